@@ -1,0 +1,47 @@
+cmake_minimum_required(VERSION 3.25)
+project(Pewter VERSION 0.1.0 LANGUAGES C DESCRIPTION "Metal for machines that Apple did not make")
+
+option(PEWTER_CPU "Build the CPU device, which needs LLVM" ON)
+option(PEWTER_TESTS "Build the tests and the benchmark" ON)
+
+set(CMAKE_C_STANDARD 17)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_COMPILE_WARNING_AS_ERROR ON)
+# Contraction is off so that host arithmetic gives the same bits on every instruction set.
+add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
+                    -Wno-missing-field-initializers -Wno-format-truncation -ffp-contract=off)
+add_compile_definitions(_GNU_SOURCE PEWTER_VERSION="${PROJECT_VERSION}"
+                        PEWTER_CPU=$<BOOL:${PEWTER_CPU}>)
+
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+include(cmake/Sources.cmake)
+
+# The core is the compiler and the devices. The kits (images, models, post chain, jobs) are apart
+# so that a program that needs none of them needs none of their dependencies.
+add_library(pewter_core STATIC)
+target_include_directories(pewter_core PUBLIC include src)
+target_link_libraries(pewter_core PUBLIC Threads::Threads ${CMAKE_DL_LIBS} m)
+add_library(pewter_kits STATIC src/base/text.c)
+target_link_libraries(pewter_kits PUBLIC pewter_core)
+
+foreach(folder IN ITEMS src/base src/ir src/msl stdlib src/backend src/cpu src/vulkan src/api
+                        src/image src/post src/scene src/job src/cli)
+    if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+        add_subdirectory(${folder})
+    endif()
+endforeach()
+include(cmake/Install.cmake OPTIONAL)
+
+if(PEWTER_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+    foreach(folder IN ITEMS examples bench)
+        if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+            add_subdirectory(${folder})
+        endif()
+    endforeach()
+endif()

@@ -1,0 +1,40 @@
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+
+# Makes a cmocka program of every *_test.c in the current folder. Its other C files are helpers
+# that all of them share. Arguments are further libraries to link. Tests run in their source
+# folder, and TEST_SCRATCH_DIRECTORY is theirs to write in.
+function(pewter_add_unit_tests)
+    file(RELATIVE_PATH folder ${PROJECT_SOURCE_DIR}/tests ${CMAKE_CURRENT_SOURCE_DIR})
+    string(REPLACE "/" "_" prefix ${folder})
+    file(GLOB programs CONFIGURE_DEPENDS *_test.c)
+    file(GLOB helpers CONFIGURE_DEPENDS *.c)
+    list(FILTER helpers EXCLUDE REGEX "_test.c$")
+    add_compile_definitions(TEST_SCRATCH_DIRECTORY="${CMAKE_CURRENT_BINARY_DIR}")
+    include_directories(${PROJECT_SOURCE_DIR}/tests)
+    set(libraries ${ARGN} pewter_core PkgConfig::CMOCKA)
+    if(helpers)
+        add_library(${prefix}_helpers STATIC ${helpers})
+        target_link_libraries(${prefix}_helpers PUBLIC ${libraries})
+        set(libraries ${prefix}_helpers)
+    endif()
+    foreach(program IN LISTS programs)
+        get_filename_component(name ${program} NAME_WE)
+        add_executable(${prefix}_${name} ${program})
+        target_link_libraries(${prefix}_${name} PRIVATE ${libraries})
+        add_test(NAME ${folder}/${name} COMMAND ${prefix}_${name}
+                 WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+        set_tests_properties(${folder}/${name} PROPERTIES TIMEOUT 600
+                             ENVIRONMENT XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/cache)
+    endforeach()
+endfunction()
+
+# Every folder with a CMakeLists.txt, at any depth, is a group of tests.
+file(GLOB_RECURSE groups CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CMakeLists.txt)
+list(REMOVE_ITEM groups CMakeLists.txt)
+if(NOT PEWTER_CPU)
+    list(FILTER groups EXCLUDE REGEX "^cpu/")
+endif()
+foreach(group IN LISTS groups)
+    get_filename_component(folder ${group} DIRECTORY)
+    add_subdirectory(${folder})
+endforeach()
