@@ -1,0 +1,33 @@
+// Reads a file whole, and writes one whole or not at all.
+#pragma once
+
+#include "base/common.h"
+#include <pewter/error.h>
+#include <stdio.h>
+
+// The contents are followed by a zero byte, and are the caller's to `memory_free`. A file of more
+// than `limit` bytes is refused before it is read.
+char *file_read(const char *path, size_t limit, size_t *size, pw_error *error);
+
+// A file being written. It has no name until it is complete, so that not even a killed process
+// leaves a part of it behind.
+struct file_output {
+    FILE *stream;
+    const char *path;
+    char *target;    // The regular file to replace, or NULL for a device or a pipe.
+    char *temporary; // The name that it has just before it replaces the target.
+    bool is_unnamed;
+};
+
+bool file_output_open(struct file_output *output, const char *path, pw_error *error);
+// Both close the output. After a failure an existing file is as it was.
+bool file_output_commit(struct file_output *output, pw_error *error);
+void file_output_discard(struct file_output *output);
+
+bool file_write(const char *path, const void *bytes, size_t size, pw_error *error);
+
+// Creates a folder and those above it. One that exists is fine.
+bool file_make_folder(const char *path, pw_error *error);
+
+// `extension` includes its dot, and matches in any case.
+bool file_has_extension(const char *path, const char *extension);
