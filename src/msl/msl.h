@@ -1,0 +1,96 @@
+// The MSL compiler as the rest of Pewter sees it: source files in; reflection and IR out.
+//
+// Every function may be called from any thread. The work runs on a stack of the compiler's own,
+// so deeply nested source cannot overflow the caller's.
+#pragma once
+
+#include "base/common.h"
+#include <pewter/error.h>
+#include <pewter/reflection.h>
+
+struct diagnostics;
+struct ir_shader;
+
+// Several files, compiled apart and linked.
+struct msl_library;
+
+// Nothing that these point at has to outlive `msl_library_create`.
+struct msl_source {
+    const char *path; // Names it in diagnostics, and anchors its quoted includes.
+    const char *text; // NULL to read the file at `path`.
+    size_t length;
+};
+
+struct msl_options {
+    const char *const *include_folders;
+    size_t include_folder_count;
+    const char *const *definitions; // "NAME" or "NAME=VALUE".
+    size_t definition_count;
+    const char *const *forced_includes;
+    size_t forced_include_count;
+    uint32_t language_version; // As __METAL_VERSION__: 320 is Metal 3.2. 0 is the newest.
+    bool precise_math;         // Turns fast maths off.
+};
+
+// Hears all the errors and warnings of one call, if there were any, just before it returns. They
+// are valid only during `report`, which must not call the compiler. Wherever one is taken it may
+// be NULL: the `pw_error` holds the first errors as text in any case, and its status tells
+// invalid source from unsupported source.
+struct msl_listener {
+    void (*report)(void *context, const struct diagnostics *diagnostics);
+    void *context;
+};
+
+// Compiles each source and links them. Function templates, explicitly instantiated ones too, are
+// analysed only when something needs them.
+struct msl_library *msl_library_create(const struct msl_source *sources, size_t source_count,
+                                       const struct msl_options *options,
+                                       const struct msl_listener *listener, pw_error *error);
+void msl_library_destroy(struct msl_library *library);
+
+// Analyses every entry point: its body, all that it calls, and its interface. A function that is
+// declared but not defined is no error here, since another file may define it; lowering names it.
+bool msl_library_check(struct msl_library *library, const struct msl_listener *listener,
+                       pw_error *error);
+
+// Entry points are numbered in source order, and named as the host sees them.
+size_t msl_entry_point_count(const struct msl_library *library);
+const char *msl_entry_point_name(const struct msl_library *library, size_t entry_point);
+pw_function_type msl_entry_point_type(const struct msl_library *library, size_t entry_point);
+bool msl_find_entry_point(const struct msl_library *library, const char *name, size_t *entry_point);
+
+// Reflection lives as long as the library. NULL if the entry point's interface is invalid.
+const pw_function_reflection *msl_reflect_entry_point(struct msl_library *library,
+                                                      size_t entry_point,
+                                                      const struct msl_listener *listener,
+                                                      pw_error *error);
+
+// Finds a struct, enum, alias or built-in type by name, which may be qualified. It is an error if
+// there is none, or if two files lay it out differently.
+const pw_type *msl_reflect_type(struct msl_library *library, const char *name, pw_error *error);
+
+// The function constants of all the files, in order of index.
+const pw_function_constant *const *msl_function_constants(const struct msl_library *library,
+                                                          size_t *count);
+
+struct msl_constant_value {
+    uint32_t index;
+    pw_scalar_type scalar; // With `length`, it must be the type that the shader declares.
+    uint32_t length;       // 1 for a scalar.
+    uint8_t bytes[32];     // The components, tightly packed; a bool takes one byte.
+};
+
+struct msl_specialization {
+    const struct msl_constant_value *constants; // Those that the library lacks are ignored.
+    size_t constant_count;
+
+    // For checking the back ends: function constants become values that are unknown until run
+    // time, so no branch is folded away. The result is not fit to run.
+    bool constants_at_run_time;
+};
+
+// Returns the entry point's optimised IR, which the caller owns and which does not refer to the
+// library. `specialization` may be NULL.
+struct ir_shader *msl_lower_entry_point(struct msl_library *library, size_t entry_point,
+                                        const struct msl_specialization *specialization,
+                                        const struct msl_listener *listener, pw_error *error);
