@@ -1,0 +1,49 @@
+// Semantic analysis: turns the syntax tree of one translation unit into typed trees.
+//
+// Declarations are checked at once and function bodies on demand, so that a library with thousands
+// of entry points costs little until a pipeline asks for one. A checker is for one thread at a
+// time, and keeps all of its memory in the arena of the unit.
+#pragma once
+
+#include "base/diagnostics.h"
+#include "msl/types/tree.h"
+
+struct msl_checker;
+struct msl_syntax_unit;
+
+struct msl_entry_point {
+    const char *name; // The host's name for it: its [[host_name]], or else its qualified name.
+    struct source_location location;
+    struct msl_function *function;
+};
+
+// What a translation unit declares, in source order.
+struct msl_unit {
+    struct msl_types types;
+    struct msl_checker *checker;
+    ARRAY(struct msl_entry_point) entry_points;
+    ARRAY(struct msl_variable *) globals;   // Function constants among them.
+    ARRAY(struct msl_function *) functions; // The user's definitions, and explicit instantiations.
+    ARRAY(struct msl_record *) records;     // The user's, other than specializations.
+};
+
+// Checks the declarations. Never NULL; faults go to `diagnostics`, which must outlive the unit.
+struct msl_unit *msl_check_unit(struct arena *arena, struct diagnostics *diagnostics,
+                                struct msl_syntax_unit *syntax);
+
+// Checks the body of a function that `has_definition`, once. Returns whether it now has a `body`
+// that is free of faults. The functions that it calls may not have been checked yet.
+bool msl_check_function(struct msl_checker *checker, struct msl_function *function);
+
+// Checks the body of each of the unit's `functions`, and of everything that they use.
+void msl_check_all_functions(struct msl_checker *checker);
+
+// A record that is only pointed at may not have been instantiated. Returns whether it is complete.
+bool msl_complete_type(struct msl_checker *checker, const struct msl_type *type);
+
+// Such as "noise::value(float2, thread uint &)": equal in two units for the same function.
+const char *msl_function_signature(struct msl_checker *checker,
+                                   const struct msl_function *function);
+
+// The type that a name such as "scene::Light" or "float4" means at program scope, or NULL.
+const struct msl_type *msl_find_type(struct msl_checker *checker, const char *qualified_name);

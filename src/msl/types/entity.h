@@ -1,0 +1,159 @@
+// What declarations declare: variables, functions, records and enumerations.
+//
+// Names end in a zero byte and last as long as the translation unit. An unnamed entity's is "".
+#pragma once
+
+#include "base/array.h"
+#include "base/source.h"
+#include "msl/types/type.h"
+
+struct msl_expression;
+struct msl_statement;
+
+// The value of a scalar or an enumeration; zero for a null pointer.
+union msl_constant {
+    uint64_t integer; // Sign-extended if its type is signed, else zero-extended.
+    double real;      // Already rounded to its type.
+};
+
+struct msl_attribute_argument {
+    struct source_location location;
+    // The word in user(NAME), depth(less) or patch(quad), or the string in host_name("NAME").
+    const char *text;
+    // Any other argument. It is not constant in [[function_constant(has_color)]] on a parameter.
+    const struct msl_expression *expression;
+    bool is_integer; // The expression is an integer constant, with this value.
+    int64_t integer;
+};
+
+// Attributes are evaluated but not judged, so unknown and misplaced ones are here too.
+struct msl_attribute {
+    const char *name; // Such as "buffer" or "clang::optnone".
+    struct source_location location;
+    const struct msl_attribute_argument *arguments;
+    uint32_t argument_count;
+    const struct msl_attribute *next; // In source order.
+};
+
+// The first attribute in the list with this name, or NULL.
+const struct msl_attribute *msl_find_attribute(const struct msl_attribute *list, const char *name);
+
+enum msl_storage {
+    MSL_STORAGE_LOCAL, // In the thread or the threadgroup address space.
+    MSL_STORAGE_PARAMETER,
+    MSL_STORAGE_GLOBAL, // At program scope, a static member, or a static or `constant` local.
+    MSL_STORAGE_FUNCTION_CONSTANT,
+};
+
+struct msl_variable {
+    const char *name;
+    struct source_location location;
+    const struct msl_type *type; // With its address space, unless it is a reference.
+    enum msl_storage storage;
+    const struct msl_attribute *attributes;
+    // A value of the variable's type (an address for a reference), or NULL. That of a global may
+    // use function constants. It has been checked by the time that any tree names the variable.
+    const struct msl_expression *initializer;
+    // It is const or constexpr, so an initializer that is constant gives its value for good.
+    bool is_immutable;
+    // Of a global that other units can name, else NULL. Without an initializer, another unit or a
+    // binding attribute provides it.
+    const char *link_name;
+    // A local or a parameter: its position among those of its function, parameters first.
+    uint32_t slot;
+    const struct msl_function *function;
+    void *evaluated; // For the constant evaluator's own use.
+
+    struct msl_variable_source *source; // The checker's own.
+};
+
+enum msl_stage {
+    MSL_STAGE_NONE,
+    MSL_STAGE_VERTEX,
+    MSL_STAGE_FRAGMENT,
+    MSL_STAGE_KERNEL,
+    MSL_STAGE_UNSUPPORTED, // [[mesh]], [[object]] and [[intersection]].
+};
+
+// A method, a constructor and a lambda are all plain functions here. Their first parameter is
+// `this`, a pointer. A constructor returns void, and its body begins by initializing the members.
+struct msl_function {
+    const char *name;
+    struct source_location location;
+    const struct msl_type *result; // Unqualified.
+    struct msl_variable **parameters;
+    uint32_t parameter_count;
+    enum msl_stage stage;
+    const struct msl_attribute *attributes;
+    bool is_constexpr;
+    bool is_external;     // Other units can call it: it is not static, inline or a template.
+    bool has_definition;  // In this unit.
+    bool is_from_library; // Declared in one of the headers that come with Pewter.
+
+    // Set by `msl_check_function`, which may also replace the parameters.
+    const struct msl_statement *body;
+    uint32_t slot_count;
+
+    struct msl_function_source *source; // The checker's own.
+};
+
+// A base class is a field with `is_base` and no name, ahead of the others. An anonymous struct or
+// union is a field with no name.
+struct msl_field {
+    const char *name;
+    struct source_location location;
+    const struct msl_type *type; // With no address space: it takes that of its object.
+    const struct msl_attribute *attributes;
+    uint32_t index;
+    uint64_t offset;
+    // A bit-field (`bit_width` > 0) is these bits of the integer of its type that is at `offset`.
+    uint8_t bit_offset;
+    uint8_t bit_width;
+    bool is_base; // An empty base overlaps what follows it.
+    bool is_mutable;
+
+    struct msl_field_source *source; // The checker's own.
+};
+
+struct msl_record {
+    const char *name;           // "texture2d". An unnamed struct takes that of its first typedef.
+    const char *qualified_name; // "metal::texture2d", without template arguments.
+    struct source_location location;
+    const struct msl_type *type;
+    const struct msl_attribute *attributes;
+    const struct msl_argument *arguments; // If it is a specialization; defaults are filled in.
+    uint32_t argument_count;
+    bool is_union;
+    bool is_complete; // See `msl_complete_type`.
+    ARRAY(struct msl_field *) fields;
+    uint64_t size;
+    uint32_t alignment;
+
+    struct msl_record_source *source; // The checker's own.
+};
+
+struct msl_enumerator {
+    const char *name;
+    const struct msl_type *type;
+    int64_t value;
+};
+
+struct msl_enumeration {
+    const char *name;
+    const char *qualified_name;
+    struct source_location location;
+    const struct msl_type *type;
+    bool is_scoped;
+    bool is_defined;
+    ARRAY(struct msl_enumerator *) enumerators;
+
+    struct msl_scope *scope; // The checker's own.
+};
+
+// Gives the fields their offsets, and the record its size and alignment. Each field's
+// `alignas` is in `alignments` (0 for none), and the record's own already in `record->alignment`.
+// No field is aligned to more than `packing`, unless that is 0.
+void msl_lay_out_record(struct msl_record *record, const uint32_t *alignments, uint32_t packing);
+
+// Whether the record has no data, in itself or its bases.
+bool msl_is_empty_record(const struct msl_record *record);

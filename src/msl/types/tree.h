@@ -1,0 +1,160 @@
+// The typed tree: function bodies and initializers with every rule of C++ already applied.
+//
+// An expression is a place or a value. A place is somewhere in memory, and its type has an address
+// space. A value's type is unqualified. Nothing is implicit: a place becomes a value only by LOAD,
+// and a value a place only by TEMPORARY. No expression has reference type: a variable, field,
+// parameter or result that is a reference holds a pointer, which the tree makes by ADDRESS and
+// follows by DEREFERENCE. Operands are evaluated from first to last unless a kind says otherwise.
+// One node may appear in several trees, as a default argument does.
+#pragma once
+
+#include "msl/types/entity.h"
+
+enum msl_expression_kind {
+    MSL_EXPRESSION_ERROR, // Never in a tree that was checked successfully.
+
+    // Places.
+    MSL_EXPRESSION_VARIABLE,    // `variable`.
+    MSL_EXPRESSION_DEREFERENCE, // (pointer)
+    MSL_EXPRESSION_MEMBER,      // (record place), `field`.
+    MSL_EXPRESSION_INDEX,       // (array, vector or matrix place; integer of any type)
+    MSL_EXPRESSION_TEMPORARY,   // (value): new memory that holds it until the enclosing block ends.
+    MSL_EXPRESSION_STRING,      // `string`: an array of char in the constant address space.
+
+    // A place if its operand is, else a value.
+    // (vector), `components`, as many as the type has. The operand is never itself a SWIZZLE. As a
+    // place it is only loaded, assigned or updated, and if written it repeats no component.
+    MSL_EXPRESSION_SWIZZLE,
+
+    // (bool, first, second): evaluates only the one chosen. Always a value (perhaps void): a choice
+    // between places is a choice between their addresses.
+    MSL_EXPRESSION_CONDITIONAL,
+    MSL_EXPRESSION_COMMA, // (discarded, result). Always a value, in the same way.
+
+    // Writes. They yield the place that they wrote.
+    MSL_EXPRESSION_ASSIGN, // (place, value of its type). The value is evaluated first.
+    // (place, right, new value): `a += b` and `a++`. Evaluates `right`, then the place, once, then
+    // stores the third operand, in which UPDATE_OLD and UPDATE_RIGHT stand for the place's value
+    // and for `right`. If the node is a value (`a++`), it yields the old value.
+    MSL_EXPRESSION_UPDATE,
+
+    // Values.
+    MSL_EXPRESSION_UPDATE_OLD,
+    MSL_EXPRESSION_UPDATE_RIGHT,
+    MSL_EXPRESSION_CONSTANT, // `constant`: a scalar, an enumeration or a null pointer.
+    MSL_EXPRESSION_ZERO,     // Any type, with every byte zero.
+    MSL_EXPRESSION_LOAD,     // (place) of any type, arrays and records included.
+    MSL_EXPRESSION_ADDRESS,  // (place). The pointee may be the element type of an array place.
+    // (value): component by component between scalars and enumerations, vectors (packed or not) of
+    // one length, or matrices of one shape. To bool is `!= 0`. Also pointer to pointer, bool or
+    // integer, and integer to pointer. To void, it discards its operand, which may be a place.
+    MSL_EXPRESSION_CONVERT,
+    MSL_EXPRESSION_BITCAST,  // (value of the same size): as_type.
+    MSL_EXPRESSION_SPLAT,    // (scalar): a vector or a matrix with it in every component.
+    MSL_EXPRESSION_DIAGONAL, // (scalar): a matrix with it on the diagonal, and zero elsewhere.
+    // A vector from scalars and vectors of its scalar type, whose components add up to its own; a
+    // matrix from all its columns; an array from its first elements, the rest being zero; a record
+    // from one value for each field; or a union from one value, for `field`.
+    MSL_EXPRESSION_COMPOSE,
+    MSL_EXPRESSION_UNARY, // (value), `operation`, component by component.
+    // (value, value), `operation`, component by component. Both have one type, shifts included:
+    // a scalar, an unpacked vector, a matrix, or for comparisons a pointer. Comparisons give bool
+    // or a vector of it. LOGICAL_AND and LOGICAL_OR skip the second operand if they are scalar.
+    MSL_EXPRESSION_BINARY,
+    MSL_EXPRESSION_MATRIX_PRODUCT,     // (matrix, matrix), (matrix, vector) or (vector, matrix).
+    MSL_EXPRESSION_POINTER_OFFSET,     // (pointer, integer of any type): ADD or SUBTRACT elements.
+    MSL_EXPRESSION_POINTER_DIFFERENCE, // (pointer, pointer): in elements, as a long.
+    MSL_EXPRESSION_CALL,               // (a value for each parameter), `function`.
+    // (a value for each parameter but `this`), `function`: runs a constructor on a new, zeroed
+    // object in the thread address space, and yields that object.
+    MSL_EXPRESSION_CONSTRUCT,
+    MSL_EXPRESSION_INTRINSIC, // (values), `intrinsic`.
+    // is_function_constant_defined(`variable`).
+    MSL_EXPRESSION_IS_CONSTANT_DEFINED,
+
+    // These exist only while an expression is being checked.
+    MSL_EXPRESSION_OVERLOADS,
+    MSL_EXPRESSION_BRACED_LIST,
+    MSL_EXPRESSION_DEPENDENT,
+};
+
+enum msl_operation {
+    MSL_OPERATION_NEGATE,
+    MSL_OPERATION_COMPLEMENT,
+    MSL_OPERATION_NOT, // Of bool or a vector of it.
+    MSL_OPERATION_ADD,
+    MSL_OPERATION_SUBTRACT,
+    MSL_OPERATION_MULTIPLY,
+    MSL_OPERATION_DIVIDE,
+    MSL_OPERATION_REMAINDER,
+    MSL_OPERATION_SHIFT_LEFT,
+    MSL_OPERATION_SHIFT_RIGHT,
+    MSL_OPERATION_AND,
+    MSL_OPERATION_OR,
+    MSL_OPERATION_XOR,
+    MSL_OPERATION_LOGICAL_AND,
+    MSL_OPERATION_LOGICAL_OR,
+    MSL_OPERATION_EQUAL,
+    MSL_OPERATION_NOT_EQUAL,
+    MSL_OPERATION_LESS,
+    MSL_OPERATION_LESS_EQUAL,
+    MSL_OPERATION_GREATER,
+    MSL_OPERATION_GREATER_EQUAL,
+};
+
+struct msl_expression {
+    uint8_t kind; // enum msl_expression_kind
+    bool is_place;
+    bool is_expiring; // A place that C++ counts as an rvalue. Only the checker cares.
+    uint16_t depth;   // Of the tree below it, which is limited so that walking it may recurse.
+    uint32_t operand_count;
+    struct source_location location;
+    const struct msl_type *type;
+    union {
+        union msl_constant constant;
+        struct msl_variable *variable;
+        struct msl_function *function;
+        const struct msl_field *field;
+        const char *string; // Its length is in the type.
+        uint8_t components[4];
+        enum msl_operation operation;
+        uint32_t intrinsic; // enum msl_intrinsic
+        const struct msl_overloads *overloads;
+        const void *designators;
+    };
+    const struct msl_expression *operands[];
+};
+
+enum msl_statement_kind {
+    MSL_STATEMENT_BLOCK,      // `body` is its first statement, or NULL.
+    MSL_STATEMENT_EXPRESSION, // `expression`, a place or a value, is evaluated and discarded.
+    MSL_STATEMENT_DECLARE,    // The local `variable` begins its life, with its initializer if any.
+    MSL_STATEMENT_IF,         // `expression` (bool), `body`, `otherwise` (or NULL).
+    // while (`expression`) { `body`; `step`; }, where `continue` goes to the step. Either
+    // expression may be NULL. With `tests_last`, it is do-while.
+    MSL_STATEMENT_LOOP,
+    MSL_STATEMENT_SWITCH, // `expression` (int, uint, long or ulong); `body` is its first CASE.
+    // `values` and `is_default` lead here. `body` is a block, from whose end control falls into the
+    // `next` case. A variable that is declared in one case may be used in a later one.
+    MSL_STATEMENT_CASE,
+    MSL_STATEMENT_BREAK,
+    MSL_STATEMENT_CONTINUE,
+    MSL_STATEMENT_RETURN, // `expression`, or NULL in a function that returns void.
+};
+
+struct msl_statement {
+    uint8_t kind; // enum msl_statement_kind
+    bool tests_last;
+    bool is_default;
+    uint32_t value_count;
+    struct source_location location;
+    const struct msl_statement *next; // In its block.
+    const struct msl_expression *expression;
+    const struct msl_statement *body; // Of an IF or a LOOP: always a block, as `otherwise` is.
+    union {
+        const struct msl_statement *otherwise;
+        const struct msl_expression *step;
+        struct msl_variable *variable;
+        const uint64_t *values; // As in `union msl_constant`.
+    };
+};
