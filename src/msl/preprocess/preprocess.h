@@ -1,0 +1,43 @@
+// Turns a source file into the tokens that the parser reads.
+#pragma once
+
+#include "base/diagnostics.h"
+#include "base/embedded.h"
+#include "msl/preprocess/token.h"
+
+enum {
+    MSL_INCLUDE_DEPTH_LIMIT = 200,
+    MSL_INCLUDE_COUNT_LIMIT = 100000,
+    MSL_FILE_SIZE_LIMIT = 64 << 20,
+    MSL_MACRO_DEPTH_LIMIT = 256, // Macro calls within the arguments of macro calls.
+    MSL_TOKEN_LIMIT = 16 << 20,  // Tokens read from files and made by macros, for one file.
+    MSL_DEFAULT_VERSION = 320,
+};
+
+struct msl_preprocess_options {
+    const char *path; // Read from disk, unless `text` is given: then it only names the text.
+    const char *text; // Copied.
+    size_t text_size;
+
+    const char *const *include_directories;
+    size_t include_directory_count;
+    const char *const *definitions; // "NAME", "NAME=VALUE" or "NAME(a,b)=VALUE".
+    size_t definition_count;
+    const char *const *forced_includes; // As with -include.
+    size_t forced_include_count;
+
+    // Searched first, by the name as written in the directive. Ends with a NULL name; may be NULL.
+    const struct embedded_file *virtual_files;
+
+    int version; // As __METAL_VERSION__: 320 is MSL 3.2. Zero means the default.
+    bool is_fast_math;
+};
+
+// Reads "metal3.2", "macos-metal2.4" or "ios-metal2.0". Returns zero for anything else.
+int msl_parse_version(const char *standard);
+
+// Returns tokens that end with TOKEN_END, in the arena of `sources`. After an error that makes the
+// rest meaningless (a file that is missing, a limit) there is only the TOKEN_END. Every file that
+// was read is added to `sources`. Leaves no macros defined in `identifiers`.
+msl_tokens msl_preprocess(const struct msl_preprocess_options *options, struct source_set *sources,
+                          struct msl_identifiers *identifiers, struct diagnostics *diagnostics);
