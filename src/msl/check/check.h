@@ -6,14 +6,14 @@
 #pragma once
 
 #include "base/diagnostics.h"
+#include "msl/parse/syntax.h"
 #include "msl/types/tree.h"
 
 struct msl_checker;
-struct msl_syntax_unit;
 
 struct msl_entry_point {
     const char *name; // The host's name for it: its [[host_name]], or else its qualified name.
-    struct source_location location;
+    source_location location;
     struct msl_function *function;
 };
 
@@ -29,7 +29,7 @@ struct msl_unit {
 
 // Checks the declarations. Never NULL; faults go to `diagnostics`, which must outlive the unit.
 struct msl_unit *msl_check_unit(struct arena *arena, struct diagnostics *diagnostics,
-                                struct msl_syntax_unit *syntax);
+                                struct msl_identifiers *identifiers, syntax_declarations syntax);
 
 // Checks the body of a function that `has_definition`, once. Returns whether it now has a `body`
 // that is free of faults. The functions that it calls may not have been checked yet.

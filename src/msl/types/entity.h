@@ -17,7 +17,7 @@ union msl_constant {
 };
 
 struct msl_attribute_argument {
-    struct source_location location;
+    source_location location;
     // The word in user(NAME), depth(less) or patch(quad), or the string in host_name("NAME").
     const char *text;
     // Any other argument. It is not constant in [[function_constant(has_color)]] on a parameter.
@@ -29,7 +29,7 @@ struct msl_attribute_argument {
 // Attributes are evaluated but not judged, so unknown and misplaced ones are here too.
 struct msl_attribute {
     const char *name; // Such as "buffer" or "clang::optnone".
-    struct source_location location;
+    source_location location;
     const struct msl_attribute_argument *arguments;
     uint32_t argument_count;
     const struct msl_attribute *next; // In source order.
@@ -47,7 +47,7 @@ enum msl_storage {
 
 struct msl_variable {
     const char *name;
-    struct source_location location;
+    source_location location;
     const struct msl_type *type; // With its address space, unless it is a reference.
     enum msl_storage storage;
     const struct msl_attribute *attributes;
@@ -79,7 +79,7 @@ enum msl_stage {
 // `this`, a pointer. A constructor returns void, and its body begins by initializing the members.
 struct msl_function {
     const char *name;
-    struct source_location location;
+    source_location location;
     const struct msl_type *result; // Unqualified.
     struct msl_variable **parameters;
     uint32_t parameter_count;
@@ -101,7 +101,7 @@ struct msl_function {
 // union is a field with no name.
 struct msl_field {
     const char *name;
-    struct source_location location;
+    source_location location;
     const struct msl_type *type; // With no address space: it takes that of its object.
     const struct msl_attribute *attributes;
     uint32_t index;
@@ -118,7 +118,7 @@ struct msl_field {
 struct msl_record {
     const char *name;           // "texture2d". An unnamed struct takes that of its first typedef.
     const char *qualified_name; // "metal::texture2d", without template arguments.
-    struct source_location location;
+    source_location location;
     const struct msl_type *type;
     const struct msl_attribute *attributes;
     const struct msl_argument *arguments; // If it is a specialization; defaults are filled in.
@@ -141,7 +141,7 @@ struct msl_enumerator {
 struct msl_enumeration {
     const char *name;
     const char *qualified_name;
-    struct source_location location;
+    source_location location;
     const struct msl_type *type;
     bool is_scoped;
     bool is_defined;

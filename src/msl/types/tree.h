@@ -108,7 +108,7 @@ struct msl_expression {
     bool is_expiring; // A place that C++ counts as an rvalue. Only the checker cares.
     uint16_t depth;   // Of the tree below it, which is limited so that walking it may recurse.
     uint32_t operand_count;
-    struct source_location location;
+    source_location location;
     const struct msl_type *type;
     union {
         union msl_constant constant;
@@ -147,7 +147,7 @@ struct msl_statement {
     bool tests_last;
     bool is_default;
     uint32_t value_count;
-    struct source_location location;
+    source_location location;
     const struct msl_statement *next; // In its block.
     const struct msl_expression *expression;
     const struct msl_statement *body; // Of an IF or a LOOP: always a block, as `otherwise` is.
