@@ -1,0 +1,88 @@
+// Appends instructions to a shader. It folds constants, simplifies, and reuses an equal pure
+// instruction that is in scope, so a caller can emit naively. Use it under a `memory_guard`.
+#pragma once
+
+#include "ir/ir.h"
+
+struct ir_builder {
+    struct ir_code *code;
+    struct ir_region *region;
+    const struct ir_position *position; // Given to each new instruction; the caller sets it.
+};
+
+// Starts at the end of the outermost region. Finish with `ir_return`, then `ir_optimize`.
+struct ir_builder ir_builder_begin(struct ir_shader *shader);
+
+// False after a terminator. What is emitted then has usable results, and is thrown away.
+bool ir_is_reachable(const struct ir_builder *builder);
+
+// `bits` is cut to the width of the type. Pointers and textures can only be null.
+struct ir_value *ir_constant(struct ir_builder *builder, enum ir_type type, uint64_t bits);
+struct ir_value *ir_float(struct ir_builder *builder, enum ir_type type, float value);
+
+// Any instruction with one result, simplified if it can be.
+struct ir_value *ir_compute(struct ir_builder *builder, enum ir_opcode opcode, enum ir_type type,
+                            union ir_immediate immediate, struct ir_value *const *operands,
+                            uint32_t operand_count);
+
+// Any instruction but a construct or a terminator, as it stands, with results of one type.
+struct ir_instruction *ir_emit(struct ir_builder *builder, enum ir_opcode opcode,
+                               union ir_immediate immediate, struct ir_value *const *operands,
+                               uint32_t operand_count, enum ir_type type, uint32_t result_count);
+
+// For opcodes whose result type follows from the operands, with no immediate.
+struct ir_value *ir_unary(struct ir_builder *builder, enum ir_opcode opcode, struct ir_value *a);
+struct ir_value *ir_binary(struct ir_builder *builder, enum ir_opcode opcode, struct ir_value *a,
+                           struct ir_value *b);
+struct ir_value *ir_select(struct ir_builder *builder, struct ir_value *condition,
+                           struct ir_value *if_true, struct ir_value *if_false);
+struct ir_value *ir_reinterpret(struct ir_builder *builder, enum ir_type type,
+                                struct ir_value *value);
+
+// Converts between any two of bool, the integers and the floats, as C does.
+struct ir_value *ir_convert(struct ir_builder *builder, struct ir_value *value, bool from_signed,
+                            enum ir_type type, bool to_signed);
+
+// A BINDING, BUILTIN, INPUT or FUNCTION_CONSTANT with no operands.
+struct ir_value *ir_slot(struct ir_builder *builder, enum ir_opcode opcode, enum ir_type type,
+                         uint32_t index, uint32_t component);
+
+// A LOCAL or a GLOBAL, by the variable's space. `variable` must live in the shader's arena. Declare
+// a local in the innermost region that uses it: loops then do not carry it from turn to turn.
+struct ir_value *ir_address_of(struct ir_builder *builder, const struct ir_variable *variable);
+struct ir_value *ir_offset(struct ir_builder *builder, struct ir_value *pointer, int64_t bytes);
+// `index` is any integer or bool.
+struct ir_value *ir_index(struct ir_builder *builder, struct ir_value *pointer,
+                          struct ir_value *index, bool is_signed, uint32_t stride);
+
+struct ir_access {
+    uint32_t alignment;
+    bool is_volatile;
+};
+
+// Any number of consecutive values of one type. These also take IR_BOOL, as a byte.
+void ir_load(struct ir_builder *builder, struct ir_value *pointer, struct ir_access access,
+             enum ir_type type, uint32_t count, struct ir_value **values);
+void ir_store(struct ir_builder *builder, struct ir_value *pointer, struct ir_access access,
+              struct ir_value *const *values, uint32_t count);
+
+// Each begins a construct and moves into its body. Its results are for use after `ir_end`.
+struct ir_instruction *ir_begin_if(struct ir_builder *builder, struct ir_value *condition,
+                                   const enum ir_type *result_types, uint32_t result_count);
+struct ir_instruction *ir_begin_block(struct ir_builder *builder, const enum ir_type *result_types,
+                                      uint32_t result_count);
+struct ir_instruction *ir_begin_loop(struct ir_builder *builder, struct ir_value *const *initial,
+                                     uint32_t parameter_count, const enum ir_type *result_types,
+                                     uint32_t result_count);
+
+// `ir_begin_else` is optional. A region left without a terminator gets one: a loop continues with
+// its parameters as they are, and another construct is left with zeros for its results.
+void ir_begin_else(struct ir_builder *builder, struct ir_instruction *construct);
+void ir_end(struct ir_builder *builder, struct ir_instruction *construct);
+
+// `values` has one for each of the target's results, or each of the loop's parameters.
+void ir_break(struct ir_builder *builder, struct ir_instruction *target,
+              struct ir_value *const *values);
+void ir_continue(struct ir_builder *builder, struct ir_instruction *loop,
+                 struct ir_value *const *values);
+void ir_return(struct ir_builder *builder);

@@ -1,0 +1,238 @@
+// The one table of the IR's opcodes, and the meaning of each.
+//
+// Every operation is total: none traps, and none has an undefined result. Integers have no sign of
+// their own. Floating-point operations round to nearest even, and keep subnormal numbers.
+#pragma once
+
+#include "base/common.h"
+
+// What the operands and results of an opcode look like. T is any one type of the stated class.
+enum ir_signature {
+    IR_SIGNATURE_INTEGER,         // T... -> T
+    IR_SIGNATURE_BITS,            // T... -> T, an integer or bool
+    IR_SIGNATURE_FLOAT,           // T... -> T
+    IR_SIGNATURE_COMPARE_INTEGER, // T, T -> bool; T is an integer or bool
+    IR_SIGNATURE_COMPARE_FLOAT,   // T, T -> bool
+    IR_SIGNATURE_CONVERT,         // one operand, and a result of another type
+    IR_SIGNATURE_SPECIAL,         // as its comment says
+};
+
+enum ir_opcode_flags {
+    IR_PURE = 1 << 0, // The results depend on the operands and the immediate alone.
+    IR_COMMUTATIVE = 1 << 1,
+    IR_HAS_EFFECT = 1 << 2, // Stays even if nothing uses its results.
+    IR_CROSS_LANE = 1 << 3, // Depends on which other threads run it, so it must not be moved.
+    IR_CONSTRUCT = 1 << 4,  // Holds regions.
+    IR_TERMINATOR = 1 << 5, // The last instruction of a region.
+    IR_SYMMETRIC = IR_PURE | IR_COMMUTATIVE,
+};
+
+enum {
+    IR_ANY_COUNT = -1
+};
+
+// X(identifier, name, operand count, signature, flags)
+// clang-format off
+#define IR_OPCODES(X) \
+    /* These wrap. With `immediate.arithmetic.is_signed`, validation warns when they do. */ \
+    X(ADD,      "add",      2, INTEGER, IR_SYMMETRIC) \
+    X(SUBTRACT, "subtract", 2, INTEGER, IR_PURE) \
+    X(MULTIPLY, "multiply", 2, INTEGER, IR_SYMMETRIC) \
+    X(MULTIPLY_HIGH_SIGNED,   "multiply_high_signed",   2, INTEGER, IR_SYMMETRIC) \
+    X(MULTIPLY_HIGH_UNSIGNED, "multiply_high_unsigned", 2, INTEGER, IR_SYMMETRIC) \
+    /* A zero divisor gives 0. The most negative number divided by -1 wraps, with remainder 0. */ \
+    X(DIVIDE_SIGNED,      "divide_signed",      2, INTEGER, IR_PURE) \
+    X(DIVIDE_UNSIGNED,    "divide_unsigned",    2, INTEGER, IR_PURE) \
+    X(REMAINDER_SIGNED,   "remainder_signed",   2, INTEGER, IR_PURE) \
+    X(REMAINDER_UNSIGNED, "remainder_unsigned", 2, INTEGER, IR_PURE) \
+    X(MINIMUM_SIGNED,     "minimum_signed",     2, INTEGER, IR_SYMMETRIC) \
+    X(MINIMUM_UNSIGNED,   "minimum_unsigned",   2, INTEGER, IR_SYMMETRIC) \
+    X(MAXIMUM_SIGNED,     "maximum_signed",     2, INTEGER, IR_SYMMETRIC) \
+    X(MAXIMUM_UNSIGNED,   "maximum_unsigned",   2, INTEGER, IR_SYMMETRIC) \
+    /* The count has the type of the value, and is taken modulo its width. */ \
+    X(SHIFT_LEFT,           "shift_left",           2, INTEGER, IR_PURE) \
+    X(SHIFT_RIGHT_SIGNED,   "shift_right_signed",   2, INTEGER, IR_PURE) \
+    X(SHIFT_RIGHT_UNSIGNED, "shift_right_unsigned", 2, INTEGER, IR_PURE) \
+    /* Zero has as many leading and trailing zeros as the type has bits. */ \
+    X(LEADING_ZEROS,  "leading_zeros",  1, INTEGER, IR_PURE) \
+    X(TRAILING_ZEROS, "trailing_zeros", 1, INTEGER, IR_PURE) \
+    X(COUNT_ONES,     "count_ones",     1, INTEGER, IR_PURE) \
+    X(REVERSE_BITS,   "reverse_bits",   1, INTEGER, IR_PURE) \
+    X(AND, "and", 2, BITS, IR_SYMMETRIC) \
+    X(OR,  "or",  2, BITS, IR_SYMMETRIC) \
+    X(XOR, "xor", 2, BITS, IR_SYMMETRIC) \
+    X(NOT, "not", 1, BITS, IR_PURE) \
+    /* Swap the operands for "greater". Pointers and handles are compared as IR_I64. */ \
+    X(EQUAL,               "equal",               2, COMPARE_INTEGER, IR_SYMMETRIC) \
+    X(NOT_EQUAL,           "not_equal",           2, COMPARE_INTEGER, IR_SYMMETRIC) \
+    X(LESS_SIGNED,         "less_signed",         2, COMPARE_INTEGER, IR_PURE) \
+    X(LESS_UNSIGNED,       "less_unsigned",       2, COMPARE_INTEGER, IR_PURE) \
+    X(LESS_EQUAL_SIGNED,   "less_equal_signed",   2, COMPARE_INTEGER, IR_PURE) \
+    X(LESS_EQUAL_UNSIGNED, "less_equal_unsigned", 2, COMPARE_INTEGER, IR_PURE) \
+    \
+    /* With `immediate.arithmetic.may_fuse` on both, a pass fuses a product into a sum. */ \
+    X(FLOAT_ADD,      "float_add",      2, FLOAT, IR_SYMMETRIC) \
+    X(FLOAT_SUBTRACT, "float_subtract", 2, FLOAT, IR_PURE) \
+    X(FLOAT_MULTIPLY, "float_multiply", 2, FLOAT, IR_SYMMETRIC) \
+    X(FLOAT_DIVIDE,   "float_divide",   2, FLOAT, IR_PURE) \
+    /* a * b + c, rounded once to float; for half and bfloat, then rounded again. */ \
+    X(MULTIPLY_ADD,   "multiply_add",   3, FLOAT, IR_PURE) \
+    X(NEGATE,         "negate",         1, FLOAT, IR_PURE) \
+    X(ABSOLUTE,       "absolute",       1, FLOAT, IR_PURE) \
+    X(SQUARE_ROOT,    "square_root",    1, FLOAT, IR_PURE) \
+    X(FLOOR,          "floor",          1, FLOAT, IR_PURE) \
+    X(CEILING,        "ceiling",        1, FLOAT, IR_PURE) \
+    X(ROUND_TO_ZERO,  "round_to_zero",  1, FLOAT, IR_PURE) \
+    X(ROUND_TO_EVEN,  "round_to_even",  1, FLOAT, IR_PURE) \
+    /* (a < b || isnan(b)) ? a : b, and the same with `>`: a NaN loses to a number. */ \
+    X(FLOAT_MINIMUM,  "float_minimum",  2, FLOAT, IR_PURE) \
+    X(FLOAT_MAXIMUM,  "float_maximum",  2, FLOAT, IR_PURE) \
+    /* A GPU's own approximations, on IR_F32. The CPU device never sees these. */ \
+    X(NATIVE_EXP2,    "native_exp2",    1, FLOAT, IR_PURE) \
+    X(NATIVE_LOG2,    "native_log2",    1, FLOAT, IR_PURE) \
+    X(NATIVE_SINE,    "native_sine",    1, FLOAT, IR_PURE) \
+    X(NATIVE_COSINE,  "native_cosine",  1, FLOAT, IR_PURE) \
+    X(NATIVE_INVERSE_ROOT, "native_inverse_root", 1, FLOAT, IR_PURE) \
+    /* With a NaN, only "not equal" is true. */ \
+    X(FLOAT_EQUAL,      "float_equal",      2, COMPARE_FLOAT, IR_SYMMETRIC) \
+    X(FLOAT_NOT_EQUAL,  "float_not_equal",  2, COMPARE_FLOAT, IR_SYMMETRIC) \
+    X(FLOAT_LESS,       "float_less",       2, COMPARE_FLOAT, IR_PURE) \
+    X(FLOAT_LESS_EQUAL, "float_less_equal", 2, COMPARE_FLOAT, IR_PURE) \
+    \
+    /* Between integers. Extension may start from bool; truncation never ends there. */ \
+    X(TRUNCATE,          "truncate",          1, CONVERT, IR_PURE) \
+    X(EXTEND_SIGNED,     "extend_signed",     1, CONVERT, IR_PURE) \
+    X(EXTEND_UNSIGNED,   "extend_unsigned",   1, CONVERT, IR_PURE) \
+    /* The builder goes through IR_F32, so back ends see it on one side of each of these five. */ \
+    X(FLOAT_CONVERT,     "float_convert",     1, CONVERT, IR_PURE) \
+    X(SIGNED_TO_FLOAT,   "signed_to_float",   1, CONVERT, IR_PURE) \
+    X(UNSIGNED_TO_FLOAT, "unsigned_to_float", 1, CONVERT, IR_PURE) \
+    /* Towards zero, saturating; NaN gives 0. */ \
+    X(FLOAT_TO_SIGNED,   "float_to_signed",   1, CONVERT, IR_PURE) \
+    X(FLOAT_TO_UNSIGNED, "float_to_unsigned", 1, CONVERT, IR_PURE) \
+    /* Between types of one size, never bool; pointers and handles have 64 bits. */ \
+    X(REINTERPRET,       "reinterpret",       1, CONVERT, IR_PURE) \
+    /* condition, if true, if false */ \
+    X(SELECT,            "select",            3, SPECIAL, IR_PURE) \
+    \
+    /* A pointer to `immediate.variable`, in thread space. Each LOCAL instruction has storage of */ \
+    /* its own for the thread's whole life. Until written it holds zeros, or what an earlier turn */ \
+    /* of a loop left there. */ \
+    X(LOCAL,    "local",    0, SPECIAL, 0) \
+    /* A pointer to `immediate.variable`, which is in threadgroup or constant space. */ \
+    X(GLOBAL,   "global",   0, SPECIAL, IR_PURE) \
+    /* The pointer, texture or sampler of `bindings[immediate.slot.index]`. For an array of them, */ \
+    /* the one operand is the IR_I32 element; otherwise there is none. */ \
+    X(BINDING,  "binding",  IR_ANY_COUNT, SPECIAL, IR_PURE) \
+    /* pointer + `immediate.offset` bytes */ \
+    X(OFFSET,   "offset",   1, SPECIAL, IR_PURE) \
+    /* pointer + index * `immediate.index.stride` bytes, computed in 64 bits. The index is IR_I32 */ \
+    /* or IR_I64, and is extended as `immediate.index.is_signed` says. */ \
+    X(INDEX,    "index",    2, SPECIAL, IR_PURE) \
+    /* pointer -> 1 to 4 consecutive values of one type, with `immediate.access`. Never bool: that */ \
+    /* is an IR_I8 in memory. Outside the object that the pointer came from, zeros. */ \
+    X(LOAD,     "load",     1, SPECIAL, 0) \
+    /* pointer, 1 to 4 values of one type. Dropped outside the object, and for helper threads */ \
+    /* unless to thread space. */ \
+    X(STORE,    "store",    IR_ANY_COUNT, SPECIAL, IR_HAS_EFFECT) \
+    /* pointer, value (none for a load), expected (to compare) -> the old value (none for a store). */ \
+    /* `immediate.atomic` is the operation; the type is IR_I32, IR_I64 or IR_F32. */ \
+    X(ATOMIC,   "atomic",   IR_ANY_COUNT, SPECIAL, IR_HAS_EFFECT) \
+    /* Waits for `immediate.barrier.scope` and orders its `memory`. */ \
+    X(BARRIER,  "barrier",  0, SPECIAL, IR_HAS_EFFECT | IR_CROSS_LANE) \
+    /* Orders memory as a barrier does, and waits for nobody. */ \
+    X(FENCE,    "fence",    0, SPECIAL, IR_HAS_EFFECT) \
+    \
+    /* Component `immediate.slot.component` of the `enum ir_builtin` in `immediate.slot.index`. */ \
+    X(BUILTIN,  "builtin",  0, SPECIAL, IR_PURE) \
+    /* A component of `inputs[immediate.slot.index]`. */ \
+    X(INPUT,    "input",    0, SPECIAL, IR_PURE) \
+    /* The same, interpolated where `immediate.slot.location` says. IR_AT_SAMPLE takes the IR_I32 */ \
+    /* sample; IR_AT_OFFSET takes IR_F32 x and y, from the top left of the pixel. */ \
+    X(INPUT_AT, "input_at", IR_ANY_COUNT, SPECIAL, IR_PURE) \
+    /* Sets a component of `outputs[immediate.slot.index]`. In the outermost region only, and */ \
+    /* once for each component. */ \
+    X(OUTPUT,   "output",   1, SPECIAL, IR_HAS_EFFECT) \
+    /* A component of function constant `immediate.slot.index`, and whether it has a value. These */ \
+    /* remain only in code that is generated to be checked and never run. */ \
+    X(FUNCTION_CONSTANT,         "function_constant",         0, SPECIAL, IR_PURE) \
+    X(FUNCTION_CONSTANT_DEFINED, "function_constant_defined", 0, SPECIAL, IR_PURE) \
+    /* IR_I32 sample -> component `immediate.slot.component` of its place in the pixel. */ \
+    X(SAMPLE_POSITION, "sample_position", 1, SPECIAL, IR_PURE) \
+    /* The thread goes on as a helper. */ \
+    X(DISCARD,      "discard",      0, SPECIAL, IR_HAS_EFFECT) \
+    X(IS_HELPER,    "is_helper",    0, SPECIAL, 0) \
+    /* Right minus left in the thread's own row of the quad; lower minus upper in its column. */ \
+    X(DERIVATIVE_X, "derivative_x", 1, FLOAT, IR_CROSS_LANE) \
+    X(DERIVATIVE_Y, "derivative_y", 1, FLOAT, IR_CROSS_LANE) \
+    \
+    /* value, IR_I32 lane (modulo 32, or modulo 4 within the quad) -> that lane's value */ \
+    X(SIMD_SHUFFLE, "simd_shuffle", 2, SPECIAL, IR_CROSS_LANE) \
+    X(QUAD_SHUFFLE, "quad_shuffle", 2, SPECIAL, IR_CROSS_LANE) \
+    /* bool -> IR_I32, with a bit for each active lane in which it is true */ \
+    X(SIMD_BALLOT,  "simd_ballot",  1, SPECIAL, IR_CROSS_LANE) \
+    /* `immediate.group.operation` over the active lanes of each `immediate.group.width` (4 or 32): */ \
+    /* all of them, those up to this lane, or those before it. */ \
+    X(SIMD_REDUCE,         "simd_reduce",         1, SPECIAL, IR_CROSS_LANE) \
+    X(SIMD_SCAN_INCLUSIVE, "simd_scan_inclusive", 1, SPECIAL, IR_CROSS_LANE) \
+    X(SIMD_SCAN_EXCLUSIVE, "simd_scan_exclusive", 1, SPECIAL, IR_CROSS_LANE) \
+    /* a0, a1, b0, b1, c0, c1 -> d0, d1, all IR_F32: D = A B + C for 8x8 matrices, summed in order */ \
+    /* of k with fused multiply-adds. Lane l holds two neighbours in row (l / 4 & 4) + l / 2 % 4, */ \
+    /* from column (l / 4 & 2) * 2 + l % 2 * 2. */ \
+    X(MATRIX_MULTIPLY_ADD, "matrix_multiply_add", 6, SPECIAL, IR_CROSS_LANE) \
+    \
+    /* Operands are placed by `enum ir_texture_operand`, with `immediate.texture`. Results are four */ \
+    /* IR_F32 or IR_I32, with depth in the first. SAMPLE with neither level nor gradients takes */ \
+    /* them from the quad in a fragment function, and uses level 0 elsewhere. */ \
+    X(TEXTURE_SAMPLE, "texture_sample", IR_TEXTURE_OPERAND_COUNT, SPECIAL, IR_CROSS_LANE) \
+    X(TEXTURE_GATHER, "texture_gather", IR_TEXTURE_OPERAND_COUNT, SPECIAL, 0) \
+    X(TEXTURE_READ,   "texture_read",   IR_TEXTURE_OPERAND_COUNT, SPECIAL, 0) \
+    X(TEXTURE_WRITE,  "texture_write",  IR_TEXTURE_OPERAND_COUNT, SPECIAL, IR_HAS_EFFECT) \
+    /* One IR_I32 texel: the value is operand VALUE, the expected one VALUE + 1 -> as ATOMIC. */ \
+    X(TEXTURE_ATOMIC, "texture_atomic", IR_TEXTURE_OPERAND_COUNT, SPECIAL, IR_HAS_EFFECT) \
+    /* -> the level of detail that SAMPLE would use, clamped and unclamped: two IR_F32 */ \
+    X(TEXTURE_LEVEL_OF_DETAIL, "texture_level_of_detail", IR_TEXTURE_OPERAND_COUNT, SPECIAL, IR_CROSS_LANE) \
+    /* -> the IR_I32 that `immediate.texture.query` names; sizes are of operand LEVEL, or of 0. */ \
+    X(TEXTURE_QUERY,  "texture_query",  IR_TEXTURE_OPERAND_COUNT, SPECIAL, IR_PURE) \
+    \
+    /* Prints the operands through the format in `immediate.message`. */ \
+    X(LOG,   "log",   IR_ANY_COUNT, SPECIAL, IR_HAS_EFFECT) \
+    /* Only in code lowered for tracing: this line ran, and gave the operands, if any, to what */ \
+    /* `immediate.message` names. */ \
+    X(TRACE, "trace", IR_ANY_COUNT, SPECIAL, IR_HAS_EFFECT) \
+    \
+    /* A construct's results are the operands of the BREAK that leaves it. */ \
+    /* condition: runs `body`, or else `otherwise`. */ \
+    X(IF,    "if",    1, SPECIAL, IR_CONSTRUCT) \
+    /* Runs `body` once. It gives an inlined function, a switch or a turn of a loop a way out. */ \
+    X(BLOCK, "block", 0, SPECIAL, IR_CONSTRUCT) \
+    /* The operands are the first values of its `parameters`. */ \
+    X(LOOP,  "loop",  IR_ANY_COUNT, SPECIAL, IR_CONSTRUCT) \
+    /* Leaves `target`, which is any construct around it. */ \
+    X(BREAK, "break", IR_ANY_COUNT, SPECIAL, IR_TERMINATOR) \
+    /* The next values of the parameters. Only directly in a loop's body, so a loop has at most */ \
+    /* one back edge. */ \
+    X(CONTINUE, "continue", IR_ANY_COUNT, SPECIAL, IR_TERMINATOR) \
+    /* Ends the thread. Anywhere in a kernel; in other stages, only in the outermost region. */ \
+    X(RETURN, "return", 0, SPECIAL, IR_TERMINATOR) \
+    /* Follows a construct that no BREAK leaves. */ \
+    X(UNREACHABLE, "unreachable", 0, SPECIAL, IR_TERMINATOR)
+// clang-format on
+
+#define IR_OPCODE_IDENTIFIER(identifier, ...) IR_##identifier,
+enum ir_opcode {
+    IR_OPCODES(IR_OPCODE_IDENTIFIER) IR_OPCODE_COUNT
+};
+
+struct ir_opcode_info {
+    const char *name;
+    int operand_count;
+    enum ir_signature signature;
+    uint32_t flags;
+};
+
+extern const struct ir_opcode_info ir_opcodes[IR_OPCODE_COUNT];
+
+static inline bool ir_opcode_is(enum ir_opcode opcode, enum ir_opcode_flags flag) {
+    return (ir_opcodes[opcode].flags & flag) != 0;
+}

@@ -1,0 +1,24 @@
+// Passes over a finished shader. Run them under a `memory_guard`.
+#pragma once
+
+#include "ir/ir.h"
+
+// Runs the passes below until they find nothing more, and sets the summary. Afterwards a local
+// variable remains only if it is indexed by a run-time value, and constants decide no branch.
+void ir_optimize(struct ir_shader *shader);
+
+// Each of these replaces `shader->code`, and returns whether it found anything to do.
+bool ir_promote_locals(struct ir_shader *shader);
+bool ir_simplify_control_flow(struct ir_shader *shader);
+bool ir_unroll_loops(struct ir_shader *shader);
+bool ir_remove_dead_code(struct ir_shader *shader);
+bool ir_hoist_invariants(struct ir_shader *shader);
+bool ir_fuse_multiply_add(struct ir_shader *shader);
+
+// Does all arithmetic and comparison on half and bfloat in IR_F32, rounding after each step, which
+// gives the same results. Those types are then only converted, reinterpreted, selected, shuffled,
+// loaded, stored, logged and passed through constructs. `ir_optimize` ends with this.
+bool ir_widen_small_floats(struct ir_shader *shader);
+
+// Sets `shader->summary` and the `is_used` and `is_written` flags of the interface.
+void ir_summarize(struct ir_shader *shader);
