@@ -1,0 +1,163 @@
+// Render and compute pipelines, and depth-stencil state.
+#ifndef PEWTER_PIPELINES_H
+#define PEWTER_PIPELINES_H
+
+#include <pewter/formats.h>
+
+// Vertex descriptors
+
+typedef enum pw_vertex_step_function {
+    PW_VERTEX_STEP_FUNCTION_PER_VERTEX,
+    PW_VERTEX_STEP_FUNCTION_PER_INSTANCE,
+    PW_VERTEX_STEP_FUNCTION_CONSTANT,
+} pw_vertex_step_function;
+
+typedef struct pw_vertex_attribute {
+    pw_vertex_format format; // Invalid marks an attribute that is not used.
+    uint32_t offset;
+    uint32_t buffer_index;
+} pw_vertex_attribute;
+
+typedef struct pw_vertex_buffer_layout {
+    uint32_t stride;
+    pw_vertex_step_function step_function;
+    uint32_t step_rate; // Instances for each step. Default: 1.
+} pw_vertex_buffer_layout;
+
+typedef struct pw_vertex_descriptor {
+    pw_vertex_attribute attributes[PW_MAX_VERTEX_ATTRIBUTES];
+    pw_vertex_buffer_layout layouts[PW_MAX_BUFFERS];
+} pw_vertex_descriptor;
+
+// Blending
+
+typedef enum pw_blend_factor {
+    PW_BLEND_FACTOR_DEFAULT, // One for the source, zero for the destination.
+    PW_BLEND_FACTOR_ZERO,
+    PW_BLEND_FACTOR_ONE,
+    PW_BLEND_FACTOR_SOURCE_COLOR,
+    PW_BLEND_FACTOR_ONE_MINUS_SOURCE_COLOR,
+    PW_BLEND_FACTOR_SOURCE_ALPHA,
+    PW_BLEND_FACTOR_ONE_MINUS_SOURCE_ALPHA,
+    PW_BLEND_FACTOR_DESTINATION_COLOR,
+    PW_BLEND_FACTOR_ONE_MINUS_DESTINATION_COLOR,
+    PW_BLEND_FACTOR_DESTINATION_ALPHA,
+    PW_BLEND_FACTOR_ONE_MINUS_DESTINATION_ALPHA,
+    PW_BLEND_FACTOR_SOURCE_ALPHA_SATURATED,
+    PW_BLEND_FACTOR_BLEND_COLOR,
+    PW_BLEND_FACTOR_ONE_MINUS_BLEND_COLOR,
+    PW_BLEND_FACTOR_BLEND_ALPHA,
+    PW_BLEND_FACTOR_ONE_MINUS_BLEND_ALPHA,
+    PW_BLEND_FACTOR_SOURCE1_COLOR,
+    PW_BLEND_FACTOR_ONE_MINUS_SOURCE1_COLOR,
+    PW_BLEND_FACTOR_SOURCE1_ALPHA,
+    PW_BLEND_FACTOR_ONE_MINUS_SOURCE1_ALPHA,
+} pw_blend_factor;
+
+typedef enum pw_blend_operation {
+    PW_BLEND_OPERATION_ADD,
+    PW_BLEND_OPERATION_SUBTRACT,
+    PW_BLEND_OPERATION_REVERSE_SUBTRACT,
+    PW_BLEND_OPERATION_MIN,
+    PW_BLEND_OPERATION_MAX,
+} pw_blend_operation;
+
+typedef enum pw_color_write_mask {
+    PW_COLOR_WRITE_MASK_RED = 1 << 0,
+    PW_COLOR_WRITE_MASK_GREEN = 1 << 1,
+    PW_COLOR_WRITE_MASK_BLUE = 1 << 2,
+    PW_COLOR_WRITE_MASK_ALPHA = 1 << 3,
+    PW_COLOR_WRITE_MASK_ALL = 15,
+    PW_COLOR_WRITE_MASK_NONE = 1 << 4, // Not zero, which asks for the default.
+} pw_color_write_mask;
+
+typedef struct pw_pipeline_color_attachment {
+    pw_pixel_format pixel_format; // Invalid marks an attachment that is not used.
+    uint32_t write_mask;          // pw_color_write_mask bits. Default: all.
+    bool is_blending_enabled;
+    pw_blend_factor source_rgb_blend_factor, destination_rgb_blend_factor;
+    pw_blend_factor source_alpha_blend_factor, destination_alpha_blend_factor;
+    pw_blend_operation rgb_blend_operation, alpha_blend_operation;
+} pw_pipeline_color_attachment;
+
+// Render pipelines
+
+typedef enum pw_primitive_topology {
+    PW_PRIMITIVE_TOPOLOGY_UNSPECIFIED,
+    PW_PRIMITIVE_TOPOLOGY_POINT,
+    PW_PRIMITIVE_TOPOLOGY_LINE,
+    PW_PRIMITIVE_TOPOLOGY_TRIANGLE,
+} pw_primitive_topology;
+
+typedef struct pw_render_pipeline_descriptor {
+    const char *label;
+    pw_function *vertex_function;
+    pw_function *fragment_function; // NULL for a pipeline that draws only depth and stencil.
+    pw_vertex_descriptor vertex_descriptor;
+    pw_pipeline_color_attachment color_attachments[PW_MAX_COLOR_ATTACHMENTS];
+    pw_pixel_format depth_attachment_pixel_format;
+    pw_pixel_format stencil_attachment_pixel_format;
+    uint32_t raster_sample_count; // Default: 1.
+    pw_primitive_topology input_primitive_topology;
+    bool is_alpha_to_coverage_enabled;
+    bool is_alpha_to_one_enabled;
+    bool is_rasterization_disabled; // For a vertex function that returns void.
+} pw_render_pipeline_descriptor;
+
+PW_API pw_render_pipeline *
+pw_render_pipeline_create(pw_device *device, const pw_render_pipeline_descriptor *descriptor,
+                          pw_error *error);
+
+// Compute pipelines
+
+typedef struct pw_compute_pipeline_descriptor {
+    const char *label;
+    pw_function *compute_function;
+    uint32_t max_total_threads_per_threadgroup; // Default: the function's, or else 1024.
+} pw_compute_pipeline_descriptor;
+
+PW_API pw_compute_pipeline *
+pw_compute_pipeline_create(pw_device *device, const pw_compute_pipeline_descriptor *descriptor,
+                           pw_error *error);
+PW_API uint32_t pw_compute_pipeline_max_threads(const pw_compute_pipeline *pipeline);
+PW_API uint32_t pw_compute_pipeline_thread_execution_width(const pw_compute_pipeline *pipeline);
+PW_API uint32_t pw_compute_pipeline_static_threadgroup_memory(const pw_compute_pipeline *pipeline);
+
+// Depth and stencil
+
+typedef enum pw_stencil_operation {
+    PW_STENCIL_OPERATION_KEEP,
+    PW_STENCIL_OPERATION_ZERO,
+    PW_STENCIL_OPERATION_REPLACE,
+    PW_STENCIL_OPERATION_INCREMENT_CLAMP,
+    PW_STENCIL_OPERATION_DECREMENT_CLAMP,
+    PW_STENCIL_OPERATION_INVERT,
+    PW_STENCIL_OPERATION_INCREMENT_WRAP,
+    PW_STENCIL_OPERATION_DECREMENT_WRAP,
+} pw_stencil_operation;
+
+// A stencil mask with none of its eight bits set. Zero asks for the default, which has them all.
+enum {
+    PW_STENCIL_MASK_NONE = 0x100
+};
+
+typedef struct pw_stencil_descriptor {
+    pw_compare_function stencil_compare_function;
+    pw_stencil_operation stencil_failure_operation;
+    pw_stencil_operation depth_failure_operation;
+    pw_stencil_operation depth_stencil_pass_operation;
+    uint32_t read_mask, write_mask;
+} pw_stencil_descriptor;
+
+typedef struct pw_depth_stencil_descriptor {
+    const char *label;
+    pw_compare_function depth_compare_function;
+    bool is_depth_write_enabled;
+    pw_stencil_descriptor front_face_stencil, back_face_stencil;
+} pw_depth_stencil_descriptor;
+
+PW_API pw_depth_stencil_state *
+pw_depth_stencil_state_create(pw_device *device, const pw_depth_stencil_descriptor *descriptor,
+                              pw_error *error);
+
+#endif

@@ -1,0 +1,117 @@
+// The table of pixel formats.
+#include "base/pixel_format.h"
+
+// The size, channel count and channels of a format whose channels are alike and in order.
+// clang-format off
+#define R(bits) (bits) / 8, 1, {{0, bits}}
+#define RG(bits) (bits) / 4, 2, {{0, bits}, {bits, bits}}
+#define RGBA(bits) (bits) / 2, 4, {{0, bits}, {bits, bits}, {2 * (bits), bits}, {3 * (bits), bits}}
+// clang-format on
+
+const struct pixel_format pixel_formats[PIXEL_FORMAT_COUNT] = {
+    [PW_PIXEL_FORMAT_INVALID] = {"invalid"},
+    [PW_PIXEL_FORMAT_A8_UNORM] = {"a8Unorm", 1, 1, {[3] = {0, 8}}, CHANNEL_UNORM},
+    [PW_PIXEL_FORMAT_R8_UNORM] = {"r8Unorm", R(8), CHANNEL_UNORM},
+    [PW_PIXEL_FORMAT_R8_UNORM_SRGB] = {"r8Unorm_srgb", R(8), CHANNEL_UNORM, .is_srgb = true},
+    [PW_PIXEL_FORMAT_R8_SNORM] = {"r8Snorm", R(8), CHANNEL_SNORM},
+    [PW_PIXEL_FORMAT_R8_UINT] = {"r8Uint", R(8), CHANNEL_UINT},
+    [PW_PIXEL_FORMAT_R8_SINT] = {"r8Sint", R(8), CHANNEL_SINT},
+    [PW_PIXEL_FORMAT_R16_UNORM] = {"r16Unorm", R(16), CHANNEL_UNORM},
+    [PW_PIXEL_FORMAT_R16_SNORM] = {"r16Snorm", R(16), CHANNEL_SNORM},
+    [PW_PIXEL_FORMAT_R16_UINT] = {"r16Uint", R(16), CHANNEL_UINT},
+    [PW_PIXEL_FORMAT_R16_SINT] = {"r16Sint", R(16), CHANNEL_SINT},
+    [PW_PIXEL_FORMAT_R16_FLOAT] = {"r16Float", R(16), CHANNEL_FLOAT},
+    [PW_PIXEL_FORMAT_R32_UINT] = {"r32Uint", R(32), CHANNEL_UINT},
+    [PW_PIXEL_FORMAT_R32_SINT] = {"r32Sint", R(32), CHANNEL_SINT},
+    [PW_PIXEL_FORMAT_R32_FLOAT] = {"r32Float", R(32), CHANNEL_FLOAT},
+    [PW_PIXEL_FORMAT_RG8_UNORM] = {"rg8Unorm", RG(8), CHANNEL_UNORM},
+    [PW_PIXEL_FORMAT_RG8_UNORM_SRGB] = {"rg8Unorm_srgb", RG(8), CHANNEL_UNORM, .is_srgb = true},
+    [PW_PIXEL_FORMAT_RG8_SNORM] = {"rg8Snorm", RG(8), CHANNEL_SNORM},
+    [PW_PIXEL_FORMAT_RG8_UINT] = {"rg8Uint", RG(8), CHANNEL_UINT},
+    [PW_PIXEL_FORMAT_RG8_SINT] = {"rg8Sint", RG(8), CHANNEL_SINT},
+    [PW_PIXEL_FORMAT_RG16_UNORM] = {"rg16Unorm", RG(16), CHANNEL_UNORM},
+    [PW_PIXEL_FORMAT_RG16_SNORM] = {"rg16Snorm", RG(16), CHANNEL_SNORM},
+    [PW_PIXEL_FORMAT_RG16_UINT] = {"rg16Uint", RG(16), CHANNEL_UINT},
+    [PW_PIXEL_FORMAT_RG16_SINT] = {"rg16Sint", RG(16), CHANNEL_SINT},
+    [PW_PIXEL_FORMAT_RG16_FLOAT] = {"rg16Float", RG(16), CHANNEL_FLOAT},
+    [PW_PIXEL_FORMAT_RG32_UINT] = {"rg32Uint", RG(32), CHANNEL_UINT},
+    [PW_PIXEL_FORMAT_RG32_SINT] = {"rg32Sint", RG(32), CHANNEL_SINT},
+    [PW_PIXEL_FORMAT_RG32_FLOAT] = {"rg32Float", RG(32), CHANNEL_FLOAT},
+    [PW_PIXEL_FORMAT_RGBA8_UNORM] = {"rgba8Unorm", RGBA(8), CHANNEL_UNORM},
+    [PW_PIXEL_FORMAT_RGBA8_UNORM_SRGB] = {"rgba8Unorm_srgb", RGBA(8), CHANNEL_UNORM,
+                                          .is_srgb = true},
+    [PW_PIXEL_FORMAT_RGBA8_SNORM] = {"rgba8Snorm", RGBA(8), CHANNEL_SNORM},
+    [PW_PIXEL_FORMAT_RGBA8_UINT] = {"rgba8Uint", RGBA(8), CHANNEL_UINT},
+    [PW_PIXEL_FORMAT_RGBA8_SINT] = {"rgba8Sint", RGBA(8), CHANNEL_SINT},
+    [PW_PIXEL_FORMAT_RGBA16_UNORM] = {"rgba16Unorm", RGBA(16), CHANNEL_UNORM},
+    [PW_PIXEL_FORMAT_RGBA16_SNORM] = {"rgba16Snorm", RGBA(16), CHANNEL_SNORM},
+    [PW_PIXEL_FORMAT_RGBA16_UINT] = {"rgba16Uint", RGBA(16), CHANNEL_UINT},
+    [PW_PIXEL_FORMAT_RGBA16_SINT] = {"rgba16Sint", RGBA(16), CHANNEL_SINT},
+    [PW_PIXEL_FORMAT_RGBA16_FLOAT] = {"rgba16Float", RGBA(16), CHANNEL_FLOAT},
+    [PW_PIXEL_FORMAT_RGBA32_UINT] = {"rgba32Uint", RGBA(32), CHANNEL_UINT},
+    [PW_PIXEL_FORMAT_RGBA32_SINT] = {"rgba32Sint", RGBA(32), CHANNEL_SINT},
+    [PW_PIXEL_FORMAT_RGBA32_FLOAT] = {"rgba32Float", RGBA(32), CHANNEL_FLOAT},
+    [PW_PIXEL_FORMAT_BGRA8_UNORM] =
+        {"bgra8Unorm", 4, 4, {{16, 8}, {8, 8}, {0, 8}, {24, 8}}, CHANNEL_UNORM},
+    [PW_PIXEL_FORMAT_BGRA8_UNORM_SRGB] = {"bgra8Unorm_srgb",
+                                          4,
+                                          4,
+                                          {{16, 8}, {8, 8}, {0, 8}, {24, 8}},
+                                          CHANNEL_UNORM,
+                                          .is_srgb = true},
+    [PW_PIXEL_FORMAT_B5G6R5_UNORM] =
+        {"b5g6r5Unorm", 2, 3, {{11, 5}, {5, 6}, {0, 5}}, CHANNEL_UNORM, .is_packed = true},
+    [PW_PIXEL_FORMAT_A1BGR5_UNORM] =
+        {"a1bgr5Unorm", 2, 4, {{11, 5}, {6, 5}, {1, 5}, {0, 1}}, CHANNEL_UNORM, .is_packed = true},
+    [PW_PIXEL_FORMAT_ABGR4_UNORM] =
+        {"abgr4Unorm", 2, 4, {{12, 4}, {8, 4}, {4, 4}, {0, 4}}, CHANNEL_UNORM, .is_packed = true},
+    [PW_PIXEL_FORMAT_BGR5A1_UNORM] =
+        {"bgr5A1Unorm", 2, 4, {{10, 5}, {5, 5}, {0, 5}, {15, 1}}, CHANNEL_UNORM, .is_packed = true},
+    [PW_PIXEL_FORMAT_RGB10A2_UNORM] = {"rgb10a2Unorm",
+                                       4,
+                                       4,
+                                       {{0, 10}, {10, 10}, {20, 10}, {30, 2}},
+                                       CHANNEL_UNORM,
+                                       .is_packed = true},
+    [PW_PIXEL_FORMAT_RGB10A2_UINT] = {"rgb10a2Uint",
+                                      4,
+                                      4,
+                                      {{0, 10}, {10, 10}, {20, 10}, {30, 2}},
+                                      CHANNEL_UINT,
+                                      .is_packed = true},
+    [PW_PIXEL_FORMAT_BGR10A2_UNORM] = {"bgr10a2Unorm",
+                                       4,
+                                       4,
+                                       {{20, 10}, {10, 10}, {0, 10}, {30, 2}},
+                                       CHANNEL_UNORM,
+                                       .is_packed = true},
+    [PW_PIXEL_FORMAT_RG11B10_FLOAT] = {"rg11b10Float",
+                                       4,
+                                       3,
+                                       {{0, 11}, {11, 11}, {22, 10}},
+                                       CHANNEL_SMALL_FLOAT,
+                                       .is_packed = true},
+    [PW_PIXEL_FORMAT_RGB9E5_FLOAT] = {"rgb9e5Float",
+                                      4,
+                                      3,
+                                      {{0, 9}, {9, 9}, {18, 9}},
+                                      CHANNEL_SHARED_EXPONENT,
+                                      .is_packed = true},
+    [PW_PIXEL_FORMAT_DEPTH16_UNORM] = {"depth16Unorm", R(16), CHANNEL_UNORM, .has_depth = true},
+    [PW_PIXEL_FORMAT_DEPTH32_FLOAT] = {"depth32Float", R(32), CHANNEL_FLOAT, .has_depth = true},
+    [PW_PIXEL_FORMAT_STENCIL8] = {"stencil8", R(8), CHANNEL_UINT, .has_stencil = true},
+    [PW_PIXEL_FORMAT_DEPTH32_FLOAT_STENCIL8] = {"depth32Float_stencil8",
+                                                8,
+                                                1,
+                                                {{0, 32}},
+                                                CHANNEL_FLOAT,
+                                                .has_depth = true,
+                                                .has_stencil = true,
+                                                .stencil_offset = 4},
+    [PW_PIXEL_FORMAT_X32_STENCIL8] =
+        {"x32_stencil8", 8, 1, {{32, 8}}, CHANNEL_UINT, .has_stencil = true, .stencil_offset = 4},
+};
+
+uint32_t pw_pixel_format_size(pw_pixel_format format) {
+    return pixel_format_get(format)->size;
+}
