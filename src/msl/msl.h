@@ -87,6 +87,9 @@ struct msl_specialization {
     // For checking the back ends: function constants become values that are unknown until run
     // time, so no branch is folded away. The result is not fit to run.
     bool constants_at_run_time;
+
+    bool has_native_math; // Fast maths may use the IR's NATIVE opcodes.
+    bool is_traced;       // Statements and assignments also emit IR_TRACE.
 };
 
 // Returns the entry point's optimised IR, which the caller owns and which does not refer to the
