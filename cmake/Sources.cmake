@@ -1,9 +1,32 @@
 # How a folder adds its files to a target.
 
+set(PEWTER_FLAGS_avx2 -mavx2 -mfma -mf16c -mbmi -mbmi2 -mlzcnt -mpopcnt)
+set(PEWTER_FLAGS_avx512 ${PEWTER_FLAGS_avx2} -mavx512f -mavx512bw -mavx512dq -mavx512vl)
+
+# Compiles `source` again for each instruction set above the baseline: see src/cpu/isa.h.
+function(pewter_add_simd_variants target source)
+    file(RELATIVE_PATH name ${CMAKE_CURRENT_SOURCE_DIR} ${source})
+    foreach(isa IN ITEMS avx2 avx512)
+        set(variant ${CMAKE_CURRENT_BINARY_DIR}/${isa}/${name})
+        file(RELATIVE_PATH included ${PROJECT_SOURCE_DIR}/src ${source})
+        file(CONFIGURE OUTPUT ${variant}
+             CONTENT "#define CPU_SIMD_ISA ${isa}\n#include <${included}>\n")
+        target_sources(${target} PRIVATE ${variant})
+        set_source_files_properties(${variant} TARGET_DIRECTORY ${target}
+                                    PROPERTIES COMPILE_OPTIONS "${PEWTER_FLAGS_${isa}}")
+    endforeach()
+endfunction()
+
 # Adds every C file in and below the current folder to `target`.
 function(pewter_add_sources target)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
     target_sources(${target} PRIVATE ${sources})
+    if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+        list(FILTER sources INCLUDE REGEX "_simd\\.c$")
+        foreach(source IN LISTS sources)
+            pewter_add_simd_variants(${target} ${source})
+        endforeach()
+    endif()
 endfunction()
 
 # Compiles the files that match the patterns into `target`, as

@@ -1,0 +1,47 @@
+// Which instruction set the CPU device uses, for generated code and for its own SIMD routines.
+//
+// A file named *_simd.c is compiled once for each set. It gives what it exports a name for that
+// set, and ordinary code picks among them:
+//
+//     void CPU_SIMD_NAME(fill)(float *out) { ... }    // in fill_simd.c
+//     CPU_SIMD_DECLARE(void, fill, (float *out));     // in a header
+//     CPU_SIMD_SELECT(fill)(out);                     // anywhere
+#pragma once
+
+#include "base/error.h"
+
+enum cpu_isa {
+    CPU_ISA_BASELINE, // What every processor of the architecture has: SSE2, or NEON.
+    CPU_ISA_AVX2,     // With FMA, F16C, BMI and BMI2.
+    CPU_ISA_AVX512,   // F, BW, DQ and VL.
+};
+
+// The best that the processor has, capped by PEWTER_ISA as it stood at the last `cpu_isa_choose`.
+enum cpu_isa cpu_isa_current(void);
+const char *cpu_isa_name(enum cpu_isa isa);
+
+// Reads PEWTER_ISA, and fails if it names no instruction set. Called when a device is created.
+bool cpu_isa_choose(pw_error *error);
+
+#ifndef CPU_SIMD_ISA
+#define CPU_SIMD_ISA baseline
+#endif
+#define CPU_SIMD_JOIN(name, isa) name##_##isa
+#define CPU_SIMD_EXPAND(name, isa) CPU_SIMD_JOIN(name, isa)
+#define CPU_SIMD_NAME(name) CPU_SIMD_EXPAND(name, CPU_SIMD_ISA)
+
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are parts of declarations.
+#ifdef __x86_64__
+#define CPU_SIMD_DECLARE(type, name, parameters) \
+    type name##_baseline parameters;             \
+    type name##_avx2 parameters;                 \
+    type name##_avx512 parameters
+#define CPU_SIMD_SELECT(name)                            \
+    (cpu_isa_current() == CPU_ISA_AVX512 ? name##_avx512 \
+     : cpu_isa_current() == CPU_ISA_AVX2 ? name##_avx2   \
+                                         : name##_baseline)
+#else
+#define CPU_SIMD_DECLARE(type, name, parameters) type name##_baseline parameters
+#define CPU_SIMD_SELECT(name) name##_baseline
+#endif
+// NOLINTEND(bugprone-macro-parentheses)

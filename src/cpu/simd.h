@@ -1,0 +1,253 @@
+// Vectors as wide as the instruction set of the *_simd.c file that includes this, and the few
+// operations on them that C's operators lack. Each gives the same bits at every width.
+#pragma once
+
+#include "base/numbers.h"
+#include "cpu/isa.h"
+
+#if defined(__AVX512F__)
+#define SIMD_WIDTH 16
+#define SIMD_EACH(lane)                                                                       \
+    lane(0), lane(1), lane(2), lane(3), lane(4), lane(5), lane(6), lane(7), lane(8), lane(9), \
+        lane(10), lane(11), lane(12), lane(13), lane(14), lane(15)
+#elif defined(__AVX2__)
+#define SIMD_WIDTH 8
+#define SIMD_EACH(lane) lane(0), lane(1), lane(2), lane(3), lane(4), lane(5), lane(6), lane(7)
+#else
+#define SIMD_WIDTH 4
+#define SIMD_EACH(lane) lane(0), lane(1), lane(2), lane(3)
+#endif
+#if SIMD_WIDTH > 4
+#include <immintrin.h>
+#endif
+
+#define SIMD_INLINE static inline __attribute__((always_inline))
+#define SIMD_ALL_LANES ((1U << SIMD_WIDTH) - 1)
+
+// A comparison gives a `simd_int` that is all ones where it holds: a mask.
+typedef float simd_float __attribute__((vector_size(SIMD_WIDTH * 4), may_alias));
+typedef int32_t simd_int __attribute__((vector_size(SIMD_WIDTH * 4), may_alias));
+typedef uint32_t simd_uint __attribute__((vector_size(SIMD_WIDTH * 4), may_alias));
+
+// Lane i of the result is lane `source(i)` of `a` followed by `b`. `source` is a macro.
+#define SIMD_SHUFFLE(a, b, source) __builtin_shufflevector(a, b, SIMD_EACH(source))
+#define SIMD_SAME_LANE(lane) (lane)
+#define SIMD_LANE_NUMBERS ((simd_int){SIMD_EACH(SIMD_SAME_LANE)})
+
+// What the instruction set has an intrinsic for is done by it, and the rest lane by lane.
+#if SIMD_WIDTH == 16
+#define SIMD_INTRINSIC(name) _mm512_##name
+typedef __m512i simd_register;
+#elif SIMD_WIDTH == 8
+#define SIMD_INTRINSIC(name) _mm256_##name
+typedef __m256i simd_register;
+#endif
+
+SIMD_INLINE simd_int simd_splat(int32_t value) {
+    return value + (simd_int){0};
+}
+
+SIMD_INLINE simd_float simd_splat_float(float value) {
+    return value - (simd_float){0}; // Subtraction keeps a negative zero.
+}
+
+SIMD_INLINE simd_int simd_load(const void *from) {
+    simd_int value;
+    memcpy(&value, from, sizeof value);
+    return value;
+}
+
+SIMD_INLINE void simd_store(void *to, simd_int value) {
+    memcpy(to, &value, sizeof value);
+}
+
+SIMD_INLINE simd_int simd_select(simd_int mask, simd_int if_set, simd_int if_clear) {
+    return (mask & if_set) | (~mask & if_clear);
+}
+
+SIMD_INLINE simd_float simd_select_float(simd_int mask, simd_float if_set, simd_float if_clear) {
+    return (simd_float)simd_select(mask, (simd_int)if_set, (simd_int)if_clear);
+}
+
+// The sign of each lane, lane 0 lowest.
+SIMD_INLINE uint32_t simd_mask_to_bits(simd_int mask) {
+#if SIMD_WIDTH == 16
+    return _mm512_movepi32_mask((simd_register)mask);
+#elif SIMD_WIDTH == 8
+    return (uint32_t)_mm256_movemask_ps((simd_float)mask);
+#else
+    simd_int bits = (mask >> 31) & (simd_int){1, 2, 4, 8};
+    return (uint32_t)(bits[0] | bits[1] | bits[2] | bits[3]);
+#endif
+}
+
+SIMD_INLINE simd_int simd_mask_from_bits(uint32_t bits) {
+    return (simd_splat((int32_t)bits) & (simd_splat(1) << SIMD_LANE_NUMBERS)) != 0;
+}
+
+SIMD_INLINE bool simd_any(simd_int mask) {
+    return simd_mask_to_bits(mask) != 0;
+}
+
+SIMD_INLINE simd_float simd_to_float(simd_int value) {
+    return __builtin_convertvector(value, simd_float);
+}
+
+// Towards zero. The value must fit, since instruction sets disagree on what happens otherwise.
+SIMD_INLINE simd_int simd_to_int(simd_float value) {
+    return __builtin_convertvector(value, simd_int);
+}
+
+SIMD_INLINE simd_float simd_absolute(simd_float value) {
+    return (simd_float)((simd_int)value & INT32_MAX);
+}
+
+// The float versions give `b` if either is NaN.
+#if SIMD_WIDTH > 4
+
+SIMD_INLINE simd_float simd_minimum_float(simd_float a, simd_float b) {
+    return SIMD_INTRINSIC(min_ps)(a, b);
+}
+
+SIMD_INLINE simd_float simd_maximum_float(simd_float a, simd_float b) {
+    return SIMD_INTRINSIC(max_ps)(a, b);
+}
+
+SIMD_INLINE simd_int simd_minimum(simd_int a, simd_int b) {
+    return (simd_int)SIMD_INTRINSIC(min_epi32)((simd_register)a, (simd_register)b);
+}
+
+SIMD_INLINE simd_int simd_maximum(simd_int a, simd_int b) {
+    return (simd_int)SIMD_INTRINSIC(max_epi32)((simd_register)a, (simd_register)b);
+}
+
+SIMD_INLINE simd_float simd_multiply_add(simd_float a, simd_float b, simd_float c) {
+    return SIMD_INTRINSIC(fmadd_ps)(a, b, c);
+}
+
+SIMD_INLINE simd_float simd_square_root(simd_float value) {
+    return SIMD_INTRINSIC(sqrt_ps)(value);
+}
+
+SIMD_INLINE simd_float simd_floor(simd_float value) {
+    return SIMD_INTRINSIC(floor_ps)(value);
+}
+
+// To nearest even. The value must fit.
+SIMD_INLINE simd_int simd_round_to_int(simd_float value) {
+    return (simd_int)SIMD_INTRINSIC(cvtps_epi32)(value);
+}
+
+// Each lane's two signed 16-bit halves in `a` times those in `b`, summed.
+SIMD_INLINE simd_int simd_dot_halves(simd_int a, simd_int b) {
+    return (simd_int)SIMD_INTRINSIC(madd_epi16)((simd_register)a, (simd_register)b);
+}
+
+#else
+
+SIMD_INLINE simd_float simd_minimum_float(simd_float a, simd_float b) {
+    return simd_select_float(a < b, a, b);
+}
+
+SIMD_INLINE simd_float simd_maximum_float(simd_float a, simd_float b) {
+    return simd_select_float(a > b, a, b);
+}
+
+SIMD_INLINE simd_int simd_minimum(simd_int a, simd_int b) {
+    return simd_select(a < b, a, b);
+}
+
+SIMD_INLINE simd_int simd_maximum(simd_int a, simd_int b) {
+    return simd_select(a > b, a, b);
+}
+
+SIMD_INLINE simd_float simd_multiply_add(simd_float a, simd_float b, simd_float c) {
+    for (int lane = 0; lane < SIMD_WIDTH; lane++) {
+        a[lane] = __builtin_fmaf(a[lane], b[lane], c[lane]);
+    }
+    return a;
+}
+
+SIMD_INLINE simd_float simd_square_root(simd_float value) {
+    for (int lane = 0; lane < SIMD_WIDTH; lane++) {
+        value[lane] = __builtin_sqrtf(value[lane]);
+    }
+    return value;
+}
+
+SIMD_INLINE simd_float simd_floor(simd_float value) {
+    for (int lane = 0; lane < SIMD_WIDTH; lane++) {
+        value[lane] = __builtin_floorf(value[lane]);
+    }
+    return value;
+}
+
+SIMD_INLINE simd_int simd_round_to_int(simd_float value) {
+    for (int lane = 0; lane < SIMD_WIDTH; lane++) {
+        value[lane] = __builtin_rintf(value[lane]);
+    }
+    return simd_to_int(value);
+}
+
+SIMD_INLINE simd_int simd_dot_halves(simd_int a, simd_int b) {
+    simd_int low_a = (simd_int)((simd_uint)a << 16) >> 16;
+    simd_int low_b = (simd_int)((simd_uint)b << 16) >> 16;
+    return low_a * low_b + (a >> 16) * (b >> 16);
+}
+
+#endif
+
+// NaN gives `low`.
+SIMD_INLINE simd_float simd_clamp_float(simd_float value, float low, float high) {
+    simd_float raised = simd_maximum_float(value, simd_splat_float(low));
+    return simd_minimum_float(raised, simd_splat_float(high));
+}
+
+SIMD_INLINE simd_int simd_clamp(simd_int value, simd_int low, simd_int high) {
+    return simd_minimum(simd_maximum(value, low), high);
+}
+
+// From the half in the low 16 bits of each lane.
+SIMD_INLINE simd_float simd_from_half(simd_int bits) {
+#if SIMD_WIDTH == 16
+    return _mm512_cvtph_ps(_mm512_cvtepi32_epi16((simd_register)bits));
+#elif SIMD_WIDTH == 8
+    __m256i low = (__m256i)(bits & 0xffff);
+    __m128i packed =
+        _mm_packus_epi32(_mm256_castsi256_si128(low), _mm256_extracti128_si256(low, 1));
+    return _mm256_cvtph_ps(packed);
+#else
+    simd_float value;
+    for (int lane = 0; lane < SIMD_WIDTH; lane++) {
+        value[lane] = half_to_float((uint16_t)bits[lane]);
+    }
+    return value;
+#endif
+}
+
+SIMD_INLINE simd_int simd_to_half(simd_float value) {
+#if SIMD_WIDTH > 4
+    return (simd_int)SIMD_INTRINSIC(cvtepu16_epi32)(SIMD_INTRINSIC(cvtps_ph)(value, 0));
+#else
+    simd_int bits;
+    for (int lane = 0; lane < SIMD_WIDTH; lane++) {
+        bits[lane] = half_from_float(value[lane]);
+    }
+    return bits;
+#endif
+}
+
+// The 32-bit element `index` of `table`, for each lane.
+SIMD_INLINE simd_int simd_gather(const void *table, simd_int index) {
+#if SIMD_WIDTH == 16
+    return (simd_int)_mm512_i32gather_epi32((simd_register)index, table, 4);
+#elif SIMD_WIDTH == 8
+    return (simd_int)_mm256_i32gather_epi32(table, (simd_register)index, 4);
+#else
+    int32_t elements[SIMD_WIDTH];
+    for (int lane = 0; lane < SIMD_WIDTH; lane++) {
+        memcpy(&elements[lane], (const char *)table + (ptrdiff_t)index[lane] * 4, 4);
+    }
+    return simd_load(elements);
+#endif
+}
