@@ -41,14 +41,14 @@ typedef enum pw_enum {
     PW_ENUM_BLIT_OPTION,
 } pw_enum;
 
-typedef struct pw_enumerator {
+typedef struct pw_enum_entry {
     const char *name;
     uint32_t value;
-} pw_enumerator;
+} pw_enum_entry;
 
 // Lists an enum: past its last enumerator, the name is NULL. A `_DEFAULT` has no name and is not
 // listed.
-PW_API pw_enumerator pw_enumerator_at(pw_enum type, uint32_t index);
+PW_API pw_enum_entry pw_enum_entry_at(pw_enum type, uint32_t index);
 
 // NULL if the value has no name.
 PW_API const char *pw_enum_name(pw_enum type, uint32_t value);

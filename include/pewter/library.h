@@ -1,0 +1,116 @@
+// The compiler: libraries of MSL source, and the functions in them. Neither belongs to a device.
+#ifndef PEWTER_LIBRARY_H
+#define PEWTER_LIBRARY_H
+
+#include <pewter/reflection.h>
+#include <pewter/types.h>
+
+typedef enum pw_severity {
+    PW_SEVERITY_NOTE, // Belongs to the nearest diagnostic before it that is not a note.
+    PW_SEVERITY_WARNING,
+    PW_SEVERITY_UNSUPPORTED, // Valid Metal that Pewter cannot run.
+    PW_SEVERITY_ERROR,
+} pw_severity;
+
+typedef struct pw_diagnostic {
+    pw_severity severity;
+    const char *file; // "" if it has no place.
+    uint32_t line, column;
+    const char *message;
+    const char *text; // For people: the place, the message, the source line and a caret.
+} pw_diagnostic;
+
+// The diagnostic is valid only during the call, which must not use the library.
+typedef void (*pw_diagnostic_handler)(const pw_diagnostic *diagnostic, void *context);
+
+typedef struct pw_source {
+    const char *path; // Names it in diagnostics, and anchors its quoted includes.
+    const char *text; // NULL to read the file at `path`.
+    size_t length;    // Default: up to the text's zero byte.
+} pw_source;
+
+typedef struct pw_compile_options {
+    const char *const *include_folders;
+    size_t include_folder_count;
+    const char *const *definitions; // "NAME" or "NAME=VALUE".
+    size_t definition_count;
+    const char *const *forced_includes;
+    size_t forced_include_count;
+    uint32_t language_version; // 320 is Metal 3.2. Default: the newest.
+    bool precise_math;         // The opposite of Metal's fastMathEnabled.
+} pw_compile_options;
+
+typedef struct pw_library_descriptor {
+    const char *label;
+    const pw_source *sources; // Compiled apart and linked.
+    size_t source_count;
+    pw_compile_options options;
+    // Hears every diagnostic for as long as the library lives, since a function is analysed only
+    // when it is needed. With or without it, a pw_error holds the first errors as text.
+    pw_diagnostic_handler diagnostic_handler;
+    void *diagnostic_context;
+    bool colors_diagnostics; // Puts terminal colours in `pw_diagnostic.text`.
+} pw_library_descriptor;
+
+PW_API pw_library *pw_library_create(const pw_library_descriptor *descriptor, pw_error *error);
+
+// Shorthands for one source with the default options.
+PW_API pw_library *pw_library_create_with_source(const char *text, pw_error *error);
+PW_API pw_library *pw_library_create_with_file(const char *path, pw_error *error);
+
+// Analyses every entry point now.
+PW_API bool pw_library_check(pw_library *library, pw_error *error);
+
+// Entry points, in source order. The name is NULL past the last.
+PW_API size_t pw_library_function_count(const pw_library *library);
+PW_API const char *pw_library_function_name(const pw_library *library, size_t index);
+
+// Reflection lives as long as the library.
+PW_API const pw_function_reflection *pw_library_reflect_function(pw_library *library,
+                                                                 const char *name, pw_error *error);
+PW_API const pw_type *pw_library_reflect_type(pw_library *library, const char *name,
+                                              pw_error *error);
+PW_API const pw_function_constant *const *pw_library_function_constants(const pw_library *library,
+                                                                        size_t *count);
+
+// The value of a function constant. Those that the library does not declare are ignored.
+typedef struct pw_constant_value {
+    const char *name; // NULL to go by `index`.
+    uint32_t index;
+    pw_scalar_type scalar; // With `length`, it must be the type that the shader declares.
+    uint32_t length;       // Of a vector. Default: 1.
+    const void *value;     // The components, tightly packed; a bool takes one byte.
+} pw_constant_value;
+
+typedef struct pw_function_descriptor {
+    const char *name;
+    const pw_constant_value *constants;
+    size_t constant_count;
+    // Leaves the function constants unknown, so that no code is folded away. Such a function can
+    // be checked and translated, but makes no pipeline.
+    bool leaves_constants_open;
+} pw_function_descriptor;
+
+PW_API pw_function *pw_function_create(pw_library *library, const char *name, pw_error *error);
+PW_API pw_function *pw_function_create_specialized(pw_library *library,
+                                                   const pw_function_descriptor *descriptor,
+                                                   pw_error *error);
+PW_API const pw_function_reflection *pw_function_get_reflection(const pw_function *function);
+
+// Takes the function through the device's code generator, with no pipeline around it.
+PW_API bool pw_function_check_codegen(pw_function *function, pw_device *device, pw_error *error);
+
+typedef enum pw_translation {
+    PW_TRANSLATION_IR,    // Text, for reading.
+    PW_TRANSLATION_SPIRV, // For a Vulkan 1.3 device that has every optional feature.
+} pw_translation;
+
+// Bytes, followed by a zero byte that the size does not count. Release it with `pw_release`.
+typedef struct pw_data pw_data;
+
+PW_API pw_data *pw_function_translate(pw_function *function, pw_translation translation,
+                                      pw_error *error);
+PW_API const void *pw_data_bytes(const pw_data *data);
+PW_API size_t pw_data_size(const pw_data *data);
+
+#endif

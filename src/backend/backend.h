@@ -1,0 +1,46 @@
+// The one table of functions through which the API drives a device.
+#pragma once
+
+#include "backend/execution.h"
+
+// A `create` function is given the object with its common part filled in. Its `destroy` is called
+// whether or not it succeeded. All may be called from any thread, but a device runs one `execute`
+// at a time.
+struct backend {
+    bool is_gpu;
+    uint32_t (*list_devices)(pw_device_info *infos, uint32_t capacity, pw_error *error);
+
+    bool (*create_device)(pw_device *device, pw_error *error); // Fills in `info` too.
+    void (*destroy_device)(pw_device *device);
+
+    bool (*create_heap)(pw_heap *heap, pw_error *error);
+    void (*destroy_heap)(pw_heap *heap);
+    pw_size_and_align (*measure_buffer)(pw_device *device, uint64_t length);
+    pw_size_and_align (*measure_texture)(pw_device *device,
+                                         const pw_texture_descriptor *descriptor);
+
+    // Memory of its own starts as `descriptor.bytes`, or else as zeros.
+    bool (*create_buffer)(pw_buffer *buffer, pw_error *error);
+    void (*destroy_buffer)(pw_buffer *buffer);
+
+    bool (*create_texture)(pw_texture *texture, pw_error *error); // Views too.
+    void (*destroy_texture)(pw_texture *texture);
+    // Copies between a texture and the host's memory, now.
+    bool (*transfer_texels)(pw_texture *texture, pw_texture_region region, void *bytes,
+                            pw_texel_layout layout, bool to_texture, pw_error *error);
+
+    bool (*create_render_pipeline)(pw_render_pipeline *pipeline, pw_error *error);
+    void (*destroy_render_pipeline)(pw_render_pipeline *pipeline);
+    bool (*create_compute_pipeline)(pw_compute_pipeline *pipeline, pw_error *error);
+    void (*destroy_compute_pipeline)(pw_compute_pipeline *pipeline);
+
+    // Generates code for a shader of any stage, and throws it away.
+    bool (*check_shader)(pw_device *device, struct ir_shader *shader, pw_error *error);
+
+    // Returns when the commands have finished.
+    bool (*execute)(pw_device *device, struct backend_execution *execution,
+                    const struct backend_command *commands, uint32_t count, pw_error *error);
+};
+
+extern const struct backend cpu_backend;
+extern const struct backend vulkan_backend;

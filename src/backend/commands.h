@@ -1,0 +1,126 @@
+// Recorded commands. All of it has been validated, and is immutable while a back end runs it.
+//
+// Nothing has to be replayed: each draw and dispatch points at snapshots of all of its state. A
+// snapshot is shared for as long as it does not change, so equal pointers mean equal state.
+// Draws and dispatches that are known to be empty are not recorded.
+#pragma once
+
+#include "backend/objects.h"
+
+// One slot of a shader's arguments. A shader gets an array of them in the order of its
+// `ir_shader.bindings`, where an array of textures or samplers takes a slot for each element. A
+// slot that the shader does not use, or may find unbound, can be all zero. Inline bytes arrive as
+// part of a buffer. The layout is fixed, so that generated code can read it in place.
+struct backend_binding {
+    // A buffer's contents at the bound offset, or a texture's `native`.
+    void *memory;
+    // A buffer's GPU address at the bound offset, a texture's resource ID, a sampler's bits, or
+    // the offset of a threadgroup argument from the start of the dynamic threadgroup memory.
+    uint64_t value;
+    uint32_t length; // Bytes from `memory` to the end. Less than 2 GiB.
+    uint32_t offset; // Bytes from the start of the buffer to `memory`.
+    void *resource;  // The pw_buffer or pw_texture.
+};
+
+// The first slot of `shader->bindings[binding]`; for `bindings.count`, the number of slots.
+uint32_t backend_first_slot(const struct ir_shader *shader, uint32_t binding);
+
+struct backend_render_state {
+    pw_depth_stencil_descriptor depth_stencil;
+    uint8_t stencil_reference[2]; // Front, back.
+    pw_cull_mode cull_mode;
+    pw_winding front_facing;
+    pw_triangle_fill_mode fill_mode;
+    pw_depth_clip_mode depth_clip_mode;
+    float depth_bias, depth_slope_scale, depth_bias_clamp;
+    float blend_color[4];
+    uint32_t viewport_count;         // At least 1.
+    uint32_t scissor_count;          // At least 1. A viewport past the last uses the first.
+    const pw_viewport *viewports;    // Finite.
+    const pw_scissor_rect *scissors; // Inside the render target.
+    // The API has zeroed the uint64_t at this offset, with a blit before the pass.
+    pw_visibility_result_mode visibility_mode;
+    uint32_t visibility_offset;
+};
+
+struct backend_draw {
+    const pw_render_pipeline *pipeline;
+    const struct backend_render_state *state;
+    const struct backend_binding *vertex_bindings;
+    const struct backend_binding *fragment_bindings;
+    // By buffer index. Only those in the pipeline's `fetched_buffers` may be read. Fetches are not
+    // known to stay inside them.
+    const struct backend_binding *vertex_buffers;
+    const struct backend_binding *indices;  // NULL unless indexed.
+    const struct backend_binding *indirect; // If not NULL, it replaces the five numbers below.
+    pw_primitive_type primitive_type;
+    pw_index_type index_type;
+    uint32_t first; // Vertex or index.
+    uint32_t count;
+    int32_t base_vertex; // 0 unless indexed.
+    uint32_t instance_count;
+    uint32_t base_instance;
+};
+
+struct backend_render_pass {
+    // The render target's width and height are filled in, its array length is at least 1, and
+    // `default_raster_sample_count` is the sample count of the pass.
+    pw_render_pass_descriptor descriptor;
+    const struct backend_draw *draws;
+    uint32_t draw_count;
+};
+
+struct backend_dispatch {
+    const pw_compute_pipeline *pipeline;
+    const struct backend_binding *bindings;
+    // If not NULL, it holds the three counts of whole threadgroups, in place of the next two.
+    const struct backend_binding *indirect;
+    uint32_t threadgroups[3];
+    uint32_t threads[3]; // Less than the threadgroups hold, if those at the far edges are partial.
+    uint32_t threads_per_threadgroup[3];
+    uint32_t dynamic_threadgroup_size; // Bytes. Each argument starts at a multiple of 16.
+};
+
+enum backend_blit_kind {
+    BACKEND_BLIT_FILL,              // `destination.buffer`, `length`, `value`
+    BACKEND_BLIT_COPY_BUFFER,       // Both buffers, `length`. The ranges do not overlap.
+    BACKEND_BLIT_BUFFER_TO_TEXTURE, // With `option`.
+    BACKEND_BLIT_TEXTURE_TO_BUFFER, // With `option`.
+    BACKEND_BLIT_COPY_TEXTURE,      // Texels of one size, and equal sample counts.
+    BACKEND_BLIT_GENERATE_MIPMAPS,  // `destination.texture`
+};
+
+// A buffer with its offset and layout, or a texture with its region.
+struct backend_blit_end {
+    pw_buffer *buffer;
+    uint64_t offset;
+    pw_texel_layout layout;
+    pw_texture *texture;
+    pw_texture_region region;
+};
+
+struct backend_blit {
+    enum backend_blit_kind kind;
+    struct backend_blit_end source;
+    struct backend_blit_end destination;
+    uint64_t length;
+    uint8_t value;
+    pw_blit_option option;
+};
+
+enum backend_command_kind {
+    BACKEND_COMMAND_RENDER,
+    BACKEND_COMMAND_DISPATCH,
+    BACKEND_COMMAND_BLIT,
+};
+
+// Each command sees all that the ones before it wrote.
+struct backend_command {
+    enum backend_command_kind kind;
+    uint32_t pass; // The encoder that recorded it.
+    union {
+        const struct backend_render_pass *render;
+        const struct backend_dispatch *dispatch;
+        const struct backend_blit *blit;
+    };
+};

@@ -1,0 +1,115 @@
+// The API's objects as the back ends see them.
+//
+// The API validates a descriptor and fills in its defaults before a back end meets it, so no
+// `_DEFAULT` enumerator and no zero that stands for something else arrives here. Masks hold only
+// their real bits. `native` is the back end's own part of an object.
+#pragma once
+
+#include "base/common.h"
+#include "base/pixel_format.h"
+#include <pewter/pewter.h>
+#include <stdatomic.h>
+
+struct ir_shader;
+
+enum backend_object_kind {
+    BACKEND_OBJECT_OTHER,
+    BACKEND_OBJECT_BUFFER,
+    BACKEND_OBJECT_TEXTURE,
+};
+
+// The first member of everything that is retained and released.
+struct backend_object {
+    atomic_uint references;
+    enum backend_object_kind kind;
+    void (*destroy)(void *object); // Frees what it owns, but not the object's own memory.
+    const char *label;
+    pw_device *device; // Retained. NULL for what belongs to no device.
+    // The command buffer that retained it last, so that using it again costs one comparison.
+    _Atomic uint64_t last_user;
+};
+
+struct pw_device {
+    struct backend_object object;
+    const struct backend *backend;
+    pw_device_descriptor options;
+    pw_device_info info;
+    void *native;
+};
+
+struct pw_heap {
+    struct backend_object object;
+    pw_heap_descriptor descriptor;
+    void *native;
+};
+
+// Buffers and textures have small numbers, from 1, which are reused once they are destroyed.
+enum {
+    BACKEND_RESOURCE_ID_BITS = 20,
+    BACKEND_RESOURCE_ID_COUNT = 1 << BACKEND_RESOURCE_ID_BITS,
+};
+
+struct pw_buffer {
+    struct backend_object object;
+    pw_buffer_descriptor descriptor; // In a heap, `heap_offset` is where it was placed.
+    uint32_t id;
+    // Set by the back end.
+    uint8_t *contents; // May be NULL for private storage.
+    uint64_t address;
+    void *native;
+};
+
+struct pw_texture {
+    struct backend_object object;
+    pw_texture_descriptor descriptor; // A view's has its own sizes, format and whole swizzle.
+    uint32_t id;                      // Also its GPU resource ID.
+    pw_texture *root;                 // The owner of the storage: itself, unless it is a view.
+    uint32_t first_level;             // In the root.
+    uint32_t first_slice;
+    void *native;
+};
+
+// It has no part in the back end: its GPU resource ID is its `union ir_sampler` bits.
+struct pw_sampler {
+    struct backend_object object;
+    uint64_t bits;
+};
+
+struct pw_depth_stencil_state {
+    struct backend_object object;
+    pw_depth_stencil_descriptor descriptor;
+};
+
+// A pipeline owns its shaders, which were lowered for it alone. A back end may run passes on them
+// while it creates the pipeline, but must leave their bindings as they are.
+struct pw_render_pipeline {
+    struct backend_object object;
+    pw_render_pipeline_descriptor descriptor; // Without its functions.
+    struct ir_shader *vertex;
+    struct ir_shader *fragment; // May be NULL.
+    uint32_t fetched_buffers;   // A bit for each buffer index that a used attribute comes from.
+    void *native;
+};
+
+struct pw_compute_pipeline {
+    struct backend_object object;
+    struct ir_shader *kernel;
+    uint32_t max_threads;
+    void *native;
+};
+
+static inline bool backend_texture_is_cube(const pw_texture_descriptor *descriptor) {
+    return descriptor->texture_type == PW_TEXTURE_TYPE_CUBE ||
+           descriptor->texture_type == PW_TEXTURE_TYPE_CUBE_ARRAY;
+}
+
+// A cube counts as six.
+static inline uint32_t backend_slice_count(const pw_texture_descriptor *descriptor) {
+    return descriptor->array_length * (backend_texture_is_cube(descriptor) ? 6 : 1);
+}
+
+static inline pw_size backend_level_size(const pw_texture_descriptor *descriptor, uint32_t level) {
+    return (pw_size){MAXIMUM(descriptor->width >> level, 1U),
+                     MAXIMUM(descriptor->height >> level, 1U),
+                     MAXIMUM(descriptor->depth >> level, 1U)};
+}

@@ -1,0 +1,27 @@
+// The CPU device's worker threads. The caller works too, as worker 0.
+//
+// Between jobs a worker spins briefly before it sleeps, so that jobs which follow each other
+// closely cost about a microsecond each to start. One job runs at a time.
+#pragma once
+
+#include "base/error.h"
+
+enum {
+    CPU_MAX_WORKERS = 256,
+    CPU_WORKER_STACK_SIZE = 16 << 20, // The thread of a command queue has as much.
+};
+
+struct cpu_pool;
+
+struct cpu_pool *cpu_pool_create(uint32_t worker_count, pw_error *error);
+void cpu_pool_destroy(struct cpu_pool *pool);
+uint32_t cpu_pool_worker_count(const struct cpu_pool *pool);
+
+// Calls `work` exactly once for each worker, each on its own thread, and waits for all.
+void cpu_pool_run(struct cpu_pool *pool, void (*work)(void *context, uint32_t worker),
+                  void *context);
+
+// Calls `work` for each index below `count`, handed out in order to whichever worker is free. It
+// does not wait for workers that wake too late to help, and wakes none for a count of 1.
+void cpu_pool_for_each(struct cpu_pool *pool, uint32_t count,
+                       void (*work)(void *context, uint32_t index, uint32_t worker), void *context);
