@@ -1,0 +1,49 @@
+// Emits a shader's code, for 32 lanes at once, into a function that a pipeline stage is building.
+#pragma once
+
+#include "cpu/jit/builder.h"
+#include "ir/ir.h"
+
+enum {
+    CPU_MAX_OUTPUT_COMPONENTS = 8
+};
+
+// What is compiled in besides the shader. It has no padding: make it part of the code's key.
+struct cpu_shader_options {
+    bool validates;
+    bool traces;
+};
+
+// Where a shader runs. In a fragment function, lanes 4q to 4q + 3 are the top left, top right,
+// bottom left and bottom right of a quad.
+struct cpu_shader_site {
+    const struct ir_shader *shader; // After `ir_optimize`.
+    struct cpu_shader_options options;
+    LLVMValueRef bindings; // A `const struct backend_binding *`, read in place.
+    LLVMValueRef worker;   // A `struct cpu_shader_worker *`.
+    LLVMValueRef mask;     // The lanes that run, helpers included. At least one.
+    LLVMValueRef live;     // Those that are not helpers. NULL for the same as `mask`.
+    // Names each lane in reports, logs and traces: a pixel's x and y, a vertex and its instance, or
+    // a thread's position. They are i32 values, and NULL is zero.
+    LLVMValueRef position[3];
+    // The depth that rasterisation gave, as a float, if the shader makes a promise about depth.
+    LLVMValueRef depth;
+
+    // Gives the value of a BUILTIN, INPUT, INPUT_AT or SAMPLE_POSITION, as i1, i32 or float: a
+    // scalar or a vector, as is convenient. `operands` are the instruction's, and may hold anything
+    // in lanes that are off. It may be called inside the shader's own branches, so it must not keep
+    // what it builds for a later call. It is not asked for a thread's index in its group.
+    LLVMValueRef (*read)(struct cpu_builder *b, void *context,
+                         const struct ir_instruction *instruction, const LLVMValueRef *operands);
+    void *context;
+};
+
+struct cpu_shader_result {
+    // By output and component: a float or an i32, scalar or vector. NULL if it is never set.
+    LLVMValueRef (*outputs)[CPU_MAX_OUTPUT_COMPONENTS];
+    LLVMValueRef live; // The site's, less the lanes that discarded.
+};
+
+// Leaves the builder in the block where the shader ends. When the watchdog stops a loop the shader
+// still ends there, with any outputs.
+struct cpu_shader_result cpu_emit_shader(struct cpu_builder *b, const struct cpu_shader_site *site);

@@ -1,0 +1,253 @@
+// Functions, control flow, calls and memory accesses for the builder.
+#include "cpu/jit/builder.h"
+
+#include "cpu/jit/link.h"
+#include <string.h>
+
+void cpu_fail(struct cpu_builder *b, pw_status status, const char *rule, const char *format, ...) {
+    if (b->failed) {
+        return;
+    }
+    va_list arguments;
+    va_start(arguments, format);
+    error_set_list(b->error, status, rule, format, arguments);
+    va_end(arguments);
+    b->failed = true;
+}
+
+// ---- Functions
+
+static LLVMAttributeRef flag_attribute(struct cpu_builder *b, const char *name) {
+    return llvm.CreateEnumAttribute(b->context,
+                                    llvm.GetEnumAttributeKindForName(name, strlen(name)), 0);
+}
+
+static void add_function_attributes(struct cpu_builder *b, LLVMValueRef function) {
+    static const char *const settings[][2] = {
+        {"prefer-vector-width", "512"},
+        {"min-legal-vector-width", "512"},
+        {"no-builtins", ""},           // A call to memset would keep the code out of the cache.
+        {"probe-stack", "inline-asm"}, // A large frame must not step over the stack's guard page.
+    };
+    for (size_t i = 0; i < COUNT_OF(settings); i++) {
+        const char *key = settings[i][0];
+        const char *value = settings[i][1];
+        llvm.AddAttributeAtIndex(
+            function, LLVMAttributeFunctionIndex,
+            llvm.CreateStringAttribute(b->context, key, strlen(key), value, strlen(value)));
+    }
+    llvm.AddAttributeAtIndex(function, LLVMAttributeFunctionIndex, flag_attribute(b, "nounwind"));
+}
+
+void cpu_begin_function(struct cpu_builder *b, LLVMTypeRef result, const LLVMTypeRef *parameters,
+                        unsigned parameter_count) {
+    LLVMTypeRef type = llvm.FunctionType(result, (LLVMTypeRef *)parameters, parameter_count, false);
+    b->function = llvm.AddFunction(b->module, cpu_function_names[b->function_count++], type);
+    add_function_attributes(b, b->function);
+    // The first block holds only variables.
+    cpu_enter(b, cpu_new_block(b));
+    LLVMBasicBlockRef body = cpu_new_block(b);
+    cpu_jump(b, body);
+    cpu_enter(b, body);
+}
+
+LLVMValueRef cpu_parameter(struct cpu_builder *b, unsigned index) {
+    return llvm.GetParam(b->function, index);
+}
+
+LLVMValueRef cpu_call(struct cpu_builder *b, LLVMValueRef function, LLVMTypeRef result,
+                      const LLVMValueRef *arguments, unsigned argument_count) {
+    LLVMTypeRef *parameters = ARENA_ARRAY(b->arena, LLVMTypeRef, argument_count);
+    for (unsigned i = 0; i < argument_count; i++) {
+        parameters[i] = llvm.TypeOf(arguments[i]);
+    }
+    LLVMTypeRef type = llvm.FunctionType(result, parameters, argument_count, false);
+    return llvm.BuildCall2(b->ir, type, function, (LLVMValueRef *)arguments, argument_count, "");
+}
+
+LLVMValueRef cpu_intrinsic(struct cpu_builder *b, const char *name, const LLVMTypeRef *overloads,
+                           unsigned overload_count, const LLVMValueRef *arguments,
+                           unsigned argument_count) {
+    LLVMValueRef function =
+        llvm.GetIntrinsicDeclaration(b->module, llvm.LookupIntrinsicID(name, strlen(name)),
+                                     (LLVMTypeRef *)overloads, overload_count);
+    return llvm.BuildCall2(b->ir, llvm.GlobalGetValueType(function), function,
+                           (LLVMValueRef *)arguments, argument_count, "");
+}
+
+// ---- Control flow
+
+LLVMBasicBlockRef cpu_new_block(struct cpu_builder *b) {
+    return llvm.AppendBasicBlockInContext(b->context, b->function, "");
+}
+
+LLVMBasicBlockRef cpu_current_block(struct cpu_builder *b) {
+    return llvm.GetInsertBlock(b->ir);
+}
+
+void cpu_enter(struct cpu_builder *b, LLVMBasicBlockRef block) {
+    llvm.PositionBuilderAtEnd(b->ir, block);
+}
+
+void cpu_jump(struct cpu_builder *b, LLVMBasicBlockRef target) {
+    llvm.BuildBr(b->ir, target);
+}
+
+static void set_metadata(struct cpu_builder *b, LLVMValueRef instruction, const char *kind,
+                         LLVMMetadataRef *operands, size_t count) {
+    LLVMMetadataRef node = llvm.MDNodeInContext2(b->context, operands, count);
+    llvm.SetMetadata(instruction, llvm.GetMDKindIDInContext(b->context, kind, strlen(kind)),
+                     llvm.MetadataAsValue(b->context, node));
+}
+
+void cpu_branch(struct cpu_builder *b, LLVMValueRef condition, enum cpu_odds odds,
+                LLVMBasicBlockRef if_true, LLVMBasicBlockRef if_false) {
+    LLVMValueRef branch = llvm.BuildCondBr(b->ir, condition, if_true, if_false);
+    if (odds == CPU_EVEN) {
+        return;
+    }
+    static const char label[] = "branch_weights";
+    LLVMMetadataRef weights[] = {
+        llvm.MDStringInContext2(b->context, label, strlen(label)),
+        llvm.ValueAsMetadata(cpu_i32(b, odds == CPU_LIKELY ? 2000 : 1)),
+        llvm.ValueAsMetadata(cpu_i32(b, odds == CPU_LIKELY ? 1 : 2000)),
+    };
+    set_metadata(b, branch, "prof", weights, COUNT_OF(weights));
+}
+
+struct cpu_if cpu_if(struct cpu_builder *b, LLVMValueRef condition, enum cpu_odds odds) {
+    LLVMBasicBlockRef then = cpu_new_block(b);
+    struct cpu_if branch = {.otherwise = cpu_new_block(b)};
+    branch.end = branch.otherwise;
+    cpu_branch(b, condition, odds, then, branch.otherwise);
+    cpu_enter(b, then);
+    return branch;
+}
+
+void cpu_else(struct cpu_builder *b, struct cpu_if *branch) {
+    branch->end = cpu_new_block(b);
+    branch->has_else = true;
+    cpu_jump(b, branch->end);
+    cpu_enter(b, branch->otherwise);
+}
+
+void cpu_end_if(struct cpu_builder *b, struct cpu_if *branch) {
+    cpu_jump(b, branch->end);
+    cpu_enter(b, branch->end);
+}
+
+struct cpu_for cpu_for(struct cpu_builder *b, LLVMValueRef first, LLVMValueRef limit) {
+    struct cpu_for loop = {.counter = cpu_variable(b, llvm.TypeOf(first))};
+    loop.test = cpu_new_block(b);
+    LLVMBasicBlockRef body = cpu_new_block(b);
+    loop.next = cpu_new_block(b);
+    loop.end = cpu_new_block(b);
+    cpu_set(b, loop.counter, first);
+    cpu_jump(b, loop.test);
+    cpu_enter(b, loop.test);
+    loop.index = cpu_get(b, loop.counter);
+    cpu_branch(b, cpu_compare(b, LLVMIntULT, loop.index, limit), CPU_EVEN, body, loop.end);
+    cpu_enter(b, body);
+    return loop;
+}
+
+void cpu_end_for(struct cpu_builder *b, struct cpu_for *loop) {
+    cpu_jump(b, loop->next);
+    cpu_enter(b, loop->next);
+    cpu_set(b, loop->counter, cpu_add(b, loop->index, cpu_integer_like(loop->index, 1)));
+    cpu_jump(b, loop->test);
+    cpu_enter(b, loop->end);
+}
+
+// ---- Variables
+
+LLVMValueRef cpu_variable(struct cpu_builder *b, LLVMTypeRef type) {
+    LLVMBasicBlockRef current = cpu_current_block(b);
+    llvm.PositionBuilderBefore(b->ir,
+                               llvm.GetBasicBlockTerminator(llvm.GetEntryBasicBlock(b->function)));
+    LLVMValueRef variable = llvm.BuildAlloca(b->ir, type, "");
+    llvm.SetAlignment(variable, 64);
+    cpu_enter(b, current);
+    return variable;
+}
+
+LLVMValueRef cpu_get(struct cpu_builder *b, LLVMValueRef variable) {
+    return cpu_load(b, llvm.GetAllocatedType(variable), variable);
+}
+
+void cpu_set(struct cpu_builder *b, LLVMValueRef variable, LLVMValueRef value) {
+    bool is_vector = llvm.GetTypeKind(llvm.GetAllocatedType(variable)) == LLVMVectorTypeKind;
+    cpu_store(b, is_vector ? cpu_widen(b, value) : value, variable);
+}
+
+LLVMValueRef cpu_stack(struct cpu_builder *b, size_t size) {
+    return cpu_variable(b, llvm.ArrayType2(b->i8, size));
+}
+
+// ---- Memory
+
+LLVMValueRef cpu_at(struct cpu_builder *b, LLVMValueRef pointer, int64_t bytes) {
+    return bytes ? cpu_offset(b, pointer, cpu_i64(b, bytes)) : pointer;
+}
+
+LLVMValueRef cpu_offset(struct cpu_builder *b, LLVMValueRef pointer, LLVMValueRef bytes) {
+    return llvm.BuildGEP2(b->ir, b->i8, pointer, &bytes, 1, "");
+}
+
+LLVMValueRef cpu_load(struct cpu_builder *b, LLVMTypeRef type, LLVMValueRef pointer) {
+    LLVMValueRef load = llvm.BuildLoad2(b->ir, type, pointer, "");
+    llvm.SetAlignment(load, 1);
+    return load;
+}
+
+LLVMValueRef cpu_load_invariant(struct cpu_builder *b, LLVMTypeRef type, LLVMValueRef pointer) {
+    LLVMValueRef load = cpu_load(b, type, pointer);
+    set_metadata(b, load, "invariant.load", NULL, 0);
+    return load;
+}
+
+void cpu_store(struct cpu_builder *b, LLVMValueRef value, LLVMValueRef pointer) {
+    llvm.SetAlignment(llvm.BuildStore(b->ir, value, pointer), 1);
+}
+
+static bool is_constant_true(LLVMValueRef mask) {
+    return mask == llvm.ConstAllOnes(llvm.TypeOf(mask));
+}
+
+LLVMValueRef cpu_load_masked(struct cpu_builder *b, LLVMTypeRef type, LLVMValueRef pointer,
+                             LLVMValueRef mask) {
+    if (is_constant_true(mask)) {
+        return cpu_load(b, type, pointer);
+    }
+    return cpu_intrinsic(
+        b, "llvm.masked.load", CPU_TYPES(type, b->pointer),
+        CPU_VALUES(pointer, cpu_i32(b, 1), cpu_widen(b, mask), llvm.ConstNull(type)));
+}
+
+void cpu_store_masked(struct cpu_builder *b, LLVMValueRef value, LLVMValueRef pointer,
+                      LLVMValueRef mask) {
+    value = cpu_widen(b, value);
+    if (is_constant_true(mask)) {
+        cpu_store(b, value, pointer);
+        return;
+    }
+    cpu_intrinsic(b, "llvm.masked.store", CPU_TYPES(llvm.TypeOf(value), b->pointer),
+                  CPU_VALUES(value, pointer, cpu_i32(b, 1), cpu_widen(b, mask)));
+}
+
+LLVMValueRef cpu_gather(struct cpu_builder *b, LLVMTypeRef element, LLVMValueRef pointers,
+                        LLVMValueRef mask) {
+    pointers = cpu_widen(b, pointers);
+    LLVMTypeRef type = cpu_shaped_like(pointers, element);
+    return cpu_intrinsic(
+        b, "llvm.masked.gather", CPU_TYPES(type, llvm.TypeOf(pointers)),
+        CPU_VALUES(pointers, cpu_i32(b, 1), cpu_widen(b, mask), llvm.ConstNull(type)));
+}
+
+void cpu_scatter(struct cpu_builder *b, LLVMValueRef value, LLVMValueRef pointers,
+                 LLVMValueRef mask) {
+    value = cpu_widen(b, value);
+    pointers = cpu_widen(b, pointers);
+    cpu_intrinsic(b, "llvm.masked.scatter", CPU_TYPES(llvm.TypeOf(value), llvm.TypeOf(pointers)),
+                  CPU_VALUES(value, pointers, cpu_i32(b, 1), cpu_widen(b, mask)));
+}

@@ -1,0 +1,189 @@
+// Builds LLVM functions over 32 lanes.
+//
+// A value is either a scalar, which all lanes share, or a vector of 32. The operations here take
+// any mixture, and give a scalar only if all operands are scalars. Masks are `i1` values.
+#pragma once
+
+#include "base/arena.h"
+#include "cpu/isa.h"
+#include "cpu/jit/jit.h"
+#include "cpu/jit/llvm.h"
+
+enum {
+    CPU_LANES = 32
+};
+
+struct cpu_builder {
+    struct arena *arena; // Lasts as long as the build.
+    enum cpu_isa isa;
+    LLVMContextRef context;
+    LLVMModuleRef module;
+    LLVMTargetMachineRef machine;
+    LLVMBuilderRef ir; // At the end of the block being filled.
+    LLVMValueRef function;
+    LLVMTypeRef i1, i8, i16, i32, i64, f32, f64, pointer, nothing;
+    uint32_t function_count;
+    uint32_t facts[CPU_CODE_MAX_FACTS]; // Numbers for the code's caller, cached with the code.
+    pw_error *error;
+    bool failed;
+};
+
+// Makes the whole build fail. Only the first failure is kept; building may go on.
+void cpu_fail(struct cpu_builder *b, pw_status status, const char *rule, const char *format, ...)
+    PRINTF_LIKE(4, 5);
+
+// Optimises what has been built so far, which must be whole functions. (jit.c)
+void cpu_run_passes(struct cpu_builder *b, const char *passes);
+
+// ---- Functions and control flow (builder.c)
+
+// Starts the next of the code's functions. End it with llvm.BuildRetVoid or llvm.BuildRet.
+void cpu_begin_function(struct cpu_builder *b, LLVMTypeRef result, const LLVMTypeRef *parameters,
+                        unsigned parameter_count);
+LLVMValueRef cpu_parameter(struct cpu_builder *b, unsigned index);
+
+enum cpu_odds {
+    CPU_EVEN,
+    CPU_LIKELY,
+    CPU_UNLIKELY,
+};
+
+LLVMBasicBlockRef cpu_new_block(struct cpu_builder *b);
+LLVMBasicBlockRef cpu_current_block(struct cpu_builder *b);
+void cpu_enter(struct cpu_builder *b, LLVMBasicBlockRef block);
+void cpu_jump(struct cpu_builder *b, LLVMBasicBlockRef target);
+// `condition` is a scalar.
+void cpu_branch(struct cpu_builder *b, LLVMValueRef condition, enum cpu_odds odds,
+                LLVMBasicBlockRef if_true, LLVMBasicBlockRef if_false);
+
+// A branch on a scalar: `struct cpu_if branch = cpu_if(...); ... cpu_else(...); ... cpu_end_if`.
+struct cpu_if {
+    LLVMBasicBlockRef otherwise;
+    LLVMBasicBlockRef end;
+    bool has_else;
+};
+struct cpu_if cpu_if(struct cpu_builder *b, LLVMValueRef condition, enum cpu_odds odds);
+void cpu_else(struct cpu_builder *b, struct cpu_if *branch);
+void cpu_end_if(struct cpu_builder *b, struct cpu_if *branch);
+
+// Counts a scalar `index` from `first` while it is below `limit`, unsigned.
+struct cpu_for {
+    LLVMValueRef index;
+    LLVMValueRef counter;
+    LLVMBasicBlockRef test;
+    LLVMBasicBlockRef next; // Jump here to continue.
+    LLVMBasicBlockRef end;  // Jump here to break.
+};
+struct cpu_for cpu_for(struct cpu_builder *b, LLVMValueRef first, LLVMValueRef limit);
+void cpu_end_for(struct cpu_builder *b, struct cpu_for *loop);
+
+// A variable ends up in registers. `cpu_set` widens a scalar if the variable is a vector.
+LLVMValueRef cpu_variable(struct cpu_builder *b, LLVMTypeRef type);
+LLVMValueRef cpu_get(struct cpu_builder *b, LLVMValueRef variable);
+void cpu_set(struct cpu_builder *b, LLVMValueRef variable, LLVMValueRef value);
+
+// Room on the stack, aligned to 64 bytes and not cleared.
+LLVMValueRef cpu_stack(struct cpu_builder *b, size_t size);
+
+// Calls a C function through a pointer. The arguments are scalars of at least 32 bits.
+LLVMValueRef cpu_call(struct cpu_builder *b, LLVMValueRef function, LLVMTypeRef result,
+                      const LLVMValueRef *arguments, unsigned argument_count);
+
+// `overloads` are the types that the intrinsic's full name lists.
+LLVMValueRef cpu_intrinsic(struct cpu_builder *b, const char *name, const LLVMTypeRef *overloads,
+                           unsigned overload_count, const LLVMValueRef *arguments,
+                           unsigned argument_count);
+
+// Spell out the last two arguments of the functions above.
+#define CPU_VALUES(...) \
+    (const LLVMValueRef[]){__VA_ARGS__}, COUNT_OF(((const LLVMValueRef[]){__VA_ARGS__}))
+#define CPU_TYPES(...) \
+    (const LLVMTypeRef[]){__VA_ARGS__}, COUNT_OF(((const LLVMTypeRef[]){__VA_ARGS__}))
+
+// ---- Memory (builder.c). Nothing here checks bounds, or assumes more than byte alignment.
+
+LLVMValueRef cpu_at(struct cpu_builder *b, LLVMValueRef pointer, int64_t bytes);
+// `bytes` is signed, of any width. A vector of offsets gives a vector of pointers.
+LLVMValueRef cpu_offset(struct cpu_builder *b, LLVMValueRef pointer, LLVMValueRef bytes);
+LLVMValueRef cpu_load(struct cpu_builder *b, LLVMTypeRef type, LLVMValueRef pointer);
+// For memory that never changes while the function runs: LLVM may then load it again, rather than
+// keep it in a register.
+LLVMValueRef cpu_load_invariant(struct cpu_builder *b, LLVMTypeRef type, LLVMValueRef pointer);
+void cpu_store(struct cpu_builder *b, LLVMValueRef value, LLVMValueRef pointer);
+// Lanes that are off are not touched, and load zero. The first two take vectors of any length.
+LLVMValueRef cpu_load_masked(struct cpu_builder *b, LLVMTypeRef type, LLVMValueRef pointer,
+                             LLVMValueRef mask);
+void cpu_store_masked(struct cpu_builder *b, LLVMValueRef value, LLVMValueRef pointer,
+                      LLVMValueRef mask);
+LLVMValueRef cpu_gather(struct cpu_builder *b, LLVMTypeRef element, LLVMValueRef pointers,
+                        LLVMValueRef mask);
+void cpu_scatter(struct cpu_builder *b, LLVMValueRef value, LLVMValueRef pointers,
+                 LLVMValueRef mask);
+
+#define CPU_LOAD_MEMBER(b, llvm_type, pointer, struct_type, member) \
+    cpu_load(b, llvm_type, cpu_at(b, pointer, offsetof(struct_type, member)))
+
+// ---- Types and constants (vector.c)
+
+LLVMTypeRef cpu_lanes_of(LLVMTypeRef element);
+bool cpu_is_vector(LLVMValueRef value);
+LLVMTypeRef cpu_element_type(LLVMValueRef value);
+// `element` if `value` is a scalar, else a vector of as many `element`s as `value` has.
+LLVMTypeRef cpu_shaped_like(LLVMValueRef value, LLVMTypeRef element);
+
+LLVMValueRef cpu_bool(struct cpu_builder *b, bool value);
+LLVMValueRef cpu_i32(struct cpu_builder *b, int64_t value);
+LLVMValueRef cpu_i64(struct cpu_builder *b, int64_t value);
+LLVMValueRef cpu_f32(struct cpu_builder *b, float value);
+// A scalar integer as wide as the elements of `model`.
+LLVMValueRef cpu_integer_like(LLVMValueRef model, int64_t value);
+LLVMValueRef cpu_constant_lanes(LLVMTypeRef integer_type, const int32_t values[CPU_LANES]);
+LLVMValueRef cpu_lane_indices(struct cpu_builder *b); // 0 to 31, as i32.
+
+// ---- Across lanes (vector.c)
+
+LLVMValueRef cpu_widen(struct cpu_builder *b, LLVMValueRef value); // Leaves a vector as it is.
+LLVMValueRef cpu_lane(struct cpu_builder *b, LLVMValueRef value, LLVMValueRef index);
+// Picks `count` elements of two vectors of one type, laid end to end. `second` may be NULL.
+// An index of -1 leaves its element undefined.
+LLVMValueRef cpu_shuffle(struct cpu_builder *b, LLVMValueRef first, LLVMValueRef second,
+                         const int32_t *indices, unsigned count);
+LLVMValueRef cpu_slice(struct cpu_builder *b, LLVMValueRef vector, unsigned first, unsigned count);
+// Joins vectors of one type. `count` is a power of two.
+LLVMValueRef cpu_concatenate(struct cpu_builder *b, const LLVMValueRef *parts, unsigned count);
+LLVMValueRef cpu_mask_to_bits(struct cpu_builder *b, LLVMValueRef mask); // Lane 0 is bit 0.
+LLVMValueRef cpu_bits_to_mask(struct cpu_builder *b, LLVMValueRef bits);
+LLVMValueRef cpu_any(struct cpu_builder *b, LLVMValueRef mask);
+LLVMValueRef cpu_all(struct cpu_builder *b, LLVMValueRef mask);
+
+// ---- Lane by lane (vector.c). The first three and the comparisons take integers or floats.
+
+LLVMValueRef cpu_add(struct cpu_builder *b, LLVMValueRef x, LLVMValueRef y);
+LLVMValueRef cpu_subtract(struct cpu_builder *b, LLVMValueRef x, LLVMValueRef y);
+LLVMValueRef cpu_multiply(struct cpu_builder *b, LLVMValueRef x, LLVMValueRef y);
+LLVMValueRef cpu_and(struct cpu_builder *b, LLVMValueRef x, LLVMValueRef y);
+LLVMValueRef cpu_or(struct cpu_builder *b, LLVMValueRef x, LLVMValueRef y);
+LLVMValueRef cpu_not(struct cpu_builder *b, LLVMValueRef x);
+LLVMValueRef cpu_binary(struct cpu_builder *b, LLVMOpcode opcode, LLVMValueRef x, LLVMValueRef y);
+LLVMValueRef cpu_compare(struct cpu_builder *b, LLVMIntPredicate predicate, LLVMValueRef x,
+                         LLVMValueRef y);
+LLVMValueRef cpu_compare_floats(struct cpu_builder *b, LLVMRealPredicate predicate, LLVMValueRef x,
+                                LLVMValueRef y);
+LLVMValueRef cpu_select(struct cpu_builder *b, LLVMValueRef condition, LLVMValueRef if_true,
+                        LLVMValueRef if_false);
+// An intrinsic whose operands and result have one type: llvm.fma, llvm.sqrt, llvm.floor, llvm.umin.
+LLVMValueRef cpu_math(struct cpu_builder *b, const char *name, const LLVMValueRef *operands,
+                      unsigned count);
+LLVMValueRef cpu_fma(struct cpu_builder *b, LLVMValueRef x, LLVMValueRef y, LLVMValueRef addend);
+// `element` is the type of one lane of the result.
+LLVMValueRef cpu_cast(struct cpu_builder *b, LLVMOpcode opcode, LLVMValueRef value,
+                      LLVMTypeRef element);
+// Truncates or extends an integer, or leaves it.
+LLVMValueRef cpu_resize(struct cpu_builder *b, LLVMValueRef value, LLVMTypeRef element,
+                        bool is_signed);
+
+// Halves and bfloats are held as their bits, in i16. Narrowing rounds to nearest even.
+LLVMValueRef cpu_half_to_float(struct cpu_builder *b, LLVMValueRef bits);
+LLVMValueRef cpu_float_to_half(struct cpu_builder *b, LLVMValueRef value);
+LLVMValueRef cpu_bfloat_to_float(struct cpu_builder *b, LLVMValueRef bits);
+LLVMValueRef cpu_float_to_bfloat(struct cpu_builder *b, LLVMValueRef value);

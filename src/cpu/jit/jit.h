@@ -1,0 +1,44 @@
+// Turns LLVM functions into machine code, or finds that code in the disk cache.
+//
+// Cached code runs in later processes, so it must hold no address: whatever it reads or calls
+// comes through its arguments.
+#pragma once
+
+#include "base/error.h"
+
+struct cpu_builder;
+struct ir_shader;
+
+enum {
+    CPU_CODE_MAX_FUNCTIONS = 4,
+    CPU_CODE_MAX_FACTS = 4,
+};
+
+typedef void (*cpu_function)(void); // Cast it to the function's real type.
+
+struct cpu_code {
+    cpu_function functions[CPU_CODE_MAX_FUNCTIONS]; // In the order of `cpu_begin_function`.
+    uint32_t facts[CPU_CODE_MAX_FACTS];             // What `build` left in the builder's `facts`.
+    void *memory;
+    size_t memory_size;
+};
+
+// The cache key is the name, the shader, the state, the instruction set and the build of Pewter.
+// `build` must depend on nothing else.
+struct cpu_code_request {
+    const char *name;               // What is built, such as "vertex".
+    const struct ir_shader *shader; // May be NULL.
+    const void *state;              // Plain bytes: no pointers, and zeroed padding.
+    size_t state_size;
+    // Not called if the cache has the code. Runs under a memory guard, with the builder's arena.
+    void (*build)(struct cpu_builder *builder, void *context);
+    void *context;
+};
+
+// Safe to call from several threads. With PEWTER_DUMP set to a folder, what is built is also
+// written there as LLVM IR and as an object file.
+bool cpu_code_create(struct cpu_code *code, const struct cpu_code_request *request,
+                     pw_error *error);
+
+// Does nothing to a zeroed struct, and leaves one.
+void cpu_code_release(struct cpu_code *code);

@@ -1,0 +1,75 @@
+// Opens LLVM's shared library and fills the table of its functions.
+#include "cpu/jit/llvm.h"
+
+#include <dlfcn.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <string.h>
+
+#ifdef __x86_64__
+#define TARGET_NAME "X86"
+#else
+#define TARGET_NAME "AArch64"
+#endif
+
+struct cpu_llvm_functions llvm;
+
+static const struct {
+    const char *name;
+    size_t offset;
+} functions[] = {
+#define LLVM_FUNCTION(name) {"LLVM" #name, offsetof(struct cpu_llvm_functions, name)},
+#include "cpu/jit/llvm_functions.inc"
+#undef LLVM_FUNCTION
+};
+
+static const char *const initializers[] = {
+    "LLVMInitialize" TARGET_NAME "TargetInfo",
+    "LLVMInitialize" TARGET_NAME "Target",
+    "LLVMInitialize" TARGET_NAME "TargetMC",
+    "LLVMInitialize" TARGET_NAME "AsmPrinter",
+};
+
+static pthread_once_t opened = PTHREAD_ONCE_INIT;
+static char failure[512]; // Empty if the library opened.
+
+static bool find_function(void *library, const char *name, void *function_pointer) {
+    void *address = dlsym(library, name);
+    memcpy(function_pointer, &address, sizeof address);
+    return address != NULL;
+}
+
+static bool load_library(void) {
+    void *library = dlopen(PEWTER_LLVM_LIBRARY, RTLD_LAZY | RTLD_LOCAL);
+    if (!library) {
+        return false;
+    }
+    for (size_t i = 0; i < COUNT_OF(functions); i++) {
+        if (!find_function(library, functions[i].name, (char *)&llvm + functions[i].offset)) {
+            return false;
+        }
+    }
+    for (size_t i = 0; i < COUNT_OF(initializers); i++) {
+        void (*initialize)(void) = NULL;
+        if (!find_function(library, initializers[i], &initialize)) {
+            return false;
+        }
+        initialize();
+    }
+    return true;
+}
+
+static void open_once(void) {
+    if (!load_library()) {
+        snprintf(failure, sizeof failure, "%s", dlerror());
+    }
+}
+
+bool cpu_llvm_open(pw_error *error) {
+    pthread_once(&opened, open_once);
+    if (failure[0]) {
+        return error_set(error, PW_STATUS_UNSUPPORTED, "llvm-missing",
+                         "the CPU device needs LLVM's shared library; install it (%s)", failure);
+    }
+    return true;
+}
