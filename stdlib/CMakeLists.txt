@@ -1,0 +1,1 @@
+pewter_embed(pewter_core stdlib_files *)

@@ -1,0 +1,2 @@
+// One of the parts that <simd/simd.h> holds.
+#include <simd/simd.h>
