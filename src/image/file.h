@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/common.h"
+#include <limits.h>
 #include <pewter/error.h>
 #include <stdio.h>
 
@@ -14,8 +15,8 @@ char *file_read(const char *path, size_t limit, size_t *size, pw_error *error);
 struct file_output {
     FILE *stream;
     const char *path;
-    char *target;    // The regular file to replace, or NULL for a device or a pipe.
-    char *temporary; // The name that it has just before it replaces the target.
+    char target[PATH_MAX];    // The regular file to replace, or empty for a device or a pipe.
+    char temporary[PATH_MAX]; // The name that it has just before it replaces the target.
     bool is_unnamed;
 };
 
@@ -25,6 +26,8 @@ bool file_output_commit(struct file_output *output, pw_error *error);
 void file_output_discard(struct file_output *output);
 
 bool file_write(const char *path, const void *bytes, size_t size, pw_error *error);
+
+bool file_is_folder(const char *path);
 
 // Creates a folder and those above it. One that exists is fine.
 bool file_make_folder(const char *path, pw_error *error);

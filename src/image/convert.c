@@ -1,0 +1,92 @@
+// Changes the type, the channels and the transfer function of an image.
+#include "image/formats.h"
+#include <math.h>
+
+static float apply_transfer(float value, pw_image_transfer transfer) {
+    switch (transfer) {
+    case PW_IMAGE_TRANSFER_DECODE_SRGB:
+        return value <= 0.04045f ? value / 12.92f : powf((value + 0.055f) / 1.055f, 2.4f);
+    case PW_IMAGE_TRANSFER_ENCODE_SRGB:
+        return value <= 0.0031308f ? value * 12.92f : 1.055f * powf(value, 1 / 2.4f) - 0.055f;
+    default:
+        return value;
+    }
+}
+
+static uint32_t quantise(float value, float largest) {
+    return value > 0 ? (uint32_t)(MINIMUM(value, 1.0f) * largest + 0.5f) : 0;
+}
+
+static void store(pw_image *image, size_t index, float value) {
+    if (image->type == PW_IMAGE_TYPE_UINT8) {
+        ((uint8_t *)image->pixels)[index] = quantise(value, UINT8_MAX);
+    } else if (image->type == PW_IMAGE_TYPE_UINT16) {
+        ((uint16_t *)image->pixels)[index] = quantise(value, UINT16_MAX);
+    } else {
+        ((float *)image->pixels)[index] = value;
+    }
+}
+
+static float load(const pw_image *image, size_t index) {
+    if (image->type == PW_IMAGE_TYPE_UINT8) {
+        return ((const uint8_t *)image->pixels)[index] / (float)UINT8_MAX;
+    }
+    if (image->type == PW_IMAGE_TYPE_UINT16) {
+        return ((const uint16_t *)image->pixels)[index] / (float)UINT16_MAX;
+    }
+    return ((const float *)image->pixels)[index];
+}
+
+// Bytes have so few values that each is converted once, into a table.
+static void convert_bytes(pw_image *image, const pw_image *source, uint32_t channel,
+                          uint32_t source_channel, pw_image_transfer transfer) {
+    float values[256];
+    uint8_t bytes[256];
+    for (int i = 0; i < 256; i++) {
+        values[i] = apply_transfer(i / 255.0f, transfer);
+        bytes[i] = quantise(values[i], UINT8_MAX);
+    }
+    const uint8_t *from = (const uint8_t *)source->pixels + source_channel;
+    size_t count = (size_t)source->width * source->height;
+    for (size_t pixel = 0; pixel < count; pixel++, from += source->channels) {
+        size_t index = pixel * image->channels + channel;
+        if (image->type == PW_IMAGE_TYPE_UINT8) {
+            ((uint8_t *)image->pixels)[index] = bytes[*from];
+        } else {
+            store(image, index, values[*from]);
+        }
+    }
+}
+
+static void convert_channel(pw_image *image, const pw_image *source, uint32_t channel,
+                            pw_image_transfer transfer) {
+    bool is_alpha = channel == 3;
+    uint32_t source_channel = source->channels == 1 && !is_alpha ? 0 : channel;
+    bool is_present = source_channel < source->channels;
+    if (is_alpha) {
+        transfer = PW_IMAGE_TRANSFER_NONE;
+    }
+    if (is_present && source->type == PW_IMAGE_TYPE_UINT8) {
+        convert_bytes(image, source, channel, source_channel, transfer);
+        return;
+    }
+    size_t count = (size_t)source->width * source->height;
+    for (size_t pixel = 0; pixel < count; pixel++) {
+        float value =
+            is_present ? load(source, pixel * source->channels + source_channel) : (float)is_alpha;
+        store(image, pixel * image->channels + channel, apply_transfer(value, transfer));
+    }
+}
+
+bool pw_image_convert(pw_image *image, const pw_image *source, uint32_t channels,
+                      pw_image_type type, pw_image_transfer transfer, pw_error *error) {
+    pw_image converted = {0};
+    bool created =
+        image_check(source, error) &&
+        pw_image_create(&converted, source->width, source->height, channels, type, error);
+    for (uint32_t channel = 0; created && channel < channels; channel++) {
+        convert_channel(&converted, source, channel, transfer);
+    }
+    *image = converted;
+    return created;
+}
