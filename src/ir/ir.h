@@ -171,6 +171,7 @@ struct ir_region {
     struct ir_instruction *last;
     struct ir_instruction *owner; // NULL for the outermost.
     bool is_closed;               // The builder has moved past it.
+    bool is_discarded;            // It was begun after a terminator, and is not part of the code.
 };
 
 struct ir_instruction {
@@ -187,6 +188,8 @@ struct ir_instruction {
     struct ir_instruction *next;
 
     struct ir_instruction *target; // Of a BREAK or CONTINUE.
+    // A construct's newest BREAK, and from each BREAK the one before it.
+    struct ir_instruction *earlier_break;
     // Constructs only.
     struct ir_region *body;
     struct ir_region *otherwise; // IF only.
@@ -271,6 +274,16 @@ static inline struct ir_instruction *ir_defined_by(const struct ir_value *value,
 
 // The pointer that `pointer` was made from by OFFSET and INDEX alone.
 const struct ir_value *ir_pointer_base(const struct ir_value *pointer);
+
+// Whether `value` is made in `construct` or is one of its parameters. Ask only about values that
+// can be used at some point inside it.
+static inline bool ir_is_made_inside(const struct ir_value *value,
+                                     const struct ir_instruction *construct) {
+    return !ir_is_constant(value) && value->definition->id >= construct->id;
+}
+
+// The instruction after `instruction` and all that it holds, in program order, or NULL.
+struct ir_instruction *ir_next_outside(const struct ir_instruction *instruction);
 
 // The first position on the chain of calls that is in the user's own source.
 const struct ir_position *ir_user_position(const struct ir_position *position);

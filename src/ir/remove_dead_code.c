@@ -1,0 +1,88 @@
+// Removes what no effect depends on.
+//
+// Deleting unused values one by one would keep a loop parameter that only feeds itself. So this
+// starts from the effects and marks what they need, through breaks and back edges. A loop always
+// stays, since one that never ends is a bug that the watchdog should show.
+#include "ir/passes.h"
+
+#include "ir/rewrite.h"
+
+struct liveness {
+    struct ir_rewriter rewriter;
+    bool *values;
+    bool *instructions;
+    ARRAY(const struct ir_value *) pending;
+};
+
+static void mark_value(struct liveness *liveness, const struct ir_value *value) {
+    if (value && !ir_is_constant(value) && !liveness->values[value->id]) {
+        liveness->values[value->id] = true;
+        ARRAY_PUSH(&liveness->rewriter.shader->scratch, &liveness->pending, value);
+    }
+}
+
+// Also marks the constructs around it.
+static void mark_instruction(struct liveness *liveness, const struct ir_instruction *instruction) {
+    for (; instruction && !liveness->instructions[instruction->id];
+         instruction = instruction->region->owner) {
+        liveness->instructions[instruction->id] = true;
+        bool only_passes_on = instruction->opcode == IR_LOOP || instruction->target;
+        for (uint32_t i = 0; !only_passes_on && i < instruction->operand_count; i++) {
+            mark_value(liveness, instruction->operands[i]);
+        }
+    }
+}
+
+static void mark_sources(struct liveness *liveness, const struct ir_value *value) {
+    const struct ir_instruction *definition = value->definition;
+    mark_instruction(liveness, definition);
+    if (value->kind == IR_VALUE_PARAMETER) {
+        ptrdiff_t index = value - definition->parameters;
+        mark_value(liveness, definition->operands[index]);
+        if (definition->body->last->opcode == IR_CONTINUE) {
+            mark_value(liveness, definition->body->last->operands[index]);
+        }
+        return;
+    }
+    for (const struct ir_instruction *exit = definition->earlier_break; exit;
+         exit = exit->earlier_break) {
+        mark_value(liveness, exit->operands[value - definition->results]);
+        mark_instruction(liveness, exit);
+    }
+}
+
+static bool is_root(const struct ir_instruction *instruction) {
+    if (instruction->opcode == IR_BREAK) {
+        return instruction->target != instruction->region->owner;
+    }
+    return instruction->opcode == IR_LOOP || instruction->opcode == IR_RETURN ||
+           ir_opcode_is(instruction->opcode, IR_HAS_EFFECT);
+}
+
+static void visit(struct ir_rewriter *rewriter, const struct ir_instruction *old) {
+    const struct liveness *liveness = (struct liveness *)rewriter;
+    if (liveness->instructions[old->id] || ir_opcode_is(old->opcode, IR_TERMINATOR)) {
+        ir_rewrite_copy(rewriter, old);
+    } else {
+        rewriter->has_changed = true;
+    }
+}
+
+bool ir_remove_dead_code(struct ir_shader *shader) {
+    struct liveness liveness = {
+        .rewriter = {.shader = shader, .visit = visit},
+        .values = IR_TABLE_BY_VALUE(shader, bool),
+        .instructions = IR_TABLE_BY_INSTRUCTION(shader, bool),
+    };
+    for (const struct ir_instruction *at = shader->code->body->first; at;
+         at = ir_next_in_program(at)) {
+        if (is_root(at)) {
+            mark_instruction(&liveness, at);
+        }
+    }
+    while (liveness.pending.count > 0) {
+        mark_sources(&liveness, liveness.pending.items[--liveness.pending.count]);
+    }
+    liveness.rewriter.is_live = liveness.values;
+    return ir_rewrite(&liveness.rewriter);
+}

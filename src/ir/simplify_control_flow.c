@@ -1,0 +1,86 @@
+// Replaces a branch around a few harmless instructions by `select`.
+//
+// It covers `?:`, `&&` and `||`, and also an early return: there one side leaves the function, and
+// the other goes on through the rest of the region to the same place.
+#include "ir/passes.h"
+
+#include "ir/rewrite.h"
+
+// Both sides then always run, so they must cost less than a test of the mask and a jump would save.
+enum {
+    LONGEST_SPECULATION = 12
+};
+
+// The BREAK that ends a run of harmless instructions from `first`, or NULL.
+static const struct ir_instruction *speculate(const struct ir_instruction *first, int *budget) {
+    for (; ir_can_speculate(first) && *budget > 0; first = first->next) {
+        bool is_slow = first->opcode == IR_FLOAT_DIVIDE || first->opcode == IR_SQUARE_ROOT;
+        *budget -= is_slow ? 4 : 1;
+    }
+    return first->opcode == IR_BREAK ? first : NULL;
+}
+
+static struct ir_value **select_operands(struct ir_rewriter *rewriter,
+                                         const struct ir_instruction *branch,
+                                         const struct ir_instruction *const exits[2]) {
+    struct ir_value *condition = ir_rewritten(rewriter, branch->operands[0]);
+    struct ir_value **values = ir_rewritten_operands(rewriter, exits[0]);
+    rewriter->builder.position = branch->position;
+    for (uint32_t i = 0; i < exits[0]->operand_count; i++) {
+        struct ir_value *other = ir_rewritten(rewriter, exits[1]->operands[i]);
+        values[i] = ir_select(&rewriter->builder, condition, values[i], other);
+    }
+    return values;
+}
+
+static void set_results(struct ir_rewriter *rewriter, const struct ir_instruction *branch,
+                        struct ir_value *const *values) {
+    for (uint32_t i = 0; i < branch->result_count; i++) {
+        rewriter->values[branch->results[i].id] = values[i];
+    }
+}
+
+static bool flatten(struct ir_rewriter *rewriter, const struct ir_instruction *branch) {
+    int budget = LONGEST_SPECULATION;
+    const struct ir_instruction *exits[] = {speculate(branch->body->first, &budget),
+                                            speculate(branch->otherwise->first, &budget)};
+    if (!exits[0] || !exits[1]) {
+        return false;
+    }
+    const struct ir_instruction *fall_through = NULL;
+    if (branch->break_count == 1) {
+        int side = exits[1]->target == branch;
+        fall_through = exits[side];
+        exits[side] = speculate(branch->next, &budget);
+    }
+    if (!exits[0] || !exits[1] || exits[0]->target != exits[1]->target) {
+        return false;
+    }
+    ir_rewrite_until_terminator(rewriter, branch->body->first);
+    ir_rewrite_until_terminator(rewriter, branch->otherwise->first);
+    if (fall_through) {
+        set_results(rewriter, branch, ir_rewritten_operands(rewriter, fall_through));
+        ir_rewrite_until_terminator(rewriter, branch->next);
+    }
+    struct ir_value **values = select_operands(rewriter, branch, exits);
+    const struct ir_instruction *target = exits[0]->target;
+    if (target == branch) {
+        set_results(rewriter, branch, values);
+    } else {
+        ir_jump(&rewriter->builder, IR_BREAK, rewriter->constructs[target->id], values,
+                target->result_count);
+    }
+    return true;
+}
+
+static void visit(struct ir_rewriter *rewriter, const struct ir_instruction *old) {
+    if (old->opcode == IR_IF && flatten(rewriter, old)) {
+        rewriter->has_changed = true;
+    } else {
+        ir_rewrite_copy(rewriter, old);
+    }
+}
+
+bool ir_simplify_control_flow(struct ir_shader *shader) {
+    return ir_rewrite(&(struct ir_rewriter){.shader = shader, .visit = visit});
+}
