@@ -102,6 +102,10 @@ SIMD_INLINE simd_float simd_absolute(simd_float value) {
     return (simd_float)((simd_int)value & INT32_MAX);
 }
 
+SIMD_INLINE simd_int simd_is_nan(simd_float value) {
+    return (simd_int)simd_absolute(value) > 0x7f800000;
+}
+
 // The float versions give `b` if either is NaN.
 #if SIMD_WIDTH > 4
 

@@ -1,0 +1,138 @@
+#include "base/texel.h"
+
+#include "base/numbers.h"
+#include <math.h>
+
+enum {
+    SMALL_EXPONENT_BITS = 5,
+    SMALL_EXPONENT_BIAS = 15,
+    SHARED_EXPONENT_OFFSET = 27,
+    SHARED_MANTISSA_BITS = 9,
+};
+
+double srgb_to_linear(double encoded) {
+    return encoded <= 0.04045 ? encoded / 12.92 : pow((encoded + 0.055) / 1.055, 2.4);
+}
+
+double srgb_from_linear(double linear) {
+    return linear <= 0.0031308 ? linear * 12.92 : 1.055 * pow(linear, 1 / 2.4) - 0.055;
+}
+
+static uint32_t largest_code(struct channel channel) {
+    return UINT32_MAX >> (32 - channel.bits);
+}
+
+static uint32_t unpack_channel(const struct pixel_format *format, int index,
+                               const uint32_t *words) {
+    struct channel channel = format->channels[index];
+    uint32_t largest = largest_code(channel);
+    uint32_t code = words[channel.offset / 32] >> channel.offset % 32 & largest;
+    int32_t signed_code = (int32_t)(code << (32 - channel.bits)) >> (32 - channel.bits);
+    switch (format->encoding) {
+    case CHANNEL_UNORM: {
+        double value = (double)code / largest;
+        return float_to_bits((float)(format->is_srgb && index < 3 ? srgb_to_linear(value) : value));
+    }
+    case CHANNEL_SNORM:
+        return float_to_bits(fmaxf((float)signed_code / (float)(largest >> 1), -1));
+    case CHANNEL_UINT:
+        return code;
+    case CHANNEL_SINT:
+        return (uint32_t)signed_code;
+    case CHANNEL_FLOAT:
+        return channel.bits == 32 ? code : float_to_bits(half_to_float((uint16_t)code));
+    case CHANNEL_SMALL_FLOAT: // A half without its sign and its last bits.
+        return float_to_bits(half_to_float((uint16_t)(code << (15 - channel.bits))));
+    default: {
+        int exponent = (int)(words[0] >> SHARED_EXPONENT_OFFSET);
+        return float_to_bits(
+            ldexpf((float)code, exponent - SMALL_EXPONENT_BIAS - SHARED_MANTISSA_BITS));
+    }
+    }
+}
+
+void texel_unpack(const struct pixel_format *format, const void *texel, uint32_t bits[4]) {
+    uint32_t words[4] = {0};
+    memcpy(words, texel, format->size);
+    uint32_t one = channel_encoding_is_integer(format->encoding) ? 1 : float_to_bits(1);
+    for (int i = 0; i < 4; i++) {
+        uint32_t missing = i == 3 ? one : 0;
+        bits[i] = format->channels[i].bits ? unpack_channel(format, i, words) : missing;
+    }
+}
+
+static float clamp_or_zero(float value, float low, float high) {
+    return isnan(value) ? 0 : CLAMP(value, low, high);
+}
+
+static uint32_t pack_small_float(float value, int mantissa_bits) {
+    uint32_t infinity = 31U << mantissa_bits;
+    if (isnan(value) || value == INFINITY) {
+        return infinity | (isnan(value) ? 1 : 0);
+    }
+    value = clamp_or_zero(value, 0, 65536);
+    int exponent = value < 0x1p-14F ? 1 - SMALL_EXPONENT_BIAS : ilogbf(value);
+    uint32_t mantissa = (uint32_t)lrintf(ldexpf(value, mantissa_bits - exponent));
+    // The mantissa's leading one adds the last step of the exponent.
+    uint32_t code = ((uint32_t)(exponent + SMALL_EXPONENT_BIAS - 1) << mantissa_bits) + mantissa;
+    return MINIMUM(code, infinity - 1);
+}
+
+static uint32_t pack_shared_exponent(const uint32_t bits[4]) {
+    float values[3];
+    float largest = 0x1p-16F;
+    for (int i = 0; i < 3; i++) {
+        values[i] = clamp_or_zero(float_from_bits(bits[i]), 0, 65408);
+        largest = MAXIMUM(largest, values[i]);
+    }
+    int exponent = ilogbf(largest) + 1;
+    exponent +=
+        lrintf(ldexpf(largest, SHARED_MANTISSA_BITS - exponent)) == 1 << SHARED_MANTISSA_BITS;
+    uint32_t word = (uint32_t)(exponent + SMALL_EXPONENT_BIAS) << SHARED_EXPONENT_OFFSET;
+    for (int i = 0; i < 3; i++) {
+        uint32_t mantissa = (uint32_t)lrintf(ldexpf(values[i], SHARED_MANTISSA_BITS - exponent));
+        word |= mantissa << (i * SHARED_MANTISSA_BITS);
+    }
+    return word;
+}
+
+static uint32_t pack_channel(const struct pixel_format *format, int index, uint32_t bits) {
+    struct channel channel = format->channels[index];
+    uint32_t largest = largest_code(channel);
+    int32_t largest_signed = (int32_t)(largest >> 1);
+    float value = float_from_bits(bits);
+    switch (format->encoding) {
+    case CHANNEL_UNORM:
+        value = clamp_or_zero(value, 0, 1);
+        if (format->is_srgb && index < 3) {
+            return (uint32_t)lrint(srgb_from_linear(value) * largest);
+        }
+        return (uint32_t)lrintf(value * (float)largest);
+    case CHANNEL_SNORM:
+        return (uint32_t)lrintf(clamp_or_zero(value, -1, 1) * (float)largest_signed) & largest;
+    case CHANNEL_UINT:
+        return MINIMUM(bits, largest);
+    case CHANNEL_SINT:
+        return (uint32_t)CLAMP((int32_t)bits, -largest_signed - 1, largest_signed) & largest;
+    case CHANNEL_FLOAT:
+        return channel.bits == 32 ? bits : half_from_float(value);
+    default:
+        return pack_small_float(value, channel.bits - SMALL_EXPONENT_BITS);
+    }
+}
+
+void texel_pack(const struct pixel_format *format, const uint32_t bits[4], void *texel) {
+    uint32_t words[4] = {0};
+    if (format->encoding == CHANNEL_SHARED_EXPONENT) {
+        words[0] = pack_shared_exponent(bits);
+    } else {
+        for (int i = 0; i < 4; i++) {
+            struct channel channel = format->channels[i];
+            if (channel.bits) {
+                words[channel.offset / 32] |= pack_channel(format, i, bits[i])
+                                              << channel.offset % 32;
+            }
+        }
+    }
+    memcpy(texel, words, format->size);
+}

@@ -1,0 +1,159 @@
+// base/texel.h for a vector of texels, held as up to four 32-bit words a lane. For *_simd.c files.
+// Channels are `simd_float` even in an integer format, where only their bits count.
+#pragma once
+
+#include "base/texel.h"
+#include "cpu/simd.h"
+#include "cpu/texture/srgb.h"
+
+// The correctly rounded `value / divisor` for an integer `value`, without a division.
+SIMD_INLINE simd_float texel_divide(simd_float value, double divisor) {
+    float high = (float)(1 / divisor);
+    float low = (float)(1 / divisor - high);
+    return simd_multiply_add(value, simd_splat_float(high), value * low);
+}
+
+SIMD_INLINE simd_float texel_one(const struct pixel_format *format) {
+    return channel_encoding_is_integer(format->encoding) ? (simd_float)simd_splat(1)
+                                                         : simd_splat_float(1);
+}
+
+SIMD_INLINE simd_float texel_decode_unorm(simd_int code, uint32_t bits) {
+    if (bits == 8) {
+        return texel_divide(simd_to_float(code), 255);
+    }
+    return simd_to_float(code) / (float)((1U << bits) - 1);
+}
+
+SIMD_INLINE simd_float texel_decode_channel(const struct pixel_format *format, int index,
+                                            const simd_int *words) {
+    struct channel channel = format->channels[index];
+    if (channel.bits == 0) {
+        return index == 3 ? texel_one(format) : simd_splat_float(0);
+    }
+    simd_uint word = (simd_uint)words[channel.offset / 32];
+    if (channel.bits == 32) {
+        return (simd_float)word;
+    }
+    uint32_t unused = 32 - channel.bits;
+    simd_uint at_top = word << (unused - channel.offset % 32);
+    simd_int code = (simd_int)(at_top >> unused);
+    switch (format->encoding) {
+    case CHANNEL_UNORM:
+        if (format->is_srgb && index < 3) {
+            return (simd_float)simd_gather(cpu_srgb_decoded, code);
+        }
+        return texel_decode_unorm(code, channel.bits);
+    case CHANNEL_SNORM: {
+        simd_float value = simd_to_float((simd_int)at_top >> unused) / (float)(INT32_MAX >> unused);
+        return simd_maximum_float(value, simd_splat_float(-1));
+    }
+    case CHANNEL_UINT:
+        return (simd_float)code;
+    case CHANNEL_SINT:
+        return (simd_float)((simd_int)at_top >> unused);
+    case CHANNEL_FLOAT:
+        return simd_from_half(code);
+    case CHANNEL_SMALL_FLOAT:
+        return simd_from_half(code << (15 - channel.bits));
+    default:
+        return simd_to_float(code) * (simd_float)(((word >> 27) + 127 - 24) << 23);
+    }
+}
+
+SIMD_INLINE simd_int texel_encode_srgb(simd_float value) {
+    simd_int bits = (simd_int)simd_clamp_float(value, 0x1p-13F, 1);
+    simd_int entry = simd_gather(cpu_srgb_buckets, (bits >> 16) - CPU_SRGB_FIRST_BUCKET);
+    return (entry + (bits & 0xffff)) >> 16;
+}
+
+SIMD_INLINE simd_int texel_encode_small_float(simd_float value, int mantissa_bits) {
+    simd_float clamped = simd_clamp_float(value, 0, 65536);
+    simd_int exponent = simd_maximum((simd_int)clamped >> 23, simd_splat(127 - 14));
+    simd_float scale = (simd_float)((254 + mantissa_bits - exponent) << 23);
+    simd_int code = ((exponent - (127 - 14)) << mantissa_bits) + simd_round_to_int(clamped * scale);
+    simd_int infinity = simd_splat(31 << mantissa_bits);
+    code = simd_select(value == __builtin_inff(), infinity, simd_minimum(code, infinity - 1));
+    return simd_select(simd_is_nan(value), infinity + 1, code);
+}
+
+SIMD_INLINE simd_int texel_encode_shared_exponent(const simd_float *values) {
+    simd_float clamped[3];
+    simd_float largest = simd_splat_float(0x1p-16F);
+    for (int i = 0; i < 3; i++) {
+        clamped[i] = simd_clamp_float(values[i], 0, 65408);
+        largest = simd_maximum_float(largest, clamped[i]);
+    }
+    // Rounding to nine bits first, since that can carry into the exponent.
+    simd_int exponent = ((simd_int)largest + (1 << 14)) >> 23;
+    simd_float scale = (simd_float)((254 + 8 - exponent) << 23);
+    simd_uint word = (simd_uint)(exponent - (127 - 16)) << 27;
+    for (int i = 0; i < 3; i++) {
+        word |= (simd_uint)simd_round_to_int(clamped[i] * scale) << (9 * i);
+    }
+    return (simd_int)word;
+}
+
+SIMD_INLINE simd_int texel_encode_channel(const struct pixel_format *format, int index,
+                                          simd_float value) {
+    uint32_t bits = format->channels[index].bits;
+    if (bits == 32) {
+        return (simd_int)value;
+    }
+    int32_t largest = (1 << bits) - 1;
+    int32_t largest_signed = largest >> 1;
+    switch (format->encoding) {
+    case CHANNEL_UNORM:
+        if (format->is_srgb && index < 3) {
+            return texel_encode_srgb(value);
+        }
+        return simd_round_to_int(simd_clamp_float(value, 0, 1) * (float)largest);
+    case CHANNEL_SNORM: {
+        simd_int code = simd_round_to_int(simd_clamp_float(value, -1, 1) * (float)largest_signed);
+        return code & largest & ~simd_is_nan(value);
+    }
+    case CHANNEL_UINT:
+        return simd_select((simd_uint)value > (uint32_t)largest, simd_splat(largest),
+                           (simd_int)value);
+    case CHANNEL_SINT:
+        return simd_clamp((simd_int)value, simd_splat(~largest_signed),
+                          simd_splat(largest_signed)) &
+               largest;
+    case CHANNEL_FLOAT:
+        return simd_to_half(value);
+    default:
+        return texel_encode_small_float(value, (int)bits - 5);
+    }
+}
+
+SIMD_INLINE void texel_encode(const struct pixel_format *format, const simd_float *values,
+                              simd_int words[4]) {
+    for (int i = 0; i < 4; i++) {
+        words[i] = simd_splat(0);
+    }
+    if (format->encoding == CHANNEL_SHARED_EXPONENT) {
+        words[0] = texel_encode_shared_exponent(values);
+        return;
+    }
+#pragma GCC unroll 4
+    for (int i = 0; i < 4; i++) {
+        struct channel channel = format->channels[i];
+        if (channel.bits) {
+            simd_uint code = (simd_uint)texel_encode_channel(format, i, values[i]);
+            words[channel.offset / 32] |= (simd_int)(code << channel.offset % 32);
+        }
+    }
+}
+
+// The layouts that most textures have. A routine that is inlined with one of these as a constant
+// has no table left to consult.
+static const struct pixel_format texel_rgba8 = {
+    .size = 4, .channels = {{0, 8}, {8, 8}, {16, 8}, {24, 8}}, .encoding = CHANNEL_UNORM};
+static const struct pixel_format texel_rgba16_float = {
+    .size = 8, .channels = {{0, 16}, {16, 16}, {32, 16}, {48, 16}}, .encoding = CHANNEL_FLOAT};
+
+SIMD_INLINE bool texel_has_layout(const struct pixel_format *format,
+                                  const struct pixel_format *layout) {
+    return format->encoding == layout->encoding && !format->is_srgb &&
+           memcmp(format->channels, layout->channels, sizeof layout->channels) == 0;
+}

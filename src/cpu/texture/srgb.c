@@ -1,0 +1,34 @@
+#include "cpu/texture/srgb.h"
+
+#include "base/numbers.h"
+#include "base/texel.h"
+#include <pthread.h>
+
+float cpu_srgb_decoded[256];
+uint32_t cpu_srgb_buckets[CPU_SRGB_BUCKET_COUNT];
+
+// The bits of the least float that encodes as more than `code`.
+static uint32_t step_after(uint32_t code) {
+    double exact = srgb_to_linear((code + 0.5) / 255);
+    return float_to_bits((float)exact) + ((float)exact < exact);
+}
+
+static void fill_tables(void) {
+    for (int code = 0; code < 256; code++) {
+        cpu_srgb_decoded[code] = (float)srgb_to_linear(code / 255.0);
+    }
+    uint32_t code = 0;
+    uint32_t step = step_after(0);
+    for (uint32_t i = 0; i < CPU_SRGB_BUCKET_COUNT; i++) {
+        cpu_srgb_buckets[i] = code << 16;
+        if (code < 255 && step >> 16 == CPU_SRGB_FIRST_BUCKET + i) {
+            cpu_srgb_buckets[i] += 0x10000 - (step & 0xffff);
+            step = step_after(++code);
+        }
+    }
+}
+
+void cpu_srgb_prepare(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, fill_tables);
+}
