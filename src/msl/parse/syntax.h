@@ -235,7 +235,6 @@ struct syntax_expression {
     source_location location; // Of the operator or member name if there is one, else the start.
     enum msl_token_kind operator_token;
     bool is_parenthesized;
-    uint16_t height; // Of the tree from here down, which MSL_CHAIN_LIMIT bounds.
     union {
         struct {
             uint64_t value;
@@ -410,6 +409,8 @@ struct syntax_member_initializer {
 // A conversion function's result is the type in its name.
 struct syntax_function {
     bool is_constructor;
+    bool is_math_safe;       // Under `#pragma METAL fp math_mode(safe)` or `(relaxed)`.
+    bool is_contraction_off; // Under `#pragma METAL fp contract(off)`, in any part of the body.
     enum syntax_body_kind body_kind;
     ARRAY(struct syntax_member_initializer) member_initializers; // After `msl_function_body`.
     struct syntax_statement *body;                               // Use `msl_function_body`.

@@ -1,0 +1,122 @@
+// Obeys `#pragma` and `_Pragma`. As in any C++ compiler, unknown ones have no effect.
+#include "msl/preprocess/literal.h"
+#include "msl/preprocess/preprocessor.h"
+
+#include <string.h>
+
+// Whether the line begins with the tokens that `pattern` lists between spaces.
+static bool begins_with(const struct msl_token *line, const char *pattern) {
+    for (; *pattern; line++) {
+        size_t length = strcspn(pattern, " ");
+        const char *spelling = msl_token_spelling(line);
+        if (line->kind == TOKEN_END || strncmp(spelling, pattern, length) != 0 || spelling[length]) {
+            return false;
+        }
+        pattern += length + (pattern[length] == ' ');
+    }
+    return true;
+}
+
+// The first that matches decides.
+static const struct {
+    const char *pattern;
+    enum msl_token_kind token;
+} loop_pragmas[] = {
+    {"nounroll", TOKEN_PRAGMA_NO_UNROLL},
+    {"unroll 1", TOKEN_PRAGMA_NO_UNROLL},
+    {"unroll ( 1 )", TOKEN_PRAGMA_NO_UNROLL},
+    {"clang loop unroll ( disable", TOKEN_PRAGMA_NO_UNROLL},
+    {"clang loop unroll_count ( 1 )", TOKEN_PRAGMA_NO_UNROLL},
+    {"unroll", TOKEN_PRAGMA_UNROLL},
+    {"clang loop unroll", TOKEN_PRAGMA_UNROLL},
+    {"clang loop unroll_count", TOKEN_PRAGMA_UNROLL},
+};
+
+static const struct {
+    const char *pattern;
+    uint8_t flag;
+    bool is_set;
+} math_pragmas[] = {
+    {"METAL fp math_mode ( fast", TOKEN_MATH_IS_SAFE, false},
+    {"METAL fp math_mode", TOKEN_MATH_IS_SAFE, true},
+    {"METAL fp contract ( off", TOKEN_CONTRACTION_IS_OFF, true},
+    {"METAL fp contract", TOKEN_CONTRACTION_IS_OFF, false},
+    {"clang fp contract ( off", TOKEN_CONTRACTION_IS_OFF, true},
+    {"clang fp contract", TOKEN_CONTRACTION_IS_OFF, false},
+    {"STDC FP_CONTRACT OFF", TOKEN_CONTRACTION_IS_OFF, true},
+    {"STDC FP_CONTRACT", TOKEN_CONTRACTION_IS_OFF, false},
+};
+
+// `push_macro("NAME")` and `pop_macro("NAME")`.
+static void save_or_restore_macro(struct preprocessor *preprocessor, const struct msl_token *line) {
+    if (line[2].kind != TOKEN_STRING) {
+        diagnostics_error(preprocessor->diagnostics, line->location,
+                          "expected the name of a macro in quotes");
+        return;
+    }
+    struct msl_identifier *name = msl_intern(preprocessor->identifiers, line[2].spelling->text + 1,
+                                             line[2].spelling->length - 2);
+    struct map_entry *top =
+        map_insert(preprocessor->arena, &preprocessor->saved_macros, &name, sizeof name);
+    struct saved_macro {
+        struct msl_macro *macro;
+        struct saved_macro *earlier;
+    } *saved = top->value;
+    if (msl_token_is(line, "push_macro")) {
+        struct saved_macro pushed = {name->macro, saved};
+        top->value = arena_copy(preprocessor->arena, &pushed, sizeof pushed);
+    } else if (saved) {
+        name->macro = saved->macro;
+        top->value = saved->earlier;
+    }
+}
+
+struct msl_token msl_obey_pragma(struct preprocessor *preprocessor, const struct msl_token *line) {
+    for (size_t i = 0; i < COUNT_OF(loop_pragmas); i++) {
+        if (begins_with(line, loop_pragmas[i].pattern)) {
+            return (struct msl_token){.kind = loop_pragmas[i].token, .location = line->location};
+        }
+    }
+    for (size_t i = 0; i < COUNT_OF(math_pragmas); i++) {
+        if (begins_with(line, math_pragmas[i].pattern)) {
+            preprocessor->math_flags &= ~math_pragmas[i].flag;
+            preprocessor->math_flags |= math_pragmas[i].is_set ? math_pragmas[i].flag : 0;
+            break;
+        }
+    }
+    if (begins_with(line, "once") && preprocessor->open_files.count > 0) {
+        ARRAY_LAST(&preprocessor->open_files).file->is_once_only = true;
+    } else if (begins_with(line, "push_macro (") || begins_with(line, "pop_macro (")) {
+        save_or_restore_macro(preprocessor, line);
+    } else if (begins_with(line, "pack (")) {
+        diagnostics_unsupported(preprocessor->diagnostics, line->location,
+                                "#pragma pack; use packed vector types or __attribute__((packed))");
+    }
+    return (struct msl_token){0};
+}
+
+struct msl_token msl_obey_pragma_operator(struct preprocessor *preprocessor,
+                                          source_location location) {
+    struct msl_token string = {0};
+    struct text text = {.arena = preprocessor->arena};
+    if (msl_expand_token(preprocessor).kind == TOKEN_LEFT_PAREN) {
+        string = msl_expand_token(preprocessor);
+    }
+    if (string.kind != TOKEN_STRING || msl_expand_token(preprocessor).kind != TOKEN_RIGHT_PAREN ||
+        msl_decode_string(&string, &text)) {
+        diagnostics_error(preprocessor->diagnostics, location,
+                          "_Pragma takes one string in parentheses");
+        return (struct msl_token){0};
+    }
+    struct msl_lexer lexer = {.identifiers = preprocessor->identifiers, .text = text_string(&text)};
+    lexer.cursor = lexer.text;
+    msl_tokens line = msl_borrow_list(preprocessor);
+    do {
+        ARRAY_PUSH(preprocessor->arena, &line, msl_lex(&lexer));
+        ARRAY_LAST(&line).location = location;
+    } while (ARRAY_LAST(&line).kind != TOKEN_END);
+    msl_count_tokens(preprocessor, text.length, location);
+    struct msl_token result = msl_obey_pragma(preprocessor, line.items);
+    msl_return_list(preprocessor, line);
+    return result;
+}

@@ -1,0 +1,214 @@
+// Sets the preprocessor up, with its predefined macros, and collects what it gives out.
+#include "msl/preprocess/preprocessor.h"
+
+#include <string.h>
+
+static const char fixed_definitions[] = "#define __METAL__ 1\n"
+                                        "#define __METAL_MACOS__ 1\n"
+                                        "#define __AIR64__ 1\n"
+                                        "#define __APPLE__ 1\n"
+                                        "#define __PEWTER__ 1\n"
+                                        "#define __cplusplus 201402L\n"
+                                        "#define __LP64__ 1\n"
+                                        "#define __LITTLE_ENDIAN__ 1\n"
+                                        "#define __ORDER_LITTLE_ENDIAN__ 1234\n"
+                                        "#define __ORDER_BIG_ENDIAN__ 4321\n"
+                                        "#define __BYTE_ORDER__ __ORDER_LITTLE_ENDIAN__\n"
+                                        "#define __CHAR_BIT__ 8\n"
+                                        "#define __extension__\n";
+
+static const struct {
+    const char *name;
+    enum builtin_macro builtin;
+} builtin_macros[] = {
+    {"__LINE__", BUILTIN_LINE},
+    {"__FILE__", BUILTIN_FILE},
+    {"__COUNTER__", BUILTIN_COUNTER},
+    {"_Pragma", BUILTIN_PRAGMA},
+    {"__has_include", BUILTIN_HAS_INCLUDE},
+    {"__has_attribute", BUILTIN_HAS_ATTRIBUTE},
+    {"__has_cpp_attribute", BUILTIN_HAS_ATTRIBUTE},
+    {"__has_feature", BUILTIN_HAS_FEATURE},
+    {"__has_extension", BUILTIN_HAS_FEATURE},
+    {"__has_builtin", BUILTIN_HAS_NOTHING},
+    {"__has_warning", BUILTIN_HAS_NOTHING},
+};
+
+int msl_parse_version(const char *standard) {
+    static const char *const prefixes[] = {"metal", "macos-metal", "osx-metal", "ios-metal"};
+    static const char *const versions[] = {"1.0", "1.1", "1.2", "2.0", "2.1", "2.2",
+                                           "2.3", "2.4", "3.0", "3.1", "3.2"};
+    for (size_t i = 0; i < COUNT_OF(prefixes); i++) {
+        size_t length = strlen(prefixes[i]);
+        for (size_t j = 0; j < COUNT_OF(versions); j++) {
+            if (strncmp(standard, prefixes[i], length) == 0 &&
+                strcmp(standard + length, versions[j]) == 0) {
+                return (versions[j][0] - '0') * 100 + (versions[j][2] - '0') * 10;
+            }
+        }
+    }
+    return 0;
+}
+
+void msl_preprocessor_stop(struct preprocessor *preprocessor, source_location location,
+                           const char *format, ...) {
+    if (preprocessor->has_stopped) {
+        return;
+    }
+    preprocessor->has_stopped = true;
+    va_list arguments;
+    va_start(arguments, format);
+    diagnostics_report_list(preprocessor->diagnostics, DIAGNOSTIC_ERROR, location, format,
+                            arguments);
+    va_end(arguments);
+}
+
+bool msl_count_tokens(struct preprocessor *preprocessor, uint32_t count, source_location location) {
+    preprocessor->token_count += count;
+    if (preprocessor->token_count > MSL_TOKEN_LIMIT) {
+        msl_preprocessor_stop(preprocessor, location,
+                              "the source and its macro expansions exceed the limit of %d tokens",
+                              MSL_TOKEN_LIMIT);
+    }
+    return !preprocessor->has_stopped;
+}
+
+msl_tokens msl_borrow_list(struct preprocessor *preprocessor) {
+    if (preprocessor->spare_lists.count == 0) {
+        return (msl_tokens){0};
+    }
+    return preprocessor->spare_lists.items[--preprocessor->spare_lists.count];
+}
+
+void msl_return_list(struct preprocessor *preprocessor, msl_tokens list) {
+    list.count = 0;
+    if (list.capacity > 0) {
+        ARRAY_PUSH(preprocessor->arena, &preprocessor->spare_lists, list);
+    }
+}
+
+bool msl_token_is(const struct msl_token *token, const char *word) {
+    return (token->flags & TOKEN_IS_WORD) && strcmp(token->spelling->text, word) == 0;
+}
+
+static void define_builtins(struct preprocessor *preprocessor) {
+    for (size_t i = 0; i < COUNT_OF(builtin_macros); i++) {
+        struct msl_macro *macro = ARENA_NEW(preprocessor->arena, struct msl_macro);
+        macro->name = msl_intern_string(preprocessor->identifiers, builtin_macros[i].name);
+        macro->builtin = builtin_macros[i].builtin;
+        macro->name->macro = macro;
+    }
+}
+
+static const char *predefined_text(const struct preprocessor *preprocessor) {
+    const struct msl_preprocess_options *options = preprocessor->options;
+    struct text text = {.arena = preprocessor->arena};
+    text_append(&text, fixed_definitions);
+    text_format(&text, "#define __METAL_VERSION__ %d\n",
+                options->version ? options->version : MSL_DEFAULT_VERSION);
+    if (options->is_fast_math) {
+        text_append(&text, "#define __FAST_MATH__ 1\n#define __METAL_FAST_MATH__ 1\n");
+    }
+    for (size_t i = 0; i < options->definition_count; i++) {
+        // As with other compilers, a definition ends at a line break.
+        const char *definition = options->definitions[i];
+        int name_length = (int)strcspn(definition, "=\r\n");
+        const char *value = definition[name_length] == '=' ? definition + name_length + 1 : "1";
+        text_format(&text, "#define %.*s %.*s\n\n", name_length, definition,
+                    (int)strcspn(value, "\r\n"), value);
+    }
+    return text_string(&text);
+}
+
+static void report_invalid_token(struct preprocessor *preprocessor, const struct msl_token *token) {
+    unsigned char first = token->spelling->text[0];
+    if (first == '"' || first == '\'') {
+        diagnostics_error(preprocessor->diagnostics, token->location,
+                          "missing terminating %c character", first);
+    } else if (token->spelling->length == 1 && (first < ' ' || first > '~')) {
+        diagnostics_error(preprocessor->diagnostics, token->location,
+                          "unexpected byte 0x%02x; outside comments, source must be UTF-8 text",
+                          first);
+    } else {
+        diagnostics_error(preprocessor->diagnostics, token->location, "unexpected character '%s'",
+                          token->spelling->text);
+    }
+}
+
+struct output {
+    msl_tokens tokens;
+    ARRAY(uint8_t) outer_math_flags; // A floating-point pragma lasts to the end of its block.
+};
+
+static void emit_token(struct preprocessor *preprocessor, struct output *output,
+                       struct msl_token token) {
+    token.flags |= preprocessor->math_flags;
+    if (token.kind == TOKEN_LEFT_BRACE) {
+        ARRAY_PUSH(preprocessor->arena, &output->outer_math_flags, preprocessor->math_flags);
+    } else if (token.kind == TOKEN_RIGHT_BRACE && output->outer_math_flags.count > 0) {
+        preprocessor->math_flags = output->outer_math_flags.items[--output->outer_math_flags.count];
+    } else if (token.kind == TOKEN_GREATER_GREATER) {
+        token.kind = TOKEN_GREATER;
+        ARRAY_PUSH(preprocessor->arena, &output->tokens, token);
+        ARRAY_LAST(&output->tokens).flags |= TOKEN_JOINS_NEXT;
+        token.location++;
+    }
+    ARRAY_PUSH(preprocessor->arena, &output->tokens, token);
+}
+
+// Reads the file that was entered last, to its end.
+static void drain(struct preprocessor *preprocessor, struct output *output) {
+    for (;;) {
+        struct msl_token token = msl_expand_token(preprocessor);
+        if (token.kind == TOKEN_END) {
+            return;
+        }
+        if (token.kind == TOKEN_INVALID) {
+            report_invalid_token(preprocessor, &token);
+            continue;
+        }
+        if (token.kind == TOKEN_IDENTIFIER && token.spelling->macro &&
+            token.spelling->macro->builtin == BUILTIN_PRAGMA) {
+            token = msl_obey_pragma_operator(preprocessor, token.location);
+        }
+        if (token.kind != TOKEN_END) {
+            emit_token(preprocessor, output, token);
+        }
+    }
+}
+
+static void forget_macros(struct msl_identifiers *identifiers) {
+    for (uint32_t i = 0; i < identifiers->capacity; i++) {
+        if (identifiers->slots[i]) {
+            identifiers->slots[i]->macro = NULL;
+        }
+    }
+}
+
+msl_tokens msl_preprocess(const struct msl_preprocess_options *options, struct source_set *sources,
+                          struct msl_identifiers *identifiers, struct diagnostics *diagnostics) {
+    struct preprocessor preprocessor = {.options = options,
+                                        .arena = sources->arena,
+                                        .sources = sources,
+                                        .identifiers = identifiers,
+                                        .diagnostics = diagnostics,
+                                        .scratch = {.arena = sources->arena}};
+    struct output output = {0};
+    define_builtins(&preprocessor);
+    msl_enter_text(&preprocessor, "<command line>", predefined_text(&preprocessor));
+    drain(&preprocessor, &output);
+    for (size_t i = 0; i < options->forced_include_count; i++) {
+        msl_include(&preprocessor, (struct header_name){.path = options->forced_includes[i]},
+                    INCLUDE_PLAIN);
+        drain(&preprocessor, &output);
+    }
+    msl_enter_main_file(&preprocessor);
+    drain(&preprocessor, &output);
+
+    forget_macros(identifiers);
+    if (preprocessor.has_stopped) {
+        output.tokens.count = 0;
+    }
+    emit_token(&preprocessor, &output, (struct msl_token){.location = preprocessor.end_location});
+    return output.tokens;
+}

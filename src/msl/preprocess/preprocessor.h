@@ -1,0 +1,166 @@
+// The state that the preprocessor's files share.
+//
+// Tokens pass through three layers: `read_file_token` obeys directives, `read_token` adds the
+// results of macros that are waiting to be rescanned, and `expand_token` starts new expansions.
+#pragma once
+
+#include "base/map.h"
+#include "msl/preprocess/lexer.h"
+#include "msl/preprocess/preprocess.h"
+
+enum builtin_macro {
+    BUILTIN_NONE,
+    BUILTIN_LINE,
+    BUILTIN_FILE,
+    BUILTIN_COUNTER,
+    BUILTIN_PRAGMA, // This and the rest are defined, but are operators that never expand.
+    BUILTIN_HAS_INCLUDE,
+    BUILTIN_HAS_ATTRIBUTE,
+    BUILTIN_HAS_FEATURE,
+    BUILTIN_HAS_NOTHING,
+};
+
+struct msl_macro {
+    struct msl_identifier *name;
+    source_location location;
+    enum builtin_macro builtin;
+    bool is_function_like;
+    bool is_variadic; // The last parameter takes the remaining arguments.
+    bool is_expanding;
+    bool is_system;
+    uint32_t parameter_count;
+    msl_tokens body;
+    int *parameter_of; // For each token of the body, the parameter that it names, or -1.
+};
+
+struct cached_file {
+    struct source_file *source;
+    bool was_entered;
+    bool is_once_only;
+};
+
+struct open_file {
+    struct cached_file *file;
+    struct msl_lexer lexer;
+    uint32_t outer_conditional_count;
+    int64_t line_adjustment; // By #line.
+};
+
+struct conditional {
+    source_location location;
+    bool was_taken;
+    bool has_else;
+};
+
+// Tokens to be read before the file's.
+struct pending_tokens {
+    msl_tokens tokens;
+    uint32_t next;
+
+    // The macro that made them. Without one the list is read in isolation: it ends in TOKEN_END
+    // until it is popped.
+    struct msl_macro *macro;
+};
+
+struct preprocessor {
+    const struct msl_preprocess_options *options;
+    struct arena *arena;
+    struct source_set *sources;
+    struct msl_identifiers *identifiers;
+    struct diagnostics *diagnostics;
+
+    struct map files; // Of cached_file, by identity.
+    ARRAY(struct open_file) open_files;
+    ARRAY(struct conditional) conditionals;
+    ARRAY(struct pending_tokens) pending;
+    ARRAY(msl_tokens) spare_lists;
+    ARRAY(struct macro_argument) arguments; // Of all the calls being expanded.
+    struct map saved_macros; // By `#pragma push_macro`.
+    struct msl_token unread;                // TOKEN_END if none.
+    struct text scratch;
+
+    source_location end_location;
+    uint32_t token_count;
+    uint32_t include_count;
+    uint32_t macro_depth;
+    uint32_t counter;
+    uint8_t math_flags; // For every token that goes out.
+    bool has_stopped;
+};
+
+// preprocess.c
+
+// Reports an error after which nothing more is read.
+void msl_preprocessor_stop(struct preprocessor *preprocessor, source_location location,
+                           const char *format, ...) PRINTF_LIKE(3, 4);
+
+// Counts work against MSL_TOKEN_LIMIT. Returns false once the preprocessor has stopped.
+bool msl_count_tokens(struct preprocessor *preprocessor, uint32_t count, source_location location);
+
+// Lists are recycled, since macro-heavy files make millions of short-lived ones.
+msl_tokens msl_borrow_list(struct preprocessor *preprocessor);
+void msl_return_list(struct preprocessor *preprocessor, msl_tokens list);
+
+bool msl_token_is(const struct msl_token *token, const char *word);
+
+// include.c
+
+enum include_kind {
+    INCLUDE_PLAIN,
+    INCLUDE_IMPORT,
+    INCLUDE_NEXT,
+};
+
+struct header_name {
+    const char *path;
+    bool is_angled;
+    source_location location;
+};
+
+void msl_enter_main_file(struct preprocessor *preprocessor);
+void msl_enter_text(struct preprocessor *preprocessor, const char *name, const char *text);
+void msl_include(struct preprocessor *preprocessor, struct header_name name, enum include_kind kind);
+bool msl_header_exists(struct preprocessor *preprocessor, struct header_name name);
+
+// Reads `"name"` or `<name>`, or a macro that gives one, from the pending tokens.
+bool msl_read_header_name(struct preprocessor *preprocessor, source_location location,
+                          struct header_name *name);
+
+// directives.c
+
+struct msl_token msl_read_file_token(struct preprocessor *preprocessor);
+
+// define.c
+
+// `line` holds the tokens after the directive's name, and ends with TOKEN_END.
+void msl_define_macro(struct preprocessor *preprocessor, const struct msl_token *line);
+bool msl_expect_macro_name(struct preprocessor *preprocessor, const struct msl_token *token);
+
+// expand.c
+
+struct macro_argument {
+    uint32_t first; // In the list of the call's tokens.
+    uint32_t count;
+    bool is_expanded;
+    msl_tokens expanded;
+};
+
+struct msl_token msl_read_token(struct preprocessor *preprocessor);
+struct msl_token msl_expand_token(struct preprocessor *preprocessor);
+
+// Makes `tokens` all that can be read, until `msl_end_isolation` is given the result.
+uint32_t msl_begin_isolation(struct preprocessor *preprocessor, struct msl_token *tokens,
+                             uint32_t count);
+void msl_end_isolation(struct preprocessor *preprocessor, uint32_t mark);
+
+// condition.c
+
+// Evaluates the pending tokens as the expression of an #if.
+bool msl_evaluate_condition(struct preprocessor *preprocessor, source_location location);
+
+// pragma.c
+
+// `line` ends with TOKEN_END. These return a token for the parser, or TOKEN_END.
+struct msl_token msl_obey_pragma(struct preprocessor *preprocessor, const struct msl_token *line);
+struct msl_token msl_obey_pragma_operator(struct preprocessor *preprocessor,
+                                          source_location location);
