@@ -284,6 +284,7 @@ struct syntax_expression {
         struct {
             const struct msl_identifier *member;
             struct syntax_expression *index;
+            struct syntax_expression *last_index; // Of `[index ... last_index]`, or NULL.
             struct syntax_expression *value;
         } designated;
         struct syntax_lambda *lambda;

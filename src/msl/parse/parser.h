@@ -1,0 +1,291 @@
+// The state and the grammar rules that the parser's files share.
+//
+// No rule returns NULL for an error. An error moves the cursor to the end of the tokens, so every
+// rule in progress finishes at once with whatever it has, and the enclosing statement or
+// declaration throws that away and recovers. Where C++ is ambiguous, one reading is tried with
+// errors silenced, and the cursor goes back if it fails.
+#pragma once
+
+#include "msl/parse/parse.h"
+#include "msl/parse/scope.h"
+#include <string.h>
+
+// In `msl_identifier.parser_flags`: something of this name has been declared as a member template.
+#define PARSER_NAMES_MEMBER_TEMPLATE 1
+
+struct parsed_name {
+    struct syntax_name *name;
+    struct parser_symbol symbol;
+    struct parser_scope *qualifier; // The scope that the qualifiers name, if it is known.
+    const struct msl_token *end;
+};
+
+struct parser {
+    struct arena *arena;
+    struct msl_identifiers *identifiers;
+    struct diagnostics *diagnostics;
+
+    const struct msl_token *token;
+    const struct msl_token *end;       // The TOKEN_END.
+    const struct msl_token *failed_at; // NULL unless an error is being unwound.
+    bool has_stopped;                  // By a limit; there is no recovery.
+
+    struct parser_scopes scopes;
+    struct parser_scope *global;
+    struct parser_scope *scope;
+
+    // Long names by their first token, so that trying a second reading does not parse them again.
+    struct map known_names;
+    uint32_t attempt_depth;
+    uint64_t retry_budget; // Tokens that failed attempts may still go back over.
+
+    bool greater_closes; // Directly within a template's angle brackets.
+    uint32_t nesting;
+    uint32_t height; // Of the tallest chain of operators since the innermost chain began.
+    uint32_t unnamed_count;
+
+    // Methods wait until their outermost class is complete, since they see all of its members.
+    ARRAY(struct syntax_function *) waiting_bodies;
+    uint32_t record_depth;
+};
+
+static inline enum msl_token_kind peek(const struct parser *parser, ptrdiff_t distance) {
+    return parser->end - parser->token > distance ? parser->token[distance].kind : TOKEN_END;
+}
+
+static inline bool is_at(const struct parser *parser, enum msl_token_kind kind) {
+    return parser->token->kind == kind;
+}
+
+static inline bool is_at_word(const struct parser *parser, const char *word) {
+    return is_at(parser, TOKEN_IDENTIFIER) && parser->token->spelling->text[0] == word[0] && strcmp(parser->token->spelling->text, word) == 0;
+}
+
+// Returns the token that it passes.
+static inline const struct msl_token *advance(struct parser *parser) {
+    return parser->token == parser->end ? parser->token : parser->token++;
+}
+
+static inline bool consume(struct parser *parser, enum msl_token_kind kind) {
+    if (!is_at(parser, kind)) {
+        return false;
+    }
+    advance(parser);
+    return true;
+}
+
+// For loops over the items of a bracketed list.
+static inline bool is_before(const struct parser *parser, enum msl_token_kind closer) {
+    return !is_at(parser, closer) && !is_at(parser, TOKEN_END);
+}
+
+static inline void push_scope(struct parser *parser, enum parser_scope_kind kind) {
+    parser->scope = msl_scope_create(&parser->scopes, parser->scope, kind);
+}
+
+static inline void pop_scope(struct parser *parser) {
+    parser->scope = parser->scope->parent;
+}
+
+// parser.c
+
+void msl_syntax_error(struct parser *parser, source_location location, const char *format, ...)
+    PRINTF_LIKE(3, 4);
+
+// "expected WHAT", and the token that was found instead.
+void msl_expected(struct parser *parser, const char *what);
+
+// "WHAT not part of Metal", at the cursor: `what` ends in "is" or "are".
+void msl_forbid(struct parser *parser, const char *what);
+void msl_expect(struct parser *parser, enum msl_token_kind kind);
+void msl_expect_semicolon(struct parser *parser, const char *after);
+const struct msl_identifier *msl_expect_identifier(struct parser *parser);
+
+// Between these two, `>` is an operator again, unless the bracket is `<`.
+struct parser_bracket {
+    const struct msl_token *opener;
+    bool outer_greater_closes;
+};
+struct parser_bracket msl_open_bracket(struct parser *parser, enum msl_token_kind opener);
+void msl_close_bracket(struct parser *parser, struct parser_bracket bracket);
+
+// From an opening bracket to after the one that closes it.
+void msl_skip_brackets(struct parser *parser);
+
+// Calls come in pairs. Past MSL_NESTING_LIMIT, the parser stops.
+void msl_nest(struct parser *parser);
+void msl_unnest(struct parser *parser);
+
+// Around a loop that makes a tree one deeper with each link, to enforce MSL_CHAIN_LIMIT.
+uint32_t msl_begin_chain(struct parser *parser);
+void msl_add_link(struct parser *parser);
+void msl_end_chain(struct parser *parser, uint32_t outer_height);
+
+// `msl_end_attempt` goes back and returns false if there was an error or `is_wanted` is false.
+struct parser_attempt {
+    const struct msl_token *start;
+    bool had_failed;
+};
+struct parser_attempt msl_begin_attempt(struct parser *parser);
+bool msl_end_attempt(struct parser *parser, struct parser_attempt attempt, bool is_wanted);
+
+// After an error in the statement or declaration that began at `start`, skips the rest of it.
+// Returns false if there was no error.
+bool msl_recover(struct parser *parser, const struct msl_token *start);
+
+// The scope that takes declarations, and whether they are templates.
+struct parser_scope *msl_declaring_scope(const struct parser *parser);
+bool msl_is_declaring_template(const struct parser *parser);
+
+// Declares a parameter or a local name in the innermost scope. `name` may be NULL.
+void msl_declare_local(struct parser *parser, const struct msl_identifier *name,
+                       enum parser_symbol_kind kind);
+
+// Declares what a declaration names, as a template if it is one. Qualified names and
+// specialisations are declared already.
+void msl_declare(struct parser *parser, const struct syntax_name *name, struct parser_symbol symbol);
+
+// names.c
+
+enum name_use {
+    NAME_IN_EXPRESSION, // A `<` after it depends on what it names.
+    NAME_OF_MEMBER,     // After `.` or `->`.
+    NAME_OF_TYPE,       // A `<` after it always begins template arguments.
+    NAME_DECLARED,      // The same, but it may be an operator.
+};
+
+bool msl_is_at_name(const struct parser *parser);
+struct parsed_name msl_parse_name(struct parser *parser, enum name_use use);
+
+// What the name at the cursor means and where it ends, without moving. `name` may be NULL.
+struct parsed_name msl_peek_name(struct parser *parser);
+struct syntax_name *msl_make_name(struct parser *parser, const struct msl_identifier *identifier,
+                                  source_location location);
+struct syntax_template_argument msl_parse_template_argument(struct parser *parser);
+
+// attributes.c
+
+bool msl_is_at_attribute(const struct parser *parser);
+
+// `attributes` may be NULL where they have no meaning.
+void msl_parse_attributes(struct parser *parser, syntax_attributes *attributes);
+
+// specifiers.c
+
+struct specifiers {
+    source_location location;
+    unsigned flags; // enum syntax_specifier
+    bool is_typedef;
+    syntax_attributes attributes;
+    struct syntax_type *type;          // NULL before a constructor, destructor or conversion.
+    struct parser_scope *type_members; // If known.
+
+    // A struct or enum that was defined here, or declared alone as in `struct S;`.
+    struct syntax_declaration *tag;
+    bool is_tag_unnamed;
+};
+
+enum specifier_place {
+    SPECIFIERS_OF_DECLARATION,
+    SPECIFIERS_OF_TYPE, // A type is required, and no struct may be defined.
+};
+
+struct specifiers msl_parse_specifiers(struct parser *parser, enum specifier_place place);
+bool msl_parse_qualifier(struct parser *parser, struct syntax_qualifiers *qualifiers);
+struct syntax_type *msl_make_type(struct parser *parser, enum syntax_type_kind kind,
+                                  source_location location, struct syntax_type *inner);
+struct syntax_type *msl_make_named_type(struct parser *parser, struct syntax_name *name);
+struct syntax_type *msl_parse_decltype(struct parser *parser);
+
+// A type that begins with a keyword, as before the brackets of `float(x)`.
+bool msl_is_at_simple_type(const struct parser *parser);
+struct syntax_type *msl_parse_simple_type(struct parser *parser);
+
+enum type_start {
+    STARTS_NO_TYPE,
+    STARTS_TYPE,
+    STARTS_TYPE_OR_EXPRESSION, // A type and then `(`, as in both `int(x)` and `int (*)[2]`.
+};
+enum type_start msl_classify_type_start(struct parser *parser);
+
+// declarators.c
+
+enum declarator_form {
+    DECLARATOR_NAMED,
+    DECLARATOR_OPTIONAL_NAME,
+    DECLARATOR_ABSTRACT,
+};
+
+struct declarator {
+    struct syntax_name *name;
+    struct syntax_type *type;
+    bool is_pack;
+};
+
+// The rest of `A::f(...) {...}` sees the members of `A`, and of the scopes around `A`.
+void msl_enter_qualifier(struct parser *parser, struct parser_scope *qualifier);
+
+// After a qualified name, enters the scope that it names: the caller restores `parser->scope`.
+struct declarator msl_parse_declarator(struct parser *parser, struct syntax_type *base,
+                                       enum declarator_form form, syntax_attributes *attributes);
+struct syntax_type *msl_parse_type(struct parser *parser);
+struct syntax_type *msl_parse_pointer_operators(struct parser *parser, struct syntax_type *type,
+                                                syntax_attributes *attributes);
+struct syntax_parameter msl_parse_parameter(struct parser *parser);
+struct syntax_signature *msl_parse_parameters(struct parser *parser);
+
+// What follows a function's parameters. Changes `function->inner` if the result trails.
+void msl_parse_function_trailer(struct parser *parser, struct syntax_type *function,
+                                syntax_attributes *attributes);
+
+// The type at the cursor, or NULL, without moving, if an expression is there.
+struct syntax_type *msl_try_parse_type(struct parser *parser);
+
+// expressions.c and primaries.c
+
+struct syntax_expression *msl_make_expression(struct parser *parser,
+                                              enum syntax_expression_kind kind,
+                                              const struct msl_token *token);
+struct syntax_expression *msl_parse_expression(struct parser *parser);
+struct syntax_expression *msl_parse_assignment(struct parser *parser);
+struct syntax_expression *msl_parse_conditional(struct parser *parser);
+struct syntax_expression *msl_parse_primary(struct parser *parser);
+struct syntax_expression *msl_parse_parenthesized(struct parser *parser);
+
+// An assignment expression or a list in braces.
+struct syntax_expression *msl_parse_initializer_value(struct parser *parser);
+syntax_expressions msl_parse_arguments(struct parser *parser);
+struct syntax_initializer msl_parse_initializer(struct parser *parser);
+
+// statements.c
+
+struct syntax_statement *msl_parse_block(struct parser *parser);
+
+// functions.c
+
+// What follows a function's declarator. Returns true if that was a body, which needs no `;`.
+bool msl_parse_function_definition(struct parser *parser, struct syntax_declaration *declaration);
+void msl_parse_waiting_bodies(struct parser *parser, uint32_t first);
+struct syntax_expression *msl_parse_lambda(struct parser *parser);
+
+// records.c
+
+// `struct`, `class`, `union` or `enum`, with or without a body.
+void msl_parse_tag(struct parser *parser, struct specifiers *specifiers, enum specifier_place place);
+
+// declarations.c
+
+struct syntax_declaration *msl_make_declaration(struct parser *parser,
+                                                enum syntax_declaration_kind kind);
+void msl_parse_declaration(struct parser *parser, syntax_declarations *output);
+
+// Declarations up to a `}` or the end, recovering from errors.
+void msl_parse_declarations(struct parser *parser, syntax_declarations *output);
+
+// One variable or structured binding with no `;`, as in a condition or a range-based `for`.
+struct syntax_declaration *msl_parse_single_variable(struct parser *parser);
+
+// templates.c
+
+void msl_parse_template(struct parser *parser, syntax_declarations *output);
+void msl_parse_for_each_type(struct parser *parser, syntax_declarations *output);
