@@ -11,8 +11,10 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_COMPILE_WARNING_AS_ERROR ON)
 # Contraction is off so that host arithmetic gives the same bits on every instruction set.
+# Vectors of floats and of integers share memory throughout the CPU device, hence no strict aliasing.
 add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
-                    -Wno-missing-field-initializers -Wno-format-truncation -ffp-contract=off)
+                    -Wno-missing-field-initializers -Wno-format-truncation -ffp-contract=off
+                    -fno-strict-aliasing -fno-math-errno)
 add_compile_definitions(_GNU_SOURCE PEWTER_VERSION="${PROJECT_VERSION}"
                         PEWTER_CPU=$<BOOL:${PEWTER_CPU}>)
 

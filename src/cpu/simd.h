@@ -25,9 +25,9 @@
 #define SIMD_ALL_LANES ((1U << SIMD_WIDTH) - 1)
 
 // A comparison gives a `simd_int` that is all ones where it holds: a mask.
-typedef float simd_float __attribute__((vector_size(SIMD_WIDTH * 4), may_alias));
-typedef int32_t simd_int __attribute__((vector_size(SIMD_WIDTH * 4), may_alias));
-typedef uint32_t simd_uint __attribute__((vector_size(SIMD_WIDTH * 4), may_alias));
+typedef float simd_float __attribute__((vector_size(SIMD_WIDTH * 4)));
+typedef int32_t simd_int __attribute__((vector_size(SIMD_WIDTH * 4)));
+typedef uint32_t simd_uint __attribute__((vector_size(SIMD_WIDTH * 4)));
 
 // Lane i of the result is lane `source(i)` of `a` followed by `b`. `source` is a macro.
 #define SIMD_SHUFFLE(a, b, source) __builtin_shufflevector(a, b, SIMD_EACH(source))

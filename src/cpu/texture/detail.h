@@ -1,0 +1,57 @@
+// Chooses levels of detail. For *_simd.c files.
+#pragma once
+
+#include "cpu/texture/fetch.h"
+#include "ir/sampler.h"
+
+#define QUAD_TOP_LEFT(lane) ((lane) & ~3)
+#define QUAD_TOP_RIGHT(lane) (((lane) & ~3) + 1)
+#define QUAD_BOTTOM_LEFT(lane) (((lane) & ~3) + 2)
+
+// A quad shares one pair of differences, and so one level of detail.
+SIMD_INLINE simd_float quad_step_x(simd_float value) {
+    return SIMD_SHUFFLE(value, value, QUAD_TOP_RIGHT) - SIMD_SHUFFLE(value, value, QUAD_TOP_LEFT);
+}
+
+SIMD_INLINE simd_float quad_step_y(simd_float value) {
+    return SIMD_SHUFFLE(value, value, QUAD_BOTTOM_LEFT) - SIMD_SHUFFLE(value, value, QUAD_TOP_LEFT);
+}
+
+// The base 2 logarithm of a length, from its square. It is rounded to 8 fraction bits, so that
+// noise in the coordinates cannot tip a one-to-one mapping into the next level or the other filter.
+SIMD_INLINE simd_float detail_from_squared_length(simd_float squared) {
+    simd_int bits = (simd_int)simd_clamp_float(squared, 0x1p-100F, 0x1p100F);
+    simd_float excess = (simd_float)((bits & 0x7fffff) | 0x3f800000) - 1;
+    // log2(1 + x) = x + x (1 - x) p(x) is exact at both ends, and within 0.0002 between them.
+    simd_float curve =
+        simd_multiply_add(excess, simd_splat_float(0.0803073F), simd_splat_float(-0.2366934F));
+    curve = simd_multiply_add(excess, curve, simd_splat_float(0.4380733F));
+    simd_float fraction = simd_multiply_add(excess * (1 - excess), curve, excess);
+    simd_int fixed = simd_round_to_int(fraction * 128) + ((bits >> 23) - 127) * 128;
+    return simd_to_float(fixed) * (1.0F / 256);
+}
+
+SIMD_INLINE simd_float detail_clamp(union ir_sampler sampler, simd_float detail) {
+    return simd_clamp_float(detail, (float)sampler.minimum_level / IR_SAMPLER_LEVEL_SCALE,
+                            (float)sampler.maximum_level / IR_SAMPLER_LEVEL_SCALE);
+}
+
+struct level_choice {
+    simd_int first;
+    simd_int second;
+    simd_float weight; // Of the second.
+};
+
+// `detail` has been through `detail_clamp`.
+SIMD_INLINE struct level_choice detail_choose_levels(const struct cpu_texture *texture,
+                                                     enum ir_mip_filter filter, simd_float detail) {
+    int32_t last = filter == IR_MIP_NONE ? 0 : (int32_t)texture->level_count - 1;
+    detail = simd_minimum_float(detail, simd_splat_float((float)last));
+    if (filter != IR_MIP_LINEAR) {
+        simd_int nearest = simd_to_int(detail + 0.5F);
+        return (struct level_choice){nearest, nearest, simd_splat_float(0)};
+    }
+    simd_int first = simd_to_int(detail);
+    return (struct level_choice){first, simd_minimum(first + 1, simd_splat(last)),
+                                 detail - simd_to_float(first)};
+}

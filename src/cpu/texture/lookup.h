@@ -1,0 +1,215 @@
+// From a sampling instruction's operands to the texels that it covers. For *_simd.c files.
+//
+// A lane's result must depend on nothing but its own quad, because which quads share a vector
+// changes with the instruction set and with hidden-surface removal. So where a test over all lanes
+// skips work, the work would have changed nothing in them.
+#pragma once
+
+#include "cpu/texture/cube.h"
+#include "cpu/texture/detail.h"
+
+// One vector of lanes of one instruction.
+struct lookup {
+    const struct cpu_texture *texture;
+    union ir_sampler sampler;
+    union cpu_texture_operation operation;
+    const struct cpu_texture_frame *frame;
+    int chunk;
+    int dimensions;
+    bool is_cube;
+    uint32_t channels; // The stored ones to filter.
+
+    simd_float coordinates[3]; // As given, so a direction for a cube.
+    simd_int first_slice;
+};
+
+SIMD_INLINE simd_int lookup_optional(const struct lookup *lookup, int operand) {
+    return frame_optional(lookup->frame, lookup->operation, operand, lookup->chunk);
+}
+
+SIMD_INLINE void lookup_begin(struct lookup *lookup, int chunk) {
+    const struct cpu_texture *texture = lookup->texture;
+    lookup->chunk = chunk;
+    lookup->is_cube = texture->shape == IR_TEXTURE_CUBE || texture->shape == IR_TEXTURE_CUBE_ARRAY;
+    lookup->dimensions = texture->shape == IR_TEXTURE_3D ? 3 : 2;
+    if (texture->shape == IR_TEXTURE_1D || texture->shape == IR_TEXTURE_1D_ARRAY) {
+        lookup->dimensions = 1;
+    }
+    for (int i = 0; i < 3; i++) {
+        lookup->coordinates[i] = (simd_float)lookup_optional(lookup, IR_OPERAND_COORDINATE + i);
+    }
+    int32_t faces = lookup->is_cube ? 6 : 1;
+    simd_int last = simd_splat(
+        (int32_t)(lookup->is_cube ? texture->layer_count / 6 : texture->layer_count) - 1);
+    simd_int layer = lookup_optional(lookup, IR_OPERAND_LAYER);
+    lookup->first_slice = simd_select((simd_uint)layer > (simd_uint)last, last, layer) * faces;
+}
+
+// How the coordinates change from one pixel to the next, across and down.
+struct gradients {
+    simd_float steps[2][3];
+    simd_float squared_lengths[2]; // In texels of level 0.
+};
+
+SIMD_INLINE simd_float squared_length_on_cube(const struct lookup *lookup,
+                                              const simd_float step[3]) {
+    struct cube_face face = cube_face_of(lookup->coordinates);
+    struct cube_vector at = cube_to_face(face, lookup->coordinates);
+    struct cube_vector change = cube_to_face(face, step);
+    // The quotient rule, for s / major and t / major.
+    simd_float scale = 0.5F * (float)lookup->texture->width[0] / (at.major * at.major);
+    simd_float s = (change.s * at.major - at.s * change.major) * scale;
+    simd_float t = (change.t * at.major - at.t * change.major) * scale;
+    return s * s + t * t;
+}
+
+SIMD_INLINE simd_float squared_length_in_texels(const struct lookup *lookup,
+                                                const simd_float step[3]) {
+    if (lookup->is_cube) {
+        return squared_length_on_cube(lookup, step);
+    }
+    simd_float sum = simd_splat_float(0);
+    for (int i = 0; i < lookup->dimensions; i++) {
+        float size = lookup->sampler.pixel_coordinates
+                         ? 1
+                         : (float)lookup->texture->queries[IR_QUERY_WIDTH + i];
+        sum = simd_multiply_add(step[i] * size, step[i] * size, sum);
+    }
+    return sum;
+}
+
+SIMD_INLINE bool lookup_has_gradients(union cpu_texture_operation operation) {
+    return cpu_texture_has(operation, IR_OPERAND_GRADIENT_X) ||
+           (operation.is_in_quads && !cpu_texture_has(operation, IR_OPERAND_LEVEL));
+}
+
+SIMD_INLINE void lookup_gradients(const struct lookup *lookup, struct gradients *gradients) {
+    bool are_given = cpu_texture_has(lookup->operation, IR_OPERAND_GRADIENT_X);
+    for (int i = 0; i < 3; i++) {
+        gradients->steps[0][i] =
+            are_given ? (simd_float)lookup_optional(lookup, IR_OPERAND_GRADIENT_X + i)
+                      : quad_step_x(lookup->coordinates[i]);
+        gradients->steps[1][i] =
+            are_given ? (simd_float)lookup_optional(lookup, IR_OPERAND_GRADIENT_Y + i)
+                      : quad_step_y(lookup->coordinates[i]);
+    }
+    for (int i = 0; i < 2; i++) {
+        gradients->squared_lengths[i] = squared_length_in_texels(lookup, gradients->steps[i]);
+    }
+}
+
+// The two texels along one axis that a coordinate lies between.
+struct axis {
+    simd_int texels[2];
+    simd_int is_border[2];
+    simd_float weight; // Of the second.
+};
+
+SIMD_INLINE simd_int floor_modulo(simd_int value, simd_int period) {
+    simd_float turns = simd_floor((simd_to_float(value) + 0.5F) / simd_to_float(period));
+    return value - simd_to_int(turns) * period;
+}
+
+// Clamping is left to the caller.
+SIMD_INLINE simd_int wrap_texel(enum ir_address_mode mode, simd_int texel, simd_int size) {
+    switch (mode) {
+    case IR_ADDRESS_MIRROR_CLAMP_TO_EDGE:
+        return texel ^ (texel >> 31);
+    case IR_ADDRESS_REPEAT:
+        return floor_modulo(texel, size);
+    case IR_ADDRESS_MIRROR_REPEAT:
+        texel = floor_modulo(texel, 2 * size);
+        return simd_minimum(texel, 2 * size - 1 - texel);
+    default:
+        return texel;
+    }
+}
+
+// Lanes that are not `is_linear` get the nearest texel first, with all the weight.
+SIMD_INLINE void axis_between(simd_float position, simd_int is_linear, struct axis *axis) {
+    position = simd_clamp_float(position, -0x1p22F, 0x1p22F) -
+               (simd_float)(is_linear & (simd_int)simd_splat_float(0.5F));
+    simd_float whole = simd_floor(position);
+    axis->weight = (simd_float)((simd_int)(position - whole) & is_linear);
+    axis->texels[0] = simd_to_int(whole);
+    axis->texels[1] = axis->texels[0] + 1;
+}
+
+SIMD_INLINE void lookup_axis(const struct lookup *lookup, int index, simd_float coordinate,
+                             simd_int size, simd_int is_linear, struct axis *axis) {
+    enum ir_address_mode mode = lookup->sampler.bits >> (6 + 3 * index) & 7;
+    if (!lookup->sampler.pixel_coordinates) {
+        if (mode == IR_ADDRESS_REPEAT || mode == IR_ADDRESS_MIRROR_REPEAT) {
+            // Whole periods go first, while that is exact.
+            coordinate -= 2 * simd_floor(coordinate * 0.5F + 0.5F);
+        }
+        coordinate *= simd_to_float(size);
+    }
+    axis_between(coordinate, is_linear, axis);
+    simd_int offset = simd_clamp(lookup_optional(lookup, IR_OPERAND_OFFSET + index),
+                                 simd_splat(-0x10000), simd_splat(0x10000));
+    for (int i = 0; i < 2; i++) {
+        simd_int texel = wrap_texel(mode, axis->texels[i] + offset, size);
+        axis->texels[i] = simd_clamp(texel, simd_splat(0), size - 1);
+        axis->is_border[i] =
+            mode >= IR_ADDRESS_CLAMP_TO_ZERO ? axis->texels[i] != texel : simd_splat(0);
+    }
+}
+
+// Four texels: top left, top right, bottom left, bottom right.
+struct footprint {
+    simd_int indices[4];
+    simd_int is_missing[4]; // In the border; or, on a cube, beyond a corner.
+    simd_float weight_x;
+    simd_float weight_y;
+};
+
+SIMD_INLINE void footprint_on_plane(const struct lookup *lookup, const simd_float *coordinates,
+                                    const struct level_lanes *level, simd_int is_linear,
+                                    struct footprint *footprint) {
+    struct axis x;
+    struct axis y = {0};
+    lookup_axis(lookup, 0, coordinates[0], level->width, is_linear, &x);
+    if (lookup->dimensions > 1) {
+        lookup_axis(lookup, 1, coordinates[1], level->height, is_linear, &y);
+    }
+    simd_int start = level->start + lookup->first_slice * level->slice_pitch;
+#pragma GCC unroll 4
+    for (int i = 0; i < 4; i++) {
+        footprint->indices[i] = start + y.texels[i / 2] * level->row_pitch + x.texels[i % 2];
+        footprint->is_missing[i] = x.is_border[i % 2] | y.is_border[i / 2];
+    }
+    footprint->weight_x = x.weight;
+    footprint->weight_y = y.weight;
+}
+
+SIMD_INLINE void footprint_on_cube(const struct lookup *lookup, const simd_float *direction,
+                                   const struct level_lanes *level, simd_int is_linear,
+                                   struct footprint *footprint) {
+    struct cube_face face = cube_face_of(direction);
+    struct cube_vector at = cube_to_face(face, direction);
+    simd_int size = level->width;
+    // Just under 1, so that the nearest texel is always on this face.
+    struct axis x;
+    struct axis y;
+    axis_between(simd_clamp_float(at.s / at.major * 0.5F + 0.5F, 0, 0x1.fffffcp-1F) *
+                     simd_to_float(size),
+                 is_linear, &x);
+    axis_between(simd_clamp_float(at.t / at.major * 0.5F + 0.5F, 0, 0x1.fffffcp-1F) *
+                     simd_to_float(size),
+                 is_linear, &y);
+    for (int i = 0; i < 4; i++) {
+        simd_int column = x.texels[i % 2];
+        simd_int row = y.texels[i / 2];
+        simd_int is_beside = (simd_uint)column >= (simd_uint)size;
+        simd_int is_above_or_below = (simd_uint)row >= (simd_uint)size;
+        simd_int number = simd_any(is_beside | is_above_or_below)
+                              ? cube_cross_edge(face, size, &column, &row)
+                              : cube_face_number(face);
+        footprint->indices[i] = level->start + (lookup->first_slice + number) * level->slice_pitch +
+                                row * level->row_pitch + column;
+        footprint->is_missing[i] = is_beside & is_above_or_below;
+    }
+    footprint->weight_x = x.weight;
+    footprint->weight_y = y.weight;
+}

@@ -1,0 +1,124 @@
+// Lays out textures and views, and picks their routines.
+#include "cpu/texture/routines.h"
+
+#include "cpu/texture/srgb.h"
+#include <string.h>
+
+enum {
+    CACHE_LINE = 64
+};
+
+static void give_zeros CPU_TEXTURE_PARAMETERS {
+    (void)texture;
+    (void)sampler;
+    (void)operation;
+    (void)active;
+    memset(frame->results, 0, sizeof frame->results);
+}
+
+const struct cpu_texture cpu_texture_null = {
+    .routines = {give_zeros, give_zeros, give_zeros, give_zeros, give_zeros, give_zeros},
+    .queries = {[IR_QUERY_IS_NULL] = 1},
+    .format = &pixel_formats[0],
+};
+
+static bool suits_byte_sampler(const struct cpu_texture *texture) {
+    const struct pixel_format *format = texture->format;
+    return texture->shape == IR_TEXTURE_2D && !texture->is_swizzled &&
+           texture->row_pitch[0] <= INT16_MAX && format->encoding == CHANNEL_UNORM &&
+           !format->is_srgb && format->size == 4 && format->channels[3].bits == 8;
+}
+
+// Sets what follows from the format, the shape and the levels.
+static void finish(struct cpu_texture *texture) {
+    if (texture->format->is_srgb) {
+        cpu_srgb_prepare();
+    }
+    texture->is_swizzled = false;
+    for (int i = 0; i < 4; i++) {
+        texture->is_swizzled |= texture->swizzle[i] != i;
+    }
+    bool is_cube = texture->shape == IR_TEXTURE_CUBE || texture->shape == IR_TEXTURE_CUBE_ARRAY;
+    texture->queries[IR_QUERY_WIDTH] = texture->width[0];
+    texture->queries[IR_QUERY_HEIGHT] = texture->height[0];
+    texture->queries[IR_QUERY_DEPTH] = texture->depth[0];
+    texture->queries[IR_QUERY_ARRAY_SIZE] = texture->layer_count / (is_cube ? 6 : 1);
+    texture->queries[IR_QUERY_LEVEL_COUNT] = texture->level_count;
+    texture->queries[IR_QUERY_SAMPLE_COUNT] = texture->sample_count;
+
+    cpu_texture_routine **routines = texture->routines;
+    routines[CPU_TEXTURE_SAMPLE] = suits_byte_sampler(texture)
+                                       ? CPU_SIMD_SELECT(cpu_texture_sample_bytes)
+                                       : CPU_SIMD_SELECT(cpu_texture_sample);
+    routines[CPU_TEXTURE_GATHER] = CPU_SIMD_SELECT(cpu_texture_gather);
+    routines[CPU_TEXTURE_READ] = CPU_SIMD_SELECT(cpu_texture_read);
+    routines[CPU_TEXTURE_WRITE] = CPU_SIMD_SELECT(cpu_texture_write);
+    routines[CPU_TEXTURE_ATOMIC] = CPU_SIMD_SELECT(cpu_texture_atomic);
+    routines[CPU_TEXTURE_LEVEL_OF_DETAIL] = CPU_SIMD_SELECT(cpu_texture_level_of_detail);
+}
+
+// Rows that are a large power of two apart fall in the same few sets of the cache, and a tile
+// touches many rows. One line more between them spreads them over all the sets.
+static uint64_t choose_row_bytes(uint64_t used) {
+    if (used < CACHE_LINE) {
+        return used;
+    }
+    uint64_t bytes = align_up(used, CACHE_LINE);
+    return bytes % 512 == 0 ? bytes + CACHE_LINE : bytes;
+}
+
+size_t cpu_texture_initialize(struct cpu_texture *texture,
+                              const struct cpu_texture_layout *layout) {
+    uint64_t size = layout->format->size;
+    *texture = (struct cpu_texture){
+        .format = layout->format,
+        .shape = layout->shape,
+        .texel_size = layout->format->size,
+        .level_count = layout->level_count,
+        .layer_count = layout->layer_count,
+        .sample_count = layout->sample_count,
+        .swizzle = {CPU_SWIZZLE_RED, CPU_SWIZZLE_GREEN, CPU_SWIZZLE_BLUE, CPU_SWIZZLE_ALPHA},
+    };
+    uint64_t texels = 0;
+    for (uint32_t level = 0; level < layout->level_count; level++) {
+        texture->width[level] = (int32_t)MAXIMUM(layout->width >> level, 1);
+        texture->height[level] = (int32_t)MAXIMUM(layout->height >> level, 1);
+        texture->depth[level] = (int32_t)MAXIMUM(layout->depth >> level, 1);
+        uint64_t row_bytes = layout->bytes_per_row ? layout->bytes_per_row
+                                                   : choose_row_bytes(texture->width[level] * size);
+        uint64_t slice_pitch = row_bytes / size * texture->height[level];
+        texture->start[level] = (int32_t)texels;
+        texture->row_pitch[level] = (int32_t)(row_bytes / size);
+        texture->slice_pitch[level] = (int32_t)slice_pitch;
+        texels += slice_pitch * cpu_texture_slice_count(texture, level);
+        if (texels > INT32_MAX) {
+            return 0;
+        }
+    }
+    finish(texture);
+    return texels * size;
+}
+
+void cpu_texture_initialize_view(struct cpu_texture *texture, const struct cpu_texture *parent,
+                                 const struct cpu_texture_view *view) {
+    *texture = *parent;
+    texture->format = view->format;
+    texture->shape = view->shape;
+    texture->level_count = view->level_count;
+    texture->layer_count = view->layer_count;
+    for (int i = 0; i < 4; i++) {
+        uint8_t source = view->swizzle[i];
+        texture->swizzle[i] = source <= CPU_SWIZZLE_ALPHA ? parent->swizzle[source] : source;
+    }
+    int32_t first_slice = (int32_t)(view->first_layer * parent->sample_count);
+    for (uint32_t level = 0; level < view->level_count; level++) {
+        uint32_t source = view->first_level + level;
+        texture->width[level] = parent->width[source];
+        texture->height[level] = parent->height[source];
+        texture->depth[level] = parent->depth[source];
+        texture->start[level] = parent->start[source] + first_slice * parent->slice_pitch[source];
+        texture->row_pitch[level] = parent->row_pitch[source];
+        texture->slice_pitch[level] = parent->slice_pitch[source];
+    }
+    finish(texture);
+}
