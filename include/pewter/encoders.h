@@ -137,6 +137,7 @@ typedef struct pw_draw {
     // Holds one of the two structs below, which then replaces the counts and bases above.
     pw_buffer *indirect_buffer;
     uint64_t indirect_buffer_offset;
+    bool has_instance_count; // Makes an `instance_count` of 0 draw nothing.
 } pw_draw;
 
 typedef struct pw_draw_indirect_arguments {

@@ -124,3 +124,19 @@ struct backend_command {
         const struct backend_blit *blit;
     };
 };
+
+static inline pw_primitive_topology backend_topology(pw_primitive_type type) {
+    if (type == PW_PRIMITIVE_TYPE_POINT) {
+        return PW_PRIMITIVE_TOPOLOGY_POINT;
+    }
+    bool is_line = type == PW_PRIMITIVE_TYPE_LINE || type == PW_PRIMITIVE_TYPE_LINE_STRIP;
+    return is_line ? PW_PRIMITIVE_TOPOLOGY_LINE : PW_PRIMITIVE_TOPOLOGY_TRIANGLE;
+}
+
+// The bytes of each texel that a copy between a buffer and a texture moves.
+static inline uint32_t backend_copied_texel_size(const pw_texture *texture, pw_blit_option option) {
+    if (option == PW_BLIT_OPTION_NONE) {
+        return pixel_format_get(texture->descriptor.pixel_format)->size;
+    }
+    return option == PW_BLIT_OPTION_DEPTH_FROM_DEPTH_STENCIL ? sizeof(float) : 1;
+}

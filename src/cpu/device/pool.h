@@ -4,11 +4,11 @@
 // closely cost about a microsecond each to start. One job runs at a time.
 #pragma once
 
-#include "base/error.h"
+#include "backend/thread.h"
 
 enum {
-    CPU_MAX_WORKERS = 256,
-    CPU_WORKER_STACK_SIZE = 16 << 20, // The thread of a command queue has as much.
+    CPU_MAX_WORKERS = BACKEND_MAX_THREADS,
+    CPU_WORKER_STACK_SIZE = BACKEND_STACK_SIZE, // The thread of a command queue has as much.
 };
 
 struct cpu_pool;

@@ -1,0 +1,262 @@
+#include "api/arguments.h"
+
+#include "api/formats.h"
+#include "api/resources.h"
+#include <inttypes.h>
+#include <stdio.h>
+
+enum {
+    THREADGROUP_ALIGNMENT = 16,
+    LARGEST_REQUIRED_ALIGNMENT = 16,
+};
+
+static const struct {
+    const char *name;
+    uint32_t size;
+} tables[] = {
+    [IR_BINDING_BUFFER] = {"buffer", PW_MAX_BUFFERS},
+    [IR_BINDING_TEXTURE] = {"texture", PW_MAX_TEXTURES},
+    [IR_BINDING_SAMPLER] = {"sampler", PW_MAX_SAMPLERS},
+    [IR_BINDING_THREADGROUP] = {"threadgroup", PW_MAX_BUFFERS},
+};
+
+static bool check_index(enum ir_binding_kind kind, uint32_t index, pw_error *error) {
+    return index < tables[kind].size || api_fail(error, API_RULE_BINDING_INDEX,
+                                                 "there is no %s index %u; the limit is %u, from 0",
+                                                 tables[kind].name, index, tables[kind].size);
+}
+
+static bool begin_change(pw_command_buffer *commands, struct api_arguments *arguments,
+                         enum ir_binding_kind kind, uint32_t index) {
+    if (!check_index(kind, index, &commands->failure)) {
+        return false;
+    }
+    arguments->shader = NULL;
+    if (kind == IR_BINDING_BUFFER) {
+        arguments->changed_buffers |= 1U << index;
+    }
+    return true;
+}
+
+void api_bind_buffer(pw_command_buffer *commands, struct api_arguments *arguments,
+                     pw_buffer *buffer, uint64_t offset, uint32_t index) {
+    if (!begin_change(commands, arguments, IR_BINDING_BUFFER, index)) {
+        return;
+    }
+    arguments->inline_buffers &= ~(1U << index);
+    if (!buffer) {
+        arguments->buffers[index] = (struct backend_binding){0};
+    } else if (api_use(commands, buffer, "the buffer") &&
+               api_check_buffer_range(buffer, offset, 0, "the binding", &commands->failure)) {
+        arguments->buffers[index] = api_buffer_binding(buffer, offset);
+    }
+}
+
+void api_bind_buffer_offset(pw_command_buffer *commands, struct api_arguments *arguments,
+                            uint64_t offset, uint32_t index) {
+    if (!check_index(IR_BINDING_BUFFER, index, &commands->failure)) {
+        return;
+    }
+    pw_buffer *buffer = arguments->buffers[index].resource;
+    if (!buffer || arguments->inline_buffers >> index & 1) {
+        api_fail(&commands->failure, API_RULE_UNBOUND_ARGUMENT,
+                 "the offset of buffer %u was set, and no buffer is bound there", index);
+        return;
+    }
+    api_bind_buffer(commands, arguments, buffer, offset, index);
+}
+
+void api_bind_bytes(pw_command_buffer *commands, struct api_arguments *arguments, const void *bytes,
+                    size_t length, uint32_t index) {
+    if (length > PW_MAX_INLINE_BYTES) {
+        api_fail(&commands->failure, API_RULE_INLINE_BYTES,
+                 "buffer %u was given %zu inline bytes, and the limit is %d", index, length,
+                 PW_MAX_INLINE_BYTES);
+    } else if (begin_change(commands, arguments, IR_BINDING_BUFFER, index) &&
+               api_require(bytes, "the pointer to inline bytes", &commands->failure)) {
+        arguments->inline_buffers |= 1U << index;
+        api_record_inline_bytes(commands, bytes, (uint32_t)length, &arguments->buffers[index]);
+    }
+}
+
+void api_bind_texture(pw_command_buffer *commands, struct api_arguments *arguments,
+                      pw_texture *texture, uint32_t index) {
+    if (begin_change(commands, arguments, IR_BINDING_TEXTURE, index) &&
+        (!texture || api_use(commands, texture, "the texture"))) {
+        arguments->textures[index] = texture;
+    }
+}
+
+void api_bind_sampler(pw_command_buffer *commands, struct api_arguments *arguments,
+                      pw_sampler *sampler, uint32_t index) {
+    if (begin_change(commands, arguments, IR_BINDING_SAMPLER, index) &&
+        (!sampler || api_use(commands, sampler, "the sampler"))) {
+        arguments->samplers[index] = pw_sampler_gpu_resource_id(sampler);
+    }
+}
+
+void api_bind_threadgroup_memory(pw_command_buffer *commands, struct api_arguments *arguments,
+                                 uint32_t length, uint32_t index) {
+    if (length > PW_MAX_THREADGROUP_MEMORY) {
+        api_fail(&commands->failure, API_RULE_THREADGROUP_MEMORY,
+                 "threadgroup memory %u was given %u bytes, and the limit is %d (32 KiB)", index,
+                 length, PW_MAX_THREADGROUP_MEMORY);
+    } else if (length % THREADGROUP_ALIGNMENT != 0) {
+        api_fail(&commands->failure, API_RULE_THREADGROUP_MEMORY_LENGTH,
+                 "threadgroup memory %u was given %u bytes, which is not a multiple of %d", index,
+                 length, THREADGROUP_ALIGNMENT);
+    } else if (begin_change(commands, arguments, IR_BINDING_THREADGROUP, index)) {
+        arguments->threadgroup_lengths[index] = length;
+        arguments->threadgroup_lengths_set |= 1U << index;
+    }
+}
+
+// One slot that a shader uses.
+struct argument {
+    const struct ir_shader *shader;
+    const struct ir_binding *binding;
+    uint32_t index;
+    pw_error *error;
+};
+
+static PRINTF_LIKE(3, 4) bool refuse(struct argument argument, enum api_rule rule,
+                                     const char *format, ...) {
+    static const char *const stages[] = {"vertex", "fragment", "kernel"};
+    char fault[512];
+    va_list values;
+    va_start(values, format);
+    vsnprintf(fault, sizeof fault, format, values);
+    va_end(values);
+    return api_fail(argument.error, rule, "argument '%s' of %s function '%s', at [[%s(%u)]], %s",
+                    argument.binding->name, stages[argument.shader->stage], argument.shader->name,
+                    tables[argument.binding->kind].name, argument.index, fault);
+}
+
+static bool check_buffer(struct argument argument, const struct backend_binding *buffer) {
+    if (buffer->length < argument.binding->minimum_size) {
+        return refuse(argument, API_RULE_BUFFER_TOO_SHORT,
+                      "needs %" PRIu64 " bytes, and has %u from '%s'",
+                      argument.binding->minimum_size, buffer->length, api_name(buffer->resource));
+    }
+    uint32_t alignment =
+        CLAMP(argument.binding->alignment, 1U, (uint32_t)LARGEST_REQUIRED_ALIGNMENT);
+    return (buffer->offset & (alignment - 1)) == 0 ||
+           refuse(argument, API_RULE_OFFSET_ALIGNMENT,
+                  "is bound at offset %u, which is not a multiple of %u", buffer->offset,
+                  alignment);
+}
+
+static bool check_texture(struct argument argument, const pw_texture *texture) {
+    static const char *const kinds[] = {"floats", "signed integers", "unsigned integers"};
+    const struct ir_texture_type *declared = &argument.binding->texture;
+    const pw_texture_descriptor *descriptor = &texture->descriptor;
+    const struct pixel_format *format = api_format_of(texture);
+    if (backend_texture_shape(descriptor->texture_type) != declared->shape) {
+        pw_texture_type wanted = 0;
+        while (backend_texture_shape(wanted) != declared->shape) {
+            wanted++;
+        }
+        return refuse(argument, API_RULE_TEXTURE_ARGUMENT, "needs a %s texture, and '%s' is %s",
+                      pw_enum_name(PW_ENUM_TEXTURE_TYPE, wanted), api_name(texture),
+                      pw_enum_name(PW_ENUM_TEXTURE_TYPE, descriptor->texture_type));
+    }
+    if (api_kind_of_encoding(format->encoding) != declared->texel ||
+        (declared->is_depth && !format->has_depth)) {
+        return refuse(argument, API_RULE_TEXTURE_ARGUMENT, "needs a format of %s, and '%s' is %s",
+                      declared->is_depth ? "depths" : kinds[declared->texel], api_name(texture),
+                      format->name);
+    }
+    if (descriptor->storage_mode == PW_STORAGE_MODE_MEMORYLESS) {
+        return refuse(argument, API_RULE_STORAGE_MODE, "is given '%s', which is memoryless",
+                      api_name(texture));
+    }
+    uint32_t needed = (declared->access != IR_ACCESS_WRITE ? PW_TEXTURE_USAGE_SHADER_READ : 0) |
+                      (declared->access >= IR_ACCESS_WRITE ? PW_TEXTURE_USAGE_SHADER_WRITE : 0);
+    uint32_t missing = needed & ~descriptor->usage;
+    return missing == 0 || refuse(argument, API_RULE_TEXTURE_USAGE,
+                                  "needs the usage %s, which %s texture '%s' lacks",
+                                  pw_enum_name(PW_ENUM_TEXTURE_USAGE, missing & -missing),
+                                  format->name, api_name(texture));
+}
+
+static bool is_bound(const struct api_arguments *arguments, enum ir_binding_kind kind,
+                     uint32_t index) {
+    if (index >= tables[kind].size) {
+        return false;
+    }
+    switch (kind) {
+    case IR_BINDING_BUFFER:
+        return arguments->buffers[index].resource != NULL;
+    case IR_BINDING_TEXTURE:
+        return arguments->textures[index] != NULL;
+    case IR_BINDING_SAMPLER:
+        return arguments->samplers[index] != 0;
+    default:
+        return arguments->threadgroup_lengths_set >> index & 1;
+    }
+}
+
+static bool fill_slot(struct api_arguments *arguments, struct argument argument,
+                      struct backend_binding *slot) {
+    uint32_t index = argument.index;
+    switch (argument.binding->kind) {
+    case IR_BINDING_BUFFER:
+        *slot = arguments->buffers[index];
+        return check_buffer(argument, slot);
+    case IR_BINDING_TEXTURE: {
+        pw_texture *texture = arguments->textures[index];
+        *slot = (struct backend_binding){texture->native, texture->id, .resource = texture};
+        return check_texture(argument, texture);
+    }
+    case IR_BINDING_SAMPLER:
+        slot->value = arguments->samplers[index];
+        return true;
+    default:
+        slot->value = arguments->threadgroup_size;
+        slot->length = arguments->threadgroup_lengths[index];
+        arguments->threadgroup_size += slot->length;
+        return true;
+    }
+}
+
+// Which elements of an array a shader reaches is not known, so only one need be bound.
+static bool fill_slots(struct api_arguments *arguments, struct argument argument,
+                       struct backend_binding *slots) {
+    const struct ir_binding *binding = argument.binding;
+    bool is_any_bound = false;
+    for (uint32_t i = 0; i < MAXIMUM(binding->array_length, 1U); i++) {
+        struct argument element = argument;
+        element.index += i;
+        if (is_bound(arguments, binding->kind, element.index)) {
+            is_any_bound = true;
+            if (!fill_slot(arguments, element, &slots[i])) {
+                return false;
+            }
+        }
+    }
+    return is_any_bound || binding->is_null_tested ||
+           refuse(argument, API_RULE_UNBOUND_ARGUMENT, "is not bound");
+}
+
+bool api_snapshot_arguments(pw_command_buffer *commands, struct api_arguments *arguments,
+                            const struct ir_shader *shader) {
+    if (arguments->shader == shader) {
+        return true;
+    }
+    size_t count = backend_first_slot(shader, shader->bindings.count);
+    struct backend_binding *slots = api_record_allocate(commands, count * sizeof *slots);
+    if (!slots) {
+        return false;
+    }
+    arguments->snapshot = slots;
+    arguments->threadgroup_size = 0;
+    ARRAY_FOR_EACH(binding, &shader->bindings) {
+        struct argument argument = {shader, binding, binding->index, &commands->failure};
+        if (binding->is_used && !fill_slots(arguments, argument, slots)) {
+            return false;
+        }
+        slots += MAXIMUM(binding->array_length, 1U);
+    }
+    arguments->shader = shader;
+    return true;
+}

@@ -1,0 +1,38 @@
+// One stage's tables of buffers, textures and samplers, and the snapshots that commands take.
+#pragma once
+
+#include "api/command_buffer.h"
+#include "ir/ir.h"
+
+struct api_arguments {
+    struct backend_binding buffers[PW_MAX_BUFFERS];
+    pw_texture *textures[PW_MAX_TEXTURES];
+    uint64_t samplers[PW_MAX_SAMPLERS];
+    uint32_t threadgroup_lengths[PW_MAX_BUFFERS];
+    uint32_t threadgroup_lengths_set; // A bit for each.
+    uint32_t inline_buffers;          // A bit for each.
+    uint32_t changed_buffers;         // A bit for each. Whoever cares clears them.
+
+    // The last snapshot. Any change forgets its shader.
+    const struct ir_shader *shader;
+    const struct backend_binding *snapshot;
+    uint32_t threadgroup_size;
+};
+
+// These take an encoder that is recording.
+void api_bind_buffer(pw_command_buffer *commands, struct api_arguments *arguments,
+                     pw_buffer *buffer, uint64_t offset, uint32_t index);
+void api_bind_buffer_offset(pw_command_buffer *commands, struct api_arguments *arguments,
+                            uint64_t offset, uint32_t index);
+void api_bind_bytes(pw_command_buffer *commands, struct api_arguments *arguments, const void *bytes,
+                    size_t length, uint32_t index);
+void api_bind_texture(pw_command_buffer *commands, struct api_arguments *arguments,
+                      pw_texture *texture, uint32_t index);
+void api_bind_sampler(pw_command_buffer *commands, struct api_arguments *arguments,
+                      pw_sampler *sampler, uint32_t index);
+void api_bind_threadgroup_memory(pw_command_buffer *commands, struct api_arguments *arguments,
+                                 uint32_t length, uint32_t index);
+
+// Checks the tables against what the shader uses, and brings `snapshot` up to date.
+bool api_snapshot_arguments(pw_command_buffer *commands, struct api_arguments *arguments,
+                            const struct ir_shader *shader);

@@ -1,0 +1,137 @@
+// Creates devices, and keeps what all of a device's resources share.
+#include "api/device.h"
+
+#include "backend/thread.h"
+
+static const struct backend *find_backend(pw_device_kind kind, pw_error *error) {
+    if (!api_check_enum(PW_ENUM_DEVICE_KIND, kind, "the device kind", error)) {
+        return NULL;
+    }
+    if (kind == PW_DEVICE_KIND_VULKAN) {
+        return &vulkan_backend;
+    }
+#if PEWTER_CPU
+    return &cpu_backend;
+#else
+    api_fail(error, API_RULE_MISSING_FEATURE, "this build of Pewter has no CPU device");
+    return NULL;
+#endif
+}
+
+uint32_t pw_list_devices(pw_device_kind kind, pw_device_info *infos, uint32_t capacity,
+                         pw_error *error) {
+    const struct backend *backend = find_backend(kind, error);
+    return backend ? backend->list_devices(infos, infos ? capacity : 0, error) : 0;
+}
+
+static bool check_options(const pw_device_descriptor *options, pw_error *error) {
+    if (options->thread_count > BACKEND_MAX_THREADS) {
+        return api_fail(error, API_RULE_DEVICE_OPTION,
+                        "the thread count is %u, and the limit is %d", options->thread_count,
+                        BACKEND_MAX_THREADS);
+    }
+    return options->timeout_seconds >= 0 ||
+           api_fail(error, API_RULE_DEVICE_OPTION, "the timeout is %g seconds",
+                    options->timeout_seconds);
+}
+
+static void destroy_device(void *object) {
+    struct api_device *device = object;
+    api_watchdog_stop(&device->watchdog);
+    device->common.backend->destroy_device(&device->common);
+    pthread_mutex_destroy(&device->execution_lock);
+    pthread_mutex_destroy(&device->id_lock);
+}
+
+pw_device *pw_device_create(const pw_device_descriptor *descriptor, pw_error *error) {
+    pw_device_descriptor options = descriptor ? *descriptor : (pw_device_descriptor){0};
+    const struct backend *backend = find_backend(options.kind, error);
+    if (!backend || !check_options(&options, error)) {
+        return NULL;
+    }
+    struct api_device *device =
+        api_object_create(sizeof *device, NULL, NULL, destroy_device, error);
+    if (!device) {
+        return NULL;
+    }
+    device->common.backend = backend;
+    device->common.options = options;
+    device->buffer_ids.taken[0] = 1; // 0 is null.
+    device->texture_ids.taken[0] = 1;
+    pthread_mutex_init(&device->execution_lock, NULL);
+    pthread_mutex_init(&device->id_lock, NULL);
+    return api_object_finish(
+        device,
+        api_watchdog_start(&device->watchdog, options.timeout_seconds, error) &&
+            backend->create_device(&device->common, error) &&
+            (!options.traces || api_check_feature(&device->common, PW_FEATURE_TRACE, error)));
+}
+
+const pw_device_info *pw_device_get_info(const pw_device *device) {
+    return &device->info;
+}
+
+uint64_t pw_device_allocated_size(const pw_device *device) {
+    return ((const struct api_device *)device)->allocated_size;
+}
+
+void pw_device_cancel(pw_device *device) {
+    if (device) {
+        api_watchdog_cancel(&api_device(device)->watchdog);
+    }
+}
+
+bool api_check_feature(const pw_device *device, pw_feature feature, pw_error *error) {
+    return (device->info.features & feature) ||
+           api_fail(error, API_RULE_MISSING_FEATURE, "%s lacks the feature %s", device->info.name,
+                    pw_enum_name(PW_ENUM_FEATURE, feature));
+}
+
+bool api_check_sample_count(const pw_device *device, uint32_t sample_count, pw_error *error) {
+    if (sample_count == 2 || sample_count == 4) {
+        pw_feature feature = sample_count == 2 ? PW_FEATURE_MSAA_2X : PW_FEATURE_MSAA_4X;
+        return api_check_feature(device, feature, error);
+    }
+    return sample_count == 1 ||
+           api_fail(error, API_RULE_SAMPLE_COUNT, "the sample count is %u", sample_count);
+}
+
+bool pw_device_supports_sample_count(const pw_device *device, uint32_t sample_count) {
+    return api_check_sample_count(device, sample_count, NULL);
+}
+
+static struct api_id_pool *pool_of(const struct backend_object *resource) {
+    struct api_device *device = api_device(resource->device);
+    return resource->kind == BACKEND_OBJECT_BUFFER ? &device->buffer_ids : &device->texture_ids;
+}
+
+bool api_take_id(const struct backend_object *resource, uint32_t *id, pw_error *error) {
+    struct api_id_pool *pool = pool_of(resource);
+    pthread_mutex_lock(&api_device(resource->device)->id_lock);
+    uint32_t word = pool->first_open_word;
+    while (word < COUNT_OF(pool->taken) && pool->taken[word] == UINT64_MAX) {
+        word++;
+    }
+    pool->first_open_word = word;
+    bool found = word < COUNT_OF(pool->taken);
+    if (found) {
+        uint32_t bit = __builtin_ctzll(~pool->taken[word]);
+        pool->taken[word] |= UINT64_C(1) << bit;
+        *id = word * 64 + bit;
+    }
+    pthread_mutex_unlock(&api_device(resource->device)->id_lock);
+    return found || api_fail(error, API_RULE_TOO_MANY_RESOURCES,
+                             "a device holds at most %d buffers, and as many textures",
+                             BACKEND_FIRST_RESERVED_ID - 1);
+}
+
+void api_return_id(const struct backend_object *resource, uint32_t id) {
+    if (id == 0) {
+        return;
+    }
+    struct api_id_pool *pool = pool_of(resource);
+    pthread_mutex_lock(&api_device(resource->device)->id_lock);
+    pool->taken[id / 64] &= ~(UINT64_C(1) << id % 64);
+    pool->first_open_word = MINIMUM(pool->first_open_word, id / 64);
+    pthread_mutex_unlock(&api_device(resource->device)->id_lock);
+}

@@ -1,0 +1,32 @@
+// The API's own part of a device.
+#pragma once
+
+#include "api/object.h"
+#include "api/watchdog.h"
+
+// Hands out the lowest numbers that it can, so that tables indexed by them stay small.
+struct api_id_pool {
+    uint64_t taken[BACKEND_FIRST_RESERVED_ID / 64];
+    uint32_t first_open_word;
+};
+
+struct api_device {
+    pw_device common;
+    _Atomic uint64_t allocated_size;
+    struct api_watchdog watchdog;
+    pthread_mutex_t execution_lock; // Queues take turns.
+    pthread_mutex_t id_lock;
+    struct api_id_pool buffer_ids;
+    struct api_id_pool texture_ids;
+};
+
+static inline struct api_device *api_device(pw_device *device) {
+    return (struct api_device *)device;
+}
+
+// For a buffer or a texture, by the object's kind. Returning 0 does nothing.
+bool api_take_id(const struct backend_object *resource, uint32_t *id, pw_error *error);
+void api_return_id(const struct backend_object *resource, uint32_t id);
+
+bool api_check_feature(const pw_device *device, pw_feature feature, pw_error *error);
+bool api_check_sample_count(const pw_device *device, uint32_t sample_count, pw_error *error);

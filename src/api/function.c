@@ -1,0 +1,191 @@
+// Functions: an entry point with values for its constants. It is lowered anew for each use,
+// because the IR depends on the device.
+#include "api/library.h"
+
+#include "base/memory.h"
+#include "vulkan/translate.h"
+#include <string.h>
+
+struct pw_data {
+    struct backend_object object;
+    size_t size;
+    _Alignas(16) char bytes[];
+};
+
+static void destroy_function(void *object) {
+    pw_release(((pw_function *)object)->library);
+}
+
+static bool names_constant(const pw_constant_value *value, const pw_function_constant *constant) {
+    return value->name ? strcmp(value->name, constant->name) == 0 : value->index == constant->index;
+}
+
+static bool set_constant(pw_function *function, const pw_function_constant *constant,
+                         const pw_constant_value *value, pw_error *error) {
+    const pw_type *type = constant->type;
+    uint32_t length = MAXIMUM(value->length, 1U);
+    if (value->scalar != type->scalar ||
+        length != (type->kind == PW_TYPE_KIND_VECTOR ? type->length : 1)) {
+        const char *scalar = pw_scalar_type_name(value->scalar);
+        return api_fail(error, API_RULE_CONSTANT_TYPE,
+                        "function constant '%s' is a %s, and was given a %s%.0u", constant->name,
+                        type->name, scalar ? scalar : "value of no type", length > 1 ? length : 0);
+    }
+    if (!api_require(value->value, "the value of a function constant", error)) {
+        return false;
+    }
+    struct msl_constant_value *kept = &function->constants[function->constant_count++];
+    *kept = (struct msl_constant_value){constant->index, value->scalar, length};
+    memcpy(kept->bytes, value->value, (size_t)length * pw_scalar_type_size(value->scalar));
+    return true;
+}
+
+// Of several values for one constant, the last counts.
+static bool set_constants(pw_function *function, const pw_function_descriptor *descriptor,
+                          pw_error *error) {
+    for (uint32_t i = 0; i < function->reflection->constant_count; i++) {
+        const pw_function_constant *constant = function->reflection->constants[i];
+        const pw_constant_value *last = NULL;
+        for (size_t k = 0; k < descriptor->constant_count; k++) {
+            if (names_constant(&descriptor->constants[k], constant)) {
+                last = &descriptor->constants[k];
+            }
+        }
+        if (last && !set_constant(function, constant, last, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+pw_function *pw_function_create_specialized(pw_library *library,
+                                            const pw_function_descriptor *descriptor,
+                                            pw_error *error) {
+    size_t entry_point = 0;
+    if (!api_require(descriptor, "the descriptor", error) ||
+        !api_find_entry_point(library, descriptor->name, &entry_point, error) ||
+        (descriptor->constant_count &&
+         !api_require(descriptor->constants, "the list of constants", error))) {
+        return NULL;
+    }
+    const pw_function_reflection *reflection =
+        msl_reflect_entry_point(library->compiled, entry_point, api_listener(library), error);
+    if (!reflection) {
+        return NULL;
+    }
+    size_t size =
+        sizeof(pw_function) + reflection->constant_count * sizeof(struct msl_constant_value);
+    pw_function *function =
+        api_object_create(size, NULL, descriptor->name, destroy_function, error);
+    if (!function) {
+        return NULL;
+    }
+    function->library = pw_retain(library);
+    function->entry_point = entry_point;
+    function->reflection = reflection;
+    function->leaves_constants_open = descriptor->leaves_constants_open;
+    return api_object_finish(function, set_constants(function, descriptor, error));
+}
+
+pw_function *pw_function_create(pw_library *library, const char *name, pw_error *error) {
+    return pw_function_create_specialized(library, &(pw_function_descriptor){name}, error);
+}
+
+const pw_function_reflection *pw_function_get_reflection(const pw_function *function) {
+    return function->reflection;
+}
+
+static struct ir_shader *lower(pw_function *function, bool is_for_gpu, bool is_traced,
+                               pw_error *error) {
+    struct msl_specialization specialization = {
+        .constants = function->constants,
+        .constant_count = function->constant_count,
+        .constants_at_run_time = function->leaves_constants_open,
+        .has_native_math = is_for_gpu,
+        .is_traced = is_traced,
+    };
+    return msl_lower_entry_point(function->library->compiled, function->entry_point,
+                                 &specialization, api_listener(function->library), error);
+}
+
+struct ir_shader *api_lower_stage(pw_function *function, const pw_device *device,
+                                  pw_function_type stage, pw_error *error) {
+    static const char *const stages[] = {
+        [PW_FUNCTION_TYPE_VERTEX] = "vertex",
+        [PW_FUNCTION_TYPE_FRAGMENT] = "fragment",
+        [PW_FUNCTION_TYPE_KERNEL] = "kernel",
+    };
+    // Lowering says what is unsupported about a function of any other kind.
+    pw_function_type type = function->reflection->function_type;
+    if (type != stage && type != PW_FUNCTION_TYPE_OTHER) {
+        api_fail(error, API_RULE_FUNCTION_STAGE,
+                 "'%s' is a %s function, where a %s function is needed", api_name(function),
+                 stages[type], stages[stage]);
+        return NULL;
+    }
+    if (function->leaves_constants_open) {
+        api_fail(error, API_RULE_CONSTANTS_OPEN, "'%s' leaves its constants open, so it cannot run",
+                 api_name(function));
+        return NULL;
+    }
+    return lower(function, device->backend->is_gpu, device->options.traces, error);
+}
+
+bool pw_function_check_codegen(pw_function *function, pw_device *device, pw_error *error) {
+    if (!api_require(function, "the function", error) ||
+        !api_require(device, "the device", error)) {
+        return false;
+    }
+    struct ir_shader *shader = lower(function, device->backend->is_gpu, false, error);
+    bool succeeded = shader && device->backend->check_shader(device, shader, error);
+    ir_shader_destroy(shader);
+    return succeeded;
+}
+
+struct translation {
+    pw_translation kind;
+    struct ir_shader *shader;
+    struct arena arena;
+    pw_error *error;
+    const void *bytes; // NULL if it failed.
+    size_t size;
+};
+
+static void translate(void *context) {
+    struct translation *translation = context;
+    if (translation->kind == PW_TRANSLATION_SPIRV) {
+        translation->bytes = vulkan_translate(&translation->arena, translation->shader,
+                                              &translation->size, translation->error);
+    } else {
+        translation->bytes = ir_print(&translation->arena, translation->shader);
+        translation->size = strlen(translation->bytes);
+    }
+}
+
+pw_data *pw_function_translate(pw_function *function, pw_translation translation, pw_error *error) {
+    if (!api_require(function, "the function", error)) {
+        return NULL;
+    }
+    struct translation work = {translation, .error = error};
+    work.shader = lower(function, translation == PW_TRANSLATION_SPIRV, false, error);
+    pw_data *data = NULL;
+    if (work.shader && (memory_guard(translate, &work) || error_out_of_memory(error)) &&
+        work.bytes) {
+        data = api_object_create(sizeof *data + work.size + 1, NULL, NULL, NULL, error);
+    }
+    if (data) {
+        data->size = work.size;
+        memcpy(data->bytes, work.bytes, work.size);
+    }
+    arena_release(&work.arena);
+    ir_shader_destroy(work.shader);
+    return data;
+}
+
+const void *pw_data_bytes(const pw_data *data) {
+    return data->bytes;
+}
+
+size_t pw_data_size(const pw_data *data) {
+    return data->size;
+}

@@ -1,0 +1,31 @@
+// Where a resource's memory is: in a heap, or counted against its device.
+#pragma once
+
+#include "api/device.h"
+
+struct api_placement {
+    struct backend_object *resource;
+    pw_heap *heap; // Retained. NULL for memory of the resource's own.
+    uint64_t offset;
+    uint64_t size;
+    bool is_aliasable;
+    atomic_bool is_complete;    // The resource is fully made, so other threads may find it.
+    struct api_placement *next; // In the heap, by offset.
+};
+
+// Finds room in `heap`, and updates `*offset`; or, if `heap` is NULL, only counts the memory.
+bool api_place(struct api_placement *placement, struct backend_object *resource, pw_heap *heap,
+               pw_size_and_align needs, uint64_t *offset, pw_error *error);
+
+// Does nothing to a zeroed placement.
+void api_unplace(struct api_placement *placement);
+
+void api_make_aliasable(struct api_placement *placement);
+
+// Checks that a resource may be in `heap`, which may be NULL, and gives it the heap's mode.
+bool api_adopt_heap_mode(const pw_device *device, const pw_heap *heap, pw_storage_mode *mode,
+                         pw_error *error);
+
+// A list for the caller to free, with a new reference to each live resource of the heap. NULL if
+// memory runs out.
+struct backend_object **api_heap_resources(pw_heap *heap, size_t *count);

@@ -1,0 +1,86 @@
+#include "api/object.h"
+
+#include "base/memory.h"
+#include <string.h>
+
+void *api_object_create(size_t size, pw_device *device, const char *label,
+                        void (*destroy)(void *object), pw_error *error) {
+    size_t label_size = label ? strlen(label) + 1 : 1;
+    struct backend_object *object = memory_allocate(1, size + label_size);
+    if (!object) {
+        error_out_of_memory(error);
+        return NULL;
+    }
+    atomic_init(&object->references, 1);
+    object->destroy = destroy;
+    object->label = memcpy((char *)object + size, label ? label : "", label_size);
+    object->device = pw_retain(device);
+    return object;
+}
+
+void *api_object_finish(void *object, bool succeeded) {
+    if (!succeeded) {
+        pw_release(object);
+        return NULL;
+    }
+    return object;
+}
+
+void *pw_retain(void *object) {
+    struct backend_object *header = object;
+    if (header) {
+        atomic_fetch_add_explicit(&header->references, 1, memory_order_relaxed);
+    }
+    return object;
+}
+
+void pw_release(void *object) {
+    struct backend_object *header = object;
+    if (!header || atomic_fetch_sub(&header->references, 1) != 1) {
+        return;
+    }
+    if (header->destroy) {
+        header->destroy(object);
+    }
+    pw_device *device = header->device;
+    memory_free(object);
+    pw_release(device);
+}
+
+static bool add_unless(struct backend_object *object, int change, unsigned forbidden) {
+    unsigned references = atomic_load(&object->references);
+    while (references != forbidden) {
+        if (atomic_compare_exchange_weak(&object->references, &references, references + change)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool api_try_retain(struct backend_object *object) {
+    return add_unless(object, 1, 0);
+}
+
+bool api_try_release(struct backend_object *object) {
+    return add_unless(object, -1, 1);
+}
+
+const char *pw_label(const void *object) {
+    return object ? ((const struct backend_object *)object)->label : "";
+}
+
+const char *api_name(const void *object) {
+    return *pw_label(object) ? pw_label(object) : "unlabelled";
+}
+
+bool api_check_device(const pw_device *device, const void *object, const char *what,
+                      pw_error *error) {
+    return api_require(object, what, error) &&
+           (((const struct backend_object *)object)->device == device ||
+            api_fail(error, API_RULE_OTHER_DEVICE, "%s ('%s') belongs to another device", what,
+                     api_name(object)));
+}
+
+const char *pw_version(void) {
+    return PEWTER_VERSION;
+}

@@ -1,0 +1,182 @@
+// A command queue: a list of command buffers, and the thread that runs them in order.
+#include "api/queue.h"
+
+#include "backend/thread.h"
+
+enum {
+    MAX_SPARE_BLOCKS = 32
+};
+
+// A queue's thread may drop the last reference to it, and must then leave without touching it.
+static _Thread_local bool has_destroyed_own_queue;
+
+struct pw_command_queue {
+    struct backend_object object;
+    pthread_t thread;
+    bool has_thread;
+
+    pthread_mutex_t lock;
+    pthread_cond_t has_work;
+    pthread_cond_t has_finished;
+    pw_command_buffer *first;
+    pw_command_buffer **end; // The link after the last.
+    bool is_closing;
+    pw_buffer *spare_blocks[MAX_SPARE_BLOCKS];
+    uint32_t spare_block_count;
+};
+
+static void unlink_command_buffer(pw_command_queue *queue, const pw_command_buffer *commands) {
+    pw_command_buffer **link = &queue->first;
+    while (*link != commands) {
+        link = &(*link)->next_in_queue;
+    }
+    *link = commands->next_in_queue;
+    if (!*link) {
+        queue->end = link;
+    }
+}
+
+// NULL once the queue is closing.
+static pw_command_buffer *take_next(pw_command_queue *queue) {
+    pthread_mutex_lock(&queue->lock);
+    while (!queue->is_closing &&
+           !(queue->first && queue->first->status == PW_COMMAND_BUFFER_STATUS_COMMITTED)) {
+        pthread_cond_wait(&queue->has_work, &queue->lock);
+    }
+    pw_command_buffer *commands = queue->first;
+    if (commands) {
+        unlink_command_buffer(queue, commands);
+    }
+    pthread_mutex_unlock(&queue->lock);
+    return commands;
+}
+
+// The queue lets go of the command buffer before a waiter can wake. So a program that waits and
+// then releases everything has destroyed everything, on its own thread.
+static void finish(pw_command_queue *queue, pw_command_buffer *commands) {
+    pthread_mutex_lock(&queue->lock);
+    commands->has_left_queue = true;
+    bool is_held_elsewhere = api_try_release(&commands->object);
+    pthread_cond_broadcast(&queue->has_finished);
+    pthread_mutex_unlock(&queue->lock);
+    if (!is_held_elsewhere) {
+        pw_release(commands);
+    }
+}
+
+static void *serve(void *context) {
+    pw_command_queue *queue = context;
+    while (!has_destroyed_own_queue) {
+        pw_command_buffer *commands = take_next(queue);
+        if (!commands) {
+            break;
+        }
+        api_run_command_buffer(commands);
+        finish(queue, commands);
+    }
+    return NULL;
+}
+
+static void stop_thread(pw_command_queue *queue) {
+    if (pthread_equal(queue->thread, pthread_self())) {
+        has_destroyed_own_queue = true;
+        pthread_detach(queue->thread);
+        return;
+    }
+    pthread_mutex_lock(&queue->lock);
+    queue->is_closing = true;
+    pthread_cond_signal(&queue->has_work);
+    pthread_mutex_unlock(&queue->lock);
+    pthread_join(queue->thread, NULL);
+}
+
+// Every command buffer retains its queue, so there are none left.
+static void destroy_queue(void *object) {
+    pw_command_queue *queue = object;
+    if (queue->has_thread) {
+        stop_thread(queue);
+    }
+    for (uint32_t i = 0; i < queue->spare_block_count; i++) {
+        pw_release(queue->spare_blocks[i]);
+    }
+    pthread_cond_destroy(&queue->has_work);
+    pthread_cond_destroy(&queue->has_finished);
+    pthread_mutex_destroy(&queue->lock);
+}
+
+pw_command_queue *pw_command_queue_create(pw_device *device, pw_error *error) {
+    if (!api_require(device, "the device", error)) {
+        return NULL;
+    }
+    pw_command_queue *queue = api_object_create(sizeof *queue, device, NULL, destroy_queue, error);
+    if (!queue) {
+        return NULL;
+    }
+    queue->end = &queue->first;
+    pthread_mutex_init(&queue->lock, NULL);
+    pthread_cond_init(&queue->has_work, NULL);
+    pthread_cond_init(&queue->has_finished, NULL);
+    queue->has_thread = backend_start_thread(&queue->thread, serve, queue, error);
+    return api_object_finish(queue, queue->has_thread);
+}
+
+pw_device *pw_command_queue_device(const pw_command_queue *queue) {
+    return queue->object.device;
+}
+
+void api_queue_add(pw_command_buffer *commands, pw_command_buffer_status status) {
+    pw_command_queue *queue = commands->queue;
+    pthread_mutex_lock(&queue->lock);
+    if (commands->status == PW_COMMAND_BUFFER_STATUS_NOT_ENQUEUED) {
+        *queue->end = commands;
+        queue->end = &commands->next_in_queue;
+    }
+    commands->status = status;
+    if (status == PW_COMMAND_BUFFER_STATUS_COMMITTED) {
+        pw_retain(commands);
+    }
+    pthread_mutex_unlock(&queue->lock);
+    pthread_cond_signal(&queue->has_work);
+}
+
+void api_queue_remove(pw_command_buffer *commands) {
+    pw_command_queue *queue = commands->queue;
+    pthread_mutex_lock(&queue->lock);
+    unlink_command_buffer(queue, commands);
+    pthread_cond_signal(&queue->has_work);
+    pthread_mutex_unlock(&queue->lock);
+}
+
+// A handler runs on the queue's thread, and would wait for itself.
+void api_queue_wait(pw_command_buffer *commands) {
+    pw_command_queue *queue = commands->queue;
+    if (pthread_equal(queue->thread, pthread_self())) {
+        return;
+    }
+    pthread_mutex_lock(&queue->lock);
+    while (!commands->has_left_queue) {
+        pthread_cond_wait(&queue->has_finished, &queue->lock);
+    }
+    pthread_mutex_unlock(&queue->lock);
+}
+
+pw_buffer *api_take_inline_block(pw_command_queue *queue, pw_error *error) {
+    pthread_mutex_lock(&queue->lock);
+    pw_buffer *block =
+        queue->spare_block_count ? queue->spare_blocks[--queue->spare_block_count] : NULL;
+    pthread_mutex_unlock(&queue->lock);
+    pw_buffer_descriptor descriptor = {.label = "inline bytes", .length = API_INLINE_BLOCK_SIZE};
+    return block ? block : pw_buffer_create(queue->object.device, &descriptor, error);
+}
+
+void api_return_inline_block(pw_command_queue *queue, pw_buffer *block) {
+    pthread_mutex_lock(&queue->lock);
+    bool is_kept = queue->spare_block_count < MAX_SPARE_BLOCKS;
+    if (is_kept) {
+        queue->spare_blocks[queue->spare_block_count++] = block;
+    }
+    pthread_mutex_unlock(&queue->lock);
+    if (!is_kept) {
+        pw_release(block);
+    }
+}

@@ -1,0 +1,24 @@
+// Command queues, as command buffers see them.
+#pragma once
+
+#include "api/command_buffer.h"
+
+enum {
+    API_INLINE_BLOCK_SIZE = 256 << 10
+};
+
+// Buffers for inline bytes. A queue keeps some, so that a frame need not make new ones.
+pw_buffer *api_take_inline_block(pw_command_queue *queue, pw_error *error);
+void api_return_inline_block(pw_command_queue *queue, pw_buffer *block);
+
+// Gives the command buffer its place, if it has none, and sets its status to enqueued or committed.
+// The queue holds a reference to it only once it is committed.
+void api_queue_add(pw_command_buffer *commands, pw_command_buffer_status status);
+
+// For one that is destroyed while it is enqueued.
+void api_queue_remove(pw_command_buffer *commands);
+
+void api_queue_wait(pw_command_buffer *commands);
+
+// Runs a committed command buffer and its handlers, on the queue's thread.
+void api_run_command_buffer(pw_command_buffer *commands);

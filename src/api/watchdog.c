@@ -1,0 +1,78 @@
+#include "api/watchdog.h"
+
+#include "backend/thread.h"
+#include <math.h>
+
+struct timespec api_timespec(double seconds) {
+    double bounded = fmin(fmax(seconds, 0), INT32_MAX);
+    return (struct timespec){(time_t)bounded, (long)((bounded - floor(bounded)) * 1e9)};
+}
+
+double api_watchdog_deadline(const struct api_watchdog *watchdog) {
+    double timeout = watchdog->timeout_seconds;
+    return timeout > 0 ? backend_seconds() + timeout : INFINITY;
+}
+
+bool api_watchdog_poll(struct api_watchdog *watchdog, struct backend_execution *execution,
+                       double deadline) {
+    unsigned running = 0;
+    if (atomic_load(&watchdog->is_cancelled)) {
+        atomic_compare_exchange_strong(&execution->stop, &running, PW_STATUS_CANCELLED);
+    } else if (backend_seconds() >= deadline) {
+        atomic_compare_exchange_strong(&execution->stop, &running, PW_STATUS_TIMEOUT);
+    }
+    return backend_should_stop(execution);
+}
+
+// While idle it sleeps for one whole timeout. Nothing that starts meanwhile can be due sooner, so
+// starting work never has to wake it.
+static void *keep_watch(void *context) {
+    struct api_watchdog *watchdog = context;
+    pthread_mutex_lock(&watchdog->lock);
+    while (!watchdog->is_closing) {
+        bool is_due = watchdog->watched &&
+                      !api_watchdog_poll(watchdog, watchdog->watched, watchdog->deadline);
+        struct timespec until =
+            api_timespec(is_due ? watchdog->deadline : api_watchdog_deadline(watchdog));
+        pthread_mutex_unlock(&watchdog->lock);
+        sem_clockwait(&watchdog->wake, CLOCK_MONOTONIC, &until);
+        pthread_mutex_lock(&watchdog->lock);
+    }
+    pthread_mutex_unlock(&watchdog->lock);
+    return NULL;
+}
+
+bool api_watchdog_start(struct api_watchdog *watchdog, double timeout_seconds, pw_error *error) {
+    watchdog->timeout_seconds = timeout_seconds;
+    sem_init(&watchdog->wake, 0, 0);
+    pthread_mutex_init(&watchdog->lock, NULL);
+    watchdog->has_thread = backend_start_thread(&watchdog->thread, keep_watch, watchdog, error);
+    return watchdog->has_thread;
+}
+
+void api_watchdog_stop(struct api_watchdog *watchdog) {
+    if (watchdog->has_thread) {
+        pthread_mutex_lock(&watchdog->lock);
+        watchdog->is_closing = true;
+        pthread_mutex_unlock(&watchdog->lock);
+        sem_post(&watchdog->wake);
+        pthread_join(watchdog->thread, NULL);
+    }
+    pthread_mutex_destroy(&watchdog->lock);
+    sem_destroy(&watchdog->wake);
+}
+
+void api_watchdog_watch(struct api_watchdog *watchdog, struct backend_execution *execution) {
+    pthread_mutex_lock(&watchdog->lock);
+    watchdog->watched = execution;
+    watchdog->deadline = api_watchdog_deadline(watchdog);
+    if (execution) {
+        api_watchdog_poll(watchdog, execution, watchdog->deadline);
+    }
+    pthread_mutex_unlock(&watchdog->lock);
+}
+
+void api_watchdog_cancel(struct api_watchdog *watchdog) {
+    atomic_store(&watchdog->is_cancelled, true);
+    sem_post(&watchdog->wake);
+}

@@ -1,0 +1,110 @@
+// Collects what a running command buffer reports, from any thread.
+#include "backend/execution.h"
+
+#include "base/memory.h"
+#include <string.h>
+#include <time.h>
+
+struct addition {
+    struct backend_execution *execution;
+    const pw_shader_report *report;
+    struct text *destination;
+    const char *text;
+    size_t length;
+};
+
+void backend_execution_initialize(struct backend_execution *execution) {
+    pthread_mutex_init(&execution->lock, NULL);
+    execution->log.arena = &execution->arena;
+    execution->trace.arena = &execution->arena;
+}
+
+void backend_execution_release(struct backend_execution *execution) {
+    arena_release(&execution->arena);
+    pthread_mutex_destroy(&execution->lock);
+}
+
+static void add(void (*work)(void *), struct addition addition) {
+    pthread_mutex_lock(&addition.execution->lock);
+    if (!memory_guard(work, &addition)) {
+        addition.execution->is_out_of_memory = true;
+    }
+    pthread_mutex_unlock(&addition.execution->lock);
+}
+
+static const char *or_empty(const char *string) {
+    return string ? string : "";
+}
+
+static bool is_same_place(const pw_shader_report *kept, const pw_shader_report *report) {
+    return kept->line == report->line && kept->column == report->column &&
+           strcmp(kept->rule, report->rule) == 0 &&
+           strcmp(kept->file, or_empty(report->file)) == 0 &&
+           strcmp(kept->function, or_empty(report->function)) == 0;
+}
+
+static void keep_report(void *context) {
+    const struct addition *addition = context;
+    struct backend_execution *execution = addition->execution;
+    ARRAY_FOR_EACH(kept, &execution->reports) {
+        if (is_same_place(kept, addition->report)) {
+            kept->count += addition->report->count;
+            return;
+        }
+    }
+    pw_shader_report report = *addition->report;
+    const char **strings[] = {&report.rule, &report.message, &report.file, &report.function};
+    for (size_t i = 0; i < COUNT_OF(strings); i++) {
+        *strings[i] = arena_format(&execution->arena, "%s", or_empty(*strings[i]));
+    }
+    report.pass = execution->pass;
+    ARRAY_PUSH(&execution->arena, &execution->reports, report);
+}
+
+void backend_add_report(struct backend_execution *execution, const pw_shader_report *report) {
+    add(keep_report, (struct addition){execution, report});
+}
+
+static void keep_text(void *context) {
+    const struct addition *addition = context;
+    struct text *destination = addition->destination;
+    if (destination->length >= BACKEND_TEXT_LIMIT) {
+        return;
+    }
+    size_t room = BACKEND_TEXT_LIMIT - destination->length;
+    text_append_bytes(destination, addition->text, MINIMUM(addition->length, room));
+    if (addition->length >= room) {
+        text_format(destination, "\n(the rest was dropped: the limit is %d MiB)\n",
+                    BACKEND_TEXT_LIMIT >> 20);
+    }
+}
+
+void backend_add_log(struct backend_execution *execution, const char *text, size_t length) {
+    add(keep_text, (struct addition){execution, NULL, &execution->log, text, length});
+}
+
+void backend_add_trace(struct backend_execution *execution, const char *text, size_t length) {
+    add(keep_text, (struct addition){execution, NULL, &execution->trace, text, length});
+}
+
+static void keep_stopping_place(void *context) {
+    const struct addition *addition = context;
+    const pw_shader_report *place = addition->report;
+    if (!addition->execution->stopped_at) {
+        addition->execution->stopped_at =
+            arena_format(&addition->execution->arena, "the loop at %s:%u in '%s'",
+                         or_empty(place->file), place->line, or_empty(place->function));
+    }
+}
+
+void backend_set_stopped_at(struct backend_execution *execution, const char *function,
+                            const char *file, uint32_t line) {
+    pw_shader_report place = {.function = function, .file = file, .line = line};
+    add(keep_stopping_place, (struct addition){execution, &place});
+}
+
+double backend_seconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}

@@ -1,0 +1,15 @@
+// Starts the library's own threads.
+#pragma once
+
+#include "base/error.h"
+#include <pthread.h>
+
+enum {
+    BACKEND_MAX_THREADS = 256,
+    // Shaders run on these threads and keep the private arrays of 32 lanes on the stack.
+    BACKEND_STACK_SIZE = 16 << 20,
+};
+
+// The thread blocks the signals that are sent to the process, so that the user's threads get them.
+bool backend_start_thread(pthread_t *thread, void *(*run)(void *context), void *context,
+                          pw_error *error);

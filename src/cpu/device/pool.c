@@ -1,0 +1,195 @@
+// A job is published by raising `state`'s generation. A worker joins it by raising the count in the
+// same word, which fails once the caller has closed the job. So the caller waits only for workers
+// that really joined, and one that the system has not scheduled holds nobody up.
+#include "cpu/device/pool.h"
+
+#include "base/memory.h"
+#include <limits.h>
+#include <linux/futex.h>
+#include <sched.h>
+#include <stdatomic.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+// The fields of `state`.
+enum {
+    JOINED_MASK = 0x1ff,
+    IS_CLOSED = 0x200,
+    GENERATION_SHIFT = 10,
+};
+
+// About 50 microseconds: longer than the gap between the jobs of a frame.
+enum {
+    SPINS_BEFORE_YIELD = 64,
+    YIELDS_BEFORE_SLEEP = 24,
+};
+
+struct worker {
+    struct cpu_pool *pool;
+    uint32_t index;
+    pthread_t thread;
+};
+
+// A word that threads can wait on.
+struct signal {
+    _Alignas(64) atomic_uint value;
+    atomic_uint sleepers;
+};
+
+struct cpu_pool {
+    struct signal state;
+    struct signal finished; // How many workers have joined the job and left it.
+    _Alignas(64) _Atomic uint64_t next_index;
+
+    _Alignas(64) void (*work_once)(void *context, uint32_t worker);
+    void (*work_each)(void *context, uint32_t index, uint32_t worker);
+    void *context;
+    uint32_t count;
+    bool is_closing;
+    uint32_t worker_count;
+    struct worker workers[CPU_MAX_WORKERS];
+};
+
+static void relax(void) {
+#if defined(__x86_64__)
+    __builtin_ia32_pause();
+#elif defined(__aarch64__)
+    __asm__ volatile("yield");
+#endif
+}
+
+// Yields as it spins, so that on a busy machine the wait costs the others little.
+static uint32_t wait_for_change(struct signal *signal, uint32_t seen) {
+    for (uint32_t turn = 1;; turn++) {
+        uint32_t value = atomic_load(&signal->value);
+        if (value != seen) {
+            return value;
+        }
+        if (turn > SPINS_BEFORE_YIELD * YIELDS_BEFORE_SLEEP) {
+            signal->sleepers++;
+            syscall(SYS_futex, &signal->value, FUTEX_WAIT_PRIVATE, seen, NULL, NULL, 0);
+            signal->sleepers--;
+        } else if (turn % SPINS_BEFORE_YIELD == 0) {
+            sched_yield();
+        } else {
+            relax();
+        }
+    }
+}
+
+static void wake(struct signal *signal, uint32_t count) {
+    if (signal->sleepers > 0) {
+        syscall(SYS_futex, &signal->value, FUTEX_WAKE_PRIVATE, count, NULL, NULL, 0);
+    }
+}
+
+static void do_share(struct cpu_pool *pool, uint32_t worker) {
+    if (pool->work_once) {
+        pool->work_once(pool->context, worker);
+        return;
+    }
+    for (uint64_t index = pool->next_index++; index < pool->count; index = pool->next_index++) {
+        pool->work_each(pool->context, (uint32_t)index, worker);
+    }
+}
+
+static void *serve(void *context) {
+    const struct worker *worker = context;
+    struct cpu_pool *pool = worker->pool;
+    uint32_t state = 0;
+    uint32_t last_generation = 0;
+    for (bool is_closing = false; !is_closing;) {
+        if ((state & IS_CLOSED) || state >> GENERATION_SHIFT == last_generation) {
+            last_generation = state >> GENERATION_SHIFT;
+            state = wait_for_change(&pool->state, state);
+        } else if (atomic_compare_exchange_weak(&pool->state.value, &state, state + 1)) {
+            last_generation = state >> GENERATION_SHIFT;
+            is_closing = pool->is_closing;
+            do_share(pool, worker->index);
+            pool->finished.value++;
+            wake(&pool->finished, 1);
+        }
+    }
+    return NULL;
+}
+
+static void wait_for_workers(struct cpu_pool *pool, uint32_t count) {
+    for (uint32_t finished = pool->finished.value; finished != count;) {
+        finished = wait_for_change(&pool->finished, finished);
+    }
+}
+
+static void run_job(struct cpu_pool *pool, uint32_t workers_to_wake) {
+    pool->finished.value = 0;
+    pool->state.value = ((pool->state.value >> GENERATION_SHIFT) + 1) << GENERATION_SHIFT;
+    wake(&pool->state, workers_to_wake);
+    do_share(pool, 0);
+    if (pool->work_once) {
+        wait_for_workers(pool, pool->worker_count - 1);
+    }
+    wait_for_workers(pool, atomic_fetch_or(&pool->state.value, IS_CLOSED) & JOINED_MASK);
+}
+
+void cpu_pool_run(struct cpu_pool *pool, void (*work)(void *context, uint32_t worker),
+                  void *context) {
+    pool->work_once = work;
+    pool->context = context;
+    run_job(pool, INT_MAX);
+}
+
+void cpu_pool_for_each(struct cpu_pool *pool, uint32_t count,
+                       void (*work)(void *context, uint32_t index, uint32_t worker),
+                       void *context) {
+    if (count <= 1 || pool->worker_count == 1) {
+        for (uint32_t index = 0; index < count; index++) {
+            work(context, index, 0);
+        }
+        return;
+    }
+    pool->work_once = NULL;
+    pool->work_each = work;
+    pool->context = context;
+    pool->count = count;
+    pool->next_index = 0;
+    run_job(pool, MINIMUM(count, pool->worker_count) - 1);
+}
+
+struct cpu_pool *cpu_pool_create(uint32_t worker_count, pw_error *error) {
+    struct cpu_pool *pool = memory_allocate_aligned(_Alignof(struct cpu_pool), sizeof *pool);
+    if (!pool) {
+        error_out_of_memory(error);
+        return NULL;
+    }
+    *pool = (struct cpu_pool){.worker_count = 1};
+    while (pool->worker_count < worker_count) {
+        struct worker *worker = &pool->workers[pool->worker_count];
+        *worker = (struct worker){pool, pool->worker_count};
+        if (!backend_start_thread(&worker->thread, serve, worker, error)) {
+            cpu_pool_destroy(pool);
+            return NULL;
+        }
+        pool->worker_count++;
+    }
+    return pool;
+}
+
+static void do_nothing(void *context, uint32_t worker) {
+    (void)context;
+    (void)worker;
+}
+
+void cpu_pool_destroy(struct cpu_pool *pool) {
+    if (!pool) {
+        return;
+    }
+    pool->is_closing = true;
+    cpu_pool_run(pool, do_nothing, NULL);
+    for (uint32_t i = 1; i < pool->worker_count; i++) {
+        pthread_join(pool->workers[i].thread, NULL);
+    }
+    memory_free(pool);
+}
+
+uint32_t cpu_pool_worker_count(const struct cpu_pool *pool) {
+    return pool->worker_count;
+}

@@ -1,0 +1,132 @@
+// Translates the IR to SPIR-V 1.6 for Vulkan 1.3, and says what the device must supply to it.
+//
+// A module is emitted for one use of a shader: the options hold whatever Vulkan needs to know
+// early and Metal does not, and the device keeps a pipeline for each set of options that it meets.
+// Zeroed options, with every feature, give a valid module for any shader that can be translated.
+//
+// Buffers are reached by their device addresses, and need no descriptors. The entry point is
+// "main". The device flips the viewport, so positions pass through unchanged. A slot is an index
+// into a command's `struct backend_binding` array.
+#pragma once
+
+#include "ir/ir.h"
+
+// A shader that needs a missing feature is refused as unsupported, by the feature's name.
+enum spirv_feature {
+    SPIRV_FEATURE_INT8 = 1 << 0,  // Arithmetic and storage.
+    SPIRV_FEATURE_INT16 = 1 << 1, // Arithmetic and storage.
+    SPIRV_FEATURE_FLOAT16 = 1 << 2,
+    SPIRV_FEATURE_INT64_ATOMICS = 1 << 3,
+    SPIRV_FEATURE_FLOAT_ATOMIC_ADD = 1 << 4, // Without it, a loop of compare-and-exchange.
+    SPIRV_FEATURE_SUBGROUPS = 1 << 5, // In this stage: 32 wide, or the user accepts any width.
+    SPIRV_FEATURE_QUADS = 1 << 6,     // Quad operations in this stage.
+    SPIRV_FEATURE_READ_WITHOUT_FORMAT = 1 << 7,
+    SPIRV_FEATURE_INTERLOCK = 1 << 8, // For raster order groups on buffers and textures.
+    SPIRV_FEATURE_BARYCENTRICS = 1 << 9,
+    SPIRV_FEATURE_STENCIL_EXPORT = 1 << 10,
+    SPIRV_FEATURE_POST_DEPTH_COVERAGE = 1 << 11,
+    SPIRV_FEATURE_MINIMUM_LEVEL = 1 << 12, // The MinLod operand.
+    SPIRV_FEATURE_LAYER_OUTPUT = 1 << 13,  // Layer and ViewportIndex from a vertex function.
+    SPIRV_FEATURE_PRESERVES_NAN = 1 << 14, // SignedZeroInfNanPreserve, at 16 and 32 bits.
+    SPIRV_FEATURE_ALL = (1 << 15) - 1,
+};
+
+// What is bound at a slot. No padding, since these are part of a pipeline's key.
+struct spirv_slot {
+    // A texture that is read as storage or used atomically: its SpvImageFormat, or 0.
+    uint16_t image_format;
+    // A texture that is not in an array is unbound: it gets no descriptor, and reads as zeros.
+    bool is_null;
+    // A sampler is in pixel coordinates. Vulkan's samplers never are, so the shader divides by the
+    // texture's size, as it does for a constant sampler with that bit.
+    bool has_pixel_coordinates;
+    // A threadgroup argument: bytes from the start of the dynamic threadgroup memory.
+    uint32_t threadgroup_offset;
+};
+
+struct spirv_options {
+    uint32_t features;              // enum spirv_feature
+    const struct spirv_slot *slots; // NULL for all zeros.
+    bool checks_bounds;             // Accesses outside a bound buffer give zero or are dropped.
+    uint32_t descriptor_set;
+    uint32_t push_offset; // Where its words start in the push constants, in bytes.
+    uint32_t push_size;   // The bytes that they may take there: a multiple of 8. 0 means 128.
+
+    // Kernels. A dispatch with partial threadgroups is split into parts of one local size each, so
+    //     threadgroup position = WorkgroupId + SPIRV_WORD_FIRST_THREADGROUP
+    //     thread position = threadgroup position * threadgroup_size + LocalInvocationId
+    uint32_t threadgroup_size[3]; // As dispatched. 0 means 1.
+    uint32_t local_size[3];       // Of this part. 0 means 1.
+    uint32_t dynamic_threadgroup_size;
+    bool guards_grid; // Threads outside SPIRV_WORD_THREADS return at once, instead of a split.
+    bool is_indirect; // The grid is NumWorkgroups whole threadgroups, not the words.
+
+    // Vertex functions. Attribute n is at location n.
+    bool draws_points;            // PointSize must be written: 1, if the shader does not.
+    uint32_t signed_attributes;   // A bit for each that the format delivers as signed integers,
+    uint32_t unsigned_attributes; // or as unsigned ones. The shader converts if it wants floats.
+    // The location of each varying, by index in a vertex function's `outputs` or a fragment
+    // function's `inputs`; -1 leaves it out. NULL numbers them in order.
+    const int32_t *varying_locations;
+
+    // Fragment functions. Colour n is at location n, filled to four components from (0, 0, 0, 1).
+    uint32_t dropped_colors; // A bit for each colour output to leave out.
+    uint32_t sample_count;   // 0 means 1. Above 1, a colour input is read at SampleId.
+};
+
+enum spirv_word_kind {
+    SPIRV_WORD_BUFFER_ADDRESS, // Of slot `index`. 8 bytes; all the others have 4.
+    SPIRV_WORD_BUFFER_LENGTH,  // Its `length`.
+    SPIRV_WORD_BUFFER_OFFSET,  // Its `offset`: the bytes of the buffer before the address.
+    // Along axis `index`.
+    SPIRV_WORD_FIRST_THREADGROUP,
+    SPIRV_WORD_THREADS,
+    SPIRV_WORD_THREADGROUPS,
+    SPIRV_WORD_CONSTANTS_ADDRESS, // Of a copy of `spirv_module.constants`. 8 bytes.
+    SPIRV_WORD_OVERFLOW_ADDRESS,  // Of the words that did not fit the push constants. 8 bytes.
+};
+
+// A value that the device writes for each draw or dispatch.
+struct spirv_word {
+    enum spirv_word_kind kind;
+    uint32_t index;
+    uint32_t offset; // Bytes from `push_offset`, or from the overflow address.
+    bool is_in_overflow;
+};
+
+enum spirv_descriptor_kind {
+    SPIRV_DESCRIPTOR_SAMPLED_IMAGE, // Access `sample` or `read`.
+    SPIRV_DESCRIPTOR_STORAGE_IMAGE, // Access `write` or `read_write`.
+    SPIRV_DESCRIPTOR_UNIFORM_TEXELS,
+    SPIRV_DESCRIPTOR_STORAGE_TEXELS,
+    SPIRV_DESCRIPTOR_SAMPLER,
+    SPIRV_DESCRIPTOR_CONSTANT_SAMPLER,
+    SPIRV_DESCRIPTOR_INPUT_ATTACHMENT, // `slot` is the colour index and the InputAttachmentIndex.
+};
+
+// The nth has binding number n. One slot may have several, for different uses.
+struct spirv_descriptor {
+    enum spirv_descriptor_kind kind;
+    uint32_t slot;
+    uint32_t count; // Consecutive slots, for an array. At least 1.
+    // Samplers. Vulkan's must be made for the way in which they are used.
+    uint64_t sampler_bits; // Of a constant one.
+    bool compares;
+    bool is_for_integers;
+    // The image is declared as a 2D array: a cube that is read or written by face.
+    bool views_cube_as_array;
+};
+
+struct spirv_module {
+    const uint32_t *code;
+    size_t size; // In bytes.
+    ARRAY(struct spirv_word) words;
+    uint32_t overflow_size;
+    ARRAY(struct spirv_descriptor) descriptors;
+    const uint8_t *constants; // The shader's constant variables, if it needs them in memory.
+    uint32_t constants_size;
+};
+
+// Needs a memory guard. The module is in `arena`. The shader is not changed.
+bool spirv_emit(struct arena *arena, const struct ir_shader *shader,
+                const struct spirv_options *options, struct spirv_module *module, pw_error *error);
