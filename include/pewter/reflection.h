@@ -109,6 +109,9 @@ struct pw_type {
     bool holds_resources; // A pointer, texture or sampler is inside: it makes an argument buffer.
 };
 
+// Stands for an index that is written with a function constant, and so is not known yet.
+#define PW_INDEX_FROM_FUNCTION_CONSTANT UINT32_MAX
+
 typedef enum pw_binding_type {
     PW_BINDING_TYPE_BUFFER = 0,
     PW_BINDING_TYPE_THREADGROUP_MEMORY = 1,

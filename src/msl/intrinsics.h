@@ -18,11 +18,11 @@
 #include "msl/types/type.h"
 
 // A signature is the result, a colon, and a letter for each argument. Arguments are not converted,
-// except that a lower-case integer or float may be of any such type. Capitals stand for one type T,
+// except that u and 2 may be of any precision. Capitals stand for one type T,
 // a scalar or a vector, on which the intrinsic works component by component:
 //   F floating   I integer   N floating, integer or bool   B bool, in the shape of T
 //   P a pointer to the scalar T, in device or threadgroup space   E the explicit <T>
-//   b bool   u an integer or enumeration (as a result, uint)   f a floating scalar   v void
+//   b bool   u an integer or enumeration (as a result, uint)   v void
 //   2 float2   s a string literal   t a texture, by value   x vec<the texture's component type, 4>
 //   S the scalar of T   * any further arguments
 //

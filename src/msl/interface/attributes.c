@@ -1,0 +1,180 @@
+#include "msl/interface/attributes.h"
+
+#include <string.h>
+
+enum {
+    BOOLS = 1 << MSL_TYPE_BOOL,
+    FLOATS = 1 << MSL_TYPE_FLOAT,
+    COUNTS = 1 << MSL_TYPE_USHORT | 1 << MSL_TYPE_UINT,
+    COLORS = COUNTS | FLOATS | 1 << MSL_TYPE_HALF | 1 << MSL_TYPE_SHORT | 1 << MSL_TYPE_INT,
+    NUMBERS = COLORS | BOOLS | 1 << MSL_TYPE_CHAR | 1 << MSL_TYPE_UCHAR | 1 << MSL_TYPE_BFLOAT,
+
+    VERTEX_IN = MSL_SITE_VERTEX_INPUT,
+    VERTEX_OUT = MSL_SITE_VERTEX_OUTPUT,
+    FRAGMENT_IN = MSL_SITE_FRAGMENT_INPUT,
+    FRAGMENT_OUT = MSL_SITE_FRAGMENT_OUTPUT,
+    KERNEL_IN = MSL_SITE_KERNEL_INPUT,
+    ANY_IN = VERTEX_IN | FRAGMENT_IN | KERNEL_IN,
+};
+
+static const struct msl_type_rule count = {"ushort or uint", COUNTS, 1, 1};
+static const struct msl_type_rule grid = {"ushort or uint, or a vector of 2 or 3", COUNTS, 1, 3};
+static const struct msl_type_rule layer = {"uchar, ushort or uint", COUNTS | 1 << MSL_TYPE_UCHAR, 1,
+                                           1};
+static const struct msl_type_rule word = {"uint", 1 << MSL_TYPE_UINT, 1, 1};
+static const struct msl_type_rule flag = {"bool", BOOLS, 1, 1};
+static const struct msl_type_rule float1 = {"float", FLOATS, 1, 1};
+static const struct msl_type_rule float2 = {"float2", FLOATS, 2, 2};
+static const struct msl_type_rule float4 = {"float4", FLOATS, 4, 4};
+static const struct msl_type_rule weights = {"float, float2 or float3", FLOATS, 1, 3};
+static const struct msl_type_rule distances = {"float, or an array of up to 8", FLOATS, 1, 8};
+static const struct msl_type_rule color = {
+    "a scalar or vector of float, half, int, uint, short or ushort", COLORS, 1, 4};
+static const struct msl_type_rule number = {
+    "a scalar or a vector, of at most 32 bits and not packed", NUMBERS, 1, 4};
+
+#define RESOURCE(name, sites, role, limit) \
+    { name, sites, MSL_ROLE_##role, .number = (limit) }
+#define BUILTIN(name, sites, types, builtin) \
+    { name, sites, MSL_ROLE_BUILTIN, &(types), IR_BUILTIN_##builtin }
+#define DERIVED(name, derivation, builtin, number)                                                \
+    {                                                                                             \
+        name, KERNEL_IN, MSL_ROLE_BUILTIN, &count, IR_BUILTIN_##builtin, MSL_DERIVE_##derivation, \
+            number                                                                                \
+    }
+#define FIXED(name, sites, number) \
+    { name, sites, MSL_ROLE_BUILTIN, &count, 0, MSL_DERIVE_CONSTANT, number }
+#define STAGE_VALUE(name, sites, types, semantic, limit) \
+    { name, sites, MSL_ROLE_STAGE_VALUE, &(types), IR_SEMANTIC_##semantic, .number = (limit) }
+#define UNSUPPORTED(name, sites, what) \
+    { name, sites, MSL_ROLE_UNSUPPORTED, .feature = (what) }
+
+static const struct msl_attribute_rule rules[] = {
+    RESOURCE("buffer", ANY_IN, BUFFER, 31),
+    RESOURCE("texture", ANY_IN, TEXTURE, 128),
+    RESOURCE("sampler", ANY_IN, SAMPLER, 16),
+    RESOURCE("threadgroup", KERNEL_IN, THREADGROUP, 31),
+
+    STAGE_VALUE("attribute", VERTEX_IN | KERNEL_IN, number, ATTRIBUTE, 31),
+    STAGE_VALUE("user", VERTEX_OUT | FRAGMENT_IN, number, VARYING, 0),
+    STAGE_VALUE("color", FRAGMENT_IN | FRAGMENT_OUT, color, COLOR, 8),
+    STAGE_VALUE("position", VERTEX_OUT, float4, POSITION, 0),
+    STAGE_VALUE("point_size", VERTEX_OUT, float1, POINT_SIZE, 0),
+    STAGE_VALUE("clip_distance", VERTEX_OUT, distances, CLIP_DISTANCE, 0),
+    STAGE_VALUE("render_target_array_index", VERTEX_OUT, layer, RENDER_TARGET_ARRAY_INDEX, 0),
+    STAGE_VALUE("viewport_array_index", VERTEX_OUT, layer, VIEWPORT_ARRAY_INDEX, 0),
+    STAGE_VALUE("depth", FRAGMENT_OUT, float1, DEPTH, 0),
+    STAGE_VALUE("stencil", FRAGMENT_OUT, word, STENCIL, 0),
+    STAGE_VALUE("sample_mask", FRAGMENT_OUT, word, SAMPLE_MASK, 0),
+    {"point_size", FRAGMENT_IN, MSL_ROLE_UNDEFINED, &float1},
+    {"clip_distance", FRAGMENT_IN, MSL_ROLE_UNDEFINED, &distances},
+
+    BUILTIN("vertex_id", VERTEX_IN, count, VERTEX_ID),
+    BUILTIN("instance_id", VERTEX_IN, count, INSTANCE_ID),
+    BUILTIN("base_vertex", VERTEX_IN, count, BASE_VERTEX),
+    BUILTIN("base_instance", VERTEX_IN, count, BASE_INSTANCE),
+    FIXED("amplification_id", VERTEX_IN | FRAGMENT_IN, 0),
+    FIXED("amplification_count", VERTEX_IN | FRAGMENT_IN, 1),
+
+    BUILTIN("position", FRAGMENT_IN, float4, POSITION),
+    BUILTIN("front_facing", FRAGMENT_IN, flag, FRONT_FACING),
+    BUILTIN("point_coord", FRAGMENT_IN, float2, POINT_COORD),
+    BUILTIN("sample_id", FRAGMENT_IN, count, SAMPLE_ID),
+    BUILTIN("sample_mask", FRAGMENT_IN, word, SAMPLE_MASK),
+    BUILTIN("primitive_id", FRAGMENT_IN, word, PRIMITIVE_ID),
+    BUILTIN("barycentric_coord", FRAGMENT_IN, weights, BARYCENTRIC),
+    BUILTIN("render_target_array_index", FRAGMENT_IN, layer, RENDER_TARGET_ARRAY_INDEX),
+    BUILTIN("viewport_array_index", FRAGMENT_IN, layer, VIEWPORT_ARRAY_INDEX),
+
+    BUILTIN("thread_position_in_grid", KERNEL_IN, grid, THREAD_POSITION_IN_GRID),
+    BUILTIN("thread_position_in_threadgroup", KERNEL_IN, grid, THREAD_POSITION_IN_THREADGROUP),
+    BUILTIN("threadgroup_position_in_grid", KERNEL_IN, grid, THREADGROUP_POSITION_IN_GRID),
+    BUILTIN("threads_per_grid", KERNEL_IN, grid, THREADS_PER_GRID),
+    BUILTIN("threads_per_threadgroup", KERNEL_IN, grid, THREADS_PER_THREADGROUP),
+    BUILTIN("dispatch_threads_per_threadgroup", KERNEL_IN, grid, DISPATCH_THREADS_PER_THREADGROUP),
+    BUILTIN("threadgroups_per_grid", KERNEL_IN, grid, THREADGROUPS_PER_GRID),
+    BUILTIN("grid_origin", KERNEL_IN, grid, GRID_ORIGIN),
+    BUILTIN("grid_size", KERNEL_IN, grid, GRID_SIZE),
+    BUILTIN("thread_index_in_threadgroup", KERNEL_IN, count, THREAD_INDEX_IN_THREADGROUP),
+    BUILTIN("simdgroup_index_in_threadgroup", KERNEL_IN, count, SIMDGROUP_INDEX_IN_THREADGROUP),
+    BUILTIN("thread_index_in_simdgroup", KERNEL_IN | FRAGMENT_IN, count, THREAD_INDEX_IN_SIMDGROUP),
+    BUILTIN("thread_index_in_quadgroup", KERNEL_IN | FRAGMENT_IN, count, THREAD_INDEX_IN_QUADGROUP),
+    FIXED("threads_per_simdgroup", KERNEL_IN | FRAGMENT_IN, 32),
+    FIXED("thread_execution_width", KERNEL_IN, 32),
+    DERIVED("quadgroup_index_in_threadgroup", QUOTIENT, THREAD_INDEX_IN_THREADGROUP, 4),
+    DERIVED("simdgroups_per_threadgroup", GROUP_COUNT, THREADS_PER_THREADGROUP, 32),
+    DERIVED("quadgroups_per_threadgroup", GROUP_COUNT, THREADS_PER_THREADGROUP, 4),
+    DERIVED("dispatch_simdgroups_per_threadgroup", GROUP_COUNT, DISPATCH_THREADS_PER_THREADGROUP,
+            32),
+    DERIVED("dispatch_quadgroups_per_threadgroup", GROUP_COUNT, DISPATCH_THREADS_PER_THREADGROUP,
+            4),
+
+    UNSUPPORTED("patch_id", VERTEX_IN, "tessellation"),
+    UNSUPPORTED("position_in_patch", VERTEX_IN, "tessellation"),
+    UNSUPPORTED("threadgroup", FRAGMENT_IN, "threadgroup memory in a fragment function"),
+    UNSUPPORTED("imageblock_data", FRAGMENT_IN | FRAGMENT_OUT | KERNEL_IN, "imageblocks"),
+    UNSUPPORTED("pixel_position_in_tile", FRAGMENT_IN, "tile shading"),
+    UNSUPPORTED("pixels_per_tile", FRAGMENT_IN, "tile shading"),
+    UNSUPPORTED("tile_index", FRAGMENT_IN, "tile shading"),
+    UNSUPPORTED("render_target_array_index", KERNEL_IN, "tile shading"),
+};
+
+const struct msl_attribute_rule *msl_find_attribute_rule(const char *name, uint32_t sites) {
+    for (size_t i = 0; i < COUNT_OF(rules); i++) {
+        if ((rules[i].sites & sites) && strcmp(rules[i].name, name) == 0) {
+            return &rules[i];
+        }
+    }
+    return NULL;
+}
+
+bool msl_find_interpolation(const char *name, enum ir_interpolation *interpolation,
+                            enum ir_location *location) {
+    static const struct {
+        const char *name;
+        enum ir_interpolation interpolation;
+        enum ir_location location;
+    } modes[] = {
+        {"center_perspective", IR_INTERPOLATE_PERSPECTIVE, IR_AT_CENTER},
+        {"center_no_perspective", IR_INTERPOLATE_LINEAR, IR_AT_CENTER},
+        {"centroid_perspective", IR_INTERPOLATE_PERSPECTIVE, IR_AT_CENTROID},
+        {"centroid_no_perspective", IR_INTERPOLATE_LINEAR, IR_AT_CENTROID},
+        {"sample_perspective", IR_INTERPOLATE_PERSPECTIVE, IR_AT_SAMPLE},
+        {"sample_no_perspective", IR_INTERPOLATE_LINEAR, IR_AT_SAMPLE},
+        {"flat", IR_INTERPOLATE_FLAT, IR_AT_CENTER},
+    };
+    for (size_t i = 0; i < COUNT_OF(modes); i++) {
+        if (strcmp(modes[i].name, name) == 0) {
+            *interpolation = modes[i].interpolation;
+            *location = modes[i].location;
+            return true;
+        }
+    }
+    return false;
+}
+
+bool msl_is_qualifying_attribute(const char *name) {
+    static const char *const names[] = {
+        "stage_in",
+        "function_constant",
+        "raster_order_group",
+        "index",
+        "invariant",
+        "shared",
+        "id",
+        "post_depth_coverage",
+        "maybe_unused",
+        "deprecated",
+        "unused",
+        "aligned",
+        "alignas",
+        "packed",
+        "early_fragment_tests",
+    };
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        if (strcmp(names[i], name) == 0) {
+            return true;
+        }
+    }
+    return strstr(name, "::") != NULL;
+}

@@ -1,0 +1,61 @@
+// The attributes that connect an entry point to the pipeline: where each may stand, and on what.
+#pragma once
+
+#include "ir/interface.h"
+#include "msl/types/entity.h"
+
+enum msl_role {
+    // In the order of `enum ir_binding_kind`.
+    MSL_ROLE_BUFFER,
+    MSL_ROLE_TEXTURE,
+    MSL_ROLE_SAMPLER,
+    MSL_ROLE_THREADGROUP,
+    MSL_ROLE_BUILTIN,
+    MSL_ROLE_STAGE_VALUE, // An `ir_stage_value`.
+    MSL_ROLE_UNDEFINED,   // A fragment function may declare it, to share a struct, but not read it.
+    MSL_ROLE_UNSUPPORTED,
+};
+
+// Where a declaration stands, as bits.
+enum msl_site {
+    MSL_SITE_VERTEX_INPUT = 1,
+    MSL_SITE_VERTEX_OUTPUT = 2,
+    MSL_SITE_FRAGMENT_INPUT = 4,
+    MSL_SITE_FRAGMENT_OUTPUT = 8,
+    MSL_SITE_KERNEL_INPUT = 16,
+};
+
+struct msl_type_rule {
+    const char *description;
+    uint32_t scalars; // A bit for each `enum msl_type_kind`.
+    uint32_t fewest_components;
+    uint32_t most_components;
+};
+
+// How a built-in input follows from what the device supplies.
+enum msl_derivation {
+    MSL_DERIVE_NOTHING,
+    MSL_DERIVE_CONSTANT,    // It is `number`.
+    MSL_DERIVE_QUOTIENT,    // It is the device's value divided by `number`.
+    MSL_DERIVE_GROUP_COUNT, // It is how many groups of `number` cover the device's three sizes.
+};
+
+struct msl_attribute_rule {
+    const char *name;
+    uint32_t sites;
+    enum msl_role role;
+    const struct msl_type_rule *types; // NULL for a resource.
+    uint32_t source;                   // An `enum ir_builtin`, or an `enum ir_semantic`.
+    enum msl_derivation derivation;
+    uint32_t number;     // For an attribute with an index, how many there are.
+    const char *feature; // What is unsupported.
+};
+
+// The rule of that name for one of `sites`, or NULL.
+const struct msl_attribute_rule *msl_find_attribute_rule(const char *name, uint32_t sites);
+
+// Whether the attribute only adds detail to one that has a rule, or means nothing to Pewter.
+bool msl_is_qualifying_attribute(const char *name);
+
+bool msl_find_interpolation(const char *name, enum ir_interpolation *interpolation,
+                            enum ir_location *location);

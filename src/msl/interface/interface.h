@@ -1,0 +1,79 @@
+// What an entry point takes from the pipeline and gives back, checked against the specification.
+#pragma once
+
+#include "msl/evaluate/constant.h"
+#include "msl/interface/attributes.h"
+
+// One resource, built-in or stage value: a parameter, or a member somewhere inside one.
+struct msl_port {
+    const char *name;
+    source_location location;
+    const struct msl_type *type;
+    const struct msl_attribute *attributes;
+    struct msl_checker *checker;
+    const struct msl_attribute_rule *rule;
+
+    // The parameter or program-scope variable that it is part of; NULL for an output.
+    const struct msl_variable *variable;
+    uint64_t first_scalar; // Where it begins among the scalars of that, or of the result.
+
+    // `type` without the array around it, or the value of an interpolant.
+    const struct msl_type *element;
+    uint32_t array_length; // 0 if it is not an array.
+    bool is_interpolant;
+
+    uint32_t index;
+    uint32_t blend_source;
+    bool has_index;          // It was written, and is known.
+    bool has_computed_index; // It was written with a function constant.
+    bool is_optional;        // Function constants decide whether it is there.
+    bool is_absent;          // They have decided against it.
+
+    const char *user_name; // Of a varying.
+    bool has_interpolation;
+    enum ir_interpolation interpolation;
+    enum ir_location sampling;
+
+    uint32_t slot; // For lowering: its position in the shader's bindings, inputs or outputs.
+};
+
+typedef ARRAY(struct msl_port) msl_ports;
+
+struct msl_interface {
+    struct arena *arena;
+    struct msl_program *program;
+    const struct msl_program_entry *entry;
+    struct msl_environment *environment; // NULL if function constants have no values yet.
+
+    msl_ports inputs;
+    msl_ports outputs;
+    uint32_t maximum_threads;
+    enum ir_depth_promise depth_promise;
+    bool has_early_fragment_tests;
+    bool has_post_depth_coverage;
+    bool has_invariant_position;
+    bool has_raster_order_groups;
+    bool has_failed;
+};
+
+// Given the first four members, fills in the rest, and reports what breaks a rule. It checks the
+// function's body first.
+bool msl_analyze_interface(struct msl_interface *interface);
+
+static inline bool msl_is_resource(const struct msl_port *port) {
+    return port->rule->role <= MSL_ROLE_THREADGROUP;
+}
+
+static inline bool msl_has_semantic(const struct msl_port *port, enum ir_semantic semantic) {
+    return port->rule->role == MSL_ROLE_STAGE_VALUE && port->rule->source == semantic;
+}
+
+// For the files of this folder.
+
+// Fills in `inputs` and `outputs`, each port on its own merits.
+void msl_collect_ports(struct msl_interface *interface);
+
+void msl_interface_error(struct msl_interface *interface, source_location location,
+                         const char *format, ...) PRINTF_LIKE(3, 4);
+void msl_interface_unsupported(struct msl_interface *interface, source_location location,
+                               const char *feature);

@@ -1,0 +1,448 @@
+// Takes the parameters and the result of an entry point apart into ports, and checks each.
+#include "msl/interface/interface.h"
+#include "msl/library_types.h"
+#include "msl/lower/walker.h"
+#include <string.h>
+
+// What a member takes from the declarations around it.
+struct context {
+    struct msl_interface *interface;
+    enum msl_site site;
+    bool is_stage_in;
+    bool is_member;
+};
+
+static bool is_output(const struct context *context) {
+    return context->site == MSL_SITE_VERTEX_OUTPUT || context->site == MSL_SITE_FRAGMENT_OUTPUT;
+}
+
+static const char *site_name(enum msl_site site) {
+    switch (site) {
+    case MSL_SITE_VERTEX_INPUT:
+        return "an input of a vertex function";
+    case MSL_SITE_VERTEX_OUTPUT:
+        return "an output of a vertex function";
+    case MSL_SITE_FRAGMENT_INPUT:
+        return "an input of a fragment function";
+    case MSL_SITE_FRAGMENT_OUTPUT:
+        return "an output of a fragment function";
+    default:
+        return "an input of a kernel";
+    }
+}
+
+static const char *type_name(const struct context *context, const struct msl_type *type) {
+    return msl_type_name(context->interface->arena, type->unqualified);
+}
+
+enum knowledge {
+    KNOWN,
+    NEEDS_CONSTANTS,
+    NOT_AN_INTEGER,
+};
+
+static enum knowledge evaluate_argument(const struct context *context, const struct msl_port *port,
+                                        const struct msl_attribute *attribute, int64_t *value) {
+    const struct msl_attribute_argument *argument = attribute->arguments;
+    if (attribute->argument_count == 1 && argument->is_integer) {
+        *value = argument->integer;
+        return KNOWN;
+    }
+    const struct msl_expression *expression =
+        attribute->argument_count == 1 ? argument->expression : NULL;
+    if (expression &&
+        (msl_is_integer(expression->type) || expression->type->kind == MSL_TYPE_ENUM)) {
+        struct msl_evaluation evaluation = {.arena = context->interface->arena,
+                                            .checker = port->checker,
+                                            .environment = context->interface->environment};
+        if (msl_evaluate(&evaluation, expression)) {
+            *value = (int64_t)msl_constant_from_bytes(expression->type, evaluation.bytes).integer;
+            return KNOWN;
+        }
+        if (evaluation.fault == MSL_FAULT_UNKNOWN_CONSTANT) {
+            return NEEDS_CONSTANTS;
+        }
+    }
+    msl_interface_error(context->interface, attribute->location,
+                        "[[%s]] takes one integer constant or function constant", attribute->name);
+    return NOT_AN_INTEGER;
+}
+
+static bool has_constants(const struct msl_interface *interface) {
+    return interface->environment && !interface->environment->specialization->constants_at_run_time;
+}
+
+// A condition that needs a function constant which was given no value counts as false.
+static void read_condition(const struct context *context, struct msl_port *port) {
+    const struct msl_attribute *attribute =
+        msl_find_attribute(port->attributes, "function_constant");
+    if (!attribute) {
+        return;
+    }
+    int64_t value = 0;
+    enum knowledge knowledge = evaluate_argument(context, port, attribute, &value);
+    port->is_optional = true;
+    port->is_absent |= knowledge == KNOWN ? value == 0 : has_constants(context->interface);
+}
+
+static void read_interpolation(const struct context *context, struct msl_port *port) {
+    for (const struct msl_attribute *at = port->attributes; at; at = at->next) {
+        enum ir_interpolation interpolation;
+        enum ir_location sampling;
+        if (!msl_find_interpolation(at->name, &interpolation, &sampling)) {
+            continue;
+        }
+        if (port->has_interpolation &&
+            (interpolation != port->interpolation || sampling != port->sampling)) {
+            msl_interface_error(context->interface, at->location,
+                                "'%s' already has another interpolation attribute", port->name);
+        }
+        port->has_interpolation = true;
+        port->interpolation = interpolation;
+        port->sampling = sampling;
+    }
+}
+
+static void read_index(const struct context *context, struct msl_port *port,
+                       const struct msl_attribute *attribute) {
+    int64_t value = 0;
+    enum knowledge knowledge = evaluate_argument(context, port, attribute, &value);
+    int64_t last = (int64_t)port->rule->number - MAXIMUM(port->array_length, 1);
+    port->has_computed_index = attribute->argument_count == 1 && !attribute->arguments->is_integer;
+    if (port->is_absent && port->has_computed_index) {
+        return;
+    }
+    if (knowledge == NEEDS_CONSTANTS && has_constants(context->interface)) {
+        msl_interface_error(context->interface, attribute->location,
+                            "the index of '%s' needs a function constant that has no value",
+                            port->name);
+    } else if (knowledge == KNOWN && (value < 0 || value > last)) {
+        msl_interface_error(context->interface, attribute->location,
+                            "[[%s(%lld)]] is out of range for '%s': there are %u, from 0",
+                            attribute->name, (long long)value, port->name, port->rule->number);
+    } else if (knowledge == KNOWN) {
+        port->index = (uint32_t)value;
+        port->has_index = true;
+    }
+}
+
+// The same struct often serves as a vertex function's input and output, and as a fragment
+// function's input, so these are tolerated on stage values that have no use for them.
+static bool is_tolerated(const struct context *context, const char *name) {
+    return context->is_member && (strcmp(name, "attribute") == 0 || strcmp(name, "user") == 0);
+}
+
+// The attribute that says what the port is, which also sets its rule; or NULL.
+static const struct msl_attribute *find_role(const struct context *context, struct msl_port *port) {
+    const struct msl_attribute *found = NULL;
+    for (const struct msl_attribute *at = port->attributes; at; at = at->next) {
+        const struct msl_attribute_rule *rule = msl_find_attribute_rule(at->name, context->site);
+        enum ir_interpolation interpolation;
+        enum ir_location sampling;
+        if (rule && found && strcmp(at->name, "user") != 0 && strcmp(found->name, "user") != 0) {
+            msl_interface_error(context->interface, at->location,
+                                "'%s' cannot have both [[%s]] and [[%s]]", port->name, found->name,
+                                at->name);
+        } else if (rule && (!found || strcmp(found->name, "user") == 0)) {
+            found = at;
+            port->rule = rule;
+        } else if (rule || is_tolerated(context, at->name) ||
+                   msl_is_qualifying_attribute(at->name) ||
+                   msl_find_interpolation(at->name, &interpolation, &sampling)) {
+            continue;
+        } else if (msl_find_attribute_rule(at->name, UINT32_MAX)) {
+            msl_interface_error(context->interface, at->location, "[[%s]] is not valid on %s",
+                                at->name, site_name(context->site));
+        } else {
+            diagnostics_warning(context->interface->program->diagnostics, at->location,
+                                "unknown attribute '%s' ignored", at->name);
+        }
+    }
+    return found;
+}
+
+static void find_element(struct msl_port *port) {
+    const struct msl_type *type = port->type;
+    uint64_t length = 0;
+    for (;;) {
+        enum msl_library_type kind = msl_library_type_of(type);
+        if (kind == MSL_LIBRARY_ARRAY) {
+            type = msl_wrapped_type(type);
+        } else if (type->kind == MSL_TYPE_ARRAY) {
+            length = MINIMUM(MAXIMUM(length, 1) * type->count, UINT16_MAX);
+            type = type->element;
+        } else {
+            port->is_interpolant = kind == MSL_LIBRARY_INTERPOLANT;
+            break;
+        }
+    }
+    port->element = port->is_interpolant ? msl_component_type(type) : type;
+    port->array_length = (uint32_t)length;
+}
+
+// The attribute that a resource of this type takes, or NULL if it is none.
+static const char *resource_attribute(const struct msl_type *type) {
+    if (msl_is_address(type)) {
+        enum msl_address_space space = type->element->qualifiers.space;
+        if (space == MSL_SPACE_DEVICE || space == MSL_SPACE_CONSTANT) {
+            return "buffer";
+        }
+        return space == MSL_SPACE_THREADGROUP ? "threadgroup" : NULL;
+    }
+    enum msl_library_type kind = msl_library_type_of(type);
+    if (kind == MSL_LIBRARY_TEXTURE) {
+        return "texture";
+    }
+    return kind == MSL_LIBRARY_SAMPLER ? "sampler" : NULL;
+}
+
+static bool check_resource(const struct context *context, const struct msl_port *port) {
+    const char *wanted = resource_attribute(port->element);
+    if (context->is_stage_in || !wanted || strcmp(wanted, port->rule->name) != 0) {
+        msl_interface_error(context->interface, port->location,
+                            "'%s' is of type '%s', which is not valid for [[%s]]%s", port->name,
+                            type_name(context, port->type), port->rule->name,
+                            context->is_stage_in ? " in a [[stage_in]] struct" : "");
+        return false;
+    }
+    const struct msl_attribute *group = msl_find_attribute(port->attributes, "raster_order_group");
+    if (group && port->rule->role != MSL_ROLE_TEXTURE &&
+        !(port->rule->role == MSL_ROLE_BUFFER &&
+          port->element->element->qualifiers.space == MSL_SPACE_DEVICE)) {
+        msl_interface_error(context->interface, group->location,
+                            "[[raster_order_group]] is for textures and device buffers");
+    }
+    return true;
+}
+
+static bool check_value(const struct context *context, const struct msl_port *port) {
+    const struct msl_type_rule *types = port->rule->types;
+    const struct msl_type *type = port->element;
+    bool takes_array = types->most_components > 4;
+    uint32_t count = takes_array ? MAXIMUM(port->array_length, 1) : msl_component_count(type);
+    bool has_shape = takes_array ? msl_is_arithmetic(type)
+                                 : port->array_length == 0 && type->kind != MSL_TYPE_MATRIX &&
+                                       type->kind != MSL_TYPE_PACKED_VECTOR;
+    bool may_interpolate = context->site == MSL_SITE_FRAGMENT_INPUT &&
+                           msl_has_semantic(port, IR_SEMANTIC_VARYING) &&
+                           msl_is_floating(msl_scalar_of(type));
+    if (has_shape && (types->scalars >> msl_scalar_of(type)->kind & 1) &&
+        count >= types->fewest_components && count <= types->most_components &&
+        (!port->is_interpolant || may_interpolate)) {
+        return true;
+    }
+    const char *role = msl_has_semantic(port, IR_SEMANTIC_VARYING)
+                           ? site_name(context->site)
+                           : arena_format(context->interface->arena, "[[%s]]", port->rule->name);
+    msl_interface_error(context->interface, port->location,
+                        "'%s' is of type '%s', which is not valid for %s: it must be %s",
+                        port->name, type_name(context, port->type), role, types->description);
+    return false;
+}
+
+static void settle_varying(const struct context *context, struct msl_port *port,
+                           const struct msl_attribute *user) {
+    port->user_name = port->name;
+    if (user && (user->argument_count != 1 || !user->arguments->text)) {
+        msl_interface_error(context->interface, user->location, "[[user]] takes one name");
+    } else if (user) {
+        port->user_name = user->arguments->text;
+    }
+    if (port->is_interpolant) {
+        bool is_perspective = msl_is_perspective_interpolant(port->type);
+        port->interpolation = is_perspective ? IR_INTERPOLATE_PERSPECTIVE : IR_INTERPOLATE_LINEAR;
+    } else if (!msl_is_floating(msl_scalar_of(port->element))) {
+        if (port->has_interpolation && port->interpolation != IR_INTERPOLATE_FLAT) {
+            msl_interface_error(context->interface, port->location,
+                                "'%s' is an integer, so it can only be [[flat]]", port->name);
+        }
+        port->interpolation = IR_INTERPOLATE_FLAT;
+    }
+}
+
+static void read_blend_source(const struct context *context, struct msl_port *port) {
+    const struct msl_attribute *attribute = msl_find_attribute(port->attributes, "index");
+    int64_t value = 0;
+    if (attribute && evaluate_argument(context, port, attribute, &value) == KNOWN &&
+        (value < 0 || value > 1 || (value == 1 && port->index != 0))) {
+        msl_interface_error(context->interface, attribute->location,
+                            "[[index]] is 0, or 1 for the second source of [[color(0)]]");
+    }
+    port->blend_source = value == 1;
+}
+
+// The rule that applies to a declaration with no attribute of its own, or NULL.
+static const struct msl_attribute_rule *implied_rule(const struct context *context,
+                                                     const struct msl_port *port) {
+    const char *name = resource_attribute(port->element);
+    if (context->site == MSL_SITE_VERTEX_OUTPUT) {
+        name = context->is_member ? "user" : "position";
+    } else if (context->site == MSL_SITE_FRAGMENT_OUTPUT) {
+        name = "color";
+    } else if (context->is_stage_in) {
+        name = "user";
+    }
+    return name ? msl_find_attribute_rule(name, context->site) : NULL;
+}
+
+static void report_no_role(const struct context *context, const struct msl_port *port) {
+    const char *advice = "it must be a buffer, a texture or a sampler, or have an attribute such "
+                         "as [[stage_in]]";
+    if (context->is_stage_in) {
+        advice = "a member of a [[stage_in]] struct needs [[attribute(n)]]";
+    } else if (msl_is_address(port->element)) {
+        advice = context->site == MSL_SITE_KERNEL_INPUT
+                     ? "it must point into the device, constant or threadgroup address space"
+                     : "it must point into the device or constant address space";
+    }
+    msl_interface_error(context->interface, port->location, "'%s' of type '%s' cannot be %s: %s",
+                        port->name, type_name(context, port->type), site_name(context->site),
+                        advice);
+}
+
+static void add_leaf(const struct context *context, struct msl_port port,
+                     const struct msl_attribute *attribute) {
+    struct msl_interface *interface = context->interface;
+    if (!(msl_is_resource(&port) ? check_resource(context, &port) : check_value(context, &port))) {
+        return;
+    }
+    bool needs_stage_in = msl_has_semantic(&port, IR_SEMANTIC_ATTRIBUTE) ||
+                          msl_has_semantic(&port, IR_SEMANTIC_VARYING);
+    if (needs_stage_in && !is_output(context) && !context->is_stage_in &&
+        context->site != MSL_SITE_FRAGMENT_INPUT) {
+        msl_interface_error(interface, port.location,
+                            "'%s' has [[%s]], so it must be in a [[stage_in]] argument", port.name,
+                            port.rule->name);
+    }
+    if (attribute && port.rule->role != MSL_ROLE_BUILTIN && port.rule->number > 0) {
+        read_index(context, &port, attribute);
+    }
+    if (msl_has_semantic(&port, IR_SEMANTIC_VARYING)) {
+        settle_varying(context, &port, attribute);
+    } else if (msl_has_semantic(&port, IR_SEMANTIC_COLOR)) {
+        read_blend_source(context, &port);
+    }
+    if (msl_is_resource(&port) && msl_is_address(port.element)) {
+        msl_complete_type(port.checker, port.element->element);
+    }
+    msl_ports *ports = is_output(context) ? &interface->outputs : &interface->inputs;
+    ARRAY_PUSH(interface->arena, ports, port);
+}
+
+static void add_port(struct context context, struct msl_port port);
+
+static void add_members(struct context context, const struct msl_port *whole) {
+    const struct msl_record *record = whole->type->record;
+    if (msl_is_opaque_record(whole->type)) {
+        msl_interface_error(context.interface, whole->location,
+                            "'%s' is a union or has bit-fields, so it cannot be %s",
+                            type_name(&context, whole->type), site_name(context.site));
+        return;
+    }
+    context.is_member = true;
+    struct msl_port member = *whole;
+    ARRAY_FOR_EACH(field, &record->fields) {
+        member.name = (*field)->name;
+        member.location = (*field)->location;
+        member.type = (*field)->type;
+        member.attributes = (*field)->attributes;
+        add_port(context, member);
+        member.first_scalar += msl_scalar_count(member.type);
+    }
+}
+
+static const char *unsupported_feature(const struct msl_port *port) {
+    const struct msl_type *type = port->element;
+    if (port->rule && port->rule->role == MSL_ROLE_UNSUPPORTED) {
+        return port->rule->feature;
+    }
+    if (msl_is_address(type) &&
+        type->element->qualifiers.space == MSL_SPACE_THREADGROUP_IMAGEBLOCK) {
+        return "imageblocks";
+    }
+    return msl_library_type_of(type) == MSL_LIBRARY_UNSUPPORTED ? msl_unsupported_feature(type)
+                                                                : NULL;
+}
+
+static void add_port(struct context context, struct msl_port port) {
+    if (port.type->kind == MSL_TYPE_ERROR) {
+        context.interface->has_failed = true;
+        return;
+    }
+    read_condition(&context, &port);
+    read_interpolation(&context, &port);
+    find_element(&port);
+    const struct msl_attribute *attribute = find_role(&context, &port);
+    bool is_struct =
+        port.type->kind == MSL_TYPE_RECORD && msl_library_type_of(port.type) == MSL_LIBRARY_NONE;
+    if (!attribute && !is_struct) {
+        port.rule = implied_rule(&context, &port);
+    }
+    const char *feature = unsupported_feature(&port);
+    if (feature) {
+        msl_interface_unsupported(context.interface, port.location, feature);
+    } else if (port.rule) {
+        add_leaf(&context, port, attribute);
+    } else if (is_struct) {
+        add_members(context, &port);
+    } else {
+        report_no_role(&context, &port);
+    }
+}
+
+static void add_variable(struct context context, struct msl_checker *checker,
+                         const struct msl_variable *variable) {
+    add_port(context, (struct msl_port){.name = variable->name,
+                                        .location = variable->location,
+                                        .type = variable->type,
+                                        .attributes = variable->attributes,
+                                        .checker = checker,
+                                        .variable = variable});
+}
+
+static void add_parameters(struct context context) {
+    const struct msl_program_entry *entry = context.interface->entry;
+    bool has_stage_in = false;
+    for (uint32_t i = 0; i < entry->function->parameter_count; i++) {
+        const struct msl_variable *parameter = entry->function->parameters[i];
+        const struct msl_attribute *stage_in =
+            msl_find_attribute(parameter->attributes, "stage_in");
+        if (stage_in && has_stage_in) {
+            msl_interface_error(context.interface, stage_in->location,
+                                "only one argument can have [[stage_in]]");
+        }
+        context.is_stage_in = stage_in != NULL;
+        has_stage_in |= context.is_stage_in;
+        add_variable(context, entry->checker, parameter);
+    }
+}
+
+void msl_collect_ports(struct msl_interface *interface) {
+    const struct msl_function *function = interface->entry->function;
+    bool is_vertex = function->stage == MSL_STAGE_VERTEX;
+    struct context context = {interface,
+                              is_vertex ? MSL_SITE_VERTEX_INPUT : MSL_SITE_FRAGMENT_INPUT};
+    if (function->stage == MSL_STAGE_KERNEL) {
+        context.site = MSL_SITE_KERNEL_INPUT;
+    }
+    add_parameters(context);
+    ARRAY_FOR_EACH(global, &interface->program->bound) {
+        // Threadgroup memory is no concern of the other stages in the same library.
+        if (function->stage == MSL_STAGE_KERNEL ||
+            !msl_find_attribute(global->variable->attributes, "threadgroup")) {
+            add_variable(context, global->checker, global->variable);
+        }
+    }
+    if (function->result->kind == MSL_TYPE_VOID) {
+        return;
+    }
+    if (function->stage == MSL_STAGE_KERNEL) {
+        msl_interface_error(interface, function->location, "a kernel must return void");
+        return;
+    }
+    context.site = is_vertex ? MSL_SITE_VERTEX_OUTPUT : MSL_SITE_FRAGMENT_OUTPUT;
+    add_port(context, (struct msl_port){.name = "result",
+                                        .location = function->location,
+                                        .type = function->result,
+                                        .checker = interface->entry->checker});
+}

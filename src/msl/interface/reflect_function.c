@@ -1,0 +1,134 @@
+// Reflects entry points and function constants.
+#include "msl/interface/reflect.h"
+#include <stdlib.h>
+#include <string.h>
+
+pw_function_type msl_public_stage(enum msl_stage stage) {
+    static const pw_function_type types[] = {
+        [MSL_STAGE_VERTEX] = PW_FUNCTION_TYPE_VERTEX,
+        [MSL_STAGE_FRAGMENT] = PW_FUNCTION_TYPE_FRAGMENT,
+        [MSL_STAGE_KERNEL] = PW_FUNCTION_TYPE_KERNEL,
+        [MSL_STAGE_UNSUPPORTED] = PW_FUNCTION_TYPE_OTHER,
+    };
+    return types[stage];
+}
+
+static int compare_constants(const void *left, const void *right) {
+    const pw_function_constant *a = *(const pw_function_constant *const *)left;
+    const pw_function_constant *b = *(const pw_function_constant *const *)right;
+    return a->index != b->index ? (int)a->index - (int)b->index : strcmp(a->name, b->name);
+}
+
+// Files that share a header declare the same constant, which is listed once.
+static void add_constant(struct msl_reflector *reflector, struct map *listed,
+                         struct msl_checker *checker, const struct msl_variable *variable) {
+    pw_function_constant constant = {variable->name, msl_function_constant_index(variable),
+                                     msl_public_type(reflector, checker, variable->type)};
+    const char *key = arena_format(reflector->arena, "%u %s %s", constant.index, constant.name,
+                                   constant.type->name);
+    struct map_entry *entry = map_insert(reflector->arena, listed, key, strlen(key));
+    if (!entry->value) {
+        entry->value = arena_copy(reflector->arena, &constant, sizeof constant);
+        ARRAY_PUSH(reflector->arena, &reflector->constants, entry->value);
+    }
+}
+
+void msl_reflect_constants(struct msl_reflector *reflector, struct msl_program *program) {
+    struct map listed = {0};
+    ARRAY_FOR_EACH(unit, &program->units) {
+        struct map by_index = {0};
+        for (uint32_t i = 0; i < (*unit)->globals.count; i++) {
+            struct msl_variable *variable = (*unit)->globals.items[i];
+            if (variable->storage != MSL_STORAGE_FUNCTION_CONSTANT) {
+                continue;
+            }
+            uint32_t index = msl_function_constant_index(variable);
+            struct map_entry *entry = map_insert(reflector->arena, &by_index, &index, sizeof index);
+            const struct msl_variable *earlier = entry->value;
+            if (earlier) {
+                diagnostics_error(program->diagnostics, variable->location,
+                                  "'%s' and '%s' both have [[function_constant(%u)]]",
+                                  earlier->name, variable->name, index);
+            }
+            entry->value = variable;
+            add_constant(reflector, &listed, (*unit)->checker, variable);
+        }
+    }
+    if (reflector->constants.count > 0) {
+        qsort(reflector->constants.items, reflector->constants.count,
+              sizeof *reflector->constants.items, compare_constants);
+    }
+}
+
+static const pw_binding *reflect_binding(struct msl_reflector *reflector,
+                                         const struct msl_port *port) {
+    static const pw_binding_type types[] = {
+        [MSL_ROLE_BUFFER] = PW_BINDING_TYPE_BUFFER,
+        [MSL_ROLE_TEXTURE] = PW_BINDING_TYPE_TEXTURE,
+        [MSL_ROLE_SAMPLER] = PW_BINDING_TYPE_SAMPLER,
+        [MSL_ROLE_THREADGROUP] = PW_BINDING_TYPE_THREADGROUP_MEMORY,
+    };
+    const pw_type *type = msl_public_type(reflector, port->checker, port->element);
+    pw_binding binding = {
+        .name = port->name,
+        .binding_type = types[port->rule->role],
+        .index = port->has_index ? port->index : PW_INDEX_FROM_FUNCTION_CONSTANT,
+        .array_length = MAXIMUM(port->array_length, 1),
+        .type = type->kind == PW_TYPE_KIND_POINTER ? type->element : type,
+        .access = type->access,
+        .is_reference = port->element->kind == MSL_TYPE_REFERENCE,
+        .is_optional = port->is_optional || port->variable->storage == MSL_STORAGE_GLOBAL,
+    };
+    return arena_copy(reflector->arena, &binding, sizeof binding);
+}
+
+static const pw_stage_variable *reflect_variable(struct msl_reflector *reflector,
+                                                 const struct msl_port *port) {
+    pw_stage_variable variable = {
+        .name = port->name,
+        .type = msl_public_type(reflector, port->checker,
+                                port->is_interpolant ? port->element : port->type),
+        .attribute = port->rule->name,
+        .index = port->has_computed_index ? PW_INDEX_FROM_FUNCTION_CONSTANT : port->index,
+        .user_name = port->user_name,
+        .is_optional = port->is_optional,
+    };
+    return arena_copy(reflector->arena, &variable, sizeof variable);
+}
+
+const pw_function_reflection *msl_reflect_interface(struct msl_reflector *reflector,
+                                                    const struct msl_interface *interface) {
+    struct arena *arena = reflector->arena;
+    ARRAY(const pw_binding *) bindings = {0};
+    ARRAY(const pw_stage_variable *) inputs = {0};
+    ARRAY(const pw_stage_variable *) outputs = {0};
+    ARRAY_FOR_EACH(port, &interface->inputs) {
+        if (msl_is_resource(port)) {
+            ARRAY_PUSH(arena, &bindings, reflect_binding(reflector, port));
+        } else {
+            ARRAY_PUSH(arena, &inputs, reflect_variable(reflector, port));
+        }
+    }
+    ARRAY_FOR_EACH(port, &interface->outputs) {
+        ARRAY_PUSH(arena, &outputs, reflect_variable(reflector, port));
+    }
+    const struct msl_program_entry *entry = interface->entry;
+    struct source_position position =
+        source_resolve(interface->program->diagnostics->sources, entry->location);
+    pw_function_reflection reflection = {
+        .name = entry->name,
+        .function_type = msl_public_stage(entry->function->stage),
+        .file = position.file ? position.file->path : "",
+        .line = position.line,
+        .bindings = bindings.items,
+        .binding_count = bindings.count,
+        .inputs = inputs.items,
+        .input_count = inputs.count,
+        .outputs = outputs.items,
+        .output_count = outputs.count,
+        .constants = reflector->constants.items,
+        .constant_count = reflector->constants.count,
+        .max_total_threads_per_threadgroup = interface->maximum_threads,
+    };
+    return arena_copy(arena, &reflection, sizeof reflection);
+}

@@ -1,0 +1,35 @@
+// The inside of a library, and the frame that each request of msl.h runs in.
+#pragma once
+
+#include "msl/interface/reflect.h"
+#include <pthread.h>
+
+struct msl_library {
+    pthread_mutex_t lock; // Checking is lazy, so even questions change the units.
+    struct arena arena;
+    struct source_set sources;
+    struct diagnostics diagnostics; // Of the current request.
+    struct msl_program program;
+    struct msl_reflector reflector;
+    struct map reflections; // By entry.
+    bool is_fast_math;
+    bool is_broken; // Memory ran out part-way through a change, so nothing in it can be trusted.
+};
+
+struct msl_request {
+    struct msl_library *library;
+    const struct msl_listener *listener;
+    pw_error *error;
+    struct arena scratch; // Released when the request ends.
+
+    // Runs with the library locked. It fails by reporting a diagnostic, or by setting `has_failed`
+    // and the error.
+    void (*work)(struct msl_request *request);
+    // If set, runs after `work` has succeeded, while other threads may use the library.
+    void (*finish)(struct msl_request *request);
+    void *context;
+    bool has_failed;
+};
+
+// Returns whether the request succeeded.
+bool msl_run_request(struct msl_request *request);

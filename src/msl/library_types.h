@@ -1,0 +1,30 @@
+// Recognizes the structs of the standard library that mean something to the compiler. intrinsics.h
+// describes the attributes that mark them.
+#pragma once
+
+#include "ir/interface.h"
+#include "msl/types/entity.h"
+
+enum msl_library_type {
+    MSL_LIBRARY_NONE,
+    MSL_LIBRARY_TEXTURE,
+    MSL_LIBRARY_SAMPLER,
+    MSL_LIBRARY_ATOMIC,
+    MSL_LIBRARY_ARRAY,
+    MSL_LIBRARY_INTERPOLANT,
+    MSL_LIBRARY_UNSUPPORTED,
+};
+
+enum msl_library_type msl_library_type_of(const struct msl_type *type);
+
+// The only data of an atomic or an array.
+const struct msl_type *msl_wrapped_type(const struct msl_type *type);
+
+// What a texture reads and writes, or what an interpolant gives.
+const struct msl_type *msl_component_type(const struct msl_type *type);
+
+struct ir_texture_type msl_texture_type(const struct msl_type *type);
+bool msl_is_perspective_interpolant(const struct msl_type *type);
+
+// The feature that an unsupported type belongs to, such as "ray tracing".
+const char *msl_unsupported_feature(const struct msl_type *type);

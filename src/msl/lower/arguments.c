@@ -1,0 +1,201 @@
+// Connects the entry point's parameters and result to the shader's bindings, inputs and outputs.
+#include "msl/interface/interface.h"
+#include "msl/library_types.h"
+#include "msl/lower/walker.h"
+#include <string.h>
+
+static enum msl_site input_site(const struct msl_walker *walker) {
+    static const enum msl_site sites[] = {
+        [IR_STAGE_VERTEX] = MSL_SITE_VERTEX_INPUT,
+        [IR_STAGE_FRAGMENT] = MSL_SITE_FRAGMENT_INPUT,
+        [IR_STAGE_KERNEL] = MSL_SITE_KERNEL_INPUT,
+    };
+    return sites[walker->shader->stage];
+}
+
+static struct ir_value *device_value(struct msl_walker *walker, enum ir_builtin builtin,
+                                     uint32_t component) {
+    enum ir_type type = builtin == IR_BUILTIN_FRONT_FACING ? IR_BOOL : IR_I32;
+    if (builtin == IR_BUILTIN_POSITION || builtin == IR_BUILTIN_POINT_COORD ||
+        builtin == IR_BUILTIN_BARYCENTRIC || builtin == IR_BUILTIN_BARYCENTRIC_NO_PERSPECTIVE) {
+        type = IR_F32;
+    }
+    return ir_slot(&walker->builder, IR_BUILTIN, type, builtin, component);
+}
+
+static struct ir_value *derive_builtin(struct msl_walker *walker,
+                                       const struct msl_attribute_rule *rule, uint32_t component) {
+    struct ir_value *number = msl_constant(walker, IR_I32, rule->number);
+    if (rule->derivation == MSL_DERIVE_CONSTANT) {
+        return number;
+    }
+    struct ir_value *value = device_value(walker, rule->source, component);
+    if (rule->derivation == MSL_DERIVE_GROUP_COUNT) {
+        value = msl_binary(walker, IR_MULTIPLY, value, device_value(walker, rule->source, 1));
+        value = msl_binary(walker, IR_MULTIPLY, value, device_value(walker, rule->source, 2));
+        value = msl_binary(walker, IR_ADD, value, msl_constant(walker, IR_I32, rule->number - 1));
+    }
+    return rule->derivation == MSL_DERIVE_NOTHING
+               ? value
+               : msl_binary(walker, IR_DIVIDE_UNSIGNED, value, number);
+}
+
+struct ir_value *msl_read_builtin(struct msl_walker *walker, const char *name, uint32_t component) {
+    const struct msl_attribute_rule *rule = msl_find_attribute_rule(name, input_site(walker));
+    if (!rule && strncmp(name, "thread_index_in_", strlen("thread_index_in_")) == 0) {
+        // A vertex function cannot declare its lane, but its SIMD-group functions need it.
+        rule = msl_find_attribute_rule(name, MSL_SITE_FRAGMENT_INPUT);
+    }
+    if (!rule || rule->role != MSL_ROLE_BUILTIN || component >= rule->types->most_components) {
+        msl_fail(walker, MSL_FAULT_INVALID, "'%s' has no [[%s]] of that type", walker->shader->name,
+                 name);
+    }
+    return derive_builtin(walker, rule, component);
+}
+
+static void declare_binding(struct msl_walker *walker, struct msl_port *port) {
+    struct ir_binding binding = {
+        .name = msl_shader_name(walker, port->name),
+        .kind = (enum ir_binding_kind)port->rule->role,
+        .index = port->index,
+        .array_length = port->array_length,
+        .alignment = 1,
+    };
+    if (binding.kind == IR_BINDING_TEXTURE) {
+        binding.texture = msl_texture_type(port->element);
+    } else if (binding.kind != IR_BINDING_SAMPLER) {
+        const struct msl_type *pointee = port->element->element;
+        if (pointee->kind != MSL_TYPE_VOID && msl_complete_type(port->checker, pointee)) {
+            binding.minimum_size = msl_size_of(pointee);
+            binding.alignment = msl_alignment_of(pointee);
+        }
+    }
+    port->slot = walker->shader->bindings.count;
+    ARRAY_PUSH(&walker->shader->arena, &walker->shader->bindings, binding);
+}
+
+static struct ir_stage_value stage_value_of(struct msl_walker *walker,
+                                            const struct msl_port *port) {
+    const struct msl_type *type = port->element;
+    return (struct ir_stage_value){
+        .name = msl_shader_name(walker, port->user_name ? port->user_name : port->name),
+        .type_name = msl_type_name(&walker->shader->arena, type->unqualified),
+        .semantic = port->rule->source,
+        .index = port->index,
+        .blend_source = port->blend_source,
+        .type = msl_is_floating(msl_scalar_of(type)) ? IR_F32 : IR_I32,
+        .is_signed = msl_is_signed(type),
+        .component_count = MAXIMUM(port->array_length, msl_component_count(type)),
+        .interpolation = port->interpolation,
+        .location = port->sampling,
+    };
+}
+
+static void declare_input(struct msl_walker *walker, struct msl_port *port) {
+    struct ir_shader *shader = walker->shader;
+    if (msl_is_resource(port)) {
+        declare_binding(walker, port);
+    } else if (port->rule->role == MSL_ROLE_STAGE_VALUE) {
+        port->slot = shader->inputs.count;
+        ARRAY_PUSH(&shader->arena, &shader->inputs, stage_value_of(walker, port));
+        shader->runs_per_sample |= port->user_name && port->sampling == IR_AT_SAMPLE;
+    } else if (strcmp(port->rule->name, "sample_id") == 0) {
+        shader->runs_per_sample = true;
+    }
+}
+
+// Scalar number `i` of a port, which the shader declares as `type`.
+static struct ir_value *read_port(struct msl_walker *walker, const struct msl_port *port,
+                                  uint32_t i, enum ir_type type) {
+    struct ir_builder *builder = &walker->builder;
+    if (msl_is_resource(port)) {
+        struct ir_value *element = msl_constant(walker, IR_I32, i);
+        return ir_compute(builder, IR_BINDING, type, (union ir_immediate){.slot.index = port->slot},
+                          &element, port->array_length > 0);
+    }
+    if (port->is_interpolant) {
+        return msl_constant(walker, type, port->slot);
+    }
+    struct ir_value *value = msl_constant(walker, type, 0);
+    if (port->rule->role == MSL_ROLE_STAGE_VALUE) {
+        value = ir_slot(builder, IR_INPUT, ir_is_float(type) ? IR_F32 : IR_I32, port->slot, i);
+    } else if (port->interpolation == IR_INTERPOLATE_LINEAR &&
+               strcmp(port->rule->name, "barycentric_coord") == 0) {
+        value = device_value(walker, IR_BUILTIN_BARYCENTRIC_NO_PERSPECTIVE, i);
+    } else if (port->rule->role == MSL_ROLE_BUILTIN) {
+        value = derive_builtin(walker, port->rule, i);
+    }
+    return msl_convert(walker, value, false, type, false);
+}
+
+// Returns false if the variable has no port. The ports that are absent read as zero.
+static bool read_variable(struct msl_walker *walker, const struct msl_variable *variable,
+                          struct msl_value value) {
+    bool is_found = false;
+    ARRAY_FOR_EACH(port, &walker->interface->inputs) {
+        if (port->variable != variable || port->is_absent) {
+            continue;
+        }
+        struct ir_value **scalars = value.scalars + port->first_scalar;
+        uint64_t count = msl_scalar_count(port->type);
+        for (uint32_t i = 0; i < count; i++) {
+            scalars[i] = read_port(walker, port, i, scalars[i]->type);
+        }
+        is_found = true;
+    }
+    return is_found;
+}
+
+bool msl_read_bound_global(struct msl_walker *walker, const struct msl_variable *variable,
+                           struct msl_value *value) {
+    const struct msl_attribute *attribute = variable->attributes;
+    while (attribute && !msl_find_attribute_rule(attribute->name, UINT32_MAX)) {
+        attribute = attribute->next;
+    }
+    if (!attribute || variable->storage != MSL_STORAGE_GLOBAL) {
+        return false;
+    }
+    *value = msl_zero_value(walker, variable->type);
+    if (!read_variable(walker, variable, *value)) {
+        for (uint32_t i = 0; i < value->count; i++) {
+            struct ir_value *builtin = msl_read_builtin(walker, attribute->name, i);
+            value->scalars[i] = msl_convert(walker, builtin, false, value->scalars[i]->type, false);
+        }
+    }
+    return true;
+}
+
+void msl_read_arguments(struct msl_walker *walker, struct msl_frame *frame) {
+    ARRAY_FOR_EACH(port, &walker->interface->inputs) {
+        if (!port->is_absent) {
+            declare_input(walker, port);
+        }
+    }
+    walker->frame = frame;
+    for (uint32_t i = 0; i < frame->function->parameter_count; i++) {
+        const struct msl_variable *parameter = frame->function->parameters[i];
+        msl_move_to(walker, parameter->location);
+        struct msl_value value = msl_zero_value(walker, parameter->type);
+        read_variable(walker, parameter, value);
+        frame->slots[parameter->slot] = msl_bind_value(walker, frame, parameter, value);
+        msl_trace_variable(walker, parameter, frame->slots[parameter->slot]);
+    }
+}
+
+void msl_write_results(struct msl_walker *walker, struct msl_value result) {
+    struct ir_shader *shader = walker->shader;
+    ARRAY_FOR_EACH(port, &walker->interface->outputs) {
+        if (port->is_absent) {
+            continue;
+        }
+        struct ir_stage_value output = stage_value_of(walker, port);
+        uint32_t slot = shader->outputs.count;
+        ARRAY_PUSH(&shader->arena, &shader->outputs, output);
+        for (uint32_t i = 0; i < output.component_count; i++) {
+            struct ir_value *value = msl_convert(walker, result.scalars[port->first_scalar + i],
+                                                 output.is_signed, output.type, output.is_signed);
+            ir_emit(&walker->builder, IR_OUTPUT, (union ir_immediate){.slot = {slot, (uint16_t)i}},
+                    &value, 1, IR_VOID, 0);
+        }
+    }
+}

@@ -1,0 +1,133 @@
+// Inlines calls, from whichever file defines the function.
+#include "msl/lower/walker.h"
+
+static struct msl_definition find_definition(struct msl_walker *walker,
+                                             struct msl_function *function) {
+    struct msl_definition definition = {walker->frame->checker, function};
+    if (function->has_definition ||
+        (walker->environment && msl_resolve_function(walker->environment->program, &definition))) {
+        return definition;
+    }
+    if (msl_find_attribute(function->attributes, "visible")) {
+        msl_fail(walker, MSL_FAULT_UNSUPPORTED,
+                 "calling the visible function '%s' of another library", function->name);
+    }
+    msl_fail(walker, MSL_FAULT_INVALID,
+             "undefined symbol '%s': it is declared, but no file of the library defines it",
+             msl_function_signature(definition.checker, function));
+}
+
+static bool is_running(const struct msl_walker *walker, const struct msl_function *function) {
+    const struct msl_frame *frame = walker->frame;
+    while (frame && frame->function != function) {
+        frame = frame->caller;
+    }
+    return frame != NULL;
+}
+
+static void require_body(struct msl_walker *walker, struct msl_definition definition) {
+    struct msl_function *function = definition.function;
+    if (!msl_is_evaluating(walker)) {
+        if (!msl_require_body(walker->environment->program, definition.checker, function)) {
+            longjmp(walker->on_fault, 1);
+        }
+        // Recursion that constants cut short is only repetition.
+        if (walker->frame->call_depth >= MSL_RECURSION_LIMIT && is_running(walker, function)) {
+            msl_fail(walker, MSL_FAULT_UNSUPPORTED, "recursion: '%s' calls itself", function->name);
+        }
+    } else if (!function->is_constexpr && !walker->calls_any_function) {
+        msl_fail(walker, MSL_FAULT_INVALID, "'%s' is not constexpr", function->name);
+    } else if (!msl_check_function(definition.checker, function)) {
+        msl_fail(walker, MSL_FAULT_INVALID, "'%s' has no valid definition yet", function->name);
+    }
+    if (walker->frame->call_depth >= MSL_CALL_DEPTH_LIMIT) {
+        msl_fail(walker, MSL_FAULT_INVALID, "calls are nested more deeply than the limit of %d",
+                 MSL_CALL_DEPTH_LIMIT);
+    }
+}
+
+// Two files may each have their own struct of one name, and then a function's signature matches
+// while its types do not.
+static void require_same_layout(struct msl_walker *walker, const struct msl_function *function,
+                                const struct msl_type *declared, const struct msl_type *defined) {
+    uint64_t count = msl_scalar_count(declared);
+    bool matches = count == msl_scalar_count(defined);
+    const enum ir_type *declared_types = msl_scalar_types(walker, declared);
+    const enum ir_type *defined_types = msl_scalar_types(walker, defined);
+    for (uint64_t i = 0; matches && i < count; i++) {
+        matches = declared_types[i] == defined_types[i];
+    }
+    if (!matches || (count > 0 && msl_size_of(declared) != msl_size_of(defined))) {
+        msl_fail(walker, MSL_FAULT_INVALID,
+                 "'%s' is declared with the type '%s', but the file that defines it has another",
+                 function->name, msl_type_name(walker->arena, declared->unqualified));
+    }
+}
+
+static void require_same_types(struct msl_walker *walker, const struct msl_function *declared,
+                               const struct msl_function *defined) {
+    require_same_layout(walker, declared, declared->result, defined->result);
+    for (uint32_t i = 0; i < declared->parameter_count; i++) {
+        require_same_layout(walker, declared, declared->parameters[i]->type,
+                            defined->parameters[i]->type);
+    }
+}
+
+struct msl_frame *msl_new_frame(struct msl_walker *walker, struct msl_checker *checker,
+                                const struct msl_function *function) {
+    msl_count_steps(walker, 4 + function->slot_count);
+    struct msl_frame *frame = ARENA_NEW(walker->arena, struct msl_frame);
+    frame->caller = walker->frame;
+    frame->checker = checker;
+    frame->function = function;
+    frame->call_location = walker->location;
+    frame->call_depth = walker->frame->call_depth + 1;
+    frame->call_position = walker->frame->function ? walker->builder.position : NULL;
+    frame->slots = ARENA_ARRAY(walker->arena, struct msl_place, function->slot_count);
+    frame->usage =
+        arena_copy(walker->arena, msl_find_usage(walker, function), function->slot_count);
+    return frame;
+}
+
+struct msl_value msl_run_frame(struct msl_walker *walker, struct msl_frame *frame) {
+    const struct msl_function *function = frame->function;
+    walker->frame = frame;
+    msl_move_to(walker, function->location);
+    enum msl_flow flow = msl_walk_statement(walker, function->body);
+    struct msl_value result = frame->result;
+    if (frame->exit) {
+        ir_end(&walker->builder, frame->exit);
+        result = msl_results_of(walker, frame->exit);
+    } else if (flow != MSL_FLOW_RETURN) {
+        if (msl_is_evaluating(walker) && function->result->kind != MSL_TYPE_VOID) {
+            msl_fail(walker, MSL_FAULT_INVALID, "'%s' ends without a result", function->name);
+        }
+        result = msl_zero_value(walker, function->result);
+    }
+    walker->frame = frame->caller;
+    msl_move_to(walker, frame->call_location);
+    return result;
+}
+
+struct msl_value msl_walk_call(struct msl_walker *walker, const struct msl_expression *call,
+                               struct ir_value *this_pointer) {
+    msl_move_to(walker, call->location);
+    struct msl_definition definition = find_definition(walker, call->function);
+    require_body(walker, definition);
+    const struct msl_function *function = definition.function;
+    if (function != call->function) {
+        require_same_types(walker, call->function, function);
+    }
+    struct msl_frame *frame = msl_new_frame(walker, definition.checker, function);
+    struct msl_variable *const *parameter = function->parameters;
+    if (this_pointer) {
+        frame->slots[(*parameter)->slot] =
+            msl_bind_value(walker, frame, *parameter, msl_single_value(walker, this_pointer));
+        parameter++;
+    }
+    for (uint32_t i = 0; i < call->operand_count; i++, parameter++) {
+        frame->slots[(*parameter)->slot] =
+            msl_bind_expression(walker, frame, *parameter, call->operands[i]);
+    }
+    return msl_run_frame(walker, frame);
+}

@@ -1,0 +1,232 @@
+// Variables that live outside the current call: program-scope constants, function constants,
+// threadgroup variables, and the constants of an enclosing function.
+#include "msl/interface/reflect.h"
+#include "msl/lower/walker.h"
+
+struct arena *msl_checker_arena(struct msl_checker *checker);
+
+enum {
+    NESTED_WALK_COST = 8 // A walk within a walk takes the stack of about this many expressions.
+};
+
+struct msl_place msl_threadgroup_place(struct msl_walker *walker,
+                                       const struct msl_variable *variable) {
+    msl_require_lowering(walker, "threadgroup memory");
+    struct ir_variable *shared = map_get_pointer(&walker->globals, variable);
+    if (!shared) {
+        if (walker->shader->stage != IR_STAGE_KERNEL) {
+            msl_fail(walker, MSL_FAULT_INVALID,
+                     "'%s' is in the threadgroup address space, which only a kernel can declare",
+                     variable->name);
+        }
+        shared = msl_new_variable(walker, variable->name, variable->type, IR_THREADGROUP_POINTER);
+        map_set_pointer(walker->arena, &walker->globals, variable, shared);
+    }
+    return msl_place_at(variable->type, ir_address_of(&walker->builder, shared));
+}
+
+static const struct msl_constant_value *given_value(const struct msl_walker *walker,
+                                                    const struct msl_variable *variable) {
+    const struct msl_specialization *specialization = walker->environment->specialization;
+    uint32_t index = msl_function_constant_index(variable);
+    for (size_t i = specialization->constant_count; i-- > 0;) {
+        if (specialization->constants[i].index == index) {
+            return &specialization->constants[i];
+        }
+    }
+    return NULL;
+}
+
+// Whether function constants have their values, or are known to have none.
+static bool is_specialized(struct msl_walker *walker) {
+    walker->has_read_function_constants = true;
+    return walker->environment && !walker->environment->specialization->constants_at_run_time;
+}
+
+static void require_shader(struct msl_walker *walker, const struct msl_variable *variable) {
+    if (msl_is_evaluating(walker)) {
+        msl_fail(walker, MSL_FAULT_UNKNOWN_CONSTANT,
+                 "'%s' is a function constant, which has no value until a pipeline is made",
+                 variable->name);
+    }
+}
+
+struct ir_value *msl_is_constant_defined(struct msl_walker *walker,
+                                         const struct msl_variable *variable) {
+    if (variable->storage != MSL_STORAGE_FUNCTION_CONSTANT) {
+        return msl_constant(walker, IR_BOOL, true);
+    }
+    if (is_specialized(walker)) {
+        return msl_constant(walker, IR_BOOL, given_value(walker, variable) != NULL);
+    }
+    require_shader(walker, variable);
+    return ir_slot(&walker->builder, IR_FUNCTION_CONSTANT_DEFINED, IR_BOOL,
+                   msl_function_constant_index(variable), 0);
+}
+
+// One without a value is an error only if it is still needed once the shader has been optimised.
+static struct msl_value read_function_constant(struct msl_walker *walker,
+                                               const struct msl_variable *variable) {
+    const struct msl_type *type = variable->type;
+    const struct msl_constant_value *given =
+        is_specialized(walker) ? given_value(walker, variable) : NULL;
+    if (given) {
+        if (given->scalar != msl_public_scalar(type) ||
+            given->length != msl_component_count(type)) {
+            msl_fail(
+                walker, MSL_FAULT_INVALID,
+                "function constant '%s' is of type '%s', but was given a value of another type",
+                variable->name, msl_type_name(walker->arena, type->unqualified));
+        }
+        return msl_value_from_bytes(walker, type, given->bytes);
+    }
+    require_shader(walker, variable);
+    ARRAY_PUSH(walker->arena, &walker->missing_constants, variable);
+    struct msl_value value = msl_new_value(walker, msl_component_count(type));
+    for (uint32_t i = 0; i < value.count; i++) {
+        value.scalars[i] =
+            ir_slot(&walker->builder, IR_FUNCTION_CONSTANT, msl_ir_type(walker, type),
+                    msl_function_constant_index(variable), i);
+    }
+    return value;
+}
+
+static bool is_in_constant_space(const struct msl_variable *variable) {
+    return variable->type->qualifiers.space == MSL_SPACE_CONSTANT;
+}
+
+static struct msl_place place_of_value(struct msl_walker *walker,
+                                       const struct msl_variable *variable, struct msl_value value,
+                                       bool needs_memory) {
+    struct msl_place place = msl_held_place(variable->type, value);
+    if (!needs_memory) {
+        return place;
+    }
+    // A constant that only the shader can compute, such as a program-scope texture, has to be
+    // copied to the thread's memory. Its address then keeps the thread address space in the IR.
+    return msl_spill(walker, variable->name, place, !is_in_constant_space(variable));
+}
+
+// The bytes of a variable's initializer, or NULL if it must be computed by the shader.
+static const uint8_t *evaluate_variable(struct msl_walker *walker,
+                                        struct msl_definition definition) {
+    struct msl_variable *variable = definition.variable;
+    struct msl_environment *environment = walker->environment;
+    const uint8_t *known =
+        environment ? map_get_pointer(&environment->specialized, variable) : NULL;
+    if (known || variable->evaluated) {
+        walker->has_read_function_constants |= known != NULL;
+        return known ? known : variable->evaluated;
+    }
+    struct msl_evaluation evaluation = {
+        .arena = walker->arena,
+        .checker = definition.checker,
+        .environment = environment,
+        .calls_any_function = walker->calls_any_function || variable->storage == MSL_STORAGE_GLOBAL,
+        .depth = walker->depth + NESTED_WALK_COST,
+    };
+    if (!msl_evaluate(&evaluation, variable->initializer)) {
+        if (msl_is_evaluating(walker)) {
+            walker->location = evaluation.failure.location;
+            msl_fail(walker, evaluation.fault, "%s", evaluation.failure.reason);
+        }
+        return NULL;
+    }
+    uint64_t size = msl_size_of(variable->type);
+    if (evaluation.has_read_function_constants && environment) {
+        void *bytes = arena_copy(environment->arena, evaluation.bytes, size);
+        map_set_pointer(environment->arena, &environment->specialized, variable, bytes);
+        walker->has_read_function_constants = true;
+        return bytes;
+    }
+    variable->evaluated = arena_copy(msl_checker_arena(definition.checker), evaluation.bytes, size);
+    return variable->evaluated;
+}
+
+static struct msl_value walk_initializer(struct msl_walker *walker,
+                                         struct msl_definition definition) {
+    struct msl_frame *outer = walker->frame;
+    struct msl_frame *frame = ARENA_NEW(walker->arena, struct msl_frame);
+    *frame = (struct msl_frame){.caller = outer,
+                                .checker = definition.checker,
+                                .call_location = walker->location,
+                                .call_depth = outer->call_depth,
+                                .call_position = walker->builder.position};
+    walker->frame = frame;
+    struct msl_value value = msl_walk_value(walker, definition.variable->initializer);
+    walker->frame = outer;
+    msl_move_to(walker, frame->call_location);
+    return value;
+}
+
+// A table is looked up by its variable first, since finding it by its bytes reads them all.
+static struct msl_place table_place(struct msl_walker *walker, const struct msl_variable *variable,
+                                    const uint8_t *bytes) {
+    void *known = map_get_pointer(&walker->globals, variable);
+    if (known) {
+        return msl_place_at(variable->type, msl_is_evaluating(walker)
+                                                ? known
+                                                : ir_address_of(&walker->builder, known));
+    }
+    struct msl_place place = msl_constant_data(walker, variable->name, variable->type, bytes);
+    known = msl_is_evaluating(walker) ? (void *)place.pointer
+                                      : (void *)place.pointer->definition->immediate.variable;
+    map_set_pointer(walker->arena, &walker->globals, variable, known);
+    return place;
+}
+
+static struct msl_definition find_definition(struct msl_walker *walker,
+                                             struct msl_variable *variable) {
+    struct msl_definition definition = {.checker = walker->frame->checker, .variable = variable};
+    bool is_fixed = variable->is_immutable || variable->storage == MSL_STORAGE_GLOBAL;
+    if (is_fixed && variable->initializer && variable->storage != MSL_STORAGE_PARAMETER) {
+        return definition;
+    }
+    if (!variable->link_name) {
+        msl_fail(walker, MSL_FAULT_INVALID, "'%s' is not a constant", variable->name);
+    }
+    if (!walker->environment || !msl_resolve_variable(walker->environment->program, &definition)) {
+        msl_fail(walker, walker->environment ? MSL_FAULT_INVALID : MSL_FAULT_UNKNOWN_CONSTANT,
+                 "undefined symbol '%s': it is declared, but no file of the library defines it",
+                 variable->name);
+    }
+    const struct msl_type *type = variable->type;
+    bool has_length = type->kind != MSL_TYPE_ARRAY || type->count > 0;
+    if (has_length && (msl_size_of(type) != msl_size_of(definition.variable->type) ||
+                       msl_scalar_count(type) != msl_scalar_count(definition.variable->type) ||
+                       msl_public_scalar(type) != msl_public_scalar(definition.variable->type))) {
+        msl_fail(walker, MSL_FAULT_INVALID,
+                 "'%s' is declared with the type '%s', but the file that defines it has another",
+                 variable->name, msl_type_name(walker->arena, type->unqualified));
+    }
+    return definition;
+}
+
+struct msl_place msl_outer_variable_place(struct msl_walker *walker, struct msl_variable *variable,
+                                          bool needs_memory) {
+    struct msl_value value;
+    if (variable->storage == MSL_STORAGE_FUNCTION_CONSTANT) {
+        value = read_function_constant(walker, variable);
+        return place_of_value(walker, variable, value, needs_memory);
+    }
+    if (!msl_is_evaluating(walker) && msl_read_bound_global(walker, variable, &value)) {
+        return place_of_value(walker, variable, value, needs_memory);
+    }
+    if (variable->type->qualifiers.space == MSL_SPACE_THREADGROUP) {
+        return msl_threadgroup_place(walker, variable);
+    }
+    struct msl_definition definition = find_definition(walker, variable);
+    variable = definition.variable;
+    const struct msl_type *type = variable->type;
+    // A pointer means something only within one walk, so such a value is not kept.
+    const uint8_t *bytes = msl_holds_pointers(type) ? NULL : evaluate_variable(walker, definition);
+    if (!bytes) {
+        return place_of_value(walker, variable, walk_initializer(walker, definition), needs_memory);
+    }
+    bool is_table = type->kind == MSL_TYPE_ARRAY || msl_size_of(type) > sizeof(float[16]);
+    if (needs_memory ? is_in_constant_space(variable) : is_table) {
+        return table_place(walker, variable, bytes);
+    }
+    return place_of_value(walker, variable, msl_value_from_bytes(walker, type, bytes),
+                          needs_memory);
+}

@@ -1,0 +1,17 @@
+// Lowers one entry point to IR.
+#pragma once
+
+#include "ir/ir.h"
+#include "msl/interface/interface.h"
+
+// The function constants that the code reads although they have no value.
+typedef ARRAY(const struct msl_variable *) msl_missing_constants;
+
+// Fills an empty shader from an interface that was analysed with an environment. The code is not
+// optimised yet. Faults go to the program's diagnostics.
+bool msl_lower(struct msl_interface *interface, struct ir_shader *shader,
+               msl_missing_constants *missing);
+
+// The first of them that the shader still needs once it has been optimised, or NULL.
+const struct msl_variable *msl_find_needed_constant(const struct ir_shader *shader,
+                                                    const msl_missing_constants *missing);

@@ -1,0 +1,324 @@
+// Makes places, and reads and writes them.
+#include "msl/evaluate/object.h"
+#include "msl/lower/walker.h"
+#include <string.h>
+
+struct msl_place msl_held_place(const struct msl_type *type, struct msl_value value) {
+    return (struct msl_place){.type = type, .held = value.scalars};
+}
+
+struct msl_place msl_place_at(const struct msl_type *type, struct ir_value *pointer) {
+    bool has_layout =
+        type->kind != MSL_TYPE_VOID && (type->kind != MSL_TYPE_RECORD || type->record->is_complete);
+    uint32_t alignment = has_layout ? msl_alignment_of(type) : 1;
+    return (struct msl_place){.type = type, .pointer = pointer, .alignment = alignment};
+}
+
+static uint32_t alignment_at(uint32_t alignment, uint64_t offset) {
+    uint64_t bits = alignment | offset;
+    return (uint32_t)(bits & -bits);
+}
+
+struct msl_place msl_part_of(struct msl_walker *walker, struct msl_place whole,
+                             const struct msl_type *type, uint64_t offset) {
+    return (struct msl_place){
+        .type = type,
+        .pointer = msl_offset(walker, whole.pointer, (int64_t)offset),
+        .alignment = alignment_at(whole.alignment, offset),
+    };
+}
+
+struct ir_variable *msl_new_variable(struct msl_walker *walker, const char *name,
+                                     const struct msl_type *type, enum ir_type pointer_type) {
+    uint64_t size = msl_size_of(type);
+    if (size > MSL_VARIABLE_SIZE_LIMIT) {
+        msl_fail(walker, MSL_FAULT_INVALID, "'%s' takes %llu bytes, and the limit is %d", name,
+                 (unsigned long long)size, MSL_VARIABLE_SIZE_LIMIT);
+    }
+    struct ir_variable *variable = ARENA_NEW(&walker->shader->arena, struct ir_variable);
+    variable->name = msl_shader_name(walker, name);
+    variable->pointer_type = pointer_type;
+    variable->size = (uint32_t)size;
+    variable->alignment = msl_alignment_of(type);
+    return variable;
+}
+
+struct msl_place msl_new_local(struct msl_walker *walker, const char *name,
+                               const struct msl_type *type) {
+    if (msl_is_evaluating(walker)) {
+        return msl_place_at(type, msl_new_object(walker, IR_THREAD_POINTER, msl_size_of(type)));
+    }
+    const struct ir_variable *variable = msl_new_variable(walker, name, type, IR_THREAD_POINTER);
+    return msl_place_at(type, ir_address_of(&walker->builder, variable));
+}
+
+struct msl_place msl_constant_data(struct msl_walker *walker, const char *name,
+                                   const struct msl_type *type, const uint8_t *bytes) {
+    uint64_t size = msl_size_of(type);
+    if (msl_is_evaluating(walker)) {
+        struct msl_object object = {(uint8_t *)bytes, size, .is_read_only = true};
+        return msl_place_at(type, msl_add_object(walker, IR_CONSTANT_POINTER, object));
+    }
+    msl_count_steps(walker, size / 64);
+    struct map_entry *entry = map_insert(walker->arena, &walker->constant_data, bytes, size);
+    struct ir_variable *variable = entry->value;
+    if (!variable) {
+        variable = msl_new_variable(walker, name, type, IR_CONSTANT_POINTER);
+        variable->contents = arena_copy(&walker->shader->arena, bytes, size);
+        entry->value = variable;
+    }
+    variable->alignment = MAXIMUM(variable->alignment, msl_alignment_of(type));
+    return msl_place_at(type, ir_address_of(&walker->builder, variable));
+}
+
+const uint8_t *msl_known_bytes(const struct ir_value *pointer, uint64_t *size) {
+    uint64_t offset = 0;
+    for (const struct ir_instruction *step; (step = ir_defined_by(pointer, IR_OFFSET));) {
+        offset += step->immediate.bits;
+        pointer = step->operands[0];
+    }
+    const struct ir_instruction *global = ir_defined_by(pointer, IR_GLOBAL);
+    const struct ir_variable *variable = global ? global->immediate.variable : NULL;
+    if (!variable || !variable->contents || offset > variable->size) {
+        return NULL;
+    }
+    *size = variable->size - offset;
+    return variable->contents + offset;
+}
+
+struct msl_place msl_spill(struct msl_walker *walker, const char *name, struct msl_place place,
+                           bool may_be_written) {
+    struct msl_value value = msl_load(walker, place);
+    if (!may_be_written && msl_is_constant_value(value)) {
+        uint8_t *bytes = arena_allocate(walker->arena, 1, msl_size_of(place.type));
+        msl_value_to_bytes(walker, place.type, value, bytes);
+        return msl_constant_data(walker, name, place.type, bytes);
+    }
+    struct msl_place local = msl_new_local(walker, name, place.type);
+    msl_store(walker, local, value);
+    return local;
+}
+
+// The bytes up to the last scalar: the padding of a float3 need not be in its buffer.
+static uint64_t extent_of(const struct msl_type *type) {
+    return msl_is_vector(type) ? type->count * msl_size_of(type->element) : msl_size_of(type);
+}
+
+static struct ir_access access_to(struct msl_place place, uint64_t offset) {
+    return (struct ir_access){alignment_at(place.alignment, offset),
+                              place.type->qualifiers.is_volatile};
+}
+
+static struct msl_value load_whole(struct msl_walker *walker, struct msl_place place) {
+    uint64_t extent = extent_of(place.type);
+    if (msl_is_evaluating(walker)) {
+        const uint8_t *bytes = msl_object_bytes(walker, place.pointer, extent, false);
+        return msl_value_from_bytes(walker, place.type, bytes);
+    }
+    uint64_t known_size = 0;
+    const uint8_t *known = msl_known_bytes(place.pointer, &known_size);
+    if (known && extent <= known_size && !msl_holds_pointers(place.type)) {
+        return msl_value_from_bytes(walker, place.type, known);
+    }
+    struct msl_value value = msl_new_value(walker, msl_scalar_count(place.type));
+    struct ir_value **next = value.scalars;
+    msl_runs runs = msl_runs_of(walker, place.type);
+    ARRAY_FOR_EACH(run, &runs) {
+        ir_load(&walker->builder, msl_offset(walker, place.pointer, (int64_t)run->offset),
+                access_to(place, run->offset), run->type, run->count, next);
+        next += run->count;
+    }
+    return value;
+}
+
+void msl_require_ir_types(struct msl_walker *walker, struct msl_value value,
+                          const enum ir_type *types) {
+    for (uint32_t i = 0; i < value.count; i++) {
+        if (value.scalars[i]->type == IR_THREAD_POINTER && types[i] == IR_CONSTANT_POINTER) {
+            msl_fail(walker, MSL_FAULT_UNSUPPORTED,
+                     "keeping or choosing the address of a constant that is not known until the "
+                     "shader runs");
+        }
+    }
+}
+
+void msl_break(struct msl_walker *walker, struct ir_instruction *target,
+               const struct msl_type *type, struct msl_value value) {
+    if (msl_holds_pointers(type)) {
+        msl_require_ir_types(walker, value, msl_scalar_types(walker, type));
+    }
+    ir_break(&walker->builder, target, value.scalars);
+}
+
+static void store_whole(struct msl_walker *walker, struct msl_place place, struct msl_value value) {
+    if (msl_is_evaluating(walker)) {
+        uint8_t *bytes = msl_object_bytes(walker, place.pointer, extent_of(place.type), true);
+        msl_value_to_bytes(walker, place.type, value, bytes);
+        return;
+    }
+    struct ir_value **next = value.scalars;
+    msl_runs runs = msl_runs_of(walker, place.type);
+    ARRAY_FOR_EACH(run, &runs) {
+        msl_require_ir_types(walker, (struct msl_value){next, 1}, &run->type);
+        ir_store(&walker->builder, msl_offset(walker, place.pointer, (int64_t)run->offset),
+                 access_to(place, run->offset), next, run->count);
+        next += run->count;
+    }
+}
+
+static struct msl_place whole_vector(struct msl_place part) {
+    return (struct msl_place){
+        .type = part.vector, .pointer = part.pointer, .alignment = part.alignment};
+}
+
+static struct msl_place swizzled_component(struct msl_walker *walker, struct msl_place swizzle,
+                                           uint32_t position) {
+    const struct msl_type *scalar = msl_scalar_of(swizzle.vector);
+    uint64_t offset = swizzle.components[position] * msl_size_of(scalar);
+    return msl_part_of(walker, swizzle, scalar, offset);
+}
+
+static struct msl_value load_swizzle(struct msl_walker *walker, struct msl_place place) {
+    struct msl_value vector = load_whole(walker, whole_vector(place));
+    struct msl_value value = msl_new_value(walker, msl_component_count(place.type));
+    for (uint32_t i = 0; i < value.count; i++) {
+        value.scalars[i] = vector.scalars[place.components[i]];
+    }
+    return value;
+}
+
+// Other threads may own the other components, so those are left alone.
+static void store_swizzle(struct msl_walker *walker, struct msl_place place,
+                          struct msl_value value) {
+    for (uint32_t i = 0; i < value.count; i++) {
+        store_whole(walker, swizzled_component(walker, place, i),
+                    (struct msl_value){&value.scalars[i], 1});
+    }
+}
+
+static struct ir_value *is_chosen(struct msl_walker *walker, struct msl_place place,
+                                  uint32_t component) {
+    struct ir_value *index = place.component_index;
+    return msl_binary(walker, IR_EQUAL, index, msl_constant(walker, index->type, component));
+}
+
+static struct msl_value load_chosen(struct msl_walker *walker, struct msl_place place) {
+    struct msl_value vector = {place.held, (uint32_t)place.vector->count};
+    if (place.pointer) {
+        vector = load_whole(walker, whole_vector(place));
+    }
+    struct ir_value *chosen = vector.scalars[0];
+    for (uint32_t i = 1; i < vector.count; i++) {
+        chosen = msl_select(walker, is_chosen(walker, place, i), vector.scalars[i], chosen);
+    }
+    return msl_single_value(walker, chosen);
+}
+
+static void store_chosen(struct msl_walker *walker, struct msl_place place,
+                         struct ir_value *scalar) {
+    struct msl_value vector = load_whole(walker, whole_vector(place));
+    for (uint32_t i = 0; i < vector.count; i++) {
+        vector.scalars[i] =
+            msl_select(walker, is_chosen(walker, place, i), scalar, vector.scalars[i]);
+    }
+    store_whole(walker, whole_vector(place), vector);
+}
+
+// The integer that a bit-field is part of. A bool's is a byte.
+static struct msl_place bit_field_unit(struct msl_place place) {
+    static const struct msl_type byte = {.kind = MSL_TYPE_UCHAR, .unqualified = &byte};
+    if (msl_scalar_of(place.type)->kind == MSL_TYPE_BOOL) {
+        place.type = &byte;
+    }
+    return place;
+}
+
+static struct msl_value load_bit_field(struct msl_walker *walker, struct msl_place place) {
+    const struct msl_field *field = place.bit_field;
+    struct ir_value *bits = load_whole(walker, bit_field_unit(place)).scalars[0];
+    uint32_t spare = ir_types[bits->type].bits - field->bit_width;
+    bits = msl_binary(walker, IR_SHIFT_LEFT, bits,
+                      msl_constant(walker, bits->type, spare - field->bit_offset));
+    enum ir_opcode shift =
+        msl_is_signed(place.type) ? IR_SHIFT_RIGHT_SIGNED : IR_SHIFT_RIGHT_UNSIGNED;
+    bits = msl_binary(walker, shift, bits, msl_constant(walker, bits->type, spare));
+    return msl_single_value(
+        walker, msl_convert(walker, bits, false, msl_ir_type(walker, place.type), false));
+}
+
+static void store_bit_field(struct msl_walker *walker, struct msl_place place,
+                            struct ir_value *scalar) {
+    const struct msl_field *field = place.bit_field;
+    struct ir_value *old = load_whole(walker, bit_field_unit(place)).scalars[0];
+    enum ir_type type = old->type;
+    uint64_t mask = UINT64_MAX >> (64 - field->bit_width) << field->bit_offset;
+    struct ir_value *bits =
+        msl_binary(walker, IR_SHIFT_LEFT, msl_convert(walker, scalar, false, type, false),
+                   msl_constant(walker, type, field->bit_offset));
+    bits = msl_binary(walker, IR_AND, bits, msl_constant(walker, type, mask));
+    old = msl_binary(walker, IR_AND, old, msl_constant(walker, type, ~mask));
+    store_whole(walker, bit_field_unit(place),
+                msl_single_value(walker, msl_binary(walker, IR_OR, old, bits)));
+}
+
+struct msl_value msl_load(struct msl_walker *walker, struct msl_place place) {
+    if (place.component_index) {
+        return load_chosen(walker, place);
+    }
+    if (!place.pointer) {
+        return (struct msl_value){place.held, (uint32_t)msl_scalar_count(place.type)};
+    }
+    if (place.components) {
+        return load_swizzle(walker, place);
+    }
+    return place.bit_field ? load_bit_field(walker, place) : load_whole(walker, place);
+}
+
+void msl_store(struct msl_walker *walker, struct msl_place place, struct msl_value value) {
+    if (place.component_index) {
+        store_chosen(walker, place, value.scalars[0]);
+    } else if (place.components) {
+        store_swizzle(walker, place, value);
+    } else if (place.bit_field) {
+        store_bit_field(walker, place, value.scalars[0]);
+    } else {
+        store_whole(walker, place, value);
+    }
+}
+
+static void copy_in_loop(struct msl_walker *walker, struct msl_place target,
+                         const struct msl_place *source, uint64_t size) {
+    struct ir_builder *builder = &walker->builder;
+    uint32_t word = alignment_at(4 | target.alignment | (source ? source->alignment : 0), size);
+    enum ir_type type = ir_integer_of_size(word);
+    struct ir_access access = {.alignment = word};
+    struct ir_value *zero = ir_constant(builder, IR_I32, 0);
+    struct ir_instruction *loop = ir_begin_loop(builder, &zero, 1, NULL, 0);
+    struct ir_value *index = &loop->parameters[0];
+    struct ir_value *count = ir_constant(builder, IR_I32, size / word);
+    struct ir_instruction *test =
+        ir_begin_if(builder, ir_binary(builder, IR_LESS_EQUAL_UNSIGNED, count, index), NULL, 0);
+    ir_break(builder, loop, NULL);
+    ir_end(builder, test);
+    struct ir_value *bits = ir_constant(builder, type, 0);
+    if (source) {
+        ir_load(builder, ir_index(builder, source->pointer, index, false, word), access, type, 1,
+                &bits);
+    }
+    ir_store(builder, ir_index(builder, target.pointer, index, false, word), access, &bits, 1);
+    struct ir_value *next = ir_binary(builder, IR_ADD, index, ir_constant(builder, IR_I32, 1));
+    ir_continue(builder, loop, &next);
+    ir_end(builder, loop);
+}
+
+void msl_copy_bytes(struct msl_walker *walker, struct msl_place target,
+                    const struct msl_place *source, uint64_t size) {
+    if (!msl_is_evaluating(walker)) {
+        copy_in_loop(walker, target, source, size);
+    } else if (source) {
+        memmove(msl_object_bytes(walker, target.pointer, size, true),
+                msl_object_bytes(walker, source->pointer, size, false), size);
+    } else {
+        memset(msl_object_bytes(walker, target.pointer, size, true), 0, size);
+    }
+}

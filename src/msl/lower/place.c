@@ -1,0 +1,303 @@
+// Walks the expressions that name places, and those that write to them.
+#include "msl/lower/walker.h"
+
+static bool is_large(const struct msl_type *type) {
+    return msl_scalar_count(type) > MSL_SMALL_VALUE;
+}
+
+static struct msl_place variable_place(struct msl_walker *walker,
+                                       const struct msl_expression *expression, bool needs_memory) {
+    struct msl_variable *variable = expression->variable;
+    const struct msl_frame *frame = walker->frame;
+    bool is_local =
+        variable->storage == MSL_STORAGE_LOCAL || variable->storage == MSL_STORAGE_PARAMETER;
+    if (is_local && variable->function == frame->function && frame->slots &&
+        frame->slots[variable->slot].type) {
+        return frame->slots[variable->slot];
+    }
+    msl_move_to(walker, expression->location);
+    return msl_outer_variable_place(walker, variable, needs_memory);
+}
+
+struct msl_place msl_member_place(struct msl_walker *walker, struct msl_place record,
+                                  const struct msl_field *field) {
+    if (!record.pointer && !msl_is_opaque_record(record.type)) {
+        uint64_t first = msl_scalars_before(record.type->record, field);
+        return (struct msl_place){.type = field->type, .held = record.held + first};
+    }
+    if (!record.pointer && field->is_base && msl_is_opaque_record(field->type) &&
+        msl_size_of(field->type) == msl_size_of(record.type) &&
+        msl_alignment_of(field->type) == msl_alignment_of(record.type)) {
+        return (struct msl_place){.type = field->type, .held = record.held};
+    }
+    if (!record.pointer) {
+        record = msl_spill(walker, "temporary", record, false);
+    }
+    struct msl_place member = msl_part_of(walker, record, field->type, field->offset);
+    member.bit_field = field->bit_width > 0 ? field : NULL;
+    return member;
+}
+
+static struct msl_place swizzle_place(struct msl_walker *walker, struct msl_place vector,
+                                      const struct msl_expression *swizzle) {
+    uint32_t count = msl_component_count(swizzle->type);
+    if (!vector.pointer) {
+        struct msl_value value = msl_new_value(walker, count);
+        for (uint32_t i = 0; i < count; i++) {
+            value.scalars[i] = vector.held[swizzle->components[i]];
+        }
+        return msl_held_place(swizzle->type, value);
+    }
+    if (count == 1) {
+        uint64_t offset = swizzle->components[0] * msl_size_of(swizzle->type);
+        return msl_part_of(walker, vector, swizzle->type, offset);
+    }
+    vector.vector = vector.type;
+    vector.components = swizzle->components;
+    vector.type = swizzle->type;
+    return vector;
+}
+
+// Turns an index into a swizzle into one into its vector.
+static struct ir_value *index_through_swizzle(struct msl_walker *walker, struct msl_place swizzle,
+                                              struct ir_value *index) {
+    struct ir_value *result = msl_constant(walker, index->type, swizzle.components[0]);
+    for (uint32_t i = 1; i < swizzle.type->count; i++) {
+        struct ir_value *matches =
+            msl_binary(walker, IR_EQUAL, index, msl_constant(walker, index->type, i));
+        result = msl_select(walker, matches,
+                            msl_constant(walker, index->type, swizzle.components[i]), result);
+    }
+    return result;
+}
+
+static struct msl_place element_in_memory(struct msl_walker *walker, struct msl_place whole,
+                                          const struct msl_type *type, struct ir_value *index,
+                                          bool is_signed) {
+    uint64_t stride = msl_size_of(type);
+    if (ir_is_constant(index)) {
+        uint64_t position = msl_convert(walker, index, is_signed, IR_I64, is_signed)->bits;
+        return msl_part_of(walker, whole, type, position * stride);
+    }
+    uint64_t bits = whole.alignment | stride;
+    return (struct msl_place){
+        .type = type,
+        .pointer = msl_index(walker, whole.pointer, index, is_signed, stride),
+        .alignment = (uint32_t)(bits & -bits),
+    };
+}
+
+static struct msl_place index_place(struct msl_walker *walker,
+                                    const struct msl_expression *expression, bool needs_memory) {
+    const struct msl_type *type = expression->type;
+    struct msl_place whole = msl_walk_place(walker, expression->operands[0], needs_memory);
+    struct ir_value *index = msl_walk_scalar(walker, expression->operands[1]);
+    bool is_signed = msl_is_signed(expression->operands[1]->type);
+    msl_move_to(walker, expression->location);
+    if (index->type < IR_I32) {
+        index = msl_convert(walker, index, is_signed, IR_I32, is_signed);
+    }
+    if (whole.components) {
+        index = index_through_swizzle(walker, whole, index);
+        whole.type = whole.vector;
+        whole.components = NULL;
+    }
+    if (!whole.pointer && ir_is_constant(index) && index->bits < whole.type->count) {
+        return (struct msl_place){.type = type,
+                                  .held = whole.held + index->bits * msl_scalar_count(type)};
+    }
+    // Choosing a component by comparison lets a thread's own vector stay in registers.
+    bool is_private = !whole.pointer || whole.pointer->type == IR_THREAD_POINTER;
+    if (msl_is_vector(whole.type) && is_private && !ir_is_constant(index)) {
+        whole.vector = whole.type;
+        whole.component_index = msl_convert(walker, index, is_signed, IR_I32, is_signed);
+        whole.type = type;
+        return whole;
+    }
+    if (!whole.pointer) {
+        whole = msl_spill(walker, "temporary", whole, false);
+    }
+    return element_in_memory(walker, whole, type, index, is_signed);
+}
+
+static struct msl_place temporary_place(struct msl_walker *walker,
+                                        const struct msl_expression *expression,
+                                        bool needs_memory) {
+    const struct msl_expression *value = expression->operands[0];
+    if (needs_memory && expression->type->qualifiers.space != MSL_SPACE_CONSTANT) {
+        struct msl_place place = msl_new_local(walker, "temporary", expression->type);
+        msl_initialize(walker, place, value);
+        return place;
+    }
+    struct msl_place place = msl_held_place(expression->type, msl_walk_value(walker, value));
+    if (!needs_memory) {
+        return place;
+    }
+    place = msl_spill(walker, "temporary", place, false);
+    if (place.pointer->type != IR_CONSTANT_POINTER) {
+        msl_fail(walker, MSL_FAULT_INVALID,
+                 "a reference to the constant address space cannot bind to a run-time value");
+    }
+    return place;
+}
+
+// Large values go straight from memory to memory. Returns false if `value` is not such a one.
+static bool copy_large(struct msl_walker *walker, struct msl_place target,
+                       const struct msl_expression *value) {
+    if (!is_large(value->type)) {
+        return false;
+    }
+    if (value->kind == MSL_EXPRESSION_ZERO) {
+        msl_copy_bytes(walker, target, NULL, msl_size_of(value->type));
+        return true;
+    }
+    if (value->kind != MSL_EXPRESSION_LOAD) {
+        return false;
+    }
+    struct msl_place source = msl_walk_place(walker, value->operands[0], false);
+    if (!source.pointer) {
+        source = msl_spill(walker, "temporary", source, false);
+    }
+    msl_copy_bytes(walker, target, &source, msl_size_of(value->type));
+    return true;
+}
+
+static struct msl_place assign(struct msl_walker *walker, const struct msl_expression *expression) {
+    const struct msl_expression *target = expression->operands[0];
+    const struct msl_expression *source = expression->operands[1];
+    if (is_large(source->type)) {
+        struct msl_place copy = msl_new_local(walker, "temporary", source->type);
+        msl_initialize(walker, copy, source);
+        struct msl_place place = msl_walk_place(walker, target, true);
+        msl_move_to(walker, expression->location);
+        msl_copy_bytes(walker, place, &copy, msl_size_of(source->type));
+        return place;
+    }
+    struct msl_value value = msl_walk_value(walker, source);
+    struct msl_place place = msl_walk_place(walker, target, true);
+    msl_move_to(walker, expression->location);
+    msl_store(walker, place, value);
+    msl_trace_assignment(walker, target, value);
+    return place;
+}
+
+struct msl_place msl_walk_update(struct msl_walker *walker, const struct msl_expression *update,
+                                 struct msl_value *old) {
+    struct msl_frame *frame = walker->frame;
+    struct msl_value right = msl_walk_value(walker, update->operands[1]);
+    struct msl_place place = msl_walk_place(walker, update->operands[0], true);
+    msl_move_to(walker, update->location);
+    *old = msl_load(walker, place);
+    frame->update_old = *old;
+    frame->update_right = right;
+    struct msl_value value = msl_walk_value(walker, update->operands[2]);
+    msl_move_to(walker, update->location);
+    msl_store(walker, place, value);
+    msl_trace_assignment(walker, update->operands[0], value);
+    return place;
+}
+
+static struct msl_place walk_place(struct msl_walker *walker,
+                                   const struct msl_expression *expression, bool needs_memory) {
+    const struct msl_expression *const *operands = expression->operands;
+    struct msl_value old;
+    switch (expression->kind) {
+    case MSL_EXPRESSION_VARIABLE:
+        return variable_place(walker, expression, needs_memory);
+    case MSL_EXPRESSION_DEREFERENCE:
+        return msl_place_at(expression->type, msl_walk_scalar(walker, operands[0]));
+    case MSL_EXPRESSION_MEMBER: {
+        struct msl_place record = msl_walk_place(walker, operands[0], needs_memory);
+        struct msl_place member = msl_member_place(walker, record, expression->field);
+        member.type = expression->type;
+        return member;
+    }
+    case MSL_EXPRESSION_INDEX:
+        return index_place(walker, expression, needs_memory);
+    case MSL_EXPRESSION_TEMPORARY:
+        return temporary_place(walker, expression, needs_memory);
+    case MSL_EXPRESSION_STRING:
+        return msl_constant_data(walker, "string", expression->type,
+                                 (const uint8_t *)expression->string);
+    case MSL_EXPRESSION_SWIZZLE:
+        return swizzle_place(walker, msl_walk_place(walker, operands[0], needs_memory), expression);
+    case MSL_EXPRESSION_ASSIGN:
+        return assign(walker, expression);
+    case MSL_EXPRESSION_UPDATE:
+        return msl_walk_update(walker, expression, &old);
+    default:
+        msl_move_to(walker, expression->location);
+        msl_fail(walker, MSL_FAULT_INVALID, "the expression is not valid");
+    }
+}
+
+struct msl_place msl_walk_place(struct msl_walker *walker, const struct msl_expression *expression,
+                                bool needs_memory) {
+    msl_descend(walker);
+    struct msl_place place = walk_place(walker, expression, needs_memory);
+    walker->depth--;
+    return place;
+}
+
+struct ir_value *msl_walk_address(struct msl_walker *walker, const struct msl_expression *place) {
+    struct msl_place found = msl_walk_place(walker, place, true);
+    if (found.component_index) {
+        return msl_index(walker, found.pointer, found.component_index, true,
+                         msl_size_of(found.type));
+    }
+    if (found.components || found.bit_field) {
+        msl_move_to(walker, place->location);
+        msl_fail(walker, MSL_FAULT_INVALID, "a swizzle or a bit-field has no address");
+    }
+    return found.pointer;
+}
+
+static void fill_with_zeros(struct msl_walker *walker, struct msl_place place) {
+    if (is_large(place.type)) {
+        msl_copy_bytes(walker, place, NULL, msl_size_of(place.type));
+    } else {
+        msl_store(walker, place, msl_zero_value(walker, place.type));
+    }
+}
+
+static void initialize_array(struct msl_walker *walker, struct msl_place place,
+                             const struct msl_expression *list) {
+    const struct msl_type *element = list->type->element;
+    if (list->operand_count < list->type->count) {
+        fill_with_zeros(walker, place);
+    }
+    for (uint32_t i = 0; i < list->operand_count; i++) {
+        msl_initialize(walker, msl_part_of(walker, place, element, i * msl_size_of(element)),
+                       list->operands[i]);
+    }
+}
+
+static void initialize_record(struct msl_walker *walker, struct msl_place place,
+                              const struct msl_expression *list) {
+    const struct msl_record *record = list->type->record;
+    if (msl_is_opaque_record(list->type)) {
+        fill_with_zeros(walker, place);
+    }
+    for (uint32_t i = 0; i < list->operand_count; i++) {
+        const struct msl_field *field = record->is_union ? list->field : record->fields.items[i];
+        msl_initialize(walker, msl_member_place(walker, place, field), list->operands[i]);
+    }
+}
+
+void msl_initialize(struct msl_walker *walker, struct msl_place place,
+                    const struct msl_expression *value) {
+    msl_descend(walker);
+    bool is_list = value->kind == MSL_EXPRESSION_COMPOSE;
+    if (is_list && value->type->kind == MSL_TYPE_ARRAY) {
+        initialize_array(walker, place, value);
+    } else if (is_list && value->type->kind == MSL_TYPE_RECORD) {
+        initialize_record(walker, place, value);
+    } else if (value->kind == MSL_EXPRESSION_CONSTRUCT &&
+               place.pointer->type == IR_THREAD_POINTER) {
+        fill_with_zeros(walker, place);
+        msl_walk_call(walker, value, place.pointer);
+    } else if (!copy_large(walker, place, value)) {
+        msl_store(walker, place, msl_walk_value(walker, value));
+    }
+    walker->depth--;
+}

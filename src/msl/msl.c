@@ -1,0 +1,295 @@
+// The compiler's driver: takes each file through the front end, and answers the requests of msl.h.
+#include "base/error.h"
+#include "base/memory.h"
+#include "ir/passes.h"
+#include "msl/library.h"
+#include "msl/lower/lower.h"
+#include "msl/parse/parse.h"
+#include "msl/preprocess/preprocess.h"
+#include <string.h>
+
+struct creation {
+    const struct msl_source *sources;
+    size_t source_count;
+    struct msl_options options;
+};
+
+static void compile_source(struct msl_library *library, struct msl_identifiers *identifiers,
+                           const struct msl_source *source, const struct msl_options *options) {
+    struct msl_preprocess_options preprocess_options = {
+        .path = source->path,
+        .text = source->text,
+        .text_size = source->length,
+        .include_directories = options->include_folders,
+        .include_directory_count = options->include_folder_count,
+        .definitions = options->definitions,
+        .definition_count = options->definition_count,
+        .forced_includes = options->forced_includes,
+        .forced_include_count = options->forced_include_count,
+        .version = (int)options->language_version,
+        .is_fast_math = library->is_fast_math,
+    };
+    struct diagnostics *diagnostics = &library->diagnostics;
+    uint32_t faults = diagnostics->error_count + diagnostics->unsupported_count;
+    diagnostics->add_context = NULL;
+    msl_tokens tokens =
+        msl_preprocess(&preprocess_options, &library->sources, identifiers, diagnostics);
+    syntax_declarations syntax = msl_parse(tokens, identifiers, diagnostics);
+    if (diagnostics->error_count + diagnostics->unsupported_count == faults) {
+        ARRAY_PUSH(&library->arena, &library->program.units,
+                   msl_check_unit(&library->arena, diagnostics, identifiers, syntax));
+    }
+}
+
+// What is not a template or inline is compiled whether or not it is used, as on a Mac.
+static void check_external_functions(struct msl_program *program) {
+    ARRAY_FOR_EACH(unit, &program->units) {
+        for (uint32_t i = 0; i < (*unit)->functions.count; i++) {
+            struct msl_function *function = (*unit)->functions.items[i];
+            if (function->is_external && function->has_definition &&
+                !diagnostics_are_full(program->diagnostics)) {
+                msl_require_body(program, (*unit)->checker, function);
+            }
+        }
+    }
+}
+
+// A library with an unsupported entry point is still good for its others, so those messages wait
+// until something needs what they are about.
+static void defer_unsupported(struct msl_program *program) {
+    struct diagnostics *diagnostics = program->diagnostics;
+    uint32_t kept = 0;
+    bool defers = false;
+    ARRAY_FOR_EACH(item, &diagnostics->items) {
+        if (item->severity != DIAGNOSTIC_NOTE) {
+            defers = item->severity == DIAGNOSTIC_UNSUPPORTED;
+        }
+        if (defers) {
+            ARRAY_PUSH(program->arena, &program->deferred_faults, *item);
+        } else {
+            diagnostics->items.items[kept++] = *item;
+        }
+    }
+    diagnostics->items.count = kept;
+    diagnostics->unsupported_count = 0;
+}
+
+static void check_all(struct msl_request *request) {
+    struct msl_program *program = &request->library->program;
+    msl_repeat_messages(program, &program->deferred_faults);
+    ARRAY_FOR_EACH(unit, &program->units) {
+        msl_check_all_functions((*unit)->checker);
+    }
+    ARRAY_FOR_EACH(entry, &program->entries) {
+        if (!diagnostics_are_full(program->diagnostics)) {
+            msl_analyze_interface(&(struct msl_interface){&request->scratch, program, entry});
+            arena_release(&request->scratch);
+        }
+    }
+}
+
+static void create(struct msl_request *request) {
+    const struct creation *creation = request->context;
+    struct msl_library *library = request->library;
+    struct msl_identifiers *identifiers = msl_identifiers_create(&library->arena);
+    for (size_t i = 0; i < creation->source_count; i++) {
+        compile_source(library, identifiers, &creation->sources[i], &creation->options);
+    }
+    msl_link(&library->program);
+    msl_reflect_constants(&library->reflector, &library->program);
+    check_external_functions(&library->program);
+    if (library->diagnostics.error_count > 0) {
+        check_all(request); // The library is lost anyway, so say all that is wrong with it.
+    } else if (library->program.units.count == creation->source_count) {
+        defer_unsupported(&library->program);
+    }
+}
+
+struct msl_library *msl_library_create(const struct msl_source *sources, size_t source_count,
+                                       const struct msl_options *options,
+                                       const struct msl_listener *listener, pw_error *error) {
+    struct msl_library *library = memory_allocate(1, sizeof *library);
+    if (!library) {
+        error_out_of_memory(error);
+        return NULL;
+    }
+    struct creation creation = {sources, source_count,
+                                options ? *options : (struct msl_options){0}};
+    struct arena *arena = &library->arena;
+    pthread_mutex_init(&library->lock, NULL);
+    library->sources.arena = arena;
+    library->diagnostics = (struct diagnostics){.arena = arena, .sources = &library->sources};
+    library->program = (struct msl_program){.arena = arena, .diagnostics = &library->diagnostics};
+    library->reflector.arena = arena;
+    library->is_fast_math = !creation.options.precise_math;
+    struct msl_request request = {library, listener, error, .work = create, .context = &creation};
+    if (!msl_run_request(&request)) {
+        msl_library_destroy(library);
+        return NULL;
+    }
+    return library;
+}
+
+void msl_library_destroy(struct msl_library *library) {
+    if (library) {
+        pthread_mutex_destroy(&library->lock);
+        arena_release(&library->arena);
+        memory_free(library);
+    }
+}
+
+bool msl_library_check(struct msl_library *library, const struct msl_listener *listener,
+                       pw_error *error) {
+    return msl_run_request(&(struct msl_request){library, listener, error, .work = check_all});
+}
+
+size_t msl_entry_point_count(const struct msl_library *library) {
+    return library->program.entries.count;
+}
+
+const char *msl_entry_point_name(const struct msl_library *library, size_t entry_point) {
+    return library->program.entries.items[entry_point].name;
+}
+
+pw_function_type msl_entry_point_type(const struct msl_library *library, size_t entry_point) {
+    return msl_public_stage(library->program.entries.items[entry_point].function->stage);
+}
+
+bool msl_find_entry_point(const struct msl_library *library, const char *name,
+                          size_t *entry_point) {
+    const size_t *found = map_get(&library->program.entry_numbers, name, strlen(name));
+    if (found) {
+        *entry_point = *found;
+    }
+    return found != NULL;
+}
+
+const pw_function_constant *const *msl_function_constants(const struct msl_library *library,
+                                                          size_t *count) {
+    *count = library->reflector.constants.count;
+    return library->reflector.constants.items;
+}
+
+struct function_query {
+    const struct msl_program_entry *entry;
+    const pw_function_reflection *result;
+};
+
+static void reflect_entry_point(struct msl_request *request) {
+    struct function_query *query = request->context;
+    struct msl_library *library = request->library;
+    struct msl_interface interface = {&request->scratch, &library->program, query->entry};
+    if (msl_analyze_interface(&interface)) {
+        query->result = msl_reflect_interface(&library->reflector, &interface);
+        map_set_pointer(&library->arena, &library->reflections, query->entry,
+                        (void *)query->result);
+    }
+}
+
+const pw_function_reflection *msl_reflect_entry_point(struct msl_library *library,
+                                                      size_t entry_point,
+                                                      const struct msl_listener *listener,
+                                                      pw_error *error) {
+    struct function_query query = {&library->program.entries.items[entry_point]};
+    pthread_mutex_lock(&library->lock);
+    query.result = map_get_pointer(&library->reflections, query.entry);
+    pthread_mutex_unlock(&library->lock);
+    struct msl_request request = {library, listener, error, .work = reflect_entry_point,
+                                  .context = &query};
+    return query.result || msl_run_request(&request) ? query.result : NULL;
+}
+
+struct type_query {
+    const char *name;
+    const pw_type *result;
+};
+
+static void reflect_type(struct msl_request *request) {
+    struct type_query *query = request->context;
+    ARRAY_FOR_EACH(unit, &request->library->program.units) {
+        const struct msl_type *found = msl_find_type((*unit)->checker, query->name);
+        const pw_type *type =
+            found ? msl_public_type(&request->library->reflector, (*unit)->checker, found) : NULL;
+        if (!type || type->kind == PW_TYPE_KIND_OPAQUE) {
+            continue;
+        }
+        if (query->result && !msl_have_same_layout(query->result, type)) {
+            request->has_failed =
+                !error_set(request->error, PW_STATUS_INVALID, "type-ambiguous",
+                           "the files of the library have different types named '%s'; rename one",
+                           query->name);
+            return;
+        }
+        query->result = type;
+    }
+    if (!query->result) {
+        request->has_failed = !error_set(request->error, PW_STATUS_INVALID, "type-not-found",
+                                         "the library defines no type named '%s'", query->name);
+    }
+}
+
+const pw_type *msl_reflect_type(struct msl_library *library, const char *name, pw_error *error) {
+    struct type_query query = {name};
+    struct msl_request request = {library, NULL, error, .work = reflect_type, .context = &query};
+    return msl_run_request(&request) ? query.result : NULL;
+}
+
+struct lowering {
+    const struct msl_program_entry *entry;
+    struct msl_specialization specialization;
+    struct ir_shader *shader;
+    msl_missing_constants missing;
+};
+
+static void lower(struct msl_request *request) {
+    static const enum ir_stage stages[] = {[MSL_STAGE_VERTEX] = IR_STAGE_VERTEX,
+                                           [MSL_STAGE_FRAGMENT] = IR_STAGE_FRAGMENT,
+                                           [MSL_STAGE_KERNEL] = IR_STAGE_KERNEL};
+    struct lowering *lowering = request->context;
+    struct msl_program *program = &request->library->program;
+    struct msl_environment environment = {&request->scratch, program, &lowering->specialization};
+    struct msl_interface interface = {&request->scratch, program, lowering->entry, &environment};
+    if (!msl_analyze_interface(&interface)) {
+        return;
+    }
+    lowering->shader =
+        ir_shader_create(stages[lowering->entry->function->stage], lowering->entry->name);
+    if (!lowering->shader) {
+        request->has_failed = !error_out_of_memory(request->error);
+        return;
+    }
+    lowering->shader->is_fast_math = request->library->is_fast_math;
+    msl_lower(&interface, lowering->shader, &lowering->missing);
+}
+
+static void optimize(struct msl_request *request) {
+    struct lowering *lowering = request->context;
+    ir_optimize(lowering->shader);
+    const struct msl_variable *needed =
+        msl_find_needed_constant(lowering->shader, &lowering->missing);
+    if (needed && !lowering->specialization.constants_at_run_time) {
+        request->has_failed = !error_set(
+            request->error, PW_STATUS_INVALID, "function-constant-missing",
+            "'%s' uses the function constant '%s' (index %u), which has no value; give it one, or "
+            "test is_function_constant_defined(%s) first",
+            lowering->entry->name, needed->name, msl_function_constant_index(needed), needed->name);
+    } else {
+        request->has_failed = !ir_validate(lowering->shader, request->error);
+    }
+}
+
+struct ir_shader *msl_lower_entry_point(struct msl_library *library, size_t entry_point,
+                                        const struct msl_specialization *specialization,
+                                        const struct msl_listener *listener, pw_error *error) {
+    struct lowering lowering = {.entry = &library->program.entries.items[entry_point]};
+    if (specialization) {
+        lowering.specialization = *specialization;
+    }
+    struct msl_request request = {library,       listener,           error,
+                                  .work = lower, .finish = optimize, .context = &lowering};
+    if (!msl_run_request(&request)) {
+        ir_shader_destroy(lowering.shader);
+        return NULL;
+    }
+    return lowering.shader;
+}

@@ -1,0 +1,154 @@
+// Links translation units by name. Code is inlined across units only when it is lowered.
+#include "msl/program.h"
+
+#include <string.h>
+
+static const char *file_of(const struct msl_program *program, source_location location) {
+    struct source_position position = source_resolve(program->diagnostics->sources, location);
+    return position.file ? position.file->path : "<unknown>";
+}
+
+static void report_duplicate(struct msl_program *program, const char *name, source_location first,
+                             source_location second) {
+    diagnostics_error(program->diagnostics, second, "duplicate symbol '%s', defined in %s and %s",
+                      name, file_of(program, first), file_of(program, second));
+    diagnostics_note(program->diagnostics, first, "the first definition is here");
+}
+
+static source_location location_of(const struct msl_definition *definition) {
+    return definition->function ? definition->function->location : definition->variable->location;
+}
+
+static void add_symbol(struct msl_program *program, const char *name,
+                       struct msl_definition definition) {
+    struct map_entry *entry = map_insert(program->arena, &program->symbols, name, strlen(name));
+    const struct msl_definition *earlier = entry->value;
+    if (!earlier) {
+        entry->value = arena_copy(program->arena, &definition, sizeof definition);
+    } else if (earlier->checker != definition.checker) {
+        report_duplicate(program, name, location_of(earlier), location_of(&definition));
+    }
+}
+
+static void add_entry(struct msl_program *program, const struct msl_unit *unit,
+                      const struct msl_entry_point *point) {
+    struct map_entry *entry =
+        map_insert(program->arena, &program->entry_numbers, point->name, strlen(point->name));
+    if (entry->value) {
+        const size_t *earlier = entry->value;
+        report_duplicate(program, point->name, program->entries.items[*earlier].location,
+                         point->location);
+        return;
+    }
+    size_t number = program->entries.count;
+    entry->value = arena_copy(program->arena, &number, sizeof number);
+    ARRAY_PUSH(program->arena, &program->entries,
+               {point->name, point->location, unit->checker, point->function});
+}
+
+static bool has_binding(const struct msl_variable *variable) {
+    static const char *const names[] = {"buffer", "texture", "sampler", "threadgroup"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        if (msl_find_attribute(variable->attributes, names[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void add_unit(struct msl_program *program, const struct msl_unit *unit) {
+    ARRAY_FOR_EACH(point, &unit->entry_points) {
+        add_entry(program, unit, point);
+    }
+    ARRAY_FOR_EACH(global, &unit->globals) {
+        struct msl_definition definition = {.checker = unit->checker, .variable = *global};
+        if (has_binding(*global)) {
+            ARRAY_PUSH(program->arena, &program->bound, definition);
+        } else if ((*global)->link_name && (*global)->initializer) {
+            add_symbol(program, (*global)->link_name, definition);
+        }
+    }
+    if (program->units.count == 1) {
+        return;
+    }
+    ARRAY_FOR_EACH(item, &unit->functions) {
+        struct msl_function *function = *item;
+        if (function->is_external && function->has_definition &&
+            function->stage == MSL_STAGE_NONE) {
+            add_symbol(program, msl_function_signature(unit->checker, function),
+                       (struct msl_definition){.checker = unit->checker, .function = function});
+        }
+    }
+}
+
+void msl_link(struct msl_program *program) {
+    ARRAY_FOR_EACH(unit, &program->units) {
+        add_unit(program, *unit);
+    }
+}
+
+static bool resolve(const struct msl_program *program, const char *name,
+                    struct msl_definition *definition) {
+    const struct msl_definition *found = map_get(&program->symbols, name, strlen(name));
+    if (found) {
+        *definition = *found;
+    }
+    return found != NULL;
+}
+
+bool msl_resolve_function(const struct msl_program *program, struct msl_definition *definition) {
+    return resolve(program, msl_function_signature(definition->checker, definition->function),
+                   definition);
+}
+
+bool msl_resolve_variable(const struct msl_program *program, struct msl_definition *definition) {
+    const char *name = definition->variable->link_name;
+    return name && resolve(program, name, definition);
+}
+
+uint32_t msl_function_constant_index(const struct msl_variable *variable) {
+    const struct msl_attribute *attribute =
+        msl_find_attribute(variable->attributes, "function_constant");
+    return attribute->argument_count > 0 ? (uint32_t)attribute->arguments[0].integer : 0;
+}
+
+msl_messages msl_save_messages(struct msl_program *program, uint32_t first) {
+    msl_messages messages = {0};
+    for (uint32_t i = first; i < program->diagnostics->items.count; i++) {
+        ARRAY_PUSH(program->arena, &messages, program->diagnostics->items.items[i]);
+    }
+    return messages;
+}
+
+void msl_repeat_messages(struct msl_program *program, const msl_messages *messages) {
+    struct diagnostics *diagnostics = program->diagnostics;
+    ARRAY_FOR_EACH(message, messages) {
+        ARRAY_PUSH(diagnostics->arena, &diagnostics->items, *message);
+        diagnostics->error_count += message->severity == DIAGNOSTIC_ERROR;
+        diagnostics->unsupported_count += message->severity == DIAGNOSTIC_UNSUPPORTED;
+        diagnostics->warning_count += message->severity == DIAGNOSTIC_WARNING;
+    }
+}
+
+bool msl_require_body(struct msl_program *program, struct msl_checker *checker,
+                      struct msl_function *function) {
+    struct diagnostics *diagnostics = program->diagnostics;
+    uint32_t first = diagnostics->items.count;
+    if (msl_check_function(checker, function)) {
+        return true;
+    }
+    if (diagnostics->items.count > first) {
+        msl_messages messages = msl_save_messages(program, first);
+        map_set_pointer(program->arena, &program->function_faults, function,
+                        arena_copy(program->arena, &messages, sizeof messages));
+    }
+    if (!diagnostics_have_failed(diagnostics)) {
+        const msl_messages *saved = map_get_pointer(&program->function_faults, function);
+        msl_repeat_messages(program, saved ? saved : &program->deferred_faults);
+    }
+    if (!diagnostics_have_failed(diagnostics)) {
+        diagnostics_error(diagnostics, function->location,
+                          "'%s' has an error that was reported earlier", function->name);
+    }
+    return false;
+}

@@ -1,0 +1,89 @@
+// Runs a request on the compiler's own stack, and turns its diagnostics into an error.
+#include "base/error.h"
+#include "base/memory.h"
+#include "msl/library.h"
+#include <string.h>
+
+enum {
+    // Holds the deepest source that the limits allow. Pages that are not touched cost nothing.
+    STACK_SIZE = 128 << 20,
+};
+
+static void set_error(struct msl_request *request) {
+    const struct diagnostics *diagnostics = &request->library->diagnostics;
+    struct text text = {.arena = &request->scratch};
+    bool is_shown = false;
+    ARRAY_FOR_EACH(item, &diagnostics->items) {
+        if (item->severity != DIAGNOSTIC_NOTE) {
+            is_shown = item->severity != DIAGNOSTIC_WARNING;
+        }
+        size_t length = text.length;
+        if (is_shown) {
+            diagnostic_render(diagnostics->sources, item, false, &text);
+        }
+        if (text.length >= sizeof request->error->message && length > 0) {
+            text.length = length;
+            break;
+        }
+    }
+    bool is_invalid = diagnostics->error_count > 0;
+    int length =
+        (int)MINIMUM(text.length > 0 ? text.length - 1 : 0, sizeof request->error->message);
+    error_set(request->error, is_invalid ? PW_STATUS_INVALID : PW_STATUS_UNSUPPORTED,
+              is_invalid ? "shader-invalid" : "shader-unsupported", "%.*s", length,
+              text_string(&text));
+    request->has_failed = true;
+}
+
+static void work_and_report(void *context) {
+    struct msl_request *request = context;
+    struct diagnostics *diagnostics = &request->library->diagnostics;
+    diagnostics->items.count = 0;
+    diagnostics->error_count = 0;
+    diagnostics->unsupported_count = 0;
+    diagnostics->warning_count = 0;
+    request->work(request);
+    if (diagnostics_have_failed(diagnostics) && !request->has_failed) {
+        set_error(request);
+    }
+    if (request->listener && request->listener->report && diagnostics->items.count > 0) {
+        request->listener->report(request->listener->context, diagnostics);
+    }
+}
+
+static void finish(void *context) {
+    struct msl_request *request = context;
+    request->finish(request);
+}
+
+static void *run(void *context) {
+    struct msl_request *request = context;
+    struct msl_library *library = request->library;
+    pthread_mutex_lock(&library->lock);
+    bool had_memory = !library->is_broken && memory_guard(work_and_report, request);
+    library->is_broken = !had_memory;
+    pthread_mutex_unlock(&library->lock);
+    if (had_memory && !request->has_failed && request->finish) {
+        had_memory = memory_guard(finish, request);
+    }
+    if (!had_memory) {
+        request->has_failed = !error_out_of_memory(request->error);
+    }
+    return NULL;
+}
+
+bool msl_run_request(struct msl_request *request) {
+    pthread_attr_t attributes;
+    pthread_t thread;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, STACK_SIZE);
+    int failure = pthread_create(&thread, &attributes, run, request);
+    pthread_attr_destroy(&attributes);
+    if (failure) {
+        return error_set(request->error, PW_STATUS_OUT_OF_MEMORY, "out-of-memory",
+                         "cannot start the compiler's thread: %s", strerror(failure));
+    }
+    pthread_join(thread, NULL);
+    arena_release(&request->scratch);
+    return !request->has_failed;
+}
