@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cpu/jit/builder.h"
-#include "ir/ir.h"
+#include "ir/lanes.h"
 
 enum {
     CPU_MAX_OUTPUT_COMPONENTS = 8
@@ -12,6 +12,20 @@ enum {
 struct cpu_shader_options {
     bool validates;
     bool traces;
+};
+
+// Loads from threadgroup memory may read this many bytes past its end.
+enum {
+    CPU_THREADGROUP_PADDING = 2048
+};
+
+// What only a kernel has. Its function returns an i32: 0 once the SIMD-group has ended, or else the
+// number of the barrier at which it waits.
+struct cpu_kernel_site {
+    struct ir_lane_layout layout;
+    LLVMValueRef threadgroup_memory; // The kernel's own variables, then at 16 bytes its arguments.
+    LLVMValueRef frame;              // The SIMD-group's own memory, aligned to 64 bytes.
+    LLVMValueRef resume_at;          // 0 to start, or what the function returned last.
 };
 
 // Where a shader runs. In a fragment function, lanes 4q to 4q + 3 are the top left, top right,
@@ -36,14 +50,19 @@ struct cpu_shader_site {
     LLVMValueRef (*read)(struct cpu_builder *b, void *context,
                          const struct ir_instruction *instruction, const LLVMValueRef *operands);
     void *context;
+
+    // NULL in other stages. For a built-in with a lane pattern, `read` gives only the first lane.
+    const struct cpu_kernel_site *kernel;
 };
 
 struct cpu_shader_result {
     // By output and component: a float or an i32, scalar or vector. NULL if it is never set.
     LLVMValueRef (*outputs)[CPU_MAX_OUTPUT_COMPONENTS];
-    LLVMValueRef live; // The site's, less the lanes that discarded.
+    LLVMValueRef live;   // The site's, less the lanes that discarded.
+    uint32_t frame_size; // Kernels only.
 };
 
 // Leaves the builder in the block where the shader ends. When the watchdog stops a loop the shader
-// still ends there, with any outputs.
+// still ends there, with any outputs. A kernel's function is finished, and must until now have been
+// a single block.
 struct cpu_shader_result cpu_emit_shader(struct cpu_builder *b, const struct cpu_shader_site *site);

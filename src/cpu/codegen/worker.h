@@ -1,29 +1,35 @@
 // What a worker thread gives to the shaders that it runs during one command.
 #pragma once
 
+#include "cpu/codegen/routines.h"
 #include "cpu/device/device.h"
 
 struct cpu_findings;
-struct cpu_routines;
+struct cpu_races;
 
+// Its memory must be aligned to 64 bytes.
 struct cpu_shader_worker {
     // Set these two before calling generated code. What shaders print is sorted by `order`, then
     // by position, so make `order` rise from stage to stage and from draw to draw.
-    _Alignas(64) const struct ir_shader *shader;
+    const struct ir_shader *shader;
     uint64_t order;
 
     // The rest is for generated code and the routines that it calls.
-    const struct cpu_routines *routines;
+    cpu_routine *routines[CPU_ROUTINE_COUNT];
     const struct cpu_allocation *allocations;
     const struct cpu_texture *const *textures;
     const struct cpu_texture *null_texture;
     const atomic_uint *stop;
-    const struct backend_binding *bindings; // This and the next: only if there may be findings.
-    uint32_t position[3][32];
+    int32_t turns_left;       // How many more turns loops may take, once `stop` is set.
+    uint32_t stopped_loop;    // The site of the outermost loop that has turned since then.
+    uint32_t traced[3];       // The position to trace.
+    uint32_t position[3][32]; // This and the next: only if there may be findings.
+    const struct backend_binding *bindings;
     struct cpu_execution *execution;
     struct cpu_findings *findings; // NULL until there is one.
     struct cpu_races *races;       // While a kernel is validated.
     bool is_out_of_memory;
+    union cpu_scratch scratch;
 };
 
 // Allocates nothing, and cannot fail.
@@ -33,3 +39,6 @@ void cpu_shader_workers_begin(struct cpu_shader_worker *workers, uint32_t count,
 // Hands what all workers found and printed to the execution, in a fixed order, and releases it.
 // Fails only if memory ran out.
 bool cpu_shader_workers_end(struct cpu_shader_worker *workers, uint32_t count, pw_error *error);
+
+// The instruction that generated code calls `site`.
+const struct ir_instruction *cpu_instruction_at(const struct ir_shader *shader, uint32_t site);

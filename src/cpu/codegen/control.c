@@ -1,0 +1,305 @@
+// Structured control flow under masks.
+//
+// Where all lanes go the same way, a branch is a branch. Otherwise the construct "gathers" (see
+// ir/lanes.h): lanes that break add themselves to its mask of arrivals and their values to its
+// results, and control moves on to whichever lanes still have work, in the innermost construct
+// that gathers. Masks and results are variables, which LLVM turns into registers.
+#include "cpu/codegen/emitter.h"
+
+// Running this many pure instructions for nobody is cheaper than a branch that may be mispredicted.
+enum {
+    LONGEST_UNGUARDED_REGION = 16
+};
+
+struct cpu_construct {
+    const struct ir_instruction *instruction;
+    struct ir_construct_lanes lanes;
+    struct cpu_construct *outer;
+    LLVMValueRef *results;
+    LLVMValueRef arrived;
+    bool has_results; // Some BREAK to it has been emitted.
+    LLVMBasicBlockRef end;
+    LLVMBasicBlockRef waiting; // Where the next lanes are to run: `end`, or the else of an IF.
+    // Loops only.
+    LLVMValueRef *parameters;
+    LLVMValueRef turning; // The lanes that take the next turn.
+    LLVMBasicBlockRef header;
+};
+
+void cpu_emit_region(struct cpu_emitter *e, const struct ir_region *region) {
+    IR_FOR_EACH(at, region) {
+        cpu_emit_instruction(e, at);
+    }
+}
+
+static LLVMValueRef *make_variables(struct cpu_emitter *e, const struct ir_value *values,
+                                    uint32_t count) {
+    LLVMValueRef *variables = ARENA_ARRAY(e->b->arena, LLVMValueRef, count);
+    for (uint32_t i = 0; i < count; i++) {
+        LLVMTypeRef type = cpu_type_of(e->b, values[i].type);
+        type = ir_is_uniform(&e->lanes, &values[i]) ? type : cpu_lanes_of(type);
+        variables[i] = cpu_variable(e->b, type);
+        cpu_set(e->b, variables[i], llvm.ConstNull(type));
+    }
+    return variables;
+}
+
+static void pass_operands(struct cpu_emitter *e, const struct ir_instruction *at,
+                          const LLVMValueRef *variables) {
+    for (uint32_t i = 0; i < at->operand_count; i++) {
+        cpu_set(e->b, variables[i], cpu_operand(e, at, i));
+    }
+}
+
+// Where control goes when the running lanes have all left.
+static LLVMBasicBlockRef next_waiting(struct cpu_emitter *e) {
+    for (struct cpu_construct *construct = e->innermost; construct; construct = construct->outer) {
+        if (construct->lanes.gathers) {
+            return construct->waiting;
+        }
+    }
+    return e->exit;
+}
+
+static void continue_if_any(struct cpu_emitter *e) {
+    LLVMBasicBlockRef next = cpu_new_block(e->b);
+    cpu_branch(e->b, cpu_any(e->b, e->mask), CPU_EVEN, next, next_waiting(e));
+    cpu_enter(e->b, next);
+}
+
+// ---- Constructs
+
+static bool is_cheap(const struct ir_region *region) {
+    int cost = 0;
+    IR_FOR_EACH(at, region) {
+        if (!ir_opcode_is(at->opcode, IR_PURE | IR_TERMINATOR) ||
+            ++cost > LONGEST_UNGUARDED_REGION) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void emit_for_lanes(struct cpu_emitter *e, const struct ir_region *region, LLVMValueRef mask,
+                           LLVMBasicBlockRef next) {
+    e->innermost->waiting = next;
+    e->mask = mask;
+    if (!is_cheap(region)) {
+        continue_if_any(e);
+    }
+    cpu_emit_region(e, region);
+}
+
+static void emit_if(struct cpu_emitter *e, struct cpu_construct *construct) {
+    struct cpu_builder *b = e->b;
+    const struct ir_instruction *at = construct->instruction;
+    LLVMValueRef condition = cpu_operand(e, at, 0);
+    LLVMValueRef mask = e->mask;
+    LLVMBasicBlockRef otherwise = cpu_new_block(b);
+    if (!ir_is_uniform(&e->lanes, at->operands[0])) {
+        emit_for_lanes(e, at->body, cpu_and(b, mask, condition), otherwise);
+        cpu_enter(b, otherwise);
+        emit_for_lanes(e, at->otherwise, cpu_and(b, mask, cpu_not(b, condition)), construct->end);
+        return;
+    }
+    LLVMBasicBlockRef then = cpu_new_block(b);
+    cpu_branch(b, condition, CPU_EVEN, then, otherwise);
+    cpu_enter(b, then);
+    cpu_emit_region(e, at->body);
+    cpu_enter(b, otherwise);
+    e->mask = mask;
+    cpu_emit_region(e, at->otherwise);
+}
+
+static void emit_loop(struct cpu_emitter *e, struct cpu_construct *loop) {
+    struct cpu_builder *b = e->b;
+    const struct ir_instruction *at = loop->instruction;
+    loop->parameters = make_variables(e, at->parameters, at->operand_count);
+    pass_operands(e, at, loop->parameters);
+    loop->turning = cpu_variable(b, cpu_lanes_of(b->i1));
+    cpu_set(b, loop->turning, e->mask);
+    loop->header = cpu_new_block(b);
+    cpu_jump(b, loop->header);
+    cpu_enter(b, loop->header);
+    for (uint32_t i = 0; i < at->operand_count; i++) {
+        cpu_define(e, &at->parameters[i], cpu_get(b, loop->parameters[i]));
+    }
+    if (loop->lanes.gathers || loop->lanes.is_escaped) {
+        e->mask = cpu_get(b, loop->turning);
+    }
+    cpu_emit_region(e, at->body);
+}
+
+static void emit_construct(struct cpu_emitter *e, const struct ir_instruction *at) {
+    struct cpu_builder *b = e->b;
+    LLVMValueRef mask = e->mask;
+    struct cpu_construct construct = {
+        .instruction = at,
+        .lanes = e->lanes.constructs[at->id],
+        .outer = e->innermost,
+        .results = make_variables(e, at->results, at->result_count),
+        .end = cpu_new_block(b),
+    };
+    construct.waiting = construct.end;
+    if (construct.lanes.is_escaped) {
+        construct.arrived = cpu_variable(b, cpu_lanes_of(b->i1));
+        cpu_set(b, construct.arrived, cpu_bool(b, false));
+    }
+
+    e->innermost = &construct;
+    if (at->opcode == IR_IF) {
+        emit_if(e, &construct);
+    } else if (at->opcode == IR_LOOP) {
+        emit_loop(e, &construct);
+    } else {
+        cpu_emit_region(e, at->body);
+    }
+    e->innermost = construct.outer;
+
+    llvm.MoveBasicBlockAfter(construct.end, cpu_current_block(b));
+    cpu_enter(b, construct.end);
+    for (uint32_t i = 0; i < at->result_count; i++) {
+        cpu_define(e, &at->results[i], cpu_get(b, construct.results[i]));
+    }
+    e->mask = construct.arrived ? cpu_get(b, construct.arrived) : mask;
+    if (construct.arrived && construct.lanes.gathers) {
+        continue_if_any(e);
+    }
+}
+
+// ---- Terminators
+
+static void emit_break(struct cpu_emitter *e, const struct ir_instruction *at) {
+    struct cpu_builder *b = e->b;
+    struct cpu_construct *target = e->innermost;
+    bool may_repeat = target->instruction->opcode == IR_LOOP;
+    while (target->instruction != at->target) {
+        target = target->outer;
+        may_repeat |= target->instruction->opcode == IR_LOOP;
+    }
+    bool keeps_others = target->lanes.gathers && (target->has_results || may_repeat);
+    for (uint32_t i = 0; i < at->operand_count; i++) {
+        LLVMValueRef value = cpu_operand(e, at, i);
+        if (keeps_others) {
+            value = cpu_select(b, e->mask, value, cpu_get(b, target->results[i]));
+        }
+        cpu_set(b, target->results[i], value);
+    }
+    if (target->arrived) {
+        LLVMValueRef earlier = keeps_others ? cpu_get(b, target->arrived) : cpu_bool(b, false);
+        cpu_set(b, target->arrived, cpu_or(b, earlier, e->mask));
+    }
+    target->has_results = true;
+    cpu_jump(b, target->lanes.gathers ? next_waiting(e) : target->end);
+}
+
+// Ends the shader once the worker's turns have run out.
+static void emit_stopping(struct cpu_emitter *e, const struct ir_instruction *loop,
+                          LLVMBasicBlockRef next_turn) {
+    struct cpu_builder *b = e->b;
+    LLVMValueRef outermost = CPU_WORKER_MEMBER(e, stopped_loop);
+    LLVMValueRef site = cpu_i32(b, e->sites[loop->id]);
+    cpu_store(b, cpu_math(b, "llvm.umin", CPU_VALUES(cpu_load(b, b->i32, outermost), site)),
+              outermost);
+    LLVMValueRef counter = CPU_WORKER_MEMBER(e, turns_left);
+    LLVMValueRef turns = cpu_subtract(b, cpu_load(b, b->i32, counter), cpu_i32(b, 1));
+    cpu_store(b, turns, counter);
+    LLVMBasicBlockRef stopped = cpu_new_block(b);
+    cpu_branch(b, cpu_compare(b, LLVMIntSGT, turns, cpu_i32(b, 0)), CPU_LIKELY, next_turn, stopped);
+    cpu_enter(b, stopped);
+    cpu_call_routine(e, CPU_ROUTINE_STOPPED, loop, cpu_bool(b, true), 0);
+    cpu_jump(b, e->exit);
+}
+
+static void emit_continue(struct cpu_emitter *e, const struct ir_instruction *at) {
+    struct cpu_builder *b = e->b;
+    struct cpu_construct *loop = e->innermost;
+    LLVMValueRef flag = cpu_load_invariant(b, b->pointer, CPU_WORKER_MEMBER(e, stop));
+    LLVMValueRef stop = cpu_load(b, b->i32, flag);
+    llvm.SetVolatile(stop, true);
+    LLVMBasicBlockRef stopping = cpu_new_block(b);
+    LLVMBasicBlockRef next_turn = cpu_new_block(b);
+    cpu_branch(b, cpu_compare(b, LLVMIntEQ, stop, cpu_i32(b, 0)), CPU_LIKELY, next_turn, stopping);
+    cpu_enter(b, stopping);
+    emit_stopping(e, at->target, next_turn);
+
+    cpu_enter(b, next_turn);
+    pass_operands(e, at, loop->parameters);
+    cpu_set(b, loop->turning, e->mask);
+    cpu_jump(b, loop->header);
+}
+
+void cpu_emit_control(struct cpu_emitter *e, const struct ir_instruction *at) {
+    if (ir_opcode_is(at->opcode, IR_CONSTRUCT)) {
+        emit_construct(e, at);
+    } else if (at->opcode == IR_BREAK) {
+        emit_break(e, at);
+    } else if (at->opcode == IR_CONTINUE) {
+        emit_continue(e, at);
+    } else {
+        cpu_jump(e->b, next_waiting(e));
+    }
+}
+
+// ---- Instructions that need uniform operands
+
+static void emit_for_first_key(struct cpu_emitter *e, const struct ir_instruction *at,
+                               const LLVMValueRef *keys, cpu_keyed_emit *emit,
+                               const LLVMValueRef *variables) {
+    struct cpu_builder *b = e->b;
+    LLVMValueRef lane = cpu_intrinsic(b, "llvm.cttz", CPU_TYPES(b->i32),
+                                      CPU_VALUES(cpu_mask_to_bits(b, e->mask), cpu_bool(b, true)));
+    LLVMValueRef chosen[CPU_KEY_COUNT] = {0};
+    for (int i = 0; i < CPU_KEY_COUNT; i++) {
+        if (keys[i]) {
+            chosen[i] = cpu_lane(b, keys[i], lane);
+            e->mask = cpu_and(b, e->mask, cpu_compare(b, LLVMIntEQ, keys[i], chosen[i]));
+        }
+    }
+    LLVMValueRef results[4] = {0};
+    emit(e, at, chosen, results);
+    for (uint32_t i = 0; i < at->result_count; i++) {
+        cpu_set(b, variables[i], cpu_select(b, e->mask, results[i], cpu_get(b, variables[i])));
+    }
+}
+
+static void emit_key_loop(struct cpu_emitter *e, const struct ir_instruction *at,
+                          const LLVMValueRef *keys, cpu_keyed_emit *emit, LLVMValueRef *results) {
+    struct cpu_builder *b = e->b;
+    LLVMValueRef mask = e->mask;
+    LLVMValueRef *variables = make_variables(e, at->results, at->result_count);
+    LLVMValueRef remaining = cpu_variable(b, cpu_lanes_of(b->i1));
+    cpu_set(b, remaining, mask);
+    LLVMBasicBlockRef test = cpu_new_block(b);
+    cpu_jump(b, test);
+    cpu_enter(b, test);
+    LLVMValueRef unserved = cpu_get(b, remaining);
+    struct cpu_if more = cpu_if(b, cpu_any(b, unserved), CPU_EVEN);
+    e->mask = unserved;
+    emit_for_first_key(e, at, keys, emit, variables);
+    cpu_set(b, remaining, cpu_and(b, unserved, cpu_not(b, e->mask)));
+    cpu_jump(b, test);
+
+    cpu_enter(b, more.otherwise);
+    e->mask = mask;
+    for (uint32_t i = 0; i < at->result_count; i++) {
+        results[i] = cpu_get(b, variables[i]);
+    }
+}
+
+void cpu_emit_for_each_key(struct cpu_emitter *e, const struct ir_instruction *at,
+                           const LLVMValueRef keys[CPU_KEY_COUNT], cpu_keyed_emit *emit) {
+    bool varies = false;
+    for (int i = 0; i < CPU_KEY_COUNT; i++) {
+        varies |= keys[i] && cpu_is_vector(keys[i]);
+    }
+    LLVMValueRef results[4] = {0};
+    if (varies) {
+        emit_key_loop(e, at, keys, emit, results);
+    } else {
+        emit(e, at, keys, results);
+    }
+    for (uint32_t i = 0; i < at->result_count; i++) {
+        cpu_define(e, &at->results[i], results[i]);
+    }
+}

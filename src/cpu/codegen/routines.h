@@ -1,0 +1,108 @@
+// The C functions that generated code calls, and the memory through which it passes whole lanes.
+//
+// A `site` names an instruction by its place in program order. `lanes` has a bit for each lane.
+#pragma once
+
+#include "cpu/texture/texture.h"
+
+struct cpu_shader_worker;
+
+enum {
+    CPU_MAX_PRINTED_VALUES = 64,
+    CPU_UNKNOWN_SITE = -1,
+};
+
+// One value of each lane, packed at the value's own size.
+union cpu_lane_values {
+    _Alignas(64) uint8_t bytes[32 * 8];
+    int32_t narrow[32];
+    int64_t wide[32];
+};
+
+// Lane l touches `memory + start + index[l] * stride`, if that is inside the object.
+struct cpu_access {
+    union cpu_lane_values index;
+    union cpu_lane_values values[4];
+    uint8_t *memory;
+    int64_t start;
+    uint64_t before; // Bytes of the object that precede `memory`.
+    uint64_t size;   // Of the whole object.
+    // For reports only.
+    uint64_t address; // Of `memory`, as the shader sees it.
+    int32_t origin;   // The site that the pointer came from, or CPU_UNKNOWN_SITE.
+};
+
+enum cpu_index_kind {
+    CPU_INDEX_SIGNED,
+    CPU_INDEX_UNSIGNED,
+    CPU_INDEX_WIDE,
+};
+
+// The part of an access that is known when code is generated.
+union cpu_access_shape {
+    uint64_t bits;
+    struct {
+        uint32_t stride;
+        uint32_t index_kind : 2;
+        uint32_t element_size : 4;
+        uint32_t element_count : 3;
+        uint32_t is_write : 1;
+        uint32_t is_atomic : 1;
+        uint32_t operation : 4; // enum ir_operation, for an atomic.
+        uint32_t is_float : 1;
+        uint32_t is_shared : 1; // Other workers may touch the memory.
+        uint32_t rule : 4;      // The `enum cpu_rule` that leaving the object breaks.
+    };
+};
+
+union cpu_scratch {
+    struct cpu_access access;
+    struct cpu_texture_frame texture;
+    union cpu_lane_values values[CPU_MAX_PRINTED_VALUES];
+};
+
+typedef void cpu_routine(struct cpu_shader_worker *worker, uint32_t site, uint32_t lanes,
+                         uint64_t detail);
+
+enum cpu_routine_index {
+    // The detail of these is a `union cpu_access_shape`.
+    CPU_ROUTINE_LOAD,
+    CPU_ROUTINE_STORE,
+    CPU_ROUTINE_ATOMIC,
+    CPU_ROUTINE_CHECK_BOUNDS,
+    CPU_ROUTINE_CHECK_RACES,
+
+    CPU_ROUTINE_REPORT,        // The detail is an `enum cpu_rule`.
+    CPU_ROUTINE_CHECK_BARRIER, // The detail is the instruction's immediate.
+    CPU_ROUTINE_NOTE_RETURN,
+    CPU_ROUTINE_PRINT,
+    CPU_ROUTINE_STOPPED,
+    CPU_ROUTINE_COUNT,
+};
+
+// NOLINTBEGIN(bugprone-macro-parentheses): `lane` is a name being declared.
+#define CPU_FOR_EACH_LANE(lane, lanes)                               \
+    for (uint32_t lane##s_left = (lanes), lane;                      \
+         lane##s_left && (lane = __builtin_ctz(lane##s_left), true); \
+         lane##s_left &= lane##s_left - 1)
+// NOLINTEND(bugprone-macro-parentheses)
+
+static inline int64_t cpu_access_offset(const struct cpu_access *access,
+                                        union cpu_access_shape shape, uint32_t lane) {
+    uint64_t index =
+        shape.index_kind == CPU_INDEX_WIDE ? access->index.wide[lane] : access->index.narrow[lane];
+    index = shape.index_kind == CPU_INDEX_UNSIGNED ? (uint32_t)index : index;
+    return (int64_t)(access->start + index * shape.stride);
+}
+
+static inline bool cpu_access_is_inside(const struct cpu_access *access, int64_t offset,
+                                        uint32_t length) {
+    return access->size >= length && offset + access->before <= access->size - length;
+}
+
+// Lane by lane, for what the instruction set has no vector form of, and for the edges of objects.
+cpu_routine cpu_load_lanes;
+cpu_routine cpu_store_lanes;
+// Takes the operand in `values[0]` and the expected value in `values[1]`. Leaves the old one in
+// `values[2]`.
+cpu_routine cpu_update_lanes;

@@ -1,0 +1,245 @@
+// Loads and stores whose lanes fall into a few runs of memory: consecutive, strided, reversed,
+// repeated or in rows. Each run is one plain vector access, and shuffles move its elements to or
+// from their lanes. One scalar comparison bounds the whole access.
+#include "cpu/codegen/address.h"
+
+enum {
+    WIDEST_GAP = 32,     // Bytes. Skipping more than this costs more than starting another run.
+    MOST_ELEMENTS = 256, // In all runs together. Beyond it the shuffles cost more than gathers.
+    WIDEST_CLASS = 1 << 24,
+};
+
+static const struct ir_lane_pattern *pattern_of(struct cpu_emitter *e,
+                                                const struct cpu_address *address) {
+    return e->lanes.patterns[address->instruction->operands[0]->id];
+}
+
+static uint32_t next_power_of_two(uint32_t value) {
+    return value <= 1 ? 1 : 2U << (31 - __builtin_clz(value - 1));
+}
+
+static bool is_store(const struct cpu_address *address) {
+    return address->instruction->opcode == IR_STORE;
+}
+
+// Elsewhere masked stores are missing or slow, so only whole runs of all lanes are stored at once.
+static bool can_mask_stores(const struct cpu_builder *b) {
+    return b->isa == CPU_ISA_AVX512;
+}
+
+// ---- Finding runs
+
+static void sort_lanes(const struct ir_lane_pattern *pattern, int order[CPU_LANES]) {
+    for (int lane = 0; lane < CPU_LANES; lane++) {
+        int place = lane;
+        for (; place > 0; place--) {
+            int other = order[place - 1];
+            int by_class = pattern->class_of[other] - pattern->class_of[lane];
+            if (by_class < 0 ||
+                (by_class == 0 && pattern->offset[other] <= pattern->offset[lane])) {
+                break;
+            }
+            order[place] = other;
+        }
+        order[place] = lane;
+    }
+}
+
+// Adds a lane that lies at or beyond all those of its class so far.
+static bool add_lane(struct cpu_emitter *e, const struct cpu_address *address,
+                     struct cpu_runs *runs, int lane) {
+    const struct ir_lane_pattern *pattern = pattern_of(e, address);
+    int64_t size = ir_type_size(address->type);
+    struct cpu_run *run = runs->count ? &runs->runs[runs->count - 1] : NULL;
+    bool is_same_class = run && pattern->class_of[run->first_lane] == pattern->class_of[lane];
+    int first_lane = is_same_class ? run->first_lane : lane;
+    uint64_t distance = (uint64_t)pattern->offset[lane] - pattern->offset[first_lane];
+    if (distance > WIDEST_CLASS) {
+        return false;
+    }
+    int64_t offset = (int64_t)distance;
+    int64_t gap = is_same_class ? offset - run->offset - run->element_count * size : INT64_MAX;
+    if (gap < 0 && is_store(address)) {
+        return false;
+    }
+    int64_t widest_gap = is_store(address) && !can_mask_stores(e->b) ? 0 : WIDEST_GAP;
+    if (!run || gap > widest_gap || gap % size != 0) {
+        if (runs->count == CPU_MAX_RUNS) {
+            return false;
+        }
+        run = &runs->runs[runs->count++];
+        *run = (struct cpu_run){.first_lane = first_lane, .offset = offset};
+    }
+    runs->run_of[lane] = runs->count - 1;
+    runs->element[lane] = (offset - run->offset) / size;
+    run->element_count = runs->element[lane] + address->count;
+    runs->vector_length = MAXIMUM(runs->vector_length, next_power_of_two(run->element_count));
+    return true;
+}
+
+bool cpu_find_runs(struct cpu_emitter *e, const struct cpu_address *address,
+                   struct cpu_runs *runs) {
+    const struct ir_lane_pattern *pattern = pattern_of(e, address);
+    if (!pattern) {
+        return false;
+    }
+    int order[CPU_LANES];
+    sort_lanes(pattern, order);
+    *runs = (struct cpu_runs){0};
+    for (int i = 0; i < CPU_LANES; i++) {
+        if (!add_lane(e, address, runs, order[i])) {
+            return false;
+        }
+    }
+    return runs->vector_length * next_power_of_two(runs->count) <= MOST_ELEMENTS;
+}
+
+// ---- Bounds
+
+// How far the accesses go past the first lane of their class, in bytes.
+static uint64_t reach_of(const struct cpu_address *address, const struct cpu_runs *runs) {
+    // A load takes a whole vector. Threadgroup memory is padded for that, but a buffer is not.
+    bool counts_padding = !is_store(address) && address->space != IR_THREADGROUP_POINTER;
+    uint64_t reach = 0;
+    for (const struct cpu_run *run = runs->runs; run < runs->runs + runs->count; run++) {
+        uint64_t count = counts_padding ? runs->vector_length : run->element_count;
+        reach = MAXIMUM(reach, run->offset + count * ir_type_size(address->type));
+    }
+    return reach;
+}
+
+// Whether the last lane of the class is as far from the first as the pattern has it.
+static LLVMValueRef is_unwrapped(struct cpu_emitter *e, const struct cpu_address *address,
+                                 int first_lane, LLVMValueRef first) {
+    const struct ir_lane_pattern *pattern = pattern_of(e, address);
+    int last_lane = first_lane;
+    for (int lane = 0; lane < CPU_LANES; lane++) {
+        if (pattern->class_of[lane] == pattern->class_of[first_lane] &&
+            pattern->offset[lane] > pattern->offset[last_lane]) {
+            last_lane = lane;
+        }
+    }
+    LLVMValueRef distance = cpu_subtract(e->b, cpu_terms_in_lane(e, address, last_lane), first);
+    return cpu_compare(e->b, LLVMIntEQ, distance,
+                       cpu_i64(e->b, pattern->offset[last_lane] - pattern->offset[first_lane]));
+}
+
+// All that depends on the lanes comes first, since it seldom changes from turn to turn of a loop.
+LLVMValueRef cpu_runs_are_usable(struct cpu_emitter *e, const struct cpu_address *address,
+                                 const struct cpu_runs *runs) {
+    struct cpu_builder *b = e->b;
+    LLVMValueRef usable =
+        is_store(address) && !can_mask_stores(b) ? cpu_all(b, address->mask) : cpu_bool(b, true);
+    LLVMValueRef lowest = NULL;
+    LLVMValueRef highest = NULL;
+    for (const struct cpu_run *run = runs->runs; run < runs->runs + runs->count; run++) {
+        if (run->offset != 0) {
+            continue;
+        }
+        LLVMValueRef first = cpu_terms_in_lane(e, address, run->first_lane);
+        lowest = lowest ? cpu_math(b, "llvm.smin", CPU_VALUES(lowest, first)) : first;
+        highest = highest ? cpu_math(b, "llvm.smax", CPU_VALUES(highest, first)) : first;
+        if (pattern_of(e, address)->doubt != IR_LANES_EXACT) {
+            usable = cpu_and(b, usable, is_unwrapped(e, address, run->first_lane, first));
+        }
+    }
+    LLVMValueRef room = cpu_room_for(b, &address->object, reach_of(address, runs));
+    if (lowest != highest) {
+        room = cpu_math(b, "llvm.usub.sat", CPU_VALUES(room, cpu_subtract(b, highest, lowest)));
+    }
+    LLVMValueRef offset = cpu_add(b, cpu_add(b, lowest, address->object.before), address->start);
+    return cpu_and(b, usable, cpu_compare(b, LLVMIntULT, offset, room));
+}
+
+// ---- Moving the values
+
+static LLVMValueRef pointer_to(struct cpu_emitter *e, const struct cpu_address *address,
+                               const struct cpu_run *run) {
+    LLVMValueRef common = cpu_offset(e->b, address->object.memory, address->start);
+    return cpu_at(e->b, cpu_offset(e->b, common, cpu_terms_in_lane(e, address, run->first_lane)),
+                  run->offset);
+}
+
+// Picks the 32 `indices` from `elements`. LLVM handles a wide stride poorly, so while all of them
+// are even or all odd, that half is taken first. Other components then share that work.
+static LLVMValueRef pick(struct cpu_builder *b, LLVMValueRef elements, uint32_t length,
+                         int32_t *indices) {
+    int parity = indices[0] % 2;
+    bool can_halve = length > 2 * CPU_LANES;
+    for (int lane = 0; lane < CPU_LANES; lane++) {
+        can_halve &= indices[lane] % 2 == parity;
+    }
+    if (!can_halve) {
+        return cpu_shuffle(b, elements, NULL, indices, CPU_LANES);
+    }
+    int32_t half[MOST_ELEMENTS / 2];
+    for (uint32_t i = 0; i < length / 2; i++) {
+        half[i] = (int32_t)(2 * i) + parity;
+    }
+    for (int lane = 0; lane < CPU_LANES; lane++) {
+        indices[lane] /= 2;
+    }
+    return pick(b, cpu_shuffle(b, elements, NULL, half, length / 2), length / 2, indices);
+}
+
+void cpu_load_runs(struct cpu_emitter *e, const struct cpu_address *address,
+                   const struct cpu_runs *runs, LLVMValueRef *results) {
+    struct cpu_builder *b = e->b;
+    LLVMTypeRef type = llvm.VectorType(cpu_type_of(b, address->type), runs->vector_length);
+    uint32_t part_count = next_power_of_two(runs->count);
+    LLVMValueRef parts[CPU_MAX_RUNS];
+    for (uint32_t i = 0; i < part_count; i++) {
+        parts[i] = i < runs->count ? cpu_load(b, type, pointer_to(e, address, &runs->runs[i]))
+                                   : llvm.GetPoison(type);
+    }
+    LLVMValueRef elements = cpu_concatenate(b, parts, part_count);
+    for (uint32_t i = 0; i < address->count; i++) {
+        int32_t indices[CPU_LANES];
+        for (int lane = 0; lane < CPU_LANES; lane++) {
+            indices[lane] =
+                (int32_t)(runs->run_of[lane] * runs->vector_length + runs->element[lane] + i);
+        }
+        results[i] = pick(b, elements, part_count * runs->vector_length, indices);
+    }
+}
+
+// `values` holds the 32 lanes of each component in turn.
+static void store_run(struct cpu_emitter *e, const struct cpu_address *address,
+                      const struct cpu_runs *runs, uint32_t index, LLVMValueRef values) {
+    struct cpu_builder *b = e->b;
+    const struct cpu_run *run = &runs->runs[index];
+    uint32_t length = can_mask_stores(b) ? runs->vector_length : run->element_count;
+    int32_t sources[MOST_ELEMENTS];
+    int32_t owners[MOST_ELEMENTS];
+    for (uint32_t i = 0; i < length; i++) {
+        sources[i] = -1;
+        owners[i] = CPU_LANES; // A lane that is always off.
+    }
+    for (int lane = 0; lane < CPU_LANES; lane++) {
+        for (uint32_t i = 0; i < address->count && runs->run_of[lane] == index; i++) {
+            sources[runs->element[lane] + i] = (int32_t)i * CPU_LANES + lane;
+            owners[runs->element[lane] + i] = lane;
+        }
+    }
+    LLVMValueRef elements = cpu_shuffle(b, values, NULL, sources, length);
+    if (can_mask_stores(b)) {
+        LLVMValueRef mask = cpu_shuffle(b, address->mask, cpu_bool(b, false), owners, length);
+        cpu_store_masked(b, elements, pointer_to(e, address, run), mask);
+    } else {
+        cpu_store(b, elements, pointer_to(e, address, run));
+    }
+}
+
+void cpu_store_runs(struct cpu_emitter *e, const struct cpu_address *address,
+                    const struct cpu_runs *runs) {
+    uint32_t part_count = next_power_of_two(address->count);
+    LLVMValueRef parts[4];
+    for (uint32_t i = 0; i < part_count; i++) {
+        uint32_t operand = MINIMUM(i + 1, address->count);
+        parts[i] = cpu_widen(e->b, cpu_operand(e, address->instruction, operand));
+    }
+    LLVMValueRef values = cpu_concatenate(e->b, parts, part_count);
+    for (uint32_t i = 0; i < runs->count; i++) {
+        store_run(e, address, runs, i, values);
+    }
+}

@@ -1,0 +1,267 @@
+// Sets up the emitter, hands each instruction to the file that knows it, and emits the shader's
+// inputs and outputs.
+#include "cpu/codegen/emitter.h"
+
+#include "cpu/codegen/address.h"
+#include "cpu/validation/checks.h"
+
+// Recomputing an index takes at most this many instructions; the rest is read from vectors.
+enum {
+    RECOMPUTE_LIMIT = 24
+};
+
+// ---- Values
+
+LLVMTypeRef cpu_type_of(struct cpu_builder *b, enum ir_type type) {
+    return type == IR_F32 ? b->f32 : llvm.IntTypeInContext(b->context, ir_types[type].bits);
+}
+
+static LLVMValueRef constant_of(struct cpu_builder *b, enum ir_type type, uint64_t bits) {
+    LLVMTypeRef integer = llvm.IntTypeInContext(b->context, ir_types[type].bits);
+    return cpu_cast(b, LLVMBitCast, llvm.ConstInt(integer, bits & ir_type_mask(type), false),
+                    cpu_type_of(b, type));
+}
+
+LLVMValueRef cpu_value(struct cpu_emitter *e, const struct ir_value *value) {
+    return ir_is_constant(value) ? constant_of(e->b, value->type, value->bits)
+                                 : e->values[value->id];
+}
+
+LLVMValueRef cpu_operand(struct cpu_emitter *e, const struct ir_instruction *at, uint32_t index) {
+    bool is_present = index < at->operand_count && at->operands[index];
+    return is_present ? cpu_value(e, at->operands[index]) : NULL;
+}
+
+static LLVMValueRef offsets_of(struct cpu_emitter *e, const struct ir_value *value) {
+    const struct ir_lane_pattern *pattern = e->lanes.patterns[value->id];
+    LLVMValueRef lanes[CPU_LANES];
+    for (int lane = 0; lane < CPU_LANES; lane++) {
+        lanes[lane] = constant_of(e->b, value->type, pattern->offset[lane]);
+    }
+    return pattern->is_uniform ? lanes[0] : llvm.ConstVector(lanes, CPU_LANES);
+}
+
+static LLVMValueRef recompute(struct cpu_emitter *e, const struct ir_value *value, int lane,
+                              int *budget) {
+    LLVMValueRef whole = cpu_value(e, value);
+    const struct ir_lane_pattern *pattern = e->lanes.patterns[value->id];
+    if (!cpu_is_vector(whole) || llvm.IsConstant(whole) || !pattern ||
+        value->kind != IR_VALUE_RESULT) {
+        return cpu_lane(e->b, whole, cpu_i32(e->b, lane));
+    }
+    const struct ir_instruction *at = value->definition;
+    if (at->opcode == IR_BUILTIN) {
+        LLVMValueRef first = e->site->read(e->b, e->site->context, at, NULL);
+        return cpu_add(e->b, first, cpu_i32(e->b, pattern->offset[lane]));
+    }
+    if (!cpu_is_arithmetic(at->opcode) || --*budget < 0) {
+        return cpu_lane(e->b, whole, cpu_i32(e->b, lane));
+    }
+    LLVMValueRef operands[3] = {0};
+    for (uint32_t i = 0; i < at->operand_count; i++) {
+        operands[i] = recompute(e, at->operands[i], lane, budget);
+    }
+    return cpu_emit_arithmetic(e, at, operands);
+}
+
+LLVMValueRef cpu_value_in_lane(struct cpu_emitter *e, const struct ir_value *value, int lane) {
+    int budget = RECOMPUTE_LIMIT;
+    return recompute(e, value, lane, &budget);
+}
+
+void cpu_define(struct cpu_emitter *e, const struct ir_value *value, LLVMValueRef definition) {
+    e->values[value->id] = definition;
+    if (ir_pattern_is_constant(e->lanes.patterns[value->id])) {
+        e->values[value->id] = offsets_of(e, value);
+    } else if (ir_is_uniform(&e->lanes, value)) {
+        e->values[value->id] = cpu_value_in_lane(e, value, 0);
+    }
+}
+
+// ---- Services for the other files
+
+static LLVMValueRef live_lanes(struct cpu_emitter *e) {
+    return e->live ? cpu_get(e->b, e->live) : e->site->live;
+}
+
+LLVMValueRef cpu_writing_mask(struct cpu_emitter *e) {
+    LLVMValueRef live = live_lanes(e);
+    return live ? cpu_and(e->b, e->mask, live) : e->mask;
+}
+
+LLVMValueRef cpu_load_binding(struct cpu_emitter *e, uint32_t slot, size_t member,
+                              LLVMTypeRef type) {
+    int64_t offset = (int64_t)(slot * sizeof(struct backend_binding) + member);
+    return cpu_load_invariant(e->b, type, cpu_at(e->b, e->site->bindings, offset));
+}
+
+LLVMValueRef cpu_scratch_values(struct cpu_emitter *e, uint32_t index) {
+    size_t offset =
+        offsetof(struct cpu_shader_worker, scratch) + index * sizeof(union cpu_lane_values);
+    return cpu_at(e->b, e->site->worker, (int64_t)offset);
+}
+
+void cpu_call_routine(struct cpu_emitter *e, enum cpu_routine_index routine,
+                      const struct ir_instruction *at, LLVMValueRef mask, uint64_t detail) {
+    struct cpu_builder *b = e->b;
+    size_t entry = offsetof(struct cpu_shader_worker, routines) + routine * sizeof(cpu_routine *);
+    LLVMValueRef function = cpu_load(b, b->pointer, cpu_at(b, e->site->worker, (int64_t)entry));
+    cpu_call(b, function, b->nothing,
+             CPU_VALUES(e->site->worker, cpu_i32(b, e->sites[at->id]), cpu_mask_to_bits(b, mask),
+                        cpu_i64(b, (int64_t)detail)));
+}
+
+// ---- The shader's interface
+
+static LLVMValueRef read_input(struct cpu_emitter *e, const struct ir_instruction *at) {
+    const struct ir_lane_pattern *pattern = e->lanes.patterns[at->results->id];
+    if (ir_pattern_is_constant(pattern)) {
+        return offsets_of(e, at->results);
+    }
+    LLVMValueRef operands[] = {cpu_operand(e, at, 0), cpu_operand(e, at, 1)};
+    LLVMValueRef value = e->site->read(e->b, e->site->context, at, operands);
+    return pattern && !pattern->is_uniform ? cpu_add(e->b, value, offsets_of(e, at->results))
+                                           : value;
+}
+
+static void write_output(struct cpu_emitter *e, const struct ir_instruction *at) {
+    LLVMValueRef value = cpu_operand(e, at, 0);
+    LLVMValueRef variable = cpu_variable(e->b, llvm.TypeOf(value));
+    cpu_set(e->b, variable, value);
+    e->outputs[at->immediate.slot.index][at->immediate.slot.component] = variable;
+}
+
+// Such code never runs. It only has to keep LLVM from knowing the value.
+static LLVMValueRef unknown_constant(struct cpu_emitter *e, const struct ir_instruction *at) {
+    LLVMValueRef place = cpu_scratch_values(e, at->immediate.slot.index);
+    return cpu_load(e->b, cpu_type_of(e->b, at->results->type),
+                    cpu_at(e->b, place, at->immediate.slot.component * INT64_C(8)));
+}
+
+static void emit_interface(struct cpu_emitter *e, const struct ir_instruction *at) {
+    struct cpu_builder *b = e->b;
+    switch (at->opcode) {
+    case IR_LOCAL:
+    case IR_GLOBAL:
+    case IR_BINDING:
+        cpu_define(e, at->results, cpu_emit_origin(e, at));
+        break;
+    case IR_OUTPUT:
+        write_output(e, at);
+        break;
+    case IR_FUNCTION_CONSTANT:
+    case IR_FUNCTION_CONSTANT_DEFINED:
+        cpu_define(e, at->results, unknown_constant(e, at));
+        break;
+    case IR_DISCARD:
+        cpu_set(b, e->live, cpu_and(b, live_lanes(e), cpu_not(b, e->mask)));
+        break;
+    case IR_IS_HELPER:
+        cpu_define(e, at->results, cpu_not(b, cpu_writing_mask(e)));
+        break;
+    default:
+        cpu_define(e, at->results, read_input(e, at));
+    }
+}
+
+// ---- Instructions
+
+static void emit_operation(struct cpu_emitter *e, const struct ir_instruction *at) {
+    enum ir_opcode opcode = at->opcode;
+    if (cpu_is_arithmetic(opcode)) {
+        LLVMValueRef operands[] = {cpu_operand(e, at, 0), cpu_operand(e, at, 1),
+                                   cpu_operand(e, at, 2)};
+        cpu_define(e, at->results, cpu_emit_arithmetic(e, at, operands));
+    } else if (ir_opcode_is(opcode, IR_CONSTRUCT | IR_TERMINATOR)) {
+        cpu_emit_control(e, at);
+    } else if (opcode == IR_LOAD || opcode == IR_STORE || opcode == IR_ATOMIC) {
+        cpu_emit_memory(e, at);
+    } else if (opcode == IR_BARRIER || opcode == IR_FENCE) {
+        cpu_emit_barrier(e, at);
+    } else if (opcode == IR_LOG || opcode == IR_TRACE) {
+        cpu_emit_print(e, at);
+    } else if (ir_opcodes[opcode].operand_count == IR_TEXTURE_OPERAND_COUNT) {
+        cpu_emit_texture(e, at);
+    } else if (ir_opcode_is(opcode, IR_CROSS_LANE)) {
+        cpu_emit_cross_lane(e, at);
+    } else {
+        emit_interface(e, at);
+    }
+}
+
+void cpu_emit_instruction(struct cpu_emitter *e, const struct ir_instruction *at) {
+    if (e->validates) {
+        cpu_check_before(e, at);
+    }
+    emit_operation(e, at);
+    if (e->validates) {
+        cpu_mark_new_nans(e, at);
+    }
+}
+
+// Numbers the instructions and finds which values are used. Returns whether the shader prints.
+static bool survey(struct cpu_emitter *e) {
+    const struct ir_code *code = e->shader->code;
+    e->is_used = ARENA_ARRAY(e->b->arena, bool, code->value_count);
+    e->sites = ARENA_ARRAY(e->b->arena, uint32_t, code->instruction_count);
+    uint32_t count = 0;
+    bool prints = false;
+    for (const struct ir_instruction *at = code->body->first; at; at = ir_next_in_program(at)) {
+        e->sites[at->id] = count++;
+        prints |= at->opcode == IR_LOG || at->opcode == IR_TRACE;
+        for (uint32_t i = 0; i < at->operand_count; i++) {
+            if (at->operands[i]) {
+                e->is_used[at->operands[i]->id] = true;
+            }
+        }
+    }
+    return prints;
+}
+
+static struct cpu_shader_result collect_results(struct cpu_emitter *e) {
+    for (uint32_t i = 0; i < e->shader->outputs.count; i++) {
+        for (int component = 0; component < CPU_MAX_OUTPUT_COMPONENTS; component++) {
+            LLVMValueRef *output = &e->outputs[i][component];
+            // After the watchdog an output was never set, and the stage must still get some value.
+            *output = *output ? llvm.BuildFreeze(e->b->ir, cpu_get(e->b, *output), "") : NULL;
+        }
+    }
+    LLVMValueRef live = live_lanes(e);
+    return (struct cpu_shader_result){e->outputs, live ? live : e->site->mask};
+}
+
+struct cpu_shader_result cpu_emit_shader(struct cpu_builder *b,
+                                         const struct cpu_shader_site *site) {
+    const struct ir_shader *shader = site->shader;
+    struct ir_lane_layout layout = site->kernel ? site->kernel->layout : (struct ir_lane_layout){0};
+    struct cpu_emitter e = {
+        .b = b,
+        .site = site,
+        .shader = shader,
+        .lanes = ir_analyze_lanes(b->arena, shader, layout),
+        .values = ARENA_ARRAY(b->arena, LLVMValueRef, shader->code->value_count),
+        .mask = site->mask,
+        .exit = cpu_new_block(b),
+        .outputs = arena_allocate(b->arena, shader->outputs.count, sizeof *e.outputs),
+        .validates = site->options.validates,
+    };
+    if (survey(&e) || e.validates) {
+        cpu_begin_checks(&e);
+    }
+    if (shader->summary.discards) {
+        e.live = cpu_variable(b, cpu_lanes_of(b->i1));
+        cpu_set(b, e.live, site->live ? site->live : site->mask);
+    }
+    if (site->kernel) {
+        cpu_begin_resumable(&e);
+    }
+    cpu_place_variables(&e);
+    cpu_emit_region(&e, shader->code->body);
+    cpu_enter(b, e.exit);
+
+    struct cpu_shader_result result = collect_results(&e);
+    if (site->kernel) {
+        result.frame_size = cpu_finish_resumable(&e, e.thread_memory_size * CPU_LANES);
+    }
+    return result;
+}

@@ -1,0 +1,70 @@
+// Connects generated code to the device and to the running command.
+#include "cpu/codegen/worker.h"
+
+#include "cpu/validation/findings.h"
+#include "cpu/validation/races.h"
+#include <string.h>
+
+// A short loop inside an endless one nearly always sees the stop first. Loops therefore run on for
+// this many turns, which shows the one that is to blame.
+enum {
+    TURNS_AFTER_STOP = 1 << 14
+};
+
+const struct ir_instruction *cpu_instruction_at(const struct ir_shader *shader, uint32_t site) {
+    const struct ir_instruction *at = shader->code->body->first;
+    for (uint32_t i = 0; i < site; i++) {
+        at = ir_next_in_program(at);
+    }
+    return at;
+}
+
+static void name_stopped_loop(struct cpu_shader_worker *worker, uint32_t site, uint32_t lanes,
+                              uint64_t detail) {
+    (void)lanes;
+    (void)detail;
+    const struct ir_instruction *loop =
+        cpu_instruction_at(worker->shader, MINIMUM(site, worker->stopped_loop));
+    const struct ir_position *position = ir_user_position(loop->position);
+    if (position) {
+        backend_set_stopped_at(worker->execution->shared, worker->shader->name, position->file,
+                               position->line);
+    }
+    worker->stopped_loop = UINT32_MAX; // The next shader may be another.
+}
+
+static cpu_routine *const routines[CPU_ROUTINE_COUNT] = {
+    [CPU_ROUTINE_LOAD] = cpu_load_lanes,
+    [CPU_ROUTINE_STORE] = cpu_store_lanes,
+    [CPU_ROUTINE_ATOMIC] = cpu_update_lanes,
+    [CPU_ROUTINE_CHECK_BOUNDS] = cpu_check_bounds,
+    [CPU_ROUTINE_CHECK_RACES] = cpu_check_races,
+    [CPU_ROUTINE_REPORT] = cpu_report_lanes,
+    [CPU_ROUTINE_CHECK_BARRIER] = cpu_check_barrier,
+    [CPU_ROUTINE_NOTE_RETURN] = cpu_note_return,
+    [CPU_ROUTINE_PRINT] = cpu_print_lanes,
+    [CPU_ROUTINE_STOPPED] = name_stopped_loop,
+};
+
+void cpu_shader_workers_begin(struct cpu_shader_worker *workers, uint32_t count,
+                              struct cpu_execution *execution) {
+    const struct cpu_device *device = execution->device;
+    for (struct cpu_shader_worker *worker = workers; worker < workers + count; worker++) {
+        memset(worker, 0, offsetof(struct cpu_shader_worker, scratch));
+        memcpy(worker->routines, routines, sizeof routines);
+        worker->allocations = device->allocations;
+        worker->textures = device->textures;
+        worker->null_texture = &cpu_texture_null;
+        worker->stop = &execution->shared->stop;
+        worker->turns_left = TURNS_AFTER_STOP;
+        worker->stopped_loop = UINT32_MAX;
+        worker->traced[0] = device->options.trace_position.x;
+        worker->traced[1] = device->options.trace_position.y;
+        worker->traced[2] = device->options.trace_position.z;
+        worker->execution = execution;
+    }
+}
+
+bool cpu_shader_workers_end(struct cpu_shader_worker *workers, uint32_t count, pw_error *error) {
+    return cpu_findings_deliver(workers, count) || error_out_of_memory(error);
+}

@@ -1,0 +1,274 @@
+// Runs a dispatch. Workers take runs of whole threadgroups, so a barrier never waits for another
+// thread of the host: the worker just gives each SIMD-group a turn until all have ended.
+#include "cpu/compute/compute.h"
+
+#include "base/memory.h"
+#include "cpu/compute/kernel.h"
+#include "cpu/validation/races.h"
+#include <string.h>
+
+enum {
+    MAX_SIMDGROUPS = 32,
+    SHAPE_COUNT = 8, // Along each axis a threadgroup is whole, or the partial one at the far edge.
+    // Enough for workers to finish together, and few enough that each walks memory in order.
+    BATCHES_PER_WORKER = 32,
+};
+
+// What all threadgroups of one size have in common.
+struct shape {
+    uint32_t size[3];
+    cpu_kernel_function function;
+    uint32_t simdgroup_count;
+    struct cpu_simdgroup simdgroups[MAX_SIMDGROUPS];
+};
+
+struct launch {
+    const struct backend_dispatch *dispatch;
+    const struct ir_shader *kernel;
+    struct cpu_execution *execution;
+    struct cpu_threadgroup common;
+    uint64_t threadgroup_count;
+    uint64_t batch_size;
+    struct shape *shapes[SHAPE_COUNT]; // By a bit for each axis along which it is partial.
+
+    uint32_t worker_count;
+    struct cpu_shader_worker *workers;
+    size_t threadgroup_bytes;
+    size_t frame_bytes;
+    size_t bytes_per_worker;
+    uint8_t *memory; // For each worker: threadgroup memory, its padding, and frames.
+};
+
+// ---- Shapes
+
+static struct ir_lane_layout layout_for(const uint32_t size[3], const uint32_t full_size[3],
+                                        const uint32_t threadgroups[3]) {
+    uint32_t length = 0;
+    if (size[0] % CPU_LANES == 0 || size[1] * size[2] == 1) {
+        length = CPU_LANES;
+    } else if (CPU_LANES % size[0] == 0 && (size[2] == 1 || size[0] * size[1] % CPU_LANES == 0)) {
+        length = size[0];
+    } else {
+        return (struct ir_lane_layout){0};
+    }
+    bool is_aligned = (threadgroups[0] == 1 || full_size[0] % length == 0) &&
+                      (threadgroups[1] == 1 || full_size[1] % (CPU_LANES / length) == 0);
+    return (struct ir_lane_layout){length, is_aligned};
+}
+
+// If the kernel cannot see which threads share a SIMD-group, a partial threadgroup can be a whole
+// one with lanes switched off, and needs no code of its own.
+static bool sees_lanes(const struct ir_shader *kernel) {
+    return kernel->summary.uses_simdgroups || kernel->summary.uses_quads ||
+           kernel->summary.builtins >> IR_BUILTIN_THREAD_INDEX_IN_THREADGROUP != 0;
+}
+
+// Numbers threads as in a threadgroup of size `packing`, and keeps those inside the shape.
+static void place_threads(struct shape *shape, const uint32_t packing[3]) {
+    uint32_t count = packing[0] * packing[1] * packing[2];
+    shape->simdgroup_count = divide_rounding_up(count, CPU_LANES);
+    uint32_t position[3] = {0};
+    for (uint32_t thread = 0; thread < shape->simdgroup_count * CPU_LANES; thread++) {
+        struct cpu_simdgroup *group = &shape->simdgroups[thread / CPU_LANES];
+        uint32_t lane = thread % CPU_LANES;
+        bool is_inside = true;
+        for (int axis = 0; axis < 3; axis++) {
+            group->position[axis][lane] = position[axis];
+            is_inside &= position[axis] < shape->size[axis];
+        }
+        group->index = thread / CPU_LANES;
+        group->lanes = (lane ? group->lanes : 0) | (uint32_t)is_inside << lane;
+        for (int axis = 0; axis < 3 && ++position[axis] == packing[axis] && axis < 2; axis++) {
+            position[axis] = 0;
+        }
+    }
+}
+
+static bool prepare_shape(struct launch *launch, uint32_t partial_axes, pw_error *error) {
+    const struct cpu_threadgroup *common = &launch->common;
+    uint32_t size[3];
+    for (int axis = 0; axis < 3; axis++) {
+        uint32_t full = common->full_size[axis];
+        bool is_partial = partial_axes >> axis & 1;
+        size[axis] = is_partial ? common->threads_per_grid[axis] % full : full;
+        if (size[axis] == 0 || (!is_partial && common->threads_per_grid[axis] < full)) {
+            return true; // No threadgroup has this shape.
+        }
+    }
+    struct shape *shape = launch->shapes[partial_axes] = memory_allocate_aligned(64, sizeof *shape);
+    if (!shape) {
+        return error_out_of_memory(error);
+    }
+    memcpy(shape->size, size, sizeof size);
+    const uint32_t *packing = sees_lanes(launch->kernel) ? size : common->full_size;
+    place_threads(shape, packing);
+    const struct cpu_code *code = cpu_kernel_code(
+        launch->dispatch->pipeline, launch->execution->device,
+        layout_for(packing, common->full_size, common->threadgroups_per_grid), error);
+    if (code) {
+        shape->function = (cpu_kernel_function)code->functions[0];
+        launch->frame_bytes = MAXIMUM(launch->frame_bytes, code->facts[CPU_FACT_FRAME_SIZE]);
+    }
+    return code != NULL;
+}
+
+// ---- Running
+
+static void run_threadgroup(const struct launch *launch, struct cpu_shader_worker *worker,
+                            const struct cpu_threadgroup *threadgroup, const struct shape *shape) {
+    // Without barriers the SIMD-groups run one after another, and can share a frame.
+    size_t frame_step = launch->kernel->summary.has_threadgroup_barrier ? launch->frame_bytes : 0;
+    uint8_t *frames = threadgroup->memory + launch->threadgroup_bytes + CPU_THREADGROUP_PADDING;
+    uint32_t resume_at[MAX_SIMDGROUPS];
+    uint32_t running = 0;
+    for (uint32_t i = 0; i < shape->simdgroup_count; i++) {
+        resume_at[i] = 0;
+        running |= (shape->simdgroups[i].lanes ? 1U : 0U) << i;
+    }
+    while (running) {
+        CPU_FOR_EACH_LANE(index, running) {
+            if (worker->races) {
+                cpu_races_enter_simdgroup(worker->races, index, shape->simdgroups[index].lanes);
+            }
+            resume_at[index] = shape->function(launch->dispatch->bindings, worker, threadgroup,
+                                               &shape->simdgroups[index],
+                                               frames + index * frame_step, resume_at[index]);
+            running &= ~((resume_at[index] ? 0U : 1U) << index);
+        }
+        if (worker->races) {
+            cpu_races_end_round(worker->races);
+        }
+    }
+}
+
+static void run_at(const struct launch *launch, struct cpu_shader_worker *worker,
+                   struct cpu_threadgroup *threadgroup) {
+    uint32_t partial_axes = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        threadgroup->origin[axis] = threadgroup->position[axis] * threadgroup->full_size[axis];
+        uint32_t left = threadgroup->threads_per_grid[axis] - threadgroup->origin[axis];
+        partial_axes |= (left < threadgroup->full_size[axis] ? 1U : 0U) << axis;
+    }
+    const struct shape *shape = launch->shapes[partial_axes];
+    memcpy(threadgroup->size, shape->size, sizeof shape->size);
+    if (launch->threadgroup_bytes) {
+        // So that what a kernel reads there does not depend on which worker runs it.
+        memset(threadgroup->memory, 0, launch->threadgroup_bytes);
+    }
+    if (worker->races) {
+        const uint32_t *packing = sees_lanes(launch->kernel) ? shape->size : threadgroup->full_size;
+        cpu_races_begin_threadgroup(worker->races, threadgroup->origin, packing);
+    }
+    run_threadgroup(launch, worker, threadgroup, shape);
+    if (worker->races && !backend_should_stop(launch->execution->shared)) {
+        cpu_races_end_threadgroup(worker);
+    }
+}
+
+static void run_batch(void *context, uint32_t batch, uint32_t worker_index) {
+    const struct launch *launch = context;
+    struct cpu_shader_worker *worker = &launch->workers[worker_index];
+    worker->shader = launch->kernel;
+    if (launch->execution->device->options.shader_validation && !worker->races) {
+        worker->races = cpu_races_create(launch->kernel, launch->threadgroup_bytes);
+        worker->is_out_of_memory |= !worker->races;
+    }
+    struct cpu_threadgroup threadgroup = launch->common;
+    threadgroup.memory = launch->memory + worker_index * launch->bytes_per_worker;
+    const uint32_t *counts = threadgroup.threadgroups_per_grid;
+    uint32_t *position = threadgroup.position;
+    uint64_t first = batch * launch->batch_size;
+    position[0] = first % counts[0];
+    position[1] = first / counts[0] % counts[1];
+    position[2] = first / counts[0] / counts[1];
+    for (uint64_t left = MINIMUM(launch->batch_size, launch->threadgroup_count - first);
+         left && !worker->is_out_of_memory && !backend_should_stop(launch->execution->shared);
+         left--) {
+        run_at(launch, worker, &threadgroup);
+        for (int axis = 0; axis < 3 && ++position[axis] == counts[axis]; axis++) {
+            position[axis] = 0;
+        }
+    }
+}
+
+static bool run(struct launch *launch, pw_error *error) {
+    struct cpu_pool *pool = launch->execution->device->pool;
+    const uint32_t *size = launch->common.full_size;
+    size_t frame_count = launch->kernel->summary.has_threadgroup_barrier
+                             ? divide_rounding_up((uint64_t)size[0] * size[1] * size[2], CPU_LANES)
+                             : 1;
+    launch->threadgroup_bytes = align_up(align_up(launch->kernel->summary.threadgroup_size, 16) +
+                                             launch->dispatch->dynamic_threadgroup_size,
+                                         64);
+    launch->bytes_per_worker = align_up(launch->threadgroup_bytes + CPU_THREADGROUP_PADDING +
+                                            frame_count * launch->frame_bytes,
+                                        128);
+    launch->worker_count = cpu_pool_worker_count(pool);
+    launch->memory = memory_allocate_aligned(128, launch->worker_count * launch->bytes_per_worker);
+    launch->workers = memory_allocate_aligned(64, launch->worker_count * sizeof *launch->workers);
+    if (!launch->memory || !launch->workers) {
+        return error_out_of_memory(error);
+    }
+    launch->batch_size = divide_rounding_up(launch->threadgroup_count,
+                                            (uint64_t)launch->worker_count * BATCHES_PER_WORKER);
+    cpu_shader_workers_begin(launch->workers, launch->worker_count, launch->execution);
+    cpu_pool_for_each(pool, divide_rounding_up(launch->threadgroup_count, launch->batch_size),
+                      run_batch, launch);
+    for (uint32_t i = 0; i < launch->worker_count; i++) {
+        cpu_races_destroy(launch->workers[i].races);
+    }
+    return cpu_shader_workers_end(launch->workers, launch->worker_count, error);
+}
+
+// Reads indirect arguments, which no validation has seen.
+static bool measure_grid(struct launch *launch, uint64_t *thread_count, pw_error *error) {
+    const struct backend_dispatch *dispatch = launch->dispatch;
+    struct cpu_threadgroup *common = &launch->common;
+    memcpy(common->full_size, dispatch->threads_per_threadgroup, sizeof common->full_size);
+    memcpy(common->threads_per_grid, dispatch->threads, sizeof common->threads_per_grid);
+    memcpy(common->threadgroups_per_grid,
+           dispatch->indirect ? dispatch->indirect->memory : dispatch->threadgroups,
+           sizeof common->threadgroups_per_grid);
+    const uint32_t *counts = common->threadgroups_per_grid;
+    launch->threadgroup_count = *thread_count = counts[0] && counts[1] && counts[2];
+    bool overflows = false;
+    for (int axis = 0; axis < 3 && *thread_count; axis++) {
+        uint32_t *threads = &common->threads_per_grid[axis];
+        overflows |= dispatch->indirect &&
+                     __builtin_mul_overflow(counts[axis], common->full_size[axis], threads);
+        overflows |= __builtin_mul_overflow(*thread_count, *threads, thread_count);
+        launch->threadgroup_count *= counts[axis];
+    }
+    return !(overflows || *thread_count > INT64_MAX) ||
+           error_set(error, PW_STATUS_INVALID, "grid-too-large",
+                     "a dispatch of '%s' has %u x %u x %u threadgroups, which is more threads than "
+                     "can be numbered",
+                     launch->kernel->name, counts[0], counts[1], counts[2]);
+}
+
+bool cpu_dispatch_execute(struct cpu_execution *execution, const struct backend_dispatch *dispatch,
+                          pw_error *error) {
+    struct launch launch = {dispatch, dispatch->pipeline->kernel, execution};
+    uint64_t thread_count = 0;
+    if (!measure_grid(&launch, &thread_count, error)) {
+        return false;
+    }
+    if (thread_count == 0) {
+        return true;
+    }
+    bool succeeded = true;
+    for (uint32_t axes = 0; axes < SHAPE_COUNT && succeeded; axes++) {
+        succeeded = prepare_shape(&launch, axes, error);
+    }
+    succeeded = succeeded && run(&launch, error);
+    uint64_t *counters = backend_counters(execution->shared);
+    if (succeeded && counters) {
+        counters[PW_COUNTER_KERNEL_INVOCATIONS] += thread_count;
+    }
+    for (uint32_t axes = 0; axes < SHAPE_COUNT; axes++) {
+        memory_free(launch.shapes[axes]);
+    }
+    memory_free(launch.memory);
+    memory_free(launch.workers);
+    return succeeded;
+}

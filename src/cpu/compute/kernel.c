@@ -1,0 +1,122 @@
+// Builds the function around a kernel, and gives it the positions of its threads.
+#include "cpu/compute/kernel.h"
+
+// It has no padding.
+struct kernel_key {
+    struct ir_lane_layout layout;
+    struct cpu_shader_options options;
+};
+
+struct kernel_build {
+    const struct ir_shader *kernel;
+    struct kernel_key key;
+    LLVMValueRef threadgroup;
+    LLVMValueRef simdgroup;
+};
+
+static LLVMValueRef load_component(struct cpu_builder *b, LLVMValueRef record, size_t member,
+                                   uint32_t axis) {
+    return cpu_load_invariant(b, b->i32,
+                              cpu_at(b, record, (int64_t)(member + axis * sizeof(uint32_t))));
+}
+
+static LLVMValueRef local_position(struct cpu_builder *b, const struct kernel_build *build,
+                                   uint32_t axis, bool of_all_lanes) {
+    size_t offset = offsetof(struct cpu_simdgroup, position) + axis * sizeof(uint32_t[CPU_LANES]);
+    return cpu_load_invariant(b, of_all_lanes ? cpu_lanes_of(b->i32) : b->i32,
+                              cpu_at(b, build->simdgroup, (int64_t)offset));
+}
+
+static LLVMValueRef grid_position(struct cpu_builder *b, const struct kernel_build *build,
+                                  uint32_t axis, bool of_all_lanes) {
+    return cpu_add(
+        b, load_component(b, build->threadgroup, offsetof(struct cpu_threadgroup, origin), axis),
+        local_position(b, build, axis, of_all_lanes));
+}
+
+static LLVMValueRef read_builtin(struct cpu_builder *b, void *context,
+                                 const struct ir_instruction *at, const LLVMValueRef *operands) {
+    static const size_t members[IR_BUILTIN_COUNT] = {
+        [IR_BUILTIN_THREADGROUP_POSITION_IN_GRID] = offsetof(struct cpu_threadgroup, position),
+        [IR_BUILTIN_THREADS_PER_GRID] = offsetof(struct cpu_threadgroup, threads_per_grid),
+        [IR_BUILTIN_THREADS_PER_THREADGROUP] = offsetof(struct cpu_threadgroup, size),
+        [IR_BUILTIN_DISPATCH_THREADS_PER_THREADGROUP] = offsetof(struct cpu_threadgroup, full_size),
+        [IR_BUILTIN_THREADGROUPS_PER_GRID] =
+            offsetof(struct cpu_threadgroup, threadgroups_per_grid),
+        [IR_BUILTIN_GRID_SIZE] = offsetof(struct cpu_threadgroup, threads_per_grid),
+    };
+    (void)operands;
+    const struct kernel_build *build = context;
+    if (at->opcode != IR_BUILTIN) {
+        cpu_fail(b, PW_STATUS_UNSUPPORTED, "kernel-stage-input",
+                 "'%s' reads [[stage_in]], which kernels cannot do yet; read a buffer instead",
+                 build->kernel->name);
+        return at->results->type == IR_F32 ? cpu_f32(b, 0) : cpu_i32(b, 0);
+    }
+    uint32_t axis = at->immediate.slot.component;
+    bool is_irregular = build->key.layout.row_length == 0;
+    LLVMValueRef index =
+        load_component(b, build->simdgroup, offsetof(struct cpu_simdgroup, index), 0);
+    switch (at->immediate.slot.index) {
+    case IR_BUILTIN_THREAD_POSITION_IN_GRID:
+        return grid_position(b, build, axis, is_irregular);
+    case IR_BUILTIN_THREAD_POSITION_IN_THREADGROUP:
+        return local_position(b, build, axis, is_irregular);
+    case IR_BUILTIN_THREAD_INDEX_IN_THREADGROUP:
+        return cpu_multiply(b, index, cpu_i32(b, CPU_LANES));
+    case IR_BUILTIN_SIMDGROUP_INDEX_IN_THREADGROUP:
+        return index;
+    case IR_BUILTIN_GRID_ORIGIN:
+        return cpu_i32(b, 0);
+    default:
+        return load_component(b, build->threadgroup, members[at->immediate.slot.index], axis);
+    }
+}
+
+static void build_kernel(struct cpu_builder *b, void *context) {
+    struct kernel_build *build = context;
+    cpu_begin_function(
+        b, b->i32, CPU_TYPES(b->pointer, b->pointer, b->pointer, b->pointer, b->pointer, b->i32));
+    build->threadgroup = cpu_parameter(b, 2);
+    build->simdgroup = cpu_parameter(b, 3);
+    struct cpu_kernel_site kernel = {
+        .layout = build->key.layout,
+        .threadgroup_memory = cpu_load_invariant(
+            b, b->pointer, cpu_at(b, build->threadgroup, offsetof(struct cpu_threadgroup, memory))),
+        .frame = cpu_parameter(b, 4),
+        .resume_at = cpu_parameter(b, 5),
+    };
+    struct cpu_shader_site site = {
+        .shader = build->kernel,
+        .options = build->key.options,
+        .bindings = cpu_parameter(b, 0),
+        .worker = cpu_parameter(b, 1),
+        .mask = cpu_bits_to_mask(
+            b, load_component(b, build->simdgroup, offsetof(struct cpu_simdgroup, lanes), 0)),
+        .read = read_builtin,
+        .context = build,
+        .kernel = &kernel,
+    };
+    for (uint32_t axis = 0; axis < 3; axis++) {
+        site.position[axis] = grid_position(b, build, axis, true);
+    }
+    b->facts[CPU_FACT_FRAME_SIZE] = cpu_emit_shader(b, &site).frame_size;
+}
+
+bool cpu_compile_kernel(struct cpu_code *code, const struct cpu_device *device,
+                        const struct ir_shader *kernel, struct ir_lane_layout layout,
+                        pw_error *error) {
+    struct kernel_build build = {
+        .kernel = kernel,
+        .key = {layout, {device->options.shader_validation, device->options.traces}},
+    };
+    struct cpu_code_request request = {
+        .name = "kernel",
+        .shader = kernel,
+        .state = &build.key,
+        .state_size = sizeof build.key,
+        .build = build_kernel,
+        .context = &build,
+    };
+    return cpu_code_create(code, &request, error);
+}

@@ -1,0 +1,345 @@
+// Collects findings and printed lines while shaders run, and delivers them afterwards.
+#include "cpu/validation/findings.h"
+
+#include "base/memory.h"
+#include <stdlib.h>
+#include <string.h>
+
+// Past this many bytes, a worker drops the lines that sort last, which the log has no room for.
+enum {
+    PRINTED_BYTES_KEPT = BACKEND_TEXT_LIMIT + 4096
+};
+
+struct printed_line {
+    struct cpu_thread thread;
+    uint64_t sequence; // A thread runs on one worker, so this orders its own lines.
+    char *text;
+    uint32_t length;
+};
+
+struct printed_lines {
+    ARRAY(struct printed_line) lines;
+    size_t bytes;
+    bool is_full;
+    struct cpu_thread last_kept; // If it is full.
+};
+
+struct cpu_findings {
+    struct arena arena;
+    struct map by_place;
+    struct map instructions; // By shader and site.
+    struct printed_lines log;
+    struct printed_lines trace;
+    uint64_t sequence;
+    struct arena line_arena; // Emptied after each instruction that prints.
+};
+
+static int compare_numbers(uint64_t a, uint64_t b) {
+    return (a > b) - (a < b);
+}
+
+static int compare_threads(const struct cpu_thread *a, const struct cpu_thread *b) {
+    int order = compare_numbers(a->order, b->order);
+    for (int axis = 2; axis >= 0 && order == 0; axis--) {
+        order = compare_numbers(a->position[axis], b->position[axis]);
+    }
+    return order;
+}
+
+// Runs `work` with the worker's findings in place, and notes it if memory runs out.
+static void with_findings(struct cpu_shader_worker *worker, void (*work)(void *), void *context) {
+    if (!worker->findings) {
+        worker->findings = memory_allocate(1, sizeof *worker->findings);
+    }
+    if (!worker->findings || !memory_guard(work, context)) {
+        worker->is_out_of_memory = true;
+    }
+}
+
+// ---- Findings
+
+struct cpu_thread cpu_thread_in_lane(const struct cpu_shader_worker *worker, uint32_t lane) {
+    return (struct cpu_thread){
+        worker->order,
+        {worker->position[0][lane], worker->position[1][lane], worker->position[2][lane]},
+    };
+}
+
+struct cpu_finding cpu_finding_for(const struct cpu_shader_worker *worker, enum cpu_rule rule,
+                                   uint32_t site, uint32_t lanes, uint32_t *first_lane) {
+    struct cpu_finding finding = {
+        .rule = rule,
+        .site = site,
+        .shader = worker->shader,
+        .origin = CPU_UNKNOWN_SITE,
+        .other_site = CPU_UNKNOWN_SITE,
+    };
+    CPU_FOR_EACH_LANE(lane, lanes) {
+        struct cpu_thread thread = cpu_thread_in_lane(worker, lane);
+        if (finding.count++ == 0 || compare_threads(&thread, &finding.thread) < 0) {
+            finding.thread = thread;
+            *first_lane = lane;
+        }
+    }
+    return finding;
+}
+
+struct addition {
+    struct cpu_shader_worker *worker;
+    const struct cpu_finding *finding;
+};
+
+static void merge_finding(void *context) {
+    const struct addition *addition = context;
+    const struct cpu_finding *finding = addition->finding;
+    struct cpu_findings *findings = addition->worker->findings;
+    uint64_t place[] = {(uintptr_t)finding->shader, finding->site, finding->rule};
+    struct map_entry *entry =
+        map_insert(&findings->arena, &findings->by_place, place, sizeof place);
+    struct cpu_finding *known = entry->value;
+    if (!known) {
+        entry->value = arena_copy(&findings->arena, finding, sizeof *finding);
+        return;
+    }
+    uint64_t count = known->count + finding->count;
+    if (compare_threads(&finding->thread, &known->thread) < 0) {
+        *known = *finding;
+    }
+    known->count = count;
+}
+
+void cpu_add_finding(struct cpu_shader_worker *worker, const struct cpu_finding *finding) {
+    with_findings(worker, merge_finding, &(struct addition){worker, finding});
+}
+
+void cpu_report_lanes(struct cpu_shader_worker *worker, uint32_t site, uint32_t lanes,
+                      uint64_t detail) {
+    uint32_t lane = 0;
+    enum cpu_rule rule = (enum cpu_rule)(detail & ~CPU_REPORT_HAS_WIDE_VALUES);
+    struct cpu_finding finding = cpu_finding_for(worker, rule, site, lanes, &lane);
+    for (int i = 0; i < 2; i++) {
+        const union cpu_lane_values *values = &worker->scratch.values[i];
+        finding.values[i] =
+            detail & CPU_REPORT_HAS_WIDE_VALUES ? values->wide[lane] : values->narrow[lane];
+    }
+    cpu_add_finding(worker, &finding);
+}
+
+static const char *argument_with_buffer(const struct cpu_shader_worker *worker, uint64_t address) {
+    const struct ir_shader *shader = worker->shader;
+    for (uint32_t i = 0; i < shader->bindings.count && address; i++) {
+        const struct ir_binding *binding = &shader->bindings.items[i];
+        uint64_t bound = worker->bindings[backend_first_slot(shader, i)].value;
+        if (binding->kind == IR_BINDING_BUFFER && !((bound ^ address) >> CPU_POINTER_OFFSET_BITS)) {
+            return binding->name;
+        }
+    }
+    return NULL;
+}
+
+void cpu_check_bounds(struct cpu_shader_worker *worker, uint32_t site, uint32_t lanes,
+                      uint64_t detail) {
+    const struct cpu_access *access = &worker->scratch.access;
+    union cpu_access_shape shape = {detail};
+    uint32_t outside = 0;
+    CPU_FOR_EACH_LANE(lane, lanes) {
+        bool is_inside = cpu_access_is_inside(access, cpu_access_offset(access, shape, lane),
+                                              shape.element_size * shape.element_count);
+        outside |= (is_inside ? 0U : 1U) << lane;
+    }
+    if (!outside) {
+        return;
+    }
+    uint32_t lane = 0;
+    struct cpu_finding finding = cpu_finding_for(worker, shape.rule, site, outside, &lane);
+    finding.values[0] = cpu_access_offset(access, shape, lane);
+    finding.values[1] = (int64_t)(access->size - access->before);
+    finding.values[2] = (int64_t)access->address;
+    finding.origin = access->origin;
+    if (access->origin == CPU_UNKNOWN_SITE && finding.rule == CPU_RULE_BUFFER_BOUNDS) {
+        finding.argument = argument_with_buffer(worker, access->address);
+    }
+    cpu_add_finding(worker, &finding);
+}
+
+// ---- Printed lines
+
+static int compare_lines(const void *left, const void *right) {
+    const struct printed_line *a = left;
+    const struct printed_line *b = right;
+    int order = compare_threads(&a->thread, &b->thread);
+    return order ? order : compare_numbers(a->sequence, b->sequence);
+}
+
+static void sort_and_trim(struct printed_lines *printed) {
+    if (printed->lines.count == 0) {
+        return;
+    }
+    qsort(printed->lines.items, printed->lines.count, sizeof(struct printed_line), compare_lines);
+    while (printed->bytes - ARRAY_LAST(&printed->lines).length >= PRINTED_BYTES_KEPT) {
+        printed->bytes -= ARRAY_LAST(&printed->lines).length;
+        memory_free(ARRAY_LAST(&printed->lines).text);
+        printed->lines.count--;
+        printed->is_full = true;
+        printed->last_kept = ARRAY_LAST(&printed->lines).thread;
+    }
+}
+
+static void keep_line(struct cpu_findings *findings, struct printed_lines *printed,
+                      struct cpu_thread thread, const struct text *text) {
+    struct printed_line line = {thread, findings->sequence++, NULL, text->length};
+    ARRAY_PUSH(&findings->arena, &printed->lines, line);
+    printed->bytes += line.length;
+    ARRAY_LAST(&printed->lines).text = memory_copy_string(text_string(text));
+    if (!ARRAY_LAST(&printed->lines).text) {
+        memory_exhausted();
+    }
+    if (printed->bytes > PRINTED_BYTES_KEPT + PRINTED_BYTES_KEPT / 4) {
+        sort_and_trim(printed);
+    }
+}
+
+struct printing {
+    struct cpu_shader_worker *worker;
+    uint32_t site;
+    uint32_t lanes;
+};
+
+static const struct ir_instruction *printing_instruction(const struct printing *printing) {
+    struct cpu_findings *findings = printing->worker->findings;
+    uint64_t place[] = {(uintptr_t)printing->worker->shader, printing->site};
+    struct map_entry *entry =
+        map_insert(&findings->arena, &findings->instructions, place, sizeof place);
+    if (!entry->value) {
+        entry->value = (void *)cpu_instruction_at(printing->worker->shader, printing->site);
+    }
+    return entry->value;
+}
+
+static void print_lines(void *context) {
+    const struct printing *printing = context;
+    struct cpu_shader_worker *worker = printing->worker;
+    struct cpu_findings *findings = worker->findings;
+    const struct ir_instruction *at = printing_instruction(printing);
+    struct printed_lines *printed = at->opcode == IR_LOG ? &findings->log : &findings->trace;
+    CPU_FOR_EACH_LANE(lane, printing->lanes) {
+        struct cpu_thread thread = cpu_thread_in_lane(worker, lane);
+        if (printed->is_full && compare_threads(&thread, &printed->last_kept) >= 0) {
+            continue;
+        }
+        int64_t operands[CPU_MAX_PRINTED_VALUES];
+        for (uint32_t i = 0; i < MINIMUM(at->operand_count, CPU_MAX_PRINTED_VALUES); i++) {
+            operands[i] = worker->scratch.values[i].wide[lane];
+        }
+        struct text text = {.arena = &findings->line_arena};
+        if (at->opcode == IR_LOG) {
+            cpu_write_log_line(&text, at, operands);
+        } else {
+            cpu_write_trace_line(&text, at, operands);
+        }
+        keep_line(findings, printed, thread, &text);
+    }
+    arena_release(&findings->line_arena);
+}
+
+void cpu_print_lanes(struct cpu_shader_worker *worker, uint32_t site, uint32_t lanes,
+                     uint64_t detail) {
+    (void)detail;
+    with_findings(worker, print_lines, &(struct printing){worker, site, lanes});
+}
+
+// ---- Delivery
+
+struct delivery {
+    struct cpu_shader_worker *workers;
+    uint32_t count;
+    struct arena arena;
+};
+
+// The execution merges the findings of one place, and keeps the message of the first.
+static int compare_findings(const void *left, const void *right) {
+    const struct cpu_finding *a = left;
+    const struct cpu_finding *b = right;
+    int order = compare_numbers(a->thread.order, b->thread.order);
+    order = order ? order : compare_numbers(a->site, b->site);
+    order = order ? order : compare_numbers(a->rule, b->rule);
+    return order ? order : compare_threads(&a->thread, &b->thread);
+}
+
+static void deliver_reports(struct delivery *delivery) {
+    ARRAY(struct cpu_finding) all = {0};
+    for (uint32_t i = 0; i < delivery->count; i++) {
+        const struct cpu_findings *findings = delivery->workers[i].findings;
+        for (uint32_t slot = 0; findings && slot < findings->by_place.capacity; slot++) {
+            const struct cpu_finding *finding = findings->by_place.entries[slot].value;
+            if (finding) {
+                ARRAY_PUSH(&delivery->arena, &all, *finding);
+            }
+        }
+    }
+    if (all.count) {
+        qsort(all.items, all.count, sizeof *all.items, compare_findings);
+    }
+    ARRAY_FOR_EACH(finding, &all) {
+        pw_shader_report report = cpu_write_report(&delivery->arena, finding);
+        backend_add_report(delivery->workers->execution->shared, &report);
+    }
+}
+
+static void deliver_lines(struct delivery *delivery, bool is_trace) {
+    ARRAY(struct printed_line) all = {0};
+    for (uint32_t i = 0; i < delivery->count; i++) {
+        struct cpu_findings *findings = delivery->workers[i].findings;
+        if (findings) {
+            ARRAY_FOR_EACH(line, &(is_trace ? &findings->trace : &findings->log)->lines) {
+                ARRAY_PUSH(&delivery->arena, &all, *line);
+            }
+        }
+    }
+    if (all.count) {
+        qsort(all.items, all.count, sizeof *all.items, compare_lines);
+    }
+    ARRAY_FOR_EACH(line, &all) {
+        (is_trace ? backend_add_trace : backend_add_log)(delivery->workers->execution->shared,
+                                                         line->text, line->length);
+    }
+}
+
+static void deliver(void *context) {
+    deliver_reports(context);
+    deliver_lines(context, false);
+    deliver_lines(context, true);
+}
+
+static void release(struct cpu_findings *findings) {
+    ARRAY_FOR_EACH(line, &findings->log.lines) {
+        memory_free(line->text);
+    }
+    ARRAY_FOR_EACH(line, &findings->trace.lines) {
+        memory_free(line->text);
+    }
+    arena_release(&findings->line_arena);
+    arena_release(&findings->arena);
+    memory_free(findings);
+}
+
+bool cpu_findings_deliver(struct cpu_shader_worker *workers, uint32_t count) {
+    bool has_findings = false;
+    bool is_complete = true;
+    for (uint32_t i = 0; i < count; i++) {
+        has_findings |= workers[i].findings != NULL;
+        is_complete &= !workers[i].is_out_of_memory;
+    }
+    struct delivery delivery = {workers, count};
+    if (has_findings && is_complete) {
+        is_complete = memory_guard(deliver, &delivery);
+    }
+    arena_release(&delivery.arena);
+    for (uint32_t i = 0; i < count; i++) {
+        if (workers[i].findings) {
+            release(workers[i].findings);
+            workers[i].findings = NULL;
+        }
+    }
+    return is_complete;
+}

@@ -1,0 +1,80 @@
+// What shaders get wrong and what they print, collected by each worker on its own and put in order
+// afterwards, so that the result does not depend on which worker ran what.
+#pragma once
+
+#include "base/text.h"
+#include "cpu/codegen/worker.h"
+
+enum cpu_rule {
+    CPU_RULE_BUFFER_BOUNDS,
+    CPU_RULE_THREADGROUP_BOUNDS,
+    CPU_RULE_LOCAL_BOUNDS,
+    CPU_RULE_RACE,
+    CPU_RULE_DIVERGENT_BARRIER,
+    CPU_RULE_NULL_TEXTURE,
+    CPU_RULE_DIVERGENT_QUAD,
+    CPU_RULE_UNWRITTEN_READ,
+    CPU_RULE_SIGNED_OVERFLOW,
+    CPU_RULE_DIVISION_BY_ZERO,
+    CPU_RULE_DEPTH_PROMISE,
+    CPU_RULE_NAN_OUTPUT,
+    CPU_RULE_COUNT,
+};
+
+// A thread or a pixel, in the order in which they are reported.
+struct cpu_thread {
+    uint64_t order;
+    uint32_t position[3];
+};
+
+// One time that a rule was broken. What `values` hold depends on the rule.
+struct cpu_finding {
+    enum cpu_rule rule;
+    uint32_t site;
+    const struct ir_shader *shader;
+    struct cpu_thread thread;
+    int64_t values[3];
+    int32_t origin;             // The site of the variable or binding, or CPU_UNKNOWN_SITE.
+    const char *argument;       // Else the name of an argument that has the same buffer, or NULL.
+    int32_t other_site;         // Of the other access in a race, or of another barrier.
+    uint32_t other_position[3]; // Of the other thread.
+    uint64_t count;
+};
+
+// ---- findings.c
+
+struct cpu_thread cpu_thread_in_lane(const struct cpu_shader_worker *worker, uint32_t lane);
+
+// A finding for the first of `lanes` in reporting order, counted once for each.
+struct cpu_finding cpu_finding_for(const struct cpu_shader_worker *worker, enum cpu_rule rule,
+                                   uint32_t site, uint32_t lanes, uint32_t *first_lane);
+
+// Adds to the count of its rule and site. The details of the first thread are kept.
+void cpu_add_finding(struct cpu_shader_worker *worker, const struct cpu_finding *finding);
+
+// Takes two values for each lane from `scratch.values`, narrow unless the rule comes with this.
+enum {
+    CPU_REPORT_HAS_WIDE_VALUES = 0x100
+};
+cpu_routine cpu_report_lanes;
+cpu_routine cpu_check_bounds;
+// Runs a LOG or a TRACE, with its operands in `scratch.values`.
+cpu_routine cpu_print_lanes;
+
+// Returns false if memory ran out, now or earlier.
+bool cpu_findings_deliver(struct cpu_shader_worker *workers, uint32_t count);
+
+// ---- reports.c
+
+// The strings are in `arena`.
+pw_shader_report cpu_write_report(struct arena *arena, const struct cpu_finding *finding);
+
+// Appends "thread (1, 2, 0)", "pixel (1, 2)" or "vertex 1".
+void cpu_name_thread(struct text *text, enum ir_stage stage, const uint32_t position[3]);
+
+// ---- printing.c. An operand is an int64_t, or for a float the bits of a double.
+
+void cpu_write_log_line(struct text *text, const struct ir_instruction *at,
+                        const int64_t *operands);
+void cpu_write_trace_line(struct text *text, const struct ir_instruction *at,
+                          const int64_t *operands);

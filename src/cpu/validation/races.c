@@ -1,0 +1,354 @@
+// Every cell of threadgroup memory remembers its last write and two of its reads, each with a time.
+// The clock ticks at barriers, so two accesses are ordered if a barrier that covers both threads
+// came between their times. Nothing is cleared between threadgroups: old times are simply earlier.
+//
+// Reads far outnumber writes, and matter only if a write follows in the same round. So they wait in
+// a list, which a barrier usually throws away unread.
+#include "cpu/validation/races.h"
+
+#include "base/memory.h"
+#include "cpu/validation/findings.h"
+#include <string.h>
+
+enum {
+    LANES = 32,
+    MAX_SIMDGROUPS = 32,
+    LARGEST_CELL = 16,
+    WAITING_READS = 512,
+};
+
+struct touch {
+    uint32_t time;
+    uint32_t site : 21;
+    uint32_t thread : 10;
+    uint32_t is_atomic : 1;
+};
+
+struct cell_reads {
+    struct touch last;
+    struct touch other; // By another thread; by another SIMD-group, if one has read in this round.
+};
+
+struct waiting_read {
+    int32_t offsets[LANES];
+    uint32_t start;
+    uint32_t length;
+    uint32_t lanes;
+    struct touch first_lane;
+};
+
+struct simdgroup {
+    uint32_t lanes;
+    uint32_t synchronized_at;
+    uint32_t returned;
+    uint32_t waiting;      // The lanes at a barrier in this round.
+    uint32_t waiting_site; // Which barrier.
+    uint32_t missing;      // The lanes that were not at one that others reached.
+    uint32_t missed_site;  // The first such barrier.
+    uint32_t came_late;    // Those of `missing` that reached a barrier afterwards.
+};
+
+struct cpu_races {
+    uint32_t cell_shift;
+    uint32_t cell_count;
+    struct touch *writes;
+    struct cell_reads *reads;
+
+    uint32_t clock;
+    uint32_t began_at;
+    uint32_t reads_ordered_at;  // Any threadgroup barrier keeps a read from seeing later writes,
+    uint32_t writes_ordered_at; // but a write is published only by one that names this memory.
+    bool round_orders_writes;
+
+    uint32_t origin[3];
+    uint32_t size[3];
+    uint32_t current;
+    uint32_t simdgroup_count;
+    struct simdgroup simdgroups[MAX_SIMDGROUPS];
+
+    uint32_t waiting_count;
+    struct waiting_read waiting[WAITING_READS];
+};
+
+// The largest cell that no access of the kernel splits.
+static uint32_t cell_size_for(const struct ir_shader *kernel) {
+    uint32_t sizes = LARGEST_CELL;
+    for (const struct ir_instruction *at = kernel->code->body->first; at;
+         at = ir_next_in_program(at)) {
+        bool is_access = at->opcode == IR_LOAD || at->opcode == IR_STORE || at->opcode == IR_ATOMIC;
+        if (!is_access || at->operands[0]->type != IR_THREADGROUP_POINTER) {
+            continue;
+        }
+        uint32_t size = ir_type_size(at->result_count ? at->results->type : at->operands[1]->type);
+        if (at->opcode == IR_ATOMIC) {
+            sizes |= size;
+        } else {
+            sizes |= size * (at->result_count + at->operand_count - 1);
+            sizes |= MAXIMUM(at->immediate.access.alignment, size);
+        }
+    }
+    return sizes & -sizes;
+}
+
+struct cpu_races *cpu_races_create(const struct ir_shader *kernel, uint32_t size) {
+    struct cpu_races *races = memory_allocate(1, sizeof *races);
+    if (!races) {
+        return NULL;
+    }
+    races->cell_shift = __builtin_ctz(cell_size_for(kernel));
+    races->cell_count = (size >> races->cell_shift) + 4 * sizeof(uint64_t);
+    races->writes = memory_allocate(races->cell_count, sizeof *races->writes);
+    races->reads = memory_allocate(races->cell_count, sizeof *races->reads);
+    if (!races->writes || !races->reads) {
+        cpu_races_destroy(races);
+        return NULL;
+    }
+    return races;
+}
+
+void cpu_races_destroy(struct cpu_races *races) {
+    if (races) {
+        memory_free(races->writes);
+        memory_free(races->reads);
+        memory_free(races);
+    }
+}
+
+// ---- Threadgroups and rounds
+
+void cpu_races_begin_threadgroup(struct cpu_races *races, const uint32_t origin[3],
+                                 const uint32_t size[3]) {
+    if (races->clock > INT32_MAX) {
+        memset(races->writes, 0, races->cell_count * sizeof *races->writes);
+        memset(races->reads, 0, races->cell_count * sizeof *races->reads);
+        races->clock = 0;
+    }
+    races->began_at = races->reads_ordered_at = races->writes_ordered_at = ++races->clock;
+    races->round_orders_writes = false;
+    races->waiting_count = 0;
+    memcpy(races->origin, origin, sizeof races->origin);
+    memcpy(races->size, size, sizeof races->size);
+    races->simdgroup_count = divide_rounding_up((uint64_t)size[0] * size[1] * size[2], LANES);
+    memset(races->simdgroups, 0, races->simdgroup_count * sizeof *races->simdgroups);
+}
+
+void cpu_races_enter_simdgroup(struct cpu_races *races, uint32_t index, uint32_t lanes) {
+    races->current = index;
+    races->simdgroups[index].lanes = lanes;
+}
+
+void cpu_races_end_round(struct cpu_races *races) {
+    struct simdgroup *end = races->simdgroups + races->simdgroup_count;
+    const struct simdgroup *first = races->simdgroups;
+    while (first < end && !first->waiting) {
+        first++;
+    }
+    if (first == end) {
+        return;
+    }
+    uint32_t site = first->waiting_site;
+    for (struct simdgroup *group = races->simdgroups; group < end; group++) {
+        uint32_t present = group->waiting_site == site ? group->waiting : 0;
+        uint32_t missing = group->lanes & ~group->returned & ~present;
+        group->missed_site = group->missing ? group->missed_site : site;
+        group->missing |= missing;
+        group->came_late |= group->missing & group->waiting;
+        group->waiting = 0;
+    }
+    races->reads_ordered_at = ++races->clock;
+    races->writes_ordered_at = races->round_orders_writes ? races->clock : races->writes_ordered_at;
+    races->round_orders_writes = false;
+    races->waiting_count = 0;
+}
+
+static void locate(const struct cpu_races *races, uint32_t thread, uint32_t position[3]) {
+    for (int axis = 0; axis < 3; axis++) {
+        position[axis] = races->origin[axis] + thread % races->size[axis];
+        thread /= races->size[axis];
+    }
+}
+
+void cpu_races_end_threadgroup(struct cpu_shader_worker *worker) {
+    const struct cpu_races *races = worker->races;
+    for (uint32_t i = 0; i < races->simdgroup_count; i++) {
+        // Lanes run one side of a branch at a time, so some return only after a barrier's turn.
+        const struct simdgroup *group = &races->simdgroups[i];
+        uint32_t strays = (group->missing & ~group->returned) | group->came_late;
+        if (strays) {
+            uint32_t lane = 0;
+            struct cpu_finding finding = cpu_finding_for(worker, CPU_RULE_DIVERGENT_BARRIER,
+                                                         group->missed_site, strays, &lane);
+            locate(races, i * LANES + __builtin_ctz(strays), finding.thread.position);
+            cpu_add_finding(worker, &finding);
+        }
+    }
+}
+
+void cpu_check_barrier(struct cpu_shader_worker *worker, uint32_t site, uint32_t lanes,
+                       uint64_t detail) {
+    struct cpu_races *races = worker->races;
+    struct simdgroup *group = &races->simdgroups[races->current];
+    union ir_immediate immediate = {detail};
+    group->synchronized_at = ++races->clock;
+    if (immediate.barrier.scope == IR_SCOPE_THREADGROUP) {
+        group->waiting = lanes;
+        group->waiting_site = site;
+        races->round_orders_writes |= (immediate.barrier.memory & IR_MEMORY_THREADGROUP) != 0;
+    }
+}
+
+void cpu_note_return(struct cpu_shader_worker *worker, uint32_t site, uint32_t lanes,
+                     uint64_t detail) {
+    (void)site;
+    (void)detail;
+    worker->races->simdgroups[worker->races->current].returned |= lanes;
+}
+
+// ---- Accesses
+
+struct cell_range {
+    uint32_t first;
+    uint32_t end;
+};
+
+static struct cell_range cells_of(const struct cpu_races *races, uint32_t offset, uint32_t length) {
+    uint32_t first = offset >> races->cell_shift;
+    return (struct cell_range){first, first + (length >> races->cell_shift)};
+}
+
+static void record_waiting_reads(struct cpu_races *races) {
+    for (uint32_t i = 0; i < races->waiting_count; i++) {
+        const struct waiting_read *read = &races->waiting[i];
+        CPU_FOR_EACH_LANE(lane, read->lanes) {
+            struct touch touch = read->first_lane;
+            touch.thread += lane;
+            struct cell_range range =
+                cells_of(races, read->start + read->offsets[lane], read->length);
+            for (uint32_t cell = range.first; cell < range.end; cell++) {
+                struct cell_reads *reads = &races->reads[cell];
+                bool keeps_other = reads->other.time >= races->reads_ordered_at &&
+                                   reads->other.thread / LANES != touch.thread / LANES;
+                if (reads->last.thread != touch.thread && !keeps_other) {
+                    reads->other = reads->last;
+                }
+                reads->last = touch;
+            }
+        }
+    }
+    races->waiting_count = 0;
+}
+
+static inline bool conflicts(const struct cpu_races *races, struct touch earlier, struct touch now,
+                             uint32_t ordered_at) {
+    if (earlier.time < ordered_at || earlier.thread == now.thread ||
+        (earlier.is_atomic && now.is_atomic)) {
+        return false;
+    }
+    return earlier.thread / LANES != races->current ||
+           earlier.time >= races->simdgroups[races->current].synchronized_at;
+}
+
+// The usual read: all of it was written before the last barrier.
+static bool reads_settled_cells(const struct cpu_races *races, const struct waiting_read *read) {
+    uint32_t span = races->writes_ordered_at - races->began_at;
+    uint32_t greatest_age = 0;
+    for (uint32_t extra = 0; extra < read->length >> races->cell_shift; extra++) {
+        const struct touch *writes = races->writes + (read->start >> races->cell_shift) + extra;
+        for (int lane = 0; lane < LANES; lane++) {
+            uint32_t age = writes[read->offsets[lane] >> races->cell_shift].time - races->began_at;
+            greatest_age = MAXIMUM(greatest_age, age);
+        }
+    }
+    return greatest_age < span;
+}
+
+// What went wrong in one access.
+struct faults {
+    uint32_t racing;
+    uint32_t unwritten;
+    struct touch rivals[LANES];
+};
+
+static inline void check_cell(struct cpu_races *races, uint32_t cell, struct touch touch,
+                              bool reads, bool writes, struct faults *faults) {
+    uint32_t lane = touch.thread % LANES;
+    const struct touch *rival = NULL;
+    if (conflicts(races, races->writes[cell], touch, races->writes_ordered_at)) {
+        rival = &races->writes[cell];
+    } else if (writes &&
+               conflicts(races, races->reads[cell].other, touch, races->reads_ordered_at)) {
+        rival = &races->reads[cell].other;
+    } else if (writes &&
+               conflicts(races, races->reads[cell].last, touch, races->reads_ordered_at)) {
+        rival = &races->reads[cell].last;
+    }
+    if (rival) {
+        faults->racing |= 1U << lane;
+        faults->rivals[lane] = *rival;
+    }
+    if (reads && races->writes[cell].time < races->began_at) {
+        faults->unwritten |= 1U << lane;
+    }
+    if (writes) {
+        races->writes[cell] = touch;
+    }
+}
+
+static void report(struct cpu_shader_worker *worker, enum cpu_rule rule, uint32_t site,
+                   uint32_t lanes, const struct touch *rivals) {
+    uint32_t lane = 0;
+    struct cpu_finding finding = cpu_finding_for(worker, rule, site, lanes, &lane);
+    finding.values[0] = worker->scratch.access.index.narrow[lane];
+    finding.origin = worker->scratch.access.origin;
+    if (rivals) {
+        finding.other_site = rivals[lane].site;
+        locate(worker->races, rivals[lane].thread, finding.other_position);
+    }
+    cpu_add_finding(worker, &finding);
+}
+
+static void check_each_cell(struct cpu_shader_worker *worker, const struct waiting_read *access,
+                            union cpu_access_shape shape) {
+    struct cpu_races *races = worker->races;
+    bool reads = !shape.is_write || (shape.is_atomic && shape.operation != IR_OPERATION_STORE);
+    struct faults faults;
+    faults.racing = faults.unwritten = 0;
+    CPU_FOR_EACH_LANE(lane, access->lanes) {
+        struct touch touch = access->first_lane;
+        touch.thread += lane;
+        struct cell_range range =
+            cells_of(races, access->start + access->offsets[lane], access->length);
+        for (uint32_t cell = range.first; cell < range.end; cell++) {
+            check_cell(races, cell, touch, reads, shape.is_write, &faults);
+        }
+    }
+    if (faults.racing) {
+        report(worker, CPU_RULE_RACE, access->first_lane.site, faults.racing, faults.rivals);
+    }
+    if (faults.unwritten) {
+        report(worker, CPU_RULE_UNWRITTEN_READ, access->first_lane.site, faults.unwritten, NULL);
+    }
+}
+
+void cpu_check_races(struct cpu_shader_worker *worker, uint32_t site, uint32_t lanes,
+                     uint64_t detail) {
+    struct cpu_races *races = worker->races;
+    union cpu_access_shape shape = {detail};
+    if (!lanes) {
+        return;
+    }
+    if (shape.is_write || races->waiting_count == WAITING_READS) {
+        record_waiting_reads(races);
+    }
+    struct waiting_read *access = &races->waiting[races->waiting_count];
+    memcpy(access->offsets, worker->scratch.access.index.narrow, sizeof access->offsets);
+    access->start = (uint32_t)worker->scratch.access.start;
+    access->length = shape.element_size * shape.element_count;
+    access->lanes = lanes;
+    access->first_lane =
+        (struct touch){races->clock, site, races->current * LANES, shape.is_atomic};
+    if (shape.is_write || !reads_settled_cells(races, access)) {
+        check_each_cell(worker, access, shape);
+    }
+    races->waiting_count += !shape.is_write;
+}

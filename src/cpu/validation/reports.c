@@ -1,0 +1,253 @@
+// Puts a finding into words: where, what, in which thread, and through which calls.
+#include "cpu/validation/findings.h"
+
+#include "cpu/validation/nans.h"
+#include <inttypes.h>
+#include <string.h>
+
+struct writer {
+    struct text text;
+    const struct cpu_finding *finding;
+    const struct ir_instruction *at;
+};
+
+void cpu_name_thread(struct text *text, enum ir_stage stage, const uint32_t position[3]) {
+    if (stage == IR_STAGE_KERNEL) {
+        text_format(text, "thread (%u, %u, %u)", position[0], position[1], position[2]);
+    } else if (stage == IR_STAGE_FRAGMENT) {
+        text_format(text, "pixel (%u, %u)", position[0], position[1]);
+    } else {
+        text_format(text, "vertex %u of instance %u", position[0], position[1]);
+    }
+}
+
+static void name_place(struct text *text, const struct ir_position *position) {
+    position = ir_user_position(position);
+    if (position) {
+        text_format(text, "%s:%u:%u", position->file, position->line, position->column);
+    } else {
+        text_append(text, "an unknown place");
+    }
+}
+
+static void name_object(struct writer *writer) {
+    const struct cpu_finding *finding = writer->finding;
+    const char *name = finding->argument;
+    if (finding->origin != CPU_UNKNOWN_SITE) {
+        const struct ir_instruction *origin = cpu_instruction_at(finding->shader, finding->origin);
+        name = origin->opcode == IR_BINDING
+                   ? finding->shader->bindings.items[origin->immediate.slot.index].name
+                   : origin->immediate.variable->name;
+    }
+    if (name) {
+        text_format(&writer->text, "'%s'", name);
+    } else {
+        text_append(&writer->text, "what a pointer leads to");
+    }
+}
+
+static const char *verb_of(const struct ir_instruction *at) {
+    if (at->opcode == IR_ATOMIC) {
+        return "atomic access";
+    }
+    return at->opcode == IR_STORE ? "write" : "read";
+}
+
+static uint32_t length_of(const struct ir_instruction *at) {
+    uint32_t count = at->opcode == IR_STORE ? at->operand_count - 1 : MAXIMUM(at->result_count, 1);
+    return count * ir_type_size(at->result_count ? at->results->type : at->operands[1]->type);
+}
+
+// Gives the element too, if the source indexed an array.
+static void name_offset(struct writer *writer, int64_t offset) {
+    const struct ir_value *pointer = writer->at->operands[0];
+    while (ir_defined_by(pointer, IR_OFFSET)) {
+        pointer = pointer->definition->operands[0];
+    }
+    const struct ir_instruction *index = ir_defined_by(pointer, IR_INDEX);
+    int64_t stride = index ? index->immediate.index.stride : length_of(writer->at);
+    text_format(&writer->text, "byte %" PRId64, offset);
+    if (stride && (index || offset % stride == 0)) {
+        text_format(&writer->text, " (index %" PRId64 ")", offset / stride - (offset % stride < 0));
+    }
+}
+
+// ---- One function for each rule
+
+static void describe_bounds(struct writer *writer) {
+    const int64_t *values = writer->finding->values;
+    bool is_unnamed = writer->finding->origin == CPU_UNKNOWN_SITE && !writer->finding->argument;
+    if (is_unnamed && values[1] == 0) {
+        text_format(&writer->text, "%s out of bounds, through %s", verb_of(writer->at),
+                    values[2] ? "a pointer to nothing that is bound; if it came from an argument "
+                                "buffer, declare its buffer with use_resource"
+                              : "a null pointer");
+        return;
+    }
+    text_format(&writer->text, "%s out of bounds: %u bytes at ", verb_of(writer->at),
+                length_of(writer->at));
+    name_offset(writer, values[0]);
+    text_append(&writer->text, " of ");
+    name_object(writer);
+    text_format(&writer->text, ", which has %" PRId64 " bytes", values[1]);
+}
+
+static void describe_race(struct writer *writer) {
+    const struct cpu_finding *finding = writer->finding;
+    const struct ir_instruction *other = cpu_instruction_at(finding->shader, finding->other_site);
+    text_format(&writer->text, "race on threadgroup memory: no barrier separates this %s of ",
+                verb_of(writer->at));
+    name_object(writer);
+    text_append(&writer->text, " at ");
+    name_offset(writer, finding->values[0]);
+    text_format(&writer->text, " from the %s at ", verb_of(other));
+    name_place(&writer->text, other->position);
+    text_append(&writer->text, " by ");
+    cpu_name_thread(&writer->text, IR_STAGE_KERNEL, finding->other_position);
+}
+
+static void describe_barrier(struct writer *writer) {
+    text_append(&writer->text, "only some threads of the threadgroup reach this barrier; move it "
+                               "out of the branch or loop that the others skip");
+}
+
+static void describe_null_texture(struct writer *writer) {
+    const struct ir_instruction *binding =
+        ir_defined_by(writer->at->operands[IR_OPERAND_TEXTURE], IR_BINDING);
+    if (binding) {
+        text_format(&writer->text, "'%s' is a null texture",
+                    writer->finding->shader->bindings.items[binding->immediate.slot.index].name);
+    } else if (writer->finding->values[0]) {
+        text_append(&writer->text,
+                    "null texture: one from an argument buffer must be declared with "
+                    "use_resource");
+    } else {
+        text_append(&writer->text, "use of a null texture");
+    }
+}
+
+static void describe_quad(struct writer *writer) {
+    bool is_derivative = writer->at->operand_count == 1;
+    text_format(&writer->text,
+                "%s in a divergent quad: a neighbouring pixel does not run this line; move it out "
+                "of the branch%s",
+                is_derivative ? "derivative" : "implicit level of detail",
+                is_derivative ? "" : ", or give a level or gradients");
+}
+
+static void describe_unwritten(struct writer *writer) {
+    text_append(&writer->text, "read of uninitialised threadgroup memory: ");
+    name_offset(writer, writer->finding->values[0]);
+    text_append(&writer->text, " of ");
+    name_object(writer);
+    text_append(&writer->text, " was never written");
+}
+
+static void describe_overflow(struct writer *writer) {
+    static const char signs[IR_OPCODE_COUNT] = {
+        [IR_ADD] = '+', [IR_SUBTRACT] = '-', [IR_MULTIPLY] = '*', [IR_DIVIDE_SIGNED] = '/'};
+    text_format(&writer->text,
+                "signed overflow: %" PRId64 " %c %" PRId64 " does not fit in %d bits",
+                writer->finding->values[0], signs[writer->at->opcode], writer->finding->values[1],
+                ir_types[writer->at->results->type].bits);
+}
+
+static void describe_division(struct writer *writer) {
+    enum ir_opcode opcode = writer->at->opcode;
+    int64_t dividend = writer->finding->values[0];
+    text_append(&writer->text, "integer division by zero: ");
+    if (opcode == IR_DIVIDE_SIGNED || opcode == IR_REMAINDER_SIGNED) {
+        text_format(&writer->text, "%" PRId64, dividend);
+    } else {
+        text_format(&writer->text, "%" PRIu64, dividend & ir_type_mask(writer->at->results->type));
+    }
+    text_append(&writer->text, opcode <= IR_DIVIDE_UNSIGNED ? " / 0" : " % 0");
+}
+
+static double float_from(int64_t value) {
+    uint32_t bits = (uint32_t)value;
+    float number;
+    memcpy(&number, &bits, sizeof number);
+    return number;
+}
+
+static void describe_depth(struct writer *writer) {
+    text_format(&writer->text,
+                "broken promise of conservative depth: [[depth(%s)]] is %.9g where the "
+                "rasterised depth is %.9g",
+                writer->finding->shader->depth_promise == IR_DEPTH_GREATER ? "greater" : "less",
+                float_from(writer->finding->values[0]), float_from(writer->finding->values[1]));
+}
+
+static void describe_nan(struct writer *writer) {
+    const struct ir_shader *shader = writer->finding->shader;
+    const struct ir_instruction *at = writer->at;
+    const struct ir_instruction *binding = NULL;
+    if (at->opcode != IR_OUTPUT) {
+        binding = ir_defined_by(ir_pointer_base(at->operands[0]), IR_BINDING);
+    }
+    const char *name = binding ? shader->bindings.items[binding->immediate.slot.index].name : NULL;
+    name = at->opcode == IR_OUTPUT ? shader->outputs.items[at->immediate.slot.index].name : name;
+    bool is_named = name && name[0];
+    text_format(&writer->text, is_named ? "a NaN reaches '%s'" : "a NaN reaches %s",
+                is_named ? name : "an output");
+    struct cpu_nan_lines lines = cpu_find_nan_lines(writer->text.arena, shader);
+    const struct ir_position *line = cpu_line_of_nan(&lines, (uint32_t)writer->finding->values[0]);
+    if (line) {
+        text_format(&writer->text, "; it first came out of %s:%u", line->file, line->line);
+    } else {
+        text_append(&writer->text, "; it was already in the shader's inputs or constants");
+    }
+}
+
+static const struct {
+    const char *name;
+    bool is_error;
+    void (*describe)(struct writer *writer);
+} rules[CPU_RULE_COUNT] = {
+    [CPU_RULE_BUFFER_BOUNDS] = {"buffer-out-of-bounds", true, describe_bounds},
+    [CPU_RULE_THREADGROUP_BOUNDS] = {"threadgroup-out-of-bounds", true, describe_bounds},
+    [CPU_RULE_LOCAL_BOUNDS] = {"local-out-of-bounds", true, describe_bounds},
+    [CPU_RULE_RACE] = {"threadgroup-race", true, describe_race},
+    [CPU_RULE_DIVERGENT_BARRIER] = {"divergent-barrier", true, describe_barrier},
+    [CPU_RULE_NULL_TEXTURE] = {"null-texture", true, describe_null_texture},
+    [CPU_RULE_DIVERGENT_QUAD] = {"divergent-quad", false, describe_quad},
+    [CPU_RULE_UNWRITTEN_READ] = {"unwritten-read", false, describe_unwritten},
+    [CPU_RULE_SIGNED_OVERFLOW] = {"signed-overflow", false, describe_overflow},
+    [CPU_RULE_DIVISION_BY_ZERO] = {"division-by-zero", false, describe_division},
+    [CPU_RULE_DEPTH_PROMISE] = {"depth-promise", false, describe_depth},
+    [CPU_RULE_NAN_OUTPUT] = {"nan-output", false, describe_nan},
+};
+
+static void list_calls(struct text *text, const struct ir_position *position) {
+    for (; position && position->caller; position = position->caller) {
+        const struct ir_position *call = position->caller;
+        text_format(text, "\n  in '%s', called at %s:%u:%u", position->function, call->file,
+                    call->line, call->column);
+    }
+}
+
+pw_shader_report cpu_write_report(struct arena *arena, const struct cpu_finding *finding) {
+    const struct ir_shader *shader = finding->shader;
+    struct writer writer = {{.arena = arena}, finding, cpu_instruction_at(shader, finding->site)};
+    const struct ir_position *position = ir_user_position(writer.at->position);
+    name_place(&writer.text, position);
+    text_append(&writer.text, rules[finding->rule].is_error ? ": error: " : ": warning: ");
+    rules[finding->rule].describe(&writer);
+    list_calls(&writer.text, position);
+    text_format(&writer.text, "\n  in '%s', first for ", shader->name);
+    cpu_name_thread(&writer.text, shader->stage, finding->thread.position);
+
+    const uint32_t *thread = finding->thread.position;
+    return (pw_shader_report){
+        .is_error = rules[finding->rule].is_error,
+        .rule = rules[finding->rule].name,
+        .message = text_string(&writer.text),
+        .file = position ? position->file : NULL,
+        .line = position ? position->line : 0,
+        .column = position ? position->column : 0,
+        .function = shader->name,
+        .position = {thread[0], thread[1], thread[2]},
+        .count = finding->count,
+    };
+}

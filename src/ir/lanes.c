@@ -1,0 +1,499 @@
+// Works out lane patterns in program order. A loop's parameter is first assumed to keep the pattern
+// that it starts with, and a construct to be left by all lanes together. Whenever either proves
+// wrong the walk is repeated; assumptions are only ever dropped, so it ends.
+#include "ir/lanes.h"
+
+#include "ir/fold.h"
+#include <string.h>
+
+typedef const struct ir_lane_pattern *pattern_ref;
+
+struct analysis {
+    struct arena *arena;
+    const struct ir_shader *shader;
+    struct ir_lane_layout layout;
+    struct ir_lanes lanes;
+    struct map interned;
+    pattern_ref uniform;
+    bool *is_varying; // By value id: a parameter or a construct's result that has no pattern.
+    bool *is_reached; // By instruction id: this walk has seen a BREAK to the construct.
+    bool changed;
+};
+
+// ---- Making patterns
+
+static bool offsets_follow_classes(pattern_ref pattern) {
+    int64_t offset_of_class[IR_MAX_LANE_CLASSES];
+    for (int lane = 0; lane < IR_LANE_COUNT; lane++) {
+        offset_of_class[pattern->class_of[lane]] = pattern->offset[lane];
+    }
+    for (int lane = 0; lane < IR_LANE_COUNT; lane++) {
+        if (pattern->offset[lane] != offset_of_class[pattern->class_of[lane]]) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static pattern_ref intern(struct analysis *analysis, struct ir_lane_pattern *pattern,
+                          enum ir_type type) {
+    for (int lane = 0; lane < IR_LANE_COUNT; lane++) {
+        pattern->offset[lane] = ir_bits_to_signed(type, pattern->offset[lane] & ir_type_mask(type));
+    }
+    if (pattern->zero_bits >= ir_types[type].bits && pattern->doubt == IR_LANES_EXACT) {
+        pattern->zero_bits = IR_ALL_ZERO_BITS;
+        pattern->class_count = 1;
+        memset(pattern->class_of, 0, sizeof pattern->class_of);
+    } else {
+        pattern->zero_bits = MINIMUM(pattern->zero_bits, IR_ALL_ZERO_BITS - 1);
+    }
+    pattern->is_uniform = pattern->class_count == 1 && offsets_follow_classes(pattern) &&
+                          pattern->doubt != IR_LANES_MAY_WRAP_UNEQUALLY;
+    return map_insert(analysis->arena, &analysis->interned, pattern, sizeof *pattern)->key;
+}
+
+// Lane l is an unknown base plus l / divisor % modulus.
+static pattern_ref staircase(struct analysis *analysis, int divisor, int modulus, int zero_bits) {
+    struct ir_lane_pattern pattern = {.class_count = 1, .zero_bits = zero_bits};
+    for (int lane = 0; lane < IR_LANE_COUNT; lane++) {
+        pattern.offset[lane] = lane / divisor % modulus;
+    }
+    return intern(analysis, &pattern, IR_I32);
+}
+
+static pattern_ref pattern_of(struct analysis *analysis, const struct ir_value *value) {
+    pattern_ref *known = &analysis->lanes.patterns[value->id];
+    if (ir_is_constant(value) && !*known) {
+        struct ir_lane_pattern pattern = {.class_count = 1, .zero_bits = IR_ALL_ZERO_BITS};
+        for (int lane = 0; lane < IR_LANE_COUNT; lane++) {
+            pattern.offset[lane] = (int64_t)value->bits;
+        }
+        *known = intern(analysis, &pattern, value->type);
+    }
+    return *known;
+}
+
+// Keeps only the differences within each class, which is what survives adding a uniform value.
+static pattern_ref loosen(struct analysis *analysis, pattern_ref pattern, enum ir_type type) {
+    if (!pattern || pattern->is_uniform) {
+        return pattern ? analysis->uniform : NULL;
+    }
+    struct ir_lane_pattern loose = *pattern;
+    loose.zero_bits = 0;
+    for (int lane = 0; lane < IR_LANE_COUNT; lane++) {
+        int first = 0;
+        while (pattern->class_of[first] != pattern->class_of[lane]) {
+            first++;
+        }
+        loose.offset[lane] = (int64_t)((uint64_t)pattern->offset[lane] - pattern->offset[first]);
+    }
+    return intern(analysis, &loose, type);
+}
+
+// Puts lanes in one class if they share a class in all operands, and an offset too if asked.
+// Returns false if that makes too many classes.
+static bool refine(struct ir_lane_pattern *result, const pattern_ref *operands, uint32_t count,
+                   bool by_offset) {
+    int first_lanes[IR_MAX_LANE_CLASSES];
+    result->class_count = 0;
+    for (int lane = 0; lane < IR_LANE_COUNT; lane++) {
+        int found = 0;
+        for (bool same = false; found < result->class_count; found++) {
+            int other = first_lanes[found];
+            same = true;
+            for (uint32_t i = 0; i < count; i++) {
+                same &= operands[i]->class_of[lane] == operands[i]->class_of[other] &&
+                        (!by_offset || operands[i]->offset[lane] == operands[i]->offset[other]);
+            }
+            if (same) {
+                break;
+            }
+        }
+        if (found == IR_MAX_LANE_CLASSES) {
+            return false;
+        }
+        if (found == result->class_count) {
+            first_lanes[result->class_count++] = lane;
+        }
+        result->class_of[lane] = found;
+    }
+    return true;
+}
+
+static int zero_bits_of(uint64_t bits) {
+    return bits ? __builtin_ctzll(bits) : IR_ALL_ZERO_BITS;
+}
+
+// How many low bits are zero in every lane's whole value.
+static int alignment_of(pattern_ref pattern) {
+    uint64_t offsets = 0;
+    for (int lane = 0; lane < IR_LANE_COUNT; lane++) {
+        offsets |= pattern->offset[lane];
+    }
+    return MINIMUM(pattern->zero_bits, zero_bits_of(offsets));
+}
+
+// True if the base and the offsets have no bit in common, so that their sum carries nowhere.
+static bool is_carry_free(pattern_ref pattern) {
+    bool fits = pattern->doubt == IR_LANES_EXACT;
+    for (int lane = 0; lane < IR_LANE_COUNT; lane++) {
+        fits &= (uint64_t)pattern->offset[lane] >> MINIMUM(pattern->zero_bits, 63) == 0;
+    }
+    return fits;
+}
+
+// ---- Arithmetic
+
+// x + y * factor
+static pattern_ref add_multiple(struct analysis *analysis, pattern_ref x, pattern_ref y,
+                                uint64_t factor, enum ir_type type) {
+    struct ir_lane_pattern sum = {0};
+    if (!x || !y || !refine(&sum, (pattern_ref[]){x, y}, 2, false)) {
+        return NULL;
+    }
+    for (int lane = 0; lane < IR_LANE_COUNT; lane++) {
+        sum.offset[lane] = (int64_t)(x->offset[lane] + y->offset[lane] * factor);
+    }
+    sum.zero_bits = MINIMUM(x->zero_bits, y->zero_bits + zero_bits_of(factor));
+    sum.doubt = MAXIMUM(x->doubt, y->doubt);
+    if (sum.doubt != IR_LANES_EXACT && !offsets_follow_classes(x) && !offsets_follow_classes(y)) {
+        sum.doubt = IR_LANES_MAY_WRAP_UNEQUALLY;
+    }
+    return intern(analysis, &sum, type);
+}
+
+static pattern_ref scale(struct analysis *analysis, pattern_ref x, uint64_t factor,
+                         enum ir_type type) {
+    return add_multiple(analysis, staircase(analysis, 1, 1, IR_ALL_ZERO_BITS), x, factor, type);
+}
+
+static pattern_ref extend(struct analysis *analysis, pattern_ref x, enum ir_type from,
+                          enum ir_type to, bool is_signed) {
+    if (!x || from == to) {
+        return x;
+    }
+    if (x->is_uniform && !ir_pattern_is_constant(x)) {
+        return staircase(analysis, 1, 1, MINIMUM(alignment_of(x), 31));
+    }
+    struct ir_lane_pattern wide = *x;
+    if (ir_pattern_is_constant(x)) {
+        for (int lane = 0; lane < IR_LANE_COUNT && !is_signed; lane++) {
+            wide.offset[lane] &= (int64_t)ir_type_mask(from);
+        }
+    } else if (!is_carry_free(x) && !offsets_follow_classes(x)) {
+        wide.doubt = MAXIMUM(wide.doubt, IR_LANES_MAY_WRAP);
+    }
+    // Small types wrap in ordinary use, where a check of the end lanes could miss it.
+    bool is_doubtful = wide.doubt != IR_LANES_EXACT && ir_types[from].bits < 16;
+    return is_doubtful ? NULL : intern(analysis, &wide, to);
+}
+
+// x >> shift & mask, where the base and the offsets can be treated apart.
+static pattern_ref extract_bits(struct analysis *analysis, pattern_ref x, int shift, uint64_t mask,
+                                enum ir_type type) {
+    bool drops_base = shift == 0 && mask >> MINIMUM(x->zero_bits, 63) == 0 && x->doubt == 0;
+    if (!drops_base && !is_carry_free(x)) {
+        return NULL;
+    }
+    struct ir_lane_pattern part = *x;
+    for (int lane = 0; lane < IR_LANE_COUNT; lane++) {
+        part.offset[lane] = (int64_t)((uint64_t)x->offset[lane] >> shift & mask);
+    }
+    int zero_bits = MAXIMUM(x->zero_bits - shift, zero_bits_of(mask));
+    part.zero_bits = drops_base ? IR_ALL_ZERO_BITS : zero_bits;
+    return intern(analysis, &part, type);
+}
+
+// Operations on a pattern and a constant that keep the pattern's classes.
+static pattern_ref with_constant(struct analysis *analysis, enum ir_opcode opcode, pattern_ref x,
+                                 uint64_t constant, enum ir_type type) {
+    int shift = (int)(constant & (ir_types[type].bits - 1));
+    bool is_power_of_two = __builtin_popcountll(constant) == 1;
+    switch (opcode) {
+    case IR_MULTIPLY:
+        return scale(analysis, x, constant, type);
+    case IR_SHIFT_LEFT:
+        return scale(analysis, x, UINT64_C(1) << shift, type);
+    case IR_SHIFT_RIGHT_SIGNED:
+    case IR_SHIFT_RIGHT_UNSIGNED:
+        return extract_bits(analysis, x, shift, UINT64_MAX, type);
+    case IR_AND:
+        return extract_bits(analysis, x, 0, constant, type);
+    case IR_DIVIDE_UNSIGNED:
+        return is_power_of_two ? extract_bits(analysis, x, zero_bits_of(constant), UINT64_MAX, type)
+                               : NULL;
+    case IR_REMAINDER_UNSIGNED:
+        return is_power_of_two ? extract_bits(analysis, x, 0, constant - 1, type) : NULL;
+    default:
+        return NULL;
+    }
+}
+
+// The operations that carry offsets along. NULL for the others.
+static pattern_ref linear_result(struct analysis *analysis, const struct ir_instruction *at,
+                                 const pattern_ref *operands) {
+    enum ir_type type = at->results->type;
+    enum ir_type last_type = at->operands[at->operand_count - 1]->type;
+    switch (at->opcode) {
+    case IR_ADD:
+    case IR_SUBTRACT:
+        return add_multiple(analysis, operands[0], operands[1], at->opcode == IR_ADD ? 1 : -1,
+                            type);
+    case IR_OFFSET:
+    case IR_REINTERPRET:
+        return ir_is_float(last_type) ? NULL : loosen(analysis, operands[0], type);
+    case IR_INDEX:
+        return add_multiple(
+            analysis, operands[0],
+            extend(analysis, operands[1], last_type, IR_I64, at->immediate.index.is_signed),
+            at->immediate.index.stride, type);
+    case IR_EXTEND_SIGNED:
+    case IR_EXTEND_UNSIGNED:
+        return extend(analysis, operands[0], last_type, type, at->opcode == IR_EXTEND_SIGNED);
+    case IR_TRUNCATE:
+        return scale(analysis, operands[0], 1, type);
+    case IR_SELECT: {
+        pattern_ref chosen = loosen(analysis, operands[1], type);
+        bool is_kept = operands[0]->is_uniform && chosen == loosen(analysis, operands[2], type);
+        return is_kept ? chosen : NULL;
+    }
+    default:
+        break;
+    }
+    if (at->operand_count != 2 || ir_opcodes[at->opcode].signature > IR_SIGNATURE_BITS) {
+        return NULL;
+    }
+    int constant =
+        ir_is_constant(at->operands[0]) && ir_opcode_is(at->opcode, IR_COMMUTATIVE) ? 0 : 1;
+    return ir_is_constant(at->operands[constant])
+               ? with_constant(analysis, at->opcode, operands[1 - constant],
+                               at->operands[constant]->bits, type)
+               : NULL;
+}
+
+static pattern_ref fold_lanes(struct analysis *analysis, const struct ir_instruction *at,
+                              const pattern_ref *operands) {
+    struct ir_lane_pattern folded = {.class_count = 1, .zero_bits = IR_ALL_ZERO_BITS};
+    for (int lane = 0; lane < IR_LANE_COUNT; lane++) {
+        uint64_t bits[3] = {0};
+        for (uint32_t i = 0; i < at->operand_count; i++) {
+            if (!ir_pattern_is_constant(operands[i])) {
+                return NULL;
+            }
+            bits[i] = operands[i]->offset[lane] & ir_type_mask(at->operands[i]->type);
+        }
+        uint64_t result = bits[0] ? bits[1] : bits[2];
+        if (at->opcode != IR_SELECT &&
+            !ir_fold(at->opcode, at->results->type, at->operands[0]->type, bits, &result)) {
+            return NULL;
+        }
+        folded.offset[lane] = (int64_t)result;
+    }
+    return intern(analysis, &folded, at->results->type);
+}
+
+// Any function gives equal results in lanes that have equal operands.
+static pattern_ref general_result(struct analysis *analysis, const struct ir_instruction *at,
+                                  const pattern_ref *operands) {
+    struct ir_lane_pattern result = {0};
+    for (uint32_t i = 0; i < at->operand_count; i++) {
+        if (operands[i]->doubt == IR_LANES_MAY_WRAP_UNEQUALLY) {
+            return NULL;
+        }
+        result.zero_bits += at->opcode == IR_MULTIPLY ? alignment_of(operands[i]) : 0;
+    }
+    return refine(&result, operands, at->operand_count, true)
+               ? intern(analysis, &result, at->results->type)
+               : NULL;
+}
+
+static bool has_uniform_operands(struct analysis *analysis, const struct ir_instruction *at) {
+    for (uint32_t i = 0; i < at->operand_count; i++) {
+        if (at->operands[i] && !ir_is_uniform(&analysis->lanes, at->operands[i])) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static pattern_ref arithmetic_result(struct analysis *analysis, const struct ir_instruction *at) {
+    bool is_uniform = has_uniform_operands(analysis, at);
+    pattern_ref fallback = is_uniform ? analysis->uniform : NULL;
+    if (ir_is_float(at->results->type)) {
+        return fallback;
+    }
+    pattern_ref operands[3] = {0};
+    for (uint32_t i = 0; i < at->operand_count; i++) {
+        operands[i] = pattern_of(analysis, at->operands[i]);
+        if (!operands[i]) {
+            return NULL;
+        }
+    }
+    pattern_ref result = fold_lanes(analysis, at, operands);
+    result = result ? result : linear_result(analysis, at, operands);
+    result = result ? result : general_result(analysis, at, operands);
+    return is_uniform && !(result && result->is_uniform) ? fallback : result;
+}
+
+// ---- Other instructions
+
+static pattern_ref position_pattern(struct analysis *analysis, int axis, bool is_in_grid) {
+    int length = analysis->layout.row_length;
+    if (length == 0) {
+        return NULL;
+    }
+    int extent = (int[]){length, IR_LANE_COUNT / length, 1}[axis];
+    int zero_bits = !is_in_grid || analysis->layout.is_aligned ? zero_bits_of(extent) : 0;
+    if (axis == 0 && !is_in_grid && length < IR_LANE_COUNT) {
+        zero_bits = IR_ALL_ZERO_BITS; // The rows span the threadgroup.
+    }
+    return staircase(analysis, axis == 0 ? 1 : length, extent, zero_bits);
+}
+
+static pattern_ref builtin_pattern(struct analysis *analysis, const struct ir_instruction *at) {
+    switch (at->immediate.slot.index) {
+    case IR_BUILTIN_THREAD_INDEX_IN_SIMDGROUP:
+        return staircase(analysis, 1, IR_LANE_COUNT, IR_ALL_ZERO_BITS);
+    case IR_BUILTIN_THREAD_INDEX_IN_QUADGROUP:
+        return staircase(analysis, 1, 4, IR_ALL_ZERO_BITS);
+    case IR_BUILTIN_THREAD_INDEX_IN_THREADGROUP:
+        return staircase(analysis, 1, IR_LANE_COUNT, zero_bits_of(IR_LANE_COUNT));
+    case IR_BUILTIN_THREAD_POSITION_IN_THREADGROUP:
+        return position_pattern(analysis, at->immediate.slot.component, false);
+    case IR_BUILTIN_THREAD_POSITION_IN_GRID:
+        return position_pattern(analysis, at->immediate.slot.component, true);
+    default:
+        return analysis->shader->stage == IR_STAGE_KERNEL ? analysis->uniform : NULL;
+    }
+}
+
+static bool gives_uniform_results(struct analysis *analysis, const struct ir_instruction *at) {
+    switch (at->opcode) {
+    case IR_LOCAL:
+    case IR_GLOBAL:
+    case IR_SIMD_BALLOT:
+    case IR_FUNCTION_CONSTANT:
+    case IR_FUNCTION_CONSTANT_DEFINED:
+        return true;
+    case IR_BINDING:
+    case IR_TEXTURE_QUERY:
+        return has_uniform_operands(analysis, at);
+    case IR_LOAD:
+        return at->operands[0]->type != IR_THREAD_POINTER && has_uniform_operands(analysis, at);
+    case IR_SIMD_SHUFFLE:
+        return ir_is_uniform(&analysis->lanes, at->operands[0]) ||
+               ir_is_uniform(&analysis->lanes, at->operands[1]);
+    case IR_SIMD_REDUCE:
+        return at->immediate.group.width == IR_LANE_COUNT;
+    default:
+        return false;
+    }
+}
+
+static pattern_ref result_pattern(struct analysis *analysis, const struct ir_instruction *at) {
+    if (at->opcode == IR_BUILTIN) {
+        return builtin_pattern(analysis, at);
+    }
+    bool is_arithmetic = ir_opcodes[at->opcode].signature != IR_SIGNATURE_SPECIAL ||
+                         at->opcode == IR_SELECT || at->opcode == IR_OFFSET ||
+                         at->opcode == IR_INDEX;
+    if (is_arithmetic && ir_opcode_is(at->opcode, IR_PURE)) {
+        return arithmetic_result(analysis, at);
+    }
+    return gives_uniform_results(analysis, at) ? analysis->uniform : NULL;
+}
+
+// ---- Control flow
+
+static void set_flag(struct analysis *analysis, bool *flag) {
+    analysis->changed |= !*flag;
+    *flag = true;
+}
+
+// Gives the terminator's operands to the parameters or results `to`.
+static void merge(struct analysis *analysis, const struct ir_value *to,
+                  const struct ir_instruction *at, bool is_first) {
+    for (uint32_t i = 0; i < at->operand_count; i++) {
+        pattern_ref *known = &analysis->lanes.patterns[to[i].id];
+        pattern_ref given = loosen(analysis, pattern_of(analysis, at->operands[i]), to[i].type);
+        if (!is_first && *known && given != *known) {
+            set_flag(analysis, &analysis->is_varying[to[i].id]);
+        }
+        *known = analysis->is_varying[to[i].id] || (!is_first && !*known) ? NULL : given;
+    }
+}
+
+// `at` is a BREAK or a RETURN.
+static void leave(struct analysis *analysis, const struct ir_instruction *at) {
+    const struct ir_instruction *target = at->opcode == IR_BREAK ? at->target : NULL;
+    bool others_wait = false;
+    for (const struct ir_instruction *around = at->region->owner; around != target;
+         around = around->region->owner) {
+        struct ir_construct_lanes *crossed = &analysis->lanes.constructs[around->id];
+        crossed->is_escaped = true;
+        others_wait |= crossed->gathers;
+    }
+    if (!target) {
+        return;
+    }
+    struct ir_construct_lanes *construct = &analysis->lanes.constructs[target->id];
+    if (others_wait) {
+        set_flag(analysis, &construct->gathers);
+    }
+    for (uint32_t i = 0; i < target->result_count; i++) {
+        analysis->is_varying[target->results[i].id] |= construct->gathers;
+    }
+    merge(analysis, target->results, at, !analysis->is_reached[target->id]);
+    analysis->is_reached[target->id] = true;
+}
+
+static void visit(struct analysis *analysis, const struct ir_instruction *at) {
+    analysis->is_reached[at->id] = false;
+    switch (at->opcode) {
+    case IR_IF:
+        analysis->lanes.constructs[at->id].gathers |= !has_uniform_operands(analysis, at);
+        break;
+    case IR_BLOCK:
+        break;
+    case IR_LOOP:
+        merge(analysis, at->parameters, at, true);
+        break;
+    case IR_CONTINUE:
+        merge(analysis, at->target->parameters, at, false);
+        break;
+    case IR_BREAK:
+    case IR_RETURN:
+        leave(analysis, at);
+        break;
+    default: {
+        pattern_ref pattern = at->result_count ? result_pattern(analysis, at) : NULL;
+        for (uint32_t i = 0; i < at->result_count; i++) {
+            analysis->lanes.patterns[at->results[i].id] = pattern;
+        }
+    }
+    }
+}
+
+struct ir_lanes ir_analyze_lanes(struct arena *arena, const struct ir_shader *shader,
+                                 struct ir_lane_layout layout) {
+    const struct ir_code *code = shader->code;
+    struct analysis analysis = {
+        .arena = arena,
+        .shader = shader,
+        .layout = layout,
+        .lanes.patterns = ARENA_ARRAY(arena, pattern_ref, code->value_count),
+        .lanes.constructs = ARENA_ARRAY(arena, struct ir_construct_lanes, code->instruction_count),
+        .is_varying = ARENA_ARRAY(arena, bool, code->value_count),
+        .is_reached = ARENA_ARRAY(arena, bool, code->instruction_count),
+        .changed = true,
+    };
+    analysis.uniform = staircase(&analysis, 1, 1, 0);
+    while (analysis.changed) {
+        analysis.changed = false;
+        for (const struct ir_instruction *at = code->body->first; at; at = ir_next_in_program(at)) {
+            visit(&analysis, at);
+        }
+    }
+    ir_find_origins(arena, shader, &analysis.lanes);
+    return analysis.lanes;
+}

@@ -1,0 +1,76 @@
+// How values differ between the 32 threads of a SIMD-group, which constructs those threads leave
+// at different times, and what each pointer points into.
+//
+// "Uniform, consecutive or varying" is too coarse for kernels. In a 16x16 threadgroup the index
+// y * width + x is neither: it is two runs of 16 whose distance is known only at run time. So the
+// lanes are divided into classes, and a value is its class's unknown base plus a known offset:
+//
+//     value[lane] = base[class_of[lane]] + offset[lane]
+//
+// This holds in lanes that are switched off too, so long as a back end computes them as well.
+#pragma once
+
+#include "ir/ir.h"
+
+enum {
+    IR_LANE_COUNT = 32,
+    IR_MAX_LANE_CLASSES = 8,
+    IR_ALL_ZERO_BITS = 64,
+};
+
+// Widening an integer spoils the equation if the narrow sum wrapped around in some lanes.
+enum ir_lane_doubt {
+    IR_LANES_EXACT,
+    IR_LANES_MAY_WRAP,           // Lanes with one class and offset are still equal.
+    IR_LANES_MAY_WRAP_UNEQUALLY, // Not even that.
+};
+
+// Equal patterns are one object. It has no padding.
+struct ir_lane_pattern {
+    int64_t offset[IR_LANE_COUNT];
+    uint8_t class_of[IR_LANE_COUNT]; // Numbered in order of their first lanes.
+    uint16_t class_count;
+    uint16_t zero_bits; // How many low bits of every base are zero.
+    uint16_t doubt;     // enum ir_lane_doubt
+    uint16_t is_uniform;
+};
+
+// Which threads of a threadgroup share a SIMD-group.
+struct ir_lane_layout {
+    // They form rows of this many neighbours in x, one above another. 0 if they are not so regular.
+    uint8_t row_length;
+    bool is_aligned; // In the grid, that block starts at a multiple of its own size.
+};
+
+struct ir_construct_lanes {
+    // Lanes reach its end at different times, so they have to be collected under masks.
+    bool gathers;
+    bool is_escaped; // Some lanes may leave for an outer construct, or return.
+};
+
+struct ir_lanes {
+    // By value id. NULL if nothing is known.
+    const struct ir_lane_pattern **patterns;
+    // By value id: the LOCAL, GLOBAL or BINDING that a pointer came from. NULL if it is not known.
+    const struct ir_instruction **origins;
+    struct ir_construct_lanes *constructs; // By instruction id.
+};
+
+// The result lives in `arena`. `layout` matters only to kernels.
+struct ir_lanes ir_analyze_lanes(struct arena *arena, const struct ir_shader *shader,
+                                 struct ir_lane_layout layout);
+
+// Sets `origins`; `ir_analyze_lanes` calls it.
+void ir_find_origins(struct arena *arena, const struct ir_shader *shader, struct ir_lanes *lanes);
+
+bool ir_is_same_origin(const struct ir_instruction *a, const struct ir_instruction *b);
+
+static inline bool ir_is_uniform(const struct ir_lanes *lanes, const struct ir_value *value) {
+    const struct ir_lane_pattern *pattern = lanes->patterns[value->id];
+    return ir_is_constant(value) || (pattern && pattern->is_uniform);
+}
+
+// True if the offsets are the values themselves.
+static inline bool ir_pattern_is_constant(const struct ir_lane_pattern *pattern) {
+    return pattern && pattern->zero_bits == IR_ALL_ZERO_BITS;
+}
