@@ -1,0 +1,163 @@
+// The CPU device's table of back-end functions, and the loop that runs its commands.
+#include "cpu/device/device.h"
+
+#include "base/memory.h"
+#include "cpu/compute/compute.h"
+#include "cpu/device/blit.h"
+#include "cpu/device/resources.h"
+#include "cpu/isa.h"
+#include "cpu/raster/raster.h"
+#include "ir/ir.h"
+#include <sched.h>
+#include <stdio.h>
+
+#define ALLOCATIONS_SIZE (BACKEND_RESOURCE_ID_COUNT * sizeof(struct cpu_allocation))
+#define TEXTURES_SIZE (BACKEND_RESOURCE_ID_COUNT * sizeof(struct cpu_texture *))
+
+static uint32_t processor_count(void) {
+    cpu_set_t allowed;
+    int count =
+        sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : CPU_MAX_WORKERS;
+    return MINIMUM(count, CPU_MAX_WORKERS);
+}
+
+static uint32_t list_devices(pw_device_info *infos, uint32_t capacity, pw_error *error) {
+    if (!cpu_isa_choose(error)) {
+        return 0;
+    }
+    if (capacity > 0) {
+        *infos = (pw_device_info){
+            .kind = PW_DEVICE_KIND_CPU,
+            .name = "Pewter CPU",
+            .features = 2 * PW_FEATURE_TRACE - 1,
+            .counters = (2U << PW_COUNTER_BYTES_STORED) - 1,
+            .simd_width = 32,
+            .thread_count = processor_count(),
+            .max_buffer_length = CPU_MAX_BUFFER_LENGTH,
+        };
+        snprintf(infos->driver, sizeof infos->driver, "%s", cpu_isa_name(cpu_isa_current()));
+    }
+    return 1;
+}
+
+static bool create_device(pw_device *device, pw_error *error) {
+    if (device->options.index != 0) {
+        return error_set(error, PW_STATUS_INVALID, "device-option",
+                         "there is only one CPU device, with index 0");
+    }
+    if (list_devices(&device->info, 1, error) == 0) {
+        return false;
+    }
+    if (device->options.thread_count > 0) {
+        device->info.thread_count = device->options.thread_count;
+    }
+    struct cpu_device *cpu = memory_allocate(1, sizeof *cpu);
+    device->native = cpu;
+    if (!cpu) {
+        return error_out_of_memory(error);
+    }
+    cpu->options = device->options;
+    cpu->allocations = cpu_reserve_pages(ALLOCATIONS_SIZE);
+    cpu->textures = cpu_reserve_pages(TEXTURES_SIZE);
+    cpu->rasterizer = cpu_rasterizer_create();
+    if (!cpu->allocations || !cpu->textures || !cpu->rasterizer) {
+        return error_out_of_memory(error);
+    }
+    cpu->pool = cpu_pool_create(device->info.thread_count, error);
+    return cpu->pool != NULL;
+}
+
+static void destroy_device(pw_device *device) {
+    struct cpu_device *cpu = device->native;
+    if (!cpu) {
+        return;
+    }
+    cpu_pool_destroy(cpu->pool);
+    if (cpu->rasterizer) {
+        cpu_rasterizer_destroy(cpu->rasterizer);
+    }
+    cpu_release_pages(cpu->allocations, ALLOCATIONS_SIZE);
+    cpu_release_pages(cpu->textures, TEXTURES_SIZE);
+    memory_free(cpu);
+}
+
+static bool create_render_pipeline(pw_render_pipeline *pipeline, pw_error *error) {
+    return cpu_render_pipeline_create(pipeline->object.device->native, pipeline, error);
+}
+
+static bool create_compute_pipeline(pw_compute_pipeline *pipeline, pw_error *error) {
+    return cpu_compute_pipeline_create(pipeline->object.device->native, pipeline, error);
+}
+
+static bool check_shader(pw_device *device, struct ir_shader *shader, pw_error *error) {
+    return shader->stage == IR_STAGE_KERNEL
+               ? cpu_compute_check_shader(device->native, shader, error)
+               : cpu_render_check_shader(device->native, shader, error);
+}
+
+static void set_residency(struct cpu_device *device, const struct backend_execution *execution,
+                          bool is_resident) {
+    for (uint32_t i = 0; i < execution->object_count; i++) {
+        const struct backend_object *object = execution->objects[i];
+        if (object->kind == BACKEND_OBJECT_BUFFER) {
+            const pw_buffer *buffer = (const pw_buffer *)object;
+            struct cpu_allocation allocation = {buffer->contents, buffer->descriptor.length};
+            device->allocations[buffer->id] = is_resident ? allocation : (struct cpu_allocation){0};
+        } else if (object->kind == BACKEND_OBJECT_TEXTURE) {
+            const pw_texture *texture = (const pw_texture *)object;
+            bool has_texels = texture->descriptor.storage_mode != PW_STORAGE_MODE_MEMORYLESS;
+            device->textures[texture->id] = is_resident && has_texels ? texture->native : NULL;
+        }
+    }
+}
+
+static bool execute_command(struct cpu_execution *execution, const struct backend_command *command,
+                            pw_error *error) {
+    switch (command->kind) {
+    case BACKEND_COMMAND_RENDER:
+        return cpu_render_pass_execute(execution, command->render, error);
+    case BACKEND_COMMAND_DISPATCH:
+        return cpu_dispatch_execute(execution, command->dispatch, error);
+    default:
+        cpu_blit_execute(execution->device, command->blit);
+        return true;
+    }
+}
+
+static bool execute(pw_device *device, struct backend_execution *shared,
+                    const struct backend_command *commands, uint32_t count, pw_error *error) {
+    struct cpu_execution execution = {device->native, shared};
+    set_residency(execution.device, shared, true);
+    bool succeeded = true;
+    for (uint32_t i = 0; i < count && succeeded && !backend_should_stop(shared); i++) {
+        shared->pass = commands[i].pass;
+        double start = shared->statistics ? backend_seconds() : 0;
+        succeeded = execute_command(&execution, &commands[i], error);
+        if (shared->statistics) {
+            shared->statistics[shared->pass].gpu_seconds += backend_seconds() - start;
+        }
+    }
+    set_residency(execution.device, shared, false);
+    return succeeded;
+}
+
+const struct backend cpu_backend = {
+    .list_devices = list_devices,
+    .create_device = create_device,
+    .destroy_device = destroy_device,
+    .create_heap = cpu_heap_create,
+    .destroy_heap = cpu_heap_destroy,
+    .measure_buffer = cpu_measure_buffer,
+    .measure_texture = cpu_measure_texture,
+    .create_buffer = cpu_buffer_create,
+    .destroy_buffer = cpu_buffer_destroy,
+    .create_texture = cpu_texture_create,
+    .destroy_texture = cpu_texture_destroy,
+    .transfer_texels = cpu_transfer_texels,
+    .create_render_pipeline = create_render_pipeline,
+    .destroy_render_pipeline = cpu_render_pipeline_destroy,
+    .create_compute_pipeline = create_compute_pipeline,
+    .destroy_compute_pipeline = cpu_compute_pipeline_destroy,
+    .check_shader = check_shader,
+    .execute = execute,
+};
