@@ -1,0 +1,33 @@
+# The short ways in. CMake does the work; see CMakePresets.json.
+PRESET ?= default
+JOBS ?= $(shell nproc)
+
+.PHONY: all setup demo test bench lint clean
+
+all:
+	cmake --preset $(PRESET)
+	cmake --build --preset $(PRESET)
+
+setup:
+	@scripts/install-packages
+
+demo: setup
+	$(MAKE) all PRESET=default
+	build/pewter render -o build/demo.png
+	@echo "Wrote build/demo.png"
+
+test: setup
+	$(MAKE) all
+	ctest --preset $(PRESET) --parallel $(JOBS)
+
+# Options go in BENCH, as in: make bench BENCH="--threads 1 fill"
+bench: setup
+	$(MAKE) all PRESET=default
+	build/bench/bench --json build/bench.json $(BENCH)
+
+lint: setup
+	$(MAKE) all PRESET=default
+	scripts/lint
+
+clean:
+	rm -rf build

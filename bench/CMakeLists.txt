@@ -1,0 +1,44 @@
+find_package(Vulkan REQUIRED)
+find_program(GLSLANG glslangValidator REQUIRED)
+pkg_check_modules(BENCH_JANSSON REQUIRED IMPORTED_TARGET jansson)
+
+# The programs find their shaders beside them, so the folder can be copied to another machine.
+function(compile_glsl output source)
+    add_custom_command(
+        OUTPUT ${output}.spv
+        COMMAND ${GLSLANG} --quiet -V ${ARGN} -o ${output}.spv ${CMAKE_CURRENT_SOURCE_DIR}/glsl/${source}
+        DEPENDS glsl/${source} glsl/params.glsl)
+    set(shaders ${shaders} ${output}.spv PARENT_SCOPE)
+endfunction()
+
+file(GLOB stages RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/glsl CONFIGURE_DEPENDS glsl/*.vert glsl/*.frag)
+foreach(stage IN LISTS stages)
+    compile_glsl(${stage} ${stage})
+endforeach()
+compile_glsl(horizontal.comp blur.comp -DVERTICAL=0)
+compile_glsl(vertical.comp blur.comp -DVERTICAL=1)
+file(GLOB twins RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS metal/*)
+foreach(twin IN LISTS twins)
+    configure_file(${twin} ${twin} COPYONLY)
+endforeach()
+
+add_library(bench_workloads STATIC workload.c support.c)
+target_include_directories(bench_workloads PUBLIC ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(bench_workloads PUBLIC m)
+
+add_executable(pewter_worker worker.c pewter_contender.c)
+target_link_libraries(pewter_worker PRIVATE bench_workloads pewter_core)
+add_executable(vulkan_worker worker.c vulkan_contender.c vulkan_device.c ${shaders})
+target_link_libraries(vulkan_worker PRIVATE bench_workloads Vulkan::Vulkan)
+add_executable(bench main.c race.c)
+target_link_libraries(bench PRIVATE bench_workloads PkgConfig::BENCH_JANSSON)
+add_dependencies(bench pewter_worker vulkan_worker)
+
+# Lavapipe is an independent implementation. The seeds cover every mix of depth, blending, MSAA and
+# culling. Nothing here looks at a time.
+if(PEWTER_CPU)
+    foreach(seed RANGE 15)
+        list(APPEND scenes random${seed})
+    endforeach()
+    add_test(NAME bench/random_scenes_agree_with_lavapipe COMMAND bench --pictures ${scenes})
+endif()
