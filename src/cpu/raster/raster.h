@@ -24,4 +24,4 @@ bool cpu_render_check_shader(struct cpu_device *device, struct ir_shader *shader
 
 // Runs a whole pass, load and store actions included, on the device's workers.
 bool cpu_render_pass_execute(struct cpu_execution *execution,
-                             const struct backend_render_pass *pass, pw_error *error);
+                             const struct backend_render_pass *source, pw_error *error);

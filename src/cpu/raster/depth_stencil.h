@@ -1,0 +1,173 @@
+// Depth across a triangle, and the depth and stencil tests for one quad.
+//
+// Every path that needs a depth gets it from the same plane by the same arithmetic, from exact
+// distances to the first corner. So it does not depend on the tile, the path or the vector width.
+#pragma once
+
+#include "cpu/raster/tile.h"
+#include "cpu/raster/vectors.h"
+
+// The pixel of each lane within a span, for the vector that starts at lane `first`.
+#define LANE_COLUMNS(first) (((SIMD_LANE_NUMBERS + (first)) >> 2 << 1) + (SIMD_LANE_NUMBERS & 1))
+#define LANE_ROWS (SIMD_LANE_NUMBERS >> 1 & 1)
+
+// A triangle in each lane.
+struct raster_shape {
+    simd_int origin[2];     // The first corner.
+    simd_float sides[2][2]; // From it to the second corner and to the third, as x and y.
+    simd_float inverse_area;
+    simd_float z[3];
+};
+
+struct raster_depth_plane {
+    simd_float at_origin;
+    simd_float slopes[2]; // For each subpixel.
+};
+
+// The constant part of a bias counts steps of the depth format, at the triangle's largest depth.
+SIMD_INLINE simd_float raster_depth_bias(const struct raster_draw *draw,
+                                         const struct raster_shape *shape,
+                                         const simd_float slopes[2]) {
+    const struct backend_render_state *state = draw->state;
+    simd_float step = simd_splat_float(1.0F / 65535);
+    if (!draw->has_unorm_depth) {
+        simd_float largest =
+            simd_maximum_float(simd_absolute(shape->z[0]), simd_absolute(shape->z[1]));
+        largest = simd_maximum_float(largest, simd_absolute(shape->z[2]));
+        step = (simd_float)((simd_int)largest & 0x7f800000) * 0x1p-23F;
+    }
+    simd_float slope = simd_maximum_float(simd_absolute(slopes[0]), simd_absolute(slopes[1]));
+    simd_float bias = step * state->depth_bias + slope * (RASTER_PIXEL * state->depth_slope_scale);
+    simd_float limit = simd_splat_float(state->depth_bias_clamp);
+    return state->depth_bias_clamp > 0   ? simd_minimum_float(bias, limit)
+           : state->depth_bias_clamp < 0 ? simd_maximum_float(bias, limit)
+                                         : bias;
+}
+
+SIMD_INLINE struct raster_depth_plane raster_depth_plane(const struct raster_draw *draw,
+                                                         const struct raster_shape *shape) {
+    simd_float first = shape->z[1] - shape->z[0];
+    simd_float second = shape->z[2] - shape->z[0];
+    struct raster_depth_plane plane = {
+        shape->z[0],
+        {(first * shape->sides[1][1] - second * shape->sides[0][1]) * shape->inverse_area,
+         (second * shape->sides[0][0] - first * shape->sides[1][0]) * shape->inverse_area},
+    };
+    if (draw->has_depth_bias) {
+        plane.at_origin += raster_depth_bias(draw, shape, plane.slopes);
+    }
+    return plane;
+}
+
+// `x` and `y` are measured from the first corner.
+SIMD_INLINE simd_float raster_depth_at(const struct raster_depth_plane *plane, simd_float x,
+                                       simd_float y) {
+    return simd_multiply_add(plane->slopes[0], x,
+                             simd_multiply_add(plane->slopes[1], y, plane->at_origin));
+}
+
+// What the tests need of the draw. Inner loops keep it in a local variable, and so in registers.
+struct raster_depth_test {
+    quad_int if_less, if_equal, if_greater, write_mask;
+    float low, high;
+    bool is_unorm;
+};
+
+SIMD_INLINE struct raster_depth_test raster_depth_test(const struct raster_draw *draw,
+                                                       uint32_t outcomes, bool writes) {
+    const struct raster_viewport *viewport = &draw->viewport;
+    return (struct raster_depth_test){
+        .if_less = quad_splat(outcomes & OUTCOME_LESS ? -1 : 0),
+        .if_equal = quad_splat(outcomes & OUTCOME_EQUAL ? -1 : 0),
+        .if_greater = quad_splat(outcomes & OUTCOME_GREATER ? -1 : 0),
+        .write_mask = quad_splat(writes ? -1 : 0),
+        .low = draw->has_unorm_depth ? CLAMP(viewport->depth_low, 0, 1) : viewport->depth_low,
+        .high = draw->has_unorm_depth ? CLAMP(viewport->depth_high, 0, 1) : viewport->depth_high,
+        .is_unorm = draw->has_unorm_depth,
+    };
+}
+
+// Adding 2^23 leaves no bits for a fraction, so it rounds. Takes a vector of any width.
+#define RASTER_TO_UNORM_DEPTH(depth) (((depth)*65535 + 0x1p23F) - 0x1p23F)
+
+// Returns the lanes of `covered` that pass, and writes their depth.
+SIMD_INLINE quad_int raster_test_depth(const struct raster_depth_test *test, int32_t *stored_at,
+                                       quad_float depth, quad_int covered) {
+    depth = quad_clamp(depth, test->low, test->high);
+    if (test->is_unorm) {
+        depth = RASTER_TO_UNORM_DEPTH(depth);
+    }
+    quad_float stored = (quad_float)quad_load(stored_at);
+    quad_int if_not_less = quad_select(depth == stored, test->if_equal, test->if_greater);
+    quad_int passed = covered & quad_select(depth < stored, test->if_less, if_not_less);
+    quad_store(stored_at,
+               quad_select(passed & test->write_mask, (quad_int)depth, (quad_int)stored));
+    return passed;
+}
+
+SIMD_INLINE quad_int raster_apply_stencil(pw_stencil_operation operation, quad_int stored,
+                                          quad_int reference) {
+    switch (operation) {
+    case PW_STENCIL_OPERATION_ZERO:
+        return quad_splat(0);
+    case PW_STENCIL_OPERATION_REPLACE:
+        return reference;
+    case PW_STENCIL_OPERATION_INCREMENT_CLAMP:
+        return stored - (stored < 255);
+    case PW_STENCIL_OPERATION_DECREMENT_CLAMP:
+        return stored + (stored > 0);
+    case PW_STENCIL_OPERATION_INVERT:
+        return ~stored;
+    case PW_STENCIL_OPERATION_INCREMENT_WRAP:
+        return stored + 1;
+    case PW_STENCIL_OPERATION_DECREMENT_WRAP:
+        return stored - 1;
+    default:
+        return stored;
+    }
+}
+
+// One sample of one quad, on its way through both tests.
+struct raster_tested_quad {
+    quad_float depth;
+    quad_int reference;
+    quad_int covered;
+    uint32_t quad, sample;
+    const struct raster_stencil *stencil;
+};
+
+// Runs whichever tests `draw` has, and returns the lanes that pass.
+static inline quad_int raster_test_quad(const struct raster_tile *tile,
+                                        const struct raster_draw *draw,
+                                        const struct raster_depth_test *depth_test,
+                                        const struct raster_tested_quad *quad) {
+    size_t word = (size_t)4 * quad->quad;
+    const struct raster_stencil *stencil = quad->stencil;
+    int32_t *stencil_at = NULL;
+    quad_int stored = {0};
+    quad_int stencil_passed = quad->covered;
+    if (draw->uses_stencil) {
+        stencil_at = raster_plane(tile, RASTER_STENCIL_TARGET, quad->sample, 0) + word;
+        stored = quad_load(stencil_at);
+        quad_int difference =
+            (quad->reference & stencil->read_mask) - (stored & stencil->read_mask);
+        quad_int outcome = ((difference < 0) & OUTCOME_LESS) | ((difference == 0) & OUTCOME_EQUAL) |
+                           ((difference > 0) & OUTCOME_GREATER);
+        stencil_passed &= (outcome & (int32_t)stencil->outcomes) != 0;
+    }
+    quad_int passed = stencil_passed;
+    if (draw->uses_depth) {
+        int32_t *depth_at = raster_plane(tile, RASTER_DEPTH_TARGET, quad->sample, 0) + word;
+        passed = raster_test_depth(depth_test, depth_at, quad->depth, stencil_passed);
+    }
+    if (stencil_at && stencil->write_mask) {
+        quad_int if_failed =
+            quad_select(stencil_passed,
+                        raster_apply_stencil(stencil->on_depth_failure, stored, quad->reference),
+                        raster_apply_stencil(stencil->on_failure, stored, quad->reference));
+        quad_int changed = quad_select(
+            passed, raster_apply_stencil(stencil->on_pass, stored, quad->reference), if_failed);
+        quad_store(stencil_at, quad_select(quad->covered & stencil->write_mask, changed, stored));
+    }
+    return passed;
+}

@@ -1,0 +1,136 @@
+// Derives a draw's viewport, depth and stencil numbers from its recorded state.
+#include "cpu/raster/draw.h"
+#include <float.h>
+#include <math.h>
+
+static const uint8_t outcomes_of[] = {
+    [PW_COMPARE_FUNCTION_NEVER] = 0,
+    [PW_COMPARE_FUNCTION_LESS] = OUTCOME_LESS,
+    [PW_COMPARE_FUNCTION_EQUAL] = OUTCOME_EQUAL,
+    [PW_COMPARE_FUNCTION_LESS_EQUAL] = OUTCOME_LESS | OUTCOME_EQUAL,
+    [PW_COMPARE_FUNCTION_GREATER] = OUTCOME_GREATER,
+    [PW_COMPARE_FUNCTION_NOT_EQUAL] = OUTCOME_LESS | OUTCOME_GREATER,
+    [PW_COMPARE_FUNCTION_GREATER_EQUAL] = OUTCOME_GREATER | OUTCOME_EQUAL,
+    [PW_COMPARE_FUNCTION_ALWAYS] = OUTCOME_ANY,
+};
+
+static float finite_float(double value) {
+    return (float)fmin(fmax(value, -FLT_MAX), FLT_MAX);
+}
+
+// Clip coordinate -1 goes to pixel coordinate `from`, and 1 to `to`.
+static void map_axis(struct raster_viewport *viewport, int axis, double from, double to,
+                     uint32_t scissor_start, uint32_t scissor_length) {
+    double scale = (to - from) / 2;
+    double centre = (to + from) / 2;
+    viewport->scale[axis] = finite_float(scale * RASTER_PIXEL);
+    viewport->offset[axis] = finite_float(centre * RASTER_PIXEL);
+    double first_bound = (RASTER_GUARD_LOW - centre) / scale;
+    double second_bound = (RASTER_GUARD_HIGH - centre) / scale;
+    viewport->guard_low[axis] = finite_float(fmin(first_bound, second_bound));
+    viewport->guard_high[axis] = finite_float(fmax(first_bound, second_bound));
+
+    // A pixel belongs to the viewport if its centre does.
+    double scissor_end = (double)scissor_start + scissor_length;
+    double first = fmin(fmax(ceil(fmin(from, to) - 0.5), scissor_start), scissor_end);
+    double end = fmin(fmax(ceil(fmax(from, to) - 0.5), scissor_start), scissor_end);
+    viewport->box.minimum[axis] = (int32_t)first;
+    viewport->box.maximum[axis] = (int32_t)end - 1;
+}
+
+struct raster_viewport raster_viewport_of(const struct backend_render_state *state,
+                                          uint32_t viewport_index) {
+    uint32_t index = viewport_index < state->viewport_count ? viewport_index : 0;
+    const pw_viewport *source = &state->viewports[index];
+    const pw_scissor_rect *scissor = &state->scissors[index < state->scissor_count ? index : 0];
+    struct raster_viewport viewport = {
+        .scale[2] = finite_float(source->zfar - source->znear),
+        .offset[2] = finite_float(source->znear),
+        .depth_low = finite_float(fmin(source->znear, source->zfar)),
+        .depth_high = finite_float(fmax(source->znear, source->zfar)),
+    };
+    map_axis(&viewport, 0, source->x, source->x + source->width, scissor->x, scissor->width);
+    map_axis(&viewport, 1, source->y + source->height, source->y, scissor->y, scissor->height);
+    return viewport;
+}
+
+static struct raster_stencil stencil_of(const pw_stencil_descriptor *face, uint8_t reference) {
+    return (struct raster_stencil){
+        .outcomes = outcomes_of[face->stencil_compare_function],
+        .reference = reference,
+        .read_mask = (int32_t)(face->read_mask & 0xff),
+        .write_mask = (int32_t)(face->write_mask & 0xff),
+        .on_failure = face->stencil_failure_operation,
+        .on_depth_failure = face->depth_failure_operation,
+        .on_pass = face->depth_stencil_pass_operation,
+    };
+}
+
+static bool changes_on_failure(const struct raster_stencil *stencil) {
+    return stencil->write_mask && (stencil->on_failure != PW_STENCIL_OPERATION_KEEP ||
+                                   stencil->on_depth_failure != PW_STENCIL_OPERATION_KEEP);
+}
+
+static bool has_effect(const struct raster_stencil *stencil) {
+    return stencil->outcomes != OUTCOME_ANY || changes_on_failure(stencil) ||
+           (stencil->write_mask && stencil->on_pass != PW_STENCIL_OPERATION_KEEP);
+}
+
+// A depth that can only grow may still reach any outcome at or above its present one.
+static uint32_t promised_outcomes(uint32_t outcomes, enum ir_depth_promise promise) {
+    if (promise == IR_DEPTH_GREATER) {
+        return outcomes | outcomes >> 1 | outcomes >> 2;
+    }
+    return (outcomes | outcomes << 1 | outcomes << 2) & OUTCOME_ANY;
+}
+
+static enum raster_early_test choose_early_test(const struct raster_draw *draw) {
+    if (!draw->pipeline->tests_late) {
+        return draw->uses_stencil ? EARLY_DEPTH_STENCIL
+               : draw->uses_depth ? EARLY_DEPTH
+                                  : EARLY_NONE;
+    }
+    bool failure_matters = draw->uses_stencil && (changes_on_failure(&draw->stencil[0]) ||
+                                                  changes_on_failure(&draw->stencil[1]));
+    bool can_reject = draw->pipeline->depth_promise != IR_DEPTH_ANY && draw->uses_depth;
+    return can_reject && !failure_matters ? EARLY_REJECTION : EARLY_NONE;
+}
+
+static void describe_tests(struct raster_draw *draw, const pw_render_pass_descriptor *pass) {
+    const pw_depth_stencil_descriptor *tests = &draw->state->depth_stencil;
+    const pw_texture *depth = pass->depth_attachment.texture;
+    draw->depth_outcomes = outcomes_of[tests->depth_compare_function];
+    draw->promised_outcomes =
+        promised_outcomes(draw->depth_outcomes, draw->pipeline->depth_promise);
+    draw->writes_depth = depth && tests->is_depth_write_enabled;
+    draw->uses_depth = draw->writes_depth || (depth && draw->depth_outcomes != OUTCOME_ANY);
+    draw->has_unorm_depth =
+        depth && depth->descriptor.pixel_format == PW_PIXEL_FORMAT_DEPTH16_UNORM;
+    draw->stencil[0] = stencil_of(&tests->front_face_stencil, draw->state->stencil_reference[0]);
+    draw->stencil[1] = stencil_of(&tests->back_face_stencil, draw->state->stencil_reference[1]);
+    draw->uses_stencil = pass->stencil_attachment.texture &&
+                         (has_effect(&draw->stencil[0]) || has_effect(&draw->stencil[1]));
+    draw->early_test = choose_early_test(draw);
+}
+
+void raster_draw_select(struct raster_draw *draw, const pw_render_pass_descriptor *pass,
+                        const struct backend_draw *source, uint32_t viewport_index) {
+    const struct backend_render_state *state = source->state;
+    bool has_same_viewport = draw->state == state && draw->viewport_index == viewport_index;
+    bool has_same_tests = draw->state == state && draw->pipeline == source->pipeline->native;
+    draw->source = source;
+    draw->state = state;
+    draw->pipeline = source->pipeline->native;
+    draw->viewport_index = viewport_index;
+    draw->corner_count = raster_corner_count(source->primitive_type);
+    draw->clips_depth = state->depth_clip_mode == PW_DEPTH_CLIP_MODE_CLIP;
+    draw->front_is_clockwise = state->front_facing == PW_WINDING_CLOCKWISE;
+    draw->has_depth_bias =
+        draw->corner_count == 3 && (state->depth_bias != 0 || state->depth_slope_scale != 0);
+    if (!has_same_viewport) {
+        draw->viewport = raster_viewport_of(state, viewport_index);
+    }
+    if (!has_same_tests) {
+        describe_tests(draw, pass);
+    }
+}

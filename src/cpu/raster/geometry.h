@@ -1,0 +1,104 @@
+// The geometry stage, which turns a piece of a draw into binned triangles.
+#pragma once
+
+#include "cpu/raster/pass.h"
+
+enum {
+    RASTER_PIECE_CORNERS = 3 * RASTER_PIECE_PRIMITIVES,
+    RASTER_SLOT_TABLE_SIZE = 1 << 16,
+    RASTER_LIST_PADDING = 64, // So that vectors may run past the end of a list.
+};
+
+// The `x` of a stored vertex that lies outside a clip plane. Its `y` then has a bit for each of
+// the planes that it is outside.
+#define RASTER_OUTSIDE INT32_MIN
+
+enum raster_plane {
+    PLANE_EYE, // w is not quite zero.
+    PLANE_NEAR,
+    PLANE_FAR,
+    PLANE_GUARD, // Low x, high x, low y, high y.
+    PLANE_USER = PLANE_GUARD + 4,
+    PLANE_COUNT = PLANE_USER + RASTER_MAX_CLIP_DISTANCES,
+};
+
+#define RASTER_SMALLEST_W 0x1p-100F
+
+// A range of tiles in one layer, with both ends included.
+union raster_place {
+    uint64_t bits;
+    struct {
+        uint8_t first_column, first_row, last_column, last_row;
+        uint32_t layer;
+    };
+};
+
+// Consecutive triangles that touch the same tiles. It ends where the next begins.
+struct raster_placed_run {
+    union raster_place place;
+    uint32_t first;
+};
+
+struct raster_geometry {
+    struct raster_worker *worker;
+    struct raster_store *store;
+    struct raster_draw draw;
+    RASTER_LIST(struct raster_placed_run) placed;
+    RASTER_LIST(uint32_t) bin_segments; // By bin: its segment + 1 while a piece is being binned.
+
+    // A slot is the number of a vertex within the piece.
+    uint32_t primitive_count;
+    uint32_t slot_count;
+    uint32_t first_cell; // Of slot 0, for the instance in hand.
+    uint32_t slots[RASTER_PIECE_CORNERS + RASTER_LIST_PADDING];      // For each corner.
+    uint32_t vertex_ids[RASTER_PIECE_CORNERS + RASTER_LIST_PADDING]; // For each slot.
+    uint16_t slot_table[RASTER_SLOT_TABLE_SIZE];
+    // The fixed rows of each slot, for clipping.
+    union {
+        float floats[RASTER_PIECE_CORNERS + RASTER_LIST_PADDING];
+        uint32_t integers[RASTER_PIECE_CORNERS + RASTER_LIST_PADDING];
+    } fixed[VERTEX_FIXED_ROWS];
+};
+
+// Runs all the steps below. Sets the pass's flag if memory runs out.
+CPU_SIMD_DECLARE(void, raster_process_piece, (struct raster_geometry * geometry, uint32_t piece));
+
+// Fills in `primitive_count`, `slots`, `slot_count` and `vertex_ids`.
+CPU_SIMD_DECLARE(void, raster_assemble,
+                 (struct raster_geometry * geometry, const struct raster_piece *piece));
+
+// Shades every slot for one instance, and stores the vertices from `first_cell` on.
+CPU_SIMD_DECLARE(bool, raster_shade_vertices,
+                 (struct raster_geometry * geometry, const struct raster_piece *piece,
+                  uint32_t instance));
+
+// The general path: clips one point, line or triangle, and adds triangles with vertices of their
+// own for what is left. Returns false if memory runs out.
+bool raster_add_primitive(struct raster_geometry *geometry, const uint32_t *slots,
+                          uint32_t primitive_id);
+
+// Hands the piece's triangles to the bins.
+bool raster_bin_piece(struct raster_geometry *geometry, uint32_t piece);
+
+// A layer that the pass does not have is the first.
+static inline uint32_t raster_layer_of(const struct raster_geometry *geometry, uint32_t slot) {
+    if (!raster_writes_row(geometry->draw.pipeline, VERTEX_ROW_LAYER)) {
+        return 0;
+    }
+    uint32_t layer = geometry->fixed[VERTEX_ROW_LAYER].integers[slot];
+    return layer < geometry->worker->pass->layer_count ? layer : 0;
+}
+
+static inline bool raster_reserve_triangles(struct raster_geometry *geometry, uint32_t count) {
+    return RASTER_RESERVE(&geometry->store->triangles, count) &&
+           RASTER_RESERVE(&geometry->placed, count + 1);
+}
+
+// Says where the store's next triangle belongs.
+static inline void raster_place_next(struct raster_geometry *geometry, union raster_place place) {
+    uint32_t count = geometry->placed.count;
+    if (count == 0 || geometry->placed.items[count - 1].place.bits != place.bits) {
+        geometry->placed.items[geometry->placed.count++] =
+            (struct raster_placed_run){place, geometry->store->triangles.count};
+    }
+}

@@ -1,0 +1,367 @@
+// Runs a render pass: lays out its tiles and bins, and drives the two stages flush by flush.
+#include "base/memory.h"
+#include "cpu/raster/geometry.h"
+#include "cpu/raster/plan.h"
+#include "cpu/raster/raster.h"
+#include "cpu/raster/tile.h"
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    KEPT_BYTES = 256 << 20, // More working memory than this is released when a pass ends.
+    MOST_PIECES_AT_ONCE = 16,
+};
+
+// Memory that is not cleared, and not kept when it grows.
+struct block {
+    void *memory;
+    size_t size;
+};
+
+// Everything of one worker's. Most of it is touched only by unusual draws, and so costs nothing.
+struct workspace {
+    struct raster_worker worker;
+    struct raster_geometry geometry;
+    struct raster_tile tile;
+    struct block planes;
+    uint64_t pass_number; // Of the pass that it was last prepared for.
+};
+
+struct cpu_rasterizer {
+    bool removes_hidden_surfaces;
+    uint32_t primitive_limit;
+    uint64_t pass_number;
+    struct raster_pass *pass; // While one runs.
+    uint32_t piece_count, pieces_at_once;
+    struct block pieces, bins, spilled_planes, is_spilled;
+    struct workspace *workspaces[CPU_MAX_WORKERS];
+    struct raster_store stores[CPU_MAX_WORKERS];
+    struct cpu_shader_worker shader_workers[CPU_MAX_WORKERS];
+};
+
+bool raster_list_grow(void *items, uint32_t *capacity, size_t item_size, uint64_t needed) {
+    uint64_t wanted = needed + needed / 2 + 256;
+    void *memory;
+    memcpy(&memory, items, sizeof memory);
+    memory = wanted <= INT32_MAX ? memory_resize(memory, wanted, item_size) : NULL;
+    if (memory) {
+        memcpy(items, &memory, sizeof memory);
+        *capacity = (uint32_t)wanted;
+    }
+    return memory != NULL;
+}
+
+static void release_block(struct block *block) {
+    memory_free(block->memory);
+    *block = (struct block){0};
+}
+
+static bool reserve_block(struct block *block, size_t size) {
+    if (block->size <= size) {
+        release_block(block);
+        size_t padded = align_up(size + 1, 64);
+        block->memory = memory_allocate_aligned(64, padded);
+        block->size = block->memory ? padded : 0;
+    }
+    return block->memory != NULL;
+}
+
+static void release_store(struct raster_store *store) {
+    memory_free(store->cells.items);
+    memory_free(store->triangles.items);
+    memory_free(store->runs.items);
+    memory_free(store->segments.items);
+    *store = (struct raster_store){0};
+}
+
+struct cpu_rasterizer *cpu_rasterizer_create(void) {
+    struct cpu_rasterizer *rasterizer = memory_allocate_aligned(64, sizeof *rasterizer);
+    if (!rasterizer) {
+        return NULL;
+    }
+    memset(rasterizer, 0, sizeof *rasterizer);
+    const char *removal = getenv("PEWTER_HSR");
+    const char *limit = getenv("PEWTER_BIN_LIMIT");
+    long primitives = limit ? strtol(limit, NULL, 10) : 0;
+    rasterizer->removes_hidden_surfaces = !removal || strcmp(removal, "off") != 0;
+    rasterizer->primitive_limit =
+        primitives > 0 && primitives < INT32_MAX ? (uint32_t)primitives : UINT32_MAX;
+    return rasterizer;
+}
+
+void cpu_rasterizer_destroy(struct cpu_rasterizer *rasterizer) {
+    if (!rasterizer) {
+        return;
+    }
+    for (uint32_t i = 0; i < CPU_MAX_WORKERS; i++) {
+        struct workspace *workspace = rasterizer->workspaces[i];
+        if (workspace) {
+            memory_free(workspace->geometry.placed.items);
+            memory_free(workspace->geometry.bin_segments.items);
+            memory_free(workspace->tile.segments.items);
+            release_block(&workspace->planes);
+            memory_free(workspace);
+        }
+        release_store(&rasterizer->stores[i]);
+    }
+    release_block(&rasterizer->pieces);
+    release_block(&rasterizer->bins);
+    release_block(&rasterizer->spilled_planes);
+    release_block(&rasterizer->is_spilled);
+    memory_free(rasterizer);
+}
+
+void raster_add_visible_samples(const struct raster_pass *pass, const struct raster_draw *draw,
+                                uint64_t count) {
+    pw_visibility_result_mode mode = draw->state->visibility_mode;
+    if (mode == PW_VISIBILITY_RESULT_MODE_DISABLED || count == 0) {
+        return;
+    }
+    uint8_t *results = pass->descriptor->visibility_result_buffer->contents;
+    _Atomic uint64_t *result = (_Atomic uint64_t *)(results + draw->state->visibility_offset);
+    if (mode == PW_VISIBILITY_RESULT_MODE_COUNTING) {
+        atomic_fetch_add_explicit(result, count, memory_order_relaxed);
+    } else {
+        atomic_store_explicit(result, 1, memory_order_relaxed);
+    }
+}
+
+// ---- Layout
+
+static void add_target(struct raster_pass *pass, uint32_t index, const pw_attachment *attachment) {
+    if (!attachment->texture) {
+        return;
+    }
+    const struct pixel_format *format =
+        pixel_format_get(attachment->texture->descriptor.pixel_format);
+    uint32_t size = index == RASTER_STENCIL_TARGET ? 1
+                    : index == RASTER_DEPTH_TARGET ? format->channels[0].bits / 8
+                                                   : format->size;
+    bool does_both = attachment->store_action == PW_STORE_ACTION_STORE_AND_MULTISAMPLE_RESOLVE;
+    pass->targets[index] = (struct raster_target){
+        .attachment = attachment,
+        .format = format,
+        .first_plane = pass->plane_count,
+        .word_count = (size + 3) / 4,
+        .size = size,
+        .loads = attachment->load_action == PW_LOAD_ACTION_LOAD,
+        .stores = does_both || attachment->store_action == PW_STORE_ACTION_STORE,
+        .resolves = does_both || attachment->store_action == PW_STORE_ACTION_MULTISAMPLE_RESOLVE,
+    };
+    pass->plane_count += pass->targets[index].word_count * pass->sample_count;
+}
+
+static void lay_out(struct raster_pass *pass) {
+    const pw_render_pass_descriptor *descriptor = pass->descriptor;
+    pass->sample_count = descriptor->default_raster_sample_count;
+    pass->layer_count = descriptor->render_target_array_length;
+    for (uint32_t i = 0; i < pass->sample_count; i++) {
+        int32_t distance = abs(raster_sample_places(pass->sample_count)[i][0] - RASTER_PIXEL / 2);
+        pass->sample_reach = MAXIMUM(pass->sample_reach, distance);
+    }
+    for (uint32_t i = 0; i < PW_MAX_COLOR_ATTACHMENTS; i++) {
+        add_target(pass, i, &descriptor->color_attachments[i]);
+    }
+    add_target(pass, RASTER_DEPTH_TARGET, &descriptor->depth_attachment);
+    add_target(pass, RASTER_STENCIL_TARGET, &descriptor->stencil_attachment);
+
+    struct raster_bin_level level;
+    do {
+        uint32_t size = RASTER_TILE_SIZE << pass->level_count;
+        level = (struct raster_bin_level){
+            .first = pass->bin_count,
+            .columns = (uint32_t)divide_rounding_up(descriptor->render_target_width, size),
+            .rows = (uint32_t)divide_rounding_up(descriptor->render_target_height, size),
+        };
+        pass->levels[pass->level_count++] = level;
+        pass->bin_count += level.columns * level.rows * pass->layer_count;
+    } while (level.columns * level.rows > 1);
+}
+
+static uint32_t tile_count_of(const struct raster_pass *pass) {
+    return pass->levels[0].columns * pass->levels[0].rows * pass->layer_count;
+}
+
+static size_t tile_bytes_of(const struct raster_pass *pass) {
+    return (size_t)pass->plane_count * PLANE_WORDS * sizeof(int32_t);
+}
+
+// ---- Workers
+
+// Clears all but the large arrays, which are written before they are read.
+static struct workspace *create_workspace(void) {
+    struct workspace *workspace = memory_allocate_aligned(64, sizeof *workspace);
+    if (workspace) {
+        memset(&workspace->geometry, 0, offsetof(struct raster_geometry, slots));
+        memset(&workspace->tile, 0, offsetof(struct raster_tile, fragments));
+        workspace->planes = (struct block){0};
+        workspace->pass_number = 0;
+    }
+    return workspace;
+}
+
+static bool prepare_workspace(struct cpu_rasterizer *rasterizer, uint32_t index) {
+    struct workspace *workspace = rasterizer->workspaces[index];
+    struct raster_pass *pass = rasterizer->pass;
+    struct raster_worker *worker = &workspace->worker;
+    worker->pass = pass;
+    worker->index = index;
+    worker->call = (struct raster_call){
+        .worker = &rasterizer->shader_workers[index],
+        .sample_count = pass->sample_count,
+    };
+    for (uint32_t i = 0; i < 2 * pass->sample_count; i++) {
+        worker->call.sample_positions[i / 2][i % 2] =
+            (float)raster_sample_places(pass->sample_count)[i / 2][i % 2] / RASTER_PIXEL;
+    }
+    memset(worker->counters, 0, sizeof worker->counters);
+
+    struct raster_geometry *geometry = &workspace->geometry;
+    geometry->worker = worker;
+    geometry->store = &rasterizer->stores[index];
+    geometry->draw = (struct raster_draw){0};
+    workspace->tile.worker = worker;
+    workspace->tile.draw = geometry->draw;
+    workspace->tile.queue.draw = geometry->draw;
+    if (!RASTER_RESERVE(&geometry->bin_segments, pass->bin_count)) {
+        return false;
+    }
+    memset(geometry->bin_segments.items, 0, pass->bin_count * sizeof(uint32_t));
+    return reserve_block(&workspace->planes, tile_bytes_of(pass));
+}
+
+// A worker prepares itself when it first gets work. Returns NULL if the pass is to stop.
+static struct workspace *workspace_of(struct cpu_rasterizer *rasterizer, uint32_t index) {
+    if (raster_should_stop(rasterizer->pass)) {
+        return NULL;
+    }
+    if (!rasterizer->workspaces[index]) {
+        rasterizer->workspaces[index] = create_workspace();
+    }
+    struct workspace *workspace = rasterizer->workspaces[index];
+    if (!workspace || (workspace->pass_number != rasterizer->pass_number &&
+                       !prepare_workspace(rasterizer, index))) {
+        raster_out_of_memory(rasterizer->pass);
+        return NULL;
+    }
+    workspace->pass_number = rasterizer->pass_number;
+    return workspace;
+}
+
+static void process_pieces(void *context, uint32_t task, uint32_t worker) {
+    struct cpu_rasterizer *rasterizer = context;
+    struct workspace *workspace = workspace_of(rasterizer, worker);
+    uint32_t first = task * rasterizer->pieces_at_once;
+    uint32_t end = MINIMUM(first + rasterizer->pieces_at_once, rasterizer->piece_count);
+    for (uint32_t piece = first; workspace && piece < end; piece++) {
+        CPU_SIMD_SELECT(raster_process_piece)(&workspace->geometry, piece);
+    }
+}
+
+static void draw_tile(void *context, uint32_t tile, uint32_t worker) {
+    struct workspace *workspace = workspace_of(context, worker);
+    if (workspace) {
+        CPU_SIMD_SELECT(raster_draw_tile)(&workspace->tile, tile, workspace->planes.memory);
+    }
+}
+
+// ---- Flushes
+
+// Tiles that must outlive a flush stay in their own layout, memoryless attachments too.
+static bool prepare_to_spill(struct cpu_rasterizer *rasterizer) {
+    struct raster_pass *pass = rasterizer->pass;
+    size_t tile_count = tile_count_of(pass);
+    if (!reserve_block(&rasterizer->spilled_planes, tile_count * tile_bytes_of(pass)) ||
+        !reserve_block(&rasterizer->is_spilled, tile_count * sizeof(bool))) {
+        return raster_out_of_memory(pass);
+    }
+    pass->spilled_planes = rasterizer->spilled_planes.memory;
+    pass->is_spilled = memset(rasterizer->is_spilled.memory, 0, tile_count * sizeof(bool));
+    return true;
+}
+
+static void run_flush(struct cpu_rasterizer *rasterizer, struct cpu_pool *pool) {
+    struct raster_pass *pass = rasterizer->pass;
+    uint32_t worker_count = cpu_pool_worker_count(pool);
+    for (uint32_t i = 0; i < worker_count; i++) {
+        struct raster_store *store = &rasterizer->stores[i];
+        store->cells.count = store->triangles.count = store->runs.count = store->segments.count = 0;
+    }
+    memset(rasterizer->bins.memory, 0, pass->bin_count * sizeof *pass->bins);
+    // Thousands of small draws are handed out several at a time.
+    uint32_t share = rasterizer->piece_count / (64 * worker_count);
+    rasterizer->pieces_at_once = CLAMP(share, 1, (uint32_t)MOST_PIECES_AT_ONCE);
+    uint64_t task_count = divide_rounding_up(rasterizer->piece_count, rasterizer->pieces_at_once);
+    cpu_pool_for_each(pool, (uint32_t)task_count, process_pieces, rasterizer);
+    cpu_pool_for_each(pool, tile_count_of(pass), draw_tile, rasterizer);
+}
+
+static void run_flushes(struct cpu_rasterizer *rasterizer, struct cpu_pool *pool) {
+    struct raster_pass *pass = rasterizer->pass;
+    if (!reserve_block(&rasterizer->pieces, RASTER_FLUSH_PIECES * sizeof *pass->pieces) ||
+        !reserve_block(&rasterizer->bins, pass->bin_count * sizeof *pass->bins)) {
+        raster_out_of_memory(pass);
+        return;
+    }
+    pass->pieces = rasterizer->pieces.memory;
+    pass->bins = rasterizer->bins.memory;
+    struct raster_planner planner = {pass->source, rasterizer->primitive_limit};
+    while (!pass->is_last_flush && !raster_should_stop(pass)) {
+        rasterizer->piece_count = raster_plan_flush(&planner, rasterizer->pieces.memory);
+        pass->is_last_flush = raster_plan_is_done(&planner);
+        if (pass->is_last_flush || pass->is_spilled || prepare_to_spill(rasterizer)) {
+            run_flush(rasterizer, pool);
+        }
+    }
+}
+
+static void add_counters(const struct cpu_rasterizer *rasterizer, uint64_t *counters) {
+    for (uint32_t i = 0; i < CPU_MAX_WORKERS; i++) {
+        const struct workspace *workspace = rasterizer->workspaces[i];
+        bool has_worked = workspace && workspace->pass_number == rasterizer->pass_number;
+        for (uint32_t counter = 0; has_worked && counter < PW_MAX_COUNTERS; counter++) {
+            counters[counter] += workspace->worker.counters[counter];
+        }
+    }
+}
+
+static void release_excess(struct cpu_rasterizer *rasterizer, uint32_t worker_count) {
+    size_t bytes = rasterizer->spilled_planes.size;
+    for (uint32_t i = 0; i < worker_count; i++) {
+        const struct raster_store *store = &rasterizer->stores[i];
+        bytes += store->cells.capacity * sizeof *store->cells.items +
+                 store->triangles.capacity * sizeof *store->triangles.items;
+    }
+    for (uint32_t i = 0; bytes > KEPT_BYTES && i < worker_count; i++) {
+        release_store(&rasterizer->stores[i]);
+        release_block(&rasterizer->spilled_planes);
+    }
+}
+
+bool cpu_render_pass_execute(struct cpu_execution *execution,
+                             const struct backend_render_pass *source, pw_error *error) {
+    struct cpu_rasterizer *rasterizer = execution->device->rasterizer;
+    struct cpu_pool *pool = execution->device->pool;
+    uint32_t worker_count = cpu_pool_worker_count(pool);
+    uint64_t *counters = backend_counters(execution->shared);
+    struct raster_pass pass = {
+        .source = source,
+        .descriptor = &source->descriptor,
+        .execution = execution->shared,
+        .removes_hidden_surfaces = rasterizer->removes_hidden_surfaces,
+        .counts = counters != NULL,
+        .stores = rasterizer->stores,
+    };
+    lay_out(&pass);
+    rasterizer->pass = &pass;
+    rasterizer->pass_number++;
+    cpu_shader_workers_begin(rasterizer->shader_workers, worker_count, execution);
+    run_flushes(rasterizer, pool);
+    rasterizer->pass = NULL;
+    if (counters) {
+        add_counters(rasterizer, counters);
+    }
+    release_excess(rasterizer, worker_count);
+    return cpu_shader_workers_end(rasterizer->shader_workers, worker_count, error) &&
+           (!pass.is_out_of_memory || error_out_of_memory(error));
+}

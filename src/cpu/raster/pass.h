@@ -1,0 +1,178 @@
+// What the workers share during a render pass, and what passes from the geometry stage to tiles.
+#pragma once
+
+#include "cpu/isa.h"
+#include "cpu/raster/draw.h"
+
+enum {
+    RASTER_TILE_BITS = 6,
+    RASTER_TILE_SIZE = 1 << RASTER_TILE_BITS,
+    RASTER_BIN_LEVELS = 9, // Enough to bring the largest target down to one bin.
+    RASTER_PIECE_PRIMITIVES = 8192,
+    RASTER_FLUSH_PIECES = 1 << 16,
+    RASTER_DEPTH_TARGET = PW_MAX_COLOR_ATTACHMENTS,
+    RASTER_STENCIL_TARGET,
+    RASTER_TARGET_COUNT,
+};
+
+// A stored vertex is one cell of position, and then its varyings, four to a cell.
+union raster_cell {
+    struct {
+        int32_t x, y; // In subpixels.
+        float z, inverse_w;
+    };
+    float floats[4];
+    int32_t integers[4];
+};
+
+struct raster_triangle {
+    uint32_t corners[3]; // Cells. The first gives flat varyings.
+    float inverse_area;  // Of the parallelogram, in subpixels. Positive if clockwise.
+};
+
+// Triangles that are stored one after another.
+struct raster_run {
+    uint32_t first;
+    uint32_t count;
+};
+
+// What one piece put in one bin. Segments are named by (worker + 1) << 32 | index; 0 is none.
+struct raster_segment {
+    uint64_t next;
+    uint32_t piece;
+    uint32_t bin;
+    uint32_t first_run;
+    uint32_t run_count;
+};
+
+// An array that one worker fills. It may move as it grows, so others refer to it by index.
+#define RASTER_LIST(type)        \
+    struct {                     \
+        __typeof__(type) *items; \
+        uint32_t count;          \
+        uint32_t capacity;       \
+    }
+
+// Makes room for `extra` more items, or returns false.
+#define RASTER_RESERVE(list, extra)                                             \
+    ((uint64_t)(list)->count + (extra) <= (list)->capacity ||                   \
+     raster_list_grow(&(list)->items, &(list)->capacity, sizeof *(list)->items, \
+                      (uint64_t)(list)->count + (extra)))
+
+bool raster_list_grow(void *items, uint32_t *capacity, size_t item_size, uint64_t needed);
+
+// What one worker has made of its pieces since the last flush.
+struct raster_store {
+    _Alignas(64) RASTER_LIST(union raster_cell) cells;
+    RASTER_LIST(struct raster_triangle) triangles;
+    RASTER_LIST(struct raster_run) runs;
+    RASTER_LIST(struct raster_segment) segments;
+};
+
+// The unit of work of the geometry stage: some primitives of some instances of one draw. How
+// draws are cut depends only on the commands.
+struct raster_piece {
+    uint32_t draw;
+    uint32_t first_element; // The vertex or index where its first primitive starts.
+    uint32_t primitive_count;
+    uint32_t first_primitive_id;
+    uint32_t strip_length; // Elements since the strip last restarted, up to `first_element`.
+    uint32_t first_instance, instance_count;
+    uint32_t base_vertex, base_instance;
+};
+
+// Bins of level n are 2^n tiles on a side.
+struct raster_bin_level {
+    uint32_t first, columns, rows;
+};
+
+// An attachment. In a tile it has a plane for each 32-bit word of each sample.
+struct raster_target {
+    const pw_attachment *attachment; // NULL if the pass has none here.
+    const struct pixel_format *format;
+    uint32_t first_plane;
+    uint32_t word_count;
+    uint32_t size; // The bytes of a texel that it stands for.
+    bool loads, stores, resolves;
+};
+
+struct raster_pass {
+    const struct backend_render_pass *source;
+    const pw_render_pass_descriptor *descriptor;
+    struct backend_execution *execution;
+    bool removes_hidden_surfaces;
+    bool counts;
+    atomic_bool is_out_of_memory;
+
+    uint32_t sample_count;
+    int32_t sample_reach; // How far they lie from its centre, along either axis.
+    uint32_t layer_count;
+    struct raster_target targets[RASTER_TARGET_COUNT];
+    uint32_t plane_count;
+
+    struct raster_bin_level levels[RASTER_BIN_LEVELS];
+    uint32_t level_count;
+    uint32_t bin_count;
+    _Atomic uint64_t *bins; // Each is a list of segments, in no order.
+
+    const struct raster_piece *pieces;
+    struct raster_store *stores; // By worker.
+    bool is_last_flush;
+    // For a pass that overflows the bins: every tile's planes, and which of them have been begun.
+    int32_t *spilled_planes;
+    bool *is_spilled;
+};
+
+// What a worker needs in both stages.
+struct raster_worker {
+    union raster_row rows[MAXIMUM((int)VERTEX_ROW_COUNT, (int)FRAGMENT_ROW_COUNT)];
+    struct raster_pass *pass;
+    uint32_t index;
+    struct raster_call call;
+    uint64_t counters[PW_MAX_COUNTERS];
+};
+
+// Where the samples of a pixel are, in subpixels.
+static inline const int32_t (*raster_sample_places(uint32_t sample_count))[2] {
+    static const int32_t one[][2] = {{128, 128}};
+    static const int32_t two[][2] = {{192, 192}, {64, 64}};
+    static const int32_t four[][2] = {{96, 32}, {224, 96}, {32, 160}, {160, 224}};
+    return sample_count == 1 ? one : sample_count == 2 ? two : four;
+}
+
+static inline uint32_t raster_bin_index(const struct raster_pass *pass, uint32_t level,
+                                        uint32_t layer, uint32_t column, uint32_t row) {
+    const struct raster_bin_level *bins = &pass->levels[level];
+    return bins->first + (layer * bins->rows + row) * bins->columns + column;
+}
+
+// Adds samples that passed every test to the draw's visibility result, if it has one.
+void raster_add_visible_samples(const struct raster_pass *pass, const struct raster_draw *draw,
+                                uint64_t count);
+
+// Returns false, for the caller to pass on.
+static inline bool raster_out_of_memory(struct raster_pass *pass) {
+    atomic_store_explicit(&pass->is_out_of_memory, true, memory_order_relaxed);
+    return false;
+}
+
+static inline bool raster_should_stop(struct raster_pass *pass) {
+    return backend_should_stop(pass->execution) ||
+           atomic_load_explicit(&pass->is_out_of_memory, memory_order_relaxed);
+}
+
+// Runs the selected shader, whose code is `code`, over the first `lane_count` lanes of the worker's
+// rows.
+static inline void raster_run_shader(struct raster_worker *worker, const struct cpu_code *code,
+                                     uint32_t lane_count) {
+    worker->call.lane_count = lane_count;
+    ((raster_function *)code->functions[0])(&worker->call, worker->rows);
+}
+
+static inline void raster_select_shader(struct raster_worker *worker,
+                                        const struct backend_draw *draw, enum ir_stage stage) {
+    bool is_vertex = stage == IR_STAGE_VERTEX;
+    worker->call.bindings = is_vertex ? draw->vertex_bindings : draw->fragment_bindings;
+    worker->call.worker->shader = is_vertex ? draw->pipeline->vertex : draw->pipeline->fragment;
+    worker->call.worker->order = 2 * (uint64_t)(draw - worker->pass->source->draws) + !is_vertex;
+}

@@ -1,0 +1,347 @@
+// Works out what a pair of shaders asks of the fixed stages, and compiles them.
+#include "cpu/raster/pipeline.h"
+#include "base/memory.h"
+#include "cpu/raster/raster.h"
+#include "ir/ir.h"
+#include <string.h>
+
+// Built-in inputs of a fragment function that travel as varyings.
+static const struct {
+    enum ir_builtin builtin;
+    enum raster_source source;
+    enum ir_interpolation interpolation;
+    uint32_t component_count;
+    enum ir_semantic output; // For SOURCE_VERTEX_OUTPUT.
+} carried_builtins[] = {
+    {IR_BUILTIN_POINT_COORD, SOURCE_POINT_COORD, IR_INTERPOLATE_LINEAR, 2},
+    {IR_BUILTIN_BARYCENTRIC, SOURCE_BARYCENTRIC, IR_INTERPOLATE_PERSPECTIVE, 3},
+    {IR_BUILTIN_BARYCENTRIC_NO_PERSPECTIVE, SOURCE_BARYCENTRIC, IR_INTERPOLATE_LINEAR, 3},
+    {IR_BUILTIN_PRIMITIVE_ID, SOURCE_PRIMITIVE_ID, IR_INTERPOLATE_FLAT, 1},
+    {IR_BUILTIN_RENDER_TARGET_ARRAY_INDEX, SOURCE_VERTEX_OUTPUT, IR_INTERPOLATE_FLAT, 1,
+     IR_SEMANTIC_RENDER_TARGET_ARRAY_INDEX},
+    {IR_BUILTIN_VIEWPORT_ARRAY_INDEX, SOURCE_VERTEX_OUTPUT, IR_INTERPOLATE_FLAT, 1,
+     IR_SEMANTIC_VIEWPORT_ARRAY_INDEX},
+};
+
+static bool reads_builtin(const struct ir_shader *shader, enum ir_builtin builtin) {
+    return shader && (shader->summary.builtins >> builtin & 1);
+}
+
+// `name` and `shader` may be NULL.
+static const struct ir_stage_value *find_output(const struct ir_shader *shader,
+                                                enum ir_semantic semantic, const char *name) {
+    for (uint32_t i = 0; shader && i < shader->outputs.count; i++) {
+        const struct ir_stage_value *output = &shader->outputs.items[i];
+        if (output->semantic == semantic && (!name || strcmp(output->name, name) == 0)) {
+            return output;
+        }
+    }
+    return NULL;
+}
+
+// Counts past the limit too, so that the caller can report it.
+static void add_varyings(struct raster_varyings *varyings, struct raster_varying varying,
+                         uint32_t component_count) {
+    for (varying.component = 0; varying.component < component_count; varying.component++) {
+        if (varyings->count < RASTER_MAX_VARYINGS) {
+            varyings->items[varyings->count] = varying;
+        }
+        varyings->count++;
+    }
+}
+
+static void set_source(struct raster_varying *varying, const struct ir_shader *vertex,
+                       const struct ir_stage_value *output) {
+    varying->source = output ? SOURCE_VERTEX_OUTPUT : SOURCE_ZERO;
+    varying->output = output ? (uint16_t)(output - vertex->outputs.items) : 0;
+}
+
+static void add_declared_varyings(struct raster_varyings *varyings, const struct ir_shader *vertex,
+                                  const struct ir_shader *fragment, uint32_t sample_count) {
+    for (uint32_t i = 0; i < fragment->inputs.count; i++) {
+        const struct ir_stage_value *input = &fragment->inputs.items[i];
+        if (input->semantic != IR_SEMANTIC_VARYING || !input->is_used) {
+            continue;
+        }
+        // With one sample, the centroid and the sample are both the centre.
+        bool can_move = sample_count > 1 && input->location != IR_AT_OFFSET &&
+                        input->interpolation != IR_INTERPOLATE_FLAT;
+        struct raster_varying varying = {
+            .interpolation = input->interpolation,
+            .location = can_move ? input->location : IR_AT_CENTER,
+            .reader = (uint16_t)i,
+        };
+        set_source(&varying, vertex, find_output(vertex, IR_SEMANTIC_VARYING, input->name));
+        add_varyings(varyings, varying, input->component_count);
+    }
+}
+
+static void add_builtin_varyings(struct raster_varyings *varyings, const struct ir_shader *vertex,
+                                 const struct ir_shader *fragment) {
+    for (size_t i = 0; i < COUNT_OF(carried_builtins); i++) {
+        enum ir_builtin builtin = carried_builtins[i].builtin;
+        struct raster_varying varying = {
+            .source = carried_builtins[i].source,
+            .interpolation = carried_builtins[i].interpolation,
+            .reader = RASTER_BUILTIN_READER + builtin,
+        };
+        if (varying.source == SOURCE_VERTEX_OUTPUT) {
+            set_source(&varying, vertex, find_output(vertex, carried_builtins[i].output, NULL));
+        }
+        // Tiles need the viewport's index even if the shader does not.
+        bool selects_viewport =
+            builtin == IR_BUILTIN_VIEWPORT_ARRAY_INDEX && varying.source == SOURCE_VERTEX_OUTPUT;
+        if (selects_viewport || reads_builtin(fragment, builtin)) {
+            add_varyings(varyings, varying, carried_builtins[i].component_count);
+        }
+    }
+}
+
+static bool check_varying_count(const struct raster_varyings *varyings,
+                                const struct ir_shader *shader, pw_error *error) {
+    return varyings->count <= RASTER_MAX_VARYINGS ||
+           error_set(error, PW_STATUS_INVALID, "too-many-varyings",
+                     "'%s' has %u scalar varyings, and Metal allows 124. Pass fewer.", shader->name,
+                     varyings->count);
+}
+
+// Either shader may be NULL.
+static bool link_varyings(struct raster_varyings *varyings, const struct ir_shader *vertex,
+                          const struct ir_shader *fragment, uint32_t sample_count,
+                          pw_error *error) {
+    if (fragment) {
+        add_declared_varyings(varyings, vertex, fragment, sample_count);
+    }
+    add_builtin_varyings(varyings, vertex, fragment);
+    return check_varying_count(varyings, fragment ? fragment : vertex, error);
+}
+
+static void describe_varyings(struct raster_pipeline *pipeline) {
+    pipeline->vertex_cells = 1 + (pipeline->varyings.count + 3) / 4;
+    pipeline->viewport_varying = RASTER_NO_ROW;
+    for (uint32_t i = 0; i < pipeline->varyings.count; i++) {
+        const struct raster_varying *varying = &pipeline->varyings.items[i];
+        if (varying->reader == RASTER_BUILTIN_READER + IR_BUILTIN_VIEWPORT_ARRAY_INDEX) {
+            pipeline->viewport_varying = i;
+            pipeline->has_private_vertices = true;
+        }
+        if (varying->source == SOURCE_BARYCENTRIC || varying->source == SOURCE_PRIMITIVE_ID) {
+            pipeline->has_private_vertices = true;
+        }
+        if (varying->interpolation != IR_INTERPOLATE_FLAT) {
+            pipeline->weight_sets |= 1U << raster_weight_set(varying);
+        }
+        if (varying->location == IR_AT_CENTROID) {
+            pipeline->needs |= NEED_CENTROID;
+        }
+    }
+}
+
+static struct pixel_format as_pixel_format(const struct vertex_format *source) {
+    struct pixel_format format = {
+        .size = source->size,
+        .channel_count = source->channel_count,
+        .encoding = source->encoding,
+    };
+    memcpy(format.channels, source->channels, sizeof format.channels);
+    return format;
+}
+
+static void describe_attributes(struct raster_pipeline *pipeline,
+                                const pw_vertex_descriptor *descriptor) {
+    ARRAY_FOR_EACH(input, &pipeline->vertex_shader->inputs) {
+        if (!input->is_used) {
+            continue;
+        }
+        const pw_vertex_attribute *attribute = &descriptor->attributes[input->index];
+        pipeline->attributes[pipeline->attribute_count++] = (struct raster_attribute){
+            .format = as_pixel_format(vertex_format_get(attribute->format)),
+            .layout = descriptor->layouts[attribute->buffer_index],
+            .buffer_index = attribute->buffer_index,
+            .offset = attribute->offset,
+            .row = VERTEX_ROW_ATTRIBUTE + 4 * input->index,
+            .component_count = input->component_count,
+            .wants_floats = input->type == IR_F32,
+        };
+    }
+}
+
+static void describe_vertex_outputs(struct raster_pipeline *pipeline) {
+    ARRAY_FOR_EACH(output, &pipeline->vertex_shader->outputs) {
+        if (output->semantic != IR_SEMANTIC_VARYING) {
+            pipeline->fixed_rows |= ((1U << output->component_count) - 1)
+                                    << raster_output_row(output);
+        }
+        if (output->semantic == IR_SEMANTIC_CLIP_DISTANCE) {
+            pipeline->clip_distance_count = output->component_count;
+        }
+    }
+}
+
+static uint32_t channels_of(const struct pixel_format *format) {
+    uint32_t mask = 0;
+    for (uint32_t channel = 0; channel < 4; channel++) {
+        mask |= format->channels[channel].bits ? 1U << channel : 0;
+    }
+    return mask;
+}
+
+static void describe_colors(struct raster_pipeline *pipeline, const struct ir_shader *shader,
+                            const pw_render_pipeline_descriptor *descriptor) {
+    ARRAY_FOR_EACH(input, &shader->inputs) {
+        if (input->semantic == IR_SEMANTIC_COLOR && input->is_used) {
+            pipeline->tile_reads |= 1U << input->index;
+        }
+    }
+    ARRAY_FOR_EACH(output, &shader->outputs) {
+        if (output->semantic != IR_SEMANTIC_COLOR || output->blend_source != 0) {
+            continue;
+        }
+        if (output->index == 0 && output->type == IR_F32) {
+            pipeline->has_alpha_to_coverage = descriptor->is_alpha_to_coverage_enabled;
+        }
+        const pw_pipeline_color_attachment *state = &descriptor->color_attachments[output->index];
+        uint32_t channels = channels_of(pixel_format_get(state->pixel_format));
+        if (state->write_mask & channels) {
+            pipeline->written_attachments |= 1U << output->index;
+            pipeline->outputs[pipeline->output_count++] = (struct raster_output){
+                .index = output->index,
+                .state = *state,
+                .keeps_channels = (channels & ~state->write_mask) != 0,
+            };
+        }
+    }
+    pipeline->has_alpha_to_one = descriptor->is_alpha_to_one_enabled;
+}
+
+// Decides when depth and stencil are tested, and whether the fragments hide earlier ones.
+static void describe_order(struct raster_pipeline *pipeline, const struct ir_shader *shader) {
+    pipeline->discards = shader->summary.discards;
+    pipeline->has_side_effects = shader->summary.has_side_effects;
+    pipeline->writes_sample_mask = find_output(shader, IR_SEMANTIC_SAMPLE_MASK, NULL);
+    pipeline->writes_depth = find_output(shader, IR_SEMANTIC_DEPTH, NULL);
+    pipeline->writes_stencil = find_output(shader, IR_SEMANTIC_STENCIL, NULL);
+    bool changes_coverage =
+        pipeline->discards || pipeline->writes_sample_mask || pipeline->has_alpha_to_coverage;
+    bool must_run = changes_coverage || pipeline->has_side_effects || pipeline->writes_stencil;
+    pipeline->tests_late =
+        !shader->has_early_fragment_tests && (must_run || pipeline->writes_depth);
+    if (pipeline->tests_late && !must_run) {
+        pipeline->depth_promise = shader->depth_promise;
+    }
+    pipeline->has_post_depth_coverage = shader->has_post_depth_coverage;
+    pipeline->must_shade_all =
+        pipeline->tests_late || pipeline->has_side_effects || pipeline->has_post_depth_coverage;
+    pipeline->is_opaque = !pipeline->must_shade_all && !changes_coverage && !pipeline->tile_reads;
+    for (uint32_t i = 0; i < pipeline->output_count; i++) {
+        const struct raster_output *output = &pipeline->outputs[i];
+        pipeline->is_opaque &= !output->state.is_blending_enabled && !output->keeps_channels;
+    }
+}
+
+static uint32_t needs_of(const struct ir_instruction *instruction) {
+    static const uint32_t position_needs[4] = {NEED_XY, NEED_XY, NEED_Z, NEED_W};
+    if (instruction->opcode == IR_INPUT_AT) {
+        bool at_centroid = instruction->immediate.slot.location == IR_AT_CENTROID;
+        return NEED_W | (at_centroid ? NEED_CENTROID : 0);
+    }
+    if (instruction->opcode != IR_BUILTIN) {
+        return 0;
+    }
+    switch (instruction->immediate.slot.index) {
+    case IR_BUILTIN_POSITION:
+        return position_needs[instruction->immediate.slot.component];
+    case IR_BUILTIN_FRONT_FACING:
+        return NEED_FACING;
+    case IR_BUILTIN_SAMPLE_MASK:
+        return NEED_COVERAGE;
+    default:
+        return 0;
+    }
+}
+
+static void describe_needs(struct raster_pipeline *pipeline, const struct ir_shader *shader,
+                           const struct cpu_device *device) {
+    for (const struct ir_instruction *at = shader->code->body->first; at;
+         at = ir_next_in_program(at)) {
+        pipeline->needs |= needs_of(at);
+    }
+    pipeline->needs |= raster_shader_needs_live_row(device, shader) ? NEED_LIVE : 0;
+    pipeline->needs |= raster_shader_names_lanes(device, shader) ? NEED_XY : 0;
+    pipeline->needs |= shader->depth_promise != IR_DEPTH_ANY ? NEED_Z : 0;
+    pipeline->needs |= pipeline->tests_late && !pipeline->writes_depth ? NEED_SAMPLE_DEPTHS : 0;
+}
+
+static void describe_fragment_stage(struct raster_pipeline *pipeline,
+                                    const pw_render_pipeline *source,
+                                    const struct cpu_device *device) {
+    const struct ir_shader *shader = source->fragment;
+    describe_colors(pipeline, shader, &source->descriptor);
+    describe_order(pipeline, shader);
+    describe_needs(pipeline, shader, device);
+    pipeline->runs_per_sample = source->descriptor.raster_sample_count > 1 &&
+                                (shader->runs_per_sample || pipeline->tile_reads);
+    if (pipeline->output_count || pipeline->tests_late || pipeline->has_side_effects) {
+        pipeline->fragment_shader = shader;
+    }
+}
+
+bool cpu_render_pipeline_create(struct cpu_device *device, pw_render_pipeline *pipeline,
+                                pw_error *error) {
+    struct raster_pipeline *native = memory_allocate(1, sizeof *native);
+    if (!native) {
+        return error_out_of_memory(error);
+    }
+    pipeline->native = native;
+    const pw_render_pipeline_descriptor *descriptor = &pipeline->descriptor;
+    native->vertex_shader = pipeline->vertex;
+    describe_attributes(native, &descriptor->vertex_descriptor);
+    describe_vertex_outputs(native);
+    native->rasterizes =
+        !descriptor->is_rasterization_disabled && raster_writes_row(native, VERTEX_ROW_POSITION);
+    if (pipeline->fragment && native->rasterizes) {
+        describe_fragment_stage(native, pipeline, device);
+    }
+    const struct ir_shader *fragment = native->fragment_shader;
+    struct raster_varyings *varyings = &native->varyings;
+    if (!link_varyings(varyings, pipeline->vertex, fragment, descriptor->raster_sample_count,
+                       error)) {
+        return false;
+    }
+    describe_varyings(native);
+    return raster_generate(&native->vertex_code, device, pipeline->vertex, varyings, error) &&
+           (!fragment ||
+            raster_generate(&native->fragment_code, device, fragment, varyings, error));
+}
+
+void cpu_render_pipeline_destroy(pw_render_pipeline *pipeline) {
+    struct raster_pipeline *native = pipeline->native;
+    if (native) {
+        cpu_code_release(&native->vertex_code);
+        cpu_code_release(&native->fragment_code);
+        memory_free(native);
+    }
+}
+
+static bool keep_all_varyings(struct raster_varyings *varyings, const struct ir_shader *vertex,
+                              pw_error *error) {
+    ARRAY_FOR_EACH(output, &vertex->outputs) {
+        if (output->semantic == IR_SEMANTIC_VARYING) {
+            struct raster_varying varying = {0};
+            set_source(&varying, vertex, output);
+            add_varyings(varyings, varying, output->component_count);
+        }
+    }
+    return check_varying_count(varyings, vertex, error);
+}
+
+bool cpu_render_check_shader(struct cpu_device *device, struct ir_shader *shader, pw_error *error) {
+    struct raster_varyings varyings = {0};
+    bool is_linked = shader->stage == IR_STAGE_VERTEX
+                         ? keep_all_varyings(&varyings, shader, error)
+                         : link_varyings(&varyings, NULL, shader, 1, error);
+    struct cpu_code code = {0};
+    bool succeeded = is_linked && raster_generate(&code, device, shader, &varyings, error);
+    cpu_code_release(&code);
+    return succeeded;
+}

@@ -1,0 +1,80 @@
+// A render pipeline as the rasteriser uses it: two functions, and what the fixed stages around
+// them have to do.
+#pragma once
+
+#include "base/vertex_format.h"
+#include "cpu/raster/rows.h"
+
+struct raster_attribute {
+    struct pixel_format format; // The vertex format, in the form that texel conversion takes.
+    pw_vertex_buffer_layout layout;
+    uint32_t buffer_index;
+    uint32_t offset;
+    uint32_t row;
+    uint32_t component_count; // That the shader takes.
+    bool wants_floats;
+};
+
+// A colour attachment that the fragment function changes.
+struct raster_output {
+    uint32_t index;
+    pw_pipeline_color_attachment state;
+    bool keeps_channels; // The write mask leaves out some that the format has.
+};
+
+// What the fragment function needs in its rows besides varyings.
+enum raster_need {
+    NEED_XY = 1 << 0,
+    NEED_Z = 1 << 1,
+    NEED_W = 1 << 2,
+    NEED_FACING = 1 << 3,
+    NEED_LIVE = 1 << 4,
+    NEED_COVERAGE = 1 << 5,
+    NEED_CENTROID = 1 << 6,
+    NEED_SAMPLE_DEPTHS = 1 << 7,
+};
+
+struct raster_pipeline {
+    const struct ir_shader *vertex_shader;
+    struct cpu_code vertex_code;
+    struct raster_attribute attributes[PW_MAX_VERTEX_ATTRIBUTES];
+    uint32_t attribute_count;
+    uint32_t fixed_rows; // A bit for each of the VERTEX_FIXED_ROWS that is written.
+    uint32_t clip_distance_count;
+    bool rasterizes;
+    // Some varyings belong to the primitive, so triangles cannot share their vertices.
+    bool has_private_vertices;
+
+    struct raster_varyings varyings;
+    uint32_t vertex_cells;     // The size of a stored vertex, in units of 16 bytes.
+    uint32_t viewport_varying; // The varying that holds the viewport's index, or RASTER_NO_ROW.
+    uint32_t weight_sets;      // A bit for each `raster_weight_set` in use.
+
+    const struct ir_shader *fragment_shader; // NULL if there is none, or if it has no effect.
+    struct cpu_code fragment_code;
+    uint32_t needs;      // enum raster_need
+    uint32_t tile_reads; // A bit for each [[color(n)]] input.
+    struct raster_output outputs[PW_MAX_COLOR_ATTACHMENTS];
+    uint32_t output_count;
+    uint32_t written_attachments; // A bit for each output.
+    bool runs_per_sample;
+    bool discards, writes_sample_mask, writes_depth, writes_stencil;
+    bool has_alpha_to_coverage, has_alpha_to_one;
+    bool has_side_effects;
+    bool has_post_depth_coverage;
+    bool tests_late;
+    bool must_shade_all; // No later draw may remove its fragments.
+    // What it writes does not depend on what was there, so earlier fragments need no shading.
+    bool is_opaque;
+    enum ir_depth_promise depth_promise; // IR_DEPTH_ANY unless it allows an early rejection.
+};
+
+// Varyings that are interpolated alike share their barycentric weights.
+static inline uint32_t raster_weight_set(const struct raster_varying *varying) {
+    return 2U * varying->location + varying->interpolation;
+}
+
+static inline bool raster_writes_row(const struct raster_pipeline *pipeline,
+                                     enum raster_vertex_row row) {
+    return pipeline->fixed_rows >> row & 1;
+}

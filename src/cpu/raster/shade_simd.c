@@ -1,0 +1,167 @@
+// Takes a full queue through the fragment function, and through what may follow from its outputs:
+// changes of coverage and the late tests.
+#include "cpu/raster/depth_stencil.h"
+
+static uint32_t span_count_of(const struct raster_queue *queue) {
+    return queue->span_count + (queue->quad_count + SPAN_QUADS - 1) / SPAN_QUADS;
+}
+
+// Pads the loose quads with copies that cover nothing, and lines their coverage up with the lanes.
+static void close_queue(struct raster_queue *queue) {
+    for (uint32_t i = 0; i < queue->span_count; i++) {
+        queue->coverage[i] = queue->spans[i].coverage;
+    }
+    if (queue->quad_count == 0) {
+        return;
+    }
+    struct raster_fragments padding = {0, queue->quads[0].triangle, queue->quads[0].quad};
+    for (uint32_t i = 0; i < SPAN_QUADS - 1; i++) {
+        queue->quads[queue->quad_count + i] = padding;
+    }
+    uint64_t *coverage = &queue->coverage[queue->span_count];
+    for (uint32_t i = 0; i < queue->quad_count; i += SPAN_QUADS) {
+        const struct raster_fragments *quads = &queue->quads[i];
+        *coverage++ = quads[0].coverage | quads[1].coverage << 4 | quads[2].coverage << 8 |
+                      quads[3].coverage << 12;
+    }
+}
+
+static void count_invocations(struct raster_worker *worker, const struct raster_queue *queue) {
+    uint32_t covered = 0;
+    for (uint32_t i = 0; i < span_count_of(queue); i++) {
+        covered += raster_count_lanes(queue->coverage[i]);
+    }
+    worker->counters[PW_COUNTER_QUADS] += raster_queued_lanes(queue) / 4;
+    worker->counters[PW_COUNTER_FRAGMENT_INVOCATIONS] += covered;
+    worker->counters[PW_COUNTER_HELPER_INVOCATIONS] += raster_queued_lanes(queue) - covered;
+}
+
+static void fill_live_row(union raster_row *row, const struct raster_queue *queue) {
+    for (uint32_t lane = 0; lane < raster_queued_lanes(queue); lane += SIMD_WIDTH) {
+        uint32_t covered = raster_covered_lanes(queue->coverage[lane / SPAN_LANES]);
+        simd_store(&row->integers[lane], simd_mask_from_bits(covered >> lane % SPAN_LANES));
+    }
+}
+
+// A bit for each sample that the shader's outputs let through.
+SIMD_INLINE simd_int kept_samples(const struct raster_pipeline *pipeline,
+                                  const union raster_row *rows, uint32_t lane,
+                                  uint32_t sample_count) {
+    simd_int kept = simd_splat(-1);
+    if (pipeline->discards) {
+        kept &= simd_load(&rows[FRAGMENT_ROW_LIVE].integers[lane]);
+    }
+    if (pipeline->writes_sample_mask) {
+        kept &= simd_load(&rows[FRAGMENT_ROW_SAMPLE_MASK].integers[lane]);
+    }
+    if (pipeline->has_alpha_to_coverage) {
+        simd_float alpha =
+            simd_clamp_float(simd_load_float(&rows[FRAGMENT_ROW_COLOR + 3].floats[lane]), 0, 1);
+        kept &= (1 << simd_to_int(alpha * (float)sample_count + 0.5F)) - 1;
+    }
+    return kept;
+}
+
+static void narrow_coverage(struct raster_tile *tile) {
+    struct raster_queue *queue = &tile->queue;
+    uint32_t sample_count = tile->worker->pass->sample_count;
+    for (uint32_t lane = 0; lane < raster_queued_lanes(queue); lane += SIMD_WIDTH) {
+        simd_uint dropped =
+            (simd_uint)~kept_samples(queue->draw.pipeline, tile->worker->rows, lane, sample_count);
+        for (uint32_t sample = 0; sample < sample_count; sample++) {
+            uint64_t bits = simd_mask_to_bits((simd_int)(dropped << (31 - sample)));
+            queue->coverage[lane / SPAN_LANES] &=
+                ~(bits << (SPAN_LANES * sample + lane % SPAN_LANES));
+        }
+    }
+}
+
+// Returns the quad's coverage that passes.
+SIMD_INLINE uint64_t test_quad_late(struct raster_tile *tile,
+                                    const struct raster_depth_test *depth_test, uint32_t index) {
+    const struct raster_queue *queue = &tile->queue;
+    const struct raster_draw *draw = &queue->draw;
+    const union raster_row *rows = tile->worker->rows;
+    struct raster_fragments fragments = raster_queued_quad(queue, index);
+    float inverse_area = queue->store->triangles.items[fragments.triangle].inverse_area;
+    size_t lane = (size_t)4 * index;
+    struct raster_tested_quad quad = {
+        .quad = fragments.quad,
+        .stencil = &draw->stencil[!raster_is_front_facing(draw, inverse_area)],
+    };
+    quad.reference = draw->pipeline->writes_stencil
+                         ? quad_load(&rows[FRAGMENT_ROW_STENCIL].integers[lane])
+                         : quad_splat(quad.stencil->reference);
+    uint64_t passed = 0;
+    for (uint64_t left = fragments.coverage; left; left >>= SPAN_LANES, quad.sample++) {
+        uint32_t row = draw->pipeline->writes_depth ? FRAGMENT_ROW_DEPTH
+                                                    : FRAGMENT_ROW_SAMPLE_DEPTH + quad.sample;
+        quad.depth = (quad_float)quad_load(&rows[row].floats[lane]);
+        quad.covered = quad_mask_from_bits((uint32_t)left);
+        uint64_t bits = quad_mask_to_bits(raster_test_quad(tile, draw, depth_test, &quad));
+        passed |= bits << SPAN_LANES * quad.sample;
+    }
+    return passed;
+}
+
+static void test_late(struct raster_tile *tile) {
+    struct raster_queue *queue = &tile->queue;
+    const struct raster_draw *draw = &queue->draw;
+    struct raster_depth_test depth_test =
+        raster_depth_test(draw, draw->depth_outcomes, draw->writes_depth);
+    uint64_t visible_samples = 0;
+    for (uint32_t span = 0; span < span_count_of(queue); span++) {
+        if (draw->uses_depth || draw->uses_stencil) {
+            uint64_t passed = 0;
+            for (uint32_t quad = 0; quad < SPAN_QUADS; quad++) {
+                passed |= test_quad_late(tile, &depth_test, SPAN_QUADS * span + quad) << 4 * quad;
+            }
+            queue->coverage[span] = passed;
+        }
+        visible_samples += (uint64_t)__builtin_popcountll(queue->coverage[span]);
+    }
+    raster_add_visible_samples(tile->worker->pass, draw, visible_samples);
+}
+
+static void set_alpha_to_one(union raster_row *rows, const struct raster_output *output,
+                             uint32_t lane_count) {
+    if (channel_encoding_is_integer(pixel_format_get(output->state.pixel_format)->encoding)) {
+        return;
+    }
+    for (uint32_t lane = 0; lane < lane_count; lane += SIMD_WIDTH) {
+        simd_store_float(&rows[FRAGMENT_ROW_COLOR + 4 * output->index + 3].floats[lane],
+                         simd_splat_float(1));
+    }
+}
+
+void CPU_SIMD_NAME(raster_shade_queue)(struct raster_tile *tile) {
+    struct raster_worker *worker = tile->worker;
+    struct raster_queue *queue = &tile->queue;
+    const struct raster_pipeline *pipeline = queue->draw.pipeline;
+    close_queue(queue);
+    if (worker->pass->counts) {
+        count_invocations(worker, queue);
+    }
+    CPU_SIMD_NAME(raster_interpolate)(tile);
+    for (uint32_t reads = pipeline->tile_reads; reads; reads &= reads - 1) {
+        CPU_SIMD_NAME(raster_read_color)(tile, (uint32_t)__builtin_ctz(reads));
+    }
+    if (pipeline->needs & NEED_LIVE) {
+        fill_live_row(&worker->rows[FRAGMENT_ROW_LIVE], queue);
+    }
+    worker->call.sample_id = queue->sample;
+    raster_run_shader(worker, &pipeline->fragment_code, raster_queued_lanes(queue));
+
+    if (pipeline->discards || pipeline->writes_sample_mask || pipeline->has_alpha_to_coverage) {
+        narrow_coverage(tile);
+    }
+    if (pipeline->tests_late) {
+        test_late(tile);
+    }
+    for (uint32_t i = 0; i < pipeline->output_count; i++) {
+        if (pipeline->has_alpha_to_one) {
+            set_alpha_to_one(worker->rows, &pipeline->outputs[i], raster_queued_lanes(queue));
+        }
+        CPU_SIMD_NAME(raster_merge_color)(tile, &pipeline->outputs[i]);
+    }
+}

@@ -1,0 +1,135 @@
+// The tile stage, which draws everything that was binned for one square of the target.
+//
+// A plane holds one 32-bit word for each pixel of the tile: rows of quads, each quad in the order
+// of its lanes. Four quads in a row, 8x2 pixels, are a span, and fill one cache line.
+#pragma once
+
+#include "cpu/raster/pass.h"
+
+enum {
+    QUADS_ACROSS = RASTER_TILE_SIZE / 2,
+    SPAN_QUADS = 4,
+    SPAN_LANES = 4 * SPAN_QUADS,
+    SPAN_WIDTH = 2 * SPAN_QUADS,
+    TILE_SPANS = RASTER_TILE_SIZE * RASTER_TILE_SIZE / SPAN_LANES,
+    // The padding keeps the planes of one pixel out of the same cache set.
+    PLANE_WORDS = RASTER_TILE_SIZE * RASTER_TILE_SIZE + 2 * SPAN_LANES,
+    // Twice what can be left of opaque fragments once the hidden ones are gone.
+    TILE_MAX_FRAGMENTS = 2 * RASTER_MAX_SAMPLES * RASTER_TILE_SIZE * RASTER_TILE_SIZE,
+    QUEUE_QUADS = RASTER_LANES / 4,
+};
+
+// Coverage has 16 bits for each sample, one for each lane of a span.
+#define EVERY_SAMPLE UINT64_C(0x0001000100010001)
+#define FIRST_QUAD_COVERAGE (0xf * EVERY_SAMPLE)
+
+// What a triangle covers of a span, or of the single quad that starts at `quad`.
+struct raster_fragments {
+    uint64_t coverage;
+    uint32_t triangle;
+    uint32_t quad;
+};
+
+// Consecutive fragments that have their draw and their store in common.
+struct raster_range {
+    uint32_t first;
+    uint32_t draw;
+    uint16_t store;
+    uint8_t viewport_index;
+    bool hides; // Its fragments remove the ones before them.
+};
+
+// The fragments that go to one call of the shader: whole spans first, then loose quads.
+struct raster_queue {
+    struct raster_draw draw;
+    const struct raster_store *store;
+    uint32_t sample; // When shading runs for each sample.
+    uint32_t span_count, quad_count;
+    struct raster_fragments spans[QUEUE_QUADS / SPAN_QUADS];
+    struct raster_fragments quads[QUEUE_QUADS + SPAN_QUADS];
+    uint64_t coverage[RASTER_LANES / SPAN_LANES]; // Of each 16 lanes, once the queue is closed.
+    uint64_t claimed[TILE_SPANS];                 // What is queued, if order matters.
+};
+
+struct raster_tile {
+    struct raster_worker *worker;
+    int32_t *planes;
+    uint32_t origin[2], size[2], layer;
+
+    RASTER_LIST(uint64_t) segments;
+    struct raster_draw draw; // That is being rasterised.
+    const struct raster_store *store;
+
+    // Fragments that passed the early tests and wait to be shaded, in the order they were drawn.
+    uint32_t fragment_count, range_count;
+    uint32_t pending_attachments; // A bit for each that they write.
+    bool has_hiding_range;
+    struct raster_queue queue;
+    uint64_t unshaded[TILE_SPANS]; // What they cover, only for EARLY_REJECTION.
+
+    struct raster_fragments fragments[TILE_MAX_FRAGMENTS];
+    struct raster_range ranges[TILE_MAX_FRAGMENTS + 1];
+};
+
+static inline int32_t *raster_plane(const struct raster_tile *tile, uint32_t target,
+                                    uint32_t sample, uint32_t word) {
+    const struct raster_target *layout = &tile->worker->pass->targets[target];
+    return &tile->planes[(size_t)(layout->first_plane + sample * layout->word_count + word) *
+                         PLANE_WORDS];
+}
+
+// The lanes that have any sample covered.
+static inline uint32_t raster_covered_lanes(uint64_t coverage) {
+    coverage |= coverage >> 32;
+    return (uint32_t)(coverage | coverage >> 16) & 0xffff;
+}
+
+static inline uint32_t raster_count_lanes(uint64_t coverage) {
+    return (uint32_t)__builtin_popcount(raster_covered_lanes(coverage));
+}
+
+// What is in lanes 4 * index to 4 * index + 3 of a closed queue.
+static inline struct raster_fragments raster_queued_quad(const struct raster_queue *queue,
+                                                         uint32_t index) {
+    uint32_t span = index / SPAN_QUADS;
+    struct raster_fragments quad = span < queue->span_count
+                                       ? queue->spans[span]
+                                       : queue->quads[index - SPAN_QUADS * queue->span_count];
+    quad.quad += span < queue->span_count ? index % SPAN_QUADS : 0;
+    quad.coverage = queue->coverage[span] >> 4 * (index % SPAN_QUADS) & FIRST_QUAD_COVERAGE;
+    return quad;
+}
+
+static inline uint32_t raster_queued_lanes(const struct raster_queue *queue) {
+    return SPAN_LANES * queue->span_count + 4 * queue->quad_count;
+}
+
+// tile_simd.c: draws tile `index` for the present flush. `planes` is the worker's own memory.
+CPU_SIMD_DECLARE(void, raster_draw_tile,
+                 (struct raster_tile * tile, uint32_t index, int32_t *planes));
+
+// attachments_simd.c: the load and store actions of one target.
+CPU_SIMD_DECLARE(void, raster_load_target, (struct raster_tile * tile, uint32_t index));
+CPU_SIMD_DECLARE(void, raster_store_target, (struct raster_tile * tile, uint32_t index));
+CPU_SIMD_DECLARE(void, raster_resolve_target, (struct raster_tile * tile, uint32_t index));
+
+// coverage_simd.c: adds the fragments of up to a vector of triangles, running the early tests.
+CPU_SIMD_DECLARE(void, raster_cover_triangles,
+                 (struct raster_tile * tile, const uint32_t *triangles, uint32_t count));
+
+// visibility_simd.c. Fragments are added to the range that was begun last. The other two keep
+// that range open.
+CPU_SIMD_DECLARE(void, raster_begin_range, (struct raster_tile * tile));
+CPU_SIMD_DECLARE(void, raster_make_room, (struct raster_tile * tile));
+CPU_SIMD_DECLARE(void, raster_shade_fragments, (struct raster_tile * tile));
+
+// shade_simd.c: takes the queue through the steps below and the shader.
+CPU_SIMD_DECLARE(void, raster_shade_queue, (struct raster_tile * tile));
+
+// interpolate_simd.c: fills the input rows for the queue.
+CPU_SIMD_DECLARE(void, raster_interpolate, (struct raster_tile * tile));
+
+// merge_simd.c: moves colours from the tile to the input rows, and from the output rows back.
+CPU_SIMD_DECLARE(void, raster_read_color, (struct raster_tile * tile, uint32_t index));
+CPU_SIMD_DECLARE(void, raster_merge_color,
+                 (struct raster_tile * tile, const struct raster_output *output));

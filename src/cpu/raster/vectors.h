@@ -1,0 +1,189 @@
+// Vector operations that the rasteriser needs beyond cpu/simd.h. Most treat a vector as a row of
+// groups of four lanes: one quad of pixels each, or the four words of a vertex cell.
+#pragma once
+
+#include "cpu/simd.h"
+#include "cpu/texture/convert.h"
+
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
+enum {
+    SIMD_QUADS = SIMD_WIDTH / 4
+};
+
+#define SIMD_UNROLL _Pragma("GCC unroll 16")
+
+typedef float quad_float __attribute__((vector_size(16), may_alias));
+typedef int32_t quad_int __attribute__((vector_size(16), may_alias));
+
+SIMD_INLINE quad_int quad_load(const void *from) {
+    quad_int value;
+    memcpy(&value, from, sizeof value);
+    return value;
+}
+
+SIMD_INLINE void quad_store(void *to, quad_int value) {
+    memcpy(to, &value, sizeof value);
+}
+
+SIMD_INLINE quad_int quad_splat(int32_t value) {
+    return value + (quad_int){0};
+}
+
+SIMD_INLINE quad_float quad_splat_float(float value) {
+    return (quad_float){value, value, value, value};
+}
+
+SIMD_INLINE quad_int quad_select(quad_int mask, quad_int if_set, quad_int if_clear) {
+    return (mask & if_set) | (~mask & if_clear);
+}
+
+// From the low four bits.
+SIMD_INLINE quad_int quad_mask_from_bits(uint32_t bits) {
+    static const quad_int masks[16] = {
+        {0, 0, 0, 0},   {-1, 0, 0, 0},   {0, -1, 0, 0},   {-1, -1, 0, 0},
+        {0, 0, -1, 0},  {-1, 0, -1, 0},  {0, -1, -1, 0},  {-1, -1, -1, 0},
+        {0, 0, 0, -1},  {-1, 0, 0, -1},  {0, -1, 0, -1},  {-1, -1, 0, -1},
+        {0, 0, -1, -1}, {-1, 0, -1, -1}, {0, -1, -1, -1}, {-1, -1, -1, -1},
+    };
+    return masks[bits & 15];
+}
+
+SIMD_INLINE uint32_t quad_mask_to_bits(quad_int mask) {
+#ifdef __SSE2__
+    return (uint32_t)_mm_movemask_ps((quad_float)mask);
+#else
+    return simd_mask_to_bits(mask);
+#endif
+}
+
+SIMD_INLINE quad_float quad_multiply_add(quad_float a, quad_float b, quad_float c) {
+#if SIMD_WIDTH > 4
+    return _mm_fmadd_ps(a, b, c);
+#else
+    return simd_multiply_add(a, b, c);
+#endif
+}
+
+// NaN gives `low`.
+SIMD_INLINE quad_float quad_clamp(quad_float value, float low, float high) {
+#if SIMD_WIDTH > 4
+    return _mm_min_ps(_mm_max_ps(value, quad_splat_float(low)), quad_splat_float(high));
+#else
+    return simd_clamp_float(value, low, high);
+#endif
+}
+
+// Quad q of the result is the 16 bytes at `from[q * step]` plus `offset`.
+SIMD_INLINE simd_int simd_load_quads(const void *const *from, size_t step, size_t offset) {
+#define QUAD(q) ((__m128i)quad_load((const char *)from[(q)*step] + offset))
+#if SIMD_WIDTH == 16
+    __m512i value = _mm512_inserti32x4(_mm512_castsi128_si512(QUAD(0)), QUAD(1), 1);
+    return (simd_int)_mm512_inserti32x4(_mm512_inserti32x4(value, QUAD(2), 2), QUAD(3), 3);
+#elif SIMD_WIDTH == 8
+    return (simd_int)_mm256_inserti128_si256(_mm256_castsi128_si256(QUAD(0)), QUAD(1), 1);
+#else
+    return quad_load((const char *)from[0 * step] + offset);
+#endif
+#undef QUAD
+}
+
+// `quad` must be a constant once loops are unrolled, for this to be one instruction.
+SIMD_INLINE quad_int simd_quad(simd_int value, int quad) {
+#if SIMD_WIDTH == 16
+    return quad == 0   ? (quad_int)_mm512_castsi512_si128((__m512i)value)
+           : quad == 1 ? (quad_int)_mm512_extracti32x4_epi32((__m512i)value, 1)
+           : quad == 2 ? (quad_int)_mm512_extracti32x4_epi32((__m512i)value, 2)
+                       : (quad_int)_mm512_extracti32x4_epi32((__m512i)value, 3);
+#elif SIMD_WIDTH == 8
+    return (quad_int)(quad == 0 ? _mm256_castsi256_si128((__m256i)value)
+                                : _mm256_extracti128_si256((__m256i)value, 1));
+#else
+    (void)quad;
+    return value;
+#endif
+}
+
+// Copies one lane of each quad over the whole quad.
+SIMD_INLINE simd_int simd_spread(simd_int value, int lane) {
+    return __builtin_shuffle(value, (SIMD_LANE_NUMBERS & ~3) + lane);
+}
+
+#define ZIP_LOW(i) ((i) / 4 * 4 + (i) % 4 / 2 + (i) % 2 * SIMD_WIDTH)
+#define ZIP_HIGH(i) (ZIP_LOW(i) + 2)
+#define PAIRS_LOW(i) ((i) / 4 * 4 + (i) % 2 + (i) % 4 / 2 * SIMD_WIDTH)
+#define PAIRS_HIGH(i) (PAIRS_LOW(i) + 2)
+
+// Transposes each 4x4 block.
+SIMD_INLINE void simd_transpose(simd_int rows[4]) {
+    simd_int first_low = SIMD_SHUFFLE(rows[0], rows[1], ZIP_LOW);
+    simd_int first_high = SIMD_SHUFFLE(rows[0], rows[1], ZIP_HIGH);
+    simd_int second_low = SIMD_SHUFFLE(rows[2], rows[3], ZIP_LOW);
+    simd_int second_high = SIMD_SHUFFLE(rows[2], rows[3], ZIP_HIGH);
+    rows[0] = SIMD_SHUFFLE(first_low, second_low, PAIRS_LOW);
+    rows[1] = SIMD_SHUFFLE(first_low, second_low, PAIRS_HIGH);
+    rows[2] = SIMD_SHUFFLE(first_high, second_high, PAIRS_LOW);
+    rows[3] = SIMD_SHUFFLE(first_high, second_high, PAIRS_HIGH);
+}
+
+// Lane i of `words[w]` becomes word w at `from[i]`. This is several times faster than four gathers.
+SIMD_INLINE void simd_load_transposed(const void *const from[SIMD_WIDTH], simd_int words[4]) {
+    SIMD_UNROLL
+    for (int i = 0; i < 4; i++) {
+        words[i] = simd_load_quads(from + i, 4, 0);
+    }
+    simd_transpose(words);
+}
+
+// The reverse, to records that are `stride` bytes apart. It leaves `words` transposed.
+SIMD_INLINE void simd_store_transposed(void *to, size_t stride, simd_int words[4]) {
+    simd_transpose(words);
+    SIMD_UNROLL
+    for (int lane = 0; lane < SIMD_WIDTH; lane++) {
+        quad_store((char *)to + lane * stride, simd_quad(words[lane % 4], lane / 4));
+    }
+}
+
+// These give or take one bit for each lane, which on AVX-512 is how masks are kept anyway.
+
+SIMD_INLINE uint32_t simd_less_bits(simd_float a, simd_float b) {
+#if SIMD_WIDTH == 16
+    return _mm512_cmp_ps_mask(a, b, _CMP_LT_OQ);
+#else
+    return simd_mask_to_bits(a < b);
+#endif
+}
+
+SIMD_INLINE uint32_t simd_equal_bits(simd_float a, simd_float b) {
+#if SIMD_WIDTH == 16
+    return _mm512_cmp_ps_mask(a, b, _CMP_EQ_OQ);
+#else
+    return simd_mask_to_bits(a == b);
+#endif
+}
+
+SIMD_INLINE void simd_store_where(void *to, simd_int value, uint32_t bits) {
+#if SIMD_WIDTH == 16
+    _mm512_mask_storeu_epi32(to, (__mmask16)bits, (__m512i)value);
+#else
+    simd_store(to, simd_select(simd_mask_from_bits(bits), value, simd_load(to)));
+#endif
+}
+
+SIMD_INLINE void raster_decode(const struct pixel_format *format, const simd_int words[4],
+                               simd_float channels[4]) {
+    SIMD_UNROLL
+    for (int c = 0; c < 4; c++) {
+        channels[c] = texel_decode_channel(format, c, words);
+    }
+}
+
+SIMD_INLINE simd_float simd_load_float(const void *from) {
+    return (simd_float)simd_load(from);
+}
+
+SIMD_INLINE void simd_store_float(void *to, simd_float value) {
+    simd_store(to, (simd_int)value);
+}
