@@ -1,0 +1,294 @@
+// The texture routines of every instruction set, against plain scalar code and against each other.
+#include "base/numbers.h"
+#include "base/texel.h"
+#include "cpu/isa.h"
+#include "cpu/texture/texture.h"
+#include "ir/sampler.h"
+#include "random.h"
+#include "unit.h"
+#include <math.h>
+#include <stdlib.h>
+
+static const char *const instruction_sets[] = {"baseline", "avx2", "avx512"};
+
+// Storage is exactly as large as asked for, so that a sanitizer sees any access past it.
+static struct cpu_texture make_texture(const char *instruction_set,
+                                       struct cpu_texture_layout layout, uint64_t seed) {
+    setenv("PEWTER_ISA", instruction_set, true);
+    assert_true(cpu_isa_choose(NULL));
+    struct cpu_texture texture;
+    size_t size = cpu_texture_initialize(&texture, &layout);
+    texture.data = malloc(size);
+    for (size_t at = 0; at < size; at += layout.format->size) {
+        uint32_t bits[4];
+        for (int i = 0; i < 4; i++) {
+            bits[i] = float_to_bits(random_between(&seed, 0, 1));
+        }
+        texel_pack(layout.format, bits, texture.data + at);
+    }
+    return texture;
+}
+
+static void call(const struct cpu_texture *texture, enum cpu_texture_routine_index routine,
+                 union ir_sampler sampler, uint32_t present, struct cpu_texture_frame *frame) {
+    union cpu_texture_operation operation = {
+        .present = present, .shape = texture->shape, .wanted = 15};
+    texture->routines[routine](texture, sampler.bits, operation.bits, UINT32_MAX, frame);
+}
+
+static bool same_or_both_nan(const struct pixel_format *format, uint32_t a, uint32_t b) {
+    return a == b || (!channel_encoding_is_integer(format->encoding) && isnan(float_from_bits(a)) &&
+                      isnan(float_from_bits(b)));
+}
+
+static void check_write_and_read(const struct cpu_texture *texture, bool is_in_order,
+                                 uint64_t *seed) {
+    static const float awkward[] = {0, 1, -1, 0.5F, 65504, 65520, 1e-6F, INFINITY, -INFINITY};
+    const struct pixel_format *format = texture->format;
+    struct cpu_texture_frame frame = {0};
+    for (int lane = 0; lane < CPU_TEXTURE_LANES; lane++) {
+        frame.operands[IR_OPERAND_COORDINATE].integers[lane] =
+            is_in_order ? lane : lane * 5 % CPU_TEXTURE_LANES;
+        for (int i = 0; i < 4; i++) {
+            union cpu_texture_lanes *value = &frame.operands[IR_OPERAND_VALUE + i];
+            value->floats[lane] =
+                lane % 4 ? ldexpf(random_between(seed, -0.2F, 1.2F), lane % 3 * (lane - 20))
+                         : awkward[random_below(seed, COUNT_OF(awkward))];
+            value->integers[lane] >>= channel_encoding_is_integer(format->encoding) ? lane : 0;
+        }
+    }
+    call(texture, CPU_TEXTURE_WRITE, (union ir_sampler){0}, 3 << IR_OPERAND_COORDINATE, &frame);
+    call(texture, CPU_TEXTURE_READ, (union ir_sampler){0}, 3 << IR_OPERAND_COORDINATE, &frame);
+    for (int lane = 0; lane < CPU_TEXTURE_LANES; lane++) {
+        uint32_t bits[4];
+        uint8_t packed[16];
+        for (int i = 0; i < 4; i++) {
+            bits[i] = frame.operands[IR_OPERAND_VALUE + i].integers[lane];
+        }
+        texel_pack(format, bits, packed);
+        size_t x = frame.operands[IR_OPERAND_COORDINATE].integers[lane];
+        bool agrees = memcmp(texture->data + x * format->size, packed, format->size) == 0;
+        texel_unpack(format, packed, bits);
+        for (int i = 0; i < 4; i++) {
+            agrees &= same_or_both_nan(format, frame.results[i].integers[lane], bits[i]);
+        }
+        if (!agrees) {
+            fail_msg("%s differs in lane %d", format->name, lane);
+        }
+    }
+}
+
+TEST(every_format_converts_as_the_scalar_code_does) {
+    uint64_t seed = 1;
+    for (size_t set = 0; set < COUNT_OF(instruction_sets); set++) {
+        for (int i = 1; i < PIXEL_FORMAT_COUNT; i++) {
+            struct cpu_texture_layout layout = {
+                &pixel_formats[i], IR_TEXTURE_2D, CPU_TEXTURE_LANES, 1, 1, 1, 1, 1};
+            struct cpu_texture texture = make_texture(instruction_sets[set], layout, 0);
+            for (int round = 0; round < 40; round++) {
+                check_write_and_read(&texture, round % 2, &seed);
+            }
+            free(texture.data);
+        }
+    }
+}
+
+// -1 in the border.
+static int wrap_index(enum ir_address_mode mode, int index, int size) {
+    int period = ((index % (2 * size)) + 2 * size) % (2 * size);
+    switch (mode) {
+    case IR_ADDRESS_CLAMP_TO_EDGE:
+        return CLAMP(index, 0, size - 1);
+    case IR_ADDRESS_MIRROR_CLAMP_TO_EDGE:
+        return MINIMUM(index < 0 ? -1 - index : index, size - 1);
+    case IR_ADDRESS_REPEAT:
+        return period % size;
+    case IR_ADDRESS_MIRROR_REPEAT:
+        return period < size ? period : 2 * size - 1 - period;
+    default:
+        return index >= 0 && index < size ? index : -1;
+    }
+}
+
+// The red of one level, as a weighted sum of the eight texels around the point.
+static double filter_red(const struct cpu_texture *texture, union ir_sampler sampler,
+                         const float *point, int level) {
+    const int sizes[] = {texture->width[level], texture->height[level], texture->depth[level]};
+    const enum ir_address_mode modes[] = {
+        sampler.address_s, sampler.address_t,
+        texture->shape == IR_TEXTURE_3D ? sampler.address_r : IR_ADDRESS_CLAMP_TO_EDGE};
+    double sum = 0;
+    for (int corner = 0; corner < 8; corner++) {
+        double weight = 1;
+        int at[3];
+        for (int axis = 0; axis < 3; axis++) {
+            double position = (double)point[axis] * sizes[axis] - 0.5;
+            int index = (int)floor(position) + (corner >> axis & 1);
+            weight *= 1 - fabs(position - index);
+            at[axis] = wrap_index(modes[axis], index, sizes[axis]);
+        }
+        if (at[0] >= 0 && at[1] >= 0 && at[2] >= 0) {
+            uint32_t bits[4];
+            texel_unpack(texture->format,
+                         cpu_texture_row(texture, level, at[2], at[1]) +
+                             (size_t)at[0] * texture->texel_size,
+                         bits);
+            sum += weight * float_from_bits(bits[0]);
+        }
+    }
+    return sum;
+}
+
+static struct cpu_texture_layout any_layout(enum ir_texture_shape shape, uint64_t *seed) {
+    static const pw_pixel_format formats[] = {
+        PW_PIXEL_FORMAT_RGBA8_UNORM,      PW_PIXEL_FORMAT_BGRA8_UNORM,
+        PW_PIXEL_FORMAT_RGBA8_UNORM_SRGB, PW_PIXEL_FORMAT_R8_UNORM,
+        PW_PIXEL_FORMAT_RGBA16_FLOAT,     PW_PIXEL_FORMAT_R16_FLOAT,
+        PW_PIXEL_FORMAT_RGBA32_FLOAT,
+    };
+    struct cpu_texture_layout layout = {
+        pixel_format_get(formats[random_below(seed, COUNT_OF(formats))]), shape, .level_count = 3,
+        .sample_count = 1};
+    layout.width = 4 + random_below(seed, 40);
+    layout.height = shape == IR_TEXTURE_CUBE ? layout.width : 1 + random_below(seed, 12);
+    layout.depth = shape == IR_TEXTURE_3D ? 1 + random_below(seed, 5) : 1;
+    layout.layer_count = shape == IR_TEXTURE_CUBE ? 6 : 1;
+    return layout;
+}
+
+static const union ir_sampler trilinear = {.magnify = IR_FILTER_LINEAR,
+                                           .minify = IR_FILTER_LINEAR,
+                                           .mip_filter = IR_MIP_LINEAR,
+                                           .maximum_level = IR_SAMPLER_LEVEL_LIMIT};
+
+TEST(filtering_is_the_weighted_sum_of_the_texels_around) {
+    for (uint64_t round = 0; round < 1500; round++) {
+        uint64_t seed = round;
+        int dimensions = round % 4 ? 2 : 3;
+        struct cpu_texture texture =
+            make_texture(instruction_sets[round % 3],
+                         any_layout(dimensions == 3 ? IR_TEXTURE_3D : IR_TEXTURE_2D, &seed), seed);
+        union ir_sampler sampler = trilinear;
+        sampler.address_s = random_below(&seed, 5);
+        sampler.address_t = round % 2 ? sampler.address_s : random_below(&seed, 5);
+        sampler.address_r = random_below(&seed, 5);
+        struct cpu_texture_frame frame;
+        float points[CPU_TEXTURE_LANES][4];
+        float reach = round % 5 ? 2.5F : 0.3F;
+        for (int lane = 0; lane < CPU_TEXTURE_LANES; lane++) {
+            for (int axis = 0; axis < 3; axis++) {
+                points[lane][axis] = random_between(&seed, 0.5F - reach, 0.5F + reach);
+                frame.operands[IR_OPERAND_COORDINATE + axis].floats[lane] = points[lane][axis];
+            }
+            points[lane][3] = frame.operands[IR_OPERAND_LEVEL].floats[lane] =
+                random_between(&seed, 0, 1.99F);
+        }
+        call(&texture, CPU_TEXTURE_SAMPLE, sampler,
+             ((1 << dimensions) - 1) << IR_OPERAND_COORDINATE | 1 << IR_OPERAND_LEVEL, &frame);
+        for (int lane = 0; lane < CPU_TEXTURE_LANES; lane++) {
+            int level = (int)points[lane][3];
+            double weight = points[lane][3] - (double)level;
+            double expected = (1 - weight) * filter_red(&texture, sampler, points[lane], level) +
+                              weight * filter_red(&texture, sampler, points[lane], level + 1);
+            assert_float_equal(frame.results[0].floats[lane], expected, 1.5e-4);
+        }
+        free(texture.data);
+    }
+}
+
+// Each texel holds the direction of its centre, so a sample must point where it was asked to, on
+// an edge and in a corner too.
+TEST(a_cube_has_no_seams) {
+    enum {
+        SIZE = 16
+    };
+    struct cpu_texture_layout layout = {
+        pixel_format_get(PW_PIXEL_FORMAT_RGBA32_FLOAT), IR_TEXTURE_CUBE, SIZE, SIZE, 1, 1, 6, 1};
+    struct cpu_texture texture = make_texture("avx512", layout, 0);
+    for (size_t i = 0; i < (size_t)6 * SIZE * SIZE; i++) {
+        size_t y = i / SIZE % SIZE;
+        float s = ((float)(i % SIZE) + 0.5F) * 2 / SIZE - 1;
+        float t = ((float)y + 0.5F) * 2 / SIZE - 1;
+        const float faces[6][3] = {{1, -t, -s}, {-1, -t, s}, {s, 1, t},
+                                   {s, -1, -t}, {s, -t, 1},  {-s, -t, -1}};
+        memcpy(cpu_texture_row(&texture, 0, i / SIZE / SIZE, y) + i % SIZE * 16,
+               faces[i / SIZE / SIZE], sizeof *faces);
+    }
+    uint64_t seed = 2;
+    for (int round = 0; round < 200; round++) {
+        struct cpu_texture_frame frame;
+        union cpu_texture_lanes *direction = &frame.operands[IR_OPERAND_COORDINATE];
+        for (int lane = 0; lane < CPU_TEXTURE_LANES; lane++) {
+            for (int axis = 0; axis < 3; axis++) {
+                float value = random_between(&seed, -1.5F, 1.5F);
+                direction[axis].floats[lane] =
+                    axis == lane % 3 ? copysignf(1, value) : CLAMP(value, -1, 1);
+            }
+        }
+        call(&texture, CPU_TEXTURE_SAMPLE, trilinear, 7 << IR_OPERAND_COORDINATE, &frame);
+        for (int i = 0; i < 3 * CPU_TEXTURE_LANES; i++) {
+            // Clamping to one face would be out by 1 / SIZE, and a wrong neighbour by far more.
+            assert_float_equal(frame.results[i % 3].floats[i / 3], direction[i % 3].floats[i / 3],
+                               0.7 / SIZE);
+        }
+    }
+    free(texture.data);
+}
+
+static void fill_with_anything(struct cpu_texture_frame *frame, uint64_t *seed) {
+    static const float hostile[] = {NAN, INFINITY, -INFINITY, 3e38F, -1e10F, 0};
+    for (int operand = 0; operand < IR_TEXTURE_OPERAND_COUNT; operand++) {
+        for (int lane = 0; lane < CPU_TEXTURE_LANES; lane++) {
+            frame->operands[operand].floats[lane] =
+                random_below(seed, 40) ? random_between(seed, -0.3F, 1.3F)
+                                       : hostile[random_below(seed, COUNT_OF(hostile))];
+        }
+    }
+}
+
+TEST(any_operands_are_safe_and_give_the_same_bits_on_every_instruction_set) {
+    static const enum ir_texture_shape shapes[] = {IR_TEXTURE_2D, IR_TEXTURE_2D, IR_TEXTURE_3D,
+                                                   IR_TEXTURE_CUBE};
+    static const enum cpu_texture_routine_index routines[] = {
+        CPU_TEXTURE_SAMPLE, CPU_TEXTURE_SAMPLE, CPU_TEXTURE_GATHER, CPU_TEXTURE_READ,
+        CPU_TEXTURE_LEVEL_OF_DETAIL};
+    for (uint64_t round = 0; round < 800; round++) {
+        static struct cpu_texture_frame frames[COUNT_OF(instruction_sets)];
+        for (size_t set = 0; set < COUNT_OF(instruction_sets); set++) {
+            uint64_t seed = round;
+            struct cpu_texture texture =
+                make_texture(instruction_sets[set], any_layout(shapes[round % 4], &seed), round);
+            bool is_usual = round % 3 == 0;
+            uint64_t sampler =
+                is_usual ? trilinear.bits : random_bits(&seed) & ~(UINT64_C(0xfeff) << 32);
+            uint32_t present = texture.shape == IR_TEXTURE_2D ? 3 << IR_OPERAND_COORDINATE
+                                                              : 7 << IR_OPERAND_COORDINATE;
+            union cpu_texture_operation operation = {
+                .present = present | (is_usual ? 0 : (uint32_t)random_bits(&seed)),
+                .shape = texture.shape,
+                .wanted = 15,
+                .is_in_quads = true};
+            memset(frames[set].results, 0, sizeof frames[set].results);
+            fill_with_anything(&frames[set], &seed);
+            texture.routines[routines[round % 5]](&texture, sampler, operation.bits, UINT32_MAX,
+                                                  &frames[set]);
+            for (int i = 0; i < 4 * CPU_TEXTURE_LANES; i++) {
+                if (!same_or_both_nan(texture.format, frames[set].results[i % 4].integers[i / 4],
+                                      frames[0].results[i % 4].integers[i / 4])) {
+                    fail_msg("round %d differs under %s", (int)round, instruction_sets[set]);
+                }
+            }
+            free(texture.data);
+        }
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_format_converts_as_the_scalar_code_does),
+        cmocka_unit_test(filtering_is_the_weighted_sum_of_the_texels_around),
+        cmocka_unit_test(a_cube_has_no_seams),
+        cmocka_unit_test(any_operands_are_safe_and_give_the_same_bits_on_every_instruction_set),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
