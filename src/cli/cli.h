@@ -3,7 +3,7 @@
 // A command is one file that defines a `struct cli_command` and is listed in main.c.
 #pragma once
 
-#include "base/common.h"
+#include "base/arena.h"
 #include <pewter/pewter.h>
 
 enum cli_exit {
@@ -65,7 +65,7 @@ struct cli_command {
 struct cli_device_settings {
     const char *device;
     uint32_t threads;
-    float timeout; // In seconds. Zero is the default.
+    const char *timeout;
 };
 extern const struct cli_option cli_device_options[];
 
@@ -84,15 +84,32 @@ extern const struct cli_option cli_compile_options[];
 // Ctrl-C ends the process at once; files are only ever written whole, so none is left in part.
 int cli_open_device(const struct cli_device_settings *settings, pw_device **device);
 
+// The same, for a descriptor whose other members are filled in already.
+int cli_open_described_device(const struct cli_device_settings *settings,
+                              pw_device_descriptor descriptor, pw_device **device);
+
 // Compiles and links files, or every .metal file under a folder, and prints the diagnostics.
-int cli_load_library(pw_device *device, const struct cli_compile_settings *settings,
-                     const struct cli_list *paths, pw_library **library);
+int cli_load_library(const struct cli_compile_settings *settings, const struct cli_list *paths,
+                     pw_library **library);
 
 // Print "pewter: error: ..." to standard error, and return the matching exit status.
 int cli_fail(const pw_error *error);
 int cli_usage_error(const char *format, ...) PRINTF_LIKE(1, 2);
 
+int cli_exit_status(const pw_error *error);
+
+// Whether the message is the compiler's, which has its own place and severity. `cli_fail` does not
+// repeat such a message once diagnostics have been printed.
+bool cli_is_diagnostic(const pw_error *error);
+bool cli_has_printed_diagnostics(void);
+
 void cli_warn(const char *format, ...) PRINTF_LIKE(1, 2);
 
 // Whether standard error is a terminal, and NO_COLOR is not set.
 bool cli_use_colour(void);
+
+// Memory that lasts until the command ends.
+struct arena *cli_arena(void);
+
+// Ends with NULL.
+extern const struct cli_command *const cli_commands[];

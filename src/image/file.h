@@ -1,7 +1,7 @@
-// Reads a file whole, and writes one whole or not at all.
+// Reads a file whole, writes one whole or not at all, and lists folders.
 #pragma once
 
-#include "base/common.h"
+#include "base/array.h"
 #include <limits.h>
 #include <pewter/error.h>
 #include <stdio.h>
@@ -34,3 +34,15 @@ bool file_make_folder(const char *path, pw_error *error);
 
 // `extension` includes its dot, and matches in any case.
 bool file_has_extension(const char *path, const char *extension);
+
+struct file_list {
+    const char **items;
+    uint32_t count;
+    uint32_t capacity;
+};
+
+// Appends a path that is not a folder as it is. For a folder, appends the files in and below it
+// that have one of the extensions, in order of name; finding none is an error. `extensions` ends
+// with NULL. Hidden entries and links to folders are passed over.
+bool file_list_add(struct arena *arena, struct file_list *list, const char *path,
+                   const char *const *extensions, pw_error *error);

@@ -1,0 +1,38 @@
+// Job files, which run shaders with no host code. Part of the kits library.
+#ifndef PEWTER_JOB_H
+#define PEWTER_JOB_H
+
+#include <pewter/types.h>
+
+typedef enum pw_job_message_kind {
+    PW_JOB_MESSAGE_ERROR,
+    PW_JOB_MESSAGE_WARNING,
+    PW_JOB_MESSAGE_NOTE,
+    PW_JOB_MESSAGE_OUTPUT, // What shaders logged, or a trace.
+} pw_job_message_kind;
+
+// The text is whole lines, and is valid only during the call.
+typedef void (*pw_job_message_handler)(pw_job_message_kind kind, const char *text, void *context);
+
+typedef struct pw_job_options {
+    // Receives every resource and stats.json after the last step, and any difference images.
+    // Without it, those go to the current folder and the rest is not written.
+    const char *output_folder;
+    uint32_t repeat_count;                  // Timed runs, after the first.
+    bool is_strict;                         // Warnings of shader validation fail the job.
+    bool updates_expected;                  // Rewrite the files that `expect` steps name.
+    bool colors_messages;                   // Puts terminal colours in messages.
+    pw_job_message_handler message_handler; // Hears of every failure, not only the first.
+    void *message_context;
+} pw_job_options;
+
+// Runs a job, and returns whether it passed. The error is its first failure, with its place in the
+// file. Shader validation, the timeout and tracing are the device's. The options may be NULL.
+PW_API bool pw_job_run(pw_device *device, const char *path, const pw_job_options *options,
+                       pw_error *error);
+
+// The same for a job in memory. `path` names it in messages and anchors its relative paths.
+PW_API bool pw_job_run_text(pw_device *device, const char *text, size_t length, const char *path,
+                            const pw_job_options *options, pw_error *error);
+
+#endif

@@ -1,0 +1,101 @@
+// The options of the compiler, and libraries made from the paths on the command line.
+#include "cli/library.h"
+
+#include <ctype.h>
+#include <stdatomic.h>
+#include <string.h>
+
+#define AT(member) offsetof(struct cli_compile_settings, member)
+const struct cli_option cli_compile_options[] = {
+    {"-I", "DIR", CLI_LIST, AT(include_directories), "Look for included files in this folder"},
+    {"-D", "NAME[=VALUE]", CLI_LIST, AT(defines), "Define a macro"},
+    {"-include", "FILE", CLI_LIST, AT(forced_includes), "Include this file before each source"},
+    {"-std", "metalX.Y", CLI_STRING, AT(standard), "The language version (default: metal3.2)"},
+    {"-fno-fast-math", NULL, CLI_FLAG, AT(no_fast_math), "Use precise maths"},
+    {0},
+};
+
+const char *const cli_shader_extensions[] = {".metal", NULL};
+
+static atomic_bool has_printed_errors;
+
+bool cli_has_printed_diagnostics(void) {
+    return has_printed_errors;
+}
+
+static void print_diagnostic(const pw_diagnostic *diagnostic, void *context) {
+    (void)context;
+    fputs(diagnostic->text, stderr);
+    has_printed_errors |= diagnostic->severity >= PW_SEVERITY_UNSUPPORTED;
+}
+
+// Before version 3, Apple's names for a version begin with a platform: macos-metal2.4.
+static uint32_t parse_standard(const char *text) {
+    const char *dash = strchr(text, '-');
+    text = dash ? dash + 1 : text;
+    if (strlen(text) != strlen("metal3.2") || strncmp(text, "metal", 5) != 0 ||
+        !isdigit((unsigned char)text[5]) || text[6] != '.' || !isdigit((unsigned char)text[7])) {
+        return 0;
+    }
+    return (text[5] - '0') * 100 + (text[7] - '0') * 10;
+}
+
+int cli_describe_library(const struct cli_compile_settings *settings,
+                         pw_library_descriptor *descriptor) {
+    *descriptor = (pw_library_descriptor){
+        .options = {.include_folders = settings->include_directories.items,
+                    .include_folder_count = settings->include_directories.count,
+                    .definitions = settings->defines.items,
+                    .definition_count = settings->defines.count,
+                    .forced_includes = settings->forced_includes.items,
+                    .forced_include_count = settings->forced_includes.count,
+                    .language_version = settings->standard ? parse_standard(settings->standard) : 0,
+                    .precise_math = settings->no_fast_math},
+        .diagnostic_handler = print_diagnostic,
+        .colors_diagnostics = cli_use_colour(),
+    };
+    if (settings->standard && descriptor->options.language_version == 0) {
+        return cli_usage_error("-std takes a version such as metal3.2, not '%s'",
+                               settings->standard);
+    }
+    return CLI_EXIT_SUCCESS;
+}
+
+int cli_list_files(const struct cli_list *paths, const char *const *extensions,
+                   struct file_list *files) {
+    for (size_t i = 0; i < paths->count; i++) {
+        pw_error error;
+        if (!file_list_add(cli_arena(), files, paths->items[i], extensions, &error)) {
+            return cli_fail(&error);
+        }
+    }
+    return CLI_EXIT_SUCCESS;
+}
+
+pw_library *cli_link(pw_library_descriptor descriptor, const char *const *paths, size_t count,
+                     pw_error *error) {
+    pw_source *sources = ARENA_ARRAY(cli_arena(), pw_source, count);
+    for (size_t i = 0; i < count; i++) {
+        sources[i].path = paths[i];
+    }
+    descriptor.sources = sources;
+    descriptor.source_count = count;
+    return pw_library_create(&descriptor, error);
+}
+
+int cli_load_library(const struct cli_compile_settings *settings, const struct cli_list *paths,
+                     pw_library **library) {
+    pw_library_descriptor descriptor;
+    struct file_list files = {0};
+    has_printed_errors = false;
+    int status = cli_describe_library(settings, &descriptor);
+    if (status == CLI_EXIT_SUCCESS) {
+        status = cli_list_files(paths, cli_shader_extensions, &files);
+    }
+    if (status != CLI_EXIT_SUCCESS) {
+        return status;
+    }
+    pw_error error;
+    *library = cli_link(descriptor, files.items, files.count, &error);
+    return *library ? CLI_EXIT_SUCCESS : cli_fail(&error);
+}

@@ -1,0 +1,189 @@
+// `pewter run`: runs job files.
+#include "base/map.h"
+#include "cli/junit.h"
+#include "cli/library.h"
+#include <ctype.h>
+#include <pewter/job.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+struct settings {
+    struct cli_device_settings device;
+    pw_job_options job;
+    const char *junit_path;
+    const char *trace;
+    bool skips_validation;
+    bool validates;
+    bool skips_unsupported;
+    bool allows_any_simd_width;
+};
+
+#define AT(member) offsetof(struct settings, member)
+static const struct cli_option options[] = {
+    {"--out", "DIR", CLI_STRING, AT(job.output_folder),
+     "Write every buffer and texture, and stats.json, here"},
+    {"--no-validate", NULL, CLI_FLAG, AT(skips_validation), "Turn shader validation off"},
+    {"--validate", NULL, CLI_FLAG, AT(validates), "On Vulkan, keep buffer accesses in bounds"},
+    {"--strict", NULL, CLI_FLAG, AT(job.is_strict),
+     "Fail on the warnings of shader validation too"},
+    {"--repeat", "N", CLI_COUNT, AT(job.repeat_count),
+     "Then run the steps N more times, timed in stats.json", 0, 1000000},
+    {"--update", NULL, CLI_FLAG, AT(job.updates_expected), "Rewrite the expected files"},
+    {"--junit", "FILE", CLI_STRING, AT(junit_path), "Write the results as JUnit XML"},
+    {"--trace", "X,Y[,Z]", CLI_STRING, AT(trace),
+     "List the lines and values of one thread or pixel"},
+    {"--skip-unsupported", NULL, CLI_FLAG, AT(skips_unsupported),
+     "Count a job that the device cannot run as skipped"},
+    {"--any-simd-width", NULL, CLI_FLAG, AT(allows_any_simd_width),
+     "Run SIMD-group functions where groups are not 32 wide"},
+    {0},
+};
+
+static const char *const job_extensions[] = {".yaml", ".yml", ".json", NULL};
+
+static bool parse_position(const char *text, pw_origin *position) {
+    uint32_t values[3] = {0};
+    for (size_t i = 0; i < COUNT_OF(values) && isdigit((unsigned char)*text); i++) {
+        char *end = NULL;
+        unsigned long value = strtoul(text, &end, 10);
+        values[i] = MINIMUM(value, UINT32_MAX);
+        if (*end != ',') {
+            *position = (pw_origin){values[0], values[1], values[2]};
+            return *end == '\0';
+        }
+        text = end + 1;
+    }
+    return false;
+}
+
+static int open_device(const struct settings *settings, pw_device **device) {
+    bool is_cpu = !settings->device.device || strcmp(settings->device.device, "cpu") == 0;
+    pw_device_descriptor descriptor = {
+        .shader_validation = !settings->skips_validation && (is_cpu || settings->validates),
+        .allows_any_simd_width = settings->allows_any_simd_width,
+        .traces = settings->trace != NULL,
+    };
+    if (settings->trace && !parse_position(settings->trace, &descriptor.trace_position)) {
+        return cli_usage_error("--trace takes X,Y or X,Y,Z, not '%s'", settings->trace);
+    }
+    return cli_open_described_device(&settings->device, descriptor, device);
+}
+
+static void on_message(pw_job_message_kind kind, const char *text, void *context) {
+    struct cli_job_result *result = context;
+    bool is_output = kind == PW_JOB_MESSAGE_OUTPUT;
+    text_append(is_output ? &result->output : &result->messages, text);
+    if (is_output) {
+        fputs(text, stdout);
+        fflush(stdout);
+    }
+}
+
+// The job's file name without its extension, and with a number if another job has had that name.
+static const char *subfolder(const char *folder, const char *path, struct map *taken) {
+    const char *name = basename(path);
+    const char *dot = strrchr(name, '.');
+    int length = dot && dot > name + strspn(name, ".") ? (int)(dot - name) : (int)strlen(name);
+    for (unsigned number = 1;; number++) {
+        char *candidate =
+            number == 1 ? arena_format(cli_arena(), "%s/%.*s", folder, length, name)
+                        : arena_format(cli_arena(), "%s/%.*s-%u", folder, length, name, number);
+        struct map_entry *entry = map_insert(cli_arena(), taken, candidate, strlen(candidate));
+        if (!entry->value) {
+            entry->value = candidate;
+            return candidate;
+        }
+    }
+}
+
+static double now_in_seconds(void) {
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return time.tv_sec + time.tv_nsec * 1e-9;
+}
+
+static void run_job(const struct settings *settings, pw_device *device, pw_job_options job,
+                    struct cli_job_result *result) {
+    result->messages.arena = result->output.arena = cli_arena();
+    job.colors_messages = cli_use_colour();
+    job.message_handler = on_message;
+    job.message_context = result;
+    pw_error error = {0};
+    double start = now_in_seconds();
+    bool passed = pw_job_run(device, result->path, &job, &error);
+    result->seconds = now_in_seconds() - start;
+    result->status = error.status;
+    result->is_skipped = settings->skips_unsupported && error.status == PW_STATUS_UNSUPPORTED;
+    result->reason = arena_copy_string(cli_arena(), error.message, strcspn(error.message, "\n"));
+    if (result->is_skipped) {
+        printf("skipped: %s: %s\n", result->path, result->reason);
+    } else {
+        fputs(text_string(&result->messages), stderr);
+        printf("%s: %s\n",
+               passed                                  ? "passed"
+               : error.status == PW_STATUS_UNSUPPORTED ? "unsupported"
+                                                       : "FAILED",
+               result->path);
+    }
+    fflush(stdout);
+}
+
+static int conclude(const struct settings *settings, const struct cli_job_result *results,
+                    size_t count) {
+    size_t passed = 0;
+    size_t unsupported = 0;
+    for (size_t i = 0; i < count; i++) {
+        passed += results[i].status == PW_STATUS_OK;
+        unsupported += results[i].status == PW_STATUS_UNSUPPORTED;
+    }
+    size_t failed = count - passed - unsupported;
+    if (count > 1) {
+        printf("Jobs: %zu passed, %zu failed, %zu %s\n", passed, failed, unsupported,
+               settings->skips_unsupported ? "skipped" : "unsupported");
+    }
+    pw_error error;
+    if (settings->junit_path && !cli_write_junit(settings->junit_path, results, count, &error)) {
+        return cli_fail(&error);
+    }
+    return failed                                        ? CLI_EXIT_FAILURE
+           : unsupported && !settings->skips_unsupported ? CLI_EXIT_UNSUPPORTED
+                                                         : CLI_EXIT_SUCCESS;
+}
+
+static int run(const void *given, const struct cli_list *operands) {
+    const struct settings *settings = given;
+    struct file_list files = {0};
+    pw_device *device = NULL;
+    int status = cli_list_files(operands, job_extensions, &files);
+    if (status == CLI_EXIT_SUCCESS) {
+        status = open_device(settings, &device);
+    }
+    if (status != CLI_EXIT_SUCCESS) {
+        return status;
+    }
+    bool has_subfolders = operands->count > 1 || file_is_folder(operands->items[0]);
+    struct cli_job_result *results = ARENA_ARRAY(cli_arena(), struct cli_job_result, files.count);
+    struct map taken = {0};
+    for (uint32_t i = 0; i < files.count; i++) {
+        pw_job_options job = settings->job;
+        if (job.output_folder && has_subfolders) {
+            job.output_folder = subfolder(job.output_folder, files.items[i], &taken);
+        }
+        results[i].path = files.items[i];
+        run_job(settings, device, job, &results[i]);
+    }
+    pw_release(device);
+    return conclude(settings, results, files.count);
+}
+
+const struct cli_command cli_run_command = {
+    .name = "run",
+    .operands = "JOB...",
+    .summary = "Run job files, or every job under a folder",
+    .minimum_operands = 1,
+    .maximum_operands = SIZE_MAX,
+    .groups = {{options}, {cli_device_options, AT(device)}},
+    .settings_size = sizeof(struct settings),
+    .run = run,
+};

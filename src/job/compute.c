@@ -1,0 +1,134 @@
+// The `compute` step: one dispatch.
+#include "job/bindings.h"
+#include "job/library.h"
+#include "job/steps.h"
+
+struct dispatch {
+    const struct job_node *function, *constants, *used_resources, *used_heaps;
+    const struct job_node *tables[JOB_BINDING_TYPE_COUNT];
+    const char *label, *updated_fence_name, *awaited_fence_name;
+    uint32_t max_threads;
+    pw_size grid, threads_per_threadgroup;
+    pw_buffer *indirect_buffer;
+    uint64_t indirect_buffer_offset;
+
+    bool counts_threadgroups;
+    pw_compute_pipeline *pipeline;
+    struct job_bindings bindings;
+    struct job_uses uses;
+    pw_fence *updated_fence, *awaited_fence;
+};
+
+#define AT(member) offsetof(struct dispatch, member)
+static const struct job_key compute_keys[] = {
+    {"function", JOB_KEY_NODE, AT(function)},
+    {"constants", JOB_KEY_COLLECTION, AT(constants)},
+    {"buffers", JOB_KEY_COLLECTION, AT(tables[PW_BINDING_TYPE_BUFFER]),
+     .keys = job_buffer_argument_keys},
+    {"textures", JOB_KEY_COLLECTION, AT(tables[PW_BINDING_TYPE_TEXTURE])},
+    {"samplers", JOB_KEY_COLLECTION, AT(tables[PW_BINDING_TYPE_SAMPLER]), .keys = job_sampler_keys},
+    {"threadgroupMemoryLength", JOB_KEY_COLLECTION, AT(tables[PW_BINDING_TYPE_THREADGROUP_MEMORY])},
+    {"threads", JOB_KEY_SIZE, AT(grid)},
+    {"threadgroups", JOB_KEY_SIZE, AT(grid)},
+    {"threadsPerThreadgroup", JOB_KEY_SIZE, AT(threads_per_threadgroup)},
+    {"indirectBuffer", JOB_KEY_BUFFER, AT(indirect_buffer)},
+    {"indirectBufferOffset", JOB_KEY_BYTES, AT(indirect_buffer_offset)},
+    {"maxTotalThreadsPerThreadgroup", JOB_KEY_UINT, AT(max_threads)},
+    {"useResources", JOB_KEY_NODE, AT(used_resources)},
+    {"useHeaps", JOB_KEY_NODE, AT(used_heaps)},
+    {"updateFence", JOB_KEY_STRING, AT(updated_fence_name)},
+    {"waitForFence", JOB_KEY_STRING, AT(awaited_fence_name)},
+    {"label", JOB_KEY_STRING, AT(label)},
+    {0},
+};
+
+static pw_compute_pipeline *find_pipeline(struct job *job, const struct dispatch *dispatch,
+                                          pw_function *function) {
+    const uintptr_t identity[] = {(uintptr_t)function, dispatch->max_threads};
+    void **pipeline = job_shared_object(job, "compute pipeline", identity, sizeof identity);
+    if (!*pipeline) {
+        const pw_compute_pipeline_descriptor descriptor = {dispatch->function->text, function,
+                                                           dispatch->max_threads};
+        *pipeline = job_keep(job, dispatch->function,
+                             pw_compute_pipeline_create(job->device, &descriptor, &job->api_error));
+    }
+    return *pipeline;
+}
+
+// Without `threadsPerThreadgroup`, a group is a row or a square that any pipeline can run.
+static pw_size default_threadgroup(const struct dispatch *dispatch) {
+    uint32_t threads = MINIMUM(pw_compute_pipeline_max_threads(dispatch->pipeline), 64);
+    uint32_t width = dispatch->grid.height > 1 ? MINIMUM(threads, 8) : threads;
+    return (pw_size){width, threads / width, 1};
+}
+
+static void *load(struct job *job, const struct job_node *node) {
+    struct dispatch *dispatch = ARENA_NEW(job->arena, struct dispatch);
+    job_read_keys(job, node, compute_keys, dispatch);
+    job_choose_key(job, node, JOB_WORDS("threads", "threadgroups", "indirectBuffer"), true);
+    dispatch->counts_threadgroups = !job_find(node, "threads");
+    if (dispatch->counts_threadgroups) {
+        job_require(job, node, "threadsPerThreadgroup");
+    }
+    pw_function *function =
+        job_find_function(job, job_require(job, node, "function"), dispatch->constants);
+    dispatch->pipeline = find_pipeline(job, dispatch, function);
+    if (!job_find(node, "threadsPerThreadgroup")) {
+        dispatch->threads_per_threadgroup = default_threadgroup(dispatch);
+    }
+    dispatch->bindings = job_read_bindings(job, function, dispatch->tables, 0, &dispatch->uses);
+    job_read_uses(job, dispatch->used_resources, dispatch->used_heaps, &dispatch->uses);
+    dispatch->updated_fence = job_find_fence(job, dispatch->updated_fence_name);
+    dispatch->awaited_fence = job_find_fence(job, dispatch->awaited_fence_name);
+    return dispatch;
+}
+
+static void bind(pw_compute_encoder *encoder, const struct job_binding *binding) {
+    const struct job_bytes *data = &binding->inline_data;
+    if (binding->type == PW_BINDING_TYPE_TEXTURE) {
+        pw_compute_encoder_set_texture(encoder, binding->handle, binding->index);
+    } else if (binding->type == PW_BINDING_TYPE_SAMPLER) {
+        pw_compute_encoder_set_sampler(encoder, binding->handle, binding->index);
+    } else if (binding->type == PW_BINDING_TYPE_THREADGROUP_MEMORY) {
+        pw_compute_encoder_set_threadgroup_memory_length(encoder, data->length, binding->index);
+    } else if (binding->handle) {
+        pw_compute_encoder_set_buffer(encoder, binding->handle, binding->offset, binding->index);
+    } else {
+        pw_compute_encoder_set_bytes(encoder, data->bytes, data->length, binding->index);
+    }
+}
+
+static void encode(struct job *job, const void *plan, pw_command_buffer *commands) {
+    (void)job;
+    const struct dispatch *dispatch = plan;
+    pw_compute_encoder *encoder = pw_compute_encoder_begin(commands, dispatch->label);
+    if (dispatch->awaited_fence) {
+        pw_compute_encoder_wait_for_fence(encoder, dispatch->awaited_fence);
+    }
+    pw_compute_encoder_set_pipeline(encoder, dispatch->pipeline);
+    ARRAY_FOR_EACH(binding, &dispatch->bindings) {
+        bind(encoder, binding);
+    }
+    ARRAY_FOR_EACH(use, &dispatch->uses) {
+        if (use->resource->kind == JOB_HEAP) {
+            pw_compute_encoder_use_heap(encoder, use->resource->handle);
+        } else {
+            pw_compute_encoder_use_resource(encoder, use->resource->handle, use->usage);
+        }
+    }
+    pw_size group = dispatch->threads_per_threadgroup;
+    if (dispatch->indirect_buffer) {
+        pw_compute_encoder_dispatch_indirect(encoder, dispatch->indirect_buffer,
+                                             dispatch->indirect_buffer_offset, group);
+    } else if (dispatch->counts_threadgroups) {
+        pw_compute_encoder_dispatch_threadgroups(encoder, dispatch->grid, group);
+    } else {
+        pw_compute_encoder_dispatch_threads(encoder, dispatch->grid, group);
+    }
+    if (dispatch->updated_fence) {
+        pw_compute_encoder_update_fence(encoder, dispatch->updated_fence);
+    }
+    pw_compute_encoder_end_encoding(encoder);
+}
+
+const struct job_step_type job_compute_step = {"compute", compute_keys, load, encode};

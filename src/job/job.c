@@ -1,0 +1,168 @@
+// Runs a job from its text to its verdict.
+#include "base/error.h"
+#include "base/memory.h"
+#include "job/library.h"
+#include "job/resources.h"
+#include "job/steps.h"
+#include <string.h>
+
+// A job with `expectError` passes only if it fails in this way.
+struct expected_failure {
+    const char *rule;
+    const char *message; // A part of it.
+};
+
+struct document {
+    uint32_t version;
+    const struct job_node *library, *source, *options, *steps, *unread;
+    const struct job_node *sections[JOB_RESOURCE_KIND_COUNT];
+};
+
+struct run {
+    struct job job;
+    const struct job_node *expected_failure_node;
+    struct expected_failure expected_failure;
+};
+
+static const struct job_key failure_keys[] = {
+    {"rule", JOB_KEY_STRING, offsetof(struct expected_failure, rule)},
+    {"message", JOB_KEY_STRING, offsetof(struct expected_failure, message)},
+    {0},
+};
+
+#define AT(member) offsetof(struct document, member)
+const struct job_key job_document_keys[] = {
+    {"version", JOB_KEY_UINT, AT(version)},
+    {"library", JOB_KEY_NODE, AT(library)},
+    {"source", JOB_KEY_NODE, AT(source)},
+    {"options", JOB_KEY_NODE, AT(options), .keys = job_option_keys},
+    {"heaps", JOB_KEY_COLLECTION, AT(sections[JOB_HEAP]), .keys = job_heap_keys},
+    {"buffers", JOB_KEY_COLLECTION, AT(sections[JOB_BUFFER]), .keys = job_buffer_keys},
+    {"textures", JOB_KEY_COLLECTION, AT(sections[JOB_TEXTURE]), .keys = job_texture_keys},
+    {"samplers", JOB_KEY_COLLECTION, AT(sections[JOB_SAMPLER]), .keys = job_sampler_keys},
+    {"steps", JOB_KEY_LIST, AT(steps)},
+    {"expectError", JOB_KEY_NODE, AT(unread), .keys = failure_keys},
+    {"anchors", JOB_KEY_NODE, AT(unread)}, // A home for what aliases share.
+    {"$schema", JOB_KEY_NODE, AT(unread)}, // For editors.
+    {0},
+};
+
+static void read_expected_failure(struct run *run, const struct job_node *root) {
+    const struct job_node *node = job_find(root, "expectError");
+    if (node) {
+        job_read_keys(&run->job, node, failure_keys, &run->expected_failure);
+        if (!run->expected_failure.rule) {
+            job_require(&run->job, node, "message");
+        }
+        run->expected_failure_node = node;
+        run->job.expects_failure = true;
+    }
+}
+
+static void load(struct job *job, const struct job_node *root) {
+    struct document document = {.version = 1};
+    job_read_keys(job, root, job_document_keys, &document);
+    if (document.version != 1) {
+        job_fail(job, job_find(root, "version"),
+                 "this Pewter reads only version 1 of the job format");
+    }
+    job_require(job, root, "steps");
+    job->queue = job_keep(job, NULL, pw_command_queue_create(job->device, &job->api_error));
+    job_load_library(job, document.library, document.source, document.options);
+    // Functions are analysed when a step needs them. With no steps, checking is all there is to do.
+    if (job->library && document.steps->count == 0) {
+        job_check(job, document.library ? document.library : document.source,
+                  pw_library_check(job->library, &job->api_error));
+    }
+    job_load_resources(job, document.sections);
+    job_load_steps(job, document.steps);
+}
+
+static void execute(struct job *job) {
+    const char *folder = job->options.output_folder;
+    if (folder) {
+        job_check(job, NULL, file_make_folder(folder, &job->api_error));
+    }
+    job_run_steps(job);
+    if (folder) {
+        job_write_resources(job);
+    }
+    uint32_t repeats = job->failure.status == PW_STATUS_OK ? job->options.repeat_count : 0;
+    double *milliseconds = ARENA_ARRAY(job->arena, double, repeats);
+    for (uint32_t i = 0; i < repeats; i++) {
+        milliseconds[i] = job_time_steps(job);
+    }
+    if (folder) {
+        job_write_statistics(job, milliseconds, repeats);
+    }
+}
+
+static void judge_failure(struct run *run) {
+    struct job *job = &run->job;
+    const struct expected_failure *expected = &run->expected_failure;
+    pw_error failure = job->failure;
+    job->expects_failure = false;
+    if (failure.status != PW_STATUS_OK &&
+        (!expected->rule || strcmp(expected->rule, failure.rule) == 0) &&
+        (!expected->message || strstr(text_string(&job->held_reasons), expected->message))) {
+        job->failure = (pw_error){0};
+        return;
+    }
+    job_emit(job, PW_JOB_MESSAGE_ERROR, text_string(&job->held_errors));
+    job_record_failure(job, run->expected_failure_node, PW_STATUS_INVALID, "expectation-failed",
+                       failure.status == PW_STATUS_OK
+                           ? "the job was expected to fail, but passed"
+                           : arena_format(job->arena,
+                                          "the job failed in another way, under the rule '%s'",
+                                          failure.rule));
+}
+
+static void run_unguarded(struct run *run) {
+    struct job *job = &run->job;
+    job->spare_cleanup = ARENA_NEW(job->arena, struct job_cleanup);
+    if (!job->text) {
+        char *text = file_read(job->path, JOB_FILE_LIMIT, &job->text_length, &job->api_error);
+        job->text = job_register(job, &job->lasting, NULL, text, memory_free);
+    }
+    const struct job_node *root = job_parse_document(job);
+    read_expected_failure(run, root);
+    load(job, root);
+    execute(job);
+}
+
+static void run_guarded(void *context) {
+    struct run *run = context;
+    if (setjmp(run->job.escape) == 0) {
+        run_unguarded(run);
+    }
+    if (run->job.expects_failure) {
+        judge_failure(run);
+    }
+}
+
+// With no text, the file is read.
+bool pw_job_run_text(pw_device *device, const char *text, size_t length, const char *path,
+                     const pw_job_options *options, pw_error *error) {
+    struct run run = {.job = {.path = path, .text = text, .text_length = length, .device = device}};
+    struct job *job = &run.job;
+    job->options = options ? *options : job->options;
+    job->arena = job->held_errors.arena = job->held_reasons.arena = &job->lasting.arena;
+    if (!memory_guard(run_guarded, &run)) {
+        error_out_of_memory(&job->failure);
+        job->expects_failure = false;
+        char message[PATH_MAX + 64];
+        snprintf(message, sizeof message, "%s: error: out of memory\n", path);
+        job_emit(job, PW_JOB_MESSAGE_ERROR, message);
+    }
+    job_scope_end(&job->scratch);
+    job_scope_end(&job->lasting);
+    if (error && job->failure.status != PW_STATUS_OK) {
+        *error = job->failure;
+    }
+    return job->failure.status == PW_STATUS_OK;
+}
+
+bool pw_job_run(pw_device *device, const char *path, const pw_job_options *options,
+                pw_error *error) {
+    return pw_job_run_text(device, NULL, 0, path, options, error);
+}

@@ -1,0 +1,227 @@
+// Compiles a job's shaders, and specialises its functions.
+#include "job/library.h"
+
+#include "base/memory.h"
+#include "job/fields.h"
+#include <string.h>
+
+struct options {
+    const struct job_node *include, *define, *forced_includes, *language_version;
+    bool precise_math;
+};
+
+#define AT(member) offsetof(struct options, member)
+const struct job_key job_option_keys[] = {
+    {"include", JOB_KEY_NODE, AT(include)},
+    {"define", JOB_KEY_COLLECTION, AT(define)},
+    {"forceInclude", JOB_KEY_NODE, AT(forced_includes)},
+    {"fastMath", JOB_KEY_NOT, AT(precise_math)},
+    {"fastMathEnabled", JOB_KEY_NOT, AT(precise_math)},
+    {"languageVersion", JOB_KEY_NODE, AT(language_version)},
+    {0},
+};
+
+struct heard_diagnostic {
+    struct job *job;
+    const pw_diagnostic *diagnostic;
+};
+
+static void pass_on(void *context) {
+    static const pw_job_message_kind kinds[] = {[PW_SEVERITY_NOTE] = PW_JOB_MESSAGE_NOTE,
+                                                [PW_SEVERITY_WARNING] = PW_JOB_MESSAGE_WARNING,
+                                                [PW_SEVERITY_UNSUPPORTED] = PW_JOB_MESSAGE_ERROR,
+                                                [PW_SEVERITY_ERROR] = PW_JOB_MESSAGE_ERROR};
+    const struct heard_diagnostic *heard = context;
+    pw_job_message_kind kind = kinds[heard->diagnostic->severity];
+    job_emit(heard->job, kind, heard->diagnostic->text);
+    heard->job->has_shader_errors |= kind == PW_JOB_MESSAGE_ERROR;
+}
+
+// Running out of memory must not jump through the compiler, which is the caller here.
+static void on_diagnostic(const pw_diagnostic *diagnostic, void *job) {
+    memory_guard(pass_on, &(struct heard_diagnostic){job, diagnostic});
+}
+
+static const char *const *read_paths(struct job *job, const struct job_node *node, size_t *count) {
+    *count = job_item_count(node);
+    const char **paths = ARENA_ARRAY(job->arena, const char *, *count);
+    for (uint32_t i = 0; i < *count; i++) {
+        paths[i] = job_path(job, job_item(node, i));
+    }
+    return paths;
+}
+
+static const char *read_definition(struct job *job, struct job_pair pair) {
+    if (pair.value->kind == JOB_NODE_NULL) {
+        return pair.key->text;
+    }
+    // YAML also spells these True and FALSE, which MSL would take for unknown names.
+    const char *value = job_read_string(job, pair.value);
+    value = strcasecmp(value, "true") == 0    ? "true"
+            : strcasecmp(value, "false") == 0 ? "false"
+                                              : value;
+    return arena_format(job->arena, "%s=%s", pair.key->text, value);
+}
+
+static const char *const *read_definitions(struct job *job, const struct job_node *node,
+                                           size_t *count) {
+    *count = node ? node->count : 0;
+    const char **definitions = ARENA_ARRAY(job->arena, const char *, *count);
+    for (uint32_t i = 0; i < *count; i++) {
+        definitions[i] = node->kind == JOB_NODE_LIST ? job_read_string(job, node->items[i])
+                                                     : read_definition(job, node->pairs[i]);
+    }
+    return definitions;
+}
+
+// 3.2, or Swift's version3_2.
+static uint32_t read_language_version(struct job *job, const struct job_node *node) {
+    const char *text = job_read_string(job, node);
+    text += strncmp(text, "version", strlen("version")) == 0 ? strlen("version") : 0;
+    if (strlen(text) != 3 || !strchr("123456789", text[0]) || !strchr("._", text[1]) ||
+        !strchr("0123456789", text[2])) {
+        job_fail(job, node, "expected a language version such as 3.2 or version3_2");
+    }
+    return (text[0] - '0') * 100 + (text[2] - '0') * 10;
+}
+
+static pw_compile_options read_options(struct job *job, const struct job_node *node) {
+    struct options given = {0};
+    if (node) {
+        job_read_keys(job, node, job_option_keys, &given);
+    }
+    pw_compile_options options = {.precise_math = given.precise_math};
+    options.include_folders = read_paths(job, given.include, &options.include_folder_count);
+    options.forced_includes = read_paths(job, given.forced_includes, &options.forced_include_count);
+    options.definitions = read_definitions(job, given.define, &options.definition_count);
+    if (given.language_version) {
+        options.language_version = read_language_version(job, given.language_version);
+    }
+    return options;
+}
+
+static pw_source inline_source(struct job *job, const struct job_node *source) {
+    const char *text = job_read_string(job, source);
+    if (source->is_literal_block) {
+        return (pw_source){job->path, job_text_in_place(job, source)};
+    }
+    return (pw_source){arena_format(job->arena, "%s(source)", job->path), text};
+}
+
+void job_load_library(struct job *job, const struct job_node *library,
+                      const struct job_node *source, const struct job_node *options) {
+    pw_library_descriptor descriptor = {
+        .options = read_options(job, options),
+        .diagnostic_handler = on_diagnostic,
+        .diagnostic_context = job,
+        .colors_diagnostics = job->options.colors_messages,
+    };
+    struct file_list files = {0};
+    for (uint32_t i = 0; i < job_item_count(library); i++) {
+        const struct job_node *item = job_item(library, i);
+        job_check(job, item,
+                  file_list_add(job->arena, &files, job_path(job, item), JOB_WORDS(".metal"),
+                                &job->api_error));
+    }
+    pw_source *sources = ARENA_ARRAY(job->arena, pw_source, files.count + 1);
+    ARRAY_FOR_EACH(path, &files) {
+        sources[descriptor.source_count++].path = *path;
+    }
+    if (source) {
+        sources[descriptor.source_count++] = inline_source(job, source);
+    }
+    descriptor.sources = sources;
+    if (descriptor.source_count > 0) {
+        job->library = job_keep(job, library ? library : source,
+                                pw_library_create(&descriptor, &job->api_error));
+    }
+}
+
+static void require_library(struct job *job, const struct job_node *name) {
+    if (!job->library) {
+        job_fail(job, name, "'%s' is needed here, but the job has no 'library' or 'source'",
+                 name->text);
+    }
+}
+
+const pw_type *job_find_type(struct job *job, const struct job_node *name) {
+    const char *text = job_read_string(job, name);
+    require_library(job, name);
+    const pw_type *type = pw_library_reflect_type(job->library, text, &job->api_error);
+    job_check(job, name, type != NULL);
+    return type;
+}
+
+static const pw_function_constant *find_constant(struct job *job, const struct job_entry *entry) {
+    size_t count = 0;
+    const pw_function_constant *const *constants =
+        pw_library_function_constants(job->library, &count);
+    for (size_t i = 0; i < count; i++) {
+        if (entry->name ? strcmp(constants[i]->name, entry->name) == 0
+                        : constants[i]->index == entry->index) {
+            return constants[i];
+        }
+    }
+    return NULL;
+}
+
+// Gives the descriptor its constants, and appends all that they say to `identity`.
+static void read_constants(struct job *job, const struct job_node *node,
+                           pw_function_descriptor *descriptor, struct text *identity) {
+    struct arena *arena = &job->scratch.arena;
+    pw_constant_value *values = ARENA_ARRAY(arena, pw_constant_value, node->count);
+    descriptor->constants = values;
+    // Backwards, so that a map's own entry comes after a merged one for the same constant, and
+    // wins.
+    for (uint32_t i = node->count; i-- > 0;) {
+        struct job_entry entry;
+        bool is_present = job_read_entry(job, node, i, UINT32_MAX, &entry);
+        const pw_function_constant *constant = is_present ? find_constant(job, &entry) : NULL;
+        if (!constant) {
+            continue;
+        }
+        const pw_type *type = constant->type;
+        if (job_element_count(type, entry.value) != 1) {
+            job_fail(job, entry.value, "the constant '%s' is one %s", constant->name, type->name);
+        }
+        void *bytes = arena_allocate(arena, 1, type->size);
+        job_write_fields(job, type, entry.value, bytes, NULL);
+        uint32_t length = type->kind == PW_TYPE_KIND_VECTOR ? type->length : 1;
+        values[descriptor->constant_count++] =
+            (pw_constant_value){entry.name, constant->index, type->scalar, length, bytes};
+        text_format(identity, " %s=", constant->name);
+        text_append_bytes(identity, bytes, type->size);
+    }
+}
+
+static void check_function_name(struct job *job, const struct job_node *name) {
+    size_t count = pw_library_function_count(job->library);
+    for (size_t i = 0; i < count; i++) {
+        if (strcmp(pw_library_function_name(job->library, i), name->text) == 0) {
+            return;
+        }
+    }
+    struct job_suggestion suggestion = {name};
+    for (size_t i = 0; i < count; i++) {
+        job_suggest(&suggestion, pw_library_function_name(job->library, i));
+    }
+    job_fail_unknown(job, &suggestion, "function");
+}
+
+pw_function *job_find_function(struct job *job, const struct job_node *name,
+                               const struct job_node *constants) {
+    pw_function_descriptor descriptor = {.name = job_read_string(job, name)};
+    require_library(job, name);
+    struct text identity = {.arena = &job->scratch.arena};
+    text_format(&identity, "%s;", descriptor.name);
+    if (constants) {
+        read_constants(job, constants, &descriptor, &identity);
+    }
+    void **function = job_shared_object(job, "function", identity.characters, identity.length);
+    if (!*function) {
+        check_function_name(job, name);
+        *function = job_keep(
+            job, name, pw_function_create_specialized(job->library, &descriptor, &job->api_error));
+    }
+    return *function;
+}

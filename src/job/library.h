@@ -1,0 +1,15 @@
+// A job's shaders.
+#pragma once
+
+#include "job/keys.h"
+
+// Each node may be NULL. With neither `library` nor `source`, the job has no shaders.
+void job_load_library(struct job *job, const struct job_node *library,
+                      const struct job_node *source, const struct job_node *options);
+
+// `constants` may be NULL.
+pw_function *job_find_function(struct job *job, const struct job_node *name,
+                               const struct job_node *constants);
+const pw_type *job_find_type(struct job *job, const struct job_node *name);
+
+extern const struct job_key job_option_keys[];

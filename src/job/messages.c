@@ -1,0 +1,169 @@
+// A job's errors and warnings, each with its place in the file, the line and a caret.
+#include "base/error.h"
+#include "base/spelling.h"
+#include "job/state.h"
+#include <ctype.h>
+#include <string.h>
+
+// JSON is often one long line, so only this many characters on each side of the caret are shown.
+#define EXCERPT_RADIUS 80
+
+static const char *find_line(const struct job *job, uint32_t number) {
+    const char *end = job->text + job->text_length;
+    const char *line = job->text;
+    if (job->text_length >= 3 && memcmp(line, "\xef\xbb\xbf", 3) == 0) {
+        line += 3;
+    }
+    for (; line && number > 1; number--) {
+        line = memchr(line, '\n', end - line);
+        line = line ? line + 1 : NULL;
+    }
+    return line;
+}
+
+static void append_excerpt(const struct job *job, const struct job_node *place, struct text *text) {
+    const char *end = job->text + job->text_length;
+    const char *line = find_line(job, place->line);
+    // Zero bytes mean UTF-16, whose bytes would not show as text.
+    if (!line || line == end || memchr(job->text, '\0', job->text_length)) {
+        return;
+    }
+    uint32_t first = place->column > EXCERPT_RADIUS ? place->column - EXCERPT_RADIUS : 1;
+    uint32_t column = 0;
+    for (; line < end && *line != '\n' && *line != '\r'; line++) {
+        column += (*line & 0xc0) != 0x80;
+        if (column > place->column + EXCERPT_RADIUS) {
+            break;
+        }
+        if (column >= first) {
+            text_append_bytes(text, iscntrl((unsigned char)*line) ? " " : line, 1);
+        }
+    }
+    text_format(text, "\n%*s%s\n", (int)(place->column - first), "",
+                job->options.colors_messages ? "\033[1;32m^\033[0m" : "^");
+}
+
+static const char *describe_place(struct job *job, const struct job_node *place) {
+    return place ? arena_format(job->arena, "%s:%u:%u", job->path, place->line, place->column)
+                 : job->path;
+}
+
+void job_emit(struct job *job, pw_job_message_kind kind, const char *text) {
+    if (job->expects_failure && kind != PW_JOB_MESSAGE_OUTPUT) {
+        text_append(&job->held_errors, text);
+    } else if (job->options.message_handler && text[0]) {
+        job->options.message_handler(kind, text, job->options.message_context);
+    }
+}
+
+static void emit_at(struct job *job, pw_job_message_kind kind, const struct job_node *place,
+                    const char *message) {
+    static const struct {
+        const char *name;
+        int colour;
+    } kinds[] = {[PW_JOB_MESSAGE_ERROR] = {"error", 31},
+                 [PW_JOB_MESSAGE_WARNING] = {"warning", 35},
+                 [PW_JOB_MESSAGE_NOTE] = {"note", 36}};
+    struct text text = {.arena = job->arena};
+    if (job->options.colors_messages) {
+        text_format(&text, "\033[1m%s: \033[%dm%s:\033[0m ", describe_place(job, place),
+                    kinds[kind].colour, kinds[kind].name);
+    } else {
+        text_format(&text, "%s: %s: ", describe_place(job, place), kinds[kind].name);
+    }
+    // The excerpt belongs under the first line; details follow it.
+    int headline = (int)strcspn(message, "\n");
+    text_format(&text, "%.*s\n", headline, message);
+    if (place) {
+        append_excerpt(job, place, &text);
+    }
+    if (message[headline] && message[headline + 1]) {
+        text_append(&text, message + headline + 1);
+        text_append(&text, text.characters[text.length - 1] == '\n' ? "" : "\n");
+    }
+    job_emit(job, kind, text_string(&text));
+}
+
+void job_say(struct job *job, pw_job_message_kind kind, const struct job_node *place,
+             const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    const char *message = arena_format_list(job->arena, format, arguments);
+    va_end(arguments);
+    emit_at(job, kind, place, message);
+}
+
+void job_record_failure(struct job *job, const struct job_node *place, pw_status status,
+                        const char *rule, const char *message) {
+    if (job->failure.status == PW_STATUS_OK) {
+        if (job->has_shader_errors) {
+            error_set(&job->failure, status, rule, "%s", message);
+        } else {
+            error_set(&job->failure, status, rule, "%s: %s", describe_place(job, place), message);
+        }
+    }
+    text_format(&job->held_reasons, "%s\n", message);
+    if (job->has_shader_errors) {
+        emit_at(job, PW_JOB_MESSAGE_NOTE, place, "reached from this part of the job");
+    } else {
+        emit_at(job, PW_JOB_MESSAGE_ERROR, place, message);
+    }
+    job->has_shader_errors = false;
+}
+
+void job_fail(struct job *job, const struct job_node *place, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    error_set_list(&job->api_error, PW_STATUS_INVALID, "job-invalid", format, arguments);
+    va_end(arguments);
+    job_fail_with_api_error(job, place);
+}
+
+void job_fail_unsupported(struct job *job, const struct job_node *place, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    error_set_list(&job->api_error, PW_STATUS_UNSUPPORTED, "job-unsupported", format, arguments);
+    va_end(arguments);
+    job_fail_with_api_error(job, place);
+}
+
+void job_fail_with_api_error(struct job *job, const struct job_node *place) {
+    const pw_error *error = &job->api_error;
+    job_record_failure(job, place, error->status, error->rule, error->message);
+    longjmp(job->escape, 1);
+}
+
+void job_suggest(struct job_suggestion *suggestion, const char *candidate) {
+    const char *word = suggestion->word->text;
+    size_t distance = spelling_distance(word, candidate);
+    // "blendingEnabled" is near "isBlendingEnabled", and "2D" near "type2D".
+    if (word[0] && word[1] && (strcasestr(candidate, word) || strcasestr(word, candidate))) {
+        distance = MINIMUM(distance, 2);
+    }
+    if (!suggestion->best || distance < suggestion->best_distance) {
+        suggestion->best = candidate;
+        suggestion->best_distance = distance;
+    }
+    if (suggestion->count < COUNT_OF(suggestion->first)) {
+        suggestion->first[suggestion->count] = candidate;
+    }
+    suggestion->count++;
+}
+
+void job_fail_unknown(struct job *job, const struct job_suggestion *suggestion, const char *what) {
+    const char *word = suggestion->word->text;
+    struct text text = {.arena = job->arena};
+    text_format(&text, "unknown %s '%.200s'", what, word);
+    if (suggestion->count == 0) {
+        text_append(&text, "; there are none");
+    } else if (suggestion->best_distance <= strlen(word) / 3 + 1) {
+        text_format(&text, "; did you mean '%s'?", suggestion->best);
+    } else if (suggestion->count > COUNT_OF(suggestion->first)) {
+        text_format(&text, "; the nearest is '%s'", suggestion->best);
+    } else {
+        for (size_t i = 0; i < suggestion->count; i++) {
+            text_format(&text, "%s%s", i == 0 ? "; expected one of: " : ", ", suggestion->first[i]);
+        }
+    }
+    job_fail(job, suggestion->word, "%s", text_string(&text));
+}

@@ -1,0 +1,130 @@
+// The files that a job writes: those of `save` steps, and the output folder.
+#include "base/memory.h"
+#include "job/expect.h"
+#include "job/texels.h"
+#include <jansson.h>
+#include <string.h>
+
+void job_save_elements(struct job *job, const struct job_node *place, pw_scalar_type type,
+                       void *bytes, uint64_t count, const char *path) {
+    if (file_has_extension(path, ".npy")) {
+        struct npy_array array = job_array_of(job, type, bytes, count);
+        job_check(job, place, npy_save(&array, path, &job->api_error));
+    } else {
+        job_check(job, place,
+                  file_write(path, bytes, count * pw_scalar_type_size(type), &job->api_error));
+    }
+}
+
+static void save_buffer(struct job *job, const struct job_node *place,
+                        const struct job_resource *buffer, const char *path) {
+    job_save_elements(job, place, buffer->scalar, job_read_buffer(job, buffer),
+                      pw_buffer_length(buffer->handle) / pw_scalar_type_size(buffer->scalar), path);
+}
+
+struct save {
+    struct job_subject subject;
+    const struct job_node *file;
+};
+
+#define AT(member) offsetof(struct save, member)
+static const struct job_key save_keys[] = {
+    {"buffer", JOB_KEY_NODE, AT(subject.buffer_name)},
+    {"texture", JOB_KEY_NODE, AT(subject.texture_name)},
+    {"level", JOB_KEY_UINT, AT(subject.level)},
+    {"aspect", JOB_KEY_NODE, AT(subject.aspect)},
+    {"file", JOB_KEY_NODE, AT(file)},
+    {"image", JOB_KEY_NODE, AT(file)},
+    {0},
+};
+
+static void *load_save(struct job *job, const struct job_node *node) {
+    struct save *save = ARENA_NEW(job->arena, struct save);
+    job_read_keys(job, node, save_keys, save);
+    job_choose_key(job, node, JOB_WORDS("buffer", "texture"), true);
+    job_choose_key(job, node, JOB_WORDS("file", "image"), true);
+    job_find_subject(job, node, &save->subject);
+    return save;
+}
+
+static void perform_save(struct job *job, const struct job_step *step) {
+    const struct save *save = step->plan;
+    const struct job_subject *subject = &save->subject;
+    const char *path = job_path(job, save->file);
+    if (subject->buffer_name) {
+        save_buffer(job, save->file, subject->resource, path);
+        return;
+    }
+    struct job_texels texels =
+        job_read_texels(job, subject->resource, save->file, subject->level, subject->is_stencil);
+    job_save_texels(job, save->file, &texels, path);
+}
+
+const struct job_step_type job_save_step = {"save", save_keys, load_save, .perform = perform_save};
+
+static const char *output_path(struct job *job, const char *name, const char *ending) {
+    return arena_format(job->arena, "%s/%s%s", job->options.output_folder, name, ending);
+}
+
+static void write_texture(struct job *job, const struct job_resource *texture) {
+    struct job_texels texels = job_read_texels(job, texture, texture->place, 0, false);
+    job_save_texels(job, NULL, &texels, output_path(job, texture->name, ".npy"));
+    job_save_preview(job, NULL, &texels, output_path(job, texture->name, ".png"));
+    // A resource of the job's own may have the name that the stencil would take.
+    const char *stencil_name = arena_format(job->arena, "%s.stencil", texture->name);
+    if (texels.aspect != PW_BLIT_OPTION_NONE &&
+        !map_get(&job->resources_by_name, stencil_name, strlen(stencil_name))) {
+        texels = job_read_texels(job, texture, texture->place, 0, true);
+        job_save_texels(job, NULL, &texels, output_path(job, stencil_name, ".npy"));
+    }
+}
+
+void job_write_resources(struct job *job) {
+    ARRAY_FOR_EACH(pointer, &job->resources) {
+        const struct job_resource *resource = *pointer;
+        if (resource->kind == JOB_BUFFER) {
+            save_buffer(job, NULL, resource, output_path(job, resource->name, ".npy"));
+        } else if (resource->kind == JOB_TEXTURE && !job_why_no_contents(resource->handle)) {
+            write_texture(job, resource);
+        }
+        job_scope_end(&job->scratch);
+    }
+}
+
+static json_t *describe_step(const struct job_step *step, uint32_t counters) {
+    json_t *object = json_pack("{ss}", "kind", step->type->name);
+    for (uint32_t counter = 0; counter < PW_MAX_COUNTERS; counter++) {
+        if (counters >> counter & 1) {
+            json_object_set_new(object, pw_enum_name(PW_ENUM_COUNTER, counter),
+                                json_integer((json_int_t)step->counters[counter]));
+        }
+    }
+    return object;
+}
+
+void job_write_statistics(struct job *job, const double *milliseconds, uint32_t count) {
+    const pw_device_info *device = pw_device_get_info(job->device);
+    const char *path = output_path(job, "stats", ".json");
+    struct file_output output;
+    job_check(job, NULL, file_output_open(&output, path, &job->api_error));
+    json_t *steps = json_array();
+    for (uint32_t i = 0; i < job->step_count; i++) {
+        json_array_append_new(steps, describe_step(&job->steps[i], device->counters));
+    }
+    json_t *times = json_array();
+    for (uint32_t i = 0; i < count; i++) {
+        json_array_append_new(times, json_real(milliseconds[i]));
+    }
+    json_t *name = device->kind == PW_DEVICE_KIND_CPU
+                       ? json_string("cpu")
+                       : json_sprintf("vulkan:%u (%s)", device->index, device->name);
+    json_t *root = json_pack("{so so so}", "device", name, "steps", steps, "milliseconds", times);
+    if (!root) {
+        file_output_discard(&output);
+        memory_exhausted();
+    }
+    json_dumpf(root, output.stream, JSON_INDENT(2) | JSON_REAL_PRECISION(7));
+    json_decref(root);
+    fputc('\n', output.stream);
+    job_check(job, NULL, file_output_commit(&output, &job->api_error));
+}

@@ -1,0 +1,108 @@
+// The state of one running job, and how its parts fail.
+//
+// A job is first loaded: every resource and pipeline is made, and each step becomes a plan. Then
+// the plans are carried out, so that a repeat times nothing but encoding and execution. Whatever a
+// job acquires is registered here, which lets a failure jump straight back to job.c.
+#pragma once
+
+#include "base/map.h"
+#include "base/text.h"
+#include "image/file.h"
+#include "job/document.h"
+#include <pewter/job.h>
+#include <pewter/pewter.h>
+#include <setjmp.h>
+
+struct job_cleanup {
+    void *object;
+    void (*release)(void *object);
+    struct job_cleanup *next;
+};
+
+// Memory and objects that end together.
+struct job_scope {
+    struct arena arena;
+    struct job_cleanup *cleanups;
+};
+
+struct job {
+    const char *path;
+    const char *text;
+    size_t text_length;
+    pw_job_options options;
+    pw_device *device;
+    pw_command_queue *queue;
+
+    struct job_scope lasting;
+    struct job_scope scratch; // Ends after each resource is filled, and after each step.
+    struct arena *arena;      // The lasting one.
+    struct job_cleanup
+        *spare_cleanup; // Allocated ahead, so that registering cannot lose an object.
+
+    pw_library *library;
+    struct map resources_by_name;
+    ARRAY(struct job_resource *) resources;
+    uint32_t creation_depth;
+    struct map shared_objects; // Functions, pipelines and states, by their description.
+    struct job_step *steps;
+    uint32_t step_count;
+    struct job_step *last_command_step; // While loading: the latest that encodes commands.
+    bool has_reported_errors;           // Of shader validation, in the first run.
+    bool is_timing;
+
+    jmp_buf escape;
+    pw_error api_error;      // Where calls into the library put theirs.
+    pw_error failure;        // The first.
+    bool has_shader_errors;  // The coming failure has been shown already, at its place in a shader.
+    bool expects_failure;    // Errors are held back, until they are known not to be the right ones.
+    struct text held_errors; // As they would have been shown.
+    struct text held_reasons; // Their messages alone.
+};
+
+// Both return the object. If it is NULL, they fail at `place` with `api_error`.
+void *job_keep(struct job *job, const struct job_node *place, void *handle);
+void *job_register(struct job *job, struct job_scope *scope, const struct job_node *place,
+                   void *object, void (*release)(void *object));
+void job_scope_end(struct job_scope *scope);
+
+// The slot of the object that `description` describes. It is NULL the first time.
+void **job_shared_object(struct job *job, const char *kind, const void *description, size_t size);
+
+// Resolves the path in a node against the job's folder.
+const char *job_path(struct job *job, const struct job_node *node);
+
+// Messages. `place` may be NULL for the job as a whole.
+
+void job_emit(struct job *job, pw_job_message_kind kind, const char *text);
+void job_say(struct job *job, pw_job_message_kind kind, const struct job_node *place,
+             const char *format, ...) PRINTF_LIKE(4, 5);
+
+// Fails the job, but lets it go on.
+void job_record_failure(struct job *job, const struct job_node *place, pw_status status,
+                        const char *rule, const char *message);
+
+// These end the job.
+_Noreturn void job_fail(struct job *job, const struct job_node *place, const char *format, ...)
+    PRINTF_LIKE(3, 4);
+_Noreturn void job_fail_unsupported(struct job *job, const struct job_node *place,
+                                    const char *format, ...) PRINTF_LIKE(3, 4);
+_Noreturn void job_fail_with_api_error(struct job *job, const struct job_node *place);
+
+static inline void job_check(struct job *job, const struct job_node *place, bool succeeded) {
+    if (!succeeded) {
+        job_fail_with_api_error(job, place);
+    }
+}
+
+// Finds the nearest valid word for an unknown one: offer each candidate, then fail.
+struct job_suggestion {
+    const struct job_node *word;
+    const char *best;
+    size_t best_distance;
+    const char *first[12]; // Listed when there are no more than these and none is near.
+    size_t count;
+};
+
+void job_suggest(struct job_suggestion *suggestion, const char *candidate);
+_Noreturn void job_fail_unknown(struct job *job, const struct job_suggestion *suggestion,
+                                const char *what);

@@ -1,0 +1,66 @@
+// The contents of textures as plain numbers, and the files that hold such numbers.
+#pragma once
+
+#include "base/pixel_format.h"
+#include "job/resources.h"
+
+// One mipmap level, as stored values with no sRGB decoding. In scratch memory.
+struct job_texels {
+    pw_texture *texture;
+    uint32_t level;
+    uint32_t width, height;
+    uint32_t layers; // Array elements, cube faces or depth planes.
+    bool has_layers; // Even if there is only one.
+    uint32_t channels;
+    struct pixel_format format; // Of the depth or the stencil alone, if the texture has both.
+    pw_blit_option aspect;
+    pw_scalar_type scalar; // float, or int or uint for an integer format.
+    uint32_t *components;  // Their bits: layer by layer, row by row, in RGBA order.
+};
+
+// The shape of a level, with no components yet.
+struct job_texels job_describe_level(const pw_texture_descriptor *descriptor, uint32_t level,
+                                     bool is_stencil);
+uint64_t job_component_count(const struct job_texels *texels);
+
+// Why a texture's contents cannot be read or written, or NULL if they can.
+const char *job_why_no_contents(const pw_texture *texture);
+
+struct job_texels job_read_texels(struct job *job, const struct job_resource *texture,
+                                  const struct job_node *place, uint32_t level, bool is_stencil);
+void job_write_texels(struct job *job, const struct job_node *place,
+                      const struct job_texels *texels);
+
+// The largest stored integer of a normalised channel, which stands for 1; otherwise 0.
+double job_channel_steps(const struct job_texels *texels, uint32_t channel);
+
+// A box of texels, as a level of its own.
+struct job_texels job_crop_texels(struct job *job, const struct job_texels *texels,
+                                  pw_origin origin, pw_size size);
+
+// The contents of an image or .npy file, read for a texture. In scratch memory.
+struct job_picture {
+    const char *path;
+    struct npy_array array;
+    uint64_t width, height, layers, channels;
+    bool is_flat; // One dimension only, which says nothing of the size.
+};
+
+// `shape` tells how to take the dimensions of an .npy.
+struct job_picture job_load_picture(struct job *job, const struct job_node *file,
+                                    const struct job_texels *shape);
+
+// Grey counts as red, green and blue.
+bool job_picture_has(const struct job_picture *picture, uint32_t channel);
+
+// The stored value that the file means for a texture with that shape's format.
+job_number job_picture_get(const struct job_picture *picture, const struct job_texels *shape,
+                           uint64_t texel, uint32_t channel);
+
+// Writes stored values to an .npy, or to an image with the layers one below another.
+void job_save_texels(struct job *job, const struct job_node *place, const struct job_texels *texels,
+                     const char *path);
+
+// Writes a PNG for people, in which floats are sRGB-encoded.
+void job_save_preview(struct job *job, const struct job_node *place,
+                      const struct job_texels *texels, const char *path);
