@@ -35,7 +35,7 @@ enum spirv_feature {
 struct spirv_slot {
     // A texture that is read as storage or used atomically: its SpvImageFormat, or 0.
     uint16_t image_format;
-    // A texture that is not in an array is unbound: it gets no descriptor, and reads as zeros.
+    // The texture is unbound: it gets no descriptor, and reads as zeros.
     bool is_null;
     // A sampler is in pixel coordinates. Vulkan's samplers never are, so the shader divides by the
     // texture's size, as it does for a constant sampler with that bit.
@@ -48,6 +48,9 @@ struct spirv_options {
     uint32_t features;              // enum spirv_feature
     const struct spirv_slot *slots; // NULL for all zeros.
     bool checks_bounds;             // Accesses outside a bound buffer give zero or are dropped.
+    // The device rounds Fma twice, and has shaderFloat64. Multiply-adds are then done in double
+    // precision, since the maths library's exact algorithms depend on a single rounding.
+    bool splits_multiply_add;
     uint32_t descriptor_set;
     uint32_t push_offset; // Where its words start in the push constants, in bytes.
     uint32_t push_size;   // The bytes that they may take there: a multiple of 8. 0 means 128.
@@ -108,7 +111,7 @@ enum spirv_descriptor_kind {
 struct spirv_descriptor {
     enum spirv_descriptor_kind kind;
     uint32_t slot;
-    uint32_t count; // Consecutive slots, for an array. At least 1.
+    uint32_t count; // Always 1: each element of an array has a descriptor of its own.
     // Samplers. Vulkan's must be made for the way in which they are used.
     uint64_t sampler_bits; // Of a constant one.
     bool compares;

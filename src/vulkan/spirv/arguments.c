@@ -1,0 +1,167 @@
+// What the device supplies for each command: words in push constants, constant data, descriptors.
+#include "vulkan/spirv/emitter.h"
+
+#include <string.h>
+
+enum {
+    DEFAULT_PUSH_SIZE = 128,
+    ADDRESS_SIZE = 8,
+};
+
+static void pack_constants(struct spirv_emitter *emitter) {
+    struct spirv_module *module = emitter->module;
+    ARRAY_FOR_EACH(global, &emitter->shader->summary.globals) {
+        if ((*global)->pointer_type == IR_CONSTANT_POINTER) {
+            uint32_t offset = align_up(module->constants_size, MAXIMUM((*global)->alignment, 1));
+            map_set_pointer(emitter->arena, &emitter->constant_offsets, *global, arena_copy(emitter->arena, &offset, sizeof offset));
+            module->constants_size = offset + MAXIMUM((*global)->size, 1);
+        }
+    }
+    uint8_t *bytes = ARENA_ARRAY(emitter->arena, uint8_t, module->constants_size);
+    ARRAY_FOR_EACH(global, &emitter->shader->summary.globals) {
+        const uint32_t *offset = map_get_pointer(&emitter->constant_offsets, *global);
+        if (offset && (*global)->contents) {
+            memcpy(bytes + *offset, (*global)->contents, (*global)->size);
+        }
+    }
+    module->constants = module->constants_size ? bytes : NULL;
+}
+
+void spirv_plan_arguments(struct spirv_emitter *emitter) {
+    const struct ir_shader *shader = emitter->shader;
+    emitter->first_slots = ARENA_ARRAY(emitter->arena, uint32_t, shader->bindings.count + 1);
+    for (uint32_t i = 0; i < shader->bindings.count; i++) {
+        emitter->first_slots[i + 1] = emitter->first_slots[i] + MAXIMUM(shader->bindings.items[i].array_length, 1);
+    }
+    pack_constants(emitter);
+}
+
+struct spirv_slot spirv_slot_options(const struct spirv_emitter *emitter, uint32_t slot) {
+    return emitter->options->slots ? emitter->options->slots[slot] : (struct spirv_slot){0};
+}
+
+static enum ir_type word_type(enum spirv_word_kind kind) {
+    bool is_address = kind == SPIRV_WORD_BUFFER_ADDRESS || kind == SPIRV_WORD_CONSTANTS_ADDRESS || kind == SPIRV_WORD_OVERFLOW_ADDRESS;
+    return is_address ? IR_I64 : IR_I32;
+}
+
+// The last 8 bytes of the push constants are kept for the address of the words that do not fit.
+static struct spirv_word place_word(struct spirv_emitter *emitter, enum spirv_word_kind kind, uint32_t index) {
+    ARRAY_FOR_EACH(word, &emitter->module->words) {
+        if (word->kind == kind && word->index == index) {
+            return *word;
+        }
+    }
+    uint32_t room = emitter->options->push_size ? emitter->options->push_size : DEFAULT_PUSH_SIZE;
+    uint32_t size = ir_type_size(word_type(kind));
+    struct spirv_word word = {kind, index, align_up(emitter->push_used, size)};
+    if (kind == SPIRV_WORD_OVERFLOW_ADDRESS || word.offset + size + ADDRESS_SIZE <= room) {
+        emitter->push_used = word.offset + size;
+    } else {
+        word.is_in_overflow = true;
+        word.offset = align_up(emitter->module->overflow_size, size);
+        emitter->module->overflow_size = word.offset + size;
+    }
+    ARRAY_PUSH(emitter->arena, &emitter->module->words, word);
+    return word;
+}
+
+static spirv_id add_bytes(struct spirv_writer *writer, spirv_id address, uint32_t bytes) {
+    return spirv_binary(writer, SpvOpIAdd, IR_I64, address, spirv_constant(writer, IR_I64, bytes));
+}
+
+spirv_id spirv_read_word(struct spirv_emitter *emitter, enum spirv_word_kind kind, uint32_t index) {
+    struct spirv_writer *writer = &emitter->writer;
+    struct spirv_word word = place_word(emitter, kind, index);
+    spirv_id type = spirv_type(writer, word_type(kind));
+    if (word.is_in_overflow) {
+        spirv_id address = add_bytes(writer, spirv_read_word(emitter, SPIRV_WORD_OVERFLOW_ADDRESS, 0), word.offset);
+        spirv_id pointer = spirv_buffer_pointer(emitter, address, type, SPIRV_BUFFER_READ_ONLY);
+        return spirv_instruction(writer, SpvOpLoad, type, OPERANDS(pointer, SpvMemoryAccessAlignedMask, ir_type_size(word_type(kind))));
+    }
+    uint32_t member = 0;
+    ARRAY_FOR_EACH(earlier, &emitter->module->words) {
+        member += !earlier->is_in_overflow && earlier->offset < word.offset;
+    }
+    if (!emitter->push_variable) {
+        emitter->push_variable = spirv_new_id(writer);
+    }
+    spirv_id pointer_type = spirv_pointer_type(writer, SpvStorageClassPushConstant, type);
+    spirv_id pointer = spirv_instruction(writer, SpvOpAccessChain, pointer_type, OPERANDS(emitter->push_variable, spirv_uint(writer, member)));
+    return spirv_load(writer, type, pointer);
+}
+
+// The block of push constants can be declared only when all of its members are known.
+void spirv_finish_arguments(struct spirv_emitter *emitter) {
+    struct spirv_writer *writer = &emitter->writer;
+    if (!emitter->push_variable) {
+        return;
+    }
+    spirv_id block = spirv_new_id(writer);
+    spirv_words operands = {0};
+    ARRAY_PUSH(emitter->arena, &operands, block);
+    ARRAY_FOR_EACH(word, &emitter->module->words) {
+        if (!word->is_in_overflow) {
+            spirv_write(writer, SPIRV_DECORATIONS, SpvOpMemberDecorate,
+                        OPERANDS(block, operands.count - 1, SpvDecorationOffset, emitter->options->push_offset + word->offset));
+            ARRAY_PUSH(emitter->arena, &operands, spirv_type(writer, word_type(word->kind)));
+        }
+    }
+    spirv_write(writer, SPIRV_DECLARATIONS, SpvOpTypeStruct, (struct spirv_operands){operands.items, operands.count});
+    spirv_decorate(writer, block, OPERANDS(SpvDecorationBlock));
+    spirv_id pointer_type = spirv_pointer_type(writer, SpvStorageClassPushConstant, block);
+    spirv_write(writer, SPIRV_DECLARATIONS, SpvOpVariable, OPERANDS(pointer_type, emitter->push_variable, SpvStorageClassPushConstant));
+    ARRAY_PUSH(emitter->arena, &writer->globals, emitter->push_variable);
+}
+
+spirv_id spirv_constant_address(struct spirv_emitter *emitter, const struct ir_variable *variable) {
+    const uint32_t *offset = map_get_pointer(&emitter->constant_offsets, variable);
+    return add_bytes(&emitter->writer, spirv_read_word(emitter, SPIRV_WORD_CONSTANTS_ADDRESS, 0), *offset);
+}
+
+static spirv_id slot_value(struct spirv_emitter *emitter, enum ir_binding_kind kind, uint32_t slot) {
+    struct spirv_slot options = spirv_slot_options(emitter, slot);
+    if (kind == IR_BINDING_BUFFER) {
+        return spirv_read_word(emitter, SPIRV_WORD_BUFFER_ADDRESS, slot);
+    }
+    if (kind == IR_BINDING_THREADGROUP) {
+        return spirv_uint(&emitter->writer, SPIRV_POINTER_BIAS + emitter->dynamic.offset + options.threadgroup_offset);
+    }
+    return spirv_constant(&emitter->writer, IR_I64, kind == IR_BINDING_TEXTURE && options.is_null ? 0 : slot + 1);
+}
+
+spirv_id spirv_emit_binding(struct spirv_emitter *emitter, const struct ir_instruction *binding) {
+    struct spirv_writer *writer = &emitter->writer;
+    const struct ir_binding *declared = &emitter->shader->bindings.items[binding->immediate.slot.index];
+    uint32_t first = emitter->first_slots[binding->immediate.slot.index];
+    if (binding->operand_count == 0) {
+        return slot_value(emitter, declared->kind, first);
+    }
+    const struct ir_value *element = binding->operands[0];
+    spirv_id result = spirv_constant(writer, binding->results->type, 0);
+    if (ir_is_constant(element)) {
+        return element->bits < declared->array_length ? slot_value(emitter, declared->kind, first + element->bits) : result;
+    }
+    for (uint32_t i = 0; i < declared->array_length; i++) {
+        spirv_id is_chosen = spirv_with_uint(writer, SpvOpIEqual, spirv_value(emitter, element), i);
+        result = spirv_select(writer, binding->results->type, is_chosen, slot_value(emitter, declared->kind, first + i), result);
+    }
+    return result;
+}
+
+spirv_id spirv_descriptor_variable(struct spirv_emitter *emitter, struct spirv_descriptor descriptor,
+                                   spirv_id type, bool *is_new) {
+    struct spirv_writer *writer = &emitter->writer;
+    spirv_id *variable = spirv_remember(
+        writer, OPERANDS(SpvOpVariable, descriptor.kind, descriptor.slot, type, (uint32_t)descriptor.sampler_bits,
+                         (uint32_t)(descriptor.sampler_bits >> 32), descriptor.compares, descriptor.is_for_integers));
+    *is_new = !*variable;
+    if (*is_new) {
+        *variable = spirv_variable(writer, SpvStorageClassUniformConstant, type);
+        spirv_decorate(writer, *variable, OPERANDS(SpvDecorationDescriptorSet, emitter->options->descriptor_set));
+        spirv_decorate(writer, *variable, OPERANDS(SpvDecorationBinding, emitter->module->descriptors.count));
+        descriptor.count = 1;
+        ARRAY_PUSH(emitter->arena, &emitter->module->descriptors, descriptor);
+    }
+    return *variable;
+}

@@ -1,0 +1,223 @@
+// The emitter's entry point, and the choice of what emits each instruction.
+#include "base/error.h"
+#include "vulkan/spirv/emitter.h"
+
+// The most that every Vulkan device must accept.
+enum { ID_LIMIT = 4194303 };
+
+static const struct {
+    enum spirv_feature feature;
+    const char *what;
+    const char *name;
+} features[] = {
+    {SPIRV_FEATURE_INT8, "8-bit integers, or bool in memory", "shaderInt8"},
+    {SPIRV_FEATURE_INT16, "16-bit types", "shaderInt16"},
+    {SPIRV_FEATURE_FLOAT16, "half", "shaderFloat16"},
+    {SPIRV_FEATURE_INT64_ATOMICS, "64-bit atomics", "shaderBufferInt64Atomics"},
+    {SPIRV_FEATURE_SUBGROUPS, "SIMD-group functions", "subgroups of 32 threads in this stage"},
+    {SPIRV_FEATURE_QUADS, "quad functions", "subgroup quad operations in this stage"},
+    {SPIRV_FEATURE_READ_WITHOUT_FORMAT, "reads of a writable texture in this format", "shaderStorageImageReadWithoutFormat"},
+    {SPIRV_FEATURE_INTERLOCK, "raster order groups", "fragmentShaderPixelInterlock"},
+    {SPIRV_FEATURE_BARYCENTRICS, "barycentric coordinates", "fragmentShaderBarycentric"},
+    {SPIRV_FEATURE_STENCIL_EXPORT, "[[stencil]]", "VK_EXT_shader_stencil_export"},
+    {SPIRV_FEATURE_POST_DEPTH_COVERAGE, "[[post_depth_coverage]]", "VK_EXT_post_depth_coverage"},
+    {SPIRV_FEATURE_MINIMUM_LEVEL, "min_lod_clamp", "shaderResourceMinLod"},
+    {SPIRV_FEATURE_LAYER_OUTPUT, "layers or viewports chosen by the vertex function", "shaderOutputLayer"},
+};
+
+void spirv_refuse(struct spirv_emitter *emitter, const char *what, const char *feature) {
+    if (emitter->has_failed) {
+        return;
+    }
+    emitter->has_failed = true;
+    const struct ir_position *position = emitter->instruction ? emitter->instruction->position : NULL;
+    position = position ? ir_user_position(position) : NULL;
+    const char *place = position ? arena_format(emitter->arena, "%s:%u:%u: ", position->file, position->line, position->column) : "";
+    error_set(emitter->error, PW_STATUS_UNSUPPORTED, "missing-feature", "%s'%s' uses %s, %s%s", place,
+              emitter->shader->name, what,
+              feature ? "but this Vulkan device lacks " : "which only the CPU device supports",
+              feature ? feature : "");
+}
+
+bool spirv_has(const struct spirv_emitter *emitter, enum spirv_feature feature) {
+    return emitter->options->features & feature;
+}
+
+void spirv_require(struct spirv_emitter *emitter, enum spirv_feature feature) {
+    for (size_t i = 0; i < COUNT_OF(features) && !spirv_has(emitter, feature); i++) {
+        if (features[i].feature == feature) {
+            spirv_refuse(emitter, features[i].what, features[i].name);
+        }
+    }
+}
+
+spirv_id spirv_value(struct spirv_emitter *emitter, const struct ir_value *value) {
+    spirv_id *id = &emitter->values[value->id];
+    if (!*id && ir_is_constant(value)) {
+        *id = spirv_constant(&emitter->writer, value->type, value->bits);
+    }
+    return *id;
+}
+
+spirv_id spirv_operand(struct spirv_emitter *emitter, const struct ir_instruction *instruction, uint32_t index) {
+    const struct ir_value *value = index < instruction->operand_count ? instruction->operands[index] : NULL;
+    return value ? spirv_value(emitter, value) : 0;
+}
+
+void spirv_set_results(struct spirv_emitter *emitter, const struct ir_instruction *instruction, const spirv_id *ids) {
+    for (uint32_t i = 0; i < instruction->result_count; i++) {
+        emitter->values[instruction->results[i].id] = ids[i];
+    }
+}
+
+// A value that the driver cannot fold, for code that is only to be checked.
+static spirv_id emit_unknown(struct spirv_writer *writer, enum ir_type type) {
+    spirv_id word_type = spirv_type(writer, IR_I32);
+    spirv_id word = spirv_new_id(writer);
+    spirv_write(writer, SPIRV_DECLARATIONS, SpvOpSpecConstant, OPERANDS(word_type, word, 0));
+    return spirv_from_words(writer, type, (spirv_id[]){word, word});
+}
+
+static spirv_id emit_derivative(struct spirv_emitter *emitter, const struct ir_instruction *instruction) {
+    SpvOp opcode = instruction->opcode == IR_DERIVATIVE_X ? SpvOpDPdxFine : SpvOpDPdyFine;
+    if (emitter->shader->stage != IR_STAGE_FRAGMENT) {
+        spirv_refuse(emitter, "derivatives outside a fragment function", NULL);
+    }
+    spirv_capability(&emitter->writer, SpvCapabilityDerivativeControl, NULL);
+    return spirv_unary(&emitter->writer, opcode, IR_F32, spirv_operand(emitter, instruction, 0));
+}
+
+// For instructions with one result.
+static spirv_id emit_value(struct spirv_emitter *emitter, const struct ir_instruction *instruction) {
+    switch (instruction->opcode) {
+    case IR_LOCAL:
+    case IR_GLOBAL:
+    case IR_OFFSET:
+    case IR_INDEX:
+        return spirv_emit_address(emitter, instruction);
+    case IR_BINDING:
+        return spirv_emit_binding(emitter, instruction);
+    case IR_BUILTIN:
+        return spirv_emit_builtin(emitter, instruction->immediate.slot.index, instruction->immediate.slot.component);
+    case IR_INPUT:
+    case IR_INPUT_AT:
+        return spirv_emit_input(emitter, instruction);
+    case IR_FUNCTION_CONSTANT:
+    case IR_FUNCTION_CONSTANT_DEFINED:
+        return emit_unknown(&emitter->writer, instruction->results->type);
+    case IR_SAMPLE_POSITION:
+        return spirv_emit_sample_position(emitter, instruction);
+    case IR_IS_HELPER:
+        if (emitter->shader->stage != IR_STAGE_FRAGMENT) {
+            return spirv_constant(&emitter->writer, IR_BOOL, false);
+        }
+        return spirv_read_builtin(emitter, SpvBuiltInHelperInvocation, 0);
+    case IR_DERIVATIVE_X:
+    case IR_DERIVATIVE_Y:
+        return emit_derivative(emitter, instruction);
+    default:
+        if (ir_opcodes[instruction->opcode].signature == IR_SIGNATURE_CONVERT) {
+            return spirv_emit_conversion(emitter, instruction);
+        }
+        return spirv_emit_arithmetic(emitter, instruction);
+    }
+}
+
+static void emit_instruction(struct spirv_emitter *emitter, const struct ir_instruction *instruction) {
+    enum ir_opcode opcode = instruction->opcode;
+    if (ir_opcode_is(opcode, IR_CONSTRUCT | IR_TERMINATOR)) {
+        spirv_emit_control(emitter, instruction);
+    } else if (opcode == IR_LOAD || opcode == IR_STORE) {
+        spirv_emit_access(emitter, instruction);
+    } else if (opcode == IR_ATOMIC) {
+        spirv_emit_atomic(emitter, instruction);
+    } else if (opcode == IR_BARRIER || opcode == IR_FENCE) {
+        spirv_emit_barrier(emitter, instruction);
+    } else if (opcode == IR_OUTPUT) {
+        spirv_emit_output(emitter, instruction);
+    } else if (opcode == IR_DISCARD) {
+        spirv_capability(&emitter->writer, SpvCapabilityDemoteToHelperInvocation, NULL);
+        spirv_write(&emitter->writer, SPIRV_BODY, SpvOpDemoteToHelperInvocation, NO_OPERANDS);
+    } else if (opcode >= IR_SIMD_SHUFFLE && opcode <= IR_MATRIX_MULTIPLY_ADD) {
+        spirv_emit_subgroup(emitter, instruction);
+    } else if (opcode >= IR_TEXTURE_SAMPLE && opcode <= IR_TEXTURE_QUERY) {
+        spirv_emit_texture(emitter, instruction);
+    } else if (opcode == IR_LOG || opcode == IR_TRACE) {
+        spirv_refuse(emitter, "logging (shaderLog)", NULL);
+    } else {
+        emitter->values[instruction->results->id] = emit_value(emitter, instruction);
+    }
+}
+
+void spirv_emit_region(struct spirv_emitter *emitter, const struct ir_region *region) {
+    IR_FOR_EACH(instruction, region) {
+        emitter->instruction = instruction;
+        emit_instruction(emitter, instruction);
+    }
+}
+
+static void require_small_types(struct spirv_emitter *emitter) {
+    static const struct {
+        enum ir_type type;
+        enum spirv_feature feature;
+        SpvCapability arithmetic;
+        SpvCapability storage;
+    } small_types[] = {
+        {IR_I8, SPIRV_FEATURE_INT8, SpvCapabilityInt8, SpvCapabilityStorageBuffer8BitAccess},
+        {IR_I16, SPIRV_FEATURE_INT16, SpvCapabilityInt16, SpvCapabilityStorageBuffer16BitAccess},
+        {IR_F16, SPIRV_FEATURE_FLOAT16, SpvCapabilityFloat16, SpvCapabilityStorageBuffer16BitAccess},
+    };
+    for (size_t i = 0; i < COUNT_OF(small_types); i++) {
+        if (emitter->writer.scalar_types[small_types[i].type]) {
+            spirv_require(emitter, small_types[i].feature);
+            spirv_capability(&emitter->writer, small_types[i].arithmetic, NULL);
+            spirv_capability(&emitter->writer, small_types[i].storage, NULL);
+        }
+    }
+}
+
+// Even fast-maths shaders use infinities, and test for NaN.
+static void preserve_special_values(struct spirv_emitter *emitter) {
+    struct spirv_writer *writer = &emitter->writer;
+    if (!spirv_has(emitter, SPIRV_FEATURE_PRESERVES_NAN)) {
+        return;
+    }
+    spirv_capability(writer, SpvCapabilitySignedZeroInfNanPreserve, NULL);
+    spirv_mode(writer, SpvExecutionModeSignedZeroInfNanPreserve, OPERANDS(32));
+    if (writer->scalar_types[IR_F16]) {
+        spirv_mode(writer, SpvExecutionModeSignedZeroInfNanPreserve, OPERANDS(16));
+    }
+}
+
+bool spirv_emit(struct arena *arena, const struct ir_shader *shader,
+                const struct spirv_options *options, struct spirv_module *module, pw_error *error) {
+    static const SpvExecutionModel models[] = {
+        [IR_STAGE_VERTEX] = SpvExecutionModelVertex,
+        [IR_STAGE_FRAGMENT] = SpvExecutionModelFragment,
+        [IR_STAGE_KERNEL] = SpvExecutionModelGLCompute,
+    };
+    *module = (struct spirv_module){0};
+    struct spirv_emitter emitter = {.arena = arena, .shader = shader, .options = options, .module = module, .error = error};
+    emitter.values = ARENA_ARRAY(arena, spirv_id, shader->code->value_count);
+    spirv_begin_module(&emitter.writer, arena);
+    spirv_plan_arguments(&emitter);
+    spirv_plan_handles(&emitter);
+    spirv_plan_storage(&emitter);
+    spirv_plan_control(&emitter);
+
+    emitter.instruction = NULL;
+    spirv_begin_stage(&emitter);
+    spirv_emit_region(&emitter, shader->code->body);
+    emitter.instruction = NULL;
+
+    spirv_finish_arguments(&emitter);
+    require_small_types(&emitter);
+    preserve_special_values(&emitter);
+    if (emitter.writer.last_id >= ID_LIMIT) {
+        spirv_refuse(&emitter, "over four million values", NULL);
+    }
+    spirv_words words = spirv_end_module(&emitter.writer, models[shader->stage]);
+    module->code = words.items;
+    module->size = words.count * sizeof *words.items;
+    return !emitter.has_failed;
+}

@@ -1,0 +1,435 @@
+// Operations on a texture whose slot is known.
+#include "ir/sampler.h"
+#include "vulkan/spirv/emitter.h"
+
+struct shape {
+    SpvDim dimension;
+    uint32_t coordinate_count; // For sampling, without the layer.
+    bool is_array;
+    bool is_multisampled;
+    SpvCapability sampled_capability;
+    SpvCapability storage_capability;
+};
+
+static const struct shape shapes[] = {
+    [IR_TEXTURE_1D] = {SpvDim1D, 1, false, false, SpvCapabilitySampled1D, SpvCapabilityImage1D},
+    [IR_TEXTURE_1D_ARRAY] = {SpvDim1D, 1, true, false, SpvCapabilitySampled1D, SpvCapabilityImage1D},
+    [IR_TEXTURE_2D] = {SpvDim2D, 2},
+    [IR_TEXTURE_2D_ARRAY] = {SpvDim2D, 2, true},
+    [IR_TEXTURE_2D_MULTISAMPLE] = {SpvDim2D, 2, false, true},
+    [IR_TEXTURE_CUBE] = {SpvDimCube, 3},
+    [IR_TEXTURE_CUBE_ARRAY] = {SpvDimCube, 3, true, false, SpvCapabilitySampledCubeArray},
+    [IR_TEXTURE_3D] = {SpvDim3D, 3},
+    [IR_TEXTURE_2D_MULTISAMPLE_ARRAY] = {SpvDim2D, 2, true, true},
+    [IR_TEXTURE_BUFFER] = {SpvDimBuffer, 1, false, false, SpvCapabilitySampledBuffer, SpvCapabilityImageBuffer},
+};
+
+struct texture_use {
+    struct spirv_emitter *emitter;
+    struct spirv_writer *writer;
+    const struct ir_instruction *instruction;
+    const struct shape *shape; // As declared to Vulkan.
+    bool views_cube_as_array;
+    bool is_storage;
+    bool has_levels;
+    spirv_id texel_type; // The scalar.
+    spirv_id image_type;
+    spirv_id variable;
+};
+
+// The operands of an image instruction. Optional ones must be added in the order of their bits.
+struct image_operands {
+    uint32_t words[12];
+    uint32_t count;
+    uint32_t mask_index; // Zero until there is an optional one.
+};
+
+static void add_operand(struct image_operands *operands, spirv_id id) {
+    operands->words[operands->count++] = id;
+}
+
+static void add_optional(struct image_operands *operands, SpvImageOperandsMask bit, spirv_id id) {
+    if (!operands->mask_index) {
+        operands->mask_index = operands->count;
+        add_operand(operands, 0);
+    }
+    operands->words[operands->mask_index] |= bit;
+    add_operand(operands, id);
+}
+
+static spirv_id operand(const struct texture_use *use, uint32_t place) {
+    return spirv_operand(use->emitter, use->instruction, place);
+}
+
+static spirv_id operand_or_zero(const struct texture_use *use, uint32_t place, enum ir_type type) {
+    spirv_id id = operand(use, place);
+    return id ? id : spirv_constant(use->writer, type, 0);
+}
+
+static SpvImageFormat storage_format(const struct texture_use *use, uint32_t slot) {
+    struct ir_texture_type type = use->instruction->immediate.texture.type;
+    SpvImageFormat format = spirv_slot_options(use->emitter, slot).image_format;
+    if (!format && use->instruction->opcode == IR_TEXTURE_ATOMIC) {
+        format = type.texel == IR_TEXEL_SIGNED ? SpvImageFormatR32i : SpvImageFormatR32ui;
+    }
+    if (format) {
+        spirv_capability(use->writer, SpvCapabilityStorageImageExtendedFormats, NULL);
+    } else if (use->instruction->opcode == IR_TEXTURE_READ) {
+        spirv_require(use->emitter, SPIRV_FEATURE_READ_WITHOUT_FORMAT);
+        spirv_capability(use->writer, SpvCapabilityStorageImageReadWithoutFormat, NULL);
+    } else {
+        spirv_capability(use->writer, SpvCapabilityStorageImageWriteWithoutFormat, NULL);
+    }
+    return format;
+}
+
+static void declare_image(struct texture_use *use, uint32_t slot) {
+    static const enum spirv_descriptor_kind kinds[2][2] = {
+        {SPIRV_DESCRIPTOR_SAMPLED_IMAGE, SPIRV_DESCRIPTOR_STORAGE_IMAGE},
+        {SPIRV_DESCRIPTOR_UNIFORM_TEXELS, SPIRV_DESCRIPTOR_STORAGE_TEXELS},
+    };
+    struct spirv_writer *writer = use->writer;
+    const struct shape *shape = use->shape;
+    SpvCapability capability = use->is_storage ? shape->storage_capability : shape->sampled_capability;
+    if (capability) {
+        spirv_capability(writer, capability, NULL);
+    }
+    SpvImageFormat format = use->is_storage ? storage_format(use, slot) : SpvImageFormatUnknown;
+    use->image_type = spirv_declare_type(writer, SpvOpTypeImage,
+        OPERANDS(use->texel_type, shape->dimension, 0, shape->is_array, shape->is_multisampled, use->is_storage ? 2 : 1, format));
+    struct spirv_descriptor descriptor = {.kind = kinds[shape->dimension == SpvDimBuffer][use->is_storage],
+                                          .slot = slot, .views_cube_as_array = use->views_cube_as_array};
+    bool is_new;
+    use->variable = spirv_descriptor_variable(use->emitter, descriptor, use->image_type, &is_new);
+    if (is_new && use->is_storage) {
+        bool is_read = use->instruction->immediate.texture.type.access == IR_ACCESS_READ_WRITE;
+        if (is_read) {
+            spirv_decorate(writer, use->variable, OPERANDS(SpvDecorationCoherent));
+        }
+        if (!is_read || (!format && !spirv_has(use->emitter, SPIRV_FEATURE_READ_WITHOUT_FORMAT))) {
+            spirv_decorate(writer, use->variable, OPERANDS(SpvDecorationNonReadable));
+        }
+    }
+}
+
+static spirv_id load_image(const struct texture_use *use) {
+    return spirv_load(use->writer, use->image_type, use->variable);
+}
+
+// Between the IR's unsigned integers and the texel's type, in either direction.
+static spirv_id cast_texel(const struct texture_use *use, spirv_id type, spirv_id value) {
+    bool is_signed = use->instruction->immediate.texture.type.texel == IR_TEXEL_SIGNED;
+    return is_signed ? spirv_instruction(use->writer, SpvOpBitcast, type, OPERANDS(value)) : value;
+}
+
+static void emit_texel_instruction(const struct texture_use *use, SpvOp opcode, const struct image_operands *operands,
+                                   uint32_t component_count, spirv_id *results) {
+    struct spirv_writer *writer = use->writer;
+    spirv_id texel = spirv_instruction(writer, opcode, spirv_vector_type(writer, use->texel_type, component_count),
+                                       (struct spirv_operands){operands->words, operands->count});
+    for (uint32_t i = 0; i < 4; i++) {
+        spirv_id component = i < component_count ? spirv_extract(writer, use->texel_type, texel, component_count, i) : spirv_float(writer, i == 3);
+        results[i] = cast_texel(use, spirv_type(writer, IR_I32), component);
+    }
+}
+
+static uint32_t size_count(const struct shape *shape) {
+    return (shape->dimension == SpvDimCube ? 2 : shape->coordinate_count) + shape->is_array;
+}
+
+static spirv_id query_size(const struct texture_use *use, uint32_t axis) {
+    struct spirv_writer *writer = use->writer;
+    spirv_capability(writer, SpvCapabilityImageQuery, NULL);
+    uint32_t count = size_count(use->shape);
+    spirv_id scalar = spirv_type(writer, IR_I32);
+    const uint32_t operands[] = {load_image(use), spirv_uint(writer, 0)};
+    spirv_id sizes = spirv_instruction(writer, use->has_levels ? SpvOpImageQuerySizeLod : SpvOpImageQuerySize,
+                                       spirv_vector_type(writer, scalar, count), (struct spirv_operands){operands, use->has_levels ? 2 : 1});
+    return spirv_extract(writer, scalar, sizes, count, axis);
+}
+
+// `level` may be zero for the first.
+static spirv_id size_at_level(const struct texture_use *use, uint32_t axis, spirv_id level) {
+    struct spirv_writer *writer = use->writer;
+    spirv_id size = query_size(use, axis);
+    if (!level) {
+        return size;
+    }
+    level = spirv_combine(use->emitter, IR_OPERATION_MINIMUM_UNSIGNED, IR_I32, level, spirv_uint(writer, 31));
+    size = spirv_binary(writer, SpvOpShiftRightLogical, IR_I32, size, level);
+    return spirv_combine(use->emitter, IR_OPERATION_MAXIMUM_UNSIGNED, IR_I32, size, spirv_uint(writer, 1));
+}
+
+static spirv_id query_count(const struct texture_use *use, SpvOp opcode) {
+    spirv_capability(use->writer, SpvCapabilityImageQuery, NULL);
+    return spirv_unary(use->writer, opcode, IR_I32, load_image(use));
+}
+
+static spirv_id emit_query(const struct texture_use *use) {
+    const struct shape *shape = use->shape;
+    enum ir_texture_query query = use->instruction->immediate.texture.query;
+    if (query <= IR_QUERY_DEPTH && query < size_count(shape) - shape->is_array) {
+        return size_at_level(use, query, operand(use, IR_OPERAND_LEVEL));
+    }
+    if (query == IR_QUERY_ARRAY_SIZE && shape->is_array) {
+        return spirv_with_uint(use->writer, SpvOpUDiv, query_size(use, size_count(shape) - 1), use->views_cube_as_array ? 6 : 1);
+    }
+    if (query == IR_QUERY_LEVEL_COUNT && use->has_levels) {
+        return query_count(use, SpvOpImageQueryLevels);
+    }
+    if (query == IR_QUERY_LEVEL_COUNT && use->is_storage && shape->coordinate_count > 1) {
+        spirv_refuse(use->emitter, "the level count of a writable texture", NULL);
+    }
+    if (query == IR_QUERY_SAMPLE_COUNT && shape->is_multisampled) {
+        return query_count(use, SpvOpImageQuerySamples);
+    }
+    return spirv_uint(use->writer, 1);
+}
+
+static spirv_id texel_coordinates(const struct texture_use *use) {
+    spirv_id coordinates[4];
+    uint32_t count = use->shape->coordinate_count;
+    for (uint32_t i = 0; i < count; i++) {
+        coordinates[i] = operand(use, IR_OPERAND_COORDINATE + i);
+    }
+    if (use->shape->is_array) {
+        coordinates[count++] = operand_or_zero(use, IR_OPERAND_LAYER, IR_I32);
+    }
+    const struct ir_value *level = use->instruction->operands[IR_OPERAND_LEVEL];
+    if (use->is_storage && level && !(ir_is_constant(level) && level->bits == 0)) {
+        spirv_refuse(use->emitter, "a mip level of a writable texture (bind a view of that level instead)", NULL);
+    }
+    return spirv_compose(use->writer, spirv_type(use->writer, IR_I32), coordinates, count);
+}
+
+// The device's robustness covers coordinates that are out of range, but not levels.
+static void emit_read(const struct texture_use *use, spirv_id *results) {
+    struct spirv_writer *writer = use->writer;
+    const struct ir_value *level = use->instruction->operands[IR_OPERAND_LEVEL];
+    bool is_guarded = use->has_levels && level && !(ir_is_constant(level) && level->bits == 0);
+    struct spirv_guard guard = {0};
+    if (is_guarded) {
+        spirv_id level_count = query_count(use, SpvOpImageQueryLevels);
+        guard = spirv_begin_guard(writer, spirv_binary(writer, SpvOpULessThan, IR_BOOL, operand(use, IR_OPERAND_LEVEL), level_count));
+    }
+    struct image_operands operands = {0};
+    add_operand(&operands, load_image(use));
+    add_operand(&operands, texel_coordinates(use));
+    if (use->has_levels) {
+        add_optional(&operands, SpvImageOperandsLodMask, operand_or_zero(use, IR_OPERAND_LEVEL, IR_I32));
+    } else if (use->shape->is_multisampled) {
+        add_optional(&operands, SpvImageOperandsSampleMask, operand_or_zero(use, IR_OPERAND_SAMPLE_INDEX, IR_I32));
+    }
+    emit_texel_instruction(use, use->is_storage ? SpvOpImageRead : SpvOpImageFetch, &operands, 4, results);
+    if (is_guarded) {
+        spirv_end_guard(writer, guard, use->instruction->results->type, results, 4);
+    }
+}
+
+static void emit_write(const struct texture_use *use) {
+    enum ir_type type = use->instruction->operands[IR_OPERAND_VALUE]->type;
+    spirv_id components[4];
+    for (uint32_t i = 0; i < 4; i++) {
+        components[i] = cast_texel(use, use->texel_type, operand_or_zero(use, IR_OPERAND_VALUE + i, type));
+    }
+    spirv_id texel = spirv_compose(use->writer, use->texel_type, components, 4);
+    spirv_id coordinates = texel_coordinates(use);
+    spirv_write(use->writer, SPIRV_BODY, SpvOpImageWrite, OPERANDS(load_image(use), coordinates, texel));
+}
+
+static spirv_id emit_atomic(const struct texture_use *use) {
+    struct spirv_writer *writer = use->writer;
+    spirv_id coordinates = texel_coordinates(use);
+    spirv_id pointer = spirv_instruction(writer, SpvOpImageTexelPointer, spirv_pointer_type(writer, SpvStorageClassImage, use->texel_type),
+                                         OPERANDS(use->variable, coordinates, spirv_uint(writer, 0)));
+    spirv_id value = cast_texel(use, use->texel_type, operand_or_zero(use, IR_OPERAND_VALUE, IR_I32));
+    spirv_id expected = cast_texel(use, use->texel_type, operand_or_zero(use, IR_OPERAND_VALUE + 1, IR_I32));
+    spirv_id old = spirv_integer_atomic(writer, use->instruction->immediate.texture.atomic, use->texel_type, pointer, SpvScopeDevice, value, expected);
+    return cast_texel(use, spirv_type(writer, IR_I32), old);
+}
+
+static spirv_id combine_with_sampler(const struct texture_use *use, struct spirv_handle sampler) {
+    struct spirv_writer *writer = use->writer;
+    struct spirv_descriptor descriptor = {
+        .kind = sampler.is_constant_sampler ? SPIRV_DESCRIPTOR_CONSTANT_SAMPLER : SPIRV_DESCRIPTOR_SAMPLER,
+        .slot = sampler.is_constant_sampler ? 0 : sampler.value - 1,
+        .sampler_bits = sampler.is_constant_sampler ? sampler.value : 0,
+        .compares = use->instruction->operands[IR_OPERAND_REFERENCE] != NULL,
+        .is_for_integers = use->instruction->immediate.texture.type.texel != IR_TEXEL_FLOAT,
+    };
+    union ir_sampler state = {.bits = descriptor.sampler_bits};
+    if (state.magnify == IR_FILTER_BICUBIC || state.minify == IR_FILTER_BICUBIC) {
+        spirv_refuse(use->emitter, "bicubic filtering", NULL);
+    }
+    bool is_new;
+    spirv_id type = spirv_declare_type(writer, SpvOpTypeSampler, NO_OPERANDS);
+    spirv_id loaded = spirv_load(writer, type, spirv_descriptor_variable(use->emitter, descriptor, type, &is_new));
+    return spirv_instruction(writer, SpvOpSampledImage, spirv_declare_type(writer, SpvOpTypeSampledImage, OPERANDS(use->image_type)),
+                             OPERANDS(load_image(use), loaded));
+}
+
+static bool has_pixel_coordinates(const struct texture_use *use, struct spirv_handle sampler) {
+    if (use->shape->dimension == SpvDimCube) {
+        return false;
+    }
+    return sampler.is_constant_sampler ? (union ir_sampler){.bits = sampler.value}.pixel_coordinates
+                                       : spirv_slot_options(use->emitter, sampler.value - 1).has_pixel_coordinates;
+}
+
+static spirv_id texels_to_normalized(const struct texture_use *use, spirv_id texels, uint32_t axis) {
+ spirv_id size = spirv_unary(use->writer, SpvOpConvertUToF, IR_F32, query_size(use, axis));
+    return spirv_binary(use->writer, SpvOpFDiv, IR_F32, texels, size);
+}
+
+// The offset as a constant of the range that every device has, or zero if it is not one.
+static spirv_id constant_offset(const struct texture_use *use) {
+    spirv_id components[3];
+    for (uint32_t i = 0; i < use->shape->coordinate_count; i++) {
+        const struct ir_value *value = use->instruction->operands[IR_OPERAND_OFFSET + i];
+        if (!value || !ir_is_constant(value) || (int32_t)value->bits < -8 || (int32_t)value->bits > 7) {
+            return 0;
+        }
+        components[i] = spirv_declare_constant(use->writer, SpvOpConstant, spirv_signed_type(use->writer), OPERANDS((uint32_t)value->bits));
+    }
+    uint32_t count = use->shape->coordinate_count;
+    return count == 1 ? components[0] : spirv_declare_constant(use->writer, SpvOpConstantComposite,
+        spirv_vector_type(use->writer, spirv_signed_type(use->writer), count), (struct spirv_operands){components, count});
+}
+
+// Vulkan samples only with constant offsets, so others move the coordinates. That is exact on one
+// level, so it is refused where a sampler could blend two.
+static void apply_variable_offset(const struct texture_use *use, struct spirv_handle sampler, spirv_id *coordinates) {
+    struct spirv_writer *writer = use->writer;
+    const struct ir_value *level = use->instruction->operands[IR_OPERAND_LEVEL];
+    bool has_first_level = use->instruction->opcode == IR_TEXTURE_GATHER ||
+        (sampler.is_constant_sampler && (union ir_sampler){.bits = sampler.value}.mip_filter == IR_MIP_NONE) ||
+        (level ? ir_is_constant(level) && level->bits == 0
+               : use->emitter->shader->stage != IR_STAGE_FRAGMENT && !operand(use, IR_OPERAND_GRADIENT_X));
+    if (!has_first_level) {
+        spirv_refuse(use->emitter, "a run-time texel offset with mipmapping", NULL);
+    }
+    for (uint32_t i = 0; i < use->shape->coordinate_count; i++) {
+        spirv_id texels = spirv_unary(writer, SpvOpConvertSToF, IR_F32, operand_or_zero(use, IR_OPERAND_OFFSET + i, IR_I32));
+        coordinates[i] = spirv_binary(writer, SpvOpFAdd, IR_F32, coordinates[i], texels_to_normalized(use, texels, i));
+    }
+}
+
+static spirv_id sample_coordinates(const struct texture_use *use, struct spirv_handle sampler) {
+    struct spirv_writer *writer = use->writer;
+    spirv_id coordinates[4];
+    uint32_t count = use->shape->coordinate_count;
+    for (uint32_t i = 0; i < count; i++) {
+        coordinates[i] = operand(use, IR_OPERAND_COORDINATE + i);
+        if (has_pixel_coordinates(use, sampler)) {
+            coordinates[i] = texels_to_normalized(use, coordinates[i], i);
+        }
+    }
+    if (operand(use, IR_OPERAND_OFFSET) && !constant_offset(use)) {
+        apply_variable_offset(use, sampler, coordinates);
+    }
+    if (use->shape->is_array && use->instruction->opcode != IR_TEXTURE_LEVEL_OF_DETAIL) {
+        coordinates[count++] = spirv_unary(writer, SpvOpConvertUToF, IR_F32, operand_or_zero(use, IR_OPERAND_LAYER, IR_I32));
+    }
+    return spirv_compose(writer, spirv_type(writer, IR_F32), coordinates, count);
+}
+
+static spirv_id gradient(const struct texture_use *use, uint32_t first) {
+    spirv_id components[3];
+    for (uint32_t i = 0; i < use->shape->coordinate_count; i++) {
+        components[i] = operand(use, first + i);
+    }
+    return spirv_compose(use->writer, spirv_type(use->writer, IR_F32), components, use->shape->coordinate_count);
+}
+
+// Adds what chooses the level, and returns whether the level is explicit. `*minimum` is the clamp
+// that is left for the device to apply, or zero.
+static bool add_level(const struct texture_use *use, struct spirv_handle sampler, struct image_operands *operands, spirv_id *minimum) {
+    *minimum = operand(use, IR_OPERAND_MINIMUM_LEVEL);
+    spirv_id level = operand(use, IR_OPERAND_LEVEL);
+    if (has_pixel_coordinates(use, sampler)) {
+        level = spirv_float(use->writer, 0);
+    } else if (!level && operand(use, IR_OPERAND_GRADIENT_X)) {
+        add_optional(operands, SpvImageOperandsGradMask, gradient(use, IR_OPERAND_GRADIENT_X));
+        add_operand(operands, gradient(use, IR_OPERAND_GRADIENT_Y));
+        return true;
+    } else if (!level && use->emitter->shader->stage == IR_STAGE_FRAGMENT) {
+        if (operand(use, IR_OPERAND_BIAS)) {
+            add_optional(operands, SpvImageOperandsBiasMask, operand(use, IR_OPERAND_BIAS));
+        }
+        return false;
+    }
+    level = level ? level : operand_or_zero(use, IR_OPERAND_BIAS, IR_F32);
+    if (*minimum) {
+        level = spirv_combine(use->emitter, IR_OPERATION_MAXIMUM_SIGNED, IR_F32, level, *minimum);
+        *minimum = 0;
+    }
+    add_optional(operands, SpvImageOperandsLodMask, level);
+    return true;
+}
+
+static void emit_sample(const struct texture_use *use, struct spirv_handle sampler, spirv_id *results) {
+    static const SpvOp opcodes[2][2] = {
+        {SpvOpImageSampleImplicitLod, SpvOpImageSampleExplicitLod},
+        {SpvOpImageSampleDrefImplicitLod, SpvOpImageSampleDrefExplicitLod},
+    };
+    spirv_id coordinates = sample_coordinates(use, sampler);
+    spirv_id reference = operand(use, IR_OPERAND_REFERENCE);
+    bool gathers = use->instruction->opcode == IR_TEXTURE_GATHER;
+    struct image_operands operands = {0};
+    add_operand(&operands, combine_with_sampler(use, sampler));
+    add_operand(&operands, coordinates);
+    if (reference || gathers) {
+        add_operand(&operands, reference ? reference : spirv_uint(use->writer, use->instruction->immediate.texture.component));
+    }
+    spirv_id minimum = 0;
+    SpvOp opcode = reference ? SpvOpImageDrefGather : SpvOpImageGather;
+    if (!gathers) {
+        opcode = opcodes[reference != 0][add_level(use, sampler, &operands, &minimum)];
+    }
+    spirv_id offset = constant_offset(use);
+    if (offset) {
+        add_optional(&operands, SpvImageOperandsConstOffsetMask, offset);
+    }
+    if (minimum) {
+        spirv_require(use->emitter, SPIRV_FEATURE_MINIMUM_LEVEL);
+        spirv_capability(use->writer, SpvCapabilityMinLod, NULL);
+        add_optional(&operands, SpvImageOperandsMinLodMask, minimum);
+    }
+    emit_texel_instruction(use, opcode, &operands, reference && !gathers ? 1 : 4, results);
+}
+
+static void emit_level_of_detail(const struct texture_use *use, struct spirv_handle sampler, spirv_id *results) {
+    struct spirv_writer *writer = use->writer;
+    if (use->emitter->shader->stage != IR_STAGE_FRAGMENT) {
+        spirv_refuse(use->emitter, "a level of detail outside a fragment function", NULL);
+    }
+    spirv_capability(writer, SpvCapabilityImageQuery, NULL);
+    spirv_id scalar = spirv_type(writer, IR_F32);
+    spirv_id coordinates = sample_coordinates(use, sampler);
+    spirv_id levels = spirv_instruction(writer, SpvOpImageQueryLod, spirv_vector_type(writer, scalar, 2),
+                                        OPERANDS(combine_with_sampler(use, sampler), coordinates));
+    for (uint32_t i = 0; i < 2; i++) {
+        results[i] = spirv_extract(writer, scalar, levels, 2, i);
+    }
+}
+
+void spirv_emit_bound_texture(struct spirv_emitter *emitter, const struct ir_instruction *instruction,
+                              uint32_t slot, struct spirv_handle sampler, spirv_id *results) {
+    struct ir_texture_type type = instruction->immediate.texture.type;
+    struct texture_use use = {emitter, &emitter->writer, instruction, &shapes[type.shape]};
+    use.is_storage = type.access >= IR_ACCESS_WRITE;
+    use.views_cube_as_array = use.shape->dimension == SpvDimCube && (use.is_storage || instruction->opcode == IR_TEXTURE_READ);
+    use.shape = use.views_cube_as_array ? &shapes[IR_TEXTURE_2D_ARRAY] : use.shape;
+    use.has_levels = !use.is_storage && !use.shape->is_multisampled && use.shape->dimension != SpvDimBuffer;
+    use.texel_type = type.texel == IR_TEXEL_SIGNED ? spirv_signed_type(use.writer)
+                                                   : spirv_type(use.writer, type.texel == IR_TEXEL_FLOAT ? IR_F32 : IR_I32);
+    declare_image(&use, slot);
+    switch (instruction->opcode) {
+    case IR_TEXTURE_READ: emit_read(&use, results); break;
+    case IR_TEXTURE_WRITE: emit_write(&use); break;
+    case IR_TEXTURE_ATOMIC: results[0] = emit_atomic(&use); break;
+    case IR_TEXTURE_LEVEL_OF_DETAIL: emit_level_of_detail(&use, sampler, results); break;
+    case IR_TEXTURE_QUERY: results[0] = emit_query(&use); break;
+    default: emit_sample(&use, sampler, results);
+    }
+}
