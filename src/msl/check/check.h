@@ -31,6 +31,8 @@ struct msl_unit {
 struct msl_unit *msl_check_unit(struct arena *arena, struct diagnostics *diagnostics,
                                 struct msl_identifiers *identifiers, syntax_declarations syntax);
 
+struct arena *msl_checker_arena(struct msl_checker *checker);
+
 // Checks the body of a function that `has_definition`, once. Returns whether it now has a `body`
 // that is free of faults. The functions that it calls may not have been checked yet.
 bool msl_check_function(struct msl_checker *checker, struct msl_function *function);

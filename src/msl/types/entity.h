@@ -56,6 +56,7 @@ struct msl_variable {
     const struct msl_expression *initializer;
     // It is const or constexpr, so an initializer that is constant gives its value for good.
     bool is_immutable;
+    bool is_constexpr;
     // Of a global that other units can name, else NULL. Without an initializer, another unit or a
     // binding attribute provides it.
     const char *link_name;
@@ -86,9 +87,10 @@ struct msl_function {
     enum msl_stage stage;
     const struct msl_attribute *attributes;
     bool is_constexpr;
-    bool is_external;     // Other units can call it: it is not static, inline or a template.
-    bool has_definition;  // In this unit.
-    bool is_from_library; // Declared in one of the headers that come with Pewter.
+    bool is_external;        // Other units can call it: it is not static, inline or a template.
+    bool has_definition;     // In this unit.
+    bool is_contraction_off; // By `#pragma METAL fp`: multiplies and adds stay apart.
+    bool is_from_library;    // Declared in one of the headers that come with Pewter.
 
     // Set by `msl_check_function`, which may also replace the parameters.
     const struct msl_statement *body;
@@ -132,6 +134,14 @@ struct msl_record {
     struct msl_record_source *source; // The checker's own.
 };
 
+// A class, alias, variable or function template.
+struct msl_template {
+    const char *name;
+    source_location location;
+
+    struct msl_template_source *source; // The checker's own.
+};
+
 struct msl_enumerator {
     const char *name;
     const struct msl_type *type;
@@ -143,6 +153,7 @@ struct msl_enumeration {
     const char *qualified_name;
     source_location location;
     const struct msl_type *type;
+    const struct msl_type *promoted; // What it becomes in arithmetic, before integer promotion.
     bool is_scoped;
     bool is_defined;
     ARRAY(struct msl_enumerator *) enumerators;
@@ -150,10 +161,18 @@ struct msl_enumeration {
     struct msl_scope *scope; // The checker's own.
 };
 
-// Gives the fields their offsets, and the record its size and alignment. Each field's
-// `alignas` is in `alignments` (0 for none), and the record's own already in `record->alignment`.
-// No field is aligned to more than `packing`, unless that is 0.
-void msl_lay_out_record(struct msl_record *record, const uint32_t *alignments, uint32_t packing);
+// What moves a field from its natural place.
+struct msl_field_layout {
+    uint32_t alignment; // From `alignas`, or 0.
+    bool is_packed;
+    uint32_t padding_bits;  // Unnamed bit-fields before it.
+    uint32_t boundary_bits; // The size of the type of a bit-field of width 0 before it, or 0.
+};
+
+// Gives the fields their offsets, and the record its size and alignment. There is a layout for each
+// field and one for the end. The record's own `alignas` is already in `record->alignment`.
+void msl_lay_out_record(struct msl_record *record, const struct msl_field_layout *layouts,
+                        bool is_packed);
 
 // Whether the record has no data, in itself or its bases.
 bool msl_is_empty_record(const struct msl_record *record);

@@ -75,7 +75,7 @@ enum msl_expression_kind {
     // These exist only while an expression is being checked.
     MSL_EXPRESSION_OVERLOADS,
     MSL_EXPRESSION_BRACED_LIST,
-    MSL_EXPRESSION_DEPENDENT,
+    MSL_EXPRESSION_DESIGNATED, // (value), `string`; or (value, first index, last index).
 };
 
 enum msl_operation {
@@ -120,7 +120,6 @@ struct msl_expression {
         enum msl_operation operation;
         uint32_t intrinsic; // enum msl_intrinsic
         const struct msl_overloads *overloads;
-        const void *designators;
     };
     const struct msl_expression *operands[];
 };
@@ -142,8 +141,16 @@ enum msl_statement_kind {
     MSL_STATEMENT_RETURN, // `expression`, or NULL in a function that returns void.
 };
 
+// What a pragma asks of a loop.
+enum msl_unroll {
+    MSL_UNROLL_UNSPECIFIED,
+    MSL_UNROLL_WANTED,
+    MSL_UNROLL_NEVER,
+};
+
 struct msl_statement {
-    uint8_t kind; // enum msl_statement_kind
+    uint8_t kind;   // enum msl_statement_kind
+    uint8_t unroll; // enum msl_unroll
     bool tests_last;
     bool is_default;
     uint32_t value_count;

@@ -8,6 +8,7 @@
 #include "base/text.h"
 
 struct msl_enumeration;
+struct msl_expression;
 struct msl_function;
 struct msl_record;
 struct msl_template;
@@ -68,6 +69,7 @@ enum msl_argument_kind {
     MSL_ARGUMENT_TYPE,
     MSL_ARGUMENT_INTEGER, // `value`, of type `type`.
     MSL_ARGUMENT_FUNCTION,
+    MSL_ARGUMENT_OVERLOADS, // Becomes a FUNCTION once the parameter's type is known.
     MSL_ARGUMENT_TEMPLATE,
     MSL_ARGUMENT_PACK,    // `value` arguments at `pack`.
     MSL_ARGUMENT_PATTERN, // A value that depends on a parameter; `type` is a pattern kind.
@@ -81,6 +83,7 @@ struct msl_argument {
         struct msl_function *function;
         struct msl_template *template_of;
         const struct msl_argument *pack;
+        const struct msl_expression *overloads;
     };
     int64_t value;
 };
@@ -94,17 +97,17 @@ struct msl_type {
     union {
         struct msl_record *record;
         struct msl_enumeration *enumeration;
-        struct msl_template *template_of; // Also the owner of a PARAMETER.
+        struct msl_template *template_of;
     };
     union {
         const struct msl_type *const *parameters;
-        const struct msl_argument *arguments;
+        const struct msl_argument *arguments; // Also the length of an array, if it is a pattern.
     };
 
     // The rest follows from what is above.
     const struct msl_type *unqualified;
     bool is_pattern; // Is, or is built from, one of the pattern kinds.
-    uint16_t depth;  // How many types are nested in this one.
+    uint32_t depth;  // How deeply types are nested in this one.
     struct msl_type *next_variant;
 };
 

@@ -1,0 +1,179 @@
+// Reporting, limits, and moving between the places where things were declared.
+#include "msl/check/checker.h"
+
+enum {
+    CHAIN_NOTE_LIMIT = 10,
+};
+
+struct arena *msl_checker_arena(struct msl_checker *checker) {
+    return checker->arena;
+}
+
+type_ref msl_error_type(struct msl_checker *checker) {
+    checker->fault_count++;
+    return msl_basic(checker, MSL_TYPE_ERROR);
+}
+
+expression_ref msl_error_expression(struct msl_checker *checker) {
+    checker->fault_count++;
+    return checker->error_expression;
+}
+
+static void report(struct msl_checker *checker, enum diagnostic_severity severity,
+                   source_location location, const char *format, va_list arguments) {
+    if (!checker->is_past_limit) {
+        diagnostics_report_list(checker->diagnostics, severity, location, format, arguments);
+    }
+}
+
+expression_ref msl_error(struct msl_checker *checker, source_location location, const char *format,
+                         ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    report(checker, DIAGNOSTIC_ERROR, location, format, arguments);
+    va_end(arguments);
+    return msl_error_expression(checker);
+}
+
+type_ref msl_type_error(struct msl_checker *checker, source_location location, const char *format,
+                        ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    report(checker, DIAGNOSTIC_ERROR, location, format, arguments);
+    va_end(arguments);
+    return msl_error_type(checker);
+}
+
+expression_ref msl_unsupported(struct msl_checker *checker, source_location location,
+                               const char *what) {
+    diagnostics_unsupported(checker->diagnostics, location, "%s", what);
+    return msl_error_expression(checker);
+}
+
+void msl_note(struct msl_checker *checker, source_location location, const char *format, ...) {
+    if (!location) {
+        return;
+    }
+    va_list arguments;
+    va_start(arguments, format);
+    report(checker, DIAGNOSTIC_NOTE, location, format, arguments);
+    va_end(arguments);
+}
+
+void msl_limit_error(struct msl_checker *checker, source_location location, const char *what,
+                     int limit) {
+    struct diagnostic_trap *trap = diagnostics_set_trap(checker->diagnostics, NULL);
+    msl_error(checker, location, "%s exceeds the limit of %d", what, limit);
+    diagnostics_set_trap(checker->diagnostics, trap);
+    checker->is_past_limit = true;
+}
+
+bool msl_is_reporting(const struct msl_checker *checker) {
+    const struct diagnostic_trap *trap = checker->diagnostics->trap;
+    return !checker->is_past_limit && !diagnostics_are_full(checker->diagnostics) &&
+           (!trap || trap->wants_message);
+}
+
+const char *msl_spell(struct msl_checker *checker, type_ref type) {
+    if (!msl_is_reporting(checker)) {
+        return "";
+    }
+    // Locals are in the thread address space without the user having said so.
+    if (type->qualifiers.space == MSL_SPACE_THREAD) {
+        type = msl_type_in_space(checker->types, type, MSL_SPACE_NONE);
+    }
+    return msl_type_name(checker->arena, type);
+}
+
+static void add_instantiation_notes(void *context) {
+    struct msl_checker *checker = context;
+    uint32_t position = 0;
+    for (const struct instantiation *link = checker->context.instantiation; link;
+         link = link->outer, position++) {
+        if (position >= CHAIN_NOTE_LIMIT / 2 && link->depth > CHAIN_NOTE_LIMIT / 2) {
+            continue;
+        }
+        struct text name = {.arena = checker->arena};
+        text_append(&name, link->name);
+        if (link->arguments) {
+            msl_append_arguments(&name, link->arguments, link->argument_count);
+        }
+        msl_note(checker, link->location, "in instantiation of '%s' requested here",
+                 text_string(&name));
+    }
+}
+
+bool msl_go_deeper(struct msl_checker *checker, source_location location) {
+    if (checker->recursion_depth >= MSL_TREE_DEPTH_LIMIT) {
+        msl_limit_error(checker, location, "nesting, counted through templates,",
+                        MSL_TREE_DEPTH_LIMIT);
+    }
+    if (checker->is_past_limit) {
+        checker->fault_count++;
+        return false;
+    }
+    checker->recursion_depth++;
+    return true;
+}
+
+void msl_begin_trial(struct msl_checker *checker, struct trial *trial) {
+    *trial = (struct trial){.fault_count = checker->fault_count};
+    trial->outer = diagnostics_set_trap(checker->diagnostics, &trial->trap);
+}
+
+bool msl_end_trial(struct msl_checker *checker, struct trial *trial) {
+    bool succeeded = checker->fault_count == trial->fault_count && !checker->is_past_limit;
+    checker->fault_count = trial->fault_count;
+    diagnostics_set_trap(checker->diagnostics, trial->outer);
+    return succeeded;
+}
+
+struct context msl_visit(struct msl_checker *checker, struct site site) {
+    struct context before = checker->context;
+    checker->context = (struct context){
+        .site = site,
+        .instantiation = before.instantiation,
+        .is_in_template = before.is_in_template,
+    };
+    return before;
+}
+
+struct excursion msl_begin_excursion(struct msl_checker *checker, struct site site,
+                                     const struct instantiation *instantiation) {
+    struct excursion excursion = {
+        .context = checker->context,
+        .trap = diagnostics_set_trap(checker->diagnostics, NULL),
+        .fault_count = checker->fault_count,
+    };
+    // The units of a library may share their diagnostics, and take turns.
+    checker->diagnostics->add_context = add_instantiation_notes;
+    checker->diagnostics->context = checker;
+    checker->context = (struct context){
+        .site = site,
+        .instantiation = instantiation,
+        .is_in_template = instantiation != NULL,
+    };
+    return excursion;
+}
+
+bool msl_end_excursion(struct msl_checker *checker, const struct excursion *excursion) {
+    bool succeeded = checker->fault_count == excursion->fault_count && !checker->is_past_limit;
+    checker->fault_count = excursion->fault_count;
+    checker->context = excursion->context;
+    diagnostics_set_trap(checker->diagnostics, excursion->trap);
+    return succeeded;
+}
+
+const struct instantiation *msl_instantiation(struct msl_checker *checker,
+                                              struct instantiation link) {
+    link.outer = checker->context.instantiation;
+    link.depth = link.outer ? link.outer->depth + 1 : 1;
+    if (link.depth > MSL_INSTANTIATION_DEPTH_LIMIT) {
+        msl_limit_error(checker, link.location, "template instantiation depth",
+                        MSL_INSTANTIATION_DEPTH_LIMIT);
+    } else if (++checker->instantiation_count > MSL_INSTANTIATION_LIMIT) {
+        msl_limit_error(checker, link.location, "the number of template instantiations",
+                        MSL_INSTANTIATION_LIMIT);
+    }
+    return arena_copy(checker->arena, &link, sizeof link);
+}

@@ -1,0 +1,167 @@
+// The state that all parts of the checker share, and how they report.
+//
+// A template is not checked where it is written. Each instantiation checks its syntax afresh, in a
+// scope where the parameters name the arguments, so nothing outside templates/ meets a dependent
+// type. What is faulty becomes the error type or the error expression, which pass through all
+// later checks in silence.
+#pragma once
+
+#include "msl/check/check.h"
+#include <string.h>
+
+typedef const struct msl_type *type_ref;
+typedef const struct msl_expression *expression_ref;
+typedef const struct msl_identifier *name_ref;
+
+typedef ARRAY(type_ref) type_list;
+typedef ARRAY(expression_ref) expression_list;
+typedef ARRAY(struct msl_argument) argument_list;
+
+// Declares an empty list whose first items are on the stack.
+// NOLINTBEGIN(bugprone-macro-parentheses): a type and a name.
+#define SMALL_LIST(list_type, name, size)                    \
+    __typeof__(*((list_type *)0)->items) name##_start[size]; \
+    list_type name = {name##_start, 0, size}
+// NOLINTEND(bugprone-macro-parentheses)
+
+enum {
+    MSL_INSTANTIATION_DEPTH_LIMIT = 1024,
+    MSL_INSTANTIATION_LIMIT = 1 << 18, // In one file.
+    MSL_TEMPLATE_PARAMETER_LIMIT = 64,
+    MSL_PACK_LIMIT = 4096,
+    MSL_TYPE_DEPTH_LIMIT = 2048,
+    MSL_TREE_DEPTH_LIMIT = 16384, // Of a typed expression, and of the checker's own recursion.
+    MSL_OBJECT_SIZE_LIMIT = INT32_MAX,
+    MSL_CONSTRUCTED_ELEMENT_LIMIT = 1
+                                    << 16, // Array elements that need constructors or designators.
+};
+
+// A link in the chain of notes that says how a template came to be instantiated.
+struct instantiation {
+    const struct instantiation *outer;
+    source_location location;
+    uint32_t depth;
+    const char *name;
+    const struct msl_argument *arguments; // NULL for a member of a specialization.
+    uint32_t argument_count;
+};
+
+// Where something was written, so that it can be checked later as if there.
+struct site {
+    struct msl_scope *scope;
+    uint32_t horizon; // Counts program-scope declarations. Later ones are out of sight.
+    bool is_system;
+};
+
+struct context {
+    struct site site;
+    struct msl_function *function; // Whose body or signature this is, if any.
+    const struct instantiation *instantiation;
+    const struct control *control; // The innermost loop or switch.
+    type_ref auto_type;            // What `auto` stands for.
+    uint32_t pack_position;        // One more than the element that packs stand for, or 0.
+    bool is_unevaluated;           // As in sizeof and decltype.
+    bool is_in_pattern;            // Template parameters stand for themselves.
+    bool is_in_template;
+};
+
+// Names that the checker itself looks up.
+struct known_names {
+    name_ref constructor;
+    name_ref conversion;
+    name_ref this_capture;
+    name_ref begin;
+    name_ref end;
+    name_ref operators[TOKEN_KIND_COUNT];
+};
+
+struct msl_checker {
+    struct arena *arena;
+    struct diagnostics *diagnostics;
+    struct msl_identifiers *identifiers;
+    struct msl_unit *unit;
+    struct msl_types *types;
+    struct known_names names;
+    struct msl_scope *global_scope;
+    struct msl_scope *metal_scope;
+    struct msl_template *vector_template;
+    struct msl_template *packed_vector_template;
+    struct msl_template *matrix_template;
+    struct context context;
+
+    ARRAY(struct msl_function *) used_functions; // Whose bodies `msl_check_all_functions` checks.
+    expression_ref error_expression;
+    uint32_t fault_count; // How often the error type or expression has been handed out.
+    uint32_t recursion_depth;
+    uint32_t instantiation_count;
+    uint32_t symbol_count;
+    bool is_past_limit; // Work stops, since going on could take very long.
+};
+
+static inline type_ref msl_basic(const struct msl_checker *checker, enum msl_type_kind kind) {
+    return checker->types->basic[kind];
+}
+
+static inline bool msl_is_error_type(type_ref type) {
+    return type->kind == MSL_TYPE_ERROR;
+}
+
+static inline bool msl_is_error(expression_ref expression) {
+    return expression->kind == MSL_EXPRESSION_ERROR;
+}
+
+// For passing on a fault that has been reported.
+type_ref msl_error_type(struct msl_checker *checker);
+expression_ref msl_error_expression(struct msl_checker *checker);
+
+// These report, and return the error expression or type.
+expression_ref msl_error(struct msl_checker *checker, source_location location, const char *format,
+                         ...) PRINTF_LIKE(3, 4);
+type_ref msl_type_error(struct msl_checker *checker, source_location location, const char *format,
+                        ...) PRINTF_LIKE(3, 4);
+expression_ref msl_unsupported(struct msl_checker *checker, source_location location,
+                               const char *what);
+// Reports even during substitution, and stops the checker.
+void msl_limit_error(struct msl_checker *checker, source_location location, const char *what,
+                     int limit);
+void msl_note(struct msl_checker *checker, source_location location, const char *format, ...)
+    PRINTF_LIKE(3, 4);
+
+// Whether an error would be shown, and so is worth explaining.
+bool msl_is_reporting(const struct msl_checker *checker);
+// The spelling of a type for a message; empty if no message would be shown.
+const char *msl_spell(struct msl_checker *checker, type_ref type);
+
+// Brackets a step of recursion. If the first returns false, the step must not be taken.
+bool msl_go_deeper(struct msl_checker *checker, source_location location);
+static inline void msl_come_back(struct msl_checker *checker) {
+    checker->recursion_depth--;
+}
+
+// An attempt whose errors only mean that it failed.
+struct trial {
+    struct diagnostic_trap trap;
+    struct diagnostic_trap *outer;
+    uint32_t fault_count;
+};
+void msl_begin_trial(struct msl_checker *checker, struct trial *trial);
+// Returns whether it succeeded.
+bool msl_end_trial(struct msl_checker *checker, struct trial *trial);
+
+// Moves to a site to substitute into something written there. Returns the context to go back to.
+struct context msl_visit(struct msl_checker *checker, struct site site);
+
+// Checking a definition in the middle of something else. Its errors are real, even within a trial.
+struct excursion {
+    struct context context;
+    struct diagnostic_trap *trap;
+    uint32_t fault_count;
+};
+struct excursion msl_begin_excursion(struct msl_checker *checker, struct site site,
+                                     const struct instantiation *instantiation);
+// Returns whether the definition was free of faults.
+bool msl_end_excursion(struct msl_checker *checker, const struct excursion *excursion);
+
+// Extends the current chain. Past a limit it reports, and sets `is_past_limit`.
+const struct instantiation *msl_instantiation(struct msl_checker *checker,
+                                              struct instantiation link);

@@ -1,0 +1,397 @@
+// Turns the syntax of names and types into scopes, symbols and types.
+#include "msl/templates/template.h"
+
+type_ref msl_dependent_type(struct msl_checker *checker) {
+    return msl_intern_type(checker->types, (struct msl_type){.kind = MSL_TYPE_DEPENDENT});
+}
+
+const struct msl_argument *msl_symbol_argument(struct msl_checker *checker,
+                                               const struct symbol *symbol,
+                                               source_location location) {
+    const struct msl_argument *argument = symbol->argument;
+    if (argument->kind != MSL_ARGUMENT_PACK) {
+        return argument;
+    }
+    uint32_t position = checker->context.pack_position;
+    if (position == 0 || position > argument->value) {
+        msl_error(checker, location, "the pack '%s' must be expanded with '...'",
+                  symbol->name->text);
+        return NULL;
+    }
+    return &argument->pack[position - 1];
+}
+
+// The template that `symbol<...>` means, or NULL.
+static struct msl_template *symbol_template(const struct symbol *symbol,
+                                            const struct msl_argument *argument) {
+    if (argument) {
+        return argument->kind == MSL_ARGUMENT_TEMPLATE ? argument->template_of : NULL;
+    }
+    if (symbol->kind == SYMBOL_TYPE && symbol->type->kind == MSL_TYPE_RECORD &&
+        symbol->owner == symbol->type->record->source->scope) {
+        return symbol->type->record->source->template_of; // A specialization's own name.
+    }
+    return symbol->kind == SYMBOL_TEMPLATE ? symbol->template_of : NULL;
+}
+
+type_ref msl_symbol_type(struct msl_checker *checker, const struct symbol *symbol,
+                         const struct syntax_name_part *part) {
+    const struct msl_argument *argument = NULL;
+    type_ref type = symbol->kind == SYMBOL_TYPE ? symbol->type : NULL;
+    if (symbol->kind == SYMBOL_ARGUMENT) {
+        argument = msl_symbol_argument(checker, symbol, part->location);
+        if (!argument) {
+            return msl_error_type(checker);
+        }
+        type = argument->kind == MSL_ARGUMENT_TYPE ? argument->type : NULL;
+    }
+    if (type && !part->has_template_arguments) {
+        return msl_is_error_type(type) ? msl_error_type(checker) : type;
+    }
+    struct msl_template *template_of = symbol_template(symbol, argument);
+    if (template_of && template_of->source->kind != TEMPLATE_VARIABLE) {
+        return msl_specialize_type(checker, template_of, part);
+    }
+    if (type && type->is_pattern) {
+        return msl_dependent_type(checker);
+    }
+    return type ? msl_type_error(checker, part->location, "'%s' is not a template",
+                                 symbol->name->text)
+                : NULL;
+}
+
+static enum name_status scope_of_type(struct msl_checker *checker, type_ref type,
+                                      source_location location, struct msl_scope **scope) {
+    if (type->is_pattern) {
+        return NAME_DEPENDENT;
+    }
+    if (type->kind == MSL_TYPE_ENUM) {
+        *scope = type->enumeration->scope;
+        return NAME_FOUND;
+    }
+    if (type->kind == MSL_TYPE_RECORD) {
+        *scope = type->record->source->scope;
+        bool is_open = type->record->source->progress == PROGRESS_UNDER_WAY;
+        return is_open || msl_require_complete(checker, type, location) ? NAME_FOUND : NAME_FAULTY;
+    }
+    if (!msl_is_error_type(type)) {
+        msl_error(checker, location, "'%s' cannot come before '::', since it has no members",
+                  msl_spell(checker, type));
+    }
+    return NAME_FAULTY;
+}
+
+static void look_up(struct msl_checker *checker, struct msl_scope *scope, name_ref name,
+                    enum lookup_filter filter, struct lookup *result) {
+    if (scope) {
+        msl_lookup_in(checker, scope, name, filter, result);
+    } else {
+        msl_lookup(checker, name, filter, result);
+    }
+}
+
+static enum name_status enter_qualifier(struct msl_checker *checker,
+                                        const struct syntax_name_part *part,
+                                        struct msl_scope **scope) {
+    if (part->kind == SYNTAX_NAME_DECLTYPE) {
+        return scope_of_type(checker, msl_resolve_type(checker, part->type), part->location, scope);
+    }
+    struct lookup lookup;
+    look_up(checker, *scope, part->identifier, LOOKUP_TYPES, &lookup);
+    if (!lookup.symbol) {
+        msl_report_unknown_name(checker, *scope, part->identifier, part->location,
+                                "use of undeclared identifier");
+        return NAME_FAULTY;
+    }
+    if (!msl_check_use(checker, &lookup, part->location)) {
+        return NAME_FAULTY;
+    }
+    if (lookup.symbol->kind == SYMBOL_NAMESPACE) {
+        *scope = lookup.symbol->scope;
+        return NAME_FOUND;
+    }
+    type_ref type = msl_symbol_type(checker, lookup.symbol, part);
+    if (!type) {
+        type = msl_type_error(checker, part->location, "'%s' is not a class or a namespace",
+                              part->identifier->text);
+    }
+    return scope_of_type(checker, type, part->location, scope);
+}
+
+enum name_status msl_resolve_qualifiers(struct msl_checker *checker, const struct syntax_name *name,
+                                        struct msl_scope **scope) {
+    enum name_status status = NAME_FOUND;
+    *scope = name->is_global ? checker->global_scope : NULL;
+    for (uint32_t i = 0; i < name->qualifiers.count && status == NAME_FOUND; i++) {
+        status = enter_qualifier(checker, &name->qualifiers.items[i], scope);
+    }
+    return status;
+}
+
+enum name_status msl_resolve_name(struct msl_checker *checker, const struct syntax_name *name,
+                                  enum lookup_filter filter, struct lookup *result,
+                                  struct msl_scope **scope) {
+    result->symbol = NULL;
+    enum name_status status = msl_resolve_qualifiers(checker, name, scope);
+    if (status != NAME_FOUND) {
+        return status;
+    }
+    look_up(checker, *scope, name->last.identifier, filter, result);
+    if (!result->symbol) {
+        return NAME_UNKNOWN;
+    }
+    return msl_check_use(checker, result, name->last.location) ? NAME_FOUND : NAME_FAULTY;
+}
+
+type_ref msl_expression_as_type(struct msl_checker *checker,
+                                const struct syntax_expression *expression) {
+    if (expression->kind != SYNTAX_EXPRESSION_NAME) {
+        return NULL;
+    }
+    struct lookup lookup;
+    struct msl_scope *scope;
+    enum name_status status =
+        msl_resolve_name(checker, expression->name, LOOKUP_ANYTHING, &lookup, &scope);
+    if (status == NAME_FAULTY) {
+        return msl_error_type(checker);
+    }
+    return status == NAME_FOUND ? msl_symbol_type(checker, lookup.symbol, &expression->name->last)
+                                : NULL;
+}
+
+// `struct S *p` declares S if nothing has.
+static type_ref declare_mentioned_record(struct msl_checker *checker,
+                                         const struct syntax_name_part *part) {
+    struct msl_scope *scope = msl_enclosing_namespace(checker->context.site.scope);
+    struct msl_record *record =
+        msl_new_record(checker, part->identifier->text, part->location, scope);
+    msl_declare_symbol(checker, scope,
+                       (struct symbol){.kind = SYMBOL_TYPE,
+                                       .is_tag = true,
+                                       .name = part->identifier,
+                                       .location = part->location,
+                                       .type = record->type});
+    return record->type;
+}
+
+static type_ref resolve_type_name(struct msl_checker *checker, const struct syntax_type *syntax) {
+    const struct syntax_name_part *part = &syntax->name->last;
+    struct lookup lookup;
+    struct msl_scope *scope;
+    bool has_tag = syntax->tag != SYNTAX_TAG_NONE;
+    switch (msl_resolve_name(checker, syntax->name, has_tag ? LOOKUP_TYPES : LOOKUP_ANYTHING,
+                             &lookup, &scope)) {
+    case NAME_DEPENDENT:
+        return msl_dependent_type(checker);
+    case NAME_UNKNOWN:
+        if (has_tag && syntax->tag != SYNTAX_TAG_ENUM && !scope) {
+            return declare_mentioned_record(checker, part);
+        }
+        msl_report_unknown_name(checker, scope, part->identifier, part->location,
+                                "unknown type name");
+        return msl_error_type(checker);
+    case NAME_FAULTY:
+        return msl_error_type(checker);
+    default:
+        break;
+    }
+    type_ref type = msl_symbol_type(checker, lookup.symbol, part);
+    if (!type) {
+        type =
+            msl_type_error(checker, part->location, "'%s' is not a type", part->identifier->text);
+        msl_note(checker, lookup.symbol->location, "declared here");
+    }
+    return type;
+}
+
+static type_ref resolve_fundamental(struct msl_checker *checker, const struct syntax_type *syntax) {
+    static const enum msl_type_kind kinds[] = {
+        [SYNTAX_VOID] = MSL_TYPE_VOID,
+        [SYNTAX_BOOL] = MSL_TYPE_BOOL,
+        [SYNTAX_CHAR] = MSL_TYPE_CHAR,
+        [SYNTAX_SIGNED_CHAR] = MSL_TYPE_CHAR,
+        [SYNTAX_UNSIGNED_CHAR] = MSL_TYPE_UCHAR,
+        [SYNTAX_SHORT] = MSL_TYPE_SHORT,
+        [SYNTAX_UNSIGNED_SHORT] = MSL_TYPE_USHORT,
+        [SYNTAX_INT] = MSL_TYPE_INT,
+        [SYNTAX_UNSIGNED_INT] = MSL_TYPE_UINT,
+        [SYNTAX_LONG] = MSL_TYPE_LONG,
+        [SYNTAX_UNSIGNED_LONG] = MSL_TYPE_ULONG,
+        [SYNTAX_LONG_LONG] = MSL_TYPE_LONG,
+        [SYNTAX_UNSIGNED_LONG_LONG] = MSL_TYPE_ULONG,
+        [SYNTAX_HALF] = MSL_TYPE_HALF,
+        [SYNTAX_FLOAT] = MSL_TYPE_FLOAT,
+    };
+    if (syntax->fundamental == SYNTAX_DOUBLE) {
+        return msl_type_error(checker, syntax->location, "'double' is not supported in Metal");
+    }
+    return msl_basic(checker, kinds[syntax->fundamental]);
+}
+
+// Whether a type is written as a template parameter or `auto`, which may bring an address space.
+static bool may_bring_space(struct msl_checker *checker, const struct syntax_type *syntax) {
+    while (syntax->kind == SYNTAX_TYPE_ARRAY) {
+        syntax = syntax->inner;
+    }
+    return syntax->kind == SYNTAX_TYPE_AUTO || syntax->kind == SYNTAX_TYPE_DECLTYPE ||
+           syntax->kind == SYNTAX_TYPE_TYPEOF || msl_mentions_template_parameter(checker, syntax);
+}
+
+static type_ref resolve_indirection(struct msl_checker *checker, const struct syntax_type *syntax) {
+    type_ref inner = msl_resolve_type(checker, syntax->inner);
+    bool is_pointer = syntax->kind == SYNTAX_TYPE_POINTER;
+    bool is_rvalue = syntax->kind == SYNTAX_TYPE_RVALUE_REFERENCE;
+    if (msl_is_error_type(inner)) {
+        return inner;
+    }
+    if (inner->kind == MSL_TYPE_REFERENCE && !is_pointer) {
+        return msl_reference_type(checker->types, inner->element,
+                                  is_rvalue && inner->is_rvalue_reference);
+    }
+    if (inner->kind == MSL_TYPE_REFERENCE || (inner->kind == MSL_TYPE_VOID && !is_pointer)) {
+        return msl_type_error(checker, syntax->location, "cannot form a %s to '%s'",
+                              is_pointer ? "pointer" : "reference", msl_spell(checker, inner));
+    }
+    if (inner->qualifiers.space == MSL_SPACE_NONE && inner->kind != MSL_TYPE_FUNCTION &&
+        !inner->is_pattern) {
+        if (!checker->context.site.is_system && !may_bring_space(checker, syntax->inner)) {
+            return msl_type_error(checker, syntax->location,
+                                  "%s type must have an explicit address space qualifier, such as "
+                                  "'thread', 'device' or 'constant'",
+                                  is_pointer ? "pointer" : "reference");
+        }
+        inner = msl_type_in_space(checker->types, inner, MSL_SPACE_THREAD);
+    }
+    return is_pointer ? msl_pointer_type(checker->types, inner)
+                      : msl_reference_type(checker->types, inner, is_rvalue);
+}
+
+static type_ref array_pattern(struct msl_checker *checker, type_ref element,
+                              const struct syntax_expression *length) {
+    struct msl_argument argument = msl_value_pattern(checker, length);
+    type_ref array = msl_intern_type(
+        checker->types, (struct msl_type){.kind = MSL_TYPE_ARRAY,
+                                          .element = element->unqualified,
+                                          .arguments = msl_intern_list(checker->types, &argument,
+                                                                       sizeof argument)});
+    return msl_qualified_type(checker->types, array, element->qualifiers);
+}
+
+static type_ref resolve_array(struct msl_checker *checker, const struct syntax_type *syntax) {
+    type_ref element = msl_resolve_type(checker, syntax->inner);
+    if (element->kind == MSL_TYPE_REFERENCE || element->kind == MSL_TYPE_FUNCTION) {
+        return msl_type_error(checker, syntax->location, "cannot form an array of '%s'",
+                              msl_spell(checker, element));
+    }
+    if (!element->is_pattern && !msl_require_complete(checker, element, syntax->location)) {
+        return msl_error_type(checker);
+    }
+    if (!syntax->expression) {
+        return msl_array_type(checker->types, element, 0);
+    }
+    if (msl_is_dependent(checker, syntax->expression)) {
+        return array_pattern(checker, element, syntax->expression);
+    }
+    expression_ref length = msl_integer_constant(
+        checker, msl_check_expression(checker, syntax->expression), "the length of an array");
+    if (msl_is_error(length)) {
+        return msl_error_type(checker);
+    }
+    uint64_t count = length->constant.integer;
+    if (count == 0 || (msl_is_signed(length->type) && (int64_t)count < 0)) {
+        return msl_type_error(checker, length->location, "the length of an array must be positive");
+    }
+    if (count >
+        MSL_OBJECT_SIZE_LIMIT / MAXIMUM(element->is_pattern ? 1 : msl_size_of(element), 1)) {
+        return msl_type_error(checker, length->location, "this array exceeds the limit of %d bytes",
+                              MSL_OBJECT_SIZE_LIMIT);
+    }
+    return msl_array_type(checker->types, element, count);
+}
+
+static type_ref resolve_by_kind(struct msl_checker *checker, const struct syntax_type *syntax) {
+    switch (syntax->kind) {
+    case SYNTAX_TYPE_FUNDAMENTAL:
+        return resolve_fundamental(checker, syntax);
+    case SYNTAX_TYPE_NAME:
+        return resolve_type_name(checker, syntax);
+    case SYNTAX_TYPE_AUTO:
+    case SYNTAX_TYPE_DECLTYPE_AUTO:
+        return checker->context.auto_type
+                   ? checker->context.auto_type
+                   : msl_type_error(checker, syntax->location, "'auto' is not allowed here");
+    case SYNTAX_TYPE_DECLTYPE:
+        return msl_decltype(checker, syntax->expression);
+    case SYNTAX_TYPE_TYPEOF: {
+        type_ref type = msl_decltype(checker, syntax->expression);
+        return type->kind == MSL_TYPE_REFERENCE ? type->element->unqualified : type;
+    }
+    case SYNTAX_TYPE_ARRAY:
+        return resolve_array(checker, syntax);
+    case SYNTAX_TYPE_FUNCTION:
+        return msl_resolve_function_type(checker, syntax);
+    default:
+        return resolve_indirection(checker, syntax);
+    }
+}
+
+struct msl_qualifiers msl_qualifiers_from_syntax(struct syntax_qualifiers syntax) {
+    _Static_assert((int)SYNTAX_SPACE_OBJECT_DATA == (int)MSL_SPACE_OBJECT_DATA,
+                   "address spaces are numbered alike");
+    return (struct msl_qualifiers){
+        .is_const = syntax.is_const || syntax.space == SYNTAX_SPACE_CONSTANT,
+        .is_volatile = syntax.is_volatile,
+        .space = syntax.space,
+    };
+}
+
+type_ref msl_resolve_type(struct msl_checker *checker, const struct syntax_type *syntax) {
+    if (!msl_go_deeper(checker, syntax->location)) {
+        return msl_error_type(checker);
+    }
+    type_ref type = resolve_by_kind(checker, syntax);
+    msl_come_back(checker);
+    if (type->depth > MSL_TYPE_DEPTH_LIMIT) {
+        msl_limit_error(checker, syntax->location, "the nesting of a type", MSL_TYPE_DEPTH_LIMIT);
+        return msl_error_type(checker);
+    }
+    struct msl_qualifiers added = msl_qualifiers_from_syntax(syntax->qualifiers);
+    if (!added.is_const && !added.is_volatile && added.space == MSL_SPACE_NONE) {
+        return type;
+    }
+    added.is_const |= type->qualifiers.is_const;
+    added.is_volatile |= type->qualifiers.is_volatile;
+    added.space = added.space == MSL_SPACE_NONE ? type->qualifiers.space : added.space;
+    return msl_qualified_type(checker->types, type, added);
+}
+
+type_ref msl_add_const(struct msl_checker *checker, type_ref type) {
+    struct msl_qualifiers qualifiers = type->qualifiers;
+    qualifiers.is_const = true;
+    return msl_qualified_type(checker->types, type, qualifiers);
+}
+
+bool msl_require_complete(struct msl_checker *checker, type_ref type, source_location location) {
+    bool is_complete = type->kind != MSL_TYPE_VOID && type->kind != MSL_TYPE_FUNCTION &&
+                       !(type->kind == MSL_TYPE_ARRAY && type->count == 0);
+    if (type->kind == MSL_TYPE_RECORD) {
+        is_complete = msl_complete_record(checker, type->record, location);
+    }
+    if (msl_is_error_type(type) ||
+        (type->kind == MSL_TYPE_RECORD && type->record->source->progress == PROGRESS_FAILED)) {
+        msl_error_type(checker);
+        return false;
+    }
+    if (!is_complete) {
+        msl_error(checker, location, "type '%s' is incomplete",
+                  msl_spell(checker, type->unqualified));
+    }
+    return is_complete;
+}
+
+bool msl_mentions_auto(const struct syntax_type *syntax) {
+    while (syntax->inner) {
+        syntax = syntax->inner;
+    }
+    return syntax->kind == SYNTAX_TYPE_AUTO || syntax->kind == SYNTAX_TYPE_DECLTYPE_AUTO;
+}

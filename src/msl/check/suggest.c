@@ -1,0 +1,75 @@
+// Reports unknown names, with the nearest known spelling.
+#include "base/spelling.h"
+#include "msl/check/declaration.h"
+#include <ctype.h>
+
+struct suggestion {
+    struct msl_checker *checker;
+    name_ref misspelt;
+    const struct symbol *best;
+    uint32_t distance;
+};
+
+static void consider_table(struct suggestion *suggestion, const struct msl_scope *scope) {
+    for (uint32_t i = 0; i < scope->bucket_count; i++) {
+        for (const struct symbol *symbol = scope->buckets[i]; symbol; symbol = symbol->next) {
+            name_ref name = symbol->name;
+            if (name == suggestion->misspelt || !isalpha((uint8_t)name->text[0]) ||
+                !msl_is_in_sight(suggestion->checker, symbol)) {
+                continue;
+            }
+            uint32_t distance = spelling_distance(suggestion->misspelt->text, name->text);
+            if (distance < suggestion->distance) {
+                suggestion->best = symbol;
+                suggestion->distance = distance;
+            }
+        }
+    }
+}
+
+static void consider_scope(struct suggestion *suggestion, const struct msl_scope *scope) {
+    consider_table(suggestion, scope);
+    for (const struct using_directive *used = scope->directives; used; used = used->next) {
+        consider_table(suggestion, used->target);
+    }
+    const struct msl_record *record = msl_scope_record(scope);
+    for (uint32_t i = 0; record && i < record->fields.count; i++) {
+        if (record->fields.items[i]->is_base) {
+            consider_scope(suggestion, record->fields.items[i]->type->record->source->scope);
+        }
+    }
+}
+
+static const char *suggest(struct msl_checker *checker, struct msl_scope *scope, name_ref name) {
+    if (!scope && msl_find_symbol(checker, checker->metal_scope, name)) {
+        return arena_format(checker->arena, "; did you mean 'metal::%s'?", name->text);
+    }
+    struct suggestion suggestion = {checker, name, NULL, name->length / 3 + 1};
+    if (scope) {
+        consider_scope(&suggestion, scope);
+    }
+    for (struct msl_scope *outer = checker->context.site.scope; outer && !scope;
+         outer = outer->parent) {
+        consider_scope(&suggestion, outer);
+    }
+    return suggestion.best
+               ? arena_format(checker->arena, "; did you mean '%s'?", suggestion.best->name->text)
+               : "";
+}
+
+void msl_report_unknown_name(struct msl_checker *checker, struct msl_scope *scope, name_ref name,
+                             source_location location, const char *what) {
+    const char *suggestion = msl_is_reporting(checker) ? suggest(checker, scope, name) : "";
+    if (!scope) {
+        msl_error(checker, location, "%s '%s'%s", what, name->text, suggestion);
+    } else if (scope->details->unsupported) {
+        msl_unsupported(checker, location, scope->details->unsupported);
+    } else if (scope->kind == SCOPE_RECORD) {
+        msl_error(checker, location, "no member named '%s' in '%s'%s", name->text,
+                  msl_spell(checker, scope->details->record->type), suggestion);
+    } else {
+        const char *owner = scope->details->qualified_name;
+        msl_error(checker, location, "no member named '%s' in '%s'%s", name->text,
+                  *owner ? owner : "::", suggestion);
+    }
+}

@@ -1,0 +1,413 @@
+// Declares templates, their specializations, explicit instantiations and overload families.
+#include "msl/templates/template.h"
+
+struct msl_template *msl_new_template(struct msl_checker *checker, enum template_kind kind,
+                                      const char *name, struct template_text text) {
+    struct msl_template *template_of = ARENA_NEW(checker->arena, struct msl_template);
+    struct msl_template_source *source = ARENA_NEW(checker->arena, struct msl_template_source);
+    template_of->name = name;
+    template_of->location = text.syntax ? text.syntax->name->last.location : 0;
+    template_of->source = source;
+    source->kind = kind;
+    source->parameter_count = text.parameters->count;
+    source->declaration = text;
+    return template_of;
+}
+
+static bool is_definition(const struct syntax_declaration *syntax) {
+    if (syntax->kind == SYNTAX_DECLARATION_FUNCTION) {
+        return syntax->function.body_kind == SYNTAX_BODY_PRESENT;
+    }
+    return syntax->kind != SYNTAX_DECLARATION_RECORD || syntax->record.is_definition;
+}
+
+static bool has_defaults(const syntax_template_parameters *parameters) {
+    ARRAY_FOR_EACH(parameter, parameters) {
+        if (parameter->default_argument) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool are_alike(const syntax_template_parameters *a, const syntax_template_parameters *b) {
+    for (uint32_t i = 0; i < MINIMUM(a->count, b->count); i++) {
+        if (a->items[i].kind != b->items[i].kind || a->items[i].is_pack != b->items[i].is_pack) {
+            return false;
+        }
+    }
+    return a->count == b->count;
+}
+
+// Patterns do not tell one enable_if from another, so two definitions are never the same template.
+static bool is_same_function(struct msl_checker *checker, struct msl_template *old,
+                             struct msl_template *new) {
+    if ((old->source->definition.syntax && is_definition(new->source->declaration.syntax)) ||
+        !are_alike(old->source->declaration.parameters, new->source->declaration.parameters) ||
+        old->source->declaration.site.is_system != new->source->declaration.site.is_system) {
+        return false;
+    }
+    const struct msl_function *a = msl_function_pattern(checker, old);
+    const struct msl_function *b = msl_function_pattern(checker, new);
+    bool is_new_definition = is_definition(new->source->declaration.syntax);
+    return a->source->type == b->source->type && msl_have_same_parameters(a, b) &&
+           (is_new_definition || old->source->definition.syntax) &&
+           (is_new_definition || !has_defaults(new->source->declaration.parameters));
+}
+
+static struct msl_template *find_declared(struct msl_checker *checker, struct msl_scope *home,
+                                          const struct symbol *symbol) {
+    struct msl_template *found = NULL;
+    struct msl_template *new = symbol->template_of;
+    for (const struct symbol *old = msl_find_symbol(checker, home, symbol->name); old;
+         old = old->overload) {
+        if (old->kind != symbol->kind || old->template_of->source->kind != new->source->kind) {
+            continue;
+        }
+        const struct msl_template_source *source = old->template_of->source;
+        if (symbol->kind == SYMBOL_FUNCTION_TEMPLATE
+                ? is_same_function(checker, old->template_of, new)
+                : source->parameter_count == new->source->parameter_count &&
+                      !(source->definition.syntax &&
+                        is_definition(new->source->declaration.syntax))) {
+            found = old->template_of; // The oldest, so that definitions pair up in order.
+        }
+    }
+    return found;
+}
+
+static void declare_primary(struct msl_checker *checker, const struct syntax_declaration *syntax,
+                            enum template_kind kind, struct template_text text) {
+    struct symbol symbol = msl_symbol_for(
+        checker, syntax, kind == TEMPLATE_FUNCTION ? SYMBOL_FUNCTION_TEMPLATE : SYMBOL_TEMPLATE);
+    struct msl_scope *home = msl_home_scope(checker->context.site.scope);
+    home = text.syntax->specifiers & SYNTAX_FRIEND ? msl_enclosing_namespace(home) : home;
+    symbol.template_of =
+        msl_new_template(checker, kind, text.syntax->name->last.identifier->text, text);
+    struct msl_template *template_of = find_declared(checker, home, &symbol);
+    if (!template_of) {
+        template_of = symbol.template_of;
+        msl_declare_symbol(checker, home, symbol);
+    } else if (kind != TEMPLATE_FUNCTION && has_defaults(text.parameters)) {
+        template_of->source->declaration = text;
+    }
+    if (is_definition(text.syntax)) {
+        template_of->source->definition = text;
+    }
+    ARRAY_FOR_EACH(attribute, &text.syntax->attributes) {
+        if (strcmp(attribute->name->text, "__pewter_unsupported") == 0 && text.syntax->is_system) {
+            template_of->source->unsupported = attribute->arguments.items[0]->string.bytes;
+        }
+    }
+}
+
+// The class or variable template that `part` specializes; NULL after an error.
+static struct msl_template *find_primary(struct msl_checker *checker,
+                                         const struct syntax_name_part *part,
+                                         enum template_kind kind) {
+    struct lookup lookup;
+    msl_lookup(checker, part->identifier, LOOKUP_ANYTHING, &lookup);
+    if (lookup.symbol && lookup.symbol->kind == SYMBOL_TEMPLATE &&
+        lookup.symbol->template_of->source->kind == kind) {
+        return lookup.symbol->template_of;
+    }
+    msl_error(checker, part->location, "there is no %s template named '%s' to specialize",
+              kind == TEMPLATE_RECORD ? "class" : "variable", part->identifier->text);
+    return NULL;
+}
+
+static bool make_partial(struct msl_checker *checker, struct msl_template *primary,
+                         struct partial *partial) {
+    bool is_opaque = false;
+    struct context before = msl_visit(checker, msl_bind_arguments(checker, &partial->text, NULL));
+    checker->context.is_in_pattern = true;
+    partial->patterns = msl_template_id_arguments(checker, primary, partial->id, &is_opaque);
+    checker->context = before;
+    if (is_opaque) {
+        msl_unsupported(checker, partial->id->location,
+                        "a partial specialization that spreads a pack over single parameters");
+    }
+    return partial->patterns != NULL;
+}
+
+static void declare_partial(struct msl_checker *checker, enum template_kind kind,
+                            struct template_text text) {
+    struct partial partial = {.text = text, .id = &text.syntax->name->last};
+    struct msl_template *primary = find_primary(checker, partial.id, kind);
+    if (primary && is_definition(text.syntax) && make_partial(checker, primary, &partial)) {
+        ARRAY_PUSH(checker->arena, &primary->source->partials, partial);
+    }
+}
+
+static void specialize_record(struct msl_checker *checker, struct msl_record *record,
+                              const struct syntax_declaration *syntax) {
+    struct msl_record_source *source = record->source;
+    if (source->progress != PROGRESS_NOT_BEGUN || source->pending) {
+        msl_error(checker, syntax->location, "'%s' is already defined or instantiated",
+                  msl_spell(checker, record->type));
+        return;
+    }
+    source->is_templated = checker->context.is_in_template;
+    source->is_specialized = true;
+    record->location = syntax->location;
+    if (checker->context.site.is_system || source->is_templated) {
+        source->pending = syntax;
+        source->site = checker->context.site;
+    } else {
+        msl_define_record(checker, record, syntax);
+    }
+}
+
+static void specialize_explicitly(struct msl_checker *checker, enum template_kind kind,
+                                  const struct syntax_declaration *syntax) {
+    bool is_opaque;
+    const struct syntax_name_part *part = &syntax->name->last;
+    struct msl_template *primary = find_primary(checker, part, kind);
+    const struct msl_argument *arguments =
+        primary ? msl_template_id_arguments(checker, primary, part, &is_opaque) : NULL;
+    if (!arguments || !is_definition(syntax)) {
+        return;
+    }
+    if (kind == TEMPLATE_RECORD) {
+        specialize_record(checker, msl_record_instance(checker, primary, arguments), syntax);
+    } else if (map_get_pointer(&primary->source->instances, arguments)) {
+        msl_error(checker, part->location,
+                  "'%s' is already defined or instantiated for these arguments", primary->name);
+    } else {
+        map_set_pointer(checker->arena, &primary->source->instances, arguments,
+                        msl_new_pending_variable(checker, syntax));
+    }
+}
+
+// Keeps only the templates whose `this` is like the method's.
+static void filter_templates(struct msl_checker *checker, struct lookup *lookup,
+                             const struct msl_function *method) {
+    struct symbol *kept = NULL;
+    for (uint32_t i = 0; lookup->symbol && i < lookup->chain_count; i++) {
+        for (const struct symbol *symbol = lookup->chains[i]; symbol; symbol = symbol->overload) {
+            if (symbol->kind != SYMBOL_FUNCTION_TEMPLATE) {
+                continue;
+            }
+            const struct msl_function *pattern = msl_function_pattern(checker, symbol->template_of);
+            if (!method || msl_have_same_this(pattern, method)) {
+                struct symbol *copy = arena_copy(checker->arena, symbol, sizeof *symbol);
+                copy->overload = kept;
+                kept = copy;
+            }
+        }
+    }
+    *lookup = (struct lookup){.symbol = kept, .chain_count = kept != NULL, .chains = {kept}};
+}
+
+// The specialization of type `type` that a declaration names. `scope` is NULL to look from here.
+static struct msl_function *find_specialization(struct msl_checker *checker,
+                                                struct msl_scope *scope,
+                                                const struct syntax_declaration *syntax,
+                                                type_ref type, const struct msl_function *method) {
+    const struct syntax_name_part *part = &syntax->name->last;
+    SMALL_LIST(argument_list, arguments, 16);
+    struct msl_overloads overloads;
+    msl_find_overloads(checker, scope, msl_declared_name(checker, syntax), &overloads);
+    if (!msl_resolve_arguments(checker, &part->template_arguments, &arguments)) {
+        return NULL;
+    }
+    filter_templates(checker, &overloads.lookup, method);
+    overloads.arguments = arguments.items;
+    overloads.argument_count = arguments.count;
+    overloads.has_arguments = true;
+    return msl_select_function(checker, &overloads, type, part->location);
+}
+
+static void report_no_template(struct msl_checker *checker, const struct syntax_declaration *syntax,
+                               type_ref type) {
+    msl_error(
+        checker, syntax->name->last.location,
+        "no function template named '%s' has a specialization of type '%s' with these arguments",
+        syntax->name->last.identifier->text, msl_spell(checker, type));
+}
+
+static void specialize_function(struct msl_checker *checker,
+                                const struct syntax_declaration *syntax) {
+    uint32_t fault_count = checker->fault_count;
+    struct msl_scope *home = msl_home_scope(checker->context.site.scope);
+    struct msl_function *written = msl_new_function(checker, syntax, false);
+    struct msl_function *function =
+        checker->fault_count != fault_count
+            ? NULL
+            : find_specialization(checker, home->kind == SCOPE_RECORD ? home : NULL, syntax,
+                                  written->source->type, written);
+    if (!function && checker->fault_count == fault_count) {
+        if (written->source->record && written->source->record->arguments &&
+            syntax_name_is_qualified(syntax->name)) {
+            msl_declare_function(checker, syntax); // An ordinary member of a specialization.
+        } else {
+            report_no_template(checker, syntax, written->source->type);
+        }
+    }
+    if (!function) {
+        return;
+    }
+    if (function->source->is_specialized && function->has_definition) {
+        msl_report_redefinition(checker, function->name, written->location, function->location);
+        return;
+    }
+    if (written->source->has_this && !function->source->has_this) {
+        written = msl_new_function(checker, syntax, true);
+    }
+    msl_adopt_definition(checker, function, written);
+    function->is_constexpr = written->is_constexpr;
+    function->source->is_specialized = true;
+    function->source->is_templated = written->source->is_templated;
+    if (function->has_definition && !written->source->is_templated && !written->is_from_library) {
+        msl_list_function(checker, function, written->attributes, written->location);
+    }
+}
+
+void msl_declare_template(struct msl_checker *checker, const struct syntax_declaration *syntax) {
+    const struct syntax_declaration *inner = syntax->generic.declaration;
+    struct template_text text = {&syntax->generic.parameters, inner, checker->context.site};
+    bool is_explicit = text.parameters->count == 0;
+    enum template_kind kind =
+        inner->kind == SYNTAX_DECLARATION_RECORD ? TEMPLATE_RECORD : TEMPLATE_VARIABLE;
+    if (text.parameters->count > MSL_TEMPLATE_PARAMETER_LIMIT) {
+        msl_limit_error(checker, syntax->location, "the number of template parameters",
+                        MSL_TEMPLATE_PARAMETER_LIMIT);
+    } else if (inner->kind == SYNTAX_DECLARATION_TEMPLATE && is_explicit) {
+        msl_declare_template(checker, inner);
+    } else if (inner->kind == SYNTAX_DECLARATION_FUNCTION && is_explicit) {
+        specialize_function(checker, inner);
+    } else if (inner->kind == SYNTAX_DECLARATION_FUNCTION ||
+               inner->kind == SYNTAX_DECLARATION_ALIAS) {
+        declare_primary(
+            checker, syntax,
+            inner->kind == SYNTAX_DECLARATION_ALIAS ? TEMPLATE_ALIAS : TEMPLATE_FUNCTION, text);
+    } else if (!inner->name || (inner->kind != SYNTAX_DECLARATION_RECORD &&
+                                inner->kind != SYNTAX_DECLARATION_VARIABLE)) {
+        msl_error(checker, syntax->location, "this cannot be a template");
+    } else if (!inner->name->last.has_template_arguments) {
+        if (is_explicit) {
+            msl_declare_here(checker, inner, NULL);
+        } else {
+            declare_primary(checker, syntax, kind, text);
+        }
+    } else if (is_explicit) {
+        specialize_explicitly(checker, kind, inner);
+    } else {
+        declare_partial(checker, kind, text);
+    }
+}
+
+static bool lists_parameters(const struct partial *member, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) {
+        const struct msl_argument *pattern = &member->patterns[i];
+        if (pattern->kind != MSL_ARGUMENT_PACK &&
+            !(msl_is_pattern_argument(pattern) && pattern->type->kind == MSL_TYPE_PARAMETER &&
+              pattern->type->count == i)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool msl_declare_outside_member(struct msl_checker *checker,
+                                const struct syntax_declaration *syntax) {
+    if (syntax->kind != SYNTAX_DECLARATION_TEMPLATE || syntax->generic.parameters.count == 0) {
+        return false;
+    }
+    struct syntax_name owner = *msl_innermost(syntax)->name;
+    uint32_t position = 0;
+    while (position < owner.qualifiers.count &&
+           !owner.qualifiers.items[position].has_template_arguments) {
+        position++;
+    }
+    if (position == owner.qualifiers.count) {
+        return false;
+    }
+    if (position + 1 < owner.qualifiers.count ||
+        syntax->generic.parameters.count > MSL_TEMPLATE_PARAMETER_LIMIT) {
+        msl_unsupported(checker, owner.location,
+                        "defining a member of a template's inner class outside it");
+        return true;
+    }
+    struct partial member = {
+        .text = {&syntax->generic.parameters, syntax->generic.declaration, checker->context.site},
+        .id = &owner.qualifiers.items[--owner.qualifiers.count],
+    };
+    struct msl_scope *here = checker->context.site.scope;
+    struct msl_scope *scope;
+    if (msl_resolve_qualifiers(checker, &owner, &scope) != NAME_FOUND) {
+        return true;
+    }
+    checker->context.site.scope = scope ? scope : here;
+    struct msl_template *primary = find_primary(checker, member.id, TEMPLATE_RECORD);
+    checker->context.site.scope = here;
+    if (primary && make_partial(checker, primary, &member)) {
+        member.is_for_partial = !lists_parameters(&member, primary->source->parameter_count);
+        ARRAY_PUSH(checker->arena, &primary->source->outside_members, member);
+    }
+    return true;
+}
+
+static void instantiate_function(struct msl_checker *checker,
+                                 const struct syntax_declaration *syntax, type_ref type) {
+    uint32_t fault_count = checker->fault_count;
+    struct msl_scope *scope;
+    if (msl_resolve_qualifiers(checker, syntax->name, &scope) != NAME_FOUND) {
+        return;
+    }
+    const struct msl_record *record = scope ? msl_scope_record(scope) : NULL;
+    struct msl_function *function = find_specialization(checker, scope, syntax, type, NULL);
+    if (!function) {
+        if (checker->fault_count == fault_count && !(record && record->arguments)) {
+            report_no_template(checker, syntax, type);
+        }
+        return;
+    }
+    const struct msl_attribute *attributes = msl_check_attributes(checker, &syntax->attributes);
+    function->attributes = msl_join_attributes(checker, attributes, function->attributes);
+    function->stage = function->stage ? function->stage : msl_declared_stage(syntax, attributes);
+    if (msl_use_function(checker, function, syntax->name->location)) {
+        msl_list_function(checker, function, function->attributes, syntax->name->location);
+    }
+}
+
+void msl_declare_instantiation(struct msl_checker *checker,
+                               const struct syntax_declaration *syntax) {
+    const struct syntax_declaration *inner = syntax->generic.declaration;
+    if (((syntax->specifiers | inner->specifiers) & SYNTAX_EXTERN) || !inner->name) {
+        return;
+    }
+    if (inner->kind == SYNTAX_DECLARATION_RECORD) {
+        struct syntax_type named = {
+            .kind = SYNTAX_TYPE_NAME, .location = inner->location, .name = inner->name};
+        msl_require_complete(checker, msl_resolve_type(checker, &named), inner->location);
+        return;
+    }
+    if (inner->kind != SYNTAX_DECLARATION_FUNCTION && inner->kind != SYNTAX_DECLARATION_VARIABLE) {
+        msl_error(checker, syntax->location, "this cannot be instantiated");
+        return;
+    }
+    type_ref type = msl_resolve_type(checker, inner->type);
+    if (type->kind == MSL_TYPE_FUNCTION) {
+        instantiate_function(checker, inner, type);
+    } else if (!msl_is_error_type(type)) {
+        struct syntax_expression name = {
+            .kind = SYNTAX_EXPRESSION_NAME, .location = inner->location, .name = inner->name};
+        msl_require_operand(checker, msl_check_expression(checker, &name));
+    }
+}
+
+void msl_declare_family(struct msl_checker *checker, const struct syntax_declaration *syntax) {
+    struct msl_scope *outer = checker->context.site.scope;
+    ARRAY_FOR_EACH(type, &syntax->generic.types) {
+        struct msl_argument argument = msl_type_argument(msl_resolve_type(checker, *type));
+        checker->context.site.scope = msl_new_scope(checker, SCOPE_TEMPLATE, outer);
+        msl_add_symbol(
+            checker, checker->context.site.scope,
+            (struct symbol){.kind = SYMBOL_ARGUMENT,
+                            .name = syntax->generic.type_name,
+                            .argument = arena_copy(checker->arena, &argument, sizeof argument)});
+        msl_declare_here(checker, syntax->generic.declaration, NULL);
+        checker->context.site.scope = outer;
+    }
+}

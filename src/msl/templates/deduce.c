@@ -1,0 +1,455 @@
+// Deduces template arguments by matching patterns against types.
+#include "msl/templates/template.h"
+
+// What a call allows beyond an exact match.
+enum latitude {
+    LATITUDE_QUALIFIERS = 1 << 0, // The pattern may be more const or volatile.
+    LATITUDE_POINTEE = 1 << 1,    // So may what it points at.
+    LATITUDE_RELATIVES = 1 << 2,  // A base class or a packed vector's twin will do.
+};
+
+struct deduction {
+    struct msl_checker *checker;
+    struct bindings *bindings;
+};
+
+static bool match_type(struct deduction *deduction, type_ref pattern, type_ref actual,
+                       unsigned latitude);
+static bool match_arguments(struct deduction *deduction, const struct msl_argument *patterns,
+                            size_t pattern_count, const struct msl_argument *actuals,
+                            size_t actual_count);
+
+type_ref msl_parameter_pattern(struct msl_checker *checker, uint32_t position) {
+    return msl_intern_type(checker->types,
+                           (struct msl_type){.kind = MSL_TYPE_PARAMETER, .count = position});
+}
+
+static bool are_equal(const struct msl_argument *a, const struct msl_argument *b) {
+    // One length may come from an array, as a size_t, and from a vector, as an int.
+    return a->kind == b->kind && a->value == b->value &&
+           (a->kind == MSL_ARGUMENT_INTEGER || a->type == b->type);
+}
+
+static bool is_given(const struct bindings *bindings, uint64_t position) {
+    return bindings->given >> position & 1;
+}
+
+static bool assign(struct deduction *deduction, uint64_t position, struct msl_argument value) {
+    struct msl_argument *slot = &deduction->bindings->arguments[position];
+    if (slot->kind == MSL_ARGUMENT_NONE) {
+        *slot = value;
+    }
+    // What was written out is not compared here: the result of substituting it is.
+    return is_given(deduction->bindings, position) || are_equal(slot, &value);
+}
+
+static bool match_qualifiers(struct msl_qualifiers pattern, struct msl_qualifiers actual,
+                             unsigned latitude) {
+    bool may_add = (latitude & LATITUDE_QUALIFIERS) != 0;
+    return (pattern.space == MSL_SPACE_NONE || pattern.space == actual.space) &&
+           (may_add ||
+            (pattern.is_const <= actual.is_const && pattern.is_volatile <= actual.is_volatile));
+}
+
+static bool match_parameter(struct deduction *deduction, type_ref pattern, type_ref actual) {
+    struct msl_qualifiers left = actual->qualifiers;
+    left.is_const &= !pattern->qualifiers.is_const;
+    left.is_volatile &= !pattern->qualifiers.is_volatile;
+    left.space = pattern->qualifiers.space == MSL_SPACE_NONE ? left.space : MSL_SPACE_NONE;
+    return assign(deduction, pattern->count,
+                  msl_type_argument(msl_qualified_type(deduction->checker->types, actual, left)));
+}
+
+static struct msl_argument length_argument(struct msl_checker *checker, uint64_t length) {
+    return (struct msl_argument){.kind = MSL_ARGUMENT_INTEGER,
+                                 .type = msl_basic(checker, MSL_TYPE_INT),
+                                 .value = (int64_t)length};
+}
+
+static bool match_builtin(struct deduction *deduction, type_ref pattern, type_ref actual,
+                          unsigned latitude) {
+    struct msl_checker *checker = deduction->checker;
+    enum template_kind kind = pattern->template_of->source->kind;
+    bool is_match =
+        kind == TEMPLATE_MATRIX
+            ? actual->kind == MSL_TYPE_MATRIX
+            : actual->kind == (kind == TEMPLATE_VECTOR ? MSL_TYPE_VECTOR : MSL_TYPE_PACKED_VECTOR);
+    if (!is_match &&
+        !(kind == TEMPLATE_VECTOR && msl_is_vector(actual) && (latitude & LATITUDE_RELATIVES))) {
+        return false;
+    }
+    struct msl_argument arguments[] = {
+        msl_type_argument(msl_scalar_of(actual)),
+        length_argument(checker, actual->count),
+        length_argument(checker, actual->element->count),
+    };
+    return match_arguments(deduction, pattern->arguments, pattern->count, arguments,
+                           pattern->count);
+}
+
+static bool match_bases(struct deduction *deduction, type_ref pattern, struct msl_record *record) {
+    msl_complete_record(deduction->checker, record, record->location);
+    size_t size = deduction->bindings->parameters->count * sizeof(struct msl_argument);
+    for (uint32_t i = 0; i < record->fields.count && record->fields.items[i]->is_base; i++) {
+        struct msl_argument before[MSL_TEMPLATE_PARAMETER_LIMIT];
+        memcpy(before, deduction->bindings->arguments, size);
+        if (match_type(deduction, pattern->unqualified, record->fields.items[i]->type,
+                       LATITUDE_RELATIVES)) {
+            return true;
+        }
+        memcpy(deduction->bindings->arguments, before, size);
+    }
+    return false;
+}
+
+static bool match_specialization(struct deduction *deduction, type_ref pattern, type_ref actual,
+                                 unsigned latitude) {
+    if (actual->kind == MSL_TYPE_SPECIALIZATION) {
+        return actual->template_of == pattern->template_of &&
+               match_arguments(deduction, pattern->arguments, pattern->count, actual->arguments,
+                               actual->count);
+    }
+    if (pattern->template_of->source->kind != TEMPLATE_RECORD) {
+        return match_builtin(deduction, pattern, actual, latitude);
+    }
+    if (actual->kind != MSL_TYPE_RECORD) {
+        return false;
+    }
+    if (actual->record->source->template_of == pattern->template_of) {
+        return match_arguments(deduction, pattern->arguments, pattern->count,
+                               actual->record->arguments, actual->record->argument_count);
+    }
+    return (latitude & LATITUDE_RELATIVES) && match_bases(deduction, pattern, actual->record);
+}
+
+static bool match_array(struct deduction *deduction, type_ref pattern, type_ref actual,
+                        unsigned latitude) {
+    struct msl_argument length = length_argument(deduction->checker, actual->count);
+    length = actual->arguments ? actual->arguments[0] : length;
+    bool has_length = pattern->arguments
+                          ? (actual->count > 0 || actual->arguments) &&
+                                match_arguments(deduction, pattern->arguments, 1, &length, 1)
+                          : pattern->count == actual->count;
+    return has_length &&
+           match_type(deduction, pattern->element, actual->element, latitude & LATITUDE_QUALIFIERS);
+}
+
+static bool match_function(struct deduction *deduction, type_ref pattern, type_ref actual) {
+    struct arena *arena = deduction->checker->arena;
+    SMALL_LIST(argument_list, patterns, 24);
+    SMALL_LIST(argument_list, actuals, 24);
+    for (uint64_t i = 0; i < pattern->count; i++) {
+        ARRAY_PUSH(arena, &patterns, msl_type_argument(pattern->parameters[i]));
+    }
+    for (uint64_t i = 0; i < actual->count; i++) {
+        ARRAY_PUSH(arena, &actuals, msl_type_argument(actual->parameters[i]));
+    }
+    return match_type(deduction, pattern->element, actual->element, 0) &&
+           match_arguments(deduction, patterns.items, patterns.count, actuals.items, actuals.count);
+}
+
+// A pointee's `thread` is left out of what is deduced, since it is what no address space means.
+static bool match_pointee(struct deduction *deduction, type_ref pattern, type_ref actual,
+                          unsigned latitude) {
+    if (pattern->is_pattern && pattern->qualifiers.space == MSL_SPACE_NONE &&
+        actual->qualifiers.space == MSL_SPACE_THREAD) {
+        actual = msl_type_in_space(deduction->checker->types, actual, MSL_SPACE_NONE);
+    }
+    return match_type(deduction, pattern, actual, latitude);
+}
+
+static bool match_type(struct deduction *deduction, type_ref pattern, type_ref actual,
+                       unsigned latitude) {
+    if (pattern->kind == MSL_TYPE_DEPENDENT) {
+        return true;
+    }
+    if (!pattern->is_pattern) {
+        return pattern == actual || (latitude && pattern->unqualified == actual->unqualified);
+    }
+    if (!match_qualifiers(pattern->qualifiers, actual->qualifiers, latitude)) {
+        return false;
+    }
+    if (pattern->kind == MSL_TYPE_PARAMETER) {
+        return match_parameter(deduction, pattern, actual);
+    }
+    if (pattern->kind == MSL_TYPE_SPECIALIZATION) {
+        return match_specialization(deduction, pattern, actual, latitude);
+    }
+    if (pattern->kind != actual->kind ||
+        pattern->is_rvalue_reference != actual->is_rvalue_reference) {
+        return false;
+    }
+    if (pattern->kind == MSL_TYPE_ARRAY) {
+        return match_array(deduction, pattern, actual, latitude);
+    }
+    if (pattern->kind == MSL_TYPE_FUNCTION) {
+        return match_function(deduction, pattern, actual);
+    }
+    return match_pointee(deduction, pattern->element, actual->element,
+                         latitude & LATITUDE_POINTEE ? LATITUDE_QUALIFIERS | LATITUDE_RELATIVES
+                                                     : 0);
+}
+
+static bool match_argument(struct deduction *deduction, const struct msl_argument *pattern,
+                           const struct msl_argument *actual) {
+    if (pattern->kind == MSL_ARGUMENT_PACK) {
+        return actual->kind == MSL_ARGUMENT_PACK &&
+               match_arguments(deduction, pattern->pack, pattern->value, actual->pack,
+                               actual->value);
+    }
+    if (pattern->kind == MSL_ARGUMENT_TYPE && actual->kind == MSL_ARGUMENT_TYPE) {
+        return match_type(deduction, pattern->type, actual->type, 0);
+    }
+    if (msl_is_pattern_argument(pattern)) {
+        return pattern->type->kind != MSL_TYPE_PARAMETER ||
+               assign(deduction, pattern->type->count, *actual);
+    }
+    return are_equal(pattern, actual);
+}
+
+// Gathers what each element of an expansion deduces for the packs.
+struct gathering {
+    struct msl_argument earlier[MSL_TEMPLATE_PARAMETER_LIMIT];
+    argument_list elements[MSL_TEMPLATE_PARAMETER_LIMIT];
+};
+
+static bool is_open_pack(const struct bindings *bindings, uint32_t position) {
+    return bindings->parameters->items[position].is_pack && !is_given(bindings, position);
+}
+
+static void begin_gathering(struct bindings *bindings, struct gathering *gathering) {
+    for (uint32_t i = 0; i < bindings->parameters->count; i++) {
+        gathering->earlier[i] = bindings->arguments[i];
+        gathering->elements[i] = (argument_list){0};
+        if (is_open_pack(bindings, i)) {
+            bindings->arguments[i] = (struct msl_argument){0};
+        }
+    }
+}
+
+static void gather(struct deduction *deduction, struct gathering *gathering) {
+    struct bindings *bindings = deduction->bindings;
+    for (uint32_t i = 0; i < bindings->parameters->count; i++) {
+        if (is_open_pack(bindings, i) && bindings->arguments[i].kind != MSL_ARGUMENT_NONE) {
+            ARRAY_PUSH(deduction->checker->arena, &gathering->elements[i], bindings->arguments[i]);
+            bindings->arguments[i] = (struct msl_argument){0};
+        }
+    }
+}
+
+static bool end_gathering(struct deduction *deduction, const struct gathering *gathering) {
+    bool is_consistent = true;
+    for (uint32_t i = 0; i < deduction->bindings->parameters->count; i++) {
+        const argument_list *elements = &gathering->elements[i];
+        if (is_open_pack(deduction->bindings, i)) {
+            deduction->bindings->arguments[i] = gathering->earlier[i];
+        }
+        if (elements->count > 0) {
+            is_consistent &=
+                assign(deduction, i,
+                       msl_pack_argument(deduction->checker, elements->items, elements->count));
+        }
+    }
+    return is_consistent;
+}
+
+static bool match_expansion(struct deduction *deduction, struct msl_argument pattern,
+                            const struct msl_argument *actuals, size_t count) {
+    struct gathering gathering;
+    pattern.type = pattern.type->element;
+    begin_gathering(deduction->bindings, &gathering);
+    for (size_t i = 0; i < count; i++) {
+        struct msl_argument actual = actuals[i];
+        if (msl_has_expansion(&actual, 1)) {
+            actual.type = actual.type->element;
+        }
+        if (!match_argument(deduction, &pattern, &actual)) {
+            return false;
+        }
+        gather(deduction, &gathering);
+    }
+    return end_gathering(deduction, &gathering);
+}
+
+static bool match_arguments(struct deduction *deduction, const struct msl_argument *patterns,
+                            size_t pattern_count, const struct msl_argument *actuals,
+                            size_t actual_count) {
+    for (size_t i = 0; i < pattern_count; i++) {
+        if (msl_has_expansion(&patterns[i], 1)) {
+            return i + 1 < pattern_count ||
+                   match_expansion(deduction, patterns[i], actuals + i, actual_count - i);
+        }
+        if (i == actual_count || msl_has_expansion(&actuals[i], 1) ||
+            !match_argument(deduction, &patterns[i], &actuals[i])) {
+            return false;
+        }
+    }
+    return pattern_count == actual_count;
+}
+
+bool msl_deduce_type(struct msl_checker *checker, struct bindings *bindings, type_ref pattern,
+                     type_ref actual) {
+    return match_type(&(struct deduction){checker, bindings}, pattern, actual, 0);
+}
+
+bool msl_deduce_arguments(struct msl_checker *checker, struct bindings *bindings,
+                          const struct msl_argument *patterns, size_t pattern_count,
+                          const struct msl_argument *actuals, size_t actual_count) {
+    return match_arguments(&(struct deduction){checker, bindings}, patterns, pattern_count, actuals,
+                           actual_count);
+}
+
+static bool can_deduce(const struct bindings *bindings, type_ref pattern);
+
+static bool can_deduce_arguments(const struct bindings *bindings,
+                                 const struct msl_argument *arguments, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        const struct msl_argument *argument = &arguments[i];
+        if (argument->kind == MSL_ARGUMENT_PACK
+                ? can_deduce_arguments(bindings, argument->pack, argument->value)
+                : msl_is_pattern_argument(argument) && can_deduce(bindings, argument->type)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// If not, the argument needs only to convert.
+static bool can_deduce(const struct bindings *bindings, type_ref pattern) {
+    if (!pattern->is_pattern || pattern->kind == MSL_TYPE_DEPENDENT) {
+        return false;
+    }
+    if (pattern->kind == MSL_TYPE_PARAMETER) {
+        return !is_given(bindings, pattern->count);
+    }
+    if (pattern->kind == MSL_TYPE_SPECIALIZATION) {
+        return can_deduce_arguments(bindings, pattern->arguments, pattern->count);
+    }
+    return pattern->kind == MSL_TYPE_FUNCTION || can_deduce(bindings, pattern->element) ||
+           (pattern->arguments && can_deduce_arguments(bindings, pattern->arguments, 1));
+}
+
+static bool match_call_argument(struct deduction *deduction, type_ref pattern,
+                                expression_ref argument);
+
+static bool match_list(struct deduction *deduction, type_ref pattern, expression_ref list) {
+    if (pattern->kind != MSL_TYPE_REFERENCE || pattern->element->kind != MSL_TYPE_ARRAY) {
+        return true;
+    }
+    type_ref array = pattern->element;
+    struct msl_argument length = length_argument(deduction->checker, list->operand_count);
+    for (uint32_t i = 0; i < list->operand_count; i++) {
+        if (!match_call_argument(deduction, array->element->unqualified, list->operands[i])) {
+            return false;
+        }
+    }
+    return !array->arguments || match_argument(deduction, array->arguments, &length);
+}
+
+static bool match_referent(struct deduction *deduction, type_ref pattern, expression_ref argument) {
+    struct msl_types *types = deduction->checker->types;
+    type_ref referent = pattern->element;
+    type_ref actual = argument->type;
+    bool is_addressable = argument->is_place && !msl_lacks_address(argument);
+    if (!is_addressable) {
+        actual = msl_type_in_space(types, actual->unqualified, MSL_SPACE_THREAD);
+    }
+    bool forwards = pattern->is_rvalue_reference && referent->kind == MSL_TYPE_PARAMETER &&
+                    !referent->qualifiers.is_const;
+    if (forwards && is_addressable && !argument->is_expiring) {
+        return assign(deduction, referent->count,
+                      msl_type_argument(msl_reference_type(types, actual, false)));
+    }
+    return match_pointee(deduction, referent, actual, LATITUDE_QUALIFIERS | LATITUDE_RELATIVES);
+}
+
+static bool match_call_argument(struct deduction *deduction, type_ref pattern,
+                                expression_ref argument) {
+    struct msl_checker *checker = deduction->checker;
+    if (!can_deduce(deduction->bindings, pattern)) {
+        return true;
+    }
+    if (argument->kind == MSL_EXPRESSION_BRACED_LIST) {
+        return match_list(deduction, pattern, argument);
+    }
+    type_ref actual = argument->type->unqualified;
+    if (argument->kind == MSL_EXPRESSION_OVERLOADS) {
+        const struct msl_function *only =
+            msl_select_function(checker, argument->overloads, NULL, argument->location);
+        pattern = pattern->kind == MSL_TYPE_REFERENCE ? pattern->element : pattern;
+        return !only || match_type(deduction, pattern,
+                                   msl_pointer_type(checker->types, only->source->type), 0);
+    }
+    if (pattern->kind == MSL_TYPE_REFERENCE) {
+        return match_referent(deduction, pattern, argument);
+    }
+    if (actual->kind == MSL_TYPE_ARRAY) {
+        actual = msl_adjust_parameter_type(checker, argument->type);
+    }
+    return match_type(deduction, pattern->unqualified, actual,
+                      LATITUDE_POINTEE | LATITUDE_RELATIVES);
+}
+
+static bool match_call_expansion(struct deduction *deduction, type_ref pattern,
+                                 const expression_ref *arguments, uint32_t count) {
+    struct gathering gathering;
+    begin_gathering(deduction->bindings, &gathering);
+    for (uint32_t i = 0; i < count; i++) {
+        if (!match_call_argument(deduction, pattern, arguments[i])) {
+            return false;
+        }
+        gather(deduction, &gathering);
+    }
+    return end_gathering(deduction, &gathering);
+}
+
+uint32_t msl_deduce_from_call(struct msl_checker *checker, struct bindings *bindings,
+                              type_ref function_pattern, const expression_ref *arguments,
+                              uint32_t count) {
+    struct deduction deduction = {checker, bindings};
+    for (uint32_t i = 0; i < MINIMUM(count, function_pattern->count); i++) {
+        type_ref pattern = function_pattern->parameters[i];
+        if (pattern->kind == MSL_TYPE_EXPANSION) {
+            bool is_last = i + 1 == function_pattern->count;
+            return !is_last || match_call_expansion(&deduction, pattern->element, arguments + i,
+                                                    count - i)
+                       ? count
+                       : i;
+        }
+        if (!match_call_argument(&deduction, pattern, arguments[i])) {
+            return i;
+        }
+    }
+    return count;
+}
+
+static type_ref resolve_with_auto(struct msl_checker *checker, const struct syntax_type *syntax,
+                                  type_ref meaning) {
+    checker->context.auto_type = meaning;
+    type_ref type = msl_resolve_type(checker, syntax);
+    checker->context.auto_type = NULL;
+    return type;
+}
+
+type_ref msl_deduce_auto(struct msl_checker *checker, const struct syntax_type *syntax,
+                         expression_ref initializer, bool is_name) {
+    if (initializer->kind == MSL_EXPRESSION_OVERLOADS) {
+        initializer = msl_unsupported(checker, initializer->location, "function pointers");
+    }
+    if (msl_is_error(msl_require_operand(checker, initializer))) {
+        return msl_error_type(checker);
+    }
+    if (syntax->kind == SYNTAX_TYPE_DECLTYPE_AUTO) {
+        return msl_decltype_of(checker, initializer, is_name);
+    }
+    struct syntax_template_parameter parameter = {.kind = SYNTAX_PARAMETER_TYPE};
+    struct bindings bindings;
+    msl_clear_bindings(&bindings, &(syntax_template_parameters){&parameter, 1, 1});
+    type_ref pattern = resolve_with_auto(checker, syntax, msl_parameter_pattern(checker, 0));
+    if (!match_call_argument(&(struct deduction){checker, &bindings}, pattern, initializer) ||
+        bindings.arguments[0].kind != MSL_ARGUMENT_TYPE) {
+        return msl_type_error(checker, syntax->location, "cannot deduce this type from '%s'",
+                              msl_spell(checker, initializer->type));
+    }
+    return resolve_with_auto(checker, syntax, bindings.arguments[0].type);
+}

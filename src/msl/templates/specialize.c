@@ -1,0 +1,290 @@
+// Makes the specializations of class, alias and variable templates.
+#include "msl/templates/template.h"
+
+static bool has_pattern(const struct msl_argument *arguments, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        if (msl_is_pattern_argument(&arguments[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// A pack that has not been expanded yet can go only to a parameter that is a pack.
+static bool is_opaque_list(const syntax_template_parameters *parameters,
+                           const argument_list *given) {
+    uint32_t fixed_count = 0;
+    while (fixed_count < parameters->count && !parameters->items[fixed_count].is_pack) {
+        fixed_count++;
+    }
+    return msl_has_expansion(given->items, fixed_count == parameters->count
+                                               ? given->count
+                                               : MINIMUM(given->count, fixed_count));
+}
+
+const struct msl_argument *msl_template_id_arguments(struct msl_checker *checker,
+                                                     struct msl_template *template_of,
+                                                     const struct syntax_name_part *part,
+                                                     bool *is_opaque) {
+    struct msl_template_source *source = template_of->source;
+    SMALL_LIST(argument_list, given, 16);
+    if (!part->has_template_arguments) {
+        msl_error(checker, part->location, "template '%s' needs arguments", template_of->name);
+        return NULL;
+    }
+    if (!msl_resolve_arguments(checker, &part->template_arguments, &given)) {
+        return NULL;
+    }
+    size_t key_size = given.count * sizeof *given.items;
+    const struct msl_argument *arguments = map_get(&source->completions, given.items, key_size);
+    *is_opaque = !arguments && is_opaque_list(source->declaration.parameters, &given);
+    if (arguments || *is_opaque) {
+        return arguments;
+    }
+    struct bindings bindings;
+    msl_clear_bindings(&bindings, source->declaration.parameters);
+    if (!msl_give_arguments(checker, &bindings, given.items, given.count)) {
+        msl_error(
+            checker, part->location,
+            given.count > source->parameter_count
+                ? "too many template arguments for '%s'"
+                : "a template argument for '%s' is a type in place of a value, or the reverse",
+            template_of->name);
+        msl_note(checker, template_of->location, "the template is declared here");
+        return NULL;
+    }
+    arguments = msl_complete_arguments(checker, &source->declaration, &bindings, part->location);
+    if (arguments) {
+        map_insert(checker->arena, &source->completions, given.items, key_size)->value =
+            (void *)arguments;
+    }
+    return arguments;
+}
+
+struct msl_record *msl_record_instance(struct msl_checker *checker,
+                                       struct msl_template *template_of,
+                                       const struct msl_argument *arguments) {
+    struct msl_template_source *source = template_of->source;
+    struct msl_record *record = map_get_pointer(&source->instances, arguments);
+    if (!record) {
+        record = msl_new_record(checker, template_of->name, template_of->location,
+                                source->declaration.site.scope);
+        msl_set_record_arguments(record, template_of, arguments);
+        map_set_pointer(checker->arena, &source->instances, arguments, record);
+    }
+    return record;
+}
+
+static type_ref builtin_instance(struct msl_checker *checker,
+                                 const struct msl_template *template_of,
+                                 const struct msl_argument *arguments, source_location location) {
+    enum template_kind kind = template_of->source->kind;
+    type_ref scalar = arguments[0].type->unqualified;
+    int64_t count = arguments[1].value;
+    int64_t rows = kind == TEMPLATE_MATRIX ? arguments[2].value : 2;
+    bool is_matrix = kind == TEMPLATE_MATRIX;
+    if (is_matrix ? !msl_is_floating(scalar) : !msl_is_arithmetic(scalar)) {
+        return msl_type_error(checker, location, "'%s' cannot be made of '%s'", template_of->name,
+                              msl_spell(checker, scalar));
+    }
+    if (count < 1 + is_matrix || count > 4 || rows < 2 || rows > 4) {
+        return msl_type_error(checker, location, "the lengths of '%s' must be 2, 3 or 4",
+                              template_of->name);
+    }
+    if (is_matrix) {
+        return msl_matrix_type(checker->types, scalar, count, rows);
+    }
+    return kind == TEMPLATE_VECTOR ? msl_vector_type(checker->types, scalar, count)
+                                   : msl_packed_vector_type(checker->types, scalar, count);
+}
+
+// Substituting into an alias belongs to the context of its use, so its errors may be a trial's.
+static type_ref alias_instance(struct msl_checker *checker, struct msl_template *template_of,
+                               const struct msl_argument *arguments) {
+    struct msl_template_source *source = template_of->source;
+    type_ref type = map_get_pointer(&source->instances, arguments);
+    if (type) {
+        return type;
+    }
+    for (uint32_t i = 0; i < source->parameter_count; i++) {
+        if (arguments[i].kind == MSL_ARGUMENT_PACK &&
+            msl_has_expansion(arguments[i].pack, arguments[i].value)) {
+            return msl_dependent_type(checker);
+        }
+    }
+    struct context before =
+        msl_visit(checker, msl_bind_arguments(checker, &source->definition, arguments));
+    checker->context.is_in_pattern = has_pattern(arguments, source->parameter_count);
+    checker->context.is_in_template = true;
+    type = msl_resolve_type(checker, source->definition.syntax->type);
+    checker->context = before;
+    if (!msl_is_error_type(type)) {
+        map_set_pointer(checker->arena, &source->instances, arguments, (void *)type);
+    }
+    return type;
+}
+
+type_ref msl_specialize_type(struct msl_checker *checker, struct msl_template *template_of,
+                             const struct syntax_name_part *part) {
+    const struct msl_template_source *source = template_of->source;
+    if (source->unsupported && !checker->context.site.is_system) {
+        return msl_unsupported(checker, part->location, source->unsupported)->type;
+    }
+    bool is_opaque = false;
+    const struct msl_argument *arguments =
+        msl_template_id_arguments(checker, template_of, part, &is_opaque);
+    if (!arguments) {
+        return is_opaque ? msl_dependent_type(checker) : msl_error_type(checker);
+    }
+    if (source->kind == TEMPLATE_ALIAS) {
+        return alias_instance(checker, template_of, arguments);
+    }
+    if (has_pattern(arguments, source->parameter_count)) {
+        return msl_intern_type(checker->types, (struct msl_type){.kind = MSL_TYPE_SPECIALIZATION,
+                                                                 .count = source->parameter_count,
+                                                                 .template_of = template_of,
+                                                                 .arguments = arguments});
+    }
+    return source->kind == TEMPLATE_RECORD
+               ? msl_record_instance(checker, template_of, arguments)->type
+               : builtin_instance(checker, template_of, arguments, part->location);
+}
+
+// The partial specialization's own arguments, if it applies; else NULL.
+static const struct msl_argument *match_partial(struct msl_checker *checker,
+                                                struct msl_template *primary,
+                                                const struct partial *partial,
+                                                const struct msl_argument *arguments) {
+    uint32_t count = primary->source->parameter_count;
+    struct bindings bindings;
+    msl_clear_bindings(&bindings, partial->text.parameters);
+    if (!msl_deduce_arguments(checker, &bindings, partial->patterns, count, arguments, count)) {
+        return NULL;
+    }
+    struct trial trial;
+    msl_begin_trial(checker, &trial);
+    const struct msl_argument *own =
+        msl_complete_arguments(checker, &partial->text, &bindings, partial->id->location);
+    const struct msl_argument *substituted = NULL;
+    if (own) {
+        bool is_opaque;
+        struct context before =
+            msl_visit(checker, msl_bind_arguments(checker, &partial->text, own));
+        checker->context.is_in_template = true;
+        substituted = msl_template_id_arguments(checker, primary, partial->id, &is_opaque);
+        checker->context = before;
+    }
+    return msl_end_trial(checker, &trial) && substituted == arguments ? own : NULL;
+}
+
+static bool is_as_specialized(struct msl_checker *checker, uint32_t count, const struct partial *a,
+                              const struct partial *b) {
+    struct bindings bindings;
+    msl_clear_bindings(&bindings, b->text.parameters);
+    return msl_deduce_arguments(checker, &bindings, b->patterns, count, a->patterns, count);
+}
+
+static bool is_more_specialized(struct msl_checker *checker, uint32_t count,
+                                const struct partial *a, const struct partial *b) {
+    return is_as_specialized(checker, count, a, b) && !is_as_specialized(checker, count, b, a);
+}
+
+// A definition, with the arguments for its own parameters.
+struct choice {
+    const struct partial *partial;
+    const struct msl_argument *arguments;
+};
+typedef ARRAY(struct choice) choice_list;
+
+// The declaration that defines a specialization, and the site to check it at.
+static struct template_text choose_definition(struct msl_checker *checker,
+                                              struct msl_template *template_of,
+                                              const struct msl_argument *arguments,
+                                              source_location location) {
+    const struct msl_template_source *source = template_of->source;
+    SMALL_LIST(choice_list, matches, 8);
+    struct choice best = {NULL, arguments};
+    for (uint32_t i = 0; i < source->partials.count; i++) {
+        struct choice choice = {&source->partials.items[i]};
+        choice.arguments = match_partial(checker, template_of, choice.partial, arguments);
+        if (!choice.arguments) {
+            continue;
+        }
+        ARRAY_PUSH(checker->arena, &matches, choice);
+        if (!best.partial ||
+            is_more_specialized(checker, source->parameter_count, choice.partial, best.partial)) {
+            best = choice;
+        }
+    }
+    ARRAY_FOR_EACH(match, &matches) {
+        if (match->partial != best.partial &&
+            !is_more_specialized(checker, source->parameter_count, best.partial, match->partial)) {
+            msl_error(checker, location, "the partial specializations of '%s' are ambiguous here",
+                      template_of->name);
+            msl_note(checker, best.partial->id->location, "one matches here");
+            msl_note(checker, match->partial->id->location, "another matches here");
+            return (struct template_text){0};
+        }
+    }
+    struct template_text text = best.partial ? best.partial->text : source->definition;
+    if (text.syntax) {
+        text.site = msl_bind_arguments(checker, &text, best.arguments);
+    }
+    return text;
+}
+
+void msl_choose_record_definition(struct msl_checker *checker, struct msl_record *record,
+                                  source_location location) {
+    struct template_text text =
+        choose_definition(checker, record->source->template_of, record->arguments, location);
+    record->source->pending = text.syntax;
+    record->source->site = text.site;
+}
+
+struct msl_variable *msl_specialize_variable(struct msl_checker *checker,
+                                             struct msl_template *template_of,
+                                             const struct syntax_name_part *part) {
+    struct msl_template_source *source = template_of->source;
+    bool is_opaque = false;
+    const struct msl_argument *arguments =
+        msl_template_id_arguments(checker, template_of, part, &is_opaque);
+    struct msl_variable *variable =
+        arguments ? map_get_pointer(&source->instances, arguments) : NULL;
+    if (variable || !arguments) {
+        return variable;
+    }
+    struct template_text text = choose_definition(checker, template_of, arguments, part->location);
+    if (!text.syntax) {
+        return NULL;
+    }
+    struct context before = msl_visit(checker, text.site);
+    variable = msl_new_pending_variable(checker, text.syntax);
+    checker->context = before;
+    variable->source->arguments = arguments;
+    variable->source->argument_count = source->parameter_count;
+    map_set_pointer(checker->arena, &source->instances, arguments, variable);
+    return variable;
+}
+
+void msl_apply_outside_members(struct msl_checker *checker, struct msl_record *record) {
+    struct msl_template *template_of = record->source->template_of;
+    while (template_of && record->source->pending && !record->source->is_specialized &&
+           record->source->outside_member_count < template_of->source->outside_members.count) {
+        struct partial member =
+            template_of->source->outside_members.items[record->source->outside_member_count++];
+        const struct msl_argument *arguments =
+            match_partial(checker, template_of, &member, record->arguments);
+        const struct syntax_name_part *defined = &record->source->pending->name->last;
+        // It must be for the same partial specialization as the record, or for none.
+        if (!arguments || defined->has_template_arguments != member.is_for_partial) {
+            continue;
+        }
+        member.text.site.scope = record->source->scope;
+        struct excursion excursion =
+            msl_begin_excursion(checker, msl_bind_arguments(checker, &member.text, arguments),
+                                checker->context.instantiation);
+        checker->context.is_in_template = true;
+        msl_declare_here(checker, member.text.syntax, NULL);
+        msl_end_excursion(checker, &excursion);
+    }
+}
