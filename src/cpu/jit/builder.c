@@ -26,6 +26,7 @@ static void add_function_attributes(struct cpu_builder *b, LLVMValueRef function
     static const char *const settings[][2] = {
         {"prefer-vector-width", "512"},
         {"min-legal-vector-width", "512"},
+        {"frame-pointer", "all"},      // Without one, spilled vectors would straddle cache lines.
         {"no-builtins", ""},           // A call to memset would keep the code out of the cache.
         {"probe-stack", "inline-asm"}, // A large frame must not step over the stack's guard page.
     };
