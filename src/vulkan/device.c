@@ -1,32 +1,174 @@
-// The Vulkan device, which this build refuses by name.
-#include "backend/backend.h"
-#include "base/error.h"
-#include "vulkan/translate.h"
+// Creates Vulkan devices, and holds their table of back-end functions.
+#include "vulkan/device.h"
 
-static bool refuse(pw_error *error) {
-    return error_set(error, PW_STATUS_UNSUPPORTED, "missing-feature",
-                     "Vulkan is not supported yet");
+#include "base/memory.h"
+#include "vulkan/buffer.h"
+#include "vulkan/commands.h"
+#include "vulkan/pipeline.h"
+#include "vulkan/texture.h"
+#include <stdio.h>
+
+bool vulkan_refuse(const struct vulkan_device *device, pw_error *error, const char *format, ...) {
+    char feature[512];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(feature, sizeof feature, format, arguments);
+    va_end(arguments);
+    return error_set(error, PW_STATUS_UNSUPPORTED, "missing-feature", "%s lacks %s",
+                     device->common->info.name, feature);
+}
+
+void **vulkan_cached(struct vulkan_device *device, struct map *cache, const void *key,
+                     size_t size) {
+    return &map_insert(&device->arena, cache, key, size)->value;
 }
 
 static uint32_t list_devices(pw_device_info *infos, uint32_t capacity, pw_error *error) {
-    (void)infos, (void)capacity;
-    return refuse(error);
+    VkPhysicalDevice found[VULKAN_MAX_DEVICES];
+    uint32_t count = vulkan_find_devices(found, error);
+    for (uint32_t i = 0; i < MINIMUM(count, capacity); i++) {
+        struct vulkan_capabilities capabilities;
+        if (!vulkan_query_capabilities(found[i], &capabilities, error)) {
+            return 0;
+        }
+        infos[i] = vulkan_describe(&capabilities, i);
+    }
+    return count;
 }
 
-static bool create_device(pw_device *device, pw_error *error) {
-    (void)device;
-    return refuse(error);
+static bool choose_queue_family(struct vulkan_device *device, pw_error *error) {
+    const VkQueueFlags needed = VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT;
+    VkQueueFamilyProperties families[16];
+    uint32_t count = COUNT_OF(families);
+    vkGetPhysicalDeviceQueueFamilyProperties(device->capabilities.physical, &count, families);
+    for (uint32_t i = 0; i < count; i++) {
+        if ((families[i].queueFlags & needed) == needed && families[i].timestampValidBits > 0) {
+            device->queue_family = i;
+            return true;
+        }
+    }
+    return vulkan_refuse(device, error, "a queue for graphics, compute and timestamps");
 }
 
-static void destroy_device(pw_device *device) {
-    (void)device;
+static bool open_device(struct vulkan_device *device, pw_error *error) {
+    const char *missing = vulkan_missing_essential(&device->capabilities);
+    if (missing) {
+        return vulkan_refuse(device, error, "%s, which Pewter needs for every shader", missing);
+    }
+    const float priority = 1;
+    VkDeviceQueueCreateInfo queue = {VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
+                                     .queueFamilyIndex = device->queue_family, .queueCount = 1,
+                                     .pQueuePriorities = &priority};
+    VkDeviceCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+        .pNext = &device->capabilities.core,
+        .queueCreateInfoCount = 1,
+        .pQueueCreateInfos = &queue,
+        .enabledExtensionCount = device->capabilities.extension_count,
+        .ppEnabledExtensionNames = device->capabilities.extensions,
+    };
+    return vulkan_check(vkCreateDevice(device->capabilities.physical, &info, NULL, &device->handle),
+                        "open the device", error);
 }
 
-const void *vulkan_translate(struct arena *arena, struct ir_shader *shader, size_t *size,
-                             pw_error *error) {
-    (void)arena, (void)shader;
-    *size = refuse(error);
-    return NULL;
+static bool prepare_queue(struct vulkan_device *device, pw_error *error) {
+    const char *action = "prepare the queue";
+    vkGetDeviceQueue(device->handle, device->queue_family, 0, &device->queue);
+    VkCommandPoolCreateInfo pool = {VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
+                                    .queueFamilyIndex = device->queue_family};
+    VkFenceCreateInfo fence = {VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
+    VkPipelineCacheCreateInfo cache = {VK_STRUCTURE_TYPE_PIPELINE_CACHE_CREATE_INFO};
+    if (!vulkan_check(vkCreateCommandPool(device->handle, &pool, NULL, &device->command_pool),
+                      action, error) ||
+        !vulkan_check(vkCreateFence(device->handle, &fence, NULL, &device->fence), action, error) ||
+        !vulkan_check(vkCreatePipelineCache(device->handle, &cache, NULL, &device->pipeline_cache),
+                      action, error)) {
+        return false;
+    }
+    VkCommandBufferAllocateInfo commands = {VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
+                                            .commandPool = device->command_pool,
+                                            .commandBufferCount = 1};
+    return vulkan_check(
+        vkAllocateCommandBuffers(device->handle, &commands, &device->command_buffer), action,
+        error);
 }
 
-const struct backend vulkan_backend = {true, list_devices, create_device, destroy_device};
+static bool create_device(pw_device *common, pw_error *error) {
+    VkPhysicalDevice found[VULKAN_MAX_DEVICES];
+    uint32_t count = vulkan_find_devices(found, error);
+    uint32_t index = common->options.index;
+    if (count == 0) {
+        return false;
+    }
+    if (index >= count) {
+        return error_set(error, PW_STATUS_UNSUPPORTED, "no-device",
+                         "there is no Vulkan device %u: the last is %u", index, count - 1);
+    }
+    struct vulkan_device *device = memory_allocate(1, sizeof *device);
+    if (!device) {
+        return error_out_of_memory(error);
+    }
+    common->native = device;
+    device->common = common;
+    pthread_mutex_init(&device->memory_lock, NULL);
+    pthread_mutex_init(&device->queue_lock, NULL);
+    if (!vulkan_query_capabilities(found[index], &device->capabilities, error)) {
+        return false;
+    }
+    common->info = vulkan_describe(&device->capabilities, index);
+    return choose_queue_family(device, error) && open_device(device, error) &&
+           prepare_queue(device, error);
+}
+
+static void close_device(struct vulkan_device *device) {
+    for (uint32_t i = 0; i < device->samplers.capacity; i++) {
+        vkDestroySampler(device->handle, device->samplers.entries[i].value, NULL);
+    }
+    for (uint32_t i = 0; i < device->render_passes.capacity; i++) {
+        vkDestroyRenderPass(device->handle, device->render_passes.entries[i].value, NULL);
+    }
+    ARRAY_FOR_EACH(pool, &device->descriptor_pools) {
+        vkDestroyDescriptorPool(device->handle, *pool, NULL);
+    }
+    vulkan_free_blocks(device);
+    vkDestroyPipelineCache(device->handle, device->pipeline_cache, NULL);
+    vkDestroyFence(device->handle, device->fence, NULL);
+    vkDestroyCommandPool(device->handle, device->command_pool, NULL);
+    vkDestroyDevice(device->handle, NULL);
+}
+
+static void destroy_device(pw_device *common) {
+    struct vulkan_device *device = common->native;
+    if (!device || device->is_abandoned) {
+        return;
+    }
+    if (device->handle) {
+        close_device(device);
+    }
+    arena_release(&device->arena);
+    pthread_mutex_destroy(&device->memory_lock);
+    pthread_mutex_destroy(&device->queue_lock);
+    memory_free(device);
+}
+
+const struct backend vulkan_backend = {
+    .is_gpu = true,
+    .list_devices = list_devices,
+    .create_device = create_device,
+    .destroy_device = destroy_device,
+    .create_heap = vulkan_heap_create,
+    .destroy_heap = vulkan_heap_destroy,
+    .measure_buffer = vulkan_measure_buffer,
+    .measure_texture = vulkan_measure_texture,
+    .create_buffer = vulkan_buffer_create,
+    .destroy_buffer = vulkan_buffer_destroy,
+    .create_texture = vulkan_texture_create,
+    .destroy_texture = vulkan_texture_destroy,
+    .transfer_texels = vulkan_transfer_texels,
+    .create_render_pipeline = vulkan_render_pipeline_create,
+    .destroy_render_pipeline = vulkan_render_pipeline_destroy,
+    .create_compute_pipeline = vulkan_compute_pipeline_create,
+    .destroy_compute_pipeline = vulkan_compute_pipeline_destroy,
+    .check_shader = vulkan_check_shader,
+    .execute = vulkan_execute,
+};

@@ -1,0 +1,174 @@
+#include "vulkan/arguments.h"
+
+#include "vulkan/sampler.h"
+#include "vulkan/texture.h"
+#include <string.h>
+
+static bool is_address(enum spirv_word_kind kind) {
+    return kind == SPIRV_WORD_BUFFER_ADDRESS || kind == SPIRV_WORD_CONSTANTS_ADDRESS ||
+           kind == SPIRV_WORD_OVERFLOW_ADDRESS;
+}
+
+static uint64_t grid_word(const struct spirv_word *word, const struct vulkan_grid *grid) {
+    if (word->kind == SPIRV_WORD_FIRST_THREADGROUP) {
+        return grid->first_threadgroup[word->index];
+    }
+    return (word->kind == SPIRV_WORD_THREADS ? grid->dispatch->threads
+                                             : grid->dispatch->threadgroups)[word->index];
+}
+
+static uint64_t word_value(const struct spirv_word *word, const struct vulkan_stage *stage,
+                           const struct backend_binding *bindings, const struct vulkan_grid *grid,
+                           uint64_t overflow_address) {
+    switch (word->kind) {
+    case SPIRV_WORD_BUFFER_ADDRESS:
+        return bindings[word->index].value;
+    case SPIRV_WORD_BUFFER_LENGTH:
+        return bindings[word->index].length;
+    case SPIRV_WORD_BUFFER_OFFSET:
+        return bindings[word->index].offset;
+    case SPIRV_WORD_CONSTANTS_ADDRESS:
+        return stage->constants.address;
+    case SPIRV_WORD_OVERFLOW_ADDRESS:
+        return overflow_address;
+    default:
+        return grid ? grid_word(word, grid) : 0;
+    }
+}
+
+bool vulkan_push_words(struct vulkan_recorder *recorder, const struct vulkan_variant *variant,
+                       uint32_t stage, const struct backend_binding *bindings,
+                       const struct vulkan_grid *grid) {
+    const struct vulkan_stage *own = &variant->stages[stage];
+    struct vulkan_scratch overflow = {0};
+    if (own->module.overflow_size > 0 &&
+        !vulkan_take_scratch(recorder, own->module.overflow_size, &overflow)) {
+        return false;
+    }
+    uint8_t pushed[VULKAN_MAX_PUSH_SIZE] = {0};
+    uint32_t pushed_size = 0;
+    ARRAY_FOR_EACH(word, &own->module.words) {
+        uint64_t value = word_value(word, own, bindings, grid, overflow.address);
+        uint32_t size = is_address(word->kind) ? sizeof(uint64_t) : sizeof(uint32_t);
+        memcpy((word->is_in_overflow ? overflow.contents : pushed) + word->offset, &value, size);
+        if (!word->is_in_overflow) {
+            pushed_size = MAXIMUM(pushed_size, word->offset + size);
+        }
+    }
+    if (pushed_size > 0) {
+        vkCmdPushConstants(recorder->commands, variant->layout, variant->stage_bits,
+                           own->push_offset, pushed_size, pushed);
+    }
+    return true;
+}
+
+// Vulkan wants every element of an array filled, so one that is unbound repeats one that is not.
+static const struct backend_binding *element_of(const struct spirv_descriptor *descriptor,
+                                                const struct backend_binding *bindings,
+                                                uint32_t element) {
+    const struct backend_binding *slots = &bindings[descriptor->slot];
+    for (uint32_t i = 0; i < descriptor->count && slots[element].value == 0; i++) {
+        element = i;
+    }
+    return &slots[element];
+}
+
+static bool describe_texture(struct vulkan_recorder *recorder,
+                             const struct spirv_descriptor *descriptor, const pw_texture *texture,
+                             VkDescriptorImageInfo *image, VkBufferView *texels) {
+    if (!texture) {
+        return vulkan_refuse(recorder->device, recorder->error,
+                             "arrays of textures in which none is bound");
+    }
+    if (vulkan_is_texture_buffer(texture)) {
+        *texels = ((const struct vulkan_texture *)texture->native)->texel_view;
+        return true;
+    }
+    bool is_storage = descriptor->kind == SPIRV_DESCRIPTOR_STORAGE_IMAGE;
+    struct vulkan_view_key key = {is_storage ? VK_IMAGE_USAGE_STORAGE_BIT
+                                             : VK_IMAGE_USAGE_SAMPLED_BIT,
+                                  descriptor->views_cube_as_array};
+    image->imageView = vulkan_image_view(recorder, texture, key);
+    return image->imageView != VK_NULL_HANDLE;
+}
+
+static bool describe_element(struct vulkan_recorder *recorder,
+                             const struct spirv_descriptor *descriptor, uint32_t element,
+                             const struct backend_binding *bindings, VkDescriptorImageInfo *image,
+                             VkBufferView *texels) {
+    uint64_t sampler = descriptor->sampler_bits;
+    if (descriptor->kind != SPIRV_DESCRIPTOR_CONSTANT_SAMPLER) {
+        const struct backend_binding *bound = element_of(descriptor, bindings, element);
+        if (descriptor->kind != SPIRV_DESCRIPTOR_SAMPLER) {
+            return describe_texture(recorder, descriptor, bound->resource, image, texels);
+        }
+        sampler = bound->value;
+    }
+    image->sampler =
+        vulkan_sampler(recorder, sampler, descriptor->compares, descriptor->is_for_integers);
+    return image->sampler != VK_NULL_HANDLE;
+}
+
+static bool describe(struct vulkan_recorder *recorder, const struct spirv_descriptor *descriptor,
+                     const struct backend_binding *bindings, const VkImageView *colors,
+                     VkWriteDescriptorSet *write) {
+    VkDescriptorImageInfo *images =
+        ARENA_ARRAY(&recorder->arena, VkDescriptorImageInfo, descriptor->count);
+    VkBufferView *texels = ARENA_ARRAY(&recorder->arena, VkBufferView, descriptor->count);
+    write->descriptorCount = descriptor->count;
+    write->descriptorType = vulkan_descriptor_type(descriptor->kind);
+    write->pImageInfo = images;
+    write->pTexelBufferView = texels;
+    for (uint32_t i = 0; i < descriptor->count; i++) {
+        images[i].imageLayout = VK_IMAGE_LAYOUT_GENERAL;
+        if (descriptor->kind == SPIRV_DESCRIPTOR_INPUT_ATTACHMENT) {
+            images[i].imageView = colors[descriptor->slot];
+        } else if (!describe_element(recorder, descriptor, i, bindings, &images[i], &texels[i])) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool vulkan_bind_descriptors(struct vulkan_recorder *recorder, const struct vulkan_variant *variant,
+                             uint32_t stage, const struct backend_binding *bindings,
+                             const VkImageView *colors) {
+    const struct vulkan_stage *own = &variant->stages[stage];
+    uint32_t count = own->module.descriptors.count;
+    if (count == 0) {
+        return true;
+    }
+    VkDescriptorSet set = vulkan_take_descriptor_set(recorder, own->set_layout);
+    if (!set) {
+        return false;
+    }
+    VkWriteDescriptorSet *writes = ARENA_ARRAY(&recorder->arena, VkWriteDescriptorSet, count);
+    for (uint32_t i = 0; i < count; i++) {
+        writes[i] = (VkWriteDescriptorSet){VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET, .dstSet = set,
+                                           .dstBinding = i};
+        if (!describe(recorder, &own->module.descriptors.items[i], bindings, colors, &writes[i])) {
+            return false;
+        }
+    }
+    vkUpdateDescriptorSets(recorder->device->handle, count, writes, 0, NULL);
+    VkPipelineBindPoint point =
+        colors ? VK_PIPELINE_BIND_POINT_GRAPHICS : VK_PIPELINE_BIND_POINT_COMPUTE;
+    vkCmdBindDescriptorSets(recorder->commands, point, variant->layout, stage, 1, &set, 0, NULL);
+    return true;
+}
+
+bool vulkan_same_descriptors(const struct ir_shader *shader, const struct backend_binding *first,
+                             const struct backend_binding *second) {
+    if (first == second) {
+        return true;
+    }
+    uint32_t slot = 0;
+    ARRAY_FOR_EACH(binding, &shader->bindings) {
+        for (uint32_t i = 0; i < MAXIMUM(binding->array_length, 1U); i++, slot++) {
+            if (binding->kind != IR_BINDING_BUFFER && first[slot].value != second[slot].value) {
+                return false;
+            }
+        }
+    }
+    return true;
+}

@@ -1,0 +1,161 @@
+#include "vulkan/buffer.h"
+
+#include "base/memory.h"
+#include "vulkan/recorder.h"
+#include <string.h>
+
+enum {
+    PADDING = 16, // Lets a binding begin at the very end of a buffer, and a fill cover whole words.
+    HEAP_ALIGNMENT = 64 << 10,
+};
+
+static enum vulkan_memory_use memory_use(pw_storage_mode mode) {
+    if (mode == PW_STORAGE_MODE_PRIVATE) {
+        return VULKAN_MEMORY_DEVICE;
+    }
+    return mode == PW_STORAGE_MODE_MANAGED ? VULKAN_MEMORY_HOST : VULKAN_MEMORY_SHARED;
+}
+
+static VkBufferCreateInfo describe(uint64_t length) {
+    return (VkBufferCreateInfo){
+        .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
+        .size = align_up(length + 1, PADDING),
+        .usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
+                 VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT |
+                 VK_BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
+                 VK_BUFFER_USAGE_INDEX_BUFFER_BIT | VK_BUFFER_USAGE_VERTEX_BUFFER_BIT |
+                 VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT,
+    };
+}
+
+static VkMemoryRequirements requirements(const struct vulkan_device *device, uint64_t length) {
+    const VkDeviceSize least_alignment = 256;
+    VkBufferCreateInfo info = describe(length);
+    VkDeviceBufferMemoryRequirements query = {VK_STRUCTURE_TYPE_DEVICE_BUFFER_MEMORY_REQUIREMENTS,
+                                              .pCreateInfo = &info};
+    VkMemoryRequirements2 needs = {VK_STRUCTURE_TYPE_MEMORY_REQUIREMENTS_2};
+    vkGetDeviceBufferMemoryRequirements(device->handle, &query, &needs);
+    needs.memoryRequirements.alignment =
+        MAXIMUM(needs.memoryRequirements.alignment, least_alignment);
+    return needs.memoryRequirements;
+}
+
+pw_size_and_align vulkan_measure_buffer(pw_device *common, uint64_t length) {
+    VkMemoryRequirements needs =
+        requirements(common->native, MINIMUM(length, common->info.max_buffer_length));
+    return (pw_size_and_align){align_up(needs.size, needs.alignment), needs.alignment};
+}
+
+pw_size_and_align vulkan_image_room(const struct vulkan_device *device,
+                                    VkMemoryRequirements needs) {
+    uint64_t alignment = MAXIMUM(needs.alignment, vulkan_limits(device)->bufferImageGranularity);
+    return (pw_size_and_align){align_up(needs.size, alignment), alignment};
+}
+
+static bool bind(struct vulkan_device *device, struct vulkan_buffer *buffer, uint64_t length,
+                 const struct vulkan_memory *memory, uint64_t offset, pw_error *error) {
+    VkBufferCreateInfo info = describe(length);
+    if (!vulkan_check(vkCreateBuffer(device->handle, &info, NULL, &buffer->handle),
+                      "create a buffer", error) ||
+        !vulkan_check(vkBindBufferMemory(device->handle, buffer->handle, memory->handle,
+                                         memory->offset + offset),
+                      "give a buffer its memory", error)) {
+        return false;
+    }
+    VkBufferDeviceAddressInfo query = {VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO,
+                                       .buffer = buffer->handle};
+    buffer->address = vkGetBufferDeviceAddress(device->handle, &query);
+    buffer->contents = memory->mapped ? memory->mapped + offset : NULL;
+    return true;
+}
+
+bool vulkan_buffer_initialize(struct vulkan_device *device, struct vulkan_buffer *buffer,
+                              uint64_t length, enum vulkan_memory_use use, pw_error *error) {
+    return vulkan_allocate(device, requirements(device, length), use, &buffer->memory, error) &&
+           bind(device, buffer, length, &buffer->memory, 0, error);
+}
+
+void vulkan_buffer_release(struct vulkan_device *device, struct vulkan_buffer *buffer) {
+    vkDestroyBuffer(device->handle, buffer->handle, NULL);
+    vulkan_free(device, &buffer->memory);
+}
+
+bool vulkan_heap_create(pw_heap *heap, pw_error *error) {
+    struct vulkan_device *device = vulkan_device_of(heap);
+    struct vulkan_heap *native = memory_allocate(1, sizeof *native);
+    heap->native = native;
+    if (!native) {
+        return error_out_of_memory(error);
+    }
+    VkMemoryRequirements needs = {align_up(heap->descriptor.size, HEAP_ALIGNMENT), HEAP_ALIGNMENT,
+                                  requirements(device, 1).memoryTypeBits};
+    return vulkan_allocate(device, needs, memory_use(heap->descriptor.storage_mode),
+                           &native->memory, error);
+}
+
+void vulkan_heap_destroy(pw_heap *heap) {
+    struct vulkan_heap *native = heap->native;
+    if (native && !vulkan_device_of(heap)->is_abandoned) {
+        vulkan_free(vulkan_device_of(heap), &native->memory);
+        memory_free(native);
+    }
+}
+
+static bool record_first_contents(struct vulkan_recorder *recorder, void *context) {
+    const pw_buffer *buffer = context;
+    uint64_t length = buffer->descriptor.length;
+    if (!buffer->descriptor.bytes) {
+        vkCmdFillBuffer(recorder->commands, vulkan_buffer_handle(buffer), 0, VK_WHOLE_SIZE, 0);
+        return true;
+    }
+    struct vulkan_scratch staging;
+    if (!vulkan_take_scratch(recorder, length, &staging)) {
+        return false;
+    }
+    memcpy(staging.contents, buffer->descriptor.bytes, length);
+    VkBufferCopy copy = {staging.offset, 0, length};
+    vkCmdCopyBuffer(recorder->commands, staging.buffer, vulkan_buffer_handle(buffer), 1, &copy);
+    return true;
+}
+
+static bool set_first_contents(pw_buffer *buffer, pw_error *error) {
+    const pw_buffer_descriptor *descriptor = &buffer->descriptor;
+    if (descriptor->heap && !descriptor->bytes) {
+        return true;
+    }
+    if (!buffer->contents) {
+        return vulkan_run(vulkan_device_of(buffer),
+                          &(struct vulkan_job){record_first_contents, .context = buffer}, error);
+    }
+    if (descriptor->bytes) {
+        memcpy(buffer->contents, descriptor->bytes, descriptor->length);
+    } else {
+        memset(buffer->contents, 0, descriptor->length);
+    }
+    return true;
+}
+
+bool vulkan_buffer_create(pw_buffer *buffer, pw_error *error) {
+    struct vulkan_device *device = vulkan_device_of(buffer);
+    const pw_buffer_descriptor *descriptor = &buffer->descriptor;
+    struct vulkan_buffer *native = memory_allocate(1, sizeof *native);
+    buffer->native = native;
+    if (!native) {
+        return error_out_of_memory(error);
+    }
+    const struct vulkan_heap *heap = descriptor->heap ? descriptor->heap->native : NULL;
+    bool has_memory = heap ? bind(device, native, descriptor->length, &heap->memory,
+                                  descriptor->heap_offset, error)
+                           : vulkan_buffer_initialize(device, native, descriptor->length,
+                                                      memory_use(descriptor->storage_mode), error);
+    buffer->contents = native->contents;
+    buffer->address = native->address;
+    return has_memory && set_first_contents(buffer, error);
+}
+
+void vulkan_buffer_destroy(pw_buffer *buffer) {
+    if (buffer->native && !vulkan_device_of(buffer)->is_abandoned) {
+        vulkan_buffer_release(vulkan_device_of(buffer), buffer->native);
+        memory_free(buffer->native);
+    }
+}

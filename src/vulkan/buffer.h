@@ -1,0 +1,37 @@
+// Buffers and heaps on the Vulkan device.
+#pragma once
+
+#include "vulkan/device.h"
+
+// A pw_buffer's `native`, and the device's own buffers.
+struct vulkan_buffer {
+    VkBuffer handle;
+    struct vulkan_memory memory; // Not allocated if it is in a heap.
+    uint8_t *contents;
+    uint64_t address;
+};
+
+// A pw_heap's `native`.
+struct vulkan_heap {
+    struct vulkan_memory memory;
+    struct vulkan_texture *textures; // Those in that memory, linked. Under the queue lock.
+};
+
+// `release` must follow, even if this fails.
+bool vulkan_buffer_initialize(struct vulkan_device *device, struct vulkan_buffer *buffer,
+                              uint64_t length, enum vulkan_memory_use use, pw_error *error);
+void vulkan_buffer_release(struct vulkan_device *device, struct vulkan_buffer *buffer);
+
+// Buffers and images may be neighbours in a heap or a block, so an image takes whole pages.
+pw_size_and_align vulkan_image_room(const struct vulkan_device *device, VkMemoryRequirements needs);
+
+static inline VkBuffer vulkan_buffer_handle(const pw_buffer *buffer) {
+    return ((const struct vulkan_buffer *)buffer->native)->handle;
+}
+
+// For the back-end table.
+bool vulkan_heap_create(pw_heap *heap, pw_error *error);
+void vulkan_heap_destroy(pw_heap *heap);
+pw_size_and_align vulkan_measure_buffer(pw_device *common, uint64_t length);
+bool vulkan_buffer_create(pw_buffer *buffer, pw_error *error);
+void vulkan_buffer_destroy(pw_buffer *buffer);

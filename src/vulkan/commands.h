@@ -1,0 +1,20 @@
+// Turns the API's recorded commands into Vulkan's.
+#pragma once
+
+#include "vulkan/recorder.h"
+
+bool vulkan_record_render_pass(struct vulkan_recorder *recorder,
+                               const struct backend_render_pass *pass);
+bool vulkan_record_dispatch(struct vulkan_recorder *recorder,
+                            const struct backend_dispatch *dispatch);
+bool vulkan_record_blit(struct vulkan_recorder *recorder, const struct backend_blit *blit);
+
+// Readies a buffer or a texture for the next command, and finishes with it afterwards.
+bool vulkan_acquire(struct vulkan_recorder *recorder, const struct backend_object *resource);
+bool vulkan_write_back(struct vulkan_recorder *recorder, const struct backend_object *resource);
+
+// For the back-end table.
+bool vulkan_execute(pw_device *common, struct backend_execution *execution,
+                    const struct backend_command *commands, uint32_t count, pw_error *error);
+bool vulkan_transfer_texels(pw_texture *texture, pw_texture_region region, void *bytes,
+                            pw_texel_layout layout, bool to_texture, pw_error *error);

@@ -1,0 +1,52 @@
+// The Vulkan device's own state.
+//
+// Every image stays in the general layout, and a full barrier stands between one command and the
+// next. That is Metal's hazard tracking at its most cautious, and it holds for aliased heaps and
+// for pointers in argument buffers too.
+#pragma once
+
+#include "backend/backend.h"
+#include "base/map.h"
+#include "vulkan/capabilities.h"
+#include "vulkan/memory.h"
+
+struct vulkan_device {
+    const pw_device *common;
+    VkDevice handle;
+    struct vulkan_capabilities capabilities;
+    uint32_t queue_family;
+    VkPipelineCache pipeline_cache;
+    // Commands are running that cannot be stopped, so nothing may be destroyed or submitted.
+    atomic_bool is_abandoned;
+
+    pthread_mutex_t memory_lock;
+    struct vulkan_block *blocks;
+
+    // Held while commands are recorded and run. It guards what follows, and also whatever is made
+    // on first use: image views and the variants of pipelines.
+    pthread_mutex_t queue_lock;
+    VkQueue queue;
+    VkCommandPool command_pool;
+    VkCommandBuffer command_buffer;
+    VkFence fence;
+    struct arena arena;
+    struct map samplers;      // To VkSampler.
+    struct map render_passes; // To VkRenderPass.
+    ARRAY(VkDescriptorPool) descriptor_pools;
+};
+
+static inline struct vulkan_device *vulkan_device_of(const void *object) {
+    return ((const struct backend_object *)object)->device->native;
+}
+
+static inline const VkPhysicalDeviceLimits *vulkan_limits(const struct vulkan_device *device) {
+    return &device->capabilities.properties.properties.limits;
+}
+
+// Returns false, with an error saying that the device "lacks ...".
+bool vulkan_refuse(const struct vulkan_device *device, pw_error *error, const char *format, ...)
+    PRINTF_LIKE(3, 4);
+
+// For the objects that last as long as the device. Returns where the handle for a key is kept; it
+// is null at first. Needs the queue lock and a memory guard.
+void **vulkan_cached(struct vulkan_device *device, struct map *cache, const void *key, size_t size);

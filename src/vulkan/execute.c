@@ -1,0 +1,168 @@
+// Runs a list of commands as one submission, with barriers and timestamps between them.
+#include "vulkan/commands.h"
+
+#include "ir/ir.h"
+
+struct submission {
+    struct backend_execution *execution;
+    const struct backend_command *commands;
+    uint32_t count;
+    VkQueryPool timestamps; // Before and after each command.
+    uint64_t *ticks;
+};
+
+// The resources of one command, each once.
+struct uses {
+    struct arena *arena;
+    struct map seen;
+    ARRAY(const struct backend_object *) used;
+    ARRAY(const struct backend_object *) written;
+};
+
+// An ordinary buffer needs nothing, and a draw may have many.
+static void add_use(struct uses *uses, const void *resource, bool is_written) {
+    const struct backend_object *object = resource;
+    if (!object || (object->kind == BACKEND_OBJECT_BUFFER &&
+                    !((const pw_buffer *)resource)->descriptor.heap)) {
+        return;
+    }
+    uintptr_t key = (uintptr_t)resource | is_written;
+    struct map_entry *entry = map_insert(uses->arena, &uses->seen, &key, sizeof key);
+    if (!entry->value) {
+        entry->value = uses;
+        ARRAY_PUSH(uses->arena, &uses->used, object);
+        if (is_written) {
+            ARRAY_PUSH(uses->arena, &uses->written, object);
+        }
+    }
+}
+
+static void add_bindings(struct uses *uses, const struct ir_shader *shader,
+                         const struct backend_binding *slot) {
+    ARRAY_FOR_EACH(binding, &shader->bindings) {
+        for (uint32_t i = 0; i < MAXIMUM(binding->array_length, 1U); i++, slot++) {
+            add_use(uses, slot->resource, binding->is_written);
+        }
+    }
+}
+
+static void add_attachment(struct uses *uses, const pw_attachment *attachment) {
+    add_use(uses, attachment->texture, true);
+    add_use(uses, attachment->resolve_texture, true);
+}
+
+static void add_pass(struct uses *uses, const struct backend_render_pass *pass) {
+    for (int i = 0; i < PW_MAX_COLOR_ATTACHMENTS; i++) {
+        add_attachment(uses, &pass->descriptor.color_attachments[i]);
+    }
+    add_attachment(uses, &pass->descriptor.depth_attachment);
+    add_attachment(uses, &pass->descriptor.stencil_attachment);
+    struct backend_draw last = {0};
+    for (uint32_t i = 0; i < pass->draw_count; i++) {
+        const struct backend_draw *draw = &pass->draws[i];
+        if (draw->vertex_bindings != last.vertex_bindings) {
+            add_bindings(uses, draw->pipeline->vertex, draw->vertex_bindings);
+        }
+        if (draw->fragment_bindings && draw->fragment_bindings != last.fragment_bindings) {
+            add_bindings(uses, draw->pipeline->fragment, draw->fragment_bindings);
+        }
+        last = *draw;
+    }
+}
+
+static void find_uses(struct uses *uses, const struct backend_command *command) {
+    if (command->kind == BACKEND_COMMAND_RENDER) {
+        add_pass(uses, command->render);
+    } else if (command->kind == BACKEND_COMMAND_DISPATCH) {
+        add_bindings(uses, command->dispatch->pipeline->kernel, command->dispatch->bindings);
+    } else {
+        add_use(uses, command->blit->source.texture, false);
+        add_use(uses, command->blit->destination.texture, true);
+        add_use(uses, command->blit->destination.buffer, true);
+    }
+}
+
+static bool record_work(struct vulkan_recorder *recorder, const struct backend_command *command) {
+    switch (command->kind) {
+    case BACKEND_COMMAND_RENDER:
+        return vulkan_record_render_pass(recorder, command->render);
+    case BACKEND_COMMAND_DISPATCH:
+        return vulkan_record_dispatch(recorder, command->dispatch);
+    default:
+        return vulkan_record_blit(recorder, command->blit);
+    }
+}
+
+static void stamp(struct vulkan_recorder *recorder, const struct submission *submission,
+                  uint32_t query) {
+    if (submission->timestamps) {
+        vkCmdWriteTimestamp(recorder->commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT,
+                            submission->timestamps, query);
+    }
+}
+
+static bool record_command(struct vulkan_recorder *recorder, const struct submission *submission,
+                           uint32_t index) {
+    struct uses uses = {&recorder->arena};
+    find_uses(&uses, &submission->commands[index]);
+    vulkan_barrier(recorder);
+    ARRAY_FOR_EACH(resource, &uses.used) {
+        if (!vulkan_acquire(recorder, *resource)) {
+            return false;
+        }
+    }
+    stamp(recorder, submission, 2 * index);
+    if (!record_work(recorder, &submission->commands[index])) {
+        return false;
+    }
+    stamp(recorder, submission, 2 * index + 1);
+    ARRAY_FOR_EACH(resource, &uses.written) {
+        if (!vulkan_write_back(recorder, *resource)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool record_all(struct vulkan_recorder *recorder, void *context) {
+    struct submission *submission = context;
+    if (submission->execution->statistics) {
+        submission->ticks = ARENA_ARRAY(&recorder->arena, uint64_t, (size_t)2 * submission->count);
+        submission->timestamps =
+            vulkan_take_queries(recorder, VK_QUERY_TYPE_TIMESTAMP, 2 * submission->count);
+        if (!submission->timestamps) {
+            return false;
+        }
+    }
+    for (uint32_t i = 0; i < submission->count; i++) {
+        if (!record_command(recorder, submission, i)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void collect_times(struct vulkan_recorder *recorder, void *context) {
+    const struct submission *submission = context;
+    uint32_t query_count = 2 * submission->count;
+    if (!submission->timestamps ||
+        vkGetQueryPoolResults(recorder->device->handle, submission->timestamps, 0, query_count,
+                              query_count * sizeof(uint64_t), submission->ticks, sizeof(uint64_t),
+                              VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT) != VK_SUCCESS) {
+        return;
+    }
+    double tick_seconds = vulkan_limits(recorder->device)->timestampPeriod * 1e-9;
+    for (size_t i = 0; i < submission->count; i++) {
+        int64_t ticks = (int64_t)(submission->ticks[2 * i + 1] - submission->ticks[2 * i]);
+        submission->execution->statistics[submission->commands[i].pass].gpu_seconds +=
+            MAXIMUM(ticks, 0) * tick_seconds;
+    }
+}
+
+bool vulkan_execute(pw_device *common, struct backend_execution *execution,
+                    const struct backend_command *commands, uint32_t count, pw_error *error) {
+    struct submission submission = {execution, commands, count};
+    return vulkan_run(common->native,
+                      &(struct vulkan_job){record_all, collect_times, &submission, execution},
+                      error);
+}

@@ -1,0 +1,239 @@
+// What compute and render pipelines share: their variants, shader modules and layouts.
+#include "vulkan/pipeline.h"
+
+#include "base/memory.h"
+#include "ir/sampler.h"
+#include "vulkan/formats.h"
+#include "vulkan/translate.h"
+#include <string.h>
+
+static uint32_t shader_features(const pw_device *common, enum ir_stage stage) {
+    const struct vulkan_device *device = common->native;
+    return vulkan_shader_features(&device->capabilities, stage,
+                                  common->options.allows_any_simd_width);
+}
+
+static struct spirv_slot describe_slot(const struct ir_binding *binding,
+                                       const struct backend_binding *bound) {
+    struct spirv_slot slot = {0};
+    if (binding->kind == IR_BINDING_TEXTURE) {
+        const pw_texture *texture = bound->resource;
+        slot.is_null = binding->is_used && !texture && binding->array_length == 0;
+        if (texture && binding->texture.access == IR_ACCESS_READ_WRITE) {
+            slot.image_format = vulkan_storage_format(texture->descriptor.pixel_format);
+        }
+    } else if (binding->kind == IR_BINDING_SAMPLER) {
+        slot.has_pixel_coordinates = (union ir_sampler){bound->value}.pixel_coordinates;
+    } else if (binding->kind == IR_BINDING_THREADGROUP) {
+        slot.threadgroup_offset = (uint32_t)bound->value;
+    }
+    return slot;
+}
+
+void vulkan_add_slots(struct vulkan_key *key, const struct ir_shader *shader,
+                      const struct backend_binding *bindings) {
+    ARRAY_FOR_EACH(binding, &shader->bindings) {
+        for (uint32_t i = 0; i < MAXIMUM(binding->array_length, 1U); i++) {
+            key->slots[key->slot_count++] = describe_slot(binding, bindings++);
+        }
+    }
+}
+
+const struct vulkan_variant *
+vulkan_find_variant(struct vulkan_recorder *recorder, struct vulkan_pipeline *pipeline,
+                    const struct vulkan_key *key,
+                    bool (*build)(struct vulkan_recorder *, const void *owner,
+                                  const struct vulkan_key *, struct vulkan_variant *),
+                    const void *owner) {
+    size_t size = offsetof(struct vulkan_key, slots) + key->slot_count * sizeof *key->slots;
+    struct vulkan_variant *variant = map_get(&pipeline->variants, key, size);
+    if (variant) {
+        return variant;
+    }
+    variant = ARENA_NEW(&pipeline->arena, struct vulkan_variant);
+    variant->next = pipeline->newest;
+    pipeline->newest = variant;
+    if (!build(recorder, owner, key, variant)) {
+        return NULL;
+    }
+    map_insert(&pipeline->arena, &pipeline->variants, key, size)->value = variant;
+    return variant;
+}
+
+VkDescriptorType vulkan_descriptor_type(enum spirv_descriptor_kind kind) {
+    static const VkDescriptorType types[] = {
+        [SPIRV_DESCRIPTOR_SAMPLED_IMAGE] = VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE,
+        [SPIRV_DESCRIPTOR_STORAGE_IMAGE] = VK_DESCRIPTOR_TYPE_STORAGE_IMAGE,
+        [SPIRV_DESCRIPTOR_UNIFORM_TEXELS] = VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER,
+        [SPIRV_DESCRIPTOR_STORAGE_TEXELS] = VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER,
+        [SPIRV_DESCRIPTOR_SAMPLER] = VK_DESCRIPTOR_TYPE_SAMPLER,
+        [SPIRV_DESCRIPTOR_CONSTANT_SAMPLER] = VK_DESCRIPTOR_TYPE_SAMPLER,
+        [SPIRV_DESCRIPTOR_INPUT_ATTACHMENT] = VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT,
+    };
+    return types[kind];
+}
+
+static bool check_descriptor_counts(struct vulkan_recorder *recorder,
+                                    const struct vulkan_stage *stage) {
+    uint32_t counts[VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT + 1] = {0};
+    ARRAY_FOR_EACH(descriptor, &stage->module.descriptors) {
+        counts[vulkan_descriptor_type(descriptor->kind)] += descriptor->count;
+    }
+    const VkPhysicalDeviceLimits *limits = vulkan_limits(recorder->device);
+    uint32_t read =
+        counts[VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE] + counts[VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER];
+    uint32_t written =
+        counts[VK_DESCRIPTOR_TYPE_STORAGE_IMAGE] + counts[VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER];
+    uint32_t samplers = counts[VK_DESCRIPTOR_TYPE_SAMPLER];
+    return (read <= limits->maxPerStageDescriptorSampledImages &&
+            written <= limits->maxPerStageDescriptorStorageImages &&
+            samplers <= limits->maxPerStageDescriptorSamplers) ||
+           vulkan_refuse(recorder->device, recorder->error,
+                         "room for the %u read textures, %u written ones and %u samplers of '%s'",
+                         read, written, samplers, stage->shader->name);
+}
+
+static bool create_set_layout(struct vulkan_recorder *recorder, struct vulkan_stage *stage) {
+    uint32_t count = stage->module.descriptors.count;
+    VkDescriptorSetLayoutBinding *bindings =
+        ARENA_ARRAY(&recorder->arena, VkDescriptorSetLayoutBinding, count);
+    for (uint32_t i = 0; i < count; i++) {
+        const struct spirv_descriptor *descriptor = &stage->module.descriptors.items[i];
+        bindings[i] = (VkDescriptorSetLayoutBinding){i, vulkan_descriptor_type(descriptor->kind),
+                                                     descriptor->count,
+                                                     vulkan_stage_bit(stage->shader->stage)};
+    }
+    VkDescriptorSetLayoutCreateInfo info = {VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
+                                            .bindingCount = count, .pBindings = bindings};
+    return vulkan_check(
+        vkCreateDescriptorSetLayout(recorder->device->handle, &info, NULL, &stage->set_layout),
+        "lay out descriptors", recorder->error);
+}
+
+static bool upload_constants(struct vulkan_recorder *recorder, struct vulkan_stage *stage) {
+    uint32_t size = stage->module.constants_size;
+    if (size == 0) {
+        return true;
+    }
+    if (!vulkan_buffer_initialize(recorder->device, &stage->constants, size, VULKAN_MEMORY_SHARED,
+                                  recorder->error)) {
+        return false;
+    }
+    memcpy(stage->constants.contents, stage->module.constants, size);
+    return true;
+}
+
+static uint32_t push_size(const struct vulkan_device *device) {
+    return MINIMUM(vulkan_limits(device)->maxPushConstantsSize, (uint32_t)VULKAN_MAX_PUSH_SIZE);
+}
+
+static bool create_layout(struct vulkan_recorder *recorder, struct vulkan_variant *variant) {
+    VkDescriptorSetLayout sets[] = {variant->stages[0].set_layout, variant->stages[1].set_layout};
+    VkPushConstantRange range = {variant->stage_bits, 0, push_size(recorder->device)};
+    VkPipelineLayoutCreateInfo info = {VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
+                                       NULL,
+                                       0,
+                                       variant->stage_count,
+                                       sets,
+                                       1,
+                                       &range};
+    return vulkan_check(
+        vkCreatePipelineLayout(recorder->device->handle, &info, NULL, &variant->layout),
+        "lay out a pipeline", recorder->error);
+}
+
+bool vulkan_add_stage(struct vulkan_recorder *recorder, struct vulkan_pipeline *pipeline,
+                      struct vulkan_variant *variant, uint32_t stage_total,
+                      const struct ir_shader *shader, struct spirv_options options) {
+    struct vulkan_device *device = recorder->device;
+    options.features = shader_features(device->common, shader->stage);
+    options.checks_bounds = device->common->options.shader_validation;
+    options.descriptor_set = variant->stage_count;
+    options.push_size = push_size(device) / stage_total / sizeof(uint64_t) * sizeof(uint64_t);
+    options.push_offset = options.push_size * variant->stage_count;
+
+    struct vulkan_stage *stage = &variant->stages[variant->stage_count++];
+    *stage = (struct vulkan_stage){shader, .push_offset = options.push_offset};
+    variant->stage_bits |= vulkan_stage_bit(shader->stage);
+    if (!spirv_emit(&pipeline->arena, shader, &options, &stage->module, recorder->error)) {
+        return false;
+    }
+    VkShaderModuleCreateInfo info = {VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+                                     .codeSize = stage->module.size, .pCode = stage->module.code};
+    return check_descriptor_counts(recorder, stage) &&
+           vulkan_check(vkCreateShaderModule(device->handle, &info, NULL, &stage->handle),
+                        "load a shader", recorder->error) &&
+           create_set_layout(recorder, stage) && upload_constants(recorder, stage) &&
+           (variant->stage_count < stage_total || create_layout(recorder, variant));
+}
+
+VkPipelineShaderStageCreateInfo vulkan_stage_info(const struct vulkan_device *device,
+                                                  const struct vulkan_stage *stage) {
+    static const VkPipelineShaderStageRequiredSubgroupSizeCreateInfo width_32 = {
+        VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO, NULL, 32};
+    bool needs_width = stage->shader->summary.uses_simdgroups &&
+                       vulkan_can_require_width_32(&device->capabilities, stage->shader->stage);
+    return (VkPipelineShaderStageCreateInfo){
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+        .pNext = needs_width ? &width_32 : NULL,
+        .stage = vulkan_stage_bit(stage->shader->stage),
+        .module = stage->handle,
+        .pName = "main",
+    };
+}
+
+bool vulkan_pipeline_create(void **native, pw_error *error) {
+    *native = memory_allocate(1, sizeof(struct vulkan_pipeline));
+    return *native || error_out_of_memory(error);
+}
+
+void vulkan_pipeline_destroy(struct vulkan_device *device, struct vulkan_pipeline *pipeline) {
+    if (!pipeline || device->is_abandoned) {
+        return;
+    }
+    for (struct vulkan_variant *variant = pipeline->newest; variant; variant = variant->next) {
+        vkDestroyPipeline(device->handle, variant->handle, NULL);
+        vkDestroyPipelineLayout(device->handle, variant->layout, NULL);
+        for (uint32_t i = 0; i < variant->stage_count; i++) {
+            vkDestroyShaderModule(device->handle, variant->stages[i].handle, NULL);
+            vkDestroyDescriptorSetLayout(device->handle, variant->stages[i].set_layout, NULL);
+            vulkan_buffer_release(device, &variant->stages[i].constants);
+        }
+    }
+    arena_release(&pipeline->arena);
+    memory_free(pipeline);
+}
+
+struct trial {
+    const struct ir_shader *shader;
+    struct spirv_options options;
+    pw_error *error;
+    struct arena arena;
+    bool succeeded;
+};
+
+static void translate_on_trial(void *context) {
+    struct trial *trial = context;
+    struct spirv_module module;
+    trial->succeeded =
+        spirv_emit(&trial->arena, trial->shader, &trial->options, &module, trial->error);
+}
+
+// Formats are not known yet, so a device that needs them is not refused here.
+bool vulkan_check_shader(pw_device *common, struct ir_shader *shader, pw_error *error) {
+    uint32_t features = shader_features(common, shader->stage) | SPIRV_FEATURE_READ_WITHOUT_FORMAT;
+    struct trial trial = {shader, {features}, error};
+    bool has_finished = memory_guard(translate_on_trial, &trial) || error_out_of_memory(error);
+    arena_release(&trial.arena);
+    return has_finished && trial.succeeded;
+}
+
+const void *vulkan_translate(struct arena *arena, struct ir_shader *shader, size_t *size,
+                             pw_error *error) {
+    struct spirv_module module;
+    if (!spirv_emit(arena, shader, &(struct spirv_options){SPIRV_FEATURE_ALL}, &module, error)) {
+        return NULL;
+    }
+    *size = module.size;
+    return module.code;
+}

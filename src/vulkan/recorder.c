@@ -1,0 +1,187 @@
+#include "vulkan/recorder.h"
+
+#include "base/memory.h"
+#include "vulkan/texture.h"
+
+enum {
+    SCRATCH_BUFFER_SIZE = 1 << 20,
+    SCRATCH_ALIGNMENT = 64,
+    SETS_PER_POOL = 1024,
+    DESCRIPTORS_PER_POOL = 4096, // Of each type.
+};
+
+struct recording {
+    struct vulkan_recorder *recorder;
+    const struct vulkan_job *job;
+    bool succeeded;
+};
+
+void vulkan_barrier(struct vulkan_recorder *recorder) {
+    const VkPipelineStageFlags all = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
+    VkMemoryBarrier barrier = {VK_STRUCTURE_TYPE_MEMORY_BARRIER, NULL, VK_ACCESS_MEMORY_WRITE_BIT,
+                               VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT};
+    vkCmdPipelineBarrier(recorder->commands, all, all | VK_PIPELINE_STAGE_HOST_BIT, 0, 1, &barrier,
+                         0, NULL, 0, NULL);
+}
+
+bool vulkan_take_scratch(struct vulkan_recorder *recorder, uint64_t size,
+                         struct vulkan_scratch *scratch) {
+    size = align_up(size, SCRATCH_ALIGNMENT);
+    if (size > recorder->scratch_left) {
+        ARRAY_PUSH(&recorder->arena, &recorder->scratch_buffers,
+                   ARENA_NEW(&recorder->arena, struct vulkan_buffer));
+        recorder->scratch_left = MAXIMUM(size, SCRATCH_BUFFER_SIZE);
+        if (!vulkan_buffer_initialize(recorder->device, ARRAY_LAST(&recorder->scratch_buffers),
+                                      recorder->scratch_left, VULKAN_MEMORY_HOST,
+                                      recorder->error)) {
+            return false;
+        }
+    }
+    const struct vulkan_buffer *buffer = ARRAY_LAST(&recorder->scratch_buffers);
+    recorder->scratch_left -= size;
+    uint64_t offset = recorder->scratch_left;
+    *scratch = (struct vulkan_scratch){buffer->handle, offset, buffer->contents + offset,
+                                       buffer->address + offset};
+    return true;
+}
+
+VkQueryPool vulkan_take_queries(struct vulkan_recorder *recorder, VkQueryType type,
+                                uint32_t count) {
+    ARRAY_PUSH(&recorder->arena, &recorder->query_pools, VK_NULL_HANDLE);
+    VkQueryPool *pool = &ARRAY_LAST(&recorder->query_pools);
+    VkQueryPoolCreateInfo info = {VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO, .queryType = type,
+                                  .queryCount = count};
+    if (!vulkan_check(vkCreateQueryPool(recorder->device->handle, &info, NULL, pool),
+                      "create queries", recorder->error)) {
+        return VK_NULL_HANDLE;
+    }
+    vkCmdResetQueryPool(recorder->commands, *pool, 0, count);
+    return *pool;
+}
+
+static bool use_next_descriptor_pool(struct vulkan_recorder *recorder) {
+    static const VkDescriptorPoolSize sizes[] = {
+        {VK_DESCRIPTOR_TYPE_SAMPLER, DESCRIPTORS_PER_POOL},
+        {VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE, DESCRIPTORS_PER_POOL},
+        {VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, DESCRIPTORS_PER_POOL},
+        {VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER, DESCRIPTORS_PER_POOL},
+        {VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER, DESCRIPTORS_PER_POOL},
+        {VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT, DESCRIPTORS_PER_POOL},
+    };
+    struct vulkan_device *device = recorder->device;
+    if (recorder->descriptor_pools_used == device->descriptor_pools.count) {
+        ARRAY_PUSH(&device->arena, &device->descriptor_pools, VK_NULL_HANDLE);
+    }
+    VkDescriptorPool *pool = &device->descriptor_pools.items[recorder->descriptor_pools_used++];
+    VkDescriptorPoolCreateInfo info = {VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
+                                       .maxSets = SETS_PER_POOL, .poolSizeCount = COUNT_OF(sizes),
+                                       .pPoolSizes = sizes};
+    VkResult result = *pool ? vkResetDescriptorPool(device->handle, *pool, 0)
+                            : vkCreateDescriptorPool(device->handle, &info, NULL, pool);
+    return vulkan_check(result, "create descriptors", recorder->error);
+}
+
+static VkResult allocate_set(struct vulkan_recorder *recorder, VkDescriptorSetLayout layout,
+                             VkDescriptorSet *set) {
+    VkDescriptorSetAllocateInfo info = {
+        VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO, NULL,
+        recorder->device->descriptor_pools.items[recorder->descriptor_pools_used - 1], 1, &layout};
+    return vkAllocateDescriptorSets(recorder->device->handle, &info, set);
+}
+
+VkDescriptorSet vulkan_take_descriptor_set(struct vulkan_recorder *recorder,
+                                           VkDescriptorSetLayout layout) {
+    VkDescriptorSet set = VK_NULL_HANDLE;
+    bool has_set =
+        (recorder->descriptor_pools_used > 0 &&
+         allocate_set(recorder, layout, &set) == VK_SUCCESS) ||
+        (use_next_descriptor_pool(recorder) &&
+         vulkan_check(allocate_set(recorder, layout, &set), "create descriptors", recorder->error));
+    return has_set ? set : VK_NULL_HANDLE;
+}
+
+static void record_guarded(void *context) {
+    struct recording *recording = context;
+    recording->succeeded = recording->job->record(recording->recorder, recording->job->context);
+}
+
+static bool record(struct vulkan_recorder *recorder, const struct vulkan_job *job) {
+    struct vulkan_device *device = recorder->device;
+    const char *action = "record commands";
+    VkCommandBufferBeginInfo begin = {VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
+                                      .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
+    if (!vulkan_check(vkBeginCommandBuffer(device->command_buffer, &begin), action,
+                      recorder->error)) {
+        return false;
+    }
+    struct recording recording = {recorder, job};
+    if (!memory_guard(record_guarded, &recording)) {
+        return error_out_of_memory(recorder->error);
+    }
+    if (!recording.succeeded) {
+        return false;
+    }
+    vulkan_barrier(recorder);
+    return vulkan_check(vkEndCommandBuffer(recorder->commands), action, recorder->error);
+}
+
+// Vulkan cannot stop running commands. If they outlast a short grace, the device is given up.
+static bool wait_for_commands(struct vulkan_device *device, struct backend_execution *execution,
+                              pw_error *error) {
+    const uint64_t slice_nanoseconds = 20000000;
+    int slices_of_grace = 25;
+    VkResult result = VK_TIMEOUT;
+    while (result == VK_TIMEOUT) {
+        result = vkWaitForFences(device->handle, 1, &device->fence, VK_TRUE, slice_nanoseconds);
+        if (result == VK_TIMEOUT && execution && backend_should_stop(execution) &&
+            --slices_of_grace == 0) {
+            device->is_abandoned = true;
+            return true;
+        }
+    }
+    return vulkan_check(result, "finish the commands", error);
+}
+
+static bool submit(struct vulkan_device *device, pw_error *error) {
+    VkSubmitInfo info = {VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1,
+                         .pCommandBuffers = &device->command_buffer};
+    return vulkan_check(vkResetFences(device->handle, 1, &device->fence), "submit commands",
+                        error) &&
+           vulkan_check(vkQueueSubmit(device->queue, 1, &info, device->fence), "submit commands",
+                        error);
+}
+
+static void release(struct vulkan_recorder *recorder, bool has_run) {
+    struct vulkan_device *device = recorder->device;
+    vkResetCommandPool(device->handle, device->command_pool, 0);
+    ARRAY_FOR_EACH(texture, &recorder->started_textures) {
+        (*texture)->is_started &= has_run;
+    }
+    ARRAY_FOR_EACH(buffer, &recorder->scratch_buffers) {
+        vulkan_buffer_release(device, *buffer);
+    }
+    ARRAY_FOR_EACH(framebuffer, &recorder->framebuffers) {
+        vkDestroyFramebuffer(device->handle, *framebuffer, NULL);
+    }
+    ARRAY_FOR_EACH(pool, &recorder->query_pools) {
+        vkDestroyQueryPool(device->handle, *pool, NULL);
+    }
+    arena_release(&recorder->arena);
+}
+
+bool vulkan_run(struct vulkan_device *device, const struct vulkan_job *job, pw_error *error) {
+    pthread_mutex_lock(&device->queue_lock);
+    struct vulkan_recorder recorder = {device, device->command_buffer, error};
+    bool has_run = vulkan_check(device->is_abandoned ? VK_ERROR_DEVICE_LOST : VK_SUCCESS,
+                                "run commands", error) &&
+                   record(&recorder, job) && submit(device, error) &&
+                   wait_for_commands(device, job->execution, error);
+    if (!device->is_abandoned) {
+        if (has_run && job->collect) {
+            job->collect(&recorder, job->context);
+        }
+        release(&recorder, has_run);
+    }
+    pthread_mutex_unlock(&device->queue_lock);
+    return has_run;
+}
