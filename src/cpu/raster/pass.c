@@ -210,9 +210,10 @@ static bool prepare_workspace(struct cpu_rasterizer *rasterizer, uint32_t index)
         .worker = &rasterizer->shader_workers[index],
         .sample_count = pass->sample_count,
     };
-    for (uint32_t i = 0; i < 2 * pass->sample_count; i++) {
-        worker->call.sample_positions[i / 2][i % 2] =
-            (float)raster_sample_places(pass->sample_count)[i / 2][i % 2] / RASTER_PIXEL;
+    for (uint32_t i = 0; i < pass->sample_count; i++) {
+        const int32_t *place = raster_sample_places(pass->sample_count)[i];
+        worker->call.sample_positions[i][0] = (float)place[0] / RASTER_PIXEL;
+        worker->call.sample_positions[i][1] = (float)place[1] / RASTER_PIXEL;
     }
     memset(worker->counters, 0, sizeof worker->counters);
 

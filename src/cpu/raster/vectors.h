@@ -106,9 +106,23 @@ SIMD_INLINE quad_int simd_quad(simd_int value, int quad) {
 #endif
 }
 
+#define QUAD_LANE_0(i) ((i) / 4 * 4)
+#define QUAD_LANE_1(i) (QUAD_LANE_0(i) + 1)
+#define QUAD_LANE_2(i) (QUAD_LANE_0(i) + 2)
+#define QUAD_LANE_3(i) (QUAD_LANE_0(i) + 3)
+
 // Copies one lane of each quad over the whole quad.
 SIMD_INLINE simd_int simd_spread(simd_int value, int lane) {
-    return __builtin_shuffle(value, (SIMD_LANE_NUMBERS & ~3) + lane);
+    switch (lane) {
+    case 0:
+        return SIMD_SHUFFLE(value, value, QUAD_LANE_0);
+    case 1:
+        return SIMD_SHUFFLE(value, value, QUAD_LANE_1);
+    case 2:
+        return SIMD_SHUFFLE(value, value, QUAD_LANE_2);
+    default:
+        return SIMD_SHUFFLE(value, value, QUAD_LANE_3);
+    }
 }
 
 #define ZIP_LOW(i) ((i) / 4 * 4 + (i) % 4 / 2 + (i) % 2 * SIMD_WIDTH)

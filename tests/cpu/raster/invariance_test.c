@@ -1,0 +1,196 @@
+// Pictures that must have the same bits, however they were arrived at.
+#include "canvas.h"
+#include "unit.h"
+#include <string.h>
+
+enum {
+    DRAWS = 60,
+    VERTICES = 6000,
+    STRIP_INDICES = 5000,
+    LAYERS = 400,
+};
+
+static struct canvas_vertex vertices[VERTICES];
+static float first_picture[CANVAS_PIXELS][4];
+
+// A random walk, so that strips and lists alike give triangles of many sizes. Some are clipped.
+static void make_vertices(uint64_t seed) {
+    double x = 0;
+    double y = 0;
+    double step = 0;
+    for (int i = 0; i < VERTICES; i++) {
+        if (i % 30 == 0) {
+            x = random_between(&seed, 0, CANVAS_WIDTH);
+            y = random_between(&seed, 0, CANVAS_HEIGHT);
+            step = 1 << random_below(&seed, 7);
+        }
+        x += random_between(&seed, -step, step);
+        y += random_between(&seed, -step, step);
+        vertices[i] = canvas_vertex_at(x, y, random_between(&seed, -0.05, 1.05),
+                                       i / 30 % 2 ? 1 : random_between(&seed, 1, 3));
+        for (int c = 0; c < 4; c++) {
+            vertices[i].color[c] = (float)random_between(&seed, 0, 1);
+        }
+    }
+}
+
+static pw_depth_stencil_descriptor random_tests(uint64_t *seed) {
+    static const pw_compare_function functions[] = {
+        PW_COMPARE_FUNCTION_LESS, PW_COMPARE_FUNCTION_LESS, PW_COMPARE_FUNCTION_LESS_EQUAL,
+        PW_COMPARE_FUNCTION_GREATER, PW_COMPARE_FUNCTION_ALWAYS};
+    pw_depth_stencil_descriptor tests = {.depth_compare_function =
+                                             functions[random_below(seed, COUNT_OF(functions))]};
+    tests.is_depth_write_enabled = random_below(seed, 4) != 0;
+    if (random_below(seed, 4) == 0) {
+        tests.front_face_stencil.stencil_compare_function =
+            functions[random_below(seed, COUNT_OF(functions))];
+        tests.front_face_stencil.depth_stencil_pass_operation = random_below(seed, 8);
+        tests.back_face_stencil.depth_failure_operation = random_below(seed, 8);
+    }
+    return tests;
+}
+
+static struct canvas *draw_scene(struct canvas_options options, uint64_t seed) {
+    struct canvas *canvas = canvas_create(options);
+    pw_render_pipeline *pipelines[] = {
+        canvas_pipeline(canvas, "smooth", CANVAS_REPLACE),
+        canvas_pipeline(canvas, "detailed", CANVAS_REPLACE),
+        canvas_pipeline(canvas, "smooth", CANVAS_OVER),
+        canvas_pipeline(canvas, "from_tile", CANVAS_REPLACE),
+        canvas_pipeline(canvas, "perforated", CANVAS_REPLACE),
+        canvas_pipeline(canvas, "pushed_back", CANVAS_REPLACE),
+    };
+    make_vertices(seed);
+    pw_render_encoder *encoder = canvas_begin(canvas, vertices, VERTICES);
+    for (int i = 0; i < DRAWS; i++) {
+        uint32_t choices = i % 2 ? COUNT_OF(pipelines) : 2;
+        pw_render_encoder_set_pipeline(encoder, pipelines[random_below(&seed, choices)]);
+        pw_render_encoder_set_depth_stencil_state(encoder,
+                                                  canvas_depth_state(canvas, random_tests(&seed)));
+        pw_render_encoder_set_cull_mode(encoder, random_below(&seed, 3));
+        pw_render_encoder_set_depth_bias(encoder, 0, i % 7 ? 0 : 1.5F, 0);
+        pw_draw draw = {.primitive_type = random_below(&seed, i % 5 ? 2 : 5)};
+        draw.vertex_start = 30 * random_below(&seed, VERTICES / 60);
+        draw.vertex_count = random_below(&seed, i % 10 ? 150 : VERTICES / 2);
+        pw_render_encoder_draw(encoder, &draw);
+    }
+    canvas_finish(canvas);
+    return canvas;
+}
+
+static void keep_picture(const struct canvas *canvas) {
+    int drawn = 0;
+    for (int i = 0; i < CANVAS_PIXELS; i++) {
+        drawn += canvas->pixels[i][0] != 0;
+    }
+    assert_true(drawn > CANVAS_PIXELS / 4);
+    memcpy(first_picture, canvas->pixels, sizeof first_picture);
+}
+
+static bool has_first_picture(const struct canvas *canvas) {
+    return memcmp((const void *)first_picture, (const void *)canvas->pixels,
+                  sizeof first_picture) == 0;
+}
+
+TEST(a_scene_is_the_same_for_any_threads_instruction_set_flushes_or_removal) {
+    static const struct canvas_options variants[] = {
+        {.thread_count = 2},
+        {.thread_count = 7},
+        {.hidden_surface_removal = "off"},
+        {.bin_limit = "37"},
+        {.instruction_set = "avx2"},
+        {.instruction_set = "baseline", .thread_count = 3, .bin_limit = "500"},
+    };
+    for (uint32_t sample_count = 1; sample_count <= 4; sample_count *= 2) {
+        struct canvas *canvas = draw_scene((struct canvas_options){1, sample_count}, sample_count);
+        assert_true(canvas->counters[PW_COUNTER_HIDDEN_SURFACE_REMOVED] > 0);
+        keep_picture(canvas);
+        canvas_destroy(canvas);
+        for (size_t i = 0; i < COUNT_OF(variants); i++) {
+            struct canvas_options options = variants[i];
+            options.sample_count = sample_count;
+            canvas = draw_scene(options, sample_count);
+            if (!has_first_picture(canvas)) {
+                fail_msg("variant %zu differs with %u samples", i, sample_count);
+            }
+            assert_int_equal(canvas->counters[PW_COUNTER_HIDDEN_SURFACE_REMOVED] == 0,
+                             options.hidden_surface_removal != NULL);
+            assert_int_equal(canvas->counters[PW_COUNTER_BYTES_LOADED] > 0,
+                             options.bin_limit != NULL);
+            canvas_destroy(canvas);
+        }
+    }
+}
+
+static void draw_culled(struct canvas *canvas, const char *shader,
+                        const struct canvas_vertex *source, size_t count, pw_draw draw) {
+    pw_render_encoder *encoder = canvas_begin(canvas, source, count);
+    pw_render_encoder_set_pipeline(encoder, canvas_pipeline(canvas, shader, CANVAS_ADD));
+    pw_render_encoder_set_cull_mode(encoder, PW_CULL_MODE_BACK);
+    pw_render_encoder_draw(encoder, &draw);
+    canvas_finish(canvas);
+}
+
+// The strip is long enough to be cut into pieces, and jumps about enough to need the hash table.
+TEST(an_indexed_strip_with_restarts_is_the_list_of_its_triangles) {
+    static uint16_t strip[STRIP_INDICES];
+    static struct canvas_vertex list[3 * STRIP_INDICES];
+    uint64_t seed = 5;
+    make_vertices(seed);
+    uint32_t count = 0;
+    uint32_t length = 0;
+    for (uint32_t i = 0; i < STRIP_INDICES; i++) {
+        bool restarts = random_below(&seed, i < STRIP_INDICES / 2 ? 6 : 700) == 0;
+        uint32_t index = i < STRIP_INDICES / 4 ? i / 8 * 1237 % (VERTICES - 8) + i % 8
+                                               : i + random_below(&seed, 4);
+        strip[i] = restarts ? UINT16_MAX : (uint16_t)index;
+        length = restarts ? 0 : length + 1;
+        if (length >= 3) {
+            list[count++] = vertices[strip[i - 2]];
+            list[count++] = vertices[strip[i - length % 2]];
+            list[count++] = vertices[strip[i - 1 + length % 2]];
+        }
+    }
+    struct canvas *canvas = canvas_create((struct canvas_options){0});
+    static const char *const shaders[] = {"flat_value", "primitive"};
+    for (size_t i = 0; i < COUNT_OF(shaders); i++) {
+        draw_culled(canvas, shaders[i], list, count, (pw_draw){.vertex_count = count});
+        keep_picture(canvas);
+        draw_culled(canvas, shaders[i], vertices, VERTICES,
+                    (pw_draw){.primitive_type = PW_PRIMITIVE_TYPE_TRIANGLE_STRIP,
+                              .index_buffer = canvas_buffer(canvas, strip, sizeof strip),
+                              .index_count = STRIP_INDICES});
+        assert_true(has_first_picture(canvas));
+    }
+    canvas_destroy(canvas);
+}
+
+// They have more fragments than a tile can hold back.
+TEST(hundreds_of_layers_add_up_or_are_shaded_once) {
+    const struct canvas_vertex screen[3] = {
+        {{-1, -1, 0, 1}, {1}}, {{3, -1, 0, 1}, {1}}, {{-1, 3, 0, 1}, {1}}};
+    struct canvas *canvas = canvas_create((struct canvas_options){0});
+    for (enum canvas_blend blend = CANVAS_REPLACE; blend <= CANVAS_ADD; blend++) {
+        pw_render_encoder *encoder = canvas_begin(canvas, screen, 3);
+        pw_render_encoder_set_pipeline(encoder, canvas_pipeline(canvas, "flat_value", blend));
+        pw_render_encoder_draw(encoder, &(pw_draw){.vertex_count = 3, .instance_count = LAYERS});
+        canvas_finish(canvas);
+        uint64_t shaded = blend == CANVAS_ADD ? LAYERS : 1;
+        for (int i = 0; i < CANVAS_PIXELS; i++) {
+            assert_int_equal(canvas->pixels[i][0], shaded);
+        }
+        assert_int_equal(canvas->counters[PW_COUNTER_FRAGMENT_INVOCATIONS], shaded * CANVAS_PIXELS);
+        assert_int_equal(canvas->counters[PW_COUNTER_HIDDEN_SURFACE_REMOVED],
+                         (LAYERS - shaded) * CANVAS_PIXELS);
+    }
+    canvas_destroy(canvas);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_scene_is_the_same_for_any_threads_instruction_set_flushes_or_removal),
+        cmocka_unit_test(an_indexed_strip_with_restarts_is_the_list_of_its_triangles),
+        cmocka_unit_test(hundreds_of_layers_add_up_or_are_shaded_once),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
