@@ -62,6 +62,10 @@ static enum knowledge evaluate_argument(const struct context *context, const str
         if (evaluation.fault == MSL_FAULT_UNKNOWN_CONSTANT) {
             return NEEDS_CONSTANTS;
         }
+        msl_interface_error(context->interface, attribute->location,
+                            "the argument of [[%s]] is not a constant: %s", attribute->name,
+                            evaluation.failure.reason);
+        return NOT_AN_INTEGER;
     }
     msl_interface_error(context->interface, attribute->location,
                         "[[%s]] takes one integer constant or function constant", attribute->name);
@@ -126,29 +130,30 @@ static void read_index(const struct context *context, struct msl_port *port,
     }
 }
 
-// The same struct often serves as a vertex function's input and output, and as a fragment
-// function's input, so these are tolerated on stage values that have no use for them.
+// These are accepted where they mean nothing: generated code puts [[user]] on resources, and one
+// struct often serves as the input and the output of a vertex function.
 static bool is_tolerated(const struct context *context, const char *name) {
-    return context->is_member && (strcmp(name, "attribute") == 0 || strcmp(name, "user") == 0);
+    enum ir_interpolation interpolation;
+    enum ir_location sampling;
+    return strcmp(name, "user") == 0 || (context->is_member && strcmp(name, "attribute") == 0) ||
+           msl_is_qualifying_attribute(name) ||
+           msl_find_interpolation(name, &interpolation, &sampling);
 }
 
 // The attribute that says what the port is, which also sets its rule; or NULL.
 static const struct msl_attribute *find_role(const struct context *context, struct msl_port *port) {
     const struct msl_attribute *found = NULL;
     for (const struct msl_attribute *at = port->attributes; at; at = at->next) {
-        const struct msl_attribute_rule *rule = msl_find_attribute_rule(at->name, context->site);
-        enum ir_interpolation interpolation;
-        enum ir_location sampling;
-        if (rule && found && strcmp(at->name, "user") != 0 && strcmp(found->name, "user") != 0) {
+        const struct msl_attribute_rule *rule =
+            strcmp(at->name, "user") == 0 ? NULL : msl_find_attribute_rule(at->name, context->site);
+        if (rule && found) {
             msl_interface_error(context->interface, at->location,
                                 "'%s' cannot have both [[%s]] and [[%s]]", port->name, found->name,
                                 at->name);
-        } else if (rule && (!found || strcmp(found->name, "user") == 0)) {
+        } else if (rule) {
             found = at;
             port->rule = rule;
-        } else if (rule || is_tolerated(context, at->name) ||
-                   msl_is_qualifying_attribute(at->name) ||
-                   msl_find_interpolation(at->name, &interpolation, &sampling)) {
+        } else if (is_tolerated(context, at->name)) {
             continue;
         } else if (msl_find_attribute_rule(at->name, UINT32_MAX)) {
             msl_interface_error(context->interface, at->location, "[[%s]] is not valid on %s",
@@ -240,8 +245,8 @@ static bool check_value(const struct context *context, const struct msl_port *po
     return false;
 }
 
-static void settle_varying(const struct context *context, struct msl_port *port,
-                           const struct msl_attribute *user) {
+static void settle_varying(const struct context *context, struct msl_port *port) {
+    const struct msl_attribute *user = msl_find_attribute(port->attributes, "user");
     port->user_name = port->name;
     if (user && (user->argument_count != 1 || !user->arguments->text)) {
         msl_interface_error(context->interface, user->location, "[[user]] takes one name");
@@ -279,7 +284,7 @@ static const struct msl_attribute_rule *implied_rule(const struct context *conte
         name = context->is_member ? "user" : "position";
     } else if (context->site == MSL_SITE_FRAGMENT_OUTPUT) {
         name = "color";
-    } else if (context->is_stage_in) {
+    } else if (context->is_stage_in || (!name && msl_find_attribute(port->attributes, "user"))) {
         name = "user";
     }
     return name ? msl_find_attribute_rule(name, context->site) : NULL;
@@ -306,10 +311,7 @@ static void add_leaf(const struct context *context, struct msl_port port,
     if (!(msl_is_resource(&port) ? check_resource(context, &port) : check_value(context, &port))) {
         return;
     }
-    bool needs_stage_in = msl_has_semantic(&port, IR_SEMANTIC_ATTRIBUTE) ||
-                          msl_has_semantic(&port, IR_SEMANTIC_VARYING);
-    if (needs_stage_in && !is_output(context) && !context->is_stage_in &&
-        context->site != MSL_SITE_FRAGMENT_INPUT) {
+    if (msl_has_semantic(&port, IR_SEMANTIC_ATTRIBUTE) && !context->is_stage_in) {
         msl_interface_error(interface, port.location,
                             "'%s' has [[%s]], so it must be in a [[stage_in]] argument", port.name,
                             port.rule->name);
@@ -318,7 +320,7 @@ static void add_leaf(const struct context *context, struct msl_port port,
         read_index(context, &port, attribute);
     }
     if (msl_has_semantic(&port, IR_SEMANTIC_VARYING)) {
-        settle_varying(context, &port, attribute);
+        settle_varying(context, &port);
     } else if (msl_has_semantic(&port, IR_SEMANTIC_COLOR)) {
         read_blend_source(context, &port);
     }
@@ -372,7 +374,11 @@ static void add_port(struct context context, struct msl_port port) {
     read_condition(&context, &port);
     read_interpolation(&context, &port);
     find_element(&port);
+    uint32_t errors = context.interface->program->diagnostics->error_count;
     const struct msl_attribute *attribute = find_role(&context, &port);
+    if (context.interface->program->diagnostics->error_count > errors) {
+        return;
+    }
     bool is_struct =
         port.type->kind == MSL_TYPE_RECORD && msl_library_type_of(port.type) == MSL_LIBRARY_NONE;
     if (!attribute && !is_struct) {

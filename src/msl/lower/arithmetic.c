@@ -29,8 +29,10 @@ static const struct operation_row {
                                      IR_FLOAT_LESS_EQUAL, true},
 };
 
-static bool is_fast_math(const struct msl_walker *walker) {
-    return walker->shader && walker->shader->is_fast_math;
+static bool may_fuse(const struct msl_walker *walker) {
+    const struct msl_function *function = walker->frame->function;
+    return walker->shader && walker->shader->is_fast_math &&
+           !(function && function->is_contraction_off);
 }
 
 // The standard library wraps and rounds on purpose, so only the user's arithmetic is marked.
@@ -45,7 +47,7 @@ static union ir_immediate flags_of(const struct msl_walker *walker, enum ir_opco
         flags.arithmetic.is_signed = msl_is_signed(type);
     } else if (opcode == IR_FLOAT_ADD || opcode == IR_FLOAT_SUBTRACT ||
                opcode == IR_FLOAT_MULTIPLY) {
-        flags.arithmetic.may_fuse = is_fast_math(walker);
+        flags.arithmetic.may_fuse = may_fuse(walker);
     }
     return flags;
 }
@@ -103,7 +105,7 @@ struct msl_value msl_multiply_matrices(struct msl_walker *walker, const struct m
                                        struct msl_value left, struct msl_value right) {
     uint32_t inner = (uint32_t)left_type->count;
     uint32_t rows = left.count / inner;
-    union ir_immediate flags = {.arithmetic.may_fuse = is_fast_math(walker)};
+    union ir_immediate flags = {.arithmetic.may_fuse = may_fuse(walker)};
     struct msl_value result = msl_new_value(walker, (uint64_t)rows * (right.count / inner));
     for (uint32_t i = 0; i < result.count; i++) {
         struct ir_value *sum = NULL;

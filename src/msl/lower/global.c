@@ -3,8 +3,6 @@
 #include "msl/interface/reflect.h"
 #include "msl/lower/walker.h"
 
-struct arena *msl_checker_arena(struct msl_checker *checker);
-
 enum {
     NESTED_WALK_COST = 8 // A walk within a walk takes the stack of about this many expressions.
 };

@@ -288,7 +288,7 @@ bool msl_contains_jump(const struct msl_statement *statement, enum msl_statement
 
 struct msl_value msl_walk_intrinsic(struct msl_walker *walker, const struct msl_expression *call);
 struct msl_value msl_walk_texture_call(struct msl_walker *walker,
-                                       const struct msl_expression *call);
+                                       const struct msl_expression *expression);
 const char *msl_walk_string(struct msl_walker *walker, const struct msl_expression *expression);
 // The position of the string in `names`.
 uint32_t msl_walk_name(struct msl_walker *walker, const struct msl_expression *expression,

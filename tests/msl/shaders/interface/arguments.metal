@@ -1,0 +1,25 @@
+#include <metal_stdlib>
+using namespace metal;
+
+kernel void shared_index(device float *a [[buffer(0)]],
+                         device float *b [[buffer(0)]]) {} // error: both have [[buffer(0)]]
+kernel void overlapping(array<texture2d<float>, 3> a [[texture(0)]],
+                        texture2d<float> b [[texture(2)]]) {} // error: both have [[texture(2)]]
+kernel void too_high(device float *a [[buffer(31)]]) {} // error: out of range
+kernel void negative(sampler a [[sampler(-1)]]) {} // error: out of range
+kernel void wrong_kind(texture2d<float> a [[buffer(0)]]) {} // error: not valid for [[buffer]]
+kernel void by_value(float a [[buffer(0)]]) {} // error: not valid for [[buffer]]
+kernel void bare(float a) {} // error: cannot be an input of a kernel
+kernel void private_pointer(thread float *a) {} // error: must point into the device
+kernel void signed_position(int i [[thread_position_in_grid]]) {} // error: it must be ushort or uint
+kernel void wrong_stage(uint i [[vertex_id]]) {} // error: not valid on an input of a kernel
+kernel void mixed(uint2 a [[thread_position_in_grid]],
+                  uint b [[threads_per_threadgroup]]) {} // error: same number of components
+kernel int with_result() { return 0; } // error: must return void
+kernel void misspelt(device float *a [[bufer(3)]]) {} // warning: unknown attribute 'bufer'
+[[early_fragment_tests]] kernel void early() {} // error: only for a fragment function
+
+constant bool first [[function_constant(0)]];
+constant bool second = !first;
+kernel void kept_apart(device float *a [[buffer(0), function_constant(first)]],
+                       device half *b [[buffer(0), function_constant(second)]]) {}
