@@ -78,32 +78,65 @@ SIMD_INLINE const uint32_t *lanes_in_memory(const simd_int *indices) {
     return lanes;
 }
 
-// Loads eight bytes at `data + index * scale` for each lane, as two words. Plain loads do this as
-// fast as a gather on the best processors for gathers, and several times as fast on the worst.
-SIMD_INLINE void fetch_pairs(const uint8_t *data, const simd_int *indices, size_t scale,
-                             simd_int words[2]) {
-    typedef int64_t pair __attribute__((aligned(1), may_alias));
-    typedef int64_t pairs __attribute__((vector_size(SIMD_WIDTH * 4)));
-    const uint32_t *lanes = lanes_in_memory(indices);
-    // Lanes go in the order that one shuffle within each 128 bits puts right.
-#define PAIR(lane) *(const pair *)(data + lanes[lane] * scale)
+// Half a vector's lanes, with eight bytes for each.
+typedef int64_t simd_pairs __attribute__((vector_size(SIMD_WIDTH * 4)));
+
+// Loads one lane's eight bytes into its place: lanes 0 and 1 of each four go to the first vector,
+// and 2 and 3 to the second, which is the order that shuffles within 128 bits can undo.
+// Plain loads are as fast as a gather on the best processors for gathers, and twice as fast on
+// others.
+SIMD_INLINE void load_pair(const uint8_t *from, int lane, simd_int pairs[2]) {
+    int64_t bytes;
+    memcpy(&bytes, from, sizeof bytes);
+    simd_int *half = &pairs[lane / 2 % 2];
+    int place = lane / 4 * 2 + lane % 2;
+    simd_pairs repeated = bytes + (simd_pairs){0};
+    if (place == 0) {
+        *half = (simd_int)repeated;
+        return;
+    }
+    // A broadcast from memory and a blend keep off the one port that does shuffles.
 #if SIMD_WIDTH == 16
-#define PAIRS(first)                                                              \
-    {PAIR(first),       PAIR((first) + 1), PAIR((first) + 4),  PAIR((first) + 5), \
-     PAIR((first) + 8), PAIR((first) + 9), PAIR((first) + 12), PAIR((first) + 13)}
+    *half = (simd_int)_mm512_mask_set1_epi64((simd_register)*half, 1 << place, bytes);
 #elif SIMD_WIDTH == 8
-#define PAIRS(first) \
-    { PAIR(first), PAIR((first) + 1), PAIR((first) + 4), PAIR((first) + 5) }
+    __m256i old = (__m256i)*half;
+    *half = (simd_int)(place == 1   ? _mm256_blend_epi32(old, (__m256i)repeated, 0x0c)
+                       : place == 2 ? _mm256_blend_epi32(old, (__m256i)repeated, 0x30)
+                                    : _mm256_blend_epi32(old, (__m256i)repeated, 0xc0));
 #else
-#define PAIRS(first) \
-    { PAIR(first), PAIR((first) + 1) }
+    *half = (simd_int)(simd_pairs){((simd_pairs)*half)[0], bytes};
 #endif
+}
+
+// Two neighbouring 4-byte texels for each lane, from each of two rows.
+SIMD_INLINE void load_two_rows_of_pairs(const uint8_t *top, const uint8_t *bottom,
+                                        const simd_int *indices, simd_int pairs[2][2]) {
+    const uint32_t *lanes = lanes_in_memory(indices);
+    __asm__("" : "+r"(bottom)); // Otherwise the pitch is added to every index.
+#pragma GCC unroll 16
+    for (int lane = 0; lane < SIMD_WIDTH; lane++) {
+        load_pair(top + (size_t)lanes[lane] * 4, lane, pairs[0]);
+        load_pair(bottom + (size_t)lanes[lane] * 4, lane, pairs[1]);
+    }
+}
+
+SIMD_INLINE void separate_pairs(const simd_int pairs[2], simd_int words[2]) {
 #define FIRST_WORD(lane) (((lane)&2) * SIMD_WIDTH / 2 + ((lane) & ~3) + ((lane)&1) * 2)
 #define SECOND_WORD(lane) (FIRST_WORD(lane) + 1)
-    simd_float a = (simd_float)(pairs)PAIRS(0);
-    simd_float b = (simd_float)(pairs)PAIRS(2);
-    words[0] = (simd_int)SIMD_SHUFFLE(a, b, FIRST_WORD);
-    words[1] = (simd_int)SIMD_SHUFFLE(a, b, SECOND_WORD);
+    words[0] = (simd_int)SIMD_SHUFFLE((simd_float)pairs[0], (simd_float)pairs[1], FIRST_WORD);
+    words[1] = (simd_int)SIMD_SHUFFLE((simd_float)pairs[0], (simd_float)pairs[1], SECOND_WORD);
+}
+
+// Eight bytes at `data + index * scale` for each lane, as two words.
+SIMD_INLINE void fetch_pairs(const uint8_t *data, const simd_int *indices, size_t scale,
+                             simd_int words[2]) {
+    const uint32_t *lanes = lanes_in_memory(indices);
+    simd_int pairs[2];
+#pragma GCC unroll 16
+    for (int lane = 0; lane < SIMD_WIDTH; lane++) {
+        load_pair(data + lanes[lane] * scale, lane, pairs);
+    }
+    separate_pairs(pairs, words);
 }
 
 // Every index must be inside the texture.

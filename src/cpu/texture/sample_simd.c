@@ -1,16 +1,12 @@
-// Sampling and gathering for every shape, format and sampler. sample_bytes_simd.c is a short cut
+// Sampling and gathering for every shape, format and sampler. sample_plane_simd.c is a short cut
 // for the commonest case.
+#include "cpu/texture/filter.h"
 #include "cpu/texture/lookup.h"
 
 // Channel by channel, the four texels of a footprint.
 struct corners {
     simd_float values[4][4];
 };
-
-// A weight of zero takes nothing from `b`, even an infinity, and keeps the bits of an integer.
-SIMD_INLINE simd_float blend(simd_float a, simd_float b, simd_float weight) {
-    return simd_select_float(weight == 0, a, simd_multiply_add(weight, b, (1 - weight) * a));
-}
 
 SIMD_INLINE void decode_corner(const struct pixel_format *format, uint32_t channels,
                                const simd_int *words, int corner, struct corners *corners) {
@@ -69,23 +65,6 @@ static void fill_missing(const struct lookup *lookup, const struct footprint *fo
     }
 }
 
-static void compare_corners(const struct lookup *lookup, int count, simd_float *depths) {
-    simd_float reference = (simd_float)lookup_optional(lookup, IR_OPERAND_REFERENCE);
-    if (lookup->texture->format->encoding == CHANNEL_UNORM) {
-        reference = simd_clamp_float(reference, 0, 1);
-    }
-    int32_t one = (int32_t)float_to_bits(1);
-    int32_t if_less = lookup->sampler.compare & IR_COMPARE_LESS ? one : 0;
-    int32_t if_equal = lookup->sampler.compare & IR_COMPARE_EQUAL ? one : 0;
-    int32_t if_greater = lookup->sampler.compare & IR_COMPARE_GREATER ? one : 0;
-    for (int corner = 0; corner < count; corner++) {
-        simd_float depth = depths[corner];
-        depths[corner] =
-            (simd_float)(((reference < depth) & if_less) | ((reference == depth) & if_equal) |
-                         ((reference > depth) & if_greater));
-    }
-}
-
 // `count` is 4, or 1 for the nearest texel alone.
 static void fetch_corners(const struct lookup *lookup, const struct footprint *footprint, int count,
                           struct corners *corners) {
@@ -100,7 +79,8 @@ static void fetch_corners(const struct lookup *lookup, const struct footprint *f
         fill_missing(lookup, footprint, count, corners);
     }
     if (cpu_texture_has(lookup->operation, IR_OPERAND_REFERENCE)) {
-        compare_corners(lookup, count, corners->values[0]);
+        simd_float reference = (simd_float)lookup_optional(lookup, IR_OPERAND_REFERENCE);
+        compare_depths(format, lookup->sampler, reference, corners->values[0], count);
     }
 }
 
@@ -113,9 +93,7 @@ static void filter_footprint(const struct lookup *lookup, const struct footprint
         int i = __builtin_ctz(channels);
         const simd_float *values = corners.values[i];
         result[i] = count == 1 ? values[0]
-                               : blend(blend(values[0], values[1], footprint->weight_x),
-                                       blend(values[2], values[3], footprint->weight_x),
-                                       footprint->weight_y);
+                               : blend_corners(values, footprint->weight_x, footprint->weight_y);
     }
 }
 

@@ -22,11 +22,20 @@ const struct cpu_texture cpu_texture_null = {
     .format = &pixel_formats[0],
 };
 
-static bool suits_byte_sampler(const struct cpu_texture *texture) {
+static cpu_texture_routine *choose_sampler(const struct cpu_texture *texture) {
     const struct pixel_format *format = texture->format;
-    return texture->shape == IR_TEXTURE_2D && !texture->is_swizzled &&
-           texture->row_pitch[0] <= INT16_MAX && format->encoding == CHANNEL_UNORM &&
-           !format->is_srgb && format->size == 4 && format->channels[3].bits == 8;
+    if (texture->shape != IR_TEXTURE_2D || texture->is_swizzled ||
+        texture->row_pitch[0] > INT16_MAX || channel_encoding_is_integer(format->encoding)) {
+        return CPU_SIMD_SELECT(cpu_texture_sample);
+    }
+    if (format->encoding == CHANNEL_UNORM && format->size == 4 && format->channels[3].bits == 8) {
+        return format->is_srgb ? CPU_SIMD_SELECT(cpu_texture_sample_srgb)
+                               : CPU_SIMD_SELECT(cpu_texture_sample_bytes);
+    }
+    if (format->encoding == CHANNEL_FLOAT && format->channels[3].bits == 16) {
+        return CPU_SIMD_SELECT(cpu_texture_sample_halves);
+    }
+    return CPU_SIMD_SELECT(cpu_texture_sample_plane);
 }
 
 // Sets what follows from the format, the shape and the levels.
@@ -47,9 +56,7 @@ static void finish(struct cpu_texture *texture) {
     texture->queries[IR_QUERY_SAMPLE_COUNT] = texture->sample_count;
 
     cpu_texture_routine **routines = texture->routines;
-    routines[CPU_TEXTURE_SAMPLE] = suits_byte_sampler(texture)
-                                       ? CPU_SIMD_SELECT(cpu_texture_sample_bytes)
-                                       : CPU_SIMD_SELECT(cpu_texture_sample);
+    routines[CPU_TEXTURE_SAMPLE] = choose_sampler(texture);
     routines[CPU_TEXTURE_GATHER] = CPU_SIMD_SELECT(cpu_texture_gather);
     routines[CPU_TEXTURE_READ] = CPU_SIMD_SELECT(cpu_texture_read);
     routines[CPU_TEXTURE_WRITE] = CPU_SIMD_SELECT(cpu_texture_write);
