@@ -28,8 +28,9 @@ static bool set_constant(pw_function *function, const pw_function_constant *cons
         length != (type->kind == PW_TYPE_KIND_VECTOR ? type->length : 1)) {
         const char *scalar = pw_scalar_type_name(value->scalar);
         return api_fail(error, API_RULE_CONSTANT_TYPE,
-                        "function constant '%s' is a %s, and was given a %s%.0u", constant->name,
-                        type->name, scalar ? scalar : "value of no type", length > 1 ? length : 0);
+                        "function constant '%s' is %s, and was given %s%.0u", constant->name,
+                        type->name, scalar ? scalar : "a value of no type",
+                        length > 1 ? length : 0);
     }
     if (!api_require(value->value, "the value of a function constant", error)) {
         return false;

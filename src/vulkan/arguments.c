@@ -62,72 +62,44 @@ bool vulkan_push_words(struct vulkan_recorder *recorder, const struct vulkan_var
     return true;
 }
 
-// Vulkan wants every element of an array filled, so one that is unbound repeats one that is not.
-static const struct backend_binding *element_of(const struct spirv_descriptor *descriptor,
-                                                const struct backend_binding *bindings,
-                                                uint32_t element) {
-    const struct backend_binding *slots = &bindings[descriptor->slot];
-    for (uint32_t i = 0; i < descriptor->count && slots[element].value == 0; i++) {
-        element = i;
-    }
-    return &slots[element];
-}
+// What a write of one descriptor points at.
+struct contents {
+    VkDescriptorImageInfo image;
+    VkBufferView texels;
+};
 
 static bool describe_texture(struct vulkan_recorder *recorder,
                              const struct spirv_descriptor *descriptor, const pw_texture *texture,
-                             VkDescriptorImageInfo *image, VkBufferView *texels) {
-    if (!texture) {
-        return vulkan_refuse(recorder->device, recorder->error,
-                             "arrays of textures in which none is bound");
-    }
+                             struct contents *contents) {
     if (vulkan_is_texture_buffer(texture)) {
-        *texels = ((const struct vulkan_texture *)texture->native)->texel_view;
+        contents->texels = ((const struct vulkan_texture *)texture->native)->texel_view;
         return true;
     }
     bool is_storage = descriptor->kind == SPIRV_DESCRIPTOR_STORAGE_IMAGE;
     struct vulkan_view_key key = {is_storage ? VK_IMAGE_USAGE_STORAGE_BIT
                                              : VK_IMAGE_USAGE_SAMPLED_BIT,
                                   descriptor->views_cube_as_array};
-    image->imageView = vulkan_image_view(recorder, texture, key);
-    return image->imageView != VK_NULL_HANDLE;
-}
-
-static bool describe_element(struct vulkan_recorder *recorder,
-                             const struct spirv_descriptor *descriptor, uint32_t element,
-                             const struct backend_binding *bindings, VkDescriptorImageInfo *image,
-                             VkBufferView *texels) {
-    uint64_t sampler = descriptor->sampler_bits;
-    if (descriptor->kind != SPIRV_DESCRIPTOR_CONSTANT_SAMPLER) {
-        const struct backend_binding *bound = element_of(descriptor, bindings, element);
-        if (descriptor->kind != SPIRV_DESCRIPTOR_SAMPLER) {
-            return describe_texture(recorder, descriptor, bound->resource, image, texels);
-        }
-        sampler = bound->value;
-    }
-    image->sampler =
-        vulkan_sampler(recorder, sampler, descriptor->compares, descriptor->is_for_integers);
-    return image->sampler != VK_NULL_HANDLE;
+    contents->image.imageView = vulkan_image_view(recorder, texture, key);
+    return contents->image.imageView != VK_NULL_HANDLE;
 }
 
 static bool describe(struct vulkan_recorder *recorder, const struct spirv_descriptor *descriptor,
                      const struct backend_binding *bindings, const VkImageView *colors,
-                     VkWriteDescriptorSet *write) {
-    VkDescriptorImageInfo *images =
-        ARENA_ARRAY(&recorder->arena, VkDescriptorImageInfo, descriptor->count);
-    VkBufferView *texels = ARENA_ARRAY(&recorder->arena, VkBufferView, descriptor->count);
-    write->descriptorCount = descriptor->count;
-    write->descriptorType = vulkan_descriptor_type(descriptor->kind);
-    write->pImageInfo = images;
-    write->pTexelBufferView = texels;
-    for (uint32_t i = 0; i < descriptor->count; i++) {
-        images[i].imageLayout = VK_IMAGE_LAYOUT_GENERAL;
-        if (descriptor->kind == SPIRV_DESCRIPTOR_INPUT_ATTACHMENT) {
-            images[i].imageView = colors[descriptor->slot];
-        } else if (!describe_element(recorder, descriptor, i, bindings, &images[i], &texels[i])) {
-            return false;
-        }
+                     struct contents *contents) {
+    contents->image.imageLayout = VK_IMAGE_LAYOUT_GENERAL;
+    if (descriptor->kind == SPIRV_DESCRIPTOR_INPUT_ATTACHMENT) {
+        contents->image.imageView = colors ? colors[descriptor->slot] : VK_NULL_HANDLE;
+        return true;
     }
-    return true;
+    if (vulkan_descriptor_type(descriptor->kind) != VK_DESCRIPTOR_TYPE_SAMPLER) {
+        return describe_texture(recorder, descriptor, bindings[descriptor->slot].resource,
+                                contents);
+    }
+    bool is_constant = descriptor->kind == SPIRV_DESCRIPTOR_CONSTANT_SAMPLER;
+    uint64_t bits = is_constant ? descriptor->sampler_bits : bindings[descriptor->slot].value;
+    contents->image.sampler =
+        vulkan_sampler(recorder, bits, descriptor->compares, descriptor->is_for_integers);
+    return contents->image.sampler != VK_NULL_HANDLE;
 }
 
 bool vulkan_bind_descriptors(struct vulkan_recorder *recorder, const struct vulkan_variant *variant,
@@ -143,10 +115,19 @@ bool vulkan_bind_descriptors(struct vulkan_recorder *recorder, const struct vulk
         return false;
     }
     VkWriteDescriptorSet *writes = ARENA_ARRAY(&recorder->arena, VkWriteDescriptorSet, count);
+    struct contents *contents = ARENA_ARRAY(&recorder->arena, struct contents, count);
     for (uint32_t i = 0; i < count; i++) {
-        writes[i] = (VkWriteDescriptorSet){VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET, .dstSet = set,
-                                           .dstBinding = i};
-        if (!describe(recorder, &own->module.descriptors.items[i], bindings, colors, &writes[i])) {
+        const struct spirv_descriptor *descriptor = &own->module.descriptors.items[i];
+        writes[i] = (VkWriteDescriptorSet){
+            .sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+            .dstSet = set,
+            .dstBinding = i,
+            .descriptorCount = 1,
+            .descriptorType = vulkan_descriptor_type(descriptor->kind),
+            .pImageInfo = &contents[i].image,
+            .pTexelBufferView = &contents[i].texels,
+        };
+        if (!describe(recorder, descriptor, bindings, colors, &contents[i])) {
             return false;
         }
     }

@@ -18,7 +18,7 @@ static struct spirv_slot describe_slot(const struct ir_binding *binding,
     struct spirv_slot slot = {0};
     if (binding->kind == IR_BINDING_TEXTURE) {
         const pw_texture *texture = bound->resource;
-        slot.is_null = binding->is_used && !texture && binding->array_length == 0;
+        slot.is_null = binding->is_used && !texture;
         if (texture && binding->texture.access == IR_ACCESS_READ_WRITE) {
             slot.image_format = vulkan_storage_format(texture->descriptor.pixel_format);
         }
@@ -77,7 +77,7 @@ static bool check_descriptor_counts(struct vulkan_recorder *recorder,
                                     const struct vulkan_stage *stage) {
     uint32_t counts[VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT + 1] = {0};
     ARRAY_FOR_EACH(descriptor, &stage->module.descriptors) {
-        counts[vulkan_descriptor_type(descriptor->kind)] += descriptor->count;
+        counts[vulkan_descriptor_type(descriptor->kind)]++;
     }
     const VkPhysicalDeviceLimits *limits = vulkan_limits(recorder->device);
     uint32_t read =
@@ -99,8 +99,7 @@ static bool create_set_layout(struct vulkan_recorder *recorder, struct vulkan_st
         ARENA_ARRAY(&recorder->arena, VkDescriptorSetLayoutBinding, count);
     for (uint32_t i = 0; i < count; i++) {
         const struct spirv_descriptor *descriptor = &stage->module.descriptors.items[i];
-        bindings[i] = (VkDescriptorSetLayoutBinding){i, vulkan_descriptor_type(descriptor->kind),
-                                                     descriptor->count,
+        bindings[i] = (VkDescriptorSetLayoutBinding){i, vulkan_descriptor_type(descriptor->kind), 1,
                                                      vulkan_stage_bit(stage->shader->stage)};
     }
     VkDescriptorSetLayoutCreateInfo info = {VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
@@ -148,6 +147,7 @@ bool vulkan_add_stage(struct vulkan_recorder *recorder, struct vulkan_pipeline *
     struct vulkan_device *device = recorder->device;
     options.features = shader_features(device->common, shader->stage);
     options.checks_bounds = device->common->options.shader_validation;
+    options.splits_multiply_add = vulkan_rounds_fma_twice(&device->capabilities);
     options.descriptor_set = variant->stage_count;
     options.push_size = push_size(device) / stage_total / sizeof(uint64_t) * sizeof(uint64_t);
     options.push_offset = options.push_size * variant->stage_count;

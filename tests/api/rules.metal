@@ -1,0 +1,54 @@
+// The functions that rules_test.c misuses.
+#include <metal_stdlib>
+using namespace metal;
+
+constant int taps [[function_constant(0)]];
+
+struct Corner {
+    float4 position [[attribute(0)]];
+    int4 bones [[attribute(1)]];
+};
+struct Varyings {
+    float4 position [[position]];
+    float2 uv;
+};
+struct OtherName {
+    float2 normal;
+};
+struct OtherType {
+    half2 uv;
+};
+struct Layered {
+    float4 position [[position]];
+    uint layer [[render_target_array_index]];
+};
+struct WithDepth {
+    float4 color [[color(0)]];
+    float depth [[depth(any)]];
+};
+struct Parameters {
+    float2 first, second;
+    float third;
+};
+
+vertex Varyings place(uint id [[vertex_id]]) { return {float4(id), float2(id)}; }
+vertex float4 fetch(Corner in [[stage_in]]) { return in.position + float4(in.bones); }
+vertex Layered layered(uint id [[vertex_id]]) { return {float4(id), id}; }
+vertex void nothing() {}
+
+fragment float4 white() { return 1; }
+fragment uint4 integers() { return 1; }
+fragment float4 other_name(OtherName in [[stage_in]]) { return in.normal.x; }
+fragment float4 other_type(OtherType in [[stage_in]]) { return in.uv.x; }
+fragment WithDepth with_depth() { return {float4(1), 0.5}; }
+fragment float4 tinted(constant Parameters &parameters [[buffer(2)]]) { return parameters.third; }
+fragment float4 textured(texture2d<float> image [[texture(1)]]) { return image.read(uint2(0)); }
+
+kernel void empty() {}
+kernel void staged(Corner in [[stage_in]], device float4 &out) { out = in.position; }
+kernel void shared(threadgroup float *more, device float *out, uint i [[thread_index_in_threadgroup]]) {
+    threadgroup float own[4096];
+    own[i] = more[i] = out[i];
+    threadgroup_barrier(mem_flags::mem_threadgroup);
+    out[i] = own[i ^ 1] + more[i ^ 1];
+}

@@ -1,0 +1,417 @@
+// Breaks every rule of the API, and checks that the error names it and what was wrong.
+#include "api/device.h"
+
+#include "fixture.h"
+#include <math.h>
+#include <string.h>
+
+static bool is_covered[API_RULE_COUNT];
+static pw_library *library;
+static pw_command_buffer *commands;
+
+static void expect(enum api_rule rule, const char *words) {
+    if (!error.rule || strcmp(error.rule, api_rule_name(rule)) != 0 ||
+        !strstr(error.message, words)) {
+        fail_msg("wanted %s with \"%s\", and got %s: %s", api_rule_name(rule), words,
+                 error.rule ? error.rule : "success", error.message);
+    }
+    is_covered[rule] = true;
+    error = (pw_error){0};
+}
+
+// For a rule that an encoder enforces. It also starts the next command buffer.
+static void expect_at_commit(enum api_rule rule, const char *words) {
+    assert_false(pw_command_buffer_commit(commands, &error));
+    expect(rule, words);
+    commands = make_commands();
+}
+
+static int set_up_with_library(void **state) {
+    set_up(state);
+    library = keep(pw_library_create_with_file("rules.metal", &error));
+    commands = make_commands();
+    return 0;
+}
+
+static pw_function *function(const char *name) {
+    return keep(pw_function_create(library, name, &error));
+}
+
+static pw_compute_pipeline *kernel(const char *name) {
+    return pw_compute_pipeline_create(
+        device, &(pw_compute_pipeline_descriptor){.compute_function = function(name)}, &error);
+}
+
+static void try_texture(pw_texture_descriptor descriptor) {
+    assert_null(pw_texture_create(device, &descriptor, &error));
+}
+
+static void try_view(pw_texture *texture, pw_texture_view_descriptor descriptor) {
+    assert_null(pw_texture_create_view(texture, &descriptor, &error));
+}
+
+TEST(devices_and_buffers) {
+    assert_null(pw_buffer_create(device, NULL, &error));
+    expect(API_RULE_MISSING_ARGUMENT, "the descriptor");
+    assert_null(pw_device_create(&(pw_device_descriptor){.kind = 9}, &error));
+    expect(API_RULE_UNKNOWN_ENUMERATOR, "kind is 9");
+    assert_null(pw_device_create(&(pw_device_descriptor){.thread_count = 1000}, &error));
+    expect(API_RULE_DEVICE_OPTION, "256");
+    assert_null(
+        pw_buffer_create(device, &(pw_buffer_descriptor){.length = UINT64_C(1) << 31}, &error));
+    expect(API_RULE_BUFFER_LENGTH, "2147483648");
+    assert_null(pw_buffer_create(
+        device, &(pw_buffer_descriptor){.length = 4, .storage_mode = PW_STORAGE_MODE_MEMORYLESS},
+        &error));
+    expect(API_RULE_STORAGE_MODE, "memoryless");
+
+    pw_heap *heap = keep(pw_heap_create(device, &(pw_heap_descriptor){"small", 256}, &error));
+    assert_null(
+        pw_buffer_create(device, &(pw_buffer_descriptor){.length = 257, .heap = heap}, &error));
+    expect(API_RULE_HEAP_FULL, "'small'");
+    heap = keep(pw_heap_create(
+        device, &(pw_heap_descriptor){.size = 256, .type = PW_HEAP_TYPE_PLACEMENT}, &error));
+    assert_null(pw_buffer_create(
+        device, &(pw_buffer_descriptor){.length = 4, .heap = heap, .heap_offset = 3}, &error));
+    expect(API_RULE_HEAP_PLACEMENT, "offset 3");
+    pw_device *other = keep(pw_device_create(&(pw_device_descriptor){.thread_count = 1}, &error));
+    assert_null(
+        pw_buffer_create(other, &(pw_buffer_descriptor){.length = 4, .heap = heap}, &error));
+    expect(API_RULE_OTHER_DEVICE, "the heap");
+
+    // These two states are set up by hand: the CPU has every feature, and a million buffers are
+    // slow.
+    other->info.features &= ~PW_FEATURE_MSAA_2X;
+    assert_null(pw_texture_create(
+        other,
+        &(pw_texture_descriptor){.texture_type = PW_TEXTURE_TYPE_2D_MULTISAMPLE, .sample_count = 2},
+        &error));
+    expect(API_RULE_MISSING_FEATURE, "msaa2x");
+    memset(api_device(other)->buffer_ids.taken, 0xff, sizeof api_device(other)->buffer_ids.taken);
+    assert_null(pw_buffer_create(other, &(pw_buffer_descriptor){.length = 4}, &error));
+    expect(API_RULE_TOO_MANY_RESOURCES, "1044479");
+}
+
+TEST(textures_and_samplers) {
+    try_texture((pw_texture_descriptor){.width = 16385});
+    expect(API_RULE_TEXTURE_SIZE, "16384");
+    try_texture(
+        (pw_texture_descriptor){.texture_type = PW_TEXTURE_TYPE_CUBE, .width = 4, .height = 2});
+    expect(API_RULE_TEXTURE_TYPE, "4x2");
+    try_texture((pw_texture_descriptor){.width = 7, .height = 3, .mipmap_level_count = 4});
+    expect(API_RULE_MIPMAP_COUNT, "at most 3");
+    try_texture(
+        (pw_texture_descriptor){.texture_type = PW_TEXTURE_TYPE_2D_MULTISAMPLE, .sample_count = 3});
+    expect(API_RULE_SAMPLE_COUNT, "is 3");
+    try_texture((pw_texture_descriptor){.pixel_format = PW_PIXEL_FORMAT_DEPTH32_FLOAT,
+                                        .usage = PW_TEXTURE_USAGE_SHADER_WRITE});
+    expect(API_RULE_TEXTURE_USAGE, "shaderWrite");
+    try_texture((pw_texture_descriptor){.texture_type = PW_TEXTURE_TYPE_3D,
+                                        .buffer = make_buffer(64, NULL)});
+    expect(API_RULE_TEXTURE_OVER_BUFFER, "type2D");
+
+    pw_texture *texture = make_texture((pw_texture_descriptor){"albedo", .width = 4, .height = 4});
+    try_view(texture, (pw_texture_view_descriptor){.pixel_format = PW_PIXEL_FORMAT_R8_UNORM});
+    expect(API_RULE_VIEW_FORMAT, "r8Unorm");
+    try_view(texture, (pw_texture_view_descriptor){.texture_type = PW_TEXTURE_TYPE_3D});
+    expect(API_RULE_VIEW_TYPE, "type3D");
+    uint8_t bytes[64];
+    assert_false(pw_texture_get_bytes(texture, (pw_texture_region){.origin = {3}, .size = {2}},
+                                      bytes, (pw_texel_layout){0}, &error));
+    expect(API_RULE_TEXTURE_RANGE, "'albedo'");
+    assert_false(pw_texture_get_bytes(texture, (pw_texture_region){0}, bytes, (pw_texel_layout){12},
+                                      &error));
+    expect(API_RULE_TEXEL_LAYOUT, "bytesPerRow is 12");
+
+    assert_null(pw_sampler_create(device, &(pw_sampler_descriptor){.max_anisotropy = 17}, &error));
+    expect(API_RULE_SAMPLER_RANGE, "17");
+    assert_null(pw_sampler_create(
+        device,
+        &(pw_sampler_descriptor){.pixel_coordinates = true,
+                                 .s_address_mode = PW_SAMPLER_ADDRESS_MODE_REPEAT},
+        &error));
+    expect(API_RULE_SAMPLER_PIXEL_COORDINATES, "clamp");
+}
+
+TEST(functions) {
+    assert_null(pw_function_create(library, "plaice", &error));
+    expect(API_RULE_UNKNOWN_FUNCTION, "has place, ");
+    pw_constant_value value = {"taps", .scalar = PW_SCALAR_TYPE_FLOAT, .value = &(float){1}};
+    assert_null(pw_function_create_specialized(
+        library, &(pw_function_descriptor){"empty", &value, 1}, &error));
+    expect(API_RULE_CONSTANT_TYPE, "'taps' is int, and was given float.");
+    pw_function *open = keep(pw_function_create_specialized(
+        library, &(pw_function_descriptor){"empty", .leaves_constants_open = true}, &error));
+    assert_true(pw_function_check_codegen(open, device, &error));
+    assert_null(pw_compute_pipeline_create(
+        device, &(pw_compute_pipeline_descriptor){.compute_function = open}, &error));
+    expect(API_RULE_CONSTANTS_OPEN, "'empty'");
+    assert_null(kernel("white"));
+    expect(API_RULE_FUNCTION_STAGE, "is a fragment function");
+    assert_null(kernel("staged"));
+    expect(API_RULE_KERNEL_STAGE_IN, "'staged'");
+}
+
+static pw_render_pipeline_descriptor describe(const char *vertex, const char *fragment) {
+    return (pw_render_pipeline_descriptor){
+        .vertex_function = function(vertex),
+        .fragment_function = function(fragment),
+        .vertex_descriptor = {{{PW_VERTEX_FORMAT_FLOAT4, 0, 5}, {PW_VERTEX_FORMAT_CHAR4, 16, 5}},
+                              {[5] = {20}}},
+        .color_attachments = {{PW_PIXEL_FORMAT_RGBA8_UNORM}},
+    };
+}
+
+static void try_pipeline(pw_render_pipeline_descriptor descriptor) {
+    assert_null(pw_render_pipeline_create(device, &descriptor, &error));
+}
+
+TEST(stage_interfaces) {
+    try_pipeline(describe("nothing", "white"));
+    expect(API_RULE_RASTERIZATION, "no position");
+    try_pipeline(describe("place", "other_name"));
+    expect(API_RULE_VARYING_MISSING, "'normal'");
+    try_pipeline(describe("place", "other_type"));
+    expect(API_RULE_VARYING_TYPE, "'uv' is a float2");
+    try_pipeline(describe("place", "integers"));
+    expect(API_RULE_COLOR_TYPE, "uint4");
+    try_pipeline(describe("place", "with_depth"));
+    expect(API_RULE_ATTACHMENT_MISSING, "depth attachment");
+    try_pipeline(describe("layered", "white"));
+    expect(API_RULE_PRIMITIVE_TOPOLOGY, "render_target_array_index");
+}
+
+TEST(pipeline_state) {
+    pw_render_pipeline_descriptor descriptor = describe("fetch", "white");
+    pw_vertex_attribute *bones = &descriptor.vertex_descriptor.attributes[1];
+    bones->format = PW_VERTEX_FORMAT_INVALID;
+    try_pipeline(descriptor);
+    expect(API_RULE_ATTRIBUTE_MISSING, "'bones'");
+    bones->format = PW_VERTEX_FORMAT_UCHAR4;
+    try_pipeline(descriptor);
+    expect(API_RULE_ATTRIBUTE_FORMAT, "uchar4");
+    bones->format = PW_VERTEX_FORMAT_INT4;
+    try_pipeline(descriptor);
+    expect(API_RULE_VERTEX_LAYOUT, "is 20");
+
+    descriptor = describe("place", "white");
+    descriptor.color_attachments[0].pixel_format = PW_PIXEL_FORMAT_DEPTH32_FLOAT;
+    try_pipeline(descriptor);
+    expect(API_RULE_ATTACHMENT_FORMAT, "color attachment 0");
+    descriptor.color_attachments[0] =
+        (pw_pipeline_color_attachment){PW_PIXEL_FORMAT_R8_UINT, .is_blending_enabled = true};
+    try_pipeline(descriptor);
+    expect(API_RULE_BLEND_INTEGER, "r8Uint");
+    descriptor.color_attachments[0].source_rgb_blend_factor = PW_BLEND_FACTOR_SOURCE1_ALPHA;
+    try_pipeline(descriptor);
+    expect(API_RULE_BLEND_SOURCE, "source1Alpha");
+}
+
+static pw_texture *target(uint32_t sample_count, pw_storage_mode storage_mode) {
+    return make_texture((pw_texture_descriptor){
+        .texture_type = sample_count > 1 ? PW_TEXTURE_TYPE_2D_MULTISAMPLE : PW_TEXTURE_TYPE_2D,
+        .width = 8,
+        .height = 8,
+        .sample_count = sample_count,
+        .storage_mode = storage_mode});
+}
+
+static void try_pass(pw_attachment first, pw_attachment second) {
+    assert_null(pw_render_encoder_begin(
+        commands, &(pw_render_pass_descriptor){.color_attachments = {first, second}}));
+}
+
+TEST(passes) {
+    const pw_attachment none = {0};
+    const pw_attachment plain = {target(1, PW_STORAGE_MODE_SHARED)};
+    try_pass(none, none);
+    expect_at_commit(API_RULE_PASS_SIZE, "no attachment");
+    try_pass(plain, plain);
+    expect_at_commit(API_RULE_ATTACHMENT_REPEATED, "color attachment 1");
+    try_pass(plain, (pw_attachment){target(4, PW_STORAGE_MODE_PRIVATE)});
+    expect_at_commit(API_RULE_PASS_SAMPLE_COUNT, "has 4");
+    try_pass((pw_attachment){target(1, PW_STORAGE_MODE_MEMORYLESS)}, none);
+    expect_at_commit(API_RULE_MEMORYLESS_ACTION, "stored");
+    try_pass((pw_attachment){target(4, PW_STORAGE_MODE_PRIVATE),
+                             .store_action = PW_STORE_ACTION_MULTISAMPLE_RESOLVE},
+             none);
+    expect_at_commit(API_RULE_RESOLVE, "no resolve texture");
+}
+
+static pw_render_encoder *begin_pass(const pw_render_pipeline_descriptor *pipeline) {
+    pw_render_pass_descriptor pass = {.color_attachments = {{target(1, PW_STORAGE_MODE_SHARED)}}};
+    pw_render_encoder *encoder = pw_render_encoder_begin(commands, &pass);
+    if (pipeline) {
+        pw_render_encoder_set_pipeline(encoder,
+                                       keep(pw_render_pipeline_create(device, pipeline, &error)));
+    }
+    return encoder;
+}
+
+static const pw_draw triangle = {.vertex_count = 3};
+
+TEST(render_state) {
+    pw_render_encoder_draw(begin_pass(NULL), &triangle);
+    expect_at_commit(API_RULE_NO_PIPELINE, "draw");
+    pw_render_encoder_set_viewport(begin_pass(NULL), (pw_viewport){.width = NAN});
+    expect_at_commit(API_RULE_VIEWPORT, "nan");
+    pw_render_encoder_set_scissor_rect(begin_pass(NULL), (pw_scissor_rect){4, 0, 5, 8});
+    expect_at_commit(API_RULE_SCISSOR, "8x8");
+
+    pw_render_pipeline_descriptor pipeline = describe("place", "white");
+    pw_render_encoder_draw(begin_pass(&pipeline),
+                           &(pw_draw){.index_buffer = make_buffer(4, NULL), .index_count = 3});
+    expect_at_commit(API_RULE_BUFFER_RANGE, "needs 6 bytes");
+    pipeline.raster_sample_count = 4;
+    begin_pass(&pipeline);
+    expect_at_commit(API_RULE_PIPELINE_SAMPLE_COUNT, "is 4 in pipeline 'place', and 1");
+    pipeline.color_attachments[0].pixel_format = PW_PIXEL_FORMAT_BGRA8_UNORM;
+    begin_pass(&pipeline);
+    expect_at_commit(API_RULE_PIPELINE_FORMAT,
+                     "color attachment 0 is bgra8Unorm in pipeline 'place', and rgba8Unorm");
+}
+
+TEST(arguments) {
+    static const char bytes[PW_MAX_INLINE_BYTES + 1];
+    pw_render_encoder_set_vertex_bytes(begin_pass(NULL), bytes, sizeof bytes, 0);
+    expect_at_commit(API_RULE_INLINE_BYTES, "4096");
+    pw_render_encoder_set_fragment_sampler(begin_pass(NULL), NULL, 16);
+    expect_at_commit(API_RULE_BINDING_INDEX, "sampler index 16");
+
+    pw_render_pipeline_descriptor pipeline = describe("place", "tinted");
+    pw_render_encoder *encoder = begin_pass(&pipeline);
+    pw_render_encoder_set_vertex_bytes(encoder, bytes, 24, 2);
+    pw_render_encoder_draw(encoder, &triangle);
+    expect_at_commit(API_RULE_UNBOUND_ARGUMENT,
+                     "'parameters' of fragment function 'tinted', at [[buffer(2)]]");
+    encoder = begin_pass(&pipeline);
+    pw_render_encoder_set_fragment_bytes(encoder, bytes, 20, 2);
+    pw_render_encoder_draw(encoder, &triangle);
+    expect_at_commit(API_RULE_BUFFER_TOO_SHORT, "needs 24 bytes, and has 20");
+    encoder = begin_pass(&pipeline);
+    pw_render_encoder_set_fragment_buffer(encoder, make_buffer(64, NULL), 4, 2);
+    pw_render_encoder_draw(encoder, &triangle);
+    expect_at_commit(API_RULE_OFFSET_ALIGNMENT, "multiple of 8");
+
+    pipeline = describe("fetch", "white");
+    pw_render_encoder_draw(begin_pass(&pipeline), &triangle);
+    expect_at_commit(API_RULE_UNBOUND_ARGUMENT, "vertex buffer 5");
+    pipeline = describe("place", "textured");
+    encoder = begin_pass(&pipeline);
+    pw_render_encoder_set_fragment_texture(
+        encoder, make_texture((pw_texture_descriptor){.pixel_format = PW_PIXEL_FORMAT_R8_UINT}), 1);
+    pw_render_encoder_draw(encoder, &triangle);
+    expect_at_commit(API_RULE_TEXTURE_ARGUMENT, "r8Uint");
+}
+
+static pw_compute_encoder *begin_kernel(const char *name) {
+    pw_compute_encoder *encoder = pw_compute_encoder_begin(commands, NULL);
+    pw_compute_encoder_set_pipeline(encoder, keep(kernel(name)));
+    return encoder;
+}
+
+TEST(dispatches) {
+    pw_compute_encoder_dispatch_threads(begin_kernel("empty"), (pw_size){1}, (pw_size){32, 33});
+    expect_at_commit(API_RULE_THREADGROUP_SIZE, "1024");
+    pw_compute_encoder_dispatch_threadgroups(begin_kernel("empty"), (pw_size){1, 1U << 31},
+                                             (pw_size){1, 2});
+    expect_at_commit(API_RULE_GRID_SIZE, "along y");
+    pw_compute_encoder_set_threadgroup_memory_length(begin_kernel("empty"), 20, 0);
+    expect_at_commit(API_RULE_THREADGROUP_MEMORY_LENGTH, "multiple of 16");
+    pw_compute_encoder *encoder = begin_kernel("shared");
+    pw_compute_encoder_set_buffer(encoder, make_buffer(8, NULL), 0, 0);
+    pw_compute_encoder_set_threadgroup_memory_length(encoder, 16400, 0);
+    pw_compute_encoder_dispatch_threads(encoder, (pw_size){2}, (pw_size){2});
+    expect_at_commit(API_RULE_THREADGROUP_MEMORY, "32768");
+}
+
+TEST(blits) {
+    pw_buffer *buffer = make_buffer(64, NULL);
+    pw_texture *color = make_texture((pw_texture_descriptor){0});
+    pw_texture *both = make_texture(
+        (pw_texture_descriptor){.pixel_format = PW_PIXEL_FORMAT_DEPTH32_FLOAT_STENCIL8});
+    pw_blit_encoder_copy_buffer(pw_blit_encoder_begin(commands, NULL), buffer, 0, buffer, 15, 16);
+    expect_at_commit(API_RULE_COPY_OVERLAP, "overlaps");
+    pw_blit_encoder_copy_texture(pw_blit_encoder_begin(commands, NULL), color, both);
+    expect_at_commit(API_RULE_COPY_MISMATCH, "depth32Float_stencil8");
+    pw_blit_encoder_copy_texture_to_buffer(pw_blit_encoder_begin(commands, NULL),
+                                           &(pw_buffer_texture_copy){buffer, .texture = both});
+    expect_at_commit(API_RULE_BLIT_OPTION, "none");
+    pw_blit_encoder_generate_mipmaps(pw_blit_encoder_begin(commands, NULL), color);
+    expect_at_commit(API_RULE_MIPMAP_GENERATION, "of 1");
+}
+
+static void wait_for_other(pw_command_buffer *finished, void *other) {
+    (void)finished;
+    pw_command_buffer_commit(other, NULL);
+    pw_command_buffer_wait_until_completed(other, &error);
+}
+
+TEST(command_buffers) {
+    assert_false(pw_command_buffer_wait_until_completed(commands, &error));
+    expect(API_RULE_NOT_COMMITTED, "waited");
+    pw_blit_encoder_begin(commands, NULL);
+    expect_at_commit(API_RULE_ENCODER_OPEN, "pass 0");
+    pw_blit_encoder *ended = pw_blit_encoder_begin(commands, NULL);
+    pw_blit_encoder_end_encoding(ended);
+    pw_blit_encoder_fill_buffer(ended, make_buffer(4, NULL), 0, 4, 0);
+    expect_at_commit(API_RULE_ENCODER_ENDED, "ended");
+
+    pw_command_buffer_add_completed_handler(commands, wait_for_other, make_commands());
+    assert_true(pw_command_buffer_commit(commands, NULL) &&
+                pw_command_buffer_wait_until_completed(commands, NULL));
+    expect(API_RULE_WAIT_IN_HANDLER, "own queue");
+    assert_false(pw_command_buffer_commit(commands, &error));
+    expect(API_RULE_ALREADY_COMMITTED, "twice");
+    assert_null(pw_blit_encoder_begin(commands, NULL));
+    assert_false(pw_command_buffer_check(commands, &error));
+    expect(API_RULE_ALREADY_COMMITTED, "after its commit");
+}
+
+static void commit_endless_wait(double timeout_seconds) {
+    device = keep(pw_device_create(
+        &(pw_device_descriptor){.thread_count = 1, .timeout_seconds = timeout_seconds}, &error));
+    queue = keep(pw_command_queue_create(device, &error));
+    commands = make_commands();
+    pw_command_buffer_encode_wait_for_event(commands, keep(pw_event_create(device, &error)), 1);
+    assert_true(pw_command_buffer_commit(commands, &error));
+}
+
+TEST(stopping) {
+    commit_endless_wait(0.01);
+    assert_false(pw_command_buffer_wait_until_completed(commands, &error));
+    expect(API_RULE_TIMEOUT, "a wait for an event");
+    commit_endless_wait(0);
+    pw_device_cancel(device);
+    assert_false(pw_command_buffer_wait_until_completed(commands, &error));
+    expect(API_RULE_CANCELLED, "cancelled");
+}
+
+TEST(every_rule_was_broken) {
+    for (enum api_rule rule = 0; rule < API_RULE_COUNT; rule++) {
+        if (!is_covered[rule]) {
+            fail_msg("no test breaks %s", api_rule_name(rule));
+        }
+    }
+}
+
+#define RULE_TEST(name) cmocka_unit_test_setup_teardown(name, set_up_with_library, tear_down)
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        RULE_TEST(devices_and_buffers),
+        RULE_TEST(textures_and_samplers),
+        RULE_TEST(functions),
+        RULE_TEST(stage_interfaces),
+        RULE_TEST(pipeline_state),
+        RULE_TEST(passes),
+        RULE_TEST(render_state),
+        RULE_TEST(arguments),
+        RULE_TEST(dispatches),
+        RULE_TEST(blits),
+        RULE_TEST(command_buffers),
+        RULE_TEST(stopping),
+        cmocka_unit_test(every_rule_was_broken),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
