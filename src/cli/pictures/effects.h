@@ -1,0 +1,49 @@
+// The options that choose the post chain's effects, for `render`, `view` and `post`.
+#pragma once
+
+#include "cli/cli.h"
+#include <pewter/post.h>
+
+// In the order of the words of --aa.
+enum anti_aliasing {
+    AA_NONE,
+    AA_FXAA,
+    AA_TAA,
+    AA_MSAA,
+};
+
+enum {
+    CURVE_NOT_GIVEN = -1
+};
+
+struct effect_settings {
+    const char *exposure;
+    int curve;
+    float bloom;
+    const char *lut;
+    float temperature, tint, contrast, saturation;
+    float blur;
+    // Each command has its own options for these.
+    int anti_aliasing;
+    bool no_ssao;
+    float shutter;
+};
+extern const struct cli_option effect_options[];
+
+// The settings, as the chain takes them.
+struct effects {
+    struct effect_settings settings;
+    bool exposes_automatically;
+    pw_color_table *table;
+    pw_tone_map_parameters tone_map;
+    pw_bloom_parameters bloom;
+    pw_motion_blur_parameters motion_blur;
+    pw_gaussian_blur_parameters blur;
+};
+
+// Returns an exit status. `effects` needs releasing either way.
+int effects_open(struct effects *effects, const struct effect_settings *settings);
+void effects_release(struct effects *effects);
+
+// From `effects->settings` as they now are. The result points into `effects`.
+pw_post_effects effects_choose(struct effects *effects);

@@ -1,0 +1,251 @@
+// Makes a pipeline around a user's function, and binds its arguments from reflection.
+#include "cli/pictures/filter.h"
+
+#include "base/error.h"
+#include "base/text.h"
+#include "cli/pictures/members.h"
+#include <string.h>
+
+#define AT(member) offsetof(struct filter_settings, member)
+
+const struct cli_option filter_options[] = {
+    {"--function", "NAME", CLI_STRING, AT(function),
+     "The shader's fragment function or kernel (default: its only one)"},
+    {"--set", "MEMBER=VALUE", CLI_LIST, AT(assignments),
+     "Give a member of the shader's buffers a value, such as tint=1,0.5,0"},
+    {0},
+};
+
+static bool can_filter(const pw_function_reflection *function) {
+    return function->function_type == PW_FUNCTION_TYPE_FRAGMENT ||
+           function->function_type == PW_FUNCTION_TYPE_KERNEL;
+}
+
+static const char *find_only_function(pw_library *library, const char *path, pw_error *error) {
+    struct text names = {.arena = cli_arena()};
+    size_t count = 0;
+    for (size_t index = 0; index < pw_library_function_count(library); index++) {
+        const pw_function_reflection *function =
+            pw_library_reflect_function(library, pw_library_function_name(library, index), error);
+        if (!function) {
+            return NULL;
+        }
+        if (can_filter(function)) {
+            text_format(&names, "%s%s", count++ ? ", " : "", function->name);
+        }
+    }
+    if (count != 1) {
+        error_set(error, PW_STATUS_INVALID, "filter-function",
+                  count ? "%s has several functions; choose one with --function: %s"
+                        : "%s has no fragment function or kernel%s",
+                  path, text_string(&names));
+        return NULL;
+    }
+    return text_string(&names);
+}
+
+// A triangle over the screen, whose outputs match what the fragment function takes.
+static const char *write_vertex_function(const pw_function_reflection *fragment, pw_error *error) {
+    struct text members = {.arena = cli_arena()};
+    struct text values = {.arena = cli_arena()};
+    for (uint32_t index = 0; index < fragment->input_count; index++) {
+        const pw_stage_variable *input = fragment->inputs[index];
+        if (strcmp(input->attribute, "user") != 0) {
+            continue;
+        }
+        if (input->type->kind != PW_TYPE_KIND_VECTOR || input->type->length != 2 ||
+            input->type->scalar < PW_SCALAR_TYPE_HALF) {
+            error_set(error, PW_STATUS_INVALID, "filter-input",
+                      "%s takes the %s '%s' from a vertex function, but here only float2 and half2 "
+                      "texture coordinates can be given",
+                      fragment->name, input->type->name, input->name);
+            return NULL;
+        }
+        const char *scalar = pw_scalar_type_name(input->type->scalar);
+        text_format(&members, "%s2 input%u [[user(%s)]]; ", scalar, index, input->user_name);
+        text_format(&values, ", %s2(uv)", scalar);
+    }
+    return arena_format(cli_arena(),
+                        "struct Corner { float4 position [[position]]; %s};\n"
+                        "vertex Corner cover_screen(uint index [[vertex_id]]) {\n"
+                        "    float2 uv = float2(index == 1 ? 2.0 : 0.0, index == 2 ? 2.0 : 0.0);\n"
+                        "    return {float4(2.0 * uv.x - 1.0, 1.0 - 2.0 * uv.y, 0.0, 1.0)%s};\n"
+                        "}\n",
+                        text_string(&members), text_string(&values));
+}
+
+static bool create_render_pipeline(struct filter *filter, pw_error *error) {
+    const char *source = write_vertex_function(pw_function_get_reflection(filter->function), error);
+    pw_library *library = source ? pw_library_create_with_source(source, error) : NULL;
+    pw_render_pipeline_descriptor descriptor = {
+        "filter", library ? pw_function_create(library, "cover_screen", error) : NULL,
+        filter->function, .color_attachments = {{PW_PIXEL_FORMAT_RGBA32_FLOAT}}};
+    filter->render_pipeline = descriptor.vertex_function
+                                  ? pw_render_pipeline_create(filter->device, &descriptor, error)
+                                  : NULL;
+    pw_release(descriptor.vertex_function);
+    pw_release(library);
+    return filter->render_pipeline != NULL;
+}
+
+static bool is_result(const pw_binding *binding) {
+    return binding->binding_type == PW_BINDING_TYPE_TEXTURE &&
+           binding->access != PW_BINDING_ACCESS_READ_ONLY;
+}
+
+static bool create_compute_pipeline(struct filter *filter, pw_error *error) {
+    const pw_function_reflection *function = pw_function_get_reflection(filter->function);
+    uint32_t result_count = 0;
+    for (uint32_t index = 0; index < function->binding_count; index++) {
+        result_count += is_result(function->bindings[index]);
+    }
+    if (result_count != 1) {
+        return error_set(error, PW_STATUS_INVALID, "filter-result",
+                         "%s writes %u textures, but a filter writes exactly one", function->name,
+                         result_count);
+    }
+    filter->compute_pipeline = pw_compute_pipeline_create(
+        filter->device, &(pw_compute_pipeline_descriptor){"filter", filter->function}, error);
+    return filter->compute_pipeline != NULL;
+}
+
+static bool create_pipeline(struct filter *filter, pw_library *library, const char *path,
+                            pw_error *error) {
+    const char *name = filter->settings->function ? filter->settings->function
+                                                  : find_only_function(library, path, error);
+    filter->function = name ? pw_function_create(library, name, error) : NULL;
+    if (!filter->function) {
+        return false;
+    }
+    const pw_function_reflection *function = pw_function_get_reflection(filter->function);
+    if (!can_filter(function)) {
+        return error_set(error, PW_STATUS_INVALID, "filter-function",
+                         "%s is neither a fragment function nor a kernel", name);
+    }
+    filter->sampler = pw_sampler_create(
+        filter->device,
+        &(pw_sampler_descriptor){"filter", PW_SAMPLER_FILTER_LINEAR, PW_SAMPLER_FILTER_LINEAR},
+        error);
+    return filter->sampler && members_check(function, &filter->settings->assignments, error) &&
+           (function->function_type == PW_FUNCTION_TYPE_KERNEL
+                ? create_compute_pipeline(filter, error)
+                : create_render_pipeline(filter, error));
+}
+
+int filter_open(struct filter *filter, pw_device *device, const char *library_path,
+                const struct filter_settings *settings,
+                const struct cli_compile_settings *compile) {
+    *filter = (struct filter){settings, device};
+    pw_library *library = NULL;
+    int status = cli_load_library(compile, &(struct cli_list){&library_path, 1}, &library);
+    pw_error error;
+    if (status == CLI_EXIT_SUCCESS && !create_pipeline(filter, library, library_path, &error)) {
+        status = cli_fail(&error);
+    }
+    pw_release(library);
+    return status;
+}
+
+void filter_release(struct filter *filter) {
+    pw_release(filter->function);
+    pw_release(filter->render_pipeline);
+    pw_release(filter->compute_pipeline);
+    pw_release(filter->sampler);
+    pw_release(filter->result);
+    *filter = (struct filter){0};
+}
+
+// One of the two is NULL, which every encoder function ignores.
+struct encoders {
+    pw_render_encoder *render;
+    pw_compute_encoder *compute;
+};
+
+static bool bind_buffer(const struct filter *filter, struct encoders encoders,
+                        const pw_binding *binding, const struct member_values *values,
+                        pw_error *error) {
+    pw_buffer *buffer = pw_buffer_create(
+        filter->device, &(pw_buffer_descriptor){binding->name, MAXIMUM(binding->type->size, 1)},
+        error);
+    if (buffer) {
+        members_fill(binding, values, pw_buffer_contents(buffer));
+        pw_render_encoder_set_fragment_buffer(encoders.render, buffer, 0, binding->index);
+        pw_compute_encoder_set_buffer(encoders.compute, buffer, 0, binding->index);
+    }
+    pw_release(buffer);
+    return buffer != NULL;
+}
+
+static bool bind_arguments(const struct filter *filter, struct encoders encoders,
+                           pw_texture *source, const struct member_values *values,
+                           pw_error *error) {
+    const pw_function_reflection *function = pw_function_get_reflection(filter->function);
+    for (uint32_t index = 0; index < function->binding_count; index++) {
+        const pw_binding *binding = function->bindings[index];
+        if (binding->binding_type == PW_BINDING_TYPE_TEXTURE) {
+            pw_render_encoder_set_fragment_texture(encoders.render, source, binding->index);
+            pw_compute_encoder_set_texture(
+                encoders.compute, is_result(binding) ? filter->result : source, binding->index);
+        } else if (binding->binding_type == PW_BINDING_TYPE_SAMPLER) {
+            pw_render_encoder_set_fragment_sampler(encoders.render, filter->sampler,
+                                                   binding->index);
+            pw_compute_encoder_set_sampler(encoders.compute, filter->sampler, binding->index);
+        } else if (binding->binding_type == PW_BINDING_TYPE_BUFFER &&
+                   !bind_buffer(filter, encoders, binding, values, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+// A function that reads its own attachment, or its result, finds the source there.
+static bool prepare_result(struct filter *filter, pw_command_buffer *commands, pw_texture *source,
+                           const uint32_t size[2], pw_error *error) {
+    const pw_texture_descriptor *has =
+        filter->result ? pw_texture_get_descriptor(filter->result) : NULL;
+    if (!has || has->width != size[0] || has->height != size[1]) {
+        pw_release(filter->result);
+        pw_texture_descriptor descriptor = {"filtered",
+                                            PW_TEXTURE_TYPE_2D,
+                                            PW_PIXEL_FORMAT_RGBA32_FLOAT,
+                                            size[0],
+                                            size[1],
+                                            .usage = PW_TEXTURE_USAGE_UNKNOWN};
+        filter->result = pw_texture_create(filter->device, &descriptor, error);
+    }
+    if (filter->result && source) {
+        pw_blit_encoder *encoder = pw_blit_encoder_begin(commands, "copy source");
+        pw_blit_encoder_copy_texture(encoder, source, filter->result);
+        pw_blit_encoder_end_encoding(encoder);
+    }
+    return filter->result != NULL;
+}
+
+bool filter_encode(struct filter *filter, pw_command_buffer *commands, pw_texture *source,
+                   const uint32_t size[2], float time, pw_error *error) {
+    if (!prepare_result(filter, commands, source, size, error)) {
+        return false;
+    }
+    struct encoders encoders = {0};
+    uint32_t group_height = 1;
+    if (filter->render_pipeline) {
+        pw_attachment target = {filter->result,
+                                .load_action = source ? PW_LOAD_ACTION_LOAD : PW_LOAD_ACTION_CLEAR};
+        encoders.render =
+            pw_render_encoder_begin(commands, &(pw_render_pass_descriptor){"filter", {target}});
+    } else {
+        encoders.compute = pw_compute_encoder_begin(commands, "filter");
+        group_height = CLAMP(pw_compute_pipeline_max_threads(filter->compute_pipeline) / 16, 1, 16);
+    }
+    pw_render_encoder_set_pipeline(encoders.render, filter->render_pipeline);
+    pw_compute_encoder_set_pipeline(encoders.compute, filter->compute_pipeline);
+    bool succeeded = bind_arguments(
+        filter, encoders, source,
+        &(struct member_values){&filter->settings->assignments, time, {size[0], size[1]}}, error);
+    pw_render_encoder_draw(encoders.render, &(pw_draw){.vertex_count = 3});
+    pw_compute_encoder_dispatch_threads(encoders.compute, (pw_size){size[0], size[1]},
+                                        (pw_size){16, group_height});
+    pw_render_encoder_end_encoding(encoders.render);
+    pw_compute_encoder_end_encoding(encoders.compute);
+    return succeeded && pw_command_buffer_check(commands, error);
+}

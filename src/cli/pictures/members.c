@@ -1,0 +1,196 @@
+// Walks a shader's structs down to their numbers, and matches each with a MEMBER=VALUE word.
+#include "cli/pictures/members.h"
+
+#include "base/error.h"
+#include "base/numbers.h"
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <strings.h>
+
+struct walk {
+    const struct member_values *values;
+    uint8_t *bytes; // NULL when only checking.
+    char path[256]; // Such as "uniforms.lights[1].color".
+    bool *is_used;  // For each assignment.
+    char unset[512];
+    pw_error *error;
+    bool failed;
+};
+
+static void store_scalar(uint8_t *bytes, pw_scalar_type scalar, double value) {
+    uint64_t bits = scalar == PW_SCALAR_TYPE_FLOAT    ? float_to_bits((float)value)
+                    : scalar == PW_SCALAR_TYPE_HALF   ? half_from_float((float)value)
+                    : scalar == PW_SCALAR_TYPE_BFLOAT ? bfloat_from_float((float)value)
+                    : scalar == PW_SCALAR_TYPE_BOOL   ? value != 0
+                                                      : (uint64_t)llrint(value);
+    memcpy(bytes, &bits, pw_scalar_type_size(scalar));
+}
+
+static bool has_elements(const pw_type *type) {
+    return type->kind == PW_TYPE_KIND_VECTOR || type->kind == PW_TYPE_KIND_MATRIX ||
+           type->kind == PW_TYPE_KIND_ARRAY;
+}
+
+static const pw_type *scalar_of(const pw_type *type) {
+    return has_elements(type) ? scalar_of(type->element) : type;
+}
+
+static uint64_t scalar_count(const pw_type *type) {
+    return has_elements(type) ? type->length * scalar_count(type->element) : 1;
+}
+
+static uint64_t scalar_offset(const pw_type *type, uint64_t index) {
+    if (!has_elements(type)) {
+        return 0;
+    }
+    uint64_t each = scalar_count(type->element);
+    return index / each * type->stride + scalar_offset(type->element, index % each);
+}
+
+static bool is_word(const char *text, size_t length, const char *word) {
+    return strlen(word) == length && strncmp(text, word, length) == 0;
+}
+
+static bool parse_value(const char *text, size_t length, const pw_type *type, double *value) {
+    for (uint32_t index = 0; index < type->enumerator_count; index++) {
+        if (is_word(text, length, type->enumerators[index]->name)) {
+            *value = (double)type->enumerators[index]->value;
+            return true;
+        }
+    }
+    if (is_word(text, length, "true") || is_word(text, length, "false")) {
+        *value = text[0] == 't';
+        return true;
+    }
+    char *end;
+    *value = strtod(text, &end);
+    return length > 0 && end == text + length &&
+           (type->scalar >= PW_SCALAR_TYPE_HALF || *value == floor(*value));
+}
+
+// Values are apart by commas or spaces, in brackets or not. A single one fills a whole vector.
+static void assign(struct walk *walk, const pw_type *type, uint64_t offset, const char *word) {
+    static const char separators[] = ", []()";
+    uint64_t needed = scalar_count(type);
+    uint64_t count = 0;
+    double value = 0;
+    const char *text = strchr(word, '=') + 1;
+    bool is_valid = true;
+    for (text += strspn(text, separators); *text && is_valid; text += strspn(text, separators)) {
+        size_t length = strcspn(text, separators);
+        is_valid = count < needed && parse_value(text, length, scalar_of(type), &value);
+        if (is_valid && walk->bytes) {
+            store_scalar(walk->bytes + offset + scalar_offset(type, count), scalar_of(type)->scalar,
+                         value);
+        }
+        count++;
+        text += length;
+    }
+    bool spreads = count == 1 && type->kind == PW_TYPE_KIND_VECTOR;
+    for (uint64_t index = 1; spreads && walk->bytes && index < needed; index++) {
+        store_scalar(walk->bytes + offset + scalar_offset(type, index), type->scalar, value);
+    }
+    if (!is_valid || (count != needed && !spreads)) {
+        walk->failed =
+            !error_set(walk->error, PW_STATUS_INVALID, "set-value",
+                       "--set %s: %s is a %s, which takes %llu value%s of its type", word,
+                       walk->path, type->name, (unsigned long long)needed, needed == 1 ? "" : "s");
+    }
+}
+
+// A word may give the whole path, or any end of it.
+static bool names(const char *word, const char *path) {
+    size_t length = strcspn(word, "=");
+    if (word[length] != '=' || length > strlen(path)) {
+        return false;
+    }
+    const char *end = path + strlen(path) - length;
+    return strncmp(end, word, length) == 0 && (end == path || end[-1] == '.');
+}
+
+static bool fill_automatically(struct walk *walk, const pw_type *type, uint64_t offset) {
+    const char *name = strrchr(walk->path, '.') ? strrchr(walk->path, '.') + 1 : walk->path;
+    bool is_time = strcasecmp(name, "time") == 0 && scalar_count(type) == 1;
+    bool is_resolution = strcasecmp(name, "resolution") == 0 && scalar_count(type) == 2;
+    for (uint64_t index = 0;
+         walk->bytes && (is_time || is_resolution) && index < scalar_count(type); index++) {
+        store_scalar(walk->bytes + offset + scalar_offset(type, index), scalar_of(type)->scalar,
+                     is_time ? walk->values->time : walk->values->resolution[index]);
+    }
+    return is_time || is_resolution;
+}
+
+static void visit_numbers(struct walk *walk, const pw_type *type, uint64_t offset) {
+    const struct cli_list *assignments = walk->values->assignments;
+    bool is_set = fill_automatically(walk, type, offset);
+    for (size_t index = 0; index < assignments->count; index++) {
+        if (names(assignments->items[index], walk->path)) {
+            assign(walk, type, offset, assignments->items[index]);
+            is_set = true;
+            if (walk->is_used) {
+                walk->is_used[index] = true;
+            }
+        }
+    }
+    if (!is_set) {
+        size_t length = strlen(walk->unset);
+        snprintf(walk->unset + length, sizeof walk->unset - length, "%s%s", length ? ", " : "",
+                 walk->path);
+    }
+}
+
+static void visit(struct walk *walk, const pw_type *type, uint64_t offset) {
+    size_t length = strlen(walk->path);
+    pw_type_kind innermost = scalar_of(type)->kind;
+    if (innermost == PW_TYPE_KIND_SCALAR || innermost == PW_TYPE_KIND_ENUM) {
+        visit_numbers(walk, type, offset);
+    } else if (type->kind == PW_TYPE_KIND_ARRAY) {
+        for (uint64_t index = 0; index < type->length; index++) {
+            snprintf(walk->path + length, sizeof walk->path - length, "[%llu]",
+                     (unsigned long long)index);
+            visit(walk, type->element, offset + index * type->stride);
+        }
+    }
+    for (uint32_t index = 0; index < type->member_count; index++) {
+        const pw_struct_member *member = type->members[index];
+        if (member->bit_width == 0) {
+            snprintf(walk->path + length, sizeof walk->path - length, ".%s", member->name);
+            visit(walk, member->type, offset + member->offset);
+        }
+    }
+}
+
+static void visit_binding(struct walk *walk, const pw_binding *binding) {
+    snprintf(walk->path, sizeof walk->path, "%s", binding->name);
+    visit(walk, binding->type, 0);
+}
+
+bool members_check(const pw_function_reflection *function, const struct cli_list *assignments,
+                   pw_error *error) {
+    struct walk walk = {&(struct member_values){assignments},
+                        .is_used = ARENA_ARRAY(cli_arena(), bool, assignments->count + 1),
+                        .error = error};
+    for (uint32_t index = 0; index < function->binding_count; index++) {
+        if (function->bindings[index]->binding_type == PW_BINDING_TYPE_BUFFER) {
+            visit_binding(&walk, function->bindings[index]);
+        }
+    }
+    for (size_t index = 0; index < assignments->count; index++) {
+        if (!walk.is_used[index]) {
+            return error_set(error, PW_STATUS_INVALID, "set-member",
+                             "--set %s is not MEMBER=VALUE for a member of the buffers of %s%s%s",
+                             assignments->items[index], function->name,
+                             walk.unset[0] ? "; still to set: " : "", walk.unset);
+        }
+    }
+    if (walk.unset[0] && !walk.failed) {
+        cli_warn("no --set gives these a value, so they are zero: %s", walk.unset);
+    }
+    return !walk.failed;
+}
+
+void members_fill(const pw_binding *binding, const struct member_values *values, uint8_t *bytes) {
+    struct walk walk = {values, bytes};
+    visit_binding(&walk, binding);
+}

@@ -1,0 +1,186 @@
+// Loads what `render` and `view` draw, and encodes its frames.
+#include "cli/pictures/subject.h"
+
+#include "base/error.h"
+#include "base/text.h"
+#include "image/file.h"
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define AT(member) offsetof(struct subject_settings, member)
+
+enum {
+    TAA_SETTLING_FRAMES = 8
+};
+
+const struct cli_option subject_options[] = {
+    {"--size", "WxH", CLI_SIZE, AT(size), "The picture's size (default: 1280x720)"},
+    {"--env", "FILE", CLI_STRING, AT(environment),
+     "Light the model with an equirectangular panorama"},
+    {"--animation", "NAME|INDEX", CLI_STRING, AT(animation),
+     "Which of the model's animations to play (default: its first)"},
+    {"--time", "SECONDS", CLI_NUMBER, AT(time), "Where the animation starts", 0, 1e6},
+    {"--yaw", "DEGREES", CLI_NUMBER, AT(yaw), "Move the camera around the model, to the right",
+     -3600, 3600},
+    {"--pitch", "DEGREES", CLI_NUMBER, AT(pitch), "Move the camera upwards", -180, 180},
+    {"--zoom", "FACTOR", CLI_NUMBER, AT(zoom), "Move the camera so many times nearer", 0.001, 1000},
+    {"--fov", "DEGREES", CLI_NUMBER, AT(field_of_view), "The vertical field of view", 1, 170},
+    {"--eye", "X,Y,Z", CLI_STRING, AT(eye), "Put the camera here, in the model's own units"},
+    {"--target", "X,Y,Z", CLI_STRING, AT(target), "Aim the camera here"},
+    {"--show", "picture|overdraw|quads|depth|normals|ao|velocity", CLI_CHOICE, AT(view),
+     "Draw one of the renderer's inner buffers, with a legend"},
+    {"--transparent", NULL, CLI_FLAG, AT(is_transparent), "Leave the background out"},
+    {"--aa", "none|fxaa|taa|msaa", CLI_CHOICE, AT(effects.anti_aliasing),
+     "Anti-aliasing (default: taa)"},
+    {"--no-ssao", NULL, CLI_FLAG, AT(effects.no_ssao), "Leave ambient occlusion out"},
+    {"--motion-blur", "SHUTTER", CLI_NUMBER, AT(effects.shutter),
+     "The share of a frame that is exposed (default: 0.5); 0 is off", 0, 4},
+    {0},
+};
+
+static bool parse_point(const char *text, float point[3]) {
+    for (int axis = 0; text && axis < 3; axis++) {
+        char *end;
+        point[axis] = strtof(text, &end);
+        if (end == text || *end != (axis < 2 ? ',' : '\0') || !isfinite(point[axis])) {
+            return false;
+        }
+        text = end + 1;
+    }
+    return true;
+}
+
+static bool find_animation(const pw_model *model, const char *wanted, uint32_t *found,
+                           pw_error *error) {
+    struct text choices = {.arena = cli_arena()};
+    const char *name;
+    for (uint32_t index = 0; (name = pw_model_animation_name(model, index)); index++) {
+        if (strcmp(wanted, name) == 0 ||
+            strcmp(wanted, arena_format(cli_arena(), "%u", index)) == 0) {
+            *found = index;
+            return true;
+        }
+        text_format(&choices, "%s%u '%s'", index ? ", " : "", index, name);
+    }
+    return error_set(error, PW_STATUS_INVALID, "animation-missing",
+                     "the model has no animation '%s'; it has %s", wanted,
+                     choices.length ? text_string(&choices) : "none");
+}
+
+static bool open_model(struct subject *subject, pw_device *device, const char *path,
+                       pw_error *error) {
+    const struct subject_settings *settings = subject->settings;
+    subject->model = path ? pw_model_load(path, error) : pw_model_create_built_in(error);
+    if (!subject->model) {
+        return false;
+    }
+    for (size_t index = 0; pw_model_warning(subject->model, index); index++) {
+        cli_warn("%s: %s", path, pw_model_warning(subject->model, index));
+    }
+    pw_image panorama = {0};
+    pw_renderer_descriptor descriptor = {subject->model, settings->environment ? &panorama : NULL,
+                                         .transparent_background = settings->is_transparent};
+    if ((!settings->animation ||
+         find_animation(subject->model, settings->animation, &descriptor.animation, error)) &&
+        (!settings->environment || pw_image_load(&panorama, settings->environment, error))) {
+        subject->renderer = pw_renderer_create(device, &descriptor, error);
+    }
+    pw_image_release(&panorama);
+    subject->animation_seconds = pw_model_animation_seconds(subject->model, descriptor.animation);
+    // The plain sky is made for an exposure of 0. Any other light could be of any strength.
+    subject->effects.exposes_automatically |=
+        !settings->effects.exposure &&
+        (settings->environment || pw_model_light_count(subject->model) > 0);
+    return subject->renderer != NULL;
+}
+
+// A shader's picture is shown as it is, with only the effects that it was asked to have.
+static int open_shader(struct subject *subject, pw_device *device, const char *path) {
+    struct effect_settings *effects = &subject->effects.settings;
+    effects->curve = effects->curve == CURVE_NOT_GIVEN ? PW_TONE_CURVE_NONE : effects->curve;
+    effects->bloom = effects->bloom == BLOOM_NOT_GIVEN ? 0 : effects->bloom;
+    effects->anti_aliasing = effects->anti_aliasing == AA_FXAA ? AA_FXAA : AA_NONE;
+    effects->no_ssao = true;
+    effects->shutter = 0;
+    pw_error error;
+    subject->post = pw_post_create(device, NULL, &error);
+    return subject->post ? filter_open(&subject->filter, device, path, &subject->settings->filter,
+                                       &subject->settings->compile)
+                         : cli_fail(&error);
+}
+
+int subject_open(struct subject *subject, pw_device *device, const char *path,
+                 const struct subject_settings *settings) {
+    *subject = (struct subject){settings, .view = settings->view};
+    subject->framing = (pw_framing){.yaw = settings->yaw,
+                                    .pitch = settings->pitch,
+                                    .zoom = settings->zoom,
+                                    .field_of_view = settings->field_of_view};
+    if (!parse_point(settings->eye, subject->eye) ||
+        !parse_point(settings->target, subject->target)) {
+        return cli_usage_error("--eye and --target each take three numbers, such as 0,1.5,4");
+    }
+    int status = effects_open(&subject->effects, &settings->effects);
+    if (status != CLI_EXIT_SUCCESS) {
+        return status;
+    }
+    if (path && file_has_extension(path, ".metal")) {
+        return open_shader(subject, device, path);
+    }
+    if (settings->filter.function || settings->filter.assignments.count > 0) {
+        return cli_usage_error("--function and --set are for a .metal file, not a model");
+    }
+    if (settings->effects.bloom == BLOOM_NOT_GIVEN) {
+        subject->effects.settings.bloom = USUAL_BLOOM;
+    }
+    pw_error error;
+    return open_model(subject, device, path, &error) ? CLI_EXIT_SUCCESS : cli_fail(&error);
+}
+
+void subject_release(struct subject *subject) {
+    pw_renderer_destroy(subject->renderer);
+    pw_model_destroy(subject->model);
+    filter_release(&subject->filter);
+    pw_post_destroy(subject->post);
+    effects_release(&subject->effects);
+}
+
+static pw_camera place_camera(const struct subject *subject, const pw_texture_descriptor *picture) {
+    pw_framing framing = subject->framing;
+    framing.aspect_ratio = (float)picture->width / picture->height;
+    pw_camera camera = pw_renderer_camera(subject->renderer, &framing);
+    for (int axis = 0; axis < 3; axis++) {
+        float shift = subject->settings->target ? subject->target[axis] - camera.target[axis] : 0;
+        camera.target[axis] += shift;
+        camera.position[axis] =
+            subject->settings->eye ? subject->eye[axis] : camera.position[axis] + shift;
+    }
+    return camera;
+}
+
+bool subject_encode(struct subject *subject, pw_command_buffer *commands, pw_texture *destination,
+                    float seconds, bool is_cut, pw_error *error) {
+    const pw_texture_descriptor *picture = pw_texture_get_descriptor(destination);
+    pw_post_effects effects = effects_choose(&subject->effects);
+    if (!subject->renderer) {
+        return filter_encode(&subject->filter, commands, NULL,
+                             (uint32_t[]){picture->width, picture->height}, seconds, error) &&
+               pw_post_encode(
+                   subject->post, commands, &effects,
+                   &(pw_post_frame){subject->filter.result, destination, .resets_history = true},
+                   error);
+    }
+    pw_renderer_frame frame = {destination,   place_camera(subject, picture),
+                               seconds,       &effects,
+                               subject->view, subject->effects.settings.anti_aliasing == AA_MSAA,
+                               is_cut};
+    return pw_renderer_encode(subject->renderer, commands, &frame, error);
+}
+
+uint32_t subject_settling_frames(const struct subject *subject) {
+    return subject->view == PW_RENDERER_VIEW_PICTURE &&
+                   subject->effects.settings.anti_aliasing == AA_TAA
+               ? TAA_SETTLING_FRAMES
+               : 1;
+}

@@ -1,0 +1,159 @@
+// `pewter render`: draws a model, the built-in scene or a shader into image files.
+#include "cli/pictures/canvas.h"
+#include "cli/pictures/subject.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+// Frames are drawn this far apart on the way to a picture, for TAA and motion blur to work with.
+#define FRAME_SECONDS (1.0F / 30)
+#define TURNTABLE_SECONDS 8.0F
+
+struct render_settings {
+    struct subject_settings subject;
+    const char *output;
+    uint32_t frames;
+    bool is_turntable;
+    const char *statistics;
+};
+
+#define AT(member) offsetof(struct render_settings, member)
+
+static const struct cli_option options[] = {
+    {"-o", "FILE", CLI_STRING, AT(output), "The picture to write: .png, .jpg, .exr, .hdr or .npy"},
+    {"--frames", "N", CLI_COUNT, AT(frames),
+     "Write N pictures, FILE-0001 and on, of the animation or else a turntable", 1, 100000},
+    {"--turntable", NULL, CLI_FLAG, AT(is_turntable),
+     "Go round the model even if it has an animation"},
+    {"--stats", "FILE", CLI_STRING, AT(statistics), "Write each pass's time and counters, as JSON"},
+    {0},
+};
+
+struct film {
+    const struct render_settings *settings;
+    struct canvas canvas;
+    struct subject subject;
+    bool turns;
+    bool moves;    // Between the frames that lead to a picture.
+    float seconds; // That all the pictures span.
+};
+
+static void plan_film(struct film *film, bool is_built_in) {
+    const struct render_settings *settings = film->settings;
+    struct subject *subject = &film->subject;
+    bool is_animated = subject->animation_seconds > 0;
+    bool shows_velocity = subject->view == PW_RENDERER_VIEW_VELOCITY;
+    film->turns = subject->renderer && (settings->frames > 1 || shows_velocity) &&
+                  (settings->is_turntable || !is_animated);
+    // A single picture of a model is a still one.
+    film->moves = subject->renderer && (settings->frames > 1 || shows_velocity || is_built_in);
+    film->seconds = is_animated         ? subject->animation_seconds
+                    : subject->renderer ? TURNTABLE_SECONDS
+                                        : settings->frames * FRAME_SECONDS;
+    subject->framing.fits_every_yaw = film->turns;
+    if (!film->moves) {
+        subject->effects.settings.shutter = 0;
+    }
+}
+
+static bool draw_frame(struct film *film, float elapsed, bool is_cut, pw_error *error) {
+    const struct subject_settings *settings = &film->settings->subject;
+    film->subject.framing.yaw = settings->yaw + (film->turns ? 360 * elapsed / film->seconds : 0);
+    pw_command_buffer *commands = canvas_begin_frame(&film->canvas, error);
+    bool encoded = commands && subject_encode(&film->subject, commands, film->canvas.texture,
+                                              settings->time + elapsed, is_cut, error);
+    return canvas_end_frame(&film->canvas, commands, encoded, error);
+}
+
+// A picture close to the last carries on from it. Any other starts afresh, a few frames early.
+static bool draw_picture(struct film *film, uint32_t index, pw_error *error) {
+    float interval = film->seconds / film->settings->frames;
+    bool needs_motion = film->moves && (film->subject.effects.settings.shutter > 0 ||
+                                        film->subject.view == PW_RENDERER_VIEW_VELOCITY);
+    uint32_t settling = MAXIMUM(subject_settling_frames(&film->subject), needs_motion ? 2U : 1U);
+    float since_last = ceilf(interval / FRAME_SECONDS - 0.01F);
+    bool is_cut = index == 0 || since_last > settling;
+    uint32_t count = is_cut ? settling : (uint32_t)fmaxf(since_last, 1);
+    float step = !film->moves ? 0 : is_cut ? fminf(interval, FRAME_SECONDS) : interval / count;
+    for (uint32_t frame = 0; frame < count; frame++) {
+        if (!draw_frame(film, index * interval - (count - 1 - frame) * step, is_cut && frame == 0,
+                        error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static const char *picture_path(const struct render_settings *settings, uint32_t index) {
+    const char *extension = strrchr(settings->output, '.');
+    return settings->frames == 1
+               ? settings->output
+               : arena_format(cli_arena(), "%.*s-%04u%s", (int)(extension - settings->output),
+                              settings->output, index + 1, extension);
+}
+
+static void show_progress(uint32_t done, uint32_t total) {
+    static const char bar[] = "########################################";
+    const int width = sizeof bar - 1;
+    if (total > 1 && isatty(STDERR_FILENO)) {
+        fprintf(stderr, "\r[%-*.*s] %u/%u%s", width, (int)(width * done / total), bar, done, total,
+                done == total ? "\n" : "");
+    }
+}
+
+static bool draw_film(struct film *film, pw_error *error) {
+    const struct render_settings *settings = film->settings;
+    if (!canvas_set_size(&film->canvas, settings->subject.size[0], settings->subject.size[1],
+                         error)) {
+        return false;
+    }
+    for (uint32_t index = 0; index < settings->frames; index++) {
+        show_progress(index, settings->frames);
+        if (!draw_picture(film, index, error) ||
+            !canvas_save(&film->canvas, picture_path(settings, index),
+                         settings->subject.is_transparent, error)) {
+            return false;
+        }
+    }
+    show_progress(settings->frames, settings->frames);
+    const struct subject *subject = &film->subject;
+    return canvas_save_statistics(&film->canvas,
+                                  subject->renderer ? pw_renderer_get_post_memory(subject->renderer)
+                                                    : pw_post_get_memory(subject->post),
+                                  error);
+}
+
+static int run(const void *given, const struct cli_list *operands) {
+    const struct render_settings *settings = given;
+    if (!settings->output) {
+        return cli_usage_error("say where to write the picture, with -o FILE");
+    }
+    struct film film = {settings};
+    int status = canvas_open(&film.canvas, &settings->subject.device, settings->output,
+                             settings->statistics);
+    if (status == CLI_EXIT_SUCCESS) {
+        status = subject_open(&film.subject, film.canvas.device,
+                              operands->count ? operands->items[0] : NULL, &settings->subject);
+    }
+    if (status == CLI_EXIT_SUCCESS) {
+        plan_film(&film, operands->count == 0);
+        pw_error error;
+        status = draw_film(&film, &error) ? CLI_EXIT_SUCCESS : cli_fail(&error);
+    }
+    subject_release(&film.subject);
+    canvas_release(&film.canvas);
+    return status;
+}
+
+const struct cli_command cli_render_command = {
+    .name = "render",
+    .operands = "[MODEL|SHADER.metal] -o FILE",
+    .summary = "Draw a model, or the built-in scene, through the whole post chain",
+    .maximum_operands = 1,
+    .groups = {{options}, SUBJECT_GROUPS},
+    .settings_size = sizeof(struct render_settings),
+    .defaults = &(const struct render_settings){SUBJECT_DEFAULTS, .frames = 1},
+    .run = run,
+};

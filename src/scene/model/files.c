@@ -1,0 +1,164 @@
+// Finds and opens the files that a model names, for assimp and for its images.
+#include "base/memory.h"
+#include "image/file.h"
+#include "scene/model/loader.h"
+
+#include <dirent.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static bool is_regular_file(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+// Respells the last part of `path`, which starts at `part`, as its folder spells it.
+static void match_case(char *path, char *part) {
+    char first = *part;
+    *part = '\0';
+    DIR *folder = opendir(part == path ? "." : path);
+    *part = first;
+    if (!folder) {
+        return;
+    }
+    for (const struct dirent *entry = readdir(folder); entry; entry = readdir(folder)) {
+        if (strcasecmp(entry->d_name, part) == 0) {
+            memcpy(part, entry->d_name, strlen(part));
+            break;
+        }
+    }
+    closedir(folder);
+}
+
+static bool find_in(const char *folder, const char *name, char found[PATH_MAX]) {
+    size_t length = snprintf(found, PATH_MAX, "%s", folder);
+    while (*name) {
+        size_t part = strcspn(name, "/\\");
+        if (length + part + 2 > PATH_MAX) {
+            return false;
+        }
+        snprintf(found + length, part + 1, "%s", name);
+        if (part > 0 && access(found, F_OK) != 0) {
+            match_case(found, found + length);
+        }
+        length += part;
+        name += part;
+        if (*name) {
+            found[length++] = '/';
+            found[length] = '\0';
+            name++;
+        }
+    }
+    return is_regular_file(found);
+}
+
+bool loader_find_file(const struct loader *loader, const char *name, char found[PATH_MAX]) {
+    if (name[0] == '/' && find_in("", name, found)) {
+        return true;
+    }
+    // Ever shorter ends of the path, from the model's folder.
+    for (const char *end = name; *end; end += strspn(end, "/\\")) {
+        if (find_in(loader->folder, end, found)) {
+            return true;
+        }
+        end += strcspn(end, "/\\");
+    }
+    return false;
+}
+
+static size_t read_file(struct aiFile *file, char *bytes, size_t size, size_t count) {
+    return fread(bytes, size, count, (FILE *)file->UserData);
+}
+
+static size_t tell_position(struct aiFile *file) {
+    return ftell((FILE *)file->UserData);
+}
+
+static enum aiReturn seek(struct aiFile *file, size_t offset, enum aiOrigin origin) {
+    static const int origins[] = {
+        [aiOrigin_SET] = SEEK_SET, [aiOrigin_CUR] = SEEK_CUR, [aiOrigin_END] = SEEK_END};
+    return fseek((FILE *)file->UserData, (long)offset, origins[origin]) == 0 ? aiReturn_SUCCESS
+                                                                             : aiReturn_FAILURE;
+}
+
+static size_t measure_file(struct aiFile *file) {
+    size_t position = tell_position(file);
+    seek(file, 0, aiOrigin_END);
+    size_t size = tell_position(file);
+    seek(file, position, aiOrigin_SET);
+    return size;
+}
+
+// assimp puts the model's folder before a name itself.
+static FILE *open_stream(struct loader *loader, const char *name) {
+    ARRAY_FOR_EACH(file, &loader->memory_files) {
+        if (strcmp(file->name, name) == 0) {
+            return fmemopen((void *)file->contents.bytes, file->contents.size, "rb");
+        }
+    }
+    size_t folder_length = strlen(loader->folder);
+    const char *relative =
+        strncmp(name, loader->folder, folder_length) == 0 ? name + folder_length : name;
+    char found[PATH_MAX];
+    if (loader_find_file(loader, relative, found)) {
+        return fopen(found, "rb");
+    }
+    if (file_has_extension(name, ".mtl") && !loader->missing_material_file[0]) {
+        snprintf(loader->missing_material_file, PATH_MAX, "%s", relative);
+    }
+    return NULL;
+}
+
+// These run inside assimp, so they must not use an arena, which would jump out of it.
+static struct aiFile *open_file(struct aiFileIO *files, const char *name, const char *mode) {
+    FILE *stream = mode[0] == 'r' ? open_stream((struct loader *)files->UserData, name) : NULL;
+    struct aiFile *file = stream ? memory_allocate(1, sizeof *file) : NULL;
+    if (file) {
+        *file = (struct aiFile){read_file, NULL, tell_position, measure_file,
+                                seek,      NULL, (char *)stream};
+    } else if (stream) {
+        fclose(stream);
+    }
+    return file;
+}
+
+static void close_file(struct aiFileIO *files, struct aiFile *file) {
+    (void)files;
+    fclose((FILE *)file->UserData);
+    memory_free(file);
+}
+
+struct aiFileIO loader_file_system(struct loader *loader) {
+    return (struct aiFileIO){open_file, close_file, (char *)loader};
+}
+
+static const struct model_image *read_image(struct loader *loader, const char *name,
+                                            const struct byte_span *file) {
+    struct model_image *image = map_get(&loader->images_by_name, name, strlen(name));
+    if (!image) {
+        image = model_add_image(loader->model, name);
+        map_insert(&loader->scratch, &loader->images_by_name, image->name, strlen(name))->value =
+            image;
+        char found[PATH_MAX];
+        pw_error error;
+        if (!file && !loader_find_file(loader, name, found)) {
+            model_warn(loader->model, "cannot find the texture %s", name);
+        } else if (file ? !pw_image_decode(&image->pixels, file->bytes, file->size, name, &error)
+                        : !pw_image_load(&image->pixels, found, &error)) {
+            if (error.status == PW_STATUS_OUT_OF_MEMORY) {
+                memory_exhausted();
+            }
+            model_warn(loader->model, "cannot use a texture: %s", error.message);
+        }
+    }
+    return image->pixels.pixels ? image : NULL;
+}
+
+const struct model_image *loader_load_image(struct loader *loader, const char *name) {
+    return read_image(loader, name, NULL);
+}
+
+const struct model_image *loader_decode_image(struct loader *loader, const char *name,
+                                              struct byte_span file) {
+    return read_image(loader, name, &file);
+}

@@ -1,0 +1,82 @@
+// The state of one model being loaded, and the parts of the loader.
+//
+// assimp reads every format. It drops or bends parts of glTF, though, so there it is given only the
+// geometry, skins and nodes, and the rest is read from the JSON beside it.
+#pragma once
+
+#include "base/map.h"
+#include "scene/model/model.h"
+#include "scene/shared_library.h"
+
+#include <assimp/cfileio.h>
+#include <assimp/cimport.h>
+#include <assimp/scene.h>
+#include <jansson.h>
+#include <limits.h>
+
+// clang-format off
+#define ASSIMP_FUNCTIONS(X) \
+    X(aiImportFileExWithProperties) X(aiReleaseImport) X(aiGetErrorString) \
+    X(aiCreatePropertyStore) X(aiReleasePropertyStore) X(aiSetImportPropertyFloat) \
+    X(aiSetImportPropertyInteger) X(aiGetMaterialFloatArray) X(aiGetMaterialString) \
+    X(aiGetMaterialTexture)
+// clang-format on
+
+struct byte_span {
+    const uint8_t *bytes;
+    size_t size;
+};
+
+// A file that assimp finds by name, but that exists only in memory.
+struct memory_file {
+    const char *name;
+    struct byte_span contents;
+};
+
+struct loader {
+    pw_model *model;
+    const char *path;
+    char folder[PATH_MAX]; // Empty, or ending in a slash.
+    pw_error *error;
+    bool succeeded;
+    struct arena scratch;
+
+    struct {
+        ASSIMP_FUNCTIONS(SHARED_FUNCTION_MEMBER)
+    } assimp;
+    const struct aiScene *scene;
+    char missing_material_file[PATH_MAX];
+    ARRAY(struct memory_file) memory_files;
+    struct map nodes_by_name;  // Each to its index plus one.
+    struct map images_by_name; // Also those that could not be read.
+
+    json_t *gltf; // NULL for every other format.
+    ARRAY(struct byte_span) gltf_buffers;
+    ARRAY(void *) allocations; // To free with the loader.
+    json_t *gltf_for_assimp;
+};
+
+// load.c
+
+// Reports what is wrong with the model, after its name, and returns false.
+bool loader_fail(struct loader *loader, const char *format, ...) PRINTF_LIKE(2, 3);
+
+// files.c
+
+// Finds a file that a model names, perhaps with backslashes, in another case, or by a path that was
+// only right on its author's machine.
+bool loader_find_file(const struct loader *loader, const char *name, char found[PATH_MAX]);
+struct aiFileIO loader_file_system(struct loader *loader);
+
+// Both remember the image by name. If it cannot be read they warn, and return NULL.
+const struct model_image *loader_load_image(struct loader *loader, const char *name);
+const struct model_image *loader_decode_image(struct loader *loader, const char *name,
+                                              struct byte_span file);
+
+// import.c and import_material.c: from assimp's scene.
+
+bool import_scene(struct loader *loader);
+struct model_material import_material(struct loader *loader, const struct aiMaterial *source);
+
+// The node's index, or -1.
+int32_t loader_find_node(const struct loader *loader, const char *name);

@@ -1,0 +1,139 @@
+// Samples animations, and walks the nodes from parents to children.
+#include "scene/model/pose.h"
+
+#include "base/error.h"
+#include "base/memory.h"
+#include <string.h>
+
+bool pose_create(struct pose *pose, const pw_model *model, pw_error *error) {
+    pose->nodes = memory_allocate(model->nodes.count, sizeof *pose->nodes);
+    pose->world = memory_allocate(model->nodes.count, sizeof *pose->world);
+    pose->weights = memory_allocate(model->weights.count + 1, sizeof *pose->weights);
+    return (pose->nodes && pose->world && pose->weights) || error_out_of_memory(error);
+}
+
+void pose_release(struct pose *pose) {
+    memory_free(pose->nodes);
+    memory_free(pose->world);
+    memory_free(pose->weights);
+}
+
+// The last key that is not after `seconds`, or the first.
+static uint32_t find_key(const struct model_channel *channel, float seconds) {
+    uint32_t low = 0;
+    for (uint32_t high = channel->key_count; high - low > 1;) {
+        uint32_t middle = low + (high - low) / 2;
+        *(channel->times[middle] <= seconds ? &low : &high) = middle;
+    }
+    return low;
+}
+
+// Hermite's cubic, between keys that are `span` seconds apart.
+static float cubic(const float *from, const float *to, size_t width, float span, float t) {
+    float rest = 1 - t;
+    return rest * rest * ((1 + 2 * t) * from[width] + t * span * from[2 * width]) +
+           t * t * ((3 - 2 * t) * to[width] - rest * span * to[0]);
+}
+
+static void blend_rotations(const float *from, const float *to, float t, float *result) {
+    versors start = {{from[0], from[1], from[2], from[3]}};
+    float side = glm_dot((float *)from, (float *)to) + from[3] * to[3] < 0 ? -1 : 1;
+    versors end = {{side * to[0], side * to[1], side * to[2], side * to[3]}};
+    versors blend = glms_quat_slerp(start, end, t);
+    memcpy(result, blend.raw, sizeof blend.raw);
+}
+
+static void sample_channel(const struct model_channel *channel, float seconds, float *result) {
+    uint32_t key = find_key(channel, seconds);
+    uint32_t next = MINIMUM(key + 1, channel->key_count - 1);
+    float span = channel->times[next] - channel->times[key];
+    bool is_between = span > 0 && channel->interpolation != INTERPOLATION_STEP;
+    float t = is_between ? glm_clamp_zo((seconds - channel->times[key]) / span) : 0;
+    bool is_cubic = channel->interpolation == INTERPOLATION_CUBIC;
+    size_t stride = (size_t)channel->width * (is_cubic ? 3 : 1);
+    const float *from = channel->values + key * stride;
+    const float *to = channel->values + next * stride;
+    if (channel->path == PATH_ROTATION && !is_cubic) {
+        blend_rotations(from, to, t, result);
+        return;
+    }
+    for (uint32_t index = 0; index < channel->width; index++) {
+        result[index] = is_cubic ? cubic(from + index, to + index, channel->width, span, t)
+                                 : glm_lerp(from[index], to[index], t);
+    }
+}
+
+static void apply_channel(struct pose *pose, const struct model_channel *channel, float seconds) {
+    struct model_node *node = &pose->nodes[channel->node];
+    float *const targets[] = {node->translation.raw, node->rotation.raw, node->scale.raw,
+                              pose->weights + node->first_weight};
+    sample_channel(channel, seconds, targets[channel->path]);
+    if (channel->path != PATH_WEIGHTS) {
+        mat4s placed = glms_quat_rotate(glms_translate_make(node->translation),
+                                        glms_quat_normalize(node->rotation));
+        node->local = glms_scale(placed, node->scale);
+    }
+}
+
+void pose_evaluate(struct pose *pose, const pw_model *model,
+                   const struct model_animation *animation, float seconds) {
+    memcpy(pose->nodes, model->nodes.items, model->nodes.count * sizeof *pose->nodes);
+    for (uint32_t index = 0; index < model->weights.count; index++) {
+        pose->weights[index] = model->weights.items[index];
+    }
+    if (animation) {
+        float looped = animation->seconds > 0
+                           ? seconds - animation->seconds * floorf(seconds / animation->seconds)
+                           : 0;
+        ARRAY_FOR_EACH(channel, &animation->channels) {
+            apply_channel(pose, channel, looped);
+        }
+    }
+    for (uint32_t index = 0; index < model->nodes.count; index++) {
+        const struct model_node *node = &pose->nodes[index];
+        pose->world[index] = node->parent == MODEL_NO_PARENT
+                                 ? node->local
+                                 : glms_mat4_mul(pose->world[node->parent], node->local);
+    }
+}
+
+mat4s pose_joint_matrix(const struct pose *pose, const struct model_joint *joint) {
+    return glms_mat4_mul(pose->world[joint->node], joint->inverse_bind);
+}
+
+// A skinned vertex is an average of where its joints put it, so it stays within their boxes' box.
+void pose_add_to_box(const struct pose *pose, const pw_model *model,
+                     const struct model_instance *instance, struct model_box *box) {
+    const struct model_mesh *mesh = &model->meshes.items[instance->mesh];
+    if (!mesh->skin) {
+        box_add_moved(box, &mesh->box, pose->world[instance->node]);
+    }
+    for (uint32_t joint = 0; joint < mesh->joint_count; joint++) {
+        box_add_moved(box, &mesh->joints[joint].box, pose_joint_matrix(pose, &mesh->joints[joint]));
+    }
+}
+
+// Without its overall scale, so that products of its columns neither overflow nor vanish.
+static mat3s unit_sized(mat4s transform) {
+    mat3s linear = glms_mat4_pick3(transform);
+    float largest = FLT_MIN;
+    for (int column = 0; column < 3; column++) {
+        largest = fmaxf(largest, glms_vec3_max(glms_vec3_abs(linear.col[column])));
+    }
+    return glms_mat3_scale(linear, 1 / largest);
+}
+
+bool is_mirrored(mat4s transform) {
+    return glms_mat3_det(unit_sized(transform)) < 0;
+}
+
+// The cofactors need no division, so they serve a transform that flattens too.
+mat3s normal_matrix(mat4s transform) {
+    mat3s linear = unit_sized(transform);
+    mat3s cofactors;
+    for (int column = 0; column < 3; column++) {
+        cofactors.col[column] =
+            glms_vec3_cross(linear.col[(column + 1) % 3], linear.col[(column + 2) % 3]);
+    }
+    return glms_mat3_scale(cofactors, is_mirrored(transform) ? -1 : 1);
+}

@@ -1,0 +1,1 @@
+pewter_embed(pewter_kits renderer_files *.metal *.msl uniforms.h)

@@ -1,0 +1,242 @@
+// The renderer's object, and the order of a frame: prepare, shadows, the scene, the post chain.
+#include "scene/renderer/renderer.h"
+
+extern const struct embedded_file renderer_files[];
+
+static pw_texture *create_target(pw_renderer *renderer, const char *label, pw_pixel_format format,
+                                 uint32_t width, uint32_t height, pw_error *error) {
+    uint32_t writes = format == PW_PIXEL_FORMAT_RGBA16_FLOAT ? PW_TEXTURE_USAGE_SHADER_WRITE : 0;
+    pw_texture_descriptor descriptor = {label,
+                                        PW_TEXTURE_TYPE_2D,
+                                        format,
+                                        width,
+                                        height,
+                                        .storage_mode = PW_STORAGE_MODE_PRIVATE,
+                                        .usage = PW_TEXTURE_USAGE_RENDER_TARGET |
+                                                 PW_TEXTURE_USAGE_SHADER_READ | writes};
+    return pw_texture_create(renderer->device, &descriptor, error);
+}
+
+static bool create_state(pw_renderer *renderer, pw_error *error) {
+    static const pw_depth_stencil_descriptor tests[DEPTH_TEST_COUNT] = {
+        [DEPTH_NEARER] = {NULL, PW_COMPARE_FUNCTION_GREATER_EQUAL, true},
+        [DEPTH_NEARER_NO_WRITE] = {NULL, PW_COMPARE_FUNCTION_GREATER_EQUAL},
+        [DEPTH_COVERED] = {NULL, PW_COMPARE_FUNCTION_LESS},
+        [DEPTH_SHADOW] = {NULL, PW_COMPARE_FUNCTION_LESS, true},
+    };
+    for (int test = 0; test < DEPTH_TEST_COUNT; test++) {
+        renderer->depth_tests[test] =
+            pw_depth_stencil_state_create(renderer->device, &tests[test], error);
+        if (!renderer->depth_tests[test]) {
+            return false;
+        }
+    }
+    renderer->items = memory_allocate(renderer->model->instances.count, sizeof *renderer->items);
+    renderer->queue = pw_command_queue_create(renderer->device, error);
+    renderer->post = pw_post_create(renderer->device, NULL, error);
+    renderer->shadow_map = create_target(renderer, "shadow map", PW_PIXEL_FORMAT_DEPTH32_FLOAT,
+                                         SHADOW_MAP_SIZE, SHADOW_MAP_SIZE, error);
+    return (renderer->items || error_out_of_memory(error)) && renderer->queue && renderer->post &&
+           renderer->shadow_map;
+}
+
+pw_renderer *pw_renderer_create(pw_device *device, const pw_renderer_descriptor *descriptor,
+                                pw_error *error) {
+    const pw_model *model = descriptor->model;
+    if (descriptor->animation > 0 && descriptor->animation >= model->animations.count) {
+        error_set(error, PW_STATUS_INVALID, "animation-missing",
+                  "there is no animation %u: the model has %u, counted from 0",
+                  descriptor->animation, model->animations.count);
+        return NULL;
+    }
+    pw_renderer *renderer = memory_allocate(1, sizeof *renderer);
+    if (!renderer) {
+        error_out_of_memory(error);
+        return NULL;
+    }
+    renderer->model = model;
+    renderer->animation =
+        model->animations.count > 0 ? &model->animations.items[descriptor->animation] : NULL;
+    renderer->is_transparent = descriptor->transparent_background;
+    renderer->device = pw_retain(device);
+    renderer->shaders = (struct shader_set){device, renderer_files};
+    if (!create_state(renderer, error) || !pose_create(&renderer->pose, model, error) ||
+        !upload_model(renderer, error) ||
+        !environment_create(renderer, descriptor->environment, error)) {
+        pw_renderer_destroy(renderer);
+        return NULL;
+    }
+    measure_model(renderer);
+    return renderer;
+}
+
+static void release_targets(struct targets *targets) {
+    for (size_t index = 0; index < COUNT_OF(targets->stored); index++) {
+        pw_release(targets->stored[index]);
+    }
+    pw_release(targets->depth);
+    pw_release(targets->scratch);
+    *targets = (struct targets){0};
+}
+
+void pw_renderer_destroy(pw_renderer *renderer) {
+    if (!renderer) {
+        return;
+    }
+    for (int test = 0; test < DEPTH_TEST_COUNT; test++) {
+        pw_release(renderer->depth_tests[test]);
+    }
+    release_targets(&renderer->targets);
+    upload_release(renderer);
+    pose_release(&renderer->pose);
+    shader_set_release(&renderer->shaders);
+    pw_post_destroy(renderer->post);
+    pw_release(renderer->environment.panorama);
+    pw_release(renderer->environment.reflections);
+    pw_release(renderer->environment.irradiance);
+    pw_release(renderer->shadow_map);
+    pw_release(renderer->queue);
+    pw_release(renderer->device);
+    memory_free(renderer->items);
+    memory_free(renderer);
+}
+
+pw_post_memory pw_renderer_get_post_memory(const pw_renderer *renderer) {
+    return pw_post_get_memory(renderer->post);
+}
+
+static bool prepare_targets(pw_renderer *renderer, const pw_renderer_frame *settings,
+                            pw_error *error) {
+    const pw_texture_descriptor *destination = pw_texture_get_descriptor(settings->destination);
+    struct targets *targets = &renderer->targets;
+    if (targets->width != destination->width || targets->height != destination->height) {
+        release_targets(targets);
+        targets->width = destination->width;
+        targets->height = destination->height;
+    }
+    const struct {
+        pw_texture **texture;
+        const char *label;
+        pw_pixel_format format;
+    } needed[] = {
+        {&targets->stored[ATTACHMENT_COLOR], "colour", PW_PIXEL_FORMAT_RGBA16_FLOAT},
+        {&targets->stored[ATTACHMENT_NORMAL], "normals", PW_PIXEL_FORMAT_RGBA16_FLOAT},
+        {&targets->stored[ATTACHMENT_VELOCITY], "velocity", PW_PIXEL_FORMAT_RG16_FLOAT},
+        {&targets->depth, "depth", PW_PIXEL_FORMAT_DEPTH32_FLOAT},
+        {&targets->scratch, "view", PW_PIXEL_FORMAT_RGBA16_FLOAT},
+    };
+    for (size_t index = 0; index < COUNT_OF(needed) - (settings->view == PW_RENDERER_VIEW_PICTURE);
+         index++) {
+        if (!*needed[index].texture) {
+            *needed[index].texture =
+                create_target(renderer, needed[index].label, needed[index].format, targets->width,
+                              targets->height, error);
+        }
+        if (!*needed[index].texture) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static struct frame_uniforms start_uniforms(const pw_renderer *renderer,
+                                            const pw_renderer_frame *settings) {
+    const struct environment *environment = &renderer->environment;
+    bool is_picture = settings->view == PW_RENDERER_VIEW_PICTURE;
+    bool accumulates = is_picture && settings->effects && settings->effects->taa;
+    float jitter[2] = {0};
+    if (accumulates) {
+        pw_post_jitter(renderer->frame_count, jitter);
+    }
+    return (struct frame_uniforms){
+        .sky = environment->sky,
+        .sun_direction = to_float3(environment->sun_direction),
+        .sun_color = to_float3(glms_vec3_scale(environment->sun_color, environment->gain)),
+        .sun_disc = to_float3(environment->sun_disc),
+        .texel_size = {1.0F / renderer->targets.width, 1.0F / renderer->targets.height},
+        .jitter = {jitter[0], jitter[1]},
+        .ambient_gain = environment->gain,
+        .fog_density = renderer->model->is_built_in ? 0.002F : 0,
+        .shadow_turn = accumulates ? renderer->frame_count % 64 : 0,
+        .has_panorama = environment->is_given,
+        .is_transparent = renderer->is_transparent && is_picture,
+        .is_white = settings->view == PW_RENDERER_VIEW_OCCLUSION,
+    };
+}
+
+static bool encode_post(const struct frame *frame, pw_post_effects effects,
+                        pw_texture *destination) {
+    const pw_renderer *renderer = frame->renderer;
+    const struct targets *targets = &renderer->targets;
+    pw_ssao_parameters ssao = effects.ssao ? *effects.ssao : (pw_ssao_parameters){0};
+    ssao.radius = ssao.radius > 0 ? ssao.radius
+                                  : (renderer->model->is_built_in ? 0.045F : 0.12F) *
+                                        box_radius(&renderer->shadow_box);
+    effects.ssao = effects.ssao ? &ssao : NULL;
+    pw_post_frame post = {
+        .color = targets->stored[ATTACHMENT_COLOR],
+        .destination = destination,
+        .depth = targets->depth,
+        .normals = targets->stored[ATTACHMENT_NORMAL],
+        .velocity = targets->stored[ATTACHMENT_VELOCITY],
+        .seconds = frame->settings->seconds - renderer->previous_seconds,
+        .resets_history = renderer->frame_count == 0,
+        .is_premultiplied = frame->uniforms.is_transparent,
+    };
+    memcpy(post.projection, frame->projection.raw, sizeof post.projection);
+    return pw_post_encode(renderer->post, frame->commands, &effects, &post, frame->error);
+}
+
+// Draws what a view shows, and returns the texture that holds it.
+static pw_texture *encode_view_source(struct frame *frame, const pw_post_effects *effects) {
+    static const pw_ssao_parameters default_ssao = {0};
+    const struct targets *targets = &frame->renderer->targets;
+    pw_renderer_view view = frame->settings->view;
+    if (view == PW_RENDERER_VIEW_OVERDRAW || view == PW_RENDERER_VIEW_QUADS) {
+        return encode_counting_pass(frame) ? targets->scratch : NULL;
+    }
+    if (!encode_shadow_pass(frame) || !encode_scene_pass(frame)) {
+        return NULL;
+    }
+    if (view == PW_RENDERER_VIEW_OCCLUSION) {
+        return encode_post(frame, (pw_post_effects){effects->ssao ? effects->ssao : &default_ssao},
+                           targets->scratch)
+                   ? targets->scratch
+                   : NULL;
+    }
+    return view == PW_RENDERER_VIEW_DEPTH
+               ? targets->depth
+               : targets->stored[view == PW_RENDERER_VIEW_NORMALS ? ATTACHMENT_NORMAL
+                                                                  : ATTACHMENT_VELOCITY];
+}
+
+static bool encode_passes(struct frame *frame) {
+    const pw_renderer_frame *settings = frame->settings;
+    pw_post_effects effects = settings->effects ? *settings->effects : (pw_post_effects){0};
+    if (settings->view == PW_RENDERER_VIEW_PICTURE) {
+        return encode_shadow_pass(frame) && encode_scene_pass(frame) &&
+               encode_post(frame, effects, settings->destination);
+    }
+    pw_texture *source = encode_view_source(frame, &effects);
+    return source && encode_view(frame, source) &&
+           encode_post(frame, (pw_post_effects){0}, settings->destination);
+}
+
+bool pw_renderer_encode(pw_renderer *renderer, pw_command_buffer *commands,
+                        const pw_renderer_frame *frame, pw_error *error) {
+    if (!frame->destination || (unsigned)frame->view > PW_RENDERER_VIEW_VELOCITY) {
+        return error_set(error, PW_STATUS_INVALID, "renderer-frame-invalid",
+                         "a frame needs a `destination`, and a `view` that is a pw_renderer_view");
+    }
+    if (!prepare_targets(renderer, frame, error)) {
+        return false;
+    }
+    renderer->frame_count = frame->resets_history ? 0 : renderer->frame_count;
+    struct frame state = {renderer, frame, commands, error, start_uniforms(renderer, frame)};
+    bool succeeded = prepare_frame(&state) && encode_passes(&state);
+    pw_release(state.instances);
+    pw_release(state.lights);
+    renderer->previous_seconds = frame->seconds;
+    renderer->frame_count = succeeded ? renderer->frame_count + 1 : 0;
+    return succeeded;
+}

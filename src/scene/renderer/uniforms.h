@@ -1,0 +1,127 @@
+// What the renderer's shaders are given, for C and MSL alike.
+#ifndef PEWTER_RENDERER_UNIFORMS_H
+#define PEWTER_RENDERER_UNIFORMS_H
+
+#include <simd/simd.h>
+
+enum {
+    MATERIAL_MAP_COUNT = 5,
+    REFLECTION_LEVEL_COUNT = 6, // From a mirror to the roughest.
+    LEGEND_LENGTH = 48,
+};
+
+enum vertex_buffer_index {
+    BUFFER_POSITIONS,
+    BUFFER_PREVIOUS_POSITIONS,
+    BUFFER_FRAMES,
+    BUFFER_SURFACES,
+    BUFFER_INSTANCES,
+    BUFFER_FRAME,
+    BUFFER_MATERIAL,
+    BUFFER_LIGHTS,
+};
+
+// After the material's maps.
+enum texture_index {
+    TEXTURE_SHADOWS = MATERIAL_MAP_COUNT,
+    TEXTURE_REFLECTIONS,
+    TEXTURE_IRRADIANCE,
+    TEXTURE_PANORAMA,
+};
+
+enum attachment_index {
+    ATTACHMENT_COLOR,
+    ATTACHMENT_NORMAL,
+    ATTACHMENT_VELOCITY,
+    // The G-buffer, which never leaves tile memory.
+    ATTACHMENT_ALBEDO,
+    ATTACHMENT_FINISH,
+    ATTACHMENT_DISTANCE,
+    ATTACHMENT_COUNT,
+};
+
+struct sky_uniforms {
+    simd_float3 zenith, horizon, ground;
+    simd_float3 glow; // Around the sun.
+    simd_float3 sun_direction;
+    float cloud_cover;
+    float soft_box; // The brightness of a studio's panels.
+};
+
+struct frame_uniforms {
+    simd_float4x4 view_projection;          // With the jitter.
+    simd_float4x4 previous_view_projection; // Without.
+    simd_float4x4 shadow_matrix;
+    simd_float3x3 view_rotation;
+    simd_float3x3 rays; // From clip x and y, and 1, to the world, one unit further from the eye.
+    struct sky_uniforms sky;
+    simd_float3 eye;
+    simd_float3 sun_direction; // Towards it. This is the light that casts shadows.
+    simd_float3 sun_color;
+    simd_float3 sun_disc; // What the background shows of it.
+    simd_float2 texel_size;
+    simd_float2 jitter; // In pixels.
+    float ambient_gain;
+    float fog_density;
+    float shadow_texel; // In world units.
+    float shadow_turn;  // Of the filter's taps, for TAA to average.
+    uint32_t light_count;
+    uint32_t has_panorama;
+    uint32_t is_transparent;
+    uint32_t is_white; // Every surface, so that only occlusion shows.
+};
+
+struct instance_uniforms {
+    simd_float4x4 world;
+    simd_float4x4 previous_world;
+    simd_float3x3 for_normals;
+    float handedness;
+};
+
+// A map's u is the dot product of a row with both sets of UVs, plus an offset; v likewise.
+struct map_uniforms {
+    simd_float4 u_row, v_row;
+    simd_float2 offset;
+    uint32_t is_present;
+};
+
+struct material_uniforms {
+    struct map_uniforms maps[MATERIAL_MAP_COUNT];
+    simd_float4 base_color;
+    simd_float3 emissive;
+    float metallic, roughness, normal_scale, occlusion_strength, alpha_cutoff;
+    uint32_t is_unlit;
+};
+
+struct light_uniforms {
+    simd_float3 position;
+    simd_float3 direction; // In which it shines.
+    simd_float3 color;
+    float inverse_range_squared;
+    float cone_scale, cone_offset;
+    uint32_t is_directional;
+};
+
+struct deform_uniforms {
+    uint32_t vertex_count, target_count, is_skinned;
+};
+
+// The values of `pw_renderer_view`.
+enum view_kind {
+    VIEW_OVERDRAW = 1,
+    VIEW_QUADS,
+    VIEW_DEPTH,
+    VIEW_NORMALS,
+    VIEW_OCCLUSION,
+    VIEW_VELOCITY,
+};
+
+struct view_uniforms {
+    simd_float2 depth_to_inverse_distance; // A scale and an offset.
+    simd_float2 distance_range;
+    uint32_t kind;
+    uint32_t title[LEGEND_LENGTH];
+    uint32_t ticks[LEGEND_LENGTH]; // Under the scale, which is as wide as this text.
+};
+
+#endif

@@ -1,0 +1,176 @@
+// A window through SDL2. Drawables are ordinary textures, copied to the window's surface.
+#include "base/memory.h"
+#include "scene/shared_library.h"
+#include <pewter/pewter.h>
+#include <pewter/window.h>
+
+#include <SDL.h>
+
+// clang-format off
+#define SDL_FUNCTIONS(X) \
+    X(SDL_InitSubSystem) X(SDL_QuitSubSystem) X(SDL_GetError) X(SDL_SetHint) \
+    X(SDL_GetCurrentVideoDriver) X(SDL_CreateWindow) X(SDL_DestroyWindow) X(SDL_SetWindowTitle) \
+    X(SDL_WaitEventTimeout) X(SDL_GetWindowSize) X(SDL_GetWindowSurface) X(SDL_ConvertPixels) \
+    X(SDL_UpdateWindowSurface)
+// clang-format on
+
+struct pw_window {
+    struct {
+        SDL_FUNCTIONS(SHARED_FUNCTION_MEMBER)
+    } sdl;
+    bool has_video;
+    SDL_Window *window;
+    pw_device *device;
+    pw_texture *drawable;
+    void *pixels;
+};
+
+static bool fail(const pw_window *window, const char *action, pw_error *error) {
+    return error_set(error, PW_STATUS_UNSUPPORTED, "window", "cannot %s: %s", action,
+                     window->sdl.SDL_GetError());
+}
+
+static bool open_window(pw_window *window, const pw_window_descriptor *descriptor,
+                        pw_error *error) {
+    if (!shared_library_open(PEWTER_SDL2_LIBRARY, SDL_FUNCTIONS(SHARED_FUNCTION_NAME), &window->sdl,
+                             error)) {
+        return false;
+    }
+    window->sdl.SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
+    // Otherwise SDL loads an OpenGL driver only to copy pixels.
+    window->sdl.SDL_SetHint(SDL_HINT_FRAMEBUFFER_ACCELERATION,
+                            getenv("WAYLAND_DISPLAY") ? "1" : "0");
+    window->has_video = window->sdl.SDL_InitSubSystem(SDL_INIT_VIDEO) == 0;
+    if (!window->has_video) {
+        return fail(window, "reach a display", error);
+    }
+    // With no display SDL falls back to a driver that shows nothing, unless that was asked for.
+    if (strcmp(window->sdl.SDL_GetCurrentVideoDriver(), "offscreen") == 0 &&
+        !getenv("SDL_VIDEODRIVER")) {
+        return error_set(error, PW_STATUS_UNSUPPORTED, "window",
+                         "there is no display to open a window on; set DISPLAY");
+    }
+    window->window = window->sdl.SDL_CreateWindow(
+        descriptor->title ? descriptor->title : "Pewter", SDL_WINDOWPOS_UNDEFINED,
+        SDL_WINDOWPOS_UNDEFINED, descriptor->width ? descriptor->width : 1280,
+        descriptor->height ? descriptor->height : 720, SDL_WINDOW_RESIZABLE);
+    return window->window || fail(window, "open a window", error);
+}
+
+pw_window *pw_window_create(pw_device *device, const pw_window_descriptor *descriptor,
+                            pw_error *error) {
+    pw_window *window = memory_allocate(1, sizeof *window);
+    if (!window) {
+        error_out_of_memory(error);
+        return NULL;
+    }
+    window->device = pw_retain(device);
+    if (!open_window(window, descriptor ? descriptor : &(pw_window_descriptor){0}, error)) {
+        pw_window_destroy(window);
+        return NULL;
+    }
+    return window;
+}
+
+void pw_window_destroy(pw_window *window) {
+    if (!window) {
+        return;
+    }
+    if (window->window) {
+        window->sdl.SDL_DestroyWindow(window->window);
+    }
+    if (window->has_video) {
+        window->sdl.SDL_QuitSubSystem(SDL_INIT_VIDEO);
+    }
+    pw_release(window->drawable);
+    pw_release(window->device);
+    memory_free(window->pixels);
+    memory_free(window);
+}
+
+void pw_window_set_title(pw_window *window, const char *title) {
+    window->sdl.SDL_SetWindowTitle(window->window, title);
+}
+
+static bool translate_event(const SDL_Event *from, pw_window_event *event) {
+    switch (from->type) {
+    case SDL_QUIT:
+        *event = (pw_window_event){PW_WINDOW_EVENT_CLOSE};
+        return true;
+    case SDL_KEYDOWN:
+        *event = (pw_window_event){PW_WINDOW_EVENT_KEY, from->key.keysym.sym};
+        return (from->key.keysym.sym & SDLK_SCANCODE_MASK) == 0;
+    case SDL_MOUSEMOTION:
+        *event = (pw_window_event){PW_WINDOW_EVENT_DRAG, 0, from->motion.xrel, from->motion.yrel};
+        return from->motion.state != 0;
+    case SDL_MOUSEWHEEL:
+        *event = (pw_window_event){PW_WINDOW_EVENT_SCROLL, 0, from->wheel.x, from->wheel.y};
+        return true;
+    case SDL_WINDOWEVENT:
+        *event = (pw_window_event){PW_WINDOW_EVENT_REDRAW};
+        return from->window.event == SDL_WINDOWEVENT_EXPOSED ||
+               from->window.event == SDL_WINDOWEVENT_SIZE_CHANGED;
+    default:
+        return false;
+    }
+}
+
+bool pw_window_next_event(pw_window *window, pw_window_event *event, double timeout_seconds) {
+    SDL_Event from;
+    while (
+        window->sdl.SDL_WaitEventTimeout(&from, (int)CLAMP(timeout_seconds * 1000, 0, INT32_MAX))) {
+        if (translate_event(&from, event)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+pw_texture *pw_window_next_drawable(pw_window *window, pw_error *error) {
+    int width;
+    int height;
+    window->sdl.SDL_GetWindowSize(window->window, &width, &height);
+    pw_texture_descriptor wanted = {"drawable",
+                                    PW_TEXTURE_TYPE_2D,
+                                    PW_PIXEL_FORMAT_BGRA8_UNORM,
+                                    MAXIMUM(width, 1),
+                                    MAXIMUM(height, 1),
+                                    .usage = PW_TEXTURE_USAGE_RENDER_TARGET |
+                                             PW_TEXTURE_USAGE_SHADER_READ};
+    const pw_texture_descriptor *has =
+        window->drawable ? pw_texture_get_descriptor(window->drawable) : NULL;
+    if (has && has->width == wanted.width && has->height == wanted.height) {
+        return window->drawable;
+    }
+    pw_release(window->drawable);
+    memory_free(window->pixels);
+    window->pixels = memory_allocate((size_t)wanted.width * wanted.height, 4);
+    window->drawable = window->pixels || error_out_of_memory(error)
+                           ? pw_texture_create(window->device, &wanted, error)
+                           : NULL;
+    return window->drawable;
+}
+
+bool pw_window_present(pw_window *window, pw_command_buffer *commands, pw_error *error) {
+    if (!window->drawable) {
+        return error_set(error, PW_STATUS_INVALID, "window-no-drawable",
+                         "call pw_window_next_drawable before presenting");
+    }
+    if (!pw_command_buffer_commit(commands, error) ||
+        !pw_command_buffer_wait_until_completed(commands, error) ||
+        !pw_texture_get_bytes(window->drawable, (pw_texture_region){0}, window->pixels,
+                              (pw_texel_layout){0}, error)) {
+        return false;
+    }
+    // The window may have changed size since the drawable was made.
+    const pw_texture_descriptor *drawn = pw_texture_get_descriptor(window->drawable);
+    SDL_Surface *surface = window->sdl.SDL_GetWindowSurface(window->window);
+    bool shown = surface &&
+                 window->sdl.SDL_ConvertPixels(MINIMUM(surface->w, (int)drawn->width),
+                                               MINIMUM(surface->h, (int)drawn->height),
+                                               SDL_PIXELFORMAT_BGRA32, window->pixels,
+                                               (int)drawn->width * 4, surface->format->format,
+                                               surface->pixels, surface->pitch) == 0 &&
+                 window->sdl.SDL_UpdateWindowSurface(window->window) == 0;
+    return shown || fail(window, "show the drawable", error);
+}
