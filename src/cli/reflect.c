@@ -88,6 +88,9 @@ static json_t *describe_binding(struct named_types *types, const pw_binding *bin
                   kinds[binding->binding_type], "index", binding->index, "arrayLength",
                   binding->array_length, "type", name_type(types, binding->type), "access",
                   access_names[binding->access], "isOptional", binding->is_optional);
+    if (binding->index == PW_INDEX_FROM_FUNCTION_CONSTANT) {
+        json_object_set_new(object, "index", json_null());
+    }
     if (binding->binding_type <= PW_BINDING_TYPE_THREADGROUP_MEMORY) {
         set_integer(object, "size", binding->type->size);
         set_integer(object, "alignment", binding->type->alignment);

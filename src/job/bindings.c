@@ -11,17 +11,28 @@ struct reader {
     struct job_uses *uses;
 };
 
+// An argument whose index is a function constant could be at any index that no other has.
 static const pw_binding *find_argument(const struct reader *reader, pw_binding_type type,
                                        const struct job_entry *entry) {
+    const pw_binding *movable = NULL;
     for (uint32_t i = 0; reader->function && i < reader->function->binding_count; i++) {
         const pw_binding *argument = reader->function->bindings[i];
-        bool matches = entry->name ? strcmp(argument->name, entry->name) == 0
-                                   : entry->index - argument->index < argument->array_length;
-        if (matches && argument->binding_type == type) {
+        bool is_movable = argument->index == PW_INDEX_FROM_FUNCTION_CONSTANT;
+        if (argument->binding_type != type ||
+            (entry->name && strcmp(argument->name, entry->name) != 0)) {
+            continue;
+        }
+        if (is_movable && entry->name) {
+            job_fail(reader->job, entry->place,
+                     "the index of '%s' is a function constant, so bind it by index", entry->name);
+        }
+        if (is_movable) {
+            movable = argument;
+        } else if (entry->name || entry->index - argument->index < argument->array_length) {
             return argument;
         }
     }
-    return NULL;
+    return movable;
 }
 
 bool job_is_bound(const struct job_bindings *bindings, pw_binding_type type, uint32_t index) {
@@ -103,7 +114,8 @@ static void read_table(struct reader *reader, pw_binding_type type, const struct
         }
         const pw_binding *argument = find_argument(reader, type, &entry);
         uint32_t index = argument && entry.name ? argument->index : entry.index;
-        if (argument && argument->array_length > 1 && entry.value->kind == JOB_NODE_LIST) {
+        if (argument && argument->array_length > 1 && entry.value->kind == JOB_NODE_LIST &&
+            argument->index != PW_INDEX_FROM_FUNCTION_CONSTANT) {
             bind_array(reader, argument, index, entry.value);
         } else if (argument || (extra_indices && !entry.name && extra_indices >> index & 1)) {
             bind(reader, type, index, argument, entry.value);

@@ -1,0 +1,114 @@
+"""Compiled Metal source."""
+
+import ctypes
+import os
+from pathlib import Path
+from typing import Any, Callable, Mapping, Sequence
+
+from . import _native, layout
+from .device import Device, default_device
+from .errors import CompileError, Diagnostic, Error, call
+from .kernel import Kernel
+
+StrPath = str | os.PathLike[str]
+Defines = Mapping[str, object]
+SEVERITIES = ("note", "warning", "unsupported", "error")
+
+
+def _strings(items: Sequence[StrPath]) -> Any:
+    return (ctypes.c_char_p * len(items))(*map(os.fsencode, items))
+
+
+def _definition(name: str, value: object) -> str:
+    if value is None:
+        return name
+    return f"{name}={str(value).lower() if isinstance(value, bool) else value}"
+
+
+class Library:
+    """Made by `compile` or `load`. `diagnostics` has all that the compiler has said so far."""
+
+    def __init__(self, sources: Sequence[_native.Source], include: Sequence[StrPath],
+                 define: Defines, fast_math: bool) -> None:
+        if isinstance(include, (str, os.PathLike)):
+            raise TypeError("include is a list of folders")
+        diagnostics: list[Diagnostic] = []
+
+        def hear(pointer: Any, _: object) -> None:
+            given = pointer.contents
+            diagnostics.append(Diagnostic(
+                SEVERITIES[given.severity], _native.text(given.file), given.line, given.column,
+                _native.text(given.message), _native.text(given.text)))
+
+        self.diagnostics = diagnostics
+        self._handler = _native.DiagnosticHandler(hear)
+        options = _native.CompileOptions(
+            _strings(include), len(include),
+            _strings([_definition(*item) for item in define.items()]), len(define),
+            precise_math=not fast_math)
+        descriptor = _native.LibraryDescriptor(
+            None, (_native.Source * len(sources))(*sources), len(sources), options, self._handler)
+        self._handle = _native.Handle(
+            self._call(_native.core.pw_library_create, ctypes.byref(descriptor)))
+
+    def _call(self, function: Callable[..., Any], *arguments: Any) -> Any:
+        heard = len(self.diagnostics)
+        try:
+            return call(function, *arguments)
+        except Error as error:
+            if any(each.severity == "error" for each in self.diagnostics[heard:]):
+                raise CompileError(self.diagnostics[heard:], error.rule) from None
+            raise
+
+    @property
+    def function_names(self) -> list[str]:
+        count = _native.core.pw_library_function_count(self._handle)
+        return [_native.text(_native.core.pw_library_function_name(self._handle, index))
+                for index in range(count)]
+
+    def check(self) -> None:
+        """Analyse every entry point now, instead of each when it is first used."""
+        self._call(_native.core.pw_library_check, self._handle)
+
+    def _constant_value(self, key: str | int, value: object) -> _native.ConstantValue:
+        count = ctypes.c_size_t()
+        declared = _native.core.pw_library_function_constants(self._handle, ctypes.byref(count))
+        for constant in (declared[index].contents for index in range(count.value)):
+            if key in (_native.text(constant.name), constant.index):
+                kind = constant.type.contents
+                length = kind.length if kind.kind == _native.KIND_VECTOR else 1
+                return _native.ConstantValue(None, constant.index, kind.scalar, length,
+                                             layout.pack(kind, value, str(key)))
+        raise KeyError(f"the library has no function constant {key!r}")
+
+    def kernel(self, name: str, *, constants: Mapping[Any, object] | None = None,
+               device: Device | None = None) -> Kernel:
+        """Build a kernel for a device, with its function constants by name or by index."""
+        values = [self._constant_value(*item) for item in (constants or {}).items()]
+        descriptor = _native.FunctionDescriptor(
+            name.encode(), (_native.ConstantValue * len(values))(*values), len(values))
+        function = self._call(_native.core.pw_function_create_specialized, self._handle,
+                              ctypes.byref(descriptor))
+        return Kernel(name, _native.Handle(function), device or default_device(), self._handler)
+
+
+def compile(source: str, *, name: str = "source.metal", include: Sequence[StrPath] = (),
+            define: Defines | None = None, fast_math: bool = True) -> Library:
+    """Compile and check Metal source. `name` stands for it in messages, and anchors includes."""
+    data = source.encode()
+    library = Library([_native.Source(os.fsencode(name), data, len(data))], include, define or {},
+                      fast_math)
+    library.check()
+    return library
+
+
+def load(*paths: StrPath, include: Sequence[StrPath] = (), define: Defines | None = None,
+         fast_math: bool = True) -> Library:
+    """Compile and link files, or every .metal file under a folder.
+
+    A library may hold thousands of entry points, so each is analysed only when it is used.
+    """
+    files = [file for path in map(Path, paths)
+             for file in (sorted(path.rglob("*.metal")) if path.is_dir() else [path])]
+    return Library([_native.Source(os.fsencode(file)) for file in files], include, define or {},
+                   fast_math)

@@ -1,0 +1,107 @@
+"""Usage, exit statuses, and the check, reflect, compile and devices commands."""
+import json
+import signal
+import subprocess
+from pathlib import Path
+
+import pytest
+from conftest import BUILD, pewter
+
+GOOD = "kernel void k(device int *out) { *out = 1; }\n"
+BAD = "kernel void j(device int *out) {\n    *out = missing;\n}\n"
+UNSUPPORTED = "#include <metal_stdlib>\n[[mesh]] void m() {}\n"
+
+
+@pytest.mark.parametrize("arguments, message", [
+    ([], "Usage"), (["chekc"], "did you mean 'check'"), (["check"], "missing"),
+    (["run", "a", "--repaet=2"], "did you mean '--repeat'"), (["run", "a", "--out"], "needs a value"),
+    (["run", "a", "--repeat", "-1"], "whole number"), (["run", "a", "--strict=1"], "no value"),
+    (["run", "a", "--device", "gpu"], "'gpu'"), (["run", "a", "--timeout", "soon"], "'soon'"),
+    (["run", "a", "--trace", "1,,2"], "X,Y"), (["check", "a", "-std=c++14"], "metal3.2"),
+    (["devices", "all"], "unexpected"), (["compile", "a"], "-o FILE"),
+])
+def test_wrong_usage(arguments: list[str], message: str) -> None:
+    assert message in pewter(*arguments, status=2).stderr
+
+
+def test_help_and_devices() -> None:
+    assert "--junit FILE" in pewter("run", "--help").stdout
+    assert pewter("help", "run").stdout == pewter("run", "-h").stdout
+    assert pewter("devices").stdout.startswith("cpu: ")
+
+
+def test_bash_completes_commands_options_and_choices() -> None:
+    script = pewter("generate", "bash").stdout
+    for words, expected in [("pewter ref", "reflect"), ("pewter run --ju", "--junit"),
+                            ("pewter run --device v", "vulkan")]:
+        call = f"COMP_WORDS=({words}); COMP_CWORD={words.count(' ')}; _pewter; echo $COMPREPLY"
+        assert subprocess.check_output(["bash", "-c", script + call], text=True).split() == [expected]
+
+
+def test_check_shows_the_place_and_counts_files() -> None:
+    Path("all/deep").mkdir(parents=True)
+    Path("all/good.metal").write_text(GOOD)
+    Path("all/deep/mesh.metal").write_text(UNSUPPORTED)
+    assert "1 accepted, 0 invalid, 1 unsupported" in pewter("check", "all", status=3).stdout
+    Path("all/bad.metal").write_text(BAD)
+    assert "1 accepted, 1 invalid, 1 unsupported" in pewter("check", "all", status=1).stdout
+    lines = pewter("check", "all/bad.metal", status=1).stderr.splitlines()
+    assert lines[0].startswith("all/bad.metal:2:12: error: ")
+    assert lines[1].index("missing") == lines[2].index("^")
+    first = json.loads(pewter("check", "--json", "all", status=1).stdout)["diagnostics"][0]
+    assert (first["file"], first["line"], first["column"]) == ("all/bad.metal", 2, 12)
+
+
+def test_check_names_what_is_not_there() -> None:
+    Path("empty").mkdir()
+    assert "absent.metal" in pewter("check", "absent.metal", status=1).stderr
+    assert "no .metal file" in pewter("check", "empty", status=1).stderr
+
+
+def test_check_takes_the_options_of_a_compiler() -> None:
+    Path("headers").mkdir()
+    Path("headers/a.h").write_text("#define A 1\n")
+    Path("b.h").write_text("#define B 2\n")
+    Path("k.metal").write_text('#include "a.h"\nstatic_assert(A + B + C + D == 7, "");\n'
+                               'static_assert(__METAL_VERSION__ == 310, "");\n')
+    pewter("check", "k.metal", "-Iheaders", "-include", "b.h", "-D", "C=3", "-DD", "-std=metal3.1")
+
+
+def test_codegen_links_the_files() -> None:
+    Path("a.metal").write_text("int f();\nkernel void k(device int *out) { *out = f(); }\n")
+    Path("b.metal").write_text("int f() { return 1; }\n")
+    pewter("check", "a.metal")
+    assert "'f" in pewter("check", "--codegen", "a.metal", status=1).stderr
+    assert "Entry points: 1 accepted" in pewter("check", "--codegen", ".").stdout
+
+
+def test_reflect() -> None:
+    Path("k.metal").write_text(
+        "struct P { float3 a; float b; };\nconstant bool on [[function_constant(4)]];\n"
+        "kernel void k(constant P &p [[buffer(2)]], device int *out) { *out = on ? p.b : 0; }\n")
+    found = json.loads(pewter("reflect", "k.metal").stdout)
+    bindings = found["functions"][0]["bindings"]
+    assert [(each["name"], each["index"]) for each in bindings] == [("p", 2), ("out", 0)]
+    assert found["functionConstants"] == [{"name": "on", "index": 4, "type": "bool"}]
+    assert (found["structs"][0]["size"], found["structs"][0]["members"][1]["offset"]) == (32, 16)
+
+
+def test_compile_keeps_the_old_output_when_it_fails() -> None:
+    Path("k.metal").write_text(GOOD)
+    Path("bad.metal").write_text(BAD)
+    pewter("compile", "k.metal", "--function", "k", "--ir", "-o", "k.txt")
+    pewter("compile", "bad.metal", "--ir", "-o", "k.txt", status=1)
+    assert Path("k.txt").read_text() == pewter("compile", "k.metal", "--ir").stdout != ""
+
+
+def test_an_endless_shader_ends_by_timeout_or_interrupt() -> None:
+    Path("first.yaml").write_text("steps: []")
+    Path("job.yaml").write_text(
+        "source: |\n  kernel void k(volatile device int *p) {\n    while (*p == 0) {}\n  }\n"
+        "buffers: {p: {count: 1}}\nsteps: [compute: {function: k, buffers: [p], threads: 1}]")
+    assert "job.yaml:3" in pewter("run", "job.yaml", "--timeout", "0.2", status=1).stderr
+    command = [str(BUILD / "pewter"), "run", "first.yaml", "job.yaml", "--timeout", "0"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+        assert process.stdout and process.stdout.readline().startswith(b"passed")
+        process.send_signal(signal.SIGINT)
+        assert process.wait(timeout=60) == -signal.SIGINT

@@ -1,0 +1,124 @@
+"""The files that jobs read and write, against NumPy and Pillow."""
+import json
+import xml.etree.ElementTree as ElementTree
+from pathlib import Path
+
+import jsonschema
+import numpy as np
+import pytest
+import yaml
+from conftest import ROOT, pewter, run_job
+from PIL import Image
+
+RANDOM = np.random.default_rng(1)
+
+
+@pytest.mark.parametrize("dtype", ["?", "i1", "u1", "i2", ">u2", "i4", "u4", "i8", "u8", "f2", "f4"])
+def test_an_npy_brings_its_type(dtype: str) -> None:
+    array = np.asfortranarray(RANDOM.integers(0, 100, (3, 4)).astype(dtype))
+    np.save("in.npy", array)
+    run_job("buffers: {b: {file: in.npy}}\nsteps: [expect: {buffer: b, file: in.npy}]", "--out", "o")
+    out = np.load("o/b.npy")
+    assert out.dtype == array.dtype.newbyteorder("=") and np.array_equal(out, array.ravel())
+
+
+def test_the_output_folder() -> None:
+    run_job("""
+source: "kernel void k(device float *p) { *p += 1; }"
+buffers: {n: {count: 1}, brain: {type: bfloat, data: [1.5]}}
+textures:
+  swapped: {pixelFormat: bgra8Unorm_srgb, width: 2, data: [1, 0.2, 0, 1, 0, 0, 0.4, 0]}
+  cube: {pixelFormat: r8Sint, textureType: typeCube, data: [-1, 2, 3, 4, 5, 6]}
+  both: {pixelFormat: depth32Float_stencil8, storageMode: private, width: 3}
+  many: {textureType: type2DMultisample, sampleCount: 4, storageMode: private}
+  absent: {storageMode: memoryless}
+steps:
+  - compute: {function: k, buffers: [n], threads: 1}
+  - render: {depthAttachment: {texture: both, clearDepth: 0.25},
+             stencilAttachment: {texture: both, clearStencil: 7}}
+  - expect: {buffer: n, values: 1}
+""", "--out", "new/o", "--repeat", "3")
+    out = {path.stem: np.load(path) for path in Path("new/o").glob("*.npy")}
+    assert {name: (array.dtype.str, array.shape) for name, array in out.items()} == {
+        "n": ("<f4", (1,)), "brain": ("<f4", (1,)), "swapped": ("<f4", (1, 2, 4)),
+        "cube": ("<i4", (6, 1, 1, 1)), "both": ("<f4", (1, 3, 1)), "both.stencil": ("<u4", (1, 3, 1))}
+    assert [out[name].flat[0] for name in ("n", "brain", "cube", "both", "both.stencil")] == \
+        [1, 1.5, -1, 0.25, 7]
+    np.testing.assert_allclose(out["swapped"][0, 0], [1, 0.2, 0, 1])
+    assert Image.open("new/o/swapped.png").getpixel((0, 0)) == (255, 51, 0, 255)
+    stats = json.loads(Path("new/o/stats.json").read_text())
+    assert [step["kernelInvocations"] for step in stats["steps"]] == [1, 0, 0]
+    assert stats["device"] == "cpu" and len(stats["milliseconds"]) == 3
+
+
+@pytest.mark.parametrize("mode", ["L", "LA", "P", "RGB", "RGBA", "1"])
+def test_a_png_gives_its_stored_values(mode: str) -> None:
+    image = Image.fromarray(RANDOM.integers(0, 256, (5, 7, 4), np.uint8)).convert(mode)
+    image.save("in.png")
+    run_job("textures: {t: {pixelFormat: rgba8Unorm_srgb, file: in.png}}\n"
+            "steps: [expect: {texture: t, image: in.png}]", "--out", "o")
+    assert np.array_equal(np.rint(np.load("o/t.npy") * 255), image.convert("RGBA"))
+
+
+def test_npy_textures() -> None:
+    volume = RANDOM.random((3, 4, 5, 2), np.float32)
+    np.save("volume.npy", volume)
+    np.save("bytes.npy", np.array([[0, 127, 129, 128]], np.uint8))
+    np.save("small.npy", np.full((1, 2, 1), 0.5))
+    run_job("""
+textures:
+  volume: {pixelFormat: rg32Float, textureType: type3D, file: volume.npy}
+  signed: {pixelFormat: r8Snorm, file: bytes.npy}
+  chain: {pixelFormat: r8Unorm, levels: [bytes.npy, small.npy, [1]]}
+steps: [expect: {texture: chain, level: 1, every: 0.5}]""", "--out", "o")
+    assert np.array_equal(np.load("o/volume.npy"), volume)
+    assert np.load("o/signed.npy").ravel().tolist() == [0, 1, -1, -1]
+
+
+@pytest.mark.parametrize("tolerance, status", [
+    ("", 1), ("tolerance: 0.5", 0), ("tolerance: 0.4", 1), ("relative: 0.001", 0),
+    ("relative: 0.0004", 1), ("ulps: 1", 0), ("outliers: 2", 0), ("outliers: 1", 1)])
+def test_tolerances(tolerance: str, status: int) -> None:
+    run_job("buffers: {b: {type: half, data: [1000, -1000, 1]}}\n"
+            f"steps: [expect: {{buffer: b, values: [1000.5, -999.5, 1], {tolerance}}}]", status=status)
+
+
+@pytest.mark.parametrize("extension", ["png", "exr", "npy"])
+def test_update_then_a_failure_with_its_difference_image(extension: str) -> None:
+    job = ("textures: {t: {pixelFormat: r8Unorm, width: 3, data: [0, %s, 1]}}\n"
+           f"steps: [expect: {{texture: t, image: t.{extension}}}]")
+    run_job(job % 0.2, "--update")
+    run_job(job % 0.2)
+    assert "t[1, 0] is 0.4" in run_job(job % 0.4, "--out", "o", status=1).stderr
+    assert [pixel == (255, 0, 0) for pixel in Image.open("o/t.diff.png").getdata()] == [0, 1, 0]
+
+
+def test_save_writes_beside_the_job() -> None:
+    Path("jobs").mkdir()
+    Path("jobs/a.yaml").write_text("buffers: {b: {type: ushort, data: [258]}}\ntextures: {t: {}}\n"
+                                   "steps: [save: {buffer: b, file: b.bin}, save: {texture: t, file: t.png}]")
+    pewter("run", "jobs/a.yaml")
+    assert Path("jobs/b.bin").read_bytes() == b"\2\1" and Image.open("jobs/t.png").size == (1, 1)
+
+
+def test_several_jobs_and_junit() -> None:
+    odd = "<a&\"b\">\x01"
+    for folder, value in [("x", 1), ("y", 2)]:
+        Path(folder).mkdir()
+        Path(folder, odd + ".yaml").write_text(
+            f"buffers: {{'<b>': {{data: [1]}}}}\nsteps: [expect: {{buffer: '<b>', values: {value}}}]")
+    pewter("run", "x", "y", "--out", "o", "--junit", "results.xml", status=1)
+    assert sorted(path.name for path in Path("o").iterdir()) == [odd, odd + "-2"]
+    cases = ElementTree.parse("results.xml").findall("testsuite/testcase")
+    assert [case.get("name") for case in cases] == ['x/<a&"b">?.yaml', 'y/<a&"b">?.yaml']
+    assert cases[0].find("failure") is None and "<b>[0] is 1" in cases[1].findtext("failure", "")
+
+
+def test_the_schema_accepts_every_example_and_no_unknown_key() -> None:
+    validator = jsonschema.Draft7Validator(json.loads((ROOT / "docs/job.schema.json").read_text()))
+    paths = [*ROOT.glob("examples/**/*.yaml"), *ROOT.glob("tests/jobs/format/*.yaml")]
+    assert paths
+    for path in paths:
+        validator.validate(json.loads(json.dumps(yaml.safe_load(path.read_text()))))
+    assert not validator.is_valid({"steps": [{"render": {"draws": [{"culMode": "back"}]}}]})
+    assert not validator.is_valid({"steps": [], "textures": {"t": {"pixelFormat": "rgba8"}}})
