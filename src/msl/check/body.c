@@ -160,6 +160,7 @@ static const struct msl_statement *check_body(struct msl_checker *checker,
     const struct syntax_declaration *syntax = function->source->syntax;
     const struct syntax_statement *body = syntax ? msl_function_body(&syntax->function) : NULL;
     struct block block = {0};
+    uint32_t fault_count = checker->fault_count;
     require_complete_signature(checker, function);
     if (function->source->is_constructor) {
         initialize_members(checker, function, &block);
@@ -169,6 +170,11 @@ static const struct msl_statement *check_body(struct msl_checker *checker,
     }
     if (!function->result) {
         function->result = msl_basic(checker, MSL_TYPE_VOID);
+    }
+    if (body && function->result->kind != MSL_TYPE_VOID && !function->is_from_library &&
+        checker->fault_count == fault_count && msl_can_fall_through(block.first)) {
+        diagnostics_warning(checker->diagnostics, body->end,
+                            "'%s' can reach its end without returning a value", function->name);
     }
     return msl_finish_block(checker, block, body ? body->end : function->location);
 }

@@ -47,7 +47,49 @@ static expression_ref check_hint(struct msl_checker *checker, const struct msl_o
     return msl_make_zero(checker, msl_basic(checker, MSL_TYPE_VOID), call->location);
 }
 
+// Clang's bit counts take an unsigned int, or with `l` or `ll` at the end an unsigned long.
+static expression_ref count_bits(struct msl_checker *checker, const struct msl_overloads *callee,
+                                 const struct call *call, enum msl_intrinsic intrinsic) {
+    if (call->operand_count != 2) {
+        return msl_error(checker, call->location, "%s takes one argument", callee->name->text);
+    }
+    bool is_long = callee->name->text[callee->name->length - 1] == 'l';
+    expression_ref value = msl_coerce(checker, call->operands[1],
+                                      msl_basic(checker, is_long ? MSL_TYPE_ULONG : MSL_TYPE_UINT));
+    struct msl_expression *count = msl_node1(checker, MSL_EXPRESSION_INTRINSIC, value->type, value);
+    count->intrinsic = intrinsic;
+    return msl_is_error(value) ? value
+                               : msl_make_convert(checker, count, msl_basic(checker, MSL_TYPE_INT));
+}
+
+static expression_ref check_leading_zeros(struct msl_checker *checker,
+                                          const struct msl_overloads *callee,
+                                          const struct call *call) {
+    return count_bits(checker, callee, call, MSL_INTRINSIC_CLZ);
+}
+
+static expression_ref check_trailing_zeros(struct msl_checker *checker,
+                                           const struct msl_overloads *callee,
+                                           const struct call *call) {
+    return count_bits(checker, callee, call, MSL_INTRINSIC_CTZ);
+}
+
+static expression_ref check_ones(struct msl_checker *checker, const struct msl_overloads *callee,
+                                 const struct call *call) {
+    return count_bits(checker, callee, call, MSL_INTRINSIC_POPCOUNT);
+}
+
 const struct builtin msl_builtins[] = {
+    {"__builtin_clz", check_leading_zeros},
+    {"__builtin_clzl", check_leading_zeros},
+    {"__builtin_clzll", check_leading_zeros},
+    {"__builtin_ctz", check_trailing_zeros},
+    {"__builtin_ctzl", check_trailing_zeros},
+    {"__builtin_ctzll", check_trailing_zeros},
+    {"__builtin_popcount", check_ones},
+    {"__builtin_popcountl", check_ones},
+    {"__builtin_popcountll", check_ones},
+
     {"as_type", check_as_type},
     {"is_function_constant_defined", check_is_defined},
     {"__builtin_expect", check_expect},

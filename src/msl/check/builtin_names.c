@@ -51,8 +51,8 @@ static void declare_vectors(struct msl_checker *checker, const char *scalar_name
 }
 
 // These take a scalar type, and then one or two lengths.
-static struct msl_template *declare_template(struct msl_checker *checker, const char *name,
-                                             enum template_kind kind, uint32_t parameter_count) {
+static void declare_template(struct msl_checker *checker, const char *name, enum template_kind kind,
+                             uint32_t parameter_count) {
     static struct syntax_type length_type = {.kind = SYNTAX_TYPE_FUNDAMENTAL,
                                              .fundamental = SYNTAX_INT};
     syntax_template_parameters *parameters = ARENA_NEW(checker->arena, syntax_template_parameters);
@@ -67,7 +67,6 @@ static struct msl_template *declare_template(struct msl_checker *checker, const 
         checker, kind, name, (struct template_text){parameters, NULL, checker->context.site});
     declare(checker, name, (struct symbol){.kind = SYMBOL_TEMPLATE, .template_of = template_of},
             kind != TEMPLATE_MATRIX);
-    return template_of;
 }
 
 static void intern_known_names(struct msl_checker *checker) {
@@ -89,6 +88,16 @@ static void intern_known_names(struct msl_checker *checker) {
     }
 }
 
+// Apple's compiler knows the name before any header, and shaders rely on that.
+static void declare_thread_scope(struct msl_checker *checker) {
+    struct syntax_name name = {.last.identifier =
+                                   msl_intern_string(checker->identifiers, "thread_scope")};
+    checker->context.site.scope = checker->metal_scope;
+    msl_declare_enumeration(
+        checker, &(struct syntax_declaration){.kind = SYNTAX_DECLARATION_ENUM, .name = &name});
+    checker->context.site.scope = checker->global_scope;
+}
+
 void msl_declare_builtin_names(struct msl_checker *checker) {
     intern_known_names(checker);
     checker->metal_scope =
@@ -104,10 +113,11 @@ void msl_declare_builtin_names(struct msl_checker *checker) {
             declare_vectors(checker, scalar_names[i].name, scalar);
         }
     }
-    checker->vector_template = declare_template(checker, "vec", TEMPLATE_VECTOR, 2);
-    checker->packed_vector_template =
-        declare_template(checker, "packed_vec", TEMPLATE_PACKED_VECTOR, 2);
-    checker->matrix_template = declare_template(checker, "matrix", TEMPLATE_MATRIX, 3);
+    declare_thread_scope(checker);
+    declare_template(checker, "vec", TEMPLATE_VECTOR, 2);
+
+    declare_template(checker, "packed_vec", TEMPLATE_PACKED_VECTOR, 2);
+    declare_template(checker, "matrix", TEMPLATE_MATRIX, 3);
     for (const struct builtin *builtin = msl_builtins; builtin->name; builtin++) {
         declare(checker, builtin->name, (struct symbol){.kind = SYMBOL_BUILTIN, .builtin = builtin},
                 true);

@@ -102,6 +102,14 @@ static expression_ref cast_number(struct msl_checker *checker, expression_ref va
         (is_scalar(from) && (is_scalar(to) || msl_is_vector(to)))) {
         return msl_change_type(checker, value, to);
     }
+    if (msl_is_vector(from) && msl_is_vector(to) && from->element == to->element &&
+        from->count > to->count) {
+        // The specification is silent, but naga's output, which Apple's compiler takes, shortens
+        // so.
+        static const uint8_t leading[] = {0, 1, 2};
+        return msl_make_convert(
+            checker, msl_make_swizzle(checker, value, leading, to->count, value->location), to);
+    }
     if (from->kind == MSL_TYPE_NULLPTR && to->kind == MSL_TYPE_BOOL) {
         return msl_make_zero(checker, to, value->location);
     }

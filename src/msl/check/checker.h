@@ -84,9 +84,7 @@ struct msl_checker {
     struct known_names names;
     struct msl_scope *global_scope;
     struct msl_scope *metal_scope;
-    struct msl_template *vector_template;
-    struct msl_template *packed_vector_template;
-    struct msl_template *matrix_template;
+
     struct context context;
 
     ARRAY(struct msl_function *) used_functions; // Whose bodies `msl_check_all_functions` checks.

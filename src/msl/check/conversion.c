@@ -136,6 +136,9 @@ static struct conversion rank_list(struct msl_checker *checker, expression_ref l
     if (!succeeded) {
         return no_conversion;
     }
+    if (msl_is_initializer_list(checker, to)) {
+        return of_rank(RANK_EXACT);
+    }
     if (to->kind == MSL_TYPE_RECORD || to->kind == MSL_TYPE_MATRIX) {
         return of_rank(RANK_USER);
     }

@@ -59,6 +59,7 @@ struct msl_record_source {
     enum progress progress;
     bool is_templated;
     bool is_specialized; // Explicitly.
+    bool is_faulty;      // Whatever names it has a fault too, and so is never lowered.
     bool is_closure;
     bool has_friends;
     bool has_constructors;
@@ -168,6 +169,8 @@ bool msl_complete_record(struct msl_checker *checker, struct msl_record *record,
                          source_location location);
 // How many derivations lead from `base` to `record`; -1 if none do.
 int msl_base_distance(const struct msl_record *record, const struct msl_record *base);
+// The type itself, unless it is an array.
+type_ref msl_innermost_element(type_ref type);
 // The record that a type is, or is an array of; else NULL.
 struct msl_record *msl_element_record(type_ref type);
 
@@ -225,6 +228,11 @@ bool msl_use_function(struct msl_checker *checker, struct msl_function *function
                       source_location location);
 struct msl_function *msl_implicit_constructor(struct msl_checker *checker,
                                               struct msl_record *record);
+
+// flow.c
+
+// Whether control can pass the end of a list of statements.
+bool msl_can_fall_through(const struct msl_statement *first);
 
 // statement.c
 

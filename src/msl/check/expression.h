@@ -157,6 +157,9 @@ void msl_find_overloads(struct msl_checker *checker, struct msl_scope *scope, na
 
 // vector.c
 
+expression_ref msl_make_swizzle(struct msl_checker *checker, expression_ref vector,
+                                const uint8_t *components, uint32_t count,
+                                source_location location);
 expression_ref msl_check_swizzle(struct msl_checker *checker, expression_ref vector, name_ref name,
                                  source_location location);
 expression_ref msl_index_vector(struct msl_checker *checker, expression_ref vector,
@@ -300,6 +303,8 @@ expression_ref msl_assign_object(struct msl_checker *checker, expression_ref pla
 
 expression_ref msl_list_initialize(struct msl_checker *checker, type_ref type, expression_ref list,
                                    bool is_direct);
+// Also a reference to one.
+bool msl_is_initializer_list(struct msl_checker *checker, type_ref type);
 expression_ref msl_initialize_from_string(struct msl_checker *checker, type_ref type,
                                           expression_ref string);
 // The value of a field that an aggregate's list, or an inherited constructor, says nothing of.

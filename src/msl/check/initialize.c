@@ -7,7 +7,7 @@ void msl_find_constructors(struct msl_checker *checker, struct msl_record *recor
         msl_find_symbol(checker, record->source->scope, checker->names.constructor);
     *overloads = (struct msl_overloads){
         .name = checker->names.constructor,
-        .lookup = {.symbol = chain, .chain_count = chain != NULL, .chains = {chain}},
+        .lookup = msl_lookup_of(chain),
     };
 }
 

@@ -325,6 +325,42 @@ static expression_ref take_aggregate(struct msl_checker *checker, type_ref type,
     return result;
 }
 
+bool msl_is_initializer_list(struct msl_checker *checker, type_ref type) {
+    type = type->kind == MSL_TYPE_REFERENCE ? type->element : type;
+    return type->kind == MSL_TYPE_RECORD &&
+           msl_complete_record(checker, type->record, type->record->location) &&
+           msl_find_attribute(type->record->attributes, "__pewter_initializer_list");
+}
+
+static expression_ref make_initializer_list(struct msl_checker *checker,
+                                            const struct msl_record *record, expression_ref list) {
+    type_ref pointer = record->fields.items[0]->type;
+    type_ref array =
+        msl_array_type(checker->types, pointer->element->unqualified, list->operand_count);
+    expression_ref parts[] = {
+        msl_coerce(checker, msl_list_initialize(checker, array, list, false), pointer),
+        msl_make_integer(checker, MSL_TYPE_ULONG, list->operand_count, list->location),
+    };
+    return msl_is_error(parts[0]) ? parts[0]
+                                  : msl_node(checker, MSL_EXPRESSION_COMPOSE, record->type,
+                                             list->location, parts, COUNT_OF(parts));
+}
+
+// Such a constructor is preferred to those that would take the elements one by one.
+static bool has_list_constructor(struct msl_checker *checker, struct msl_record *record,
+                                 expression_ref list) {
+    for (const struct symbol *symbol =
+             msl_find_symbol(checker, record->source->scope, checker->names.constructor);
+         symbol; symbol = symbol->overload) {
+        type_ref type = symbol->kind == SYMBOL_FUNCTION ? symbol->function->source->type : NULL;
+        if (type && type->count > 0 && msl_is_initializer_list(checker, type->parameters[0]) &&
+            msl_rank_conversion(checker, list, type->parameters[0], true).rank != RANK_NONE) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static expression_ref initialize_object(struct msl_checker *checker, type_ref type,
                                         expression_ref list, bool is_direct) {
     expression_ref only = list->operand_count == 1 ? list->operands[0] : NULL;
@@ -332,17 +368,20 @@ static expression_ref initialize_object(struct msl_checker *checker, type_ref ty
         msl_is_integer(type->element)) {
         return msl_initialize_from_string(checker, type, only);
     }
-    type_ref innermost = type;
-    while (innermost->kind == MSL_TYPE_ARRAY) {
-        innermost = innermost->element;
-    }
-    if (!msl_require_complete(checker, innermost, list->location)) {
+    if (!msl_require_complete(checker, msl_innermost_element(type), list->location)) {
         return msl_error_expression(checker);
     }
     if (type->kind == MSL_TYPE_RECORD) {
         bool is_copy = only && only->type->kind == MSL_TYPE_RECORD &&
                        msl_base_distance(only->type->record, type->record) >= 0;
         bool is_plain_default = list->operand_count == 0 && !type->record->source->has_references;
+        bool has_elements = !is_copy && list->operand_count > 0;
+        if (has_elements && msl_is_initializer_list(checker, type)) {
+            return make_initializer_list(checker, type->record, list);
+        }
+        if (has_elements && has_list_constructor(checker, type->record, list)) {
+            return msl_construct(checker, type, &list, 1, is_direct, list->location);
+        }
         if (is_copy || is_plain_default || !is_aggregate(type)) {
             return msl_construct(checker, type, list->operands, list->operand_count, is_direct,
                                  list->location);

@@ -186,10 +186,45 @@ void msl_find_overloads(struct msl_checker *checker, struct msl_scope *scope, na
     }
 }
 
-// Returns NULL, or else the error expression.
-static expression_ref add_template_arguments(struct msl_checker *checker,
-                                             const struct syntax_name_part *part,
-                                             struct msl_overloads *overloads) {
+// A copy of `symbol` that stands for `function`, ahead of the chain `rest`.
+static struct symbol *link_function(struct msl_checker *checker, const struct symbol *symbol,
+                                    struct msl_function *function, struct symbol *rest) {
+    struct symbol *copy = arena_copy(checker->arena, symbol, sizeof *symbol);
+    copy->kind = SYMBOL_FUNCTION;
+    copy->function = function;
+    copy->overload = rest;
+    return copy;
+}
+
+// All conversion functions share one name, so `operator T` keeps those that give T.
+static expression_ref keep_conversions_to(struct msl_checker *checker,
+                                          const struct syntax_name_part *part,
+                                          struct lookup *lookup) {
+    type_ref type = msl_resolve_type(checker, part->type)->unqualified;
+    struct symbol *kept = NULL;
+    for (const struct symbol *symbol = lookup->symbol; symbol; symbol = symbol->overload) {
+        struct msl_function *function =
+            symbol->kind == SYMBOL_FUNCTION
+                ? symbol->function
+                : msl_specialize_conversion(checker, symbol->template_of, type);
+        if (function && function->result == type) {
+            kept = link_function(checker, symbol, function, kept);
+        }
+    }
+    *lookup = msl_lookup_of(kept);
+    return kept ? NULL
+                : msl_error(checker, part->location, "there is no conversion function to '%s'",
+                            msl_spell(checker, type));
+}
+
+// Applies the template arguments or the type that follow a name. Returns NULL, or else the error
+// expression.
+static expression_ref refine_overloads(struct msl_checker *checker,
+                                       const struct syntax_name_part *part,
+                                       struct msl_overloads *overloads) {
+    if (part->kind == SYNTAX_NAME_CONVERSION) {
+        return keep_conversions_to(checker, part, &overloads->lookup);
+    }
     if (!part->has_template_arguments) {
         return NULL;
     }
@@ -210,11 +245,8 @@ static bool take_function_argument(struct msl_checker *checker, struct msl_overl
     if (symbol->kind != SYMBOL_ARGUMENT || symbol->argument->kind != MSL_ARGUMENT_FUNCTION) {
         return false;
     }
-    struct symbol *function = arena_copy(checker->arena, symbol, sizeof *symbol);
-    function->kind = SYMBOL_FUNCTION;
-    function->function = symbol->argument->function;
-    function->overload = NULL;
-    overloads->lookup = (struct lookup){.symbol = function, .chain_count = 1, .chains = {function}};
+    overloads->lookup =
+        msl_lookup_of(link_function(checker, symbol, symbol->argument->function, NULL));
     overloads->is_qualified = true;
     return true;
 }
@@ -239,7 +271,7 @@ expression_ref msl_check_name(struct msl_checker *checker, const struct syntax_n
     enum name_status status =
         msl_resolve_name(checker, name, LOOKUP_ANYTHING, &overloads->lookup, &scope);
     if (status == NAME_UNKNOWN && !scope) {
-        return add_template_arguments(checker, part, overloads); // A call may yet find it.
+        return refine_overloads(checker, part, overloads); // A call may yet find it.
     }
     if (status == NAME_UNKNOWN) {
         msl_report_unknown_name(checker, scope, part->identifier, part->location, "");
@@ -254,7 +286,7 @@ expression_ref msl_check_name(struct msl_checker *checker, const struct syntax_n
             overloads->object = msl_current_object(checker, part->location);
             overloads->is_qualified = true;
         }
-        return add_template_arguments(checker, part, overloads);
+        return refine_overloads(checker, part, overloads);
     }
     *type = msl_symbol_type(checker, symbol, part);
     if (*type && msl_is_error_type(*type)) {
@@ -320,7 +352,7 @@ static expression_ref record_member(struct msl_checker *checker, expression_ref 
     }
     if (msl_is_function_symbol(symbol)) {
         overloads->object = object;
-        return add_template_arguments(checker, part, overloads);
+        return refine_overloads(checker, part, overloads);
     }
     if (symbol->kind != SYMBOL_FIELD) {
         expression_ref value = value_of_symbol(checker, symbol, part);
@@ -356,9 +388,8 @@ expression_ref msl_check_member(struct msl_checker *checker, const struct syntax
     if (msl_is_error(object)) {
         return object;
     }
-    if (name->last.kind == SYNTAX_NAME_CONVERSION || name->last.kind == SYNTAX_NAME_DESTRUCTOR) {
-        return msl_unsupported(checker, syntax->location,
-                               "calling a destructor or a conversion function by name");
+    if (name->last.kind == SYNTAX_NAME_DESTRUCTOR) {
+        return msl_unsupported(checker, syntax->location, "calling a destructor by name");
     }
     if (object->type->kind == MSL_TYPE_RECORD) {
         return record_member(checker, object, name, overloads);

@@ -363,6 +363,14 @@ static expression_ref builtin_subscript(struct msl_checker *checker, expression_
         expression_ref address = msl_builtin_binary(checker, TOKEN_PLUS, base, index, location);
         return msl_is_error(address) ? address : msl_make_dereference(checker, address);
     }
+    uint64_t position = index->constant.integer;
+    // In a template, such an index is often on a path that its arguments rule out.
+    if (index->kind == MSL_EXPRESSION_CONSTANT && base->type->count > 1 &&
+        position > base->type->count - (base->type->kind != MSL_TYPE_ARRAY) &&
+        !checker->context.is_in_template) {
+        diagnostics_warning(checker->diagnostics, index->location, "index %lld is outside '%s'",
+                            (long long)position, msl_spell(checker, base->type->unqualified));
+    }
     return msl_is_vector(base->type)
                ? msl_index_vector(checker, base, index, location)
                : msl_make_index(checker, msl_make_place(checker, base), index, location);

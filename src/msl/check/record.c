@@ -58,10 +58,15 @@ struct msl_field *msl_add_field(struct msl_checker *checker, struct msl_record *
     return field;
 }
 
-struct msl_record *msl_element_record(type_ref type) {
+type_ref msl_innermost_element(type_ref type) {
     while (type->kind == MSL_TYPE_ARRAY) {
         type = type->element;
     }
+    return type;
+}
+
+struct msl_record *msl_element_record(type_ref type) {
+    type = msl_innermost_element(type);
     return type->kind == MSL_TYPE_RECORD ? type->record : NULL;
 }
 
@@ -291,10 +296,9 @@ void msl_define_record(struct msl_checker *checker, struct msl_record *record,
     }
     checker->context = before;
     finish_definition(checker, &definition);
-    // A faulty struct stays usable, for the sake of other errors, since its file has failed. A
-    // specialization can be faulty in a file whose other entry points are sound.
-    bool has_failed = checker->fault_count != fault_count && source->is_templated;
-    source->progress = has_failed ? PROGRESS_FAILED : PROGRESS_DONE;
+    // An ordinary struct stays usable, so that other errors are still found.
+    source->is_faulty = checker->fault_count != fault_count;
+    source->progress = source->is_faulty && source->is_templated ? PROGRESS_FAILED : PROGRESS_DONE;
 }
 
 bool msl_complete_record(struct msl_checker *checker, struct msl_record *record,

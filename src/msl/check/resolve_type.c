@@ -34,6 +34,14 @@ static struct msl_template *symbol_template(const struct symbol *symbol,
     return symbol->kind == SYMBOL_TEMPLATE ? symbol->template_of : NULL;
 }
 
+static bool is_faulty(type_ref type) {
+    while (msl_is_address(type) || type->kind == MSL_TYPE_ARRAY) {
+        type = type->element;
+    }
+    return msl_is_error_type(type) ||
+           (type->kind == MSL_TYPE_RECORD && type->record->source->is_faulty);
+}
+
 type_ref msl_symbol_type(struct msl_checker *checker, const struct symbol *symbol,
                          const struct syntax_name_part *part) {
     const struct msl_argument *argument = NULL;
@@ -46,7 +54,8 @@ type_ref msl_symbol_type(struct msl_checker *checker, const struct symbol *symbo
         type = argument->kind == MSL_ARGUMENT_TYPE ? argument->type : NULL;
     }
     if (type && !part->has_template_arguments) {
-        return msl_is_error_type(type) ? msl_error_type(checker) : type;
+        checker->fault_count += is_faulty(type);
+        return type;
     }
     struct msl_template *template_of = symbol_template(symbol, argument);
     if (template_of && template_of->source->kind != TEMPLATE_VARIABLE) {
@@ -254,7 +263,10 @@ static type_ref resolve_indirection(struct msl_checker *checker, const struct sy
     }
     if (inner->qualifiers.space == MSL_SPACE_NONE && inner->kind != MSL_TYPE_FUNCTION &&
         !inner->is_pattern) {
-        if (!checker->context.site.is_system && !may_bring_space(checker, syntax->inner)) {
+        bool refers_to_pointer =
+            !is_pointer && msl_innermost_element(inner)->kind == MSL_TYPE_POINTER;
+        if (!checker->context.site.is_system && !refers_to_pointer &&
+            !may_bring_space(checker, syntax->inner)) {
             return msl_type_error(checker, syntax->location,
                                   "%s type must have an explicit address space qualifier, such as "
                                   "'thread', 'device' or 'constant'",

@@ -112,6 +112,11 @@ static inline bool msl_is_function_symbol(const struct symbol *symbol) {
     return symbol->kind >= SYMBOL_FUNCTION;
 }
 
+// A result that is this one chain, which may be NULL.
+static inline struct lookup msl_lookup_of(struct symbol *chain) {
+    return (struct lookup){.symbol = chain, .chain_count = chain != NULL, .chains = {chain}};
+}
+
 // scope.c
 
 struct msl_scope *msl_new_scope(struct msl_checker *checker, enum scope_kind kind,

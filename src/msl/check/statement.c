@@ -132,10 +132,25 @@ static expression_ref hold(struct msl_checker *checker, expression_ref value, st
         value->location);
 }
 
+// A list in braces is an array of the type of its first element.
+static expression_ref check_range(struct msl_checker *checker,
+                                  const struct syntax_expression *syntax) {
+    expression_ref range = msl_check_expression(checker, syntax);
+    if (range->kind != MSL_EXPRESSION_BRACED_LIST || range->operand_count == 0) {
+        return msl_require_operand(checker, range);
+    }
+    expression_ref first = msl_value(checker, range->operands[0]);
+    return msl_is_error(first)
+               ? first
+               : msl_list_initialize(
+                     checker,
+                     msl_array_type(checker->types, msl_add_const(checker, first->type), 0), range,
+                     false);
+}
+
 static void check_range_for(struct msl_checker *checker, const struct syntax_statement *syntax,
                             struct block *block) {
-    expression_ref range =
-        msl_require_operand(checker, msl_check_expression(checker, syntax->expression));
+    expression_ref range = check_range(checker, syntax->expression);
     source_location location = syntax->expression->location;
     bool is_array = range->type->kind == MSL_TYPE_ARRAY;
     if (!is_array && range->type->kind != MSL_TYPE_RECORD && !msl_is_error(range)) {

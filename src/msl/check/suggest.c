@@ -57,13 +57,30 @@ static const char *suggest(struct msl_checker *checker, struct msl_scope *scope,
                : "";
 }
 
+// The library declares only a few of the names in a namespace that Pewter does not support.
+static const char *missing_feature(const struct msl_checker *checker,
+                                   const struct msl_scope *scope) {
+    if (scope) {
+        return scope->details->unsupported;
+    }
+    for (scope = checker->context.site.scope; scope; scope = scope->parent) {
+        for (const struct using_directive *used = scope->directives; used; used = used->next) {
+            if (used->target->details->unsupported) {
+                return used->target->details->unsupported;
+            }
+        }
+    }
+    return NULL;
+}
+
 void msl_report_unknown_name(struct msl_checker *checker, struct msl_scope *scope, name_ref name,
                              source_location location, const char *what) {
     const char *suggestion = msl_is_reporting(checker) ? suggest(checker, scope, name) : "";
-    if (!scope) {
+    const char *feature = missing_feature(checker, scope);
+    if (feature && (scope || !*suggestion)) {
+        msl_unsupported(checker, location, feature);
+    } else if (!scope) {
         msl_error(checker, location, "%s '%s'%s", what, name->text, suggestion);
-    } else if (scope->details->unsupported) {
-        msl_unsupported(checker, location, scope->details->unsupported);
     } else if (scope->kind == SCOPE_RECORD) {
         msl_error(checker, location, "no member named '%s' in '%s'%s", name->text,
                   msl_spell(checker, scope->details->record->type), suggestion);

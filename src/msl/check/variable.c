@@ -166,15 +166,19 @@ static void set_initializer(struct msl_checker *checker, struct msl_variable *va
         return;
     }
     type_ref type = variable->type;
-    if (variable->storage == MSL_STORAGE_FUNCTION_CONSTANT ||
-        type->qualifiers.space == MSL_SPACE_THREADGROUP) {
-        value = msl_error(checker, variable->location, "%s cannot have an initializer",
-                          variable->storage == MSL_STORAGE_FUNCTION_CONSTANT
-                              ? "a function constant"
-                              : "a threadgroup variable");
+    if (variable->storage == MSL_STORAGE_FUNCTION_CONSTANT) {
+        value = msl_error(checker, variable->location,
+                          "a function constant cannot have an initializer");
     }
     if (type->kind == MSL_TYPE_ARRAY && type->count == 0) {
         variable->type = msl_qualified_type(checker->types, value->type, type->qualifiers);
+    }
+    if (type->qualifiers.space == MSL_SPACE_THREADGROUP) {
+        diagnostics_warning(checker->diagnostics, variable->location,
+                            "the initializer of threadgroup variable '%s' has no effect; store the "
+                            "values, then use a barrier",
+                            variable->name);
+        return;
     }
     variable->initializer = settle_constant(checker, variable, value);
     if (msl_is_error(variable->initializer) && variable->is_immutable) {

@@ -18,9 +18,9 @@ static bool parse_components(name_ref name, uint8_t *components) {
     return true;
 }
 
-static expression_ref make_swizzle(struct msl_checker *checker, expression_ref vector,
-                                   const uint8_t *components, uint32_t count,
-                                   source_location location) {
+expression_ref msl_make_swizzle(struct msl_checker *checker, expression_ref vector,
+                                const uint8_t *components, uint32_t count,
+                                source_location location) {
     if (vector->kind != MSL_EXPRESSION_SWIZZLE && msl_lacks_address(vector)) {
         vector = msl_make_load(checker, vector);
     }
@@ -53,7 +53,7 @@ expression_ref msl_check_swizzle(struct msl_checker *checker, expression_ref vec
                              msl_spell(checker, vector->type->unqualified), name->text[i]);
         }
     }
-    return make_swizzle(checker, vector, components, name->length, location);
+    return msl_make_swizzle(checker, vector, components, name->length, location);
 }
 
 expression_ref msl_index_vector(struct msl_checker *checker, expression_ref vector,
@@ -61,7 +61,7 @@ expression_ref msl_index_vector(struct msl_checker *checker, expression_ref vect
     if (vector->kind == MSL_EXPRESSION_SWIZZLE && index->kind == MSL_EXPRESSION_CONSTANT &&
         index->constant.integer < vector->type->count) {
         uint8_t component = index->constant.integer;
-        return make_swizzle(checker, vector, &component, 1, location);
+        return msl_make_swizzle(checker, vector, &component, 1, location);
     }
     if (msl_lacks_address(vector)) {
         vector = msl_make_load(checker, vector);

@@ -196,7 +196,7 @@ static void filter_templates(struct msl_checker *checker, struct lookup *lookup,
             }
         }
     }
-    *lookup = (struct lookup){.symbol = kept, .chain_count = kept != NULL, .chains = {kept}};
+    *lookup = msl_lookup_of(kept);
 }
 
 // The specialization of type `type` that a declaration names. `scope` is NULL to look from here.
