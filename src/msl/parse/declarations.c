@@ -24,7 +24,8 @@ static struct syntax_name *parse_plain_name(struct parser *parser) {
 // Each declarator gets its own copy of the attributes that they share.
 static struct syntax_declaration *begin_declarator(struct parser *parser,
                                                    const struct specifiers *specifiers) {
-    struct syntax_declaration *declaration = msl_make_declaration(parser, SYNTAX_DECLARATION_VARIABLE);
+    struct syntax_declaration *declaration =
+        msl_make_declaration(parser, SYNTAX_DECLARATION_VARIABLE);
     declaration->specifiers = specifiers->flags;
     declaration->type = specifiers->type;
     ARRAY_FOR_EACH(attribute, &specifiers->attributes) {
@@ -72,7 +73,8 @@ static void parse_bindings(struct parser *parser, struct syntax_declaration *dec
 }
 
 // Functions with no result type: constructors, destructors and conversions.
-static void complete_special_function(struct parser *parser, struct syntax_declaration *declaration) {
+static void complete_special_function(struct parser *parser,
+                                      struct syntax_declaration *declaration) {
     const struct syntax_name_part *name = &declaration->name->last;
     bool is_special = name->kind == SYNTAX_NAME_CONVERSION || name->kind == SYNTAX_NAME_DESTRUCTOR;
     if (declaration->type->inner) {
@@ -90,7 +92,8 @@ static void complete_special_function(struct parser *parser, struct syntax_decla
 
 static void declare_function(struct parser *parser, const struct syntax_declaration *declaration) {
     struct parser_scope *scope = parser->scope;
-    while ((declaration->specifiers & SYNTAX_FRIEND) && parser->scope->kind != PARSER_SCOPE_NAMESPACE) {
+    while ((declaration->specifiers & SYNTAX_FRIEND) &&
+           parser->scope->kind != PARSER_SCOPE_NAMESPACE) {
         pop_scope(parser);
     }
     if (!declaration->function.is_constructor) {
@@ -120,8 +123,9 @@ static bool complete_declarator(struct parser *parser, const struct specifiers *
     if (specifiers->is_typedef) {
         declaration->kind = SYNTAX_DECLARATION_ALIAS;
         bool is_same_type = declaration->type == specifiers->type;
-        msl_declare(parser, declaration->name,
-                    (struct parser_symbol){PARSER_TYPE, is_same_type ? specifiers->type_members : NULL});
+        msl_declare(
+            parser, declaration->name,
+            (struct parser_symbol){PARSER_TYPE, is_same_type ? specifiers->type_members : NULL});
         return false;
     }
     if (declaration->type->kind != SYNTAX_TYPE_FUNCTION) {
@@ -131,23 +135,25 @@ static bool complete_declarator(struct parser *parser, const struct specifiers *
     declaration->kind = SYNTAX_DECLARATION_FUNCTION;
     complete_special_function(parser, declaration);
     declare_function(parser, declaration);
-    if (is_at(parser, TOKEN_LEFT_BRACE) && msl_declaring_scope(parser)->kind == PARSER_SCOPE_BLOCK) {
-        msl_syntax_error(parser, declaration->location,
-                         "a function cannot be defined inside another; is a '}' missing before it?");
+    if (is_at(parser, TOKEN_LEFT_BRACE) &&
+        msl_declaring_scope(parser)->kind == PARSER_SCOPE_BLOCK) {
+        msl_syntax_error(
+            parser, declaration->location,
+            "a function cannot be defined inside another; is a '}' missing before it?");
     }
     return msl_parse_function_definition(parser, declaration);
 }
 
 // init-declarator: bindings | declarator (function-definition | bit-field? initializer) | bit-field
-static struct syntax_declaration *parse_init_declarator(struct parser *parser,
-                                                        const struct specifiers *specifiers,
-                                                        bool *has_body) {
+static struct syntax_declaration *
+parse_init_declarator(struct parser *parser, const struct specifiers *specifiers, bool *has_body) {
     struct syntax_declaration *declaration = begin_declarator(parser, specifiers);
     if (is_at_bindings(parser, specifiers->type)) {
         parse_bindings(parser, declaration);
         return declaration;
     }
-    if (is_at(parser, TOKEN_COLON) && specifiers->type && parser->scope->kind == PARSER_SCOPE_RECORD) {
+    if (is_at(parser, TOKEN_COLON) && specifiers->type &&
+        parser->scope->kind == PARSER_SCOPE_RECORD) {
         complete_variable(parser, declaration);
         return declaration;
     }
@@ -158,7 +164,8 @@ static struct syntax_declaration *parse_init_declarator(struct parser *parser,
     msl_parse_attributes(parser, &declaration->attributes);
     set_name(declaration, declarator.name);
     declaration->type = declarator.type;
-    if (!specifiers->type && (specifiers->is_typedef || !declarator.type || declarator.type->kind != SYNTAX_TYPE_FUNCTION)) {
+    if (!specifiers->type && (specifiers->is_typedef || !declarator.type ||
+                              declarator.type->kind != SYNTAX_TYPE_FUNCTION)) {
         msl_syntax_error(parser, declaration->location, "this declaration needs a type");
     } else {
         *has_body = complete_declarator(parser, specifiers, declaration);
@@ -181,7 +188,8 @@ struct syntax_declaration *msl_parse_single_variable(struct parser *parser) {
 // In `typedef struct {...} Name;` the struct takes the name. Returns true if no declarator is left.
 static bool name_tag_by_typedef(struct parser *parser, const struct specifiers *specifiers) {
     const struct syntax_qualifiers *qualifiers = &specifiers->type->qualifiers;
-    if (!specifiers->is_typedef || !specifiers->is_tag_unnamed || !is_at(parser, TOKEN_IDENTIFIER) ||
+    if (!specifiers->is_typedef || !specifiers->is_tag_unnamed ||
+        !is_at(parser, TOKEN_IDENTIFIER) ||
         (peek(parser, 1) != TOKEN_SEMICOLON && peek(parser, 1) != TOKEN_COMMA) ||
         qualifiers->is_const || qualifiers->is_volatile || qualifiers->space) {
         return false;
@@ -204,12 +212,14 @@ static void complete_bare_specifiers(struct parser *parser, const struct specifi
         }
         if (tag->kind == SYNTAX_DECLARATION_RECORD && specifiers->is_tag_unnamed) {
             tag->record.is_anonymous = true;
-            msl_scope_import(&parser->scopes, msl_declaring_scope(parser), specifiers->type_members);
+            msl_scope_import(&parser->scopes, msl_declaring_scope(parser),
+                             specifiers->type_members);
         }
     } else if (specifiers->type && (specifiers->flags & SYNTAX_FRIEND)) {
         struct syntax_declaration *declaration = begin_declarator(parser, specifiers);
         declaration->kind = SYNTAX_DECLARATION_FRIEND_TYPE;
-        declaration->name = specifiers->type->kind == SYNTAX_TYPE_NAME ? specifiers->type->name : NULL;
+        declaration->name =
+            specifiers->type->kind == SYNTAX_TYPE_NAME ? specifiers->type->name : NULL;
         ARRAY_PUSH(parser->arena, output, declaration);
     } else if (specifiers->type) {
         msl_expected(parser, "a name to declare");
@@ -243,7 +253,8 @@ static void parse_simple_declaration(struct parser *parser, syntax_declarations 
     } else if (!specifiers.tag || !name_tag_by_typedef(parser, &specifiers)) {
         bool has_body = false;
         do {
-            ARRAY_PUSH(parser->arena, output, parse_init_declarator(parser, &specifiers, &has_body));
+            ARRAY_PUSH(parser->arena, output,
+                       parse_init_declarator(parser, &specifiers, &has_body));
         } while (!has_body && consume(parser, TOKEN_COMMA));
         if (has_body) {
             return;
@@ -271,9 +282,12 @@ static struct parser_scope *open_namespace(struct parser *parser, const struct s
 }
 
 // namespace-body: identifier? attributes ("::" namespace-body | "{" declaration* "}")
-static struct syntax_declaration *parse_namespace_body(struct parser *parser, bool is_inline) {
-    struct syntax_declaration *declaration = msl_make_declaration(parser, SYNTAX_DECLARATION_NAMESPACE);
+static struct syntax_declaration *parse_namespace_body(struct parser *parser, bool is_inline,
+                                                       syntax_attributes attributes) {
+    struct syntax_declaration *declaration =
+        msl_make_declaration(parser, SYNTAX_DECLARATION_NAMESPACE);
     declaration->specifiers = is_inline ? SYNTAX_INLINE : 0;
+    declaration->attributes = attributes;
     if (!is_at(parser, TOKEN_LEFT_BRACE)) {
         set_name(declaration, parse_plain_name(parser));
     }
@@ -282,7 +296,8 @@ static struct syntax_declaration *parse_namespace_body(struct parser *parser, bo
     parser->scope = open_namespace(parser, declaration->name, is_inline);
     if (consume(parser, TOKEN_COLON_COLON)) {
         msl_nest(parser);
-        ARRAY_PUSH(parser->arena, &declaration->members, parse_namespace_body(parser, false));
+        ARRAY_PUSH(parser->arena, &declaration->members,
+                   parse_namespace_body(parser, false, (syntax_attributes){0}));
         msl_unnest(parser);
     } else {
         struct parser_bracket bracket = msl_open_bracket(parser, TOKEN_LEFT_BRACE);
@@ -297,39 +312,46 @@ static struct syntax_declaration *parse_namespace_body(struct parser *parser, bo
 static struct syntax_declaration *parse_namespace(struct parser *parser) {
     bool is_inline = consume(parser, TOKEN_INLINE);
     source_location location = advance(parser)->location;
-    msl_parse_attributes(parser, NULL);
+    syntax_attributes attributes = {0};
+    msl_parse_attributes(parser, &attributes);
     if (peek(parser, 1) != TOKEN_EQUAL) {
         if (parser->scope->kind != PARSER_SCOPE_NAMESPACE) {
             msl_syntax_error(parser, location, "a namespace cannot be defined here");
         }
-        return parse_namespace_body(parser, is_inline);
+        return parse_namespace_body(parser, is_inline, attributes);
     }
-    struct syntax_declaration *alias = msl_make_declaration(parser, SYNTAX_DECLARATION_NAMESPACE_ALIAS);
+    struct syntax_declaration *alias =
+        msl_make_declaration(parser, SYNTAX_DECLARATION_NAMESPACE_ALIAS);
     set_name(alias, parse_plain_name(parser));
     advance(parser);
     struct parsed_name target = msl_parse_name(parser, NAME_OF_TYPE);
     alias->target = target.name;
-    msl_declare(parser, alias->name, (struct parser_symbol){PARSER_NAMESPACE, target.symbol.members});
+    msl_declare(parser, alias->name,
+                (struct parser_symbol){PARSER_NAMESPACE, target.symbol.members});
     msl_expect_semicolon(parser, "the alias");
     return alias;
 }
 
 // alias: identifier attributes "=" type, from after "using"
-static void parse_alias(struct parser *parser, struct syntax_declaration *declaration, syntax_declarations *output) {
+static void parse_alias(struct parser *parser, struct syntax_declaration *declaration,
+                        syntax_declarations *output) {
     declaration->kind = SYNTAX_DECLARATION_ALIAS;
     set_name(declaration, parse_plain_name(parser));
     msl_parse_attributes(parser, &declaration->attributes);
     msl_expect(parser, TOKEN_EQUAL);
-    bool may_define = is_at(parser, TOKEN_STRUCT) || is_at(parser, TOKEN_CLASS) || is_at(parser, TOKEN_UNION) || is_at(parser, TOKEN_ENUM);
-struct specifiers specifiers = msl_parse_specifiers(parser, may_define ? SPECIFIERS_OF_DECLARATION : SPECIFIERS_OF_TYPE);
-if (specifiers.tag && parser->token[-1].kind == TOKEN_RIGHT_BRACE) {
-ARRAY_PUSH(parser->arena, output, specifiers.tag);
-}
+    bool may_define = is_at(parser, TOKEN_STRUCT) || is_at(parser, TOKEN_CLASS) ||
+                      is_at(parser, TOKEN_UNION) || is_at(parser, TOKEN_ENUM);
+    struct specifiers specifiers =
+        msl_parse_specifiers(parser, may_define ? SPECIFIERS_OF_DECLARATION : SPECIFIERS_OF_TYPE);
+    if (specifiers.tag && parser->token[-1].kind == TOKEN_RIGHT_BRACE) {
+        ARRAY_PUSH(parser->arena, output, specifiers.tag);
+    }
     ARRAY_FOR_EACH(attribute, &specifiers.attributes) {
         ARRAY_PUSH(parser->arena, &declaration->attributes, *attribute);
     }
     declaration->type =
-        msl_parse_declarator(parser, specifiers.type, DECLARATOR_ABSTRACT, &declaration->attributes).type;
+        msl_parse_declarator(parser, specifiers.type, DECLARATOR_ABSTRACT, &declaration->attributes)
+            .type;
     bool is_same_type = declaration->type == specifiers.type;
     msl_declare(parser, declaration->name,
                 (struct parser_symbol){PARSER_TYPE, is_same_type ? specifiers.type_members : NULL});
@@ -355,7 +377,8 @@ static struct syntax_declaration *parse_using(struct parser *parser, syntax_decl
             parsed.symbol.kind = PARSER_TYPE;
         }
         if (parsed.symbol.kind) {
-            msl_scope_declare(&parser->scopes, parser->scope, parsed.name->last.identifier, parsed.symbol);
+            msl_scope_declare(&parser->scopes, parser->scope, parsed.name->last.identifier,
+                              parsed.symbol);
         }
     }
     msl_expect_semicolon(parser, "the declaration");
@@ -364,7 +387,8 @@ static struct syntax_declaration *parse_using(struct parser *parser, syntax_decl
 
 // static-assert: "static_assert" "(" conditional-expression ("," string)? ")" ";"
 static struct syntax_declaration *parse_static_assert(struct parser *parser) {
-    struct syntax_declaration *declaration = msl_make_declaration(parser, SYNTAX_DECLARATION_STATIC_ASSERT);
+    struct syntax_declaration *declaration =
+        msl_make_declaration(parser, SYNTAX_DECLARATION_STATIC_ASSERT);
     advance(parser);
     struct parser_bracket bracket = msl_open_bracket(parser, TOKEN_LEFT_PAREN);
     declaration->assertion.condition = msl_parse_conditional(parser);

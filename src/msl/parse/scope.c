@@ -4,7 +4,9 @@
 #include <string.h>
 
 // Beyond this many bases of bases, names are simply not known to the parser.
-enum { IMPORT_DEPTH_LIMIT = 256 };
+enum {
+    IMPORT_DEPTH_LIMIT = 256
+};
 
 struct key {
     const struct parser_scope *scope;
@@ -94,8 +96,9 @@ struct parser_symbol msl_scope_find(struct parser_scopes *scopes, struct parser_
     scopes->search_count++;
     struct parser_symbol symbol = {0};
     for (struct parser_scope *outer = scope; outer && !symbol.kind; outer = outer->parent) {
-        symbol = outer->kind == PARSER_SCOPE_RECORD ? search(scopes, outer, name, lookup, 0)
-                                                    : msl_scope_find_own(scopes, outer, name, lookup);
+        symbol = outer->kind == PARSER_SCOPE_RECORD
+                     ? search(scopes, outer, name, lookup, 0)
+                     : msl_scope_find_own(scopes, outer, name, lookup);
     }
     for (struct parser_scope *outer = scope; outer && !symbol.kind; outer = outer->parent) {
         for (uint32_t i = 0; i < outer->imports.count && !symbol.kind; i++) {
@@ -147,6 +150,7 @@ static void declare_builtins(const struct builtins *builtins) {
     for (size_t i = 0; i < COUNT_OF(templates); i++) {
         declare_builtin(builtins, "", templates[i], "", PARSER_TYPE_TEMPLATE);
     }
+    declare_builtin(builtins, "", "thread_scope", "", PARSER_TYPE);
     declare_builtin(builtins, "", "as_type", "", PARSER_FUNCTION);
 }
 

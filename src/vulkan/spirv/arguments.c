@@ -13,7 +13,8 @@ static void pack_constants(struct spirv_emitter *emitter) {
     ARRAY_FOR_EACH(global, &emitter->shader->summary.globals) {
         if ((*global)->pointer_type == IR_CONSTANT_POINTER) {
             uint32_t offset = align_up(module->constants_size, MAXIMUM((*global)->alignment, 1));
-            map_set_pointer(emitter->arena, &emitter->constant_offsets, *global, arena_copy(emitter->arena, &offset, sizeof offset));
+            map_set_pointer(emitter->arena, &emitter->constant_offsets, *global,
+                            arena_copy(emitter->arena, &offset, sizeof offset));
             module->constants_size = offset + MAXIMUM((*global)->size, 1);
         }
     }
@@ -31,22 +32,30 @@ void spirv_plan_arguments(struct spirv_emitter *emitter) {
     const struct ir_shader *shader = emitter->shader;
     emitter->first_slots = ARENA_ARRAY(emitter->arena, uint32_t, shader->bindings.count + 1);
     for (uint32_t i = 0; i < shader->bindings.count; i++) {
-        emitter->first_slots[i + 1] = emitter->first_slots[i] + MAXIMUM(shader->bindings.items[i].array_length, 1);
+        emitter->first_slots[i + 1] =
+            emitter->first_slots[i] + MAXIMUM(shader->bindings.items[i].array_length, 1);
     }
     pack_constants(emitter);
 }
 
 struct spirv_slot spirv_slot_options(const struct spirv_emitter *emitter, uint32_t slot) {
+    uint32_t own_count = emitter->first_slots[emitter->shader->bindings.count];
+    if (slot >= own_count) {
+        return (struct spirv_slot){
+            .image_format = emitter->options->reachable_textures[slot - own_count].image_format};
+    }
     return emitter->options->slots ? emitter->options->slots[slot] : (struct spirv_slot){0};
 }
 
 static enum ir_type word_type(enum spirv_word_kind kind) {
-    bool is_address = kind == SPIRV_WORD_BUFFER_ADDRESS || kind == SPIRV_WORD_CONSTANTS_ADDRESS || kind == SPIRV_WORD_OVERFLOW_ADDRESS;
+    bool is_address = kind == SPIRV_WORD_BUFFER_ADDRESS || kind == SPIRV_WORD_CONSTANTS_ADDRESS ||
+                      kind == SPIRV_WORD_OVERFLOW_ADDRESS;
     return is_address ? IR_I64 : IR_I32;
 }
 
 // The last 8 bytes of the push constants are kept for the address of the words that do not fit.
-static struct spirv_word place_word(struct spirv_emitter *emitter, enum spirv_word_kind kind, uint32_t index) {
+static struct spirv_word place_word(struct spirv_emitter *emitter, enum spirv_word_kind kind,
+                                    uint32_t index) {
     ARRAY_FOR_EACH(word, &emitter->module->words) {
         if (word->kind == kind && word->index == index) {
             return *word;
@@ -75,9 +84,12 @@ spirv_id spirv_read_word(struct spirv_emitter *emitter, enum spirv_word_kind kin
     struct spirv_word word = place_word(emitter, kind, index);
     spirv_id type = spirv_type(writer, word_type(kind));
     if (word.is_in_overflow) {
-        spirv_id address = add_bytes(writer, spirv_read_word(emitter, SPIRV_WORD_OVERFLOW_ADDRESS, 0), word.offset);
+        spirv_id address = add_bytes(
+            writer, spirv_read_word(emitter, SPIRV_WORD_OVERFLOW_ADDRESS, 0), word.offset);
         spirv_id pointer = spirv_buffer_pointer(emitter, address, type, SPIRV_BUFFER_READ_ONLY);
-        return spirv_instruction(writer, SpvOpLoad, type, OPERANDS(pointer, SpvMemoryAccessAlignedMask, ir_type_size(word_type(kind))));
+        return spirv_instruction(
+            writer, SpvOpLoad, type,
+            OPERANDS(pointer, SpvMemoryAccessAlignedMask, ir_type_size(word_type(kind))));
     }
     uint32_t member = 0;
     ARRAY_FOR_EACH(earlier, &emitter->module->words) {
@@ -87,7 +99,9 @@ spirv_id spirv_read_word(struct spirv_emitter *emitter, enum spirv_word_kind kin
         emitter->push_variable = spirv_new_id(writer);
     }
     spirv_id pointer_type = spirv_pointer_type(writer, SpvStorageClassPushConstant, type);
-    spirv_id pointer = spirv_instruction(writer, SpvOpAccessChain, pointer_type, OPERANDS(emitter->push_variable, spirv_uint(writer, member)));
+    spirv_id pointer =
+        spirv_instruction(writer, SpvOpAccessChain, pointer_type,
+                          OPERANDS(emitter->push_variable, spirv_uint(writer, member)));
     return spirv_load(writer, type, pointer);
 }
 
@@ -103,36 +117,51 @@ void spirv_finish_arguments(struct spirv_emitter *emitter) {
     ARRAY_FOR_EACH(word, &emitter->module->words) {
         if (!word->is_in_overflow) {
             spirv_write(writer, SPIRV_DECORATIONS, SpvOpMemberDecorate,
-                        OPERANDS(block, operands.count - 1, SpvDecorationOffset, emitter->options->push_offset + word->offset));
+                        OPERANDS(block, operands.count - 1, SpvDecorationOffset,
+                                 emitter->options->push_offset + word->offset));
             ARRAY_PUSH(emitter->arena, &operands, spirv_type(writer, word_type(word->kind)));
         }
     }
-    spirv_write(writer, SPIRV_DECLARATIONS, SpvOpTypeStruct, (struct spirv_operands){operands.items, operands.count});
+    spirv_write(writer, SPIRV_DECLARATIONS, SpvOpTypeStruct,
+                (struct spirv_operands){operands.items, operands.count});
     spirv_decorate(writer, block, OPERANDS(SpvDecorationBlock));
     spirv_id pointer_type = spirv_pointer_type(writer, SpvStorageClassPushConstant, block);
-    spirv_write(writer, SPIRV_DECLARATIONS, SpvOpVariable, OPERANDS(pointer_type, emitter->push_variable, SpvStorageClassPushConstant));
+    spirv_write(writer, SPIRV_DECLARATIONS, SpvOpVariable,
+                OPERANDS(pointer_type, emitter->push_variable, SpvStorageClassPushConstant));
     ARRAY_PUSH(emitter->arena, &writer->globals, emitter->push_variable);
 }
 
 spirv_id spirv_constant_address(struct spirv_emitter *emitter, const struct ir_variable *variable) {
     const uint32_t *offset = map_get_pointer(&emitter->constant_offsets, variable);
-    return add_bytes(&emitter->writer, spirv_read_word(emitter, SPIRV_WORD_CONSTANTS_ADDRESS, 0), *offset);
+    return add_bytes(&emitter->writer, spirv_read_word(emitter, SPIRV_WORD_CONSTANTS_ADDRESS, 0),
+                     *offset);
 }
 
-static spirv_id slot_value(struct spirv_emitter *emitter, enum ir_binding_kind kind, uint32_t slot) {
+spirv_id spirv_handle_value(struct spirv_emitter *emitter, uint32_t slot) {
+    if (emitter->stores_handles) {
+        return spirv_read_word(emitter, SPIRV_WORD_BUFFER_ADDRESS, slot);
+    }
+    return spirv_constant(&emitter->writer, IR_I64, slot + 1);
+}
+
+static spirv_id slot_value(struct spirv_emitter *emitter, enum ir_binding_kind kind,
+                           uint32_t slot) {
     struct spirv_slot options = spirv_slot_options(emitter, slot);
     if (kind == IR_BINDING_BUFFER) {
         return spirv_read_word(emitter, SPIRV_WORD_BUFFER_ADDRESS, slot);
     }
     if (kind == IR_BINDING_THREADGROUP) {
-        return spirv_uint(&emitter->writer, SPIRV_POINTER_BIAS + emitter->dynamic.offset + options.threadgroup_offset);
+        return spirv_uint(&emitter->writer, SPIRV_POINTER_BIAS + emitter->dynamic.offset +
+                                                options.threadgroup_offset);
     }
-    return spirv_constant(&emitter->writer, IR_I64, kind == IR_BINDING_TEXTURE && options.is_null ? 0 : slot + 1);
+    return options.is_null ? spirv_constant(&emitter->writer, IR_I64, 0)
+                           : spirv_handle_value(emitter, slot);
 }
 
 spirv_id spirv_emit_binding(struct spirv_emitter *emitter, const struct ir_instruction *binding) {
     struct spirv_writer *writer = &emitter->writer;
-    const struct ir_binding *declared = &emitter->shader->bindings.items[binding->immediate.slot.index];
+    const struct ir_binding *declared =
+        &emitter->shader->bindings.items[binding->immediate.slot.index];
     uint32_t first = emitter->first_slots[binding->immediate.slot.index];
     if (binding->operand_count == 0) {
         return slot_value(emitter, declared->kind, first);
@@ -140,26 +169,34 @@ spirv_id spirv_emit_binding(struct spirv_emitter *emitter, const struct ir_instr
     const struct ir_value *element = binding->operands[0];
     spirv_id result = spirv_constant(writer, binding->results->type, 0);
     if (ir_is_constant(element)) {
-        return element->bits < declared->array_length ? slot_value(emitter, declared->kind, first + element->bits) : result;
+        return element->bits < declared->array_length
+                   ? slot_value(emitter, declared->kind, first + element->bits)
+                   : result;
     }
     for (uint32_t i = 0; i < declared->array_length; i++) {
         spirv_id is_chosen = spirv_with_uint(writer, SpvOpIEqual, spirv_value(emitter, element), i);
-        result = spirv_select(writer, binding->results->type, is_chosen, slot_value(emitter, declared->kind, first + i), result);
+        result = spirv_select(writer, binding->results->type, is_chosen,
+                              slot_value(emitter, declared->kind, first + i), result);
     }
     return result;
 }
 
-spirv_id spirv_descriptor_variable(struct spirv_emitter *emitter, struct spirv_descriptor descriptor,
-                                   spirv_id type, bool *is_new) {
+spirv_id spirv_descriptor_variable(struct spirv_emitter *emitter,
+                                   struct spirv_descriptor descriptor, spirv_id type,
+                                   bool *is_new) {
     struct spirv_writer *writer = &emitter->writer;
-    spirv_id *variable = spirv_remember(
-        writer, OPERANDS(SpvOpVariable, descriptor.kind, descriptor.slot, type, (uint32_t)descriptor.sampler_bits,
-                         (uint32_t)(descriptor.sampler_bits >> 32), descriptor.compares, descriptor.is_for_integers));
+    spirv_id *variable =
+        spirv_remember(writer, OPERANDS(SpvOpVariable, descriptor.kind, descriptor.slot, type,
+                                        (uint32_t)descriptor.sampler_bits,
+                                        (uint32_t)(descriptor.sampler_bits >> 32),
+                                        descriptor.compares, descriptor.is_for_integers));
     *is_new = !*variable;
     if (*is_new) {
         *variable = spirv_variable(writer, SpvStorageClassUniformConstant, type);
-        spirv_decorate(writer, *variable, OPERANDS(SpvDecorationDescriptorSet, emitter->options->descriptor_set));
-        spirv_decorate(writer, *variable, OPERANDS(SpvDecorationBinding, emitter->module->descriptors.count));
+        spirv_decorate(writer, *variable,
+                       OPERANDS(SpvDecorationDescriptorSet, emitter->options->descriptor_set));
+        spirv_decorate(writer, *variable,
+                       OPERANDS(SpvDecorationBinding, emitter->module->descriptors.count));
         descriptor.count = 1;
         ARRAY_PUSH(emitter->arena, &emitter->module->descriptors, descriptor);
     }

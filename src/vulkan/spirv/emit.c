@@ -3,7 +3,9 @@
 #include "vulkan/spirv/emitter.h"
 
 // The most that every Vulkan device must accept.
-enum { ID_LIMIT = 4194303 };
+enum {
+    ID_LIMIT = 4194303
+};
 
 static const struct {
     enum spirv_feature feature;
@@ -16,13 +18,16 @@ static const struct {
     {SPIRV_FEATURE_INT64_ATOMICS, "64-bit atomics", "shaderBufferInt64Atomics"},
     {SPIRV_FEATURE_SUBGROUPS, "SIMD-group functions", "subgroups of 32 threads in this stage"},
     {SPIRV_FEATURE_QUADS, "quad functions", "subgroup quad operations in this stage"},
-    {SPIRV_FEATURE_READ_WITHOUT_FORMAT, "reads of a writable texture in this format", "shaderStorageImageReadWithoutFormat"},
+    {SPIRV_FEATURE_READ_WITHOUT_FORMAT, "reads of a writable texture in this format",
+     "shaderStorageImageReadWithoutFormat"},
+    {SPIRV_FEATURE_STORED_HANDLES, "textures or samplers in a buffer", "argumentBufferTextures"},
     {SPIRV_FEATURE_INTERLOCK, "raster order groups", "fragmentShaderPixelInterlock"},
     {SPIRV_FEATURE_BARYCENTRICS, "barycentric coordinates", "fragmentShaderBarycentric"},
     {SPIRV_FEATURE_STENCIL_EXPORT, "[[stencil]]", "VK_EXT_shader_stencil_export"},
     {SPIRV_FEATURE_POST_DEPTH_COVERAGE, "[[post_depth_coverage]]", "VK_EXT_post_depth_coverage"},
     {SPIRV_FEATURE_MINIMUM_LEVEL, "min_lod_clamp", "shaderResourceMinLod"},
-    {SPIRV_FEATURE_LAYER_OUTPUT, "layers or viewports chosen by the vertex function", "shaderOutputLayer"},
+    {SPIRV_FEATURE_LAYER_OUTPUT, "layers or viewports chosen by the vertex function",
+     "shaderOutputLayer"},
 };
 
 void spirv_refuse(struct spirv_emitter *emitter, const char *what, const char *feature) {
@@ -30,12 +35,16 @@ void spirv_refuse(struct spirv_emitter *emitter, const char *what, const char *f
         return;
     }
     emitter->has_failed = true;
-    const struct ir_position *position = emitter->instruction ? emitter->instruction->position : NULL;
+    const struct ir_position *position =
+        emitter->instruction ? emitter->instruction->position : NULL;
     position = position ? ir_user_position(position) : NULL;
-    const char *place = position ? arena_format(emitter->arena, "%s:%u:%u: ", position->file, position->line, position->column) : "";
-    error_set(emitter->error, PW_STATUS_UNSUPPORTED, "missing-feature", "%s'%s' uses %s, %s%s", place,
-              emitter->shader->name, what,
-              feature ? "but this Vulkan device lacks " : "which only the CPU device supports",
+    const char *place = position ? arena_format(emitter->arena, "%s:%u:%u: ", position->file,
+                                                position->line, position->column)
+                                 : "";
+    error_set(emitter->error, PW_STATUS_UNSUPPORTED, "missing-feature", "%s'%s' uses %s, %s%s",
+              place, emitter->shader->name, what,
+              feature ? "but this Vulkan device lacks "
+                      : "which the Vulkan device does not support",
               feature ? feature : "");
 }
 
@@ -59,12 +68,15 @@ spirv_id spirv_value(struct spirv_emitter *emitter, const struct ir_value *value
     return *id;
 }
 
-spirv_id spirv_operand(struct spirv_emitter *emitter, const struct ir_instruction *instruction, uint32_t index) {
-    const struct ir_value *value = index < instruction->operand_count ? instruction->operands[index] : NULL;
+spirv_id spirv_operand(struct spirv_emitter *emitter, const struct ir_instruction *instruction,
+                       uint32_t index) {
+    const struct ir_value *value =
+        index < instruction->operand_count ? instruction->operands[index] : NULL;
     return value ? spirv_value(emitter, value) : 0;
 }
 
-void spirv_set_results(struct spirv_emitter *emitter, const struct ir_instruction *instruction, const spirv_id *ids) {
+void spirv_set_results(struct spirv_emitter *emitter, const struct ir_instruction *instruction,
+                       const spirv_id *ids) {
     for (uint32_t i = 0; i < instruction->result_count; i++) {
         emitter->values[instruction->results[i].id] = ids[i];
     }
@@ -78,7 +90,8 @@ static spirv_id emit_unknown(struct spirv_writer *writer, enum ir_type type) {
     return spirv_from_words(writer, type, (spirv_id[]){word, word});
 }
 
-static spirv_id emit_derivative(struct spirv_emitter *emitter, const struct ir_instruction *instruction) {
+static spirv_id emit_derivative(struct spirv_emitter *emitter,
+                                const struct ir_instruction *instruction) {
     SpvOp opcode = instruction->opcode == IR_DERIVATIVE_X ? SpvOpDPdxFine : SpvOpDPdyFine;
     if (emitter->shader->stage != IR_STAGE_FRAGMENT) {
         spirv_refuse(emitter, "derivatives outside a fragment function", NULL);
@@ -88,7 +101,8 @@ static spirv_id emit_derivative(struct spirv_emitter *emitter, const struct ir_i
 }
 
 // For instructions with one result.
-static spirv_id emit_value(struct spirv_emitter *emitter, const struct ir_instruction *instruction) {
+static spirv_id emit_value(struct spirv_emitter *emitter,
+                           const struct ir_instruction *instruction) {
     switch (instruction->opcode) {
     case IR_LOCAL:
     case IR_GLOBAL:
@@ -98,7 +112,8 @@ static spirv_id emit_value(struct spirv_emitter *emitter, const struct ir_instru
     case IR_BINDING:
         return spirv_emit_binding(emitter, instruction);
     case IR_BUILTIN:
-        return spirv_emit_builtin(emitter, instruction->immediate.slot.index, instruction->immediate.slot.component);
+        return spirv_emit_builtin(emitter, instruction->immediate.slot.index,
+                                  instruction->immediate.slot.component);
     case IR_INPUT:
     case IR_INPUT_AT:
         return spirv_emit_input(emitter, instruction);
@@ -123,7 +138,8 @@ static spirv_id emit_value(struct spirv_emitter *emitter, const struct ir_instru
     }
 }
 
-static void emit_instruction(struct spirv_emitter *emitter, const struct ir_instruction *instruction) {
+static void emit_instruction(struct spirv_emitter *emitter,
+                             const struct ir_instruction *instruction) {
     enum ir_opcode opcode = instruction->opcode;
     if (ir_opcode_is(opcode, IR_CONSTRUCT | IR_TERMINATOR)) {
         spirv_emit_control(emitter, instruction);
@@ -165,7 +181,8 @@ static void require_small_types(struct spirv_emitter *emitter) {
     } small_types[] = {
         {IR_I8, SPIRV_FEATURE_INT8, SpvCapabilityInt8, SpvCapabilityStorageBuffer8BitAccess},
         {IR_I16, SPIRV_FEATURE_INT16, SpvCapabilityInt16, SpvCapabilityStorageBuffer16BitAccess},
-        {IR_F16, SPIRV_FEATURE_FLOAT16, SpvCapabilityFloat16, SpvCapabilityStorageBuffer16BitAccess},
+        {IR_F16, SPIRV_FEATURE_FLOAT16, SpvCapabilityFloat16,
+         SpvCapabilityStorageBuffer16BitAccess},
     };
     for (size_t i = 0; i < COUNT_OF(small_types); i++) {
         if (emitter->writer.scalar_types[small_types[i].type]) {
@@ -197,7 +214,8 @@ bool spirv_emit(struct arena *arena, const struct ir_shader *shader,
         [IR_STAGE_KERNEL] = SpvExecutionModelGLCompute,
     };
     *module = (struct spirv_module){0};
-    struct spirv_emitter emitter = {.arena = arena, .shader = shader, .options = options, .module = module, .error = error};
+    struct spirv_emitter emitter = {
+        .arena = arena, .shader = shader, .options = options, .module = module, .error = error};
     emitter.values = ARENA_ARRAY(arena, spirv_id, shader->code->value_count);
     spirv_begin_module(&emitter.writer, arena);
     spirv_plan_arguments(&emitter);

@@ -10,9 +10,9 @@
 // Thread or threadgroup memory, as one array of integers.
 struct spirv_storage {
     SpvStorageClass storage_class;
-    uint32_t size;          // In bytes.
-    uint32_t access_sizes;  // The sizes in bytes of the scalars that are accessed, as bits.
-    uint32_t element_size;  // 1, 2 or 4.
+    uint32_t size;         // In bytes.
+    uint32_t access_sizes; // The sizes in bytes of the scalars that are accessed, as bits.
+    uint32_t element_size; // 1, 2 or 4.
     spirv_id variable;
 };
 
@@ -44,12 +44,13 @@ struct spirv_emitter {
     uint32_t push_used;
     struct map constant_offsets; // Of uint32_t, by variable.
 
-    struct map placements;         // By LOCAL instruction, or by threadgroup variable.
+    struct map placements;          // By LOCAL instruction, or by threadgroup variable.
     struct spirv_placement dynamic; // The threadgroup arguments, together.
     struct spirv_storage thread_pool;
     struct spirv_storage threadgroup_pool;
     bool needs_coherence; // Device memory passes between threads while they run.
 
+    bool stores_handles;
     ARRAY(uint64_t) constant_samplers;
     spirv_id *inputs; // Variables, by index in the shader's interface. Zero for those left out.
     spirv_id *outputs;
@@ -64,8 +65,10 @@ bool spirv_has(const struct spirv_emitter *emitter, enum spirv_feature feature);
 // Refuses if the device lacks it.
 void spirv_require(struct spirv_emitter *emitter, enum spirv_feature feature);
 spirv_id spirv_value(struct spirv_emitter *emitter, const struct ir_value *value);
-spirv_id spirv_operand(struct spirv_emitter *emitter, const struct ir_instruction *instruction, uint32_t index);
-void spirv_set_results(struct spirv_emitter *emitter, const struct ir_instruction *instruction, const spirv_id *ids);
+spirv_id spirv_operand(struct spirv_emitter *emitter, const struct ir_instruction *instruction,
+                       uint32_t index);
+void spirv_set_results(struct spirv_emitter *emitter, const struct ir_instruction *instruction,
+                       const spirv_id *ids);
 void spirv_emit_region(struct spirv_emitter *emitter, const struct ir_region *region);
 
 // control.c
@@ -75,19 +78,25 @@ void spirv_emit_control(struct spirv_emitter *emitter, const struct ir_instructi
 
 // arithmetic.c and conversions.c
 
-spirv_id spirv_emit_arithmetic(struct spirv_emitter *emitter, const struct ir_instruction *instruction);
-spirv_id spirv_emit_conversion(struct spirv_emitter *emitter, const struct ir_instruction *instruction);
+spirv_id spirv_emit_arithmetic(struct spirv_emitter *emitter,
+                               const struct ir_instruction *instruction);
+spirv_id spirv_emit_conversion(struct spirv_emitter *emitter,
+                               const struct ir_instruction *instruction);
 spirv_id spirv_multiply_add(struct spirv_emitter *emitter, spirv_id a, spirv_id b, spirv_id c);
-spirv_id spirv_combine(struct spirv_emitter *emitter, enum ir_operation operation, enum ir_type type, spirv_id a, spirv_id b);
+spirv_id spirv_combine(struct spirv_emitter *emitter, enum ir_operation operation,
+                       enum ir_type type, spirv_id a, spirv_id b);
 
 // Between any types of up to 32 bits, and 32-bit integers that hold their bits. Also 64-bit ones,
 // in two halves. The first returns how many words that takes.
-uint32_t spirv_to_words(struct spirv_writer *writer, enum ir_type type, spirv_id value, spirv_id *words);
+uint32_t spirv_to_words(struct spirv_writer *writer, enum ir_type type, spirv_id value,
+                        spirv_id *words);
 spirv_id spirv_from_words(struct spirv_writer *writer, enum ir_type type, const spirv_id *words);
 
 // Between a value and its bytes in memory, as integers of `part_size` bytes, lowest first.
-void spirv_split(struct spirv_writer *writer, enum ir_type type, spirv_id value, uint32_t part_size, spirv_id *parts);
-spirv_id spirv_join(struct spirv_writer *writer, enum ir_type type, uint32_t part_size, const spirv_id *parts);
+void spirv_split(struct spirv_writer *writer, enum ir_type type, spirv_id value, uint32_t part_size,
+                 spirv_id *parts);
+spirv_id spirv_join(struct spirv_writer *writer, enum ir_type type, uint32_t part_size,
+                    const spirv_id *parts);
 
 // arguments.c
 
@@ -96,11 +105,15 @@ void spirv_finish_arguments(struct spirv_emitter *emitter);
 struct spirv_slot spirv_slot_options(const struct spirv_emitter *emitter, uint32_t slot);
 spirv_id spirv_read_word(struct spirv_emitter *emitter, enum spirv_word_kind kind, uint32_t index);
 spirv_id spirv_constant_address(struct spirv_emitter *emitter, const struct ir_variable *variable);
+
+// A texture or sampler as a value: its real ID if handles pass through buffers, else the slot plus
+// one.
+spirv_id spirv_handle_value(struct spirv_emitter *emitter, uint32_t slot);
 spirv_id spirv_emit_binding(struct spirv_emitter *emitter, const struct ir_instruction *binding);
 
 // The variable for a descriptor, of which `*is_new` tells whether this call made it.
-spirv_id spirv_descriptor_variable(struct spirv_emitter *emitter, struct spirv_descriptor descriptor,
-                                   spirv_id type, bool *is_new);
+spirv_id spirv_descriptor_variable(struct spirv_emitter *emitter,
+                                   struct spirv_descriptor descriptor, spirv_id type, bool *is_new);
 
 // storage.c
 
@@ -110,12 +123,15 @@ spirv_id spirv_descriptor_variable(struct spirv_emitter *emitter, struct spirv_d
 void spirv_plan_storage(struct spirv_emitter *emitter);
 
 // What a thread or threadgroup pointer plainly comes from, or NULL.
-struct spirv_placement *spirv_placement_of(struct spirv_emitter *emitter, const struct ir_value *pointer);
-struct spirv_storage *spirv_storage_of(struct spirv_emitter *emitter, const struct ir_value *pointer);
+struct spirv_placement *spirv_placement_of(struct spirv_emitter *emitter,
+                                           const struct ir_value *pointer);
+struct spirv_storage *spirv_storage_of(struct spirv_emitter *emitter,
+                                       const struct ir_value *pointer);
 
 // The element of a word-sized storage that `pointer` points at.
 spirv_id spirv_storage_word(struct spirv_emitter *emitter, const struct ir_value *pointer);
-void spirv_access_storage(struct spirv_emitter *emitter, const struct ir_instruction *access, spirv_id *values, uint32_t count);
+void spirv_access_storage(struct spirv_emitter *emitter, const struct ir_instruction *access,
+                          spirv_id *values, uint32_t count);
 
 // memory.c
 
@@ -125,11 +141,14 @@ enum spirv_buffer_use {
     SPIRV_BUFFER_COHERENT,
 };
 
-spirv_id spirv_buffer_pointer(struct spirv_emitter *emitter, spirv_id address, spirv_id type, enum spirv_buffer_use use);
+spirv_id spirv_buffer_pointer(struct spirv_emitter *emitter, spirv_id address, spirv_id type,
+                              enum spirv_buffer_use use);
 
 // Whether an access stays inside its object, or zero if that is not to be checked.
-spirv_id spirv_bounds_condition(struct spirv_emitter *emitter, const struct ir_value *pointer, uint32_t size);
-spirv_id spirv_emit_address(struct spirv_emitter *emitter, const struct ir_instruction *instruction);
+spirv_id spirv_bounds_condition(struct spirv_emitter *emitter, const struct ir_value *pointer,
+                                uint32_t size);
+spirv_id spirv_emit_address(struct spirv_emitter *emitter,
+                            const struct ir_instruction *instruction);
 void spirv_emit_access(struct spirv_emitter *emitter, const struct ir_instruction *access);
 
 // What a LOAD, STORE or ATOMIC moves.
@@ -138,16 +157,19 @@ enum ir_type spirv_access_type(const struct ir_instruction *access);
 // atomics.c
 
 // `pointer` is to an integer. `expected` is for IR_OPERATION_COMPARE_EXCHANGE.
-spirv_id spirv_integer_atomic(struct spirv_writer *writer, enum ir_operation operation, spirv_id type,
-                              spirv_id pointer, SpvScope scope, spirv_id value, spirv_id expected);
+spirv_id spirv_integer_atomic(struct spirv_writer *writer, enum ir_operation operation,
+                              spirv_id type, spirv_id pointer, SpvScope scope, spirv_id value,
+                              spirv_id expected);
 void spirv_emit_atomic(struct spirv_emitter *emitter, const struct ir_instruction *atomic);
 void spirv_emit_barrier(struct spirv_emitter *emitter, const struct ir_instruction *barrier);
 
 // builtins.c
 
 spirv_id spirv_read_builtin(struct spirv_emitter *emitter, SpvBuiltIn builtin, uint32_t component);
-spirv_id spirv_emit_builtin(struct spirv_emitter *emitter, enum ir_builtin builtin, uint32_t component);
-spirv_id spirv_emit_sample_position(struct spirv_emitter *emitter, const struct ir_instruction *instruction);
+spirv_id spirv_emit_builtin(struct spirv_emitter *emitter, enum ir_builtin builtin,
+                            uint32_t component);
+spirv_id spirv_emit_sample_position(struct spirv_emitter *emitter,
+                                    const struct ir_instruction *instruction);
 
 // stage.c
 
@@ -163,14 +185,14 @@ void spirv_emit_subgroup(struct spirv_emitter *emitter, const struct ir_instruct
 
 // handles.c and textures.c
 
-// A texture or a sampler that is known when the module is made. As a value, it is its slot plus
-// one, or a constant sampler's bits.
+// A texture or a sampler that is known when the module is made.
 struct spirv_handle {
-    uint64_t value;
-    bool is_constant_sampler;
+    uint32_t slot;
+    uint64_t sampler_bits; // Not zero for a constant sampler, which has no slot.
 };
 
 void spirv_plan_handles(struct spirv_emitter *emitter);
 void spirv_emit_texture(struct spirv_emitter *emitter, const struct ir_instruction *instruction);
-void spirv_emit_bound_texture(struct spirv_emitter *emitter, const struct ir_instruction *instruction,
-                              uint32_t slot, struct spirv_handle sampler, spirv_id *results);
+void spirv_emit_bound_texture(struct spirv_emitter *emitter,
+                              const struct ir_instruction *instruction, uint32_t slot,
+                              struct spirv_handle sampler, spirv_id *results);

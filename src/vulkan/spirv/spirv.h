@@ -25,10 +25,11 @@ enum spirv_feature {
     SPIRV_FEATURE_BARYCENTRICS = 1 << 9,
     SPIRV_FEATURE_STENCIL_EXPORT = 1 << 10,
     SPIRV_FEATURE_POST_DEPTH_COVERAGE = 1 << 11,
-    SPIRV_FEATURE_MINIMUM_LEVEL = 1 << 12, // The MinLod operand.
-    SPIRV_FEATURE_LAYER_OUTPUT = 1 << 13,  // Layer and ViewportIndex from a vertex function.
-    SPIRV_FEATURE_PRESERVES_NAN = 1 << 14, // SignedZeroInfNanPreserve, at 16 and 32 bits.
-    SPIRV_FEATURE_ALL = (1 << 15) - 1,
+    SPIRV_FEATURE_MINIMUM_LEVEL = 1 << 12,  // The MinLod operand.
+    SPIRV_FEATURE_LAYER_OUTPUT = 1 << 13,   // Layer and ViewportIndex from a vertex function.
+    SPIRV_FEATURE_PRESERVES_NAN = 1 << 14,  // SignedZeroInfNanPreserve, at 16 and 32 bits.
+    SPIRV_FEATURE_STORED_HANDLES = 1 << 15, // The options list what is reachable.
+    SPIRV_FEATURE_ALL = (1 << 16) - 1,
 };
 
 // What is bound at a slot. No padding, since these are part of a pipeline's key.
@@ -44,6 +45,15 @@ struct spirv_slot {
     uint32_t threadgroup_offset;
 };
 
+// A texture that the shader may find in a buffer. No padding, as above.
+struct spirv_reachable {
+    uint8_t shape; // enum ir_texture_shape
+    uint8_t texel; // enum ir_texel_kind
+    bool is_readable;
+    bool is_writable;
+    uint32_t image_format; // As a slot's.
+};
+
 struct spirv_options {
     uint32_t features;              // enum spirv_feature
     const struct spirv_slot *slots; // NULL for all zeros.
@@ -54,6 +64,14 @@ struct spirv_options {
     uint32_t descriptor_set;
     uint32_t push_offset; // Where its words start in the push constants, in bytes.
     uint32_t push_size;   // The bytes that they may take there: a multiple of 8. 0 means 128.
+
+    // For a shader with `spirv_stores_handles`. A texture or sampler from a buffer is compared with
+    // each of these, and with the bound ones, so no descriptor indexing is needed; one that matches
+    // none reads as zeros. The textures take the slots after the shader's own.
+    const struct spirv_reachable *reachable_textures;
+    uint32_t reachable_texture_count;
+    const uint64_t *reachable_samplers; // Their bits.
+    uint32_t reachable_sampler_count;
 
     // Kernels. A dispatch with partial threadgroups is split into parts of one local size each, so
     //     threadgroup position = WorkgroupId + SPIRV_WORD_FIRST_THREADGROUP
@@ -78,7 +96,8 @@ struct spirv_options {
 };
 
 enum spirv_word_kind {
-    SPIRV_WORD_BUFFER_ADDRESS, // Of slot `index`. 8 bytes; all the others have 4.
+    SPIRV_WORD_BUFFER_ADDRESS, // The `value` of slot `index`: for a texture or sampler, its ID. 8
+                               // bytes.
     SPIRV_WORD_BUFFER_LENGTH,  // Its `length`.
     SPIRV_WORD_BUFFER_OFFSET,  // Its `offset`: the bytes of the buffer before the address.
     // Along axis `index`.
@@ -89,7 +108,7 @@ enum spirv_word_kind {
     SPIRV_WORD_OVERFLOW_ADDRESS,  // Of the words that did not fit the push constants. 8 bytes.
 };
 
-// A value that the device writes for each draw or dispatch.
+// A value that the device writes for each draw or dispatch. It has 4 bytes unless stated.
 struct spirv_word {
     enum spirv_word_kind kind;
     uint32_t index;
@@ -129,6 +148,9 @@ struct spirv_module {
     const uint8_t *constants; // The shader's constant variables, if it needs them in memory.
     uint32_t constants_size;
 };
+
+// Whether textures or samplers pass through buffers, as in an argument buffer.
+bool spirv_stores_handles(const struct ir_shader *shader);
 
 // Needs a memory guard. The module is in `arena`. The shader is not changed.
 bool spirv_emit(struct arena *arena, const struct ir_shader *shader,

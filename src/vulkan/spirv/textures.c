@@ -13,7 +13,8 @@ struct shape {
 
 static const struct shape shapes[] = {
     [IR_TEXTURE_1D] = {SpvDim1D, 1, false, false, SpvCapabilitySampled1D, SpvCapabilityImage1D},
-    [IR_TEXTURE_1D_ARRAY] = {SpvDim1D, 1, true, false, SpvCapabilitySampled1D, SpvCapabilityImage1D},
+    [IR_TEXTURE_1D_ARRAY] = {SpvDim1D, 1, true, false, SpvCapabilitySampled1D,
+                             SpvCapabilityImage1D},
     [IR_TEXTURE_2D] = {SpvDim2D, 2},
     [IR_TEXTURE_2D_ARRAY] = {SpvDim2D, 2, true},
     [IR_TEXTURE_2D_MULTISAMPLE] = {SpvDim2D, 2, false, true},
@@ -21,7 +22,8 @@ static const struct shape shapes[] = {
     [IR_TEXTURE_CUBE_ARRAY] = {SpvDimCube, 3, true, false, SpvCapabilitySampledCubeArray},
     [IR_TEXTURE_3D] = {SpvDim3D, 3},
     [IR_TEXTURE_2D_MULTISAMPLE_ARRAY] = {SpvDim2D, 2, true, true},
-    [IR_TEXTURE_BUFFER] = {SpvDimBuffer, 1, false, false, SpvCapabilitySampledBuffer, SpvCapabilityImageBuffer},
+    [IR_TEXTURE_BUFFER] = {SpvDimBuffer, 1, false, false, SpvCapabilitySampledBuffer,
+                           SpvCapabilityImageBuffer},
 };
 
 struct texture_use {
@@ -90,15 +92,20 @@ static void declare_image(struct texture_use *use, uint32_t slot) {
     };
     struct spirv_writer *writer = use->writer;
     const struct shape *shape = use->shape;
-    SpvCapability capability = use->is_storage ? shape->storage_capability : shape->sampled_capability;
+    SpvCapability capability =
+        use->is_storage ? shape->storage_capability : shape->sampled_capability;
     if (capability) {
         spirv_capability(writer, capability, NULL);
     }
     SpvImageFormat format = use->is_storage ? storage_format(use, slot) : SpvImageFormatUnknown;
-    use->image_type = spirv_declare_type(writer, SpvOpTypeImage,
-        OPERANDS(use->texel_type, shape->dimension, 0, shape->is_array, shape->is_multisampled, use->is_storage ? 2 : 1, format));
-    struct spirv_descriptor descriptor = {.kind = kinds[shape->dimension == SpvDimBuffer][use->is_storage],
-                                          .slot = slot, .views_cube_as_array = use->views_cube_as_array};
+    use->image_type =
+        spirv_declare_type(writer, SpvOpTypeImage,
+                           OPERANDS(use->texel_type, shape->dimension, 0, shape->is_array,
+                                    shape->is_multisampled, use->is_storage ? 2 : 1, format));
+    struct spirv_descriptor descriptor = {
+        .kind = kinds[shape->dimension == SpvDimBuffer][use->is_storage],
+        .slot = slot,
+        .views_cube_as_array = use->views_cube_as_array};
     bool is_new;
     use->variable = spirv_descriptor_variable(use->emitter, descriptor, use->image_type, &is_new);
     if (is_new && use->is_storage) {
@@ -122,13 +129,17 @@ static spirv_id cast_texel(const struct texture_use *use, spirv_id type, spirv_i
     return is_signed ? spirv_instruction(use->writer, SpvOpBitcast, type, OPERANDS(value)) : value;
 }
 
-static void emit_texel_instruction(const struct texture_use *use, SpvOp opcode, const struct image_operands *operands,
-                                   uint32_t component_count, spirv_id *results) {
+static void emit_texel_instruction(const struct texture_use *use, SpvOp opcode,
+                                   const struct image_operands *operands, uint32_t component_count,
+                                   spirv_id *results) {
     struct spirv_writer *writer = use->writer;
-    spirv_id texel = spirv_instruction(writer, opcode, spirv_vector_type(writer, use->texel_type, component_count),
+    spirv_id texel = spirv_instruction(writer, opcode,
+                                       spirv_vector_type(writer, use->texel_type, component_count),
                                        (struct spirv_operands){operands->words, operands->count});
     for (uint32_t i = 0; i < 4; i++) {
-        spirv_id component = i < component_count ? spirv_extract(writer, use->texel_type, texel, component_count, i) : spirv_float(writer, i == 3);
+        spirv_id component = i < component_count
+                                 ? spirv_extract(writer, use->texel_type, texel, component_count, i)
+                                 : spirv_float(writer, i == 3);
         results[i] = cast_texel(use, spirv_type(writer, IR_I32), component);
     }
 }
@@ -143,8 +154,10 @@ static spirv_id query_size(const struct texture_use *use, uint32_t axis) {
     uint32_t count = size_count(use->shape);
     spirv_id scalar = spirv_type(writer, IR_I32);
     const uint32_t operands[] = {load_image(use), spirv_uint(writer, 0)};
-    spirv_id sizes = spirv_instruction(writer, use->has_levels ? SpvOpImageQuerySizeLod : SpvOpImageQuerySize,
-                                       spirv_vector_type(writer, scalar, count), (struct spirv_operands){operands, use->has_levels ? 2 : 1});
+    spirv_id sizes =
+        spirv_instruction(writer, use->has_levels ? SpvOpImageQuerySizeLod : SpvOpImageQuerySize,
+                          spirv_vector_type(writer, scalar, count),
+                          (struct spirv_operands){operands, use->has_levels ? 2 : 1});
     return spirv_extract(writer, scalar, sizes, count, axis);
 }
 
@@ -155,9 +168,11 @@ static spirv_id size_at_level(const struct texture_use *use, uint32_t axis, spir
     if (!level) {
         return size;
     }
-    level = spirv_combine(use->emitter, IR_OPERATION_MINIMUM_UNSIGNED, IR_I32, level, spirv_uint(writer, 31));
+    level = spirv_combine(use->emitter, IR_OPERATION_MINIMUM_UNSIGNED, IR_I32, level,
+                          spirv_uint(writer, 31));
     size = spirv_binary(writer, SpvOpShiftRightLogical, IR_I32, size, level);
-    return spirv_combine(use->emitter, IR_OPERATION_MAXIMUM_UNSIGNED, IR_I32, size, spirv_uint(writer, 1));
+    return spirv_combine(use->emitter, IR_OPERATION_MAXIMUM_UNSIGNED, IR_I32, size,
+                         spirv_uint(writer, 1));
 }
 
 static spirv_id query_count(const struct texture_use *use, SpvOp opcode) {
@@ -172,7 +187,8 @@ static spirv_id emit_query(const struct texture_use *use) {
         return size_at_level(use, query, operand(use, IR_OPERAND_LEVEL));
     }
     if (query == IR_QUERY_ARRAY_SIZE && shape->is_array) {
-        return spirv_with_uint(use->writer, SpvOpUDiv, query_size(use, size_count(shape) - 1), use->views_cube_as_array ? 6 : 1);
+        return spirv_with_uint(use->writer, SpvOpUDiv, query_size(use, size_count(shape) - 1),
+                               use->views_cube_as_array ? 6 : 1);
     }
     if (query == IR_QUERY_LEVEL_COUNT && use->has_levels) {
         return query_count(use, SpvOpImageQueryLevels);
@@ -197,7 +213,8 @@ static spirv_id texel_coordinates(const struct texture_use *use) {
     }
     const struct ir_value *level = use->instruction->operands[IR_OPERAND_LEVEL];
     if (use->is_storage && level && !(ir_is_constant(level) && level->bits == 0)) {
-        spirv_refuse(use->emitter, "a mip level of a writable texture (bind a view of that level instead)", NULL);
+        spirv_refuse(use->emitter,
+                     "a mip level of a writable texture (bind a view of that level instead)", NULL);
     }
     return spirv_compose(use->writer, spirv_type(use->writer, IR_I32), coordinates, count);
 }
@@ -210,50 +227,60 @@ static void emit_read(const struct texture_use *use, spirv_id *results) {
     struct spirv_guard guard = {0};
     if (is_guarded) {
         spirv_id level_count = query_count(use, SpvOpImageQueryLevels);
-        guard = spirv_begin_guard(writer, spirv_binary(writer, SpvOpULessThan, IR_BOOL, operand(use, IR_OPERAND_LEVEL), level_count));
+        guard =
+            spirv_begin_guard(writer, spirv_binary(writer, SpvOpULessThan, IR_BOOL,
+                                                   operand(use, IR_OPERAND_LEVEL), level_count));
     }
     struct image_operands operands = {0};
     add_operand(&operands, load_image(use));
     add_operand(&operands, texel_coordinates(use));
     if (use->has_levels) {
-        add_optional(&operands, SpvImageOperandsLodMask, operand_or_zero(use, IR_OPERAND_LEVEL, IR_I32));
+        add_optional(&operands, SpvImageOperandsLodMask,
+                     operand_or_zero(use, IR_OPERAND_LEVEL, IR_I32));
     } else if (use->shape->is_multisampled) {
-        add_optional(&operands, SpvImageOperandsSampleMask, operand_or_zero(use, IR_OPERAND_SAMPLE_INDEX, IR_I32));
+        add_optional(&operands, SpvImageOperandsSampleMask,
+                     operand_or_zero(use, IR_OPERAND_SAMPLE_INDEX, IR_I32));
     }
-    emit_texel_instruction(use, use->is_storage ? SpvOpImageRead : SpvOpImageFetch, &operands, 4, results);
-    if (is_guarded) {
-        spirv_end_guard(writer, guard, use->instruction->results->type, results, 4);
-    }
+    emit_texel_instruction(use, use->is_storage ? SpvOpImageRead : SpvOpImageFetch, &operands, 4,
+                           results);
+    spirv_end_guard(writer, guard, use->instruction->results->type, results, 4);
 }
 
 static void emit_write(const struct texture_use *use) {
     enum ir_type type = use->instruction->operands[IR_OPERAND_VALUE]->type;
     spirv_id components[4];
     for (uint32_t i = 0; i < 4; i++) {
-        components[i] = cast_texel(use, use->texel_type, operand_or_zero(use, IR_OPERAND_VALUE + i, type));
+        components[i] =
+            cast_texel(use, use->texel_type, operand_or_zero(use, IR_OPERAND_VALUE + i, type));
     }
     spirv_id texel = spirv_compose(use->writer, use->texel_type, components, 4);
     spirv_id coordinates = texel_coordinates(use);
-    spirv_write(use->writer, SPIRV_BODY, SpvOpImageWrite, OPERANDS(load_image(use), coordinates, texel));
+    spirv_write(use->writer, SPIRV_BODY, SpvOpImageWrite,
+                OPERANDS(load_image(use), coordinates, texel));
 }
 
 static spirv_id emit_atomic(const struct texture_use *use) {
     struct spirv_writer *writer = use->writer;
     spirv_id coordinates = texel_coordinates(use);
-    spirv_id pointer = spirv_instruction(writer, SpvOpImageTexelPointer, spirv_pointer_type(writer, SpvStorageClassImage, use->texel_type),
-                                         OPERANDS(use->variable, coordinates, spirv_uint(writer, 0)));
-    spirv_id value = cast_texel(use, use->texel_type, operand_or_zero(use, IR_OPERAND_VALUE, IR_I32));
-    spirv_id expected = cast_texel(use, use->texel_type, operand_or_zero(use, IR_OPERAND_VALUE + 1, IR_I32));
-    spirv_id old = spirv_integer_atomic(writer, use->instruction->immediate.texture.atomic, use->texel_type, pointer, SpvScopeDevice, value, expected);
+    spirv_id pointer =
+        spirv_instruction(writer, SpvOpImageTexelPointer,
+                          spirv_pointer_type(writer, SpvStorageClassImage, use->texel_type),
+                          OPERANDS(use->variable, coordinates, spirv_uint(writer, 0)));
+    spirv_id value =
+        cast_texel(use, use->texel_type, operand_or_zero(use, IR_OPERAND_VALUE, IR_I32));
+    spirv_id expected =
+        cast_texel(use, use->texel_type, operand_or_zero(use, IR_OPERAND_VALUE + 1, IR_I32));
+    spirv_id old = spirv_integer_atomic(writer, use->instruction->immediate.texture.atomic,
+                                        use->texel_type, pointer, SpvScopeDevice, value, expected);
     return cast_texel(use, spirv_type(writer, IR_I32), old);
 }
 
 static spirv_id combine_with_sampler(const struct texture_use *use, struct spirv_handle sampler) {
     struct spirv_writer *writer = use->writer;
     struct spirv_descriptor descriptor = {
-        .kind = sampler.is_constant_sampler ? SPIRV_DESCRIPTOR_CONSTANT_SAMPLER : SPIRV_DESCRIPTOR_SAMPLER,
-        .slot = sampler.is_constant_sampler ? 0 : sampler.value - 1,
-        .sampler_bits = sampler.is_constant_sampler ? sampler.value : 0,
+        .kind = sampler.sampler_bits ? SPIRV_DESCRIPTOR_CONSTANT_SAMPLER : SPIRV_DESCRIPTOR_SAMPLER,
+        .slot = sampler.slot,
+        .sampler_bits = sampler.sampler_bits,
         .compares = use->instruction->operands[IR_OPERAND_REFERENCE] != NULL,
         .is_for_integers = use->instruction->immediate.texture.type.texel != IR_TEXEL_FLOAT,
     };
@@ -263,21 +290,26 @@ static spirv_id combine_with_sampler(const struct texture_use *use, struct spirv
     }
     bool is_new;
     spirv_id type = spirv_declare_type(writer, SpvOpTypeSampler, NO_OPERANDS);
-    spirv_id loaded = spirv_load(writer, type, spirv_descriptor_variable(use->emitter, descriptor, type, &is_new));
-    return spirv_instruction(writer, SpvOpSampledImage, spirv_declare_type(writer, SpvOpTypeSampledImage, OPERANDS(use->image_type)),
-                             OPERANDS(load_image(use), loaded));
+    spirv_id loaded = spirv_load(
+        writer, type, spirv_descriptor_variable(use->emitter, descriptor, type, &is_new));
+    return spirv_instruction(
+        writer, SpvOpSampledImage,
+        spirv_declare_type(writer, SpvOpTypeSampledImage, OPERANDS(use->image_type)),
+        OPERANDS(load_image(use), loaded));
 }
 
 static bool has_pixel_coordinates(const struct texture_use *use, struct spirv_handle sampler) {
     if (use->shape->dimension == SpvDimCube) {
         return false;
     }
-    return sampler.is_constant_sampler ? (union ir_sampler){.bits = sampler.value}.pixel_coordinates
-                                       : spirv_slot_options(use->emitter, sampler.value - 1).has_pixel_coordinates;
+    return sampler.sampler_bits
+               ? (union ir_sampler){.bits = sampler.sampler_bits}.pixel_coordinates
+               : spirv_slot_options(use->emitter, sampler.slot).has_pixel_coordinates;
 }
 
-static spirv_id texels_to_normalized(const struct texture_use *use, spirv_id texels, uint32_t axis) {
- spirv_id size = spirv_unary(use->writer, SpvOpConvertUToF, IR_F32, query_size(use, axis));
+static spirv_id texels_to_normalized(const struct texture_use *use, spirv_id texels,
+                                     uint32_t axis) {
+    spirv_id size = spirv_unary(use->writer, SpvOpConvertUToF, IR_F32, query_size(use, axis));
     return spirv_binary(use->writer, SpvOpFDiv, IR_F32, texels, size);
 }
 
@@ -286,31 +318,43 @@ static spirv_id constant_offset(const struct texture_use *use) {
     spirv_id components[3];
     for (uint32_t i = 0; i < use->shape->coordinate_count; i++) {
         const struct ir_value *value = use->instruction->operands[IR_OPERAND_OFFSET + i];
-        if (!value || !ir_is_constant(value) || (int32_t)value->bits < -8 || (int32_t)value->bits > 7) {
+        if (!value || !ir_is_constant(value) || (int32_t)value->bits < -8 ||
+            (int32_t)value->bits > 7) {
             return 0;
         }
-        components[i] = spirv_declare_constant(use->writer, SpvOpConstant, spirv_signed_type(use->writer), OPERANDS((uint32_t)value->bits));
+        components[i] =
+            spirv_declare_constant(use->writer, SpvOpConstant, spirv_signed_type(use->writer),
+                                   OPERANDS((uint32_t)value->bits));
     }
     uint32_t count = use->shape->coordinate_count;
-    return count == 1 ? components[0] : spirv_declare_constant(use->writer, SpvOpConstantComposite,
-        spirv_vector_type(use->writer, spirv_signed_type(use->writer), count), (struct spirv_operands){components, count});
+    return count == 1 ? components[0]
+                      : spirv_declare_constant(
+                            use->writer, SpvOpConstantComposite,
+                            spirv_vector_type(use->writer, spirv_signed_type(use->writer), count),
+                            (struct spirv_operands){components, count});
 }
 
 // Vulkan samples only with constant offsets, so others move the coordinates. That is exact on one
 // level, so it is refused where a sampler could blend two.
-static void apply_variable_offset(const struct texture_use *use, struct spirv_handle sampler, spirv_id *coordinates) {
+static void apply_variable_offset(const struct texture_use *use, struct spirv_handle sampler,
+                                  spirv_id *coordinates) {
     struct spirv_writer *writer = use->writer;
     const struct ir_value *level = use->instruction->operands[IR_OPERAND_LEVEL];
-    bool has_first_level = use->instruction->opcode == IR_TEXTURE_GATHER ||
-        (sampler.is_constant_sampler && (union ir_sampler){.bits = sampler.value}.mip_filter == IR_MIP_NONE) ||
+    bool has_first_level =
+        use->instruction->opcode == IR_TEXTURE_GATHER ||
+        (sampler.sampler_bits &&
+         (union ir_sampler){.bits = sampler.sampler_bits}.mip_filter == IR_MIP_NONE) ||
         (level ? ir_is_constant(level) && level->bits == 0
-               : use->emitter->shader->stage != IR_STAGE_FRAGMENT && !operand(use, IR_OPERAND_GRADIENT_X));
+               : use->emitter->shader->stage != IR_STAGE_FRAGMENT &&
+                     !operand(use, IR_OPERAND_GRADIENT_X));
     if (!has_first_level) {
         spirv_refuse(use->emitter, "a run-time texel offset with mipmapping", NULL);
     }
     for (uint32_t i = 0; i < use->shape->coordinate_count; i++) {
-        spirv_id texels = spirv_unary(writer, SpvOpConvertSToF, IR_F32, operand_or_zero(use, IR_OPERAND_OFFSET + i, IR_I32));
-        coordinates[i] = spirv_binary(writer, SpvOpFAdd, IR_F32, coordinates[i], texels_to_normalized(use, texels, i));
+        spirv_id texels = spirv_unary(writer, SpvOpConvertSToF, IR_F32,
+                                      operand_or_zero(use, IR_OPERAND_OFFSET + i, IR_I32));
+        coordinates[i] = spirv_binary(writer, SpvOpFAdd, IR_F32, coordinates[i],
+                                      texels_to_normalized(use, texels, i));
     }
 }
 
@@ -328,7 +372,8 @@ static spirv_id sample_coordinates(const struct texture_use *use, struct spirv_h
         apply_variable_offset(use, sampler, coordinates);
     }
     if (use->shape->is_array && use->instruction->opcode != IR_TEXTURE_LEVEL_OF_DETAIL) {
-        coordinates[count++] = spirv_unary(writer, SpvOpConvertUToF, IR_F32, operand_or_zero(use, IR_OPERAND_LAYER, IR_I32));
+        coordinates[count++] = spirv_unary(writer, SpvOpConvertUToF, IR_F32,
+                                           operand_or_zero(use, IR_OPERAND_LAYER, IR_I32));
     }
     return spirv_compose(writer, spirv_type(writer, IR_F32), coordinates, count);
 }
@@ -338,12 +383,14 @@ static spirv_id gradient(const struct texture_use *use, uint32_t first) {
     for (uint32_t i = 0; i < use->shape->coordinate_count; i++) {
         components[i] = operand(use, first + i);
     }
-    return spirv_compose(use->writer, spirv_type(use->writer, IR_F32), components, use->shape->coordinate_count);
+    return spirv_compose(use->writer, spirv_type(use->writer, IR_F32), components,
+                         use->shape->coordinate_count);
 }
 
 // Adds what chooses the level, and returns whether the level is explicit. `*minimum` is the clamp
 // that is left for the device to apply, or zero.
-static bool add_level(const struct texture_use *use, struct spirv_handle sampler, struct image_operands *operands, spirv_id *minimum) {
+static bool add_level(const struct texture_use *use, struct spirv_handle sampler,
+                      struct image_operands *operands, spirv_id *minimum) {
     *minimum = operand(use, IR_OPERAND_MINIMUM_LEVEL);
     spirv_id level = operand(use, IR_OPERAND_LEVEL);
     if (has_pixel_coordinates(use, sampler)) {
@@ -367,7 +414,8 @@ static bool add_level(const struct texture_use *use, struct spirv_handle sampler
     return true;
 }
 
-static void emit_sample(const struct texture_use *use, struct spirv_handle sampler, spirv_id *results) {
+static void emit_sample(const struct texture_use *use, struct spirv_handle sampler,
+                        spirv_id *results) {
     static const SpvOp opcodes[2][2] = {
         {SpvOpImageSampleImplicitLod, SpvOpImageSampleExplicitLod},
         {SpvOpImageSampleDrefImplicitLod, SpvOpImageSampleDrefExplicitLod},
@@ -379,7 +427,10 @@ static void emit_sample(const struct texture_use *use, struct spirv_handle sampl
     add_operand(&operands, combine_with_sampler(use, sampler));
     add_operand(&operands, coordinates);
     if (reference || gathers) {
-        add_operand(&operands, reference ? reference : spirv_uint(use->writer, use->instruction->immediate.texture.component));
+        add_operand(&operands,
+                    reference
+                        ? reference
+                        : spirv_uint(use->writer, use->instruction->immediate.texture.component));
     }
     spirv_id minimum = 0;
     SpvOp opcode = reference ? SpvOpImageDrefGather : SpvOpImageGather;
@@ -398,7 +449,8 @@ static void emit_sample(const struct texture_use *use, struct spirv_handle sampl
     emit_texel_instruction(use, opcode, &operands, reference && !gathers ? 1 : 4, results);
 }
 
-static void emit_level_of_detail(const struct texture_use *use, struct spirv_handle sampler, spirv_id *results) {
+static void emit_level_of_detail(const struct texture_use *use, struct spirv_handle sampler,
+                                 spirv_id *results) {
     struct spirv_writer *writer = use->writer;
     if (use->emitter->shader->stage != IR_STAGE_FRAGMENT) {
         spirv_refuse(use->emitter, "a level of detail outside a fragment function", NULL);
@@ -406,30 +458,46 @@ static void emit_level_of_detail(const struct texture_use *use, struct spirv_han
     spirv_capability(writer, SpvCapabilityImageQuery, NULL);
     spirv_id scalar = spirv_type(writer, IR_F32);
     spirv_id coordinates = sample_coordinates(use, sampler);
-    spirv_id levels = spirv_instruction(writer, SpvOpImageQueryLod, spirv_vector_type(writer, scalar, 2),
-                                        OPERANDS(combine_with_sampler(use, sampler), coordinates));
+    spirv_id levels =
+        spirv_instruction(writer, SpvOpImageQueryLod, spirv_vector_type(writer, scalar, 2),
+                          OPERANDS(combine_with_sampler(use, sampler), coordinates));
     for (uint32_t i = 0; i < 2; i++) {
         results[i] = spirv_extract(writer, scalar, levels, 2, i);
     }
 }
 
-void spirv_emit_bound_texture(struct spirv_emitter *emitter, const struct ir_instruction *instruction,
-                              uint32_t slot, struct spirv_handle sampler, spirv_id *results) {
+void spirv_emit_bound_texture(struct spirv_emitter *emitter,
+                              const struct ir_instruction *instruction, uint32_t slot,
+                              struct spirv_handle sampler, spirv_id *results) {
     struct ir_texture_type type = instruction->immediate.texture.type;
     struct texture_use use = {emitter, &emitter->writer, instruction, &shapes[type.shape]};
     use.is_storage = type.access >= IR_ACCESS_WRITE;
-    use.views_cube_as_array = use.shape->dimension == SpvDimCube && (use.is_storage || instruction->opcode == IR_TEXTURE_READ);
+    use.views_cube_as_array = use.shape->dimension == SpvDimCube &&
+                              (use.is_storage || instruction->opcode == IR_TEXTURE_READ);
     use.shape = use.views_cube_as_array ? &shapes[IR_TEXTURE_2D_ARRAY] : use.shape;
-    use.has_levels = !use.is_storage && !use.shape->is_multisampled && use.shape->dimension != SpvDimBuffer;
-    use.texel_type = type.texel == IR_TEXEL_SIGNED ? spirv_signed_type(use.writer)
-                                                   : spirv_type(use.writer, type.texel == IR_TEXEL_FLOAT ? IR_F32 : IR_I32);
+    use.has_levels =
+        !use.is_storage && !use.shape->is_multisampled && use.shape->dimension != SpvDimBuffer;
+    use.texel_type = type.texel == IR_TEXEL_SIGNED
+                         ? spirv_signed_type(use.writer)
+                         : spirv_type(use.writer, type.texel == IR_TEXEL_FLOAT ? IR_F32 : IR_I32);
     declare_image(&use, slot);
     switch (instruction->opcode) {
-    case IR_TEXTURE_READ: emit_read(&use, results); break;
-    case IR_TEXTURE_WRITE: emit_write(&use); break;
-    case IR_TEXTURE_ATOMIC: results[0] = emit_atomic(&use); break;
-    case IR_TEXTURE_LEVEL_OF_DETAIL: emit_level_of_detail(&use, sampler, results); break;
-    case IR_TEXTURE_QUERY: results[0] = emit_query(&use); break;
-    default: emit_sample(&use, sampler, results);
+    case IR_TEXTURE_READ:
+        emit_read(&use, results);
+        break;
+    case IR_TEXTURE_WRITE:
+        emit_write(&use);
+        break;
+    case IR_TEXTURE_ATOMIC:
+        results[0] = emit_atomic(&use);
+        break;
+    case IR_TEXTURE_LEVEL_OF_DETAIL:
+        emit_level_of_detail(&use, sampler, results);
+        break;
+    case IR_TEXTURE_QUERY:
+        results[0] = emit_query(&use);
+        break;
+    default:
+        emit_sample(&use, sampler, results);
     }
 }

@@ -8,7 +8,8 @@ enum {
     KEY_LIMIT = 16, // Words in a type, a constant or a decoration.
 };
 
-static void append(struct spirv_writer *writer, spirv_words *words, struct spirv_operands operands) {
+static void append(struct spirv_writer *writer, spirv_words *words,
+                   struct spirv_operands operands) {
     for (size_t i = 0; i < operands.count; i++) {
         ARRAY_PUSH(writer->arena, words, operands.words[i]);
     }
@@ -58,7 +59,8 @@ static bool is_first_time(struct spirv_writer *writer, SpvOp opcode, uint32_t fi
     return (*remember_parts(writer, opcode, first, rest))++ == 0;
 }
 
-void spirv_capability(struct spirv_writer *writer, SpvCapability capability, const char *extension) {
+void spirv_capability(struct spirv_writer *writer, SpvCapability capability,
+                      const char *extension) {
     if (!is_first_time(writer, SpvOpCapability, capability, NO_OPERANDS)) {
         return;
     }
@@ -68,17 +70,21 @@ void spirv_capability(struct spirv_writer *writer, SpvCapability capability, con
     }
 }
 
-void spirv_mode(struct spirv_writer *writer, SpvExecutionMode mode, struct spirv_operands operands) {
+void spirv_mode(struct spirv_writer *writer, SpvExecutionMode mode,
+                struct spirv_operands operands) {
     if (is_first_time(writer, SpvOpExecutionMode, mode, operands)) {
-        write_parts(writer, SPIRV_MODES, SpvOpExecutionMode, OPERANDS(writer->function, mode), operands);
+        write_parts(writer, SPIRV_MODES, SpvOpExecutionMode, OPERANDS(writer->function, mode),
+                    operands);
     }
 }
 
-void spirv_decorate(struct spirv_writer *writer, spirv_id target, struct spirv_operands decoration) {
+void spirv_decorate(struct spirv_writer *writer, spirv_id target,
+                    struct spirv_operands decoration) {
     write_parts(writer, SPIRV_DECORATIONS, SpvOpDecorate, OPERANDS(target), decoration);
 }
 
-spirv_id spirv_declare_type(struct spirv_writer *writer, SpvOp opcode, struct spirv_operands operands) {
+spirv_id spirv_declare_type(struct spirv_writer *writer, SpvOp opcode,
+                            struct spirv_operands operands) {
     spirv_id *id = remember_parts(writer, opcode, 0, operands);
     if (!*id) {
         *id = spirv_new_id(writer);
@@ -115,7 +121,8 @@ spirv_id spirv_type(struct spirv_writer *writer, enum ir_type type) {
     } else if (ir_is_float(type)) {
         *id = spirv_declare_type(writer, SpvOpTypeFloat, OPERANDS(ir_types[type].bits));
     } else {
-        *id = spirv_declare_type(writer, type == IR_BOOL ? SpvOpTypeBool : SpvOpTypeVoid, NO_OPERANDS);
+        *id = spirv_declare_type(writer, type == IR_BOOL ? SpvOpTypeBool : SpvOpTypeVoid,
+                                 NO_OPERANDS);
     }
     return *id;
 }
@@ -125,7 +132,8 @@ spirv_id spirv_signed_type(struct spirv_writer *writer) {
 }
 
 spirv_id spirv_vector_type(struct spirv_writer *writer, spirv_id scalar, uint32_t count) {
-    return count == 1 ? scalar : spirv_declare_type(writer, SpvOpTypeVector, OPERANDS(scalar, count));
+    return count == 1 ? scalar
+                      : spirv_declare_type(writer, SpvOpTypeVector, OPERANDS(scalar, count));
 }
 
 spirv_id spirv_array_type(struct spirv_writer *writer, spirv_id element, uint32_t count) {
@@ -140,11 +148,13 @@ spirv_id spirv_constant(struct spirv_writer *writer, enum ir_type type, uint64_t
     type = spirv_representation(type);
     spirv_id type_id = spirv_type(writer, type);
     if (type == IR_BOOL) {
-        return spirv_declare_constant(writer, bits ? SpvOpConstantTrue : SpvOpConstantFalse, type_id, NO_OPERANDS);
+        return spirv_declare_constant(writer, bits ? SpvOpConstantTrue : SpvOpConstantFalse,
+                                      type_id, NO_OPERANDS);
     }
     bits &= ir_type_mask(type);
     const uint32_t words[] = {(uint32_t)bits, (uint32_t)(bits >> 32)};
-    return spirv_declare_constant(writer, SpvOpConstant, type_id, (struct spirv_operands){words, type == IR_I64 ? 2 : 1});
+    return spirv_declare_constant(writer, SpvOpConstant, type_id,
+                                  (struct spirv_operands){words, type == IR_I64 ? 2 : 1});
 }
 
 spirv_id spirv_uint(struct spirv_writer *writer, uint32_t value) {
@@ -161,7 +171,8 @@ spirv_id spirv_variable(struct spirv_writer *writer, SpvStorageClass storage, sp
     spirv_id pointer = spirv_pointer_type(writer, storage, type);
     spirv_id id = spirv_new_id(writer);
     bool is_local = storage == SpvStorageClassFunction;
-    spirv_write(writer, is_local ? SPIRV_LOCALS : SPIRV_DECLARATIONS, SpvOpVariable, OPERANDS(pointer, id, storage));
+    spirv_write(writer, is_local ? SPIRV_LOCALS : SPIRV_DECLARATIONS, SpvOpVariable,
+                OPERANDS(pointer, id, storage));
     if (!is_local) {
         ARRAY_PUSH(writer->arena, &writer->globals, id);
     }
@@ -179,19 +190,22 @@ spirv_id spirv_unary(struct spirv_writer *writer, SpvOp opcode, enum ir_type typ
     return spirv_instruction(writer, opcode, spirv_type(writer, type), OPERANDS(a));
 }
 
-spirv_id spirv_binary(struct spirv_writer *writer, SpvOp opcode, enum ir_type type, spirv_id a, spirv_id b) {
+spirv_id spirv_binary(struct spirv_writer *writer, SpvOp opcode, enum ir_type type, spirv_id a,
+                      spirv_id b) {
     return spirv_instruction(writer, opcode, spirv_type(writer, type), OPERANDS(a, b));
 }
 
 spirv_id spirv_select(struct spirv_writer *writer, enum ir_type type, spirv_id condition,
                       spirv_id if_true, spirv_id if_false) {
-    return spirv_instruction(writer, SpvOpSelect, spirv_type(writer, type), OPERANDS(condition, if_true, if_false));
+    return spirv_instruction(writer, SpvOpSelect, spirv_type(writer, type),
+                             OPERANDS(condition, if_true, if_false));
 }
 
 spirv_id spirv_glsl(struct spirv_writer *writer, enum GLSLstd450 function, spirv_id type,
                     struct spirv_operands operands) {
     spirv_id id = spirv_new_id(writer);
-    write_parts(writer, SPIRV_BODY, SpvOpExtInst, OPERANDS(type, id, writer->glsl, function), operands);
+    write_parts(writer, SPIRV_BODY, SpvOpExtInst, OPERANDS(type, id, writer->glsl, function),
+                operands);
     return id;
 }
 
@@ -200,27 +214,32 @@ spirv_id spirv_with_uint(struct spirv_writer *writer, SpvOp opcode, spirv_id a, 
     return spirv_binary(writer, opcode, compares ? IR_BOOL : IR_I32, a, spirv_uint(writer, b));
 }
 
-spirv_id spirv_resize(struct spirv_writer *writer, enum ir_type to, enum ir_type from, spirv_id value) {
+spirv_id spirv_resize(struct spirv_writer *writer, enum ir_type to, enum ir_type from,
+                      spirv_id value) {
     to = spirv_representation(to);
     from = spirv_representation(from);
     if (to == from) {
         return value;
     }
-    return spirv_unary(writer, ir_type_size(to) == ir_type_size(from) ? SpvOpBitcast : SpvOpUConvert, to, value);
+    return spirv_unary(
+        writer, ir_type_size(to) == ir_type_size(from) ? SpvOpBitcast : SpvOpUConvert, to, value);
 }
 
-spirv_id spirv_compose(struct spirv_writer *writer, spirv_id scalar_type, const spirv_id *components,
-                       uint32_t count) {
+spirv_id spirv_compose(struct spirv_writer *writer, spirv_id scalar_type,
+                       const spirv_id *components, uint32_t count) {
     if (count == 1) {
         return components[0];
     }
-    return spirv_instruction(writer, SpvOpCompositeConstruct, spirv_vector_type(writer, scalar_type, count),
+    return spirv_instruction(writer, SpvOpCompositeConstruct,
+                             spirv_vector_type(writer, scalar_type, count),
                              (struct spirv_operands){components, count});
 }
 
 spirv_id spirv_extract(struct spirv_writer *writer, spirv_id scalar_type, spirv_id vector,
                        uint32_t count, uint32_t index) {
-    return count == 1 ? vector : spirv_instruction(writer, SpvOpCompositeExtract, scalar_type, OPERANDS(vector, index));
+    return count == 1 ? vector
+                      : spirv_instruction(writer, SpvOpCompositeExtract, scalar_type,
+                                          OPERANDS(vector, index));
 }
 
 spirv_id spirv_load(struct spirv_writer *writer, spirv_id type, spirv_id pointer) {
@@ -241,16 +260,23 @@ void spirv_branch(struct spirv_writer *writer, spirv_id label) {
 }
 
 struct spirv_guard spirv_begin_guard(struct spirv_writer *writer, spirv_id condition) {
+    if (!condition) {
+        return (struct spirv_guard){0};
+    }
     struct spirv_guard guard = {writer->label, spirv_new_id(writer)};
     spirv_id inside = spirv_new_id(writer);
     spirv_write(writer, SPIRV_BODY, SpvOpSelectionMerge, OPERANDS(guard.merge, 0));
-    spirv_write(writer, SPIRV_BODY, SpvOpBranchConditional, OPERANDS(condition, inside, guard.merge));
+    spirv_write(writer, SPIRV_BODY, SpvOpBranchConditional,
+                OPERANDS(condition, inside, guard.merge));
     spirv_label(writer, inside);
     return guard;
 }
 
 void spirv_end_guard(struct spirv_writer *writer, struct spirv_guard guard, enum ir_type type,
                      spirv_id *values, uint32_t count) {
+    if (!guard.merge) {
+        return;
+    }
     spirv_id last_inside = writer->label;
     spirv_branch(writer, guard.merge);
     spirv_label(writer, guard.merge);
@@ -269,12 +295,14 @@ void spirv_begin_module(struct spirv_writer *writer, struct arena *arena) {
     spirv_capability(writer, SpvCapabilityShader, NULL);
     spirv_capability(writer, SpvCapabilityInt64, NULL);
     spirv_capability(writer, SpvCapabilityPhysicalStorageBufferAddresses, NULL);
-    write_parts(writer, SPIRV_PREAMBLE, SpvOpExtInstImport, OPERANDS(writer->glsl), string_operands(writer, "GLSL.std.450"));
+    write_parts(writer, SPIRV_PREAMBLE, SpvOpExtInstImport, OPERANDS(writer->glsl),
+                string_operands(writer, "GLSL.std.450"));
     spirv_write(writer, SPIRV_PREAMBLE, SpvOpMemoryModel,
                 OPERANDS(SpvAddressingModelPhysicalStorageBuffer64, SpvMemoryModelGLSL450));
     spirv_id nothing = spirv_type(writer, IR_VOID);
     spirv_id signature = spirv_declare_type(writer, SpvOpTypeFunction, OPERANDS(nothing));
-    spirv_write(writer, SPIRV_LOCALS, SpvOpFunction, OPERANDS(nothing, writer->function, 0, signature));
+    spirv_write(writer, SPIRV_LOCALS, SpvOpFunction,
+                OPERANDS(nothing, writer->function, 0, signature));
     spirv_write(writer, SPIRV_LOCALS, SpvOpLabel, OPERANDS(writer->label));
 }
 
@@ -283,13 +311,15 @@ spirv_words spirv_end_module(struct spirv_writer *writer, SpvExecutionModel mode
     spirv_words entry = {0};
     append(writer, &entry, OPERANDS(model, writer->function));
     append(writer, &entry, string_operands(writer, "main"));
-    write_parts(writer, SPIRV_PREAMBLE, SpvOpEntryPoint, (struct spirv_operands){entry.items, entry.count},
+    write_parts(writer, SPIRV_PREAMBLE, SpvOpEntryPoint,
+                (struct spirv_operands){entry.items, entry.count},
                 (struct spirv_operands){writer->globals.items, writer->globals.count});
 
     spirv_words module = {0};
     append(writer, &module, OPERANDS(SpvMagicNumber, VERSION_1_6, 0, writer->last_id + 1, 0));
     for (int i = 0; i < SPIRV_SECTION_COUNT; i++) {
-        append(writer, &module, (struct spirv_operands){writer->sections[i].items, writer->sections[i].count});
+        append(writer, &module,
+               (struct spirv_operands){writer->sections[i].items, writer->sections[i].count});
     }
     return module;
 }

@@ -18,7 +18,7 @@ struct spirv_operands {
 };
 
 // The operands are evaluated once, in no certain order.
-#define OPERANDS(...)                                       \
+#define OPERANDS(...)                                         \
     ((struct spirv_operands){(const uint32_t[]){__VA_ARGS__}, \
                              sizeof((const uint32_t[]){__VA_ARGS__}) / sizeof(uint32_t)})
 #define NO_OPERANDS ((struct spirv_operands){0})
@@ -68,7 +68,8 @@ void spirv_decorate(struct spirv_writer *writer, spirv_id target, struct spirv_o
 
 // Types and constants are declared once. Integers are unsigned; bfloat is its bits; thread and
 // threadgroup pointers have 32 bits, and other pointers and handles 64.
-spirv_id spirv_declare_type(struct spirv_writer *writer, SpvOp opcode, struct spirv_operands operands);
+spirv_id spirv_declare_type(struct spirv_writer *writer, SpvOp opcode,
+                            struct spirv_operands operands);
 spirv_id spirv_declare_constant(struct spirv_writer *writer, SpvOp opcode, spirv_id type,
                                 struct spirv_operands operands);
 enum ir_type spirv_representation(enum ir_type type);
@@ -86,7 +87,8 @@ spirv_id spirv_variable(struct spirv_writer *writer, SpvStorageClass storage, sp
 spirv_id spirv_instruction(struct spirv_writer *writer, SpvOp opcode, spirv_id type,
                            struct spirv_operands operands);
 spirv_id spirv_unary(struct spirv_writer *writer, SpvOp opcode, enum ir_type type, spirv_id a);
-spirv_id spirv_binary(struct spirv_writer *writer, SpvOp opcode, enum ir_type type, spirv_id a, spirv_id b);
+spirv_id spirv_binary(struct spirv_writer *writer, SpvOp opcode, enum ir_type type, spirv_id a,
+                      spirv_id b);
 spirv_id spirv_select(struct spirv_writer *writer, enum ir_type type, spirv_id condition,
                       spirv_id if_true, spirv_id if_false);
 spirv_id spirv_glsl(struct spirv_writer *writer, enum GLSLstd450 function, spirv_id type,
@@ -96,11 +98,12 @@ spirv_id spirv_glsl(struct spirv_writer *writer, enum GLSLstd450 function, spirv
 spirv_id spirv_with_uint(struct spirv_writer *writer, SpvOp opcode, spirv_id a, uint32_t b);
 
 // Keeps the bits if the sizes agree. Otherwise both are integers, extended with zeros or cut.
-spirv_id spirv_resize(struct spirv_writer *writer, enum ir_type to, enum ir_type from, spirv_id value);
+spirv_id spirv_resize(struct spirv_writer *writer, enum ir_type to, enum ir_type from,
+                      spirv_id value);
 
 // Vectors of one component are scalars.
-spirv_id spirv_compose(struct spirv_writer *writer, spirv_id scalar_type, const spirv_id *components,
-                       uint32_t count);
+spirv_id spirv_compose(struct spirv_writer *writer, spirv_id scalar_type,
+                       const spirv_id *components, uint32_t count);
 spirv_id spirv_extract(struct spirv_writer *writer, spirv_id scalar_type, spirv_id vector,
                        uint32_t count, uint32_t index);
 
@@ -110,7 +113,7 @@ void spirv_label(struct spirv_writer *writer, spirv_id label);
 void spirv_branch(struct spirv_writer *writer, spirv_id label);
 
 // An `if` with no `else`. Ending it replaces `values`, which it made, by what they are afterwards:
-// zeros if it was skipped.
+// zeros if it was skipped. With no condition, neither function does anything.
 struct spirv_guard {
     spirv_id before;
     spirv_id merge;

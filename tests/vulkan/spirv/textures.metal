@@ -43,3 +43,15 @@ fragment float4 chosen(float4 p [[position]], array<texture2d<float>, 3> images,
     texture2d<float> image = p.x > 4 ? images[uint(p.y)] : other;
     return image.sample(p.z > 0 ? s : pixels, p.xy) + image.read(uint2(p.xy));
 }
+
+struct Material {
+    texture2d<float> color;
+    texture2d<float, access::write> feedback;
+    sampler filter;
+};
+
+fragment float4 in_buffers(float4 p [[position]], device Material *materials, texture2d<float> spare) {
+    materials[0].feedback.write(p, uint2(p.xy));
+    materials[1].color = spare;
+    return materials[2].color.sample(materials[2].filter, p.xy) + materials[uint(p.x)].color.sample(pixels, p.xy);
+}

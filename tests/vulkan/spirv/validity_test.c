@@ -1,5 +1,6 @@
 // Every entry point of the shaders here must give SPIR-V that Khronos's validator accepts, under
 // each set of options. What the code computes is tested by the jobs, which run on both devices.
+#include "ir/sampler.h"
 #include "msl/msl.h"
 #include "unit.h"
 #include "vulkan/spirv/spirv.h"
@@ -10,20 +11,24 @@ static struct arena arena;
 
 static struct msl_library *compile(struct msl_source source) {
     pw_error error = {0};
-    struct msl_library *library = msl_library_create(&source, 1, &(struct msl_options){0}, NULL, &error);
+    struct msl_library *library =
+        msl_library_create(&source, 1, &(struct msl_options){0}, NULL, &error);
     assert_string_equal(error.message, "");
     return library;
 }
 
 static struct ir_shader *lower(struct msl_library *library, size_t entry_point) {
     pw_error error = {0};
-    struct msl_specialization specialization = {.constants_at_run_time = true, .has_native_math = true};
-    struct ir_shader *shader = msl_lower_entry_point(library, entry_point, &specialization, NULL, &error);
+    struct msl_specialization specialization = {.constants_at_run_time = true,
+                                                .has_native_math = true};
+    struct ir_shader *shader =
+        msl_lower_entry_point(library, entry_point, &specialization, NULL, &error);
     assert_string_equal(error.message, "");
     return shader;
 }
 
-static struct spirv_module emit_valid(const struct ir_shader *shader, const struct spirv_options *options) {
+static struct spirv_module emit_valid(const struct ir_shader *shader,
+                                      const struct spirv_options *options) {
     struct spirv_module module;
     pw_error error = {0};
     if (!spirv_emit(&arena, shader, options, &module, &error)) {
@@ -41,11 +46,28 @@ static struct spirv_module emit_valid(const struct ir_shader *shader, const stru
 static void validate_file(const char *path) {
     const struct spirv_options option_sets[] = {
         {.features = SPIRV_FEATURE_ALL},
-        {.features = SPIRV_FEATURE_ALL & ~(SPIRV_FEATURE_FLOAT_ATOMIC_ADD | SPIRV_FEATURE_PRESERVES_NAN),
-         .checks_bounds = true, .splits_multiply_add = true, .push_offset = 64, .push_size = 16,
-         .threadgroup_size = {8, 4, 1}, .local_size = {8, 4, 1}, .dynamic_threadgroup_size = 256,
-         .guards_grid = true, .draws_points = true, .signed_attributes = 1, .sample_count = 4},
-        {.features = SPIRV_FEATURE_ALL, .is_indirect = true, .dropped_colors = 1},
+        {.features =
+             SPIRV_FEATURE_ALL & ~(SPIRV_FEATURE_FLOAT_ATOMIC_ADD | SPIRV_FEATURE_PRESERVES_NAN),
+         .checks_bounds = true,
+         .splits_multiply_add = true,
+         .push_offset = 64,
+         .push_size = 16,
+         .threadgroup_size = {8, 4, 1},
+         .local_size = {8, 4, 1},
+         .dynamic_threadgroup_size = 256,
+         .guards_grid = true,
+         .draws_points = true,
+         .signed_attributes = 1,
+         .sample_count = 4},
+        {.features = SPIRV_FEATURE_ALL,
+         .is_indirect = true,
+         .dropped_colors = 1,
+         .reachable_textures =
+             (struct spirv_reachable[]){{IR_TEXTURE_2D, IR_TEXEL_FLOAT, true, true},
+                                        {IR_TEXTURE_2D, IR_TEXEL_FLOAT, true}},
+         .reachable_texture_count = 2,
+         .reachable_samplers = &(union ir_sampler){.is_state = 1}.bits,
+         .reachable_sampler_count = 1},
     };
     struct msl_library *library = compile((struct msl_source){.path = path});
     assert_true(msl_entry_point_count(library) > 0);
@@ -72,7 +94,8 @@ TEST(translates_textures) {
 }
 
 static struct ir_shader *lower_text(const char *body) {
-    const char *text = arena_format(&arena, "#include <metal_stdlib>\nusing namespace metal;\n%s", body);
+    const char *text =
+        arena_format(&arena, "#include <metal_stdlib>\nusing namespace metal;\n%s", body);
     struct msl_library *library = compile((struct msl_source){"test.metal", text, strlen(text)});
     struct ir_shader *shader = lower(library, 0);
     msl_library_destroy(library);
@@ -87,9 +110,13 @@ TEST(names_the_missing_feature) {
     } cases[] = {
         {"kernel void k(device half *p) { p[0] += p[1]; }", SPIRV_FEATURE_FLOAT16, "shaderFloat16"},
         {"kernel void k(device char *p) { p[0]++; }", SPIRV_FEATURE_INT8, "shaderInt8"},
-        {"kernel void k(device int *p) { *p = simd_sum(*p); }", SPIRV_FEATURE_SUBGROUPS, "test.metal:3:"},
-        {"fragment float4 f(float3 b [[barycentric_coord]]) { return b.xyzz; }", SPIRV_FEATURE_BARYCENTRICS, "fragmentShaderBarycentric"},
-        {"fragment float4 f(texture2d<float> t) { return t.sample(sampler(filter::bicubic), 0.5); }", 0, "bicubic"},
+        {"kernel void k(device int *p) { *p = simd_sum(*p); }", SPIRV_FEATURE_SUBGROUPS,
+         "test.metal:3:"},
+        {"fragment float4 f(float3 b [[barycentric_coord]]) { return b.xyzz; }",
+         SPIRV_FEATURE_BARYCENTRICS, "fragmentShaderBarycentric"},
+        {"fragment float4 f(texture2d<float> t) { return t.sample(sampler(filter::bicubic), 0.5); "
+         "}",
+         0, "bicubic"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         struct ir_shader *shader = lower_text(cases[i].source);
@@ -104,7 +131,8 @@ TEST(names_the_missing_feature) {
 }
 
 TEST(spills_words_that_do_not_fit) {
-    struct ir_shader *shader = lower_text("kernel void k(device int *a, device int *b, device int *c, device int *d) { *a = *b + *c + *d; }");
+    struct ir_shader *shader = lower_text("kernel void k(device int *a, device int *b, device int "
+                                          "*c, device int *d) { *a = *b + *c + *d; }");
     struct spirv_module module = emit_valid(shader, &(struct spirv_options){.push_size = 24});
     assert_int_equal(module.words.count, 5);
     assert_int_equal(module.overflow_size, 16);
@@ -116,11 +144,9 @@ TEST(spills_words_that_do_not_fit) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-cmocka_unit_test(translates_kernels),
-cmocka_unit_test(translates_stages),
-cmocka_unit_test(translates_textures),
-cmocka_unit_test(names_the_missing_feature),
-cmocka_unit_test(spills_words_that_do_not_fit),
+        cmocka_unit_test(translates_kernels),           cmocka_unit_test(translates_stages),
+        cmocka_unit_test(translates_textures),          cmocka_unit_test(names_the_missing_feature),
+        cmocka_unit_test(spills_words_that_do_not_fit),
     };
     int failure_count = cmocka_run_group_tests(tests, NULL, NULL);
     arena_release(&arena);
