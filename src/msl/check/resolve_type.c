@@ -62,7 +62,7 @@ type_ref msl_symbol_type(struct msl_checker *checker, const struct symbol *symbo
         return msl_specialize_type(checker, template_of, part);
     }
     if (type && type->is_pattern) {
-        return msl_dependent_type(checker);
+        return msl_specialize_parameter(checker, type, part);
     }
     return type ? msl_type_error(checker, part->location, "'%s' is not a template",
                                  symbol->name->text)

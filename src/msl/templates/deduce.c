@@ -102,8 +102,37 @@ static bool match_bases(struct deduction *deduction, type_ref pattern, struct ms
     return false;
 }
 
+// For `Parameter<...>`, whose arguments are not grouped by the parameters of any one template.
+static bool match_any_template(struct deduction *deduction, type_ref pattern,
+                               struct msl_template *template_of,
+                               const struct msl_argument *arguments, size_t count) {
+    SMALL_LIST(argument_list, flat, 16);
+    for (size_t i = 0; i < count; i++) {
+        bool is_pack = arguments[i].kind == MSL_ARGUMENT_PACK;
+        for (int64_t j = 0; j < (is_pack ? arguments[i].value : 1); j++) {
+            ARRAY_PUSH(deduction->checker->arena, &flat,
+                       is_pack ? arguments[i].pack[j] : arguments[i]);
+        }
+    }
+    struct msl_argument found = {.kind = MSL_ARGUMENT_TEMPLATE, .template_of = template_of};
+    return (pattern->element->kind != MSL_TYPE_PARAMETER ||
+            assign(deduction, pattern->element->count, found)) &&
+           match_arguments(deduction, pattern->arguments, pattern->count, flat.items, flat.count);
+}
+
 static bool match_specialization(struct deduction *deduction, type_ref pattern, type_ref actual,
                                  unsigned latitude) {
+    if (!pattern->template_of && actual->kind == MSL_TYPE_RECORD) {
+        const struct msl_record *record = actual->record;
+        return record->arguments &&
+               match_any_template(deduction, pattern, record->source->template_of,
+                                  record->arguments, record->argument_count);
+    }
+    if (!pattern->template_of) {
+        return actual->kind == MSL_TYPE_SPECIALIZATION &&
+               match_any_template(deduction, pattern, actual->template_of, actual->arguments,
+                                  actual->count);
+    }
     if (actual->kind == MSL_TYPE_SPECIALIZATION) {
         return actual->template_of == pattern->template_of &&
                match_arguments(deduction, pattern->arguments, pattern->count, actual->arguments,
@@ -323,7 +352,8 @@ static bool can_deduce(const struct bindings *bindings, type_ref pattern) {
         return !is_given(bindings, pattern->count);
     }
     if (pattern->kind == MSL_TYPE_SPECIALIZATION) {
-        return can_deduce_arguments(bindings, pattern->arguments, pattern->count);
+        return can_deduce_arguments(bindings, pattern->arguments, pattern->count) ||
+               (pattern->element && can_deduce(bindings, pattern->element));
     }
     return pattern->kind == MSL_TYPE_FUNCTION || can_deduce(bindings, pattern->element) ||
            (pattern->arguments && can_deduce_arguments(bindings, pattern->arguments, 1));

@@ -150,6 +150,22 @@ type_ref msl_specialize_type(struct msl_checker *checker, struct msl_template *t
                : builtin_instance(checker, template_of, arguments, part->location);
 }
 
+type_ref msl_specialize_parameter(struct msl_checker *checker, type_ref parameter,
+                                  const struct syntax_name_part *part) {
+    SMALL_LIST(argument_list, given, 16);
+    if (!msl_resolve_arguments(checker, &part->template_arguments, &given)) {
+        return msl_error_type(checker);
+    }
+    return msl_intern_type(checker->types,
+                           (struct msl_type){
+                               .kind = MSL_TYPE_SPECIALIZATION,
+                               .count = given.count,
+                               .element = parameter,
+                               .arguments = msl_intern_list(checker->types, given.items,
+                                                            given.count * sizeof *given.items),
+                           });
+}
+
 // The partial specialization's own arguments, if it applies; else NULL.
 static const struct msl_argument *match_partial(struct msl_checker *checker,
                                                 struct msl_template *primary,
@@ -235,8 +251,12 @@ static struct template_text choose_definition(struct msl_checker *checker,
 
 void msl_choose_record_definition(struct msl_checker *checker, struct msl_record *record,
                                   source_location location) {
+    uint32_t fault_count = checker->fault_count;
     struct template_text text =
         choose_definition(checker, record->source->template_of, record->arguments, location);
+    if (checker->fault_count != fault_count && msl_is_reporting(checker)) {
+        record->source->progress = PROGRESS_FAILED;
+    }
     record->source->pending = text.syntax;
     record->source->site = text.site;
 }

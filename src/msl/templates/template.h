@@ -129,6 +129,9 @@ const struct msl_argument *msl_template_id_arguments(struct msl_checker *checker
                                                      bool *is_opaque);
 type_ref msl_specialize_type(struct msl_checker *checker, struct msl_template *template_of,
                              const struct syntax_name_part *part);
+// The pattern for `Parameter<...>`, where the parameter stands for a template.
+type_ref msl_specialize_parameter(struct msl_checker *checker, type_ref parameter,
+                                  const struct syntax_name_part *part);
 // NULL after an error.
 struct msl_variable *msl_specialize_variable(struct msl_checker *checker,
                                              struct msl_template *template_of,

@@ -41,7 +41,7 @@ enum msl_type_kind {
 
     // These occur only in the patterns that template arguments are deduced from.
     MSL_TYPE_PARAMETER,      // The template parameter at position `count`.
-    MSL_TYPE_SPECIALIZATION, // `template_of` with `count` arguments, some of them patterns.
+    MSL_TYPE_SPECIALIZATION, // `template_of`, or the parameter `element`, with `count` arguments.
     MSL_TYPE_EXPANSION,      // `element...`
     MSL_TYPE_DEPENDENT,      // Nothing can be deduced from it.
 };

@@ -117,7 +117,7 @@ static void append_specifier(struct text *text, const struct msl_type *type) {
         }
         break;
     case MSL_TYPE_SPECIALIZATION:
-        text_append(text, type->template_of->name);
+        text_append(text, type->template_of ? type->template_of->name : "_");
         msl_append_arguments(text, type->arguments, type->count);
         break;
     default:
