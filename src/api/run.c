@@ -99,6 +99,7 @@ void api_run_command_buffer(pw_command_buffer *commands) {
     commands->start_time = backend_seconds();
     bool succeeded = run_commands(commands) && check_reports(commands);
     commands->end_time = backend_seconds();
+    commands->start_time = MAXIMUM(commands->start_time, execution->start_time);
     api_release_recording(commands);
     commands->status =
         succeeded ? PW_COMMAND_BUFFER_STATUS_COMPLETED : PW_COMMAND_BUFFER_STATUS_ERROR;

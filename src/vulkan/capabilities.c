@@ -20,6 +20,7 @@ static const struct {
     {"VK_EXT_robustness2", MEMBER(robustness), FEATURES(ROBUSTNESS_2_FEATURES_EXT)},
     {"VK_EXT_vertex_attribute_divisor", MEMBER(divisor),
      FEATURES(VERTEX_ATTRIBUTE_DIVISOR_FEATURES_EXT)},
+    {"VK_EXT_line_rasterization", MEMBER(lines), FEATURES(LINE_RASTERIZATION_FEATURES_EXT)},
     {"VK_EXT_shader_atomic_float", MEMBER(float_atomics),
      FEATURES(SHADER_ATOMIC_FLOAT_FEATURES_EXT)},
     {"VK_EXT_fragment_shader_interlock", MEMBER(interlock),

@@ -26,6 +26,7 @@ struct vulkan_capabilities {
     VkPhysicalDeviceVulkan13Features core13;
     VkPhysicalDeviceRobustness2FeaturesEXT robustness;
     VkPhysicalDeviceVertexAttributeDivisorFeaturesEXT divisor;
+    VkPhysicalDeviceLineRasterizationFeaturesEXT lines;
     VkPhysicalDeviceShaderAtomicFloatFeaturesEXT float_atomics;
     VkPhysicalDeviceFragmentShaderInterlockFeaturesEXT interlock;
     VkPhysicalDeviceFragmentShaderBarycentricFeaturesKHR barycentrics;

@@ -132,6 +132,7 @@ static void close_device(struct vulkan_device *device) {
     }
     vulkan_free_blocks(device);
     vkDestroyPipelineCache(device->handle, device->pipeline_cache, NULL);
+    vkDestroyQueryPool(device->handle, device->timestamps, NULL);
     vkDestroyFence(device->handle, device->fence, NULL);
     vkDestroyCommandPool(device->handle, device->command_pool, NULL);
     vkDestroyDevice(device->handle, NULL);

@@ -29,6 +29,7 @@ struct vulkan_device {
     VkCommandPool command_pool;
     VkCommandBuffer command_buffer;
     VkFence fence;
+    VkQueryPool timestamps;
     struct arena arena;
     struct map samplers;      // To VkSampler.
     struct map render_passes; // To VkRenderPass.

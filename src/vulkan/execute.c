@@ -7,7 +7,9 @@ struct submission {
     struct backend_execution *execution;
     const struct backend_command *commands;
     uint32_t count;
-    VkQueryPool timestamps; // Before and after each command.
+    // One before and one after each command; or, without statistics, only the first and the last.
+    VkQueryPool timestamps;
+    uint32_t timestamp_count;
     uint64_t *ticks;
 };
 
@@ -94,10 +96,12 @@ static bool record_work(struct vulkan_recorder *recorder, const struct backend_c
 }
 
 static void stamp(struct vulkan_recorder *recorder, const struct submission *submission,
-                  uint32_t query) {
-    if (submission->timestamps) {
+                  uint32_t moment) {
+    bool is_last = moment == 2 * submission->count - 1;
+    if (submission->execution->statistics || moment == 0 || is_last) {
         vkCmdWriteTimestamp(recorder->commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT,
-                            submission->timestamps, query);
+                            submission->timestamps,
+                            is_last ? submission->timestamp_count - 1 : moment);
     }
 }
 
@@ -126,36 +130,38 @@ static bool record_command(struct vulkan_recorder *recorder, const struct submis
 
 static bool record_all(struct vulkan_recorder *recorder, void *context) {
     struct submission *submission = context;
-    if (submission->execution->statistics) {
-        submission->ticks = ARENA_ARRAY(&recorder->arena, uint64_t, (size_t)2 * submission->count);
-        submission->timestamps =
-            vulkan_take_queries(recorder, VK_QUERY_TYPE_TIMESTAMP, 2 * submission->count);
-        if (!submission->timestamps) {
-            return false;
-        }
+    submission->timestamp_count = submission->execution->statistics ? 2 * submission->count : 2;
+    submission->ticks = ARENA_ARRAY(&recorder->arena, uint64_t, submission->timestamp_count);
+    submission->timestamps = vulkan_take_timestamps(recorder, submission->timestamp_count);
+    bool is_sound = submission->timestamps != VK_NULL_HANDLE;
+    for (uint32_t i = 0; i < submission->count && is_sound; i++) {
+        is_sound = record_command(recorder, submission, i);
     }
-    for (uint32_t i = 0; i < submission->count; i++) {
-        if (!record_command(recorder, submission, i)) {
-            return false;
-        }
-    }
-    return true;
+    return is_sound;
+}
+
+static double seconds_between(const struct vulkan_device *device, uint64_t first, uint64_t last) {
+    return last > first ? (double)(last - first) * vulkan_limits(device)->timestampPeriod * 1e-9
+                        : 0;
 }
 
 static void collect_times(struct vulkan_recorder *recorder, void *context) {
     const struct submission *submission = context;
-    uint32_t query_count = 2 * submission->count;
-    if (!submission->timestamps ||
-        vkGetQueryPoolResults(recorder->device->handle, submission->timestamps, 0, query_count,
-                              query_count * sizeof(uint64_t), submission->ticks, sizeof(uint64_t),
+    struct backend_execution *execution = submission->execution;
+    const uint64_t *ticks = submission->ticks;
+    uint32_t count = submission->timestamp_count;
+    if (vkGetQueryPoolResults(recorder->device->handle, submission->timestamps, 0, count,
+                              count * sizeof *ticks, submission->ticks, sizeof *ticks,
                               VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT) != VK_SUCCESS) {
         return;
     }
-    double tick_seconds = vulkan_limits(recorder->device)->timestampPeriod * 1e-9;
-    for (size_t i = 0; i < submission->count; i++) {
-        int64_t ticks = (int64_t)(submission->ticks[2 * i + 1] - submission->ticks[2 * i]);
-        submission->execution->statistics[submission->commands[i].pass].gpu_seconds +=
-            MAXIMUM(ticks, 0) * tick_seconds;
+    if (execution->start_time == 0) {
+        execution->start_time =
+            backend_seconds() - seconds_between(recorder->device, ticks[0], ticks[count - 1]);
+    }
+    for (size_t i = 0; i < submission->count && execution->statistics; i++) {
+        execution->statistics[submission->commands[i].pass].gpu_seconds +=
+            seconds_between(recorder->device, ticks[2 * i], ticks[2 * i + 1]);
     }
 }
 

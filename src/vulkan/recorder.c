@@ -45,18 +45,32 @@ bool vulkan_take_scratch(struct vulkan_recorder *recorder, uint64_t size,
     return true;
 }
 
-VkQueryPool vulkan_take_queries(struct vulkan_recorder *recorder, VkQueryType type,
-                                uint32_t count) {
-    ARRAY_PUSH(&recorder->arena, &recorder->query_pools, VK_NULL_HANDLE);
-    VkQueryPool *pool = &ARRAY_LAST(&recorder->query_pools);
+// Creates the pool first, if there is none.
+static VkQueryPool reset_queries(struct vulkan_recorder *recorder, VkQueryPool *pool,
+                                 VkQueryType type, uint32_t count) {
     VkQueryPoolCreateInfo info = {VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO, .queryType = type,
                                   .queryCount = count};
-    if (!vulkan_check(vkCreateQueryPool(recorder->device->handle, &info, NULL, pool),
-                      "create queries", recorder->error)) {
+    if (!*pool && !vulkan_check(vkCreateQueryPool(recorder->device->handle, &info, NULL, pool),
+                                "create queries", recorder->error)) {
         return VK_NULL_HANDLE;
     }
     vkCmdResetQueryPool(recorder->commands, *pool, 0, count);
     return *pool;
+}
+
+VkQueryPool vulkan_take_queries(struct vulkan_recorder *recorder, VkQueryType type,
+                                uint32_t count) {
+    ARRAY_PUSH(&recorder->arena, &recorder->query_pools, VK_NULL_HANDLE);
+    return reset_queries(recorder, &ARRAY_LAST(&recorder->query_pools), type, count);
+}
+
+VkQueryPool vulkan_take_timestamps(struct vulkan_recorder *recorder, uint32_t count) {
+    const uint32_t kept_count = 256;
+    if (count > kept_count) {
+        return vulkan_take_queries(recorder, VK_QUERY_TYPE_TIMESTAMP, count);
+    }
+    return reset_queries(recorder, &recorder->device->timestamps, VK_QUERY_TYPE_TIMESTAMP,
+                         kept_count);
 }
 
 static bool use_next_descriptor_pool(struct vulkan_recorder *recorder) {

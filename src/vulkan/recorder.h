@@ -42,5 +42,6 @@ bool vulkan_take_scratch(struct vulkan_recorder *recorder, uint64_t size,
 
 // These return null on failure. The queries have been reset, so call it outside a render pass.
 VkQueryPool vulkan_take_queries(struct vulkan_recorder *recorder, VkQueryType type, uint32_t count);
+VkQueryPool vulkan_take_timestamps(struct vulkan_recorder *recorder, uint32_t count);
 VkDescriptorSet vulkan_take_descriptor_set(struct vulkan_recorder *recorder,
                                            VkDescriptorSetLayout layout);

@@ -251,6 +251,43 @@ static uint32_t describe_blending(const pw_render_pipeline *pipeline,
     return count;
 }
 
+static VkPipelineRasterizationStateCreateInfo
+describe_rasterization(const pw_render_pipeline *pipeline, const struct vulkan_key *key) {
+    // Without multisampling a line has its first pixel and not its last, as on the CPU device.
+    static const VkPipelineRasterizationLineStateCreateInfoEXT diamond_exit = {
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_LINE_STATE_CREATE_INFO_EXT,
+        .lineRasterizationMode = VK_LINE_RASTERIZATION_MODE_BRESENHAM_EXT,
+    };
+    const pw_render_pipeline_descriptor *descriptor = &pipeline->descriptor;
+    bool is_aliased = descriptor->raster_sample_count == 1 &&
+                      !descriptor->is_alpha_to_coverage_enabled &&
+                      !descriptor->is_alpha_to_one_enabled;
+    bool has_rule = vulkan_device_of(pipeline)->capabilities.lines.bresenhamLines;
+    return (VkPipelineRasterizationStateCreateInfo){
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO,
+        .pNext = is_aliased && has_rule ? &diamond_exit : NULL,
+        .depthClampEnable = key->render.depth_clip_mode == PW_DEPTH_CLIP_MODE_CLAMP,
+        .rasterizerDiscardEnable = descriptor->is_rasterization_disabled,
+        .polygonMode = key->render.fill_mode == PW_TRIANGLE_FILL_MODE_LINES ? VK_POLYGON_MODE_LINE
+                                                                            : VK_POLYGON_MODE_FILL,
+        .lineWidth = 1,
+    };
+}
+
+static VkPipelineMultisampleStateCreateInfo
+describe_multisampling(const pw_render_pipeline *pipeline) {
+    const pw_render_pipeline_descriptor *descriptor = &pipeline->descriptor;
+    return (VkPipelineMultisampleStateCreateInfo){
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO,
+        .rasterizationSamples = (VkSampleCountFlagBits)descriptor->raster_sample_count,
+        .sampleShadingEnable = descriptor->raster_sample_count > 1 && pipeline->fragment &&
+                               pipeline->fragment->runs_per_sample,
+        .minSampleShading = 1,
+        .alphaToCoverageEnable = descriptor->is_alpha_to_coverage_enabled,
+        .alphaToOneEnable = descriptor->is_alpha_to_one_enabled,
+    };
+}
+
 static VkRenderPass compatible_pass(struct vulkan_recorder *recorder,
                                     const pw_render_pipeline *pipeline,
                                     const struct vulkan_key *key) {
@@ -272,7 +309,6 @@ static bool compile(struct vulkan_recorder *recorder, const pw_render_pipeline *
         [PW_PRIMITIVE_TOPOLOGY_TRIANGLE] = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST,
     };
     struct vulkan_device *device = recorder->device;
-    const pw_render_pipeline_descriptor *descriptor = &pipeline->descriptor;
     VkPipelineShaderStageCreateInfo stages[2];
     for (uint32_t i = 0; i < variant->stage_count; i++) {
         stages[i] = vulkan_stage_info(device, &variant->stages[i]);
@@ -284,22 +320,8 @@ static bool compile(struct vulkan_recorder *recorder, const pw_render_pipeline *
         .topology = topologies[key->render.topology]};
     VkPipelineViewportStateCreateInfo viewports = {
         VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO};
-    VkPipelineRasterizationStateCreateInfo rasterization = {
-        .sType = VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO,
-        .depthClampEnable = key->render.depth_clip_mode == PW_DEPTH_CLIP_MODE_CLAMP,
-        .rasterizerDiscardEnable = descriptor->is_rasterization_disabled,
-        .polygonMode = key->render.fill_mode == PW_TRIANGLE_FILL_MODE_LINES ? VK_POLYGON_MODE_LINE
-                                                                            : VK_POLYGON_MODE_FILL,
-        .lineWidth = 1,
-    };
-    VkPipelineMultisampleStateCreateInfo multisampling = {
-        .sType = VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO,
-        .rasterizationSamples = (VkSampleCountFlagBits)descriptor->raster_sample_count,
-        .sampleShadingEnable = pipeline->fragment && pipeline->fragment->runs_per_sample,
-        .minSampleShading = 1,
-        .alphaToCoverageEnable = descriptor->is_alpha_to_coverage_enabled,
-        .alphaToOneEnable = descriptor->is_alpha_to_one_enabled,
-    };
+    VkPipelineRasterizationStateCreateInfo rasterization = describe_rasterization(pipeline, key);
+    VkPipelineMultisampleStateCreateInfo multisampling = describe_multisampling(pipeline);
     VkPipelineDepthStencilStateCreateInfo tests = {
         VK_STRUCTURE_TYPE_PIPELINE_DEPTH_STENCIL_STATE_CREATE_INFO};
     VkPipelineColorBlendAttachmentState colors[PW_MAX_COLOR_ATTACHMENTS];

@@ -40,6 +40,15 @@ static void assert_flat(struct usage before) {
     assert_in_range(MAXIMUM(after.mapping_bytes - before.mapping_bytes, 0), 0, 2 << 20);
 }
 
+// With one worker, since each gets its working memory only when it first takes part.
+static int set_up_one_worker(void **state) {
+    set_up(state);
+    device =
+        keep(pw_device_create(&(pw_device_descriptor){tested_kind(), .thread_count = 1}, &error));
+    queue = keep(pw_command_queue_create(device, &error));
+    return 0;
+}
+
 TEST(ten_thousand_frames_leave_memory_flat) {
     if (IS_SANITIZED) {
         skip(); // A sanitizer holds freed memory back.
@@ -107,8 +116,10 @@ TEST(each_allocation_can_fail) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        API_TEST(ten_thousand_frames_leave_memory_flat),
-        API_TEST(a_thousand_pipelines_leave_memory_flat),
+        cmocka_unit_test_setup_teardown(ten_thousand_frames_leave_memory_flat, set_up_one_worker,
+                                        tear_down),
+        cmocka_unit_test_setup_teardown(a_thousand_pipelines_leave_memory_flat, set_up_one_worker,
+                                        tear_down),
         cmocka_unit_test(each_allocation_can_fail),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
