@@ -10,7 +10,7 @@
 // Darkens creases and contacts. Needs depth, normals and the projection.
 typedef struct pw_ssao_parameters {
     float radius;          // How far an occluder counts, in view-space units. Default: 0.5.
-    float power;           // Higher is darker. Default: 1.5.
+    float power;           // Higher is darker. Default: 2.
     uint32_t sample_count; // More is smoother and slower. Default: 16; at most 64.
 } pw_ssao_parameters;
 
@@ -34,8 +34,9 @@ typedef struct pw_gaussian_blur_parameters {
 
 // Finds the exposure from a histogram of the picture. Tone mapping applies it.
 typedef struct pw_auto_exposure_parameters {
-    float key;     // What the average brightness becomes. Default: 0.18, middle grey.
-    float seconds; // The time that it takes to make 63% of a change. Default: 0.5.
+    float key;          // What the average brightness becomes. Default: 0.18, middle grey.
+    float seconds;      // The time that it takes to make 63% of a change. Default: 0.5.
+    float maximum_gain; // The most that it multiplies a dark picture by. Default: no limit.
 } pw_auto_exposure_parameters;
 
 typedef enum pw_tone_curve {

@@ -46,6 +46,7 @@ kernel void auto_exposure(constant exposure_uniforms &uniforms [[buffer(0)]],
         float count = float(atomic_load_explicit(&bins[bin_count], memory_order_relaxed));
         float old_stops = log2(previous.read(uint2(0)).x);
         float new_stops = count > 0.0 ? log2(uniforms.key) - trimmed_average(bins, count) : old_stops;
+        new_stops = min(new_stops, log2(uniforms.maximum_gain));
         result.write(exp2(mix(old_stops, new_stops, uniforms.adaptation)), uint2(0));
     }
 }

@@ -35,7 +35,7 @@ void ssao_add(struct chain *chain, const pw_ssao_parameters *parameters) {
     pass.uniforms.ssao = (struct ssao_uniforms){
         .projection = chain->projection,
         .radius = or_default(parameters->radius, 0.5F),
-        .power = or_default(parameters->power, 1.5F),
+        .power = or_default(parameters->power, 2),
         .sample_count = sample_count_or(parameters->sample_count, 16),
         .turn = (chain->post->taa.frame_count % 64) * 0.381966F,
     };
@@ -67,6 +67,7 @@ void auto_exposure_add(struct chain *chain, const pw_auto_exposure_parameters *p
     pass.uniforms.exposure = (struct exposure_uniforms){
         .key = or_default(parameters->key, 0.18F),
         .adaptation = is_first ? 1 : -expm1f(-elapsed),
+        .maximum_gain = or_default(parameters->maximum_gain, INFINITY),
         .weighs_alpha = chain->frame->is_premultiplied,
     };
     struct graph_image *next;

@@ -54,6 +54,7 @@ struct blur_uniforms {
 struct exposure_uniforms {
     float key;
     float adaptation; // The share of the way to the new exposure that this frame goes.
+    float maximum_gain;
     uint32_t weighs_alpha;
 };
 

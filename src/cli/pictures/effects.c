@@ -49,7 +49,7 @@ void effects_release(struct effects *effects) {
 
 pw_post_effects effects_choose(struct effects *effects) {
     static const pw_ssao_parameters ssao = {0};
-    static const pw_auto_exposure_parameters auto_exposure = {0};
+
     static const pw_fxaa_parameters fxaa = {0};
     static const pw_taa_parameters taa = {0};
     const struct effect_settings *settings = &effects->settings;
@@ -70,7 +70,7 @@ pw_post_effects effects_choose(struct effects *effects) {
     effects->blur.sigma = settings->blur;
     return (pw_post_effects){
         .ssao = settings->no_ssao ? NULL : &ssao,
-        .auto_exposure = effects->exposes_automatically ? &auto_exposure : NULL,
+        .auto_exposure = effects->exposes_automatically ? &effects->auto_exposure : NULL,
         .bloom = settings->bloom > 0 ? &effects->bloom : NULL,
         .motion_blur = settings->shutter > 0 ? &effects->motion_blur : NULL,
         .gaussian_blur = settings->blur > 0 ? &effects->blur : NULL,

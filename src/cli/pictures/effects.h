@@ -36,6 +36,7 @@ struct effects {
     bool exposes_automatically;
     pw_color_table *table;
     pw_tone_map_parameters tone_map;
+    pw_auto_exposure_parameters auto_exposure;
     pw_bloom_parameters bloom;
     pw_motion_blur_parameters motion_blur;
     pw_gaussian_blur_parameters blur;

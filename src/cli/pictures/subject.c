@@ -88,10 +88,14 @@ static bool open_model(struct subject *subject, pw_device *device, const char *p
     }
     pw_image_release(&panorama);
     subject->animation_seconds = pw_model_animation_seconds(subject->model, descriptor.animation);
-    // The plain sky is made for an exposure of 0. Any other light could be of any strength.
-    subject->effects.exposes_automatically |=
-        !settings->effects.exposure &&
-        (settings->environment || pw_model_light_count(subject->model) > 0);
+    // The plain sky is made for an exposure of 0. Any other light could be of any strength, but a
+    // model's own dim lamps are left dim, so that its unlit parts keep their colours.
+    if (!settings->effects.exposure &&
+        (settings->environment || pw_model_light_count(subject->model) > 0)) {
+        subject->effects.exposes_automatically = true;
+        subject->effects.auto_exposure = (pw_auto_exposure_parameters){
+            .key = 0.15F, .maximum_gain = settings->environment ? 0 : 1.5F};
+    }
     return subject->renderer != NULL;
 }
 

@@ -78,7 +78,7 @@ static void add_ground(pw_model *model, uint32_t stone) {
     static const vec2s floor[] = {{{6.9F, 0}}, {{0, 0}}};
     static const vec2s rim[] = {{{8.3F, -0.6F}},  {{8.3F, 0.11F}}, {{8.27F, 0.14F}},
                                 {{6.83F, 0.14F}}, {{6.8F, 0.11F}}, {{6.8F, -0.1F}}};
-    struct model_material water = finish((vec3s){{0.004F, 0.035F, 0.055F}}, 0, 0.16F);
+    struct model_material water = finish((vec3s){{0.004F, 0.035F, 0.055F}}, 0, 0.13F);
     water.casts_no_shadow = true;
     pattern_waves(model, &water);
     put_at_centre(model, shape_lathe(model, add_material(model, water), LATHE(sea, 32)));
@@ -118,12 +118,12 @@ static void add_centrepiece(pw_model *model, uint32_t stone) {
         {{1.08F, 0.26F}}, {{0.66F, 0.26F}}, {{0.6F, 0.34F}},  {{0.6F, 0.5F}},  {{0.74F, 0.56F}},
         {{0.74F, 0.63F}}, {{0.72F, 0.65F}}, {{0, 0.65F}}};
     static const vec2s band[] = {{{0.615F, 0.4F}}, {{0.615F, 0.44F}}};
-    static const vec3s orb_colors[] = {{{0.1F, 0.6F, 1}}, {{1, 0.12F, 0.35F}}, {{0.15F, 1, 0.55F}}};
+    static const vec3s orb_colors[] = {{{0.1F, 0.6F, 1}}, {{1, 0.12F, 0.35F}}, {{1, 0.55F, 0.15F}}};
     put_at_centre(model, shape_lathe(model, stone, LATHE(pedestal, 96)));
     put_at_centre(model, shape_lathe(model, add_glow(model, orb_colors[0], 7), LATHE(band, 96)));
-    uint32_t gold = add_material(model, finish((vec3s){{1, 0.72F, 0.3F}}, 1, 0.24F));
+    uint32_t gold = add_material(model, finish((vec3s){{1, 0.77F, 0.36F}}, 1, 0.27F));
     add_spin(model,
-             put(model, shape_knot(model, gold), add_place(model, MODEL_NO_PARENT, 0, 0, 1.66F, 1)),
+             put(model, shape_knot(model, gold), add_place(model, MODEL_NO_PARENT, 0, 0, 1.76F, 1)),
              1, -0.04F);
 
     for (size_t orb = 0; orb < COUNT_OF(orb_colors); orb++) {
@@ -131,11 +131,20 @@ static void add_centrepiece(pw_model *model, uint32_t stone) {
         uint32_t orbit =
             model_add_node(model, MODEL_NO_PARENT, (vec3s){{0, 1.6F, 0}}, lean, glms_vec3_one());
         uint32_t arm = add_place(model, (int32_t)orbit, 0, 0, 0, 1);
-        add_spin(model, arm, 8, 0.14F + 0.355F * orb);
-        uint32_t mesh = shape_sphere(model, add_glow(model, orb_colors[orb], 14));
+        add_spin(model, arm, 8, 0.9F + 0.29F * orb);
+        uint32_t mesh = shape_sphere(model, add_glow(model, orb_colors[orb], 10));
         add_lamp(model, put(model, mesh, add_place(model, (int32_t)arm, 1.5F, 0, 0, 0.07F)),
                  orb_colors[orb], 3.5F, 3.5F);
     }
+}
+
+// The sun is behind the knot, so a warm spot lights its front.
+static void add_spot(pw_model *model) {
+    const vec3s position = {{3.6F, 4.2F, 4.0F}};
+    versors aim = glms_quat_from_vecs(
+        (vec3s){{0, 0, 1}}, glms_vec3_normalize(glms_vec3_sub(position, (vec3s){{0, 1.3F, 0}})));
+    uint32_t node = model_add_node(model, MODEL_NO_PARENT, position, aim, glms_vec3_one());
+    ARRAY_PUSH(&model->arena, &model->lights, {node, false, {{46, 36, 25}}, 11, 0.985F, 0.88F});
 }
 
 static void add_spheres(pw_model *model) {
@@ -170,14 +179,14 @@ static void add_lanterns(pw_model *model) {
     const uint32_t parts[] = {
         shape_lathe(model, add_material(model, bronze), LATHE(cage, 32, .uv_repeats = {{10, 4}})),
         shape_lathe(model, solid, LATHE(foot, 32)), shape_lathe(model, solid, LATHE(cap, 32))};
-    uint32_t core = shape_sphere(model, add_glow(model, flame, 22));
+    uint32_t core = shape_sphere(model, add_glow(model, flame, 40));
     for (int lantern = 0; lantern < 4; lantern++) {
         uint32_t node = add_place(model, MODEL_NO_PARENT, 4.5F, (lantern + 0.5F) / 4, 0, 1);
         for (size_t part = 0; part < COUNT_OF(parts); part++) {
             put(model, parts[part], node);
         }
         add_lamp(model, put(model, core, add_place(model, (int32_t)node, 0, 0, 0.5F, 0.12F)), flame,
-                 4, 3.5F);
+                 7, 4);
     }
 }
 
@@ -186,8 +195,8 @@ static void add_glass(pw_model *model) {
     static const vec2s rail[] = {
         {{6.92F, 1.0F}}, {{6.98F, 1.0F}}, {{6.98F, 1.04F}}, {{6.92F, 1.04F}}, {{6.92F, 1.0F}}};
     const float turns = 0.8F / COLUMN_COUNT;
-    struct model_material glass = finish((vec3s){{0.05F, 0.5F, 0.5F}}, 0, 0.08F);
-    glass.base_color.w = 0.3F;
+    struct model_material glass = finish((vec3s){{0.03F, 0.55F, 0.6F}}, 0, 0.08F);
+    glass.base_color.w = 0.42F;
     glass.alpha_mode = ALPHA_BLEND;
     glass.is_double_sided = true;
     uint32_t pane_mesh = shape_lathe(model, add_material(model, glass), LATHE(pane, 8, turns));
@@ -207,6 +216,7 @@ static void build(void *context) {
     add_ground(model, stone);
     add_colonnade(model, stone);
     add_centrepiece(model, stone);
+    add_spot(model);
     add_spheres(model);
     add_lanterns(model);
     add_glass(model);

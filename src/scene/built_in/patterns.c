@@ -86,7 +86,7 @@ static vec4s tile_color(vec2s uv) {
 }
 
 static vec4s tile_finish(vec2s uv) {
-    return (vec4s){{1, glm_lerp(0.9F, 0.2F + 0.3F * fractal_noise(uv, 8), off_grout(uv)), 0, 1}};
+    return (vec4s){{1, glm_lerp(0.9F, 0.24F + 0.36F * fractal_noise(uv, 8), off_grout(uv)), 0, 1}};
 }
 
 static float tile_height(vec2s uv) {

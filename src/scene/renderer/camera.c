@@ -10,10 +10,10 @@ struct viewpoint {
     float yaw, pitch, field_of_view; // In degrees.
 };
 
-static const struct viewpoint model_viewpoint = {22, 14, 30};
-static const struct viewpoint built_in_viewpoint = {0, 2.5F, 42};
-static const vec3s built_in_target = {{0, 1.42F, 0}};
-static const float built_in_distance = 5.9F;
+static const struct viewpoint model_viewpoint = {25, 15, 30};
+static const struct viewpoint built_in_viewpoint = {0, 5.5F, 43};
+static const vec3s built_in_target = {{0, 1.3F, 0}};
+static const float built_in_distance = 6.2F;
 
 // A model that is a single point, or has no valid vertex, is given some size all the same.
 static void ensure_size(struct model_box *box) {
@@ -115,10 +115,11 @@ static void set_shadow_view(struct frame *frame) {
     struct model_box seen = box_empty();
     box_add_moved(&seen, box, view);
     vec3s reach = glms_vec3_adds(seen.maximum, 0.03F * box_radius(box));
+    float side = fmaxf(reach.x, reach.y); // Texels are square, as the filter takes them to be.
     mat4s projection = glms_scale(glms_translate_make((vec3s){{0, 0, 0.5F}}),
-                                  (vec3s){{1 / reach.x, 1 / reach.y, -0.5F / reach.z}});
+                                  (vec3s){{1 / side, 1 / side, -0.5F / reach.z}});
     frame->uniforms.shadow_matrix = to_float4x4(glms_mat4_mul(projection, view));
-    frame->uniforms.shadow_texel = 2 * fmaxf(reach.x, reach.y) / SHADOW_MAP_SIZE;
+    frame->uniforms.shadow_texel = 2 * side / SHADOW_MAP_SIZE;
 }
 
 // Depth is reversed, with 1 at the near plane, which suits a float's spacing.

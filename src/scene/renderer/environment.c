@@ -9,24 +9,24 @@ enum {
 };
 
 static const struct environment sunset = {
-    .sky = {.zenith = {0.07F, 0.17F, 0.42F},
-            .horizon = {0.62F, 0.46F, 0.50F},
-            .ground = {0.13F, 0.11F, 0.10F},
-            .glow = {1.5F, 0.55F, 0.12F},
-            .cloud_cover = 0.53F},
-    .sun_direction = {{-0.47F, 0.19F, -0.862F}},
-    .sun_color = {{9.0F, 4.9F, 2.1F}},
-    .sun_disc = {{120, 70, 30}},
+    .sky = {.zenith = {0.035F, 0.13F, 0.40F},
+            .horizon = {0.40F, 0.42F, 0.52F},
+            .ground = {0.11F, 0.085F, 0.07F},
+            .glow = {1.5F, 0.50F, 0.08F},
+            .cloud_cover = 0.47F},
+    .sun_direction = {{-0.395F, 0.125F, -0.91F}},
+    .sun_color = {{5.5F, 2.5F, 0.8F}},
+    .sun_disc = {{260, 120, 40}},
 };
 
 // Grey, so that a model's own colours show.
 static const struct environment studio = {
-    .sky = {.zenith = {0.34F, 0.35F, 0.38F},
-            .horizon = {0.24F, 0.25F, 0.27F},
-            .ground = {0.07F, 0.07F, 0.075F},
-            .soft_box = 1.6F},
-    .sun_direction = {{-0.33F, 0.62F, 0.712F}},
-    .sun_color = {{1.25F, 1.22F, 1.17F}},
+    .sky = {.zenith = {0.17F, 0.175F, 0.19F},
+            .horizon = {0.11F, 0.115F, 0.125F},
+            .ground = {0.04F, 0.04F, 0.044F},
+            .soft_box = 1.7F},
+    .sun_direction = {{-0.36F, 0.75F, 0.555F}},
+    .sun_color = {{1.55F, 1.5F, 1.42F}},
 };
 
 static float brightness_of(const float *color) {
@@ -187,7 +187,7 @@ bool environment_create(pw_renderer *renderer, const pw_image *panorama, pw_erro
                                         : studio;
     environment->sky.sun_direction = to_float3(environment->sun_direction);
     // A model that brings its own lights is meant to be seen by them.
-    environment->gain = !panorama && !model->is_built_in && model->lights.count > 0 ? 0.04F : 1;
+    environment->gain = !panorama && !model->is_built_in && model->lights.count > 0 ? 0.2F : 1;
 
     pw_command_buffer *commands = pw_command_buffer_create(renderer->queue, NULL, error);
     bool succeeded = commands &&

@@ -156,7 +156,7 @@ static struct frame_uniforms start_uniforms(const pw_renderer *renderer,
         .texel_size = {1.0F / renderer->targets.width, 1.0F / renderer->targets.height},
         .jitter = {jitter[0], jitter[1]},
         .ambient_gain = environment->gain,
-        .fog_density = renderer->model->is_built_in ? 0.002F : 0,
+        .fog_density = renderer->model->is_built_in ? 0.0009F : 0,
         .shadow_turn = accumulates ? renderer->frame_count % 64 : 0,
         .has_panorama = environment->is_given,
         .is_transparent = renderer->is_transparent && is_picture,
@@ -170,7 +170,7 @@ static bool encode_post(const struct frame *frame, pw_post_effects effects,
     const struct targets *targets = &renderer->targets;
     pw_ssao_parameters ssao = effects.ssao ? *effects.ssao : (pw_ssao_parameters){0};
     ssao.radius = ssao.radius > 0 ? ssao.radius
-                                  : (renderer->model->is_built_in ? 0.045F : 0.12F) *
+                                  : (renderer->model->is_built_in ? 0.055F : 0.12F) *
                                         box_radius(&renderer->shadow_box);
     effects.ssao = effects.ssao ? &ssao : NULL;
     pw_post_frame post = {
