@@ -27,7 +27,7 @@ include(cmake/Sources.cmake)
 add_library(pewter_core STATIC)
 target_include_directories(pewter_core PUBLIC include src)
 target_link_libraries(pewter_core PUBLIC Threads::Threads ${CMAKE_DL_LIBS} m)
-add_library(pewter_kits STATIC src/base/text.c)
+add_library(pewter_kits STATIC)
 target_link_libraries(pewter_kits PUBLIC pewter_core)
 
 foreach(folder IN ITEMS src/base src/ir src/msl stdlib src/backend src/cpu src/vulkan src/api

@@ -45,7 +45,7 @@ static uint8_t *make_texture(uint32_t number) {
     uint32_t noise = seed_from(number);
     for (size_t i = 0; i < (size_t)TEXTURE_SIZE * TEXTURE_SIZE; i++) {
         uint32_t block =
-            seed_from(number * 4096 + i / TEXTURE_SIZE / 32 * 64 + i % TEXTURE_SIZE / 32);
+            seed_from((size_t)number * 4096 + i / TEXTURE_SIZE / 32 * 64 + i % TEXTURE_SIZE / 32);
         for (size_t channel = 0; channel < 4; channel++) {
             texels[i * 4 + channel] =
                 (uint8_t)(next_random(&block) * 224 + next_random(&noise) * 32);

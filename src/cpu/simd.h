@@ -21,7 +21,14 @@
 #include <immintrin.h>
 #endif
 
+// Forced inlining is what specialises a routine. It also takes most of the build's time, so it is
+// left out where speed is not the point.
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__) || \
+    (defined(__x86_64__) && SIMD_WIDTH == 4)
+#define SIMD_INLINE static inline
+#else
 #define SIMD_INLINE static inline __attribute__((always_inline))
+#endif
 #define SIMD_ALL_LANES ((1U << SIMD_WIDTH) - 1)
 
 // A comparison gives a `simd_int` that is all ones where it holds: a mask.
