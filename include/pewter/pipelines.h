@@ -10,6 +10,9 @@ typedef enum pw_vertex_step_function {
     PW_VERTEX_STEP_FUNCTION_PER_VERTEX,
     PW_VERTEX_STEP_FUNCTION_PER_INSTANCE,
     PW_VERTEX_STEP_FUNCTION_CONSTANT,
+    // For the [[stage_in]] of a kernel.
+    PW_VERTEX_STEP_FUNCTION_THREAD_POSITION_IN_GRID_X,
+    PW_VERTEX_STEP_FUNCTION_THREAD_POSITION_IN_GRID_Y,
 } pw_vertex_step_function;
 
 typedef struct pw_vertex_attribute {
@@ -113,7 +116,8 @@ pw_render_pipeline_create(pw_device *device, const pw_render_pipeline_descriptor
 typedef struct pw_compute_pipeline_descriptor {
     const char *label;
     pw_function *compute_function;
-    uint32_t max_total_threads_per_threadgroup; // Default: the function's, or else 1024.
+    uint32_t max_total_threads_per_threadgroup;  // Default: the function's, or else 1024.
+    pw_vertex_descriptor stage_input_descriptor; // For a kernel that has [[stage_in]].
 } pw_compute_pipeline_descriptor;
 
 PW_API pw_compute_pipeline *

@@ -1,4 +1,5 @@
 // Compute pipelines.
+#include "api/attributes.h"
 #include "api/library.h"
 
 static void destroy_pipeline(void *object) {
@@ -8,11 +9,6 @@ static void destroy_pipeline(void *object) {
 }
 
 static bool check_kernel(const struct ir_shader *kernel, pw_error *error) {
-    if (kernel->inputs.count > 0) {
-        return api_fail(error, API_RULE_KERNEL_STAGE_IN,
-                        "kernel '%s' takes [[stage_in]] attributes, which Pewter cannot supply",
-                        kernel->name);
-    }
     return kernel->summary.threadgroup_size <= PW_MAX_THREADGROUP_MEMORY ||
            api_fail(
                error, API_RULE_THREADGROUP_MEMORY,
@@ -49,7 +45,9 @@ pw_compute_pipeline *pw_compute_pipeline_create(pw_device *device,
     pipeline->kernel = api_lower_stage(function, device, PW_FUNCTION_TYPE_KERNEL, error);
     return api_object_finish(
         pipeline,
-        pipeline->kernel && check_kernel(pipeline->kernel, error) &&
+        pipeline->kernel &&
+            api_fetch_kernel_inputs(pipeline->kernel, &descriptor->stage_input_descriptor, error) &&
+            check_kernel(pipeline->kernel, error) &&
             set_max_threads(pipeline, descriptor->max_total_threads_per_threadgroup, error) &&
             device->backend->create_compute_pipeline(pipeline, error));
 }

@@ -2,6 +2,7 @@
 // because the IR depends on the device.
 #include "api/library.h"
 
+#include "api/attributes.h"
 #include "base/memory.h"
 #include "vulkan/translate.h"
 #include <string.h>
@@ -138,7 +139,10 @@ bool pw_function_check_codegen(pw_function *function, pw_device *device, pw_erro
         return false;
     }
     struct ir_shader *shader = lower(function, device->backend->is_gpu, false, error);
-    bool succeeded = shader && device->backend->check_shader(device, shader, error);
+    bool succeeded =
+        shader &&
+        (shader->stage != IR_STAGE_KERNEL || api_fetch_kernel_inputs(shader, NULL, error)) &&
+        device->backend->check_shader(device, shader, error);
     ir_shader_destroy(shader);
     return succeeded;
 }

@@ -1,15 +1,11 @@
 // Render pipelines: checks that the vertex descriptor, the two functions and the attachments fit
 // together.
 #include "api/attachments.h"
+#include "api/attributes.h"
 #include "api/device.h"
 #include "api/formats.h"
 #include "api/library.h"
-#include "base/vertex_format.h"
 #include <string.h>
-
-enum {
-    VERTEX_ALIGNMENT = 4
-};
 
 static bool has_output(const struct ir_shader *shader, enum ir_semantic semantic) {
     ARRAY_FOR_EACH(output, &shader->outputs) {
@@ -20,68 +16,16 @@ static bool has_output(const struct ir_shader *shader, enum ir_semantic semantic
     return false;
 }
 
-static bool resolve_layout(pw_vertex_descriptor *vertices, uint32_t index, pw_error *error) {
-    const pw_vertex_attribute *attribute = &vertices->attributes[index];
-    if (attribute->buffer_index >= PW_MAX_BUFFERS) {
-        return api_fail(error, API_RULE_BINDING_INDEX,
-                        "attribute %u is in buffer %u, and the last is %d", index,
-                        attribute->buffer_index, PW_MAX_BUFFERS - 1);
-    }
-    pw_vertex_buffer_layout *layout = &vertices->layouts[attribute->buffer_index];
-    layout->step_rate = MAXIMUM(layout->step_rate, 1U);
-    if (attribute->offset % VERTEX_ALIGNMENT || layout->stride % VERTEX_ALIGNMENT) {
-        return api_fail(
-            error, API_RULE_VERTEX_LAYOUT,
-            "attribute %u has offset %u and stride %u, and both must be multiples of %d", index,
-            attribute->offset, layout->stride, VERTEX_ALIGNMENT);
-    }
-    uint32_t size = vertex_format_get(attribute->format)->size;
-    bool may_have_no_stride = layout->step_function == PW_VERTEX_STEP_FUNCTION_CONSTANT;
-    if ((uint64_t)attribute->offset + size > layout->stride &&
-        !(may_have_no_stride && !layout->stride)) {
-        return api_fail(
-            error, API_RULE_VERTEX_LAYOUT,
-            "attribute %u takes %u bytes at offset %u, and the stride of layout %u is %u", index,
-            size, attribute->offset, attribute->buffer_index, layout->stride);
-    }
-    if (layout->step_function == PW_VERTEX_STEP_FUNCTION_PER_VERTEX && layout->step_rate != 1) {
-        return api_fail(error, API_RULE_VERTEX_LAYOUT,
-                        "layout %u steps per vertex, so its stepRate must be 1",
-                        attribute->buffer_index);
-    }
-    return api_check_enum(PW_ENUM_VERTEX_STEP_FUNCTION, layout->step_function, "step_function",
-                          error);
-}
-
-static bool resolve_attribute(pw_render_pipeline *pipeline, const struct ir_stage_value *input,
-                              pw_error *error) {
-    pw_vertex_descriptor *vertices = &pipeline->descriptor.vertex_descriptor;
-    if (input->index >= PW_MAX_VERTEX_ATTRIBUTES || !vertices->attributes[input->index].format) {
-        return api_fail(error, API_RULE_ATTRIBUTE_MISSING,
-                        "vertex function '%s' takes '%s' from attribute %u, which has no format",
-                        pipeline->vertex->name, input->name, input->index);
-    }
-    const pw_vertex_attribute *attribute = &vertices->attributes[input->index];
-    if (!api_check_enum(PW_ENUM_VERTEX_FORMAT, attribute->format, "an attribute's format", error) ||
-        !resolve_layout(vertices, input->index, error)) {
-        return false;
-    }
-    if (input->is_used) {
-        pipeline->fetched_buffers |= 1U << attribute->buffer_index;
-    }
-    const struct vertex_format *format = vertex_format_get(attribute->format);
-    enum ir_texel_kind kind = api_kind_of_value(input);
-    return kind == IR_TEXEL_FLOAT || kind == api_kind_of_encoding(format->encoding) ||
-           api_fail(error, API_RULE_ATTRIBUTE_FORMAT, "attribute %u is %s, and '%s' reads it as %s",
-                    input->index, format->name, input->name, input->type_name);
-}
-
 static bool check_vertex_stage(pw_render_pipeline *pipeline, pw_error *error) {
     const pw_render_pipeline_descriptor *descriptor = &pipeline->descriptor;
     const struct ir_shader *vertex = pipeline->vertex;
     ARRAY_FOR_EACH(input, &vertex->inputs) {
-        if (!resolve_attribute(pipeline, input, error)) {
+        pw_vertex_descriptor *vertices = &pipeline->descriptor.vertex_descriptor;
+        if (!api_resolve_attribute(vertices, vertex, input, error)) {
             return false;
+        }
+        if (input->is_used) {
+            pipeline->fetched_buffers |= 1U << vertices->attributes[input->index].buffer_index;
         }
     }
     if (has_output(vertex, IR_SEMANTIC_POSITION) == descriptor->is_rasterization_disabled) {

@@ -40,7 +40,6 @@
     X(CONSTANT_TYPE, "constant-type", INVALID, "Give a value of the declared type") \
     X(CONSTANTS_OPEN, "constants-open", INVALID, "Create the function with values for its constants") \
     X(FUNCTION_STAGE, "function-stage", INVALID, "Give a function of the right kind") \
-    X(KERNEL_STAGE_IN, "kernel-stage-in", UNSUPPORTED, "Read the data from a buffer argument") \
     X(RASTERIZATION, "rasterization", INVALID, "Disable rasterization exactly when the vertex function returns void") \
     X(ATTRIBUTE_MISSING, "attribute-missing", INVALID, "Add it to the vertex descriptor") \
     X(ATTRIBUTE_FORMAT, "attribute-format", INVALID, "Read it as float or half, or use an integer format of the same sign") \

@@ -7,7 +7,7 @@ struct dispatch {
     const struct job_node *function, *constants, *used_resources, *used_heaps;
     const struct job_node *tables[JOB_BINDING_TYPE_COUNT];
     const char *label, *updated_fence_name, *awaited_fence_name;
-    uint32_t max_threads;
+    pw_compute_pipeline_descriptor descriptor;
     pw_size grid, threads_per_threadgroup;
     pw_buffer *indirect_buffer;
     uint64_t indirect_buffer_offset;
@@ -33,7 +33,10 @@ static const struct job_key compute_keys[] = {
     {"threadsPerThreadgroup", JOB_KEY_SIZE, AT(threads_per_threadgroup)},
     {"indirectBuffer", JOB_KEY_BUFFER, AT(indirect_buffer)},
     {"indirectBufferOffset", JOB_KEY_BYTES, AT(indirect_buffer_offset)},
-    {"maxTotalThreadsPerThreadgroup", JOB_KEY_UINT, AT(max_threads)},
+    {"maxTotalThreadsPerThreadgroup", JOB_KEY_UINT,
+     AT(descriptor.max_total_threads_per_threadgroup)},
+    {"stageInputDescriptor", JOB_KEY_STRUCT, AT(descriptor.stage_input_descriptor),
+     .keys = job_vertex_descriptor_keys},
     {"useResources", JOB_KEY_NODE, AT(used_resources)},
     {"useHeaps", JOB_KEY_NODE, AT(used_heaps)},
     {"updateFence", JOB_KEY_STRING, AT(updated_fence_name)},
@@ -42,17 +45,28 @@ static const struct job_key compute_keys[] = {
     {0},
 };
 
-static pw_compute_pipeline *find_pipeline(struct job *job, const struct dispatch *dispatch,
+static pw_compute_pipeline *find_pipeline(struct job *job, struct dispatch *dispatch,
                                           pw_function *function) {
-    const uintptr_t identity[] = {(uintptr_t)function, dispatch->max_threads};
-    void **pipeline = job_shared_object(job, "compute pipeline", identity, sizeof identity);
+    pw_compute_pipeline_descriptor *descriptor = &dispatch->descriptor;
+    descriptor->compute_function = function;
+    void **pipeline = job_shared_object(job, "compute pipeline", descriptor, sizeof *descriptor);
     if (!*pipeline) {
-        const pw_compute_pipeline_descriptor descriptor = {dispatch->function->text, function,
-                                                           dispatch->max_threads};
+        descriptor->label = dispatch->function->text;
         *pipeline = job_keep(job, dispatch->function,
-                             pw_compute_pipeline_create(job->device, &descriptor, &job->api_error));
+                             pw_compute_pipeline_create(job->device, descriptor, &job->api_error));
     }
     return *pipeline;
+}
+
+static uint32_t attribute_buffers(const pw_vertex_descriptor *descriptor) {
+    uint32_t buffers = 0;
+    for (uint32_t i = 0; i < PW_MAX_VERTEX_ATTRIBUTES; i++) {
+        const pw_vertex_attribute *attribute = &descriptor->attributes[i];
+        if (attribute->format && attribute->buffer_index < PW_MAX_BUFFERS) {
+            buffers |= 1U << attribute->buffer_index;
+        }
+    }
+    return buffers;
 }
 
 // Without `threadsPerThreadgroup`, a group is a row or a square that any pipeline can run.
@@ -76,7 +90,9 @@ static void *load(struct job *job, const struct job_node *node) {
     if (!job_find(node, "threadsPerThreadgroup")) {
         dispatch->threads_per_threadgroup = default_threadgroup(dispatch);
     }
-    dispatch->bindings = job_read_bindings(job, function, dispatch->tables, 0, &dispatch->uses);
+    dispatch->bindings = job_read_bindings(
+        job, function, dispatch->tables,
+        attribute_buffers(&dispatch->descriptor.stage_input_descriptor), &dispatch->uses);
     job_read_uses(job, dispatch->used_resources, dispatch->used_heaps, &dispatch->uses);
     dispatch->updated_fence = job_find_fence(job, dispatch->updated_fence_name);
     dispatch->awaited_fence = job_find_fence(job, dispatch->awaited_fence_name);

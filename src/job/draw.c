@@ -22,7 +22,7 @@ static const struct job_key layout_keys[] = {
 };
 #undef AT
 
-static const struct job_key vertex_descriptor_keys[] = {
+const struct job_key job_vertex_descriptor_keys[] = {
     {"attributes", JOB_KEY_INDEXED, offsetof(pw_vertex_descriptor, attributes),
      .keys = attribute_keys, PW_MAX_VERTEX_ATTRIBUTES, sizeof(pw_vertex_attribute)},
     {"layouts", JOB_KEY_INDEXED, offsetof(pw_vertex_descriptor, layouts), .keys = layout_keys,
@@ -105,7 +105,7 @@ const struct job_key job_draw_keys[] = {
     {"fragmentFunction", JOB_KEY_NODE, AT(functions[JOB_STAGE_FRAGMENT])},
     {"constants", JOB_KEY_COLLECTION, AT(constants)},
     {"vertexDescriptor", JOB_KEY_STRUCT, AT(pipeline.vertex_descriptor),
-     .keys = vertex_descriptor_keys},
+     .keys = job_vertex_descriptor_keys},
     {"colorAttachments", JOB_KEY_INDEXED, AT(pipeline.color_attachments), .keys = blending_keys,
      PW_MAX_COLOR_ATTACHMENTS, sizeof(pw_pipeline_color_attachment)},
     {"depthAttachmentPixelFormat", JOB_KEY_ENUM, AT(pipeline.depth_attachment_pixel_format),

@@ -62,3 +62,4 @@ void job_write_resources(struct job *job);
 void job_write_statistics(struct job *job, const double *milliseconds, uint32_t count);
 
 extern const struct job_key job_document_keys[];
+extern const struct job_key job_vertex_descriptor_keys[];

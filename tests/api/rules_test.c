@@ -149,7 +149,7 @@ TEST(functions) {
     assert_null(kernel("white"));
     expect(API_RULE_FUNCTION_STAGE, "is a fragment function");
     assert_null(kernel("staged"));
-    expect(API_RULE_KERNEL_STAGE_IN, "'staged'");
+    expect(API_RULE_ATTRIBUTE_MISSING, "kernel 'staged'");
 }
 
 static pw_render_pipeline_descriptor describe(const char *vertex, const char *fragment) {

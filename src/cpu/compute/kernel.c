@@ -47,12 +47,6 @@ static LLVMValueRef read_builtin(struct cpu_builder *b, void *context,
     };
     (void)operands;
     const struct kernel_build *build = context;
-    if (at->opcode != IR_BUILTIN) {
-        cpu_fail(b, PW_STATUS_UNSUPPORTED, "kernel-stage-input",
-                 "'%s' reads [[stage_in]], which kernels cannot do yet; read a buffer instead",
-                 build->kernel->name);
-        return at->results->type == IR_F32 ? cpu_f32(b, 0) : cpu_i32(b, 0);
-    }
     uint32_t axis = at->immediate.slot.component;
     bool is_irregular = build->key.layout.row_length == 0;
     LLVMValueRef index =

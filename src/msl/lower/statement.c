@@ -40,12 +40,6 @@ static void declare(struct msl_walker *walker, const struct msl_variable *variab
     const struct msl_expression *initializer = variable->initializer;
     if (is_shared(variable)) {
         *slot = msl_threadgroup_place(walker, variable);
-        // Threads would race if each ran the default constructor.
-        if (!initializer ||
-            (initializer->kind == MSL_EXPRESSION_CONSTRUCT && initializer->operand_count == 0)) {
-            return;
-        }
-        msl_initialize(walker, *slot, initializer);
     } else if (!(frame->usage[variable->slot] & MSL_USAGE_RESERVED)) {
         *slot = msl_bind_expression(walker, frame, variable, initializer);
     } else if (initializer) {

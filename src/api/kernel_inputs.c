@@ -1,0 +1,146 @@
+// Turns the [[stage_in]] attributes of a kernel into loads from buffers.
+#include "api/attributes.h"
+#include "base/error.h"
+#include "base/memory.h"
+#include "base/vertex_format.h"
+#include "ir/passes.h"
+#include "ir/rewrite.h"
+
+struct fetcher {
+    struct ir_rewriter rewriter;
+    pw_vertex_descriptor descriptor;
+    uint32_t first_binding; // Each input has a binding of its own, from this one on.
+};
+
+static struct ir_value *with_constant(struct ir_builder *builder, enum ir_opcode opcode,
+                                      struct ir_value *value, uint32_t number) {
+    return ir_binary(builder, opcode, value, ir_constant(builder, IR_I32, number));
+}
+
+static struct ir_value *attribute_address(struct fetcher *fetcher, uint32_t input,
+                                          const pw_vertex_attribute *attribute) {
+    struct ir_builder *builder = &fetcher->rewriter.builder;
+    const pw_vertex_buffer_layout *layout = &fetcher->descriptor.layouts[attribute->buffer_index];
+    struct ir_value *pointer =
+        ir_slot(builder, IR_BINDING, IR_DEVICE_POINTER, fetcher->first_binding + input, 0);
+    if (layout->step_function != PW_VERTEX_STEP_FUNCTION_CONSTANT) {
+        uint32_t axis = layout->step_function - PW_VERTEX_STEP_FUNCTION_THREAD_POSITION_IN_GRID_X;
+        struct ir_value *position =
+            ir_slot(builder, IR_BUILTIN, IR_I32, IR_BUILTIN_THREAD_POSITION_IN_GRID, axis);
+        position = with_constant(builder, IR_DIVIDE_UNSIGNED, position, layout->step_rate);
+        pointer = ir_index(builder, pointer, position, false, layout->stride);
+    }
+    return ir_offset(builder, pointer, attribute->offset);
+}
+
+static struct ir_value *load_bits(struct ir_builder *builder, struct ir_value *address,
+                                  const struct vertex_format *format, struct channel channel) {
+    uint32_t size = format->is_packed ? 4 : channel.bits / 8U;
+    uint32_t start = format->is_packed ? 0 : channel.offset / 8U;
+    struct ir_value *bits = NULL;
+    ir_load(builder, ir_offset(builder, address, start), (struct ir_access){.alignment = size},
+            ir_integer_of_size(size), 1, &bits);
+    bits = ir_convert(builder, bits, false, IR_I32, false);
+    bits = with_constant(builder, IR_SHIFT_LEFT, bits,
+                         32 - channel.bits - (channel.offset - start * 8));
+    bool is_signed = format->encoding == CHANNEL_SINT || format->encoding == CHANNEL_SNORM;
+    return with_constant(builder, is_signed ? IR_SHIFT_RIGHT_SIGNED : IR_SHIFT_RIGHT_UNSIGNED, bits,
+                         32U - channel.bits);
+}
+
+static struct ir_value *from_half_bits(struct ir_builder *builder, struct ir_value *bits) {
+    struct ir_value *half =
+        ir_reinterpret(builder, IR_F16, ir_convert(builder, bits, false, IR_I16, false));
+    return ir_convert(builder, half, true, IR_F32, true);
+}
+
+static struct ir_value *load_float(struct ir_builder *builder, struct ir_value *address,
+                                   const struct vertex_format *format, struct channel channel) {
+    struct ir_value *bits = load_bits(builder, address, format, channel);
+    struct ir_value *number =
+        ir_convert(builder, bits, format->encoding != CHANNEL_UINT, IR_F32, true);
+    switch (format->encoding) {
+    case CHANNEL_UNORM:
+    case CHANNEL_SNORM: {
+        uint32_t largest = (1U << (channel.bits - (format->encoding == CHANNEL_SNORM))) - 1;
+        number = ir_binary(builder, IR_FLOAT_DIVIDE, number, ir_float(builder, IR_F32, largest));
+        return ir_binary(builder, IR_FLOAT_MAXIMUM, number, ir_float(builder, IR_F32, -1));
+    }
+    case CHANNEL_FLOAT:
+        return channel.bits == 32 ? ir_reinterpret(builder, IR_F32, bits)
+                                  : from_half_bits(builder, bits);
+    case CHANNEL_SMALL_FLOAT:
+        return from_half_bits(builder,
+                              with_constant(builder, IR_SHIFT_LEFT, bits, 15U - channel.bits));
+    case CHANNEL_SHARED_EXPONENT: {
+        // The exponent's bias is 15, and the mantissa has 9 bits below the point.
+        struct ir_value *exponent = load_bits(builder, address, format, (struct channel){27, 5});
+        exponent = with_constant(builder, IR_ADD, exponent, 127 - 15 - 9);
+        struct ir_value *scale =
+            ir_reinterpret(builder, IR_F32, with_constant(builder, IR_SHIFT_LEFT, exponent, 23));
+        return ir_binary(builder, IR_FLOAT_MULTIPLY, number, scale);
+    }
+    default:
+        return number;
+    }
+}
+
+static void visit(struct ir_rewriter *rewriter, const struct ir_instruction *old) {
+    if (old->opcode != IR_INPUT) {
+        ir_rewrite_copy(rewriter, old);
+        return;
+    }
+    struct fetcher *fetcher = (struct fetcher *)rewriter;
+    struct ir_builder *builder = &rewriter->builder;
+    uint32_t input = old->immediate.slot.index;
+    uint32_t component = old->immediate.slot.component;
+    const pw_vertex_attribute *attribute =
+        &fetcher->descriptor.attributes[rewriter->shader->inputs.items[input].index];
+    const struct vertex_format *format = vertex_format_get(attribute->format);
+    struct channel channel = format->channels[component];
+    enum ir_type type = old->results->type;
+    struct ir_value *value =
+        ir_convert(builder, ir_constant(builder, IR_I32, component == 3), false, type, false);
+    if (channel.bits > 0) {
+        struct ir_value *address = attribute_address(fetcher, input, attribute);
+        value = type == IR_F32 ? load_float(builder, address, format, channel)
+                               : load_bits(builder, address, format, channel);
+    }
+    rewriter->values[old->results->id] = value;
+}
+
+static void fetch_inputs(void *context) {
+    struct fetcher *fetcher = context;
+    struct ir_shader *kernel = fetcher->rewriter.shader;
+    fetcher->first_binding = kernel->bindings.count;
+    ARRAY_FOR_EACH(input, &kernel->inputs) {
+        const pw_vertex_attribute *attribute = &fetcher->descriptor.attributes[input->index];
+        uint64_t end = (uint64_t)attribute->offset + vertex_format_get(attribute->format)->size;
+        ARRAY_PUSH(&kernel->arena, &kernel->bindings,
+                   {input->name, IR_BINDING_BUFFER, attribute->buffer_index, .minimum_size = end,
+                    .alignment = 4});
+    }
+    ir_rewrite(&fetcher->rewriter);
+    kernel->inputs.count = 0;
+    ir_summarize(kernel);
+}
+
+bool api_fetch_kernel_inputs(struct ir_shader *kernel, const pw_vertex_descriptor *descriptor,
+                             pw_error *error) {
+    struct fetcher fetcher = {.rewriter = {.shader = kernel, .visit = visit}};
+    if (descriptor) {
+        fetcher.descriptor = *descriptor;
+    } else {
+        fetcher.descriptor.layouts[0] =
+            (pw_vertex_buffer_layout){16, PW_VERTEX_STEP_FUNCTION_THREAD_POSITION_IN_GRID_X, 1};
+    }
+    ARRAY_FOR_EACH(input, &kernel->inputs) {
+        if (!descriptor) {
+            fetcher.descriptor.attributes[input->index].format = PW_VERTEX_FORMAT_FLOAT4;
+        } else if (!api_resolve_attribute(&fetcher.descriptor, kernel, input, error)) {
+            return false;
+        }
+    }
+    return kernel->inputs.count == 0 || memory_guard(fetch_inputs, &fetcher) ||
+           error_out_of_memory(error);
+}

@@ -1,0 +1,142 @@
+#include <metal_stdlib>
+using namespace metal;
+
+#define TEST(name) \
+    kernel void name(const device int *in, device int *out, uint i [[thread_position_in_grid]])
+
+class Fraction {
+public:
+    Fraction(int top, int bottom = 1) : top(top), bottom(bottom) {}
+    Fraction operator+(Fraction other) const {
+        return {top * other.bottom + other.top * bottom, bottom * other.bottom};
+    }
+    thread Fraction &operator*=(int factor) {
+        top *= factor;
+        return *this;
+    }
+    explicit operator int() const { return top * 100 + bottom; }
+
+private:
+    int top;
+    int bottom;
+};
+
+TEST(operators) {
+    Fraction sum = Fraction(in[i], 2) + 1;
+    (sum *= 2) *= 3;
+    out[i] = int(sum);
+}
+
+template <typename Derived> struct Doubler {
+    int padding = 5;
+    int twice() const { return 2 * static_cast<thread const Derived *>(this)->value + padding; }
+};
+struct First {
+    int first = 1000;
+};
+struct Number : First, Doubler<Number> {
+    int value;
+    explicit Number(int value) : value(value) {}
+};
+
+TEST(base_classes) {
+    Number number(in[i]);
+    out[i] = number.twice() + number.first;
+}
+
+struct Where {
+    int value;
+    int space() const thread { return 1; }
+    int space() const device { return 2; }
+    int space() const constant { return 3; }
+    int space() const threadgroup { return 4; }
+};
+constant Where fixed = {0};
+
+TEST(address_space_overloads) {
+    threadgroup Where shared;
+    Where own = {in[i]};
+    out[i] = own.space() * 1000 + ((const device Where *)in)->space() * 100 + fixed.space() * 10 +
+             shared.space();
+}
+
+TEST(unions) {
+    union {
+        float real;
+        uint bits;
+        uchar bytes[4];
+    } value;
+    value.real = float(in[i]);
+    out[i] = (value.bits >> 23) * 1000 + value.bytes[3];
+}
+
+struct Packed {
+    uint low : 3;
+    int middle : 4;
+    bool flag : 1;
+};
+
+TEST(bit_fields) {
+    Packed packed = {uint(in[i]), in[i], in[i] > 5};
+    packed.low += 1;
+    out[i] = packed.low * 1000 + (packed.middle + 8) * 10 + packed.flag;
+}
+
+TEST(lambdas) {
+    int total = 0;
+    int step = in[i];
+    auto add = [&total, step](auto times) { total += step * int(times); };
+    step = 1000;
+    add(2);
+    add(3.5f);
+    out[i] = total;
+}
+
+template <typename... Values> int digits(Values... values) {
+    int result = 0;
+    int unused[] = {(result = result * 10 + values, 0)...};
+    (void)unused;
+    return result * 10 + int(sizeof...(values));
+}
+template <typename T> enable_if_t<is_floating_point<T>::value, int> kind(T) { return 1; }
+template <typename T> enable_if_t<!is_floating_point<T>::value, int> kind(T) { return 2; }
+template <int N> int power(int base) {
+    if constexpr (N == 0) {
+        return 1;
+    } else {
+        return base * power<N - 1>(base);
+    }
+}
+
+TEST(templates) {
+    out[i] = power<2>(in[i]) * 1000 + digits(kind(0.5h), kind(in[i]));
+}
+
+struct Table {
+    int values[600];
+};
+
+static int scribble(Table copy, int at) {
+    copy.values[at] += 7;
+    return copy.values[at] + copy.values[599];
+}
+
+TEST(large_copies) {
+    Table first = {};
+    first.values[in[i]] = in[i];
+    first.values[599] = 100;
+    Table second;
+    second = first;
+    first.values[in[i]] = -1;
+    out[i] = scribble(second, in[i]) * 100 + second.values[in[i]] + second.values[0];
+}
+
+TEST(pointers) {
+    int odd = 0;
+    int even = 0;
+    thread int &chosen = in[i] % 2 ? odd : even;
+    chosen = in[i];
+    const device int *end = in + 8;
+    const device int *own = end - (8 - i);
+    out[i] = odd * 1000 + even * 10 + int(end - own) * (own < end && own != nullptr);
+}
