@@ -167,8 +167,23 @@ static pattern_ref scale(struct analysis *analysis, pattern_ref x, uint64_t fact
     return add_multiple(analysis, staircase(analysis, 1, 1, IR_ALL_ZERO_BITS), x, factor, type);
 }
 
-static pattern_ref extend(struct analysis *analysis, pattern_ref x, enum ir_type from,
-                          enum ir_type to, bool is_signed) {
+// Lanes that are all close together cannot lie on both sides of a wrap.
+static bool is_far_from_wrapping(struct analysis *analysis, const struct ir_value *value,
+                                 bool is_signed) {
+    struct ir_range range = ir_range_of(&analysis->lanes, value);
+    int64_t quarter = (int64_t)(ir_type_mask(value->type) >> 2);
+    bool is_far = range.low >= (is_signed ? -quarter : 0) && range.high <= quarter;
+    for (int lane = 0; lane < IR_LANE_COUNT; lane++) {
+        int64_t offset = pattern_of(analysis, value)->offset[lane];
+        is_far &= offset >= -quarter && offset <= quarter;
+    }
+    return is_far;
+}
+
+static pattern_ref extend(struct analysis *analysis, const struct ir_value *value, enum ir_type to,
+                          bool is_signed) {
+    pattern_ref x = pattern_of(analysis, value);
+    enum ir_type from = value->type;
     if (!x || from == to) {
         return x;
     }
@@ -180,7 +195,8 @@ static pattern_ref extend(struct analysis *analysis, pattern_ref x, enum ir_type
         for (int lane = 0; lane < IR_LANE_COUNT && !is_signed; lane++) {
             wide.offset[lane] &= (int64_t)ir_type_mask(from);
         }
-    } else if (!is_carry_free(x) && !offsets_follow_classes(x)) {
+    } else if (!is_carry_free(x) && !offsets_follow_classes(x) &&
+               !is_far_from_wrapping(analysis, value, is_signed)) {
         wide.doubt = MAXIMUM(wide.doubt, IR_LANES_MAY_WRAP);
     }
     // Small types wrap in ordinary use, where a check of the end lanes could miss it.
@@ -245,11 +261,11 @@ static pattern_ref linear_result(struct analysis *analysis, const struct ir_inst
     case IR_INDEX:
         return add_multiple(
             analysis, operands[0],
-            extend(analysis, operands[1], last_type, IR_I64, at->immediate.index.is_signed),
+            extend(analysis, at->operands[1], IR_I64, at->immediate.index.is_signed),
             at->immediate.index.stride, type);
     case IR_EXTEND_SIGNED:
     case IR_EXTEND_UNSIGNED:
-        return extend(analysis, operands[0], last_type, type, at->opcode == IR_EXTEND_SIGNED);
+        return extend(analysis, at->operands[0], type, at->opcode == IR_EXTEND_SIGNED);
     case IR_TRUNCATE:
         return scale(analysis, operands[0], 1, type);
     case IR_SELECT: {
@@ -266,8 +282,8 @@ static pattern_ref linear_result(struct analysis *analysis, const struct ir_inst
     int constant =
         ir_is_constant(at->operands[0]) && ir_opcode_is(at->opcode, IR_COMMUTATIVE) ? 0 : 1;
     return ir_is_constant(at->operands[constant])
-               ? with_constant(analysis, at->opcode, operands[1 - constant],
-                               at->operands[constant]->bits, type)
+               ? with_constant(analysis, ir_simplest_opcode(&analysis->lanes, at),
+                               operands[1 - constant], at->operands[constant]->bits, type)
                : NULL;
 }
 
@@ -487,6 +503,7 @@ struct ir_lanes ir_analyze_lanes(struct arena *arena, const struct ir_shader *sh
         .is_reached = ARENA_ARRAY(arena, bool, code->instruction_count),
         .changed = true,
     };
+    ir_find_ranges(arena, shader, layout, &analysis.lanes);
     analysis.uniform = staircase(&analysis, 1, 1, 0);
     while (analysis.changed) {
         analysis.changed = false;

@@ -35,11 +35,19 @@ struct ir_lane_pattern {
     uint16_t is_uniform;
 };
 
-// Which threads of a threadgroup share a SIMD-group.
+// Which threads of a threadgroup share a SIMD-group. It has no padding.
 struct ir_lane_layout {
     // They form rows of this many neighbours in x, one above another. 0 if they are not so regular.
     uint8_t row_length;
-    bool is_aligned; // In the grid, that block starts at a multiple of its own size.
+    bool is_aligned;        // In the grid, that block starts at a multiple of its own size.
+    uint16_t size_limit[3]; // No threadgroup is larger along any axis. Zeros if that is not known.
+};
+
+// What an integer can be, read as signed, in any lane that is on or off.
+struct ir_range {
+    int64_t low;
+    int64_t high;
+    bool is_known; // In the table only.
 };
 
 struct ir_construct_lanes {
@@ -54,16 +62,36 @@ struct ir_lanes {
     // By value id: the LOCAL, GLOBAL or BINDING that a pointer came from. NULL if it is not known.
     const struct ir_instruction **origins;
     struct ir_construct_lanes *constructs; // By instruction id.
+    struct ir_range *ranges;               // By value id; see `ir_range_of`.
 };
 
 // The result lives in `arena`. `layout` matters only to kernels.
 struct ir_lanes ir_analyze_lanes(struct arena *arena, const struct ir_shader *shader,
                                  struct ir_lane_layout layout);
 
-// Sets `origins`; `ir_analyze_lanes` calls it.
+// The parts of it that set `ranges` and `origins`.
+void ir_find_ranges(struct arena *arena, const struct ir_shader *shader,
+                    struct ir_lane_layout layout, struct ir_lanes *lanes);
 void ir_find_origins(struct arena *arena, const struct ir_shader *shader, struct ir_lanes *lanes);
 
 bool ir_is_same_origin(const struct ir_instruction *a, const struct ir_instruction *b);
+
+struct ir_range ir_range_of(const struct ir_lanes *lanes, const struct ir_value *value);
+
+// Whether an ADD, SUBTRACT or MULTIPLY may leave the range of its type as a signed one.
+bool ir_can_overflow(const struct ir_lanes *lanes, const struct ir_instruction *at);
+
+// The unsigned form of a signed division or remainder whose operands are never negative, which is
+// cheaper and keeps patterns. Otherwise the instruction's own opcode.
+static inline enum ir_opcode ir_simplest_opcode(const struct ir_lanes *lanes,
+                                                const struct ir_instruction *at) {
+    if ((at->opcode != IR_DIVIDE_SIGNED && at->opcode != IR_REMAINDER_SIGNED) ||
+        ir_range_of(lanes, at->operands[0]).low < 0 ||
+        ir_range_of(lanes, at->operands[1]).low < 0) {
+        return at->opcode;
+    }
+    return at->opcode == IR_DIVIDE_SIGNED ? IR_DIVIDE_UNSIGNED : IR_REMAINDER_UNSIGNED;
+}
 
 static inline bool ir_is_uniform(const struct ir_lanes *lanes, const struct ir_value *value) {
     const struct ir_lane_pattern *pattern = lanes->patterns[value->id];

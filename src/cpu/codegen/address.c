@@ -15,11 +15,16 @@ enum {
 
 // ---- Variables
 
-static struct cpu_variable *find_variable(struct cpu_emitter *e,
-                                          const struct ir_instruction *origin) {
-    return map_get_pointer(&e->variables_by_origin, origin->opcode == IR_GLOBAL
-                                                        ? (const void *)origin->immediate.variable
-                                                        : origin);
+// Several instructions can name one global or argument.
+static const void *identity_of(const struct cpu_emitter *e, const struct ir_instruction *origin) {
+    if (origin->opcode == IR_BINDING) {
+        return &e->shader->bindings.items[origin->immediate.slot.index];
+    }
+    return origin->opcode == IR_GLOBAL ? (const void *)origin->immediate.variable : origin;
+}
+
+struct cpu_variable *cpu_find_variable(struct cpu_emitter *e, const struct ir_instruction *origin) {
+    return map_get_pointer(&e->variables_by_origin, identity_of(e, origin));
 }
 
 static LLVMValueRef embed(struct cpu_builder *b, const uint8_t *contents, uint32_t size) {
@@ -67,13 +72,10 @@ static void add_variable(struct cpu_emitter *e, const struct ir_instruction *ori
         id = FIRST_VARIABLE_ID + e->constant_count++;
     } else if (origin->opcode == IR_GLOBAL) {
         variable->start = place_in_threadgroup(e->shader, declared);
-    } else {
-        id = FIRST_VARIABLE_ID + origin->immediate.slot.index;
     }
     variable->address = id << CPU_POINTER_OFFSET_BITS;
     ARRAY_PUSH(e->b->arena, &e->variables, variable);
-    map_set_pointer(e->b->arena, &e->variables_by_origin,
-                    origin->opcode == IR_GLOBAL ? (const void *)declared : origin, variable);
+    map_set_pointer(e->b->arena, &e->variables_by_origin, identity_of(e, origin), variable);
 }
 
 static bool is_variable(const struct ir_instruction *at) {
@@ -89,7 +91,7 @@ static void note_escapes(struct cpu_emitter *e, const struct ir_instruction *at)
         const struct ir_instruction *origin =
             at->operands[i] ? e->lanes.origins[at->operands[i]->id] : NULL;
         if (origin && is_variable(origin)) {
-            find_variable(e, origin)->escapes = true;
+            cpu_find_variable(e, origin)->escapes = true;
         }
     }
 }
@@ -106,11 +108,12 @@ static void clear_thread_memory(struct cpu_emitter *e) {
 void cpu_place_variables(struct cpu_emitter *e) {
     for (const struct ir_instruction *at = e->shader->code->body->first; at;
          at = ir_next_in_program(at)) {
-        if (is_variable(at) && !find_variable(e, at)) {
+        if (is_variable(at) && !cpu_find_variable(e, at)) {
             add_variable(e, at);
         }
         note_escapes(e, at);
     }
+    cpu_choose_planes(e);
     e->zeros = embed(e->b, NULL, sizeof(int64_t[4]));
     if (e->thread_memory_size > MAX_THREAD_MEMORY) {
         cpu_fail(e->b, PW_STATUS_UNSUPPORTED, "local-arrays-too-large",
@@ -162,7 +165,7 @@ static LLVMValueRef binding_element(struct cpu_emitter *e, const struct ir_instr
 
 LLVMValueRef cpu_emit_origin(struct cpu_emitter *e, const struct ir_instruction *at) {
     if (is_variable(at)) {
-        return cpu_i64(e->b, (int64_t)find_variable(e, at)->address);
+        return cpu_i64(e->b, (int64_t)cpu_find_variable(e, at)->address);
     }
     return at->operand_count ? binding_element(e, at) : binding_value(e, slot_of(e, at));
 }
@@ -184,11 +187,13 @@ static struct cpu_object variable_object(struct cpu_emitter *e,
         object.place = cpu_add(b, binding_value(e, slot), first);
         object.size = load_size(e, slot, offsetof(struct backend_binding, length));
     } else {
-        object.size = cpu_i64(b, origin->immediate.variable->size);
+        object.known_size = origin->immediate.variable->size;
+        object.size = cpu_i64(b, (int64_t)object.known_size);
     }
     if (origin->results->type == IR_THREADGROUP_POINTER && e->site->kernel) {
         object.memory = cpu_offset(b, e->site->kernel->threadgroup_memory, object.place);
     } else if (origin->results->type == IR_THREADGROUP_POINTER) {
+        object.known_size = 0;
         object.size = cpu_i64(b, 0);
     }
     return object;
@@ -251,6 +256,7 @@ LLVMValueRef cpu_object_key(struct cpu_emitter *e, const struct ir_instruction *
     // Rounding keeps a pointer that has stepped back before its object with that object.
     LLVMValueRef half_step = cpu_i64(b, INT64_C(1) << (CPU_POINTER_OFFSET_BITS - 1));
     LLVMValueRef base = cpu_value(e, ir_pointer_base(at->operands[0]));
+    base = cpu_is_vector(cpu_operand(e, at, 0)) ? base : cpu_lane(b, base, cpu_i32(b, 0));
     return cpu_binary(b, LLVMLShr, cpu_add(b, base, half_step),
                       cpu_i64(b, CPU_POINTER_OFFSET_BITS));
 }
@@ -273,32 +279,65 @@ static void add_term(struct cpu_emitter *e, struct cpu_address *address,
     }
 }
 
-static void split_pointer(struct cpu_emitter *e, struct cpu_address *address) {
+static bool is_origin(const struct cpu_emitter *e, const struct ir_value *pointer) {
+    return pointer->kind == IR_VALUE_RESULT && pointer->definition == e->lanes.origins[pointer->id];
+}
+
+void cpu_split_pointer(struct cpu_emitter *e, struct cpu_address *address, uint32_t divisor,
+                       int64_t adjustment) {
     struct cpu_builder *b = e->b;
     const struct ir_value *pointer = address->instruction->operands[0];
-    uint64_t constant = 0;
+    uint64_t constant = adjustment;
+    address->start = cpu_i64(b, 0);
+    memset(&address->terms, 0, sizeof address->terms);
     for (;;) {
         const struct ir_instruction *offset = ir_defined_by(pointer, IR_OFFSET);
         const struct ir_instruction *index = ir_defined_by(pointer, IR_INDEX);
         if (offset) {
             constant += offset->immediate.offset;
-        } else if (index && (cpu_is_vector(cpu_value(e, pointer)) ||
-                             !cpu_is_vector(cpu_operand(e, index, 1)))) {
+        } else if (index) {
             add_term(e, address,
-                     (struct cpu_address_term){index->operands[1], index->immediate.index.stride,
+                     (struct cpu_address_term){index->operands[1],
+                                               index->immediate.index.stride / divisor,
                                                index->immediate.index.is_signed});
         } else {
             break;
         }
         pointer = pointer->definition->operands[0];
     }
-    bool is_origin =
-        pointer->kind == IR_VALUE_RESULT && pointer->definition == e->lanes.origins[pointer->id];
-    if (!is_origin) {
+    if (!is_origin(e, pointer)) {
         add_term(e, address, (struct cpu_address_term){pointer, 1, true});
         address->start = cpu_subtract(b, address->start, address->object.address);
     }
-    address->start = cpu_add(b, address->start, cpu_i64(b, (int64_t)constant));
+    address->start = cpu_add(b, address->start, cpu_i64(b, (int64_t)constant / divisor));
+    if (address->terms.count && !cpu_is_vector(cpu_operand(e, address->instruction, 0))) {
+        // The terms cancel each other's differences.
+        address->start = cpu_add(b, address->start, cpu_terms_in_lane(e, address, 0));
+        address->terms.count = 0;
+    }
+}
+
+// Whether the ranges of the indices keep the access within the bytes that are sure to exist.
+static bool is_always_inside(struct cpu_emitter *e, const struct cpu_address *address) {
+    const struct ir_value *pointer = address->instruction->operands[0];
+    const struct ir_value *base = ir_pointer_base(pointer);
+    __int128 lowest = 0;
+    __int128 highest = address->length;
+    for (; pointer != base; pointer = pointer->definition->operands[0]) {
+        const struct ir_instruction *step = pointer->definition;
+        if (step->opcode == IR_OFFSET) {
+            lowest += step->immediate.offset;
+            highest += step->immediate.offset;
+            continue;
+        }
+        struct ir_range range = ir_range_of(&e->lanes, step->operands[1]);
+        if (range.low < 0 && !step->immediate.index.is_signed) {
+            return false;
+        }
+        lowest += (__int128)range.low * step->immediate.index.stride;
+        highest += (__int128)range.high * step->immediate.index.stride;
+    }
+    return is_origin(e, base) && lowest >= 0 && highest <= address->object.known_size;
 }
 
 struct cpu_address cpu_resolve_address(struct cpu_emitter *e, const struct ir_instruction *at,
@@ -306,9 +345,9 @@ struct cpu_address cpu_resolve_address(struct cpu_emitter *e, const struct ir_in
     struct cpu_address address = {
         .instruction = at,
         .space = at->operands[0]->type,
-        .type = at->result_count ? at->results->type : at->operands[1]->type,
-        .count = at->opcode == IR_STORE ? at->operand_count - 1 : MAXIMUM(at->result_count, 1),
-        .start = cpu_i64(e->b, 0),
+        .type = cpu_accessed_type(at),
+        .count = cpu_accessed_count(at),
+        .pattern = e->lanes.patterns[at->operands[0]->id],
     };
     address.length = address.count * ir_type_size(address.type);
     bool has_effect = at->opcode != IR_LOAD && address.space != IR_THREAD_POINTER;
@@ -318,11 +357,12 @@ struct cpu_address cpu_resolve_address(struct cpu_emitter *e, const struct ir_in
     if (!origin) {
         address.object = object_with_id(e, address.space, key);
     } else if (is_variable(origin)) {
-        address.object = variable_object(e, find_variable(e, origin));
+        address.object = variable_object(e, cpu_find_variable(e, origin));
     } else {
         address.object = bound_object(e, origin);
     }
-    split_pointer(e, &address);
+    cpu_split_pointer(e, &address, 1, 0);
+    address.is_always_inside = is_always_inside(e, &address);
     return address;
 }
 
@@ -354,17 +394,6 @@ LLVMValueRef cpu_room_for(struct cpu_builder *b, const struct cpu_object *object
         return cpu_i64(b, size >= length ? (int64_t)(size - length + 1) : 0);
     }
     return cpu_math(b, "llvm.usub.sat", CPU_VALUES(object->size, cpu_i64(b, (int64_t)length - 1)));
-}
-
-LLVMValueRef cpu_is_inside(struct cpu_builder *b, const struct cpu_address *address,
-                           LLVMValueRef offsets) {
-    const struct cpu_object *object = &address->object;
-    if (llvm.IsAConstantInt(offsets) && object->known_size >= address->length &&
-        llvm.ConstIntGetZExtValue(offsets) <= object->known_size - address->length) {
-        return cpu_bool(b, true);
-    }
-    return cpu_compare(b, LLVMIntULT, cpu_add(b, offsets, object->before),
-                       cpu_room_for(b, object, address->length));
 }
 
 union cpu_access_shape cpu_shape_of(const struct cpu_address *address) {

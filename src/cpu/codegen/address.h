@@ -26,18 +26,24 @@ struct cpu_address {
     const struct ir_instruction *instruction;
     enum ir_type space;
     enum ir_type type;
+    uint32_t first; // Of the instruction's values, this access moves `count` from here.
     uint32_t count;
     uint32_t length; // Bytes, of all `count` values.
     LLVMValueRef mask;
     struct cpu_object object;
+    const struct ir_lane_pattern *pattern;
     LLVMValueRef start;
     ARRAY(struct cpu_address_term) terms; // None if all lanes touch the same bytes.
+    bool is_always_inside;                // In lanes that are off too.
+    bool is_reported;                     // Validation has seen it already.
 };
 
 // ---- address.c
 
 // Lays out the shader's variables, and clears those in thread space.
 void cpu_place_variables(struct cpu_emitter *e);
+
+struct cpu_variable *cpu_find_variable(struct cpu_emitter *e, const struct ir_instruction *origin);
 
 // The value of a LOCAL, GLOBAL or BINDING.
 LLVMValueRef cpu_emit_origin(struct cpu_emitter *e, const struct ir_instruction *at);
@@ -49,6 +55,16 @@ LLVMValueRef cpu_object_key(struct cpu_emitter *e, const struct ir_instruction *
 struct cpu_address cpu_resolve_address(struct cpu_emitter *e, const struct ir_instruction *at,
                                        LLVMValueRef key);
 
+// Sets `start` and `terms` to the pointer's offset, plus `adjustment`, over `divisor`.
+void cpu_split_pointer(struct cpu_emitter *e, struct cpu_address *address, uint32_t divisor,
+                       int64_t adjustment);
+
+// Of a STORE or an ATOMIC. NULL if it has no such operand.
+static inline LLVMValueRef cpu_stored_value(struct cpu_emitter *e,
+                                            const struct cpu_address *address, uint32_t index) {
+    return cpu_operand(e, address->instruction, 1 + address->first + index);
+}
+
 // The sum of the terms in one lane.
 LLVMValueRef cpu_terms_in_lane(struct cpu_emitter *e, const struct cpu_address *address, int lane);
 
@@ -58,8 +74,6 @@ LLVMValueRef cpu_offsets(struct cpu_emitter *e, const struct cpu_address *addres
 
 // How many offsets, counted from the object's first byte, leave room for `length` bytes.
 LLVMValueRef cpu_room_for(struct cpu_builder *b, const struct cpu_object *object, uint64_t length);
-LLVMValueRef cpu_is_inside(struct cpu_builder *b, const struct cpu_address *address,
-                           LLVMValueRef offsets);
 
 // All but how lanes are indexed.
 union cpu_access_shape cpu_shape_of(const struct cpu_address *address);
@@ -100,6 +114,19 @@ void cpu_load_runs(struct cpu_emitter *e, const struct cpu_address *address,
 void cpu_store_runs(struct cpu_emitter *e, const struct cpu_address *address,
                     const struct cpu_runs *runs);
 
+// Picks the 32 `indices`, which it may change, from a vector of `length` elements.
+LLVMValueRef cpu_pick_lanes(struct cpu_builder *b, LLVMValueRef elements, uint32_t length,
+                            int32_t *indices);
+
+// ---- planes.c
+
+// Sets the `record_size` of the threadgroup variables that are better stored in planes.
+void cpu_choose_planes(struct cpu_emitter *e);
+
+// If the variable is stored so, gives an access to one plane for each value. Returns how many.
+uint32_t cpu_split_into_planes(struct cpu_emitter *e, const struct cpu_address *address,
+                               struct cpu_address parts[4]);
+
 // ---- words.c
 
 // Thread space.
@@ -107,6 +134,6 @@ void cpu_load_local(struct cpu_emitter *e, const struct cpu_address *address, LL
                     LLVMValueRef *results);
 void cpu_store_local(struct cpu_emitter *e, const struct cpu_address *address, LLVMValueRef inside);
 
-// The other spaces, with the processor's gathers. `inside` is the mask of the lanes that may load.
+// The other spaces.
 void cpu_gather_values(struct cpu_emitter *e, const struct cpu_address *address,
                        LLVMValueRef inside, LLVMValueRef *results);

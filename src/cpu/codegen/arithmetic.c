@@ -196,7 +196,7 @@ static LLVMValueRef spell_out(struct cpu_emitter *e, const struct ir_instruction
     case IR_DIVIDE_UNSIGNED:
     case IR_REMAINDER_SIGNED:
     case IR_REMAINDER_UNSIGNED:
-        return divide(e, at->opcode, x, y);
+        return divide(e, ir_simplest_opcode(&e->lanes, at), x, y);
     case IR_SHIFT_LEFT:
         return shift(b, LLVMShl, x, y);
     case IR_SHIFT_RIGHT_SIGNED:

@@ -67,6 +67,16 @@ static void continue_if_any(struct cpu_emitter *e) {
     cpu_enter(e->b, next);
 }
 
+struct cpu_if cpu_begin_rare(struct cpu_emitter *e, LLVMValueRef condition) {
+    e->is_rare = true;
+    return cpu_if(e->b, condition, CPU_UNLIKELY);
+}
+
+void cpu_end_rare(struct cpu_emitter *e, struct cpu_if *branch) {
+    e->is_rare = false;
+    cpu_end_if(e->b, branch);
+}
+
 // ---- Constructs
 
 static bool is_cheap(const struct ir_region *region) {

@@ -15,6 +15,8 @@ struct cpu_variable {
     uint32_t start;        // Within thread or threadgroup memory.
     LLVMValueRef contents; // In constant space.
     bool escapes;          // A pointer of unknown origin may point into it.
+    uint32_t record_size;  // 0 unless it is stored in planes. See planes.c.
+    uint32_t member_size;
 };
 
 struct cpu_barrier {
@@ -34,6 +36,7 @@ struct cpu_emitter {
     LLVMValueRef mask;
     LLVMValueRef live; // A variable, if the shader discards.
     struct cpu_construct *innermost;
+    bool is_rare; // The code being emitted seldom runs.
     LLVMBasicBlockRef exit;
     LLVMValueRef (*outputs)[CPU_MAX_OUTPUT_COMPONENTS]; // Variables.
 
@@ -83,6 +86,10 @@ void cpu_emit_instruction(struct cpu_emitter *e, const struct ir_instruction *at
 
 void cpu_emit_region(struct cpu_emitter *e, const struct ir_region *region);
 void cpu_emit_control(struct cpu_emitter *e, const struct ir_instruction *at);
+
+// A branch on a scalar that is seldom taken, and has no else.
+struct cpu_if cpu_begin_rare(struct cpu_emitter *e, LLVMValueRef condition);
+void cpu_end_rare(struct cpu_emitter *e, struct cpu_if *branch);
 
 // Emits an instruction that needs some values to be the same in all lanes, such as the texture that
 // it samples. `emit` sets the results; it runs once for each combination of `keys` among the lanes,

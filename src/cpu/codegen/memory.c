@@ -10,15 +10,25 @@ static LLVMValueRef access_values(struct cpu_emitter *e, uint32_t index) {
                   (int64_t)(index * sizeof(union cpu_lane_values)));
 }
 
+static bool needs_report(const struct cpu_emitter *e, const struct cpu_address *address) {
+    return e->validates && !address->is_always_inside && !address->is_reported;
+}
+
 // Which lanes are inside the object. Validation reports the others.
 static LLVMValueRef find_inside(struct cpu_emitter *e, const struct cpu_address *address) {
     struct cpu_builder *b = e->b;
-    LLVMValueRef inside = cpu_is_inside(b, address, cpu_offsets(e, address, b->i64));
-    if (e->validates && inside != cpu_bool(b, true)) {
-        LLVMValueRef strays = cpu_and(b, address->mask, cpu_not(b, inside));
-        struct cpu_if branch = cpu_if(b, cpu_any(b, strays), CPU_UNLIKELY);
+    if (address->is_always_inside) {
+        return cpu_bool(b, true);
+    }
+    LLVMValueRef offsets = cpu_add(b, cpu_offsets(e, address, b->i64), address->object.before);
+    LLVMValueRef inside =
+        cpu_compare(b, LLVMIntULT, offsets, cpu_room_for(b, &address->object, address->length));
+    if (needs_report(e, address)) {
+        LLVMValueRef strays = cpu_is_vector(inside) ? cpu_and(b, address->mask, cpu_not(b, inside))
+                                                    : cpu_not(b, inside);
+        struct cpu_if branch = cpu_begin_rare(e, cpu_any(b, strays));
         cpu_emit_bounds_check(e, address, cpu_describe_access(e, address));
-        cpu_end_if(b, &branch);
+        cpu_end_rare(e, &branch);
     }
     return inside;
 }
@@ -28,18 +38,19 @@ static void access_by_routine(struct cpu_emitter *e, const struct cpu_address *a
     struct cpu_builder *b = e->b;
     const struct ir_instruction *at = address->instruction;
     union cpu_access_shape shape = cpu_describe_access(e, address);
-    if (e->validates) {
+    if (needs_report(e, address)) {
         cpu_emit_bounds_check(e, address, shape);
     }
-    for (uint32_t i = 1; i < at->operand_count; i++) {
-        if (at->operands[i]) {
-            cpu_store(b, cpu_widen(b, cpu_operand(e, at, i)), access_values(e, i - 1));
+    for (uint32_t i = 0; i < (shape.is_atomic ? 2 : address->count); i++) {
+        LLVMValueRef value = cpu_stored_value(e, address, i);
+        if (value) {
+            cpu_store(b, cpu_widen(b, value), access_values(e, i));
         }
     }
     enum cpu_routine_index plain = shape.is_write ? CPU_ROUTINE_STORE : CPU_ROUTINE_LOAD;
     cpu_call_routine(e, shape.is_atomic ? CPU_ROUTINE_ATOMIC : plain, at, address->mask,
                      shape.bits);
-    for (uint32_t i = 0; i < at->result_count; i++) {
+    for (uint32_t i = 0; i < MINIMUM(at->result_count, address->count); i++) {
         results[i] = cpu_load(b, cpu_lanes_of(cpu_type_of(b, address->type)),
                               access_values(e, shape.is_atomic ? 2 : i));
     }
@@ -76,7 +87,7 @@ static void store_scalars(struct cpu_emitter *e, const struct cpu_address *addre
     LLVMValueRef lane = cpu_subtract(b, cpu_i32(b, CPU_LANES - 1), lanes_after);
     LLVMValueRef pointer = cpu_offset(b, address->object.memory, address->start);
     for (uint32_t i = 0; i < address->count; i++) {
-        cpu_store(b, cpu_lane(b, cpu_operand(e, address->instruction, i + 1), lane),
+        cpu_store(b, cpu_lane(b, cpu_stored_value(e, address, i), lane),
                   cpu_at(b, pointer, (int64_t)i * ir_type_size(address->type)));
     }
     cpu_end_if(b, &branch);
@@ -84,71 +95,103 @@ static void store_scalars(struct cpu_emitter *e, const struct cpu_address *addre
 
 // ---- An address for each lane
 
-static void access_runs(struct cpu_emitter *e, const struct cpu_address *address,
+static void move_runs(struct cpu_emitter *e, const struct cpu_address *parts, uint32_t part_count,
+                      const struct cpu_runs *runs, LLVMValueRef *results) {
+    for (const struct cpu_address *part = parts; part < parts + part_count; part++) {
+        if (part->instruction->opcode == IR_LOAD) {
+            cpu_load_runs(e, part, runs, results + part->first);
+        } else {
+            cpu_store_runs(e, part, runs);
+        }
+    }
+}
+
+// The parts differ only in their planes, so one test serves them all.
+static void access_runs(struct cpu_emitter *e, const struct cpu_address *parts, uint32_t part_count,
                         const struct cpu_runs *runs, LLVMValueRef *results) {
     struct cpu_builder *b = e->b;
-    uint32_t result_count = address->instruction->result_count;
-    LLVMValueRef variables[4];
-    struct cpu_if branch = cpu_if(b, cpu_runs_are_usable(e, address, runs), CPU_LIKELY);
-    if (result_count) {
-        cpu_load_runs(e, address, runs, results);
-    } else {
-        cpu_store_runs(e, address, runs);
+    LLVMValueRef usable = cpu_runs_are_usable(e, parts, runs);
+    if (usable == cpu_bool(b, true)) {
+        move_runs(e, parts, part_count, runs, results);
+        return;
     }
+    uint32_t result_count = parts->instruction->result_count;
+    LLVMValueRef variables[4];
+    struct cpu_if branch = cpu_if(b, usable, CPU_LIKELY);
+    move_runs(e, parts, part_count, runs, results);
     for (uint32_t i = 0; i < result_count; i++) {
         variables[i] = cpu_variable(b, llvm.TypeOf(results[i]));
         cpu_set(b, variables[i], results[i]);
     }
     cpu_else(b, &branch);
-    access_by_routine(e, address, results);
+    e->is_rare = true;
+    for (const struct cpu_address *part = parts; part < parts + part_count; part++) {
+        access_by_routine(e, part, results + part->first);
+    }
     for (uint32_t i = 0; i < result_count; i++) {
         cpu_set(b, variables[i], results[i]);
     }
-    cpu_end_if(b, &branch);
+    cpu_end_rare(e, &branch);
     for (uint32_t i = 0; i < result_count; i++) {
         results[i] = cpu_get(b, variables[i]);
     }
 }
 
-static void scatter_values(struct cpu_emitter *e, const struct cpu_address *address) {
+static void store_scattered(struct cpu_emitter *e, const struct cpu_address *address) {
     struct cpu_builder *b = e->b;
+    // Scattering a vector one component at a time is slower than the routine.
+    if (b->isa != CPU_ISA_AVX512 || address->count > 1 || address->length < sizeof(int32_t)) {
+        LLVMValueRef no_results[4];
+        access_by_routine(e, address, no_results);
+        return;
+    }
     LLVMValueRef mask = cpu_and(b, address->mask, find_inside(e, address));
-    cpu_scatter(b, cpu_operand(e, address->instruction, 1),
+    cpu_scatter(b, cpu_stored_value(e, address, 0),
                 cpu_offset(b, address->object.memory, cpu_offsets(e, address, b->i32)), mask);
 }
 
+// ---- Choosing
+
 static void load(struct cpu_emitter *e, const struct cpu_address *address, LLVMValueRef *results) {
-    struct cpu_runs runs;
     if (address->space == IR_THREAD_POINTER) {
         cpu_load_local(e, address, find_inside(e, address), results);
     } else if (address->terms.count == 0) {
         load_scalars(e, address, results);
-    } else if (cpu_find_runs(e, address, &runs)) {
-        access_runs(e, address, &runs, results);
-    } else if (e->b->isa != CPU_ISA_BASELINE) {
-        LLVMValueRef inside = cpu_and(e->b, address->mask, find_inside(e, address));
-        cpu_gather_values(e, address, inside, results);
     } else {
-        access_by_routine(e, address, results);
+        cpu_gather_values(e, address, find_inside(e, address), results);
     }
 }
 
 static void store(struct cpu_emitter *e, const struct cpu_address *address) {
-    struct cpu_runs runs;
-    LLVMValueRef no_results[4];
-    // Scattering a vector one component at a time could leave it mixed from several lanes.
-    bool can_scatter =
-        e->b->isa == CPU_ISA_AVX512 && address->count == 1 && address->length >= sizeof(int32_t);
     if (address->space == IR_THREAD_POINTER) {
         cpu_store_local(e, address, find_inside(e, address));
     } else if (address->terms.count == 0) {
         store_scalars(e, address);
-    } else if (cpu_find_runs(e, address, &runs)) {
-        access_runs(e, address, &runs, no_results);
-    } else if (can_scatter) {
-        scatter_values(e, address);
     } else {
-        access_by_routine(e, address, no_results);
+        store_scattered(e, address);
+    }
+}
+
+static void load_or_store(struct cpu_emitter *e, const struct cpu_address *address,
+                          LLVMValueRef *results) {
+    struct cpu_address parts[4] = {*address};
+    uint32_t part_count = cpu_split_into_planes(e, address, parts);
+    if (part_count && needs_report(e, address)) {
+        find_inside(e, address); // Reports speak of the layout that the shader sees.
+    }
+    part_count = MAXIMUM(part_count, 1);
+    struct cpu_runs runs;
+    if (address->space != IR_THREAD_POINTER && address->terms.count &&
+        cpu_find_runs(e, parts, &runs)) {
+        access_runs(e, parts, part_count, &runs, results);
+        return;
+    }
+    for (const struct cpu_address *part = parts; part < parts + part_count; part++) {
+        if (address->instruction->opcode == IR_LOAD) {
+            load(e, part, results + part->first);
+        } else {
+            store(e, part);
+        }
     }
 }
 
@@ -158,19 +201,16 @@ static void emit_for_object(struct cpu_emitter *e, const struct ir_instruction *
     if (e->validates && address.space == IR_THREADGROUP_POINTER) {
         cpu_emit_race_check(e, &address);
     }
-    bool is_writable =
-        address.space == IR_DEVICE_POINTER || address.space == IR_THREADGROUP_POINTER;
-    if (at->opcode == IR_LOAD) {
-        load(e, &address, results);
-    } else if (at->opcode == IR_STORE && (is_writable || address.space == IR_THREAD_POINTER)) {
-        store(e, &address);
-    } else if (is_writable) {
-        access_by_routine(e, &address, results);
-    } else {
+    if ((at->opcode != IR_LOAD && address.space == IR_CONSTANT_POINTER) ||
+        (at->opcode == IR_ATOMIC && address.space == IR_THREAD_POINTER)) {
         cpu_fail(e->b, PW_STATUS_UNSUPPORTED, "address-space",
                  "'%s' writes to constant memory, or has an atomic in thread memory",
                  e->shader->name);
         results[0] = llvm.ConstNull(cpu_type_of(e->b, address.type));
+    } else if (at->opcode == IR_ATOMIC) {
+        access_by_routine(e, &address, results);
+    } else {
+        load_or_store(e, &address, results);
     }
 }
 

@@ -87,6 +87,15 @@ enum cpu_routine_index {
          lane##s_left &= lane##s_left - 1)
 // NOLINTEND(bugprone-macro-parentheses)
 
+// Of a LOAD, STORE or ATOMIC.
+static inline enum ir_type cpu_accessed_type(const struct ir_instruction *at) {
+    return at->result_count ? at->results->type : at->operands[1]->type;
+}
+
+static inline uint32_t cpu_accessed_count(const struct ir_instruction *at) {
+    return at->opcode == IR_STORE ? at->operand_count - 1 : MAXIMUM(at->result_count, 1);
+}
+
 static inline int64_t cpu_access_offset(const struct cpu_access *access,
                                         union cpu_access_shape shape, uint32_t lane) {
     uint64_t index =

@@ -9,11 +9,6 @@ enum {
     WIDEST_CLASS = 1 << 24,
 };
 
-static const struct ir_lane_pattern *pattern_of(struct cpu_emitter *e,
-                                                const struct cpu_address *address) {
-    return e->lanes.patterns[address->instruction->operands[0]->id];
-}
-
 static uint32_t next_power_of_two(uint32_t value) {
     return value <= 1 ? 1 : 2U << (31 - __builtin_clz(value - 1));
 }
@@ -48,7 +43,7 @@ static void sort_lanes(const struct ir_lane_pattern *pattern, int order[CPU_LANE
 // Adds a lane that lies at or beyond all those of its class so far.
 static bool add_lane(struct cpu_emitter *e, const struct cpu_address *address,
                      struct cpu_runs *runs, int lane) {
-    const struct ir_lane_pattern *pattern = pattern_of(e, address);
+    const struct ir_lane_pattern *pattern = address->pattern;
     int64_t size = ir_type_size(address->type);
     struct cpu_run *run = runs->count ? &runs->runs[runs->count - 1] : NULL;
     bool is_same_class = run && pattern->class_of[run->first_lane] == pattern->class_of[lane];
@@ -79,7 +74,7 @@ static bool add_lane(struct cpu_emitter *e, const struct cpu_address *address,
 
 bool cpu_find_runs(struct cpu_emitter *e, const struct cpu_address *address,
                    struct cpu_runs *runs) {
-    const struct ir_lane_pattern *pattern = pattern_of(e, address);
+    const struct ir_lane_pattern *pattern = address->pattern;
     if (!pattern) {
         return false;
     }
@@ -111,7 +106,7 @@ static uint64_t reach_of(const struct cpu_address *address, const struct cpu_run
 // Whether the last lane of the class is as far from the first as the pattern has it.
 static LLVMValueRef is_unwrapped(struct cpu_emitter *e, const struct cpu_address *address,
                                  int first_lane, LLVMValueRef first) {
-    const struct ir_lane_pattern *pattern = pattern_of(e, address);
+    const struct ir_lane_pattern *pattern = address->pattern;
     int last_lane = first_lane;
     for (int lane = 0; lane < CPU_LANES; lane++) {
         if (pattern->class_of[lane] == pattern->class_of[first_lane] &&
@@ -130,6 +125,10 @@ LLVMValueRef cpu_runs_are_usable(struct cpu_emitter *e, const struct cpu_address
     struct cpu_builder *b = e->b;
     LLVMValueRef usable =
         is_store(address) && !can_mask_stores(b) ? cpu_all(b, address->mask) : cpu_bool(b, true);
+    bool reads_beyond = !is_store(address) && address->space != IR_THREADGROUP_POINTER;
+    if (address->is_always_inside && !reads_beyond && address->pattern->doubt == IR_LANES_EXACT) {
+        return usable;
+    }
     LLVMValueRef lowest = NULL;
     LLVMValueRef highest = NULL;
     for (const struct cpu_run *run = runs->runs; run < runs->runs + runs->count; run++) {
@@ -139,7 +138,7 @@ LLVMValueRef cpu_runs_are_usable(struct cpu_emitter *e, const struct cpu_address
         LLVMValueRef first = cpu_terms_in_lane(e, address, run->first_lane);
         lowest = lowest ? cpu_math(b, "llvm.smin", CPU_VALUES(lowest, first)) : first;
         highest = highest ? cpu_math(b, "llvm.smax", CPU_VALUES(highest, first)) : first;
-        if (pattern_of(e, address)->doubt != IR_LANES_EXACT) {
+        if (address->pattern->doubt != IR_LANES_EXACT) {
             usable = cpu_and(b, usable, is_unwrapped(e, address, run->first_lane, first));
         }
     }
@@ -160,10 +159,10 @@ static LLVMValueRef pointer_to(struct cpu_emitter *e, const struct cpu_address *
                   run->offset);
 }
 
-// Picks the 32 `indices` from `elements`. LLVM handles a wide stride poorly, so while all of them
+// LLVM handles a wide stride poorly, so while all of them
 // are even or all odd, that half is taken first. Other components then share that work.
-static LLVMValueRef pick(struct cpu_builder *b, LLVMValueRef elements, uint32_t length,
-                         int32_t *indices) {
+LLVMValueRef cpu_pick_lanes(struct cpu_builder *b, LLVMValueRef elements, uint32_t length,
+                            int32_t *indices) {
     int parity = indices[0] % 2;
     bool can_halve = length > 2 * CPU_LANES;
     for (int lane = 0; lane < CPU_LANES; lane++) {
@@ -179,7 +178,7 @@ static LLVMValueRef pick(struct cpu_builder *b, LLVMValueRef elements, uint32_t 
     for (int lane = 0; lane < CPU_LANES; lane++) {
         indices[lane] /= 2;
     }
-    return pick(b, cpu_shuffle(b, elements, NULL, half, length / 2), length / 2, indices);
+    return cpu_pick_lanes(b, cpu_shuffle(b, elements, NULL, half, length / 2), length / 2, indices);
 }
 
 void cpu_load_runs(struct cpu_emitter *e, const struct cpu_address *address,
@@ -199,7 +198,7 @@ void cpu_load_runs(struct cpu_emitter *e, const struct cpu_address *address,
             indices[lane] =
                 (int32_t)(runs->run_of[lane] * runs->vector_length + runs->element[lane] + i);
         }
-        results[i] = pick(b, elements, part_count * runs->vector_length, indices);
+        results[i] = cpu_pick_lanes(b, elements, part_count * runs->vector_length, indices);
     }
 }
 
@@ -235,8 +234,7 @@ void cpu_store_runs(struct cpu_emitter *e, const struct cpu_address *address,
     uint32_t part_count = next_power_of_two(address->count);
     LLVMValueRef parts[4];
     for (uint32_t i = 0; i < part_count; i++) {
-        uint32_t operand = MINIMUM(i + 1, address->count);
-        parts[i] = cpu_widen(e->b, cpu_operand(e, address->instruction, operand));
+        parts[i] = cpu_widen(e->b, cpu_stored_value(e, address, MINIMUM(i, address->count - 1)));
     }
     LLVMValueRef values = cpu_concatenate(e->b, parts, part_count);
     for (uint32_t i = 0; i < runs->count; i++) {

@@ -106,9 +106,13 @@ void cpu_call_routine(struct cpu_emitter *e, enum cpu_routine_index routine,
     struct cpu_builder *b = e->b;
     size_t entry = offsetof(struct cpu_shader_worker, routines) + routine * sizeof(cpu_routine *);
     LLVMValueRef function = cpu_load(b, b->pointer, cpu_at(b, e->site->worker, (int64_t)entry));
-    cpu_call(b, function, b->nothing,
-             CPU_VALUES(e->site->worker, cpu_i32(b, e->sites[at->id]), cpu_mask_to_bits(b, mask),
-                        cpu_i64(b, (int64_t)detail)));
+    LLVMValueRef arguments[] = {e->site->worker, cpu_i32(b, e->sites[at->id]),
+                                cpu_mask_to_bits(b, mask), cpu_i64(b, (int64_t)detail)};
+    if (e->is_rare) {
+        cpu_call_rarely(b, function, arguments, COUNT_OF(arguments));
+    } else {
+        cpu_call(b, function, b->nothing, arguments, COUNT_OF(arguments));
+    }
 }
 
 // ---- The shader's interface

@@ -1,4 +1,5 @@
-// Accesses that go through 32-bit words, the only size that processors gather well.
+// Thread memory, and loads whose addresses follow no pattern. Both work in 32-bit words, the only
+// size that processors gather well.
 //
 // Thread memory is interleaved: a row holds the same word of all 32 lanes. An index that the lanes
 // share, as in most loops over a local array, is then a plain vector access.
@@ -119,41 +120,81 @@ void cpu_store_local(struct cpu_emitter *e, const struct cpu_address *address,
 
 // ---- Gathers
 
-// Gives the word at `byte` of each lane's access. A word that would reach past the access, and so
-// perhaps past the buffer, is read from further back and shifted down.
-static LLVMValueRef gather_word(struct cpu_builder *b, const struct cpu_address *address,
-                                LLVMValueRef offsets, uint32_t byte, LLVMValueRef inside) {
+// A word that would reach past the end of the object is read from further back, and shifted down.
+// Even the smallest object starts with a whole word that can be read.
+static LLVMValueRef gather_words(struct cpu_builder *b, const struct cpu_address *address,
+                                 LLVMValueRef offsets, LLVMValueRef mask) {
     const struct cpu_object *object = &address->object;
-    if (address->length >= WORD) {
-        uint32_t from = MINIMUM(byte, address->length - WORD);
-        LLVMValueRef pointers = cpu_offset(b, cpu_at(b, object->memory, from), offsets);
-        LLVMValueRef word = cpu_gather(b, b->i32, pointers, inside);
-        return from == byte ? word
-                            : cpu_binary(b, LLVMLShr, word, cpu_i32(b, INT64_C(8) * (byte - from)));
+    if (address->length == WORD) {
+        return cpu_gather(b, b->i32, cpu_offset(b, object->memory, offsets), mask);
     }
-    // Even the smallest object starts with a whole word that can be read.
     LLVMValueRef last = cpu_math(b, "llvm.usub.sat", CPU_VALUES(object->size, cpu_i64(b, WORD)));
     last = cpu_resize(b, cpu_subtract(b, last, object->before), b->i32, true);
     LLVMValueRef from = cpu_math(b, "llvm.smin", CPU_VALUES(offsets, last));
     LLVMValueRef skipped = cpu_and(b, cpu_subtract(b, offsets, from), cpu_i32(b, WORD - 1));
-    LLVMValueRef word = cpu_gather(b, b->i32, cpu_offset(b, object->memory, from), inside);
-    return cpu_binary(b, LLVMLShr, word, bytes_to_bits(b, skipped));
+    LLVMValueRef words = cpu_gather(b, b->i32, cpu_offset(b, object->memory, from), mask);
+    return cpu_binary(b, LLVMLShr, words, bytes_to_bits(b, skipped));
+}
+
+// Lines the lanes' values up in scratch memory, `slot` elements for each lane, and returns them.
+// One load for each lane is several times faster than a gather for each word.
+static LLVMValueRef copy_lanes(struct cpu_emitter *e, const struct cpu_address *address,
+                               LLVMValueRef inside, uint32_t slot) {
+    enum {
+        LANES_A_TURN = 4
+    };
+    struct cpu_builder *b = e->b;
+    const struct cpu_object *object = &address->object;
+    // Lanes that are outside read the object's first bytes, or zeros if it has too few.
+    LLVMValueRef has_room = cpu_compare(b, LLVMIntUGE, object->size, cpu_i64(b, address->length));
+    LLVMValueRef first_byte =
+        cpu_offset(b, object->memory, cpu_subtract(b, cpu_i64(b, 0), object->before));
+    first_byte = cpu_select(b, has_room, first_byte, e->zeros);
+    LLVMValueRef offsets =
+        cpu_add(b, cpu_offsets(e, address, b->i32), cpu_resize(b, object->before, b->i32, false));
+    LLVMValueRef table = cpu_scratch_values(e, 0);
+    LLVMValueRef line = cpu_scratch_values(e, 1);
+    cpu_store(b, cpu_select(b, inside, offsets, cpu_i32(b, 0)), table);
+
+    LLVMTypeRef element = cpu_type_of(b, address->type);
+    int64_t slot_size = (int64_t)slot * ir_type_size(address->type);
+    struct cpu_for turns = cpu_for(b, cpu_i64(b, 0), cpu_i64(b, CPU_LANES / LANES_A_TURN));
+    LLVMValueRef first_lane = cpu_multiply(b, turns.index, cpu_i64(b, LANES_A_TURN));
+    LLVMValueRef entries = cpu_offset(b, table, cpu_multiply(b, first_lane, cpu_i64(b, WORD)));
+    LLVMValueRef parts[LANES_A_TURN];
+    for (int64_t i = 0; i < LANES_A_TURN; i++) {
+        LLVMValueRef offset = cpu_load(b, b->i32, cpu_at(b, entries, i * WORD));
+        parts[i] = cpu_load(b, llvm.VectorType(element, address->count),
+                            cpu_offset(b, first_byte, offset));
+        parts[i] = cpu_shuffle(b, parts[i], NULL,
+                               (int32_t[]){0, 1, 2, address->count == 4 ? 3 : -1}, slot);
+    }
+    cpu_store(b, cpu_concatenate(b, parts, LANES_A_TURN),
+              cpu_offset(b, line, cpu_multiply(b, first_lane, cpu_i64(b, slot_size))));
+    cpu_end_for(b, &turns);
+    return cpu_load(b, llvm.VectorType(element, slot * CPU_LANES), line);
 }
 
 void cpu_gather_values(struct cpu_emitter *e, const struct cpu_address *address,
                        LLVMValueRef inside, LLVMValueRef *results) {
     struct cpu_builder *b = e->b;
-    LLVMValueRef offsets = cpu_offsets(e, address, b->i32);
-    LLVMValueRef words[8] = {0};
-    for (uint32_t byte = 0; byte < address->length; byte += WORD) {
-        words[byte / WORD] = gather_word(b, address, offsets, byte, inside);
+    if (address->length <= WORD && b->isa != CPU_ISA_BASELINE) {
+        LLVMValueRef words = gather_words(b, address, cpu_offsets(e, address, b->i32),
+                                          cpu_and(b, address->mask, inside));
+        for (uint32_t i = 0; i < address->count; i++) {
+            LLVMValueRef shift = cpu_i32(b, (int64_t)i * ir_types[address->type].bits);
+            results[i] = from_words(b, address->type, cpu_binary(b, LLVMLShr, words, shift), NULL);
+        }
+        return;
     }
-    uint32_t size = ir_type_size(address->type);
+    uint32_t slot = address->count == 3 ? 4 : address->count;
+    LLVMValueRef line = copy_lanes(e, address, inside, slot);
     for (uint32_t i = 0; i < address->count; i++) {
-        uint32_t byte = i * size;
-        LLVMValueRef low = words[byte / WORD];
-        low = byte % WORD ? cpu_binary(b, LLVMLShr, low, cpu_i32(b, INT64_C(8) * (byte % WORD)))
-                          : low;
-        results[i] = from_words(b, address->type, low, size > WORD ? words[byte / WORD + 1] : NULL);
+        int32_t indices[CPU_LANES];
+        for (uint32_t lane = 0; lane < CPU_LANES; lane++) {
+            indices[lane] = (int32_t)(lane * slot + i);
+        }
+        results[i] = cpu_select(b, inside, cpu_pick_lanes(b, line, slot * CPU_LANES, indices),
+                                llvm.ConstNull(cpu_type_of(b, address->type)));
     }
 }

@@ -43,17 +43,16 @@ struct launch {
 
 static struct ir_lane_layout layout_for(const uint32_t size[3], const uint32_t full_size[3],
                                         const uint32_t threadgroups[3]) {
-    uint32_t length = 0;
+    struct ir_lane_layout layout = {.size_limit = {full_size[0], full_size[1], full_size[2]}};
     if (size[0] % CPU_LANES == 0 || size[1] * size[2] == 1) {
-        length = CPU_LANES;
+        layout.row_length = CPU_LANES;
     } else if (CPU_LANES % size[0] == 0 && (size[2] == 1 || size[0] * size[1] % CPU_LANES == 0)) {
-        length = size[0];
-    } else {
-        return (struct ir_lane_layout){0};
+        layout.row_length = size[0];
     }
-    bool is_aligned = (threadgroups[0] == 1 || full_size[0] % length == 0) &&
-                      (threadgroups[1] == 1 || full_size[1] % (CPU_LANES / length) == 0);
-    return (struct ir_lane_layout){length, is_aligned};
+    uint32_t length = layout.row_length;
+    layout.is_aligned = length && (threadgroups[0] == 1 || full_size[0] % length == 0) &&
+                        (threadgroups[1] == 1 || full_size[1] % (CPU_LANES / length) == 0);
+    return layout;
 }
 
 // If the kernel cannot see which threads share a SIMD-group, a partial threadgroup can be a whole

@@ -6,26 +6,35 @@
 
 #include "base/memory.h"
 #include "cpu/compute/kernel.h"
+#include <string.h>
+
+struct variant {
+    struct variant *next;
+    struct ir_lane_layout layout;
+    struct cpu_code code;
+};
 
 // Only dispatches touch it, and a device runs one of those at a time.
-struct cpu_compute_pipeline {
-    struct cpu_code codes[7][2]; // By the row length's place in 0, 1, 2, 4 ... 32, and alignment.
+struct variants {
+    struct variant *first;
 };
 
 bool cpu_compute_pipeline_create(struct cpu_device *device, pw_compute_pipeline *pipeline,
                                  pw_error *error) {
     (void)device;
-    pipeline->native = memory_allocate(1, sizeof(struct cpu_compute_pipeline));
+    pipeline->native = memory_allocate(1, sizeof(struct variants));
     return pipeline->native || error_out_of_memory(error);
 }
 
 void cpu_compute_pipeline_destroy(pw_compute_pipeline *pipeline) {
-    struct cpu_compute_pipeline *native = pipeline->native;
-    for (size_t i = 0; native && i < COUNT_OF(native->codes); i++) {
-        cpu_code_release(&native->codes[i][false]);
-        cpu_code_release(&native->codes[i][true]);
+    struct variants *variants = pipeline->native;
+    while (variants && variants->first) {
+        struct variant *variant = variants->first;
+        variants->first = variant->next;
+        cpu_code_release(&variant->code);
+        memory_free(variant);
     }
-    memory_free(native);
+    memory_free(variants);
 }
 
 // Layouts that the kernel cannot tell apart share their code.
@@ -33,20 +42,39 @@ static struct ir_lane_layout simplify(const struct ir_shader *kernel,
                                       struct ir_lane_layout layout) {
     bool reads_grid = kernel->summary.builtins >> IR_BUILTIN_THREAD_POSITION_IN_GRID & 1;
     bool reads_local = kernel->summary.builtins >> IR_BUILTIN_THREAD_POSITION_IN_THREADGROUP & 1;
-    return (struct ir_lane_layout){
-        .row_length = reads_grid || reads_local ? layout.row_length : 0,
-        .is_aligned = reads_grid && layout.row_length && layout.is_aligned,
-    };
+    layout.row_length = reads_grid || reads_local ? layout.row_length : 0;
+    layout.is_aligned = layout.is_aligned && reads_grid;
+    // Knowing the size shows indices to stay inside threadgroup arrays, which are made for one
+    // size.
+    if (kernel->summary.threadgroup_size == 0) {
+        memset(layout.size_limit, 0, sizeof layout.size_limit);
+    }
+    return layout;
 }
 
 const struct cpu_code *cpu_kernel_code(const pw_compute_pipeline *pipeline,
                                        const struct cpu_device *device,
                                        struct ir_lane_layout layout, pw_error *error) {
-    struct cpu_compute_pipeline *native = pipeline->native;
+    struct variants *variants = pipeline->native;
     layout = simplify(pipeline->kernel, layout);
-    struct cpu_code *code = &native->codes[__builtin_ffs(layout.row_length)][layout.is_aligned];
-    return code->memory || cpu_compile_kernel(code, device, pipeline->kernel, layout, error) ? code
-                                                                                             : NULL;
+    for (const struct variant *known = variants->first; known; known = known->next) {
+        if (memcmp(&known->layout, &layout, sizeof layout) == 0) {
+            return &known->code;
+        }
+    }
+    struct variant *variant = memory_allocate(1, sizeof *variant);
+    if (!variant) {
+        error_out_of_memory(error);
+        return NULL;
+    }
+    if (!cpu_compile_kernel(&variant->code, device, pipeline->kernel, layout, error)) {
+        memory_free(variant);
+        return NULL;
+    }
+    variant->layout = layout;
+    variant->next = variants->first;
+    variants->first = variant;
+    return &variant->code;
 }
 
 bool cpu_compute_check_shader(struct cpu_device *device, struct ir_shader *shader,

@@ -22,6 +22,10 @@ static LLVMAttributeRef flag_attribute(struct cpu_builder *b, const char *name) 
                                     llvm.GetEnumAttributeKindForName(name, strlen(name)), 0);
 }
 
+static LLVMAttributeRef text_attribute(struct cpu_builder *b, const char *key, const char *value) {
+    return llvm.CreateStringAttribute(b->context, key, strlen(key), value, strlen(value));
+}
+
 static void add_function_attributes(struct cpu_builder *b, LLVMValueRef function) {
     static const char *const settings[][2] = {
         {"prefer-vector-width", "512"},
@@ -31,11 +35,8 @@ static void add_function_attributes(struct cpu_builder *b, LLVMValueRef function
         {"probe-stack", "inline-asm"}, // A large frame must not step over the stack's guard page.
     };
     for (size_t i = 0; i < COUNT_OF(settings); i++) {
-        const char *key = settings[i][0];
-        const char *value = settings[i][1];
-        llvm.AddAttributeAtIndex(
-            function, LLVMAttributeFunctionIndex,
-            llvm.CreateStringAttribute(b->context, key, strlen(key), value, strlen(value)));
+        llvm.AddAttributeAtIndex(function, LLVMAttributeFunctionIndex,
+                                 text_attribute(b, settings[i][0], settings[i][1]));
     }
     llvm.AddAttributeAtIndex(function, LLVMAttributeFunctionIndex, flag_attribute(b, "nounwind"));
 }
@@ -64,6 +65,78 @@ LLVMValueRef cpu_call(struct cpu_builder *b, LLVMValueRef function, LLVMTypeRef 
     }
     LLVMTypeRef type = llvm.FunctionType(result, parameters, argument_count, false);
     return llvm.BuildCall2(b->ir, type, function, (LLVMValueRef *)arguments, argument_count, "");
+}
+
+#ifdef __x86_64__
+static const char saves_registers[] = "no_caller_saved_registers";
+
+// Calls its last argument with the others.
+static LLVMValueRef build_register_saver(struct cpu_builder *b, const LLVMValueRef *arguments,
+                                         unsigned count) {
+    LLVMTypeRef *types = ARENA_ARRAY(b->arena, LLVMTypeRef, count);
+    LLVMValueRef *parameters = ARENA_ARRAY(b->arena, LLVMValueRef, count);
+    for (unsigned i = 0; i < count; i++) {
+        types[i] = llvm.TypeOf(arguments[i]);
+    }
+    LLVMValueRef saver = llvm.AddFunction(b->module, "save_registers",
+                                          llvm.FunctionType(b->nothing, types, count, false));
+    llvm.SetLinkage(saver, LLVMInternalLinkage);
+    add_function_attributes(b, saver);
+    llvm.AddAttributeAtIndex(saver, LLVMAttributeFunctionIndex,
+                             text_attribute(b, saves_registers, ""));
+    // Otherwise LLVM clears the upper halves of the vectors that it has just restored.
+    llvm.AddAttributeAtIndex(saver, LLVMAttributeFunctionIndex,
+                             text_attribute(b, "target-features", "-vzeroupper"));
+
+    LLVMBasicBlockRef current = cpu_current_block(b);
+    cpu_enter(b, llvm.AppendBasicBlockInContext(b->context, saver, ""));
+    for (unsigned i = 0; i < count; i++) {
+        parameters[i] = llvm.GetParam(saver, i);
+    }
+    if (b->isa != CPU_ISA_BASELINE) {
+        cpu_intrinsic(b, "llvm.x86.avx.vzeroupper", NULL, 0, NULL, 0);
+    }
+    cpu_call(b, parameters[count - 1], b->nothing, parameters, count - 1);
+    llvm.BuildRetVoid(b->ir);
+    cpu_enter(b, current);
+    return saver;
+}
+
+void cpu_call_rarely(struct cpu_builder *b, LLVMValueRef function, const LLVMValueRef *arguments,
+                     unsigned argument_count) {
+    LLVMValueRef *all = ARENA_ARRAY(b->arena, LLVMValueRef, argument_count + 1);
+    memcpy(all, arguments, argument_count * sizeof *all);
+    all[argument_count] = function;
+    if (!b->register_saver) {
+        b->register_saver = build_register_saver(b, all, argument_count + 1);
+    }
+    LLVMValueRef call = cpu_call(b, b->register_saver, b->nothing, all, argument_count + 1);
+    llvm.AddCallSiteAttribute(call, LLVMAttributeFunctionIndex,
+                              text_attribute(b, saves_registers, ""));
+}
+#else
+void cpu_call_rarely(struct cpu_builder *b, LLVMValueRef function, const LLVMValueRef *arguments,
+                     unsigned argument_count) {
+    cpu_call(b, function, b->nothing, arguments, argument_count);
+}
+#endif
+
+LLVMValueRef cpu_pin(struct cpu_builder *b, LLVMValueRef floats) {
+    if (b->isa == CPU_ISA_BASELINE || !cpu_is_vector(floats)) {
+        return floats;
+    }
+    // An empty piece of assembly for each register.
+    static char constraints[] = "=v,0";
+    unsigned width = b->isa == CPU_ISA_AVX512 ? 16 : 8;
+    LLVMTypeRef type = llvm.VectorType(b->f32, width);
+    LLVMValueRef nothing =
+        llvm.GetInlineAsm(llvm.FunctionType(type, &type, 1, false), "", 0, constraints,
+                          strlen(constraints), true, false, LLVMInlineAsmDialectATT, false);
+    LLVMValueRef parts[CPU_LANES];
+    for (unsigned i = 0; i < CPU_LANES / width; i++) {
+        parts[i] = cpu_call(b, nothing, type, CPU_VALUES(cpu_slice(b, floats, i * width, width)));
+    }
+    return cpu_concatenate(b, parts, CPU_LANES / width);
 }
 
 LLVMValueRef cpu_intrinsic(struct cpu_builder *b, const char *name, const LLVMTypeRef *overloads,

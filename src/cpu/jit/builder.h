@@ -21,6 +21,7 @@ struct cpu_builder {
     LLVMTargetMachineRef machine;
     LLVMBuilderRef ir; // At the end of the block being filled.
     LLVMValueRef function;
+    LLVMValueRef register_saver; // See `cpu_call_rarely`.
     LLVMTypeRef i1, i8, i16, i32, i64, f32, f64, pointer, nothing;
     uint32_t function_count;
     uint32_t facts[CPU_CODE_MAX_FACTS]; // Numbers for the code's caller, cached with the code.
@@ -88,6 +89,16 @@ LLVMValueRef cpu_stack(struct cpu_builder *b, size_t size);
 // Calls a C function through a pointer. The arguments are scalars of at least 32 bits.
 LLVMValueRef cpu_call(struct cpu_builder *b, LLVMValueRef function, LLVMTypeRef result,
                       const LLVMValueRef *arguments, unsigned argument_count);
+
+// The same, with no result, for a call that is seldom made. The callee saves every register, which
+// is slower, but spares LLVM from spilling all vectors around each such call: in a large kernel
+// that was most of the code. All such calls in one module must have arguments of the same types.
+void cpu_call_rarely(struct cpu_builder *b, LLVMValueRef function, const LLVMValueRef *arguments,
+                     unsigned argument_count);
+
+// Returns a vector of floats as it is, at this very point. Work on one side of such points is not
+// mixed with work on the other, as LLVM likes to do however many registers that takes.
+LLVMValueRef cpu_pin(struct cpu_builder *b, LLVMValueRef floats);
 
 // `overloads` are the types that the intrinsic's full name lists.
 LLVMValueRef cpu_intrinsic(struct cpu_builder *b, const char *name, const LLVMTypeRef *overloads,

@@ -24,7 +24,7 @@ void cpu_begin_checks(struct cpu_emitter *e) {
 static void report_lanes(struct cpu_emitter *e, const struct ir_instruction *at, enum cpu_rule rule,
                          LLVMValueRef lanes, const LLVMValueRef values[2]) {
     struct cpu_builder *b = e->b;
-    struct cpu_if branch = cpu_if(b, cpu_any(b, lanes), CPU_UNLIKELY);
+    struct cpu_if branch = cpu_begin_rare(e, cpu_any(b, lanes));
     uint64_t detail = rule;
     for (uint32_t i = 0; i < 2 && values[i]; i++) {
         bool is_wide = cpu_element_type(values[i]) == b->i64;
@@ -33,7 +33,7 @@ static void report_lanes(struct cpu_emitter *e, const struct ir_instruction *at,
         detail |= is_wide ? CPU_REPORT_HAS_WIDE_VALUES : 0;
     }
     cpu_call_routine(e, CPU_ROUTINE_REPORT, at, lanes, detail);
-    cpu_end_if(b, &branch);
+    cpu_end_rare(e, &branch);
 }
 
 // Helpers run on made-up values, so what goes wrong in them is no fault of the shader's.
@@ -69,7 +69,10 @@ void cpu_emit_race_check(struct cpu_emitter *e, const struct cpu_address *addres
     }
     LLVMValueRef offsets = cpu_offsets(e, address, b->i32);
     LLVMValueRef room = cpu_room_for(b, &address->object, address->length);
-    LLVMValueRef inside = cpu_compare(b, LLVMIntULT, offsets, cpu_resize(b, room, b->i32, false));
+    LLVMValueRef inside =
+        address->is_always_inside
+            ? cpu_bool(b, true)
+            : cpu_compare(b, LLVMIntULT, offsets, cpu_resize(b, room, b->i32, false));
     LLVMValueRef places = cpu_select(b, inside, offsets, cpu_i32(b, 0));
     cpu_store(b, cpu_widen(b, places), CPU_WORKER_MEMBER(e, scratch.access.index));
     cpu_store(b, address->object.place, CPU_WORKER_MEMBER(e, scratch.access.start));
@@ -98,7 +101,8 @@ static bool is_early_return(const struct ir_instruction *at) {
 
 static void check_overflow(struct cpu_emitter *e, const struct ir_instruction *at) {
     struct cpu_builder *b = e->b;
-    if (!at->immediate.arithmetic.is_signed || (at->position && at->position->is_library)) {
+    if (!at->immediate.arithmetic.is_signed || (at->position && at->position->is_library) ||
+        !ir_can_overflow(&e->lanes, at)) {
         return;
     }
     const char *name = at->opcode == IR_ADD        ? "llvm.sadd.with.overflow"
@@ -264,10 +268,10 @@ void cpu_emit_print(struct cpu_emitter *e, const struct ir_instruction *at) {
     }
     LLVMValueRef lanes = cpu_writing_mask(e);
     lanes = at->opcode == IR_TRACE ? cpu_and(b, lanes, e->traced) : lanes;
-    struct cpu_if branch = cpu_if(b, cpu_any(b, lanes), CPU_UNLIKELY);
+    struct cpu_if branch = cpu_begin_rare(e, cpu_any(b, lanes));
     for (uint32_t i = 0; i < MINIMUM(at->operand_count, CPU_MAX_PRINTED_VALUES); i++) {
         cpu_store(b, cpu_widen(b, printable(e, at, i)), cpu_scratch_values(e, i));
     }
     cpu_call_routine(e, CPU_ROUTINE_PRINT, at, lanes, 0);
-    cpu_end_if(b, &branch);
+    cpu_end_rare(e, &branch);
 }

@@ -79,11 +79,11 @@ static uint32_t cell_size_for(const struct ir_shader *kernel) {
         if (!is_access || at->operands[0]->type != IR_THREADGROUP_POINTER) {
             continue;
         }
-        uint32_t size = ir_type_size(at->result_count ? at->results->type : at->operands[1]->type);
+        uint32_t size = ir_type_size(cpu_accessed_type(at));
         if (at->opcode == IR_ATOMIC) {
             sizes |= size;
         } else {
-            sizes |= size * (at->result_count + at->operand_count - 1);
+            sizes |= size * cpu_accessed_count(at);
             sizes |= MAXIMUM(at->immediate.access.alignment, size);
         }
     }

@@ -54,8 +54,7 @@ static const char *verb_of(const struct ir_instruction *at) {
 }
 
 static uint32_t length_of(const struct ir_instruction *at) {
-    uint32_t count = at->opcode == IR_STORE ? at->operand_count - 1 : MAXIMUM(at->result_count, 1);
-    return count * ir_type_size(at->result_count ? at->results->type : at->operands[1]->type);
+    return cpu_accessed_count(at) * ir_type_size(cpu_accessed_type(at));
 }
 
 // Gives the element too, if the source indexed an array.

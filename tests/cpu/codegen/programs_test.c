@@ -25,6 +25,7 @@ struct generator {
     struct ir_value *variables[VARIABLE_COUNT];
     struct ir_value *cursor; // Holds a pointer to an input.
     struct ir_value *arrays[2];
+    struct ir_value *record; // The thread's own four words of threadgroup memory.
     struct ir_value *thread; // A different number in each.
     uint32_t scatter_stride;
     bool sees_lanes;
@@ -172,6 +173,16 @@ static void scatter_statement(struct generator *g) {
     store_values(g, pointer, ir_integer_of_size(size), choose(g, 2) ? room : 1 + choose(g, room));
 }
 
+static void record_statement(struct generator *g) {
+    uint32_t first = choose(g, 4);
+    uint32_t count = 1 + choose(g, 4 - first);
+    store_values(g, ir_offset(&g->builder, g->record, first * INT64_C(4)), IR_I32, count);
+    struct ir_value *values[4];
+    ir_load(&g->builder, g->record, (struct ir_access){4}, IR_I32, 4, values);
+    add_to_sum(g,
+               ir_binary(&g->builder, IR_SUBTRACT, values[choose(g, 2)], values[2 + choose(g, 2)]));
+}
+
 static struct ir_value *either(struct generator *g, struct ir_value *a, struct ir_value *b) {
     return choose(g, 3) == 0 ? ir_select(&g->builder, condition(g), a, b) : a;
 }
@@ -179,7 +190,7 @@ static struct ir_value *either(struct generator *g, struct ir_value *a, struct i
 static void simple_statement(struct generator *g) {
     struct ir_value *cursor = get(g, g->cursor, IR_DEVICE_POINTER);
     uint32_t size = 1U << choose(g, 4);
-    switch (choose(g, 10)) {
+    switch (choose(g, 11)) {
     case 0:
     case 1:
         set(g, g->variables[choose(g, VARIABLE_COUNT)], expression(g, 2));
@@ -204,6 +215,9 @@ static void simple_statement(struct generator *g) {
         ir_emit(&g->builder, IR_BARRIER,
                 (union ir_immediate){.barrier = {IR_SCOPE_THREADGROUP, IR_MEMORY_THREADGROUP}},
                 NULL, 0, IR_VOID, 0);
+        break;
+    case 8:
+        record_statement(g);
         break;
     default:
         load_statement(g, choose(g, 2) ? cursor : g->buffers[INPUT]);
@@ -267,7 +281,27 @@ static struct ir_value *local(struct generator *g, struct ir_shader *kernel, uin
     return ir_address_of(&g->builder, arena_copy(&kernel->arena, &variable, sizeof variable));
 }
 
-static struct ir_shader *generate(struct generator *g) {
+// Rows may have gaps between them, and the array may be too short for the last threads.
+static struct ir_value *own_record(struct generator *g, struct ir_shader *kernel,
+                                   const uint32_t size[3]) {
+    struct ir_value *index = number(g, 0);
+    uint32_t count = 1;
+    for (int axis = 2; axis >= 0; axis--) {
+        uint32_t pitch = size[axis] + choose(g, 2);
+        index = ir_binary(&g->builder, IR_ADD,
+                          ir_binary(&g->builder, IR_MULTIPLY, index, number(g, pitch)),
+                          builtin(g, IR_BUILTIN_THREAD_POSITION_IN_THREADGROUP, axis));
+        count *= pitch;
+    }
+    struct ir_variable variable = {"records", IR_THREADGROUP_POINTER,
+                                   16 * (count - 9 * choose(g, 2)), 16};
+    return ir_index(
+        &g->builder,
+        ir_address_of(&g->builder, arena_copy(&kernel->arena, &variable, sizeof variable)), index,
+        false, 16);
+}
+
+static struct ir_shader *generate(struct generator *g, struct rig_grid grid) {
     struct ir_shader *kernel = rig_kernel_create(BUFFER_COUNT);
     g->builder = ir_builder_begin(kernel);
     g->sees_lanes = choose(g, 2);
@@ -287,6 +321,7 @@ static struct ir_shader *generate(struct generator *g) {
     }
     g->arrays[0] = local(g, kernel, 96);
     g->arrays[1] = local(g, kernel, 40);
+    g->record = own_record(g, kernel, grid.per_threadgroup);
     g->cursor = local(g, kernel, 8);
     set(g, g->cursor, g->buffers[INPUT]);
     statements(g, 7);
@@ -323,7 +358,7 @@ static void fill(struct rig_buffer *buffers, uint64_t seed, struct rig_grid grid
 static void compare_with_reference(uint32_t seed) {
     struct generator g = {.seed = seed * UINT64_C(0x9e3779b97f4a7c15)};
     struct rig_grid grid = grids[choose(&g, COUNT_OF(grids))];
-    struct ir_shader *kernel = generate(&g);
+    struct ir_shader *kernel = generate(&g, grid);
     struct rig_buffer expected[BUFFER_COUNT];
     struct rig_buffer actual[BUFFER_COUNT];
     fill(expected, g.seed, grid, g.scatter_stride);

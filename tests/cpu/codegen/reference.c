@@ -59,6 +59,7 @@ static uint64_t compute(struct thread *thread, const struct ir_instruction *at) 
     }
     uint64_t result = 0;
     switch (at->opcode) {
+    case IR_GLOBAL: // Threads share nothing, so each can have its own.
     case IR_LOCAL: {
         uint32_t size = at->immediate.variable->size;
         thread->objects[thread->object_count] =
