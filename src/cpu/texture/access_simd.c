@@ -87,6 +87,60 @@ SIMD_INLINE void load_run(const uint8_t *from, uint32_t size, simd_int words[4])
     }
 }
 
+SIMD_INLINE simd_int permute(simd_int values, simd_int sources) {
+#if SIMD_WIDTH == 16
+    return (simd_int)_mm512_permutexvar_epi32((simd_register)sources, (simd_register)values);
+#elif SIMD_WIDTH == 8
+    return (simd_int)_mm256_permutevar8x32_epi32((simd_register)values, (simd_register)sources);
+#else
+    return simd_gather(&values, sources);
+#endif
+}
+
+// A row of quads, or a narrow threadgroup, reads from two runs of half a vector each: one from the
+// first lane's texel, and one up to the last lane's. Returns false if any lane is outside them.
+SIMD_INLINE bool load_two_runs(const uint8_t *data, size_t size, simd_int indices,
+                               simd_int words[4]) {
+    enum {
+        RUN = SIMD_WIDTH / 2
+    };
+    int32_t first = indices[0];
+    int32_t second = indices[SIMD_WIDTH - 1] - (RUN - 1);
+    simd_int is_in_first = is_below(indices - first, simd_splat(RUN));
+    if (first > second || simd_any(~(is_in_first | is_below(indices - second, simd_splat(RUN))))) {
+        return false;
+    }
+    simd_int sources =
+        indices - simd_select(is_in_first, simd_splat(first), simd_splat(second - RUN));
+    const uint8_t *runs[] = {data + first * size, data + second * size};
+    if (size == 4) {
+        typedef int32_t half_vector __attribute__((vector_size(RUN * 4), aligned(1)));
+        words[0] = SIMD_SHUFFLE(*(const half_vector *)runs[0], *(const half_vector *)runs[1],
+                                SIMD_SAME_LANE);
+    } else {
+        split_words(simd_load(runs[0]), simd_load(runs[1]), &words[0], &words[1]);
+        words[1] = permute(words[1], sources);
+    }
+    words[0] = permute(words[0], sources);
+    return true;
+}
+
+SIMD_INLINE void load_texels(const uint8_t *data, size_t size, simd_int indices,
+                             simd_int words[4]) {
+    if (size >= 4 && is_one_run(indices)) {
+        load_run(data + indices[0] * size, size, words);
+    } else if (size >= 4 && !simd_any(indices != indices[0])) {
+        for (size_t i = 0; i < size / 4; i++) {
+            int32_t word;
+            memcpy(&word, data + indices[0] * size + i * 4, sizeof word);
+            words[i] = simd_splat(word);
+        }
+    } else if ((size != 4 && size != 8) || !load_two_runs(data, size, indices, words)) {
+        simd_int stored = indices;
+        fetch_texels(data, size, &stored, words);
+    }
+}
+
 // Lane by lane, as memory holds them, with a whole word for a texel that is smaller.
 SIMD_INLINE void interleave(const simd_int words[4], uint32_t size, simd_int texels[4]) {
     texels[0] = words[0];
@@ -112,12 +166,7 @@ SIMD_INLINE void read_as(const struct pixel_format *format, const struct cpu_tex
         }
         struct texel_places places = find_texels(texture, operation, frame, chunk);
         simd_int words[4];
-        if (format->size >= 4 && is_one_run(places.indices)) {
-            load_run(texture->data + (size_t)places.indices[0] * format->size, format->size, words);
-        } else {
-            simd_int indices = places.indices;
-            fetch_texels(texture->data, format->size, &indices, words);
-        }
+        load_texels(texture->data, format->size, places.indices, words);
         // All-zero bits decode as zeros in every format.
         for (int word = 0; word * 4 < format->size; word++) {
             words[word] &= places.is_inside;

@@ -12,6 +12,10 @@ SIMD_INLINE simd_float *frame_result(struct cpu_texture_frame *frame, int index,
     return (simd_float *)frame->results[index].floats + chunk;
 }
 
+SIMD_INLINE simd_float *frame_operand(struct cpu_texture_frame *frame, int operand, int chunk) {
+    return (simd_float *)frame->operands[operand].floats + chunk;
+}
+
 SIMD_INLINE simd_float frame_float(const struct cpu_texture_frame *frame, int operand, int chunk) {
     return ((const simd_float *)frame->operands[operand].floats)[chunk];
 }

@@ -164,14 +164,13 @@ struct footprint {
     simd_float weight_y;
 };
 
-SIMD_INLINE void footprint_on_plane(const struct lookup *lookup, const simd_float *coordinates,
-                                    const struct level_lanes *level, simd_int is_linear,
-                                    struct footprint *footprint) {
+SIMD_INLINE void footprint_on_plane(const struct lookup *lookup, const struct level_lanes *level,
+                                    simd_int is_linear, struct footprint *footprint) {
     struct axis x;
     struct axis y = {0};
-    lookup_axis(lookup, 0, coordinates[0], level->width, is_linear, &x);
+    lookup_axis(lookup, 0, lookup->coordinates[0], level->width, is_linear, &x);
     if (lookup->dimensions > 1) {
-        lookup_axis(lookup, 1, coordinates[1], level->height, is_linear, &y);
+        lookup_axis(lookup, 1, lookup->coordinates[1], level->height, is_linear, &y);
     }
     simd_int start = level->start + lookup->first_slice * level->slice_pitch;
 #pragma GCC unroll 4
@@ -183,11 +182,10 @@ SIMD_INLINE void footprint_on_plane(const struct lookup *lookup, const simd_floa
     footprint->weight_y = y.weight;
 }
 
-SIMD_INLINE void footprint_on_cube(const struct lookup *lookup, const simd_float *direction,
-                                   const struct level_lanes *level, simd_int is_linear,
-                                   struct footprint *footprint) {
-    struct cube_face face = cube_face_of(direction);
-    struct cube_vector at = cube_to_face(face, direction);
+SIMD_INLINE void footprint_on_cube(const struct lookup *lookup, const struct level_lanes *level,
+                                   simd_int is_linear, struct footprint *footprint) {
+    struct cube_face face = cube_face_of(lookup->coordinates);
+    struct cube_vector at = cube_to_face(face, lookup->coordinates);
     simd_int size = level->width;
     // Just under 1, so that the nearest texel is always on this face.
     struct axis x;

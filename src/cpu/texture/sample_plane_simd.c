@@ -153,6 +153,20 @@ SIMD_INLINE void begin_lookup(const struct plane_call *call, int chunk,
     }
 }
 
+// A tile is shaded row by row, and each row meets texels that no earlier one has used. They lie
+// in many short runs, which the processor does not foresee. So ask now for what is four pixels
+// further down: a quad's lower left lane says how far one pixel is.
+SIMD_INLINE void prefetch_below(const uint8_t *data, size_t size, const simd_int *indices) {
+    const uint32_t *lanes = lanes_in_memory(indices);
+    int32_t down = (int32_t)(lanes[2] - lanes[0] + lanes[SIMD_WIDTH - 1] - lanes[SIMD_WIDTH - 3]);
+    uintptr_t ahead = (uintptr_t)data + (intptr_t)down * 2 * size; // It may be anywhere.
+#pragma GCC unroll 8
+    for (int quad = 0; quad < SIMD_WIDTH; quad += 4) {
+        __builtin_prefetch((const void *)(ahead + lanes[quad] * size));
+        __builtin_prefetch((const void *)(ahead + lanes[quad + 3] * size));
+    }
+}
+
 SIMD_INLINE void fetch_row(const uint8_t *data, uint32_t size,
                            const struct plane_footprint *footprint, size_t row, simd_int left[4],
                            simd_int right[4]) {
@@ -224,6 +238,8 @@ SIMD_INLINE int channel_of_byte(const struct cpu_texture *texture, int byte) {
 
 SIMD_INLINE void filter_footprint(enum texel_kind kind, const struct plane_call *call, int chunk,
                                   const struct plane_footprint *footprint, simd_float results[4]) {
+    size_t size = kind < FOUR_HALVES ? 4 : call->texture->texel_size;
+    prefetch_below(call->texture->data, size, footprint->indices);
     if (kind >= FOUR_HALVES) {
         filter_texels(kind == FOUR_HALVES ? &texel_rgba16_float : call->texture->format, call,
                       chunk, footprint, results);

@@ -105,13 +105,12 @@ SIMD_INLINE void blend_channels(const struct lookup *lookup, simd_float *result,
     }
 }
 
-static void find_footprint(const struct lookup *lookup, const simd_float *coordinates,
-                           const struct level_lanes *level, simd_int is_linear,
-                           struct footprint *footprint) {
+static void find_footprint(const struct lookup *lookup, const struct level_lanes *level,
+                           simd_int is_linear, struct footprint *footprint) {
     if (lookup->is_cube) {
-        footprint_on_cube(lookup, coordinates, level, is_linear, footprint);
+        footprint_on_cube(lookup, level, is_linear, footprint);
     } else {
-        footprint_on_plane(lookup, coordinates, level, is_linear, footprint);
+        footprint_on_plane(lookup, level, is_linear, footprint);
     }
 }
 
@@ -133,17 +132,17 @@ static void filter_volume(const struct lookup *lookup, const struct footprint *i
     }
 }
 
-static void filter_level(const struct lookup *lookup, const simd_float *coordinates, simd_int level,
-                         simd_int is_linear, simd_float *result) {
+static void filter_level(const struct lookup *lookup, simd_int level, simd_int is_linear,
+                         simd_float *result) {
     struct level_lanes shape = level_lanes_of(lookup->texture, level);
     struct footprint footprint;
-    find_footprint(lookup, coordinates, &shape, is_linear, &footprint);
+    find_footprint(lookup, &shape, is_linear, &footprint);
     if (lookup->dimensions < 3) {
         filter_footprint(lookup, &footprint, result);
         return;
     }
     struct axis z;
-    lookup_axis(lookup, 2, coordinates[2], shape.depth, is_linear, &z);
+    lookup_axis(lookup, 2, lookup->coordinates[2], shape.depth, is_linear, &z);
     filter_volume(lookup, &footprint, &shape, &z, result);
 }
 
@@ -152,17 +151,16 @@ SIMD_INLINE simd_float clamp_detail(const struct lookup *lookup, simd_float deta
     return detail_clamp(lookup->sampler, simd_maximum_float(detail, least));
 }
 
-static void filter_levels(const struct lookup *lookup, const simd_float *coordinates,
-                          simd_float detail, simd_float *result) {
+static void filter_levels(const struct lookup *lookup, simd_float detail, simd_float *result) {
     union ir_sampler sampler = lookup->sampler;
     detail = clamp_detail(lookup, detail);
     simd_int is_linear = simd_select(detail > 0, simd_splat(-(sampler.minify != IR_FILTER_NEAREST)),
                                      simd_splat(-(sampler.magnify != IR_FILTER_NEAREST)));
     struct level_choice levels = detail_choose_levels(lookup->texture, sampler.mip_filter, detail);
-    filter_level(lookup, coordinates, levels.first, is_linear, result);
+    filter_level(lookup, levels.first, is_linear, result);
     if (simd_any(levels.weight != 0)) {
         simd_float coarser[4];
-        filter_level(lookup, coordinates, levels.second, is_linear, coarser);
+        filter_level(lookup, levels.second, is_linear, coarser);
         blend_channels(lookup, result, coarser, levels.weight);
     }
 }
@@ -172,6 +170,7 @@ static void filter_levels(const struct lookup *lookup, const simd_float *coordin
 struct ellipse {
     simd_float detail;
     simd_float count;
+    simd_float center[3];
     simd_float long_axis[3];
 };
 
@@ -194,6 +193,7 @@ static void measure_ellipse(const struct lookup *lookup, struct ellipse *ellipse
         ellipse->count = simd_floor(ratio + 0.99F);
         longer /= ratio * ratio;
         for (int i = 0; i < 3; i++) {
+            ellipse->center[i] = lookup->coordinates[i];
             ellipse->long_axis[i] = simd_select_float(lengths[0] > lengths[1],
                                                       gradients.steps[0][i], gradients.steps[1][i]);
         }
@@ -202,26 +202,52 @@ static void measure_ellipse(const struct lookup *lookup, struct ellipse *ellipse
         detail_from_squared_length(longer) + (simd_float)lookup_optional(lookup, IR_OPERAND_BIAS);
 }
 
-static void filter_ellipse(const struct lookup *lookup, const struct ellipse *ellipse,
-                           simd_float *result) {
-    simd_int is_single = ellipse->count == 1;
-    for (int taken = 0; simd_any(ellipse->count > (float)taken); taken++) {
+// Asks the texture's own routine for the next sample along each lane's ellipse, at an explicit
+// level.
+static void take_sample(const struct lookup *lookup, const struct ellipse *ellipses, int taken,
+                        uint32_t lanes, struct cpu_texture_frame *frame) {
+    for (int chunk = 0; chunk < CHUNK_COUNT; chunk++) {
+        const struct ellipse *ellipse = &ellipses[chunk];
         simd_float along = ((float)taken + 0.5F) / ellipse->count - 0.5F;
-        simd_float coordinates[3];
         for (int i = 0; i < 3; i++) {
-            simd_float moved =
-                simd_multiply_add(along, ellipse->long_axis[i], lookup->coordinates[i]);
-            coordinates[i] = simd_select_float(is_single, lookup->coordinates[i], moved);
+            simd_float moved = simd_multiply_add(along, ellipse->long_axis[i], ellipse->center[i]);
+            *frame_operand(frame, IR_OPERAND_COORDINATE + i, chunk) =
+                simd_select_float(along == 0, ellipse->center[i], moved);
         }
-        simd_float sample[4];
-        filter_levels(lookup, coordinates, ellipse->detail, taken == 0 ? result : sample);
-        if (taken > 0) {
-            simd_int takes_it = ellipse->count > (float)taken;
-            blend_channels(
-                lookup, result, sample,
-                (simd_float)(takes_it & (simd_int)simd_splat_float(1 / ((float)taken + 1))));
+        *frame_operand(frame, IR_OPERAND_LEVEL, chunk) = ellipse->detail;
+    }
+    union ir_sampler sampler = lookup->sampler;
+    sampler.anisotropy_minus_one = 0;
+    union cpu_texture_operation operation = lookup->operation;
+    operation.present &= ~(7U << IR_OPERAND_GRADIENT_X | 7U << IR_OPERAND_GRADIENT_Y);
+    operation.present |= 1U << IR_OPERAND_LEVEL;
+    lookup->texture->routines[CPU_TEXTURE_SAMPLE](lookup->texture, sampler.bits, operation.bits,
+                                                  lanes, frame);
+}
+
+// Keeps a running mean, which a lane leaves as it is once it has all its samples.
+static void sample_anisotropically(struct lookup *lookup, uint32_t active,
+                                   struct cpu_texture_frame *frame) {
+    struct ellipse ellipses[CHUNK_COUNT];
+    for (int chunk = 0; chunk < CHUNK_COUNT; chunk++) {
+        lookup_begin(lookup, chunk);
+        measure_ellipse(lookup, &ellipses[chunk]);
+    }
+    simd_float means[4][CHUNK_COUNT] = {0};
+    for (int taken = 0; active != 0; taken++) {
+        take_sample(lookup, ellipses, taken, active, frame);
+        for (int chunk = 0; chunk < CHUNK_COUNT; chunk++) {
+            simd_float count = ellipses[chunk].count;
+            simd_float share =
+                simd_select_float(count > (float)taken, simd_splat_float(1 / ((float)taken + 1)),
+                                  simd_splat_float(0));
+            for (int i = 0; i < 4; i++) {
+                means[i][chunk] = blend(means[i][chunk], *frame_result(frame, i, chunk), share);
+            }
+            active &= ~(simd_mask_to_bits(count <= (float)taken + 1) << (chunk * SIMD_WIDTH));
         }
     }
+    memcpy(frame->results, means, sizeof means);
 }
 
 static struct lookup make_lookup(const struct cpu_texture *texture, uint64_t sampler,
@@ -244,6 +270,10 @@ void CPU_SIMD_NAME(cpu_texture_sample) CPU_TEXTURE_PARAMETERS {
         return;
     }
     struct lookup lookup = make_lookup(texture, sampler, operation, frame);
+    if (lookup.sampler.anisotropy_minus_one && lookup_has_gradients(lookup.operation)) {
+        sample_anisotropically(&lookup, active, frame);
+        return;
+    }
     for (int chunk = 0; chunk < CHUNK_COUNT; chunk++) {
         if (chunk_lanes(active, chunk) == 0) {
             continue;
@@ -252,11 +282,7 @@ void CPU_SIMD_NAME(cpu_texture_sample) CPU_TEXTURE_PARAMETERS {
         struct ellipse ellipse;
         measure_ellipse(&lookup, &ellipse);
         simd_float result[4] = {0};
-        if (simd_any(ellipse.count > 1)) {
-            filter_ellipse(&lookup, &ellipse, result);
-        } else {
-            filter_levels(&lookup, lookup.coordinates, ellipse.detail, result);
-        }
+        filter_levels(&lookup, ellipse.detail, result);
         for (int i = 0; i < 4; i++) {
             *frame_result(frame, i, chunk) = result[i];
         }
@@ -283,7 +309,7 @@ void CPU_SIMD_NAME(cpu_texture_gather) CPU_TEXTURE_PARAMETERS {
         }
         lookup_begin(&lookup, chunk);
         struct footprint footprint;
-        find_footprint(&lookup, lookup.coordinates, &level, simd_splat(-1), &footprint);
+        find_footprint(&lookup, &level, simd_splat(-1), &footprint);
         struct corners corners;
         fetch_corners(&lookup, &footprint, 4, &corners);
         for (int i = 0; i < 4; i++) {

@@ -41,14 +41,19 @@ static bool same_or_both_nan(const struct pixel_format *format, uint32_t a, uint
                       isnan(float_from_bits(b)));
 }
 
-static void check_write_and_read(const struct cpu_texture *texture, bool is_in_order,
-                                 uint64_t *seed) {
+// In a run, as a row of quads reads, and scattered.
+static int32_t column_of(int order, int lane) {
+    const int32_t columns[] = {lane, lane % 2 + lane / 4 * 2 + lane / 2 % 2 * 16,
+                               lane * 5 % CPU_TEXTURE_LANES};
+    return columns[order];
+}
+
+static void check_write_and_read(const struct cpu_texture *texture, int order, uint64_t *seed) {
     static const float awkward[] = {0, 1, -1, 0.5F, 65504, 65520, 1e-6F, INFINITY, -INFINITY};
     const struct pixel_format *format = texture->format;
     struct cpu_texture_frame frame = {0};
     for (int lane = 0; lane < CPU_TEXTURE_LANES; lane++) {
-        frame.operands[IR_OPERAND_COORDINATE].integers[lane] =
-            is_in_order ? lane : lane * 5 % CPU_TEXTURE_LANES;
+        frame.operands[IR_OPERAND_COORDINATE].integers[lane] = column_of(order, lane);
         for (int i = 0; i < 4; i++) {
             union cpu_texture_lanes *value = &frame.operands[IR_OPERAND_VALUE + i];
             value->floats[lane] =
@@ -86,7 +91,7 @@ TEST(every_format_converts_as_the_scalar_code_does) {
                 &pixel_formats[i], IR_TEXTURE_2D, CPU_TEXTURE_LANES, 1, 1, 1, 1, 1};
             struct cpu_texture texture = make_texture(instruction_sets[set], layout, 0);
             for (int round = 0; round < 40; round++) {
-                check_write_and_read(&texture, round % 2, &seed);
+                check_write_and_read(&texture, round % 3, &seed);
             }
             free(texture.data);
         }
