@@ -4,12 +4,12 @@
 
 #include <metal_stdlib>
 
-#define __PEWTER_SHARED_VECTORS(scalar)                     \
-    typedef scalar simd_##scalar##1;                        \
-    typedef scalar##2 simd_##scalar##2, vector_##scalar##2; \
-    typedef scalar##3 simd_##scalar##3, vector_##scalar##3; \
-    typedef scalar##4 simd_##scalar##4, vector_##scalar##4; \
-    typedef packed_##scalar##2 simd_packed_##scalar##2;     \
+#define __PEWTER_SHARED_VECTORS(scalar)                 \
+    typedef scalar simd_##scalar##1;                    \
+    typedef scalar##2 simd_##scalar##2;                 \
+    typedef scalar##3 simd_##scalar##3;                 \
+    typedef scalar##4 simd_##scalar##4;                 \
+    typedef packed_##scalar##2 simd_packed_##scalar##2; \
     typedef packed_##scalar##4 simd_packed_##scalar##4
 __PEWTER_SHARED_VECTORS(char);
 __PEWTER_SHARED_VECTORS(uchar);

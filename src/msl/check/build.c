@@ -83,49 +83,53 @@ expression_ref msl_make_variable(struct msl_checker *checker, struct msl_variabl
     return node;
 }
 
-// A place that is really a choice or a sequence of other places.
-static bool is_indirect_place(expression_ref place) {
-    if (place->kind == MSL_EXPRESSION_MEMBER || place->kind == MSL_EXPRESSION_SWIZZLE) {
-        return is_indirect_place(place->operands[0]);
+// If a place is part of a choice between places, or of a sequence that ends in one, gives that.
+static expression_ref underlying_choice(expression_ref place) {
+    while (place->kind == MSL_EXPRESSION_MEMBER || place->kind == MSL_EXPRESSION_SWIZZLE ||
+           (place->kind == MSL_EXPRESSION_INDEX &&
+            place->operands[1]->kind == MSL_EXPRESSION_CONSTANT)) {
+        place = place->operands[0];
     }
-    if (place->kind != MSL_EXPRESSION_DEREFERENCE) {
-        return false;
-    }
-    expression_ref pointer = place->operands[0];
+    expression_ref pointer = place->kind == MSL_EXPRESSION_DEREFERENCE ? place->operands[0] : place;
     if (pointer->kind != MSL_EXPRESSION_CONDITIONAL && pointer->kind != MSL_EXPRESSION_COMMA) {
-        return false;
+        return NULL;
     }
     for (uint32_t i = 1; i < pointer->operand_count; i++) {
         expression_ref address = pointer->operands[i];
         if (address->kind != MSL_EXPRESSION_ADDRESS ||
             address->operands[0]->type->unqualified != place->type->unqualified) {
-            return false;
+            return NULL;
         }
     }
-    return true;
+    return pointer;
+}
+
+// The same part of `whole` as `place` is of its choice.
+static expression_ref same_part(struct msl_checker *checker, expression_ref place,
+                                expression_ref whole) {
+    if (place->kind == MSL_EXPRESSION_DEREFERENCE) {
+        return whole;
+    }
+    expression_ref outer = same_part(checker, place->operands[0], whole);
+    if (place->kind == MSL_EXPRESSION_MEMBER) {
+        return msl_make_member(checker, outer, place->field, place->location);
+    }
+    return place->kind == MSL_EXPRESSION_INDEX
+               ? msl_make_index(checker, outer, place->operands[1], place->location)
+               : msl_make_swizzle(checker, outer, place->components,
+                                  msl_component_count(place->type), place->location);
 }
 
 // Chooses between the values instead of the addresses, so that variables can stay in registers.
-static expression_ref load_indirect_place(struct msl_checker *checker, expression_ref place) {
-    expression_ref inner = place->operands[0];
-    if (place->kind == MSL_EXPRESSION_MEMBER) {
-        expression_ref object = msl_make_place(checker, msl_make_load(checker, inner));
-        return msl_make_load(checker,
-                             msl_make_member(checker, object, place->field, place->location));
+static expression_ref load_choice(struct msl_checker *checker, expression_ref place,
+                                  expression_ref choice) {
+    expression_ref operands[3] = {choice->operands[0]};
+    for (uint32_t i = 1; i < choice->operand_count; i++) {
+        operands[i] =
+            msl_make_load(checker, same_part(checker, place, choice->operands[i]->operands[0]));
     }
-    if (place->kind == MSL_EXPRESSION_SWIZZLE) {
-        struct msl_expression *swizzle =
-            msl_node1(checker, MSL_EXPRESSION_SWIZZLE, place->type->unqualified,
-                      msl_make_load(checker, inner));
-        memcpy(swizzle->components, place->components, sizeof swizzle->components);
-        return swizzle;
-    }
-    expression_ref operands[3] = {inner->operands[0]};
-    for (uint32_t i = 1; i < inner->operand_count; i++) {
-        operands[i] = msl_make_load(checker, inner->operands[i]->operands[0]);
-    }
-    return msl_node(checker, inner->kind, place->type->unqualified, inner->location, operands,
-                    inner->operand_count);
+    return msl_node(checker, choice->kind, place->type->unqualified, choice->location, operands,
+                    choice->operand_count);
 }
 
 expression_ref msl_make_load(struct msl_checker *checker, expression_ref place) {
@@ -143,8 +147,9 @@ expression_ref msl_make_load(struct msl_checker *checker, expression_ref place) 
     if (place->kind == MSL_EXPRESSION_TEMPORARY) {
         return place->operands[0];
     }
-    if (is_indirect_place(place)) {
-        return load_indirect_place(checker, place);
+    expression_ref choice = underlying_choice(place);
+    if (choice) {
+        return load_choice(checker, place, choice);
     }
     return msl_node1(checker, MSL_EXPRESSION_LOAD, place->type->unqualified, place);
 }
@@ -245,6 +250,12 @@ uint64_t msl_wrap_integer(type_ref type, uint64_t value) {
     uint32_t unused_bits = 64 - 8 * msl_size_of(type);
     value <<= unused_bits;
     return msl_is_signed(type) ? (uint64_t)((int64_t)value >> unused_bits) : value >> unused_bits;
+}
+
+bool msl_fits_integer(type_ref from, uint64_t value, type_ref to) {
+    bool is_negative = msl_is_signed(from) && (int64_t)value < 0;
+    uint64_t wrapped = msl_wrap_integer(to, value);
+    return wrapped == value && is_negative == (msl_is_signed(to) && (int64_t)wrapped < 0);
 }
 
 static bool holds_integer(type_ref type) {

@@ -1,8 +1,8 @@
 // Calls of functions, methods and objects.
 #include "msl/templates/template.h"
 
-static expression_ref default_argument(struct msl_checker *checker,
-                                       const struct msl_variable *parameter) {
+expression_ref msl_default_argument(struct msl_checker *checker,
+                                    const struct msl_variable *parameter) {
     struct msl_variable_source *source = parameter->source;
     if (source->progress == PROGRESS_UNDER_WAY) {
         return msl_error(checker, parameter->location, "this default argument depends on itself");
@@ -83,7 +83,7 @@ expression_ref msl_call_function(struct msl_checker *checker, struct msl_functio
         ARRAY_PUSH(checker->arena, &arguments,
                    operand < call->operand_count
                        ? msl_coerce(checker, call->operands[operand], parameter->type)
-                       : default_argument(checker, parameter));
+                       : msl_default_argument(checker, parameter));
     }
     if (checker->fault_count != fault_count ||
         !msl_use_function(checker, function, call->location)) {

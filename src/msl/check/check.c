@@ -44,9 +44,11 @@ void msl_check_all_functions(struct msl_checker *checker) {
         } else if (next_listed < checker->unit->functions.count) {
             msl_check_function(checker, checker->unit->functions.items[next_listed++]);
         } else {
-            return;
+            break;
         }
     }
+    msl_check_unused_defaults(checker);
+    msl_check_unused_templates(checker);
 }
 
 bool msl_complete_type(struct msl_checker *checker, const struct msl_type *type) {

@@ -29,6 +29,8 @@ enum {
     MSL_INSTANTIATION_LIMIT = 1 << 18, // In one file.
     MSL_TEMPLATE_PARAMETER_LIMIT = 64,
     MSL_PACK_LIMIT = 4096,
+    MSL_BASE_LIMIT = 4096,          // Direct and indirect, counting repeats.
+    MSL_LIST_TRIAL_LIMIT = 1 << 14, // Attempts to fit the lists within one list to constructors.
     MSL_TYPE_DEPTH_LIMIT = 2048,
     MSL_TREE_DEPTH_LIMIT = 16384, // Of a typed expression, and of the checker's own recursion.
     MSL_OBJECT_SIZE_LIMIT = INT32_MAX,
@@ -88,11 +90,14 @@ struct msl_checker {
     struct context context;
 
     ARRAY(struct msl_function *) used_functions; // Whose bodies `msl_check_all_functions` checks.
+    ARRAY(struct msl_template *) templates;      // Those that the user defines at program scope.
     expression_ref error_expression;
     uint32_t fault_count; // How often the error type or expression has been handed out.
     uint32_t recursion_depth;
     uint32_t instantiation_count;
     uint32_t symbol_count;
+    uint32_t list_trial_depth;
+    uint32_t list_trial_count;
     bool is_past_limit; // Work stops, since going on could take very long.
 };
 

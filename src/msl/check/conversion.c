@@ -117,6 +117,24 @@ static struct conversion rank_standard(struct msl_checker *checker, expression_r
                                      : rank_scalar(checker, type, to));
 }
 
+// Each level of braces multiplies the attempts by the number of constructors, so they are counted.
+static bool can_initialize(struct msl_checker *checker, expression_ref list, type_ref to) {
+    checker->list_trial_count = checker->list_trial_depth < 2 ? 0 : checker->list_trial_count + 1;
+    if (checker->list_trial_count > MSL_LIST_TRIAL_LIMIT) {
+        msl_limit_error(checker, list->location, "the number of ways to read these braces",
+                        MSL_LIST_TRIAL_LIMIT);
+    }
+    struct trial trial;
+    bool was_unevaluated = checker->context.is_unevaluated;
+    checker->context.is_unevaluated = true;
+    checker->list_trial_depth++;
+    msl_begin_trial(checker, &trial);
+    msl_list_initialize(checker, to, list, false);
+    checker->list_trial_depth--;
+    checker->context.is_unevaluated = was_unevaluated;
+    return msl_end_trial(checker, &trial);
+}
+
 static struct conversion rank_list(struct msl_checker *checker, expression_ref list, type_ref to,
                                    bool allows_user) {
     bool is_single = list->operand_count == 1;
@@ -126,14 +144,7 @@ static struct conversion rank_list(struct msl_checker *checker, expression_ref l
     if (to->kind == MSL_TYPE_RECORD && !allows_user) {
         return no_conversion;
     }
-    struct trial trial;
-    bool was_unevaluated = checker->context.is_unevaluated;
-    checker->context.is_unevaluated = true;
-    msl_begin_trial(checker, &trial);
-    msl_list_initialize(checker, to, list, false);
-    bool succeeded = msl_end_trial(checker, &trial);
-    checker->context.is_unevaluated = was_unevaluated;
-    if (!succeeded) {
+    if (!can_initialize(checker, list, to)) {
         return no_conversion;
     }
     if (msl_is_initializer_list(checker, to)) {

@@ -66,10 +66,12 @@ struct msl_record_source {
     bool hides_default_constructor; // It declares constructors, and does not only inherit them.
     bool is_aggregate;
     bool has_references;
+    bool has_fixed_members; // Const ones or references, which leave it no implicit assignment.
     bool has_default_initializers; // Or members that need construction.
     bool knows_copying;            // The next two have been worked out.
     bool has_custom_copy;          // It, or something in it, has a copy constructor.
     bool has_custom_assignment;
+    uint32_t base_count;           // Direct and indirect.
     uint32_t outside_member_count; // Those of its template that have been applied to it.
     struct msl_function *implicit_constructor;
 };
@@ -220,6 +222,13 @@ enum msl_stage msl_declared_stage(const struct syntax_declaration *syntax,
 void msl_list_function(struct msl_checker *checker, struct msl_function *function,
                        const struct msl_attribute *attributes, source_location location);
 bool msl_is_deleted(const struct msl_function *function);
+
+// rules.c
+
+// What C++ asks of a declaration, beyond its types being sound.
+void msl_check_function_rules(struct msl_checker *checker, const struct msl_function *function);
+// Default arguments and default member values, whether or not anything uses them.
+void msl_check_unused_defaults(struct msl_checker *checker);
 
 // body.c
 

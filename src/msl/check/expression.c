@@ -145,13 +145,29 @@ static expression_ref check_unevaluated(struct msl_checker *checker,
     return result;
 }
 
+// The operand may turn out to be the name of a type.
+static type_ref measured_type(struct msl_checker *checker,
+                              const struct syntax_expression *operand) {
+    if (operand->kind != SYNTAX_EXPRESSION_NAME) {
+        return msl_require_operand(checker, check_unevaluated(checker, operand))->type;
+    }
+    struct msl_overloads overloads;
+    type_ref type = NULL;
+    bool was_unevaluated = checker->context.is_unevaluated;
+    checker->context.is_unevaluated = true;
+    expression_ref value = msl_check_name(checker, operand->name, &overloads, &type);
+    checker->context.is_unevaluated = was_unevaluated;
+    if (!value && !type) {
+        value =
+            msl_require_operand(checker, keep_overloads(checker, &overloads, operand->location));
+    }
+    return type ? type : value->type;
+}
+
 static expression_ref check_size(struct msl_checker *checker,
                                  const struct syntax_expression *syntax) {
     type_ref type = syntax->cast.type ? msl_resolve_type(checker, syntax->cast.type)
-                                      : msl_expression_as_type(checker, syntax->cast.operand);
-    if (!type) {
-        type = msl_require_operand(checker, check_unevaluated(checker, syntax->cast.operand))->type;
-    }
+                                      : measured_type(checker, syntax->cast.operand);
     type = type->kind == MSL_TYPE_REFERENCE ? type->element : type;
     if (!msl_require_complete(checker, type, syntax->location)) {
         return msl_error_expression(checker);

@@ -110,6 +110,7 @@ expression_ref msl_make_placeholder(struct msl_checker *checker, type_ref type,
 // How an expression of a declared type is represented: unqualified, and a reference as a pointer.
 type_ref msl_representation(struct msl_checker *checker, type_ref declared);
 uint64_t msl_wrap_integer(type_ref type, uint64_t value);
+bool msl_fits_integer(type_ref from, uint64_t value, type_ref to);
 bool msl_has_effects(expression_ref expression);
 // A swizzle or a bit-field.
 bool msl_lacks_address(expression_ref place);
@@ -145,6 +146,9 @@ expression_ref msl_check_member(struct msl_checker *checker, const struct syntax
                                 struct msl_overloads *overloads);
 expression_ref msl_symbol_expression(struct msl_checker *checker, const struct symbol *symbol,
                                      source_location location);
+// As `msl_symbol_expression`, but the symbol may be a variable template.
+expression_ref msl_value_of_name(struct msl_checker *checker, const struct symbol *symbol,
+                                 const struct syntax_name_part *part);
 expression_ref msl_field_expression(struct msl_checker *checker, expression_ref object,
                                     const struct msl_field *field, source_location location);
 // `*this`, also from within a lambda; NULL if there is none.
@@ -187,6 +191,7 @@ expression_ref msl_assign(struct msl_checker *checker, expression_ref left, expr
 expression_ref msl_conditional(struct msl_checker *checker, expression_ref condition,
                                expression_ref first, expression_ref second,
                                source_location location);
+bool msl_can_overload(type_ref type);
 // These take values, and return NULL if the operator does not apply to them.
 expression_ref msl_builtin_unary(struct msl_checker *checker, enum msl_token_kind token,
                                  expression_ref operand, source_location location);
@@ -253,6 +258,8 @@ expression_ref msl_call_overloads(struct msl_checker *checker,
 // Converts the arguments. For a constructor, the result is the new object.
 expression_ref msl_call_function(struct msl_checker *checker, struct msl_function *function,
                                  const struct call *call);
+expression_ref msl_default_argument(struct msl_checker *checker,
+                                    const struct msl_variable *parameter);
 expression_ref msl_call_method(struct msl_checker *checker, expression_ref object, name_ref name,
                                source_location location);
 

@@ -423,6 +423,7 @@ void msl_declare_function(struct msl_checker *checker, const struct syntax_decla
         symbol.function = function;
         msl_declare_symbol(checker, home, symbol);
     }
+    msl_check_function_rules(checker, function);
     if (is_defined_now && !function->source->is_templated && !function->is_from_library) {
         msl_list_function(checker, symbol.function, symbol.function->attributes, symbol.location);
     }

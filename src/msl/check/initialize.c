@@ -174,6 +174,11 @@ expression_ref msl_assign_object(struct msl_checker *checker, expression_ref pla
     if (!msl_require_complete(checker, type, location)) {
         return msl_error_expression(checker);
     }
+    if (type->kind == MSL_TYPE_RECORD && type->record->source->has_fixed_members) {
+        return msl_error(checker, location,
+                         "'%s' cannot be assigned, since it has a const or reference member",
+                         msl_spell(checker, type));
+    }
     if (from->type->unqualified != type) {
         from = msl_coerce(checker, from, type);
     }

@@ -20,12 +20,6 @@ static bool is_aggregate(type_ref type) {
            (type->kind == MSL_TYPE_RECORD && type->record->source->is_aggregate);
 }
 
-static bool fits_integer(type_ref from, uint64_t value, type_ref to) {
-    bool is_negative = msl_is_signed(from) && (int64_t)value < 0;
-    uint64_t wrapped = msl_wrap_integer(to, value);
-    return wrapped == value && is_negative == (msl_is_signed(to) && (int64_t)wrapped < 0);
-}
-
 static bool is_narrowing(struct msl_checker *checker, expression_ref value, type_ref to) {
     type_ref from =
         value->type->kind == MSL_TYPE_ENUM ? value->type->enumeration->promoted : value->type;
@@ -44,7 +38,7 @@ static bool is_narrowing(struct msl_checker *checker, expression_ref value, type
         !msl_evaluate_scalar(checker, value, &constant, NULL)) {
         return true;
     }
-    return msl_is_integer(to) && !fits_integer(from, constant.integer, to);
+    return msl_is_integer(to) && !msl_fits_integer(from, constant.integer, to);
 }
 
 static expression_ref convert_element(struct msl_checker *checker, expression_ref element,

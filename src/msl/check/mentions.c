@@ -6,12 +6,14 @@
 static void visit_statement(struct mention_visitor *visitor,
                             const struct syntax_statement *statement);
 
-static void visit_identifier(struct mention_visitor *visitor, name_ref name) {
+// Returns whether it is known.
+static bool visit_identifier(struct mention_visitor *visitor, name_ref name) {
     struct lookup lookup;
     msl_lookup(visitor->checker, name, LOOKUP_ANYTHING, &lookup);
     if (lookup.symbol) {
         visitor->visit(visitor, lookup.symbol);
     }
+    return lookup.symbol != NULL;
 }
 
 static void visit_arguments(struct mention_visitor *visitor,
@@ -24,12 +26,21 @@ static void visit_arguments(struct mention_visitor *visitor,
     }
 }
 
+enum role {
+    ROLE_PLAIN,
+    ROLE_MEMBER, // After `.` or `->`.
+    ROLE_OPEN,   // Called with arguments, or after `struct`: it need not have been declared.
+};
+
 static void visit_name(struct mention_visitor *visitor, const struct syntax_name *name,
-                       bool is_member) {
+                       enum role role) {
     const struct syntax_name_part *first =
         name->qualifiers.count > 0 ? name->qualifiers.items : &name->last;
-    if (!name->is_global && (!is_member || name->qualifiers.count > 0)) {
-        visit_identifier(visitor, first->identifier);
+    bool is_looked_up = !name->is_global && first->kind == SYNTAX_NAME_IDENTIFIER &&
+                        (role != ROLE_MEMBER || name->qualifiers.count > 0);
+    if (is_looked_up && !visit_identifier(visitor, first->identifier) && role == ROLE_PLAIN &&
+        visitor->visit_unknown) {
+        visitor->visit_unknown(visitor, first);
     }
     ARRAY_FOR_EACH(part, &name->qualifiers) {
         visit_arguments(visitor, &part->template_arguments);
@@ -42,7 +53,7 @@ static void visit_name(struct mention_visitor *visitor, const struct syntax_name
 void msl_visit_type(struct mention_visitor *visitor, const struct syntax_type *type) {
     for (; type; type = type->inner) {
         if (type->kind == SYNTAX_TYPE_NAME) {
-            visit_name(visitor, type->name, false);
+            visit_name(visitor, type->name, type->tag == SYNTAX_TAG_NONE ? ROLE_PLAIN : ROLE_OPEN);
         } else if (type->kind == SYNTAX_TYPE_DECLTYPE || type->kind == SYNTAX_TYPE_TYPEOF ||
                    type->kind == SYNTAX_TYPE_ARRAY) {
             msl_visit_expression(visitor, type->expression);
@@ -65,12 +76,25 @@ static void visit_expressions(struct mention_visitor *visitor, const syntax_expr
 static void visit_lambda(struct mention_visitor *visitor, const struct syntax_lambda *lambda) {
     ARRAY_FOR_EACH(capture, &lambda->captures) {
         if (capture->value) {
-            msl_visit_expression(visitor, capture->value);
+            struct syntax_name name = {.last.identifier = capture->name};
+            msl_visit_declaration(visitor,
+                                  &(struct syntax_declaration){
+                                      .name = &name, .variable.initializer.value = capture->value});
         } else if (capture->name) {
             visit_identifier(visitor, capture->name);
         }
     }
     msl_visit_declaration(visitor, lambda->call_operator);
+}
+
+static void visit_call(struct mention_visitor *visitor, const struct syntax_expression *call) {
+    const struct syntax_expression *callee = call->call.callee;
+    if (callee->kind == SYNTAX_EXPRESSION_NAME && call->call.arguments.count > 0) {
+        visit_name(visitor, callee->name, ROLE_OPEN);
+    } else {
+        msl_visit_expression(visitor, callee);
+    }
+    visit_expressions(visitor, &call->call.arguments);
 }
 
 static bool is_expansion(const struct syntax_expression *expression) {
@@ -87,7 +111,7 @@ void msl_visit_expression(struct mention_visitor *visitor,
     switch (expression->kind) {
     case SYNTAX_EXPRESSION_NAME:
     case SYNTAX_EXPRESSION_SIZEOF_PACK:
-        visit_name(visitor, expression->name, false);
+        visit_name(visitor, expression->name, ROLE_PLAIN);
         break;
     case SYNTAX_EXPRESSION_UNARY:
     case SYNTAX_EXPRESSION_POSTFIX:
@@ -109,11 +133,10 @@ void msl_visit_expression(struct mention_visitor *visitor,
         break;
     case SYNTAX_EXPRESSION_MEMBER:
         msl_visit_expression(visitor, expression->member.object);
-        visit_name(visitor, expression->member.name, true);
+        visit_name(visitor, expression->member.name, ROLE_MEMBER);
         break;
     case SYNTAX_EXPRESSION_CALL:
-        msl_visit_expression(visitor, expression->call.callee);
-        visit_expressions(visitor, &expression->call.arguments);
+        visit_call(visitor, expression);
         break;
     case SYNTAX_EXPRESSION_CONSTRUCT:
         msl_visit_type(visitor, expression->construct.type);
@@ -171,10 +194,18 @@ void msl_visit_declaration(struct mention_visitor *visitor,
     if (!declaration) {
         return;
     }
+    if (visitor->visit_declaration) {
+        visitor->visit_declaration(visitor, declaration);
+    }
     if (declaration->kind == SYNTAX_DECLARATION_TEMPLATE) {
         msl_visit_declaration(visitor, declaration->generic.declaration);
+    } else if (declaration->kind == SYNTAX_DECLARATION_RECORD) {
+        ARRAY_FOR_EACH(member, &declaration->record.members) {
+            msl_visit_declaration(visitor, *member);
+        }
     } else if (declaration->kind == SYNTAX_DECLARATION_VARIABLE ||
                declaration->kind == SYNTAX_DECLARATION_BINDINGS) {
+        msl_visit_type(visitor, declaration->type);
         msl_visit_expression(visitor, declaration->variable.initializer.value);
         visit_expressions(visitor, &declaration->variable.initializer.arguments);
     } else if (declaration->kind == SYNTAX_DECLARATION_FUNCTION &&

@@ -251,8 +251,8 @@ static bool take_function_argument(struct msl_checker *checker, struct msl_overl
     return true;
 }
 
-static expression_ref value_of_symbol(struct msl_checker *checker, const struct symbol *symbol,
-                                      const struct syntax_name_part *part) {
+expression_ref msl_value_of_name(struct msl_checker *checker, const struct symbol *symbol,
+                                 const struct syntax_name_part *part) {
     if (symbol->kind == SYMBOL_TEMPLATE && symbol->template_of->source->kind == TEMPLATE_VARIABLE) {
         return variable_expression(
             checker, msl_specialize_variable(checker, symbol->template_of, part), part->location);
@@ -293,7 +293,7 @@ expression_ref msl_check_name(struct msl_checker *checker, const struct syntax_n
         *type = NULL;
         return msl_error_expression(checker);
     }
-    return *type ? NULL : value_of_symbol(checker, symbol, part);
+    return *type ? NULL : msl_value_of_name(checker, symbol, part);
 }
 
 static expression_ref follow_arrow(struct msl_checker *checker, expression_ref object,
@@ -355,7 +355,7 @@ static expression_ref record_member(struct msl_checker *checker, expression_ref 
         return refine_overloads(checker, part, overloads);
     }
     if (symbol->kind != SYMBOL_FIELD) {
-        expression_ref value = value_of_symbol(checker, symbol, part);
+        expression_ref value = msl_value_of_name(checker, symbol, part);
         bool keeps_object = msl_has_effects(object) && !checker->context.is_unevaluated;
         return keeps_object && !msl_is_error(value) ? msl_make_comma(checker, object, value)
                                                     : value;

@@ -28,9 +28,9 @@ static bool is_record(expression_ref operand) {
 }
 
 // Matrices are classes in Apple's library, so users can overload operators on them.
-static bool can_overload(expression_ref operand) {
-    return operand && (is_record(operand) || operand->type->kind == MSL_TYPE_ENUM ||
-                       operand->type->kind == MSL_TYPE_MATRIX);
+bool msl_can_overload(type_ref type) {
+    return type->kind == MSL_TYPE_RECORD || type->kind == MSL_TYPE_ENUM ||
+           type->kind == MSL_TYPE_MATRIX;
 }
 
 static void find_operator_functions(struct msl_checker *checker, struct operation *operation) {
@@ -69,7 +69,7 @@ static void begin_operation(struct msl_checker *checker, struct operation *opera
     };
     operation->overloads.lookup.symbol = NULL;
     operation->resolution.outcome = OUTCOME_NONE_VIABLE;
-    if (can_overload(left) || can_overload(right)) {
+    if (msl_can_overload(left->type) || (right && msl_can_overload(right->type))) {
         find_operator_functions(checker, operation);
         operation->resolution =
             msl_resolve_overloads(checker, &operation->overloads, &operation->call);
@@ -85,7 +85,8 @@ static bool is_direct_match(const struct operation *operation) {
     for (uint32_t i = 0; i < operation->call.operand_count; i++) {
         expression_ref operand = operation->operands[i];
         enum rank rank = operation->resolution.conversions[i].rank;
-        if (is_record(operand) ? rank < RANK_USER : can_overload(operand) && rank == RANK_EXACT) {
+        if (is_record(operand) ? rank < RANK_USER
+                               : msl_can_overload(operand->type) && rank == RANK_EXACT) {
             return true;
         }
     }
@@ -347,6 +348,10 @@ expression_ref msl_assign(struct msl_checker *checker, expression_ref left, expr
 
 static expression_ref builtin_subscript(struct msl_checker *checker, expression_ref base,
                                         expression_ref index, source_location location) {
+    if (msl_is_integer(base->type) &&
+        (index->type->kind == MSL_TYPE_POINTER || index->type->kind == MSL_TYPE_ARRAY)) {
+        return builtin_subscript(checker, index, base, location);
+    }
     if (!msl_is_vector(base->type) && base->type->kind != MSL_TYPE_MATRIX &&
         base->type->kind != MSL_TYPE_ARRAY) {
         base = builtin_operand(checker, base, NULL);

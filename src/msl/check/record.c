@@ -92,6 +92,7 @@ static struct msl_field *add_data(struct msl_checker *checker, struct definition
             inner->source->has_default_initializers || inner->source->has_constructors;
     }
     source->has_references |= type->kind == MSL_TYPE_REFERENCE;
+    source->has_fixed_members |= type->kind == MSL_TYPE_REFERENCE || type->qualifiers.is_const;
     ARRAY_PUSH(checker->arena, &definition->layouts, definition->next_layout);
     definition->next_layout = (struct msl_field_layout){0};
     return msl_add_field(checker, definition->record, name, type, location);
@@ -104,6 +105,13 @@ static void add_base(struct msl_checker *checker, struct definition *definition,
         msl_error(checker, base->type->location, "'%s' cannot be a base class",
                   msl_spell(checker, type));
     } else if (msl_require_complete(checker, type, base->type->location)) {
+        struct msl_record_source *source = definition->record->source;
+        source->base_count += type->record->source->base_count + 1;
+        if (source->base_count > MSL_BASE_LIMIT) {
+            msl_limit_error(checker, base->type->location, "the number of base classes",
+                            MSL_BASE_LIMIT);
+            return;
+        }
         struct msl_field *field = add_data(checker, definition, "", type, base->type->location);
         field->is_base = true;
         field->source->is_dependent_base = msl_mentions_template_parameter(checker, base->type);
@@ -151,13 +159,21 @@ static int bit_field_width(struct msl_checker *checker, type_ref type,
 }
 
 static type_ref field_type(struct msl_checker *checker, const struct syntax_declaration *syntax) {
-    type_ref type = msl_resolve_type(checker, syntax->type);
+    struct syntax_type written = *syntax->type;
+    if (written.kind == SYNTAX_TYPE_ARRAY && written.expression &&
+        written.expression->kind == SYNTAX_EXPRESSION_INTEGER &&
+        written.expression->integer.value == 0) {
+        written.expression = NULL;
+    }
+    type_ref type = msl_resolve_type(checker, &written);
     if (type->qualifiers.space > MSL_SPACE_THREAD) {
         return msl_type_error(checker, syntax->location,
                               "a field cannot be in an address space of its own, such as '%s'",
                               msl_address_space_name(type->qualifiers.space));
     }
-    return msl_require_complete(checker, type, syntax->location)
+    // As in C, an array of no length stands for whatever follows the struct in its buffer.
+    bool is_flexible = type->kind == MSL_TYPE_ARRAY && type->count == 0;
+    return is_flexible || msl_require_complete(checker, type, syntax->location)
                ? msl_type_in_space(checker->types, type, MSL_SPACE_NONE)
                : msl_error_type(checker);
 }
@@ -249,9 +265,22 @@ static void declare_member(struct msl_checker *checker, struct definition *defin
     }
 }
 
+// Matrices are classes with constructors in Apple's library.
+static bool is_plain_data(const struct msl_record *record) {
+    bool is_plain = record->source->is_aggregate && !record->source->has_default_initializers;
+    ARRAY_FOR_EACH(field, &record->fields) {
+        type_ref type = msl_innermost_element((*field)->type);
+        is_plain &= !(*field)->is_base && type->kind != MSL_TYPE_REFERENCE &&
+                    type->kind != MSL_TYPE_MATRIX &&
+                    (type->kind != MSL_TYPE_RECORD || type->record->is_plain_data);
+    }
+    return is_plain;
+}
+
 static void finish_definition(struct msl_checker *checker, struct definition *definition) {
     struct msl_record *record = definition->record;
     record->alignment = msl_requested_alignment(checker, record->attributes);
+    record->is_plain_data = is_plain_data(record);
     ARRAY_PUSH(checker->arena, &definition->layouts, definition->next_layout);
     msl_lay_out_record(record, definition->layouts.items,
                        msl_find_attribute(record->attributes, "packed") != NULL);

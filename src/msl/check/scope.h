@@ -177,6 +177,12 @@ struct mention_visitor {
     void (*visit)(struct mention_visitor *visitor, struct symbol *symbol);
     bool skips_expansions; // Leaves out what `...` already expands.
     void *result;
+
+    // These may be NULL. The first is for a name that nothing in sight declares, unless the
+    // arguments of a call might yet find it; the second for each declaration in the syntax.
+    void (*visit_unknown)(struct mention_visitor *visitor, const struct syntax_name_part *name);
+    void (*visit_declaration)(struct mention_visitor *visitor,
+                              const struct syntax_declaration *declaration);
 };
 void msl_visit_type(struct mention_visitor *visitor, const struct syntax_type *type);
 void msl_visit_expression(struct mention_visitor *visitor,

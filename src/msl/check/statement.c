@@ -33,11 +33,9 @@ const struct msl_statement *msl_finish_block(struct msl_checker *checker, struct
     return holder.first;
 }
 
-// Puts the statements of a block, or else the one statement, in `contents`, in a scope of their
-// own.
-static void check_scoped(struct msl_checker *checker, const struct syntax_statement *syntax,
-                         struct block *contents) {
-    msl_push_block(checker);
+// Puts the statements of a block, or else the one statement, in `contents`.
+static void check_contents(struct msl_checker *checker, const struct syntax_statement *syntax,
+                           struct block *contents) {
     if (syntax->kind == SYNTAX_STATEMENT_BLOCK) {
         ARRAY_FOR_EACH(inner, &syntax->statements) {
             msl_check_statement(checker, *inner, contents);
@@ -45,6 +43,12 @@ static void check_scoped(struct msl_checker *checker, const struct syntax_statem
     } else {
         msl_check_statement(checker, syntax, contents);
     }
+}
+
+static void check_scoped(struct msl_checker *checker, const struct syntax_statement *syntax,
+                         struct block *contents) {
+    msl_push_block(checker);
+    check_contents(checker, syntax, contents);
     msl_pop_scope(checker);
 }
 
@@ -87,7 +91,12 @@ static void check_loop_body(struct msl_checker *checker, const struct syntax_sta
                             struct msl_statement *loop, struct block contents) {
     struct control control = {checker->context.control, true};
     checker->context.control = &control;
-    check_scoped(checker, syntax->body, &contents);
+    if (syntax->setup || syntax->variable) {
+        check_contents(checker, syntax->body,
+                       &contents); // It shares the scope of the loop's variables.
+    } else {
+        check_scoped(checker, syntax->body, &contents);
+    }
     checker->context.control = control.outer;
     loop->body = msl_finish_block(checker, contents, syntax->location);
     loop->unroll = (enum msl_unroll)syntax->unroll;
@@ -188,10 +197,12 @@ static void check_range_for(struct msl_checker *checker, const struct syntax_sta
 // The cases of a switch, as they are gathered.
 struct cases {
     type_ref type;
+    type_ref scoped_type; // Of a switch on an `enum class`.
     struct block list;
     struct block contents; // Of the last case.
     ARRAY(uint64_t) values;
     struct map seen;
+    const struct msl_variable *initialized; // One that is in scope, which no label may come after.
     bool has_default;
 };
 
@@ -212,6 +223,12 @@ static void add_label(struct msl_checker *checker, struct cases *cases,
         finish_case(checker, cases);
         msl_append_statement(checker, &cases->list, MSL_STATEMENT_CASE, label->location);
     }
+    if (cases->initialized) {
+        msl_error(checker, label->location,
+                  "this label jumps past the initialization of '%s'; put that in braces",
+                  cases->initialized->name);
+        cases->initialized = NULL;
+    }
     if (label->kind == SYNTAX_STATEMENT_DEFAULT) {
         if (cases->has_default) {
             msl_error(checker, label->location, "this switch already has a default");
@@ -222,6 +239,9 @@ static void add_label(struct msl_checker *checker, struct cases *cases,
     }
     expression_ref value =
         msl_integer_constant(checker, msl_check_expression(checker, label->expression), "a case");
+    if (cases->scoped_type && !msl_is_error(value)) {
+        value = msl_coerce(checker, value, cases->scoped_type);
+    }
     if (msl_is_error(value) || msl_is_error_type(cases->type)) {
         return;
     }
@@ -244,10 +264,12 @@ static void gather_cases(struct msl_checker *checker, struct cases *cases,
     if (is_label(syntax)) {
         add_label(checker, cases, syntax);
     } else if (syntax->kind == SYNTAX_STATEMENT_BLOCK) {
+        const struct msl_variable *outer = cases->initialized;
         msl_push_block(checker);
         ARRAY_FOR_EACH(inner, &syntax->statements) {
             gather_cases(checker, cases, *inner);
         }
+        cases->initialized = outer;
         msl_pop_scope(checker);
     } else {
         // What comes before the first label goes in a case that nothing leads to.
@@ -255,6 +277,11 @@ static void gather_cases(struct msl_checker *checker, struct cases *cases,
             msl_append_statement(checker, &cases->list, MSL_STATEMENT_CASE, syntax->location);
         }
         msl_check_statement(checker, syntax, &cases->contents);
+        const struct msl_statement *last = cases->contents.last;
+        if (syntax->kind == SYNTAX_STATEMENT_DECLARATION && last &&
+            last->kind == MSL_STATEMENT_DECLARE && last->variable->initializer) {
+            cases->initialized = last->variable;
+        }
     }
 }
 
@@ -265,7 +292,8 @@ static void check_switch(struct msl_checker *checker, const struct syntax_statem
     }
     expression_ref value =
         msl_integer_value(checker, msl_check_expression(checker, syntax->expression));
-    struct cases cases = {msl_promoted_type(checker, value->type)};
+    struct cases cases = {msl_promoted_type(checker, value->type),
+                          msl_is_number(value->type) ? NULL : value->type};
     struct control control = {checker->context.control, false};
     checker->context.control = &control;
     gather_cases(checker, &cases, syntax->body);

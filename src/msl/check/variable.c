@@ -336,7 +336,7 @@ static void declare_global(struct msl_checker *checker, const struct syntax_decl
     if (!variable) {
         variable = variable_from_syntax(checker, syntax, MSL_STORAGE_GLOBAL);
         name_variable(checker, variable, syntax);
-        if (!is_lazy) {
+        if (!is_lazy && home->kind == SCOPE_NAMESPACE) {
             ARRAY_PUSH(checker->arena, &checker->unit->globals, variable);
         }
     }
@@ -347,7 +347,10 @@ static void declare_global(struct msl_checker *checker, const struct syntax_decl
     }
     variable->type = NULL;
     variable->source = NULL;
-    if (is_lazy && variable->storage == MSL_STORAGE_GLOBAL) {
+    // A static member that is defined later may be of the very class that declares it.
+    bool is_only_declared =
+        home->kind == SCOPE_RECORD && syntax->variable.initializer.kind == SYNTAX_INITIALIZER_NONE;
+    if ((is_lazy || is_only_declared) && variable->storage == MSL_STORAGE_GLOBAL) {
         make_pending(checker, variable, syntax);
     } else {
         define_variable(checker, variable, syntax, NULL);

@@ -50,13 +50,26 @@ static struct msl_argument checked_type(type_ref type) {
     return msl_is_error_type(type) ? no_argument : msl_type_argument(type);
 }
 
-// A name may be a template, a type or a value. For a value, this gives NONE with no fault.
+static struct msl_argument integer_argument(struct msl_checker *checker, expression_ref value) {
+    value = msl_integer_constant(checker, value, "a template argument");
+    return msl_is_error(value) ? no_argument
+                               : (struct msl_argument){.kind = MSL_ARGUMENT_INTEGER,
+                                                       .type = value->type,
+                                                       .value = (int64_t)value->constant.integer};
+}
+
+// A name may be a template, a type or a value. Its qualifiers are resolved only once, since they
+// may hold more such names. What is left to the caller gives NONE with no fault.
 static struct msl_argument resolve_name_argument(struct msl_checker *checker,
                                                  const struct syntax_name *name) {
     struct lookup lookup;
     struct msl_scope *scope;
     enum name_status status = msl_resolve_name(checker, name, LOOKUP_ANYTHING, &lookup, &scope);
     const struct symbol *symbol = lookup.symbol;
+    if (status == NAME_DEPENDENT) {
+        return (struct msl_argument){.kind = MSL_ARGUMENT_PATTERN,
+                                     .type = msl_dependent_type(checker)};
+    }
     if (status != NAME_FOUND) {
         return no_argument;
     }
@@ -69,7 +82,12 @@ static struct msl_argument resolve_name_argument(struct msl_checker *checker,
         return argument ? *argument : no_argument;
     }
     type_ref type = msl_symbol_type(checker, symbol, &name->last);
-    return type ? checked_type(type) : no_argument;
+    if (type) {
+        return checked_type(type);
+    }
+    return scope && !msl_is_function_symbol(symbol) && !checker->context.is_in_pattern
+               ? integer_argument(checker, msl_value_of_name(checker, symbol, &name->last))
+               : no_argument;
 }
 
 static struct msl_argument resolve_value(struct msl_checker *checker,
@@ -86,11 +104,7 @@ static struct msl_argument resolve_value(struct msl_checker *checker,
                    ? (struct msl_argument){.kind = MSL_ARGUMENT_FUNCTION, .function = only}
                    : (struct msl_argument){.kind = MSL_ARGUMENT_OVERLOADS, .overloads = value};
     }
-    value = msl_integer_constant(checker, value, "a template argument");
-    return msl_is_error(value) ? no_argument
-                               : (struct msl_argument){.kind = MSL_ARGUMENT_INTEGER,
-                                                       .type = value->type,
-                                                       .value = (int64_t)value->constant.integer};
+    return integer_argument(checker, value);
 }
 
 static bool is_bare_name(const struct syntax_type *type) {
@@ -244,8 +258,12 @@ static struct msl_argument convert_value(struct msl_checker *checker, struct msl
                   msl_spell(checker, argument.type), msl_spell(checker, type));
         return no_argument;
     }
+    if (!msl_fits_integer(argument.type, argument.value, type)) {
+        msl_error(checker, location, "the template argument %lld does not fit in '%s'",
+                  (long long)argument.value, msl_spell(checker, type));
+        return no_argument;
+    }
     argument.type = type;
-    argument.value = (int64_t)msl_wrap_integer(type, argument.value);
     return argument;
 }
 

@@ -93,6 +93,9 @@ static void declare_primary(struct msl_checker *checker, const struct syntax_dec
     }
     if (is_definition(text.syntax)) {
         template_of->source->definition = text;
+        if (!text.site.is_system && text.site.scope->kind == SCOPE_NAMESPACE) {
+            ARRAY_PUSH(checker->arena, &checker->templates, template_of);
+        }
     }
     ARRAY_FOR_EACH(attribute, &text.syntax->attributes) {
         if (strcmp(attribute->name->text, "__pewter_unsupported") == 0 && text.syntax->is_system) {

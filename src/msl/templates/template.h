@@ -170,6 +170,11 @@ int msl_order_templates(struct msl_checker *checker, struct msl_template *a, str
 // Gives a specialization the definition that its template has gained since it was made.
 void msl_find_definition(struct msl_checker *checker, struct msl_function *function);
 
+// unused.c
+
+// Reports the undeclared names in templates that were never instantiated.
+void msl_check_unused_templates(struct msl_checker *checker);
+
 // declare.c
 
 void msl_declare_template(struct msl_checker *checker, const struct syntax_declaration *syntax);

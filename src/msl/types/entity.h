@@ -130,6 +130,10 @@ struct msl_record {
     ARRAY(struct msl_field *) fields;
     uint64_t size;
     uint32_t alignment;
+    // As in the Itanium C++ ABI, the members of a derived class go in the padding at the end of a
+    // base, unless that is plain data.
+    bool is_plain_data;
+    uint64_t size_as_base;
 
     struct msl_record_source *source; // The checker's own.
 };

@@ -82,11 +82,14 @@ void msl_lay_out_record(struct msl_record *record, const struct msl_field_layout
             next_bit = place_bit_field(field, next_bit);
         } else if (!is_empty_base(field)) {
             field->offset = align_up(divide_rounding_up(next_bit, 8), alignment);
-            next_bit = (field->offset + msl_size_of(field->type)) * 8;
+            uint64_t size =
+                field->is_base ? field->type->record->size_as_base : msl_size_of(field->type);
+            next_bit = (field->offset + size) * 8;
         }
         end_bit = MAXIMUM(end_bit, next_bit);
     }
     end_bit += layouts[record->fields.count].padding_bits;
     record->alignment = record_alignment;
     record->size = align_up(MAXIMUM(divide_rounding_up(end_bit, 8), 1), record_alignment);
+    record->size_as_base = record->is_plain_data ? record->size : divide_rounding_up(end_bit, 8);
 }

@@ -44,6 +44,16 @@ LAYOUT(Tight, 5, 1);
 LAYOUT(Either, 8, 4);
 LAYOUT(Anonymous, 8, 4);
 
+// A derived class uses the padding at the end of its base, unless that is plain data.
+struct PlainBase { int a; char b; };
+struct ClassBase { int a; char b = 0; };
+struct OnPlain : PlainBase { char c; };
+struct OnClass : ClassBase { char c; };
+struct Flexible { uint count; float2 items[]; };
+LAYOUT(OnPlain, 12, 4);
+LAYOUT(OnClass, 8, 4);
+LAYOUT(Flexible, 8, 8);
+
 struct Bits { uint a : 3, b : 29, c : 1; };
 struct SharedUnit { uchar a; uint b : 8; };
 struct Broken { uchar a : 1; uint : 0; uchar b : 1; };
