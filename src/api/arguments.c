@@ -1,7 +1,7 @@
 #include "api/arguments.h"
 
-#include "api/formats.h"
 #include "api/resources.h"
+#include "backend/formats.h"
 #include <inttypes.h>
 #include <stdio.h>
 
@@ -91,7 +91,7 @@ void api_bind_sampler(pw_command_buffer *commands, struct api_arguments *argumen
                       pw_sampler *sampler, uint32_t index) {
     if (begin_change(commands, arguments, IR_BINDING_SAMPLER, index) &&
         (!sampler || api_use(commands, sampler, "the sampler"))) {
-        arguments->samplers[index] = pw_sampler_gpu_resource_id(sampler);
+        arguments->samplers[index] = sampler ? sampler->bits : 0;
     }
 }
 
@@ -160,7 +160,7 @@ static bool check_texture(struct argument argument, const pw_texture *texture) {
                       pw_enum_name(PW_ENUM_TEXTURE_TYPE, wanted), api_name(texture),
                       pw_enum_name(PW_ENUM_TEXTURE_TYPE, descriptor->texture_type));
     }
-    if (api_kind_of_encoding(format->encoding) != declared->texel ||
+    if (backend_kind_of_encoding(format->encoding) != declared->texel ||
         (declared->is_depth && !format->has_depth)) {
         return refuse(argument, API_RULE_TEXTURE_ARGUMENT, "needs a format of %s, and '%s' is %s",
                       declared->is_depth ? "depths" : kinds[declared->texel], api_name(texture),

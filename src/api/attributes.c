@@ -1,8 +1,8 @@
 // Checks a vertex descriptor against the attributes that a function reads.
 #include "api/attributes.h"
 
-#include "api/formats.h"
 #include "api/object.h"
+#include "backend/formats.h"
 #include "base/vertex_format.h"
 
 enum {
@@ -69,8 +69,8 @@ bool api_resolve_attribute(pw_vertex_descriptor *vertices, const struct ir_shade
         return false;
     }
     const struct vertex_format *format = vertex_format_get(attribute->format);
-    enum ir_texel_kind kind = api_kind_of_value(input);
-    return kind == IR_TEXEL_FLOAT || kind == api_kind_of_encoding(format->encoding) ||
+    enum ir_texel_kind kind = backend_kind_of_value(input);
+    return kind == IR_TEXEL_FLOAT || kind == backend_kind_of_encoding(format->encoding) ||
            api_fail(error, API_RULE_ATTRIBUTE_FORMAT, "attribute %u is %s, and '%s' reads it as %s",
                     input->index, format->name, input->name, input->type_name);
 }

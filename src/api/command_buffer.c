@@ -10,12 +10,11 @@ static void destroy_command_buffer(void *object) {
     }
     api_release_recording(commands);
     memory_free(commands->commands.items);
-    memory_free(commands->draws.items);
+    memory_free(commands->declared_textures.items);
     memory_free(commands->objects.items);
     memory_free(commands->events.items);
     memory_free(commands->handlers.items);
     memory_free(commands->passes.items);
-    memory_free(commands->inline_blocks.items);
     arena_release(&commands->arena);
     backend_execution_release(&commands->execution);
     pw_release(commands->queue);
@@ -31,13 +30,15 @@ pw_command_buffer *pw_command_buffer_create(pw_command_queue *queue,
     pw_command_buffer *commands =
         api_object_create(sizeof *commands, pw_command_queue_device(queue),
                           descriptor ? descriptor->label : NULL, destroy_command_buffer, error);
-    if (commands) {
-        commands->queue = pw_retain(queue);
-        commands->serial = ++last_serial;
-        commands->collects_statistics = descriptor && descriptor->collects_statistics;
-        backend_execution_initialize(&commands->execution);
+    if (!commands) {
+        return NULL;
     }
-    return commands;
+    commands->queue = pw_retain(queue);
+    commands->serial = ++last_serial;
+    commands->collects_statistics = descriptor && descriptor->collects_statistics;
+    backend_execution_initialize(&commands->execution);
+    commands->workspace = api_take_workspace(queue);
+    return api_object_finish(commands, commands->workspace || error_out_of_memory(error));
 }
 
 pw_device *pw_command_buffer_device(const pw_command_buffer *commands) {

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "api/device.h"
+#include "api/workspace.h"
 
 struct api_event_command {
     uint32_t position; // It comes before the command with this index.
@@ -41,18 +42,18 @@ struct pw_command_buffer {
     atomic_bool was_encoded_late; // After its commit, when `failure` is the queue's to write.
     bool collects_statistics;
 
-    struct arena arena;
+    struct arena arena; // For encoders and labels, which outlive the run.
     // Each is made when first needed, and serves all the passes of its kind.
     struct api_encoder *encoders[API_ENCODER_KIND_COUNT];
     // These grow with `API_APPEND`.
     ARRAY(struct backend_command) commands;
-    ARRAY(struct backend_draw) draws; // Of all passes, in order.
     ARRAY(struct backend_object *) objects;
+    ARRAY(pw_texture *) declared_textures;
     ARRAY(struct api_event_command) events;
     ARRAY(struct api_handler) handlers;
     ARRAY(pw_pass_statistics) passes;
-    ARRAY(pw_buffer *) inline_blocks;
-    uint32_t inline_bytes_used; // In the last block.
+    uint32_t first_declared;         // By the last encoder.
+    struct api_workspace *workspace; // NULL once the commands have run.
 
     struct backend_execution execution;
     double start_time, end_time;
@@ -73,7 +74,7 @@ void api_end_encoder(void *encoder);
 
 // These return NULL or false after a failure, which they have recorded.
 
-// Zeroed memory that lives until the command buffer is destroyed.
+// Zeroed memory that lives until the commands have run.
 void *api_record_allocate(pw_command_buffer *commands, size_t size);
 void *api_record_copy(pw_command_buffer *commands, const void *bytes, size_t size);
 bool api_record_command(pw_command_buffer *commands, struct backend_command command);

@@ -4,7 +4,7 @@
 #include "backend/thread.h"
 
 enum {
-    MAX_SPARE_BLOCKS = 32
+    MAX_SPARE_WORKSPACES = 4
 };
 
 // A queue's thread may drop the last reference to it, and must then leave without touching it.
@@ -21,8 +21,8 @@ struct pw_command_queue {
     pw_command_buffer *first;
     pw_command_buffer **end; // The link after the last.
     bool is_closing;
-    pw_buffer *spare_blocks[MAX_SPARE_BLOCKS];
-    uint32_t spare_block_count;
+    struct api_workspace *spares[MAX_SPARE_WORKSPACES];
+    uint32_t spare_count;
 };
 
 static void unlink_command_buffer(pw_command_queue *queue, const pw_command_buffer *commands) {
@@ -96,8 +96,8 @@ static void destroy_queue(void *object) {
     if (queue->has_thread) {
         stop_thread(queue);
     }
-    for (uint32_t i = 0; i < queue->spare_block_count; i++) {
-        pw_release(queue->spare_blocks[i]);
+    for (uint32_t i = 0; i < queue->spare_count; i++) {
+        api_workspace_destroy(queue->spares[i]);
     }
     pthread_cond_destroy(&queue->has_work);
     pthread_cond_destroy(&queue->has_finished);
@@ -160,23 +160,22 @@ void api_queue_wait(pw_command_buffer *commands) {
     pthread_mutex_unlock(&queue->lock);
 }
 
-pw_buffer *api_take_inline_block(pw_command_queue *queue, pw_error *error) {
+struct api_workspace *api_take_workspace(pw_command_queue *queue) {
     pthread_mutex_lock(&queue->lock);
-    pw_buffer *block =
-        queue->spare_block_count ? queue->spare_blocks[--queue->spare_block_count] : NULL;
+    struct api_workspace *spare = queue->spare_count ? queue->spares[--queue->spare_count] : NULL;
     pthread_mutex_unlock(&queue->lock);
-    pw_buffer_descriptor descriptor = {.label = "inline bytes", .length = API_INLINE_BLOCK_SIZE};
-    return block ? block : pw_buffer_create(queue->object.device, &descriptor, error);
+    return spare ? spare : api_workspace_create();
 }
 
-void api_return_inline_block(pw_command_queue *queue, pw_buffer *block) {
+void api_return_workspace(pw_command_queue *queue, struct api_workspace *workspace) {
+    bool is_kept = api_workspace_reset(workspace);
     pthread_mutex_lock(&queue->lock);
-    bool is_kept = queue->spare_block_count < MAX_SPARE_BLOCKS;
+    is_kept = is_kept && queue->spare_count < MAX_SPARE_WORKSPACES;
     if (is_kept) {
-        queue->spare_blocks[queue->spare_block_count++] = block;
+        queue->spares[queue->spare_count++] = workspace;
     }
     pthread_mutex_unlock(&queue->lock);
     if (!is_kept) {
-        pw_release(block);
+        api_workspace_destroy(workspace);
     }
 }

@@ -3,13 +3,9 @@
 
 #include "api/command_buffer.h"
 
-enum {
-    API_INLINE_BLOCK_SIZE = 256 << 10
-};
-
-// Buffers for inline bytes. A queue keeps some, so that a frame need not make new ones.
-pw_buffer *api_take_inline_block(pw_command_queue *queue, pw_error *error);
-void api_return_inline_block(pw_command_queue *queue, pw_buffer *block);
+// A queue keeps a few workspaces for its next command buffers. NULL if memory runs out.
+struct api_workspace *api_take_workspace(pw_command_queue *queue);
+void api_return_workspace(pw_command_queue *queue, struct api_workspace *workspace);
 
 // Gives the command buffer its place, if it has none, and sets its status to enqueued or committed.
 // The queue holds a reference to it only once it is committed.

@@ -7,10 +7,6 @@
 #include "base/memory.h"
 #include <string.h>
 
-enum {
-    INLINE_ALIGNMENT = 16
-};
-
 static bool accepts_commands(pw_command_buffer *commands) {
     if (commands->status >= PW_COMMAND_BUFFER_STATUS_COMMITTED) {
         commands->was_encoded_late = true;
@@ -39,21 +35,33 @@ bool api_is_between_encoders(pw_command_buffer *commands) {
     return true;
 }
 
+struct beginning {
+    pw_command_buffer *commands;
+    enum api_encoder_kind kind;
+    size_t size;
+    const char *label;
+};
+
+static void allocate_encoder(void *context) {
+    struct beginning *beginning = context;
+    pw_command_buffer *commands = beginning->commands;
+    if (!commands->encoders[beginning->kind]) {
+        commands->encoders[beginning->kind] = arena_allocate(&commands->arena, 1, beginning->size);
+    }
+    beginning->label =
+        arena_copy_string(&commands->arena, beginning->label, strlen(beginning->label));
+}
+
 void *api_begin_encoder(pw_command_buffer *commands, enum api_encoder_kind kind, size_t size,
                         const char *label) {
-    if (!api_is_between_encoders(commands)) {
+    struct beginning beginning = {commands, kind, size, label ? label : ""};
+    if (!api_is_between_encoders(commands) ||
+        !(memory_guard(allocate_encoder, &beginning) || error_out_of_memory(&commands->failure)) ||
+        !API_APPEND(commands, &commands->passes, (pw_pass_statistics){beginning.label})) {
         return NULL;
     }
-    if (!commands->encoders[kind]) {
-        commands->encoders[kind] = api_record_allocate(commands, size);
-    }
-    struct api_encoder *encoder = commands->encoders[kind];
-    const char *kept_label = label ? api_record_copy(commands, label, strlen(label) + 1) : "";
-    if (!encoder || !kept_label ||
-        !API_APPEND(commands, &commands->passes, (pw_pass_statistics){kept_label})) {
-        return NULL;
-    }
-    memset(encoder, 0, size);
+    commands->first_declared = commands->declared_textures.count;
+    struct api_encoder *encoder = memset(commands->encoders[kind], 0, size);
     *encoder = (struct api_encoder){commands, .is_open = true};
     return encoder;
 }
@@ -64,27 +72,21 @@ void api_end_encoder(void *encoder) {
     }
 }
 
-struct allocation {
-    struct arena *arena;
-    size_t size;
-    void *memory;
-};
-
-static void allocate_in_arena(void *context) {
-    struct allocation *allocation = context;
-    allocation->memory = arena_allocate(allocation->arena, 1, allocation->size);
+static void *allocate(pw_command_buffer *commands, size_t size) {
+    void *memory = api_workspace_allocate(commands->workspace, size);
+    if (!memory) {
+        error_out_of_memory(&commands->failure);
+    }
+    return memory;
 }
 
 void *api_record_allocate(pw_command_buffer *commands, size_t size) {
-    struct allocation allocation = {&commands->arena, size};
-    if (!memory_guard(allocate_in_arena, &allocation)) {
-        error_out_of_memory(&commands->failure);
-    }
-    return allocation.memory;
+    void *memory = allocate(commands, size);
+    return memory ? memset(memory, 0, size) : NULL;
 }
 
 void *api_record_copy(pw_command_buffer *commands, const void *bytes, size_t size) {
-    void *copy = api_record_allocate(commands, size);
+    void *copy = allocate(commands, size);
     return copy ? memcpy(copy, bytes, size) : NULL;
 }
 
@@ -103,6 +105,8 @@ bool api_grow(pw_command_buffer *commands, void *items, uint32_t *capacity, size
 
 bool api_record_command(pw_command_buffer *commands, struct backend_command command) {
     command.pass = commands->passes.count - 1;
+    command.first_declared = commands->first_declared;
+    command.declared_count = commands->declared_textures.count - commands->first_declared;
     return API_APPEND(commands, &commands->commands, command);
 }
 
@@ -143,34 +147,28 @@ const struct backend_binding *api_use_range(pw_command_buffer *commands, pw_buff
     return api_record_copy(commands, &binding, sizeof binding);
 }
 
-static bool add_inline_block(pw_command_buffer *commands) {
-    pw_buffer *block = api_take_inline_block(commands->queue, &commands->failure);
-    if (!block || !API_APPEND(commands, &commands->inline_blocks, block)) {
-        pw_release(block);
-        return false;
-    }
-    commands->inline_bytes_used = 0;
-    return api_use(commands, block, "inline bytes");
-}
-
 bool api_record_inline_bytes(pw_command_buffer *commands, const void *bytes, uint32_t length,
                              struct backend_binding *binding) {
-    bool has_room = commands->inline_blocks.count > 0 &&
-                    commands->inline_bytes_used + length <= API_INLINE_BLOCK_SIZE;
-    if (!has_room && !add_inline_block(commands)) {
+    uint32_t offset = 0;
+    pw_buffer *block = api_workspace_reserve_inline(commands->workspace, commands->object.device,
+                                                    length, &offset, &commands->failure);
+    if (!block || !api_use(commands, block, "inline bytes")) {
         return false;
     }
-    pw_buffer *block = ARRAY_LAST(&commands->inline_blocks);
-    memcpy(block->contents + commands->inline_bytes_used, bytes, length);
-    *binding = api_buffer_binding(block, commands->inline_bytes_used);
+    memcpy(block->contents + offset, bytes, length);
+    *binding = api_buffer_binding(block, offset);
     binding->length = length;
-    commands->inline_bytes_used += align_up(length, INLINE_ALIGNMENT);
     return true;
 }
 
 void api_encode_use_resource(void *encoder, void *resource) {
-    if (api_is_recording(encoder)) {
-        api_use(((struct api_encoder *)encoder)->commands, resource, "the resource to use");
+    if (!api_is_recording(encoder)) {
+        return;
+    }
+    pw_command_buffer *commands = ((struct api_encoder *)encoder)->commands;
+    if (api_use(commands, resource, "the resource to use") &&
+        ((struct backend_object *)resource)->kind == BACKEND_OBJECT_TEXTURE) {
+        (void)API_APPEND(commands, &commands->declared_textures, resource);
     }
 }
 
@@ -206,9 +204,9 @@ void api_release_recording(pw_command_buffer *commands) {
     ARRAY_FOR_EACH(object, &commands->objects) {
         pw_release(*object);
     }
-    ARRAY_FOR_EACH(block, &commands->inline_blocks) {
-        api_return_inline_block(commands->queue, *block);
-    }
     commands->objects.count = 0;
-    commands->inline_blocks.count = 0;
+    if (commands->workspace) {
+        api_return_workspace(commands->queue, commands->workspace);
+        commands->workspace = NULL;
+    }
 }

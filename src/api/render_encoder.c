@@ -196,7 +196,7 @@ void pw_render_encoder_draw(pw_render_encoder *encoder, const pw_draw *draw) {
                           sizeof(uint32_t), "the indirect draw");
         has_work = record.indirect != NULL;
     }
-    if (has_work && API_APPEND(commands, &commands->draws, record)) {
+    if (has_work && API_APPEND(commands, &commands->workspace->draws, record)) {
         encoder->pass->draw_count++;
     }
 }

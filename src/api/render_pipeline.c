@@ -3,8 +3,8 @@
 #include "api/attachments.h"
 #include "api/attributes.h"
 #include "api/device.h"
-#include "api/formats.h"
 #include "api/library.h"
+#include "backend/formats.h"
 #include <string.h>
 
 static bool has_output(const struct ir_shader *shader, enum ir_semantic semantic) {
@@ -75,7 +75,7 @@ static bool check_color(const pw_render_pipeline *pipeline, const struct ir_stag
     const struct pixel_format *format =
         pixel_format_get(pipeline->descriptor.color_attachments[color->index].pixel_format);
     return format->size == 0 ||
-           api_kind_of_value(color) == api_kind_of_encoding(format->encoding) ||
+           backend_kind_of_value(color) == backend_kind_of_encoding(format->encoding) ||
            api_fail(error, API_RULE_COLOR_TYPE,
                     "%s is %s, and fragment function '%s' has a %s for it",
                     api_attachment_name(color->index), format->name, pipeline->fragment->name,

@@ -7,7 +7,8 @@ static void point_passes_at_draws(pw_command_buffer *commands) {
     size_t first = 0;
     ARRAY_FOR_EACH(command, &commands->commands) {
         if (command->kind == BACKEND_COMMAND_RENDER && command->render->draw_count > 0) {
-            ((struct backend_render_pass *)command->render)->draws = commands->draws.items + first;
+            ((struct backend_render_pass *)command->render)->draws =
+                commands->workspace->draws.items + first;
             first += command->render->draw_count;
         }
     }
@@ -93,6 +94,7 @@ void api_run_command_buffer(pw_command_buffer *commands) {
     struct backend_execution *execution = &commands->execution;
     execution->statistics = commands->collects_statistics ? commands->passes.items : NULL;
     execution->objects = commands->objects.items;
+    execution->declared_textures = commands->declared_textures.items;
     execution->object_count = commands->objects.count;
 
     commands->status = PW_COMMAND_BUFFER_STATUS_SCHEDULED;

@@ -102,5 +102,13 @@ pw_sampler *pw_sampler_create(pw_device *device, const pw_sampler_descriptor *de
 }
 
 uint64_t pw_sampler_gpu_resource_id(const pw_sampler *sampler) {
+    for (int i = 0; sampler && i < BACKEND_MAX_EXPOSED_SAMPLERS; i++) {
+        uint64_t found = 0;
+        if (atomic_compare_exchange_strong(&sampler->object.device->exposed_samplers[i], &found,
+                                           sampler->bits) ||
+            found == sampler->bits) {
+            break;
+        }
+    }
     return sampler ? sampler->bits : 0;
 }

@@ -118,6 +118,8 @@ enum backend_command_kind {
 struct backend_command {
     enum backend_command_kind kind;
     uint32_t pass; // The encoder that recorded it.
+    // What that encoder had been told to use: a range of `backend_execution.declared_textures`.
+    uint32_t first_declared, declared_count;
     union {
         const struct backend_render_pass *render;
         const struct backend_dispatch *dispatch;

@@ -24,6 +24,7 @@ struct backend_execution {
     // Everything that the command buffer retains, which is all that its shaders may reach.
     struct backend_object *const *objects;
     uint32_t object_count;
+    pw_texture *const *declared_textures; // They may repeat.
 
     // The rest is for the functions below.
     pthread_mutex_t lock;

@@ -30,11 +30,18 @@ struct backend_object {
     _Atomic uint64_t last_user;
 };
 
+enum {
+    BACKEND_MAX_EXPOSED_SAMPLERS = 256
+};
+
 struct pw_device {
     struct backend_object object;
     const struct backend *backend;
     pw_device_descriptor options;
     pw_device_info info;
+    // The states of the samplers whose IDs were asked for, which argument buffers may therefore
+    // hold, up to the first zero. If it is full, some may be missing.
+    _Atomic uint64_t exposed_samplers[BACKEND_MAX_EXPOSED_SAMPLERS];
     void *native;
 };
 

@@ -17,16 +17,28 @@ static uint64_t grid_word(const struct spirv_word *word, const struct vulkan_gri
                                              : grid->dispatch->threadgroups)[word->index];
 }
 
+// A shader's slots: its own, and then the textures that it may find in argument buffers.
+struct slots {
+    const struct backend_binding *own;
+    uint32_t own_count;
+    const struct backend_binding *reachable;
+};
+
+static const struct backend_binding *slot_at(const struct slots *slots, uint32_t index) {
+    return index < slots->own_count ? &slots->own[index]
+                                    : &slots->reachable[index - slots->own_count];
+}
+
 static uint64_t word_value(const struct spirv_word *word, const struct vulkan_stage *stage,
-                           const struct backend_binding *bindings, const struct vulkan_grid *grid,
+                           const struct slots *slots, const struct vulkan_grid *grid,
                            uint64_t overflow_address) {
     switch (word->kind) {
     case SPIRV_WORD_BUFFER_ADDRESS:
-        return bindings[word->index].value;
+        return slot_at(slots, word->index)->value;
     case SPIRV_WORD_BUFFER_LENGTH:
-        return bindings[word->index].length;
+        return slot_at(slots, word->index)->length;
     case SPIRV_WORD_BUFFER_OFFSET:
-        return bindings[word->index].offset;
+        return slot_at(slots, word->index)->offset;
     case SPIRV_WORD_CONSTANTS_ADDRESS:
         return stage->constants.address;
     case SPIRV_WORD_OVERFLOW_ADDRESS:
@@ -45,12 +57,14 @@ bool vulkan_push_words(struct vulkan_recorder *recorder, const struct vulkan_var
         !vulkan_take_scratch(recorder, own->module.overflow_size, &overflow)) {
         return false;
     }
-    uint8_t pushed[VULKAN_MAX_PUSH_SIZE] = {0};
+    struct slots slots = {bindings, own->slot_count, recorder->reach.bindings.items};
+    uint8_t pushed[VULKAN_MAX_PUSH_SIZE]; // No shader reads the gaps between words.
     uint32_t pushed_size = 0;
     ARRAY_FOR_EACH(word, &own->module.words) {
-        uint64_t value = word_value(word, own, bindings, grid, overflow.address);
+        uint64_t value = word_value(word, own, &slots, grid, overflow.address);
+        uint8_t *place = (word->is_in_overflow ? overflow.contents : pushed) + word->offset;
         uint32_t size = is_address(word->kind) ? sizeof(uint64_t) : sizeof(uint32_t);
-        memcpy((word->is_in_overflow ? overflow.contents : pushed) + word->offset, &value, size);
+        memcpy(place, &value, size);
         if (!word->is_in_overflow) {
             pushed_size = MAXIMUM(pushed_size, word->offset + size);
         }
@@ -84,7 +98,7 @@ static bool describe_texture(struct vulkan_recorder *recorder,
 }
 
 static bool describe(struct vulkan_recorder *recorder, const struct spirv_descriptor *descriptor,
-                     const struct backend_binding *bindings, const VkImageView *colors,
+                     const struct slots *slots, const VkImageView *colors,
                      struct contents *contents) {
     contents->image.imageLayout = VK_IMAGE_LAYOUT_GENERAL;
     if (descriptor->kind == SPIRV_DESCRIPTOR_INPUT_ATTACHMENT) {
@@ -92,11 +106,12 @@ static bool describe(struct vulkan_recorder *recorder, const struct spirv_descri
         return true;
     }
     if (vulkan_descriptor_type(descriptor->kind) != VK_DESCRIPTOR_TYPE_SAMPLER) {
-        return describe_texture(recorder, descriptor, bindings[descriptor->slot].resource,
+        return describe_texture(recorder, descriptor, slot_at(slots, descriptor->slot)->resource,
                                 contents);
     }
     bool is_constant = descriptor->kind == SPIRV_DESCRIPTOR_CONSTANT_SAMPLER;
-    uint64_t bits = is_constant ? descriptor->sampler_bits : bindings[descriptor->slot].value;
+    uint64_t bits =
+        is_constant ? descriptor->sampler_bits : slot_at(slots, descriptor->slot)->value;
     contents->image.sampler =
         vulkan_sampler(recorder, bits, descriptor->compares, descriptor->is_for_integers);
     return contents->image.sampler != VK_NULL_HANDLE;
@@ -114,6 +129,7 @@ bool vulkan_bind_descriptors(struct vulkan_recorder *recorder, const struct vulk
     if (!set) {
         return false;
     }
+    struct slots slots = {bindings, own->slot_count, recorder->reach.bindings.items};
     VkWriteDescriptorSet *writes = ARENA_ARRAY(&recorder->arena, VkWriteDescriptorSet, count);
     struct contents *contents = ARENA_ARRAY(&recorder->arena, struct contents, count);
     for (uint32_t i = 0; i < count; i++) {
@@ -127,7 +143,7 @@ bool vulkan_bind_descriptors(struct vulkan_recorder *recorder, const struct vulk
             .pImageInfo = &contents[i].image,
             .pTexelBufferView = &contents[i].texels,
         };
-        if (!describe(recorder, descriptor, bindings, colors, &contents[i])) {
+        if (!describe(recorder, descriptor, &slots, colors, &contents[i])) {
             return false;
         }
     }

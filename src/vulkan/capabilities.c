@@ -166,7 +166,8 @@ uint32_t vulkan_shader_features(const struct vulkan_capabilities *capabilities, 
     const VkPhysicalDeviceVulkan12Features *core12 = &capabilities->core12;
     const VkPhysicalDeviceVulkan12Properties *floats = &capabilities->properties12;
     bool has_16_bit_storage = capabilities->core11.storageBuffer16BitAccess;
-    return subgroup_features(capabilities, stage, allows_any_simd_width) |
+    return SPIRV_FEATURE_STORED_HANDLES |
+           subgroup_features(capabilities, stage, allows_any_simd_width) |
            bit_if(core12->shaderInt8 && core12->storageBuffer8BitAccess, SPIRV_FEATURE_INT8) |
            bit_if(core->shaderInt16 && has_16_bit_storage, SPIRV_FEATURE_INT16) |
            bit_if(core12->shaderFloat16 && has_16_bit_storage, SPIRV_FEATURE_FLOAT16) |
@@ -203,7 +204,7 @@ pw_device_info vulkan_describe(const struct vulkan_capabilities *capabilities, u
                     bit_if(samples & VK_SAMPLE_COUNT_2_BIT, PW_FEATURE_MSAA_2X) |
                     bit_if(samples & VK_SAMPLE_COUNT_4_BIT, PW_FEATURE_MSAA_4X) |
                     bit_if(shaders & SPIRV_FEATURE_INTERLOCK, PW_FEATURE_RASTER_ORDER_GROUPS) |
-                    PW_FEATURE_FRAMEBUFFER_READS,
+                    PW_FEATURE_FRAMEBUFFER_READS | PW_FEATURE_ARGUMENT_BUFFER_TEXTURES,
         .simd_width = is_32_wide ? SIMD_WIDTH : capabilities->properties11.subgroupSize,
         .max_buffer_length =
             MINIMUM(capabilities->properties13.maxBufferSize, INT32_MAX) & ~UINT64_C(0xfff),

@@ -13,6 +13,13 @@ bool vulkan_record_blit(struct vulkan_recorder *recorder, const struct backend_b
 bool vulkan_acquire(struct vulkan_recorder *recorder, const struct backend_object *resource);
 bool vulkan_write_back(struct vulkan_recorder *recorder, const struct backend_object *resource);
 
+// Whether another texture of its heap, which shares its memory, was used more lately.
+bool vulkan_is_aliased(const pw_texture *texture);
+
+// Sets the recorder's reach from the textures that an encoder declared.
+bool vulkan_set_reach(struct vulkan_recorder *recorder, const pw_texture *const *textures,
+                      uint32_t count);
+
 // For the back-end table.
 bool vulkan_execute(pw_device *common, struct backend_execution *execution,
                     const struct backend_command *commands, uint32_t count, pw_error *error);

@@ -8,8 +8,9 @@
 #include <string.h>
 
 bool vulkan_compute_pipeline_create(pw_compute_pipeline *pipeline, pw_error *error) {
-    return vulkan_check_shader(pipeline->object.device, pipeline->kernel, error) &&
-           vulkan_pipeline_create(&pipeline->native, error);
+    pipeline->native =
+        vulkan_pipeline_create(pipeline->object.device, pipeline->kernel, NULL, error);
+    return pipeline->native != NULL;
 }
 
 void vulkan_compute_pipeline_destroy(pw_compute_pipeline *pipeline) {

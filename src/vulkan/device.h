@@ -33,6 +33,7 @@ struct vulkan_device {
     struct arena arena;
     struct map samplers;      // To VkSampler.
     struct map render_passes; // To VkRenderPass.
+    struct map reaches;       // Only the keys matter.
     ARRAY(VkDescriptorPool) descriptor_pools;
 };
 

@@ -1,7 +1,7 @@
 // Runs a list of commands as one submission, with barriers and timestamps between them.
 #include "vulkan/commands.h"
 
-#include "ir/ir.h"
+#include "vulkan/pipeline.h"
 
 struct submission {
     struct backend_execution *execution;
@@ -19,6 +19,8 @@ struct uses {
     struct map seen;
     ARRAY(const struct backend_object *) used;
     ARRAY(const struct backend_object *) written;
+    bool stores_handles; // Some shader of the command does.
+    ARRAY(const pw_texture *) reachable;
 };
 
 // An ordinary buffer needs nothing, and a draw may have many.
@@ -62,6 +64,8 @@ static void add_pass(struct uses *uses, const struct backend_render_pass *pass) 
     struct backend_draw last = {0};
     for (uint32_t i = 0; i < pass->draw_count; i++) {
         const struct backend_draw *draw = &pass->draws[i];
+        uses->stores_handles |=
+            ((const struct vulkan_pipeline *)draw->pipeline->native)->stores_handles;
         if (draw->vertex_bindings != last.vertex_bindings) {
             add_bindings(uses, draw->pipeline->vertex, draw->vertex_bindings);
         }
@@ -76,12 +80,36 @@ static void find_uses(struct uses *uses, const struct backend_command *command) 
     if (command->kind == BACKEND_COMMAND_RENDER) {
         add_pass(uses, command->render);
     } else if (command->kind == BACKEND_COMMAND_DISPATCH) {
+        uses->stores_handles =
+            ((const struct vulkan_pipeline *)command->dispatch->pipeline->native)->stores_handles;
         add_bindings(uses, command->dispatch->pipeline->kernel, command->dispatch->bindings);
     } else {
         add_use(uses, command->blit->source.texture, false);
         add_use(uses, command->blit->destination.texture, true);
         add_use(uses, command->blit->destination.buffer, true);
     }
+}
+
+// A heap's textures are all declared together, so those that have lost their memory are left out.
+static bool acquire_declared(struct vulkan_recorder *recorder, struct uses *uses,
+                             const struct backend_execution *execution,
+                             const struct backend_command *command) {
+    struct map seen = {0};
+    for (uint32_t i = 0; i < command->declared_count; i++) {
+        pw_texture *texture = execution->declared_textures[command->first_declared + i];
+        if (map_get_pointer(&seen, texture) || vulkan_is_aliased(texture)) {
+            continue;
+        }
+        map_set_pointer(uses->arena, &seen, texture, texture);
+        ARRAY_PUSH(uses->arena, &uses->reachable, texture);
+        if (texture->descriptor.usage & PW_TEXTURE_USAGE_SHADER_WRITE) {
+            ARRAY_PUSH(uses->arena, &uses->written, &texture->object);
+        }
+        if (!vulkan_acquire(recorder, &texture->object)) {
+            return false;
+        }
+    }
+    return vulkan_set_reach(recorder, uses->reachable.items, uses->reachable.count);
 }
 
 static bool record_work(struct vulkan_recorder *recorder, const struct backend_command *command) {
@@ -114,6 +142,10 @@ static bool record_command(struct vulkan_recorder *recorder, const struct submis
         if (!vulkan_acquire(recorder, *resource)) {
             return false;
         }
+    }
+    if (uses.stores_handles &&
+        !acquire_declared(recorder, &uses, submission->execution, &submission->commands[index])) {
+        return false;
     }
     stamp(recorder, submission, 2 * index);
     if (!record_work(recorder, &submission->commands[index])) {

@@ -5,14 +5,28 @@
 #include "vulkan/formats.h"
 #include "vulkan/texture.h"
 
-static void invalidate_overlapping(const struct vulkan_heap *heap, uint64_t offset, uint64_t size,
-                                   const struct vulkan_texture *except) {
+static bool overlaps(const struct vulkan_texture *texture, uint64_t offset, uint64_t size) {
+    uint64_t start = texture->common->descriptor.heap_offset;
+    return start < offset + size && offset < start + texture->heap_size;
+}
+
+static void invalidate_overlapping(const struct vulkan_heap *heap, uint64_t offset, uint64_t size) {
     for (struct vulkan_texture *other = heap->textures; other; other = other->next_in_heap) {
-        uint64_t start = other->common->descriptor.heap_offset;
-        if (other != except && start < offset + size && offset < start + other->heap_size) {
-            other->is_started = false;
+        other->is_started &= !overlaps(other, offset, size);
+    }
+}
+
+bool vulkan_is_aliased(const pw_texture *texture) {
+    const struct vulkan_texture *native = vulkan_root(texture);
+    const struct vulkan_texture *other =
+        native->heap && !native->is_started ? native->heap->textures : NULL;
+    for (; other; other = other->next_in_heap) {
+        if (other->is_started &&
+            overlaps(other, native->common->descriptor.heap_offset, native->heap_size)) {
+            return true;
         }
     }
+    return false;
 }
 
 static void start_image(struct vulkan_recorder *recorder, struct vulkan_texture *native) {
@@ -69,7 +83,7 @@ bool vulkan_acquire(struct vulkan_recorder *recorder, const struct backend_objec
     if (resource->kind == BACKEND_OBJECT_BUFFER) {
         const pw_buffer_descriptor *buffer = &((const pw_buffer *)resource)->descriptor;
         if (buffer->heap) {
-            invalidate_overlapping(buffer->heap->native, buffer->heap_offset, buffer->length, NULL);
+            invalidate_overlapping(buffer->heap->native, buffer->heap_offset, buffer->length);
         }
         return true;
     }
@@ -77,8 +91,7 @@ bool vulkan_acquire(struct vulkan_recorder *recorder, const struct backend_objec
     struct vulkan_texture *native = root->native;
     if (native->image && !native->is_started) {
         if (native->heap) {
-            invalidate_overlapping(native->heap, root->descriptor.heap_offset, native->heap_size,
-                                   native);
+            invalidate_overlapping(native->heap, root->descriptor.heap_offset, native->heap_size);
         }
         start_image(recorder, native);
     }

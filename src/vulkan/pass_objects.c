@@ -8,18 +8,20 @@ struct description {
     VkAttachmentReference2 resolved[VULKAN_ATTACHMENT_COUNT];
 };
 
-static VkAttachmentReference2 refer(uint32_t attachment) {
+static VkAttachmentReference2 refer(uint32_t attachment, VkImageAspectFlags aspects) {
     return (VkAttachmentReference2){VK_STRUCTURE_TYPE_ATTACHMENT_REFERENCE_2, NULL, attachment,
-                                    VK_IMAGE_LAYOUT_GENERAL, VK_IMAGE_ASPECT_COLOR_BIT};
+                                    VK_IMAGE_LAYOUT_GENERAL, aspects};
 }
 
 static void describe_attachment(struct description *description, const struct vulkan_pass_key *key,
                                 uint32_t index) {
-    description->drawn[index] = refer(VK_ATTACHMENT_UNUSED);
-    description->resolved[index] = refer(VK_ATTACHMENT_UNUSED);
+    description->drawn[index] = refer(VK_ATTACHMENT_UNUSED, 0);
+    description->resolved[index] = refer(VK_ATTACHMENT_UNUSED, 0);
     if (key->attachments[index].format == VK_FORMAT_UNDEFINED) {
         return;
     }
+    // Only an input attachment should need aspects, but NVIDIA's driver heeds them in all.
+    VkImageAspectFlags aspects = index == VULKAN_DEPTH_STENCIL ? 0 : VK_IMAGE_ASPECT_COLOR_BIT;
     VkAttachmentDescription2 attachment = {
         .sType = VK_STRUCTURE_TYPE_ATTACHMENT_DESCRIPTION_2,
         .format = key->attachments[index].format,
@@ -31,7 +33,7 @@ static void describe_attachment(struct description *description, const struct vu
         .initialLayout = VK_IMAGE_LAYOUT_GENERAL,
         .finalLayout = VK_IMAGE_LAYOUT_GENERAL,
     };
-    description->drawn[index] = refer(description->attachment_count);
+    description->drawn[index] = refer(description->attachment_count, aspects);
     description->attachments[description->attachment_count++] = attachment;
     if (key->attachments[index].resolve || key->attachments[index].stencil_resolve) {
         // An aspect that is not resolved keeps what it held.
@@ -41,7 +43,7 @@ static void describe_attachment(struct description *description, const struct vu
         attachment.stencilLoadOp = VK_ATTACHMENT_LOAD_OP_LOAD;
         attachment.storeOp = VK_ATTACHMENT_STORE_OP_STORE;
         attachment.stencilStoreOp = VK_ATTACHMENT_STORE_OP_STORE;
-        description->resolved[index] = refer(description->attachment_count);
+        description->resolved[index] = refer(description->attachment_count, aspects);
         description->attachments[description->attachment_count++] = attachment;
     }
 }

@@ -41,10 +41,11 @@ void vulkan_add_slots(struct vulkan_key *key, const struct ir_shader *shader,
 
 const struct vulkan_variant *
 vulkan_find_variant(struct vulkan_recorder *recorder, struct vulkan_pipeline *pipeline,
-                    const struct vulkan_key *key,
+                    struct vulkan_key *key,
                     bool (*build)(struct vulkan_recorder *, const void *owner,
                                   const struct vulkan_key *, struct vulkan_variant *),
                     const void *owner) {
+    key->reach = pipeline->stores_handles ? recorder->reach.identity : NULL;
     size_t size = offsetof(struct vulkan_key, slots) + key->slot_count * sizeof *key->slots;
     struct vulkan_variant *variant = map_get(&pipeline->variants, key, size);
     if (variant) {
@@ -148,12 +149,18 @@ bool vulkan_add_stage(struct vulkan_recorder *recorder, struct vulkan_pipeline *
     options.features = shader_features(device->common, shader->stage);
     options.checks_bounds = device->common->options.shader_validation;
     options.splits_multiply_add = vulkan_rounds_fma_twice(&device->capabilities);
+    options.reachable_textures = recorder->reach.textures.items;
+    options.reachable_texture_count = recorder->reach.textures.count;
+    options.reachable_samplers = recorder->reach.samplers.items;
+    options.reachable_sampler_count = recorder->reach.samplers.count;
     options.descriptor_set = variant->stage_count;
     options.push_size = push_size(device) / stage_total / sizeof(uint64_t) * sizeof(uint64_t);
     options.push_offset = options.push_size * variant->stage_count;
 
     struct vulkan_stage *stage = &variant->stages[variant->stage_count++];
-    *stage = (struct vulkan_stage){shader, .push_offset = options.push_offset};
+    *stage = (struct vulkan_stage){shader,
+                                   .slot_count = backend_first_slot(shader, shader->bindings.count),
+                                   .push_offset = options.push_offset};
     variant->stage_bits |= vulkan_stage_bit(shader->stage);
     if (!spirv_emit(&pipeline->arena, shader, &options, &stage->module, recorder->error)) {
         return false;
@@ -182,9 +189,20 @@ VkPipelineShaderStageCreateInfo vulkan_stage_info(const struct vulkan_device *de
     };
 }
 
-bool vulkan_pipeline_create(void **native, pw_error *error) {
-    *native = memory_allocate(1, sizeof(struct vulkan_pipeline));
-    return *native || error_out_of_memory(error);
+struct vulkan_pipeline *vulkan_pipeline_create(pw_device *common, struct ir_shader *first,
+                                               struct ir_shader *second, pw_error *error) {
+    if (!vulkan_check_shader(common, first, error) ||
+        (second && !vulkan_check_shader(common, second, error))) {
+        return NULL;
+    }
+    struct vulkan_pipeline *pipeline = memory_allocate(1, sizeof *pipeline);
+    if (!pipeline) {
+        error_out_of_memory(error);
+        return NULL;
+    }
+    pipeline->stores_handles =
+        spirv_stores_handles(first) || (second && spirv_stores_handles(second));
+    return pipeline;
 }
 
 void vulkan_pipeline_destroy(struct vulkan_device *device, struct vulkan_pipeline *pipeline) {

@@ -17,6 +17,7 @@ enum {
 struct vulkan_stage {
     const struct ir_shader *shader;
     struct spirv_module module;
+    uint32_t slot_count;
     uint32_t push_offset;
     VkShaderModule handle;
     VkDescriptorSetLayout set_layout;
@@ -37,10 +38,12 @@ struct vulkan_pipeline {
     struct arena arena;
     struct map variants; // By a key of the pipeline's own kind. Only those that were finished.
     struct vulkan_variant *newest;
+    bool stores_handles; // Textures or samplers pass through buffers.
 };
 
 // What a variant is compiled for. Only the bytes up to `slot_count` slots are compared.
 struct vulkan_key {
+    const void *reach; // Filled in by `vulkan_find_variant`.
     union {
         struct {
             uint32_t threadgroup_size[3];
@@ -68,7 +71,7 @@ void vulkan_add_slots(struct vulkan_key *key, const struct ir_shader *shader,
 // Returns the variant, which `build` fills in if it is new; or NULL.
 const struct vulkan_variant *
 vulkan_find_variant(struct vulkan_recorder *recorder, struct vulkan_pipeline *pipeline,
-                    const struct vulkan_key *key,
+                    struct vulkan_key *key,
                     bool (*build)(struct vulkan_recorder *, const void *owner,
                                   const struct vulkan_key *, struct vulkan_variant *),
                     const void *owner);
@@ -83,7 +86,9 @@ VkPipelineShaderStageCreateInfo vulkan_stage_info(const struct vulkan_device *de
                                                   const struct vulkan_stage *stage);
 VkDescriptorType vulkan_descriptor_type(enum spirv_descriptor_kind kind);
 
-bool vulkan_pipeline_create(void **native, pw_error *error);
+// Checks that its one or two shaders can be translated. `second` may be NULL.
+struct vulkan_pipeline *vulkan_pipeline_create(pw_device *common, struct ir_shader *first,
+                                               struct ir_shader *second, pw_error *error);
 void vulkan_pipeline_destroy(struct vulkan_device *device, struct vulkan_pipeline *pipeline);
 
 // For the back-end table.

@@ -2,6 +2,15 @@
 #pragma once
 
 #include "vulkan/buffer.h"
+#include "vulkan/spirv/spirv.h"
+
+// The textures and samplers that the shaders of one command may find in argument buffers.
+struct vulkan_reach {
+    ARRAY(struct backend_binding) bindings; // They continue the slots of each shader.
+    ARRAY(struct spirv_reachable) textures;
+    ARRAY(uint64_t) samplers;
+    const void *identity; // Equal for reaches that need the same code.
+};
 
 // Everything here lasts until the commands have finished. Functions that take a recorder run under
 // the queue lock and a memory guard, and return false after filling in `error`.
@@ -16,6 +25,7 @@ struct vulkan_recorder {
     ARRAY(VkQueryPool) query_pools;
     ARRAY(struct vulkan_texture *) started_textures; // Whose first transition is in these commands.
     uint32_t descriptor_pools_used;
+    struct vulkan_reach reach; // Of the command being recorded.
 };
 
 struct vulkan_job {

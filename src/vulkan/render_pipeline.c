@@ -130,10 +130,9 @@ bool vulkan_render_pipeline_create(pw_render_pipeline *pipeline, pw_error *error
     if (descriptor->is_alpha_to_one_enabled && !device->capabilities.core.features.alphaToOne) {
         return vulkan_refuse(device, error, "alphaToOne");
     }
-    return vulkan_check_shader(pipeline->object.device, pipeline->vertex, error) &&
-           (!pipeline->fragment ||
-            vulkan_check_shader(pipeline->object.device, pipeline->fragment, error)) &&
-           vulkan_pipeline_create(&pipeline->native, error);
+    pipeline->native = vulkan_pipeline_create(pipeline->object.device, pipeline->vertex,
+                                              pipeline->fragment, error);
+    return pipeline->native != NULL;
 }
 
 void vulkan_render_pipeline_destroy(pw_render_pipeline *pipeline) {
