@@ -38,7 +38,7 @@ static float3 hemisphere_sample(uint index, uint count) {
     float angle = float(index) * 2.39996323;
     float reach = fract(float(index) * 0.754877666 + 0.5);
     return float3(across * cos(angle), across * sin(angle), sqrt(1.0 - share * 0.9)) *
-           mix(0.15, 1.0, reach * reach);
+           mix(0.15, 1.0, reach);
 }
 
 static float4 ssao_estimate(Pixel pixel, constant ssao_uniforms &uniforms, texture2d<float> depths,

@@ -25,8 +25,8 @@ static struct light_uniforms describe_light(const struct model_light *light, mat
     };
 }
 
-// The model's first directional light takes the place of a built-in sky's sun, and casts its
-// shadow.
+// The model's first directional light takes the place of the environment's sun if that is built in
+// or dark, and casts its shadow.
 static bool gather_lights(struct frame *frame) {
     const pw_renderer *renderer = frame->renderer;
     struct frame_uniforms *uniforms = &frame->uniforms;
@@ -36,7 +36,8 @@ static bool gather_lights(struct frame *frame) {
         return false;
     }
     struct light_uniforms *lights = pw_buffer_contents(frame->lights);
-    bool keeps_sun = renderer->environment.is_given;
+    bool keeps_sun =
+        renderer->environment.is_given && !glms_vec3_eq(renderer->environment.sun_color, 0);
     ARRAY_FOR_EACH(light, &renderer->model->lights) {
         struct light_uniforms described = describe_light(light, renderer->pose.world[light->node]);
         if (light->is_directional && !keeps_sun) {

@@ -1,0 +1,204 @@
+"""`pewter render`: materials, lights, animation, files as people have them, and bad input."""
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+from conftest import pewter
+from gltf import CAMERA, PLAIN, SQUARE, Gltf, at, draw, unlit
+
+
+def save_png(name: str, linear: list[list[list[float]]]) -> None:
+    np.save("image.npy", np.array(linear, np.float32))
+    pewter("post", "image.npy", "-o", name, "--tonemap", "none")
+
+
+@pytest.mark.parametrize("smoothing", ["none", "msaa"])
+def test_alpha_modes_sides_and_instances(smoothing: str) -> None:
+    model = Gltf()
+    model.node(mesh=model.square(unlit(1, 0, 0, .5, alphaMode="BLEND")), translation=[-1.4, 1.4, .1])
+    model.node(mesh=model.square(unlit(0, 1, 0, .5, alphaMode="BLEND")), translation=[-1.4, 1.4, 0])
+    model.node(mesh=model.square(unlit(1, 1, 1, .4, alphaMode="MASK")), translation=[0, 1.4, 0])
+    model.node(mesh=model.square(unlit(1, 1, 1, .4, alphaMode="MASK", alphaCutoff=.3)),
+               translation=[1.4, 1.4, 0])
+    blue = model.square(unlit(0, 0, 1, 0))
+    model.node(mesh=blue, translation=[-1.4, 0, 0], scale=[-1, 1, 1])
+    model.node(mesh=blue, rotation=[0, 1, 0, 0])
+    model.node(mesh=model.square(unlit(1, 1, 0, 1, doubleSided=True)), translation=[1.4, 0, 0],
+               rotation=[0, 1, 0, 0])
+    copies = {"TRANSLATION": model.accessor([[-1.4, -1.4, 0], [1.4, -1.4, 0]])}
+    model.node(mesh=blue, extensions={"EXT_mesh_gpu_instancing": {"attributes": copies}})
+    picture = draw(model.save(), "--aa", smoothing)
+    assert_allclose([[at(picture, x, y) for x in (-1.4, 0, 1.4)] for y in (1.4, 0, -1.4)],
+                    [[[.5, .25, 0, .75], [0, 0, 0, 0], [1, 1, 1, 1]],
+                     [[0, 0, 1, 1], [0, 0, 0, 0], [1, 1, 0, 1]],
+                     [[0, 0, 1, 1], [0, 0, 0, 0], [0, 0, 1, 1]]], atol=1e-3)
+
+
+@pytest.mark.parametrize("smoothing", ["none", "msaa"])
+def test_lights_follow_the_brdf_and_the_sun_casts_a_shadow(smoothing: str) -> None:
+    np.save("dark.npy", np.zeros((2, 4, 3), np.float32))
+    model = Gltf()
+    chalk = {"pbrMetallicRoughness": {"baseColorFactor": [.5, .5, .5, 1], "metallicFactor": 0}}
+    model.node(mesh=model.square(chalk), scale=[4, 4, 4])
+    model.node(mesh=0, translation=[-1, 1, .5])
+    model.root["extensions"] = {"KHR_lights_punctual": {"lights": [
+        {"type": "point", "color": [1, 0, 0], "intensity": 8},
+        {"type": "spot", "color": [0, 1, 0], "intensity": 8, "range": 4, "spot": {
+            "innerConeAngle": .1, "outerConeAngle": .3}},
+        {"type": "directional", "color": [0, 0, 1], "intensity": 3}]}}
+    for light in range(3):
+        turn = np.pi / 6 if light == 2 else 0  # The sun comes from 60 degrees to the right.
+        model.node(translation=[0, 0, 2], rotation=[0, np.sin(turn), 0, np.cos(turn)],
+                   extensions={"KHR_lights_punctual": {"light": light}})
+    picture = draw(model.save(), "--env", "dark.npy", "--aa", smoothing)
+    # At roughness 1 the specular lobe is 1 / (2 pi (cos l + cos v)).
+    head_on, slanted = (0.96 * .5 + 0.04 / 4) / np.pi, (0.96 * .5 + 0.04 / 3) / np.pi
+    assert_allclose(at(picture, 0, 0)[:3], [2 * head_on, 2 * 15 / 16 * head_on, 1.5 * slanted],
+                    rtol=.02)
+    assert at(picture, 1, 0)[1] == 0
+    assert at(picture, -1.8, 1)[2] == 0 and at(picture, -1.8, -1)[2] > .2
+
+
+def test_an_even_environment_lights_a_white_surface_to_its_own_brightness() -> None:
+    np.save("even.npy", np.full((4, 8, 3), 2, np.float32))
+    model = Gltf()
+    for x, metallic in ((-1, 0), (1, 1)):
+        material = {"pbrMetallicRoughness": {"metallicFactor": metallic, "roughnessFactor": .5}}
+        model.node(mesh=model.square(material), translation=[x, 0, 0])
+    picture = draw(model.save(), "--env", "even.npy")
+    assert_allclose([at(picture, -1, 0)[:3], at(picture, 1, 0)[:3]], 2, rtol=.02)
+
+
+def test_maps_vertex_colours_and_emissive_strength() -> None:
+    save_png("färg map.png", [[[1, 0, 0], [0, 1, 0]], [[0, 0, 1], [1, 1, 1]]])
+    np.save("dark.npy", np.zeros((2, 4, 3), np.float32))
+    model = Gltf()
+    model.add("textures", source=model.add("images", uri="f%C3%A4rg%20map.png"),
+              sampler=model.add("samplers", magFilter=9728))
+    uvs = model.accessor([[(x + .5) * 65535, (.5 - y) * 65535] for x, y, _ in SQUARE], "uint16",
+                         normalized=True)
+    textured = unlit(1, 1, 1, 1) | {"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}}
+    colors = model.accessor([[255, 255, 51, 255]] * 6, "uint8", normalized=True)
+    model.node(mesh=model.square(textured, TEXCOORD_0=uvs, COLOR_0=colors), translation=[-1, 0, 0])
+    shifted = {"index": 0, "texCoord": 1, "extensions": {"KHR_texture_transform": {"offset": [.5, 0]}}}
+    glowing = {"emissiveFactor": [.5, .5, .5], "emissiveTexture": shifted,
+               "extensions": {"KHR_materials_emissive_strength": {"emissiveStrength": 8}}}
+    model.node(mesh=model.square(glowing, TEXCOORD_0=model.accessor([[0, 0]] * 6), TEXCOORD_1=uvs),
+               translation=[1, 0, 0])
+    picture = draw(model.save(), "--env", "dark.npy")
+    assert_allclose([at(picture, x, y)[:3] for x, y in ((-1.3, .3), (-1.3, -.3), (.7, .3))],
+                    [[1, 0, 0], [0, 0, .2], [0, 4, 0]], atol=1e-3)
+
+
+def test_normals_take_the_inverse_transpose_and_the_normal_map() -> None:
+    np.save("bent.npy", np.array([[[128, 204, 230]]], np.uint8))  # (0, 0.6, 0.8): up the image.
+    model = Gltf()
+    model.add("textures", source=model.add("images", uri="bent.npy"))
+    model.node(mesh=model.square({}, NORMAL=model.accessor([[.6, 0, .8]] * 6)),
+               translation=[0, 1.4, 0], scale=[-3, 1, 1])
+    uvs = model.accessor([[x, -y] for x, y, _ in SQUARE])
+    model.node(mesh=model.square({"normalTexture": {"index": 0}}, TEXCOORD_0=uvs,
+                                 NORMAL=model.accessor([[0, 0, 1]] * 6)), translation=[0, .8, .1])
+    picture = draw(model.save(), "--show", "normals")
+    normals = 2 * (1.055 * picture[..., :3] ** (1 / 2.4) - .055) - 1
+    assert_allclose(at(normals, 1, 1.7), np.array([-.2, 0, .8]) / np.hypot(.2, .8), atol=.01)
+    assert_allclose(at(normals, 0, .7), [0, .6, .8], atol=.01)
+
+
+def test_animation_moves_nodes_joints_and_morph_targets() -> None:
+    model = Gltf()
+    white = unlit(1, 1, 1, 1)
+    small = {"mesh": model.square(white), "scale": [.4, .4, .4]}
+    stepped, cubic, joint = model.node(**small), model.node(**small), model.node()
+    skin = model.add("skins", joints=[joint], inverseBindMatrices=model.accessor([np.eye(4) * [.4, .4, .4, 1]]))
+    model.node(skin=skin, translation=[9, 9, 9], mesh=model.square(
+        white, JOINTS_0=model.accessor([[0] * 4] * 6, "uint8"),
+        WEIGHTS_0=model.accessor([[255, 0, 0, 0]] * 6, "uint8", normalized=True)))
+    morphed = model.node(translation=[0, -1.5, 0], scale=[.4, .4, .4],
+                         mesh=model.square(white, [{"POSITION": model.accessor([[10, 0, 0]] * 6)}]))
+    tracks = [(stepped, "translation", "STEP", [[-1, 1.5, 0], [1, 1.5, 0]]),
+              (cubic, "translation", "CUBICSPLINE",
+               [[0, 0, 0], [0, .5, 0], [1, 0, 0], [0, 0, 0], [0, .5, 0], [0, 0, 0]]),
+              (joint, "translation", "LINEAR", [[0, -.5, 0], [-4, -.5, 0]]),
+              (morphed, "weights", "LINEAR", [0, 1])]
+    model.add("animations", name="walk",
+              samplers=[{"input": model.accessor([0, 4]), "output": model.accessor(values),
+                         "interpolation": how} for _, _, how, values in tracks],
+              channels=[{"sampler": index, "target": {"node": node, "path": path}}
+                        for index, (node, path, _, _) in enumerate(tracks)])
+    alpha = draw(model.save(), "--animation", "walk", "--time", "1")[..., 3]
+    centres = [alpha[row].nonzero()[0].mean() / 10 - 1.95 for row in (5, 15, 25, 35)]
+    assert_allclose(centres, [-1, 4 * .25 * .75 ** 2, -1, 1], atol=.06)
+
+
+def test_a_dense_mesh_is_simplified_when_it_is_small() -> None:
+    lines = [f"v {x / 50 - 1} {y / 50 - 1} 0" for y in range(101) for x in range(101)]
+    lines += [f"f {n} {n + 1} {n + 102} {n + 101}" for n in range(1, 10100) if n % 101]
+    Path("grid.obj").write_text("\n".join(lines))
+    picture = draw("grid.obj", "--stats", "stats.json")
+    passes = {each["name"]: each for each in json.loads(Path("stats.json").read_text())["passes"]}
+    assert picture[..., 3].sum() == 20 * 20
+    assert passes["scene"]["vertexInvocations"] < 101 * 101 / 4
+    # Colour, normals, velocity and depth reach memory; the G-buffer does not.
+    assert passes["scene"]["bytesStored"] == 40 * 40 * (8 + 8 + 4 + 4)
+
+
+def test_overdraw_counts_every_layer() -> None:
+    model = Gltf()
+    mesh = model.square(unlit(1, 1, 1, 1))
+    for layer in range(9):
+        model.node(mesh=mesh, translation=[1 if layer else -1, 1.4, -layer / 100])
+    picture = draw(model.save(), "--show", "overdraw")
+    assert at(picture, -1, 1.4)[:3].argmax() == 2 and at(picture, 1, 1.4)[:3].argmax() == 0
+    assert at(picture, 0, 1.4)[:3].max() == 0
+
+
+def test_windows_paths_and_missing_textures() -> None:
+    Path("Мій Model/Textures").mkdir(parents=True)
+    save_png("Мій Model/Textures/Red Paint.PNG", [[[1, 0, 0]]])
+    Path("Мій Model/Paint.MTL").write_text(
+        "newmtl a\r\nmap_Kd C:\\Users\\me\\textures\\red paint.png\r\nnewmtl b\r\nmap_Kd gone.png\r\n")
+    Path("Мій Model/A Thing.OBJ").write_text(
+        "mtllib paint.mtl\r\nv -1 -1 0\r\nv 1 -1 0\r\nv 0 1 0\r\nvt 0 0\r\nusemtl a\r\nf 1/1 2/1 3/1\r\n")
+    result = pewter("render", "Мій Model/A Thing.OBJ", "-o", "out.npy", *CAMERA, *PLAIN)
+    assert "warning" in result.stderr and "gone.png" in result.stderr and "red" not in result.stderr
+    red, green, _ = at(np.load("out.npy"), 0, 0)
+    assert red > 10 * green
+
+
+def test_bad_input_leaves_the_output_alone() -> None:
+    model = Gltf()
+    model.node(mesh=model.square({}))
+    Path("cut.gltf").write_text(Path(model.save()).read_text()[:99])
+    model.root["extensionsRequired"] = ["KHR_materials_volume"]
+    Path("out.png").write_text("before")
+    for arguments, status, words in [(["none.obj"], 1, "none.obj"), (["cut.gltf"], 1, "not valid JSON"),
+                                     ([model.save("volume.gltf")], 3, "KHR_materials_volume"),
+                                     (["model.gltf", "--animation", "run"], 1, "no animation 'run'"),
+                                     (["--exposure", "bright"], 2, "--exposure"),
+                                     (["--stats", "no/folder.json"], 1, "no/folder.json")]:
+        assert words in pewter("render", *arguments, "-o", "out.png", status=status).stderr
+    assert Path("out.png").read_text() == "before"
+
+
+def test_the_built_in_scene_at_any_size_and_over_time() -> None:
+    pewter("render", "-o", "dot.png", "--size", "1x1", "--aa", "fxaa")
+    pewter("render", "-o", "film.npy", "--size", "48x27", "--frames", "2", "--turntable",
+           "--aa", "none", "--stats", "stats.json")
+    front, back = np.load("film-0001.npy"), np.load("film-0002.npy")
+    assert front.shape == (27, 48, 3) and .1 < front.mean() < .5 and .1 < back.mean() < .5
+    assert np.abs(front - back).mean() > .05
+    assert json.loads(Path("stats.json").read_text())["heap"]["bytesSaved"] > 0
+
+
+def test_a_shader_is_drawn_full_screen() -> None:
+    Path("toy.metal").write_text("""
+        struct Inputs { float2 resolution; float time; float gain; };
+        fragment float4 toy(float4 at [[position]], constant Inputs &in) {
+            return float4(at.xy / in.resolution, in.time * in.gain, 1);
+        }""")
+    pewter("render", "toy.metal", "-o", "out.npy", "--size", "4x2", "--time", "3", "--set", "gain=2")
+    assert_allclose(np.load("out.npy")[1, 0], [.125, .75, 6])

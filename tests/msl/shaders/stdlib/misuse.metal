@@ -1,0 +1,12 @@
+// Calls that the library's signatures refuse.
+#include <metal_stdlib>
+using namespace metal;
+
+kernel void misuse(texture2d<float> sampled, texture2d<float, access::write> written, sampler s, device float *out) {
+    out[0] = clamp(out[1], 0, 1); // error: ambiguous
+    out[1] = max(half(out[2]), 0.5); // error: ambiguous
+    out[2] = sampled.read(int2(0)).x; // error: no matching
+    sampled.write(float4(0), uint2(0)); // error: access::write or access::read_write
+    out[3] = written.sample(s, float2(0)).x; // error: access::sample
+    out[4] = sampled.sample_compare(s, float2(0), 0.5); // error: only a depth texture
+}

@@ -1,0 +1,7 @@
+// Features that Pewter lacks are named where they are used.
+#include <metal_stdlib>
+using namespace metal;
+
+kernel void sparse(texture2d<float> image, sampler s) {
+    image.sparse_sample(s, float2(0)); // unsupported: sparse textures
+}

@@ -1,0 +1,317 @@
+// Each effect that mixes pixels, held to its purpose; and the chain as a whole.
+#include "post/picture.h"
+#include "random.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    MIDDLE = SIDE / 2
+};
+
+static struct picture color, depth, normals, velocity;
+static const struct inputs all_inputs = {&color, &depth, &normals, &velocity};
+
+static const struct picture *run(pw_post_effects effects) {
+    return run_post(shared_post, &effects, all_inputs);
+}
+
+static void set_surface(int x, int y, float distance, float normal_y, float normal_z) {
+    set_grey(&color, x, y, 1);
+    set_grey(&depth, x, y, depth_of(distance));
+    set_grey(&velocity, x, y, 0);
+    memcpy(normals.at[y][x], (float[]){0, normal_y, normal_z, 1}, 4 * sizeof(float));
+}
+
+// How far down the ray of a row goes for each unit of distance.
+static float slope_of(int y) {
+    return (y + 0.5F - MIDDLE) / MIDDLE;
+}
+
+TEST(ssao_leaves_a_flat_wall_alone_at_any_slant) {
+    for (int step = 0; step < 3; step++) {
+        float angle = 0.36F * step;
+        FOR_EACH_PIXEL(x, y) {
+            set_surface(x, y, 3 / (cosf(angle) + slope_of(y) * sinf(angle)), sinf(angle),
+                        cosf(angle));
+        }
+        const struct picture *result = run((pw_post_effects){&(pw_ssao_parameters){0}});
+        FOR_EACH_PIXEL(x, y) {
+            ASSERT_NEAR(result->at[y][x][0], 1, 0.005);
+        }
+    }
+}
+
+TEST(ssao_darkens_a_corner) {
+    // A wall 3 away meets a floor 1 below the eye, a third of the way from the middle to the
+    // bottom.
+    FOR_EACH_PIXEL(x, y) {
+        bool is_floor = slope_of(y) > 1 / 3.0F;
+        set_surface(x, y, is_floor ? 1 / slope_of(y) : 3, is_floor, !is_floor);
+    }
+    const struct picture *result = run((pw_post_effects){&(pw_ssao_parameters){0.9F}});
+    ASSERT_BETWEEN(result->at[MIDDLE + MIDDLE / 3][MIDDLE][0], 0.2, 0.8);
+    ASSERT_NEAR(result->at[MIDDLE][MIDDLE][0], 1, 0.005);
+    ASSERT_NEAR(result->at[SIDE - 2][MIDDLE][0], 1, 0.005);
+}
+
+TEST(ssao_casts_no_halo_on_a_far_wall) {
+    FOR_EACH_PIXEL(x, y) {
+        set_surface(x, y, abs(x - MIDDLE) < 14 && abs(y - MIDDLE) < 14 ? 1.5F : 4, 0, 1);
+    }
+    const struct picture *result = run((pw_post_effects){&(pw_ssao_parameters){0}});
+    FOR_EACH_PIXEL(x, y) {
+        ASSERT_NEAR(result->at[y][x][0], 1, 0.005);
+    }
+}
+
+TEST(bloom_leaves_dim_light_alone_and_adds_its_share_of_bright) {
+    pw_post_effects effects = {.bloom = &(pw_bloom_parameters){0.5F}};
+    fill_grey(&color, 0.49F);
+    ASSERT_NEAR(run(effects)->at[MIDDLE][MIDDLE][0], 0.49, 1e-6);
+    fill_grey(&color, 1); // In the middle of the knee, an eighth is extracted.
+    ASSERT_NEAR(run(effects)->at[0][0][0], 1 + 0.5 / 8, 0.001);
+    fill_grey(&color, 5);
+    ASSERT_NEAR(run(effects)->at[MIDDLE][0][0], 5 + 0.5 * 4, 0.01);
+}
+
+// Between pixels, around the centre of a pixel.
+static double glow_at(const struct picture *picture, int centre, double radius, double angle) {
+    double x = centre + radius * cos(angle);
+    double y = centre + radius * sin(angle);
+    double total = 0;
+    for (int corner = 0; corner < 4; corner++) {
+        int column = (int)x + corner % 2;
+        int row = (int)y + corner / 2;
+        total += picture->at[row][column][0] * (1 - fabs(x - column)) * (1 - fabs(y - row));
+    }
+    return total;
+}
+
+TEST(a_lone_bright_pixel_leaves_no_square) {
+    fill_grey(&color, 0);
+    set_grey(&color, MIDDLE, MIDDLE, 10000);
+    const struct picture *result = run((pw_post_effects){.bloom = &(pw_bloom_parameters){1}});
+    double added = -10000;
+    FOR_EACH_PIXEL(x, y) {
+        added += result->at[y][x][0];
+    }
+    ASSERT_BETWEEN(added, 1, 3000); // A plain average would spread all 10,000.
+    for (int radius = 6; radius <= 24; radius += 6) {
+        double along_axes = 0;
+        double along_diagonals = 0;
+        for (int quarter = 0; quarter < 4; quarter++) {
+            along_axes += glow_at(result, MIDDLE, radius, quarter * M_PI_2);
+            along_diagonals += glow_at(result, MIDDLE, radius, quarter * M_PI_2 + M_PI_4);
+            assert_true(glow_at(result, MIDDLE, radius + 3, quarter * M_PI_2) <
+                        glow_at(result, MIDDLE, radius, quarter * M_PI_2));
+        }
+        ASSERT_NEAR(along_diagonals / along_axes, 1, 0.15);
+    }
+}
+
+TEST(motion_blur_smears_along_the_path_only) {
+    // A white square moves 32 pixels a frame over black, so half a shutter reaches 8 each way.
+    FOR_EACH_PIXEL(x, y) {
+        bool is_square = x >= 32 && x < 64 && y >= 32 && y < 64;
+        set_surface(x, y, is_square ? 2 : 4, 0, 1);
+        set_grey(&color, x, y, is_square);
+        velocity.at[y][x][0] = is_square ? 32.0F / SIDE : 0;
+    }
+    const struct picture *result =
+        run((pw_post_effects){.motion_blur = &(pw_motion_blur_parameters){.sample_count = 64}});
+    for (int x = 0; x < SIDE; x++) {
+        double covered = (fmin(x + 8.5, 64) - fmax(x - 7.5, 32)) / 16;
+        ASSERT_NEAR(result->at[MIDDLE][x][0], fmax(covered, 0), 0.05);
+        ASSERT_NEAR(result->at[31][x][0], 0, 0);
+    }
+}
+
+TEST(gaussian_blur_matches_the_formula_and_keeps_its_edges) {
+    const double sigma = 3;
+    fill_grey(&color, 1);
+    set_grey(&color, MIDDLE, MIDDLE, 101);
+    const struct picture *result =
+        run((pw_post_effects){.gaussian_blur = &(pw_gaussian_blur_parameters){sigma}});
+    FOR_EACH_PIXEL(x, y) {
+        double squared = (x - MIDDLE) * (x - MIDDLE) + (y - MIDDLE) * (y - MIDDLE);
+        ASSERT_NEAR(result->at[y][x][0],
+                    1 + 100 * exp(-squared / (2 * sigma * sigma)) / (2 * M_PI * sigma * sigma),
+                    0.01);
+    }
+}
+
+// A disc, whose edge has every slope.
+static float disc_at(float x, float y) {
+    return hypotf(x - MIDDLE, y - MIDDLE) < 37.3F;
+}
+
+static void draw_disc(float shift_x, float shift_y) {
+    FOR_EACH_PIXEL(x, y) {
+        set_grey(&color, x, y, disc_at(x + 0.5F - shift_x, y + 0.5F - shift_y));
+    }
+}
+
+static double error_against_supersampling(const struct picture *picture) {
+    double total = 0;
+    FOR_EACH_PIXEL(x, y) {
+        double coverage = 0;
+        for (int row = 0; row < 16; row++) {
+            for (int column = 0; column < 16; column++) {
+                coverage += disc_at(x + (column + 0.5F) / 16, y + (row + 0.5F) / 16) / 256;
+            }
+        }
+        total += pow(picture->at[y][x][0] - coverage, 2);
+    }
+    return sqrt(total);
+}
+
+TEST(fxaa_comes_nearer_to_a_supersampled_edge) {
+    draw_disc(0, 0);
+    double aliased = error_against_supersampling(&color);
+    ASSERT_BETWEEN(
+        error_against_supersampling(run((pw_post_effects){.fxaa = &(pw_fxaa_parameters){0}})) /
+            aliased,
+        0, 0.7);
+}
+
+// The disc ends in the middle, having moved `speed` pixels a frame.
+static double taa_error(uint32_t frame_count, int speed) {
+    const struct picture *result = NULL;
+    FOR_EACH_PIXEL(x, y) {
+        memcpy(velocity.at[y][x], (float[]){(float)speed / SIDE, 0}, 2 * sizeof(float));
+    }
+    for (uint32_t frame = 0; frame < frame_count; frame++) {
+        float jitter[2];
+        pw_post_jitter(frame, jitter);
+        draw_disc(jitter[0] - speed * (float)(frame_count - 1 - frame), jitter[1]);
+        result = run_post(shared_post, &(pw_post_effects){.taa = &(pw_taa_parameters){0.02F}},
+                          (struct inputs){&color, .velocity = &velocity, .continues = frame > 0});
+    }
+    return error_against_supersampling(result);
+}
+
+TEST(taa_converges_on_a_supersampled_picture) {
+    draw_disc(0, 0);
+    double aliased = error_against_supersampling(&color);
+    ASSERT_BETWEEN(taa_error(8, 0) / aliased, 0, 0.35);
+    ASSERT_BETWEEN(taa_error(32, 0) / aliased, 0, 0.15);
+    ASSERT_BETWEEN(taa_error(8, 1) / aliased, 0, 0.35);
+}
+
+TEST(taa_leaves_no_ghost) {
+    pw_post_effects effects = {.taa = &(pw_taa_parameters){0}};
+    fill_grey(&color, 1);
+    run_post(shared_post, &effects, (struct inputs){&color});
+    fill_grey(&color, 0.25F);
+    ASSERT_NEAR(run_post(shared_post, &effects, (struct inputs){&color, .continues = true})
+                    ->at[MIDDLE][MIDDLE][0],
+                0.25, 0);
+}
+
+static const pw_post_effects every_effect = {&(pw_ssao_parameters){0},
+                                             &(pw_auto_exposure_parameters){0},
+                                             &(pw_bloom_parameters){.levels = 8},
+                                             &(pw_motion_blur_parameters){0},
+                                             &(pw_gaussian_blur_parameters){1},
+                                             &(pw_tone_map_parameters){0},
+                                             &(pw_fxaa_parameters){0},
+                                             &(pw_taa_parameters){0}};
+
+static void draw_noise(void) {
+    uint64_t seed = 1;
+    FOR_EACH_PIXEL(x, y) {
+        set_surface(x, y, random_between(&seed, 2, 3), 0, 1);
+        set_grey(&color, x, y, exp2f(random_between(&seed, -4, 4)));
+        set_grey(&velocity, x, y, 0.1F);
+    }
+}
+
+TEST(aliasing_saves_memory_and_changes_no_pixel) {
+    draw_noise();
+    static struct picture aliased;
+    aliased = *run(every_effect);
+    pw_post *apart =
+        pw_post_create(test_device, &(pw_post_descriptor){.disables_aliasing = true}, &test_error);
+    assert_memory_equal(run_post(apart, &every_effect, all_inputs), &aliased, sizeof aliased);
+    assert_int_equal(pw_post_get_memory(apart).heap_bytes,
+                     pw_post_get_memory(shared_post).texture_bytes);
+    ASSERT_BETWEEN((double)pw_post_get_memory(shared_post).heap_bytes /
+                       pw_post_get_memory(apart).heap_bytes,
+                   0.1, 0.6);
+    pw_post_destroy(apart);
+}
+
+TEST(triangles_draw_what_kernels_do) {
+    draw_noise();
+    pw_post_effects effects = {.bloom = every_effect.bloom, .tone_map = every_effect.tone_map};
+    static struct picture dispatched;
+    dispatched = *run(effects);
+    pw_post *drawing =
+        pw_post_create(test_device, &(pw_post_descriptor){.prefers_triangles = true}, &test_error);
+    const struct picture *drawn = run_post(drawing, &effects, all_inputs);
+    FOR_EACH_PIXEL(x, y) {
+        ASSERT_NEAR(drawn->at[y][x][0], dispatched.at[y][x][0], 0.002);
+    }
+    pw_post_destroy(drawing);
+}
+
+TEST(one_nan_does_not_spread) {
+    draw_noise();
+    static struct picture clean;
+    clean = *run(every_effect);
+    struct picture *const pictures[] = {&color, &depth, &normals, &velocity};
+    for (size_t index = 0; index < COUNT_OF(pictures); index++) {
+        set_grey(pictures[index], MIDDLE, MIDDLE, NAN);
+    }
+    const struct picture *result = run(every_effect);
+    FOR_EACH_PIXEL(x, y) {
+        bool is_beside = abs(x - MIDDLE) < 8 && abs(y - MIDDLE) < 8;
+        ASSERT_NEAR(result->at[y][x][0], clean.at[y][x][0], is_beside ? 1 : 0.03);
+    }
+}
+
+TEST(a_frame_that_lacks_an_input_is_refused) {
+    pw_texture *first = pw_texture_create(test_device, &(pw_texture_descriptor){0}, &test_error);
+    pw_texture *wider =
+        pw_texture_create(test_device, &(pw_texture_descriptor){.width = 2}, &test_error);
+    const struct {
+        pw_post_frame frame;
+        const char *rule;
+    } cases[] = {
+        {{first, wider}, "post-projection-missing"},
+        {{first, NULL, .projection = {1}}, "post-texture-missing"},
+        {{first, wider, .projection = {1}}, "post-texture-size"},
+        {{first, first, .projection = {1}}, "post-in-place"},
+    };
+    pw_command_buffer *commands = begin_commands();
+    for (size_t index = 0; index < COUNT_OF(cases); index++) {
+        assert_false(
+            pw_post_encode(shared_post, commands, &every_effect, &cases[index].frame, &test_error));
+        assert_string_equal(test_error.rule, cases[index].rule);
+    }
+    finish_commands(commands);
+    pw_release(first);
+    pw_release(wider);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(ssao_leaves_a_flat_wall_alone_at_any_slant),
+        cmocka_unit_test(ssao_darkens_a_corner),
+        cmocka_unit_test(ssao_casts_no_halo_on_a_far_wall),
+        cmocka_unit_test(bloom_leaves_dim_light_alone_and_adds_its_share_of_bright),
+        cmocka_unit_test(a_lone_bright_pixel_leaves_no_square),
+        cmocka_unit_test(motion_blur_smears_along_the_path_only),
+        cmocka_unit_test(gaussian_blur_matches_the_formula_and_keeps_its_edges),
+        cmocka_unit_test(fxaa_comes_nearer_to_a_supersampled_edge),
+        cmocka_unit_test(taa_converges_on_a_supersampled_picture),
+        cmocka_unit_test(taa_leaves_no_ghost),
+        cmocka_unit_test(aliasing_saves_memory_and_changes_no_pixel),
+        cmocka_unit_test(triangles_draw_what_kernels_do),
+        cmocka_unit_test(one_nan_does_not_spread),
+        cmocka_unit_test(a_frame_that_lacks_an_input_is_refused),
+    };
+    return cmocka_run_group_tests(tests, open_post, close_post);
+}
