@@ -23,9 +23,11 @@ static struct spirv_slot describe_slot(const struct ir_binding *binding,
             slot.image_format = vulkan_storage_format(texture->descriptor.pixel_format);
         }
     } else if (binding->kind == IR_BINDING_SAMPLER) {
-        slot.has_pixel_coordinates = (union ir_sampler){bound->value}.pixel_coordinates;
+        union ir_sampler sampler = {bound->value};
+        slot.has_pixel_coordinates = sampler.pixel_coordinates;
+        slot.is_nearest = sampler.pixel_coordinates && sampler.magnify == IR_FILTER_NEAREST;
     } else if (binding->kind == IR_BINDING_THREADGROUP) {
-        slot.threadgroup_offset = (uint32_t)bound->value;
+        slot.threadgroup_offset = (uint16_t)bound->value;
     }
     return slot;
 }

@@ -226,17 +226,6 @@ static void complete_bare_specifiers(struct parser *parser, const struct specifi
     }
 }
 
-// After `struct S {...}`, a line that begins another declaration means that the `;` is missing.
-static bool lacks_semicolon_after_tag(struct parser *parser, const struct specifiers *specifiers) {
-    if (!specifiers->tag || !(parser->token->flags & TOKEN_STARTS_LINE)) {
-        return false;
-    }
-    if (!is_at(parser, TOKEN_IDENTIFIER)) {
-        return (parser->token->flags & TOKEN_IS_WORD) || is_at(parser, TOKEN_END);
-    }
-    return peek(parser, 1) == TOKEN_IDENTIFIER;
-}
-
 // simple-declaration: specifiers (init-declarator ("," init-declarator)*)? ";"
 static void parse_simple_declaration(struct parser *parser, syntax_declarations *output) {
     const struct msl_token *start = parser->token;
@@ -248,7 +237,7 @@ static void parse_simple_declaration(struct parser *parser, syntax_declarations 
     if (specifiers.tag) {
         ARRAY_PUSH(parser->arena, output, specifiers.tag);
     }
-    if (is_at(parser, TOKEN_SEMICOLON) || lacks_semicolon_after_tag(parser, &specifiers)) {
+    if (is_at(parser, TOKEN_SEMICOLON) || (specifiers.tag && msl_is_at_next_declaration(parser))) {
         complete_bare_specifiers(parser, &specifiers, output);
     } else if (!specifiers.tag || !name_tag_by_typedef(parser, &specifiers)) {
         bool has_body = false;

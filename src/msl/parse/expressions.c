@@ -40,8 +40,10 @@ static struct syntax_expression *take_operator(struct parser *parser,
     return expression;
 }
 
-static struct syntax_expression *make_call(struct parser *parser, struct syntax_expression *callee) {
-    struct syntax_expression *call = msl_make_expression(parser, SYNTAX_EXPRESSION_CALL, parser->token);
+static struct syntax_expression *make_call(struct parser *parser,
+                                           struct syntax_expression *callee) {
+    struct syntax_expression *call =
+        msl_make_expression(parser, SYNTAX_EXPRESSION_CALL, parser->token);
     call->location = callee->location;
     call->call.callee = callee;
     call->call.arguments = msl_parse_arguments(parser);
@@ -215,6 +217,9 @@ struct syntax_expression *msl_parse_conditional(struct parser *parser) {
     struct syntax_expression *result =
         msl_make_expression(parser, SYNTAX_EXPRESSION_CONDITIONAL, advance(parser));
     msl_nest(parser);
+    if (is_at(parser, TOKEN_COLON)) {
+        msl_refuse(parser, "'?:' without its middle operand");
+    }
     result->conditional.condition = condition;
     result->conditional.if_true = msl_parse_expression(parser);
     msl_expect(parser, TOKEN_COLON);
@@ -225,10 +230,17 @@ struct syntax_expression *msl_parse_conditional(struct parser *parser) {
 
 static bool is_assignment_operator(enum msl_token_kind kind) {
     static const bool assigns[TOKEN_KIND_COUNT] = {
-        [TOKEN_EQUAL] = true,           [TOKEN_PLUS_EQUAL] = true,  [TOKEN_MINUS_EQUAL] = true,
-        [TOKEN_STAR_EQUAL] = true,      [TOKEN_SLASH_EQUAL] = true, [TOKEN_PERCENT_EQUAL] = true,
-        [TOKEN_AMPERSAND_EQUAL] = true, [TOKEN_PIPE_EQUAL] = true,  [TOKEN_CARET_EQUAL] = true,
-        [TOKEN_LESS_LESS_EQUAL] = true, [TOKEN_GREATER_GREATER_EQUAL] = true,
+        [TOKEN_EQUAL] = true,
+        [TOKEN_PLUS_EQUAL] = true,
+        [TOKEN_MINUS_EQUAL] = true,
+        [TOKEN_STAR_EQUAL] = true,
+        [TOKEN_SLASH_EQUAL] = true,
+        [TOKEN_PERCENT_EQUAL] = true,
+        [TOKEN_AMPERSAND_EQUAL] = true,
+        [TOKEN_PIPE_EQUAL] = true,
+        [TOKEN_CARET_EQUAL] = true,
+        [TOKEN_LESS_LESS_EQUAL] = true,
+        [TOKEN_GREATER_GREATER_EQUAL] = true,
     };
     return assigns[kind];
 }
@@ -266,12 +278,14 @@ static bool is_at_fold_operator(const struct parser *parser) {
 
 // fold: (operand operator)? "..." (operator operand)?, from after the left operand, if any
 static struct syntax_expression *parse_fold(struct parser *parser, struct syntax_expression *left) {
-    struct syntax_expression *fold = left ? take_operator(parser, SYNTAX_EXPRESSION_FOLD, left) : NULL;
+    struct syntax_expression *fold =
+        left ? take_operator(parser, SYNTAX_EXPRESSION_FOLD, left) : NULL;
     advance(parser);
     if (fold && is_at(parser, TOKEN_RIGHT_PAREN)) {
         return fold;
     }
-    if (!is_at_fold_operator(parser) || (fold && fold->operator_token != current_operator(parser))) {
+    if (!is_at_fold_operator(parser) ||
+        (fold && fold->operator_token != current_operator(parser))) {
         msl_expected(parser, "the fold's operator");
     }
     fold = take_operator(parser, SYNTAX_EXPRESSION_FOLD, left);
@@ -282,6 +296,9 @@ static struct syntax_expression *parse_fold(struct parser *parser, struct syntax
 // parenthesized: "(" (expression | fold) ")"
 struct syntax_expression *msl_parse_parenthesized(struct parser *parser) {
     struct parser_bracket bracket = msl_open_bracket(parser, TOKEN_LEFT_PAREN);
+    if (is_at(parser, TOKEN_LEFT_BRACE)) {
+        msl_refuse(parser, "statement expressions; use a lambda");
+    }
     struct syntax_expression *result =
         is_at(parser, TOKEN_ELLIPSIS) ? NULL : msl_parse_expression(parser);
     if (!result || (is_at_fold_operator(parser) && is_at_fold(parser))) {

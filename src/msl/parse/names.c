@@ -105,7 +105,8 @@ static void parse_destructor_name(struct parser *parser, struct syntax_name_part
 static struct parser_symbol look_up(struct parser *parser, const struct parsed_name *parsed,
                                     const struct msl_identifier *identifier, enum name_use use) {
     bool is_qualifier = is_at(parser, TOKEN_COLON_COLON);
-    enum parser_lookup lookup = is_qualifier || use == NAME_OF_TYPE ? PARSER_FIND_TYPES : PARSER_FIND_ANY;
+    enum parser_lookup lookup =
+        is_qualifier || use == NAME_OF_TYPE ? PARSER_FIND_TYPES : PARSER_FIND_ANY;
     if (parsed->qualifier) {
         return msl_scope_find_member(&parser->scopes, parsed->qualifier, identifier, lookup);
     }
@@ -116,7 +117,8 @@ static struct parser_symbol look_up(struct parser *parser, const struct parsed_n
 }
 
 // simple-name: "template"? identifier template-arguments?
-static void parse_simple_name(struct parser *parser, struct parsed_name *parsed, enum name_use use) {
+static void parse_simple_name(struct parser *parser, struct parsed_name *parsed,
+                              enum name_use use) {
     struct syntax_name_part *part = &parsed->name->last;
     bool is_template = consume(parser, TOKEN_TEMPLATE) || use >= NAME_OF_TYPE;
     part->location = parser->token->location;
@@ -130,7 +132,8 @@ static void parse_simple_name(struct parser *parser, struct parsed_name *parsed,
         return;
     }
     enum parser_symbol_kind kind = parsed->symbol.kind;
-    bool is_member = use == NAME_OF_MEMBER || (syntax_name_is_qualified(parsed->name) && !parsed->qualifier);
+    bool is_member =
+        use == NAME_OF_MEMBER || (syntax_name_is_qualified(parsed->name) && !parsed->qualifier);
     if (is_template || kind == PARSER_VALUE_TEMPLATE || kind == PARSER_TYPE_TEMPLATE) {
         parse_template_arguments(parser, part);
     } else if (kind == PARSER_FUNCTION) {
@@ -138,7 +141,8 @@ static void parse_simple_name(struct parser *parser, struct parsed_name *parsed,
         struct parser_attempt attempt = msl_begin_attempt(parser);
         parse_template_arguments(parser, part);
         if (!msl_end_attempt(parser, attempt, true)) {
-            *part = (struct syntax_name_part){.location = part->location, .identifier = part->identifier};
+            *part = (struct syntax_name_part){.location = part->location,
+                                              .identifier = part->identifier};
         }
     } else if (kind == PARSER_UNKNOWN &&
                (!is_member || (part->identifier->parser_flags & PARSER_NAMES_MEMBER_TEMPLATE))) {
@@ -150,6 +154,9 @@ static void parse_name_part(struct parser *parser, struct parsed_name *parsed, e
     struct syntax_name_part *part = &parsed->name->last;
     *part = (struct syntax_name_part){.location = parser->token->location};
     parsed->symbol = (struct parser_symbol){PARSER_FUNCTION};
+    if (is_at(parser, TOKEN_STAR) && syntax_name_is_qualified(parsed->name)) {
+        msl_refuse(parser, "pointers to members");
+    }
     if (is_at(parser, TOKEN_TILDE)) {
         parse_destructor_name(parser, part);
     } else if (is_at(parser, TOKEN_DECLTYPE) && !syntax_name_is_qualified(parsed->name)) {
@@ -163,9 +170,8 @@ static void parse_name_part(struct parser *parser, struct parsed_name *parsed, e
 }
 
 static bool continues_name(const struct parser *parser, const struct syntax_name_part *part) {
-    enum msl_token_kind next = peek(parser, 1);
     bool can_qualify = part->kind == SYNTAX_NAME_IDENTIFIER || part->kind == SYNTAX_NAME_DECLTYPE;
-    return can_qualify && is_at(parser, TOKEN_COLON_COLON) && next != TOKEN_STAR;
+    return can_qualify && is_at(parser, TOKEN_COLON_COLON);
 }
 
 bool msl_is_at_name(const struct parser *parser) {
@@ -177,7 +183,8 @@ bool msl_is_at_name(const struct parser *parser) {
 static struct parsed_name parse_new_name(struct parser *parser, enum name_use use) {
     struct syntax_name *name = msl_make_name(parser, NULL, parser->token->location);
     name->is_global = consume(parser, TOKEN_COLON_COLON);
-    struct parsed_name parsed = {.name = name, .qualifier = name->is_global ? parser->global : NULL};
+    struct parsed_name parsed = {.name = name,
+                                 .qualifier = name->is_global ? parser->global : NULL};
     parse_name_part(parser, &parsed, use);
     while (continues_name(parser, &name->last)) {
         advance(parser);

@@ -34,7 +34,8 @@ static void stop_at_limit(struct parser *parser, const char *what, int limit) {
 void msl_expected(struct parser *parser, const char *what) {
     const char *found = msl_token_spelling(parser->token);
     if (is_at(parser, TOKEN_END)) {
-        msl_syntax_error(parser, parser->token->location, "expected %s at the end of the file", what);
+        msl_syntax_error(parser, parser->token->location, "expected %s at the end of the file",
+                         what);
     } else {
         bool is_keyword = parser->token->kind >= TOKEN_ALIGNAS;
         msl_syntax_error(parser, parser->token->location, "expected %s, but found %s'%s'", what,
@@ -46,12 +47,20 @@ void msl_forbid(struct parser *parser, const char *what) {
     msl_syntax_error(parser, parser->token->location, "%s not part of Metal", what);
 }
 
+void msl_refuse(struct parser *parser, const char *what) {
+    if (reports_errors(parser)) {
+        diagnostics_unsupported(parser->diagnostics, parser->token->location, "%s", what);
+    }
+    fail(parser);
+}
+
 void msl_expect(struct parser *parser, enum msl_token_kind kind) {
     if (consume(parser, kind)) {
         return;
     }
     const char *spelling = msl_token_kind_spelling(kind);
-    msl_expected(parser, reports_errors(parser) ? arena_format(parser->arena, "'%s'", spelling) : "");
+    msl_expected(parser,
+                 reports_errors(parser) ? arena_format(parser->arena, "'%s'", spelling) : "");
 }
 
 void msl_expect_semicolon(struct parser *parser, const char *after) {
@@ -64,7 +73,8 @@ void msl_expect_semicolon(struct parser *parser, const char *after) {
         location += strlen(msl_token_spelling(previous));
     }
     // At the end of a line it was most likely forgotten, and what follows is sound.
-    bool is_forgotten = (parser->token->flags & TOKEN_STARTS_LINE) || is_at(parser, TOKEN_RIGHT_BRACE);
+    bool is_forgotten =
+        (parser->token->flags & TOKEN_STARTS_LINE) || is_at(parser, TOKEN_RIGHT_BRACE);
     if (is_forgotten && reports_errors(parser)) {
         diagnostics_error(parser->diagnostics, location, "expected ';' after %s", after);
     } else {
@@ -206,7 +216,8 @@ bool msl_recover(struct parser *parser, const struct msl_token *start) {
     if (parser->has_stopped || parser->attempt_depth > 0) {
         return true;
     }
-    const struct msl_token *resumption = MAXIMUM(find_resumption(start, parser->failed_at), start + 1);
+    const struct msl_token *resumption =
+        MAXIMUM(find_resumption(start, parser->failed_at), start + 1);
     // At the end the error stands, so that every open bracket does not add one of its own.
     if (resumption < parser->end) {
         parser->token = resumption;

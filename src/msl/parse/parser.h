@@ -58,7 +58,8 @@ static inline bool is_at(const struct parser *parser, enum msl_token_kind kind) 
 }
 
 static inline bool is_at_word(const struct parser *parser, const char *word) {
-    return is_at(parser, TOKEN_IDENTIFIER) && parser->token->spelling->text[0] == word[0] && strcmp(parser->token->spelling->text, word) == 0;
+    return is_at(parser, TOKEN_IDENTIFIER) && parser->token->spelling->text[0] == word[0] &&
+           strcmp(parser->token->spelling->text, word) == 0;
 }
 
 // Returns the token that it passes.
@@ -97,6 +98,9 @@ void msl_expected(struct parser *parser, const char *what);
 
 // "WHAT not part of Metal", at the cursor: `what` ends in "is" or "are".
 void msl_forbid(struct parser *parser, const char *what);
+
+// Reports syntax that Apple's compiler accepts, and this one does not, as unsupported.
+void msl_refuse(struct parser *parser, const char *what);
 void msl_expect(struct parser *parser, enum msl_token_kind kind);
 void msl_expect_semicolon(struct parser *parser, const char *after);
 const struct msl_identifier *msl_expect_identifier(struct parser *parser);
@@ -143,7 +147,8 @@ void msl_declare_local(struct parser *parser, const struct msl_identifier *name,
 
 // Declares what a declaration names, as a template if it is one. Qualified names and
 // specialisations are declared already.
-void msl_declare(struct parser *parser, const struct syntax_name *name, struct parser_symbol symbol);
+void msl_declare(struct parser *parser, const struct syntax_name *name,
+                 struct parser_symbol symbol);
 
 // names.c
 
@@ -191,6 +196,9 @@ enum specifier_place {
 };
 
 struct specifiers msl_parse_specifiers(struct parser *parser, enum specifier_place place);
+
+// After the body of a struct: whether the next line is no declarator, but a declaration of its own.
+bool msl_is_at_next_declaration(const struct parser *parser);
 bool msl_parse_qualifier(struct parser *parser, struct syntax_qualifiers *qualifiers);
 struct syntax_type *msl_make_type(struct parser *parser, enum syntax_type_kind kind,
                                   source_location location, struct syntax_type *inner);
@@ -271,7 +279,8 @@ struct syntax_expression *msl_parse_lambda(struct parser *parser);
 // records.c
 
 // `struct`, `class`, `union` or `enum`, with or without a body.
-void msl_parse_tag(struct parser *parser, struct specifiers *specifiers, enum specifier_place place);
+void msl_parse_tag(struct parser *parser, struct specifiers *specifiers,
+                   enum specifier_place place);
 
 // declarations.c
 

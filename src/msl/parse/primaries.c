@@ -76,8 +76,8 @@ static bool is_at_designator(struct parser *parser) {
     }
     struct parser_attempt attempt = msl_begin_attempt(parser);
     msl_skip_brackets(parser);
-    bool is_designator = is_at(parser, TOKEN_EQUAL) || is_at(parser, TOKEN_DOT) ||
-                         is_at(parser, TOKEN_LEFT_BRACKET);
+    bool is_designator =
+        is_at(parser, TOKEN_EQUAL) || is_at(parser, TOKEN_DOT) || is_at(parser, TOKEN_LEFT_BRACKET);
     msl_end_attempt(parser, attempt, false);
     return is_designator;
 }
@@ -92,13 +92,14 @@ static struct syntax_expression *parse_designated(struct parser *parser) {
     } else {
         struct parser_bracket bracket = msl_open_bracket(parser, TOKEN_LEFT_BRACKET);
         result->designated.index = msl_parse_conditional(parser);
-if (consume(parser, TOKEN_ELLIPSIS)) {
-result->designated.last_index = msl_parse_conditional(parser);
-}
+        if (consume(parser, TOKEN_ELLIPSIS)) {
+            result->designated.last_index = msl_parse_conditional(parser);
+        }
         msl_close_bracket(parser, bracket);
     }
     if (is_at(parser, TOKEN_DOT) || is_at(parser, TOKEN_LEFT_BRACKET)) {
-        struct syntax_expression *list = msl_make_expression(parser, SYNTAX_EXPRESSION_LIST, parser->token);
+        struct syntax_expression *list =
+            msl_make_expression(parser, SYNTAX_EXPRESSION_LIST, parser->token);
         msl_nest(parser);
         ARRAY_PUSH(parser->arena, &list->elements, parse_designated(parser));
         msl_unnest(parser);
@@ -116,7 +117,8 @@ result->designated.last_index = msl_parse_conditional(parser);
 static void add_designated(struct parser *parser, syntax_expressions *elements,
                            struct syntax_expression *element) {
     const struct syntax_expression *value = element->designated.value;
-    bool is_path = value->kind == SYNTAX_EXPRESSION_LIST && value->operator_token != TOKEN_LEFT_BRACE;
+    bool is_path =
+        value->kind == SYNTAX_EXPRESSION_LIST && value->operator_token != TOKEN_LEFT_BRACE;
     for (uint32_t i = elements->count; i-- > 0 && is_path && element->designated.member;) {
         struct syntax_expression *earlier = elements->items[i];
         if (earlier->kind == SYNTAX_EXPRESSION_DESIGNATED &&
@@ -131,7 +133,8 @@ static void add_designated(struct parser *parser, syntax_expressions *elements,
 
 // list: "{" ((designated | element) ("," (designated | element))* ","?)? "}"
 static struct syntax_expression *parse_list(struct parser *parser) {
-    struct syntax_expression *list = msl_make_expression(parser, SYNTAX_EXPRESSION_LIST, parser->token);
+    struct syntax_expression *list =
+        msl_make_expression(parser, SYNTAX_EXPRESSION_LIST, parser->token);
     struct parser_bracket bracket = msl_open_bracket(parser, TOKEN_LEFT_BRACE);
     while (is_before(parser, TOKEN_RIGHT_BRACE)) {
         if (is_at_designator(parser)) {
@@ -184,7 +187,8 @@ struct syntax_initializer msl_parse_initializer(struct parser *parser) {
 // construction: simple-type (arguments | list), from after the type
 static struct syntax_expression *parse_construction(struct parser *parser, struct syntax_type *type,
                                                     const struct msl_token *start) {
-    struct syntax_expression *result = msl_make_expression(parser, SYNTAX_EXPRESSION_CONSTRUCT, start);
+    struct syntax_expression *result =
+        msl_make_expression(parser, SYNTAX_EXPRESSION_CONSTRUCT, start);
     result->construct.type = type;
     result->construct.has_braces = is_at(parser, TOKEN_LEFT_BRACE);
     if (result->construct.has_braces) {
@@ -201,7 +205,8 @@ static struct syntax_expression *parse_construction(struct parser *parser, struc
 
 // named-cast: ("static_cast" | "reinterpret_cast" | "const_cast") "<" type ">" "(" expression ")"
 static struct syntax_expression *parse_named_cast(struct parser *parser) {
-    struct syntax_expression *cast = msl_make_expression(parser, SYNTAX_EXPRESSION_CAST, advance(parser));
+    struct syntax_expression *cast =
+        msl_make_expression(parser, SYNTAX_EXPRESSION_CAST, advance(parser));
     struct parser_bracket bracket = msl_open_bracket(parser, TOKEN_LESS);
     cast->cast.type = msl_parse_type(parser);
     msl_close_bracket(parser, bracket);
@@ -212,8 +217,12 @@ static struct syntax_expression *parse_named_cast(struct parser *parser) {
 }
 
 static bool is_at_trait(struct parser *parser) {
-    static const char *const prefixes[] = {"__is_", "__has_", "__underlying_type", "__builtin_offsetof",
-                                           "__builtin_bit_cast", "__builtin_astype"};
+    static const char *const prefixes[] = {"__is_",
+                                           "__has_",
+                                           "__underlying_type",
+                                           "__builtin_offsetof",
+                                           "__builtin_bit_cast",
+                                           "__builtin_astype"};
     if (!is_at(parser, TOKEN_IDENTIFIER) || peek(parser, 1) != TOKEN_LEFT_PAREN) {
         return false;
     }
@@ -228,7 +237,8 @@ static bool is_at_trait(struct parser *parser) {
 
 // trait: identifier "(" template-argument ("," template-argument)* ")"
 static struct syntax_expression *parse_trait(struct parser *parser) {
-    struct syntax_expression *result = msl_make_expression(parser, SYNTAX_EXPRESSION_TRAIT, parser->token);
+    struct syntax_expression *result =
+        msl_make_expression(parser, SYNTAX_EXPRESSION_TRAIT, parser->token);
     result->trait.name = advance(parser)->spelling;
     struct parser_bracket bracket = msl_open_bracket(parser, TOKEN_LEFT_PAREN);
     do {
@@ -246,7 +256,8 @@ static struct syntax_expression *parse_name_or_construction(struct parser *parse
 
     // A member that is a type in a primary template may be a value in a specialisation.
     bool is_certain = !syntax_name_is_qualified(parsed.name) || is_at(parser, TOKEN_LEFT_PAREN);
-    if ((is_type && is_certain) || ((is_type || kind == PARSER_UNKNOWN) && is_at(parser, TOKEN_LEFT_BRACE))) {
+    if ((is_type && is_certain) ||
+        ((is_type || kind == PARSER_UNKNOWN) && is_at(parser, TOKEN_LEFT_BRACE))) {
         return parse_construction(parser, msl_make_named_type(parser, parsed.name), start);
     }
     struct syntax_expression *result = msl_make_expression(parser, SYNTAX_EXPRESSION_NAME, start);
@@ -262,6 +273,9 @@ struct syntax_expression *msl_parse_primary(struct parser *parser) {
     case TOKEN_COLON_COLON:
     case TOKEN_DECLTYPE:
     case TOKEN_OPERATOR:
+        if (is_at_word(parser, "R") && peek(parser, 1) == TOKEN_STRING) {
+            msl_refuse(parser, "raw string literals");
+        }
         return is_at_trait(parser) ? parse_trait(parser) : parse_name_or_construction(parser);
     case TOKEN_NUMBER:
         return parse_number(parser);
@@ -271,7 +285,8 @@ struct syntax_expression *msl_parse_primary(struct parser *parser) {
         return parse_strings(parser);
     case TOKEN_TRUE:
     case TOKEN_FALSE: {
-        struct syntax_expression *literal = msl_make_expression(parser, SYNTAX_EXPRESSION_BOOL, start);
+        struct syntax_expression *literal =
+            msl_make_expression(parser, SYNTAX_EXPRESSION_BOOL, start);
         literal->integer.value = advance(parser)->kind == TOKEN_TRUE;
         return literal;
     }

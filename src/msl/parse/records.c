@@ -2,12 +2,15 @@
 #include "msl/parse/parser.h"
 
 static bool is_at_access(const struct parser *parser) {
-    return is_at(parser, TOKEN_PUBLIC) || is_at(parser, TOKEN_PROTECTED) || is_at(parser, TOKEN_PRIVATE);
+    return is_at(parser, TOKEN_PUBLIC) || is_at(parser, TOKEN_PROTECTED) ||
+           is_at(parser, TOKEN_PRIVATE);
 }
 
 static enum syntax_access parse_access(struct parser *parser) {
     enum msl_token_kind kind = advance(parser)->kind;
-    return kind == TOKEN_PUBLIC ? SYNTAX_PUBLIC : kind == TOKEN_PROTECTED ? SYNTAX_PROTECTED : SYNTAX_PRIVATE;
+    return kind == TOKEN_PUBLIC      ? SYNTAX_PUBLIC
+           : kind == TOKEN_PROTECTED ? SYNTAX_PROTECTED
+                                     : SYNTAX_PRIVATE;
 }
 
 static enum syntax_access default_access(const struct syntax_record *record) {
@@ -67,16 +70,14 @@ static void parse_members(struct parser *parser, struct syntax_record *record) {
     msl_close_bracket(parser, bracket);
 }
 
-// The scope of a type's members. Aliases made from an earlier declaration share it.
+// The scope through which a type's members are found from outside. Earlier declarations share it,
+// and so do a template's specialisations, since the parser cannot tell which one a name means.
 static struct parser_scope *declare_tag(struct parser *parser, struct parsed_name parsed) {
     const struct syntax_name *name = parsed.name;
     struct parser_scope *home = parsed.qualifier ? parsed.qualifier : msl_declaring_scope(parser);
-    struct parser_scope *members = NULL;
-    if (!name->last.has_template_arguments) {
-        struct parser_symbol earlier =
-            msl_scope_find_own(&parser->scopes, home, name->last.identifier, PARSER_FIND_TYPES);
-        members = earlier.kind != PARSER_NAMESPACE ? earlier.members : NULL;
-    }
+    struct parser_symbol earlier =
+        msl_scope_find_own(&parser->scopes, home, name->last.identifier, PARSER_FIND_TYPES);
+    struct parser_scope *members = earlier.kind != PARSER_NAMESPACE ? earlier.members : NULL;
     if (!members) {
         members = msl_scope_create(&parser->scopes, parser->scope, PARSER_SCOPE_RECORD);
     }
@@ -93,7 +94,8 @@ static void parse_record(struct parser *parser, struct syntax_declaration *decla
         msl_enter_qualifier(parser, parsed.qualifier);
     }
     // A new scope, since a definition may name its template parameters differently.
-    struct parser_scope *own = msl_scope_create(&parser->scopes, parser->scope, PARSER_SCOPE_RECORD);
+    struct parser_scope *own =
+        msl_scope_create(&parser->scopes, parser->scope, PARSER_SCOPE_RECORD);
     own->record_name = parsed.name->last.identifier;
     msl_scope_import(&parser->scopes, members, own);
     if (is_at(parser, TOKEN_COLON)) {
@@ -122,7 +124,8 @@ static void parse_enumerators(struct parser *parser, struct syntax_enum *enumera
         }
         msl_declare_local(parser, enumerator.name, PARSER_VALUE);
         if (!enumeration->is_scoped) {
-            msl_scope_declare(&parser->scopes, outer, enumerator.name, (struct parser_symbol){PARSER_VALUE});
+            msl_scope_declare(&parser->scopes, outer, enumerator.name,
+                              (struct parser_symbol){PARSER_VALUE});
         }
         ARRAY_PUSH(parser->arena, &enumeration->enumerators, enumerator);
         if (!consume(parser, TOKEN_COMMA)) {
@@ -161,7 +164,8 @@ static struct parsed_name parse_tag_name(struct parser *parser, const struct msl
         return (struct parsed_name){.name = msl_make_name(parser, identifier, keyword->location)};
     }
     struct parsed_name parsed = msl_parse_name(parser, NAME_OF_TYPE);
-    if (is_at_word(parser, "final") && (peek(parser, 1) == TOKEN_LEFT_BRACE || peek(parser, 1) == TOKEN_COLON)) {
+    if (is_at_word(parser, "final") &&
+        (peek(parser, 1) == TOKEN_LEFT_BRACE || peek(parser, 1) == TOKEN_COLON)) {
         advance(parser);
     }
     return parsed;
@@ -176,7 +180,8 @@ void msl_parse_tag(struct parser *parser, struct specifiers *specifiers,
         msl_make_declaration(parser, is_enum ? SYNTAX_DECLARATION_ENUM : SYNTAX_DECLARATION_RECORD);
     const struct msl_token *keyword = advance(parser);
     if (is_enum) {
-        declaration->enumeration.is_scoped = consume(parser, TOKEN_CLASS) || consume(parser, TOKEN_STRUCT);
+        declaration->enumeration.is_scoped =
+            consume(parser, TOKEN_CLASS) || consume(parser, TOKEN_STRUCT);
     } else {
         declaration->record.tag = tag_of(keyword->kind);
     }
@@ -191,7 +196,8 @@ void msl_parse_tag(struct parser *parser, struct specifiers *specifiers,
 
     bool has_body = is_at(parser, TOKEN_LEFT_BRACE) || is_at(parser, TOKEN_COLON);
     bool is_alone = is_at(parser, TOKEN_SEMICOLON) && !(specifiers->flags & SYNTAX_FRIEND);
-    bool is_first_mention = specifiers->is_typedef && !parsed.symbol.kind && !syntax_name_is_qualified(parsed.name);
+    bool is_first_mention =
+        specifiers->is_typedef && !parsed.symbol.kind && !syntax_name_is_qualified(parsed.name);
     if (place != SPECIFIERS_OF_DECLARATION || !(has_body || is_alone || is_first_mention)) {
         return;
     }

@@ -90,8 +90,9 @@ struct syntax_type *msl_make_named_type(struct parser *parser, struct syntax_nam
 // decltype: ("decltype" | "__typeof__") "(" (expression | "auto") ")"
 struct syntax_type *msl_parse_decltype(struct parser *parser) {
     bool is_typeof = is_at(parser, TOKEN_TYPEOF);
-    struct syntax_type *type = msl_make_type(
-        parser, is_typeof ? SYNTAX_TYPE_TYPEOF : SYNTAX_TYPE_DECLTYPE, advance(parser)->location, NULL);
+    struct syntax_type *type =
+        msl_make_type(parser, is_typeof ? SYNTAX_TYPE_TYPEOF : SYNTAX_TYPE_DECLTYPE,
+                      advance(parser)->location, NULL);
     struct parser_bracket bracket = msl_open_bracket(parser, TOKEN_LEFT_PAREN);
     struct syntax_type *written = NULL;
     if (consume(parser, TOKEN_AUTO)) {
@@ -106,11 +107,12 @@ struct syntax_type *msl_parse_decltype(struct parser *parser) {
 // `coherent` is not reserved, so it is a qualifier only if more of a type follows it.
 static bool is_at_coherent(const struct parser *parser) {
     if (!is_at_word(parser, "coherent")) {
-return false;
-}
-bool has_scope = peek(parser, 1) == TOKEN_LEFT_PAREN && peek(parser, 3) == TOKEN_RIGHT_PAREN;
-enum msl_token_kind next = peek(parser, has_scope ? 4 : 1);
-return next == TOKEN_IDENTIFIER || keywords[next].role == ROLE_QUALIFIER || keywords[next].role == ROLE_FUNDAMENTAL;
+        return false;
+    }
+    bool has_scope = peek(parser, 1) == TOKEN_LEFT_PAREN && peek(parser, 3) == TOKEN_RIGHT_PAREN;
+    enum msl_token_kind next = peek(parser, has_scope ? 4 : 1);
+    return next == TOKEN_IDENTIFIER || keywords[next].role == ROLE_QUALIFIER ||
+           keywords[next].role == ROLE_FUNDAMENTAL;
 }
 
 // qualifier: "const" | "volatile" | "__restrict" | address-space | "coherent" ("(" scope ")")?
@@ -128,10 +130,12 @@ bool msl_parse_qualifier(struct parser *parser, struct syntax_qualifiers *qualif
     }
     const struct msl_token *token = advance(parser);
     enum syntax_address_space space = keywords[token->kind].value;
-    if (space && qualifiers->space && space != qualifiers->space) {
+    // `thread` is the default space, and Apple's compiler lets any other override it.
+    if (qualifiers->space <= SYNTAX_SPACE_THREAD) {
+        qualifiers->space = MAXIMUM(space, qualifiers->space);
+    } else if (space > SYNTAX_SPACE_THREAD && space != qualifiers->space) {
         msl_syntax_error(parser, token->location, "a type can be in only one address space");
     }
-    qualifiers->space = space ? space : qualifiers->space;
     qualifiers->is_const |= token->kind == TOKEN_CONST;
     qualifiers->is_volatile |= token->kind == TOKEN_VOLATILE;
     return true;
@@ -215,10 +219,27 @@ static bool parse_type_specifier(struct parser *parser, struct specifiers *speci
 }
 
 // A stage's keyword after the type, with no name to follow, was meant as a name.
-static bool is_at_specifier(const struct parser *parser, enum specifier_place place, bool has_type) {
+static bool is_at_specifier(const struct parser *parser, enum specifier_place place,
+                            bool has_type) {
     bool is_stage = keywords[parser->token->kind].value >= SYNTAX_KERNEL;
-    return keywords[parser->token->kind].role == ROLE_SPECIFIER && place == SPECIFIERS_OF_DECLARATION &&
+    return keywords[parser->token->kind].role == ROLE_SPECIFIER &&
+           place == SPECIFIERS_OF_DECLARATION &&
            !(is_stage && has_type && peek(parser, 1) != TOKEN_IDENTIFIER);
+}
+
+bool msl_is_at_next_declaration(const struct parser *parser) {
+    const struct msl_token *token = parser->token;
+    if (!(token->flags & TOKEN_STARTS_LINE)) {
+        return token->kind == TOKEN_END;
+    }
+    while (keywords[token->kind].role == ROLE_QUALIFIER ||
+           keywords[token->kind].role == ROLE_SPECIFIER) {
+        token++;
+    }
+    if (token->kind == TOKEN_IDENTIFIER) {
+        return token[1].kind == TOKEN_IDENTIFIER;
+    }
+    return token->kind == TOKEN_END || (token->flags & TOKEN_IS_WORD);
 }
 
 // specifiers: (attributes | qualifier | specifier | fundamental-word | type-specifier)+
@@ -230,7 +251,7 @@ struct specifiers msl_parse_specifiers(struct parser *parser, enum specifier_pla
     for (;;) {
         msl_parse_attributes(parser, &specifiers.attributes);
         const struct msl_token *token = parser->token;
-        if (specifiers.tag && (token->flags & TOKEN_STARTS_LINE)) {
+        if (specifiers.tag && msl_is_at_next_declaration(parser)) {
             break; // The `;` after a struct is missing, which is the better message.
         }
         enum keyword_role role = keywords[token->kind].role;
@@ -325,6 +346,7 @@ enum type_start msl_classify_type_start(struct parser *parser) {
     if (parsed.symbol.kind == PARSER_TYPE || parsed.symbol.kind == PARSER_TYPE_TEMPLATE) {
         return classify_by_follower(parsed.end);
     }
-    bool may_be_type = parsed.symbol.kind == PARSER_UNKNOWN || parsed.symbol.kind == PARSER_FUNCTION;
+    bool may_be_type =
+        parsed.symbol.kind == PARSER_UNKNOWN || parsed.symbol.kind == PARSER_FUNCTION;
     return may_be_type && only_follows_type(parsed.end) ? STARTS_TYPE : STARTS_NO_TYPE;
 }

@@ -67,7 +67,8 @@ static struct syntax_statement *parse_simple_statement(struct parser *parser) {
 // Whether a `;` comes before the bracket that the cursor is in closes.
 static bool has_semicolon_ahead(const struct parser *parser) {
     int depth = 0;
-    for (const struct msl_token *token = parser->token; token < parser->end && depth >= 0; token++) {
+    for (const struct msl_token *token = parser->token; token < parser->end && depth >= 0;
+         token++) {
         if (token->kind == TOKEN_SEMICOLON && depth == 0) {
             return true;
         }
@@ -189,8 +190,9 @@ static struct syntax_statement *parse_do(struct parser *parser) {
 // Whether a `:` comes before any `;`, `=` or `?`.
 static bool is_at_range_declaration(const struct parser *parser) {
     const struct msl_token *token = parser->token;
-    while (token->kind != TOKEN_END && token->kind != TOKEN_COLON && token->kind != TOKEN_SEMICOLON &&
-           token->kind != TOKEN_EQUAL && token->kind != TOKEN_QUESTION) {
+    while (token->kind != TOKEN_END && token->kind != TOKEN_COLON &&
+           token->kind != TOKEN_SEMICOLON && token->kind != TOKEN_EQUAL &&
+           token->kind != TOKEN_QUESTION) {
         token++;
     }
     return token->kind == TOKEN_COLON;
@@ -226,10 +228,14 @@ static struct syntax_statement *parse_for(struct parser *parser) {
 }
 
 // label: ("case" conditional-expression | "default") ":"
-static struct syntax_statement *parse_label(struct parser *parser, enum syntax_statement_kind kind) {
+static struct syntax_statement *parse_label(struct parser *parser,
+                                            enum syntax_statement_kind kind) {
     struct syntax_statement *statement = begin_statement(parser, kind);
     if (kind == SYNTAX_STATEMENT_CASE) {
         statement->expression = msl_parse_conditional(parser);
+    }
+    if (is_at(parser, TOKEN_ELLIPSIS)) {
+        msl_refuse(parser, "ranges in case labels");
     }
     msl_expect(parser, TOKEN_COLON);
     return statement;
@@ -239,8 +245,9 @@ static struct syntax_statement *parse_label(struct parser *parser, enum syntax_s
 static struct syntax_statement *parse_jump(struct parser *parser, enum syntax_statement_kind kind) {
     struct syntax_statement *statement = begin_statement(parser, kind);
     if (kind == SYNTAX_STATEMENT_RETURN && is_before(parser, TOKEN_SEMICOLON)) {
-        statement->expression = is_at(parser, TOKEN_LEFT_BRACE) ? msl_parse_initializer_value(parser)
-                                                                : msl_parse_expression(parser);
+        statement->expression = is_at(parser, TOKEN_LEFT_BRACE)
+                                    ? msl_parse_initializer_value(parser)
+                                    : msl_parse_expression(parser);
     }
     msl_expect_semicolon(parser, "the statement");
     return statement;
@@ -257,27 +264,45 @@ static void skip_statement_attributes(struct parser *parser) {
 
 static struct syntax_statement *parse_bare_statement(struct parser *parser) {
     switch (parser->token->kind) {
-    case TOKEN_LEFT_BRACE: return msl_parse_block(parser);
-    case TOKEN_IF: return parse_if(parser);
-    case TOKEN_SWITCH: return parse_while_or_switch(parser, SYNTAX_STATEMENT_SWITCH);
-    case TOKEN_WHILE: return parse_while_or_switch(parser, SYNTAX_STATEMENT_WHILE);
-    case TOKEN_DO: return parse_do(parser);
-    case TOKEN_FOR: return parse_for(parser);
-    case TOKEN_CASE: return parse_label(parser, SYNTAX_STATEMENT_CASE);
-    case TOKEN_DEFAULT: return parse_label(parser, SYNTAX_STATEMENT_DEFAULT);
-    case TOKEN_BREAK: return parse_jump(parser, SYNTAX_STATEMENT_BREAK);
-    case TOKEN_CONTINUE: return parse_jump(parser, SYNTAX_STATEMENT_CONTINUE);
-    case TOKEN_RETURN: return parse_jump(parser, SYNTAX_STATEMENT_RETURN);
-    case TOKEN_GOTO: msl_forbid(parser, "'goto' is"); break;
-    case TOKEN_ASM: msl_forbid(parser, "inline assembly is"); break;
+    case TOKEN_LEFT_BRACE:
+        return msl_parse_block(parser);
+    case TOKEN_IF:
+        return parse_if(parser);
+    case TOKEN_SWITCH:
+        return parse_while_or_switch(parser, SYNTAX_STATEMENT_SWITCH);
+    case TOKEN_WHILE:
+        return parse_while_or_switch(parser, SYNTAX_STATEMENT_WHILE);
+    case TOKEN_DO:
+        return parse_do(parser);
+    case TOKEN_FOR:
+        return parse_for(parser);
+    case TOKEN_CASE:
+        return parse_label(parser, SYNTAX_STATEMENT_CASE);
+    case TOKEN_DEFAULT:
+        return parse_label(parser, SYNTAX_STATEMENT_DEFAULT);
+    case TOKEN_BREAK:
+        return parse_jump(parser, SYNTAX_STATEMENT_BREAK);
+    case TOKEN_CONTINUE:
+        return parse_jump(parser, SYNTAX_STATEMENT_CONTINUE);
+    case TOKEN_RETURN:
+        return parse_jump(parser, SYNTAX_STATEMENT_RETURN);
+    case TOKEN_GOTO:
+        msl_forbid(parser, "'goto' is");
+        break;
+    case TOKEN_ASM:
+        msl_forbid(parser, "inline assembly is");
+        break;
     case TOKEN_TRY:
-    case TOKEN_CATCH: msl_forbid(parser, "exceptions are"); break;
+    case TOKEN_CATCH:
+        msl_forbid(parser, "exceptions are");
+        break;
     case TOKEN_IDENTIFIER:
         if (peek(parser, 1) == TOKEN_COLON) {
             msl_forbid(parser, "labels and 'goto' are");
         }
         break;
-    default: break;
+    default:
+        break;
     }
     return parse_simple_statement(parser);
 }
@@ -286,7 +311,8 @@ static struct syntax_statement *parse_bare_statement(struct parser *parser) {
 static struct syntax_statement *parse_statement(struct parser *parser) {
     enum syntax_unroll unroll = SYNTAX_UNROLL_UNSPECIFIED;
     while (is_at(parser, TOKEN_PRAGMA_UNROLL) || is_at(parser, TOKEN_PRAGMA_NO_UNROLL)) {
-        unroll = advance(parser)->kind == TOKEN_PRAGMA_UNROLL ? SYNTAX_UNROLL_WANTED : SYNTAX_UNROLL_NEVER;
+        unroll = advance(parser)->kind == TOKEN_PRAGMA_UNROLL ? SYNTAX_UNROLL_WANTED
+                                                              : SYNTAX_UNROLL_NEVER;
     }
     skip_statement_attributes(parser);
     struct syntax_statement *statement = parse_bare_statement(parser);

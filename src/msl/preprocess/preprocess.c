@@ -8,6 +8,7 @@ static const char fixed_definitions[] = "#define __METAL__ 1\n"
                                         "#define __AIR64__ 1\n"
                                         "#define __APPLE__ 1\n"
                                         "#define __PEWTER__ 1\n"
+                                        "#define __clang__ 1\n"
                                         "#define __cplusplus 201402L\n"
                                         "#define __LP64__ 1\n"
                                         "#define __LITTLE_ENDIAN__ 1\n"
@@ -15,6 +16,10 @@ static const char fixed_definitions[] = "#define __METAL__ 1\n"
                                         "#define __ORDER_BIG_ENDIAN__ 4321\n"
                                         "#define __BYTE_ORDER__ __ORDER_LITTLE_ENDIAN__\n"
                                         "#define __CHAR_BIT__ 8\n"
+                                        "#define __INT_MAX__ 2147483647\n"
+                                        "#define __FLT_MAX__ 0x1.fffffep127f\n"
+                                        "#define __FLT_MIN__ 0x1p-126f\n"
+                                        "#define __FLT_EPSILON__ 0x1p-23f\n"
                                         "#define __extension__\n";
 
 static const struct {
@@ -194,8 +199,8 @@ msl_tokens msl_preprocess(const struct msl_preprocess_options *options, struct s
                                         .diagnostics = diagnostics,
                                         .scratch = {.arena = sources->arena}};
     // Room for the standard library, so that a small shader never has its tokens copied.
-struct output output = {.tokens.capacity = 1 << 16};
-output.tokens.items = ARENA_ARRAY(sources->arena, struct msl_token, output.tokens.capacity);
+    struct output output = {.tokens.capacity = 1 << 16};
+    output.tokens.items = ARENA_ARRAY(sources->arena, struct msl_token, output.tokens.capacity);
     define_builtins(&preprocessor);
     msl_enter_text(&preprocessor, "<command line>", predefined_text(&preprocessor));
     drain(&preprocessor, &output);

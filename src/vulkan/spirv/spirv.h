@@ -41,8 +41,10 @@ struct spirv_slot {
     // A sampler is in pixel coordinates. Vulkan's samplers never are, so the shader divides by the
     // texture's size, as it does for a constant sampler with that bit.
     bool has_pixel_coordinates;
+    bool is_nearest; // Set only with pixel coordinates.
+    bool unused;
     // A threadgroup argument: bytes from the start of the dynamic threadgroup memory.
-    uint32_t threadgroup_offset;
+    uint16_t threadgroup_offset;
 };
 
 // A texture that the shader may find in a buffer. No padding, as above.

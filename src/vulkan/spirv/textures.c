@@ -313,6 +313,28 @@ static spirv_id texels_to_normalized(const struct texture_use *use, spirv_id tex
     return spirv_binary(use->writer, SpvOpFDiv, IR_F32, texels, size);
 }
 
+// Dividing by the size rounds, which could push a coordinate on the edge between two texels to the
+// wrong side. So where only the choice of texels matters, it moves to the middle of that choice.
+static spirv_id center_in_footprint(const struct texture_use *use, struct spirv_handle sampler,
+                                    spirv_id texels) {
+    struct spirv_writer *writer = use->writer;
+    bool gathers = use->instruction->opcode == IR_TEXTURE_GATHER;
+    bool is_nearest =
+        sampler.sampler_bits
+            ? (union ir_sampler){.bits = sampler.sampler_bits}.magnify == IR_FILTER_NEAREST
+            : spirv_slot_options(use->emitter, sampler.slot).is_nearest;
+    if (!gathers && !is_nearest) {
+        return texels;
+    }
+    if (gathers) {
+        texels = spirv_binary(writer, SpvOpFAdd, IR_F32, texels, spirv_float(writer, 0.5F));
+    }
+    spirv_id corner =
+        spirv_glsl(writer, GLSLstd450Floor, spirv_type(writer, IR_F32), OPERANDS(texels));
+    return gathers ? corner
+                   : spirv_binary(writer, SpvOpFAdd, IR_F32, corner, spirv_float(writer, 0.5F));
+}
+
 // The offset as a constant of the range that every device has, or zero if it is not one.
 static spirv_id constant_offset(const struct texture_use *use) {
     spirv_id components[3];
@@ -365,7 +387,8 @@ static spirv_id sample_coordinates(const struct texture_use *use, struct spirv_h
     for (uint32_t i = 0; i < count; i++) {
         coordinates[i] = operand(use, IR_OPERAND_COORDINATE + i);
         if (has_pixel_coordinates(use, sampler)) {
-            coordinates[i] = texels_to_normalized(use, coordinates[i], i);
+            coordinates[i] =
+                texels_to_normalized(use, center_in_footprint(use, sampler, coordinates[i]), i);
         }
     }
     if (operand(use, IR_OPERAND_OFFSET) && !constant_offset(use)) {

@@ -26,3 +26,10 @@ enum Mode : int { fast_mode = 1, slow_mode };
 typedef struct Node { Mode mode; } Node;
 using Bits = union { float number; uint word; };
 static_assert(sizeof(Bits) == sizeof(Node) && sizeof(device int (*)[4]) == 8, "");
+
+// `type` is declared only in a specialisation.
+static_assert((enable_if<true, char>::type) - 1 < 0, "");
+
+struct Origin { int x; }
+constant origin = {3};
+static_assert(is_same<thread const device int *, const device int *>::value, "");
