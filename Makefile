@@ -24,6 +24,7 @@ test: setup
 bench: setup
 	$(MAKE) all PRESET=default
 	build/bench/bench --json build/bench.json $(BENCH)
+	build/bench/matrix
 
 lint: setup
 	$(MAKE) all PRESET=default

@@ -1,0 +1,125 @@
+// Races a tiled matrix product on SIMD-group matrices against OpenBLAS, and against itself under
+// shader validation. Both use every processor that the program may run on.
+#include "support.h"
+#include <dlfcn.h>
+#include <math.h>
+#include <pewter/pewter.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+enum {
+    SIZE = 1024,
+    TILE = 32,
+    THREADS_PER_TILE = 128,
+    RUN_COUNT = 7,
+    CBLAS_ROW_MAJOR = 101,
+    CBLAS_AS_GIVEN = 111,
+};
+
+typedef void cblas_product(int order, int transposes_a, int transposes_b, int rows, int columns,
+                           int depth, float scale, const float *a, int stride_a, const float *b,
+                           int stride_b, float keep, float *c, int stride_c);
+
+static _Alignas(64) float inputs[2][SIZE * SIZE];
+static _Alignas(64) float expected[SIZE * SIZE];
+static pw_error error;
+
+struct product {
+    pw_command_queue *queue;
+    pw_compute_pipeline *pipeline;
+    pw_buffer *matrices[3];
+};
+
+static void *checked(void *object) {
+    if (!object) {
+        fail("Pewter: %s", error.message);
+    }
+    return object;
+}
+
+// Nothing is released, since the program ends with the race.
+static struct product prepare(bool validates) {
+    pw_device *device =
+        checked(pw_device_create(&(pw_device_descriptor){.shader_validation = validates}, &error));
+    pw_library *library =
+        checked(pw_library_create_with_file(path_beside_program("metal/matrix.metal"), &error));
+    pw_compute_pipeline_descriptor pipeline = {
+        .compute_function = checked(pw_function_create(library, "multiply", &error))};
+    struct product product = {
+        .queue = checked(pw_command_queue_create(device, &error)),
+        .pipeline = checked(pw_compute_pipeline_create(device, &pipeline, &error)),
+    };
+    for (int i = 0; i < 3; i++) {
+        pw_buffer_descriptor buffer = {.length = sizeof expected,
+                                       .bytes = i < 2 ? inputs[i] : NULL};
+        product.matrices[i] = checked(pw_buffer_create(device, &buffer, &error));
+    }
+    return product;
+}
+
+static double time_product(const struct product *product) {
+    double start = milliseconds_now();
+    pw_command_buffer *commands = checked(pw_command_buffer_create(product->queue, NULL, &error));
+    pw_compute_encoder *encoder = pw_compute_encoder_begin(commands, NULL);
+    pw_compute_encoder_set_pipeline(encoder, product->pipeline);
+    for (uint32_t i = 0; i < 3; i++) {
+        pw_compute_encoder_set_buffer(encoder, product->matrices[i], 0, i);
+    }
+    pw_compute_encoder_set_bytes(encoder, &(uint32_t){SIZE}, sizeof(uint32_t), 3);
+    pw_compute_encoder_dispatch_threadgroups(encoder, (pw_size){SIZE / TILE, SIZE / TILE},
+                                             (pw_size){THREADS_PER_TILE});
+    pw_compute_encoder_end_encoding(encoder);
+    if (!pw_command_buffer_commit(commands, &error) ||
+        !pw_command_buffer_wait_until_completed(commands, &error)) {
+        fail("Pewter: %s", error.message);
+    }
+    pw_release(commands);
+    return milliseconds_now() - start;
+}
+
+static double time_blas(cblas_product *multiply) {
+    double start = milliseconds_now();
+    multiply(CBLAS_ROW_MAJOR, CBLAS_AS_GIVEN, CBLAS_AS_GIVEN, SIZE, SIZE, SIZE, 1, inputs[0], SIZE,
+             inputs[1], SIZE, 0, expected, SIZE);
+    double elapsed = milliseconds_now() - start;
+    usleep(200000); // Its threads spin for a while, and would take the processors from Pewter's.
+    return elapsed;
+}
+
+// The inputs are small whole numbers, so every order of summing is exact.
+static void check_result(const struct product *product) {
+    const float *result = pw_buffer_contents(product->matrices[2]);
+    for (size_t i = 0; i < COUNT_OF(expected); i++) {
+        if (result[i] != expected[i]) {
+            fail("element %zu is %g, and %g from OpenBLAS", i, result[i], expected[i]);
+        }
+    }
+}
+
+int main(void) {
+    void *blas = dlopen("libopenblas.so.0", RTLD_NOW);
+    if (!blas) {
+        puts("The matrix product is left out: install libopenblas0 to race it.");
+        return 0;
+    }
+    cblas_product *multiply = (cblas_product *)dlsym(blas, "cblas_sgemm");
+    const char *(*core_name)(void) = (const char *(*)(void))dlsym(blas, "openblas_get_corename");
+    for (uint32_t i = 0; i < 2 * SIZE * SIZE; i++) {
+        inputs[i % 2][i / 2] = (float)(i * 2654435761U >> 28) - 8;
+    }
+    struct product products[] = {prepare(false), prepare(true)};
+    double least[] = {INFINITY, INFINITY, INFINITY};
+    for (int run = 0; run < RUN_COUNT; run++) {
+        least[0] = fmin(least[0], time_product(&products[0]));
+        least[1] = fmin(least[1], time_product(&products[1]));
+        least[2] = fmin(least[2], time_blas(multiply));
+    }
+    check_result(&products[0]);
+    check_result(&products[1]);
+    printf("Matrix product, %d cubed: Pewter %.1f ms, %.2f of the speed of OpenBLAS (%s, %.1f ms); "
+           "with validation %.1f ms, %.1f times as long\n",
+           SIZE, least[0], least[2] / least[0], core_name(), least[2], least[1],
+           least[1] / least[0]);
+    return 0;
+}

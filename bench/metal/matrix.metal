@@ -1,0 +1,46 @@
+// C = A B for square float matrices. A threadgroup of four SIMD-groups makes 32x32 of C, from tiles
+// that it stages in threadgroup memory; each SIMD-group keeps 16x16 of it in four 8x8 matrices.
+#include <metal_stdlib>
+using namespace metal;
+
+constant uint TILE = 32;
+
+kernel void multiply(device const float4 *a [[buffer(0)]], device const float4 *b [[buffer(1)]],
+                     device float *c [[buffer(2)]], constant uint &size [[buffer(3)]],
+                     uint2 group [[threadgroup_position_in_grid]], uint index [[thread_index_in_threadgroup]],
+                     uint simdgroup [[simdgroup_index_in_threadgroup]]) {
+    threadgroup float4 tileA[TILE * TILE / 4];
+    threadgroup float4 tileB[TILE * TILE / 4];
+    uint2 origin = group * TILE;
+    uint2 corner = uint2(simdgroup % 2, simdgroup / 2) * 16;
+    simdgroup_float8x8 sums[4];
+    for (uint i = 0; i < 4; i++) {
+        sums[i] = make_filled_simdgroup_matrix<float, 8, 8>(0);
+    }
+
+    for (uint start = 0; start < size; start += TILE) {
+        for (uint part = 0; part < 2; part++) {
+            uint at = index + 128 * part;
+            tileA[at] = a[((origin.y + at / 8) * size + start) / 4 + at % 8];
+            tileB[at] = b[((start + at / 8) * size + origin.x) / 4 + at % 8];
+        }
+        threadgroup_barrier(mem_flags::mem_threadgroup);
+        for (uint k = 0; k < TILE; k += 8) {
+            simdgroup_float8x8 left[2];
+            simdgroup_float8x8 right[2];
+            for (uint i = 0; i < 2; i++) {
+                simdgroup_load(left[i], (threadgroup float *)tileA + (corner.y + 8 * i) * TILE + k, TILE);
+                simdgroup_load(right[i], (threadgroup float *)tileB + k * TILE + corner.x + 8 * i, TILE);
+            }
+            for (uint i = 0; i < 4; i++) {
+                simdgroup_multiply_accumulate(sums[i], left[i / 2], right[i % 2], sums[i]);
+            }
+        }
+        threadgroup_barrier(mem_flags::mem_threadgroup);
+    }
+
+    origin += corner;
+    for (uint i = 0; i < 4; i++) {
+        simdgroup_store(sums[i], c + (origin.y + i / 2 * 8) * size + origin.x + i % 2 * 8, size);
+    }
+}
