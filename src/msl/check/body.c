@@ -90,6 +90,23 @@ static expression_ref default_field_value(struct msl_checker *checker,
     return value;
 }
 
+static void append_initialization(struct msl_checker *checker, struct block *block,
+                                  expression_ref place, expression_ref value) {
+    if (!value || msl_is_error(value)) {
+        return;
+    }
+    // An empty base shares its byte with another member, which it must leave alone.
+    if (place->kind != MSL_EXPRESSION_MEMBER || !place->field->is_base ||
+        !msl_is_empty_record(place->type->record)) {
+        struct msl_expression *store =
+            msl_node2(checker, MSL_EXPRESSION_ASSIGN, place->type, value->location, place, value);
+        store->is_place = true;
+        store->initializes = true;
+        value = store;
+    }
+    msl_append_expression(checker, block, value);
+}
+
 static void initialize_fields(struct msl_checker *checker, const struct construction *construction,
                               expression_ref object) {
     const struct msl_record *record = object->type->record;
@@ -112,11 +129,7 @@ static void initialize_fields(struct msl_checker *checker, const struct construc
         } else if (!has_active_member) {
             value = default_field_value(checker, record, field);
         }
-        // An empty base shares its byte with another member, which it must leave alone.
-        if (value && !(field->is_base && msl_is_empty_record(field->type->record))) {
-            value = msl_make_assign(checker, member, value, value->location);
-        }
-        msl_append_expression(checker, construction->block, value);
+        append_initialization(checker, construction->block, member, value);
     }
 }
 
@@ -136,9 +149,8 @@ static void initialize_members(struct msl_checker *checker, const struct msl_fun
     expression_ref object = msl_current_object(checker, function->location);
     const struct syntax_initializer *delegation = find_initializer(&construction, source->record);
     if (delegation) {
-        expression_ref value = msl_check_initializer(checker, source->record->type, delegation);
-        msl_append_expression(checker, block,
-                              msl_make_assign(checker, object, value, delegation->location));
+        append_initialization(checker, block, object,
+                              msl_check_initializer(checker, source->record->type, delegation));
     } else {
         initialize_fields(checker, &construction, object);
     }

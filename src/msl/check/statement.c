@@ -20,10 +20,8 @@ struct msl_statement *msl_append_statement(struct msl_checker *checker, struct b
 
 void msl_append_expression(struct msl_checker *checker, struct block *block,
                            expression_ref expression) {
-    if (expression) {
-        msl_append_statement(checker, block, MSL_STATEMENT_EXPRESSION, expression->location)
-            ->expression = msl_require_operand(checker, expression);
-    }
+    msl_append_statement(checker, block, MSL_STATEMENT_EXPRESSION, expression->location)
+        ->expression = msl_require_operand(checker, expression);
 }
 
 const struct msl_statement *msl_finish_block(struct msl_checker *checker, struct block contents,

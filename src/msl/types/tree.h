@@ -32,7 +32,9 @@ enum msl_expression_kind {
     MSL_EXPRESSION_COMMA, // (discarded, result). Always a value, in the same way.
 
     // Writes. They yield the place that they wrote.
-    MSL_EXPRESSION_ASSIGN, // (place, value of its type). The value is evaluated first.
+    // (place, value of its type). The value is evaluated first, unless the node `initializes` part
+    // of an object under construction: then the value is made in the place, which is still zero.
+    MSL_EXPRESSION_ASSIGN,
     // (place, right, new value): `a += b` and `a++`. Evaluates `right`, then the place, once, then
     // stores the third operand, in which UPDATE_OLD and UPDATE_RIGHT stand for the place's value
     // and for `right`. If the node is a value (`a++`), it yields the old value.
@@ -117,6 +119,7 @@ struct msl_expression {
         const struct msl_field *field;
         const char *string; // Its length is in the type.
         uint8_t components[4];
+        bool initializes;
         enum msl_operation operation;
         uint32_t intrinsic; // enum msl_intrinsic
         const struct msl_overloads *overloads;
