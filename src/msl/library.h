@@ -28,6 +28,7 @@ struct msl_request {
     // If set, runs after `work` has succeeded, while other threads may use the library.
     void (*finish)(struct msl_request *request);
     void *context;
+    struct ir_shader *shader; // Destroyed if the request fails.
     bool has_failed;
 };
 

@@ -8,6 +8,12 @@
 #include "msl/preprocess/preprocess.h"
 #include <string.h>
 
+struct lowering {
+    const struct msl_program_entry *entry;
+    struct msl_specialization specialization;
+    msl_missing_constants missing;
+};
+
 struct creation {
     const struct msl_source *sources;
     size_t source_count;
@@ -74,15 +80,48 @@ static void defer_unsupported(struct msl_program *program) {
     diagnostics->unsupported_count = 0;
 }
 
+static void lower(struct msl_request *request, struct lowering *lowering) {
+    static const enum ir_stage stages[] = {[MSL_STAGE_VERTEX] = IR_STAGE_VERTEX,
+                                           [MSL_STAGE_FRAGMENT] = IR_STAGE_FRAGMENT,
+                                           [MSL_STAGE_KERNEL] = IR_STAGE_KERNEL};
+    struct msl_program *program = &request->library->program;
+    struct msl_environment environment = {&request->scratch, program, &lowering->specialization};
+    struct msl_interface interface = {&request->scratch, program, lowering->entry, &environment};
+    if (!msl_analyze_interface(&interface)) {
+        return;
+    }
+    request->shader =
+        ir_shader_create(stages[lowering->entry->function->stage], lowering->entry->name);
+    if (!request->shader) {
+        request->has_failed = !error_out_of_memory(request->error);
+        return;
+    }
+    request->shader->is_fast_math = request->library->is_fast_math;
+    msl_lower(&interface, request->shader, &lowering->missing);
+}
+
+// Some faults show only in lowering, which costs too much to do for every entry point.
+static void check_entry(struct msl_request *request, const struct msl_program_entry *entry,
+                        struct map *surveys) {
+    struct msl_program *program = &request->library->program;
+    if (msl_analyze_interface(&(struct msl_interface){&request->scratch, program, entry}) &&
+        msl_may_fail_to_lower(program->arena, surveys, entry->function)) {
+        lower(request, &(struct lowering){entry, {.constants_at_run_time = true}});
+        ir_shader_destroy(request->shader);
+        request->shader = NULL;
+    }
+}
+
 static void check_all(struct msl_request *request) {
     struct msl_program *program = &request->library->program;
     msl_repeat_messages(program, &program->deferred_faults);
     ARRAY_FOR_EACH(unit, &program->units) {
         msl_check_all_functions((*unit)->checker);
     }
+    struct map surveys = {0};
     ARRAY_FOR_EACH(entry, &program->entries) {
         if (!diagnostics_are_full(program->diagnostics)) {
-            msl_analyze_interface(&(struct msl_interface){&request->scratch, program, entry});
+            check_entry(request, entry, &surveys);
             arena_release(&request->scratch);
         }
     }
@@ -234,39 +273,15 @@ const pw_type *msl_reflect_type(struct msl_library *library, const char *name, p
     return msl_run_request(&request) ? query.result : NULL;
 }
 
-struct lowering {
-    const struct msl_program_entry *entry;
-    struct msl_specialization specialization;
-    struct ir_shader *shader;
-    msl_missing_constants missing;
-};
-
-static void lower(struct msl_request *request) {
-    static const enum ir_stage stages[] = {[MSL_STAGE_VERTEX] = IR_STAGE_VERTEX,
-                                           [MSL_STAGE_FRAGMENT] = IR_STAGE_FRAGMENT,
-                                           [MSL_STAGE_KERNEL] = IR_STAGE_KERNEL};
-    struct lowering *lowering = request->context;
-    struct msl_program *program = &request->library->program;
-    struct msl_environment environment = {&request->scratch, program, &lowering->specialization};
-    struct msl_interface interface = {&request->scratch, program, lowering->entry, &environment};
-    if (!msl_analyze_interface(&interface)) {
-        return;
-    }
-    lowering->shader =
-        ir_shader_create(stages[lowering->entry->function->stage], lowering->entry->name);
-    if (!lowering->shader) {
-        request->has_failed = !error_out_of_memory(request->error);
-        return;
-    }
-    lowering->shader->is_fast_math = request->library->is_fast_math;
-    msl_lower(&interface, lowering->shader, &lowering->missing);
+static void lower_for_caller(struct msl_request *request) {
+    lower(request, request->context);
 }
 
 static void optimize(struct msl_request *request) {
     struct lowering *lowering = request->context;
-    ir_optimize(lowering->shader);
+    ir_optimize(request->shader);
     const struct msl_variable *needed =
-        msl_find_needed_constant(lowering->shader, &lowering->missing);
+        msl_find_needed_constant(request->shader, &lowering->missing);
     if (needed && !lowering->specialization.constants_at_run_time) {
         request->has_failed = !error_set(
             request->error, PW_STATUS_INVALID, "function-constant-missing",
@@ -274,7 +289,7 @@ static void optimize(struct msl_request *request) {
             "test is_function_constant_defined(%s) first",
             lowering->entry->name, needed->name, msl_function_constant_index(needed), needed->name);
     } else {
-        request->has_failed = !ir_validate(lowering->shader, request->error);
+        request->has_failed = !ir_validate(request->shader, request->error);
     }
 }
 
@@ -285,11 +300,11 @@ struct ir_shader *msl_lower_entry_point(struct msl_library *library, size_t entr
     if (specialization) {
         lowering.specialization = *specialization;
     }
-    struct msl_request request = {library,       listener,           error,
-                                  .work = lower, .finish = optimize, .context = &lowering};
-    if (!msl_run_request(&request)) {
-        ir_shader_destroy(lowering.shader);
-        return NULL;
-    }
-    return lowering.shader;
+    struct msl_request request = {library,
+                                  listener,
+                                  error,
+                                  .work = lower_for_caller,
+                                  .finish = optimize,
+                                  .context = &lowering};
+    return msl_run_request(&request) ? request.shader : NULL;
 }

@@ -1,6 +1,7 @@
 // Links translation units by name. Code is inlined across units only when it is lowered.
 #include "msl/program.h"
 
+#include "msl/interface/attributes.h"
 #include <string.h>
 
 static const char *file_of(const struct msl_program *program, source_location location) {
@@ -46,23 +47,13 @@ static void add_entry(struct msl_program *program, const struct msl_unit *unit,
                {point->name, point->location, unit->checker, point->function});
 }
 
-static bool has_binding(const struct msl_variable *variable) {
-    static const char *const names[] = {"buffer", "texture", "sampler", "threadgroup"};
-    for (size_t i = 0; i < COUNT_OF(names); i++) {
-        if (msl_find_attribute(variable->attributes, names[i])) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static void add_unit(struct msl_program *program, const struct msl_unit *unit) {
     ARRAY_FOR_EACH(point, &unit->entry_points) {
         add_entry(program, unit, point);
     }
     ARRAY_FOR_EACH(global, &unit->globals) {
         struct msl_definition definition = {.checker = unit->checker, .variable = *global};
-        if (has_binding(*global)) {
+        if (msl_find_pipeline_attribute((*global)->attributes)) {
             ARRAY_PUSH(program->arena, &program->bound, definition);
         } else if ((*global)->link_name && (*global)->initializer) {
             add_symbol(program, (*global)->link_name, definition);

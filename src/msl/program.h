@@ -26,7 +26,7 @@ struct msl_program {
     ARRAY(struct msl_program_entry) entries;
     struct map entry_numbers;           // By name: the position in `entries`.
     struct map symbols;                 // By signature or link name: `struct msl_definition`.
-    ARRAY(struct msl_definition) bound; // Program-scope variables that have a binding attribute.
+    ARRAY(struct msl_definition) bound; // Program-scope variables that the pipeline supplies.
 
     // The checker reports a fault once, but each request that meets it has to fail with a reason.
     struct map function_faults;

@@ -1,6 +1,7 @@
 // Runs a request on the compiler's own stack, and turns its diagnostics into an error.
 #include "base/error.h"
 #include "base/memory.h"
+#include "ir/ir.h"
 #include "msl/library.h"
 #include <string.h>
 
@@ -85,5 +86,8 @@ bool msl_run_request(struct msl_request *request) {
     }
     pthread_join(thread, NULL);
     arena_release(&request->scratch);
+    if (request->has_failed) {
+        ir_shader_destroy(request->shader);
+    }
     return !request->has_failed;
 }

@@ -10,13 +10,20 @@ struct msl_environment {
     struct arena *arena; // Lasts until the entry point has been lowered.
     struct msl_program *program;
     const struct msl_specialization *specialization;
-    struct map specialized; // The bytes of variables that depend on function constants.
+    struct map specialized; // A `msl_evaluated` for each variable that needs function constants.
 };
 
 enum msl_fault {
     MSL_FAULT_INVALID,
     MSL_FAULT_UNSUPPORTED,
     MSL_FAULT_UNKNOWN_CONSTANT, // Evaluation met a function constant that has no value yet.
+};
+
+// What came of evaluating a variable's initializer.
+struct msl_evaluated {
+    const uint8_t *bytes; // NULL if it failed.
+    enum msl_fault fault;
+    const struct msl_evaluation_failure *failure;
 };
 
 struct msl_evaluation {

@@ -89,11 +89,13 @@ static bool is_known(const struct msl_expression *expression, union msl_constant
     }
     const struct msl_expression *place =
         expression->kind == MSL_EXPRESSION_LOAD ? expression->operands[0] : expression;
-    if (place->kind == MSL_EXPRESSION_VARIABLE && place->variable->evaluated) {
-        *result = msl_constant_from_bytes(expression->type, place->variable->evaluated);
-        return true;
+    const struct msl_evaluated *known =
+        place->kind == MSL_EXPRESSION_VARIABLE ? place->variable->evaluated : NULL;
+    if (!known || !known->bytes) {
+        return false;
     }
-    return false;
+    *result = msl_constant_from_bytes(expression->type, known->bytes);
+    return true;
 }
 
 bool msl_evaluate_scalar(struct msl_checker *checker, const struct msl_expression *expression,

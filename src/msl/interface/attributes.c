@@ -128,6 +128,13 @@ const struct msl_attribute_rule *msl_find_attribute_rule(const char *name, uint3
     return NULL;
 }
 
+const struct msl_attribute *msl_find_pipeline_attribute(const struct msl_attribute *list) {
+    while (list && !msl_find_attribute_rule(list->name, UINT32_MAX)) {
+        list = list->next;
+    }
+    return list;
+}
+
 bool msl_find_interpolation(const char *name, enum ir_interpolation *interpolation,
                             enum ir_location *location) {
     static const struct {

@@ -54,6 +54,9 @@ struct msl_attribute_rule {
 // The rule of that name for one of `sites`, or NULL.
 const struct msl_attribute_rule *msl_find_attribute_rule(const char *name, uint32_t sites);
 
+// The first in the list that has a rule at any site, or NULL.
+const struct msl_attribute *msl_find_pipeline_attribute(const struct msl_attribute *list);
+
 // Whether the attribute only adds detail to one that has a rule, or means nothing to Pewter.
 bool msl_is_qualifying_attribute(const char *name);
 

@@ -124,7 +124,7 @@ static bool has_grid_shape(const struct msl_port *port) {
 static void check_kernel(struct msl_interface *interface) {
     const struct msl_port *first = NULL;
     ARRAY_FOR_EACH(port, &interface->inputs) {
-        if (!has_grid_shape(port)) {
+        if (!has_grid_shape(port) || is_global(port)) {
             continue;
         }
         first = first ? first : port;

@@ -7,6 +7,7 @@
 // One resource, built-in or stage value: a parameter, or a member somewhere inside one.
 struct msl_port {
     const char *name;
+    const char *path; // Of a member, such as "light.color".
     source_location location;
     const struct msl_type *type;
     const struct msl_attribute *attributes;
@@ -47,6 +48,7 @@ struct msl_interface {
 
     msl_ports inputs;
     msl_ports outputs;
+    uint32_t member_count;
     uint32_t maximum_threads;
     enum ir_depth_promise depth_promise;
     bool has_early_fragment_tests;

@@ -4,6 +4,10 @@
 #include "msl/lower/walker.h"
 #include <string.h>
 
+enum {
+    MEMBER_LIMIT = 4096 // Of the structs that are passed by value or returned, at any depth.
+};
+
 // What a member takes from the declarations around it.
 struct context {
     struct msl_interface *interface;
@@ -305,6 +309,28 @@ static void report_no_role(const struct context *context, const struct msl_port 
                         advice);
 }
 
+// The [[id(n)]] of an argument buffer must rise, and leave room for arrays.
+static void check_argument_indices(const struct context *context, const struct msl_type *type) {
+    if (type->kind != MSL_TYPE_RECORD) {
+        return;
+    }
+    int64_t next = 0;
+    ARRAY_FOR_EACH(field, &type->record->fields) {
+        const struct msl_attribute *id = msl_find_attribute((*field)->attributes, "id");
+        if (!id || id->argument_count != 1 || !id->arguments->is_integer) {
+            continue;
+        }
+        if (id->arguments->integer < next) {
+            msl_interface_error(context->interface, id->location,
+                                "the [[id]] of '%s' must be at least %lld", (*field)->name,
+                                (long long)next);
+        }
+        struct msl_port member = {.type = (*field)->type};
+        find_element(&member);
+        next = MINIMUM(id->arguments->integer, UINT32_MAX) + MAXIMUM(member.array_length, 1);
+    }
+}
+
 static void add_leaf(const struct context *context, struct msl_port port,
                      const struct msl_attribute *attribute) {
     struct msl_interface *interface = context->interface;
@@ -326,6 +352,7 @@ static void add_leaf(const struct context *context, struct msl_port port,
     }
     if (msl_is_resource(&port) && msl_is_address(port.element)) {
         msl_complete_type(port.checker, port.element->element);
+        check_argument_indices(context, port.element->element);
     }
     msl_ports *ports = is_output(context) ? &interface->outputs : &interface->inputs;
     ARRAY_PUSH(interface->arena, ports, port);
@@ -344,7 +371,13 @@ static void add_members(struct context context, const struct msl_port *whole) {
     context.is_member = true;
     struct msl_port member = *whole;
     ARRAY_FOR_EACH(field, &record->fields) {
+        if (++context.interface->member_count > MEMBER_LIMIT) {
+            return;
+        }
         member.name = (*field)->name;
+        member.path =
+            whole->path ? arena_format(context.interface->arena, "%s.%s", whole->path, member.name)
+                        : member.name;
         member.location = (*field)->location;
         member.type = (*field)->type;
         member.attributes = (*field)->attributes;
@@ -423,7 +456,7 @@ static void add_parameters(struct context context) {
     }
 }
 
-void msl_collect_ports(struct msl_interface *interface) {
+static void add_ports(struct msl_interface *interface) {
     const struct msl_function *function = interface->entry->function;
     bool is_vertex = function->stage == MSL_STAGE_VERTEX;
     struct context context = {interface,
@@ -433,9 +466,10 @@ void msl_collect_ports(struct msl_interface *interface) {
     }
     add_parameters(context);
     ARRAY_FOR_EACH(global, &interface->program->bound) {
-        // Threadgroup memory is no concern of the other stages in the same library.
-        if (function->stage == MSL_STAGE_KERNEL ||
-            !msl_find_attribute(global->variable->attributes, "threadgroup")) {
+        // What only another stage has is an error only if this one uses it.
+        const char *name = msl_find_pipeline_attribute(global->variable->attributes)->name;
+        const struct msl_attribute_rule *rule = msl_find_attribute_rule(name, context.site);
+        if (rule && rule->role != MSL_ROLE_UNSUPPORTED) {
             add_variable(context, global->checker, global->variable);
         }
     }
@@ -451,4 +485,28 @@ void msl_collect_ports(struct msl_interface *interface) {
                                         .location = function->location,
                                         .type = function->result,
                                         .checker = interface->entry->checker});
+}
+
+// Varyings of one name in different nested structs are told apart by the members that lead to them.
+static void qualify_names(const msl_ports *ports) {
+    ARRAY_FOR_EACH(port, ports) {
+        ARRAY_FOR_EACH(other, ports) {
+            if (other != port && port->user_name == port->name && port->path && other->user_name &&
+                strcmp(port->name, other->name) == 0) {
+                port->user_name = port->path;
+            }
+        }
+    }
+}
+
+void msl_collect_ports(struct msl_interface *interface) {
+    add_ports(interface);
+    if (interface->member_count > MEMBER_LIMIT) {
+        msl_interface_error(interface, interface->entry->function->location,
+                            "its arguments and result have more than the limit of %d members",
+                            MEMBER_LIMIT);
+        interface->inputs.count = interface->outputs.count = 0;
+    }
+    qualify_names(&interface->inputs);
+    qualify_names(&interface->outputs);
 }

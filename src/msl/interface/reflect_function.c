@@ -90,7 +90,7 @@ static const pw_stage_variable *reflect_variable(struct msl_reflector *reflector
                                 port->is_interpolant ? port->element : port->type),
         .attribute = port->rule->name,
         .index = port->has_computed_index ? PW_INDEX_FROM_FUNCTION_CONSTANT : port->index,
-        .user_name = port->user_name,
+        .user_name = port->user_name ? arena_format(reflector->arena, "%s", port->user_name) : NULL,
         .is_optional = port->is_optional,
     };
     return arena_copy(reflector->arena, &variable, sizeof variable);

@@ -4,15 +4,6 @@
 #include "msl/lower/walker.h"
 #include <string.h>
 
-static enum msl_site input_site(const struct msl_walker *walker) {
-    static const enum msl_site sites[] = {
-        [IR_STAGE_VERTEX] = MSL_SITE_VERTEX_INPUT,
-        [IR_STAGE_FRAGMENT] = MSL_SITE_FRAGMENT_INPUT,
-        [IR_STAGE_KERNEL] = MSL_SITE_KERNEL_INPUT,
-    };
-    return sites[walker->shader->stage];
-}
-
 static struct ir_value *device_value(struct msl_walker *walker, enum ir_builtin builtin,
                                      uint32_t component) {
     enum ir_type type = builtin == IR_BUILTIN_FRONT_FACING ? IR_BOOL : IR_I32;
@@ -40,17 +31,15 @@ static struct ir_value *derive_builtin(struct msl_walker *walker,
                : msl_binary(walker, IR_DIVIDE_UNSIGNED, value, number);
 }
 
-struct ir_value *msl_read_builtin(struct msl_walker *walker, const char *name, uint32_t component) {
-    const struct msl_attribute_rule *rule = msl_find_attribute_rule(name, input_site(walker));
-    if (!rule && strncmp(name, "thread_index_in_", strlen("thread_index_in_")) == 0) {
-        // A vertex function cannot declare its lane, but its SIMD-group functions need it.
-        rule = msl_find_attribute_rule(name, MSL_SITE_FRAGMENT_INPUT);
+// A vertex function cannot declare its lane, but its SIMD-group functions need it.
+struct ir_value *msl_read_builtin(struct msl_walker *walker, const char *name) {
+    bool is_kernel = walker->shader->stage == IR_STAGE_KERNEL;
+    const struct msl_attribute_rule *rule =
+        msl_find_attribute_rule(name, is_kernel ? MSL_SITE_KERNEL_INPUT : MSL_SITE_FRAGMENT_INPUT);
+    if (!rule || rule->role != MSL_ROLE_BUILTIN || rule->types->most_components > 1) {
+        msl_fail(walker, MSL_FAULT_INVALID, "'%s' has no [[%s]]", walker->shader->name, name);
     }
-    if (!rule || rule->role != MSL_ROLE_BUILTIN || component >= rule->types->most_components) {
-        msl_fail(walker, MSL_FAULT_INVALID, "'%s' has no [[%s]] of that type", walker->shader->name,
-                 name);
-    }
-    return derive_builtin(walker, rule, component);
+    return derive_builtin(walker, rule, 0);
 }
 
 static void declare_binding(struct msl_walker *walker, struct msl_port *port) {
@@ -133,6 +122,7 @@ static bool read_variable(struct msl_walker *walker, const struct msl_variable *
                           struct msl_value value) {
     bool is_found = false;
     ARRAY_FOR_EACH(port, &walker->interface->inputs) {
+        is_found |= port->variable == variable;
         if (port->variable != variable || port->is_absent) {
             continue;
         }
@@ -141,26 +131,20 @@ static bool read_variable(struct msl_walker *walker, const struct msl_variable *
         for (uint32_t i = 0; i < count; i++) {
             scalars[i] = read_port(walker, port, i, scalars[i]->type);
         }
-        is_found = true;
     }
     return is_found;
 }
 
 bool msl_read_bound_global(struct msl_walker *walker, const struct msl_variable *variable,
                            struct msl_value *value) {
-    const struct msl_attribute *attribute = variable->attributes;
-    while (attribute && !msl_find_attribute_rule(attribute->name, UINT32_MAX)) {
-        attribute = attribute->next;
-    }
+    const struct msl_attribute *attribute = msl_find_pipeline_attribute(variable->attributes);
     if (!attribute || variable->storage != MSL_STORAGE_GLOBAL) {
         return false;
     }
     *value = msl_zero_value(walker, variable->type);
     if (!read_variable(walker, variable, *value)) {
-        for (uint32_t i = 0; i < value->count; i++) {
-            struct ir_value *builtin = msl_read_builtin(walker, attribute->name, i);
-            value->scalars[i] = msl_convert(walker, builtin, false, value->scalars[i]->type, false);
-        }
+        msl_fail(walker, MSL_FAULT_INVALID, "'%s' cannot use '%s', since its stage has no [[%s]]",
+                 walker->shader->name, variable->name, attribute->name);
     }
     return true;
 }

@@ -105,16 +105,32 @@ static struct msl_place place_of_value(struct msl_walker *walker,
     return msl_spill(walker, variable->name, place, !is_in_constant_space(variable));
 }
 
-// The bytes of a variable's initializer, or NULL if it must be computed by the shader.
-static const uint8_t *evaluate_variable(struct msl_walker *walker,
-                                        struct msl_definition definition) {
+static struct msl_evaluated *keep(struct arena *arena, const struct msl_evaluation *evaluation,
+                                  bool succeeded, const struct msl_type *type) {
+    struct msl_evaluated *kept = ARENA_NEW(arena, struct msl_evaluated);
+    if (succeeded) {
+        kept->bytes = arena_copy(arena, evaluation->bytes, msl_size_of(type));
+    } else {
+        kept->fault = evaluation->fault;
+        kept->failure = arena_copy(arena, &evaluation->failure, sizeof evaluation->failure);
+    }
+    return kept;
+}
+
+// A result is kept with the variable if it holds for good, or else for this entry point. Any other
+// failure may pass, as when a function that it calls is defined later.
+static const struct msl_evaluated *evaluate_variable(struct msl_walker *walker,
+                                                     struct msl_definition definition) {
     struct msl_variable *variable = definition.variable;
     struct msl_environment *environment = walker->environment;
-    const uint8_t *known =
+    if (variable->evaluated && (variable->evaluated->bytes || !environment)) {
+        return variable->evaluated;
+    }
+    struct msl_evaluated *result =
         environment ? map_get_pointer(&environment->specialized, variable) : NULL;
-    if (known || variable->evaluated) {
-        walker->has_read_function_constants |= known != NULL;
-        return known ? known : variable->evaluated;
+    if (result) {
+        walker->has_read_function_constants = true;
+        return result;
     }
     struct msl_evaluation evaluation = {
         .arena = walker->arena,
@@ -123,26 +139,47 @@ static const uint8_t *evaluate_variable(struct msl_walker *walker,
         .calls_any_function = walker->calls_any_function || variable->storage == MSL_STORAGE_GLOBAL,
         .depth = walker->depth + NESTED_WALK_COST,
     };
-    if (!msl_evaluate(&evaluation, variable->initializer)) {
-        if (msl_is_evaluating(walker)) {
-            walker->location = evaluation.failure.location;
-            msl_fail(walker, evaluation.fault, "%s", evaluation.failure.reason);
-        }
-        return NULL;
-    }
-    uint64_t size = msl_size_of(variable->type);
-    if (evaluation.has_read_function_constants && environment) {
-        void *bytes = arena_copy(environment->arena, evaluation.bytes, size);
-        map_set_pointer(environment->arena, &environment->specialized, variable, bytes);
+    bool succeeded = msl_evaluate(&evaluation, variable->initializer);
+    if (environment && (!succeeded || evaluation.has_read_function_constants)) {
+        result = keep(environment->arena, &evaluation, succeeded, variable->type);
+        map_set_pointer(environment->arena, &environment->specialized, variable, result);
         walker->has_read_function_constants = true;
-        return bytes;
+        return result;
     }
-    variable->evaluated = arena_copy(msl_checker_arena(definition.checker), evaluation.bytes, size);
+    if (!succeeded && evaluation.fault != MSL_FAULT_UNKNOWN_CONSTANT) {
+        return keep(walker->arena, &evaluation, false, variable->type);
+    }
+    struct arena *lasting = msl_checker_arena(definition.checker);
+    variable->evaluated = keep(lasting, &evaluation, succeeded, variable->type);
     return variable->evaluated;
 }
 
+// The bytes of a variable, or NULL if the shader must compute it. A pointer means something only
+// within one walk, so a value that holds one is never kept as bytes.
+static const uint8_t *bytes_of(struct msl_walker *walker, struct msl_definition definition) {
+    if (msl_holds_pointers(definition.variable->type)) {
+        return NULL;
+    }
+    const struct msl_evaluated *result = evaluate_variable(walker, definition);
+    if (!result->bytes && msl_is_evaluating(walker)) {
+        walker->location = result->failure->location;
+        msl_fail(walker, result->fault, "%s", result->failure->reason);
+    }
+    return result->bytes;
+}
+
+// A variable's value as the shader computed it, which may be used while its region is open.
+struct computed {
+    struct msl_value value;
+    const struct ir_region *region;
+};
+
 static struct msl_value walk_initializer(struct msl_walker *walker,
                                          struct msl_definition definition) {
+    struct computed *computed = map_get_pointer(&walker->computed, definition.variable);
+    if (computed && (msl_is_evaluating(walker) || !computed->region->is_closed)) {
+        return computed->value;
+    }
     struct msl_frame *outer = walker->frame;
     struct msl_frame *frame = ARENA_NEW(walker->arena, struct msl_frame);
     *frame = (struct msl_frame){.caller = outer,
@@ -151,10 +188,13 @@ static struct msl_value walk_initializer(struct msl_walker *walker,
                                 .call_depth = outer->call_depth,
                                 .call_position = walker->builder.position};
     walker->frame = frame;
-    struct msl_value value = msl_walk_value(walker, definition.variable->initializer);
+    computed = ARENA_NEW(walker->arena, struct computed);
+    computed->value = msl_walk_value(walker, definition.variable->initializer);
+    computed->region = walker->builder.region;
+    map_set_pointer(walker->arena, &walker->computed, definition.variable, computed);
     walker->frame = outer;
     msl_move_to(walker, frame->call_location);
-    return value;
+    return computed->value;
 }
 
 // A table is looked up by its variable first, since finding it by its bytes reads them all.
@@ -216,8 +256,7 @@ struct msl_place msl_outer_variable_place(struct msl_walker *walker, struct msl_
     struct msl_definition definition = find_definition(walker, variable);
     variable = definition.variable;
     const struct msl_type *type = variable->type;
-    // A pointer means something only within one walk, so such a value is not kept.
-    const uint8_t *bytes = msl_holds_pointers(type) ? NULL : evaluate_variable(walker, definition);
+    const uint8_t *bytes = bytes_of(walker, definition);
     if (!bytes) {
         return place_of_value(walker, variable, walk_initializer(walker, definition), needs_memory);
     }

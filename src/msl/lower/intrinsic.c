@@ -152,7 +152,7 @@ static struct msl_value builtin(struct msl_walker *walker, const struct msl_expr
                                 const struct row *row) {
     (void)row;
     const char *name = msl_walk_string(walker, call->operands[0]);
-    return msl_single_value(walker, msl_read_builtin(walker, name, 0));
+    return msl_single_value(walker, msl_read_builtin(walker, name));
 }
 
 static struct msl_value fragment_state(struct msl_walker *walker, const struct msl_expression *call,
@@ -372,9 +372,10 @@ static const struct row rows[MSL_INTRINSIC_COUNT] = {
     [MSL_INTRINSIC_UNSUPPORTED] = {message},
 };
 
-static bool needs_fragment(const struct row *row) {
+bool msl_needs_fragment_stage(uint32_t intrinsic) {
+    const struct row *row = &rows[intrinsic];
     return row->lower == fragment_state || row->opcode == IR_DERIVATIVE_X ||
-           row->opcode == IR_DERIVATIVE_Y;
+           row->opcode == IR_DERIVATIVE_Y || intrinsic == MSL_INTRINSIC_TEXTURE_LEVEL_OF_DETAIL;
 }
 
 struct msl_value msl_walk_intrinsic(struct msl_walker *walker, const struct msl_expression *call) {
@@ -384,7 +385,8 @@ struct msl_value msl_walk_intrinsic(struct msl_walker *walker, const struct msl_
     if (call->intrinsic >= MSL_INTRINSIC_BUILTIN) {
         msl_require_lowering(walker, "what this call does");
     }
-    if (needs_fragment(row) && walker->shader && walker->shader->stage != IR_STAGE_FRAGMENT) {
+    if (msl_needs_fragment_stage(call->intrinsic) && walker->shader &&
+        walker->shader->stage != IR_STAGE_FRAGMENT) {
         const struct msl_function *function = walker->frame->function;
         msl_fail(walker, MSL_FAULT_INVALID, "'%s' can be used only in a fragment function",
                  function ? function->name : "the intrinsic");

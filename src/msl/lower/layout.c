@@ -62,22 +62,30 @@ static struct msl_run opaque_run(const struct msl_type *type) {
     return (struct msl_run){0, ir_integer_of_size(word), (uint32_t)(record->size / word)};
 }
 
+// Nested structs can have exponentially many members, so each is looked through only once.
+static const struct msl_record *summarize(const struct msl_type *type) {
+    struct msl_record *record = type->record;
+    if (!record->is_summarized) {
+        uint32_t words = opaque_run(type).count;
+        record->is_opaque = words > 0;
+        record->scalar_count = words > 0 ? words : msl_scalars_before(record, NULL);
+        ARRAY_FOR_EACH(field, &record->fields) {
+            record->holds_pointers |= msl_holds_pointers((*field)->type);
+        }
+        record->is_summarized = record->is_complete;
+    }
+    return record;
+}
+
 bool msl_is_opaque_record(const struct msl_type *type) {
-    return type->kind == MSL_TYPE_RECORD && opaque_run(type).count > 0;
+    return type->kind == MSL_TYPE_RECORD && summarize(type)->is_opaque;
 }
 
 bool msl_holds_pointers(const struct msl_type *type) {
     if (type->kind == MSL_TYPE_ARRAY) {
         return msl_holds_pointers(type->element);
     }
-    if (type->kind == MSL_TYPE_RECORD) {
-        ARRAY_FOR_EACH(field, &type->record->fields) {
-            if (msl_holds_pointers((*field)->type)) {
-                return true;
-            }
-        }
-    }
-    return msl_is_address(type);
+    return type->kind == MSL_TYPE_RECORD ? summarize(type)->holds_pointers : msl_is_address(type);
 }
 
 uint64_t msl_scalars_before(const struct msl_record *record, const struct msl_field *field) {
@@ -94,10 +102,8 @@ uint64_t msl_scalar_count(const struct msl_type *type) {
         return 0;
     case MSL_TYPE_ARRAY:
         return type->count * msl_scalar_count(type->element);
-    case MSL_TYPE_RECORD: {
-        uint32_t words = opaque_run(type).count;
-        return words > 0 ? words : msl_scalars_before(type->record, NULL);
-    }
+    case MSL_TYPE_RECORD:
+        return summarize(type)->scalar_count;
     default:
         return msl_component_count(type);
     }
@@ -106,6 +112,9 @@ uint64_t msl_scalar_count(const struct msl_type *type) {
 static void add_runs(struct msl_walker *walker, msl_runs *runs, const struct msl_type *type,
                      uint64_t offset) {
     msl_count_steps(walker, 1);
+    if (msl_scalar_count(type) == 0) {
+        return;
+    }
     if (type->kind == MSL_TYPE_ARRAY || type->kind == MSL_TYPE_MATRIX) {
         for (uint64_t i = 0; i < type->count; i++) {
             add_runs(walker, runs, type->element, offset + i * msl_size_of(type->element));
@@ -118,7 +127,7 @@ static void add_runs(struct msl_walker *walker, msl_runs *runs, const struct msl
         ARRAY_FOR_EACH(field, &type->record->fields) {
             add_runs(walker, runs, (*field)->type, offset + (*field)->offset);
         }
-    } else if (type->kind != MSL_TYPE_VOID) {
+    } else {
         ARRAY_PUSH(walker->arena, runs,
                    {offset, msl_ir_type(walker, type), msl_component_count(type)});
     }

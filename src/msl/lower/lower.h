@@ -15,3 +15,8 @@ bool msl_lower(struct msl_interface *interface, struct ir_shader *shader,
 // The first of them that the shader still needs once it has been optimised, or NULL.
 const struct msl_variable *msl_find_needed_constant(const struct ir_shader *shader,
                                                     const msl_missing_constants *missing);
+
+// Whether a checked entry point reaches something that only lowering can judge, such as recursion.
+// False if it needs a definition from another file. `surveys` remembers functions between calls.
+bool msl_may_fail_to_lower(struct arena *arena, struct map *surveys,
+                           const struct msl_function *entry_point);

@@ -171,28 +171,40 @@ static struct msl_place whole_vector(struct msl_place part) {
         .type = part.vector, .pointer = part.pointer, .alignment = part.alignment};
 }
 
-static struct msl_place swizzled_component(struct msl_walker *walker, struct msl_place swizzle,
-                                           uint32_t position) {
-    const struct msl_type *scalar = msl_scalar_of(swizzle.vector);
-    uint64_t offset = swizzle.components[position] * msl_size_of(scalar);
-    return msl_part_of(walker, swizzle, scalar, offset);
+// `count` components of the vector under a swizzle. Other threads may own the rest.
+static struct msl_place components_of(struct msl_walker *walker, struct msl_place swizzle,
+                                      uint32_t first, uint32_t count) {
+    struct msl_type *type = arena_copy(walker->arena, swizzle.vector, sizeof *type);
+    type->count = count;
+    return msl_part_of(walker, swizzle, type, first * msl_size_of(type->element));
 }
 
 static struct msl_value load_swizzle(struct msl_walker *walker, struct msl_place place) {
-    struct msl_value vector = load_whole(walker, whole_vector(place));
     struct msl_value value = msl_new_value(walker, msl_component_count(place.type));
+    uint32_t first = UINT32_MAX;
+    uint32_t last = 0;
     for (uint32_t i = 0; i < value.count; i++) {
-        value.scalars[i] = vector.scalars[place.components[i]];
+        first = MINIMUM(first, place.components[i]);
+        last = MAXIMUM(last, place.components[i]);
+    }
+    struct msl_value span =
+        load_whole(walker, components_of(walker, place, first, last - first + 1));
+    for (uint32_t i = 0; i < value.count; i++) {
+        value.scalars[i] = span.scalars[place.components[i] - first];
     }
     return value;
 }
 
-// Other threads may own the other components, so those are left alone.
 static void store_swizzle(struct msl_walker *walker, struct msl_place place,
                           struct msl_value value) {
-    for (uint32_t i = 0; i < value.count; i++) {
-        store_whole(walker, swizzled_component(walker, place, i),
-                    (struct msl_value){&value.scalars[i], 1});
+    const uint8_t *components = place.components;
+    for (uint32_t i = 0, count = 0; i < value.count; i += count) {
+        count = 1;
+        while (i + count < value.count && components[i + count] == components[i] + count) {
+            count++;
+        }
+        store_whole(walker, components_of(walker, place, components[i], count),
+                    (struct msl_value){&value.scalars[i], count});
     }
 }
 

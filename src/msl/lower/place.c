@@ -11,9 +11,10 @@ static struct msl_place variable_place(struct msl_walker *walker,
     const struct msl_frame *frame = walker->frame;
     bool is_local =
         variable->storage == MSL_STORAGE_LOCAL || variable->storage == MSL_STORAGE_PARAMETER;
-    if (is_local && variable->function == frame->function && frame->slots &&
-        frame->slots[variable->slot].type) {
-        return frame->slots[variable->slot];
+    if (is_local && frame->slots && variable->function == frame->function) {
+        // It has no place yet if its own initializer reads it.
+        struct msl_place place = frame->slots[variable->slot];
+        return place.type ? place : msl_new_local(walker, variable->name, variable->type);
     }
     msl_move_to(walker, expression->location);
     return msl_outer_variable_place(walker, variable, needs_memory);

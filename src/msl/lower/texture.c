@@ -170,10 +170,6 @@ static struct texture_call begin_call(struct msl_walker *walker,
     } else if (call.opcode == IR_TEXTURE_QUERY) {
         call.immediate.texture.query =
             (uint8_t)msl_walk_name(walker, expression->operands[1], queries, COUNT_OF(queries));
-    } else if (call.opcode == IR_TEXTURE_LEVEL_OF_DETAIL &&
-               walker->shader->stage != IR_STAGE_FRAGMENT) {
-        msl_fail(walker, MSL_FAULT_INVALID,
-                 "a level of detail can be calculated only in a fragment function");
     }
     return call;
 }

@@ -23,10 +23,7 @@ static void mark(const struct scan *scan, const struct msl_expression *place,
     }
 }
 
-static void scan_expression(const struct scan *scan, const struct msl_expression *expression) {
-    if (!expression) {
-        return;
-    }
+static void scan_expression(void *scan, const struct msl_expression *expression) {
     const struct msl_expression *const *operands = expression->operands;
     if (expression->kind == MSL_EXPRESSION_ASSIGN || expression->kind == MSL_EXPRESSION_UPDATE ||
         expression->kind == MSL_EXPRESSION_ADDRESS) {
@@ -35,21 +32,28 @@ static void scan_expression(const struct scan *scan, const struct msl_expression
                operands[1]->kind != MSL_EXPRESSION_CONSTANT) {
         mark(scan, operands[0], MSL_USAGE_INDEXED);
     }
-    for (uint32_t i = 0; i < expression->operand_count; i++) {
-        scan_expression(scan, operands[i]);
+}
+
+static void visit_tree(const struct msl_expression *expression, msl_visitor *visit, void *context) {
+    if (expression) {
+        visit(context, expression);
+        for (uint32_t i = 0; i < expression->operand_count; i++) {
+            visit_tree(expression->operands[i], visit, context);
+        }
     }
 }
 
-static void scan_statements(const struct scan *scan, const struct msl_statement *statement) {
+void msl_visit_expressions(const struct msl_statement *statement, msl_visitor *visit,
+                           void *context) {
     for (; statement; statement = statement->next) {
-        scan_expression(scan, statement->expression);
-        scan_statements(scan, statement->body);
+        visit_tree(statement->expression, visit, context);
+        msl_visit_expressions(statement->body, visit, context);
         if (statement->kind == MSL_STATEMENT_IF) {
-            scan_statements(scan, statement->otherwise);
+            msl_visit_expressions(statement->otherwise, visit, context);
         } else if (statement->kind == MSL_STATEMENT_LOOP) {
-            scan_expression(scan, statement->step);
+            visit_tree(statement->step, visit, context);
         } else if (statement->kind == MSL_STATEMENT_DECLARE) {
-            scan_expression(scan, statement->variable->initializer);
+            visit_tree(statement->variable->initializer, visit, context);
         }
     }
 }
@@ -58,7 +62,7 @@ const uint8_t *msl_find_usage(struct msl_walker *walker, const struct msl_functi
     struct scan scan = {function, map_get_pointer(&walker->usages, function)};
     if (!scan.usage) {
         scan.usage = ARENA_ARRAY(walker->arena, uint8_t, function->slot_count);
-        scan_statements(&scan, function->body);
+        msl_visit_expressions(function->body, scan_expression, &scan);
         map_set_pointer(walker->arena, &walker->usages, function, scan.usage);
     }
     return scan.usage;

@@ -86,8 +86,9 @@ struct msl_walker {
     source_location location; // Of what is being walked.
     uint64_t steps;
     uint32_t depth;
-    struct map globals; // The pointers or IR variables of those that are in memory.
-    struct map usages;  // By function.
+    struct map globals;  // The pointers or IR variables of those that are in memory.
+    struct map computed; // The values of those that are not known as bytes.
+    struct map usages;   // By function.
     jmp_buf on_fault;
 
     // Evaluating only.
@@ -279,6 +280,10 @@ struct msl_value msl_walk_call(struct msl_walker *walker, const struct msl_expre
 
 // usage.c
 
+// Visits every expression in a list of statements, at any depth.
+typedef void msl_visitor(void *context, const struct msl_expression *expression);
+void msl_visit_expressions(const struct msl_statement *statement, msl_visitor *visit,
+                           void *context);
 // An `enum msl_usage` for each slot of the function.
 const uint8_t *msl_find_usage(struct msl_walker *walker, const struct msl_function *function);
 // Whether a statement of this kind is in `statement`. Loops inside it keep their own CONTINUEs.
@@ -289,6 +294,7 @@ bool msl_contains_jump(const struct msl_statement *statement, enum msl_statement
 struct msl_value msl_walk_intrinsic(struct msl_walker *walker, const struct msl_expression *call);
 struct msl_value msl_walk_texture_call(struct msl_walker *walker,
                                        const struct msl_expression *expression);
+bool msl_needs_fragment_stage(uint32_t intrinsic);
 const char *msl_walk_string(struct msl_walker *walker, const struct msl_expression *expression);
 // The position of the string in `names`.
 uint32_t msl_walk_name(struct msl_walker *walker, const struct msl_expression *expression,
@@ -311,8 +317,8 @@ void msl_trace_assignment(struct msl_walker *walker, const struct msl_expression
 // The value of a program-scope variable that the pipeline supplies, if it is one.
 bool msl_read_bound_global(struct msl_walker *walker, const struct msl_variable *variable,
                            struct msl_value *value);
-// One component of the built-in input that an attribute of this name asks for.
-struct ir_value *msl_read_builtin(struct msl_walker *walker, const char *name, uint32_t component);
+// The scalar built-in input that an attribute of this name asks for.
+struct ir_value *msl_read_builtin(struct msl_walker *walker, const char *name);
 // Declares the inputs and bindings of the interface in the shader, and gives them to the call.
 void msl_read_arguments(struct msl_walker *walker, struct msl_frame *frame);
 void msl_write_results(struct msl_walker *walker, struct msl_value result);

@@ -63,7 +63,7 @@ struct msl_variable {
     // A local or a parameter: its position among those of its function, parameters first.
     uint32_t slot;
     const struct msl_function *function;
-    void *evaluated; // For the constant evaluator's own use.
+    struct msl_evaluated *evaluated; // For the constant evaluator's own use.
 
     struct msl_variable_source *source; // The checker's own.
 };
@@ -134,6 +134,12 @@ struct msl_record {
     // base, unless that is plain data.
     bool is_plain_data;
     uint64_t size_as_base;
+
+    // Lowering's own, worked out when it first needs them.
+    bool is_summarized;
+    bool is_opaque;
+    bool holds_pointers;
+    uint64_t scalar_count;
 
     struct msl_record_source *source; // The checker's own.
 };

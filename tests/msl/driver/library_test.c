@@ -87,6 +87,24 @@ TEST(inlining_has_a_limit) {
     arena_release(&arena);
 }
 
+TEST(shared_constants_and_structs_are_walked_once) {
+    struct arena arena = {0};
+    struct text source = {.arena = &arena};
+    text_append(&source, "constant int c0 [[function_constant(0)]]; struct S0 {};\n");
+    for (int i = 1; i <= 28; i++) {
+        text_format(&source, "constant int c%d = c%d * c%d;\n", i, i - 1, i - 1);
+        text_format(&source, "struct S%d { S%d a, b; };\n", i, i - 1);
+    }
+    text_append(&source, "kernel void k(device int *p, device S28 *s) { *p = c28; s[0] = s[1]; }");
+    struct msl_library *library = compile(text_string(&source), NULL);
+    struct msl_specialization specialization = {.constants_at_run_time = true};
+    struct ir_shader *shader = msl_lower_entry_point(library, 0, &specialization, NULL, &error);
+    assert_int_equal(count_opcode(shader, IR_MULTIPLY), 28);
+    ir_shader_destroy(shader);
+    msl_library_destroy(library);
+    arena_release(&arena);
+}
+
 TEST(evaluation_has_limits) {
     assert_null(try_compile("constexpr int f() { for (;;) {} } constant int a[f()] = {};", NULL));
     assert_error(PW_STATUS_INVALID, "limit");
@@ -218,6 +236,7 @@ int main(void) {
         cmocka_unit_test(recursion_is_unsupported),
         cmocka_unit_test(a_fragment_function_is_needed_for_derivatives),
         cmocka_unit_test(inlining_has_a_limit),
+        cmocka_unit_test(shared_constants_and_structs_are_walked_once),
         cmocka_unit_test(evaluation_has_limits),
         cmocka_unit_test(an_unsupported_entry_point_spares_the_others),
         cmocka_unit_test(function_constants_remove_code_and_arguments),

@@ -23,3 +23,9 @@ constant bool first [[function_constant(0)]];
 constant bool second = !first;
 kernel void kept_apart(device float *a [[buffer(0), function_constant(first)]],
                        device half *b [[buffer(0), function_constant(second)]]) {}
+
+struct Arguments {
+    array<texture2d<float>, 4> images [[id(2)]];
+    sampler filter [[id(5)]]; // error: must be at least 6
+};
+kernel void crowded(constant Arguments &arguments) {}

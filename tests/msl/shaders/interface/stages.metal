@@ -51,3 +51,10 @@ struct WithDepth {
 fragment float4 late(uint mask [[sample_mask, post_depth_coverage]]) { // error: needs [[early
     return 0;
 }
+
+struct Nested {
+    float4 position [[position]];
+    Plain first;
+    Plain second;
+};
+vertex Nested nested() { return {}; }
