@@ -43,7 +43,7 @@ function(pewter_add_static file_name)
     list(TRANSFORM ARGN REPLACE "(.+)" "$<TARGET_FILE:\\1>" OUTPUT_VARIABLE parts)
     add_custom_command(
         OUTPUT ${archive}
-        COMMAND ${CMAKE_LINKER} -r -S -z muldefs -o ${object} --whole-archive ${parts}
+        COMMAND ${CMAKE_LINKER} -r -S -o ${object} --whole-archive ${parts}
         COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=pw_* ${object}
         COMMAND ${CMAKE_AR} rcs ${archive} ${object}
         DEPENDS ${ARGN}

@@ -166,7 +166,7 @@ static void walk_struct(struct walk *walk, const pw_type *type, const struct job
         struct job_field inner = descend(walk, position, member->offset, member->name, 0);
         inner.bit_offset = member->bit_offset;
         inner.bit_width = member->bit_width;
-        if (node->pairs[i].value->kind != JOB_NODE_NULL) {
+        if (job_has_value(walk->job, node->pairs[i].key, node->pairs[i].value)) {
             walk_value(walk, member->type, node->pairs[i].value, inner);
         }
     }

@@ -16,6 +16,13 @@ void job_expect_kind(struct job *job, const struct job_node *node, enum job_node
     }
 }
 
+bool job_has_value(struct job *job, const struct job_node *key, const struct job_node *value) {
+    if (value->kind == JOB_NODE_NULL && !value->text[0]) {
+        job_fail(job, key, "this has no value; write 'key: value', or null for the default");
+    }
+    return value->kind != JOB_NODE_NULL;
+}
+
 const struct job_node *job_require(struct job *job, const struct job_node *map, const char *key) {
     const struct job_node *value = job_find(map, key);
     if (!value) {
@@ -143,7 +150,7 @@ bool job_read_entry(struct job *job, const struct job_node *collection, uint32_t
         job_fail(job, entry->place, "index %u is out of range: the limit is %" PRIu64 " entries",
                  entry->index, limit);
     }
-    return entry->value->kind != JOB_NODE_NULL;
+    return job_has_value(job, entry->place, entry->value);
 }
 
 static void expect_collection(struct job *job, const struct job_node *node) {
@@ -319,8 +326,12 @@ void job_read_keys(struct job *job, const struct job_node *map, const struct job
     job_expect_kind(job, map, JOB_NODE_MAP);
     for (uint32_t i = 0; i < map->count; i++) {
         const struct job_key *key = find_key(job, map->pairs[i].key, keys);
-        if (map->pairs[i].value->kind != JOB_NODE_NULL) {
-            read_value(job, map->pairs[i].value, key, (char *)target + key->offset);
+        const struct job_node *value = map->pairs[i].value;
+        // A section whose entries are all commented out is no mistake.
+        bool is_section = key->keys || key->kind == JOB_KEY_COLLECTION;
+        if (is_section ? value->kind != JOB_NODE_NULL
+                       : job_has_value(job, map->pairs[i].key, value)) {
+            read_value(job, value, key, (char *)target + key->offset);
         }
     }
 }

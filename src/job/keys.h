@@ -49,6 +49,9 @@ struct job_key {
 void job_read_keys(struct job *job, const struct job_node *map, const struct job_key *keys,
                    void *target);
 
+// Returns false for an explicit null. A value that was simply left out fails the job.
+bool job_has_value(struct job *job, const struct job_node *key, const struct job_node *value);
+
 // Fails unless the node is of that kind.
 void job_expect_kind(struct job *job, const struct job_node *node, enum job_node_kind kind);
 const struct job_node *job_require(struct job *job, const struct job_node *map, const char *key);

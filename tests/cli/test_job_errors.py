@@ -37,6 +37,7 @@ WRONG_JOBS = [
     ("buffers: {@../b: {count: 1}}\nsteps: []", "no '/'"),
     ("textures: {t: {pixelFormat: @rgba8unorm}}\nsteps: []", "did you mean 'rgba8Unorm'"),
     ("textures: {@t: {width: 100000, height: 100000}}\nsteps: []", "16384"),
+    ("textures:\n  t:\n    @width:\nsteps: []", "no value"),
     ("textures: {t: {width: @0}}\nsteps: []", "from 1"),
     ("textures: {t: {data: [0, 0, 0, @255]}}\nsteps: []", "normalised"),
     ("textures: {t: {data: @[0, 0, 0]}}\nsteps: []", "needs 4"),
