@@ -118,7 +118,7 @@ static void parse_enumerators(struct parser *parser, struct syntax_enum *enumera
     while (is_before(parser, TOKEN_RIGHT_BRACE)) {
         struct syntax_enumerator enumerator = {.location = parser->token->location};
         enumerator.name = msl_expect_identifier(parser);
-        msl_parse_attributes(parser, NULL);
+        msl_parse_attributes(parser, &enumerator.attributes);
         if (consume(parser, TOKEN_EQUAL)) {
             enumerator.value = msl_parse_conditional(parser);
         }

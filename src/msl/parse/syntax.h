@@ -436,6 +436,7 @@ struct syntax_enumerator {
     source_location location;
     const struct msl_identifier *name;
     struct syntax_expression *value;
+    syntax_attributes attributes;
 };
 
 struct syntax_enum {
