@@ -11,6 +11,12 @@
 #define LANE_COLUMNS(first) (((SIMD_LANE_NUMBERS + (first)) >> 2 << 1) + (SIMD_LANE_NUMBERS & 1))
 #define LANE_ROWS (SIMD_LANE_NUMBERS >> 1 & 1)
 
+// Where each row or column of quads starts in a tile, in subpixels.
+#define QUAD_PLACES(i) 512.0F * (i), 512.0F * ((i) + 1), 512.0F * ((i) + 2), 512.0F * ((i) + 3)
+static const float raster_quad_places[QUADS_ACROSS] = {
+    QUAD_PLACES(0),  QUAD_PLACES(4),  QUAD_PLACES(8),  QUAD_PLACES(12),
+    QUAD_PLACES(16), QUAD_PLACES(20), QUAD_PLACES(24), QUAD_PLACES(28)};
+
 // A triangle in each lane.
 struct raster_shape {
     simd_int origin[2];     // The first corner.
@@ -68,7 +74,8 @@ SIMD_INLINE simd_float raster_depth_at(const struct raster_depth_plane *plane, s
 
 // What the tests need of the draw. Inner loops keep it in a local variable, and so in registers.
 struct raster_depth_test {
-    quad_int if_less, if_equal, if_greater, write_mask;
+    uint32_t outcomes;
+    int32_t write_mask;
     float low, high;
     bool is_unorm;
 };
@@ -77,31 +84,51 @@ SIMD_INLINE struct raster_depth_test raster_depth_test(const struct raster_draw 
                                                        uint32_t outcomes, bool writes) {
     const struct raster_viewport *viewport = &draw->viewport;
     return (struct raster_depth_test){
-        .if_less = quad_splat(outcomes & OUTCOME_LESS ? -1 : 0),
-        .if_equal = quad_splat(outcomes & OUTCOME_EQUAL ? -1 : 0),
-        .if_greater = quad_splat(outcomes & OUTCOME_GREATER ? -1 : 0),
-        .write_mask = quad_splat(writes ? -1 : 0),
+        .outcomes = outcomes,
+        .write_mask = writes ? -1 : 0,
         .low = draw->has_unorm_depth ? CLAMP(viewport->depth_low, 0, 1) : viewport->depth_low,
         .high = draw->has_unorm_depth ? CLAMP(viewport->depth_high, 0, 1) : viewport->depth_high,
         .is_unorm = draw->has_unorm_depth,
     };
 }
 
-// Adding 2^23 leaves no bits for a fraction, so it rounds. Takes a vector of any width.
-#define RASTER_TO_UNORM_DEPTH(depth) (((depth)*65535 + 0x1p23F) - 0x1p23F)
+// A depth as a tile holds it. Adding 2^23 leaves no bits for a fraction, so it rounds.
+SIMD_INLINE simd_float raster_depth_to_store(const struct raster_depth_test *test,
+                                             simd_float depth) {
+    depth = simd_clamp_float(depth, test->low, test->high);
+    return __builtin_expect(test->is_unorm, false) ? (depth * 65535 + 0x1p23F) - 0x1p23F : depth;
+}
+
+// `less` and `at_most` are the two comparisons, as masks or as bits.
+#define RASTER_PASSING(outcomes, less, at_most)                \
+    (((less) & -(int32_t)((outcomes)&1)) |                     \
+     ((at_most) & ~(less) & -(int32_t)((outcomes) >> 1 & 1)) | \
+     (~(at_most) & -(int32_t)((outcomes) >> 2)))
 
 // Returns the lanes of `covered` that pass, and writes their depth.
 SIMD_INLINE quad_int raster_test_depth(const struct raster_depth_test *test, int32_t *stored_at,
                                        quad_float depth, quad_int covered) {
-    depth = quad_clamp(depth, test->low, test->high);
-    if (test->is_unorm) {
-        depth = RASTER_TO_UNORM_DEPTH(depth);
-    }
     quad_float stored = (quad_float)quad_load(stored_at);
-    quad_int if_not_less = quad_select(depth == stored, test->if_equal, test->if_greater);
-    quad_int passed = covered & quad_select(depth < stored, test->if_less, if_not_less);
+    quad_int passed = depth < stored;
+    if (__builtin_expect(test->outcomes != OUTCOME_LESS, false)) {
+        passed = RASTER_PASSING(test->outcomes, passed, depth <= stored);
+    }
+    passed &= covered;
     quad_store(stored_at,
                quad_select(passed & test->write_mask, (quad_int)depth, (quad_int)stored));
+    return passed;
+}
+
+// The same for a whole vector, with a bit for each lane.
+SIMD_INLINE uint32_t raster_test_depths(const struct raster_depth_test *test, int32_t *stored_at,
+                                        simd_float depth, uint32_t covered) {
+    simd_float stored = simd_load_float(stored_at);
+    uint32_t passed = simd_less_bits(depth, stored);
+    if (__builtin_expect(test->outcomes != OUTCOME_LESS, false)) {
+        passed = RASTER_PASSING(test->outcomes, passed, simd_at_most_bits(depth, stored));
+    }
+    passed &= covered;
+    simd_store_where(stored_at, (simd_int)depth, passed & test->write_mask);
     return passed;
 }
 
@@ -129,7 +156,7 @@ SIMD_INLINE quad_int raster_apply_stencil(pw_stencil_operation operation, quad_i
 
 // One sample of one quad, on its way through both tests.
 struct raster_tested_quad {
-    quad_float depth;
+    quad_float depth; // From `raster_depth_to_store`.
     quad_int reference;
     quad_int covered;
     uint32_t quad, sample;

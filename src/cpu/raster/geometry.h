@@ -94,11 +94,11 @@ static inline bool raster_reserve_triangles(struct raster_geometry *geometry, ui
            RASTER_RESERVE(&geometry->placed, count + 1);
 }
 
-// Says where the store's next triangle belongs.
-static inline void raster_place_next(struct raster_geometry *geometry, union raster_place place) {
+// Says where the store's triangles belong, from index `first` on.
+static inline void raster_place(struct raster_geometry *geometry, union raster_place place,
+                                uint32_t first) {
     uint32_t count = geometry->placed.count;
     if (count == 0 || geometry->placed.items[count - 1].place.bits != place.bits) {
-        geometry->placed.items[geometry->placed.count++] =
-            (struct raster_placed_run){place, geometry->store->triangles.count};
+        geometry->placed.items[geometry->placed.count++] = (struct raster_placed_run){place, first};
     }
 }

@@ -45,6 +45,7 @@ SIMD_INLINE uint32_t facing_survivors(const struct raster_draw *draw, simd_float
            (raster_is_culled(draw, !draw->front_is_clockwise) ? 0 : counter_clockwise);
 }
 
+#define LANE_BEFORE(i) ((i) == 0 ? 0 : (i)-1)
 #define EVERY_THIRD(i) (3 * (i) < 2 * SIMD_WIDTH ? 3 * (i) : 0)
 #define THEN_THE_REST(i) (3 * (i) < 2 * SIMD_WIDTH ? (i) : 3 * (i)-SIMD_WIDTH)
 
@@ -55,24 +56,19 @@ SIMD_INLINE simd_int load_every_third(const uint32_t *from) {
 
 SIMD_INLINE void sort_triangles(const struct raster_geometry *geometry, const uint32_t *slots,
                                 uint32_t present, struct sorted *sorted) {
-    const union raster_cell *vertices = &geometry->store->cells.items[geometry->first_cell];
-    uint32_t vertex_cells = geometry->draw.pipeline->vertex_cells;
+    uint32_t vertex_size = geometry->draw.pipeline->vertex_cells * sizeof(union raster_cell);
+    uint32_t first_vertex = geometry->first_cell * sizeof(union raster_cell);
     simd_int words[4];
     simd_int x[3];
     simd_int y[3];
     SIMD_UNROLL
     for (int corner = 0; corner < 3; corner++) {
-        const void *from[SIMD_WIDTH];
-        SIMD_UNROLL
-        for (int lane = 0; lane < SIMD_WIDTH; lane++) {
-            from[lane] = &vertices[(size_t)slots[3 * lane + corner] * vertex_cells];
-        }
+        words[corner] =
+            (simd_int)((simd_uint)load_every_third(slots + corner) * vertex_size + first_vertex);
         simd_int cell[4];
-        simd_load_transposed(from, cell);
+        simd_load_transposed(geometry->store->cells.items, words[corner], cell);
         x[corner] = cell[0];
         y[corner] = cell[1];
-        simd_uint slot = (simd_uint)load_every_third(slots + corner);
-        words[corner] = (simd_int)(slot * vertex_cells + geometry->first_cell);
     }
     simd_int any_outside = simd_minimum(x[0], simd_minimum(x[1], x[2])) == RASTER_OUTSIDE;
     sorted->to_clip = simd_mask_to_bits(any_outside) & present;
@@ -88,16 +84,23 @@ SIMD_INLINE void sort_triangles(const struct raster_geometry *geometry, const ui
     simd_store_transposed(sorted->triangles, sizeof *sorted->triangles, words);
 }
 
-// In a mesh, whole vectors of triangles often survive and land in the same tiles.
+// In a mesh, whole vectors of triangles often survive, and few of them start a new run.
 SIMD_INLINE bool add_together(struct raster_geometry *geometry, const struct sorted *sorted) {
-    if (sorted->kept != SIMD_ALL_LANES || simd_any(sorted->tiles != sorted->tiles[0]) ||
+    if (sorted->kept != SIMD_ALL_LANES ||
         raster_writes_row(geometry->draw.pipeline, VERTEX_ROW_LAYER)) {
         return false;
     }
     struct raster_store *store = geometry->store;
-    raster_place_next(geometry, (union raster_place){.bits = sorted->tiles[0]});
-    memcpy(&store->triangles.items[store->triangles.count], sorted->triangles,
-           sizeof sorted->triangles);
+    uint32_t first = store->triangles.count;
+    simd_uint previous = SIMD_SHUFFLE(sorted->tiles, sorted->tiles, LANE_BEFORE);
+    for (uint32_t starts = simd_mask_to_bits(sorted->tiles != previous) | 1; starts;
+         starts &= starts - 1) {
+        int lane = __builtin_ctz(starts);
+        raster_place(geometry, (union raster_place){.bits = sorted->tiles[lane]}, first + lane);
+    }
+    for (int lane = 0; lane < SIMD_WIDTH; lane += SIMD_QUADS) {
+        simd_store(&store->triangles.items[first + lane], simd_load(&sorted->triangles[lane]));
+    }
     store->triangles.count += SIMD_WIDTH;
     return true;
 }
@@ -115,8 +118,8 @@ SIMD_INLINE bool add_singly(struct raster_geometry *geometry, const struct sorte
             continue;
         }
         uint64_t layer = raster_layer_of(geometry, slots[3 * lane]);
-        raster_place_next(geometry,
-                          (union raster_place){.bits = layer << 32 | sorted->tiles[lane]});
+        raster_place(geometry, (union raster_place){.bits = layer << 32 | sorted->tiles[lane]},
+                     store->triangles.count);
         store->triangles.items[store->triangles.count++] = sorted->triangles[lane];
     }
     return true;

@@ -2,45 +2,49 @@
 //
 // Nothing is set up for each triangle, because small triangles would never earn it back. A span
 // has one triangle, whose numbers are broadcast; loose quads each load their own. Both do the same
-// arithmetic, so it does not matter which way a quad comes.
+// arithmetic, so it does not matter which way a quad comes. Each step is a short loop over the
+// whole queue, which keeps its numbers in registers.
 #include "cpu/raster/depth_stencil.h"
-
-enum {
-    WEIGHT_SETS = 6
-};
 
 // The triangles under one vector of lanes.
 struct triangles {
     struct raster_shape shape;
     simd_float inverse_w[3];
-    const void *vertices[3][SIMD_QUADS];
 };
 
 // What the inner loops need, in a local variable.
 struct interpolator {
-    const struct raster_draw *draw;
+    const struct raster_queue *queue;
     const struct raster_pipeline *pipeline;
-    const struct raster_triangle *triangles;
     const union raster_cell *cells;
     union raster_row *rows;
     int32_t origin[2]; // The tile's, in subpixels.
     int32_t place[2];  // Where in a pixel the shader runs.
     uint32_t sample_count;
+    bool has_linear_varyings;
 };
 
-SIMD_INLINE void load_one(const struct interpolator *in, uint32_t index, struct triangles *out) {
-    const struct raster_triangle *triangle = &in->triangles[index];
-    const union raster_cell *first = &in->cells[triangle->corners[0]];
+enum step {
+    STEP_PIXELS,
+    STEP_BUILT_INS,
+    STEP_WEIGHTS,
+    STEP_CENTROID_WEIGHTS,
+};
+
+SIMD_INLINE void load_one(const struct interpolator *in, const struct raster_triangle *triangle,
+                          struct triangles *out) {
+    const union raster_cell *first = raster_cell_at(in->cells, triangle->corners[0]);
     SIMD_UNROLL
     for (int corner = 0; corner < 3; corner++) {
-        const union raster_cell *vertex = &in->cells[triangle->corners[corner]];
-        out->vertices[corner][0] = vertex;
+        const union raster_cell *vertex = raster_cell_at(in->cells, triangle->corners[corner]);
         out->shape.z[corner] = simd_splat_float(vertex->z);
         out->inverse_w[corner] = simd_splat_float(vertex->inverse_w);
         SIMD_UNROLL
-        for (int axis = 0; corner > 0 && axis < 2; axis++) {
-            out->shape.sides[corner - 1][axis] =
-                simd_splat_float((float)(vertex->integers[axis] - first->integers[axis]));
+        for (int axis = 0; axis < 2; axis++) {
+            if (corner > 0) {
+                out->shape.sides[corner - 1][axis] =
+                    simd_to_float(simd_splat(vertex->integers[axis]) - first->integers[axis]);
+            }
         }
     }
     out->shape.origin[0] = simd_splat(first->x);
@@ -48,33 +52,30 @@ SIMD_INLINE void load_one(const struct interpolator *in, uint32_t index, struct 
     out->shape.inverse_area = simd_splat_float(triangle->inverse_area);
 }
 
-SIMD_INLINE void load_each(const struct interpolator *in, const struct raster_fragments *quads,
+// The cell at `cells` past one corner, for each of a vector's triangles.
+SIMD_INLINE simd_int load_cells(const union raster_cell *cells,
+                                const struct raster_triangle *triangles, int corner) {
+    return simd_load_quads(cells, (const uint32_t *)triangles + corner,
+                           sizeof *triangles / sizeof(uint32_t));
+}
+
+SIMD_INLINE void load_each(const struct interpolator *in, const struct raster_triangle *triangles,
                            struct triangles *out) {
-    const void *records[SIMD_QUADS];
-    SIMD_UNROLL
-    for (int quad = 0; quad < SIMD_QUADS; quad++) {
-        const struct raster_triangle *triangle = &in->triangles[quads[quad].triangle];
-        records[quad] = triangle;
-        SIMD_UNROLL
-        for (int corner = 0; corner < 3; corner++) {
-            out->vertices[corner][quad] = &in->cells[triangle->corners[corner]];
-        }
-    }
-    simd_int first = simd_load_quads(out->vertices[0], 1, 0);
+    simd_int first = load_cells(in->cells, triangles, 0);
     SIMD_UNROLL
     for (int corner = 0; corner < 3; corner++) {
-        simd_int cell = corner == 0 ? first : simd_load_quads(out->vertices[corner], 1, 0);
+        simd_int cell = corner == 0 ? first : load_cells(in->cells, triangles, corner);
         out->shape.z[corner] = (simd_float)simd_spread(cell, 2);
         out->inverse_w[corner] = (simd_float)simd_spread(cell, 3);
-        simd_float side = simd_to_float((simd_int)((simd_uint)cell - (simd_uint)first));
-        SIMD_UNROLL
-        for (int axis = 0; corner > 0 && axis < 2; axis++) {
-            out->shape.sides[corner - 1][axis] = (simd_float)simd_spread((simd_int)side, axis);
+        simd_int side = (simd_int)simd_to_float((simd_int)((simd_uint)cell - (simd_uint)first));
+        if (corner > 0) {
+            out->shape.sides[corner - 1][0] = (simd_float)simd_spread(side, 0);
+            out->shape.sides[corner - 1][1] = (simd_float)simd_spread(side, 1);
         }
     }
     out->shape.origin[0] = simd_spread(first, 0);
     out->shape.origin[1] = simd_spread(first, 1);
-    out->shape.inverse_area = (simd_float)simd_spread(simd_load_quads(records, 1, 0), 3);
+    out->shape.inverse_area = (simd_float)simd_spread(simd_load(triangles), 3);
 }
 
 // The weights of the second and third corners on the screen, at a distance from the first.
@@ -89,20 +90,22 @@ SIMD_INLINE void linear_weights(const struct raster_shape *shape, simd_float x, 
 // Where all three corners have one w, the weights stay as they are. That spares full-screen passes
 // and sprites the division, and its rounding.
 SIMD_INLINE void correct_weights(const simd_float inverse_w[3], const simd_float linear[2],
-                                 simd_float weights[2]) {
+                                 simd_float weights[2], bool is_one_triangle) {
     simd_int differs = ((simd_int)inverse_w[0] ^ (simd_int)inverse_w[1]) |
                        ((simd_int)inverse_w[0] ^ (simd_int)inverse_w[2]);
     weights[0] = linear[0];
     weights[1] = linear[1];
-    if (!simd_any(-differs)) {
+    if (is_one_triangle ? differs[0] == 0 : !simd_any(-differs)) {
         return;
     }
     simd_float second = linear[0] * inverse_w[1];
     simd_float third = linear[1] * inverse_w[2];
     simd_float scale =
         1 / simd_multiply_add(1 - linear[0] - linear[1], inverse_w[0], second + third);
-    weights[0] = simd_select_float(differs != 0, second * scale, linear[0]);
-    weights[1] = simd_select_float(differs != 0, third * scale, linear[1]);
+    weights[0] = is_one_triangle ? second * scale
+                                 : simd_select_float(differs != 0, second * scale, linear[0]);
+    weights[1] =
+        is_one_triangle ? third * scale : simd_select_float(differs != 0, third * scale, linear[1]);
 }
 
 SIMD_INLINE simd_float mix(simd_float first, simd_float to_second, simd_float to_third,
@@ -110,67 +113,17 @@ SIMD_INLINE simd_float mix(simd_float first, simd_float to_second, simd_float to
     return simd_multiply_add(to_third, weights[1], simd_multiply_add(to_second, weights[0], first));
 }
 
-SIMD_INLINE void fill_from_one(const struct interpolator *in, const struct triangles *triangles,
-                               simd_float weights[WEIGHT_SETS][2], uint32_t lane) {
-    const float *values[3];
-    SIMD_UNROLL
-    for (int corner = 0; corner < 3; corner++) {
-        values[corner] = (const float *)triangles->vertices[corner][0] + 4;
-    }
-    const struct raster_varyings *varyings = &in->pipeline->varyings;
-    for (uint32_t i = 0, count = varyings->count; i < count; i++) {
-        int32_t bits;
-        memcpy(&bits, &values[0][i], sizeof bits);
-        simd_float value = (simd_float)simd_splat(bits);
-        if (varyings->items[i].interpolation != IR_INTERPOLATE_FLAT) {
-            value = mix(value, values[1][i] - value, values[2][i] - value,
-                        weights[raster_weight_set(&varyings->items[i])]);
-        }
-        simd_store_float(&in->rows[FRAGMENT_ROW_VARYING + i].floats[lane], value);
-    }
-}
-
-SIMD_INLINE void fill_from_each(const struct interpolator *in, const struct triangles *triangles,
-                                simd_float weights[WEIGHT_SETS][2], uint32_t lane) {
-    const struct raster_varyings *varyings = &in->pipeline->varyings;
-    for (uint32_t base = 0, count = varyings->count; base < count; base += 4) {
-        size_t offset = sizeof(union raster_cell) + base * sizeof(float);
-        simd_float first = (simd_float)simd_load_quads(triangles->vertices[0], 1, offset);
-        simd_float to_second =
-            (simd_float)simd_load_quads(triangles->vertices[1], 1, offset) - first;
-        simd_float to_third =
-            (simd_float)simd_load_quads(triangles->vertices[2], 1, offset) - first;
-        SIMD_UNROLL
-        for (int i = 0; i < 4; i++) {
-            if (base + i == count) {
-                break;
-            }
-            const struct raster_varying *varying = &varyings->items[base + i];
-            simd_float value = (simd_float)simd_spread((simd_int)first, i);
-            if (varying->interpolation != IR_INTERPOLATE_FLAT) {
-                value = mix(value, (simd_float)simd_spread((simd_int)to_second, i),
-                            (simd_float)simd_spread((simd_int)to_third, i),
-                            weights[raster_weight_set(varying)]);
-            }
-            simd_store_float(&in->rows[FRAGMENT_ROW_VARYING + base + i].floats[lane], value);
-        }
-    }
-}
-
 // `pixel` is the top left of each lane's pixel, measured from its triangle's first corner.
 SIMD_INLINE void fill_built_ins(const struct interpolator *in, const struct triangles *triangles,
                                 const simd_float pixel[2], uint32_t lane) {
     const struct raster_shape *shape = &triangles->shape;
-    const struct raster_viewport *viewport = &in->draw->viewport;
+    const struct raster_viewport *viewport = &in->queue->draw.viewport;
     uint32_t needs = in->pipeline->needs;
     union raster_row *position = &in->rows[FRAGMENT_ROW_POSITION];
     const simd_float at[2] = {pixel[0] + (float)in->place[0], pixel[1] + (float)in->place[1]};
-    for (int axis = 0; (needs & NEED_XY) && axis < 2; axis++) {
-        simd_store_float(&position[axis].floats[lane],
-                         (at[axis] + simd_to_float(shape->origin[axis])) * (1.0F / RASTER_PIXEL));
-    }
+
     if (needs & (NEED_Z | NEED_SAMPLE_DEPTHS)) {
-        struct raster_depth_plane plane = raster_depth_plane(in->draw, shape);
+        struct raster_depth_plane plane = raster_depth_plane(&in->queue->draw, shape);
         simd_store_float(&position[2].floats[lane],
                          simd_clamp_float(raster_depth_at(&plane, at[0], at[1]),
                                           viewport->depth_low, viewport->depth_high));
@@ -192,93 +145,226 @@ SIMD_INLINE void fill_built_ins(const struct interpolator *in, const struct tria
     if (needs & NEED_FACING) {
         simd_int is_counter_clockwise = (simd_int)shape->inverse_area >> 31;
         simd_store(&in->rows[FRAGMENT_ROW_FRONT_FACING].integers[lane],
-                   in->draw->front_is_clockwise ? ~is_counter_clockwise : is_counter_clockwise);
+                   in->queue->draw.front_is_clockwise ? ~is_counter_clockwise
+                                                      : is_counter_clockwise);
     }
 }
 
-SIMD_INLINE void weigh(const struct triangles *triangles, enum ir_location location, simd_float x,
-                       simd_float y, simd_float weights[WEIGHT_SETS][2]) {
-    simd_float *linear = weights[2 * location + IR_INTERPOLATE_LINEAR];
-    linear_weights(&triangles->shape, x, y, linear);
-    correct_weights(triangles->inverse_w, linear,
-                    weights[2 * location + IR_INTERPOLATE_PERSPECTIVE]);
+SIMD_INLINE void store_weights(const struct interpolator *in, uint32_t set,
+                               const simd_float weights[2], uint32_t lane) {
+    union raster_row *rows = &in->rows[FRAGMENT_ROW_WEIGHTS + 2 * set];
+    simd_store_float(&rows[0].floats[lane], weights[0]);
+    simd_store_float(&rows[1].floats[lane], weights[1]);
 }
 
-// `x` and `y` are the top left of each lane's pixel, in subpixels.
-SIMD_INLINE void fill_vector(const struct interpolator *in, const struct triangles *triangles,
-                             simd_int x, simd_int y, uint32_t lane, bool is_one_triangle) {
-    const simd_float pixel[2] = {simd_to_float(x - triangles->shape.origin[0]),
-                                 simd_to_float(y - triangles->shape.origin[1])};
-    if (in->pipeline->needs & (NEED_XY | NEED_Z | NEED_W | NEED_FACING | NEED_SAMPLE_DEPTHS)) {
+// One step for one vector. `pixel` is the top left of each lane's pixel, from the triangle's first
+// corner, or for STEP_PIXELS from the target's. `sets` is the first of two sets of weights.
+SIMD_INLINE void take_step(const struct interpolator *in, enum step step, uint32_t sets,
+                           const struct triangles *triangles, const simd_float pixel[2],
+                           uint32_t lane, bool is_one_triangle) {
+    if (step == STEP_BUILT_INS) {
         fill_built_ins(in, triangles, pixel, lane);
+        return;
     }
-    simd_float weights[WEIGHT_SETS][2];
-    uint32_t sets = in->pipeline->weight_sets;
-    if (sets >> 2 * IR_AT_CENTER & 3) {
-        float half = 0.5F * RASTER_PIXEL;
-        weigh(triangles, IR_AT_CENTER, pixel[0] + half, pixel[1] + half, weights);
+    simd_float at[2];
+    SIMD_UNROLL
+    for (int axis = 0; axis < 2; axis++) {
+        const float *centroid = &in->rows[FRAGMENT_ROW_CENTROID + axis].floats[lane];
+        at[axis] = pixel[axis] + (step == STEP_CENTROID_WEIGHTS
+                                      ? simd_load_float(centroid) * (float)RASTER_PIXEL
+                                      : simd_splat_float((float)in->place[axis]));
+        if (step == STEP_PIXELS) {
+            simd_store_float(&in->rows[FRAGMENT_ROW_POSITION + axis].floats[lane],
+                             at[axis] * (1.0F / RASTER_PIXEL));
+        }
     }
-    if (__builtin_expect(sets >> 2 * IR_AT_CENTROID & 3, false)) {
-        const union raster_row *centroid = &in->rows[FRAGMENT_ROW_CENTROID];
-        weigh(triangles, IR_AT_CENTROID,
-              pixel[0] + simd_load_float(&centroid[0].floats[lane]) * (float)RASTER_PIXEL,
-              pixel[1] + simd_load_float(&centroid[1].floats[lane]) * (float)RASTER_PIXEL, weights);
+    if (step == STEP_PIXELS) {
+        return;
     }
-    if (__builtin_expect(sets >> 2 * IR_AT_SAMPLE & 3, false)) {
-        weigh(triangles, IR_AT_SAMPLE, pixel[0] + (float)in->place[0],
-              pixel[1] + (float)in->place[1], weights);
-    }
-    if (is_one_triangle) {
-        fill_from_one(in, triangles, weights, lane);
-    } else {
-        fill_from_each(in, triangles, weights, lane);
+    simd_float linear[2];
+    simd_float corrected[2];
+    linear_weights(&triangles->shape, at[0], at[1], linear);
+    correct_weights(triangles->inverse_w, linear, corrected, is_one_triangle);
+    store_weights(in, sets + IR_INTERPOLATE_PERSPECTIVE, corrected, lane);
+    if (__builtin_expect(in->has_linear_varyings, false)) {
+        store_weights(in, sets + IR_INTERPOLATE_LINEAR, linear, lane);
     }
 }
 
-SIMD_INLINE void fill_spans(const struct interpolator *in, const struct raster_queue *queue) {
-    for (uint32_t span = 0; span < queue->span_count;) {
-        uint32_t triangle = queue->spans[span].triangle;
-        struct triangles triangles;
-        load_one(in, triangle, &triangles);
+SIMD_INLINE void step_spans(const struct interpolator *in, enum step step, uint32_t sets) {
+    const struct raster_fragments *span = in->queue->spans;
+    const struct raster_fragments *end = span + in->queue->span_count;
+    for (uint32_t lane = 0; span < end;) {
+        uint32_t triangle = span->triangle;
+        struct triangles triangles = {0};
+        if (step != STEP_PIXELS) {
+            load_one(in, raster_triangle_at(in->queue->store, triangle), &triangles);
+        }
+        simd_float x = simd_to_float(LANE_COLUMNS(0) * RASTER_PIXEL + in->origin[0] -
+                                     triangles.shape.origin[0]);
+        simd_float y =
+            simd_to_float(LANE_ROWS * RASTER_PIXEL + in->origin[1] - triangles.shape.origin[1]);
         do {
-            uint32_t quad = queue->spans[span].quad;
-            int32_t x = in->origin[0] + (int32_t)(quad % QUADS_ACROSS) * 2 * RASTER_PIXEL;
-            int32_t y = in->origin[1] + (int32_t)(quad / QUADS_ACROSS) * 2 * RASTER_PIXEL;
-            for (int lane = 0; lane < SPAN_LANES; lane += SIMD_WIDTH) {
-                fill_vector(in, &triangles,
-                            LANE_COLUMNS(0) * RASTER_PIXEL + (x + lane / 2 * RASTER_PIXEL),
-                            LANE_ROWS * RASTER_PIXEL + y, span * SPAN_LANES + lane, true);
+            size_t quad = span->quad;
+            SIMD_UNROLL
+            for (size_t part = 0; part < SPAN_QUADS; part += SIMD_QUADS, lane += SIMD_WIDTH) {
+                const simd_float pixel[2] = {x + raster_quad_places[quad % QUADS_ACROSS + part],
+                                             y + raster_quad_places[quad / QUADS_ACROSS]};
+                take_step(in, step, sets, &triangles, pixel, lane, true);
             }
             span++;
-        } while (span < queue->span_count && queue->spans[span].triangle == triangle);
+        } while (span < end && span->triangle == triangle);
     }
 }
 
-SIMD_INLINE void fill_quads(const struct interpolator *in, const struct raster_queue *queue) {
+SIMD_INLINE void step_quads(const struct interpolator *in, enum step step, uint32_t sets) {
+    const struct raster_queue *queue = in->queue;
     simd_int first_x = (SIMD_LANE_NUMBERS & 1) * RASTER_PIXEL + in->origin[0];
     simd_int first_y = LANE_ROWS * RASTER_PIXEL + in->origin[1];
     uint32_t lane = queue->span_count * SPAN_LANES;
-    for (uint32_t i = 0, count = queue->quad_count; i < count;
-         i += SIMD_QUADS, lane += SIMD_WIDTH) {
-        struct triangles triangles;
-        load_each(in, &queue->quads[i], &triangles);
+    for (size_t i = 0, count = queue->quad_count; i < count; i += SIMD_QUADS, lane += SIMD_WIDTH) {
+        struct triangles triangles = {0};
+        if (step != STEP_PIXELS) {
+            load_each(in, &queue->quad_triangles[i], &triangles);
+        }
         simd_uint quad = (simd_uint)simd_spread(
             simd_load(&queue->quads[i]), offsetof(struct raster_fragments, quad) / sizeof(int32_t));
-        fill_vector(in, &triangles, first_x + (simd_int)(quad % QUADS_ACROSS * 2 * RASTER_PIXEL),
-                    first_y + (simd_int)(quad / QUADS_ACROSS * 2 * RASTER_PIXEL), lane, false);
+        simd_int x = first_x + (simd_int)(quad % QUADS_ACROSS * 2 * RASTER_PIXEL);
+        simd_int y = first_y + (simd_int)(quad / QUADS_ACROSS % QUADS_ACROSS * 2 * RASTER_PIXEL);
+        const simd_float pixel[2] = {simd_to_float(x - triangles.shape.origin[0]),
+                                     simd_to_float(y - triangles.shape.origin[1])};
+        take_step(in, step, sets, &triangles, pixel, lane, false);
     }
 }
 
+SIMD_INLINE void step_all(struct interpolator in, enum step step, uint32_t sets) {
+    step_spans(&in, step, sets);
+    step_quads(&in, step, sets);
+}
+
+static void fill_weights(const struct interpolator *in) {
+    for (uint32_t location = IR_AT_CENTER; location <= IR_AT_SAMPLE; location++) {
+        if (!(in->pipeline->weight_sets >> 2 * location & 3)) {
+            continue;
+        }
+        struct interpolator there = *in;
+        if (location == IR_AT_CENTER) {
+            there.place[0] = there.place[1] = RASTER_PIXEL / 2;
+        }
+        there.has_linear_varyings =
+            in->pipeline->weight_sets >> (2 * location + IR_INTERPOLATE_LINEAR) & 1;
+        if (location == IR_AT_CENTROID) {
+            step_all(there, STEP_CENTROID_WEIGHTS, 2 * location);
+        } else {
+            step_all(there, STEP_WEIGHTS, 2 * location);
+        }
+    }
+}
+
+// ---- Varyings
+
+// The first few varyings of a cell, interpolated alike.
+struct varying_run {
+    const union raster_cell *cells;  // Moved on to that cell.
+    const union raster_row *weights; // NULL if they are flat.
+    union raster_row *rows;          // Of the cell's first.
+    uint32_t end;                    // Within the cell.
+};
+
+SIMD_INLINE void fill_vector(const struct varying_run *run, simd_float values[3][4], size_t lane) {
+    simd_float weights[2] = {0};
+    if (run->weights) {
+        weights[0] = simd_load_float(&run->weights[0].floats[lane]);
+        weights[1] = simd_load_float(&run->weights[1].floats[lane]);
+    }
+    SIMD_UNROLL
+    for (uint32_t i = 0; i < 4; i++) {
+        if (i < run->end) {
+            simd_store_float(&run->rows[i].floats[lane],
+                             run->weights ? mix(values[0][i], values[1][i], values[2][i], weights)
+                                          : values[0][i]);
+        }
+    }
+}
+
+// Spreads the first corner's values, and the differences to the other two.
+SIMD_INLINE void spread_values(const simd_int cells[3], simd_float values[3][4]) {
+    SIMD_UNROLL
+    for (int corner = 0; corner < 3; corner++) {
+        simd_int cell =
+            corner == 0 ? cells[0] : (simd_int)((simd_float)cells[corner] - (simd_float)cells[0]);
+        SIMD_UNROLL
+        for (int i = 0; i < 4; i++) {
+            values[corner][i] = (simd_float)simd_spread(cell, i);
+        }
+    }
+}
+
+SIMD_INLINE void fill_run(const struct raster_queue *queue, struct varying_run run) {
+    simd_int cells[3];
+    simd_float values[3][4];
+    size_t lane = 0;
+    for (const struct raster_fragments *span = queue->spans, *end = span + queue->span_count;
+         span < end;) {
+        uint32_t triangle = span->triangle;
+        const uint32_t *corners = raster_triangle_at(queue->store, triangle)->corners;
+        SIMD_UNROLL
+        for (int corner = 0; corner < 3; corner++) {
+            cells[corner] = simd_repeat_quad(raster_cell_at(run.cells, corners[corner]));
+        }
+        spread_values(cells, values);
+        do {
+            SIMD_UNROLL
+            for (int part = 0; part < SPAN_QUADS; part += SIMD_QUADS, lane += SIMD_WIDTH) {
+                fill_vector(&run, values, lane);
+            }
+            span++;
+        } while (span < end && span->triangle == triangle);
+    }
+    for (size_t i = 0, count = queue->quad_count; i < count; i += SIMD_QUADS, lane += SIMD_WIDTH) {
+        SIMD_UNROLL
+        for (int corner = 0; corner < 3; corner++) {
+            cells[corner] = load_cells(run.cells, &queue->quad_triangles[i], corner);
+        }
+        spread_values(cells, values);
+        fill_vector(&run, values, lane);
+    }
+}
+
+// A run starts at the beginning of its cell, and so overwrites the rows of the varyings before it
+// there. Going backwards puts those right.
+static void fill_varyings(const struct interpolator *in) {
+    const struct raster_varying *varyings = in->pipeline->varyings.items;
+    for (uint32_t end = in->pipeline->varyings.count; end > 0;) {
+        uint32_t cell = (end - 1) / 4;
+        const struct raster_varying *last = &varyings[end - 1];
+        struct varying_run run = {in->cells + 1 + cell, NULL,
+                                  &in->rows[FRAGMENT_ROW_VARYING + 4 * cell], end - 4 * cell};
+        if (last->interpolation == IR_INTERPOLATE_FLAT) {
+            fill_run(in->queue, run);
+        } else {
+            run.weights = &in->rows[FRAGMENT_ROW_WEIGHTS + 2 * raster_weight_set(last)];
+            fill_run(in->queue, run);
+        }
+        do {
+            end--;
+        } while (end % 4 != 0 && varyings[end - 1].interpolation == last->interpolation &&
+                 varyings[end - 1].location == last->location);
+    }
+}
+
+// ---- Coverage as the shader sees it
+
 // The samples of a pixel that a triangle covers. The queue has only those that are still visible,
 // and what a shader sees must not depend on later draws.
-static uint32_t covered_samples(const struct interpolator *in, uint32_t index, int32_t x,
+static uint32_t covered_samples(const struct interpolator *in, uint32_t offset, int32_t x,
                                 int32_t y) {
-    const struct raster_triangle *triangle = &in->triangles[index];
+    const struct raster_triangle *triangle = raster_triangle_at(in->queue->store, offset);
     int64_t sign = triangle->inverse_area > 0 ? 1 : -1;
     uint32_t covered = (1U << in->sample_count) - 1;
     for (int e = 0; e < 3; e++) {
-        const union raster_cell *from = &in->cells[triangle->corners[e]];
-        const union raster_cell *to = &in->cells[triangle->corners[(e + 1) % 3]];
+        const union raster_cell *from = raster_cell_at(in->cells, triangle->corners[e]);
+        const union raster_cell *to = raster_cell_at(in->cells, triangle->corners[(e + 1) % 3]);
         int64_t across = sign * (from->y - to->y);
         int64_t down = sign * (to->x - from->x);
         bool is_top_left = across > 0 || (across == 0 && down > 0);
@@ -322,9 +408,9 @@ static void fill_coverage(struct interpolator in, const struct raster_queue *que
 void CPU_SIMD_NAME(raster_interpolate)(struct raster_tile *tile) {
     const struct raster_queue *queue = &tile->queue;
     struct interpolator in = {
-        .draw = &queue->draw,
+        .queue = queue,
         .pipeline = queue->draw.pipeline,
-        .triangles = queue->store->triangles.items,
+
         .cells = queue->store->cells.items,
         .rows = tile->worker->rows,
         .origin = {(int32_t)tile->origin[0] * RASTER_PIXEL,
@@ -338,6 +424,12 @@ void CPU_SIMD_NAME(raster_interpolate)(struct raster_tile *tile) {
     if (in.pipeline->needs & (NEED_COVERAGE | NEED_CENTROID)) {
         fill_coverage(in, queue);
     }
-    fill_spans(&in, queue);
-    fill_quads(&in, queue);
+    if (in.pipeline->needs & NEED_XY) {
+        step_all(in, STEP_PIXELS, 0);
+    }
+    if (in.pipeline->needs & (NEED_Z | NEED_W | NEED_FACING | NEED_SAMPLE_DEPTHS)) {
+        step_all(in, STEP_BUILT_INS, 0);
+    }
+    fill_weights(&in);
+    fill_varyings(&in);
 }

@@ -43,7 +43,7 @@ bool raster_list_grow(void *items, uint32_t *capacity, size_t item_size, uint64_
     uint64_t wanted = needed + needed / 2 + 256;
     void *memory;
     memcpy(&memory, items, sizeof memory);
-    memory = wanted <= INT32_MAX ? memory_resize(memory, wanted, item_size) : NULL;
+    memory = wanted * item_size <= INT32_MAX ? memory_resize(memory, wanted, item_size) : NULL;
     if (memory) {
         memcpy(items, &memory, sizeof memory);
         *capacity = (uint32_t)wanted;

@@ -26,7 +26,7 @@ union raster_cell {
 };
 
 struct raster_triangle {
-    uint32_t corners[3]; // Cells. The first gives flat varyings.
+    uint32_t corners[3]; // Byte offsets into the cells. The first gives flat varyings.
     float inverse_area;  // Of the parallelogram, in subpixels. Positive if clockwise.
 };
 
@@ -45,7 +45,8 @@ struct raster_segment {
     uint32_t run_count;
 };
 
-// An array that one worker fills. It may move as it grows, so others refer to it by index.
+// An array that one worker fills, of less than 2 GiB. It may move as it grows, so others refer to
+// its items by index or offset.
 #define RASTER_LIST(type)        \
     struct {                     \
         __typeof__(type) *items; \
@@ -68,6 +69,17 @@ struct raster_store {
     RASTER_LIST(struct raster_run) runs;
     RASTER_LIST(struct raster_segment) segments;
 };
+
+static inline const union raster_cell *raster_cell_at(const union raster_cell *cells,
+                                                      uint32_t offset) {
+    return (const union raster_cell *)((const char *)cells + offset);
+}
+
+// Fragments name their triangle by its byte offset, which saves the inner loops a shift.
+static inline const struct raster_triangle *raster_triangle_at(const struct raster_store *store,
+                                                               uint32_t offset) {
+    return (const struct raster_triangle *)((const char *)store->triangles.items + offset);
+}
 
 // The unit of work of the geometry stage: some primitives of some instances of one draw. How
 // draws are cut depends only on the commands.

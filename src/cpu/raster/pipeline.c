@@ -186,6 +186,34 @@ static uint32_t channels_of(const struct pixel_format *format) {
     return mask;
 }
 
+static bool as_alpha_factor(pw_blend_factor factor, struct raster_alpha_factor *result) {
+    bool is_inverse = factor == PW_BLEND_FACTOR_ONE_MINUS_SOURCE_ALPHA;
+    bool uses_alpha = is_inverse || factor == PW_BLEND_FACTOR_SOURCE_ALPHA;
+    *result = (struct raster_alpha_factor){
+        .constant = is_inverse || factor == PW_BLEND_FACTOR_ONE ? 1 : 0,
+        .slope = is_inverse ? -1 : (float)uses_alpha,
+        .alpha_mask = uses_alpha ? -1 : 0,
+        .value_mask = factor == PW_BLEND_FACTOR_ZERO ? 0 : -1,
+    };
+    return uses_alpha || factor == PW_BLEND_FACTOR_ONE || factor == PW_BLEND_FACTOR_ZERO;
+}
+
+static struct raster_output output_of(uint32_t index, const pw_pipeline_color_attachment *state,
+                                      uint32_t channels) {
+    struct raster_output output = {index, *state,
+                                   .keeps_channels = (channels & ~state->write_mask) != 0};
+    struct raster_alpha_blend *blend = &output.alpha_blend;
+    output.blends_by_alpha =
+        state->is_blending_enabled && !output.keeps_channels &&
+        state->rgb_blend_operation == PW_BLEND_OPERATION_ADD &&
+        state->alpha_blend_operation == PW_BLEND_OPERATION_ADD &&
+        as_alpha_factor(state->source_rgb_blend_factor, &blend->source[0]) &&
+        as_alpha_factor(state->source_alpha_blend_factor, &blend->source[1]) &&
+        as_alpha_factor(state->destination_rgb_blend_factor, &blend->destination[0]) &&
+        as_alpha_factor(state->destination_alpha_blend_factor, &blend->destination[1]);
+    return output;
+}
+
 static void describe_colors(struct raster_pipeline *pipeline, const struct ir_shader *shader,
                             const pw_render_pipeline_descriptor *descriptor) {
     ARRAY_FOR_EACH(input, &shader->inputs) {
@@ -204,11 +232,7 @@ static void describe_colors(struct raster_pipeline *pipeline, const struct ir_sh
         uint32_t channels = channels_of(pixel_format_get(state->pixel_format));
         if (state->write_mask & channels) {
             pipeline->written_attachments |= 1U << output->index;
-            pipeline->outputs[pipeline->output_count++] = (struct raster_output){
-                .index = output->index,
-                .state = *state,
-                .keeps_channels = (channels & ~state->write_mask) != 0,
-            };
+            pipeline->outputs[pipeline->output_count++] = output_of(output->index, state, channels);
         }
     }
     pipeline->has_alpha_to_one = descriptor->is_alpha_to_one_enabled;

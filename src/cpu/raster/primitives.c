@@ -240,17 +240,21 @@ static void add_triangle(const struct primitive *primitive, uint32_t first, uint
     if (area == 0 || box.minimum[0] > box.maximum[0] || box.minimum[1] > box.maximum[1]) {
         return;
     }
-    raster_place_next(geometry, (union raster_place){
-                                    .first_column = (uint8_t)(box.minimum[0] >> RASTER_TILE_BITS),
-                                    .first_row = (uint8_t)(box.minimum[1] >> RASTER_TILE_BITS),
-                                    .last_column = (uint8_t)(box.maximum[0] >> RASTER_TILE_BITS),
-                                    .last_row = (uint8_t)(box.maximum[1] >> RASTER_TILE_BITS),
-                                    .layer = primitive->layer,
-                                });
-    geometry->store->triangles.items[geometry->store->triangles.count++] =
-        raster_is_front_facing(primitive->draw, area) == is_front_facing
-            ? (struct raster_triangle){{first, second, third}, 1 / area}
-            : (struct raster_triangle){{first, third, second}, -1 / area};
+    union raster_place place = {
+        .first_column = (uint8_t)(box.minimum[0] >> RASTER_TILE_BITS),
+        .first_row = (uint8_t)(box.minimum[1] >> RASTER_TILE_BITS),
+        .last_column = (uint8_t)(box.maximum[0] >> RASTER_TILE_BITS),
+        .last_row = (uint8_t)(box.maximum[1] >> RASTER_TILE_BITS),
+        .layer = primitive->layer,
+    };
+    raster_place(geometry, place, geometry->store->triangles.count);
+    bool is_reversed = raster_is_front_facing(primitive->draw, area) != is_front_facing;
+    uint32_t size = sizeof *cells;
+    geometry->store->triangles.items[geometry->store->triangles.count++] = (struct raster_triangle){
+        {size * first, size * (is_reversed ? third : second),
+         size * (is_reversed ? second : third)},
+        (is_reversed ? -1.0F : 1.0F) / area,
+    };
 }
 
 // The corners are in the order of a strip.

@@ -15,6 +15,7 @@ enum {
     RASTER_MAX_SAMPLES = 4,
     RASTER_MAX_VARYINGS = 144, // Scalars: Metal's 124, and those that stand for built-ins.
     RASTER_MAX_CLIP_DISTANCES = 8,
+    RASTER_WEIGHT_SETS = 6, // With and without perspective, at the centre, centroid or sample.
     RASTER_NO_ROW = 0xffff,
 };
 
@@ -45,7 +46,9 @@ enum raster_fragment_row {
     FRAGMENT_ROW_COVERAGE, // The shader's [[sample_mask]] input.
     FRAGMENT_ROW_CENTROID, // x and y, from the top left of the pixel.
     FRAGMENT_ROW_SAMPLE_DEPTH = FRAGMENT_ROW_CENTROID + 2,
-    FRAGMENT_ROW_VARYING = FRAGMENT_ROW_SAMPLE_DEPTH + RASTER_MAX_SAMPLES,
+    // Not for the shader: two barycentric weights for each way of interpolating.
+    FRAGMENT_ROW_WEIGHTS = FRAGMENT_ROW_SAMPLE_DEPTH + RASTER_MAX_SAMPLES,
+    FRAGMENT_ROW_VARYING = FRAGMENT_ROW_WEIGHTS + 2 * RASTER_WEIGHT_SETS,
     FRAGMENT_ROW_TILE_COLOR = FRAGMENT_ROW_VARYING + RASTER_MAX_VARYINGS, // Four for each index.
     // Outputs.
     FRAGMENT_ROW_COLOR = FRAGMENT_ROW_TILE_COLOR + 4 * PW_MAX_COLOR_ATTACHMENTS,

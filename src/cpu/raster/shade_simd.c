@@ -14,15 +14,23 @@ static void close_queue(struct raster_queue *queue) {
     if (queue->quad_count == 0) {
         return;
     }
-    struct raster_fragments padding = {0, queue->quads[0].triangle, queue->quads[0].quad};
+    uint32_t count = queue->quad_count;
     for (uint32_t i = 0; i < SPAN_QUADS - 1; i++) {
-        queue->quads[queue->quad_count + i] = padding;
+        queue->quads[count + i] = queue->quads[0];
+        queue->quads[count + i].coverage = 0;
     }
-    uint64_t *coverage = &queue->coverage[queue->span_count];
-    for (uint32_t i = 0; i < queue->quad_count; i += SPAN_QUADS) {
-        const struct raster_fragments *quads = &queue->quads[i];
-        *coverage++ = quads[0].coverage | quads[1].coverage << 4 | quads[2].coverage << 8 |
-                      quads[3].coverage << 12;
+    const char *triangles = (const char *)queue->store->triangles.items;
+    for (size_t first = 0; first < count; first += SPAN_QUADS) {
+        uint64_t coverage = 0;
+        SIMD_UNROLL
+        for (size_t i = 0; i < SPAN_QUADS; i++) {
+            const struct raster_fragments *quad = &queue->quads[first + i];
+            uint32_t word = 4U * quad->quad;
+            coverage |= quad->coverage >> word % SPAN_LANES << 4 * i;
+            queue->quad_offsets[first + i] = word * sizeof(int32_t);
+            quad_store(&queue->quad_triangles[first + i], quad_load(triangles + quad->triangle));
+        }
+        queue->coverage[queue->span_count + first / SPAN_QUADS] = coverage;
     }
 }
 
@@ -83,7 +91,7 @@ SIMD_INLINE uint64_t test_quad_late(struct raster_tile *tile,
     const struct raster_draw *draw = &queue->draw;
     const union raster_row *rows = tile->worker->rows;
     struct raster_fragments fragments = raster_queued_quad(queue, index);
-    float inverse_area = queue->store->triangles.items[fragments.triangle].inverse_area;
+    float inverse_area = raster_triangle_at(queue->store, fragments.triangle)->inverse_area;
     size_t lane = (size_t)4 * index;
     struct raster_tested_quad quad = {
         .quad = fragments.quad,
@@ -104,12 +112,28 @@ SIMD_INLINE uint64_t test_quad_late(struct raster_tile *tile,
     return passed;
 }
 
+static void prepare_depths(struct raster_tile *tile, const struct raster_depth_test *depth_test) {
+    bool is_from_shader = tile->queue.draw.pipeline->writes_depth;
+    union raster_row *rows =
+        &tile->worker->rows[is_from_shader ? FRAGMENT_ROW_DEPTH : FRAGMENT_ROW_SAMPLE_DEPTH];
+    uint32_t lane_count = raster_queued_lanes(&tile->queue);
+    for (uint32_t row = 0; row < (is_from_shader ? 1 : tile->worker->pass->sample_count); row++) {
+        for (uint32_t lane = 0; lane < lane_count; lane += SIMD_WIDTH) {
+            float *depths = &rows[row].floats[lane];
+            simd_store_float(depths, raster_depth_to_store(depth_test, simd_load_float(depths)));
+        }
+    }
+}
+
 static void test_late(struct raster_tile *tile) {
     struct raster_queue *queue = &tile->queue;
     const struct raster_draw *draw = &queue->draw;
     struct raster_depth_test depth_test =
         raster_depth_test(draw, draw->depth_outcomes, draw->writes_depth);
     uint64_t visible_samples = 0;
+    if (draw->uses_depth) {
+        prepare_depths(tile, &depth_test);
+    }
     for (uint32_t span = 0; span < span_count_of(queue); span++) {
         if (draw->uses_depth || draw->uses_stencil) {
             uint64_t passed = 0;

@@ -23,11 +23,12 @@ enum {
 #define EVERY_SAMPLE UINT64_C(0x0001000100010001)
 #define FIRST_QUAD_COVERAGE (0xf * EVERY_SAMPLE)
 
-// What a triangle covers of a span, or of the single quad that starts at `quad`.
+// What a triangle covers of the span that has `quad`.
 struct raster_fragments {
     uint64_t coverage;
-    uint32_t triangle;
-    uint32_t quad;
+    uint32_t triangle; // A byte offset.
+    uint16_t quad;     // The span's first, unless `is_loose`.
+    uint16_t is_loose; // All of the coverage is in that one quad.
 };
 
 // Consecutive fragments that have their draw and their store in common.
@@ -47,8 +48,12 @@ struct raster_queue {
     uint32_t span_count, quad_count;
     struct raster_fragments spans[QUEUE_QUADS / SPAN_QUADS];
     struct raster_fragments quads[QUEUE_QUADS + SPAN_QUADS];
-    uint64_t coverage[RASTER_LANES / SPAN_LANES]; // Of each 16 lanes, once the queue is closed.
-    uint64_t claimed[TILE_SPANS];                 // What is queued, if order matters.
+    uint64_t claimed[TILE_SPANS]; // What is queued, if order matters.
+
+    // These are filled in when the queue is closed.
+    uint64_t coverage[RASTER_LANES / SPAN_LANES]; // Of each 16 lanes.
+    struct raster_triangle quad_triangles[QUEUE_QUADS + SPAN_QUADS];
+    uint32_t quad_offsets[QUEUE_QUADS + SPAN_QUADS]; // In a plane, in bytes.
 };
 
 struct raster_tile {
@@ -114,6 +119,7 @@ CPU_SIMD_DECLARE(void, raster_store_target, (struct raster_tile * tile, uint32_t
 CPU_SIMD_DECLARE(void, raster_resolve_target, (struct raster_tile * tile, uint32_t index));
 
 // coverage_simd.c: adds the fragments of up to a vector of triangles, running the early tests.
+// `triangles` is a whole vector of byte offsets.
 CPU_SIMD_DECLARE(void, raster_cover_triangles,
                  (struct raster_tile * tile, const uint32_t *triangles, uint32_t count));
 

@@ -69,7 +69,8 @@ static void draw_runs(struct raster_tile *tile, const struct raster_run *runs, u
     uint32_t count = 0;
     for (uint32_t i = 0; i < run_count; i++) {
         for (struct raster_run run = runs[i]; run.count > 0;) {
-            simd_store(&triangles[count], SIMD_LANE_NUMBERS + (int32_t)run.first);
+            simd_store(&triangles[count], (simd_int)(((simd_uint)SIMD_LANE_NUMBERS + run.first) *
+                                                     (uint32_t)sizeof(struct raster_triangle)));
             uint32_t taken = MINIMUM(run.count, SIMD_WIDTH - count);
             run = (struct raster_run){run.first + taken, run.count - taken};
             count += taken;
@@ -98,7 +99,9 @@ static void draw_runs_with_viewports(struct raster_tile *tile, const struct rast
         for (uint32_t triangle = runs[i].first; triangle < runs[i].first + runs[i].count;
              triangle++) {
             uint32_t varying = draw->pipeline->viewport_varying;
-            uint32_t cell = tile->store->triangles.items[triangle].corners[0] + 1 + varying / 4;
+            uint32_t cell =
+                tile->store->triangles.items[triangle].corners[0] / sizeof(union raster_cell) + 1 +
+                varying / 4;
             uint32_t index = (uint32_t)tile->store->cells.items[cell].integers[varying % 4];
             index = index < draw->state->viewport_count ? index : 0;
             if (index != draw->viewport_index) {

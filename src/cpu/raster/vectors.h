@@ -32,12 +32,13 @@ SIMD_INLINE quad_int quad_splat(int32_t value) {
     return value + (quad_int){0};
 }
 
-SIMD_INLINE quad_float quad_splat_float(float value) {
-    return (quad_float){value, value, value, value};
-}
-
 SIMD_INLINE quad_int quad_select(quad_int mask, quad_int if_set, quad_int if_clear) {
+#if SIMD_WIDTH == 16
+    return (quad_int)_mm_ternarylogic_epi32((__m128i)mask, (__m128i)if_set, (__m128i)if_clear,
+                                            0xca);
+#else
     return (mask & if_set) | (~mask & if_clear);
+#endif
 }
 
 // From the low four bits.
@@ -59,35 +60,31 @@ SIMD_INLINE uint32_t quad_mask_to_bits(quad_int mask) {
 #endif
 }
 
-SIMD_INLINE quad_float quad_multiply_add(quad_float a, quad_float b, quad_float c) {
-#if SIMD_WIDTH > 4
-    return _mm_fmadd_ps(a, b, c);
-#else
-    return simd_multiply_add(a, b, c);
-#endif
-}
-
-// NaN gives `low`.
-SIMD_INLINE quad_float quad_clamp(quad_float value, float low, float high) {
-#if SIMD_WIDTH > 4
-    return _mm_min_ps(_mm_max_ps(value, quad_splat_float(low)), quad_splat_float(high));
-#else
-    return simd_clamp_float(value, low, high);
-#endif
-}
-
-// Quad q of the result is the 16 bytes at `from[q * step]` plus `offset`.
-SIMD_INLINE simd_int simd_load_quads(const void *const *from, size_t step, size_t offset) {
-#define QUAD(q) ((__m128i)quad_load((const char *)from[(q)*step] + offset))
+// Quad q of the result is the 16 bytes at `base` plus `offsets[q * step]`.
+SIMD_INLINE simd_int simd_load_quads(const void *base, const uint32_t *offsets, size_t step) {
+#define QUAD(q) quad_load((const char *)base + offsets[(q)*step])
 #if SIMD_WIDTH == 16
-    __m512i value = _mm512_inserti32x4(_mm512_castsi128_si512(QUAD(0)), QUAD(1), 1);
-    return (simd_int)_mm512_inserti32x4(_mm512_inserti32x4(value, QUAD(2), 2), QUAD(3), 3);
+    __m512i value = _mm512_castsi128_si512((__m128i)QUAD(0));
+    value = _mm512_inserti32x4(value, (__m128i)QUAD(1), 1);
+    value = _mm512_inserti32x4(value, (__m128i)QUAD(2), 2);
+    return (simd_int)_mm512_inserti32x4(value, (__m128i)QUAD(3), 3);
 #elif SIMD_WIDTH == 8
-    return (simd_int)_mm256_inserti128_si256(_mm256_castsi128_si256(QUAD(0)), QUAD(1), 1);
+    return (simd_int)_mm256_inserti128_si256(_mm256_castsi128_si256((__m128i)QUAD(0)),
+                                             (__m128i)QUAD(1), 1);
 #else
-    return quad_load((const char *)from[0 * step] + offset);
+    return QUAD(0);
 #endif
 #undef QUAD
+}
+
+SIMD_INLINE simd_int simd_repeat_quad(const void *from) {
+#if SIMD_WIDTH == 16
+    return (simd_int)_mm512_broadcast_i32x4((__m128i)quad_load(from));
+#elif SIMD_WIDTH == 8
+    return (simd_int)_mm256_broadcastsi128_si256((__m128i)quad_load(from));
+#else
+    return quad_load(from);
+#endif
 }
 
 // `quad` must be a constant once loops are unrolled, for this to be one instruction.
@@ -142,11 +139,16 @@ SIMD_INLINE void simd_transpose(simd_int rows[4]) {
     rows[3] = SIMD_SHUFFLE(first_high, second_high, PAIRS_HIGH);
 }
 
-// Lane i of `words[w]` becomes word w at `from[i]`. This is several times faster than four gathers.
-SIMD_INLINE void simd_load_transposed(const void *const from[SIMD_WIDTH], simd_int words[4]) {
+// Lane i of `words[w]` becomes word w at `base` plus lane i of `offsets`. This is several times
+// faster than four gathers.
+SIMD_INLINE void simd_load_transposed(const void *base, simd_int offsets, simd_int words[4]) {
+    uint32_t stored[SIMD_WIDTH];
+    simd_store(stored, offsets);
+    // Loading an offset is cheaper than the shuffles that the compiler would extract it with.
+    __asm__("" : "+m"(stored));
     SIMD_UNROLL
     for (int i = 0; i < 4; i++) {
-        words[i] = simd_load_quads(from + i, 4, 0);
+        words[i] = simd_load_quads(base, stored + i, 4);
     }
     simd_transpose(words);
 }
@@ -170,11 +172,19 @@ SIMD_INLINE uint32_t simd_less_bits(simd_float a, simd_float b) {
 #endif
 }
 
-SIMD_INLINE uint32_t simd_equal_bits(simd_float a, simd_float b) {
+SIMD_INLINE uint32_t simd_at_most_bits(simd_float a, simd_float b) {
 #if SIMD_WIDTH == 16
-    return _mm512_cmp_ps_mask(a, b, _CMP_EQ_OQ);
+    return _mm512_cmp_ps_mask(a, b, _CMP_LE_OQ);
 #else
-    return simd_mask_to_bits(a == b);
+    return simd_mask_to_bits(a <= b);
+#endif
+}
+
+SIMD_INLINE void quad_store_where(void *to, quad_int value, uint32_t bits) {
+#if SIMD_WIDTH == 16
+    _mm_mask_storeu_epi32(to, (__mmask8)bits, (__m128i)value);
+#else
+    quad_store(to, quad_select(quad_mask_from_bits(bits), value, quad_load(to)));
 #endif
 }
 

@@ -33,7 +33,11 @@ SIMD_INLINE void store_attribute(const struct raster_attribute *attribute, const
 static void read_checked(const struct raster_attribute *attribute,
                          const struct backend_binding *buffer, uint32_t element, int32_t words[4]) {
     uint64_t start = (uint64_t)element * attribute->layout.stride + attribute->offset;
-    memset(words, 0, 4 * sizeof *words);
+    if (start + sizeof(quad_int) <= buffer->length) {
+        quad_store(words, quad_load((const uint8_t *)buffer->memory + start));
+        return;
+    }
+    quad_store(words, quad_splat(0));
     if (start + attribute->format.size <= buffer->length) {
         memcpy(words, (const uint8_t *)buffer->memory + start, attribute->format.size);
     }
@@ -65,25 +69,17 @@ static void fetch_per_vertex(const struct raster_attribute *attribute,
     const uint8_t *memory = buffer->memory;
     for (uint32_t lane = 0; lane < chunk->count; lane += SIMD_WIDTH) {
         simd_int words[4];
-        const void *from[SIMD_WIDTH];
         if (all_are_inside) {
-            SIMD_UNROLL
-            for (int i = 0; i < SIMD_WIDTH; i++) {
-                from[i] = memory + attribute->offset + ids[lane + i] * stride;
-            }
-            simd_load_transposed(from, words);
+            simd_uint offsets = (simd_uint)simd_load(&ids[lane]) * (uint32_t)stride;
+            simd_load_transposed(memory + attribute->offset, (simd_int)offsets, words);
         } else {
             int32_t copies[SIMD_WIDTH][4];
-            for (int i = 0; i < SIMD_WIDTH; i++) {
-                uint64_t start = (uint64_t)ids[lane + i] * stride;
-                if (start + reach <= buffer->length) {
-                    from[i] = memory + attribute->offset + start;
-                } else {
-                    read_checked(attribute, buffer, ids[lane + i], copies[i]);
-                    from[i] = copies[i];
-                }
+            for (uint32_t i = 0; i < MINIMUM(chunk->count - lane, (uint32_t)SIMD_WIDTH); i++) {
+                read_checked(attribute, buffer, ids[lane + i], copies[i]);
             }
-            simd_load_transposed(from, words);
+            simd_int last = simd_splat((int32_t)(chunk->count - lane - 1));
+            simd_load_transposed(
+                copies, simd_minimum(SIMD_LANE_NUMBERS, last) * (int32_t)sizeof *copies, words);
         }
         if (!is_plain) {
             store_attribute(attribute, words, rows, lane);

@@ -5,7 +5,7 @@
 // removes hidden surfaces exactly, whatever the depth and stencil state, and needs no buffer of
 // triangle numbers. Blended fragments in front of an opaque one stay, and those behind it go.
 #include "cpu/raster/tile.h"
-#include <string.h>
+#include "cpu/raster/vectors.h"
 
 static uint32_t end_of_range(const struct raster_tile *tile, uint32_t range) {
     return range + 1 < tile->range_count ? tile->ranges[range + 1].first : tile->fragment_count;
@@ -42,81 +42,89 @@ static void remove_hidden(struct raster_tile *tile) {
         lanes_before - count_pending_lanes(tile);
 }
 
-static void shade_and_empty(struct raster_tile *tile) {
-    struct raster_queue *queue = &tile->queue;
-    if (queue->span_count + queue->quad_count > 0) {
-        CPU_SIMD_NAME(raster_shade_queue)(tile);
-    }
-    queue->span_count = 0;
-    queue->quad_count = 0;
-}
+// The queue's counts, which the loop below keeps in registers.
+struct filling {
+    size_t spans, quads;
+};
 
-static void release_claims(struct raster_queue *queue) {
-    for (uint32_t i = 0; i < queue->span_count; i++) {
+static void shade_queue(struct raster_tile *tile, struct filling filling, bool has_claims) {
+    struct raster_queue *queue = &tile->queue;
+    for (size_t i = 0; has_claims && i < filling.spans; i++) {
         queue->claimed[queue->spans[i].quad / SPAN_QUADS] = 0;
     }
-    for (uint32_t i = 0; i < queue->quad_count; i++) {
+    for (size_t i = 0; has_claims && i < filling.quads; i++) {
         queue->claimed[queue->quads[i].quad / SPAN_QUADS] = 0;
     }
-}
-
-// Fragments that overlap must not be in one call, since the second needs the first's result.
-static inline void claim(struct raster_tile *tile, struct raster_fragments fragments) {
-    struct raster_queue *queue = &tile->queue;
-    // Raster order groups order whole pixels.
-    uint64_t wanted = queue->draw.pipeline->has_side_effects
-                          ? raster_covered_lanes(fragments.coverage)
-                          : fragments.coverage;
-    uint64_t *claimed = &queue->claimed[fragments.quad / SPAN_QUADS];
-    if ((*claimed & wanted) || raster_queued_lanes(queue) > RASTER_LANES - SPAN_LANES) {
-        release_claims(queue);
-        shade_and_empty(tile);
+    queue->span_count = (uint32_t)filling.spans;
+    queue->quad_count = (uint32_t)filling.quads;
+    if (filling.spans + filling.quads > 0) {
+        CPU_SIMD_NAME(raster_shade_queue)(tile);
     }
-    *claimed |= wanted;
 }
 
 // A span that has something in every quad stays whole. Other quads are packed together, whatever
-// triangles they come from.
-static inline void enqueue(struct raster_queue *queue, struct raster_fragments fragments) {
-    uint32_t lanes = raster_covered_lanes(fragments.coverage);
+// triangles they come from. What is empty is stored too, but not counted, which needs no branch.
+SIMD_INLINE void enqueue(struct raster_queue *queue, struct filling *filling,
+                         const struct raster_fragments *fragments, uint64_t coverage) {
+    if (fragments->is_loose) {
+        queue->quads[filling->quads] = *fragments;
+        queue->quads[filling->quads].coverage = coverage;
+        filling->quads += coverage != 0;
+        return;
+    }
+    if (coverage == 0) {
+        return;
+    }
+    uint32_t lanes = raster_covered_lanes(coverage);
     lanes |= lanes >> 2;
     uint32_t occupied = (lanes | lanes >> 1) & 0x1111;
     if (occupied == 0x1111) {
-        queue->spans[queue->span_count++] = fragments;
+        queue->spans[filling->spans] = *fragments;
+        queue->spans[filling->spans++].coverage = coverage;
         return;
     }
-    uint32_t count = queue->quad_count;
-    do {
-        uint32_t shift = (uint32_t)__builtin_ctz(occupied);
-        queue->quads[count++] =
-            (struct raster_fragments){fragments.coverage >> shift & FIRST_QUAD_COVERAGE,
-                                      fragments.triangle, fragments.quad + shift / 4};
-        occupied &= occupied - 1;
-    } while (occupied);
-    queue->quad_count = count;
+    SIMD_UNROLL
+    for (uint32_t i = 0; i < SPAN_QUADS; i++) {
+        struct raster_fragments *quad = &queue->quads[filling->quads];
+        *quad = *fragments;
+        quad->coverage = coverage & FIRST_QUAD_COVERAGE << 4 * i;
+        quad->quad = (uint16_t)(fragments->quad + i);
+        filling->quads += occupied >> 4 * i & 1;
+    }
 }
 
-static void shade_samples(struct raster_tile *tile, uint32_t range, uint64_t samples) {
+// Fragments that overlap must not be in one call, since the second needs the first's result. So
+// unless the range is opaque, each claims its samples; with side effects, its whole pixels.
+SIMD_INLINE void shade_with(struct raster_tile *tile, uint32_t range, uint64_t samples,
+                            bool may_overlap) {
     struct raster_queue *queue = &tile->queue;
-    bool may_overlap = !tile->ranges[range].hides;
+    bool claims_pixels = queue->draw.pipeline->has_side_effects;
+    struct filling filling = {0};
     const struct raster_fragments *end = &tile->fragments[end_of_range(tile, range)];
     for (const struct raster_fragments *at = &tile->fragments[tile->ranges[range].first]; at < end;
          at++) {
-        struct raster_fragments fragments = {at->coverage & samples, at->triangle, at->quad};
-        if (fragments.coverage == 0) {
-            continue;
+        uint64_t coverage = at->coverage & samples;
+        uint64_t wanted = claims_pixels ? raster_covered_lanes(coverage) : coverage;
+        uint64_t *claimed = &queue->claimed[at->quad / SPAN_QUADS];
+        if (SPAN_QUADS * filling.spans + filling.quads > QUEUE_QUADS - SPAN_QUADS ||
+            (may_overlap && (*claimed & wanted))) {
+            shade_queue(tile, filling, may_overlap);
+            filling = (struct filling){0};
         }
         if (may_overlap) {
-            claim(tile, fragments);
-        } else if (raster_queued_lanes(queue) > RASTER_LANES - SPAN_LANES) {
-            shade_and_empty(tile);
+            *claimed |= wanted;
         }
-        enqueue(queue, fragments);
+        enqueue(queue, &filling, at, coverage);
     }
-    if (may_overlap) {
-        release_claims(queue);
+    shade_queue(tile, filling, may_overlap);
+}
+
+static void shade_samples(struct raster_tile *tile, uint32_t range, uint64_t samples) {
+    if (tile->ranges[range].hides) {
+        shade_with(tile, range, samples, false);
+    } else {
+        shade_with(tile, range, samples, true);
     }
-    shade_and_empty(tile);
 }
 
 static void shade_range(struct raster_tile *tile, uint32_t index) {
