@@ -15,8 +15,9 @@ struct analysis {
     struct ir_lanes lanes;
     struct map interned;
     pattern_ref uniform;
-    bool *is_varying; // By value id: a parameter or a construct's result that has no pattern.
-    bool *is_reached; // By instruction id: this walk has seen a BREAK to the construct.
+    bool *is_varying;        // By value id: a loop's parameter that has no pattern.
+    uint8_t *lost_zero_bits; // By value id: how many fewer than 64 a parameter can count on.
+    bool *is_reached;        // By instruction id: this walk has seen a BREAK to the construct.
     bool changed;
 };
 
@@ -61,14 +62,18 @@ static pattern_ref staircase(struct analysis *analysis, int divisor, int modulus
     return intern(analysis, &pattern, IR_I32);
 }
 
+static pattern_ref constant_pattern(struct analysis *analysis, int64_t value, enum ir_type type) {
+    struct ir_lane_pattern pattern = {.class_count = 1, .zero_bits = IR_ALL_ZERO_BITS};
+    for (int lane = 0; lane < IR_LANE_COUNT; lane++) {
+        pattern.offset[lane] = value;
+    }
+    return intern(analysis, &pattern, type);
+}
+
 static pattern_ref pattern_of(struct analysis *analysis, const struct ir_value *value) {
     pattern_ref *known = &analysis->lanes.patterns[value->id];
     if (ir_is_constant(value) && !*known) {
-        struct ir_lane_pattern pattern = {.class_count = 1, .zero_bits = IR_ALL_ZERO_BITS};
-        for (int lane = 0; lane < IR_LANE_COUNT; lane++) {
-            pattern.offset[lane] = (int64_t)value->bits;
-        }
-        *known = intern(analysis, &pattern, value->type);
+        *known = constant_pattern(analysis, (int64_t)value->bits, value->type);
     }
     return *known;
 }
@@ -164,7 +169,7 @@ static pattern_ref add_multiple(struct analysis *analysis, pattern_ref x, patter
 
 static pattern_ref scale(struct analysis *analysis, pattern_ref x, uint64_t factor,
                          enum ir_type type) {
-    return add_multiple(analysis, staircase(analysis, 1, 1, IR_ALL_ZERO_BITS), x, factor, type);
+    return add_multiple(analysis, constant_pattern(analysis, 0, type), x, factor, type);
 }
 
 // Lanes that are all close together cannot lie on both sides of a wrap.
@@ -408,7 +413,10 @@ static bool gives_uniform_results(struct analysis *analysis, const struct ir_ins
 
 static pattern_ref result_pattern(struct analysis *analysis, const struct ir_instruction *at) {
     if (at->opcode == IR_BUILTIN) {
-        return builtin_pattern(analysis, at);
+        struct ir_range range = ir_range_of(&analysis->lanes, at->results);
+        return ir_is_integer(at->results->type) && range.low == range.high
+                   ? constant_pattern(analysis, range.low, IR_I32)
+                   : builtin_pattern(analysis, at);
     }
     bool is_arithmetic = ir_opcodes[at->opcode].signature != IR_SIGNATURE_SPECIAL ||
                          at->opcode == IR_SELECT || at->opcode == IR_OFFSET ||
@@ -426,17 +434,60 @@ static void set_flag(struct analysis *analysis, bool *flag) {
     *flag = true;
 }
 
-// Gives the terminator's operands to the parameters or results `to`.
-static void merge(struct analysis *analysis, const struct ir_value *to,
-                  const struct ir_instruction *at, bool is_first) {
-    for (uint32_t i = 0; i < at->operand_count; i++) {
-        pattern_ref *known = &analysis->lanes.patterns[to[i].id];
-        pattern_ref given = loosen(analysis, pattern_of(analysis, at->operands[i]), to[i].type);
-        if (!is_first && *known && given != *known) {
-            set_flag(analysis, &analysis->is_varying[to[i].id]);
+static void enter_loop(struct analysis *analysis, const struct ir_instruction *loop) {
+    for (uint32_t i = 0; i < loop->operand_count; i++) {
+        const struct ir_value *parameter = &loop->parameters[i];
+        pattern_ref first = pattern_of(analysis, loop->operands[i]);
+        if (!first || analysis->is_varying[parameter->id]) {
+            analysis->lanes.patterns[parameter->id] = NULL;
+            continue;
         }
-        *known = analysis->is_varying[to[i].id] || (!is_first && !*known) ? NULL : given;
+        struct ir_lane_pattern pattern = *first;
+        int limit = MINIMUM(IR_ALL_ZERO_BITS - analysis->lost_zero_bits[parameter->id],
+                            ir_types[parameter->type].bits - 1);
+        pattern.zero_bits = MINIMUM(pattern.zero_bits, limit);
+        analysis->lanes.patterns[parameter->id] = ir_is_integer(parameter->type)
+                                                      ? intern(analysis, &pattern, parameter->type)
+                                                      : loosen(analysis, first, parameter->type);
     }
+}
+
+// A parameter keeps its pattern if each turn only moves its bases, and as much of their alignment
+// as those steps have.
+static void continue_loop(struct analysis *analysis, const struct ir_instruction *at) {
+    for (uint32_t i = 0; i < at->operand_count; i++) {
+        const struct ir_value *parameter = &at->target->parameters[i];
+        pattern_ref known = analysis->lanes.patterns[parameter->id];
+        pattern_ref next = pattern_of(analysis, at->operands[i]);
+        if (!known) {
+            continue;
+        }
+        if (loosen(analysis, known, parameter->type) != loosen(analysis, next, parameter->type)) {
+            set_flag(analysis, &analysis->is_varying[parameter->id]);
+            continue;
+        }
+        uint64_t steps = 0;
+        for (int lane = 0; lane < IR_LANE_COUNT; lane++) {
+            steps |= (uint64_t)next->offset[lane] - known->offset[lane];
+        }
+        int zero_bits = MINIMUM(next->zero_bits, zero_bits_of(steps));
+        if (zero_bits < known->zero_bits) {
+            analysis->lost_zero_bits[parameter->id] = IR_ALL_ZERO_BITS - zero_bits;
+            analysis->changed = true;
+        }
+    }
+}
+
+static void merge_results(struct analysis *analysis, const struct ir_instruction *at) {
+    const struct ir_instruction *target = at->target;
+    for (uint32_t i = 0; i < at->operand_count; i++) {
+        pattern_ref *known = &analysis->lanes.patterns[target->results[i].id];
+        pattern_ref given =
+            loosen(analysis, pattern_of(analysis, at->operands[i]), target->results[i].type);
+        bool agrees = !analysis->is_reached[target->id] || given == *known;
+        *known = agrees && !analysis->lanes.constructs[target->id].gathers ? given : NULL;
+    }
+    analysis->is_reached[target->id] = true;
 }
 
 // `at` is a BREAK or a RETURN.
@@ -456,11 +507,7 @@ static void leave(struct analysis *analysis, const struct ir_instruction *at) {
     if (others_wait) {
         set_flag(analysis, &construct->gathers);
     }
-    for (uint32_t i = 0; i < target->result_count; i++) {
-        analysis->is_varying[target->results[i].id] |= construct->gathers;
-    }
-    merge(analysis, target->results, at, !analysis->is_reached[target->id]);
-    analysis->is_reached[target->id] = true;
+    merge_results(analysis, at);
 }
 
 static void visit(struct analysis *analysis, const struct ir_instruction *at) {
@@ -472,10 +519,10 @@ static void visit(struct analysis *analysis, const struct ir_instruction *at) {
     case IR_BLOCK:
         break;
     case IR_LOOP:
-        merge(analysis, at->parameters, at, true);
+        enter_loop(analysis, at);
         break;
     case IR_CONTINUE:
-        merge(analysis, at->target->parameters, at, false);
+        continue_loop(analysis, at);
         break;
     case IR_BREAK:
     case IR_RETURN:
@@ -500,6 +547,7 @@ struct ir_lanes ir_analyze_lanes(struct arena *arena, const struct ir_shader *sh
         .lanes.patterns = ARENA_ARRAY(arena, pattern_ref, code->value_count),
         .lanes.constructs = ARENA_ARRAY(arena, struct ir_construct_lanes, code->instruction_count),
         .is_varying = ARENA_ARRAY(arena, bool, code->value_count),
+        .lost_zero_bits = ARENA_ARRAY(arena, uint8_t, code->value_count),
         .is_reached = ARENA_ARRAY(arena, bool, code->instruction_count),
         .changed = true,
     };

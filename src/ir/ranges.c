@@ -1,5 +1,5 @@
 // Bounds the integers of a shader, so that indices which cannot leave their array need no check and
-// arithmetic which cannot wrap needs no doubt. One pass, which learns nothing from branches.
+// arithmetic which cannot wrap needs no doubt. One pass, which learns only from the tests of loops.
 #include "ir/lanes.h"
 
 #include "ir/fold.h"
@@ -71,8 +71,9 @@ static bool builtin_range(const struct ir_instruction *at, struct ir_lane_layout
         break;
     case IR_BUILTIN_THREADS_PER_THREADGROUP:
     case IR_BUILTIN_DISPATCH_THREADS_PER_THREADGROUP:
-        count = MOST_THREADS + 1;
-        break;
+        *result = layout.has_exact_size ? (struct ir_range){size[axis], size[axis]}
+                                        : (struct ir_range){1, MOST_THREADS};
+        return true;
     case IR_BUILTIN_THREAD_POSITION_IN_THREADGROUP:
         count = size[0] ? size[axis] : MOST_THREADS;
         if (layout.row_length && axis < 2) {
@@ -172,11 +173,60 @@ static bool find_range(const struct ir_lanes *lanes, const struct ir_instruction
     }
 }
 
+// The constant that `counter` must be below for any lane to get past the loop's first branch.
+static const struct ir_value *limit_of(const struct ir_instruction *loop,
+                                       const struct ir_value *counter) {
+    const struct ir_instruction *test = loop->body->first;
+    while (ir_opcode_is(test->opcode, IR_PURE)) {
+        test = test->next;
+    }
+    if (test->opcode != IR_IF || test->body->first->opcode != IR_BREAK ||
+        test->body->first->target != loop) {
+        return NULL;
+    }
+    const struct ir_instruction *negation = ir_defined_by(test->operands[0], IR_NOT);
+    const struct ir_instruction *less =
+        negation ? ir_defined_by(negation->operands[0], IR_LESS_SIGNED) : NULL;
+    return less && less->operands[0] == counter && ir_is_constant(less->operands[1])
+               ? less->operands[1]
+               : NULL;
+}
+
+// `for (int i = thread; i < 64; i += step)`. Lanes that have left go on counting, but in step with
+// one that has not.
+static void bound_counter(struct ir_lanes *lanes, const struct ir_instruction *loop, uint32_t index,
+                          struct ir_lane_layout layout) {
+    const struct ir_value *counter = &loop->parameters[index];
+    const struct ir_value *limit = limit_of(loop, counter);
+    const struct ir_instruction *last = loop->body->last;
+    const struct ir_instruction *sum =
+        last->opcode == IR_CONTINUE ? ir_defined_by(last->operands[index], IR_ADD) : NULL;
+    if (!limit || counter->type != IR_I32 || !sum ||
+        (sum->operands[0] != counter && sum->operands[1] != counter)) {
+        return;
+    }
+    const struct ir_value *step = sum->operands[sum->operands[0] == counter];
+    const struct ir_instruction *builtin = ir_defined_by(step, IR_BUILTIN);
+    struct ir_range steps = ir_range_of(lanes, step);
+    bool is_group_size = builtin &&
+                         builtin->immediate.slot.index == IR_BUILTIN_THREADS_PER_THREADGROUP &&
+                         builtin_range(builtin, layout, &steps);
+    struct ir_range first = ir_range_of(lanes, loop->operands[index]);
+    int64_t highest = ir_range_of(lanes, limit).high - 1 + steps.high + (first.high - first.low);
+    struct ir_range range = {first.low, MAXIMUM(first.high, highest)};
+    range.is_known = (is_group_size || ir_is_constant(step)) && steps.low > 0 &&
+                     is_within(range, whole_range(IR_I32));
+    lanes->ranges[counter->id] = range;
+}
+
 void ir_find_ranges(struct arena *arena, const struct ir_shader *shader,
                     struct ir_lane_layout layout, struct ir_lanes *lanes) {
     lanes->ranges = ARENA_ARRAY(arena, struct ir_range, shader->code->value_count);
     for (const struct ir_instruction *at = shader->code->body->first; at;
          at = ir_next_in_program(at)) {
+        for (uint32_t i = 0; at->opcode == IR_LOOP && i < at->operand_count; i++) {
+            bound_counter(lanes, at, i, layout);
+        }
         if (at->result_count == 1 && ir_is_integer(at->results->type)) {
             struct ir_range range = {0};
             range.is_known = find_range(lanes, at, layout, &range);

@@ -199,7 +199,8 @@ static void multiply_matrices(struct cpu_emitter *e, const struct ir_instruction
     struct cpu_builder *b = e->b;
     // A tile of several products has more sums than there are registers. Left to itself, LLVM
     // advances all of them together, and so loads and stores a sum for every multiplication.
-    LLVMValueRef sums[] = {cpu_pin(b, cpu_operand(e, at, 4)), cpu_pin(b, cpu_operand(e, at, 5))};
+    cpu_separate_instructions(b);
+    LLVMValueRef sums[] = {cpu_operand(e, at, 4), cpu_operand(e, at, 5)};
     for (int k = 0; k < MATRIX_SIDE; k++) {
         int32_t in_row[CPU_LANES];
         int32_t in_column[CPU_LANES];
@@ -214,8 +215,8 @@ static void multiply_matrices(struct cpu_emitter *e, const struct ir_instruction
             sums[i] = cpu_fma(b, left, right, sums[i]);
         }
     }
-    cpu_define(e, &at->results[0], cpu_pin(b, sums[0]));
-    cpu_define(e, &at->results[1], cpu_pin(b, sums[1]));
+    cpu_define(e, &at->results[0], sums[0]);
+    cpu_define(e, &at->results[1], sums[1]);
 }
 
 void cpu_emit_cross_lane(struct cpu_emitter *e, const struct ir_instruction *at) {

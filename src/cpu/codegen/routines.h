@@ -28,8 +28,9 @@ struct cpu_access {
     uint64_t before; // Bytes of the object that precede `memory`.
     uint64_t size;   // Of the whole object.
     // For reports only.
-    uint64_t address; // Of `memory`, as the shader sees it.
-    int32_t origin;   // The site that the pointer came from, or CPU_UNKNOWN_SITE.
+    uint64_t address;   // Of `memory`, as the shader sees it.
+    int32_t origin;     // The site that the pointer came from, or CPU_UNKNOWN_SITE.
+    uint32_t adjoining; // The lanes whose bytes directly follow those of the lane before.
 };
 
 enum cpu_index_kind {

@@ -101,9 +101,14 @@ static bool prepare_shape(struct launch *launch, uint32_t partial_axes, pw_error
     memcpy(shape->size, size, sizeof size);
     const uint32_t *packing = sees_lanes(launch->kernel) ? size : common->full_size;
     place_threads(shape, packing);
-    const struct cpu_code *code = cpu_kernel_code(
-        launch->dispatch->pipeline, launch->execution->device,
-        layout_for(packing, common->full_size, common->threadgroups_per_grid), error);
+    struct ir_lane_layout layout =
+        layout_for(packing, common->full_size, common->threadgroups_per_grid);
+    layout.has_exact_size = true;
+    for (int axis = 0; axis < 3; axis++) {
+        layout.has_exact_size &= common->threads_per_grid[axis] % common->full_size[axis] == 0;
+    }
+    const struct cpu_code *code =
+        cpu_kernel_code(launch->dispatch->pipeline, launch->execution->device, layout, error);
     if (code) {
         shape->function = (cpu_kernel_function)code->functions[0];
         launch->frame_bytes = MAXIMUM(launch->frame_bytes, code->facts[CPU_FACT_FRAME_SIZE]);

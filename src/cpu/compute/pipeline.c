@@ -49,6 +49,8 @@ static struct ir_lane_layout simplify(const struct ir_shader *kernel,
     if (kernel->summary.threadgroup_size == 0) {
         memset(layout.size_limit, 0, sizeof layout.size_limit);
     }
+    bool reads_size = kernel->summary.builtins >> IR_BUILTIN_THREADS_PER_THREADGROUP & 1;
+    layout.has_exact_size = layout.has_exact_size && reads_size && layout.size_limit[0];
     return layout;
 }
 

@@ -121,22 +121,11 @@ void cpu_call_rarely(struct cpu_builder *b, LLVMValueRef function, const LLVMVal
 }
 #endif
 
-LLVMValueRef cpu_pin(struct cpu_builder *b, LLVMValueRef floats) {
-    if (b->isa == CPU_ISA_BASELINE || !cpu_is_vector(floats)) {
-        return floats;
-    }
-    // An empty piece of assembly for each register.
-    static char constraints[] = "=v,0";
-    unsigned width = b->isa == CPU_ISA_AVX512 ? 16 : 8;
-    LLVMTypeRef type = llvm.VectorType(b->f32, width);
-    LLVMValueRef nothing =
-        llvm.GetInlineAsm(llvm.FunctionType(type, &type, 1, false), "", 0, constraints,
-                          strlen(constraints), true, false, LLVMInlineAsmDialectATT, false);
-    LLVMValueRef parts[CPU_LANES];
-    for (unsigned i = 0; i < CPU_LANES / width; i++) {
-        parts[i] = cpu_call(b, nothing, type, CPU_VALUES(cpu_slice(b, floats, i * width, width)));
-    }
-    return cpu_concatenate(b, parts, CPU_LANES / width);
+void cpu_separate_instructions(struct cpu_builder *b) {
+    // This only places a label, on any target, and nothing is scheduled across a label.
+    LLVMValueRef no_text =
+        llvm.MetadataAsValue(b->context, llvm.MDNodeInContext2(b->context, NULL, 0));
+    cpu_intrinsic(b, "llvm.codeview.annotation", NULL, 0, CPU_VALUES(no_text));
 }
 
 LLVMValueRef cpu_intrinsic(struct cpu_builder *b, const char *name, const LLVMTypeRef *overloads,

@@ -96,9 +96,9 @@ LLVMValueRef cpu_call(struct cpu_builder *b, LLVMValueRef function, LLVMTypeRef 
 void cpu_call_rarely(struct cpu_builder *b, LLVMValueRef function, const LLVMValueRef *arguments,
                      unsigned argument_count);
 
-// Returns a vector of floats as it is, at this very point. Work on one side of such points is not
-// mixed with work on the other, as LLVM likes to do however many registers that takes.
-LLVMValueRef cpu_pin(struct cpu_builder *b, LLVMValueRef floats);
+// Keeps LLVM's scheduler from mixing the instructions before this point with those after it, as it
+// likes to do however many registers that takes. It costs nothing when the code runs.
+void cpu_separate_instructions(struct cpu_builder *b);
 
 // `overloads` are the types that the intrinsic's full name lists.
 LLVMValueRef cpu_intrinsic(struct cpu_builder *b, const char *name, const LLVMTypeRef *overloads,

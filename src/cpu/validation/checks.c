@@ -73,8 +73,17 @@ void cpu_emit_race_check(struct cpu_emitter *e, const struct cpu_address *addres
         address->is_always_inside
             ? cpu_bool(b, true)
             : cpu_compare(b, LLVMIntULT, offsets, cpu_resize(b, room, b->i32, false));
-    LLVMValueRef places = cpu_select(b, inside, offsets, cpu_i32(b, 0));
-    cpu_store(b, cpu_widen(b, places), CPU_WORKER_MEMBER(e, scratch.access.index));
+
+    cpu_store(b, cpu_widen(b, offsets), CPU_WORKER_MEMBER(e, scratch.access.index));
+    int32_t previous[CPU_LANES] = {0};
+    for (int lane = 1; lane < CPU_LANES; lane++) {
+        previous[lane] = lane - 1;
+    }
+    LLVMValueRef steps =
+        cpu_subtract(b, offsets, cpu_shuffle(b, offsets, NULL, previous, CPU_LANES));
+    cpu_store(b, cpu_mask_to_bits(b, cpu_compare(b, LLVMIntEQ, steps, cpu_i32(b, address->length))),
+              CPU_WORKER_MEMBER(e, scratch.access.adjoining));
+    cpu_store(b, address->object.size, CPU_WORKER_MEMBER(e, scratch.access.size));
     cpu_store(b, address->object.place, CPU_WORKER_MEMBER(e, scratch.access.start));
     cpu_store(b, address->object.origin, CPU_WORKER_MEMBER(e, scratch.access.origin));
     cpu_call_routine(e, CPU_ROUTINE_CHECK_RACES, address->instruction,

@@ -2,8 +2,9 @@
 // The clock ticks at barriers, so two accesses are ordered if a barrier that covers both threads
 // came between their times. Nothing is cleared between threadgroups: old times are simply earlier.
 //
-// Reads far outnumber writes, and matter only if a write follows in the same round. So they wait in
-// a list, which a barrier usually throws away unread.
+// Almost no access needs that much care. Bitmaps show that a read finds only settled cells, or that
+// a write is the first to touch its cells in this round, for a run of lanes at a time. Reads matter
+// only if a write follows them, so they wait in a list, which a barrier usually throws away unread.
 #include "cpu/validation/races.h"
 
 #include "base/memory.h"
@@ -15,13 +16,14 @@ enum {
     MAX_SIMDGROUPS = 32,
     LARGEST_CELL = 16,
     WAITING_READS = 512,
+    SETTLED_OBJECTS = 4,
 };
 
 struct touch {
     uint32_t time;
-    uint32_t site : 21;
-    uint32_t thread : 10;
-    uint32_t is_atomic : 1;
+    uint32_t site;
+    uint16_t thread;
+    bool is_atomic;
 };
 
 struct cell_reads {
@@ -29,7 +31,7 @@ struct cell_reads {
     struct touch other; // By another thread; by another SIMD-group, if one has read in this round.
 };
 
-struct waiting_read {
+struct lane_access {
     int32_t offsets[LANES];
     uint32_t start;
     uint32_t length;
@@ -53,9 +55,15 @@ struct cpu_races {
     uint32_t cell_count;
     struct touch *writes;
     struct cell_reads *reads;
+    // A bit for each cell.
+    uint64_t *written;
+    uint64_t *unsettled; // Written, and not yet published by a barrier.
+    uint64_t *touched;   // Unsettled, or read in this round.
+    size_t bitmap_size;
+    uint32_t settled_objects[SETTLED_OBJECTS]; // Where some wholly settled variables end.
+    uint32_t settled_count;
 
     uint32_t clock;
-    uint32_t began_at;
     uint32_t reads_ordered_at;  // Any threadgroup barrier keeps a read from seeing later writes,
     uint32_t writes_ordered_at; // but a write is published only by one that names this memory.
     bool round_orders_writes;
@@ -67,7 +75,7 @@ struct cpu_races {
     struct simdgroup simdgroups[MAX_SIMDGROUPS];
 
     uint32_t waiting_count;
-    struct waiting_read waiting[WAITING_READS];
+    struct lane_access waiting[WAITING_READS];
 };
 
 // The largest cell that no access of the kernel splits.
@@ -99,10 +107,15 @@ struct cpu_races *cpu_races_create(const struct ir_shader *kernel, uint32_t size
     races->cell_count = (size >> races->cell_shift) + 4 * sizeof(uint64_t);
     races->writes = memory_allocate(races->cell_count, sizeof *races->writes);
     races->reads = memory_allocate(races->cell_count, sizeof *races->reads);
-    if (!races->writes || !races->reads) {
+    size_t words = divide_rounding_up(races->cell_count, 64);
+    races->bitmap_size = words * sizeof(uint64_t);
+    races->written = memory_allocate(3, races->bitmap_size);
+    if (!races->writes || !races->reads || !races->written) {
         cpu_races_destroy(races);
         return NULL;
     }
+    races->unsettled = races->written + words;
+    races->touched = races->unsettled + words;
     return races;
 }
 
@@ -110,6 +123,7 @@ void cpu_races_destroy(struct cpu_races *races) {
     if (races) {
         memory_free(races->writes);
         memory_free(races->reads);
+        memory_free(races->written);
         memory_free(races);
     }
 }
@@ -123,7 +137,9 @@ void cpu_races_begin_threadgroup(struct cpu_races *races, const uint32_t origin[
         memset(races->reads, 0, races->cell_count * sizeof *races->reads);
         races->clock = 0;
     }
-    races->began_at = races->reads_ordered_at = races->writes_ordered_at = ++races->clock;
+    memset(races->written, 0, 3 * races->bitmap_size);
+    races->settled_count = 0;
+    races->reads_ordered_at = races->writes_ordered_at = ++races->clock;
     races->round_orders_writes = false;
     races->waiting_count = 0;
     memcpy(races->origin, origin, sizeof races->origin);
@@ -156,7 +172,11 @@ void cpu_races_end_round(struct cpu_races *races) {
         group->waiting = 0;
     }
     races->reads_ordered_at = ++races->clock;
-    races->writes_ordered_at = races->round_orders_writes ? races->clock : races->writes_ordered_at;
+    if (races->round_orders_writes) {
+        races->writes_ordered_at = races->clock;
+        memset(races->unsettled, 0, races->bitmap_size);
+    }
+    memcpy(races->touched, races->unsettled, races->bitmap_size);
     races->round_orders_writes = false;
     races->waiting_count = 0;
 }
@@ -216,9 +236,40 @@ static struct cell_range cells_of(const struct cpu_races *races, uint32_t offset
     return (struct cell_range){first, first + (length >> races->cell_shift)};
 }
 
+// The bits of `range` in one word of a bitmap.
+static inline uint64_t bits_in_word(struct cell_range range, uint32_t word) {
+    uint64_t from_first = word == range.first / 64 ? UINT64_MAX << range.first % 64 : UINT64_MAX;
+    return word == range.end / 64 ? from_first & ~(UINT64_MAX << range.end % 64) : from_first;
+}
+
+static inline bool is_settled(const struct cpu_races *races, struct cell_range range) {
+    uint64_t others = 0;
+    for (uint32_t word = range.first / 64; word * 64 < range.end; word++) {
+        others |= (~races->written[word] | races->unsettled[word]) & bits_in_word(range, word);
+    }
+    return !others;
+}
+
+static inline bool is_untouched(const struct cpu_races *races, struct cell_range range) {
+    uint64_t touched = 0;
+    for (uint32_t word = range.first / 64; word * 64 < range.end; word++) {
+        touched |= races->touched[word] & bits_in_word(range, word);
+    }
+    return !touched;
+}
+
+static inline void mark_written(struct cpu_races *races, struct cell_range range) {
+    for (uint32_t word = range.first / 64; word * 64 < range.end; word++) {
+        uint64_t bits = bits_in_word(range, word);
+        races->written[word] |= bits;
+        races->unsettled[word] |= bits;
+        races->touched[word] |= bits;
+    }
+}
+
 static void record_waiting_reads(struct cpu_races *races) {
     for (uint32_t i = 0; i < races->waiting_count; i++) {
-        const struct waiting_read *read = &races->waiting[i];
+        const struct lane_access *read = &races->waiting[i];
         CPU_FOR_EACH_LANE(lane, read->lanes) {
             struct touch touch = read->first_lane;
             touch.thread += lane;
@@ -232,6 +283,7 @@ static void record_waiting_reads(struct cpu_races *races) {
                     reads->other = reads->last;
                 }
                 reads->last = touch;
+                races->touched[cell / 64] |= UINT64_C(1) << cell % 64;
             }
         }
     }
@@ -248,18 +300,49 @@ static inline bool conflicts(const struct cpu_races *races, struct touch earlier
            earlier.time >= races->simdgroups[races->current].synchronized_at;
 }
 
-// The usual read: all of it was written before the last barrier.
-static bool reads_settled_cells(const struct cpu_races *races, const struct waiting_read *read) {
-    uint32_t span = races->writes_ordered_at - races->began_at;
-    uint32_t greatest_age = 0;
-    for (uint32_t extra = 0; extra < read->length >> races->cell_shift; extra++) {
-        const struct touch *writes = races->writes + (read->start >> races->cell_shift) + extra;
-        for (int lane = 0; lane < LANES; lane++) {
-            uint32_t age = writes[read->offsets[lane] >> races->cell_shift].time - races->began_at;
-            greatest_age = MAXIMUM(greatest_age, age);
+// The usual read is of a variable that was all written before the last barrier.
+static bool is_object_settled(struct cpu_races *races, uint32_t start, uint32_t size) {
+    for (uint32_t i = 0; i < races->settled_count; i++) {
+        if (races->settled_objects[i] == start + size) {
+            return true;
         }
     }
-    return greatest_age < span;
+    struct cell_range range = cells_of(races, start, size);
+    // A large variable that is not settled seldom is at both ends.
+    if (!is_settled(races, (struct cell_range){range.end - 1, range.end}) ||
+        races->settled_count == SETTLED_OBJECTS || !is_settled(races, range)) {
+        return false;
+    }
+    races->settled_objects[races->settled_count++] = start + size;
+    return true;
+}
+
+// Deals with the runs of adjoining lanes that the bitmaps can vouch for. Returns the other lanes.
+static uint32_t settle_runs(struct cpu_races *races, const struct lane_access *access,
+                            uint32_t adjoining, union cpu_access_shape shape) {
+    uint32_t followers = adjoining & access->lanes & access->lanes << 1;
+    uint32_t cells_per_lane = access->length >> races->cell_shift;
+    uint32_t doubtful = 0;
+    CPU_FOR_EACH_LANE(lane, access->lanes & ~followers) {
+        uint32_t count = 1 + __builtin_ctzll(~((uint64_t)followers >> (lane + 1)));
+        struct cell_range range =
+            cells_of(races, access->start + access->offsets[lane], count * access->length);
+        if (shape.is_write ? shape.is_atomic || !is_untouched(races, range)
+                           : !is_settled(races, range)) {
+            doubtful |= UINT32_MAX >> (LANES - count) << lane;
+        } else if (shape.is_write) {
+            mark_written(races, range);
+            struct touch touch = access->first_lane;
+            touch.thread += lane;
+            for (struct touch *cell = races->writes + range.first; cell < races->writes + range.end;
+                 touch.thread++) {
+                for (uint32_t i = 0; i < cells_per_lane; i++) {
+                    *cell++ = touch;
+                }
+            }
+        }
+    }
+    return doubtful;
 }
 
 // What went wrong in one access.
@@ -286,11 +369,12 @@ static inline void check_cell(struct cpu_races *races, uint32_t cell, struct tou
         faults->racing |= 1U << lane;
         faults->rivals[lane] = *rival;
     }
-    if (reads && races->writes[cell].time < races->began_at) {
+    if (reads && !(races->written[cell / 64] >> cell % 64 & 1)) {
         faults->unwritten |= 1U << lane;
     }
     if (writes) {
         races->writes[cell] = touch;
+        mark_written(races, (struct cell_range){cell, cell + 1});
     }
 }
 
@@ -307,13 +391,13 @@ static void report(struct cpu_shader_worker *worker, enum cpu_rule rule, uint32_
     cpu_add_finding(worker, &finding);
 }
 
-static void check_each_cell(struct cpu_shader_worker *worker, const struct waiting_read *access,
-                            union cpu_access_shape shape) {
+static void check_each_cell(struct cpu_shader_worker *worker, const struct lane_access *access,
+                            uint32_t lanes, union cpu_access_shape shape) {
     struct cpu_races *races = worker->races;
     bool reads = !shape.is_write || (shape.is_atomic && shape.operation != IR_OPERATION_STORE);
     struct faults faults;
     faults.racing = faults.unwritten = 0;
-    CPU_FOR_EACH_LANE(lane, access->lanes) {
+    CPU_FOR_EACH_LANE(lane, lanes) {
         struct touch touch = access->first_lane;
         touch.thread += lane;
         struct cell_range range =
@@ -340,15 +424,20 @@ void cpu_check_races(struct cpu_shader_worker *worker, uint32_t site, uint32_t l
     if (shape.is_write || races->waiting_count == WAITING_READS) {
         record_waiting_reads(races);
     }
-    struct waiting_read *access = &races->waiting[races->waiting_count];
+    struct lane_access *access = &races->waiting[races->waiting_count];
     memcpy(access->offsets, worker->scratch.access.index.narrow, sizeof access->offsets);
     access->start = (uint32_t)worker->scratch.access.start;
     access->length = shape.element_size * shape.element_count;
     access->lanes = lanes;
     access->first_lane =
         (struct touch){races->clock, site, races->current * LANES, shape.is_atomic};
-    if (shape.is_write || !reads_settled_cells(races, access)) {
-        check_each_cell(worker, access, shape);
+    const struct cpu_access *given = &worker->scratch.access;
+    races->settled_count = shape.is_write ? 0 : races->settled_count;
+    if (shape.is_write || !is_object_settled(races, access->start, given->size)) {
+        uint32_t doubtful = settle_runs(races, access, given->adjoining, shape);
+        if (doubtful) {
+            check_each_cell(worker, access, doubtful, shape);
+        }
     }
     races->waiting_count += !shape.is_write;
 }
