@@ -80,6 +80,7 @@ struct msl_frame *msl_new_frame(struct msl_walker *walker, struct msl_checker *c
     frame->caller = walker->frame;
     frame->checker = checker;
     frame->function = function;
+    frame->result_type = function->result;
     frame->call_location = walker->location;
     frame->call_depth = walker->frame->call_depth + 1;
     frame->call_position = walker->frame->function ? walker->builder.position : NULL;
@@ -102,7 +103,7 @@ struct msl_value msl_run_frame(struct msl_walker *walker, struct msl_frame *fram
         if (msl_is_evaluating(walker) && function->result->kind != MSL_TYPE_VOID) {
             msl_fail(walker, MSL_FAULT_INVALID, "'%s' ends without a result", function->name);
         }
-        result = msl_zero_value(walker, function->result);
+        result = msl_zero_value(walker, frame->result_type);
     }
     walker->frame = frame->caller;
     msl_move_to(walker, frame->call_location);
@@ -110,7 +111,7 @@ struct msl_value msl_run_frame(struct msl_walker *walker, struct msl_frame *fram
 }
 
 struct msl_value msl_walk_call(struct msl_walker *walker, const struct msl_expression *call,
-                               struct ir_value *this_pointer) {
+                               const struct msl_place *target) {
     msl_move_to(walker, call->location);
     struct msl_definition definition = find_definition(walker, call->function);
     require_body(walker, definition);
@@ -120,10 +121,14 @@ struct msl_value msl_walk_call(struct msl_walker *walker, const struct msl_expre
     }
     struct msl_frame *frame = msl_new_frame(walker, definition.checker, function);
     struct msl_variable *const *parameter = function->parameters;
-    if (this_pointer) {
+    if (call->kind == MSL_EXPRESSION_CONSTRUCT) {
         frame->slots[(*parameter)->slot] =
-            msl_bind_value(walker, frame, *parameter, msl_single_value(walker, this_pointer));
+            msl_bind_value(walker, frame, *parameter, msl_single_value(walker, target->pointer));
         parameter++;
+    } else if (target) {
+        static const struct msl_type nothing = {.kind = MSL_TYPE_VOID, .unqualified = &nothing};
+        frame->target = target;
+        frame->result_type = &nothing;
     }
     for (uint32_t i = 0; i < call->operand_count; i++, parameter++) {
         frame->slots[(*parameter)->slot] =

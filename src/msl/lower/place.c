@@ -5,6 +5,10 @@ static bool is_large(const struct msl_type *type) {
     return msl_scalar_count(type) > MSL_SMALL_VALUE;
 }
 
+bool msl_is_built_in_place(const struct msl_type *type) {
+    return is_large(type) || (!msl_is_address(type) && msl_holds_pointers(type));
+}
+
 static struct msl_place variable_place(struct msl_walker *walker,
                                        const struct msl_expression *expression, bool needs_memory) {
     struct msl_variable *variable = expression->variable;
@@ -166,6 +170,11 @@ static bool copy_large(struct msl_walker *walker, struct msl_place target,
 static struct msl_place assign(struct msl_walker *walker, const struct msl_expression *expression) {
     const struct msl_expression *target = expression->operands[0];
     const struct msl_expression *source = expression->operands[1];
+    if (expression->initializes && msl_is_built_in_place(source->type)) {
+        struct msl_place place = msl_walk_place(walker, target, true);
+        msl_initialize(walker, place, source);
+        return place;
+    }
     if (is_large(source->type)) {
         struct msl_place copy = msl_new_local(walker, "temporary", source->type);
         msl_initialize(walker, copy, source);
@@ -296,7 +305,9 @@ void msl_initialize(struct msl_walker *walker, struct msl_place place,
     } else if (value->kind == MSL_EXPRESSION_CONSTRUCT &&
                place.pointer->type == IR_THREAD_POINTER) {
         fill_with_zeros(walker, place);
-        msl_walk_call(walker, value, place.pointer);
+        msl_walk_call(walker, value, &place);
+    } else if (value->kind == MSL_EXPRESSION_CALL && msl_is_built_in_place(value->type)) {
+        msl_walk_call(walker, value, &place);
     } else if (!copy_large(walker, place, value)) {
         msl_store(walker, place, msl_walk_value(walker, value));
     }

@@ -12,12 +12,20 @@ struct msl_place msl_bind_value(struct msl_walker *walker, const struct msl_fram
     return msl_spill(walker, variable->name, held, !is_table);
 }
 
+// A copy cannot point into itself, and a large list of numbers may be a constant table.
+static bool may_be_held(const struct msl_type *type, const struct msl_expression *initializer) {
+    if (msl_holds_pointers(type) && initializer->kind == MSL_EXPRESSION_LOAD) {
+        return msl_scalar_count(type) <= MSL_SMALL_VALUE;
+    }
+    return !msl_is_built_in_place(type) ||
+           (initializer->kind == MSL_EXPRESSION_COMPOSE && !msl_holds_pointers(type));
+}
+
 struct msl_place msl_bind_expression(struct msl_walker *walker, const struct msl_frame *frame,
                                      const struct msl_variable *variable,
                                      const struct msl_expression *initializer) {
-    bool is_small = msl_scalar_count(variable->type) <= MSL_SMALL_VALUE;
     if (initializer && !(frame->usage[variable->slot] & MSL_USAGE_NEEDS_MEMORY) &&
-        (is_small || initializer->kind == MSL_EXPRESSION_COMPOSE)) {
+        may_be_held(variable->type, initializer)) {
         return msl_bind_value(walker, frame, variable, msl_walk_value(walker, initializer));
     }
     struct msl_place place = msl_new_local(walker, variable->name, variable->type);
@@ -69,7 +77,7 @@ static void enter_construct(struct msl_walker *walker, const struct msl_statemen
     struct msl_frame *frame = walker->frame;
     if (frame->construct_depth == 0 && !frame->exit && !frame->returns_from_kernel &&
         msl_contains_jump(statement, MSL_STATEMENT_RETURN)) {
-        const struct msl_type *type = frame->function->result;
+        const struct msl_type *type = frame->result_type;
         frame->exit = ir_begin_block(&walker->builder, msl_scalar_types(walker, type),
                                      (uint32_t)msl_scalar_count(type));
     }
@@ -80,13 +88,15 @@ static void enter_construct(struct msl_walker *walker, const struct msl_statemen
 static enum msl_flow walk_return(struct msl_walker *walker, const struct msl_statement *statement) {
     struct msl_frame *frame = walker->frame;
     struct msl_value value = {0};
-    if (statement->expression) {
+    if (statement->expression && frame->target) {
+        msl_initialize(walker, *frame->target, statement->expression);
+    } else if (statement->expression) {
         value = msl_walk_value(walker, statement->expression);
     }
     if (frame->returns_from_kernel && frame->construct_depth > 0) {
         ir_return(&walker->builder);
     } else if (frame->exit) {
-        msl_break(walker, frame->exit, frame->function->result, value);
+        msl_break(walker, frame->exit, frame->result_type, value);
     } else {
         frame->result = value;
         return MSL_FLOW_RETURN;

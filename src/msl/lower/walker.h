@@ -61,6 +61,9 @@ struct msl_frame {
     const struct ir_position *position;
     source_location position_location;
 
+    const struct msl_place
+        *target; // Where the result is built, or NULL if it is passed as a value.
+    const struct msl_type *result_type;  // Of what is passed, so void if there is a target.
     struct msl_value result;             // Of a return that is in no construct.
     struct ir_instruction *exit;         // The block that other returns leave.
     uint32_t construct_depth;            // IR constructs that its statements are now inside.
@@ -216,6 +219,8 @@ struct ir_value *msl_walk_address(struct msl_walker *walker, const struct msl_ex
 // Returns the place that an UPDATE wrote, and gives the value that it had.
 struct msl_place msl_walk_update(struct msl_walker *walker, const struct msl_expression *update,
                                  struct msl_value *old);
+// Whether a value is too large to move about, or may point into itself.
+bool msl_is_built_in_place(const struct msl_type *type);
 // Gives new memory its first value.
 void msl_initialize(struct msl_walker *walker, struct msl_place place,
                     const struct msl_expression *value);
@@ -274,9 +279,9 @@ struct msl_place msl_bind_expression(struct msl_walker *walker, const struct msl
 struct msl_frame *msl_new_frame(struct msl_walker *walker, struct msl_checker *checker,
                                 const struct msl_function *function);
 struct msl_value msl_run_frame(struct msl_walker *walker, struct msl_frame *frame);
-// A CALL, or a CONSTRUCT of the object at `this_pointer`.
+// A CALL or a CONSTRUCT. With a `target`, which a CONSTRUCT needs, the result is built there.
 struct msl_value msl_walk_call(struct msl_walker *walker, const struct msl_expression *call,
-                               struct ir_value *this_pointer);
+                               const struct msl_place *target);
 
 // usage.c
 

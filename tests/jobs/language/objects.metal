@@ -140,3 +140,28 @@ TEST(pointers) {
     const device int *own = end - (8 - i);
     out[i] = odd * 1000 + even * 10 + int(end - own) * (own < end && own != nullptr);
 }
+
+struct Cell {
+    int value;
+    thread int *own;
+    Cell(int value) : value(value), own(&this->value) {}
+    Cell(thread const Cell &other) : Cell(other.value + 100) {}
+};
+struct Holder {
+    Cell cell;
+    Holder(int value) : cell(value) {}
+};
+
+static Holder make_holder(int value) {
+    if (value % 2) {
+        return Holder(-value);
+    }
+    return Holder(value);
+}
+
+// No copy is made, so the pointer still leads into the variable.
+TEST(built_in_place) {
+    Holder holder = make_holder(in[i]);
+    *holder.cell.own *= 3;
+    out[i] = holder.cell.value;
+}

@@ -22,3 +22,5 @@ steps:
   - expect: {buffer: out, values: [10801, 10902, 11003, 11104, 11306, 11407, 11609, 10700]}
   - compute: {<<: *run, function: pointers}
   - expect: {buffer: out, values: [1008, 27, 3006, 45, 64, 7003, 9002, 1]}
+  - compute: {<<: *run, function: built_in_place}
+  - expect: {buffer: out, values: [-3, 6, -9, 12, 18, -21, -27, 0]}

@@ -98,9 +98,10 @@ class Generator:
         path, type = variable.name, variable.type
         while type != wanted and (type.element or type.members):
             if type.element:
-                index = f"uint({self.expression(depth - 1)}) % {type.length}u"
-                is_fixed = depth <= 0 or self.chance.random() < 0.4
-                path += f"[{self.chance.randrange(type.length) if is_fixed else index}]"
+                if depth <= 0 or self.chance.random() < 0.4:
+                    path += f"[{self.chance.randrange(type.length)}]"
+                else:
+                    path += f"[uint({self.expression(depth - 1)}) % {type.length}u]"
                 type = type.element
             else:
                 name, type = self.chance.choice(type.members)
