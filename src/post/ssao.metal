@@ -74,7 +74,7 @@ PIXEL_EFFECT(ssao_estimate, ssao_uniforms, uniforms, first, second)
 
 // Near 1 for the same surface, and near 0 across an edge.
 static float depth_weight(float z, float other_z, constant ssao_uniforms &uniforms) {
-    return saturate(1.0 - abs(z - other_z) / uniforms.radius) + 1e-4;
+    return saturate(1.0 - 2.0 * abs(z - other_z) / uniforms.radius) + 1e-4;
 }
 
 static float4 ssao_blur(Pixel pixel, constant ssao_uniforms &uniforms, texture2d<float> estimate) {

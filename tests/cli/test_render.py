@@ -146,6 +146,15 @@ def test_a_dense_mesh_is_simplified_when_it_is_small() -> None:
     assert passes["scene"]["bytesStored"] == 40 * 40 * (8 + 8 + 4 + 4)
 
 
+def test_a_cloud_of_points_keeps_its_colours() -> None:
+    properties = [f"property float {axis}" for axis in "xyz"]
+    properties += [f"property uchar {channel}" for channel in ("red", "green", "blue")]
+    Path("cloud.ply").write_text("\n".join(["ply", "format ascii 1.0", "element vertex 2", *properties,
+                                            "end_header", "1 1 0 255 0 0", "-1 -1 0 0 128 0", ""]))
+    picture = draw("cloud.ply")
+    assert_allclose([at(picture, 1, 1), at(picture, -1, -1)], [[1, 0, 0, 1], [0, .216, 0, 1]], atol=1e-3)
+
+
 def test_overdraw_counts_every_layer() -> None:
     model = Gltf()
     mesh = model.square(unlit(1, 1, 1, 1))
@@ -175,9 +184,11 @@ def test_bad_input_leaves_the_output_alone() -> None:
     Path("cut.gltf").write_text(Path(model.save()).read_text()[:99])
     model.root["extensionsRequired"] = ["KHR_materials_volume"]
     Path("out.png").write_text("before")
+    Path("huge.off").write_text("OFF\n353535235358 6 0\n0 0 0\n")
     for arguments, status, words in [(["none.obj"], 1, "none.obj"), (["cut.gltf"], 1, "not valid JSON"),
                                      ([model.save("volume.gltf")], 3, "KHR_materials_volume"),
                                      (["model.gltf", "--animation", "run"], 1, "no animation 'run'"),
+                                     (["huge.off"], 1, "header claims"),
                                      (["--exposure", "bright"], 2, "--exposure"),
                                      (["--stats", "no/folder.json"], 1, "no/folder.json")]:
         assert words in pewter("render", *arguments, "-o", "out.png", status=status).stderr

@@ -94,7 +94,7 @@ static bool open_model(struct subject *subject, pw_device *device, const char *p
         (settings->environment || pw_model_light_count(subject->model) > 0)) {
         subject->effects.exposes_automatically = true;
         subject->effects.auto_exposure = (pw_auto_exposure_parameters){
-            .key = 0.15F, .maximum_gain = settings->environment ? 0 : 1.5F};
+            .key = 0.15F, .maximum_gain = settings->environment ? 0 : 1};
     }
     return subject->renderer != NULL;
 }

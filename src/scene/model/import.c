@@ -178,6 +178,20 @@ static void import_targets(pw_model *model, const struct aiMesh *source, struct 
     }
 }
 
+// Outside glTF, normals may have been averaged over the corners of a box, or may face against the
+// winding. If most are more than 45 degrees from their triangles, the mesh looks better flat.
+static void drop_misleading_normals(struct model_mesh *mesh) {
+    uint32_t misleading = 0;
+    for (uint32_t index = 0; index < mesh->index_count; index++) {
+        vec3s face = glms_vec3_normalize(model_face_normal(mesh, index - index % 3));
+        misleading += glms_vec3_dot(face, mesh->frames[mesh->indices[index]].normal) < GLM_SQRT1_2;
+    }
+    for (uint32_t vertex = 0; misleading > mesh->index_count / 2 && vertex < mesh->vertex_count;
+         vertex++) {
+        mesh->frames[vertex].normal = glms_vec3_zero();
+    }
+}
+
 static bool import_mesh(struct loader *loader, const struct aiMesh *source) {
     pw_model *model = loader->model;
     struct model_mesh mesh = {0};
@@ -190,6 +204,9 @@ static bool import_mesh(struct loader *loader, const struct aiMesh *source) {
     }
     for (unsigned vertex = 0; vertex < source->mNumVertices; vertex++) {
         import_vertex(source, vertex, loader->gltf != NULL, &mesh);
+    }
+    if (!loader->gltf && mesh.primitive_type == PW_PRIMITIVE_TYPE_TRIANGLE) {
+        drop_misleading_normals(&mesh);
     }
     import_targets(model, source, &mesh);
     mesh.material = MINIMUM(source->mMaterialIndex, model->materials.count - 1);

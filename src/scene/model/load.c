@@ -1,9 +1,11 @@
 // Loads a model: checks the file, has assimp read it, and converts what assimp made.
 #include "base/memory.h"
+#include "image/file.h"
 #include "scene/model/gltf.h"
 
 #include <assimp/config.h>
 #include <assimp/postprocess.h>
+
 #include <errno.h>
 #include <sys/stat.h>
 
@@ -15,6 +17,30 @@ bool loader_fail(struct loader *loader, const char *format, ...) {
     va_end(arguments);
     return error_set(loader->error, PW_STATUS_INVALID, "model-invalid", "%s: %s", loader->path,
                      problem);
+}
+
+// assimp reserves memory for as many elements as an OFF or PLY header claims, before it reads any.
+static bool check_header(struct loader *loader, double file_size) {
+    bool is_ply = file_has_extension(loader->path, ".ply");
+    FILE *file =
+        is_ply || file_has_extension(loader->path, ".off") ? fopen(loader->path, "rb") : NULL;
+    if (!file) {
+        return true;
+    }
+    double counts[2] = {0};
+    char line[256];
+    while (fmax(counts[0], counts[1]) <= file_size && fgets(line, sizeof line, file) &&
+           strncmp(line, "end_header", 10) != 0) {
+        if (is_ply) {
+            sscanf(line, "element %*s %lf", &counts[0]);
+        } else if (sscanf(line + strspn(line, "STCNnOF"), "%lf %lf", &counts[0], &counts[1]) == 2) {
+            break;
+        }
+    }
+    fclose(file);
+    return fmax(counts[0], counts[1]) <= file_size ||
+           loader_fail(loader, "its header claims %.0f elements, but the file has only %.0f bytes",
+                       fmax(counts[0], counts[1]), file_size);
 }
 
 static bool check_file(struct loader *loader) {
@@ -30,20 +56,11 @@ static bool check_file(struct loader *loader) {
     const char *slash = strrchr(loader->path, '/');
     snprintf(loader->folder, sizeof loader->folder, "%.*s",
              slash ? (int)(slash - loader->path) + 1 : 0, loader->path);
-    return status.st_size > 0 || loader_fail(loader, "the file is empty");
+    return status.st_size > 0 ? check_header(loader, status.st_size)
+                              : loader_fail(loader, "the file is empty");
 }
 
-static bool run_assimp(struct loader *loader) {
-    if (!shared_library_open(PEWTER_ASSIMP_LIBRARY, ASSIMP_FUNCTIONS(SHARED_FUNCTION_NAME),
-                             &loader->assimp, loader->error)) {
-        return false;
-    }
-    unsigned steps = aiProcess_Triangulate | aiProcess_SortByPType | aiProcess_FlipUVs;
-    if (!loader->gltf) {
-        // glTF is indexed already, and without normals it is flat by definition.
-        steps |= aiProcess_ValidateDataStructure | aiProcess_GenSmoothNormals |
-                 aiProcess_JoinIdenticalVertices;
-    }
+static bool import_file(struct loader *loader, unsigned steps) {
     struct aiPropertyStore *properties = loader->assimp.aiCreatePropertyStore();
     loader->assimp.aiSetImportPropertyFloat(properties, AI_CONFIG_PP_GSN_MAX_SMOOTHING_ANGLE, 50);
     loader->assimp.aiSetImportPropertyInteger(properties, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, 1);
@@ -55,6 +72,32 @@ static bool run_assimp(struct loader *loader) {
         const char *reason = loader->assimp.aiGetErrorString();
         return loader_fail(loader, "cannot load the model: %.*s", (int)strcspn(reason, "\r\n"),
                            reason);
+    }
+    return true;
+}
+
+// assimp's validation refuses a mesh with no faces, so a cloud of points is read without it.
+static bool import_points(struct loader *loader) {
+    bool is_cloud = import_file(loader, 0);
+    for (unsigned index = 0; is_cloud && index < loader->scene->mNumMeshes; index++) {
+        is_cloud = loader->scene->mMeshes[index] && loader->scene->mMeshes[index]->mNumFaces == 0;
+    }
+    return is_cloud;
+}
+
+static bool run_assimp(struct loader *loader) {
+    if (!shared_library_open(PEWTER_ASSIMP_LIBRARY, ASSIMP_FUNCTIONS(SHARED_FUNCTION_NAME),
+                             &loader->assimp, loader->error)) {
+        return false;
+    }
+    const unsigned steps = aiProcess_Triangulate | aiProcess_SortByPType | aiProcess_FlipUVs;
+    if (loader->gltf) {
+        return import_file(loader, steps); // It is indexed already, and flat if it has no normals.
+    }
+    if (!import_file(loader, steps | aiProcess_ValidateDataStructure | aiProcess_TransformUVCoords |
+                                 aiProcess_GenSmoothNormals | aiProcess_JoinIdenticalVertices) &&
+        !import_points(loader)) {
+        return false;
     }
     if (loader->missing_material_file[0]) {
         model_warn(loader->model, "cannot find the material file %s",
@@ -72,10 +115,12 @@ static void load(void *context) {
 }
 
 pw_model *pw_model_load(const char *path, pw_error *error) {
+    pw_error
+        failure; // Apart from the caller's, since a first try may fail where a second succeeds.
     struct loader loader = {
-        .model = memory_allocate(1, sizeof *loader.model), .path = path, .error = error};
+        .model = memory_allocate(1, sizeof *loader.model), .path = path, .error = &failure};
     if (!loader.model || !memory_guard(load, &loader)) {
-        error_out_of_memory(error);
+        error_out_of_memory(&failure);
     }
     if (loader.scene) {
         loader.assimp.aiReleaseImport(loader.scene);
@@ -88,6 +133,7 @@ pw_model *pw_model_load(const char *path, pw_error *error) {
     arena_release(&loader.scratch);
     if (!loader.succeeded) {
         pw_model_destroy(loader.model);
+        error_set(error, failure.status, failure.rule, "%s", failure.message);
         return NULL;
     }
     return loader.model;

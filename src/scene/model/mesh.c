@@ -116,9 +116,7 @@ static vec3s *sum_face_normals(const struct model_mesh *mesh) {
     vec3s *sums = memory_allocate(mesh->vertex_count, sizeof *sums);
     for (uint32_t first = 0; sums && first < mesh->index_count; first += 3) {
         const uint32_t *corners = &mesh->indices[first];
-        vec3s origin = mesh->positions[corners[0]];
-        vec3s normal = glms_vec3_cross(glms_vec3_sub(mesh->positions[corners[1]], origin),
-                                       glms_vec3_sub(mesh->positions[corners[2]], origin));
+        vec3s normal = model_face_normal(mesh, first);
         for (int corner = 0; corner < 3; corner++) {
             sums[corners[corner]] = glms_vec3_add(sums[corners[corner]], normal);
         }

@@ -60,6 +60,13 @@ struct model_mesh model_new_mesh(pw_model *model, uint32_t vertex_count, uint32_
     return mesh;
 }
 
+vec3s model_face_normal(const struct model_mesh *mesh, uint32_t first) {
+    const uint32_t *corners = &mesh->indices[first];
+    vec3s origin = mesh->positions[corners[0]];
+    return glms_vec3_cross(glms_vec3_sub(mesh->positions[corners[1]], origin),
+                           glms_vec3_sub(mesh->positions[corners[2]], origin));
+}
+
 // A tangent points along +u. The bitangent points up the image, which is along -v.
 static void add_triangle_tangent(struct model_mesh *mesh, const uint32_t corners[3],
                                  uint32_t uv_set) {

@@ -185,6 +185,9 @@ struct model_mesh model_new_mesh(pw_model *model, uint32_t vertex_count, uint32_
 // Computes the bounding boxes, and the tangents from one set of UVs unless there are some.
 void model_finish_mesh(struct model_mesh *mesh, bool has_tangents, uint32_t uv_set);
 
+// Of the triangle whose indices start at `first`. Its length is twice the area.
+vec3s model_face_normal(const struct model_mesh *mesh, uint32_t first);
+
 void model_warn(pw_model *model, const char *format, ...) PRINTF_LIKE(2, 3);
 
 struct model_box box_empty(void);

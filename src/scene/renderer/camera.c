@@ -26,7 +26,7 @@ static void ensure_size(struct model_box *box) {
     }
 }
 
-void measure_model(pw_renderer *renderer) {
+bool measure_model(pw_renderer *renderer, pw_error *error) {
     const pw_model *model = renderer->model;
     const struct model_animation *animation = renderer->animation;
     renderer->box = renderer->shadow_box = box_empty();
@@ -43,6 +43,10 @@ void measure_model(pw_renderer *renderer) {
     }
     ensure_size(&renderer->box);
     ensure_size(&renderer->shadow_box);
+    // Lighting squares distances, which must still fit in a float.
+    return box_radius(&renderer->box) < 1e15F ||
+           error_set(error, PW_STATUS_INVALID, "model-too-large",
+                     "the model is more than 1e15 units across; its file may be damaged");
 }
 
 static vec3s direction_to_eye(struct viewpoint viewpoint) {
@@ -159,6 +163,7 @@ bool set_camera(struct frame *frame) {
     uniforms->view_projection = to_float4x4(glms_mat4_mul(frame->projection, view));
     uniforms->previous_view_projection =
         to_float4x4(renderer->frame_count > 0 ? renderer->previous_view_projection : steady);
+    uniforms->steady_view_projection = to_float4x4(steady);
     renderer->previous_view_projection = steady;
     uniforms->view_rotation = to_float3x3(glms_mat3_transpose(axes));
     uniforms->rays = to_float3x3(

@@ -143,7 +143,7 @@ bool choose_detail(pw_renderer *renderer, struct draw_item *item, float pixels, 
 bool environment_create(pw_renderer *renderer, const pw_image *panorama, pw_error *error);
 
 // camera.c
-void measure_model(pw_renderer *renderer);
+bool measure_model(pw_renderer *renderer, pw_error *error);
 bool set_camera(struct frame *frame);
 
 // prepare.c: poses the model, and makes the frame's lights, draw items and deformed meshes.

@@ -15,7 +15,8 @@ struct Varyings {
     float4 position [[position]];
     float point_size [[point_size]];
     float3 world;
-    float3 previous_clip; // x, y and w.
+    float3 steady_clip; // x, y and w, without the jitter.
+    float3 previous_clip;
     float3 normal;
     float4 tangent;
     float4 uvs;
@@ -33,6 +34,7 @@ vertex Varyings place_vertex(MeshVertex in [[stage_in]],
     out.position = frame.view_projection * world;
     out.point_size = 2.0;
     out.world = world.xyz;
+    out.steady_clip = (frame.steady_view_projection * world).xyw;
     out.previous_clip = (frame.previous_view_projection * (instance.previous_world * float4(in.previous_position, 1.0))).xyw;
     out.normal = normal * rsqrt(max(length_squared(normal), 1e-30));
     out.tangent = float4((instance.world * float4(in.tangent.xyz, 0.0)).xyz, in.tangent.w * instance.handedness);
@@ -105,10 +107,10 @@ static float2 clip_of(float2 pixel, constant frame_uniforms &frame) {
     return (pixel - frame.jitter) * frame.texel_size * float2(2.0, -2.0) + float2(-1.0, 1.0);
 }
 
-// Less than a fiftieth of a pixel is rounding, and would blur a still picture under TAA.
-static float4 velocity_of(float2 pixel, float3 previous_clip, constant frame_uniforms &frame) {
-    float2 velocity = (clip_of(pixel, frame) - previous_clip.xy / max(previous_clip.z, 1e-20)) * float2(0.5, -0.5);
-    return float4(any(abs(velocity) > 0.02 * frame.texel_size) ? clamp(velocity, -2.0, 2.0) : 0.0, 0.0, 1.0);
+// Both places come by the same arithmetic, so what has not moved gives exactly zero.
+static float4 velocity_of(float3 clip, float3 previous_clip) {
+    float2 change = clip.xy / clip.z - previous_clip.xy / max(previous_clip.z, 1e-20);
+    return float4(clamp(change * float2(0.5, -0.5), -2.0, 2.0), 0.0, 1.0);
 }
 
 struct GBuffer {
@@ -126,7 +128,7 @@ fragment GBuffer fill_g_buffer(Varyings in [[stage_in]], bool is_front [[front_f
     Surface surface = read_surface(in, is_front, alpha, material, maps, samplers);
     return {float4(surface.emitted, 1.0),
             float4(frame.view_rotation * surface.normal, 0.0),
-            velocity_of(in.position.xy, in.previous_clip, frame),
+            velocity_of(in.steady_clip, in.previous_clip),
             float4(surface.albedo, surface.occlusion),
             float4(surface.metallic, surface.roughness, float(surface.is_lit), 0.0),
             1.0 / in.position.w};
@@ -160,7 +162,7 @@ fragment Lit light_g_buffer(GBuffer stored, float4 pixel [[position]], LIGHTING_
 
 static Lit opaque_result(Varyings in, Surface surface, float4 shaded, constant frame_uniforms &frame) {
     return {float4(shaded.rgb, 1.0), float4(frame.view_rotation * surface.normal, shaded.a),
-            velocity_of(in.position.xy, in.previous_clip, frame)};
+            velocity_of(in.steady_clip, in.previous_clip)};
 }
 
 fragment Lit shade_opaque(Varyings in [[stage_in]], bool is_front [[front_facing]], MATERIAL_INPUTS, LIGHTING_INPUTS) {
@@ -202,7 +204,8 @@ fragment Lit draw_sky(float4 pixel [[position]], constant frame_uniforms &frame 
         float disc = 1.0 - smoothstep(0.014, 0.019, distance(direction, frame.sun_direction));
         color = float4(min(sky * frame.ambient_gain + frame.sun_disc * disc, 60000.0), 1.0);
     }
-    return {color, float4(0.0), velocity_of(pixel.xy, (frame.previous_view_projection * float4(direction, 0.0)).xyw, frame)};
+    float4 far = float4(direction, 0.0);
+    return {color, float4(0.0), velocity_of((frame.steady_view_projection * far).xyw, (frame.previous_view_projection * far).xyw)};
 }
 
 fragment float count_fragment() {

@@ -50,7 +50,8 @@ struct sky_uniforms {
 
 struct frame_uniforms {
     simd_float4x4 view_projection;          // With the jitter.
-    simd_float4x4 previous_view_projection; // Without.
+    simd_float4x4 steady_view_projection;   // Without.
+    simd_float4x4 previous_view_projection; // The last frame's, without.
     simd_float4x4 shadow_matrix;
     simd_float3x3 view_rotation;
     simd_float3x3 rays; // From clip x and y, and 1, to the world, one unit further from the eye.
