@@ -304,12 +304,24 @@ static void read_call(struct job *job, const struct description *description,
                                   "baseVertex", "baseInstance"),
                         "with 'indirectBuffer', which holds it");
     }
+    // Draws share keys through merges, so one that is out of place but changes nothing may stay.
     if (job_choose_key(job, node, JOB_WORDS("indexBuffer", "mesh"), false)) {
-        job_forbid_keys(job, node, JOB_WORDS("vertexStart", "vertexCount"), "to an indexed draw");
+        if (draw->call.vertex_start != 0) {
+            job_forbid_keys(job, node, JOB_WORDS("vertexStart"),
+                            "to an indexed draw; use 'baseVertex'");
+        }
+        if (!description->mesh && !job_find(node, "indexCount")) {
+            job_forbid_keys(job, node, JOB_WORDS("vertexCount"),
+                            "to an indexed draw; use 'indexCount'");
+        }
+        draw->call.vertex_count = 0;
     } else {
-        job_forbid_keys(job, node,
-                        JOB_WORDS("indexCount", "indexType", "indexBufferOffset", "baseVertex"),
+        job_forbid_keys(job, node, JOB_WORDS("indexCount", "indexBufferOffset"),
                         "without 'indexBuffer'");
+        if (draw->call.base_vertex != 0) {
+            job_forbid_keys(job, node, JOB_WORDS("baseVertex"),
+                            "without 'indexBuffer'; use 'vertexStart'");
+        }
         job_choose_key(job, node, JOB_WORDS("vertexCount", "indexBuffer", "mesh", "indirectBuffer"),
                        true);
     }

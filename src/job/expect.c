@@ -84,11 +84,25 @@ static void load_contents(struct job *job, struct job_expectation *expectation) 
     }
 }
 
-static void require_feature(struct job *job, const struct job_node *place, pw_feature feature) {
-    if (!(pw_device_get_info(job->device)->features & feature)) {
-        job_fail_unsupported(job, place, "this device lacks the feature '%s'",
-                             pw_enum_name(PW_ENUM_FEATURE, feature));
+static bool expects_no_report(const struct job_expectation *expectation) {
+    return strcmp(expectation->report.rule, "none") == 0;
+}
+
+// Names what the device would need to check the expectation, or returns NULL if it can.
+static const char *missing_ability(struct job *job, const struct job_expectation *expectation) {
+    const pw_device_info *device = pw_device_get_info(job->device);
+    if (job_find(expectation->node, "counter") && !(device->counters >> expectation->counter & 1)) {
+        return arena_format(job->arena, "this device lacks the counter '%s'",
+                            pw_enum_name(PW_ENUM_COUNTER, expectation->counter));
     }
+    pw_feature feature = expectation->log ? PW_FEATURE_SHADER_LOG : PW_FEATURE_SHADER_REPORTS;
+    bool needs_feature =
+        expectation->log || (expectation->report.rule && !expects_no_report(expectation));
+    if (needs_feature && !(device->features & feature)) {
+        return arena_format(job->arena, "this device lacks the feature '%s'",
+                            pw_enum_name(PW_ENUM_FEATURE, feature));
+    }
+    return NULL;
 }
 
 static void load_counter(struct job *job, struct job_expectation *expectation) {
@@ -99,14 +113,6 @@ static void load_counter(struct job *job, struct job_expectation *expectation) {
     } else if (!job_find(node, "min") && !job_find(node, "max")) {
         job_fail(job, node, "a counter needs 'value', 'min' or 'max'");
     }
-    if (!(pw_device_get_info(job->device)->counters >> expectation->counter & 1)) {
-        job_fail_unsupported(job, job_find(node, "counter"), "this device lacks the counter '%s'",
-                             pw_enum_name(PW_ENUM_COUNTER, expectation->counter));
-    }
-}
-
-static bool expects_no_report(const struct job_expectation *expectation) {
-    return strcmp(expectation->report.rule, "none") == 0;
 }
 
 static void load_result(struct job *job, struct job_expectation *expectation) {
@@ -119,12 +125,13 @@ static void load_result(struct job *job, struct job_expectation *expectation) {
     if (!expectation->step) {
         job_fail(job, node, "this is about the step before, but none before it runs commands");
     }
-    if (expectation->log) {
-        require_feature(job, node, PW_FEATURE_SHADER_LOG);
-    } else if (!expectation->report.rule) {
+    if (job_find(node, "counter")) {
         load_counter(job, expectation);
-    } else if (!expects_no_report(expectation)) {
-        require_feature(job, node, PW_FEATURE_SHADER_REPORTS);
+    } else if (expectation->report.rule && !expects_no_report(expectation)) {
+        // The shader is faulty on purpose, so it must not run where nothing would catch it.
+        if (missing_ability(job, expectation)) {
+            job_fail_unsupported(job, node, "%s", missing_ability(job, expectation));
+        }
         ARRAY_PUSH(job->arena, &expectation->step->expected_reports, &expectation->report);
     }
 }
@@ -197,15 +204,21 @@ static const char *check_log(struct job *job, const struct job_expectation *expe
 
 static void perform(struct job *job, const struct job_step *step) {
     const struct job_expectation *expectation = step->plan;
+    const char *missing = missing_ability(job, expectation);
     const char *problem = NULL;
-    if (expectation->subject.buffer_name) {
+    if (missing) {
+        job_record_failure(job, expectation->node, PW_STATUS_UNSUPPORTED, "job-unsupported",
+                           missing);
+    } else if (expectation->subject.buffer_name) {
         job_expect_buffer(job, expectation);
     } else if (expectation->subject.texture_name) {
         job_expect_texture(job, expectation);
+    } else if (expectation->log) {
+        problem = check_log(job, expectation);
+    } else if (expectation->report.rule) {
+        problem = check_report(job, expectation);
     } else {
-        problem = (expectation->log           ? check_log
-                   : expectation->report.rule ? check_report
-                                              : check_counter)(job, expectation);
+        problem = check_counter(job, expectation);
     }
     if (problem) {
         job_record_failure(job, expectation->node, PW_STATUS_INVALID, "expectation-failed",

@@ -87,7 +87,9 @@ static void execute(struct job *job) {
     if (folder) {
         job_write_resources(job);
     }
-    uint32_t repeats = job->failure.status == PW_STATUS_OK ? job->options.repeat_count : 0;
+    bool has_failed =
+        job->failure.status != PW_STATUS_OK && job->failure.status != PW_STATUS_UNSUPPORTED;
+    uint32_t repeats = has_failed ? 0 : job->options.repeat_count;
     double *milliseconds = ARENA_ARRAY(job->arena, double, repeats);
     for (uint32_t i = 0; i < repeats; i++) {
         milliseconds[i] = job_time_steps(job);
@@ -109,6 +111,9 @@ static void judge_failure(struct run *run) {
         return;
     }
     job_emit(job, PW_JOB_MESSAGE_ERROR, text_string(&job->held_errors));
+    if (failure.status == PW_STATUS_UNSUPPORTED) {
+        return;
+    }
     job_record_failure(job, run->expected_failure_node, PW_STATUS_INVALID, "expectation-failed",
                        failure.status == PW_STATUS_OK
                            ? "the job was expected to fail, but passed"

@@ -34,7 +34,7 @@ static void pass_on(void *context) {
     const struct heard_diagnostic *heard = context;
     pw_job_message_kind kind = kinds[heard->diagnostic->severity];
     job_emit(heard->job, kind, heard->diagnostic->text);
-    heard->job->has_shader_errors |= kind == PW_JOB_MESSAGE_ERROR;
+    heard->job->has_compiler_errors |= kind == PW_JOB_MESSAGE_ERROR;
 }
 
 // Running out of memory must not jump through the compiler, which is the caller here.

@@ -93,22 +93,21 @@ void job_say(struct job *job, pw_job_message_kind kind, const struct job_node *p
     emit_at(job, kind, place, message);
 }
 
-void job_record_failure(struct job *job, const struct job_node *place, pw_status status,
-                        const char *rule, const char *message) {
-    if (job->failure.status == PW_STATUS_OK) {
-        if (job->has_shader_errors) {
-            error_set(&job->failure, status, rule, "%s", message);
-        } else {
-            error_set(&job->failure, status, rule, "%s: %s", describe_place(job, place), message);
-        }
+void job_record_shown_failure(struct job *job, pw_status status, const char *rule,
+                              const char *message) {
+    // A real failure outranks an expectation that the device could not check.
+    if (job->failure.status == PW_STATUS_OK ||
+        (job->failure.status == PW_STATUS_UNSUPPORTED && status != PW_STATUS_UNSUPPORTED)) {
+        error_set(&job->failure, status, rule, "%s", message);
     }
     text_format(&job->held_reasons, "%s\n", message);
-    if (job->has_shader_errors) {
-        emit_at(job, PW_JOB_MESSAGE_NOTE, place, "reached from this part of the job");
-    } else {
-        emit_at(job, PW_JOB_MESSAGE_ERROR, place, message);
-    }
-    job->has_shader_errors = false;
+}
+
+void job_record_failure(struct job *job, const struct job_node *place, pw_status status,
+                        const char *rule, const char *message) {
+    job_record_shown_failure(
+        job, status, rule, arena_format(job->arena, "%s: %s", describe_place(job, place), message));
+    emit_at(job, PW_JOB_MESSAGE_ERROR, place, message);
 }
 
 void job_fail(struct job *job, const struct job_node *place, const char *format, ...) {
@@ -129,7 +128,12 @@ void job_fail_unsupported(struct job *job, const struct job_node *place, const c
 
 void job_fail_with_api_error(struct job *job, const struct job_node *place) {
     const pw_error *error = &job->api_error;
-    job_record_failure(job, place, error->status, error->rule, error->message);
+    if (job->has_compiler_errors) {
+        job_record_shown_failure(job, error->status, error->rule, error->message);
+        emit_at(job, PW_JOB_MESSAGE_NOTE, place, "compiled for this part of the job");
+    } else {
+        job_record_failure(job, place, error->status, error->rule, error->message);
+    }
     longjmp(job->escape, 1);
 }
 

@@ -69,7 +69,14 @@ static const char *output_path(struct job *job, const char *name, const char *en
 static void write_texture(struct job *job, const struct job_resource *texture) {
     struct job_texels texels = job_read_texels(job, texture, texture->place, 0, false);
     job_save_texels(job, NULL, &texels, output_path(job, texture->name, ".npy"));
-    job_save_preview(job, NULL, &texels, output_path(job, texture->name, ".png"));
+    const char *preview = output_path(job, texture->name, ".png");
+    const struct job_node *reader = *job_image_slot(job, preview);
+    if (reader) {
+        job_say(job, PW_JOB_MESSAGE_WARNING, reader, "'%s' is an input, so no preview replaces it",
+                preview);
+    } else {
+        job_save_preview(job, NULL, &texels, preview);
+    }
     // A resource of the job's own may have the name that the stencil would take.
     const char *stencil_name = arena_format(job->arena, "%s.stencil", texture->name);
     if (texels.aspect != PW_BLIT_OPTION_NONE &&

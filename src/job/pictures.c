@@ -3,6 +3,7 @@
 #include "base/numbers.h"
 #include "job/texels.h"
 #include <pewter/image.h>
+#include <sys/stat.h>
 
 // The channels come last if they are there at all; before them come width, height and layers.
 static void interpret_dimensions(struct job_picture *picture, const struct job_texels *shape) {
@@ -22,6 +23,15 @@ static void interpret_dimensions(struct job_picture *picture, const struct job_t
     }
 }
 
+void **job_image_slot(struct job *job, const char *path) {
+    struct stat status;
+    if (stat(path, &status) != 0) {
+        return ARENA_NEW(&job->scratch.arena, void *);
+    }
+    const uint64_t identity[] = {status.st_dev, status.st_ino};
+    return job_shared_object(job, "image", identity, sizeof identity);
+}
+
 struct job_picture job_load_picture(struct job *job, const struct job_node *file,
                                     const struct job_texels *shape) {
     struct job_picture picture = {.path = job_path(job, file)};
@@ -39,6 +49,7 @@ struct job_picture job_load_picture(struct job *job, const struct job_node *file
                                              [PW_IMAGE_TYPE_UINT16] = PW_SCALAR_TYPE_USHORT,
                                              [PW_IMAGE_TYPE_FLOAT32] = PW_SCALAR_TYPE_FLOAT};
     pw_image image;
+    *job_image_slot(job, picture.path) = (void *)file;
     pw_image_load(&image, picture.path, &job->api_error);
     job_register(job, &job->scratch, file, image.pixels, memory_free);
     picture.width = image.width;

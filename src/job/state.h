@@ -51,9 +51,9 @@ struct job {
     bool is_timing;
 
     jmp_buf escape;
-    pw_error api_error;      // Where calls into the library put theirs.
-    pw_error failure;        // The first.
-    bool has_shader_errors;  // The coming failure has been shown already, at its place in a shader.
+    pw_error api_error;       // Where calls into the library put theirs.
+    pw_error failure;         // The first.
+    bool has_compiler_errors; // They are shown as they come, so the failure does not repeat them.
     bool expects_failure;    // Errors are held back, until they are known not to be the right ones.
     struct text held_errors; // As they would have been shown.
     struct text held_reasons; // Their messages alone.
@@ -77,7 +77,9 @@ void job_emit(struct job *job, pw_job_message_kind kind, const char *text);
 void job_say(struct job *job, pw_job_message_kind kind, const struct job_node *place,
              const char *format, ...) PRINTF_LIKE(4, 5);
 
-// Fails the job, but lets it go on.
+// Both fail the job, but let it go on. The first is for a message that has been shown already.
+void job_record_shown_failure(struct job *job, pw_status status, const char *rule,
+                              const char *message);
 void job_record_failure(struct job *job, const struct job_node *place, pw_status status,
                         const char *rule, const char *message);
 

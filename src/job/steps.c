@@ -67,29 +67,33 @@ static bool mark_if_expected(const struct job_step *step, const pw_shader_report
     return is_expected;
 }
 
-static void show_report(struct job *job, const struct job_step *step,
-                        const pw_shader_report *report) {
+// Returns whether the report fails the job.
+static bool show_report(struct job *job, const pw_shader_report *report) {
     bool fails = report->is_error || job->options.is_strict;
     size_t length = strlen(report->message);
     const char *ending = length > 0 && report->message[length - 1] == '\n' ? "" : "\n";
     job_emit(job, fails ? PW_JOB_MESSAGE_ERROR : PW_JOB_MESSAGE_WARNING,
              arena_format(job->arena, "%s%s", report->message, ending));
     if (fails) {
-        job->has_shader_errors = true;
-        job_record_failure(job, step->place, PW_STATUS_EXECUTION, report->rule, report->message);
+        job_record_shown_failure(job, PW_STATUS_EXECUTION, report->rule, report->message);
     }
+    return fails;
 }
 
 // Returns whether shader validation found an error, expected or not.
 static bool hear_reports(struct job *job, struct job_step *step, pw_command_buffer *commands) {
     bool has_error = false;
+    bool has_failed = false;
     step->report_count = pw_command_buffer_report_count(commands);
     for (uint32_t i = 0; i < step->report_count; i++) {
         const pw_shader_report *report = pw_command_buffer_report(commands, i);
         has_error |= report->is_error;
-        if (!mark_if_expected(step, report)) {
-            show_report(job, step, report);
-        }
+        has_failed |= !mark_if_expected(step, report) && show_report(job, report);
+    }
+    if (has_failed) {
+        job->options.updates_expected = false; // What a faulty shader made is no reference.
+        job_say(job, PW_JOB_MESSAGE_NOTE, step->place, "this step failed %sshader validation",
+                has_error ? "" : "strict ");
     }
     return has_error;
 }

@@ -50,6 +50,9 @@ struct job_picture {
 struct job_picture job_load_picture(struct job *job, const struct job_node *file,
                                     const struct job_texels *shape);
 
+// Holds the node that named an image file, by whatever path, once the job has read it.
+void **job_image_slot(struct job *job, const char *path);
+
 // Grey counts as red, green and blue.
 bool job_picture_has(const struct job_picture *picture, uint32_t channel);
 

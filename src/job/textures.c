@@ -253,6 +253,11 @@ void job_create_texture(struct job *job, struct job_resource *texture) {
         struct job_texels shape = job_describe_level(&description.texture, 0, false);
         picture = job_load_picture(job, job_item(files, 0), &shape);
         take_size(node, &picture, job_item_count(files), &description.texture);
+        if (picture.array.item_size > 1 && !description.like && !job_find(node, "pixelFormat")) {
+            job_say(
+                job, PW_JOB_MESSAGE_WARNING, files,
+                "the default format, rgba8Unorm, holds less than this file; give a 'pixelFormat'");
+        }
     }
     texture->handle = job_keep(
         job, texture->place, pw_texture_create(job->device, &description.texture, &job->api_error));

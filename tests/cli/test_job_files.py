@@ -122,3 +122,15 @@ def test_the_schema_accepts_every_example_and_no_unknown_key() -> None:
         validator.validate(json.loads(json.dumps(yaml.safe_load(path.read_text()))))
     assert not validator.is_valid({"steps": [{"render": {"draws": [{"culMode": "back"}]}}]})
     assert not validator.is_valid({"steps": [], "textures": {"t": {"pixelFormat": "rgba8"}}})
+
+
+def test_neither_a_preview_nor_a_faulty_shader_replaces_an_expected_file() -> None:
+    Image.new("RGB", (1, 1), "red").save("t.png")
+    before = Path("t.png").read_bytes()
+    run_job("""
+source: "kernel void k(device float *p) { p[1] = 1; }"
+buffers: {b: {count: 1}}
+textures: {t: {}}
+steps: [compute: {function: k, buffers: [b], threads: 1}, expect: {texture: t, image: t.png}]
+""", "--update", "--out", ".", status=1)
+    assert Path("t.png").read_bytes() == before
