@@ -31,7 +31,7 @@ static bool begin_change(pw_command_buffer *commands, struct api_arguments *argu
     if (!check_index(kind, index, &commands->failure)) {
         return false;
     }
-    arguments->shader = NULL;
+    arguments->is_current = false;
     if (kind == IR_BINDING_BUFFER) {
         arguments->changed_buffers |= 1U << index;
     }
@@ -119,7 +119,7 @@ struct argument {
     pw_error *error;
 };
 
-static PRINTF_LIKE(3, 4) bool refuse(struct argument argument, enum api_rule rule,
+static PRINTF_LIKE(3, 4) bool refuse(const struct argument *argument, enum api_rule rule,
                                      const char *format, ...) {
     static const char *const stages[] = {"vertex", "fragment", "kernel"};
     char fault[512];
@@ -127,28 +127,29 @@ static PRINTF_LIKE(3, 4) bool refuse(struct argument argument, enum api_rule rul
     va_start(values, format);
     vsnprintf(fault, sizeof fault, format, values);
     va_end(values);
-    return api_fail(argument.error, rule, "argument '%s' of %s function '%s', at [[%s(%u)]], %s",
-                    argument.binding->name, stages[argument.shader->stage], argument.shader->name,
-                    tables[argument.binding->kind].name, argument.index, fault);
+    return api_fail(argument->error, rule, "argument '%s' of %s function '%s', at [[%s(%u)]], %s",
+                    argument->binding->name, stages[argument->shader->stage],
+                    argument->shader->name, tables[argument->binding->kind].name, argument->index,
+                    fault);
 }
 
-static bool check_buffer(struct argument argument, const struct backend_binding *buffer) {
-    if (buffer->length < argument.binding->minimum_size) {
+static bool check_buffer(const struct argument *argument, const struct backend_binding *buffer) {
+    if (buffer->length < argument->binding->minimum_size) {
         return refuse(argument, API_RULE_BUFFER_TOO_SHORT,
                       "needs %" PRIu64 " bytes, and has %u from '%s'",
-                      argument.binding->minimum_size, buffer->length, api_name(buffer->resource));
+                      argument->binding->minimum_size, buffer->length, api_name(buffer->resource));
     }
     uint32_t alignment =
-        CLAMP(argument.binding->alignment, 1U, (uint32_t)LARGEST_REQUIRED_ALIGNMENT);
+        CLAMP(argument->binding->alignment, 1U, (uint32_t)LARGEST_REQUIRED_ALIGNMENT);
     return (buffer->offset & (alignment - 1)) == 0 ||
            refuse(argument, API_RULE_OFFSET_ALIGNMENT,
                   "is bound at offset %u, which is not a multiple of %u", buffer->offset,
                   alignment);
 }
 
-static bool check_texture(struct argument argument, const pw_texture *texture) {
+static bool check_texture(const struct argument *argument, const pw_texture *texture) {
     static const char *const kinds[] = {"floats", "signed integers", "unsigned integers"};
-    const struct ir_texture_type *declared = &argument.binding->texture;
+    const struct ir_texture_type *declared = &argument->binding->texture;
     const pw_texture_descriptor *descriptor = &texture->descriptor;
     const struct pixel_format *format = api_format_of(texture);
     if (backend_texture_shape(descriptor->texture_type) != declared->shape) {
@@ -196,10 +197,10 @@ static bool is_bound(const struct api_arguments *arguments, enum ir_binding_kind
     }
 }
 
-static bool fill_slot(struct api_arguments *arguments, struct argument argument,
+static bool fill_slot(struct api_arguments *arguments, const struct argument *argument,
                       struct backend_binding *slot) {
-    uint32_t index = argument.index;
-    switch (argument.binding->kind) {
+    uint32_t index = argument->index;
+    switch (argument->binding->kind) {
     case IR_BINDING_BUFFER:
         *slot = arguments->buffers[index];
         return check_buffer(argument, slot);
@@ -209,42 +210,47 @@ static bool fill_slot(struct api_arguments *arguments, struct argument argument,
         return check_texture(argument, texture);
     }
     case IR_BINDING_SAMPLER:
-        slot->value = arguments->samplers[index];
+        *slot = (struct backend_binding){.value = arguments->samplers[index]};
         return true;
     default:
-        slot->value = arguments->threadgroup_size;
-        slot->length = arguments->threadgroup_lengths[index];
+        *slot = (struct backend_binding){.value = arguments->threadgroup_size,
+                                         .length = arguments->threadgroup_lengths[index]};
         arguments->threadgroup_size += slot->length;
         return true;
     }
 }
 
 // Which elements of an array a shader reaches is not known, so only one need be bound.
-static bool fill_slots(struct api_arguments *arguments, struct argument argument,
+static bool fill_slots(struct api_arguments *arguments, struct argument *argument,
                        struct backend_binding *slots) {
-    const struct ir_binding *binding = argument.binding;
+    const struct ir_binding *binding = argument->binding;
     bool is_any_bound = false;
     for (uint32_t i = 0; i < MAXIMUM(binding->array_length, 1U); i++) {
-        struct argument element = argument;
-        element.index += i;
-        if (is_bound(arguments, binding->kind, element.index)) {
+        argument->index = binding->index + i;
+        if (!binding->is_used || !is_bound(arguments, binding->kind, argument->index)) {
+            slots[i] = (struct backend_binding){0};
+        } else if (fill_slot(arguments, argument, &slots[i])) {
             is_any_bound = true;
-            if (!fill_slot(arguments, element, &slots[i])) {
-                return false;
-            }
+        } else {
+            return false;
         }
     }
-    return is_any_bound || binding->is_null_tested ||
+    argument->index = binding->index;
+    return is_any_bound || !binding->is_used || binding->is_null_tested ||
            refuse(argument, API_RULE_UNBOUND_ARGUMENT, "is not bound");
 }
 
 bool api_snapshot_arguments(pw_command_buffer *commands, struct api_arguments *arguments,
                             const struct ir_shader *shader) {
-    if (arguments->shader == shader) {
+    if (arguments->shader == shader && arguments->is_current) {
         return true;
     }
-    size_t count = backend_first_slot(shader, shader->bindings.count);
-    struct backend_binding *slots = api_record_allocate(commands, count * sizeof *slots);
+    if (arguments->shader != shader) {
+        arguments->shader = shader;
+        arguments->slot_count = backend_first_slot(shader, shader->bindings.count);
+    }
+    struct backend_binding *slots =
+        api_record_allocate(commands, arguments->slot_count * sizeof *slots);
     if (!slots) {
         return false;
     }
@@ -252,11 +258,11 @@ bool api_snapshot_arguments(pw_command_buffer *commands, struct api_arguments *a
     arguments->threadgroup_size = 0;
     ARRAY_FOR_EACH(binding, &shader->bindings) {
         struct argument argument = {shader, binding, binding->index, &commands->failure};
-        if (binding->is_used && !fill_slots(arguments, argument, slots)) {
+        if (!fill_slots(arguments, &argument, slots)) {
             return false;
         }
         slots += MAXIMUM(binding->array_length, 1U);
     }
-    arguments->shader = shader;
+    arguments->is_current = true;
     return true;
 }

@@ -13,7 +13,9 @@ struct api_arguments {
     uint32_t inline_buffers;          // A bit for each.
     uint32_t changed_buffers;         // A bit for each. Whoever cares clears them.
 
-    // The last snapshot. Any change forgets its shader.
+    // The last snapshot.
+    bool is_current;
+    uint32_t slot_count;
     const struct ir_shader *shader;
     const struct backend_binding *snapshot;
     uint32_t threadgroup_size;

@@ -72,10 +72,25 @@ void *api_begin_encoder(pw_command_buffer *commands, enum api_encoder_kind kind,
                         const char *label);
 void api_end_encoder(void *encoder);
 
+// Recycled memory was last read by the queue's thread, and takes long to get back for writing.
+static inline void api_prefetch_after(const void *memory) {
+    const uintptr_t distance = 512;
+    __builtin_prefetch((const void *)((uintptr_t)memory + distance), 1);
+}
+
 // These return NULL or false after a failure, which they have recorded.
 
-// Zeroed memory that lives until the commands have run.
-void *api_record_allocate(pw_command_buffer *commands, size_t size);
+// Memory that lives until the commands have run. It is not zeroed.
+static inline void *api_record_allocate(pw_command_buffer *commands, size_t size) {
+    struct api_blocks *blocks = &commands->workspace->snapshots;
+    uint32_t offset = 0;
+    if (!api_take_room(blocks, size, NULL, &offset, &commands->failure)) {
+        return NULL;
+    }
+    api_prefetch_after(blocks->current->bytes + offset);
+    return blocks->current->bytes + offset;
+}
+
 void *api_record_copy(pw_command_buffer *commands, const void *bytes, size_t size);
 bool api_record_command(pw_command_buffer *commands, struct backend_command command);
 bool api_record_blit(pw_command_buffer *commands, const struct backend_blit *blit);

@@ -72,21 +72,8 @@ void api_end_encoder(void *encoder) {
     }
 }
 
-static void *allocate(pw_command_buffer *commands, size_t size) {
-    void *memory = api_workspace_allocate(commands->workspace, size);
-    if (!memory) {
-        error_out_of_memory(&commands->failure);
-    }
-    return memory;
-}
-
-void *api_record_allocate(pw_command_buffer *commands, size_t size) {
-    void *memory = allocate(commands, size);
-    return memory ? memset(memory, 0, size) : NULL;
-}
-
 void *api_record_copy(pw_command_buffer *commands, const void *bytes, size_t size) {
-    void *copy = allocate(commands, size);
+    void *copy = api_record_allocate(commands, size);
     return copy ? memcpy(copy, bytes, size) : NULL;
 }
 
@@ -149,15 +136,15 @@ const struct backend_binding *api_use_range(pw_command_buffer *commands, pw_buff
 
 bool api_record_inline_bytes(pw_command_buffer *commands, const void *bytes, uint32_t length,
                              struct backend_binding *binding) {
+    struct api_blocks *blocks = &commands->workspace->inline_bytes;
     uint32_t offset = 0;
-    pw_buffer *block = api_workspace_reserve_inline(commands->workspace, commands->object.device,
-                                                    length, &offset, &commands->failure);
-    if (!block || !api_use(commands, block, "inline bytes")) {
+    if (!api_take_room(blocks, length, commands->object.device, &offset, &commands->failure) ||
+        (offset == 0 && !api_use(commands, blocks->current->buffer, "inline bytes"))) {
         return false;
     }
-    memcpy(block->contents + offset, bytes, length);
-    *binding = api_buffer_binding(block, offset);
+    *binding = api_buffer_binding(blocks->current->buffer, offset);
     binding->length = length;
+    memcpy(binding->memory, bytes, length);
     return true;
 }
 

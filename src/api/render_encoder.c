@@ -30,7 +30,7 @@ pw_render_encoder *pw_render_encoder_begin(pw_command_buffer *commands,
         return NULL;
     }
     pw_render_pass_descriptor *pass = &encoder->pass->descriptor;
-    *pass = *descriptor;
+    *encoder->pass = (struct backend_render_pass){*descriptor};
     pass->label = ARRAY_LAST(&commands->passes).label;
     if (!api_resolve_pass(commands->object.device, pass, &commands->failure) ||
         !use_attachments(commands, pass)) {
@@ -118,7 +118,8 @@ static bool snapshot_vertex_buffers(pw_render_encoder *encoder) {
 
 static bool snapshot_indices(pw_render_encoder *encoder, const pw_draw *draw) {
     pw_command_buffer *commands = encoder->base.commands;
-    if (!api_check_enum(PW_ENUM_INDEX_TYPE, draw->index_type, "the index type",
+    if ((unsigned)draw->index_type > PW_INDEX_TYPE_UINT32 &&
+        !api_check_enum(PW_ENUM_INDEX_TYPE, draw->index_type, "the index type",
                         &commands->failure)) {
         return false;
     }
@@ -198,5 +199,6 @@ void pw_render_encoder_draw(pw_render_encoder *encoder, const pw_draw *draw) {
     }
     if (has_work && API_APPEND(commands, &commands->workspace->draws, record)) {
         encoder->pass->draw_count++;
+        api_prefetch_after(&ARRAY_LAST(&commands->workspace->draws));
     }
 }

@@ -4,62 +4,43 @@
 #include "base/memory.h"
 
 enum {
-    BLOCK_SIZE = 120 << 10, // Far more than any snapshot or inline bytes.
-    ALIGNMENT = 16,
-    LARGEST_KEPT = 32 << 20,
-};
-
-// It has one or the other.
-struct api_block {
-    uint8_t *bytes;
-    pw_buffer *buffer;
-    struct api_block *next;
+    LARGEST_KEPT = 32 << 20
 };
 
 struct api_workspace *api_workspace_create(void) {
     return memory_allocate(1, sizeof(struct api_workspace));
 }
 
-// Returns a block with room, which may have no storage yet, and takes the room.
-static struct api_block *take_room(struct api_blocks *blocks, size_t size, uint32_t *offset) {
-    if (!blocks->current || blocks->used + size >= BLOCK_SIZE) {
-        struct api_block **link = blocks->current ? &blocks->current->next : &blocks->first;
-        if (!*link) {
-            *link = memory_allocate(1, sizeof **link);
-            blocks->count++;
-        }
-        if (!*link) {
-            return NULL;
-        }
-        blocks->current = *link;
-        blocks->used = 0;
+static struct api_block *create_block(pw_device *device, pw_error *error) {
+    struct api_block *block = memory_allocate(1, sizeof *block);
+    if (block && device) {
+        block->buffer = pw_buffer_create(
+            device, &(pw_buffer_descriptor){"inline bytes", API_BLOCK_SIZE}, error);
+    } else if (block) {
+        block->bytes = memory_allocate_aligned(API_BLOCK_ALIGNMENT, API_BLOCK_SIZE);
     }
-    *offset = blocks->used;
-    blocks->used += align_up(MAXIMUM(size, 1), ALIGNMENT);
-    return blocks->current;
-}
-
-void *api_workspace_allocate(struct api_workspace *workspace, size_t size) {
-    uint32_t offset = 0;
-    struct api_block *block = take_room(&workspace->snapshots, size, &offset);
-    if (block && !block->bytes) {
-        block->bytes = memory_allocate_aligned(ALIGNMENT, BLOCK_SIZE);
+    if (block && (block->buffer || block->bytes)) {
+        return block;
     }
-    return block && block->bytes ? block->bytes + offset : NULL;
-}
-
-pw_buffer *api_workspace_reserve_inline(struct api_workspace *workspace, pw_device *device,
-                                        uint32_t length, uint32_t *offset, pw_error *error) {
-    struct api_block *block = take_room(&workspace->inline_bytes, length, offset);
-    if (!block) {
+    if (!block || !device) {
         error_out_of_memory(error);
-        return NULL;
     }
-    if (!block->buffer) {
-        block->buffer =
-            pw_buffer_create(device, &(pw_buffer_descriptor){"inline bytes", BLOCK_SIZE}, error);
+    memory_free(block);
+    return NULL;
+}
+
+bool api_next_block(struct api_blocks *blocks, pw_device *device, pw_error *error) {
+    struct api_block **link = blocks->current ? &blocks->current->next : &blocks->first;
+    if (!*link) {
+        *link = create_block(device, error);
+        if (!*link) {
+            return false;
+        }
+        blocks->count++;
     }
-    return block->buffer;
+    blocks->current = *link;
+    blocks->used = 0;
+    return true;
 }
 
 bool api_workspace_reset(struct api_workspace *workspace) {
@@ -67,7 +48,7 @@ bool api_workspace_reset(struct api_workspace *workspace) {
     workspace->snapshots.current = NULL;
     workspace->inline_bytes.current = NULL;
     size_t block_count = (size_t)workspace->snapshots.count + workspace->inline_bytes.count;
-    return block_count * BLOCK_SIZE + workspace->draws.capacity * sizeof(struct backend_draw) <=
+    return block_count * API_BLOCK_SIZE + workspace->draws.capacity * sizeof(struct backend_draw) <=
            LARGEST_KEPT;
 }
 

@@ -19,11 +19,35 @@ struct api_workspace {
     struct api_blocks inline_bytes;
 };
 
-// These return NULL on failure.
+enum {
+    API_BLOCK_SIZE = 120 << 10, // Far more than any snapshot or inline bytes.
+    API_BLOCK_ALIGNMENT = 16,
+};
+
+// It has one or the other.
+struct api_block {
+    uint8_t *bytes;
+    pw_buffer *buffer;
+    struct api_block *next;
+};
+
+// NULL if memory runs out.
 struct api_workspace *api_workspace_create(void);
-void *api_workspace_allocate(struct api_workspace *workspace, size_t size);
-pw_buffer *api_workspace_reserve_inline(struct api_workspace *workspace, pw_device *device,
-                                        uint32_t length, uint32_t *offset, pw_error *error);
+
+// Moves on to a block that is a buffer of `device`, or plain memory if that is NULL.
+bool api_next_block(struct api_blocks *blocks, pw_device *device, pw_error *error);
+
+// Takes room in the current block, after moving on if need be. This is the core of every draw.
+static inline bool api_take_room(struct api_blocks *blocks, size_t size, pw_device *device,
+                                 uint32_t *offset, pw_error *error) {
+    bool has_room = blocks->current && blocks->used + size < API_BLOCK_SIZE;
+    if (!has_room && !api_next_block(blocks, device, error)) {
+        return false;
+    }
+    *offset = blocks->used;
+    blocks->used += align_up(MAXIMUM(size, 1), API_BLOCK_ALIGNMENT);
+    return true;
+}
 
 // Empties it. Returns false if it has grown too large to be worth keeping.
 bool api_workspace_reset(struct api_workspace *workspace);

@@ -4,11 +4,6 @@
 #include "vulkan/texture.h"
 #include <string.h>
 
-static bool is_address(enum spirv_word_kind kind) {
-    return kind == SPIRV_WORD_BUFFER_ADDRESS || kind == SPIRV_WORD_CONSTANTS_ADDRESS ||
-           kind == SPIRV_WORD_OVERFLOW_ADDRESS;
-}
-
 static uint64_t grid_word(const struct spirv_word *word, const struct vulkan_grid *grid) {
     if (word->kind == SPIRV_WORD_FIRST_THREADGROUP) {
         return grid->first_threadgroup[word->index];
@@ -48,30 +43,40 @@ static uint64_t word_value(const struct spirv_word *word, const struct vulkan_st
     }
 }
 
-bool vulkan_push_words(struct vulkan_recorder *recorder, const struct vulkan_variant *variant,
-                       uint32_t stage, const struct backend_binding *bindings,
-                       const struct vulkan_grid *grid) {
-    const struct vulkan_stage *own = &variant->stages[stage];
+static bool write_words(struct vulkan_recorder *recorder, const struct vulkan_stage *stage,
+                        const struct backend_binding *bindings, const struct vulkan_grid *grid,
+                        uint8_t *pushed) {
     struct vulkan_scratch overflow = {0};
-    if (own->module.overflow_size > 0 &&
-        !vulkan_take_scratch(recorder, own->module.overflow_size, &overflow)) {
+    if (stage->module.overflow_size > 0 &&
+        !vulkan_take_scratch(recorder, stage->module.overflow_size, &overflow)) {
         return false;
     }
-    struct slots slots = {bindings, own->slot_count, recorder->reach.bindings.items};
-    uint8_t pushed[VULKAN_MAX_PUSH_SIZE]; // No shader reads the gaps between words.
-    uint32_t pushed_size = 0;
-    ARRAY_FOR_EACH(word, &own->module.words) {
-        uint64_t value = word_value(word, own, &slots, grid, overflow.address);
-        uint8_t *place = (word->is_in_overflow ? overflow.contents : pushed) + word->offset;
-        uint32_t size = is_address(word->kind) ? sizeof(uint64_t) : sizeof(uint32_t);
-        memcpy(place, &value, size);
-        if (!word->is_in_overflow) {
-            pushed_size = MAXIMUM(pushed_size, word->offset + size);
+    struct slots slots = {bindings, stage->slot_count, recorder->reach.bindings.items};
+    ARRAY_FOR_EACH(word, &stage->module.words) {
+        uint64_t value = word_value(word, stage, &slots, grid, overflow.address);
+        uint8_t *place =
+            (word->is_in_overflow ? overflow.contents : pushed + stage->push_offset) + word->offset;
+        if (vulkan_word_size(word) == sizeof(uint64_t)) {
+            memcpy(place, &value, sizeof(uint64_t));
+        } else {
+            memcpy(place, &(uint32_t){(uint32_t)value}, sizeof(uint32_t));
         }
     }
-    if (pushed_size > 0) {
-        vkCmdPushConstants(recorder->commands, variant->layout, variant->stage_bits,
-                           own->push_offset, pushed_size, pushed);
+    return true;
+}
+
+bool vulkan_push_words(struct vulkan_recorder *recorder, const struct vulkan_variant *variant,
+                       const struct backend_binding *const bindings[],
+                       const struct vulkan_grid *grid) {
+    uint8_t pushed[VULKAN_MAX_PUSH_SIZE]; // No shader reads the gaps between words.
+    for (uint32_t i = 0; i < variant->stage_count; i++) {
+        if (!write_words(recorder, &variant->stages[i], bindings[i], grid, pushed)) {
+            return false;
+        }
+    }
+    if (variant->pushed_size > 0) {
+        vkCmdPushConstants(recorder->commands, variant->layout, variant->stage_bits, 0,
+                           variant->pushed_size, pushed);
     }
     return true;
 }

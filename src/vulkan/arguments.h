@@ -9,9 +9,9 @@ struct vulkan_grid {
     uint32_t first_threadgroup[3];
 };
 
-// `grid` is NULL for a draw.
+// Takes the bindings of each stage. `grid` is NULL for a draw.
 bool vulkan_push_words(struct vulkan_recorder *recorder, const struct vulkan_variant *variant,
-                       uint32_t stage, const struct backend_binding *bindings,
+                       const struct backend_binding *const bindings[],
                        const struct vulkan_grid *grid);
 
 // `colors` has the views of the pass's colour attachments, and is NULL for a dispatch.

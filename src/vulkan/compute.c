@@ -108,7 +108,7 @@ static bool dispatch_box(struct vulkan_recorder *recorder, const struct vulkan_v
         }
     }
     struct vulkan_grid grid = {dispatch, {box.first[0], box.first[1], box.first[2]}};
-    if (!vulkan_push_words(recorder, variant, 0, dispatch->bindings, &grid)) {
+    if (!vulkan_push_words(recorder, variant, &dispatch->bindings, &grid)) {
         return false;
     }
     if (dispatch->indirect) {

@@ -24,7 +24,7 @@ struct drawing {
     struct vulkan_pass *pass;
     struct vulkan_recorder *recorder;
     VkCommandBuffer commands;
-    struct backend_draw last;
+    const struct backend_draw *last;
     const struct vulkan_variant *variant;
     bool last_read_colors;
     bool is_counting;
@@ -155,44 +155,51 @@ static bool set_state(struct drawing *drawing, const struct backend_render_state
 
 static bool keeps_variant(const struct backend_draw *last, const struct backend_draw *draw) {
     const pw_render_pipeline *pipeline = draw->pipeline;
-    return pipeline == last->pipeline && draw->primitive_type == last->primitive_type &&
-           draw->state->fill_mode == last->state->fill_mode &&
-           draw->state->depth_clip_mode == last->state->depth_clip_mode &&
-           vulkan_same_descriptors(pipeline->vertex, last->vertex_bindings,
-                                   draw->vertex_bindings) &&
-           (!pipeline->fragment ||
-            vulkan_same_descriptors(pipeline->fragment, last->fragment_bindings,
-                                    draw->fragment_bindings));
+    if (pipeline != last->pipeline || draw->primitive_type != last->primitive_type ||
+        draw->state->fill_mode != last->state->fill_mode ||
+        draw->state->depth_clip_mode != last->state->depth_clip_mode) {
+        return false;
+    }
+    return ((const struct vulkan_pipeline *)pipeline->native)->binds_only_buffers ||
+           (vulkan_same_descriptors(pipeline->vertex, last->vertex_bindings,
+                                    draw->vertex_bindings) &&
+            (!pipeline->fragment ||
+             vulkan_same_descriptors(pipeline->fragment, last->fragment_bindings,
+                                     draw->fragment_bindings)));
+}
+
+static bool change_variant(struct drawing *drawing, const struct backend_draw *draw,
+                           const struct backend_binding *const bindings[]) {
+    const struct vulkan_variant *variant = vulkan_render_variant(drawing->pass, draw);
+    if (!variant) {
+        return false;
+    }
+    if (variant != drawing->variant) {
+        vkCmdBindPipeline(drawing->commands, VK_PIPELINE_BIND_POINT_GRAPHICS, variant->handle);
+    }
+    drawing->variant = variant;
+    return vulkan_bind_descriptors(drawing->recorder, variant, 0, bindings[0],
+                                   drawing->pass->views) &&
+           (variant->stage_count == 1 ||
+            vulkan_bind_descriptors(drawing->recorder, variant, 1, bindings[1],
+                                    drawing->pass->views));
 }
 
 static bool bind_shaders(struct drawing *drawing, const struct backend_draw *draw) {
-    bool is_new = !keeps_variant(&drawing->last, draw);
-    if (is_new) {
-        const struct vulkan_variant *variant = vulkan_render_variant(drawing->pass, draw);
-        if (!variant) {
+    const struct backend_binding *bindings[] = {draw->vertex_bindings, draw->fragment_bindings};
+    if (!drawing->variant || !keeps_variant(drawing->last, draw)) {
+        if (!change_variant(drawing, draw, bindings)) {
             return false;
         }
-        if (variant != drawing->variant) {
-            vkCmdBindPipeline(drawing->commands, VK_PIPELINE_BIND_POINT_GRAPHICS, variant->handle);
-        }
-        drawing->variant = variant;
+    } else if (bindings[0] == drawing->last->vertex_bindings &&
+               bindings[1] == drawing->last->fragment_bindings) {
+        return true;
     }
-    for (uint32_t stage = 0; stage < drawing->variant->stage_count; stage++) {
-        const struct backend_binding *now = stage ? draw->fragment_bindings : draw->vertex_bindings;
-        const struct backend_binding *before =
-            stage ? drawing->last.fragment_bindings : drawing->last.vertex_bindings;
-        if ((is_new && !vulkan_bind_descriptors(drawing->recorder, drawing->variant, stage, now,
-                                                drawing->pass->views)) ||
-            ((is_new || now != before) &&
-             !vulkan_push_words(drawing->recorder, drawing->variant, stage, now, NULL))) {
-            return false;
-        }
-    }
-    return true;
+    return vulkan_push_words(drawing->recorder, drawing->variant, bindings, NULL);
 }
 
 static void bind_geometry(struct drawing *drawing, const struct backend_draw *draw) {
-    const struct backend_draw *last = &drawing->last;
+    const struct backend_draw *last = drawing->last;
     if (!last->pipeline || draw->primitive_type != last->primitive_type ||
         !draw->indices != !last->indices) {
         vkCmdSetPrimitiveTopology(drawing->commands, primitives[draw->primitive_type].topology);
@@ -289,12 +296,23 @@ static bool issue_in_order(struct drawing *drawing, const struct backend_draw *d
     return true;
 }
 
+// Another thread wrote the snapshots, so they are far away.
+static void prefetch(const struct backend_render_pass *pass, uint32_t index) {
+    const uint32_t distance = 8;
+    if (index + distance < pass->draw_count) {
+        __builtin_prefetch(pass->draws[index + distance].vertex_bindings);
+        __builtin_prefetch(pass->draws[index + distance].fragment_bindings);
+    }
+}
+
 bool vulkan_record_draws(struct vulkan_pass *pass) {
-    struct drawing drawing = {pass, pass->recorder, pass->recorder->commands};
+    static const struct backend_draw nothing;
+    struct drawing drawing = {pass, pass->recorder, pass->recorder->commands, &nothing};
     for (uint32_t i = 0; i < pass->common->draw_count; i++) {
         const struct backend_draw *draw = &pass->common->draws[i];
+        prefetch(pass->common, i);
         if (!bind_shaders(&drawing, draw) ||
-            (draw->state != drawing.last.state && !set_state(&drawing, draw->state))) {
+            (draw->state != drawing.last->state && !set_state(&drawing, draw->state))) {
             return false;
         }
         bind_geometry(&drawing, draw);
@@ -303,7 +321,7 @@ bool vulkan_record_draws(struct vulkan_pass *pass) {
         } else if (!issue_in_order(&drawing, draw)) {
             return false;
         }
-        drawing.last = *draw;
+        drawing.last = draw;
     }
     stop_counting(&drawing);
     return true;

@@ -7,6 +7,7 @@ struct submission {
     struct backend_execution *execution;
     const struct backend_command *commands;
     uint32_t count;
+    bool has_heap_buffers; // Anywhere in the command buffer.
     // One before and one after each command; or, without statistics, only the first and the last.
     VkQueryPool timestamps;
     uint32_t timestamp_count;
@@ -16,6 +17,7 @@ struct submission {
 // The resources of one command, each once.
 struct uses {
     struct arena *arena;
+    bool has_heap_buffers;
     struct map seen;
     ARRAY(const struct backend_object *) used;
     ARRAY(const struct backend_object *) written;
@@ -23,11 +25,14 @@ struct uses {
     ARRAY(const pw_texture *) reachable;
 };
 
+static bool is_heap_buffer(const struct backend_object *object) {
+    return object->kind == BACKEND_OBJECT_BUFFER && ((const pw_buffer *)object)->descriptor.heap;
+}
+
 // An ordinary buffer needs nothing, and a draw may have many.
 static void add_use(struct uses *uses, const void *resource, bool is_written) {
     const struct backend_object *object = resource;
-    if (!object || (object->kind == BACKEND_OBJECT_BUFFER &&
-                    !((const pw_buffer *)resource)->descriptor.heap)) {
+    if (!object || (object->kind == BACKEND_OBJECT_BUFFER && !is_heap_buffer(object))) {
         return;
     }
     uintptr_t key = (uintptr_t)resource | is_written;
@@ -61,18 +66,20 @@ static void add_pass(struct uses *uses, const struct backend_render_pass *pass) 
     }
     add_attachment(uses, &pass->descriptor.depth_attachment);
     add_attachment(uses, &pass->descriptor.stencil_attachment);
-    struct backend_draw last = {0};
     for (uint32_t i = 0; i < pass->draw_count; i++) {
         const struct backend_draw *draw = &pass->draws[i];
-        uses->stores_handles |=
-            ((const struct vulkan_pipeline *)draw->pipeline->native)->stores_handles;
-        if (draw->vertex_bindings != last.vertex_bindings) {
+        const struct vulkan_pipeline *pipeline = draw->pipeline->native;
+        uses->stores_handles |= pipeline->stores_handles;
+        if (pipeline->binds_only_buffers && !uses->has_heap_buffers) {
+            continue;
+        }
+        if (i == 0 || draw->vertex_bindings != draw[-1].vertex_bindings) {
             add_bindings(uses, draw->pipeline->vertex, draw->vertex_bindings);
         }
-        if (draw->fragment_bindings && draw->fragment_bindings != last.fragment_bindings) {
+        if (draw->fragment_bindings &&
+            (i == 0 || draw->fragment_bindings != draw[-1].fragment_bindings)) {
             add_bindings(uses, draw->pipeline->fragment, draw->fragment_bindings);
         }
-        last = *draw;
     }
 }
 
@@ -135,7 +142,7 @@ static void stamp(struct vulkan_recorder *recorder, const struct submission *sub
 
 static bool record_command(struct vulkan_recorder *recorder, const struct submission *submission,
                            uint32_t index) {
-    struct uses uses = {&recorder->arena};
+    struct uses uses = {&recorder->arena, submission->has_heap_buffers};
     find_uses(&uses, &submission->commands[index]);
     vulkan_barrier(recorder);
     ARRAY_FOR_EACH(resource, &uses.used) {
@@ -200,6 +207,9 @@ static void collect_times(struct vulkan_recorder *recorder, void *context) {
 bool vulkan_execute(pw_device *common, struct backend_execution *execution,
                     const struct backend_command *commands, uint32_t count, pw_error *error) {
     struct submission submission = {execution, commands, count};
+    for (uint32_t i = 0; i < execution->object_count; i++) {
+        submission.has_heap_buffers |= is_heap_buffer(execution->objects[i]);
+    }
     return vulkan_run(common->native,
                       &(struct vulkan_job){record_all, collect_times, &submission, execution},
                       error);

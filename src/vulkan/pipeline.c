@@ -144,20 +144,34 @@ static bool create_layout(struct vulkan_recorder *recorder, struct vulkan_varian
         "lay out a pipeline", recorder->error);
 }
 
+static void add_device_options(const struct vulkan_recorder *recorder, enum ir_stage stage,
+                               struct spirv_options *options) {
+    const struct vulkan_device *device = recorder->device;
+    options->features = shader_features(device->common, stage);
+    options->checks_bounds = device->common->options.shader_validation;
+    options->splits_multiply_add = vulkan_rounds_fma_twice(&device->capabilities);
+    options->reachable_textures = recorder->reach.textures.items;
+    options->reachable_texture_count = recorder->reach.textures.count;
+    options->reachable_samplers = recorder->reach.samplers.items;
+    options->reachable_sampler_count = recorder->reach.samplers.count;
+}
+
+static uint32_t end_of_pushed_words(const struct vulkan_stage *stage) {
+    uint32_t size = 0;
+    ARRAY_FOR_EACH(word, &stage->module.words) {
+        size = word->is_in_overflow ? size : MAXIMUM(size, word->offset + vulkan_word_size(word));
+    }
+    return stage->push_offset + align_up(size, sizeof(uint64_t));
+}
+
 bool vulkan_add_stage(struct vulkan_recorder *recorder, struct vulkan_pipeline *pipeline,
                       struct vulkan_variant *variant, uint32_t stage_total,
                       const struct ir_shader *shader, struct spirv_options options) {
     struct vulkan_device *device = recorder->device;
-    options.features = shader_features(device->common, shader->stage);
-    options.checks_bounds = device->common->options.shader_validation;
-    options.splits_multiply_add = vulkan_rounds_fma_twice(&device->capabilities);
-    options.reachable_textures = recorder->reach.textures.items;
-    options.reachable_texture_count = recorder->reach.textures.count;
-    options.reachable_samplers = recorder->reach.samplers.items;
-    options.reachable_sampler_count = recorder->reach.samplers.count;
+    add_device_options(recorder, shader->stage, &options);
     options.descriptor_set = variant->stage_count;
     options.push_size = push_size(device) / stage_total / sizeof(uint64_t) * sizeof(uint64_t);
-    options.push_offset = options.push_size * variant->stage_count;
+    options.push_offset = variant->pushed_size;
 
     struct vulkan_stage *stage = &variant->stages[variant->stage_count++];
     *stage = (struct vulkan_stage){shader,
@@ -167,6 +181,7 @@ bool vulkan_add_stage(struct vulkan_recorder *recorder, struct vulkan_pipeline *
     if (!spirv_emit(&pipeline->arena, shader, &options, &stage->module, recorder->error)) {
         return false;
     }
+    variant->pushed_size = end_of_pushed_words(stage);
     VkShaderModuleCreateInfo info = {VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
                                      .codeSize = stage->module.size, .pCode = stage->module.code};
     return check_descriptor_counts(recorder, stage) &&
@@ -191,6 +206,15 @@ VkPipelineShaderStageCreateInfo vulkan_stage_info(const struct vulkan_device *de
     };
 }
 
+static bool binds_only_buffers(const struct ir_shader *shader) {
+    ARRAY_FOR_EACH(binding, &shader->bindings) {
+        if (binding->is_used && binding->kind != IR_BINDING_BUFFER) {
+            return false;
+        }
+    }
+    return true;
+}
+
 struct vulkan_pipeline *vulkan_pipeline_create(pw_device *common, struct ir_shader *first,
                                                struct ir_shader *second, pw_error *error) {
     if (!vulkan_check_shader(common, first, error) ||
@@ -204,6 +228,8 @@ struct vulkan_pipeline *vulkan_pipeline_create(pw_device *common, struct ir_shad
     }
     pipeline->stores_handles =
         spirv_stores_handles(first) || (second && spirv_stores_handles(second));
+    pipeline->binds_only_buffers =
+        binds_only_buffers(first) && (!second || binds_only_buffers(second));
     return pipeline;
 }
 

@@ -28,6 +28,7 @@ struct vulkan_variant {
     struct vulkan_stage stages[2];
     uint32_t stage_count;
     VkShaderStageFlags stage_bits;
+    uint32_t pushed_size; // The stages' words follow each other, so that one command pushes all.
     VkPipelineLayout layout;
     VkPipeline handle;
     struct vulkan_variant *next;
@@ -39,6 +40,7 @@ struct vulkan_pipeline {
     struct map variants; // By a key of the pipeline's own kind. Only those that were finished.
     struct vulkan_variant *newest;
     bool stores_handles; // Textures or samplers pass through buffers.
+    bool binds_only_buffers;
 };
 
 // What a variant is compiled for. Only the bytes up to `slot_count` slots are compared.
@@ -85,6 +87,13 @@ bool vulkan_add_stage(struct vulkan_recorder *recorder, struct vulkan_pipeline *
 VkPipelineShaderStageCreateInfo vulkan_stage_info(const struct vulkan_device *device,
                                                   const struct vulkan_stage *stage);
 VkDescriptorType vulkan_descriptor_type(enum spirv_descriptor_kind kind);
+
+static inline uint32_t vulkan_word_size(const struct spirv_word *word) {
+    bool is_address = word->kind == SPIRV_WORD_BUFFER_ADDRESS ||
+                      word->kind == SPIRV_WORD_CONSTANTS_ADDRESS ||
+                      word->kind == SPIRV_WORD_OVERFLOW_ADDRESS;
+    return is_address ? sizeof(uint64_t) : sizeof(uint32_t);
+}
 
 // Checks that its one or two shaders can be translated. `second` may be NULL.
 struct vulkan_pipeline *vulkan_pipeline_create(pw_device *common, struct ir_shader *first,
