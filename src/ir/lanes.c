@@ -202,7 +202,7 @@ static pattern_ref extend(struct analysis *analysis, const struct ir_value *valu
         }
     } else if (!is_carry_free(x) && !offsets_follow_classes(x) &&
                !is_far_from_wrapping(analysis, value, is_signed)) {
-        wide.doubt = MAXIMUM(wide.doubt, IR_LANES_MAY_WRAP);
+        wide.doubt = wide.doubt == IR_LANES_EXACT ? IR_LANES_MAY_WRAP : IR_LANES_MAY_WRAP_UNEQUALLY;
     }
     // Small types wrap in ordinary use, where a check of the end lanes could miss it.
     bool is_doubtful = wide.doubt != IR_LANES_EXACT && ir_types[from].bits < 16;

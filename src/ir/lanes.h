@@ -21,8 +21,8 @@ enum {
 // Widening an integer spoils the equation if the narrow sum wrapped around in some lanes.
 enum ir_lane_doubt {
     IR_LANES_EXACT,
-    IR_LANES_MAY_WRAP,           // Lanes with one class and offset are still equal.
-    IR_LANES_MAY_WRAP_UNEQUALLY, // Not even that.
+    IR_LANES_MAY_WRAP,           // In one sum, which shows in the lanes with the extreme offsets.
+    IR_LANES_MAY_WRAP_UNEQUALLY, // In any way, so that even lanes with one offset may differ.
 };
 
 // Equal patterns are one object. It has no padding.

@@ -376,16 +376,22 @@ LLVMValueRef cpu_terms_in_lane(struct cpu_emitter *e, const struct cpu_address *
     return sum;
 }
 
-LLVMValueRef cpu_offsets(struct cpu_emitter *e, const struct cpu_address *address,
-                         LLVMTypeRef type) {
+LLVMValueRef cpu_sum_of_terms(struct cpu_emitter *e, const struct cpu_address *address,
+                              LLVMTypeRef type) {
     struct cpu_builder *b = e->b;
     LLVMValueRef sum = NULL;
     ARRAY_FOR_EACH(term, &address->terms) {
         LLVMValueRef bytes = scale_term(b, *term, cpu_value(e, term->index), type);
         sum = sum ? cpu_add(b, sum, bytes) : bytes;
     }
-    LLVMValueRef start = cpu_resize(b, address->start, type, true);
-    return sum ? cpu_add(b, sum, start) : start;
+    return sum;
+}
+
+LLVMValueRef cpu_offsets(struct cpu_emitter *e, const struct cpu_address *address,
+                         LLVMTypeRef type) {
+    LLVMValueRef sum = cpu_sum_of_terms(e, address, type);
+    LLVMValueRef start = cpu_resize(e->b, address->start, type, true);
+    return sum ? cpu_add(e->b, sum, start) : start;
 }
 
 LLVMValueRef cpu_room_for(struct cpu_builder *b, const struct cpu_object *object, uint64_t length) {

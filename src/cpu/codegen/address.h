@@ -68,6 +68,10 @@ static inline LLVMValueRef cpu_stored_value(struct cpu_emitter *e,
 // The sum of the terms in one lane.
 LLVMValueRef cpu_terms_in_lane(struct cpu_emitter *e, const struct cpu_address *address, int lane);
 
+// The same in all lanes, wrapped to `type`. NULL if there are none.
+LLVMValueRef cpu_sum_of_terms(struct cpu_emitter *e, const struct cpu_address *address,
+                              LLVMTypeRef type);
+
 // The offsets from `object.memory`, wrapped to `type`.
 LLVMValueRef cpu_offsets(struct cpu_emitter *e, const struct cpu_address *address,
                          LLVMTypeRef type);

@@ -119,6 +119,22 @@ static LLVMValueRef is_unwrapped(struct cpu_emitter *e, const struct cpu_address
                        cpu_i64(e->b, pattern->offset[last_lane] - pattern->offset[first_lane]));
 }
 
+// Whether every lane is where the pattern has it.
+static LLVMValueRef follows_pattern(struct cpu_emitter *e, const struct cpu_address *address,
+                                    const struct cpu_runs *runs) {
+    struct cpu_builder *b = e->b;
+    int32_t firsts[CPU_LANES];
+    int32_t distances[CPU_LANES];
+    for (int lane = 0; lane < CPU_LANES; lane++) {
+        firsts[lane] = runs->runs[runs->run_of[lane]].first_lane;
+        distances[lane] =
+            (int32_t)(address->pattern->offset[lane] - address->pattern->offset[firsts[lane]]);
+    }
+    LLVMValueRef sums = cpu_sum_of_terms(e, address, b->i64);
+    LLVMValueRef actual = cpu_subtract(b, sums, cpu_shuffle(b, sums, NULL, firsts, CPU_LANES));
+    return cpu_all(b, cpu_compare(b, LLVMIntEQ, actual, cpu_constant_lanes(b->i64, distances)));
+}
+
 // All that depends on the lanes comes first, since it seldom changes from turn to turn of a loop.
 LLVMValueRef cpu_runs_are_usable(struct cpu_emitter *e, const struct cpu_address *address,
                                  const struct cpu_runs *runs) {
@@ -129,6 +145,9 @@ LLVMValueRef cpu_runs_are_usable(struct cpu_emitter *e, const struct cpu_address
     if (address->is_always_inside && !reads_beyond && address->pattern->doubt == IR_LANES_EXACT) {
         return usable;
     }
+    if (address->pattern->doubt == IR_LANES_MAY_WRAP_UNEQUALLY) {
+        usable = cpu_and(b, usable, follows_pattern(e, address, runs));
+    }
     LLVMValueRef lowest = NULL;
     LLVMValueRef highest = NULL;
     for (const struct cpu_run *run = runs->runs; run < runs->runs + runs->count; run++) {
@@ -138,7 +157,7 @@ LLVMValueRef cpu_runs_are_usable(struct cpu_emitter *e, const struct cpu_address
         LLVMValueRef first = cpu_terms_in_lane(e, address, run->first_lane);
         lowest = lowest ? cpu_math(b, "llvm.smin", CPU_VALUES(lowest, first)) : first;
         highest = highest ? cpu_math(b, "llvm.smax", CPU_VALUES(highest, first)) : first;
-        if (address->pattern->doubt != IR_LANES_EXACT) {
+        if (address->pattern->doubt == IR_LANES_MAY_WRAP) {
             usable = cpu_and(b, usable, is_unwrapped(e, address, run->first_lane, first));
         }
     }

@@ -5,6 +5,7 @@
 
 #include "ir/passes.h"
 #include "unit.h"
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -370,8 +371,8 @@ static void compare_with_reference(uint32_t seed) {
     for (uint32_t i = 0; i < BUFFER_COUNT; i++) {
         for (uint32_t byte = 0; byte < expected[i].size; byte++) {
             if (actual[i].bytes[byte] != expected[i].bytes[byte]) {
-                fail_msg("seed %u differs at byte %u of buffer %u\n%s", seed, byte, i,
-                         ir_print(&kernel->arena, kernel));
+                fputs(ir_print(&kernel->arena, kernel), stderr);
+                fail_msg("seed %u differs at byte %u of buffer %u", seed, byte, i);
             }
         }
         rig_buffer_destroy(&expected[i]);
