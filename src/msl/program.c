@@ -87,9 +87,18 @@ static bool resolve(const struct msl_program *program, const char *name,
     return found != NULL;
 }
 
-bool msl_resolve_function(const struct msl_program *program, struct msl_definition *definition) {
-    return resolve(program, msl_function_signature(definition->checker, definition->function),
-                   definition);
+// Kept, so that making pipelines again and again does not grow the library.
+static const char *symbol_name(struct msl_program *program, struct msl_definition definition) {
+    const char *name = map_get_pointer(&program->symbol_names, definition.function);
+    if (!name) {
+        name = msl_function_signature(definition.checker, definition.function);
+        map_set_pointer(program->arena, &program->symbol_names, definition.function, (void *)name);
+    }
+    return name;
+}
+
+bool msl_resolve_function(struct msl_program *program, struct msl_definition *definition) {
+    return resolve(program, symbol_name(program, *definition), definition);
 }
 
 bool msl_resolve_variable(const struct msl_program *program, struct msl_definition *definition) {

@@ -26,6 +26,7 @@ struct msl_program {
     ARRAY(struct msl_program_entry) entries;
     struct map entry_numbers;           // By name: the position in `entries`.
     struct map symbols;                 // By signature or link name: `struct msl_definition`.
+    struct map symbol_names;            // By function.
     ARRAY(struct msl_definition) bound; // Program-scope variables that the pipeline supplies.
 
     // The checker reports a fault once, but each request that meets it has to fail with a reason.
@@ -37,7 +38,7 @@ struct msl_program {
 void msl_link(struct msl_program *program);
 
 // These replace a declaration with its definition. They return false if no unit has one.
-bool msl_resolve_function(const struct msl_program *program, struct msl_definition *definition);
+bool msl_resolve_function(struct msl_program *program, struct msl_definition *definition);
 bool msl_resolve_variable(const struct msl_program *program, struct msl_definition *definition);
 
 // The n of a function constant's [[function_constant(n)]].

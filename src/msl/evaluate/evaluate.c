@@ -2,6 +2,7 @@
 #include "base/memory.h"
 #include "ir/fold.h"
 #include "msl/evaluate/object.h"
+#include "msl/lower/walk.h"
 #include <string.h>
 
 static bool try_walk(struct msl_walker *walker, const struct msl_expression *expression,

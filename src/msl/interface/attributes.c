@@ -34,7 +34,7 @@ static const struct msl_type_rule number = {
     "a scalar or a vector, of at most 32 bits and not packed", NUMBERS, 1, 4};
 
 #define RESOURCE(name, sites, role, limit) \
-    { name, sites, MSL_ROLE_##role, .number = (limit) }
+    { name, sites, MSL_ROLE_##role, .index_count = (limit) }
 #define BUILTIN(name, sites, types, builtin) \
     { name, sites, MSL_ROLE_BUILTIN, &(types), IR_BUILTIN_##builtin }
 #define DERIVED(name, derivation, builtin, number)                                                \
@@ -45,7 +45,7 @@ static const struct msl_type_rule number = {
 #define FIXED(name, sites, number) \
     { name, sites, MSL_ROLE_BUILTIN, &count, 0, MSL_DERIVE_CONSTANT, number }
 #define STAGE_VALUE(name, sites, types, semantic, limit) \
-    { name, sites, MSL_ROLE_STAGE_VALUE, &(types), IR_SEMANTIC_##semantic, .number = (limit) }
+    { name, sites, MSL_ROLE_STAGE_VALUE, &(types), IR_SEMANTIC_##semantic, .index_count = (limit) }
 #define UNSUPPORTED(name, sites, what) \
     { name, sites, MSL_ROLE_UNSUPPORTED, .feature = (what) }
 

@@ -47,8 +47,9 @@ struct msl_attribute_rule {
     const struct msl_type_rule *types; // NULL for a resource.
     uint32_t source;                   // An `enum ir_builtin`, or an `enum ir_semantic`.
     enum msl_derivation derivation;
-    uint32_t number;     // For an attribute with an index, how many there are.
-    const char *feature; // What is unsupported.
+    uint32_t number;
+    uint32_t index_count; // How many indices there are, if it takes one.
+    const char *feature;  // What is unsupported.
 };
 
 // The rule of that name for one of `sites`, or NULL.

@@ -52,10 +52,10 @@ static void assign_indices(struct msl_interface *interface) {
             port->index++;
         }
         port->has_index = true;
-        if (port->index + MAXIMUM(port->array_length, 1) > port->rule->number) {
+        if (port->index + MAXIMUM(port->array_length, 1) > port->rule->index_count) {
             msl_interface_error(interface, port->location,
                                 "no %s index is left for '%s': there are %u", port->rule->name,
-                                port->name, port->rule->number);
+                                port->name, port->rule->index_count);
             return;
         }
     }
@@ -72,7 +72,7 @@ static const char *collision(struct msl_interface *interface, const struct msl_p
     if (rule->role == MSL_ROLE_BUILTIN) {
         return strcmp(rule->name, "sample_mask") == 0 ? "[[sample_mask]]" : NULL;
     }
-    if (rule->number == 0) {
+    if (rule->index_count == 0) {
         return arena_format(interface->arena, "[[%s]]", rule->name);
     }
     bool is_known =

@@ -1,7 +1,7 @@
 // Takes the parameters and the result of an entry point apart into ports, and checks each.
 #include "msl/interface/interface.h"
 #include "msl/library_types.h"
-#include "msl/lower/walker.h"
+#include "msl/scalars.h"
 #include <string.h>
 
 enum {
@@ -115,7 +115,7 @@ static void read_index(const struct context *context, struct msl_port *port,
                        const struct msl_attribute *attribute) {
     int64_t value = 0;
     enum knowledge knowledge = evaluate_argument(context, port, attribute, &value);
-    int64_t last = (int64_t)port->rule->number - MAXIMUM(port->array_length, 1);
+    int64_t last = (int64_t)port->rule->index_count - MAXIMUM(port->array_length, 1);
     port->has_computed_index = attribute->argument_count == 1 && !attribute->arguments->is_integer;
     if (port->is_absent && port->has_computed_index) {
         return;
@@ -127,7 +127,7 @@ static void read_index(const struct context *context, struct msl_port *port,
     } else if (knowledge == KNOWN && (value < 0 || value > last)) {
         msl_interface_error(context->interface, attribute->location,
                             "[[%s(%lld)]] is out of range for '%s': there are %u, from 0",
-                            attribute->name, (long long)value, port->name, port->rule->number);
+                            attribute->name, (long long)value, port->name, port->rule->index_count);
     } else if (knowledge == KNOWN) {
         port->index = (uint32_t)value;
         port->has_index = true;
@@ -162,7 +162,7 @@ static const struct msl_attribute *find_role(const struct context *context, stru
         } else if (msl_find_attribute_rule(at->name, UINT32_MAX)) {
             msl_interface_error(context->interface, at->location, "[[%s]] is not valid on %s",
                                 at->name, site_name(context->site));
-        } else {
+        } else if (!context->interface->environment) {
             diagnostics_warning(context->interface->program->diagnostics, at->location,
                                 "unknown attribute '%s' ignored", at->name);
         }
@@ -342,7 +342,7 @@ static void add_leaf(const struct context *context, struct msl_port port,
                             "'%s' has [[%s]], so it must be in a [[stage_in]] argument", port.name,
                             port.rule->name);
     }
-    if (attribute && port.rule->role != MSL_ROLE_BUILTIN && port.rule->number > 0) {
+    if (attribute && port.rule->index_count > 0) {
         read_index(context, &port, attribute);
     }
     if (msl_has_semantic(&port, IR_SEMANTIC_VARYING)) {

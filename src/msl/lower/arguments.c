@@ -1,7 +1,7 @@
 // Connects the entry point's parameters and result to the shader's bindings, inputs and outputs.
 #include "msl/interface/interface.h"
 #include "msl/library_types.h"
-#include "msl/lower/walker.h"
+#include "msl/lower/walk.h"
 #include <string.h>
 
 static struct ir_value *device_value(struct msl_walker *walker, enum ir_builtin builtin,

@@ -1,5 +1,5 @@
 // Operators and conversions, component by component.
-#include "msl/lower/walker.h"
+#include "msl/lower/memory.h"
 
 static const struct operation_row {
     enum ir_opcode on_signed;
@@ -31,8 +31,9 @@ static const struct operation_row {
 
 static bool may_fuse(const struct msl_walker *walker) {
     const struct msl_function *function = walker->frame->function;
+    // Whether a product is fused depends on what else uses it, which differs between shaders.
     return walker->shader && walker->shader->is_fast_math &&
-           !(function && function->is_contraction_off);
+           !walker->shader->has_invariant_position && !(function && function->is_contraction_off);
 }
 
 // The standard library wraps and rounds on purpose, so only the user's arithmetic is marked.

@@ -1,5 +1,5 @@
 // Inlines calls, from whichever file defines the function.
-#include "msl/lower/walker.h"
+#include "msl/lower/walk.h"
 
 static struct msl_definition find_definition(struct msl_walker *walker,
                                              struct msl_function *function) {

@@ -1,6 +1,6 @@
 // Walks the expressions that give values.
 #include "ir/fold.h"
-#include "msl/lower/walker.h"
+#include "msl/lower/walk.h"
 #include <string.h>
 
 enum {
@@ -107,6 +107,7 @@ static struct msl_value choose(struct msl_walker *walker, const struct msl_type 
         return select_arm(walker, condition, if_true, if_false);
     }
     struct ir_builder *builder = &walker->builder;
+    msl_check_branch_depth(walker);
     struct ir_instruction *choice = ir_begin_if(builder, condition, msl_scalar_types(walker, type),
                                                 (uint32_t)msl_scalar_count(type));
     msl_break(walker, choice, type, walk_arm(walker, if_true));

@@ -1,9 +1,8 @@
 // Takes types apart into scalars, and moves values between scalars and bytes.
-#include "msl/library_types.h"
-#include "msl/lower/walker.h"
+#include "msl/lower/value.h"
 #include <string.h>
 
-enum ir_type msl_pointer_ir_type(struct msl_walker *walker, enum msl_address_space space) {
+static enum ir_type pointer_type(struct msl_walker *walker, enum msl_address_space space) {
     switch (space) {
     case MSL_SPACE_NONE:
     case MSL_SPACE_THREAD:
@@ -29,7 +28,7 @@ enum ir_type msl_ir_type(struct msl_walker *walker, const struct msl_type *type)
         [MSL_TYPE_NULLPTR] = IR_I64,
     };
     if (msl_is_address(type) && type->element->kind != MSL_TYPE_FUNCTION) {
-        return msl_pointer_ir_type(walker, type->element->qualifiers.space);
+        return pointer_type(walker, type->element->qualifiers.space);
     }
     enum msl_type_kind kind = msl_scalar_of(type)->kind;
     if (kind < MSL_TYPE_BOOL || kind > MSL_TYPE_NULLPTR) {
@@ -37,76 +36,6 @@ enum ir_type msl_ir_type(struct msl_walker *walker, const struct msl_type *type)
                  msl_type_name(walker->arena, type));
     }
     return scalar_types[kind];
-}
-
-static bool has_bit_fields(const struct msl_record *record) {
-    ARRAY_FOR_EACH(field, &record->fields) {
-        if ((*field)->bit_width > 0) {
-            return true;
-        }
-    }
-    return false;
-}
-
-// The one run of an opaque record, or a run of no scalars for any other.
-static struct msl_run opaque_run(const struct msl_type *type) {
-    const struct msl_record *record = type->record;
-    enum msl_library_type kind = msl_library_type_of(type);
-    if (kind == MSL_LIBRARY_TEXTURE || kind == MSL_LIBRARY_SAMPLER) {
-        return (struct msl_run){0, kind == MSL_LIBRARY_TEXTURE ? IR_TEXTURE : IR_SAMPLER, 1};
-    }
-    if (!record->is_union && !has_bit_fields(record)) {
-        return (struct msl_run){0};
-    }
-    uint32_t word = MINIMUM(record->alignment, 4);
-    return (struct msl_run){0, ir_integer_of_size(word), (uint32_t)(record->size / word)};
-}
-
-// Nested structs can have exponentially many members, so each is looked through only once.
-static const struct msl_record *summarize(const struct msl_type *type) {
-    struct msl_record *record = type->record;
-    if (!record->is_summarized) {
-        uint32_t words = opaque_run(type).count;
-        record->is_opaque = words > 0;
-        record->scalar_count = words > 0 ? words : msl_scalars_before(record, NULL);
-        ARRAY_FOR_EACH(field, &record->fields) {
-            record->holds_pointers |= msl_holds_pointers((*field)->type);
-        }
-        record->is_summarized = record->is_complete;
-    }
-    return record;
-}
-
-bool msl_is_opaque_record(const struct msl_type *type) {
-    return type->kind == MSL_TYPE_RECORD && summarize(type)->is_opaque;
-}
-
-bool msl_holds_pointers(const struct msl_type *type) {
-    if (type->kind == MSL_TYPE_ARRAY) {
-        return msl_holds_pointers(type->element);
-    }
-    return type->kind == MSL_TYPE_RECORD ? summarize(type)->holds_pointers : msl_is_address(type);
-}
-
-uint64_t msl_scalars_before(const struct msl_record *record, const struct msl_field *field) {
-    uint64_t count = 0;
-    for (uint32_t i = 0; i < record->fields.count && record->fields.items[i] != field; i++) {
-        count += msl_scalar_count(record->fields.items[i]->type);
-    }
-    return count;
-}
-
-uint64_t msl_scalar_count(const struct msl_type *type) {
-    switch (type->kind) {
-    case MSL_TYPE_VOID:
-        return 0;
-    case MSL_TYPE_ARRAY:
-        return type->count * msl_scalar_count(type->element);
-    case MSL_TYPE_RECORD:
-        return summarize(type)->scalar_count;
-    default:
-        return msl_component_count(type);
-    }
 }
 
 static void add_runs(struct msl_walker *walker, msl_runs *runs, const struct msl_type *type,
@@ -120,7 +49,7 @@ static void add_runs(struct msl_walker *walker, msl_runs *runs, const struct msl
             add_runs(walker, runs, type->element, offset + i * msl_size_of(type->element));
         }
     } else if (msl_is_opaque_record(type)) {
-        struct msl_run run = opaque_run(type);
+        struct msl_run run = msl_opaque_run(type);
         run.offset = offset;
         ARRAY_PUSH(walker->arena, runs, run);
     } else if (type->kind == MSL_TYPE_RECORD) {

@@ -1,6 +1,6 @@
 #include "msl/lower/lower.h"
 
-#include "msl/lower/walker.h"
+#include "msl/lower/walk.h"
 
 static void copy_properties(const struct msl_interface *interface, struct ir_shader *shader) {
     shader->has_early_fragment_tests = interface->has_early_fragment_tests;

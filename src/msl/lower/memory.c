@@ -1,6 +1,6 @@
-// Makes places, and reads and writes them.
+#include "msl/lower/memory.h"
+
 #include "msl/evaluate/object.h"
-#include "msl/lower/walker.h"
 #include <string.h>
 
 struct msl_place msl_held_place(const struct msl_type *type, struct msl_value value) {

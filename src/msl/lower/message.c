@@ -1,5 +1,5 @@
 // Instructions that carry text: os_log, and the trace of a thread.
-#include "msl/lower/walker.h"
+#include "msl/lower/walk.h"
 #include <string.h>
 
 enum {

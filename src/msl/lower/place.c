@@ -1,5 +1,5 @@
 // Walks the expressions that name places, and those that write to them.
-#include "msl/lower/walker.h"
+#include "msl/lower/walk.h"
 
 static bool is_large(const struct msl_type *type) {
     return msl_scalar_count(type) > MSL_SMALL_VALUE;

@@ -1,5 +1,9 @@
 // Walks statements. A branch on a constant is followed at once, so the other is never lowered.
-#include "msl/lower/walker.h"
+#include "msl/lower/walk.h"
+
+enum {
+    LONG_CHAIN = 8 // Of `else if`.
+};
 
 struct msl_place msl_bind_value(struct msl_walker *walker, const struct msl_frame *frame,
                                 const struct msl_variable *variable, struct msl_value value) {
@@ -83,6 +87,7 @@ static void enter_construct(struct msl_walker *walker, const struct msl_statemen
     }
     frame->construct_depth++;
     msl_move_to(walker, statement->location);
+    msl_check_branch_depth(walker);
 }
 
 static enum msl_flow walk_return(struct msl_walker *walker, const struct msl_statement *statement) {
@@ -113,6 +118,59 @@ static enum msl_flow walk_jump(struct msl_walker *walker, struct ir_instruction 
     return MSL_FLOW_NEXT;
 }
 
+// The `if` that is all of a statement's `else`, or NULL.
+static const struct msl_statement *else_if(const struct msl_statement *statement) {
+    const struct msl_statement *inner = statement->otherwise;
+    while (inner && inner->kind == MSL_STATEMENT_BLOCK) {
+        inner = inner->body && !inner->body->next ? inner->body : NULL;
+    }
+    return inner && inner->kind == MSL_STATEMENT_IF ? inner : NULL;
+}
+
+static bool is_long_chain(const struct msl_statement *statement) {
+    for (int i = 0; statement && i < LONG_CHAIN; i++) {
+        statement = else_if(statement);
+    }
+    return statement != NULL;
+}
+
+// A long run of `else if` stays flat: each branch that is taken leaves a block around them all.
+static void lower_chain(struct msl_walker *walker, const struct msl_statement *link,
+                        struct ir_value *condition) {
+    struct ir_builder *builder = &walker->builder;
+    struct ir_instruction *chain = ir_begin_block(builder, NULL, 0);
+    for (;;) {
+        if (!ir_is_constant(condition) || condition->bits) {
+            struct ir_instruction *choice = ir_begin_if(builder, condition, NULL, 0);
+            msl_walk_statement(walker, link->body);
+            ir_break(builder, chain, NULL);
+            ir_end(builder, choice);
+        }
+        if (!else_if(link)) {
+            break;
+        }
+        link = else_if(link);
+        msl_move_to(walker, link->location);
+        msl_trace_line(walker);
+        condition = msl_walk_scalar(walker, link->expression);
+    }
+    if (link->otherwise) {
+        msl_walk_statement(walker, link->otherwise);
+    }
+    ir_end(builder, chain);
+}
+
+static void lower_choice(struct msl_walker *walker, const struct msl_statement *statement,
+                         struct ir_value *condition) {
+    struct ir_instruction *choice = ir_begin_if(&walker->builder, condition, NULL, 0);
+    msl_walk_statement(walker, statement->body);
+    if (statement->otherwise) {
+        ir_begin_else(&walker->builder, choice);
+        msl_walk_statement(walker, statement->otherwise);
+    }
+    ir_end(&walker->builder, choice);
+}
+
 static enum msl_flow walk_if(struct msl_walker *walker, const struct msl_statement *statement) {
     struct ir_value *condition = msl_walk_scalar(walker, statement->expression);
     if (ir_is_constant(condition)) {
@@ -121,13 +179,11 @@ static enum msl_flow walk_if(struct msl_walker *walker, const struct msl_stateme
         return taken ? msl_walk_statement(walker, taken) : MSL_FLOW_NEXT;
     }
     enter_construct(walker, statement);
-    struct ir_instruction *choice = ir_begin_if(&walker->builder, condition, NULL, 0);
-    msl_walk_statement(walker, statement->body);
-    if (statement->otherwise) {
-        ir_begin_else(&walker->builder, choice);
-        msl_walk_statement(walker, statement->otherwise);
+    if (is_long_chain(statement)) {
+        lower_chain(walker, statement, condition);
+    } else {
+        lower_choice(walker, statement, condition);
     }
-    ir_end(&walker->builder, choice);
     walker->frame->construct_depth--;
     return MSL_FLOW_NEXT;
 }

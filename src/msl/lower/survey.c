@@ -2,7 +2,7 @@
 #include "msl/interface/attributes.h"
 #include "msl/intrinsics.h"
 #include "msl/lower/lower.h"
-#include "msl/lower/walker.h"
+#include "msl/lower/walk.h"
 
 enum finding {
     FOUND_DOUBT = 1, // Recursion, a format to check, or something unsupported.

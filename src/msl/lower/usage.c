@@ -1,6 +1,6 @@
 // Looks through a function's body before it is walked: which variables need memory, and where
 // its jumps are.
-#include "msl/lower/walker.h"
+#include "msl/lower/walk.h"
 
 struct scan {
     const struct msl_function *function;

@@ -79,6 +79,20 @@ void msl_descend(struct msl_walker *walker) {
     }
 }
 
+void msl_check_branch_depth(struct msl_walker *walker) {
+    uint32_t depth = 0;
+    for (const struct ir_region *at = walker->builder.region; at && at->owner;
+         at = at->owner->region) {
+        depth++;
+    }
+    if (depth >= MSL_BRANCH_DEPTH_LIMIT) {
+        msl_fail(walker, MSL_FAULT_INVALID,
+                 "once calls are inlined, branches and loops are nested more deeply than the limit "
+                 "of %d",
+                 MSL_BRANCH_DEPTH_LIMIT);
+    }
+}
+
 const char *msl_shader_name(struct msl_walker *walker, const char *name) {
     struct map_entry *entry = map_insert(walker->arena, &walker->names, &name, sizeof name);
     if (!entry->value) {

@@ -111,3 +111,13 @@ TEST(range_for) {
     }
     out[i] = total;
 }
+
+#define TRY(n) if (++tests, in[i] == n) { out[i] = n * 100; } else
+
+TEST(long_chain) {
+    int tests = 0;
+    TRY(1) TRY(2) TRY(3) TRY(10) TRY(11) TRY(12) TRY(13) TRY(14) TRY(15) TRY(6) TRY(7) {
+        out[i] = 0;
+    }
+    out[i] += tests;
+}

@@ -20,3 +20,5 @@ steps:
   - expect: {buffer: out, values: [2, 1, 2, 1, 1, 2, 2, 1]}
   - compute: {<<: *run, function: range_for}
   - expect: {buffer: out, values: [246, 446, 646, 846, 1246, 1446, 1846, 46]}
+  - compute: {<<: *run, function: long_chain}
+  - expect: {buffer: out, values: [101, 202, 303, 11, 610, 711, 11, 11]}

@@ -1,0 +1,110 @@
+// The steps of the walk, which call one another as the tree nests.
+#pragma once
+
+#include "msl/lower/memory.h"
+
+// expression.c
+
+struct msl_value msl_walk_value(struct msl_walker *walker, const struct msl_expression *expression);
+struct ir_value *msl_walk_scalar(struct msl_walker *walker,
+                                 const struct msl_expression *expression);
+void msl_discard(struct msl_walker *walker, const struct msl_expression *expression);
+
+// place.c
+
+// With `needs_memory`, the result has a pointer, in the address space of the expression.
+struct msl_place msl_walk_place(struct msl_walker *walker, const struct msl_expression *expression,
+                                bool needs_memory);
+struct msl_place msl_member_place(struct msl_walker *walker, struct msl_place record,
+                                  const struct msl_field *field);
+struct ir_value *msl_walk_address(struct msl_walker *walker, const struct msl_expression *place);
+// Returns the place that an UPDATE wrote, and gives the value that it had.
+struct msl_place msl_walk_update(struct msl_walker *walker, const struct msl_expression *update,
+                                 struct msl_value *old);
+// Whether a value is too large to move about, or may point into itself.
+bool msl_is_built_in_place(const struct msl_type *type);
+// Gives new memory its first value.
+void msl_initialize(struct msl_walker *walker, struct msl_place place,
+                    const struct msl_expression *value);
+
+// global.c: variables that live outside the current call.
+
+struct msl_place msl_outer_variable_place(struct msl_walker *walker, struct msl_variable *variable,
+                                          bool needs_memory);
+struct msl_place msl_threadgroup_place(struct msl_walker *walker,
+                                       const struct msl_variable *variable);
+struct ir_value *msl_is_constant_defined(struct msl_walker *walker,
+                                         const struct msl_variable *variable);
+
+// statement.c
+
+// How a statement ended, for the jumps that are followed at once instead of being emitted.
+enum msl_flow {
+    MSL_FLOW_NEXT,
+    MSL_FLOW_BREAK,
+    MSL_FLOW_CONTINUE,
+    MSL_FLOW_RETURN,
+};
+
+enum msl_flow msl_walk_statement(struct msl_walker *walker, const struct msl_statement *statement);
+// Where a local variable or a parameter of `frame` lives, given its first value.
+struct msl_place msl_bind_value(struct msl_walker *walker, const struct msl_frame *frame,
+                                const struct msl_variable *variable, struct msl_value value);
+struct msl_place msl_bind_expression(struct msl_walker *walker, const struct msl_frame *frame,
+                                     const struct msl_variable *variable,
+                                     const struct msl_expression *initializer);
+
+// call.c
+
+// Prepares a call of a function that has been checked. The caller fills in the parameters' slots.
+struct msl_frame *msl_new_frame(struct msl_walker *walker, struct msl_checker *checker,
+                                const struct msl_function *function);
+struct msl_value msl_run_frame(struct msl_walker *walker, struct msl_frame *frame);
+// A CALL or a CONSTRUCT. With a `target`, which a CONSTRUCT needs, the result is built there.
+struct msl_value msl_walk_call(struct msl_walker *walker, const struct msl_expression *call,
+                               const struct msl_place *target);
+
+// usage.c
+
+// Visits every expression in a list of statements, at any depth.
+typedef void msl_visitor(void *context, const struct msl_expression *expression);
+void msl_visit_expressions(const struct msl_statement *statement, msl_visitor *visit,
+                           void *context);
+// An `enum msl_usage` for each slot of the function.
+const uint8_t *msl_find_usage(struct msl_walker *walker, const struct msl_function *function);
+// Whether a statement of this kind is in `statement`. Loops inside it keep their own CONTINUEs.
+bool msl_contains_jump(const struct msl_statement *statement, enum msl_statement_kind kind);
+
+// intrinsic.c, texture.c
+
+struct msl_value msl_walk_intrinsic(struct msl_walker *walker, const struct msl_expression *call);
+struct msl_value msl_walk_texture_call(struct msl_walker *walker,
+                                       const struct msl_expression *expression);
+bool msl_needs_fragment_stage(uint32_t intrinsic);
+const char *msl_walk_string(struct msl_walker *walker, const struct msl_expression *expression);
+// The position of the string in `names`.
+uint32_t msl_walk_name(struct msl_walker *walker, const struct msl_expression *expression,
+                       const char *const *names, size_t name_count);
+enum ir_operation msl_walk_operation(struct msl_walker *walker,
+                                     const struct msl_expression *expression, bool is_unsigned);
+
+// message.c
+
+void msl_walk_log(struct msl_walker *walker, const struct msl_expression *call);
+// These do nothing unless the shader is traced.
+void msl_trace_line(struct msl_walker *walker);
+void msl_trace_variable(struct msl_walker *walker, const struct msl_variable *variable,
+                        struct msl_place place);
+void msl_trace_assignment(struct msl_walker *walker, const struct msl_expression *target,
+                          struct msl_value value);
+
+// arguments.c
+
+// The value of a program-scope variable that the pipeline supplies, if it is one.
+bool msl_read_bound_global(struct msl_walker *walker, const struct msl_variable *variable,
+                           struct msl_value *value);
+// The scalar built-in input that an attribute of this name asks for.
+struct ir_value *msl_read_builtin(struct msl_walker *walker, const char *name);
+// Declares the inputs and bindings of the interface in the shader, and gives them to the call.
+void msl_read_arguments(struct msl_walker *walker, struct msl_frame *frame);
+void msl_write_results(struct msl_walker *walker, struct msl_value result);
