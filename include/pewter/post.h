@@ -109,11 +109,17 @@ typedef struct pw_post_frame {
 // Holds pipelines, the heap of intermediate textures, and the history of one sequence of frames.
 typedef struct pw_post pw_post;
 
+// How an effect covers the picture. Those that use threadgroup memory are always kernels.
+typedef enum pw_post_method {
+    PW_POST_METHOD_AUTOMATIC, // For each effect, whichever is the faster on the CPU device.
+    PW_POST_METHOD_KERNEL,
+    PW_POST_METHOD_TRIANGLE,
+} pw_post_method;
+
 typedef struct pw_post_descriptor {
     // Gives every intermediate texture memory of its own, so that none is overwritten.
     bool disables_aliasing;
-    // Draws a full-screen triangle for each effect that can be one, instead of dispatching it.
-    bool prefers_triangles;
+    pw_post_method method;
 } pw_post_descriptor;
 
 // The descriptor may be NULL. Shaders are compiled when an effect is first used.

@@ -157,7 +157,8 @@ void gaussian_blur_add(struct chain *chain, const pw_gaussian_blur_parameters *p
 }
 
 void fxaa_add(struct chain *chain, const pw_fxaa_parameters *parameters) {
-    struct graph_pass pass = {"fxaa.metal",
+    // Only pixels at an edge do much, and fewer SIMD-groups meet one as blocks than as rows.
+    struct graph_pass pass = {"fxaa.metal", .is_faster_drawn = true,
                               .uniforms.fxaa = {or_default(parameters->threshold, 0.125F)}};
     chain->color = add_step(chain->graph, pass, "fxaa",
                             graph_color_like(chain->graph, chain->color), INPUTS(chain->color));

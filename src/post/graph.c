@@ -212,13 +212,15 @@ static bool draw_pass(const struct graph_pass *pass, const struct output_uniform
     return true;
 }
 
-// Dispatching is the faster on the CPU device, so triangles are for what only they can write.
+// Few GPUs let a kernel write an sRGB format.
 static bool is_drawn(const struct graph_pass *pass, const pw_post_descriptor *options) {
     uint32_t usage = pw_texture_get_descriptor(pass->output->texture)->usage;
     bool can_write = usage & (PW_TEXTURE_USAGE_SHADER_WRITE | PW_TEXTURE_USAGE_UNKNOWN);
     bool can_draw = usage & (PW_TEXTURE_USAGE_RENDER_TARGET | PW_TEXTURE_USAGE_UNKNOWN);
     bool prefers_triangle =
-        options->prefers_triangles || pixel_format_get(pass->output->format)->is_srgb;
+        options->method == PW_POST_METHOD_TRIANGLE ||
+        (options->method == PW_POST_METHOD_AUTOMATIC && pass->is_faster_drawn) ||
+        pixel_format_get(pass->output->format)->is_srgb;
     return pass->threadgroups.width == 0 && can_draw && (prefers_triangle || !can_write);
 }
 

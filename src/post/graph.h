@@ -41,6 +41,7 @@ struct graph_pass {
     union graph_uniforms uniforms;
     pw_size threadgroups;
     uint32_t threads_per_threadgroup;
+    bool is_faster_drawn;
 };
 
 struct graph {

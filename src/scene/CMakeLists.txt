@@ -8,8 +8,8 @@ pewter_add_sources(pewter_kits)
 target_link_libraries(pewter_kits PRIVATE PkgConfig::JANSSON)
 target_include_directories(pewter_kits SYSTEM PRIVATE ${CGLM_INCLUDE_DIRS} ${SDL2_INCLUDE_DIRS})
 
-# These three are opened when first used, since linking them would slow every start.
-foreach(library IN ITEMS assimp::assimp meshoptimizer::meshoptimizer SDL2::SDL2)
+# These two, and SDL2, are opened when first used, since linking them would slow every start.
+foreach(library IN ITEMS assimp::assimp meshoptimizer::meshoptimizer )
     string(REGEX REPLACE "::.*" "" name ${library})
     string(TOUPPER ${name} name)
     target_compile_definitions(pewter_kits PRIVATE

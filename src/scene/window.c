@@ -32,7 +32,7 @@ static bool fail(const pw_window *window, const char *action, pw_error *error) {
 
 static bool open_window(pw_window *window, const pw_window_descriptor *descriptor,
                         pw_error *error) {
-    if (!shared_library_open(PEWTER_SDL2_LIBRARY, SDL_FUNCTIONS(SHARED_FUNCTION_NAME), &window->sdl,
+    if (!shared_library_open("libSDL2-2.0.so.0", SDL_FUNCTIONS(SHARED_FUNCTION_NAME), &window->sdl,
                              error)) {
         return false;
     }

@@ -248,8 +248,8 @@ TEST(triangles_draw_what_kernels_do) {
     pw_post_effects effects = {.bloom = every_effect.bloom, .tone_map = every_effect.tone_map};
     static struct picture dispatched;
     dispatched = *run(effects);
-    pw_post *drawing =
-        pw_post_create(test_device, &(pw_post_descriptor){.prefers_triangles = true}, &test_error);
+    pw_post *drawing = pw_post_create(
+        test_device, &(pw_post_descriptor){.method = PW_POST_METHOD_TRIANGLE}, &test_error);
     const struct picture *drawn = run_post(drawing, &effects, all_inputs);
     FOR_EACH_PIXEL(x, y) {
         ASSERT_NEAR(drawn->at[y][x][0], dispatched.at[y][x][0], 0.002);

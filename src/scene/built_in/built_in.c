@@ -144,7 +144,7 @@ static void add_spot(pw_model *model) {
     versors aim = glms_quat_from_vecs(
         (vec3s){{0, 0, 1}}, glms_vec3_normalize(glms_vec3_sub(position, (vec3s){{0, 1.3F, 0}})));
     uint32_t node = model_add_node(model, MODEL_NO_PARENT, position, aim, glms_vec3_one());
-    ARRAY_PUSH(&model->arena, &model->lights, {node, false, {{46, 36, 25}}, 11, 0.985F, 0.88F});
+    ARRAY_PUSH(&model->arena, &model->lights, {node, false, {{120, 92, 60}}, 12, 0.99F, 0.93F});
 }
 
 static void add_spheres(pw_model *model) {
