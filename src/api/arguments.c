@@ -171,6 +171,9 @@ static bool check_texture(const struct argument *argument, const pw_texture *tex
         return refuse(argument, API_RULE_STORAGE_MODE, "is given '%s', which is memoryless",
                       api_name(texture));
     }
+    if (declared->access >= IR_ACCESS_WRITE && !api_check_unswizzled(texture, argument->error)) {
+        return false;
+    }
     uint32_t needed = (declared->access != IR_ACCESS_WRITE ? PW_TEXTURE_USAGE_SHADER_READ : 0) |
                       (declared->access >= IR_ACCESS_WRITE ? PW_TEXTURE_USAGE_SHADER_WRITE : 0);
     uint32_t missing = needed & ~descriptor->usage;

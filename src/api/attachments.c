@@ -171,6 +171,7 @@ static bool resolve_attachment(const pw_device *device, pw_render_pass_descripto
            api_check_attachment_format(index, attachment->texture->descriptor.pixel_format,
                                        error) &&
            api_check_usage(attachment->texture, PW_TEXTURE_USAGE_RENDER_TARGET, name, error) &&
+           api_check_unswizzled(attachment->texture, error) &&
            resolve_actions(attachment, index, error) &&
            check_resolve(device, attachment, layers, name, error) &&
            check_against_earlier(pass, index, error);

@@ -26,6 +26,9 @@ bool api_resolve_layout(pw_texel_layout *layout, pw_size size, uint32_t texel_si
 bool api_check_usage(const pw_texture *texture, pw_texture_usage usage, const char *purpose,
                      pw_error *error);
 
+// Only reads are swizzled, so a texture with a swizzle cannot be written or drawn into.
+bool api_check_unswizzled(const pw_texture *texture, pw_error *error);
+
 static inline pw_size api_resolve_size(pw_size size) {
     return (pw_size){size.width, MAXIMUM(size.height, 1U), MAXIMUM(size.depth, 1U)};
 }

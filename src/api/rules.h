@@ -28,6 +28,7 @@
     X(MIPMAP_COUNT, "mipmap-count", INVALID, "Ask for fewer levels") \
     X(SAMPLE_COUNT, "sample-count", INVALID, "Use 1, 2 or 4") \
     X(TEXTURE_USAGE, "texture-usage", INVALID, "Change the usage in the texture's descriptor") \
+    X(SWIZZLED_WRITE, "swizzled-write", INVALID, "Write to the texture without it, and read through a swizzled view") \
     X(TEXTURE_OVER_BUFFER, "texture-over-buffer", INVALID, "Use an ordinary texture and copy into it") \
     X(VIEW_FORMAT, "view-format", INVALID, "Use a colour format with texels of the same size") \
     X(VIEW_TYPE, "view-type", INVALID, "Give the view a type of the same kind") \

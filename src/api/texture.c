@@ -112,6 +112,12 @@ bool api_check_usage(const pw_texture *texture, pw_texture_usage usage, const ch
                     pw_enum_name(PW_ENUM_TEXTURE_USAGE, usage), purpose);
 }
 
+bool api_check_unswizzled(const pw_texture *texture, pw_error *error) {
+    return !backend_texture_is_swizzled(&texture->descriptor) ||
+           api_fail(error, API_RULE_SWIZZLED_WRITE,
+                    "texture '%s' has a swizzle, so it can only be read", api_name(texture));
+}
+
 static bool fits(uint32_t origin, uint32_t size, uint32_t limit) {
     return origin <= limit && size <= limit - origin;
 }

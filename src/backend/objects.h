@@ -128,6 +128,12 @@ static inline bool backend_texture_is_cube(const pw_texture_descriptor *descript
            descriptor->texture_type == PW_TEXTURE_TYPE_CUBE_ARRAY;
 }
 
+static inline bool backend_texture_is_swizzled(const pw_texture_descriptor *descriptor) {
+    const pw_texture_swizzle *swizzle = descriptor->swizzle;
+    return swizzle[0] != PW_TEXTURE_SWIZZLE_RED || swizzle[1] != PW_TEXTURE_SWIZZLE_GREEN ||
+           swizzle[2] != PW_TEXTURE_SWIZZLE_BLUE || swizzle[3] != PW_TEXTURE_SWIZZLE_ALPHA;
+}
+
 // A cube counts as six.
 static inline uint32_t backend_slice_count(const pw_texture_descriptor *descriptor) {
     return descriptor->array_length * (backend_texture_is_cube(descriptor) ? 6 : 1);

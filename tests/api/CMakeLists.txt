@@ -3,6 +3,18 @@ if(NOT PEWTER_CPU)
 endif()
 pewter_add_unit_tests()
 
+# The program that the manual shows.
+set(manual ${PROJECT_SOURCE_DIR}/docs/api.md)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${manual})
+file(READ ${manual} page)
+string(REGEX MATCH "```c([^`]*)```" listing "${page}")
+file(CONFIGURE OUTPUT manual.c CONTENT "${CMAKE_MATCH_1}" @ONLY)
+add_executable(api_manual ${CMAKE_CURRENT_BINARY_DIR}/manual.c)
+target_link_libraries(api_manual PRIVATE pewter_core)
+add_test(NAME api/manual COMMAND api_manual)
+set_tests_properties(api/manual PROPERTIES PASS_REGULAR_EXPRESSION "^10 20 30"
+                     ENVIRONMENT XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/cache)
+
 # The same tests on lavapipe, under the validation layers. The driver and the layers keep memory
 # until the process ends, so leaks are looked for on the CPU device alone.
 file(GLOB lavapipe /usr/share/vulkan/icd.d/lvp_icd*.json)

@@ -226,6 +226,10 @@ TEST(passes) {
     const pw_attachment plain = {target(1, PW_STORAGE_MODE_SHARED)};
     try_pass(none, none);
     expect_at_commit(API_RULE_PASS_SIZE, "no attachment");
+    try_pass((pw_attachment){make_texture(
+                 (pw_texture_descriptor){"grey", .swizzle[1] = PW_TEXTURE_SWIZZLE_RED})},
+             none);
+    expect_at_commit(API_RULE_SWIZZLED_WRITE, "'grey'");
     try_pass(plain, plain);
     expect_at_commit(API_RULE_ATTACHMENT_REPEATED, "color attachment 1");
     try_pass(plain, (pw_attachment){target(4, PW_STORAGE_MODE_PRIVATE)});

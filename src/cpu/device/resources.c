@@ -142,14 +142,6 @@ static bool create_storage(const pw_texture *texture, struct texture_storage *st
     return true;
 }
 
-static bool is_plain_root(const pw_texture *texture) {
-    bool is_plain = texture->root == texture;
-    for (unsigned i = 0; i < 4; i++) {
-        is_plain &= texture->descriptor.swizzle[i] == PW_TEXTURE_SWIZZLE_RED + i;
-    }
-    return is_plain;
-}
-
 static void view_storage(const pw_texture *texture, struct cpu_texture *result,
                          const struct cpu_texture *storage) {
     static const uint8_t swizzles[] = {
@@ -185,7 +177,7 @@ bool cpu_texture_create(pw_texture *texture, pw_error *error) {
         return false;
     }
     const struct texture_storage *root = texture->root->native;
-    if (is_plain_root(texture)) {
+    if (texture->root == texture && !backend_texture_is_swizzled(&texture->descriptor)) {
         storage->texture = root->unswizzled;
     } else {
         view_storage(texture, &storage->texture, &root->unswizzled);
