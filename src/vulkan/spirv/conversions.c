@@ -3,12 +3,14 @@
 
 #include <math.h>
 
-static spirv_id from_bool(struct spirv_writer *writer, enum ir_type type, spirv_id value, uint64_t truth) {
+static spirv_id from_bool(struct spirv_writer *writer, enum ir_type type, spirv_id value,
+                          uint64_t truth) {
     spirv_id if_true = spirv_constant(writer, type, truth);
     return spirv_select(writer, type, value, if_true, spirv_constant(writer, type, 0));
 }
 
-uint32_t spirv_to_words(struct spirv_writer *writer, enum ir_type type, spirv_id value, spirv_id *words) {
+uint32_t spirv_to_words(struct spirv_writer *writer, enum ir_type type, spirv_id value,
+                        spirv_id *words) {
     if (type == IR_BOOL) {
         words[0] = from_bool(writer, IR_I32, value, 1);
         return 1;
@@ -23,7 +25,8 @@ uint32_t spirv_to_words(struct spirv_writer *writer, enum ir_type type, spirv_id
     }
     words[1] = spirv_uint(writer, 0);
     if (spirv_representation(type) == IR_I64) {
-        spirv_id high = spirv_binary(writer, SpvOpShiftRightLogical, IR_I64, value, spirv_uint(writer, 32));
+        spirv_id high =
+            spirv_binary(writer, SpvOpShiftRightLogical, IR_I64, value, spirv_uint(writer, 32));
         words[1] = spirv_resize(writer, IR_I32, IR_I64, high);
     }
     return 2;
@@ -37,7 +40,8 @@ spirv_id spirv_from_words(struct spirv_writer *writer, enum ir_type type, const 
         return spirv_resize(writer, IR_F16, IR_I16, spirv_resize(writer, IR_I16, IR_I32, words[0]));
     }
     if (spirv_representation(type) == IR_I64) {
-        return spirv_unary(writer, SpvOpBitcast, IR_I64, spirv_compose(writer, spirv_type(writer, IR_I32), words, 2));
+        return spirv_unary(writer, SpvOpBitcast, IR_I64,
+                           spirv_compose(writer, spirv_type(writer, IR_I32), words, 2));
     }
     return spirv_resize(writer, type, IR_I32, words[0]);
 }
@@ -46,49 +50,67 @@ spirv_id spirv_from_words(struct spirv_writer *writer, enum ir_type type, const 
 static spirv_id to_bfloat(struct spirv_writer *writer, spirv_id value) {
     spirv_id bits = spirv_resize(writer, IR_I32, IR_F32, value);
     spirv_id upper = spirv_with_uint(writer, SpvOpShiftRightLogical, bits, 16);
-    spirv_id bias = spirv_with_uint(writer, SpvOpIAdd, spirv_with_uint(writer, SpvOpBitwiseAnd, upper, 1), 0x7fff);
-    spirv_id rounded = spirv_with_uint(writer, SpvOpShiftRightLogical, spirv_binary(writer, SpvOpIAdd, IR_I32, bits, bias), 16);
+    spirv_id bias = spirv_with_uint(writer, SpvOpIAdd,
+                                    spirv_with_uint(writer, SpvOpBitwiseAnd, upper, 1), 0x7fff);
+    spirv_id rounded = spirv_with_uint(writer, SpvOpShiftRightLogical,
+                                       spirv_binary(writer, SpvOpIAdd, IR_I32, bits, bias), 16);
     spirv_id magnitude = spirv_with_uint(writer, SpvOpBitwiseAnd, bits, 0x7fffffff);
     spirv_id is_nan = spirv_with_uint(writer, SpvOpUGreaterThan, magnitude, 0x7f800000);
     spirv_id quiet = spirv_with_uint(writer, SpvOpBitwiseOr, upper, 0x40);
-    return spirv_resize(writer, IR_I16, IR_I32, spirv_select(writer, IR_I32, is_nan, quiet, rounded));
+    return spirv_resize(writer, IR_I16, IR_I32,
+                        spirv_select(writer, IR_I32, is_nan, quiet, rounded));
 }
 
-static spirv_id convert_float(struct spirv_writer *writer, enum ir_type to, enum ir_type from, spirv_id value) {
+static spirv_id convert_float(struct spirv_writer *writer, enum ir_type to, enum ir_type from,
+                              spirv_id value) {
     if (to == IR_BF16) {
         return to_bfloat(writer, value);
     }
     if (from == IR_BF16) {
         spirv_id bits = spirv_resize(writer, IR_I32, IR_I16, value);
-        return spirv_resize(writer, IR_F32, IR_I32, spirv_with_uint(writer, SpvOpShiftLeftLogical, bits, 16));
+        return spirv_resize(writer, IR_F32, IR_I32,
+                            spirv_with_uint(writer, SpvOpShiftLeftLogical, bits, 16));
     }
-    return spirv_unary(writer, SpvOpFConvert, to, value);
+    // NVIDIA's compiler would otherwise drop a conversion to half and back, and the rounding with
+    // it.
+    spirv_id result = spirv_unary(writer, SpvOpFConvert, to, value);
+    spirv_decorate(writer, result, OPERANDS(SpvDecorationNoContraction));
+    return result;
 }
 
 // SPIR-V leaves values outside the integer's range undefined, so they are clamped first.
-static spirv_id to_integer(struct spirv_writer *writer, enum ir_type type, bool is_signed, spirv_id value) {
+static spirv_id to_integer(struct spirv_writer *writer, enum ir_type type, bool is_signed,
+                           spirv_id value) {
     spirv_id float_type = spirv_type(writer, IR_F32);
     float limit = ldexpf(1, ir_types[type].bits - is_signed);
-    spirv_id raised = spirv_glsl(writer, GLSLstd450NMax, float_type, OPERANDS(value, spirv_float(writer, is_signed ? -limit : 0)));
-    spirv_id result = spirv_unary(writer, is_signed ? SpvOpConvertFToS : SpvOpConvertFToU, type, raised);
-    spirv_id is_too_large = spirv_binary(writer, SpvOpFOrdGreaterThanEqual, IR_BOOL, value, spirv_float(writer, limit));
-    result = spirv_select(writer, type, is_too_large, spirv_constant(writer, type, ir_type_mask(type) >> is_signed), result);
+    spirv_id raised = spirv_glsl(writer, GLSLstd450NMax, float_type,
+                                 OPERANDS(value, spirv_float(writer, is_signed ? -limit : 0)));
+    spirv_id result =
+        spirv_unary(writer, is_signed ? SpvOpConvertFToS : SpvOpConvertFToU, type, raised);
+    spirv_id is_too_large =
+        spirv_binary(writer, SpvOpFOrdGreaterThanEqual, IR_BOOL, value, spirv_float(writer, limit));
+    result = spirv_select(writer, type, is_too_large,
+                          spirv_constant(writer, type, ir_type_mask(type) >> is_signed), result);
     if (!is_signed) {
         return result;
     }
-    return spirv_select(writer, type, spirv_unary(writer, SpvOpIsNan, IR_BOOL, value), spirv_constant(writer, type, 0), result);
+    return spirv_select(writer, type, spirv_unary(writer, SpvOpIsNan, IR_BOOL, value),
+                        spirv_constant(writer, type, 0), result);
 }
 
-spirv_id spirv_emit_conversion(struct spirv_emitter *emitter, const struct ir_instruction *instruction) {
+spirv_id spirv_emit_conversion(struct spirv_emitter *emitter,
+                               const struct ir_instruction *instruction) {
     struct spirv_writer *writer = &emitter->writer;
     enum ir_type from = instruction->operands[0]->type;
     enum ir_type to = instruction->results->type;
     spirv_id value = spirv_operand(emitter, instruction, 0);
     switch (instruction->opcode) {
     case IR_EXTEND_SIGNED:
-        return from == IR_BOOL ? from_bool(writer, to, value, UINT64_MAX) : spirv_unary(writer, SpvOpSConvert, to, value);
+        return from == IR_BOOL ? from_bool(writer, to, value, UINT64_MAX)
+                               : spirv_unary(writer, SpvOpSConvert, to, value);
     case IR_EXTEND_UNSIGNED:
-        return from == IR_BOOL ? from_bool(writer, to, value, 1) : spirv_resize(writer, to, from, value);
+        return from == IR_BOOL ? from_bool(writer, to, value, 1)
+                               : spirv_resize(writer, to, from, value);
     case IR_FLOAT_CONVERT:
         return convert_float(writer, to, from, value);
     case IR_SIGNED_TO_FLOAT:
@@ -103,22 +125,27 @@ spirv_id spirv_emit_conversion(struct spirv_emitter *emitter, const struct ir_in
     }
 }
 
-void spirv_split(struct spirv_writer *writer, enum ir_type type, spirv_id value, uint32_t part_size, spirv_id *parts) {
+void spirv_split(struct spirv_writer *writer, enum ir_type type, spirv_id value, uint32_t part_size,
+                 spirv_id *parts) {
     enum ir_type whole = ir_integer_of_size(ir_type_size(type));
     value = spirv_resize(writer, whole, type, value);
     for (uint32_t i = 0; i < ir_type_size(type) / part_size; i++) {
-        spirv_id shifted = i == 0 ? value : spirv_binary(writer, SpvOpShiftRightLogical, whole, value, spirv_uint(writer, 8 * i * part_size));
+        spirv_id shifted = i == 0 ? value
+                                  : spirv_binary(writer, SpvOpShiftRightLogical, whole, value,
+                                                 spirv_uint(writer, 8 * i * part_size));
         parts[i] = spirv_resize(writer, ir_integer_of_size(part_size), whole, shifted);
     }
 }
 
-spirv_id spirv_join(struct spirv_writer *writer, enum ir_type type, uint32_t part_size, const spirv_id *parts) {
+spirv_id spirv_join(struct spirv_writer *writer, enum ir_type type, uint32_t part_size,
+                    const spirv_id *parts) {
     enum ir_type whole = ir_integer_of_size(ir_type_size(type));
     enum ir_type part_type = ir_integer_of_size(part_size);
     spirv_id value = spirv_resize(writer, whole, part_type, parts[0]);
     for (uint32_t i = 1; i < ir_type_size(type) / part_size; i++) {
         spirv_id part = spirv_resize(writer, whole, part_type, parts[i]);
-        part = spirv_binary(writer, SpvOpShiftLeftLogical, whole, part, spirv_uint(writer, 8 * i * part_size));
+        part = spirv_binary(writer, SpvOpShiftLeftLogical, whole, part,
+                            spirv_uint(writer, 8 * i * part_size));
         value = spirv_binary(writer, SpvOpBitwiseOr, whole, value, part);
     }
     return spirv_resize(writer, type, whole, value);
