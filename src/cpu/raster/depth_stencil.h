@@ -1,4 +1,4 @@
-// Depth across a triangle, and the depth and stencil tests for one quad.
+// Depth across a triangle, and the depth and stencil tests.
 //
 // Every path that needs a depth gets it from the same plane by the same arithmetic, from exact
 // distances to the first corner. So it does not depend on the tile, the path or the vector width.
@@ -132,17 +132,16 @@ SIMD_INLINE uint32_t raster_test_depths(const struct raster_depth_test *test, in
     return passed;
 }
 
-SIMD_INLINE quad_int raster_apply_stencil(pw_stencil_operation operation, quad_int stored,
-                                          quad_int reference) {
+SIMD_INLINE simd_int raster_apply_stencil(pw_stencil_operation operation, simd_int stored, simd_int reference) {
     switch (operation) {
     case PW_STENCIL_OPERATION_ZERO:
-        return quad_splat(0);
+        return simd_splat(0);
     case PW_STENCIL_OPERATION_REPLACE:
         return reference;
     case PW_STENCIL_OPERATION_INCREMENT_CLAMP:
-        return stored - (stored < 255);
+        return simd_minimum(stored + 1, simd_splat(255));
     case PW_STENCIL_OPERATION_DECREMENT_CLAMP:
-        return stored + (stored > 0);
+        return simd_maximum(stored - 1, simd_splat(0));
     case PW_STENCIL_OPERATION_INVERT:
         return ~stored;
     case PW_STENCIL_OPERATION_INCREMENT_WRAP:
@@ -154,47 +153,47 @@ SIMD_INLINE quad_int raster_apply_stencil(pw_stencil_operation operation, quad_i
     }
 }
 
-// One sample of one quad, on its way through both tests.
-struct raster_tested_quad {
-    quad_float depth; // From `raster_depth_to_store`.
-    quad_int reference;
-    quad_int covered;
-    uint32_t quad, sample;
+// One sample of a vector of pixels, on its way through both tests.
+struct raster_candidates {
+    simd_float depth; // From `raster_depth_to_store`.
+    simd_int reference;
     const struct raster_stencil *stencil;
+    uint32_t covered; // A bit for each lane.
+    uint32_t quad;    // The vector's first.
+    uint32_t sample;
 };
 
+SIMD_INLINE void raster_update_stencil(const struct raster_candidates *candidates, int32_t *stored_at,
+                                       pw_stencil_operation operation, uint32_t lanes) {
+    if (operation != PW_STENCIL_OPERATION_KEEP) {
+        simd_int stored = simd_load(stored_at);
+        simd_int changed = raster_apply_stencil(operation, stored, candidates->reference);
+        simd_store_where(stored_at, simd_select(simd_splat(candidates->stencil->write_mask), changed, stored), lanes);
+    }
+}
+
 // Runs whichever tests `draw` has, and returns the lanes that pass.
-static inline quad_int raster_test_quad(const struct raster_tile *tile,
-                                        const struct raster_draw *draw,
-                                        const struct raster_depth_test *depth_test,
-                                        const struct raster_tested_quad *quad) {
-    size_t word = (size_t)4 * quad->quad;
-    const struct raster_stencil *stencil = quad->stencil;
+static inline uint32_t raster_test_candidates(const struct raster_tile *tile, const struct raster_draw *draw,
+                                              const struct raster_depth_test *depth_test,
+                                              const struct raster_candidates *candidates) {
+    size_t word = (size_t)4 * candidates->quad;
+    const struct raster_stencil *stencil = candidates->stencil;
     int32_t *stencil_at = NULL;
-    quad_int stored = {0};
-    quad_int stencil_passed = quad->covered;
+    uint32_t stencil_passed = candidates->covered;
     if (draw->uses_stencil) {
-        stencil_at = raster_plane(tile, RASTER_STENCIL_TARGET, quad->sample, 0) + word;
-        stored = quad_load(stencil_at);
-        quad_int difference =
-            (quad->reference & stencil->read_mask) - (stored & stencil->read_mask);
-        quad_int outcome = ((difference < 0) & OUTCOME_LESS) | ((difference == 0) & OUTCOME_EQUAL) |
-                           ((difference > 0) & OUTCOME_GREATER);
-        stencil_passed &= (outcome & (int32_t)stencil->outcomes) != 0;
+        stencil_at = raster_plane(tile, RASTER_STENCIL_TARGET, candidates->sample, 0) + word;
+        simd_int difference = (candidates->reference & stencil->read_mask) - (simd_load(stencil_at) & stencil->read_mask);
+        stencil_passed &= RASTER_PASSING(stencil->outcomes, simd_mask_to_bits(difference), simd_mask_to_bits(difference - 1));
     }
-    quad_int passed = stencil_passed;
+    uint32_t passed = stencil_passed;
     if (draw->uses_depth) {
-        int32_t *depth_at = raster_plane(tile, RASTER_DEPTH_TARGET, quad->sample, 0) + word;
-        passed = raster_test_depth(depth_test, depth_at, quad->depth, stencil_passed);
+        int32_t *depth_at = raster_plane(tile, RASTER_DEPTH_TARGET, candidates->sample, 0) + word;
+        passed = raster_test_depths(depth_test, depth_at, candidates->depth, stencil_passed);
     }
-    if (stencil_at && stencil->write_mask) {
-        quad_int if_failed =
-            quad_select(stencil_passed,
-                        raster_apply_stencil(stencil->on_depth_failure, stored, quad->reference),
-                        raster_apply_stencil(stencil->on_failure, stored, quad->reference));
-        quad_int changed = quad_select(
-            passed, raster_apply_stencil(stencil->on_pass, stored, quad->reference), if_failed);
-        quad_store(stencil_at, quad_select(quad->covered & stencil->write_mask, changed, stored));
+    if (stencil_at) {
+        raster_update_stencil(candidates, stencil_at, stencil->on_failure, candidates->covered & ~stencil_passed);
+        raster_update_stencil(candidates, stencil_at, stencil->on_depth_failure, stencil_passed & ~passed);
+        raster_update_stencil(candidates, stencil_at, stencil->on_pass, passed);
     }
     return passed;
 }

@@ -64,7 +64,7 @@ SIMD_INLINE void test_spans(struct raster_tile *tile, const struct raster_group 
 }
 
 // The stencil test with depth, or rejection by a promise. Returns the coverage that passes.
-static uint64_t test_quads(struct raster_tile *tile, const struct depth_source *source,
+static uint64_t test_vectors(struct raster_tile *tile, const struct depth_source *source,
                            const struct raster_stencil *stencil,
                            const struct raster_fragments *fragments) {
     const struct raster_draw *draw = &tile->draw;
@@ -75,26 +75,24 @@ static uint64_t test_quads(struct raster_tile *tile, const struct depth_source *
         raster_sample_places(at_centre ? 1 : tile->worker->pass->sample_count);
     uint64_t passed = 0;
     for (uint64_t left = fragments->coverage; left;) {
-        uint32_t shift = (uint32_t)__builtin_ctzll(left) & ~3U;
-        struct raster_tested_quad quad = {
-            .reference = quad_splat(stencil->reference),
-            .covered = quad_mask_from_bits((uint32_t)(left >> shift)),
-            .quad = fragments->quad / SPAN_QUADS * SPAN_QUADS + shift / 4 % SPAN_QUADS,
-            .sample = shift / SPAN_LANES,
+        uint32_t shift = (uint32_t)__builtin_ctzll(left) / SIMD_WIDTH * SIMD_WIDTH;
+        struct raster_candidates candidates = {
+            .reference = simd_splat(stencil->reference),
             .stencil = stencil,
+            .covered = (uint32_t)(left >> shift) & SIMD_ALL_LANES,
+            .quad = fragments->quad / SPAN_QUADS * SPAN_QUADS + shift % SPAN_LANES / 4,
+            .sample = shift / SPAN_LANES,
         };
-        quad.depth = (quad_float)simd_quad(
-            (simd_int)depths_at(source, quad.quad, places[at_centre ? 0 : quad.sample]), 0);
-        quad_int mask;
+        candidates.depth = depths_at(source, candidates.quad, places[at_centre ? 0 : candidates.sample]);
+        uint64_t bits;
         if (only_rejects) {
-            int32_t *depths = raster_plane(tile, RASTER_DEPTH_TARGET, quad.sample, 0);
-            mask = raster_test_depth(&source->test, depths + (size_t)4 * quad.quad, quad.depth,
-                                     quad.covered);
+            int32_t *depths = raster_plane(tile, RASTER_DEPTH_TARGET, candidates.sample, 0);
+            bits = raster_test_depths(&source->test, depths + (size_t)4 * candidates.quad, candidates.depth, candidates.covered);
         } else {
-            mask = raster_test_quad(tile, draw, &source->test, &quad);
+            bits = raster_test_candidates(tile, draw, &source->test, &candidates);
         }
-        passed |= (uint64_t)quad_mask_to_bits(mask) << shift;
-        left &= ~(UINT64_C(0xf) << shift);
+        passed |= bits << shift;
+        left &= ~((uint64_t)SIMD_ALL_LANES << shift);
     }
     return passed;
 }
@@ -128,7 +126,7 @@ static void test_generally(struct raster_tile *tile, const struct raster_group *
         uint64_t covered = fragments[i].coverage;
         uint64_t passed = draw->early_test == EARLY_NONE
                               ? covered
-                              : test_quads(tile, &source, stencil, &fragments[i]);
+                              : test_vectors(tile, &source, stencil, &fragments[i]);
         if (draw->early_test == EARLY_REJECTION) {
             tile->unshaded[fragments[i].quad / SPAN_QUADS] |= passed;
         }

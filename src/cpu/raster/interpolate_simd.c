@@ -386,7 +386,8 @@ static void fill_coverage(struct interpolator in, const struct raster_queue *que
         struct raster_fragments quad = raster_queued_quad(queue, lane / 4);
         int32_t x = (int32_t)(quad.quad % QUADS_ACROSS * 2 + lane % 2) * RASTER_PIXEL;
         int32_t y = (int32_t)(quad.quad / QUADS_ACROSS * 2 + lane / 2 % 2) * RASTER_PIXEL;
-        uint32_t covered = covered_samples(&in, quad.triangle, in.origin[0] + x, in.origin[1] + y);
+        uint64_t visible = quad.coverage >> lane % 4 & EVERY_SAMPLE;
+        uint32_t covered = (uint32_t)__builtin_popcountll(visible) == in.sample_count ? all : covered_samples(&in, quad.triangle, in.origin[0] + x, in.origin[1] + y);
         for (int axis = 0; axis < 2; axis++) {
             int32_t place =
                 covered == 0 || covered == all
@@ -395,7 +396,7 @@ static void fill_coverage(struct interpolator in, const struct raster_queue *que
             in.rows[FRAGMENT_ROW_CENTROID + axis].floats[lane] = (float)place / RASTER_PIXEL;
         }
         for (uint32_t sample = 0; sample < in.sample_count; sample++) {
-            bool has_failed = !(quad.coverage >> (SPAN_LANES * sample + lane % 4) & 1);
+            bool has_failed = !(visible >> SPAN_LANES * sample & 1);
             if ((in.pipeline->runs_per_sample && sample != queue->sample) ||
                 (in.pipeline->has_post_depth_coverage && has_failed)) {
                 covered &= ~(1U << sample);

@@ -84,67 +84,63 @@ static void narrow_coverage(struct raster_tile *tile) {
     }
 }
 
-// Returns the quad's coverage that passes.
-SIMD_INLINE uint64_t test_quad_late(struct raster_tile *tile,
-                                    const struct raster_depth_test *depth_test, uint32_t index) {
-    const struct raster_queue *queue = &tile->queue;
-    const struct raster_draw *draw = &queue->draw;
-    const union raster_row *rows = tile->worker->rows;
-    struct raster_fragments fragments = raster_queued_quad(queue, index);
-    float inverse_area = raster_triangle_at(queue->store, fragments.triangle)->inverse_area;
-    size_t lane = (size_t)4 * index;
-    struct raster_tested_quad quad = {
-        .quad = fragments.quad,
-        .stencil = &draw->stencil[!raster_is_front_facing(draw, inverse_area)],
-    };
-    quad.reference = draw->pipeline->writes_stencil
-                         ? quad_load(&rows[FRAGMENT_ROW_STENCIL].integers[lane])
-                         : quad_splat(quad.stencil->reference);
-    uint64_t passed = 0;
-    for (uint64_t left = fragments.coverage; left; left >>= SPAN_LANES, quad.sample++) {
-        uint32_t row = draw->pipeline->writes_depth ? FRAGMENT_ROW_DEPTH
-                                                    : FRAGMENT_ROW_SAMPLE_DEPTH + quad.sample;
-        quad.depth = (quad_float)quad_load(&rows[row].floats[lane]);
-        quad.covered = quad_mask_from_bits((uint32_t)left);
-        uint64_t bits = quad_mask_to_bits(raster_test_quad(tile, draw, depth_test, &quad));
-        passed |= bits << SPAN_LANES * quad.sample;
-    }
-    return passed;
+// A loose quad's values are repeated over the vector, and its coverage picks out the right copy.
+SIMD_INLINE simd_int load_for_test(const union raster_row *row, uint32_t lane, uint32_t part, bool is_loose) {
+    return is_loose ? simd_repeat_quad(&row->integers[lane]) : simd_load(&row->integers[lane + part]);
 }
 
-static void prepare_depths(struct raster_tile *tile, const struct raster_depth_test *depth_test) {
-    bool is_from_shader = tile->queue.draw.pipeline->writes_depth;
-    union raster_row *rows =
-        &tile->worker->rows[is_from_shader ? FRAGMENT_ROW_DEPTH : FRAGMENT_ROW_SAMPLE_DEPTH];
-    uint32_t lane_count = raster_queued_lanes(&tile->queue);
-    for (uint32_t row = 0; row < (is_from_shader ? 1 : tile->worker->pass->sample_count); row++) {
-        for (uint32_t lane = 0; lane < lane_count; lane += SIMD_WIDTH) {
-            float *depths = &rows[row].floats[lane];
-            simd_store_float(depths, raster_depth_to_store(depth_test, simd_load_float(depths)));
-        }
+// `fragments` were shaded in the lanes from `lane` on. Returns their coverage that passes.
+SIMD_INLINE uint64_t test_fragments(struct raster_tile *tile, const struct raster_depth_test *depth_test,
+                                    struct raster_fragments fragments, uint32_t lane) {
+    const struct raster_draw *draw = &tile->queue.draw;
+    const union raster_row *rows = tile->worker->rows;
+    float inverse_area = raster_triangle_at(tile->queue.store, fragments.triangle)->inverse_area;
+    const struct raster_stencil *stencil = &draw->stencil[!raster_is_front_facing(draw, inverse_area)];
+    uint64_t passed = 0;
+    for (uint64_t left = fragments.coverage; left;) {
+        uint32_t shift = (uint32_t)__builtin_ctzll(left) / SIMD_WIDTH * SIMD_WIDTH;
+        uint32_t part = shift % SPAN_LANES;
+        struct raster_candidates candidates = {
+            .reference = draw->pipeline->writes_stencil ? load_for_test(&rows[FRAGMENT_ROW_STENCIL], lane, part, fragments.is_loose) : simd_splat(stencil->reference),
+            .stencil = stencil,
+            .covered = (uint32_t)(left >> shift) & SIMD_ALL_LANES,
+            .quad = fragments.quad / SPAN_QUADS * SPAN_QUADS + part / 4,
+            .sample = shift / SPAN_LANES,
+        };
+        uint32_t row = draw->pipeline->writes_depth ? FRAGMENT_ROW_DEPTH : FRAGMENT_ROW_SAMPLE_DEPTH + candidates.sample;
+        candidates.depth = raster_depth_to_store(depth_test, (simd_float)load_for_test(&rows[row], lane, part, fragments.is_loose));
+        passed |= (uint64_t)raster_test_candidates(tile, draw, depth_test, &candidates) << shift;
+        left &= ~((uint64_t)SIMD_ALL_LANES << shift);
     }
+    return passed;
 }
 
 static void test_late(struct raster_tile *tile) {
     struct raster_queue *queue = &tile->queue;
     const struct raster_draw *draw = &queue->draw;
-    struct raster_depth_test depth_test =
-        raster_depth_test(draw, draw->depth_outcomes, draw->writes_depth);
-    uint64_t visible_samples = 0;
-    if (draw->uses_depth) {
-        prepare_depths(tile, &depth_test);
+    struct raster_depth_test depth_test = raster_depth_test(draw, draw->depth_outcomes, draw->writes_depth);
+    for (uint32_t i = 0; i < queue->span_count; i++) {
+        struct raster_fragments span = queue->spans[i];
+        span.coverage = queue->coverage[i];
+        queue->coverage[i] = test_fragments(tile, &depth_test, span, i * SPAN_LANES);
     }
-    for (uint32_t span = 0; span < span_count_of(queue); span++) {
-        if (draw->uses_depth || draw->uses_stencil) {
-            uint64_t passed = 0;
-            for (uint32_t quad = 0; quad < SPAN_QUADS; quad++) {
-                passed |= test_quad_late(tile, &depth_test, SPAN_QUADS * span + quad) << 4 * quad;
-            }
-            queue->coverage[span] = passed;
-        }
-        visible_samples += (uint64_t)__builtin_popcountll(queue->coverage[span]);
+    for (uint32_t i = 0; i < queue->quad_count; i++) {
+        uint32_t lane = queue->span_count * SPAN_LANES + 4 * i;
+        struct raster_fragments quad = raster_queued_quad(queue, lane / 4);
+        uint32_t place = 4 * (quad.quad % SPAN_QUADS);
+        quad.coverage <<= place;
+        quad.is_loose = true;
+        uint64_t failed = quad.coverage & ~test_fragments(tile, &depth_test, quad, lane);
+        queue->coverage[lane / SPAN_LANES] &= ~(failed >> place << lane % SPAN_LANES);
     }
-    raster_add_visible_samples(tile->worker->pass, draw, visible_samples);
+}
+
+static void count_visible_samples(const struct raster_tile *tile) {
+    uint64_t count = 0;
+    for (uint32_t i = 0; i < span_count_of(&tile->queue); i++) {
+        count += (uint64_t)__builtin_popcountll(tile->queue.coverage[i]);
+    }
+    raster_add_visible_samples(tile->worker->pass, &tile->queue.draw, count);
 }
 
 static void set_alpha_to_one(union raster_row *rows, const struct raster_output *output,
@@ -179,8 +175,11 @@ void CPU_SIMD_NAME(raster_shade_queue)(struct raster_tile *tile) {
     if (pipeline->discards || pipeline->writes_sample_mask || pipeline->has_alpha_to_coverage) {
         narrow_coverage(tile);
     }
-    if (pipeline->tests_late) {
+    if (pipeline->tests_late && (queue->draw.uses_depth || queue->draw.uses_stencil)) {
         test_late(tile);
+    }
+    if (pipeline->tests_late && queue->draw.state->visibility_mode != PW_VISIBILITY_RESULT_MODE_DISABLED) {
+        count_visible_samples(tile);
     }
     for (uint32_t i = 0; i < pipeline->output_count; i++) {
         if (pipeline->has_alpha_to_one) {

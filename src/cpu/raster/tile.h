@@ -93,7 +93,8 @@ static inline uint32_t raster_count_lanes(uint64_t coverage) {
     return (uint32_t)__builtin_popcount(raster_covered_lanes(coverage));
 }
 
-// What is in lanes 4 * index to 4 * index + 3 of a closed queue.
+// What is in lanes 4 * index to 4 * index + 3 of a closed queue, with its coverage moved down to
+// the first four lanes.
 static inline struct raster_fragments raster_queued_quad(const struct raster_queue *queue,
                                                          uint32_t index) {
     uint32_t span = index / SPAN_QUADS;
@@ -123,11 +124,12 @@ CPU_SIMD_DECLARE(void, raster_resolve_target, (struct raster_tile * tile, uint32
 CPU_SIMD_DECLARE(void, raster_cover_triangles,
                  (struct raster_tile * tile, const uint32_t *triangles, uint32_t count));
 
-// visibility_simd.c. Fragments are added to the range that was begun last. The other two keep
-// that range open.
+// visibility_simd.c: fragments are added to the range that was begun last. Making room and shading
+// the fragments so far keep that range open; shading all leaves none.
 CPU_SIMD_DECLARE(void, raster_begin_range, (struct raster_tile * tile));
 CPU_SIMD_DECLARE(void, raster_make_room, (struct raster_tile * tile));
 CPU_SIMD_DECLARE(void, raster_shade_fragments, (struct raster_tile * tile));
+CPU_SIMD_DECLARE(void, raster_shade_all, (struct raster_tile * tile));
 
 // shade_simd.c: takes the queue through the steps below and the shader.
 CPU_SIMD_DECLARE(void, raster_shade_queue, (struct raster_tile * tile));

@@ -8,7 +8,11 @@
 enum {
     KEY_WORKER_SHIFT = 32,
     KEY_PIECE_SHIFT = 48,
+    };
+
+enum {
     FEW_SEGMENTS = 64,
+    TRIANGLES_IN_A_LINE = 64 / sizeof(struct raster_triangle),
 };
 
 static int compare_keys(const void *first, const void *second) {
@@ -56,33 +60,55 @@ static bool collect_segments(struct raster_tile *tile) {
     return true;
 }
 
-// Spare lanes repeat the first triangle.
-static void cover(struct raster_tile *tile, uint32_t triangles[2 * SIMD_WIDTH], uint32_t count) {
-    simd_store(&triangles[count], simd_splat((int32_t)triangles[0]));
-    if (!raster_should_stop(tile->worker->pass)) {
-        CPU_SIMD_NAME(raster_cover_triangles)(tile, triangles, count);
+// Up to a vector of triangles, as byte offsets.
+struct batch {
+    uint32_t triangles[2 * SIMD_WIDTH];
+    uint32_t count;
+};
+
+// Spare lanes repeat the first triangle. Geometry has usually left the cache, or was made by
+// another core, so its vertices are asked for now. Neighbours in a mesh share most of theirs.
+static void close_batch(const struct raster_store *store, struct batch *batch) {
+    simd_store(&batch->triangles[batch->count], simd_splat((int32_t)batch->triangles[0]));
+#pragma GCC unroll 8
+    for (uint32_t i = 0; i < SIMD_WIDTH; i += 2) {
+        const uint32_t *corners = raster_triangle_at(store, batch->triangles[i])->corners;
+        __builtin_prefetch(raster_cell_at(store->cells.items, corners[0]));
+        __builtin_prefetch(raster_cell_at(store->cells.items, corners[1]));
+        __builtin_prefetch(raster_cell_at(store->cells.items, corners[2]));
     }
 }
 
+static void cover_batch(struct raster_tile *tile, struct batch *batch) {
+    if (batch->count > 0 && !raster_should_stop(tile->worker->pass)) {
+        CPU_SIMD_NAME(raster_cover_triangles)(tile, batch->triangles, batch->count);
+    }
+    batch->count = 0;
+}
+
+// Each batch waits while the next is gathered and the one before is drawn.
 static void draw_runs(struct raster_tile *tile, const struct raster_run *runs, uint32_t run_count) {
-    uint32_t triangles[2 * SIMD_WIDTH];
-    uint32_t count = 0;
+    struct batch batches[2];
+    struct batch *filling = &batches[0];
+    struct batch *waiting = &batches[1];
+    filling->count = waiting->count = 0;
     for (uint32_t i = 0; i < run_count; i++) {
         for (struct raster_run run = runs[i]; run.count > 0;) {
-            simd_store(&triangles[count], (simd_int)(((simd_uint)SIMD_LANE_NUMBERS + run.first) *
-                                                     (uint32_t)sizeof(struct raster_triangle)));
-            uint32_t taken = MINIMUM(run.count, SIMD_WIDTH - count);
+            simd_uint indices = (simd_uint)SIMD_LANE_NUMBERS + run.first;
+            simd_store(&filling->triangles[filling->count], (simd_int)(indices * (uint32_t)sizeof(struct raster_triangle)));
+            uint32_t taken = MINIMUM(run.count, SIMD_WIDTH - filling->count);
             run = (struct raster_run){run.first + taken, run.count - taken};
-            count += taken;
-            if (count == SIMD_WIDTH) {
-                cover(tile, triangles, count);
-                count = 0;
+            filling->count += taken;
+            if (filling->count == SIMD_WIDTH || (run.count == 0 && i + 1 == run_count)) {
+                close_batch(tile->store, filling);
+                cover_batch(tile, waiting);
+                struct batch *empty = waiting;
+                waiting = filling;
+                filling = empty;
             }
         }
     }
-    if (count > 0) {
-        cover(tile, triangles, count);
-    }
+    cover_batch(tile, waiting);
 }
 
 static void end_range(struct raster_tile *tile) {
@@ -114,11 +140,29 @@ static void draw_runs_with_viewports(struct raster_tile *tile, const struct rast
     }
 }
 
+static const struct raster_store *store_of(const struct raster_pass *pass, uint64_t key) {
+    return &pass->stores[(uint16_t)(key >> KEY_WORKER_SHIFT)];
+}
+
+static void prefetch_triangles(const struct raster_pass *pass, uint64_t key) {
+    const struct raster_store *store = store_of(pass, key);
+    const struct raster_segment *segment = &store->segments.items[(uint32_t)key];
+    const struct raster_run *runs = &store->runs.items[segment->first_run];
+    for (uint32_t i = 0; i < segment->run_count; i++) {
+        for (uint32_t triangle = 0; triangle < runs[i].count; triangle += TRIANGLES_IN_A_LINE) {
+            __builtin_prefetch(&store->triangles.items[runs[i].first + triangle], 0, 2);
+        }
+    }
+}
+
 static void draw_segments(struct raster_tile *tile) {
     const struct raster_pass *pass = tile->worker->pass;
     for (uint32_t i = tile->segments.count; i-- > 0;) {
         uint64_t key = tile->segments.items[i];
-        tile->store = &pass->stores[(uint16_t)(key >> KEY_WORKER_SHIFT)];
+        if (i > 0) {
+            prefetch_triangles(pass, tile->segments.items[i - 1]);
+        }
+        tile->store = store_of(pass, key);
         const struct raster_segment *segment = &tile->store->segments.items[(uint32_t)key];
         const struct backend_draw *source = &pass->source->draws[pass->pieces[segment->piece].draw];
         raster_draw_select(&tile->draw, pass->descriptor, source, 0);
@@ -131,12 +175,7 @@ static void draw_segments(struct raster_tile *tile) {
         }
         end_range(tile);
     }
-    if (tile->segments.count > 0) {
-        CPU_SIMD_NAME(raster_shade_fragments)(tile);
-    }
-    tile->range_count = 0;
-    tile->pending_attachments = 0;
-    tile->has_hiding_range = false;
+    CPU_SIMD_NAME(raster_shade_all)(tile);
 }
 
 // In a tile where nothing is drawn, only clears and resolves have any effect.

@@ -62,6 +62,17 @@ static void shade_queue(struct raster_tile *tile, struct filling filling, bool h
     }
 }
 
+enum {
+    EVERY_QUAD = 0x1111
+};
+
+// The bit of the first lane of each quad that has any coverage.
+SIMD_INLINE uint32_t occupied_quads(uint64_t coverage) {
+    uint32_t lanes = raster_covered_lanes(coverage);
+    lanes |= lanes >> 2;
+    return (lanes | lanes >> 1) & EVERY_QUAD;
+}
+
 // A span that has something in every quad stays whole. Other quads are packed together, whatever
 // triangles they come from. What is empty is stored too, but not counted, which needs no branch.
 SIMD_INLINE void enqueue(struct raster_queue *queue, struct filling *filling,
@@ -75,10 +86,8 @@ SIMD_INLINE void enqueue(struct raster_queue *queue, struct filling *filling,
     if (coverage == 0) {
         return;
     }
-    uint32_t lanes = raster_covered_lanes(coverage);
-    lanes |= lanes >> 2;
-    uint32_t occupied = (lanes | lanes >> 1) & 0x1111;
-    if (occupied == 0x1111) {
+    uint32_t occupied = (uint16_t)coverage == UINT16_MAX ? EVERY_QUAD : occupied_quads(coverage);
+    if (occupied == EVERY_QUAD) {
         queue->spans[filling->spans] = *fragments;
         queue->spans[filling->spans++].coverage = coverage;
         return;
@@ -94,7 +103,8 @@ SIMD_INLINE void enqueue(struct raster_queue *queue, struct filling *filling,
 }
 
 // Fragments that overlap must not be in one call, since the second needs the first's result. So
-// unless the range is opaque, each claims its samples; with side effects, its whole pixels.
+// each claims its samples or, with side effects, its whole pixels. That is not needed in an opaque
+// range, or in one of a single triangle.
 SIMD_INLINE void shade_with(struct raster_tile *tile, uint32_t range, uint64_t samples,
                             bool may_overlap) {
     struct raster_queue *queue = &tile->queue;
@@ -120,7 +130,9 @@ SIMD_INLINE void shade_with(struct raster_tile *tile, uint32_t range, uint64_t s
 }
 
 static void shade_samples(struct raster_tile *tile, uint32_t range, uint64_t samples) {
-    if (tile->ranges[range].hides) {
+    uint32_t first_triangle = tile->fragments[tile->ranges[range].first].triangle;
+    uint32_t last_triangle = tile->fragments[end_of_range(tile, range) - 1].triangle;
+    if (tile->ranges[range].hides || first_triangle == last_triangle) {
         shade_with(tile, range, samples, false);
     } else {
         shade_with(tile, range, samples, true);
@@ -163,7 +175,7 @@ static void open_range(struct raster_tile *tile) {
     tile->has_hiding_range |= hides;
 }
 
-static void shade_all(struct raster_tile *tile) {
+void CPU_SIMD_NAME(raster_shade_all)(struct raster_tile *tile) {
     remove_hidden(tile);
     for (uint32_t range = 0; range < tile->range_count; range++) {
         shade_range(tile, range);
@@ -179,7 +191,7 @@ static void shade_all(struct raster_tile *tile) {
 }
 
 void CPU_SIMD_NAME(raster_shade_fragments)(struct raster_tile *tile) {
-    shade_all(tile);
+    CPU_SIMD_NAME(raster_shade_all)(tile);
     open_range(tile);
 }
 
@@ -194,7 +206,7 @@ void CPU_SIMD_NAME(raster_begin_range)(struct raster_tile *tile) {
     }
     // A draw can hide only those that write no attachment which it leaves alone.
     if (pipeline->is_opaque && (tile->pending_attachments & ~pipeline->written_attachments)) {
-        shade_all(tile);
+        CPU_SIMD_NAME(raster_shade_all)(tile);
     }
     open_range(tile);
 }

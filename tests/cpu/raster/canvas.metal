@@ -47,6 +47,14 @@ fragment float4 smooth(Varyings in [[stage_in]]) {
     return in.color;
 }
 
+// It never discards, but it might.
+fragment float4 smooth_but_late(Varyings in [[stage_in]]) {
+    if (in.first > 100) {
+        discard_fragment();
+    }
+    return in.color;
+}
+
 fragment float4 perforated(Varyings in [[stage_in]]) {
     if (fract(in.color.r * 7) < 0.4) {
         discard_fragment();

@@ -50,12 +50,12 @@ static pw_depth_stencil_descriptor random_tests(uint64_t *seed) {
     return tests;
 }
 
-static struct canvas *draw_scene(struct canvas_options options, uint64_t seed) {
+static struct canvas *draw_scene(struct canvas_options options, const char *smooth, uint64_t seed) {
     struct canvas *canvas = canvas_create(options);
     pw_render_pipeline *pipelines[] = {
-        canvas_pipeline(canvas, "smooth", CANVAS_REPLACE),
+        canvas_pipeline(canvas, smooth, CANVAS_REPLACE),
         canvas_pipeline(canvas, "detailed", CANVAS_REPLACE),
-        canvas_pipeline(canvas, "smooth", CANVAS_OVER),
+        canvas_pipeline(canvas, smooth, CANVAS_OVER),
         canvas_pipeline(canvas, "from_tile", CANVAS_REPLACE),
         canvas_pipeline(canvas, "perforated", CANVAS_REPLACE),
         canvas_pipeline(canvas, "pushed_back", CANVAS_REPLACE),
@@ -102,14 +102,14 @@ TEST(a_scene_is_the_same_for_any_threads_instruction_set_flushes_or_removal) {
         {.instruction_set = "baseline", .thread_count = 3, .bin_limit = "500"},
     };
     for (uint32_t sample_count = 1; sample_count <= 4; sample_count *= 2) {
-        struct canvas *canvas = draw_scene((struct canvas_options){1, sample_count}, sample_count);
+        struct canvas *canvas = draw_scene((struct canvas_options){1, sample_count}, "smooth", sample_count);
         assert_true(canvas->counters[PW_COUNTER_HIDDEN_SURFACE_REMOVED] > 0);
         keep_picture(canvas);
         canvas_destroy(canvas);
         for (size_t i = 0; i < COUNT_OF(variants); i++) {
             struct canvas_options options = variants[i];
             options.sample_count = sample_count;
-            canvas = draw_scene(options, sample_count);
+            canvas = draw_scene(options, "smooth", sample_count);
             if (!has_first_picture(canvas)) {
                 fail_msg("variant %zu differs with %u samples", i, sample_count);
             }
@@ -119,6 +119,18 @@ TEST(a_scene_is_the_same_for_any_threads_instruction_set_flushes_or_removal) {
                              options.bin_limit != NULL);
             canvas_destroy(canvas);
         }
+    }
+}
+
+TEST(late_tests_give_the_picture_that_early_ones_do) {
+    for (uint32_t sample_count = 1; sample_count <= 4; sample_count *= 4) {
+        struct canvas_options options = {.sample_count = sample_count};
+        struct canvas *canvas = draw_scene(options, "smooth", 9);
+        keep_picture(canvas);
+        canvas_destroy(canvas);
+        canvas = draw_scene(options, "smooth_but_late", 9);
+        assert_true(has_first_picture(canvas));
+        canvas_destroy(canvas);
     }
 }
 
@@ -189,7 +201,8 @@ TEST(hundreds_of_layers_add_up_or_are_shaded_once) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_scene_is_the_same_for_any_threads_instruction_set_flushes_or_removal),
-        cmocka_unit_test(an_indexed_strip_with_restarts_is_the_list_of_its_triangles),
+        cmocka_unit_test(late_tests_give_the_picture_that_early_ones_do),
+ cmocka_unit_test(an_indexed_strip_with_restarts_is_the_list_of_its_triangles),
         cmocka_unit_test(hundreds_of_layers_add_up_or_are_shaded_once),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
