@@ -340,6 +340,7 @@ static void fill_varyings(const struct interpolator *in) {
         const struct raster_varying *last = &varyings[end - 1];
         struct varying_run run = {in->cells + 1 + cell, NULL,
                                   &in->rows[FRAGMENT_ROW_VARYING + 4 * cell], end - 4 * cell};
+        // Each call becomes a loop of its own, with no test of `weights` in it.
         if (last->interpolation == IR_INTERPOLATE_FLAT) {
             fill_run(in->queue, run);
         } else {
@@ -353,65 +354,11 @@ static void fill_varyings(const struct interpolator *in) {
     }
 }
 
-// ---- Coverage as the shader sees it
-
-// The samples of a pixel that a triangle covers. The queue has only those that are still visible,
-// and what a shader sees must not depend on later draws.
-static uint32_t covered_samples(const struct interpolator *in, uint32_t offset, int32_t x,
-                                int32_t y) {
-    const struct raster_triangle *triangle = raster_triangle_at(in->queue->store, offset);
-    int64_t sign = triangle->inverse_area > 0 ? 1 : -1;
-    uint32_t covered = (1U << in->sample_count) - 1;
-    for (int e = 0; e < 3; e++) {
-        const union raster_cell *from = raster_cell_at(in->cells, triangle->corners[e]);
-        const union raster_cell *to = raster_cell_at(in->cells, triangle->corners[(e + 1) % 3]);
-        int64_t across = sign * (from->y - to->y);
-        int64_t down = sign * (to->x - from->x);
-        bool is_top_left = across > 0 || (across == 0 && down > 0);
-        for (uint32_t sample = 0; sample < in->sample_count; sample++) {
-            const int32_t *place = raster_sample_places(in->sample_count)[sample];
-            if (across * (x + place[0] - from->x) + down * (y + place[1] - from->y) <
-                !is_top_left) {
-                covered &= ~(1U << sample);
-            }
-        }
-    }
-    return covered;
-}
-
-// The centroid is the centre of a pixel that is wholly covered, and else its first covered sample.
-static void fill_coverage(struct interpolator in, const struct raster_queue *queue) {
-    uint32_t all = (1U << in.sample_count) - 1;
-    for (uint32_t lane = 0; lane < raster_queued_lanes(queue); lane++) {
-        struct raster_fragments quad = raster_queued_quad(queue, lane / 4);
-        int32_t x = (int32_t)(quad.quad % QUADS_ACROSS * 2 + lane % 2) * RASTER_PIXEL;
-        int32_t y = (int32_t)(quad.quad / QUADS_ACROSS * 2 + lane / 2 % 2) * RASTER_PIXEL;
-        uint64_t visible = quad.coverage >> lane % 4 & EVERY_SAMPLE;
-        uint32_t covered = (uint32_t)__builtin_popcountll(visible) == in.sample_count ? all : covered_samples(&in, quad.triangle, in.origin[0] + x, in.origin[1] + y);
-        for (int axis = 0; axis < 2; axis++) {
-            int32_t place =
-                covered == 0 || covered == all
-                    ? RASTER_PIXEL / 2
-                    : raster_sample_places(in.sample_count)[__builtin_ctz(covered)][axis];
-            in.rows[FRAGMENT_ROW_CENTROID + axis].floats[lane] = (float)place / RASTER_PIXEL;
-        }
-        for (uint32_t sample = 0; sample < in.sample_count; sample++) {
-            bool has_failed = !(visible >> SPAN_LANES * sample & 1);
-            if ((in.pipeline->runs_per_sample && sample != queue->sample) ||
-                (in.pipeline->has_post_depth_coverage && has_failed)) {
-                covered &= ~(1U << sample);
-            }
-        }
-        in.rows[FRAGMENT_ROW_COVERAGE].integers[lane] = (int32_t)covered;
-    }
-}
-
 void CPU_SIMD_NAME(raster_interpolate)(struct raster_tile *tile) {
     const struct raster_queue *queue = &tile->queue;
     struct interpolator in = {
         .queue = queue,
         .pipeline = queue->draw.pipeline,
-
         .cells = queue->store->cells.items,
         .rows = tile->worker->rows,
         .origin = {(int32_t)tile->origin[0] * RASTER_PIXEL,
@@ -423,7 +370,7 @@ void CPU_SIMD_NAME(raster_interpolate)(struct raster_tile *tile) {
     in.place[0] = place[0];
     in.place[1] = place[1];
     if (in.pipeline->needs & (NEED_COVERAGE | NEED_CENTROID)) {
-        fill_coverage(in, queue);
+        raster_fill_coverage_rows(tile);
     }
     if (in.pipeline->needs & NEED_XY) {
         step_all(in, STEP_PIXELS, 0);

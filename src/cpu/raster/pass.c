@@ -8,14 +8,8 @@
 #include <string.h>
 
 enum {
-    KEPT_BYTES = 256 << 20, // More working memory than this is released when a pass ends.
+    KEPT_BYTES = 384 << 20, // More working memory than this is released when a pass ends.
     MOST_PIECES_AT_ONCE = 16,
-};
-
-// Memory that is not cleared, and not kept when it grows.
-struct block {
-    void *memory;
-    size_t size;
 };
 
 // Everything of one worker's. Most of it is touched only by unusual draws, and so costs nothing.
@@ -23,7 +17,7 @@ struct workspace {
     struct raster_worker worker;
     struct raster_geometry geometry;
     struct raster_tile tile;
-    struct block planes;
+    struct raster_block planes;
     uint64_t pass_number; // Of the pass that it was last prepared for.
 };
 
@@ -33,38 +27,11 @@ struct cpu_rasterizer {
     uint64_t pass_number;
     struct raster_pass *pass; // While one runs.
     uint32_t piece_count, pieces_at_once;
-    struct block pieces, bins, spilled_planes, is_spilled;
+    struct raster_block pieces, bins, spilled_planes, is_spilled;
     struct workspace *workspaces[CPU_MAX_WORKERS];
     struct raster_store stores[CPU_MAX_WORKERS];
     struct cpu_shader_worker shader_workers[CPU_MAX_WORKERS];
 };
-
-bool raster_list_grow(void *items, uint32_t *capacity, size_t item_size, uint64_t needed) {
-    uint64_t wanted = needed + needed / 2 + 256;
-    void *memory;
-    memcpy(&memory, items, sizeof memory);
-    memory = wanted * item_size <= INT32_MAX ? memory_resize(memory, wanted, item_size) : NULL;
-    if (memory) {
-        memcpy(items, &memory, sizeof memory);
-        *capacity = (uint32_t)wanted;
-    }
-    return memory != NULL;
-}
-
-static void release_block(struct block *block) {
-    memory_free(block->memory);
-    *block = (struct block){0};
-}
-
-static bool reserve_block(struct block *block, size_t size) {
-    if (block->size <= size) {
-        release_block(block);
-        size_t padded = align_up(size + 1, 64);
-        block->memory = memory_allocate_aligned(64, padded);
-        block->size = block->memory ? padded : 0;
-    }
-    return block->memory != NULL;
-}
 
 static void release_store(struct raster_store *store) {
     memory_free(store->cells.items);
@@ -99,15 +66,15 @@ void cpu_rasterizer_destroy(struct cpu_rasterizer *rasterizer) {
             memory_free(workspace->geometry.placed.items);
             memory_free(workspace->geometry.bin_segments.items);
             memory_free(workspace->tile.segments.items);
-            release_block(&workspace->planes);
+            raster_block_release(&workspace->planes);
             memory_free(workspace);
         }
         release_store(&rasterizer->stores[i]);
     }
-    release_block(&rasterizer->pieces);
-    release_block(&rasterizer->bins);
-    release_block(&rasterizer->spilled_planes);
-    release_block(&rasterizer->is_spilled);
+    raster_block_release(&rasterizer->pieces);
+    raster_block_release(&rasterizer->bins);
+    raster_block_release(&rasterizer->spilled_planes);
+    raster_block_release(&rasterizer->is_spilled);
     memory_free(rasterizer);
 }
 
@@ -194,7 +161,7 @@ static struct workspace *create_workspace(void) {
     if (workspace) {
         memset(&workspace->geometry, 0, offsetof(struct raster_geometry, slots));
         memset(&workspace->tile, 0, offsetof(struct raster_tile, fragments));
-        workspace->planes = (struct block){0};
+        workspace->planes = (struct raster_block){0};
         workspace->pass_number = 0;
     }
     return workspace;
@@ -228,7 +195,7 @@ static bool prepare_workspace(struct cpu_rasterizer *rasterizer, uint32_t index)
         return false;
     }
     memset(geometry->bin_segments.items, 0, pass->bin_count * sizeof(uint32_t));
-    return reserve_block(&workspace->planes, tile_bytes_of(pass));
+    return raster_block_reserve(&workspace->planes, tile_bytes_of(pass));
 }
 
 // A worker prepares itself when it first gets work. Returns NULL if the pass is to stop.
@@ -272,8 +239,8 @@ static void draw_tile(void *context, uint32_t tile, uint32_t worker) {
 static bool prepare_to_spill(struct cpu_rasterizer *rasterizer) {
     struct raster_pass *pass = rasterizer->pass;
     size_t tile_count = tile_count_of(pass);
-    if (!reserve_block(&rasterizer->spilled_planes, tile_count * tile_bytes_of(pass)) ||
-        !reserve_block(&rasterizer->is_spilled, tile_count * sizeof(bool))) {
+    if (!raster_block_reserve(&rasterizer->spilled_planes, tile_count * tile_bytes_of(pass)) ||
+        !raster_block_reserve(&rasterizer->is_spilled, tile_count * sizeof(bool))) {
         return raster_out_of_memory(pass);
     }
     pass->spilled_planes = rasterizer->spilled_planes.memory;
@@ -299,8 +266,8 @@ static void run_flush(struct cpu_rasterizer *rasterizer, struct cpu_pool *pool) 
 
 static void run_flushes(struct cpu_rasterizer *rasterizer, struct cpu_pool *pool) {
     struct raster_pass *pass = rasterizer->pass;
-    if (!reserve_block(&rasterizer->pieces, RASTER_FLUSH_PIECES * sizeof *pass->pieces) ||
-        !reserve_block(&rasterizer->bins, pass->bin_count * sizeof *pass->bins)) {
+    if (!raster_block_reserve(&rasterizer->pieces, RASTER_FLUSH_PIECES * sizeof *pass->pieces) ||
+        !raster_block_reserve(&rasterizer->bins, pass->bin_count * sizeof *pass->bins)) {
         raster_out_of_memory(pass);
         return;
     }
@@ -335,7 +302,7 @@ static void release_excess(struct cpu_rasterizer *rasterizer, uint32_t worker_co
     }
     for (uint32_t i = 0; bytes > KEPT_BYTES && i < worker_count; i++) {
         release_store(&rasterizer->stores[i]);
-        release_block(&rasterizer->spilled_planes);
+        raster_block_release(&rasterizer->spilled_planes);
     }
 }
 

@@ -3,6 +3,7 @@
 
 #include "cpu/isa.h"
 #include "cpu/raster/draw.h"
+#include "cpu/raster/storage.h"
 
 enum {
     RASTER_TILE_BITS = 6,
@@ -44,23 +45,6 @@ struct raster_segment {
     uint32_t first_run;
     uint32_t run_count;
 };
-
-// An array that one worker fills, of less than 2 GiB. It may move as it grows, so others refer to
-// its items by index or offset.
-#define RASTER_LIST(type)        \
-    struct {                     \
-        __typeof__(type) *items; \
-        uint32_t count;          \
-        uint32_t capacity;       \
-    }
-
-// Makes room for `extra` more items, or returns false.
-#define RASTER_RESERVE(list, extra)                                             \
-    ((uint64_t)(list)->count + (extra) <= (list)->capacity ||                   \
-     raster_list_grow(&(list)->items, &(list)->capacity, sizeof *(list)->items, \
-                      (uint64_t)(list)->count + (extra)))
-
-bool raster_list_grow(void *items, uint32_t *capacity, size_t item_size, uint64_t needed);
 
 // What one worker has made of its pieces since the last flush.
 struct raster_store {

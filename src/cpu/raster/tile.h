@@ -137,6 +137,9 @@ CPU_SIMD_DECLARE(void, raster_shade_queue, (struct raster_tile * tile));
 // interpolate_simd.c: fills the input rows for the queue.
 CPU_SIMD_DECLARE(void, raster_interpolate, (struct raster_tile * tile));
 
+// sample_masks.c: the part of that for centroids and the [[sample_mask]] input.
+void raster_fill_coverage_rows(struct raster_tile *tile);
+
 // merge_simd.c: moves colours from the tile to the input rows, and from the output rows back.
 CPU_SIMD_DECLARE(void, raster_read_color, (struct raster_tile * tile, uint32_t index));
 CPU_SIMD_DECLARE(void, raster_merge_color,
