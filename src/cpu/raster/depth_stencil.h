@@ -132,7 +132,8 @@ SIMD_INLINE uint32_t raster_test_depths(const struct raster_depth_test *test, in
     return passed;
 }
 
-SIMD_INLINE simd_int raster_apply_stencil(pw_stencil_operation operation, simd_int stored, simd_int reference) {
+SIMD_INLINE simd_int raster_apply_stencil(pw_stencil_operation operation, simd_int stored,
+                                          simd_int reference) {
     switch (operation) {
     case PW_STENCIL_OPERATION_ZERO:
         return simd_splat(0);
@@ -163,17 +164,21 @@ struct raster_candidates {
     uint32_t sample;
 };
 
-SIMD_INLINE void raster_update_stencil(const struct raster_candidates *candidates, int32_t *stored_at,
-                                       pw_stencil_operation operation, uint32_t lanes) {
+SIMD_INLINE void raster_update_stencil(const struct raster_candidates *candidates,
+                                       int32_t *stored_at, pw_stencil_operation operation,
+                                       uint32_t lanes) {
     if (operation != PW_STENCIL_OPERATION_KEEP) {
         simd_int stored = simd_load(stored_at);
         simd_int changed = raster_apply_stencil(operation, stored, candidates->reference);
-        simd_store_where(stored_at, simd_select(simd_splat(candidates->stencil->write_mask), changed, stored), lanes);
+        simd_store_where(stored_at,
+                         simd_select(simd_splat(candidates->stencil->write_mask), changed, stored),
+                         lanes);
     }
 }
 
 // Runs whichever tests `draw` has, and returns the lanes that pass.
-static inline uint32_t raster_test_candidates(const struct raster_tile *tile, const struct raster_draw *draw,
+static inline uint32_t raster_test_candidates(const struct raster_tile *tile,
+                                              const struct raster_draw *draw,
                                               const struct raster_depth_test *depth_test,
                                               const struct raster_candidates *candidates) {
     size_t word = (size_t)4 * candidates->quad;
@@ -182,8 +187,10 @@ static inline uint32_t raster_test_candidates(const struct raster_tile *tile, co
     uint32_t stencil_passed = candidates->covered;
     if (draw->uses_stencil) {
         stencil_at = raster_plane(tile, RASTER_STENCIL_TARGET, candidates->sample, 0) + word;
-        simd_int difference = (candidates->reference & stencil->read_mask) - (simd_load(stencil_at) & stencil->read_mask);
-        stencil_passed &= RASTER_PASSING(stencil->outcomes, simd_mask_to_bits(difference), simd_mask_to_bits(difference - 1));
+        simd_int difference = (candidates->reference & stencil->read_mask) -
+                              (simd_load(stencil_at) & stencil->read_mask);
+        stencil_passed &= RASTER_PASSING(stencil->outcomes, simd_mask_to_bits(difference),
+                                         simd_mask_to_bits(difference - 1));
     }
     uint32_t passed = stencil_passed;
     if (draw->uses_depth) {
@@ -191,8 +198,10 @@ static inline uint32_t raster_test_candidates(const struct raster_tile *tile, co
         passed = raster_test_depths(depth_test, depth_at, candidates->depth, stencil_passed);
     }
     if (stencil_at) {
-        raster_update_stencil(candidates, stencil_at, stencil->on_failure, candidates->covered & ~stencil_passed);
-        raster_update_stencil(candidates, stencil_at, stencil->on_depth_failure, stencil_passed & ~passed);
+        raster_update_stencil(candidates, stencil_at, stencil->on_failure,
+                              candidates->covered & ~stencil_passed);
+        raster_update_stencil(candidates, stencil_at, stencil->on_depth_failure,
+                              stencil_passed & ~passed);
         raster_update_stencil(candidates, stencil_at, stencil->on_pass, passed);
     }
     return passed;

@@ -65,8 +65,8 @@ SIMD_INLINE void test_spans(struct raster_tile *tile, const struct raster_group 
 
 // The stencil test with depth, or rejection by a promise. Returns the coverage that passes.
 static uint64_t test_vectors(struct raster_tile *tile, const struct depth_source *source,
-                           const struct raster_stencil *stencil,
-                           const struct raster_fragments *fragments) {
+                             const struct raster_stencil *stencil,
+                             const struct raster_fragments *fragments) {
     const struct raster_draw *draw = &tile->draw;
     bool only_rejects = draw->early_test == EARLY_REJECTION;
     // A promise is about the depth that the shader sees.
@@ -83,11 +83,13 @@ static uint64_t test_vectors(struct raster_tile *tile, const struct depth_source
             .quad = fragments->quad / SPAN_QUADS * SPAN_QUADS + shift % SPAN_LANES / 4,
             .sample = shift / SPAN_LANES,
         };
-        candidates.depth = depths_at(source, candidates.quad, places[at_centre ? 0 : candidates.sample]);
+        candidates.depth =
+            depths_at(source, candidates.quad, places[at_centre ? 0 : candidates.sample]);
         uint64_t bits;
         if (only_rejects) {
             int32_t *depths = raster_plane(tile, RASTER_DEPTH_TARGET, candidates.sample, 0);
-            bits = raster_test_depths(&source->test, depths + (size_t)4 * candidates.quad, candidates.depth, candidates.covered);
+            bits = raster_test_depths(&source->test, depths + (size_t)4 * candidates.quad,
+                                      candidates.depth, candidates.covered);
         } else {
             bits = raster_test_candidates(tile, draw, &source->test, &candidates);
         }

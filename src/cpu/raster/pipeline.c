@@ -256,7 +256,8 @@ static void describe_order(struct raster_pipeline *pipeline, const struct ir_sha
     pipeline->has_post_depth_coverage = shader->has_post_depth_coverage;
     // Through a derivative, a pixel may see the tile's colour at a neighbour that gets hidden.
     bool sees_neighbours = pipeline->tile_reads && shader->summary.uses_quads;
-    pipeline->must_shade_all = pipeline->tests_late || pipeline->has_side_effects || pipeline->has_post_depth_coverage || sees_neighbours;
+    pipeline->must_shade_all = pipeline->tests_late || pipeline->has_side_effects ||
+                               pipeline->has_post_depth_coverage || sees_neighbours;
     pipeline->is_opaque = !pipeline->must_shade_all && !changes_coverage && !pipeline->tile_reads;
     for (uint32_t i = 0; i < pipeline->output_count; i++) {
         const struct raster_output *output = &pipeline->outputs[i];

@@ -85,30 +85,39 @@ static void narrow_coverage(struct raster_tile *tile) {
 }
 
 // A loose quad's values are repeated over the vector, and its coverage picks out the right copy.
-SIMD_INLINE simd_int load_for_test(const union raster_row *row, uint32_t lane, uint32_t part, bool is_loose) {
-    return is_loose ? simd_repeat_quad(&row->integers[lane]) : simd_load(&row->integers[lane + part]);
+SIMD_INLINE simd_int load_for_test(const union raster_row *row, uint32_t lane, uint32_t part,
+                                   bool is_loose) {
+    return is_loose ? simd_repeat_quad(&row->integers[lane])
+                    : simd_load(&row->integers[lane + part]);
 }
 
 // `fragments` were shaded in the lanes from `lane` on. Returns their coverage that passes.
-SIMD_INLINE uint64_t test_fragments(struct raster_tile *tile, const struct raster_depth_test *depth_test,
+SIMD_INLINE uint64_t test_fragments(struct raster_tile *tile,
+                                    const struct raster_depth_test *depth_test,
                                     struct raster_fragments fragments, uint32_t lane) {
     const struct raster_draw *draw = &tile->queue.draw;
     const union raster_row *rows = tile->worker->rows;
     float inverse_area = raster_triangle_at(tile->queue.store, fragments.triangle)->inverse_area;
-    const struct raster_stencil *stencil = &draw->stencil[!raster_is_front_facing(draw, inverse_area)];
+    const struct raster_stencil *stencil =
+        &draw->stencil[!raster_is_front_facing(draw, inverse_area)];
     uint64_t passed = 0;
     for (uint64_t left = fragments.coverage; left;) {
         uint32_t shift = (uint32_t)__builtin_ctzll(left) / SIMD_WIDTH * SIMD_WIDTH;
         uint32_t part = shift % SPAN_LANES;
         struct raster_candidates candidates = {
-            .reference = draw->pipeline->writes_stencil ? load_for_test(&rows[FRAGMENT_ROW_STENCIL], lane, part, fragments.is_loose) : simd_splat(stencil->reference),
+            .reference =
+                draw->pipeline->writes_stencil
+                    ? load_for_test(&rows[FRAGMENT_ROW_STENCIL], lane, part, fragments.is_loose)
+                    : simd_splat(stencil->reference),
             .stencil = stencil,
             .covered = (uint32_t)(left >> shift) & SIMD_ALL_LANES,
             .quad = fragments.quad / SPAN_QUADS * SPAN_QUADS + part / 4,
             .sample = shift / SPAN_LANES,
         };
-        uint32_t row = draw->pipeline->writes_depth ? FRAGMENT_ROW_DEPTH : FRAGMENT_ROW_SAMPLE_DEPTH + candidates.sample;
-        candidates.depth = raster_depth_to_store(depth_test, (simd_float)load_for_test(&rows[row], lane, part, fragments.is_loose));
+        uint32_t row = draw->pipeline->writes_depth ? FRAGMENT_ROW_DEPTH
+                                                    : FRAGMENT_ROW_SAMPLE_DEPTH + candidates.sample;
+        candidates.depth = raster_depth_to_store(
+            depth_test, (simd_float)load_for_test(&rows[row], lane, part, fragments.is_loose));
         passed |= (uint64_t)raster_test_candidates(tile, draw, depth_test, &candidates) << shift;
         left &= ~((uint64_t)SIMD_ALL_LANES << shift);
     }
@@ -118,7 +127,8 @@ SIMD_INLINE uint64_t test_fragments(struct raster_tile *tile, const struct raste
 static void test_late(struct raster_tile *tile) {
     struct raster_queue *queue = &tile->queue;
     const struct raster_draw *draw = &queue->draw;
-    struct raster_depth_test depth_test = raster_depth_test(draw, draw->depth_outcomes, draw->writes_depth);
+    struct raster_depth_test depth_test =
+        raster_depth_test(draw, draw->depth_outcomes, draw->writes_depth);
     for (uint32_t i = 0; i < queue->span_count; i++) {
         struct raster_fragments span = queue->spans[i];
         span.coverage = queue->coverage[i];
@@ -178,7 +188,8 @@ void CPU_SIMD_NAME(raster_shade_queue)(struct raster_tile *tile) {
     if (pipeline->tests_late && (queue->draw.uses_depth || queue->draw.uses_stencil)) {
         test_late(tile);
     }
-    if (pipeline->tests_late && queue->draw.state->visibility_mode != PW_VISIBILITY_RESULT_MODE_DISABLED) {
+    if (pipeline->tests_late &&
+        queue->draw.state->visibility_mode != PW_VISIBILITY_RESULT_MODE_DISABLED) {
         count_visible_samples(tile);
     }
     for (uint32_t i = 0; i < pipeline->output_count; i++) {

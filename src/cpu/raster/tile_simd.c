@@ -8,7 +8,7 @@
 enum {
     KEY_WORKER_SHIFT = 32,
     KEY_PIECE_SHIFT = 48,
-    };
+};
 
 enum {
     FEW_SEGMENTS = 64,
@@ -95,7 +95,8 @@ static void draw_runs(struct raster_tile *tile, const struct raster_run *runs, u
     for (uint32_t i = 0; i < run_count; i++) {
         for (struct raster_run run = runs[i]; run.count > 0;) {
             simd_uint indices = (simd_uint)SIMD_LANE_NUMBERS + run.first;
-            simd_store(&filling->triangles[filling->count], (simd_int)(indices * (uint32_t)sizeof(struct raster_triangle)));
+            simd_store(&filling->triangles[filling->count],
+                       (simd_int)(indices * (uint32_t)sizeof(struct raster_triangle)));
             uint32_t taken = MINIMUM(run.count, SIMD_WIDTH - filling->count);
             run = (struct raster_run){run.first + taken, run.count - taken};
             filling->count += taken;

@@ -102,7 +102,8 @@ TEST(a_scene_is_the_same_for_any_threads_instruction_set_flushes_or_removal) {
         {.instruction_set = "baseline", .thread_count = 3, .bin_limit = "500"},
     };
     for (uint32_t sample_count = 1; sample_count <= 4; sample_count *= 2) {
-        struct canvas *canvas = draw_scene((struct canvas_options){1, sample_count}, "smooth", sample_count);
+        struct canvas *canvas =
+            draw_scene((struct canvas_options){1, sample_count}, "smooth", sample_count);
         assert_true(canvas->counters[PW_COUNTER_HIDDEN_SURFACE_REMOVED] > 0);
         keep_picture(canvas);
         canvas_destroy(canvas);
@@ -202,7 +203,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_scene_is_the_same_for_any_threads_instruction_set_flushes_or_removal),
         cmocka_unit_test(late_tests_give_the_picture_that_early_ones_do),
- cmocka_unit_test(an_indexed_strip_with_restarts_is_the_list_of_its_triangles),
+        cmocka_unit_test(an_indexed_strip_with_restarts_is_the_list_of_its_triangles),
         cmocka_unit_test(hundreds_of_layers_add_up_or_are_shaded_once),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
