@@ -117,7 +117,9 @@ static void run_job(const struct settings *settings, pw_device *device, pw_job_o
     result->is_skipped = settings->skips_unsupported && error.status == PW_STATUS_UNSUPPORTED;
     result->reason = arena_copy_string(cli_arena(), error.message, strcspn(error.message, "\n"));
     if (result->is_skipped) {
-        printf("skipped: %s: %s\n", result->path, result->reason);
+        bool names_job = strncmp(result->reason, result->path, strlen(result->path)) == 0;
+        printf("skipped: %s%s%s\n", names_job ? "" : result->path, names_job ? "" : ": ",
+               result->reason);
     } else {
         fputs(text_string(&result->messages), stderr);
         printf("%s: %s\n",

@@ -65,13 +65,29 @@ bool job_picture_has(const struct job_picture *picture, uint32_t channel) {
     return channel < picture->channels || (picture->channels == 1 && channel < 3);
 }
 
+bool job_picture_is_stored_form(const struct job_picture *picture, const struct job_texels *shape) {
+    const struct pixel_format *format = &shape->format;
+    enum channel_encoding encoding = format->encoding;
+    uint32_t bits = 8 * picture->array.item_size;
+    bool is_same_kind =
+        picture->array.kind == 'f'
+            ? encoding == CHANNEL_FLOAT
+            : picture->array.kind == 'u' && (encoding == CHANNEL_UNORM || encoding == CHANNEL_UINT);
+    return is_same_kind && !format->is_packed && picture->channels == shape->channels &&
+           format->channels[0].offset == 0 && format->channels[0].bits == bits;
+}
+
 job_number job_picture_get(const struct job_picture *picture, const struct job_texels *shape,
                            uint64_t texel, uint32_t channel) {
     const struct npy_array *array = &picture->array;
     const struct pixel_format *format = &shape->format;
     bool is_alpha_only = !format->channels[0].bits && picture->channels == 4;
     uint32_t stored_channel = is_alpha_only ? 3 : picture->channels == 1 ? 0 : channel;
-    job_number value = job_array_get(array, texel * picture->channels + stored_channel);
+    uint64_t index = texel * picture->channels + stored_channel;
+    if (array->kind == 'u' && array->item_size == 1 && format->encoding == CHANNEL_UNORM) {
+        return ((const uint8_t *)array->data)[index] / 255.0F; // By far the commonest case.
+    }
+    job_number value = job_array_get(array, index);
     if (array->kind == 'f' || array->kind == 'b' || array->item_size > 2) {
         return value;
     }

@@ -110,7 +110,10 @@ void job_write_texels(struct job *job, const struct job_node *place,
     uint64_t count = texel_count(texels);
     pw_buffer *staging = job_staging_buffer(job, place, count * texels->format.size);
     char *stored = pw_buffer_contents(staging);
-    for (uint64_t i = 0; i < count; i++) {
+    if (texels->stored) {
+        memcpy(stored, texels->stored, count * texels->format.size);
+    }
+    for (uint64_t i = 0; !texels->stored && i < count; i++) {
         uint32_t bits[4] = {0};
         memcpy(bits + first_channel(texels), texels->components + i * texels->channels,
                texels->channels * sizeof bits[0]);

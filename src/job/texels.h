@@ -16,6 +16,7 @@ struct job_texels {
     pw_blit_option aspect;
     pw_scalar_type scalar; // float, or int or uint for an integer format.
     uint32_t *components;  // Their bits: layer by layer, row by row, in RGBA order.
+    const void *stored;    // For writing: the texels in the format itself, instead of components.
 };
 
 // The shape of a level, with no components yet.
@@ -55,6 +56,9 @@ void **job_image_slot(struct job *job, const char *path);
 
 // Grey counts as red, green and blue.
 bool job_picture_has(const struct job_picture *picture, uint32_t channel);
+
+// Whether the file's bytes are those of the texture, so that they need no conversion.
+bool job_picture_is_stored_form(const struct job_picture *picture, const struct job_texels *shape);
 
 // The stored value that the file means for a texture with that shape's format.
 job_number job_picture_get(const struct job_picture *picture, const struct job_texels *shape,

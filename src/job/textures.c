@@ -158,6 +158,10 @@ static void fill_from_files(struct job *job, const struct job_node *files,
                      picture.path, picture.width, picture.height, picture.layers * file_count,
                      texels->level, texels->width, texels->height, texels->layers);
         }
+        if (file_count == 1 && job_picture_is_stored_form(&picture, texels)) {
+            texels->stored = picture.array.data;
+            return;
+        }
         if (i == 0) {
             texels->components =
                 ARENA_ARRAY(&job->scratch.arena, uint32_t, job_component_count(texels));

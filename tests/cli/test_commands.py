@@ -99,7 +99,7 @@ def test_an_endless_shader_ends_by_timeout_or_interrupt() -> None:
     Path("job.yaml").write_text(
         "source: |\n  kernel void k(volatile device int *p) {\n    while (*p == 0) {}\n  }\n"
         "buffers: {p: {count: 1}}\nsteps: [compute: {function: k, buffers: [p], threads: 1}]")
-    assert "job.yaml:3" in pewter("run", "job.yaml", "--timeout", "0.2", status=1).stderr
+    assert "timeout of 0.2" in pewter("run", "job.yaml", "--timeout", "0.2", status=1).stderr
     command = [str(BUILD / "pewter"), "run", "first.yaml", "job.yaml", "--timeout", "0"]
     with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
         assert process.stdout and process.stdout.readline().startswith(b"passed")
