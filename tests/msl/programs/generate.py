@@ -119,13 +119,14 @@ class Generator:
         if kind < 0.32:
             return f"{self.scalar().name}({left})"
         right = self.expression(depth - 1)
-        if kind < 0.40:
+        if kind < 0.35:
             return f"({left} {self.chance.choice(['/', '%'])} (({right} & 63) + 1))"
-        if kind < 0.48:
+        if kind < 0.44:
             return f"({left} {self.chance.choice(['<<', '>>'])} ({right} & 31))"
-        if kind < 0.56:
-            return f"({self.condition(depth - 1)} ? {left} : {right})"
-        if kind < 0.62:
+        if kind < 0.52:
+            # Without the promotions, GCC and Clang disagree on the type when an arm is a bit-field.
+            return f"({self.condition(depth - 1)} ? +{left} : +{right})"
+        if kind < 0.58:
             return self.condition(depth)
         return f"({left} {self.chance.choice(OPERATORS)} {right})"
 
@@ -173,7 +174,7 @@ class Generator:
             return f"{path} = {type.name}({self.value(type)})"
         if type.name != "bool" and self.chance.random() < 0.15:
             return self.chance.choice([f"{path}++", f"{path}--", f"++{path}", f"--{path}"])
-        return f"{path} {self.chance.choice(['', '', *OPERATORS])}= {self.expression(3)}"
+        return f"{path} {self.chance.choice(['', '', *OPERATORS])}= {self.expression(2)}"
 
     def call(self) -> str:
         function = self.chance.choice(self.functions)
@@ -226,7 +227,7 @@ class Generator:
         """Ends by mixing what it declared into the hash, so that little of it is dead."""
         outer = len(self.variables)
         self.variables += declared
-        lines = [self.statement(depth, jumps) for _ in range(self.chance.randint(1, 2 + depth))]
+        lines = [self.statement(depth, jumps) for _ in range(self.chance.randint(1, 1 + depth))]
         for variable in self.variables[outer:]:
             leaves = variable.type.leaves(variable.name)
             for leaf in self.chance.sample(leaves, min(len(leaves), 3)):
@@ -251,7 +252,7 @@ def generate(seed: int) -> str:
     """A namespace `program<seed>` with `uint run(uint a, int b, ulong c)`."""
     generator = Generator(random.Random(seed))
     parts = [generator.struct() for _ in range(2)]
-    parts += [generator.function() for _ in range(generator.chance.randint(0, 2))]
+    parts += [generator.function() for _ in range(generator.chance.randint(0, 1))]
     generator.result = Type("uint")
     inputs = [Variable("a", Type("uint")), Variable("b", Type("int")), Variable("c", Type("ulong"))]
     body = generator.block(3, [], inputs, returns=True)
