@@ -47,7 +47,8 @@ typedef struct pw_renderer_frame {
     pw_texture *destination; // As for the post chain.
     pw_camera camera;
     float seconds; // Into the animation, which loops. Motion is measured from the frame before.
-    // The renderer supplies their inputs, and scales SSAO's default radius to the model.
+    // The renderer supplies their inputs. It fits SSAO's default radius to the model, and bloom's
+    // default levels to the picture.
     const pw_post_effects *effects;
     pw_renderer_view view;
     bool uses_msaa;      // Four samples, shaded forward.

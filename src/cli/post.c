@@ -96,8 +96,8 @@ static int run(const void *given, const struct cli_list *operands) {
     struct task task = {settings};
     int status = effects_open(&task.effects, &settings->effects);
     if (status == CLI_EXIT_SUCCESS) {
-        status =
-            canvas_open(&task.canvas, &settings->device, settings->output, settings->statistics);
+        status = canvas_open(&task.canvas, settings->device, settings->library != NULL,
+                             settings->output, settings->statistics);
     }
     if (status == CLI_EXIT_SUCCESS && settings->library) {
         task.effects.settings.curve = settings->effects.curve == CURVE_NOT_GIVEN

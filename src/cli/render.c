@@ -131,14 +131,14 @@ static int run(const void *given, const struct cli_list *operands) {
         return cli_usage_error("say where to write the picture, with -o FILE");
     }
     struct film film = {settings};
-    int status = canvas_open(&film.canvas, &settings->subject.device, settings->output,
-                             settings->statistics);
+    const char *path = operands->count ? operands->items[0] : NULL;
+    int status = canvas_open(&film.canvas, settings->subject.device, subject_is_shader(path),
+                             settings->output, settings->statistics);
     if (status == CLI_EXIT_SUCCESS) {
-        status = subject_open(&film.subject, film.canvas.device,
-                              operands->count ? operands->items[0] : NULL, &settings->subject);
+        status = subject_open(&film.subject, film.canvas.device, path, &settings->subject);
     }
     if (status == CLI_EXIT_SUCCESS) {
-        plan_film(&film, operands->count == 0);
+        plan_film(&film, path == NULL);
         pw_error error;
         status = draw_film(&film, &error) ? CLI_EXIT_SUCCESS : cli_fail(&error);
     }

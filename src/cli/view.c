@@ -179,7 +179,8 @@ static int run(const void *given, const struct cli_list *operands) {
     if (viewer.path) {
         has_changed(&viewer);
     }
-    int status = canvas_open(&viewer.canvas, &settings->device, NULL, NULL);
+    int status =
+        canvas_open(&viewer.canvas, settings->device, subject_is_shader(viewer.path), NULL, NULL);
     if (status == CLI_EXIT_SUCCESS) {
         status = subject_open(&viewer.subject, viewer.canvas.device, viewer.path, settings);
     }

@@ -10,9 +10,13 @@
 #define SDL_FUNCTIONS(X) \
     X(SDL_InitSubSystem) X(SDL_QuitSubSystem) X(SDL_GetError) X(SDL_SetHint) \
     X(SDL_GetCurrentVideoDriver) X(SDL_CreateWindow) X(SDL_DestroyWindow) X(SDL_SetWindowTitle) \
-    X(SDL_WaitEventTimeout) X(SDL_GetWindowSize) X(SDL_GetWindowSurface) X(SDL_ConvertPixels) \
+    X(SDL_PollEvent) X(SDL_Delay) X(SDL_GetWindowSize) X(SDL_GetWindowSurface) X(SDL_ConvertPixels) \
     X(SDL_UpdateWindowSurface)
 // clang-format on
+
+enum {
+    POLL_MILLISECONDS = 4
+};
 
 struct pw_window {
     struct {
@@ -115,15 +119,21 @@ static bool translate_event(const SDL_Event *from, pw_window_event *event) {
     }
 }
 
+// Polled, since after SDL_WaitEventTimeout SDL 2.26 may send a wake-up to a window that has been
+// destroyed, and Xlib then ends the process.
 bool pw_window_next_event(pw_window *window, pw_window_event *event, double timeout_seconds) {
-    SDL_Event from;
-    while (
-        window->sdl.SDL_WaitEventTimeout(&from, (int)CLAMP(timeout_seconds * 1000, 0, INT32_MAX))) {
-        if (translate_event(&from, event)) {
-            return true;
+    for (uint64_t waited = 0;; waited += POLL_MILLISECONDS) {
+        SDL_Event from;
+        while (window->sdl.SDL_PollEvent(&from)) {
+            if (translate_event(&from, event)) {
+                return true;
+            }
         }
+        if (!(waited < 1000 * timeout_seconds)) {
+            return false;
+        }
+        window->sdl.SDL_Delay(POLL_MILLISECONDS);
     }
-    return false;
 }
 
 pw_texture *pw_window_next_drawable(pw_window *window, pw_error *error) {

@@ -16,8 +16,8 @@ static bool check_writable(const char *path, pw_error *error) {
     return true;
 }
 
-int canvas_open(struct canvas *canvas, const struct cli_device_settings *device, const char *output,
-                const char *statistics) {
+int canvas_open(struct canvas *canvas, struct cli_device_settings device, bool runs_user_shader,
+                const char *output, const char *statistics) {
     *canvas = (struct canvas){
         .statistics_path = statistics, .passes = json_array(), .milliseconds = json_array()};
     pw_error error;
@@ -25,7 +25,11 @@ int canvas_open(struct canvas *canvas, const struct cli_device_settings *device,
         (statistics && !check_writable(statistics, &error))) {
         return cli_fail(&error);
     }
-    int status = cli_open_device(device, &canvas->device);
+    // Pewter's own shaders always end, however long a large picture takes.
+    if (!runs_user_shader && !device.timeout) {
+        device.timeout = "0";
+    }
+    int status = cli_open_device(&device, &canvas->device);
     if (status != CLI_EXIT_SUCCESS) {
         return status;
     }

@@ -18,8 +18,8 @@ struct canvas {
 
 // Checks first that both files, either of which may be NULL, can be written. Returns an exit
 // status; the canvas needs releasing either way.
-int canvas_open(struct canvas *canvas, const struct cli_device_settings *device, const char *output,
-                const char *statistics);
+int canvas_open(struct canvas *canvas, struct cli_device_settings device, bool runs_user_shader,
+                const char *output, const char *statistics);
 void canvas_release(struct canvas *canvas);
 
 bool canvas_set_size(struct canvas *canvas, uint32_t width, uint32_t height, pw_error *error);

@@ -114,6 +114,10 @@ static int open_shader(struct subject *subject, pw_device *device, const char *p
                          : cli_fail(&error);
 }
 
+bool subject_is_shader(const char *path) {
+    return path && file_has_extension(path, ".metal");
+}
+
 int subject_open(struct subject *subject, pw_device *device, const char *path,
                  const struct subject_settings *settings) {
     *subject = (struct subject){settings, .view = settings->view};
@@ -129,7 +133,7 @@ int subject_open(struct subject *subject, pw_device *device, const char *path,
     if (status != CLI_EXIT_SUCCESS) {
         return status;
     }
-    if (path && file_has_extension(path, ".metal")) {
+    if (subject_is_shader(path)) {
         return open_shader(subject, device, path);
     }
     if (settings->filter.function || settings->filter.assignments.count > 0) {

@@ -56,6 +56,8 @@ struct subject {
     pw_post *post;
 };
 
+bool subject_is_shader(const char *path);
+
 // `path` is NULL for the built-in scene. Returns an exit status; the subject needs releasing either
 // way.
 int subject_open(struct subject *subject, pw_device *device, const char *path,

@@ -173,6 +173,11 @@ static bool encode_post(const struct frame *frame, pw_post_effects effects,
                                   : (renderer->model->is_built_in ? 0.055F : 0.12F) *
                                         box_radius(&renderer->shadow_box);
     effects.ssao = effects.ssao ? &ssao : NULL;
+    // The smallest level is about a dozen rows, so that a glow is as wide at any size of picture.
+    pw_bloom_parameters bloom = effects.bloom ? *effects.bloom : (pw_bloom_parameters){0};
+    bloom.levels =
+        bloom.levels > 0 ? bloom.levels : (uint32_t)MAXIMUM(ilogbf(targets->height) - 3, 1);
+    effects.bloom = effects.bloom ? &bloom : NULL;
     pw_post_frame post = {
         .color = targets->stored[ATTACHMENT_COLOR],
         .destination = destination,
