@@ -13,7 +13,8 @@ static float trimmed_average(threadgroup atomic_uint *bins, float count) {
     float2 total = 0.0;
     for (uint bin = 0; bin < bin_count; bin++) {
         float after = before + float(atomic_load_explicit(&bins[bin], memory_order_relaxed));
-        float kept = clamp(after, 0.3 * count, 0.95 * count) - clamp(before, 0.3 * count, 0.95 * count);
+        float kept =
+            clamp(after, 0.3 * count, 0.95 * count) - clamp(before, 0.3 * count, 0.95 * count);
         total += float2(lowest_stop + (float(bin) + 0.5) / bins_per_stop, 1.0) * kept;
         before = after;
     }
@@ -36,7 +37,8 @@ kernel void auto_exposure(constant exposure_uniforms &uniforms [[buffer(0)]],
         float4 color = finite(source.read(uint2(uv * float2(size_of(source)))));
         float place = (log2(luminance(color.rgb)) - lowest_stop) * bins_per_stop;
         if (place >= 0.0 && (color.a > 0.5 || !uniforms.weighs_alpha)) {
-            atomic_fetch_add_explicit(&bins[min(uint(place), bin_count - 1)], 1u, memory_order_relaxed);
+            atomic_fetch_add_explicit(&bins[min(uint(place), bin_count - 1)], 1u,
+                                      memory_order_relaxed);
             atomic_fetch_add_explicit(&bins[bin_count], 1u, memory_order_relaxed);
         }
     }
@@ -45,7 +47,8 @@ kernel void auto_exposure(constant exposure_uniforms &uniforms [[buffer(0)]],
     if (lane == 0) {
         float count = float(atomic_load_explicit(&bins[bin_count], memory_order_relaxed));
         float old_stops = log2(previous.read(uint2(0)).x);
-        float new_stops = count > 0.0 ? log2(uniforms.key) - trimmed_average(bins, count) : old_stops;
+        float new_stops =
+            count > 0.0 ? log2(uniforms.key) - trimmed_average(bins, count) : old_stops;
         new_stops = min(new_stops, log2(uniforms.maximum_gain));
         result.write(exp2(mix(old_stops, new_stops, uniforms.adaptation)), uint2(0));
     }

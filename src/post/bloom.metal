@@ -6,14 +6,18 @@ struct Boxes {
     float3 colors[5];
 };
 
-static float box_weight(int index) { return index == 0 ? 0.5 : 0.125; }
+static float box_weight(int index) {
+    return index == 0 ? 0.5 : 0.125;
+}
 
 static Boxes sample_boxes(texture2d<float> source, float2 uv, float spacing) {
     float2 step = spacing / float2(size_of(source));
     float3 outer[3][3];
     for (int y = 0; y < 3; y++) {
         for (int x = 0; x < 3; x++) {
-            outer[y][x] = finite(source.sample(bilinear, uv + step * float2(2 * x - 2, 2 * y - 2), level(0))).rgb;
+            outer[y][x] =
+                finite(source.sample(bilinear, uv + step * float2(2 * x - 2, 2 * y - 2), level(0)))
+                    .rgb;
         }
     }
     Boxes boxes;
@@ -21,8 +25,11 @@ static Boxes sample_boxes(texture2d<float> source, float2 uv, float spacing) {
     for (int corner = 0; corner < 4; corner++) {
         int x = corner & 1;
         int y = corner >> 1;
-        boxes.colors[0] += 0.25 * finite(source.sample(bilinear, uv + step * float2(2 * x - 1, 2 * y - 1), level(0))).rgb;
-        boxes.colors[corner + 1] = 0.25 * (outer[y][x] + outer[y][x + 1] + outer[y + 1][x] + outer[y + 1][x + 1]);
+        boxes.colors[0] +=
+            0.25 *
+            finite(source.sample(bilinear, uv + step * float2(2 * x - 1, 2 * y - 1), level(0))).rgb;
+        boxes.colors[corner + 1] =
+            0.25 * (outer[y][x] + outer[y][x + 1] + outer[y + 1][x] + outer[y + 1][x + 1]);
     }
     return boxes;
 }
@@ -37,8 +44,10 @@ static float3 average(Boxes boxes) {
 
 // The share of a colour that is above the threshold, with a parabola to round the corner.
 static float share_above(float brightness, constant bloom_uniforms &uniforms) {
-    float into_knee = clamp(brightness - uniforms.threshold + uniforms.knee, 0.0, 2.0 * uniforms.knee);
-    float excess = max(into_knee * into_knee / (4.0 * uniforms.knee), brightness - uniforms.threshold);
+    float into_knee =
+        clamp(brightness - uniforms.threshold + uniforms.knee, 0.0, 2.0 * uniforms.knee);
+    float excess =
+        max(into_knee * into_knee / (4.0 * uniforms.knee), brightness - uniforms.threshold);
     return excess / max(brightness, 1e-6);
 }
 
@@ -63,7 +72,8 @@ static float4 bloom_down(Pixel pixel, texture2d<float> larger) {
 PIXEL_EFFECT(bloom_down, bloom_uniforms, first)
 
 static float4 bloom_up(Pixel pixel, texture2d<float> smaller, texture2d<float> same_size) {
-    return finite(float4(same_size.read(uint2(pixel.at)).rgb + average(sample_boxes(smaller, pixel.uv, 0.6)), 1.0));
+    return finite(float4(
+        same_size.read(uint2(pixel.at)).rgb + average(sample_boxes(smaller, pixel.uv, 0.6)), 1.0));
 }
 PIXEL_EFFECT(bloom_up, bloom_uniforms, first, second)
 

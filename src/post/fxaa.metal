@@ -13,11 +13,13 @@ struct EdgeEnd {
     float change;   // In brightness, from the edge's own.
 };
 
-static EdgeEnd walk_edge(texture2d<float> source, float2 start, float2 step, float own, float enough) {
+static EdgeEnd walk_edge(texture2d<float> source, float2 start, float2 step, float own,
+                         float enough) {
     EdgeEnd end = {0.0, 0.0};
     for (int count = 0; count < 10 && abs(end.change) < enough; count++) {
         end.distance += count < 5 ? 1.0 : float(count - 3);
-        end.change = brightness(source.sample(bilinear, start + step * end.distance, level(0))) - own;
+        end.change =
+            brightness(source.sample(bilinear, start + step * end.distance, level(0))) - own;
     }
     return end;
 }
@@ -28,7 +30,8 @@ static float4 fxaa(Pixel pixel, constant fxaa_uniforms &uniforms, texture2d<floa
     float4 sides; // West, east, north, south.
     for (int side = 0; side < 4; side++) {
         int offset = (side & 1) * 2 - 1;
-        sides[side] = brightness(read_clamped(source, pixel.at + (side < 2 ? int2(offset, 0) : int2(0, offset))));
+        sides[side] = brightness(
+            read_clamped(source, pixel.at + (side < 2 ? int2(offset, 0) : int2(0, offset))));
     }
     float brightest = max3(middle, max(sides.x, sides.y), max(sides.z, sides.w));
     float range = brightest - min3(middle, min(sides.x, sides.y), min(sides.z, sides.w));
@@ -37,10 +40,13 @@ static float4 fxaa(Pixel pixel, constant fxaa_uniforms &uniforms, texture2d<floa
     }
     float4 corners; // North-west, north-east, south-west, south-east.
     for (int corner = 0; corner < 4; corner++) {
-        corners[corner] = brightness(read_clamped(source, pixel.at + int2(corner & 1, corner >> 1) * 2 - 1));
+        corners[corner] =
+            brightness(read_clamped(source, pixel.at + int2(corner & 1, corner >> 1) * 2 - 1));
     }
-    float3 down_columns = float3(corners.x + corners.z, sides.z + sides.w, corners.y + corners.w) - 2.0 * float3(sides.x, middle, sides.y);
-    float3 along_rows = float3(corners.x + corners.y, sides.x + sides.y, corners.z + corners.w) - 2.0 * float3(sides.z, middle, sides.w);
+    float3 down_columns = float3(corners.x + corners.z, sides.z + sides.w, corners.y + corners.w) -
+                          2.0 * float3(sides.x, middle, sides.y);
+    float3 along_rows = float3(corners.x + corners.y, sides.x + sides.y, corners.z + corners.w) -
+                        2.0 * float3(sides.z, middle, sides.w);
     bool is_horizontal = dot(abs(down_columns) - abs(along_rows), float3(1.0, 2.0, 1.0)) >= 0.0;
 
     float2 texel = 1.0 / float2(size_of(source));
@@ -61,6 +67,7 @@ static float4 fxaa(Pixel pixel, constant fxaa_uniforms &uniforms, texture2d<floa
     // A speck has no edge to follow, so it is blended by how far it stands out.
     float surroundings = dot(2.0 * sides + corners, float4(1.0 / 12.0));
     float speck = smoothstep(0.0, 1.0, abs(surroundings - middle) / range);
-    return finite(source.sample(bilinear, pixel.uv + across * max(edge_blend, 0.5 * speck * speck), level(0)));
+    return finite(source.sample(bilinear, pixel.uv + across * max(edge_blend, 0.5 * speck * speck),
+                                level(0)));
 }
 PIXEL_EFFECT(fxaa, fxaa_uniforms, uniforms, first)

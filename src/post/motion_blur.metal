@@ -2,7 +2,9 @@
 // Each pixel looks along the fastest motion near it, so a moving object smears past its own edge.
 #include "effect.msl"
 
-static float2 longer(float2 a, float2 b) { return length_squared(b) > length_squared(a) ? b : a; }
+static float2 longer(float2 a, float2 b) {
+    return length_squared(b) > length_squared(a) ? b : a;
+}
 
 // x and y are how far the pixel smears each way, and z is its view-space z.
 static float4 motion_prepare(Pixel pixel, constant motion_uniforms &uniforms,
@@ -18,7 +20,8 @@ static float4 motion_tiles(Pixel tile, texture2d<float> smears) {
     float2 longest = 0.0;
     for (int y = 0; y < MOTION_TILE_SIZE; y += 2) {
         for (int x = 0; x < MOTION_TILE_SIZE; x += 2) {
-            longest = longer(longest, smears.read(uint2(tile.at * MOTION_TILE_SIZE + int2(x, y))).xy);
+            longest =
+                longer(longest, smears.read(uint2(tile.at * MOTION_TILE_SIZE + int2(x, y))).xy);
         }
     }
     return float4(longest, 0.0, 0.0);
@@ -36,8 +39,9 @@ PIXEL_EFFECT(motion_neighbours, motion_uniforms, first)
 
 // A tap counts if it is in front and smears over this pixel, or behind and this pixel smears away
 // from it. The weight that no tap takes stays with the pixel.
-static float4 motion_gather(Pixel pixel, constant motion_uniforms &uniforms, texture2d<float> source,
-                            texture2d<float> smears, texture2d<float> neighbours) {
+static float4 motion_gather(Pixel pixel, constant motion_uniforms &uniforms,
+                            texture2d<float> source, texture2d<float> smears,
+                            texture2d<float> neighbours) {
     float4 own_color = source.read(uint2(pixel.at));
     float2 path = neighbours.read(uint2(pixel.at) / uint(MOTION_TILE_SIZE)).xy;
     float path_length = length(path);

@@ -3,8 +3,11 @@
 #include "effect.msl"
 
 static float3 view_position(float2 uv, float z, constant float4x4 &projection) {
-    float2 clip = (uv * float2(2.0, -2.0) + float2(-1.0, 1.0)) * (projection[2].w * z + projection[3].w);
-    return float3((clip - projection[2].xy * z - projection[3].xy) / float2(projection[0].x, projection[1].y), z);
+    float2 clip =
+        (uv * float2(2.0, -2.0) + float2(-1.0, 1.0)) * (projection[2].w * z + projection[3].w);
+    return float3((clip - projection[2].xy * z - projection[3].xy) /
+                      float2(projection[0].x, projection[1].y),
+                  z);
 }
 
 static float2 project_to_uv(float3 position, constant float4x4 &projection) {
@@ -24,7 +27,8 @@ static float3x3 turned_frame(float3 normal, float angle) {
     float side = copysign(1.0, normal.z);
     float scale = -1.0 / (side + normal.z);
     float shared = normal.x * normal.y * scale;
-    float3 tangent = float3(1.0 + side * normal.x * normal.x * scale, side * shared, -side * normal.x);
+    float3 tangent =
+        float3(1.0 + side * normal.x * normal.x * scale, side * shared, -side * normal.x);
     float3 bitangent = float3(shared, side + normal.y * normal.y * scale, -normal.y);
     return float3x3(tangent * cos(angle) + bitangent * sin(angle),
                     bitangent * cos(angle) - tangent * sin(angle), normal);
@@ -57,8 +61,10 @@ static float4 ssao_estimate(Pixel pixel, constant ssao_uniforms &uniforms, textu
 
     float occlusion = 0.0;
     for (uint index = 0; index < uniforms.sample_count; index++) {
-        float3 probe = position + frame * (hemisphere_sample(index, uniforms.sample_count) * uniforms.radius);
-        float2 texel = clamp(floor(project_to_uv(probe, uniforms.projection) * size), 0.0, size - 1.0);
+        float3 probe =
+            position + frame * (hemisphere_sample(index, uniforms.sample_count) * uniforms.radius);
+        float2 texel =
+            clamp(floor(project_to_uv(probe, uniforms.projection) * size), 0.0, size - 1.0);
         float scene_z = view_z(depths.read(uint2(texel)).x, uniforms.projection);
         // A slanted surface read at a texel's centre may be nearer than the probe, but is never
         // above its own plane.
@@ -107,6 +113,7 @@ static float4 ssao_apply(Pixel pixel, texture2d<float> source, texture2d<float> 
                          texture2d<float> normals) {
     uint2 at = uint2(pixel.at);
     float4 color = source.read(at);
-    return float4(color.rgb * mix(1.0, occlusion.read(at).x, saturate(normals.read(at).w)), color.a);
+    return float4(color.rgb * mix(1.0, occlusion.read(at).x, saturate(normals.read(at).w)),
+                  color.a);
 }
 PIXEL_EFFECT(ssao_apply, ssao_uniforms, first, second, third)

@@ -15,7 +15,8 @@ static float4 sample_sharply(texture2d<float> history, float2 uv) {
     float2 low = (centre - 1.0) / size;
     float2 high = (centre + 2.0) / size;
 
-    float4 arms = float4(before.x * inner.y, after.x * inner.y, before.y * inner.x, after.y * inner.x);
+    float4 arms =
+        float4(before.x * inner.y, after.x * inner.y, before.y * inner.x, after.y * inner.x);
     float4 total = history.sample(bilinear, middle, level(0)) * (inner.x * inner.y) +
                    history.sample(bilinear, float2(low.x, middle.y), level(0)) * arms.x +
                    history.sample(bilinear, float2(high.x, middle.y), level(0)) * arms.y +

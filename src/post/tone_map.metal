@@ -24,13 +24,16 @@ static Tetrahedron find_tetrahedron(float3 unit, uint size) {
 }
 
 static float3 grade(float3 color, constant bake_uniforms &uniforms) {
-    float3 balance = exp2(float3(0.5 * uniforms.temperature, -0.4 * uniforms.tint, -0.5 * uniforms.temperature));
+    float3 balance =
+        exp2(float3(0.5 * uniforms.temperature, -0.4 * uniforms.tint, -0.5 * uniforms.temperature));
     color *= balance / luminance(balance);
     color = 0.18 * powr(max(color, 1e-10) / 0.18, 1.0 + uniforms.contrast);
     return max(mix(float3(luminance(color)), color, 1.0 + uniforms.saturation), 0.0);
 }
 
-static float3 aces(float3 x) { return saturate(x * (2.51 * x + 0.03) / (x * (2.43 * x + 0.59) + 0.14)); }
+static float3 aces(float3 x) {
+    return saturate(x * (2.51 * x + 0.03) / (x * (2.43 * x + 0.59) + 0.14));
+}
 
 // Sobotka's AgX, with Wrensch's polynomial for its sigmoid.
 static float3 agx(float3 color) {
@@ -41,7 +44,8 @@ static float3 agx(float3 color) {
                                      float3(-0.098020881, 1.151903130, -0.098043450),
                                      float3(-0.099029744, -0.098961177, 1.151073673));
     float3 x = saturate((log2(inset * color) + 12.47393) / 16.5);
-    float3 curve = (((((15.5 * x - 40.14) * x + 31.96) * x - 6.868) * x + 0.4298) * x + 0.1191) * x - 0.00232;
+    float3 curve =
+        (((((15.5 * x - 40.14) * x + 31.96) * x - 6.868) * x + 0.4298) * x + 0.1191) * x - 0.00232;
     return powr(saturate(outset * curve), 2.2);
 }
 
@@ -93,7 +97,8 @@ static float3 look_up_cube(float3 color, constant table_part &part, const device
     for (int corner = 0; corner < 4; corner++) {
         uint3 at = around.corners[corner];
         uint index = ((at.b * part.size + at.g) * part.size + at.r) * 3u;
-        total += float3(entries[index], entries[index + 1], entries[index + 2]) * around.weights[corner];
+        total +=
+            float3(entries[index], entries[index + 1], entries[index + 2]) * around.weights[corner];
     }
     return total;
 }

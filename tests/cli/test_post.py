@@ -35,7 +35,8 @@ def test_the_default_is_aces_and_nothing_else() -> None:
 def test_bytes_survive_a_trip_through_linear_files() -> None:
     pixels = np.arange(256, dtype=np.uint8).reshape(8, 8, 4)
     np.save("bytes.npy", pixels)
-    for source, result in [("bytes.npy", "a.png"), ("a.png", "b.exr"), ("b.exr", "c.png"), ("c.png", "d.npy")]:
+    files = ["bytes.npy", "a.png", "b.exr", "c.png", "d.npy"]
+    for source, result in zip(files, files[1:]):
         pewter("post", source, "-o", result, "--tonemap", "none")
     assert Path("a.png").read_bytes() == Path("c.png").read_bytes()
     assert_allclose(np.load("d.npy")[4, 0], [.21586, .21953, .22323, 131 / 255], atol=1e-4)
@@ -54,7 +55,8 @@ def test_filters_take_their_values_by_name() -> None:
     np.save("in.npy", IMAGE)
     Path("filters.metal").write_text(FILTERS)
     command = ["post", "in.npy", "-o", "out.npy", "--library", "filters.metal"]
-    pewter(*command, "--function", "tinted", "--set", "tint=1,0.5,0", "--set", "light.gain=2", "--set", "mode=flip")
+    pewter(*command, "--function", "tinted", "--set", "tint=1,0.5,0", "--set", "light.gain=2",
+           "--set", "mode=flip")
     assert_allclose(np.load("out.npy")[..., :3], IMAGE[::-1, ::-1] * [2, 1, 0], atol=1e-4)
     pewter(*command, "--function", "lifted", "--set", "lift=-8")
     assert_array_equal(np.load("out.npy")[..., :3], IMAGE - 8)

@@ -113,7 +113,8 @@ def test_animation_moves_nodes_joints_and_morph_targets() -> None:
     white = unlit(1, 1, 1, 1)
     small = {"mesh": model.square(white), "scale": [.4, .4, .4]}
     stepped, cubic, joint = model.node(**small), model.node(**small), model.node()
-    skin = model.add("skins", joints=[joint], inverseBindMatrices=model.accessor([np.eye(4) * [.4, .4, .4, 1]]))
+    shrink = model.accessor([np.eye(4) * [.4, .4, .4, 1]])
+    skin = model.add("skins", joints=[joint], inverseBindMatrices=shrink)
     model.node(skin=skin, translation=[9, 9, 9], mesh=model.square(
         white, JOINTS_0=model.accessor([[0] * 4] * 6, "uint8"),
         WEIGHTS_0=model.accessor([[255, 0, 0, 0]] * 6, "uint8", normalized=True)))

@@ -43,7 +43,7 @@ struct integer_type {
     X("extract_bits(x, " FIELD ")", length ? wrap(x >> offset, length, type->is_signed) : 0) \
     X("insert_bits(x, y, " FIELD ")", (x & ~mask) | (y * (1 << offset) & mask))
 
-#define EXPRESSION(expression, reference) expression,
+#define EXPRESSION(expression, reference) (expression),
 #define REFERENCE(expression, reference) reference,
 static const char *const expressions[] = {FUNCTIONS(EXPRESSION)};
 

@@ -21,14 +21,12 @@ struct Morph {
 
 kernel void deform(constant deform_uniforms &mesh [[buffer(0)]],
                    const device packed_float3 *positions [[buffer(1)]],
-                   const device Frame *frames [[buffer(2)]],
-                   const device Skin *skins [[buffer(3)]],
+                   const device Frame *frames [[buffer(2)]], const device Skin *skins [[buffer(3)]],
                    const device Morph *targets [[buffer(4)]],
                    const device float4x4 *joints [[buffer(5)]],
                    const device float *weights [[buffer(6)]],
                    device packed_float3 *new_positions [[buffer(7)]],
-                   device Frame *new_frames [[buffer(8)]],
-                   uint index [[thread_position_in_grid]]) {
+                   device Frame *new_frames [[buffer(8)]], uint index [[thread_position_in_grid]]) {
     float3 position = positions[index];
     float3 normal = frames[index].normal;
     float3 tangent = frames[index].tangent;
@@ -41,10 +39,12 @@ kernel void deform(constant deform_uniforms &mesh [[buffer(0)]],
     }
     if (mesh.is_skinned) {
         Skin skin = skins[index];
-        float4x4 blend = joints[skin.joints.x] * skin.weights.x + joints[skin.joints.y] * skin.weights.y +
-                         joints[skin.joints.z] * skin.weights.z + joints[skin.joints.w] * skin.weights.w;
+        float4x4 blend =
+            joints[skin.joints.x] * skin.weights.x + joints[skin.joints.y] * skin.weights.y +
+            joints[skin.joints.z] * skin.weights.z + joints[skin.joints.w] * skin.weights.w;
         float3x3 linear = float3x3(blend[0].xyz, blend[1].xyz, blend[2].xyz);
-        float3x3 cofactors = float3x3(cross(linear[1], linear[2]), cross(linear[2], linear[0]), cross(linear[0], linear[1]));
+        float3x3 cofactors = float3x3(cross(linear[1], linear[2]), cross(linear[2], linear[0]),
+                                      cross(linear[0], linear[1]));
         position = linear * position + blend[3].xyz;
         normal = cofactors * normal * sign(determinant(linear));
         tangent = linear * tangent;

@@ -35,9 +35,12 @@ vertex Varyings place_vertex(MeshVertex in [[stage_in]],
     out.point_size = 2.0;
     out.world = world.xyz;
     out.steady_clip = (frame.steady_view_projection * world).xyw;
-    out.previous_clip = (frame.previous_view_projection * (instance.previous_world * float4(in.previous_position, 1.0))).xyw;
+    out.previous_clip = (frame.previous_view_projection *
+                         (instance.previous_world * float4(in.previous_position, 1.0)))
+                            .xyw;
     out.normal = normal * rsqrt(max(length_squared(normal), 1e-30));
-    out.tangent = float4((instance.world * float4(in.tangent.xyz, 0.0)).xyz, in.tangent.w * instance.handedness);
+    out.tangent = float4((instance.world * float4(in.tangent.xyz, 0.0)).xyz,
+                         in.tangent.w * instance.handedness);
     out.uvs = in.uvs;
     out.color = in.color;
     return out;
@@ -48,23 +51,31 @@ struct ShadowVertex {
 };
 
 vertex float4 place_shadow_vertex(ShadowVertex in [[stage_in]],
-                                  const device instance_uniforms *instances [[buffer(BUFFER_INSTANCES)]],
+                                  const device instance_uniforms *instances
+                                  [[buffer(BUFFER_INSTANCES)]],
                                   constant frame_uniforms &frame [[buffer(BUFFER_FRAME)]],
                                   uint index [[instance_id]]) {
     return frame.view_projection * (instances[index].world * float4(in.position, 1.0));
 }
 
 // In the order of `enum model_map_kind`.
-enum { BASE_COLOR, METALLIC_ROUGHNESS, NORMAL, OCCLUSION, EMISSIVE };
+enum {
+    BASE_COLOR,
+    METALLIC_ROUGHNESS,
+    NORMAL,
+    OCCLUSION,
+    EMISSIVE
+};
 
-#define MATERIAL_INPUTS                                                \
-    constant material_uniforms &material [[buffer(BUFFER_MATERIAL)]],  \
-    array<texture2d<float>, MATERIAL_MAP_COUNT> maps [[texture(0)]],   \
-    array<sampler, MATERIAL_MAP_COUNT> samplers [[sampler(0)]]
+#define MATERIAL_INPUTS                                                  \
+    constant material_uniforms &material [[buffer(BUFFER_MATERIAL)]],    \
+        array<texture2d<float>, MATERIAL_MAP_COUNT> maps [[texture(0)]], \
+        array<sampler, MATERIAL_MAP_COUNT> samplers [[sampler(0)]]
 #define SAMPLE_MAP(kind) sample_map(in.uvs, material.maps[kind], maps[kind], samplers[kind])
 
 // White if the material has no such map. All threads of a draw take the same branch.
-static float4 sample_map(float4 uvs, constant map_uniforms &map, texture2d<float> image, sampler filtering) {
+static float4 sample_map(float4 uvs, constant map_uniforms &map, texture2d<float> image,
+                         sampler filtering) {
     if (!map.is_present) {
         return 1.0;
     }
@@ -72,28 +83,34 @@ static float4 sample_map(float4 uvs, constant map_uniforms &map, texture2d<float
 }
 
 // A mesh with no normals is flat, and takes the normal of the triangle that faces the eye.
-static float3 surface_normal(Varyings in, bool is_front, float3 mapped, constant material_uniforms &material) {
+static float3 surface_normal(Varyings in, bool is_front, float3 mapped,
+                             constant material_uniforms &material) {
     float side = is_front ? 1.0 : -1.0;
     float3 flat = cross(normalize(dfdy(in.world)), normalize(dfdx(in.world))) * side;
     float3 normal = normalize(length_squared(in.normal) > 1e-8 ? in.normal : flat);
     float3 tangent = in.tangent.xyz - normal * dot(normal, in.tangent.xyz);
     if (material.maps[NORMAL].is_present && length_squared(tangent) > 1e-30) {
         tangent = normalize(tangent);
-        float3 bent = (mapped * 2.0 - 1.0) * float3(material.normal_scale, material.normal_scale, 1.0);
-        normal = normalize(float3x3(tangent, cross(normal, tangent) * sign(in.tangent.w), normal) * bent);
+        float3 bent =
+            (mapped * 2.0 - 1.0) * float3(material.normal_scale, material.normal_scale, 1.0);
+        normal = normalize(float3x3(tangent, cross(normal, tangent) * sign(in.tangent.w), normal) *
+                           bent);
     }
     return length_squared(normal) > 0.5 ? normal * side : float3(0.0, 1.0, 0.0);
 }
 
-static Surface read_surface(Varyings in, bool is_front, thread float &alpha, constant material_uniforms &material,
-                            array<texture2d<float>, MATERIAL_MAP_COUNT> maps, array<sampler, MATERIAL_MAP_COUNT> samplers) {
+static Surface read_surface(Varyings in, bool is_front, thread float &alpha,
+                            constant material_uniforms &material,
+                            array<texture2d<float>, MATERIAL_MAP_COUNT> maps,
+                            array<sampler, MATERIAL_MAP_COUNT> samplers) {
     float4 base = material.base_color * in.color * SAMPLE_MAP(BASE_COLOR);
     float4 finish = SAMPLE_MAP(METALLIC_ROUGHNESS);
     Surface surface;
     surface.position = in.world;
     surface.normal = surface_normal(in, is_front, SAMPLE_MAP(NORMAL).xyz, material);
     surface.albedo = saturate(base.rgb);
-    surface.emitted = material.is_unlit ? base.rgb : min(material.emissive * SAMPLE_MAP(EMISSIVE).rgb, 60000.0);
+    surface.emitted =
+        material.is_unlit ? base.rgb : min(material.emissive * SAMPLE_MAP(EMISSIVE).rgb, 60000.0);
     surface.metallic = saturate(material.metallic * finish.b);
     surface.roughness = material.roughness * finish.g;
     surface.occlusion = mix(1.0, SAMPLE_MAP(OCCLUSION).r, material.occlusion_strength);
@@ -122,7 +139,8 @@ struct GBuffer {
     float distance [[color(ATTACHMENT_DISTANCE)]];
 };
 
-fragment GBuffer fill_g_buffer(Varyings in [[stage_in]], bool is_front [[front_facing]], MATERIAL_INPUTS,
+fragment GBuffer fill_g_buffer(Varyings in [[stage_in]], bool is_front [[front_facing]],
+                               MATERIAL_INPUTS,
                                constant frame_uniforms &frame [[buffer(BUFFER_FRAME)]]) {
     float alpha;
     Surface surface = read_surface(in, is_front, alpha, material, maps, samplers);
@@ -148,7 +166,8 @@ vertex float4 cover_screen(uint index [[vertex_id]]) {
 
 fragment Lit light_g_buffer(GBuffer stored, float4 pixel [[position]], LIGHTING_INPUTS) {
     Surface surface;
-    surface.position = frame.eye + frame.rays * float3(clip_of(pixel.xy, frame), 1.0) * stored.distance;
+    surface.position =
+        frame.eye + frame.rays * float3(clip_of(pixel.xy, frame), 1.0) * stored.distance;
     surface.normal = normalize(stored.normal.xyz * frame.view_rotation);
     surface.albedo = stored.albedo.rgb;
     surface.emitted = stored.emitted.rgb;
@@ -160,19 +179,22 @@ fragment Lit light_g_buffer(GBuffer stored, float4 pixel [[position]], LIGHTING_
     return {float4(shaded.rgb, 1.0), float4(stored.normal.xyz, shaded.a), stored.velocity};
 }
 
-static Lit opaque_result(Varyings in, Surface surface, float4 shaded, constant frame_uniforms &frame) {
+static Lit opaque_result(Varyings in, Surface surface, float4 shaded,
+                         constant frame_uniforms &frame) {
     return {float4(shaded.rgb, 1.0), float4(frame.view_rotation * surface.normal, shaded.a),
             velocity_of(in.steady_clip, in.previous_clip)};
 }
 
-fragment Lit shade_opaque(Varyings in [[stage_in]], bool is_front [[front_facing]], MATERIAL_INPUTS, LIGHTING_INPUTS) {
+fragment Lit shade_opaque(Varyings in [[stage_in]], bool is_front [[front_facing]], MATERIAL_INPUTS,
+                          LIGHTING_INPUTS) {
     float alpha;
     Surface surface = read_surface(in, is_front, alpha, material, maps, samplers);
     return opaque_result(in, surface, shade(surface, LIGHTING), frame);
 }
 
 // Apart from shade_opaque, since a shader that may discard loses hidden-surface removal.
-fragment Lit shade_masked(Varyings in [[stage_in]], bool is_front [[front_facing]], MATERIAL_INPUTS, LIGHTING_INPUTS) {
+fragment Lit shade_masked(Varyings in [[stage_in]], bool is_front [[front_facing]], MATERIAL_INPUTS,
+                          LIGHTING_INPUTS) {
     float alpha;
     Surface surface = read_surface(in, is_front, alpha, material, maps, samplers);
     if (alpha < material.alpha_cutoff) {
@@ -182,10 +204,12 @@ fragment Lit shade_masked(Varyings in [[stage_in]], bool is_front [[front_facing
 }
 
 // Premultiplied. Of the normal target only alpha is blended, to fade the occlusion behind.
-fragment Lit shade_blended(Varyings in [[stage_in]], bool is_front [[front_facing]], MATERIAL_INPUTS, LIGHTING_INPUTS) {
+fragment Lit shade_blended(Varyings in [[stage_in]], bool is_front [[front_facing]],
+                           MATERIAL_INPUTS, LIGHTING_INPUTS) {
     float alpha;
     Surface surface = read_surface(in, is_front, alpha, material, maps, samplers);
-    return {float4(shade(surface, LIGHTING).rgb * alpha, alpha), float4(0.0, 0.0, 0.0, alpha), float4(0.0)};
+    return {float4(shade(surface, LIGHTING).rgb * alpha, alpha), float4(0.0, 0.0, 0.0, alpha),
+            float4(0.0)};
 }
 
 fragment void mask_shadow(Varyings in [[stage_in]], MATERIAL_INPUTS) {
@@ -194,18 +218,22 @@ fragment void mask_shadow(Varyings in [[stage_in]], MATERIAL_INPUTS) {
     }
 }
 
-fragment Lit draw_sky(float4 pixel [[position]], constant frame_uniforms &frame [[buffer(BUFFER_FRAME)]],
+fragment Lit draw_sky(float4 pixel [[position]],
+                      constant frame_uniforms &frame [[buffer(BUFFER_FRAME)]],
                       texture2d<float> panorama [[texture(TEXTURE_PANORAMA)]]) {
     float3 direction = normalize(frame.rays * float3(clip_of(pixel.xy, frame), 1.0));
     float4 color = float4(frame.is_white);
     if (!frame.is_white && !frame.is_transparent) {
-        float3 sky = frame.has_panorama ? panorama.sample(panorama_sampler, panorama_uv(direction), level(0)).rgb
-                                        : sky_color(direction, frame.sky);
+        float3 sky = frame.has_panorama
+                         ? panorama.sample(panorama_sampler, panorama_uv(direction), level(0)).rgb
+                         : sky_color(direction, frame.sky);
         float disc = 1.0 - smoothstep(0.014, 0.019, distance(direction, frame.sun_direction));
         color = float4(min(sky * frame.ambient_gain + frame.sun_disc * disc, 60000.0), 1.0);
     }
     float4 far = float4(direction, 0.0);
-    return {color, float4(0.0), velocity_of((frame.steady_view_projection * far).xyw, (frame.previous_view_projection * far).xyw)};
+    return {color, float4(0.0),
+            velocity_of((frame.steady_view_projection * far).xyw,
+                        (frame.previous_view_projection * far).xyw)};
 }
 
 fragment float count_fragment() {

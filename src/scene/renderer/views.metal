@@ -53,23 +53,28 @@ static float3 value_color(float4 value, float2 size, constant view_uniforms &vie
     case VIEW_QUADS:
         return value.x > 0.0 ? heat((value.x - 1.0) / 3.0) : 0.0;
     case VIEW_DEPTH: {
-        float distance = 1.0 / (value.x * view.depth_to_inverse_distance.x + view.depth_to_inverse_distance.y);
-        float along = (distance - view.distance_range.x) / (view.distance_range.y - view.distance_range.x);
+        float distance =
+            1.0 / (value.x * view.depth_to_inverse_distance.x + view.depth_to_inverse_distance.y);
+        float along =
+            (distance - view.distance_range.x) / (view.distance_range.y - view.distance_range.x);
         return value.x > 0.0 ? scale_color(saturate(along), VIEW_DEPTH) : 0.0;
     }
     case VIEW_NORMALS:
         return any(value.xyz != 0.0) ? 0.5 + 0.5 * value.xyz : 0.0;
     case VIEW_VELOCITY: {
         float2 pixels = value.xy * size;
-        return hue(precise::atan2(pixels.y, pixels.x) * (0.5 * M_1_PI_F)) * sqrt(saturate(length(pixels) / 16.0));
+        return hue(precise::atan2(pixels.y, pixels.x) * (0.5 * M_1_PI_F)) *
+               sqrt(saturate(length(pixels) / 16.0));
     }
     default:
         return value.x;
     }
 }
 
-kernel void draw_view(constant view_uniforms &view [[buffer(0)]], texture2d<float> source [[texture(1)]],
-                      texture2d<float, access::write> result [[texture(0)]], uint2 at [[thread_position_in_grid]]) {
+kernel void draw_view(constant view_uniforms &view [[buffer(0)]],
+                      texture2d<float> source [[texture(1)]],
+                      texture2d<float, access::write> result [[texture(0)]],
+                      uint2 at [[thread_position_in_grid]]) {
     int2 size = int2(result.get_width(), result.get_height());
     float3 color = value_color(source.read(at), float2(size), view);
 
@@ -79,8 +84,12 @@ kernel void draw_view(constant view_uniforms &view [[buffer(0)]], texture2d<floa
     if (place.y >= -2 && place.x < 4 * LEGEND_LENGTH + 2) {
         bool in_scale = place.y >= 7 && place.y < 14 && place.x >= 0 && place.x < 4 * LEGEND_LENGTH;
         bool in_text = is_ink(view.title, place) || is_ink(view.ticks, place - int2(0, 16));
-        color = in_scale ? scale_color(float(place.x) / float(4 * LEGEND_LENGTH), view.kind) : in_text ? 1.0 : 0.12;
+        color = in_scale  ? scale_color(float(place.x) / float(4 * LEGEND_LENGTH), view.kind)
+                : in_text ? 1.0
+                          : 0.12;
     }
     // These are colours for the screen, so the sRGB curve that follows is undone.
-    result.write(float4(select(powr((color + 0.055) / 1.055, 2.4), color / 12.92, color <= 0.04045), 1.0), at);
+    result.write(
+        float4(select(powr((color + 0.055) / 1.055, 2.4), color / 12.92, color <= 0.04045), 1.0),
+        at);
 }
