@@ -36,6 +36,22 @@ static bool offsets_follow_classes(pattern_ref pattern) {
     return true;
 }
 
+// Moves into each base as much of its offsets as its alignment allows, which keeps them small.
+static void lower_offsets(struct ir_lane_pattern *pattern) {
+    int64_t least[IR_MAX_LANE_CLASSES];
+    for (int i = 0; i < pattern->class_count; i++) {
+        least[i] = INT64_MAX;
+    }
+    for (int lane = 0; lane < IR_LANE_COUNT; lane++) {
+        least[pattern->class_of[lane]] =
+            MINIMUM(least[pattern->class_of[lane]], pattern->offset[lane]);
+    }
+    for (int lane = 0; lane < IR_LANE_COUNT; lane++) {
+        uint64_t moved = least[pattern->class_of[lane]] & UINT64_MAX << pattern->zero_bits;
+        pattern->offset[lane] = (int64_t)(pattern->offset[lane] - moved);
+    }
+}
+
 static pattern_ref intern(struct analysis *analysis, struct ir_lane_pattern *pattern,
                           enum ir_type type) {
     for (int lane = 0; lane < IR_LANE_COUNT; lane++) {
@@ -47,6 +63,7 @@ static pattern_ref intern(struct analysis *analysis, struct ir_lane_pattern *pat
         memset(pattern->class_of, 0, sizeof pattern->class_of);
     } else {
         pattern->zero_bits = MINIMUM(pattern->zero_bits, IR_ALL_ZERO_BITS - 1);
+        lower_offsets(pattern);
     }
     pattern->is_uniform = pattern->class_count == 1 && offsets_follow_classes(pattern) &&
                           pattern->doubt != IR_LANES_MAY_WRAP_UNEQUALLY;
@@ -85,13 +102,6 @@ static pattern_ref loosen(struct analysis *analysis, pattern_ref pattern, enum i
     }
     struct ir_lane_pattern loose = *pattern;
     loose.zero_bits = 0;
-    for (int lane = 0; lane < IR_LANE_COUNT; lane++) {
-        int first = 0;
-        while (pattern->class_of[first] != pattern->class_of[lane]) {
-            first++;
-        }
-        loose.offset[lane] = (int64_t)((uint64_t)pattern->offset[lane] - pattern->offset[first]);
-    }
     return intern(analysis, &loose, type);
 }
 

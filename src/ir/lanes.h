@@ -39,9 +39,9 @@ struct ir_lane_pattern {
 struct ir_lane_layout {
     // They form rows of this many neighbours in x, one above another. 0 if they are not so regular.
     uint8_t row_length;
-    bool is_aligned;     // In the grid, that block starts at a multiple of its own size.
-    bool has_exact_size; // Every threadgroup reaches the limit below.
-    uint8_t unused;
+    bool is_aligned;        // In the grid, that block starts at a multiple of its own size.
+    bool has_exact_size;    // Every threadgroup reaches the limit below.
+    bool is_full;           // Every SIMD-group starts with all its lanes on.
     uint16_t size_limit[3]; // No threadgroup is larger along any axis. Zeros if that is not known.
 };
 

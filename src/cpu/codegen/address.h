@@ -113,10 +113,14 @@ bool cpu_find_runs(struct cpu_emitter *e, const struct cpu_address *address, str
 // A scalar: whether the next two may be used, because all of the runs are inside the object.
 LLVMValueRef cpu_runs_are_usable(struct cpu_emitter *e, const struct cpu_address *address,
                                  const struct cpu_runs *runs);
-void cpu_load_runs(struct cpu_emitter *e, const struct cpu_address *address,
-                   const struct cpu_runs *runs, LLVMValueRef *results);
+// Also returns the values as `cpu_interleave` would.
+LLVMValueRef cpu_load_runs(struct cpu_emitter *e, const struct cpu_address *address,
+                           const struct cpu_runs *runs, LLVMValueRef *results);
 void cpu_store_runs(struct cpu_emitter *e, const struct cpu_address *address,
                     const struct cpu_runs *runs);
+
+// One vector with the `count` values of lane 0, then those of lane 1, and so on.
+LLVMValueRef cpu_interleave(struct cpu_builder *b, const LLVMValueRef *values, uint32_t count);
 
 // Picks the 32 `indices`, which it may change, from a vector of `length` elements.
 LLVMValueRef cpu_pick_lanes(struct cpu_builder *b, LLVMValueRef elements, uint32_t length,

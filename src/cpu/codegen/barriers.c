@@ -132,18 +132,33 @@ static uint32_t slot_of(struct cutting *cutting, LLVMValueRef value) {
     return slot;
 }
 
-static void reload_operands(struct cutting *cutting, LLVMValueRef user) {
+// The value again, just before `place`.
+static LLVMValueRef reload(struct cutting *cutting, LLVMValueRef value, LLVMValueRef place) {
     struct cpu_builder *b = cutting->e->b;
+    if (!is_cut(cutting, value, llvm.GetInstructionParent(place))) {
+        return value;
+    }
+    // A fixed offset from a pointer is free in the instruction that uses it.
+    if (llvm.GetInstructionOpcode(value) == LLVMGetElementPtr &&
+        llvm.IsAConstantInt(llvm.GetOperand(value, 1))) {
+        LLVMValueRef base = reload(cutting, llvm.GetOperand(value, 0), place);
+        llvm.PositionBuilderBefore(b->ir, place);
+        return cpu_offset(b, base, llvm.GetOperand(value, 1));
+    }
+    uint32_t slot = slot_of(cutting, value);
+    llvm.PositionBuilderBefore(b->ir, place);
+    return cpu_load(b, llvm.TypeOf(value), cpu_at(b, cutting->e->site->kernel->frame, slot));
+}
+
+static void reload_operands(struct cutting *cutting, LLVMValueRef user) {
     bool is_phi = llvm.GetInstructionOpcode(user) == LLVMPHI;
     for (int i = 0; i < llvm.GetNumOperands(user); i++) {
         LLVMValueRef value = llvm.GetOperand(user, i);
         LLVMValueRef place =
             is_phi ? llvm.GetBasicBlockTerminator(llvm.GetIncomingBlock(user, i)) : user;
-        if (is_cut(cutting, value, llvm.GetInstructionParent(place))) {
-            uint32_t slot = slot_of(cutting, value);
-            llvm.PositionBuilderBefore(b->ir, place);
-            LLVMValueRef pointer = cpu_at(b, cutting->e->site->kernel->frame, slot);
-            llvm.SetOperand(user, i, cpu_load(b, llvm.TypeOf(value), pointer));
+        LLVMValueRef reloaded = reload(cutting, value, place);
+        if (reloaded != value) {
+            llvm.SetOperand(user, i, reloaded);
         }
     }
 }

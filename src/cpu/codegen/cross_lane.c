@@ -1,4 +1,4 @@
-// Derivatives, SIMD-group and quad functions, and SIMD-group matrices. Each combines lanes in one
+// Derivatives, and SIMD-group and quad functions. Each combines lanes in one
 // fixed order, so that floats round alike on every instruction set.
 #include "cpu/codegen/emitter.h"
 
@@ -6,7 +6,6 @@
 
 enum {
     QUAD = 4,
-    MATRIX_SIDE = 8,
 };
 
 // Each lane takes the value of lane (its own number & keep) ^ flip.
@@ -181,44 +180,6 @@ static LLVMValueRef reduce_or_scan(struct cpu_emitter *e, const struct ir_instru
     return is_float_sum ? cpu_add(b, value, cpu_f32(b, 0)) : value;
 }
 
-// ---- Matrices
-
-static int row_of(int lane) {
-    return (lane / 4 & 4) + lane / 2 % 4;
-}
-
-static int first_column_of(int lane) {
-    return (lane / 4 & 2) * 2 + lane % 2 * 2;
-}
-
-static int lane_holding(int row, int column) {
-    return (row & 4) * 4 + (column & 4) * 2 + row % 4 * 2 + column / 2 % 2;
-}
-
-static void multiply_matrices(struct cpu_emitter *e, const struct ir_instruction *at) {
-    struct cpu_builder *b = e->b;
-    // A tile of several products has more sums than there are registers. Left to itself, LLVM
-    // advances all of them together, and so loads and stores a sum for every multiplication.
-    cpu_separate_instructions(b);
-    LLVMValueRef sums[] = {cpu_operand(e, at, 4), cpu_operand(e, at, 5)};
-    for (int k = 0; k < MATRIX_SIDE; k++) {
-        int32_t in_row[CPU_LANES];
-        int32_t in_column[CPU_LANES];
-        for (int lane = 0; lane < CPU_LANES; lane++) {
-            in_row[lane] = lane_holding(row_of(lane), k);
-            in_column[lane] = lane_holding(k, first_column_of(lane));
-        }
-        LLVMValueRef left = cpu_shuffle(b, cpu_operand(e, at, k % 2), NULL, in_row, CPU_LANES);
-        for (int i = 0; i < 2; i++) {
-            LLVMValueRef right =
-                cpu_shuffle(b, cpu_operand(e, at, 2 + i), NULL, in_column, CPU_LANES);
-            sums[i] = cpu_fma(b, left, right, sums[i]);
-        }
-    }
-    cpu_define(e, &at->results[0], sums[0]);
-    cpu_define(e, &at->results[1], sums[1]);
-}
-
 void cpu_emit_cross_lane(struct cpu_emitter *e, const struct ir_instruction *at) {
     struct cpu_builder *b = e->b;
     LLVMValueRef value = cpu_operand(e, at, 0);
@@ -235,7 +196,7 @@ void cpu_emit_cross_lane(struct cpu_emitter *e, const struct ir_instruction *at)
         cpu_define(e, at->results, cpu_mask_to_bits(b, cpu_and(b, e->mask, value)));
         break;
     case IR_MATRIX_MULTIPLY_ADD:
-        multiply_matrices(e, at);
+        cpu_emit_matrix_product(e, at);
         break;
     default:
         cpu_define(e, at->results, reduce_or_scan(e, at));

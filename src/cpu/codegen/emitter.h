@@ -47,6 +47,11 @@ struct cpu_emitter {
     uint32_t thread_memory_size; // For one lane.
     LLVMValueRef zeros;          // What a uniform load outside its object reads.
 
+    struct map
+        interleaved; // By LOAD: its results in the order of memory, for a STORE that copies them.
+    const struct ir_instruction *waiting_product; // To be emitted together with the next.
+    struct map products;                          // By their first result.
+
     LLVMValueRef resume_switch;
     ARRAY(struct cpu_barrier) barriers;
 
@@ -119,8 +124,9 @@ LLVMValueRef cpu_float_extreme(struct cpu_builder *b, bool is_maximum, LLVMValue
 // Any float type, as a float.
 LLVMValueRef cpu_to_float(struct cpu_builder *b, LLVMValueRef value, enum ir_type type);
 
-// ---- cross_lane.c, textures.c and memory.c
+// ---- cross_lane.c, matrices.c, textures.c and memory.c
 
 void cpu_emit_cross_lane(struct cpu_emitter *e, const struct ir_instruction *at);
+void cpu_emit_matrix_product(struct cpu_emitter *e, const struct ir_instruction *at);
 void cpu_emit_texture(struct cpu_emitter *e, const struct ir_instruction *at);
 void cpu_emit_memory(struct cpu_emitter *e, const struct ir_instruction *at);

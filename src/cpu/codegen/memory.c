@@ -95,45 +95,68 @@ static void store_scalars(struct cpu_emitter *e, const struct cpu_address *addre
 
 // ---- An address for each lane
 
-static void move_runs(struct cpu_emitter *e, const struct cpu_address *parts, uint32_t part_count,
-                      const struct cpu_runs *runs, LLVMValueRef *results) {
+// A load's results, and after them the same interleaved.
+struct loaded {
+    LLVMValueRef values[5];
+    uint32_t count;
+};
+
+static struct loaded move_runs(struct cpu_emitter *e, const struct cpu_address *parts,
+                               uint32_t part_count, const struct cpu_runs *runs) {
+    uint32_t result_count = parts->instruction->result_count;
+    struct loaded loaded = {.count = result_count + (result_count && part_count == 1)};
     for (const struct cpu_address *part = parts; part < parts + part_count; part++) {
-        if (part->instruction->opcode == IR_LOAD) {
-            cpu_load_runs(e, part, runs, results + part->first);
+        if (result_count) {
+            loaded.values[result_count] = cpu_load_runs(e, part, runs, loaded.values + part->first);
         } else {
             cpu_store_runs(e, part, runs);
         }
     }
+    return loaded;
 }
 
 // The parts differ only in their planes, so one test serves them all.
-static void access_runs(struct cpu_emitter *e, const struct cpu_address *parts, uint32_t part_count,
-                        const struct cpu_runs *runs, LLVMValueRef *results) {
+static struct loaded move_runs_if_usable(struct cpu_emitter *e, const struct cpu_address *parts,
+                                         uint32_t part_count, const struct cpu_runs *runs) {
     struct cpu_builder *b = e->b;
     LLVMValueRef usable = cpu_runs_are_usable(e, parts, runs);
     if (usable == cpu_bool(b, true)) {
-        move_runs(e, parts, part_count, runs, results);
-        return;
+        return move_runs(e, parts, part_count, runs);
     }
-    uint32_t result_count = parts->instruction->result_count;
-    LLVMValueRef variables[4];
+    LLVMValueRef variables[5];
     struct cpu_if branch = cpu_if(b, usable, CPU_LIKELY);
-    move_runs(e, parts, part_count, runs, results);
-    for (uint32_t i = 0; i < result_count; i++) {
-        variables[i] = cpu_variable(b, llvm.TypeOf(results[i]));
-        cpu_set(b, variables[i], results[i]);
+    struct loaded loaded = move_runs(e, parts, part_count, runs);
+    for (uint32_t i = 0; i < loaded.count; i++) {
+        variables[i] = cpu_variable(b, llvm.TypeOf(loaded.values[i]));
+        cpu_set(b, variables[i], loaded.values[i]);
     }
     cpu_else(b, &branch);
     e->is_rare = true;
     for (const struct cpu_address *part = parts; part < parts + part_count; part++) {
-        access_by_routine(e, part, results + part->first);
+        access_by_routine(e, part, loaded.values + part->first);
     }
-    for (uint32_t i = 0; i < result_count; i++) {
-        cpu_set(b, variables[i], results[i]);
+    for (uint32_t i = 0; i < loaded.count; i++) {
+        bool is_result = i < parts->instruction->result_count;
+        cpu_set(b, variables[i],
+                is_result ? loaded.values[i] : cpu_interleave(b, loaded.values, i));
     }
     cpu_end_rare(e, &branch);
-    for (uint32_t i = 0; i < result_count; i++) {
-        results[i] = cpu_get(b, variables[i]);
+    for (uint32_t i = 0; i < loaded.count; i++) {
+        loaded.values[i] = cpu_get(b, variables[i]);
+    }
+    return loaded;
+}
+
+static void access_runs(struct cpu_emitter *e, const struct cpu_address *parts, uint32_t part_count,
+                        const struct cpu_runs *runs, LLVMValueRef *results) {
+    const struct ir_instruction *at = parts->instruction;
+    struct loaded loaded = move_runs_if_usable(e, parts, part_count, runs);
+    for (uint32_t i = 0; i < at->result_count; i++) {
+        results[i] = loaded.values[i];
+    }
+    // With an unknown origin, this may be only one turn of a loop over objects.
+    if (loaded.count > at->result_count && e->lanes.origins[at->operands[0]->id]) {
+        map_set_pointer(e->b->arena, &e->interleaved, at, loaded.values[at->result_count]);
     }
 }
 

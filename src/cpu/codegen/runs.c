@@ -200,8 +200,41 @@ LLVMValueRef cpu_pick_lanes(struct cpu_builder *b, LLVMValueRef elements, uint32
     return cpu_pick_lanes(b, cpu_shuffle(b, elements, NULL, half, length / 2), length / 2, indices);
 }
 
-void cpu_load_runs(struct cpu_emitter *e, const struct cpu_address *address,
-                   const struct cpu_runs *runs, LLVMValueRef *results) {
+// A loop that walks down the rows of a matrix takes steps too long for the processor to follow, and
+// would wait for every load. So each load asks for what it will need if it takes the same step
+// again.
+static void prefetch_next_turn(struct cpu_emitter *e, const struct cpu_address *address,
+                               const struct cpu_runs *runs) {
+    enum {
+        CACHE_LINE = 64,
+        INTO_SECOND_LEVEL = 2
+    };
+    struct cpu_builder *b = e->b;
+    LLVMValueRef first =
+        cpu_add(b, address->start, cpu_terms_in_lane(e, address, runs->runs->first_lane));
+    LLVMValueRef previous = cpu_variable(b, b->i64);
+    LLVMValueRef step = cpu_subtract(b, first, llvm.BuildFreeze(b->ir, cpu_get(b, previous), ""));
+    cpu_set(b, previous, first);
+    for (const struct cpu_run *run = runs->runs; run < runs->runs + runs->count; run++) {
+        LLVMValueRef next = cpu_offset(b, pointer_to(e, address, run), step);
+        for (uint32_t byte = 0; byte < run->element_count * ir_type_size(address->type);
+             byte += CACHE_LINE) {
+            cpu_intrinsic(b, "llvm.prefetch", CPU_TYPES(b->pointer),
+                          CPU_VALUES(cpu_at(b, next, byte), cpu_i32(b, 0),
+                                     cpu_i32(b, INTO_SECOND_LEVEL), cpu_i32(b, 1)));
+        }
+    }
+}
+
+static bool is_in_loop(const struct ir_instruction *at) {
+    while (at && at->opcode != IR_LOOP) {
+        at = at->region->owner;
+    }
+    return at != NULL;
+}
+
+LLVMValueRef cpu_load_runs(struct cpu_emitter *e, const struct cpu_address *address,
+                           const struct cpu_runs *runs, LLVMValueRef *results) {
     struct cpu_builder *b = e->b;
     LLVMTypeRef type = llvm.VectorType(cpu_type_of(b, address->type), runs->vector_length);
     uint32_t part_count = next_power_of_two(runs->count);
@@ -210,18 +243,48 @@ void cpu_load_runs(struct cpu_emitter *e, const struct cpu_address *address,
         parts[i] = i < runs->count ? cpu_load(b, type, pointer_to(e, address, &runs->runs[i]))
                                    : llvm.GetPoison(type);
     }
+    if (address->space == IR_DEVICE_POINTER && runs->count > 1 &&
+        is_in_loop(address->instruction)) {
+        prefetch_next_turn(e, address, runs);
+    }
     LLVMValueRef elements = cpu_concatenate(b, parts, part_count);
+    int32_t in_memory_order[4 * CPU_LANES];
     for (uint32_t i = 0; i < address->count; i++) {
         int32_t indices[CPU_LANES];
-        for (int lane = 0; lane < CPU_LANES; lane++) {
+        for (uint32_t lane = 0; lane < CPU_LANES; lane++) {
             indices[lane] =
                 (int32_t)(runs->run_of[lane] * runs->vector_length + runs->element[lane] + i);
+            in_memory_order[lane * address->count + i] = indices[lane];
         }
         results[i] = cpu_pick_lanes(b, elements, part_count * runs->vector_length, indices);
     }
+    return cpu_shuffle(b, elements, NULL, in_memory_order, address->count * CPU_LANES);
 }
 
-// `values` holds the 32 lanes of each component in turn.
+static LLVMValueRef zip(struct cpu_builder *b, LLVMValueRef even, LLVMValueRef odd,
+                        int32_t length) {
+    int32_t indices[4 * CPU_LANES];
+    for (int32_t i = 0; i < 2 * length; i++) {
+        indices[i] = i % 2 * length + i / 2;
+    }
+    return cpu_shuffle(b, even, odd, indices, 2 * length);
+}
+
+LLVMValueRef cpu_interleave(struct cpu_builder *b, const LLVMValueRef *values, uint32_t count) {
+    if (count <= 2) {
+        return count == 1 ? cpu_widen(b, values[0]) : zip(b, values[0], values[1], CPU_LANES);
+    }
+    LLVMValueRef fourth = count == 4 ? values[3] : NULL;
+    LLVMValueRef all = zip(b, zip(b, values[0], values[2], CPU_LANES),
+                           zip(b, values[1], fourth, CPU_LANES), 2 * CPU_LANES);
+    int32_t kept[3 * CPU_LANES];
+    for (int32_t i = 0; i < 3 * CPU_LANES; i++) {
+        kept[i] = i + i / 3;
+    }
+    return count == 4 ? all : cpu_shuffle(b, all, NULL, kept, 3 * CPU_LANES);
+}
+
+// `values` are interleaved.
 static void store_run(struct cpu_emitter *e, const struct cpu_address *address,
                       const struct cpu_runs *runs, uint32_t index, LLVMValueRef values) {
     struct cpu_builder *b = e->b;
@@ -229,33 +292,48 @@ static void store_run(struct cpu_emitter *e, const struct cpu_address *address,
     uint32_t length = can_mask_stores(b) ? runs->vector_length : run->element_count;
     int32_t sources[MOST_ELEMENTS];
     int32_t owners[MOST_ELEMENTS];
+    uint32_t stored_count = 0;
     for (uint32_t i = 0; i < length; i++) {
         sources[i] = -1;
         owners[i] = CPU_LANES; // A lane that is always off.
     }
     for (int lane = 0; lane < CPU_LANES; lane++) {
         for (uint32_t i = 0; i < address->count && runs->run_of[lane] == index; i++) {
-            sources[runs->element[lane] + i] = (int32_t)i * CPU_LANES + lane;
+            sources[runs->element[lane] + i] = (int32_t)(lane * address->count + i);
             owners[runs->element[lane] + i] = lane;
+            stored_count++;
         }
     }
     LLVMValueRef elements = cpu_shuffle(b, values, NULL, sources, length);
-    if (can_mask_stores(b)) {
-        LLVMValueRef mask = cpu_shuffle(b, address->mask, cpu_bool(b, false), owners, length);
-        cpu_store_masked(b, elements, pointer_to(e, address, run), mask);
-    } else {
+    if (!can_mask_stores(b) || (address->mask == cpu_bool(b, true) && stored_count == length)) {
         cpu_store(b, elements, pointer_to(e, address, run));
+        return;
     }
+    // LLVM shuffles a mask bit by bit, so it is shuffled as bytes.
+    LLVMValueRef bytes = cpu_resize(b, address->mask, b->i8, true);
+    LLVMValueRef zero = cpu_integer_like(bytes, 0);
+    LLVMValueRef mask =
+        cpu_compare(b, LLVMIntSLT, cpu_shuffle(b, bytes, zero, owners, length), zero);
+    cpu_store_masked(b, elements, pointer_to(e, address, run), mask);
+}
+
+// A vector that is only copied need not be taken apart into lanes and put together again.
+static LLVMValueRef values_to_store(struct cpu_emitter *e, const struct cpu_address *address) {
+    struct ir_value *const *stored = address->instruction->operands + 1 + address->first;
+    const struct ir_instruction *load = ir_defined_by(stored[0], IR_LOAD);
+    bool is_copy = load && load->result_count == address->count;
+    LLVMValueRef values[4];
+    for (uint32_t i = 0; i < address->count; i++) {
+        is_copy = is_copy && stored[i] == &load->results[i];
+        values[i] = cpu_stored_value(e, address, i);
+    }
+    LLVMValueRef loaded = is_copy ? map_get_pointer(&e->interleaved, load) : NULL;
+    return loaded ? loaded : cpu_interleave(e->b, values, address->count);
 }
 
 void cpu_store_runs(struct cpu_emitter *e, const struct cpu_address *address,
                     const struct cpu_runs *runs) {
-    uint32_t part_count = next_power_of_two(address->count);
-    LLVMValueRef parts[4];
-    for (uint32_t i = 0; i < part_count; i++) {
-        parts[i] = cpu_widen(e->b, cpu_stored_value(e, address, MINIMUM(i, address->count - 1)));
-    }
-    LLVMValueRef values = cpu_concatenate(e->b, parts, part_count);
+    LLVMValueRef values = values_to_store(e, address);
     for (uint32_t i = 0; i < runs->count; i++) {
         store_run(e, address, runs, i, values);
     }

@@ -9,24 +9,6 @@ enum {
     WORD = 4
 };
 
-static LLVMValueRef as_bits(struct cpu_builder *b, LLVMValueRef value) {
-    return cpu_element_type(value) == b->f32 ? cpu_cast(b, LLVMBitCast, value, b->i32) : value;
-}
-
-// The value in the low bits of `low`, and if it takes two words, in `high`.
-static LLVMValueRef from_words(struct cpu_builder *b, enum ir_type type, LLVMValueRef low,
-                               LLVMValueRef high) {
-    if (type == IR_F32) {
-        return cpu_cast(b, LLVMBitCast, low, b->f32);
-    }
-    LLVMValueRef value = cpu_resize(b, low, cpu_type_of(b, type), false);
-    if (!high) {
-        return value;
-    }
-    return cpu_or(b, value,
-                  cpu_binary(b, LLVMShl, cpu_resize(b, high, b->i64, false), cpu_i64(b, 32)));
-}
-
 static LLVMValueRef bytes_to_bits(struct cpu_builder *b, LLVMValueRef bytes) {
     return cpu_binary(b, LLVMShl, bytes, cpu_i32(b, 3));
 }
@@ -83,22 +65,36 @@ static void write_word(struct cpu_builder *b, struct local_word word, LLVMValueR
     }
 }
 
+// The largest pieces of a value that are sure not to straddle two words.
+static uint32_t piece_size(const struct cpu_address *address) {
+    uint64_t sizes = WORD | ir_type_size(address->type) |
+                     MAXIMUM(address->instruction->immediate.access.alignment, 1);
+    if (address->terms.count == 0 && llvm.IsAConstantInt(address->start)) {
+        sizes |= llvm.ConstIntGetZExtValue(address->start);
+    }
+    return (uint32_t)(sizes & -sizes);
+}
+
 void cpu_load_local(struct cpu_emitter *e, const struct cpu_address *address, LLVMValueRef inside,
                     LLVMValueRef *results) {
     struct cpu_builder *b = e->b;
     uint32_t size = ir_type_size(address->type);
-    LLVMValueRef zero = llvm.ConstNull(cpu_type_of(b, address->type));
+    uint32_t piece = piece_size(address);
+    LLVMTypeRef bits_type = cpu_type_of(b, ir_integer_of_size(size));
     for (uint32_t i = 0; i < address->count; i++) {
-        if (!e->thread_memory) {
-            results[i] = zero;
-            continue;
+        LLVMValueRef zero = llvm.ConstNull(bits_type);
+        LLVMValueRef value = zero;
+        for (uint32_t byte = 0; byte < size && e->thread_memory; byte += piece) {
+            struct local_word word = find_word(e, address, inside, i * size + byte);
+            LLVMValueRef bits = read_word(b, word);
+            bits = piece < WORD ? cpu_binary(b, LLVMLShr, bits, word.shift) : bits;
+            bits = cpu_resize(b, bits, cpu_type_of(b, ir_integer_of_size(piece)), false);
+            bits = cpu_resize(b, bits, bits_type, false);
+            value = cpu_or(b, value,
+                           cpu_binary(b, LLVMShl, bits, cpu_integer_like(bits, INT64_C(8) * byte)));
         }
-        struct local_word word = find_word(e, address, inside, i * size);
-        LLVMValueRef low = read_word(b, word);
-        low = size < WORD ? cpu_binary(b, LLVMLShr, low, word.shift) : low;
-        LLVMValueRef high =
-            size > WORD ? read_word(b, find_word(e, address, inside, i * size + WORD)) : NULL;
-        results[i] = cpu_select(b, inside, from_words(b, address->type, low, high), zero);
+        results[i] = cpu_cast(b, LLVMBitCast, cpu_select(b, inside, value, zero),
+                              cpu_type_of(b, address->type));
     }
 }
 
@@ -106,14 +102,16 @@ void cpu_store_local(struct cpu_emitter *e, const struct cpu_address *address,
                      LLVMValueRef inside) {
     struct cpu_builder *b = e->b;
     uint32_t size = ir_type_size(address->type);
+    uint32_t piece = piece_size(address);
     for (uint32_t i = 0; i < address->count && e->thread_memory; i++) {
-        LLVMValueRef bits = as_bits(b, cpu_operand(e, address->instruction, i + 1));
-        write_word(b, find_word(e, address, inside, i * size), cpu_resize(b, bits, b->i32, false),
-                   size, address->mask);
-        if (size > WORD) {
-            LLVMValueRef high = cpu_binary(b, LLVMLShr, bits, cpu_i64(b, 32));
-            write_word(b, find_word(e, address, inside, i * size + WORD),
-                       cpu_resize(b, high, b->i32, false), WORD, address->mask);
+        LLVMValueRef value = cpu_cast(b, LLVMBitCast, cpu_stored_value(e, address, i),
+                                      cpu_type_of(b, ir_integer_of_size(size)));
+        for (uint32_t byte = 0; byte < size; byte += piece) {
+            LLVMValueRef bits =
+                cpu_binary(b, LLVMLShr, value, cpu_integer_like(value, INT64_C(8) * byte));
+            bits = cpu_resize(b, bits, cpu_type_of(b, ir_integer_of_size(piece)), false);
+            write_word(b, find_word(e, address, inside, i * size + byte),
+                       cpu_resize(b, bits, b->i32, false), piece, address->mask);
         }
     }
 }
@@ -183,7 +181,10 @@ void cpu_gather_values(struct cpu_emitter *e, const struct cpu_address *address,
                                           cpu_and(b, address->mask, inside));
         for (uint32_t i = 0; i < address->count; i++) {
             LLVMValueRef shift = cpu_i32(b, (int64_t)i * ir_types[address->type].bits);
-            results[i] = from_words(b, address->type, cpu_binary(b, LLVMLShr, words, shift), NULL);
+            LLVMTypeRef bits_type = cpu_type_of(b, ir_integer_of_size(ir_type_size(address->type)));
+            LLVMValueRef bits =
+                cpu_resize(b, cpu_binary(b, LLVMLShr, words, shift), bits_type, false);
+            results[i] = cpu_cast(b, LLVMBitCast, bits, cpu_type_of(b, address->type));
         }
         return;
     }

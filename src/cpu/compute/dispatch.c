@@ -107,6 +107,7 @@ static bool prepare_shape(struct launch *launch, uint32_t partial_axes, pw_error
     for (int axis = 0; axis < 3; axis++) {
         layout.has_exact_size &= common->threads_per_grid[axis] % common->full_size[axis] == 0;
     }
+    layout.is_full = layout.has_exact_size && size[0] * size[1] * size[2] % CPU_LANES == 0;
     const struct cpu_code *code =
         cpu_kernel_code(launch->dispatch->pipeline, launch->execution->device, layout, error);
     if (code) {

@@ -80,13 +80,14 @@ static void build_kernel(struct cpu_builder *b, void *context) {
         .frame = cpu_parameter(b, 4),
         .resume_at = cpu_parameter(b, 5),
     };
+    LLVMValueRef lanes =
+        load_component(b, build->simdgroup, offsetof(struct cpu_simdgroup, lanes), 0);
     struct cpu_shader_site site = {
         .shader = build->kernel,
         .options = build->key.options,
         .bindings = cpu_parameter(b, 0),
         .worker = cpu_parameter(b, 1),
-        .mask = cpu_bits_to_mask(
-            b, load_component(b, build->simdgroup, offsetof(struct cpu_simdgroup, lanes), 0)),
+        .mask = kernel.layout.is_full ? cpu_bool(b, true) : cpu_bits_to_mask(b, lanes),
         .read = read_builtin,
         .context = build,
         .kernel = &kernel,

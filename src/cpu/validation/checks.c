@@ -224,7 +224,7 @@ void cpu_mark_new_nans(struct cpu_emitter *e, const struct ir_instruction *at) {
     struct cpu_builder *b = e->b;
     for (uint32_t i = 0; i < at->result_count; i++) {
         uint32_t id = at->results[i].id;
-        if (e->nan_lines[id]) {
+        if (e->nan_lines[id] && e->values[id]) {
             LLVMValueRef bits = bits_of(b, e->values[id]);
             LLVMValueRef is_new = cpu_compare(b, LLVMIntEQ, cpu_and(b, bits, cpu_i32(b, INT32_MAX)),
                                               cpu_i32(b, cpu_nan_with_line(0)));

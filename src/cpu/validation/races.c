@@ -3,8 +3,9 @@
 // came between their times. Nothing is cleared between threadgroups: old times are simply earlier.
 //
 // Almost no access needs that much care. Bitmaps show that a read finds only settled cells, or that
-// a write is the first to touch its cells in this round, for a run of lanes at a time. Reads matter
-// only if a write follows them, so they wait in a list, which a barrier usually throws away unread.
+// a write is the first to touch its cells in this round, for a run of lanes at a time. Such
+// accesses only join a list, which is copied to the cells if a doubt arises, and which a barrier
+// usually throws away unread.
 #include "cpu/validation/races.h"
 
 #include "base/memory.h"
@@ -15,7 +16,7 @@ enum {
     LANES = 32,
     MAX_SIMDGROUPS = 32,
     LARGEST_CELL = 16,
-    WAITING_READS = 512,
+    LONGEST_LIST = 512,
     SETTLED_OBJECTS = 4,
 };
 
@@ -37,6 +38,7 @@ struct lane_access {
     uint32_t length;
     uint32_t lanes;
     struct touch first_lane;
+    bool is_write;
 };
 
 struct simdgroup {
@@ -75,7 +77,8 @@ struct cpu_races {
     struct simdgroup simdgroups[MAX_SIMDGROUPS];
 
     uint32_t waiting_count;
-    struct lane_access waiting[WAITING_READS];
+    bool has_waiting_reads;
+    struct lane_access waiting[LONGEST_LIST];
 };
 
 // The largest cell that no access of the kernel splits.
@@ -128,6 +131,85 @@ void cpu_races_destroy(struct cpu_races *races) {
     }
 }
 
+// ---- Cells
+
+struct cell_range {
+    uint32_t first;
+    uint32_t end;
+};
+
+static struct cell_range cells_of(const struct cpu_races *races, uint32_t offset, uint32_t length) {
+    uint32_t first = offset >> races->cell_shift;
+    return (struct cell_range){first, first + (length >> races->cell_shift)};
+}
+
+// The bits of `range` in one word of a bitmap.
+static inline uint64_t bits_in_word(struct cell_range range, uint32_t word) {
+    uint64_t from_first = word == range.first / 64 ? UINT64_MAX << range.first % 64 : UINT64_MAX;
+    return word == range.end / 64 ? from_first & ~(UINT64_MAX << range.end % 64) : from_first;
+}
+
+static inline bool is_settled(const struct cpu_races *races, struct cell_range range) {
+    uint64_t others = 0;
+    for (uint32_t word = range.first / 64; word * 64 < range.end; word++) {
+        others |= (~races->written[word] | races->unsettled[word]) & bits_in_word(range, word);
+    }
+    return !others;
+}
+
+static inline bool is_untouched(const struct cpu_races *races, struct cell_range range) {
+    uint64_t touched = 0;
+    for (uint32_t word = range.first / 64; word * 64 < range.end; word++) {
+        touched |= races->touched[word] & bits_in_word(range, word);
+    }
+    return !touched;
+}
+
+static inline void mark_written(struct cpu_races *races, struct cell_range range) {
+    for (uint32_t word = range.first / 64; word * 64 < range.end; word++) {
+        uint64_t bits = bits_in_word(range, word);
+        races->written[word] |= bits;
+        races->unsettled[word] |= bits;
+        races->touched[word] |= bits;
+    }
+}
+
+static void record_read(struct cpu_races *races, uint32_t cell, struct touch touch) {
+    struct cell_reads *reads = &races->reads[cell];
+    bool keeps_other = reads->other.time >= races->reads_ordered_at &&
+                       reads->other.thread / LANES != touch.thread / LANES;
+    if (reads->last.thread != touch.thread && !keeps_other) {
+        reads->other = reads->last;
+    }
+    reads->last = touch;
+    races->touched[cell / 64] |= UINT64_C(1) << cell % 64;
+}
+
+static void forget_waiting_accesses(struct cpu_races *races) {
+    races->waiting_count = 0;
+    races->has_waiting_reads = false;
+}
+
+static void record_waiting_accesses(struct cpu_races *races) {
+    for (uint32_t i = 0; i < races->waiting_count; i++) {
+        const struct lane_access *access = &races->waiting[i];
+        CPU_FOR_EACH_LANE(lane, access->lanes) {
+            struct touch touch = access->first_lane;
+            touch.thread += lane;
+            struct cell_range range =
+                cells_of(races, access->start + access->offsets[lane], access->length);
+            for (uint32_t cell = range.first; cell < range.end; cell++) {
+                if (access->is_write) {
+                    races->writes[cell] = touch;
+                } else {
+                    record_read(races, cell, touch);
+                }
+            }
+        }
+    }
+    forget_waiting_accesses(races);
+}
+
 // ---- Threadgroups and rounds
 
 void cpu_races_begin_threadgroup(struct cpu_races *races, const uint32_t origin[3],
@@ -141,7 +223,7 @@ void cpu_races_begin_threadgroup(struct cpu_races *races, const uint32_t origin[
     races->settled_count = 0;
     races->reads_ordered_at = races->writes_ordered_at = ++races->clock;
     races->round_orders_writes = false;
-    races->waiting_count = 0;
+    forget_waiting_accesses(races);
     memcpy(races->origin, origin, sizeof races->origin);
     memcpy(races->size, size, sizeof races->size);
     races->simdgroup_count = divide_rounding_up((uint64_t)size[0] * size[1] * size[2], LANES);
@@ -171,6 +253,9 @@ void cpu_races_end_round(struct cpu_races *races) {
         group->came_late |= group->missing & group->waiting;
         group->waiting = 0;
     }
+    if (!races->round_orders_writes) {
+        record_waiting_accesses(races);
+    }
     races->reads_ordered_at = ++races->clock;
     if (races->round_orders_writes) {
         races->writes_ordered_at = races->clock;
@@ -178,7 +263,7 @@ void cpu_races_end_round(struct cpu_races *races) {
     }
     memcpy(races->touched, races->unsettled, races->bitmap_size);
     races->round_orders_writes = false;
-    races->waiting_count = 0;
+    forget_waiting_accesses(races);
 }
 
 static void locate(const struct cpu_races *races, uint32_t thread, uint32_t position[3]) {
@@ -226,70 +311,6 @@ void cpu_note_return(struct cpu_shader_worker *worker, uint32_t site, uint32_t l
 
 // ---- Accesses
 
-struct cell_range {
-    uint32_t first;
-    uint32_t end;
-};
-
-static struct cell_range cells_of(const struct cpu_races *races, uint32_t offset, uint32_t length) {
-    uint32_t first = offset >> races->cell_shift;
-    return (struct cell_range){first, first + (length >> races->cell_shift)};
-}
-
-// The bits of `range` in one word of a bitmap.
-static inline uint64_t bits_in_word(struct cell_range range, uint32_t word) {
-    uint64_t from_first = word == range.first / 64 ? UINT64_MAX << range.first % 64 : UINT64_MAX;
-    return word == range.end / 64 ? from_first & ~(UINT64_MAX << range.end % 64) : from_first;
-}
-
-static inline bool is_settled(const struct cpu_races *races, struct cell_range range) {
-    uint64_t others = 0;
-    for (uint32_t word = range.first / 64; word * 64 < range.end; word++) {
-        others |= (~races->written[word] | races->unsettled[word]) & bits_in_word(range, word);
-    }
-    return !others;
-}
-
-static inline bool is_untouched(const struct cpu_races *races, struct cell_range range) {
-    uint64_t touched = 0;
-    for (uint32_t word = range.first / 64; word * 64 < range.end; word++) {
-        touched |= races->touched[word] & bits_in_word(range, word);
-    }
-    return !touched;
-}
-
-static inline void mark_written(struct cpu_races *races, struct cell_range range) {
-    for (uint32_t word = range.first / 64; word * 64 < range.end; word++) {
-        uint64_t bits = bits_in_word(range, word);
-        races->written[word] |= bits;
-        races->unsettled[word] |= bits;
-        races->touched[word] |= bits;
-    }
-}
-
-static void record_waiting_reads(struct cpu_races *races) {
-    for (uint32_t i = 0; i < races->waiting_count; i++) {
-        const struct lane_access *read = &races->waiting[i];
-        CPU_FOR_EACH_LANE(lane, read->lanes) {
-            struct touch touch = read->first_lane;
-            touch.thread += lane;
-            struct cell_range range =
-                cells_of(races, read->start + read->offsets[lane], read->length);
-            for (uint32_t cell = range.first; cell < range.end; cell++) {
-                struct cell_reads *reads = &races->reads[cell];
-                bool keeps_other = reads->other.time >= races->reads_ordered_at &&
-                                   reads->other.thread / LANES != touch.thread / LANES;
-                if (reads->last.thread != touch.thread && !keeps_other) {
-                    reads->other = reads->last;
-                }
-                reads->last = touch;
-                races->touched[cell / 64] |= UINT64_C(1) << cell % 64;
-            }
-        }
-    }
-    races->waiting_count = 0;
-}
-
 static inline bool conflicts(const struct cpu_races *races, struct touch earlier, struct touch now,
                              uint32_t ordered_at) {
     if (earlier.time < ordered_at || earlier.thread == now.thread ||
@@ -321,7 +342,7 @@ static bool is_object_settled(struct cpu_races *races, uint32_t start, uint32_t 
 static uint32_t settle_runs(struct cpu_races *races, const struct lane_access *access,
                             uint32_t adjoining, union cpu_access_shape shape) {
     uint32_t followers = adjoining & access->lanes & access->lanes << 1;
-    uint32_t cells_per_lane = access->length >> races->cell_shift;
+
     uint32_t doubtful = 0;
     CPU_FOR_EACH_LANE(lane, access->lanes & ~followers) {
         uint32_t count = 1 + __builtin_ctzll(~((uint64_t)followers >> (lane + 1)));
@@ -332,14 +353,6 @@ static uint32_t settle_runs(struct cpu_races *races, const struct lane_access *a
             doubtful |= UINT32_MAX >> (LANES - count) << lane;
         } else if (shape.is_write) {
             mark_written(races, range);
-            struct touch touch = access->first_lane;
-            touch.thread += lane;
-            for (struct touch *cell = races->writes + range.first; cell < races->writes + range.end;
-                 touch.thread++) {
-                for (uint32_t i = 0; i < cells_per_lane; i++) {
-                    *cell++ = touch;
-                }
-            }
         }
     }
     return doubtful;
@@ -375,6 +388,8 @@ static inline void check_cell(struct cpu_races *races, uint32_t cell, struct tou
     if (writes) {
         races->writes[cell] = touch;
         mark_written(races, (struct cell_range){cell, cell + 1});
+    } else {
+        record_read(races, cell, touch);
     }
 }
 
@@ -421,23 +436,27 @@ void cpu_check_races(struct cpu_shader_worker *worker, uint32_t site, uint32_t l
     if (!lanes) {
         return;
     }
-    if (shape.is_write || races->waiting_count == WAITING_READS) {
-        record_waiting_reads(races);
+    if ((shape.is_write && races->has_waiting_reads) || races->waiting_count == LONGEST_LIST) {
+        record_waiting_accesses(races);
     }
-    struct lane_access *access = &races->waiting[races->waiting_count];
-    memcpy(access->offsets, worker->scratch.access.index.narrow, sizeof access->offsets);
-    access->start = (uint32_t)worker->scratch.access.start;
+    const struct cpu_access *given = &worker->scratch.access;
+    struct lane_access *access = &races->waiting[races->waiting_count++];
+    memcpy(access->offsets, given->index.narrow, sizeof access->offsets);
+    access->start = (uint32_t)given->start;
     access->length = shape.element_size * shape.element_count;
     access->lanes = lanes;
     access->first_lane =
         (struct touch){races->clock, site, races->current * LANES, shape.is_atomic};
-    const struct cpu_access *given = &worker->scratch.access;
+    access->is_write = shape.is_write;
+    races->has_waiting_reads |= !shape.is_write;
     races->settled_count = shape.is_write ? 0 : races->settled_count;
-    if (shape.is_write || !is_object_settled(races, access->start, given->size)) {
-        uint32_t doubtful = settle_runs(races, access, given->adjoining, shape);
-        if (doubtful) {
-            check_each_cell(worker, access, doubtful, shape);
-        }
+    if (!shape.is_write && is_object_settled(races, access->start, given->size)) {
+        return;
     }
-    races->waiting_count += !shape.is_write;
+    uint32_t doubtful = settle_runs(races, access, given->adjoining, shape);
+    if (doubtful) {
+        access->lanes &= ~doubtful;
+        record_waiting_accesses(races);
+        check_each_cell(worker, access, doubtful, shape);
+    }
 }

@@ -135,12 +135,13 @@ static void load_statement(struct generator *g, struct ir_value *base) {
     enum ir_type type = CHOOSE(g, int, IR_I8, IR_I16, IR_I32, IR_I32, IR_I64);
     uint32_t count = CHOOSE(g, int, 1, 1, 2, 3, 4);
     uint32_t size = ir_type_size(type);
-    struct ir_value *pointer = indexed(g, base, size * CHOOSE(g, int, count, count, 1, 4, 9));
+    uint32_t alignment = choose(g, 5) ? size : 1;
+    struct ir_value *pointer = indexed(g, base, alignment * CHOOSE(g, int, count, count, 1, 4, 9));
     if (choose(g, 3) == 0) {
         pointer = indexed(g, pointer, size * 16);
     }
     struct ir_value *values[4];
-    ir_load(&g->builder, pointer, (struct ir_access){size}, type, count, values);
+    ir_load(&g->builder, pointer, (struct ir_access){alignment}, type, count, values);
     struct ir_value *mixed = number(g, 0);
     for (uint32_t i = 0; i < count; i++) {
         struct ir_value *value = values[i];
@@ -171,7 +172,15 @@ static void scatter_statement(struct generator *g) {
     uint32_t room = MINIMUM(g->scatter_stride / size, 4);
     struct ir_value *pointer =
         ir_index(&g->builder, g->buffers[SCATTERED], g->thread, false, g->scatter_stride);
-    store_values(g, pointer, ir_integer_of_size(size), choose(g, 2) ? room : 1 + choose(g, room));
+    uint32_t count = choose(g, 2) ? room : 1 + choose(g, room);
+    if (choose(g, 2)) {
+        store_values(g, pointer, ir_integer_of_size(size), count);
+        return;
+    }
+    struct ir_value *copied[4];
+    ir_load(&g->builder, indexed(g, g->buffers[INPUT], size * count), (struct ir_access){size},
+            ir_integer_of_size(size), count, copied);
+    ir_store(&g->builder, pointer, (struct ir_access){size}, copied, count);
 }
 
 static void record_statement(struct generator *g) {
