@@ -7,7 +7,7 @@
 
 enum {
     // Holds the deepest source that the limits allow. Pages that are not touched cost nothing.
-    STACK_SIZE = 128 << 20,
+    STACK_SIZE = 256 << 20,
 };
 
 static void set_error(struct msl_request *request) {

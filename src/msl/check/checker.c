@@ -104,9 +104,9 @@ static void add_instantiation_notes(void *context) {
 }
 
 bool msl_go_deeper(struct msl_checker *checker, source_location location) {
-    if (checker->recursion_depth >= MSL_TREE_DEPTH_LIMIT) {
+    if (checker->recursion_depth >= MSL_CHECK_DEPTH_LIMIT) {
         msl_limit_error(checker, location, "nesting, counted through templates,",
-                        MSL_TREE_DEPTH_LIMIT);
+                        MSL_CHECK_DEPTH_LIMIT);
     }
     if (checker->is_past_limit) {
         checker->fault_count++;

@@ -26,13 +26,14 @@ typedef ARRAY(struct msl_argument) argument_list;
 
 enum {
     MSL_INSTANTIATION_DEPTH_LIMIT = 1024,
-    MSL_INSTANTIATION_LIMIT = 1 << 18, // In one file.
+    MSL_INSTANTIATION_LIMIT = 1 << 17, // In one file.
     MSL_TEMPLATE_PARAMETER_LIMIT = 64,
     MSL_PACK_LIMIT = 4096,
     MSL_BASE_LIMIT = 4096,          // Direct and indirect, counting repeats.
     MSL_LIST_TRIAL_LIMIT = 1 << 14, // Attempts to fit the lists within one list to constructors.
     MSL_TYPE_DEPTH_LIMIT = 2048,
-    MSL_TREE_DEPTH_LIMIT = 16384, // Of a typed expression, and of the checker's own recursion.
+    MSL_TREE_DEPTH_LIMIT = 16384, // Of a typed expression.
+    MSL_CHECK_DEPTH_LIMIT = 8192, // Of the checker's own recursion.
     MSL_OBJECT_SIZE_LIMIT = INT32_MAX,
     MSL_CONSTRUCTED_ELEMENT_LIMIT = 1
                                     << 16, // Array elements that need constructors or designators.
@@ -96,6 +97,7 @@ struct msl_checker {
     uint32_t recursion_depth;
     uint32_t instantiation_count;
     uint32_t symbol_count;
+    uint32_t search_count; // Of lookups through arguments.
     uint32_t list_trial_depth;
     uint32_t list_trial_count;
     bool is_past_limit; // Work stops, since going on could take very long.

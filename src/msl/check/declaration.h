@@ -71,6 +71,7 @@ struct msl_record_source {
     bool knows_copying;            // The next two have been worked out.
     bool has_custom_copy;          // It, or something in it, has a copy constructor.
     bool has_custom_assignment;
+    uint32_t last_search;          // The lookup through arguments that last came by.
     uint32_t base_count;           // Direct and indirect.
     uint32_t outside_member_count; // Those of its template that have been applied to it.
     struct msl_function *implicit_constructor;

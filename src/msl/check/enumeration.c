@@ -44,7 +44,8 @@ static void declare_enumerator(struct msl_checker *checker, struct msl_enumerati
                                enum syntax_access access) {
     struct msl_enumerator *enumerator = ARENA_NEW(checker->arena, struct msl_enumerator);
     type_ref underlying = enumeration->type->element;
-    *enumerator = (struct msl_enumerator){syntax->name->text, underlying, 0};
+    *enumerator = (struct msl_enumerator){syntax->name->text, underlying, 0,
+                                          msl_check_attributes(checker, &syntax->attributes)};
     if (enumeration->enumerators.count > 0) {
         const struct msl_enumerator *previous = ARRAY_LAST(&enumeration->enumerators);
         enumerator->type = previous->type;

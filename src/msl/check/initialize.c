@@ -69,8 +69,9 @@ static expression_ref part_of(struct msl_checker *checker, expression_ref place,
 
 // Each part names the place again, so finding the place must have no effects.
 static bool can_split(struct msl_checker *checker, expression_ref place) {
-    if (part_count(place->type) > MSL_CONSTRUCTED_ELEMENT_LIMIT) {
-        msl_limit_error(checker, place->location, "the length of an array of objects",
+    if (msl_size_of(place->type) > MSL_CONSTRUCTED_ELEMENT_LIMIT) {
+        msl_limit_error(checker, place->location,
+                        "the size of an object whose members copy themselves",
                         MSL_CONSTRUCTED_ELEMENT_LIMIT);
     } else if (msl_has_effects(place)) {
         msl_unsupported(checker, place->location,

@@ -191,8 +191,9 @@ static void collect_associated(struct msl_checker *checker, type_ref type, scope
     } else if (type->kind == MSL_TYPE_ENUM) {
         add_scope_once(checker, scopes, msl_enclosing_namespace(type->enumeration->scope));
     } else if (type->kind == MSL_TYPE_RECORD &&
-               add_scope_once(checker, scopes, type->record->source->scope)) {
+               type->record->source->last_search != checker->search_count) {
         const struct msl_record *record = type->record;
+        record->source->last_search = checker->search_count;
         add_scope_once(checker, scopes, msl_enclosing_namespace(record->source->scope));
         collect_from_arguments(checker, record->arguments, record->argument_count, scopes);
         for (uint32_t i = 0; i < record->fields.count && record->fields.items[i]->is_base; i++) {
@@ -211,12 +212,11 @@ static bool has_overload_in_sight(const struct msl_checker *checker, const struc
 void msl_lookup_by_argument(struct msl_checker *checker, name_ref name, type_ref type,
                             struct lookup *result) {
     SMALL_LIST(scope_list, scopes, 16);
+    checker->search_count++;
     collect_associated(checker, type, &scopes);
     for (uint32_t i = 0; i < scopes.count; i++) {
         struct msl_scope *scope = scopes.items[i];
-        if (scope->kind != SCOPE_NAMESPACE) {
-            continue;
-        }
+
         for (const struct using_directive *used = scope->directives; used; used = used->next) {
             if (used->is_inline) {
                 add_scope_once(checker, &scopes, used->target);
@@ -267,6 +267,8 @@ static const char *unsupported_feature(const struct symbol *symbol) {
     }
     if (symbol->kind == SYMBOL_TYPE && symbol->type->kind == MSL_TYPE_RECORD) {
         attributes = symbol->type->record->attributes;
+    } else if (symbol->kind == SYMBOL_ENUMERATOR) {
+        attributes = symbol->enumerator->attributes;
     }
     return msl_missing_feature(attributes);
 }

@@ -10,6 +10,19 @@ static bool has_pattern(const struct msl_argument *arguments, size_t count) {
     return false;
 }
 
+// Matching visits every part of a pattern, shared or not, so they all count towards its depth.
+static uint32_t pattern_size(const struct msl_argument *arguments, size_t count) {
+    uint32_t size = 1;
+    for (size_t i = 0; i < count; i++) {
+        if (arguments[i].kind == MSL_ARGUMENT_PACK) {
+            size += pattern_size(arguments[i].pack, arguments[i].value);
+        } else if (msl_is_pattern_argument(&arguments[i])) {
+            size += arguments[i].type->depth;
+        }
+    }
+    return size;
+}
+
 // A pack that has not been expanded yet can go only to a parameter that is a pack.
 static bool is_opaque_list(const syntax_template_parameters *parameters,
                            const argument_list *given) {
@@ -140,10 +153,13 @@ type_ref msl_specialize_type(struct msl_checker *checker, struct msl_template *t
         return alias_instance(checker, template_of, arguments);
     }
     if (has_pattern(arguments, source->parameter_count)) {
-        return msl_intern_type(checker->types, (struct msl_type){.kind = MSL_TYPE_SPECIALIZATION,
-                                                                 .count = source->parameter_count,
-                                                                 .template_of = template_of,
-                                                                 .arguments = arguments});
+        return msl_intern_type(
+            checker->types,
+            (struct msl_type){.kind = MSL_TYPE_SPECIALIZATION,
+                              .depth = pattern_size(arguments, source->parameter_count),
+                              .count = source->parameter_count,
+                              .template_of = template_of,
+                              .arguments = arguments});
     }
     return source->kind == TEMPLATE_RECORD
                ? msl_record_instance(checker, template_of, arguments)->type
@@ -159,6 +175,7 @@ type_ref msl_specialize_parameter(struct msl_checker *checker, type_ref paramete
     return msl_intern_type(checker->types,
                            (struct msl_type){
                                .kind = MSL_TYPE_SPECIALIZATION,
+                               .depth = pattern_size(given.items, given.count),
                                .count = given.count,
                                .element = parameter,
                                .arguments = msl_intern_list(checker->types, given.items,

@@ -156,6 +156,7 @@ struct msl_enumerator {
     const char *name;
     const struct msl_type *type;
     int64_t value;
+    const struct msl_attribute *attributes;
 };
 
 struct msl_enumeration {

@@ -34,7 +34,7 @@ const struct msl_type *msl_intern_type(struct msl_types *types, struct msl_type 
         type->next_variant = NULL;
         type->is_pattern = shape.kind >= MSL_TYPE_PARAMETER || has_pattern_argument(&shape) ||
                            (shape.element && shape.element->is_pattern);
-        type->depth = shape.element ? shape.element->depth + 1 : shape.depth;
+        type->depth = MAXIMUM(shape.element ? shape.element->depth + 1 : 0, shape.depth);
         entry->value = type;
     }
     return entry->value;

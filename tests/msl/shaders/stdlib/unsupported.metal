@@ -5,3 +5,5 @@ using namespace metal;
 kernel void sparse(texture2d<float> image, sampler s) {
     image.sparse_sample(s, float2(0)); // unsupported: sparse textures
 }
+
+constexpr sampler smooth(filter::bicubic); // unsupported: bicubic filtering

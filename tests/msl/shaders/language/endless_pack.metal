@@ -1,0 +1,2 @@
+template <typename... T> struct Doubling : Doubling<T..., T...> {}; // error: number of template arguments exceeds
+constant int size = sizeof(Doubling<int>);
