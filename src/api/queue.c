@@ -20,6 +20,7 @@ struct pw_command_queue {
     pthread_cond_t has_finished;
     pw_command_buffer *first;
     pw_command_buffer **end; // The link after the last.
+    bool is_busy;            // A command buffer has left the list and is running.
     bool is_closing;
     struct api_workspace *spares[MAX_SPARE_WORKSPACES];
     uint32_t spare_count;
@@ -36,44 +37,48 @@ static void unlink_command_buffer(pw_command_queue *queue, const pw_command_buff
     }
 }
 
-// NULL once the queue is closing.
-static pw_command_buffer *take_next(pw_command_queue *queue) {
-    pthread_mutex_lock(&queue->lock);
-    while (!queue->is_closing &&
-           !(queue->first && queue->first->status == PW_COMMAND_BUFFER_STATUS_COMMITTED)) {
-        pthread_cond_wait(&queue->has_work, &queue->lock);
-    }
+// Under the lock. NULL if nothing can start.
+static pw_command_buffer *ready(const pw_command_queue *queue) {
+    bool is_ready = !queue->is_busy && queue->first &&
+                    queue->first->status == PW_COMMAND_BUFFER_STATUS_COMMITTED;
+    return is_ready ? queue->first : NULL;
+}
+
+// Entered with the lock, which it gives up while the commands run.
+static void run_first(pw_command_queue *queue) {
     pw_command_buffer *commands = queue->first;
-    if (commands) {
-        unlink_command_buffer(queue, commands);
-    }
+    unlink_command_buffer(queue, commands);
+    queue->is_busy = true;
     pthread_mutex_unlock(&queue->lock);
-    return commands;
-}
-
-// The queue lets go of the command buffer before a waiter can wake. So a program that waits and
-// then releases everything has destroyed everything, on its own thread.
-static void finish(pw_command_queue *queue, pw_command_buffer *commands) {
+    api_run_command_buffer(commands);
     pthread_mutex_lock(&queue->lock);
+    queue->is_busy = false;
     commands->has_left_queue = true;
-    bool is_held_elsewhere = api_try_release(&commands->object);
     pthread_cond_broadcast(&queue->has_finished);
-    pthread_mutex_unlock(&queue->lock);
-    if (!is_held_elsewhere) {
-        pw_release(commands);
-    }
 }
 
+// The queue lets go of a command buffer before a waiter can wake. So a program that waits and then
+// releases everything has destroyed everything, on its own thread.
 static void *serve(void *context) {
     pw_command_queue *queue = context;
-    while (!has_destroyed_own_queue) {
-        pw_command_buffer *commands = take_next(queue);
+    pthread_mutex_lock(&queue->lock);
+    while (!queue->is_closing) {
+        pw_command_buffer *commands = ready(queue);
         if (!commands) {
-            break;
+            pthread_cond_wait(&queue->has_work, &queue->lock);
+            continue;
         }
-        api_run_command_buffer(commands);
-        finish(queue, commands);
+        run_first(queue);
+        if (!api_try_release(&commands->object)) {
+            pthread_mutex_unlock(&queue->lock);
+            pw_release(commands);
+            if (has_destroyed_own_queue) {
+                return NULL;
+            }
+            pthread_mutex_lock(&queue->lock);
+        }
     }
+    pthread_mutex_unlock(&queue->lock);
     return NULL;
 }
 
@@ -147,6 +152,13 @@ void api_queue_remove(pw_command_buffer *commands) {
     pthread_mutex_unlock(&queue->lock);
 }
 
+// A waiter that gets there first submits to a GPU itself, which saves two wakings and finds the
+// commands in its own cache. Handlers are promised the queue's thread, and CPU shaders its stack.
+static bool waiter_can_run(const pw_command_queue *queue, const pw_command_buffer *commands) {
+    return ready(queue) == commands && commands->handlers.count == 0 &&
+           queue->object.device->backend->is_gpu;
+}
+
 // A handler runs on the queue's thread, and would wait for itself.
 void api_queue_wait(pw_command_buffer *commands) {
     pw_command_queue *queue = commands->queue;
@@ -154,6 +166,13 @@ void api_queue_wait(pw_command_buffer *commands) {
         return;
     }
     pthread_mutex_lock(&queue->lock);
+    if (waiter_can_run(queue, commands)) {
+        run_first(queue);
+        api_try_release(&commands->object); // The queue's reference; the waiter has another.
+        if (ready(queue)) {
+            pthread_cond_signal(&queue->has_work);
+        }
+    }
     while (!commands->has_left_queue) {
         pthread_cond_wait(&queue->has_finished, &queue->lock);
     }

@@ -16,5 +16,5 @@ void api_queue_remove(pw_command_buffer *commands);
 
 void api_queue_wait(pw_command_buffer *commands);
 
-// Runs a committed command buffer and its handlers, on the queue's thread.
+// Runs a committed command buffer and its handlers.
 void api_run_command_buffer(pw_command_buffer *commands);

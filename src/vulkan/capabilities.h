@@ -53,12 +53,6 @@ uint32_t vulkan_shader_features(const struct vulkan_capabilities *capabilities, 
 bool vulkan_can_require_width_32(const struct vulkan_capabilities *capabilities,
                                  enum ir_stage stage);
 
-// Vulkan allows that, and has no way to ask. It is known of lavapipe.
-static inline bool vulkan_rounds_fma_twice(const struct vulkan_capabilities *capabilities) {
-    return capabilities->properties12.driverID == VK_DRIVER_ID_MESA_LLVMPIPE &&
-           capabilities->core.features.shaderFloat64;
-}
-
 static inline VkShaderStageFlagBits vulkan_stage_bit(enum ir_stage stage) {
     if (stage == IR_STAGE_KERNEL) {
         return VK_SHADER_STAGE_COMPUTE_BIT;

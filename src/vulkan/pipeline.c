@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "ir/sampler.h"
+#include "vulkan/drivers.h"
 #include "vulkan/formats.h"
 #include "vulkan/translate.h"
 #include <string.h>
@@ -149,7 +150,6 @@ static void add_device_options(const struct vulkan_recorder *recorder, enum ir_s
     const struct vulkan_device *device = recorder->device;
     options->features = shader_features(device->common, stage);
     options->checks_bounds = device->common->options.shader_validation;
-    options->splits_multiply_add = vulkan_rounds_fma_twice(&device->capabilities);
     options->reachable_textures = recorder->reach.textures.items;
     options->reachable_texture_count = recorder->reach.textures.count;
     options->reachable_samplers = recorder->reach.samplers.items;
@@ -169,6 +169,7 @@ bool vulkan_add_stage(struct vulkan_recorder *recorder, struct vulkan_pipeline *
                       const struct ir_shader *shader, struct spirv_options options) {
     struct vulkan_device *device = recorder->device;
     add_device_options(recorder, shader->stage, &options);
+    vulkan_adapt_arithmetic(device, &options);
     options.descriptor_set = variant->stage_count;
     options.push_size = push_size(device) / stage_total / sizeof(uint64_t) * sizeof(uint64_t);
     options.push_offset = variant->pushed_size;

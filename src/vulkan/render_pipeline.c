@@ -1,6 +1,7 @@
 // Compiles the variants of a render pipeline. All the state that an encoder sets is dynamic, apart
 // from what is in a variant's key.
 #include "base/vertex_format.h"
+#include "vulkan/drivers.h"
 #include "vulkan/formats.h"
 #include "vulkan/render.h"
 #include "vulkan/texture.h"
@@ -187,6 +188,7 @@ static bool add_stages(struct vulkan_recorder *recorder, const pw_render_pipelin
     }
     uint32_t total = pipeline->fragment ? 2 : 1;
     return place_varyings(recorder, pipeline, &vertex, &fragment) &&
+           (!pipeline->fragment || vulkan_adapt_fragment(pipeline, &fragment, recorder->error)) &&
            vulkan_add_stage(recorder, pipeline->native, variant, total, pipeline->vertex, vertex) &&
            (!pipeline->fragment || vulkan_add_stage(recorder, pipeline->native, variant, total,
                                                     pipeline->fragment, fragment));

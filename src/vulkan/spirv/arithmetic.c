@@ -62,7 +62,8 @@ static spirv_id emit_direct(struct spirv_writer *writer, enum ir_opcode opcode, 
                              spirv_type(writer, type), operands);
 }
 
-spirv_id spirv_combine(struct spirv_emitter *emitter, enum ir_operation operation, enum ir_type type, spirv_id a, spirv_id b) {
+spirv_id spirv_combine(struct spirv_emitter *emitter, enum ir_operation operation,
+                       enum ir_type type, spirv_id a, spirv_id b) {
     static const enum ir_opcode opcodes[][2] = {
         [IR_OPERATION_ADD] = {IR_ADD, IR_FLOAT_ADD},
         [IR_OPERATION_MINIMUM_SIGNED] = {IR_MINIMUM_SIGNED, IR_FLOAT_MINIMUM},
@@ -75,7 +76,8 @@ spirv_id spirv_combine(struct spirv_emitter *emitter, enum ir_operation operatio
         [IR_OPERATION_MULTIPLY] = {IR_MULTIPLY, IR_FLOAT_MULTIPLY},
         [IR_OPERATION_SUBTRACT] = {IR_SUBTRACT, IR_FLOAT_SUBTRACT},
     };
-    return emit_direct(&emitter->writer, opcodes[operation][ir_is_float(type)], type, type == IR_BOOL, OPERANDS(a, b));
+    return emit_direct(&emitter->writer, opcodes[operation][ir_is_float(type)], type,
+                       type == IR_BOOL, OPERANDS(a, b));
 }
 
 static spirv_id exactly(struct spirv_writer *writer, spirv_id result) {
@@ -86,7 +88,8 @@ static spirv_id exactly(struct spirv_writer *writer, spirv_id result) {
 spirv_id spirv_multiply_add(struct spirv_emitter *emitter, spirv_id a, spirv_id b, spirv_id c) {
     struct spirv_writer *writer = &emitter->writer;
     if (!emitter->options->splits_multiply_add) {
-        return exactly(writer, spirv_glsl(writer, GLSLstd450Fma, spirv_type(writer, IR_F32), OPERANDS(a, b, c)));
+        return exactly(writer, spirv_glsl(writer, GLSLstd450Fma, spirv_type(writer, IR_F32),
+                                          OPERANDS(a, b, c)));
     }
     spirv_capability(writer, SpvCapabilityFloat64, NULL);
     spirv_id type = spirv_declare_type(writer, SpvOpTypeFloat, OPERANDS(64));
@@ -94,48 +97,62 @@ spirv_id spirv_multiply_add(struct spirv_emitter *emitter, spirv_id a, spirv_id 
     for (size_t i = 0; i < COUNT_OF(wide); i++) {
         wide[i] = spirv_instruction(writer, SpvOpFConvert, type, OPERANDS(wide[i]));
     }
-    spirv_id product = exactly(writer, spirv_instruction(writer, SpvOpFMul, type, OPERANDS(wide[0], wide[1])));
-    spirv_id sum = exactly(writer, spirv_instruction(writer, SpvOpFAdd, type, OPERANDS(product, wide[2])));
+    spirv_id product =
+        exactly(writer, spirv_instruction(writer, SpvOpFMul, type, OPERANDS(wide[0], wide[1])));
+    spirv_id sum =
+        exactly(writer, spirv_instruction(writer, SpvOpFAdd, type, OPERANDS(product, wide[2])));
     return spirv_unary(writer, SpvOpFConvert, IR_F32, sum);
 }
 
 // Vulkan allows a few units of error in a quotient or a root, where Metal's precise mode allows
-// none. One step of Newton's method from the exact residual `target - estimate * factor` repairs it.
-static spirv_id refine(struct spirv_emitter *emitter, spirv_id estimate, spirv_id target, spirv_id factor, spirv_id slope) {
+// none. One step of Newton's method from the exact residual `target - estimate * factor` repairs
+// it.
+static spirv_id refine(struct spirv_emitter *emitter, spirv_id estimate, spirv_id target,
+                       spirv_id factor, spirv_id slope) {
     struct spirv_writer *writer = &emitter->writer;
-    spirv_id residual = spirv_multiply_add(emitter, spirv_unary(writer, SpvOpFNegate, IR_F32, estimate), factor, target);
+    spirv_id residual = spirv_multiply_add(
+        emitter, spirv_unary(writer, SpvOpFNegate, IR_F32, estimate), factor, target);
     spirv_id inverse = spirv_binary(writer, SpvOpFDiv, IR_F32, spirv_float(writer, 1), slope);
     spirv_id refined = spirv_multiply_add(emitter, residual, inverse, estimate);
 
     // Zeros, infinities and NaN stay as they were.
-    spirv_id exponent = spirv_with_uint(writer, SpvOpBitwiseAnd, spirv_resize(writer, IR_I32, IR_F32, refined), 0x7f800000);
-    spirv_id is_normal = spirv_with_uint(writer, SpvOpULessThan, spirv_with_uint(writer, SpvOpISub, exponent, 1), 0x7f7fffff);
+    spirv_id exponent = spirv_with_uint(writer, SpvOpBitwiseAnd,
+                                        spirv_resize(writer, IR_I32, IR_F32, refined), 0x7f800000);
+    spirv_id is_normal = spirv_with_uint(
+        writer, SpvOpULessThan, spirv_with_uint(writer, SpvOpISub, exponent, 1), 0x7f7fffff);
     return spirv_select(writer, IR_F32, is_normal, refined, estimate);
 }
 
-static spirv_id emit_float(struct spirv_emitter *emitter, const struct ir_instruction *instruction, const spirv_id *operands) {
+static spirv_id emit_float(struct spirv_emitter *emitter, const struct ir_instruction *instruction,
+                           const spirv_id *operands) {
     struct spirv_writer *writer = &emitter->writer;
     enum ir_opcode opcode = instruction->opcode;
     if (opcode == IR_MULTIPLY_ADD) {
         return spirv_multiply_add(emitter, operands[0], operands[1], operands[2]);
     }
-    spirv_id result = emit_direct(writer, opcode, IR_F32, false, (struct spirv_operands){operands, instruction->operand_count});
+    spirv_id result = emit_direct(writer, opcode, IR_F32, false,
+                                  (struct spirv_operands){operands, instruction->operand_count});
     bool is_precise = !emitter->shader->is_fast_math;
-    if (opcode == IR_FLOAT_DIVIDE && is_precise) {
+    // A constant divisor is cheap to refine, and unpacking counts on 255 / 255 being exactly 1.
+    if (opcode == IR_FLOAT_DIVIDE && (is_precise || ir_is_constant(instruction->operands[1]))) {
         return refine(emitter, result, operands[0], operands[1], operands[1]);
     }
     if (opcode == IR_SQUARE_ROOT && is_precise) {
-        return refine(emitter, result, operands[0], result, spirv_binary(writer, SpvOpFAdd, IR_F32, result, result));
+        return refine(emitter, result, operands[0], result,
+                      spirv_binary(writer, SpvOpFAdd, IR_F32, result, result));
     }
     bool could_fuse = opcode >= IR_FLOAT_ADD && opcode <= IR_FLOAT_MULTIPLY;
-    return could_fuse && !instruction->immediate.arithmetic.may_fuse ? exactly(writer, result) : result;
+    return could_fuse && !instruction->immediate.arithmetic.may_fuse ? exactly(writer, result)
+                                                                     : result;
 }
 
-static spirv_id emit_division(struct spirv_writer *writer, const struct ir_instruction *instruction, spirv_id a, spirv_id b) {
+static spirv_id emit_division(struct spirv_writer *writer, const struct ir_instruction *instruction,
+                              spirv_id a, spirv_id b) {
     enum ir_type type = instruction->results->type;
     enum ir_opcode opcode = instruction->opcode;
     bool is_signed = opcode == IR_DIVIDE_SIGNED || opcode == IR_REMAINDER_SIGNED;
-    const struct ir_value *known = ir_is_constant(instruction->operands[1]) ? instruction->operands[1] : NULL;
+    const struct ir_value *known =
+        ir_is_constant(instruction->operands[1]) ? instruction->operands[1] : NULL;
     bool is_safe = known && known->bits != 0 && known->bits != ir_type_mask(type);
     spirv_id zero = spirv_constant(writer, type, 0);
     spirv_id one = spirv_constant(writer, type, 1);
@@ -144,7 +161,8 @@ static spirv_id emit_division(struct spirv_writer *writer, const struct ir_instr
     spirv_id is_special = 0;
     spirv_id divisor = b;
     if (!is_safe) {
-        is_special = is_signed ? spirv_binary(writer, SpvOpULessThanEqual, IR_BOOL, spirv_binary(writer, SpvOpIAdd, type, b, one), one)
+        is_special = is_signed ? spirv_binary(writer, SpvOpULessThanEqual, IR_BOOL,
+                                              spirv_binary(writer, SpvOpIAdd, type, b, one), one)
                                : spirv_binary(writer, SpvOpIEqual, IR_BOOL, b, zero);
         divisor = spirv_select(writer, type, is_special, one, b);
     }
@@ -153,12 +171,14 @@ static spirv_id emit_division(struct spirv_writer *writer, const struct ir_instr
     }
     spirv_id quotient = spirv_binary(writer, is_signed ? SpvOpSDiv : SpvOpUDiv, type, a, divisor);
     if (opcode == IR_REMAINDER_SIGNED) {
-        return spirv_binary(writer, SpvOpISub, type, a, spirv_binary(writer, SpvOpIMul, type, quotient, divisor));
+        return spirv_binary(writer, SpvOpISub, type, a,
+                            spirv_binary(writer, SpvOpIMul, type, quotient, divisor));
     }
     if (is_safe) {
         return quotient;
     }
-    return spirv_select(writer, type, is_special, is_signed ? spirv_binary(writer, SpvOpIMul, type, a, b) : zero, quotient);
+    return spirv_select(writer, type, is_special,
+                        is_signed ? spirv_binary(writer, SpvOpIMul, type, a, b) : zero, quotient);
 }
 
 static spirv_id shift_right_long(struct spirv_writer *writer, spirv_id value, uint32_t count) {
@@ -172,35 +192,44 @@ static spirv_id multiply_high_long(struct spirv_writer *writer, spirv_id a, spir
     spirv_id b_low = spirv_binary(writer, SpvOpBitwiseAnd, IR_I64, b, mask);
     spirv_id a_high = shift_right_long(writer, a, 32);
     spirv_id b_high = shift_right_long(writer, b, 32);
-    spirv_id carry = shift_right_long(writer, spirv_binary(writer, SpvOpIMul, IR_I64, a_low, b_low), 32);
-    spirv_id first = spirv_binary(writer, SpvOpIAdd, IR_I64, spirv_binary(writer, SpvOpIMul, IR_I64, a_high, b_low), carry);
+    spirv_id carry =
+        shift_right_long(writer, spirv_binary(writer, SpvOpIMul, IR_I64, a_low, b_low), 32);
+    spirv_id first = spirv_binary(writer, SpvOpIAdd, IR_I64,
+                                  spirv_binary(writer, SpvOpIMul, IR_I64, a_high, b_low), carry);
     carry = spirv_binary(writer, SpvOpBitwiseAnd, IR_I64, first, mask);
-    spirv_id second = spirv_binary(writer, SpvOpIAdd, IR_I64, spirv_binary(writer, SpvOpIMul, IR_I64, a_low, b_high), carry);
+    spirv_id second = spirv_binary(writer, SpvOpIAdd, IR_I64,
+                                   spirv_binary(writer, SpvOpIMul, IR_I64, a_low, b_high), carry);
     spirv_id high = spirv_binary(writer, SpvOpIMul, IR_I64, a_high, b_high);
     high = spirv_binary(writer, SpvOpIAdd, IR_I64, high, shift_right_long(writer, first, 32));
     return spirv_binary(writer, SpvOpIAdd, IR_I64, high, shift_right_long(writer, second, 32));
 }
 
-static spirv_id emit_multiply_high(struct spirv_writer *writer, enum ir_type type, bool is_signed, const spirv_id *operands) {
+static spirv_id emit_multiply_high(struct spirv_writer *writer, enum ir_type type, bool is_signed,
+                                   const spirv_id *operands) {
     if (type != IR_I64) {
         SpvOp extend = is_signed ? SpvOpSConvert : SpvOpUConvert;
         spirv_id a = spirv_unary(writer, extend, IR_I64, operands[0]);
         spirv_id b = spirv_unary(writer, extend, IR_I64, operands[1]);
         spirv_id product = spirv_binary(writer, SpvOpIMul, IR_I64, a, b);
-        return spirv_resize(writer, type, IR_I64, shift_right_long(writer, product, ir_types[type].bits));
+        return spirv_resize(writer, type, IR_I64,
+                            shift_right_long(writer, product, ir_types[type].bits));
     }
     spirv_id high = multiply_high_long(writer, operands[0], operands[1]);
     for (int i = 0; i < 2 && is_signed; i++) {
-        spirv_id sign = spirv_binary(writer, SpvOpShiftRightArithmetic, type, operands[i], spirv_uint(writer, 63));
-        high = spirv_binary(writer, SpvOpISub, type, high, spirv_binary(writer, SpvOpBitwiseAnd, type, sign, operands[1 - i]));
+        spirv_id sign = spirv_binary(writer, SpvOpShiftRightArithmetic, type, operands[i],
+                                     spirv_uint(writer, 63));
+        high = spirv_binary(writer, SpvOpISub, type, high,
+                            spirv_binary(writer, SpvOpBitwiseAnd, type, sign, operands[1 - i]));
     }
     return high;
 }
 
 // The zeros before the first one in a word that has `bits` bits.
-static spirv_id count_zeros(struct spirv_writer *writer, bool from_top, spirv_id word, uint32_t bits) {
+static spirv_id count_zeros(struct spirv_writer *writer, bool from_top, spirv_id word,
+                            uint32_t bits) {
     spirv_id type = spirv_type(writer, IR_I32);
-    spirv_id place = spirv_glsl(writer, from_top ? GLSLstd450FindUMsb : GLSLstd450FindILsb, type, OPERANDS(word));
+    spirv_id place = spirv_glsl(writer, from_top ? GLSLstd450FindUMsb : GLSLstd450FindILsb, type,
+                                OPERANDS(word));
     if (from_top) {
         return spirv_binary(writer, SpvOpISub, IR_I32, spirv_uint(writer, bits - 1), place);
     }
@@ -208,7 +237,8 @@ static spirv_id count_zeros(struct spirv_writer *writer, bool from_top, spirv_id
 }
 
 // Vulkan has these for 32 bits only.
-static spirv_id emit_bit_function(struct spirv_writer *writer, enum ir_opcode opcode, enum ir_type type, spirv_id value) {
+static spirv_id emit_bit_function(struct spirv_writer *writer, enum ir_opcode opcode,
+                                  enum ir_type type, spirv_id value) {
     spirv_id words[2];
     uint32_t count = spirv_to_words(writer, type, value, words);
     uint32_t bits = MINIMUM(ir_types[type].bits, 32);
@@ -227,14 +257,17 @@ static spirv_id emit_bit_function(struct spirv_writer *writer, enum ir_opcode op
     if (opcode == IR_REVERSE_BITS) {
         return spirv_from_words(writer, type, parts);
     }
-    spirv_id total = count == 1 ? parts[0] : spirv_binary(writer, SpvOpIAdd, IR_I32, parts[0], parts[1]);
+    spirv_id total =
+        count == 1 ? parts[0] : spirv_binary(writer, SpvOpIAdd, IR_I32, parts[0], parts[1]);
     if (count == 2 && opcode != IR_COUNT_ONES) {
-        total = spirv_select(writer, IR_I32, spirv_with_uint(writer, SpvOpIEqual, parts[0], 32), total, parts[0]);
+        total = spirv_select(writer, IR_I32, spirv_with_uint(writer, SpvOpIEqual, parts[0], 32),
+                             total, parts[0]);
     }
     return spirv_resize(writer, type, IR_I32, total);
 }
 
-spirv_id spirv_emit_arithmetic(struct spirv_emitter *emitter, const struct ir_instruction *instruction) {
+spirv_id spirv_emit_arithmetic(struct spirv_emitter *emitter,
+                               const struct ir_instruction *instruction) {
     struct spirv_writer *writer = &emitter->writer;
     enum ir_opcode opcode = instruction->opcode;
     enum ir_type type = instruction->results->type;
@@ -257,16 +290,20 @@ spirv_id spirv_emit_arithmetic(struct spirv_emitter *emitter, const struct ir_in
     if (opcode >= IR_SHIFT_LEFT && opcode <= IR_SHIFT_RIGHT_UNSIGNED) {
         const struct ir_value *count = instruction->operands[1];
         uint32_t mask = ir_types[type].bits - 1;
-        operands[1] = ir_is_constant(count) ? spirv_uint(writer, count->bits & mask)
-                      : spirv_with_uint(writer, SpvOpBitwiseAnd, spirv_resize(writer, IR_I32, type, operands[1]), mask);
+        operands[1] = ir_is_constant(count)
+                          ? spirv_uint(writer, count->bits & mask)
+                          : spirv_with_uint(writer, SpvOpBitwiseAnd,
+                                            spirv_resize(writer, IR_I32, type, operands[1]), mask);
     }
     bool is_logical = instruction->operands[0]->type == IR_BOOL;
     if (is_logical && !direct[opcode].logical) {
         // An ordering. True is all ones, which is right for signed and unsigned alike.
         for (int i = 0; i < 2; i++) {
-            operands[i] = spirv_select(writer, IR_I32, operands[i], spirv_uint(writer, UINT32_MAX), spirv_uint(writer, 0));
+            operands[i] = spirv_select(writer, IR_I32, operands[i], spirv_uint(writer, UINT32_MAX),
+                                       spirv_uint(writer, 0));
         }
         is_logical = false;
     }
-    return emit_direct(writer, opcode, type, is_logical, (struct spirv_operands){operands, instruction->operand_count});
+    return emit_direct(writer, opcode, type, is_logical,
+                       (struct spirv_operands){operands, instruction->operand_count});
 }

@@ -61,8 +61,33 @@ static spirv_id to_bfloat(struct spirv_writer *writer, spirv_id value) {
                         spirv_select(writer, IR_I32, is_nan, quiet, rounded));
 }
 
-static spirv_id convert_float(struct spirv_writer *writer, enum ir_type to, enum ir_type from,
+// Rounds a float to half's precision by adding and taking away a number whose last place is half's.
+// The conversion after it is then exact, so it does no harm if a driver folds that away.
+static spirv_id round_like_half(struct spirv_writer *writer, spirv_id value) {
+    spirv_id bits = spirv_resize(writer, IR_I32, IR_F32, value);
+    spirv_id exponent =
+        spirv_glsl(writer, GLSLstd450UClamp, spirv_type(writer, IR_I32),
+                   OPERANDS(spirv_with_uint(writer, SpvOpBitwiseAnd, bits, 0x7f800000),
+                            spirv_uint(writer, 0x38800000), spirv_uint(writer, 0x47800000)));
+    spirv_id big = spirv_resize(writer, IR_F32, IR_I32,
+                                spirv_with_uint(writer, SpvOpIAdd, exponent, 13 << 23));
+    spirv_id size = spirv_glsl(writer, GLSLstd450FAbs, spirv_type(writer, IR_F32), OPERANDS(value));
+    spirv_id sum = spirv_binary(writer, SpvOpFAdd, IR_F32, size, big);
+    spirv_id rounded = spirv_binary(writer, SpvOpFSub, IR_F32, sum, big);
+    spirv_decorate(writer, sum, OPERANDS(SpvDecorationNoContraction));
+    spirv_decorate(writer, rounded, OPERANDS(SpvDecorationNoContraction));
+    spirv_id overflows =
+        spirv_binary(writer, SpvOpFOrdGreaterThan, IR_BOOL, rounded, spirv_float(writer, 65504));
+    rounded = spirv_select(writer, IR_I32, overflows, spirv_uint(writer, 0x7f800000),
+                           spirv_resize(writer, IR_I32, IR_F32, rounded));
+    spirv_id sign = spirv_with_uint(writer, SpvOpBitwiseAnd, bits, 0x80000000);
+    return spirv_resize(writer, IR_F32, IR_I32,
+                        spirv_binary(writer, SpvOpBitwiseOr, IR_I32, rounded, sign));
+}
+
+static spirv_id convert_float(struct spirv_emitter *emitter, enum ir_type to, enum ir_type from,
                               spirv_id value) {
+    struct spirv_writer *writer = &emitter->writer;
     if (to == IR_BF16) {
         return to_bfloat(writer, value);
     }
@@ -71,8 +96,9 @@ static spirv_id convert_float(struct spirv_writer *writer, enum ir_type to, enum
         return spirv_resize(writer, IR_F32, IR_I32,
                             spirv_with_uint(writer, SpvOpShiftLeftLogical, bits, 16));
     }
-    // NVIDIA's compiler would otherwise drop a conversion to half and back, and the rounding with
-    // it.
+    if (to == IR_F16 && !emitter->options->keeps_half_rounding) {
+        value = round_like_half(writer, value);
+    }
     spirv_id result = spirv_unary(writer, SpvOpFConvert, to, value);
     spirv_decorate(writer, result, OPERANDS(SpvDecorationNoContraction));
     return result;
@@ -112,7 +138,7 @@ spirv_id spirv_emit_conversion(struct spirv_emitter *emitter,
         return from == IR_BOOL ? from_bool(writer, to, value, 1)
                                : spirv_resize(writer, to, from, value);
     case IR_FLOAT_CONVERT:
-        return convert_float(writer, to, from, value);
+        return convert_float(emitter, to, from, value);
     case IR_SIGNED_TO_FLOAT:
         return spirv_unary(writer, SpvOpConvertSToF, to, value);
     case IR_UNSIGNED_TO_FLOAT:

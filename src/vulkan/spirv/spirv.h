@@ -63,6 +63,9 @@ struct spirv_options {
     // The device rounds Fma twice, and has shaderFloat64. Multiply-adds are then done in double
     // precision, since the maths library's exact algorithms depend on a single rounding.
     bool splits_multiply_add;
+    // The driver is known not to drop a conversion to half and back. NVIDIA's does, whatever the
+    // decorations, so without this the shader rounds by arithmetic first.
+    bool keeps_half_rounding;
     uint32_t descriptor_set;
     uint32_t push_offset; // Where its words start in the push constants, in bytes.
     uint32_t push_size;   // The bytes that they may take there: a multiple of 8. 0 means 128.
@@ -93,6 +96,7 @@ struct spirv_options {
     const int32_t *varying_locations;
 
     // Fragment functions. Colour n is at location n, filled to four components from (0, 0, 0, 1).
+    bool rewrites_depth;     // Write the depth that the fragment has, so that it is tested late.
     uint32_t dropped_colors; // A bit for each colour output to leave out.
     uint32_t sample_count;   // 0 means 1. Above 1, a colour input is read at SampleId.
 };

@@ -9,7 +9,8 @@ enum numeric_kind {
     NUMERIC_UNSIGNED,
 };
 
-static enum numeric_kind numeric_kind_of(const struct spirv_emitter *emitter, const struct ir_stage_value *value) {
+static enum numeric_kind numeric_kind_of(const struct spirv_emitter *emitter,
+                                         const struct ir_stage_value *value) {
     if (value->semantic == IR_SEMANTIC_ATTRIBUTE && value->index < 32) {
         if (emitter->options->signed_attributes >> value->index & 1) {
             return NUMERIC_SIGNED;
@@ -21,12 +22,15 @@ static enum numeric_kind numeric_kind_of(const struct spirv_emitter *emitter, co
     if (value->type == IR_F32) {
         return NUMERIC_FLOAT;
     }
-    return value->is_signed && value->semantic != IR_SEMANTIC_VARYING ? NUMERIC_SIGNED : NUMERIC_UNSIGNED;
+    return value->is_signed && value->semantic != IR_SEMANTIC_VARYING ? NUMERIC_SIGNED
+                                                                      : NUMERIC_UNSIGNED;
 }
 
 static spirv_id scalar_type_of(struct spirv_emitter *emitter, const struct ir_stage_value *value) {
     enum numeric_kind kind = numeric_kind_of(emitter, value);
-    return kind == NUMERIC_SIGNED ? spirv_signed_type(&emitter->writer) : spirv_type(&emitter->writer, kind == NUMERIC_FLOAT ? IR_F32 : IR_I32);
+    return kind == NUMERIC_SIGNED
+               ? spirv_signed_type(&emitter->writer)
+               : spirv_type(&emitter->writer, kind == NUMERIC_FLOAT ? IR_F32 : IR_I32);
 }
 
 static uint32_t component_count_of(const struct ir_stage_value *value) {
@@ -34,15 +38,18 @@ static uint32_t component_count_of(const struct ir_stage_value *value) {
 }
 
 static bool is_array(const struct ir_stage_value *value) {
-    return value->semantic == IR_SEMANTIC_CLIP_DISTANCE || value->semantic == IR_SEMANTIC_SAMPLE_MASK;
+    return value->semantic == IR_SEMANTIC_CLIP_DISTANCE ||
+           value->semantic == IR_SEMANTIC_SAMPLE_MASK;
 }
 
 static spirv_id type_of(struct spirv_emitter *emitter, const struct ir_stage_value *value) {
-    return (is_array(value) ? spirv_array_type : spirv_vector_type)(&emitter->writer, scalar_type_of(emitter, value), component_count_of(value));
+    return (is_array(value) ? spirv_array_type : spirv_vector_type)(
+        &emitter->writer, scalar_type_of(emitter, value), component_count_of(value));
 }
 
 // Returns -1 for a varying that is left out.
-static int32_t location_of(const struct spirv_emitter *emitter, const struct ir_stage_value *values, uint32_t index) {
+static int32_t location_of(const struct spirv_emitter *emitter, const struct ir_stage_value *values,
+                           uint32_t index) {
     if (values[index].semantic != IR_SEMANTIC_VARYING) {
         return (int32_t)values[index].index;
     }
@@ -56,7 +63,8 @@ static int32_t location_of(const struct spirv_emitter *emitter, const struct ir_
     return location;
 }
 
-static void decorate_interpolation(struct spirv_writer *writer, spirv_id variable, const struct ir_stage_value *input) {
+static void decorate_interpolation(struct spirv_writer *writer, spirv_id variable,
+                                   const struct ir_stage_value *input) {
     if (input->interpolation == IR_INTERPOLATE_FLAT || input->type != IR_F32) {
         spirv_decorate(writer, variable, OPERANDS(SpvDecorationFlat));
         return;
@@ -90,7 +98,8 @@ static spirv_id declare_input(struct spirv_emitter *emitter, uint32_t index) {
     return variable;
 }
 
-static void store_component(struct spirv_emitter *emitter, uint32_t index, uint32_t component, spirv_id value) {
+static void store_component(struct spirv_emitter *emitter, uint32_t index, uint32_t component,
+                            spirv_id value) {
     struct spirv_writer *writer = &emitter->writer;
     const struct ir_stage_value *output = &emitter->shader->outputs.items[index];
     spirv_id type = scalar_type_of(emitter, output);
@@ -99,7 +108,8 @@ static void store_component(struct spirv_emitter *emitter, uint32_t index, uint3
         value = spirv_instruction(writer, SpvOpBitcast, type, OPERANDS(value));
     }
     if (type != type_of(emitter, output)) {
-        pointer = spirv_instruction(writer, SpvOpAccessChain, spirv_pointer_type(writer, SpvStorageClassOutput, type),
+        pointer = spirv_instruction(writer, SpvOpAccessChain,
+                                    spirv_pointer_type(writer, SpvStorageClassOutput, type),
                                     OPERANDS(pointer, spirv_uint(writer, component)));
     }
     spirv_store(writer, pointer, value);
@@ -109,11 +119,14 @@ static void declare_depth_output(struct spirv_emitter *emitter) {
     spirv_mode(&emitter->writer, SpvExecutionModeDepthReplacing, NO_OPERANDS);
     if (emitter->shader->depth_promise != IR_DEPTH_ANY) {
         bool is_greater = emitter->shader->depth_promise == IR_DEPTH_GREATER;
-        spirv_mode(&emitter->writer, is_greater ? SpvExecutionModeDepthGreater : SpvExecutionModeDepthLess, NO_OPERANDS);
+        spirv_mode(&emitter->writer,
+                   is_greater ? SpvExecutionModeDepthGreater : SpvExecutionModeDepthLess,
+                   NO_OPERANDS);
     }
 }
 
-static void decorate_builtin_output(struct spirv_emitter *emitter, spirv_id variable, enum ir_semantic semantic) {
+static void decorate_builtin_output(struct spirv_emitter *emitter, spirv_id variable,
+                                    enum ir_semantic semantic) {
     static const struct {
         SpvBuiltIn builtin;
         SpvCapability capability;
@@ -123,10 +136,14 @@ static void decorate_builtin_output(struct spirv_emitter *emitter, spirv_id vari
         [IR_SEMANTIC_POSITION] = {SpvBuiltInPosition, SpvCapabilityShader},
         [IR_SEMANTIC_POINT_SIZE] = {SpvBuiltInPointSize, SpvCapabilityShader},
         [IR_SEMANTIC_CLIP_DISTANCE] = {SpvBuiltInClipDistance, SpvCapabilityClipDistance},
-        [IR_SEMANTIC_RENDER_TARGET_ARRAY_INDEX] = {SpvBuiltInLayer, SpvCapabilityShaderLayer, SPIRV_FEATURE_LAYER_OUTPUT},
-        [IR_SEMANTIC_VIEWPORT_ARRAY_INDEX] = {SpvBuiltInViewportIndex, SpvCapabilityShaderViewportIndex, SPIRV_FEATURE_LAYER_OUTPUT},
+        [IR_SEMANTIC_RENDER_TARGET_ARRAY_INDEX] = {SpvBuiltInLayer, SpvCapabilityShaderLayer,
+                                                   SPIRV_FEATURE_LAYER_OUTPUT},
+        [IR_SEMANTIC_VIEWPORT_ARRAY_INDEX] = {SpvBuiltInViewportIndex,
+                                              SpvCapabilityShaderViewportIndex,
+                                              SPIRV_FEATURE_LAYER_OUTPUT},
         [IR_SEMANTIC_DEPTH] = {SpvBuiltInFragDepth, SpvCapabilityShader},
-        [IR_SEMANTIC_STENCIL] = {SpvBuiltInFragStencilRefEXT, SpvCapabilityStencilExportEXT, SPIRV_FEATURE_STENCIL_EXPORT, "SPV_EXT_shader_stencil_export"},
+        [IR_SEMANTIC_STENCIL] = {SpvBuiltInFragStencilRefEXT, SpvCapabilityStencilExportEXT,
+                                 SPIRV_FEATURE_STENCIL_EXPORT, "SPV_EXT_shader_stencil_export"},
         [IR_SEMANTIC_SAMPLE_MASK] = {SpvBuiltInSampleMask, SpvCapabilityShader},
     };
     struct spirv_writer *writer = &emitter->writer;
@@ -161,7 +178,9 @@ static void declare_output(struct spirv_emitter *emitter, uint32_t index) {
         spirv_decorate(writer, variable, OPERANDS(SpvDecorationIndex, output->blend_source));
     }
     for (uint32_t i = output->component_count; i < component_count_of(output); i++) {
-        store_component(emitter, index, i, output->type == IR_F32 ? spirv_float(writer, i == 3) : spirv_uint(writer, i == 3));
+        store_component(emitter, index, i,
+                        output->type == IR_F32 ? spirv_float(writer, i == 3)
+                                               : spirv_uint(writer, i == 3));
     }
 }
 
@@ -180,7 +199,8 @@ static void write_default_point_size(struct spirv_emitter *emitter) {
 // Attachments are always accessed in order, so only buffers and textures need a lock.
 static bool uses_interlock(const struct spirv_emitter *emitter) {
     const struct ir_shader *shader = emitter->shader;
-    return shader->stage == IR_STAGE_FRAGMENT && shader->has_raster_order_groups && shader->summary.has_side_effects;
+    return shader->stage == IR_STAGE_FRAGMENT && shader->has_raster_order_groups &&
+           shader->summary.has_side_effects;
 }
 
 static void begin_fragment(struct spirv_emitter *emitter) {
@@ -192,15 +212,22 @@ static void begin_fragment(struct spirv_emitter *emitter) {
     }
     if (shader->has_post_depth_coverage) {
         spirv_require(emitter, SPIRV_FEATURE_POST_DEPTH_COVERAGE);
-        spirv_capability(writer, SpvCapabilitySampleMaskPostDepthCoverage, "SPV_KHR_post_depth_coverage");
+        spirv_capability(writer, SpvCapabilitySampleMaskPostDepthCoverage,
+                         "SPV_KHR_post_depth_coverage");
         spirv_mode(writer, SpvExecutionModePostDepthCoverage, NO_OPERANDS);
     }
     if (shader->runs_per_sample) {
         spirv_read_builtin(emitter, SpvBuiltInSampleId, 0); // Using it turns sample shading on.
     }
+    if (emitter->options->rewrites_depth) {
+        spirv_id depth = spirv_variable(writer, SpvStorageClassOutput, spirv_type(writer, IR_F32));
+        decorate_builtin_output(emitter, depth, IR_SEMANTIC_DEPTH);
+        spirv_store(writer, depth, spirv_read_builtin(emitter, SpvBuiltInFragCoord, 2));
+    }
     if (uses_interlock(emitter)) {
         spirv_require(emitter, SPIRV_FEATURE_INTERLOCK);
-        spirv_capability(writer, SpvCapabilityFragmentShaderPixelInterlockEXT, "SPV_EXT_fragment_shader_interlock");
+        spirv_capability(writer, SpvCapabilityFragmentShaderPixelInterlockEXT,
+                         "SPV_EXT_fragment_shader_interlock");
         spirv_mode(writer, SpvExecutionModePixelInterlockOrderedEXT, NO_OPERANDS);
         spirv_write(writer, SPIRV_BODY, SpvOpBeginInvocationInterlockEXT, NO_OPERANDS);
     }
@@ -209,12 +236,15 @@ static void begin_fragment(struct spirv_emitter *emitter) {
 static void begin_kernel(struct spirv_emitter *emitter) {
     struct spirv_writer *writer = &emitter->writer;
     const uint32_t *size = emitter->options->local_size;
-    spirv_mode(writer, SpvExecutionModeLocalSize, OPERANDS(MAXIMUM(size[0], 1), MAXIMUM(size[1], 1), MAXIMUM(size[2], 1)));
+    spirv_mode(writer, SpvExecutionModeLocalSize,
+               OPERANDS(MAXIMUM(size[0], 1), MAXIMUM(size[1], 1), MAXIMUM(size[2], 1)));
     for (uint32_t axis = 0; axis < 3 && emitter->options->guards_grid; axis++) {
         if (size[axis] > 1) {
-            spirv_id position = spirv_emit_builtin(emitter, IR_BUILTIN_THREAD_POSITION_IN_GRID, axis);
+            spirv_id position =
+                spirv_emit_builtin(emitter, IR_BUILTIN_THREAD_POSITION_IN_GRID, axis);
             spirv_id end = spirv_emit_builtin(emitter, IR_BUILTIN_THREADS_PER_GRID, axis);
-            struct spirv_guard guard = spirv_begin_guard(writer, spirv_binary(writer, SpvOpUGreaterThanEqual, IR_BOOL, position, end));
+            struct spirv_guard guard = spirv_begin_guard(
+                writer, spirv_binary(writer, SpvOpUGreaterThanEqual, IR_BOOL, position, end));
             spirv_emit_return(emitter);
             spirv_label(writer, guard.merge);
         }
@@ -251,46 +281,63 @@ static spirv_id read_attachment(struct spirv_emitter *emitter, const struct ir_s
     struct spirv_writer *writer = &emitter->writer;
     bool is_multisampled = emitter->options->sample_count > 1;
     spirv_capability(writer, SpvCapabilityInputAttachment, NULL);
-    spirv_id image_type = spirv_declare_type(writer, SpvOpTypeImage,
-        OPERANDS(scalar_type_of(emitter, input), SpvDimSubpassData, 0, 0, is_multisampled, 2, SpvImageFormatUnknown));
+    spirv_id image_type =
+        spirv_declare_type(writer, SpvOpTypeImage,
+                           OPERANDS(scalar_type_of(emitter, input), SpvDimSubpassData, 0, 0,
+                                    is_multisampled, 2, SpvImageFormatUnknown));
     bool is_new;
-    struct spirv_descriptor descriptor = {.kind = SPIRV_DESCRIPTOR_INPUT_ATTACHMENT, .slot = input->index};
+    struct spirv_descriptor descriptor = {.kind = SPIRV_DESCRIPTOR_INPUT_ATTACHMENT,
+                                          .slot = input->index};
     spirv_id variable = spirv_descriptor_variable(emitter, descriptor, image_type, &is_new);
     if (is_new) {
         spirv_decorate(writer, variable, OPERANDS(SpvDecorationInputAttachmentIndex, input->index));
     }
     spirv_id zero = spirv_uint(writer, 0);
-    spirv_id here = spirv_declare_constant(writer, SpvOpConstantComposite, spirv_vector_type(writer, spirv_type(writer, IR_I32), 2), OPERANDS(zero, zero));
-    uint32_t operands[] = {spirv_load(writer, image_type, variable), here, SpvImageOperandsSampleMask, 0};
+    spirv_id here = spirv_declare_constant(writer, SpvOpConstantComposite,
+                                           spirv_vector_type(writer, spirv_type(writer, IR_I32), 2),
+                                           OPERANDS(zero, zero));
+    uint32_t operands[] = {spirv_load(writer, image_type, variable), here,
+                           SpvImageOperandsSampleMask, 0};
     if (is_multisampled) {
         operands[3] = spirv_read_builtin(emitter, SpvBuiltInSampleId, 0);
     }
-    return spirv_instruction(writer, SpvOpImageRead, type_of(emitter, input), (struct spirv_operands){operands, is_multisampled ? 4 : 2});
+    return spirv_instruction(writer, SpvOpImageRead, type_of(emitter, input),
+                             (struct spirv_operands){operands, is_multisampled ? 4 : 2});
 }
 
-static spirv_id interpolate(struct spirv_emitter *emitter, const struct ir_instruction *instruction, spirv_id type) {
+static spirv_id interpolate(struct spirv_emitter *emitter, const struct ir_instruction *instruction,
+                            spirv_id type) {
     struct spirv_writer *writer = &emitter->writer;
     spirv_id variable = emitter->inputs[instruction->immediate.slot.index];
-    enum ir_location location = instruction->opcode == IR_INPUT_AT ? instruction->immediate.slot.location : IR_AT_CENTER;
+    enum ir_location location =
+        instruction->opcode == IR_INPUT_AT ? instruction->immediate.slot.location : IR_AT_CENTER;
     spirv_capability(writer, SpvCapabilityInterpolationFunction, NULL);
     if (location == IR_AT_CENTROID) {
         return spirv_glsl(writer, GLSLstd450InterpolateAtCentroid, type, OPERANDS(variable));
     }
     if (location == IR_AT_SAMPLE) {
-        return spirv_glsl(writer, GLSLstd450InterpolateAtSample, type, OPERANDS(variable, spirv_operand(emitter, instruction, 0)));
+        return spirv_glsl(writer, GLSLstd450InterpolateAtSample, type,
+                          OPERANDS(variable, spirv_operand(emitter, instruction, 0)));
     }
     // Vulkan measures from the pixel's centre.
     spirv_id offset[2];
     for (uint32_t i = 0; i < 2; i++) {
         offset[i] = location == IR_AT_CENTER ? spirv_float(writer, 0)
-                    : spirv_binary(writer, SpvOpFSub, IR_F32, spirv_operand(emitter, instruction, i), spirv_float(writer, 0.5F));
+                                             : spirv_binary(writer, SpvOpFSub, IR_F32,
+                                                            spirv_operand(emitter, instruction, i),
+                                                            spirv_float(writer, 0.5F));
     }
-    return spirv_glsl(writer, GLSLstd450InterpolateAtOffset, type, OPERANDS(variable, spirv_compose(writer, spirv_type(writer, IR_F32), offset, 2)));
+    return spirv_glsl(
+        writer, GLSLstd450InterpolateAtOffset, type,
+        OPERANDS(variable, spirv_compose(writer, spirv_type(writer, IR_F32), offset, 2)));
 }
 
 // When a shader runs for each sample, Vulkan may interpolate everything there. Metal does not.
-static bool needs_interpolation(const struct spirv_emitter *emitter, const struct ir_instruction *instruction, const struct ir_stage_value *input) {
-    if (input->semantic != IR_SEMANTIC_VARYING || input->interpolation == IR_INTERPOLATE_FLAT || input->type != IR_F32) {
+static bool needs_interpolation(const struct spirv_emitter *emitter,
+                                const struct ir_instruction *instruction,
+                                const struct ir_stage_value *input) {
+    if (input->semantic != IR_SEMANTIC_VARYING || input->interpolation == IR_INTERPOLATE_FLAT ||
+        input->type != IR_F32) {
         return false;
     }
     bool is_per_sample = emitter->shader->runs_per_sample && emitter->options->sample_count > 1;
@@ -299,7 +346,8 @@ static bool needs_interpolation(const struct spirv_emitter *emitter, const struc
 
 spirv_id spirv_emit_input(struct spirv_emitter *emitter, const struct ir_instruction *input) {
     struct spirv_writer *writer = &emitter->writer;
-    const struct ir_stage_value *declared = &emitter->shader->inputs.items[input->immediate.slot.index];
+    const struct ir_stage_value *declared =
+        &emitter->shader->inputs.items[input->immediate.slot.index];
     spirv_id variable = emitter->inputs[input->immediate.slot.index];
     spirv_id vector;
     if (declared->semantic == IR_SEMANTIC_COLOR) {
@@ -311,16 +359,19 @@ spirv_id spirv_emit_input(struct spirv_emitter *emitter, const struct ir_instruc
     } else {
         vector = spirv_load(writer, type_of(emitter, declared), variable);
     }
-    spirv_id value = spirv_extract(writer, scalar_type_of(emitter, declared), vector, component_count_of(declared), input->immediate.slot.component);
+    spirv_id value = spirv_extract(writer, scalar_type_of(emitter, declared), vector,
+                                   component_count_of(declared), input->immediate.slot.component);
     enum numeric_kind kind = numeric_kind_of(emitter, declared);
     if (declared->type == IR_F32 && kind != NUMERIC_FLOAT) {
-        return spirv_unary(writer, kind == NUMERIC_SIGNED ? SpvOpConvertSToF : SpvOpConvertUToF, IR_F32, value);
+        return spirv_unary(writer, kind == NUMERIC_SIGNED ? SpvOpConvertSToF : SpvOpConvertUToF,
+                           IR_F32, value);
     }
     return kind == NUMERIC_SIGNED ? spirv_unary(writer, SpvOpBitcast, IR_I32, value) : value;
 }
 
 void spirv_emit_output(struct spirv_emitter *emitter, const struct ir_instruction *output) {
     if (emitter->outputs[output->immediate.slot.index]) {
-        store_component(emitter, output->immediate.slot.index, output->immediate.slot.component, spirv_operand(emitter, output, 0));
+        store_component(emitter, output->immediate.slot.index, output->immediate.slot.component,
+                        spirv_operand(emitter, output, 0));
     }
 }

@@ -19,4 +19,5 @@ steps:
         - {<<: *layer, visibilityResultOffset: 16, depthStencil: {depthCompareFunction: greater}}
         - {<<: *layer, visibilityResultOffset: 24, visibilityResultMode: boolean}
   - expect: {buffer: results, at: 0, values: [700, 350, 0]}
-  - expect: {buffer: results, at: 3, values: [1]}
+  # A boolean result need only be other than zero.
+  - expect: {buffer: results, at: 3, values: [351], tolerance: 350}

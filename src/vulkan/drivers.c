@@ -1,0 +1,52 @@
+#include "vulkan/drivers.h"
+
+static bool is_lavapipe(const struct vulkan_device *device) {
+    return device->capabilities.properties12.driverID == VK_DRIVER_ID_MESA_LLVMPIPE;
+}
+
+void vulkan_adapt_arithmetic(const struct vulkan_device *device, struct spirv_options *options) {
+    options->splits_multiply_add =
+        is_lavapipe(device) && device->capabilities.core.features.shaderFloat64;
+    options->keeps_half_rounding = is_lavapipe(device);
+}
+
+static bool interpolates_at_offset(const struct ir_shader *shader) {
+    for (const struct ir_instruction *at = shader->code->body->first; at;
+         at = ir_next_in_program(at)) {
+        if (at->opcode == IR_INPUT_AT && at->immediate.slot.location == IR_AT_OFFSET) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// Whether its side effects must happen even for fragments that fail a test, and nothing else
+// about it would make the tests late.
+static bool needs_late_tests(const pw_render_pipeline *pipeline) {
+    const struct ir_shader *shader = pipeline->fragment;
+    ARRAY_FOR_EACH(output, &shader->outputs) {
+        if (output->semantic == IR_SEMANTIC_DEPTH) {
+            return false;
+        }
+    }
+    return shader->summary.has_side_effects && !shader->has_early_fragment_tests &&
+           !shader->has_post_depth_coverage &&
+           (pipeline->descriptor.depth_attachment_pixel_format ||
+            pipeline->descriptor.stencil_attachment_pixel_format);
+}
+
+// Lavapipe 22.3 divides by the w of the pixel's centre wherever it interpolates, and does not count
+// a write through a buffer's address as a side effect.
+bool vulkan_adapt_fragment(const pw_render_pipeline *pipeline, struct spirv_options *options,
+                           pw_error *error) {
+    const struct vulkan_device *device = vulkan_device_of(pipeline);
+    if (!is_lavapipe(device)) {
+        return true;
+    }
+    if (interpolates_at_offset(pipeline->fragment)) {
+        return vulkan_refuse(device, error, "a correct interpolate_at_offset");
+    }
+    options->rewrites_depth = needs_late_tests(pipeline);
+    return !options->rewrites_depth || pipeline->descriptor.raster_sample_count == 1 ||
+           vulkan_refuse(device, error, "late tests for a multisampled draw with side effects");
+}
