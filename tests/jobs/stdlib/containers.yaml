@@ -15,7 +15,7 @@ source: |
       array<float, 3> values = {one, 2, 4};
       array<float, 3> copy = values;
       copy[uint(one)] = 8;
-      CHECK(total(values) == 7 && total(copy) == 13 && copy.back() == 4 && copy.size() == 3)
+      CHECK(total(values) == 7 && total(make_array_ref(copy)) == 13 && copy.back() == 4 && copy.size() == 3)
       CHECK(primes[uint(one) + 1] == 5)
       uniform<int> same = make_uniform(int(one));
       CHECK(same + 1 == 2)

@@ -19,6 +19,9 @@ static_assert(is_enum_v<Small> && is_same_v<underlying_type_t<Small>, uchar> && 
 static_assert(is_base_of_v<Base, Derived> && is_convertible_v<int, float> && !is_convertible_v<float3, int3>, "");
 static_assert(is_same_v<conditional_t<false, int, half>, half> && vec_elements<float3>::value == 3, "");
 
+static_assert(conjunction_v<is_vector<half2>, negation<is_vector<int>>> && !disjunction_v<>, "");
+static_assert(extent_v<int[2][3], 1> == 3 && extent_v<int> == 0 && __builtin_inff() > FLT_MAX, "");
+
 static_assert(numeric_limits<char>::min() == -128 && numeric_limits<ushort>::max() == 65535, "");
 static_assert(numeric_limits<long>::min() == LONG_MIN && numeric_limits<ulong>::max() == ULONG_MAX, "");
 static_assert(numeric_limits<int>::digits10 == 9 && numeric_limits<bool>::max(), "");
