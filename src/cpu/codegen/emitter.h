@@ -29,9 +29,11 @@ struct cpu_emitter {
     const struct cpu_shader_site *site;
     const struct ir_shader *shader;
     struct ir_lanes lanes;
-    LLVMValueRef *values; // By value id.
-    bool *is_used;        // By value id.
-    uint32_t *sites;      // By instruction id.
+    LLVMValueRef *values;  // By value id.
+    bool *is_used;         // By value id.
+    uint32_t *sites;       // By instruction id.
+    uint32_t access_count; // Loads and stores.
+    bool has_loops;
 
     LLVMValueRef mask;
     LLVMValueRef live; // A variable, if the shader discards.

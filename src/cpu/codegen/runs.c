@@ -7,6 +7,8 @@ enum {
     WIDEST_GAP = 32,     // Bytes. Skipping more than this costs more than starting another run.
     MOST_ELEMENTS = 256, // In all runs together. Beyond it the shuffles cost more than gathers.
     WIDEST_CLASS = 1 << 24,
+    FEW_RUNS = 4,
+    MANY_ACCESSES = 24,
 };
 
 static uint32_t next_power_of_two(uint32_t value) {
@@ -20,6 +22,13 @@ static bool is_store(const struct cpu_address *address) {
 // Elsewhere masked stores are missing or slow, so only whole runs of all lanes are stored at once.
 static bool can_mask_stores(const struct cpu_builder *b) {
     return b->isa == CPU_ISA_AVX512;
+}
+
+static bool is_in_loop(const struct ir_instruction *at) {
+    while (at && at->opcode != IR_LOOP) {
+        at = at->region->owner;
+    }
+    return at != NULL;
 }
 
 // ---- Finding runs
@@ -86,7 +95,10 @@ bool cpu_find_runs(struct cpu_emitter *e, const struct cpu_address *address,
             return false;
         }
     }
-    return runs->vector_length * next_power_of_two(runs->count) <= MOST_ELEMENTS;
+    // A large kernel spends its time in its loops, and many runs elsewhere only slow compilation.
+    bool is_worth_it = runs->count <= FEW_RUNS || e->access_count <= MANY_ACCESSES ||
+                       !e->has_loops || is_in_loop(address->instruction);
+    return is_worth_it && runs->vector_length * next_power_of_two(runs->count) <= MOST_ELEMENTS;
 }
 
 // ---- Bounds
@@ -224,13 +236,6 @@ static void prefetch_next_turn(struct cpu_emitter *e, const struct cpu_address *
                                      cpu_i32(b, INTO_SECOND_LEVEL), cpu_i32(b, 1)));
         }
     }
-}
-
-static bool is_in_loop(const struct ir_instruction *at) {
-    while (at && at->opcode != IR_LOOP) {
-        at = at->region->owner;
-    }
-    return at != NULL;
 }
 
 LLVMValueRef cpu_load_runs(struct cpu_emitter *e, const struct cpu_address *address,

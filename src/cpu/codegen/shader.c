@@ -212,6 +212,8 @@ static bool survey(struct cpu_emitter *e) {
     bool prints = false;
     for (const struct ir_instruction *at = code->body->first; at; at = ir_next_in_program(at)) {
         e->sites[at->id] = count++;
+        e->access_count += at->opcode == IR_LOAD || at->opcode == IR_STORE;
+        e->has_loops |= at->opcode == IR_LOOP;
         prints |= at->opcode == IR_LOG || at->opcode == IR_TRACE;
         for (uint32_t i = 0; i < at->operand_count; i++) {
             if (at->operands[i]) {
