@@ -17,16 +17,18 @@ static void report_duplicate(struct msl_program *program, const char *name, sour
 }
 
 static source_location location_of(const struct msl_definition *definition) {
-    return definition->function ? definition->function->location : definition->variable->location;
+    return definition->function ? definition->function->location
+                                : definition->variable->initializer->location;
 }
 
 static void add_symbol(struct msl_program *program, const char *name,
                        struct msl_definition definition) {
     struct map_entry *entry = map_insert(program->arena, &program->symbols, name, strlen(name));
     const struct msl_definition *earlier = entry->value;
+    bool may_repeat = definition.function && definition.function->is_instantiated;
     if (!earlier) {
         entry->value = arena_copy(program->arena, &definition, sizeof definition);
-    } else if (earlier->checker != definition.checker) {
+    } else if (earlier->checker != definition.checker && !may_repeat) {
         report_duplicate(program, name, location_of(earlier), location_of(&definition));
     }
 }
@@ -64,7 +66,7 @@ static void add_unit(struct msl_program *program, const struct msl_unit *unit) {
     }
     ARRAY_FOR_EACH(item, &unit->functions) {
         struct msl_function *function = *item;
-        if (function->is_external && function->has_definition &&
+        if ((function->is_external || function->is_instantiated) && function->has_definition &&
             function->stage == MSL_STAGE_NONE) {
             add_symbol(program, msl_function_signature(unit->checker, function),
                        (struct msl_definition){.checker = unit->checker, .function = function});

@@ -1,20 +1,30 @@
 // Inlines calls, from whichever file defines the function.
 #include "msl/lower/walk.h"
 
-static struct msl_definition find_definition(struct msl_walker *walker,
-                                             struct msl_function *function) {
-    struct msl_definition definition = {walker->frame->checker, function};
+// Each undefined function is reported once, and lowering goes on so that all of them are named.
+static bool find_definition(struct msl_walker *walker, struct msl_definition *definition) {
+    struct msl_function *function = definition->function;
     if (function->has_definition ||
-        (walker->environment && msl_resolve_function(walker->environment->program, &definition))) {
-        return definition;
+        (walker->environment && msl_resolve_function(walker->environment->program, definition))) {
+        return true;
+    }
+    if (msl_is_evaluating(walker)) {
+        msl_fail(walker, MSL_FAULT_INVALID, "'%s' has no definition", function->name);
     }
     if (msl_find_attribute(function->attributes, "visible")) {
         msl_fail(walker, MSL_FAULT_UNSUPPORTED,
                  "calling the visible function '%s' of another library", function->name);
     }
-    msl_fail(walker, MSL_FAULT_INVALID,
-             "undefined symbol '%s': it is declared, but no file of the library defines it",
-             msl_function_signature(definition.checker, function));
+    if (!map_get_pointer(&walker->undefined, function)) {
+        map_set_pointer(walker->arena, &walker->undefined, function, function);
+        msl_report_error(
+            walker,
+            arena_format(
+                walker->arena,
+                "undefined symbol '%s': it is declared, but no file of the library defines it",
+                msl_function_signature(definition->checker, function)));
+    }
+    return false;
 }
 
 static bool is_running(const struct msl_walker *walker, const struct msl_function *function) {
@@ -113,7 +123,13 @@ struct msl_value msl_run_frame(struct msl_walker *walker, struct msl_frame *fram
 struct msl_value msl_walk_call(struct msl_walker *walker, const struct msl_expression *call,
                                const struct msl_place *target) {
     msl_move_to(walker, call->location);
-    struct msl_definition definition = find_definition(walker, call->function);
+    struct msl_definition definition = {walker->frame->checker, call->function};
+    if (!find_definition(walker, &definition)) {
+        for (uint32_t i = 0; i < call->operand_count; i++) {
+            msl_discard(walker, call->operands[i]);
+        }
+        return target ? msl_new_value(walker, 0) : msl_zero_value(walker, call->type);
+    }
     require_body(walker, definition);
     const struct msl_function *function = definition.function;
     if (function != call->function) {

@@ -256,6 +256,7 @@ struct msl_place msl_outer_variable_place(struct msl_walker *walker, struct msl_
     struct msl_definition definition = find_definition(walker, variable);
     variable = definition.variable;
     const struct msl_type *type = variable->type;
+    msl_check_size(walker, variable->name, type);
     const uint8_t *bytes = bytes_of(walker, definition);
     if (!bytes) {
         return place_of_value(walker, variable, walk_initializer(walker, definition), needs_memory);

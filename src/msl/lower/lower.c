@@ -25,7 +25,7 @@ static bool try_lowering(struct msl_walker *walker) {
     msl_move_to(walker, entry->function->location);
     msl_write_results(walker, result);
     ir_return(&walker->builder);
-    return true;
+    return walker->undefined.count == 0;
 }
 
 bool msl_lower(struct msl_interface *interface, struct ir_shader *shader,

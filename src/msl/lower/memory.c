@@ -28,17 +28,20 @@ struct msl_place msl_part_of(struct msl_walker *walker, struct msl_place whole,
     };
 }
 
+void msl_check_size(struct msl_walker *walker, const char *name, const struct msl_type *type) {
+    if (msl_size_of(type) > MSL_VARIABLE_SIZE_LIMIT) {
+        msl_fail(walker, MSL_FAULT_INVALID, "'%s' takes %llu bytes, and the limit is %d", name,
+                 (unsigned long long)msl_size_of(type), MSL_VARIABLE_SIZE_LIMIT);
+    }
+}
+
 struct ir_variable *msl_new_variable(struct msl_walker *walker, const char *name,
                                      const struct msl_type *type, enum ir_type pointer_type) {
-    uint64_t size = msl_size_of(type);
-    if (size > MSL_VARIABLE_SIZE_LIMIT) {
-        msl_fail(walker, MSL_FAULT_INVALID, "'%s' takes %llu bytes, and the limit is %d", name,
-                 (unsigned long long)size, MSL_VARIABLE_SIZE_LIMIT);
-    }
+    msl_check_size(walker, name, type);
     struct ir_variable *variable = ARENA_NEW(&walker->shader->arena, struct ir_variable);
     variable->name = msl_shader_name(walker, name);
     variable->pointer_type = pointer_type;
-    variable->size = (uint32_t)size;
+    variable->size = (uint32_t)msl_size_of(type);
     variable->alignment = msl_alignment_of(type);
     return variable;
 }

@@ -8,6 +8,7 @@ struct msl_place msl_place_at(const struct msl_type *type, struct ir_value *poin
 // The part of a place in memory that is `offset` bytes in.
 struct msl_place msl_part_of(struct msl_walker *walker, struct msl_place whole,
                              const struct msl_type *type, uint64_t offset);
+void msl_check_size(struct msl_walker *walker, const char *name, const struct msl_type *type);
 struct ir_variable *msl_new_variable(struct msl_walker *walker, const char *name,
                                      const struct msl_type *type, enum ir_type pointer_type);
 struct msl_place msl_new_local(struct msl_walker *walker, const char *name,

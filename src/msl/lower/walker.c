@@ -13,17 +13,17 @@ static bool is_in_library(const struct msl_frame *frame) {
 }
 
 // A fault inside the standard library is shown where the user called it.
-static void report(struct msl_walker *walker) {
+static void report(struct msl_walker *walker, enum msl_fault fault, const char *message) {
     struct diagnostics *diagnostics = walker->environment->program->diagnostics;
     const struct msl_frame *frame = walker->frame;
     source_location location = walker->location;
     for (; is_in_library(frame); frame = frame->caller) {
         location = frame->call_location;
     }
-    if (walker->fault == MSL_FAULT_UNSUPPORTED) {
-        diagnostics_unsupported(diagnostics, location, "%s", walker->failure.reason);
+    if (fault == MSL_FAULT_UNSUPPORTED) {
+        diagnostics_unsupported(diagnostics, location, "%s", message);
     } else {
-        diagnostics_error(diagnostics, location, "%s", walker->failure.reason);
+        diagnostics_error(diagnostics, location, "%s", message);
     }
     for (int notes = 0; frame->caller && notes < CALL_NOTE_LIMIT; frame = frame->caller) {
         if (frame->function && frame->caller->function) {
@@ -42,9 +42,13 @@ void msl_fail(struct msl_walker *walker, enum msl_fault fault, const char *forma
     walker->failure.location = walker->location;
     walker->fault = fault;
     if (!msl_is_evaluating(walker)) {
-        report(walker);
+        report(walker, fault, walker->failure.reason);
     }
     longjmp(walker->on_fault, 1);
+}
+
+void msl_report_error(struct msl_walker *walker, const char *message) {
+    report(walker, MSL_FAULT_INVALID, message);
 }
 
 void msl_require_lowering(struct msl_walker *walker, const char *what) {

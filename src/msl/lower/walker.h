@@ -12,7 +12,7 @@
 #include <setjmp.h>
 
 enum {
-    MSL_LOWERING_STEP_LIMIT = 16 << 20, // Expressions and scalars, once everything is inlined.
+    MSL_LOWERING_STEP_LIMIT = 4 << 20, // Expressions and scalars, once everything is inlined.
     MSL_INSTRUCTION_LIMIT = 1 << 20,
     MSL_WALK_DEPTH_LIMIT = 16 << 10, // Expressions and statements within one another.
     MSL_BRANCH_DEPTH_LIMIT =
@@ -108,6 +108,7 @@ struct msl_walker {
     struct ir_shader *shader;
     struct ir_builder builder;
     struct msl_interface *interface;
+    struct map undefined;     // The functions that have been reported as that.
     struct map constant_data; // IR variables, by their bytes.
     struct map names;         // Copies in the shader, by the address of the original.
     ARRAY(const struct msl_variable *) missing_constants;
@@ -120,6 +121,8 @@ static inline bool msl_is_evaluating(const struct msl_walker *walker) {
 // Ends the walk. When lowering, it first reports the fault with the calls that led there.
 _Noreturn void msl_fail(struct msl_walker *walker, enum msl_fault fault, const char *format, ...)
     PRINTF_LIKE(3, 4);
+// Reports an error while lowering, and lets the walk go on to find more.
+void msl_report_error(struct msl_walker *walker, const char *message);
 // Fails unless lowering: `what` cannot be part of a constant.
 void msl_require_lowering(struct msl_walker *walker, const char *what);
 void msl_count_steps(struct msl_walker *walker, uint64_t steps);

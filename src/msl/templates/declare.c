@@ -262,6 +262,7 @@ static void specialize_function(struct msl_checker *checker,
     function->source->is_specialized = true;
     function->source->is_templated = written->source->is_templated;
     if (function->has_definition && !written->source->is_templated && !written->is_from_library) {
+        function->is_instantiated = true;
         msl_list_function(checker, function, written->attributes, written->location);
     }
 }
@@ -370,6 +371,7 @@ static void instantiate_function(struct msl_checker *checker,
     function->attributes = msl_join_attributes(checker, attributes, function->attributes);
     function->stage = function->stage ? function->stage : msl_declared_stage(syntax, attributes);
     if (msl_use_function(checker, function, syntax->name->location)) {
+        function->is_instantiated = true;
         msl_list_function(checker, function, function->attributes, syntax->name->location);
     }
 }

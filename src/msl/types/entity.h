@@ -88,6 +88,7 @@ struct msl_function {
     const struct msl_attribute *attributes;
     bool is_constexpr;
     bool is_external;        // Other units can call it: it is not static, inline or a template.
+    bool is_instantiated;    // Explicitly, or specialized: other units can call it even so.
     bool has_definition;     // In this unit.
     bool is_contraction_off; // By `#pragma METAL fp`: multiplies and adds stay apart.
     bool is_from_library;    // Declared in one of the headers that come with Pewter.

@@ -55,6 +55,8 @@ TEST(symbols_are_named_with_their_files) {
     assert_not_lowered("int f(int); kernel void k(device int *p) { *p = f(1); }",
                        "int f(uint) { return 1; }", PW_STATUS_INVALID,
                        "first.metal:1:49: error: undefined symbol 'f(int)'");
+    assert_not_lowered("int f(int), g(); kernel void k(device int *p) { *p = f(g()); }", NULL,
+                       PW_STATUS_INVALID, "undefined symbol 'g()'");
     assert_not_lowered("struct S { int a; }; S f(); kernel void k(device S *p) { *p = f(); }",
                        "struct S { float a; }; S f() { return {1}; }", PW_STATUS_INVALID,
                        "the file that defines it has another");

@@ -3,6 +3,7 @@ struct Local {
 };
 
 int shift(int value, int places = 2);
+template <typename T> T same(T value);
 extern constant int table[3];
 
 static int own(int value) {
@@ -10,5 +11,5 @@ static int own(int value) {
 }
 
 kernel void linked(const device int *in, device int *out, uint i [[thread_position_in_grid]]) {
-    out[i] = shift(own(in[i])) + table[i % 3];
+    out[i] = shift(own(same(in[i]))) + table[i % 3];
 }

@@ -13,3 +13,8 @@ static int own(int value) {
 int shift(int value, int places) {
     return own(value) << places;
 }
+
+template <typename T> T same(T value) {
+    return value;
+}
+template int same<int>(int);
