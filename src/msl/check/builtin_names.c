@@ -50,6 +50,18 @@ static void declare_vectors(struct msl_checker *checker, const char *scalar_name
     }
 }
 
+// A matrix has as many rows as columns unless it says otherwise.
+static void default_to_square(struct msl_checker *checker, syntax_template_parameters *parameters) {
+    struct syntax_expression *columns = ARENA_NEW(checker->arena, struct syntax_expression);
+    columns->kind = SYNTAX_EXPRESSION_NAME;
+    columns->name = ARENA_NEW(checker->arena, struct syntax_name);
+    columns->name->last.identifier = msl_intern_string(checker->identifiers, "Columns");
+    parameters->items[1].name = columns->name->last.identifier;
+    parameters->items[2].default_argument =
+        ARENA_NEW(checker->arena, struct syntax_template_argument);
+    parameters->items[2].default_argument->expression = columns;
+}
+
 // These take a scalar type, and then one or two lengths.
 static void declare_template(struct msl_checker *checker, const char *name, enum template_kind kind,
                              uint32_t parameter_count) {
@@ -62,6 +74,9 @@ static void declare_template(struct msl_checker *checker, const char *name, enum
                        .kind = i == 0 ? SYNTAX_PARAMETER_TYPE : SYNTAX_PARAMETER_VALUE,
                        .type = &length_type,
                    });
+    }
+    if (kind == TEMPLATE_MATRIX) {
+        default_to_square(checker, parameters);
     }
     struct msl_template *template_of = msl_new_template(
         checker, kind, name, (struct template_text){parameters, NULL, checker->context.site});

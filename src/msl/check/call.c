@@ -225,6 +225,14 @@ expression_ref msl_check_call(struct msl_checker *checker, const struct syntax_e
     if (!callee) {
         return call_by_name(checker, &overloads, &call);
     }
+    if (msl_is_function_token(callee->type)) {
+        operands.items[0] = NULL;
+        expression_ref result =
+            msl_call_overloads(checker, callee->type->record->source->callee, &call);
+        return msl_has_effects(callee) && !msl_is_error(result)
+                   ? msl_make_comma(checker, callee, result)
+                   : result;
+    }
     if (callee->type->kind == MSL_TYPE_RECORD) {
         return call_member(checker, checker->names.operators[TOKEN_LEFT_PAREN], &call);
     }

@@ -11,20 +11,9 @@ static expression_ref report_bad_cast(struct msl_checker *checker, type_ref from
                      msl_spell(checker, to), reason);
 }
 
-// The offset of `base` within `record`, which derives from it.
-static uint64_t base_offset(const struct msl_record *record, const struct msl_record *base) {
-    for (uint32_t i = 0; record != base; i++) {
-        const struct msl_field *field = record->fields.items[i];
-        if (msl_base_distance(field->type->record, base) >= 0) {
-            return field->offset + base_offset(field->type->record, base);
-        }
-    }
-    return 0;
-}
-
 static expression_ref cast_to_derived(struct msl_checker *checker, expression_ref pointer,
                                       type_ref to) {
-    uint64_t offset = base_offset(to->element->record, pointer->type->element->record);
+    uint64_t offset = msl_base_offset(to->element->record, pointer->type->element->record);
     if (offset > 0) {
         type_ref byte = msl_qualified_type(checker->types, msl_basic(checker, MSL_TYPE_CHAR),
                                            pointer->type->element->qualifiers);
@@ -55,7 +44,7 @@ static expression_ref cast_pointer(struct msl_checker *checker, enum msl_token_k
     }
     if (token == TOKEN_LEFT_PAREN || token == TOKEN_STATIC_CAST) {
         if (derives_from(checker, old, new)) {
-            return msl_change_type(checker, pointer, to);
+            return msl_convert_address(checker, pointer, to);
         }
         if (derives_from(checker, new, old)) {
             return cast_to_derived(checker, pointer, to);
@@ -138,7 +127,9 @@ static expression_ref cast_value(struct msl_checker *checker, enum msl_token_kin
                                  expression_ref value, type_ref to, source_location location) {
     type_ref from = value->type;
     if (from->kind == MSL_TYPE_POINTER && to->kind == MSL_TYPE_POINTER) {
-        return cast_pointer(checker, token, value, to, location);
+        expression_ref converted = cast_pointer(checker, token, value, to, location);
+        return token == TOKEN_REINTERPRET_CAST ? converted
+                                               : msl_keep_null(checker, value, converted);
     }
     if (token == TOKEN_STATIC_CAST || token == TOKEN_LEFT_PAREN) {
         expression_ref result = cast_number(checker, value, to);

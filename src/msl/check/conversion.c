@@ -214,8 +214,17 @@ static bool is_function_address(type_ref type) {
     return msl_is_address(type) && type->element->kind == MSL_TYPE_FUNCTION;
 }
 
+// A function becomes its token where one is wanted; anything else stays as it is.
+static expression_ref as_token(struct msl_checker *checker, expression_ref from, type_ref to) {
+    bool wants_token = from->kind == MSL_EXPRESSION_OVERLOADS &&
+                       msl_is_function_token(to->kind == MSL_TYPE_REFERENCE ? to->element : to);
+    type_ref type = wants_token ? msl_function_token_type(checker, from) : NULL;
+    return type ? msl_make_zero(checker, type, from->location) : from;
+}
+
 struct conversion msl_rank_conversion(struct msl_checker *checker, expression_ref from, type_ref to,
                                       bool allows_user) {
+    from = as_token(checker, from, to);
     if (from->kind == MSL_EXPRESSION_OVERLOADS) {
         return of_rank(is_function_address(to) ? RANK_EXACT : RANK_NONE);
     }
@@ -281,16 +290,61 @@ int msl_compare_conversions(const struct conversion *a, const struct conversion 
     return are_alike ? a->added_qualifiers - b->added_qualifiers : 0;
 }
 
+// Whether a pointer to a class moves when it becomes one to its base, or to a class derived from
+// it.
+static bool moves_pointer(type_ref from, type_ref to) {
+    if (from->kind != MSL_TYPE_RECORD || to->kind != MSL_TYPE_RECORD) {
+        return false;
+    }
+    if (msl_base_distance(from->record, to->record) > 0) {
+        return msl_base_offset(from->record, to->record) > 0;
+    }
+    return msl_base_distance(to->record, from->record) > 0 && moves_pointer(to, from);
+}
+
+static bool is_never_null(expression_ref pointer) {
+    expression_ref place = pointer->kind == MSL_EXPRESSION_LOAD ? pointer->operands[0] : pointer;
+    return pointer->kind == MSL_EXPRESSION_ADDRESS ||
+           (place->kind == MSL_EXPRESSION_VARIABLE && strcmp(place->variable->name, "this") == 0);
+}
+
+expression_ref msl_keep_null(struct msl_checker *checker, expression_ref pointer,
+                             expression_ref converted) {
+    if (msl_is_error(converted) || is_never_null(pointer) ||
+        !moves_pointer(pointer->type->element, converted->type->element)) {
+        return converted;
+    }
+    if (msl_has_effects(pointer)) {
+        return msl_unsupported(checker, pointer->location,
+                               "converting between a class and a later base of it, through a "
+                               "pointer expression with calls or writes; name it first");
+    }
+    expression_ref operands[] = {
+        msl_make_convert(checker, pointer, msl_basic(checker, MSL_TYPE_BOOL)),
+        converted,
+        msl_make_constant(checker, converted->type, (union msl_constant){0}, pointer->location),
+    };
+    return msl_node(checker, MSL_EXPRESSION_CONDITIONAL, converted->type, pointer->location,
+                    operands, COUNT_OF(operands));
+}
+
+expression_ref msl_convert_address(struct msl_checker *checker, expression_ref address,
+                                   type_ref to) {
+    type_ref from = address->type->element;
+    if (relation(checker, from, to->element) > 0 && moves_pointer(from, to->element)) {
+        expression_ref object = msl_make_dereference(checker, address);
+        address =
+            msl_make_address(checker, msl_make_subobject(checker, object, to->element->record));
+    }
+    return msl_make_convert(checker, address, to);
+}
+
 static expression_ref convert_pointer(struct msl_checker *checker, expression_ref value,
                                       type_ref to) {
     if (value->type->kind != MSL_TYPE_POINTER) {
         return msl_make_constant(checker, to, (union msl_constant){0}, value->location);
     }
-    if (relation(checker, value->type->element, to->element) > 0) {
-        expression_ref object = msl_make_dereference(checker, value);
-        value = msl_make_address(checker, msl_make_subobject(checker, object, to->element->record));
-    }
-    return msl_make_convert(checker, value, to);
+    return msl_keep_null(checker, value, msl_convert_address(checker, value, to));
 }
 
 expression_ref msl_change_type(struct msl_checker *checker, expression_ref value, type_ref to) {
@@ -349,8 +403,8 @@ static expression_ref bind_reference(struct msl_checker *checker, expression_ref
     if (msl_is_error(from)) {
         return from;
     }
-    return msl_change_type(checker, msl_make_address(checker, from),
-                           msl_representation(checker, to));
+    return msl_convert_address(checker, msl_make_address(checker, from),
+                               msl_representation(checker, to));
 }
 
 expression_ref msl_coerce(struct msl_checker *checker, expression_ref from, type_ref to) {
@@ -360,6 +414,7 @@ expression_ref msl_coerce(struct msl_checker *checker, expression_ref from, type
     if (from->kind == MSL_EXPRESSION_BRACED_LIST) {
         return msl_list_initialize(checker, to, from, false);
     }
+    from = as_token(checker, from, to);
     if (from->kind >= MSL_EXPRESSION_OVERLOADS) {
         return is_function_address(to)
                    ? msl_unsupported(checker, from->location, "function pointers")

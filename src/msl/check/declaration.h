@@ -39,6 +39,7 @@ struct msl_function_source {
     bool is_specialized; // Explicitly, so that its template's body does not apply.
     bool is_used;
     bool takes_any_space;             // A library method, copied for each space of `this`.
+    type_ref token_type;              // See `msl_function_token_type`.
     struct msl_function *other_space; // The next such copy.
     struct msl_template *template_of;
     const struct msl_argument *arguments;
@@ -75,6 +76,7 @@ struct msl_record_source {
     uint32_t base_count;           // Direct and indirect.
     uint32_t outside_member_count; // Those of its template that have been applied to it.
     struct msl_function *implicit_constructor;
+    const struct msl_overloads *callee; // Of the type that stands for a function.
 };
 
 // A list of statements being built.
@@ -172,6 +174,8 @@ bool msl_complete_record(struct msl_checker *checker, struct msl_record *record,
                          source_location location);
 // How many derivations lead from `base` to `record`; -1 if none do.
 int msl_base_distance(const struct msl_record *record, const struct msl_record *base);
+// `record` is `base`, or derives from it.
+uint64_t msl_base_offset(const struct msl_record *record, const struct msl_record *base);
 // The type itself, unless it is an array.
 type_ref msl_innermost_element(type_ref type);
 // The record that a type is, or is an array of; else NULL.

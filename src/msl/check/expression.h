@@ -218,6 +218,13 @@ expression_ref msl_coerce(struct msl_checker *checker, expression_ref from, type
 // Between scalars, vectors, matrices and pointers, whether or not that could be implicit.
 expression_ref msl_change_type(struct msl_checker *checker, expression_ref value, type_ref to);
 
+// To a pointer to the same object, or to a base of it. The address is not null.
+expression_ref msl_convert_address(struct msl_checker *checker, expression_ref address,
+                                   type_ref to);
+// `converted`, or null if `pointer` is null and the conversion would have moved it.
+expression_ref msl_keep_null(struct msl_checker *checker, expression_ref pointer,
+                             expression_ref converted);
+
 // user_conversion.c
 
 struct conversion msl_find_user_conversion(struct msl_checker *checker, expression_ref from,
@@ -320,5 +327,11 @@ expression_ref msl_omitted_field(struct msl_checker *checker, const struct msl_r
 
 // lambda.c
 
+// There are no function pointers at run time, so a function that is passed to a template travels as
+// an empty object of a type of its own. NULL unless `function` names exactly one.
+type_ref msl_function_token_type(struct msl_checker *checker, expression_ref function);
+static inline bool msl_is_function_token(type_ref type) {
+    return type->kind == MSL_TYPE_RECORD && type->record->source->callee;
+}
 expression_ref msl_check_lambda(struct msl_checker *checker,
                                 const struct syntax_expression *syntax);

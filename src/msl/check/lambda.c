@@ -95,6 +95,34 @@ static void capture_by_default(struct mention_visitor *visitor, struct symbol *s
     }
 }
 
+static void finish_record(struct msl_checker *checker, struct msl_record *record) {
+    msl_lay_out_record(
+        record, ARENA_ARRAY(checker->arena, struct msl_field_layout, record->fields.count + 1),
+        false);
+    record->is_complete = true;
+    record->source->progress = PROGRESS_DONE;
+}
+
+type_ref msl_function_token_type(struct msl_checker *checker, expression_ref function) {
+    struct msl_function *only =
+        msl_select_function(checker, function->overloads, NULL, function->location);
+    if (only && !only->source->token_type) {
+        struct msl_record *record = msl_new_record(checker, msl_function_signature(checker, only),
+                                                   only->location, checker->global_scope);
+        struct symbol symbol = {.kind = SYMBOL_FUNCTION,
+                                .location = only->location,
+                                .owner = record->source->scope,
+                                .function = only};
+        struct msl_overloads callee = {
+            .name = function->overloads->name,
+            .lookup = msl_lookup_of(arena_copy(checker->arena, &symbol, sizeof symbol))};
+        record->source->callee = arena_copy(checker->arena, &callee, sizeof callee);
+        finish_record(checker, record);
+        only->source->token_type = record->type;
+    }
+    return only ? only->source->token_type : NULL;
+}
+
 expression_ref msl_check_lambda(struct msl_checker *checker,
                                 const struct syntax_expression *syntax) {
     uint32_t fault_count = checker->fault_count;
@@ -112,11 +140,7 @@ expression_ref msl_check_lambda(struct msl_checker *checker,
             &(struct mention_visitor){checker, capture_by_default, false, &closure},
             syntax->lambda->call_operator);
     }
-    msl_lay_out_record(
-        record, ARENA_ARRAY(checker->arena, struct msl_field_layout, record->fields.count + 1),
-        false);
-    record->is_complete = true;
-    record->source->progress = PROGRESS_DONE;
+    finish_record(checker, record);
 
     checker->context.site.scope = record->source->scope;
     msl_declare_here(checker, syntax->lambda->call_operator, NULL);

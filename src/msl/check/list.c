@@ -41,17 +41,21 @@ static bool is_narrowing(struct msl_checker *checker, expression_ref value, type
     return msl_is_integer(to) && !msl_fits_integer(from, constant.integer, to);
 }
 
+static bool check_width(struct msl_checker *checker, expression_ref element, type_ref type) {
+    if (msl_is_arithmetic(type) && msl_is_number(element->type) &&
+        is_narrowing(checker, msl_value(checker, element), type->unqualified)) {
+        msl_error(
+            checker, element->location, "'%s' cannot be narrowed to '%s' in braces; add a cast",
+            msl_spell(checker, element->type->unqualified), msl_spell(checker, type->unqualified));
+        return false;
+    }
+    return true;
+}
+
 static expression_ref convert_element(struct msl_checker *checker, expression_ref element,
                                       type_ref type) {
-    if (msl_is_arithmetic(type) && msl_is_number(element->type)) {
-        element = msl_value(checker, element);
-        if (is_narrowing(checker, element, type->unqualified)) {
-            return msl_error(
-                checker, element->location, "'%s' cannot be narrowed to '%s' in braces; add a cast",
-                msl_spell(checker, element->type), msl_spell(checker, type->unqualified));
-        }
-    }
-    return msl_coerce(checker, element, type);
+    return check_width(checker, element, type) ? msl_coerce(checker, element, type)
+                                               : msl_error_expression(checker);
 }
 
 expression_ref msl_initialize_from_string(struct msl_checker *checker, type_ref type,
@@ -384,6 +388,22 @@ static expression_ref initialize_object(struct msl_checker *checker, type_ref ty
     return take_aggregate(checker, type, &(struct cursor){list, 0}, true);
 }
 
+static expression_ref initialize_vector(struct msl_checker *checker, type_ref type,
+                                        expression_ref list) {
+    expression_ref first = list->operands[0];
+    if (list->operand_count == 1 &&
+        (msl_is_vector(first->type) || first->kind == MSL_EXPRESSION_BRACED_LIST)) {
+        return msl_coerce(checker, first, type);
+    }
+    for (uint32_t i = 0; i < list->operand_count; i++) {
+        if (!check_width(checker, list->operands[i], type->element)) {
+            return msl_error_expression(checker);
+        }
+    }
+    return msl_construct_vector(checker, type, list->operands, list->operand_count, true,
+                                list->location);
+}
+
 static expression_ref initialize_matrix(struct msl_checker *checker, type_ref type,
                                         expression_ref list) {
     expression_ref only = list->operand_count == 1 ? list->operands[0] : NULL;
@@ -423,11 +443,7 @@ static expression_ref initialize_by_kind(struct msl_checker *checker, type_ref t
         return initialize_matrix(checker, type, list);
     }
     if (msl_is_vector(type)) {
-        bool is_whole = list->operand_count == 1 &&
-                        (msl_is_vector(first->type) || first->kind == MSL_EXPRESSION_BRACED_LIST);
-        return is_whole ? msl_coerce(checker, first, type)
-                        : msl_construct_vector(checker, type, list->operands, list->operand_count,
-                                               true, list->location);
+        return initialize_vector(checker, type, list);
     }
     if (list->operand_count > 1) {
         return msl_error(checker, list->operands[1]->location,

@@ -243,8 +243,9 @@ static expression_ref builtin_unary(struct msl_checker *checker, enum msl_token_
 expression_ref msl_unary_operator(struct msl_checker *checker, enum msl_token_kind token,
                                   expression_ref operand, bool is_postfix,
                                   source_location location) {
-    if (operand->kind == MSL_EXPRESSION_OVERLOADS &&
-        (token == TOKEN_AMPERSAND || token == TOKEN_STAR)) {
+    if ((operand->kind == MSL_EXPRESSION_OVERLOADS &&
+         (token == TOKEN_AMPERSAND || token == TOKEN_STAR)) ||
+        (msl_is_function_token(operand->type) && token == TOKEN_STAR)) {
         return operand;
     }
     operand = msl_require_operand(checker, operand);

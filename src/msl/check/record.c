@@ -83,6 +83,16 @@ int msl_base_distance(const struct msl_record *record, const struct msl_record *
     return -1;
 }
 
+uint64_t msl_base_offset(const struct msl_record *record, const struct msl_record *base) {
+    for (uint32_t i = 0; record != base; i++) {
+        const struct msl_field *field = record->fields.items[i];
+        if (msl_base_distance(field->type->record, base) >= 0) {
+            return field->offset + msl_base_offset(field->type->record, base);
+        }
+    }
+    return 0;
+}
+
 static struct msl_field *add_data(struct msl_checker *checker, struct definition *definition,
                                   const char *name, type_ref type, source_location location) {
     struct msl_record_source *source = definition->record->source;

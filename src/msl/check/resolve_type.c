@@ -226,13 +226,17 @@ static type_ref resolve_fundamental(struct msl_checker *checker, const struct sy
         [SYNTAX_UNSIGNED_INT] = MSL_TYPE_UINT,
         [SYNTAX_LONG] = MSL_TYPE_LONG,
         [SYNTAX_UNSIGNED_LONG] = MSL_TYPE_ULONG,
-        [SYNTAX_LONG_LONG] = MSL_TYPE_LONG,
-        [SYNTAX_UNSIGNED_LONG_LONG] = MSL_TYPE_ULONG,
+
         [SYNTAX_HALF] = MSL_TYPE_HALF,
         [SYNTAX_FLOAT] = MSL_TYPE_FLOAT,
     };
     if (syntax->fundamental == SYNTAX_DOUBLE) {
         return msl_type_error(checker, syntax->location, "'double' is not supported in Metal");
+    }
+    if (syntax->fundamental == SYNTAX_LONG_LONG ||
+        syntax->fundamental == SYNTAX_UNSIGNED_LONG_LONG) {
+        return msl_type_error(checker, syntax->location,
+                              "'long long' is not supported in Metal; 'long' has 64 bits");
     }
     return msl_basic(checker, kinds[syntax->fundamental]);
 }

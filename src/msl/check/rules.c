@@ -46,6 +46,10 @@ void msl_check_function_rules(struct msl_checker *checker, const struct msl_func
     if (source->syntax->name->last.kind == SYNTAX_NAME_OPERATOR) {
         check_operator(checker, function);
     }
+    if (strcmp(function->name, "main") == 0 &&
+        source->site.scope->parent == checker->global_scope) {
+        msl_error(checker, function->location, "a function cannot be called 'main' in Metal");
+    }
     if (!source->has_this && source->this_qualifiers.is_const) {
         msl_error(checker, function->location, "'%s' has no object for its qualifier to apply to",
                   function->name);

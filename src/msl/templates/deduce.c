@@ -407,6 +407,10 @@ static bool match_call_argument(struct deduction *deduction, type_ref pattern,
         const struct msl_function *only =
             msl_select_function(checker, argument->overloads, NULL, argument->location);
         pattern = pattern->kind == MSL_TYPE_REFERENCE ? pattern->element : pattern;
+        if (only && pattern->kind == MSL_TYPE_PARAMETER) {
+            return assign(deduction, pattern->count,
+                          msl_type_argument(msl_function_token_type(checker, argument)));
+        }
         return !only || match_type(deduction, pattern,
                                    msl_pointer_type(checker->types, only->source->type), 0);
     }

@@ -12,6 +12,8 @@ constant int length_constant [[function_constant(1)]];
 void pointer(float *p); // error: explicit address space
 void reference(const float &r); // error: explicit address space
 double wide(); // error: 'double' is not supported
+long long longer(); // error: 'long long' is not supported
+kernel void main() {} // error: cannot be called 'main'
 struct Recursive { Recursive inner; }; // error: is incomplete
 struct Twice { int a; float a; }; // error: redefinition of 'a'
 enum Narrow : uchar { too_large = 256 }; // error: does not fit

@@ -9,6 +9,7 @@ void vectors(float2 v2, float3 v3, float s, int2 i2, float4x4 m, bfloat b) {
     int3 i3 = v3; // error: vectors need an explicit conversion
     half3 h3 = v3; // error: vectors need an explicit conversion
     s = v3; // error: cannot convert 'float3' to 'float'
+    uint2 narrowed = {i2.x, 1}; // error: cannot be narrowed
     v2 + v3; // error: invalid operands to '+'
     v2 * i2; // error: invalid operands to '*'
     i2 * 0.5; // error: invalid operands to '*'

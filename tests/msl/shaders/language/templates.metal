@@ -77,6 +77,12 @@ template <auto Value> constexpr auto same() { return Value; }
 static_assert(apply<triple>(2) == 6 && apply<negate>(2) == -2 && apply<&negate<int>>(3) == -3, "");
 static_assert(is_same_v<decltype(same<2u>()), uint>, "");
 
+constexpr int add(int a, int b) { return a + b; }
+template <typename F> constexpr int combine(F f) { return f(1, 2) * (*f)(3, 4); }
+template <typename F> constexpr int pass_on(const thread F &f) { return combine(f); }
+static_assert(combine(add) == 21 && pass_on(&add) == 21, "");
+static_assert(is_same_v<matrix<half, 3>, half3x3>, "");
+
 template <typename T> constexpr int late(T);
 constexpr int calls_late() { return late(1); }
 template <typename T> constexpr int late(T) { return 1; }
@@ -122,6 +128,11 @@ template <typename Self> struct Counter {
 struct Ahead { int first = 1; };
 struct Counted : Ahead, Counter<Counted> { int count = 21; };
 static_assert(Counted().twice() == 42, "");
+constexpr bool stays_null(thread Counted *whole) {
+    thread Counter<Counted> *part = whole;
+    return part == nullptr && static_cast<thread Counted *>(part) == nullptr;
+}
+static_assert(stays_null(nullptr), "");
 
 template <typename T, int Size>
 [[kernel]] void fill(device T *out [[buffer(0)]], uint i [[thread_position_in_grid]]) { out[i] = T(Size); }
