@@ -43,22 +43,59 @@ SIMD_INLINE void raster_blend_by_alpha(const struct raster_alpha_blend *blend,
     texel_encode(format, sums, words);
 }
 
+#if SIMD_WIDTH > 4
+
+SIMD_INLINE simd_int simd_shuffle_bytes(simd_int value, quad_int sources) {
+    return (simd_int)SIMD_INTRINSIC(shuffle_epi8)((simd_register)value,
+                                                  (simd_register)simd_repeat_quad(&sources));
+}
+
+// A source with its top bit set gives zero.
+SIMD_INLINE simd_int simd_byte(simd_int words, int index) {
+    return simd_shuffle_bytes(words, (quad_int){0, 4, 8, 12} + (index - 256));
+}
+
+// Values above 255 saturate.
+SIMD_INLINE simd_int simd_pack_bytes(const simd_int bytes[4]) {
+    simd_register low =
+        SIMD_INTRINSIC(packus_epi32)((simd_register)bytes[0], (simd_register)bytes[1]);
+    simd_register high =
+        SIMD_INTRINSIC(packus_epi32)((simd_register)bytes[2], (simd_register)bytes[3]);
+    return simd_shuffle_bytes((simd_int)SIMD_INTRINSIC(packus_epi16)(low, high),
+                              (quad_int){0, 1, 2, 3} * 0x01010101 + 0x0c080400);
+}
+
+#else
+
+SIMD_INLINE simd_int simd_byte(simd_int words, int index) {
+    return words >> 8 * index & 0xff;
+}
+
+SIMD_INLINE simd_int simd_pack_bytes(const simd_int bytes[4]) {
+    simd_uint word = {0};
+    for (int i = 0; i < 4; i++) {
+        word |= (simd_uint)simd_minimum(bytes[i], simd_splat(255)) << 8 * i;
+    }
+    return (simd_int)word;
+}
+
+#endif
+
 // The same for four unsigned bytes. It works from 0 to 255, so that they need no scaling.
 SIMD_INLINE simd_int raster_blend_bytes_by_alpha(const struct raster_alpha_blend *blend,
                                                  const simd_float source[4], simd_int stored) {
     simd_float alpha = simd_clamp_float(source[3], 0, 1);
-    simd_uint word = {0};
+    simd_int bytes[4];
     SIMD_UNROLL
     for (int c = 0; c < 4; c++) {
         simd_float from_source = simd_clamp_float(source[c], 0, 1) *
                                  (raster_alpha_factor(&blend->source[c / 3], alpha) * 255);
-        simd_float byte = simd_to_float((simd_int)((simd_uint)stored >> 8 * c & 0xff));
+        simd_float byte = simd_to_float(simd_byte(stored, c));
         simd_float sum = simd_multiply_add(
             byte, raster_alpha_factor(&blend->destination[c / 3], alpha), from_source);
-        word |= (simd_uint)simd_round_to_int(simd_minimum_float(sum, simd_splat_float(255)))
-                << 8 * c;
+        bytes[c] = simd_round_to_int(sum);
     }
-    return (simd_int)word;
+    return simd_pack_bytes(bytes);
 }
 
 // ---- Any blend

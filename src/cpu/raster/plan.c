@@ -97,7 +97,8 @@ static struct raster_piece cut_piece(struct raster_planner *planner) {
         advance(&planner->next, &planner->pass->draws[piece.draw], piece.primitive_count);
         return piece;
     }
-    uint32_t fitting = MAXIMUM(planner->piece_size / whole->primitive_count, 1U);
+    bool can_share = whole->instance_count > 1 && whole->primitive_count < planner->piece_size;
+    uint32_t fitting = can_share ? planner->piece_size / whole->primitive_count : 1;
     piece.instance_count = MINIMUM(fitting, whole->instance_count - piece.first_instance);
     planner->next = *whole;
     planner->next.first_instance = piece.first_instance + piece.instance_count;

@@ -112,6 +112,19 @@ SIMD_INLINE uint64_t find_outside(const struct walk *walk, uint32_t span, uint32
     return outside;
 }
 
+// Lists 64 spans in a row, from `first` on, and returns their end.
+SIMD_INLINE struct raster_fragments *list_whole_spans(struct raster_fragments *to,
+                                                      struct raster_fragments first) {
+    int32_t word = offsetof(struct raster_fragments, quad) / sizeof(int32_t);
+    simd_int step = ((SIMD_LANE_NUMBERS & 3) == word) & SPAN_QUADS;
+    simd_int spans = simd_repeat_quad(&first) + step * (SIMD_LANE_NUMBERS >> 2);
+    for (int i = 0; i < 64; i += SIMD_QUADS) {
+        simd_store(&to[i], spans);
+        spans += step * (int32_t)SIMD_QUADS;
+    }
+    return to + 64;
+}
+
 SIMD_INLINE uint32_t list_spans(const struct raster_group *group, uint32_t lane,
                                 uint32_t sample_count, struct raster_fragments *spans) {
     struct walk walk;
@@ -128,6 +141,11 @@ SIMD_INLINE uint32_t list_spans(const struct raster_group *group, uint32_t lane,
         memcpy(&touched, &walk.touched[row], sizeof touched);
         memcpy(&filled, &walk.filled[row], sizeof filled);
         uint32_t first_span = (uint32_t)(first_row + row) * SPANS_ACROSS;
+        if ((touched & filled) == UINT64_MAX) {
+            next = list_whole_spans(next, (struct raster_fragments){
+                                              all, triangle, (uint16_t)(SPAN_QUADS * first_span)});
+            continue;
+        }
         for (; touched; touched &= touched - 1) {
             uint32_t span = first_span + (uint32_t)__builtin_ctzll(touched);
             uint64_t coverage =

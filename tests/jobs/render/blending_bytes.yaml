@@ -22,3 +22,11 @@ steps:
       colorAttachments: [{texture: plain, clearColor: [0, 0.4, 0.8, 1]}]
       draws: [{<<: *over, colorAttachments: [{writeMask: [red]}]}]
   - expect: {texture: plain, every: [1, 0.4, 0.8, 1], tolerance: 0.004}
+  # A sum above one saturates.
+  - render:
+      colorAttachments: [{texture: plain, clearColor: [0.6, 0.4, 0.8, 0.8]}]
+      draws:
+        - <<: *over
+          colorAttachments:
+            - {isBlendingEnabled: true, destinationRGBBlendFactor: one, destinationAlphaBlendFactor: one}
+  - expect: {texture: plain, every: [1, 0.4, 0.8, 1], tolerance: 0.001}
