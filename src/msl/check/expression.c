@@ -69,7 +69,10 @@ static expression_ref keep_overloads(struct msl_checker *checker,
     }
     struct msl_expression *node = msl_node(checker, MSL_EXPRESSION_OVERLOADS,
                                            msl_basic(checker, MSL_TYPE_VOID), location, NULL, 0);
-    node->overloads = arena_copy(checker->arena, overloads, sizeof *overloads);
+    struct msl_overloads *kept = arena_copy(checker->arena, overloads, sizeof *overloads);
+    // As a template argument, the set is resolved at the template's site, which may be earlier.
+    kept->lookup.unlimited_chains = UINT32_MAX;
+    node->overloads = kept;
     return node;
 }
 
@@ -380,14 +383,20 @@ static type_ref declared_type(expression_ref place) {
     return place->kind == MSL_EXPRESSION_VARIABLE ? place->variable->type : NULL;
 }
 
+static type_ref function_type_of(struct msl_checker *checker, const struct msl_overloads *overloads,
+                                 source_location location) {
+    const struct msl_function *function = msl_select_function(checker, overloads, NULL, location);
+    if (function) {
+        return function->source->type;
+    }
+    msl_error(checker, location, "'%s' does not name a single function", overloads->name->text);
+    msl_explain_selection(checker, overloads, location);
+    return msl_error_type(checker);
+}
+
 type_ref msl_decltype_of(struct msl_checker *checker, expression_ref expression, bool is_name) {
     if (expression->kind == MSL_EXPRESSION_OVERLOADS) {
-        struct msl_function *function =
-            msl_select_function(checker, expression->overloads, NULL, expression->location);
-        return function ? function->source->type
-                        : msl_type_error(checker, expression->location,
-                                         "'%s' does not name a single function",
-                                         expression->overloads->name->text);
+        return function_type_of(checker, expression->overloads, expression->location);
     }
     expression = msl_require_operand(checker, expression);
     if (!expression->is_place || expression->kind == MSL_EXPRESSION_SWIZZLE) {

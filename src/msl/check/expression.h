@@ -257,6 +257,10 @@ struct msl_function *msl_select_function(struct msl_checker *checker,
                                          const struct msl_overloads *overloads, type_ref type,
                                          source_location location);
 
+// Adds a note on each candidate, after the error for a selection that failed.
+void msl_explain_selection(struct msl_checker *checker, const struct msl_overloads *overloads,
+                           source_location location);
+
 // call.c
 
 expression_ref msl_check_call(struct msl_checker *checker, const struct syntax_expression *syntax);

@@ -313,6 +313,28 @@ void msl_explain_overloads(struct msl_checker *checker, const struct msl_overloa
     }
 }
 
+void msl_explain_selection(struct msl_checker *checker, const struct msl_overloads *overloads,
+                           source_location location) {
+    symbol_list symbols = {0};
+    list_symbols(checker, &overloads->lookup, &symbols);
+    for (uint32_t i = 0;
+         i < MINIMUM(symbols.count, CANDIDATE_NOTE_LIMIT) && !checker->diagnostics->trap; i++) {
+        const struct symbol *symbol = symbols.items[i];
+        const char *reason = NULL;
+        const struct msl_function *function =
+            symbol->kind == SYMBOL_FUNCTION
+                ? symbol->function
+                : msl_specialize_for_call(checker, symbol->template_of, overloads, NULL, 0,
+                                          location, &reason);
+        if (function) {
+            msl_note(checker, symbol->location, "candidate of type '%s'",
+                     msl_spell(checker, function->source->type));
+        } else {
+            msl_note(checker, symbol->location, "candidate template is not viable: %s", reason);
+        }
+    }
+}
+
 static bool has_type(const struct msl_function *function, type_ref type) {
     type_ref own = function->source->type;
     return !type || own == type ||

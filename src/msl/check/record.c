@@ -349,6 +349,10 @@ bool msl_complete_record(struct msl_checker *checker, struct msl_record *record,
     if (!msl_go_deeper(checker, location)) {
         return false;
     }
+    struct msl_record *outer = msl_scope_record(source->scope->parent);
+    if (outer && !source->pending) {
+        msl_apply_outside_members(checker, outer);
+    }
     if (source->template_of && !source->pending) {
         msl_choose_record_definition(checker, record, location);
     }

@@ -267,8 +267,8 @@ static type_ref resolve_indirection(struct msl_checker *checker, const struct sy
     }
     if (inner->qualifiers.space == MSL_SPACE_NONE && inner->kind != MSL_TYPE_FUNCTION &&
         !inner->is_pattern) {
-        bool refers_to_pointer =
-            !is_pointer && msl_innermost_element(inner)->kind == MSL_TYPE_POINTER;
+        // Apple's compiler lets a pointer that is pointed or referred to go without one.
+        bool refers_to_pointer = msl_innermost_element(inner)->kind == MSL_TYPE_POINTER;
         if (!checker->context.site.is_system && !refers_to_pointer &&
             !may_bring_space(checker, syntax->inner)) {
             return msl_type_error(checker, syntax->location,

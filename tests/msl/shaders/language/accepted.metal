@@ -20,6 +20,7 @@ struct Negate {
     template <> float operator()(float a) { return -a; }
 };
 
+float first(const device float *const *rows) { return **rows; }
 void advance(const device float *&data, float local[4]) { data += __builtin_ctz(8); }
 
 kernel void uses(device packed_float3 *packed, const device float *data, uint2 id [[thread_position_in_grid]]) {

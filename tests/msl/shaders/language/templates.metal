@@ -77,6 +77,9 @@ template <auto Value> constexpr auto same() { return Value; }
 static_assert(apply<triple>(2) == 6 && apply<negate>(2) == -2 && apply<&negate<int>>(3) == -3, "");
 static_assert(is_same_v<decltype(same<2u>()), uint>, "");
 
+template <typename T> constexpr T declared_after_apply(T x) { return x + 1; }
+static_assert(apply<declared_after_apply>(1) == 2, "");
+
 constexpr int add(int a, int b) { return a + b; }
 template <typename F> constexpr int combine(F f) { return f(1, 2) * (*f)(3, 4); }
 template <typename F> constexpr int pass_on(const thread F &f) { return combine(f); }
@@ -108,6 +111,10 @@ template <typename T> constexpr int Outside<T>::size() { return sizeof(Inner); }
 template <> constexpr char Outside<char>::get() const { return 'x'; }
 static_assert(Outside<int>(4).get() == 4 && Outside<float>(2.5).as<int>() == 2, "");
 static_assert(Outside<half>::size() == 2 && Outside<long>::count == 8 && Outside<char>(0).get() == 'x', "");
+
+template <typename T> struct Container { struct Iterator; };
+template <typename T> struct Container<T>::Iterator { T at[3]; };
+static_assert(sizeof(Container<half>::Iterator) == 6, "");
 
 // A name is looked up where the template is written, except through the types of arguments.
 constexpr int where() { return 1; }
