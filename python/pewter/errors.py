@@ -29,6 +29,9 @@ class Report:
     position: tuple[int, int, int]
     count: int
 
+    def __str__(self) -> str:
+        return self.message.rstrip() + (f" ({self.count} times)" if self.count > 1 else "")
+
 
 class Error(Exception):
     """Any failure in Pewter. `rule` is a stable name, such as "buffer-too-short"."""
@@ -50,7 +53,7 @@ class ValidationError(Error):
     """Shader validation found an error, or in strict mode a warning."""
 
     def __init__(self, reports: Sequence[Report]) -> None:
-        super().__init__("\n".join(report.message.rstrip() for report in reports), reports[0].rule)
+        super().__init__("\n".join(map(str, reports)), reports[0].rule)
         self.reports = list(reports)
 
 

@@ -129,4 +129,4 @@ class Kernel:
         if reports and self.device.strict:
             raise ValidationError(reports)
         for report in reports:
-            warnings.warn(report.message, ValidationWarning, stacklevel=2)
+            warnings.warn(str(report), ValidationWarning, stacklevel=2)

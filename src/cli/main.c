@@ -84,7 +84,9 @@ int cli_exit_status(const pw_error *error) {
 }
 
 bool cli_is_diagnostic(const pw_error *error) {
-    return strstr(error->message, ": error: ") != NULL;
+    const char placeless[] = "error: ";
+    return strstr(error->message, ": error: ") ||
+           strncmp(error->message, placeless, strlen(placeless)) == 0;
 }
 
 int cli_fail(const pw_error *error) {

@@ -1,6 +1,7 @@
 // Loads a job's steps, runs them, and hears what their shaders report.
 #include "job/steps.h"
 
+#include <inttypes.h>
 #include <string.h>
 #include <time.h>
 
@@ -70,10 +71,12 @@ static bool mark_if_expected(const struct job_step *step, const pw_shader_report
 // Returns whether the report fails the job.
 static bool show_report(struct job *job, const pw_shader_report *report) {
     bool fails = report->is_error || job->options.is_strict;
-    size_t length = strlen(report->message);
-    const char *ending = length > 0 && report->message[length - 1] == '\n' ? "" : "\n";
+    int length = (int)strlen(report->message);
+    length -= length > 0 && report->message[length - 1] == '\n';
+    const char *times =
+        report->count > 1 ? arena_format(job->arena, " (%" PRIu64 " times)", report->count) : "";
     job_emit(job, fails ? PW_JOB_MESSAGE_ERROR : PW_JOB_MESSAGE_WARNING,
-             arena_format(job->arena, "%s%s", report->message, ending));
+             arena_format(job->arena, "%.*s%s\n", length, report->message, times));
     if (fails) {
         job_record_shown_failure(job, PW_STATUS_EXECUTION, report->rule, report->message);
     }

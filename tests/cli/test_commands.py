@@ -54,7 +54,7 @@ def test_check_shows_the_place_and_counts_files() -> None:
 
 def test_check_names_what_is_not_there() -> None:
     Path("empty").mkdir()
-    assert "absent.metal" in pewter("check", "absent.metal", status=1).stderr
+    assert pewter("check", "absent.metal", status=1).stderr.count("absent.metal") == 1
     assert "no .metal file" in pewter("check", "empty", status=1).stderr
 
 

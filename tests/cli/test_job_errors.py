@@ -107,3 +107,11 @@ def test_limits_refuse_at_once() -> None:
     with Path("job.yaml").open("wb") as file:
         file.truncate(1 << 33)
     assert "limit" in pewter("run", "job.yaml", status=1).stderr
+
+
+def test_a_report_has_its_count() -> None:
+    report = run_job("""
+source: "kernel void k(device int *p, uint i [[thread_position_in_grid]]) { p[i] = 1; }"
+buffers: {b: {count: 4}}
+steps: [compute: {function: k, buffers: [b], threads: 10}]""", status=1).stderr
+    assert "thread (4, 0, 0) (6 times)" in report
