@@ -189,7 +189,6 @@ struct cpu_if cpu_if(struct cpu_builder *b, LLVMValueRef condition, enum cpu_odd
 
 void cpu_else(struct cpu_builder *b, struct cpu_if *branch) {
     branch->end = cpu_new_block(b);
-    branch->has_else = true;
     cpu_jump(b, branch->end);
     cpu_enter(b, branch->otherwise);
 }
@@ -275,16 +274,6 @@ void cpu_store(struct cpu_builder *b, LLVMValueRef value, LLVMValueRef pointer) 
 
 static bool is_constant_true(LLVMValueRef mask) {
     return mask == llvm.ConstAllOnes(llvm.TypeOf(mask));
-}
-
-LLVMValueRef cpu_load_masked(struct cpu_builder *b, LLVMTypeRef type, LLVMValueRef pointer,
-                             LLVMValueRef mask) {
-    if (is_constant_true(mask)) {
-        return cpu_load(b, type, pointer);
-    }
-    return cpu_intrinsic(
-        b, "llvm.masked.load", CPU_TYPES(type, b->pointer),
-        CPU_VALUES(pointer, cpu_i32(b, 1), cpu_widen(b, mask), llvm.ConstNull(type)));
 }
 
 void cpu_store_masked(struct cpu_builder *b, LLVMValueRef value, LLVMValueRef pointer,

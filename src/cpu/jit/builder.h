@@ -61,7 +61,6 @@ void cpu_branch(struct cpu_builder *b, LLVMValueRef condition, enum cpu_odds odd
 struct cpu_if {
     LLVMBasicBlockRef otherwise;
     LLVMBasicBlockRef end;
-    bool has_else;
 };
 struct cpu_if cpu_if(struct cpu_builder *b, LLVMValueRef condition, enum cpu_odds odds);
 void cpu_else(struct cpu_builder *b, struct cpu_if *branch);
@@ -121,9 +120,7 @@ LLVMValueRef cpu_load(struct cpu_builder *b, LLVMTypeRef type, LLVMValueRef poin
 // keep it in a register.
 LLVMValueRef cpu_load_invariant(struct cpu_builder *b, LLVMTypeRef type, LLVMValueRef pointer);
 void cpu_store(struct cpu_builder *b, LLVMValueRef value, LLVMValueRef pointer);
-// Lanes that are off are not touched, and load zero. The first two take vectors of any length.
-LLVMValueRef cpu_load_masked(struct cpu_builder *b, LLVMTypeRef type, LLVMValueRef pointer,
-                             LLVMValueRef mask);
+// Lanes that are off are not touched, and load zero. The first takes vectors of any length.
 void cpu_store_masked(struct cpu_builder *b, LLVMValueRef value, LLVMValueRef pointer,
                       LLVMValueRef mask);
 LLVMValueRef cpu_gather(struct cpu_builder *b, LLVMTypeRef element, LLVMValueRef pointers,
