@@ -9,11 +9,10 @@ struct msl_place msl_bind_value(struct msl_walker *walker, const struct msl_fram
                                 const struct msl_variable *variable, struct msl_value value) {
     struct msl_place held = msl_held_place(variable->type, value);
     uint8_t usage = frame->usage[variable->slot];
-    bool is_table = usage == MSL_USAGE_INDEXED && msl_is_constant_value(value);
-    if (usage == 0 || (is_table && value.count <= MSL_SMALL_VALUE)) {
+    if (usage == 0) {
         return held;
     }
-    return msl_spill(walker, variable->name, held, !is_table);
+    return msl_spill(walker, variable->name, held, usage != MSL_USAGE_INDEXED);
 }
 
 // A copy cannot point into itself, and a large list of numbers may be a constant table.
