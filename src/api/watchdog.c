@@ -24,16 +24,28 @@ bool api_watchdog_poll(struct api_watchdog *watchdog, struct backend_execution *
     return backend_should_stop(execution);
 }
 
+static double running_deadline(const struct api_watchdog *watchdog) {
+    const double recheck_seconds = 0.05;
+    if (watchdog->watched->is_compiling) {
+        return MAXIMUM(watchdog->deadline, backend_seconds() + recheck_seconds);
+    }
+    return watchdog->deadline + watchdog->watched->compiling_seconds;
+}
+
 // While idle it sleeps for one whole timeout. Nothing that starts meanwhile can be due sooner, so
 // starting work never has to wake it.
 static void *keep_watch(void *context) {
     struct api_watchdog *watchdog = context;
     pthread_mutex_lock(&watchdog->lock);
     while (!watchdog->is_closing) {
-        bool is_due = watchdog->watched &&
-                      !api_watchdog_poll(watchdog, watchdog->watched, watchdog->deadline);
-        struct timespec until =
-            api_timespec(is_due ? watchdog->deadline : api_watchdog_deadline(watchdog));
+        double next = api_watchdog_deadline(watchdog);
+        if (watchdog->watched) {
+            double deadline = running_deadline(watchdog);
+            next = api_watchdog_poll(watchdog, watchdog->watched, deadline)
+                       ? next
+                       : MINIMUM(next, deadline);
+        }
+        struct timespec until = api_timespec(next);
         pthread_mutex_unlock(&watchdog->lock);
         sem_clockwait(&watchdog->wake, CLOCK_MONOTONIC, &until);
         pthread_mutex_lock(&watchdog->lock);
@@ -67,6 +79,7 @@ void api_watchdog_watch(struct api_watchdog *watchdog, struct backend_execution 
     watchdog->watched = execution;
     watchdog->deadline = api_watchdog_deadline(watchdog);
     if (execution) {
+        execution->compiling_seconds = 0;
         api_watchdog_poll(watchdog, execution, watchdog->deadline);
     }
     pthread_mutex_unlock(&watchdog->lock);

@@ -103,6 +103,16 @@ void backend_set_stopped_at(struct backend_execution *execution, const char *fun
     add(keep_stopping_place, (struct addition){execution, &place});
 }
 
+double backend_begin_compiling(struct backend_execution *execution) {
+    execution->is_compiling = true;
+    return backend_seconds();
+}
+
+void backend_end_compiling(struct backend_execution *execution, double start) {
+    execution->compiling_seconds = execution->compiling_seconds + (backend_seconds() - start);
+    execution->is_compiling = false;
+}
+
 double backend_seconds(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);

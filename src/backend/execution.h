@@ -27,6 +27,8 @@ struct backend_execution {
     pw_texture *const *declared_textures; // They may repeat.
 
     // The rest is for the functions below.
+    atomic_bool is_compiling;
+    _Atomic double compiling_seconds;
     pthread_mutex_t lock;
     struct arena arena;
     ARRAY(pw_shader_report) reports;
@@ -52,6 +54,11 @@ void backend_add_trace(struct backend_execution *execution, const char *text, si
 // Names the loop that was running when `stop` was seen. The first call counts.
 void backend_set_stopped_at(struct backend_execution *execution, const char *function,
                             const char *file, uint32_t line);
+
+// Time between these two is spent on code generation, and does not count towards the timeout. The
+// second takes what the first returned.
+double backend_begin_compiling(struct backend_execution *execution);
+void backend_end_compiling(struct backend_execution *execution, double start);
 
 static inline bool backend_should_stop(struct backend_execution *execution) {
     return atomic_load_explicit(&execution->stop, memory_order_relaxed) != 0;

@@ -10,14 +10,18 @@ void vulkan_adapt_arithmetic(const struct vulkan_device *device, struct spirv_op
     options->keeps_half_rounding = is_lavapipe(device);
 }
 
-static bool interpolates_at_offset(const struct ir_shader *shader) {
+// The name of a function that the shader uses and lavapipe gets wrong or aborts on, or NULL.
+static const char *broken_function(const struct ir_shader *shader) {
     for (const struct ir_instruction *at = shader->code->body->first; at;
          at = ir_next_in_program(at)) {
         if (at->opcode == IR_INPUT_AT && at->immediate.slot.location == IR_AT_OFFSET) {
-            return true;
+            return "interpolate_at_offset";
+        }
+        if (at->opcode == IR_IS_HELPER) {
+            return "simd_is_helper_thread";
         }
     }
-    return false;
+    return NULL;
 }
 
 // Whether its side effects must happen even for fragments that fail a test, and nothing else
@@ -35,17 +39,20 @@ static bool needs_late_tests(const pw_render_pipeline *pipeline) {
             pipeline->descriptor.stencil_attachment_pixel_format);
 }
 
-// Lavapipe 22.3 divides by the w of the pixel's centre wherever it interpolates, and does not count
-// a write through a buffer's address as a side effect.
+// Lavapipe 22.3 divides by the w of the pixel's centre wherever it interpolates. Through a buffer's
+// address it loads nothing in helper lanes, which spoils derivatives, and it does not count a write
+// as a side effect.
 bool vulkan_adapt_fragment(const pw_render_pipeline *pipeline, struct spirv_options *options,
                            pw_error *error) {
     const struct vulkan_device *device = vulkan_device_of(pipeline);
     if (!is_lavapipe(device)) {
         return true;
     }
-    if (interpolates_at_offset(pipeline->fragment)) {
-        return vulkan_refuse(device, error, "a correct interpolate_at_offset");
+    const char *broken = broken_function(pipeline->fragment);
+    if (broken) {
+        return vulkan_refuse(device, error, "a working %s", broken);
     }
+    options->lends_loads = pipeline->fragment->summary.uses_quads;
     options->rewrites_depth = needs_late_tests(pipeline);
     return !options->rewrites_depth || pipeline->descriptor.raster_sample_count == 1 ||
            vulkan_refuse(device, error, "late tests for a multisampled draw with side effects");

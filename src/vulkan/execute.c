@@ -173,9 +173,11 @@ static bool record_all(struct vulkan_recorder *recorder, void *context) {
     submission->ticks = ARENA_ARRAY(&recorder->arena, uint64_t, submission->timestamp_count);
     submission->timestamps = vulkan_take_timestamps(recorder, submission->timestamp_count);
     bool is_sound = submission->timestamps != VK_NULL_HANDLE;
+    double start = backend_begin_compiling(submission->execution);
     for (uint32_t i = 0; i < submission->count && is_sound; i++) {
         is_sound = record_command(recorder, submission, i);
     }
+    backend_end_compiling(submission->execution, start);
     return is_sound;
 }
 

@@ -205,7 +205,7 @@ TEST(a_timeout_names_the_loop_and_spares_the_device) {
     if (tested_kind() != PW_DEVICE_KIND_CPU) {
         skip(); // A GPU cannot be interrupted.
     }
-    device = keep(pw_device_create(&(pw_device_descriptor){.timeout_seconds = 1.5}, &error));
+    device = keep(pw_device_create(&(pw_device_descriptor){.timeout_seconds = 0.5}, &error));
     queue = keep(pw_command_queue_create(device, &error));
     pw_compute_pipeline *pipeline =
         make_kernel(HEADER "kernel void compute(device uint &number, constant uint &limit) {\n"
@@ -215,12 +215,6 @@ TEST(a_timeout_names_the_loop_and_spares_the_device) {
     assert_true(pw_command_buffer_commit(endless, &error));
     assert_false(pw_command_buffer_wait_until_completed(endless, &error));
     assert_int_equal(error.status, PW_STATUS_TIMEOUT);
-
-    // The code is compiled by now, so the time is spent in the loop.
-    pw_command_buffer *again = make_commands();
-    encode_digit(again, pipeline, make_buffer(4, NULL), 1);
-    assert_true(pw_command_buffer_commit(again, &error));
-    assert_false(pw_command_buffer_wait_until_completed(again, &error));
     assert_non_null(strstr(error.message, "<source>:4"));
 
     pw_command_buffer *finite = make_commands();

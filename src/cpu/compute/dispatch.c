@@ -262,9 +262,11 @@ bool cpu_dispatch_execute(struct cpu_execution *execution, const struct backend_
         return true;
     }
     bool succeeded = true;
+    double start = backend_begin_compiling(execution->shared);
     for (uint32_t axes = 0; axes < SHAPE_COUNT && succeeded; axes++) {
         succeeded = prepare_shape(&launch, axes, error);
     }
+    backend_end_compiling(execution->shared, start);
     succeeded = succeeded && run(&launch, error);
     uint64_t *counters = backend_counters(execution->shared);
     if (succeeded && counters) {

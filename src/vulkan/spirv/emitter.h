@@ -183,7 +183,13 @@ void spirv_emit_output(struct spirv_emitter *emitter, const struct ir_instructio
 
 void spirv_emit_subgroup(struct spirv_emitter *emitter, const struct ir_instruction *instruction);
 
+// Spreads over a quad a value that its live lanes share, and that is zero in the others.
+spirv_id spirv_lend_to_helpers(struct spirv_writer *writer, enum ir_type type, spirv_id value);
+
 // handles.c and textures.c
+
+// Whether a value is plainly the same all over a primitive. `*budget` bounds the search.
+bool spirv_is_flat(const struct ir_shader *shader, const struct ir_value *value, int *budget);
 
 // A texture or a sampler that is known when the module is made.
 struct spirv_handle {

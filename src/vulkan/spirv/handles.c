@@ -171,8 +171,7 @@ static bool find_candidates(struct spirv_emitter *emitter, const struct ir_value
     return false;
 }
 
-// Whether a value is plainly the same all over a primitive. `*budget` bounds the search.
-static bool is_flat(const struct ir_shader *shader, const struct ir_value *value, int *budget) {
+bool spirv_is_flat(const struct ir_shader *shader, const struct ir_value *value, int *budget) {
     if (!value || ir_is_constant(value)) {
         return true;
     }
@@ -189,7 +188,7 @@ static bool is_flat(const struct ir_shader *shader, const struct ir_value *value
     bool result = definition->opcode == IR_LOAD ||
                   (ir_opcode_is(definition->opcode, IR_PURE) && definition->opcode != IR_BUILTIN);
     for (uint32_t i = 0; i < definition->operand_count && result; i++) {
-        result = is_flat(shader, definition->operands[i], budget);
+        result = spirv_is_flat(shader, definition->operands[i], budget);
     }
     return result;
 }
@@ -202,8 +201,8 @@ static bool must_run_everywhere(const struct ir_shader *shader,
     int budget = ORIGIN_SEARCH_LIMIT;
     return shader->stage == IR_STAGE_FRAGMENT && ir_opcode_is(instruction->opcode, IR_CROSS_LANE) &&
            !operands[IR_OPERAND_LEVEL] && !operands[IR_OPERAND_GRADIENT_X] &&
-           !(is_flat(shader, operands[IR_OPERAND_TEXTURE], &budget) &&
-             is_flat(shader, operands[IR_OPERAND_SAMPLER], &budget));
+           !(spirv_is_flat(shader, operands[IR_OPERAND_TEXTURE], &budget) &&
+             spirv_is_flat(shader, operands[IR_OPERAND_SAMPLER], &budget));
 }
 
 static spirv_id and_is_handle(struct spirv_emitter *emitter, spirv_id condition,

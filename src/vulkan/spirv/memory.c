@@ -221,5 +221,12 @@ void spirv_emit_access(struct spirv_emitter *emitter, const struct ir_instructio
         spirv_access_storage(emitter, access, values, count);
     }
     spirv_end_guard(&emitter->writer, guard, type, values, access->result_count);
+    int budget = 64;
+    if (emitter->options->lends_loads && is_buffer_pointer(access->operands[0]->type) &&
+        spirv_is_flat(emitter->shader, access->operands[0], &budget)) {
+        for (uint32_t i = 0; i < access->result_count; i++) {
+            values[i] = spirv_lend_to_helpers(&emitter->writer, type, values[i]);
+        }
+    }
     spirv_set_results(emitter, access, values);
 }

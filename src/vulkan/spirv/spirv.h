@@ -96,7 +96,8 @@ struct spirv_options {
     const int32_t *varying_locations;
 
     // Fragment functions. Colour n is at location n, filled to four components from (0, 0, 0, 1).
-    bool rewrites_depth;     // Write the depth that the fragment has, so that it is tested late.
+    bool lends_loads;    // Helper lanes cannot load from buffers, and take a live lane's values.
+    bool rewrites_depth; // Write the depth that the fragment has, so that it is tested late.
     uint32_t dropped_colors; // A bit for each colour output to leave out.
     uint32_t sample_count;   // 0 means 1. Above 1, a colour input is read at SampleId.
 };

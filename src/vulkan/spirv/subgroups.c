@@ -4,14 +4,18 @@
 #include <math.h>
 
 // OpGroupNonUniformShuffle, or OpGroupNonUniformQuadBroadcast from a constant lane.
-static spirv_id exchange(struct spirv_writer *writer, SpvOp opcode, enum ir_type type, spirv_id value, spirv_id lane) {
+static spirv_id exchange(struct spirv_writer *writer, SpvOp opcode, enum ir_type type,
+                         spirv_id value, spirv_id lane) {
     bool is_shuffle = opcode == SpvOpGroupNonUniformShuffle;
-    spirv_capability(writer, is_shuffle ? SpvCapabilityGroupNonUniformShuffle : SpvCapabilityGroupNonUniformQuad, NULL);
+    spirv_capability(
+        writer, is_shuffle ? SpvCapabilityGroupNonUniformShuffle : SpvCapabilityGroupNonUniformQuad,
+        NULL);
     spirv_id scope = spirv_uint(writer, SpvScopeSubgroup);
     spirv_id words[2];
     uint32_t count = spirv_to_words(writer, type, value, words);
     for (uint32_t i = 0; i < count; i++) {
-        words[i] = spirv_instruction(writer, opcode, spirv_type(writer, IR_I32), OPERANDS(scope, words[i], lane));
+        words[i] = spirv_instruction(writer, opcode, spirv_type(writer, IR_I32),
+                                     OPERANDS(scope, words[i], lane));
     }
     return spirv_from_words(writer, type, words);
 }
@@ -19,7 +23,8 @@ static spirv_id exchange(struct spirv_writer *writer, SpvOp opcode, enum ir_type
 static spirv_id ballot(struct spirv_writer *writer, spirv_id condition) {
     spirv_capability(writer, SpvCapabilityGroupNonUniformBallot, NULL);
     spirv_id type = spirv_vector_type(writer, spirv_type(writer, IR_I32), 4);
-    return spirv_instruction(writer, SpvOpGroupNonUniformBallot, type, OPERANDS(spirv_uint(writer, SpvScopeSubgroup), condition));
+    return spirv_instruction(writer, SpvOpGroupNonUniformBallot, type,
+                             OPERANDS(spirv_uint(writer, SpvScopeSubgroup), condition));
 }
 
 // A quad can only broadcast from a lane that all agree on, so each in turn is offered.
@@ -28,16 +33,20 @@ static spirv_id shuffle_quad(struct spirv_emitter *emitter, const struct ir_inst
     enum ir_type type = shuffle->results->type;
     spirv_id value = spirv_operand(emitter, shuffle, 0);
     const struct ir_value *lane = shuffle->operands[1];
-    spirv_id result = exchange(writer, SpvOpGroupNonUniformQuadBroadcast, type, value, spirv_uint(writer, ir_is_constant(lane) ? lane->bits % 4 : 0));
+    spirv_id result = exchange(writer, SpvOpGroupNonUniformQuadBroadcast, type, value,
+                               spirv_uint(writer, ir_is_constant(lane) ? lane->bits % 4 : 0));
     for (uint32_t i = 1; i < 4 && !ir_is_constant(lane); i++) {
-        spirv_id offered = exchange(writer, SpvOpGroupNonUniformQuadBroadcast, type, value, spirv_uint(writer, i));
+        spirv_id offered =
+            exchange(writer, SpvOpGroupNonUniformQuadBroadcast, type, value, spirv_uint(writer, i));
         spirv_id wanted = spirv_with_uint(writer, SpvOpBitwiseAnd, spirv_value(emitter, lane), 3);
-        result = spirv_select(writer, type, spirv_with_uint(writer, SpvOpIEqual, wanted, i), offered, result);
+        result = spirv_select(writer, type, spirv_with_uint(writer, SpvOpIEqual, wanted, i),
+                              offered, result);
     }
     return result;
 }
 
-static spirv_id identity_of(struct spirv_writer *writer, enum ir_operation operation, enum ir_type type) {
+static spirv_id identity_of(struct spirv_writer *writer, enum ir_operation operation,
+                            enum ir_type type) {
     uint64_t ones = ir_type_mask(type);
     bool is_float = type == IR_F32;
     switch (operation) {
@@ -46,7 +55,8 @@ static spirv_id identity_of(struct spirv_writer *writer, enum ir_operation opera
     case IR_OPERATION_MINIMUM_SIGNED:
         return is_float ? spirv_float(writer, INFINITY) : spirv_constant(writer, type, ones >> 1);
     case IR_OPERATION_MAXIMUM_SIGNED:
-        return is_float ? spirv_float(writer, -INFINITY) : spirv_constant(writer, type, ~(ones >> 1));
+        return is_float ? spirv_float(writer, -INFINITY)
+                        : spirv_constant(writer, type, ~(ones >> 1));
     case IR_OPERATION_MINIMUM_UNSIGNED:
     case IR_OPERATION_AND:
         return spirv_constant(writer, type, ones);
@@ -56,7 +66,8 @@ static spirv_id identity_of(struct spirv_writer *writer, enum ir_operation opera
 }
 
 // For quads, and for the types that Vulkan may have no reduction for: one lane at a time.
-static spirv_id reduce_by_lanes(struct spirv_emitter *emitter, const struct ir_instruction *instruction) {
+static spirv_id reduce_by_lanes(struct spirv_emitter *emitter,
+                                const struct ir_instruction *instruction) {
     struct spirv_writer *writer = &emitter->writer;
     enum ir_type type = instruction->results->type;
     enum ir_operation operation = instruction->immediate.group.operation;
@@ -67,15 +78,20 @@ static spirv_id reduce_by_lanes(struct spirv_emitter *emitter, const struct ir_i
     spirv_id total = identity_of(writer, operation, type);
     for (uint32_t i = 0; i < width; i++) {
         spirv_id lane = spirv_with_uint(writer, SpvOpIAdd, first, i);
-        spirv_id counts = spirv_instruction(writer, SpvOpGroupNonUniformBallotBitExtract, spirv_type(writer, IR_BOOL),
-                                            OPERANDS(spirv_uint(writer, SpvScopeSubgroup), active, lane));
+        spirv_id counts = spirv_instruction(
+            writer, SpvOpGroupNonUniformBallotBitExtract, spirv_type(writer, IR_BOOL),
+            OPERANDS(spirv_uint(writer, SpvScopeSubgroup), active, lane));
         if (instruction->opcode != IR_SIMD_REDUCE) {
-            SpvOp comparison = instruction->opcode == IR_SIMD_SCAN_INCLUSIVE ? SpvOpULessThanEqual : SpvOpULessThan;
-            counts = spirv_binary(writer, SpvOpLogicalAnd, IR_BOOL, counts, spirv_binary(writer, comparison, IR_BOOL, lane, own));
+            SpvOp comparison = instruction->opcode == IR_SIMD_SCAN_INCLUSIVE ? SpvOpULessThanEqual
+                                                                             : SpvOpULessThan;
+            counts = spirv_binary(writer, SpvOpLogicalAnd, IR_BOOL, counts,
+                                  spirv_binary(writer, comparison, IR_BOOL, lane, own));
         }
-        spirv_id value = exchange(writer, width == 4 ? SpvOpGroupNonUniformQuadBroadcast : SpvOpGroupNonUniformShuffle,
-                                  type, spirv_operand(emitter, instruction, 0), spirv_uint(writer, i));
-        total = spirv_select(writer, type, counts, spirv_combine(emitter, operation, type, total, value), total);
+        spirv_id value = exchange(
+            writer, width == 4 ? SpvOpGroupNonUniformQuadBroadcast : SpvOpGroupNonUniformShuffle,
+            type, spirv_operand(emitter, instruction, 0), spirv_uint(writer, i));
+        total = spirv_select(writer, type, counts,
+                             spirv_combine(emitter, operation, type, total, value), total);
     }
     return total;
 }
@@ -102,23 +118,30 @@ static spirv_id reduce(struct spirv_emitter *emitter, const struct ir_instructio
     enum ir_type wide = type == IR_F32 ? IR_F32 : IR_I32;
     spirv_id value = spirv_operand(emitter, instruction, 0);
     if (type != wide) {
-        bool is_signed = operation == IR_OPERATION_MINIMUM_SIGNED || operation == IR_OPERATION_MAXIMUM_SIGNED;
+        bool is_signed =
+            operation == IR_OPERATION_MINIMUM_SIGNED || operation == IR_OPERATION_MAXIMUM_SIGNED;
         value = spirv_unary(writer, is_signed ? SpvOpSConvert : SpvOpUConvert, wide, value);
     }
     SpvGroupOperation extent = instruction->opcode == IR_SIMD_REDUCE ? SpvGroupOperationReduce
-                               : instruction->opcode == IR_SIMD_SCAN_INCLUSIVE ? SpvGroupOperationInclusiveScan : SpvGroupOperationExclusiveScan;
+                               : instruction->opcode == IR_SIMD_SCAN_INCLUSIVE
+                                   ? SpvGroupOperationInclusiveScan
+                                   : SpvGroupOperationExclusiveScan;
     spirv_capability(writer, SpvCapabilityGroupNonUniformArithmetic, NULL);
-    spirv_id result = spirv_instruction(writer, opcodes[operation][type == IR_F32], spirv_type(writer, wide),
-                                        OPERANDS(spirv_uint(writer, SpvScopeSubgroup), extent, value));
+    spirv_id result =
+        spirv_instruction(writer, opcodes[operation][type == IR_F32], spirv_type(writer, wide),
+                          OPERANDS(spirv_uint(writer, SpvScopeSubgroup), extent, value));
     return spirv_resize(writer, type, wide, result);
 }
 
-static spirv_id shuffle_float(struct spirv_writer *writer, spirv_id value, spirv_id lane, uint32_t lane_bits) {
-    return exchange(writer, SpvOpGroupNonUniformShuffle, IR_F32, value, spirv_with_uint(writer, SpvOpBitwiseOr, lane, lane_bits));
+static spirv_id shuffle_float(struct spirv_writer *writer, spirv_id value, spirv_id lane,
+                              uint32_t lane_bits) {
+    return exchange(writer, SpvOpGroupNonUniformShuffle, IR_F32, value,
+                    spirv_with_uint(writer, SpvOpBitwiseOr, lane, lane_bits));
 }
 
 // Bits 1, 2 and 4 of a lane's number are its row, and bits 0 and 3 its pair of columns.
-static void multiply_matrices(struct spirv_emitter *emitter, const struct ir_instruction *instruction, spirv_id *sums) {
+static void multiply_matrices(struct spirv_emitter *emitter,
+                              const struct ir_instruction *instruction, spirv_id *sums) {
     struct spirv_writer *writer = &emitter->writer;
     spirv_id own = spirv_read_builtin(emitter, SpvBuiltInSubgroupLocalInvocationId, 0);
     spirv_id row = spirv_with_uint(writer, SpvOpBitwiseAnd, own, 0x16);
@@ -126,9 +149,11 @@ static void multiply_matrices(struct spirv_emitter *emitter, const struct ir_ins
     sums[0] = spirv_operand(emitter, instruction, 4);
     sums[1] = spirv_operand(emitter, instruction, 5);
     for (uint32_t k = 0; k < 8; k++) {
-        spirv_id a = shuffle_float(writer, spirv_operand(emitter, instruction, k % 2), row, (k & 4) << 1 | (k & 2) >> 1);
+        spirv_id a = shuffle_float(writer, spirv_operand(emitter, instruction, k % 2), row,
+                                   (k & 4) << 1 | (k & 2) >> 1);
         for (uint32_t i = 0; i < 2; i++) {
-            spirv_id b = shuffle_float(writer, spirv_operand(emitter, instruction, 2 + i), columns, (k & 4) << 2 | (k & 3) << 1);
+            spirv_id b = shuffle_float(writer, spirv_operand(emitter, instruction, 2 + i), columns,
+                                       (k & 4) << 2 | (k & 3) << 1);
             sums[i] = spirv_multiply_add(emitter, a, b, sums[i]);
         }
     }
@@ -138,7 +163,8 @@ void spirv_emit_subgroup(struct spirv_emitter *emitter, const struct ir_instruct
     struct spirv_writer *writer = &emitter->writer;
     enum ir_opcode opcode = instruction->opcode;
     bool is_reduction = opcode >= IR_SIMD_REDUCE && opcode <= IR_SIMD_SCAN_EXCLUSIVE;
-    bool is_quad = opcode == IR_QUAD_SHUFFLE || (is_reduction && instruction->immediate.group.width == 4);
+    bool is_quad =
+        opcode == IR_QUAD_SHUFFLE || (is_reduction && instruction->immediate.group.width == 4);
     spirv_require(emitter, is_quad ? SPIRV_FEATURE_QUADS : SPIRV_FEATURE_SUBGROUPS);
     spirv_id value = spirv_operand(emitter, instruction, 0);
     spirv_id results[2];
@@ -147,12 +173,30 @@ void spirv_emit_subgroup(struct spirv_emitter *emitter, const struct ir_instruct
     } else if (opcode == IR_QUAD_SHUFFLE) {
         results[0] = shuffle_quad(emitter, instruction);
     } else if (opcode == IR_SIMD_SHUFFLE) {
-        spirv_id lane = spirv_with_uint(writer, SpvOpBitwiseAnd, spirv_operand(emitter, instruction, 1), 31);
-        results[0] = exchange(writer, SpvOpGroupNonUniformShuffle, instruction->results->type, value, lane);
+        spirv_id lane =
+            spirv_with_uint(writer, SpvOpBitwiseAnd, spirv_operand(emitter, instruction, 1), 31);
+        results[0] =
+            exchange(writer, SpvOpGroupNonUniformShuffle, instruction->results->type, value, lane);
     } else if (opcode == IR_SIMD_BALLOT) {
         results[0] = spirv_extract(writer, spirv_type(writer, IR_I32), ballot(writer, value), 4, 0);
     } else {
         multiply_matrices(emitter, instruction, results);
     }
     spirv_set_results(emitter, instruction, results);
+}
+
+spirv_id spirv_lend_to_helpers(struct spirv_writer *writer, enum ir_type type, spirv_id value) {
+    spirv_capability(writer, SpvCapabilityGroupNonUniformQuad, NULL);
+    spirv_id scope = spirv_uint(writer, SpvScopeSubgroup);
+    spirv_id words[2];
+    uint32_t count = spirv_to_words(writer, type, value, words);
+    for (uint32_t i = 0; i < count; i++) {
+        for (uint32_t direction = 0; direction < 2; direction++) {
+            spirv_id other =
+                spirv_instruction(writer, SpvOpGroupNonUniformQuadSwap, spirv_type(writer, IR_I32),
+                                  OPERANDS(scope, words[i], spirv_uint(writer, direction)));
+            words[i] = spirv_binary(writer, SpvOpBitwiseOr, IR_I32, words[i], other);
+        }
+    }
+    return spirv_from_words(writer, type, words);
 }
