@@ -188,6 +188,7 @@ static const struct msl_statement *check_body(struct msl_checker *checker,
         diagnostics_warning(checker->diagnostics, body->end,
                             "'%s' can reach its end without returning a value", function->name);
     }
+    msl_loop_tail_calls(checker, &block);
     return msl_finish_block(checker, block, body ? body->end : function->location);
 }
 

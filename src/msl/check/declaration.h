@@ -248,6 +248,11 @@ struct msl_function *msl_implicit_constructor(struct msl_checker *checker,
 // Whether control can pass the end of a list of statements.
 bool msl_can_fall_through(const struct msl_statement *first);
 
+// tail_call.c
+
+// `body` is that of the current function.
+void msl_loop_tail_calls(struct msl_checker *checker, struct block *body);
+
 // statement.c
 
 struct msl_statement *msl_append_statement(struct msl_checker *checker, struct block *block,
