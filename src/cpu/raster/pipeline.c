@@ -157,6 +157,7 @@ static void describe_attributes(struct raster_pipeline *pipeline,
         pipeline->attributes[pipeline->attribute_count++] = (struct raster_attribute){
             .format = as_pixel_format(vertex_format_get(attribute->format)),
             .layout = descriptor->layouts[attribute->buffer_index],
+            .input = (uint32_t)(input - pipeline->vertex_shader->inputs.items),
             .buffer_index = attribute->buffer_index,
             .offset = attribute->offset,
             .row = VERTEX_ROW_ATTRIBUTE + 4 * input->index,
@@ -321,6 +322,7 @@ bool cpu_render_pipeline_create(struct cpu_device *device, pw_render_pipeline *p
     pipeline->native = native;
     const pw_render_pipeline_descriptor *descriptor = &pipeline->descriptor;
     native->vertex_shader = pipeline->vertex;
+    native->is_validated = device->options.shader_validation;
     describe_attributes(native, &descriptor->vertex_descriptor);
     describe_vertex_outputs(native);
     native->rasterizes =

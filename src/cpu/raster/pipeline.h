@@ -8,6 +8,7 @@
 struct raster_attribute {
     struct pixel_format format; // The vertex format, in the form that texel conversion takes.
     pw_vertex_buffer_layout layout;
+    uint32_t input; // Its place among the inputs of the shader.
     uint32_t buffer_index;
     uint32_t offset;
     uint32_t row;
@@ -54,6 +55,7 @@ struct raster_pipeline {
     uint32_t attribute_count;
     uint32_t fixed_rows; // A bit for each of the VERTEX_FIXED_ROWS that is written.
     uint32_t clip_distance_count;
+    bool is_validated;
     bool rasterizes;
     // Some varyings belong to the primitive, so triangles cannot share their vertices.
     bool has_private_vertices;

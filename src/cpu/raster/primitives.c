@@ -89,9 +89,18 @@ static bool read_corners(struct primitive *primitive) {
     return shared_planes == 0;
 }
 
+// Between huge coordinates of opposite signs, rounding can miss the guard band altogether.
+static void place_on_guard(const struct raster_viewport *viewport, uint32_t side,
+                           struct point *point) {
+    const float *bounds = side % 2 == 0 ? viewport->guard_low : viewport->guard_high;
+    point->position[side / 2] = bounds[side / 2] * point->position[3];
+}
+
 // Always measured from the inside, so that two triangles cut their common edge at the same point.
-static struct point cut(const struct point *inside, double inside_distance,
-                        const struct point *outside, double outside_distance) {
+static struct point cut(const struct primitive *primitive, uint32_t plane,
+                        const struct point *inside, const struct point *outside) {
+    double inside_distance = distance_to(primitive, plane, inside);
+    double outside_distance = distance_to(primitive, plane, outside);
     double far_share = inside_distance / (inside_distance - outside_distance);
     double near_share = outside_distance / (outside_distance - inside_distance);
     struct point point;
@@ -100,6 +109,9 @@ static struct point cut(const struct point *inside, double inside_distance,
     }
     for (int i = 0; i < 3; i++) {
         point.weights[i] = near_share * inside->weights[i] + far_share * outside->weights[i];
+    }
+    if (plane >= PLANE_GUARD && plane < PLANE_USER) {
+        place_on_guard(&primitive->viewport, plane - PLANE_GUARD, &point);
     }
     return point;
 }
@@ -117,9 +129,9 @@ static void clip_polygon(const struct primitive *primitive, uint32_t plane,
             kept[count++] = *from;
         }
         if (from_distance > 0 && to_distance < 0) {
-            kept[count++] = cut(from, from_distance, to, to_distance);
+            kept[count++] = cut(primitive, plane, from, to);
         } else if (from_distance < 0 && to_distance > 0) {
-            kept[count++] = cut(to, to_distance, from, from_distance);
+            kept[count++] = cut(primitive, plane, to, from);
         }
     }
     memcpy(polygon->corners, kept, count * sizeof *kept);
@@ -145,7 +157,7 @@ static bool clip_line(const struct primitive *primitive, struct point ends[2]) {
             return false;
         }
         if (distances[out] < 0) {
-            ends[out] = cut(&ends[!out], distances[!out], &ends[out], distances[out]);
+            ends[out] = cut(primitive, plane, &ends[!out], &ends[out]);
         }
     }
     return true;

@@ -1,6 +1,7 @@
 // Fetches attributes, runs the vertex function, and stores each vertex projected and snapped.
 #include "cpu/raster/geometry.h"
 #include "cpu/raster/vectors.h"
+#include "cpu/validation/findings.h"
 #include <float.h>
 
 // The slots that are in the worker's rows.
@@ -29,10 +30,14 @@ SIMD_INLINE void store_attribute(const struct raster_attribute *attribute, const
     }
 }
 
+static uint64_t start_of(const struct raster_attribute *attribute, uint32_t element) {
+    return (uint64_t)element * attribute->layout.stride + attribute->offset;
+}
+
 // An attribute that is not wholly inside its buffer reads as zero.
 static void read_checked(const struct raster_attribute *attribute,
                          const struct backend_binding *buffer, uint32_t element, int32_t words[4]) {
-    uint64_t start = (uint64_t)element * attribute->layout.stride + attribute->offset;
+    uint64_t start = start_of(attribute, element);
     if (start + sizeof(quad_int) <= buffer->length) {
         quad_store(words, quad_load((const uint8_t *)buffer->memory + start));
         return;
@@ -92,6 +97,27 @@ static void fetch_per_vertex(const struct raster_attribute *attribute,
     }
 }
 
+static uint32_t element_of(const struct raster_geometry *geometry, const struct chunk *chunk,
+                           const pw_vertex_buffer_layout *layout, uint32_t vertex_id) {
+    if (layout->step_function == PW_VERTEX_STEP_FUNCTION_PER_INSTANCE) {
+        return geometry->worker->call.base_instance + chunk->instance / layout->step_rate;
+    }
+    return layout->step_function == PW_VERTEX_STEP_FUNCTION_PER_VERTEX ? vertex_id : 0;
+}
+
+static void report_stray_reads(struct raster_geometry *geometry, const struct chunk *chunk,
+                               const struct raster_attribute *attribute, uint64_t length) {
+    const struct raster_call *call = &geometry->worker->call;
+    for (uint32_t i = 0; i < chunk->count; i++) {
+        uint32_t id = geometry->vertex_ids[chunk->first + i];
+        uint64_t start = start_of(attribute, element_of(geometry, chunk, &attribute->layout, id));
+        if (start + attribute->format.size > length) {
+            cpu_report_attribute(call->worker, attribute->input, id, call->instance_id, start,
+                                 length);
+        }
+    }
+}
+
 static void fetch_attributes(struct raster_geometry *geometry, const struct chunk *chunk) {
     struct raster_worker *worker = geometry->worker;
     const struct raster_pipeline *pipeline = geometry->draw.pipeline;
@@ -100,14 +126,14 @@ static void fetch_attributes(struct raster_geometry *geometry, const struct chun
         const struct backend_binding *buffer =
             &geometry->draw.source->vertex_buffers[attribute->buffer_index];
         union raster_row *rows = &worker->rows[attribute->row];
-        const pw_vertex_buffer_layout *layout = &attribute->layout;
-        if (layout->step_function == PW_VERTEX_STEP_FUNCTION_PER_VERTEX) {
+        if (attribute->layout.step_function == PW_VERTEX_STEP_FUNCTION_PER_VERTEX) {
             fetch_per_vertex(attribute, buffer, &geometry->vertex_ids[chunk->first], chunk, rows);
-        } else if (layout->step_function == PW_VERTEX_STEP_FUNCTION_PER_INSTANCE) {
-            uint32_t element = worker->call.base_instance + chunk->instance / layout->step_rate;
-            fetch_shared(attribute, buffer, element, rows, chunk->count);
         } else {
-            fetch_shared(attribute, buffer, 0, rows, chunk->count);
+            uint32_t element = element_of(geometry, chunk, &attribute->layout, 0);
+            fetch_shared(attribute, buffer, element, rows, chunk->count);
+        }
+        if (pipeline->is_validated) {
+            report_stray_reads(geometry, chunk, attribute, buffer->length);
         }
     }
 }

@@ -125,6 +125,24 @@ void cpu_report_lanes(struct cpu_shader_worker *worker, uint32_t site, uint32_t 
     cpu_add_finding(worker, &finding);
 }
 
+void cpu_report_attribute(struct cpu_shader_worker *worker, uint32_t input, uint32_t vertex,
+                          uint32_t instance, uint64_t start, uint64_t length) {
+    struct cpu_finding finding = {
+        .rule = CPU_RULE_BUFFER_BOUNDS,
+        .shader = worker->shader,
+        .thread = {worker->order, {vertex, instance}},
+        .values = {(int64_t)start, (int64_t)length},
+        .count = 1,
+    };
+    for (const struct ir_instruction *at = worker->shader->code->body->first; at;
+         at = ir_next_in_program(at), finding.site++) {
+        if (at->opcode == IR_INPUT && at->immediate.slot.index == input) {
+            cpu_add_finding(worker, &finding);
+            return;
+        }
+    }
+}
+
 static const char *argument_with_buffer(const struct cpu_shader_worker *worker, uint64_t address) {
     const struct ir_shader *shader = worker->shader;
     for (uint32_t i = 0; i < shader->bindings.count && address; i++) {

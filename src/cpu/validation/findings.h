@@ -52,6 +52,10 @@ struct cpu_finding cpu_finding_for(const struct cpu_shader_worker *worker, enum 
 // Adds to the count of its rule and site. The details of the first thread are kept.
 void cpu_add_finding(struct cpu_shader_worker *worker, const struct cpu_finding *finding);
 
+// A vertex's attribute begins at byte `start` of a buffer of `length`, and does not end inside it.
+void cpu_report_attribute(struct cpu_shader_worker *worker, uint32_t input, uint32_t vertex,
+                          uint32_t instance, uint64_t start, uint64_t length);
+
 // Takes two values for each lane from `scratch.values`, narrow unless the rule comes with this.
 enum {
     CPU_REPORT_HAS_WIDE_VALUES = 0x100

@@ -73,7 +73,20 @@ static void name_offset(struct writer *writer, int64_t offset) {
 
 // ---- One function for each rule
 
+static void describe_attribute(struct writer *writer) {
+    const struct cpu_finding *finding = writer->finding;
+    text_format(&writer->text,
+                "read out of bounds: attribute '%s' at byte %" PRIu64
+                " of its vertex buffer, which has %" PRId64 " bytes",
+                finding->shader->inputs.items[writer->at->immediate.slot.index].name,
+                (uint64_t)finding->values[0], finding->values[1]);
+}
+
 static void describe_bounds(struct writer *writer) {
+    if (writer->at->opcode == IR_INPUT) {
+        describe_attribute(writer);
+        return;
+    }
     const int64_t *values = writer->finding->values;
     bool is_unnamed = writer->finding->origin == CPU_UNKNOWN_SITE && !writer->finding->argument;
     if (is_unnamed && values[1] == 0) {
