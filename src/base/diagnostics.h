@@ -29,6 +29,7 @@ struct diagnostics {
     // same place is counted but not kept.
     ARRAY(struct diagnostic) items;
     uint32_t error_count;
+    uint32_t repaired_count; // Of those, the ones after which later stages can still go on.
     uint32_t unsupported_count;
     uint32_t warning_count;
 
@@ -73,6 +74,10 @@ void diagnostics_report_list(struct diagnostics *diagnostics, enum diagnostic_se
 
 static inline bool diagnostics_have_failed(const struct diagnostics *diagnostics) {
     return diagnostics->error_count > 0 || diagnostics->unsupported_count > 0;
+}
+
+static inline uint32_t diagnostics_count_unrepaired(const struct diagnostics *diagnostics) {
+    return diagnostics->error_count + diagnostics->unsupported_count - diagnostics->repaired_count;
 }
 
 // True once further errors would not be shown, so that work may as well stop.

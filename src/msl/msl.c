@@ -36,12 +36,12 @@ static void compile_source(struct msl_library *library, struct msl_identifiers *
         .is_fast_math = library->is_fast_math,
     };
     struct diagnostics *diagnostics = &library->diagnostics;
-    uint32_t faults = diagnostics->error_count + diagnostics->unsupported_count;
+    uint32_t faults = diagnostics_count_unrepaired(diagnostics);
     diagnostics->add_context = NULL;
     msl_tokens tokens =
         msl_preprocess(&preprocess_options, &library->sources, identifiers, diagnostics);
     syntax_declarations syntax = msl_parse(tokens, identifiers, diagnostics);
-    if (diagnostics->error_count + diagnostics->unsupported_count == faults) {
+    if (diagnostics_count_unrepaired(diagnostics) == faults) {
         ARRAY_PUSH(&library->arena, &library->program.units,
                    msl_check_unit(&library->arena, diagnostics, identifiers, syntax));
     }

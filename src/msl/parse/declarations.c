@@ -437,6 +437,7 @@ void msl_parse_declarations(struct parser *parser, syntax_declarations *output) 
         uint32_t count = output->count;
         msl_parse_declaration(parser, output);
         if (msl_recover(parser, start)) {
+            parser->has_lost_meaning = true;
             output->count = count;
         }
     }

@@ -18,7 +18,8 @@
 #define MSL_STRING_LIMIT 65536
 
 // Reports syntax errors and goes on after them. What could not be parsed is left out of the tree,
-// so check the tree only if there was no error. It is in the arena of `identifiers`.
+// so check the tree only if every error was counted as repaired. It is in the arena of
+// `identifiers`.
 syntax_declarations msl_parse(msl_tokens tokens, struct msl_identifiers *identifiers,
                               struct diagnostics *diagnostics);
 

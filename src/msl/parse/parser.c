@@ -282,11 +282,16 @@ syntax_declarations msl_parse(msl_tokens tokens, struct msl_identifiers *identif
     parser->global = msl_scope_create_global(&parser->scopes, identifiers);
     parser->scope = parser->global;
 
+    uint32_t earlier_errors = diagnostics->error_count;
     syntax_declarations declarations = {0};
     msl_parse_declarations(parser, &declarations);
     while (is_at(parser, TOKEN_RIGHT_BRACE)) {
         diagnostics_error(diagnostics, advance(parser)->location, "this '}' closes nothing");
+        parser->has_lost_meaning = true;
         msl_parse_declarations(parser, &declarations);
+    }
+    if (!parser->has_lost_meaning && !parser->failed_at) {
+        diagnostics->repaired_count += diagnostics->error_count - earlier_errors;
     }
     return declarations;
 }

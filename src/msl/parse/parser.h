@@ -29,6 +29,7 @@ struct parser {
     const struct msl_token *end;       // The TOKEN_END.
     const struct msl_token *failed_at; // NULL unless an error is being unwound.
     bool has_stopped;                  // By a limit; there is no recovery.
+    bool has_lost_meaning;             // Recovery dropped something that other code relies on.
 
     struct parser_scopes scopes;
     struct parser_scope *global;

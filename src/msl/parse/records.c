@@ -58,6 +58,7 @@ static void parse_members(struct parser *parser, struct syntax_record *record) {
             msl_parse_declaration(parser, &record->members);
         }
         if (msl_recover(parser, start)) {
+            parser->has_lost_meaning = true;
             record->members.count = first;
         }
         for (uint32_t i = first; i < record->members.count; i++) {

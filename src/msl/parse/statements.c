@@ -253,6 +253,22 @@ static struct syntax_statement *parse_jump(struct parser *parser, enum syntax_st
     return statement;
 }
 
+// assembly: "asm" "volatile"? "(" '""' ")" ";"
+// Only the empty one, which shader generators put in loops so that they are not optimised away.
+static struct syntax_statement *parse_assembly(struct parser *parser) {
+    struct syntax_statement *statement = make_statement(parser, SYNTAX_STATEMENT_EMPTY);
+    int opener = peek(parser, 1) == TOKEN_VOLATILE ? 2 : 1;
+    if (peek(parser, opener) != TOKEN_LEFT_PAREN || peek(parser, opener + 1) != TOKEN_STRING ||
+        strcmp(msl_token_spelling(parser->token + opener + 1), "\"\"") != 0) {
+        msl_forbid(parser, "inline assembly is");
+        return statement;
+    }
+    parser->token += opener + 2;
+    msl_expect(parser, TOKEN_RIGHT_PAREN);
+    msl_expect_semicolon(parser, "the statement");
+    return statement;
+}
+
 // Attributes before a declaration belong to it. Others, such as `[[fallthrough]]`, mean nothing.
 static void skip_statement_attributes(struct parser *parser) {
     const struct msl_token *start = parser->token;
@@ -290,8 +306,7 @@ static struct syntax_statement *parse_bare_statement(struct parser *parser) {
         msl_forbid(parser, "'goto' is");
         break;
     case TOKEN_ASM:
-        msl_forbid(parser, "inline assembly is");
-        break;
+        return parse_assembly(parser);
     case TOKEN_TRY:
     case TOKEN_CATCH:
         msl_forbid(parser, "exceptions are");
@@ -330,6 +345,9 @@ struct syntax_statement *msl_parse_block(struct parser *parser) {
         struct syntax_statement *statement = parse_statement(parser);
         if (!msl_recover(parser, start)) {
             ARRAY_PUSH(parser->arena, &block->statements, statement);
+        } else if (statement->kind == SYNTAX_STATEMENT_DECLARATION ||
+                   statement->kind == SYNTAX_STATEMENT_RETURN) {
+            parser->has_lost_meaning = true;
         }
     }
     pop_scope(parser);

@@ -1,7 +1,9 @@
 // Reads macro definitions.
 #include "msl/preprocess/preprocessor.h"
 
-enum { PARAMETER_LIMIT = 1024 };
+enum {
+    PARAMETER_LIMIT = 1024
+};
 
 static bool fail(struct preprocessor *preprocessor, const struct msl_token *token,
                  const char *message) {
@@ -99,6 +101,8 @@ static void install(struct preprocessor *preprocessor, struct msl_macro *macro) 
         diagnostics_note(preprocessor->diagnostics, previous->location,
                          "the previous definition is here");
     }
+    macro->reaches_library =
+        macro->is_system || macro->name->text[0] == '_' || (previous && previous->reaches_library);
     macro->name->macro = macro;
 }
 

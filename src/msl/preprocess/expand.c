@@ -84,7 +84,8 @@ static bool check_argument_count(struct preprocessor *preprocessor, struct macro
         start_argument(preprocessor, call);
         return true;
     }
-    if (count == macro->parameter_count || (count == 1 && macro->parameter_count == 0 && call->tokens.count == 0)) {
+    if (count == macro->parameter_count ||
+        (count == 1 && macro->parameter_count == 0 && call->tokens.count == 0)) {
         return true;
     }
     diagnostics_error(preprocessor->diagnostics, call->site,
@@ -160,7 +161,8 @@ static bool lex_scratch(struct preprocessor *preprocessor, struct msl_token *tok
     const char *text = text_string(&preprocessor->scratch);
     msl_count_tokens(preprocessor, preprocessor->scratch.length / 8, token->location);
     preprocessor->scratch.length = 0;
-    struct msl_lexer lexer = {.identifiers = preprocessor->identifiers, .text = text, .cursor = text};
+    struct msl_lexer lexer = {
+        .identifiers = preprocessor->identifiers, .text = text, .cursor = text};
     struct msl_token made = msl_lex(&lexer);
     if (*lexer.cursor || made.kind == TOKEN_END) {
         return false;
@@ -364,6 +366,9 @@ struct msl_token msl_expand_token(struct preprocessor *preprocessor) {
         }
         if (macro->builtin) {
             expand_builtin(preprocessor, macro->builtin, &token);
+            return token;
+        }
+        if ((token.flags & TOKEN_IS_SYSTEM) && !macro->reaches_library) {
             return token;
         }
         if (macro->is_function_like) {

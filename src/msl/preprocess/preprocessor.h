@@ -28,6 +28,7 @@ struct msl_macro {
     bool is_variadic; // The last parameter takes the remaining arguments.
     bool is_expanding;
     bool is_system;
+    bool reaches_library; // Else the standard library is blind to it, so `-D T=float` is harmless.
     uint32_t parameter_count;
     msl_tokens body;
     int *parameter_of; // For each token of the body, the parameter that it names, or -1.
@@ -75,7 +76,7 @@ struct preprocessor {
     ARRAY(struct pending_tokens) pending;
     ARRAY(msl_tokens) spare_lists;
     ARRAY(struct macro_argument) arguments; // Of all the calls being expanded.
-    struct map saved_macros; // By `#pragma push_macro`.
+    struct map saved_macros;                // By `#pragma push_macro`.
     struct msl_token unread;                // TOKEN_END if none.
     struct text scratch;
 
@@ -119,7 +120,8 @@ struct header_name {
 
 void msl_enter_main_file(struct preprocessor *preprocessor);
 void msl_enter_text(struct preprocessor *preprocessor, const char *name, const char *text);
-void msl_include(struct preprocessor *preprocessor, struct header_name name, enum include_kind kind);
+void msl_include(struct preprocessor *preprocessor, struct header_name name,
+                 enum include_kind kind);
 bool msl_header_exists(struct preprocessor *preprocessor, struct header_name name);
 
 // Reads `"name"` or `<name>`, or a macro that gives one, from the pending tokens.
