@@ -21,7 +21,6 @@ foreach(folder IN LISTS folders)
     foreach(device IN LISTS devices)
         file(GLOB_RECURSE jobs CONFIGURE_DEPENDS ${folder}/*.yaml)
         if(device STREQUAL vulkan)
-            # Lavapipe loses the first pixel of a line that runs upwards.
             list(FILTER jobs EXCLUDE REGEX "/render/lines.yaml$")
         endif()
         if(jobs)
@@ -33,3 +32,9 @@ foreach(folder IN LISTS folders)
         endif()
     endforeach()
 endforeach()
+
+# Lavapipe loses the first pixel of a line that runs upwards. CTest lists this among those not run.
+set(lines_test jobs/render/lines/vulkan/lavapipe-lacks-exact-line-ends)
+add_test(NAME ${lines_test}
+         COMMAND pewter run ${vulkan_options} ${CMAKE_CURRENT_SOURCE_DIR}/render/lines.yaml)
+set_tests_properties(${lines_test} PROPERTIES DISABLED TRUE)

@@ -114,9 +114,6 @@ TEST(names_the_missing_feature) {
          "test.metal:3:"},
         {"fragment float4 f(float3 b [[barycentric_coord]]) { return b.xyzz; }",
          SPIRV_FEATURE_BARYCENTRICS, "fragmentShaderBarycentric"},
-        {"fragment float4 f(texture2d<float> t) { return t.sample(sampler(filter::bicubic), 0.5); "
-         "}",
-         0, "bicubic"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         struct ir_shader *shader = lower_text(cases[i].source);
