@@ -55,6 +55,20 @@ SIMD_INLINE bool is_one_run(simd_int indices) {
     return !simd_any(indices - SIMD_LANE_NUMBERS != indices[0]);
 }
 
+// Threadgroups run from left to right, each over more rows than the processor's own prefetcher
+// follows. So every access asks for the texels that the group after next will want in its rows.
+SIMD_INLINE void prefetch_to_the_right(const uint8_t *data, size_t size, simd_int indices) {
+    enum {
+        DISTANCE = 32, // In texels.
+        CACHE_LINE = 64,
+    };
+    uintptr_t ahead = (uintptr_t)data + DISTANCE * size;
+    for (size_t offset = 0; offset < size * SIMD_WIDTH / 2; offset += CACHE_LINE) {
+        __builtin_prefetch((const void *)(ahead + indices[0] * size + offset));
+        __builtin_prefetch((const void *)(ahead + indices[SIMD_WIDTH - 1] * size - offset));
+    }
+}
+
 #define EVEN_WORD(lane) (2 * (lane))
 #define ODD_WORD(lane) (2 * (lane) + 1)
 #define LOW_INTERLEAVED(lane) ((lane) / 2 + (lane) % 2 * SIMD_WIDTH)
@@ -166,6 +180,7 @@ SIMD_INLINE void read_as(const struct pixel_format *format, const struct cpu_tex
         }
         struct texel_places places = find_texels(texture, operation, frame, chunk);
         simd_int words[4];
+        prefetch_to_the_right(texture->data, format->size, places.indices);
         load_texels(texture->data, format->size, places.indices, words);
         // All-zero bits decode as zeros in every format.
         for (int word = 0; word * 4 < format->size; word++) {
@@ -227,6 +242,7 @@ SIMD_INLINE void write_as(const struct pixel_format *format, const struct cpu_te
         }
         simd_int words[4];
         texel_encode(format, values, words);
+        prefetch_to_the_right(texture->data, format->size, places.indices);
         switch (format->size) {
         case 1:
             store_texels(texture->data, 1, places.indices, lanes, words);
