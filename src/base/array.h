@@ -15,19 +15,19 @@
     }
 
 // The item is evaluated first, so computing it may itself push to the array.
-#define ARRAY_PUSH(arena, array, ...)                                                    \
-    do {                                                                                 \
-        __typeof__(*(array)->items) pushed_item = __VA_ARGS__;                           \
-        if ((array)->count == (array)->capacity) {                                       \
-            (array)->items =                                                             \
+#define ARRAY_PUSH(arena, array, ...)                                                      \
+    do {                                                                                   \
+        __typeof__(*(array)->items) pushed_item = __VA_ARGS__;                             \
+        if ((array)->count == (array)->capacity) {                                         \
+            (array)->items =                                                               \
                 array_grow(arena, (array)->items, &(array)->capacity, sizeof pushed_item); \
-        }                                                                                \
-        (array)->items[(array)->count++] = pushed_item;                                  \
+        }                                                                                  \
+        (array)->items[(array)->count++] = pushed_item;                                    \
     } while (0)
 
 // `item` points at each element in turn. The array must not grow meanwhile.
 // NOLINTBEGIN(bugprone-macro-parentheses): `item` is a name being declared.
-#define ARRAY_FOR_EACH(item, array)                           \
+#define ARRAY_FOR_EACH(item, array)                          \
     for (__typeof__(*(array)->items) *item = (array)->items; \
          item && item < (array)->items + (array)->count; item++)
 // NOLINTEND(bugprone-macro-parentheses)

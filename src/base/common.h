@@ -6,7 +6,8 @@
 #include <stdint.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
-#define PRINTF_LIKE(format_at, arguments_at) __attribute__((format(printf, format_at, arguments_at)))
+#define PRINTF_LIKE(format_at, arguments_at) \
+    __attribute__((format(printf, format_at, arguments_at)))
 
 // These evaluate their arguments more than once.
 #define MINIMUM(a, b) ((a) < (b) ? (a) : (b))

@@ -102,12 +102,13 @@ void diagnostics_report_list(struct diagnostics *diagnostics, enum diagnostic_se
     }
 }
 
-#define DEFINE_REPORTER(name, severity)                                                             \
-    void name(struct diagnostics *diagnostics, source_location location, const char *format, ...) { \
-        va_list arguments;                                                                          \
-        va_start(arguments, format);                                                                \
-        diagnostics_report_list(diagnostics, severity, location, format, arguments);                \
-        va_end(arguments);                                                                          \
+#define DEFINE_REPORTER(name, severity)                                                      \
+    void name(struct diagnostics *diagnostics, source_location location, const char *format, \
+              ...) {                                                                         \
+        va_list arguments;                                                                   \
+        va_start(arguments, format);                                                         \
+        diagnostics_report_list(diagnostics, severity, location, format, arguments);         \
+        va_end(arguments);                                                                   \
     }
 
 DEFINE_REPORTER(diagnostics_error, DIAGNOSTIC_ERROR)
@@ -155,7 +156,8 @@ static void append_excerpt(struct text *output, struct source_position position,
     size_t length;
     const char *line = source_line_text(position, &length);
     size_t caret = MINIMUM(position.column - 1, length);
-    size_t first = length > EXCERPT_WIDTH && caret > EXCERPT_WIDTH / 2 ? caret - EXCERPT_WIDTH / 2 : 0;
+    size_t first =
+        length > EXCERPT_WIDTH && caret > EXCERPT_WIDTH / 2 ? caret - EXCERPT_WIDTH / 2 : 0;
     append_printable(output, line + first, MINIMUM(length - first, EXCERPT_WIDTH), false);
     text_append(output, "\n");
     append_printable(output, line + first, caret - first, true);

@@ -1,4 +1,5 @@
-// Source text through the whole front end to SPIR-V. What is accepted must give valid IR and SPIR-V.
+// Source text through the whole front end to SPIR-V. What is accepted must give valid IR and
+// SPIR-V.
 #include "fuzzer.h"
 #include "msl/msl.h"
 #include "vulkan/spirv/spirv.h"
@@ -9,7 +10,8 @@ static void translate(const struct ir_shader *shader) {
     require(ir_validate(shader, &error), error.message);
     struct arena arena = {0};
     struct spirv_module module;
-    if (spirv_emit(&arena, shader, &(struct spirv_options){.features = SPIRV_FEATURE_ALL}, &module, &error)) {
+    if (spirv_emit(&arena, shader, &(struct spirv_options){.features = SPIRV_FEATURE_ALL}, &module,
+                   &error)) {
         spv_context context = spvContextCreate(SPV_ENV_VULKAN_1_3);
         spv_diagnostic diagnostic = NULL;
         spvValidateBinary(context, module.code, module.size / 4, &diagnostic);
@@ -24,7 +26,8 @@ static void translate(const struct ir_shader *shader) {
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     pw_error error = {0};
     struct msl_source source = {"input.metal", (const char *)data, size};
-    struct msl_library *library = msl_library_create(&source, 1, &(struct msl_options){0}, NULL, &error);
+    struct msl_library *library =
+        msl_library_create(&source, 1, &(struct msl_options){0}, NULL, &error);
     if (!library) {
         require_clean_refusal(&error);
         return 0;

@@ -12,7 +12,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     static pw_device *device;
     pw_error error = {0};
     if (!device) {
-        pw_device_descriptor descriptor = {.thread_count = 1, .shader_validation = true, .timeout_seconds = 2};
+        pw_device_descriptor descriptor = {
+            .thread_count = 1, .shader_validation = true, .timeout_seconds = 2};
         device = pw_device_create(&descriptor, &error);
         require(device, error.message);
     }

@@ -9,7 +9,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     struct diagnostics diagnostics = {.arena = &arena, .sources = &sources};
     struct msl_identifiers *identifiers = msl_identifiers_create(&arena);
     struct msl_preprocess_options options = {.text = (const char *)data, .text_size = size};
-    msl_parse(msl_preprocess(&options, &sources, identifiers, &diagnostics), identifiers, &diagnostics);
+    msl_parse(msl_preprocess(&options, &sources, identifiers, &diagnostics), identifiers,
+              &diagnostics);
     diagnostics_render(&diagnostics, true, &(struct text){.arena = &arena});
     arena_release(&arena);
     return 0;

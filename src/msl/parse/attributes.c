@@ -98,7 +98,8 @@ void msl_parse_attributes(struct parser *parser, syntax_attributes *attributes) 
         if (is_at(parser, TOKEN_ALIGNAS)) {
             parse_alignas(parser, attributes ? attributes : &ignored);
         } else {
-            parse_list(parser, consume(parser, TOKEN_ATTRIBUTE), attributes ? attributes : &ignored);
+            parse_list(parser, consume(parser, TOKEN_ATTRIBUTE),
+                       attributes ? attributes : &ignored);
         }
     }
 }

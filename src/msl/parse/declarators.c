@@ -27,8 +27,8 @@ struct syntax_parameter msl_parse_parameter(struct parser *parser) {
     struct specifiers specifiers = msl_parse_specifiers(parser, SPECIFIERS_OF_TYPE);
     struct syntax_parameter parameter = {.location = specifiers.location,
                                          .attributes = specifiers.attributes};
-    struct declarator declarator = msl_parse_declarator(parser, specifiers.type,
-                                                        DECLARATOR_OPTIONAL_NAME, &parameter.attributes);
+    struct declarator declarator = msl_parse_declarator(
+        parser, specifiers.type, DECLARATOR_OPTIONAL_NAME, &parameter.attributes);
     parameter.type = declarator.type;
     parameter.is_pack = declarator.is_pack;
     if (declarator.name) {
@@ -159,7 +159,8 @@ static struct syntax_type *parse_suffixes(struct parser *parser, struct syntax_t
     if (!is_at(parser, TOKEN_LEFT_BRACKET)) {
         return type;
     }
-    struct syntax_type *array = msl_make_type(parser, SYNTAX_TYPE_ARRAY, parser->token->location, NULL);
+    struct syntax_type *array =
+        msl_make_type(parser, SYNTAX_TYPE_ARRAY, parser->token->location, NULL);
     struct parser_bracket bracket = msl_open_bracket(parser, TOKEN_LEFT_BRACKET);
     if (is_before(parser, TOKEN_RIGHT_BRACKET)) {
         array->expression = msl_parse_conditional(parser);
@@ -189,8 +190,9 @@ static struct syntax_name *parse_declared_name(struct parser *parser, enum decla
         if (token->kind >= TOKEN_ALIGNAS) {
             msl_expected(parser, "a name");
         }
-        return consume(parser, TOKEN_IDENTIFIER) ? msl_make_name(parser, token->spelling, token->location)
-                                                : NULL;
+        return consume(parser, TOKEN_IDENTIFIER)
+                   ? msl_make_name(parser, token->spelling, token->location)
+                   : NULL;
     }
     struct parsed_name parsed = msl_parse_name(parser, NAME_DECLARED);
     if (parsed.qualifier && parser->scope->kind != PARSER_SCOPE_BLOCK) {
@@ -219,7 +221,8 @@ struct declarator msl_parse_declarator(struct parser *parser, struct syntax_type
     struct syntax_type *type = base ? msl_parse_pointer_operators(parser, base, attributes) : NULL;
     if (type && is_at_inner_declarator(parser, form)) {
         // In `int (*p)[2]` the pointer applies to a type that is known only after the suffixes.
-        struct syntax_type *placeholder = msl_make_type(parser, SYNTAX_TYPE_AUTO, type->location, NULL);
+        struct syntax_type *placeholder =
+            msl_make_type(parser, SYNTAX_TYPE_AUTO, type->location, NULL);
         struct parser_bracket bracket = msl_open_bracket(parser, TOKEN_LEFT_PAREN);
         declarator = msl_parse_declarator(parser, placeholder, form, attributes);
         msl_close_bracket(parser, bracket);
@@ -251,7 +254,8 @@ struct syntax_type *msl_try_parse_type(struct parser *parser) {
 
     // A function type is of use only as a template argument; elsewhere `T()` is a value.
     bool ends = is_at(parser, TOKEN_RIGHT_PAREN) || is_at(parser, TOKEN_COMMA) ||
-                is_at(parser, TOKEN_ELLIPSIS) || (parser->greater_closes && is_at(parser, TOKEN_GREATER));
+                is_at(parser, TOKEN_ELLIPSIS) ||
+                (parser->greater_closes && is_at(parser, TOKEN_GREATER));
     bool is_type = ends && (type->kind != SYNTAX_TYPE_FUNCTION || parser->greater_closes);
     return msl_end_attempt(parser, attempt, is_type) ? type : NULL;
 }

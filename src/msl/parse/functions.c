@@ -11,11 +11,13 @@ struct deferred_body {
 // member-initializers: ":" name (arguments | list) ("," name (arguments | list))*
 static void parse_member_initializers(struct parser *parser, struct syntax_function *function) {
     if (!function->is_constructor) {
-        msl_syntax_error(parser, parser->token->location, "only a constructor can initialise members");
+        msl_syntax_error(parser, parser->token->location,
+                         "only a constructor can initialise members");
     }
     do {
         advance(parser);
-        struct syntax_member_initializer member = {.name = msl_parse_name(parser, NAME_OF_TYPE).name};
+        struct syntax_member_initializer member = {.name =
+                                                       msl_parse_name(parser, NAME_OF_TYPE).name};
         if (!is_at(parser, TOKEN_LEFT_PAREN) && !is_at(parser, TOKEN_LEFT_BRACE)) {
             msl_expected(parser, "'(' or '{'");
         }
@@ -58,7 +60,8 @@ static void skip_body(struct parser *parser) {
     bool has_initializers = is_at(parser, TOKEN_COLON);
     while (has_initializers && !is_at(parser, TOKEN_END) && !is_at(parser, TOKEN_SEMICOLON)) {
         enum msl_token_kind previous = parser->token[-1].kind;
-        if (is_at(parser, TOKEN_LEFT_BRACE) && previous != TOKEN_IDENTIFIER && previous != TOKEN_GREATER) {
+        if (is_at(parser, TOKEN_LEFT_BRACE) && previous != TOKEN_IDENTIFIER &&
+            previous != TOKEN_GREATER) {
             break;
         }
         if (is_at(parser, TOKEN_LEFT_BRACE) || is_at(parser, TOKEN_LEFT_PAREN)) {
@@ -81,7 +84,8 @@ bool msl_parse_function_definition(struct parser *parser, struct syntax_declarat
         if (!is_at(parser, TOKEN_DEFAULT) && !is_at(parser, TOKEN_DELETE)) {
             msl_expected(parser, "'default' or 'delete'");
         }
-        function->body_kind = advance(parser)->kind == TOKEN_DEFAULT ? SYNTAX_BODY_DEFAULT : SYNTAX_BODY_DELETED;
+        function->body_kind =
+            advance(parser)->kind == TOKEN_DEFAULT ? SYNTAX_BODY_DEFAULT : SYNTAX_BODY_DELETED;
         return false;
     }
     if (!is_at(parser, TOKEN_LEFT_BRACE) && !is_at(parser, TOKEN_COLON)) {
@@ -154,7 +158,8 @@ static struct syntax_capture parse_capture(struct parser *parser) {
 static void parse_captures(struct parser *parser, struct syntax_lambda *lambda) {
     struct parser_bracket bracket = msl_open_bracket(parser, TOKEN_LEFT_BRACKET);
     bool has_more = is_before(parser, TOKEN_RIGHT_BRACKET);
-    if (is_at(parser, TOKEN_EQUAL) || (is_at(parser, TOKEN_AMPERSAND) && peek(parser, 1) != TOKEN_IDENTIFIER)) {
+    if (is_at(parser, TOKEN_EQUAL) ||
+        (is_at(parser, TOKEN_AMPERSAND) && peek(parser, 1) != TOKEN_IDENTIFIER)) {
         lambda->default_capture = advance(parser)->kind;
         has_more = consume(parser, TOKEN_COMMA);
     }
@@ -174,13 +179,15 @@ static struct syntax_declaration *make_generic(struct parser *parser,
             type = type->inner;
         }
         if (type->kind == SYNTAX_TYPE_AUTO) {
-            const struct msl_identifier *name = msl_intern_string(
-                parser->identifiers, arena_format(parser->arena, "auto:%u", ++parser->unnamed_count));
+            const struct msl_identifier *name =
+                msl_intern_string(parser->identifiers,
+                                  arena_format(parser->arena, "auto:%u", ++parser->unnamed_count));
             type->kind = SYNTAX_TYPE_NAME;
             type->name = msl_make_name(parser, name, type->location);
             ARRAY_PUSH(parser->arena, &invented,
-                       (struct syntax_template_parameter){
-                           .location = type->location, .name = name, .is_pack = parameter->is_pack});
+                       (struct syntax_template_parameter){.location = type->location,
+                                                          .name = name,
+                                                          .is_pack = parameter->is_pack});
         }
     }
     if (invented.count == 0) {
@@ -197,7 +204,8 @@ static struct syntax_declaration *make_generic(struct parser *parser,
 static struct syntax_declaration *make_call_operator(struct parser *parser) {
     source_location location = parser->token->location;
     struct syntax_declaration *function = msl_make_declaration(parser, SYNTAX_DECLARATION_FUNCTION);
-    function->name = msl_make_name(parser, msl_intern_string(parser->identifiers, "operator()"), location);
+    function->name =
+        msl_make_name(parser, msl_intern_string(parser->identifiers, "operator()"), location);
     function->name->last.kind = SYNTAX_NAME_OPERATOR;
     function->name->last.operator_token = TOKEN_LEFT_PAREN;
     function->type = msl_make_type(parser, SYNTAX_TYPE_FUNCTION, location,
@@ -208,7 +216,8 @@ static struct syntax_declaration *make_call_operator(struct parser *parser) {
 
 // lambda: captures (parameters ("mutable" | "constexpr")* function-trailer)? block
 struct syntax_expression *msl_parse_lambda(struct parser *parser) {
-    struct syntax_expression *result = msl_make_expression(parser, SYNTAX_EXPRESSION_LAMBDA, parser->token);
+    struct syntax_expression *result =
+        msl_make_expression(parser, SYNTAX_EXPRESSION_LAMBDA, parser->token);
     struct syntax_lambda *lambda = ARENA_NEW(parser->arena, struct syntax_lambda);
     struct syntax_declaration *function = make_call_operator(parser);
     push_scope(parser, PARSER_SCOPE_BLOCK);

@@ -9,7 +9,8 @@ static bool is_at_type_parameter(const struct parser *parser) {
         return false;
     }
     enum msl_token_kind next = peek(parser, peek(parser, 1) == TOKEN_IDENTIFIER ? 2 : 1);
-    return next == TOKEN_COMMA || next == TOKEN_GREATER || next == TOKEN_EQUAL || next == TOKEN_ELLIPSIS;
+    return next == TOKEN_COMMA || next == TOKEN_GREATER || next == TOKEN_EQUAL ||
+           next == TOKEN_ELLIPSIS;
 }
 
 // type-parameter: ("template" template-parameters)? ("typename" | "class") "..."? identifier?
@@ -96,7 +97,8 @@ static void parse_wrapped(struct parser *parser, struct syntax_declaration *wrap
 
 // template: "template" template-parameters declaration | "extern"? "template" declaration
 void msl_parse_template(struct parser *parser, syntax_declarations *output) {
-    struct syntax_declaration *wrapper = msl_make_declaration(parser, SYNTAX_DECLARATION_INSTANTIATION);
+    struct syntax_declaration *wrapper =
+        msl_make_declaration(parser, SYNTAX_DECLARATION_INSTANTIATION);
     if (parser->scope->kind == PARSER_SCOPE_BLOCK) {
         msl_syntax_error(parser, wrapper->location, "a template cannot be declared in a function");
     }
@@ -116,7 +118,8 @@ void msl_parse_template(struct parser *parser, syntax_declarations *output) {
 
 // for-each-type: "__for_each_type" "(" identifier ("," type)+ ")" declaration
 void msl_parse_for_each_type(struct parser *parser, syntax_declarations *output) {
-    struct syntax_declaration *wrapper = msl_make_declaration(parser, SYNTAX_DECLARATION_FOR_EACH_TYPE);
+    struct syntax_declaration *wrapper =
+        msl_make_declaration(parser, SYNTAX_DECLARATION_FOR_EACH_TYPE);
     advance(parser);
     struct parser_bracket bracket = msl_open_bracket(parser, TOKEN_LEFT_PAREN);
     wrapper->generic.type_name = msl_expect_identifier(parser);

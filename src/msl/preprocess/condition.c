@@ -3,17 +3,29 @@
 #include "msl/preprocess/precedence.h"
 #include "msl/preprocess/preprocessor.h"
 
-enum { NESTING_LIMIT = 256 };
+enum {
+    NESTING_LIMIT = 256
+};
 
 static const char *const known_attributes[] = {
-    "aligned", "always_inline", "const",  "deprecated", "fallthrough", "maybe_unused",
-    "nodiscard", "noinline",    "packed", "pure",       "unused",      "used", NULL,
+    "aligned",  "always_inline", "const", "deprecated", "fallthrough", "maybe_unused", "nodiscard",
+    "noinline", "packed",        "pure",  "unused",     "used",        NULL,
 };
 
 static const char *const known_features[] = {
-    "cxx_alias_templates", "cxx_alignas",  "cxx_auto_type",     "cxx_constexpr",
-    "cxx_decltype",        "cxx_lambdas",  "cxx_nullptr",       "cxx_relaxed_constexpr",
-    "cxx_rvalue_references", "cxx_static_assert", "cxx_strong_enums", "cxx_variadic_templates", NULL,
+    "cxx_alias_templates",
+    "cxx_alignas",
+    "cxx_auto_type",
+    "cxx_constexpr",
+    "cxx_decltype",
+    "cxx_lambdas",
+    "cxx_nullptr",
+    "cxx_relaxed_constexpr",
+    "cxx_rvalue_references",
+    "cxx_static_assert",
+    "cxx_strong_enums",
+    "cxx_variadic_templates",
+    NULL,
 };
 
 struct value {
@@ -168,25 +180,41 @@ static struct value apply(struct evaluator *evaluator, enum msl_token_kind kind,
     bool is_less = is_unsigned ? a < b : (int64_t)a < (int64_t)b;
     unsigned shift = MINIMUM(b, 63);
     switch (kind) {
-    case TOKEN_PIPE_PIPE: return (struct value){a || b};
-    case TOKEN_AMPERSAND_AMPERSAND: return (struct value){a && b};
-    case TOKEN_EQUAL_EQUAL: return (struct value){a == b};
-    case TOKEN_EXCLAMATION_EQUAL: return (struct value){a != b};
-    case TOKEN_LESS: return (struct value){is_less};
-    case TOKEN_LESS_EQUAL: return (struct value){is_less || a == b};
-    case TOKEN_GREATER: return (struct value){!is_less && a != b};
-    case TOKEN_GREATER_EQUAL: return (struct value){!is_less};
-    case TOKEN_PIPE: return (struct value){a | b, is_unsigned};
-    case TOKEN_CARET: return (struct value){a ^ b, is_unsigned};
-    case TOKEN_AMPERSAND: return (struct value){a & b, is_unsigned};
-    case TOKEN_PLUS: return (struct value){a + b, is_unsigned};
-    case TOKEN_MINUS: return (struct value){a - b, is_unsigned};
-    case TOKEN_STAR: return (struct value){a * b, is_unsigned};
-    case TOKEN_LESS_LESS: return (struct value){b < 64 ? a << b : 0, left.is_unsigned};
+    case TOKEN_PIPE_PIPE:
+        return (struct value){a || b};
+    case TOKEN_AMPERSAND_AMPERSAND:
+        return (struct value){a && b};
+    case TOKEN_EQUAL_EQUAL:
+        return (struct value){a == b};
+    case TOKEN_EXCLAMATION_EQUAL:
+        return (struct value){a != b};
+    case TOKEN_LESS:
+        return (struct value){is_less};
+    case TOKEN_LESS_EQUAL:
+        return (struct value){is_less || a == b};
+    case TOKEN_GREATER:
+        return (struct value){!is_less && a != b};
+    case TOKEN_GREATER_EQUAL:
+        return (struct value){!is_less};
+    case TOKEN_PIPE:
+        return (struct value){a | b, is_unsigned};
+    case TOKEN_CARET:
+        return (struct value){a ^ b, is_unsigned};
+    case TOKEN_AMPERSAND:
+        return (struct value){a & b, is_unsigned};
+    case TOKEN_PLUS:
+        return (struct value){a + b, is_unsigned};
+    case TOKEN_MINUS:
+        return (struct value){a - b, is_unsigned};
+    case TOKEN_STAR:
+        return (struct value){a * b, is_unsigned};
+    case TOKEN_LESS_LESS:
+        return (struct value){b < 64 ? a << b : 0, left.is_unsigned};
     case TOKEN_GREATER_GREATER:
         return (struct value){left.is_unsigned ? a >> shift : (uint64_t)((int64_t)a >> shift),
                               left.is_unsigned};
-    default: return divide(evaluator, a, b, is_unsigned, kind == TOKEN_PERCENT);
+    default:
+        return divide(evaluator, a, b, is_unsigned, kind == TOKEN_PERCENT);
     }
 }
 

@@ -156,12 +156,23 @@ static directive_handler *find_handler(const struct msl_token *name) {
         const char *name;
         directive_handler *handler;
     } handlers[] = {
-        {"define", obey_define},   {"undef", obey_undef},     {"if", obey_if},
-        {"ifdef", obey_if},        {"ifndef", obey_if},       {"elif", obey_else},
-        {"elifdef", obey_else},    {"elifndef", obey_else},   {"else", obey_else},
-        {"endif", obey_endif},     {"include", obey_include}, {"import", obey_include},
-        {"include_next", obey_include}, {"error", obey_message}, {"warning", obey_message},
-        {"line", obey_line},       {"pragma", obey_pragma},
+        {"define", obey_define},
+        {"undef", obey_undef},
+        {"if", obey_if},
+        {"ifdef", obey_if},
+        {"ifndef", obey_if},
+        {"elif", obey_else},
+        {"elifdef", obey_else},
+        {"elifndef", obey_else},
+        {"else", obey_else},
+        {"endif", obey_endif},
+        {"include", obey_include},
+        {"import", obey_include},
+        {"include_next", obey_include},
+        {"error", obey_message},
+        {"warning", obey_message},
+        {"line", obey_line},
+        {"pragma", obey_pragma},
     };
     for (size_t i = 0; i < COUNT_OF(handlers); i++) {
         if (msl_token_is(name, handlers[i].name)) {

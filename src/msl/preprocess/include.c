@@ -13,9 +13,18 @@ extern const struct embedded_file stdlib_files[];
 
 // Beginnings of the names of headers that come with Apple's compiler but not with this one.
 static const char *const apple_only_headers[] = {
-    "CoreImage/",        "MetalPerformance", "RealityKit/",      "SceneKit/",
-    "SwiftUI/",          "metal_tensor",     "metal_cooperative_tensor", "metal_raytracing",
-    "metal_mesh",        "metal_tessellation", "metal_command_buffer", "metal_visible_function_table",
+    "CoreImage/",
+    "MetalPerformance",
+    "RealityKit/",
+    "SceneKit/",
+    "SwiftUI/",
+    "metal_tensor",
+    "metal_cooperative_tensor",
+    "metal_raytracing",
+    "metal_mesh",
+    "metal_tessellation",
+    "metal_command_buffer",
+    "metal_visible_function_table",
 };
 
 // Where a header is: in a table if `embedded` is set, else at `path`, else nowhere.
@@ -74,8 +83,9 @@ static const struct source_file *current_file(const struct preprocessor *preproc
 static char *sibling_path(struct preprocessor *preprocessor, const char *name) {
     const struct source_file *includer = current_file(preprocessor);
     const char *slash = includer && name[0] != '/' ? strrchr(includer->path, '/') : NULL;
-    return arena_format(preprocessor->arena, "%.*s%s", slash ? (int)(slash + 1 - includer->path) : 0,
-                        slash ? includer->path : "", name);
+    return arena_format(preprocessor->arena, "%.*s%s",
+                        slash ? (int)(slash + 1 - includer->path) : 0, slash ? includer->path : "",
+                        name);
 }
 
 static const char *search_disk(struct preprocessor *preprocessor, struct header_name name,
@@ -270,10 +280,9 @@ void msl_enter_text(struct preprocessor *preprocessor, const char *name, const c
 void msl_enter_main_file(struct preprocessor *preprocessor) {
     const struct msl_preprocess_options *options = preprocessor->options;
     const char *path = options->path ? options->path : "<source>";
-    enter_file(preprocessor,
-               options->text
-                   ? load_from_memory(preprocessor, path, options->text, options->text_size, 0)
-                   : load_from_disk(preprocessor, path, 0));
+    enter_file(preprocessor, options->text ? load_from_memory(preprocessor, path, options->text,
+                                                              options->text_size, 0)
+                                           : load_from_disk(preprocessor, path, 0));
 }
 
 static void report_missing(struct preprocessor *preprocessor, struct header_name name) {

@@ -6,14 +6,16 @@
 
 // The punctuator that results from adding a character to another, or to nothing (TOKEN_END).
 static const uint8_t longer_punctuator[TOKEN_ALIGNAS][128] = {
-    [TOKEN_END] = {['('] = TOKEN_LEFT_PAREN, [')'] = TOKEN_RIGHT_PAREN, ['['] = TOKEN_LEFT_BRACKET,
-                   [']'] = TOKEN_RIGHT_BRACKET, ['{'] = TOKEN_LEFT_BRACE, ['}'] = TOKEN_RIGHT_BRACE,
-                   [';'] = TOKEN_SEMICOLON, [','] = TOKEN_COMMA, ['?'] = TOKEN_QUESTION,
-                   ['~'] = TOKEN_TILDE, [':'] = TOKEN_COLON, ['.'] = TOKEN_DOT, ['#'] = TOKEN_HASH,
-                   ['+'] = TOKEN_PLUS, ['-'] = TOKEN_MINUS, ['*'] = TOKEN_STAR, ['/'] = TOKEN_SLASH,
-                   ['%'] = TOKEN_PERCENT, ['^'] = TOKEN_CARET, ['&'] = TOKEN_AMPERSAND,
-                   ['|'] = TOKEN_PIPE, ['!'] = TOKEN_EXCLAMATION, ['='] = TOKEN_EQUAL,
-                   ['<'] = TOKEN_LESS, ['>'] = TOKEN_GREATER},
+    [TOKEN_END] =
+        {['('] = TOKEN_LEFT_PAREN,    [')'] = TOKEN_RIGHT_PAREN, ['['] = TOKEN_LEFT_BRACKET,
+         [']'] = TOKEN_RIGHT_BRACKET, ['{'] = TOKEN_LEFT_BRACE,  ['}'] = TOKEN_RIGHT_BRACE,
+         [';'] = TOKEN_SEMICOLON,     [','] = TOKEN_COMMA,       ['?'] = TOKEN_QUESTION,
+         ['~'] = TOKEN_TILDE,         [':'] = TOKEN_COLON,       ['.'] = TOKEN_DOT,
+         ['#'] = TOKEN_HASH,          ['+'] = TOKEN_PLUS,        ['-'] = TOKEN_MINUS,
+         ['*'] = TOKEN_STAR,          ['/'] = TOKEN_SLASH,       ['%'] = TOKEN_PERCENT,
+         ['^'] = TOKEN_CARET,         ['&'] = TOKEN_AMPERSAND,   ['|'] = TOKEN_PIPE,
+         ['!'] = TOKEN_EXCLAMATION,   ['='] = TOKEN_EQUAL,       ['<'] = TOKEN_LESS,
+         ['>'] = TOKEN_GREATER},
     [TOKEN_COLON] = {[':'] = TOKEN_COLON_COLON},
     [TOKEN_DOT] = {['*'] = TOKEN_DOT_STAR},
     [TOKEN_HASH] = {['#'] = TOKEN_HASH_HASH},
@@ -78,7 +80,8 @@ static size_t unicode_space_length(const char *cursor) {
     if (strncmp(cursor, "\xc2\xa0", 2) == 0) {
         return 2;
     }
-    return strncmp(cursor, "\xe2\x80\x8b", 3) == 0 || strncmp(cursor, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+    return strncmp(cursor, "\xe2\x80\x8b", 3) == 0 || strncmp(cursor, "\xef\xbb\xbf", 3) == 0 ? 3
+                                                                                              : 0;
 }
 
 // Identifiers may hold letters of any script, but not typographic quotes, dashes and operators.

@@ -9,7 +9,8 @@ static bool begins_with(const struct msl_token *line, const char *pattern) {
     for (; *pattern; line++) {
         size_t length = strcspn(pattern, " ");
         const char *spelling = msl_token_spelling(line);
-        if (line->kind == TOKEN_END || strncmp(spelling, pattern, length) != 0 || spelling[length]) {
+        if (line->kind == TOKEN_END || strncmp(spelling, pattern, length) != 0 ||
+            spelling[length]) {
             return false;
         }
         pattern += length + (pattern[length] == ' ');

@@ -10,7 +10,7 @@ enum {
     MSL_INCLUDE_COUNT_LIMIT = 100000,
     MSL_FILE_SIZE_LIMIT = 64 << 20,
     MSL_MACRO_DEPTH_LIMIT = 256, // Macro calls within the arguments of macro calls.
-    MSL_TOKEN_LIMIT = 8 << 20,  // Tokens read from files and made by macros, for one file.
+    MSL_TOKEN_LIMIT = 8 << 20,   // Tokens read from files and made by macros, for one file.
     MSL_DEFAULT_VERSION = 320,
 };
 

@@ -89,8 +89,8 @@ enum msl_token_flag {
     TOKEN_NEVER_EXPANDS = 1 << 2, // Named a macro inside that macro's own expansion.
     TOKEN_IS_SYSTEM = 1 << 3,     // Written in the standard library.
     TOKEN_IS_WORD = 1 << 4,       // An identifier, a keyword, or an operator such as `and`.
-    TOKEN_JOINS_NEXT = 1 << 5, // The parser gets `>>` as two `>`, and this marks the first.
-    TOKEN_MATH_IS_SAFE = 1 << 6, // This and the next are set by floating-point pragmas.
+    TOKEN_JOINS_NEXT = 1 << 5,    // The parser gets `>>` as two `>`, and this marks the first.
+    TOKEN_MATH_IS_SAFE = 1 << 6,  // This and the next are set by floating-point pragmas.
     TOKEN_CONTRACTION_IS_OFF = 1 << 7,
 };
 

@@ -23,8 +23,10 @@ static const struct builtin_input builtin_inputs[] = {
     {SpvBuiltInPrimitiveId, IR_I32, 1, SpvCapabilityGeometry},
     {SpvBuiltInLayer, IR_I32, 1, SpvCapabilityGeometry},
     {SpvBuiltInViewportIndex, IR_I32, 1, SpvCapabilityMultiViewport},
-    {SpvBuiltInBaryCoordKHR, IR_F32, 3, SpvCapabilityFragmentBarycentricKHR, "SPV_KHR_fragment_shader_barycentric"},
-    {SpvBuiltInBaryCoordNoPerspKHR, IR_F32, 3, SpvCapabilityFragmentBarycentricKHR, "SPV_KHR_fragment_shader_barycentric"},
+    {SpvBuiltInBaryCoordKHR, IR_F32, 3, SpvCapabilityFragmentBarycentricKHR,
+     "SPV_KHR_fragment_shader_barycentric"},
+    {SpvBuiltInBaryCoordNoPerspKHR, IR_F32, 3, SpvCapabilityFragmentBarycentricKHR,
+     "SPV_KHR_fragment_shader_barycentric"},
     {SpvBuiltInLocalInvocationId, IR_I32, 3, SpvCapabilityShader},
     {SpvBuiltInLocalInvocationIndex, IR_I32, 1, SpvCapabilityShader},
     {SpvBuiltInWorkgroupId, IR_I32, 3, SpvCapabilityShader},
@@ -33,7 +35,8 @@ static const struct builtin_input builtin_inputs[] = {
     {SpvBuiltInSubgroupLocalInvocationId, IR_I32, 1, SpvCapabilityGroupNonUniform},
 };
 
-static spirv_id declare_builtin(struct spirv_emitter *emitter, const struct builtin_input *input, spirv_id type) {
+static spirv_id declare_builtin(struct spirv_emitter *emitter, const struct builtin_input *input,
+                                spirv_id type) {
     struct spirv_writer *writer = &emitter->writer;
     spirv_id variable = spirv_variable(writer, SpvStorageClassInput, type);
     spirv_capability(writer, input->capability, input->extension);
@@ -55,13 +58,17 @@ spirv_id spirv_read_builtin(struct spirv_emitter *emitter, SpvBuiltIn builtin, u
     }
     bool is_array = builtin == SpvBuiltInSampleMask;
     spirv_id scalar = spirv_type(writer, input->type);
-    spirv_id type = is_array ? spirv_array_type(writer, scalar, 1) : spirv_vector_type(writer, scalar, input->count);
-    spirv_id *variable = spirv_remember(writer, OPERANDS(SpvOpDecorate, SpvDecorationBuiltIn, builtin));
+    spirv_id type = is_array ? spirv_array_type(writer, scalar, 1)
+                             : spirv_vector_type(writer, scalar, input->count);
+    spirv_id *variable =
+        spirv_remember(writer, OPERANDS(SpvOpDecorate, SpvDecorationBuiltIn, builtin));
     if (!*variable) {
         *variable = declare_builtin(emitter, input, type);
     }
     spirv_id value = spirv_load(writer, type, *variable);
-    return type == scalar ? value : spirv_instruction(writer, SpvOpCompositeExtract, scalar, OPERANDS(value, component));
+    return type == scalar ? value
+                          : spirv_instruction(writer, SpvOpCompositeExtract, scalar,
+                                              OPERANDS(value, component));
 }
 
 static uint32_t threadgroup_size(const struct spirv_emitter *emitter, uint32_t axis) {
@@ -73,18 +80,22 @@ static spirv_id threadgroup_position(struct spirv_emitter *emitter, uint32_t axi
     if (emitter->options->is_indirect) {
         return position;
     }
-    return spirv_binary(&emitter->writer, SpvOpIAdd, IR_I32, position, spirv_read_word(emitter, SPIRV_WORD_FIRST_THREADGROUP, axis));
+    return spirv_binary(&emitter->writer, SpvOpIAdd, IR_I32, position,
+                        spirv_read_word(emitter, SPIRV_WORD_FIRST_THREADGROUP, axis));
 }
 
 static spirv_id first_thread(struct spirv_emitter *emitter, uint32_t axis) {
-    return spirv_with_uint(&emitter->writer, SpvOpIMul, threadgroup_position(emitter, axis), threadgroup_size(emitter, axis));
+    return spirv_with_uint(&emitter->writer, SpvOpIMul, threadgroup_position(emitter, axis),
+                           threadgroup_size(emitter, axis));
 }
 
 static spirv_id grid_size(struct spirv_emitter *emitter, uint32_t axis) {
     if (!emitter->options->is_indirect) {
         return spirv_read_word(emitter, SPIRV_WORD_THREADS, axis);
     }
-    return spirv_with_uint(&emitter->writer, SpvOpIMul, spirv_read_builtin(emitter, SpvBuiltInNumWorkgroups, axis), threadgroup_size(emitter, axis));
+    return spirv_with_uint(&emitter->writer, SpvOpIMul,
+                           spirv_read_builtin(emitter, SpvBuiltInNumWorkgroups, axis),
+                           threadgroup_size(emitter, axis));
 }
 
 static spirv_id own_threadgroup_size(struct spirv_emitter *emitter, uint32_t axis) {
@@ -107,13 +118,15 @@ static spirv_id thread_index(struct spirv_emitter *emitter) {
     spirv_id index = spirv_read_builtin(emitter, SpvBuiltInLocalInvocationId, 2);
     for (uint32_t axis = 2; axis-- > 0;) {
         index = spirv_binary(writer, SpvOpIMul, IR_I32, index, own_threadgroup_size(emitter, axis));
-        index = spirv_binary(writer, SpvOpIAdd, IR_I32, index, spirv_read_builtin(emitter, SpvBuiltInLocalInvocationId, axis));
+        index = spirv_binary(writer, SpvOpIAdd, IR_I32, index,
+                             spirv_read_builtin(emitter, SpvBuiltInLocalInvocationId, axis));
     }
     return index;
 }
 
 // A kernel that calls no function of the group gets Metal's numbering on any device.
-static spirv_id index_in_group(struct spirv_emitter *emitter, enum spirv_feature feature, uint32_t width) {
+static spirv_id index_in_group(struct spirv_emitter *emitter, enum spirv_feature feature,
+                               uint32_t width) {
     if (emitter->shader->stage == IR_STAGE_KERNEL && !spirv_has(emitter, feature)) {
         return spirv_with_uint(&emitter->writer, SpvOpBitwiseAnd, thread_index(emitter), width - 1);
     }
@@ -122,12 +135,14 @@ static spirv_id index_in_group(struct spirv_emitter *emitter, enum spirv_feature
     return spirv_with_uint(&emitter->writer, SpvOpBitwiseAnd, lane, width - 1);
 }
 
-static spirv_id emit_grid_builtin(struct spirv_emitter *emitter, enum ir_builtin builtin, uint32_t axis) {
+static spirv_id emit_grid_builtin(struct spirv_emitter *emitter, enum ir_builtin builtin,
+                                  uint32_t axis) {
     struct spirv_writer *writer = &emitter->writer;
     switch (builtin) {
     case IR_BUILTIN_THREAD_POSITION_IN_GRID: {
         spirv_id first = first_thread(emitter, axis);
-        return spirv_binary(writer, SpvOpIAdd, IR_I32, first, spirv_read_builtin(emitter, SpvBuiltInLocalInvocationId, axis));
+        return spirv_binary(writer, SpvOpIAdd, IR_I32, first,
+                            spirv_read_builtin(emitter, SpvBuiltInLocalInvocationId, axis));
     }
     case IR_BUILTIN_THREAD_POSITION_IN_THREADGROUP:
         return spirv_read_builtin(emitter, SpvBuiltInLocalInvocationId, axis);
@@ -138,15 +153,17 @@ static spirv_id emit_grid_builtin(struct spirv_emitter *emitter, enum ir_builtin
     case IR_BUILTIN_DISPATCH_THREADS_PER_THREADGROUP:
         return spirv_uint(writer, threadgroup_size(emitter, axis));
     case IR_BUILTIN_THREADGROUPS_PER_GRID:
-        return emitter->options->is_indirect ? spirv_read_builtin(emitter, SpvBuiltInNumWorkgroups, axis)
-                                             : spirv_read_word(emitter, SPIRV_WORD_THREADGROUPS, axis);
+        return emitter->options->is_indirect
+                   ? spirv_read_builtin(emitter, SpvBuiltInNumWorkgroups, axis)
+                   : spirv_read_word(emitter, SPIRV_WORD_THREADGROUPS, axis);
     case IR_BUILTIN_GRID_ORIGIN:
         return spirv_uint(writer, 0);
     case IR_BUILTIN_THREAD_INDEX_IN_THREADGROUP:
         return thread_index(emitter);
     case IR_BUILTIN_SIMDGROUP_INDEX_IN_THREADGROUP:
-        return spirv_has(emitter, SPIRV_FEATURE_SUBGROUPS) ? spirv_read_builtin(emitter, SpvBuiltInSubgroupId, 0)
-                                                           : spirv_with_uint(writer, SpvOpUDiv, thread_index(emitter), 32);
+        return spirv_has(emitter, SPIRV_FEATURE_SUBGROUPS)
+                   ? spirv_read_builtin(emitter, SpvBuiltInSubgroupId, 0)
+                   : spirv_with_uint(writer, SpvOpUDiv, thread_index(emitter), 32);
     case IR_BUILTIN_THREAD_INDEX_IN_SIMDGROUP:
         return index_in_group(emitter, SPIRV_FEATURE_SUBGROUPS, 32);
     case IR_BUILTIN_THREAD_INDEX_IN_QUADGROUP:
@@ -156,7 +173,8 @@ static spirv_id emit_grid_builtin(struct spirv_emitter *emitter, enum ir_builtin
     }
 }
 
-spirv_id spirv_emit_builtin(struct spirv_emitter *emitter, enum ir_builtin builtin, uint32_t component) {
+spirv_id spirv_emit_builtin(struct spirv_emitter *emitter, enum ir_builtin builtin,
+                            uint32_t component) {
     static const SpvBuiltIn equivalents[] = {
         [IR_BUILTIN_VERTEX_ID] = SpvBuiltInVertexIndex,
         [IR_BUILTIN_INSTANCE_ID] = SpvBuiltInInstanceIndex,
@@ -185,15 +203,21 @@ spirv_id spirv_emit_builtin(struct spirv_emitter *emitter, enum ir_builtin built
     return spirv_read_builtin(emitter, equivalents[builtin], component);
 }
 
-spirv_id spirv_emit_sample_position(struct spirv_emitter *emitter, const struct ir_instruction *instruction) {
-    // The standard positions in sixteenths of a pixel, for x and for y: a hexadecimal digit for each
-    // sample, the first lowest.
-    static const uint32_t positions[][2] = {{0x8, 0x8}, {0x4c, 0x4c}, {0xa2e6, 0xea62}, {0xfb135d79, 0x1f7d39b5}};
+spirv_id spirv_emit_sample_position(struct spirv_emitter *emitter,
+                                    const struct ir_instruction *instruction) {
+    // The standard positions in sixteenths of a pixel, for x and for y: a hexadecimal digit for
+    // each sample, the first lowest.
+    static const uint32_t positions[][2] = {
+        {0x8, 0x8}, {0x4c, 0x4c}, {0xa2e6, 0xea62}, {0xfb135d79, 0x1f7d39b5}};
     struct spirv_writer *writer = &emitter->writer;
     uint32_t count = CLAMP(emitter->options->sample_count, 1, 8);
-    spirv_id digits = spirv_uint(writer, positions[__builtin_ctz(count)][instruction->immediate.slot.component]);
-    spirv_id sample = spirv_with_uint(writer, SpvOpBitwiseAnd, spirv_operand(emitter, instruction, 0), count - 1);
-    spirv_id shifted = spirv_binary(writer, SpvOpShiftRightLogical, IR_I32, digits, spirv_with_uint(writer, SpvOpIMul, sample, 4));
-    spirv_id sixteenths = spirv_unary(writer, SpvOpConvertUToF, IR_F32, spirv_with_uint(writer, SpvOpBitwiseAnd, shifted, 15));
+    spirv_id digits =
+        spirv_uint(writer, positions[__builtin_ctz(count)][instruction->immediate.slot.component]);
+    spirv_id sample =
+        spirv_with_uint(writer, SpvOpBitwiseAnd, spirv_operand(emitter, instruction, 0), count - 1);
+    spirv_id shifted = spirv_binary(writer, SpvOpShiftRightLogical, IR_I32, digits,
+                                    spirv_with_uint(writer, SpvOpIMul, sample, 4));
+    spirv_id sixteenths = spirv_unary(writer, SpvOpConvertUToF, IR_F32,
+                                      spirv_with_uint(writer, SpvOpBitwiseAnd, shifted, 15));
     return spirv_binary(writer, SpvOpFMul, IR_F32, sixteenths, spirv_float(writer, 1.0F / 16));
 }

@@ -43,10 +43,12 @@ static const struct ir_instruction *first_exit(const struct spirv_emitter *emitt
     return loop->opcode == IR_LOOP ? loop : innermost;
 }
 
-static spirv_id *make_variables(struct spirv_emitter *emitter, const struct ir_value *values, uint32_t count) {
+static spirv_id *make_variables(struct spirv_emitter *emitter, const struct ir_value *values,
+                                uint32_t count) {
     spirv_id *variables = ARENA_ARRAY(emitter->arena, spirv_id, count);
     for (uint32_t i = 0; i < count; i++) {
-        variables[i] = spirv_variable(&emitter->writer, SpvStorageClassFunction, spirv_type(&emitter->writer, values[i].type));
+        variables[i] = spirv_variable(&emitter->writer, SpvStorageClassFunction,
+                                      spirv_type(&emitter->writer, values[i].type));
     }
     return variables;
 }
@@ -54,7 +56,8 @@ static spirv_id *make_variables(struct spirv_emitter *emitter, const struct ir_v
 void spirv_plan_control(struct spirv_emitter *emitter) {
     const struct ir_code *code = emitter->shader->code;
     struct spirv_writer *writer = &emitter->writer;
-    emitter->constructs = ARENA_ARRAY(emitter->arena, struct spirv_construct *, code->instruction_count);
+    emitter->constructs =
+        ARENA_ARRAY(emitter->arena, struct spirv_construct *, code->instruction_count);
     for (const struct ir_instruction *at = code->body->first; at; at = ir_next_in_program(at)) {
         if (ir_opcode_is(at->opcode, IR_CONSTRUCT)) {
             struct spirv_construct *construct = ARENA_NEW(emitter->arena, struct spirv_construct);
@@ -73,21 +76,26 @@ void spirv_plan_control(struct spirv_emitter *emitter) {
         for (const struct ir_instruction *passed = first_exit(emitter, at); passed != at->target;
              passed = enclosing_breakable(emitter, passed)) {
             spirv_id *flag = &construct_of(emitter, passed)->passing_flag;
-            *flag = *flag ? *flag : spirv_variable(writer, SpvStorageClassFunction, spirv_type(writer, IR_BOOL));
+            *flag = *flag ? *flag
+                          : spirv_variable(writer, SpvStorageClassFunction,
+                                           spirv_type(writer, IR_BOOL));
         }
     }
 }
 
-static void store_operands(struct spirv_emitter *emitter, const struct ir_instruction *instruction, const spirv_id *variables) {
+static void store_operands(struct spirv_emitter *emitter, const struct ir_instruction *instruction,
+                           const spirv_id *variables) {
     for (uint32_t i = 0; i < instruction->operand_count; i++) {
         spirv_store(&emitter->writer, variables[i], spirv_operand(emitter, instruction, i));
     }
 }
 
-static void load_values(struct spirv_emitter *emitter, const struct ir_value *values, uint32_t count, const spirv_id *variables) {
+static void load_values(struct spirv_emitter *emitter, const struct ir_value *values,
+                        uint32_t count, const spirv_id *variables) {
     struct spirv_writer *writer = &emitter->writer;
     for (uint32_t i = 0; i < count; i++) {
-        emitter->values[values[i].id] = spirv_load(writer, spirv_type(writer, values[i].type), variables[i]);
+        emitter->values[values[i].id] =
+            spirv_load(writer, spirv_type(writer, values[i].type), variables[i]);
     }
 }
 
@@ -95,8 +103,10 @@ static void emit_break(struct spirv_emitter *emitter, const struct ir_instructio
     struct spirv_writer *writer = &emitter->writer;
     store_operands(emitter, jump, construct_of(emitter, jump->target)->results);
     const struct ir_instruction *exit = first_exit(emitter, jump);
-    for (const struct ir_instruction *passed = exit; passed != jump->target; passed = enclosing_breakable(emitter, passed)) {
-        spirv_store(writer, construct_of(emitter, passed)->passing_flag, spirv_constant(writer, IR_BOOL, true));
+    for (const struct ir_instruction *passed = exit; passed != jump->target;
+         passed = enclosing_breakable(emitter, passed)) {
+        spirv_store(writer, construct_of(emitter, passed)->passing_flag,
+                    spirv_constant(writer, IR_BOOL, true));
     }
     spirv_branch(writer, construct_of(emitter, exit)->merge);
 }
@@ -112,7 +122,8 @@ static void emit_loop(struct spirv_emitter *emitter, const struct ir_instruction
     spirv_id body = spirv_new_id(writer);
     spirv_branch(writer, header);
     spirv_label(writer, header);
-    spirv_write(writer, SPIRV_BODY, SpvOpLoopMerge, OPERANDS(construct->merge, construct->continue_label, 0));
+    spirv_write(writer, SPIRV_BODY, SpvOpLoopMerge,
+                OPERANDS(construct->merge, construct->continue_label, 0));
     spirv_branch(writer, body);
     spirv_label(writer, body);
     load_values(emitter, loop->parameters, loop->operand_count, construct->parameters);
@@ -152,12 +163,14 @@ static void begin_switch(struct spirv_writer *writer, spirv_id merge) {
 static void pass_break_on(struct spirv_emitter *emitter, const struct ir_instruction *instruction) {
     struct spirv_writer *writer = &emitter->writer;
     spirv_id flag = construct_of(emitter, instruction)->passing_flag;
-    struct spirv_guard guard = spirv_begin_guard(writer, spirv_load(writer, spirv_type(writer, IR_BOOL), flag));
+    struct spirv_guard guard =
+        spirv_begin_guard(writer, spirv_load(writer, spirv_type(writer, IR_BOOL), flag));
     spirv_branch(writer, construct_of(emitter, enclosing_breakable(emitter, instruction))->merge);
     spirv_label(writer, guard.merge);
 }
 
-static void emit_construct(struct spirv_emitter *emitter, const struct ir_instruction *instruction) {
+static void emit_construct(struct spirv_emitter *emitter,
+                           const struct ir_instruction *instruction) {
     struct spirv_writer *writer = &emitter->writer;
     const struct spirv_construct *construct = construct_of(emitter, instruction);
     if (construct->passing_flag) {
@@ -186,7 +199,8 @@ void spirv_emit_control(struct spirv_emitter *emitter, const struct ir_instructi
         emit_break(emitter, instruction);
         break;
     case IR_CONTINUE:
-        store_operands(emitter, instruction, construct_of(emitter, instruction->target)->parameters);
+        store_operands(emitter, instruction,
+                       construct_of(emitter, instruction->target)->parameters);
         spirv_branch(&emitter->writer, construct_of(emitter, instruction->target)->continue_label);
         break;
     case IR_RETURN:

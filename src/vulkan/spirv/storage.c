@@ -7,7 +7,9 @@
 #include "vulkan/spirv/emitter.h"
 
 // How far to follow OFFSET and INDEX back, to index an array without going through bytes.
-enum { CHAIN_LIMIT = 8 };
+enum {
+    CHAIN_LIMIT = 8
+};
 
 static bool is_own_memory(enum ir_type type) {
     return type == IR_THREAD_POINTER || type == IR_THREADGROUP_POINTER;
@@ -18,10 +20,12 @@ static struct spirv_storage *pool_of(struct spirv_emitter *emitter, enum ir_type
 }
 
 static const void *placement_key(const struct ir_instruction *definition) {
-    return definition->opcode == IR_LOCAL ? (const void *)definition : definition->immediate.variable;
+    return definition->opcode == IR_LOCAL ? (const void *)definition
+                                          : definition->immediate.variable;
 }
 
-struct spirv_placement *spirv_placement_of(struct spirv_emitter *emitter, const struct ir_value *pointer) {
+struct spirv_placement *spirv_placement_of(struct spirv_emitter *emitter,
+                                           const struct ir_value *pointer) {
     const struct ir_value *base = ir_pointer_base(pointer);
     if (ir_defined_by(base, IR_BINDING)) {
         return &emitter->dynamic;
@@ -32,7 +36,8 @@ struct spirv_placement *spirv_placement_of(struct spirv_emitter *emitter, const 
     return NULL;
 }
 
-struct spirv_storage *spirv_storage_of(struct spirv_emitter *emitter, const struct ir_value *pointer) {
+struct spirv_storage *spirv_storage_of(struct spirv_emitter *emitter,
+                                       const struct ir_value *pointer) {
     const struct spirv_placement *placement = spirv_placement_of(emitter, pointer);
     return placement ? placement->storage : pool_of(emitter, pointer->type);
 }
@@ -48,12 +53,15 @@ static void note_uses(struct spirv_emitter *emitter, const struct ir_instruction
     bool is_access = opcode == IR_LOAD || opcode == IR_STORE || opcode == IR_ATOMIC;
     for (uint32_t i = 0; i < instruction->operand_count; i++) {
         const struct ir_value *operand = instruction->operands[i];
-        if (!operand || !is_own_memory(operand->type) || opcode == IR_OFFSET || opcode == IR_INDEX) {
+        if (!operand || !is_own_memory(operand->type) || opcode == IR_OFFSET ||
+            opcode == IR_INDEX) {
             continue;
         }
         struct spirv_placement *placement = spirv_placement_of(emitter, operand);
         if (is_access && i == 0) {
-            *(placement ? &placement->access_sizes : &pool_of(emitter, operand->type)->access_sizes) |= piece_size(instruction);
+            *(placement ? &placement->access_sizes
+                        : &pool_of(emitter, operand->type)->access_sizes) |=
+                piece_size(instruction);
         } else if (placement) {
             placement->escapes = true;
         }
@@ -68,7 +76,8 @@ static void declare_storage(struct spirv_writer *writer, struct spirv_storage *s
     storage->element_size = is_uniform ? storage->access_sizes : 4;
     uint32_t count = MAXIMUM(divide_rounding_up(storage->size, storage->element_size), 1);
     spirv_id element = spirv_type(writer, ir_integer_of_size(storage->element_size));
-    storage->variable = spirv_variable(writer, storage->storage_class, spirv_array_type(writer, element, count));
+    storage->variable =
+        spirv_variable(writer, storage->storage_class, spirv_array_type(writer, element, count));
 }
 
 static void place(struct spirv_emitter *emitter, struct spirv_placement *placement) {
@@ -90,20 +99,26 @@ void spirv_plan_storage(struct spirv_emitter *emitter) {
     emitter->thread_pool.storage_class = SpvStorageClassFunction;
     emitter->threadgroup_pool.storage_class = SpvStorageClassWorkgroup;
     emitter->dynamic = (struct spirv_placement){.storage = &emitter->threadgroup_pool,
-                                                .size = emitter->options->dynamic_threadgroup_size, .alignment = 16};
+                                                .size = emitter->options->dynamic_threadgroup_size,
+                                                .alignment = 16};
     ARRAY(struct spirv_placement *) placements = {0};
     ARRAY_PUSH(emitter->arena, &placements, &emitter->dynamic);
-    for (const struct ir_instruction *at = emitter->shader->code->body->first; at; at = ir_next_in_program(at)) {
-        bool is_variable = (at->opcode == IR_LOCAL || at->opcode == IR_GLOBAL) && is_own_memory(at->results->type);
+    for (const struct ir_instruction *at = emitter->shader->code->body->first; at;
+         at = ir_next_in_program(at)) {
+        bool is_variable =
+            (at->opcode == IR_LOCAL || at->opcode == IR_GLOBAL) && is_own_memory(at->results->type);
         if (is_variable && !spirv_placement_of(emitter, at->results)) {
             struct spirv_placement placement = {.storage = pool_of(emitter, at->results->type),
                                                 .size = at->immediate.variable->size,
                                                 .alignment = at->immediate.variable->alignment};
-            ARRAY_PUSH(emitter->arena, &placements, arena_copy(emitter->arena, &placement, sizeof placement));
-            map_set_pointer(emitter->arena, &emitter->placements, placement_key(at), ARRAY_LAST(&placements));
+            ARRAY_PUSH(emitter->arena, &placements,
+                       arena_copy(emitter->arena, &placement, sizeof placement));
+            map_set_pointer(emitter->arena, &emitter->placements, placement_key(at),
+                            ARRAY_LAST(&placements));
         }
         bool orders_memory = at->opcode == IR_BARRIER || at->opcode == IR_FENCE;
-        emitter->needs_coherence |= orders_memory && (at->immediate.barrier.memory & IR_MEMORY_DEVICE);
+        emitter->needs_coherence |=
+            orders_memory && (at->immediate.barrier.memory & IR_MEMORY_DEVICE);
         note_uses(emitter, at);
     }
     emitter->needs_coherence |= emitter->shader->has_raster_order_groups;
@@ -116,7 +131,8 @@ void spirv_plan_storage(struct spirv_emitter *emitter) {
 
 // The offset of `pointer` in its storage, in units of `unit` bytes, of which it is a multiple.
 // Adding up scaled indices, where dividing bytes would hide them, lets a driver merge accesses.
-static spirv_id offset_in_units(struct spirv_emitter *emitter, const struct ir_value *pointer, uint32_t unit, int depth) {
+static spirv_id offset_in_units(struct spirv_emitter *emitter, const struct ir_value *pointer,
+                                uint32_t unit, int depth) {
     struct spirv_writer *writer = &emitter->writer;
     const struct ir_instruction *offset = ir_defined_by(pointer, IR_OFFSET);
     const struct ir_instruction *index = ir_defined_by(pointer, IR_INDEX);
@@ -124,25 +140,30 @@ static spirv_id offset_in_units(struct spirv_emitter *emitter, const struct ir_v
     if (depth < CHAIN_LIMIT && offset && offset->immediate.offset % unit == 0) {
         step = spirv_uint(writer, (uint32_t)(offset->immediate.offset / unit));
     } else if (depth < CHAIN_LIMIT && index && index->immediate.index.stride % unit == 0) {
-        step = spirv_resize(writer, IR_I32, index->operands[1]->type, spirv_operand(emitter, index, 1));
+        step = spirv_resize(writer, IR_I32, index->operands[1]->type,
+                            spirv_operand(emitter, index, 1));
         step = spirv_with_uint(writer, SpvOpIMul, step, index->immediate.index.stride / unit);
     } else {
         // The shift keeps the sign, since a pointer may lie before its object on the way.
-        spirv_id bytes = spirv_with_uint(writer, SpvOpISub, spirv_value(emitter, pointer), SPIRV_POINTER_BIAS);
+        spirv_id bytes =
+            spirv_with_uint(writer, SpvOpISub, spirv_value(emitter, pointer), SPIRV_POINTER_BIAS);
         return spirv_with_uint(writer, SpvOpShiftRightArithmetic, bytes, __builtin_ctz(unit));
     }
     spirv_id before = offset_in_units(emitter, pointer->definition->operands[0], unit, depth + 1);
     return spirv_binary(writer, SpvOpIAdd, IR_I32, before, step);
 }
 
-static spirv_id element_pointer(struct spirv_writer *writer, const struct spirv_storage *storage, spirv_id index) {
+static spirv_id element_pointer(struct spirv_writer *writer, const struct spirv_storage *storage,
+                                spirv_id index) {
     spirv_id element = spirv_type(writer, ir_integer_of_size(storage->element_size));
-    return spirv_instruction(writer, SpvOpAccessChain, spirv_pointer_type(writer, storage->storage_class, element),
+    return spirv_instruction(writer, SpvOpAccessChain,
+                             spirv_pointer_type(writer, storage->storage_class, element),
                              OPERANDS(storage->variable, index));
 }
 
 spirv_id spirv_storage_word(struct spirv_emitter *emitter, const struct ir_value *pointer) {
-    return element_pointer(&emitter->writer, spirv_storage_of(emitter, pointer), offset_in_units(emitter, pointer, 4, 0));
+    return element_pointer(&emitter->writer, spirv_storage_of(emitter, pointer),
+                           offset_in_units(emitter, pointer, 4, 0));
 }
 
 // A piece of memory: a whole element, or the bits of a word from `shift` up.
@@ -152,11 +173,14 @@ struct piece {
     spirv_id shift; // Zero for a whole element.
 };
 
-static struct piece find_piece(struct spirv_writer *writer, const struct spirv_storage *storage, spirv_id index, uint32_t size) {
+static struct piece find_piece(struct spirv_writer *writer, const struct spirv_storage *storage,
+                               spirv_id index, uint32_t size) {
     struct piece piece = {.type = ir_integer_of_size(size)};
     if (size != storage->element_size) {
         uint32_t per_word = 4 / size;
-        piece.shift = spirv_with_uint(writer, SpvOpIMul, spirv_with_uint(writer, SpvOpBitwiseAnd, index, per_word - 1), 8 * size);
+        piece.shift = spirv_with_uint(writer, SpvOpIMul,
+                                      spirv_with_uint(writer, SpvOpBitwiseAnd, index, per_word - 1),
+                                      8 * size);
         index = spirv_with_uint(writer, SpvOpShiftRightLogical, index, __builtin_ctz(per_word));
     }
     piece.pointer = element_pointer(writer, storage, index);
@@ -164,32 +188,43 @@ static struct piece find_piece(struct spirv_writer *writer, const struct spirv_s
 }
 
 static spirv_id load_piece(struct spirv_writer *writer, struct piece piece, uint32_t mask) {
-    spirv_id value = spirv_instruction(writer, SpvOpLoad, spirv_type(writer, piece.shift ? IR_I32 : piece.type), OPERANDS(piece.pointer, mask));
+    spirv_id value =
+        spirv_instruction(writer, SpvOpLoad, spirv_type(writer, piece.shift ? IR_I32 : piece.type),
+                          OPERANDS(piece.pointer, mask));
     if (!piece.shift) {
         return value;
     }
-    return spirv_resize(writer, piece.type, IR_I32, spirv_binary(writer, SpvOpShiftRightLogical, IR_I32, value, piece.shift));
+    return spirv_resize(writer, piece.type, IR_I32,
+                        spirv_binary(writer, SpvOpShiftRightLogical, IR_I32, value, piece.shift));
 }
 
-static void store_piece(struct spirv_writer *writer, const struct spirv_storage *storage, struct piece piece, spirv_id value, uint32_t mask) {
+static void store_piece(struct spirv_writer *writer, const struct spirv_storage *storage,
+                        struct piece piece, spirv_id value, uint32_t mask) {
     if (!piece.shift) {
         spirv_write(writer, SPIRV_BODY, SpvOpStore, OPERANDS(piece.pointer, value, mask));
         return;
     }
     spirv_id word_type = spirv_type(writer, IR_I32);
-    spirv_id field = spirv_binary(writer, SpvOpShiftLeftLogical, IR_I32, spirv_uint(writer, ir_type_mask(piece.type)), piece.shift);
+    spirv_id field = spirv_binary(writer, SpvOpShiftLeftLogical, IR_I32,
+                                  spirv_uint(writer, ir_type_mask(piece.type)), piece.shift);
     spirv_id others = spirv_unary(writer, SpvOpNot, IR_I32, field);
-    spirv_id bits = spirv_binary(writer, SpvOpShiftLeftLogical, IR_I32, spirv_resize(writer, IR_I32, piece.type, value), piece.shift);
+    spirv_id bits = spirv_binary(writer, SpvOpShiftLeftLogical, IR_I32,
+                                 spirv_resize(writer, IR_I32, piece.type, value), piece.shift);
     if (storage->storage_class == SpvStorageClassWorkgroup) {
-        spirv_integer_atomic(writer, IR_OPERATION_AND, word_type, piece.pointer, SpvScopeWorkgroup, others, 0);
-        spirv_integer_atomic(writer, IR_OPERATION_OR, word_type, piece.pointer, SpvScopeWorkgroup, bits, 0);
+        spirv_integer_atomic(writer, IR_OPERATION_AND, word_type, piece.pointer, SpvScopeWorkgroup,
+                             others, 0);
+        spirv_integer_atomic(writer, IR_OPERATION_OR, word_type, piece.pointer, SpvScopeWorkgroup,
+                             bits, 0);
     } else {
-        spirv_id kept = spirv_binary(writer, SpvOpBitwiseAnd, IR_I32, spirv_load(writer, word_type, piece.pointer), others);
-        spirv_store(writer, piece.pointer, spirv_binary(writer, SpvOpBitwiseOr, IR_I32, kept, bits));
+        spirv_id kept = spirv_binary(writer, SpvOpBitwiseAnd, IR_I32,
+                                     spirv_load(writer, word_type, piece.pointer), others);
+        spirv_store(writer, piece.pointer,
+                    spirv_binary(writer, SpvOpBitwiseOr, IR_I32, kept, bits));
     }
 }
 
-void spirv_access_storage(struct spirv_emitter *emitter, const struct ir_instruction *access, spirv_id *values, uint32_t count) {
+void spirv_access_storage(struct spirv_emitter *emitter, const struct ir_instruction *access,
+                          spirv_id *values, uint32_t count) {
     struct spirv_writer *writer = &emitter->writer;
     const struct spirv_storage *storage = spirv_storage_of(emitter, access->operands[0]);
     enum ir_type type = spirv_access_type(access);

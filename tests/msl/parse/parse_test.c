@@ -13,7 +13,8 @@ static syntax_declarations parse_bytes(const char *text, size_t size) {
     diagnostics = (struct diagnostics){.arena = &arena, .sources = &sources};
     struct msl_identifiers *identifiers = msl_identifiers_create(&arena);
     struct msl_preprocess_options options = {.text = text, .text_size = size};
-    return msl_parse(msl_preprocess(&options, &sources, identifiers, &diagnostics), identifiers, &diagnostics);
+    return msl_parse(msl_preprocess(&options, &sources, identifiers, &diagnostics), identifiers,
+                     &diagnostics);
 }
 
 static void assert_no_messages(void) {
@@ -29,9 +30,11 @@ static const struct syntax_declaration *parse_last(const char *text) {
 }
 
 static const struct syntax_statement *parse_statement(const char *text) {
-    const struct syntax_declaration *function = parse_last(arena_format(
-        &arena, "struct T { template <int> int get(); }; template <int> int f(int);"
-                "void g(int a, int b, int c, T t) { %s; }", text));
+    const struct syntax_declaration *function =
+        parse_last(arena_format(&arena,
+                                "struct T { template <int> int get(); }; template <int> int f(int);"
+                                "void g(int a, int b, int c, T t) { %s; }",
+                                text));
     return msl_function_body(&function->function)->statements.items[0];
 }
 
@@ -43,13 +46,15 @@ static const char *show(const struct syntax_expression *node) {
         return arena_format(&arena, "%s%s", node->name->last.identifier->text,
                             node->name->last.has_template_arguments ? "<>" : "");
     case SYNTAX_EXPRESSION_MEMBER:
-        return arena_format(&arena, "%s.%s%s", show(node->member.object), node->member.name->last.identifier->text,
+        return arena_format(&arena, "%s.%s%s", show(node->member.object),
+                            node->member.name->last.identifier->text,
                             node->member.name->last.has_template_arguments ? "<>" : "");
     case SYNTAX_EXPRESSION_UNARY:
         return arena_format(&arena, "(%s%s)", symbol, show(node->operand));
     case SYNTAX_EXPRESSION_BINARY:
     case SYNTAX_EXPRESSION_ASSIGN:
-        return arena_format(&arena, "(%s%s%s)", show(node->binary.left), symbol, show(node->binary.right));
+        return arena_format(&arena, "(%s%s%s)", show(node->binary.left), symbol,
+                            show(node->binary.right));
     case SYNTAX_EXPRESSION_CONDITIONAL:
         return arena_format(&arena, "(%s?%s:%s)", show(node->conditional.condition),
                             show(node->conditional.if_true), show(node->conditional.if_false));
@@ -62,7 +67,8 @@ static const char *show(const struct syntax_expression *node) {
     }
 }
 
-#define PARSES_AS(text, expected) assert_string_equal(show(parse_statement(text)->expression), expected)
+#define PARSES_AS(text, expected) \
+    assert_string_equal(show(parse_statement(text)->expression), expected)
 
 TEST(binds_operators_as_cpp_does) {
     PARSES_AS("a - b - c * -a", "((a-b)-(c*(-a)))");
@@ -83,14 +89,19 @@ TEST(tells_types_and_templates_from_values) {
     PARSES_AS("a * b", "(a*b)");
     assert_int_equal(parse_statement("T * b")->kind, SYNTAX_STATEMENT_DECLARATION);
     assert_int_equal(parse_statement("T (d)")->kind, SYNTAX_STATEMENT_DECLARATION);
-    assert_int_equal(parse_statement("T d(float(a), 1)")->declarations.items[0]->kind, SYNTAX_DECLARATION_VARIABLE);
-    assert_int_equal(parse_statement("T d(float(a), b)")->declarations.items[0]->kind, SYNTAX_DECLARATION_VARIABLE);
-    assert_int_equal(parse_statement("T d(float(a))")->declarations.items[0]->kind, SYNTAX_DECLARATION_FUNCTION);
+    assert_int_equal(parse_statement("T d(float(a), 1)")->declarations.items[0]->kind,
+                     SYNTAX_DECLARATION_VARIABLE);
+    assert_int_equal(parse_statement("T d(float(a), b)")->declarations.items[0]->kind,
+                     SYNTAX_DECLARATION_VARIABLE);
+    assert_int_equal(parse_statement("T d(float(a))")->declarations.items[0]->kind,
+                     SYNTAX_DECLARATION_FUNCTION);
 }
 
 TEST(folds_declarators_into_types) {
-    const struct syntax_type *type = parse_last("device const unsigned short *const (&x)[2][3];")->type;
-    const enum syntax_type_kind kinds[] = {SYNTAX_TYPE_REFERENCE, SYNTAX_TYPE_ARRAY, SYNTAX_TYPE_ARRAY, SYNTAX_TYPE_POINTER};
+    const struct syntax_type *type =
+        parse_last("device const unsigned short *const (&x)[2][3];")->type;
+    const enum syntax_type_kind kinds[] = {SYNTAX_TYPE_REFERENCE, SYNTAX_TYPE_ARRAY,
+                                           SYNTAX_TYPE_ARRAY, SYNTAX_TYPE_POINTER};
     assert_int_equal(type->inner->expression->integer.value, 2);
     for (size_t i = 0; i < COUNT_OF(kinds); i++, type = type->inner) {
         assert_int_equal(type->kind, kinds[i]);
@@ -102,7 +113,8 @@ TEST(folds_declarators_into_types) {
     const struct syntax_declaration *record = parse_last("typedef struct { int a; } Named;");
     assert_int_equal(record->kind, SYNTAX_DECLARATION_RECORD);
     assert_string_equal(record->name->last.identifier->text, "Named");
-    assert_int_equal(parse_last("[[kernel, host_name(\"a\")]] void k();")->specifiers, SYNTAX_KERNEL);
+    assert_int_equal(parse_last("[[kernel, host_name(\"a\")]] void k();")->specifiers,
+                     SYNTAX_KERNEL);
 }
 
 TEST(rounds_a_float_literal_once) {
@@ -114,7 +126,8 @@ TEST(rounds_a_float_literal_once) {
 TEST(scopes_floating_point_pragmas) {
     const char *first = "void f() {\n#pragma METAL fp contract(off)\n f(); }";
     assert_true(parse_last(first)->function.is_contraction_off);
-    assert_false(parse_last(arena_format(&arena, "%s void g() {}", first))->function.is_contraction_off);
+    assert_false(
+        parse_last(arena_format(&arena, "%s void g() {}", first))->function.is_contraction_off);
 }
 
 static size_t parse_bodies(syntax_declarations declarations) {
@@ -144,10 +157,22 @@ TEST(parses_the_standard_library_on_demand) {
 
 TEST(refuses_deep_trees_with_one_error) {
     const char *patterns[][2] = {
-        {"int x = ", "("}, {"int x = ", "-"},   {"int x = ", "{"},      {"int x = 1", "+1"},
-        {"int x = y", ".z"}, {"int x = ", "1?1:"}, {"int ", "*"},       {"int x", "[1]"},
-        {"void f()", "{"}, {"void f() {", "if (1) "}, {"", "namespace a {"}, {"", "struct a {"},
-        {"", "vec<"}, {"", "template <>"}, {"int x = ", "[] { return "}, {"int x = ", "int("},
+        {"int x = ", "("},
+        {"int x = ", "-"},
+        {"int x = ", "{"},
+        {"int x = 1", "+1"},
+        {"int x = y", ".z"},
+        {"int x = ", "1?1:"},
+        {"int ", "*"},
+        {"int x", "[1]"},
+        {"void f()", "{"},
+        {"void f() {", "if (1) "},
+        {"", "namespace a {"},
+        {"", "struct a {"},
+        {"", "vec<"},
+        {"", "template <>"},
+        {"int x = ", "[] { return "},
+        {"int x = ", "int("},
         {"void f() {", "if (1); else "},
     };
     for (size_t i = 0; i < COUNT_OF(patterns); i++) {
@@ -179,14 +204,14 @@ TEST(reports_every_truncation) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-cmocka_unit_test(binds_operators_as_cpp_does),
-cmocka_unit_test(tells_types_and_templates_from_values),
-cmocka_unit_test(folds_declarators_into_types),
-cmocka_unit_test(rounds_a_float_literal_once),
-cmocka_unit_test(scopes_floating_point_pragmas),
-cmocka_unit_test(parses_the_standard_library_on_demand),
-cmocka_unit_test(refuses_deep_trees_with_one_error),
-cmocka_unit_test(reports_every_truncation),
+        cmocka_unit_test(binds_operators_as_cpp_does),
+        cmocka_unit_test(tells_types_and_templates_from_values),
+        cmocka_unit_test(folds_declarators_into_types),
+        cmocka_unit_test(rounds_a_float_literal_once),
+        cmocka_unit_test(scopes_floating_point_pragmas),
+        cmocka_unit_test(parses_the_standard_library_on_demand),
+        cmocka_unit_test(refuses_deep_trees_with_one_error),
+        cmocka_unit_test(reports_every_truncation),
     };
     int failure_count = cmocka_run_group_tests(tests, NULL, NULL);
     arena_release(&arena);

@@ -18,7 +18,8 @@ static const struct embedded_file headers[] = {
 static const char *run(struct msl_preprocess_options options) {
     struct source_set sources = {.arena = &arena};
     struct diagnostics diagnostics = {.arena = &arena, .sources = &sources};
-    msl_tokens tokens = msl_preprocess(&options, &sources, msl_identifiers_create(&arena), &diagnostics);
+    msl_tokens tokens =
+        msl_preprocess(&options, &sources, msl_identifiers_create(&arena), &diagnostics);
     struct text text = {.arena = &arena};
     diagnostics_render(&diagnostics, false, &text);
     for (uint32_t i = 0; i + 1 < tokens.count && diagnostics.items.count == 0; i++) {
@@ -41,21 +42,26 @@ static void assert_contains(const char *text, const char *part) {
 }
 
 TEST(splits_tokens_greedily) {
-    EXPANDS("a+++b<<=c->*d...1.e+5f 0x1p-3h 1'000 .5", "a ++ + b <<= c ->* d ... 1.e+5f 0x1p-3h 1'000 .5");
+    EXPANDS("a+++b<<=c->*d...1.e+5f 0x1p-3h 1'000 .5",
+            "a ++ + b <<= c ->* d ... 1.e+5f 0x1p-3h 1'000 .5");
     EXPANDS("a/**/b//c\nd \"/*\\\"\" '\\''", "a b d \"/*\\\"\" '\\''");
     EXPANDS("fl\\\noat +\\\n= // comment \\\n hidden\nshown", "float += shown");
 }
 
 TEST(reads_files_as_people_save_them) {
     const char *variants[] = {
-        "#define A \\\n 1\nA // caf\xc3\xa9\nB", "\xef\xbb\xbf#define A \\\r\n 1\r\nA // caf\xe9\r\nB\r\n",
-        "#define A \\\r 1\rA // note\rB\r",      "#define A \\ \t\n 1\nA\xc2\xa0 B",
+        "#define A \\\n 1\nA // caf\xc3\xa9\nB",
+        "\xef\xbb\xbf#define A \\\r\n 1\r\nA // caf\xe9\r\nB\r\n",
+        "#define A \\\r 1\rA // note\rB\r",
+        "#define A \\ \t\n 1\nA\xc2\xa0 B",
     };
     for (size_t i = 0; i < COUNT_OF(variants); i++) {
         EXPANDS(variants[i], "1 B");
     }
-    assert_contains(run((struct msl_preprocess_options){.text = "\xff\xfex\0", .text_size = 4}), "UTF-16");
-    assert_contains(run((struct msl_preprocess_options){.text = "x\0y", .text_size = 3}), "zero byte");
+    assert_contains(run((struct msl_preprocess_options){.text = "\xff\xfex\0", .text_size = 4}),
+                    "UTF-16");
+    assert_contains(run((struct msl_preprocess_options){.text = "x\0y", .text_size = 3}),
+                    "zero byte");
     assert_contains(expand("a \xe2\x80\x93 b"), "unexpected character '\xe2\x80\x93'");
     assert_contains(expand("caf\xe9"), "byte 0xe9");
 }
@@ -68,7 +74,8 @@ TEST(never_expands_a_macro_within_itself) {
 }
 
 TEST(pastes_and_stringifies) {
-    EXPANDS("#define j(a,b,c) a##b##c\nj(1,2,3) j(,x,) j(,,) j(<,,=) j(a b,c,d e)", "123 x <= a bcd e");
+    EXPANDS("#define j(a,b,c) a##b##c\nj(1,2,3) j(,x,) j(,,) j(<,,=) j(a b,c,d e)",
+            "123 x <= a bcd e");
     EXPANDS("#define s(x) #x\n#define t(x) s(x)\n#define N 4\ns(N) t(N) s( a  +\"\\n\" ) s()",
             "\"N\" \"4\" \"a +\\\"\\\\n\\\"\" \"\"");
     EXPANDS("#define v(n) float##n\n#define float4 wide\nv(4)", "wide");
@@ -84,9 +91,17 @@ TEST(takes_variable_arguments) {
 
 TEST(evaluates_conditions) {
     const char *truths[] = {
-        "1 + 2 * 3 == 7", "-1 < 0 && -1 > 0u", "-7 / 2 == -3 && -7 % 2 == -1", "-8 >> 1 == -4",
-        "1 || 1 / 0", "(0 ? 1 / 0 : 2) == 2", "!undefined and not false", "'A' == 0x41 && 010 == 0b1000",
-        "defined __METAL__ && !defined(X)", "__METAL_VERSION__ == 320", "~0u == 18446744073709551615",
+        "1 + 2 * 3 == 7",
+        "-1 < 0 && -1 > 0u",
+        "-7 / 2 == -3 && -7 % 2 == -1",
+        "-8 >> 1 == -4",
+        "1 || 1 / 0",
+        "(0 ? 1 / 0 : 2) == 2",
+        "!undefined and not false",
+        "'A' == 0x41 && 010 == 0b1000",
+        "defined __METAL__ && !defined(X)",
+        "__METAL_VERSION__ == 320",
+        "~0u == 18446744073709551615",
         "__has_include(<metal_stdlib>) && __has_include(\"once.h\") && !__has_include(<no/ne.h>)",
         "__has_attribute(always_inline) && !__has_feature(objc_arc)",
     };
@@ -102,7 +117,8 @@ TEST(evaluates_conditions) {
 
 TEST(includes_once_where_asked) {
     EXPANDS("#include \"plain.h\"\n#define H <plain.h>\n#include H", "plain plain");
-    EXPANDS("#import \"plain.h\"\n#include \"plain.h\"\n#include \"once.h\"\n#include \"once.h\"", "plain once");
+    EXPANDS("#import \"plain.h\"\n#include \"plain.h\"\n#include \"once.h\"\n#include \"once.h\"",
+            "plain once");
     assert_contains(expand("#include \"none.h\""), "a.metal:1:10: error: 'none.h' file not found");
     assert_contains(expand("#include <SwiftUI/SwiftUI_Metal.h>"), "unsupported");
 }
@@ -114,8 +130,10 @@ TEST(finds_headers_on_disk) {
     fclose(file);
     struct msl_preprocess_options options = {
         .text = "#import <Shared.h>\n#import <./Shared.h>\nFLAG __METAL_VERSION__",
-        .include_directories = (const char *[]){TEST_SCRATCH_DIRECTORY}, .include_directory_count = 1,
-        .definitions = (const char *[]){"FLAG", "SIZE(n)=n*4"}, .definition_count = 2,
+        .include_directories = (const char *[]){TEST_SCRATCH_DIRECTORY},
+        .include_directory_count = 1,
+        .definitions = (const char *[]){"FLAG", "SIZE(n)=n*4"},
+        .definition_count = 2,
         .version = msl_parse_version("macos-metal2.4")};
     options.text_size = strlen(options.text);
     assert_string_equal(run(options), "shared 2 * 4 1 240");
@@ -125,10 +143,13 @@ TEST(finds_headers_on_disk) {
 }
 
 TEST(obeys_pragmas_and_builtin_macros) {
-    EXPANDS("#define U _Pragma(\"clang loop unroll(full)\")\nU for\n#pragma unroll(1)\n#pragma mark it's\n",
+    EXPANDS("#define U _Pragma(\"clang loop unroll(full)\")\nU for\n#pragma unroll(1)\n#pragma "
+            "mark it's\n",
             "#pragma unroll for #pragma nounroll");
-    EXPANDS("#define A 1\n#pragma push_macro(\"A\")\n#undef A\nA\n#pragma pop_macro(\"A\")\nA", "A 1");
-    EXPANDS("__LINE__ __COUNTER__ __COUNTER__ __FILE__\n#line 40\n__LINE__", "1 0 1 \"a.metal\" 40");
+    EXPANDS("#define A 1\n#pragma push_macro(\"A\")\n#undef A\nA\n#pragma pop_macro(\"A\")\nA",
+            "A 1");
+    EXPANDS("__LINE__ __COUNTER__ __COUNTER__ __FILE__\n#line 40\n__LINE__",
+            "1 0 1 \"a.metal\" 40");
     assert_contains(expand("#pragma pack(1)"), "unsupported");
 }
 
@@ -163,17 +184,17 @@ TEST(stops_at_its_limits) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-cmocka_unit_test(splits_tokens_greedily),
-cmocka_unit_test(reads_files_as_people_save_them),
-cmocka_unit_test(never_expands_a_macro_within_itself),
-cmocka_unit_test(pastes_and_stringifies),
-cmocka_unit_test(takes_variable_arguments),
-cmocka_unit_test(evaluates_conditions),
-cmocka_unit_test(includes_once_where_asked),
-cmocka_unit_test(finds_headers_on_disk),
-cmocka_unit_test(obeys_pragmas_and_builtin_macros),
-cmocka_unit_test(reports_true_columns_through_macros),
-cmocka_unit_test(stops_at_its_limits),
+        cmocka_unit_test(splits_tokens_greedily),
+        cmocka_unit_test(reads_files_as_people_save_them),
+        cmocka_unit_test(never_expands_a_macro_within_itself),
+        cmocka_unit_test(pastes_and_stringifies),
+        cmocka_unit_test(takes_variable_arguments),
+        cmocka_unit_test(evaluates_conditions),
+        cmocka_unit_test(includes_once_where_asked),
+        cmocka_unit_test(finds_headers_on_disk),
+        cmocka_unit_test(obeys_pragmas_and_builtin_macros),
+        cmocka_unit_test(reports_true_columns_through_macros),
+        cmocka_unit_test(stops_at_its_limits),
     };
     int failure_count = cmocka_run_group_tests(tests, NULL, NULL);
     arena_release(&arena);

@@ -117,7 +117,8 @@ static bool meet_expectation(struct shader_test *test, const struct diagnostic *
 static void hear(void *context, const struct diagnostics *diagnostics) {
     struct shader_test *test = context;
     ARRAY_FOR_EACH(diagnostic, &diagnostics->items) {
-        struct source_position position = source_resolve(diagnostics->sources, diagnostic->location);
+        struct source_position position =
+            source_resolve(diagnostics->sources, diagnostic->location);
         bool is_error = diagnostic->severity >= DIAGNOSTIC_UNSUPPORTED;
         test->error_count += is_error;
         if (!meet_expectation(test, diagnostic, position) && is_error) {
@@ -166,7 +167,8 @@ int main(int argument_count, char **arguments) {
     struct arena arena = {0};
     struct CMUnitTest *tests = ARENA_ARRAY(&arena, struct CMUnitTest, count);
     for (size_t i = 0; i < count; i++) {
-        tests[i] = (struct CMUnitTest){.name = paths[i], .test_func = check_shader, .initial_state = paths[i]};
+        tests[i] = (struct CMUnitTest){
+            .name = paths[i], .test_func = check_shader, .initial_state = paths[i]};
     }
     int failure_count = _cmocka_run_group_tests("annotated shaders", tests, count, NULL, NULL);
     arena_release(&arena);
