@@ -97,14 +97,16 @@ const pw_function_reflection *pw_function_get_reflection(const pw_function *func
     return function->reflection;
 }
 
-static struct ir_shader *lower(pw_function *function, bool is_for_gpu, bool is_traced,
-                               pw_error *error) {
+// `options` are those of the device that will run it, or NULL.
+static struct ir_shader *lower(pw_function *function, bool is_for_gpu,
+                               const pw_device_descriptor *options, pw_error *error) {
     struct msl_specialization specialization = {
         .constants = function->constants,
         .constant_count = function->constant_count,
         .constants_at_run_time = function->leaves_constants_open,
         .has_native_math = is_for_gpu,
-        .is_traced = is_traced,
+        .is_traced = options && options->traces,
+        .checks_indices = options && options->shader_validation && !is_for_gpu,
     };
     return msl_lower_entry_point(function->library->compiled, function->entry_point,
                                  &specialization, api_listener(function->library), error);
@@ -130,7 +132,7 @@ struct ir_shader *api_lower_stage(pw_function *function, const pw_device *device
                  api_name(function));
         return NULL;
     }
-    return lower(function, device->backend->is_gpu, device->options.traces, error);
+    return lower(function, device->backend->is_gpu, &device->options, error);
 }
 
 bool pw_function_check_codegen(pw_function *function, pw_device *device, pw_error *error) {
@@ -138,7 +140,7 @@ bool pw_function_check_codegen(pw_function *function, pw_device *device, pw_erro
         !api_require(device, "the device", error)) {
         return false;
     }
-    struct ir_shader *shader = lower(function, device->backend->is_gpu, false, error);
+    struct ir_shader *shader = lower(function, device->backend->is_gpu, NULL, error);
     bool succeeded =
         shader &&
         (shader->stage != IR_STAGE_KERNEL || api_fetch_kernel_inputs(shader, NULL, error)) &&
@@ -172,7 +174,7 @@ pw_data *pw_function_translate(pw_function *function, pw_translation translation
         return NULL;
     }
     struct translation work = {translation, .error = error};
-    work.shader = lower(function, translation == PW_TRANSLATION_SPIRV, false, error);
+    work.shader = lower(function, translation == PW_TRANSLATION_SPIRV, NULL, error);
     pw_data *data = NULL;
     if (work.shader && (memory_guard(translate, &work) || error_out_of_memory(error)) &&
         work.bytes) {

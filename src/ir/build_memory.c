@@ -18,6 +18,14 @@ struct ir_value *ir_offset(struct ir_builder *builder, struct ir_value *pointer,
                       &pointer, 1);
 }
 
+void ir_check_index(struct ir_builder *builder, struct ir_value *index,
+                    const struct ir_subscript *subscript) {
+    if (!ir_is_constant(index) || index->bits >= subscript->length) {
+        ir_emit(builder, IR_CHECK_INDEX, (union ir_immediate){.subscript = subscript}, &index, 1,
+                IR_VOID, 0);
+    }
+}
+
 struct ir_value *ir_index(struct ir_builder *builder, struct ir_value *pointer,
                           struct ir_value *index, bool is_signed, uint32_t stride) {
     if (index->type != IR_I64) {

@@ -3,6 +3,7 @@
 #include "ir/emit.h"
 
 #include "ir/fold.h"
+#include <math.h>
 #include <string.h>
 
 struct ir_builder ir_builder_begin(struct ir_shader *shader) {
@@ -66,7 +67,8 @@ static struct map_entry *find_equal(struct ir_builder *builder, enum ir_opcode o
                                     union ir_immediate immediate, struct ir_value *const *operands,
                                     uint32_t operand_count, uint32_t result_shape) {
     bool is_constant_load = opcode == IR_LOAD && operands[0]->type == IR_CONSTANT_POINTER;
-    if (!(ir_opcode_is(opcode, IR_PURE) || is_constant_load) || !ir_is_reachable(builder)) {
+    bool repeats = ir_opcode_is(opcode, IR_PURE) || is_constant_load || opcode == IR_CHECK_INDEX;
+    if (!repeats || !ir_is_reachable(builder)) {
         return NULL;
     }
     uint32_t key[3 + IR_TEXTURE_OPERAND_COUNT];
@@ -108,6 +110,19 @@ static bool is_division_by_zero(const struct ir_expression *expression) {
            expression->operands[1]->bits == 0;
 }
 
+// The same goes for a NaN made from numbers, as by `tanh(50.0f)`: a constant NaN looks meant.
+static bool makes_nan(const struct ir_expression *expression, const uint64_t *operands,
+                      uint32_t operand_count, uint64_t result) {
+    if (ir_opcodes[expression->opcode].signature != IR_SIGNATURE_FLOAT) {
+        return false;
+    }
+    bool is_new = isnan(ir_bits_to_float(expression->type, result));
+    for (uint32_t i = 0; i < operand_count; i++) {
+        is_new &= !isnan(ir_bits_to_float(expression->type, operands[i]));
+    }
+    return is_new;
+}
+
 static struct ir_value *fold(struct ir_builder *builder, const struct ir_expression *expression,
                              uint32_t operand_count) {
     uint64_t bits[3];
@@ -122,7 +137,8 @@ static struct ir_value *fold(struct ir_builder *builder, const struct ir_express
     uint64_t result;
     if ((is_handle && bits[0] != 0) || is_division_by_zero(expression) ||
         !ir_fold(expression->opcode, expression->type, expression->operands[0]->type, bits,
-                 &result)) {
+                 &result) ||
+        makes_nan(expression, bits, operand_count, result)) {
         return NULL;
     }
     return ir_constant(builder, expression->type, result);

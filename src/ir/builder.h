@@ -54,6 +54,9 @@ struct ir_value *ir_offset(struct ir_builder *builder, struct ir_value *pointer,
 // `index` is any integer or bool.
 struct ir_value *ir_index(struct ir_builder *builder, struct ir_value *pointer,
                           struct ir_value *index, bool is_signed, uint32_t stride);
+// Does nothing for a constant that is in range. `subscript` must live in the shader's arena.
+void ir_check_index(struct ir_builder *builder, struct ir_value *index,
+                    const struct ir_subscript *subscript);
 
 struct ir_access {
     uint32_t alignment;

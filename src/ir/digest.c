@@ -47,6 +47,9 @@ static void add_immediate(struct hasher *hasher, const struct ir_shader *shader,
     } else if (instruction->opcode == IR_LOG || instruction->opcode == IR_TRACE) {
         add_string(hasher, immediate.message->text);
         add_string(hasher, immediate.message->operand_kinds);
+    } else if (instruction->opcode == IR_CHECK_INDEX) {
+        const struct ir_subscript *subscript = immediate.subscript;
+        ADD_NUMBERS(hasher, subscript->length, subscript->pointer_type, subscript->is_signed);
     } else {
         ADD_NUMBERS(hasher, immediate.bits);
     }

@@ -47,6 +47,14 @@ struct ir_message {
     const char *operand_kinds;
 };
 
+// The array, vector or matrix of a CHECK_INDEX instruction.
+struct ir_subscript {
+    const char *name; // Roughly as the source writes it.
+    uint64_t length;
+    enum ir_type pointer_type;
+    bool is_signed; // Of the index.
+};
+
 // Where each operand of a texture instruction sits. Those that it does not use are NULL.
 enum ir_texture_operand {
     IR_OPERAND_TEXTURE,
@@ -115,6 +123,7 @@ union ir_immediate {
     int64_t offset;
     const struct ir_variable *variable;
     const struct ir_message *message;
+    const struct ir_subscript *subscript;
     struct {
         uint32_t is_signed;
         uint32_t may_fuse;

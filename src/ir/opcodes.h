@@ -200,6 +200,9 @@ enum {
     /* Only in code lowered for tracing: this line ran, and gave the operands, if any, to what */ \
     /* `immediate.message` names. */ \
     X(TRACE, "trace", IR_ANY_COUNT, SPECIAL, IR_HAS_EFFECT) \
+    /* Only in code lowered for validation: an access is about to use this IR_I32 or IR_I64 as an */ \
+    /* index into `immediate.subscript`, which may be a small part of the object that holds it. */ \
+    X(CHECK_INDEX, "check_index", 1, SPECIAL, IR_HAS_EFFECT) \
     \
     /* A construct's results are the operands of the BREAK that leaves it. */ \
     /* condition: runs `body`, or else `otherwise`. */ \

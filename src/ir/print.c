@@ -87,6 +87,10 @@ static void print_immediate(struct text *text, const struct ir_shader *shader,
     case IR_TRACE:
         text_format(text, " [\"%s\"]", immediate.message->text ? immediate.message->text : "");
         break;
+    case IR_CHECK_INDEX:
+        text_format(text, " [%s, length %" PRIu64 "]", immediate.subscript->name,
+                    immediate.subscript->length);
+        break;
     default:
         if (immediate.bits != 0) {
             text_format(text, " [0x%" PRIx64 "]", immediate.bits);

@@ -239,6 +239,8 @@ static void copy_operation(struct ir_rewriter *rewriter, const struct ir_instruc
         struct ir_access access = {old->immediate.access.alignment,
                                    old->immediate.access.is_volatile};
         ir_load(builder, operands[0], access, type, old->result_count, results);
+    } else if (old->opcode == IR_CHECK_INDEX) {
+        ir_check_index(builder, operands[0], old->immediate.subscript);
     } else if (old->result_count == 1) {
         *results =
             ir_compute(builder, old->opcode, type, old->immediate, operands, old->operand_count);

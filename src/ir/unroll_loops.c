@@ -126,7 +126,8 @@ static struct body_facts examine_body(struct unroller *unroller,
     for (const struct ir_instruction *at = loop->body->first; at != loop->next;
          at = ir_next_in_program(at)) {
         bool is_texture = at->opcode >= IR_TEXTURE_SAMPLE && at->opcode <= IR_TEXTURE_ATOMIC;
-        facts.size += is_texture ? TEXTURE_COST : 1;
+        // A loop unrolls alike with and without validation, so that both builds round alike.
+        facts.size += is_texture ? TEXTURE_COST : at->opcode != IR_CHECK_INDEX;
         bool uses_counter = false;
         for (uint32_t i = 0; i < at->operand_count; i++) {
             uses_counter |= at->operands[i] && unroller->depends_on[at->operands[i]->id] == mark;

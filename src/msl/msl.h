@@ -90,6 +90,7 @@ struct msl_specialization {
 
     bool has_native_math; // Fast maths may use the IR's NATIVE opcodes.
     bool is_traced;       // Statements and assignments also emit IR_TRACE.
+    bool checks_indices;  // Subscripts also emit IR_CHECK_INDEX.
 };
 
 // Returns the entry point's optimised IR, which the caller owns and which does not refer to the

@@ -184,6 +184,8 @@ static void emit_operation(struct cpu_emitter *e, const struct ir_instruction *a
         cpu_emit_barrier(e, at);
     } else if (opcode == IR_LOG || opcode == IR_TRACE) {
         cpu_emit_print(e, at);
+    } else if (opcode == IR_CHECK_INDEX) {
+        cpu_emit_index_check(e, at);
     } else if (ir_opcodes[opcode].operand_count == IR_TEXTURE_OPERAND_COUNT) {
         cpu_emit_texture(e, at);
     } else if (ir_opcode_is(opcode, IR_CROSS_LANE)) {

@@ -47,19 +47,34 @@ void cpu_report_if(struct cpu_emitter *e, const struct ir_instruction *at, enum 
 
 // ---- Memory
 
+static const enum cpu_rule bounds_rules[IR_TYPE_COUNT] = {
+    [IR_DEVICE_POINTER] = CPU_RULE_BUFFER_BOUNDS,
+    [IR_CONSTANT_POINTER] = CPU_RULE_BUFFER_BOUNDS,
+    [IR_THREADGROUP_POINTER] = CPU_RULE_THREADGROUP_BOUNDS,
+    [IR_THREAD_POINTER] = CPU_RULE_LOCAL_BOUNDS,
+};
+
 void cpu_emit_bounds_check(struct cpu_emitter *e, const struct cpu_address *address,
                            union cpu_access_shape shape) {
-    static const enum cpu_rule rules[IR_TYPE_COUNT] = {
-        [IR_DEVICE_POINTER] = CPU_RULE_BUFFER_BOUNDS,
-        [IR_CONSTANT_POINTER] = CPU_RULE_BUFFER_BOUNDS,
-        [IR_THREADGROUP_POINTER] = CPU_RULE_THREADGROUP_BOUNDS,
-        [IR_THREAD_POINTER] = CPU_RULE_LOCAL_BOUNDS,
-    };
-    shape.rule = rules[address->space];
+    shape.rule = bounds_rules[address->space];
     cpu_store(e->b, address->object.address, CPU_WORKER_MEMBER(e, scratch.access.address));
     cpu_store(e->b, address->object.origin, CPU_WORKER_MEMBER(e, scratch.access.origin));
     cpu_call_routine(e, CPU_ROUTINE_CHECK_BOUNDS, address->instruction, cpu_writing_mask(e),
                      shape.bits);
+}
+
+// In a buffer this is only a warning, since the host may have made the array longer than declared.
+void cpu_emit_index_check(struct cpu_emitter *e, const struct ir_instruction *at) {
+    const struct ir_subscript *subscript = at->immediate.subscript;
+    struct ir_range range = ir_range_of(&e->lanes, at->operands[0]);
+    if (range.low >= 0 && (uint64_t)range.high < subscript->length) {
+        return;
+    }
+    enum cpu_rule rule = bounds_rules[subscript->pointer_type];
+    LLVMValueRef index = cpu_operand(e, at, 0);
+    LLVMValueRef length = cpu_integer_like(index, (int64_t)subscript->length);
+    cpu_report_if(e, at, rule == CPU_RULE_BUFFER_BOUNDS ? CPU_RULE_INDEX_IN_BUFFER : rule,
+                  cpu_compare(e->b, LLVMIntUGE, index, length), index, NULL);
 }
 
 void cpu_emit_race_check(struct cpu_emitter *e, const struct cpu_address *address) {

@@ -21,6 +21,7 @@ void cpu_report_if(struct cpu_emitter *e, const struct ir_instruction *at, enum 
 // `shape` is what `cpu_describe_access` has just returned.
 void cpu_emit_bounds_check(struct cpu_emitter *e, const struct cpu_address *address,
                            union cpu_access_shape shape);
+void cpu_emit_index_check(struct cpu_emitter *e, const struct ir_instruction *at);
 void cpu_emit_race_check(struct cpu_emitter *e, const struct cpu_address *address);
 
 // A LOG or a TRACE.

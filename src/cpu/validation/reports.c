@@ -82,7 +82,24 @@ static void describe_attribute(struct writer *writer) {
                 (uint64_t)finding->values[0], finding->values[1]);
 }
 
+static void describe_index(struct writer *writer) {
+    const struct ir_subscript *subscript = writer->at->immediate.subscript;
+    int64_t index = writer->finding->values[0];
+    text_append(&writer->text, "access out of bounds: index ");
+    if (subscript->is_signed) {
+        text_format(&writer->text, "%" PRId64, index);
+    } else {
+        text_format(&writer->text, "%" PRIu64, index & ir_type_mask(writer->at->operands[0]->type));
+    }
+    text_format(&writer->text, " of '%s', which has %" PRIu64 " elements", subscript->name,
+                subscript->length);
+}
+
 static void describe_bounds(struct writer *writer) {
+    if (writer->at->opcode == IR_CHECK_INDEX) {
+        describe_index(writer);
+        return;
+    }
     if (writer->at->opcode == IR_INPUT) {
         describe_attribute(writer);
         return;
@@ -223,6 +240,7 @@ static const struct {
     [CPU_RULE_RACE] = {"threadgroup-race", true, describe_race},
     [CPU_RULE_DIVERGENT_BARRIER] = {"divergent-barrier", true, describe_barrier},
     [CPU_RULE_NULL_TEXTURE] = {"null-texture", true, describe_null_texture},
+    [CPU_RULE_INDEX_IN_BUFFER] = {"index-out-of-range", false, describe_index},
     [CPU_RULE_DIVERGENT_QUAD] = {"divergent-quad", false, describe_quad},
     [CPU_RULE_UNWRITTEN_READ] = {"unwritten-read", false, describe_unwritten},
     [CPU_RULE_SIGNED_OVERFLOW] = {"signed-overflow", false, describe_overflow},

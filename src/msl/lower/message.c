@@ -1,4 +1,4 @@
-// Instructions that carry text: os_log, and the trace of a thread.
+// Instructions that carry text: os_log, the trace of a thread, and checks of indices.
 #include "msl/lower/walk.h"
 #include <string.h>
 
@@ -173,4 +173,38 @@ void msl_trace_assignment(struct msl_walker *walker, const struct msl_expression
         describe(&name, target);
         trace(walker, text_string(&name), target->type, value);
     }
+}
+
+// An address may lie anywhere, as long as nothing is read or written there.
+static bool is_only_addressed(const struct msl_walker *walker,
+                              const struct msl_expression *subscript) {
+    const struct msl_expression *part = walker->addressed;
+    while (part && part != subscript &&
+           (part->kind == MSL_EXPRESSION_MEMBER || part->kind == MSL_EXPRESSION_INDEX)) {
+        part = part->operands[0];
+    }
+    return part == subscript;
+}
+
+void msl_check_index(struct msl_walker *walker, const struct msl_expression *subscript,
+                     struct msl_place whole, struct ir_value *index) {
+    if (msl_is_evaluating(walker) || !walker->environment->specialization->checks_indices ||
+        is_only_addressed(walker, subscript)) {
+        return;
+    }
+    const struct msl_expression *array = subscript->operands[0];
+    enum ir_type space = whole.pointer ? whole.pointer->type : IR_THREAD_POINTER;
+    // A variable in memory has bounds of its own, which every access is checked against.
+    bool is_object = array->kind == MSL_EXPRESSION_VARIABLE && !msl_is_vector(array->type);
+    // Generated shaders declare an array of unknown length in a buffer with a length of 1.
+    bool is_in_buffer = space == IR_DEVICE_POINTER || space == IR_CONSTANT_POINTER;
+    if (is_object || array->type->count <= is_in_buffer) {
+        return;
+    }
+    struct arena *arena = &walker->shader->arena;
+    struct text name = {.arena = arena};
+    describe(&name, array);
+    struct ir_subscript checked = {text_string(&name), array->type->count, space,
+                                   msl_is_signed(subscript->operands[1]->type)};
+    ir_check_index(&walker->builder, index, arena_copy(arena, &checked, sizeof checked));
 }

@@ -102,6 +102,7 @@ static struct msl_place index_place(struct msl_walker *walker,
     if (index->type < IR_I32) {
         index = msl_convert(walker, index, is_signed, IR_I32, is_signed);
     }
+    msl_check_index(walker, expression, whole, index);
     if (whole.components) {
         index = index_through_swizzle(walker, whole, index);
         whole.type = whole.vector;
@@ -250,7 +251,10 @@ struct msl_place msl_walk_place(struct msl_walker *walker, const struct msl_expr
 }
 
 struct ir_value *msl_walk_address(struct msl_walker *walker, const struct msl_expression *place) {
+    const struct msl_expression *outer = walker->addressed;
+    walker->addressed = place;
     struct msl_place found = msl_walk_place(walker, place, true);
+    walker->addressed = outer;
     if (found.component_index) {
         return msl_index(walker, found.pointer, found.component_index, true,
                          msl_size_of(found.type));

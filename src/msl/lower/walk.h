@@ -91,6 +91,9 @@ enum ir_operation msl_walk_operation(struct msl_walker *walker,
 // message.c
 
 void msl_walk_log(struct msl_walker *walker, const struct msl_expression *call);
+// Has validation check the index of an INDEX expression, which lies in `whole`.
+void msl_check_index(struct msl_walker *walker, const struct msl_expression *subscript,
+                     struct msl_place whole, struct ir_value *index);
 // These do nothing unless the shader is traced.
 void msl_trace_line(struct msl_walker *walker);
 void msl_trace_variable(struct msl_walker *walker, const struct msl_variable *variable,

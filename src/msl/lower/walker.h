@@ -108,9 +108,10 @@ struct msl_walker {
     struct ir_shader *shader;
     struct ir_builder builder;
     struct msl_interface *interface;
-    struct map undefined;     // The functions that have been reported as that.
-    struct map constant_data; // IR variables, by their bytes.
-    struct map names;         // Copies in the shader, by the address of the original.
+    const struct msl_expression *addressed; // The place whose address is being taken, if any.
+    struct map undefined;                   // The functions that have been reported as that.
+    struct map constant_data;               // IR variables, by their bytes.
+    struct map names;                       // Copies in the shader, by the address of the original.
     ARRAY(const struct msl_variable *) missing_constants;
 };
 

@@ -64,6 +64,25 @@ TEST(extreme_positions_and_viewports_stay_inside_the_scissor) {
     }
 }
 
+// Cutting such edges loses every digit, so a corner could land on the wrong side of the target.
+TEST(huge_triangles_cover_each_pixel_once) {
+    static const float scales[] = {1e4F, 1e12F, 1e22F, 1e30F, 1e37F};
+    static const float corners[3][2] = {{-1, -1.3F}, {3.1F, -0.7F}, {-0.9F, 2.9F}};
+    struct canvas_vertex vertices[3 * COUNT_OF(scales)];
+    for (size_t i = 0; i < COUNT_OF(vertices); i++) {
+        float scale = scales[i / 3];
+        const float *corner = corners[i % 3];
+        vertices[i] = (struct canvas_vertex){{corner[0] * scale, corner[1] * scale, 0, 1}, {1}};
+    }
+    struct canvas *canvas = canvas_create((struct canvas_options){0});
+    pw_render_encoder *encoder = canvas_begin(canvas, vertices, COUNT_OF(vertices));
+    pw_render_encoder_set_pipeline(encoder, canvas_pipeline(canvas, "flat_value", CANVAS_ADD));
+    pw_render_encoder_draw(encoder, &(pw_draw){.vertex_count = COUNT_OF(vertices)});
+    canvas_finish(canvas);
+    expect_everywhere(canvas, 5);
+    canvas_destroy(canvas);
+}
+
 // Attributes outside the buffer are zero, and a triangle with w = 0 throughout draws nothing.
 TEST(indices_and_counts_past_their_buffers_draw_nothing_more) {
     struct canvas *canvas = canvas_create((struct canvas_options){0});
@@ -123,6 +142,7 @@ TEST(running_out_of_memory_fails_the_pass_and_leaves_the_device_usable) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(extreme_positions_and_viewports_stay_inside_the_scissor),
+        cmocka_unit_test(huge_triangles_cover_each_pixel_once),
         cmocka_unit_test(indices_and_counts_past_their_buffers_draw_nothing_more),
         cmocka_unit_test(running_out_of_memory_fails_the_pass_and_leaves_the_device_usable),
     };
