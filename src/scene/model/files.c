@@ -67,6 +67,35 @@ bool loader_find_file(const struct loader *loader, const char *name, char found[
     return false;
 }
 
+bool loader_read_file(struct loader *loader, const char *path, struct byte_span *file) {
+    static const char pointer[] = "version https://git-lfs";
+    ARRAY_PUSH(&loader->scratch, &loader->allocations, NULL);
+    ARRAY_LAST(&loader->allocations) = file_read(path, UINT32_MAX, &file->size, loader->error);
+    file->bytes = ARRAY_LAST(&loader->allocations);
+    if (file->bytes && strncmp((const char *)file->bytes, pointer, strlen(pointer)) == 0) {
+        return loader_fail(loader, "'%s' is only a Git LFS pointer; fetch it with 'git lfs pull'",
+                           path);
+    }
+    return file->bytes != NULL;
+}
+
+bool loader_read_text(struct loader *loader, const char *path, struct byte_span *file) {
+    if (!loader_read_file(loader, path, file)) {
+        return false;
+    }
+    const char *text = (const char *)file->bytes;
+    if (strncmp(text, "\xff\xfe", 2) == 0 || strncmp(text, "\xfe\xff", 2) == 0) {
+        return loader_fail(loader, "'%s' is UTF-16; save it as UTF-8", path);
+    }
+    size_t mark_size = strncmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+    *file = (struct byte_span){file->bytes + mark_size, file->size - mark_size};
+    return true;
+}
+
+void loader_substitute(struct loader *loader, const char *name, struct byte_span contents) {
+    ARRAY_PUSH(&loader->scratch, &loader->memory_files, {name, contents});
+}
+
 static size_t read_file(struct aiFile *file, char *bytes, size_t size, size_t count) {
     return fread(bytes, size, count, (FILE *)file->UserData);
 }
@@ -101,13 +130,7 @@ static FILE *open_stream(struct loader *loader, const char *name) {
     const char *relative =
         strncmp(name, loader->folder, folder_length) == 0 ? name + folder_length : name;
     char found[PATH_MAX];
-    if (loader_find_file(loader, relative, found)) {
-        return fopen(found, "rb");
-    }
-    if (file_has_extension(name, ".mtl") && !loader->missing_material_file[0]) {
-        snprintf(loader->missing_material_file, PATH_MAX, "%s", relative);
-    }
-    return NULL;
+    return loader_find_file(loader, relative, found) ? fopen(found, "rb") : NULL;
 }
 
 // These run inside assimp, so they must not use an arena, which would jump out of it.
@@ -133,10 +156,11 @@ struct aiFileIO loader_file_system(struct loader *loader) {
     return (struct aiFileIO){open_file, close_file, (char *)loader};
 }
 
-// Older models keep their textures as TGA and BMP, which nothing else in Pewter reads.
+// Older models keep their textures as TGA, BMP and GIF, which nothing else in Pewter reads.
 static bool decode_texture(pw_image *image, const char *name, struct byte_span file,
                            pw_error *error) {
-    if (!file_has_extension(name, ".tga") && !file_has_extension(name, ".bmp")) {
+    if (!file_has_extension(name, ".tga") && !file_has_extension(name, ".bmp") &&
+        !file_has_extension(name, ".gif")) {
         return pw_image_decode(image, file.bytes, file.size, name, error);
     }
     int width = 0;

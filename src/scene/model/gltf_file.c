@@ -1,6 +1,5 @@
 // Opens a .gltf or .glb file, and makes from it the plainer one that assimp reads.
 #include "base/memory.h"
-#include "image/file.h"
 #include "scene/model/gltf.h"
 
 enum {
@@ -14,13 +13,6 @@ static const char *const supported_extensions[] = {
     "KHR_materials_emissive_strength", "KHR_materials_unlit",        "KHR_mesh_quantization",
     "KHR_texture_transform",
 };
-
-static bool read_whole(struct loader *loader, const char *path, struct byte_span *file) {
-    ARRAY_PUSH(&loader->scratch, &loader->allocations, NULL);
-    ARRAY_LAST(&loader->allocations) = file_read(path, UINT32_MAX, &file->size, loader->error);
-    file->bytes = ARRAY_LAST(&loader->allocations);
-    return file->bytes != NULL;
-}
 
 static uint32_t read_word(const uint8_t *bytes) {
     uint32_t word;
@@ -41,9 +33,6 @@ static struct byte_span take_chunk(struct byte_span *rest) {
 }
 
 static bool parse_json(struct loader *loader, struct byte_span text) {
-    if (text.size >= 3 && memcmp(text.bytes, "\xef\xbb\xbf", 3) == 0) {
-        text = (struct byte_span){text.bytes + 3, text.size - 3};
-    }
     json_error_t problem;
     loader->gltf =
         json_loadb((const char *)text.bytes, text.size, JSON_DISABLE_EOF_CHECK, &problem);
@@ -92,7 +81,7 @@ static bool read_buffers(struct loader *loader, struct byte_span binary_chunk) {
             buffer = gltf_decode_data_uri(loader, uri);
         } else if (uri && !loader_find_file(loader, gltf_decode_file_uri(loader, uri), found)) {
             return loader_fail(loader, "cannot find its buffer %s", uri);
-        } else if (uri && !read_whole(loader, found, &buffer)) {
+        } else if (uri && !loader_read_file(loader, found, &buffer)) {
             return false;
         }
         if (buffer.size < gltf_number(source, "byteLength", 0)) {
@@ -116,7 +105,7 @@ static int append(struct loader *loader, const char *list_name, json_t *element)
 
 static int append_buffer(struct loader *loader, struct byte_span buffer) {
     const char *name = arena_format(&loader->scratch, "%u.bin", loader->memory_files.count);
-    ARRAY_PUSH(&loader->scratch, &loader->memory_files, {name, buffer});
+    loader_substitute(loader, name, buffer);
     return append(loader, "buffers",
                   json_pack("{sssI}", "uri", name, "byteLength", (json_int_t)buffer.size));
 }
@@ -208,19 +197,15 @@ static bool prepare_for_assimp(struct loader *loader) {
     size_t size = json_dumpb(copy, NULL, 0, JSON_COMPACT);
     char *text = arena_allocate(&loader->scratch, size + 1, 1);
     json_dumpb(copy, text, size, JSON_COMPACT);
-    ARRAY_PUSH(&loader->scratch, &loader->memory_files,
-               {GLTF_NAME_FOR_ASSIMP, {(const uint8_t *)text, size}});
+    loader_substitute(loader, GLTF_NAME_FOR_ASSIMP,
+                      (struct byte_span){(const uint8_t *)text, size});
     return true;
 }
 
 bool gltf_open(struct loader *loader) {
     struct byte_span file;
     struct byte_span binary_chunk = {0};
-    if (!file_has_extension(loader->path, ".gltf") && !file_has_extension(loader->path, ".glb") &&
-        !file_has_extension(loader->path, ".vrm")) {
-        return true;
-    }
-    if (!read_whole(loader, loader->path, &file)) {
+    if (!loader_read_text(loader, loader->path, &file)) {
         return false;
     }
     if (file.size >= GLB_HEADER_SIZE && memcmp(file.bytes, "glTF", 4) == 0) {

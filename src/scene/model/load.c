@@ -7,6 +7,7 @@
 #include <assimp/postprocess.h>
 
 #include <errno.h>
+#include <locale.h>
 #include <sys/stat.h>
 
 bool loader_fail(struct loader *loader, const char *format, ...) {
@@ -17,30 +18,6 @@ bool loader_fail(struct loader *loader, const char *format, ...) {
     va_end(arguments);
     return error_set(loader->error, PW_STATUS_INVALID, "model-invalid", "%s: %s", loader->path,
                      problem);
-}
-
-// assimp reserves memory for as many elements as an OFF or PLY header claims, before it reads any.
-static bool check_header(struct loader *loader, double file_size) {
-    bool is_ply = file_has_extension(loader->path, ".ply");
-    FILE *file =
-        is_ply || file_has_extension(loader->path, ".off") ? fopen(loader->path, "rb") : NULL;
-    if (!file) {
-        return true;
-    }
-    double counts[2] = {0};
-    char line[256];
-    while (fmax(counts[0], counts[1]) <= file_size && fgets(line, sizeof line, file) &&
-           strncmp(line, "end_header", 10) != 0) {
-        if (is_ply) {
-            sscanf(line, "element %*s %lf", &counts[0]);
-        } else if (sscanf(line + strspn(line, "STCNnOF"), "%lf %lf", &counts[0], &counts[1]) == 2) {
-            break;
-        }
-    }
-    fclose(file);
-    return fmax(counts[0], counts[1]) <= file_size ||
-           loader_fail(loader, "its header claims %.0f elements, but the file has only %.0f bytes",
-                       fmax(counts[0], counts[1]), file_size);
 }
 
 static bool check_file(struct loader *loader) {
@@ -56,8 +33,24 @@ static bool check_file(struct loader *loader) {
     const char *slash = strrchr(loader->path, '/');
     snprintf(loader->folder, sizeof loader->folder, "%.*s",
              slash ? (int)(slash - loader->path) + 1 : 0, loader->path);
-    return status.st_size > 0 ? check_header(loader, status.st_size)
-                              : loader_fail(loader, "the file is empty");
+    return status.st_size > 0 || loader_fail(loader, "the file is empty");
+}
+
+// Any other format goes to assimp as it is.
+static bool open_format(struct loader *loader) {
+    static const struct {
+        const char *extension;
+        bool (*open)(struct loader *loader);
+    } formats[] = {
+        {".gltf", gltf_open}, {".glb", gltf_open}, {".vrm", gltf_open}, {".obj", wavefront_open},
+        {".ply", ply_open},   {".stl", stl_open},  {".off", off_open},
+    };
+    for (size_t index = 0; index < COUNT_OF(formats); index++) {
+        if (file_has_extension(loader->path, formats[index].extension)) {
+            return formats[index].open(loader);
+        }
+    }
+    return true;
 }
 
 static bool import_file(struct loader *loader, unsigned steps) {
@@ -94,32 +87,39 @@ static bool run_assimp(struct loader *loader) {
     if (loader->gltf) {
         return import_file(loader, steps); // It is indexed already, and flat if it has no normals.
     }
-    if (!import_file(loader, steps | aiProcess_ValidateDataStructure | aiProcess_TransformUVCoords |
-                                 aiProcess_GenSmoothNormals | aiProcess_JoinIdenticalVertices) &&
-        !import_points(loader)) {
-        return false;
-    }
-    if (loader->missing_material_file[0]) {
-        model_warn(loader->model, "cannot find the material file %s",
-                   loader->missing_material_file);
-    }
-    return true;
+    return import_file(loader, steps | aiProcess_ValidateDataStructure |
+                                   aiProcess_TransformUVCoords | aiProcess_GenSmoothNormals |
+                                   aiProcess_JoinIdenticalVertices) ||
+           import_points(loader);
 }
 
 static void load(void *context) {
     struct loader *loader = context;
-    loader->succeeded = check_file(loader) && gltf_open(loader) && run_assimp(loader) &&
+    loader->succeeded = check_file(loader) && open_format(loader) && run_assimp(loader) &&
                         import_scene(loader) && (!loader->gltf || gltf_read_scene(loader)) &&
                         (loader->model->instances.count > 0 ||
                          loader_fail(loader, "the model has nothing to draw"));
 }
 
+// The host program's own locale may have a decimal comma. Returns false if memory ran out.
+static bool load_in_plain_locale(struct loader *loader) {
+    locale_t plain = newlocale(LC_ALL_MASK, "C", NULL);
+    if (!plain) {
+        return false;
+    }
+    locale_t previous = uselocale(plain);
+    bool has_finished = memory_guard(load, loader);
+    uselocale(previous);
+    freelocale(plain);
+    return has_finished;
+}
+
 pw_model *pw_model_load(const char *path, pw_error *error) {
-    pw_error
-        failure; // Apart from the caller's, since a first try may fail where a second succeeds.
+    // Apart from the caller's, since a first try may fail where a second succeeds.
+    pw_error failure;
     struct loader loader = {
         .model = memory_allocate(1, sizeof *loader.model), .path = path, .error = &failure};
-    if (!loader.model || !memory_guard(load, &loader)) {
+    if (!loader.model || !load_in_plain_locale(&loader)) {
         error_out_of_memory(&failure);
     }
     if (loader.scene) {

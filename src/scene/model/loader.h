@@ -45,14 +45,18 @@ struct loader {
         ASSIMP_FUNCTIONS(SHARED_FUNCTION_MEMBER)
     } assimp;
     const struct aiScene *scene;
-    char missing_material_file[PATH_MAX];
     ARRAY(struct memory_file) memory_files;
     struct map nodes_by_name;  // Each to its index plus one.
     struct map images_by_name; // Also those that could not be read.
 
+    ARRAY(void *) allocations; // To free with the loader.
+
+    bool is_wavefront;
+    bool lacks_material_file;
+    struct map wavefront_materials; // By name.
+
     json_t *gltf; // NULL for every other format.
     ARRAY(struct byte_span) gltf_buffers;
-    ARRAY(void *) allocations; // To free with the loader.
     json_t *gltf_for_assimp;
 };
 
@@ -66,12 +70,27 @@ bool loader_fail(struct loader *loader, const char *format, ...) PRINTF_LIKE(2, 
 // Finds a file that a model names, perhaps with backslashes, in another case, or by a path that was
 // only right on its author's machine.
 bool loader_find_file(const struct loader *loader, const char *name, char found[PATH_MAX]);
+
+// The contents last as long as the loader, and a zero byte follows them.
+bool loader_read_file(struct loader *loader, const char *path, struct byte_span *file);
+// The same, without a byte-order mark.
+bool loader_read_text(struct loader *loader, const char *path, struct byte_span *file);
+
+// Makes assimp find `contents` when it opens `name`.
+void loader_substitute(struct loader *loader, const char *name, struct byte_span contents);
 struct aiFileIO loader_file_system(struct loader *loader);
 
 // Both remember the image by name. If it cannot be read they warn, and return NULL.
 const struct model_image *loader_load_image(struct loader *loader, const char *name);
 const struct model_image *loader_decode_image(struct loader *loader, const char *name,
                                               struct byte_span file);
+
+// wavefront.c and mesh_files.c: each checks a file, and prepares the copy of it that assimp reads.
+
+bool wavefront_open(struct loader *loader);
+bool ply_open(struct loader *loader);
+bool stl_open(struct loader *loader);
+bool off_open(struct loader *loader);
 
 // import.c and import_material.c: from assimp's scene.
 

@@ -2,6 +2,7 @@
 #include "scene/model/model.h"
 
 #include "base/memory.h"
+#include <string.h>
 
 struct model_material model_default_material(void) {
     struct model_material material = {.base_color = {{1, 1, 1, 1}},
@@ -135,7 +136,9 @@ void model_warn(pw_model *model, const char *format, ...) {
     va_start(arguments, format);
     const char *warning = arena_format_list(&model->arena, format, arguments);
     va_end(arguments);
-    ARRAY_PUSH(&model->arena, &model->warnings, warning);
+    if (model->warnings.count == 0 || strcmp(ARRAY_LAST(&model->warnings), warning) != 0) {
+        ARRAY_PUSH(&model->arena, &model->warnings, warning);
+    }
 }
 
 struct model_box box_empty(void) {

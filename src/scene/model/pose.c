@@ -91,9 +91,10 @@ void pose_evaluate(struct pose *pose, const pw_model *model,
     }
     for (uint32_t index = 0; index < model->nodes.count; index++) {
         const struct model_node *node = &pose->nodes[index];
-        pose->world[index] = node->parent == MODEL_NO_PARENT
-                                 ? node->local
-                                 : glms_mat4_mul(pose->world[node->parent], node->local);
+        mat4s parent = node->parent == MODEL_NO_PARENT
+                           ? glms_translate_make(glms_vec3_negate(pose->origin))
+                           : pose->world[node->parent];
+        pose->world[index] = glms_mat4_mul(parent, node->local);
     }
 }
 

@@ -7,6 +7,7 @@ struct pose {
     struct model_node *nodes; // A copy of the model's, with the animation applied.
     mat4s *world;             // One for each node.
     float *weights;           // As the model's.
+    vec3s origin;             // The point of the model that `world` takes to zero.
 };
 
 bool pose_create(struct pose *pose, const pw_model *model, pw_error *error);
