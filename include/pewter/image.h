@@ -46,7 +46,11 @@ PW_API bool pw_image_create(pw_image *image, uint32_t width, uint32_t height, ui
 // and Radiance give FLOAT32. An .npy is height x width (x channels), of uint8, uint16 or any float.
 PW_API bool pw_image_load(pw_image *image, const char *path, pw_error *error);
 
-// The same for a file that is already in memory. `name` is for messages.
+// The same, but a JPEG is turned as its Exif orientation says: right for a photograph, and wrong
+// for a model's texture.
+PW_API bool pw_image_load_upright(pw_image *image, const char *path, pw_error *error);
+
+// `pw_image_load` for a file that is already in memory. `name` is for messages.
 PW_API bool pw_image_decode(pw_image *image, const void *bytes, size_t size, const char *name,
                             pw_error *error);
 

@@ -40,7 +40,7 @@ struct task {
 static bool load_source(struct task *task, const char *path, pw_error *error) {
     pw_image image;
     pw_image linear = {0};
-    if (pw_image_load(&image, path, error) &&
+    if (pw_image_load_upright(&image, path, error) &&
         pw_image_convert(&linear, &image, 4, PW_IMAGE_TYPE_FLOAT32,
                          image.type == PW_IMAGE_TYPE_FLOAT32 ? PW_IMAGE_TRANSFER_NONE
                                                              : PW_IMAGE_TRANSFER_DECODE_SRGB,
@@ -77,10 +77,8 @@ static bool process(struct task *task, const char *path, pw_error *error) {
     }
     task->post = pw_post_create(canvas->device, NULL, error);
     pw_command_buffer *commands = task->post ? canvas_begin_frame(canvas, error) : NULL;
-    // A filter may make alpha where there was none.
     return canvas_end_frame(canvas, commands, commands && encode(task, commands, error), error) &&
-           canvas_save(canvas, task->settings->output, task->has_alpha || task->settings->library,
-                       error) &&
+           canvas_save(canvas, task->settings->output, task->has_alpha, error) &&
            canvas_save_statistics(canvas, pw_post_get_memory(task->post), error);
 }
 

@@ -1,6 +1,7 @@
 // `pewter render`: draws a model, the built-in scene or a shader into image files.
 #include "cli/pictures/canvas.h"
 #include "cli/pictures/subject.h"
+#include "image/file.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -125,10 +126,18 @@ static bool draw_film(struct film *film, pw_error *error) {
                                   error);
 }
 
+static bool holds_alpha(const char *path) {
+    return file_has_extension(path, ".png") || file_has_extension(path, ".exr") ||
+           file_has_extension(path, ".npy");
+}
+
 static int run(const void *given, const struct cli_list *operands) {
     const struct render_settings *settings = given;
     if (!settings->output) {
         return cli_usage_error("say where to write the picture, with -o FILE");
+    }
+    if (settings->subject.is_transparent && !holds_alpha(settings->output)) {
+        return cli_usage_error("--transparent needs a .png, .exr or .npy file, which has alpha");
     }
     struct film film = {settings};
     const char *path = operands->count ? operands->items[0] : NULL;

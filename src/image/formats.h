@@ -26,6 +26,9 @@ bool image_encode_exr(const pw_image *image, FILE *stream);
 bool image_encode_radiance(const pw_image *image, FILE *stream);
 bool image_encode_npy(const pw_image *image, FILE *stream);
 
+// Turns a decoded image as its file's Exif orientation says, if it is a JPEG that has one.
+bool image_turn_upright(pw_image *image, const struct image_input *file, pw_error *error);
+
 // `pw_image_create`, for a size that a file claims.
 bool image_create_for(pw_image *image, const struct image_input *input, int64_t width,
                       int64_t height, uint32_t channels, pw_image_type type, pw_error *error);

@@ -106,13 +106,26 @@ bool pw_image_decode(pw_image *image, const void *bytes, size_t size, const char
                      size ? "not a PNG, JPEG, OpenEXR, Radiance or .npy image" : "empty");
 }
 
-bool pw_image_load(pw_image *image, const char *path, pw_error *error) {
+static bool load(pw_image *image, const char *path, bool turns_upright, pw_error *error) {
     *image = (pw_image){0};
     size_t size = 0;
     char *bytes = file_read(path, IMAGE_FILE_LIMIT, &size, error);
     bool loaded = bytes && pw_image_decode(image, bytes, size, path, error);
+    if (loaded && turns_upright &&
+        !image_turn_upright(image, &(struct image_input){(const uint8_t *)bytes, size}, error)) {
+        pw_image_release(image);
+        loaded = false;
+    }
     memory_free(bytes);
     return loaded;
+}
+
+bool pw_image_load(pw_image *image, const char *path, pw_error *error) {
+    return load(image, path, false, error);
+}
+
+bool pw_image_load_upright(pw_image *image, const char *path, pw_error *error) {
+    return load(image, path, true, error);
 }
 
 static const struct format *format_for_path(const char *path, pw_error *error) {

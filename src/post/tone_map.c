@@ -2,6 +2,15 @@
 #include "post/chain.h"
 #include "post/color_table.h"
 
+enum {
+    USUAL_TABLE_SIZE = 65,
+    FINE_TABLE_SIZE = 129, // A user's table has creases, where the curves are smooth.
+};
+
+static uint32_t table_size(const pw_tone_map_parameters *parameters) {
+    return parameters->table ? FINE_TABLE_SIZE : USUAL_TABLE_SIZE;
+}
+
 static bool is_graded(const pw_tone_map_parameters *parameters) {
     return parameters->temperature != 0 || parameters->tint != 0 || parameters->contrast != 0 ||
            parameters->saturation != 0;
@@ -12,9 +21,12 @@ static bool ends_at_white(const pw_color_table *table) {
     return maximum.x <= 1 && maximum.y <= 1 && maximum.z <= 1;
 }
 
-// Both shapers put white on an entry of the table, since a table that clamps has a crease there.
-// The usual one goes on to 257; when nothing above white matters, all entries are spent below it.
+// Every shaper puts white on an entry of the table, since a table that clamps has a crease there.
+// The usual one goes on to 257; when less than that matters, the entries are closer.
 static struct tone_shaper choose_shaper(const pw_tone_map_parameters *parameters) {
+    if (!is_graded(parameters) && parameters->curve == PW_TONE_CURVE_ACES) {
+        return (struct tone_shaper){127, 7 * 64 / 45.0F}; // To 7.8; the curve is white from 7.3.
+    }
     bool is_table_alone =
         parameters->curve == PW_TONE_CURVE_NONE && !is_graded(parameters) && parameters->table;
     return is_table_alone && ends_at_white(parameters->table) ? (struct tone_shaper){63, 6}
@@ -66,7 +78,8 @@ static bool bake(pw_post *post, pw_command_buffer *commands,
     pw_compute_encoder_set_bytes(encoder, &uniforms, sizeof uniforms, 0);
     pw_compute_encoder_set_buffer(encoder, buffer, 0, 1);
     pw_compute_encoder_set_texture(encoder, post->tone_table.texture, 0);
-    dispatch_over(encoder, TONE_TABLE_SIZE, TONE_TABLE_SIZE, TONE_TABLE_SIZE);
+    uint32_t size = table_size(parameters);
+    dispatch_over(encoder, size, size, size);
     pw_compute_encoder_end_encoding(encoder);
     pw_release(buffer);
     return true;
@@ -74,18 +87,22 @@ static bool bake(pw_post *post, pw_command_buffer *commands,
 
 bool tone_table_update(pw_post *post, pw_command_buffer *commands,
                        const pw_tone_map_parameters *parameters, pw_error *error) {
-    static const pw_texture_descriptor descriptor = {"tone table",
-                                                     PW_TEXTURE_TYPE_3D,
-                                                     PW_PIXEL_FORMAT_RGBA16_FLOAT,
-                                                     TONE_TABLE_SIZE,
-                                                     TONE_TABLE_SIZE,
-                                                     TONE_TABLE_SIZE,
-                                                     .storage_mode = PW_STORAGE_MODE_PRIVATE,
-                                                     .usage = PW_TEXTURE_USAGE_SHADER_READ |
-                                                              PW_TEXTURE_USAGE_SHADER_WRITE};
     struct tone_table *table = &post->tone_table;
-    if (!table->texture) {
+    uint32_t size = table_size(parameters);
+    if (!table->texture || pw_texture_get_descriptor(table->texture)->width != size) {
+        pw_texture_descriptor descriptor = {
+            .label = "tone table",
+            .texture_type = PW_TEXTURE_TYPE_3D,
+            .pixel_format = PW_PIXEL_FORMAT_RGBA16_FLOAT,
+            .width = size,
+            .height = size,
+            .depth = size,
+            .storage_mode = PW_STORAGE_MODE_PRIVATE,
+            .usage = PW_TEXTURE_USAGE_SHADER_READ | PW_TEXTURE_USAGE_SHADER_WRITE,
+        };
+        pw_release(table->texture);
         table->texture = pw_texture_create(post->resources.shaders.device, &descriptor, error);
+        table->is_baked = false;
     }
     if (!table->texture || !needs_table(parameters) || holds(table, parameters)) {
         return table->texture != NULL;
@@ -105,6 +122,6 @@ void tone_map_add(struct chain *chain, const pw_tone_map_parameters *parameters)
     pass.inputs[GRAPH_INPUT_COUNT - 1] = graph_import(graph, chain->post->tone_table.texture);
     pass.uniforms.tone =
         (struct tone_uniforms){choose_shaper(parameters), chain->gain, needs_table(parameters),
-                               chain->frame->is_premultiplied};
+                               parameters->table != NULL, chain->frame->is_premultiplied};
     chain->color = graph_add(graph, &pass);
 }

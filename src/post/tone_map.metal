@@ -103,24 +103,25 @@ static float3 look_up_cube(float3 color, constant table_part &part, const device
     return total;
 }
 
+// What a user's table gives is stored as it is, encoded and perhaps below zero. Decoding would add a
+// crease at black that the baked table is too coarse to follow.
 kernel void bake_tone_table(constant bake_uniforms &uniforms [[buffer(0)]],
                             const device float *entries [[buffer(1)]],
                             texture3d<float, access::write> table [[texture(0)]],
                             uint3 at [[thread_position_in_grid]]) {
-    float3 stops = float3(at) * (uniforms.shaper.stops / float(TONE_TABLE_SIZE - 1));
+    float3 stops = float3(at) * (uniforms.shaper.stops / float(table.get_width() - 1));
     float3 color = (exp2(stops) - 1.0) / uniforms.shaper.scale;
     color = apply_curve(grade(color, uniforms), uniforms.curve);
     if (uniforms.curves.size + uniforms.cube.size > 0) {
-        float3 encoded = encode_srgb(color);
-        if (uniforms.curves.size > 0) {
-            encoded = look_up_curves(encoded, uniforms.curves, entries);
-        }
-        if (uniforms.cube.size > 0) {
-            encoded = look_up_cube(encoded, uniforms.cube, entries + uniforms.curves.size * 3u);
-        }
-        color = decode_srgb(encoded);
+        color = encode_srgb(color);
     }
-    table.write(finite(float4(color, 1.0)), at);
+    if (uniforms.curves.size > 0) {
+        color = look_up_curves(color, uniforms.curves, entries);
+    }
+    if (uniforms.cube.size > 0) {
+        color = look_up_cube(color, uniforms.cube, entries + uniforms.curves.size * 3u);
+    }
+    table.write(float4(precise::clamp(color, -65504.0, 65504.0), 1.0), at);
 }
 
 static float4 tone_map(Pixel pixel, constant tone_uniforms &uniforms, texture2d<float> source,
@@ -130,11 +131,14 @@ static float4 tone_map(Pixel pixel, constant tone_uniforms &uniforms, texture2d<
     float3 color = input.rgb * (uniforms.gain * exposure.read(uint2(0)).x / coverage);
     if (uniforms.uses_table) {
         float3 unit = log2(1.0 + uniforms.shaper.scale * color) * (1.0 / uniforms.shaper.stops);
-        Tetrahedron around = find_tetrahedron(unit, TONE_TABLE_SIZE);
+        Tetrahedron around = find_tetrahedron(unit, table.get_width());
         color = 0.0;
         for (int corner = 0; corner < 4; corner++) {
             color += table.read(around.corners[corner]).rgb * around.weights[corner];
         }
+    }
+    if (uniforms.is_table_encoded) {
+        color = decode_srgb(max(color, 0.0));
     }
     return float4(color * coverage, input.a);
 }

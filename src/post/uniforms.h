@@ -9,7 +9,6 @@ enum {
     BLUR_GROUP_SIZE = 128,
     BLUR_MAXIMUM_RADIUS = 96,
     EXPOSURE_GROUP_SIZE = 256,
-    TONE_TABLE_SIZE = 65,
 };
 
 enum output_encoding {
@@ -68,6 +67,7 @@ struct tone_uniforms {
     struct tone_shaper shaper;
     float gain;
     uint32_t uses_table;
+    uint32_t is_table_encoded;
     uint32_t is_premultiplied;
 };
 

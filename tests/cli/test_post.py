@@ -2,7 +2,9 @@
 from pathlib import Path
 
 import numpy as np
+import pytest
 from numpy.testing import assert_allclose, assert_array_equal
+from PIL import Image, ImageOps
 
 from conftest import pewter
 
@@ -57,10 +59,50 @@ def test_filters_take_their_values_by_name() -> None:
     command = ["post", "in.npy", "-o", "out.npy", "--library", "filters.metal"]
     pewter(*command, "--function", "tinted", "--set", "tint=1,0.5,0", "--set", "light.gain=2",
            "--set", "mode=flip")
-    assert_allclose(np.load("out.npy")[..., :3], IMAGE[::-1, ::-1] * [2, 1, 0], atol=1e-4)
+    assert_allclose(np.load("out.npy"), IMAGE[::-1, ::-1] * [2, 1, 0], atol=1e-4)
     pewter(*command, "--function", "lifted", "--set", "lift=-8")
-    assert_array_equal(np.load("out.npy")[..., :3], IMAGE - 8)
+    assert_array_equal(np.load("out.npy"), IMAGE - 8)
 
     assert "tinted, lifted" in pewter(*command, status=1).stderr
     assert "look.tint" in pewter(*command, "--function", "tinted", "--set", "tnit=1", status=1).stderr
     assert "takes 3 values" in pewter(*command, "--function", "tinted", "--set", "tint=1,2", status=1).stderr
+
+
+def test_a_kernel_takes_constants_an_array_and_its_threadgroup() -> None:
+    np.save("in.npy", IMAGE)
+    Path("filter.metal").write_text("""
+        #include <metal_stdlib>
+        using namespace metal;
+        constant bool doubles [[function_constant(0)]];
+        constant float3 lift [[function_constant(1)]];
+        kernel void weighed(texture2d<float, access::read_write> image, constant float *weights,
+                            uint2 at [[thread_position_in_grid]], uint lane [[thread_index_in_threadgroup]]) {
+            image.write(image.read(at) * weights[lane] * (doubles ? 2 : 1) + float4(lift, 0), at);
+        }""")
+    pewter("post", "in.npy", "-o", "out.npy", "--library", "filter.metal", "--threadgroup", "3x1",
+           "--set", "doubles=true", "--set", "lift=1,2,3", "--set", "weights=1,0,4")
+    weights = np.resize([1, 0, 4], 7)[:, None]
+    assert_allclose(np.load("out.npy"), IMAGE * weights * 2 + [1, 2, 3], rtol=1e-6)
+
+
+@pytest.mark.parametrize("orientation", range(1, 9))
+def test_a_photograph_is_turned_upright(orientation: int) -> None:
+    exif = Image.Exif()
+    exif[0x112] = orientation
+    Image.fromarray((IMAGE * 60).astype(np.uint8)).save("photo.jpg", exif=exif)
+    pewter("post", "photo.jpg", "-o", "out.png", "--tonemap", "none")
+    assert_allclose(np.array(Image.open("out.png"), float),
+                    np.array(ImageOps.exif_transpose(Image.open("photo.jpg")), float), atol=2)
+
+
+def test_a_steep_table_that_leaves_the_gamut_is_followed_closely() -> None:
+    np.save("in.npy", np.random.default_rng(2).uniform(0, 1.2, (64, 64, 3)) ** 2.4)
+    matrix = np.array([[1.6, -.5, -.1], [-.3, 1.5, -.2], [-.1, -.7, 1.8]])
+    corners = [matrix @ [red, green, blue] for blue in (0, 1) for green in (0, 1) for red in (0, 1)]
+    np.savetxt("wide.cube", corners, header="LUT_3D_SIZE 2", comments="")
+    pewter("post", "in.npy", "-o", "out.npy", "--lut", "wide.cube")
+    x = np.load("in.npy")
+    curved = np.minimum(x * (2.51 * x + .03) / (x * (2.43 * x + .59) + .14), 1)
+    encoded = [np.where(each < .0031308, 12.92 * each, 1.055 * each ** (1 / 2.4) - .055)
+               for each in (curved, np.load("out.npy"))]
+    assert_allclose(encoded[1], np.maximum(encoded[0] @ matrix.T, 0), atol=1 / 255)

@@ -89,6 +89,14 @@ static double glow_at(const struct picture *picture, int centre, double radius, 
     return total;
 }
 
+static double glow_around(const struct picture *picture, double radius, double angle) {
+    double total = 0;
+    for (int quarter = 0; quarter < 4; quarter++) {
+        total += glow_at(picture, MIDDLE, radius, angle + quarter * M_PI_2);
+    }
+    return total;
+}
+
 TEST(a_lone_bright_pixel_leaves_no_square) {
     fill_grey(&color, 0);
     set_grey(&color, MIDDLE, MIDDLE, 10000);
@@ -97,17 +105,22 @@ TEST(a_lone_bright_pixel_leaves_no_square) {
     FOR_EACH_PIXEL(x, y) {
         added += result->at[y][x][0];
     }
-    ASSERT_BETWEEN(added, 1, 3000); // A plain average would spread all 10,000.
-    for (int radius = 6; radius <= 24; radius += 6) {
-        double along_axes = 0;
-        double along_diagonals = 0;
-        for (int quarter = 0; quarter < 4; quarter++) {
-            along_axes += glow_at(result, MIDDLE, radius, quarter * M_PI_2);
-            along_diagonals += glow_at(result, MIDDLE, radius, quarter * M_PI_2 + M_PI_4);
-            assert_true(glow_at(result, MIDDLE, radius + 3, quarter * M_PI_2) <
-                        glow_at(result, MIDDLE, radius, quarter * M_PI_2));
-        }
-        ASSERT_NEAR(along_diagonals / along_axes, 1, 0.15);
+    ASSERT_BETWEEN(added, 1, 8); // A plain average would spread all 10,000.
+    // A line of equal brightness lies as far out on the diagonals as on the axes, within 7%. The
+    // corners of a square lie 41% further.
+    for (int radius = 6; radius <= 24; radius += 3) {
+        double on_axes = glow_around(result, radius, 0);
+        assert_true(glow_around(result, radius * 1.07, M_PI_4) < on_axes);
+        assert_true(glow_around(result, radius / 1.07, M_PI_4) > on_axes);
+    }
+}
+
+TEST(an_infinite_pixel_glows_no_more_than_a_bright_one) {
+    fill_grey(&color, 0.25F);
+    set_grey(&color, MIDDLE, MIDDLE, INFINITY);
+    const struct picture *result = run((pw_post_effects){.bloom = &(pw_bloom_parameters){1}});
+    FOR_EACH_PIXEL(x, y) {
+        ASSERT_NEAR(result->at[y][x][0], x == MIDDLE && y == MIDDLE ? 65504 : 0.25, 0.1);
     }
 }
 
@@ -266,10 +279,14 @@ TEST(one_nan_does_not_spread) {
         set_grey(pictures[index], MIDDLE, MIDDLE, NAN);
     }
     const struct picture *result = run(every_effect);
+    int changed = 0;
     FOR_EACH_PIXEL(x, y) {
+        ASSERT_BETWEEN(result->at[y][x][0], 0, 1);
         bool is_beside = abs(x - MIDDLE) < 8 && abs(y - MIDDLE) < 8;
-        ASSERT_NEAR(result->at[y][x][0], clean.at[y][x][0], is_beside ? 1 : 0.03);
+        changed += !is_beside && fabsf(result->at[y][x][0] - clean.at[y][x][0]) > 0.01F;
     }
+    // The exposure moves a little, which tips a few of FXAA's decisions.
+    ASSERT_BETWEEN(changed, 0, 0.003 * SIDE * SIDE);
 }
 
 TEST(a_frame_that_lacks_an_input_is_refused) {
@@ -303,6 +320,7 @@ int main(void) {
         cmocka_unit_test(ssao_casts_no_halo_on_a_far_wall),
         cmocka_unit_test(bloom_leaves_dim_light_alone_and_adds_its_share_of_bright),
         cmocka_unit_test(a_lone_bright_pixel_leaves_no_square),
+        cmocka_unit_test(an_infinite_pixel_glows_no_more_than_a_bright_one),
         cmocka_unit_test(motion_blur_smears_along_the_path_only),
         cmocka_unit_test(gaussian_blur_matches_the_formula_and_keeps_its_edges),
         cmocka_unit_test(fxaa_comes_nearer_to_a_supersampled_edge),

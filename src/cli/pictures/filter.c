@@ -12,7 +12,8 @@ const struct cli_option filter_options[] = {
     {"--function", "NAME", CLI_STRING, AT(function),
      "The shader's fragment function or kernel (default: its only one)"},
     {"--set", "MEMBER=VALUE", CLI_LIST, AT(assignments),
-     "Give a member of the shader's buffers a value, such as tint=1,0.5,0"},
+     "Set a buffer's member or a function constant, such as tint=1,0.5,0"},
+    {"--threadgroup", "WxH", CLI_SIZE, AT(threadgroup), "A kernel's threadgroup (default: 16x16)"},
     {0},
 };
 
@@ -113,23 +114,31 @@ static bool create_pipeline(struct filter *filter, pw_library *library, const ch
                             pw_error *error) {
     const char *name = filter->settings->function ? filter->settings->function
                                                   : find_only_function(library, path, error);
-    filter->function = name ? pw_function_create(library, name, error) : NULL;
-    if (!filter->function) {
+    const pw_function_reflection *function =
+        name ? pw_library_reflect_function(library, name, error) : NULL;
+    if (!function) {
         return false;
     }
-    const pw_function_reflection *function = pw_function_get_reflection(filter->function);
     if (!can_filter(function)) {
         return error_set(error, PW_STATUS_INVALID, "filter-function",
                          "%s is neither a fragment function nor a kernel", name);
+    }
+    if (!members_check(function, &filter->settings->assignments, error)) {
+        return false;
+    }
+    pw_function_descriptor specialized =
+        members_specialize(function, &filter->settings->assignments);
+    filter->function = pw_function_create_specialized(library, &specialized, error);
+    if (!filter->function) {
+        return false;
     }
     filter->sampler = pw_sampler_create(
         filter->device,
         &(pw_sampler_descriptor){"filter", PW_SAMPLER_FILTER_LINEAR, PW_SAMPLER_FILTER_LINEAR},
         error);
-    return filter->sampler && members_check(function, &filter->settings->assignments, error) &&
-           (function->function_type == PW_FUNCTION_TYPE_KERNEL
-                ? create_compute_pipeline(filter, error)
-                : create_render_pipeline(filter, error));
+    return filter->sampler && (function->function_type == PW_FUNCTION_TYPE_KERNEL
+                                   ? create_compute_pipeline(filter, error)
+                                   : create_render_pipeline(filter, error));
 }
 
 int filter_open(struct filter *filter, pw_device *device, const char *library_path,
@@ -165,8 +174,8 @@ static bool bind_buffer(const struct filter *filter, struct encoders encoders,
                         const pw_binding *binding, const struct member_values *values,
                         pw_error *error) {
     pw_buffer *buffer = pw_buffer_create(
-        filter->device, &(pw_buffer_descriptor){binding->name, MAXIMUM(binding->type->size, 1)},
-        error);
+        filter->device,
+        &(pw_buffer_descriptor){binding->name, members_size(binding, values->assignments)}, error);
     if (buffer) {
         members_fill(binding, values, pw_buffer_contents(buffer));
         pw_render_encoder_set_fragment_buffer(encoders.render, buffer, 0, binding->index);
@@ -221,13 +230,19 @@ static bool prepare_result(struct filter *filter, pw_command_buffer *commands, p
     return filter->result != NULL;
 }
 
+static pw_size threadgroup_of(const struct filter *filter) {
+    const uint32_t *given = filter->settings->threadgroup;
+    uint32_t most = pw_compute_pipeline_max_threads(filter->compute_pipeline);
+    return given[0] > 0 ? (pw_size){given[0], given[1]}
+                        : (pw_size){MINIMUM(most, 16), CLAMP(most / 16, 1, 16)};
+}
+
 bool filter_encode(struct filter *filter, pw_command_buffer *commands, pw_texture *source,
                    const uint32_t size[2], float time, pw_error *error) {
     if (!prepare_result(filter, commands, source, size, error)) {
         return false;
     }
     struct encoders encoders = {0};
-    uint32_t group_height = 1;
     if (filter->render_pipeline) {
         pw_attachment target = {filter->result,
                                 .load_action = source ? PW_LOAD_ACTION_LOAD : PW_LOAD_ACTION_CLEAR};
@@ -235,16 +250,18 @@ bool filter_encode(struct filter *filter, pw_command_buffer *commands, pw_textur
             pw_render_encoder_begin(commands, &(pw_render_pass_descriptor){"filter", {target}});
     } else {
         encoders.compute = pw_compute_encoder_begin(commands, "filter");
-        group_height = CLAMP(pw_compute_pipeline_max_threads(filter->compute_pipeline) / 16, 1, 16);
     }
     pw_render_encoder_set_pipeline(encoders.render, filter->render_pipeline);
     pw_compute_encoder_set_pipeline(encoders.compute, filter->compute_pipeline);
     bool succeeded = bind_arguments(
         filter, encoders, source,
         &(struct member_values){&filter->settings->assignments, time, {size[0], size[1]}}, error);
-    pw_render_encoder_draw(encoders.render, &(pw_draw){.vertex_count = 3});
-    pw_compute_encoder_dispatch_threads(encoders.compute, (pw_size){size[0], size[1]},
-                                        (pw_size){16, group_height});
+    if (encoders.render) {
+        pw_render_encoder_draw(encoders.render, &(pw_draw){.vertex_count = 3});
+    } else {
+        pw_compute_encoder_dispatch_threads(encoders.compute, (pw_size){size[0], size[1]},
+                                            threadgroup_of(filter));
+    }
     pw_render_encoder_end_encoding(encoders.render);
     pw_compute_encoder_end_encoding(encoders.compute);
     return succeeded && pw_command_buffer_check(commands, error);

@@ -9,6 +9,7 @@
 struct filter_settings {
     const char *function;
     struct cli_list assignments;
+    uint32_t threadgroup[2]; // Zero if not given.
 };
 extern const struct cli_option filter_options[];
 

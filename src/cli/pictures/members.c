@@ -69,9 +69,10 @@ static bool parse_value(const char *text, size_t length, const pw_type *type, do
            (type->scalar >= PW_SCALAR_TYPE_HALF || *value == floor(*value));
 }
 
+static const char separators[] = ", []()";
+
 // Values are apart by commas or spaces, in brackets or not. A single one fills a whole vector.
 static void assign(struct walk *walk, const pw_type *type, uint64_t offset, const char *word) {
-    static const char separators[] = ", []()";
     uint64_t needed = scalar_count(type);
     uint64_t count = 0;
     double value = 0;
@@ -121,9 +122,10 @@ static bool fill_automatically(struct walk *walk, const pw_type *type, uint64_t 
     return is_time || is_resolution;
 }
 
-static void visit_numbers(struct walk *walk, const pw_type *type, uint64_t offset) {
+// Returns false if no word names the walk's path.
+static bool apply_assignments(struct walk *walk, const pw_type *type, uint64_t offset) {
     const struct cli_list *assignments = walk->values->assignments;
-    bool is_set = fill_automatically(walk, type, offset);
+    bool is_set = false;
     for (size_t index = 0; index < assignments->count; index++) {
         if (names(assignments->items[index], walk->path)) {
             assign(walk, type, offset, assignments->items[index]);
@@ -133,7 +135,12 @@ static void visit_numbers(struct walk *walk, const pw_type *type, uint64_t offse
             }
         }
     }
-    if (!is_set) {
+    return is_set;
+}
+
+static void visit_numbers(struct walk *walk, const pw_type *type, uint64_t offset) {
+    bool is_automatic = fill_automatically(walk, type, offset);
+    if (!apply_assignments(walk, type, offset) && !is_automatic) {
         size_t length = strlen(walk->unset);
         snprintf(walk->unset + length, sizeof walk->unset - length, "%s%s", length ? ", " : "",
                  walk->path);
@@ -161,9 +168,45 @@ static void visit(struct walk *walk, const pw_type *type, uint64_t offset) {
     }
 }
 
+static uint64_t count_values(const char *word) {
+    uint64_t count = 0;
+    const char *text = strchr(word, '=') + 1;
+    for (text += strspn(text, separators); *text; text += strspn(text, separators)) {
+        text += strcspn(text, separators);
+        count++;
+    }
+    return count;
+}
+
+// A pointer to numbers is an array of as many as its word gives.
+static pw_type type_of(const pw_binding *binding, const struct cli_list *assignments) {
+    const pw_type *element = binding->type;
+    bool holds_numbers = !binding->is_reference && scalar_of(element)->kind == PW_TYPE_KIND_SCALAR;
+    uint64_t length = 1;
+    for (size_t index = 0; holds_numbers && index < assignments->count; index++) {
+        if (names(assignments->items[index], binding->name)) {
+            length = count_values(assignments->items[index]) / scalar_count(element);
+        }
+    }
+    return length <= 1 ? *element
+                       : (pw_type){.kind = PW_TYPE_KIND_ARRAY,
+                                   .name = element->name,
+                                   .size = length * element->size,
+                                   .length = length,
+                                   .stride = element->size,
+                                   .element = element};
+}
+
 static void visit_binding(struct walk *walk, const pw_binding *binding) {
     snprintf(walk->path, sizeof walk->path, "%s", binding->name);
-    visit(walk, binding->type, 0);
+    pw_type type = type_of(binding, walk->values->assignments);
+    visit(walk, &type, 0);
+}
+
+// Returns false if no word sets the constant.
+static bool visit_constant(struct walk *walk, const pw_function_constant *constant) {
+    snprintf(walk->path, sizeof walk->path, "%s", constant->name);
+    return apply_assignments(walk, constant->type, 0);
 }
 
 bool members_check(const pw_function_reflection *function, const struct cli_list *assignments,
@@ -176,10 +219,14 @@ bool members_check(const pw_function_reflection *function, const struct cli_list
             visit_binding(&walk, function->bindings[index]);
         }
     }
+    for (uint32_t index = 0; index < function->constant_count; index++) {
+        visit_constant(&walk, function->constants[index]);
+    }
     for (size_t index = 0; index < assignments->count; index++) {
         if (!walk.is_used[index]) {
             return error_set(error, PW_STATUS_INVALID, "set-member",
-                             "--set %s is not MEMBER=VALUE for a member of the buffers of %s%s%s",
+                             "--set %s is not MEMBER=VALUE for a function constant, or a member of "
+                             "the buffers of %s%s%s",
                              assignments->items[index], function->name,
                              walk.unset[0] ? "; still to set: " : "", walk.unset);
         }
@@ -188,6 +235,29 @@ bool members_check(const pw_function_reflection *function, const struct cli_list
         cli_warn("no --set gives these a value, so they are zero: %s", walk.unset);
     }
     return !walk.failed;
+}
+
+pw_function_descriptor members_specialize(const pw_function_reflection *function,
+                                          const struct cli_list *assignments) {
+    pw_constant_value *values =
+        ARENA_ARRAY(cli_arena(), pw_constant_value, function->constant_count + 1);
+    size_t count = 0;
+    for (uint32_t index = 0; index < function->constant_count; index++) {
+        const pw_function_constant *constant = function->constants[index];
+        struct walk walk = {&(struct member_values){assignments},
+                            arena_allocate(cli_arena(), constant->type->size, 1)};
+        if (visit_constant(&walk, constant)) {
+            values[count++] = (pw_constant_value){.name = constant->name,
+                                                  .scalar = constant->type->scalar,
+                                                  .length = scalar_count(constant->type),
+                                                  .value = walk.bytes};
+        }
+    }
+    return (pw_function_descriptor){function->name, values, count};
+}
+
+uint64_t members_size(const pw_binding *binding, const struct cli_list *assignments) {
+    return MAXIMUM(type_of(binding, assignments).size, 1);
 }
 
 void members_fill(const pw_binding *binding, const struct member_values *values, uint8_t *bytes) {

@@ -1,4 +1,5 @@
-// Fills the buffers of a user's shader from MEMBER=VALUE words, by the shader's own layout.
+// Fills a shader's buffers and function constants from MEMBER=VALUE words, by the shader's own
+// layout.
 #pragma once
 
 #include "cli/cli.h"
@@ -14,5 +15,13 @@ struct member_values {
 bool members_check(const pw_function_reflection *function, const struct cli_list *assignments,
                    pw_error *error);
 
-// `bytes` is zeroed, and as large as the binding's type. The assignments have been checked.
+// The rest take assignments that have been checked.
+
+// The function, with those of its constants that are set.
+pw_function_descriptor members_specialize(const pw_function_reflection *function,
+                                          const struct cli_list *assignments);
+
+uint64_t members_size(const pw_binding *binding, const struct cli_list *assignments);
+
+// `bytes` is zeroed, and of `members_size`.
 void members_fill(const pw_binding *binding, const struct member_values *values, uint8_t *bytes);
