@@ -97,6 +97,11 @@ PW_API pw_function *pw_function_create_specialized(pw_library *library,
                                                    pw_error *error);
 PW_API const pw_function_reflection *pw_function_get_reflection(const pw_function *function);
 
+// Gives each binding of the function's reflection the index that it has under these function
+// constants, or PW_INDEX_ABSENT if they leave it out. `indices` has room for `binding_count`.
+PW_API bool pw_function_get_binding_indices(pw_function *function, uint32_t *indices,
+                                            pw_error *error);
+
 // Takes the function through the device's code generator, with no pipeline around it.
 PW_API bool pw_function_check_codegen(pw_function *function, pw_device *device, pw_error *error);
 

@@ -111,6 +111,8 @@ struct pw_type {
 
 // Stands for an index that is written with a function constant, and so is not known yet.
 #define PW_INDEX_FROM_FUNCTION_CONSTANT UINT32_MAX
+// Stands for the index of a binding that function constants leave out.
+#define PW_INDEX_ABSENT (UINT32_MAX - 1)
 
 typedef enum pw_binding_type {
     PW_BINDING_TYPE_BUFFER = 0,

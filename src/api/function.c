@@ -135,6 +135,31 @@ struct ir_shader *api_lower_stage(pw_function *function, const pw_device *device
     return lower(function, device->backend->is_gpu, &device->options, error);
 }
 
+static uint32_t index_in(const struct ir_shader *shader, const pw_binding *declared) {
+    ARRAY_FOR_EACH(binding, &shader->bindings) {
+        if (strcmp(binding->name, declared->name) == 0) {
+            return binding->index;
+        }
+    }
+    return PW_INDEX_ABSENT;
+}
+
+bool pw_function_get_binding_indices(pw_function *function, uint32_t *indices, pw_error *error) {
+    if (!api_require(function, "the function", error) ||
+        !api_require(indices, "the list of indices", error)) {
+        return false;
+    }
+    struct ir_shader *shader = lower(function, false, NULL, error);
+    if (!shader) {
+        return false;
+    }
+    for (uint32_t i = 0; i < function->reflection->binding_count; i++) {
+        indices[i] = index_in(shader, function->reflection->bindings[i]);
+    }
+    ir_shader_destroy(shader);
+    return true;
+}
+
 bool pw_function_check_codegen(pw_function *function, pw_device *device, pw_error *error) {
     if (!api_require(function, "the function", error) ||
         !api_require(device, "the device", error)) {

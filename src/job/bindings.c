@@ -4,35 +4,61 @@
 #include "base/pixel_format.h"
 #include <string.h>
 
+// The arguments that a function has under its constants, each with its real index.
+typedef ARRAY(pw_binding) argument_list;
+
 struct reader {
     struct job *job;
-    const pw_function_reflection *function;
+    const argument_list *arguments;
     struct job_bindings bindings;
     struct job_uses *uses;
 };
 
-// An argument whose index is a function constant could be at any index that no other has.
+static bool depends_on_constants(const pw_function_reflection *function) {
+    for (uint32_t i = 0; i < function->binding_count; i++) {
+        const pw_binding *argument = function->bindings[i];
+        if (argument->is_optional || argument->index == PW_INDEX_FROM_FUNCTION_CONSTANT) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static const argument_list *list_arguments(struct job *job, pw_function *function) {
+    void **shared = job_shared_object(job, "arguments", &function, sizeof function);
+    if (*shared) {
+        return *shared;
+    }
+    argument_list *arguments = *shared = ARENA_NEW(job->arena, argument_list);
+    if (!function) {
+        return arguments;
+    }
+    const pw_function_reflection *reflection = pw_function_get_reflection(function);
+    uint32_t *indices = NULL;
+    if (depends_on_constants(reflection)) {
+        indices = ARENA_ARRAY(&job->scratch.arena, uint32_t, reflection->binding_count);
+        job_check(job, NULL, pw_function_get_binding_indices(function, indices, &job->api_error));
+    }
+    for (uint32_t i = 0; i < reflection->binding_count; i++) {
+        pw_binding argument = *reflection->bindings[i];
+        argument.index = indices ? indices[i] : argument.index;
+        if (argument.index != PW_INDEX_ABSENT) {
+            ARRAY_PUSH(job->arena, arguments, argument);
+        }
+    }
+    return arguments;
+}
+
 static const pw_binding *find_argument(const struct reader *reader, pw_binding_type type,
                                        const struct job_entry *entry) {
-    const pw_binding *movable = NULL;
-    for (uint32_t i = 0; reader->function && i < reader->function->binding_count; i++) {
-        const pw_binding *argument = reader->function->bindings[i];
-        bool is_movable = argument->index == PW_INDEX_FROM_FUNCTION_CONSTANT;
-        if (argument->binding_type != type ||
-            (entry->name && strcmp(argument->name, entry->name) != 0)) {
-            continue;
-        }
-        if (is_movable && entry->name) {
-            job_fail(reader->job, entry->place,
-                     "the index of '%s' is a function constant, so bind it by index", entry->name);
-        }
-        if (is_movable) {
-            movable = argument;
-        } else if (entry->name || entry->index - argument->index < argument->array_length) {
+    ARRAY_FOR_EACH(argument, reader->arguments) {
+        bool matches = entry->name ? strcmp(argument->name, entry->name) == 0
+                                   : entry->index - argument->index < argument->array_length;
+        if (argument->binding_type == type && matches) {
             return argument;
         }
     }
-    return movable;
+    return NULL;
 }
 
 bool job_is_bound(const struct job_bindings *bindings, pw_binding_type type, uint32_t index) {
@@ -114,8 +140,7 @@ static void read_table(struct reader *reader, pw_binding_type type, const struct
         }
         const pw_binding *argument = find_argument(reader, type, &entry);
         uint32_t index = argument && entry.name ? argument->index : entry.index;
-        if (argument && argument->array_length > 1 && entry.value->kind == JOB_NODE_LIST &&
-            argument->index != PW_INDEX_FROM_FUNCTION_CONSTANT) {
+        if (argument && argument->array_length > 1 && entry.value->kind == JOB_NODE_LIST) {
             bind_array(reader, argument, index, entry.value);
         } else if (argument || (extra_indices && !entry.name && extra_indices >> index & 1)) {
             bind(reader, type, index, argument, entry.value);
@@ -123,10 +148,10 @@ static void read_table(struct reader *reader, pw_binding_type type, const struct
     }
 }
 
-struct job_bindings job_read_bindings(struct job *job, const pw_function *function,
+struct job_bindings job_read_bindings(struct job *job, pw_function *function,
                                       const struct job_node *const *tables, uint32_t extra_buffers,
                                       struct job_uses *uses) {
-    struct reader reader = {job, function ? pw_function_get_reflection(function) : NULL, {0}, uses};
+    struct reader reader = {job, list_arguments(job, function), {0}, uses};
     for (pw_binding_type type = 0; type < JOB_BINDING_TYPE_COUNT; type++) {
         if (tables[type]) {
             read_table(&reader, type, tables[type],

@@ -22,7 +22,7 @@ struct job_bindings {
 // `tables` has a node or NULL for each pw_binding_type. Entries that the function has no argument
 // for are left out, but for the buffers in the mask `extra_buffers`. What the bindings reach
 // through argument buffers is added to `uses`. `function` may be NULL.
-struct job_bindings job_read_bindings(struct job *job, const pw_function *function,
+struct job_bindings job_read_bindings(struct job *job, pw_function *function,
                                       const struct job_node *const *tables, uint32_t extra_buffers,
                                       struct job_uses *uses);
 

@@ -11,6 +11,7 @@ struct dispatch {
     pw_size grid, threads_per_threadgroup;
     pw_buffer *indirect_buffer;
     uint64_t indirect_buffer_offset;
+    bool promises_full_simdgroups;
 
     bool counts_threadgroups;
     pw_compute_pipeline *pipeline;
@@ -35,6 +36,7 @@ static const struct job_key compute_keys[] = {
     {"indirectBufferOffset", JOB_KEY_BYTES, AT(indirect_buffer_offset)},
     {"maxTotalThreadsPerThreadgroup", JOB_KEY_UINT,
      AT(descriptor.max_total_threads_per_threadgroup)},
+    {"threadGroupSizeIsMultipleOfThreadExecutionWidth", JOB_KEY_BOOL, AT(promises_full_simdgroups)},
     {"stageInputDescriptor", JOB_KEY_STRUCT, AT(descriptor.stage_input_descriptor),
      .keys = job_vertex_descriptor_keys},
     {"useResources", JOB_KEY_NODE, AT(used_resources)},
@@ -76,6 +78,17 @@ static pw_size default_threadgroup(const struct dispatch *dispatch) {
     return (pw_size){width, threads / width, 1};
 }
 
+static void check_full_simdgroups(struct job *job, const struct job_node *node,
+                                  const struct dispatch *dispatch) {
+    pw_size group = dispatch->threads_per_threadgroup;
+    uint32_t width = pw_compute_pipeline_thread_execution_width(dispatch->pipeline);
+    if (group.width * group.height * group.depth % width != 0) {
+        job_fail(job, job_find(node, "threadGroupSizeIsMultipleOfThreadExecutionWidth"),
+                 "a threadgroup of %ux%ux%u threads is no multiple of the execution width, %u",
+                 group.width, group.height, group.depth, width);
+    }
+}
+
 static void *load(struct job *job, const struct job_node *node) {
     struct dispatch *dispatch = ARENA_NEW(job->arena, struct dispatch);
     job_read_keys(job, node, compute_keys, dispatch);
@@ -89,6 +102,9 @@ static void *load(struct job *job, const struct job_node *node) {
     dispatch->pipeline = find_pipeline(job, dispatch, function);
     if (!job_find(node, "threadsPerThreadgroup")) {
         dispatch->threads_per_threadgroup = default_threadgroup(dispatch);
+    }
+    if (dispatch->promises_full_simdgroups) {
+        check_full_simdgroups(job, node, dispatch);
     }
     dispatch->bindings = job_read_bindings(
         job, function, dispatch->tables,

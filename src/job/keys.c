@@ -88,9 +88,13 @@ static void refuse_missing_format(struct job *job, const struct job_node *node, 
     }
 }
 
-uint32_t job_read_enum(struct job *job, const struct job_node *node, pw_enum names) {
+static const char *read_enumerator_name(struct job *job, const struct job_node *node) {
     const char *name = job_read_string(job, node);
-    name += name[0] == '.'; // As pasted from Swift.
+    return name + (name[0] == '.'); // As pasted from Swift.
+}
+
+uint32_t job_read_enum(struct job *job, const struct job_node *node, pw_enum names) {
+    const char *name = read_enumerator_name(job, node);
     uint32_t value = 0;
     if (pw_enum_value(names, name, &value)) {
         return value;
@@ -101,6 +105,18 @@ uint32_t job_read_enum(struct job *job, const struct job_node *node, pw_enum nam
     struct job_suggestion suggestion = {node};
     for (uint32_t i = 0; pw_enum_entry_at(names, i).name; i++) {
         job_suggest(&suggestion, pw_enum_entry_at(names, i).name);
+    }
+    job_fail_unknown(job, &suggestion, "value");
+}
+
+static uint32_t read_word(struct job *job, const struct job_node *node, const char *const *words) {
+    const char *name = read_enumerator_name(job, node);
+    struct job_suggestion suggestion = {node};
+    for (uint32_t i = 0; words[i]; i++) {
+        if (strcmp(words[i], name) == 0) {
+            return i;
+        }
+        job_suggest(&suggestion, words[i]);
     }
     job_fail_unknown(job, &suggestion, "value");
 }
@@ -269,6 +285,9 @@ static void read_value(struct job *job, const struct job_node *node, const struc
     case JOB_KEY_ENUM:
         *(uint32_t *)member = job_read_enum(job, node, key->names);
         break;
+    case JOB_KEY_WORD:
+        *(uint32_t *)member = read_word(job, node, key->words);
+        break;
     case JOB_KEY_FLAGS:
         *(uint32_t *)member = read_flags(job, node, key->names);
         break;
@@ -331,7 +350,9 @@ void job_read_keys(struct job *job, const struct job_node *map, const struct job
         bool is_section = key->keys || key->kind == JOB_KEY_COLLECTION;
         if (is_section ? value->kind != JOB_NODE_NULL
                        : job_has_value(job, map->pairs[i].key, value)) {
-            read_value(job, value, key, (char *)target + key->offset);
+            uint32_t dropped;
+            read_value(job, value, key,
+                       key->offset == JOB_HINT ? (void *)&dropped : (char *)target + key->offset);
         }
     }
 }

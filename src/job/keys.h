@@ -18,6 +18,7 @@ enum job_key_kind {
     JOB_KEY_ORIGIN,       // pw_origin
     JOB_KEY_STRING,       // const char *
     JOB_KEY_ENUM,         // One of `names`.
+    JOB_KEY_WORD,         // uint32_t: its place among `words`.
     JOB_KEY_FLAGS,        // uint32_t, from a list of `names`.
     JOB_KEY_SWIZZLE,      // pw_texture_swizzle[4]
     JOB_KEY_STENCIL_MASK, // uint32_t, in the API's form.
@@ -43,7 +44,12 @@ struct job_key {
     const struct job_key *keys;
     uint32_t count;
     uint32_t stride;
+    const char *const *words; // Ends with NULL.
 };
+
+// The offset of a boolean or a word that is checked and then dropped: one of Metal's hints, which
+// can change no result here.
+#define JOB_HINT SIZE_MAX
 
 // Members whose keys are absent or null are left as they were. An unknown key fails the job.
 void job_read_keys(struct job *job, const struct job_node *map, const struct job_key *keys,

@@ -8,16 +8,24 @@
 struct options {
     const struct job_node *include, *define, *forced_includes, *language_version;
     bool precise_math;
+    uint32_t math_mode, math_functions; // Zero is fast.
 };
 
 #define AT(member) offsetof(struct options, member)
 const struct job_key job_option_keys[] = {
     {"include", JOB_KEY_NODE, AT(include)},
     {"define", JOB_KEY_COLLECTION, AT(define)},
+    {"preprocessorMacros", JOB_KEY_COLLECTION, AT(define)},
     {"forceInclude", JOB_KEY_NODE, AT(forced_includes)},
     {"fastMath", JOB_KEY_NOT, AT(precise_math)},
     {"fastMathEnabled", JOB_KEY_NOT, AT(precise_math)},
+    {"mathMode", JOB_KEY_WORD, AT(math_mode), .words = JOB_WORDS("fast", "relaxed", "safe")},
+    {"mathFloatingPointFunctions", JOB_KEY_WORD, AT(math_functions),
+     .words = JOB_WORDS("fast", "precise")},
     {"languageVersion", JOB_KEY_NODE, AT(language_version)},
+    {"preserveInvariance", JOB_KEY_BOOL, JOB_HINT},
+    {"enableLogging", JOB_KEY_BOOL, JOB_HINT},
+    {"optimizationLevel", JOB_KEY_WORD, JOB_HINT, .words = JOB_WORDS("default", "size")},
     {0},
 };
 
@@ -89,8 +97,12 @@ static pw_compile_options read_options(struct job *job, const struct job_node *n
     struct options given = {0};
     if (node) {
         job_read_keys(job, node, job_option_keys, &given);
+        job_choose_key(job, node, JOB_WORDS("define", "preprocessorMacros"), false);
+        job_choose_key(job, node, JOB_WORDS("fastMath", "fastMathEnabled", "mathMode"), false);
     }
-    pw_compile_options options = {.precise_math = given.precise_math};
+    // Precise maths keeps every promise that the modes between it and fast maths make.
+    pw_compile_options options = {.precise_math = given.precise_math || given.math_mode ||
+                                                  given.math_functions};
     options.include_folders = read_paths(job, given.include, &options.include_folder_count);
     options.forced_includes = read_paths(job, given.forced_includes, &options.forced_include_count);
     options.definitions = read_definitions(job, given.define, &options.definition_count);

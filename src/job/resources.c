@@ -12,6 +12,8 @@ const struct job_key job_heap_keys[] = {
     {"size", JOB_KEY_BYTES, AT(size)},
     {"storageMode", JOB_KEY_ENUM, AT(storage_mode), PW_ENUM_STORAGE_MODE},
     {"type", JOB_KEY_ENUM, AT(type), PW_ENUM_HEAP_TYPE},
+    {"label", JOB_KEY_STRING, AT(label)},
+    JOB_RESOURCE_HINTS,
     {0},
 };
 #undef AT
@@ -30,8 +32,8 @@ const struct job_key job_sampler_keys[] = {
     {"normalizedCoordinates", JOB_KEY_NOT, AT(pixel_coordinates)},
     {"lodMinClamp", JOB_KEY_FLOAT, AT(lod_min_clamp)},
     {"lodMaxClamp", JOB_KEY_FLOAT, AT(lod_max_clamp)},
-    // Every sampler can be used in an argument buffer, so this value is overwritten unread.
-    {"supportArgumentBuffers", JOB_KEY_BOOL, AT(has_lod_max_clamp)},
+    {"lodAverage", JOB_KEY_BOOL, JOB_HINT},
+    {"supportArgumentBuffers", JOB_KEY_BOOL, JOB_HINT},
     {"label", JOB_KEY_STRING, AT(label)},
     {0},
 };

@@ -80,6 +80,14 @@ struct npy_array job_load_array(struct job *job, const struct job_node *file,
 // Textures
 void job_create_texture(struct job *job, struct job_resource *texture);
 
+// Keys that heaps, buffers and textures all take.
+#define JOB_RESOURCE_HINTS                                                                         \
+    {"cpuCacheMode", JOB_KEY_WORD, JOB_HINT, .words = JOB_WORDS("defaultCache", "writeCombined")}, \
+    {                                                                                              \
+        "hazardTrackingMode", JOB_KEY_WORD, JOB_HINT,                                              \
+            .words = JOB_WORDS("default", "untracked", "tracked")                                  \
+    }
+
 extern const struct job_key job_heap_keys[];
 extern const struct job_key job_buffer_keys[];
 extern const struct job_key job_texture_keys[];

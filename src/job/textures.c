@@ -39,6 +39,9 @@ const struct job_key job_texture_keys[] = {
     {"parentRelativeLevel", JOB_KEY_UINT, AT(parent_level)},
     {"parentRelativeSlice", JOB_KEY_UINT, AT(parent_slice)},
     {"label", JOB_KEY_STRING, AT(texture.label)},
+    {"allowGPUOptimizedContents", JOB_KEY_BOOL, JOB_HINT},
+    {"compressionType", JOB_KEY_WORD, JOB_HINT, .words = JOB_WORDS("lossless", "lossy")},
+    JOB_RESOURCE_HINTS,
     {0},
 };
 

@@ -38,6 +38,9 @@ WRONG_JOBS = [
     ("textures: {t: {pixelFormat: @rgba8unorm}}\nsteps: []", "did you mean 'rgba8Unorm'"),
     ("textures: {@t: {width: 100000, height: 100000}}\nsteps: []", "16384"),
     ("textures:\n  t:\n    @width:\nsteps: []", "no value"),
+    ("buffers: {b: {count: 1, cpuCacheMode: @writeCombine}}\nsteps: []", "did you mean 'writeCombined'"),
+    (SHADERS + "steps: [compute: {function: scale, threadsPerThreadgroup: 3, threads: 3,\n"
+     "  threadGroupSizeIsMultipleOfThreadExecutionWidth: @true}]", "no multiple"),
     ("textures: {t: {width: @0}}\nsteps: []", "from 1"),
     ("textures: {t: {data: [0, 0, 0, @255]}}\nsteps: []", "normalised"),
     ("textures: {t: {data: @[0, 0, 0]}}\nsteps: []", "needs 4"),

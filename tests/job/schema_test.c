@@ -32,6 +32,14 @@ static json_t *describe_enum(pw_enum names) {
     return json_pack("{so}", "enum", values);
 }
 
+static json_t *describe_words(const char *const *words) {
+    json_t *values = json_array();
+    for (; *words; words++) {
+        json_array_append_new(values, json_string(*words));
+    }
+    return json_pack("{so}", "enum", values);
+}
+
 static json_t *refer(const struct job_key *key) {
     static const char enum_identities[64];
     const void *table = key->keys ? (const void *)key->keys : &enum_identities[key->names];
@@ -87,6 +95,8 @@ static json_t *describe_value(const struct job_key *key) {
     case JOB_KEY_TEXTURE:
     case JOB_KEY_HEAP:
         return json_pack("{ss}", "type", "string");
+    case JOB_KEY_WORD:
+        return describe_words(key->words);
     case JOB_KEY_ENUM:
     case JOB_KEY_STRUCT:
         return refer(key);
