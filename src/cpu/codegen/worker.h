@@ -28,6 +28,7 @@ struct cpu_shader_worker {
     struct cpu_execution *execution;
     struct cpu_findings *findings; // NULL until there is one.
     struct cpu_races *races;       // While a kernel is validated.
+    bool have_lanes_met;           // In a SIMD-group function, since the last check for races.
     bool is_out_of_memory;
     union cpu_scratch scratch;
 };

@@ -77,6 +77,24 @@ void cpu_emit_index_check(struct cpu_emitter *e, const struct ir_instruction *at
                   cpu_compare(e->b, LLVMIntUGE, index, length), index, NULL);
 }
 
+// One value of up to 32 bits is its own digest, and zeros of any type have the digest 0.
+static LLVMValueRef digest_of_store(struct cpu_emitter *e, const struct cpu_address *address) {
+    struct cpu_builder *b = e->b;
+    uint32_t bits = 8 * ir_type_size(address->type);
+    LLVMValueRef digest = cpu_i32(b, 0);
+    for (uint32_t i = 0; i < address->count; i++) {
+        LLVMValueRef value = cpu_cast(b, LLVMBitCast, cpu_stored_value(e, address, i),
+                                      llvm.IntTypeInContext(b->context, bits));
+        for (uint32_t shift = 0; shift < bits; shift += 32) {
+            LLVMValueRef word = cpu_binary(b, LLVMLShr, value, cpu_integer_like(value, shift));
+            digest = cpu_add(b, digest, cpu_binary(b, LLVMLShr, digest, cpu_i32(b, 15)));
+            digest = cpu_add(b, cpu_multiply(b, digest, cpu_i32(b, 0x2c1b3c6d)),
+                             cpu_resize(b, word, b->i32, false));
+        }
+    }
+    return digest;
+}
+
 void cpu_emit_race_check(struct cpu_emitter *e, const struct cpu_address *address) {
     struct cpu_builder *b = e->b;
     if (!e->site->kernel) {
@@ -90,6 +108,10 @@ void cpu_emit_race_check(struct cpu_emitter *e, const struct cpu_address *addres
             : cpu_compare(b, LLVMIntULT, offsets, cpu_resize(b, room, b->i32, false));
 
     cpu_store(b, cpu_widen(b, offsets), CPU_WORKER_MEMBER(e, scratch.access.index));
+    if (address->instruction->opcode == IR_STORE) {
+        cpu_store(b, cpu_widen(b, digest_of_store(e, address)),
+                  CPU_WORKER_MEMBER(e, scratch.access.values));
+    }
     int32_t previous[CPU_LANES] = {0};
     for (int lane = 1; lane < CPU_LANES; lane++) {
         previous[lane] = lane - 1;
@@ -265,6 +287,9 @@ void cpu_check_before(struct cpu_emitter *e, const struct ir_instruction *at) {
         check_for_nans(e, at, IR_OPERAND_VALUE);
     } else if (at->opcode == IR_BARRIER && e->site->kernel) {
         cpu_call_routine(e, CPU_ROUTINE_CHECK_BARRIER, at, e->mask, at->immediate.bits);
+    } else if (at->opcode >= IR_SIMD_SHUFFLE && at->opcode <= IR_MATRIX_MULTIPLY_ADD) {
+        cpu_store(e->b, cpu_resize(e->b, cpu_bool(e->b, true), e->b->i8, false),
+                  CPU_WORKER_MEMBER(e, have_lanes_met));
     } else if (has_barriers && is_early_return(at)) {
         cpu_call_routine(e, CPU_ROUTINE_NOTE_RETURN, at, e->mask, 0);
     }

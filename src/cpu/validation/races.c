@@ -6,6 +6,9 @@
 // a write is the first to touch its cells in this round, for a run of lanes at a time. Such
 // accesses only join a list, which is copied to the cells if a doubt arises, and which a barrier
 // usually throws away unread.
+//
+// Published kernels have two kinds of race that cannot change their results: writes of one value,
+// and lanes that count on their SIMD-group running in step. Those are only warned of.
 #include "cpu/validation/races.h"
 
 #include "base/memory.h"
@@ -23,6 +26,7 @@ enum {
 struct touch {
     uint32_t time;
     uint32_t site;
+    uint32_t digest; // Of what a store wrote.
     uint16_t thread;
     bool is_atomic;
 };
@@ -39,11 +43,13 @@ struct lane_access {
     uint32_t lanes;
     struct touch first_lane;
     bool is_write;
+    uint32_t digests[LANES]; // For a write.
 };
 
 struct simdgroup {
     uint32_t lanes;
     uint32_t synchronized_at;
+    uint32_t met_at; // When its lanes last ran a SIMD-group function, or a little later.
     uint32_t returned;
     uint32_t waiting;      // The lanes at a barrier in this round.
     uint32_t waiting_site; // Which barrier.
@@ -190,12 +196,18 @@ static void forget_waiting_accesses(struct cpu_races *races) {
     races->has_waiting_reads = false;
 }
 
+static struct touch touch_of(const struct lane_access *access, uint32_t lane) {
+    struct touch touch = access->first_lane;
+    touch.thread += lane;
+    touch.digest = access->is_write ? access->digests[lane] : 0;
+    return touch;
+}
+
 static void record_waiting_accesses(struct cpu_races *races) {
     for (uint32_t i = 0; i < races->waiting_count; i++) {
         const struct lane_access *access = &races->waiting[i];
         CPU_FOR_EACH_LANE(lane, access->lanes) {
-            struct touch touch = access->first_lane;
-            touch.thread += lane;
+            struct touch touch = touch_of(access, lane);
             struct cell_range range =
                 cells_of(races, access->start + access->offsets[lane], access->length);
             for (uint32_t cell = range.first; cell < range.end; cell++) {
@@ -358,43 +370,56 @@ static uint32_t settle_runs(struct cpu_races *races, const struct lane_access *a
     return doubtful;
 }
 
-// What went wrong in one access.
-struct faults {
-    uint32_t racing;
-    uint32_t unwritten;
+// The lanes of one access that break one rule.
+struct fault {
+    uint32_t lanes;
     struct touch rivals[LANES];
 };
 
-static inline void check_cell(struct cpu_races *races, uint32_t cell, struct touch touch,
-                              bool reads, bool writes, struct faults *faults) {
-    uint32_t lane = touch.thread % LANES;
-    const struct touch *rival = NULL;
-    if (conflicts(races, races->writes[cell], touch, races->writes_ordered_at)) {
-        rival = &races->writes[cell];
-    } else if (writes &&
-               conflicts(races, races->reads[cell].other, touch, races->reads_ordered_at)) {
-        rival = &races->reads[cell].other;
-    } else if (writes &&
-               conflicts(races, races->reads[cell].last, touch, races->reads_ordered_at)) {
-        rival = &races->reads[cell].last;
+struct faults {
+    struct fault race;
+    struct fault same_value;
+    struct fault in_step;
+    uint32_t unwritten;
+};
+
+static void add_rival(struct fault *fault, struct touch touch, struct touch rival) {
+    fault->lanes |= 1U << touch.thread % LANES;
+    fault->rivals[touch.thread % LANES] = rival;
+}
+
+static bool have_met_since(const struct cpu_races *races, struct touch earlier) {
+    return earlier.thread / LANES == races->current &&
+           earlier.time < races->simdgroups[races->current].met_at;
+}
+
+static void check_against_write(const struct cpu_races *races, struct touch write,
+                                struct touch touch, bool writes, struct faults *faults) {
+    if (!conflicts(races, write, touch, races->writes_ordered_at)) {
+        return;
     }
-    if (rival) {
-        faults->racing |= 1U << lane;
-        faults->rivals[lane] = *rival;
-    }
-    if (reads && !(races->written[cell / 64] >> cell % 64 & 1)) {
-        faults->unwritten |= 1U << lane;
-    }
-    if (writes) {
-        races->writes[cell] = touch;
-        mark_written(races, (struct cell_range){cell, cell + 1});
+    if (writes && !touch.is_atomic && !write.is_atomic && touch.digest == write.digest) {
+        add_rival(&faults->same_value, touch, write);
     } else {
-        record_read(races, cell, touch);
+        add_rival(have_met_since(races, write) ? &faults->in_step : &faults->race, touch, write);
+    }
+}
+
+// A lone writer is the usual way for a SIMD-group to replace a value that all its lanes have read.
+static void check_against_read(const struct cpu_races *races, struct touch read, struct touch touch,
+                               bool is_alone, struct faults *faults) {
+    if (conflicts(races, read, touch, races->reads_ordered_at)) {
+        bool is_in_step =
+            have_met_since(races, read) || (is_alone && read.thread / LANES == races->current);
+        add_rival(is_in_step ? &faults->in_step : &faults->race, touch, read);
     }
 }
 
 static void report(struct cpu_shader_worker *worker, enum cpu_rule rule, uint32_t site,
                    uint32_t lanes, const struct touch *rivals) {
+    if (!lanes) {
+        return;
+    }
     uint32_t lane = 0;
     struct cpu_finding finding = cpu_finding_for(worker, rule, site, lanes, &lane);
     finding.values[0] = worker->scratch.access.index.narrow[lane];
@@ -406,27 +431,46 @@ static void report(struct cpu_shader_worker *worker, enum cpu_rule rule, uint32_
     cpu_add_finding(worker, &finding);
 }
 
+static void report_faults(struct cpu_shader_worker *worker, uint32_t site,
+                          const struct faults *faults) {
+    report(worker, CPU_RULE_RACE, site, faults->race.lanes, faults->race.rivals);
+    if (!faults->race.lanes) {
+        report(worker, CPU_RULE_SAME_VALUE_RACE, site, faults->same_value.lanes,
+               faults->same_value.rivals);
+        report(worker, CPU_RULE_LOCKSTEP_RACE, site, faults->in_step.lanes, faults->in_step.rivals);
+    }
+    report(worker, CPU_RULE_UNWRITTEN_READ, site, faults->unwritten, NULL);
+}
+
 static void check_each_cell(struct cpu_shader_worker *worker, const struct lane_access *access,
                             uint32_t lanes, union cpu_access_shape shape) {
     struct cpu_races *races = worker->races;
     bool reads = !shape.is_write || (shape.is_atomic && shape.operation != IR_OPERATION_STORE);
+    bool is_alone = __builtin_popcount(access->lanes | lanes) == 1;
     struct faults faults;
-    faults.racing = faults.unwritten = 0;
+    faults.race.lanes = faults.same_value.lanes = faults.in_step.lanes = faults.unwritten = 0;
     CPU_FOR_EACH_LANE(lane, lanes) {
-        struct touch touch = access->first_lane;
-        touch.thread += lane;
+        struct touch touch = touch_of(access, lane);
         struct cell_range range =
             cells_of(races, access->start + access->offsets[lane], access->length);
         for (uint32_t cell = range.first; cell < range.end; cell++) {
-            check_cell(races, cell, touch, reads, shape.is_write, &faults);
+            if (reads && !(races->written[cell / 64] >> cell % 64 & 1)) {
+                faults.unwritten |= 1U << lane;
+            }
+            if (shape.is_write) {
+                check_against_read(races, races->reads[cell].last, touch, is_alone, &faults);
+                check_against_read(races, races->reads[cell].other, touch, is_alone, &faults);
+            }
+            check_against_write(races, races->writes[cell], touch, shape.is_write, &faults);
+            if (shape.is_write) {
+                races->writes[cell] = touch;
+                mark_written(races, (struct cell_range){cell, cell + 1});
+            } else {
+                record_read(races, cell, touch);
+            }
         }
     }
-    if (faults.racing) {
-        report(worker, CPU_RULE_RACE, access->first_lane.site, faults.racing, faults.rivals);
-    }
-    if (faults.unwritten) {
-        report(worker, CPU_RULE_UNWRITTEN_READ, access->first_lane.site, faults.unwritten, NULL);
-    }
+    report_faults(worker, access->first_lane.site, &faults);
 }
 
 void cpu_check_races(struct cpu_shader_worker *worker, uint32_t site, uint32_t lanes,
@@ -439,6 +483,10 @@ void cpu_check_races(struct cpu_shader_worker *worker, uint32_t site, uint32_t l
     if ((shape.is_write && races->has_waiting_reads) || races->waiting_count == LONGEST_LIST) {
         record_waiting_accesses(races);
     }
+    if (worker->have_lanes_met) {
+        worker->have_lanes_met = false;
+        races->simdgroups[races->current].met_at = ++races->clock;
+    }
     const struct cpu_access *given = &worker->scratch.access;
     struct lane_access *access = &races->waiting[races->waiting_count++];
     memcpy(access->offsets, given->index.narrow, sizeof access->offsets);
@@ -446,8 +494,11 @@ void cpu_check_races(struct cpu_shader_worker *worker, uint32_t site, uint32_t l
     access->length = shape.element_size * shape.element_count;
     access->lanes = lanes;
     access->first_lane =
-        (struct touch){races->clock, site, races->current * LANES, shape.is_atomic};
+        (struct touch){races->clock, site, 0, races->current * LANES, shape.is_atomic};
     access->is_write = shape.is_write;
+    if (shape.is_write) {
+        memcpy(access->digests, given->values[0].narrow, sizeof access->digests);
+    }
     races->has_waiting_reads |= !shape.is_write;
     races->settled_count = shape.is_write ? 0 : races->settled_count;
     if (!shape.is_write && is_object_settled(races, access->start, given->size)) {

@@ -19,6 +19,7 @@ void cpu_races_end_round(struct cpu_races *races);
 void cpu_races_end_threadgroup(struct cpu_shader_worker *worker);
 
 // The access's `index` holds each lane's offset in the object, and its `start` the object's place.
+// For a store, `values[0]` holds a digest of each lane's bytes.
 cpu_routine cpu_check_races;
 cpu_routine cpu_check_barrier;
 // The lanes have returned early, so no barrier waits for them.

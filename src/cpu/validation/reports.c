@@ -133,6 +133,12 @@ static void describe_race(struct writer *writer) {
     name_place(&writer->text, other->position);
     text_append(&writer->text, " by ");
     cpu_name_thread(&writer->text, IR_STAGE_KERNEL, finding->other_position);
+    if (finding->rule == CPU_RULE_SAME_VALUE_RACE) {
+        text_append(&writer->text, "; both write the same value");
+    } else if (finding->rule == CPU_RULE_LOCKSTEP_RACE) {
+        text_append(&writer->text,
+                    "; this counts on the SIMD-group running in step, so add a simdgroup_barrier");
+    }
 }
 
 static void describe_barrier(struct writer *writer) {
@@ -241,6 +247,8 @@ static const struct {
     [CPU_RULE_DIVERGENT_BARRIER] = {"divergent-barrier", true, describe_barrier},
     [CPU_RULE_NULL_TEXTURE] = {"null-texture", true, describe_null_texture},
     [CPU_RULE_INDEX_IN_BUFFER] = {"index-out-of-range", false, describe_index},
+    [CPU_RULE_SAME_VALUE_RACE] = {"same-value-race", false, describe_race},
+    [CPU_RULE_LOCKSTEP_RACE] = {"lockstep-race", false, describe_race},
     [CPU_RULE_DIVERGENT_QUAD] = {"divergent-quad", false, describe_quad},
     [CPU_RULE_UNWRITTEN_READ] = {"unwritten-read", false, describe_unwritten},
     [CPU_RULE_SIGNED_OVERFLOW] = {"signed-overflow", false, describe_overflow},
