@@ -2,6 +2,7 @@
 
 set(PEWTER_FLAGS_avx2 -mavx2 -mfma -mf16c -mbmi -mbmi2 -mlzcnt -mpopcnt)
 set(PEWTER_FLAGS_avx512 ${PEWTER_FLAGS_avx2} -mavx512f -mavx512bw -mavx512dq -mavx512vl)
+set(PEWTER_SIMD_VARIANT_FLAGS "" CACHE STRING "Further flags for code above the baseline")
 
 # Compiles `source` again for each instruction set above the baseline: see src/cpu/isa.h.
 function(pewter_add_simd_variants target source)
@@ -12,8 +13,9 @@ function(pewter_add_simd_variants target source)
         file(CONFIGURE OUTPUT ${variant}
              CONTENT "#define CPU_SIMD_ISA ${isa}\n#include <${included}>\n")
         target_sources(${target} PRIVATE ${variant})
+        set(flags ${PEWTER_FLAGS_${isa}} ${PEWTER_SIMD_VARIANT_FLAGS})
         set_source_files_properties(${variant} TARGET_DIRECTORY ${target}
-                                    PROPERTIES COMPILE_OPTIONS "${PEWTER_FLAGS_${isa}}")
+                                    PROPERTIES COMPILE_OPTIONS "${flags}")
     endforeach()
 endfunction()
 

@@ -11,7 +11,6 @@
 enum ir_filter {
     IR_FILTER_NEAREST,
     IR_FILTER_LINEAR,
-    IR_FILTER_BICUBIC,
 };
 
 enum ir_mip_filter {

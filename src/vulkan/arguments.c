@@ -54,9 +54,15 @@ static bool write_words(struct vulkan_recorder *recorder, const struct vulkan_st
     struct slots slots = {bindings, stage->slot_count, recorder->reach.bindings.items};
     ARRAY_FOR_EACH(word, &stage->module.words) {
         uint64_t value = word_value(word, stage, &slots, grid, overflow.address);
+        if (word->kind == SPIRV_WORD_LOOP_CHECK_ADDRESS) {
+            value = vulkan_loop_check_address(recorder, stage->shader);
+            if (!value) {
+                return false;
+            }
+        }
         uint8_t *place =
             (word->is_in_overflow ? overflow.contents : pushed + stage->push_offset) + word->offset;
-        if (vulkan_word_size(word) == sizeof(uint64_t)) {
+        if (spirv_word_size(word->kind) == sizeof(uint64_t)) {
             memcpy(place, &value, sizeof(uint64_t));
         } else {
             memcpy(place, &(uint32_t){(uint32_t)value}, sizeof(uint32_t));
@@ -97,7 +103,7 @@ static bool describe_texture(struct vulkan_recorder *recorder,
     bool is_storage = descriptor->kind == SPIRV_DESCRIPTOR_STORAGE_IMAGE;
     struct vulkan_view_key key = {is_storage ? VK_IMAGE_USAGE_STORAGE_BIT
                                              : VK_IMAGE_USAGE_SAMPLED_BIT,
-                                  descriptor->views_cube_as_array};
+                                  descriptor->views_cube_as_array, descriptor->level};
     contents->image.imageView = vulkan_image_view(recorder, texture, key);
     return contents->image.imageView != VK_NULL_HANDLE;
 }

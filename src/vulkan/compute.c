@@ -77,7 +77,8 @@ static const struct vulkan_variant *bind_variant(struct vulkan_recorder *recorde
     memcpy(key.compute.threadgroup_size, dispatch->threads_per_threadgroup,
            sizeof key.compute.threadgroup_size);
     memcpy(key.compute.local_size, local_size, sizeof key.compute.local_size);
-    vulkan_add_slots(&key, dispatch->pipeline->kernel, dispatch->bindings);
+    vulkan_add_slots(&key, dispatch->pipeline->native, dispatch->pipeline->kernel,
+                     dispatch->bindings);
     const struct vulkan_variant *variant = vulkan_find_variant(
         recorder, dispatch->pipeline->native, &key, build_variant, dispatch->pipeline);
     if (!variant) {

@@ -25,6 +25,7 @@ struct vulkan_device {
     // Held while commands are recorded and run. It guards what follows, and also whatever is made
     // on first use: image views and the variants of pipelines.
     pthread_mutex_t queue_lock;
+    bool is_lost; // Or abandoned. A driver need not report a loss more than once.
     VkQueue queue;
     VkCommandPool command_pool;
     VkCommandBuffer command_buffer;

@@ -4,10 +4,11 @@ static bool is_lavapipe(const struct vulkan_device *device) {
     return device->capabilities.properties12.driverID == VK_DRIVER_ID_MESA_LLVMPIPE;
 }
 
-void vulkan_adapt_arithmetic(const struct vulkan_device *device, struct spirv_options *options) {
+void vulkan_adapt_shader(const struct vulkan_device *device, struct spirv_options *options) {
     options->splits_multiply_add =
         is_lavapipe(device) && device->capabilities.core.features.shaderFloat64;
     options->keeps_half_rounding = is_lavapipe(device);
+    options->has_fragile_loops = is_lavapipe(device);
 }
 
 // The name of a function that the shader uses and lavapipe gets wrong or aborts on, or NULL.
@@ -52,7 +53,7 @@ bool vulkan_adapt_fragment(const pw_render_pipeline *pipeline, struct spirv_opti
     if (broken) {
         return vulkan_refuse(device, error, "a working %s", broken);
     }
-    options->lends_loads = pipeline->fragment->summary.uses_quads;
+    options->has_blind_helpers = true;
     options->rewrites_depth = needs_late_tests(pipeline);
     return !options->rewrites_depth || pipeline->descriptor.raster_sample_count == 1 ||
            vulkan_refuse(device, error, "late tests for a multisampled draw with side effects");

@@ -15,11 +15,14 @@ static uint32_t shader_features(const pw_device *common, enum ir_stage stage) {
 }
 
 static struct spirv_slot describe_slot(const struct ir_binding *binding,
-                                       const struct backend_binding *bound) {
+                                       const struct backend_binding *bound,
+                                       bool needs_level_count) {
     struct spirv_slot slot = {0};
     if (binding->kind == IR_BINDING_TEXTURE) {
         const pw_texture *texture = bound->resource;
         slot.is_null = binding->is_used && !texture;
+        slot.level_count =
+            texture && needs_level_count ? texture->descriptor.mipmap_level_count : 0;
         if (texture && binding->texture.access == IR_ACCESS_READ_WRITE) {
             slot.image_format = vulkan_storage_format(texture->descriptor.pixel_format);
         }
@@ -33,11 +36,12 @@ static struct spirv_slot describe_slot(const struct ir_binding *binding,
     return slot;
 }
 
-void vulkan_add_slots(struct vulkan_key *key, const struct ir_shader *shader,
-                      const struct backend_binding *bindings) {
+void vulkan_add_slots(struct vulkan_key *key, const struct vulkan_pipeline *pipeline,
+                      const struct ir_shader *shader, const struct backend_binding *bindings) {
     ARRAY_FOR_EACH(binding, &shader->bindings) {
         for (uint32_t i = 0; i < MAXIMUM(binding->array_length, 1U); i++) {
-            key->slots[key->slot_count++] = describe_slot(binding, bindings++);
+            key->slots[key->slot_count++] =
+                describe_slot(binding, bindings++, pipeline->needs_level_counts);
         }
     }
 }
@@ -159,7 +163,8 @@ static void add_device_options(const struct vulkan_recorder *recorder, enum ir_s
 static uint32_t end_of_pushed_words(const struct vulkan_stage *stage) {
     uint32_t size = 0;
     ARRAY_FOR_EACH(word, &stage->module.words) {
-        size = word->is_in_overflow ? size : MAXIMUM(size, word->offset + vulkan_word_size(word));
+        size =
+            word->is_in_overflow ? size : MAXIMUM(size, word->offset + spirv_word_size(word->kind));
     }
     return stage->push_offset + align_up(size, sizeof(uint64_t));
 }
@@ -169,7 +174,7 @@ bool vulkan_add_stage(struct vulkan_recorder *recorder, struct vulkan_pipeline *
                       const struct ir_shader *shader, struct spirv_options options) {
     struct vulkan_device *device = recorder->device;
     add_device_options(recorder, shader->stage, &options);
-    vulkan_adapt_arithmetic(device, &options);
+    vulkan_adapt_shader(device, &options);
     options.descriptor_set = variant->stage_count;
     options.push_size = push_size(device) / stage_total / sizeof(uint64_t) * sizeof(uint64_t);
     options.push_offset = variant->pushed_size;
@@ -229,6 +234,8 @@ struct vulkan_pipeline *vulkan_pipeline_create(pw_device *common, struct ir_shad
     }
     pipeline->stores_handles =
         spirv_stores_handles(first) || (second && spirv_stores_handles(second));
+    pipeline->needs_level_counts =
+        spirv_needs_level_counts(first) || (second && spirv_needs_level_counts(second));
     pipeline->binds_only_buffers =
         binds_only_buffers(first) && (!second || binds_only_buffers(second));
     return pipeline;

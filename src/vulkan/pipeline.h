@@ -40,6 +40,7 @@ struct vulkan_pipeline {
     struct map variants; // By a key of the pipeline's own kind. Only those that were finished.
     struct vulkan_variant *newest;
     bool stores_handles; // Textures or samplers pass through buffers.
+    bool needs_level_counts;
     bool binds_only_buffers;
 };
 
@@ -67,8 +68,8 @@ struct vulkan_key {
 };
 
 // Appends what a stage's bindings add to a key.
-void vulkan_add_slots(struct vulkan_key *key, const struct ir_shader *shader,
-                      const struct backend_binding *bindings);
+void vulkan_add_slots(struct vulkan_key *key, const struct vulkan_pipeline *pipeline,
+                      const struct ir_shader *shader, const struct backend_binding *bindings);
 
 // Returns the variant, which `build` fills in if it is new; or NULL.
 const struct vulkan_variant *
@@ -87,13 +88,6 @@ bool vulkan_add_stage(struct vulkan_recorder *recorder, struct vulkan_pipeline *
 VkPipelineShaderStageCreateInfo vulkan_stage_info(const struct vulkan_device *device,
                                                   const struct vulkan_stage *stage);
 VkDescriptorType vulkan_descriptor_type(enum spirv_descriptor_kind kind);
-
-static inline uint32_t vulkan_word_size(const struct spirv_word *word) {
-    bool is_address = word->kind == SPIRV_WORD_BUFFER_ADDRESS ||
-                      word->kind == SPIRV_WORD_CONSTANTS_ADDRESS ||
-                      word->kind == SPIRV_WORD_OVERFLOW_ADDRESS;
-    return is_address ? sizeof(uint64_t) : sizeof(uint32_t);
-}
 
 // Checks that its one or two shaders can be translated. `second` may be NULL.
 struct vulkan_pipeline *vulkan_pipeline_create(pw_device *common, struct ir_shader *first,

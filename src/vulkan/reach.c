@@ -14,6 +14,7 @@ static struct spirv_reachable describe(const pw_texture *texture) {
         .is_readable = has_texels && (descriptor->usage & PW_TEXTURE_USAGE_SHADER_READ),
         .is_writable = has_texels && (descriptor->usage & PW_TEXTURE_USAGE_SHADER_WRITE),
         .image_format = vulkan_storage_format(descriptor->pixel_format),
+        .level_count = descriptor->mipmap_level_count,
     };
 }
 

@@ -45,6 +45,35 @@ bool vulkan_take_scratch(struct vulkan_recorder *recorder, uint64_t size,
     return true;
 }
 
+uint64_t vulkan_loop_check_address(struct vulkan_recorder *recorder,
+                                   const struct ir_shader *shader) {
+    ARRAY_FOR_EACH(check, &recorder->loop_checks) {
+        if (check->shader == shader) {
+            return check->memory.address;
+        }
+    }
+    struct vulkan_loop_check check = {shader};
+    if (!vulkan_take_scratch(recorder, sizeof(struct spirv_loop_check), &check.memory)) {
+        return 0;
+    }
+    *(struct spirv_loop_check *)check.memory.contents =
+        (struct spirv_loop_check){SPIRV_CHECKED_TURNS};
+    ARRAY_PUSH(&recorder->arena, &recorder->loop_checks, check);
+    return check.memory.address;
+}
+
+static bool check_loops(const struct vulkan_recorder *recorder) {
+    ARRAY_FOR_EACH(check, &recorder->loop_checks) {
+        if (((const struct spirv_loop_check *)check->memory.contents)->was_cut) {
+            return vulkan_refuse(
+                recorder->device, recorder->error,
+                "loops of more than 65,535 turns in all, and cut short those of '%s'",
+                check->shader->name);
+        }
+    }
+    return true;
+}
+
 // Creates the pool first, if there is none.
 static VkQueryPool reset_queries(struct vulkan_recorder *recorder, VkQueryPool *pool,
                                  VkQueryType type, uint32_t count) {
@@ -140,8 +169,8 @@ static bool record(struct vulkan_recorder *recorder, const struct vulkan_job *jo
 }
 
 // Vulkan cannot stop running commands. If they outlast a short grace, the device is given up.
-static bool wait_for_commands(struct vulkan_device *device, struct backend_execution *execution,
-                              pw_error *error) {
+static VkResult wait_for_commands(struct vulkan_device *device,
+                                  struct backend_execution *execution) {
     const uint64_t slice_nanoseconds = 20000000;
     int slices_of_grace = 25;
     VkResult result = VK_TIMEOUT;
@@ -150,19 +179,25 @@ static bool wait_for_commands(struct vulkan_device *device, struct backend_execu
         if (result == VK_TIMEOUT && execution && backend_should_stop(execution) &&
             --slices_of_grace == 0) {
             device->is_abandoned = true;
-            return true;
+            return VK_SUCCESS;
         }
     }
-    return vulkan_check(result, "finish the commands", error);
+    return result;
 }
 
-static bool submit(struct vulkan_device *device, pw_error *error) {
+static bool submit(struct vulkan_device *device, struct backend_execution *execution,
+                   pw_error *error) {
     VkSubmitInfo info = {VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1,
                          .pCommandBuffers = &device->command_buffer};
-    return vulkan_check(vkResetFences(device->handle, 1, &device->fence), "submit commands",
-                        error) &&
-           vulkan_check(vkQueueSubmit(device->queue, 1, &info, device->fence), "submit commands",
-                        error);
+    VkResult result = vkResetFences(device->handle, 1, &device->fence);
+    if (result == VK_SUCCESS) {
+        result = vkQueueSubmit(device->queue, 1, &info, device->fence);
+    }
+    if (result == VK_SUCCESS) {
+        result = wait_for_commands(device, execution);
+    }
+    device->is_lost = device->is_abandoned || result == VK_ERROR_DEVICE_LOST;
+    return vulkan_check(result, "run commands", error);
 }
 
 static void release(struct vulkan_recorder *recorder, bool has_run) {
@@ -186,16 +221,17 @@ static void release(struct vulkan_recorder *recorder, bool has_run) {
 bool vulkan_run(struct vulkan_device *device, const struct vulkan_job *job, pw_error *error) {
     pthread_mutex_lock(&device->queue_lock);
     struct vulkan_recorder recorder = {device, device->command_buffer, error};
-    bool has_run = vulkan_check(device->is_abandoned ? VK_ERROR_DEVICE_LOST : VK_SUCCESS,
-                                "run commands", error) &&
-                   record(&recorder, job) && submit(device, error) &&
-                   wait_for_commands(device, job->execution, error);
+    bool has_run =
+        vulkan_check(device->is_lost ? VK_ERROR_DEVICE_LOST : VK_SUCCESS, "run commands", error) &&
+        record(&recorder, job) && submit(device, job->execution, error);
+    bool succeeded = has_run;
     if (!device->is_abandoned) {
-        if (has_run && job->collect) {
+        succeeded = has_run && check_loops(&recorder);
+        if (succeeded && job->collect) {
             job->collect(&recorder, job->context);
         }
         release(&recorder, has_run);
     }
     pthread_mutex_unlock(&device->queue_lock);
-    return has_run;
+    return succeeded;
 }

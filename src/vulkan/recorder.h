@@ -12,6 +12,19 @@ struct vulkan_reach {
     const void *identity; // Equal for reaches that need the same code.
 };
 
+// Mapped memory, aligned for any use.
+struct vulkan_scratch {
+    VkBuffer buffer;
+    uint64_t offset;
+    uint8_t *contents;
+    uint64_t address;
+};
+
+struct vulkan_loop_check {
+    const struct ir_shader *shader;
+    struct vulkan_scratch memory; // A `struct spirv_loop_check`.
+};
+
 // Everything here lasts until the commands have finished. Functions that take a recorder run under
 // the queue lock and a memory guard, and return false after filling in `error`.
 struct vulkan_recorder {
@@ -24,6 +37,7 @@ struct vulkan_recorder {
     ARRAY(VkFramebuffer) framebuffers;
     ARRAY(VkQueryPool) query_pools;
     ARRAY(struct vulkan_texture *) started_textures; // Whose first transition is in these commands.
+    ARRAY(struct vulkan_loop_check) loop_checks;
     uint32_t descriptor_pools_used;
     struct vulkan_reach reach; // Of the command being recorded.
 };
@@ -40,15 +54,13 @@ bool vulkan_run(struct vulkan_device *device, const struct vulkan_job *job, pw_e
 // Makes all that was written so far visible to all that follows, the host included.
 void vulkan_barrier(struct vulkan_recorder *recorder);
 
-// Mapped memory, aligned for any use.
-struct vulkan_scratch {
-    VkBuffer buffer;
-    uint64_t offset;
-    uint8_t *contents;
-    uint64_t address;
-};
 bool vulkan_take_scratch(struct vulkan_recorder *recorder, uint64_t size,
                          struct vulkan_scratch *scratch);
+
+// The address at which a shader reports that the driver cut a loop short, which fails the commands.
+// Zero on failure.
+uint64_t vulkan_loop_check_address(struct vulkan_recorder *recorder,
+                                   const struct ir_shader *shader);
 
 // These return null on failure. The queries have been reset, so call it outside a render pass.
 VkQueryPool vulkan_take_queries(struct vulkan_recorder *recorder, VkQueryType type, uint32_t count);

@@ -380,9 +380,10 @@ const struct vulkan_variant *vulkan_render_variant(const struct vulkan_pass *pas
     key.render.depth_clip_mode = draw->state->depth_clip_mode;
     key.render.has_inputs = pass->key.has_inputs;
     key.render.depth_stencil_format = pass->key.attachments[VULKAN_DEPTH_STENCIL].format;
-    vulkan_add_slots(&key, draw->pipeline->vertex, draw->vertex_bindings);
+    vulkan_add_slots(&key, draw->pipeline->native, draw->pipeline->vertex, draw->vertex_bindings);
     if (draw->pipeline->fragment) {
-        vulkan_add_slots(&key, draw->pipeline->fragment, draw->fragment_bindings);
+        vulkan_add_slots(&key, draw->pipeline->native, draw->pipeline->fragment,
+                         draw->fragment_bindings);
     }
     return vulkan_find_variant(pass->recorder, draw->pipeline->native, &key, build_variant,
                                draw->pipeline);

@@ -307,7 +307,10 @@ static VkImageViewCreateInfo describe_view(const pw_texture *texture, struct vul
     if (key.usage == VK_IMAGE_USAGE_SAMPLED_BIT) {
         info.components = (VkComponentMapping){swizzle_of(texture, 0), swizzle_of(texture, 1),
                                                swizzle_of(texture, 2), swizzle_of(texture, 3)};
-    } else if (key.usage & ATTACHMENT_USAGE) {
+    } else if (key.usage == VK_IMAGE_USAGE_STORAGE_BIT) {
+        info.subresourceRange.baseMipLevel += key.level;
+        info.subresourceRange.levelCount = 1;
+    } else {
         bool is_1d = types[descriptor->texture_type].image == VK_IMAGE_TYPE_1D;
         info.viewType =
             is_1d ? VK_IMAGE_VIEW_TYPE_1D_ARRAY

@@ -24,8 +24,8 @@ struct vulkan_texture {
 struct vulkan_view_key {
     VkImageUsageFlags usage; // One bit, or an attachment's.
     uint32_t is_flat;        // A 2D array, whatever the texture is.
-    uint32_t level;          // These three for an attachment only.
-    uint32_t first_layer;
+    uint32_t level;          // Of an attachment or a storage image.
+    uint32_t first_layer;    // These two for an attachment only.
     uint32_t layer_count;
 };
 

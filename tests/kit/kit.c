@@ -1,13 +1,17 @@
 // The device that tests of the public API share.
 #include "kit/kit.h"
 
+#include <stdlib.h>
+
 pw_device *test_device;
 pw_command_queue *test_queue;
 pw_error test_error;
 
 int open_test_device(void **state) {
     (void)state;
-    pw_device_descriptor descriptor = {PEWTER_CPU ? PW_DEVICE_KIND_CPU : PW_DEVICE_KIND_VULKAN};
+    uint32_t kind = PEWTER_CPU ? PW_DEVICE_KIND_CPU : PW_DEVICE_KIND_VULKAN;
+    pw_enum_value(PW_ENUM_DEVICE_KIND, getenv("PEWTER_TEST_DEVICE"), &kind);
+    pw_device_descriptor descriptor = {(pw_device_kind)kind};
     ASSERT_SUCCEEDS(test_device = pw_device_create(&descriptor, &test_error));
     ASSERT_SUCCEEDS(test_queue = pw_command_queue_create(test_device, &test_error));
     return 0;

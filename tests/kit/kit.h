@@ -27,7 +27,8 @@ extern pw_error test_error;
 #define ASSERT_NEAR(value, expected, tolerance) \
     ASSERT_BETWEEN(value, (expected) - (tolerance), (expected) + (tolerance))
 
-// A group's set-up and tear-down. The device is the CPU if the build has one.
+// A group's set-up and tear-down. The device is the one that PEWTER_TEST_DEVICE names, or else the
+// CPU if the build has one.
 int open_test_device(void **state);
 int close_test_device(void **state);
 

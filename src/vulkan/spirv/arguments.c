@@ -41,16 +41,15 @@ void spirv_plan_arguments(struct spirv_emitter *emitter) {
 struct spirv_slot spirv_slot_options(const struct spirv_emitter *emitter, uint32_t slot) {
     uint32_t own_count = emitter->first_slots[emitter->shader->bindings.count];
     if (slot >= own_count) {
-        return (struct spirv_slot){
-            .image_format = emitter->options->reachable_textures[slot - own_count].image_format};
+        struct spirv_reachable texture = emitter->options->reachable_textures[slot - own_count];
+        return (struct spirv_slot){.image_format = texture.image_format,
+                                   .level_count = texture.level_count};
     }
     return emitter->options->slots ? emitter->options->slots[slot] : (struct spirv_slot){0};
 }
 
 static enum ir_type word_type(enum spirv_word_kind kind) {
-    bool is_address = kind == SPIRV_WORD_BUFFER_ADDRESS || kind == SPIRV_WORD_CONSTANTS_ADDRESS ||
-                      kind == SPIRV_WORD_OVERFLOW_ADDRESS;
-    return is_address ? IR_I64 : IR_I32;
+    return ir_integer_of_size(spirv_word_size(kind));
 }
 
 // The last 8 bytes of the push constants are kept for the address of the words that do not fit.
@@ -62,7 +61,7 @@ static struct spirv_word place_word(struct spirv_emitter *emitter, enum spirv_wo
         }
     }
     uint32_t room = emitter->options->push_size ? emitter->options->push_size : DEFAULT_PUSH_SIZE;
-    uint32_t size = ir_type_size(word_type(kind));
+    uint32_t size = spirv_word_size(kind);
     struct spirv_word word = {kind, index, align_up(emitter->push_used, size)};
     if (kind == SPIRV_WORD_OVERFLOW_ADDRESS || word.offset + size + ADDRESS_SIZE <= room) {
         emitter->push_used = word.offset + size;
@@ -89,7 +88,7 @@ spirv_id spirv_read_word(struct spirv_emitter *emitter, enum spirv_word_kind kin
         spirv_id pointer = spirv_buffer_pointer(emitter, address, type, SPIRV_BUFFER_READ_ONLY);
         return spirv_instruction(
             writer, SpvOpLoad, type,
-            OPERANDS(pointer, SpvMemoryAccessAlignedMask, ir_type_size(word_type(kind))));
+            OPERANDS(pointer, SpvMemoryAccessAlignedMask, spirv_word_size(kind)));
     }
     uint32_t member = 0;
     ARRAY_FOR_EACH(earlier, &emitter->module->words) {
@@ -186,8 +185,8 @@ spirv_id spirv_descriptor_variable(struct spirv_emitter *emitter,
                                    bool *is_new) {
     struct spirv_writer *writer = &emitter->writer;
     spirv_id *variable =
-        spirv_remember(writer, OPERANDS(SpvOpVariable, descriptor.kind, descriptor.slot, type,
-                                        (uint32_t)descriptor.sampler_bits,
+        spirv_remember(writer, OPERANDS(SpvOpVariable, descriptor.kind, descriptor.slot,
+                                        descriptor.level, type, (uint32_t)descriptor.sampler_bits,
                                         (uint32_t)(descriptor.sampler_bits >> 32),
                                         descriptor.compares, descriptor.is_for_integers));
     *is_new = !*variable;
@@ -197,7 +196,6 @@ spirv_id spirv_descriptor_variable(struct spirv_emitter *emitter,
                        OPERANDS(SpvDecorationDescriptorSet, emitter->options->descriptor_set));
         spirv_decorate(writer, *variable,
                        OPERANDS(SpvDecorationBinding, emitter->module->descriptors.count));
-        descriptor.count = 1;
         ARRAY_PUSH(emitter->arena, &emitter->module->descriptors, descriptor);
     }
     return *variable;

@@ -111,6 +111,9 @@ static void emit_break(struct spirv_emitter *emitter, const struct ir_instructio
     spirv_branch(writer, construct_of(emitter, exit)->merge);
 }
 
+// Lavapipe 22.3 goes on computing in lanes that have left a loop, and keeps a value for them only
+// if it differs between the ways out. So a fragile loop gets another way out, on which every result
+// is zero. Lanes that load only zeros take it, or they might use up the turns of the others.
 static void emit_loop(struct spirv_emitter *emitter, const struct ir_instruction *loop) {
     struct spirv_writer *writer = &emitter->writer;
     struct spirv_construct *construct = construct_of(emitter, loop);
@@ -118,13 +121,20 @@ static void emit_loop(struct spirv_emitter *emitter, const struct ir_instruction
     construct->continue_label = spirv_new_id(writer);
     store_operands(emitter, loop, construct->parameters);
 
+    emitter->has_loops = true;
+    spirv_id is_needed = emitter->options->has_fragile_loops ? spirv_is_lane_needed(emitter) : 0;
     spirv_id header = spirv_new_id(writer);
     spirv_id body = spirv_new_id(writer);
     spirv_branch(writer, header);
     spirv_label(writer, header);
     spirv_write(writer, SPIRV_BODY, SpvOpLoopMerge,
                 OPERANDS(construct->merge, construct->continue_label, 0));
-    spirv_branch(writer, body);
+    if (is_needed) {
+        spirv_write(writer, SPIRV_BODY, SpvOpBranchConditional,
+                    OPERANDS(is_needed, body, construct->merge));
+    } else {
+        spirv_branch(writer, body);
+    }
     spirv_label(writer, body);
     load_values(emitter, loop->parameters, loop->operand_count, construct->parameters);
     spirv_emit_region(emitter, loop->body);
@@ -175,6 +185,11 @@ static void emit_construct(struct spirv_emitter *emitter,
     const struct spirv_construct *construct = construct_of(emitter, instruction);
     if (construct->passing_flag) {
         spirv_store(writer, construct->passing_flag, spirv_constant(writer, IR_BOOL, false));
+    }
+    for (uint32_t i = 0; emitter->options->has_fragile_loops && i < instruction->result_count;
+         i++) {
+        spirv_store(writer, construct->results[i],
+                    spirv_constant(writer, instruction->results[i].type, 0));
     }
     if (construct->is_breakable && instruction->opcode != IR_LOOP) {
         begin_switch(writer, construct->merge);

@@ -227,6 +227,9 @@ bool spirv_emit(struct arena *arena, const struct ir_shader *shader,
     spirv_begin_stage(&emitter);
     spirv_emit_region(&emitter, shader->code->body);
     emitter.instruction = NULL;
+    if (options->has_fragile_loops && emitter.has_loops) {
+        spirv_emit_loop_check(&emitter);
+    }
 
     spirv_finish_arguments(&emitter);
     require_small_types(&emitter);

@@ -39,6 +39,7 @@ struct spirv_emitter {
     spirv_id *values;                    // By the id of an ir_value.
     struct spirv_construct **constructs; // By the id of an ir_instruction.
     uint32_t *first_slots;               // By binding.
+    bool has_loops;                      // So far.
 
     spirv_id push_variable;
     uint32_t push_used;
@@ -147,6 +148,13 @@ spirv_id spirv_buffer_pointer(struct spirv_emitter *emitter, spirv_id address, s
 // Whether an access stays inside its object, or zero if that is not to be checked.
 spirv_id spirv_bounds_condition(struct spirv_emitter *emitter, const struct ir_value *pointer,
                                 uint32_t size);
+// The same for a buffer, whatever the options, at any address that `pointer` could have had. It is
+// zero only if the buffer is not known.
+spirv_id spirv_lies_in_buffer(struct spirv_emitter *emitter, const struct ir_value *pointer,
+                              spirv_id address, uint32_t size);
+// Does a LOAD or a STORE of `count` values at `address`, whatever its own pointer.
+void spirv_access_buffer(struct spirv_emitter *emitter, const struct ir_instruction *access,
+                         spirv_id address, spirv_id *values, uint32_t count);
 spirv_id spirv_emit_address(struct spirv_emitter *emitter,
                             const struct ir_instruction *instruction);
 void spirv_emit_access(struct spirv_emitter *emitter, const struct ir_instruction *access);
@@ -183,13 +191,21 @@ void spirv_emit_output(struct spirv_emitter *emitter, const struct ir_instructio
 
 void spirv_emit_subgroup(struct spirv_emitter *emitter, const struct ir_instruction *instruction);
 
-// Spreads over a quad a value that its live lanes share, and that is zero in the others.
-spirv_id spirv_lend_to_helpers(struct spirv_writer *writer, enum ir_type type, spirv_id value);
+// workarounds.c
+
+// For `has_fragile_loops`. The first adds what follows the whole of the shader's code.
+void spirv_emit_loop_check(struct spirv_emitter *emitter);
+// Whether this lane's work can matter, which the driver cannot tell when it compiles.
+spirv_id spirv_is_lane_needed(struct spirv_emitter *emitter);
+
+// For `has_blind_helpers`: completes the `values` of a load from a buffer.
+void spirv_load_for_helpers(struct spirv_emitter *emitter, const struct ir_instruction *load,
+                            spirv_id *values);
 
 // handles.c and textures.c
 
-// Whether a value is plainly the same all over a primitive. `*budget` bounds the search.
-bool spirv_is_flat(const struct ir_shader *shader, const struct ir_value *value, int *budget);
+// Whether a value is plainly the same all over a primitive.
+bool spirv_is_flat(const struct ir_shader *shader, const struct ir_value *value);
 
 // A texture or a sampler that is known when the module is made.
 struct spirv_handle {

@@ -171,13 +171,23 @@ static bool find_candidates(struct spirv_emitter *emitter, const struct ir_value
     return false;
 }
 
-bool spirv_is_flat(const struct ir_shader *shader, const struct ir_value *value, int *budget) {
-    if (!value || ir_is_constant(value)) {
+// `assumed` is a loop's parameter whose next value is being examined, or NULL.
+static bool is_flat(const struct ir_shader *shader, const struct ir_value *value,
+                    const struct ir_value *assumed, int *budget) {
+    if (!value || ir_is_constant(value) || value == assumed) {
         return true;
     }
     const struct ir_instruction *definition = value->definition;
-    if (value->kind != IR_VALUE_RESULT || --*budget < 0) {
+    if (--*budget < 0) {
         return false;
+    }
+    if (value->kind == IR_VALUE_PARAMETER) {
+        // The lanes that are still in a loop have all made the same number of turns.
+        ptrdiff_t index = value - definition->parameters;
+        const struct ir_instruction *last = definition->body->last;
+        return is_flat(shader, definition->operands[index], assumed, budget) &&
+               (last->opcode != IR_CONTINUE ||
+                is_flat(shader, last->operands[index], value, budget));
     }
     if (definition->opcode == IR_INPUT || definition->opcode == IR_INPUT_AT) {
         const struct ir_stage_value *input =
@@ -185,12 +195,19 @@ bool spirv_is_flat(const struct ir_shader *shader, const struct ir_value *value,
         return input->semantic == IR_SEMANTIC_VARYING &&
                input->interpolation == IR_INTERPOLATE_FLAT;
     }
-    bool result = definition->opcode == IR_LOAD ||
+    bool is_shared_load =
+        definition->opcode == IR_LOAD && definition->operands[0]->type != IR_THREAD_POINTER;
+    bool result = is_shared_load ||
                   (ir_opcode_is(definition->opcode, IR_PURE) && definition->opcode != IR_BUILTIN);
     for (uint32_t i = 0; i < definition->operand_count && result; i++) {
-        result = spirv_is_flat(shader, definition->operands[i], budget);
+        result = is_flat(shader, definition->operands[i], assumed, budget);
     }
     return result;
+}
+
+bool spirv_is_flat(const struct ir_shader *shader, const struct ir_value *value) {
+    int budget = ORIGIN_SEARCH_LIMIT;
+    return is_flat(shader, value, NULL, &budget);
 }
 
 // Derivatives need the whole quad. If its threads may choose differently, an instruction that takes
@@ -198,11 +215,10 @@ bool spirv_is_flat(const struct ir_shader *shader, const struct ir_value *value,
 static bool must_run_everywhere(const struct ir_shader *shader,
                                 const struct ir_instruction *instruction) {
     struct ir_value *const *operands = instruction->operands;
-    int budget = ORIGIN_SEARCH_LIMIT;
     return shader->stage == IR_STAGE_FRAGMENT && ir_opcode_is(instruction->opcode, IR_CROSS_LANE) &&
            !operands[IR_OPERAND_LEVEL] && !operands[IR_OPERAND_GRADIENT_X] &&
-           !(spirv_is_flat(shader, operands[IR_OPERAND_TEXTURE], &budget) &&
-             spirv_is_flat(shader, operands[IR_OPERAND_SAMPLER], &budget));
+           !(spirv_is_flat(shader, operands[IR_OPERAND_TEXTURE]) &&
+             spirv_is_flat(shader, operands[IR_OPERAND_SAMPLER]));
 }
 
 static spirv_id and_is_handle(struct spirv_emitter *emitter, spirv_id condition,

@@ -82,12 +82,11 @@ static spirv_id lies_in_slot(struct spirv_emitter *emitter, spirv_id pointer, ui
 }
 
 // A pointer whose origin is lost must lie in some bound buffer, or among the constants.
-static spirv_id buffer_bounds_condition(struct spirv_emitter *emitter,
-                                        const struct ir_value *pointer, uint32_t size) {
+spirv_id spirv_lies_in_buffer(struct spirv_emitter *emitter, const struct ir_value *pointer,
+                              spirv_id address, uint32_t size) {
     struct spirv_writer *writer = &emitter->writer;
     const struct ir_shader *shader = emitter->shader;
     const struct ir_value *base = ir_pointer_base(pointer);
-    spirv_id address = spirv_value(emitter, pointer);
     if (ir_defined_by(base, IR_GLOBAL)) {
         spirv_id length =
             spirv_constant(writer, IR_I64, base->definition->immediate.variable->size);
@@ -123,7 +122,7 @@ spirv_id spirv_bounds_condition(struct spirv_emitter *emitter, const struct ir_v
         return 0;
     }
     if (is_buffer_pointer(pointer->type)) {
-        return buffer_bounds_condition(emitter, pointer, size);
+        return spirv_lies_in_buffer(emitter, pointer, spirv_value(emitter, pointer), size);
     }
     const struct spirv_placement *placement = spirv_placement_of(emitter, pointer);
     uint32_t start = SPIRV_POINTER_BIAS + (placement ? placement->offset : 0);
@@ -150,13 +149,13 @@ static enum spirv_buffer_use buffer_use(const struct spirv_emitter *emitter,
                                                                             : SPIRV_BUFFER_PLAIN;
 }
 
-// Moves `count` scalars of `type` at `offset` bytes from the access's pointer, as one vector.
+// Moves `count` scalars of `type` at `offset` bytes from `address`, as one vector.
 static void move_vector(struct spirv_emitter *emitter, const struct ir_instruction *access,
-                        uint32_t offset, enum ir_type type, spirv_id *values, uint32_t count) {
+                        spirv_id address, uint32_t offset, enum ir_type type, spirv_id *values,
+                        uint32_t count) {
     struct spirv_writer *writer = &emitter->writer;
     spirv_id scalar_type = spirv_type(writer, type);
     spirv_id vector_type = spirv_vector_type(writer, scalar_type, count);
-    spirv_id address = spirv_operand(emitter, access, 0);
     if (offset > 0) {
         address = spirv_binary(writer, SpvOpIAdd, IR_I64, address,
                                spirv_constant(writer, IR_I64, offset));
@@ -179,14 +178,14 @@ static void move_vector(struct spirv_emitter *emitter, const struct ir_instructi
     }
 }
 
-static void access_buffer(struct spirv_emitter *emitter, const struct ir_instruction *access,
-                          spirv_id *values, uint32_t count) {
+void spirv_access_buffer(struct spirv_emitter *emitter, const struct ir_instruction *access,
+                         spirv_id address, spirv_id *values, uint32_t count) {
     enum ir_type type = spirv_access_type(access);
     uint32_t size = ir_type_size(type);
     uint32_t part_size =
         CLAMP(access->immediate.access.alignment, 1, ir_type_size(spirv_representation(type)));
     if (part_size == size) {
-        move_vector(emitter, access, 0, type, values, count);
+        move_vector(emitter, access, address, 0, type, values, count);
         return;
     }
     // A scalar of a packed struct may be aligned to less than its size.
@@ -196,8 +195,8 @@ static void access_buffer(struct spirv_emitter *emitter, const struct ir_instruc
             spirv_split(&emitter->writer, type, values[i], part_size, parts);
         }
         for (uint32_t j = 0; j < size / part_size; j++) {
-            move_vector(emitter, access, i * size + j * part_size, ir_integer_of_size(part_size),
-                        &parts[j], 1);
+            move_vector(emitter, access, address, i * size + j * part_size,
+                        ir_integer_of_size(part_size), &parts[j], 1);
         }
         if (access->opcode == IR_LOAD) {
             values[i] = spirv_join(&emitter->writer, type, part_size, parts);
@@ -216,17 +215,14 @@ void spirv_emit_access(struct spirv_emitter *emitter, const struct ir_instructio
         spirv_bounds_condition(emitter, access->operands[0], count * ir_type_size(type));
     struct spirv_guard guard = spirv_begin_guard(&emitter->writer, condition);
     if (is_buffer_pointer(access->operands[0]->type)) {
-        access_buffer(emitter, access, values, count);
+        spirv_access_buffer(emitter, access, spirv_operand(emitter, access, 0), values, count);
     } else {
         spirv_access_storage(emitter, access, values, count);
     }
     spirv_end_guard(&emitter->writer, guard, type, values, access->result_count);
-    int budget = 64;
-    if (emitter->options->lends_loads && is_buffer_pointer(access->operands[0]->type) &&
-        spirv_is_flat(emitter->shader, access->operands[0], &budget)) {
-        for (uint32_t i = 0; i < access->result_count; i++) {
-            values[i] = spirv_lend_to_helpers(&emitter->writer, type, values[i]);
-        }
+    if (emitter->options->has_blind_helpers && emitter->shader->summary.uses_quads &&
+        access->opcode == IR_LOAD && is_buffer_pointer(access->operands[0]->type)) {
+        spirv_load_for_helpers(emitter, access, values);
     }
     spirv_set_results(emitter, access, values);
 }

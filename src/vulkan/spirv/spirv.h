@@ -42,7 +42,8 @@ struct spirv_slot {
     // texture's size, as it does for a constant sampler with that bit.
     bool has_pixel_coordinates;
     bool is_nearest; // Set only with pixel coordinates.
-    bool unused;
+    // A texture's mipmap levels, if `spirv_needs_level_counts`. Otherwise 0, which is taken as 1.
+    uint8_t level_count;
     // A threadgroup argument: bytes from the start of the dynamic threadgroup memory.
     uint16_t threadgroup_offset;
 };
@@ -53,7 +54,8 @@ struct spirv_reachable {
     uint8_t texel; // enum ir_texel_kind
     bool is_readable;
     bool is_writable;
-    uint32_t image_format; // As a slot's.
+    uint16_t image_format; // As a slot's.
+    uint16_t level_count;
 };
 
 struct spirv_options {
@@ -66,6 +68,9 @@ struct spirv_options {
     // The driver is known not to drop a conversion to half and back. NVIDIA's does, whatever the
     // decorations, so without this the shader rounds by arithmetic first.
     bool keeps_half_rounding;
+    // The driver silently ends every loop once they have made so many turns in all, and can lose a
+    // value with which a lane left a loop. The first is detected, and the second avoided.
+    bool has_fragile_loops;
     uint32_t descriptor_set;
     uint32_t push_offset; // Where its words start in the push constants, in bytes.
     uint32_t push_size;   // The bytes that they may take there: a multiple of 8. 0 means 128.
@@ -96,26 +101,45 @@ struct spirv_options {
     const int32_t *varying_locations;
 
     // Fragment functions. Colour n is at location n, filled to four components from (0, 0, 0, 1).
-    bool lends_loads;    // Helper lanes cannot load from buffers, and take a live lane's values.
-    bool rewrites_depth; // Write the depth that the fragment has, so that it is tested late.
+    // Helper lanes load only zeros from buffers and from atomics, and HelperInvocation cannot be
+    // read. Live lanes then load for them. It implies `has_fragile_loops`.
+    bool has_blind_helpers;
+    bool rewrites_depth;     // Write the depth that the fragment has, so that it is tested late.
     uint32_t dropped_colors; // A bit for each colour output to leave out.
     uint32_t sample_count;   // 0 means 1. Above 1, a colour input is read at SampleId.
 };
 
 enum spirv_word_kind {
-    SPIRV_WORD_BUFFER_ADDRESS, // The `value` of slot `index`: for a texture or sampler, its ID. 8
-                               // bytes.
-    SPIRV_WORD_BUFFER_LENGTH,  // Its `length`.
-    SPIRV_WORD_BUFFER_OFFSET,  // Its `offset`: the bytes of the buffer before the address.
+    // These have 8 bytes.
+    SPIRV_WORD_CONSTANTS_ADDRESS,  // Of a copy of `spirv_module.constants`.
+    SPIRV_WORD_OVERFLOW_ADDRESS,   // Of the words that did not fit the push constants.
+    SPIRV_WORD_LOOP_CHECK_ADDRESS, // Of a `struct spirv_loop_check`.
+    SPIRV_WORD_BUFFER_ADDRESS,     // The `value` of slot `index`: for a texture or sampler, its ID.
+    // The rest have 4.
+    SPIRV_WORD_BUFFER_LENGTH, // Its `length`.
+    SPIRV_WORD_BUFFER_OFFSET, // Its `offset`: the bytes of the buffer before the address.
     // Along axis `index`.
     SPIRV_WORD_FIRST_THREADGROUP,
     SPIRV_WORD_THREADS,
     SPIRV_WORD_THREADGROUPS,
-    SPIRV_WORD_CONSTANTS_ADDRESS, // Of a copy of `spirv_module.constants`. 8 bytes.
-    SPIRV_WORD_OVERFLOW_ADDRESS,  // Of the words that did not fit the push constants. 8 bytes.
 };
 
-// A value that the device writes for each draw or dispatch. It has 4 bytes unless stated.
+static inline uint32_t spirv_word_size(enum spirv_word_kind kind) {
+    return kind <= SPIRV_WORD_BUFFER_ADDRESS ? sizeof(uint64_t) : sizeof(uint32_t);
+}
+
+enum {
+    SPIRV_CHECKED_TURNS = 8
+}; // More than a compiler would peel off a loop.
+
+struct spirv_loop_check {
+    uint32_t
+        turns; // The device writes SPIRV_CHECKED_TURNS, unknown to the driver when it compiles.
+    uint32_t was_cut; // The shader writes 1 if a loop was ended early.
+    uint64_t room[3]; // Any load from its address stays inside it.
+};
+
+// A value that the device writes for each draw or dispatch.
 struct spirv_word {
     enum spirv_word_kind kind;
     uint32_t index;
@@ -133,11 +157,12 @@ enum spirv_descriptor_kind {
     SPIRV_DESCRIPTOR_INPUT_ATTACHMENT, // `slot` is the colour index and the InputAttachmentIndex.
 };
 
-// The nth has binding number n. One slot may have several, for different uses.
+// The nth has binding number n. Each element of an array has its own, and one slot may have
+// several, for different uses.
 struct spirv_descriptor {
     enum spirv_descriptor_kind kind;
     uint32_t slot;
-    uint32_t count; // Always 1: each element of an array has a descriptor of its own.
+    uint32_t level; // Of a storage image, which shows only one.
     // Samplers. Vulkan's must be made for the way in which they are used.
     uint64_t sampler_bits; // Of a constant one.
     bool compares;
@@ -158,6 +183,9 @@ struct spirv_module {
 
 // Whether textures or samplers pass through buffers, as in an argument buffer.
 bool spirv_stores_handles(const struct ir_shader *shader);
+
+// Whether its code depends on how many mipmap levels its textures have.
+bool spirv_needs_level_counts(const struct ir_shader *shader);
 
 // Needs a memory guard. The module is in `arena`. The shader is not changed.
 bool spirv_emit(struct arena *arena, const struct ir_shader *shader,

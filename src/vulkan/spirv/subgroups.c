@@ -184,19 +184,3 @@ void spirv_emit_subgroup(struct spirv_emitter *emitter, const struct ir_instruct
     }
     spirv_set_results(emitter, instruction, results);
 }
-
-spirv_id spirv_lend_to_helpers(struct spirv_writer *writer, enum ir_type type, spirv_id value) {
-    spirv_capability(writer, SpvCapabilityGroupNonUniformQuad, NULL);
-    spirv_id scope = spirv_uint(writer, SpvScopeSubgroup);
-    spirv_id words[2];
-    uint32_t count = spirv_to_words(writer, type, value, words);
-    for (uint32_t i = 0; i < count; i++) {
-        for (uint32_t direction = 0; direction < 2; direction++) {
-            spirv_id other =
-                spirv_instruction(writer, SpvOpGroupNonUniformQuadSwap, spirv_type(writer, IR_I32),
-                                  OPERANDS(scope, words[i], spirv_uint(writer, direction)));
-            words[i] = spirv_binary(writer, SpvOpBitwiseOr, IR_I32, words[i], other);
-        }
-    }
-    return spirv_from_words(writer, type, words);
-}

@@ -33,8 +33,9 @@ struct texture_use {
     const struct shape *shape; // As declared to Vulkan.
     bool views_cube_as_array;
     bool is_storage;
-    bool has_levels;
-    spirv_id texel_type; // The scalar.
+    bool has_levels;      // To Vulkan, which shows a writable texture one level at a time.
+    uint32_t level_count; // As the options have it.
+    spirv_id texel_type;  // The scalar.
     spirv_id image_type;
     spirv_id variable;
 };
@@ -68,6 +69,12 @@ static spirv_id operand_or_zero(const struct texture_use *use, uint32_t place, e
     return id ? id : spirv_constant(use->writer, type, 0);
 }
 
+// Whether it names a level that may not be the first.
+static bool chooses_level(const struct ir_instruction *instruction) {
+    const struct ir_value *level = instruction->operands[IR_OPERAND_LEVEL];
+    return level && !(ir_is_constant(level) && level->bits == 0);
+}
+
 static SpvImageFormat storage_format(const struct texture_use *use, uint32_t slot) {
     struct ir_texture_type type = use->instruction->immediate.texture.type;
     SpvImageFormat format = spirv_slot_options(use->emitter, slot).image_format;
@@ -85,7 +92,7 @@ static SpvImageFormat storage_format(const struct texture_use *use, uint32_t slo
     return format;
 }
 
-static void declare_image(struct texture_use *use, uint32_t slot) {
+static void declare_image(struct texture_use *use, uint32_t slot, uint32_t level) {
     static const enum spirv_descriptor_kind kinds[2][2] = {
         {SPIRV_DESCRIPTOR_SAMPLED_IMAGE, SPIRV_DESCRIPTOR_STORAGE_IMAGE},
         {SPIRV_DESCRIPTOR_UNIFORM_TEXELS, SPIRV_DESCRIPTOR_STORAGE_TEXELS},
@@ -105,6 +112,7 @@ static void declare_image(struct texture_use *use, uint32_t slot) {
     struct spirv_descriptor descriptor = {
         .kind = kinds[shape->dimension == SpvDimBuffer][use->is_storage],
         .slot = slot,
+        .level = level,
         .views_cube_as_array = use->views_cube_as_array};
     bool is_new;
     use->variable = spirv_descriptor_variable(use->emitter, descriptor, use->image_type, &is_new);
@@ -190,11 +198,9 @@ static spirv_id emit_query(const struct texture_use *use) {
         return spirv_with_uint(use->writer, SpvOpUDiv, query_size(use, size_count(shape) - 1),
                                use->views_cube_as_array ? 6 : 1);
     }
-    if (query == IR_QUERY_LEVEL_COUNT && use->has_levels) {
-        return query_count(use, SpvOpImageQueryLevels);
-    }
-    if (query == IR_QUERY_LEVEL_COUNT && use->is_storage && shape->coordinate_count > 1) {
-        spirv_refuse(use->emitter, "the level count of a writable texture", NULL);
+    if (query == IR_QUERY_LEVEL_COUNT) {
+        return use->has_levels ? query_count(use, SpvOpImageQueryLevels)
+                               : spirv_uint(use->writer, use->level_count);
     }
     if (query == IR_QUERY_SAMPLE_COUNT && shape->is_multisampled) {
         return query_count(use, SpvOpImageQuerySamples);
@@ -211,21 +217,14 @@ static spirv_id texel_coordinates(const struct texture_use *use) {
     if (use->shape->is_array) {
         coordinates[count++] = operand_or_zero(use, IR_OPERAND_LAYER, IR_I32);
     }
-    const struct ir_value *level = use->instruction->operands[IR_OPERAND_LEVEL];
-    if (use->is_storage && level && !(ir_is_constant(level) && level->bits == 0)) {
-        spirv_refuse(use->emitter,
-                     "a mip level of a writable texture (bind a view of that level instead)", NULL);
-    }
     return spirv_compose(use->writer, spirv_type(use->writer, IR_I32), coordinates, count);
 }
 
 // The device's robustness covers coordinates that are out of range, but not levels.
 static void emit_read(const struct texture_use *use, spirv_id *results) {
     struct spirv_writer *writer = use->writer;
-    const struct ir_value *level = use->instruction->operands[IR_OPERAND_LEVEL];
-    bool is_guarded = use->has_levels && level && !(ir_is_constant(level) && level->bits == 0);
     struct spirv_guard guard = {0};
-    if (is_guarded) {
+    if (use->has_levels && chooses_level(use->instruction)) {
         spirv_id level_count = query_count(use, SpvOpImageQueryLevels);
         guard =
             spirv_begin_guard(writer, spirv_binary(writer, SpvOpULessThan, IR_BOOL,
@@ -284,10 +283,6 @@ static spirv_id combine_with_sampler(const struct texture_use *use, struct spirv
         .compares = use->instruction->operands[IR_OPERAND_REFERENCE] != NULL,
         .is_for_integers = use->instruction->immediate.texture.type.texel != IR_TEXEL_FLOAT,
     };
-    union ir_sampler state = {.bits = descriptor.sampler_bits};
-    if (state.magnify == IR_FILTER_BICUBIC || state.minify == IR_FILTER_BICUBIC) {
-        spirv_refuse(use->emitter, "bicubic filtering", NULL);
-    }
     bool is_new;
     spirv_id type = spirv_declare_type(writer, SpvOpTypeSampler, NO_OPERANDS);
     spirv_id loaded = spirv_load(
@@ -335,15 +330,22 @@ static spirv_id center_in_footprint(const struct texture_use *use, struct spirv_
                    : spirv_binary(writer, SpvOpFAdd, IR_F32, corner, spirv_float(writer, 0.5F));
 }
 
-// The offset as a constant of the range that every device has, or zero if it is not one.
+// Whether it has an offset that is not a constant of the range that every device has.
+static bool has_variable_offset(const struct ir_instruction *instruction) {
+    for (uint32_t i = 0; i < 3; i++) {
+        const struct ir_value *value = instruction->operands[IR_OPERAND_OFFSET + i];
+        if (value &&
+            (!ir_is_constant(value) || (int32_t)value->bits < -8 || (int32_t)value->bits > 7)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static spirv_id constant_offset(const struct texture_use *use) {
     spirv_id components[3];
     for (uint32_t i = 0; i < use->shape->coordinate_count; i++) {
         const struct ir_value *value = use->instruction->operands[IR_OPERAND_OFFSET + i];
-        if (!value || !ir_is_constant(value) || (int32_t)value->bits < -8 ||
-            (int32_t)value->bits > 7) {
-            return 0;
-        }
         components[i] =
             spirv_declare_constant(use->writer, SpvOpConstant, spirv_signed_type(use->writer),
                                    OPERANDS((uint32_t)value->bits));
@@ -363,7 +365,7 @@ static void apply_variable_offset(const struct texture_use *use, struct spirv_ha
     struct spirv_writer *writer = use->writer;
     const struct ir_value *level = use->instruction->operands[IR_OPERAND_LEVEL];
     bool has_first_level =
-        use->instruction->opcode == IR_TEXTURE_GATHER ||
+        use->level_count == 1 || use->instruction->opcode == IR_TEXTURE_GATHER ||
         (sampler.sampler_bits &&
          (union ir_sampler){.bits = sampler.sampler_bits}.mip_filter == IR_MIP_NONE) ||
         (level ? ir_is_constant(level) && level->bits == 0
@@ -391,7 +393,7 @@ static spirv_id sample_coordinates(const struct texture_use *use, struct spirv_h
                 texels_to_normalized(use, center_in_footprint(use, sampler, coordinates[i]), i);
         }
     }
-    if (operand(use, IR_OPERAND_OFFSET) && !constant_offset(use)) {
+    if (has_variable_offset(use->instruction)) {
         apply_variable_offset(use, sampler, coordinates);
     }
     if (use->shape->is_array && use->instruction->opcode != IR_TEXTURE_LEVEL_OF_DETAIL) {
@@ -460,9 +462,8 @@ static void emit_sample(const struct texture_use *use, struct spirv_handle sampl
     if (!gathers) {
         opcode = opcodes[reference != 0][add_level(use, sampler, &operands, &minimum)];
     }
-    spirv_id offset = constant_offset(use);
-    if (offset) {
-        add_optional(&operands, SpvImageOperandsConstOffsetMask, offset);
+    if (operand(use, IR_OPERAND_OFFSET) && !has_variable_offset(use->instruction)) {
+        add_optional(&operands, SpvImageOperandsConstOffsetMask, constant_offset(use));
     }
     if (minimum) {
         spirv_require(use->emitter, SPIRV_FEATURE_MINIMUM_LEVEL);
@@ -489,6 +490,55 @@ static void emit_level_of_detail(const struct texture_use *use, struct spirv_han
     }
 }
 
+static void emit_operation(const struct texture_use *use, struct spirv_handle sampler,
+                           spirv_id *results) {
+    switch (use->instruction->opcode) {
+    case IR_TEXTURE_READ:
+        emit_read(use, results);
+        break;
+    case IR_TEXTURE_WRITE:
+        emit_write(use);
+        break;
+    case IR_TEXTURE_ATOMIC:
+        results[0] = emit_atomic(use);
+        break;
+    case IR_TEXTURE_LEVEL_OF_DETAIL:
+        emit_level_of_detail(use, sampler, results);
+        break;
+    case IR_TEXTURE_QUERY:
+        results[0] = emit_query(use);
+        break;
+    default:
+        emit_sample(use, sampler, results);
+    }
+}
+
+// Each level of a writable texture has a descriptor of its own. One that is not there gives zeros.
+static void emit_for_each_level(struct texture_use *use, uint32_t slot, spirv_id *results) {
+    struct spirv_writer *writer = use->writer;
+    const struct ir_instruction *instruction = use->instruction;
+    const struct ir_value *wanted = instruction->operands[IR_OPERAND_LEVEL];
+    enum ir_type type = instruction->result_count ? instruction->results->type : IR_VOID;
+    for (uint32_t i = 0; i < instruction->result_count; i++) {
+        results[i] = spirv_constant(writer, type, 0);
+    }
+    for (uint32_t level = 0; level < use->level_count; level++) {
+        if (ir_is_constant(wanted) && wanted->bits != level) {
+            continue;
+        }
+        declare_image(use, slot, level);
+        spirv_id is_chosen =
+            spirv_with_uint(writer, SpvOpIEqual, operand(use, IR_OPERAND_LEVEL), level);
+        struct spirv_guard guard = spirv_begin_guard(writer, is_chosen);
+        spirv_id found[4];
+        emit_operation(use, (struct spirv_handle){0}, found);
+        spirv_end_guard(writer, guard, type, found, instruction->result_count);
+        for (uint32_t i = 0; i < instruction->result_count; i++) {
+            results[i] = spirv_select(writer, type, is_chosen, found[i], results[i]);
+        }
+    }
+}
+
 void spirv_emit_bound_texture(struct spirv_emitter *emitter,
                               const struct ir_instruction *instruction, uint32_t slot,
                               struct spirv_handle sampler, spirv_id *results) {
@@ -503,24 +553,27 @@ void spirv_emit_bound_texture(struct spirv_emitter *emitter,
     use.texel_type = type.texel == IR_TEXEL_SIGNED
                          ? spirv_signed_type(use.writer)
                          : spirv_type(use.writer, type.texel == IR_TEXEL_FLOAT ? IR_F32 : IR_I32);
-    declare_image(&use, slot);
-    switch (instruction->opcode) {
-    case IR_TEXTURE_READ:
-        emit_read(&use, results);
-        break;
-    case IR_TEXTURE_WRITE:
-        emit_write(&use);
-        break;
-    case IR_TEXTURE_ATOMIC:
-        results[0] = emit_atomic(&use);
-        break;
-    case IR_TEXTURE_LEVEL_OF_DETAIL:
-        emit_level_of_detail(&use, sampler, results);
-        break;
-    case IR_TEXTURE_QUERY:
-        results[0] = emit_query(&use);
-        break;
-    default:
-        emit_sample(&use, sampler, results);
+    use.level_count = MAXIMUM(spirv_slot_options(emitter, slot).level_count, 1);
+    if (use.is_storage && instruction->opcode != IR_TEXTURE_QUERY && chooses_level(instruction)) {
+        emit_for_each_level(&use, slot, results);
+    } else {
+        declare_image(&use, slot, 0);
+        emit_operation(&use, sampler, results);
     }
+}
+
+bool spirv_needs_level_counts(const struct ir_shader *shader) {
+    for (const struct ir_instruction *at = shader->code->body->first; at;
+         at = ir_next_in_program(at)) {
+        if (at->opcode < IR_TEXTURE_SAMPLE || at->opcode > IR_TEXTURE_QUERY) {
+            continue;
+        }
+        bool is_storage = at->immediate.texture.type.access >= IR_ACCESS_WRITE;
+        bool counts_levels =
+            at->opcode == IR_TEXTURE_QUERY && at->immediate.texture.query == IR_QUERY_LEVEL_COUNT;
+        if (has_variable_offset(at) || (is_storage && (counts_levels || chooses_level(at)))) {
+            return true;
+        }
+    }
+    return false;
 }

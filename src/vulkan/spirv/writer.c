@@ -287,11 +287,18 @@ void spirv_end_guard(struct spirv_writer *writer, struct spirv_guard guard, enum
     }
 }
 
+static void begin_entry_point(struct spirv_writer *writer, enum spirv_section section) {
+    spirv_id nothing = spirv_type(writer, IR_VOID);
+    spirv_id signature = spirv_declare_type(writer, SpvOpTypeFunction, OPERANDS(nothing));
+    spirv_write(writer, section, SpvOpFunction, OPERANDS(nothing, writer->function, 0, signature));
+    writer->label = spirv_new_id(writer);
+    spirv_write(writer, section, SpvOpLabel, OPERANDS(writer->label));
+}
+
 void spirv_begin_module(struct spirv_writer *writer, struct arena *arena) {
     *writer = (struct spirv_writer){.arena = arena};
     writer->glsl = spirv_new_id(writer);
     writer->function = spirv_new_id(writer);
-    writer->label = spirv_new_id(writer);
     spirv_capability(writer, SpvCapabilityShader, NULL);
     spirv_capability(writer, SpvCapabilityInt64, NULL);
     spirv_capability(writer, SpvCapabilityPhysicalStorageBufferAddresses, NULL);
@@ -299,11 +306,16 @@ void spirv_begin_module(struct spirv_writer *writer, struct arena *arena) {
                 string_operands(writer, "GLSL.std.450"));
     spirv_write(writer, SPIRV_PREAMBLE, SpvOpMemoryModel,
                 OPERANDS(SpvAddressingModelPhysicalStorageBuffer64, SpvMemoryModelGLSL450));
-    spirv_id nothing = spirv_type(writer, IR_VOID);
-    spirv_id signature = spirv_declare_type(writer, SpvOpTypeFunction, OPERANDS(nothing));
-    spirv_write(writer, SPIRV_LOCALS, SpvOpFunction,
-                OPERANDS(nothing, writer->function, 0, signature));
-    spirv_write(writer, SPIRV_LOCALS, SpvOpLabel, OPERANDS(writer->label));
+    begin_entry_point(writer, SPIRV_LOCALS);
+}
+
+void spirv_continue_after_call(struct spirv_writer *writer) {
+    const size_t place_of_function_id = 2;
+    spirv_id callee = spirv_new_id(writer);
+    writer->sections[SPIRV_LOCALS].items[place_of_function_id] = callee;
+    spirv_write(writer, SPIRV_BODY, SpvOpFunctionEnd, NO_OPERANDS);
+    begin_entry_point(writer, SPIRV_BODY);
+    spirv_unary(writer, SpvOpFunctionCall, IR_VOID, callee);
 }
 
 spirv_words spirv_end_module(struct spirv_writer *writer, SpvExecutionModel model) {

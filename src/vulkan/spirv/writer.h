@@ -1,4 +1,4 @@
-// Assembles a SPIR-V module with one function, section by section.
+// Assembles a SPIR-V module, section by section.
 #pragma once
 
 #include "base/array.h"
@@ -49,6 +49,8 @@ struct spirv_writer {
 };
 
 void spirv_begin_module(struct spirv_writer *writer, struct arena *arena);
+// Ends the function, and begins a new entry point by calling it. That can have no variables.
+void spirv_continue_after_call(struct spirv_writer *writer);
 spirv_words spirv_end_module(struct spirv_writer *writer, SpvExecutionModel model);
 
 static inline spirv_id spirv_new_id(struct spirv_writer *writer) {

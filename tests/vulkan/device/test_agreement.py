@@ -1,0 +1,65 @@
+"""The Vulkan device gives what the CPU device gives, or else says that it cannot."""
+import json
+import os
+import re
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pytest
+import random_programs
+from numpy.testing import assert_array_equal
+
+PROGRAM = Path(os.environ["PEWTER_BUILD_DIR"], "pewter")
+PROGRAM_COUNT = int(os.environ.get("PEWTER_RANDOM_PROGRAMS", 12))
+
+
+@pytest.fixture(autouse=True)
+def in_scratch_folder(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
+    monkeypatch.chdir(tmp_path)
+
+
+def pewter(*arguments: str, status: int = 0) -> str:
+    result = subprocess.run([PROGRAM, *arguments], stdout=subprocess.PIPE, stderr=subprocess.STDOUT,
+                            text=True)
+    assert result.returncode == status, result.stdout
+    assert not re.search("Validation (Error|Warning)|SYNC-HAZARD", result.stdout), result.stdout
+    return result.stdout
+
+
+def test_random_control_flow() -> None:
+    Path("jobs").mkdir()
+    for seed in range(PROGRAM_COUNT):
+        Path(f"jobs/{seed}.json").write_text(json.dumps(random_programs.job(seed)))
+    for device in ("cpu", "vulkan"):
+        pewter("run", "jobs", "--no-validate", "--device", device, "--out", device)
+    for seed in range(PROGRAM_COUNT):
+        for name in ("results", "picture"):
+            assert_array_equal(np.load(f"vulkan/{seed}/{name}.npy").ravel(),
+                               np.load(f"cpu/{seed}/results.npy"),
+                               f"the {name} of {random_programs.source(seed)}")
+
+
+def test_a_loop_that_lavapipe_cuts_short_is_an_error() -> None:
+    # Each thread stays under the limit, but the lanes of a vector share it.
+    source = """
+    kernel void spin(device uint *state, constant uint &turns, uint i [[thread_position_in_grid]]) {
+        for (uint turn = 0; turn < turns * i; turn++) { state[i] += 1; }
+        for (uint turn = 0; turn < turns * (1 - i); turn++) { state[i] += 1; }
+    }"""
+    for turns, status in ((30000, 0), (40000, 3)):
+        dispatch = {"function": "spin", "buffers": ["state", {"type": "uint", "data": [turns]}],
+                    "threads": [2]}
+        Path("job.json").write_text(json.dumps({
+            "source": source, "buffers": {"state": {"type": "uint", "count": 2}},
+            "steps": [{"compute": dispatch}, {"expect": {"buffer": "state", "every": turns}}]}))
+        output = pewter("run", "job.json", "--device", "vulkan", status=status)
+    assert "65,535 turns" in output and "'spin'" in output
+
+
+def test_the_built_in_scene_and_the_post_chain() -> None:
+    for device in ("cpu", "vulkan"):
+        pewter("render", "--size", "96x54", "--device", device, "-o", f"{device}.npy")
+    reference, picture = (np.load(f"{device}.npy")[..., :3] ** (1 / 2.2) for device in ("cpu", "vulkan"))
+    assert reference.std() > 0.1
+    assert -10 * np.log10(np.mean((picture - reference) ** 2)) > 35
