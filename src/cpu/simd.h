@@ -29,6 +29,7 @@
 #else
 #define SIMD_INLINE static inline __attribute__((always_inline))
 #endif
+#define SIMD_UNROLL _Pragma("GCC unroll 16")
 #define SIMD_ALL_LANES ((1U << SIMD_WIDTH) - 1)
 
 // A comparison gives a `simd_int` that is all ones where it holds: a mask.
@@ -69,7 +70,12 @@ SIMD_INLINE void simd_store(void *to, simd_int value) {
 }
 
 SIMD_INLINE simd_int simd_select(simd_int mask, simd_int if_set, simd_int if_clear) {
+#if SIMD_WIDTH == 16
+    return (simd_int)_mm512_ternarylogic_epi32((simd_register)mask, (simd_register)if_set,
+                                               (simd_register)if_clear, 0xca);
+#else
     return (mask & if_set) | (~mask & if_clear);
+#endif
 }
 
 SIMD_INLINE simd_float simd_select_float(simd_int mask, simd_float if_set, simd_float if_clear) {
@@ -94,6 +100,24 @@ SIMD_INLINE simd_int simd_mask_from_bits(uint32_t bits) {
 
 SIMD_INLINE bool simd_any(simd_int mask) {
     return simd_mask_to_bits(mask) != 0;
+}
+
+// On AVX-512 a comparison gives bits, and the compiler would turn them into a vector and back.
+SIMD_INLINE bool simd_all_equal(simd_int a, simd_int b) {
+#if SIMD_WIDTH == 16
+    return _mm512_cmpneq_epi32_mask((simd_register)a, (simd_register)b) == 0;
+#else
+    return !simd_any(a != b);
+#endif
+}
+
+// As unsigned numbers.
+SIMD_INLINE bool simd_all_below(simd_int values, simd_int limits) {
+#if SIMD_WIDTH == 16
+    return _mm512_cmpge_epu32_mask((simd_register)values, (simd_register)limits) == 0;
+#else
+    return !simd_any((simd_uint)values >= (simd_uint)limits);
+#endif
 }
 
 SIMD_INLINE simd_float simd_to_float(simd_int value) {
@@ -218,19 +242,24 @@ SIMD_INLINE simd_int simd_clamp(simd_int value, simd_int low, simd_int high) {
     return simd_minimum(simd_maximum(value, low), high);
 }
 
-// From the half in the low 16 bits of each lane.
-SIMD_INLINE simd_float simd_from_half(simd_int bits) {
+// From the low or the high half of each lane. The two share the shuffle that sorts the halves.
+SIMD_INLINE simd_float simd_from_half(simd_int bits, bool is_high) {
 #if SIMD_WIDTH == 16
-    return _mm512_cvtph_ps(_mm512_cvtepi32_epi16((simd_register)bits));
+#define HALF_SOURCES(lane) (((lane) % 8 * 4 + (lane) / 8) * 0x10001 + 0x20000)
+    __m512i sorted = _mm512_permutexvar_epi16((simd_register)(simd_int){SIMD_EACH(HALF_SOURCES)},
+                                              (simd_register)bits);
+    return _mm512_cvtph_ps(is_high ? _mm512_extracti64x4_epi64(sorted, 1)
+                                   : _mm512_castsi512_si256(sorted));
 #elif SIMD_WIDTH == 8
-    __m256i low = (__m256i)(bits & 0xffff);
-    __m128i packed =
-        _mm_packus_epi32(_mm256_castsi256_si128(low), _mm256_extracti128_si256(low, 1));
-    return _mm256_cvtph_ps(packed);
+    __m256i sources = _mm256_setr_epi64x(0x0d0c090805040100, 0x0f0e0b0a07060302, 0x0d0c090805040100,
+                                         0x0f0e0b0a07060302);
+    __m256i sorted = _mm256_permute4x64_epi64(_mm256_shuffle_epi8((__m256i)bits, sources), 0xd8);
+    return _mm256_cvtph_ps(is_high ? _mm256_extracti128_si256(sorted, 1)
+                                   : _mm256_castsi256_si128(sorted));
 #else
     simd_float value;
     for (int lane = 0; lane < SIMD_WIDTH; lane++) {
-        value[lane] = half_to_float((uint16_t)bits[lane]);
+        value[lane] = half_to_float((uint16_t)(bits[lane] >> (is_high ? 16 : 0)));
     }
     return value;
 #endif

@@ -50,6 +50,13 @@ static LLVMValueRef frame_row(struct cpu_emitter *e, size_t first, uint32_t inde
     return cpu_at(e->b, e->site->worker, (int64_t)offset);
 }
 
+// Most reads and writes name level 0, which the routines assume if they are given none.
+static bool is_default_level(const struct ir_instruction *at, uint32_t operand) {
+    const struct ir_value *value = at->operands[operand];
+    return (at->opcode == IR_TEXTURE_READ || at->opcode == IR_TEXTURE_WRITE) &&
+           operand == IR_OPERAND_LEVEL && ir_is_constant(value) && value->bits == 0;
+}
+
 static union cpu_texture_operation pass_operands(struct cpu_emitter *e,
                                                  const struct ir_instruction *at) {
     union cpu_texture_operation operation = {0};
@@ -58,8 +65,11 @@ static union cpu_texture_operation pass_operands(struct cpu_emitter *e,
                                                          : at->immediate.texture.component;
     operation.is_in_quads = e->shader->stage == IR_STAGE_FRAGMENT;
     for (uint32_t i = 0; i < at->operand_count; i++) {
-        operation.present |= (at->operands[i] ? 1U : 0U) << i;
-        if (at->operands[i] && i > IR_OPERAND_SAMPLER) {
+        if (!at->operands[i] || is_default_level(at, i)) {
+            continue;
+        }
+        operation.present |= 1U << i;
+        if (i > IR_OPERAND_SAMPLER) {
             cpu_store(e->b, cpu_widen(e->b, cpu_operand(e, at, i)),
                       frame_row(e, offsetof(struct cpu_texture_frame, operands), i));
         }

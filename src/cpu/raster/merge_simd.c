@@ -136,7 +136,7 @@ SIMD_INLINE void act_on_lanes(const struct access *access, const struct pixel_fo
         texel_encode(format, channels, words);
     } else if (action == COMBINE) {
         combine(access, format, lanes->first, channels, words);
-    } else if (format == &texel_rgba8) {
+    } else if (format == &texel_layouts[TEXEL_RGBA8]) {
         words[0] = raster_blend_bytes_by_alpha(&access->blend, channels, words[0]);
     } else {
         raster_blend_by_alpha(&access->blend, format, channels, words);
@@ -188,10 +188,12 @@ static void act(struct access *access, const struct pixel_format *format, enum a
         if (format->is_srgb) {
             act_as(access, &srgb_bytes, action, sample);
         } else {
-            act_as(access, &texel_rgba8, action, sample);
+            act_as(access, &texel_layouts[TEXEL_RGBA8], action, sample);
         }
     } else if (has_four && format->size == 8 && format->encoding == CHANNEL_FLOAT) {
-        act_as(access, &texel_rgba16_float, action, sample);
+        act_as(access, &texel_layouts[TEXEL_RGBA16_FLOAT], action, sample);
+    } else if (has_four && format->size == 16 && format->encoding == CHANNEL_FLOAT) {
+        act_as(access, &texel_layouts[TEXEL_RGBA32_FLOAT], action, sample);
     } else {
         act_as(access, format, action, sample);
     }

@@ -1,5 +1,5 @@
 // Reads, writes and atomics: texels by integer coordinates, with no sampler.
-#include "cpu/texture/fetch.h"
+#include "cpu/texture/blocks.h"
 
 struct texel_places {
     simd_int indices; // 0 where `is_inside` is not set.
@@ -40,9 +40,7 @@ static struct texel_places find_anywhere(const struct cpu_texture *texture,
 SIMD_INLINE struct texel_places find_texels(const struct cpu_texture *texture,
                                             union cpu_texture_operation operation,
                                             const struct cpu_texture_frame *frame, int chunk) {
-    bool is_plain = operation.shape == IR_TEXTURE_2D &&
-                    !simd_any(frame_optional(frame, operation, IR_OPERAND_LEVEL, chunk) != 0);
-    if (!is_plain) {
+    if (operation.shape != IR_TEXTURE_2D || cpu_texture_has(operation, IR_OPERAND_LEVEL)) {
         return find_anywhere(texture, operation, frame, chunk);
     }
     return find_in_plane(level_splat(texture, 0),
@@ -50,178 +48,111 @@ SIMD_INLINE struct texel_places find_texels(const struct cpu_texture *texture,
                          (simd_int)frame_float(frame, IR_OPERAND_COORDINATE + 1, chunk));
 }
 
-// Neighbouring threads usually take neighbouring texels, which whole vectors can move.
-SIMD_INLINE bool is_one_run(simd_int indices) {
-    return !simd_any(indices - SIMD_LANE_NUMBERS != indices[0]);
-}
+// ---- Reading
 
-// Threadgroups run from left to right, each over more rows than the processor's own prefetcher
-// follows. So every access asks for the texels that the group after next will want in its rows.
-SIMD_INLINE void prefetch_to_the_right(const uint8_t *data, size_t size, simd_int indices) {
-    enum {
-        DISTANCE = 32, // In texels.
-        CACHE_LINE = 64,
-    };
-    uintptr_t ahead = (uintptr_t)data + DISTANCE * size;
-    for (size_t offset = 0; offset < size * SIMD_WIDTH / 2; offset += CACHE_LINE) {
-        __builtin_prefetch((const void *)(ahead + indices[0] * size + offset));
-        __builtin_prefetch((const void *)(ahead + indices[SIMD_WIDTH - 1] * size - offset));
-    }
-}
-
-#define EVEN_WORD(lane) (2 * (lane))
-#define ODD_WORD(lane) (2 * (lane) + 1)
-#define LOW_INTERLEAVED(lane) ((lane) / 2 + (lane) % 2 * SIMD_WIDTH)
-#define HIGH_INTERLEAVED(lane) (LOW_INTERLEAVED(lane) + SIMD_WIDTH / 2)
-
-SIMD_INLINE void split_words(simd_int low, simd_int high, simd_int *even, simd_int *odd) {
-    *even = SIMD_SHUFFLE(low, high, EVEN_WORD);
-    *odd = SIMD_SHUFFLE(low, high, ODD_WORD);
-}
-
-SIMD_INLINE void join_words(simd_int even, simd_int odd, simd_int *joined) {
-    joined[0] = SIMD_SHUFFLE(even, odd, LOW_INTERLEAVED);
-    joined[1] = SIMD_SHUFFLE(even, odd, HIGH_INTERLEAVED);
-}
-
-// `size` is at least 4.
-SIMD_INLINE void load_run(const uint8_t *from, uint32_t size, simd_int words[4]) {
-    words[0] = simd_load(from);
-    if (size == 8) {
-        split_words(words[0], simd_load(from + sizeof(simd_int)), &words[0], &words[1]);
-    } else if (size == 16) {
-        simd_int even[2];
-        simd_int odd[2];
-        for (size_t i = 0; i < 2; i++) {
-            split_words(simd_load(from + 2 * i * sizeof(simd_int)),
-                        simd_load(from + (2 * i + 1) * sizeof(simd_int)), &even[i], &odd[i]);
-        }
-        split_words(even[0], even[1], &words[0], &words[2]);
-        split_words(odd[0], odd[1], &words[1], &words[3]);
-    }
-}
-
-SIMD_INLINE simd_int permute(simd_int values, simd_int sources) {
-#if SIMD_WIDTH == 16
-    return (simd_int)_mm512_permutexvar_epi32((simd_register)sources, (simd_register)values);
-#elif SIMD_WIDTH == 8
-    return (simd_int)_mm256_permutevar8x32_epi32((simd_register)values, (simd_register)sources);
-#else
-    return simd_gather(&values, sources);
-#endif
-}
-
-// A row of quads, or a narrow threadgroup, reads from two runs of half a vector each: one from the
-// first lane's texel, and one up to the last lane's. Returns false if any lane is outside them.
-SIMD_INLINE bool load_two_runs(const uint8_t *data, size_t size, simd_int indices,
-                               simd_int words[4]) {
-    enum {
-        RUN = SIMD_WIDTH / 2
-    };
-    int32_t first = indices[0];
-    int32_t second = indices[SIMD_WIDTH - 1] - (RUN - 1);
-    simd_int is_in_first = is_below(indices - first, simd_splat(RUN));
-    if (first > second || simd_any(~(is_in_first | is_below(indices - second, simd_splat(RUN))))) {
-        return false;
-    }
-    simd_int sources =
-        indices - simd_select(is_in_first, simd_splat(first), simd_splat(second - RUN));
-    const uint8_t *runs[] = {data + first * size, data + second * size};
-    if (size == 4) {
-        typedef int32_t half_vector __attribute__((vector_size(RUN * 4), aligned(1)));
-        words[0] = SIMD_SHUFFLE(*(const half_vector *)runs[0], *(const half_vector *)runs[1],
-                                SIMD_SAME_LANE);
-    } else {
-        split_words(simd_load(runs[0]), simd_load(runs[1]), &words[0], &words[1]);
-        words[1] = permute(words[1], sources);
-    }
-    words[0] = permute(words[0], sources);
-    return true;
-}
-
-SIMD_INLINE void load_texels(const uint8_t *data, size_t size, simd_int indices,
+SIMD_INLINE void load_texels(const uint8_t *data, size_t size, simd_int indices, bool is_in_quads,
                              simd_int words[4]) {
-    if (size >= 4 && is_one_run(indices)) {
-        load_run(data + indices[0] * size, size, words);
-    } else if (size >= 4 && !simd_any(indices != indices[0])) {
-        for (size_t i = 0; i < size / 4; i++) {
-            int32_t word;
-            memcpy(&word, data + indices[0] * size + i * 4, sizeof word);
-            words[i] = simd_splat(word);
-        }
-    } else if ((size != 4 && size != 8) || !load_two_runs(data, size, indices, words)) {
-        simd_int stored = indices;
-        fetch_texels(data, size, &stored, words);
+    prefetch_to_the_right(data, size, indices);
+    if (is_block(indices, is_in_quads)) {
+        struct block block = block_at((uint8_t *)data, size, &indices, is_in_quads);
+        load_block(&block, size, is_in_quads, words);
+    } else {
+        fetch_texels(data, size, &indices, words);
     }
 }
 
-// Lane by lane, as memory holds them, with a whole word for a texel that is smaller.
-SIMD_INLINE void interleave(const simd_int words[4], uint32_t size, simd_int texels[4]) {
-    texels[0] = words[0];
-    if (size == 8) {
-        join_words(words[0], words[1], texels);
-    } else if (size == 16) {
-        simd_int even[2];
-        simd_int odd[2];
-        join_words(words[0], words[2], even);
-        join_words(words[1], words[3], odd);
-        join_words(even[0], odd[0], texels);
-        join_words(even[1], odd[1], texels + 2);
+SIMD_INLINE void decode_wanted(const struct pixel_format *format, uint32_t wanted,
+                               const simd_int words[4], struct cpu_texture_frame *frame,
+                               int chunk) {
+    SIMD_UNROLL
+    for (int i = 0; i < 4; i++) {
+        if (wanted >> i & 1) {
+            *frame_result(frame, i, chunk) = texel_decode_channel(format, i, words);
+        }
     }
 }
 
 SIMD_INLINE void read_as(const struct pixel_format *format, const struct cpu_texture *texture,
                          union cpu_texture_operation operation, uint32_t active,
                          struct cpu_texture_frame *frame) {
-    uint32_t wanted = channels_before_swizzle(texture, operation.wanted);
     for (int chunk = 0; chunk < CHUNK_COUNT; chunk++) {
         if (chunk_lanes(active, chunk) == 0) {
             continue;
         }
         struct texel_places places = find_texels(texture, operation, frame, chunk);
-        simd_int words[4];
-        prefetch_to_the_right(texture->data, format->size, places.indices);
-        load_texels(texture->data, format->size, places.indices, words);
+        simd_int words[4] = {0};
+        load_texels(texture->data, format->size, places.indices, operation.is_in_quads, words);
         // All-zero bits decode as zeros in every format.
         for (int word = 0; word * 4 < format->size; word++) {
             words[word] &= places.is_inside;
         }
-#pragma GCC unroll 4
-        for (int i = 0; i < 4; i++) {
-            if (wanted >> i & 1) {
-                *frame_result(frame, i, chunk) = texel_decode_channel(format, i, words);
-            }
-        }
+        decode_wanted(format, channels_before_swizzle(texture, operation.wanted), words, frame,
+                      chunk);
         apply_swizzle(texture, frame, chunk);
     }
 }
 
-void CPU_SIMD_NAME(cpu_texture_read) CPU_TEXTURE_PARAMETERS {
+static __attribute__((noinline)) void read_anywhere CPU_TEXTURE_PARAMETERS {
     (void)sampler;
     union cpu_texture_operation request = {operation};
-    if (cpu_texture_refuses(texture, request, frame)) {
-        return;
-    }
-    if (texel_has_layout(texture->format, &texel_rgba16_float)) {
-        read_as(&texel_rgba16_float, texture, request, active, frame);
-    } else if (texel_has_layout(texture->format, &texel_rgba8)) {
-        read_as(&texel_rgba8, texture, request, active, frame);
-    } else {
-        read_as(texture->format, texture, request, active, frame);
+    if (!cpu_texture_refuses(texture, request, frame)) {
+        TEXEL_SPECIALIZE(texture->layout, read_as, texture->format, texture, request, active, frame)
     }
 }
 
-// The size is a constant in each call, so that the copies are single moves.
-SIMD_INLINE void store_texels(uint8_t *data, size_t size, simd_int indices, uint32_t lanes,
-                              const simd_int words[4]) {
-    simd_int texels[4];
-    interleave(words, size, texels);
-    if (size >= 4 && lanes == SIMD_ALL_LANES && is_one_run(indices)) {
-        for (size_t i = 0; i < size / 4; i++) {
-            simd_store(data + indices[0] * size + i * sizeof(simd_int), texels[i]);
+// Whether every vector of lanes is a block inside the first level of a 2D texture.
+SIMD_INLINE bool find_blocks(const struct cpu_texture *texture,
+                             const struct cpu_texture_frame *frame, simd_int indices[CHUNK_COUNT]) {
+    struct level_lanes level = level_splat(texture, 0);
+    SIMD_UNROLL
+    for (int chunk = 0; chunk < CHUNK_COUNT; chunk++) {
+        simd_int x = (simd_int)frame_float(frame, IR_OPERAND_COORDINATE, chunk);
+        simd_int y = (simd_int)frame_float(frame, IR_OPERAND_COORDINATE + 1, chunk);
+        indices[chunk] = (simd_int)((simd_uint)level.start +
+                                    (simd_uint)y * (simd_uint)level.row_pitch + (simd_uint)x);
+        if (!simd_all_below(x, level.width) || !simd_all_below(y, level.height) ||
+            !is_block(indices[chunk], false)) {
+            return false;
         }
+    }
+    return true;
+}
+
+SIMD_INLINE void read_blocks(const struct pixel_format *format, uint8_t *data, uint32_t wanted,
+                             const simd_int *indices, struct cpu_texture_frame *frame) {
+    SIMD_UNROLL
+    for (int chunk = 0; chunk < CHUNK_COUNT; chunk++) {
+        struct block block = block_at(data, format->size, &indices[chunk], false);
+        simd_int words[4] = {0};
+        prefetch_next_block(&block, format->size);
+        load_block(&block, format->size, false, words);
+        decode_wanted(format, wanted, words, frame, chunk);
+    }
+}
+
+// An image filter makes dozens of these calls for each thread, so its case comes first, and calls
+// nothing.
+void CPU_SIMD_NAME(cpu_texture_read) CPU_TEXTURE_PARAMETERS {
+    static const union cpu_texture_operation any_channels = {.wanted = UINT8_MAX};
+    static const union cpu_texture_operation plain = {
+        .present = 1 << IR_OPERAND_TEXTURE | 3 << IR_OPERAND_COORDINATE, .shape = IR_TEXTURE_2D};
+    simd_int indices[CHUNK_COUNT];
+    if ((operation & ~any_channels.bits) != plain.bits || texture->shape != IR_TEXTURE_2D ||
+        !texture->data || texture->is_swizzled || !find_blocks(texture, frame, indices)) {
+        read_anywhere(texture, sampler, operation, active, frame);
         return;
     }
+    uint32_t wanted = (union cpu_texture_operation){operation}.wanted;
+    TEXEL_SPECIALIZE(texture->layout, read_blocks, texture->format, texture->data, wanted, indices,
+                     frame)
+}
+
+// ---- Writing
+
+SIMD_INLINE void store_lanes(uint8_t *data, size_t size, simd_int indices, uint32_t lanes,
+                             const simd_int words[4]) {
+    simd_int texels[4];
+    interleave(words, size, texels);
     for (; lanes; lanes &= lanes - 1) {
         int lane = __builtin_ctz(lanes);
         memcpy(data + indices[lane] * size, (const uint8_t *)texels + lane * MAXIMUM(size, 4),
@@ -233,31 +164,22 @@ SIMD_INLINE void write_as(const struct pixel_format *format, const struct cpu_te
                           union cpu_texture_operation operation, uint32_t active,
                           struct cpu_texture_frame *frame) {
     for (int chunk = 0; chunk < CHUNK_COUNT; chunk++) {
-        struct texel_places places = find_texels(texture, operation, frame, chunk);
-        uint32_t lanes = chunk_lanes(active, chunk) & simd_mask_to_bits(places.is_inside);
         simd_float values[4];
-#pragma GCC unroll 4
+        SIMD_UNROLL
         for (int i = 0; i < 4; i++) {
             values[i] = frame_float(frame, IR_OPERAND_VALUE + i, chunk);
         }
         simd_int words[4];
         texel_encode(format, values, words);
+        struct texel_places places = find_texels(texture, operation, frame, chunk);
+        uint32_t lanes = chunk_lanes(active, chunk) & simd_mask_to_bits(places.is_inside);
         prefetch_to_the_right(texture->data, format->size, places.indices);
-        switch (format->size) {
-        case 1:
-            store_texels(texture->data, 1, places.indices, lanes, words);
-            break;
-        case 2:
-            store_texels(texture->data, 2, places.indices, lanes, words);
-            break;
-        case 4:
-            store_texels(texture->data, 4, places.indices, lanes, words);
-            break;
-        case 8:
-            store_texels(texture->data, 8, places.indices, lanes, words);
-            break;
-        default:
-            store_texels(texture->data, 16, places.indices, lanes, words);
+        if (lanes == SIMD_ALL_LANES && is_block(places.indices, operation.is_in_quads)) {
+            struct block block =
+                block_at(texture->data, format->size, &places.indices, operation.is_in_quads);
+            store_block(&block, format->size, operation.is_in_quads, words);
+        } else {
+            store_lanes(texture->data, format->size, places.indices, lanes, words);
         }
     }
 }
@@ -268,14 +190,10 @@ void CPU_SIMD_NAME(cpu_texture_write) CPU_TEXTURE_PARAMETERS {
     if (cpu_texture_refuses(texture, request, frame)) {
         return;
     }
-    if (texel_has_layout(texture->format, &texel_rgba16_float)) {
-        write_as(&texel_rgba16_float, texture, request, active, frame);
-    } else if (texel_has_layout(texture->format, &texel_rgba8)) {
-        write_as(&texel_rgba8, texture, request, active, frame);
-    } else {
-        write_as(texture->format, texture, request, active, frame);
-    }
+    TEXEL_SPECIALIZE(texture->layout, write_as, texture->format, texture, request, active, frame)
 }
+
+// ---- Atomics
 
 static uint32_t combine(enum ir_operation operation, uint32_t old, uint32_t value,
                         uint32_t expected) {

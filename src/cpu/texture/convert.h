@@ -4,6 +4,7 @@
 
 #include "base/texel.h"
 #include "cpu/simd.h"
+#include "cpu/texture/layouts.h"
 #include "cpu/texture/srgb.h"
 
 // The correctly rounded `value / divisor` for an integer `value`, without a division.
@@ -37,7 +38,7 @@ SIMD_INLINE simd_float texel_decode_channel(const struct pixel_format *format, i
     }
     uint32_t unused = 32 - channel.bits;
     simd_uint at_top = word << (unused - channel.offset % 32);
-    simd_int code = (simd_int)(at_top >> unused);
+    simd_int code = (simd_int)(word >> channel.offset % 32 & UINT32_MAX >> unused);
     switch (format->encoding) {
     case CHANNEL_UNORM:
         if (format->is_srgb && index < 3) {
@@ -53,9 +54,9 @@ SIMD_INLINE simd_float texel_decode_channel(const struct pixel_format *format, i
     case CHANNEL_SINT:
         return (simd_float)((simd_int)at_top >> unused);
     case CHANNEL_FLOAT:
-        return simd_from_half(code);
+        return simd_from_half((simd_int)word, channel.offset % 32 != 0);
     case CHANNEL_SMALL_FLOAT:
-        return simd_from_half(code << (15 - channel.bits));
+        return simd_from_half(code << (15 - channel.bits), false);
     default:
         return simd_to_float(code) * (simd_float)(((word >> 27) + 127 - 24) << 23);
     }
@@ -135,7 +136,7 @@ SIMD_INLINE void texel_encode(const struct pixel_format *format, const simd_floa
         words[0] = texel_encode_shared_exponent(values);
         return;
     }
-#pragma GCC unroll 4
+    SIMD_UNROLL
     for (int i = 0; i < 4; i++) {
         struct channel channel = format->channels[i];
         if (channel.bits) {
@@ -143,17 +144,4 @@ SIMD_INLINE void texel_encode(const struct pixel_format *format, const simd_floa
             words[channel.offset / 32] |= (simd_int)(code << channel.offset % 32);
         }
     }
-}
-
-// The layouts that most textures have. A routine that is inlined with one of these as a constant
-// has no table left to consult.
-static const struct pixel_format texel_rgba8 = {
-    .size = 4, .channels = {{0, 8}, {8, 8}, {16, 8}, {24, 8}}, .encoding = CHANNEL_UNORM};
-static const struct pixel_format texel_rgba16_float = {
-    .size = 8, .channels = {{0, 16}, {16, 16}, {32, 16}, {48, 16}}, .encoding = CHANNEL_FLOAT};
-
-SIMD_INLINE bool texel_has_layout(const struct pixel_format *format,
-                                  const struct pixel_format *layout) {
-    return format->encoding == layout->encoding && !format->is_srgb &&
-           memcmp(format->channels, layout->channels, sizeof layout->channels) == 0;
 }

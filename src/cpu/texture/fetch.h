@@ -1,6 +1,7 @@
 // Finds texels and loads them, a vector at a time. For *_simd.c files.
 #pragma once
 
+#include "cpu/simd_quads.h"
 #include "cpu/texture/convert.h"
 #include "cpu/texture/routines.h"
 
@@ -64,7 +65,7 @@ SIMD_INLINE struct level_lanes level_splat(const struct cpu_texture *texture, in
 
 // Every lane's level must exist.
 SIMD_INLINE struct level_lanes level_lanes_of(const struct cpu_texture *texture, simd_int level) {
-    if (SIMD_WIDTH < 16 && !simd_any(level != level[0])) {
+    if (SIMD_WIDTH < 16 && simd_all_equal(level, simd_splat(level[0]))) {
         return level_splat(texture, level[0]);
     }
     return (struct level_lanes){
@@ -117,7 +118,7 @@ SIMD_INLINE void load_two_rows_of_pairs(const uint8_t *top, const uint8_t *botto
                                         const simd_int *indices, simd_int pairs[2][2]) {
     const uint32_t *lanes = lanes_in_memory(indices);
     __asm__("" : "+r"(bottom)); // Otherwise the pitch is added to every index.
-#pragma GCC unroll 16
+    SIMD_UNROLL
     for (int lane = 0; lane < SIMD_WIDTH; lane++) {
         load_pair(top + (size_t)lanes[lane] * 4, lane, pairs[0]);
         load_pair(bottom + (size_t)lanes[lane] * 4, lane, pairs[1]);
@@ -136,38 +137,110 @@ SIMD_INLINE void fetch_pairs(const uint8_t *data, const simd_int *indices, size_
                              simd_int words[2]) {
     const uint32_t *lanes = lanes_in_memory(indices);
     simd_int pairs[2];
-#pragma GCC unroll 16
+    SIMD_UNROLL
     for (int lane = 0; lane < SIMD_WIDTH; lane++) {
         load_pair(data + lanes[lane] * scale, lane, pairs);
     }
     separate_pairs(pairs, words);
 }
 
+SIMD_INLINE int32_t load_unsigned(const uint8_t *from, size_t length) {
+    typedef int32_t word __attribute__((aligned(1), may_alias));
+    typedef uint16_t half_word __attribute__((aligned(1), may_alias));
+    return length == 1 ? *from : length == 2 ? *(const half_word *)from : *(const word *)from;
+}
+
+// One, two or four bytes at `data + index * scale` for each lane.
+SIMD_INLINE simd_int fetch_word(const uint8_t *data, const simd_int *indices, size_t scale,
+                                size_t length) {
+    const uint32_t *lanes = lanes_in_memory(indices);
+    quad_int quads[SIMD_QUADS];
+    SIMD_UNROLL
+    for (int quad = 0; quad < SIMD_QUADS; quad++) {
+        int32_t words[4] = {0};
+        SIMD_UNROLL
+        for (int i = 0; i < 4; i++) {
+            words[i] = load_unsigned(data + lanes[4 * quad + i] * scale, length);
+        }
+        quads[quad] = (quad_int){words[0], words[1], words[2], words[3]};
+    }
+    return simd_join_quads(quads);
+}
+
+// Sixteen bytes at `data + index * scale` for each lane, as four words.
+SIMD_INLINE void fetch_four_words(const uint8_t *data, const simd_int *indices, size_t scale,
+                                  simd_int words[4]) {
+    const uint32_t *lanes = lanes_in_memory(indices);
+    SIMD_UNROLL
+    for (int i = 0; i < 4; i++) {
+        quad_int quads[SIMD_QUADS];
+        SIMD_UNROLL
+        for (int quad = 0; quad < SIMD_QUADS; quad++) {
+            quads[quad] = quad_load(data + lanes[4 * quad + i] * scale);
+        }
+        words[i] = simd_join_quads(quads);
+    }
+    simd_transpose(words);
+}
+
 // Every index must be inside the texture.
 SIMD_INLINE void fetch_texels(const uint8_t *data, uint32_t size, const simd_int *indices,
                               simd_int words[4]) {
-    typedef int32_t word __attribute__((aligned(1), may_alias));
-    typedef uint16_t half_word __attribute__((aligned(1), may_alias));
-    const uint32_t *lanes = lanes_in_memory(indices);
-#define BYTE(lane) data[lanes[lane]]
-#define HALF_WORD(lane) ((const half_word *)data)[lanes[lane]]
-#define WORD(lane) ((const word *)data)[lanes[lane]]
     switch (size) {
     case 1:
-        words[0] = (simd_int){SIMD_EACH(BYTE)};
+        words[0] = fetch_word(data, indices, 1, 1);
         break;
     case 2:
-        words[0] = (simd_int){SIMD_EACH(HALF_WORD)};
+        words[0] = fetch_word(data, indices, 2, 2);
         break;
     case 4:
-        words[0] = (simd_int){SIMD_EACH(WORD)};
+        words[0] = fetch_word(data, indices, 4, 4);
         break;
     case 8:
         fetch_pairs(data, indices, 8, words);
         break;
     default:
-        fetch_pairs(data, indices, 16, words);
-        fetch_pairs(data + 8, indices, 16, words + 2);
+        fetch_four_words(data, indices, 16, words);
+    }
+}
+
+// Each lane's texel and the one after it, in one load where they fit. Bits beyond a texel's size
+// may hold anything.
+SIMD_INLINE void fetch_neighbours(const uint8_t *data, uint32_t size, const simd_int *indices,
+                                  simd_int left[4], simd_int right[4]) {
+    switch (size) {
+    case 1:
+    case 2:
+        left[0] = size == 1 ? fetch_word(data, indices, 1, 2) : fetch_word(data, indices, 2, 4);
+        right[0] = left[0] >> 8 * size;
+        break;
+    case 4:
+        fetch_pairs(data, indices, 4, left);
+        right[0] = left[1];
+        break;
+    case 8:
+        fetch_four_words(data, indices, 8, left);
+        right[0] = left[2];
+        right[1] = left[3];
+        break;
+    default:
+        fetch_four_words(data, indices, 16, left);
+        fetch_four_words(data + 16, indices, 16, right);
+    }
+}
+
+// Threadgroups run from left to right, each over more rows than the processor's own prefetcher
+// follows. So every access asks for the texels that a later group will want in its rows.
+enum {
+    PREFETCH_DISTANCE = 32, // In texels.
+    CACHE_LINE = 64,
+};
+
+SIMD_INLINE void prefetch_to_the_right(const uint8_t *data, size_t size, simd_int indices) {
+    uintptr_t ahead = (uintptr_t)data + PREFETCH_DISTANCE * size;
+    for (size_t offset = 0; offset < size * SIMD_WIDTH / 2; offset += CACHE_LINE) {
+        __builtin_prefetch((const void *)(ahead + indices[0] * size + offset));
+        __builtin_prefetch((const void *)(ahead + indices[SIMD_WIDTH - 1] * size - offset));
     }
 }
 

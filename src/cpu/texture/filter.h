@@ -7,7 +7,12 @@
 
 // A weight of zero takes nothing from `b`, even an infinity, and keeps the bits of an integer.
 SIMD_INLINE simd_float blend(simd_float a, simd_float b, simd_float weight) {
+#if SIMD_WIDTH == 16
+    __mmask16 mixes = _mm512_cmpneq_ps_mask(weight, simd_splat_float(0));
+    return _mm512_mask3_fmadd_ps(weight, b, _mm512_mask_mul_ps(a, mixes, a, 1 - weight), mixes);
+#else
     return simd_select_float(weight == 0, a, simd_multiply_add(weight, b, (1 - weight) * a));
+#endif
 }
 
 // Top left, top right, bottom left, bottom right.

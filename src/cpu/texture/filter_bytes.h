@@ -48,10 +48,10 @@ SIMD_INLINE void filter_linear_bytes(const struct byte_halves rows[2], simd_floa
     simd_int top_right = simd_round_to_int(scaled_x) - bottom_right;
     simd_int top_left = simd_maximum(WHOLE_WEIGHT - bottom - top_right, simd_splat(0));
     simd_int weights[] = {top_left | top_right << 16, (bottom - bottom_right) | bottom_right << 16};
-#pragma GCC unroll 4
+    SIMD_UNROLL
     for (int byte = 0; byte < 4; byte++) {
         simd_int total = simd_splat(0);
-#pragma GCC unroll 2
+        SIMD_UNROLL
         for (int row = 0; row < 2; row++) {
             shorts pair = (shorts)(byte < 2 ? rows[row].low : rows[row].high);
             total += simd_dot_halves((simd_int)(byte % 2 ? pair >> 8 : pair & 0xff), weights[row]);
@@ -71,7 +71,7 @@ SIMD_INLINE simd_float approximate_srgb(simd_float code) {
                                          0.00891586239F,
                                          1};
     simd_float curve = simd_splat_float(coefficients[0]);
-#pragma GCC unroll 6
+    SIMD_UNROLL
     for (size_t i = 1; i < COUNT_OF(coefficients); i++) {
         curve = simd_multiply_add(curve, code - 255, simd_splat_float(coefficients[i]));
     }
@@ -81,14 +81,14 @@ SIMD_INLINE simd_float approximate_srgb(simd_float code) {
 // Results are linear values, from 0 to 1.
 SIMD_INLINE void filter_srgb_bytes(const struct byte_halves rows[2], simd_float weight_x,
                                    simd_float weight_y, uint32_t wanted, simd_float results[4]) {
-#pragma GCC unroll 4
+    SIMD_UNROLL
     for (int byte = 0; byte < 4; byte++) {
         results[byte] = simd_splat_float(0);
         if (!(wanted >> byte & 1)) {
             continue;
         }
         simd_float values[4];
-#pragma GCC unroll 4
+        SIMD_UNROLL
         for (int corner = 0; corner < 4; corner++) {
             simd_uint half = byte < 2 ? rows[corner / 2].low : rows[corner / 2].high;
             simd_float code =

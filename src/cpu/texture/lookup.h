@@ -173,7 +173,7 @@ SIMD_INLINE void footprint_on_plane(const struct lookup *lookup, const struct le
         lookup_axis(lookup, 1, lookup->coordinates[1], level->height, is_linear, &y);
     }
     simd_int start = level->start + lookup->first_slice * level->slice_pitch;
-#pragma GCC unroll 4
+    SIMD_UNROLL
     for (int i = 0; i < 4; i++) {
         footprint->indices[i] = start + y.texels[i / 2] * level->row_pitch + x.texels[i % 2];
         footprint->is_missing[i] = x.is_border[i % 2] | y.is_border[i / 2];

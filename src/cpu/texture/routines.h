@@ -10,9 +10,6 @@
 
 CPU_SIMD_DECLARE(void, cpu_texture_sample, CPU_TEXTURE_PARAMETERS);
 CPU_SIMD_DECLARE(void, cpu_texture_sample_plane, CPU_TEXTURE_PARAMETERS);
-CPU_SIMD_DECLARE(void, cpu_texture_sample_halves, CPU_TEXTURE_PARAMETERS);
-CPU_SIMD_DECLARE(void, cpu_texture_sample_srgb, CPU_TEXTURE_PARAMETERS);
-CPU_SIMD_DECLARE(void, cpu_texture_sample_bytes, CPU_TEXTURE_PARAMETERS);
 CPU_SIMD_DECLARE(void, cpu_texture_gather, CPU_TEXTURE_PARAMETERS);
 CPU_SIMD_DECLARE(void, cpu_texture_level_of_detail, CPU_TEXTURE_PARAMETERS);
 CPU_SIMD_DECLARE(void, cpu_texture_read, CPU_TEXTURE_PARAMETERS);

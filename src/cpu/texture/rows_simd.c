@@ -10,7 +10,7 @@ SIMD_INLINE void decode(const struct pixel_format *format, const uint32_t *words
         for (int word = 0; word * 4 < format->size; word++) {
             texels[word] = simd_load(&words[word * word_stride + at]);
         }
-#pragma GCC unroll 4
+        SIMD_UNROLL
         for (int i = 0; i < 4; i++) {
             simd_store(&channels[i * channel_stride + at],
                        (simd_int)texel_decode_channel(format, i, texels));
@@ -22,7 +22,7 @@ SIMD_INLINE void encode(const struct pixel_format *format, const uint32_t *chann
                         size_t channel_stride, uint32_t *words, size_t word_stride, size_t count) {
     for (size_t at = 0; at < count; at += SIMD_WIDTH) {
         simd_float values[4];
-#pragma GCC unroll 4
+        SIMD_UNROLL
         for (int i = 0; i < 4; i++) {
             values[i] = (simd_float)simd_load(&channels[i * channel_stride + at]);
         }
@@ -37,23 +37,13 @@ SIMD_INLINE void encode(const struct pixel_format *format, const uint32_t *chann
 void CPU_SIMD_NAME(cpu_texels_decode)(const struct pixel_format *format, const uint32_t *words,
                                       size_t word_stride, void *channels, size_t channel_stride,
                                       size_t count) {
-    if (texel_has_layout(format, &texel_rgba8)) {
-        decode(&texel_rgba8, words, word_stride, channels, channel_stride, count);
-    } else if (texel_has_layout(format, &texel_rgba16_float)) {
-        decode(&texel_rgba16_float, words, word_stride, channels, channel_stride, count);
-    } else {
-        decode(format, words, word_stride, channels, channel_stride, count);
-    }
+    TEXEL_SPECIALIZE(texel_layout_of(format), decode, format, words, word_stride, channels,
+                     channel_stride, count)
 }
 
 void CPU_SIMD_NAME(cpu_texels_encode)(const struct pixel_format *format, const void *channels,
                                       size_t channel_stride, uint32_t *words, size_t word_stride,
                                       size_t count) {
-    if (texel_has_layout(format, &texel_rgba8)) {
-        encode(&texel_rgba8, channels, channel_stride, words, word_stride, count);
-    } else if (texel_has_layout(format, &texel_rgba16_float)) {
-        encode(&texel_rgba16_float, channels, channel_stride, words, word_stride, count);
-    } else {
-        encode(format, channels, channel_stride, words, word_stride, count);
-    }
+    TEXEL_SPECIALIZE(texel_layout_of(format), encode, format, channels, channel_stride, words,
+                     word_stride, count)
 }

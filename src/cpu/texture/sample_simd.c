@@ -10,7 +10,7 @@ struct corners {
 
 SIMD_INLINE void decode_corner(const struct pixel_format *format, uint32_t channels,
                                const simd_int *words, int corner, struct corners *corners) {
-#pragma GCC unroll 4
+    SIMD_UNROLL
     for (int i = 0; i < 4; i++) {
         if (channels >> i & 1) {
             corners->values[i][corner] = texel_decode_channel(format, i, words);
@@ -25,7 +25,7 @@ SIMD_INLINE void fetch_corners_as(const struct pixel_format *format, const struc
     for (int corner = 0; corner < count; corner++) {
         const simd_int *indices = &footprint->indices[corner];
         simd_int words[4];
-        if (format->size == 4 && corner + 1 < count && !simd_any(indices[1] != indices[0] + 1)) {
+        if (format->size == 4 && corner + 1 < count && simd_all_equal(indices[1], indices[0] + 1)) {
             fetch_pairs(data, indices, 4, words);
             decode_corner(format, lookup->channels, words, corner++, corners);
             words[0] = words[1];
@@ -69,11 +69,8 @@ static void fill_missing(const struct lookup *lookup, const struct footprint *fo
 static void fetch_corners(const struct lookup *lookup, const struct footprint *footprint, int count,
                           struct corners *corners) {
     const struct pixel_format *format = lookup->texture->format;
-    if (texel_has_layout(format, &texel_rgba16_float)) {
-        fetch_corners_as(&texel_rgba16_float, lookup, footprint, count, corners);
-    } else {
-        fetch_corners_as(format, lookup, footprint, count, corners);
-    }
+    TEXEL_SPECIALIZE(lookup->texture->layout, fetch_corners_as, format, lookup, footprint, count,
+                     corners)
     const simd_int *is_missing = footprint->is_missing;
     if (simd_any(is_missing[0] | is_missing[1] | is_missing[2] | is_missing[3])) {
         fill_missing(lookup, footprint, count, corners);

@@ -22,20 +22,10 @@ const struct cpu_texture cpu_texture_null = {
     .format = &pixel_formats[0],
 };
 
-static cpu_texture_routine *choose_sampler(const struct cpu_texture *texture) {
-    const struct pixel_format *format = texture->format;
-    if (texture->shape != IR_TEXTURE_2D || texture->is_swizzled ||
-        texture->row_pitch[0] > INT16_MAX || channel_encoding_is_integer(format->encoding)) {
-        return CPU_SIMD_SELECT(cpu_texture_sample);
-    }
-    if (format->encoding == CHANNEL_UNORM && format->size == 4 && format->channels[3].bits == 8) {
-        return format->is_srgb ? CPU_SIMD_SELECT(cpu_texture_sample_srgb)
-                               : CPU_SIMD_SELECT(cpu_texture_sample_bytes);
-    }
-    if (format->encoding == CHANNEL_FLOAT && format->channels[3].bits == 16) {
-        return CPU_SIMD_SELECT(cpu_texture_sample_halves);
-    }
-    return CPU_SIMD_SELECT(cpu_texture_sample_plane);
+static bool suits_plane_sampler(const struct cpu_texture *texture) {
+    return (texture->shape == IR_TEXTURE_2D || texture->shape == IR_TEXTURE_2D_ARRAY) &&
+           !texture->is_swizzled && texture->row_pitch[0] <= INT16_MAX &&
+           !channel_encoding_is_integer(texture->format->encoding);
 }
 
 // Sets what follows from the format, the shape and the levels.
@@ -43,6 +33,7 @@ static void finish(struct cpu_texture *texture) {
     if (texture->format->is_srgb) {
         cpu_srgb_prepare();
     }
+    texture->layout = texel_layout_of(texture->format);
     texture->is_swizzled = false;
     for (int i = 0; i < 4; i++) {
         texture->is_swizzled |= texture->swizzle[i] != i;
@@ -56,7 +47,9 @@ static void finish(struct cpu_texture *texture) {
     texture->queries[IR_QUERY_SAMPLE_COUNT] = texture->sample_count;
 
     cpu_texture_routine **routines = texture->routines;
-    routines[CPU_TEXTURE_SAMPLE] = choose_sampler(texture);
+    routines[CPU_TEXTURE_SAMPLE] = suits_plane_sampler(texture)
+                                       ? CPU_SIMD_SELECT(cpu_texture_sample_plane)
+                                       : CPU_SIMD_SELECT(cpu_texture_sample);
     routines[CPU_TEXTURE_GATHER] = CPU_SIMD_SELECT(cpu_texture_gather);
     routines[CPU_TEXTURE_READ] = CPU_SIMD_SELECT(cpu_texture_read);
     routines[CPU_TEXTURE_WRITE] = CPU_SIMD_SELECT(cpu_texture_write);

@@ -6,7 +6,7 @@
 // them, and they work on textures whose format is not known until the shader runs.
 #pragma once
 
-#include "base/pixel_format.h"
+#include "cpu/texture/layouts.h"
 #include "ir/ir.h"
 
 enum {
@@ -75,6 +75,7 @@ struct cpu_texture {
 
     uint8_t *data; // The owner sets it. NULL for a memoryless texture.
     const struct pixel_format *format;
+    enum texel_layout layout;
     enum ir_texture_shape shape;
     uint32_t texel_size; // Bytes.
     uint32_t level_count;

@@ -30,9 +30,12 @@ static struct cpu_texture make_texture(const char *instruction_set,
 }
 
 static void call(const struct cpu_texture *texture, enum cpu_texture_routine_index routine,
-                 union ir_sampler sampler, uint32_t present, struct cpu_texture_frame *frame) {
-    union cpu_texture_operation operation = {
-        .present = present, .shape = texture->shape, .wanted = 15};
+                 union ir_sampler sampler, uint32_t present, bool is_in_quads,
+                 struct cpu_texture_frame *frame) {
+    union cpu_texture_operation operation = {.present = present | 1 << IR_OPERAND_TEXTURE,
+                                             .shape = texture->shape,
+                                             .wanted = 15,
+                                             .is_in_quads = is_in_quads};
     texture->routines[routine](texture, sampler.bits, operation.bits, UINT32_MAX, frame);
 }
 
@@ -62,8 +65,10 @@ static void check_write_and_read(const struct cpu_texture *texture, int order, u
             value->integers[lane] >>= channel_encoding_is_integer(format->encoding) ? lane : 0;
         }
     }
-    call(texture, CPU_TEXTURE_WRITE, (union ir_sampler){0}, 3 << IR_OPERAND_COORDINATE, &frame);
-    call(texture, CPU_TEXTURE_READ, (union ir_sampler){0}, 3 << IR_OPERAND_COORDINATE, &frame);
+    call(texture, CPU_TEXTURE_WRITE, (union ir_sampler){0}, 3 << IR_OPERAND_COORDINATE, order == 1,
+         &frame);
+    call(texture, CPU_TEXTURE_READ, (union ir_sampler){0}, 3 << IR_OPERAND_COORDINATE, order == 1,
+         &frame);
     for (int lane = 0; lane < CPU_TEXTURE_LANES; lane++) {
         uint32_t bits[4];
         uint8_t packed[16];
@@ -189,13 +194,46 @@ TEST(filtering_is_the_weighted_sum_of_the_texels_around) {
                 random_between(&seed, 0, 1.99F);
         }
         call(&texture, CPU_TEXTURE_SAMPLE, sampler,
-             ((1 << dimensions) - 1) << IR_OPERAND_COORDINATE | 1 << IR_OPERAND_LEVEL, &frame);
+             ((1 << dimensions) - 1) << IR_OPERAND_COORDINATE | 1 << IR_OPERAND_LEVEL, false,
+             &frame);
         for (int lane = 0; lane < CPU_TEXTURE_LANES; lane++) {
             int level = (int)points[lane][3];
             double weight = points[lane][3] - (double)level;
             double expected = (1 - weight) * filter_red(&texture, sampler, points[lane], level) +
                               weight * filter_red(&texture, sampler, points[lane], level + 1);
             assert_float_equal(frame.results[0].floats[lane], expected, 1.5e-4);
+        }
+        free(texture.data);
+    }
+}
+
+// Kernels often sample with no mipmaps, in pixels, or with a border, which has paths of its own.
+TEST(one_level_filters_alike_in_pixels_and_at_a_border) {
+    for (uint64_t round = 0; round < 600; round++) {
+        uint64_t seed = round;
+        struct cpu_texture texture =
+            make_texture(instruction_sets[round % 3], any_layout(IR_TEXTURE_2D, &seed), seed);
+        union ir_sampler sampler = {.pixel_coordinates = round % 2};
+        sampler.magnify = sampler.minify =
+            random_below(&seed, 2) ? IR_FILTER_LINEAR : IR_FILTER_NEAREST;
+        sampler.address_s =
+            random_below(&seed, 2) ? IR_ADDRESS_CLAMP_TO_ZERO : IR_ADDRESS_CLAMP_TO_EDGE;
+        sampler.address_t =
+            random_below(&seed, 2) ? IR_ADDRESS_CLAMP_TO_ZERO : IR_ADDRESS_CLAMP_TO_EDGE;
+        struct cpu_texture_frame frame;
+        float points[CPU_TEXTURE_LANES][3] = {0};
+        for (int i = 0; i < 2 * CPU_TEXTURE_LANES; i++) {
+            float size = (float)texture.queries[IR_QUERY_WIDTH + i % 2];
+            float pixel = random_between(&seed, -2, size + 2);
+            frame.operands[IR_OPERAND_COORDINATE + i % 2].floats[i / 2] =
+                sampler.pixel_coordinates ? pixel : pixel / size;
+            points[i / 2][i % 2] =
+                (sampler.minify == IR_FILTER_NEAREST ? floorf(pixel) + 0.5F : pixel) / size;
+        }
+        call(&texture, CPU_TEXTURE_SAMPLE, sampler, 3 << IR_OPERAND_COORDINATE, false, &frame);
+        for (int lane = 0; lane < CPU_TEXTURE_LANES; lane++) {
+            assert_float_equal(frame.results[0].floats[lane],
+                               filter_red(&texture, sampler, points[lane], 0), 1.5e-4);
         }
         free(texture.data);
     }
@@ -230,7 +268,7 @@ TEST(a_cube_has_no_seams) {
                     axis == lane % 3 ? copysignf(1, value) : CLAMP(value, -1, 1);
             }
         }
-        call(&texture, CPU_TEXTURE_SAMPLE, trilinear, 7 << IR_OPERAND_COORDINATE, &frame);
+        call(&texture, CPU_TEXTURE_SAMPLE, trilinear, 7 << IR_OPERAND_COORDINATE, false, &frame);
         for (int i = 0; i < 3 * CPU_TEXTURE_LANES; i++) {
             // Clamping to one face would be out by 1 / SIZE, and a wrong neighbour by far more.
             assert_float_equal(frame.results[i % 3].floats[i / 3], direction[i % 3].floats[i / 3],
@@ -292,6 +330,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_format_converts_as_the_scalar_code_does),
         cmocka_unit_test(filtering_is_the_weighted_sum_of_the_texels_around),
+        cmocka_unit_test(one_level_filters_alike_in_pixels_and_at_a_border),
         cmocka_unit_test(a_cube_has_no_seams),
         cmocka_unit_test(any_operands_are_safe_and_give_the_same_bits_on_every_instruction_set),
     };

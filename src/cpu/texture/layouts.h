@@ -1,0 +1,63 @@
+// The texel layouts that most textures have. A routine that is inlined with one of these as a
+// constant has no table left to consult.
+#pragma once
+
+#include "base/pixel_format.h"
+#include <string.h>
+
+enum texel_layout {
+    TEXEL_OTHER,
+    TEXEL_R8,
+    TEXEL_RGBA8,
+    TEXEL_BGRA8,
+    TEXEL_R16_FLOAT,
+    TEXEL_RGBA16_FLOAT,
+    TEXEL_R32_FLOAT,
+    TEXEL_RGBA32_FLOAT,
+};
+
+// clang-format off
+static const struct pixel_format texel_layouts[] = {
+    [TEXEL_R8]           = {NULL, 1,  1, {{0, 8}},                                CHANNEL_UNORM},
+    [TEXEL_RGBA8]        = {NULL, 4,  4, {{0, 8}, {8, 8}, {16, 8}, {24, 8}},      CHANNEL_UNORM},
+    [TEXEL_BGRA8]        = {NULL, 4,  4, {{16, 8}, {8, 8}, {0, 8}, {24, 8}},      CHANNEL_UNORM},
+    [TEXEL_R16_FLOAT]    = {NULL, 2,  1, {{0, 16}},                               CHANNEL_FLOAT},
+    [TEXEL_RGBA16_FLOAT] = {NULL, 8,  4, {{0, 16}, {16, 16}, {32, 16}, {48, 16}}, CHANNEL_FLOAT},
+    [TEXEL_R32_FLOAT]    = {NULL, 4,  1, {{0, 32}},                               CHANNEL_FLOAT},
+    [TEXEL_RGBA32_FLOAT] = {NULL, 16, 4, {{0, 32}, {32, 32}, {64, 32}, {96, 32}}, CHANNEL_FLOAT},
+};
+// clang-format on
+
+static inline bool texel_has_layout(const struct pixel_format *format, enum texel_layout layout) {
+    const struct pixel_format *common = &texel_layouts[layout];
+    return format->size == common->size && format->encoding == common->encoding &&
+           !format->is_srgb &&
+           memcmp(format->channels, common->channels, sizeof common->channels) == 0;
+}
+
+static inline enum texel_layout texel_layout_of(const struct pixel_format *format) {
+    enum texel_layout layout = COUNT_OF(texel_layouts) - 1;
+    while (layout != TEXEL_OTHER && !texel_has_layout(format, layout)) {
+        layout--;
+    }
+    return layout;
+}
+
+#define TEXEL_LAYOUT_CASE(layout, function, ...)       \
+    case layout:                                       \
+        function(&texel_layouts[layout], __VA_ARGS__); \
+        break;
+
+// Calls `function(format, ...)`, with a constant in place of `format` if `layout` has one.
+#define TEXEL_SPECIALIZE(layout, function, format, ...)              \
+    switch (layout) {                                                \
+        TEXEL_LAYOUT_CASE(TEXEL_R8, function, __VA_ARGS__)           \
+        TEXEL_LAYOUT_CASE(TEXEL_RGBA8, function, __VA_ARGS__)        \
+        TEXEL_LAYOUT_CASE(TEXEL_BGRA8, function, __VA_ARGS__)        \
+        TEXEL_LAYOUT_CASE(TEXEL_R16_FLOAT, function, __VA_ARGS__)    \
+        TEXEL_LAYOUT_CASE(TEXEL_RGBA16_FLOAT, function, __VA_ARGS__) \
+        TEXEL_LAYOUT_CASE(TEXEL_R32_FLOAT, function, __VA_ARGS__)    \
+        TEXEL_LAYOUT_CASE(TEXEL_RGBA32_FLOAT, function, __VA_ARGS__) \
+    default:                                                         \
+        function(format, __VA_ARGS__);                               \
+    }
