@@ -1,15 +1,5 @@
-// Operations on a texture whose slot is known.
-#include "ir/sampler.h"
-#include "vulkan/spirv/emitter.h"
-
-struct shape {
-    SpvDim dimension;
-    uint32_t coordinate_count; // For sampling, without the layer.
-    bool is_array;
-    bool is_multisampled;
-    SpvCapability sampled_capability;
-    SpvCapability storage_capability;
-};
+// Declares a texture whose slot is known, and reads, writes or measures it.
+#include "vulkan/spirv/texture_use.h"
 
 static const struct shape shapes[] = {
     [IR_TEXTURE_1D] = {SpvDim1D, 1, false, false, SpvCapabilitySampled1D, SpvCapabilityImage1D},
@@ -25,49 +15,6 @@ static const struct shape shapes[] = {
     [IR_TEXTURE_BUFFER] = {SpvDimBuffer, 1, false, false, SpvCapabilitySampledBuffer,
                            SpvCapabilityImageBuffer},
 };
-
-struct texture_use {
-    struct spirv_emitter *emitter;
-    struct spirv_writer *writer;
-    const struct ir_instruction *instruction;
-    const struct shape *shape; // As declared to Vulkan.
-    bool views_cube_as_array;
-    bool is_storage;
-    bool has_levels;      // To Vulkan, which shows a writable texture one level at a time.
-    uint32_t level_count; // As the options have it.
-    spirv_id texel_type;  // The scalar.
-    spirv_id image_type;
-    spirv_id variable;
-};
-
-// The operands of an image instruction. Optional ones must be added in the order of their bits.
-struct image_operands {
-    uint32_t words[12];
-    uint32_t count;
-    uint32_t mask_index; // Zero until there is an optional one.
-};
-
-static void add_operand(struct image_operands *operands, spirv_id id) {
-    operands->words[operands->count++] = id;
-}
-
-static void add_optional(struct image_operands *operands, SpvImageOperandsMask bit, spirv_id id) {
-    if (!operands->mask_index) {
-        operands->mask_index = operands->count;
-        add_operand(operands, 0);
-    }
-    operands->words[operands->mask_index] |= bit;
-    add_operand(operands, id);
-}
-
-static spirv_id operand(const struct texture_use *use, uint32_t place) {
-    return spirv_operand(use->emitter, use->instruction, place);
-}
-
-static spirv_id operand_or_zero(const struct texture_use *use, uint32_t place, enum ir_type type) {
-    spirv_id id = operand(use, place);
-    return id ? id : spirv_constant(use->writer, type, 0);
-}
 
 // Whether it names a level that may not be the first.
 static bool chooses_level(const struct ir_instruction *instruction) {
@@ -127,19 +74,15 @@ static void declare_image(struct texture_use *use, uint32_t slot, uint32_t level
     }
 }
 
-static spirv_id load_image(const struct texture_use *use) {
-    return spirv_load(use->writer, use->image_type, use->variable);
-}
-
 // Between the IR's unsigned integers and the texel's type, in either direction.
 static spirv_id cast_texel(const struct texture_use *use, spirv_id type, spirv_id value) {
     bool is_signed = use->instruction->immediate.texture.type.texel == IR_TEXEL_SIGNED;
     return is_signed ? spirv_instruction(use->writer, SpvOpBitcast, type, OPERANDS(value)) : value;
 }
 
-static void emit_texel_instruction(const struct texture_use *use, SpvOp opcode,
-                                   const struct image_operands *operands, uint32_t component_count,
-                                   spirv_id *results) {
+void spirv_emit_texel_instruction(const struct texture_use *use, SpvOp opcode,
+                                  const struct image_operands *operands, uint32_t component_count,
+                                  spirv_id *results) {
     struct spirv_writer *writer = use->writer;
     spirv_id texel = spirv_instruction(writer, opcode,
                                        spirv_vector_type(writer, use->texel_type, component_count),
@@ -156,7 +99,7 @@ static uint32_t size_count(const struct shape *shape) {
     return (shape->dimension == SpvDimCube ? 2 : shape->coordinate_count) + shape->is_array;
 }
 
-static spirv_id query_size(const struct texture_use *use, uint32_t axis) {
+spirv_id spirv_query_size(const struct texture_use *use, uint32_t axis) {
     struct spirv_writer *writer = use->writer;
     spirv_capability(writer, SpvCapabilityImageQuery, NULL);
     uint32_t count = size_count(use->shape);
@@ -172,7 +115,7 @@ static spirv_id query_size(const struct texture_use *use, uint32_t axis) {
 // `level` may be zero for the first.
 static spirv_id size_at_level(const struct texture_use *use, uint32_t axis, spirv_id level) {
     struct spirv_writer *writer = use->writer;
-    spirv_id size = query_size(use, axis);
+    spirv_id size = spirv_query_size(use, axis);
     if (!level) {
         return size;
     }
@@ -195,7 +138,7 @@ static spirv_id emit_query(const struct texture_use *use) {
         return size_at_level(use, query, operand(use, IR_OPERAND_LEVEL));
     }
     if (query == IR_QUERY_ARRAY_SIZE && shape->is_array) {
-        return spirv_with_uint(use->writer, SpvOpUDiv, query_size(use, size_count(shape) - 1),
+        return spirv_with_uint(use->writer, SpvOpUDiv, spirv_query_size(use, size_count(shape) - 1),
                                use->views_cube_as_array ? 6 : 1);
     }
     if (query == IR_QUERY_LEVEL_COUNT) {
@@ -240,8 +183,8 @@ static void emit_read(const struct texture_use *use, spirv_id *results) {
         add_optional(&operands, SpvImageOperandsSampleMask,
                      operand_or_zero(use, IR_OPERAND_SAMPLE_INDEX, IR_I32));
     }
-    emit_texel_instruction(use, use->is_storage ? SpvOpImageRead : SpvOpImageFetch, &operands, 4,
-                           results);
+    spirv_emit_texel_instruction(use, use->is_storage ? SpvOpImageRead : SpvOpImageFetch, &operands,
+                                 4, results);
     spirv_end_guard(writer, guard, use->instruction->results->type, results, 4);
 }
 
@@ -274,222 +217,6 @@ static spirv_id emit_atomic(const struct texture_use *use) {
     return cast_texel(use, spirv_type(writer, IR_I32), old);
 }
 
-static spirv_id combine_with_sampler(const struct texture_use *use, struct spirv_handle sampler) {
-    struct spirv_writer *writer = use->writer;
-    struct spirv_descriptor descriptor = {
-        .kind = sampler.sampler_bits ? SPIRV_DESCRIPTOR_CONSTANT_SAMPLER : SPIRV_DESCRIPTOR_SAMPLER,
-        .slot = sampler.slot,
-        .sampler_bits = sampler.sampler_bits,
-        .compares = use->instruction->operands[IR_OPERAND_REFERENCE] != NULL,
-        .is_for_integers = use->instruction->immediate.texture.type.texel != IR_TEXEL_FLOAT,
-    };
-    bool is_new;
-    spirv_id type = spirv_declare_type(writer, SpvOpTypeSampler, NO_OPERANDS);
-    spirv_id loaded = spirv_load(
-        writer, type, spirv_descriptor_variable(use->emitter, descriptor, type, &is_new));
-    return spirv_instruction(
-        writer, SpvOpSampledImage,
-        spirv_declare_type(writer, SpvOpTypeSampledImage, OPERANDS(use->image_type)),
-        OPERANDS(load_image(use), loaded));
-}
-
-static bool has_pixel_coordinates(const struct texture_use *use, struct spirv_handle sampler) {
-    if (use->shape->dimension == SpvDimCube) {
-        return false;
-    }
-    return sampler.sampler_bits
-               ? (union ir_sampler){.bits = sampler.sampler_bits}.pixel_coordinates
-               : spirv_slot_options(use->emitter, sampler.slot).has_pixel_coordinates;
-}
-
-static spirv_id texels_to_normalized(const struct texture_use *use, spirv_id texels,
-                                     uint32_t axis) {
-    spirv_id size = spirv_unary(use->writer, SpvOpConvertUToF, IR_F32, query_size(use, axis));
-    return spirv_binary(use->writer, SpvOpFDiv, IR_F32, texels, size);
-}
-
-// Dividing by the size rounds, which could push a coordinate on the edge between two texels to the
-// wrong side. So where only the choice of texels matters, it moves to the middle of that choice.
-static spirv_id center_in_footprint(const struct texture_use *use, struct spirv_handle sampler,
-                                    spirv_id texels) {
-    struct spirv_writer *writer = use->writer;
-    bool gathers = use->instruction->opcode == IR_TEXTURE_GATHER;
-    bool is_nearest =
-        sampler.sampler_bits
-            ? (union ir_sampler){.bits = sampler.sampler_bits}.magnify == IR_FILTER_NEAREST
-            : spirv_slot_options(use->emitter, sampler.slot).is_nearest;
-    if (!gathers && !is_nearest) {
-        return texels;
-    }
-    if (gathers) {
-        texels = spirv_binary(writer, SpvOpFAdd, IR_F32, texels, spirv_float(writer, 0.5F));
-    }
-    spirv_id corner =
-        spirv_glsl(writer, GLSLstd450Floor, spirv_type(writer, IR_F32), OPERANDS(texels));
-    return gathers ? corner
-                   : spirv_binary(writer, SpvOpFAdd, IR_F32, corner, spirv_float(writer, 0.5F));
-}
-
-// Whether it has an offset that is not a constant of the range that every device has.
-static bool has_variable_offset(const struct ir_instruction *instruction) {
-    for (uint32_t i = 0; i < 3; i++) {
-        const struct ir_value *value = instruction->operands[IR_OPERAND_OFFSET + i];
-        if (value &&
-            (!ir_is_constant(value) || (int32_t)value->bits < -8 || (int32_t)value->bits > 7)) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static spirv_id constant_offset(const struct texture_use *use) {
-    spirv_id components[3];
-    for (uint32_t i = 0; i < use->shape->coordinate_count; i++) {
-        const struct ir_value *value = use->instruction->operands[IR_OPERAND_OFFSET + i];
-        components[i] =
-            spirv_declare_constant(use->writer, SpvOpConstant, spirv_signed_type(use->writer),
-                                   OPERANDS((uint32_t)value->bits));
-    }
-    uint32_t count = use->shape->coordinate_count;
-    return count == 1 ? components[0]
-                      : spirv_declare_constant(
-                            use->writer, SpvOpConstantComposite,
-                            spirv_vector_type(use->writer, spirv_signed_type(use->writer), count),
-                            (struct spirv_operands){components, count});
-}
-
-// Vulkan samples only with constant offsets, so others move the coordinates. That is exact on one
-// level, so it is refused where a sampler could blend two.
-static void apply_variable_offset(const struct texture_use *use, struct spirv_handle sampler,
-                                  spirv_id *coordinates) {
-    struct spirv_writer *writer = use->writer;
-    const struct ir_value *level = use->instruction->operands[IR_OPERAND_LEVEL];
-    bool has_first_level =
-        use->level_count == 1 || use->instruction->opcode == IR_TEXTURE_GATHER ||
-        (sampler.sampler_bits &&
-         (union ir_sampler){.bits = sampler.sampler_bits}.mip_filter == IR_MIP_NONE) ||
-        (level ? ir_is_constant(level) && level->bits == 0
-               : use->emitter->shader->stage != IR_STAGE_FRAGMENT &&
-                     !operand(use, IR_OPERAND_GRADIENT_X));
-    if (!has_first_level) {
-        spirv_refuse(use->emitter, "a run-time texel offset with mipmapping", NULL);
-    }
-    for (uint32_t i = 0; i < use->shape->coordinate_count; i++) {
-        spirv_id texels = spirv_unary(writer, SpvOpConvertSToF, IR_F32,
-                                      operand_or_zero(use, IR_OPERAND_OFFSET + i, IR_I32));
-        coordinates[i] = spirv_binary(writer, SpvOpFAdd, IR_F32, coordinates[i],
-                                      texels_to_normalized(use, texels, i));
-    }
-}
-
-static spirv_id sample_coordinates(const struct texture_use *use, struct spirv_handle sampler) {
-    struct spirv_writer *writer = use->writer;
-    spirv_id coordinates[4];
-    uint32_t count = use->shape->coordinate_count;
-    for (uint32_t i = 0; i < count; i++) {
-        coordinates[i] = operand(use, IR_OPERAND_COORDINATE + i);
-        if (has_pixel_coordinates(use, sampler)) {
-            coordinates[i] =
-                texels_to_normalized(use, center_in_footprint(use, sampler, coordinates[i]), i);
-        }
-    }
-    if (has_variable_offset(use->instruction)) {
-        apply_variable_offset(use, sampler, coordinates);
-    }
-    if (use->shape->is_array && use->instruction->opcode != IR_TEXTURE_LEVEL_OF_DETAIL) {
-        coordinates[count++] = spirv_unary(writer, SpvOpConvertUToF, IR_F32,
-                                           operand_or_zero(use, IR_OPERAND_LAYER, IR_I32));
-    }
-    return spirv_compose(writer, spirv_type(writer, IR_F32), coordinates, count);
-}
-
-static spirv_id gradient(const struct texture_use *use, uint32_t first) {
-    spirv_id components[3];
-    for (uint32_t i = 0; i < use->shape->coordinate_count; i++) {
-        components[i] = operand(use, first + i);
-    }
-    return spirv_compose(use->writer, spirv_type(use->writer, IR_F32), components,
-                         use->shape->coordinate_count);
-}
-
-// Adds what chooses the level, and returns whether the level is explicit. `*minimum` is the clamp
-// that is left for the device to apply, or zero.
-static bool add_level(const struct texture_use *use, struct spirv_handle sampler,
-                      struct image_operands *operands, spirv_id *minimum) {
-    *minimum = operand(use, IR_OPERAND_MINIMUM_LEVEL);
-    spirv_id level = operand(use, IR_OPERAND_LEVEL);
-    if (has_pixel_coordinates(use, sampler)) {
-        level = spirv_float(use->writer, 0);
-    } else if (!level && operand(use, IR_OPERAND_GRADIENT_X)) {
-        add_optional(operands, SpvImageOperandsGradMask, gradient(use, IR_OPERAND_GRADIENT_X));
-        add_operand(operands, gradient(use, IR_OPERAND_GRADIENT_Y));
-        return true;
-    } else if (!level && use->emitter->shader->stage == IR_STAGE_FRAGMENT) {
-        if (operand(use, IR_OPERAND_BIAS)) {
-            add_optional(operands, SpvImageOperandsBiasMask, operand(use, IR_OPERAND_BIAS));
-        }
-        return false;
-    }
-    level = level ? level : operand_or_zero(use, IR_OPERAND_BIAS, IR_F32);
-    if (*minimum) {
-        level = spirv_combine(use->emitter, IR_OPERATION_MAXIMUM_SIGNED, IR_F32, level, *minimum);
-        *minimum = 0;
-    }
-    add_optional(operands, SpvImageOperandsLodMask, level);
-    return true;
-}
-
-static void emit_sample(const struct texture_use *use, struct spirv_handle sampler,
-                        spirv_id *results) {
-    static const SpvOp opcodes[2][2] = {
-        {SpvOpImageSampleImplicitLod, SpvOpImageSampleExplicitLod},
-        {SpvOpImageSampleDrefImplicitLod, SpvOpImageSampleDrefExplicitLod},
-    };
-    spirv_id coordinates = sample_coordinates(use, sampler);
-    spirv_id reference = operand(use, IR_OPERAND_REFERENCE);
-    bool gathers = use->instruction->opcode == IR_TEXTURE_GATHER;
-    struct image_operands operands = {0};
-    add_operand(&operands, combine_with_sampler(use, sampler));
-    add_operand(&operands, coordinates);
-    if (reference || gathers) {
-        add_operand(&operands,
-                    reference
-                        ? reference
-                        : spirv_uint(use->writer, use->instruction->immediate.texture.component));
-    }
-    spirv_id minimum = 0;
-    SpvOp opcode = reference ? SpvOpImageDrefGather : SpvOpImageGather;
-    if (!gathers) {
-        opcode = opcodes[reference != 0][add_level(use, sampler, &operands, &minimum)];
-    }
-    if (operand(use, IR_OPERAND_OFFSET) && !has_variable_offset(use->instruction)) {
-        add_optional(&operands, SpvImageOperandsConstOffsetMask, constant_offset(use));
-    }
-    if (minimum) {
-        spirv_require(use->emitter, SPIRV_FEATURE_MINIMUM_LEVEL);
-        spirv_capability(use->writer, SpvCapabilityMinLod, NULL);
-        add_optional(&operands, SpvImageOperandsMinLodMask, minimum);
-    }
-    emit_texel_instruction(use, opcode, &operands, reference && !gathers ? 1 : 4, results);
-}
-
-static void emit_level_of_detail(const struct texture_use *use, struct spirv_handle sampler,
-                                 spirv_id *results) {
-    struct spirv_writer *writer = use->writer;
-    if (use->emitter->shader->stage != IR_STAGE_FRAGMENT) {
-        spirv_refuse(use->emitter, "a level of detail outside a fragment function", NULL);
-    }
-    spirv_capability(writer, SpvCapabilityImageQuery, NULL);
-    spirv_id scalar = spirv_type(writer, IR_F32);
-    spirv_id coordinates = sample_coordinates(use, sampler);
-    spirv_id levels =
-        spirv_instruction(writer, SpvOpImageQueryLod, spirv_vector_type(writer, scalar, 2),
-                          OPERANDS(combine_with_sampler(use, sampler), coordinates));
-    for (uint32_t i = 0; i < 2; i++) {
-        results[i] = spirv_extract(writer, scalar, levels, 2, i);
-    }
-}
-
 static void emit_operation(const struct texture_use *use, struct spirv_handle sampler,
                            spirv_id *results) {
     switch (use->instruction->opcode) {
@@ -503,13 +230,13 @@ static void emit_operation(const struct texture_use *use, struct spirv_handle sa
         results[0] = emit_atomic(use);
         break;
     case IR_TEXTURE_LEVEL_OF_DETAIL:
-        emit_level_of_detail(use, sampler, results);
+        spirv_emit_level_of_detail(use, sampler, results);
         break;
     case IR_TEXTURE_QUERY:
         results[0] = emit_query(use);
         break;
     default:
-        emit_sample(use, sampler, results);
+        spirv_emit_sample(use, sampler, results);
     }
 }
 
@@ -571,7 +298,7 @@ bool spirv_needs_level_counts(const struct ir_shader *shader) {
         bool is_storage = at->immediate.texture.type.access >= IR_ACCESS_WRITE;
         bool counts_levels =
             at->opcode == IR_TEXTURE_QUERY && at->immediate.texture.query == IR_QUERY_LEVEL_COUNT;
-        if (has_variable_offset(at) || (is_storage && (counts_levels || chooses_level(at)))) {
+        if (spirv_has_variable_offset(at) || (is_storage && (counts_levels || chooses_level(at)))) {
             return true;
         }
     }

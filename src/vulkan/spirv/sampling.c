@@ -1,0 +1,218 @@
+// The operations on a texture that go through a sampler.
+#include "ir/sampler.h"
+#include "vulkan/spirv/texture_use.h"
+
+static spirv_id combine_with_sampler(const struct texture_use *use, struct spirv_handle sampler) {
+    struct spirv_writer *writer = use->writer;
+    struct spirv_descriptor descriptor = {
+        .kind = sampler.sampler_bits ? SPIRV_DESCRIPTOR_CONSTANT_SAMPLER : SPIRV_DESCRIPTOR_SAMPLER,
+        .slot = sampler.slot,
+        .sampler_bits = sampler.sampler_bits,
+        .compares = use->instruction->operands[IR_OPERAND_REFERENCE] != NULL,
+        .is_for_integers = use->instruction->immediate.texture.type.texel != IR_TEXEL_FLOAT,
+    };
+    bool is_new;
+    spirv_id type = spirv_declare_type(writer, SpvOpTypeSampler, NO_OPERANDS);
+    spirv_id loaded = spirv_load(
+        writer, type, spirv_descriptor_variable(use->emitter, descriptor, type, &is_new));
+    return spirv_instruction(
+        writer, SpvOpSampledImage,
+        spirv_declare_type(writer, SpvOpTypeSampledImage, OPERANDS(use->image_type)),
+        OPERANDS(load_image(use), loaded));
+}
+
+static bool has_pixel_coordinates(const struct texture_use *use, struct spirv_handle sampler) {
+    if (use->shape->dimension == SpvDimCube) {
+        return false;
+    }
+    return sampler.sampler_bits
+               ? (union ir_sampler){.bits = sampler.sampler_bits}.pixel_coordinates
+               : spirv_slot_options(use->emitter, sampler.slot).has_pixel_coordinates;
+}
+
+static spirv_id texels_to_normalized(const struct texture_use *use, spirv_id texels,
+                                     uint32_t axis) {
+    spirv_id size = spirv_unary(use->writer, SpvOpConvertUToF, IR_F32, spirv_query_size(use, axis));
+    return spirv_binary(use->writer, SpvOpFDiv, IR_F32, texels, size);
+}
+
+// Dividing by the size rounds, which could push a coordinate on the edge between two texels to the
+// wrong side. So where only the choice of texels matters, it moves to the middle of that choice.
+static spirv_id center_in_footprint(const struct texture_use *use, struct spirv_handle sampler,
+                                    spirv_id texels) {
+    struct spirv_writer *writer = use->writer;
+    bool gathers = use->instruction->opcode == IR_TEXTURE_GATHER;
+    bool is_nearest =
+        sampler.sampler_bits
+            ? (union ir_sampler){.bits = sampler.sampler_bits}.magnify == IR_FILTER_NEAREST
+            : spirv_slot_options(use->emitter, sampler.slot).is_nearest;
+    if (!gathers && !is_nearest) {
+        return texels;
+    }
+    if (gathers) {
+        texels = spirv_binary(writer, SpvOpFAdd, IR_F32, texels, spirv_float(writer, 0.5F));
+    }
+    spirv_id corner =
+        spirv_glsl(writer, GLSLstd450Floor, spirv_type(writer, IR_F32), OPERANDS(texels));
+    return gathers ? corner
+                   : spirv_binary(writer, SpvOpFAdd, IR_F32, corner, spirv_float(writer, 0.5F));
+}
+
+bool spirv_has_variable_offset(const struct ir_instruction *instruction) {
+    for (uint32_t i = 0; i < 3; i++) {
+        const struct ir_value *value = instruction->operands[IR_OPERAND_OFFSET + i];
+        if (value &&
+            (!ir_is_constant(value) || (int32_t)value->bits < -8 || (int32_t)value->bits > 7)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static spirv_id constant_offset(const struct texture_use *use) {
+    spirv_id components[3];
+    for (uint32_t i = 0; i < use->shape->coordinate_count; i++) {
+        const struct ir_value *value = use->instruction->operands[IR_OPERAND_OFFSET + i];
+        components[i] =
+            spirv_declare_constant(use->writer, SpvOpConstant, spirv_signed_type(use->writer),
+                                   OPERANDS((uint32_t)value->bits));
+    }
+    uint32_t count = use->shape->coordinate_count;
+    return count == 1 ? components[0]
+                      : spirv_declare_constant(
+                            use->writer, SpvOpConstantComposite,
+                            spirv_vector_type(use->writer, spirv_signed_type(use->writer), count),
+                            (struct spirv_operands){components, count});
+}
+
+// Vulkan samples only with constant offsets, so others move the coordinates. That is exact on one
+// level, so it is refused where a sampler could blend two.
+static void apply_variable_offset(const struct texture_use *use, struct spirv_handle sampler,
+                                  spirv_id *coordinates) {
+    struct spirv_writer *writer = use->writer;
+    const struct ir_value *level = use->instruction->operands[IR_OPERAND_LEVEL];
+    bool has_first_level =
+        use->level_count == 1 || use->instruction->opcode == IR_TEXTURE_GATHER ||
+        (sampler.sampler_bits &&
+         (union ir_sampler){.bits = sampler.sampler_bits}.mip_filter == IR_MIP_NONE) ||
+        (level ? ir_is_constant(level) && level->bits == 0
+               : use->emitter->shader->stage != IR_STAGE_FRAGMENT &&
+                     !operand(use, IR_OPERAND_GRADIENT_X));
+    if (!has_first_level) {
+        spirv_refuse(use->emitter, "a run-time texel offset with mipmapping", NULL);
+    }
+    for (uint32_t i = 0; i < use->shape->coordinate_count; i++) {
+        spirv_id texels = spirv_unary(writer, SpvOpConvertSToF, IR_F32,
+                                      operand_or_zero(use, IR_OPERAND_OFFSET + i, IR_I32));
+        coordinates[i] = spirv_binary(writer, SpvOpFAdd, IR_F32, coordinates[i],
+                                      texels_to_normalized(use, texels, i));
+    }
+}
+
+static spirv_id sample_coordinates(const struct texture_use *use, struct spirv_handle sampler) {
+    struct spirv_writer *writer = use->writer;
+    spirv_id coordinates[4];
+    uint32_t count = use->shape->coordinate_count;
+    for (uint32_t i = 0; i < count; i++) {
+        coordinates[i] = operand(use, IR_OPERAND_COORDINATE + i);
+        if (has_pixel_coordinates(use, sampler)) {
+            coordinates[i] =
+                texels_to_normalized(use, center_in_footprint(use, sampler, coordinates[i]), i);
+        }
+    }
+    if (spirv_has_variable_offset(use->instruction)) {
+        apply_variable_offset(use, sampler, coordinates);
+    }
+    if (use->shape->is_array && use->instruction->opcode != IR_TEXTURE_LEVEL_OF_DETAIL) {
+        coordinates[count++] = spirv_unary(writer, SpvOpConvertUToF, IR_F32,
+                                           operand_or_zero(use, IR_OPERAND_LAYER, IR_I32));
+    }
+    return spirv_compose(writer, spirv_type(writer, IR_F32), coordinates, count);
+}
+
+static spirv_id gradient(const struct texture_use *use, uint32_t first) {
+    spirv_id components[3];
+    for (uint32_t i = 0; i < use->shape->coordinate_count; i++) {
+        components[i] = operand(use, first + i);
+    }
+    return spirv_compose(use->writer, spirv_type(use->writer, IR_F32), components,
+                         use->shape->coordinate_count);
+}
+
+// Adds what chooses the level, and returns whether the level is explicit. `*minimum` is the clamp
+// that is left for the device to apply, or zero.
+static bool add_level(const struct texture_use *use, struct spirv_handle sampler,
+                      struct image_operands *operands, spirv_id *minimum) {
+    *minimum = operand(use, IR_OPERAND_MINIMUM_LEVEL);
+    spirv_id level = operand(use, IR_OPERAND_LEVEL);
+    if (has_pixel_coordinates(use, sampler)) {
+        level = spirv_float(use->writer, 0);
+    } else if (!level && operand(use, IR_OPERAND_GRADIENT_X)) {
+        add_optional(operands, SpvImageOperandsGradMask, gradient(use, IR_OPERAND_GRADIENT_X));
+        add_operand(operands, gradient(use, IR_OPERAND_GRADIENT_Y));
+        return true;
+    } else if (!level && use->emitter->shader->stage == IR_STAGE_FRAGMENT) {
+        if (operand(use, IR_OPERAND_BIAS)) {
+            add_optional(operands, SpvImageOperandsBiasMask, operand(use, IR_OPERAND_BIAS));
+        }
+        return false;
+    }
+    level = level ? level : operand_or_zero(use, IR_OPERAND_BIAS, IR_F32);
+    if (*minimum) {
+        level = spirv_combine(use->emitter, IR_OPERATION_MAXIMUM_SIGNED, IR_F32, level, *minimum);
+        *minimum = 0;
+    }
+    add_optional(operands, SpvImageOperandsLodMask, level);
+    return true;
+}
+
+void spirv_emit_sample(const struct texture_use *use, struct spirv_handle sampler,
+                       spirv_id *results) {
+    static const SpvOp opcodes[2][2] = {
+        {SpvOpImageSampleImplicitLod, SpvOpImageSampleExplicitLod},
+        {SpvOpImageSampleDrefImplicitLod, SpvOpImageSampleDrefExplicitLod},
+    };
+    spirv_id coordinates = sample_coordinates(use, sampler);
+    spirv_id reference = operand(use, IR_OPERAND_REFERENCE);
+    bool gathers = use->instruction->opcode == IR_TEXTURE_GATHER;
+    struct image_operands operands = {0};
+    add_operand(&operands, combine_with_sampler(use, sampler));
+    add_operand(&operands, coordinates);
+    if (reference || gathers) {
+        add_operand(&operands,
+                    reference
+                        ? reference
+                        : spirv_uint(use->writer, use->instruction->immediate.texture.component));
+    }
+    spirv_id minimum = 0;
+    SpvOp opcode = reference ? SpvOpImageDrefGather : SpvOpImageGather;
+    if (!gathers) {
+        opcode = opcodes[reference != 0][add_level(use, sampler, &operands, &minimum)];
+    }
+    if (operand(use, IR_OPERAND_OFFSET) && !spirv_has_variable_offset(use->instruction)) {
+        add_optional(&operands, SpvImageOperandsConstOffsetMask, constant_offset(use));
+    }
+    if (minimum) {
+        spirv_require(use->emitter, SPIRV_FEATURE_MINIMUM_LEVEL);
+        spirv_capability(use->writer, SpvCapabilityMinLod, NULL);
+        add_optional(&operands, SpvImageOperandsMinLodMask, minimum);
+    }
+    spirv_emit_texel_instruction(use, opcode, &operands, reference && !gathers ? 1 : 4, results);
+}
+
+void spirv_emit_level_of_detail(const struct texture_use *use, struct spirv_handle sampler,
+                                spirv_id *results) {
+    struct spirv_writer *writer = use->writer;
+    if (use->emitter->shader->stage != IR_STAGE_FRAGMENT) {
+        spirv_refuse(use->emitter, "a level of detail outside a fragment function", NULL);
+    }
+    spirv_capability(writer, SpvCapabilityImageQuery, NULL);
+    spirv_id scalar = spirv_type(writer, IR_F32);
+    spirv_id coordinates = sample_coordinates(use, sampler);
+    spirv_id levels =
+        spirv_instruction(writer, SpvOpImageQueryLod, spirv_vector_type(writer, scalar, 2),
+                          OPERANDS(combine_with_sampler(use, sampler), coordinates));
+    for (uint32_t i = 0; i < 2; i++) {
+        results[i] = spirv_extract(writer, scalar, levels, 2, i);
+    }
+}

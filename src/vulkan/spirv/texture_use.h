@@ -1,0 +1,80 @@
+// One operation on a texture whose slot is known, as textures.c and sampling.c see it.
+#pragma once
+
+#include "vulkan/spirv/emitter.h"
+
+struct shape {
+    SpvDim dimension;
+    uint32_t coordinate_count; // For sampling, without the layer.
+    bool is_array;
+    bool is_multisampled;
+    SpvCapability sampled_capability;
+    SpvCapability storage_capability;
+};
+
+struct texture_use {
+    struct spirv_emitter *emitter;
+    struct spirv_writer *writer;
+    const struct ir_instruction *instruction;
+    const struct shape *shape; // As declared to Vulkan.
+    bool views_cube_as_array;
+    bool is_storage;
+    bool has_levels;      // To Vulkan, which shows a writable texture one level at a time.
+    uint32_t level_count; // As the options have it.
+    spirv_id texel_type;  // The scalar.
+    spirv_id image_type;
+    spirv_id variable;
+};
+
+// The operands of an image instruction. Optional ones must be added in the order of their bits.
+struct image_operands {
+    uint32_t words[12];
+    uint32_t count;
+    uint32_t mask_index; // Zero until there is an optional one.
+};
+
+static inline void add_operand(struct image_operands *operands, spirv_id id) {
+    operands->words[operands->count++] = id;
+}
+
+static inline void add_optional(struct image_operands *operands, SpvImageOperandsMask bit,
+                                spirv_id id) {
+    if (!operands->mask_index) {
+        operands->mask_index = operands->count;
+        add_operand(operands, 0);
+    }
+    operands->words[operands->mask_index] |= bit;
+    add_operand(operands, id);
+}
+
+static inline spirv_id operand(const struct texture_use *use, uint32_t place) {
+    return spirv_operand(use->emitter, use->instruction, place);
+}
+
+static inline spirv_id operand_or_zero(const struct texture_use *use, uint32_t place,
+                                       enum ir_type type) {
+    spirv_id id = operand(use, place);
+    return id ? id : spirv_constant(use->writer, type, 0);
+}
+
+static inline spirv_id load_image(const struct texture_use *use) {
+    return spirv_load(use->writer, use->image_type, use->variable);
+}
+
+// textures.c
+
+// Emits an instruction that gives a texel, and fills that to four results from (0, 0, 0, 1).
+void spirv_emit_texel_instruction(const struct texture_use *use, SpvOp opcode,
+                                  const struct image_operands *operands, uint32_t component_count,
+                                  spirv_id *results);
+spirv_id spirv_query_size(const struct texture_use *use, uint32_t axis);
+
+// sampling.c
+
+// Whether it has an offset that is not a constant of the range that every device has.
+bool spirv_has_variable_offset(const struct ir_instruction *instruction);
+// For a gather too.
+void spirv_emit_sample(const struct texture_use *use, struct spirv_handle sampler,
+                       spirv_id *results);
+void spirv_emit_level_of_detail(const struct texture_use *use, struct spirv_handle sampler,
+                                spirv_id *results);
