@@ -120,6 +120,7 @@ static float fold_float(enum ir_opcode opcode, float a, float b, float c) {
     case IR_FLOAT_MULTIPLY:
         return a * b;
     case IR_FLOAT_DIVIDE:
+    case IR_EXACT_DIVIDE:
         return a / b;
     case IR_MULTIPLY_ADD:
         return fmaf(a, b, c);
@@ -128,6 +129,7 @@ static float fold_float(enum ir_opcode opcode, float a, float b, float c) {
     case IR_ABSOLUTE:
         return fabsf(a);
     case IR_SQUARE_ROOT:
+    case IR_EXACT_SQUARE_ROOT:
         return sqrtf(a);
     case IR_FLOOR:
         return floorf(a);

@@ -93,6 +93,9 @@ enum {
     X(NATIVE_SINE,    "native_sine",    1, FLOAT, IR_PURE) \
     X(NATIVE_COSINE,  "native_cosine",  1, FLOAT, IR_PURE) \
     X(NATIVE_INVERSE_ROOT, "native_inverse_root", 1, FLOAT, IR_PURE) \
+    /* FLOAT_DIVIDE and SQUARE_ROOT on IR_F32, for a GPU that in fast maths only comes close. */ \
+    X(EXACT_DIVIDE,      "exact_divide",      2, FLOAT, IR_PURE) \
+    X(EXACT_SQUARE_ROOT, "exact_square_root", 1, FLOAT, IR_PURE) \
     /* With a NaN, only "not equal" is true. */ \
     X(FLOAT_EQUAL,      "float_equal",      2, COMPARE_FLOAT, IR_SYMMETRIC) \
     X(FLOAT_NOT_EQUAL,  "float_not_equal",  2, COMPARE_FLOAT, IR_SYMMETRIC) \

@@ -52,6 +52,8 @@
     X(NATIVE_SIN, "native_sin", "F:F") \
     X(NATIVE_COS, "native_cos", "F:F") \
     X(NATIVE_RSQRT, "native_rsqrt", "F:F") \
+    X(EXACT_DIVIDE, "exact_divide", "F:FF") \
+    X(EXACT_SQRT, "exact_sqrt", "F:F") \
     /* Known when the entry point is lowered, so an `if` on it costs nothing. */ \
     X(HAS_NATIVE_MATH, "has_native_math", "b:") \
     /* As select(): if false, if true, condition. */ \

@@ -104,25 +104,6 @@ spirv_id spirv_multiply_add(struct spirv_emitter *emitter, spirv_id a, spirv_id 
     return spirv_unary(writer, SpvOpFConvert, IR_F32, sum);
 }
 
-// Vulkan allows a few units of error in a quotient or a root, where Metal's precise mode allows
-// none. One step of Newton's method from the exact residual `target - estimate * factor` repairs
-// it.
-static spirv_id refine(struct spirv_emitter *emitter, spirv_id estimate, spirv_id target,
-                       spirv_id factor, spirv_id slope) {
-    struct spirv_writer *writer = &emitter->writer;
-    spirv_id residual = spirv_multiply_add(
-        emitter, spirv_unary(writer, SpvOpFNegate, IR_F32, estimate), factor, target);
-    spirv_id inverse = spirv_binary(writer, SpvOpFDiv, IR_F32, spirv_float(writer, 1), slope);
-    spirv_id refined = spirv_multiply_add(emitter, residual, inverse, estimate);
-
-    // Zeros, infinities and NaN stay as they were.
-    spirv_id exponent = spirv_with_uint(writer, SpvOpBitwiseAnd,
-                                        spirv_resize(writer, IR_I32, IR_F32, refined), 0x7f800000);
-    spirv_id is_normal = spirv_with_uint(
-        writer, SpvOpULessThan, spirv_with_uint(writer, SpvOpISub, exponent, 1), 0x7f7fffff);
-    return spirv_select(writer, IR_F32, is_normal, refined, estimate);
-}
-
 static spirv_id emit_float(struct spirv_emitter *emitter, const struct ir_instruction *instruction,
                            const spirv_id *operands) {
     struct spirv_writer *writer = &emitter->writer;
@@ -130,17 +111,19 @@ static spirv_id emit_float(struct spirv_emitter *emitter, const struct ir_instru
     if (opcode == IR_MULTIPLY_ADD) {
         return spirv_multiply_add(emitter, operands[0], operands[1], operands[2]);
     }
+    bool is_precise = !emitter->shader->is_fast_math;
+    if (opcode == IR_EXACT_DIVIDE || (opcode == IR_FLOAT_DIVIDE && is_precise)) {
+        return spirv_exact_quotient(emitter, operands[0], operands[1]);
+    }
+    if (opcode == IR_EXACT_SQUARE_ROOT || (opcode == IR_SQUARE_ROOT && is_precise)) {
+        return spirv_exact_root(emitter, operands[0]);
+    }
+    // A constant divisor is cheap to refine, and unpacking counts on 255 / 255 being exactly 1.
+    if (opcode == IR_FLOAT_DIVIDE && ir_is_constant(instruction->operands[1])) {
+        return spirv_refined_quotient(emitter, operands[0], operands[1]);
+    }
     spirv_id result = emit_direct(writer, opcode, IR_F32, false,
                                   (struct spirv_operands){operands, instruction->operand_count});
-    bool is_precise = !emitter->shader->is_fast_math;
-    // A constant divisor is cheap to refine, and unpacking counts on 255 / 255 being exactly 1.
-    if (opcode == IR_FLOAT_DIVIDE && (is_precise || ir_is_constant(instruction->operands[1]))) {
-        return refine(emitter, result, operands[0], operands[1], operands[1]);
-    }
-    if (opcode == IR_SQUARE_ROOT && is_precise) {
-        return refine(emitter, result, operands[0], result,
-                      spirv_binary(writer, SpvOpFAdd, IR_F32, result, result));
-    }
     bool could_fuse = opcode >= IR_FLOAT_ADD && opcode <= IR_FLOAT_MULTIPLY;
     return could_fuse && !instruction->immediate.arithmetic.may_fuse ? exactly(writer, result)
                                                                      : result;

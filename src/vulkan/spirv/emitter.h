@@ -99,6 +99,14 @@ void spirv_split(struct spirv_writer *writer, enum ir_type type, spirv_id value,
 spirv_id spirv_join(struct spirv_writer *writer, enum ir_type type, uint32_t part_size,
                     const spirv_id *parts);
 
+// rounding.c
+
+// Within a unit in the last place, and exact if the quotient is a float.
+spirv_id spirv_refined_quotient(struct spirv_emitter *emitter, spirv_id x, spirv_id y);
+// These are correctly rounded, unless an operand or the result is subnormal.
+spirv_id spirv_exact_quotient(struct spirv_emitter *emitter, spirv_id x, spirv_id y);
+spirv_id spirv_exact_root(struct spirv_emitter *emitter, spirv_id x);
+
 // arguments.c
 
 void spirv_plan_arguments(struct spirv_emitter *emitter);
