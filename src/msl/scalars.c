@@ -20,8 +20,10 @@ struct msl_run msl_opaque_run(const struct msl_type *type) {
     if (!record->is_union && !has_bit_fields(record)) {
         return (struct msl_run){0};
     }
-    uint32_t word = MINIMUM(record->alignment, 4);
-    return (struct msl_run){0, ir_integer_of_size(word), (uint32_t)(record->size / word)};
+    uint64_t size = msl_data_size_of(type);
+    uint64_t multiples = 4 | record->alignment | size;
+    uint32_t word = (uint32_t)(multiples & -multiples);
+    return (struct msl_run){0, ir_integer_of_size(word), (uint32_t)(size / word)};
 }
 
 // Nested structs can have exponentially many members, so each is looked through only once.

@@ -15,7 +15,3 @@ __PEWTER_SHARED_MATRICES(half4);
 __PEWTER_SHARED_MATRICES(float2);
 __PEWTER_SHARED_MATRICES(float3);
 __PEWTER_SHARED_MATRICES(float4);
-
-namespace simd {
-using namespace metal;
-}

@@ -62,10 +62,18 @@ static type_ref promoted_type_of(struct msl_checker *checker, expression_ref val
     return msl_promoted_type(checker, value->type);
 }
 
+// Neither of half and bfloat converts to the other.
+static bool mixes_narrow_floats(type_ref a, type_ref b) {
+    return (a->kind == MSL_TYPE_HALF && b->kind == MSL_TYPE_BFLOAT) ||
+           (a->kind == MSL_TYPE_BFLOAT && b->kind == MSL_TYPE_HALF);
+}
+
 // A scalar takes the type of the vector, but never by losing its fraction.
 static type_ref vector_with_scalar(type_ref vector, type_ref scalar) {
     bool truncates = msl_is_floating(scalar) && !msl_is_floating(vector->element);
-    return msl_is_number(scalar) && !truncates ? vector : NULL;
+    return msl_is_number(scalar) && !truncates && !mixes_narrow_floats(vector->element, scalar)
+               ? vector
+               : NULL;
 }
 
 type_ref msl_common_type(struct msl_checker *checker, expression_ref left, expression_ref right) {
@@ -81,8 +89,8 @@ type_ref msl_common_type(struct msl_checker *checker, expression_ref left, expre
     if (!msl_is_number(left->type) || !msl_is_number(right->type)) {
         return NULL;
     }
-    if (a != b && msl_is_floating(a) && msl_is_floating(b)) {
-        return msl_basic(checker, MSL_TYPE_FLOAT);
+    if (mixes_narrow_floats(a, b)) {
+        return NULL;
     }
     // After promotion, the kinds are listed in the order that the usual conversions go in.
     return a->kind > b->kind ? a : b;

@@ -129,6 +129,11 @@ static void initialize_fields(struct msl_checker *checker, const struct construc
         } else if (!has_active_member) {
             value = default_field_value(checker, record, field);
         }
+        if (!value && !record->is_union && field->type->qualifiers.is_const &&
+            !msl_element_record(field->type)) {
+            msl_error(checker, checker->context.function->location,
+                      "this constructor must initialize the const member '%s'", field->name);
+        }
         append_initialization(checker, construction->block, member, value);
     }
 }
@@ -143,8 +148,13 @@ static void initialize_members(struct msl_checker *checker, const struct msl_fun
     }
     construction.targets = ARENA_ARRAY(checker->arena, const void *, construction.count);
     for (uint32_t i = 0; i < construction.count; i++) {
-        construction.targets[i] =
-            initializer_target(checker, source->record, construction.initializers[i].name);
+        const struct syntax_name *name = construction.initializers[i].name;
+        const void *target = initializer_target(checker, source->record, name);
+        if (target && find_initializer(&construction, target)) {
+            msl_error(checker, name->location, "'%s' is initialized twice",
+                      name->last.identifier->text);
+        }
+        construction.targets[i] = target;
     }
     expression_ref object = msl_current_object(checker, function->location);
     const struct syntax_initializer *delegation = find_initializer(&construction, source->record);

@@ -298,6 +298,63 @@ expression_ref msl_make_assign(struct msl_checker *checker, expression_ref place
     return assignment;
 }
 
+expression_ref msl_make_bound(struct msl_checker *checker, const void *key, type_ref type,
+                              source_location location) {
+    struct msl_expression *node = msl_node(checker, MSL_EXPRESSION_BOUND, type, location, NULL, 0);
+    node->key = key;
+    return node;
+}
+
+expression_ref msl_stand_in(struct msl_checker *checker, expression_ref original) {
+    if (!msl_has_effects(original)) {
+        return original;
+    }
+    if (!original->is_place) {
+        return msl_make_bound(checker, original, original->type, original->location);
+    }
+    type_ref pointer = msl_pointer_type(checker->types, original->type);
+    struct msl_expression *place =
+        msl_node1(checker, MSL_EXPRESSION_DEREFERENCE, original->type,
+                  msl_make_bound(checker, original, pointer, original->location));
+    place->is_expiring = original->is_expiring;
+    return place;
+}
+
+expression_ref msl_bind(struct msl_checker *checker, expression_ref original,
+                        expression_ref result) {
+    if (!msl_has_effects(original) || msl_is_error(result)) {
+        return result;
+    }
+    expression_ref value = original->is_place ? msl_make_address(checker, original) : original;
+    expression_ref inner = result->is_place ? msl_make_address(checker, result) : result;
+    struct msl_expression *node =
+        msl_node2(checker, MSL_EXPRESSION_BIND, inner->type, result->location, value, inner);
+    node->key = original;
+    return result->is_place ? msl_make_dereference(checker, node) : node;
+}
+
+static bool uses_key(expression_ref expression, const void *key) {
+    for (uint32_t i = 0; i < expression->operand_count; i++) {
+        if (uses_key(expression->operands[i], key)) {
+            return true;
+        }
+    }
+    return expression->kind == MSL_EXPRESSION_BOUND && expression->key == key;
+}
+
+expression_ref msl_compose_record(struct msl_checker *checker, const struct msl_record *record,
+                                  const struct msl_field *field, expression_list parts,
+                                  source_location location) {
+    struct msl_expression *node =
+        msl_node(checker, MSL_EXPRESSION_COMPOSE, record->type, location, parts.items, parts.count);
+    node->field = field;
+    for (uint32_t i = 0; i < parts.count && !field; i++) {
+        node->uses_itself |=
+            record->fields.items[i]->source->syntax && uses_key(parts.items[i], record);
+    }
+    return node;
+}
+
 expression_ref msl_make_placeholder(struct msl_checker *checker, type_ref type,
                                     source_location location) {
     expression_ref value = msl_node(checker, MSL_EXPRESSION_ZERO, msl_representation(checker, type),

@@ -31,6 +31,9 @@ static bool check_callable(struct msl_checker *checker, const struct msl_functio
     } else if (source->has_this && !source->is_constructor && !call->operands[0]) {
         msl_error(checker, call->location, "method '%s' cannot be called without an object",
                   function->name);
+    } else if (function->stage != MSL_STAGE_NONE && !checker->context.is_unevaluated) {
+        msl_error(checker, call->location, "'%s' is an entry point, which only the host can call",
+                  function->name);
     } else if (source->is_variadic && !checker->context.is_unevaluated) {
         msl_error(checker, call->location, "variadic function '%s' cannot be called in Metal",
                   function->name);

@@ -127,9 +127,12 @@ static expression_ref cast_value(struct msl_checker *checker, enum msl_token_kin
                                  expression_ref value, type_ref to, source_location location) {
     type_ref from = value->type;
     if (from->kind == MSL_TYPE_POINTER && to->kind == MSL_TYPE_POINTER) {
-        expression_ref converted = cast_pointer(checker, token, value, to, location);
-        return token == TOKEN_REINTERPRET_CAST ? converted
-                                               : msl_keep_null(checker, value, converted);
+        if (token == TOKEN_REINTERPRET_CAST) {
+            return cast_pointer(checker, token, value, to, location);
+        }
+        expression_ref stand_in = msl_stand_in(checker, value);
+        return msl_keep_null(checker, value, stand_in,
+                             cast_pointer(checker, token, stand_in, to, location));
     }
     if (token == TOKEN_STATIC_CAST || token == TOKEN_LEFT_PAREN) {
         expression_ref result = cast_number(checker, value, to);

@@ -62,9 +62,11 @@ struct context {
     const struct instantiation *instantiation;
     const struct control *control; // The innermost loop or switch.
     type_ref auto_type;            // What `auto` stands for.
-    uint32_t pack_position;        // One more than the element that packs stand for, or 0.
-    bool is_unevaluated;           // As in sizeof and decltype.
-    bool is_in_pattern;            // Template parameters stand for themselves.
+    // Set while a default member value is checked for a list that leaves the member out.
+    const struct msl_record *listed_record;
+    uint32_t pack_position; // One more than the element that packs stand for, or 0.
+    bool is_unevaluated;    // As in sizeof and decltype.
+    bool is_in_pattern;     // Template parameters stand for themselves.
     bool is_in_template;
 };
 

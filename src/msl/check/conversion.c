@@ -309,23 +309,21 @@ static bool is_never_null(expression_ref pointer) {
 }
 
 expression_ref msl_keep_null(struct msl_checker *checker, expression_ref pointer,
-                             expression_ref converted) {
-    if (msl_is_error(converted) || is_never_null(pointer) ||
-        !moves_pointer(pointer->type->element, converted->type->element)) {
+                             expression_ref stand_in, expression_ref converted) {
+    if (msl_is_error(converted)) {
         return converted;
     }
-    if (msl_has_effects(pointer)) {
-        return msl_unsupported(checker, pointer->location,
-                               "converting between a class and a later base of it, through a "
-                               "pointer expression with calls or writes; name it first");
+    if (!is_never_null(pointer) &&
+        moves_pointer(pointer->type->element, converted->type->element)) {
+        expression_ref operands[] = {
+            msl_make_convert(checker, stand_in, msl_basic(checker, MSL_TYPE_BOOL)),
+            converted,
+            msl_make_constant(checker, converted->type, (union msl_constant){0}, pointer->location),
+        };
+        converted = msl_node(checker, MSL_EXPRESSION_CONDITIONAL, converted->type,
+                             pointer->location, operands, COUNT_OF(operands));
     }
-    expression_ref operands[] = {
-        msl_make_convert(checker, pointer, msl_basic(checker, MSL_TYPE_BOOL)),
-        converted,
-        msl_make_constant(checker, converted->type, (union msl_constant){0}, pointer->location),
-    };
-    return msl_node(checker, MSL_EXPRESSION_CONDITIONAL, converted->type, pointer->location,
-                    operands, COUNT_OF(operands));
+    return msl_bind(checker, pointer, converted);
 }
 
 expression_ref msl_convert_address(struct msl_checker *checker, expression_ref address,
@@ -344,7 +342,8 @@ static expression_ref convert_pointer(struct msl_checker *checker, expression_re
     if (value->type->kind != MSL_TYPE_POINTER) {
         return msl_make_constant(checker, to, (union msl_constant){0}, value->location);
     }
-    return msl_keep_null(checker, value, msl_convert_address(checker, value, to));
+    expression_ref stand_in = msl_stand_in(checker, value);
+    return msl_keep_null(checker, value, stand_in, msl_convert_address(checker, stand_in, to));
 }
 
 expression_ref msl_change_type(struct msl_checker *checker, expression_ref value, type_ref to) {
@@ -407,6 +406,13 @@ static expression_ref bind_reference(struct msl_checker *checker, expression_ref
                                msl_representation(checker, to));
 }
 
+static bool reaches_base(struct msl_checker *checker, expression_ref from, type_ref to) {
+    type_ref derived = to->kind == MSL_TYPE_POINTER ? from->type->element : from->type;
+    type_ref base = msl_is_address(to) ? to->element : to;
+    return derived->kind != MSL_TYPE_RECORD || base->kind != MSL_TYPE_RECORD ||
+           msl_check_base_path(checker, derived->record, base->record, NULL, from->location);
+}
+
 expression_ref msl_coerce(struct msl_checker *checker, expression_ref from, type_ref to) {
     if (msl_is_error(from) || msl_is_error_type(to)) {
         return msl_error_expression(checker);
@@ -435,6 +441,9 @@ expression_ref msl_coerce(struct msl_checker *checker, expression_ref from, type
     }
     if (conversion.function) {
         return msl_apply_user_conversion(checker, from, conversion.function, to);
+    }
+    if (conversion.base_distance > 0 && !reaches_base(checker, from, to)) {
+        return msl_error_expression(checker);
     }
     if (to->kind == MSL_TYPE_REFERENCE) {
         return bind_reference(checker, from, to);

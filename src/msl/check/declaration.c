@@ -165,6 +165,8 @@ static type_ref apply_type_attributes(struct msl_checker *checker, type_ref type
         vector->arguments[0].integer >= 2 && vector->arguments[0].integer <= 4) {
         return msl_vector_type(checker->types, type, vector->arguments[0].integer);
     }
+    const struct msl_attribute *packed = msl_find_attribute(attributes, "packed_vector_type");
+    vector = vector ? vector : packed;
     vector = vector ? vector : msl_find_attribute(attributes, "vector_size");
     if (vector) {
         msl_unsupported(checker, vector->location, "this kind of vector type");

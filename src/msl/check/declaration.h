@@ -50,6 +50,7 @@ struct msl_field_source {
     const struct syntax_declaration *syntax; // If it has a default initializer.
     type_ref captured_type;                  // In a closure: the variable's own type.
     bool is_dependent_base;
+    uint8_t base_access; // enum syntax_access
 };
 
 struct msl_record_source {
@@ -62,12 +63,14 @@ struct msl_record_source {
     bool is_specialized; // Explicitly.
     bool is_faulty;      // Whatever names it has a fault too, and so is never lowered.
     bool is_closure;
-    bool has_friends;
+    ARRAY(const char *) friends; // By name alone.
+    bool has_unnamed_friend;
     bool has_constructors;
     bool hides_default_constructor; // It declares constructors, and does not only inherit them.
     bool is_aggregate;
     bool has_references;
     bool has_fixed_members; // Const ones or references, which leave it no implicit assignment.
+    bool holds_atomics;     // Which cannot be copied.
     bool has_default_initializers; // Or members that need construction.
     bool knows_copying;            // The next two have been worked out.
     bool has_custom_copy;          // It, or something in it, has a copy constructor.
@@ -234,6 +237,11 @@ bool msl_is_deleted(const struct msl_function *function);
 void msl_check_function_rules(struct msl_checker *checker, const struct msl_function *function);
 // Default arguments and default member values, whether or not anything uses them.
 void msl_check_unused_defaults(struct msl_checker *checker);
+
+// Reports a base that occurs twice in `record`, or that this place may not reach. `member` is the
+// name that is wanted from it, which a using-declaration may make public again; or NULL.
+bool msl_check_base_path(struct msl_checker *checker, const struct msl_record *record,
+                         const struct msl_record *base, name_ref member, source_location location);
 
 // body.c
 

@@ -190,6 +190,24 @@ static expression_ref check_binary(struct msl_checker *checker,
     return msl_binary_operator(checker, syntax->operator_token, left, right, syntax->location);
 }
 
+// `a ?: b` gives `a` unless that is false.
+static expression_ref check_fallback(struct msl_checker *checker,
+                                     const struct syntax_expression *syntax) {
+    expression_ref first =
+        msl_value(checker, msl_check_expression(checker, syntax->conditional.condition));
+    expression_ref second = msl_check_expression(checker, syntax->conditional.if_false);
+    if (msl_is_error(first)) {
+        return first;
+    }
+    expression_ref held = msl_make_bound(checker, first, first->type, first->location);
+    expression_ref choice =
+        msl_conditional(checker, msl_condition(checker, held), held, second, syntax->location);
+    struct msl_expression *node =
+        msl_node2(checker, MSL_EXPRESSION_BIND, choice->type, syntax->location, first, choice);
+    node->key = first;
+    return node;
+}
+
 static expression_ref check_conditional(struct msl_checker *checker,
                                         const struct syntax_expression *syntax) {
     expression_ref condition =
@@ -239,7 +257,8 @@ static expression_ref check_by_kind(struct msl_checker *checker,
     case SYNTAX_EXPRESSION_SUBSCRIPT:
         return check_binary(checker, syntax);
     case SYNTAX_EXPRESSION_CONDITIONAL:
-        return check_conditional(checker, syntax);
+        return syntax->conditional.if_true ? check_conditional(checker, syntax)
+                                           : check_fallback(checker, syntax);
     case SYNTAX_EXPRESSION_CALL:
         return msl_check_call(checker, syntax);
     case SYNTAX_EXPRESSION_CONSTRUCT:
@@ -256,7 +275,7 @@ static expression_ref check_by_kind(struct msl_checker *checker,
     case SYNTAX_EXPRESSION_SIZEOF_PACK:
         return msl_check_pack_size(checker, syntax);
     case SYNTAX_EXPRESSION_NOEXCEPT:
-        return msl_unsupported(checker, location, "the noexcept operator");
+        return msl_error(checker, location, "the noexcept operator is not part of Metal");
     case SYNTAX_EXPRESSION_FOLD:
         return msl_check_fold(checker, syntax);
     case SYNTAX_EXPRESSION_LAMBDA:

@@ -104,6 +104,17 @@ expression_ref msl_make_comma(struct msl_checker *checker, expression_ref discar
                               expression_ref result);
 expression_ref msl_make_assign(struct msl_checker *checker, expression_ref place,
                                expression_ref value, source_location location);
+expression_ref msl_make_bound(struct msl_checker *checker, const void *key, type_ref type,
+                              source_location location);
+// For a value or a place that is named several times in a result but evaluated once: the first
+// gives what to name instead, and the second joins the original to that result.
+expression_ref msl_stand_in(struct msl_checker *checker, expression_ref original);
+expression_ref msl_bind(struct msl_checker *checker, expression_ref original,
+                        expression_ref result);
+// A record from a value for each field, or a union from one for `field`.
+expression_ref msl_compose_record(struct msl_checker *checker, const struct msl_record *record,
+                                  const struct msl_field *field, expression_list parts,
+                                  source_location location);
 // An expression that could be the result of a function that returns `type`. It is never evaluated.
 expression_ref msl_make_placeholder(struct msl_checker *checker, type_ref type,
                                     source_location location);
@@ -221,9 +232,10 @@ expression_ref msl_change_type(struct msl_checker *checker, expression_ref value
 // To a pointer to the same object, or to a base of it. The address is not null.
 expression_ref msl_convert_address(struct msl_checker *checker, expression_ref address,
                                    type_ref to);
-// `converted`, or null if `pointer` is null and the conversion would have moved it.
+// `converted`, which is made from the `msl_stand_in` of `pointer`; or null if that is null and the
+// conversion would have moved it.
 expression_ref msl_keep_null(struct msl_checker *checker, expression_ref pointer,
-                             expression_ref converted);
+                             expression_ref stand_in, expression_ref converted);
 
 // user_conversion.c
 

@@ -362,6 +362,18 @@ static struct msl_function *find_declared(struct msl_checker *checker, struct ms
     return NULL;
 }
 
+static void check_repeated_defaults(struct msl_checker *checker,
+                                    const struct msl_function *function,
+                                    const struct msl_function *again) {
+    for (uint32_t i = 0; i < MINIMUM(function->parameter_count, again->parameter_count); i++) {
+        if (function->parameters[i]->source && again->parameters[i]->source &&
+            !checker->context.function && !function->is_from_library) {
+            msl_error(checker, again->parameters[i]->location,
+                      "an earlier declaration already gives this parameter a default");
+        }
+    }
+}
+
 // Returns whether `function` has just gained its definition.
 static bool redeclare(struct msl_checker *checker, struct msl_function *function,
                       const struct msl_function *again) {
@@ -382,6 +394,7 @@ static bool redeclare(struct msl_checker *checker, struct msl_function *function
         }
         return false;
     }
+    check_repeated_defaults(checker, function, again);
     share_defaults(function, again);
     if (is_definition) {
         msl_adopt_definition(checker, function, again);

@@ -67,20 +67,14 @@ static expression_ref part_of(struct msl_checker *checker, expression_ref place,
                           place->location);
 }
 
-// Each part names the place again, so finding the place must have no effects.
 static bool can_split(struct msl_checker *checker, expression_ref place) {
     if (msl_size_of(place->type) > MSL_CONSTRUCTED_ELEMENT_LIMIT) {
         msl_limit_error(checker, place->location,
                         "the size of an object whose members copy themselves",
                         MSL_CONSTRUCTED_ELEMENT_LIMIT);
-    } else if (msl_has_effects(place)) {
-        msl_unsupported(checker, place->location,
-                        "copying, through an expression with calls or writes, an object whose "
-                        "members copy themselves; name it first");
-    } else {
-        return true;
+        return false;
     }
-    return false;
+    return true;
 }
 
 static bool has_custom_part(struct msl_checker *checker, type_ref type, bool is_assignment) {
@@ -95,24 +89,40 @@ static bool has_custom_part(struct msl_checker *checker, type_ref type, bool is_
     return false;
 }
 
+static bool check_copyable(struct msl_checker *checker, expression_ref from) {
+    const struct msl_record *record = msl_element_record(from->type);
+    if (from->is_place && record && record->source->holds_atomics) {
+        msl_error(checker, from->location,
+                  "'%s' cannot be copied, since it is or has an atomic; use atomic_load_explicit",
+                  msl_spell(checker, from->type->unqualified));
+        return false;
+    }
+    return true;
+}
+
 // The implicit copy constructor.
 static expression_ref copy_parts(struct msl_checker *checker, expression_ref from) {
     type_ref type = from->type->unqualified;
+    if (!check_copyable(checker, from)) {
+        return msl_error_expression(checker);
+    }
     if (!from->is_place || !has_custom_part(checker, type, false)) {
         return msl_make_load(checker, from);
     }
     if (!can_split(checker, from)) {
         return msl_error_expression(checker);
     }
+    expression_ref whole = msl_stand_in(checker, from);
     expression_list parts = {0};
     for (uint64_t i = 0; i < part_count(type); i++) {
-        expression_ref part = part_of(checker, from, i);
+        expression_ref part = part_of(checker, whole, i);
         ARRAY_PUSH(checker->arena, &parts,
                    msl_element_record(part->type) ? msl_copy_object(checker, part, part->type)
                                                   : msl_make_load(checker, part));
     }
-    return msl_node(checker, MSL_EXPRESSION_COMPOSE, type, from->location, parts.items,
-                    parts.count);
+    return msl_bind(
+        checker, from,
+        msl_node(checker, MSL_EXPRESSION_COMPOSE, type, from->location, parts.items, parts.count));
 }
 
 // The constructors for the address space of `type` are tried before those for `thread`.
@@ -154,19 +164,21 @@ expression_ref msl_copy_object(struct msl_checker *checker, expression_ref from,
 
 static expression_ref assign_parts(struct msl_checker *checker, expression_ref place,
                                    expression_ref from, source_location location) {
-    if (!can_split(checker, place) || !can_split(checker, from)) {
+    if (!can_split(checker, place)) {
         return msl_error_expression(checker);
     }
-    expression_ref result = place;
+    expression_ref whole_target = msl_stand_in(checker, place);
+    expression_ref whole_source = msl_stand_in(checker, from);
+    expression_ref result = whole_target;
     for (uint64_t i = part_count(place->type); i-- > 0;) {
-        expression_ref target = part_of(checker, place, i);
-        expression_ref source = part_of(checker, from, i);
+        expression_ref target = part_of(checker, whole_target, i);
+        expression_ref source = part_of(checker, whole_source, i);
         expression_ref step = target->type->kind == MSL_TYPE_ARRAY
                                   ? msl_assign_object(checker, target, source, location)
                                   : msl_assign(checker, target, source, location);
         result = msl_make_comma(checker, step, result);
     }
-    return result;
+    return msl_bind(checker, from, msl_bind(checker, place, result));
 }
 
 expression_ref msl_assign_object(struct msl_checker *checker, expression_ref place,
@@ -185,6 +197,9 @@ expression_ref msl_assign_object(struct msl_checker *checker, expression_ref pla
     }
     if (msl_is_error(from)) {
         return from;
+    }
+    if (!check_copyable(checker, from)) {
+        return msl_error_expression(checker);
     }
     if (has_custom_part(checker, type, true)) {
         return assign_parts(checker, place, msl_make_place(checker, from), location);
@@ -223,8 +238,7 @@ static expression_ref extend_base(struct msl_checker *checker, struct msl_record
                    leads_to_base ? extend_base(checker, field->type->record, base)
                                  : msl_omitted_field(checker, record, field, base->location));
     }
-    return msl_node(checker, MSL_EXPRESSION_COMPOSE, record->type, base->location, parts.items,
-                    parts.count);
+    return msl_compose_record(checker, record, NULL, parts, base->location);
 }
 
 expression_ref msl_call_constructor(struct msl_checker *checker, struct msl_record *record,

@@ -97,8 +97,7 @@ static void capture_by_default(struct mention_visitor *visitor, struct symbol *s
 
 static void finish_record(struct msl_checker *checker, struct msl_record *record) {
     msl_lay_out_record(
-        record, ARENA_ARRAY(checker->arena, struct msl_field_layout, record->fields.count + 1),
-        false);
+        record, ARENA_ARRAY(checker->arena, struct msl_field_layout, record->fields.count + 1));
     record->is_complete = true;
     record->source->progress = PROGRESS_DONE;
 }

@@ -23,8 +23,10 @@ static bool is_aggregate(type_ref type) {
 static bool is_narrowing(struct msl_checker *checker, expression_ref value, type_ref to) {
     type_ref from =
         value->type->kind == MSL_TYPE_ENUM ? value->type->enumeration->promoted : value->type;
+    union msl_constant constant = value->constant;
     if (msl_is_floating(from)) {
-        return !msl_is_floating(to);
+        return !msl_is_floating(to) || (msl_size_of(to) < msl_size_of(from) &&
+                                        !msl_evaluate_scalar(checker, value, &constant, NULL));
     }
     bool holds_all =
         msl_is_integer(to) &&
@@ -33,7 +35,6 @@ static bool is_narrowing(struct msl_checker *checker, expression_ref value, type
     if (holds_all) {
         return false;
     }
-    union msl_constant constant = value->constant;
     if (value->kind != MSL_EXPRESSION_CONSTANT &&
         !msl_evaluate_scalar(checker, value, &constant, NULL)) {
         return true;
@@ -189,10 +190,6 @@ static expression_ref take_array(struct msl_checker *checker, type_ref type, str
                                        parts.items, parts.count);
 }
 
-static void note_field(struct mention_visitor *visitor, struct symbol *symbol) {
-    *(bool *)visitor->result |= symbol->kind == SYMBOL_FIELD;
-}
-
 expression_ref msl_omitted_field(struct msl_checker *checker, const struct msl_record *record,
                                  const struct msl_field *field, source_location location) {
     const struct syntax_declaration *syntax = field->source->syntax;
@@ -203,14 +200,9 @@ expression_ref msl_omitted_field(struct msl_checker *checker, const struct msl_r
     site.scope = record->source->scope;
     struct context before = msl_visit(checker, site);
     checker->context.is_unevaluated = before.is_unevaluated;
-    bool uses_fields = false;
-    msl_visit_declaration(&(struct mention_visitor){checker, note_field, false, &uses_fields},
-                          syntax);
+    checker->context.listed_record = record;
     expression_ref value =
-        uses_fields ? msl_unsupported(checker, location,
-                                      "leaving out of a list a member whose default value uses "
-                                      "other members")
-                    : msl_check_initializer(checker, field->type, &syntax->variable.initializer);
+        msl_check_initializer(checker, field->type, &syntax->variable.initializer);
     checker->context = before;
     return value;
 }
@@ -268,10 +260,8 @@ static expression_ref compose_record(struct msl_checker *checker, struct msl_rec
                                      expression_list *parts, source_location location) {
     for (uint32_t i = 0; record->is_union && i < parts->count; i++) {
         if (parts->items[i]) {
-            struct msl_expression *node = msl_node(checker, MSL_EXPRESSION_COMPOSE, record->type,
-                                                   location, parts->items + i, 1);
-            node->field = record->fields.items[i];
-            return node;
+            return msl_compose_record(checker, record, record->fields.items[i],
+                                      (expression_list){parts->items + i, 1}, location);
         }
     }
     for (uint32_t i = 0; i < parts->count; i++) {
@@ -279,8 +269,7 @@ static expression_ref compose_record(struct msl_checker *checker, struct msl_rec
             parts->items[i] = msl_omitted_field(checker, record, record->fields.items[i], location);
         }
     }
-    return msl_node(checker, MSL_EXPRESSION_COMPOSE, record->type, location, parts->items,
-                    parts->count);
+    return msl_compose_record(checker, record, NULL, *parts, location);
 }
 
 static expression_ref take_record(struct msl_checker *checker, struct msl_record *record,

@@ -231,19 +231,41 @@ void msl_lookup_by_argument(struct msl_checker *checker, name_ref name, type_ref
     }
 }
 
-bool msl_check_access(struct msl_checker *checker, const struct symbol *symbol,
-                      source_location location) {
-    struct msl_record *owner = msl_scope_record(symbol->owner);
-    if (symbol->access == SYNTAX_PUBLIC || !owner || owner->source->has_friends ||
-        checker->context.site.is_system) {
+static bool is_friend(const struct msl_record *record, const char *name) {
+    ARRAY_FOR_EACH(known, &record->source->friends) {
+        if (*known == name) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool msl_has_access(const struct msl_checker *checker, const struct msl_record *owner,
+                    enum syntax_access access) {
+    const struct msl_function *function = checker->context.function;
+    if (access == SYNTAX_PUBLIC || checker->context.site.is_system ||
+        owner->source->has_unnamed_friend || (function && is_friend(owner, function->name))) {
         return true;
     }
     for (struct msl_scope *scope = checker->context.site.scope; scope; scope = scope->parent) {
-        struct msl_record *record = msl_scope_record(scope);
-        if (record == owner || (record && symbol->access == SYNTAX_PROTECTED &&
-                                msl_base_distance(record, owner) > 0)) {
+        const struct msl_record *record = msl_scope_record(scope);
+        // A lambda does not know the function that it is in, which may be a friend.
+        bool may_be_friend =
+            record && (is_friend(owner, record->name) ||
+                       (record->source->is_closure && owner->source->friends.count > 0));
+        if (record == owner || may_be_friend ||
+            (record && access == SYNTAX_PROTECTED && msl_base_distance(record, owner) > 0)) {
             return true;
         }
+    }
+    return false;
+}
+
+bool msl_check_access(struct msl_checker *checker, const struct symbol *symbol,
+                      source_location location) {
+    struct msl_record *owner = msl_scope_record(symbol->owner);
+    if (!owner || msl_has_access(checker, owner, symbol->access)) {
+        return true;
     }
     const char *access = symbol->access == SYNTAX_PRIVATE ? "private" : "protected";
     msl_error(checker, location, "'%s' is a %s member of '%s'", symbol->name->text, access,
@@ -252,12 +274,10 @@ bool msl_check_access(struct msl_checker *checker, const struct symbol *symbol,
     return false;
 }
 
-static bool is_rival(const struct symbol *chosen, const struct symbol *other) {
-    if (msl_is_function_symbol(chosen) && msl_is_function_symbol(other)) {
-        return false;
-    }
-    bool is_same_entity = chosen->kind == other->kind && chosen->type == other->type;
-    return !is_same_entity && !other->is_system;
+// Functions of one name are not: they overload one another.
+static bool are_different(const struct symbol *a, const struct symbol *b) {
+    bool are_functions = msl_is_function_symbol(a) && msl_is_function_symbol(b);
+    return !are_functions && (a->kind != b->kind || a->type != b->type);
 }
 
 static const char *unsupported_feature(const struct symbol *symbol) {
@@ -273,14 +293,28 @@ static const char *unsupported_feature(const struct symbol *symbol) {
     return msl_missing_feature(attributes);
 }
 
+void msl_warn_of_library_rival(struct msl_checker *checker, const char *name,
+                               source_location location) {
+    if (!checker->context.site.is_system && !checker->diagnostics->trap) {
+        diagnostics_warning(checker->diagnostics, location,
+                            "'%s' is also in the standard library, so Apple's compiler may find it "
+                            "ambiguous; rename yours",
+                            name);
+    }
+}
+
 bool msl_check_use(struct msl_checker *checker, struct lookup *lookup, source_location location) {
     const struct symbol *symbol = lookup->symbol;
     for (uint32_t i = 0; i < lookup->chain_count; i++) {
-        if (is_rival(symbol, lookup->chains[i])) {
+        if (!lookup->chains[i]->is_system && are_different(symbol, lookup->chains[i])) {
             msl_error(checker, location, "reference to '%s' is ambiguous", symbol->name->text);
             msl_note(checker, symbol->location, "one candidate is here");
             msl_note(checker, lookup->chains[i]->location, "another is here");
             return false;
+        }
+        if (lookup->chains[i]->is_system && !symbol->is_system &&
+            are_different(symbol, lookup->chains[i])) {
+            msl_warn_of_library_rival(checker, symbol->name->text, location);
         }
     }
     if (symbol->is_system && !checker->context.site.is_system) {

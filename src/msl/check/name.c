@@ -2,6 +2,13 @@
 #include "msl/templates/template.h"
 
 static expression_ref this_object(struct msl_checker *checker, source_location location) {
+    const struct msl_record *listed = checker->context.listed_record;
+    if (listed) {
+        type_ref type = msl_type_in_space(checker->types, listed->type, MSL_SPACE_THREAD);
+        return msl_make_dereference(
+            checker,
+            msl_make_bound(checker, listed, msl_pointer_type(checker->types, type), location));
+    }
     const struct msl_function *function = checker->context.function;
     if (!function || !function->source->has_this) {
         return NULL;
@@ -348,6 +355,13 @@ static expression_ref record_member(struct msl_checker *checker, expression_ref 
         msl_report_unknown_name(checker, scope, part->identifier, part->location, "");
     }
     if (!symbol || !msl_check_use(checker, &overloads->lookup, part->location)) {
+        return msl_error_expression(checker);
+    }
+    bool needs_object = symbol->kind == SYMBOL_FIELD ||
+                        (symbol->kind == SYMBOL_FUNCTION && symbol->function->source->has_this);
+    if (needs_object && !syntax_name_is_qualified(name) && overloads->lookup.chain_count == 1 &&
+        !msl_check_base_path(checker, object->type->record, msl_scope_record(symbol->owner),
+                             symbol->name, part->location)) {
         return msl_error_expression(checker);
     }
     if (msl_is_function_symbol(symbol)) {

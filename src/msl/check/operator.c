@@ -206,7 +206,9 @@ static expression_ref address_of(struct msl_checker *checker, expression_ref ope
         return msl_error(checker, location, "cannot take the address of an rvalue of type '%s'",
                          msl_spell(checker, operand->type->unqualified));
     }
-    if (msl_lacks_address(operand)) {
+    bool is_component = operand->kind == MSL_EXPRESSION_INDEX &&
+                        operand->operands[0]->type->kind == MSL_TYPE_VECTOR;
+    if (msl_lacks_address(operand) || is_component) {
         return msl_error(checker, location, "cannot take the address of %s",
                          operand->kind == MSL_EXPRESSION_MEMBER ? "a bit-field"
                                                                 : "a vector component");
@@ -219,6 +221,9 @@ static expression_ref builtin_unary(struct msl_checker *checker, enum msl_token_
                                     source_location location) {
     if (token == TOKEN_AMPERSAND) {
         return address_of(checker, operand, location);
+    }
+    if (token == TOKEN_MINUS_MINUS && operand->type->kind == MSL_TYPE_BOOL) {
+        return NULL;
     }
     if (token == TOKEN_PLUS_PLUS || token == TOKEN_MINUS_MINUS) {
         return make_update(checker, token == TOKEN_PLUS_PLUS ? TOKEN_PLUS : TOKEN_MINUS, operand,
@@ -434,6 +439,9 @@ static expression_ref choice_operand(struct msl_checker *checker, expression_ref
 expression_ref msl_conditional(struct msl_checker *checker, expression_ref condition,
                                expression_ref first, expression_ref second,
                                source_location location) {
+    if (first->kind == MSL_EXPRESSION_OVERLOADS && second->kind == MSL_EXPRESSION_OVERLOADS) {
+        return msl_unsupported(checker, location, "function pointers");
+    }
     type_ref type = common_place_type(first, second);
     if (type && !msl_is_error(condition)) {
         type = msl_pointer_type(checker->types, type);

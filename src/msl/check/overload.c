@@ -211,6 +211,21 @@ static void gather_viable(struct contest *contest) {
     }
 }
 
+static bool repeats_library(const struct contest *contest, const struct msl_function *function) {
+    if (function->is_from_library || function->source->template_of ||
+        msl_enclosing_namespace(function->source->site.scope) == contest->checker->metal_scope) {
+        return false;
+    }
+    ARRAY_FOR_EACH(candidate, &contest->viable) {
+        const struct msl_function *other = candidate->function;
+        if (other->is_from_library && !other->source->template_of &&
+            other->source->type->parameters == function->source->type->parameters) {
+            return true;
+        }
+    }
+    return false;
+}
+
 struct resolution msl_resolve_overloads(struct msl_checker *checker,
                                         const struct msl_overloads *overloads,
                                         const struct call *call) {
@@ -241,6 +256,9 @@ struct resolution msl_resolve_overloads(struct msl_checker *checker,
     }
     if (resolution.outcome == OUTCOME_FOUND) {
         msl_check_access(checker, best->symbol, call->location);
+        if (repeats_library(&contest, best->function)) {
+            msl_warn_of_library_rival(checker, best->function->name, call->location);
+        }
     }
     return resolution;
 }

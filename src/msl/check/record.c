@@ -6,6 +6,7 @@ struct definition {
     struct msl_record *record;
     ARRAY(struct msl_field_layout) layouts;
     struct msl_field_layout next_layout;
+    uint32_t alignment_limit;
 };
 
 static uint32_t argument_depth(const struct msl_argument *arguments, size_t count) {
@@ -101,6 +102,7 @@ static struct msl_field *add_data(struct msl_checker *checker, struct definition
         source->has_default_initializers |=
             inner->source->has_default_initializers || inner->source->has_constructors;
     }
+    source->holds_atomics |= inner && inner->source->holds_atomics;
     source->has_references |= type->kind == MSL_TYPE_REFERENCE;
     source->has_fixed_members |= type->kind == MSL_TYPE_REFERENCE || type->qualifiers.is_const;
     ARRAY_PUSH(checker->arena, &definition->layouts, definition->next_layout);
@@ -108,11 +110,23 @@ static struct msl_field *add_data(struct msl_checker *checker, struct definition
     return msl_add_field(checker, definition->record, name, type, location);
 }
 
+static bool has_direct_base(const struct msl_record *record, type_ref base) {
+    ARRAY_FOR_EACH(field, &record->fields) {
+        if ((*field)->type == base) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void add_base(struct msl_checker *checker, struct definition *definition,
                      const struct syntax_base *base) {
     type_ref type = msl_resolve_type(checker, base->type)->unqualified;
     if (type->kind != MSL_TYPE_RECORD && !msl_is_error_type(type)) {
         msl_error(checker, base->type->location, "'%s' cannot be a base class",
+                  msl_spell(checker, type));
+    } else if (type->kind == MSL_TYPE_RECORD && has_direct_base(definition->record, type)) {
+        msl_error(checker, base->type->location, "'%s' is already a base",
                   msl_spell(checker, type));
     } else if (msl_require_complete(checker, type, base->type->location)) {
         struct msl_record_source *source = definition->record->source;
@@ -124,6 +138,7 @@ static void add_base(struct msl_checker *checker, struct definition *definition,
         }
         struct msl_field *field = add_data(checker, definition, "", type, base->type->location);
         field->is_base = true;
+        field->source->base_access = base->access;
         field->source->is_dependent_base = msl_mentions_template_parameter(checker, base->type);
     }
 }
@@ -247,11 +262,27 @@ static struct msl_record *define_anonymous(struct msl_checker *checker,
     return record;
 }
 
-static void note_special_member(struct msl_record_source *source,
+static void add_friend(struct msl_checker *checker, struct msl_record_source *source,
+                       const struct syntax_declaration *syntax) {
+    bool is_type = syntax->kind == SYNTAX_DECLARATION_FRIEND_TYPE;
+    // With no `struct` before it, the name may be another for some class.
+    if (is_type &&
+        (syntax->type->kind != SYNTAX_TYPE_NAME || syntax->type->tag == SYNTAX_TAG_NONE)) {
+        source->has_unnamed_friend = true;
+        return;
+    }
+    const struct syntax_name *name = is_type ? syntax->type->name : syntax->name;
+    if (name) {
+        ARRAY_PUSH(checker->arena, &source->friends, name->last.identifier->text);
+    }
+}
+
+static void note_special_member(struct msl_checker *checker, struct msl_record_source *source,
                                 const struct syntax_declaration *member) {
     const struct syntax_declaration *inner = msl_innermost(member);
-    source->has_friends |=
-        inner->kind == SYNTAX_DECLARATION_FRIEND_TYPE || (inner->specifiers & SYNTAX_FRIEND);
+    if (inner->kind == SYNTAX_DECLARATION_FRIEND_TYPE || (inner->specifiers & SYNTAX_FRIEND)) {
+        add_friend(checker, source, inner);
+    }
     if (inner->kind == SYNTAX_DECLARATION_FUNCTION && inner->function.is_constructor) {
         source->has_constructors = true;
         source->hides_default_constructor = true;
@@ -261,7 +292,7 @@ static void note_special_member(struct msl_record_source *source,
 
 static void declare_member(struct msl_checker *checker, struct definition *definition,
                            const struct syntax_declaration *member) {
-    note_special_member(definition->record->source, member);
+    note_special_member(checker, definition->record->source, member);
     const struct syntax_declaration *inner = msl_innermost(member);
     if (member->kind == SYNTAX_DECLARATION_VARIABLE && !(member->specifiers & SYNTAX_STATIC)) {
         declare_field(checker, definition, member);
@@ -291,9 +322,18 @@ static void finish_definition(struct msl_checker *checker, struct definition *de
     struct msl_record *record = definition->record;
     record->alignment = msl_requested_alignment(checker, record->attributes);
     record->is_plain_data = is_plain_data(record);
+    record->source->holds_atomics |=
+        msl_find_attribute(record->attributes, "__pewter_atomic") != NULL;
     ARRAY_PUSH(checker->arena, &definition->layouts, definition->next_layout);
-    msl_lay_out_record(record, definition->layouts.items,
-                       msl_find_attribute(record->attributes, "packed") != NULL);
+    bool is_packed = msl_find_attribute(record->attributes, "packed") != NULL;
+    for (uint32_t i = 0; i < record->fields.count; i++) {
+        definition->layouts.items[i].is_packed |= is_packed && !record->fields.items[i]->is_base;
+        definition->layouts.items[i].alignment_limit = definition->alignment_limit;
+    }
+    if (!msl_lay_out_record(record, definition->layouts.items)) {
+        msl_unsupported(checker, record->location,
+                        "packed bit-fields that do not fill whole integers of their type");
+    }
     if (record->size > MSL_OBJECT_SIZE_LIMIT) {
         msl_limit_error(checker, record->location, "the size of a struct, in bytes,",
                         MSL_OBJECT_SIZE_LIMIT);
@@ -309,7 +349,7 @@ static void finish_definition(struct msl_checker *checker, struct definition *de
 void msl_define_record(struct msl_checker *checker, struct msl_record *record,
                        const struct syntax_declaration *syntax) {
     struct msl_record_source *source = record->source;
-    struct definition definition = {record};
+    struct definition definition = {record, .alignment_limit = syntax->record.alignment_limit};
     uint32_t fault_count = checker->fault_count;
     struct context before = checker->context;
     source->progress = PROGRESS_UNDER_WAY;

@@ -157,8 +157,14 @@ uint32_t msl_add_chain(struct msl_checker *checker, struct lookup *result, struc
 // Adds the functions of the namespaces that are associated with a type.
 void msl_lookup_by_argument(struct msl_checker *checker, name_ref name, type_ref type,
                             struct lookup *result);
+// For a name of the user's that wins over the library's, where C++ would have neither.
+void msl_warn_of_library_rival(struct msl_checker *checker, const char *name,
+                               source_location location);
+
 // Reports an ambiguous, private or unsupported name. Returns whether it may be used.
 bool msl_check_use(struct msl_checker *checker, struct lookup *lookup, source_location location);
+bool msl_has_access(const struct msl_checker *checker, const struct msl_record *owner,
+                    enum syntax_access access);
 bool msl_check_access(struct msl_checker *checker, const struct symbol *symbol,
                       source_location location);
 

@@ -72,8 +72,15 @@ static void check_if(struct msl_checker *checker, const struct syntax_statement 
         condition = msl_integer_constant(checker, condition, "the condition of 'if constexpr'");
         const struct syntax_statement *taken =
             condition->constant.integer ? syntax->body : syntax->otherwise;
+        const struct syntax_statement *discarded =
+            taken == syntax->body ? syntax->otherwise : syntax->body;
         if (taken && !msl_is_error(condition)) {
             check_scoped(checker, taken, block);
+        }
+        // Outside a template the other branch must be valid too, though its returns deduce nothing.
+        if (discarded && !checker->context.is_in_template &&
+            !checker->context.function->source->deduces_result) {
+            check_scoped(checker, discarded, &(struct block){0});
         }
         return;
     }
@@ -243,6 +250,10 @@ static void add_label(struct msl_checker *checker, struct cases *cases,
     if (msl_is_error(value) || msl_is_error_type(cases->type)) {
         return;
     }
+    if (!msl_fits_integer(value->type, value->constant.integer, cases->type)) {
+        msl_error(checker, value->location, "this case does not fit in '%s'; add a cast",
+                  msl_spell(checker, cases->type));
+    }
     uint64_t bits = msl_wrap_integer(cases->type, value->constant.integer);
     struct map_entry *entry = map_insert(checker->arena, &cases->seen, &bits, sizeof bits);
     if (entry->value) {
@@ -342,6 +353,19 @@ static void deduce_result(struct msl_checker *checker, const struct syntax_state
     }
 }
 
+// A local object that is returned by name is about to end, so it is moved from.
+static expression_ref as_returned(struct msl_checker *checker, expression_ref value) {
+    const struct msl_function *function = checker->context.function;
+    if (value->kind != MSL_EXPRESSION_VARIABLE || value->variable->storage >= MSL_STORAGE_GLOBAL ||
+        value->type->kind != MSL_TYPE_RECORD || value->type->qualifiers.space != MSL_SPACE_THREAD ||
+        value->type->unqualified != function->result) {
+        return value;
+    }
+    struct msl_expression *expiring = arena_copy(checker->arena, value, sizeof *value);
+    expiring->is_expiring = true;
+    return expiring;
+}
+
 static void check_return(struct msl_checker *checker, const struct syntax_statement *syntax,
                          struct block *block) {
     const struct msl_function *function = checker->context.function;
@@ -351,7 +375,7 @@ static void check_return(struct msl_checker *checker, const struct syntax_statem
         deduce_result(checker, syntax, value);
     }
     if (function->result->kind != MSL_TYPE_VOID) {
-        value = value ? msl_coerce(checker, value, function->result)
+        value = value ? msl_coerce(checker, as_returned(checker, value), function->result)
                       : msl_error(checker, syntax->location, "'%s' must return a value",
                                   function->name);
     } else if (value) {

@@ -73,11 +73,25 @@ static const char *missing_feature(const struct msl_checker *checker,
     return NULL;
 }
 
+// Apple's compiler has hundreds, so one that is unknown here may well be valid.
+static bool is_compiler_builtin(name_ref name) {
+    static const char *const prefixes[] = {"__builtin_", "__metal_", "__func__"};
+    for (size_t i = 0; i < COUNT_OF(prefixes); i++) {
+        if (strncmp(name->text, prefixes[i], strlen(prefixes[i])) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 void msl_report_unknown_name(struct msl_checker *checker, struct msl_scope *scope, name_ref name,
                              source_location location, const char *what) {
     const char *suggestion = msl_is_reporting(checker) ? suggest(checker, scope, name) : "";
     const char *feature = missing_feature(checker, scope);
-    if (feature && (scope || !*suggestion)) {
+    if (is_compiler_builtin(name)) {
+        msl_unsupported(checker, location,
+                        arena_format(checker->arena, "the compiler built-in '%s'", name->text));
+    } else if (feature && (scope || !*suggestion)) {
         msl_unsupported(checker, location, feature);
     } else if (!scope) {
         msl_error(checker, location, "%s '%s'%s", what, name->text, suggestion);
@@ -88,5 +102,10 @@ void msl_report_unknown_name(struct msl_checker *checker, struct msl_scope *scop
         const char *owner = scope->details->qualified_name;
         msl_error(checker, location, "no member named '%s' in '%s'%s", name->text,
                   *owner ? owner : "::", suggestion);
+    }
+    name_ref well_known = msl_intern_string(checker->identifiers, "normalize");
+    if ((!scope || scope == checker->metal_scope) &&
+        !msl_find_symbol(checker, checker->metal_scope, well_known)) {
+        msl_note(checker, location, "this file does not #include <metal_stdlib>");
     }
 }

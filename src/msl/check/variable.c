@@ -80,9 +80,11 @@ static type_ref place_local(struct msl_checker *checker, const struct msl_variab
                               "local variable '%s' cannot be in the %s address space",
                               variable->name, msl_address_space_name(space));
     }
-    if (stage == MSL_STAGE_VERTEX || stage == MSL_STAGE_FRAGMENT) {
-        return msl_type_error(checker, variable->location,
-                              "a vertex or fragment function cannot have threadgroup variables");
+    if (stage != MSL_STAGE_KERNEL && stage != MSL_STAGE_UNSUPPORTED) {
+        return msl_type_error(
+            checker, variable->location,
+            "only a kernel can have threadgroup variables; declare '%s' in one, and pass it on",
+            variable->name);
     }
     return type;
 }
@@ -98,6 +100,11 @@ static void set_type(struct msl_checker *checker, struct msl_variable *variable,
     if (type->kind == MSL_TYPE_FUNCTION) {
         msl_unsupported(checker, variable->location, "declaring a function through a typedef");
         type = msl_error_type(checker);
+    } else if (variable->storage == MSL_STORAGE_FUNCTION_CONSTANT && !msl_is_error_type(type) &&
+               (type->kind == MSL_TYPE_MATRIX || !msl_is_arithmetic(msl_scalar_of(type)))) {
+        type = msl_type_error(checker, variable->location,
+                              "a function constant must be a scalar or a vector, not '%s'",
+                              msl_spell(checker, type->unqualified));
     } else if (!is_open_array && !msl_require_complete(checker, type, variable->location)) {
         type = msl_error_type(checker);
     } else {

@@ -17,6 +17,17 @@ struct ir_value *msl_new_object(struct msl_walker *walker, enum ir_type pointer_
     return msl_add_object(walker, pointer_type, object);
 }
 
+struct ir_value *msl_unknown_object(struct msl_walker *walker,
+                                    const struct msl_variable *variable) {
+    struct ir_value *pointer = map_get_pointer(&walker->globals, variable);
+    if (!pointer) {
+        struct msl_object object = {.size = msl_size_of(variable->type), .unknown = variable};
+        pointer = msl_add_object(walker, IR_THREAD_POINTER, object);
+        map_set_pointer(walker->arena, &walker->globals, variable, pointer);
+    }
+    return pointer;
+}
+
 static const struct msl_object *object_of(struct msl_walker *walker,
                                           const struct ir_value *pointer) {
     uint64_t number = pointer->bits >> 32;
@@ -43,6 +54,9 @@ uint8_t *msl_object_bytes(struct msl_walker *walker, const struct ir_value *poin
     uint64_t offset = (uint32_t)pointer->bits;
     if (offset + size > object->size) {
         msl_fail(walker, MSL_FAULT_INVALID, "an index is out of range");
+    }
+    if (object->unknown) {
+        msl_fail(walker, MSL_FAULT_INVALID, "'%s' is not a constant", object->unknown->name);
     }
     if (writes && object->is_read_only) {
         msl_fail(walker, MSL_FAULT_INVALID, "it writes to a constant");

@@ -129,6 +129,9 @@ static struct ir_value *convert_scalar(struct msl_walker *walker, struct ir_valu
         return scalar;
     }
     if (ir_is_pointer(scalar->type)) {
+        if (type != IR_BOOL && msl_is_evaluating(walker) && scalar->bits >> 32 != 0) {
+            msl_require_lowering(walker, "the address of an object");
+        }
         scalar = msl_reinterpret(walker, IR_I64, scalar);
     }
     if (ir_is_pointer(type)) {

@@ -170,7 +170,7 @@ static struct msl_value through_memory(struct msl_walker *walker,
 static struct msl_value compose(struct msl_walker *walker,
                                 const struct msl_expression *expression) {
     const struct msl_type *type = expression->type;
-    if (msl_is_opaque_record(type)) {
+    if (msl_is_opaque_record(type) || expression->uses_itself) {
         return through_memory(walker, expression);
     }
     bool is_partial = type->kind == MSL_TYPE_ARRAY && expression->operand_count < type->count;
@@ -243,6 +243,27 @@ static struct msl_value load(struct msl_walker *walker, const struct msl_express
     return msl_load(walker, place);
 }
 
+static struct msl_value bind(struct msl_walker *walker, const struct msl_expression *expression) {
+    struct msl_value value = msl_walk_value(walker, expression->operands[0]);
+    struct msl_binding binding = {walker->bindings, expression->key, value};
+    walker->bindings = &binding;
+    struct msl_value result = msl_walk_value(walker, expression->operands[1]);
+    walker->bindings = binding.outer;
+    return result;
+}
+
+static struct msl_value bound(struct msl_walker *walker, const struct msl_expression *expression) {
+    const struct msl_binding *binding = walker->bindings;
+    while (binding && binding->key != expression->key) {
+        binding = binding->outer;
+    }
+    if (!binding) {
+        // The checker is asking whether this part of a larger expression is constant.
+        msl_fail(walker, MSL_FAULT_INVALID, "it uses an object that is not a constant");
+    }
+    return binding->value;
+}
+
 static struct msl_value walk_value(struct msl_walker *walker,
                                    const struct msl_expression *expression) {
     struct msl_value old;
@@ -257,6 +278,10 @@ static struct msl_value walk_value(struct msl_walker *walker,
     case MSL_EXPRESSION_UPDATE:
         msl_walk_update(walker, expression, &old);
         return old;
+    case MSL_EXPRESSION_BIND:
+        return bind(walker, expression);
+    case MSL_EXPRESSION_BOUND:
+        return bound(walker, expression);
     case MSL_EXPRESSION_UPDATE_OLD:
         return walker->frame->update_old;
     case MSL_EXPRESSION_UPDATE_RIGHT:

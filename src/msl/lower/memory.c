@@ -113,6 +113,9 @@ static struct ir_access access_to(struct msl_place place, uint64_t offset) {
 }
 
 static struct msl_value load_whole(struct msl_walker *walker, struct msl_place place) {
+    if (msl_scalar_count(place.type) == 0) {
+        return msl_new_value(walker, 0);
+    }
     uint64_t extent = extent_of(place.type);
     if (msl_is_evaluating(walker)) {
         const uint8_t *bytes = msl_object_bytes(walker, place.pointer, extent, false);
@@ -336,4 +339,12 @@ void msl_copy_bytes(struct msl_walker *walker, struct msl_place target,
     } else {
         memset(msl_object_bytes(walker, target.pointer, size, true), 0, size);
     }
+}
+
+void msl_copy_words(struct msl_walker *walker, struct msl_place target, struct msl_place source) {
+    uint32_t word = alignment_at(4 | target.alignment | source.alignment, msl_size_of(source.type));
+    struct msl_value words = msl_new_value(walker, msl_size_of(source.type) / word);
+    ir_load(&walker->builder, source.pointer, access_to(source, 0), ir_integer_of_size(word),
+            words.count, words.scalars);
+    ir_store(&walker->builder, target.pointer, access_to(target, 0), words.scalars, words.count);
 }

@@ -33,3 +33,5 @@ void msl_break(struct msl_walker *walker, struct ir_instruction *target,
 // Copies `size` bytes, or writes zeros if `source` is NULL.
 void msl_copy_bytes(struct msl_walker *walker, struct msl_place target,
                     const struct msl_place *source, uint64_t size);
+// Copies a small object in the widest words that both places allow, with no loop.
+void msl_copy_words(struct msl_walker *walker, struct msl_place target, struct msl_place source);

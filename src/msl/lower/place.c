@@ -1,4 +1,5 @@
 // Walks the expressions that name places, and those that write to them.
+#include "msl/evaluate/object.h"
 #include "msl/lower/walk.h"
 
 static bool is_large(const struct msl_type *type) {
@@ -21,6 +22,13 @@ static struct msl_place variable_place(struct msl_walker *walker,
         return place.type ? place : msl_new_local(walker, variable->name, variable->type);
     }
     msl_move_to(walker, expression->location);
+    bool is_known =
+        variable->is_immutable && variable->initializer && variable->storage == MSL_STORAGE_LOCAL;
+    if (is_local && !is_known && msl_is_evaluating(walker) &&
+        variable->type->kind == MSL_TYPE_RECORD &&
+        variable->type->qualifiers.space == MSL_SPACE_THREAD) {
+        return msl_place_at(variable->type, msl_unknown_object(walker, variable));
+    }
     return msl_outer_variable_place(walker, variable, needs_memory);
 }
 
@@ -31,7 +39,7 @@ struct msl_place msl_member_place(struct msl_walker *walker, struct msl_place re
         return (struct msl_place){.type = field->type, .held = record.held + first};
     }
     if (!record.pointer && field->is_base && msl_is_opaque_record(field->type) &&
-        msl_size_of(field->type) == msl_size_of(record.type) &&
+        msl_data_size_of(field->type) == msl_data_size_of(record.type) &&
         msl_alignment_of(field->type) == msl_alignment_of(record.type)) {
         return (struct msl_place){.type = field->type, .held = record.held};
     }
@@ -168,6 +176,20 @@ static bool copy_large(struct msl_walker *walker, struct msl_place target,
     return true;
 }
 
+// Libraries move tiles between buffers as aligned structs of bytes, which can go as wider words.
+static bool is_copy_of_bytes(const struct msl_walker *walker,
+                             const struct msl_expression *assignment) {
+    const struct msl_expression *source = assignment->operands[1];
+    const struct msl_type *type = source->type;
+    if (source->kind != MSL_EXPRESSION_LOAD || type->kind != MSL_TYPE_RECORD ||
+        msl_is_evaluating(walker) || walker->environment->specialization->is_traced) {
+        return false;
+    }
+    return msl_scalar_count(type) == msl_size_of(type) && msl_alignment_of(type) > 1 &&
+           assignment->type->qualifiers.space != MSL_SPACE_THREAD &&
+           source->operands[0]->type->qualifiers.space != MSL_SPACE_THREAD;
+}
+
 static struct msl_place assign(struct msl_walker *walker, const struct msl_expression *expression) {
     const struct msl_expression *target = expression->operands[0];
     const struct msl_expression *source = expression->operands[1];
@@ -181,7 +203,14 @@ static struct msl_place assign(struct msl_walker *walker, const struct msl_expre
         msl_initialize(walker, copy, source);
         struct msl_place place = msl_walk_place(walker, target, true);
         msl_move_to(walker, expression->location);
-        msl_copy_bytes(walker, place, &copy, msl_size_of(source->type));
+        msl_copy_bytes(walker, place, &copy, msl_data_size_of(source->type));
+        return place;
+    }
+    if (is_copy_of_bytes(walker, expression)) {
+        struct msl_place from = msl_walk_place(walker, source->operands[0], true);
+        struct msl_place place = msl_walk_place(walker, target, true);
+        msl_move_to(walker, expression->location);
+        msl_copy_words(walker, place, from);
         return place;
     }
     struct msl_value value = msl_walk_value(walker, source);
@@ -292,10 +321,13 @@ static void initialize_record(struct msl_walker *walker, struct msl_place place,
     if (msl_is_opaque_record(list->type)) {
         fill_with_zeros(walker, place);
     }
+    struct msl_binding object = {walker->bindings, record, {&place.pointer, 1}};
+    walker->bindings = list->uses_itself ? &object : object.outer;
     for (uint32_t i = 0; i < list->operand_count; i++) {
         const struct msl_field *field = record->is_union ? list->field : record->fields.items[i];
         msl_initialize(walker, msl_member_place(walker, place, field), list->operands[i]);
     }
+    walker->bindings = object.outer;
 }
 
 void msl_initialize(struct msl_walker *walker, struct msl_place place,

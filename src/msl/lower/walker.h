@@ -50,6 +50,13 @@ enum msl_usage {
     MSL_USAGE_RESERVED = 4,     // It got its memory ahead of a switch, for all the cases to share.
 };
 
+// What a BOUND node stands for.
+struct msl_binding {
+    const struct msl_binding *outer;
+    const void *key;
+    struct msl_value value;
+};
+
 // One inlined call.
 struct msl_frame {
     struct msl_frame *caller;
@@ -83,13 +90,15 @@ struct msl_object {
     uint8_t *bytes;
     uint64_t size;
     bool is_read_only;
+    const struct msl_variable *unknown; // The variable that it is, if only its address is known.
 };
 
 struct msl_walker {
     struct arena *arena;                 // Released after the walk.
     struct msl_environment *environment; // NULL while the source is being checked.
     struct msl_frame *frame;
-    source_location location; // Of what is being walked.
+    const struct msl_binding *bindings; // The innermost.
+    source_location location;           // Of what is being walked.
     uint64_t steps;
     uint32_t depth;
     struct map globals;  // The pointers or IR variables of those that are in memory.

@@ -217,11 +217,9 @@ struct syntax_expression *msl_parse_conditional(struct parser *parser) {
     struct syntax_expression *result =
         msl_make_expression(parser, SYNTAX_EXPRESSION_CONDITIONAL, advance(parser));
     msl_nest(parser);
-    if (is_at(parser, TOKEN_COLON)) {
-        msl_refuse(parser, "'?:' without its middle operand");
-    }
+
     result->conditional.condition = condition;
-    result->conditional.if_true = msl_parse_expression(parser);
+    result->conditional.if_true = is_at(parser, TOKEN_COLON) ? NULL : msl_parse_expression(parser);
     msl_expect(parser, TOKEN_COLON);
     result->conditional.if_false = msl_parse_assignment(parser);
     msl_unnest(parser);

@@ -38,6 +38,11 @@ static bool has_logical_argument(const struct syntax_name_part *part) {
     return false;
 }
 
+// Then it cannot be a comparison.
+static bool begins_with_type(const struct syntax_name_part *part) {
+    return part->template_arguments.count > 0 && part->template_arguments.items[0].type;
+}
+
 // For a name that may or may not be a template: takes the arguments if they make sense.
 static void try_template_arguments(struct parser *parser, struct syntax_name_part *part,
                                    bool may_be_type) {
@@ -47,7 +52,7 @@ static void try_template_arguments(struct parser *parser, struct syntax_name_par
     bool fits = is_at(parser, TOKEN_LEFT_PAREN) || is_at(parser, TOKEN_COLON_COLON) ||
                 is_at(parser, TOKEN_LEFT_BRACE) || is_at(parser, TOKEN_SEMICOLON) ||
                 is_at(parser, TOKEN_RIGHT_PAREN) || is_at(parser, TOKEN_COMMA) ||
-                (may_be_type && is_at(parser, TOKEN_IDENTIFIER));
+                (may_be_type && (is_at(parser, TOKEN_IDENTIFIER) || begins_with_type(&tried)));
     if (msl_end_attempt(parser, attempt, fits && !has_logical_argument(&tried))) {
         *part = tried;
     }
@@ -72,6 +77,8 @@ static void parse_operator_name(struct parser *parser, struct syntax_name_part *
             advance(parser);
             kind = TOKEN_GREATER_GREATER;
         }
+    } else if (kind == TOKEN_STRING) {
+        msl_refuse(parser, "user-defined literals");
     } else if (kind == TOKEN_NEW || kind == TOKEN_DELETE) {
         msl_forbid(parser, "'new' and 'delete' are");
     } else {

@@ -222,6 +222,7 @@ static bool is_at_trait(struct parser *parser) {
                                            "__underlying_type",
                                            "__builtin_offsetof",
                                            "__builtin_bit_cast",
+                                           "__builtin_convertvector",
                                            "__builtin_astype"};
     if (!is_at(parser, TOKEN_IDENTIFIER) || peek(parser, 1) != TOKEN_LEFT_PAREN) {
         return false;

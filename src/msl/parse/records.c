@@ -185,6 +185,7 @@ void msl_parse_tag(struct parser *parser, struct specifiers *specifiers,
             consume(parser, TOKEN_CLASS) || consume(parser, TOKEN_STRUCT);
     } else {
         declaration->record.tag = tag_of(keyword->kind);
+        declaration->record.alignment_limit = keyword->alignment_limit;
     }
     msl_parse_attributes(parser, &declaration->attributes);
     struct parsed_name parsed = parse_tag_name(parser, keyword, specifiers);

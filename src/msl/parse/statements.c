@@ -345,8 +345,7 @@ struct syntax_statement *msl_parse_block(struct parser *parser) {
         struct syntax_statement *statement = parse_statement(parser);
         if (!msl_recover(parser, start)) {
             ARRAY_PUSH(parser->arena, &block->statements, statement);
-        } else if (statement->kind == SYNTAX_STATEMENT_DECLARATION ||
-                   statement->kind == SYNTAX_STATEMENT_RETURN) {
+        } else if (statement->kind != SYNTAX_STATEMENT_EXPRESSION) {
             parser->has_lost_meaning = true;
         }
     }

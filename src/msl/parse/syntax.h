@@ -258,7 +258,7 @@ struct syntax_expression {
         } binary;
         struct {
             struct syntax_expression *condition;
-            struct syntax_expression *if_true;
+            struct syntax_expression *if_true; // NULL in `a ?: b`.
             struct syntax_expression *if_false;
         } conditional;
         struct {
@@ -427,7 +427,8 @@ struct syntax_base {
 struct syntax_record {
     enum syntax_tag tag;
     bool is_definition;
-    bool is_anonymous; // `union { ... };` whose members belong to the scope around it.
+    bool is_anonymous;       // `union { ... };` whose members belong to the scope around it.
+    uint8_t alignment_limit; // From `#pragma pack`, or 0.
     ARRAY(struct syntax_base) bases;
     syntax_declarations members;
 };

@@ -72,6 +72,38 @@ static void save_or_restore_macro(struct preprocessor *preprocessor, const struc
     }
 }
 
+static uint8_t alignment_limit_of(const struct msl_token *token) {
+    static const char *const limits[] = {"1", "2", "4", "8", "16"};
+    for (size_t i = 0; i < COUNT_OF(limits); i++) {
+        if (begins_with(token, limits[i])) {
+            return 1 << i;
+        }
+    }
+    return 0;
+}
+
+// `pack(N)`, `pack()`, `pack(push)`, `pack(push, N)` and `pack(pop)`, from after the bracket.
+static void set_packing(struct preprocessor *preprocessor, const struct msl_token *token) {
+    if (begins_with(token, "push")) {
+        ARRAY_PUSH(preprocessor->arena, &preprocessor->pushed_alignment_limits,
+                   preprocessor->alignment_limit);
+        token += begins_with(token, "push ,") ? 2 : 1;
+    } else if (begins_with(token, "pop") && preprocessor->pushed_alignment_limits.count > 0) {
+        preprocessor->alignment_limit = ARRAY_LAST(&preprocessor->pushed_alignment_limits);
+        preprocessor->pushed_alignment_limits.count--;
+        token++;
+    } else if (token->kind == TOKEN_RIGHT_PAREN) {
+        preprocessor->alignment_limit = 0;
+    }
+    if (alignment_limit_of(token)) {
+        preprocessor->alignment_limit = alignment_limit_of(token++);
+    }
+    if (token->kind != TOKEN_RIGHT_PAREN) {
+        diagnostics_unsupported(preprocessor->diagnostics, token->location,
+                                "this form of #pragma pack");
+    }
+}
+
 struct msl_token msl_obey_pragma(struct preprocessor *preprocessor, const struct msl_token *line) {
     for (size_t i = 0; i < COUNT_OF(loop_pragmas); i++) {
         if (begins_with(line, loop_pragmas[i].pattern)) {
@@ -90,8 +122,7 @@ struct msl_token msl_obey_pragma(struct preprocessor *preprocessor, const struct
     } else if (begins_with(line, "push_macro (") || begins_with(line, "pop_macro (")) {
         save_or_restore_macro(preprocessor, line);
     } else if (begins_with(line, "pack (")) {
-        diagnostics_unsupported(preprocessor->diagnostics, line->location,
-                                "#pragma pack; use packed vector types or __attribute__((packed))");
+        set_packing(preprocessor, line + 2);
     }
     return (struct msl_token){0};
 }

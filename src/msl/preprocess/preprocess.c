@@ -148,6 +148,7 @@ struct output {
 static void emit_token(struct preprocessor *preprocessor, struct output *output,
                        struct msl_token token) {
     token.flags |= preprocessor->math_flags;
+    token.alignment_limit = preprocessor->alignment_limit;
     if (token.kind == TOKEN_LEFT_BRACE) {
         ARRAY_PUSH(preprocessor->arena, &output->outer_math_flags, preprocessor->math_flags);
     } else if (token.kind == TOKEN_RIGHT_BRACE && output->outer_math_flags.count > 0) {

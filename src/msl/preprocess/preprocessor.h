@@ -85,7 +85,10 @@ struct preprocessor {
     uint32_t include_count;
     uint32_t macro_depth;
     uint32_t counter;
-    uint8_t math_flags; // For every token that goes out.
+    // For every token that goes out.
+    uint8_t math_flags;
+    uint8_t alignment_limit;
+    ARRAY(uint8_t) pushed_alignment_limits;
     bool has_stopped;
 };
 

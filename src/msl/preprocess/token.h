@@ -97,6 +97,7 @@ enum msl_token_flag {
 struct msl_token {
     uint8_t kind; // enum msl_token_kind
     uint8_t flags;
+    uint8_t alignment_limit; // From the `#pragma pack` in force, or 0.
     source_location location;
     struct msl_identifier *spelling; // Of words and literals; NULL for punctuation.
 };

@@ -251,7 +251,9 @@ static void specialize_function(struct msl_checker *checker,
         return;
     }
     if (function->source->is_specialized && function->has_definition) {
-        msl_report_redefinition(checker, function->name, written->location, function->location);
+        if (written->has_definition) {
+            msl_report_redefinition(checker, function->name, written->location, function->location);
+        }
         return;
     }
     if (written->source->has_this && !function->source->has_this) {

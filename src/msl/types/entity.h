@@ -177,14 +177,18 @@ struct msl_enumeration {
 struct msl_field_layout {
     uint32_t alignment; // From `alignas`, or 0.
     bool is_packed;
-    uint32_t padding_bits;  // Unnamed bit-fields before it.
-    uint32_t boundary_bits; // The size of the type of a bit-field of width 0 before it, or 0.
+    uint32_t alignment_limit; // From `#pragma pack`, or 0.
+    uint32_t padding_bits;    // Unnamed bit-fields before it.
+    uint32_t boundary_bits;   // The size of the type of a bit-field of width 0 before it, or 0.
 };
 
 // Gives the fields their offsets, and the record its size and alignment. There is a layout for each
 // field and one for the end. The record's own `alignas` is already in `record->alignment`.
-void msl_lay_out_record(struct msl_record *record, const struct msl_field_layout *layouts,
-                        bool is_packed);
+// Returns false if packing leaves a bit-field where no integer of its type can reach it.
+bool msl_lay_out_record(struct msl_record *record, const struct msl_field_layout *layouts);
+
+// The bytes that copying a value writes: the padding at its end may belong to a derived class.
+uint64_t msl_data_size_of(const struct msl_type *type);
 
 // Whether the record has no data, in itself or its bases.
 bool msl_is_empty_record(const struct msl_record *record);

@@ -29,6 +29,10 @@ uint64_t msl_size_of(const struct msl_type *type) {
     }
 }
 
+uint64_t msl_data_size_of(const struct msl_type *type) {
+    return type->kind == MSL_TYPE_RECORD ? type->record->size_as_base : msl_size_of(type);
+}
+
 uint32_t msl_alignment_of(const struct msl_type *type) {
     switch (type->kind) {
     case MSL_TYPE_PACKED_VECTOR:
@@ -55,6 +59,65 @@ bool msl_is_empty_record(const struct msl_record *record) {
     return true;
 }
 
+// Whether an object of the empty class lies at the very start of the type.
+static bool starts_with(const struct msl_type *type, const struct msl_record *empty) {
+    while (type->kind == MSL_TYPE_ARRAY) {
+        type = type->element;
+    }
+    if (type->kind != MSL_TYPE_RECORD || type->record == empty) {
+        return type->kind == MSL_TYPE_RECORD;
+    }
+    ARRAY_FOR_EACH(field, &type->record->fields) {
+        if ((*field)->offset == 0 && starts_with((*field)->type, empty)) {
+            return true;
+        }
+        if (!(*field)->is_base) {
+            break;
+        }
+    }
+    return false;
+}
+
+static bool starts_with_part_of(const struct msl_type *type, const struct msl_record *empty) {
+    ARRAY_FOR_EACH(base, &empty->fields) {
+        if ((*base)->offset == 0 && starts_with_part_of(type, (*base)->type->record)) {
+            return true;
+        }
+    }
+    return starts_with(type, empty);
+}
+
+// An empty base takes no room, yet two objects of one class may not have one address.
+static bool collides(const struct msl_record *record, const struct msl_field *field) {
+    for (uint32_t i = 0; i < field->index && record->fields.items[i]->is_base; i++) {
+        const struct msl_field *base = record->fields.items[i];
+        const struct msl_field *empty = is_empty_base(base) ? base : field;
+        const struct msl_field *other = empty == base ? field : base;
+        if (base->offset == field->offset && is_empty_base(empty) &&
+            starts_with_part_of(other->type, empty->type->record)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// Returns the bit after the field's data.
+static uint64_t place_field(const struct msl_record *record, struct msl_field *field,
+                            uint32_t alignment, uint64_t next_bit) {
+    if (is_empty_base(field) && !collides(record, field)) {
+        return next_bit;
+    }
+    field->offset = align_up(divide_rounding_up(next_bit, 8), alignment);
+    while (collides(record, field)) {
+        field->offset += alignment;
+    }
+    if (is_empty_base(field)) {
+        return next_bit;
+    }
+    uint64_t size = field->is_base ? msl_data_size_of(field->type) : msl_size_of(field->type);
+    return (field->offset + size) * 8;
+}
+
 // A bit-field follows the one before it unless it would then straddle two integers of its type.
 static uint64_t place_bit_field(struct msl_field *field, uint64_t next_bit) {
     uint64_t unit_bits = msl_size_of(field->type) * 8;
@@ -66,30 +129,42 @@ static uint64_t place_bit_field(struct msl_field *field, uint64_t next_bit) {
     return next_bit + field->bit_width;
 }
 
-void msl_lay_out_record(struct msl_record *record, const struct msl_field_layout *layouts,
-                        bool is_packed) {
+static uint32_t field_alignment(const struct msl_field *field,
+                                const struct msl_field_layout *layout) {
+    uint32_t natural = layout->is_packed ? 1 : msl_alignment_of(field->type);
+    uint32_t alignment = MAXIMUM(natural, layout->alignment);
+    return layout->alignment_limit ? MINIMUM(alignment, layout->alignment_limit) : alignment;
+}
+
+bool msl_lay_out_record(struct msl_record *record, const struct msl_field_layout *layouts) {
     uint64_t end_bit = 0;
-    uint32_t record_alignment = MAXIMUM(record->alignment, 1);
+    uint64_t empty_bases_end = 0;
+    uint64_t bit_field_units_end = 0;
+    bool is_reachable = true;
+    record->alignment = MAXIMUM(record->alignment, 1);
     for (uint32_t i = 0; i < record->fields.count; i++) {
         struct msl_field *field = record->fields.items[i];
-        uint32_t alignment = is_packed || layouts[i].is_packed ? 1 : msl_alignment_of(field->type);
-        alignment = MAXIMUM(alignment, layouts[i].alignment);
-        record_alignment = MAXIMUM(record_alignment, alignment);
-        end_bit = align_up(end_bit + layouts[i].padding_bits, MAXIMUM(layouts[i].boundary_bits, 1));
+        const struct msl_field_layout *layout = &layouts[i];
+        uint32_t alignment = field_alignment(field, layout);
+        record->alignment = MAXIMUM(record->alignment, alignment);
+        end_bit = align_up(end_bit + layout->padding_bits, MAXIMUM(layout->boundary_bits, 1));
 
-        uint64_t next_bit = record->is_union ? 0 : end_bit;
-        if (field->bit_width > 0) {
-            next_bit = place_bit_field(field, next_bit);
-        } else if (!is_empty_base(field)) {
-            field->offset = align_up(divide_rounding_up(next_bit, 8), alignment);
-            uint64_t size =
-                field->is_base ? field->type->record->size_as_base : msl_size_of(field->type);
-            next_bit = (field->offset + size) * 8;
+        uint64_t first_bit = record->is_union ? 0 : end_bit;
+        uint64_t next_bit = field->bit_width > 0 ? place_bit_field(field, first_bit)
+                                                 : place_field(record, field, alignment, first_bit);
+        uint64_t field_end = field->offset + msl_size_of(field->type);
+        if (field->bit_width > 0 && (layout->is_packed || layout->alignment_limit)) {
+            is_reachable &= next_bit == first_bit + field->bit_width;
+            bit_field_units_end = field_end;
+        } else if (is_empty_base(field) && field->offset > 0) {
+            empty_bases_end = MAXIMUM(empty_bases_end, field_end);
         }
         end_bit = MAXIMUM(end_bit, next_bit);
     }
-    end_bit += layouts[record->fields.count].padding_bits;
-    record->alignment = record_alignment;
-    record->size = align_up(MAXIMUM(divide_rounding_up(end_bit, 8), 1), record_alignment);
-    record->size_as_base = record->is_plain_data ? record->size : divide_rounding_up(end_bit, 8);
+    const struct msl_field_layout *last = &layouts[record->fields.count];
+    end_bit = align_up(end_bit + last->padding_bits, MAXIMUM(last->boundary_bits, 1));
+    uint64_t used = MAXIMUM(divide_rounding_up(end_bit, 8), empty_bases_end);
+    record->size = align_up(MAXIMUM(used, 1), record->alignment);
+    record->size_as_base = record->is_plain_data ? record->size : used;
+    return is_reachable && bit_field_units_end <= record->size;
 }

@@ -74,6 +74,12 @@ enum msl_expression_kind {
     // is_function_constant_defined(`variable`).
     MSL_EXPRESSION_IS_CONSTANT_DEFINED,
 
+    // (value, result), `key`: evaluates the value once, for the BOUND nodes in the result.
+    MSL_EXPRESSION_BIND,
+    // `key`: the value of the BIND around it that has this key. If the key is a record, it is the
+    // address of the object that a COMPOSE around it is making.
+    MSL_EXPRESSION_BOUND,
+
     // These exist only while an expression is being checked.
     MSL_EXPRESSION_OVERLOADS,
     MSL_EXPRESSION_BRACED_LIST,
@@ -108,6 +114,7 @@ struct msl_expression {
     uint8_t kind; // enum msl_expression_kind
     bool is_place;
     bool is_expiring; // A place that C++ counts as an rvalue. Only the checker cares.
+    bool uses_itself; // A COMPOSE of a record, in which the value of a member uses the object.
     uint16_t depth;   // Of the tree below it, which is limited so that walking it may recurse.
     uint32_t operand_count;
     source_location location;
@@ -122,6 +129,7 @@ struct msl_expression {
         bool initializes;
         enum msl_operation operation;
         uint32_t intrinsic; // enum msl_intrinsic
+        const void *key;
         const struct msl_overloads *overloads;
     };
     const struct msl_expression *operands[];

@@ -165,3 +165,41 @@ TEST(built_in_place) {
     *holder.cell.own *= 3;
     out[i] = holder.cell.value;
 }
+
+struct Counted {
+    int copies = 0;
+    Counted() = default;
+    Counted(const thread Counted &other) : copies(other.copies + 1) {}
+};
+struct Carrier { Counted counted; int value; };
+struct Front { int a; };
+struct Back { int b; };
+struct Joined : Front, Back {};
+
+// Each `next++` must happen once, though the compiler needs its result several times.
+TEST(evaluated_once) {
+    int next = 0;
+    Carrier holders[] = {{{}, in[i]}, {{}, 0}};
+    Carrier copy = holders[next++];
+    Joined both[2] = {};
+    both[1].b = 7;
+    thread Back *second = &both[0] + next++;
+    int fallback = (in[i] + next++ - 2) ?: 5;
+    out[i] = next * 10000 + copy.counted.copies * 1000 + copy.value * 100 + second->b * 10 + fallback;
+}
+
+struct Span { int start; int end = start + 2; int middle = (start + end) / 2; };
+
+TEST(defaults_from_members) {
+    constexpr Span fixed = {10};
+    Span span = {in[i]};
+    out[i] = fixed.middle * 100 + span.end + span.middle;
+}
+
+struct alignas(8) Bytes { uchar bytes[8]; };
+
+TEST(copies_of_bytes) {
+    if (i < 4) {
+        ((device Bytes *)out)[i] = ((const device Bytes *)in)[3 - i];
+    }
+}

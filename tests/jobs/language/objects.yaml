@@ -24,3 +24,9 @@ steps:
   - expect: {buffer: out, values: [1008, 27, 3006, 45, 64, 7003, 9002, 1]}
   - compute: {<<: *run, function: built_in_place}
   - expect: {buffer: out, values: [-3, 6, -9, 12, 18, -21, -27, 0]}
+  - compute: {<<: *run, function: evaluated_once}
+  - expect: {buffer: out, values: [31171, 31272, 31373, 31474, 31676, 31777, 31979, 31075]}
+  - compute: {<<: *run, function: defaults_from_members}
+  - expect: {buffer: out, values: [1105, 1107, 1109, 1111, 1115, 1117, 1121, 1103]}
+  - compute: {<<: *run, function: copies_of_bytes}
+  - expect: {buffer: out, values: [9, 0, 6, 7, 3, 4, 1, 2]}

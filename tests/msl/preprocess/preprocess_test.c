@@ -150,7 +150,7 @@ TEST(obeys_pragmas_and_builtin_macros) {
             "A 1");
     EXPANDS("__LINE__ __COUNTER__ __COUNTER__ __FILE__\n#line 40\n__LINE__",
             "1 0 1 \"a.metal\" 40");
-    assert_contains(expand("#pragma pack(1)"), "unsupported");
+    assert_contains(expand("#pragma pack(show)"), "unsupported");
 }
 
 TEST(reports_true_columns_through_macros) {

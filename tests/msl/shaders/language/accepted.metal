@@ -32,3 +32,18 @@ kernel void uses(device packed_float3 *packed, const device float *data, uint2 i
     packed[1].xy *= float2x2(root);
     packed[2][id.x] = dot(packed[0], by_columns.columns[1]) + 1[data] + Outer::origin.x + outer.x;
 }
+
+template <int N> int numbered();
+template <> int numbered<1>() { return 1; }
+template <> int numbered<1>();
+
+struct MoveOnly { MoveOnly() {} MoveOnly(thread MoveOnly &&) {} MoveOnly(const thread MoveOnly &) = delete; };
+MoveOnly moved_out() {
+    MoveOnly local;
+    return local;
+}
+
+int size_of_variable(array<int, 3> values) {
+    int copy[values.size()] = {};
+    return copy[2];
+}

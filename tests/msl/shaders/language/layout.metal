@@ -69,3 +69,17 @@ enum Huge { huge = 0x100000000 };
 LAYOUT(Small, 1, 1);
 LAYOUT(Plain, 4, 4);
 LAYOUT(Huge, 8, 8);
+
+#pragma pack(push, 2)
+struct PackedByTwo { uchar a; uint b; };
+#pragma pack(pop)
+struct Loose { uchar a; uint b; };
+LAYOUT(PackedByTwo, 6, 2);
+LAYOUT(Loose, 8, 4);
+
+// Two objects of one class never share an address.
+struct Nothing {};
+struct StartsWithBase : Nothing { Nothing first; uint second; };
+LAYOUT(StartsWithBase, 8, 4);
+
+LAYOUT(rgba8unorm<half4>, 4, 1);

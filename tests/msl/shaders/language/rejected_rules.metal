@@ -32,5 +32,37 @@ void statements(int n, Mode mode) {
     for (int i = 0; i < n; i++) {
         int i = 1; // error: redefinition of 'i'
     }
+    switch (uint(n)) {
+    case -1: // error: does not fit in 'uint'
+        break;
+    }
+    if constexpr (false) {
+        n = nowhere; // error: undeclared identifier 'nowhere'
+    }
+    threadgroup float shared; // error: only a kernel can have threadgroup variables
+}
+
+kernel void first() {
     threadgroup float shared[2] = {0}; // warning: has no effect
 }
+kernel void second() { first(); } // error: is an entry point
+
+int repeated(int a = 1);
+int repeated(int a = 1) { return a; } // error: already gives this parameter a default
+constant float2x2 turn [[function_constant(0)]]; // error: must be a scalar or a vector
+
+void conversions(float f, half h, bfloat b, bool flag, float4 v) {
+    half pair[] = {0.5f, f}; // error: cannot be narrowed
+    h + b; // error: invalid operands
+    flag--; // error: bool
+    thread float *component = &v[1]; // error: a vector component
+}
+
+struct Counter { atomic_uint count; };
+void atomics(device atomic_uint *single, device Counter *counters) {
+    single[0] = single[1]; // error: cannot be copied
+    Counter copy = counters[0]; // error: cannot be copied
+}
+
+float saturate(float x) { return x; }
+float rival(float x) { return saturate(x); } // warning: also in the standard library

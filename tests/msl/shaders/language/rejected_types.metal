@@ -46,6 +46,6 @@ void arrays(int n) {
 }
 
 vertex float4 staged() {
-    threadgroup float shared; // error: cannot have threadgroup variables
+    threadgroup float shared; // error: only a kernel can have threadgroup variables
     return 0;
 }

@@ -9,4 +9,8 @@ kernel void misuse(texture2d<float> sampled, texture2d<float, access::write> wri
     sampled.write(float4(0), uint2(0)); // error: access::write or access::read_write
     out[3] = written.sample(s, float2(0)).x; // error: access::sample
     out[4] = sampled.sample_compare(s, float2(0), 0.5); // error: only a depth texture
+    sizeof(atomic<short>); // error: an atomic holds
+    sizeof(simdgroup_matrix<int, 8>); // error: holds half, bfloat or float
+    sizeof(texture2d_ms<float, access::write>); // error: needs access::read
+    sizeof(rgba8unorm<float2>); // error: as many components
 }

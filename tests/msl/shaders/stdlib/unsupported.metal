@@ -7,3 +7,5 @@ kernel void sparse(texture2d<float> image, sampler s) {
 }
 
 constexpr sampler smooth(filter::bicubic); // unsupported: bicubic filtering
+void tensors(tensor<device float, dextents<int, 2>> values); // unsupported: tensors
+int builtin() { return __builtin_readcyclecounter(); } // unsupported: compiler built-in

@@ -5,7 +5,6 @@ struct Pair {
 
 int refused(int x) {
     x = ({ x + 1; }); // unsupported: statement expressions
-    x = x ?: 1; // unsupported: without its middle operand
     int Pair::*member; // unsupported: pointers to members
     switch (x) {
     case 1 ... 3: // unsupported: ranges in case labels
@@ -13,3 +12,5 @@ int refused(int x) {
     }
     return x;
 }
+
+int operator""_twice(const constant char *); // unsupported: user-defined literals
