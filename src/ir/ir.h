@@ -310,3 +310,10 @@ struct ir_digest {
     uint64_t high;
 };
 struct ir_digest ir_digest(const struct ir_shader *shader, bool with_positions);
+
+static inline bool ir_is_in_loop(const struct ir_instruction *at) {
+    while (at && at->opcode != IR_LOOP) {
+        at = at->region->owner;
+    }
+    return at != NULL;
+}

@@ -12,7 +12,13 @@ foreach(folder IN LISTS folders)
     endif()
     if(PEWTER_CPU)
         add_test(NAME jobs/${folder}/cpu COMMAND pewter run ${jobs})
-        set_tests_properties(jobs/${folder}/cpu PROPERTIES TIMEOUT 600
+        set(cpu_tests jobs/${folder}/cpu)
+        # Without validation the machine code is different, and takes more short cuts.
+        if(NOT folder STREQUAL validation)
+            add_test(NAME jobs/${folder}/cpu/unvalidated COMMAND pewter run --no-validate ${jobs})
+            list(APPEND cpu_tests jobs/${folder}/cpu/unvalidated)
+        endif()
+        set_tests_properties(${cpu_tests} PROPERTIES TIMEOUT 600
                              ENVIRONMENT XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/cache)
     endif()
     list(FILTER jobs EXCLUDE REGEX "/render/lines.yaml$")

@@ -98,7 +98,7 @@ static void note_escapes(struct cpu_emitter *e, const struct ir_instruction *at)
 
 static void clear_thread_memory(struct cpu_emitter *e) {
     struct cpu_builder *b = e->b;
-    LLVMTypeRef row = cpu_lanes_of(b->i64);
+    LLVMTypeRef row = cpu_lanes_of(b, b->i64);
     struct cpu_for rows = cpu_for(b, cpu_i64(b, 0), cpu_i64(b, e->thread_memory_size / 8));
     LLVMValueRef offset = cpu_multiply(b, rows.index, cpu_i64(b, sizeof(int64_t[CPU_LANES])));
     cpu_store(b, llvm.ConstNull(row), cpu_offset(b, e->thread_memory, offset));

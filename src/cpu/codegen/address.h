@@ -126,6 +126,16 @@ LLVMValueRef cpu_interleave(struct cpu_builder *b, const LLVMValueRef *values, u
 LLVMValueRef cpu_pick_lanes(struct cpu_builder *b, LLVMValueRef elements, uint32_t length,
                             int32_t *indices);
 
+// ---- guesses.c
+
+enum {
+    CPU_MAX_GUESSES = 2
+};
+
+// For an access with no known pattern, gives some that are worth testing for. Returns how many.
+uint32_t cpu_guess_patterns(struct cpu_emitter *e, const struct cpu_address *address,
+                            struct ir_lane_pattern guesses[CPU_MAX_GUESSES]);
+
 // ---- planes.c
 
 // Sets the `record_size` of the threadgroup variables that are better stored in planes.

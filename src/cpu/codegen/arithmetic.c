@@ -99,7 +99,7 @@ static LLVMValueRef divide_lane_by_lane(struct cpu_emitter *e, LLVMOpcode opcode
     LLVMValueRef divisor = cpu_load(b, b->i64, cpu_offset(b, divisors, offset));
     cpu_store(b, cpu_binary(b, opcode, cpu_load(b, b->i64, place), divisor), place);
     cpu_end_for(b, &lanes);
-    return cpu_load(b, cpu_lanes_of(b->i64), dividends);
+    return cpu_load(b, cpu_lanes_of(b, b->i64), dividends);
 }
 
 // `y` is not zero, and the quotient fits.

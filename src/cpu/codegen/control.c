@@ -27,8 +27,13 @@ struct cpu_construct {
 };
 
 void cpu_emit_region(struct cpu_emitter *e, const struct ir_region *region) {
-    IR_FOR_EACH(at, region) {
-        cpu_emit_instruction(e, at);
+    for (const struct ir_instruction *at = region->first; at;) {
+        if (e->b->lanes == CPU_MOST_LANES && cpu_is_arithmetic(at->opcode)) {
+            at = cpu_emit_staggered(e, at);
+        } else {
+            cpu_emit_instruction(e, at);
+            at = at->next;
+        }
     }
 }
 
@@ -37,7 +42,7 @@ static LLVMValueRef *make_variables(struct cpu_emitter *e, const struct ir_value
     LLVMValueRef *variables = ARENA_ARRAY(e->b->arena, LLVMValueRef, count);
     for (uint32_t i = 0; i < count; i++) {
         LLVMTypeRef type = cpu_type_of(e->b, values[i].type);
-        type = ir_is_uniform(&e->lanes, &values[i]) ? type : cpu_lanes_of(type);
+        type = ir_is_uniform(&e->lanes, &values[i]) ? type : cpu_lanes_of(e->b, type);
         variables[i] = cpu_variable(e->b, type);
         cpu_set(e->b, variables[i], llvm.ConstNull(type));
     }
@@ -79,7 +84,7 @@ void cpu_end_rare(struct cpu_emitter *e, struct cpu_if *branch) {
 
 // ---- Constructs
 
-static bool is_cheap(const struct ir_region *region) {
+bool cpu_region_is_cheap(const struct ir_region *region) {
     int cost = 0;
     IR_FOR_EACH(at, region) {
         if (!ir_opcode_is(at->opcode, IR_PURE | IR_TERMINATOR) ||
@@ -94,7 +99,7 @@ static void emit_for_lanes(struct cpu_emitter *e, const struct ir_region *region
                            LLVMBasicBlockRef next) {
     e->innermost->waiting = next;
     e->mask = mask;
-    if (!is_cheap(region)) {
+    if (!cpu_region_is_cheap(region)) {
         continue_if_any(e);
     }
     cpu_emit_region(e, region);
@@ -126,7 +131,7 @@ static void emit_loop(struct cpu_emitter *e, struct cpu_construct *loop) {
     const struct ir_instruction *at = loop->instruction;
     loop->parameters = make_variables(e, at->parameters, at->operand_count);
     pass_operands(e, at, loop->parameters);
-    loop->turning = cpu_variable(b, cpu_lanes_of(b->i1));
+    loop->turning = cpu_variable(b, cpu_lanes_of(b, b->i1));
     cpu_set(b, loop->turning, e->mask);
     loop->header = cpu_new_block(b);
     cpu_jump(b, loop->header);
@@ -152,7 +157,7 @@ static void emit_construct(struct cpu_emitter *e, const struct ir_instruction *a
     };
     construct.waiting = construct.end;
     if (construct.lanes.is_escaped) {
-        construct.arrived = cpu_variable(b, cpu_lanes_of(b->i1));
+        construct.arrived = cpu_variable(b, cpu_lanes_of(b, b->i1));
         cpu_set(b, construct.arrived, cpu_bool(b, false));
     }
 
@@ -278,7 +283,7 @@ static void emit_key_loop(struct cpu_emitter *e, const struct ir_instruction *at
     struct cpu_builder *b = e->b;
     LLVMValueRef mask = e->mask;
     LLVMValueRef *variables = make_variables(e, at->results, at->result_count);
-    LLVMValueRef remaining = cpu_variable(b, cpu_lanes_of(b->i1));
+    LLVMValueRef remaining = cpu_variable(b, cpu_lanes_of(b, b->i1));
     cpu_set(b, remaining, mask);
     LLVMBasicBlockRef test = cpu_new_block(b);
     cpu_jump(b, test);

@@ -30,6 +30,8 @@ struct cpu_emitter {
     const struct ir_shader *shader;
     struct ir_lanes lanes;
     LLVMValueRef *values;  // By value id.
+    LLVMValueRef **parts;  // By value id: the same in registers, or NULL. See width.c.
+    bool *is_data;         // By value id, once guesses.c has needed it.
     bool *is_used;         // By value id.
     uint32_t *sites;       // By instruction id.
     uint32_t access_count; // Loads and stores.
@@ -89,9 +91,17 @@ void cpu_call_routine(struct cpu_emitter *e, enum cpu_routine_index routine,
 
 void cpu_emit_instruction(struct cpu_emitter *e, const struct ir_instruction *at);
 
+// ---- width.c
+
+// On CPU_MOST_LANES, emits some of the arithmetic that starts at `first`. Returns what follows it.
+const struct ir_instruction *cpu_emit_staggered(struct cpu_emitter *e,
+                                                const struct ir_instruction *first);
+
 // ---- control.c
 
 void cpu_emit_region(struct cpu_emitter *e, const struct ir_region *region);
+// Whether running it for no lane at all is better than a branch around it.
+bool cpu_region_is_cheap(const struct ir_region *region);
 void cpu_emit_control(struct cpu_emitter *e, const struct ir_instruction *at);
 
 // A branch on a scalar that is seldom taken, and has no else.

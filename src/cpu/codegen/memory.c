@@ -51,7 +51,7 @@ static void access_by_routine(struct cpu_emitter *e, const struct cpu_address *a
     cpu_call_routine(e, shape.is_atomic ? CPU_ROUTINE_ATOMIC : plain, at, address->mask,
                      shape.bits);
     for (uint32_t i = 0; i < MINIMUM(at->result_count, address->count); i++) {
-        results[i] = cpu_load(b, cpu_lanes_of(cpu_type_of(b, address->type)),
+        results[i] = cpu_load(b, cpu_lanes_of(b, cpu_type_of(b, address->type)),
                               access_values(e, shape.is_atomic ? 2 : i));
     }
 }
@@ -195,6 +195,41 @@ static void store(struct cpu_emitter *e, const struct cpu_address *address) {
     }
 }
 
+// Tests for each of `count` patterns in turn, and goes lane by lane if none holds.
+static void access_by_guesses(struct cpu_emitter *e, const struct cpu_address *address,
+                              const struct ir_lane_pattern *guesses, uint32_t count,
+                              LLVMValueRef *results) {
+    struct cpu_builder *b = e->b;
+    struct cpu_address guessed = *address;
+    guessed.pattern = count ? guesses : NULL;
+    struct cpu_runs runs;
+    if (!cpu_find_runs(e, &guessed, &runs)) {
+        if (address->instruction->opcode == IR_LOAD) {
+            load(e, address, results);
+        } else {
+            store(e, address);
+        }
+        return;
+    }
+    uint32_t result_count = address->instruction->result_count;
+    LLVMValueRef variables[4];
+    struct cpu_if branch = cpu_if(b, cpu_runs_are_usable(e, &guessed, &runs), CPU_EVEN);
+    struct loaded loaded = move_runs(e, &guessed, 1, &runs);
+    for (uint32_t i = 0; i < result_count; i++) {
+        variables[i] = cpu_variable(b, llvm.TypeOf(loaded.values[i]));
+        cpu_set(b, variables[i], loaded.values[i]);
+    }
+    cpu_else(b, &branch);
+    access_by_guesses(e, address, guesses + 1, count - 1, results);
+    for (uint32_t i = 0; i < result_count; i++) {
+        cpu_set(b, variables[i], results[i]);
+    }
+    cpu_end_if(b, &branch);
+    for (uint32_t i = 0; i < result_count; i++) {
+        results[i] = cpu_get(b, variables[i]);
+    }
+}
+
 static void load_or_store(struct cpu_emitter *e, const struct cpu_address *address,
                           LLVMValueRef *results) {
     struct cpu_address parts[4] = {*address};
@@ -209,12 +244,10 @@ static void load_or_store(struct cpu_emitter *e, const struct cpu_address *addre
         access_runs(e, parts, part_count, &runs, results);
         return;
     }
+    struct ir_lane_pattern guesses[CPU_MAX_GUESSES];
+    uint32_t guess_count = part_count == 1 ? cpu_guess_patterns(e, parts, guesses) : 0;
     for (const struct cpu_address *part = parts; part < parts + part_count; part++) {
-        if (address->instruction->opcode == IR_LOAD) {
-            load(e, part, results + part->first);
-        } else {
-            store(e, part);
-        }
+        access_by_guesses(e, part, guesses, guess_count, results + part->first);
     }
 }
 

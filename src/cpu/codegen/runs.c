@@ -24,13 +24,6 @@ static bool can_mask_stores(const struct cpu_builder *b) {
     return b->isa == CPU_ISA_AVX512;
 }
 
-static bool is_in_loop(const struct ir_instruction *at) {
-    while (at && at->opcode != IR_LOOP) {
-        at = at->region->owner;
-    }
-    return at != NULL;
-}
-
 // ---- Finding runs
 
 static void sort_lanes(const struct ir_lane_pattern *pattern, int order[CPU_LANES]) {
@@ -97,7 +90,7 @@ bool cpu_find_runs(struct cpu_emitter *e, const struct cpu_address *address,
     }
     // A large kernel spends its time in its loops, and many runs elsewhere only slow compilation.
     bool is_worth_it = runs->count <= FEW_RUNS || e->access_count <= MANY_ACCESSES ||
-                       !e->has_loops || is_in_loop(address->instruction);
+                       !e->has_loops || ir_is_in_loop(address->instruction);
     return is_worth_it && runs->vector_length * next_power_of_two(runs->count) <= MOST_ELEMENTS;
 }
 
@@ -249,7 +242,7 @@ LLVMValueRef cpu_load_runs(struct cpu_emitter *e, const struct cpu_address *addr
                                    : llvm.GetPoison(type);
     }
     if (address->space == IR_DEVICE_POINTER && runs->count > 1 &&
-        is_in_loop(address->instruction)) {
+        ir_is_in_loop(address->instruction)) {
         prefetch_next_turn(e, address, runs);
     }
     LLVMValueRef elements = cpu_concatenate(b, parts, part_count);

@@ -248,6 +248,7 @@ struct cpu_shader_result cpu_emit_shader(struct cpu_builder *b,
         .shader = shader,
         .lanes = ir_analyze_lanes(b->arena, shader, layout),
         .values = ARENA_ARRAY(b->arena, LLVMValueRef, shader->code->value_count),
+        .parts = ARENA_ARRAY(b->arena, LLVMValueRef *, shader->code->value_count),
         .mask = site->mask,
         .exit = cpu_new_block(b),
         .outputs = arena_allocate(b->arena, shader->outputs.count, sizeof *e.outputs),
@@ -257,7 +258,7 @@ struct cpu_shader_result cpu_emit_shader(struct cpu_builder *b,
         cpu_begin_checks(&e);
     }
     if (shader->summary.discards) {
-        e.live = cpu_variable(b, cpu_lanes_of(b->i1));
+        e.live = cpu_variable(b, cpu_lanes_of(b, b->i1));
         cpu_set(b, e.live, site->live ? site->live : site->mask);
     }
     if (site->kernel) {

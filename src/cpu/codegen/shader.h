@@ -62,6 +62,10 @@ struct cpu_shader_result {
     uint32_t frame_size; // Kernels only.
 };
 
+// How many lanes the builder should have for this shader: CPU_LANES, or CPU_MOST_LANES. (width.c)
+uint32_t cpu_lanes_for(const struct cpu_builder *b, const struct ir_shader *shader,
+                       struct cpu_shader_options options);
+
 // Leaves the builder in the block where the shader ends. When the watchdog stops a loop the shader
 // still ends there, with any outputs. A kernel's function is finished, and must until now have been
 // a single block.

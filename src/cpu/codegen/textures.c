@@ -97,7 +97,7 @@ static void emit_with_handles(struct cpu_emitter *e, const struct ir_instruction
                         cpu_i64(b, (int64_t)operation.bits), cpu_mask_to_bits(b, mask),
                         frame_row(e, 0, 0)));
     for (uint32_t i = 0; i < at->result_count; i++) {
-        results[i] = cpu_load(b, cpu_lanes_of(cpu_type_of(b, at->results[i].type)),
+        results[i] = cpu_load(b, cpu_lanes_of(b, cpu_type_of(b, at->results[i].type)),
                               frame_row(e, offsetof(struct cpu_texture_frame, results), i));
     }
 }

@@ -43,7 +43,7 @@ static struct local_word find_word(struct cpu_emitter *e, const struct cpu_addre
 // Lanes that are outside their object have been sent to the first word, so all can load.
 static LLVMValueRef read_word(struct cpu_builder *b, struct local_word word) {
     return cpu_is_vector(word.pointer) ? cpu_gather(b, b->i32, word.pointer, cpu_bool(b, true))
-                                       : cpu_load(b, cpu_lanes_of(b->i32), word.pointer);
+                                       : cpu_load(b, cpu_lanes_of(b, b->i32), word.pointer);
 }
 
 static void write_word(struct cpu_builder *b, struct local_word word, LLVMValueRef bits,

@@ -23,7 +23,7 @@ static LLVMValueRef load_component(struct cpu_builder *b, LLVMValueRef record, s
 static LLVMValueRef local_position(struct cpu_builder *b, const struct kernel_build *build,
                                    uint32_t axis, bool of_all_lanes) {
     size_t offset = offsetof(struct cpu_simdgroup, position) + axis * sizeof(uint32_t[CPU_LANES]);
-    return cpu_load_invariant(b, of_all_lanes ? cpu_lanes_of(b->i32) : b->i32,
+    return cpu_load_invariant(b, of_all_lanes ? cpu_lanes_of(b, b->i32) : b->i32,
                               cpu_at(b, build->simdgroup, (int64_t)offset));
 }
 

@@ -10,12 +10,14 @@
 #include "cpu/jit/llvm.h"
 
 enum {
-    CPU_LANES = 32
+    CPU_LANES = 32,
+    CPU_MOST_LANES = 2 * CPU_LANES, // See `cpu_lanes_for`.
 };
 
 struct cpu_builder {
     struct arena *arena; // Lasts as long as the build.
     enum cpu_isa isa;
+    uint32_t lanes; // CPU_LANES, unless it is changed before anything is built.
     LLVMContextRef context;
     LLVMModuleRef module;
     LLVMTargetMachineRef machine;
@@ -133,7 +135,7 @@ void cpu_scatter(struct cpu_builder *b, LLVMValueRef value, LLVMValueRef pointer
 
 // ---- Types and constants (vector.c)
 
-LLVMTypeRef cpu_lanes_of(LLVMTypeRef element);
+LLVMTypeRef cpu_lanes_of(const struct cpu_builder *b, LLVMTypeRef element);
 bool cpu_is_vector(LLVMValueRef value);
 LLVMTypeRef cpu_element_type(LLVMValueRef value);
 // `element` if `value` is a scalar, else a vector of as many `element`s as `value` has.
@@ -146,7 +148,7 @@ LLVMValueRef cpu_f32(struct cpu_builder *b, float value);
 // A scalar integer as wide as the elements of `model`.
 LLVMValueRef cpu_integer_like(LLVMValueRef model, int64_t value);
 LLVMValueRef cpu_constant_lanes(LLVMTypeRef integer_type, const int32_t values[CPU_LANES]);
-LLVMValueRef cpu_lane_indices(struct cpu_builder *b); // 0 to 31, as i32.
+LLVMValueRef cpu_lane_indices(struct cpu_builder *b); // From 0 up, as i32.
 
 // ---- Across lanes (vector.c)
 

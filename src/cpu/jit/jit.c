@@ -191,8 +191,8 @@ bool cpu_code_create(struct cpu_code *code, const struct cpu_code_request *reque
     if (!cpu_llvm_open(error)) {
         return false;
     }
-    compilation.builder =
-        (struct cpu_builder){.arena = &compilation.arena, .isa = isa, .error = error};
+    compilation.builder = (struct cpu_builder){
+        .arena = &compilation.arena, .isa = isa, .lanes = CPU_LANES, .error = error};
     bool compiled = open_module(&compilation.builder) && compile(&compilation, code, error);
     close_module(&compilation.builder);
     arena_release(&compilation.arena);

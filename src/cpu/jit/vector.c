@@ -3,8 +3,8 @@
 
 // ---- Types and constants
 
-LLVMTypeRef cpu_lanes_of(LLVMTypeRef element) {
-    return llvm.VectorType(element, CPU_LANES);
+LLVMTypeRef cpu_lanes_of(const struct cpu_builder *b, LLVMTypeRef element) {
+    return llvm.VectorType(element, b->lanes);
 }
 
 bool cpu_is_vector(LLVMValueRef value) {
@@ -57,11 +57,11 @@ LLVMValueRef cpu_constant_lanes(LLVMTypeRef integer_type, const int32_t values[C
 }
 
 LLVMValueRef cpu_lane_indices(struct cpu_builder *b) {
-    int32_t indices[CPU_LANES];
-    for (int i = 0; i < CPU_LANES; i++) {
-        indices[i] = i;
+    LLVMValueRef indices[CPU_MOST_LANES];
+    for (uint32_t i = 0; i < b->lanes; i++) {
+        indices[i] = cpu_i32(b, i);
     }
-    return cpu_constant_lanes(b->i32, indices);
+    return llvm.ConstVector(indices, b->lanes);
 }
 
 // ---- Across lanes
@@ -77,7 +77,7 @@ static LLVMValueRef repeat(struct cpu_builder *b, LLVMValueRef value, unsigned c
 }
 
 LLVMValueRef cpu_widen(struct cpu_builder *b, LLVMValueRef value) {
-    return repeat(b, value, CPU_LANES);
+    return repeat(b, value, b->lanes);
 }
 
 // Gives all values the shape of the first vector among them, if there is one.
@@ -131,31 +131,35 @@ LLVMValueRef cpu_concatenate(struct cpu_builder *b, const LLVMValueRef *parts, u
     return cpu_shuffle(b, low, high, run_of_indices(b, 0, length), length);
 }
 
+static LLVMValueRef packed(struct cpu_builder *b, LLVMValueRef mask) {
+    return llvm.BuildBitCast(b->ir, mask, llvm.IntTypeInContext(b->context, length_of(mask)), "");
+}
+
 LLVMValueRef cpu_mask_to_bits(struct cpu_builder *b, LLVMValueRef mask) {
     if (!cpu_is_vector(mask)) {
         return cpu_resize(b, mask, b->i32, true);
     }
-    LLVMTypeRef bits = llvm.IntTypeInContext(b->context, length_of(mask));
-    return cpu_resize(b, llvm.BuildBitCast(b->ir, mask, bits, ""), b->i32, false);
+    return cpu_resize(b, packed(b, mask), b->i32, false);
 }
 
 LLVMValueRef cpu_bits_to_mask(struct cpu_builder *b, LLVMValueRef bits) {
-    return llvm.BuildBitCast(b->ir, bits, cpu_lanes_of(b->i1), "");
+    return llvm.BuildBitCast(b->ir, bits, cpu_lanes_of(b, b->i1), "");
 }
 
 LLVMValueRef cpu_any(struct cpu_builder *b, LLVMValueRef mask) {
     if (!cpu_is_vector(mask)) {
         return mask;
     }
-    return cpu_compare(b, LLVMIntNE, cpu_mask_to_bits(b, mask), cpu_i32(b, 0));
+    LLVMValueRef bits = packed(b, mask);
+    return cpu_compare(b, LLVMIntNE, bits, cpu_integer_like(bits, 0));
 }
 
 LLVMValueRef cpu_all(struct cpu_builder *b, LLVMValueRef mask) {
     if (!cpu_is_vector(mask)) {
         return mask;
     }
-    LLVMValueRef every_lane = cpu_i32(b, UINT32_MAX >> (CPU_LANES - length_of(mask)));
-    return cpu_compare(b, LLVMIntEQ, cpu_mask_to_bits(b, mask), every_lane);
+    LLVMValueRef bits = packed(b, mask);
+    return cpu_compare(b, LLVMIntEQ, bits, cpu_integer_like(bits, -1));
 }
 
 // ---- Lane by lane

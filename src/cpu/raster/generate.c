@@ -23,7 +23,7 @@ static LLVMValueRef row_address(struct cpu_builder *b, const struct generator *g
 
 static LLVMValueRef load_row(struct cpu_builder *b, const struct generator *g, uint32_t row,
                              enum ir_type type) {
-    return cpu_load(b, cpu_lanes_of(type == IR_F32 ? b->f32 : b->i32), row_address(b, g, row));
+    return cpu_load(b, cpu_lanes_of(b, type == IR_F32 ? b->f32 : b->i32), row_address(b, g, row));
 }
 
 static LLVMValueRef load_flags(struct cpu_builder *b, const struct generator *g, uint32_t row) {
@@ -236,6 +236,7 @@ static void describe_fragments(struct cpu_builder *b, const struct generator *g,
 
 static void build_function(struct cpu_builder *b, void *context) {
     struct generator *g = context;
+    b->lanes = cpu_lanes_for(b, g->shader, g->key.options);
     cpu_begin_function(b, b->nothing, CPU_TYPES(b->pointer, b->pointer));
     g->call = cpu_parameter(b, 0);
     struct cpu_shader_site site = {
@@ -247,10 +248,10 @@ static void build_function(struct cpu_builder *b, void *context) {
         .context = g,
     };
     LLVMValueRef lane_count = LOAD_SHARED(b, g, b->i32, lane_count);
-    LLVMValueRef rounded_up = cpu_add(b, lane_count, cpu_i32(b, CPU_LANES - 1));
+    LLVMValueRef rounded_up = cpu_add(b, lane_count, cpu_i32(b, b->lanes - 1));
     struct cpu_for batches =
-        cpu_for(b, cpu_i32(b, 0), cpu_binary(b, LLVMUDiv, rounded_up, cpu_i32(b, CPU_LANES)));
-    LLVMValueRef first_lane = cpu_multiply(b, batches.index, cpu_i32(b, CPU_LANES));
+        cpu_for(b, cpu_i32(b, 0), cpu_binary(b, LLVMUDiv, rounded_up, cpu_i32(b, b->lanes)));
+    LLVMValueRef first_lane = cpu_multiply(b, batches.index, cpu_i32(b, b->lanes));
     g->batch = cpu_offset(b, cpu_parameter(b, 1), cpu_multiply(b, first_lane, cpu_i32(b, 4)));
     site.mask =
         cpu_compare(b, LLVMIntSLT, cpu_lane_indices(b), cpu_subtract(b, lane_count, first_lane));
