@@ -62,7 +62,7 @@ PW_API void pw_renderer_destroy(pw_renderer *renderer); // NULL is fine.
 // A camera that sees all of the model, throughout its animation.
 PW_API pw_camera pw_renderer_camera(const pw_renderer *renderer, const pw_framing *framing);
 
-// Call it between encoders. Frames must run in the order in which they were encoded.
+// Call it between encoders. A frame builds on those before it, so each must be run, in order.
 PW_API bool pw_renderer_encode(pw_renderer *renderer, pw_command_buffer *commands,
                                const pw_renderer_frame *frame, pw_error *error);
 

@@ -1,6 +1,7 @@
 """`pewter render`: materials, lights, animation, files as people have them, and bad input."""
 import json
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pytest
@@ -8,6 +9,8 @@ from numpy.testing import assert_allclose
 
 from conftest import pewter
 from gltf import CAMERA, PLAIN, SQUARE, Gltf, at, draw, unlit
+
+CHALK = {"pbrMetallicRoughness": {"baseColorFactor": [.5, .5, .5, 1], "metallicFactor": 0}}
 
 
 def save_png(name: str, linear: list[list[list[float]]]) -> None:
@@ -41,8 +44,7 @@ def test_alpha_modes_sides_and_instances(smoothing: str) -> None:
 def test_lights_follow_the_brdf_and_the_sun_casts_a_shadow(smoothing: str) -> None:
     np.save("dark.npy", np.zeros((2, 4, 3), np.float32))
     model = Gltf()
-    chalk = {"pbrMetallicRoughness": {"baseColorFactor": [.5, .5, .5, 1], "metallicFactor": 0}}
-    model.node(mesh=model.square(chalk), scale=[4, 4, 4])
+    model.node(mesh=model.square(CHALK), scale=[4, 4, 4])
     model.node(mesh=0, translation=[-1, 1, .5])
     model.root["extensions"] = {"KHR_lights_punctual": {"lights": [
         {"type": "point", "color": [1, 0, 0], "intensity": 8},
@@ -60,6 +62,60 @@ def test_lights_follow_the_brdf_and_the_sun_casts_a_shadow(smoothing: str) -> No
                     rtol=.02)
     assert at(picture, 1, 0)[1] == 0
     assert at(picture, -1.8, 1)[2] == 0 and at(picture, -1.8, -1)[2] > .2
+
+
+def lit_wall(lamp: dict[str, Any], **blocker: Any) -> Gltf:
+    """A lamp 2 before a wall, and half-way between them a square from x = 0.25 to 0.75."""
+    np.save("dark.npy", np.zeros((2, 4, 3), np.float32))
+    model = Gltf()
+    model.node(mesh=model.square(CHALK), scale=[4, 4, 4])
+    model.node(mesh=model.square(CHALK | blocker), translation=[.5, 0, 1], scale=[.5, .5, .5])
+    model.root["extensions"] = {"KHR_lights_punctual": {"lights": [lamp | {"intensity": 8}]}}
+    model.node(translation=[0, 0, 2], extensions={"KHR_lights_punctual": {"light": 0}})
+    return model
+
+
+@pytest.mark.parametrize("lamp", [{"type": "point"}, {"type": "spot", "spot": {"outerConeAngle": .9}},
+                                  {"type": "spot", "spot": {"outerConeAngle": 1.4}}])
+def test_a_lamp_casts_a_shadow_of_the_size_that_geometry_gives(lamp: dict[str, Any]) -> None:
+    picture = draw(lit_wall(lamp, emissiveFactor=[0, 0, 1]).save(), "--env", "dark.npy")[..., 0]
+    assert [at(picture, x, y) for x, y in ((1.35, 0), (1.1, .35), (1.1, -.35))] == [0, 0, 0]
+    for x, y in ((1.65, .05), (1.15, .65), (1.15, -.65)):
+        assert at(picture, x, y) == pytest.approx(at(picture, -x, y), rel=.01) != 0
+
+
+def test_a_shadow_follows_what_casts_it() -> None:
+    model = lit_wall({"type": "point"})
+    model.add("animations", channels=[{"sampler": 0, "target": {"node": 1, "path": "translation"}}],
+              samplers=[{"input": model.accessor([0, 1, 2]),
+                         "output": model.accessor([[.5, 0, 1], [-.5, 0, 1], [.5, 0, 1]])}])
+    pewter("render", model.save(), "-o", "film.npy", "--frames", "2", "--env", "dark.npy",
+           "--motion-blur", "0", *CAMERA, *PLAIN)
+    lit = [[at(np.load(f"film-000{frame}.npy"), x, 0)[0] > 0 for x in (-1.3, 1.3)] for frame in (1, 2)]
+    assert lit == [[True, False], [False, True]]
+
+
+def test_a_model_is_framed_and_shaded_alike_wherever_it_is() -> None:
+    pictures = []
+    for offset in (0, 1e6):
+        corners = [(0, 0, 0), (4, 0, 0), (2, 0, 4), (2, 4, 2)]
+        Path("peak.obj").write_text("".join(f"v {x + offset} {y} {z - offset}\n" for x, y, z in corners)
+                                    + "f 1 2 3\nf 1 4 2\nf 2 4 3\nf 3 4 1\n")
+        pewter("render", "peak.obj", "-o", "out.npy", "--size", "100x100", "--transparent", *PLAIN)
+        pictures.append(np.load("out.npy"))
+    rows, columns = pictures[0][..., 3].nonzero()
+    assert 80 <= max(np.ptp(rows), np.ptp(columns)) <= 90
+    both = pictures[0][..., 3] * pictures[1][..., 3] > 0
+    assert both.sum() > .97 * len(rows)
+    assert np.quantile(np.abs(pictures[0] - pictures[1])[both], .97) < .005
+
+
+def test_the_studio_floor_is_darker_under_a_model() -> None:
+    model = Gltf()
+    model.node(mesh=model.square({}), rotation=[.7071, 0, 0, .7071])  # Facing down, so not seen.
+    pewter("render", model.save(), "-o", "out.npy", "--size", "40x40", "--eye", "0,4,0.01", *PLAIN)
+    floor = np.load("out.npy")[..., 1]
+    assert floor[20, 20] < .5 * floor[20, 2]
 
 
 def test_an_even_environment_lights_a_white_surface_to_its_own_brightness() -> None:

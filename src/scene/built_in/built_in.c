@@ -53,9 +53,11 @@ static void put_at_centre(pw_model *model, uint32_t mesh) {
     put(model, mesh, add_place(model, MODEL_NO_PARENT, 0, 0, 0, 1));
 }
 
-static void add_lamp(pw_model *model, uint32_t node, vec3s color, float intensity, float range) {
+static struct model_light *add_lamp(pw_model *model, uint32_t node, vec3s color, float intensity,
+                                    float range) {
     ARRAY_PUSH(&model->arena, &model->lights,
                {node, false, glms_vec3_scale(color, intensity), range, -1, -2});
+    return &ARRAY_LAST(&model->lights);
 }
 
 // Turns a node about its y axis, a whole number of times in each loop.
@@ -73,19 +75,34 @@ static void add_spin(pw_model *model, uint32_t node, int turns, float phase) {
                                              4, times, rotations->raw});
 }
 
+// Tiles lie around a disc of black marble, which has rings of brass in it.
+static void add_floor(pw_model *model, struct model_material black) {
+    struct model_material tiles = finish(glms_vec3_one(), 0, 0.36F);
+    pattern_tiles(model, &tiles);
+    struct model_material brass = finish((vec3s){{0.9F, 0.62F, 0.27F}}, 1, 0.3F);
+    const struct {
+        float inner_radius;
+        const struct model_material *material;
+    } bands[] = {{3.62F, &tiles}, {3.55F, &brass}, {3.13F, &black}, {3.1F, &brass},
+                 {1.73F, &black}, {1.7F, &brass},  {1, &black}};
+    for (size_t band = 0; band < COUNT_OF(bands); band++) {
+        const vec2s ring[] = {{{band ? bands[band - 1].inner_radius : 6.9F, 0}},
+                              {{bands[band].inner_radius, 0}}};
+        struct model_material material = *bands[band].material;
+        material.casts_no_shadow = true;
+        material.is_mirror = true;
+        put_at_centre(model, shape_lathe(model, add_material(model, material), LATHE(ring, 96)));
+    }
+}
+
 static void add_ground(pw_model *model, uint32_t stone) {
     static const vec2s sea[] = {{{3000, -0.5F}}, {{200, -0.5F}}, {{30, -0.5F}}, {{7, -0.5F}}};
-    static const vec2s floor[] = {{{6.9F, 0}}, {{0, 0}}};
     static const vec2s rim[] = {{{8.3F, -0.6F}},  {{8.3F, 0.11F}}, {{8.27F, 0.14F}},
                                 {{6.83F, 0.14F}}, {{6.8F, 0.11F}}, {{6.8F, -0.1F}}};
     struct model_material water = finish((vec3s){{0.004F, 0.035F, 0.055F}}, 0, 0.13F);
     water.casts_no_shadow = true;
     pattern_waves(model, &water);
     put_at_centre(model, shape_lathe(model, add_material(model, water), LATHE(sea, 32)));
-    struct model_material tiles = finish(glms_vec3_one(), 0, 1);
-    tiles.casts_no_shadow = true;
-    pattern_tiles(model, &tiles);
-    put_at_centre(model, shape_lathe(model, add_material(model, tiles), LATHE(floor, 32)));
     put_at_centre(model, shape_lathe(model, stone, LATHE(rim, 128)));
 }
 
@@ -118,12 +135,12 @@ static void add_centrepiece(pw_model *model, uint32_t stone) {
         {{1.08F, 0.26F}}, {{0.66F, 0.26F}}, {{0.6F, 0.34F}},  {{0.6F, 0.5F}},  {{0.74F, 0.56F}},
         {{0.74F, 0.63F}}, {{0.72F, 0.65F}}, {{0, 0.65F}}};
     static const vec2s band[] = {{{0.615F, 0.4F}}, {{0.615F, 0.44F}}};
-    static const vec3s orb_colors[] = {{{0.1F, 0.6F, 1}}, {{1, 0.12F, 0.35F}}, {{1, 0.55F, 0.15F}}};
+    static const vec3s orb_colors[] = {{{0.04F, 0.4F, 1}}, {{1, 0.04F, 0.14F}}, {{1, 0.4F, 0.06F}}};
     put_at_centre(model, shape_lathe(model, stone, LATHE(pedestal, 96)));
-    put_at_centre(model, shape_lathe(model, add_glow(model, orb_colors[0], 7), LATHE(band, 96)));
-    uint32_t gold = add_material(model, finish((vec3s){{1, 0.77F, 0.36F}}, 1, 0.27F));
+    put_at_centre(model, shape_lathe(model, add_glow(model, orb_colors[0], 16), LATHE(band, 96)));
+    uint32_t gold = add_material(model, finish((vec3s){{1, 0.77F, 0.34F}}, 1, 0.21F));
     add_spin(model,
-             put(model, shape_knot(model, gold), add_place(model, MODEL_NO_PARENT, 0, 0, 1.76F, 1)),
+             put(model, shape_knot(model, gold), add_place(model, MODEL_NO_PARENT, 0, 0, 1.7F, 1)),
              1, -0.04F);
 
     for (size_t orb = 0; orb < COUNT_OF(orb_colors); orb++) {
@@ -131,20 +148,20 @@ static void add_centrepiece(pw_model *model, uint32_t stone) {
         uint32_t orbit =
             model_add_node(model, MODEL_NO_PARENT, (vec3s){{0, 1.6F, 0}}, lean, glms_vec3_one());
         uint32_t arm = add_place(model, (int32_t)orbit, 0, 0, 0, 1);
-        add_spin(model, arm, 8, 0.9F + 0.29F * orb);
-        uint32_t mesh = shape_sphere(model, add_glow(model, orb_colors[orb], 10));
-        add_lamp(model, put(model, mesh, add_place(model, (int32_t)arm, 1.5F, 0, 0, 0.07F)),
-                 orb_colors[orb], 3.5F, 3.5F);
+        add_spin(model, arm, 15, 0.9F + 0.29F * orb);
+        uint32_t mesh = shape_sphere(model, add_glow(model, orb_colors[orb], 14));
+        uint32_t node = put(model, mesh, add_place(model, (int32_t)arm, 1.5F, 0, 0, 0.035F));
+        add_lamp(model, node, orb_colors[orb], 3, 2.4F)->casts_no_shadow = true;
     }
 }
 
 // The sun is behind the knot, so a warm spot lights its front.
 static void add_spot(pw_model *model) {
-    const vec3s position = {{3.6F, 4.2F, 4.0F}};
+    const vec3s position = {{3.0F, 5.2F, 3.4F}};
     versors aim = glms_quat_from_vecs(
         (vec3s){{0, 0, 1}}, glms_vec3_normalize(glms_vec3_sub(position, (vec3s){{0, 1.3F, 0}})));
     uint32_t node = model_add_node(model, MODEL_NO_PARENT, position, aim, glms_vec3_one());
-    ARRAY_PUSH(&model->arena, &model->lights, {node, false, {{120, 92, 60}}, 12, 0.99F, 0.93F});
+    ARRAY_PUSH(&model->arena, &model->lights, {node, false, {{170, 136, 100}}, 12, 0.98F, 0.88F});
 }
 
 static void add_spheres(pw_model *model) {
@@ -152,10 +169,10 @@ static void add_spheres(pw_model *model) {
         vec3s color;
         float metallic, roughness;
     } spheres[] = {
-        {{{0.62F, 0.02F, 0.02F}}, 0, 0.12F}, {{{0.96F, 0.6F, 0.45F}}, 1, 0.36F},
-        {{{0.02F, 0.3F, 0.22F}}, 0, 0.2F},   {{{0.8F, 0.8F, 0.78F}}, 0, 0.8F},
-        {{{0.6F, 0.62F, 0.66F}}, 1, 0.5F},   {{{0.8F, 0.4F, 0.02F}}, 0, 0.3F},
-        {{{0.02F, 0.1F, 0.5F}}, 0, 0.25F},   {{{0.93F, 0.94F, 0.96F}}, 1, 0.06F},
+        {{{0.42F, 0.01F, 0.012F}}, 0, 0.08F}, {{{0.96F, 0.56F, 0.4F}}, 1, 0.3F},
+        {{{0.01F, 0.22F, 0.16F}}, 0, 0.14F},  {{{0.8F, 0.8F, 0.78F}}, 0, 0.8F},
+        {{{0.6F, 0.62F, 0.66F}}, 1, 0.5F},    {{{0.8F, 0.76F, 0.68F}}, 0, 0.2F},
+        {{{0.05F, 0.16F, 0.6F}}, 1, 0.24F},   {{{0.93F, 0.94F, 0.96F}}, 1, 0.06F},
     };
     for (size_t index = 0; index < COUNT_OF(spheres); index++) {
         uint32_t material = add_material(
@@ -186,7 +203,7 @@ static void add_lanterns(pw_model *model) {
             put(model, parts[part], node);
         }
         add_lamp(model, put(model, core, add_place(model, (int32_t)node, 0, 0, 0.5F, 0.12F)), flame,
-                 7, 4);
+                 8, 2.9F);
     }
 }
 
@@ -212,7 +229,12 @@ static void build(void *context) {
     pw_model *model = context;
     model->is_built_in = true;
     ARRAY_PUSH(&model->arena, &model->animations, {"orbit"});
-    uint32_t stone = add_material(model, finish((vec3s){{0.72F, 0.66F, 0.58F}}, 0, 0.55F));
+    struct model_material white = finish(glms_vec3_one(), 0, 0.42F);
+    struct model_material black = finish(glms_vec3_one(), 0, 0.11F);
+    pattern_white_marble(model, &white);
+    pattern_black_marble(model, &black);
+    uint32_t stone = add_material(model, white);
+    add_floor(model, black);
     add_ground(model, stone);
     add_colonnade(model, stone);
     add_centrepiece(model, stone);

@@ -65,28 +65,45 @@ static float distance_to_grid(vec2s uv, float count) {
                  fabsf(uv.y * count - rintf(uv.y * count)));
 }
 
+// Near 1 on thin, wandering lines, which fade in and out along their length.
+static float veins(vec2s uv) {
+    float swirl = fractal_noise(uv, 4);
+    float coarse = fabsf(sinf(GLM_PIf * (2 * uv.x + 3 * uv.y + 2.6F * swirl)));
+    float fine = fabsf(sinf(GLM_PIf * (5 * uv.y - 3 * uv.x + 7 * swirl)));
+    float strength = value_noise(uv, 7);
+    return strength * (0.7F / (1 + 900 * coarse * coarse) + 0.3F / (1 + 9 * coarse * coarse)) +
+           (1 - strength) * 0.4F / (1 + 200 * fine * fine);
+}
+
+static vec4s white_marble(vec2s uv) {
+    vec3s stone =
+        glms_vec3_lerp((vec3s){{0.88F, 0.85F, 0.8F}}, (vec3s){{0.5F, 0.46F, 0.43F}}, veins(uv));
+    return glms_vec4(glms_vec3_scale(stone, 0.86F + 0.2F * fractal_noise(uv, 16)), 1);
+}
+
+void pattern_white_marble(pw_model *model, struct model_material *material) {
+    material->maps[MAP_BASE_COLOR].image = paint(model, "white marble", 256, white_marble);
+}
+
+static vec4s black_marble(vec2s uv) {
+    return glms_vec4(
+        glms_vec3_lerp((vec3s){{0.09F, 0.11F, 0.125F}}, (vec3s){{0.55F, 0.52F, 0.46F}}, veins(uv)),
+        1);
+}
+
+void pattern_black_marble(pw_model *model, struct model_material *material) {
+    material->maps[MAP_BASE_COLOR].image = paint(model, "black marble", 512, black_marble);
+    material->maps[MAP_BASE_COLOR].sampler.max_anisotropy = 4;
+}
+
 static float off_grout(vec2s uv) {
     return glm_smoothstep(0.004F, 0.022F, distance_to_grid(uv, 4));
 }
 
 static vec4s tile_color(vec2s uv) {
-    int column = (int)(uv.x * 4);
-    int row = (int)(uv.y * 4);
-    float shift = random_at(column, row, 4);
-    float swirl = fractal_noise(glms_vec2_adds(uv, shift), 6);
-    float vein = powf(1 - fabsf(sinf(9 * (uv.x + uv.y) + 11 * swirl)), 5);
-    vec3s stone =
-        (column + row) % 2
-            ? glms_vec3_lerp((vec3s){{0.80F, 0.77F, 0.72F}}, (vec3s){{0.60F, 0.57F, 0.55F}}, vein)
-            : glms_vec3_lerp((vec3s){{0.20F, 0.25F, 0.28F}}, (vec3s){{0.36F, 0.41F, 0.43F}}, vein);
-    return glms_vec4(glms_vec3_lerp(glms_vec3_broadcast(0.24F),
-                                    glms_vec3_scale(stone, 0.84F + 0.1F * shift + 0.15F * swirl),
-                                    off_grout(uv)),
-                     1);
-}
-
-static vec4s tile_finish(vec2s uv) {
-    return (vec4s){{1, glm_lerp(0.9F, 0.24F + 0.36F * fractal_noise(uv, 8), off_grout(uv)), 0, 1}};
+    float shift = random_at((int)(uv.x * 4), (int)(uv.y * 4), 4);
+    vec3s stone = glms_vec3(white_marble(glms_vec2_adds(uv, shift)));
+    return glms_vec4(glms_vec3_scale(stone, glm_lerp(0.3F, 0.7F + 0.2F * shift, off_grout(uv))), 1);
 }
 
 static float tile_height(vec2s uv) {
@@ -98,9 +115,8 @@ static vec4s tile_normal(vec2s uv) {
 }
 
 void pattern_tiles(pw_model *model, struct model_material *material) {
-    material->maps[MAP_BASE_COLOR].image = paint(model, "tile colour", 512, tile_color);
-    material->maps[MAP_METALLIC_ROUGHNESS].image = paint(model, "tile finish", 256, tile_finish);
-    material->maps[MAP_NORMAL].image = paint(model, "tile normals", 512, tile_normal);
+    material->maps[MAP_BASE_COLOR].image = paint(model, "tile colour", 256, tile_color);
+    material->maps[MAP_NORMAL].image = paint(model, "tile normals", 256, tile_normal);
     material->maps[MAP_BASE_COLOR].sampler.max_anisotropy = 4;
 }
 

@@ -30,8 +30,20 @@ static vec3s normal_at(const struct patch *patch, float u, float v) {
     return glms_vec3_crossn(glms_vec3_normalize(across), glms_vec3_normalize(along));
 }
 
-static void fill_patch(struct model_mesh *mesh, const struct patch *patch, uint32_t number) {
+static vec2s uv_at(const struct patch *patch, vec2s at, vec3s position) {
     const float metres_per_image = 2.4F;
+    if (patch->uv_repeats.x > 0) {
+        return glms_vec2_mul(at, patch->uv_repeats);
+    }
+    const vec2s *ends = &patch->lathe->profile[patch->segment];
+    if (fabsf(ends[1].y - ends[0].y) < 0.3F * fabsf(ends[1].x - ends[0].x)) {
+        return glms_vec2_divs((vec2s){{position.x, position.z}}, metres_per_image);
+    }
+    float repeats = ceilf(2 * GLM_PIf * patch->lathe->profile[0].x / metres_per_image);
+    return (vec2s){{at.x * repeats, position.y / metres_per_image}};
+}
+
+static void fill_patch(struct model_mesh *mesh, const struct patch *patch, uint32_t number) {
     uint32_t vertex = number * vertex_count(patch);
     uint32_t *indices = mesh->indices + (size_t)number * index_count(patch);
     for (uint32_t row = 0; row <= patch->rows; row++) {
@@ -40,10 +52,7 @@ static void fill_patch(struct model_mesh *mesh, const struct patch *patch, uint3
             vec3s position = patch->point(patch, at.x, at.y);
             mesh->positions[vertex] = position;
             mesh->frames[vertex].normal = normal_at(patch, at.x, at.y);
-            mesh->surfaces[vertex].uvs[0] =
-                patch->uv_repeats.x > 0
-                    ? glms_vec2_mul(at, patch->uv_repeats)
-                    : glms_vec2_divs((vec2s){{position.x, position.z}}, metres_per_image);
+            mesh->surfaces[vertex].uvs[0] = uv_at(patch, at, position);
             if (row < patch->rows && column < patch->columns) {
                 uint32_t above = vertex + patch->columns + 1;
                 const uint32_t corners[6] = {vertex, vertex + 1, above + 1,
@@ -97,11 +106,11 @@ uint32_t shape_sphere(pw_model *model, uint32_t material) {
     return add_patches(model, material, (struct patch){sphere_point, 64, 32, {{2, 1}}}, 1);
 }
 
-// A trefoil: twice around a ring that faces +z, and three times through it.
+// A trefoil that faces +z.
 static vec3s knot_centre(float turns) {
     float angle = 2 * GLM_PIf * turns;
-    float radius = 0.62F + 0.27F * cosf(3 * angle);
-    return (vec3s){{radius * sinf(2 * angle), radius * cosf(2 * angle), 0.34F * sinf(3 * angle)}};
+    return (vec3s){{0.3F * (sinf(angle) + 2 * sinf(2 * angle)),
+                    0.3F * (2 * cosf(2 * angle) - cosf(angle)), 0.34F * sinf(3 * angle)}};
 }
 
 static vec3s knot_point(const struct patch *patch, float u, float v) {
@@ -116,5 +125,5 @@ static vec3s knot_point(const struct patch *patch, float u, float v) {
 }
 
 uint32_t shape_knot(pw_model *model, uint32_t material) {
-    return add_patches(model, material, (struct patch){knot_point, 32, 320, {{1, 8}}}, 1);
+    return add_patches(model, material, (struct patch){knot_point, 32, 240, {{1, 8}}}, 1);
 }

@@ -8,9 +8,11 @@ struct lathe {
     const vec2s *profile; // Radius and height, from the bottom up. Every corner is sharp.
     uint32_t point_count;
     uint32_t sides;
-    float turns;      // How far round it goes. Default: 1.
-    uint32_t flutes;  // Grooves, as on a column.
-    vec2s uv_repeats; // Around it and along each segment. Zero maps the image from above instead.
+    float turns;     // How far round it goes. Default: 1.
+    uint32_t flutes; // Grooves, as on a column.
+    // Around it and along each segment. With zero, an image keeps its size: it is laid on a level
+    // segment from above, and wrapped around any other.
+    vec2s uv_repeats;
 };
 
 // Each returns the mesh's index.
@@ -20,5 +22,7 @@ uint32_t shape_knot(pw_model *model, uint32_t material);
 
 // Each gives the material its maps.
 void pattern_tiles(pw_model *model, struct model_material *material);
+void pattern_white_marble(pw_model *model, struct model_material *material);
+void pattern_black_marble(pw_model *model, struct model_material *material);
 void pattern_waves(pw_model *model, struct model_material *material);
 void pattern_lattice(pw_model *model, struct model_material *material);

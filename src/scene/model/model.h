@@ -96,6 +96,7 @@ struct model_material {
     bool is_double_sided;
     bool is_unlit;
     bool casts_no_shadow;
+    bool is_mirror; // It lies on the plane y = 0, and reflects the scene.
     struct model_map maps[MAP_COUNT];
 };
 
@@ -119,6 +120,7 @@ struct model_light {
     vec3s color; // Times its intensity.
     float range; // 0 for no limit.
     float inner_cosine, outer_cosine;
+    bool casts_no_shadow;
 };
 
 enum model_path {

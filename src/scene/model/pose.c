@@ -114,6 +114,28 @@ void pose_add_to_box(const struct pose *pose, const pw_model *model,
     }
 }
 
+vec3s pose_place_vertex(const struct pose *pose, const pw_model *model,
+                        const struct model_instance *instance, uint32_t vertex) {
+    const struct model_mesh *mesh = &model->meshes.items[instance->mesh];
+    const float *weights = pose->weights + pose->nodes[instance->node].first_weight;
+    vec3s position = mesh->positions[vertex];
+    for (size_t target = 0; target < mesh->target_count; target++) {
+        position = glms_vec3_muladds(mesh->targets[target * mesh->vertex_count + vertex].position,
+                                     weights[target], position);
+    }
+    if (!mesh->skin) {
+        return glms_mat4_mulv3(pose->world[instance->node], position, 1);
+    }
+    vec3s placed = glms_vec3_zero();
+    for (int slot = 0; slot < 4; slot++) {
+        const struct model_joint *joint = &mesh->joints[mesh->skin[vertex].joints[slot]];
+        vec3s at_joint = glms_mat4_mulv3(joint->inverse_bind, position, 1);
+        placed = glms_vec3_muladds(glms_mat4_mulv3(pose->world[joint->node], at_joint, 1),
+                                   mesh->skin[vertex].weights[slot], placed);
+    }
+    return placed;
+}
+
 // Without its overall scale, so that products of its columns neither overflow nor vanish.
 static mat3s unit_sized(mat4s transform) {
     mat3s linear = glms_mat4_pick3(transform);

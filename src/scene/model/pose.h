@@ -23,6 +23,10 @@ mat4s pose_joint_matrix(const struct pose *pose, const struct model_joint *joint
 void pose_add_to_box(const struct pose *pose, const pw_model *model,
                      const struct model_instance *instance, struct model_box *box);
 
+// Where a vertex is in the world, after morphing and skinning.
+vec3s pose_place_vertex(const struct pose *pose, const pw_model *model,
+                        const struct model_instance *instance, uint32_t vertex);
+
 // Turns normals as `transform` turns their surface: the inverse transpose, times a positive scale.
 mat3s normal_matrix(mat4s transform);
 bool is_mirrored(mat4s transform);

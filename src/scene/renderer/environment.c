@@ -9,10 +9,10 @@ enum {
 };
 
 static const struct environment sunset = {
-    .sky = {.zenith = {0.035F, 0.13F, 0.40F},
-            .horizon = {0.40F, 0.42F, 0.52F},
+    .sky = {.zenith = {0.02F, 0.11F, 0.30F},
+            .horizon = {0.30F, 0.38F, 0.44F},
             .ground = {0.11F, 0.085F, 0.07F},
-            .glow = {1.5F, 0.50F, 0.08F},
+            .glow = {1.35F, 0.46F, 0.04F},
             .cloud_cover = 0.47F},
     .sun_direction = {{-0.395F, 0.125F, -0.91F}},
     .sun_color = {{5.5F, 2.5F, 0.8F}},
@@ -27,6 +27,7 @@ static const struct environment studio = {
             .soft_box = 1.5F},
     .sun_direction = {{-0.36F, 0.75F, 0.555F}},
     .sun_color = {{1.55F, 1.5F, 1.42F}},
+    .has_floor = true,
 };
 
 static float brightness_of(const float *color) {
@@ -92,11 +93,10 @@ static pw_texture *create_texture(pw_renderer *renderer, pw_texture_type type, u
     return pw_texture_create(renderer->device, &descriptor, error);
 }
 
-static bool create_panorama(pw_renderer *renderer, uint32_t width, uint32_t height,
+pw_texture *create_panorama(pw_renderer *renderer, uint32_t width, uint32_t height,
                             pw_error *error) {
-    renderer->environment.panorama = create_texture(renderer, PW_TEXTURE_TYPE_2D, width, height,
-                                                    ilogbf(MAXIMUM(width, height)) + 1, error);
-    return renderer->environment.panorama != NULL;
+    return create_texture(renderer, PW_TEXTURE_TYPE_2D, width, height,
+                          ilogbf(MAXIMUM(width, height)) + 1, error);
 }
 
 static bool load_panorama(pw_renderer *renderer, const pw_image *source, pw_error *error) {
@@ -113,8 +113,9 @@ static bool load_panorama(pw_renderer *renderer, const pw_image *source, pw_erro
         uint16_t half = half_from_float(fminf(((const float *)linear.pixels)[index], 60000));
         memcpy((char *)linear.pixels + index * sizeof half, &half, sizeof half);
     }
+    renderer->environment.panorama = create_panorama(renderer, linear.width, linear.height, error);
     bool succeeded =
-        create_panorama(renderer, linear.width, linear.height, error) &&
+        renderer->environment.panorama &&
         pw_texture_replace_region(renderer->environment.panorama, (pw_texture_region){0},
                                   linear.pixels, (pw_texel_layout){0}, error);
     pw_image_release(&linear);
@@ -124,7 +125,9 @@ static bool load_panorama(pw_renderer *renderer, const pw_image *source, pw_erro
 static bool paint_sky(pw_renderer *renderer, pw_command_buffer *commands, pw_error *error) {
     pw_compute_pipeline *pipeline =
         shader_set_kernel(&renderer->shaders, "environment.metal", "paint_sky", error);
-    if (!pipeline || !create_panorama(renderer, SKY_WIDTH, SKY_WIDTH / 2, error)) {
+    renderer->environment.panorama =
+        pipeline ? create_panorama(renderer, SKY_WIDTH, SKY_WIDTH / 2, error) : NULL;
+    if (!renderer->environment.panorama) {
         return false;
     }
     pw_compute_encoder *encoder = pw_compute_encoder_begin(commands, "paint_sky");
@@ -137,8 +140,8 @@ static bool paint_sky(pw_renderer *renderer, pw_command_buffer *commands, pw_err
     return true;
 }
 
-static bool filter_level(pw_renderer *renderer, pw_command_buffer *commands, pw_texture *cube,
-                         uint32_t level, float roughness, pw_error *error) {
+static bool filter_level(pw_renderer *renderer, pw_command_buffer *commands, pw_texture *panorama,
+                         pw_texture *cube, uint32_t level, float roughness, pw_error *error) {
     pw_compute_pipeline *pipeline =
         shader_set_kernel(&renderer->shaders, "environment.metal", "filter_environment", error);
     pw_texture_view_descriptor one_level = {
@@ -152,28 +155,28 @@ static bool filter_level(pw_renderer *renderer, pw_command_buffer *commands, pw_
     pw_compute_encoder_set_pipeline(encoder, pipeline);
     pw_compute_encoder_set_bytes(encoder, &roughness, sizeof roughness, 0);
     pw_compute_encoder_set_texture(encoder, faces, 0);
-    pw_compute_encoder_set_texture(encoder, renderer->environment.panorama, 1);
+    pw_compute_encoder_set_texture(encoder, panorama, 1);
     dispatch_over(encoder, size, size, 6);
     pw_compute_encoder_end_encoding(encoder);
     pw_release(faces);
     return true;
 }
 
-static bool filter_panorama(pw_renderer *renderer, pw_command_buffer *commands, pw_error *error) {
-    struct environment *environment = &renderer->environment;
-    if (pw_texture_get_descriptor(environment->panorama)->mipmap_level_count > 1) {
+bool filter_panorama(pw_renderer *renderer, pw_command_buffer *commands, pw_texture *panorama,
+                     struct light_maps *maps, pw_error *error) {
+    if (pw_texture_get_descriptor(panorama)->mipmap_level_count > 1) {
         pw_blit_encoder *encoder = pw_blit_encoder_begin(commands, "panorama mipmaps");
-        pw_blit_encoder_generate_mipmaps(encoder, environment->panorama);
+        pw_blit_encoder_generate_mipmaps(encoder, panorama);
         pw_blit_encoder_end_encoding(encoder);
     }
-    environment->reflections = create_texture(renderer, PW_TEXTURE_TYPE_CUBE, REFLECTION_SIZE,
-                                              REFLECTION_SIZE, REFLECTION_LEVEL_COUNT, error);
-    environment->irradiance =
+    maps->reflections = create_texture(renderer, PW_TEXTURE_TYPE_CUBE, REFLECTION_SIZE,
+                                       REFLECTION_SIZE, REFLECTION_LEVEL_COUNT, error);
+    maps->irradiance =
         create_texture(renderer, PW_TEXTURE_TYPE_CUBE, IRRADIANCE_SIZE, IRRADIANCE_SIZE, 1, error);
-    bool succeeded = environment->reflections && environment->irradiance &&
-                     filter_level(renderer, commands, environment->irradiance, 0, 1, error);
+    bool succeeded = maps->reflections && maps->irradiance &&
+                     filter_level(renderer, commands, panorama, maps->irradiance, 0, 1, error);
     for (uint32_t level = 0; succeeded && level < REFLECTION_LEVEL_COUNT; level++) {
-        succeeded = filter_level(renderer, commands, environment->reflections, level,
+        succeeded = filter_level(renderer, commands, panorama, maps->reflections, level,
                                  level / (REFLECTION_LEVEL_COUNT - 1.0F), error);
     }
     return succeeded;
@@ -188,14 +191,24 @@ bool environment_create(pw_renderer *renderer, const pw_image *panorama, pw_erro
     environment->sky.sun_direction = to_float3(environment->sun_direction);
     // A model that brings its own lights is meant to be seen by them.
     environment->gain = !panorama && !model->is_built_in && model->lights.count > 0 ? 0.2F : 1;
+    environment->has_floor &= model->lights.count == 0;
 
     pw_command_buffer *commands = pw_command_buffer_create(renderer->queue, NULL, error);
-    bool succeeded = commands &&
-                     (panorama ? load_panorama(renderer, panorama, error)
-                               : paint_sky(renderer, commands, error)) &&
-                     filter_panorama(renderer, commands, error) &&
-                     pw_command_buffer_commit(commands, error) &&
-                     pw_command_buffer_wait_until_completed(commands, error);
+    bool succeeded =
+        commands &&
+        (panorama ? load_panorama(renderer, panorama, error)
+                  : paint_sky(renderer, commands, error)) &&
+        filter_panorama(renderer, commands, environment->panorama, &environment->distant, error) &&
+        pw_command_buffer_commit(commands, error) &&
+        pw_command_buffer_wait_until_completed(commands, error);
     pw_release(commands);
     return succeeded;
+}
+
+void environment_release(struct environment *environment) {
+    pw_release(environment->panorama);
+    pw_release(environment->distant.reflections);
+    pw_release(environment->distant.irradiance);
+    pw_release(environment->local.reflections);
+    pw_release(environment->local.irradiance);
 }

@@ -9,6 +9,20 @@ kernel void paint_sky(constant sky_uniforms &sky [[buffer(0)]],
     panorama.write(float4(sky_color(panorama_direction(uv), sky), 1.0), at);
 }
 
+// Fills the part of a panorama that one view of the scene covers.
+kernel void add_to_panorama(constant frame_uniforms &frame [[buffer(0)]],
+                            texture2d<float, access::write> panorama [[texture(0)]],
+                            texture2d<float> view [[texture(1)]],
+                            uint2 at [[thread_position_in_grid]]) {
+    float2 uv = (float2(at) + 0.5) / float2(panorama.get_width(), panorama.get_height());
+    float4 clip = frame.steady_view_projection * float4(panorama_direction(uv), 0.0);
+    if (all(abs(clip.xy) < 0.995 * clip.w)) {
+        float2 seen = clip.xy / clip.w * float2(0.5, -0.5) + 0.5;
+        // A glint would come out of the filter as a speckle.
+        panorama.write(min(view.sample(panorama_sampler, seen, level(0)), 12.0), at);
+    }
+}
+
 static float3 cube_direction(uint3 at, uint size) {
     float2 p = (float2(at.xy) + 0.5) / float(size) * 2.0 - 1.0;
     float side = at.z % 2 == 0 ? 1.0 : -1.0;

@@ -1,4 +1,4 @@
-// The passes that draw the model: its shadow map, the scene, and the views that count fragments.
+// The passes that draw the model: its shadow maps, the scene, and the views that count fragments.
 //
 // The scene is one pass. Opaque surfaces fill a G-buffer that exists only in tile memory, and one
 // triangle lights it. Then come the sky, alpha-tested surfaces, and transparent ones. With MSAA,
@@ -15,7 +15,7 @@ enum pass_kind {
 };
 
 struct pass {
-    struct frame *frame;
+    const struct frame *frame;
     enum pass_kind kind;
     pw_render_encoder *encoder;
     pw_render_pipeline_descriptor formats;
@@ -51,8 +51,10 @@ static const char *const fragment_functions[][ALPHA_BLEND + 1] = {
 };
 
 static void begin_pass(struct pass *pass, const pw_render_pass_descriptor *descriptor,
-                       const struct frame_uniforms *uniforms) {
+                       mat4s view_projection) {
     const struct frame *frame = pass->frame;
+    struct frame_uniforms uniforms = frame->uniforms;
+    uniforms.view_projection = to_float4x4(view_projection);
     const pw_texture *depth = descriptor->depth_attachment.texture;
     for (int index = 0; index < ATTACHMENT_COUNT && descriptor->color_attachments[index].texture;
          index++) {
@@ -63,8 +65,8 @@ static void begin_pass(struct pass *pass, const pw_render_pass_descriptor *descr
     pass->formats.raster_sample_count = pw_texture_get_descriptor(depth)->sample_count;
     pass->encoder = pw_render_encoder_begin(frame->commands, descriptor);
     pw_render_encoder_set_vertex_buffer(pass->encoder, frame->instances, 0, BUFFER_INSTANCES);
-    pw_render_encoder_set_vertex_bytes(pass->encoder, uniforms, sizeof *uniforms, BUFFER_FRAME);
-    pw_render_encoder_set_fragment_bytes(pass->encoder, uniforms, sizeof *uniforms, BUFFER_FRAME);
+    pw_render_encoder_set_vertex_bytes(pass->encoder, &uniforms, sizeof uniforms, BUFFER_FRAME);
+    pw_render_encoder_set_fragment_bytes(pass->encoder, &uniforms, sizeof uniforms, BUFFER_FRAME);
 }
 
 static bool set_pipeline(struct pass *pass, const char *vertex, const char *fragment,
@@ -147,9 +149,6 @@ static void draw_batch(const struct pass *pass, uint32_t first, uint32_t count) 
     const struct model_mesh *mesh = &renderer->model->meshes.items[item->mesh];
     const struct model_material *material = &renderer->model->materials.items[mesh->material];
     const struct detail_level *level = &renderer->meshes[item->mesh].levels[item->level];
-    if (pass->kind == PASS_SHADOW && material->casts_no_shadow) {
-        return;
-    }
     pw_draw draw = {mesh->primitive_type,
                     .index_buffer = level->indices,
                     .index_type = PW_INDEX_TYPE_UINT32,
@@ -174,8 +173,9 @@ static void draw_batch(const struct pass *pass, uint32_t first, uint32_t count) 
 
 static bool share_a_draw(const pw_renderer *renderer, const struct draw_item *a,
                          const struct draw_item *b) {
-    return a->mesh == b->mesh && a->level == b->level && a->is_mirrored == b->is_mirrored &&
-           a->alpha_mode != ALPHA_BLEND && !renderer->instances[a->instance].positions;
+    return a->is_drawn == b->is_drawn && a->mesh == b->mesh && a->level == b->level &&
+           a->is_mirrored == b->is_mirrored && a->alpha_mode != ALPHA_BLEND &&
+           !renderer->instances[a->instance].positions;
 }
 
 static bool draw_items(struct pass *pass, enum model_alpha_mode mode) {
@@ -187,7 +187,7 @@ static bool draw_items(struct pass *pass, enum model_alpha_mode mode) {
         while (end < total && share_a_draw(renderer, &items[first], &items[end])) {
             end++;
         }
-        if (items[first].alpha_mode != mode) {
+        if (items[first].alpha_mode != mode || !items[first].is_drawn) {
             continue;
         }
         if (!has_pipeline && !set_mesh_pipeline(pass, mode)) {
@@ -208,14 +208,22 @@ static bool draw_screen(struct pass *pass, const char *fragment, enum depth_test
     return true;
 }
 
-bool encode_shadow_pass(struct frame *frame) {
-    struct frame_uniforms uniforms = frame->uniforms;
-    uniforms.view_projection = uniforms.shadow_matrix;
+// Morph targets may add up to more than a mesh's box allows for.
+void choose_visible(const struct frame *frame) {
+    const pw_renderer *renderer = frame->renderer;
+    for (uint32_t index = 0; index < renderer->model->instances.count; index++) {
+        struct draw_item *item = &renderer->items[index];
+        item->is_drawn = renderer->model->meshes.items[item->mesh].target_count > 0 ||
+                         may_be_seen(&item->box, frame->view_projection);
+    }
+}
+
+bool encode_shadow_pass(const struct frame *frame, mat4s matrix, pw_texture *map, uint32_t slice) {
     struct pass pass = {frame, PASS_SHADOW};
     pw_render_pass_descriptor descriptor = {
         "shadows",
-        .depth_attachment = {frame->renderer->shadow_map, .store_action = PW_STORE_ACTION_STORE}};
-    begin_pass(&pass, &descriptor, &uniforms);
+        .depth_attachment = {map, .slice = slice, .store_action = PW_STORE_ACTION_STORE}};
+    begin_pass(&pass, &descriptor, matrix);
     bool succeeded = draw_items(&pass, ALPHA_OPAQUE) && draw_items(&pass, ALPHA_MASK);
     pw_render_encoder_end_encoding(pass.encoder);
     return succeeded;
@@ -235,8 +243,8 @@ static bool attach_transient(const struct pass *pass, pw_attachment *attachment,
                                         stored ? PW_TEXTURE_TYPE_2D_MULTISAMPLE
                                                : PW_TEXTURE_TYPE_2D,
                                         format,
-                                        renderer->targets.width,
-                                        renderer->targets.height,
+                                        pass->frame->targets->width,
+                                        pass->frame->targets->height,
                                         .sample_count = stored ? MSAA_SAMPLE_COUNT : 1,
                                         .storage_mode = PW_STORAGE_MODE_MEMORYLESS,
                                         .usage = PW_TEXTURE_USAGE_RENDER_TARGET};
@@ -263,7 +271,7 @@ static bool describe_scene_pass(const struct pass *pass, pw_render_pass_descript
         [ATTACHMENT_FINISH] = PW_PIXEL_FORMAT_RGBA8_UNORM,
         [ATTACHMENT_DISTANCE] = PW_PIXEL_FORMAT_R32_FLOAT,
     };
-    const struct targets *targets = &pass->frame->renderer->targets;
+    const struct targets *targets = pass->frame->targets;
     bool succeeded = attach_stored(pass, &descriptor->depth_attachment, targets->depth);
     for (int index = 0;
          succeeded && index < (pass->kind == PASS_DEFERRED ? ATTACHMENT_COUNT : ATTACHMENT_ALBEDO);
@@ -276,32 +284,47 @@ static bool describe_scene_pass(const struct pass *pass, pw_render_pass_descript
     return succeeded;
 }
 
+// What a frame lacks is not read, but something must be bound.
+static void bind_lighting(const struct pass *pass) {
+    const struct frame *frame = pass->frame;
+    const pw_renderer *renderer = frame->renderer;
+    const struct environment *environment = &renderer->environment;
+    const struct light_maps *nearest =
+        frame->uniforms.probe_radius > 0 ? &environment->local : &environment->distant;
+    pw_texture *const textures[TEXTURE_COUNT] = {
+        [TEXTURE_SHADOWS] = renderer->shadows.sun,
+        [TEXTURE_LAMP_SHADOWS] = renderer->shadows.lamps,
+        [TEXTURE_REFLECTIONS] = environment->distant.reflections,
+        [TEXTURE_LOCAL_REFLECTIONS] = nearest->reflections,
+        [TEXTURE_IRRADIANCE] = nearest->irradiance,
+        [TEXTURE_MIRROR] = frame->mirror ? frame->mirror : renderer->white,
+        [TEXTURE_PANORAMA] = environment->panorama,
+        [TEXTURE_FLOOR] = renderer->shadows.floor,
+    };
+    for (uint32_t index = TEXTURE_SHADOWS; index < TEXTURE_COUNT; index++) {
+        pw_render_encoder_set_fragment_texture(pass->encoder, textures[index], index);
+    }
+    pw_render_encoder_set_fragment_buffer(pass->encoder, frame->lights, 0, BUFFER_LIGHTS);
+}
+
 static bool draw_scene(struct pass *pass) {
-    const pw_renderer *renderer = pass->frame->renderer;
-    pw_render_encoder_set_fragment_buffer(pass->encoder, pass->frame->lights, 0, BUFFER_LIGHTS);
-    pw_render_encoder_set_fragment_texture(pass->encoder, renderer->shadow_map, TEXTURE_SHADOWS);
-    pw_render_encoder_set_fragment_texture(pass->encoder, renderer->environment.reflections,
-                                           TEXTURE_REFLECTIONS);
-    pw_render_encoder_set_fragment_texture(pass->encoder, renderer->environment.irradiance,
-                                           TEXTURE_IRRADIANCE);
-    pw_render_encoder_set_fragment_texture(pass->encoder, renderer->environment.panorama,
-                                           TEXTURE_PANORAMA);
+    bind_lighting(pass);
     return draw_items(pass, ALPHA_OPAQUE) &&
            (pass->kind != PASS_DEFERRED || draw_screen(pass, "light_g_buffer", DEPTH_COVERED)) &&
            draw_screen(pass, "draw_sky", DEPTH_NEARER_NO_WRITE) && draw_items(pass, ALPHA_MASK) &&
            draw_items(pass, ALPHA_BLEND);
 }
 
-bool encode_scene_pass(struct frame *frame) {
+bool encode_scene_pass(const struct frame *frame, const char *label) {
     bool reads_attachments =
         pw_device_get_info(frame->renderer->device)->features & PW_FEATURE_FRAMEBUFFER_READS;
     struct pass pass = {frame, frame->settings->uses_msaa ? PASS_MULTISAMPLED
                                : reads_attachments        ? PASS_DEFERRED
                                                           : PASS_FORWARD};
-    pw_render_pass_descriptor descriptor = {"scene"};
+    pw_render_pass_descriptor descriptor = {label};
     bool succeeded = describe_scene_pass(&pass, &descriptor);
     if (succeeded) {
-        begin_pass(&pass, &descriptor, &frame->uniforms);
+        begin_pass(&pass, &descriptor, frame->view_projection);
         succeeded = draw_scene(&pass);
         pw_render_encoder_end_encoding(pass.encoder);
     }
@@ -312,13 +335,13 @@ bool encode_scene_pass(struct frame *frame) {
     return succeeded;
 }
 
-bool encode_counting_pass(struct frame *frame) {
-    const struct targets *targets = &frame->renderer->targets;
+bool encode_counting_pass(const struct frame *frame) {
+    const struct targets *targets = frame->targets;
     struct pass pass = {frame, frame->settings->view == PW_RENDERER_VIEW_OVERDRAW ? PASS_OVERDRAW
                                                                                   : PASS_QUADS};
     pw_render_pass_descriptor descriptor = {
         "counting", {cleared(targets->scratch)}, cleared(targets->depth)};
-    begin_pass(&pass, &descriptor, &frame->uniforms);
+    begin_pass(&pass, &descriptor, frame->view_projection);
     bool succeeded = draw_items(&pass, ALPHA_OPAQUE) && draw_items(&pass, ALPHA_MASK) &&
                      draw_items(&pass, ALPHA_BLEND);
     pw_render_encoder_end_encoding(pass.encoder);

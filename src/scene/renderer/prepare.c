@@ -44,6 +44,7 @@ static bool gather_lights(struct frame *frame) {
             uniforms->sun_direction = (simd_float3){-described.direction.x, -described.direction.y,
                                                     -described.direction.z};
             uniforms->sun_color = described.color;
+            frame->sun = light;
             keeps_sun = true;
         } else {
             memcpy(&lights[uniforms->light_count++], &described, sizeof described);
@@ -87,7 +88,6 @@ static bool list_item(struct frame *frame, uint32_t index) {
     const struct model_mesh *mesh = &model->meshes.items[instance->mesh];
     struct model_box box = box_empty();
     pose_add_to_box(&renderer->pose, model, instance, &box);
-    vec3s eye = {{frame->uniforms.eye.x, frame->uniforms.eye.y, frame->uniforms.eye.z}};
     struct draw_item *item = &renderer->items[index];
     *item = (struct draw_item){
         .instance = index,
@@ -95,12 +95,26 @@ static bool list_item(struct frame *frame, uint32_t index) {
         .alpha_mode = model->materials.items[mesh->material].alpha_mode,
         .is_mirrored = is_mirrored(mesh->skin ? pose_joint_matrix(&renderer->pose, mesh->joints)
                                               : renderer->pose.world[instance->node]),
-        .distance = box_is_empty(&box) ? 0 : glms_vec3_distance(eye, box_centre(&box)),
+        .distance = box_is_empty(&box) ? 0 : glms_vec3_distance(frame->eye, box_centre(&box)),
+        .box = box,
     };
     float gap = fmaxf(item->distance - box_radius(&box), frame->near_plane);
     float diameter =
         box_radius(&box) / gap * frame->projection.raw[1][1] * renderer->targets.height;
     return choose_detail(renderer, item, diameter * diameter, frame->error);
+}
+
+static void note_change(const struct frame *frame, struct device_instance *state, mat4s world,
+                        uint32_t level) {
+    const pw_renderer *renderer = frame->renderer;
+    bool may_deform = state->positions && renderer->animation &&
+                      frame->settings->seconds != renderer->previous_seconds;
+    if (may_deform || level != state->previous_level ||
+        matrices_differ(world, state->previous_world)) {
+        state->changed_at = renderer->clock;
+    }
+    state->previous_world = world;
+    state->previous_level = level;
 }
 
 static bool list_items(struct frame *frame) {
@@ -116,13 +130,14 @@ static bool list_items(struct frame *frame) {
     for (uint32_t index = 0; frame->instances && index < count; index++) {
         const struct draw_item *item = &renderer->items[index];
         mat4s world = world_of(renderer, &renderer->model->instances.items[item->instance]);
-        mat4s *previous = &renderer->instances[item->instance].previous_world;
+        struct device_instance *state = &renderer->instances[item->instance];
         struct instance_uniforms uniforms = {
-            to_float4x4(world), to_float4x4(renderer->frame_count > 0 ? *previous : world),
+            to_float4x4(world),
+            to_float4x4(renderer->frame_count > 0 ? state->previous_world : world),
             to_float3x3(normal_matrix(world)), item->is_mirrored ? -1 : 1};
         memcpy((struct instance_uniforms *)pw_buffer_contents(frame->instances) + index, &uniforms,
                sizeof uniforms);
-        *previous = world;
+        note_change(frame, state, world, item->level);
     }
     return frame->instances != NULL;
 }

@@ -1,21 +1,7 @@
-// The renderer's object, and the order of a frame: prepare, shadows, the scene, the post chain.
+// The renderer's object, and the order of a frame: shadows, reflections, the scene, the post chain.
 #include "scene/renderer/renderer.h"
 
 extern const struct embedded_file renderer_files[];
-
-static pw_texture *create_target(pw_renderer *renderer, const char *label, pw_pixel_format format,
-                                 uint32_t width, uint32_t height, pw_error *error) {
-    uint32_t writes = format == PW_PIXEL_FORMAT_RGBA16_FLOAT ? PW_TEXTURE_USAGE_SHADER_WRITE : 0;
-    pw_texture_descriptor descriptor = {label,
-                                        PW_TEXTURE_TYPE_2D,
-                                        format,
-                                        width,
-                                        height,
-                                        .storage_mode = PW_STORAGE_MODE_PRIVATE,
-                                        .usage = PW_TEXTURE_USAGE_RENDER_TARGET |
-                                                 PW_TEXTURE_USAGE_SHADER_READ | writes};
-    return pw_texture_create(renderer->device, &descriptor, error);
-}
 
 static bool create_state(pw_renderer *renderer, pw_error *error) {
     static const pw_depth_stencil_descriptor tests[DEPTH_TEST_COUNT] = {
@@ -34,10 +20,8 @@ static bool create_state(pw_renderer *renderer, pw_error *error) {
     renderer->items = memory_allocate(renderer->model->instances.count, sizeof *renderer->items);
     renderer->queue = pw_command_queue_create(renderer->device, error);
     renderer->post = pw_post_create(renderer->device, NULL, error);
-    renderer->shadow_map = create_target(renderer, "shadow map", PW_PIXEL_FORMAT_DEPTH32_FLOAT,
-                                         SHADOW_MAP_SIZE, SHADOW_MAP_SIZE, error);
     return (renderer->items || error_out_of_memory(error)) && renderer->queue && renderer->post &&
-           renderer->shadow_map;
+           shadows_create(renderer, error);
 }
 
 pw_renderer *pw_renderer_create(pw_device *device, const pw_renderer_descriptor *descriptor,
@@ -66,17 +50,7 @@ pw_renderer *pw_renderer_create(pw_device *device, const pw_renderer_descriptor 
         pw_renderer_destroy(renderer);
         return NULL;
     }
-
     return renderer;
-}
-
-static void release_targets(struct targets *targets) {
-    for (size_t index = 0; index < COUNT_OF(targets->stored); index++) {
-        pw_release(targets->stored[index]);
-    }
-    pw_release(targets->depth);
-    pw_release(targets->scratch);
-    *targets = (struct targets){0};
 }
 
 void pw_renderer_destroy(pw_renderer *renderer) {
@@ -87,14 +61,13 @@ void pw_renderer_destroy(pw_renderer *renderer) {
         pw_release(renderer->depth_tests[test]);
     }
     release_targets(&renderer->targets);
+    release_targets(&renderer->mirror_targets);
     upload_release(renderer);
     pose_release(&renderer->pose);
     shader_set_release(&renderer->shaders);
     pw_post_destroy(renderer->post);
-    pw_release(renderer->environment.panorama);
-    pw_release(renderer->environment.reflections);
-    pw_release(renderer->environment.irradiance);
-    pw_release(renderer->shadow_map);
+    environment_release(&renderer->environment);
+    shadows_release(&renderer->shadows);
     pw_release(renderer->queue);
     pw_release(renderer->device);
     memory_free(renderer->items);
@@ -105,38 +78,19 @@ pw_post_memory pw_renderer_get_post_memory(const pw_renderer *renderer) {
     return pw_post_get_memory(renderer->post);
 }
 
-static bool prepare_targets(pw_renderer *renderer, const pw_renderer_frame *settings,
-                            pw_error *error) {
-    const pw_texture_descriptor *destination = pw_texture_get_descriptor(settings->destination);
+static bool prepare_destination(pw_renderer *renderer, const pw_renderer_frame *settings,
+                                pw_error *error) {
+    const pw_texture_descriptor *size = pw_texture_get_descriptor(settings->destination);
     struct targets *targets = &renderer->targets;
-    if (targets->width != destination->width || targets->height != destination->height) {
-        release_targets(targets);
-        targets->width = destination->width;
-        targets->height = destination->height;
+    if (!prepare_targets(renderer, targets, size->width, size->height, error)) {
+        return false;
     }
-    const struct {
-        pw_texture **texture;
-        const char *label;
-        pw_pixel_format format;
-    } needed[] = {
-        {&targets->stored[ATTACHMENT_COLOR], "colour", PW_PIXEL_FORMAT_RGBA16_FLOAT},
-        {&targets->stored[ATTACHMENT_NORMAL], "normals", PW_PIXEL_FORMAT_RGBA16_FLOAT},
-        {&targets->stored[ATTACHMENT_VELOCITY], "velocity", PW_PIXEL_FORMAT_RG16_FLOAT},
-        {&targets->depth, "depth", PW_PIXEL_FORMAT_DEPTH32_FLOAT},
-        {&targets->scratch, "view", PW_PIXEL_FORMAT_RGBA16_FLOAT},
-    };
-    for (size_t index = 0; index < COUNT_OF(needed) - (settings->view == PW_RENDERER_VIEW_PICTURE);
-         index++) {
-        if (!*needed[index].texture) {
-            *needed[index].texture =
-                create_target(renderer, needed[index].label, needed[index].format, targets->width,
-                              targets->height, error);
-        }
-        if (!*needed[index].texture) {
-            return false;
-        }
+    if (settings->view == PW_RENDERER_VIEW_PICTURE || targets->scratch) {
+        return true;
     }
-    return true;
+    targets->scratch = create_target(renderer, "view", PW_PIXEL_FORMAT_RGBA16_FLOAT, size->width,
+                                     size->height, error);
+    return targets->scratch != NULL;
 }
 
 static struct frame_uniforms start_uniforms(const pw_renderer *renderer,
@@ -153,14 +107,14 @@ static struct frame_uniforms start_uniforms(const pw_renderer *renderer,
         .sun_direction = to_float3(environment->sun_direction),
         .sun_color = to_float3(glms_vec3_scale(environment->sun_color, environment->gain)),
         .sun_disc = to_float3(environment->sun_disc),
-        .texel_size = {1.0F / renderer->targets.width, 1.0F / renderer->targets.height},
+        .texture_bias = accumulates ? -0.75F : 0,
         .jitter = {jitter[0], jitter[1]},
         .ambient_gain = environment->gain,
         .fog_density = renderer->model->is_built_in ? 0.0009F : 0,
         .shadow_turn = accumulates ? renderer->frame_count % 64 : 0,
         .has_panorama = environment->is_given,
         .is_transparent = renderer->is_transparent && is_picture,
-        .is_white = settings->view == PW_RENDERER_VIEW_OCCLUSION,
+        .is_white = !is_picture,
     };
 }
 
@@ -197,10 +151,11 @@ static pw_texture *encode_view_source(struct frame *frame, const pw_post_effects
     static const pw_ssao_parameters default_ssao = {0};
     const struct targets *targets = &frame->renderer->targets;
     pw_renderer_view view = frame->settings->view;
+    choose_visible(frame);
     if (view == PW_RENDERER_VIEW_OVERDRAW || view == PW_RENDERER_VIEW_QUADS) {
         return encode_counting_pass(frame) ? targets->scratch : NULL;
     }
-    if (!encode_shadow_pass(frame) || !encode_scene_pass(frame)) {
+    if (!encode_scene_pass(frame, "scene")) {
         return NULL;
     }
     if (view == PW_RENDERER_VIEW_OCCLUSION) {
@@ -219,7 +174,11 @@ static bool encode_passes(struct frame *frame) {
     const pw_renderer_frame *settings = frame->settings;
     pw_post_effects effects = settings->effects ? *settings->effects : (pw_post_effects){0};
     if (settings->view == PW_RENDERER_VIEW_PICTURE) {
-        return encode_shadow_pass(frame) && encode_scene_pass(frame) &&
+        if (!encode_shadows(frame) || !encode_reflections(frame)) {
+            return false;
+        }
+        choose_visible(frame);
+        return encode_scene_pass(frame, "scene") &&
                encode_post(frame, effects, settings->destination);
     }
     pw_texture *source = encode_view_source(frame, &effects);
@@ -233,11 +192,13 @@ bool pw_renderer_encode(pw_renderer *renderer, pw_command_buffer *commands,
         return error_set(error, PW_STATUS_INVALID, "renderer-frame-invalid",
                          "a frame needs a `destination`, and a `view` that is a pw_renderer_view");
     }
-    if (!prepare_targets(renderer, frame, error)) {
+    if (!prepare_destination(renderer, frame, error)) {
         return false;
     }
     renderer->frame_count = frame->resets_history ? 0 : renderer->frame_count;
-    struct frame state = {renderer, frame, commands, error, start_uniforms(renderer, frame)};
+    renderer->clock++;
+    struct frame state = {
+        renderer, frame, commands, error, start_uniforms(renderer, frame), &renderer->targets};
     bool succeeded = prepare_frame(&state) && encode_passes(&state);
     pw_release(state.instances);
     pw_release(state.lights);

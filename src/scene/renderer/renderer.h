@@ -10,7 +10,8 @@
 
 enum {
     DETAIL_LEVEL_COUNT = 6, // Each has a quarter of the triangles of the one before.
-    SHADOW_MAP_SIZE = 2048,
+    LAMP_MAP_LIMIT = 32,    // Shadow maps. A spot takes one, and a point six.
+    OUTLINE_SIDE = 24,
     MSAA_SAMPLE_COUNT = 4,
 };
 
@@ -32,6 +33,8 @@ struct device_material {
 
 struct device_instance {
     mat4s previous_world;
+    uint32_t previous_level;
+    uint64_t changed_at; // By the renderer's clock.
     // Of a mesh that is skinned or morphed: this frame's positions, and the last one's.
     pw_buffer *positions, *previous_positions, *frames;
 };
@@ -41,15 +44,37 @@ struct draw_item {
     uint32_t instance, mesh, level;
     enum model_alpha_mode alpha_mode;
     bool is_mirrored;
+    bool is_drawn; // By the pass that is being encoded.
     float distance;
+    struct model_box box;
+};
+
+// A panorama, filtered into cube maps.
+struct light_maps {
+    pw_texture *reflections, *irradiance;
 };
 
 struct environment {
-    pw_texture *panorama, *reflections, *irradiance;
+    pw_texture *panorama;
+    struct light_maps distant;
+    struct light_maps local; // Of the built-in scene itself, from its first frame on.
     struct sky_uniforms sky;
     vec3s sun_direction, sun_color, sun_disc;
     float gain;
-    bool is_given; // By the caller, as a panorama.
+    bool is_given;  // By the caller, as a panorama.
+    bool has_floor; // That shows only the model's shadow.
+};
+
+// What a shadow map holds.
+struct shadow_view {
+    mat4s matrix;
+    uint64_t drawn_at; // By the renderer's clock.
+    uint32_t caster_count;
+};
+
+struct shadows {
+    pw_texture *sun, *lamps, *underside, *floor;
+    struct shadow_view sun_view, lamp_views[LAMP_MAP_LIMIT], underside_view;
 };
 
 struct targets {
@@ -57,6 +82,7 @@ struct targets {
     pw_texture *stored[ATTACHMENT_ALBEDO]; // Colour, normals and velocity, for the post chain.
     pw_texture *depth;
     pw_texture *scratch; // For a view other than the picture.
+    bool has_mipmaps;    // In its colour.
 };
 
 enum depth_test {
@@ -82,35 +108,47 @@ struct pw_renderer {
     struct device_instance *instances;
     pw_texture **images; // Two for each of the model's: linear, then sRGB.
     pw_texture *white;
-    pw_texture *shadow_map;
+    struct shadows shadows;
     pw_depth_stencil_state *depth_tests[DEPTH_TEST_COUNT];
     struct environment environment;
-    struct targets targets;
+    struct targets targets, mirror_targets;
 
     struct model_box box;        // Of everything, throughout the animation.
     struct model_box shadow_box; // Of what casts shadows.
+    // The vertices of `box`, sorted into upright columns. Framing needs no more of the shape.
+    struct model_box outline[OUTLINE_SIDE * OUTLINE_SIDE];
     struct pose pose;
     struct draw_item *items; // In the order of drawing.
-    mat4s previous_view_projection;
+    simd_float4x4 previous_view_projection;
     float previous_seconds;
     uint32_t frame_count; // Since the last cut.
+    uint64_t clock;       // Counts every frame, from 1.
 };
 
-// One frame while it is being encoded.
+// One frame while it is being encoded. A copy of it draws the scene from another place.
 struct frame {
     pw_renderer *renderer;
     const pw_renderer_frame *settings;
     pw_command_buffer *commands;
     pw_error *error;
     struct frame_uniforms uniforms;
-    mat4s projection;
+    const struct targets *targets;
+    vec3s eye, backwards; // From the camera's target to the eye.
+    vec2s slopes;         // Of the sides of the view.
+    mat4s projection, view_projection;
     float near_plane, far_plane;
     pw_buffer *instances; // An instance_uniforms for each draw item.
-    pw_buffer *lights;
+    pw_buffer *lights;    // Of all the model's lights but `sun`.
+    const struct model_light *sun;
+    pw_texture *mirror;
 };
 
 static inline simd_float3 to_float3(vec3s vector) {
     return (simd_float3){vector.x, vector.y, vector.z};
+}
+
+static inline vec3s to_vec3(simd_float3 vector) {
+    return (vec3s){{vector.x, vector.y, vector.z}};
 }
 
 static inline simd_float3x3 to_float3x3(mat3s matrix) {
@@ -122,6 +160,11 @@ static inline simd_float4x4 to_float4x4(mat4s matrix) {
     simd_float4x4 result;
     memcpy(&result, matrix.raw, sizeof result);
     return result;
+}
+
+static inline bool matrices_differ(mat4s a, mat4s b) {
+    return !glms_vec4_eqv(a.col[0], b.col[0]) || !glms_vec4_eqv(a.col[1], b.col[1]) ||
+           !glms_vec4_eqv(a.col[2], b.col[2]) || !glms_vec4_eqv(a.col[3], b.col[3]);
 }
 
 static inline vec3s box_centre(const struct model_box *box) {
@@ -139,20 +182,47 @@ void upload_release(pw_renderer *renderer);
 // detail.c: picks a level for a mesh that covers about `pixels`, and makes it if it is new.
 bool choose_detail(pw_renderer *renderer, struct draw_item *item, float pixels, pw_error *error);
 
+// targets.c
+pw_texture *create_target(const pw_renderer *renderer, const char *label, pw_pixel_format format,
+                          uint32_t width, uint32_t height, pw_error *error);
+bool prepare_targets(const pw_renderer *renderer, struct targets *targets, uint32_t width,
+                     uint32_t height, pw_error *error);
+void release_targets(struct targets *targets);
+
 // environment.c
 bool environment_create(pw_renderer *renderer, const pw_image *panorama, pw_error *error);
+void environment_release(struct environment *environment);
+pw_texture *create_panorama(pw_renderer *renderer, uint32_t width, uint32_t height,
+                            pw_error *error);
+bool filter_panorama(pw_renderer *renderer, pw_command_buffer *commands, pw_texture *panorama,
+                     struct light_maps *maps, pw_error *error);
+
+// framing.c
+bool measure_model(pw_renderer *renderer, pw_error *error);
 
 // camera.c
-bool measure_model(pw_renderer *renderer, pw_error *error);
+mat3s axes_along(vec3s backwards); // The columns point right, up and backwards.
+mat4s view_matrix(mat3s axes, vec3s eye);
+bool may_be_seen(const struct model_box *box, mat4s view_projection);
+void set_view(struct frame *frame, vec3s eye, vec3s backwards, vec2s slopes);
 bool set_camera(struct frame *frame);
+
+// shadows.c
+bool shadows_create(pw_renderer *renderer, pw_error *error);
+void shadows_release(struct shadows *shadows);
+bool encode_shadows(struct frame *frame);
+
+// reflections.c
+bool encode_reflections(struct frame *frame);
 
 // prepare.c: poses the model, and makes the frame's lights, draw items and deformed meshes.
 bool prepare_frame(struct frame *frame);
 
-// passes.c
-bool encode_shadow_pass(struct frame *frame);
-bool encode_scene_pass(struct frame *frame);
-bool encode_counting_pass(struct frame *frame);
+// passes.c: each pass draws the items that are marked `is_drawn`.
+void choose_visible(const struct frame *frame);
+bool encode_shadow_pass(const struct frame *frame, mat4s matrix, pw_texture *map, uint32_t slice);
+bool encode_scene_pass(const struct frame *frame, const char *label);
+bool encode_counting_pass(const struct frame *frame);
 
 // views.c: colours `source` into the colour target.
 bool encode_view(struct frame *frame, pw_texture *source);

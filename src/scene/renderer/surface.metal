@@ -67,19 +67,21 @@ enum {
     EMISSIVE
 };
 
-#define MATERIAL_INPUTS                                                  \
-    constant material_uniforms &material [[buffer(BUFFER_MATERIAL)]],    \
-        array<texture2d<float>, MATERIAL_MAP_COUNT> maps [[texture(0)]], \
-        array<sampler, MATERIAL_MAP_COUNT> samplers [[sampler(0)]]
-#define SAMPLE_MAP(kind) sample_map(in.uvs, material.maps[kind], maps[kind], samplers[kind])
+struct Material {
+    constant material_uniforms &values [[buffer(BUFFER_MATERIAL)]];
+    array<texture2d<float>, MATERIAL_MAP_COUNT> maps [[texture(0)]];
+    array<sampler, MATERIAL_MAP_COUNT> samplers [[sampler(0)]];
+};
 
 // White if the material has no such map. All threads of a draw take the same branch.
-static float4 sample_map(float4 uvs, constant map_uniforms &map, texture2d<float> image,
-                         sampler filtering) {
+template <int kind>
+static float4 sample_map(float4 uvs, Material material, constant frame_uniforms &frame) {
+    constant map_uniforms &map = material.values.maps[kind];
     if (!map.is_present) {
         return 1.0;
     }
-    return image.sample(filtering, float2(dot(map.u_row, uvs), dot(map.v_row, uvs)) + map.offset);
+    float2 uv = float2(dot(map.u_row, uvs), dot(map.v_row, uvs)) + map.offset;
+    return material.maps[kind].sample(material.samplers[kind], uv, bias(frame.texture_bias));
 }
 
 // A mesh with no normals is flat, and takes the normal of the triangle that faces the eye.
@@ -99,22 +101,24 @@ static float3 surface_normal(Varyings in, bool is_front, float3 mapped,
     return length_squared(normal) > 0.5 ? normal * side : float3(0.0, 1.0, 0.0);
 }
 
-static Surface read_surface(Varyings in, bool is_front, thread float &alpha,
-                            constant material_uniforms &material,
-                            array<texture2d<float>, MATERIAL_MAP_COUNT> maps,
-                            array<sampler, MATERIAL_MAP_COUNT> samplers) {
-    float4 base = material.base_color * in.color * SAMPLE_MAP(BASE_COLOR);
-    float4 finish = SAMPLE_MAP(METALLIC_ROUGHNESS);
+static Surface read_surface(Varyings in, bool is_front, thread float &alpha, Material material,
+                            constant frame_uniforms &frame) {
+    constant material_uniforms &values = material.values;
+    float4 base = values.base_color * in.color * sample_map<BASE_COLOR>(in.uvs, material, frame);
+    float4 finish = sample_map<METALLIC_ROUGHNESS>(in.uvs, material, frame);
+    float3 bent = sample_map<NORMAL>(in.uvs, material, frame).xyz;
+    float3 glow = values.emissive * sample_map<EMISSIVE>(in.uvs, material, frame).rgb;
+    float openness = sample_map<OCCLUSION>(in.uvs, material, frame).r;
     Surface surface;
     surface.position = in.world;
-    surface.normal = surface_normal(in, is_front, SAMPLE_MAP(NORMAL).xyz, material);
+    surface.normal = surface_normal(in, is_front, bent, values);
     surface.albedo = saturate(base.rgb);
-    surface.emitted =
-        material.is_unlit ? base.rgb : min(material.emissive * SAMPLE_MAP(EMISSIVE).rgb, 60000.0);
-    surface.metallic = saturate(material.metallic * finish.b);
-    surface.roughness = material.roughness * finish.g;
-    surface.occlusion = mix(1.0, SAMPLE_MAP(OCCLUSION).r, material.occlusion_strength);
-    surface.is_lit = !material.is_unlit;
+    surface.emitted = values.is_unlit ? base.rgb : min(glow, 60000.0);
+    surface.metallic = saturate(values.metallic * finish.b);
+    surface.roughness = values.roughness * finish.g;
+    surface.occlusion = mix(1.0, openness, values.occlusion_strength);
+    surface.is_lit = !values.is_unlit;
+    surface.is_mirror = values.is_mirror;
     alpha = saturate(base.a);
     return surface;
 }
@@ -135,20 +139,21 @@ struct GBuffer {
     float4 normal [[color(ATTACHMENT_NORMAL)]];
     float4 velocity [[color(ATTACHMENT_VELOCITY)]];
     float4 albedo [[color(ATTACHMENT_ALBEDO)]]; // With occlusion.
-    float4 finish [[color(ATTACHMENT_FINISH)]]; // Metallic, roughness, and whether it is lit.
+    float4 finish [[color(ATTACHMENT_FINISH)]]; // Metallic, roughness, is lit, is a mirror.
     float distance [[color(ATTACHMENT_DISTANCE)]];
 };
 
 fragment GBuffer fill_g_buffer(Varyings in [[stage_in]], bool is_front [[front_facing]],
-                               MATERIAL_INPUTS,
+                               Material material,
                                constant frame_uniforms &frame [[buffer(BUFFER_FRAME)]]) {
     float alpha;
-    Surface surface = read_surface(in, is_front, alpha, material, maps, samplers);
+    Surface surface = read_surface(in, is_front, alpha, material, frame);
     return {float4(surface.emitted, 1.0),
             float4(frame.view_rotation * surface.normal, 0.0),
             velocity_of(in.steady_clip, in.previous_clip),
             float4(surface.albedo, surface.occlusion),
-            float4(surface.metallic, surface.roughness, float(surface.is_lit), 0.0),
+            float4(surface.metallic, surface.roughness, float(surface.is_lit),
+                   float(surface.is_mirror)),
             1.0 / in.position.w};
 }
 
@@ -164,7 +169,8 @@ vertex float4 cover_screen(uint index [[vertex_id]]) {
     return float4(index == 1 ? 3.0 : -1.0, index == 2 ? 3.0 : -1.0, 0.0, 1.0);
 }
 
-fragment Lit light_g_buffer(GBuffer stored, float4 pixel [[position]], LIGHTING_INPUTS) {
+fragment Lit light_g_buffer(GBuffer stored, float4 pixel [[position]], Lighting lighting) {
+    constant frame_uniforms &frame = lighting.frame;
     Surface surface;
     surface.position =
         frame.eye + frame.rays * float3(clip_of(pixel.xy, frame), 1.0) * stored.distance;
@@ -175,7 +181,8 @@ fragment Lit light_g_buffer(GBuffer stored, float4 pixel [[position]], LIGHTING_
     surface.roughness = stored.finish.y;
     surface.occlusion = stored.albedo.a;
     surface.is_lit = stored.finish.z > 0.5;
-    float4 shaded = shade(surface, LIGHTING);
+    surface.is_mirror = stored.finish.w > 0.5;
+    float4 shaded = shade(surface, lighting);
     return {float4(shaded.rgb, 1.0), float4(stored.normal.xyz, shaded.a), stored.velocity};
 }
 
@@ -185,48 +192,69 @@ static Lit opaque_result(Varyings in, Surface surface, float4 shaded,
             velocity_of(in.steady_clip, in.previous_clip)};
 }
 
-fragment Lit shade_opaque(Varyings in [[stage_in]], bool is_front [[front_facing]], MATERIAL_INPUTS,
-                          LIGHTING_INPUTS) {
+fragment Lit shade_opaque(Varyings in [[stage_in]], bool is_front [[front_facing]], Material material,
+                          Lighting lighting) {
     float alpha;
-    Surface surface = read_surface(in, is_front, alpha, material, maps, samplers);
-    return opaque_result(in, surface, shade(surface, LIGHTING), frame);
+    Surface surface = read_surface(in, is_front, alpha, material, lighting.frame);
+    return opaque_result(in, surface, shade(surface, lighting), lighting.frame);
 }
 
 // Apart from shade_opaque, since a shader that may discard loses hidden-surface removal.
-fragment Lit shade_masked(Varyings in [[stage_in]], bool is_front [[front_facing]], MATERIAL_INPUTS,
-                          LIGHTING_INPUTS) {
+fragment Lit shade_masked(Varyings in [[stage_in]], bool is_front [[front_facing]], Material material,
+                          Lighting lighting) {
     float alpha;
-    Surface surface = read_surface(in, is_front, alpha, material, maps, samplers);
-    if (alpha < material.alpha_cutoff) {
+    Surface surface = read_surface(in, is_front, alpha, material, lighting.frame);
+    if (alpha < material.values.alpha_cutoff) {
         discard_fragment();
     }
-    return opaque_result(in, surface, shade(surface, LIGHTING), frame);
+    return opaque_result(in, surface, shade(surface, lighting), lighting.frame);
 }
 
 // Premultiplied. Of the normal target only alpha is blended, to fade the occlusion behind.
 fragment Lit shade_blended(Varyings in [[stage_in]], bool is_front [[front_facing]],
-                           MATERIAL_INPUTS, LIGHTING_INPUTS) {
+                           Material material, Lighting lighting) {
     float alpha;
-    Surface surface = read_surface(in, is_front, alpha, material, maps, samplers);
-    return {float4(shade(surface, LIGHTING).rgb * alpha, alpha), float4(0.0, 0.0, 0.0, alpha),
+    Surface surface = read_surface(in, is_front, alpha, material, lighting.frame);
+    return {float4(shade(surface, lighting).rgb * alpha, alpha), float4(0.0, 0.0, 0.0, alpha),
             float4(0.0)};
 }
 
-fragment void mask_shadow(Varyings in [[stage_in]], MATERIAL_INPUTS) {
-    if (material.base_color.a * in.color.a * SAMPLE_MAP(BASE_COLOR).a < material.alpha_cutoff) {
+fragment void mask_shadow(Varyings in [[stage_in]], Material material,
+                          constant frame_uniforms &frame [[buffer(BUFFER_FRAME)]]) {
+    float alpha = in.color.a * sample_map<BASE_COLOR>(in.uvs, material, frame).a;
+    if (alpha * material.values.base_color.a < material.values.alpha_cutoff) {
         discard_fragment();
     }
 }
 
+// The studio's backdrop is brightest behind the model, and its floor shows the model's shadow.
+static float backdrop_gain(float3 direction, constant frame_uniforms &frame,
+                           texture2d<float> floor_light) {
+    float3 to_floor = (frame.floor.centre - frame.eye) / frame.floor.reach;
+    float3 to_model = to_floor + float3(0.0, frame.floor.model_height / frame.floor.reach, 0.0);
+    float miss = length_squared(to_model - direction * max(dot(to_model, direction), 0.0));
+    float gain = 0.55 + 1.5 / (1.0 + 2.5 * miss);
+    float2 place = direction.xz * (to_floor.y / direction.y) - to_floor.xz;
+    if (direction.y < 0.0 && to_floor.y < 0.0 && length_squared(place) < 1.0) {
+        float2 light = floor_light.sample(trilinear, place * 0.5 + 0.5, level(0)).xy;
+        gain *= 0.15 + 0.5 * light.x + 0.35 * light.y;
+    }
+    return gain;
+}
+
 fragment Lit draw_sky(float4 pixel [[position]],
                       constant frame_uniforms &frame [[buffer(BUFFER_FRAME)]],
-                      texture2d<float> panorama [[texture(TEXTURE_PANORAMA)]]) {
+                      texture2d<float> panorama [[texture(TEXTURE_PANORAMA)]],
+                      texture2d<float> floor_light [[texture(TEXTURE_FLOOR)]]) {
     float3 direction = normalize(frame.rays * float3(clip_of(pixel.xy, frame), 1.0));
     float4 color = float4(frame.is_white);
     if (!frame.is_white && !frame.is_transparent) {
         float3 sky = frame.has_panorama
                          ? panorama.sample(panorama_sampler, panorama_uv(direction), level(0)).rgb
                          : sky_color(direction, frame.sky);
+        if (frame.floor.reach > 0.0) {
+            sky = frame.sky.ground * backdrop_gain(direction, frame, floor_light);
+        }
         float disc = 1.0 - smoothstep(0.014, 0.019, distance(direction, frame.sun_direction));
         color = float4(min(sky * frame.ambient_gain + frame.sun_disc * disc, 60000.0), 1.0);
     }

@@ -24,9 +24,14 @@ enum vertex_buffer_index {
 // After the material's maps.
 enum texture_index {
     TEXTURE_SHADOWS = MATERIAL_MAP_COUNT,
+    TEXTURE_LAMP_SHADOWS,
     TEXTURE_REFLECTIONS,
+    TEXTURE_LOCAL_REFLECTIONS,
     TEXTURE_IRRADIANCE,
+    TEXTURE_MIRROR,
     TEXTURE_PANORAMA,
+    TEXTURE_FLOOR,
+    TEXTURE_COUNT,
 };
 
 enum attachment_index {
@@ -48,6 +53,13 @@ struct sky_uniforms {
     float soft_box; // The brightness of a studio's panels.
 };
 
+// The studio's floor, under the model. A reach of 0 means that there is none.
+struct floor_uniforms {
+    simd_float3 centre;
+    float model_height; // Of its middle.
+    float reach;
+};
+
 struct frame_uniforms {
     simd_float4x4 view_projection;          // With the jitter.
     simd_float4x4 steady_view_projection;   // Without.
@@ -56,20 +68,25 @@ struct frame_uniforms {
     simd_float3x3 view_rotation;
     simd_float3x3 rays; // From clip x and y, and 1, to the world, one unit further from the eye.
     struct sky_uniforms sky;
+    struct floor_uniforms floor;
     simd_float3 eye;
-    simd_float3 sun_direction; // Towards it. This is the light that casts shadows.
+    simd_float3 probe_centre;  // Where the local reflections were taken.
+    simd_float3 sun_direction; // Towards it.
     simd_float3 sun_color;
     simd_float3 sun_disc; // What the background shows of it.
     simd_float2 texel_size;
     simd_float2 jitter; // In pixels.
+    float probe_radius; // How far they hold; 0 if there are none.
+    float texture_bias; // TAA averages what a finer mip level leaves.
     float ambient_gain;
     float fog_density;
     float shadow_texel; // In world units.
     float shadow_turn;  // Of the filter's taps, for TAA to average.
     uint32_t light_count;
     uint32_t has_panorama;
+    uint32_t has_mirror;
     uint32_t is_transparent;
-    uint32_t is_white; // Every surface, so that only occlusion shows.
+    uint32_t is_white; // Every surface, for the views that need no light.
 };
 
 struct instance_uniforms {
@@ -92,14 +109,20 @@ struct material_uniforms {
     simd_float3 emissive;
     float metallic, roughness, normal_scale, occlusion_strength, alpha_cutoff;
     uint32_t is_unlit;
+    uint32_t is_mirror;
 };
 
 struct light_uniforms {
+    simd_float3x3 shadow_axes; // From the world to the cube whose faces are its shadow maps.
     simd_float3 position;
     simd_float3 direction; // In which it shines.
     simd_float3 color;
     float inverse_range_squared;
     float cone_scale, cone_offset;
+    float shadow_near;
+    float shadow_texel;   // In world units, at a distance of 1.
+    int32_t first_shadow; // Negative if it casts none.
+    uint32_t last_face;
     uint32_t is_directional;
 };
 

@@ -82,6 +82,7 @@ static bool upload_material(pw_renderer *renderer, const struct model_material *
         .occlusion_strength = material->occlusion_strength,
         .alpha_cutoff = material->alpha_cutoff,
         .is_unlit = material->is_unlit,
+        .is_mirror = material->is_mirror,
     };
     for (int kind = 0; kind < MAP_COUNT; kind++) {
         const struct model_map *map = &material->maps[kind];

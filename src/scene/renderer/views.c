@@ -35,9 +35,7 @@ bool encode_view(struct frame *frame, pw_texture *source) {
     if (!pipeline) {
         return false;
     }
-    simd_float3 eye = frame->uniforms.eye;
-    float distance =
-        glms_vec3_distance((vec3s){{eye.x, eye.y, eye.z}}, box_centre(&renderer->shadow_box));
+    float distance = glms_vec3_distance(frame->eye, box_centre(&renderer->shadow_box));
     float radius = box_radius(&renderer->shadow_box);
     struct view_uniforms uniforms = {
         .depth_to_inverse_distance = {1 / frame->near_plane - 1 / frame->far_plane,
