@@ -133,18 +133,25 @@ static PRINTF_LIKE(3, 4) bool refuse(const struct argument *argument, enum api_r
                     fault);
 }
 
-static bool check_buffer(const struct argument *argument, const struct backend_binding *buffer) {
+static uint32_t required_alignment(const struct ir_binding *binding) {
+    return CLAMP(binding->alignment, 1U, (uint32_t)LARGEST_REQUIRED_ALIGNMENT);
+}
+
+static inline bool buffer_fits(const struct ir_binding *binding,
+                               const struct backend_binding *buffer) {
+    return buffer->length >= binding->minimum_size &&
+           (buffer->offset & (required_alignment(binding) - 1)) == 0;
+}
+
+static bool refuse_buffer(const struct argument *argument, const struct backend_binding *buffer) {
     if (buffer->length < argument->binding->minimum_size) {
         return refuse(argument, API_RULE_BUFFER_TOO_SHORT,
                       "needs %" PRIu64 " bytes, and has %u from '%s'",
                       argument->binding->minimum_size, buffer->length, api_name(buffer->resource));
     }
-    uint32_t alignment =
-        CLAMP(argument->binding->alignment, 1U, (uint32_t)LARGEST_REQUIRED_ALIGNMENT);
-    return (buffer->offset & (alignment - 1)) == 0 ||
-           refuse(argument, API_RULE_OFFSET_ALIGNMENT,
+    return refuse(argument, API_RULE_OFFSET_ALIGNMENT,
                   "is bound at offset %u, which is not a multiple of %u", buffer->offset,
-                  alignment);
+                  required_alignment(argument->binding));
 }
 
 static bool check_texture(const struct argument *argument, const pw_texture *texture) {
@@ -206,7 +213,7 @@ static bool fill_slot(struct api_arguments *arguments, const struct argument *ar
     switch (argument->binding->kind) {
     case IR_BINDING_BUFFER:
         *slot = arguments->buffers[index];
-        return check_buffer(argument, slot);
+        return buffer_fits(argument->binding, slot) || refuse_buffer(argument, slot);
     case IR_BINDING_TEXTURE: {
         pw_texture *texture = arguments->textures[index];
         *slot = (struct backend_binding){texture->native, texture->id, .resource = texture};
@@ -224,8 +231,9 @@ static bool fill_slot(struct api_arguments *arguments, const struct argument *ar
 }
 
 // Which elements of an array a shader reaches is not known, so only one need be bound.
-static bool fill_slots(struct api_arguments *arguments, struct argument *argument,
-                       struct backend_binding *slots) {
+static __attribute__((noinline)) bool fill_slots(struct api_arguments *arguments,
+                                                 struct argument *argument,
+                                                 struct backend_binding *slots) {
     const struct ir_binding *binding = argument->binding;
     bool is_any_bound = false;
     for (uint32_t i = 0; i < MAXIMUM(binding->array_length, 1U); i++) {
@@ -241,6 +249,14 @@ static bool fill_slots(struct api_arguments *arguments, struct argument *argumen
     argument->index = binding->index;
     return is_any_bound || !binding->is_used || binding->is_null_tested ||
            refuse(argument, API_RULE_UNBOUND_ARGUMENT, "is not bound");
+}
+
+// What changes between draws is mostly such a buffer, so it goes the short way.
+static bool is_one_sound_buffer(const struct api_arguments *arguments,
+                                const struct ir_binding *binding) {
+    return binding->kind == IR_BINDING_BUFFER && binding->is_used && binding->array_length <= 1 &&
+           is_bound(arguments, IR_BINDING_BUFFER, binding->index) &&
+           buffer_fits(binding, &arguments->buffers[binding->index]);
 }
 
 bool api_snapshot_arguments(pw_command_buffer *commands, struct api_arguments *arguments,
@@ -260,6 +276,10 @@ bool api_snapshot_arguments(pw_command_buffer *commands, struct api_arguments *a
     arguments->snapshot = slots;
     arguments->threadgroup_size = 0;
     ARRAY_FOR_EACH(binding, &shader->bindings) {
+        if (is_one_sound_buffer(arguments, binding)) {
+            *slots++ = arguments->buffers[binding->index];
+            continue;
+        }
         struct argument argument = {shader, binding, binding->index, &commands->failure};
         if (!fill_slots(arguments, &argument, slots)) {
             return false;
