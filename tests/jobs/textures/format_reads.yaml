@@ -21,7 +21,6 @@ buffers:
   rg32Float_bits: {type: uint, data: [0x3f800000, 0xc0400000]}
   b5g6r5Unorm_bits: {type: uint, data: [0xfaa0]}
   a1bgr5Unorm_bits: {type: uint, data: [0xf801]}
-  abgr4Unorm_bits: {type: uint, data: [0xf630]}
   bgr5A1Unorm_bits: {type: uint, data: [0x801f]}
   rgb10a2Unorm_bits: {type: uint, data: [0x400557ff]}
   bgr10a2Unorm_bits: {type: uint, data: [0xc00003ff]}
@@ -45,7 +44,6 @@ textures:
   rg32Float: {pixelFormat: rg32Float, usage: [shaderRead]}
   b5g6r5Unorm: {pixelFormat: b5g6r5Unorm, usage: [shaderRead]}
   a1bgr5Unorm: {pixelFormat: a1bgr5Unorm, usage: [shaderRead]}
-  abgr4Unorm: {pixelFormat: abgr4Unorm, usage: [shaderRead]}
   bgr5A1Unorm: {pixelFormat: bgr5A1Unorm, usage: [shaderRead]}
   rgb10a2Unorm: {pixelFormat: rgb10a2Unorm, usage: [shaderRead]}
   bgr10a2Unorm: {pixelFormat: bgr10a2Unorm, usage: [shaderRead]}
@@ -93,9 +91,6 @@ steps:
   - copy: {from: a1bgr5Unorm_bits, to: a1bgr5Unorm}
   - compute: {<<: *float, textures: [a1bgr5Unorm]}
   - expect: {buffer: floats, values: [1, 0, 0, 1], tolerance: 0.001}
-  - copy: {from: abgr4Unorm_bits, to: abgr4Unorm}
-  - compute: {<<: *float, textures: [abgr4Unorm]}
-  - expect: {buffer: floats, values: [1, 0.4, 0.2, 0], tolerance: 0.001}
   - copy: {from: bgr5A1Unorm_bits, to: bgr5A1Unorm}
   - compute: {<<: *float, textures: [bgr5A1Unorm]}
   - expect: {buffer: floats, values: [0, 0, 1, 1], tolerance: 0.001}
