@@ -12,7 +12,7 @@ kernel void run(device float4 *p, uint i [[thread_position_in_grid]]) {
     for (int k : table) {
         switch (Mode(k)) {
         case Mode::plain: continue;
-        default: p[i].zx = twice(float2x2(1) * p[k].xy) + Bits{.number = 1}.word;
+        default: p[i].zx = twice(metal::float2x2(1) * p[k].xy) + Bits{.number = 1}.word;
         }
     }
 }
