@@ -83,33 +83,38 @@ SIMD_INLINE const uint32_t *lanes_in_memory(const simd_int *indices) {
     return lanes;
 }
 
-// Half a vector's lanes, with eight bytes for each.
-typedef int64_t simd_pairs __attribute__((vector_size(SIMD_WIDTH * 4)));
-
-// Loads one lane's eight bytes into its place: lanes 0 and 1 of each four go to the first vector,
-// and 2 and 3 to the second, which is the order that shuffles within 128 bits can undo.
-// Plain loads are as fast as a gather on the best processors for gathers, and twice as fast on
-// others.
-SIMD_INLINE void load_pair(const uint8_t *from, int lane, simd_int pairs[2]) {
+SIMD_INLINE int64_t load_pair(const uint8_t *from) {
     int64_t bytes;
     memcpy(&bytes, from, sizeof bytes);
-    simd_int *half = &pairs[lane / 2 % 2];
-    int place = lane / 4 * 2 + lane % 2;
-    simd_pairs repeated = bytes + (simd_pairs){0};
-    if (place == 0) {
-        *half = (simd_int)repeated;
-        return;
+    return bytes;
+}
+
+#if SIMD_WIDTH > 4
+// A broadcast from memory and a blend keep off the one port that does shuffles.
+SIMD_INLINE __m256i load_four_pairs(const uint8_t *data, const uint32_t *lanes, size_t scale) {
+    __m256i pairs[4];
+    SIMD_UNROLL
+    for (int i = 0; i < 4; i++) {
+        pairs[i] = _mm256_set1_epi64x(load_pair(data + lanes[i / 2 * 4 + i % 2] * scale));
     }
-    // A broadcast from memory and a blend keep off the one port that does shuffles.
+    return _mm256_blend_epi32(_mm256_blend_epi32(pairs[0], pairs[1], 0x0c),
+                              _mm256_blend_epi32(pairs[2], pairs[3], 0xc0), 0xf0);
+}
+#endif
+
+// Eight bytes at `data + index * scale` for the first two of every four `lanes`: the order that
+// shuffles within 128 bits can undo. Plain loads are as fast as a gather on the best processors for
+// gathers, and twice as fast on others.
+SIMD_INLINE simd_int load_pairs(const uint8_t *data, const uint32_t *lanes, size_t scale) {
 #if SIMD_WIDTH == 16
-    *half = (simd_int)_mm512_mask_set1_epi64((simd_register)*half, 1 << place, bytes);
+    return (simd_int)_mm512_inserti64x4(_mm512_castsi256_si512(load_four_pairs(data, lanes, scale)),
+                                        load_four_pairs(data, lanes + 8, scale), 1);
 #elif SIMD_WIDTH == 8
-    __m256i old = (__m256i)*half;
-    *half = (simd_int)(place == 1   ? _mm256_blend_epi32(old, (__m256i)repeated, 0x0c)
-                       : place == 2 ? _mm256_blend_epi32(old, (__m256i)repeated, 0x30)
-                                    : _mm256_blend_epi32(old, (__m256i)repeated, 0xc0));
+    return (simd_int)load_four_pairs(data, lanes, scale);
 #else
-    *half = (simd_int)(simd_pairs){((simd_pairs)*half)[0], bytes};
+    typedef int64_t two_pairs __attribute__((vector_size(16)));
+    return (simd_int)(two_pairs){load_pair(data + lanes[0] * scale),
+                                 load_pair(data + lanes[1] * scale)};
 #endif
 }
 
@@ -117,11 +122,13 @@ SIMD_INLINE void load_pair(const uint8_t *from, int lane, simd_int pairs[2]) {
 SIMD_INLINE void load_two_rows_of_pairs(const uint8_t *top, const uint8_t *bottom,
                                         const simd_int *indices, simd_int pairs[2][2]) {
     const uint32_t *lanes = lanes_in_memory(indices);
-    __asm__("" : "+r"(bottom)); // Otherwise the pitch is added to every index.
+    // Otherwise the pitch is added to every index, and indices wait in vector registers.
+    const uint32_t *lanes_again = lanes;
+    __asm__("" : "+r"(bottom), "+r"(lanes_again));
     SIMD_UNROLL
-    for (int lane = 0; lane < SIMD_WIDTH; lane++) {
-        load_pair(top + (size_t)lanes[lane] * 4, lane, pairs[0]);
-        load_pair(bottom + (size_t)lanes[lane] * 4, lane, pairs[1]);
+    for (size_t half = 0; half < 2; half++) {
+        pairs[0][half] = load_pairs(top, lanes + 2 * half, 4);
+        pairs[1][half] = load_pairs(bottom, lanes_again + 2 * half, 4);
     }
 }
 
@@ -136,11 +143,7 @@ SIMD_INLINE void separate_pairs(const simd_int pairs[2], simd_int words[2]) {
 SIMD_INLINE void fetch_pairs(const uint8_t *data, const simd_int *indices, size_t scale,
                              simd_int words[2]) {
     const uint32_t *lanes = lanes_in_memory(indices);
-    simd_int pairs[2];
-    SIMD_UNROLL
-    for (int lane = 0; lane < SIMD_WIDTH; lane++) {
-        load_pair(data + lanes[lane] * scale, lane, pairs);
-    }
+    simd_int pairs[] = {load_pairs(data, lanes, scale), load_pairs(data, lanes + 2, scale)};
     separate_pairs(pairs, words);
 }
 

@@ -19,7 +19,7 @@ SIMD_INLINE struct byte_halves halves_of_texels(simd_int left, simd_int right) {
                                 (simd_uint)left >> 16 | ((simd_uint)right & 0xffff0000)};
 }
 
-// The same, straight from what `load_pair` gives, in four instructions.
+// The same, straight from what `load_pairs` gives, in four instructions.
 SIMD_INLINE struct byte_halves halves_of_pairs(const simd_int pairs[2]) {
 #if SIMD_WIDTH > 4
 #define HALF_ORDER(lane) \

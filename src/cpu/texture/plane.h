@@ -23,6 +23,10 @@ struct plane_call {
     union ir_sampler sampler;
     union cpu_texture_operation operation;
     struct cpu_texture_frame *frame;
+    // These repeat what the sampler and the operation say, where the compiler can follow them.
+    bool is_linear;
+    bool is_in_pixels;
+    bool has_layer;
 };
 
 // Rows and pitches are below 2^15, and this is twice as fast as a full multiplication.
@@ -32,80 +36,65 @@ SIMD_INLINE simd_int row_start(simd_int row, simd_int row_pitch) {
 
 // A coordinate has been wrapped, so only the texel before the first or after the last can be asked
 // for.
-SIMD_INLINE void wrap_pair(enum ir_address_mode mode, simd_int second, simd_int size,
+SIMD_INLINE void wrap_pair(enum ir_address_mode mode, simd_int first, simd_int size,
                            simd_int texels[2]) {
+    simd_int second = first + 1;
     if (mode == IR_ADDRESS_REPEAT) {
-        texels[0] = second - 1 + (size & (second == 0));
+        texels[0] = first + (size & (first < 0));
         texels[1] = second & (second != size);
     } else {
-        texels[0] = simd_maximum(second - 1, simd_splat(0));
+        texels[0] = simd_maximum(first, simd_splat(0));
         texels[1] = simd_minimum(second, size - 1);
     }
 }
 
-// How many texels a coordinate of 1 stands for.
-SIMD_INLINE simd_float texels_in_unit(union ir_sampler sampler, simd_int size) {
-    return sampler.pixel_coordinates ? simd_splat_float(1) : simd_to_float(size);
+// The first texel that the filter takes along one axis, and the weight of the one after it.
+SIMD_INLINE simd_int first_texel(const struct plane_call *call, simd_float coordinate,
+                                 simd_int size, simd_float *weight) {
+    simd_float scale = call->is_in_pixels ? simd_splat_float(1) : simd_to_float(size);
+    if (!call->is_linear) {
+        return simd_minimum(simd_to_int(coordinate * scale), size - 1);
+    }
+    simd_float position = simd_multiply_add(coordinate, scale, simd_splat_float(-0.5F));
+    simd_float whole = simd_floor(position);
+    *weight = position - whole;
+    return simd_to_int(whole);
+}
+
+SIMD_INLINE simd_int layer_start(const struct plane_call *call, int chunk,
+                                 const struct level_lanes *shape) {
+    if (!call->has_layer) {
+        return shape->start;
+    }
+    simd_int layer = (simd_int)frame_float(call->frame, IR_OPERAND_LAYER, chunk);
+    simd_int last = simd_splat((int32_t)call->texture->layer_count - 1);
+    return shape->start +
+           simd_select((simd_uint)layer > (simd_uint)last, last, layer) * shape->slice_pitch;
 }
 
 // `row_pitch` is 0 unless all lanes are on one level.
-SIMD_INLINE void find_footprint(union ir_sampler sampler, const struct level_lanes *shape,
+SIMD_INLINE void find_footprint(const struct plane_call *call, int chunk, struct level_lanes shape,
                                 size_t row_pitch, simd_float u, simd_float v,
                                 struct plane_footprint *footprint) {
-    simd_float width = texels_in_unit(sampler, shape->width);
-    simd_float height = texels_in_unit(sampler, shape->height);
-    if (sampler.minify == IR_FILTER_NEAREST) {
-        simd_int x = simd_minimum(simd_to_int(u * width), shape->width - 1);
-        simd_int y = simd_minimum(simd_to_int(v * height), shape->height - 1);
-        footprint->indices[0] = shape->start + row_start(y, shape->row_pitch) + x;
+    simd_int start = layer_start(call, chunk, &shape);
+    simd_int left = first_texel(call, u, shape.width, &footprint->weight_x);
+    simd_int top = first_texel(call, v, shape.height, &footprint->weight_y);
+    bool is_inside =
+        row_pitch && simd_all_below(left, shape.width - 1) && simd_all_below(top, shape.height - 1);
+    if (!call->is_linear || __builtin_expect(is_inside, true)) {
+        footprint->row_pitch = row_pitch;
+        footprint->indices[0] = start + row_start(top, shape.row_pitch) + left;
         return;
     }
-    simd_float x = simd_multiply_add(u, width, simd_splat_float(0.5F));
-    simd_float y = simd_multiply_add(v, height, simd_splat_float(0.5F));
-    simd_int right = simd_to_int(x);
-    simd_int bottom = simd_to_int(y);
-    footprint->weight_x = x - simd_to_float(right);
-    footprint->weight_y = y - simd_to_float(bottom);
-    simd_int left = right - 1;
-    simd_int top = bottom - 1;
-    // Any of these is negative if a texel is over the edge.
-    simd_int margins = left | top | (shape->width - 2 - left) | (shape->height - 2 - top);
-    footprint->row_pitch = simd_any(margins) ? 0 : row_pitch;
-    if (footprint->row_pitch) {
-        footprint->indices[0] = shape->start + row_start(top, shape->row_pitch) + left;
-        return;
-    }
+    footprint->row_pitch = 0;
     simd_int columns[2];
     simd_int rows[2];
-    wrap_pair(sampler.address_s, right, shape->width, columns);
-    wrap_pair(sampler.address_t, bottom, shape->height, rows);
+    wrap_pair(call->sampler.address_s, left, shape.width, columns);
+    wrap_pair(call->sampler.address_t, top, shape.height, rows);
     SIMD_UNROLL
     for (int corner = 0; corner < 4; corner++) {
         footprint->indices[corner] =
-            shape->start + row_start(rows[corner / 2], shape->row_pitch) + columns[corner % 2];
-    }
-}
-
-SIMD_INLINE void move_to_layer(const struct plane_call *call, int chunk,
-                               struct level_lanes *shape) {
-    if (__builtin_expect(cpu_texture_has(call->operation, IR_OPERAND_LAYER), false)) {
-        simd_int layer = (simd_int)frame_float(call->frame, IR_OPERAND_LAYER, chunk);
-        simd_int last = simd_splat((int32_t)call->texture->layer_count - 1);
-        shape->start +=
-            simd_select((simd_uint)layer > (simd_uint)last, last, layer) * shape->slice_pitch;
-    }
-}
-
-SIMD_INLINE void find_on_level(const struct plane_call *call, int chunk, simd_int level,
-                               simd_float u, simd_float v, struct plane_footprint *footprint) {
-    if (simd_all_equal(level, simd_splat(level[0]))) {
-        struct level_lanes shape = level_splat(call->texture, level[0]);
-        move_to_layer(call, chunk, &shape);
-        find_footprint(call->sampler, &shape, call->texture->row_pitch[level[0]], u, v, footprint);
-    } else {
-        struct level_lanes shape = level_lanes_of(call->texture, level);
-        move_to_layer(call, chunk, &shape);
-        find_footprint(call->sampler, &shape, 0, u, v, footprint);
+            start + row_start(rows[corner / 2], shape.row_pitch) + columns[corner % 2];
     }
 }
 
@@ -132,33 +121,58 @@ SIMD_INLINE simd_float implicit_detail(const struct cpu_texture *texture, simd_f
                            SIMD_SHUFFLE(squared, squared, QUAD_BOTTOM_LEFT)));
 }
 
-SIMD_INLINE struct level_choice choose_levels(const struct plane_call *call, int chunk,
-                                              simd_float u, simd_float v) {
+SIMD_INLINE struct level_choice choose_levels(const struct plane_call *call, int chunk) {
     if (call->texture->level_count == 1 || call->sampler.mip_filter == IR_MIP_NONE) {
         return (struct level_choice){0};
     }
     simd_float detail =
         (simd_float)frame_optional(call->frame, call->operation, IR_OPERAND_LEVEL, chunk);
     if (call->operation.is_in_quads && !cpu_texture_has(call->operation, IR_OPERAND_LEVEL)) {
-        detail = implicit_detail(call->texture, u, v) +
-                 (simd_float)frame_optional(call->frame, call->operation, IR_OPERAND_BIAS, chunk);
+        detail =
+            implicit_detail(call->texture, frame_float(call->frame, IR_OPERAND_COORDINATE, chunk),
+                            frame_float(call->frame, IR_OPERAND_COORDINATE + 1, chunk)) +
+            (simd_float)frame_optional(call->frame, call->operation, IR_OPERAND_BIAS, chunk);
     }
     return detail_choose_levels(call->texture, call->sampler.mip_filter,
                                 detail_clamp(call->sampler, detail));
 }
 
 SIMD_INLINE void begin_lookup(const struct plane_call *call, int chunk,
-                              struct plane_lookup *lookup) {
-    simd_float u = frame_float(call->frame, IR_OPERAND_COORDINATE, chunk);
-    simd_float v = frame_float(call->frame, IR_OPERAND_COORDINATE + 1, chunk);
-    struct level_choice levels = choose_levels(call, chunk, u, v);
-    bool is_in_pixels = call->sampler.pixel_coordinates;
-    u = wrap(call->sampler.address_s, u, is_in_pixels ? (float)call->texture->width[0] : 1);
-    v = wrap(call->sampler.address_t, v, is_in_pixels ? (float)call->texture->height[0] : 1);
-    find_on_level(call, chunk, levels.first, u, v, &lookup->footprints[0]);
-    lookup->second_weight = levels.weight;
-    lookup->has_second = !simd_all_equal((simd_int)levels.weight, simd_splat(0));
-    if (lookup->has_second) {
-        find_on_level(call, chunk, levels.second, u, v, &lookup->footprints[1]);
+                              const struct level_choice *levels, struct plane_lookup *lookup) {
+    const struct cpu_texture *texture = call->texture;
+    simd_float u =
+        wrap(call->sampler.address_s, frame_float(call->frame, IR_OPERAND_COORDINATE, chunk),
+             call->is_in_pixels ? (float)texture->width[0] : 1);
+    simd_float v =
+        wrap(call->sampler.address_t, frame_float(call->frame, IR_OPERAND_COORDINATE + 1, chunk),
+             call->is_in_pixels ? (float)texture->height[0] : 1);
+    lookup->second_weight = levels->weight;
+    lookup->has_second = !simd_all_equal((simd_int)levels->weight, simd_splat(0));
+    int32_t level = levels->first[0];
+    if (__builtin_expect(simd_all_equal(levels->first, simd_splat(level)), true)) {
+        SIMD_UNROLL
+        for (int i = 0; i < 2; i++) {
+            if (i == 0 || lookup->has_second) {
+                find_footprint(call, chunk, level_splat(texture, level + i),
+                               texture->row_pitch[level + i], u, v, &lookup->footprints[i]);
+            }
+        }
+        return;
+    }
+    for (int i = 0; i <= lookup->has_second; i++) {
+        find_footprint(call, chunk, level_lanes_of(texture, i ? levels->second : levels->first), 0,
+                       u, v, &lookup->footprints[i]);
+    }
+}
+
+// Choosing a level is one long chain of operations, so all chunks choose theirs side by side.
+SIMD_INLINE void begin_lookups(const struct plane_call *call, struct plane_lookup *lookups) {
+    struct level_choice levels[CHUNK_COUNT];
+    SIMD_UNROLL
+    for (int chunk = 0; chunk < CHUNK_COUNT; chunk++) {
+        levels[chunk] = choose_levels(call, chunk);
+    }
+    for (int chunk = 0; chunk < CHUNK_COUNT; chunk++) {
+        begin_lookup(call, chunk, &levels[chunk], &lookups[chunk]);
     }
 }

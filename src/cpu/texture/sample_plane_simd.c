@@ -15,16 +15,22 @@ enum filter {
 };
 
 // A tile is shaded row by row, and each row meets texels that no earlier one has used. They lie
-// in many short runs, which the processor does not foresee. So ask now for what is four pixels
-// further down: a quad's lower left lane says how far one pixel is.
-SIMD_INLINE void prefetch_below(const uint8_t *data, size_t size, const simd_int *indices) {
-    const uint32_t *lanes = lanes_in_memory(indices);
-    int32_t down = (int32_t)(lanes[2] - lanes[0] + lanes[SIMD_WIDTH - 1] - lanes[SIMD_WIDTH - 3]);
-    uintptr_t ahead = (uintptr_t)data + (intptr_t)down * 2 * size; // It may be anywhere.
+// in many short runs, which the processor does not foresee. So ask now for what is six pixels
+// further down: a quad's lower left lane says how far one pixel is. Where the texture is turned on
+// its side, the two rows of two opposite corners are all of a quad's cache lines.
+SIMD_INLINE void prefetch_below(const uint8_t *data, size_t size,
+                                const struct plane_footprint *footprint) {
+    const uint32_t *lanes = lanes_in_memory(footprint->indices);
+    int32_t two_down =
+        (int32_t)(lanes[2] - lanes[0] + lanes[SIMD_WIDTH - 1] - lanes[SIMD_WIDTH - 3]);
+    uintptr_t top = (uintptr_t)data + (intptr_t)two_down * 3 * size; // It may be anywhere.
+    uintptr_t bottom = top + footprint->row_pitch * size;
+    __asm__("" : "+r"(top), "+r"(bottom)); // Otherwise both are added up for every index.
     SIMD_UNROLL
-    for (int quad = 0; quad < SIMD_WIDTH; quad += 4) {
-        __builtin_prefetch((const void *)(ahead + lanes[quad] * size));
-        __builtin_prefetch((const void *)(ahead + lanes[quad + 3] * size));
+    for (int corner = 0; corner < SIMD_WIDTH / 2; corner++) {
+        size_t offset = lanes[corner / 2 * 4 + corner % 2 * 3] * size;
+        __builtin_prefetch((const void *)(top + offset));
+        __builtin_prefetch((const void *)(bottom + offset));
     }
 }
 
@@ -103,7 +109,7 @@ SIMD_INLINE void filter_footprint(const struct pixel_format *format, enum filter
                                   const struct plane_footprint *footprint, simd_float results[4]) {
     size_t size = filter >= LINEAR_BYTES ? 4 : format->size;
     if (call->operation.is_in_quads) {
-        prefetch_below(call->texture->data, size, footprint->indices);
+        prefetch_below(call->texture->data, size, footprint);
     } else {
         prefetch_to_the_right(call->texture->data, size, footprint->indices[0]);
     }
@@ -156,17 +162,14 @@ SIMD_INLINE void finish_lookups(const struct pixel_format *format, enum filter f
 }
 
 // These are functions of their own, so that their registers do not crowd the commonest filter's.
-static __attribute__((noinline)) void finish_nearest(const struct plane_call *given,
-                                                     uint32_t active,
+static __attribute__((noinline)) void finish_nearest(struct plane_call call, uint32_t active,
                                                      const struct plane_lookup *lookups) {
-    struct plane_call call = *given;
     TEXEL_SPECIALIZE(call.texture->layout, finish_lookups, call.texture->format, NEAREST, &call,
                      active, lookups)
 }
 
-static __attribute__((noinline)) void finish_linear(const struct plane_call *given, uint32_t active,
+static __attribute__((noinline)) void finish_linear(struct plane_call call, uint32_t active,
                                                     const struct plane_lookup *lookups) {
-    struct plane_call call = *given;
     const struct pixel_format *format = call.texture->format;
     if (format->is_srgb && format->size == 4) {
         finish_lookups(format, SRGB_BYTES, &call, active, lookups);
@@ -194,12 +197,12 @@ static simd_float share_inside(const struct plane_call *call, int axis, int chun
 }
 
 // Where the filter reaches over an edge, clamping has given the edge's texel the border's weight.
-static void fade_into_border(const struct plane_call *call) {
+static __attribute__((noinline)) void fade_into_border(struct plane_call call) {
     for (int chunk = 0; chunk < CHUNK_COUNT; chunk++) {
-        simd_float share = share_inside(call, 0, chunk) * share_inside(call, 1, chunk);
+        simd_float share = share_inside(&call, 0, chunk) * share_inside(&call, 1, chunk);
         for (int i = 0; i < 4; i++) {
-            simd_float *result = frame_result(call->frame, i, chunk);
-            if (call->texture->format->channels[i].bits) {
+            simd_float *result = frame_result(call.frame, i, chunk);
+            if (call.texture->format->channels[i].bits) {
                 *result = simd_select_float(share == 0, share, *result * share);
             }
         }
@@ -235,26 +238,30 @@ SIMD_INLINE bool is_common_case(const struct plane_call *call, uint32_t modes) {
 }
 
 void CPU_SIMD_NAME(cpu_texture_sample_plane) CPU_TEXTURE_PARAMETERS {
-    const struct plane_call call = {texture, {sampler}, {operation}, frame};
+    struct plane_call call = {texture, {sampler}, {operation}, frame};
     uint32_t modes = 1U << call.sampler.address_s | 1U << call.sampler.address_t;
     if (!is_common_case(&call, modes)) {
         CPU_SIMD_NAME(cpu_texture_sample)(texture, sampler, operation, active, frame);
         return;
     }
     struct plane_lookup lookups[CHUNK_COUNT];
-    for (int chunk = 0; chunk < CHUNK_COUNT; chunk++) {
-        begin_lookup(&call, chunk, &lookups[chunk]);
+    call.is_linear = call.sampler.minify != IR_FILTER_NEAREST;
+    call.is_in_pixels = call.sampler.pixel_coordinates;
+    call.has_layer = cpu_texture_has(call.operation, IR_OPERAND_LAYER);
+    if (call.is_linear && !call.is_in_pixels && !call.has_layer) {
+        struct plane_call usual = {texture, {sampler}, {operation}, frame, .is_linear = true};
+        begin_lookups(&usual, lookups);
+    } else {
+        begin_lookups(&call, lookups);
     }
-    // Only a copy has its address taken, so that the original can stay in registers.
-    struct plane_call copy = call;
     if (call.sampler.minify == IR_FILTER_NEAREST) {
-        finish_nearest(&copy, active, lookups);
+        finish_nearest(call, active, lookups);
     } else if (texture->layout == TEXEL_RGBA8 || texture->layout == TEXEL_BGRA8) {
         finish_lookups(texture->format, LINEAR_BYTES, &call, active, lookups);
     } else {
-        finish_linear(&copy, active, lookups);
+        finish_linear(call, active, lookups);
     }
     if (modes >> IR_ADDRESS_CLAMP_TO_ZERO & 1) {
-        fade_into_border(&copy);
+        fade_into_border(call);
     }
 }
