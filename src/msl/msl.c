@@ -32,6 +32,7 @@ static void compile_source(struct msl_library *library, struct msl_identifiers *
         .definition_count = options->definition_count,
         .forced_includes = options->forced_includes,
         .forced_include_count = options->forced_include_count,
+        .implicit_header = "pewter_internal/implicit",
         .version = (int)options->language_version,
         .is_fast_math = library->is_fast_math,
     };

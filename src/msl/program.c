@@ -11,8 +11,16 @@ static const char *file_of(const struct msl_program *program, source_location lo
 
 static void report_duplicate(struct msl_program *program, const char *name, source_location first,
                              source_location second) {
-    diagnostics_error(program->diagnostics, second, "duplicate symbol '%s', defined in %s and %s",
-                      name, file_of(program, first), file_of(program, second));
+    const char *first_file = file_of(program, first);
+    const char *second_file = file_of(program, second);
+    if (strcmp(first_file, second_file) == 0) {
+        diagnostics_error(program->diagnostics, second,
+                          "duplicate symbol '%s', defined twice in %s", name, first_file);
+    } else {
+        diagnostics_error(program->diagnostics, second,
+                          "duplicate symbol '%s', defined in %s and %s", name, first_file,
+                          second_file);
+    }
     diagnostics_note(program->diagnostics, first, "the first definition is here");
 }
 

@@ -148,8 +148,14 @@ static bool inherit_constructors(struct msl_checker *checker,
 
 static void declare_using(struct msl_checker *checker, const struct syntax_declaration *syntax) {
     struct lookup lookup;
-    if (inherit_constructors(checker, syntax) ||
-        !find_name(checker, syntax->name, LOOKUP_ANYTHING, &lookup)) {
+    if (inherit_constructors(checker, syntax)) {
+        return;
+    }
+    if (!find_name(checker, syntax->name, LOOKUP_ANYTHING, &lookup)) {
+        // Its uses must not count as mistakes of their own.
+        struct symbol faulty = msl_symbol_for(checker, syntax, SYMBOL_TYPE);
+        faulty.type = msl_error_type(checker);
+        msl_add_symbol(checker, checker->context.site.scope, faulty);
         return;
     }
     for (uint32_t i = 0; i < lookup.chain_count; i++) {
@@ -162,7 +168,7 @@ static type_ref apply_type_attributes(struct msl_checker *checker, type_ref type
                                       const struct msl_attribute *attributes) {
     const struct msl_attribute *vector = msl_find_attribute(attributes, "ext_vector_type");
     if (vector && vector->argument_count == 1 && msl_is_arithmetic(type) &&
-        vector->arguments[0].integer >= 2 && vector->arguments[0].integer <= 4) {
+        msl_is_vector_length(vector->arguments[0].integer)) {
         return msl_vector_type(checker->types, type, vector->arguments[0].integer);
     }
     const struct msl_attribute *packed = msl_find_attribute(attributes, "packed_vector_type");

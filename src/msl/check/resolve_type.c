@@ -53,7 +53,7 @@ type_ref msl_symbol_type(struct msl_checker *checker, const struct symbol *symbo
         }
         type = argument->kind == MSL_ARGUMENT_TYPE ? argument->type : NULL;
     }
-    if (type && !part->has_template_arguments) {
+    if (type && (!part->has_template_arguments || msl_is_error_type(type))) {
         checker->fault_count += is_faulty(type);
         return type;
     }
@@ -340,7 +340,7 @@ static type_ref resolve_by_kind(struct msl_checker *checker, const struct syntax
         return msl_decltype(checker, syntax->expression);
     case SYNTAX_TYPE_TYPEOF: {
         type_ref type = msl_decltype(checker, syntax->expression);
-        return type->kind == MSL_TYPE_REFERENCE ? type->element->unqualified : type;
+        return type->kind == MSL_TYPE_REFERENCE ? type->element : type;
     }
     case SYNTAX_TYPE_ARRAY:
         return resolve_array(checker, syntax);

@@ -38,6 +38,19 @@ static void check_operator(struct msl_checker *checker, const struct msl_functio
     }
 }
 
+static void check_stage(struct msl_checker *checker, const struct msl_function *function) {
+    const struct msl_function_source *source = function->source;
+    unsigned stages =
+        source->syntax->specifiers & (SYNTAX_KERNEL | SYNTAX_VERTEX | SYNTAX_FRAGMENT);
+    if (__builtin_popcount(stages) > 1) {
+        msl_error(checker, function->location,
+                  "'%s' can be only one of kernel, vertex and fragment", function->name);
+    } else if (stages && source->has_this) {
+        msl_error(checker, function->location, "the method '%s' cannot be an entry point",
+                  function->name);
+    }
+}
+
 void msl_check_function_rules(struct msl_checker *checker, const struct msl_function *function) {
     const struct msl_function_source *source = function->source;
     if (source->has_faulty_signature) {
@@ -50,6 +63,7 @@ void msl_check_function_rules(struct msl_checker *checker, const struct msl_func
         source->site.scope->parent == checker->global_scope) {
         msl_error(checker, function->location, "a function cannot be called 'main' in Metal");
     }
+    check_stage(checker, function);
     if (!source->has_this && source->this_qualifiers.is_const) {
         msl_error(checker, function->location, "'%s' has no object for its qualifier to apply to",
                   function->name);

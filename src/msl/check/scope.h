@@ -175,6 +175,11 @@ bool msl_check_access(struct msl_checker *checker, const struct symbol *symbol,
 void msl_report_unknown_name(struct msl_checker *checker, struct msl_scope *scope, name_ref name,
                              source_location location, const char *what);
 
+// foreign_names.c
+
+// What Metal has for a name of GLSL, HLSL, CUDA, OpenCL or the C library; or NULL.
+const char *msl_translate_foreign_name(const char *name);
+
 // mentions.c
 
 // Calls `visit` for each unqualified name, or first qualifier, in a piece of syntax.

@@ -40,9 +40,38 @@ static void consider_scope(struct suggestion *suggestion, const struct msl_scope
     }
 }
 
+// The full name of an enumerator of an `enum class` in this scope, or NULL.
+static const char *find_scoped_enumerator(struct msl_checker *checker,
+                                          const struct msl_scope *scope, name_ref name) {
+    for (uint32_t i = 0; i < scope->bucket_count; i++) {
+        for (const struct symbol *symbol = scope->buckets[i]; symbol; symbol = symbol->next) {
+            if (symbol->kind != SYMBOL_TYPE || symbol->type->kind != MSL_TYPE_ENUM) {
+                continue;
+            }
+            ARRAY_FOR_EACH(enumerator, &symbol->type->enumeration->enumerators) {
+                if ((*enumerator)->name == name->text && msl_is_in_sight(checker, symbol)) {
+                    return arena_format(checker->arena, "%s::%s", symbol->name->text, name->text);
+                }
+            }
+        }
+    }
+    return NULL;
+}
+
+// How an unqualified name is written in Metal, if it is known in another scope or language.
+static const char *find_respelling(struct msl_checker *checker, name_ref name) {
+    if (msl_find_symbol(checker, checker->metal_scope, name)) {
+        return arena_format(checker->arena, "metal::%s", name->text);
+    }
+    const char *found = msl_translate_foreign_name(name->text);
+    found = found ? found : find_scoped_enumerator(checker, checker->global_scope, name);
+    return found ? found : find_scoped_enumerator(checker, checker->metal_scope, name);
+}
+
 static const char *suggest(struct msl_checker *checker, struct msl_scope *scope, name_ref name) {
-    if (!scope && msl_find_symbol(checker, checker->metal_scope, name)) {
-        return arena_format(checker->arena, "; did you mean 'metal::%s'?", name->text);
+    const char *respelling = scope ? NULL : find_respelling(checker, name);
+    if (respelling) {
+        return arena_format(checker->arena, "; did you mean '%s'?", respelling);
     }
     struct suggestion suggestion = {checker, name, NULL, name->length / 3 + 1};
     if (scope) {

@@ -57,12 +57,45 @@ static void replace_call(struct msl_checker *checker, struct msl_statement *stat
     statement->body = block.first;
 }
 
+static bool chooses_self_call(const struct msl_function *function, expression_ref value) {
+    if (!value || value->kind != MSL_EXPRESSION_CONDITIONAL) {
+        return false;
+    }
+    for (uint32_t i = 1; i < value->operand_count; i++) {
+        if (is_safe_self_call(function, value->operands[i]) ||
+            chooses_self_call(function, value->operands[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static const struct msl_statement *returning(struct msl_checker *checker, expression_ref value) {
+    struct block block = {0};
+    msl_append_statement(checker, &block, MSL_STATEMENT_RETURN, value->location)->expression =
+        value;
+    return msl_finish_block(checker, block, value->location);
+}
+
+// `return a ? b : c` becomes an `if` with two returns.
+static void split_return(struct msl_checker *checker, struct msl_statement *statement) {
+    const expression_ref *operands = statement->expression->operands;
+    statement->kind = MSL_STATEMENT_IF;
+    statement->expression = operands[0];
+    statement->body = returning(checker, operands[1]);
+    statement->otherwise = returning(checker, operands[2]);
+}
+
 // `ends_function` is whether nothing follows the list. Returns whether it replaced a call.
 static bool replace_calls(struct msl_checker *checker, const struct msl_statement *statement,
                           bool ends_function) {
     const struct msl_function *function = checker->context.function;
     bool has_replaced = false;
     for (; statement; statement = statement->next) {
+        if (statement->kind == MSL_STATEMENT_RETURN &&
+            chooses_self_call(function, statement->expression)) {
+            split_return(checker, (struct msl_statement *)statement);
+        }
         const struct msl_statement *next = statement->next;
         bool is_last =
             next ? next->kind == MSL_STATEMENT_RETURN && !next->expression : ends_function;

@@ -89,6 +89,10 @@ static type_ref place_local(struct msl_checker *checker, const struct msl_variab
     return type;
 }
 
+static bool fits_function_constant(type_ref type) {
+    return msl_is_arithmetic(type) || (msl_is_vector(type) && type->count <= 4);
+}
+
 // Gives a declared type the address space and the constness that the variable has.
 static void set_type(struct msl_checker *checker, struct msl_variable *variable, type_ref type,
                      const struct syntax_declaration *syntax) {
@@ -101,10 +105,11 @@ static void set_type(struct msl_checker *checker, struct msl_variable *variable,
         msl_unsupported(checker, variable->location, "declaring a function through a typedef");
         type = msl_error_type(checker);
     } else if (variable->storage == MSL_STORAGE_FUNCTION_CONSTANT && !msl_is_error_type(type) &&
-               (type->kind == MSL_TYPE_MATRIX || !msl_is_arithmetic(msl_scalar_of(type)))) {
-        type = msl_type_error(checker, variable->location,
-                              "a function constant must be a scalar or a vector, not '%s'",
-                              msl_spell(checker, type->unqualified));
+               !fits_function_constant(type)) {
+        type =
+            msl_type_error(checker, variable->location,
+                           "a function constant must be a scalar or a vector of up to 4, not '%s'",
+                           msl_spell(checker, type->unqualified));
     } else if (!is_open_array && !msl_require_complete(checker, type, variable->location)) {
         type = msl_error_type(checker);
     } else {

@@ -2,7 +2,7 @@
 #include "msl/check/expression.h"
 
 enum {
-    COMPONENT_LIMIT = 4,
+    COMPONENT_LIMIT = 4, // Of a swizzle, and the columns of a matrix.
 };
 
 // Returns whether all the letters come from one set.
@@ -95,7 +95,7 @@ expression_ref msl_construct_vector(struct msl_checker *checker, type_ref type,
                                     const expression_ref *arguments, uint32_t count,
                                     bool has_braces, source_location location) {
     type = type->unqualified;
-    expression_ref parts[COMPONENT_LIMIT];
+    expression_ref parts[MSL_VECTOR_LENGTH_LIMIT];
     uint32_t part_count = 0;
     uint32_t total = 0;
     for (uint32_t i = 0; i < count; i++) {

@@ -208,10 +208,18 @@ static const char *resource_attribute(const struct msl_type *type) {
 static bool check_resource(const struct context *context, const struct msl_port *port) {
     const char *wanted = resource_attribute(port->element);
     if (context->is_stage_in || !wanted || strcmp(wanted, port->rule->name) != 0) {
+        const char *advice = "";
+        if (context->is_stage_in) {
+            advice = " in a [[stage_in]] struct";
+        } else if (wanted) {
+            advice = arena_format(context->interface->arena, "; use [[%s]]", wanted);
+        } else if (port->rule->role == MSL_ROLE_BUFFER) {
+            advice =
+                ": it must be a pointer or a reference into the device or constant address space";
+        }
         msl_interface_error(context->interface, port->location,
                             "'%s' is of type '%s', which is not valid for [[%s]]%s", port->name,
-                            type_name(context, port->type), port->rule->name,
-                            context->is_stage_in ? " in a [[stage_in]] struct" : "");
+                            type_name(context, port->type), port->rule->name, advice);
         return false;
     }
     const struct msl_attribute *group = msl_find_attribute(port->attributes, "raster_order_group");
@@ -297,7 +305,9 @@ static const struct msl_attribute_rule *implied_rule(const struct context *conte
 static void report_no_role(const struct context *context, const struct msl_port *port) {
     const char *advice = "it must be a buffer, a texture or a sampler, or have an attribute such "
                          "as [[stage_in]]";
-    if (context->is_stage_in) {
+    if (context->is_stage_in && !context->is_member) {
+        advice = "a [[stage_in]] argument is a struct, passed by value";
+    } else if (context->is_stage_in) {
         advice = "a member of a [[stage_in]] struct needs [[attribute(n)]]";
     } else if (msl_is_address(port->element)) {
         advice = context->site == MSL_SITE_KERNEL_INPUT

@@ -45,7 +45,10 @@ void msl_reflect_constants(struct msl_reflector *reflector, struct msl_program *
             uint32_t index = msl_function_constant_index(variable);
             struct map_entry *entry = map_insert(reflector->arena, &by_index, &index, sizeof index);
             const struct msl_variable *earlier = entry->value;
-            if (earlier) {
+            if (index > UINT16_MAX) {
+                diagnostics_error(program->diagnostics, variable->location,
+                                  "the index of a function constant is from 0 to %d", UINT16_MAX);
+            } else if (earlier) {
                 diagnostics_error(program->diagnostics, variable->location,
                                   "'%s' and '%s' both have [[function_constant(%u)]]",
                                   earlier->name, variable->name, index);

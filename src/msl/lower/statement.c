@@ -15,8 +15,24 @@ struct msl_place msl_bind_value(struct msl_walker *walker, const struct msl_fram
     return msl_spill(walker, variable->name, held, usage != MSL_USAGE_INDEXED);
 }
 
-// A copy cannot point into itself, and a large list of numbers may be a constant table.
-static bool may_be_held(const struct msl_type *type, const struct msl_expression *initializer) {
+static bool names_variable(const struct msl_expression *expression,
+                           const struct msl_variable *variable) {
+    for (uint32_t i = 0; i < expression->operand_count; i++) {
+        if (names_variable(expression->operands[i], variable)) {
+            return true;
+        }
+    }
+    return expression->kind == MSL_EXPRESSION_VARIABLE && expression->variable == variable;
+}
+
+// A copy cannot point into itself, and a large list of numbers may be a constant table. The later
+// elements of a list may read the earlier.
+static bool may_be_held(const struct msl_variable *variable,
+                        const struct msl_expression *initializer) {
+    const struct msl_type *type = variable->type;
+    if (initializer->kind == MSL_EXPRESSION_COMPOSE && names_variable(initializer, variable)) {
+        return false;
+    }
     if (msl_holds_pointers(type) && initializer->kind == MSL_EXPRESSION_LOAD) {
         return msl_scalar_count(type) <= MSL_SMALL_VALUE;
     }
@@ -28,7 +44,7 @@ struct msl_place msl_bind_expression(struct msl_walker *walker, const struct msl
                                      const struct msl_variable *variable,
                                      const struct msl_expression *initializer) {
     if (initializer && !(frame->usage[variable->slot] & MSL_USAGE_NEEDS_MEMORY) &&
-        may_be_held(variable->type, initializer)) {
+        may_be_held(variable, initializer)) {
         return msl_bind_value(walker, frame, variable, msl_walk_value(walker, initializer));
     }
     struct msl_place place = msl_new_local(walker, variable->name, variable->type);

@@ -179,6 +179,7 @@ void msl_parse_attributes(struct parser *parser, syntax_attributes *attributes);
 // specifiers.c
 
 struct specifiers {
+    bool has_unknown_type; // A name that nothing so far declares.
     source_location location;
     unsigned flags; // enum syntax_specifier
     bool is_typedef;

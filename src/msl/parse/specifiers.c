@@ -197,6 +197,8 @@ static bool parse_type_name(struct parser *parser, struct specifiers *specifiers
         return false;
     }
     specifiers->type = msl_make_named_type(parser, parsed.name);
+    specifiers->has_unknown_type =
+        parsed.symbol.kind == PARSER_UNKNOWN && kind == SYNTAX_NAME_IDENTIFIER;
     specifiers->type_members = parsed.symbol.members;
     return true;
 }
@@ -271,6 +273,10 @@ struct specifiers msl_parse_specifiers(struct parser *parser, enum specifier_pla
                                  "the keyword '%s' cannot be combined with the type before it",
                                  token->spelling->text);
             }
+        } else if (role == ROLE_FUNDAMENTAL && specifiers.has_unknown_type) {
+            // Most often a macro whose header is missing, or a qualifier of another language.
+            msl_syntax_error(parser, specifiers.type->location, "unknown name '%s' before the type",
+                             specifiers.type->name->last.identifier->text);
         } else if (!msl_parse_qualifier(parser, &qualifiers) &&
                    (specifiers.type || !parse_type_specifier(parser, &specifiers, place))) {
             break;

@@ -13,18 +13,9 @@ extern const struct embedded_file stdlib_files[];
 
 // Beginnings of the names of headers that come with Apple's compiler but not with this one.
 static const char *const apple_only_headers[] = {
-    "CoreImage/",
-    "MetalPerformance",
-    "RealityKit/",
-    "SceneKit/",
-    "SwiftUI/",
-    "metal_tensor",
-    "metal_cooperative_tensor",
-    "metal_raytracing",
-    "metal_mesh",
-    "metal_tessellation",
-    "metal_command_buffer",
-    "metal_visible_function_table",
+    "CoreImage/",         "MetalPerformance",         "RealityKit/",  "SceneKit/",
+    "SwiftUI/",           "metal_cooperative_tensor", "metal_curves", "metal_packed_numeric",
+    "metal_vertex_value",
 };
 
 // Where a header is: in a table if `embedded` is set, else at `path`, else nowhere.

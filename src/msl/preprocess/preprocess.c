@@ -205,6 +205,11 @@ msl_tokens msl_preprocess(const struct msl_preprocess_options *options, struct s
     define_builtins(&preprocessor);
     msl_enter_text(&preprocessor, "<command line>", predefined_text(&preprocessor));
     drain(&preprocessor, &output);
+    if (options->implicit_header) {
+        struct header_name name = {.path = options->implicit_header, .is_angled = true};
+        msl_include(&preprocessor, name, INCLUDE_PLAIN);
+        drain(&preprocessor, &output);
+    }
     for (size_t i = 0; i < options->forced_include_count; i++) {
         msl_include(&preprocessor, (struct header_name){.path = options->forced_includes[i]},
                     INCLUDE_PLAIN);

@@ -26,6 +26,8 @@ struct msl_preprocess_options {
     const char *const *forced_includes; // As with -include.
     size_t forced_include_count;
 
+    const char *implicit_header; // Of the standard library, read before all else. May be NULL.
+
     // Searched first, by the name as written in the directive. Ends with a NULL name; may be NULL.
     const struct embedded_file *virtual_files;
 

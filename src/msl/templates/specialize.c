@@ -100,9 +100,12 @@ static type_ref builtin_instance(struct msl_checker *checker,
         return msl_type_error(checker, location, "'%s' cannot be made of '%s'", template_of->name,
                               msl_spell(checker, scalar));
     }
-    if (count < 1 + is_matrix || count > 4 || rows < 2 || rows > 4) {
-        return msl_type_error(checker, location, "the lengths of '%s' must be 2, 3 or 4",
+    if (!is_matrix && !msl_is_vector_length(count)) {
+        return msl_type_error(checker, location, "the length of '%s' must be 2, 3, 4, 8 or 16",
                               template_of->name);
+    }
+    if (is_matrix && (count < 2 || count > 4 || rows < 2 || rows > 4)) {
+        return msl_type_error(checker, location, "a matrix has 2, 3 or 4 columns and rows");
     }
     if (is_matrix) {
         return msl_matrix_type(checker->types, scalar, count, rows);

@@ -60,6 +60,10 @@ static const struct msl_type *sequence_type(struct msl_types *types, enum msl_ty
         types, (struct msl_type){.kind = kind, .element = element->unqualified, .count = count});
 }
 
+bool msl_is_vector_length(int64_t count) {
+    return (count >= 1 && count <= 4) || count == 8 || count == MSL_VECTOR_LENGTH_LIMIT;
+}
+
 const struct msl_type *msl_vector_type(struct msl_types *types, const struct msl_type *scalar,
                                        uint64_t count) {
     return count == 1 ? scalar->unqualified : sequence_type(types, MSL_TYPE_VECTOR, scalar, count);

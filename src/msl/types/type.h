@@ -131,6 +131,12 @@ const struct msl_type *msl_intern_type(struct msl_types *types, struct msl_type 
 // A lasting copy that is the same pointer for the same bytes.
 const void *msl_intern_list(struct msl_types *types, const void *items, size_t size);
 
+enum {
+    MSL_VECTOR_LENGTH_LIMIT = 16,
+};
+
+// Lengths above 4 are not in the specification, but kernels for machine learning use them.
+bool msl_is_vector_length(int64_t count);
 // A count of 1 gives the scalar itself.
 const struct msl_type *msl_vector_type(struct msl_types *types, const struct msl_type *scalar,
                                        uint64_t count);

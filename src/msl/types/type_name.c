@@ -1,6 +1,7 @@
 // Spells types as users write them.
 #include "msl/types/entity.h"
 #include <inttypes.h>
+#include <string.h>
 
 enum {
     // Templates can double the length of a name at each level, so a name is cut off here.
@@ -95,6 +96,19 @@ static void append_qualifiers(struct text *text, struct msl_qualifiers qualifier
     }
 }
 
+// Hardly any texture is declared with a coherence, so the default would only lengthen messages.
+static size_t written_argument_count(const struct msl_record *record) {
+    if (record->argument_count == 0) {
+        return 0;
+    }
+    const struct msl_argument *last = &record->arguments[record->argument_count - 1];
+    bool is_default =
+        last->kind == MSL_ARGUMENT_INTEGER && last->value == 0 &&
+        last->type->kind == MSL_TYPE_ENUM &&
+        strcmp(last->type->enumeration->qualified_name, "metal::memory_coherence") == 0;
+    return record->argument_count - is_default;
+}
+
 static void append_specifier(struct text *text, const struct msl_type *type) {
     append_qualifiers(text, type->qualifiers, "", " ");
     switch (type->kind) {
@@ -103,7 +117,8 @@ static void append_specifier(struct text *text, const struct msl_type *type) {
         break;
     case MSL_TYPE_VECTOR:
     case MSL_TYPE_PACKED_VECTOR:
-        text_format(text, "%s%s%" PRIu64, type->kind == MSL_TYPE_VECTOR ? "" : "packed_",
+        text_format(text, type->count > 4 ? "%svec<%s, %" PRIu64 ">" : "%s%s%" PRIu64,
+                    type->kind == MSL_TYPE_VECTOR ? "" : "packed_",
                     basic_names[type->element->kind], type->count);
         break;
     case MSL_TYPE_MATRIX:
@@ -113,7 +128,8 @@ static void append_specifier(struct text *text, const struct msl_type *type) {
     case MSL_TYPE_RECORD:
         text_append(text, *type->record->name ? type->record->qualified_name : "(unnamed)");
         if (type->record->arguments) {
-            msl_append_arguments(text, type->record->arguments, type->record->argument_count);
+            msl_append_arguments(text, type->record->arguments,
+                                 written_argument_count(type->record));
         }
         break;
     case MSL_TYPE_SPECIALIZATION:

@@ -121,3 +121,13 @@ TEST(long_chain) {
     }
     out[i] += tests;
 }
+
+int divisor(int a, int b) { return b == 0 ? a : divisor(b, a % b); }
+int digits(int value, int count) {
+    if (value == 0) {
+        return count;
+    }
+    return digits(value / 2, count + 1);
+}
+
+TEST(tail_calls) { out[i] = divisor(in[i], 12) * 10 + digits(in[i], 0); }

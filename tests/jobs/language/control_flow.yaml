@@ -22,3 +22,5 @@ steps:
   - expect: {buffer: out, values: [246, 446, 646, 846, 1246, 1446, 1846, 46]}
   - compute: {<<: *run, function: long_chain}
   - expect: {buffer: out, values: [101, 202, 303, 11, 610, 711, 11, 11]}
+  - compute: {<<: *run, function: tail_calls}
+  - expect: {buffer: out, values: [11, 22, 32, 43, 63, 13, 34, 120]}

@@ -203,3 +203,10 @@ TEST(copies_of_bytes) {
         ((device Bytes *)out)[i] = ((const device Bytes *)in)[3 - i];
     }
 }
+
+TEST(lists_that_read_themselves) {
+    const int fixed[] = {1, fixed[0] + 1};
+    int powers[3] = {in[i], powers[0] * 2, powers[1] * 2};
+    Span span = {in[i], span.start + fixed[1]};
+    out[i] = powers[2] * 100 + span.end;
+}

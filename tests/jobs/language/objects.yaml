@@ -30,3 +30,5 @@ steps:
   - expect: {buffer: out, values: [1105, 1107, 1109, 1111, 1115, 1117, 1121, 1103]}
   - compute: {<<: *run, function: copies_of_bytes}
   - expect: {buffer: out, values: [9, 0, 6, 7, 3, 4, 1, 2]}
+  - compute: {<<: *run, function: lists_that_read_themselves}
+  - expect: {buffer: out, values: [403, 804, 1205, 1606, 2408, 2809, 3611, 2]}

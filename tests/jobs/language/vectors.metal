@@ -53,3 +53,11 @@ TEST(packed_vectors) {
     out[i].w = mixed.after;
     *(device packed_float3 *)&out[i] = doubled.zyx;
 }
+
+TEST(wide_vectors) {
+    vec<float, 8> both = *(const device vec<float, 8> *)in;
+    vec<half, 8> scaled = vec<half, 8>(both * 2 + vec<float, 8>(in[i], float4(0)));
+    scaled[i + 6] += 100;
+    vec<ushort, 16> twice = as_type<vec<ushort, 16>>(vec<uint, 8>(scaled));
+    out[i] = float4(scaled.x, twice[6], twice[12], twice[14]);
+}

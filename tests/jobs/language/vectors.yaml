@@ -16,3 +16,5 @@ steps:
   - expect: {buffer: out, values: [196610, 4, 3, 2, 458758, 5, 7, 8]}
   - compute: {<<: *run, function: packed_vectors}
   - expect: {buffer: out, values: [6, 4, 2, 4, 14, 12, 6, 5]}
+  - compute: {<<: *run, function: wide_vectors}
+  - expect: {buffer: out, values: [3, 12, 114, 10, 5, 13, 14, 110]}

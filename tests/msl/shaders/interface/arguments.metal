@@ -29,3 +29,9 @@ struct Arguments {
     sampler filter [[id(5)]]; // error: must be at least 6
 };
 kernel void crowded(constant Arguments &arguments) {}
+
+kernel void no_pointer(float scale [[buffer(0)]]) {} // error: must be a pointer or a reference
+kernel void wrong_table(texture2d<float> image [[buffer(0)]]) {} // error: 'metal::texture2d<float, access::sample>', which is not valid for [[buffer]]; use [[texture]]
+kernel void twice(uint a [[thread_position_in_grid]], uint b [[thread_position_in_grid]]) {} // error: both have
+vertex kernel void two_stages() {} // error: only one of kernel, vertex and fragment
+constant int far [[function_constant(65536)]]; // error: from 0 to 65535

@@ -47,3 +47,5 @@ int size_of_variable(array<int, 3> values) {
     int copy[values.size()] = {};
     return copy[2];
 }
+
+void same_space(device float *data) { __typeof__(*data) *next = data + 1; }

@@ -30,7 +30,7 @@ void uses(int n) {
     whole(1.0); // error: no matching function
     Both<int, int> both; // error: are ambiguous
     Declared<int> declared; // error: is incomplete
-    vec<float, 5> five; // error: must be 2, 3 or 4
+    vec<float, 5> five; // error: must be 2, 3, 4, 8 or 16
 }
 
 template <typename T> kernel void typed(device T *out) {}

@@ -9,3 +9,10 @@ kernel void sparse(texture2d<float> image, sampler s) {
 constexpr sampler smooth(filter::bicubic); // unsupported: bicubic filtering
 void tensors(tensor<device float, dextents<int, 2>> values); // unsupported: tensors
 int builtin() { return __builtin_readcyclecounter(); } // unsupported: compiler built-in
+
+using raytracing::intersector; // unsupported: ray tracing
+using raytracing::curve_data; // unsupported: ray tracing
+void imported(curve_data tag) {
+    intersector<curve_data> finder;
+    intersector<curve_data>::result_type result = finder.intersect(tag);
+}

@@ -17,3 +17,5 @@ void banned() {
 end: // error: labels
     return;
 }
+
+static EXPORTED const float missing_macro(); // error: unknown name 'EXPORTED' before the type

@@ -1,0 +1,6 @@
+// A file has some of the library before it includes anything.
+METAL_FUNC vector_float2 pair(simd_float2 value) { return value; }
+static_assert(metal::is_same<vector_float2, float2>::value, "");
+
+float rest(float x) { return metal::sin(x); } // error: no member named 'sin'
+// note@-1: does not #include <metal_stdlib>
