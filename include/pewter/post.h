@@ -25,7 +25,7 @@ typedef struct pw_bloom_parameters {
 // Smears what moves along its path. Needs velocity, depth and the projection.
 typedef struct pw_motion_blur_parameters {
     float shutter;         // The share of a frame for which it is open. Default: 0.5.
-    uint32_t sample_count; // Default: 12; at most 64.
+    uint32_t sample_count; // Of a long smear; a short one takes fewer. Default: 32; at most 64.
 } pw_motion_blur_parameters;
 
 typedef struct pw_gaussian_blur_parameters {
@@ -70,7 +70,8 @@ typedef struct pw_fxaa_parameters {
                      // Default: 0.125.
 } pw_fxaa_parameters;
 
-// Averages frames whose projections are shifted by `pw_post_jitter`. Uses velocity if there is any.
+// Averages frames whose projections are shifted by `pw_post_jitter`. Uses velocity if there is any,
+// and depth with the projection to tell which of two moving surfaces an edge belongs to.
 typedef struct pw_taa_parameters {
     float blend; // The least weight of a new frame. Lower is smoother, and slower to follow a
                  // change. Default: 0.1.

@@ -24,7 +24,7 @@ static float trimmed_average(threadgroup atomic_uint *bins, float count) {
 kernel void auto_exposure(constant exposure_uniforms &uniforms [[buffer(0)]],
                           texture2d<float> source [[texture(0)]],
                           texture2d<float> previous [[texture(1)]],
-                          texture2d<float, access::write> result [[texture(4)]],
+                          texture2d<float, access::write> result [[texture(RESULT_TEXTURE)]],
                           uint lane [[thread_index_in_threadgroup]]) {
     threadgroup atomic_uint bins[bin_count + 1]; // The last counts them all.
     for (uint bin = lane; bin <= bin_count; bin += EXPOSURE_GROUP_SIZE) {

@@ -21,13 +21,13 @@ static struct graph_image *reduced(struct graph *graph, const struct graph_image
 // The passes of one effect share a file and their uniforms.
 static struct graph_image *add_step(struct graph *graph, struct graph_pass pass,
                                     const char *function, struct graph_image *output,
-                                    struct graph_image *const inputs[3]) {
+                                    struct graph_image *const inputs[GRAPH_INPUT_COUNT]) {
     pass.function = function;
     pass.output = output;
-    memcpy(pass.inputs, inputs, 3 * sizeof *inputs);
+    memcpy(pass.inputs, inputs, sizeof pass.inputs);
     return graph_add(graph, &pass);
 }
-#define INPUTS(...) ((struct graph_image *[3]){__VA_ARGS__})
+#define INPUTS(...) ((struct graph_image *[GRAPH_INPUT_COUNT]){__VA_ARGS__})
 
 void ssao_add(struct chain *chain, const pw_ssao_parameters *parameters) {
     struct graph *graph = chain->graph;
@@ -113,7 +113,7 @@ void motion_blur_add(struct chain *chain, const pw_motion_blur_parameters *param
     pass.uniforms.motion = (struct motion_uniforms){
         .projection = chain->projection,
         .reach = {half_shutter * chain->color->width, half_shutter * chain->color->height},
-        .sample_count = sample_count_or(parameters->sample_count, 12),
+        .sample_count = sample_count_or(parameters->sample_count, 32),
     };
     const pw_pixel_format pair = PW_PIXEL_FORMAT_RG16_FLOAT;
     struct graph_image *smears =
@@ -168,11 +168,14 @@ void taa_add(struct chain *chain, const pw_taa_parameters *parameters) {
     // The first frames weigh the same, so that a still picture converges as fast as it can.
     float blend =
         fmaxf(or_default(parameters->blend, 0.1F), 1.0F / (chain->post->taa.frame_count + 1.0F));
-    struct graph_pass pass = {"taa.metal", .uniforms.taa = {blend}};
+    const simd_float4 *columns = chain->projection.columns;
+    float depth_slope = columns[2].z * columns[3].w - columns[3].z * columns[2].w;
+    struct graph_pass pass = {"taa.metal", .uniforms.taa = {blend, chain->depth ? depth_slope : 0}};
     struct graph_image *next;
     struct graph_image *previous = advance(chain->graph, &chain->post->taa, &next);
-    chain->color =
-        add_step(chain->graph, pass, "taa", next, INPUTS(chain->color, previous, chain->velocity));
+    chain->color = add_step(chain->graph, pass, "taa", next,
+                            INPUTS(chain->color, previous, chain->velocity,
+                                   chain->depth ? chain->depth : chain->velocity));
 }
 
 static float radical_inverse(uint32_t index, uint32_t base) {

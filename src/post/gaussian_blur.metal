@@ -6,7 +6,7 @@
 // entry of the cache is written.
 kernel void gaussian_blur(constant blur_uniforms &uniforms [[buffer(0)]],
                           texture2d<float> source [[texture(0)]],
-                          texture2d<float, access::write> result [[texture(4)]],
+                          texture2d<float, access::write> result [[texture(RESULT_TEXTURE)]],
                           uint2 position [[thread_position_in_grid]],
                           uint lane [[thread_index_in_threadgroup]]) {
     // A channel at a time, so that neighbouring threads read neighbouring words.

@@ -4,10 +4,6 @@
 #include "base/pixel_format.h"
 #include <stdio.h>
 
-enum {
-    OUTPUT_TEXTURE_INDEX = 4
-};
-
 struct graph_image *graph_import(struct graph *graph, pw_texture *texture) {
     if (!texture) {
         return NULL;
@@ -177,7 +173,7 @@ static bool dispatch_pass(const struct graph_pass *pass, const struct output_uni
         pw_compute_encoder_set_texture(
             encoder, pass->inputs[index] ? pass->inputs[index]->texture : NULL, index);
     }
-    pw_compute_encoder_set_texture(encoder, pass->output->texture, OUTPUT_TEXTURE_INDEX);
+    pw_compute_encoder_set_texture(encoder, pass->output->texture, RESULT_TEXTURE);
     if (is_pixel_effect) {
         dispatch_over(encoder, pass->output->width, pass->output->height, 1);
     } else {

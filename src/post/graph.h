@@ -10,7 +10,7 @@
 enum {
     GRAPH_MAXIMUM_PASSES = 40,
     GRAPH_MAXIMUM_IMAGES = 56,
-    GRAPH_INPUT_COUNT = 4, // Three 2D textures and a 3D one.
+    GRAPH_INPUT_COUNT = RESULT_TEXTURE,
 };
 
 struct graph_image {

@@ -49,20 +49,22 @@ static float4 motion_gather(Pixel pixel, constant motion_uniforms &uniforms,
         return own_color;
     }
     float3 own = smears.read(uint2(pixel.at)).xyz;
-    float noise = gradient_noise(pixel.at);
     float4 total = 0.0;
     float total_weight = 0.0;
-    for (uint index = 0; index < uniforms.sample_count; index++) {
-        float along = (float(index) + noise) * (2.0 / float(uniforms.sample_count)) - 1.0;
+    float count = min(ceil(2.0 * path_length) + 2.0, float(uniforms.sample_count));
+    // Noise hides the gaps between taps, so it is used only when there are gaps.
+    float noise = mix(0.5, gradient_noise(pixel.at), saturate(2.0 * path_length / count - 1.0));
+    for (float index = 0.0; index < count; index++) {
+        float along = (index + noise) * (2.0 / count) - 1.0;
         int2 at = pixel.at + int2(rint(path * along));
         float3 tap = read_clamped(smears, at).xyz;
         float in_front = saturate(0.5 + (tap.z - own.z) / (0.02 * abs(own.z)));
         float reach = mix(length(own.xy), length(tap.xy), in_front);
         float weight = saturate(reach - abs(along) * path_length + 0.5) * saturate(2.0 * reach);
-        total += finite(read_clamped(source, at)) * weight;
+        float2 uv = pixel.uv + path * along / float2(size_of(source));
+        total += finite(source.sample(bilinear, uv, level(0))) * weight;
         total_weight += weight;
     }
-    float count = float(uniforms.sample_count);
     return (total + finite(own_color) * (count - total_weight)) / count;
 }
 PIXEL_EFFECT(motion_gather, motion_uniforms, uniforms, first, second, third)

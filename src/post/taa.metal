@@ -25,20 +25,33 @@ static float4 sample_sharply(texture2d<float> history, float2 uv) {
     return total / (inner.x * inner.y + dot(arms, float4(1.0)));
 }
 
-// The fastest nearby, so that an object's soft edge moves with the object.
-static float2 fastest_velocity(texture2d<float> velocities, int2 at) {
-    float2 fastest = 0.0;
-    for (int corner = 0; corner < 4; corner++) {
-        float2 velocity = read_clamped(velocities, at + int2(corner & 1, corner >> 1) * 2 - 1).xy;
-        fastest = length_squared(velocity) > length_squared(fastest) ? velocity : fastest;
+// Without depth, what moves fastest is taken to be in front.
+static float nearness(int2 at, constant taa_uniforms &uniforms, texture2d<float> velocities,
+                      texture2d<float> depths) {
+    if (uniforms.depth_to_nearness == 0.0) {
+        return length_squared(read_clamped(velocities, at).xy);
     }
-    return fastest;
+    return read_clamped(depths, at).x * sign(uniforms.depth_to_nearness);
+}
+
+// That of the nearest surface around a pixel, so that an object's soft edge moves with the object.
+static float2 front_velocity(int2 at, constant taa_uniforms &uniforms, texture2d<float> velocities,
+                             texture2d<float> depths) {
+    int2 front = at;
+    float nearest = nearness(at, uniforms, velocities, depths);
+    for (int corner = 0; corner < 4; corner++) {
+        int2 place = at + int2(corner & 1, corner >> 1) * 2 - 1;
+        float found = nearness(place, uniforms, velocities, depths);
+        front = found > nearest ? place : front;
+        nearest = max(found, nearest);
+    }
+    return read_clamped(velocities, front).xy;
 }
 
 static float4 taa(Pixel pixel, constant taa_uniforms &uniforms, texture2d<float> source,
-                  texture2d<float> history, texture2d<float> velocities) {
+                  texture2d<float> history, texture2d<float> velocities, texture2d<float> depths) {
     float4 color = finite(source.read(uint2(pixel.at)));
-    float2 velocity = fastest_velocity(velocities, pixel.at);
+    float2 velocity = front_velocity(pixel.at, uniforms, velocities, depths);
     float2 uv = pixel.uv - velocity;
     if (uniforms.blend >= 1.0 || any(uv != saturate(uv))) {
         return color;
@@ -56,4 +69,4 @@ static float4 taa(Pixel pixel, constant taa_uniforms &uniforms, texture2d<float>
     }
     return mix(finite(clamp(past, darkest, brightest)), color, uniforms.blend);
 }
-PIXEL_EFFECT(taa, taa_uniforms, uniforms, first, second, third)
+PIXEL_EFFECT(taa, taa_uniforms, uniforms, first, second, third, fourth)

@@ -9,6 +9,7 @@ enum {
     BLUR_GROUP_SIZE = 128,
     BLUR_MAXIMUM_RADIUS = 96,
     EXPOSURE_GROUP_SIZE = 256,
+    RESULT_TEXTURE = 5, // The inputs come before it: four 2D textures and a 3D one.
 };
 
 enum output_encoding {
@@ -104,6 +105,7 @@ struct fxaa_uniforms {
 
 struct taa_uniforms {
     float blend;
+    float depth_to_nearness; // Its sign is what counts. It is 0 for a frame without depth.
 };
 
 #endif

@@ -189,28 +189,43 @@ TEST(fxaa_comes_nearer_to_a_supersampled_edge) {
         0, 0.7);
 }
 
-// The disc ends in the middle, having moved `speed` pixels a frame.
-static double taa_error(uint32_t frame_count, int speed) {
+// The disc ends in the middle, having moved `speed` pixels a frame before a wall that moves faster
+// the other way. `mean` becomes the plain average of the frames.
+static const struct picture *run_taa(uint32_t frame_count, int speed, struct picture *mean) {
     const struct picture *result = NULL;
-    FOR_EACH_PIXEL(x, y) {
-        memcpy(velocity.at[y][x], (float[]){(float)speed / SIDE, 0}, 2 * sizeof(float));
-    }
+    fill_grey(mean, 0);
     for (uint32_t frame = 0; frame < frame_count; frame++) {
         float jitter[2];
         pw_post_jitter(frame, jitter);
         draw_disc(jitter[0] - speed * (float)(frame_count - 1 - frame), jitter[1]);
-        result = run_post(shared_post, &(pw_post_effects){.taa = &(pw_taa_parameters){0.02F}},
-                          (struct inputs){&color, .velocity = &velocity, .continues = frame > 0});
+        FOR_EACH_PIXEL(x, y) {
+            bool is_disc = color.at[y][x][0] > 0;
+            set_grey(&depth, x, y, depth_of(is_disc ? 2 : 4));
+            set_grey(&velocity, x, y, 0);
+            velocity.at[y][x][0] = (is_disc ? 1.0F : -3.0F) * speed / SIDE;
+            mean->at[y][x][0] += color.at[y][x][0] / frame_count;
+        }
+        result = run_post(shared_post, &(pw_post_effects){.taa = &(pw_taa_parameters){0.01F}},
+                          (struct inputs){&color, &depth, NULL, &velocity, .continues = frame > 0});
     }
-    return error_against_supersampling(result);
+    return result;
 }
 
 TEST(taa_converges_on_a_supersampled_picture) {
+    static struct picture mean;
     draw_disc(0, 0);
     double aliased = error_against_supersampling(&color);
-    ASSERT_BETWEEN(taa_error(8, 0) / aliased, 0, 0.35);
-    ASSERT_BETWEEN(taa_error(32, 0) / aliased, 0, 0.15);
-    ASSERT_BETWEEN(taa_error(8, 1) / aliased, 0, 0.35);
+    const struct picture *result = run_taa(64, 0, &mean);
+    FOR_EACH_PIXEL(x, y) {
+        ASSERT_NEAR(result->at[y][x][0], mean.at[y][x][0], 0.01);
+    }
+    ASSERT_BETWEEN(error_against_supersampling(result) / aliased, 0, 0.1);
+}
+
+TEST(taa_smooths_a_moving_edge_as_well_as_a_still_one) {
+    static struct picture mean;
+    double still = error_against_supersampling(run_taa(8, 0, &mean));
+    ASSERT_NEAR(error_against_supersampling(run_taa(8, 1, &mean)) / still, 1, 0.1);
 }
 
 TEST(taa_leaves_no_ghost) {
@@ -325,6 +340,7 @@ int main(void) {
         cmocka_unit_test(gaussian_blur_matches_the_formula_and_keeps_its_edges),
         cmocka_unit_test(fxaa_comes_nearer_to_a_supersampled_edge),
         cmocka_unit_test(taa_converges_on_a_supersampled_picture),
+        cmocka_unit_test(taa_smooths_a_moving_edge_as_well_as_a_still_one),
         cmocka_unit_test(taa_leaves_no_ghost),
         cmocka_unit_test(aliasing_saves_memory_and_changes_no_pixel),
         cmocka_unit_test(triangles_draw_what_kernels_do),

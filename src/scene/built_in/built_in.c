@@ -144,14 +144,14 @@ static void add_centrepiece(pw_model *model, uint32_t stone) {
              1, -0.04F);
 
     for (size_t orb = 0; orb < COUNT_OF(orb_colors); orb++) {
-        versors lean = glms_quat(0.38F * (orb - 1.0F), 0.3F, 0, 1);
+        versors lean = glms_quat(0.06F * (orb - 1.0F), 0.3F, 0, 1);
         uint32_t orbit =
-            model_add_node(model, MODEL_NO_PARENT, (vec3s){{0, 1.6F, 0}}, lean, glms_vec3_one());
+            model_add_node(model, MODEL_NO_PARENT, (vec3s){{0, 0.5F, 0}}, lean, glms_vec3_one());
         uint32_t arm = add_place(model, (int32_t)orbit, 0, 0, 0, 1);
-        add_spin(model, arm, 15, 0.9F + 0.29F * orb);
-        uint32_t mesh = shape_sphere(model, add_glow(model, orb_colors[orb], 14));
-        uint32_t node = put(model, mesh, add_place(model, (int32_t)arm, 1.5F, 0, 0, 0.035F));
-        add_lamp(model, node, orb_colors[orb], 3, 2.4F)->casts_no_shadow = true;
+        add_spin(model, arm, 15, 0.87F + 0.3F * orb);
+        uint32_t mesh = shape_sphere(model, add_glow(model, orb_colors[orb], 24));
+        uint32_t node = put(model, mesh, add_place(model, (int32_t)arm, 1.3F, 0, 0, 0.035F));
+        add_lamp(model, node, orb_colors[orb], 0.9F, 2.4F)->casts_no_shadow = true;
     }
 }
 
