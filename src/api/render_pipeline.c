@@ -82,6 +82,19 @@ static bool check_color(const pw_render_pipeline *pipeline, const struct ir_stag
                     color->type_name);
 }
 
+static bool check_color_output(const pw_render_pipeline *pipeline,
+                               const struct ir_stage_value *color, pw_error *error) {
+    const struct pixel_format *format =
+        pixel_format_get(pipeline->descriptor.color_attachments[color->index].pixel_format);
+    if (color->blend_source == 0 && color->component_count < format->channel_count) {
+        return api_fail(error, API_RULE_COLOR_COMPONENTS,
+                        "%s is %s, and fragment function '%s' returns only a %s for it",
+                        api_attachment_name(color->index), format->name, pipeline->fragment->name,
+                        color->type_name);
+    }
+    return check_color(pipeline, color, error);
+}
+
 static bool check_fragment_stage(const pw_render_pipeline *pipeline, pw_error *error) {
     const struct ir_shader *fragment = pipeline->fragment;
     ARRAY_FOR_EACH(input, &fragment->inputs) {
@@ -94,7 +107,7 @@ static bool check_fragment_stage(const pw_render_pipeline *pipeline, pw_error *e
         }
     }
     ARRAY_FOR_EACH(output, &fragment->outputs) {
-        if (output->semantic == IR_SEMANTIC_COLOR && !check_color(pipeline, output, error)) {
+        if (output->semantic == IR_SEMANTIC_COLOR && !check_color_output(pipeline, output, error)) {
             return false;
         }
     }

@@ -50,6 +50,7 @@
     X(ATTACHMENT_FORMAT, "attachment-format", INVALID, "Use a pixel format of the right kind") \
     X(ATTACHMENT_MISSING, "attachment-missing", INVALID, "Add the attachment") \
     X(COLOR_TYPE, "color-type", INVALID, "Change the shader's type or the pixel format") \
+    X(COLOR_COMPONENTS, "color-components", INVALID, "Return a component for every channel") \
     X(BLEND_INTEGER, "blend-integer", INVALID, "Turn blending off for it") \
     X(BLEND_SOURCE, "blend-source", INVALID, "Return a [[color(0), index(1)]] member, and blend with it only in attachment 0") \
     X(PRIMITIVE_TOPOLOGY, "primitive-topology", INVALID, "Set the pipeline's inputPrimitiveTopology to what is drawn") \

@@ -37,6 +37,7 @@ vertex Layered layered(uint id [[vertex_id]]) { return {float4(id), id}; }
 vertex void nothing() {}
 
 fragment float4 white() { return 1; }
+fragment float3 no_alpha() { return 1; }
 fragment uint4 integers() { return 1; }
 fragment float4 other_name(OtherName in [[stage_in]]) { return in.normal.x; }
 fragment float4 other_type(OtherType in [[stage_in]]) { return in.uv.x; }

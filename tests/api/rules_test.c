@@ -175,6 +175,8 @@ TEST(stage_interfaces) {
     expect(API_RULE_VARYING_TYPE, "'uv' is a float2");
     try_pipeline(describe("place", "integers"));
     expect(API_RULE_COLOR_TYPE, "uint4");
+    try_pipeline(describe("place", "no_alpha"));
+    expect(API_RULE_COLOR_COMPONENTS, "only a float3");
     try_pipeline(describe("place", "with_depth"));
     expect(API_RULE_ATTACHMENT_MISSING, "depth attachment");
     try_pipeline(describe("layered", "white"));

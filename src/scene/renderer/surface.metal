@@ -264,11 +264,11 @@ fragment Lit draw_sky(float4 pixel [[position]],
                         (frame.previous_view_projection * far).xyw)};
 }
 
-fragment float count_fragment() {
-    return 1.0;
+fragment float4 count_fragment() {
+    return float4(1, 0, 0, 1);
 }
 
 // One more than the helpers in the quad, so that zero is left for the background.
-fragment float count_helpers() {
-    return 1.0 + quad_sum(simd_is_helper_thread() ? 1.0 : 0.0);
+fragment float4 count_helpers() {
+    return float4(1.0 + quad_sum(simd_is_helper_thread() ? 1.0 : 0.0), 0, 0, 1);
 }
