@@ -245,7 +245,7 @@ static bool measure_grid(struct launch *launch, uint64_t *thread_count, pw_error
         launch->threadgroup_count *= counts[axis];
     }
     return !(overflows || *thread_count > INT64_MAX) ||
-           error_set(error, PW_STATUS_INVALID, "grid-too-large",
+           error_set(error, PW_STATUS_INVALID, "grid-size",
                      "a dispatch of '%s' has %u x %u x %u threadgroups, which is more threads than "
                      "can be numbered",
                      launch->kernel->name, counts[0], counts[1], counts[2]);

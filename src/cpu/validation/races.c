@@ -191,6 +191,15 @@ static void record_read(struct cpu_races *races, uint32_t cell, struct touch tou
     races->touched[cell / 64] |= UINT64_C(1) << cell % 64;
 }
 
+// An atomic must not hide a plain write from the atomics of other threads.
+static void record_write(struct cpu_races *races, uint32_t cell, struct touch touch) {
+    struct touch *last = &races->writes[cell];
+    if (!touch.is_atomic || last->is_atomic || last->time < races->writes_ordered_at) {
+        *last = touch;
+    }
+    mark_written(races, (struct cell_range){cell, cell + 1});
+}
+
 static void forget_waiting_accesses(struct cpu_races *races) {
     races->waiting_count = 0;
     races->has_waiting_reads = false;
@@ -463,8 +472,7 @@ static void check_each_cell(struct cpu_shader_worker *worker, const struct lane_
             }
             check_against_write(races, races->writes[cell], touch, shape.is_write, &faults);
             if (shape.is_write) {
-                races->writes[cell] = touch;
-                mark_written(races, (struct cell_range){cell, cell + 1});
+                record_write(races, cell, touch);
             } else {
                 record_read(races, cell, touch);
             }
