@@ -76,5 +76,5 @@ bool cli_write_junit(const char *path, const struct cli_job_result *results, siz
         append_case(&xml, &results[i]);
     }
     text_append(&xml, "  </testsuite>\n</testsuites>\n");
-    return file_write(path, xml.characters, xml.length, error);
+    return file_make_folder_for(path, error) && file_write(path, xml.characters, xml.length, error);
 }

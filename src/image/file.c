@@ -185,6 +185,16 @@ bool file_make_folder(const char *path, pw_error *error) {
                      path, strerror(errno));
 }
 
+bool file_make_folder_for(const char *path, pw_error *error) {
+    const char *slash = strrchr(path, '/');
+    if (!slash || slash == path) {
+        return true;
+    }
+    char folder[PATH_MAX];
+    snprintf(folder, sizeof folder, "%.*s", (int)(slash - path), path);
+    return file_make_folder(folder, error);
+}
+
 bool file_has_extension(const char *path, const char *extension) {
     const char *dot = strrchr(path, '.');
     return dot && strcasecmp(dot, extension) == 0;

@@ -31,6 +31,8 @@ bool file_is_folder(const char *path);
 
 // Creates a folder and those above it. One that exists is fine.
 bool file_make_folder(const char *path, pw_error *error);
+// The same, for the folder that a file is to be in.
+bool file_make_folder_for(const char *path, pw_error *error);
 
 // `extension` includes its dot, and matches in any case.
 bool file_has_extension(const char *path, const char *extension);

@@ -148,6 +148,17 @@ static void read_table(struct reader *reader, pw_binding_type type, const struct
     }
 }
 
+uint32_t job_attribute_buffers(const pw_vertex_descriptor *descriptor) {
+    uint32_t buffers = 0;
+    for (uint32_t i = 0; i < PW_MAX_VERTEX_ATTRIBUTES; i++) {
+        const pw_vertex_attribute *attribute = &descriptor->attributes[i];
+        if (attribute->format && attribute->buffer_index < PW_MAX_BUFFERS) {
+            buffers |= 1U << attribute->buffer_index;
+        }
+    }
+    return buffers;
+}
+
 struct job_bindings job_read_bindings(struct job *job, pw_function *function,
                                       const struct job_node *const *tables, uint32_t extra_buffers,
                                       struct job_uses *uses) {

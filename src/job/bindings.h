@@ -19,6 +19,9 @@ struct job_bindings {
 
 #define JOB_BINDING_TYPE_COUNT (PW_BINDING_TYPE_SAMPLER + 1)
 
+// The mask of the buffers that attributes come from.
+uint32_t job_attribute_buffers(const pw_vertex_descriptor *descriptor);
+
 // `tables` has a node or NULL for each pw_binding_type. Entries that the function has no argument
 // for are left out, but for the buffers in the mask `extra_buffers`. What the bindings reach
 // through argument buffers is added to `uses`. `function` may be NULL.

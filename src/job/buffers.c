@@ -96,6 +96,24 @@ static uint64_t next_random(uint64_t *state) {
     return bits ^ bits >> 31;
 }
 
+static void write_random_floats(struct job *job, uint64_t seed, double minimum, double span,
+                                pw_scalar_type type, uint64_t count, char *bytes) {
+    uint32_t size = pw_scalar_type_size(type);
+    for (uint64_t i = 0; i < count; i++) {
+        double fraction = (double)(next_random(&seed) >> 11) * 0x1p-53;
+        job_store_float(job, NULL, type, minimum + fraction * span, bytes + i * size);
+    }
+}
+
+// `minimum` is in two's complement, so the sum is right for signed types too.
+static void write_random_integers(uint64_t seed, uint64_t minimum, uint64_t span, uint32_t size,
+                                  uint64_t count, char *bytes) {
+    for (uint64_t i = 0; i < count; i++) {
+        uint64_t bits = minimum + (((unsigned __int128)span + 1) * next_random(&seed) >> 64);
+        memcpy(bytes + i * size, &bits, size);
+    }
+}
+
 static void write_random(struct job *job, const struct job_node *node, pw_scalar_type type,
                          uint64_t count, char *bytes) {
     struct random_range range = {0};
@@ -108,18 +126,15 @@ static void write_random(struct job *job, const struct job_node *node, pw_scalar
     if (!isfinite(maximum - minimum) || minimum > maximum) {
         job_fail(job, node, "'min' and 'max' must be finite, and 'min' not above 'max'");
     }
-    job_store_scalar(job, node, type, minimum, bytes);
-    job_store_scalar(job, node, type, maximum, bytes);
-    for (uint64_t i = 0; i < count; i++, bytes += pw_scalar_type_size(type)) {
-        uint64_t bits = next_random(&range.seed);
-        job_number value = minimum;
-        if (is_float) {
-            value = (double)minimum + (double)(bits >> 11) * 0x1p-53 * (double)(maximum - minimum);
-        } else {
-            unsigned __int128 span = (unsigned __int128)(uint64_t)(maximum - minimum) + 1;
-            value += (uint64_t)(span * bits >> 64);
-        }
-        job_store_scalar(job, node, type, value, bytes);
+    uint64_t lowest = 0;
+    job_store_scalar(job, node, type, minimum, &lowest);
+    job_store_scalar(job, node, type, maximum, bytes); // Only to check that the type holds it.
+    if (is_float) {
+        write_random_floats(job, range.seed, (double)minimum, (double)(maximum - minimum), type,
+                            count, bytes);
+    } else {
+        write_random_integers(range.seed, lowest, (uint64_t)(maximum - minimum),
+                              pw_scalar_type_size(type), count, bytes);
     }
 }
 
@@ -140,8 +155,13 @@ static void write_array(struct job *job, const struct job_node *place, pw_scalar
         memcpy(bytes, array->data, count * size);
         return;
     }
+    bool is_float = job_scalar_is_float(type);
     for (uint64_t i = 0; i < count; i++) {
-        job_store_scalar(job, place, type, job_array_get(array, i), bytes + i * size);
+        if (is_float) {
+            job_store_float(job, place, type, npy_get(array, i), bytes + i * size);
+        } else {
+            job_store_scalar(job, place, type, job_array_get(array, i), bytes + i * size);
+        }
     }
 }
 

@@ -14,8 +14,8 @@ static job_number ordinal(struct job *job, struct job_precision precision, job_n
         return value;
     }
     uint32_t magnitude = 0;
-    job_store_scalar(job, NULL, precision.scalar, job_round_to(precision.scalar, fabsl(value)),
-                     &magnitude);
+    job_store_scalar(job, NULL, precision.scalar,
+                     job_round_to(precision.scalar, (double)fabsl(value)), &magnitude);
     return copysignl(magnitude, value);
 }
 
@@ -25,7 +25,7 @@ static bool is_nearest(struct job_precision precision, job_number actual, job_nu
         return fabsl(roundl(actual * precision.steps) - expected * precision.steps) <= 0.5001;
     }
     return job_scalar_is_float(precision.scalar) &&
-           job_round_to(precision.scalar, expected) == actual;
+           job_round_to(precision.scalar, (double)expected) == actual;
 }
 
 static bool is_within(const struct job_comparison *comparison, struct job_precision precision,
@@ -43,9 +43,9 @@ static bool is_within(const struct job_comparison *comparison, struct job_precis
                   ordinal(comparison->job, precision, expected)) <= tolerance->ulps);
 }
 
-bool job_value_matches(struct job_comparison *comparison, struct job_precision precision,
-                       job_number actual, job_number expected) {
-    if (actual == expected || (isnan(actual) && isnan(expected))) {
+bool job_unequal_value_matches(struct job_comparison *comparison, struct job_precision precision,
+                               job_number actual, job_number expected) {
+    if (isnan(actual) && isnan(expected)) {
         return true;
     }
     bool are_finite = isfinite(actual) && isfinite(expected);

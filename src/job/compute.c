@@ -2,6 +2,8 @@
 #include "job/bindings.h"
 #include "job/library.h"
 #include "job/steps.h"
+#include <inttypes.h>
+#include <string.h>
 
 struct dispatch {
     const struct job_node *function, *constants, *used_resources, *used_heaps;
@@ -60,17 +62,6 @@ static pw_compute_pipeline *find_pipeline(struct job *job, struct dispatch *disp
     return *pipeline;
 }
 
-static uint32_t attribute_buffers(const pw_vertex_descriptor *descriptor) {
-    uint32_t buffers = 0;
-    for (uint32_t i = 0; i < PW_MAX_VERTEX_ATTRIBUTES; i++) {
-        const pw_vertex_attribute *attribute = &descriptor->attributes[i];
-        if (attribute->format && attribute->buffer_index < PW_MAX_BUFFERS) {
-            buffers |= 1U << attribute->buffer_index;
-        }
-    }
-    return buffers;
-}
-
 // Without `threadsPerThreadgroup`, a group is a row or a square that any pipeline can run.
 static pw_size default_threadgroup(const struct dispatch *dispatch) {
     uint32_t threads = MINIMUM(pw_compute_pipeline_max_threads(dispatch->pipeline), 64);
@@ -86,6 +77,37 @@ static void check_full_simdgroups(struct job *job, const struct job_node *node,
         job_fail(job, job_find(node, "threadGroupSizeIsMultipleOfThreadExecutionWidth"),
                  "a threadgroup of %ux%ux%u threads is no multiple of the execution width, %u",
                  group.width, group.height, group.depth, width);
+    }
+}
+
+// Metal's own validation stops here. Without it, several threads silently get one position.
+static void check_position(struct job *job, const struct dispatch *dispatch,
+                           const pw_stage_variable *position) {
+    pw_size grid = dispatch->grid;
+    pw_size group =
+        dispatch->counts_threadgroups ? dispatch->threads_per_threadgroup : (pw_size){1, 1, 1};
+    const uint64_t threads[] = {(uint64_t)grid.width * group.width,
+                                (uint64_t)grid.height * group.height,
+                                (uint64_t)grid.depth * group.depth};
+    const pw_type *type = position->type;
+    uint64_t axes = type->kind == PW_TYPE_KIND_VECTOR ? type->length : 1;
+    for (uint32_t axis = 0; axis < 3; axis++) {
+        if (threads[axis] > (axis < axes ? job_scalar_maximum(type->scalar) + 1 : 1)) {
+            job_say(job, PW_JOB_MESSAGE_WARNING, dispatch->function,
+                    "the grid has %" PRIu64
+                    " threads along %c, which '%s' cannot tell apart as a %s",
+                    threads[axis], 'x' + axis, position->name, type->name);
+            return;
+        }
+    }
+}
+
+static void check_positions(struct job *job, const struct dispatch *dispatch,
+                            const pw_function_reflection *kernel) {
+    for (uint32_t i = 0; i < kernel->input_count; i++) {
+        if (strcmp(kernel->inputs[i]->attribute, "thread_position_in_grid") == 0) {
+            check_position(job, dispatch, kernel->inputs[i]);
+        }
     }
 }
 
@@ -106,9 +128,10 @@ static void *load(struct job *job, const struct job_node *node) {
     if (dispatch->promises_full_simdgroups) {
         check_full_simdgroups(job, node, dispatch);
     }
+    check_positions(job, dispatch, pw_function_get_reflection(function));
     dispatch->bindings = job_read_bindings(
         job, function, dispatch->tables,
-        attribute_buffers(&dispatch->descriptor.stage_input_descriptor), &dispatch->uses);
+        job_attribute_buffers(&dispatch->descriptor.stage_input_descriptor), &dispatch->uses);
     job_read_uses(job, dispatch->used_resources, dispatch->used_heaps, &dispatch->uses);
     dispatch->updated_fence = job_find_fence(job, dispatch->updated_fence_name);
     dispatch->awaited_fence = job_find_fence(job, dispatch->awaited_fence_name);

@@ -1,6 +1,7 @@
 // Builds a job's tree from libyaml's events. Its own loader has no limits and no merge keys.
 #include "base/memory.h"
 #include "job/state.h"
+#include <stdlib.h>
 #include <string.h>
 #include <yaml.h>
 
@@ -24,6 +25,48 @@ static struct job_node place_of(yaml_mark_t mark) {
     return (struct job_node){.line = mark.line + 1, .column = mark.column + 1};
 }
 
+static bool looks_like_json(const struct job *job) {
+    size_t start = 0;
+    while (start < job->text_length && strchr(" \t\r\n\xef\xbb\xbf", job->text[start])) {
+        start++;
+    }
+    return start < job->text_length && job->text[start] == '{';
+}
+
+// YAML often stumbles only on the line after the one that is wrong. Lines count from 0 here.
+static bool is_on_or_before(const struct job *job, size_t problem_line, const char *wanted) {
+    size_t length = strlen(wanted);
+    size_t line = 0;
+    for (size_t i = 0; i + length <= job->text_length && line <= problem_line; i++) {
+        if (line + 1 >= problem_line && memcmp(job->text + i, wanted, length) == 0) {
+            return true;
+        }
+        line += job->text[i] == '\n';
+    }
+    return false;
+}
+
+static const char *find_hint(const struct parser *parser) {
+    struct job *job = parser->job;
+    const yaml_parser_t *yaml = &parser->yaml;
+    size_t line = yaml->problem_mark.line;
+    if (yaml->error == YAML_SCANNER_ERROR && yaml->buffer.pointer[0] == '\t') {
+        return "; YAML is indented with spaces, not tabs";
+    }
+    if (is_on_or_before(job, line, "\xc2\xa0")) {
+        return "; this line or the one before has a non-breaking space";
+    }
+    if (is_on_or_before(job, line, "```")) {
+        return "; remove the ``` around the job";
+    }
+    if (looks_like_json(job) && is_on_or_before(job, line, "// ")) {
+        return "; a comment starts with #, not //";
+    }
+    return yaml->context ? arena_format(job->arena, " (%s that starts on line %zu)", yaml->context,
+                                        yaml->context_mark.line + 1)
+                         : "";
+}
+
 static _Noreturn void fail_to_parse(struct parser *parser) {
     struct job *job = parser->job;
     const yaml_parser_t *yaml = &parser->yaml;
@@ -39,14 +82,7 @@ static _Noreturn void fail_to_parse(struct parser *parser) {
                  yaml->problem);
     }
     struct job_node place = place_of(yaml->problem_mark);
-    const char *hint = "";
-    if (yaml->error == YAML_SCANNER_ERROR && yaml->buffer.pointer[0] == '\t') {
-        hint = "; YAML is indented with spaces, not tabs";
-    } else if (yaml->context) {
-        hint = arena_format(job->arena, " (%s that starts on line %zu)", yaml->context,
-                            yaml->context_mark.line + 1);
-    }
-    job_fail(job, &place, "invalid YAML: %s%s", yaml->problem, hint);
+    job_fail(job, &place, "invalid YAML: %s%s", yaml->problem, find_hint(parser));
 }
 
 static yaml_event_type_t advance(struct parser *parser) {
@@ -208,6 +244,34 @@ static const struct job_node *parse_node(struct parser *parser, uint32_t depth) 
     return node;
 }
 
+// The value of the escape \uXXXX at `text`, or 0.
+static uint32_t read_escape(const char *text) {
+    char digits[5] = {0};
+    memcpy(digits, text + 2, 4);
+    return text[0] == '\\' && text[1] == 'u' ? strtoul(digits, NULL, 16) : 0;
+}
+
+// JSON writes a character beyond U+FFFF as two escapes, which libyaml takes only as one.
+static void join_surrogates(struct job *job) {
+    const size_t pair_length = strlen("\\ud83d\\ude00");
+    struct text joined = {.arena = job->arena};
+    size_t copied = 0;
+    for (size_t i = 0; i + pair_length <= job->text_length; i += job->text[i] == '\\' ? 2 : 1) {
+        uint32_t high = read_escape(job->text + i) - 0xd800;
+        uint32_t low = read_escape(job->text + i + pair_length / 2) - 0xdc00;
+        if (high < 0x400 && low < 0x400) {
+            text_append_bytes(&joined, job->text + copied, i - copied);
+            text_format(&joined, "\\U%08x", 0x10000 + (high << 10 | low));
+            copied = i + pair_length;
+        }
+    }
+    if (copied > 0) {
+        text_append_bytes(&joined, job->text + copied, job->text_length - copied);
+        job->text = joined.characters;
+        job->text_length = joined.length;
+    }
+}
+
 const struct job_node *job_parse_document(struct job *job) {
     struct parser *parser = ARENA_NEW(&job->scratch.arena, struct parser);
     parser->job = job;
@@ -215,6 +279,9 @@ const struct job_node *job_parse_document(struct job *job) {
         memory_exhausted();
     }
     job_register(job, &job->scratch, NULL, parser, release_parser);
+    if (looks_like_json(job)) {
+        join_surrogates(job);
+    }
     yaml_parser_set_input_string(&parser->yaml, (const unsigned char *)job->text, job->text_length);
     const struct job_node *root = NULL;
     advance(parser);
@@ -244,38 +311,4 @@ const struct job_node *job_find(const struct job_node *map, const char *key) {
         }
     }
     return NULL;
-}
-
-// The indentation of the first line with any text, after the line with that number.
-static int indentation_after(const struct job *job, uint32_t number) {
-    uint32_t line = 1;
-    int spaces = 0;
-    for (size_t i = 0; i < job->text_length; i++) {
-        char character = job->text[i];
-        if (character == '\n') {
-            line++;
-            spaces = 0;
-        } else if (character == ' ') {
-            spaces++;
-        } else if (line > number && character != '\r' && character != '\0') {
-            break;
-        }
-    }
-    return spaces;
-}
-
-const char *job_text_in_place(struct job *job, const struct job_node *node) {
-    struct text text = {.arena = job->arena};
-    for (uint32_t line = 0; line < node->line; line++) {
-        text_append(&text, "\n");
-    }
-    int indentation = MINIMUM(indentation_after(job, node->line), JOB_DEPTH_LIMIT);
-    bool is_continued = false;
-    for (const char *line = node->text; *line;) {
-        int length = (int)strcspn(line, "\n");
-        text_format(&text, "%*s%.*s\n", is_continued ? 0 : indentation, "", length, line);
-        is_continued = length > 0 && line[length - 1] == '\\';
-        line += length + (line[length] == '\n');
-    }
-    return text_string(&text);
 }

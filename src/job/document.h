@@ -4,7 +4,7 @@
 #include "base/common.h"
 
 #define JOB_FILE_LIMIT (64 << 20)
-#define JOB_NODE_LIMIT (1 << 24) // Counted as if every alias were written out.
+#define JOB_NODE_LIMIT (1 << 22) // Counted as if every alias were written out.
 #define JOB_DEPTH_LIMIT 64
 
 enum job_node_kind {
@@ -42,7 +42,3 @@ const struct job_node *job_parse_document(struct job *job);
 
 // Returns NULL if the node is no map, or the key is absent or null.
 const struct job_node *job_find(const struct job_node *map, const char *key);
-
-// The lines of a literal block, moved to the lines and columns that they have in the job, so that
-// the compiler's positions are positions in the job.
-const char *job_text_in_place(struct job *job, const struct job_node *node);

@@ -162,16 +162,9 @@ const struct job_key job_draw_keys[] = {
     {0},
 };
 
-// Returns the mask of the buffers that attributes come from.
-static uint32_t check_vertex_descriptor(struct job *job, const struct job_node *node,
-                                        const pw_vertex_descriptor *descriptor) {
-    uint32_t buffers = 0;
-    for (uint32_t i = 0; i < PW_MAX_VERTEX_ATTRIBUTES; i++) {
-        const pw_vertex_attribute *attribute = &descriptor->attributes[i];
-        if (attribute->format && attribute->buffer_index < PW_MAX_BUFFERS) {
-            buffers |= 1U << attribute->buffer_index;
-        }
-    }
+// The API would take a rate of 0 for its default.
+static void check_step_rates(struct job *job, const struct job_node *node,
+                             const pw_vertex_descriptor *descriptor) {
     for (uint32_t i = 0; i < PW_MAX_BUFFERS; i++) {
         const pw_vertex_buffer_layout *layout = &descriptor->layouts[i];
         if (layout->step_rate == 0 && layout->step_function != PW_VERTEX_STEP_FUNCTION_CONSTANT) {
@@ -180,7 +173,6 @@ static uint32_t check_vertex_descriptor(struct job *job, const struct job_node *
                      i);
         }
     }
-    return buffers;
 }
 
 static pw_render_pipeline *find_pipeline(struct job *job, const struct job_node *node,
@@ -343,14 +335,14 @@ void job_load_draw(struct job *job, const struct job_node *node,
     }
     job_read_keys(job, node, job_draw_keys, description);
     const pw_render_pipeline_descriptor *pipeline = &description->pipeline;
-    uint32_t attribute_buffers = check_vertex_descriptor(job, node, &pipeline->vertex_descriptor);
+    check_step_rates(job, node, &pipeline->vertex_descriptor);
     draw->place = node;
     draw->pipeline = find_pipeline(job, node, description);
     draw->settings = read_settings(job, description);
     read_regions(job, description, draw);
     draw->bindings[JOB_STAGE_VERTEX] =
         job_read_bindings(job, pipeline->vertex_function, description->tables[JOB_STAGE_VERTEX],
-                          attribute_buffers, &draw->uses);
+                          job_attribute_buffers(&pipeline->vertex_descriptor), &draw->uses);
     draw->bindings[JOB_STAGE_FRAGMENT] = job_read_bindings(
         job, pipeline->fragment_function, description->tables[JOB_STAGE_FRAGMENT], 0, &draw->uses);
     job_read_uses(job, description->used_resources, description->used_heaps, &draw->uses);

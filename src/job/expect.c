@@ -164,6 +164,7 @@ bool job_should_update(struct job *job, const struct job_expectation *expectatio
     if (!job->options.updates_expected && access(path, F_OK) != 0) {
         job_fail(job, expectation->file, "'%s' does not exist; --update writes it", path);
     }
+    job_protect_file(job, expectation->file);
     return job->options.updates_expected;
 }
 

@@ -3,6 +3,7 @@
 
 #include "job/resources.h"
 #include "job/steps.h"
+#include <math.h>
 
 // Which part of which resource an `expect` or a `save` is about.
 struct job_subject {
@@ -35,7 +36,7 @@ struct job_expectation {
     const char *log;
 };
 
-// How the actual value is stored. `steps` is that of job_channel_steps.
+// How the actual value is stored. If `steps` is not 0, it is a whole multiple of 1 / `steps`.
 struct job_precision {
     pw_scalar_type scalar;
     double steps;
@@ -50,9 +51,17 @@ struct job_comparison {
     struct text details;
 };
 
-// Keeps track of the largest difference, but counts nothing.
-bool job_value_matches(struct job_comparison *comparison, struct job_precision precision,
-                       job_number actual, job_number expected);
+bool job_unequal_value_matches(struct job_comparison *comparison, struct job_precision precision,
+                               job_number actual, job_number expected);
+
+// Keeps track of the largest difference, but counts nothing. Most values are settled inline.
+static inline bool job_value_matches(struct job_comparison *comparison,
+                                     struct job_precision precision, job_number actual,
+                                     job_number expected) {
+    return actual == expected ||
+           fabsl(actual - expected) < comparison->expectation->tolerance.absolute ||
+           job_unequal_value_matches(comparison, precision, actual, expected);
+}
 
 // Counts a difference, and returns whether it is among the first, which the caller then describes.
 bool job_count_difference(struct job_comparison *comparison);

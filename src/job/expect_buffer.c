@@ -52,7 +52,7 @@ static void expect_fields(struct job_comparison *comparison, const char *bytes) 
 static void update_file(struct job *job, const struct job_expectation *expectation, char *bytes,
                         uint64_t total) {
     pw_scalar_type type = expectation->subject.resource->scalar;
-    const char *path = job_path(job, expectation->file);
+    const char *path = job_path_to_write(job, expectation->file);
     uint64_t count = expectation->size.width;
     if (count == 0 && expectation->at && access(path, F_OK) == 0) {
         struct npy_array old = job_load_array(job, expectation->file, type);
@@ -73,13 +73,14 @@ static void expect_elements(struct job_comparison *comparison, char *bytes) {
         update_file(job, expectation, bytes, total);
     }
     struct npy_array array = {0};
-    struct job_leaves leaves = {0};
+    struct job_numbers listed = {0};
     if (expectation->file) {
         array = job_load_array(job, expectation->file, buffer->scalar);
     } else {
-        leaves = job_flatten(job, expectation->values ? expectation->values : expectation->every);
+        listed =
+            job_read_numbers(job, expectation->values ? expectation->values : expectation->every);
     }
-    uint64_t given = expectation->file ? npy_count(&array) : leaves.count;
+    uint64_t given = expectation->file ? npy_count(&array) : listed.count;
     uint64_t first = check_range(job, expectation, expectation->size.width, total);
     uint64_t count = expectation->size.width                  ? expectation->size.width
                      : expectation->at && !expectation->every ? given
@@ -94,8 +95,8 @@ static void expect_elements(struct job_comparison *comparison, char *bytes) {
     comparison->count = count;
     for (uint64_t i = 0; i < count; i++) {
         job_number actual = job_load_scalar(buffer->scalar, bytes + (first + i) * item_size);
-        job_number expected = expectation->file ? job_array_get(&array, i)
-                                                : job_read_number(job, leaves.items[i % given]);
+        job_number expected =
+            expectation->file ? job_array_get(&array, i) : listed.items[i % given];
         if (!job_value_matches(comparison, (struct job_precision){buffer->scalar}, actual,
                                expected) &&
             job_count_difference(comparison)) {

@@ -15,7 +15,8 @@ struct texture_comparison {
     struct job_texels box;
     uint64_t skipped;
     struct job_picture picture;
-    struct job_leaves leaves;
+    struct job_numbers listed;
+    struct job_precision precisions[4];
     uint8_t *difference; // RGB, for the whole box.
 };
 
@@ -74,7 +75,8 @@ static void prepare_file(struct texture_comparison *comparison) {
         choose_default_box(comparison);
     }
     if (updates) {
-        job_save_texels(job, expectation->file, &comparison->box, path);
+        job_save_texels(job, expectation->file, &comparison->box,
+                        job_path_to_write(job, expectation->file));
     }
     if (updates || !picture->path) {
         *picture = job_load_picture(job, expectation->file, &comparison->level);
@@ -104,8 +106,8 @@ static void prepare_values(struct texture_comparison *comparison) {
     const struct job_expectation *expectation = comparison->base.expectation;
     const struct job_texels *level = &comparison->level;
     const struct job_node *values = expectation->values ? expectation->values : expectation->every;
-    comparison->leaves = job_flatten(job, values);
-    uint32_t given = comparison->leaves.count;
+    comparison->listed = job_read_numbers(job, values);
+    uint32_t given = comparison->listed.count;
     uint32_t texels = given / level->channels;
     if (expectation->every || expectation->size.width || !expectation->at) {
         choose_default_box(comparison);
@@ -128,15 +130,20 @@ static void prepare_values(struct texture_comparison *comparison) {
     }
 }
 
-static struct job_precision precision_of(const struct job_texels *texels, uint32_t channel) {
-    bool is_half =
-        texels->format.encoding == CHANNEL_FLOAT && texels->format.channels[0].bits == 16;
-    return (struct job_precision){is_half ? PW_SCALAR_TYPE_HALF : texels->scalar,
-                                  job_channel_steps(texels, channel)};
+// The packed floats have no scalar type, so their steps are worked out for each texel.
+static void find_packed_float_steps(struct texture_comparison *comparison, const double *texel) {
+    const struct pixel_format *format = &comparison->box.format;
+    bool is_shared = format->encoding == CHANNEL_SHARED_EXPONENT;
+    for (uint32_t c = 0; c < 3; c++) {
+        double largest = is_shared ? fmax(texel[0], fmax(texel[1], texel[2])) : texel[c];
+        int exponent = ilogb(fmax(fmin(largest, 0x1p15), is_shared ? 0x1p-16 : 0x1p-14));
+        int fraction_bits = format->channels[c].bits - (is_shared ? 1 : 5);
+        comparison->precisions[c].steps = ldexp(1, fraction_bits - exponent);
+    }
 }
 
 static void describe_texel(struct texture_comparison *comparison, uint64_t index,
-                           const job_number *actual, const job_number *expected) {
+                           const double *actual, const double *expected) {
     const struct job_texels *box = &comparison->box;
     struct text *details = &comparison->base.details;
     text_format(details, "  %s[%" PRIu64 ", %" PRIu64,
@@ -147,30 +154,41 @@ static void describe_texel(struct texture_comparison *comparison, uint64_t index
         text_format(details, ", %" PRIu64, comparison->origin.z + index / box->width / box->height);
     }
     text_append(details, "]");
-    job_describe_values(&comparison->base, actual, expected, box->channels);
+    job_describe_values(
+        &comparison->base, (job_number[]){actual[0], actual[1], actual[2], actual[3]},
+        (job_number[]){expected[0], expected[1], expected[2], expected[3]}, box->channels);
+}
+
+// A channel that the file lacks is not compared.
+static double expected_component(const struct texture_comparison *comparison, uint64_t position,
+                                 uint32_t channel, double actual) {
+    if (comparison->listed.count > 0) {
+        uint64_t texel = comparison->base.expectation->every ? 0 : position;
+        return (double)comparison->listed.items[texel * comparison->box.channels + channel];
+    }
+    return job_picture_has(&comparison->picture, channel)
+               ? job_picture_get(&comparison->picture, &comparison->box, position, channel)
+               : actual;
 }
 
 // In the difference image, a texel that matches is a dim grey and one that does not is red.
 static void compare_texel(struct texture_comparison *comparison, uint64_t position) {
     const struct job_texels *box = &comparison->box;
-    const struct job_leaves *leaves = &comparison->leaves;
     uint64_t index = comparison->skipped + position;
-    job_number actual[4] = {0};
-    job_number expected[4] = {0};
+    double actual[4] = {0};
+    double expected[4] = {0};
+    for (uint32_t c = 0; c < box->channels; c++) {
+        actual[c] = job_component(box, index * box->channels + c);
+        expected[c] = expected_component(comparison, position, c, actual[c]);
+    }
+    if (box->format.encoding == CHANNEL_SMALL_FLOAT ||
+        box->format.encoding == CHANNEL_SHARED_EXPONENT) {
+        find_packed_float_steps(comparison, actual);
+    }
     bool matches = true;
     for (uint32_t c = 0; c < box->channels; c++) {
-        actual[c] = job_load_scalar(box->scalar, &box->components[index * box->channels + c]);
-        if (leaves->count > 0) {
-            expected[c] =
-                job_read_number(comparison->base.job,
-                                leaves->items[(position * box->channels + c) % leaves->count]);
-        } else {
-            expected[c] = job_picture_has(&comparison->picture, c)
-                              ? job_picture_get(&comparison->picture, box, position, c)
-                              : actual[c];
-        }
         matches &=
-            job_value_matches(&comparison->base, precision_of(box, c), actual[c], expected[c]);
+            job_value_matches(&comparison->base, comparison->precisions[c], actual[c], expected[c]);
     }
     uint8_t *pixel = comparison->difference + 3 * index;
     if (matches) {
@@ -217,6 +235,10 @@ void job_expect_texture(struct job *job, const struct job_expectation *expectati
         prepare_file(&comparison);
     } else {
         prepare_values(&comparison);
+    }
+    for (uint32_t c = 0; c < comparison.box.channels; c++) {
+        comparison.precisions[c] = (struct job_precision){job_stored_scalar(&comparison.box),
+                                                          job_channel_steps(&comparison.box, c)};
     }
     comparison.difference = arena_allocate(
         &job->scratch.arena, job_component_count(&comparison.box) / comparison.box.channels, 3);

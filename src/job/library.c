@@ -112,10 +112,45 @@ static pw_compile_options read_options(struct job *job, const struct job_node *n
     return options;
 }
 
+// The indentation of the first line with any text, after the line with that number.
+static int indentation_after(const struct job *job, uint32_t number) {
+    uint32_t line = 1;
+    int spaces = 0;
+    for (size_t i = 0; i < job->text_length; i++) {
+        char character = job->text[i];
+        if (character == '\n') {
+            line++;
+            spaces = 0;
+        } else if (character == ' ') {
+            spaces++;
+        } else if (line > number && character != '\r' && character != '\0') {
+            break;
+        }
+    }
+    return spaces;
+}
+
+// A literal block, moved to its own lines and columns of the job, so that diagnostics point there.
+static const char *text_in_place(struct job *job, const struct job_node *node) {
+    struct text text = {.arena = job->arena};
+    for (uint32_t line = 0; line < node->line; line++) {
+        text_append(&text, "\n");
+    }
+    int indentation = MINIMUM(indentation_after(job, node->line), JOB_DEPTH_LIMIT);
+    bool is_continued = false;
+    for (const char *line = node->text; *line;) {
+        int length = (int)strcspn(line, "\n");
+        text_format(&text, "%*s%.*s\n", is_continued ? 0 : indentation, "", length, line);
+        is_continued = length > 0 && line[length - 1] == '\\';
+        line += length + (line[length] == '\n');
+    }
+    return text_string(&text);
+}
+
 static pw_source inline_source(struct job *job, const struct job_node *source) {
     const char *text = job_read_string(job, source);
     if (source->is_literal_block) {
-        return (pw_source){job->path, job_text_in_place(job, source)};
+        return (pw_source){job->path, text_in_place(job, source)};
     }
     return (pw_source){arena_format(job->arena, "%s(source)", job->path), text};
 }

@@ -111,6 +111,15 @@ struct job_leaves job_flatten(struct job *job, const struct job_node *node) {
     return leaves;
 }
 
+struct job_numbers job_read_numbers(struct job *job, const struct job_node *node) {
+    struct job_leaves leaves = job_flatten(job, node);
+    job_number *numbers = ARENA_ARRAY(&job->scratch.arena, job_number, leaves.count);
+    for (uint32_t i = 0; i < leaves.count; i++) {
+        numbers[i] = job_read_number(job, leaves.items[i]);
+    }
+    return (struct job_numbers){numbers, leaves.count};
+}
+
 pw_scalar_type job_read_scalar_type(struct job *job, const struct job_node *node) {
     const char *name = job_read_string(job, node);
     for (pw_scalar_type type = PW_SCALAR_TYPE_BOOL; type < COUNT_OF(scalars); type++) {
@@ -141,47 +150,65 @@ job_number job_scalar_maximum(pw_scalar_type type) {
     return scalars[type].maximum;
 }
 
-// Going through a float would round twice. Making an inexact float odd keeps it off the ties.
-static uint16_t nearest_half(job_number value) {
+// Going through the nearest float would round twice. The odd neighbour is never on a tie.
+static float round_to_odd(double value) {
     float single = (float)value;
-    if (isfinite(single) && single != value && float_to_bits(single) % 2 == 0) {
-        single = nextafterf(single, value > single ? INFINITY : -INFINITY);
-    }
-    return half_from_float(single);
+    uint32_t toward_zero = float_to_bits(single) - (fabsf(single) > fabs(value));
+    return float_from_bits(toward_zero | (single != value));
 }
 
-job_number job_round_to(pw_scalar_type type, job_number value) {
-    return type == PW_SCALAR_TYPE_HALF     ? half_to_float(nearest_half(value))
-           : type == PW_SCALAR_TYPE_BFLOAT ? bfloat_to_float(bfloat_from_float((float)value))
-                                           : (float)value;
+static uint32_t nearest_bits(pw_scalar_type type, double value) {
+    return type == PW_SCALAR_TYPE_HALF     ? half_from_float(round_to_odd(value))
+           : type == PW_SCALAR_TYPE_BFLOAT ? bfloat_from_float(round_to_odd(value))
+                                           : float_to_bits((float)value);
+}
+
+static float float_of_bits(pw_scalar_type type, uint32_t bits) {
+    return type == PW_SCALAR_TYPE_HALF     ? half_to_float(bits)
+           : type == PW_SCALAR_TYPE_BFLOAT ? bfloat_to_float(bits)
+                                           : float_from_bits(bits);
+}
+
+float job_round_to(pw_scalar_type type, double value) {
+    return float_of_bits(type, nearest_bits(type, value));
+}
+
+void job_store_float(struct job *job, const struct job_node *place, pw_scalar_type type,
+                     double value, void *bytes) {
+    uint32_t bits = nearest_bits(type, value);
+    if (isinf(float_of_bits(type, bits)) && !isinf(value)) {
+        job_fail(job, place, "%g is too large for %s, whose largest value is %Lg", value,
+                 pw_scalar_type_name(type), scalars[type].maximum);
+    }
+    if (type == PW_SCALAR_TYPE_FLOAT) {
+        memcpy(bytes, &bits, sizeof(float));
+    } else {
+        memcpy(bytes, &bits, sizeof(uint16_t));
+    }
 }
 
 void job_store_scalar(struct job *job, const struct job_node *place, pw_scalar_type type,
                       job_number value, void *bytes) {
-    job_number maximum = scalars[type].maximum;
-    uint64_t bits = 0;
-    if (!job_scalar_is_float(type)) {
-        check_integer(job, place, value, job_scalar_is_signed(type) ? -maximum - 1 : 0, maximum);
-        bits = value < 0 ? (uint64_t)(int64_t)value : (uint64_t)value;
-    } else if (fabsl(value) > maximum && isfinite(value) && isinf(job_round_to(type, value))) {
-        job_fail(job, place, "%Lg is too large for %s, whose largest value is %Lg", value,
-                 pw_scalar_type_name(type), maximum);
-    } else {
-        bits = type == PW_SCALAR_TYPE_HALF     ? nearest_half(value)
-               : type == PW_SCALAR_TYPE_BFLOAT ? bfloat_from_float((float)value)
-                                               : float_to_bits((float)value);
+    if (job_scalar_is_float(type)) {
+        job_store_float(job, place, type, (double)value, bytes);
+        return;
     }
+    job_number maximum = scalars[type].maximum;
+    check_integer(job, place, value, job_scalar_is_signed(type) ? -maximum - 1 : 0, maximum);
+    uint64_t bits = value < 0 ? (uint64_t)(int64_t)value : (uint64_t)value;
     memcpy(bytes, &bits, pw_scalar_type_size(type));
 }
 
 job_number job_load_scalar(pw_scalar_type type, const void *bytes) {
-    uint32_t size = pw_scalar_type_size(type);
     uint64_t bits = 0;
+    if (type == PW_SCALAR_TYPE_FLOAT) {
+        memcpy(&bits, bytes, sizeof(float)); // The commonest type is worth a copy of known size.
+        return float_from_bits(bits);
+    }
+    uint32_t size = pw_scalar_type_size(type);
     memcpy(&bits, bytes, size);
     if (job_scalar_is_float(type)) {
-        return type == PW_SCALAR_TYPE_HALF     ? half_to_float(bits)
-               : type == PW_SCALAR_TYPE_BFLOAT ? bfloat_to_float(bits)
-                                               : float_from_bits(bits);
+        return float_of_bits(type, bits);
     }
     uint32_t unused = 64 - 8 * size;
     return job_scalar_is_signed(type) ? (job_number)((int64_t)(bits << unused) >> unused) : bits;

@@ -21,6 +21,13 @@ struct job_leaves {
 };
 struct job_leaves job_flatten(struct job *job, const struct job_node *node);
 
+// The values of those scalars, in scratch memory.
+struct job_numbers {
+    const job_number *items;
+    uint32_t count;
+};
+struct job_numbers job_read_numbers(struct job *job, const struct job_node *node);
+
 pw_scalar_type job_read_scalar_type(struct job *job, const struct job_node *node);
 bool job_scalar_is_float(pw_scalar_type type);
 bool job_scalar_is_signed(pw_scalar_type type);
@@ -29,10 +36,13 @@ job_number job_scalar_maximum(pw_scalar_type type);
 // Fails at `place` if the type cannot hold the value. Floats round to nearest.
 void job_store_scalar(struct job *job, const struct job_node *place, pw_scalar_type type,
                       job_number value, void *bytes);
+// The same, but only for a floating-point type, and much faster.
+void job_store_float(struct job *job, const struct job_node *place, pw_scalar_type type,
+                     double value, void *bytes);
 job_number job_load_scalar(pw_scalar_type type, const void *bytes);
 
 // The nearest value of a floating-point type.
-job_number job_round_to(pw_scalar_type type, job_number value);
+float job_round_to(pw_scalar_type type, double value);
 
 // A flat array of a scalar type, as NumPy holds it. bfloat is widened, in scratch memory.
 struct npy_array job_array_of(struct job *job, pw_scalar_type type, void *data, uint64_t count);

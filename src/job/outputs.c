@@ -50,7 +50,7 @@ static void *load_save(struct job *job, const struct job_node *node) {
 static void perform_save(struct job *job, const struct job_step *step) {
     const struct save *save = step->plan;
     const struct job_subject *subject = &save->subject;
-    const char *path = job_path(job, save->file);
+    const char *path = job_path_to_write(job, save->file);
     if (subject->buffer_name) {
         save_buffer(job, save->file, subject->resource, path);
         return;
@@ -66,15 +66,25 @@ static const char *output_path(struct job *job, const char *name, const char *en
     return arena_format(job->arena, "%s/%s%s", job->options.output_folder, name, ending);
 }
 
+static void write_buffer(struct job *job, const struct job_resource *buffer) {
+    const char *path = output_path(job, buffer->name, ".npy");
+    if (job_may_replace(job, path)) {
+        save_buffer(job, NULL, buffer, path);
+    }
+}
+
+static void write_array(struct job *job, const struct job_texels *texels, const char *name) {
+    const char *path = output_path(job, name, ".npy");
+    if (job_may_replace(job, path)) {
+        job_save_texels(job, NULL, texels, path);
+    }
+}
+
 static void write_texture(struct job *job, const struct job_resource *texture) {
     struct job_texels texels = job_read_texels(job, texture, texture->place, 0, false);
-    job_save_texels(job, NULL, &texels, output_path(job, texture->name, ".npy"));
+    write_array(job, &texels, texture->name);
     const char *preview = output_path(job, texture->name, ".png");
-    const struct job_node *reader = *job_image_slot(job, preview);
-    if (reader) {
-        job_say(job, PW_JOB_MESSAGE_WARNING, reader, "'%s' is an input, so no preview replaces it",
-                preview);
-    } else {
+    if (job_may_replace(job, preview)) {
         job_save_preview(job, NULL, &texels, preview);
     }
     // A resource of the job's own may have the name that the stencil would take.
@@ -82,7 +92,7 @@ static void write_texture(struct job *job, const struct job_resource *texture) {
     if (texels.aspect != PW_BLIT_OPTION_NONE &&
         !map_get(&job->resources_by_name, stencil_name, strlen(stencil_name))) {
         texels = job_read_texels(job, texture, texture->place, 0, true);
-        job_save_texels(job, NULL, &texels, output_path(job, stencil_name, ".npy"));
+        write_array(job, &texels, stencil_name);
     }
 }
 
@@ -90,7 +100,7 @@ void job_write_resources(struct job *job) {
     ARRAY_FOR_EACH(pointer, &job->resources) {
         const struct job_resource *resource = *pointer;
         if (resource->kind == JOB_BUFFER) {
-            save_buffer(job, NULL, resource, output_path(job, resource->name, ".npy"));
+            write_buffer(job, resource);
         } else if (resource->kind == JOB_TEXTURE && !job_why_no_contents(resource->handle)) {
             write_texture(job, resource);
         }

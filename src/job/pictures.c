@@ -1,9 +1,7 @@
 // Texels in image and .npy files.
 #include "base/memory.h"
-#include "base/numbers.h"
 #include "job/texels.h"
 #include <pewter/image.h>
-#include <sys/stat.h>
 
 // The channels come last if they are there at all; before them come width, height and layers.
 static void interpret_dimensions(struct job_picture *picture, const struct job_texels *shape) {
@@ -23,15 +21,6 @@ static void interpret_dimensions(struct job_picture *picture, const struct job_t
     }
 }
 
-void **job_image_slot(struct job *job, const char *path) {
-    struct stat status;
-    if (stat(path, &status) != 0) {
-        return ARENA_NEW(&job->scratch.arena, void *);
-    }
-    const uint64_t identity[] = {status.st_dev, status.st_ino};
-    return job_shared_object(job, "image", identity, sizeof identity);
-}
-
 struct job_picture job_load_picture(struct job *job, const struct job_node *file,
                                     const struct job_texels *shape) {
     struct job_picture picture = {.path = job_path(job, file)};
@@ -49,7 +38,7 @@ struct job_picture job_load_picture(struct job *job, const struct job_node *file
                                              [PW_IMAGE_TYPE_UINT16] = PW_SCALAR_TYPE_USHORT,
                                              [PW_IMAGE_TYPE_FLOAT32] = PW_SCALAR_TYPE_FLOAT};
     pw_image image;
-    *job_image_slot(job, picture.path) = (void *)file;
+    job_protect_file(job, file);
     pw_image_load(&image, picture.path, &job->api_error);
     job_register(job, &job->scratch, file, image.pixels, memory_free);
     picture.width = image.width;
@@ -77,17 +66,18 @@ bool job_picture_is_stored_form(const struct job_picture *picture, const struct 
            format->channels[0].offset == 0 && format->channels[0].bits == bits;
 }
 
-job_number job_picture_get(const struct job_picture *picture, const struct job_texels *shape,
-                           uint64_t texel, uint32_t channel) {
+double job_picture_get(const struct job_picture *picture, const struct job_texels *shape,
+                       uint64_t texel, uint32_t channel) {
     const struct npy_array *array = &picture->array;
     const struct pixel_format *format = &shape->format;
     bool is_alpha_only = !format->channels[0].bits && picture->channels == 4;
     uint32_t stored_channel = is_alpha_only ? 3 : picture->channels == 1 ? 0 : channel;
     uint64_t index = texel * picture->channels + stored_channel;
-    if (array->kind == 'u' && array->item_size == 1 && format->encoding == CHANNEL_UNORM) {
+    if (array->kind == 'u' && array->item_size == 1 &&
+        (format->encoding == CHANNEL_UNORM || format->encoding == CHANNEL_FLOAT)) {
         return ((const uint8_t *)array->data)[index] / 255.0F; // By far the commonest case.
     }
-    job_number value = job_array_get(array, index);
+    double value = npy_get(array, index);
     if (array->kind == 'f' || array->kind == 'b' || array->item_size > 2) {
         return value;
     }
@@ -115,7 +105,7 @@ static pw_image integer_image(struct job *job, const struct job_texels *texels, 
     uint64_t count = job_component_count(texels);
     void *pixels = arena_allocate(&job->scratch.arena, count, is_wide ? 2 : 1);
     for (uint64_t i = 0; i < count; i++) {
-        job_number value = job_load_scalar(texels->scalar, &texels->components[i]);
+        double value = job_component(texels, i);
         if (is_wide) {
             ((uint16_t *)pixels)[i] = (uint16_t)CLAMP(value, 0, UINT16_MAX);
         } else {

@@ -70,6 +70,12 @@ void **job_shared_object(struct job *job, const char *kind, const void *descript
 
 // Resolves the path in a node against the job's folder.
 const char *job_path(struct job *job, const struct job_node *node);
+// Also creates the folders that lead to the file.
+const char *job_path_to_write(struct job *job, const struct job_node *node);
+
+// Nothing in the output folder replaces a protected file. Asking about one gives a warning.
+void job_protect_file(struct job *job, const struct job_node *file);
+bool job_may_replace(struct job *job, const char *path);
 
 // Messages. `place` may be NULL for the job as a whole.
 

@@ -7,7 +7,7 @@
 struct job_texels job_describe_level(const pw_texture_descriptor *descriptor, uint32_t level,
                                      bool is_stencil) {
     pw_texture_type type = descriptor->texture_type;
-    bool is_cube = type == PW_TEXTURE_TYPE_CUBE || type == PW_TEXTURE_TYPE_CUBE_ARRAY;
+    bool is_cube = job_is_cube(type);
     struct job_texels texels = {
         .level = level,
         .width = MAXIMUM(descriptor->width >> level, 1),
@@ -86,6 +86,43 @@ static void transfer(struct job *job, const struct job_node *place, const struct
     job_finish_transfer(job, place, encoder, commands);
 }
 
+// Channels of 32 bits are their own components, and halves need no packing either.
+static void unpack_texels(struct job_texels *texels, const void *stored) {
+    uint64_t count = job_component_count(texels);
+    if (texels->format.channels[0].bits == 32) {
+        memcpy(texels->components, stored, count * sizeof *texels->components);
+    } else if (job_stored_scalar(texels) == PW_SCALAR_TYPE_HALF) {
+        for (uint64_t i = 0; i < count; i++) {
+            texels->components[i] = float_to_bits(half_to_float(((const uint16_t *)stored)[i]));
+        }
+    } else {
+        for (uint64_t i = 0; i < texel_count(texels); i++) {
+            uint32_t bits[4];
+            texel_unpack(&texels->format, (const char *)stored + i * texels->format.size, bits);
+            memcpy(texels->components + i * texels->channels, bits + first_channel(texels),
+                   texels->channels * sizeof bits[0]);
+        }
+    }
+}
+
+static void pack_texels(const struct job_texels *texels, void *stored) {
+    uint64_t count = job_component_count(texels);
+    if (texels->format.channels[0].bits == 32) {
+        memcpy(stored, texels->components, count * sizeof *texels->components);
+    } else if (job_stored_scalar(texels) == PW_SCALAR_TYPE_HALF) {
+        for (uint64_t i = 0; i < count; i++) {
+            ((uint16_t *)stored)[i] = half_from_float(float_from_bits(texels->components[i]));
+        }
+    } else {
+        for (uint64_t i = 0; i < texel_count(texels); i++) {
+            uint32_t bits[4] = {0};
+            memcpy(bits + first_channel(texels), texels->components + i * texels->channels,
+                   texels->channels * sizeof bits[0]);
+            texel_pack(&texels->format, bits, (char *)stored + i * texels->format.size);
+        }
+    }
+}
+
 struct job_texels job_read_texels(struct job *job, const struct job_resource *texture,
                                   const struct job_node *place, uint32_t level, bool is_stencil) {
     struct job_texels texels =
@@ -95,13 +132,7 @@ struct job_texels job_read_texels(struct job *job, const struct job_resource *te
     pw_buffer *staging = job_staging_buffer(job, place, count * texels.format.size);
     transfer(job, place, &texels, staging, pw_blit_encoder_copy_texture_to_buffer);
     texels.components = ARENA_ARRAY(&job->scratch.arena, uint32_t, count * texels.channels);
-    const char *stored = pw_buffer_contents(staging);
-    for (uint64_t i = 0; i < count; i++) {
-        uint32_t bits[4];
-        texel_unpack(&texels.format, stored + i * texels.format.size, bits);
-        memcpy(texels.components + i * texels.channels, bits + first_channel(&texels),
-               texels.channels * sizeof bits[0]);
-    }
+    unpack_texels(&texels, pw_buffer_contents(staging));
     return texels;
 }
 
@@ -112,12 +143,8 @@ void job_write_texels(struct job *job, const struct job_node *place,
     char *stored = pw_buffer_contents(staging);
     if (texels->stored) {
         memcpy(stored, texels->stored, count * texels->format.size);
-    }
-    for (uint64_t i = 0; !texels->stored && i < count; i++) {
-        uint32_t bits[4] = {0};
-        memcpy(bits + first_channel(texels), texels->components + i * texels->channels,
-               texels->channels * sizeof bits[0]);
-        texel_pack(&texels->format, bits, stored + i * texels->format.size);
+    } else {
+        pack_texels(texels, stored);
     }
     transfer(job, place, texels, staging, pw_blit_encoder_copy_buffer_to_texture);
 }

@@ -1,6 +1,7 @@
 // The contents of textures as plain numbers, and the files that hold such numbers.
 #pragma once
 
+#include "base/numbers.h"
 #include "base/pixel_format.h"
 #include "job/resources.h"
 
@@ -18,6 +19,25 @@ struct job_texels {
     uint32_t *components;  // Their bits: layer by layer, row by row, in RGBA order.
     const void *stored;    // For writing: the texels in the format itself, instead of components.
 };
+
+static inline double job_component(const struct job_texels *texels, uint64_t index) {
+    uint32_t bits = texels->components[index];
+    if (texels->scalar == PW_SCALAR_TYPE_FLOAT) {
+        return float_from_bits(bits);
+    }
+    return texels->scalar == PW_SCALAR_TYPE_INT ? (double)(int32_t)bits : bits;
+}
+
+// `scalar`, or half if the format's channels are halves.
+static inline pw_scalar_type job_stored_scalar(const struct job_texels *texels) {
+    const struct pixel_format *format = &texels->format;
+    bool is_half = format->encoding == CHANNEL_FLOAT && format->channels[0].bits == 16;
+    return is_half ? PW_SCALAR_TYPE_HALF : texels->scalar;
+}
+
+static inline bool job_is_cube(pw_texture_type type) {
+    return type == PW_TEXTURE_TYPE_CUBE || type == PW_TEXTURE_TYPE_CUBE_ARRAY;
+}
 
 // The shape of a level, with no components yet.
 struct job_texels job_describe_level(const pw_texture_descriptor *descriptor, uint32_t level,
@@ -51,8 +71,11 @@ struct job_picture {
 struct job_picture job_load_picture(struct job *job, const struct job_node *file,
                                     const struct job_texels *shape);
 
-// Holds the node that named an image file, by whatever path, once the job has read it.
-void **job_image_slot(struct job *job, const char *path);
+// Fill a level from a list of numbers, or from files. `files` is one name, or a list that shares
+// out the layers. `first` is the first of them if that is loaded already.
+void job_fill_from_data(struct job *job, const struct job_node *data, struct job_texels *texels);
+void job_fill_from_files(struct job *job, const struct job_node *files,
+                         const struct job_picture *first, struct job_texels *texels);
 
 // Grey counts as red, green and blue.
 bool job_picture_has(const struct job_picture *picture, uint32_t channel);
@@ -61,8 +84,8 @@ bool job_picture_has(const struct job_picture *picture, uint32_t channel);
 bool job_picture_is_stored_form(const struct job_picture *picture, const struct job_texels *shape);
 
 // The stored value that the file means for a texture with that shape's format.
-job_number job_picture_get(const struct job_picture *picture, const struct job_texels *shape,
-                           uint64_t texel, uint32_t channel);
+double job_picture_get(const struct job_picture *picture, const struct job_texels *shape,
+                       uint64_t texel, uint32_t channel);
 
 // Writes stored values to an .npy, or to an image with the layers one below another.
 void job_save_texels(struct job *job, const struct job_node *place, const struct job_texels *texels,

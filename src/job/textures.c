@@ -1,8 +1,5 @@
-// A job's textures: their descriptions, their views and their first contents.
-#include "base/numbers.h"
+// A job's textures: their descriptions, their views, and where their first contents come from.
 #include "job/texels.h"
-#include <inttypes.h>
-#include <math.h>
 
 struct description {
     pw_texture_descriptor texture;
@@ -45,10 +42,6 @@ const struct job_key job_texture_keys[] = {
     {0},
 };
 
-static bool is_cube(pw_texture_type type) {
-    return type == PW_TEXTURE_TYPE_CUBE || type == PW_TEXTURE_TYPE_CUBE_ARRAY;
-}
-
 static pw_texture *create_view(struct job *job, const struct job_resource *texture,
                                const struct description *description) {
     const struct job_node *node = texture->node;
@@ -67,7 +60,7 @@ static pw_texture *create_view(struct job *job, const struct job_resource *textu
         .level_count = given->mipmap_level_count,
         .first_slice = description->parent_slice,
     };
-    uint64_t slices = (uint64_t)given->array_length * (is_cube(view.texture_type) ? 6 : 1);
+    uint64_t slices = (uint64_t)given->array_length * (job_is_cube(view.texture_type) ? 6 : 1);
     view.slice_count = MINIMUM(slices, UINT32_MAX);
     memcpy(view.swizzle, given->swizzle, sizeof view.swizzle);
     return pw_texture_create_view(description->parent, &view, &job->api_error);
@@ -91,7 +84,7 @@ static void take_size(const struct job_node *node, const struct job_picture *pic
         texture->depth = saturate(layers);
     } else if (layers > 1 && type != PW_TEXTURE_TYPE_3D && !job_find(node, "arrayLength") &&
                job_describe_level(texture, 0, false).has_layers) {
-        texture->array_length = saturate(is_cube(type) ? layers / 6 : layers);
+        texture->array_length = saturate(job_is_cube(type) ? layers / 6 : layers);
     }
     if (!job_find(node, "width")) {
         texture->width = saturate(picture->width);
@@ -99,84 +92,6 @@ static void take_size(const struct job_node *node, const struct job_picture *pic
     if (!job_find(node, "height") && !is_1d) {
         uint32_t stacked = layers > 1 ? 1 : saturate(job_describe_level(texture, 0, false).layers);
         texture->height = saturate(picture->height / stacked);
-    }
-}
-
-static void store_component(struct job *job, const struct job_node *place,
-                            struct job_texels *texels, uint64_t index, job_number value) {
-    const struct pixel_format *format = &texels->format;
-    if (texels->scalar == PW_SCALAR_TYPE_FLOAT) {
-        // A half is rounded here, so that packing does not round a second time.
-        bool is_half = format->encoding == CHANNEL_FLOAT && format->channels[0].bits == 16;
-        texels->components[index] =
-            float_to_bits((float)(is_half ? job_round_to(PW_SCALAR_TYPE_HALF, value) : value));
-        return;
-    }
-    bool is_signed = texels->scalar == PW_SCALAR_TYPE_INT;
-    job_number limit =
-        (job_number)(1ULL << (format->channels[index % texels->channels].bits - is_signed));
-    if (value >= limit || value < (is_signed ? -limit : 0)) {
-        job_fail(job, place, "%.0Lf does not fit in %s", value, format->name);
-    }
-    job_store_scalar(job, place, texels->scalar, value, &texels->components[index]);
-}
-
-static void fill_from_data(struct job *job, const struct job_node *data,
-                           struct job_texels *texels) {
-    struct job_leaves leaves = job_flatten(job, data);
-    if (leaves.count != job_component_count(texels)) {
-        job_fail(job, data,
-                 "there are %u values, but level %u needs %" PRIu64
-                 ": %ux%ux%u texels of %u channels",
-                 leaves.count, texels->level, job_component_count(texels), texels->width,
-                 texels->height, texels->layers, texels->channels);
-    }
-    texels->components = ARENA_ARRAY(&job->scratch.arena, uint32_t, leaves.count);
-    int lowest = texels->format.encoding == CHANNEL_SNORM ? -1 : 0;
-    for (uint32_t i = 0; i < leaves.count; i++) {
-        job_number value = job_read_number(job, leaves.items[i]);
-        if (job_channel_steps(texels, 0) > 0 && !((float)value >= lowest && (float)value <= 1)) {
-            job_fail(job, leaves.items[i], "%s is normalised, so its data runs from %d to 1",
-                     texels->format.name, lowest);
-        }
-        store_component(job, leaves.items[i], texels, i, value);
-    }
-}
-
-// `files` is one name, or a list that shares out the layers. The first may be loaded already.
-static void fill_from_files(struct job *job, const struct job_node *files,
-                            const struct job_picture *first, struct job_texels *texels) {
-    uint32_t file_count = job_item_count(files);
-    uint32_t layers = texels->layers / file_count;
-    uint64_t count = (uint64_t)texels->width * texels->height * layers;
-    uint64_t index = 0;
-    for (uint32_t i = 0; i < file_count; i++) {
-        const struct job_node *file = job_item(files, i);
-        struct job_picture picture = i == 0 && first ? *first : job_load_picture(job, file, texels);
-        if (picture.width * picture.height * picture.layers != count ||
-            texels->layers % file_count != 0 || (picture.layers > 1 && picture.layers != layers) ||
-            (!picture.is_flat && picture.width != texels->width)) {
-            job_fail(job, file,
-                     "'%s' is %" PRIu64 "x%" PRIu64 "x%" PRIu64 " texels, but level %u is %ux%ux%u",
-                     picture.path, picture.width, picture.height, picture.layers * file_count,
-                     texels->level, texels->width, texels->height, texels->layers);
-        }
-        if (file_count == 1 && job_picture_is_stored_form(&picture, texels)) {
-            texels->stored = picture.array.data;
-            return;
-        }
-        if (i == 0) {
-            texels->components =
-                ARENA_ARRAY(&job->scratch.arena, uint32_t, job_component_count(texels));
-        }
-        for (uint64_t texel = 0; texel < count; texel++) {
-            for (uint32_t channel = 0; channel < texels->channels; channel++) {
-                store_component(job, file, texels, index++,
-                                job_picture_has(&picture, channel)
-                                    ? job_picture_get(&picture, texels, texel, channel)
-                                    : channel == 3);
-            }
-        }
     }
 }
 
@@ -204,9 +119,9 @@ static void fill_levels(struct job *job, const struct job_resource *texture,
         struct job_texels texels = job_describe_level(descriptor, level, false);
         texels.texture = texture->handle;
         if (description->file || (levels && is_file_name(contents))) {
-            fill_from_files(job, contents, level == 0 ? picture : NULL, &texels);
+            job_fill_from_files(job, contents, level == 0 ? picture : NULL, &texels);
         } else {
-            fill_from_data(job, contents, &texels);
+            job_fill_from_data(job, contents, &texels);
         }
         job_write_texels(job, contents, &texels);
     }
@@ -230,6 +145,26 @@ static pw_texture_descriptor default_descriptor(struct job *job,
     return descriptor;
 }
 
+// Without `textureType`, the other keys say which type is meant.
+static void infer_type(const struct job_node *node, pw_texture_descriptor *texture) {
+    pw_texture_type type = texture->texture_type;
+    bool is_array =
+        type == PW_TEXTURE_TYPE_2D_ARRAY || type == PW_TEXTURE_TYPE_2D_MULTISAMPLE_ARRAY;
+    bool is_plain = type == PW_TEXTURE_TYPE_2D || type == PW_TEXTURE_TYPE_2D_MULTISAMPLE;
+    if (job_find(node, "textureType") || !(is_array || is_plain)) {
+        return;
+    }
+    bool has_samples = texture->sample_count > 1;
+    if (texture->depth > 1) {
+        texture->texture_type = PW_TEXTURE_TYPE_3D;
+    } else if (is_array || texture->array_length > 1) {
+        texture->texture_type =
+            has_samples ? PW_TEXTURE_TYPE_2D_MULTISAMPLE_ARRAY : PW_TEXTURE_TYPE_2D_ARRAY;
+    } else {
+        texture->texture_type = has_samples ? PW_TEXTURE_TYPE_2D_MULTISAMPLE : PW_TEXTURE_TYPE_2D;
+    }
+}
+
 void job_create_texture(struct job *job, struct job_resource *texture) {
     const struct job_node *node = texture->node;
     struct description description = {default_descriptor(job, texture)};
@@ -244,6 +179,7 @@ void job_create_texture(struct job *job, struct job_resource *texture) {
     if (description.texture.pixel_format == PW_PIXEL_FORMAT_INVALID) {
         job_fail(job, node, "a texture's 'pixelFormat' cannot be 'invalid'");
     }
+    infer_type(node, &description.texture);
     const struct job_node *files = description.file;
     const struct job_node *levels = description.levels;
     if ((files && job_item_count(files) == 0) || (levels && levels->count == 0)) {

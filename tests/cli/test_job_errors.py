@@ -97,6 +97,19 @@ def test_a_job_may_be_saved_in_any_usual_way(saved: str | bytes) -> None:
     run_job(saved)
 
 
+def test_json_may_escape_any_character() -> None:
+    name = "\U0001f600\U0001f601 \\ud83d\\ude00"
+    run_job(json.dumps({"buffers": {name: {"count": 1}}, "steps": []}), "--out", "o")
+    assert Path("o", name + ".npy").exists()
+
+
+@pytest.mark.parametrize("text, cause", [
+    ("version:\u00a01\nsteps: []", "non-breaking space"), ("```yaml\nsteps: []\n```", "remove the ```"),
+    ('{\n// None yet\n"steps": []}', "not //")])
+def test_what_pasting_leaves_behind_is_named(text: str, cause: str) -> None:
+    assert cause in run_job(text, status=1).stderr
+
+
 def test_another_encoding_is_named() -> None:
     assert "line 5 is not UTF-8" in run_job(CLEAN.encode("latin-1"), status=1).stderr
 
@@ -118,3 +131,13 @@ source: "kernel void k(device int *p, uint i [[thread_position_in_grid]]) { p[i]
 buffers: {b: {count: 4}}
 steps: [compute: {function: k, buffers: [b], threads: 10}]""", status=1).stderr
     assert "thread (4, 0, 0) (6 times)" in report
+
+
+@pytest.mark.parametrize("position, threads, warns", [
+    ("uint", [2, 2], True), ("uint2", [2, 2], False),
+    ("ushort", [65537], True), ("ushort", [65536], False)])
+def test_a_position_too_small_for_its_grid(position: str, threads: list, warns: bool) -> None:
+    messages = run_job(f"""
+source: "kernel void k({position} i [[thread_position_in_grid]]) {{}}"
+steps: [compute: {{function: k, threads: {threads}}}]""").stderr
+    assert ("'i' cannot tell apart" in messages) == warns

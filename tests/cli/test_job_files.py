@@ -107,9 +107,9 @@ def test_several_jobs_and_junit() -> None:
         Path(folder).mkdir()
         Path(folder, odd + ".yaml").write_text(
             f"buffers: {{'<b>': {{data: [1]}}}}\nsteps: [expect: {{buffer: '<b>', values: {value}}}]")
-    pewter("run", "x", "y", "--out", "o", "--junit", "results.xml", status=1)
+    pewter("run", "x", "y", "--out", "o", "--junit", "reports/results.xml", status=1)
     assert sorted(path.name for path in Path("o").iterdir()) == [odd, odd + "-2"]
-    cases = ElementTree.parse("results.xml").findall("testsuite/testcase")
+    cases = ElementTree.parse("reports/results.xml").findall("testsuite/testcase")
     assert [case.get("name") for case in cases] == ['x/<a&"b">?.yaml', 'y/<a&"b">?.yaml']
     assert cases[0].find("failure") is None and "<b>[0] is 1" in cases[1].findtext("failure", "")
 
@@ -134,3 +134,43 @@ textures: {t: {}}
 steps: [compute: {function: k, buffers: [b], threads: 1}, expect: {texture: t, image: t.png}]
 """, "--update", "--out", ".", status=1)
     assert Path("t.png").read_bytes() == before
+
+
+def test_no_output_replaces_an_expected_array() -> None:
+    np.save("b.npy", [2.0])
+    run_job("buffers: {b: {data: [1]}}\nsteps: [expect: {buffer: b, file: b.npy}]", "--out", ".",
+            status=1)
+    assert np.load("b.npy") == [2]
+
+
+def test_update_and_save_create_folders() -> None:
+    run_job("buffers: {b: {data: [3]}}\ntextures: {t: {}}\nsteps: [save: {buffer: b, file: x/y/b.npy},"
+            " expect: {buffer: b, file: y/b.npy}, expect: {texture: t, image: z/t.png}]", "--update")
+    assert np.load("x/y/b.npy") == np.load("y/b.npy") == [3] and Path("z/t.png").exists()
+
+
+def test_a_double_is_rounded_to_half_once() -> None:
+    ties = 1 + (2 * np.arange(8) + 1) / 2048
+    values = np.concatenate([ties, ties + 1e-12, ties - 1e-12, -ties - 1e-12, [1e-300, np.inf]])
+    np.save("in.npy", values)
+    run_job("buffers: {b: {type: half, file: in.npy}}\n"
+            "textures: {t: {pixelFormat: r16Float, textureType: type1D, file: in.npy}}\nsteps: []",
+            "--out", "o")
+    for name in "bt":
+        assert np.array_equal(np.load(f"o/{name}.npy").ravel(), values.astype(np.float16))
+
+
+@pytest.mark.parametrize("scalar, lowest", [("char", -3), ("long", -3), ("ulong", 2**64 - 7)])
+def test_random_integers_fill_their_range(scalar: str, lowest: int) -> None:
+    run_job(f"buffers: {{b: {{type: {scalar}, count: 500, random: {{min: {lowest}, "
+            f"max: {lowest + 6}}}}}}}\nsteps: []", "--out", "o")
+    assert set(np.load("o/b.npy").tolist()) == set(range(lowest, lowest + 7))
+
+
+@pytest.mark.parametrize("pixel_format, step", [("rg11b10Float", 2**-10), ("rgb9e5Float", 2**-7)])
+def test_packed_floats_are_compared_in_their_own_steps(pixel_format: str, step: float) -> None:
+    job = (f"textures: {{t: {{pixelFormat: {pixel_format}, data: [0, 0.1, 3]}}}}\n"
+           "steps: [expect: {texture: t, values: [0, %s, 3], ulps: %s}]")
+    run_job(job % (0.1, 0))
+    run_job(job % (0.1 + step, 0), status=1)
+    run_job(job % (0.1 + step, 1))
