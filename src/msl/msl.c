@@ -119,6 +119,10 @@ static void check_all(struct msl_request *request) {
     ARRAY_FOR_EACH(unit, &program->units) {
         msl_check_all_functions((*unit)->checker);
     }
+    // A function is checked once, so a later request that needs it must be told why it failed.
+    if (diagnostics_have_failed(program->diagnostics) && program->deferred_faults.count == 0) {
+        program->deferred_faults = msl_save_messages(program, 0);
+    }
     struct map surveys = {0};
     ARRAY_FOR_EACH(entry, &program->entries) {
         if (!diagnostics_are_full(program->diagnostics)) {

@@ -53,6 +53,18 @@ static expression_ref this_argument(struct msl_checker *checker, struct msl_func
                             (*method)->parameters[0]->type);
 }
 
+static expression_ref pass_argument(struct msl_checker *checker, expression_ref argument,
+                                    const struct msl_variable *parameter) {
+    expression_ref value = msl_coerce(checker, argument, parameter->type);
+    if (value->kind == MSL_EXPRESSION_CONSTANT && value->constant.integer != 0 &&
+        msl_find_attribute(parameter->attributes, "__pewter_relaxed")) {
+        return msl_error(checker, argument->location,
+                         "an atomic operation takes only memory_order_relaxed; order it with "
+                         "atomic_thread_fence");
+    }
+    return value;
+}
+
 static expression_ref make_call(struct msl_checker *checker, struct msl_function *function,
                                 const expression_list *arguments, source_location location) {
     bool constructs = function->source->is_constructor;
@@ -85,7 +97,7 @@ expression_ref msl_call_function(struct msl_checker *checker, struct msl_functio
         const struct msl_variable *parameter = function->parameters[i];
         ARRAY_PUSH(checker->arena, &arguments,
                    operand < call->operand_count
-                       ? msl_coerce(checker, call->operands[operand], parameter->type)
+                       ? pass_argument(checker, call->operands[operand], parameter)
                        : msl_default_argument(checker, parameter));
     }
     if (checker->fault_count != fault_count ||
@@ -239,7 +251,8 @@ expression_ref msl_check_call(struct msl_checker *checker, const struct syntax_e
     if (callee->type->kind == MSL_TYPE_RECORD) {
         return call_member(checker, checker->names.operators[TOKEN_LEFT_PAREN], &call);
     }
-    if (msl_is_address(callee->type) && callee->type->element->kind == MSL_TYPE_FUNCTION) {
+    type_ref called = msl_is_address(callee->type) ? callee->type->element : callee->type;
+    if (called->kind == MSL_TYPE_FUNCTION) {
         return msl_unsupported(checker, call.location, "function pointers");
     }
     return msl_error(checker, call.location, "a value of type '%s' cannot be called",

@@ -157,6 +157,11 @@ expression_ref msl_check_member(struct msl_checker *checker, const struct syntax
                                 struct msl_overloads *overloads);
 expression_ref msl_symbol_expression(struct msl_checker *checker, const struct symbol *symbol,
                                      source_location location);
+// An element of a parameter pack, or the field in which a lambda has captured it.
+expression_ref msl_pack_element(struct msl_checker *checker, const struct symbol *pack,
+                                uint32_t index, source_location location);
+name_ref msl_pack_capture_name(struct msl_checker *checker, const struct symbol *pack,
+                               uint32_t index);
 // As `msl_symbol_expression`, but the symbol may be a variable template.
 expression_ref msl_value_of_name(struct msl_checker *checker, const struct symbol *symbol,
                                  const struct syntax_name_part *part);

@@ -41,6 +41,18 @@ static void capture_this(struct msl_checker *checker, struct closure *closure) {
     }
 }
 
+static void capture_pack(struct msl_checker *checker, struct closure *closure,
+                         const struct symbol *pack, bool is_by_reference) {
+    for (uint32_t i = 0; i < pack->pack->variables.count; i++) {
+        name_ref name = msl_pack_capture_name(checker, pack, i);
+        if (!is_captured(checker, closure, name)) {
+            add_capture(checker, closure, name,
+                        msl_pack_element(checker, pack, i, closure->location), is_by_reference,
+                        closure->location);
+        }
+    }
+}
+
 static bool needs_capture(const struct msl_checker *checker, const struct symbol *symbol) {
     const struct msl_function *function = checker->context.function;
     if (!function) {
@@ -75,6 +87,8 @@ static void capture_explicitly(struct msl_checker *checker, struct closure *clos
     if (!lookup.symbol) {
         msl_report_unknown_name(checker, NULL, capture->name, capture->location,
                                 "use of undeclared identifier");
+    } else if (lookup.symbol->kind == SYMBOL_VARIABLE_PACK) {
+        capture_pack(checker, closure, lookup.symbol, capture->is_by_reference);
     } else if (lookup.symbol->kind != SYMBOL_VARIABLE || needs_capture(checker, lookup.symbol)) {
         add_capture(checker, closure, capture->name,
                     msl_symbol_expression(checker, lookup.symbol, capture->location),
@@ -86,12 +100,13 @@ static void capture_explicitly(struct msl_checker *checker, struct closure *clos
 static void capture_by_default(struct mention_visitor *visitor, struct symbol *symbol) {
     struct msl_checker *checker = visitor->checker;
     struct closure *closure = visitor->result;
+    bool is_by_reference = closure->syntax->default_capture == TOKEN_AMPERSAND;
     if (symbol->kind == SYMBOL_VARIABLE_PACK) {
-        msl_unsupported(checker, closure->location, "capturing a parameter pack");
+        capture_pack(checker, closure, symbol, is_by_reference);
     } else if (needs_capture(checker, symbol) && !is_captured(checker, closure, symbol->name)) {
         add_capture(checker, closure, symbol->name,
-                    msl_symbol_expression(checker, symbol, closure->location),
-                    closure->syntax->default_capture == TOKEN_AMPERSAND, closure->location);
+                    msl_symbol_expression(checker, symbol, closure->location), is_by_reference,
+                    closure->location);
     }
 }
 

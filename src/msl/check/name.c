@@ -116,14 +116,31 @@ static expression_ref variable_expression(struct msl_checker *checker,
                                 variable->type);
 }
 
-static expression_ref pack_element(struct msl_checker *checker, const struct symbol *symbol,
-                                   source_location location) {
+name_ref msl_pack_capture_name(struct msl_checker *checker, const struct symbol *pack,
+                               uint32_t index) {
+    const char *name = arena_format(checker->arena, "%s...[%u]", pack->name->text, index);
+    return msl_intern_string(checker->identifiers, name);
+}
+
+expression_ref msl_pack_element(struct msl_checker *checker, const struct symbol *pack,
+                                uint32_t index, source_location location) {
+    struct msl_variable *variable = pack->pack->variables.items[index];
+    struct lookup capture = {0};
+    if (variable->function != checker->context.function) {
+        msl_lookup(checker, msl_pack_capture_name(checker, pack, index), LOOKUP_ANYTHING, &capture);
+    }
+    return capture.symbol ? implied_field(checker, capture.symbol, location)
+                          : variable_expression(checker, variable, location);
+}
+
+static expression_ref current_pack_element(struct msl_checker *checker, const struct symbol *symbol,
+                                           source_location location) {
     uint32_t position = checker->context.pack_position;
     if (position == 0 || position > symbol->pack->variables.count) {
         return msl_error(checker, location, "the pack '%s' must be expanded with '...'",
                          symbol->name->text);
     }
-    return variable_expression(checker, symbol->pack->variables.items[position - 1], location);
+    return msl_pack_element(checker, symbol, position - 1, location);
 }
 
 static expression_ref argument_expression(struct msl_checker *checker, const struct symbol *symbol,
@@ -159,7 +176,7 @@ expression_ref msl_symbol_expression(struct msl_checker *checker, const struct s
     case SYMBOL_VARIABLE:
         return variable_expression(checker, symbol->variable, location);
     case SYMBOL_VARIABLE_PACK:
-        return pack_element(checker, symbol, location);
+        return current_pack_element(checker, symbol, location);
     case SYMBOL_FIELD:
         return implied_field(checker, symbol, location);
     case SYMBOL_ENUMERATOR:

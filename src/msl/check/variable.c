@@ -90,7 +90,7 @@ static type_ref place_local(struct msl_checker *checker, const struct msl_variab
 }
 
 static bool fits_function_constant(type_ref type) {
-    return msl_is_arithmetic(type) || (msl_is_vector(type) && type->count <= 4);
+    return msl_is_number(type) || (msl_is_vector(type) && type->count <= 4);
 }
 
 // Gives a declared type the address space and the constness that the variable has.

@@ -4,7 +4,8 @@ using namespace metal;
 constant int scale [[function_constant(0)]];
 constant bool has_extra [[function_constant(1)]];
 constant float2 pair [[function_constant(2)]];
-constant int slot [[function_constant(3)]];
+enum Slot : int {};
+constant Slot slot [[function_constant(3)]];
 constant int scaled_table[] = {scale, scale * 2, scale * 3};
 constant int offset = is_function_constant_defined(pair) ? int(pair.x * pair.y) : -1;
 

@@ -210,3 +210,12 @@ TEST(lists_that_read_themselves) {
     Span span = {in[i], span.start + fixed[1]};
     out[i] = powers[2] * 100 + span.end;
 }
+
+template <typename... Values> int captured(Values... values) {
+    auto copied = [values...] { return [=] { return (values + ...); }(); };
+    auto doubled = [&] { ((values *= 2), ...); };
+    doubled();
+    return copied() * 100 + (values + ...);
+}
+
+TEST(captured_packs) { out[i] = captured(in[i], 1, 2); }

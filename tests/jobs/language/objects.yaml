@@ -32,3 +32,5 @@ steps:
   - expect: {buffer: out, values: [9, 0, 6, 7, 3, 4, 1, 2]}
   - compute: {<<: *run, function: lists_that_read_themselves}
   - expect: {buffer: out, values: [403, 804, 1205, 1606, 2408, 2809, 3611, 2]}
+  - compute: {<<: *run, function: captured_packs}
+  - expect: {buffer: out, values: [408, 510, 612, 714, 918, 1020, 1224, 306]}

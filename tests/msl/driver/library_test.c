@@ -68,6 +68,17 @@ TEST(recursion_is_unsupported) {
                        NULL, PW_STATUS_UNSUPPORTED, "'f' calls itself");
 }
 
+TEST(checking_first_leaves_a_refusal_a_refusal) {
+    struct msl_library *library = compile("inline int f() { return __builtin_unheard_of(); }\n"
+                                          "kernel void k(device int *p) { *p = f(); }",
+                                          NULL);
+    assert_false(msl_library_check(library, NULL, &error));
+    error = (pw_error){0};
+    assert_null(msl_lower_entry_point(library, 0, NULL, NULL, &error));
+    assert_error(PW_STATUS_UNSUPPORTED, "__builtin_unheard_of");
+    msl_library_destroy(library);
+}
+
 TEST(a_fragment_function_is_needed_for_derivatives) {
     assert_not_lowered("#include <metal_stdlib>\n"
                        "kernel void k(device float *p) { *p = metal::dfdx(*p); }",
@@ -236,6 +247,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(symbols_are_named_with_their_files),
         cmocka_unit_test(recursion_is_unsupported),
+        cmocka_unit_test(checking_first_leaves_a_refusal_a_refusal),
         cmocka_unit_test(a_fragment_function_is_needed_for_derivatives),
         cmocka_unit_test(inlining_has_a_limit),
         cmocka_unit_test(shared_constants_and_structs_are_walked_once),

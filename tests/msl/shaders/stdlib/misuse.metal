@@ -14,3 +14,7 @@ kernel void misuse(texture2d<float> sampled, texture2d<float, access::write> wri
     sizeof(texture2d_ms<float, access::write>); // error: needs access::read
     sizeof(rgba8unorm<float2>); // error: as many components
 }
+
+void ordered(device atomic_uint *count) {
+    atomic_fetch_add_explicit(count, 1, memory_order_seq_cst); // error: only memory_order_relaxed
+}

@@ -16,3 +16,8 @@ void imported(curve_data tag) {
     intersector<curve_data> finder;
     intersector<curve_data>::result_type result = finder.intersect(tag);
 }
+
+void newer(texturecube<uint, access::read_write> cube, float4 color) {
+    cube.atomic_fetch_add(uint2(0), 0, uint4(1)); // unsupported: Metal 4
+    pack_float_to_snorm10a2(color); // unsupported: Metal 4
+}
