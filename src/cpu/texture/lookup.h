@@ -7,6 +7,7 @@
 
 #include "cpu/texture/cube.h"
 #include "cpu/texture/detail.h"
+#include "cpu/texture/footprint.h"
 
 // One vector of lanes of one instruction.
 struct lookup {
@@ -23,20 +24,44 @@ struct lookup {
     simd_int first_slice;
 };
 
+SIMD_INLINE struct lookup make_lookup(const struct cpu_texture *texture, uint64_t sampler,
+                                      uint64_t operation, const struct cpu_texture_frame *frame) {
+    struct lookup lookup = {
+        .texture = texture, .sampler = {sampler}, .operation = {operation}, .frame = frame};
+    lookup.channels = channels_before_swizzle(texture, lookup.operation.wanted);
+    lookup.channels |= cpu_texture_has(lookup.operation, IR_OPERAND_REFERENCE);
+    if (channel_encoding_is_integer(texture->format->encoding)) {
+        lookup.sampler.magnify = IR_FILTER_NEAREST;
+        lookup.sampler.minify = IR_FILTER_NEAREST;
+        lookup.sampler.mip_filter = MINIMUM(lookup.sampler.mip_filter, IR_MIP_NEAREST);
+        lookup.sampler.anisotropy_minus_one = 0;
+    }
+    return lookup;
+}
+
 SIMD_INLINE simd_int lookup_optional(const struct lookup *lookup, int operand) {
     return frame_optional(lookup->frame, lookup->operation, operand, lookup->chunk);
 }
 
-SIMD_INLINE void lookup_begin(struct lookup *lookup, int chunk) {
+// `shape` is the texture's. Given as a constant, it leaves only that shape's code.
+SIMD_INLINE void lookup_begin(struct lookup *lookup, enum ir_texture_shape shape, int chunk) {
     const struct cpu_texture *texture = lookup->texture;
     lookup->chunk = chunk;
-    lookup->is_cube = texture->shape == IR_TEXTURE_CUBE || texture->shape == IR_TEXTURE_CUBE_ARRAY;
-    lookup->dimensions = texture->shape == IR_TEXTURE_3D ? 3 : 2;
-    if (texture->shape == IR_TEXTURE_1D || texture->shape == IR_TEXTURE_1D_ARRAY) {
+    lookup->is_cube = shape == IR_TEXTURE_CUBE || shape == IR_TEXTURE_CUBE_ARRAY;
+    lookup->dimensions = shape == IR_TEXTURE_3D ? 3 : 2;
+    if (shape == IR_TEXTURE_1D || shape == IR_TEXTURE_1D_ARRAY) {
         lookup->dimensions = 1;
     }
+    SIMD_UNROLL
     for (int i = 0; i < 3; i++) {
-        lookup->coordinates[i] = (simd_float)lookup_optional(lookup, IR_OPERAND_COORDINATE + i);
+        bool exists = lookup->is_cube || i < lookup->dimensions;
+        lookup->coordinates[i] =
+            exists ? (simd_float)lookup_optional(lookup, IR_OPERAND_COORDINATE + i)
+                   : simd_splat_float(0);
+    }
+    lookup->first_slice = simd_splat(0);
+    if (!cpu_texture_has(lookup->operation, IR_OPERAND_LAYER)) {
+        return;
     }
     int32_t faces = lookup->is_cube ? 6 : 1;
     simd_int last = simd_splat(
@@ -69,6 +94,7 @@ SIMD_INLINE simd_float squared_length_in_texels(const struct lookup *lookup,
         return squared_length_on_cube(lookup, step);
     }
     simd_float sum = simd_splat_float(0);
+    SIMD_UNROLL
     for (int i = 0; i < lookup->dimensions; i++) {
         float size = lookup->sampler.pixel_coordinates
                          ? 1
@@ -85,6 +111,7 @@ SIMD_INLINE bool lookup_has_gradients(union cpu_texture_operation operation) {
 
 SIMD_INLINE void lookup_gradients(const struct lookup *lookup, struct gradients *gradients) {
     bool are_given = cpu_texture_has(lookup->operation, IR_OPERAND_GRADIENT_X);
+    SIMD_UNROLL
     for (int i = 0; i < 3; i++) {
         gradients->steps[0][i] =
             are_given ? (simd_float)lookup_optional(lookup, IR_OPERAND_GRADIENT_X + i)
@@ -93,9 +120,58 @@ SIMD_INLINE void lookup_gradients(const struct lookup *lookup, struct gradients 
             are_given ? (simd_float)lookup_optional(lookup, IR_OPERAND_GRADIENT_Y + i)
                       : quad_step_y(lookup->coordinates[i]);
     }
+    SIMD_UNROLL
     for (int i = 0; i < 2; i++) {
         gradients->squared_lengths[i] = squared_length_in_texels(lookup, gradients->steps[i]);
     }
+}
+
+// A pixel's footprint is an ellipse. It is covered by `count` samples along its longer axis, each
+// from a level fine enough for its share.
+struct ellipse {
+    simd_float detail;
+    simd_float count;
+    simd_float center[3];
+    simd_float long_axis[3];
+};
+
+SIMD_INLINE void measure_ellipse(const struct lookup *lookup, struct ellipse *ellipse) {
+    ellipse->count = simd_splat_float(1);
+    if (!lookup_has_gradients(lookup->operation)) {
+        ellipse->detail = (simd_float)lookup_optional(lookup, IR_OPERAND_LEVEL);
+        return;
+    }
+    struct gradients gradients;
+    lookup_gradients(lookup, &gradients);
+    const simd_float *lengths = gradients.squared_lengths;
+    simd_float longer = simd_maximum_float(lengths[0], lengths[1]);
+    if (lookup->sampler.anisotropy_minus_one) {
+        simd_float shorter =
+            simd_maximum_float(simd_minimum_float(lengths[0], lengths[1]), simd_splat_float(1));
+        simd_float ratio = simd_clamp_float(simd_square_root(longer / shorter), 1,
+                                            (float)lookup->sampler.anisotropy_minus_one + 1);
+        // Rounded up, but not for a hair over a whole number.
+        ellipse->count = simd_floor(ratio + 0.99F);
+        longer /= ratio * ratio;
+        SIMD_UNROLL
+        for (int i = 0; i < 3; i++) {
+            ellipse->center[i] = lookup->coordinates[i];
+            ellipse->long_axis[i] = simd_select_float(lengths[0] > lengths[1],
+                                                      gradients.steps[0][i], gradients.steps[1][i]);
+        }
+    }
+    ellipse->detail =
+        detail_from_squared_length(longer) + (simd_float)lookup_optional(lookup, IR_OPERAND_BIAS);
+}
+
+SIMD_INLINE simd_float clamp_detail(const struct lookup *lookup, simd_float detail) {
+    simd_float least = (simd_float)lookup_optional(lookup, IR_OPERAND_MINIMUM_LEVEL);
+    return detail_clamp(lookup->sampler, simd_maximum_float(detail, least));
+}
+
+SIMD_INLINE simd_int linear_lanes(union ir_sampler sampler, simd_float detail) {
+    return simd_select(detail > 0, simd_splat(-(sampler.minify != IR_FILTER_NEAREST)),
+                       simd_splat(-(sampler.magnify != IR_FILTER_NEAREST)));
 }
 
 // The two texels along one axis that a coordinate lies between.
@@ -148,6 +224,13 @@ SIMD_INLINE void lookup_axis(const struct lookup *lookup, int index, simd_float 
     axis_between(coordinate, is_linear, axis);
     simd_int offset = simd_clamp(lookup_optional(lookup, IR_OPERAND_OFFSET + index),
                                  simd_splat(-0x10000), simd_splat(0x10000));
+    simd_int first = axis->texels[0] + offset;
+    first += mode == IR_ADDRESS_REPEAT ? size & (first >> 31) : simd_splat(0);
+    if (simd_all_below(first, size - 1)) {
+        *axis = (struct axis){{first, first + 1}, .weight = axis->weight};
+        return;
+    }
+    SIMD_UNROLL
     for (int i = 0; i < 2; i++) {
         simd_int texel = wrap_texel(mode, axis->texels[i] + offset, size);
         axis->texels[i] = simd_clamp(texel, simd_splat(0), size - 1);
@@ -156,16 +239,9 @@ SIMD_INLINE void lookup_axis(const struct lookup *lookup, int index, simd_float 
     }
 }
 
-// Four texels: top left, top right, bottom left, bottom right.
-struct footprint {
-    simd_int indices[4];
-    simd_int is_missing[4]; // In the border; or, on a cube, beyond a corner.
-    simd_float weight_x;
-    simd_float weight_y;
-};
-
 SIMD_INLINE void footprint_on_plane(const struct lookup *lookup, const struct level_lanes *level,
-                                    simd_int is_linear, struct footprint *footprint) {
+                                    simd_int is_linear, struct footprint *footprint,
+                                    simd_int is_missing[4]) {
     struct axis x;
     struct axis y = {0};
     lookup_axis(lookup, 0, lookup->coordinates[0], level->width, is_linear, &x);
@@ -176,14 +252,15 @@ SIMD_INLINE void footprint_on_plane(const struct lookup *lookup, const struct le
     SIMD_UNROLL
     for (int i = 0; i < 4; i++) {
         footprint->indices[i] = start + y.texels[i / 2] * level->row_pitch + x.texels[i % 2];
-        footprint->is_missing[i] = x.is_border[i % 2] | y.is_border[i / 2];
+        is_missing[i] = x.is_border[i % 2] | y.is_border[i / 2];
     }
     footprint->weight_x = x.weight;
     footprint->weight_y = y.weight;
 }
 
 SIMD_INLINE void footprint_on_cube(const struct lookup *lookup, const struct level_lanes *level,
-                                   simd_int is_linear, struct footprint *footprint) {
+                                   simd_int is_linear, struct footprint *footprint,
+                                   simd_int is_missing[4]) {
     struct cube_face face = cube_face_of(lookup->coordinates);
     struct cube_vector at = cube_to_face(face, lookup->coordinates);
     simd_int size = level->width;
@@ -196,6 +273,19 @@ SIMD_INLINE void footprint_on_cube(const struct lookup *lookup, const struct lev
     axis_between(simd_clamp_float(at.t / at.major * 0.5F + 0.5F, 0, 0x1.fffffcp-1F) *
                      simd_to_float(size),
                  is_linear, &y);
+    footprint->weight_x = x.weight;
+    footprint->weight_y = y.weight;
+    if (simd_all_below(x.texels[0], size - 1) && simd_all_below(y.texels[0], size - 1)) {
+        simd_int slice = lookup->first_slice + cube_face_number(face);
+        simd_int first = level->start + slice * level->slice_pitch +
+                         y.texels[0] * level->row_pitch + x.texels[0];
+        SIMD_UNROLL
+        for (int i = 0; i < 4; i++) {
+            footprint->indices[i] = first + i / 2 * level->row_pitch + i % 2;
+            is_missing[i] = simd_splat(0);
+        }
+        return;
+    }
     for (int i = 0; i < 4; i++) {
         simd_int column = x.texels[i % 2];
         simd_int row = y.texels[i / 2];
@@ -206,8 +296,18 @@ SIMD_INLINE void footprint_on_cube(const struct lookup *lookup, const struct lev
                               : cube_face_number(face);
         footprint->indices[i] = level->start + (lookup->first_slice + number) * level->slice_pitch +
                                 row * level->row_pitch + column;
-        footprint->is_missing[i] = is_beside & is_above_or_below;
+        is_missing[i] = is_beside & is_above_or_below;
     }
-    footprint->weight_x = x.weight;
-    footprint->weight_y = y.weight;
+}
+
+// A texel is missing if it is in the border; or, on a cube, beyond a corner.
+SIMD_INLINE void lookup_footprint(const struct lookup *lookup, const struct level_lanes *level,
+                                  simd_int is_linear, struct footprint *footprint,
+                                  simd_int is_missing[4]) {
+    footprint->row_pitch = 0;
+    if (lookup->is_cube) {
+        footprint_on_cube(lookup, level, is_linear, footprint, is_missing);
+    } else {
+        footprint_on_plane(lookup, level, is_linear, footprint, is_missing);
+    }
 }

@@ -3,31 +3,7 @@
 #pragma once
 
 #include "cpu/texture/detail.h"
-
-struct plane_footprint {
-    simd_int indices[4]; // Top left, top right, bottom left, bottom right.
-    simd_float weight_x;
-    simd_float weight_y;
-    // If not 0, every lane's other texels are 1 and this far from its first, and are not filled in.
-    size_t row_pitch;
-};
-
-struct plane_lookup {
-    struct plane_footprint footprints[2];
-    simd_float second_weight;
-    bool has_second;
-};
-
-struct plane_call {
-    const struct cpu_texture *texture;
-    union ir_sampler sampler;
-    union cpu_texture_operation operation;
-    struct cpu_texture_frame *frame;
-    // These repeat what the sampler and the operation say, where the compiler can follow them.
-    bool is_linear;
-    bool is_in_pixels;
-    bool has_layer;
-};
+#include "cpu/texture/footprint.h"
 
 // Rows and pitches are below 2^15, and this is twice as fast as a full multiplication.
 SIMD_INLINE simd_int row_start(simd_int row, simd_int row_pitch) {
@@ -49,7 +25,7 @@ SIMD_INLINE void wrap_pair(enum ir_address_mode mode, simd_int first, simd_int s
 }
 
 // The first texel that the filter takes along one axis, and the weight of the one after it.
-SIMD_INLINE simd_int first_texel(const struct plane_call *call, simd_float coordinate,
+SIMD_INLINE simd_int first_texel(const struct sample_call *call, simd_float coordinate,
                                  simd_int size, simd_float *weight) {
     simd_float scale = call->is_in_pixels ? simd_splat_float(1) : simd_to_float(size);
     if (!call->is_linear) {
@@ -61,7 +37,7 @@ SIMD_INLINE simd_int first_texel(const struct plane_call *call, simd_float coord
     return simd_to_int(whole);
 }
 
-SIMD_INLINE simd_int layer_start(const struct plane_call *call, int chunk,
+SIMD_INLINE simd_int layer_start(const struct sample_call *call, int chunk,
                                  const struct level_lanes *shape) {
     if (!call->has_layer) {
         return shape->start;
@@ -73,9 +49,9 @@ SIMD_INLINE simd_int layer_start(const struct plane_call *call, int chunk,
 }
 
 // `row_pitch` is 0 unless all lanes are on one level.
-SIMD_INLINE void find_footprint(const struct plane_call *call, int chunk, struct level_lanes shape,
+SIMD_INLINE void find_footprint(const struct sample_call *call, int chunk, struct level_lanes shape,
                                 size_t row_pitch, simd_float u, simd_float v,
-                                struct plane_footprint *footprint) {
+                                struct footprint *footprint) {
     simd_int start = layer_start(call, chunk, &shape);
     simd_int left = first_texel(call, u, shape.width, &footprint->weight_x);
     simd_int top = first_texel(call, v, shape.height, &footprint->weight_y);
@@ -121,7 +97,7 @@ SIMD_INLINE simd_float implicit_detail(const struct cpu_texture *texture, simd_f
                            SIMD_SHUFFLE(squared, squared, QUAD_BOTTOM_LEFT)));
 }
 
-SIMD_INLINE struct level_choice choose_levels(const struct plane_call *call, int chunk) {
+SIMD_INLINE struct level_choice choose_levels(const struct sample_call *call, int chunk) {
     if (call->texture->level_count == 1 || call->sampler.mip_filter == IR_MIP_NONE) {
         return (struct level_choice){0};
     }
@@ -137,8 +113,8 @@ SIMD_INLINE struct level_choice choose_levels(const struct plane_call *call, int
                                 detail_clamp(call->sampler, detail));
 }
 
-SIMD_INLINE void begin_lookup(const struct plane_call *call, int chunk,
-                              const struct level_choice *levels, struct plane_lookup *lookup) {
+SIMD_INLINE void find_pair(const struct sample_call *call, int chunk,
+                           const struct level_choice *levels, struct footprint_pair *pair) {
     const struct cpu_texture *texture = call->texture;
     simd_float u =
         wrap(call->sampler.address_s, frame_float(call->frame, IR_OPERAND_COORDINATE, chunk),
@@ -146,33 +122,33 @@ SIMD_INLINE void begin_lookup(const struct plane_call *call, int chunk,
     simd_float v =
         wrap(call->sampler.address_t, frame_float(call->frame, IR_OPERAND_COORDINATE + 1, chunk),
              call->is_in_pixels ? (float)texture->height[0] : 1);
-    lookup->second_weight = levels->weight;
-    lookup->has_second = !simd_all_equal((simd_int)levels->weight, simd_splat(0));
+    pair->second_weight = levels->weight;
+    pair->has_second = !simd_all_equal((simd_int)levels->weight, simd_splat(0));
     int32_t level = levels->first[0];
     if (__builtin_expect(simd_all_equal(levels->first, simd_splat(level)), true)) {
         SIMD_UNROLL
         for (int i = 0; i < 2; i++) {
-            if (i == 0 || lookup->has_second) {
+            if (i == 0 || pair->has_second) {
                 find_footprint(call, chunk, level_splat(texture, level + i),
-                               texture->row_pitch[level + i], u, v, &lookup->footprints[i]);
+                               texture->row_pitch[level + i], u, v, &pair->footprints[i]);
             }
         }
         return;
     }
-    for (int i = 0; i <= lookup->has_second; i++) {
+    for (int i = 0; i <= pair->has_second; i++) {
         find_footprint(call, chunk, level_lanes_of(texture, i ? levels->second : levels->first), 0,
-                       u, v, &lookup->footprints[i]);
+                       u, v, &pair->footprints[i]);
     }
 }
 
 // Choosing a level is one long chain of operations, so all chunks choose theirs side by side.
-SIMD_INLINE void begin_lookups(const struct plane_call *call, struct plane_lookup *lookups) {
+SIMD_INLINE void find_pairs(const struct sample_call *call, struct footprint_pair *pairs) {
     struct level_choice levels[CHUNK_COUNT];
     SIMD_UNROLL
     for (int chunk = 0; chunk < CHUNK_COUNT; chunk++) {
         levels[chunk] = choose_levels(call, chunk);
     }
     for (int chunk = 0; chunk < CHUNK_COUNT; chunk++) {
-        begin_lookup(call, chunk, &levels[chunk], &lookups[chunk]);
+        find_pair(call, chunk, &levels[chunk], &pairs[chunk]);
     }
 }

@@ -10,6 +10,8 @@
 
 CPU_SIMD_DECLARE(void, cpu_texture_sample, CPU_TEXTURE_PARAMETERS);
 CPU_SIMD_DECLARE(void, cpu_texture_sample_plane, CPU_TEXTURE_PARAMETERS);
+CPU_SIMD_DECLARE(void, cpu_texture_sample_borderless, CPU_TEXTURE_PARAMETERS);
+CPU_SIMD_DECLARE(void, cpu_texture_sample_ellipses, CPU_TEXTURE_PARAMETERS);
 CPU_SIMD_DECLARE(void, cpu_texture_gather, CPU_TEXTURE_PARAMETERS);
 CPU_SIMD_DECLARE(void, cpu_texture_level_of_detail, CPU_TEXTURE_PARAMETERS);
 CPU_SIMD_DECLARE(void, cpu_texture_read, CPU_TEXTURE_PARAMETERS);

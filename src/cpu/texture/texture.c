@@ -22,10 +22,15 @@ const struct cpu_texture cpu_texture_null = {
     .format = &pixel_formats[0],
 };
 
-static bool suits_plane_sampler(const struct cpu_texture *texture) {
-    return (texture->shape == IR_TEXTURE_2D || texture->shape == IR_TEXTURE_2D_ARRAY) &&
-           !texture->is_swizzled && texture->row_pitch[0] <= INT16_MAX &&
-           !channel_encoding_is_integer(texture->format->encoding);
+// Each of these hands the samplers that it cannot serve to a more general one.
+static cpu_texture_routine *choose_sampling(const struct cpu_texture *texture) {
+    if (texture->is_swizzled || channel_encoding_is_integer(texture->format->encoding)) {
+        return CPU_SIMD_SELECT(cpu_texture_sample);
+    }
+    bool is_plane = texture->shape == IR_TEXTURE_2D || texture->shape == IR_TEXTURE_2D_ARRAY;
+    return is_plane && texture->row_pitch[0] <= INT16_MAX
+               ? CPU_SIMD_SELECT(cpu_texture_sample_plane)
+               : CPU_SIMD_SELECT(cpu_texture_sample_borderless);
 }
 
 // Sets what follows from the format, the shape and the levels.
@@ -47,9 +52,7 @@ static void finish(struct cpu_texture *texture) {
     texture->queries[IR_QUERY_SAMPLE_COUNT] = texture->sample_count;
 
     cpu_texture_routine **routines = texture->routines;
-    routines[CPU_TEXTURE_SAMPLE] = suits_plane_sampler(texture)
-                                       ? CPU_SIMD_SELECT(cpu_texture_sample_plane)
-                                       : CPU_SIMD_SELECT(cpu_texture_sample);
+    routines[CPU_TEXTURE_SAMPLE] = choose_sampling(texture);
     routines[CPU_TEXTURE_GATHER] = CPU_SIMD_SELECT(cpu_texture_gather);
     routines[CPU_TEXTURE_READ] = CPU_SIMD_SELECT(cpu_texture_read);
     routines[CPU_TEXTURE_WRITE] = CPU_SIMD_SELECT(cpu_texture_write);

@@ -2,7 +2,7 @@
 #include "base/numbers.h"
 #include "base/texel.h"
 #include "cpu/isa.h"
-#include "cpu/texture/texture.h"
+#include "cpu/texture/routines.h"
 #include "ir/sampler.h"
 #include "random.h"
 #include "unit.h"
@@ -278,6 +278,57 @@ TEST(a_cube_has_no_seams) {
     free(texture.data);
 }
 
+// Neighbouring lanes lie close together, as they must for most short cuts to be taken.
+static void fill_with_a_patch(struct cpu_texture_frame *frame, uint64_t *seed) {
+    float spread = random_below(seed, 2) ? 0.05F : 1;
+    for (int operand = 0; operand < IR_TEXTURE_OPERAND_COUNT; operand++) {
+        float middle = random_between(seed, -0.4F, 1.4F);
+        bool is_gradient = operand >= IR_OPERAND_GRADIENT_X && operand < IR_OPERAND_GRADIENT_Y + 3;
+        for (int lane = 0; lane < CPU_TEXTURE_LANES; lane++) {
+            frame->operands[operand].floats[lane] =
+                (middle + random_between(seed, -spread, spread)) * (is_gradient ? 0.1F : 1);
+        }
+    }
+    for (int axis = 0; axis < 3; axis++) {
+        int32_t offset = (int32_t)random_below(seed, 16) - 8;
+        for (int lane = 0; lane < CPU_TEXTURE_LANES; lane++) {
+            frame->operands[IR_OPERAND_OFFSET + axis].integers[lane] = offset;
+        }
+    }
+}
+
+TEST(short_cuts_agree_with_the_general_routine) {
+    static const enum ir_texture_shape shapes[] = {IR_TEXTURE_2D, IR_TEXTURE_3D, IR_TEXTURE_CUBE};
+    for (uint64_t round = 0; round < 3000; round++) {
+        uint64_t seed = round;
+        struct cpu_texture texture = make_texture(instruction_sets[round / 3 % 3],
+                                                  any_layout(shapes[round % 3], &seed), seed);
+        union ir_sampler sampler = trilinear;
+        sampler.magnify = random_below(&seed, 2);
+        sampler.minify = random_below(&seed, 2);
+        sampler.mip_filter = random_below(&seed, 3);
+        sampler.address_s = random_below(&seed, 4);
+        sampler.address_t = random_below(&seed, 4);
+        sampler.address_r = random_below(&seed, 4);
+        uint32_t axes = texture.shape == IR_TEXTURE_2D ? 3 : 7;
+        uint32_t gradients = axes << IR_OPERAND_GRADIENT_X | axes << IR_OPERAND_GRADIENT_Y;
+        uint32_t present = axes << IR_OPERAND_COORDINATE |
+                           (random_below(&seed, 2) ? gradients : 1 << IR_OPERAND_LEVEL) |
+                           (random_below(&seed, 2) ? axes << IR_OPERAND_OFFSET : 0);
+        struct cpu_texture_frame fast;
+        fill_with_a_patch(&fast, &seed);
+        struct cpu_texture_frame general = fast;
+        call(&texture, CPU_TEXTURE_SAMPLE, sampler, present, false, &fast);
+        texture.routines[CPU_TEXTURE_SAMPLE] = cpu_texture_sample_baseline;
+        call(&texture, CPU_TEXTURE_SAMPLE, sampler, present, false, &general);
+        for (int i = 0; i < 4 * CPU_TEXTURE_LANES; i++) {
+            assert_float_equal(fast.results[i % 4].floats[i / 4],
+                               general.results[i % 4].floats[i / 4], 2e-4);
+        }
+        free(texture.data);
+    }
+}
+
 static void fill_with_anything(struct cpu_texture_frame *frame, uint64_t *seed) {
     static const float hostile[] = {NAN, INFINITY, -INFINITY, 3e38F, -1e10F, 0};
     for (int operand = 0; operand < IR_TEXTURE_OPERAND_COUNT; operand++) {
@@ -332,6 +383,7 @@ int main(void) {
         cmocka_unit_test(filtering_is_the_weighted_sum_of_the_texels_around),
         cmocka_unit_test(one_level_filters_alike_in_pixels_and_at_a_border),
         cmocka_unit_test(a_cube_has_no_seams),
+        cmocka_unit_test(short_cuts_agree_with_the_general_routine),
         cmocka_unit_test(any_operands_are_safe_and_give_the_same_bits_on_every_instruction_set),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

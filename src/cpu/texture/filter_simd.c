@@ -1,0 +1,164 @@
+// Loads the texels of footprints and filters them, with code of its own for each common format.
+#include "cpu/texture/filter.h"
+#include "cpu/texture/filter_bytes.h"
+#include "cpu/texture/footprint.h"
+
+// It is a constant in each use, and so gets code of its own.
+enum filter {
+    NEAREST,
+    LINEAR,
+    LINEAR_BYTES,
+    SRGB_BYTES,
+};
+
+SIMD_INLINE void fetch_row(const uint8_t *data, size_t size, const struct footprint *footprint,
+                           size_t row, simd_int left[4], simd_int right[4]) {
+    const simd_int *indices = &footprint->indices[footprint->row_pitch ? 0 : 2 * row];
+    data += row * footprint->row_pitch * size;
+    if (footprint->row_pitch || simd_all_equal(indices[1], indices[0] + 1)) {
+        fetch_neighbours(data, size, indices, left, right);
+        return;
+    }
+    fetch_texels(data, size, indices, left);
+    fetch_texels(data, size, indices + 1, right);
+}
+
+SIMD_INLINE void fetch_byte_rows(const uint8_t *data, const struct footprint *footprint,
+                                 struct byte_halves rows[2]) {
+    if (footprint->row_pitch) {
+        simd_int pairs[2][2];
+        load_two_rows_of_pairs(data, data + footprint->row_pitch * 4, footprint->indices, pairs);
+        rows[0] = halves_of_pairs(pairs[0]);
+        rows[1] = halves_of_pairs(pairs[1]);
+        return;
+    }
+    SIMD_UNROLL
+    for (size_t row = 0; row < 2; row++) {
+        simd_int left[4];
+        simd_int right[4];
+        fetch_row(data, 4, footprint, row, left, right);
+        rows[row] = halves_of_texels(left[0], right[0]);
+    }
+}
+
+SIMD_INLINE void filter_texels(const struct pixel_format *format, bool is_linear,
+                               const struct sample_call *call, int chunk,
+                               const struct footprint *footprint, simd_float results[4]) {
+    int corner_count = is_linear ? 4 : 1;
+    simd_int words[4][4];
+    if (is_linear) {
+        fetch_row(call->texture->data, format->size, footprint, 0, words[0], words[1]);
+        fetch_row(call->texture->data, format->size, footprint, 1, words[2], words[3]);
+    } else {
+        fetch_texels(call->texture->data, format->size, footprint->indices, words[0]);
+    }
+    SIMD_UNROLL
+    for (int i = 0; i < 4; i++) {
+        results[i] = simd_splat_float(0);
+        if (!(call->operation.wanted >> i & 1)) {
+            continue;
+        }
+        simd_float values[4] = {0};
+        SIMD_UNROLL
+        for (int corner = 0; corner < corner_count; corner++) {
+            values[corner] = texel_decode_channel(format, i, words[corner]);
+        }
+        if (i == 0 && format->channel_count == 1 &&
+            cpu_texture_has(call->operation, IR_OPERAND_REFERENCE)) {
+            compare_depths(format, call->sampler,
+                           frame_float(call->frame, IR_OPERAND_REFERENCE, chunk), values,
+                           corner_count);
+        }
+        results[i] = is_linear && format->channels[i].bits
+                         ? blend_corners(values, footprint->weight_x, footprint->weight_y)
+                         : values[0];
+    }
+}
+
+// RGBA and BGRA are each their own inverse, so a channel's byte is also that byte's channel.
+SIMD_INLINE int channel_of_byte(const struct pixel_format *format, int byte) {
+    return format->channels[byte].offset / 8;
+}
+
+SIMD_INLINE void filter_footprint(const struct pixel_format *format, enum filter filter,
+                                  const struct sample_call *call, int chunk,
+                                  const struct footprint *footprint, simd_float results[4]) {
+    size_t size = filter >= LINEAR_BYTES ? 4 : format->size;
+    prefetch_beyond(call->texture, size, call->operation.is_in_quads, footprint);
+    if (filter < LINEAR_BYTES) {
+        filter_texels(format, filter == LINEAR, call, chunk, footprint, results);
+        return;
+    }
+    struct byte_halves rows[2];
+    fetch_byte_rows(call->texture->data, footprint, rows);
+    if (filter == LINEAR_BYTES) {
+        filter_linear_bytes(rows, footprint->weight_x, footprint->weight_y, results);
+    } else {
+        uint32_t wanted = call->operation.wanted | (channel_of_byte(format, 0) ? 5 : 0);
+        filter_srgb_bytes(rows, footprint->weight_x, footprint->weight_y, wanted, results);
+    }
+}
+
+SIMD_INLINE void filter_pair(const struct pixel_format *format, enum filter filter,
+                             const struct sample_call *call, int chunk,
+                             const struct footprint_pair *pair) {
+    simd_float results[4];
+    filter_footprint(format, filter, call, chunk, &pair->footprints[0], results);
+    if (pair->has_second) {
+        simd_float coarser[4];
+        filter_footprint(format, filter, call, chunk, &pair->footprints[1], coarser);
+        SIMD_UNROLL
+        for (int i = 0; i < 4; i++) {
+            results[i] =
+                filter < LINEAR_BYTES
+                    ? blend(results[i], coarser[i], pair->second_weight)
+                    : simd_multiply_add(pair->second_weight, coarser[i] - results[i], results[i]);
+        }
+    }
+    SIMD_UNROLL
+    for (int i = 0; i < 4; i++) {
+        int channel = filter < LINEAR_BYTES ? i : channel_of_byte(format, i);
+        *frame_result(call->frame, channel, chunk) =
+            filter == LINEAR_BYTES ? texel_divide(results[i], 255.0 * WHOLE_WEIGHT) : results[i];
+    }
+}
+
+SIMD_INLINE void filter_pairs(const struct pixel_format *format, enum filter filter,
+                              const struct sample_call *call, uint32_t active,
+                              const struct footprint_pair *pairs) {
+    for (int chunk = 0; chunk < CHUNK_COUNT; chunk++) {
+        if (chunk_lanes(active, chunk) != 0) {
+            filter_pair(format, filter, call, chunk, &pairs[chunk]);
+        }
+    }
+}
+
+// These are functions of their own, so that their registers do not crowd the commonest filter's.
+static __attribute__((noinline)) void filter_nearest(const struct sample_call *call,
+                                                     uint32_t active,
+                                                     const struct footprint_pair *pairs) {
+    TEXEL_SPECIALIZE(call->texture->layout, filter_pairs, call->texture->format, NEAREST, call,
+                     active, pairs)
+}
+
+static __attribute__((noinline)) void filter_linear(const struct sample_call *call, uint32_t active,
+                                                    const struct footprint_pair *pairs) {
+    const struct pixel_format *format = call->texture->format;
+    if (format->is_srgb && format->size == 4) {
+        filter_pairs(format, SRGB_BYTES, call, active, pairs);
+        return;
+    }
+    TEXEL_SPECIALIZE(call->texture->layout, filter_pairs, format, LINEAR, call, active, pairs)
+}
+
+void CPU_SIMD_NAME(cpu_texture_filter)(const struct sample_call *call, uint32_t active,
+                                       const struct footprint_pair *pairs) {
+    const struct cpu_texture *texture = call->texture;
+    if (!call->is_linear) {
+        filter_nearest(call, active, pairs);
+    } else if (texture->layout == TEXEL_RGBA8 || texture->layout == TEXEL_BGRA8) {
+        filter_pairs(texture->format, LINEAR_BYTES, call, active, pairs);
+    } else {
+        filter_linear(call, active, pairs);
+    }
+}
