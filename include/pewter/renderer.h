@@ -6,7 +6,7 @@
 #include <pewter/model.h>
 #include <pewter/post.h>
 
-// A perspective camera for which +y is up.
+// A perspective camera, in the model's own space. It stays upright.
 typedef struct pw_camera {
     float position[3];
     float target[3];
@@ -41,6 +41,7 @@ typedef struct pw_renderer_descriptor {
     const pw_image *environment; // An equirectangular panorama. Default: a built-in sky.
     uint32_t animation;          // Which of the model's to play, if it has any.
     bool transparent_background;
+    bool is_z_up; // For a loaded model, as from CAD. Default: +y is up.
 } pw_renderer_descriptor;
 
 typedef struct pw_renderer_frame {

@@ -99,3 +99,8 @@ def test_what_cannot_be_read_is_named() -> None:
     Path("large.glb").write_text("version https://git-lfs.github.com/spec/v1\n")
     assert "UTF-16" in pewter("render", "wide.obj", "-o", "out.png", status=1).stderr
     assert "git lfs pull" in pewter("render", "large.glb", "-o", "out.png", status=1).stderr
+
+
+def test_a_surface_does_not_glow_all_over_when_its_map_is_missing() -> None:
+    assert at(draw_material("Ke 1 1 1"), 0, 0)[0] == 1
+    assert at(draw_material("Ke 1 1 1\nmap_Ke gone.png"), 0, 0)[0] == 0

@@ -110,6 +110,14 @@ def test_a_model_is_framed_and_shaded_alike_wherever_it_is() -> None:
     assert np.quantile(np.abs(pictures[0] - pictures[1])[both], .97) < .005
 
 
+def test_a_model_with_z_up_is_stood_upright() -> None:
+    Path("y.obj").write_text("v 0 0 0\nv 4 0 1\nv 1 3 2\nf 1 2 3\n")
+    Path("z.obj").write_text("v 0 0 0\nv 4 -1 0\nv 1 -2 3\nf 1 2 3\n")
+    for up, eye in (("y", "1,2,12"), ("z", "1,-12,2")):
+        pewter("render", f"{up}.obj", "-o", f"{up}.npy", "--up", up, "--eye", eye, "--size", "40x40", *PLAIN)
+    assert_allclose(np.load("z.npy"), np.load("y.npy"), atol=1e-3)
+
+
 def test_the_studio_floor_is_darker_under_a_model() -> None:
     model = Gltf()
     model.node(mesh=model.square({}), rotation=[.7071, 0, 0, .7071])  # Facing down, so not seen.

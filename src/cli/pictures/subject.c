@@ -28,6 +28,7 @@ const struct cli_option subject_options[] = {
     {"--fov", "DEGREES", CLI_NUMBER, AT(field_of_view), "The vertical field of view", 1, 170},
     {"--eye", "X,Y,Z", CLI_STRING, AT(eye), "Put the camera here, in the model's own units"},
     {"--target", "X,Y,Z", CLI_STRING, AT(target), "Aim the camera here"},
+    {"--up", "y|z", CLI_CHOICE, AT(up_axis), "The model's axis that points up (default: y)"},
     {"--show", "picture|overdraw|quads|depth|normals|ao|velocity", CLI_CHOICE, AT(view),
      "Draw one of the renderer's inner buffers, with a legend"},
     {"--transparent", NULL, CLI_FLAG, AT(is_transparent), "Leave the background out"},
@@ -80,7 +81,8 @@ static bool open_model(struct subject *subject, pw_device *device, const char *p
     }
     pw_image panorama = {0};
     pw_renderer_descriptor descriptor = {subject->model, settings->environment ? &panorama : NULL,
-                                         .transparent_background = settings->is_transparent};
+                                         .transparent_background = settings->is_transparent,
+                                         .is_z_up = settings->up_axis == 1};
     if ((!settings->animation ||
          find_animation(subject->model, settings->animation, &descriptor.animation, error)) &&
         (!settings->environment || pw_image_load(&panorama, settings->environment, error))) {

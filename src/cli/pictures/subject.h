@@ -16,6 +16,7 @@ struct subject_settings {
     float time;
     float yaw, pitch, zoom, field_of_view;
     const char *eye, *target;
+    int up_axis; // 0 for y, and 1 for z.
     int view;
     bool is_transparent;
 };

@@ -1,10 +1,9 @@
-// Finds and opens the files that a model names, for assimp and for its images.
+// Finds and opens the files that a model names, for assimp and for the loader itself.
 #include "base/memory.h"
 #include "image/file.h"
 #include "scene/model/loader.h"
 
 #include <dirent.h>
-#include <stb_image.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -154,73 +153,4 @@ static void close_file(struct aiFileIO *files, struct aiFile *file) {
 
 struct aiFileIO loader_file_system(struct loader *loader) {
     return (struct aiFileIO){open_file, close_file, (char *)loader};
-}
-
-// Older models keep their textures as TGA, BMP and GIF, which nothing else in Pewter reads.
-static bool decode_texture(pw_image *image, const char *name, struct byte_span file,
-                           pw_error *error) {
-    if (!file_has_extension(name, ".tga") && !file_has_extension(name, ".bmp") &&
-        !file_has_extension(name, ".gif")) {
-        return pw_image_decode(image, file.bytes, file.size, name, error);
-    }
-    int width = 0;
-    int height = 0;
-    int channels;
-    int size = (int)MINIMUM(file.size, INT_MAX);
-    bool fits = stbi_info_from_memory(file.bytes, size, &width, &height, &channels) &&
-                MAXIMUM(width, abs(height)) <= PW_IMAGE_MAX_SIZE;
-    uint8_t *pixels =
-        fits ? stbi_load_from_memory(file.bytes, size, &width, &height, &channels, 4) : NULL;
-    if (!pixels) {
-        return error_set(error, PW_STATUS_INVALID, "image-invalid", "'%s' is damaged, or too large",
-                         name);
-    }
-    bool succeeded =
-        pw_image_convert(image, &(pw_image){width, height, 4, PW_IMAGE_TYPE_UINT8, pixels}, 4,
-                         PW_IMAGE_TYPE_UINT8, PW_IMAGE_TRANSFER_NONE, error);
-    stbi_image_free(pixels);
-    return succeeded;
-}
-
-static bool load_texture(const struct loader *loader, pw_image *image, const char *name,
-                         pw_error *error) {
-    char found[PATH_MAX];
-    if (!loader_find_file(loader, name, found)) {
-        return error_set(error, PW_STATUS_FILE, "file-read", "cannot find '%s'", name);
-    }
-    size_t size;
-    char *bytes = file_read(found, INT_MAX, &size, error);
-    bool succeeded =
-        bytes &&
-        decode_texture(image, name, (struct byte_span){(const uint8_t *)bytes, size}, error);
-    memory_free(bytes);
-    return succeeded;
-}
-
-static const struct model_image *read_image(struct loader *loader, const char *name,
-                                            const struct byte_span *file) {
-    struct model_image *image = map_get(&loader->images_by_name, name, strlen(name));
-    if (!image) {
-        image = model_add_image(loader->model, name);
-        map_insert(&loader->scratch, &loader->images_by_name, image->name, strlen(name))->value =
-            image;
-        pw_error error;
-        if (file ? !decode_texture(&image->pixels, name, *file, &error)
-                 : !load_texture(loader, &image->pixels, name, &error)) {
-            if (error.status == PW_STATUS_OUT_OF_MEMORY) {
-                memory_exhausted();
-            }
-            model_warn(loader->model, "a texture is left out: %s", error.message);
-        }
-    }
-    return image->pixels.pixels ? image : NULL;
-}
-
-const struct model_image *loader_load_image(struct loader *loader, const char *name) {
-    return read_image(loader, name, NULL);
-}
-
-const struct model_image *loader_decode_image(struct loader *loader, const char *name,
-                                              struct byte_span file) {
-    return read_image(loader, name, &file);
 }

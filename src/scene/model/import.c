@@ -77,7 +77,9 @@ static void import_vertex(const struct aiMesh *source, unsigned vertex, bool has
     }
     for (int set = 0; set < 2; set++) {
         if (source->mTextureCoords[set]) {
-            surface->uvs[set] = glms_vec2(to_vector(source->mTextureCoords[set][vertex]));
+            // assimp's own step for this would miss the UVs that its later steps make.
+            struct aiVector3D from_bottom = source->mTextureCoords[set][vertex];
+            surface->uvs[set] = (vec2s){{from_bottom.x, 1 - from_bottom.y}};
         }
     }
     if (source->mColors[0]) {

@@ -10,29 +10,6 @@ static void read_property(const struct loader *loader, const struct aiMaterial *
     loader->assimp.aiGetMaterialFloatArray(source, key, type, index, values, &count);
 }
 
-static const char *base_name(const char *path) {
-    for (const char *at = path; *at; at++) {
-        path = *at == '/' || *at == '\\' ? at + 1 : path;
-    }
-    return path;
-}
-
-// An embedded image is named "*" and its number, or by the file that it once was.
-static const struct model_image *find_image(struct loader *loader, const char *name) {
-    for (unsigned index = 0; index < loader->scene->mNumTextures; index++) {
-        const struct aiTexture *texture = loader->scene->mTextures[index];
-        bool matches = name[0] == '*'
-                           ? strtoul(name + 1, NULL, 10) == index
-                           : strcmp(base_name(texture->mFilename.data), base_name(name)) == 0;
-        if (matches && texture->mHeight == 0) { // Then it is a whole file, and the width its size.
-            return loader_decode_image(
-                loader, name,
-                (struct byte_span){(const uint8_t *)texture->pcData, texture->mWidth});
-        }
-    }
-    return loader_load_image(loader, name);
-}
-
 static pw_sampler_address_mode to_address_mode(enum aiTextureMapMode mode) {
     return mode == aiTextureMapMode_Wrap     ? PW_SAMPLER_ADDRESS_MODE_REPEAT
            : mode == aiTextureMapMode_Mirror ? PW_SAMPLER_ADDRESS_MODE_MIRROR_REPEAT
@@ -40,7 +17,9 @@ static pw_sampler_address_mode to_address_mode(enum aiTextureMapMode mode) {
 }
 
 static void read_map(struct loader *loader, const struct aiMaterial *source,
-                     enum aiTextureType type, struct model_map *map) {
+                     enum aiTextureType type, enum plain_map_kind kind,
+                     struct plain_material *material) {
+    struct model_map *map = &material->maps[kind];
     struct aiString name;
     unsigned uv_set = 0;
     enum aiTextureMapMode modes[3] = {aiTextureMapMode_Wrap, aiTextureMapMode_Wrap};
@@ -49,7 +28,8 @@ static void read_map(struct loader *loader, const struct aiMaterial *source,
         name.length == 0) {
         return;
     }
-    map->image = find_image(loader, name.data);
+    material->names_emissive_map |= kind == PLAIN_EMISSIVE;
+    map->image = loader_load_image(loader, name.data);
     map->uv_set = uv_set == 1;
     map->sampler.s_address_mode = to_address_mode(modes[0]);
     map->sampler.t_address_mode = to_address_mode(modes[1]);
@@ -64,7 +44,9 @@ static struct plain_material read_material(struct loader *loader, const struct a
         {aiTextureType_BASE_COLOR, PLAIN_COLOR},
         {aiTextureType_DIFFUSE, PLAIN_COLOR},
         {aiTextureType_EMISSIVE, PLAIN_EMISSIVE},
+        {aiTextureType_EMISSION_COLOR, PLAIN_EMISSIVE},
         {aiTextureType_NORMALS, PLAIN_NORMAL},
+        {aiTextureType_NORMAL_CAMERA, PLAIN_NORMAL},
         {aiTextureType_HEIGHT, PLAIN_BUMP},
         {aiTextureType_OPACITY, PLAIN_OPACITY},
         {aiTextureType_DIFFUSE_ROUGHNESS, PLAIN_ROUGHNESS},
@@ -73,7 +55,7 @@ static struct plain_material read_material(struct loader *loader, const struct a
     struct plain_material material = plain_material_default();
     for (size_t index = 0; index < COUNT_OF(maps); index++) {
         if (!material.maps[maps[index].kind].image) {
-            read_map(loader, source, maps[index].type, &material.maps[maps[index].kind]);
+            read_map(loader, source, maps[index].type, maps[index].kind, &material);
         }
     }
     read_property(loader, source, AI_MATKEY_COLOR_DIFFUSE, material.color.raw, 3);

@@ -83,11 +83,11 @@ static bool run_assimp(struct loader *loader) {
                              &loader->assimp, loader->error)) {
         return false;
     }
-    const unsigned steps = aiProcess_Triangulate | aiProcess_SortByPType | aiProcess_FlipUVs;
+    const unsigned steps = aiProcess_Triangulate | aiProcess_SortByPType;
     if (loader->gltf) {
         return import_file(loader, steps); // It is indexed already, and flat if it has no normals.
     }
-    return import_file(loader, steps | aiProcess_ValidateDataStructure |
+    return import_file(loader, steps | aiProcess_ValidateDataStructure | aiProcess_GenUVCoords |
                                    aiProcess_TransformUVCoords | aiProcess_GenSmoothNormals |
                                    aiProcess_JoinIdenticalVertices) ||
            import_points(loader);

@@ -80,6 +80,8 @@ bool loader_read_text(struct loader *loader, const char *path, struct byte_span 
 void loader_substitute(struct loader *loader, const char *name, struct byte_span contents);
 struct aiFileIO loader_file_system(struct loader *loader);
 
+// textures.c
+
 // Both remember the image by name. If it cannot be read they warn, and return NULL.
 const struct model_image *loader_load_image(struct loader *loader, const char *name);
 const struct model_image *loader_decode_image(struct loader *loader, const char *name,

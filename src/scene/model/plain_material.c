@@ -146,6 +146,16 @@ static void convert_normals(struct loader *loader, const struct plain_material *
     }
 }
 
+// A map glows without a colour, but a colour whose map is lost would light the whole surface.
+static void convert_emission(const struct plain_material *plain, struct model_material *material) {
+    material->maps[MAP_EMISSIVE] = plain->maps[PLAIN_EMISSIVE];
+    if (material->maps[MAP_EMISSIVE].image) {
+        material->emissive = glms_vec3_eq(plain->emissive, 0) ? glms_vec3_one() : plain->emissive;
+    } else if (!plain->names_emissive_map) {
+        material->emissive = plain->emissive;
+    }
+}
+
 struct model_material plain_material_convert(struct loader *loader,
                                              const struct plain_material *plain) {
     struct model_material material = model_default_material();
@@ -153,8 +163,6 @@ struct model_material plain_material_convert(struct loader *loader,
     convert_color(loader, plain, &material);
     convert_finish(loader, plain, &material);
     convert_normals(loader, plain, &material);
-    material.maps[MAP_EMISSIVE] = plain->maps[PLAIN_EMISSIVE];
-    bool has_only_map = material.maps[MAP_EMISSIVE].image && glms_vec3_eq(plain->emissive, 0);
-    material.emissive = has_only_map ? glms_vec3_one() : plain->emissive;
+    convert_emission(plain, &material);
     return material;
 }

@@ -22,6 +22,7 @@ struct plain_material {
     float metallic;
     float normal_scale;
     struct model_map maps[PLAIN_MAP_COUNT];
+    bool names_emissive_map; // Whether or not it could be read.
 };
 
 struct plain_material plain_material_default(void);

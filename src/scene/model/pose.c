@@ -6,6 +6,7 @@
 #include <string.h>
 
 bool pose_create(struct pose *pose, const pw_model *model, pw_error *error) {
+    pose->placement = glms_mat4_identity();
     pose->nodes = memory_allocate(model->nodes.count, sizeof *pose->nodes);
     pose->world = memory_allocate(model->nodes.count, sizeof *pose->world);
     pose->weights = memory_allocate(model->weights.count + 1, sizeof *pose->weights);
@@ -91,9 +92,8 @@ void pose_evaluate(struct pose *pose, const pw_model *model,
     }
     for (uint32_t index = 0; index < model->nodes.count; index++) {
         const struct model_node *node = &pose->nodes[index];
-        mat4s parent = node->parent == MODEL_NO_PARENT
-                           ? glms_translate_make(glms_vec3_negate(pose->origin))
-                           : pose->world[node->parent];
+        mat4s parent =
+            node->parent == MODEL_NO_PARENT ? pose->placement : pose->world[node->parent];
         pose->world[index] = glms_mat4_mul(parent, node->local);
     }
 }

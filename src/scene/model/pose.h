@@ -7,7 +7,8 @@ struct pose {
     struct model_node *nodes; // A copy of the model's, with the animation applied.
     mat4s *world;             // One for each node.
     float *weights;           // As the model's.
-    vec3s origin;             // The point of the model that `world` takes to zero.
+    // From the model's own space to the world, in which +y is up and the model is near the origin.
+    mat4s placement;
 };
 
 bool pose_create(struct pose *pose, const pw_model *model, pw_error *error);

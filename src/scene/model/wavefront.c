@@ -134,6 +134,7 @@ static void read_map(struct loader *loader, char *at, struct plain_material *mat
     map.offset.y = 1 - map.scale.y - map.offset.y; // In the file, v = 0 is the image's bottom.
     map.image = *at ? loader_load_image(loader, without_quotes(at)) : NULL;
     material->maps[kind] = map;
+    material->names_emissive_map |= kind == PLAIN_EMISSIVE && *at;
 }
 
 // One number stands for a grey.

@@ -72,7 +72,8 @@ bool set_camera(struct frame *frame) {
                          "view between 0 and 180 degrees");
     }
     float slope = tanf(glm_rad(camera->field_of_view) / 2);
-    set_view(frame, glms_vec3_sub(eye, renderer->pose.origin), backwards,
+    set_view(frame, glms_mat4_mulv3(renderer->pose.placement, eye, 1),
+             glms_mat4_mulv3(renderer->pose.placement, backwards, 0),
              (vec2s){{slope * frame->targets->width / frame->targets->height, slope}});
     if (renderer->frame_count > 0) {
         frame->uniforms.previous_view_projection = renderer->previous_view_projection;

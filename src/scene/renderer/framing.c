@@ -89,7 +89,11 @@ static void measure_outline(pw_renderer *renderer) {
     renderer->box = box_is_empty(&tight) ? renderer->box : tight;
 }
 
-bool measure_model(pw_renderer *renderer, pw_error *error) {
+bool measure_model(pw_renderer *renderer, bool is_z_up, pw_error *error) {
+    mat4s *placement = &renderer->pose.placement;
+    if (is_z_up && !renderer->model->is_built_in) {
+        *placement = (mat4s){{{1, 0, 0, 0}, {0, 0, -1, 0}, {0, 1, 0, 0}, {0, 0, 0, 1}}};
+    }
     measure_boxes(renderer);
     if (box_is_empty(&renderer->box)) {
         return error_set(error, PW_STATUS_INVALID, "model-not-finite",
@@ -102,7 +106,7 @@ bool measure_model(pw_renderer *renderer, pw_error *error) {
     }
     // Far from the origin, floats are too coarse for shadows and shading.
     if (glms_vec3_norm(box_centre(&renderer->box)) > 16 * box_radius(&renderer->box)) {
-        renderer->pose.origin = box_centre(&renderer->box);
+        placement->col[3] = glms_vec4(glms_vec3_negate(box_centre(&renderer->box)), 1);
         measure_boxes(renderer);
     }
     if (!renderer->model->is_built_in) {
@@ -177,11 +181,13 @@ pw_camera pw_renderer_camera(const pw_renderer *renderer, const pw_framing *fram
     mat3s axes = axes_of(viewpoint);
     vec3s fit = is_built_in ? (vec3s){{0, 0, built_in_distance}}
                             : fit_framing(renderer, viewpoint, framing);
-    vec3s centre = is_built_in ? built_in_target
-                               : glms_vec3_add(renderer->pose.origin, box_centre(&renderer->box));
+    vec3s centre = is_built_in ? built_in_target : box_centre(&renderer->box);
     vec3s target = glms_vec3_add(centre, glms_mat3_mulv(axes, (vec3s){{fit.x, fit.y, 0}}));
     float distance = fit.z / (framing->zoom > 0 ? framing->zoom : 1);
     vec3s eye = glms_vec3_add(target, glms_vec3_scale(axes.col[2], distance));
+    mat4s to_model = glms_mat4_inv(renderer->pose.placement);
+    eye = glms_mat4_mulv3(to_model, eye, 1);
+    target = glms_mat4_mulv3(to_model, target, 1);
     return (pw_camera){
         {eye.x, eye.y, eye.z}, {target.x, target.y, target.z}, viewpoint.field_of_view};
 }

@@ -45,7 +45,7 @@ pw_renderer *pw_renderer_create(pw_device *device, const pw_renderer_descriptor 
     renderer->device = pw_retain(device);
     renderer->shaders = (struct shader_set){device, renderer_files};
     if (!create_state(renderer, error) || !pose_create(&renderer->pose, model, error) ||
-        !measure_model(renderer, error) || !upload_model(renderer, error) ||
+        !measure_model(renderer, descriptor->is_z_up, error) || !upload_model(renderer, error) ||
         !environment_create(renderer, descriptor->environment, error)) {
         pw_renderer_destroy(renderer);
         return NULL;

@@ -198,7 +198,7 @@ bool filter_panorama(pw_renderer *renderer, pw_command_buffer *commands, pw_text
                      struct light_maps *maps, pw_error *error);
 
 // framing.c
-bool measure_model(pw_renderer *renderer, pw_error *error);
+bool measure_model(pw_renderer *renderer, bool is_z_up, pw_error *error);
 
 // camera.c
 mat3s axes_along(vec3s backwards); // The columns point right, up and backwards.
