@@ -104,7 +104,7 @@ uint32_t msl_requested_alignment(struct msl_checker *checker, const struct msl_a
 // What [[__pewter_unsupported]] names, or NULL.
 const char *msl_missing_feature(const struct msl_attribute *list);
 
-// resolve_type.c
+// resolve_name.c
 
 enum name_status {
     NAME_FOUND,
@@ -113,12 +113,6 @@ enum name_status {
     NAME_FAULTY,
 };
 
-// Finds the scope that the qualifiers name; NULL if there are none.
-enum name_status msl_resolve_qualifiers(struct msl_checker *checker, const struct syntax_name *name,
-                                        struct msl_scope **scope);
-enum name_status msl_resolve_name(struct msl_checker *checker, const struct syntax_name *name,
-                                  enum lookup_filter filter, struct lookup *result,
-                                  struct msl_scope **scope);
 // What a template parameter stands for here. NULL after an error.
 const struct msl_argument *msl_symbol_argument(struct msl_checker *checker,
                                                const struct symbol *symbol,
@@ -126,9 +120,18 @@ const struct msl_argument *msl_symbol_argument(struct msl_checker *checker,
 // NULL if the symbol is not a type or a template of one.
 type_ref msl_symbol_type(struct msl_checker *checker, const struct symbol *symbol,
                          const struct syntax_name_part *part);
+// Finds the scope that the qualifiers name; NULL if there are none.
+enum name_status msl_resolve_qualifiers(struct msl_checker *checker, const struct syntax_name *name,
+                                        struct msl_scope **scope);
+enum name_status msl_resolve_name(struct msl_checker *checker, const struct syntax_name *name,
+                                  enum lookup_filter filter, struct lookup *result,
+                                  struct msl_scope **scope);
 // NULL if the expression is not the name of a type.
 type_ref msl_expression_as_type(struct msl_checker *checker,
                                 const struct syntax_expression *expression);
+
+// resolve_type.c
+
 type_ref msl_resolve_type(struct msl_checker *checker, const struct syntax_type *syntax);
 type_ref msl_dependent_type(struct msl_checker *checker);
 struct msl_qualifiers msl_qualifiers_from_syntax(struct syntax_qualifiers syntax);
@@ -184,6 +187,17 @@ type_ref msl_innermost_element(type_ref type);
 // The record that a type is, or is an array of; else NULL.
 struct msl_record *msl_element_record(type_ref type);
 
+// access.c
+
+bool msl_has_access(const struct msl_checker *checker, const struct msl_record *owner,
+                    enum syntax_access access);
+bool msl_check_access(struct msl_checker *checker, const struct symbol *symbol,
+                      source_location location);
+// Reports a base that occurs twice in `record`, or that this place may not reach. `member` is the
+// name that is wanted from it, which a using-declaration may make public again; or NULL.
+bool msl_check_base_path(struct msl_checker *checker, const struct msl_record *record,
+                         const struct msl_record *base, name_ref member, source_location location);
+
 // variable.c
 
 void msl_declare_variable(struct msl_checker *checker, const struct syntax_declaration *syntax,
@@ -205,30 +219,34 @@ struct msl_variable *msl_new_pending_variable(struct msl_checker *checker,
 bool msl_prepare_variable(struct msl_checker *checker, struct msl_variable *variable,
                           source_location location);
 
-// function.c
+// signature.c
 
+type_ref msl_adjust_parameter_type(struct msl_checker *checker, type_ref type);
+type_ref msl_resolve_function_type(struct msl_checker *checker, const struct syntax_type *syntax);
+struct msl_variable *msl_new_this_parameter(struct msl_checker *checker,
+                                            struct msl_function *function);
+enum msl_stage msl_declared_stage(const struct syntax_declaration *syntax,
+                                  const struct msl_attribute *attributes);
 // A function with this signature, which no name leads to yet. `is_static` is for the definition of
 // a static member, which does not say so itself.
 struct msl_function *msl_new_function(struct msl_checker *checker,
                                       const struct syntax_declaration *syntax, bool is_static);
-type_ref msl_resolve_function_type(struct msl_checker *checker, const struct syntax_type *syntax);
-type_ref msl_adjust_parameter_type(struct msl_checker *checker, type_ref type);
-struct msl_variable *msl_new_this_parameter(struct msl_checker *checker,
-                                            struct msl_function *function);
 struct msl_function *msl_function_in_space(struct msl_checker *checker,
                                            struct msl_function *function,
                                            enum msl_address_space space);
 bool msl_have_same_this(const struct msl_function *a, const struct msl_function *b);
 bool msl_have_same_parameters(const struct msl_function *a, const struct msl_function *b);
+
+// function.c
+
 void msl_declare_function(struct msl_checker *checker, const struct syntax_declaration *syntax);
 // Gives `function` the body and the parameters of a later declaration of it.
 void msl_adopt_definition(struct msl_checker *checker, struct msl_function *function,
                           const struct msl_function *definition);
-enum msl_stage msl_declared_stage(const struct syntax_declaration *syntax,
-                                  const struct msl_attribute *attributes);
 // Lists a definition in the unit, and among its entry points if it is one.
 void msl_list_function(struct msl_checker *checker, struct msl_function *function,
                        const struct msl_attribute *attributes, source_location location);
+bool msl_is_defaulted(const struct msl_function *function);
 bool msl_is_deleted(const struct msl_function *function);
 
 // rules.c
@@ -237,11 +255,6 @@ bool msl_is_deleted(const struct msl_function *function);
 void msl_check_function_rules(struct msl_checker *checker, const struct msl_function *function);
 // Default arguments and default member values, whether or not anything uses them.
 void msl_check_unused_defaults(struct msl_checker *checker);
-
-// Reports a base that occurs twice in `record`, or that this place may not reach. `member` is the
-// name that is wanted from it, which a using-declaration may make public again; or NULL.
-bool msl_check_base_path(struct msl_checker *checker, const struct msl_record *record,
-                         const struct msl_record *base, name_ref member, source_location location);
 
 // body.c
 

@@ -134,6 +134,9 @@ expression_ref msl_check_expression(struct msl_checker *checker,
 // Expands packs. Returns false if any has a fault.
 bool msl_check_expressions(struct msl_checker *checker, const syntax_expressions *syntax,
                            expression_list *results);
+// As the operand of sizeof or decltype.
+expression_ref msl_check_unevaluated(struct msl_checker *checker,
+                                     const struct syntax_expression *syntax);
 // Reports a set of overloads or a braced list.
 expression_ref msl_require_operand(struct msl_checker *checker, expression_ref expression);
 // Loads a place, and turns an array into a pointer.
@@ -144,8 +147,11 @@ expression_ref msl_integer_value(struct msl_checker *checker, expression_ref exp
 // A CONSTANT of an integer or enumeration type, or an error that begins with `what`.
 expression_ref msl_integer_constant(struct msl_checker *checker, expression_ref expression,
                                     const char *what);
-type_ref msl_decltype(struct msl_checker *checker, const struct syntax_expression *syntax);
+
+// decltype.c
+
 type_ref msl_decltype_of(struct msl_checker *checker, expression_ref expression, bool is_name);
+type_ref msl_decltype(struct msl_checker *checker, const struct syntax_expression *syntax);
 // A name or a member, of which decltype gives the declared type.
 bool msl_is_plain_name(const struct syntax_expression *syntax);
 
@@ -204,9 +210,6 @@ expression_ref msl_subscript(struct msl_checker *checker, expression_ref base, e
                              source_location location);
 expression_ref msl_assign(struct msl_checker *checker, expression_ref left, expression_ref right,
                           source_location location);
-expression_ref msl_conditional(struct msl_checker *checker, expression_ref condition,
-                               expression_ref first, expression_ref second,
-                               source_location location);
 bool msl_can_overload(type_ref type);
 // These take values, and return NULL if the operator does not apply to them.
 expression_ref msl_builtin_unary(struct msl_checker *checker, enum msl_token_kind token,
@@ -222,13 +225,28 @@ type_ref msl_promoted_type(struct msl_checker *checker, type_ref type);
 // An arithmetic type or an unscoped enumeration.
 bool msl_is_number(type_ref type);
 
-// conversion.c
+// rank.c
 
+// 0 for the same type, more if `to` is a base of `from`, else -1.
+int msl_type_distance(struct msl_checker *checker, type_ref from, type_ref to);
+bool msl_has_own_address(expression_ref from);
+bool msl_is_function_address(type_ref type);
+// A function becomes its token where one is wanted; anything else stays as it is.
+expression_ref msl_as_function_token(struct msl_checker *checker, expression_ref from, type_ref to);
 struct conversion msl_rank_conversion(struct msl_checker *checker, expression_ref from, type_ref to,
                                       bool allows_user);
 struct conversion msl_rank_object(expression_ref object, const struct msl_function *method);
 // Negative if `a` is the better, positive if `b` is.
 int msl_compare_conversions(const struct conversion *a, const struct conversion *b);
+
+// conditional.c
+
+expression_ref msl_conditional(struct msl_checker *checker, expression_ref condition,
+                               expression_ref first, expression_ref second,
+                               source_location location);
+
+// conversion.c
+
 // Copy-initialization: a value of the type, or for a reference the address that it binds to.
 expression_ref msl_coerce(struct msl_checker *checker, expression_ref from, type_ref to);
 // Between scalars, vectors, matrices and pointers, whether or not that could be implicit.
@@ -325,9 +343,17 @@ expression_ref msl_construct(struct msl_checker *checker, type_ref type,
                              source_location location);
 void msl_find_constructors(struct msl_checker *checker, struct msl_record *record,
                            struct msl_overloads *overloads);
+// The constructors for the address space of `type` are tried before those for `thread`.
+struct resolution msl_resolve_constructor(struct msl_checker *checker, type_ref type,
+                                          struct msl_overloads *overloads, struct call *call);
 // The constructor may be one that the record inherits.
 expression_ref msl_call_constructor(struct msl_checker *checker, struct msl_record *record,
                                     struct msl_function *constructor, const struct call *call);
+
+// copy.c
+
+// The implicit copy constructor.
+expression_ref msl_copy_members(struct msl_checker *checker, expression_ref from);
 // From an object of the type, or of one derived from it.
 expression_ref msl_copy_object(struct msl_checker *checker, expression_ref from, type_ref type);
 // The implicit `operator=`.

@@ -231,49 +231,6 @@ void msl_lookup_by_argument(struct msl_checker *checker, name_ref name, type_ref
     }
 }
 
-static bool is_friend(const struct msl_record *record, const char *name) {
-    ARRAY_FOR_EACH(known, &record->source->friends) {
-        if (*known == name) {
-            return true;
-        }
-    }
-    return false;
-}
-
-bool msl_has_access(const struct msl_checker *checker, const struct msl_record *owner,
-                    enum syntax_access access) {
-    const struct msl_function *function = checker->context.function;
-    if (access == SYNTAX_PUBLIC || checker->context.site.is_system ||
-        owner->source->has_unnamed_friend || (function && is_friend(owner, function->name))) {
-        return true;
-    }
-    for (struct msl_scope *scope = checker->context.site.scope; scope; scope = scope->parent) {
-        const struct msl_record *record = msl_scope_record(scope);
-        // A lambda does not know the function that it is in, which may be a friend.
-        bool may_be_friend =
-            record && (is_friend(owner, record->name) ||
-                       (record->source->is_closure && owner->source->friends.count > 0));
-        if (record == owner || may_be_friend ||
-            (record && access == SYNTAX_PROTECTED && msl_base_distance(record, owner) > 0)) {
-            return true;
-        }
-    }
-    return false;
-}
-
-bool msl_check_access(struct msl_checker *checker, const struct symbol *symbol,
-                      source_location location) {
-    struct msl_record *owner = msl_scope_record(symbol->owner);
-    if (!owner || msl_has_access(checker, owner, symbol->access)) {
-        return true;
-    }
-    const char *access = symbol->access == SYNTAX_PRIVATE ? "private" : "protected";
-    msl_error(checker, location, "'%s' is a %s member of '%s'", symbol->name->text, access,
-              msl_spell(checker, owner->type));
-    msl_note(checker, symbol->location, "declared %s here", access);
-    return false;
-}
-
 // Functions of one name are not: they overload one another.
 static bool are_different(const struct symbol *a, const struct symbol *b) {
     bool are_functions = msl_is_function_symbol(a) && msl_is_function_symbol(b);

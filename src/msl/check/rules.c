@@ -106,38 +106,3 @@ void msl_check_unused_defaults(struct msl_checker *checker) {
         }
     }
 }
-
-struct base_paths {
-    const struct msl_record *base;
-    name_ref member;
-    uint32_t count;
-    bool is_open;
-};
-
-static void follow_bases(struct msl_checker *checker, const struct msl_record *record, bool is_open,
-                         struct base_paths *paths) {
-    if (record == paths->base ||
-        (paths->member && msl_find_symbol(checker, record->source->scope, paths->member))) {
-        paths->count++;
-        paths->is_open |= is_open;
-        return;
-    }
-    for (uint32_t i = 0; i < record->fields.count && record->fields.items[i]->is_base; i++) {
-        const struct msl_field *field = record->fields.items[i];
-        follow_bases(checker, field->type->record,
-                     is_open && msl_has_access(checker, record, field->source->base_access), paths);
-    }
-}
-
-bool msl_check_base_path(struct msl_checker *checker, const struct msl_record *record,
-                         const struct msl_record *base, name_ref member, source_location location) {
-    struct base_paths paths = {base, member};
-    follow_bases(checker, record, true, &paths);
-    if (paths.count == 0 || (paths.count == 1 && paths.is_open)) {
-        return true;
-    }
-    msl_error(checker, location, "'%s' is %s base of '%s'", msl_spell(checker, base->type),
-              paths.count > 1 ? "more than once a" : "not a public",
-              msl_spell(checker, record->type));
-    return false;
-}

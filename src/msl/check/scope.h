@@ -163,10 +163,6 @@ void msl_warn_of_library_rival(struct msl_checker *checker, const char *name,
 
 // Reports an ambiguous, private or unsupported name. Returns whether it may be used.
 bool msl_check_use(struct msl_checker *checker, struct lookup *lookup, source_location location);
-bool msl_has_access(const struct msl_checker *checker, const struct msl_record *owner,
-                    enum syntax_access access);
-bool msl_check_access(struct msl_checker *checker, const struct symbol *symbol,
-                      source_location location);
 
 // suggest.c
 
