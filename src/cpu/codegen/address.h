@@ -4,6 +4,12 @@
 
 #include "cpu/codegen/emitter.h"
 
+// With more loads and stores than this, a shader does without some code that is faster but longer,
+// which it would pay for in compile time.
+enum {
+    CPU_MANY_ACCESSES = 64
+};
+
 // A buffer or a variable. All are scalars, and the numbers are i64.
 struct cpu_object {
     LLVMValueRef memory;  // Not for thread space.
@@ -155,3 +161,5 @@ void cpu_store_local(struct cpu_emitter *e, const struct cpu_address *address, L
 // The other spaces.
 void cpu_gather_values(struct cpu_emitter *e, const struct cpu_address *address,
                        LLVMValueRef inside, LLVMValueRef *results);
+void cpu_scatter_values(struct cpu_emitter *e, const struct cpu_address *address,
+                        LLVMValueRef inside);

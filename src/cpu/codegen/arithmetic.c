@@ -104,24 +104,42 @@ static LLVMValueRef divide_lane_by_lane(struct cpu_emitter *e, LLVMOpcode opcode
     return cpu_load(b, cpu_lanes_of(b, b->i64), dividends);
 }
 
-// `y` is not zero, and the quotient fits.
-static LLVMValueRef quotient_of(struct cpu_emitter *e, LLVMValueRef x, LLVMValueRef y,
-                                bool is_signed) {
-    struct cpu_builder *b = e->b;
-    LLVMOpcode opcode = is_signed ? LLVMSDiv : LLVMUDiv;
-    if (llvm.IsAConstantInt(y) || (!cpu_is_vector(x) && !cpu_is_vector(y))) {
-        return cpu_binary(b, opcode, x, y);
-    }
-    if (width_of(x) == 64) {
-        return divide_lane_by_lane(e, opcode, x, y);
-    }
-    // No processor divides vectors of integers. In a float with more bits than the operands have,
-    // the rounded quotient never reaches the next integer, so truncating it is exact.
+// No processor divides vectors of integers. In a float with more bits than the operands have, the
+// rounded quotient never reaches the next integer, so truncating it is exact.
+static LLVMValueRef divide_as_floats(struct cpu_builder *b, LLVMValueRef x, LLVMValueRef y,
+                                     bool is_signed) {
     LLVMTypeRef real = width_of(x) == 32 ? b->f64 : b->f32;
     LLVMOpcode to_real = is_signed ? LLVMSIToFP : LLVMUIToFP;
     LLVMValueRef ratio =
         cpu_binary(b, LLVMFDiv, cpu_cast(b, to_real, x, real), cpu_cast(b, to_real, y, real));
     return cpu_cast(b, is_signed ? LLVMFPToSI : LLVMFPToUI, ratio, cpu_element_type(x));
+}
+
+// Most 64-bit numbers that get divided are indices, which would fit in far less.
+static LLVMValueRef divide_wide(struct cpu_emitter *e, LLVMOpcode opcode, LLVMValueRef x,
+                                LLVMValueRef y) {
+    struct cpu_builder *b = e->b;
+    LLVMValueRef quotient = cpu_variable(b, cpu_lanes_of(b, b->i64));
+    LLVMValueRef are_small = cpu_compare(b, LLVMIntULE, cpu_or(b, x, y), cpu_i64(b, INT32_MAX));
+    struct cpu_if branch = cpu_if(b, cpu_all(b, are_small), CPU_LIKELY);
+    LLVMValueRef narrow =
+        divide_as_floats(b, cpu_resize(b, x, b->i32, true), cpu_resize(b, y, b->i32, true), true);
+    cpu_set(b, quotient, cpu_resize(b, narrow, b->i64, false));
+    cpu_else(b, &branch);
+    cpu_set(b, quotient, divide_lane_by_lane(e, opcode, x, y));
+    cpu_end_if(b, &branch);
+    return cpu_get(b, quotient);
+}
+
+// `y` is not zero, and the quotient fits.
+static LLVMValueRef quotient_of(struct cpu_emitter *e, LLVMValueRef x, LLVMValueRef y,
+                                bool is_signed) {
+    LLVMOpcode opcode = is_signed ? LLVMSDiv : LLVMUDiv;
+    if (llvm.IsAConstantInt(y) || (!cpu_is_vector(x) && !cpu_is_vector(y))) {
+        return cpu_binary(e->b, opcode, x, y);
+    }
+    return width_of(x) == 64 ? divide_wide(e, opcode, x, y)
+                             : divide_as_floats(e->b, x, y, is_signed);
 }
 
 static LLVMValueRef divide(struct cpu_emitter *e, enum ir_opcode opcode, LLVMValueRef x,

@@ -5,11 +5,6 @@
 // Testing for that costs far less than a gather. An index that was read from memory is left alone.
 #include "cpu/codegen/address.h"
 
-// Every guess is more code, which a large kernel would pay for in compile time.
-enum {
-    MOST_ACCESSES = 64
-};
-
 static bool mark(bool *is_data, const struct ir_value *value, const struct ir_value *source) {
     bool is_new = source && !ir_is_constant(source) && is_data[source->id] && !is_data[value->id];
     is_data[value->id] |= is_new;
@@ -64,7 +59,7 @@ uint32_t cpu_guess_patterns(struct cpu_emitter *e, const struct cpu_address *add
                             struct ir_lane_pattern guesses[CPU_MAX_GUESSES]) {
     uint32_t row_length = e->site->kernel ? e->site->kernel->layout.row_length : 0;
     if (row_length < CPU_LANES / CPU_MAX_RUNS || address->pattern || address->terms.count == 0 ||
-        address->space == IR_THREAD_POINTER || e->access_count > MOST_ACCESSES) {
+        address->space == IR_THREAD_POINTER || e->access_count > CPU_MANY_ACCESSES) {
         return 0;
     }
     if (!e->is_data) {

@@ -160,19 +160,6 @@ static void access_runs(struct cpu_emitter *e, const struct cpu_address *parts, 
     }
 }
 
-static void store_scattered(struct cpu_emitter *e, const struct cpu_address *address) {
-    struct cpu_builder *b = e->b;
-    // Scattering a vector one component at a time is slower than the routine.
-    if (b->isa != CPU_ISA_AVX512 || address->count > 1 || address->length < sizeof(int32_t)) {
-        LLVMValueRef no_results[4];
-        access_by_routine(e, address, no_results);
-        return;
-    }
-    LLVMValueRef mask = cpu_and(b, address->mask, find_inside(e, address));
-    cpu_scatter(b, cpu_stored_value(e, address, 0),
-                cpu_offset(b, address->object.memory, cpu_offsets(e, address, b->i32)), mask);
-}
-
 // ---- Choosing
 
 static void load(struct cpu_emitter *e, const struct cpu_address *address, LLVMValueRef *results) {
@@ -190,8 +177,11 @@ static void store(struct cpu_emitter *e, const struct cpu_address *address) {
         cpu_store_local(e, address, find_inside(e, address));
     } else if (address->terms.count == 0) {
         store_scalars(e, address);
+    } else if (e->access_count > CPU_MANY_ACCESSES && !ir_is_in_loop(address->instruction)) {
+        LLVMValueRef no_results[4];
+        access_by_routine(e, address, no_results);
     } else {
-        store_scattered(e, address);
+        cpu_scatter_values(e, address, find_inside(e, address));
     }
 }
 

@@ -1,5 +1,5 @@
-// Thread memory, and loads whose addresses follow no pattern. Both work in 32-bit words, the only
-// size that processors gather well.
+// Thread memory, and accesses whose addresses follow no pattern. Both work in 32-bit words, the
+// only size that processors gather well.
 //
 // Thread memory is interleaved: a row holds the same word of all 32 lanes. An index that the lanes
 // share, as in most loops over a local array, is then a plain vector access.
@@ -198,4 +198,48 @@ void cpu_gather_values(struct cpu_emitter *e, const struct cpu_address *address,
         results[i] = cpu_select(b, inside, cpu_pick_lanes(b, line, slot * CPU_LANES, indices),
                                 llvm.ConstNull(cpu_type_of(b, address->type)));
     }
+}
+
+// ---- Scatters
+
+// Lines the lanes' values up in scratch memory, and gives each lane that is on one store.
+static void store_each_lane(struct cpu_emitter *e, const struct cpu_address *address,
+                            LLVMValueRef mask) {
+    struct cpu_builder *b = e->b;
+    LLVMValueRef values[4];
+    for (uint32_t i = 0; i < address->count; i++) {
+        values[i] = cpu_stored_value(e, address, i);
+    }
+    LLVMValueRef table = cpu_scratch_values(e, 0);
+    LLVMValueRef line = cpu_scratch_values(e, 1);
+    cpu_store(b, cpu_offsets(e, address, b->i32), table);
+    cpu_store(b, cpu_interleave(b, values, address->count), line);
+
+    LLVMValueRef bits = cpu_mask_to_bits(b, mask);
+    LLVMValueRef waiting = cpu_variable(b, b->i32);
+    cpu_set(b, waiting, bits);
+    struct cpu_for turns = cpu_for(b, cpu_i32(b, 0), cpu_math(b, "llvm.ctpop", CPU_VALUES(bits)));
+    bits = cpu_get(b, waiting);
+    cpu_set(b, waiting, cpu_and(b, bits, cpu_subtract(b, bits, cpu_i32(b, 1))));
+    LLVMValueRef lane =
+        cpu_intrinsic(b, "llvm.cttz", CPU_TYPES(b->i32), CPU_VALUES(bits, cpu_bool(b, true)));
+    LLVMValueRef offset =
+        cpu_load(b, b->i32, cpu_offset(b, table, cpu_multiply(b, lane, cpu_i32(b, WORD))));
+    LLVMValueRef value =
+        cpu_load(b, llvm.VectorType(cpu_type_of(b, address->type), address->count),
+                 cpu_offset(b, line, cpu_multiply(b, lane, cpu_i32(b, address->length))));
+    cpu_store(b, value, cpu_offset(b, address->object.memory, offset));
+    cpu_end_for(b, &turns);
+}
+
+void cpu_scatter_values(struct cpu_emitter *e, const struct cpu_address *address,
+                        LLVMValueRef inside) {
+    struct cpu_builder *b = e->b;
+    LLVMValueRef mask = cpu_and(b, address->mask, inside);
+    if (b->isa != CPU_ISA_AVX512 || address->count > 1 || address->length < WORD) {
+        store_each_lane(e, address, mask);
+        return;
+    }
+    cpu_scatter(b, cpu_stored_value(e, address, 0),
+                cpu_offset(b, address->object.memory, cpu_offsets(e, address, b->i32)), mask);
 }

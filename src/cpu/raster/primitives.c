@@ -214,8 +214,12 @@ static uint32_t add_vertex(const struct primitive *primitive, const struct point
     float *values = (float *)&store->cells.items[cell + 1];
     // Flat varyings stay as these are: the bits of the first corner.
     memcpy(values, varyings_of(primitive, 0), (pipeline->vertex_cells - 1) * sizeof position);
+    bool is_first_corner = point->weights[1] == 0 && point->weights[2] == 0;
     for (uint32_t i = 0; i < pipeline->varyings.count; i++) {
         const struct raster_varying *varying = &pipeline->varyings.items[i];
+        if (is_first_corner && varying->source == SOURCE_VERTEX_OUTPUT) {
+            continue;
+        }
         if (varying->source == SOURCE_PRIMITIVE_ID) {
             memcpy(&values[i], &primitive->id, sizeof *values);
         } else if (varying->source == SOURCE_POINT_COORD) {

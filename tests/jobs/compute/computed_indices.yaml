@@ -29,6 +29,8 @@ source: |
       uint faults = faults_at(y * width + clamp(x - 3, 0, width - 1), words, bytes, records);
       faults += faults_at(flat / width, words, bytes, records);
       faults += faults_at(flat % width, words, bytes, records);
+      faults += faults_at(size_t(flat) / size_t(width), words, bytes, records);
+      faults += long(flat) / long(width) != flat / width;
       faults += faults_at(count - 1 - flat % width, words, bytes, records);
       faults += faults_at(min(flat + 20, int(count) - 1), words, bytes, records);
       atomic_fetch_add_explicit(&totals[0], faults, memory_order_relaxed);
