@@ -15,11 +15,6 @@ static const char fixed_definitions[] = "#define __METAL__ 1\n"
                                         "#define __ORDER_LITTLE_ENDIAN__ 1234\n"
                                         "#define __ORDER_BIG_ENDIAN__ 4321\n"
                                         "#define __BYTE_ORDER__ __ORDER_LITTLE_ENDIAN__\n"
-                                        "#define __CHAR_BIT__ 8\n"
-                                        "#define __INT_MAX__ 2147483647\n"
-                                        "#define __FLT_MAX__ 0x1.fffffep127f\n"
-                                        "#define __FLT_MIN__ 0x1p-126f\n"
-                                        "#define __FLT_EPSILON__ 0x1p-23f\n"
                                         "#define __extension__\n";
 
 static const struct {
