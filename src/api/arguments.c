@@ -155,15 +155,11 @@ static bool refuse_buffer(const struct argument *argument, const struct backend_
 }
 
 static bool check_texture(const struct argument *argument, const pw_texture *texture) {
-    static const char *const kinds[] = {"floats", "signed integers", "unsigned integers"};
     const struct ir_texture_type *declared = &argument->binding->texture;
     const pw_texture_descriptor *descriptor = &texture->descriptor;
     const struct pixel_format *format = api_format_of(texture);
     if (backend_texture_shape(descriptor->texture_type) != declared->shape) {
-        pw_texture_type wanted = 0;
-        while (backend_texture_shape(wanted) != declared->shape) {
-            wanted++;
-        }
+        pw_texture_type wanted = backend_texture_type(declared->shape);
         return refuse(argument, API_RULE_TEXTURE_ARGUMENT, "needs a %s texture, and '%s' is %s",
                       pw_enum_name(PW_ENUM_TEXTURE_TYPE, wanted), api_name(texture),
                       pw_enum_name(PW_ENUM_TEXTURE_TYPE, descriptor->texture_type));
@@ -171,8 +167,8 @@ static bool check_texture(const struct argument *argument, const pw_texture *tex
     if (backend_kind_of_encoding(format->encoding) != declared->texel ||
         (declared->is_depth && !format->has_depth)) {
         return refuse(argument, API_RULE_TEXTURE_ARGUMENT, "needs a format of %s, and '%s' is %s",
-                      declared->is_depth ? "depths" : kinds[declared->texel], api_name(texture),
-                      format->name);
+                      declared->is_depth ? "depths" : backend_kind_name(declared->texel),
+                      api_name(texture), format->name);
     }
     if (descriptor->storage_mode == PW_STORAGE_MODE_MEMORYLESS) {
         return refuse(argument, API_RULE_STORAGE_MODE, "is given '%s', which is memoryless",

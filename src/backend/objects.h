@@ -5,6 +5,7 @@
 // their real bits. `native` is the back end's own part of an object.
 #pragma once
 
+#include "backend/formats.h"
 #include "base/common.h"
 #include "base/pixel_format.h"
 #include "ir/interface.h"
@@ -106,22 +107,6 @@ struct pw_compute_pipeline {
     uint32_t max_threads;
     void *native;
 };
-
-static inline enum ir_texture_shape backend_texture_shape(pw_texture_type type) {
-    static const uint8_t shapes[] = {
-        [PW_TEXTURE_TYPE_1D] = IR_TEXTURE_1D,
-        [PW_TEXTURE_TYPE_1D_ARRAY] = IR_TEXTURE_1D_ARRAY,
-        [PW_TEXTURE_TYPE_2D] = IR_TEXTURE_2D,
-        [PW_TEXTURE_TYPE_2D_ARRAY] = IR_TEXTURE_2D_ARRAY,
-        [PW_TEXTURE_TYPE_2D_MULTISAMPLE] = IR_TEXTURE_2D_MULTISAMPLE,
-        [PW_TEXTURE_TYPE_2D_MULTISAMPLE_ARRAY] = IR_TEXTURE_2D_MULTISAMPLE_ARRAY,
-        [PW_TEXTURE_TYPE_3D] = IR_TEXTURE_3D,
-        [PW_TEXTURE_TYPE_CUBE] = IR_TEXTURE_CUBE,
-        [PW_TEXTURE_TYPE_CUBE_ARRAY] = IR_TEXTURE_CUBE_ARRAY,
-        [PW_TEXTURE_TYPE_TEXTURE_BUFFER] = IR_TEXTURE_BUFFER,
-    };
-    return (enum ir_texture_shape)shapes[type];
-}
 
 static inline bool backend_texture_is_cube(const pw_texture_descriptor *descriptor) {
     return descriptor->texture_type == PW_TEXTURE_TYPE_CUBE ||

@@ -93,7 +93,7 @@ static const char *read_enumerator_name(struct job *job, const struct job_node *
     return name + (name[0] == '.'); // As pasted from Swift.
 }
 
-uint32_t job_read_enum(struct job *job, const struct job_node *node, pw_enum names) {
+static uint32_t read_enum(struct job *job, const struct job_node *node, pw_enum names) {
     const char *name = read_enumerator_name(job, node);
     uint32_t value = 0;
     if (pw_enum_value(names, name, &value)) {
@@ -225,7 +225,7 @@ static pw_origin read_origin(struct job *job, const struct job_node *node) {
 static uint32_t read_flags(struct job *job, const struct job_node *node, pw_enum names) {
     uint32_t flags = 0;
     for (uint32_t i = 0; i < job_item_count(node); i++) {
-        flags |= job_read_enum(job, job_item(node, i), names);
+        flags |= read_enum(job, job_item(node, i), names);
     }
     // To the API no flags mean its default, where to Metal they mean these.
     uint32_t none =
@@ -237,7 +237,7 @@ static void read_swizzle(struct job *job, const struct job_node *node,
                          pw_texture_swizzle *swizzle) {
     expect_length(job, node, 4, 4);
     for (uint32_t i = 0; i < 4; i++) {
-        swizzle[i] = job_read_enum(job, node->items[i], PW_ENUM_TEXTURE_SWIZZLE);
+        swizzle[i] = read_enum(job, node->items[i], PW_ENUM_TEXTURE_SWIZZLE);
     }
 }
 
@@ -283,7 +283,7 @@ static void read_value(struct job *job, const struct job_node *node, const struc
         *(const char **)member = job_read_string(job, node);
         break;
     case JOB_KEY_ENUM:
-        *(uint32_t *)member = job_read_enum(job, node, key->names);
+        *(uint32_t *)member = read_enum(job, node, key->names);
         break;
     case JOB_KEY_WORD:
         *(uint32_t *)member = read_word(job, node, key->words);

@@ -75,7 +75,6 @@ void job_forbid_keys(struct job *job, const struct job_node *map, const char *co
 
 const char *job_read_string(struct job *job, const struct job_node *node);
 bool job_read_bool(struct job *job, const struct job_node *node);
-uint32_t job_read_enum(struct job *job, const struct job_node *node, pw_enum names);
 
 // A list has from `minimum` to `maximum` numbers. Returns how many.
 uint32_t job_read_doubles(struct job *job, const struct job_node *list, double *values,

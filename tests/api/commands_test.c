@@ -38,6 +38,22 @@ TEST(commit_returns_before_the_work_is_done) {
     assert_false(pw_event_wait(event, 3, 0));
 }
 
+TEST(cancelling_a_command_buffer_spares_the_next) {
+    pw_compute_pipeline *pipeline = make_kernel(append_digit);
+    pw_buffer *number = make_buffer(4, NULL);
+    pw_command_buffer *stuck = make_commands();
+    pw_command_buffer_encode_wait_for_event(stuck, keep(pw_event_create(device, &error)), 1);
+    encode_digit(stuck, pipeline, number, 1);
+    assert_true(pw_command_buffer_commit(stuck, &error));
+    pw_command_buffer_cancel(stuck);
+    pw_command_buffer *next = make_commands();
+    encode_digit(next, pipeline, number, 2);
+    run(next);
+    assert_false(pw_command_buffer_wait_until_completed(stuck, &error));
+    assert_int_equal(error.status, PW_STATUS_CANCELLED);
+    assert_int_equal(word_of(number, 0), 2);
+}
+
 TEST(enqueue_fixes_the_order) {
     pw_compute_pipeline *pipeline = make_kernel(append_digit);
     pw_buffer *number = make_buffer(4, NULL);
@@ -169,6 +185,40 @@ TEST(a_pointer_reaches_what_was_declared) {
     }
 }
 
+TEST(an_offset_alone_moves_a_bound_buffer) {
+    const char *source =
+        HEADER "struct Dot { float4 place [[position]]; float size [[point_size]]; };"
+               "vertex Dot place(constant float &x) { return {float4(x, 0, 0, 1), 1}; }"
+               "fragment float paint(constant float &value) { return value; }";
+    pw_buffer *numbers = make_buffer(16, (float[]){-0.5F, 0.5F, 3, 4});
+    pw_texture *row = make_texture(
+        (pw_texture_descriptor){.pixel_format = PW_PIXEL_FORMAT_R32_FLOAT, .width = 2});
+    const pw_render_pipeline_descriptor pipeline = {
+        .vertex_function = make_function(source, "place"),
+        .fragment_function = make_function(source, "paint"),
+        .color_attachments[0].pixel_format = PW_PIXEL_FORMAT_R32_FLOAT,
+    };
+    pw_command_buffer *commands = make_commands();
+    pw_render_encoder *encoder = pw_render_encoder_begin(
+        commands, &(pw_render_pass_descriptor){.color_attachments[0].texture = row});
+    pw_render_encoder_set_pipeline(encoder,
+                                   keep(pw_render_pipeline_create(device, &pipeline, &error)));
+    pw_render_encoder_set_vertex_buffer(encoder, numbers, 0, 0);
+    pw_render_encoder_set_fragment_buffer(encoder, numbers, 0, 0);
+    for (uint64_t offset = 0; offset < 8; offset += 4) {
+        pw_render_encoder_set_vertex_buffer_offset(encoder, offset, 0);
+        pw_render_encoder_set_fragment_buffer_offset(encoder, 8 + offset, 0);
+        pw_render_encoder_draw(
+            encoder, &(pw_draw){.primitive_type = PW_PRIMITIVE_TYPE_POINT, .vertex_count = 1});
+    }
+    pw_render_encoder_end_encoding(encoder);
+    run(commands);
+    float texels[2] = {0};
+    assert_true(
+        pw_texture_get_bytes(row, (pw_texture_region){0}, texels, (pw_texel_layout){0}, &error));
+    assert_memory_equal(texels, ((float[]){3, 4}), sizeof texels);
+}
+
 TEST(a_no_copy_buffer_is_the_users_memory) {
     if (!(pw_device_get_info(device)->features & PW_FEATURE_NO_COPY_BUFFERS)) {
         skip();
@@ -225,12 +275,14 @@ TEST(a_timeout_names_the_loop_and_spares_the_device) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         API_TEST(commit_returns_before_the_work_is_done),
+        API_TEST(cancelling_a_command_buffer_spares_the_next),
         API_TEST(enqueue_fixes_the_order),
         API_TEST(an_event_orders_two_queues),
         API_TEST(three_frames_stay_in_flight_with_nothing_held),
         API_TEST(a_failed_encoding_runs_nothing_but_still_signals),
         API_TEST(inline_bytes_outgrow_a_block),
         API_TEST(a_pointer_reaches_what_was_declared),
+        API_TEST(an_offset_alone_moves_a_bound_buffer),
         API_TEST(a_no_copy_buffer_is_the_users_memory),
         API_TEST(each_pass_has_its_statistics),
         API_TEST(a_timeout_names_the_loop_and_spares_the_device),

@@ -22,11 +22,13 @@ static LLVMValueRef find_texture(struct cpu_emitter *e, const struct ir_instruct
     LLVMValueRef is_null = cpu_compare(b, LLVMIntEQ, texture, llvm.ConstNull(b->pointer));
     bool asks_if_null =
         at->opcode == IR_TEXTURE_QUERY && at->immediate.texture.query == IR_QUERY_IS_NULL;
+    LLVMValueRef stand_in = cpu_load_invariant(b, b->pointer, CPU_WORKER_MEMBER(e, null_texture));
+    texture = cpu_select(b, is_null, stand_in, texture);
     if (e->validates && !asks_if_null) {
         cpu_report_if(e, at, CPU_RULE_NULL_TEXTURE, is_null, id, NULL);
+        cpu_emit_texture_check(e, at, texture, is_null);
     }
-    LLVMValueRef stand_in = cpu_load_invariant(b, b->pointer, CPU_WORKER_MEMBER(e, null_texture));
-    return cpu_select(b, is_null, stand_in, texture);
+    return texture;
 }
 
 static LLVMValueRef query(struct cpu_emitter *e, const struct ir_instruction *at,

@@ -1,6 +1,7 @@
 // Lays out textures and views, and picks their routines.
 #include "cpu/texture/routines.h"
 
+#include "backend/formats.h"
 #include "cpu/texture/srgb.h"
 #include <string.h>
 
@@ -35,6 +36,7 @@ static cpu_texture_routine *choose_sampling(const struct cpu_texture *texture) {
 
 // Sets what follows from the format, the shape and the levels.
 static void finish(struct cpu_texture *texture) {
+    texture->kind = backend_kind_of_encoding(texture->format->encoding);
     if (texture->format->is_srgb) {
         cpu_srgb_prepare();
     }

@@ -77,6 +77,7 @@ struct cpu_texture {
     const struct pixel_format *format;
     enum texel_layout layout;
     enum ir_texture_shape shape;
+    enum ir_texel_kind kind;
     uint32_t texel_size; // Bytes.
     uint32_t level_count;
     uint32_t layer_count; // Faces count.

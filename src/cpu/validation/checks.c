@@ -127,6 +127,25 @@ void cpu_emit_race_check(struct cpu_emitter *e, const struct cpu_address *addres
                      cpu_and(b, address->mask, inside), cpu_shape_of(address).bits);
 }
 
+// The API has checked the textures that are bound, but cannot see into argument buffers.
+void cpu_emit_texture_check(struct cpu_emitter *e, const struct ir_instruction *at,
+                            LLVMValueRef texture, LLVMValueRef is_null) {
+    struct cpu_builder *b = e->b;
+    if (at->opcode == IR_TEXTURE_QUERY ||
+        ir_defined_by(at->operands[IR_OPERAND_TEXTURE], IR_BINDING)) {
+        return;
+    }
+    struct ir_texture_type declared = at->immediate.texture.type;
+    LLVMValueRef shape =
+        cpu_load_invariant(b, b->i32, cpu_at(b, texture, offsetof(struct cpu_texture, shape)));
+    LLVMValueRef kind =
+        cpu_load_invariant(b, b->i32, cpu_at(b, texture, offsetof(struct cpu_texture, kind)));
+    LLVMValueRef differs = cpu_or(b, cpu_compare(b, LLVMIntNE, shape, cpu_i32(b, declared.shape)),
+                                  cpu_compare(b, LLVMIntNE, kind, cpu_i32(b, declared.texel)));
+    cpu_report_if(e, at, CPU_RULE_TEXTURE_MISMATCH, cpu_and(b, differs, cpu_not(b, is_null)), shape,
+                  kind);
+}
+
 // Whether a terminator ends the thread with nothing more to run, as `return` does in a function
 // that the kernel calls last.
 static bool is_early_return(const struct ir_instruction *at) {

@@ -23,6 +23,8 @@ void cpu_emit_bounds_check(struct cpu_emitter *e, const struct cpu_address *addr
                            union cpu_access_shape shape);
 void cpu_emit_index_check(struct cpu_emitter *e, const struct ir_instruction *at);
 void cpu_emit_race_check(struct cpu_emitter *e, const struct cpu_address *address);
+void cpu_emit_texture_check(struct cpu_emitter *e, const struct ir_instruction *at,
+                            LLVMValueRef texture, LLVMValueRef is_null);
 
 // A LOG or a TRACE.
 void cpu_emit_print(struct cpu_emitter *e, const struct ir_instruction *at);

@@ -2,49 +2,18 @@
 #include "cpu/validation/findings.h"
 
 #include "base/memory.h"
+#include "cpu/validation/lines.h"
 #include <stdlib.h>
 #include <string.h>
-
-// Past this many bytes, a worker drops the lines that sort last, which the log has no room for.
-enum {
-    PRINTED_BYTES_KEPT = BACKEND_TEXT_LIMIT + 4096
-};
-
-struct printed_line {
-    struct cpu_thread thread;
-    uint64_t sequence; // A thread runs on one worker, so this orders its own lines.
-    char *text;
-    uint32_t length;
-};
-
-struct printed_lines {
-    ARRAY(struct printed_line) lines;
-    size_t bytes;
-    bool is_full;
-    struct cpu_thread last_kept; // If it is full.
-};
 
 struct cpu_findings {
     struct arena arena;
     struct map by_place;
     struct map instructions; // By shader and site.
-    struct printed_lines log;
-    struct printed_lines trace;
-    uint64_t sequence;
+    struct cpu_lines log;
+    struct cpu_lines trace;
     struct arena line_arena; // Emptied after each instruction that prints.
 };
-
-static int compare_numbers(uint64_t a, uint64_t b) {
-    return (a > b) - (a < b);
-}
-
-static int compare_threads(const struct cpu_thread *a, const struct cpu_thread *b) {
-    int order = compare_numbers(a->order, b->order);
-    for (int axis = 2; axis >= 0 && order == 0; axis--) {
-        order = compare_numbers(a->position[axis], b->position[axis]);
-    }
-    return order;
-}
 
 // Runs `work` with the worker's findings in place, and notes it if memory runs out.
 static void with_findings(struct cpu_shader_worker *worker, void (*work)(void *), void *context) {
@@ -76,7 +45,7 @@ struct cpu_finding cpu_finding_for(const struct cpu_shader_worker *worker, enum 
     };
     CPU_FOR_EACH_LANE(lane, lanes) {
         struct cpu_thread thread = cpu_thread_in_lane(worker, lane);
-        if (finding.count++ == 0 || compare_threads(&thread, &finding.thread) < 0) {
+        if (finding.count++ == 0 || cpu_compare_threads(&thread, &finding.thread) < 0) {
             finding.thread = thread;
             *first_lane = lane;
         }
@@ -102,7 +71,7 @@ static void merge_finding(void *context) {
         return;
     }
     uint64_t count = known->count + finding->count;
-    if (compare_threads(&finding->thread, &known->thread) < 0) {
+    if (cpu_compare_threads(&finding->thread, &known->thread) < 0) {
         *known = *finding;
     }
     known->count = count;
@@ -182,41 +151,6 @@ void cpu_check_bounds(struct cpu_shader_worker *worker, uint32_t site, uint32_t 
 
 // ---- Printed lines
 
-static int compare_lines(const void *left, const void *right) {
-    const struct printed_line *a = left;
-    const struct printed_line *b = right;
-    int order = compare_threads(&a->thread, &b->thread);
-    return order ? order : compare_numbers(a->sequence, b->sequence);
-}
-
-static void sort_and_trim(struct printed_lines *printed) {
-    if (printed->lines.count == 0) {
-        return;
-    }
-    qsort(printed->lines.items, printed->lines.count, sizeof(struct printed_line), compare_lines);
-    while (printed->bytes - ARRAY_LAST(&printed->lines).length >= PRINTED_BYTES_KEPT) {
-        printed->bytes -= ARRAY_LAST(&printed->lines).length;
-        memory_free(ARRAY_LAST(&printed->lines).text);
-        printed->lines.count--;
-        printed->is_full = true;
-        printed->last_kept = ARRAY_LAST(&printed->lines).thread;
-    }
-}
-
-static void keep_line(struct cpu_findings *findings, struct printed_lines *printed,
-                      struct cpu_thread thread, const struct text *text) {
-    struct printed_line line = {thread, findings->sequence++, NULL, text->length};
-    ARRAY_PUSH(&findings->arena, &printed->lines, line);
-    printed->bytes += line.length;
-    ARRAY_LAST(&printed->lines).text = memory_copy_string(text_string(text));
-    if (!ARRAY_LAST(&printed->lines).text) {
-        memory_exhausted();
-    }
-    if (printed->bytes > PRINTED_BYTES_KEPT + PRINTED_BYTES_KEPT / 4) {
-        sort_and_trim(printed);
-    }
-}
-
 struct printing {
     struct cpu_shader_worker *worker;
     uint32_t site;
@@ -239,10 +173,10 @@ static void print_lines(void *context) {
     struct cpu_shader_worker *worker = printing->worker;
     struct cpu_findings *findings = worker->findings;
     const struct ir_instruction *at = printing_instruction(printing);
-    struct printed_lines *printed = at->opcode == IR_LOG ? &findings->log : &findings->trace;
+    struct cpu_lines *printed = at->opcode == IR_LOG ? &findings->log : &findings->trace;
     CPU_FOR_EACH_LANE(lane, printing->lanes) {
         struct cpu_thread thread = cpu_thread_in_lane(worker, lane);
-        if (printed->is_full && compare_threads(&thread, &printed->last_kept) >= 0) {
+        if (!cpu_has_room_for_line(printed, &thread)) {
             continue;
         }
         int64_t operands[CPU_MAX_PRINTED_VALUES];
@@ -255,7 +189,7 @@ static void print_lines(void *context) {
         } else {
             cpu_write_trace_line(&text, at, operands);
         }
-        keep_line(findings, printed, thread, &text);
+        cpu_keep_line(printed, thread, &text);
     }
     arena_release(&findings->line_arena);
 }
@@ -278,10 +212,10 @@ struct delivery {
 static int compare_findings(const void *left, const void *right) {
     const struct cpu_finding *a = left;
     const struct cpu_finding *b = right;
-    int order = compare_numbers(a->thread.order, b->thread.order);
-    order = order ? order : compare_numbers(a->site, b->site);
-    order = order ? order : compare_numbers(a->rule, b->rule);
-    return order ? order : compare_threads(&a->thread, &b->thread);
+    int order = cpu_compare_numbers(a->thread.order, b->thread.order);
+    order = order ? order : cpu_compare_numbers(a->site, b->site);
+    order = order ? order : cpu_compare_numbers(a->rule, b->rule);
+    return order ? order : cpu_compare_threads(&a->thread, &b->thread);
 }
 
 static void deliver_reports(struct delivery *delivery) {
@@ -305,18 +239,16 @@ static void deliver_reports(struct delivery *delivery) {
 }
 
 static void deliver_lines(struct delivery *delivery, bool is_trace) {
-    ARRAY(struct printed_line) all = {0};
+    struct cpu_line_list all = {0};
     for (uint32_t i = 0; i < delivery->count; i++) {
         struct cpu_findings *findings = delivery->workers[i].findings;
         if (findings) {
-            ARRAY_FOR_EACH(line, &(is_trace ? &findings->trace : &findings->log)->lines) {
+            ARRAY_FOR_EACH(line, &(is_trace ? &findings->trace : &findings->log)->list) {
                 ARRAY_PUSH(&delivery->arena, &all, *line);
             }
         }
     }
-    if (all.count) {
-        qsort(all.items, all.count, sizeof *all.items, compare_lines);
-    }
+    cpu_sort_lines(&all);
     ARRAY_FOR_EACH(line, &all) {
         (is_trace ? backend_add_trace : backend_add_log)(delivery->workers->execution->shared,
                                                          line->text, line->length);
@@ -330,12 +262,8 @@ static void deliver(void *context) {
 }
 
 static void release(struct cpu_findings *findings) {
-    ARRAY_FOR_EACH(line, &findings->log.lines) {
-        memory_free(line->text);
-    }
-    ARRAY_FOR_EACH(line, &findings->trace.lines) {
-        memory_free(line->text);
-    }
+    cpu_release_lines(&findings->log);
+    cpu_release_lines(&findings->trace);
     arena_release(&findings->line_arena);
     arena_release(&findings->arena);
     memory_free(findings);

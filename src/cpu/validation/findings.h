@@ -12,6 +12,7 @@ enum cpu_rule {
     CPU_RULE_RACE,
     CPU_RULE_DIVERGENT_BARRIER,
     CPU_RULE_NULL_TEXTURE,
+    CPU_RULE_TEXTURE_MISMATCH,
     CPU_RULE_INDEX_IN_BUFFER,
     CPU_RULE_SAME_VALUE_RACE,
     CPU_RULE_LOCKSTEP_RACE,
@@ -29,6 +30,18 @@ struct cpu_thread {
     uint64_t order;
     uint32_t position[3];
 };
+
+static inline int cpu_compare_numbers(uint64_t a, uint64_t b) {
+    return (a > b) - (a < b);
+}
+
+static inline int cpu_compare_threads(const struct cpu_thread *a, const struct cpu_thread *b) {
+    int order = cpu_compare_numbers(a->order, b->order);
+    for (int axis = 2; axis >= 0 && order == 0; axis--) {
+        order = cpu_compare_numbers(a->position[axis], b->position[axis]);
+    }
+    return order;
+}
 
 // One time that a rule was broken. What `values` hold depends on the rule.
 struct cpu_finding {

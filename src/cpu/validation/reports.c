@@ -1,8 +1,10 @@
 // Puts a finding into words: where, what, in which thread, and through which calls.
 #include "cpu/validation/findings.h"
 
+#include "backend/formats.h"
 #include "cpu/validation/nans.h"
 #include <inttypes.h>
+#include <pewter/names.h>
 #include <string.h>
 
 struct writer {
@@ -161,6 +163,18 @@ static void describe_null_texture(struct writer *writer) {
     }
 }
 
+static const char *type_name_of(enum ir_texture_shape shape) {
+    return pw_enum_name(PW_ENUM_TEXTURE_TYPE, backend_texture_type(shape));
+}
+
+static void describe_texture_mismatch(struct writer *writer) {
+    struct ir_texture_type declared = writer->at->immediate.texture.type;
+    const int64_t *actual = writer->finding->values;
+    text_format(&writer->text, "this needs a %s texture of %s, and is given a %s texture of %s",
+                type_name_of(declared.shape), backend_kind_name(declared.texel),
+                type_name_of(actual[0]), backend_kind_name(actual[1]));
+}
+
 static void describe_quad(struct writer *writer) {
     bool is_derivative = writer->at->operand_count == 1;
     text_format(&writer->text,
@@ -246,6 +260,7 @@ static const struct {
     [CPU_RULE_RACE] = {"threadgroup-race", true, describe_race},
     [CPU_RULE_DIVERGENT_BARRIER] = {"divergent-barrier", true, describe_barrier},
     [CPU_RULE_NULL_TEXTURE] = {"null-texture", true, describe_null_texture},
+    [CPU_RULE_TEXTURE_MISMATCH] = {"texture-mismatch", true, describe_texture_mismatch},
     [CPU_RULE_INDEX_IN_BUFFER] = {"index-out-of-range", false, describe_index},
     [CPU_RULE_SAME_VALUE_RACE] = {"same-value-race", false, describe_race},
     [CPU_RULE_LOCKSTEP_RACE] = {"lockstep-race", false, describe_race},
