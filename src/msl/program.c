@@ -4,16 +4,25 @@
 #include "msl/interface/attributes.h"
 #include <string.h>
 
+// The file that was compiled, though the location may be in a header that it includes.
 static const char *file_of(const struct msl_program *program, source_location location) {
-    struct source_position position = source_resolve(program->diagnostics->sources, location);
-    return position.file ? position.file->path : "<unknown>";
+    const struct source_file *file = source_resolve(program->diagnostics->sources, location).file;
+    if (!file) {
+        return "<unknown>";
+    }
+    return file->included_at ? file_of(program, file->included_at) : file->path;
+}
+
+static bool is_in_header(const struct msl_program *program, source_location location) {
+    const struct source_file *file = source_resolve(program->diagnostics->sources, location).file;
+    return file && file->included_at;
 }
 
 static void report_duplicate(struct msl_program *program, const char *name, source_location first,
                              source_location second) {
     const char *first_file = file_of(program, first);
     const char *second_file = file_of(program, second);
-    if (strcmp(first_file, second_file) == 0) {
+    if (first_file == second_file) {
         diagnostics_error(program->diagnostics, second,
                           "duplicate symbol '%s', defined twice in %s", name, first_file);
     } else {
@@ -21,7 +30,10 @@ static void report_duplicate(struct msl_program *program, const char *name, sour
                           "duplicate symbol '%s', defined in %s and %s", name, first_file,
                           second_file);
     }
-    diagnostics_note(program->diagnostics, first, "the first definition is here");
+    const char *advice =
+        "; a function in a header that several files include must be 'inline' or 'static'";
+    diagnostics_note(program->diagnostics, first, "the first definition is here%s",
+                     is_in_header(program, first) ? advice : "");
 }
 
 static source_location location_of(const struct msl_definition *definition) {

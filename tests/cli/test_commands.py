@@ -75,6 +75,15 @@ def test_codegen_links_the_files() -> None:
     assert "Entry points: 1 accepted" in pewter("check", "--codegen", ".").stdout
 
 
+def test_a_duplicate_from_a_header_names_the_files_that_include_it() -> None:
+    Path("shared.h").write_text("int f() { return 1; }\n")
+    for name in ("a.metal", "b.metal"):
+        Path(name).write_text('#include "shared.h"\n')
+    message = pewter("check", "--codegen", "a.metal", "b.metal", status=1).stderr
+    assert "defined in a.metal and b.metal" in message
+    assert "'inline' or 'static'" in message
+
+
 def test_reflect() -> None:
     Path("k.metal").write_text(
         "struct P { float3 a; float b; };\nconstant bool on [[function_constant(4)]];\n"
