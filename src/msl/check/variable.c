@@ -129,10 +129,18 @@ static expression_ref missing_initializer(struct msl_checker *checker,
                        (variable->attributes || (syntax->specifiers & SYNTAX_EXTERN));
     bool is_defined_outside = msl_home_scope(checker->context.site.scope)->kind == SCOPE_RECORD &&
                               !variable->is_constexpr && !syntax_name_is_qualified(syntax->name);
-    if (is_provided || is_defined_outside || type->qualifiers.space == MSL_SPACE_THREADGROUP) {
+    if (is_provided || is_defined_outside) {
         return NULL;
     }
-    if (type->kind == MSL_TYPE_ARRAY && type->count == 0) {
+    bool is_open_array = type->kind == MSL_TYPE_ARRAY && type->count == 0;
+    if (type->qualifiers.space == MSL_SPACE_THREADGROUP) {
+        return is_open_array ? msl_error(checker, variable->location,
+                                         "threadgroup array '%s' needs a length; for one that the "
+                                         "host chooses, take a [[threadgroup(n)]] argument",
+                                         variable->name)
+                             : NULL;
+    }
+    if (is_open_array) {
         return msl_error(checker, variable->location, "array '%s' needs a length or an initializer",
                          variable->name);
     }

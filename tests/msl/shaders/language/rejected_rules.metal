@@ -44,6 +44,7 @@ void statements(int n, Mode mode) {
 
 kernel void first() {
     threadgroup float shared[2] = {0}; // warning: has no effect
+    threadgroup float unsized[]; // error: needs a length
 }
 kernel void second() { first(); } // error: is an entry point
 
