@@ -8,8 +8,6 @@
 #include <string.h>
 #include <unistd.h>
 
-// Frames are drawn this far apart on the way to a picture, for TAA and motion blur to work with.
-#define FRAME_SECONDS (1.0F / 30)
 #define TURNTABLE_SECONDS 8.0F
 
 struct render_settings {
@@ -68,7 +66,8 @@ static bool draw_frame(struct film *film, float elapsed, bool is_cut, pw_error *
     return canvas_end_frame(&film->canvas, commands, encoded, error);
 }
 
-// A picture close to the last carries on from it. Any other starts afresh, a few frames early.
+// A picture close to the last carries on from it. Any other starts afresh, a few frames early,
+// for TAA and motion blur to work with.
 static bool draw_picture(struct film *film, uint32_t index, pw_error *error) {
     float interval = film->seconds / film->settings->frames;
     bool needs_motion = film->moves && (film->subject.effects.settings.shutter > 0 ||

@@ -158,6 +158,7 @@ static int show(struct viewer *viewer) {
         }
         double start = now();
         viewer->seconds += is_moving ? start - last_frame : 0;
+        viewer->subject.effects.frame_seconds = (float)(start - last_frame);
         last_frame = start;
         pw_error error;
         if (is_busy && !draw(viewer, &error)) {

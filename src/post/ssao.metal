@@ -101,9 +101,14 @@ static float4 ssao_enlarge(Pixel pixel, constant ssao_uniforms &uniforms, textur
                            texture2d<float> depths) {
     float z = view_z(depths.read(uint2(pixel.at)).x, uniforms.projection);
     float2 total = 0.0;
+    // The blur is half a texel off centre, so an odd pixel lies on the later texel. The earlier one
+    // still counts a little, for when the later is past a silhouette.
+    float2 lean = select(float2(0.5), float2(0.9), (pixel.at & 1) == 1);
     for (int corner = 0; corner < 4; corner++) {
-        float2 tap = read_clamped(blurred, (pixel.at + int2(corner & 1, corner >> 1) + 1) >> 1).xy;
-        total += float2(tap.x, 1.0) * depth_weight(z, tap.y, uniforms);
+        int2 side = int2(corner & 1, corner >> 1);
+        float2 tap = read_clamped(blurred, (pixel.at >> 1) + side).xy;
+        float2 weights = select(1.0 - lean, lean, side == 1);
+        total += float2(tap.x, 1.0) * (weights.x * weights.y * depth_weight(z, tap.y, uniforms));
     }
     return total.x / total.y;
 }

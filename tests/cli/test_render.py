@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
+from PIL import Image
 
 from conftest import pewter
 from gltf import CAMERA, PLAIN, SQUARE, Gltf, at, draw, unlit
@@ -218,6 +219,16 @@ def test_a_cloud_of_points_keeps_its_colours() -> None:
                                             "end_header", "1 1 0 255 0 0", "-1 -1 0 0 128 0", ""]))
     picture = draw("cloud.ply")
     assert_allclose([at(picture, 1, 1), at(picture, -1, -1)], [[1, 0, 0, 1], [0, .216, 0, 1]], atol=1e-3)
+
+
+def test_a_transparent_png_has_straight_alpha_and_is_black_where_it_is_clear() -> None:
+    model = Gltf()
+    model.node(mesh=model.square(unlit(9, 9, 9, 1)))
+    model.node(mesh=model.square(unlit(1, 0, 0, .2, alphaMode="BLEND")), translation=[1.4, 0, 0])
+    pewter("render", model.save(), "-o", "out.png", "--transparent", *CAMERA, *PLAIN, "--bloom", "0.01")
+    picture = np.array(Image.open("out.png"), np.float32)
+    assert at(picture, -.7, 0).tolist() == [0, 0, 0, 0]
+    assert at(picture, 1.4, 0)[[0, 3]].tolist() == [255, 51]
 
 
 def test_overdraw_counts_every_layer() -> None:

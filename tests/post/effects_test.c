@@ -43,17 +43,31 @@ TEST(ssao_leaves_a_flat_wall_alone_at_any_slant) {
     }
 }
 
-TEST(ssao_darkens_a_corner) {
-    // A wall 3 away meets a floor 1 below the eye, a third of the way from the middle to the
-    // bottom.
+// A wall 3 away meets a floor 1 below the eye, a third of the way from the middle to the bottom.
+// To the right of `width` there is only sky.
+static const struct picture *occlude_corner(int width) {
     FOR_EACH_PIXEL(x, y) {
         bool is_floor = slope_of(y) > 1 / 3.0F;
         set_surface(x, y, is_floor ? 1 / slope_of(y) : 3, is_floor, !is_floor);
+        if (x >= width) {
+            set_surface(x, y, 50, 0, 0);
+        }
     }
-    const struct picture *result = run((pw_post_effects){&(pw_ssao_parameters){0.9F}});
+    return run((pw_post_effects){&(pw_ssao_parameters){0.9F}});
+}
+
+TEST(ssao_darkens_a_corner) {
+    const struct picture *result = occlude_corner(SIDE);
     ASSERT_BETWEEN(result->at[MIDDLE + MIDDLE / 3][MIDDLE][0], 0.2, 0.8);
     ASSERT_NEAR(result->at[MIDDLE][MIDDLE][0], 1, 0.005);
     ASSERT_NEAR(result->at[SIDE - 2][MIDDLE][0], 1, 0.005);
+}
+
+TEST(ssao_reaches_the_last_pixel_before_the_sky) {
+    const struct picture *result = occlude_corner(MIDDLE);
+    const int row = MIDDLE + MIDDLE / 3;
+    ASSERT_BETWEEN(result->at[row][MIDDLE - 2][0], 0.2, 0.9);
+    ASSERT_NEAR(result->at[row][MIDDLE - 1][0], result->at[row][MIDDLE - 2][0], 0.01);
 }
 
 TEST(ssao_casts_no_halo_on_a_far_wall) {
@@ -332,6 +346,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(ssao_leaves_a_flat_wall_alone_at_any_slant),
         cmocka_unit_test(ssao_darkens_a_corner),
+        cmocka_unit_test(ssao_reaches_the_last_pixel_before_the_sky),
         cmocka_unit_test(ssao_casts_no_halo_on_a_far_wall),
         cmocka_unit_test(bloom_leaves_dim_light_alone_and_adds_its_share_of_bright),
         cmocka_unit_test(a_lone_bright_pixel_leaves_no_square),

@@ -49,7 +49,6 @@ void effects_release(struct effects *effects) {
 
 pw_post_effects effects_choose(struct effects *effects) {
     static const pw_ssao_parameters ssao = {0};
-
     static const pw_fxaa_parameters fxaa = {0};
     static const pw_taa_parameters taa = {0};
     const struct effect_settings *settings = &effects->settings;
@@ -66,7 +65,8 @@ pw_post_effects effects_choose(struct effects *effects) {
                         tone->temperature != 0 || tone->tint != 0 || tone->contrast != 0 ||
                         tone->saturation != 0 || tone->table;
     effects->bloom.strength = settings->bloom;
-    effects->motion_blur.shutter = settings->shutter;
+    effects->motion_blur.shutter =
+        settings->shutter * (FRAME_SECONDS / fmaxf(effects->frame_seconds, FRAME_SECONDS));
     effects->blur.sigma = settings->blur;
     return (pw_post_effects){
         .ssao = settings->no_ssao ? NULL : &ssao,

@@ -12,6 +12,9 @@ enum anti_aliasing {
     AA_MSAA,
 };
 
+// The shutter is a share of this, or of a shorter frame.
+#define FRAME_SECONDS (1.0F / 30)
+
 enum {
     CURVE_NOT_GIVEN = -1
 };
@@ -34,6 +37,7 @@ extern const struct cli_option effect_options[];
 struct effects {
     struct effect_settings settings;
     bool exposes_automatically;
+    float frame_seconds; // How long the last frame took, if it is shown as it is drawn.
     pw_color_table *table;
     pw_tone_map_parameters tone_map;
     pw_auto_exposure_parameters auto_exposure;

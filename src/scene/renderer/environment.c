@@ -21,12 +21,12 @@ static const struct environment sunset = {
 
 // Grey, so that a model's own colours show.
 static const struct environment studio = {
-    .sky = {.zenith = {0.17F, 0.175F, 0.19F},
-            .horizon = {0.125F, 0.13F, 0.14F},
+    .sky = {.zenith = {0.11F, 0.117F, 0.135F},
+            .horizon = {0.08F, 0.085F, 0.095F},
             .ground = {0.06F, 0.06F, 0.066F},
-            .soft_box = 1.5F},
+            .soft_box = 1.1F},
     .sun_direction = {{-0.36F, 0.75F, 0.555F}},
-    .sun_color = {{1.55F, 1.5F, 1.42F}},
+    .sun_color = {{1.7F, 1.62F, 1.5F}},
     .has_floor = true,
 };
 
