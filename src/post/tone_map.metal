@@ -103,8 +103,8 @@ static float3 look_up_cube(float3 color, constant table_part &part, const device
     return total;
 }
 
-// What a user's table gives is stored as it is, encoded and perhaps below zero. Decoding would add a
-// crease at black that the baked table is too coarse to follow.
+// What a user's table gives is stored as it is, encoded and perhaps below zero. Decoding would add
+// a crease at black that the baked table is too coarse to follow.
 kernel void bake_tone_table(constant bake_uniforms &uniforms [[buffer(0)]],
                             const device float *entries [[buffer(1)]],
                             texture3d<float, access::write> table [[texture(0)]],

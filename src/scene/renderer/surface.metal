@@ -192,16 +192,16 @@ static Lit opaque_result(Varyings in, Surface surface, float4 shaded,
             velocity_of(in.steady_clip, in.previous_clip)};
 }
 
-fragment Lit shade_opaque(Varyings in [[stage_in]], bool is_front [[front_facing]], Material material,
-                          Lighting lighting) {
+fragment Lit shade_opaque(Varyings in [[stage_in]], bool is_front [[front_facing]],
+                          Material material, Lighting lighting) {
     float alpha;
     Surface surface = read_surface(in, is_front, alpha, material, lighting.frame);
     return opaque_result(in, surface, shade(surface, lighting), lighting.frame);
 }
 
 // Apart from shade_opaque, since a shader that may discard loses hidden-surface removal.
-fragment Lit shade_masked(Varyings in [[stage_in]], bool is_front [[front_facing]], Material material,
-                          Lighting lighting) {
+fragment Lit shade_masked(Varyings in [[stage_in]], bool is_front [[front_facing]],
+                          Material material, Lighting lighting) {
     float alpha;
     Surface surface = read_surface(in, is_front, alpha, material, lighting.frame);
     if (alpha < material.values.alpha_cutoff) {
