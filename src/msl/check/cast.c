@@ -92,9 +92,8 @@ static expression_ref cast_number(struct msl_checker *checker, expression_ref va
         return msl_change_type(checker, value, to);
     }
     if (msl_is_vector(from) && msl_is_vector(to) && from->element == to->element &&
-        from->count > to->count) {
-        // The specification is silent, but naga's output, which Apple's compiler takes, shortens
-        // so.
+        from->count > to->count && from->count <= 4) {
+        // The specification is silent, but naga's output relies on it.
         static const uint8_t leading[] = {0, 1, 2};
         return msl_make_convert(
             checker, msl_make_swizzle(checker, value, leading, to->count, value->location), to);

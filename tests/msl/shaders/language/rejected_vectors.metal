@@ -27,3 +27,5 @@ void vectors(float2 v2, float3 v3, float s, int2 i2, float4x4 m, bfloat b) {
     as_type<short>(s); // error: their sizes differ
     clamp(s, 0, 1); // error: is ambiguous
 }
+
+float4 shortened(metal::vec<float, 8> wide) { return float4(wide); } // error: cannot cast 'vec<float, 8>'
