@@ -6,6 +6,7 @@
 struct suggestion {
     struct msl_checker *checker;
     name_ref misspelt;
+    bool skips_library;
     const struct symbol *best;
     uint32_t distance;
 };
@@ -15,7 +16,8 @@ static void consider_table(struct suggestion *suggestion, const struct msl_scope
         for (const struct symbol *symbol = scope->buckets[i]; symbol; symbol = symbol->next) {
             name_ref name = symbol->name;
             if (name == suggestion->misspelt || !isalpha((uint8_t)name->text[0]) ||
-                !msl_is_in_sight(suggestion->checker, symbol)) {
+                !msl_is_in_sight(suggestion->checker, symbol) ||
+                (suggestion->skips_library && symbol->is_system)) {
                 continue;
             }
             uint32_t distance = spelling_distance(suggestion->misspelt->text, name->text);
@@ -68,12 +70,13 @@ static const char *find_respelling(struct msl_checker *checker, name_ref name) {
     return found ? found : find_scoped_enumerator(checker, checker->metal_scope, name);
 }
 
-static const char *suggest(struct msl_checker *checker, struct msl_scope *scope, name_ref name) {
-    const char *respelling = scope ? NULL : find_respelling(checker, name);
+static const char *suggest(struct msl_checker *checker, struct msl_scope *scope, name_ref name,
+                           bool skips_library) {
+    const char *respelling = scope || skips_library ? NULL : find_respelling(checker, name);
     if (respelling) {
         return arena_format(checker->arena, "; did you mean '%s'?", respelling);
     }
-    struct suggestion suggestion = {checker, name, NULL, name->length / 3 + 1};
+    struct suggestion suggestion = {checker, name, skips_library, NULL, name->length / 3 + 1};
     if (scope) {
         consider_scope(&suggestion, scope);
     }
@@ -115,8 +118,10 @@ static bool is_compiler_builtin(name_ref name) {
 
 void msl_report_unknown_name(struct msl_checker *checker, struct msl_scope *scope, name_ref name,
                              source_location location, const char *what) {
-    const char *suggestion = msl_is_reporting(checker) ? suggest(checker, scope, name) : "";
     const char *feature = missing_feature(checker, scope);
+    // A name of a missing feature may well resemble one that the library has.
+    const char *suggestion =
+        msl_is_reporting(checker) ? suggest(checker, scope, name, feature != NULL) : "";
     if (is_compiler_builtin(name)) {
         msl_unsupported(checker, location,
                         arena_format(checker->arena, "the compiler built-in '%s'", name->text));

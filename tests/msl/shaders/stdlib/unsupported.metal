@@ -21,3 +21,9 @@ void newer(texturecube<uint, access::read_write> cube, float4 color) {
     cube.atomic_fetch_add(uint2(0), 0, uint4(1)); // unsupported: Metal 4
     pack_float_to_snorm10a2(color); // unsupported: Metal 4
 }
+
+int near_misses(int count) {
+    using namespace raytracing;
+    auto mode = triangle_cull_mode::back; // unsupported: ray tracing
+    return cuont; // error: did you mean 'count'?
+}
