@@ -79,8 +79,34 @@ static LLVMValueRef shift(struct cpu_builder *b, LLVMOpcode opcode, LLVMValueRef
                       cpu_and(b, count, cpu_integer_like(count, width_of(count) - 1)));
 }
 
+// By 32-bit halves, since LLVM would take a vector of 128-bit products apart.
+static LLVMValueRef multiply_high_wide(struct cpu_builder *b, LLVMValueRef x, LLVMValueRef y,
+                                       bool is_signed) {
+    LLVMValueRef half = cpu_i64(b, 32);
+    LLVMValueRef low_bits = cpu_i64(b, UINT32_MAX);
+    LLVMValueRef x_low = cpu_and(b, x, low_bits);
+    LLVMValueRef y_low = cpu_and(b, y, low_bits);
+    LLVMValueRef x_high = cpu_binary(b, LLVMLShr, x, half);
+    LLVMValueRef y_high = cpu_binary(b, LLVMLShr, y, half);
+    LLVMValueRef carry = cpu_binary(b, LLVMLShr, cpu_multiply(b, x_low, y_low), half);
+    LLVMValueRef first = cpu_add(b, cpu_multiply(b, x_high, y_low), carry);
+    LLVMValueRef second = cpu_add(b, cpu_multiply(b, x_low, y_high), cpu_and(b, first, low_bits));
+    LLVMValueRef carries =
+        cpu_add(b, cpu_binary(b, LLVMLShr, first, half), cpu_binary(b, LLVMLShr, second, half));
+    LLVMValueRef high = cpu_add(b, cpu_multiply(b, x_high, y_high), carries);
+    if (!is_signed) {
+        return high;
+    }
+    // Read as unsigned, a negative factor is 2^64 too large.
+    high = cpu_subtract(b, high, cpu_and(b, cpu_binary(b, LLVMAShr, x, cpu_i64(b, 63)), y));
+    return cpu_subtract(b, high, cpu_and(b, cpu_binary(b, LLVMAShr, y, cpu_i64(b, 63)), x));
+}
+
 static LLVMValueRef multiply_high(struct cpu_builder *b, LLVMValueRef x, LLVMValueRef y,
                                   bool is_signed) {
+    if (width_of(x) == 64 && (cpu_is_vector(x) || cpu_is_vector(y))) {
+        return multiply_high_wide(b, x, y, is_signed);
+    }
     LLVMTypeRef wide = llvm.IntTypeInContext(b->context, 2 * width_of(x));
     LLVMValueRef product =
         cpu_multiply(b, cpu_resize(b, x, wide, is_signed), cpu_resize(b, y, wide, is_signed));
