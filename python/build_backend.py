@@ -30,7 +30,8 @@ def _version() -> str:
 
 
 def _build_libraries() -> dict[str, bytes]:
-    with tempfile.TemporaryDirectory() as build:
+    # Beside the sources, where a compiler cache sees the same relative paths every time.
+    with tempfile.TemporaryDirectory(prefix="build-", dir=Path.cwd()) as build:
         for arguments in (
                 ["--preset", "default", "-B", build, "-DPEWTER_TESTS=OFF", "--compile-no-warning-as-error"],
                 ["--build", build, "--target", "pewter_kits_shared"],
@@ -42,6 +43,14 @@ def _build_libraries() -> dict[str, bytes]:
 def _record_line(name: str, data: bytes) -> str:
     digest = base64.urlsafe_b64encode(hashlib.sha256(data).digest()).rstrip(b"=").decode()
     return f"{name},sha256={digest},{len(data)}\n"
+
+
+def prepare_metadata_for_build_wheel(metadata_directory: str, config_settings: object = None) -> str:
+    """Lets pip find NumPy, or fail to, before the long build."""
+    folder = Path(metadata_directory, f"pewter-{_version()}.dist-info")
+    folder.mkdir()
+    (folder / "METADATA").write_text(METADATA.format(version=_version()))
+    return folder.name
 
 
 def build_wheel(wheel_directory: str, config_settings: object = None,
