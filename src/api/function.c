@@ -160,16 +160,24 @@ bool pw_function_get_binding_indices(pw_function *function, uint32_t *indices, p
     return true;
 }
 
+// With no pipeline, so a kernel's attributes have no descriptor.
+static struct ir_shader *lower_alone(pw_function *function, bool is_for_gpu, pw_error *error) {
+    struct ir_shader *shader = lower(function, is_for_gpu, NULL, error);
+    if (shader && shader->stage == IR_STAGE_KERNEL &&
+        !api_fetch_kernel_inputs(shader, NULL, error)) {
+        ir_shader_destroy(shader);
+        return NULL;
+    }
+    return shader;
+}
+
 bool pw_function_check_codegen(pw_function *function, pw_device *device, pw_error *error) {
     if (!api_require(function, "the function", error) ||
         !api_require(device, "the device", error)) {
         return false;
     }
-    struct ir_shader *shader = lower(function, device->backend->is_gpu, NULL, error);
-    bool succeeded =
-        shader &&
-        (shader->stage != IR_STAGE_KERNEL || api_fetch_kernel_inputs(shader, NULL, error)) &&
-        device->backend->check_shader(device, shader, error);
+    struct ir_shader *shader = lower_alone(function, device->backend->is_gpu, error);
+    bool succeeded = shader && device->backend->check_shader(device, shader, error);
     ir_shader_destroy(shader);
     return succeeded;
 }
@@ -199,7 +207,8 @@ pw_data *pw_function_translate(pw_function *function, pw_translation translation
         return NULL;
     }
     struct translation work = {translation, .error = error};
-    work.shader = lower(function, translation == PW_TRANSLATION_SPIRV, NULL, error);
+    work.shader = translation == PW_TRANSLATION_SPIRV ? lower_alone(function, true, error)
+                                                      : lower(function, false, NULL, error);
     pw_data *data = NULL;
     if (work.shader && (memory_guard(translate, &work) || error_out_of_memory(error)) &&
         work.bytes) {

@@ -88,7 +88,7 @@ static spirv_id declare_input(struct spirv_emitter *emitter, uint32_t index) {
         return 0;
     }
     if (emitter->shader->stage == IR_STAGE_KERNEL) {
-        spirv_refuse(emitter, "[[stage_in]] in a kernel", NULL);
+        spirv_refuse(emitter, "[[stage_in]] in a kernel without a descriptor", NULL);
     }
     spirv_id variable = spirv_variable(writer, SpvStorageClassInput, type_of(emitter, input));
     spirv_decorate(writer, variable, OPERANDS(SpvDecorationLocation, location));

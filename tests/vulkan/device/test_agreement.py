@@ -57,6 +57,14 @@ def test_a_loop_that_lavapipe_cuts_short_is_an_error() -> None:
     assert "65,535 turns" in output and "'spin'" in output
 
 
+def test_a_kernel_with_attributes_gives_valid_spirv() -> None:
+    Path("k.metal").write_text("""
+    struct Input { float2 at [[attribute(1)]]; };
+    kernel void k(Input input [[stage_in]], device float2 *out) { *out = input.at; }""")
+    pewter("compile", "k.metal", "--function", "k", "-o", "k.spv")
+    subprocess.run(["spirv-val", "--target-env", "vulkan1.3", "k.spv"], check=True)
+
+
 def test_the_built_in_scene_and_the_post_chain() -> None:
     for device in ("cpu", "vulkan"):
         pewter("render", "--size", "96x54", "--device", device, "-o", f"{device}.npy")
