@@ -35,8 +35,9 @@ struct film {
     struct canvas canvas;
     struct subject subject;
     bool turns;
-    bool moves;    // Between the frames that lead to a picture.
-    float seconds; // That all the pictures span.
+    bool moves;        // Between the frames that lead to a picture.
+    bool starts_still; // Its animation may not be a loop, so its end must not lead to its start.
+    float seconds;     // That all the pictures span.
 };
 
 static void plan_film(struct film *film, bool is_built_in) {
@@ -48,6 +49,8 @@ static void plan_film(struct film *film, bool is_built_in) {
                   (settings->is_turntable || !is_animated);
     // A single picture of a model is a still one.
     film->moves = subject->renderer && (settings->frames > 1 || shows_velocity || is_built_in);
+    film->starts_still =
+        is_animated && !is_built_in && !shows_velocity && settings->subject.time == 0;
     film->seconds = is_animated         ? subject->animation_seconds
                     : subject->renderer ? TURNTABLE_SECONDS
                                         : settings->frames * FRAME_SECONDS;
@@ -76,7 +79,8 @@ static bool draw_picture(struct film *film, uint32_t index, pw_error *error) {
     float since_last = ceilf(interval / FRAME_SECONDS - 0.01F);
     bool is_cut = index == 0 || since_last > settling;
     uint32_t count = is_cut ? settling : (uint32_t)fmaxf(since_last, 1);
-    float step = !film->moves ? 0 : is_cut ? fminf(interval, FRAME_SECONDS) : interval / count;
+    bool is_still = !film->moves || (index == 0 && film->starts_still);
+    float step = is_still ? 0 : is_cut ? fminf(interval, FRAME_SECONDS) : interval / count;
     for (uint32_t frame = 0; frame < count; frame++) {
         if (!draw_frame(film, index * interval - (count - 1 - frame) * step, is_cut && frame == 0,
                         error)) {

@@ -44,11 +44,8 @@ void ssao_add(struct chain *chain, const pw_ssao_parameters *parameters) {
         add_step(graph, pass, "ssao_estimate", reduced(graph, chain->color, 2, pair),
                  INPUTS(chain->depth, chain->normals));
     light = add_step(graph, pass, "ssao_blur", reduced(graph, light, 1, pair), INPUTS(light));
-    light = add_step(graph, pass, "ssao_enlarge",
-                     reduced(graph, chain->color, 1, PW_PIXEL_FORMAT_R16_FLOAT),
-                     INPUTS(light, chain->depth));
     chain->color = add_step(graph, pass, "ssao_apply", graph_color_like(graph, chain->color),
-                            INPUTS(chain->color, light, chain->normals));
+                            INPUTS(chain->color, light, chain->depth, chain->normals));
 }
 
 // Returns what the frame before wrote, and sets `next` to where this one writes.

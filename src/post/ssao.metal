@@ -97,7 +97,7 @@ static float4 ssao_blur(Pixel pixel, constant ssao_uniforms &uniforms, texture2d
 PIXEL_EFFECT(ssao_blur, ssao_uniforms, uniforms, first)
 
 // Back to full size, from those of the four nearest texels that lie on the pixel's own surface.
-static float4 ssao_enlarge(Pixel pixel, constant ssao_uniforms &uniforms, texture2d<float> blurred,
+static float enlarge(Pixel pixel, constant ssao_uniforms &uniforms, texture2d<float> blurred,
                            texture2d<float> depths) {
     float z = view_z(depths.read(uint2(pixel.at)).x, uniforms.projection);
     float2 total = 0.0;
@@ -112,13 +112,15 @@ static float4 ssao_enlarge(Pixel pixel, constant ssao_uniforms &uniforms, textur
     }
     return total.x / total.y;
 }
-PIXEL_EFFECT(ssao_enlarge, ssao_uniforms, uniforms, first, second)
 
-static float4 ssao_apply(Pixel pixel, texture2d<float> source, texture2d<float> occlusion,
+static float4 ssao_apply(Pixel pixel, constant ssao_uniforms &uniforms, texture2d<float> source,
+                         texture2d<float> blurred, texture2d<float> depths,
                          texture2d<float> normals) {
-    uint2 at = uint2(pixel.at);
-    float4 color = source.read(at);
-    return float4(color.rgb * mix(1.0, occlusion.read(at).x, saturate(normals.read(at).w)),
-                  color.a);
+    float4 color = source.read(uint2(pixel.at));
+    float share = saturate(normals.read(uint2(pixel.at)).w);
+    if (share > 0.0) {
+        color.rgb *= mix(1.0, enlarge(pixel, uniforms, blurred, depths), share);
+    }
+    return color;
 }
-PIXEL_EFFECT(ssao_apply, ssao_uniforms, first, second, third)
+PIXEL_EFFECT(ssao_apply, ssao_uniforms, uniforms, first, second, third, fourth)
