@@ -1,6 +1,8 @@
 // Addresses, loads and stores. Device and constant pointers are buffer device addresses.
 #include "vulkan/spirv/emitter.h"
 
+#include <string.h>
+
 static bool is_buffer_pointer(enum ir_type type) {
     return type == IR_DEVICE_POINTER || type == IR_CONSTANT_POINTER;
 }
@@ -149,11 +151,42 @@ static enum spirv_buffer_use buffer_use(const struct spirv_emitter *emitter,
                                                                             : SPIRV_BUFFER_PLAIN;
 }
 
-// Moves `count` scalars of `type` at `offset` bytes from `address`, as one vector.
-static void move_vector(struct spirv_emitter *emitter, const struct ir_instruction *access,
-                        spirv_id address, uint32_t offset, enum ir_type type, spirv_id *values,
-                        uint32_t count) {
+// The largest power of two that divides the number, up to the most that any access needs.
+static uint32_t alignment_of(uint64_t number) {
+    return 1U << __builtin_ctzll(number | 16);
+}
+
+// What holds whatever the shader's casts claim. The API checks the offset of each binding.
+static uint32_t proven_alignment(const struct ir_shader *shader, const struct ir_value *pointer) {
+    const struct ir_value *base = ir_pointer_base(pointer);
+    uint64_t steps = 1;
+    if (ir_defined_by(base, IR_BINDING)) {
+        steps =
+            MAXIMUM(shader->bindings.items[base->definition->immediate.slot.index].alignment, 1);
+    } else if (ir_defined_by(base, IR_GLOBAL)) {
+        steps = base->definition->immediate.variable->alignment;
+    }
+    for (; pointer != base; pointer = pointer->definition->operands[0]) {
+        const struct ir_instruction *step = pointer->definition;
+        steps |= step->opcode == IR_OFFSET ? (uint64_t)step->immediate.offset
+                                           : (uint64_t)step->immediate.index.stride;
+    }
+    return alignment_of(steps);
+}
+
+// A LOAD or a STORE at an address of known alignment.
+struct move {
+    const struct ir_instruction *access;
+    spirv_id address;
+    uint32_t alignment;
+};
+
+// Moves `count` scalars of `type` at `offset` bytes from the address, as one vector.
+static void move_vector(struct spirv_emitter *emitter, const struct move *move, uint32_t offset,
+                        enum ir_type type, spirv_id *values, uint32_t count) {
     struct spirv_writer *writer = &emitter->writer;
+    const struct ir_instruction *access = move->access;
+    spirv_id address = move->address;
     spirv_id scalar_type = spirv_type(writer, type);
     spirv_id vector_type = spirv_vector_type(writer, scalar_type, count);
     if (offset > 0) {
@@ -164,8 +197,7 @@ static void move_vector(struct spirv_emitter *emitter, const struct ir_instructi
         spirv_buffer_pointer(emitter, address, vector_type, buffer_use(emitter, access));
     uint32_t mask = SpvMemoryAccessAlignedMask |
                     (access->immediate.access.is_volatile ? SpvMemoryAccessVolatileMask : 0);
-    uint32_t alignment =
-        1U << __builtin_ctz(MAXIMUM(access->immediate.access.alignment, 1) | offset | 16);
+    uint32_t alignment = alignment_of(move->alignment | offset);
     if (access->opcode == IR_STORE) {
         spirv_id vector = spirv_compose(writer, scalar_type, values, count);
         spirv_write(writer, SPIRV_BODY, SpvOpStore, OPERANDS(pointer, vector, mask, alignment));
@@ -178,14 +210,14 @@ static void move_vector(struct spirv_emitter *emitter, const struct ir_instructi
     }
 }
 
-void spirv_access_buffer(struct spirv_emitter *emitter, const struct ir_instruction *access,
-                         spirv_id address, spirv_id *values, uint32_t count) {
+static void move_values(struct spirv_emitter *emitter, const struct move *move, spirv_id *values,
+                        uint32_t count) {
+    const struct ir_instruction *access = move->access;
     enum ir_type type = spirv_access_type(access);
     uint32_t size = ir_type_size(type);
-    uint32_t part_size =
-        CLAMP(access->immediate.access.alignment, 1, ir_type_size(spirv_representation(type)));
+    uint32_t part_size = MINIMUM(move->alignment, ir_type_size(spirv_representation(type)));
     if (part_size == size) {
-        move_vector(emitter, access, address, 0, type, values, count);
+        move_vector(emitter, move, 0, type, values, count);
         return;
     }
     // A scalar of a packed struct may be aligned to less than its size.
@@ -195,13 +227,53 @@ void spirv_access_buffer(struct spirv_emitter *emitter, const struct ir_instruct
             spirv_split(&emitter->writer, type, values[i], part_size, parts);
         }
         for (uint32_t j = 0; j < size / part_size; j++) {
-            move_vector(emitter, access, address, i * size + j * part_size,
-                        ir_integer_of_size(part_size), &parts[j], 1);
+            move_vector(emitter, move, i * size + j * part_size, ir_integer_of_size(part_size),
+                        &parts[j], 1);
         }
         if (access->opcode == IR_LOAD) {
             values[i] = spirv_join(&emitter->writer, type, part_size, parts);
         }
     }
+}
+
+// Moves the values if `condition` holds. Otherwise a load leaves them as they are.
+static void move_if(struct spirv_emitter *emitter, spirv_id condition, const struct move *move,
+                    spirv_id *values, uint32_t count) {
+    struct spirv_writer *writer = &emitter->writer;
+    enum ir_type type = spirv_access_type(move->access);
+    uint32_t result_count = move->access->result_count;
+    spirv_id moved[4];
+    memcpy(moved, values, count * sizeof *values);
+    struct spirv_guard guard = spirv_begin_guard(writer, condition);
+    move_values(emitter, move, moved, count);
+    spirv_end_guard(writer, guard, type, moved, result_count);
+    for (uint32_t i = 0; i < result_count; i++) {
+        values[i] = spirv_select(writer, type, condition, moved[i], values[i]);
+    }
+}
+
+// Real shaders cast pointers to types that are more aligned than their addresses, and a GPU may
+// then ignore the low bits. So an alignment that is only promised is tested, and failing that the
+// value moves in smaller parts. The driver whose helpers are blind needs no test, and could not
+// bear one.
+void spirv_access_buffer(struct spirv_emitter *emitter, const struct ir_instruction *access,
+                         spirv_id address, spirv_id *values, uint32_t count) {
+    struct spirv_writer *writer = &emitter->writer;
+    struct move promised = {access, address,
+                            alignment_of(MAXIMUM(access->immediate.access.alignment, 1))};
+    struct move proven = {access, address, proven_alignment(emitter->shader, access->operands[0])};
+    if (proven.alignment >= promised.alignment || emitter->options->has_blind_helpers) {
+        move_values(emitter, &promised, values, count);
+        return;
+    }
+    for (uint32_t i = 0; i < access->result_count; i++) {
+        values[i] = spirv_constant(writer, access->results->type, 0);
+    }
+    spirv_id low_bits =
+        spirv_with_uint(writer, SpvOpBitwiseAnd, spirv_resize(writer, IR_I32, IR_I64, address),
+                        promised.alignment - 1);
+    move_if(emitter, spirv_with_uint(writer, SpvOpIEqual, low_bits, 0), &promised, values, count);
+    move_if(emitter, spirv_with_uint(writer, SpvOpINotEqual, low_bits, 0), &proven, values, count);
 }
 
 void spirv_emit_access(struct spirv_emitter *emitter, const struct ir_instruction *access) {
