@@ -120,6 +120,7 @@ const struct syntax_statement *msl_function_body(const struct syntax_function *f
     parser->failed_at = NULL;
     parser->scope = deferred->scope;
     parse_body(parser, deferred->declaration);
+    parser->has_lost_meaning |= parser->failed_at != NULL;
 
     diagnostics_set_trap(parser->diagnostics, trap);
     parser->scope = scope;
