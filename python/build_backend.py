@@ -33,7 +33,7 @@ def _build_libraries() -> dict[str, bytes]:
     # Beside the sources, where a compiler cache sees the same relative paths every time.
     with tempfile.TemporaryDirectory(prefix="build-", dir=Path.cwd()) as build:
         for arguments in (
-                ["--preset", "default", "-B", build, "-DPEWTER_TESTS=OFF", "--compile-no-warning-as-error"],
+                ["--preset", "default", "-B", build, "-DPEWTER_TESTS=OFF"],
                 ["--build", build, "--target", "pewter_kits_shared"],
                 ["--install", build, "--component", "python", "--prefix", f"{build}/wheel"]):
             subprocess.run(["cmake", *arguments], check=True)
