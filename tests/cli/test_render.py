@@ -100,7 +100,8 @@ def test_the_first_picture_of_a_film_is_not_smeared_by_the_last() -> None:
     model = Gltf()
     model.node(mesh=model.square(unlit(1, 1, 1, 1)))
     model.add("animations", channels=[{"sampler": 0, "target": {"node": 0, "path": "translation"}}],
-              samplers=[{"input": model.accessor([0, 1]), "output": model.accessor([[0, 0, 0], [1.5, 0, 0]])}])
+              samplers=[{"input": model.accessor([0, 1]),
+                         "output": model.accessor([[0, 0, 0], [1.5, 0, 0]])}])
     pewter("render", model.save(), "-o", "film.npy", "--frames", "2", "--transparent", *CAMERA, *PLAIN)
     assert_allclose(np.load("film-0001.npy"), draw("model.gltf"))
 
