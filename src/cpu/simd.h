@@ -238,6 +238,15 @@ SIMD_INLINE simd_float simd_clamp_float(simd_float value, float low, float high)
     return simd_minimum_float(raised, simd_splat_float(high));
 }
 
+// The value must fit.
+SIMD_INLINE simd_int simd_floor_to_int(simd_float value) {
+#if SIMD_WIDTH == 16
+    return (simd_int)_mm512_cvt_roundps_epi32(value, _MM_FROUND_TO_NEG_INF | _MM_FROUND_NO_EXC);
+#else
+    return simd_to_int(simd_floor(value));
+#endif
+}
+
 SIMD_INLINE simd_int simd_clamp(simd_int value, simd_int low, simd_int high) {
     return simd_minimum(simd_maximum(value, low), high);
 }

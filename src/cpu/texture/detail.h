@@ -38,8 +38,7 @@ SIMD_INLINE simd_float detail_clamp(union ir_sampler sampler, simd_float detail)
 
 struct level_choice {
     simd_int first;
-    simd_int second;
-    simd_float weight; // Of the second.
+    simd_float weight; // Of the next.
 };
 
 // `detail` has been through `detail_clamp`.
@@ -49,9 +48,15 @@ SIMD_INLINE struct level_choice detail_choose_levels(const struct cpu_texture *t
     detail = simd_minimum_float(detail, simd_splat_float((float)last));
     if (filter != IR_MIP_LINEAR) {
         simd_int nearest = simd_to_int(detail + 0.5F);
-        return (struct level_choice){nearest, nearest, simd_splat_float(0)};
+        return (struct level_choice){nearest, simd_splat_float(0)};
     }
     simd_int first = simd_to_int(detail);
-    return (struct level_choice){first, simd_minimum(first + 1, simd_splat(last)),
-                                 detail - simd_to_float(first)};
+    return (struct level_choice){first, detail - simd_to_float(first)};
+}
+
+// The first level if `which` is 0, and else the next, where there is one.
+SIMD_INLINE simd_int detail_level(const struct cpu_texture *texture,
+                                  const struct level_choice *levels, int which) {
+    return which ? simd_minimum(levels->first + 1, simd_splat((int32_t)texture->level_count - 1))
+                 : levels->first;
 }

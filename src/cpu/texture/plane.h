@@ -32,9 +32,9 @@ SIMD_INLINE simd_int first_texel(const struct sample_call *call, simd_float coor
         return simd_minimum(simd_to_int(coordinate * scale), size - 1);
     }
     simd_float position = simd_multiply_add(coordinate, scale, simd_splat_float(-0.5F));
-    simd_float whole = simd_floor(position);
-    *weight = position - whole;
-    return simd_to_int(whole);
+    simd_int whole = simd_floor_to_int(position);
+    *weight = position - simd_to_float(whole);
+    return whole;
 }
 
 SIMD_INLINE simd_int layer_start(const struct sample_call *call, int chunk,
@@ -87,30 +87,57 @@ SIMD_INLINE simd_float wrap(enum ir_address_mode mode, simd_float coordinate, fl
 
 // Measured from the top left of its quad, the lane to the right holds one step and the lane below
 // the other.
-SIMD_INLINE simd_float implicit_detail(const struct cpu_texture *texture, simd_float u,
-                                       simd_float v) {
-    simd_float x = (u - SIMD_SHUFFLE(u, u, QUAD_TOP_LEFT)) * (float)texture->width[0];
-    simd_float y = (v - SIMD_SHUFFLE(v, v, QUAD_TOP_LEFT)) * (float)texture->height[0];
-    simd_float squared = simd_multiply_add(y, y, x * x);
-    return detail_from_squared_length(
-        simd_maximum_float(SIMD_SHUFFLE(squared, squared, QUAD_TOP_RIGHT),
-                           SIMD_SHUFFLE(squared, squared, QUAD_BOTTOM_LEFT)));
+SIMD_INLINE simd_float squared_steps(const struct sample_call *call, int chunk) {
+    simd_float u = frame_float(call->frame, IR_OPERAND_COORDINATE, chunk);
+    simd_float v = frame_float(call->frame, IR_OPERAND_COORDINATE + 1, chunk);
+    simd_float x = (u - SIMD_SHUFFLE(u, u, QUAD_TOP_LEFT)) * (float)call->texture->width[0];
+    simd_float y = (v - SIMD_SHUFFLE(v, v, QUAD_TOP_LEFT)) * (float)call->texture->height[0];
+    return simd_multiply_add(y, y, x * x);
 }
 
-SIMD_INLINE struct level_choice choose_levels(const struct sample_call *call, int chunk) {
-    if (call->texture->level_count == 1 || call->sampler.mip_filter == IR_MIP_NONE) {
-        return (struct level_choice){0};
-    }
-    simd_float detail =
-        (simd_float)frame_optional(call->frame, call->operation, IR_OPERAND_LEVEL, chunk);
-    if (call->operation.is_in_quads && !cpu_texture_has(call->operation, IR_OPERAND_LEVEL)) {
-        detail =
-            implicit_detail(call->texture, frame_float(call->frame, IR_OPERAND_COORDINATE, chunk),
-                            frame_float(call->frame, IR_OPERAND_COORDINATE + 1, chunk)) +
-            (simd_float)frame_optional(call->frame, call->operation, IR_OPERAND_BIAS, chunk);
-    }
+#define TOP_RIGHT_OF_BOTH(lane) (QUAD_TOP_RIGHT(lane) + (lane) / 2 % 2 * SIMD_WIDTH)
+#define BOTTOM_LEFT_OF_BOTH(lane) (QUAD_BOTTOM_LEFT(lane) + (lane) / 2 % 2 * SIMD_WIDTH)
+
+// A quad has one level of detail, so a vector can hold those of two chunks: the first's in the top
+// of each quad, and the second's in the bottom.
+SIMD_INLINE simd_float implicit_details(const struct sample_call *call, int first_chunk) {
+    simd_float first = squared_steps(call, first_chunk);
+    simd_float second = squared_steps(call, first_chunk + 1);
+    return detail_from_squared_length(
+        simd_maximum_float(SIMD_SHUFFLE(first, second, TOP_RIGHT_OF_BOTH),
+                           SIMD_SHUFFLE(first, second, BOTTOM_LEFT_OF_BOTH)));
+}
+
+SIMD_INLINE struct level_choice levels_for(const struct sample_call *call, simd_float detail) {
     return detail_choose_levels(call->texture, call->sampler.mip_filter,
                                 detail_clamp(call->sampler, detail));
+}
+
+// For two chunks.
+SIMD_INLINE void choose_levels(const struct sample_call *call, int first_chunk,
+                               struct level_choice levels[2]) {
+    if (call->texture->level_count == 1 || call->sampler.mip_filter == IR_MIP_NONE) {
+        levels[0] = levels[1] = (struct level_choice){0};
+        return;
+    }
+    bool is_implicit =
+        call->operation.is_in_quads && !cpu_texture_has(call->operation, IR_OPERAND_LEVEL);
+    simd_float details = is_implicit ? implicit_details(call, first_chunk) : simd_splat_float(0);
+    if (is_implicit && !cpu_texture_has(call->operation, IR_OPERAND_BIAS)) {
+        struct level_choice both = levels_for(call, details);
+        SIMD_UNROLL
+        for (int i = 0; i < 2; i++) {
+            levels[i].first = simd_spread(both.first, 2 * i);
+            levels[i].weight = (simd_float)simd_spread((simd_int)both.weight, 2 * i);
+        }
+        return;
+    }
+    SIMD_UNROLL
+    for (int i = 0; i < 2; i++) {
+        simd_int given = frame_optional(call->frame, call->operation,
+                                        is_implicit ? IR_OPERAND_BIAS : IR_OPERAND_LEVEL, first_chunk + i);
+        levels[i] = levels_for(call, (simd_float)simd_spread((simd_int)details, 2 * i) + (simd_float)given);
+    }
 }
 
 SIMD_INLINE void find_pair(const struct sample_call *call, int chunk,
@@ -136,7 +163,7 @@ SIMD_INLINE void find_pair(const struct sample_call *call, int chunk,
         return;
     }
     for (int i = 0; i <= pair->has_second; i++) {
-        find_footprint(call, chunk, level_lanes_of(texture, i ? levels->second : levels->first), 0,
+        find_footprint(call, chunk, level_lanes_of(texture, detail_level(texture, levels, i)), 0,
                        u, v, &pair->footprints[i]);
     }
 }
@@ -145,8 +172,8 @@ SIMD_INLINE void find_pair(const struct sample_call *call, int chunk,
 SIMD_INLINE void find_pairs(const struct sample_call *call, struct footprint_pair *pairs) {
     struct level_choice levels[CHUNK_COUNT];
     SIMD_UNROLL
-    for (int chunk = 0; chunk < CHUNK_COUNT; chunk++) {
-        levels[chunk] = choose_levels(call, chunk);
+    for (int chunk = 0; chunk < CHUNK_COUNT; chunk += 2) {
+        choose_levels(call, chunk, &levels[chunk]);
     }
     for (int chunk = 0; chunk < CHUNK_COUNT; chunk++) {
         find_pair(call, chunk, &levels[chunk], &pairs[chunk]);

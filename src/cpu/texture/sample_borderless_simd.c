@@ -57,7 +57,7 @@ SIMD_INLINE simd_int find_pair(const struct lookup *lookup, struct footprint_pai
     pair->has_second = simd_any(levels.weight != 0);
     simd_int is_at_corner = simd_splat(0);
     for (int i = 0; i <= pair->has_second; i++) {
-        simd_int lanes = find_on_level(lookup, i ? levels.second : levels.first, is_linear,
+        simd_int lanes = find_on_level(lookup, detail_level(lookup->texture, &levels, i), is_linear,
                                        &pair->footprints[i]);
         is_at_corner |= i ? lanes & (levels.weight != 0) : lanes;
     }

@@ -152,7 +152,7 @@ static void filter_levels(const struct lookup *lookup, simd_float detail, simd_f
     filter_level(lookup, levels.first, is_linear, result);
     if (simd_any(levels.weight != 0)) {
         simd_float coarser[4];
-        filter_level(lookup, levels.second, is_linear, coarser);
+        filter_level(lookup, detail_level(lookup->texture, &levels, 1), is_linear, coarser);
         blend_channels(lookup, result, coarser, levels.weight);
     }
 }
