@@ -40,8 +40,14 @@ static void add(struct race *race, struct contender contender) {
     race->contenders[race->contender_count++] = contender;
 }
 
+// SwiftShader snaps vertices to 1/16 of a pixel, and the others to 1/256. Where a picture is mostly
+// edges, that moves some of them.
 static struct contender peer(const char *name, const char *manifest) {
-    return (struct contender){name, true, "cpu", {"VK_DRIVER_FILES", manifest}};
+    return (struct contender){name,
+                              true,
+                              "cpu",
+                              {"VK_DRIVER_FILES", manifest},
+                              .extra_outliers = strstr(manifest, "swiftshader") ? 0.025F : 0};
 }
 
 static void add_peer_if_found(struct race *race, const char *name, const char *prefix,

@@ -88,7 +88,7 @@ static float value_at(const struct workload *workload, const void *picture, size
 
 // Above 1, differences are relative. A picture with one value everywhere agrees with nothing.
 static void compare(const struct workload *workload, const void *reference, const void *picture,
-                    struct result *result) {
+                    float extra_outliers, struct result *result) {
     size_t count = (size_t)workload->width * workload->height * 4;
     bool has_detail = false;
     for (size_t i = 0; i < count; i++) {
@@ -101,7 +101,7 @@ static void compare(const struct workload *workload, const void *reference, cons
     }
     result->outliers /= (double)count;
     result->mean_difference /= (double)count;
-    result->agrees = has_detail && result->outliers <= workload->outliers;
+    result->agrees = has_detail && result->outliers <= workload->outliers + extra_outliers;
 }
 
 static void compare_pictures(const struct race *race, const struct workload *workload,
@@ -111,7 +111,7 @@ static void compare_pictures(const struct race *race, const struct workload *wor
     ask(&workers[0], 'p', reference, picture_size(workload));
     for (size_t i = 0; i < race->contender_count; i++) {
         ask(&workers[i], 'p', picture, picture_size(workload));
-        compare(workload, reference, picture, &results[i]);
+        compare(workload, reference, picture, race->contenders[i].extra_outliers, &results[i]);
         // Pewter promises the same bits on every instruction set.
         if (!race->contenders[i].is_peer) {
             results[i].agrees &= memcmp(reference, picture, picture_size(workload)) == 0;

@@ -13,6 +13,7 @@ struct contender {
     const char *mode;           // See contender.h.
     const char *environment[2]; // A variable's name and value, or NULLs.
     bool has_warm_cache;
+    float extra_outliers; // Beyond the share that the workload allows.
 };
 
 // Times are the least seen, in milliseconds.
