@@ -134,9 +134,11 @@ SIMD_INLINE void choose_levels(const struct sample_call *call, int first_chunk,
     }
     SIMD_UNROLL
     for (int i = 0; i < 2; i++) {
-        simd_int given = frame_optional(call->frame, call->operation,
-                                        is_implicit ? IR_OPERAND_BIAS : IR_OPERAND_LEVEL, first_chunk + i);
-        levels[i] = levels_for(call, (simd_float)simd_spread((simd_int)details, 2 * i) + (simd_float)given);
+        simd_int given =
+            frame_optional(call->frame, call->operation,
+                           is_implicit ? IR_OPERAND_BIAS : IR_OPERAND_LEVEL, first_chunk + i);
+        levels[i] =
+            levels_for(call, (simd_float)simd_spread((simd_int)details, 2 * i) + (simd_float)given);
     }
 }
 
@@ -163,8 +165,8 @@ SIMD_INLINE void find_pair(const struct sample_call *call, int chunk,
         return;
     }
     for (int i = 0; i <= pair->has_second; i++) {
-        find_footprint(call, chunk, level_lanes_of(texture, detail_level(texture, levels, i)), 0,
-                       u, v, &pair->footprints[i]);
+        find_footprint(call, chunk, level_lanes_of(texture, detail_level(texture, levels, i)), 0, u,
+                       v, &pair->footprints[i]);
     }
 }
 
