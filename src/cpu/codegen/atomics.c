@@ -1,7 +1,7 @@
-// Atomics, one lane at a time. Values are held extended by their sign, which keeps their unsigned
-// order too.
+// Atomics, one lane at a time. Values are held extended by their sign.
 #include "cpu/codegen/worker.h"
 
+#include "cpu/combine.h"
 #include <math.h>
 #include <string.h>
 
@@ -29,32 +29,7 @@ static int64_t combine(union cpu_access_shape shape, int64_t old, int64_t operan
     if (shape.is_float && shape.operation <= IR_OPERATION_SUBTRACT) {
         return combine_floats(shape.operation, old, operand);
     }
-    switch (shape.operation) {
-    case IR_OPERATION_ADD:
-        return (int64_t)((uint64_t)old + operand);
-    case IR_OPERATION_SUBTRACT:
-        return (int64_t)((uint64_t)old - operand);
-    case IR_OPERATION_MINIMUM_SIGNED:
-        return MINIMUM(old, operand);
-    case IR_OPERATION_MAXIMUM_SIGNED:
-        return MAXIMUM(old, operand);
-    case IR_OPERATION_MINIMUM_UNSIGNED:
-        return (uint64_t)old < (uint64_t)operand ? old : operand;
-    case IR_OPERATION_MAXIMUM_UNSIGNED:
-        return (uint64_t)old > (uint64_t)operand ? old : operand;
-    case IR_OPERATION_AND:
-        return old & operand;
-    case IR_OPERATION_OR:
-        return old | operand;
-    case IR_OPERATION_XOR:
-        return old ^ operand;
-    case IR_OPERATION_LOAD:
-        return old;
-    case IR_OPERATION_COMPARE_EXCHANGE:
-        return old == expected ? operand : old;
-    default:
-        return operand;
-    }
+    return cpu_combine_integers(shape.operation, old, operand, expected);
 }
 
 // Applies the operation of each of `lanes` in turn to `value`, and returns what is left.
@@ -98,16 +73,23 @@ static bool is_usable(const struct cpu_access *access, int64_t offset, uint32_t 
            ((uintptr_t)(access->memory + offset) & (size - 1)) == 0;
 }
 
+// Neighbours often share a counter, and then take one locked instruction between them. Removes from
+// `lanes` the first and those that follow it to the same `offset`, and returns them.
+static inline uint32_t take_run(const struct cpu_access *access, union cpu_access_shape shape,
+                                uint32_t *lanes, int64_t *offset) {
+    *offset = cpu_access_offset(access, shape, __builtin_ctz(*lanes));
+    uint32_t run = 0;
+    do {
+        run |= *lanes & -*lanes;
+        *lanes &= *lanes - 1;
+    } while (*lanes && cpu_access_offset(access, shape, __builtin_ctz(*lanes)) == *offset);
+    return run;
+}
+
 static void update_runs(struct cpu_access *access, union cpu_access_shape shape, uint32_t lanes) {
     while (lanes) {
-        // Neighbours often share a counter. They then take one locked instruction between them.
-        int64_t offset = cpu_access_offset(access, shape, __builtin_ctz(lanes));
-        uint32_t run = 0;
-        do {
-            run |= lanes & -lanes;
-            lanes &= lanes - 1;
-        } while (lanes && cpu_access_offset(access, shape, __builtin_ctz(lanes)) == offset);
-
+        int64_t offset;
+        uint32_t run = take_run(access, shape, &lanes, &offset);
         if (!is_usable(access, offset, shape.element_size)) {
             continue;
         }
@@ -121,36 +103,39 @@ static void update_runs(struct cpu_access *access, union cpu_access_shape shape,
     }
 }
 
-// Counters and histograms are most uses of atomics, so adding to a 32-bit integer has its own loop.
-static void add_integers(struct cpu_access *access, union cpu_access_shape shape, uint32_t lanes) {
+// Counters and histograms are most uses of atomics, so adding to a 32-bit integer has its own
+// loops.
+static void add_to_shared(struct cpu_access *access, union cpu_access_shape shape, uint32_t lanes) {
     const int32_t *operands = access->values[0].narrow;
-    int32_t *results = access->values[2].narrow;
-    uint32_t run = 0;
-    uint32_t sum = 0;
-    CPU_FOR_EACH_LANE(lane, lanes) {
-        int64_t offset = cpu_access_offset(access, shape, lane);
+    while (lanes) {
+        int64_t offset;
+        uint32_t run = take_run(access, shape, &lanes, &offset);
         if (!is_usable(access, offset, sizeof(uint32_t))) {
             continue;
         }
-        uint32_t *cell = (uint32_t *)(access->memory + offset);
-        if (!shape.is_shared) {
-            results[lane] = (int32_t)*cell;
-            *cell += (uint32_t)operands[lane];
-            continue;
+        uint32_t sum = 0;
+        CPU_FOR_EACH_LANE(lane, run) {
+            sum += (uint32_t)operands[lane];
         }
-        results[lane] = (int32_t)sum;
-        sum += (uint32_t)operands[lane];
-        run |= 1U << lane;
-        uint32_t later = lanes & (~1U << lane);
-        if (later && cpu_access_offset(access, shape, __builtin_ctz(later)) == offset) {
-            continue;
+        uint32_t value =
+            __atomic_fetch_add((uint32_t *)(access->memory + offset), sum, __ATOMIC_SEQ_CST);
+        CPU_FOR_EACH_LANE(lane, run) {
+            access->values[2].narrow[lane] = (int32_t)value;
+            value += (uint32_t)operands[lane];
         }
-        uint32_t old = __atomic_fetch_add(cell, sum, __ATOMIC_SEQ_CST);
-        CPU_FOR_EACH_LANE(member, run) {
-            results[member] = (int32_t)((uint32_t)results[member] + old);
+    }
+}
+
+// With no lock to save, looking for runs would only cost time.
+static void add_to_private(struct cpu_access *access, union cpu_access_shape shape,
+                           uint32_t lanes) {
+    CPU_FOR_EACH_LANE(lane, lanes) {
+        int64_t offset = cpu_access_offset(access, shape, lane);
+        if (is_usable(access, offset, sizeof(uint32_t))) {
+            uint32_t *cell = (uint32_t *)(access->memory + offset);
+            access->values[2].narrow[lane] = (int32_t)*cell;
+            *cell += (uint32_t)access->values[0].narrow[lane];
         }
-        run = 0;
-        sum = 0;
     }
 }
 
@@ -162,5 +147,11 @@ void cpu_update_lanes(struct cpu_shader_worker *worker, uint32_t site, uint32_t 
     memset(&access->values[2], 0, sizeof access->values[2]);
     bool is_count = shape.operation == IR_OPERATION_ADD && !shape.is_float &&
                     shape.element_size == sizeof(uint32_t);
-    (is_count ? add_integers : update_runs)(access, shape, lanes);
+    if (!is_count) {
+        update_runs(access, shape, lanes);
+    } else if (shape.is_shared) {
+        add_to_shared(access, shape, lanes);
+    } else {
+        add_to_private(access, shape, lanes);
+    }
 }

@@ -1,4 +1,5 @@
 // Reads, writes and atomics: texels by integer coordinates, with no sampler.
+#include "cpu/combine.h"
 #include "cpu/texture/blocks.h"
 
 struct texel_places {
@@ -195,42 +196,14 @@ void CPU_SIMD_NAME(cpu_texture_write) CPU_TEXTURE_PARAMETERS {
 
 // ---- Atomics
 
-static uint32_t combine(enum ir_operation operation, uint32_t old, uint32_t value,
-                        uint32_t expected) {
-    switch (operation) {
-    case IR_OPERATION_ADD:
-        return old + value;
-    case IR_OPERATION_SUBTRACT:
-        return old - value;
-    case IR_OPERATION_MINIMUM_SIGNED:
-        return MINIMUM((int32_t)old, (int32_t)value);
-    case IR_OPERATION_MINIMUM_UNSIGNED:
-        return MINIMUM(old, value);
-    case IR_OPERATION_MAXIMUM_SIGNED:
-        return MAXIMUM((int32_t)old, (int32_t)value);
-    case IR_OPERATION_MAXIMUM_UNSIGNED:
-        return MAXIMUM(old, value);
-    case IR_OPERATION_AND:
-        return old & value;
-    case IR_OPERATION_OR:
-        return old | value;
-    case IR_OPERATION_XOR:
-        return old ^ value;
-    case IR_OPERATION_LOAD:
-        return old;
-    case IR_OPERATION_COMPARE_EXCHANGE:
-        return old == expected ? value : old;
-    default:
-        return value;
-    }
-}
-
-static uint32_t update(uint32_t *texel, enum ir_operation operation, uint32_t value,
-                       uint32_t expected) {
-    uint32_t old = __atomic_load_n(texel, __ATOMIC_RELAXED);
-    while (!__atomic_compare_exchange_n(texel, &old, combine(operation, old, value, expected), true,
-                                        __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {
-    }
+static int32_t update(int32_t *texel, enum ir_operation operation, int32_t value,
+                      int32_t expected) {
+    int32_t old = __atomic_load_n(texel, __ATOMIC_RELAXED);
+    int32_t combined;
+    do {
+        combined = (int32_t)cpu_combine_integers(operation, old, value, expected);
+    } while (!__atomic_compare_exchange_n(texel, &old, combined, true, __ATOMIC_RELAXED,
+                                          __ATOMIC_RELAXED));
     return old;
 }
 
@@ -248,9 +221,9 @@ void CPU_SIMD_NAME(cpu_texture_atomic) CPU_TEXTURE_PARAMETERS {
         uint32_t lanes = chunk_lanes(active, chunk) & simd_mask_to_bits(places.is_inside);
         for (; lanes; lanes &= lanes - 1) {
             int lane = __builtin_ctz(lanes);
-            uint32_t *texel = (uint32_t *)texture->data + places.indices[lane];
+            int32_t *texel = (int32_t *)texture->data + places.indices[lane];
             frame->results[0].integers[chunk * SIMD_WIDTH + lane] =
-                (int32_t)update(texel, request.selector, values[lane], expected[lane]);
+                update(texel, request.selector, values[lane], expected[lane]);
         }
     }
 }
