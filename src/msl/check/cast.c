@@ -63,7 +63,7 @@ static expression_ref cast_to_reference(struct msl_checker *checker, enum msl_to
                                         expression_ref from, type_ref to,
                                         source_location location) {
     bool may_convert = token == TOKEN_STATIC_CAST || token == TOKEN_LEFT_PAREN;
-    bool is_addressable = from->is_place && !msl_lacks_address(from);
+    bool is_addressable = msl_has_own_address(from);
     expression_ref pointer = NULL;
     if (may_convert &&
         (!is_addressable || msl_rank_conversion(checker, from, to, true).rank != RANK_NONE)) {

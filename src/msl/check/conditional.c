@@ -2,7 +2,7 @@
 #include "msl/check/expression.h"
 
 static bool is_plain_lvalue(expression_ref operand) {
-    return operand->is_place && !operand->is_expiring && !msl_lacks_address(operand);
+    return msl_has_own_address(operand) && !operand->is_expiring;
 }
 
 // The type of a choice between two places that is itself a place, or NULL.

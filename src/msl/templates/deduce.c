@@ -380,7 +380,7 @@ static bool match_referent(struct deduction *deduction, type_ref pattern, expres
     struct msl_types *types = deduction->checker->types;
     type_ref referent = pattern->element;
     type_ref actual = argument->type;
-    bool is_addressable = argument->is_place && !msl_lacks_address(argument);
+    bool is_addressable = msl_has_own_address(argument);
     if (!is_addressable) {
         actual = msl_type_in_space(types, actual->unqualified, MSL_SPACE_THREAD);
     }
