@@ -1,6 +1,4 @@
 // The type that decltype gives for an expression.
-#include "base/numbers.h"
-#include "msl/evaluate/evaluate.h"
 #include "msl/templates/template.h"
 
 static type_ref without_thread(struct msl_checker *checker, type_ref type) {

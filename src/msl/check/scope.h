@@ -173,7 +173,7 @@ void msl_report_unknown_name(struct msl_checker *checker, struct msl_scope *scop
 
 // foreign_names.c
 
-// What Metal has for a name of GLSL, HLSL, CUDA, OpenCL or the C library; or NULL.
+// What Metal has for a name of GLSL, HLSL, CUDA, C or C++; or NULL.
 const char *msl_translate_foreign_name(const char *name);
 
 // mentions.c
