@@ -98,7 +98,7 @@ PIXEL_EFFECT(ssao_blur, ssao_uniforms, uniforms, first)
 
 // Back to full size, from those of the four nearest texels that lie on the pixel's own surface.
 static float enlarge(Pixel pixel, constant ssao_uniforms &uniforms, texture2d<float> blurred,
-                           texture2d<float> depths) {
+                     texture2d<float> depths) {
     float z = view_z(depths.read(uint2(pixel.at)).x, uniforms.projection);
     float2 total = 0.0;
     // The blur is half a texel off centre, so an odd pixel lies on the later texel. The earlier one
