@@ -2,7 +2,7 @@
 #include "job/numbers.h"
 
 #include "base/memory.h"
-#include "base/numbers.h"
+#include "base/narrowing.h"
 #include "job/keys.h"
 #include <ctype.h>
 #include <errno.h>
@@ -150,16 +150,9 @@ job_number job_scalar_maximum(pw_scalar_type type) {
     return scalars[type].maximum;
 }
 
-// Going through the nearest float would round twice. The odd neighbour is never on a tie.
-static float round_to_odd(double value) {
-    float single = (float)value;
-    uint32_t toward_zero = float_to_bits(single) - (fabsf(single) > fabs(value));
-    return float_from_bits(toward_zero | (single != value));
-}
-
 static uint32_t nearest_bits(pw_scalar_type type, double value) {
-    return type == PW_SCALAR_TYPE_HALF     ? half_from_float(round_to_odd(value))
-           : type == PW_SCALAR_TYPE_BFLOAT ? bfloat_from_float(round_to_odd(value))
+    return type == PW_SCALAR_TYPE_HALF     ? half_from_double(value)
+           : type == PW_SCALAR_TYPE_BFLOAT ? bfloat_from_double(value)
                                            : float_to_bits((float)value);
 }
 

@@ -1,5 +1,5 @@
 // Turns the syntax of an expression into a typed tree.
-#include "base/numbers.h"
+#include "base/narrowing.h"
 #include "msl/evaluate/evaluate.h"
 #include "msl/templates/template.h"
 
@@ -17,26 +17,16 @@ static expression_ref check_integer(struct msl_checker *checker,
     return msl_make_integer(checker, kind, value, syntax->location);
 }
 
-// Rounds to odd, so that rounding again to a narrower format gives what rounding once would.
-static float round_to_odd(double value) {
-    float rounded = (float)value;
-    uint32_t bits = float_to_bits(rounded);
-    if (rounded == value || (bits & 1)) {
-        return rounded;
-    }
-    return float_from_bits(rounded > value ? bits - 1 : bits + 1);
-}
-
 static expression_ref check_float(struct msl_checker *checker,
                                   const struct syntax_expression *syntax) {
     enum msl_type_kind kind = MSL_TYPE_FLOAT;
     union msl_constant constant = {.real = syntax->floating.value};
     if (syntax->floating.suffix == SYNTAX_SUFFIX_HALF) {
         kind = MSL_TYPE_HALF;
-        constant.real = half_to_float(half_from_float(round_to_odd(constant.real)));
+        constant.real = half_to_float(half_from_double(constant.real));
     } else if (syntax->floating.suffix == SYNTAX_SUFFIX_BFLOAT) {
         kind = MSL_TYPE_BFLOAT;
-        constant.real = bfloat_to_float(bfloat_from_float(round_to_odd(constant.real)));
+        constant.real = bfloat_to_float(bfloat_from_double(constant.real));
     }
     return msl_make_constant(checker, msl_basic(checker, kind), constant, syntax->location);
 }
