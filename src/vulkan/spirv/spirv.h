@@ -129,12 +129,12 @@ static inline uint32_t spirv_word_size(enum spirv_word_kind kind) {
 }
 
 enum {
-    SPIRV_CHECKED_TURNS = 8
-}; // More than a compiler would peel off a loop.
+    SPIRV_CHECKED_TURNS = 8 // More than a compiler would peel off a loop.
+};
 
 struct spirv_loop_check {
-    uint32_t
-        turns; // The device writes SPIRV_CHECKED_TURNS, unknown to the driver when it compiles.
+    // The device writes SPIRV_CHECKED_TURNS, unknown to the driver when it compiles.
+    uint32_t turns;
     uint32_t was_cut; // The shader writes 1 if a loop was ended early.
     uint64_t room[3]; // Any load from its address stays inside it.
 };
