@@ -12,6 +12,9 @@ enum {
     SHAPE_COUNT = 8, // Along each axis a threadgroup is whole, or the partial one at the far edge.
     // Enough for workers to finish together, and few enough that each walks memory in order.
     BATCHES_PER_WORKER = 32,
+    // Bytes. A processor prefetches past the end of its worker's memory, and would take the next
+    // worker's cache lines from under it.
+    WORKER_GAP = 8192,
 };
 
 // What all threadgroups of one size have in common.
@@ -206,7 +209,7 @@ static bool run(struct launch *launch, pw_error *error) {
                                              launch->dispatch->dynamic_threadgroup_size,
                                          64);
     launch->bytes_per_worker = align_up(launch->threadgroup_bytes + CPU_THREADGROUP_PADDING +
-                                            frame_count * launch->frame_bytes,
+                                            frame_count * launch->frame_bytes + WORKER_GAP,
                                         128);
     launch->worker_count = cpu_pool_worker_count(pool);
     launch->memory = memory_allocate_aligned(128, launch->worker_count * launch->bytes_per_worker);
