@@ -7,6 +7,7 @@ kernel void sparse(texture2d<float> image, sampler s) {
 }
 
 constexpr sampler smooth(filter::bicubic); // unsupported: bicubic filtering
+constexpr sampler darkest(reduction::minimum); // unsupported: sampler reduction modes
 void tensors(tensor<device float, dextents<int, 2>> values); // unsupported: tensors
 int builtin() { return __builtin_readcyclecounter(); } // unsupported: compiler built-in
 
