@@ -299,23 +299,31 @@ TEST(triangles_draw_what_kernels_do) {
     pw_post_destroy(drawing);
 }
 
-TEST(one_nan_does_not_spread) {
+// Returns how many pixels, away from the NaN, it moves by more than `tolerance`.
+static int count_changed_by_a_nan(pw_post_effects effects, float tolerance) {
     draw_noise();
     static struct picture clean;
-    clean = *run(every_effect);
+    clean = *run(effects);
     struct picture *const pictures[] = {&color, &depth, &normals, &velocity};
     for (size_t index = 0; index < COUNT_OF(pictures); index++) {
         set_grey(pictures[index], MIDDLE, MIDDLE, NAN);
     }
-    const struct picture *result = run(every_effect);
+    const struct picture *result = run(effects);
     int changed = 0;
     FOR_EACH_PIXEL(x, y) {
         ASSERT_BETWEEN(result->at[y][x][0], 0, 1);
         bool is_beside = abs(x - MIDDLE) < 8 && abs(y - MIDDLE) < 8;
-        changed += !is_beside && fabsf(result->at[y][x][0] - clean.at[y][x][0]) > 0.01F;
+        changed += !is_beside && fabsf(result->at[y][x][0] - clean.at[y][x][0]) > tolerance;
     }
+    return changed;
+}
+
+TEST(one_nan_does_not_spread) {
     // The exposure moves a little, which tips a few of FXAA's decisions.
-    ASSERT_BETWEEN(changed, 0, 0.003 * SIDE * SIDE);
+    ASSERT_BETWEEN(count_changed_by_a_nan(every_effect, 0.01F), 0, 0.003 * SIDE * SIDE);
+    pw_post_effects without_fxaa = every_effect;
+    without_fxaa.fxaa = NULL;
+    assert_int_equal(count_changed_by_a_nan(without_fxaa, 0.01F), 0);
 }
 
 TEST(a_frame_that_lacks_an_input_is_refused) {
