@@ -34,6 +34,7 @@ foreach(folder IN ITEMS src/base src/ir src/msl stdlib src/backend src/cpu src/v
     add_subdirectory(${folder})
 endforeach()
 include(cmake/Install.cmake)
+add_subdirectory(src/sdk)
 
 if(PEWTER_TESTS)
     enable_testing()

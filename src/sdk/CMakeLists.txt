@@ -1,0 +1,21 @@
+# libpewter-sdk.so: the Objective-C runtime and the frameworks that programs written for Metal use.
+if(NOT CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+    message(STATUS "The SDK is not built: objc_msgSend is written only for x86-64")
+    return()
+endif()
+
+add_library(pewter_sdk SHARED)
+pewter_add_sources(pewter_sdk)
+target_include_directories(pewter_sdk PRIVATE ${PROJECT_SOURCE_DIR}/src
+                           PUBLIC ${PROJECT_SOURCE_DIR}/sdk/include ${PROJECT_BINARY_DIR}/sdk/include)
+# Objective-C exceptions are C++ exceptions, and they pass through the frameworks' C.
+target_compile_options(pewter_sdk PRIVATE -fexceptions -fno-semantic-interposition)
+target_link_libraries(pewter_sdk PRIVATE pewter_shared Threads::Threads ${CMAKE_DL_LIBS} m stdc++)
+# Classes and worker threads outlive a dlclose.
+target_link_options(pewter_sdk PRIVATE LINKER:-Bsymbolic-functions LINKER:-z,nodelete)
+set_target_properties(pewter_sdk PROPERTIES
+    OUTPUT_NAME pewter-sdk
+    LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
+    INSTALL_RPATH $ORIGIN
+    VERSION ${PROJECT_VERSION}
+    SOVERSION ${PROJECT_VERSION_MAJOR})
