@@ -19,3 +19,12 @@ set_target_properties(pewter_sdk PROPERTIES
     INSTALL_RPATH $ORIGIN
     VERSION ${PROJECT_VERSION}
     SOVERSION ${PROJECT_VERSION_MAJOR})
+
+# Each description becomes a C file, and each framework a header.
+include(${PROJECT_SOURCE_DIR}/cmake/Generator.cmake)
+file(GLOB descriptions CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/api ${PROJECT_SOURCE_DIR}/api/*/*.api)
+list(TRANSFORM descriptions REPLACE "(.+)/(.+)\\.api" "sdk/generated/\\1_\\2.c" OUTPUT_VARIABLE sources)
+list(TRANSFORM descriptions REPLACE "(.+)/.+" "sdk/generated/\\1.h" OUTPUT_VARIABLE headers)
+list(REMOVE_DUPLICATES headers)
+pewter_generate(pewter_sdk sdk ${sources} ${headers})
+target_include_directories(pewter_sdk PRIVATE ${PROJECT_BINARY_DIR}/generated)
