@@ -2,6 +2,7 @@
 #include "cpu/jit/builder.h"
 
 #include "cpu/jit/link.h"
+#include <llvm/Config/llvm-config.h>
 #include <string.h>
 
 void cpu_fail(struct cpu_builder *b, pw_status status, const char *rule, const char *format, ...) {
@@ -105,7 +106,13 @@ static LLVMValueRef build_register_saver(struct cpu_builder *b, const LLVMValueR
 void cpu_call_rarely(struct cpu_builder *b, LLVMValueRef function, const LLVMValueRef *arguments,
                      unsigned argument_count) {
     LLVMValueRef *all = ARENA_ARRAY(b->arena, LLVMValueRef, argument_count + 1);
-    memcpy(all, arguments, argument_count * sizeof *all);
+    // The saver does not restore the registers of its arguments. LLVM tells the caller so only for
+    // the part of a register that an argument fills: given an i32 in EDX, the caller would still
+    // keep a 64-bit value in RDX across the call. So every argument fills a whole register.
+    for (unsigned i = 0; i < argument_count; i++) {
+        bool is_pointer = llvm.TypeOf(arguments[i]) == b->pointer;
+        all[i] = is_pointer ? arguments[i] : cpu_resize(b, arguments[i], b->i64, false);
+    }
     all[argument_count] = function;
     if (!b->register_saver) {
         b->register_saver = build_register_saver(b, all, argument_count + 1);
@@ -276,6 +283,21 @@ static bool is_constant_true(LLVMValueRef mask) {
     return mask == llvm.ConstAllOnes(llvm.TypeOf(mask));
 }
 
+// The operands of a masked access have a NULL where LLVM before version 22 takes the alignment.
+// Later versions have no such operand, and assume byte alignment.
+static LLVMValueRef masked_access(struct cpu_builder *b, const char *name, LLVMTypeRef type,
+                                  LLVMValueRef pointers, const LLVMValueRef *operands,
+                                  unsigned operand_count) {
+    LLVMValueRef arguments[4];
+    unsigned count = 0;
+    for (unsigned i = 0; i < operand_count; i++) {
+        if (operands[i] || LLVM_VERSION_MAJOR < 22) {
+            arguments[count++] = operands[i] ? operands[i] : cpu_i32(b, 1);
+        }
+    }
+    return cpu_intrinsic(b, name, CPU_TYPES(type, llvm.TypeOf(pointers)), arguments, count);
+}
+
 void cpu_store_masked(struct cpu_builder *b, LLVMValueRef value, LLVMValueRef pointer,
                       LLVMValueRef mask) {
     value = cpu_widen(b, value);
@@ -283,23 +305,22 @@ void cpu_store_masked(struct cpu_builder *b, LLVMValueRef value, LLVMValueRef po
         cpu_store(b, value, pointer);
         return;
     }
-    cpu_intrinsic(b, "llvm.masked.store", CPU_TYPES(llvm.TypeOf(value), b->pointer),
-                  CPU_VALUES(value, pointer, cpu_i32(b, 1), cpu_widen(b, mask)));
+    masked_access(b, "llvm.masked.store", llvm.TypeOf(value), pointer,
+                  CPU_VALUES(value, pointer, NULL, cpu_widen(b, mask)));
 }
 
 LLVMValueRef cpu_gather(struct cpu_builder *b, LLVMTypeRef element, LLVMValueRef pointers,
                         LLVMValueRef mask) {
     pointers = cpu_widen(b, pointers);
     LLVMTypeRef type = cpu_shaped_like(pointers, element);
-    return cpu_intrinsic(
-        b, "llvm.masked.gather", CPU_TYPES(type, llvm.TypeOf(pointers)),
-        CPU_VALUES(pointers, cpu_i32(b, 1), cpu_widen(b, mask), llvm.ConstNull(type)));
+    return masked_access(b, "llvm.masked.gather", type, pointers,
+                         CPU_VALUES(pointers, NULL, cpu_widen(b, mask), llvm.ConstNull(type)));
 }
 
 void cpu_scatter(struct cpu_builder *b, LLVMValueRef value, LLVMValueRef pointers,
                  LLVMValueRef mask) {
     value = cpu_widen(b, value);
     pointers = cpu_widen(b, pointers);
-    cpu_intrinsic(b, "llvm.masked.scatter", CPU_TYPES(llvm.TypeOf(value), llvm.TypeOf(pointers)),
-                  CPU_VALUES(value, pointers, cpu_i32(b, 1), cpu_widen(b, mask)));
+    masked_access(b, "llvm.masked.scatter", llvm.TypeOf(value), pointers,
+                  CPU_VALUES(value, pointers, NULL, cpu_widen(b, mask)));
 }
