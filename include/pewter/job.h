@@ -14,9 +14,14 @@ typedef enum pw_job_message_kind {
 // The text is whole lines, and is valid only during the call.
 typedef void (*pw_job_message_handler)(pw_job_message_kind kind, const char *text, void *context);
 
+// Jobs that run together, none of whose outputs may replace an input of another.
+typedef struct pw_job_batch pw_job_batch;
+
+// A job writes only under its own folder and the output folder, and reads data only under the
+// folder above its own and the current folder.
 typedef struct pw_job_options {
     // Receives every resource and stats.json after the last step, and any difference images.
-    // Without it, those go to the current folder and the rest is not written.
+    // Without it, those go beside the job and the rest is not written.
     const char *output_folder;
     uint32_t repeat_count;                  // Timed runs, after the first.
     bool is_strict;                         // Warnings of shader validation fail the job.
@@ -24,6 +29,9 @@ typedef struct pw_job_options {
     bool colors_messages;                   // Puts terminal colours in messages.
     pw_job_message_handler message_handler; // Hears of every failure, not only the first.
     void *message_context;
+    const char *const *allowed_folders; // The job may read and write under these too.
+    size_t allowed_folder_count;
+    pw_job_batch *batch; // The one that the job belongs to, if any.
 } pw_job_options;
 
 // Runs a job, and returns whether it passed. The error is its first failure, with its place in the
@@ -34,5 +42,17 @@ PW_API bool pw_job_run(pw_device *device, const char *path, const pw_job_options
 // The same for a job in memory. `path` names it in messages and anchors its relative paths.
 PW_API bool pw_job_run_text(pw_device *device, const char *text, size_t length, const char *path,
                             const pw_job_options *options, pw_error *error);
+
+// A batch borrows the paths and what the options point to, and is for one thread at a time. If the
+// options have an output folder, its jobs may write under that instead of under their own output
+// folders, which should be inside it. The options may be NULL.
+PW_API pw_job_batch *pw_job_batch_create(const char *const *paths, size_t count,
+                                         const pw_job_options *options, pw_error *error);
+
+// NULL is fine.
+PW_API void pw_job_batch_destroy(pw_job_batch *batch);
+
+// Fails if writing a file of the caller's, such as a report, would replace an input of a job.
+PW_API bool pw_job_batch_check_output(pw_job_batch *batch, const char *path, pw_error *error);
 
 #endif

@@ -61,6 +61,10 @@ PW_API pw_library *pw_library_create_with_file(const char *path, pw_error *error
 // Analyses every entry point now.
 PW_API bool pw_library_check(pw_library *library, pw_error *error);
 
+// The sources and the headers that the library was compiled from, without the standard library's.
+// NULL past the last.
+PW_API const char *pw_library_file(const pw_library *library, size_t index);
+
 // Entry points, in source order. The name is NULL past the last.
 PW_API size_t pw_library_function_count(const pw_library *library);
 PW_API const char *pw_library_function_name(const pw_library *library, size_t index);

@@ -150,7 +150,9 @@ JobMessageHandler = CFUNCTYPE(None, c_uint32, c_char_p, c_void_p)
 class JobOptions(Structure):
     _fields_ = _fields((c_char_p, "output_folder"), (c_uint32, "repeat_count"),
                        (c_bool, "is_strict updates_expected colors_messages"),
-                       (JobMessageHandler, "message_handler"), (c_void_p, "message_context"))
+                       (JobMessageHandler, "message_handler"), (c_void_p, "message_context"),
+                       (POINTER(c_char_p), "allowed_folders"), (c_size_t, "allowed_folder_count"),
+                       (c_void_p, "batch"))
 
 
 def _open(name: str, signatures: dict[str, list[Any]]) -> Any:

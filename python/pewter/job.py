@@ -5,6 +5,7 @@ import os
 import sys
 import tempfile
 import warnings
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -17,12 +18,15 @@ from .errors import JobError, ValidationWarning, exception_for
 from .library import StrPath
 
 
-def run_job(path: StrPath, *, device: Device | None = None,
-            update: bool = False) -> dict[str, NDArray[Any]]:
+def run_job(path: StrPath, *, device: Device | None = None, update: bool = False,
+            allow: StrPath | Iterable[StrPath] = ()) -> dict[str, NDArray[Any]]:
     """Run a job, and return its buffers and textures by name, as `pewter run --out` has them.
 
     With `update`, the expected files are rewritten. What shaders log goes to standard output.
+    `allow` is a folder, or several, under which the job may read and write too, as with `--allow`.
     """
+    allowed = [os.fsencode(each)
+               for each in ([allow] if isinstance(allow, (str, bytes, os.PathLike)) else allow)]
     device = device or default_device()
     messages: list[str] = []
 
@@ -35,7 +39,9 @@ def run_job(path: StrPath, *, device: Device | None = None,
     with tempfile.TemporaryDirectory() as folder:
         options = _native.JobOptions(
             os.fsencode(folder), is_strict=device.strict, updates_expected=update,
-            message_handler=_native.JobMessageHandler(hear))
+            message_handler=_native.JobMessageHandler(hear),
+            allowed_folders=(ctypes.c_char_p * len(allowed))(*allowed),
+            allowed_folder_count=len(allowed))
         error = _native.Error()
         if not _native.kits.pw_job_run(device.handle, os.fsencode(path), ctypes.byref(options),
                                        ctypes.byref(error)):

@@ -125,6 +125,10 @@ bool pw_library_check(pw_library *library, pw_error *error) {
            msl_library_check(library->compiled, api_listener(library), error);
 }
 
+const char *pw_library_file(const pw_library *library, size_t index) {
+    return msl_file_path(library->compiled, index);
+}
+
 size_t pw_library_function_count(const pw_library *library) {
     return msl_entry_point_count(library->compiled);
 }

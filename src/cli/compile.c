@@ -1,5 +1,6 @@
 // `pewter compile`: one entry point as SPIR-V, or as Pewter's IR.
 #include "cli/cli.h"
+#include "cli/inputs.h"
 #include "image/file.h"
 
 struct settings {
@@ -34,7 +35,8 @@ static int translate(const struct settings *settings, pw_library *library) {
     pw_data *data = function ? pw_function_translate(function, translation, &error) : NULL;
     bool done = data != NULL;
     if (done && settings->output) {
-        done = file_write(settings->output, pw_data_bytes(data), pw_data_size(data), &error);
+        done = cli_check_output(settings->output, &error) &&
+               file_write(settings->output, pw_data_bytes(data), pw_data_size(data), &error);
     } else if (done) {
         fputs(pw_data_bytes(data), stdout);
     }

@@ -1,6 +1,7 @@
 // The options of the compiler, and libraries made from the paths on the command line.
 #include "cli/library.h"
 
+#include "cli/inputs.h"
 #include <ctype.h>
 #include <stdatomic.h>
 #include <string.h>
@@ -97,5 +98,8 @@ int cli_load_library(const struct cli_compile_settings *settings, const struct c
     }
     pw_error error;
     *library = cli_link(descriptor, files.items, files.count, &error);
+    for (size_t i = 0; *library && pw_library_file(*library, i); i++) {
+        cli_note_input(pw_library_file(*library, i));
+    }
     return *library ? CLI_EXIT_SUCCESS : cli_fail(&error);
 }

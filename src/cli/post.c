@@ -1,4 +1,5 @@
 // `pewter post`: puts an image through the chain's effects, or through the user's own filter.
+#include "cli/inputs.h"
 #include "cli/pictures/canvas.h"
 #include "cli/pictures/effects.h"
 #include "cli/pictures/filter.h"
@@ -71,7 +72,9 @@ static bool encode(struct task *task, pw_command_buffer *commands, pw_error *err
 
 static bool process(struct task *task, const char *path, pw_error *error) {
     struct canvas *canvas = &task->canvas;
-    if (!load_source(task, path, error) ||
+    cli_note_input(path);
+    if (!cli_check_output(task->settings->output, error) ||
+        !cli_check_output(task->settings->statistics, error) || !load_source(task, path, error) ||
         !canvas_set_size(canvas, task->size[0], task->size[1], error)) {
         return false;
     }

@@ -1,4 +1,5 @@
 // `pewter render`: draws a model, the built-in scene or a shader into image files.
+#include "cli/inputs.h"
 #include "cli/pictures/canvas.h"
 #include "cli/pictures/subject.h"
 #include "image/file.h"
@@ -107,9 +108,19 @@ static void show_progress(uint32_t done, uint32_t total) {
     }
 }
 
+static bool check_outputs(const struct render_settings *settings, pw_error *error) {
+    for (uint32_t index = 0; index < settings->frames; index++) {
+        if (!cli_check_output(picture_path(settings, index), error)) {
+            return false;
+        }
+    }
+    return cli_check_output(settings->statistics, error);
+}
+
 static bool draw_film(struct film *film, pw_error *error) {
     const struct render_settings *settings = film->settings;
-    if (!canvas_set_size(&film->canvas, settings->subject.size[0], settings->subject.size[1],
+    if (!check_outputs(settings, error) ||
+        !canvas_set_size(&film->canvas, settings->subject.size[0], settings->subject.size[1],
                          error)) {
         return false;
     }

@@ -11,6 +11,7 @@
 struct settings {
     struct cli_device_settings device;
     pw_job_options job;
+    struct cli_list allowed_folders;
     const char *junit_path;
     const char *trace;
     bool skips_validation;
@@ -23,8 +24,11 @@ struct settings {
 static const struct cli_option options[] = {
     {"--out", "DIR", CLI_STRING, AT(job.output_folder),
      "Write every buffer and texture, and stats.json, here"},
-    {"--no-validate", NULL, CLI_FLAG, AT(skips_validation), "Turn shader validation off"},
-    {"--validate", NULL, CLI_FLAG, AT(validates), "On Vulkan, keep buffer accesses in bounds"},
+    {"--allow", "DIR", CLI_LIST, AT(allowed_folders),
+     "Let jobs read and write under this folder too"},
+    {"--no-validate", NULL, CLI_FLAG, AT(skips_validation),
+     "Turn shader validation off, and on Vulkan the bounds of buffers"},
+    {"--validate", NULL, CLI_FLAG, AT(validates), "Keep shader validation on, as it is by default"},
     {"--strict", NULL, CLI_FLAG, AT(job.is_strict),
      "Fail on the warnings of shader validation too"},
     {"--repeat", "N", CLI_COUNT, AT(job.repeat_count),
@@ -58,9 +62,8 @@ static bool parse_position(const char *text, pw_origin *position) {
 }
 
 static int open_device(const struct settings *settings, pw_device **device) {
-    bool is_cpu = !settings->device.device || strcmp(settings->device.device, "cpu") == 0;
     pw_device_descriptor descriptor = {
-        .shader_validation = !settings->skips_validation && (is_cpu || settings->validates),
+        .shader_validation = !settings->skips_validation,
         .allows_any_simd_width = settings->allows_any_simd_width,
         .traces = settings->trace != NULL,
     };
@@ -153,30 +156,71 @@ static int conclude(const struct settings *settings, const struct cli_job_result
                                                          : CLI_EXIT_SUCCESS;
 }
 
+static int run_batch(const struct settings *settings, const struct file_list *files,
+                     const pw_job_options *shared, bool has_subfolders) {
+    pw_error error;
+    if (settings->junit_path &&
+        !pw_job_batch_check_output(shared->batch, settings->junit_path, &error)) {
+        return cli_fail(&error);
+    }
+    pw_device *device = NULL;
+    int status = open_device(settings, &device);
+    if (status != CLI_EXIT_SUCCESS) {
+        return status;
+    }
+    struct cli_job_result *results = ARENA_ARRAY(cli_arena(), struct cli_job_result, files->count);
+    struct map taken = {0};
+    for (uint32_t i = 0; i < files->count; i++) {
+        pw_job_options job = *shared;
+        if (job.output_folder && has_subfolders) {
+            job.output_folder = subfolder(job.output_folder, files->items[i], &taken);
+        }
+        results[i].path = files->items[i];
+        run_job(settings, device, job, &results[i]);
+    }
+    pw_release(device);
+    return conclude(settings, results, files->count);
+}
+
+static bool is_statistics_of_job(const char *path, const char *output_folder) {
+    const char *name = basename(path);
+    char above[PATH_MAX];
+    char folder[PATH_MAX];
+    return strcmp(name, "stats.json") == 0 &&
+           file_resolve(arena_format(cli_arena(), "%.*s..", (int)(name - path), path), above) &&
+           file_resolve(output_folder, folder) && strcmp(above, folder) == 0;
+}
+
+// The output folder may be among the jobs, and hold the JSON of an earlier run.
+static void drop_statistics(struct file_list *files, const char *output_folder) {
+    uint32_t kept = 0;
+    ARRAY_FOR_EACH(path, files) {
+        if (!is_statistics_of_job(*path, output_folder)) {
+            files->items[kept++] = *path;
+        }
+    }
+    files->count = kept > 0 ? kept : files->count; // A run of no jobs must not pass.
+}
+
 static int run(const void *given, const struct cli_list *operands) {
     const struct settings *settings = given;
     struct file_list files = {0};
-    pw_device *device = NULL;
     int status = cli_list_files(operands, job_extensions, &files);
-    if (status == CLI_EXIT_SUCCESS) {
-        status = open_device(settings, &device);
-    }
     if (status != CLI_EXIT_SUCCESS) {
         return status;
     }
     bool has_subfolders = operands->count > 1 || file_is_folder(operands->items[0]);
-    struct cli_job_result *results = ARENA_ARRAY(cli_arena(), struct cli_job_result, files.count);
-    struct map taken = {0};
-    for (uint32_t i = 0; i < files.count; i++) {
-        pw_job_options job = settings->job;
-        if (job.output_folder && has_subfolders) {
-            job.output_folder = subfolder(job.output_folder, files.items[i], &taken);
-        }
-        results[i].path = files.items[i];
-        run_job(settings, device, job, &results[i]);
+    pw_job_options shared = settings->job;
+    if (shared.output_folder && has_subfolders) {
+        drop_statistics(&files, shared.output_folder);
     }
-    pw_release(device);
-    return conclude(settings, results, files.count);
+    shared.allowed_folders = settings->allowed_folders.items;
+    shared.allowed_folder_count = settings->allowed_folders.count;
+    pw_error error;
+    shared.batch = pw_job_batch_create(files.items, files.count, &shared, &error);
+    status = shared.batch ? run_batch(settings, &files, &shared, has_subfolders) : cli_fail(&error);
+    pw_job_batch_destroy(shared.batch);
+    return status;
 }
 
 const struct cli_command cli_run_command = {

@@ -1,16 +1,22 @@
 // OpenEXR, through its C core: the first part's top level, in scanlines or tiles.
+//
+// The image is the display window. The file holds the pixels of the data window, which may be any
+// other rectangle: those outside the image are dropped, and those that it lacks are zero.
 #include "base/numbers.h"
 #include "image/formats.h"
 #include <openexr.h>
 #include <string.h>
 
+// Leaves room for overscan around the largest image.
+#define MAXIMUM_DATA_SIZE (2 * PW_IMAGE_MAX_SIZE)
+
 struct reader {
     const struct image_input *input;
     pw_image *image;
     bool is_grey;
-    // Where the chunk being decoded lies in the image.
-    uint32_t left;
-    uint32_t top;
+    exr_attr_box2i_t data_window, display_window;
+    // Where the chunk being decoded starts in the image, which may be outside it.
+    int64_t left, top;
 };
 
 // The default handler prints.
@@ -57,28 +63,41 @@ static float load_sample(const uint8_t *bytes, uint16_t type) {
     return type == EXR_PIXEL_UINT ? (float)sample.integer : sample.single;
 }
 
+static void unpack_row(const struct reader *reader, const exr_coding_channel_info_t *channel,
+                       const uint8_t *bytes, int64_t y) {
+    const pw_image *image = reader->image;
+    int index = channel_index(reader, channel->channel_name);
+    if (index < 0 || y < 0 || y >= image->height) {
+        return;
+    }
+    int copies = reader->is_grey && index == 0 && image->channels == 4 ? 3 : 1;
+    int64_t end = MINIMUM(reader->left + channel->width, (int64_t)image->width);
+    for (int64_t x = MAXIMUM(reader->left, 0); x < end; x++) {
+        float *pixel = (float *)image->pixels + (y * image->width + x) * image->channels;
+        const uint8_t *sample = bytes + (x - reader->left) * channel->bytes_per_element;
+        for (int copy = 0; copy < copies; copy++) {
+            pixel[index + copy] = load_sample(sample, channel->data_type);
+        }
+    }
+}
+
 // A decompressed chunk holds, for each row, all of one channel and then all of the next.
 static exr_result_t unpack_chunk(exr_decode_pipeline_t *pipeline) {
     const struct reader *reader = pipeline->decoding_user_data;
-    const pw_image *image = reader->image;
     const exr_chunk_info_t *chunk = &pipeline->chunk;
-    if (reader->left + chunk->width > image->width || reader->top + chunk->height > image->height ||
-        (chunk->compression == EXR_COMPRESSION_NONE && chunk->packed_size < chunk->unpacked_size)) {
+    if (chunk->compression == EXR_COMPRESSION_NONE && chunk->packed_size < chunk->unpacked_size) {
         return EXR_ERR_CORRUPT_CHUNK;
     }
-    const uint8_t *bytes = pipeline->unpacked_buffer;
+    uint64_t offset = 0;
     for (int y = 0; y < chunk->height; y++) {
-        size_t first = ((size_t)reader->top + y) * image->width + reader->left;
         for (int c = 0; c < pipeline->channel_count; c++) {
             const exr_coding_channel_info_t *channel = &pipeline->channels[c];
-            int index = channel_index(reader, channel->channel_name);
-            int copies = reader->is_grey && index == 0 && image->channels == 4 ? 3 : 1;
-            for (int x = 0; x < chunk->width; x++, bytes += channel->bytes_per_element) {
-                float *pixel = (float *)image->pixels + (first + x) * image->channels;
-                for (int copy = 0; index >= 0 && copy < copies; copy++) {
-                    pixel[index + copy] = load_sample(bytes, channel->data_type);
-                }
+            const uint8_t *row = (const uint8_t *)pipeline->unpacked_buffer + offset;
+            offset += (uint64_t)channel->width * channel->bytes_per_element;
+            if (offset > chunk->unpacked_size) {
+                return EXR_ERR_CORRUPT_CHUNK;
             }
+            unpack_row(reader, channel, row, reader->top + y);
         }
     }
     return EXR_ERR_SUCCESS;
@@ -92,6 +111,11 @@ static exr_result_t decode_chunk(exr_context_t context, const exr_chunk_info_t *
         result = exr_decoding_choose_default_routines(context, 0, &pipeline);
     }
     if (result == EXR_ERR_SUCCESS) {
+        // A chunk that compression would not shorten is stored as it is. OpenEXR 3.1 forgets that
+        // for B44, where it is usual: floats and integers are never compressed.
+        if (chunk->packed_size == chunk->unpacked_size) {
+            pipeline.decompress_fn = NULL;
+        }
         pipeline.decoding_user_data = reader;
         pipeline.unpack_and_convert_fn = unpack_chunk;
         result = exr_decoding_run(context, 0, &pipeline);
@@ -100,21 +124,29 @@ static exr_result_t decode_chunk(exr_context_t context, const exr_chunk_info_t *
     return result;
 }
 
-// A band of scanlines is treated as a tile as wide as the image.
-static exr_result_t decode_chunks(exr_context_t context, bool is_tiled, int first_row,
-                                  struct reader *reader) {
-    int32_t width = (int32_t)reader->image->width;
+static int64_t width_of(exr_attr_box2i_t window) {
+    return (int64_t)window.max.x - window.min.x + 1;
+}
+
+static int64_t height_of(exr_attr_box2i_t window) {
+    return (int64_t)window.max.y - window.min.y + 1;
+}
+
+// A band of scanlines is treated as a tile as wide as the data window.
+static exr_result_t decode_chunks(exr_context_t context, bool is_tiled, struct reader *reader) {
+    const exr_attr_box2i_t data = reader->data_window;
+    int32_t width = (int32_t)width_of(data);
     int32_t height = 1;
     exr_result_t result = is_tiled ? exr_get_tile_sizes(context, 0, 0, 0, &width, &height)
                                    : exr_get_scanlines_per_chunk(context, 0, &height);
-    for (int y = 0; !result && y < (int)reader->image->height; y += height) {
-        for (int x = 0; !result && x < (int)reader->image->width; x += width) {
+    for (int y = 0; !result && y < height_of(data); y += height) {
+        for (int x = 0; !result && x < width_of(data); x += width) {
             exr_chunk_info_t chunk;
-            reader->left = x;
-            reader->top = y;
+            reader->left = (int64_t)data.min.x + x - reader->display_window.min.x;
+            reader->top = (int64_t)data.min.y + y - reader->display_window.min.y;
             result = is_tiled
                          ? exr_read_tile_chunk_info(context, 0, x / width, y / height, 0, 0, &chunk)
-                         : exr_read_scanline_chunk_info(context, 0, first_row + y, &chunk);
+                         : exr_read_scanline_chunk_info(context, 0, data.min.y + y, &chunk);
             if (result == EXR_ERR_SUCCESS) {
                 result = decode_chunk(context, &chunk, reader);
             }
@@ -145,36 +177,55 @@ static uint32_t count_channels(const exr_attr_chlist_t *list, struct reader *rea
 static bool read_part(exr_context_t context, struct reader *reader, pw_error *error) {
     const struct image_input *input = reader->input;
     exr_storage_t storage;
-    exr_compression_t compression;
-    exr_attr_box2i_t window;
     const exr_attr_chlist_t *list;
-    if (exr_get_storage(context, 0, &storage) || exr_get_compression(context, 0, &compression) ||
-        exr_get_data_window(context, 0, &window) || exr_get_channels(context, 0, &list)) {
+    if (exr_get_storage(context, 0, &storage) ||
+        exr_get_data_window(context, 0, &reader->data_window) ||
+        exr_get_display_window(context, 0, &reader->display_window) ||
+        exr_get_channels(context, 0, &list)) {
         return image_damaged(input, "OpenEXR", "its header is incomplete", error);
     }
     if (storage != EXR_STORAGE_SCANLINE && storage != EXR_STORAGE_TILED) {
         return image_damaged(input, "OpenEXR", "deep images are not supported", error);
-    }
-    if (compression == EXR_COMPRESSION_DWAA || compression == EXR_COMPRESSION_DWAB) {
-        return image_damaged(input, "OpenEXR",
-                             "DWA compression is not supported; save it with ZIP or PIZ", error);
     }
     uint32_t channels = count_channels(list, reader);
     if (channels == 0) {
         return image_damaged(input, "OpenEXR",
                              "it needs channels named R, G, B or Y, and none subsampled", error);
     }
-    if (!image_create_for(reader->image, input, (int64_t)window.max.x - window.min.x + 1,
-                          (int64_t)window.max.y - window.min.y + 1, channels, PW_IMAGE_TYPE_FLOAT32,
+    if (!image_create_for(reader->image, input, width_of(reader->display_window),
+                          height_of(reader->display_window), channels, PW_IMAGE_TYPE_FLOAT32,
                           error)) {
         return false;
     }
+    if (MAXIMUM(width_of(reader->data_window), height_of(reader->data_window)) >
+        MAXIMUM_DATA_SIZE) {
+        return image_damaged(input, "OpenEXR", "its data window is too large", error);
+    }
     bool is_tiled = storage == EXR_STORAGE_TILED;
-    return decode_chunks(context, is_tiled, window.min.y, reader) == EXR_ERR_SUCCESS ||
+    return decode_chunks(context, is_tiled, reader) == EXR_ERR_SUCCESS ||
            image_damaged(input, "OpenEXR", "its pixels are cut short or damaged", error);
 }
 
+// The attribute is found here, since OpenEXR puts a default in place of a value that it does not
+// know.
+static bool check_compression(const struct image_input *input, pw_error *error) {
+    static const char attribute[] = "compression\0compression\0\1\0\0"; // Name, type and size.
+    const uint8_t *found = memmem(input->bytes, input->size - 1, attribute, sizeof attribute);
+    if (!found || found[sizeof attribute] <= EXR_COMPRESSION_B44A) {
+        return true;
+    }
+    return image_damaged(input, "OpenEXR",
+                         found[sizeof attribute] <= EXR_COMPRESSION_DWAB
+                             ? "DWA compression is not supported; save it with ZIP or PIZ"
+                             : "compressions newer than DWA, such as HTJ2K, are not supported; "
+                               "save it with ZIP or PIZ",
+                         error);
+}
+
 bool image_decode_exr(pw_image *image, const struct image_input *input, pw_error *error) {
+    if (!check_compression(input, error)) {
+        return false;
+    }
     struct reader reader = {.input = input, .image = image};
     exr_context_initializer_t settings = EXR_DEFAULT_CONTEXT_INITIALIZER;
     settings.error_handler_fn = ignore_message;

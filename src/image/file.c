@@ -88,11 +88,9 @@ static int open_temporary(struct file_output *output) {
 static int open_descriptor(struct file_output *output) {
     struct stat existing;
     if (stat(output->path, &existing) != 0) {
-        if (errno != ENOENT) {
-            return -1;
-        }
-        snprintf(output->target, sizeof output->target, "%s", output->path);
-        return open_temporary(output);
+        bool is_missing = errno == ENOENT && file_resolve(output->path, output->target) &&
+                          output->path[strlen(output->path) - 1] != '/';
+        return is_missing ? open_temporary(output) : -1;
     }
     if (!S_ISREG(existing.st_mode)) {
         return open(output->path, O_WRONLY | O_CLOEXEC);
@@ -170,6 +168,11 @@ bool file_is_folder(const char *path) {
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
+bool file_is_regular(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
 bool file_make_folder(const char *path, pw_error *error) {
     char partial[PATH_MAX];
     snprintf(partial, sizeof partial, "%s", path);
@@ -186,13 +189,9 @@ bool file_make_folder(const char *path, pw_error *error) {
 }
 
 bool file_make_folder_for(const char *path, pw_error *error) {
-    const char *slash = strrchr(path, '/');
-    if (!slash || slash == path) {
-        return true;
-    }
-    char folder[PATH_MAX];
-    snprintf(folder, sizeof folder, "%.*s", (int)(slash - path), path);
-    return file_make_folder(folder, error);
+    char resolved[PATH_MAX];
+    return file_resolve(path, resolved) ? file_make_folder(dirname(resolved), error)
+                                        : cannot_write(path, error);
 }
 
 bool file_has_extension(const char *path, const char *extension) {

@@ -28,10 +28,15 @@ void file_output_discard(struct file_output *output);
 bool file_write(const char *path, const void *bytes, size_t size, pw_error *error);
 
 bool file_is_folder(const char *path);
+bool file_is_regular(const char *path);
+
+// The absolute path, with no links, "." or "..", that `path` leads to, or would lead to once its
+// missing folders were made. Returns false with `errno` set.
+bool file_resolve(const char *path, char resolved[PATH_MAX]);
 
 // Creates a folder and those above it. One that exists is fine.
 bool file_make_folder(const char *path, pw_error *error);
-// The same, for the folder that a file is to be in.
+// The same, for the folder that a file will be in once its path is resolved.
 bool file_make_folder_for(const char *path, pw_error *error);
 
 // `extension` includes its dot, and matches in any case.

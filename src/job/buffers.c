@@ -1,6 +1,7 @@
 // A job's buffers: their descriptions and their contents.
 #include "base/memory.h"
 #include "job/fields.h"
+#include "job/files.h"
 #include "job/library.h"
 #include <inttypes.h>
 #include <math.h>
@@ -46,7 +47,7 @@ const struct job_key job_buffer_keys[] = {
 
 struct npy_array job_load_array(struct job *job, const struct job_node *file,
                                 pw_scalar_type raw_type) {
-    const char *path = job_path(job, file);
+    const char *path = job_path_to_read(job, file);
     size_t limit = pw_device_get_info(job->device)->max_buffer_length;
     size_t size = 0;
     char *bytes = job_register(job, &job->scratch, file,

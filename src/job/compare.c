@@ -91,7 +91,7 @@ void job_finish_comparison(struct job_comparison *comparison) {
     if (!job_comparison_failed(comparison)) {
         return;
     }
-    if (job->options.updates_expected && expectation->file) {
+    if (comparison->is_updated) {
         job_say(job, PW_JOB_MESSAGE_WARNING, expectation->file,
                 "this kind of file cannot hold the values of '%s' within the tolerance; use .npy",
                 expectation->subject.resource->name);

@@ -42,6 +42,9 @@ struct job_draw {
 void job_load_draw(struct job *job, const struct job_node *node,
                    const pw_render_pipeline_descriptor *defaults, struct job_draw *draw);
 
+// Loads a model, once for all the draws that name it.
+const pw_model *job_find_model(struct job *job, const struct job_node *file);
+
 // Loads a model in the pipeline's vertex layout, and makes the draw draw it.
 void job_load_mesh(struct job *job, const struct job_node *file,
                    const pw_render_pipeline_descriptor *pipeline, struct job_draw *draw);

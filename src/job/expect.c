@@ -1,6 +1,7 @@
 // Reads the `expect` step, and checks what it asks of the step before: counters, reports and logs.
 #include "job/expect.h"
 
+#include "job/files.h"
 #include "job/texels.h"
 #include <inttypes.h>
 #include <string.h>
@@ -156,16 +157,34 @@ static void *load(struct job *job, const struct job_node *node) {
     return expectation;
 }
 
+// An expected file that is also an input is compared as usual, which shows if it is out of date.
+static bool is_also_input(struct job *job, const struct job_node *file, const char *path) {
+    bool is_input = input_set_find(&job->inputs->read, path) ||
+                    input_set_find(&job_batch_inputs(job, path)->read, path);
+    if (is_input) {
+        job_say(job, PW_JOB_MESSAGE_WARNING, file,
+                "'%s' is also an input, so --update does not replace it", path);
+    }
+    return is_input;
+}
+
 bool job_should_update(struct job *job, const struct job_expectation *expectation) {
-    if (!expectation->file) {
+    const struct job_node *file = expectation->file;
+    if (!file) {
         return false;
     }
-    const char *path = job_path(job, expectation->file);
-    if (!job->options.updates_expected && access(path, F_OK) != 0) {
-        job_fail(job, expectation->file, "'%s' does not exist; --update writes it", path);
+    const char *path = job_path_to_read(job, file);
+    if (!job->options.updates_expected) {
+        if (access(path, F_OK) != 0) {
+            job_fail(job, file, "'%s' does not exist; --update writes it", path);
+        }
+        return false;
     }
-    job_protect_file(job, expectation->file);
-    return job->options.updates_expected;
+    if (is_also_input(job, file, path)) {
+        return false;
+    }
+    job_check(job, file, file_make_folder_for(job_path_to_write(job, file), &job->api_error));
+    return true;
 }
 
 // These return what is wrong, or NULL.

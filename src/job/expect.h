@@ -49,6 +49,7 @@ struct job_comparison {
     uint64_t count, differing_count;
     job_number largest_difference;
     struct text details;
+    bool is_updated; // The expected file has just been written.
 };
 
 bool job_unequal_value_matches(struct job_comparison *comparison, struct job_precision precision,
@@ -73,7 +74,8 @@ bool job_comparison_failed(const struct job_comparison *comparison);
 // Records the failure, if there is one.
 void job_finish_comparison(struct job_comparison *comparison);
 
-// Whether the expected file is to be rewritten. If not, this fails the job when it is missing.
+// Whether the expected file is to be rewritten. If so, the job may write it, and its folder
+// is made. If not, this fails the job when it is missing.
 bool job_should_update(struct job *job, const struct job_expectation *expectation);
 
 void job_expect_buffer(struct job *job, const struct job_expectation *expectation);

@@ -1,6 +1,7 @@
 // Compares a buffer with values, a file or fields.
 #include "job/expect.h"
 #include "job/fields.h"
+#include "job/files.h"
 #include "job/library.h"
 #include <inttypes.h>
 #include <unistd.h>
@@ -52,7 +53,7 @@ static void expect_fields(struct job_comparison *comparison, const char *bytes) 
 static void update_file(struct job *job, const struct job_expectation *expectation, char *bytes,
                         uint64_t total) {
     pw_scalar_type type = expectation->subject.resource->scalar;
-    const char *path = job_path_to_write(job, expectation->file);
+    const char *path = job_path(job, expectation->file);
     uint64_t count = expectation->size.width;
     if (count == 0 && expectation->at && access(path, F_OK) == 0) {
         struct npy_array old = job_load_array(job, expectation->file, type);
@@ -69,7 +70,8 @@ static void expect_elements(struct job_comparison *comparison, char *bytes) {
     const struct job_resource *buffer = expectation->subject.resource;
     uint32_t item_size = pw_scalar_type_size(buffer->scalar);
     uint64_t total = pw_buffer_length(buffer->handle) / item_size;
-    if (job_should_update(job, expectation)) {
+    comparison->is_updated = job_should_update(job, expectation);
+    if (comparison->is_updated) {
         update_file(job, expectation, bytes, total);
     }
     struct npy_array array = {0};

@@ -1,5 +1,6 @@
 // Compares a texture with values or a file, and draws the difference.
 #include "job/expect.h"
+#include "job/files.h"
 #include "job/texels.h"
 #include <inttypes.h>
 #include <math.h>
@@ -67,7 +68,7 @@ static void prepare_file(struct texture_comparison *comparison) {
     const struct job_expectation *expectation = comparison->base.expectation;
     const char *path = job_path(job, expectation->file);
     struct job_picture *picture = &comparison->picture;
-    bool updates = job_should_update(job, expectation);
+    bool updates = comparison->base.is_updated = job_should_update(job, expectation);
     if (expectation->at && !expectation->size.width && access(path, F_OK) == 0) {
         *picture = job_load_picture(job, expectation->file, &comparison->level);
         choose_box(comparison, picture->width, picture->height, picture->layers);
@@ -75,8 +76,7 @@ static void prepare_file(struct texture_comparison *comparison) {
         choose_default_box(comparison);
     }
     if (updates) {
-        job_save_texels(job, expectation->file, &comparison->box,
-                        job_path_to_write(job, expectation->file));
+        job_save_texels(job, expectation->file, &comparison->box, path);
     }
     if (updates || !picture->path) {
         *picture = job_load_picture(job, expectation->file, &comparison->level);
@@ -207,19 +207,21 @@ static void save_difference(struct texture_comparison *comparison) {
     const struct job_texels *box = &comparison->box;
     const char *name = comparison->base.expectation->subject.resource->name;
     const char *file_name = basename(job->path);
+    int stem_length = (int)(file_name - job->path + strcspn(file_name, "."));
     const char *path =
         job->options.output_folder
             ? arena_format(job->arena, "%s/%s.diff.png", job->options.output_folder, name)
-            : arena_format(job->arena, "%.*s.%s.diff.png", (int)strcspn(file_name, "."), file_name,
-                           name);
+            : arena_format(job->arena, "%.*s.%s.diff.png", stem_length, job->path, name);
     const pw_image image = {MINIMUM(box->width, PW_IMAGE_MAX_SIZE),
                             MINIMUM(box->height * box->layers, PW_IMAGE_MAX_SIZE), 3,
                             PW_IMAGE_TYPE_UINT8, comparison->difference};
-    if (pw_image_save(&image, path, &job->api_error)) {
+    pw_error *error = &job->api_error;
+    if (job_may_write(job, path, error) && job_inputs_check_output(job->inputs, path, error) &&
+        job_inputs_check_output(job_batch_inputs(job, path), path, error) &&
+        pw_image_save(&image, path, error)) {
         text_format(&comparison->base.details, "  they are red in the difference image %s\n", path);
     } else {
-        text_format(&comparison->base.details, "  no difference image: %s\n",
-                    job->api_error.message);
+        text_format(&comparison->base.details, "  no difference image: %s\n", error->message);
     }
 }
 
@@ -245,8 +247,8 @@ void job_expect_texture(struct job *job, const struct job_expectation *expectati
     for (uint64_t position = 0; position < comparison.base.count; position++) {
         compare_texel(&comparison, position);
     }
-    bool was_updated = job->options.updates_expected && expectation->file;
-    if (job_comparison_failed(&comparison.base) && !was_updated && !job->expects_failure) {
+    if (job_comparison_failed(&comparison.base) && !comparison.base.is_updated &&
+        !job->expects_failure) {
         save_difference(&comparison);
     }
     job_finish_comparison(&comparison.base);

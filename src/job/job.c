@@ -1,6 +1,8 @@
 // Runs a job from its text to its verdict.
 #include "base/error.h"
 #include "base/memory.h"
+#include "job/draw.h"
+#include "job/files.h"
 #include "job/library.h"
 #include "job/resources.h"
 #include "job/steps.h"
@@ -81,7 +83,7 @@ static void load(struct job *job, const struct job_node *root) {
 static void execute(struct job *job) {
     const char *folder = job->options.output_folder;
     if (folder) {
-        job_check(job, NULL, file_make_folder(folder, &job->api_error));
+        job_make_output_folder(job);
     }
     job_run_steps(job);
     if (folder) {
@@ -122,14 +124,22 @@ static void judge_failure(struct run *run) {
                                           failure.rule));
 }
 
-static void run_unguarded(struct run *run) {
-    struct job *job = &run->job;
+// With no text, the file is read.
+static const struct job_node *open_document(struct job *job) {
+    input_set_add(&job->inputs->read, job->path);
     job->spare_cleanup = ARENA_NEW(job->arena, struct job_cleanup);
     if (!job->text) {
         char *text = file_read(job->path, JOB_FILE_LIMIT, &job->text_length, &job->api_error);
         job->text = job_register(job, &job->lasting, NULL, text, memory_free);
     }
     const struct job_node *root = job_parse_document(job);
+    job_note_named_files(job, root);
+    return root;
+}
+
+static void run_unguarded(struct run *run) {
+    struct job *job = &run->job;
+    const struct job_node *root = open_document(job);
     read_expected_failure(run, root);
     load(job, root);
     execute(job);
@@ -145,13 +155,50 @@ static void run_guarded(void *context) {
     }
 }
 
-// With no text, the file is read.
+static void start(struct job *job, struct job_inputs *inputs) {
+    job->arena = job->held_errors.arena = job->held_reasons.arena = &job->lasting.arena;
+    job->inputs = inputs;
+}
+
+static void find_model_inputs(struct job *job, const struct job_node *file) {
+    if (setjmp(job->escape) == 0) {
+        job_find_model(job, file);
+    }
+}
+
+// Only the compiler knows a shader's headers, and only the loader a model's files.
+static void find_inputs(void *context) {
+    struct job *job = context;
+    if (setjmp(job->escape) == 0) {
+        const struct job_node *root = open_document(job);
+        job_load_library(job, job_find(root, "library"), job_find(root, "source"),
+                         job_find(root, "options"));
+    }
+    ARRAY_FOR_EACH(file, &job->mesh_files) {
+        find_model_inputs(job, *file);
+    }
+}
+
+void job_find_inputs(const char *path, const pw_job_options *options, struct job_inputs *inputs) {
+    struct job job = {.path = path,
+                      .options = {.allowed_folders = options->allowed_folders,
+                                  .allowed_folder_count = options->allowed_folder_count}};
+    start(&job, inputs);
+    bool has_finished = memory_guard(find_inputs, &job);
+    job_scope_end(&job.scratch);
+    job_scope_end(&job.lasting);
+    if (!has_finished || job.failure.status == PW_STATUS_OUT_OF_MEMORY) {
+        memory_exhausted();
+    }
+}
+
 bool pw_job_run_text(pw_device *device, const char *text, size_t length, const char *path,
                      const pw_job_options *options, pw_error *error) {
     struct run run = {.job = {.path = path, .text = text, .text_length = length, .device = device}};
     struct job *job = &run.job;
     job->options = options ? *options : job->options;
-    job->arena = job->held_errors.arena = job->held_reasons.arena = &job->lasting.arena;
+    struct job_inputs inputs = {{&job->lasting.arena}, {&job->lasting.arena}};
+    start(job, &inputs);
     if (!memory_guard(run_guarded, &run)) {
         error_out_of_memory(&job->failure);
         job->expects_failure = false;

@@ -3,6 +3,8 @@
 
 #include "base/memory.h"
 #include "job/fields.h"
+#include "job/files.h"
+#include <stdlib.h>
 #include <string.h>
 
 struct options {
@@ -173,6 +175,7 @@ void job_load_library(struct job *job, const struct job_node *library,
     pw_source *sources = ARENA_ARRAY(job->arena, pw_source, files.count + 1);
     ARRAY_FOR_EACH(path, &files) {
         sources[descriptor.source_count++].path = *path;
+        input_set_add(&job->inputs->read, *path);
     }
     if (source) {
         sources[descriptor.source_count++] = inline_source(job, source);
@@ -181,6 +184,9 @@ void job_load_library(struct job *job, const struct job_node *library,
     if (descriptor.source_count > 0) {
         job->library = job_keep(job, library ? library : source,
                                 pw_library_create(&descriptor, &job->api_error));
+        for (size_t i = 0; pw_library_file(job->library, i); i++) {
+            input_set_add(&job->inputs->read, pw_library_file(job->library, i));
+        }
     }
 }
 
@@ -199,6 +205,25 @@ const pw_type *job_find_type(struct job *job, const struct job_node *name) {
     return type;
 }
 
+static _Noreturn void fail_unknown_index(struct job *job, const struct job_entry *entry,
+                                         const pw_function_constant *const *constants,
+                                         size_t count) {
+    if (count == 0) {
+        job_fail(job, entry->place, "unknown function constant %u; there are none", entry->index);
+    }
+    const pw_function_constant *nearest = constants[0];
+    for (size_t i = 1; i < count; i++) {
+        if (llabs((int64_t)constants[i]->index - entry->index) <
+            llabs((int64_t)nearest->index - entry->index)) {
+            nearest = constants[i];
+        }
+    }
+    job_fail(job, entry->place, "unknown function constant %u; did you mean %u, which is '%s'?",
+             entry->index, nearest->index, nearest->name);
+}
+
+// A constant may be any of the library's, since a draw gives the same ones to both its functions,
+// and jobs share them between steps. Any other is a mistake, which would choose the wrong variant.
 static const pw_function_constant *find_constant(struct job *job, const struct job_entry *entry) {
     size_t count = 0;
     const pw_function_constant *const *constants =
@@ -209,7 +234,14 @@ static const pw_function_constant *find_constant(struct job *job, const struct j
             return constants[i];
         }
     }
-    return NULL;
+    if (!entry->name) {
+        fail_unknown_index(job, entry, constants, count);
+    }
+    struct job_suggestion suggestion = {entry->place};
+    for (size_t i = 0; i < count; i++) {
+        job_suggest(&suggestion, constants[i]->name);
+    }
+    job_fail_unknown(job, &suggestion, "function constant");
 }
 
 // Gives the descriptor its constants, and appends all that they say to `identity`.
@@ -222,11 +254,10 @@ static void read_constants(struct job *job, const struct job_node *node,
     // wins.
     for (uint32_t i = node->count; i-- > 0;) {
         struct job_entry entry;
-        bool is_present = job_read_entry(job, node, i, UINT32_MAX, &entry);
-        const pw_function_constant *constant = is_present ? find_constant(job, &entry) : NULL;
-        if (!constant) {
+        if (!job_read_entry(job, node, i, UINT32_MAX, &entry)) {
             continue;
         }
+        const pw_function_constant *constant = find_constant(job, &entry);
         const pw_type *type = constant->type;
         if (job_element_count(type, entry.value) != 1) {
             job_fail(job, entry.value, "the constant '%s' is one %s", constant->name, type->name);

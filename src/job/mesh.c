@@ -1,5 +1,6 @@
 // The `mesh` key of a draw: a model, in the layout of the draw's vertex descriptor.
 #include "job/draw.h"
+#include "job/files.h"
 #include <pewter/model.h>
 #include <string.h>
 
@@ -11,12 +12,15 @@ static void release_mesh(void *mesh) {
     pw_mesh_release(mesh);
 }
 
-static const pw_model *find_model(struct job *job, const struct job_node *file) {
-    const char *path = job_path(job, file);
+const pw_model *job_find_model(struct job *job, const struct job_node *file) {
+    const char *path = job_path_to_read(job, file);
     void **model = job_shared_object(job, "model", path, strlen(path));
     if (!*model) {
-        *model = job_register(job, &job->lasting, file, pw_model_load(path, &job->api_error),
+        const pw_model_options options = job_model_options(job);
+        *model = job_register(job, &job->lasting, file,
+                              pw_model_load_with_options(path, &options, &job->api_error),
                               release_model);
+        job_note_model_files(job, *model);
         for (size_t i = 0; pw_model_warning(*model, i); i++) {
             job_say(job, PW_JOB_MESSAGE_WARNING, file, "%s", pw_model_warning(*model, i));
         }
@@ -27,7 +31,7 @@ static const pw_model *find_model(struct job *job, const struct job_node *file) 
 // An attribute holds what the name of its member in the shader suggests.
 static const pw_mesh *find_mesh(struct job *job, const struct job_node *file,
                                 const pw_render_pipeline_descriptor *pipeline) {
-    pw_mesh_descriptor descriptor = {find_model(job, file), &pipeline->vertex_descriptor};
+    pw_mesh_descriptor descriptor = {job_find_model(job, file), &pipeline->vertex_descriptor};
     const pw_function_reflection *function = pw_function_get_reflection(pipeline->vertex_function);
     for (uint32_t i = 0; i < function->input_count; i++) {
         const pw_stage_variable *input = function->inputs[i];

@@ -1,9 +1,13 @@
 // The files that a job writes: those of `save` steps, and the output folder.
 #include "base/memory.h"
 #include "job/expect.h"
+#include "job/files.h"
 #include "job/texels.h"
+#include <fcntl.h>
 #include <jansson.h>
+#include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 void job_save_elements(struct job *job, const struct job_node *place, pw_scalar_type type,
                        void *bytes, uint64_t count, const char *path) {
@@ -25,6 +29,7 @@ static void save_buffer(struct job *job, const struct job_node *place,
 struct save {
     struct job_subject subject;
     const struct job_node *file;
+    const char *path;
 };
 
 #define AT(member) offsetof(struct save, member)
@@ -44,13 +49,12 @@ static void *load_save(struct job *job, const struct job_node *node) {
     job_choose_key(job, node, JOB_WORDS("buffer", "texture"), true);
     job_choose_key(job, node, JOB_WORDS("file", "image"), true);
     job_find_subject(job, node, &save->subject);
+    save->path = job_path_to_write(job, save->file);
     return save;
 }
 
-static void perform_save(struct job *job, const struct job_step *step) {
-    const struct save *save = step->plan;
+static void save_subject(struct job *job, const struct save *save, const char *path) {
     const struct job_subject *subject = &save->subject;
-    const char *path = job_path_to_write(job, save->file);
     if (subject->buffer_name) {
         save_buffer(job, save->file, subject->resource, path);
         return;
@@ -60,22 +64,91 @@ static void perform_save(struct job *job, const struct job_step *step) {
     job_save_texels(job, save->file, &texels, path);
 }
 
+static void remove_file(void *path) {
+    unlink(path);
+}
+
+static struct text read_whole(struct job *job, const struct job_node *place, const char *path) {
+    struct text contents = {0};
+    contents.characters =
+        job_register(job, &job->scratch, place,
+                     file_read(path, SIZE_MAX / 4, &contents.length, &job->api_error), memory_free);
+    return contents;
+}
+
+// Encoders write only to files, so this saves a trial copy beside the job.
+static bool is_saved_already(struct job *job, const struct save *save) {
+    const char *dot = strrchr(basename(save->path), '.');
+    const char *extension = dot ? dot : "";
+    char *trial = arena_format(job->arena, "%.*s.pewter-XXXXXX%s",
+                               (int)(basename(job->path) - job->path), job->path, extension);
+    int descriptor =
+        file_is_regular(save->path) ? mkostemps(trial, (int)strlen(extension), O_CLOEXEC) : -1;
+    if (descriptor < 0) {
+        return false;
+    }
+    close(descriptor);
+    job_register(job, &job->scratch, save->file, trial, remove_file);
+    save_subject(job, save, trial);
+    struct text fresh = read_whole(job, save->file, trial);
+    struct text old = read_whole(job, save->file, save->path);
+    return fresh.length == old.length && memcmp(fresh.characters, old.characters, old.length) == 0;
+}
+
+// A job may save a file for an `expect`, or for another job, to read. From its second run on that
+// file is an input, so the step passes for as long as it has nothing to change.
+static void perform_save(struct job *job, const struct job_step *step) {
+    const struct save *save = step->plan;
+    const char *path = save->path;
+    job_check(job, save->file, input_set_check_output(&job->inputs->read, path, &job->api_error));
+    pw_error refusal;
+    if (job_inputs_check_output(job->inputs, path, &refusal) &&
+        job_inputs_check_output(job_batch_inputs(job, path), path, &refusal)) {
+        job_check(job, save->file, file_make_folder_for(path, &job->api_error));
+        save_subject(job, save, path);
+    } else if (!is_saved_already(job, save)) {
+        job->api_error = refusal;
+        job_fail_with_api_error(job, save->file);
+    }
+}
+
 const struct job_step_type job_save_step = {"save", save_keys, load_save, .perform = perform_save};
 
 static const char *output_path(struct job *job, const char *name, const char *ending) {
     return arena_format(job->arena, "%s/%s%s", job->options.output_folder, name, ending);
 }
 
+// A resource is often named after the file that it was read from, so that output is only left out.
+// But another job that reads the file may be waiting for the new one.
+static bool may_write_output(struct job *job, const char *path) {
+    job_check(job, NULL, job_may_write(job, path, &job->api_error));
+    if (!job_inputs_check_output(job->inputs, path, NULL)) {
+        job_say(job, PW_JOB_MESSAGE_WARNING, NULL,
+                "the job reads '%s', so no output replaces it; give --out another folder", path);
+        return false;
+    }
+    job_check(job, NULL,
+              job_inputs_check_output(job_batch_inputs(job, path), path, &job->api_error));
+    return true;
+}
+
+void job_make_output_folder(struct job *job) {
+    const char *folder = job->options.output_folder;
+    job_check(job, NULL,
+              job_may_write(job, folder, &job->api_error) &&
+                  file_make_folder(folder, &job->api_error));
+}
+
 static void write_buffer(struct job *job, const struct job_resource *buffer) {
     const char *path = output_path(job, buffer->name, ".npy");
-    if (job_may_replace(job, path)) {
+    if (may_write_output(job, path)) {
         save_buffer(job, NULL, buffer, path);
     }
 }
 
 static void write_array(struct job *job, const struct job_texels *texels, const char *name) {
     const char *path = output_path(job, name, ".npy");
-    if (job_may_replace(job, path)) {
+    if (may_write_output(job, path)) {
         job_save_texels(job, NULL, texels, path);
     }
 }
@@ -84,7 +157,7 @@ static void write_texture(struct job *job, const struct job_resource *texture) {
     struct job_texels texels = job_read_texels(job, texture, texture->place, 0, false);
     write_array(job, &texels, texture->name);
     const char *preview = output_path(job, texture->name, ".png");
-    if (job_may_replace(job, preview)) {
+    if (may_write_output(job, preview)) {
         job_save_preview(job, NULL, &texels, preview);
     }
     // A resource of the job's own may have the name that the stencil would take.
@@ -122,6 +195,9 @@ static json_t *describe_step(const struct job_step *step, uint32_t counters) {
 void job_write_statistics(struct job *job, const double *milliseconds, uint32_t count) {
     const pw_device_info *device = pw_device_get_info(job->device);
     const char *path = output_path(job, "stats", ".json");
+    if (!may_write_output(job, path)) {
+        return;
+    }
     struct file_output output;
     job_check(job, NULL, file_output_open(&output, path, &job->api_error));
     json_t *steps = json_array();

@@ -1,5 +1,6 @@
 // Texels in image and .npy files.
 #include "base/memory.h"
+#include "job/files.h"
 #include "job/texels.h"
 #include <pewter/image.h>
 
@@ -23,7 +24,7 @@ static void interpret_dimensions(struct job_picture *picture, const struct job_t
 
 struct job_picture job_load_picture(struct job *job, const struct job_node *file,
                                     const struct job_texels *shape) {
-    struct job_picture picture = {.path = job_path(job, file)};
+    struct job_picture picture = {.path = job_path_to_read(job, file)};
     if (file_has_extension(picture.path, ".npy")) {
         picture.array = job_load_array(job, file, PW_SCALAR_TYPE_UCHAR);
         interpret_dimensions(&picture, shape);
@@ -38,7 +39,6 @@ struct job_picture job_load_picture(struct job *job, const struct job_node *file
                                              [PW_IMAGE_TYPE_UINT16] = PW_SCALAR_TYPE_USHORT,
                                              [PW_IMAGE_TYPE_FLOAT32] = PW_SCALAR_TYPE_FLOAT};
     pw_image image;
-    job_protect_file(job, file);
     pw_image_load(&image, picture.path, &job->api_error);
     job_register(job, &job->scratch, file, image.pixels, memory_free);
     picture.width = image.width;

@@ -1,9 +1,7 @@
-// What a job owns, and where its files are.
+// What a job owns.
 #include "job/state.h"
 
-#include "job/keys.h"
 #include <string.h>
-#include <sys/stat.h>
 
 void *job_register(struct job *job, struct job_scope *scope, const struct job_node *place,
                    void *object, void (*release)(void *object)) {
@@ -36,42 +34,4 @@ void **job_shared_object(struct job *job, const char *kind, const void *descript
         entry->value = ARENA_NEW(job->arena, void *);
     }
     return entry->value;
-}
-
-const char *job_path(struct job *job, const struct job_node *node) {
-    const char *path = job_read_string(job, node);
-    const char *slash = strrchr(job->path, '/');
-    if (path[0] == '/' || !slash) {
-        return path;
-    }
-    return arena_format(job->arena, "%.*s/%s", (int)(slash - job->path), job->path, path);
-}
-
-// The same slot for every path to one file.
-static void **slot_of_file(struct job *job, const char *path) {
-    struct stat status;
-    if (stat(path, &status) != 0) {
-        return ARENA_NEW(&job->scratch.arena, void *);
-    }
-    const uint64_t identity[] = {status.st_dev, status.st_ino};
-    return job_shared_object(job, "file", identity, sizeof identity);
-}
-
-void job_protect_file(struct job *job, const struct job_node *file) {
-    *slot_of_file(job, job_path(job, file)) = (void *)file;
-}
-
-bool job_may_replace(struct job *job, const char *path) {
-    const struct job_node *reader = *slot_of_file(job, path);
-    if (reader) {
-        job_say(job, PW_JOB_MESSAGE_WARNING, reader,
-                "the job reads '%s', so no output replaces it; give --out another folder", path);
-    }
-    return !reader;
-}
-
-const char *job_path_to_write(struct job *job, const struct job_node *node) {
-    const char *path = job_path(job, node);
-    job_check(job, node, file_make_folder_for(path, &job->api_error));
-    return path;
 }

@@ -8,8 +8,10 @@
 #include "base/map.h"
 #include "base/text.h"
 #include "image/file.h"
+#include "image/input_set.h"
 #include "job/document.h"
 #include <pewter/job.h>
+#include <pewter/model.h>
 #include <pewter/pewter.h>
 #include <setjmp.h>
 
@@ -25,6 +27,12 @@ struct job_scope {
     struct job_cleanup *cleanups;
 };
 
+// The files that no output replaces.
+struct job_inputs {
+    struct input_set read;     // Jobs, shaders and data.
+    struct input_set expected; // --update rewrites these, unless they are among the others too.
+};
+
 struct job {
     const char *path;
     const char *text;
@@ -38,6 +46,9 @@ struct job {
     struct arena *arena;      // The lasting one.
     struct job_cleanup
         *spare_cleanup; // Allocated ahead, so that registering cannot lose an object.
+
+    struct job_inputs *inputs;
+    ARRAY(const struct job_node *) mesh_files; // Of every draw that has one.
 
     pw_library *library;
     struct map resources_by_name;
@@ -67,15 +78,6 @@ void job_scope_end(struct job_scope *scope);
 
 // The slot of the object that `description` describes. It is NULL the first time.
 void **job_shared_object(struct job *job, const char *kind, const void *description, size_t size);
-
-// Resolves the path in a node against the job's folder.
-const char *job_path(struct job *job, const struct job_node *node);
-// Also creates the folders that lead to the file.
-const char *job_path_to_write(struct job *job, const struct job_node *node);
-
-// Nothing in the output folder replaces a protected file. Asking about one gives a warning.
-void job_protect_file(struct job *job, const struct job_node *file);
-bool job_may_replace(struct job *job, const char *path);
 
 // Messages. `place` may be NULL for the job as a whole.
 

@@ -58,6 +58,7 @@ double job_time_steps(struct job *job);
 void job_check_commands(struct job *job, const struct job_node *place, pw_command_buffer *commands);
 
 // Write the output folder: the resources, and stats.json.
+void job_make_output_folder(struct job *job);
 void job_write_resources(struct job *job);
 void job_write_statistics(struct job *job, const double *milliseconds, uint32_t count);
 

@@ -165,6 +165,21 @@ static void infer_type(const struct job_node *node, pw_texture_descriptor *textu
     }
 }
 
+// Like the usual default, each has four channels, which the file's shape has been read for.
+static pw_pixel_format format_that_holds(const struct npy_array *array) {
+    bool is_signed = array->kind == 'i';
+    if (array->kind == 'f') {
+        return array->item_size == 2 ? PW_PIXEL_FORMAT_RGBA16_FLOAT : PW_PIXEL_FORMAT_RGBA32_FLOAT;
+    }
+    if (array->item_size == 1) {
+        return is_signed ? PW_PIXEL_FORMAT_RGBA8_SNORM : PW_PIXEL_FORMAT_RGBA8_UNORM;
+    }
+    if (array->item_size == 2) {
+        return is_signed ? PW_PIXEL_FORMAT_RGBA16_SNORM : PW_PIXEL_FORMAT_RGBA16_UNORM;
+    }
+    return is_signed ? PW_PIXEL_FORMAT_RGBA32_SINT : PW_PIXEL_FORMAT_RGBA32_UINT;
+}
+
 void job_create_texture(struct job *job, struct job_resource *texture) {
     const struct job_node *node = texture->node;
     struct description description = {default_descriptor(job, texture)};
@@ -196,10 +211,8 @@ void job_create_texture(struct job *job, struct job_resource *texture) {
         struct job_texels shape = job_describe_level(&description.texture, 0, false);
         picture = job_load_picture(job, job_item(files, 0), &shape);
         take_size(node, &picture, job_item_count(files), &description.texture);
-        if (picture.array.item_size > 1 && !description.like && !job_find(node, "pixelFormat")) {
-            job_say(
-                job, PW_JOB_MESSAGE_WARNING, files,
-                "the default format, rgba8Unorm, holds less than this file; give a 'pixelFormat'");
+        if (!description.like && !job_find(node, "pixelFormat")) {
+            description.texture.pixel_format = format_that_holds(&picture.array);
         }
     }
     texture->handle = job_keep(

@@ -8,6 +8,7 @@ struct msl_library {
     pthread_mutex_t lock; // Checking is lazy, so even questions change the units.
     struct arena arena;
     struct source_set sources;
+    ARRAY(const char *) file_paths; // Of those that are not the standard library's.
     struct diagnostics diagnostics; // Of the current request.
     struct msl_program program;
     struct msl_reflector reflector;

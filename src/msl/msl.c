@@ -139,6 +139,11 @@ static void create(struct msl_request *request) {
     for (size_t i = 0; i < creation->source_count; i++) {
         compile_source(library, identifiers, &creation->sources[i], &creation->options);
     }
+    ARRAY_FOR_EACH(file, &library->sources.files) {
+        if (!(*file)->is_system) {
+            ARRAY_PUSH(library->sources.arena, &library->file_paths, (*file)->path);
+        }
+    }
     msl_link(&library->program);
     msl_reflect_constants(&library->reflector, &library->program);
     check_external_functions(&library->program);
@@ -206,6 +211,10 @@ bool msl_find_entry_point(const struct msl_library *library, const char *name,
         *entry_point = *found;
     }
     return found != NULL;
+}
+
+const char *msl_file_path(const struct msl_library *library, size_t index) {
+    return index < library->file_paths.count ? library->file_paths.items[index] : NULL;
 }
 
 const pw_function_constant *const *msl_function_constants(const struct msl_library *library,

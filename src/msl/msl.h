@@ -69,6 +69,9 @@ const pw_function_reflection *msl_reflect_entry_point(struct msl_library *librar
 // there is none, or if two files lay it out differently.
 const pw_type *msl_reflect_type(struct msl_library *library, const char *name, pw_error *error);
 
+// The files that were read, without the standard library's. NULL past the last.
+const char *msl_file_path(const struct msl_library *library, size_t index);
+
 // The function constants of all the files, in order of index.
 const pw_function_constant *const *msl_function_constants(const struct msl_library *library,
                                                           size_t *count);

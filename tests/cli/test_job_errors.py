@@ -141,3 +141,24 @@ def test_a_position_too_small_for_its_grid(position: str, threads: list, warns: 
 source: "kernel void k({position} i [[thread_position_in_grid]]) {{}}"
 steps: [compute: {{function: k, threads: {threads}}}]""").stderr
     assert ("'i' cannot tell apart" in messages) == warns
+
+
+@pytest.mark.parametrize("constants, message", [
+    ("{size: 1, use_gain: true}", ""), ("{size: 1, 4: true, 7: 0, other: null}", ""),
+    ("{size: 1, useGain: true}", "unknown function constant 'useGain'; did you mean 'use_gain'?"),
+    ("{size: 1, 5: true}", "unknown function constant 5; did you mean 4, which is 'use_gain'?")])
+def test_the_constants_of_a_draw_are_any_of_the_library(constants: str, message: str) -> None:
+    result = run_job("""
+source: |
+  constant float size [[function_constant(0)]];
+  constant bool use_gain [[function_constant(4)]];
+  constant int unused [[function_constant(7)]];
+  vertex float4 v() { return size; }
+  fragment float4 f() { return use_gain; }
+textures: {t: {}}
+steps:
+  - render:
+      colorAttachments: [texture: t]
+      draws: [{vertexFunction: v, fragmentFunction: f, vertexCount: 3, constants: %s}]
+""" % constants, status=1 if message else 0)
+    assert message in result.stderr

@@ -174,3 +174,12 @@ def test_packed_floats_are_compared_in_their_own_steps(pixel_format: str, step: 
     run_job(job % (0.1, 0))
     run_job(job % (0.1 + step, 0), status=1)
     run_job(job % (0.1 + step, 1))
+
+
+@pytest.mark.parametrize("dtype, value, stored", [
+    ("u1", 51, 0.2), ("i1", -127, -1), ("u2", 1, 1 / 65535), ("i2", -1, -1 / 32767), ("u4", 70000, 70000),
+    ("i8", -70000, -70000), ("f2", -2.5, -2.5), ("f8", 1e6, 1e6)])
+def test_the_default_format_holds_the_file(dtype: str, value: float, stored: float) -> None:
+    np.save("in.npy", np.full((2, 3, 4), value, dtype))
+    run_job("textures: {t: {file: in.npy}}\nsteps: []", "--out", "o")
+    np.testing.assert_allclose(np.load("o/t.npy"), np.full((2, 3, 4), stored), rtol=1e-6)

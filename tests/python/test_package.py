@@ -123,3 +123,14 @@ def test_jobs(tmp_path: Path) -> None:
     job.write_text("buffers: {b: {data: [1]}}\nsteps: [expect: {buffer: b, values: [2]}]")
     with pytest.raises(pewter.JobError, match="is 1, expected 2"):
         pewter.run_job(job)
+
+
+def test_a_job_writes_outside_its_folder_only_if_allowed(tmp_path):
+    job = tmp_path / "jobs/job.yaml"
+    job.parent.mkdir()
+    job.write_text("buffers: {b: {data: [1]}}\nsteps: [save: {buffer: b, file: ../b.npy}]")
+    with pytest.raises(pewter.JobError, match="--allow DIR"):
+        pewter.run_job(job)
+    for allow in tmp_path, ["nowhere", tmp_path]:
+        pewter.run_job(job, allow=allow)
+        (tmp_path / "b.npy").unlink()

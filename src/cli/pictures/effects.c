@@ -1,6 +1,7 @@
 // Turns the effects' options into the post chain's parameters.
 #include "cli/pictures/effects.h"
 
+#include "cli/inputs.h"
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -38,6 +39,7 @@ int effects_open(struct effects *effects, const struct effect_settings *settings
                 settings->exposure);
         }
     }
+    cli_note_input(settings->lut);
     pw_error error;
     effects->table = settings->lut ? pw_color_table_load(settings->lut, &error) : NULL;
     return settings->lut && !effects->table ? cli_fail(&error) : CLI_EXIT_SUCCESS;

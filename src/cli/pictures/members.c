@@ -3,10 +3,16 @@
 
 #include "base/error.h"
 #include "base/numbers.h"
+#include "base/spelling.h"
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <strings.h>
+
+struct suggestion {
+    const char *name;
+    size_t distance;
+};
 
 struct walk {
     const struct member_values *values;
@@ -16,6 +22,8 @@ struct walk {
     char unset[512];
     pw_error *error;
     bool failed;
+    // When checking: for each assignment, the name that is most like its own.
+    struct suggestion *suggestions;
 };
 
 static void store_scalar(uint8_t *bytes, pw_scalar_type scalar, double value) {
@@ -122,6 +130,16 @@ static bool fill_automatically(struct walk *walk, const pw_type *type, uint64_t 
     return is_time || is_resolution;
 }
 
+static void suggest(struct suggestion *suggestion, const char *word, const char *path) {
+    const char *wanted = arena_copy_string(cli_arena(), word, strcspn(word, "="));
+    const char *last = strrchr(path, '.');
+    const char *name = last && !strchr(wanted, '.') ? last + 1 : path;
+    size_t distance = spelling_distance(wanted, name);
+    if (!suggestion->name || distance < suggestion->distance) {
+        *suggestion = (struct suggestion){arena_format(cli_arena(), "%s", name), distance};
+    }
+}
+
 // Returns false if no word names the walk's path.
 static bool apply_assignments(struct walk *walk, const pw_type *type, uint64_t offset) {
     const struct cli_list *assignments = walk->values->assignments;
@@ -133,6 +151,8 @@ static bool apply_assignments(struct walk *walk, const pw_type *type, uint64_t o
             if (walk->is_used) {
                 walk->is_used[index] = true;
             }
+        } else if (walk->suggestions) {
+            suggest(&walk->suggestions[index], assignments->items[index], walk->path);
         }
     }
     return is_set;
@@ -211,9 +231,10 @@ static bool visit_constant(struct walk *walk, const pw_function_constant *consta
 
 bool members_check(const pw_function_reflection *function, const struct cli_list *assignments,
                    pw_error *error) {
-    struct walk walk = {&(struct member_values){assignments},
-                        .is_used = ARENA_ARRAY(cli_arena(), bool, assignments->count + 1),
-                        .error = error};
+    struct walk walk = {
+        &(struct member_values){assignments},
+        .is_used = ARENA_ARRAY(cli_arena(), bool, assignments->count + 1), .error = error,
+        .suggestions = ARENA_ARRAY(cli_arena(), struct suggestion, assignments->count + 1)};
     for (uint32_t index = 0; index < function->binding_count; index++) {
         if (function->bindings[index]->binding_type == PW_BINDING_TYPE_BUFFER) {
             visit_binding(&walk, function->bindings[index]);
@@ -224,11 +245,14 @@ bool members_check(const pw_function_reflection *function, const struct cli_list
     }
     for (size_t index = 0; index < assignments->count; index++) {
         if (!walk.is_used[index]) {
+            const char *nearest = walk.suggestions[index].name;
             return error_set(error, PW_STATUS_INVALID, "set-member",
                              "--set %s is not MEMBER=VALUE for a function constant, or a member of "
-                             "the buffers of %s%s%s",
+                             "the buffers of %s%s%s%s",
                              assignments->items[index], function->name,
-                             walk.unset[0] ? "; still to set: " : "", walk.unset);
+                             walk.unset[0] ? "; still to set: " : "", walk.unset,
+                             nearest ? arena_format(cli_arena(), "; did you mean '%s'?", nearest)
+                                     : "");
         }
     }
     if (walk.unset[0] && !walk.failed) {

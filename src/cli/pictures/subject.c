@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "cli/inputs.h"
 #include "image/file.h"
 #include <math.h>
 #include <stdlib.h>
@@ -16,6 +17,8 @@ enum {
 
 const struct cli_option subject_options[] = {
     {"--size", "WxH", CLI_SIZE, AT(size), "The picture's size (default: 1280x720)"},
+    {"--allow", "DIR", CLI_LIST, AT(allowed_folders),
+     "Let the model read files under this folder too"},
     {"--env", "FILE", CLI_STRING, AT(environment),
      "Light the model with an equirectangular panorama"},
     {"--animation", "NAME|INDEX", CLI_STRING, AT(animation),
@@ -72,13 +75,20 @@ static bool find_animation(const pw_model *model, const char *wanted, uint32_t *
 static bool open_model(struct subject *subject, pw_device *device, const char *path,
                        pw_error *error) {
     const struct subject_settings *settings = subject->settings;
-    subject->model = path ? pw_model_load(path, error) : pw_model_create_built_in(error);
+    const pw_model_options options = {settings->allowed_folders.items,
+                                      settings->allowed_folders.count};
+    subject->model =
+        path ? pw_model_load_with_options(path, &options, error) : pw_model_create_built_in(error);
     if (!subject->model) {
         return false;
     }
     for (size_t index = 0; pw_model_warning(subject->model, index); index++) {
         cli_warn("%s: %s", path, pw_model_warning(subject->model, index));
     }
+    for (size_t index = 0; pw_model_file(subject->model, index); index++) {
+        cli_note_input(pw_model_file(subject->model, index));
+    }
+    cli_note_input(settings->environment);
     pw_image panorama = {0};
     pw_renderer_descriptor descriptor = {subject->model, settings->environment ? &panorama : NULL,
                                          .transparent_background = settings->is_transparent,

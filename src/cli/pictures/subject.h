@@ -11,6 +11,7 @@ struct subject_settings {
     struct filter_settings filter;
     struct effect_settings effects;
     uint32_t size[2];
+    struct cli_list allowed_folders;
     const char *environment;
     const char *animation;
     float time;

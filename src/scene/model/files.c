@@ -4,13 +4,7 @@
 #include "scene/model/loader.h"
 
 #include <dirent.h>
-#include <sys/stat.h>
 #include <unistd.h>
-
-static bool is_regular_file(const char *path) {
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
-}
 
 // Respells the last part of `path`, which starts at `part`, as its folder spells it.
 static void match_case(char *path, char *part) {
@@ -49,10 +43,10 @@ static bool find_in(const char *folder, const char *name, char found[PATH_MAX]) 
             name++;
         }
     }
-    return is_regular_file(found);
+    return file_is_regular(found);
 }
 
-bool loader_find_file(const struct loader *loader, const char *name, char found[PATH_MAX]) {
+static bool search(const struct loader *loader, const char *name, char found[PATH_MAX]) {
     if (name[0] == '/' && find_in("", name, found)) {
         return true;
     }
@@ -64,6 +58,41 @@ bool loader_find_file(const struct loader *loader, const char *name, char found[
         end += strcspn(end, "/\\");
     }
     return false;
+}
+
+void loader_note_file(struct loader *loader, const char *path) {
+    struct map_entry *entry =
+        map_insert(&loader->scratch, &loader->files_by_path, path, strlen(path));
+    if (!entry->value) {
+        pw_model *model = loader->model;
+        entry->value = arena_copy_string(&model->arena, path, strlen(path));
+        ARRAY_PUSH(&model->arena, &model->files, entry->value);
+    }
+}
+
+struct found_file {
+    struct loader *loader;
+    const char *path;
+};
+
+static void note_found_file(void *context) {
+    const struct found_file *file = context;
+    loader_note_file(file->loader, file->path);
+}
+
+bool loader_find_file(struct loader *loader, const char *name, char found[PATH_MAX]) {
+    if (loader->refusal.status != PW_STATUS_OK || !search(loader, name, found)) {
+        return false;
+    }
+    // The caller chose the model's own file, wherever a link may take it.
+    pw_error error;
+    if (strcmp(found, loader->path) != 0 &&
+        !confinement_check_read(&loader->confinement, found, &error)) {
+        return error_set(&loader->refusal, error.status, error.rule, "%s: %s", loader->path,
+                         error.message);
+    }
+    return memory_guard(note_found_file, &(struct found_file){loader, found}) ||
+           error_out_of_memory(&loader->refusal);
 }
 
 bool loader_read_file(struct loader *loader, const char *path, struct byte_span *file) {

@@ -95,6 +95,7 @@ static bool run_assimp(struct loader *loader) {
 
 static void load(void *context) {
     struct loader *loader = context;
+    loader_note_file(loader, loader->path);
     loader->succeeded = check_file(loader) && open_format(loader) && run_assimp(loader) &&
                         import_scene(loader) && (!loader->gltf || gltf_read_scene(loader)) &&
                         (loader->model->instances.count > 0 ||
@@ -114,13 +115,21 @@ static bool load_in_plain_locale(struct loader *loader) {
     return has_finished;
 }
 
-pw_model *pw_model_load(const char *path, pw_error *error) {
+pw_model *pw_model_load_with_options(const char *path, const pw_model_options *options,
+                                     pw_error *error) {
+    const pw_model_options given = options ? *options : (pw_model_options){0};
     // Apart from the caller's, since a first try may fail where a second succeeds.
     pw_error failure;
     struct loader loader = {
         .model = memory_allocate(1, sizeof *loader.model), .path = path, .error = &failure};
+    loader.confinement = (struct confinement){given.owner_path ? given.owner_path : path, NULL,
+                                              given.allowed_folders, given.allowed_folder_count};
     if (!loader.model || !load_in_plain_locale(&loader)) {
         error_out_of_memory(&failure);
+    }
+    if (loader.refusal.status != PW_STATUS_OK) {
+        failure = loader.refusal;
+        loader.succeeded = false;
     }
     if (loader.scene) {
         loader.assimp.aiReleaseImport(loader.scene);
@@ -137,4 +146,8 @@ pw_model *pw_model_load(const char *path, pw_error *error) {
         return NULL;
     }
     return loader.model;
+}
+
+pw_model *pw_model_load(const char *path, pw_error *error) {
+    return pw_model_load_with_options(path, NULL, error);
 }

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "base/map.h"
+#include "image/confinement.h"
 #include "scene/model/model.h"
 #include "scene/shared_library.h"
 
@@ -41,6 +42,11 @@ struct loader {
     bool succeeded;
     struct arena scratch;
 
+    struct confinement confinement;
+    // Why a file that exists was withheld. It fails the load, even if the file was optional.
+    pw_error refusal;
+    struct map files_by_path; // The model's files, each once.
+
     struct {
         ASSIMP_FUNCTIONS(SHARED_FUNCTION_MEMBER)
     } assimp;
@@ -68,8 +74,12 @@ bool loader_fail(struct loader *loader, const char *format, ...) PRINTF_LIKE(2, 
 // files.c
 
 // Finds a file that a model names, perhaps with backslashes, in another case, or by a path that was
-// only right on its author's machine.
-bool loader_find_file(const struct loader *loader, const char *name, char found[PATH_MAX]);
+// only right on its author's machine. A file that the model may not read is not found, and sets
+// `refusal`. This never leaves for a `memory_guard`, so assimp may call it.
+bool loader_find_file(struct loader *loader, const char *name, char found[PATH_MAX]);
+
+// Adds to the list of the model's files.
+void loader_note_file(struct loader *loader, const char *path);
 
 // The contents last as long as the loader, and a zero byte follows them.
 bool loader_read_file(struct loader *loader, const char *path, struct byte_span *file);

@@ -178,6 +178,10 @@ const char *pw_model_warning(const pw_model *model, size_t index) {
     return index < model->warnings.count ? model->warnings.items[index] : NULL;
 }
 
+const char *pw_model_file(const pw_model *model, size_t index) {
+    return index < model->files.count ? model->files.items[index] : NULL;
+}
+
 const char *pw_model_animation_name(const pw_model *model, size_t index) {
     return index < model->animations.count ? model->animations.items[index].name : NULL;
 }

@@ -163,6 +163,7 @@ struct pw_model {
     ARRAY(struct model_light) lights;
     ARRAY(struct model_animation) animations;
     ARRAY(const char *) warnings;
+    ARRAY(const char *) files;
     bool is_built_in; // It brings its own sky and camera.
 };
 

@@ -31,7 +31,7 @@ static bool decode_texture(pw_image *image, const char *name, struct byte_span f
     return succeeded;
 }
 
-static bool load_texture(const struct loader *loader, pw_image *image, const char *name,
+static bool load_texture(struct loader *loader, pw_image *image, const char *name,
                          pw_error *error) {
     char found[PATH_MAX];
     if (!loader_find_file(loader, name, found)) {

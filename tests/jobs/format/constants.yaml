@@ -11,7 +11,7 @@ source: |
 buffers:
   out: {count: 1}
 steps:
-  - compute: &first {function: total, constants: {count: 2, 4: [0, 5], other: 1}, buffers: [out], threads: 1}
+  - compute: &first {function: total, constants: {count: 2, 4: [0, 5]}, buffers: [out], threads: 1}
   - expect: {buffer: out, values: 125}
   - compute: {<<: *first, constants: {"3": 3, pair: [0, 1]}}
   - expect: {buffer: out, values: 131}
