@@ -3,6 +3,7 @@
 #include "cli/pictures/canvas.h"
 #include "cli/pictures/effects.h"
 #include "cli/pictures/filter.h"
+#include "image/file.h"
 #include <pewter/image_texture.h>
 
 struct post_settings {
@@ -35,6 +36,7 @@ struct task {
     pw_texture *source;
     uint32_t size[2];
     bool has_alpha;
+    pw_image_type source_type;
 };
 
 // As linear floats, which any filter can read.
@@ -51,6 +53,7 @@ static bool load_source(struct task *task, const char *path, pw_error *error) {
         task->size[0] = image.width;
         task->size[1] = image.height;
         task->has_alpha = image.channels == 4;
+        task->source_type = image.type;
     }
     pw_image_release(&image);
     pw_image_release(&linear);
@@ -70,12 +73,26 @@ static bool encode(struct task *task, pw_command_buffer *commands, pw_error *err
         error);
 }
 
+// An integer image is meant for a display already, and so is what a filter makes.
+static void keep_finished_picture(struct task *task) {
+    const struct post_settings *settings = task->settings;
+    if (settings->effects.curve == CURVE_NOT_GIVEN &&
+        (settings->library || task->source_type != PW_IMAGE_TYPE_FLOAT32)) {
+        task->effects.settings.curve = PW_TONE_CURVE_NONE;
+    }
+    task->canvas.is_16_bit =
+        task->source_type == PW_IMAGE_TYPE_UINT16 && file_has_extension(settings->output, ".png");
+}
+
 static bool process(struct task *task, const char *path, pw_error *error) {
     struct canvas *canvas = &task->canvas;
     cli_note_input(path);
     if (!cli_check_output(task->settings->output, error) ||
-        !cli_check_output(task->settings->statistics, error) || !load_source(task, path, error) ||
-        !canvas_set_size(canvas, task->size[0], task->size[1], error)) {
+        !cli_check_output(task->settings->statistics, error) || !load_source(task, path, error)) {
+        return false;
+    }
+    keep_finished_picture(task);
+    if (!canvas_set_size(canvas, task->size[0], task->size[1], error)) {
         return false;
     }
     task->post = pw_post_create(canvas->device, NULL, error);
@@ -101,9 +118,6 @@ static int run(const void *given, const struct cli_list *operands) {
                              settings->output, settings->statistics);
     }
     if (status == CLI_EXIT_SUCCESS && settings->library) {
-        task.effects.settings.curve = settings->effects.curve == CURVE_NOT_GIVEN
-                                          ? PW_TONE_CURVE_NONE
-                                          : settings->effects.curve;
         status = filter_open(&task.filter, task.canvas.device, settings->library, &settings->filter,
                              &settings->compile);
     }

@@ -8,7 +8,7 @@
 #include <string.h>
 
 // Leaves room for overscan around the largest image.
-#define MAXIMUM_DATA_SIZE (2 * PW_IMAGE_MAX_SIZE)
+#define MAXIMUM_DATA_SIZE (2LL * PW_IMAGE_MAX_SIZE)
 
 struct reader {
     const struct image_input *input;

@@ -7,3 +7,8 @@ if(PEWTER_CPU)
         pewter_add_python_test(cli/${name} ${script})
     endforeach()
 endif()
+
+include(${PROJECT_SOURCE_DIR}/cmake/Lavapipe.cmake)
+add_test(NAME cli/vulkan_bounds
+         COMMAND pewter run --device vulkan --repeat 2 ${CMAKE_CURRENT_SOURCE_DIR}/vulkan_bounds.yaml)
+pewter_run_on_lavapipe(cli/vulkan_bounds)

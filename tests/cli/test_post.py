@@ -6,7 +6,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from PIL import Image, ImageOps
 
-from conftest import pewter
+from conftest import pewter, run_job
 
 FILTERS = """
 #include <metal_stdlib>
@@ -32,6 +32,16 @@ def test_the_default_is_aces_and_nothing_else() -> None:
     pewter("post", "in.npy", "-o", "out.npy", "--exposure", "-1")
     x = IMAGE / 2
     assert_allclose(np.load("out.npy"), x * (2.51 * x + .03) / (x * (2.43 * x + .59) + .14), atol=.01)
+
+
+@pytest.mark.parametrize("dtype", [np.uint8, np.uint16])
+def test_an_integer_image_comes_out_as_it_went_in(dtype: type[np.uint8] | type[np.uint16]) -> None:
+    largest = np.iinfo(dtype).max
+    pixels = np.arange(largest + 1).astype(dtype).reshape(16, -1, 1).repeat(4, 2)
+    np.save("in.npy", pixels)
+    pewter("post", "in.npy", "-o", "out.png")
+    run_job("textures: {t: {file: out.png}}\nsteps: []", "--out", "o")
+    assert_array_equal(np.rint(np.load("o/t.npy") * largest), pixels)
 
 
 def test_bytes_survive_a_trip_through_linear_files() -> None:
@@ -65,6 +75,7 @@ def test_filters_take_their_values_by_name() -> None:
 
     assert "tinted, lifted" in pewter(*command, status=1).stderr
     assert "look.tint" in pewter(*command, "--function", "tinted", "--set", "tnit=1", status=1).stderr
+    assert "mean 'gain'" in pewter(*command, "--function", "tinted", "--set", "gian=1", status=1).stderr
     assert "takes 3 values" in pewter(*command, "--function", "tinted", "--set", "tint=1,2", status=1).stderr
 
 

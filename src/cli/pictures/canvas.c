@@ -29,7 +29,10 @@ int canvas_open(struct canvas *canvas, struct cli_device_settings device, bool r
     if (!runs_user_shader && !device.timeout) {
         device.timeout = "0";
     }
-    int status = cli_open_device(&device, &canvas->device);
+    // The CPU device keeps every shader inside its buffers. A GPU does so only when it validates.
+    bool is_cpu = !device.device || strcmp(device.device, "cpu") == 0;
+    const pw_device_descriptor descriptor = {.shader_validation = runs_user_shader && !is_cpu};
+    int status = cli_open_described_device(&device, descriptor, &canvas->device);
     if (status != CLI_EXIT_SUCCESS) {
         return status;
     }
@@ -45,11 +48,16 @@ void canvas_release(struct canvas *canvas) {
     pw_release(canvas->device);
 }
 
+// The chain encodes only 8-bit textures, so 16 bits are encoded from floats when they are saved.
+static bool holds_floats(const struct canvas *canvas) {
+    return canvas->is_linear || canvas->is_16_bit;
+}
+
 bool canvas_set_size(struct canvas *canvas, uint32_t width, uint32_t height, pw_error *error) {
     pw_texture_descriptor descriptor = {
         "picture",
         PW_TEXTURE_TYPE_2D,
-        canvas->is_linear ? PW_PIXEL_FORMAT_RGBA32_FLOAT : PW_PIXEL_FORMAT_RGBA8_UNORM,
+        holds_floats(canvas) ? PW_PIXEL_FORMAT_RGBA32_FLOAT : PW_PIXEL_FORMAT_RGBA8_UNORM,
         width,
         height,
         .usage = PW_TEXTURE_USAGE_SHADER_WRITE | PW_TEXTURE_USAGE_RENDER_TARGET};
@@ -102,17 +110,22 @@ bool canvas_end_frame(struct canvas *canvas, pw_command_buffer *commands, bool e
 bool canvas_save(const struct canvas *canvas, const char *path, bool keeps_alpha, pw_error *error) {
     const pw_texture_descriptor *descriptor = pw_texture_get_descriptor(canvas->texture);
     pw_image image;
-    pw_image opaque = {0};
+    pw_image converted = {0};
+    bool is_ready = keeps_alpha && !canvas->is_16_bit;
     bool succeeded =
         pw_image_create(&image, descriptor->width, descriptor->height, 4,
-                        canvas->is_linear ? PW_IMAGE_TYPE_FLOAT32 : PW_IMAGE_TYPE_UINT8, error) &&
+                        holds_floats(canvas) ? PW_IMAGE_TYPE_FLOAT32 : PW_IMAGE_TYPE_UINT8,
+                        error) &&
         pw_texture_get_bytes(canvas->texture, (pw_texture_region){0}, image.pixels,
                              (pw_texel_layout){0}, error) &&
-        (keeps_alpha ||
-         pw_image_convert(&opaque, &image, 3, image.type, PW_IMAGE_TRANSFER_NONE, error)) &&
-        pw_image_save(keeps_alpha ? &image : &opaque, path, error);
+        (is_ready || pw_image_convert(&converted, &image, keeps_alpha ? 4 : 3,
+                                      canvas->is_16_bit ? PW_IMAGE_TYPE_UINT16 : image.type,
+                                      canvas->is_16_bit ? PW_IMAGE_TRANSFER_ENCODE_SRGB
+                                                        : PW_IMAGE_TRANSFER_NONE,
+                                      error)) &&
+        pw_image_save(is_ready ? &image : &converted, path, error);
     pw_image_release(&image);
-    pw_image_release(&opaque);
+    pw_image_release(&converted);
     return succeeded;
 }
 

@@ -11,6 +11,7 @@ struct canvas {
     pw_command_queue *queue;
     pw_texture *texture;
     bool is_linear;
+    bool is_16_bit;              // For a PNG. Set it before the size.
     const char *statistics_path; // NULL if none are wanted.
     json_t *passes;              // Of the last frame.
     json_t *milliseconds;        // Of each frame.

@@ -12,7 +12,7 @@ const struct cli_option effect_options[] = {
     {"--exposure", "STOPS|auto", CLI_STRING, AT(exposure),
      "Brighten by so many stops, or measure the picture"},
     {"--tonemap", "aces|reinhard|agx|neutral|none", CLI_CHOICE, AT(curve),
-     "The tone curve (default: aces)"},
+     "The tone curve (default: aces, but none for an 8 or 16-bit image)"},
     {"--bloom", "STRENGTH", CLI_NUMBER, AT(bloom), "Make bright light glow; 0 is off", 0, 100},
     {"--lut", "FILE.cube", CLI_STRING, AT(lut), "Apply a look-up table after the tone curve"},
     {"--temperature", "AMOUNT", CLI_NUMBER, AT(temperature),

@@ -1,4 +1,4 @@
-# Constants go by name or index, macros come from the options, and what is unused is ignored.
+# Constants go by name or index, and macros come from the options.
 options: {define: {BASE: 100, ENABLED: True}}
 source: |
   #include <metal_stdlib>
