@@ -5,7 +5,10 @@ import re
 from . import c_types
 from .model import NEW, NO_EFFECT, UNSUPPORTED, Class, Description, DescriptionError, Method, Property
 
-_CORE_CALL = re.compile(r"(pw_\w+)(?:\(([^()]*)\))?((?:->|\.)\w+)?")
+_CORE_CALL = re.compile(r"(pw_\w+)(?:\((.*)\))?((?:->|\.)\w+)?")
+_ARGUMENT = re.compile(r"(?:[^,()]|\([^()]*\))+")
+_LOOPS = {"count": "for (NSUInteger i = 0; i < count; i++)",
+          "range": "for (NSUInteger i = 0, index = range.location; i < range.length; i++, index++)"}
 
 
 def _to_core(description: Description, value: str, objc_type: str, core_type: str, error: str) -> str:
@@ -31,16 +34,34 @@ def _from_core(description: Description, value: str, objc_type: str) -> str:
     return f"{objc_type}_from_core({value})" if objc_type in description.structs else value
 
 
+def _argument(description: Description, types: dict[str, str], value: str, core_type: str) -> str:
+    """Converts a parameter, or an element of one. Any other expression is already the C API's."""
+    name = value.removesuffix("[i]")
+    if name not in types:
+        return value
+    objc_type = types[name] if name == value else re.sub(r"^const | \[\]$", "", types[name])
+    return _to_core(description, value, objc_type, core_type, "NULL")
+
+
 def _core_call(description: Description, method: Method, call: re.Match[str]) -> str:
     name, listed, member = call.groups()
-    function = description.core.functions.get(name)
     types = {"self": "id", **{each.name: each.type for each in method.parameters}}
-    arguments = [each.strip() for each in listed.split(",")] if listed else list(types)
-    if not function or len(function.parameters) != len(arguments):
+    arguments = [each.strip() for each in _ARGUMENT.findall(listed)] if listed else list(types)
+    function = description.core.functions.get(name)
+    wanted = [each.type for each in function.parameters] if function else []
+    # Metal's method has no way to report this function's failure, so that stops the program.
+    can_fail = wanted[-1:] == ["pw_error*"]
+    if len(wanted) != len(arguments) + can_fail:
         raise DescriptionError(f"{method.selector}: no {name} takes {len(arguments)} arguments")
-    converted = [_to_core(description, value, types[value], wanted.type, "NULL") if value in types else value
-                 for value, wanted in zip(arguments, function.parameters)]
-    return _from_core(description, f"{name}({', '.join(converted)}){member or ''}", method.result)
+    types.setdefault("index", "NSUInteger")
+    converted = [_argument(description, types, *each) for each in zip(arguments, wanted)]
+    value = f"{'MUST_SUCCEED' if can_fail else name}({', '.join([name] * can_fail + converted)})"
+    return _from_core(description, value + (member or ""), method.result)
+
+
+def _expression(description: Description, method: Method, binding: str) -> str:
+    call = _CORE_CALL.fullmatch(binding)
+    return _core_call(description, method, call) if call else binding
 
 
 def body(description: Description, method: Method, title: str) -> str:
@@ -51,8 +72,9 @@ def body(description: Description, method: Method, title: str) -> str:
         if any(each.name == "error" for each in method.parameters):
             return f'report_unsupported(error, "{title}");\n    return 0;'
         return f'sdk_unsupported("{title}");'
-    call = _CORE_CALL.fullmatch(method.binding)
-    value = _core_call(description, method, call) if call else method.binding
+    if loop := re.fullmatch(r"each of (count|range) (.*)", method.binding):
+        return f"{_LOOPS[loop[1]]} {_expression(description, method, loop[2])};"
+    value = _expression(description, method, method.binding)
     return f"{value};" if c_types.plain(method.result) == "void" else f"return {value};"
 
 
@@ -71,6 +93,8 @@ def _property_to_core(description: Description, owner: Class, struct: str, membe
     if member.binding == UNSUPPORTED:
         return (f"if ({value} != {member.default or 0}) "
                 f'refuse_unsupported(error, "{owner.name}.{member.name}");')
+    if member.binding.startswith("with "):
+        return f"{member.binding.removeprefix('with ')}(core, {value});"
     if member.binding.startswith("!"):
         return f"core->{member.binding[1:]} = !{value};"
     target = description.core.member(struct, member.binding)

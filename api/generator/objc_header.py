@@ -26,7 +26,8 @@ def _members(description: Description, owner: Class) -> list[str]:
         if not ancestor.is_private:
             break
         shown += ancestor.members
-    shown += members.array_methods(owner) if owner.kind == "array" else owner.members
+    shown += owner.members
+    shown += members.array_methods(owner) if owner.kind == "array" else []
     lines = ["- (void)reset;"] if owner.kind == "descriptor" else []
     return lines + [each if isinstance(each, str) else each.text + ";" for each in shown
                     if isinstance(each, str) or not each.is_hidden]

@@ -1,6 +1,7 @@
 """Reads .api files. ../README.md gives their format."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 
 from .c_headers import Headers
@@ -112,6 +113,11 @@ def _add_enumerator(enum: Enum, line: str, core: Headers) -> None:
     enum.enumerators.append(enumerator)
 
 
+def _rename(enum: Enum, name: str) -> Enum:
+    return replace(enum, name=name, enumerators=[replace(each, name=each.name.replace(enum.name, name))
+                                                 for each in enum.enumerators])
+
+
 def _add_declaration(file: File, line: str) -> Class | Enum | Struct | None:
     """Returns what the indented lines that follow belong to."""
     word, _, rest = line.partition(" ")
@@ -123,6 +129,8 @@ def _add_declaration(file: File, line: str) -> Class | Enum | Struct | None:
         file.implementation = rest
     elif word == "missing":
         file.classes.extend(Class(word, name, True, "", "NSObject", [], None) for name in rest.split())
+    elif twin := re.fullmatch(r"enum (\w+) like (\w+)", line):
+        file.enums.append(_rename({each.name: each for each in file.enums}[twin[2]], twin[1]))
     elif word in ("enum", "options"):
         match = _match(r"(\w+) : ([\w ]+?)(?: => (\w+))?", rest, "an enum")
         file.enums.append(Enum(match[1], match[2], word == "options", match[3]))
