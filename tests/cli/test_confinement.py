@@ -152,9 +152,9 @@ def write_model(kind, folder):
         Path("jobs/m.mtl").write_text(f"newmtl m\nmap_Kd {folder}/a.png\n")
         Path("jobs/m.obj").write_text(f"mtllib {folder + '/a' if kind == 'mtl' else 'm'}.mtl\n" + TRIANGLE)
         return "jobs/m.obj", "a.mtl" if kind == "mtl" else "a.png"
-    if kind == "assimp":  # It alone opens the objects of a LightWave scene.
-        Path("jobs/m.lws").write_text(f"LWSC\n3\n\nLoadObjectLayer 1 {folder}/a.obj\n")
-        return "jobs/m.lws", "a.obj"
+    if kind == "assimp":  # It knows an OBJ by its contents, and then opens the materials itself.
+        Path("jobs/m.text").write_text(f"mtllib {folder}/a.mtl\n" + TRIANGLE)
+        return "jobs/m.text", "a.mtl"
     model = Gltf()
     material = unlit(1, 1, 1, 1)
     if kind == "image":
