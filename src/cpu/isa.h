@@ -12,9 +12,21 @@
 
 enum cpu_isa {
     CPU_ISA_BASELINE, // What every processor of the architecture has: SSE2, or NEON.
-    CPU_ISA_AVX2,     // With FMA, F16C, BMI and BMI2.
-    CPU_ISA_AVX512,   // F, BW, DQ and VL.
+    CPU_ISA_AVX2,     // All of x86-64-v3: also FMA, F16C, BMI, BMI2, LZCNT and MOVBE.
+    CPU_ISA_AVX512,   // All of x86-64-v4: F, BW, CD, DQ and VL.
 };
+
+#ifdef __x86_64__
+struct cpu_features {
+    uint32_t basic;       // ECX of CPUID leaf 1.
+    uint32_t structured;  // EBX of leaf 7.
+    uint32_t extended;    // ECX of leaf 0x80000001.
+    uint32_t saved_state; // XCR0: the registers that the system keeps for each thread.
+};
+
+// The best set for a processor with those features.
+enum cpu_isa cpu_isa_for(struct cpu_features features);
+#endif
 
 // The best that the processor has, capped by PEWTER_ISA as it stood at the last `cpu_isa_choose`.
 enum cpu_isa cpu_isa_current(void);
