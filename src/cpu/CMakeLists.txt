@@ -2,8 +2,11 @@ if(NOT PEWTER_CPU)
     return()
 endif()
 
-find_program(LLVM_CONFIG NAMES llvm-config-19 llvm-config-20 llvm-config-18 llvm-config-17
-                               llvm-config REQUIRED)
+# LLVM changes its intrinsics and its code between versions, so only those that have passed the
+# tests are accepted. The first that is installed is used.
+set(llvm_versions 19 22)
+list(TRANSFORM llvm_versions PREPEND llvm-config- OUTPUT_VARIABLE llvm_config_names)
+find_program(LLVM_CONFIG NAMES ${llvm_config_names} llvm-config REQUIRED)
 function(ask_llvm_config variable)
     execute_process(COMMAND ${LLVM_CONFIG} ${ARGN} OUTPUT_VARIABLE answer
                     OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
@@ -12,8 +15,13 @@ endfunction()
 ask_llvm_config(llvm_version --version)
 ask_llvm_config(llvm_headers --includedir)
 ask_llvm_config(llvm_library --link-shared --libfiles)
-if(llvm_version VERSION_LESS 17)
-    message(FATAL_ERROR "The CPU device needs LLVM 17 or later, not ${llvm_version}")
+string(REGEX MATCH "^[0-9]+" llvm_major_version ${llvm_version})
+if(NOT llvm_major_version IN_LIST llvm_versions)
+    list(SORT llvm_versions)
+    list(JOIN llvm_versions ", " known)
+    message(FATAL_ERROR "The CPU device is known to work with LLVM ${known}, but ${LLVM_CONFIG} is "
+                        "${llvm_version}. Name another with -DLLVM_CONFIG=PATH, or build without "
+                        "the CPU device with -DPEWTER_CPU=OFF.")
 endif()
 
 # LLVM is opened at run time, not linked. Its real path is there without the development package.

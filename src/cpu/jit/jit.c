@@ -41,7 +41,7 @@ struct compilation {
 };
 
 static struct cpu_cache_key key_of(const struct cpu_code_request *request, enum cpu_isa isa) {
-    uint64_t parts[6] = {isa, XXH3_64bits(request->name, strlen(request->name))};
+    uint64_t parts[7] = {isa, XXH3_64bits(request->name, strlen(request->name))};
     XXH128_hash_t state = XXH3_128bits(request->state, request->state_size);
     parts[2] = state.low64;
     parts[3] = state.high64;
@@ -51,6 +51,7 @@ static struct cpu_cache_key key_of(const struct cpu_code_request *request, enum 
         parts[4] = digest.low;
         parts[5] = digest.high;
     }
+    parts[6] = cpu_llvm_identity();
     XXH128_hash_t hash = XXH3_128bits(parts, sizeof parts);
     return (struct cpu_cache_key){{hash.low64, hash.high64}};
 }

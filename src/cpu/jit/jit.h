@@ -23,8 +23,8 @@ struct cpu_code {
     size_t memory_size;
 };
 
-// The cache key is the name, the shader, the state, the instruction set and the build of Pewter.
-// `build` must depend on nothing else.
+// The cache key is the name, the shader, the state, the instruction set, and the builds of Pewter
+// and of LLVM. `build` must depend on nothing else.
 struct cpu_code_request {
     const char *name;               // What is built, such as "vertex".
     const struct ir_shader *shader; // May be NULL.

@@ -5,6 +5,8 @@
 #include <pthread.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <xxhash.h>
 
 #ifdef __x86_64__
 #define TARGET_NAME "X86"
@@ -32,6 +34,9 @@ static const char *const initializers[] = {
 
 static pthread_once_t opened = PTHREAD_ONCE_INIT;
 static char failure[512]; // Empty if the library opened.
+
+static pthread_once_t identified = PTHREAD_ONCE_INIT;
+static uint64_t identity;
 
 static bool find_function(void *library, const char *name, void *function_pointer) {
     void *address = dlsym(library, name);
@@ -72,4 +77,19 @@ bool cpu_llvm_open(pw_error *error) {
                          "the CPU device needs LLVM's shared library; install it (%s)", failure);
     }
     return true;
+}
+
+// The path gives only the major version, and an update replaces the file under the same name.
+static void identify(void) {
+    struct stat file = {0};
+    stat(PEWTER_LLVM_LIBRARY, &file);
+    int64_t stamp[] = {file.st_size, file.st_mtim.tv_sec, file.st_mtim.tv_nsec};
+    identity = XXH3_64bits_withSeed(PEWTER_LLVM_LIBRARY, sizeof PEWTER_LLVM_LIBRARY,
+                                    XXH3_64bits(stamp, sizeof stamp));
+}
+
+// Only once: a process keeps the library that it has loaded, whatever becomes of the file.
+uint64_t cpu_llvm_identity(void) {
+    pthread_once(&identified, identify);
+    return identity;
 }

@@ -22,3 +22,6 @@ extern struct cpu_llvm_functions llvm;
 
 // Safe to call from several threads, and cheap after the first time.
 bool cpu_llvm_open(pw_error *error);
+
+// Tells apart the versions and builds of the library that `cpu_llvm_open` loads, and loads nothing.
+uint64_t cpu_llvm_identity(void);
