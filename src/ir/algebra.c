@@ -3,6 +3,7 @@
 #include "ir/emit.h"
 
 #include "ir/fold.h"
+#include <float.h>
 #include <math.h>
 
 static bool is_number(const struct ir_value *value, uint64_t bits) {
@@ -203,6 +204,25 @@ static struct ir_value *simplify_resize(struct ir_builder *builder, enum ir_opco
     return convert_with(builder, shrinks ? IR_TRUNCATE : extension, type, narrow);
 }
 
+// Keeps the 24 bits of an integer that a float holds, and sets the last of them if any other was
+// set. Rounding that float to a bfloat then gives what rounding the integer itself would.
+static struct ir_value *round_integer_to_odd(struct ir_builder *builder, struct ir_value *value,
+                                             bool is_signed) {
+    enum ir_type type = value->type;
+    struct ir_value *magnitude =
+        is_signed ? ir_binary(builder, IR_MAXIMUM_SIGNED, value, ir_unary(builder, IR_NOT, value))
+                  : value;
+    magnitude = ir_binary(builder, IR_OR, magnitude, ir_constant(builder, type, 1));
+    struct ir_value *dropped =
+        ir_binary(builder, IR_SHIFT_RIGHT_UNSIGNED,
+                  ir_constant(builder, type, ir_type_mask(type) >> FLT_MANT_DIG),
+                  ir_unary(builder, IR_LEADING_ZEROS, magnitude));
+    struct ir_value *carry =
+        ir_binary(builder, IR_ADD, ir_binary(builder, IR_AND, value, dropped), dropped);
+    return ir_binary(builder, IR_AND, ir_binary(builder, IR_OR, value, carry),
+                     ir_unary(builder, IR_NOT, dropped));
+}
+
 static struct ir_value *simplify_conversion(struct ir_builder *builder, enum ir_opcode opcode,
                                             enum ir_type type, struct ir_value *value) {
     if (value->type == type) {
@@ -217,6 +237,10 @@ static struct ir_value *simplify_conversion(struct ir_builder *builder, enum ir_
     }
     if (type != IR_F32 && value->type != IR_F32) {
         bool widens_first = ir_is_float(value->type);
+        // A half needs no such care: an integer that a float cannot hold is infinite as a half.
+        if (type == IR_BF16 && ir_types[value->type].bits > FLT_MANT_DIG) {
+            value = round_integer_to_odd(builder, value, opcode == IR_SIGNED_TO_FLOAT);
+        }
         value = convert_with(builder, widens_first ? IR_FLOAT_CONVERT : opcode, IR_F32, value);
         return convert_with(builder, widens_first ? opcode : IR_FLOAT_CONVERT, type, value);
     }

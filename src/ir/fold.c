@@ -1,6 +1,7 @@
 #include "ir/fold.h"
 
-#include "base/numbers.h"
+#include "base/narrowing.h"
+#include <float.h>
 #include <math.h>
 
 int64_t ir_bits_to_signed(enum ir_type type, uint64_t bits) {
@@ -156,6 +157,17 @@ static float fold_float(enum ir_opcode opcode, float a, float b, float c) {
     }
 }
 
+// For a half or a bfloat, which `ir_bits_from_float` then rounds. In a double the product is exact,
+// and so is the error of the sum.
+static float multiply_add_rounded_to_odd(float a, float b, float c) {
+    double product = (double)a * b;
+    double sum = product + c;
+    double part = sum - c;
+    double error = (product - part) + (c - (sum - part));
+    bool only_looks_exact = (float)sum == sum && fabs(error) > 0;
+    return float_rounded_to_odd(only_looks_exact ? nextafter(sum, error * INFINITY) : sum);
+}
+
 static bool fold_float_comparison(enum ir_opcode opcode, float a, float b) {
     switch (opcode) {
     case IR_FLOAT_EQUAL:
@@ -181,6 +193,16 @@ static uint64_t float_to_integer(float value, enum ir_type type, bool is_signed)
     return is_signed ? (uint64_t)(int64_t)value : (uint64_t)value;
 }
 
+static uint64_t integer_to_float(uint64_t magnitude, bool is_negative, enum ir_type type) {
+    if (type != IR_F32) {
+        // Rounds to odd in 24 bits, so that the float is exact and is no tie that the integer was
+        // not.
+        uint64_t dropped = UINT64_MAX >> FLT_MANT_DIG >> __builtin_clzll(magnitude | 1);
+        magnitude = (magnitude | ((magnitude & dropped) + dropped)) & ~dropped;
+    }
+    return ir_bits_from_float(type, is_negative ? -(float)magnitude : (float)magnitude);
+}
+
 uint64_t ir_fold_convert(uint64_t bits, enum ir_type from, bool from_signed, enum ir_type to,
                          bool to_signed) {
     if (from == to) {
@@ -197,7 +219,8 @@ uint64_t ir_fold_convert(uint64_t bits, enum ir_type from, bool from_signed, enu
     from_signed &= from != IR_BOOL;
     int64_t extended = ir_bits_to_signed(from, bits);
     if (ir_is_float(to)) {
-        return ir_bits_from_float(to, from_signed ? (float)extended : (float)bits);
+        bool is_negative = from_signed && extended < 0;
+        return integer_to_float(is_negative ? -(uint64_t)extended : bits, is_negative, to);
     }
     return to == IR_BOOL ? bits != 0 : (from_signed ? (uint64_t)extended : bits) & ir_type_mask(to);
 }
@@ -228,8 +251,10 @@ bool ir_fold(enum ir_opcode opcode, enum ir_type result_type, enum ir_type opera
     }
     switch (info->signature) {
     case IR_SIGNATURE_FLOAT:
-        *result =
-            ir_bits_from_float(result_type, fold_float(opcode, floats[0], floats[1], floats[2]));
+        *result = ir_bits_from_float(
+            result_type, opcode == IR_MULTIPLY_ADD && result_type != IR_F32
+                             ? multiply_add_rounded_to_odd(floats[0], floats[1], floats[2])
+                             : fold_float(opcode, floats[0], floats[1], floats[2]));
         break;
     case IR_SIGNATURE_COMPARE_FLOAT:
         *result = fold_float_comparison(opcode, floats[0], floats[1]);

@@ -75,7 +75,7 @@ enum {
     X(FLOAT_SUBTRACT, "float_subtract", 2, FLOAT, IR_PURE) \
     X(FLOAT_MULTIPLY, "float_multiply", 2, FLOAT, IR_SYMMETRIC) \
     X(FLOAT_DIVIDE,   "float_divide",   2, FLOAT, IR_PURE) \
-    /* a * b + c, rounded once to float; for half and bfloat, then rounded again. */ \
+    /* a * b + c, rounded once. */ \
     X(MULTIPLY_ADD,   "multiply_add",   3, FLOAT, IR_PURE) \
     X(NEGATE,         "negate",         1, FLOAT, IR_PURE) \
     X(ABSOLUTE,       "absolute",       1, FLOAT, IR_PURE) \
@@ -106,7 +106,8 @@ enum {
     X(TRUNCATE,          "truncate",          1, CONVERT, IR_PURE) \
     X(EXTEND_SIGNED,     "extend_signed",     1, CONVERT, IR_PURE) \
     X(EXTEND_UNSIGNED,   "extend_unsigned",   1, CONVERT, IR_PURE) \
-    /* The builder goes through IR_F32, so back ends see it on one side of each of these five. */ \
+    /* Back ends see IR_F32 on one side of each of these five: the builder goes through it, in a */ \
+    /* way that still rounds only once. */ \
     X(FLOAT_CONVERT,     "float_convert",     1, CONVERT, IR_PURE) \
     X(SIGNED_TO_FLOAT,   "signed_to_float",   1, CONVERT, IR_PURE) \
     X(UNSIGNED_TO_FLOAT, "unsigned_to_float", 1, CONVERT, IR_PURE) \

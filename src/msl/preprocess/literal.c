@@ -2,6 +2,7 @@
 #include "msl/preprocess/literal.h"
 
 #include "base/memory.h"
+#include <fenv.h>
 #include <locale.h>
 #include <stdlib.h>
 #include <string.h>
@@ -50,6 +51,20 @@ static const char *decode_integer(struct arena *arena, const char *digits, unsig
                         suffix == digits ? digits - 1 : suffix);
 }
 
+// Of the two doubles around the number, the odd one. The nearest could be a tie between two halves
+// that the digits themselves are beside.
+static double parse_rounded_to_odd(const char *text, locale_t locale) {
+    int mode = fegetround();
+    fesetround(FE_DOWNWARD);
+    double below = strtod_l(text, NULL, locale);
+    fesetround(FE_UPWARD);
+    double above = strtod_l(text, NULL, locale);
+    fesetround(mode);
+    uint64_t bits;
+    memcpy(&bits, &below, sizeof bits);
+    return bits & 1 ? below : above;
+}
+
 static const char *decode_floating(struct arena *arena, const char *text,
                                    struct msl_number *number) {
     // The host program may have chosen a locale with a decimal comma.
@@ -58,8 +73,8 @@ static const char *decode_floating(struct arena *arena, const char *text,
         memory_exhausted();
     }
     char *suffix;
-    double wide = strtod_l(text, &suffix, plain);
-    float narrow = strtof_l(text, NULL, plain);
+    double wide = parse_rounded_to_odd(text, plain);
+    float narrow = strtof_l(text, &suffix, plain);
     freelocale(plain);
 
     static const char *const suffixes[] = {[MSL_NUMBER_UNSUFFIXED_FLOAT] = "",
