@@ -146,11 +146,11 @@ static inline bool buffer_fits(const struct ir_binding *binding,
 static bool refuse_buffer(const struct argument *argument, const struct backend_binding *buffer) {
     if (buffer->length < argument->binding->minimum_size) {
         return refuse(argument, API_RULE_BUFFER_TOO_SHORT,
-                      "needs %" PRIu64 " bytes, and has %u from '%s'",
+                      "needs %" PRIu64 " bytes, and has %" PRIu64 " from '%s'",
                       argument->binding->minimum_size, buffer->length, api_name(buffer->resource));
     }
     return refuse(argument, API_RULE_OFFSET_ALIGNMENT,
-                  "is bound at offset %u, which is not a multiple of %u", buffer->offset,
+                  "is bound at offset %" PRIu64 ", which is not a multiple of %u", buffer->offset,
                   required_alignment(argument->binding));
 }
 

@@ -119,8 +119,8 @@ static inline struct backend_binding api_buffer_binding(pw_buffer *buffer, uint6
     return (struct backend_binding){
         .memory = buffer->contents ? buffer->contents + offset : NULL,
         .value = buffer->address + offset,
-        .length = (uint32_t)(buffer->descriptor.length - offset),
-        .offset = (uint32_t)offset,
+        .length = buffer->descriptor.length - offset,
+        .offset = offset,
         .resource = buffer,
     };
 }

@@ -17,8 +17,8 @@ struct backend_binding {
     // A buffer's GPU address at the bound offset, a texture's resource ID, a sampler's bits, or
     // the offset of a threadgroup argument from the start of the dynamic threadgroup memory.
     uint64_t value;
-    uint32_t length; // Bytes from `memory` to the end. Less than 2 GiB.
-    uint32_t offset; // Bytes from the start of the buffer to `memory`.
+    uint64_t length; // Bytes from `memory` to the end.
+    uint64_t offset; // Bytes from the start of the buffer to `memory`.
     void *resource;  // The pw_buffer or pw_texture.
 };
 

@@ -58,8 +58,8 @@ TEST(devices_and_buffers) {
     assert_null(pw_device_create(&(pw_device_descriptor){.thread_count = 1000}, &error));
     expect(API_RULE_DEVICE_OPTION, "256");
     assert_null(
-        pw_buffer_create(device, &(pw_buffer_descriptor){.length = UINT64_C(1) << 31}, &error));
-    expect(API_RULE_BUFFER_LENGTH, "2147483648");
+        pw_buffer_create(device, &(pw_buffer_descriptor){.length = UINT64_C(1) << 41}, &error));
+    expect(API_RULE_BUFFER_LENGTH, "2199023255552");
     assert_null(pw_buffer_create(
         device, &(pw_buffer_descriptor){.length = 4, .storage_mode = PW_STORAGE_MODE_MEMORYLESS},
         &error));

@@ -139,13 +139,8 @@ static uint32_t slot_of(struct cpu_emitter *e, const struct ir_instruction *bind
     return backend_first_slot(e->shader, binding->immediate.slot.index);
 }
 
-static LLVMValueRef load_size(struct cpu_emitter *e, uint32_t slot, size_t member) {
-    return cpu_resize(e->b, cpu_load_binding(e, slot, member, e->b->i32), e->b->i64, false);
-}
-
-static LLVMValueRef binding_value(struct cpu_emitter *e, uint32_t slot) {
-    return cpu_load_binding(e, slot, offsetof(struct backend_binding, value), e->b->i64);
-}
+#define LOAD_BINDING(e, slot, type, member) \
+    cpu_load_binding(e, slot, offsetof(struct backend_binding, member), (e)->b->type)
 
 // An element past the end of the array is null.
 static LLVMValueRef binding_element(struct cpu_emitter *e, const struct ir_instruction *at) {
@@ -167,7 +162,7 @@ LLVMValueRef cpu_emit_origin(struct cpu_emitter *e, const struct ir_instruction 
     if (is_variable(at)) {
         return cpu_i64(e->b, (int64_t)cpu_find_variable(e, at)->address);
     }
-    return at->operand_count ? binding_element(e, at) : binding_value(e, slot_of(e, at));
+    return at->operand_count ? binding_element(e, at) : LOAD_BINDING(e, slot_of(e, at), i64, value);
 }
 
 static struct cpu_object variable_object(struct cpu_emitter *e,
@@ -184,8 +179,8 @@ static struct cpu_object variable_object(struct cpu_emitter *e,
     if (origin->opcode == IR_BINDING) {
         uint32_t slot = slot_of(e, origin);
         LLVMValueRef first = cpu_i64(b, align_up(e->shader->summary.threadgroup_size, 16));
-        object.place = cpu_add(b, binding_value(e, slot), first);
-        object.size = load_size(e, slot, offsetof(struct backend_binding, length));
+        object.place = cpu_add(b, LOAD_BINDING(e, slot, i64, value), first);
+        object.size = LOAD_BINDING(e, slot, i64, length);
     } else {
         object.known_size = origin->immediate.variable->size;
         object.size = cpu_i64(b, (int64_t)object.known_size);
@@ -203,12 +198,12 @@ static struct cpu_object bound_object(struct cpu_emitter *e, const struct ir_ins
     struct cpu_builder *b = e->b;
     uint32_t slot = slot_of(e, origin);
     // The whole buffer is in reach, since real kernels step back from the bound offset.
-    LLVMValueRef before = load_size(e, slot, offsetof(struct backend_binding, offset));
+    LLVMValueRef before = LOAD_BINDING(e, slot, i64, offset);
     return (struct cpu_object){
-        .memory = cpu_load_binding(e, slot, offsetof(struct backend_binding, memory), b->pointer),
-        .address = binding_value(e, slot),
+        .memory = LOAD_BINDING(e, slot, pointer, memory),
+        .address = LOAD_BINDING(e, slot, i64, value),
         .before = before,
-        .size = cpu_add(b, before, load_size(e, slot, offsetof(struct backend_binding, length))),
+        .size = cpu_add(b, before, LOAD_BINDING(e, slot, i64, length)),
         .origin = cpu_i32(b, e->sites[origin->id]),
         // The API refuses a shorter buffer.
         .known_size = e->shader->bindings.items[origin->immediate.slot.index].minimum_size,
@@ -400,6 +395,15 @@ LLVMValueRef cpu_room_for(struct cpu_builder *b, const struct cpu_object *object
         return cpu_i64(b, size >= length ? (int64_t)(size - length + 1) : 0);
     }
     return cpu_math(b, "llvm.usub.sat", CPU_VALUES(object->size, cpu_i64(b, (int64_t)length - 1)));
+}
+
+LLVMValueRef cpu_lanes_inside(struct cpu_emitter *e, const struct cpu_address *address) {
+    struct cpu_builder *b = e->b;
+    if (address->is_always_inside) {
+        return cpu_bool(b, true);
+    }
+    LLVMValueRef offsets = cpu_add(b, cpu_offsets(e, address, b->i64), address->object.before);
+    return cpu_compare(b, LLVMIntULT, offsets, cpu_room_for(b, &address->object, address->length));
 }
 
 union cpu_access_shape cpu_shape_of(const struct cpu_address *address) {

@@ -85,6 +85,9 @@ LLVMValueRef cpu_offsets(struct cpu_emitter *e, const struct cpu_address *addres
 // How many offsets, counted from the object's first byte, leave room for `length` bytes.
 LLVMValueRef cpu_room_for(struct cpu_builder *b, const struct cpu_object *object, uint64_t length);
 
+// The lanes, on or off, whose access lies wholly inside the object.
+LLVMValueRef cpu_lanes_inside(struct cpu_emitter *e, const struct cpu_address *address);
+
 // All but how lanes are indexed.
 union cpu_access_shape cpu_shape_of(const struct cpu_address *address);
 

@@ -17,12 +17,7 @@ static bool needs_report(const struct cpu_emitter *e, const struct cpu_address *
 // Which lanes are inside the object. Validation reports the others.
 static LLVMValueRef find_inside(struct cpu_emitter *e, const struct cpu_address *address) {
     struct cpu_builder *b = e->b;
-    if (address->is_always_inside) {
-        return cpu_bool(b, true);
-    }
-    LLVMValueRef offsets = cpu_add(b, cpu_offsets(e, address, b->i64), address->object.before);
-    LLVMValueRef inside =
-        cpu_compare(b, LLVMIntULT, offsets, cpu_room_for(b, &address->object, address->length));
+    LLVMValueRef inside = cpu_lanes_inside(e, address);
     if (needs_report(e, address)) {
         LLVMValueRef strays = cpu_is_vector(inside) ? cpu_and(b, address->mask, cpu_not(b, inside))
                                                     : cpu_not(b, inside);

@@ -12,6 +12,7 @@ enum {
 struct cpu_shader_options {
     bool validates;
     bool traces;
+    bool reaches_large_buffers; // Offsets into buffers keep all 64 bits.
 };
 
 // Loads from threadgroup memory may read this many bytes past its end.

@@ -118,6 +118,17 @@ void cpu_store_local(struct cpu_emitter *e, const struct cpu_address *address,
 
 // ---- Gathers
 
+// The narrowest type that holds every offset inside the object.
+static LLVMTypeRef offset_type(const struct cpu_emitter *e, const struct cpu_address *address) {
+    bool may_be_large =
+        e->site->options.reaches_large_buffers && address->space != IR_THREADGROUP_POINTER;
+    return may_be_large ? e->b->i64 : e->b->i32;
+}
+
+static int64_t size_of(LLVMTypeRef integer) {
+    return llvm.GetIntTypeWidth(integer) / 8;
+}
+
 // A word that would reach past the end of the object is read from further back, and shifted down.
 // Even the smallest object starts with a whole word that can be read.
 static LLVMValueRef gather_words(struct cpu_builder *b, const struct cpu_address *address,
@@ -127,9 +138,10 @@ static LLVMValueRef gather_words(struct cpu_builder *b, const struct cpu_address
         return cpu_gather(b, b->i32, cpu_offset(b, object->memory, offsets), mask);
     }
     LLVMValueRef last = cpu_math(b, "llvm.usub.sat", CPU_VALUES(object->size, cpu_i64(b, WORD)));
-    last = cpu_resize(b, cpu_subtract(b, last, object->before), b->i32, true);
+    last = cpu_resize(b, cpu_subtract(b, last, object->before), cpu_element_type(offsets), true);
     LLVMValueRef from = cpu_math(b, "llvm.smin", CPU_VALUES(offsets, last));
-    LLVMValueRef skipped = cpu_and(b, cpu_subtract(b, offsets, from), cpu_i32(b, WORD - 1));
+    LLVMValueRef skipped = cpu_resize(b, cpu_subtract(b, offsets, from), b->i32, false);
+    skipped = cpu_and(b, skipped, cpu_i32(b, WORD - 1));
     LLVMValueRef words = cpu_gather(b, b->i32, cpu_offset(b, object->memory, from), mask);
     return cpu_binary(b, LLVMLShr, words, bytes_to_bits(b, skipped));
 }
@@ -148,20 +160,22 @@ static LLVMValueRef copy_lanes(struct cpu_emitter *e, const struct cpu_address *
     LLVMValueRef first_byte =
         cpu_offset(b, object->memory, cpu_subtract(b, cpu_i64(b, 0), object->before));
     first_byte = cpu_select(b, has_room, first_byte, e->zeros);
+    LLVMTypeRef type = offset_type(e, address);
     LLVMValueRef offsets =
-        cpu_add(b, cpu_offsets(e, address, b->i32), cpu_resize(b, object->before, b->i32, false));
+        cpu_add(b, cpu_offsets(e, address, type), cpu_resize(b, object->before, type, false));
     LLVMValueRef table = cpu_scratch_values(e, 0);
     LLVMValueRef line = cpu_scratch_values(e, 1);
-    cpu_store(b, cpu_select(b, inside, offsets, cpu_i32(b, 0)), table);
+    cpu_store(b, cpu_select(b, inside, offsets, llvm.ConstNull(type)), table);
 
     LLVMTypeRef element = cpu_type_of(b, address->type);
     int64_t slot_size = (int64_t)slot * ir_type_size(address->type);
     struct cpu_for turns = cpu_for(b, cpu_i64(b, 0), cpu_i64(b, CPU_LANES / LANES_A_TURN));
     LLVMValueRef first_lane = cpu_multiply(b, turns.index, cpu_i64(b, LANES_A_TURN));
-    LLVMValueRef entries = cpu_offset(b, table, cpu_multiply(b, first_lane, cpu_i64(b, WORD)));
+    LLVMValueRef entries =
+        cpu_offset(b, table, cpu_multiply(b, first_lane, cpu_i64(b, size_of(type))));
     LLVMValueRef parts[LANES_A_TURN];
     for (int64_t i = 0; i < LANES_A_TURN; i++) {
-        LLVMValueRef offset = cpu_load(b, b->i32, cpu_at(b, entries, i * WORD));
+        LLVMValueRef offset = cpu_load(b, type, cpu_at(b, entries, i * size_of(type)));
         parts[i] = cpu_load(b, llvm.VectorType(element, address->count),
                             cpu_offset(b, first_byte, offset));
         parts[i] = cpu_shuffle(b, parts[i], NULL,
@@ -177,8 +191,9 @@ void cpu_gather_values(struct cpu_emitter *e, const struct cpu_address *address,
                        LLVMValueRef inside, LLVMValueRef *results) {
     struct cpu_builder *b = e->b;
     if (address->length <= WORD && b->isa != CPU_ISA_BASELINE) {
-        LLVMValueRef words = gather_words(b, address, cpu_offsets(e, address, b->i32),
-                                          cpu_and(b, address->mask, inside));
+        LLVMValueRef words =
+            gather_words(b, address, cpu_offsets(e, address, offset_type(e, address)),
+                         cpu_and(b, address->mask, inside));
         for (uint32_t i = 0; i < address->count; i++) {
             LLVMValueRef shift = cpu_i32(b, (int64_t)i * ir_types[address->type].bits);
             LLVMTypeRef bits_type = cpu_type_of(b, ir_integer_of_size(ir_type_size(address->type)));
@@ -212,7 +227,8 @@ static void store_each_lane(struct cpu_emitter *e, const struct cpu_address *add
     }
     LLVMValueRef table = cpu_scratch_values(e, 0);
     LLVMValueRef line = cpu_scratch_values(e, 1);
-    cpu_store(b, cpu_offsets(e, address, b->i32), table);
+    LLVMTypeRef type = offset_type(e, address);
+    cpu_store(b, cpu_offsets(e, address, type), table);
     cpu_store(b, cpu_interleave(b, values, address->count), line);
 
     LLVMValueRef bits = cpu_mask_to_bits(b, mask);
@@ -224,7 +240,7 @@ static void store_each_lane(struct cpu_emitter *e, const struct cpu_address *add
     LLVMValueRef lane =
         cpu_intrinsic(b, "llvm.cttz", CPU_TYPES(b->i32), CPU_VALUES(bits, cpu_bool(b, true)));
     LLVMValueRef offset =
-        cpu_load(b, b->i32, cpu_offset(b, table, cpu_multiply(b, lane, cpu_i32(b, WORD))));
+        cpu_load(b, type, cpu_offset(b, table, cpu_multiply(b, lane, cpu_i32(b, size_of(type)))));
     LLVMValueRef value =
         cpu_load(b, llvm.VectorType(cpu_type_of(b, address->type), address->count),
                  cpu_offset(b, line, cpu_multiply(b, lane, cpu_i32(b, address->length))));
@@ -240,6 +256,7 @@ void cpu_scatter_values(struct cpu_emitter *e, const struct cpu_address *address
         store_each_lane(e, address, mask);
         return;
     }
-    cpu_scatter(b, cpu_stored_value(e, address, 0),
-                cpu_offset(b, address->object.memory, cpu_offsets(e, address, b->i32)), mask);
+    LLVMValueRef offsets = cpu_offsets(e, address, offset_type(e, address));
+    cpu_scatter(b, cpu_stored_value(e, address, 0), cpu_offset(b, address->object.memory, offsets),
+                mask);
 }

@@ -112,7 +112,7 @@ static bool prepare_shape(struct launch *launch, uint32_t partial_axes, pw_error
     }
     layout.is_full = layout.has_exact_size && size[0] * size[1] * size[2] % CPU_LANES == 0;
     const struct cpu_code *code =
-        cpu_kernel_code(launch->dispatch->pipeline, launch->execution->device, layout, error);
+        cpu_kernel_code(launch->dispatch->pipeline, launch->execution, layout, error);
     if (code) {
         shape->function = (cpu_kernel_function)code->functions[0];
         launch->frame_bytes = MAXIMUM(launch->frame_bytes, code->facts[CPU_FACT_FRAME_SIZE]);

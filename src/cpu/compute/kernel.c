@@ -1,15 +1,9 @@
 // Builds the function around a kernel, and gives it the positions of its threads.
 #include "cpu/compute/kernel.h"
 
-// It has no padding.
-struct kernel_key {
-    struct ir_lane_layout layout;
-    struct cpu_shader_options options;
-};
-
 struct kernel_build {
     const struct ir_shader *kernel;
-    struct kernel_key key;
+    struct cpu_kernel_key key;
     LLVMValueRef threadgroup;
     LLVMValueRef simdgroup;
 };
@@ -98,13 +92,9 @@ static void build_kernel(struct cpu_builder *b, void *context) {
     b->facts[CPU_FACT_FRAME_SIZE] = cpu_emit_shader(b, &site).frame_size;
 }
 
-bool cpu_compile_kernel(struct cpu_code *code, const struct cpu_device *device,
-                        const struct ir_shader *kernel, struct ir_lane_layout layout,
-                        pw_error *error) {
-    struct kernel_build build = {
-        .kernel = kernel,
-        .key = {layout, {device->options.shader_validation, device->options.traces}},
-    };
+bool cpu_compile_kernel(struct cpu_code *code, const struct ir_shader *kernel,
+                        struct cpu_kernel_key key, pw_error *error) {
+    struct kernel_build build = {.kernel = kernel, .key = key};
     struct cpu_code_request request = {
         .name = "kernel",
         .shader = kernel,

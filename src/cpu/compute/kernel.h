@@ -33,11 +33,17 @@ enum {
     CPU_FACT_FRAME_SIZE
 }; // Its place in the code's `facts`.
 
-bool cpu_compile_kernel(struct cpu_code *code, const struct cpu_device *device,
-                        const struct ir_shader *kernel, struct ir_lane_layout layout,
-                        pw_error *error);
+// What a kernel's code depends on besides the kernel. It has no padding.
+struct cpu_kernel_key {
+    struct ir_lane_layout layout;
+    struct cpu_shader_options options;
+    bool unused;
+};
+
+bool cpu_compile_kernel(struct cpu_code *code, const struct ir_shader *kernel,
+                        struct cpu_kernel_key key, pw_error *error);
 
 // The pipeline's code for that layout, compiled now if it is new. NULL on failure.
 const struct cpu_code *cpu_kernel_code(const pw_compute_pipeline *pipeline,
-                                       const struct cpu_device *device,
+                                       const struct cpu_execution *execution,
                                        struct ir_lane_layout layout, pw_error *error);

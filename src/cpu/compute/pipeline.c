@@ -10,7 +10,7 @@
 
 struct variant {
     struct variant *next;
-    struct ir_lane_layout layout;
+    struct cpu_kernel_key key;
     struct cpu_code code;
 };
 
@@ -54,13 +54,23 @@ static struct ir_lane_layout simplify(const struct ir_shader *kernel,
     return layout;
 }
 
+static struct cpu_kernel_key key_for(const struct cpu_device *device,
+                                     const struct ir_shader *kernel, struct ir_lane_layout layout,
+                                     bool has_large_buffer) {
+    return (struct cpu_kernel_key){
+        simplify(kernel, layout),
+        {device->options.shader_validation, device->options.traces, has_large_buffer},
+    };
+}
+
 const struct cpu_code *cpu_kernel_code(const pw_compute_pipeline *pipeline,
-                                       const struct cpu_device *device,
+                                       const struct cpu_execution *execution,
                                        struct ir_lane_layout layout, pw_error *error) {
     struct variants *variants = pipeline->native;
-    layout = simplify(pipeline->kernel, layout);
+    struct cpu_kernel_key key =
+        key_for(execution->device, pipeline->kernel, layout, execution->has_large_buffer);
     for (const struct variant *known = variants->first; known; known = known->next) {
-        if (memcmp(&known->layout, &layout, sizeof layout) == 0) {
+        if (memcmp(&known->key, &key, sizeof key) == 0) {
             return &known->code;
         }
     }
@@ -69,11 +79,11 @@ const struct cpu_code *cpu_kernel_code(const pw_compute_pipeline *pipeline,
         error_out_of_memory(error);
         return NULL;
     }
-    if (!cpu_compile_kernel(&variant->code, device, pipeline->kernel, layout, error)) {
+    if (!cpu_compile_kernel(&variant->code, pipeline->kernel, key, error)) {
         memory_free(variant);
         return NULL;
     }
-    variant->layout = layout;
+    variant->key = key;
     variant->next = variants->first;
     variants->first = variant;
     return &variant->code;
@@ -82,8 +92,9 @@ const struct cpu_code *cpu_kernel_code(const pw_compute_pipeline *pipeline,
 bool cpu_compute_check_shader(struct cpu_device *device, struct ir_shader *shader,
                               pw_error *error) {
     struct cpu_code code;
-    struct ir_lane_layout layout = simplify(shader, (struct ir_lane_layout){CPU_LANES, true});
-    bool compiled = cpu_compile_kernel(&code, device, shader, layout, error);
+    struct cpu_kernel_key key =
+        key_for(device, shader, (struct ir_lane_layout){CPU_LANES, true}, false);
+    bool compiled = cpu_compile_kernel(&code, shader, key, error);
     cpu_code_release(&code);
     return compiled;
 }

@@ -95,14 +95,15 @@ static bool check_shader(pw_device *device, struct ir_shader *shader, pw_error *
                : cpu_render_check_shader(device->native, shader, error);
 }
 
-static void set_residency(struct cpu_device *device, const struct backend_execution *execution,
-                          bool is_resident) {
-    for (uint32_t i = 0; i < execution->object_count; i++) {
-        const struct backend_object *object = execution->objects[i];
+static void set_residency(struct cpu_execution *execution, bool is_resident) {
+    struct cpu_device *device = execution->device;
+    for (uint32_t i = 0; i < execution->shared->object_count; i++) {
+        const struct backend_object *object = execution->shared->objects[i];
         if (object->kind == BACKEND_OBJECT_BUFFER) {
             const pw_buffer *buffer = (const pw_buffer *)object;
             struct cpu_allocation allocation = {buffer->contents, buffer->descriptor.length};
             device->allocations[buffer->id] = is_resident ? allocation : (struct cpu_allocation){0};
+            execution->has_large_buffer |= allocation.size > INT32_MAX;
         } else if (object->kind == BACKEND_OBJECT_TEXTURE) {
             const pw_texture *texture = (const pw_texture *)object;
             bool has_texels = texture->descriptor.storage_mode != PW_STORAGE_MODE_MEMORYLESS;
@@ -127,7 +128,7 @@ static bool execute_command(struct cpu_execution *execution, const struct backen
 static bool execute(pw_device *device, struct backend_execution *shared,
                     const struct backend_command *commands, uint32_t count, pw_error *error) {
     struct cpu_execution execution = {device->native, shared};
-    set_residency(execution.device, shared, true);
+    set_residency(&execution, true);
     bool succeeded = true;
     for (uint32_t i = 0; i < count && succeeded && !backend_should_stop(shared); i++) {
         shared->pass = commands[i].pass;
@@ -137,7 +138,7 @@ static bool execute(pw_device *device, struct backend_execution *shared,
             shared->statistics[shared->pass].gpu_seconds += backend_seconds() - start;
         }
     }
-    set_residency(execution.device, shared, false);
+    set_residency(&execution, false);
     return succeeded;
 }
 

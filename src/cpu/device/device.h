@@ -10,8 +10,8 @@ enum {
     CPU_POINTER_OFFSET_BITS = 64 - BACKEND_RESOURCE_ID_BITS
 };
 
-// Less than 2 GiB, so that an offset that has been bounded fits a signed 32-bit lane.
-#define CPU_MAX_BUFFER_LENGTH (UINT64_C(0x7fffffff) & ~UINT64_C(0xfff))
+// Well below half of the offsets, which is how far a pointer can stray and still name its buffer.
+#define CPU_MAX_BUFFER_LENGTH (UINT64_C(1) << 40)
 
 // A buffer made from the user's memory has no alignment and no padding, so never read past `size`.
 struct cpu_allocation {
@@ -37,4 +37,7 @@ struct cpu_device {
 struct cpu_execution {
     struct cpu_device *device;
     struct backend_execution *shared; // The stop flag, counters, reports and log.
+    // The command buffer uses a buffer of 2 GiB or more, so an offset that has been bounded may not
+    // fit a signed 32-bit lane. Shaders then run as other code, whose gathers are slower.
+    bool has_large_buffer;
 };

@@ -3,8 +3,10 @@
 #include "base/memory.h"
 #include "cpu/texture/texture.h"
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 enum {
     ALIGNMENT = 64,
@@ -35,9 +37,17 @@ void cpu_release_pages(void *pages, size_t size) {
     }
 }
 
+// The size is not rounded up to the page, so the allocator puts other things in the rest of it.
+static void *allocate_at_page(size_t size) {
+    void *memory = NULL;
+    bool fails = memory_should_fail() ||
+                 posix_memalign(&memory, sysconf(_SC_PAGESIZE), align_up(size, ALIGNMENT)) != 0;
+    return fails ? NULL : memory;
+}
+
+// It starts at a page, as programs written for Metal expect of a buffer's contents.
 static void *allocate_zeroed(uint64_t size, const void *owner, pw_error *error) {
-    void *memory =
-        size >= SMALLEST_MAPPING ? map_pages(size, 0) : memory_allocate_aligned(ALIGNMENT, size);
+    void *memory = size >= SMALLEST_MAPPING ? map_pages(size, 0) : allocate_at_page(size);
     if (!memory) {
         error_set(error, PW_STATUS_OUT_OF_MEMORY, "out-of-memory",
                   "out of memory: cannot allocate %" PRIu64 " bytes for '%s'", size,

@@ -7,6 +7,7 @@ struct key {
     struct cpu_shader_options options;
     bool uses_live_row;
     bool names_lanes;
+    bool unused[3]; // In place of padding.
     struct raster_varyings varyings;
 };
 
@@ -293,11 +294,12 @@ bool raster_shader_needs_live_row(const struct cpu_device *device, const struct 
 
 bool raster_generate(struct cpu_code *code, const struct cpu_device *device,
                      const struct ir_shader *shader, const struct raster_varyings *varyings,
-                     pw_error *error) {
+                     bool reaches_large_buffers, pw_error *error) {
     bool is_vertex = shader->stage == IR_STAGE_VERTEX;
     struct generator g = {
         .shader = shader,
-        .key.options = {device->options.shader_validation, device->options.traces},
+        .key.options = {device->options.shader_validation, device->options.traces,
+                        reaches_large_buffers},
         .key.uses_live_row = raster_shader_needs_live_row(device, shader),
         .key.names_lanes = raster_shader_names_lanes(device, shader),
         .key.varyings.count = varyings->count,

@@ -313,6 +313,23 @@ static void describe_fragment_stage(struct raster_pipeline *pipeline,
     }
 }
 
+bool raster_compile_pipeline(struct raster_pipeline *pipeline, const struct cpu_device *device,
+                             bool reaches_large_buffers, pw_error *error) {
+    const struct ir_shader *shaders[] = {pipeline->vertex_shader, pipeline->fragment_shader};
+    struct cpu_code *codes[] = {&pipeline->vertex_code, &pipeline->fragment_code};
+    for (size_t i = 0; i < COUNT_OF(shaders) && shaders[i]; i++) {
+        struct cpu_code code;
+        if (!raster_generate(&code, device, shaders[i], &pipeline->varyings, reaches_large_buffers,
+                             error)) {
+            return false;
+        }
+        cpu_code_release(codes[i]);
+        *codes[i] = code;
+    }
+    pipeline->reaches_large_buffers = reaches_large_buffers;
+    return true;
+}
+
 bool cpu_render_pipeline_create(struct cpu_device *device, pw_render_pipeline *pipeline,
                                 pw_error *error) {
     struct raster_pipeline *native = memory_allocate(1, sizeof *native);
@@ -337,9 +354,7 @@ bool cpu_render_pipeline_create(struct cpu_device *device, pw_render_pipeline *p
         return false;
     }
     describe_varyings(native);
-    return raster_generate(&native->vertex_code, device, pipeline->vertex, varyings, error) &&
-           (!fragment ||
-            raster_generate(&native->fragment_code, device, fragment, varyings, error));
+    return raster_compile_pipeline(native, device, false, error);
 }
 
 void cpu_render_pipeline_destroy(pw_render_pipeline *pipeline) {
@@ -369,7 +384,7 @@ bool cpu_render_check_shader(struct cpu_device *device, struct ir_shader *shader
                          ? keep_all_varyings(&varyings, shader, error)
                          : link_varyings(&varyings, NULL, shader, 1, error);
     struct cpu_code code = {0};
-    bool succeeded = is_linked && raster_generate(&code, device, shader, &varyings, error);
+    bool succeeded = is_linked && raster_generate(&code, device, shader, &varyings, false, error);
     cpu_code_release(&code);
     return succeeded;
 }

@@ -56,6 +56,7 @@ struct raster_pipeline {
     uint32_t fixed_rows; // A bit for each of the VERTEX_FIXED_ROWS that is written.
     uint32_t clip_distance_count;
     bool is_validated;
+    bool reaches_large_buffers; // Its code does, ever since it first met one.
     bool rasterizes;
     // Some varyings belong to the primitive, so triangles cannot share their vertices.
     bool has_private_vertices;
@@ -83,6 +84,10 @@ struct raster_pipeline {
     bool is_opaque;
     enum ir_depth_promise depth_promise; // IR_DEPTH_ANY unless it allows an early rejection.
 };
+
+// Gives the pipeline its code, in place of any that it has.
+bool raster_compile_pipeline(struct raster_pipeline *pipeline, const struct cpu_device *device,
+                             bool reaches_large_buffers, pw_error *error);
 
 // Varyings that are interpolated alike share their barycentric weights.
 static inline uint32_t raster_weight_set(const struct raster_varying *varying) {

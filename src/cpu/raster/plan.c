@@ -22,7 +22,8 @@ static void read_counts(const struct backend_draw *draw, struct raster_piece *wh
         counts = (pw_draw_indexed_indirect_arguments){plain.vertex_count, plain.instance_count,
                                                       plain.vertex_start, 0, plain.base_instance};
     }
-    uint32_t end = draw->indices ? draw->indices->length / raster_index_size(draw) : UINT32_MAX;
+    uint64_t held = draw->indices ? draw->indices->length / raster_index_size(draw) : UINT32_MAX;
+    uint32_t end = MINIMUM(held, UINT32_MAX);
     *element_count =
         counts.index_start < end ? MINIMUM(counts.index_count, end - counts.index_start) : 0;
     whole->first_element = counts.index_start;

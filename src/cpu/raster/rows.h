@@ -111,4 +111,4 @@ bool raster_shader_names_lanes(const struct cpu_device *device, const struct ir_
 // Makes the one `raster_function` of a vertex or a fragment shader.
 bool raster_generate(struct cpu_code *code, const struct cpu_device *device,
                      const struct ir_shader *shader, const struct raster_varyings *varyings,
-                     pw_error *error);
+                     bool reaches_large_buffers, pw_error *error);

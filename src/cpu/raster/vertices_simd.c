@@ -66,7 +66,9 @@ static void fetch_per_vertex(const struct raster_attribute *attribute,
                              const struct chunk *chunk, union raster_row *rows) {
     size_t stride = attribute->layout.stride;
     uint64_t reach = (uint64_t)attribute->offset + sizeof(quad_int);
-    bool all_are_inside = (uint64_t)chunk->highest_id * stride + reach <= buffer->length;
+    // The fast path has signed 32-bit offsets.
+    bool all_are_inside =
+        (uint64_t)chunk->highest_id * stride + reach <= MINIMUM(buffer->length, INT32_MAX);
     const struct pixel_format *format = &attribute->format;
     bool is_plain = format->channels[0].bits == 32 &&
                     attribute->component_count <= format->channel_count &&

@@ -101,11 +101,7 @@ void cpu_emit_race_check(struct cpu_emitter *e, const struct cpu_address *addres
         return;
     }
     LLVMValueRef offsets = cpu_offsets(e, address, b->i32);
-    LLVMValueRef room = cpu_room_for(b, &address->object, address->length);
-    LLVMValueRef inside =
-        address->is_always_inside
-            ? cpu_bool(b, true)
-            : cpu_compare(b, LLVMIntULT, offsets, cpu_resize(b, room, b->i32, false));
+    LLVMValueRef inside = cpu_lanes_inside(e, address);
 
     cpu_store(b, cpu_widen(b, offsets), CPU_WORKER_MEMBER(e, scratch.access.index));
     if (address->instruction->opcode == IR_STORE) {
