@@ -53,6 +53,7 @@ struct ir_instruction *ir_append(struct ir_builder *builder, enum ir_opcode opco
     instruction->operands = arena_copy(&code->arena, operands, operand_count * sizeof *operands);
     instruction->operand_count = operand_count;
     instruction->position = builder->position;
+    instruction->source_id = builder->source_id;
     instruction->region = region;
     if (ir_is_reachable(builder)) {
         instruction->previous = region->last;

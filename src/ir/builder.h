@@ -8,6 +8,7 @@ struct ir_builder {
     struct ir_code *code;
     struct ir_region *region;
     const struct ir_position *position; // Given to each new instruction; the caller sets it.
+    uint32_t source_id;                 // The same.
 };
 
 // Starts at the end of the outermost region. Finish with `ir_return`, then `ir_optimize`.

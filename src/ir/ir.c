@@ -62,11 +62,21 @@ struct ir_shader *ir_shader_create(enum ir_stage stage, const char *name) {
     return shader;
 }
 
+struct ir_shader *ir_shader_fork(const struct ir_shader *source) {
+    struct ir_shader *fork = memory_allocate(1, sizeof *fork);
+    if (fork) {
+        *fork = *source;
+        fork->arena = fork->scratch = (struct arena){0};
+        fork->borrows_code = true;
+    }
+    return fork;
+}
+
 void ir_shader_destroy(struct ir_shader *shader) {
     if (!shader) {
         return;
     }
-    ir_code_destroy(shader->code);
+    ir_code_destroy(shader->borrows_code ? NULL : shader->code);
     ir_code_destroy(shader->code_in_progress);
     arena_release(&shader->scratch);
     arena_release(&shader->arena);

@@ -116,6 +116,14 @@ enum ir_memory_flags {
     IR_MEMORY_TEXTURE = 4,
 };
 
+// A LOAD, STORE or ATOMIC, apart from its pointer.
+struct ir_accessed {
+    uint16_t opcode;    // enum ir_opcode
+    uint16_t operation; // enum ir_operation, for an atomic.
+    uint16_t type;      // enum ir_type
+    uint16_t count;
+};
+
 // What an opcode needs beside its operands; opcodes.h says which member. Every member fills all 64
 // bits without padding, so that instructions can be compared by `bits`.
 union ir_immediate {
@@ -150,6 +158,7 @@ union ir_immediate {
         uint32_t memory; // enum ir_memory_flags
     } barrier;
     uint64_t atomic; // enum ir_operation
+    struct ir_accessed checked;
     struct {
         struct ir_texture_type type;
         uint8_t component; // To gather.
@@ -185,7 +194,8 @@ struct ir_region {
 
 struct ir_instruction {
     enum ir_opcode opcode;
-    uint32_t id; // Below `instruction_count`. Increases in program order.
+    uint32_t id;        // Below `instruction_count`. Increases in program order.
+    uint32_t source_id; // In a fork: the `id` of the instruction that this one came from.
     uint32_t operand_count;
     uint32_t result_count;
     struct ir_value **operands;
@@ -248,6 +258,7 @@ struct ir_shader {
     uint32_t maximum_threads; // [[max_total_threads_per_threadgroup]], or 0.
 
     struct ir_code *code;
+    bool borrows_code;                // From the shader that it is a fork of.
     struct ir_code *code_in_progress; // What a pass is building, here so that it cannot leak.
     struct arena scratch;             // A pass's own tables, released after it.
     struct ir_summary summary;
@@ -255,6 +266,9 @@ struct ir_shader {
 
 // Returns NULL if memory runs out. Whatever else changes a shader needs a `memory_guard`.
 struct ir_shader *ir_shader_create(enum ir_stage stage, const char *name);
+// A shader that passes can change while `source` stays as it is. It shares all but the code with
+// `source`, which must outlive it. Returns NULL if memory runs out.
+struct ir_shader *ir_shader_fork(const struct ir_shader *source);
 void ir_shader_destroy(struct ir_shader *shader);
 
 // NOLINTBEGIN(bugprone-macro-parentheses): `instruction` is a name being declared.

@@ -57,7 +57,7 @@ static pattern_ref intern(struct analysis *analysis, struct ir_lane_pattern *pat
     for (int lane = 0; lane < IR_LANE_COUNT; lane++) {
         pattern->offset[lane] = ir_bits_to_signed(type, pattern->offset[lane] & ir_type_mask(type));
     }
-    if (pattern->zero_bits >= ir_types[type].bits && pattern->doubt == IR_LANES_EXACT) {
+    if (pattern->zero_bits >= ir_types[type].bits && pattern->wrapping == IR_LANES_EXACT) {
         pattern->zero_bits = IR_ALL_ZERO_BITS;
         pattern->class_count = 1;
         memset(pattern->class_of, 0, sizeof pattern->class_of);
@@ -66,7 +66,7 @@ static pattern_ref intern(struct analysis *analysis, struct ir_lane_pattern *pat
         lower_offsets(pattern);
     }
     pattern->is_uniform = pattern->class_count == 1 && offsets_follow_classes(pattern) &&
-                          pattern->doubt != IR_LANES_MAY_WRAP_UNEQUALLY;
+                          pattern->wrapping != IR_LANES_MAY_WRAP_UNEQUALLY;
     return map_insert(analysis->arena, &analysis->interned, pattern, sizeof *pattern)->key;
 }
 
@@ -150,7 +150,7 @@ static int alignment_of(pattern_ref pattern) {
 
 // True if the base and the offsets have no bit in common, so that their sum carries nowhere.
 static bool is_carry_free(pattern_ref pattern) {
-    bool fits = pattern->doubt == IR_LANES_EXACT;
+    bool fits = pattern->wrapping == IR_LANES_EXACT;
     for (int lane = 0; lane < IR_LANE_COUNT; lane++) {
         fits &= (uint64_t)pattern->offset[lane] >> MINIMUM(pattern->zero_bits, 63) == 0;
     }
@@ -170,9 +170,10 @@ static pattern_ref add_multiple(struct analysis *analysis, pattern_ref x, patter
         sum.offset[lane] = (int64_t)(x->offset[lane] + y->offset[lane] * factor);
     }
     sum.zero_bits = MINIMUM(x->zero_bits, y->zero_bits + zero_bits_of(factor));
-    sum.doubt = MAXIMUM(x->doubt, y->doubt);
-    if (sum.doubt != IR_LANES_EXACT && !offsets_follow_classes(x) && !offsets_follow_classes(y)) {
-        sum.doubt = IR_LANES_MAY_WRAP_UNEQUALLY;
+    sum.wrapping = MAXIMUM(x->wrapping, y->wrapping);
+    if (sum.wrapping != IR_LANES_EXACT && !offsets_follow_classes(x) &&
+        !offsets_follow_classes(y)) {
+        sum.wrapping = IR_LANES_MAY_WRAP_UNEQUALLY;
     }
     return intern(analysis, &sum, type);
 }
@@ -212,17 +213,18 @@ static pattern_ref extend(struct analysis *analysis, const struct ir_value *valu
         }
     } else if (!is_carry_free(x) && !offsets_follow_classes(x) &&
                !is_far_from_wrapping(analysis, value, is_signed)) {
-        wide.doubt = wide.doubt == IR_LANES_EXACT ? IR_LANES_MAY_WRAP : IR_LANES_MAY_WRAP_UNEQUALLY;
+        wide.wrapping =
+            wide.wrapping == IR_LANES_EXACT ? IR_LANES_MAY_WRAP : IR_LANES_MAY_WRAP_UNEQUALLY;
     }
     // Small types wrap in ordinary use, where a check of the end lanes could miss it.
-    bool is_doubtful = wide.doubt != IR_LANES_EXACT && ir_types[from].bits < 16;
-    return is_doubtful ? NULL : intern(analysis, &wide, to);
+    bool may_wrap = wide.wrapping != IR_LANES_EXACT && ir_types[from].bits < 16;
+    return may_wrap ? NULL : intern(analysis, &wide, to);
 }
 
 // x >> shift & mask, where the base and the offsets can be treated apart.
 static pattern_ref extract_bits(struct analysis *analysis, pattern_ref x, int shift, uint64_t mask,
                                 enum ir_type type) {
-    bool drops_base = shift == 0 && mask >> MINIMUM(x->zero_bits, 63) == 0 && x->doubt == 0;
+    bool drops_base = shift == 0 && mask >> MINIMUM(x->zero_bits, 63) == 0 && x->wrapping == 0;
     if (!drops_base && !is_carry_free(x)) {
         return NULL;
     }
@@ -328,7 +330,7 @@ static pattern_ref general_result(struct analysis *analysis, const struct ir_ins
                                   const pattern_ref *operands) {
     struct ir_lane_pattern result = {0};
     for (uint32_t i = 0; i < at->operand_count; i++) {
-        if (operands[i]->doubt == IR_LANES_MAY_WRAP_UNEQUALLY) {
+        if (operands[i]->wrapping == IR_LANES_MAY_WRAP_UNEQUALLY) {
             return NULL;
         }
         result.zero_bits += at->opcode == IR_MULTIPLY ? alignment_of(operands[i]) : 0;
@@ -495,7 +497,7 @@ static void merge_results(struct analysis *analysis, const struct ir_instruction
         pattern_ref given =
             loosen(analysis, pattern_of(analysis, at->operands[i]), target->results[i].type);
         bool agrees = !analysis->is_reached[target->id] || given == *known;
-        *known = agrees && !analysis->lanes.constructs[target->id].gathers ? given : NULL;
+        *known = agrees && !analysis->lanes.constructs[target->id].is_divergent ? given : NULL;
     }
     analysis->is_reached[target->id] = true;
 }
@@ -508,14 +510,14 @@ static void leave(struct analysis *analysis, const struct ir_instruction *at) {
          around = around->region->owner) {
         struct ir_construct_lanes *crossed = &analysis->lanes.constructs[around->id];
         crossed->is_escaped = true;
-        others_wait |= crossed->gathers;
+        others_wait |= crossed->is_divergent;
     }
     if (!target) {
         return;
     }
     struct ir_construct_lanes *construct = &analysis->lanes.constructs[target->id];
     if (others_wait) {
-        set_flag(analysis, &construct->gathers);
+        set_flag(analysis, &construct->is_divergent);
     }
     merge_results(analysis, at);
 }
@@ -524,7 +526,7 @@ static void visit(struct analysis *analysis, const struct ir_instruction *at) {
     analysis->is_reached[at->id] = false;
     switch (at->opcode) {
     case IR_IF:
-        analysis->lanes.constructs[at->id].gathers |= !has_uniform_operands(analysis, at);
+        analysis->lanes.constructs[at->id].is_divergent |= !has_uniform_operands(analysis, at);
         break;
     case IR_BLOCK:
         break;
@@ -569,6 +571,5 @@ struct ir_lanes ir_analyze_lanes(struct arena *arena, const struct ir_shader *sh
             visit(&analysis, at);
         }
     }
-    ir_find_origins(arena, shader, &analysis.lanes);
     return analysis.lanes;
 }

@@ -1,5 +1,5 @@
-// How values differ between the 32 threads of a SIMD-group, which constructs those threads leave
-// at different times, and what each pointer points into.
+// How values differ between the 32 threads of a SIMD-group, and which constructs those threads
+// leave at different times.
 //
 // "Uniform, consecutive or varying" is too coarse for kernels. In a 16x16 threadgroup the index
 // y * width + x is neither: it is two runs of 16 whose distance is known only at run time. So the
@@ -13,13 +13,12 @@
 #include "ir/ir.h"
 
 enum {
-    IR_LANE_COUNT = 32,
     IR_MAX_LANE_CLASSES = 8,
     IR_ALL_ZERO_BITS = 64,
 };
 
 // Widening an integer spoils the equation if the narrow sum wrapped around in some lanes.
-enum ir_lane_doubt {
+enum ir_lane_wrapping {
     IR_LANES_EXACT,
     IR_LANES_MAY_WRAP,           // In one sum, which shows in the lanes with the extreme offsets.
     IR_LANES_MAY_WRAP_UNEQUALLY, // In any way, so that even lanes with one offset may differ.
@@ -31,7 +30,7 @@ struct ir_lane_pattern {
     uint8_t class_of[IR_LANE_COUNT]; // Numbered in order of their first lanes.
     uint16_t class_count;
     uint16_t zero_bits; // How many low bits of every base are zero.
-    uint16_t doubt;     // enum ir_lane_doubt
+    uint16_t wrapping;  // enum ir_lane_wrapping
     uint16_t is_uniform;
 };
 
@@ -54,15 +53,13 @@ struct ir_range {
 
 struct ir_construct_lanes {
     // Lanes reach its end at different times, so they have to be collected under masks.
-    bool gathers;
+    bool is_divergent;
     bool is_escaped; // Some lanes may leave for an outer construct, or return.
 };
 
 struct ir_lanes {
     // By value id. NULL if nothing is known.
     const struct ir_lane_pattern **patterns;
-    // By value id: the LOCAL, GLOBAL or BINDING that a pointer came from. NULL if it is not known.
-    const struct ir_instruction **origins;
     struct ir_construct_lanes *constructs; // By instruction id.
     struct ir_range *ranges;               // By value id; see `ir_range_of`.
 };
@@ -71,12 +68,9 @@ struct ir_lanes {
 struct ir_lanes ir_analyze_lanes(struct arena *arena, const struct ir_shader *shader,
                                  struct ir_lane_layout layout);
 
-// The parts of it that set `ranges` and `origins`.
+// The part of it that sets `ranges`.
 void ir_find_ranges(struct arena *arena, const struct ir_shader *shader,
                     struct ir_lane_layout layout, struct ir_lanes *lanes);
-void ir_find_origins(struct arena *arena, const struct ir_shader *shader, struct ir_lanes *lanes);
-
-bool ir_is_same_origin(const struct ir_instruction *a, const struct ir_instruction *b);
 
 struct ir_range ir_range_of(const struct ir_lanes *lanes, const struct ir_value *value);
 

@@ -223,7 +223,24 @@ enum {
     /* Ends the thread. Anywhere in a kernel; in other stages, only in the outermost region. */ \
     X(RETURN, "return", 0, SPECIAL, IR_TERMINATOR) \
     /* Follows a construct that no BREAK leaves. */ \
-    X(UNREACHABLE, "unreachable", 0, SPECIAL, IR_TERMINATOR)
+    X(UNREACHABLE, "unreachable", 0, SPECIAL, IR_TERMINATOR) \
+    \
+    /* Lane IR only (see cpu/lower/lower.h). Findings name the instruction's `source_id`. */ \
+    /* condition, up to two IR_I32 or two IR_I64: reports the `enum cpu_rule` in `immediate.bits`, */ \
+    /* with those values, for the threads in which the condition holds and that are not helpers. */ \
+    X(REPORT, "report", IR_ANY_COUNT, SPECIAL, IR_HAS_EFFECT) \
+    /* pointer: reports those threads if the access in `immediate.checked` leaves its object. */ \
+    X(CHECK_BOUNDS, "check_bounds", 1, SPECIAL, IR_HAS_EFFECT) \
+    /* A threadgroup pointer, and for a store an IR_I32 digest of its values: shows the race */ \
+    /* checker the access in `immediate.checked`, in the threads where it stays inside its object. */ \
+    X(CHECK_RACE, "check_race", IR_ANY_COUNT, SPECIAL, IR_HAS_EFFECT) \
+    /* These tell it that the running threads reach a barrier with `immediate.barrier`, return */ \
+    /* early, or meet in a SIMD-group function. */ \
+    X(CHECK_BARRIER,  "check_barrier",  0, SPECIAL, IR_HAS_EFFECT | IR_CROSS_LANE) \
+    X(NOTE_RETURN,    "note_return",    0, SPECIAL, IR_HAS_EFFECT) \
+    X(NOTE_LANES_MET, "note_lanes_met", 0, SPECIAL, IR_HAS_EFFECT) \
+    /* texture -> the `enum ir_texture_shape` and the `enum ir_texel_kind` that it has: two IR_I32 */ \
+    X(TEXTURE_TYPE, "texture_type", 1, SPECIAL, 0)
 // clang-format on
 
 #define IR_OPCODE_IDENTIFIER(identifier, ...) IR_##identifier,

@@ -1,5 +1,5 @@
 // Finds the variable or binding that each pointer came from, through loops and branches too.
-#include "ir/lanes.h"
+#include "ir/origins.h"
 
 struct search {
     const struct ir_instruction **origins;
@@ -7,7 +7,7 @@ struct search {
     bool changed;
 };
 
-bool ir_is_same_origin(const struct ir_instruction *a, const struct ir_instruction *b) {
+static bool is_same_origin(const struct ir_instruction *a, const struct ir_instruction *b) {
     return a == b || (a && b && a->opcode == b->opcode && a->opcode != IR_LOCAL &&
                       a->immediate.bits == b->immediate.bits);
 }
@@ -18,7 +18,7 @@ static void offer(struct search *search, const struct ir_value *value,
     if (!search->is_seen[value->id]) {
         search->is_seen[value->id] = true;
         *known = origin;
-    } else if (*known && !ir_is_same_origin(*known, origin)) {
+    } else if (*known && !is_same_origin(*known, origin)) {
         *known = NULL;
         search->changed = true;
     }
@@ -62,15 +62,31 @@ static void visit(struct search *search, const struct ir_instruction *at) {
     }
 }
 
-void ir_find_origins(struct arena *arena, const struct ir_shader *shader, struct ir_lanes *lanes) {
-    uint32_t count = shader->code->value_count;
-    lanes->origins = ARENA_ARRAY(arena, const struct ir_instruction *, count);
-    struct search search = {lanes->origins, ARENA_ARRAY(arena, bool, count), true};
+static void note_escapes(struct ir_origins origins, const struct ir_instruction *at) {
+    for (uint32_t i = ir_follows_pointer(at->opcode); i < at->operand_count; i++) {
+        const struct ir_instruction *origin =
+            at->operands[i] ? origins.of_value[at->operands[i]->id] : NULL;
+        if (origin) {
+            origins.escapes[origin->id] = true;
+        }
+    }
+}
+
+struct ir_origins ir_find_origins(struct arena *arena, const struct ir_shader *shader) {
+    const struct ir_code *code = shader->code;
+    struct ir_origins origins = {
+        ARENA_ARRAY(arena, const struct ir_instruction *, code->value_count),
+        ARENA_ARRAY(arena, bool, code->instruction_count),
+    };
+    struct search search = {origins.of_value, ARENA_ARRAY(arena, bool, code->value_count), true};
     while (search.changed) {
         search.changed = false;
-        for (const struct ir_instruction *at = shader->code->body->first; at;
-             at = ir_next_in_program(at)) {
+        for (const struct ir_instruction *at = code->body->first; at; at = ir_next_in_program(at)) {
             visit(&search, at);
         }
     }
+    for (const struct ir_instruction *at = code->body->first; at; at = ir_next_in_program(at)) {
+        note_escapes(origins, at);
+    }
+    return origins;
 }

@@ -1,5 +1,6 @@
 // Bounds the integers of a shader, so that indices which cannot leave their array need no check and
-// arithmetic which cannot wrap needs no doubt. One pass, which learns only from the tests of loops.
+// arithmetic which cannot wrap keeps its pattern. One pass, which learns only from the tests of
+// loops.
 #include "ir/lanes.h"
 
 #include "ir/fold.h"

@@ -49,6 +49,7 @@ struct ir_value **ir_rewritten_operands(struct ir_rewriter *rewriter,
 static void visit(struct ir_rewriter *rewriter, const struct ir_instruction *old) {
     if (ir_is_reachable(&rewriter->builder)) {
         rewriter->builder.position = old->position;
+        rewriter->builder.source_id = rewriter->shader->borrows_code ? old->id : old->source_id;
         rewriter->visit(rewriter, old);
     }
 }
@@ -284,7 +285,8 @@ bool ir_rewrite(struct ir_rewriter *rewriter) {
     rewriter->builder = (struct ir_builder){.code = code, .region = code->body};
     copy_region(rewriter, shader->code->body);
 
-    ir_code_destroy(shader->code);
+    ir_code_destroy(shader->borrows_code ? NULL : shader->code);
+    shader->borrows_code = false;
     shader->code = code;
     shader->code_in_progress = NULL;
     arena_release(&shader->scratch);

@@ -3,6 +3,11 @@
 
 #include "base/common.h"
 
+// The threads of a SIMD-group.
+enum {
+    IR_LANE_COUNT = 32
+};
+
 enum ir_type {
     IR_VOID,
     IR_BOOL,

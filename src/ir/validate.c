@@ -79,6 +79,11 @@ static bool has_special_types(const struct ir_instruction *instruction) {
     switch (instruction->opcode) {
     case IR_SELECT:
         return first == IR_BOOL && have_one_type(instruction, 1) && result == second;
+    case IR_CHECK_BOUNDS:
+    case IR_CHECK_RACE:
+        return ir_is_pointer(first);
+    case IR_REPORT:
+        return first == IR_BOOL && instruction->operand_count <= 3 && have_one_type(instruction, 1);
     case IR_IF:
     case IR_SIMD_BALLOT:
         return first == IR_BOOL;

@@ -5,10 +5,6 @@
 #include <stdio.h>
 #include <string.h>
 
-enum {
-    SIMD_WIDTH = 32
-};
-
 #define FEATURES(name) VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_##name
 #define MEMBER(name) offsetof(struct vulkan_capabilities, name)
 
@@ -129,13 +125,13 @@ bool vulkan_can_require_width_32(const struct vulkan_capabilities *capabilities,
     const VkPhysicalDeviceVulkan13Properties *limits = &capabilities->properties13;
     return capabilities->core13.subgroupSizeControl &&
            limits->minSubgroupSize < limits->maxSubgroupSize &&
-           limits->minSubgroupSize <= SIMD_WIDTH && limits->maxSubgroupSize >= SIMD_WIDTH &&
+           limits->minSubgroupSize <= IR_LANE_COUNT && limits->maxSubgroupSize >= IR_LANE_COUNT &&
            (limits->requiredSubgroupSizeStages & vulkan_stage_bit(stage));
 }
 
 static bool has_width_32(const struct vulkan_capabilities *capabilities, enum ir_stage stage) {
     const VkPhysicalDeviceVulkan13Properties *limits = &capabilities->properties13;
-    return (limits->minSubgroupSize == SIMD_WIDTH && limits->maxSubgroupSize == SIMD_WIDTH) ||
+    return (limits->minSubgroupSize == IR_LANE_COUNT && limits->maxSubgroupSize == IR_LANE_COUNT) ||
            vulkan_can_require_width_32(capabilities, stage);
 }
 
@@ -205,7 +201,7 @@ pw_device_info vulkan_describe(const struct vulkan_capabilities *capabilities, u
                     bit_if(samples & VK_SAMPLE_COUNT_4_BIT, PW_FEATURE_MSAA_4X) |
                     bit_if(shaders & SPIRV_FEATURE_INTERLOCK, PW_FEATURE_RASTER_ORDER_GROUPS) |
                     PW_FEATURE_FRAMEBUFFER_READS | PW_FEATURE_ARGUMENT_BUFFER_TEXTURES,
-        .simd_width = is_32_wide ? SIMD_WIDTH : capabilities->properties11.subgroupSize,
+        .simd_width = is_32_wide ? IR_LANE_COUNT : capabilities->properties11.subgroupSize,
         .max_buffer_length =
             MINIMUM(capabilities->properties13.maxBufferSize, INT32_MAX) & ~UINT64_C(0xfff),
     };

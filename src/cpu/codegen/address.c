@@ -1,31 +1,9 @@
 // The objects that a shader can reach, and the parts of a pointer into one.
-//
-// Variables get addresses like buffers do: a number above an offset. So a pointer of unknown origin
-// still names one object, and is checked against that object alone.
 #include "cpu/codegen/address.h"
 
 #include <string.h>
 
-enum {
-    // Times 32 lanes, this leaves half of a worker's stack.
-    MAX_THREAD_MEMORY = CPU_WORKER_STACK_SIZE / 2 / CPU_LANES,
-    // Buffers stop short of this number, and variables count from it.
-    FIRST_VARIABLE_ID = 0xff000,
-};
-
 // ---- Variables
-
-// Several instructions can name one global or argument.
-static const void *identity_of(const struct cpu_emitter *e, const struct ir_instruction *origin) {
-    if (origin->opcode == IR_BINDING) {
-        return &e->shader->bindings.items[origin->immediate.slot.index];
-    }
-    return origin->opcode == IR_GLOBAL ? (const void *)origin->immediate.variable : origin;
-}
-
-struct cpu_variable *cpu_find_variable(struct cpu_emitter *e, const struct ir_instruction *origin) {
-    return map_get_pointer(&e->variables_by_origin, identity_of(e, origin));
-}
 
 static LLVMValueRef embed(struct cpu_builder *b, const uint8_t *contents, uint32_t size) {
     uint32_t padded_size = MAXIMUM(size, sizeof(int32_t));
@@ -42,93 +20,29 @@ static LLVMValueRef embed(struct cpu_builder *b, const uint8_t *contents, uint32
     return global;
 }
 
-static uint32_t place_in_threadgroup(const struct ir_shader *shader,
-                                     const struct ir_variable *wanted) {
-    uint32_t end = 0;
-    ARRAY_FOR_EACH(variable, &shader->summary.globals) {
-        if ((*variable)->pointer_type == IR_THREADGROUP_POINTER) {
-            end = align_up(end, (*variable)->alignment);
-            if (*variable == wanted) {
-                break;
-            }
-            end += (*variable)->size;
-        }
-    }
-    return end;
-}
-
-static void add_variable(struct cpu_emitter *e, const struct ir_instruction *origin) {
-    struct cpu_variable *variable = ARENA_NEW(e->b->arena, struct cpu_variable);
-    variable->origin = origin;
-    // Only constant variables share their numbers with buffers.
-    uint64_t id = e->variables.count + 1;
-    const struct ir_variable *declared = origin->immediate.variable;
-    if (origin->opcode == IR_LOCAL) {
-        variable->start = align_up(e->thread_memory_size, 8);
-        e->thread_memory_size =
-            MINIMUM(variable->start + align_up(declared->size, 8), MAX_THREAD_MEMORY + 8);
-    } else if (origin->results->type == IR_CONSTANT_POINTER) {
-        variable->contents = embed(e->b, declared->contents, declared->size);
-        id = FIRST_VARIABLE_ID + e->constant_count++;
-    } else if (origin->opcode == IR_GLOBAL) {
-        variable->start = place_in_threadgroup(e->shader, declared);
-    }
-    variable->address = id << CPU_POINTER_OFFSET_BITS;
-    ARRAY_PUSH(e->b->arena, &e->variables, variable);
-    map_set_pointer(e->b->arena, &e->variables_by_origin, identity_of(e, origin), variable);
-}
-
-static bool is_variable(const struct ir_instruction *at) {
-    return at->opcode == IR_LOCAL || at->opcode == IR_GLOBAL ||
-           (at->opcode == IR_BINDING && at->results->type == IR_THREADGROUP_POINTER);
-}
-
-static void note_escapes(struct cpu_emitter *e, const struct ir_instruction *at) {
-    bool follows_pointer = at->opcode == IR_LOAD || at->opcode == IR_STORE ||
-                           at->opcode == IR_ATOMIC || at->opcode == IR_OFFSET ||
-                           at->opcode == IR_INDEX;
-    for (uint32_t i = follows_pointer; i < at->operand_count; i++) {
-        const struct ir_instruction *origin =
-            at->operands[i] ? e->lanes.origins[at->operands[i]->id] : NULL;
-        if (origin && is_variable(origin)) {
-            cpu_find_variable(e, origin)->escapes = true;
-        }
-    }
-}
-
 static void clear_thread_memory(struct cpu_emitter *e) {
     struct cpu_builder *b = e->b;
     LLVMTypeRef row = cpu_lanes_of(b, b->i64);
-    struct cpu_for rows = cpu_for(b, cpu_i64(b, 0), cpu_i64(b, e->thread_memory_size / 8));
-    LLVMValueRef offset = cpu_multiply(b, rows.index, cpu_i64(b, sizeof(int64_t[CPU_LANES])));
+    struct cpu_for rows = cpu_for(b, cpu_i64(b, 0), cpu_i64(b, e->program->thread_memory_size / 8));
+    LLVMValueRef offset = cpu_multiply(b, rows.index, cpu_i64(b, sizeof(int64_t[IR_LANE_COUNT])));
     cpu_store(b, llvm.ConstNull(row), cpu_offset(b, e->thread_memory, offset));
     cpu_end_for(b, &rows);
 }
 
-void cpu_place_variables(struct cpu_emitter *e) {
-    for (const struct ir_instruction *at = e->shader->code->body->first; at;
-         at = ir_next_in_program(at)) {
-        if (is_variable(at) && !cpu_find_variable(e, at)) {
-            add_variable(e, at);
+void cpu_emit_variables(struct cpu_emitter *e) {
+    ARRAY_FOR_EACH(variable, &e->program->variables) {
+        const struct ir_variable *declared = (*variable)->declared;
+        if ((*variable)->space == IR_CONSTANT_POINTER) {
+            map_set_pointer(e->b->arena, &e->constants, *variable,
+                            embed(e->b, declared->contents, declared->size));
         }
-        note_escapes(e, at);
     }
-    cpu_choose_planes(e);
     e->zeros = embed(e->b, NULL, sizeof(int64_t[4]));
-    if (e->thread_memory_size > MAX_THREAD_MEMORY) {
-        cpu_fail(e->b, PW_STATUS_UNSUPPORTED, "local-arrays-too-large",
-                 "'%s' needs more than %d bytes of local arrays for each thread; use a buffer",
-                 e->shader->name, MAX_THREAD_MEMORY);
-    }
-    if (e->constant_count > BACKEND_RESOURCE_ID_COUNT - FIRST_VARIABLE_ID) {
-        cpu_fail(e->b, PW_STATUS_UNSUPPORTED, "too-many-constant-arrays",
-                 "'%s' indexes more than %d constant variables; put some in a buffer",
-                 e->shader->name, BACKEND_RESOURCE_ID_COUNT - FIRST_VARIABLE_ID);
-    }
-    if (e->thread_memory_size) {
-        e->thread_memory = e->site->kernel
-                               ? e->site->kernel->frame
-                               : cpu_stack(e->b, (size_t)e->thread_memory_size * CPU_LANES);
+    if (e->program->thread_memory_size) {
+        e->thread_memory =
+            e->invocation->kernel
+                ? e->invocation->kernel->frame
+                : cpu_stack(e->b, (size_t)e->program->thread_memory_size * IR_LANE_COUNT);
         clear_thread_memory(e);
     }
 }
@@ -150,7 +64,8 @@ static LLVMValueRef binding_element(struct cpu_emitter *e, const struct ir_instr
     LLVMValueRef exists = cpu_compare(b, LLVMIntULT, index, cpu_i32(b, length));
     LLVMValueRef slot =
         cpu_add(b, cpu_select(b, exists, index, cpu_i32(b, 0)), cpu_i32(b, slot_of(e, at)));
-    LLVMValueRef values = cpu_at(b, e->site->bindings, offsetof(struct backend_binding, value));
+    LLVMValueRef values =
+        cpu_at(b, e->invocation->bindings, offsetof(struct backend_binding, value));
     LLVMValueRef place =
         cpu_offset(b, values, cpu_multiply(b, slot, cpu_i32(b, sizeof(struct backend_binding))));
     LLVMValueRef value = cpu_is_vector(place) ? cpu_gather(b, b->i64, place, cpu_bool(b, true))
@@ -159,8 +74,8 @@ static LLVMValueRef binding_element(struct cpu_emitter *e, const struct ir_instr
 }
 
 LLVMValueRef cpu_emit_origin(struct cpu_emitter *e, const struct ir_instruction *at) {
-    if (is_variable(at)) {
-        return cpu_i64(e->b, (int64_t)cpu_find_variable(e, at)->address);
+    if (cpu_names_variable(at)) {
+        return cpu_i64(e->b, (int64_t)cpu_find_variable(e->program, at)->address);
     }
     return at->operand_count ? binding_element(e, at) : LOAD_BINDING(e, slot_of(e, at), i64, value);
 }
@@ -168,26 +83,25 @@ LLVMValueRef cpu_emit_origin(struct cpu_emitter *e, const struct ir_instruction 
 static struct cpu_object variable_object(struct cpu_emitter *e,
                                          const struct cpu_variable *variable) {
     struct cpu_builder *b = e->b;
-    const struct ir_instruction *origin = variable->origin;
+    LLVMValueRef contents = map_get_pointer(&e->constants, variable);
     struct cpu_object object = {
-        .memory = variable->contents ? variable->contents : e->zeros,
+        .memory = contents ? contents : e->zeros,
         .place = cpu_i64(b, variable->start),
         .address = cpu_i64(b, (int64_t)variable->address),
         .before = cpu_i64(b, 0),
-        .origin = cpu_i32(b, e->sites[origin->id]),
+        .origin = cpu_i32(b, variable->source_id),
+        .variable = variable,
     };
-    if (origin->opcode == IR_BINDING) {
-        uint32_t slot = slot_of(e, origin);
-        LLVMValueRef first = cpu_i64(b, align_up(e->shader->summary.threadgroup_size, 16));
-        object.place = cpu_add(b, LOAD_BINDING(e, slot, i64, value), first);
-        object.size = LOAD_BINDING(e, slot, i64, length);
-    } else {
-        object.known_size = origin->immediate.variable->size;
+    if (variable->declared) {
+        object.known_size = variable->declared->size;
         object.size = cpu_i64(b, (int64_t)object.known_size);
+    } else {
+        object.place = cpu_add(b, LOAD_BINDING(e, variable->slot, i64, value), object.place);
+        object.size = LOAD_BINDING(e, variable->slot, i64, length);
     }
-    if (origin->results->type == IR_THREADGROUP_POINTER && e->site->kernel) {
-        object.memory = cpu_offset(b, e->site->kernel->threadgroup_memory, object.place);
-    } else if (origin->results->type == IR_THREADGROUP_POINTER) {
+    if (variable->space == IR_THREADGROUP_POINTER && e->invocation->kernel) {
+        object.memory = cpu_offset(b, e->invocation->kernel->threadgroup_memory, object.place);
+    } else if (variable->space == IR_THREADGROUP_POINTER) {
         object.known_size = 0;
         object.size = cpu_i64(b, 0);
     }
@@ -204,7 +118,7 @@ static struct cpu_object bound_object(struct cpu_emitter *e, const struct ir_ins
         .address = LOAD_BINDING(e, slot, i64, value),
         .before = before,
         .size = cpu_add(b, before, LOAD_BINDING(e, slot, i64, length)),
-        .origin = cpu_i32(b, e->sites[origin->id]),
+        .origin = cpu_i32(b, origin->source_id),
         // The API refuses a shorter buffer.
         .known_size = e->shader->bindings.items[origin->immediate.slot.index].minimum_size,
     };
@@ -220,7 +134,7 @@ static struct cpu_object object_with_id(struct cpu_emitter *e, enum ir_type spac
         .address = cpu_binary(b, LLVMShl, id, cpu_i64(b, CPU_POINTER_OFFSET_BITS)),
         .before = zero,
         .size = zero,
-        .origin = cpu_i32(b, CPU_UNKNOWN_SITE),
+        .origin = cpu_i32(b, CPU_UNKNOWN_SOURCE),
     };
     if (space == IR_DEVICE_POINTER || space == IR_CONSTANT_POINTER) {
         LLVMValueRef table = cpu_load_invariant(b, b->pointer, CPU_WORKER_MEMBER(e, allocations));
@@ -230,8 +144,8 @@ static struct cpu_object object_with_id(struct cpu_emitter *e, enum ir_type spac
         object.size =
             cpu_load_invariant(b, b->i64, cpu_at(b, entry, offsetof(struct cpu_allocation, size)));
     }
-    ARRAY_FOR_EACH(variable, &e->variables) {
-        if ((*variable)->escapes && (*variable)->origin->results->type == space) {
+    ARRAY_FOR_EACH(variable, &e->program->variables) {
+        if ((*variable)->escapes && (*variable)->space == space) {
             struct cpu_object other = variable_object(e, *variable);
             LLVMValueRef matches = cpu_compare(b, LLVMIntEQ, object.address, other.address);
             object.memory = cpu_select(b, matches, other.memory, object.memory);
@@ -245,7 +159,7 @@ static struct cpu_object object_with_id(struct cpu_emitter *e, enum ir_type spac
 
 LLVMValueRef cpu_object_key(struct cpu_emitter *e, const struct ir_instruction *at) {
     struct cpu_builder *b = e->b;
-    if (e->lanes.origins[at->operands[0]->id]) {
+    if (e->program->origins.of_value[at->operands[0]->id]) {
         return NULL;
     }
     // Rounding keeps a pointer that has stepped back before its object with that object.
@@ -275,7 +189,8 @@ static void add_term(struct cpu_emitter *e, struct cpu_address *address,
 }
 
 static bool is_origin(const struct cpu_emitter *e, const struct ir_value *pointer) {
-    return pointer->kind == IR_VALUE_RESULT && pointer->definition == e->lanes.origins[pointer->id];
+    return pointer->kind == IR_VALUE_RESULT &&
+           pointer->definition == e->program->origins.of_value[pointer->id];
 }
 
 void cpu_split_pointer(struct cpu_emitter *e, struct cpu_address *address, uint32_t divisor,
@@ -348,11 +263,11 @@ struct cpu_address cpu_resolve_address(struct cpu_emitter *e, const struct ir_in
     bool has_effect = at->opcode != IR_LOAD && address.space != IR_THREAD_POINTER;
     address.mask = has_effect ? cpu_writing_mask(e) : e->mask;
 
-    const struct ir_instruction *origin = e->lanes.origins[at->operands[0]->id];
+    const struct ir_instruction *origin = e->program->origins.of_value[at->operands[0]->id];
     if (!origin) {
         address.object = object_with_id(e, address.space, key);
-    } else if (is_variable(origin)) {
-        address.object = variable_object(e, cpu_find_variable(e, origin));
+    } else if (cpu_names_variable(origin)) {
+        address.object = variable_object(e, cpu_find_variable(e->program, origin));
     } else {
         address.object = bound_object(e, origin);
     }
@@ -406,23 +321,11 @@ LLVMValueRef cpu_lanes_inside(struct cpu_emitter *e, const struct cpu_address *a
     return cpu_compare(b, LLVMIntULT, offsets, cpu_room_for(b, &address->object, address->length));
 }
 
-union cpu_access_shape cpu_shape_of(const struct cpu_address *address) {
-    const struct ir_instruction *at = address->instruction;
-    union cpu_access_shape shape = {0};
-    shape.element_size = ir_type_size(address->type);
-    shape.element_count = address->count;
-    shape.is_atomic = at->opcode == IR_ATOMIC;
-    shape.operation = shape.is_atomic ? at->immediate.atomic : 0;
-    shape.is_write = at->opcode != IR_LOAD && shape.operation != IR_OPERATION_LOAD;
-    shape.is_float = ir_is_float(address->type);
-    shape.is_shared = address->space == IR_DEVICE_POINTER;
-    return shape;
-}
-
 union cpu_access_shape cpu_describe_access(struct cpu_emitter *e,
                                            const struct cpu_address *address) {
     struct cpu_builder *b = e->b;
-    union cpu_access_shape shape = cpu_shape_of(address);
+    union cpu_access_shape shape = cpu_shape_of(address->instruction);
+    shape.element_count = address->count;
     LLVMValueRef start = address->start;
     const struct cpu_address_term *term = address->terms.items;
     if (address->terms.count == 1) {

@@ -17,8 +17,9 @@ struct cpu_object {
     LLVMValueRef address; // Of `memory`, as the shader sees it.
     LLVMValueRef before;  // A buffer bound at an offset has bytes before `memory`.
     LLVMValueRef size;    // Those included.
-    LLVMValueRef origin;  // The i32 site that names it, or CPU_UNKNOWN_SITE.
-    uint64_t known_size;  // At least this many bytes follow `memory`.
+    LLVMValueRef origin;  // The i32 `source_id` of what names it, or CPU_UNKNOWN_SOURCE.
+    const struct cpu_variable *variable; // NULL for a buffer, or if it is not known.
+    uint64_t known_size;                 // At least this many bytes follow `memory`.
 };
 
 struct cpu_address_term {
@@ -41,15 +42,12 @@ struct cpu_address {
     LLVMValueRef start;
     ARRAY(struct cpu_address_term) terms; // None if all lanes touch the same bytes.
     bool is_always_inside;                // In lanes that are off too.
-    bool is_reported;                     // Validation has seen it already.
 };
 
 // ---- address.c
 
-// Lays out the shader's variables, and clears those in thread space.
-void cpu_place_variables(struct cpu_emitter *e);
-
-struct cpu_variable *cpu_find_variable(struct cpu_emitter *e, const struct ir_instruction *origin);
+// Makes room for the variables in constant and thread space, and clears the latter.
+void cpu_emit_variables(struct cpu_emitter *e);
 
 // The value of a LOCAL, GLOBAL or BINDING.
 LLVMValueRef cpu_emit_origin(struct cpu_emitter *e, const struct ir_instruction *at);
@@ -88,12 +86,14 @@ LLVMValueRef cpu_room_for(struct cpu_builder *b, const struct cpu_object *object
 // The lanes, on or off, whose access lies wholly inside the object.
 LLVMValueRef cpu_lanes_inside(struct cpu_emitter *e, const struct cpu_address *address);
 
-// All but how lanes are indexed.
-union cpu_access_shape cpu_shape_of(const struct cpu_address *address);
-
 // Describes the access in the worker's scratch memory, for a routine.
 union cpu_access_shape cpu_describe_access(struct cpu_emitter *e,
                                            const struct cpu_address *address);
+
+// ---- checks.c
+
+// A CHECK_BOUNDS or a CHECK_RACE.
+void cpu_emit_access_check(struct cpu_emitter *e, const struct cpu_address *address);
 
 // ---- runs.c
 
@@ -111,9 +111,9 @@ enum {
 struct cpu_runs {
     struct cpu_run runs[CPU_MAX_RUNS];
     uint32_t count;
-    uint32_t vector_length;      // A power of two that holds the longest.
-    uint8_t run_of[CPU_LANES];   // For each lane.
-    uint16_t element[CPU_LANES]; // Where its first value is in its run.
+    uint32_t vector_length;          // A power of two that holds the longest.
+    uint8_t run_of[IR_LANE_COUNT];   // For each lane.
+    uint16_t element[IR_LANE_COUNT]; // Where its first value is in its run.
 };
 
 // False if the lanes' addresses do not form runs that vectors can load or store.
@@ -147,14 +147,12 @@ uint32_t cpu_guess_patterns(struct cpu_emitter *e, const struct cpu_address *add
 
 // ---- planes.c
 
-// Sets the `record_size` of the threadgroup variables that are better stored in planes.
-void cpu_choose_planes(struct cpu_emitter *e);
-
-// If the variable is stored so, gives an access to one plane for each value. Returns how many.
+// If the variable is stored in planes, gives an access to one plane for each value. Returns how
+// many.
 uint32_t cpu_split_into_planes(struct cpu_emitter *e, const struct cpu_address *address,
                                struct cpu_address parts[4]);
 
-// ---- words.c
+// ---- gathers.c
 
 // Thread space.
 void cpu_load_local(struct cpu_emitter *e, const struct cpu_address *address, LLVMValueRef inside,

@@ -57,12 +57,6 @@ static const struct translation translations[IR_OPCODE_COUNT] = {
     [IR_ROUND_TO_EVEN] = {.intrinsic = "llvm.nearbyint"},
 };
 
-bool cpu_is_arithmetic(enum ir_opcode opcode) {
-    return (ir_opcodes[opcode].signature != IR_SIGNATURE_SPECIAL &&
-            ir_opcode_is(opcode, IR_PURE)) ||
-           opcode == IR_SELECT || opcode == IR_OFFSET || opcode == IR_INDEX;
-}
-
 // ---- Integers
 
 static unsigned width_of(LLVMValueRef value) {
@@ -121,7 +115,7 @@ static LLVMValueRef divide_lane_by_lane(struct cpu_emitter *e, LLVMOpcode opcode
     LLVMValueRef divisors = cpu_scratch_values(e, 1);
     cpu_store(b, cpu_widen(b, x), dividends);
     cpu_store(b, cpu_widen(b, y), divisors);
-    struct cpu_for lanes = cpu_for(b, cpu_i32(b, 0), cpu_i32(b, CPU_LANES));
+    struct cpu_for lanes = cpu_for(b, cpu_i32(b, 0), cpu_i32(b, IR_LANE_COUNT));
     LLVMValueRef offset = cpu_multiply(b, lanes.index, cpu_i32(b, sizeof(int64_t)));
     LLVMValueRef place = cpu_offset(b, dividends, offset);
     LLVMValueRef divisor = cpu_load(b, b->i64, cpu_offset(b, divisors, offset));

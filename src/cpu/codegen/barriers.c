@@ -28,7 +28,7 @@ struct cutting {
 
 void cpu_begin_resumable(struct cpu_emitter *e) {
     LLVMBasicBlockRef start = cpu_new_block(e->b);
-    e->resume_switch = llvm.BuildSwitch(e->b->ir, e->site->kernel->resume_at, start, 0);
+    e->resume_switch = llvm.BuildSwitch(e->b->ir, e->invocation->kernel->resume_at, start, 0);
     cpu_enter(e->b, start);
 }
 
@@ -39,11 +39,11 @@ void cpu_emit_barrier(struct cpu_emitter *e, const struct ir_instruction *at) {
         llvm.BuildFence(b->ir, LLVMAtomicOrderingSequentiallyConsistent, false, "");
     }
     if (at->opcode == IR_FENCE || at->immediate.barrier.scope != IR_SCOPE_THREADGROUP ||
-        !e->site->kernel) {
+        !e->invocation->kernel) {
         return;
     }
     // A call that LLVM cannot see into stands for what the other SIMD-groups do meanwhile.
-    LLVMValueRef waits = cpu_call(b, e->site->worker, b->i1, NULL, 0);
+    LLVMValueRef waits = cpu_call(b, e->invocation->worker, b->i1, NULL, 0);
     LLVMBasicBlockRef suspend = cpu_new_block(b);
     LLVMBasicBlockRef resume = cpu_new_block(b);
     LLVMValueRef branch = llvm.BuildCondBr(b->ir, waits, suspend, resume);
@@ -128,7 +128,7 @@ static uint32_t slot_of(struct cutting *cutting, LLVMValueRef value) {
         next = llvm.GetNextInstruction(next);
     }
     llvm.PositionBuilderBefore(b->ir, next);
-    cpu_store(b, value, cpu_at(b, cutting->e->site->kernel->frame, slot));
+    cpu_store(b, value, cpu_at(b, cutting->e->invocation->kernel->frame, slot));
     return slot;
 }
 
@@ -147,7 +147,7 @@ static LLVMValueRef reload(struct cutting *cutting, LLVMValueRef value, LLVMValu
     }
     uint32_t slot = slot_of(cutting, value);
     llvm.PositionBuilderBefore(b->ir, place);
-    return cpu_load(b, llvm.TypeOf(value), cpu_at(b, cutting->e->site->kernel->frame, slot));
+    return cpu_load(b, llvm.TypeOf(value), cpu_at(b, cutting->e->invocation->kernel->frame, slot));
 }
 
 static void reload_operands(struct cutting *cutting, LLVMValueRef user) {

@@ -1,15 +1,10 @@
 // Structured control flow under masks.
 //
-// Where all lanes go the same way, a branch is a branch. Otherwise the construct "gathers" (see
+// Where all lanes go the same way, a branch is a branch. Otherwise the construct is divergent (see
 // ir/lanes.h): lanes that break add themselves to its mask of arrivals and their values to its
 // results, and control moves on to whichever lanes still have work, in the innermost construct
-// that gathers. Masks and results are variables, which LLVM turns into registers.
+// that is divergent. Masks and results are variables, which LLVM turns into registers.
 #include "cpu/codegen/emitter.h"
-
-// Running this many pure instructions for nobody is cheaper than a branch that may be mispredicted.
-enum {
-    LONGEST_UNGUARDED_REGION = 16
-};
 
 struct cpu_construct {
     const struct ir_instruction *instruction;
@@ -59,7 +54,7 @@ static void pass_operands(struct cpu_emitter *e, const struct ir_instruction *at
 // Where control goes when the running lanes have all left.
 static LLVMBasicBlockRef next_waiting(struct cpu_emitter *e) {
     for (struct cpu_construct *construct = e->innermost; construct; construct = construct->outer) {
-        if (construct->lanes.gathers) {
+        if (construct->lanes.is_divergent) {
             return construct->waiting;
         }
     }
@@ -83,17 +78,6 @@ void cpu_end_rare(struct cpu_emitter *e, struct cpu_if *branch) {
 }
 
 // ---- Constructs
-
-bool cpu_region_is_cheap(const struct ir_region *region) {
-    int cost = 0;
-    IR_FOR_EACH(at, region) {
-        if (!ir_opcode_is(at->opcode, IR_PURE | IR_TERMINATOR) ||
-            ++cost > LONGEST_UNGUARDED_REGION) {
-            return false;
-        }
-    }
-    return true;
-}
 
 static void emit_for_lanes(struct cpu_emitter *e, const struct ir_region *region, LLVMValueRef mask,
                            LLVMBasicBlockRef next) {
@@ -139,7 +123,7 @@ static void emit_loop(struct cpu_emitter *e, struct cpu_construct *loop) {
     for (uint32_t i = 0; i < at->operand_count; i++) {
         cpu_define(e, &at->parameters[i], cpu_get(b, loop->parameters[i]));
     }
-    if (loop->lanes.gathers || loop->lanes.is_escaped) {
+    if (loop->lanes.is_divergent || loop->lanes.is_escaped) {
         e->mask = cpu_get(b, loop->turning);
     }
     cpu_emit_region(e, at->body);
@@ -177,7 +161,7 @@ static void emit_construct(struct cpu_emitter *e, const struct ir_instruction *a
         cpu_define(e, &at->results[i], cpu_get(b, construct.results[i]));
     }
     e->mask = construct.arrived ? cpu_get(b, construct.arrived) : mask;
-    if (construct.arrived && construct.lanes.gathers) {
+    if (construct.arrived && construct.lanes.is_divergent) {
         continue_if_any(e);
     }
 }
@@ -192,7 +176,7 @@ static void emit_break(struct cpu_emitter *e, const struct ir_instruction *at) {
         target = target->outer;
         may_repeat |= target->instruction->opcode == IR_LOOP;
     }
-    bool keeps_others = target->lanes.gathers && (target->has_results || may_repeat);
+    bool keeps_others = target->lanes.is_divergent && (target->has_results || may_repeat);
     for (uint32_t i = 0; i < at->operand_count; i++) {
         LLVMValueRef value = cpu_operand(e, at, i);
         if (keeps_others) {
@@ -205,7 +189,7 @@ static void emit_break(struct cpu_emitter *e, const struct ir_instruction *at) {
         cpu_set(b, target->arrived, cpu_or(b, earlier, e->mask));
     }
     target->has_results = true;
-    cpu_jump(b, target->lanes.gathers ? next_waiting(e) : target->end);
+    cpu_jump(b, target->lanes.is_divergent ? next_waiting(e) : target->end);
 }
 
 // Ends the shader once the worker's turns have run out.
@@ -213,8 +197,8 @@ static void emit_stopping(struct cpu_emitter *e, const struct ir_instruction *lo
                           LLVMBasicBlockRef next_turn) {
     struct cpu_builder *b = e->b;
     LLVMValueRef outermost = CPU_WORKER_MEMBER(e, stopped_loop);
-    LLVMValueRef site = cpu_i32(b, e->sites[loop->id]);
-    cpu_store(b, cpu_math(b, "llvm.umin", CPU_VALUES(cpu_load(b, b->i32, outermost), site)),
+    LLVMValueRef invocation = cpu_i32(b, loop->source_id);
+    cpu_store(b, cpu_math(b, "llvm.umin", CPU_VALUES(cpu_load(b, b->i32, outermost), invocation)),
               outermost);
     LLVMValueRef counter = CPU_WORKER_MEMBER(e, turns_left);
     LLVMValueRef turns = cpu_subtract(b, cpu_load(b, b->i32, counter), cpu_i32(b, 1));

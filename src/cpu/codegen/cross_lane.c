@@ -10,11 +10,11 @@ enum {
 
 // Each lane takes the value of lane (its own number & keep) ^ flip.
 static LLVMValueRef exchange(struct cpu_builder *b, LLVMValueRef value, int keep, int flip) {
-    int32_t sources[CPU_LANES];
-    for (int lane = 0; lane < CPU_LANES; lane++) {
+    int32_t sources[IR_LANE_COUNT];
+    for (int lane = 0; lane < IR_LANE_COUNT; lane++) {
         sources[lane] = (lane & keep) ^ flip;
     }
-    return cpu_shuffle(b, value, NULL, sources, CPU_LANES);
+    return cpu_shuffle(b, value, NULL, sources, IR_LANE_COUNT);
 }
 
 static LLVMValueRef derivative(struct cpu_builder *b, LLVMValueRef value, int axis_bit) {
@@ -26,14 +26,14 @@ static LLVMValueRef derivative(struct cpu_builder *b, LLVMValueRef value, int ax
 
 static LLVMValueRef permute_words(struct cpu_emitter *e, LLVMValueRef words, LLVMValueRef sources) {
     struct cpu_builder *b = e->b;
-    if (b->isa != CPU_ISA_AVX512) {
+    if (b->target.vector_lanes < 16) {
         LLVMValueRef table = cpu_scratch_values(e, 0);
         cpu_store(b, words, table);
         LLVMValueRef offsets = cpu_multiply(b, sources, cpu_i32(b, sizeof(int32_t)));
         return cpu_gather(b, b->i32, cpu_offset(b, table, offsets), cpu_bool(b, true));
     }
     enum {
-        HALF = CPU_LANES / 2
+        HALF = IR_LANE_COUNT / 2
     };
     LLVMValueRef halves[2];
     for (int i = 0; i < 2; i++) {
@@ -47,11 +47,11 @@ static LLVMValueRef permute_words(struct cpu_emitter *e, LLVMValueRef words, LLV
 
 static LLVMValueRef permute_by_constants(struct cpu_builder *b, LLVMValueRef value,
                                          LLVMValueRef sources) {
-    int32_t indices[CPU_LANES];
-    for (int lane = 0; lane < CPU_LANES; lane++) {
+    int32_t indices[IR_LANE_COUNT];
+    for (int lane = 0; lane < IR_LANE_COUNT; lane++) {
         indices[lane] = (int32_t)llvm.ConstIntGetZExtValue(llvm.GetAggregateElement(sources, lane));
     }
-    return cpu_shuffle(b, value, NULL, indices, CPU_LANES);
+    return cpu_shuffle(b, value, NULL, indices, IR_LANE_COUNT);
 }
 
 // Every one of `sources` is below 32.
@@ -80,7 +80,7 @@ static LLVMValueRef permute(struct cpu_emitter *e, LLVMValueRef value, LLVMValue
 
 static LLVMValueRef shuffle(struct cpu_emitter *e, const struct ir_instruction *at) {
     struct cpu_builder *b = e->b;
-    int width = at->opcode == IR_QUAD_SHUFFLE ? QUAD : CPU_LANES;
+    int width = at->opcode == IR_QUAD_SHUFFLE ? QUAD : IR_LANE_COUNT;
     LLVMValueRef sources = cpu_and(b, cpu_operand(e, at, 1), cpu_i32(b, width - 1));
     if (width == QUAD) {
         sources = cpu_or(b, sources, cpu_and(b, cpu_lane_indices(b), cpu_i32(b, -QUAD)));
@@ -142,7 +142,7 @@ static LLVMValueRef reduce(struct cpu_builder *b, enum ir_operation operation, L
             combine(b, operation, exchange(b, value, ~2, 0), exchange(b, value, ~2, 2));
         return combine(b, operation, exchange(b, pairs, ~1, 0), exchange(b, pairs, ~1, 1));
     }
-    for (unsigned half = CPU_LANES / 2; half > 0; half /= 2) {
+    for (unsigned half = IR_LANE_COUNT / 2; half > 0; half /= 2) {
         value =
             combine(b, operation, cpu_slice(b, value, 0, half), cpu_slice(b, value, half, half));
     }
@@ -152,11 +152,11 @@ static LLVMValueRef reduce(struct cpu_builder *b, enum ir_operation operation, L
 // Moves values `distance` lanes up within each `width`, and fills the gap.
 static LLVMValueRef shift_up(struct cpu_builder *b, LLVMValueRef value, LLVMValueRef fill,
                              int distance, int width) {
-    int32_t sources[CPU_LANES];
-    for (int lane = 0; lane < CPU_LANES; lane++) {
-        sources[lane] = lane % width >= distance ? lane - distance : CPU_LANES + lane;
+    int32_t sources[IR_LANE_COUNT];
+    for (int lane = 0; lane < IR_LANE_COUNT; lane++) {
+        sources[lane] = lane % width >= distance ? lane - distance : IR_LANE_COUNT + lane;
     }
-    return cpu_shuffle(b, value, fill, sources, CPU_LANES);
+    return cpu_shuffle(b, value, fill, sources, IR_LANE_COUNT);
 }
 
 static LLVMValueRef reduce_or_scan(struct cpu_emitter *e, const struct ir_instruction *at) {

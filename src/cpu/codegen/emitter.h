@@ -1,4 +1,4 @@
-// The state of emitting one shader, shared by the files of this folder and by validation.
+// The state of emitting one shader, shared by the files of this folder.
 //
 // All 32 lanes compute every value, and a mask says which of them count. Code runs only while some
 // lane is on, apart from short stretches of pure arithmetic. A pointer is an i64, as the shader
@@ -6,18 +6,7 @@
 #pragma once
 
 #include "cpu/codegen/shader.h"
-#include "cpu/codegen/worker.h"
-
-// A variable, or a threadgroup argument: something that a pointer can point into, besides a buffer.
-struct cpu_variable {
-    const struct ir_instruction *origin;
-    uint64_t address;
-    uint32_t start;        // Within thread or threadgroup memory.
-    LLVMValueRef contents; // In constant space.
-    bool escapes;          // A pointer of unknown origin may point into it.
-    uint32_t record_size;  // 0 unless it is stored in planes. See planes.c.
-    uint32_t member_size;
-};
+#include "cpu/runtime/worker.h"
 
 struct cpu_barrier {
     LLVMValueRef branch;
@@ -26,14 +15,14 @@ struct cpu_barrier {
 
 struct cpu_emitter {
     struct cpu_builder *b;
-    const struct cpu_shader_site *site;
+    const struct cpu_invocation *invocation;
+    const struct cpu_program *program;
     const struct ir_shader *shader;
     struct ir_lanes lanes;
     LLVMValueRef *values;  // By value id.
     LLVMValueRef **parts;  // By value id: the same in registers, or NULL. See width.c.
     bool *is_data;         // By value id, once guesses.c has needed it.
     bool *is_used;         // By value id.
-    uint32_t *sites;       // By instruction id.
     uint32_t access_count; // Loads and stores.
     bool has_loops;
 
@@ -44,12 +33,9 @@ struct cpu_emitter {
     LLVMBasicBlockRef exit;
     LLVMValueRef (*outputs)[CPU_MAX_OUTPUT_COMPONENTS]; // Variables.
 
-    ARRAY(struct cpu_variable *) variables;
-    struct map variables_by_origin;
-    uint32_t constant_count;
+    struct map constants; // The contents of each variable in constant space.
     LLVMValueRef thread_memory;
-    uint32_t thread_memory_size; // For one lane.
-    LLVMValueRef zeros;          // What a uniform load outside its object reads.
+    LLVMValueRef zeros; // What a uniform load outside its object reads.
 
     struct map
         interleaved; // By LOAD: its results in the order of memory, for a STORE that copies them.
@@ -59,13 +45,11 @@ struct cpu_emitter {
     LLVMValueRef resume_switch;
     ARRAY(struct cpu_barrier) barriers;
 
-    bool validates;
-    const uint32_t *nan_lines; // By value id: the line to mark its NaNs with, or 0.
-    LLVMValueRef traced;       // The mask of the lanes to trace.
+    LLVMValueRef traced; // The mask of the lanes to trace.
 };
 
 #define CPU_WORKER_MEMBER(e, member) \
-    cpu_at((e)->b, (e)->site->worker, offsetof(struct cpu_shader_worker, member))
+    cpu_at((e)->b, (e)->invocation->worker, offsetof(struct cpu_shader_worker, member))
 
 // ---- shader.c
 
@@ -100,8 +84,6 @@ const struct ir_instruction *cpu_emit_staggered(struct cpu_emitter *e,
 // ---- control.c
 
 void cpu_emit_region(struct cpu_emitter *e, const struct ir_region *region);
-// Whether running it for no lane at all is better than a branch around it.
-bool cpu_region_is_cheap(const struct ir_region *region);
 void cpu_emit_control(struct cpu_emitter *e, const struct ir_instruction *at);
 
 // A branch on a scalar that is seldom taken, and has no else.
@@ -128,13 +110,21 @@ uint32_t cpu_finish_resumable(struct cpu_emitter *e, uint32_t used);
 
 // ---- arithmetic.c
 
-bool cpu_is_arithmetic(enum ir_opcode opcode);
 LLVMValueRef cpu_emit_arithmetic(struct cpu_emitter *e, const struct ir_instruction *at,
                                  const LLVMValueRef *operands);
 LLVMValueRef cpu_float_extreme(struct cpu_builder *b, bool is_maximum, LLVMValueRef x,
                                LLVMValueRef y);
 // Any float type, as a float.
 LLVMValueRef cpu_to_float(struct cpu_builder *b, LLVMValueRef value, enum ir_type type);
+
+// ---- checks.c
+
+// Tells the worker which threads are running, so that findings and lines can name them.
+void cpu_begin_checks(struct cpu_emitter *e);
+// A REPORT, or a CHECK or NOTE that has no pointer.
+void cpu_emit_check(struct cpu_emitter *e, const struct ir_instruction *at);
+// A LOG or a TRACE.
+void cpu_emit_print(struct cpu_emitter *e, const struct ir_instruction *at);
 
 // ---- cross_lane.c, matrices.c, textures.c and memory.c
 

@@ -45,10 +45,10 @@ static void find_data(struct cpu_emitter *e) {
 // Each row of threads starts anywhere, and goes on in steps of `step` bytes.
 static struct ir_lane_pattern rows_of(uint32_t row_length, uint32_t step) {
     struct ir_lane_pattern pattern = {
-        .class_count = CPU_LANES / row_length,
-        .doubt = IR_LANES_MAY_WRAP_UNEQUALLY, // So that every lane is checked.
+        .class_count = IR_LANE_COUNT / row_length,
+        .wrapping = IR_LANES_MAY_WRAP_UNEQUALLY, // So that every lane is checked.
     };
-    for (uint32_t lane = 0; lane < CPU_LANES; lane++) {
+    for (uint32_t lane = 0; lane < IR_LANE_COUNT; lane++) {
         pattern.class_of[lane] = lane / row_length;
         pattern.offset[lane] = (int64_t)(lane % row_length) * step;
     }
@@ -57,9 +57,10 @@ static struct ir_lane_pattern rows_of(uint32_t row_length, uint32_t step) {
 
 uint32_t cpu_guess_patterns(struct cpu_emitter *e, const struct cpu_address *address,
                             struct ir_lane_pattern guesses[CPU_MAX_GUESSES]) {
-    uint32_t row_length = e->site->kernel ? e->site->kernel->layout.row_length : 0;
-    if (row_length < CPU_LANES / CPU_MAX_RUNS || address->pattern || address->terms.count == 0 ||
-        address->space == IR_THREAD_POINTER || e->access_count > CPU_MANY_ACCESSES) {
+    uint32_t row_length = e->program->options.layout.row_length;
+    if (row_length < IR_LANE_COUNT / CPU_MAX_RUNS || address->pattern ||
+        address->terms.count == 0 || address->space == IR_THREAD_POINTER ||
+        e->access_count > CPU_MANY_ACCESSES) {
         return 0;
     }
     if (!e->is_data) {

@@ -6,8 +6,6 @@
 // row fills only half of the widest vectors, so two products with the same left matrix go together.
 #include "cpu/codegen/emitter.h"
 
-#include "cpu/validation/checks.h"
-
 enum {
     SIDE = 8,
     ELEMENTS = SIDE * SIDE,
@@ -29,7 +27,8 @@ struct products {
 
 // Where an element is in a matrix's two values, laid end to end.
 static int32_t place_in_lanes(int row, int column) {
-    return column % 2 * CPU_LANES + (row & 4) * 4 + (column & 4) * 2 + row % 4 * 2 + column / 2 % 2;
+    return column % 2 * IR_LANE_COUNT + (row & 4) * 4 + (column & 4) * 2 + row % 4 * 2 +
+           column / 2 % 2;
 }
 
 static bool is_shuffle(LLVMValueRef value) {
@@ -47,8 +46,9 @@ static LLVMValueRef in_row_order(struct cpu_emitter *e, const struct ir_instruct
     int32_t places[ELEMENTS];
     for (int i = 0; i < ELEMENTS; i++) {
         int32_t place = place_in_lanes(i / SIDE, i % SIDE);
-        places[i] = undoes_shuffle ? llvm.GetMaskValue(values[place / CPU_LANES], place % CPU_LANES)
-                                   : place;
+        places[i] = undoes_shuffle
+                        ? llvm.GetMaskValue(values[place / IR_LANE_COUNT], place % IR_LANE_COUNT)
+                        : place;
     }
     LLVMValueRef first = undoes_shuffle ? llvm.GetOperand(values[0], 0) : values[0];
     LLVMValueRef second = undoes_shuffle ? llvm.GetOperand(values[0], 1) : values[1];
@@ -82,9 +82,9 @@ static void define_results(struct cpu_emitter *e, const struct products *product
     for (int i = 0; i < ELEMENTS; i++) {
         elements[place_in_lanes(i / SIDE, i % SIDE)] = i;
     }
-    cpu_define(e, &at->results[0], cpu_shuffle(e->b, matrix, NULL, elements, CPU_LANES));
+    cpu_define(e, &at->results[0], cpu_shuffle(e->b, matrix, NULL, elements, IR_LANE_COUNT));
     cpu_define(e, &at->results[1],
-               cpu_shuffle(e->b, matrix, NULL, elements + CPU_LANES, CPU_LANES));
+               cpu_shuffle(e->b, matrix, NULL, elements + IR_LANE_COUNT, IR_LANE_COUNT));
 }
 
 // ---- Multiplying
@@ -119,7 +119,7 @@ static void multiply(struct cpu_emitter *e, struct products *products) {
     // A tile has more sums than there are registers. Left to itself, LLVM advances all of them
     // together, and so loads and stores a sum for every multiplication.
     cpu_separate_instructions(b);
-    int rows_at_once = b->isa == CPU_ISA_AVX512 ? SIDE : SIDE / 2;
+    int rows_at_once = b->target.vector_lanes == 16 ? SIDE : SIDE / 2;
     for (int first = 0; first < SIDE; first += rows_at_once) {
         for (int k = 0; k < SIDE; k++) {
             for (int row = first; row < first + rows_at_once; row++) {
@@ -153,7 +153,8 @@ static bool has_partner(const struct ir_instruction *at) {
             return next->operands[LEFT] == at->operands[LEFT] &&
                    next->operands[LEFT + 1] == at->operands[LEFT + 1];
         }
-        if (!ir_opcode_is(next->opcode, IR_PURE) && next->opcode != IR_LOAD) {
+        if (!ir_opcode_is(next->opcode, IR_PURE) && next->opcode != IR_LOAD &&
+            next->opcode < IR_REPORT) {
             return false;
         }
     }
@@ -168,7 +169,4 @@ void cpu_emit_matrix_product(struct cpu_emitter *e, const struct ir_instruction 
     }
     struct products products = {{waiting ? waiting : at, at}, waiting ? 2 : 1};
     multiply(e, arena_copy(e->b->arena, &products, sizeof products));
-    if (waiting && e->validates) {
-        cpu_mark_new_nans(e, waiting);
-    }
 }

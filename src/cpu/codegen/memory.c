@@ -3,29 +3,9 @@
 // Every one of them stays inside the object that the pointer came from.
 #include "cpu/codegen/address.h"
 
-#include "cpu/validation/checks.h"
-
 static LLVMValueRef access_values(struct cpu_emitter *e, uint32_t index) {
     return cpu_at(e->b, CPU_WORKER_MEMBER(e, scratch.access.values),
                   (int64_t)(index * sizeof(union cpu_lane_values)));
-}
-
-static bool needs_report(const struct cpu_emitter *e, const struct cpu_address *address) {
-    return e->validates && !address->is_always_inside && !address->is_reported;
-}
-
-// Which lanes are inside the object. Validation reports the others.
-static LLVMValueRef find_inside(struct cpu_emitter *e, const struct cpu_address *address) {
-    struct cpu_builder *b = e->b;
-    LLVMValueRef inside = cpu_lanes_inside(e, address);
-    if (needs_report(e, address)) {
-        LLVMValueRef strays = cpu_is_vector(inside) ? cpu_and(b, address->mask, cpu_not(b, inside))
-                                                    : cpu_not(b, inside);
-        struct cpu_if branch = cpu_begin_rare(e, cpu_any(b, strays));
-        cpu_emit_bounds_check(e, address, cpu_describe_access(e, address));
-        cpu_end_rare(e, &branch);
-    }
-    return inside;
 }
 
 static void access_by_routine(struct cpu_emitter *e, const struct cpu_address *address,
@@ -33,9 +13,6 @@ static void access_by_routine(struct cpu_emitter *e, const struct cpu_address *a
     struct cpu_builder *b = e->b;
     const struct ir_instruction *at = address->instruction;
     union cpu_access_shape shape = cpu_describe_access(e, address);
-    if (needs_report(e, address)) {
-        cpu_emit_bounds_check(e, address, shape);
-    }
     for (uint32_t i = 0; i < (shape.is_atomic ? 2 : address->count); i++) {
         LLVMValueRef value = cpu_stored_value(e, address, i);
         if (value) {
@@ -57,7 +34,7 @@ static void load_scalars(struct cpu_emitter *e, const struct cpu_address *addres
                          LLVMValueRef *results) {
     struct cpu_builder *b = e->b;
     LLVMValueRef pointer = cpu_offset(b, address->object.memory, address->start);
-    pointer = cpu_select(b, find_inside(e, address), pointer, e->zeros);
+    pointer = cpu_select(b, cpu_lanes_inside(e, address), pointer, e->zeros);
     LLVMTypeRef type = cpu_type_of(b, address->type);
     for (uint32_t i = 0; i < address->count; i++) {
         LLVMValueRef element = cpu_at(b, pointer, (int64_t)i * ir_type_size(address->type));
@@ -74,12 +51,12 @@ static void load_scalars(struct cpu_emitter *e, const struct cpu_address *addres
 // The last lane wins, as it does when lanes store one by one.
 static void store_scalars(struct cpu_emitter *e, const struct cpu_address *address) {
     struct cpu_builder *b = e->b;
-    LLVMValueRef stores = cpu_and(b, find_inside(e, address), cpu_any(b, address->mask));
+    LLVMValueRef stores = cpu_and(b, cpu_lanes_inside(e, address), cpu_any(b, address->mask));
     struct cpu_if branch = cpu_if(b, stores, CPU_LIKELY);
     LLVMValueRef lanes_after =
         cpu_intrinsic(b, "llvm.ctlz", CPU_TYPES(b->i32),
                       CPU_VALUES(cpu_mask_to_bits(b, address->mask), cpu_bool(b, true)));
-    LLVMValueRef lane = cpu_subtract(b, cpu_i32(b, CPU_LANES - 1), lanes_after);
+    LLVMValueRef lane = cpu_subtract(b, cpu_i32(b, IR_LANE_COUNT - 1), lanes_after);
     LLVMValueRef pointer = cpu_offset(b, address->object.memory, address->start);
     for (uint32_t i = 0; i < address->count; i++) {
         cpu_store(b, cpu_lane(b, cpu_stored_value(e, address, i), lane),
@@ -150,7 +127,7 @@ static void access_runs(struct cpu_emitter *e, const struct cpu_address *parts, 
         results[i] = loaded.values[i];
     }
     // With an unknown origin, this may be only one turn of a loop over objects.
-    if (loaded.count > at->result_count && e->lanes.origins[at->operands[0]->id]) {
+    if (loaded.count > at->result_count && e->program->origins.of_value[at->operands[0]->id]) {
         map_set_pointer(e->b->arena, &e->interleaved, at, loaded.values[at->result_count]);
     }
 }
@@ -159,24 +136,24 @@ static void access_runs(struct cpu_emitter *e, const struct cpu_address *parts, 
 
 static void load(struct cpu_emitter *e, const struct cpu_address *address, LLVMValueRef *results) {
     if (address->space == IR_THREAD_POINTER) {
-        cpu_load_local(e, address, find_inside(e, address), results);
+        cpu_load_local(e, address, cpu_lanes_inside(e, address), results);
     } else if (address->terms.count == 0) {
         load_scalars(e, address, results);
     } else {
-        cpu_gather_values(e, address, find_inside(e, address), results);
+        cpu_gather_values(e, address, cpu_lanes_inside(e, address), results);
     }
 }
 
 static void store(struct cpu_emitter *e, const struct cpu_address *address) {
     if (address->space == IR_THREAD_POINTER) {
-        cpu_store_local(e, address, find_inside(e, address));
+        cpu_store_local(e, address, cpu_lanes_inside(e, address));
     } else if (address->terms.count == 0) {
         store_scalars(e, address);
     } else if (e->access_count > CPU_MANY_ACCESSES && !ir_is_in_loop(address->instruction)) {
         LLVMValueRef no_results[4];
         access_by_routine(e, address, no_results);
     } else {
-        cpu_scatter_values(e, address, find_inside(e, address));
+        cpu_scatter_values(e, address, cpu_lanes_inside(e, address));
     }
 }
 
@@ -219,9 +196,6 @@ static void load_or_store(struct cpu_emitter *e, const struct cpu_address *addre
                           LLVMValueRef *results) {
     struct cpu_address parts[4] = {*address};
     uint32_t part_count = cpu_split_into_planes(e, address, parts);
-    if (part_count && needs_report(e, address)) {
-        find_inside(e, address); // Reports speak of the layout that the shader sees.
-    }
     part_count = MAXIMUM(part_count, 1);
     struct cpu_runs runs;
     if (address->space != IR_THREAD_POINTER && address->terms.count &&
@@ -239,15 +213,8 @@ static void load_or_store(struct cpu_emitter *e, const struct cpu_address *addre
 static void emit_for_object(struct cpu_emitter *e, const struct ir_instruction *at,
                             const LLVMValueRef *keys, LLVMValueRef *results) {
     struct cpu_address address = cpu_resolve_address(e, at, keys[0]);
-    if (e->validates && address.space == IR_THREADGROUP_POINTER) {
-        cpu_emit_race_check(e, &address);
-    }
-    if ((at->opcode != IR_LOAD && address.space == IR_CONSTANT_POINTER) ||
-        (at->opcode == IR_ATOMIC && address.space == IR_THREAD_POINTER)) {
-        cpu_fail(e->b, PW_STATUS_UNSUPPORTED, "address-space",
-                 "'%s' writes to constant memory, or has an atomic in thread memory",
-                 e->shader->name);
-        results[0] = llvm.ConstNull(cpu_type_of(e->b, address.type));
+    if (at->opcode == IR_CHECK_BOUNDS || at->opcode == IR_CHECK_RACE) {
+        cpu_emit_access_check(e, &address);
     } else if (at->opcode == IR_ATOMIC) {
         access_by_routine(e, &address, results);
     } else {

@@ -21,13 +21,13 @@ static bool is_store(const struct cpu_address *address) {
 
 // Elsewhere masked stores are missing or slow, so only whole runs of all lanes are stored at once.
 static bool can_mask_stores(const struct cpu_builder *b) {
-    return b->isa == CPU_ISA_AVX512;
+    return b->target.has_masked_stores;
 }
 
 // ---- Finding runs
 
-static void sort_lanes(const struct ir_lane_pattern *pattern, int order[CPU_LANES]) {
-    for (int lane = 0; lane < CPU_LANES; lane++) {
+static void sort_lanes(const struct ir_lane_pattern *pattern, int order[IR_LANE_COUNT]) {
+    for (int lane = 0; lane < IR_LANE_COUNT; lane++) {
         int place = lane;
         for (; place > 0; place--) {
             int other = order[place - 1];
@@ -80,10 +80,10 @@ bool cpu_find_runs(struct cpu_emitter *e, const struct cpu_address *address,
     if (!pattern) {
         return false;
     }
-    int order[CPU_LANES];
+    int order[IR_LANE_COUNT];
     sort_lanes(pattern, order);
     *runs = (struct cpu_runs){0};
-    for (int i = 0; i < CPU_LANES; i++) {
+    for (int i = 0; i < IR_LANE_COUNT; i++) {
         if (!add_lane(e, address, runs, order[i])) {
             return false;
         }
@@ -113,7 +113,7 @@ static LLVMValueRef is_unwrapped(struct cpu_emitter *e, const struct cpu_address
                                  int first_lane, LLVMValueRef first) {
     const struct ir_lane_pattern *pattern = address->pattern;
     int last_lane = first_lane;
-    for (int lane = 0; lane < CPU_LANES; lane++) {
+    for (int lane = 0; lane < IR_LANE_COUNT; lane++) {
         if (pattern->class_of[lane] == pattern->class_of[first_lane] &&
             pattern->offset[lane] > pattern->offset[last_lane]) {
             last_lane = lane;
@@ -128,15 +128,15 @@ static LLVMValueRef is_unwrapped(struct cpu_emitter *e, const struct cpu_address
 static LLVMValueRef follows_pattern(struct cpu_emitter *e, const struct cpu_address *address,
                                     const struct cpu_runs *runs) {
     struct cpu_builder *b = e->b;
-    int32_t firsts[CPU_LANES];
-    int32_t distances[CPU_LANES];
-    for (int lane = 0; lane < CPU_LANES; lane++) {
+    int32_t firsts[IR_LANE_COUNT];
+    int32_t distances[IR_LANE_COUNT];
+    for (int lane = 0; lane < IR_LANE_COUNT; lane++) {
         firsts[lane] = runs->runs[runs->run_of[lane]].first_lane;
         distances[lane] =
             (int32_t)(address->pattern->offset[lane] - address->pattern->offset[firsts[lane]]);
     }
     LLVMValueRef sums = cpu_sum_of_terms(e, address, b->i64);
-    LLVMValueRef actual = cpu_subtract(b, sums, cpu_shuffle(b, sums, NULL, firsts, CPU_LANES));
+    LLVMValueRef actual = cpu_subtract(b, sums, cpu_shuffle(b, sums, NULL, firsts, IR_LANE_COUNT));
     return cpu_all(b, cpu_compare(b, LLVMIntEQ, actual, cpu_constant_lanes(b->i64, distances)));
 }
 
@@ -147,10 +147,11 @@ LLVMValueRef cpu_runs_are_usable(struct cpu_emitter *e, const struct cpu_address
     LLVMValueRef usable =
         is_store(address) && !can_mask_stores(b) ? cpu_all(b, address->mask) : cpu_bool(b, true);
     bool reads_beyond = !is_store(address) && address->space != IR_THREADGROUP_POINTER;
-    if (address->is_always_inside && !reads_beyond && address->pattern->doubt == IR_LANES_EXACT) {
+    if (address->is_always_inside && !reads_beyond &&
+        address->pattern->wrapping == IR_LANES_EXACT) {
         return usable;
     }
-    if (address->pattern->doubt == IR_LANES_MAY_WRAP_UNEQUALLY) {
+    if (address->pattern->wrapping == IR_LANES_MAY_WRAP_UNEQUALLY) {
         usable = cpu_and(b, usable, follows_pattern(e, address, runs));
     }
     LLVMValueRef lowest = NULL;
@@ -162,7 +163,7 @@ LLVMValueRef cpu_runs_are_usable(struct cpu_emitter *e, const struct cpu_address
         LLVMValueRef first = cpu_terms_in_lane(e, address, run->first_lane);
         lowest = lowest ? cpu_math(b, "llvm.smin", CPU_VALUES(lowest, first)) : first;
         highest = highest ? cpu_math(b, "llvm.smax", CPU_VALUES(highest, first)) : first;
-        if (address->pattern->doubt == IR_LANES_MAY_WRAP) {
+        if (address->pattern->wrapping == IR_LANES_MAY_WRAP) {
             usable = cpu_and(b, usable, is_unwrapped(e, address, run->first_lane, first));
         }
     }
@@ -188,18 +189,18 @@ static LLVMValueRef pointer_to(struct cpu_emitter *e, const struct cpu_address *
 LLVMValueRef cpu_pick_lanes(struct cpu_builder *b, LLVMValueRef elements, uint32_t length,
                             int32_t *indices) {
     int parity = indices[0] % 2;
-    bool can_halve = length > 2 * CPU_LANES;
-    for (int lane = 0; lane < CPU_LANES; lane++) {
+    bool can_halve = length > 2 * IR_LANE_COUNT;
+    for (int lane = 0; lane < IR_LANE_COUNT; lane++) {
         can_halve &= indices[lane] % 2 == parity;
     }
     if (!can_halve) {
-        return cpu_shuffle(b, elements, NULL, indices, CPU_LANES);
+        return cpu_shuffle(b, elements, NULL, indices, IR_LANE_COUNT);
     }
     int32_t half[MOST_ELEMENTS / 2];
     for (uint32_t i = 0; i < length / 2; i++) {
         half[i] = (int32_t)(2 * i) + parity;
     }
-    for (int lane = 0; lane < CPU_LANES; lane++) {
+    for (int lane = 0; lane < IR_LANE_COUNT; lane++) {
         indices[lane] /= 2;
     }
     return cpu_pick_lanes(b, cpu_shuffle(b, elements, NULL, half, length / 2), length / 2, indices);
@@ -246,22 +247,22 @@ LLVMValueRef cpu_load_runs(struct cpu_emitter *e, const struct cpu_address *addr
         prefetch_next_turn(e, address, runs);
     }
     LLVMValueRef elements = cpu_concatenate(b, parts, part_count);
-    int32_t in_memory_order[4 * CPU_LANES];
+    int32_t in_memory_order[4 * IR_LANE_COUNT];
     for (uint32_t i = 0; i < address->count; i++) {
-        int32_t indices[CPU_LANES];
-        for (uint32_t lane = 0; lane < CPU_LANES; lane++) {
+        int32_t indices[IR_LANE_COUNT];
+        for (uint32_t lane = 0; lane < IR_LANE_COUNT; lane++) {
             indices[lane] =
                 (int32_t)(runs->run_of[lane] * runs->vector_length + runs->element[lane] + i);
             in_memory_order[lane * address->count + i] = indices[lane];
         }
         results[i] = cpu_pick_lanes(b, elements, part_count * runs->vector_length, indices);
     }
-    return cpu_shuffle(b, elements, NULL, in_memory_order, address->count * CPU_LANES);
+    return cpu_shuffle(b, elements, NULL, in_memory_order, address->count * IR_LANE_COUNT);
 }
 
 static LLVMValueRef zip(struct cpu_builder *b, LLVMValueRef even, LLVMValueRef odd,
                         int32_t length) {
-    int32_t indices[4 * CPU_LANES];
+    int32_t indices[4 * IR_LANE_COUNT];
     for (int32_t i = 0; i < 2 * length; i++) {
         indices[i] = i % 2 * length + i / 2;
     }
@@ -270,16 +271,16 @@ static LLVMValueRef zip(struct cpu_builder *b, LLVMValueRef even, LLVMValueRef o
 
 LLVMValueRef cpu_interleave(struct cpu_builder *b, const LLVMValueRef *values, uint32_t count) {
     if (count <= 2) {
-        return count == 1 ? cpu_widen(b, values[0]) : zip(b, values[0], values[1], CPU_LANES);
+        return count == 1 ? cpu_widen(b, values[0]) : zip(b, values[0], values[1], IR_LANE_COUNT);
     }
     LLVMValueRef fourth = count == 4 ? values[3] : NULL;
-    LLVMValueRef all = zip(b, zip(b, values[0], values[2], CPU_LANES),
-                           zip(b, values[1], fourth, CPU_LANES), 2 * CPU_LANES);
-    int32_t kept[3 * CPU_LANES];
-    for (int32_t i = 0; i < 3 * CPU_LANES; i++) {
+    LLVMValueRef all = zip(b, zip(b, values[0], values[2], IR_LANE_COUNT),
+                           zip(b, values[1], fourth, IR_LANE_COUNT), 2 * IR_LANE_COUNT);
+    int32_t kept[3 * IR_LANE_COUNT];
+    for (int32_t i = 0; i < 3 * IR_LANE_COUNT; i++) {
         kept[i] = i + i / 3;
     }
-    return count == 4 ? all : cpu_shuffle(b, all, NULL, kept, 3 * CPU_LANES);
+    return count == 4 ? all : cpu_shuffle(b, all, NULL, kept, 3 * IR_LANE_COUNT);
 }
 
 // `values` are interleaved.
@@ -293,9 +294,9 @@ static void store_run(struct cpu_emitter *e, const struct cpu_address *address,
     uint32_t stored_count = 0;
     for (uint32_t i = 0; i < length; i++) {
         sources[i] = -1;
-        owners[i] = CPU_LANES; // A lane that is always off.
+        owners[i] = IR_LANE_COUNT; // A lane that is always off.
     }
-    for (int lane = 0; lane < CPU_LANES; lane++) {
+    for (int lane = 0; lane < IR_LANE_COUNT; lane++) {
         for (uint32_t i = 0; i < address->count && runs->run_of[lane] == index; i++) {
             sources[runs->element[lane] + i] = (int32_t)(lane * address->count + i);
             owners[runs->element[lane] + i] = lane;

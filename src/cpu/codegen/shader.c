@@ -3,7 +3,6 @@
 #include "cpu/codegen/emitter.h"
 
 #include "cpu/codegen/address.h"
-#include "cpu/validation/checks.h"
 
 // Recomputing an index takes at most this many instructions; the rest is read from vectors.
 enum {
@@ -34,11 +33,11 @@ LLVMValueRef cpu_operand(struct cpu_emitter *e, const struct ir_instruction *at,
 
 static LLVMValueRef offsets_of(struct cpu_emitter *e, const struct ir_value *value) {
     const struct ir_lane_pattern *pattern = e->lanes.patterns[value->id];
-    LLVMValueRef lanes[CPU_LANES];
-    for (int lane = 0; lane < CPU_LANES; lane++) {
+    LLVMValueRef lanes[IR_LANE_COUNT];
+    for (int lane = 0; lane < IR_LANE_COUNT; lane++) {
         lanes[lane] = constant_of(e->b, value->type, pattern->offset[lane]);
     }
-    return pattern->is_uniform ? lanes[0] : llvm.ConstVector(lanes, CPU_LANES);
+    return pattern->is_uniform ? lanes[0] : llvm.ConstVector(lanes, IR_LANE_COUNT);
 }
 
 static LLVMValueRef recompute(struct cpu_emitter *e, const struct ir_value *value, int lane,
@@ -51,7 +50,7 @@ static LLVMValueRef recompute(struct cpu_emitter *e, const struct ir_value *valu
     }
     const struct ir_instruction *at = value->definition;
     if (at->opcode == IR_BUILTIN) {
-        LLVMValueRef first = e->site->read(e->b, e->site->context, at, NULL);
+        LLVMValueRef first = e->invocation->read(e->b, e->invocation->context, at, NULL);
         return cpu_add(e->b, first, cpu_i32(e->b, pattern->offset[lane]));
     }
     if (!cpu_is_arithmetic(at->opcode) || --*budget < 0) {
@@ -81,7 +80,7 @@ void cpu_define(struct cpu_emitter *e, const struct ir_value *value, LLVMValueRe
 // ---- Services for the other files
 
 static LLVMValueRef live_lanes(struct cpu_emitter *e) {
-    return e->live ? cpu_get(e->b, e->live) : e->site->live;
+    return e->live ? cpu_get(e->b, e->live) : e->invocation->live;
 }
 
 LLVMValueRef cpu_writing_mask(struct cpu_emitter *e) {
@@ -92,21 +91,22 @@ LLVMValueRef cpu_writing_mask(struct cpu_emitter *e) {
 LLVMValueRef cpu_load_binding(struct cpu_emitter *e, uint32_t slot, size_t member,
                               LLVMTypeRef type) {
     int64_t offset = (int64_t)(slot * sizeof(struct backend_binding) + member);
-    return cpu_load_invariant(e->b, type, cpu_at(e->b, e->site->bindings, offset));
+    return cpu_load_invariant(e->b, type, cpu_at(e->b, e->invocation->bindings, offset));
 }
 
 LLVMValueRef cpu_scratch_values(struct cpu_emitter *e, uint32_t index) {
     size_t offset =
         offsetof(struct cpu_shader_worker, scratch) + index * sizeof(union cpu_lane_values);
-    return cpu_at(e->b, e->site->worker, (int64_t)offset);
+    return cpu_at(e->b, e->invocation->worker, (int64_t)offset);
 }
 
 void cpu_call_routine(struct cpu_emitter *e, enum cpu_routine_index routine,
                       const struct ir_instruction *at, LLVMValueRef mask, uint64_t detail) {
     struct cpu_builder *b = e->b;
     size_t entry = offsetof(struct cpu_shader_worker, routines) + routine * sizeof(cpu_routine *);
-    LLVMValueRef function = cpu_load(b, b->pointer, cpu_at(b, e->site->worker, (int64_t)entry));
-    LLVMValueRef arguments[] = {e->site->worker, cpu_i32(b, e->sites[at->id]),
+    LLVMValueRef function =
+        cpu_load(b, b->pointer, cpu_at(b, e->invocation->worker, (int64_t)entry));
+    LLVMValueRef arguments[] = {e->invocation->worker, cpu_i32(b, at->source_id),
                                 cpu_mask_to_bits(b, mask), cpu_i64(b, (int64_t)detail)};
     if (e->is_rare) {
         cpu_call_rarely(b, function, arguments, COUNT_OF(arguments));
@@ -123,7 +123,7 @@ static LLVMValueRef read_input(struct cpu_emitter *e, const struct ir_instructio
         return offsets_of(e, at->results);
     }
     LLVMValueRef operands[] = {cpu_operand(e, at, 0), cpu_operand(e, at, 1)};
-    LLVMValueRef value = e->site->read(e->b, e->site->context, at, operands);
+    LLVMValueRef value = e->invocation->read(e->b, e->invocation->context, at, operands);
     return pattern && !pattern->is_uniform ? cpu_add(e->b, value, offsets_of(e, at->results))
                                            : value;
 }
@@ -170,7 +170,7 @@ static void emit_interface(struct cpu_emitter *e, const struct ir_instruction *a
 
 // ---- Instructions
 
-static void emit_operation(struct cpu_emitter *e, const struct ir_instruction *at) {
+void cpu_emit_instruction(struct cpu_emitter *e, const struct ir_instruction *at) {
     enum ir_opcode opcode = at->opcode;
     if (cpu_is_arithmetic(opcode)) {
         LLVMValueRef operands[] = {cpu_operand(e, at, 0), cpu_operand(e, at, 1),
@@ -178,16 +178,17 @@ static void emit_operation(struct cpu_emitter *e, const struct ir_instruction *a
         cpu_define(e, at->results, cpu_emit_arithmetic(e, at, operands));
     } else if (ir_opcode_is(opcode, IR_CONSTRUCT | IR_TERMINATOR)) {
         cpu_emit_control(e, at);
-    } else if (opcode == IR_LOAD || opcode == IR_STORE || opcode == IR_ATOMIC) {
+    } else if (ir_follows_pointer(opcode)) {
         cpu_emit_memory(e, at);
     } else if (opcode == IR_BARRIER || opcode == IR_FENCE) {
         cpu_emit_barrier(e, at);
     } else if (opcode == IR_LOG || opcode == IR_TRACE) {
         cpu_emit_print(e, at);
-    } else if (opcode == IR_CHECK_INDEX) {
-        cpu_emit_index_check(e, at);
-    } else if (ir_opcodes[opcode].operand_count == IR_TEXTURE_OPERAND_COUNT) {
+    } else if (ir_opcodes[opcode].operand_count == IR_TEXTURE_OPERAND_COUNT ||
+               opcode == IR_TEXTURE_TYPE) {
         cpu_emit_texture(e, at);
+    } else if (opcode >= IR_REPORT) {
+        cpu_emit_check(e, at);
     } else if (ir_opcode_is(opcode, IR_CROSS_LANE)) {
         cpu_emit_cross_lane(e, at);
     } else {
@@ -195,25 +196,12 @@ static void emit_operation(struct cpu_emitter *e, const struct ir_instruction *a
     }
 }
 
-void cpu_emit_instruction(struct cpu_emitter *e, const struct ir_instruction *at) {
-    if (e->validates) {
-        cpu_check_before(e, at);
-    }
-    emit_operation(e, at);
-    if (e->validates) {
-        cpu_mark_new_nans(e, at);
-    }
-}
-
-// Numbers the instructions and finds which values are used. Returns whether the shader prints.
+// Finds which values are used. Returns whether the shader prints.
 static bool survey(struct cpu_emitter *e) {
     const struct ir_code *code = e->shader->code;
     e->is_used = ARENA_ARRAY(e->b->arena, bool, code->value_count);
-    e->sites = ARENA_ARRAY(e->b->arena, uint32_t, code->instruction_count);
-    uint32_t count = 0;
     bool prints = false;
     for (const struct ir_instruction *at = code->body->first; at; at = ir_next_in_program(at)) {
-        e->sites[at->id] = count++;
         e->access_count += at->opcode == IR_LOAD || at->opcode == IR_STORE;
         e->has_loops |= at->opcode == IR_LOOP;
         prints |= at->opcode == IR_LOG || at->opcode == IR_TRACE;
@@ -235,42 +223,51 @@ static struct cpu_shader_result collect_results(struct cpu_emitter *e) {
         }
     }
     LLVMValueRef live = live_lanes(e);
-    return (struct cpu_shader_result){e->outputs, live ? live : e->site->mask};
+    return (struct cpu_shader_result){e->outputs, live ? live : e->invocation->mask};
+}
+
+struct cpu_program *cpu_lower_for(struct cpu_builder *b, const struct ir_shader *shader,
+                                  struct cpu_shader_options options, struct ir_lane_layout layout) {
+    struct cpu_program *program = cpu_lower(
+        shader, (struct cpu_lowering_options){options, layout, b->target}, NULL, b->error);
+    b->failed |= !program;
+    b->lanes = program ? program->lane_count : b->lanes;
+    return program;
 }
 
 struct cpu_shader_result cpu_emit_shader(struct cpu_builder *b,
-                                         const struct cpu_shader_site *site) {
-    const struct ir_shader *shader = site->shader;
-    struct ir_lane_layout layout = site->kernel ? site->kernel->layout : (struct ir_lane_layout){0};
+                                         const struct cpu_invocation *invocation) {
+    const struct cpu_program *program = invocation->program;
+    const struct ir_shader *shader = program->shader;
     struct cpu_emitter e = {
         .b = b,
-        .site = site,
+        .invocation = invocation,
         .shader = shader,
-        .lanes = ir_analyze_lanes(b->arena, shader, layout),
+        .program = program,
+        .lanes = program->lanes,
         .values = ARENA_ARRAY(b->arena, LLVMValueRef, shader->code->value_count),
         .parts = ARENA_ARRAY(b->arena, LLVMValueRef *, shader->code->value_count),
-        .mask = site->mask,
+        .mask = invocation->mask,
         .exit = cpu_new_block(b),
         .outputs = arena_allocate(b->arena, shader->outputs.count, sizeof *e.outputs),
-        .validates = site->options.validates,
     };
-    if (survey(&e) || e.validates) {
+    if (survey(&e) || program->options.shader.validates) {
         cpu_begin_checks(&e);
     }
     if (shader->summary.discards) {
         e.live = cpu_variable(b, cpu_lanes_of(b, b->i1));
-        cpu_set(b, e.live, site->live ? site->live : site->mask);
+        cpu_set(b, e.live, invocation->live ? invocation->live : invocation->mask);
     }
-    if (site->kernel) {
+    if (invocation->kernel) {
         cpu_begin_resumable(&e);
     }
-    cpu_place_variables(&e);
+    cpu_emit_variables(&e);
     cpu_emit_region(&e, shader->code->body);
     cpu_enter(b, e.exit);
 
     struct cpu_shader_result result = collect_results(&e);
-    if (site->kernel) {
-        result.frame_size = cpu_finish_resumable(&e, e.thread_memory_size * CPU_LANES);
+    if (invocation->kernel) {
+        result.frame_size = cpu_finish_resumable(&e, program->thread_memory_size * IR_LANE_COUNT);
     }
     return result;
 }

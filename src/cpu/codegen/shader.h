@@ -2,17 +2,10 @@
 #pragma once
 
 #include "cpu/jit/builder.h"
-#include "ir/lanes.h"
+#include "cpu/lower/lower.h"
 
 enum {
     CPU_MAX_OUTPUT_COMPONENTS = 8
-};
-
-// What is compiled in besides the shader. It has no padding: make it part of the code's key.
-struct cpu_shader_options {
-    bool validates;
-    bool traces;
-    bool reaches_large_buffers; // Offsets into buffers keep all 64 bits.
 };
 
 // Loads from threadgroup memory may read this many bytes past its end.
@@ -22,8 +15,7 @@ enum {
 
 // What only a kernel has. Its function returns an i32: 0 once the SIMD-group has ended, or else the
 // number of the barrier at which it waits.
-struct cpu_kernel_site {
-    struct ir_lane_layout layout;
+struct cpu_kernel_invocation {
     LLVMValueRef threadgroup_memory; // The kernel's own variables, then at 16 bytes its arguments.
     LLVMValueRef frame;              // The SIMD-group's own memory, aligned to 64 bytes.
     LLVMValueRef resume_at;          // 0 to start, or what the function returned last.
@@ -31,18 +23,15 @@ struct cpu_kernel_site {
 
 // Where a shader runs. In a fragment function, lanes 4q to 4q + 3 are the top left, top right,
 // bottom left and bottom right of a quad.
-struct cpu_shader_site {
-    const struct ir_shader *shader; // After `ir_optimize`.
-    struct cpu_shader_options options;
-    LLVMValueRef bindings; // A `const struct backend_binding *`, read in place.
-    LLVMValueRef worker;   // A `struct cpu_shader_worker *`.
-    LLVMValueRef mask;     // The lanes that run, helpers included. At least one.
-    LLVMValueRef live;     // Those that are not helpers. NULL for the same as `mask`.
+struct cpu_invocation {
+    const struct cpu_program *program; // After all the passes.
+    LLVMValueRef bindings;             // A `const struct backend_binding *`, read in place.
+    LLVMValueRef worker;               // A `struct cpu_shader_worker *`.
+    LLVMValueRef mask;                 // The lanes that run, helpers included. At least one.
+    LLVMValueRef live;                 // Those that are not helpers. NULL for the same as `mask`.
     // Names each lane in reports, logs and traces: a pixel's x and y, a vertex and its instance, or
     // a thread's position. They are i32 values, and NULL is zero.
     LLVMValueRef position[3];
-    // The depth that rasterisation gave, as a float, if the shader makes a promise about depth.
-    LLVMValueRef depth;
 
     // Gives the value of a BUILTIN, INPUT, INPUT_AT or SAMPLE_POSITION, as i1, i32 or float: a
     // scalar or a vector, as is convenient. `operands` are the instruction's, and may hold anything
@@ -53,21 +42,23 @@ struct cpu_shader_site {
     void *context;
 
     // NULL in other stages. For a built-in with a lane pattern, `read` gives only the first lane.
-    const struct cpu_kernel_site *kernel;
+    const struct cpu_kernel_invocation *kernel;
 };
 
 struct cpu_shader_result {
     // By output and component: a float or an i32, scalar or vector. NULL if it is never set.
     LLVMValueRef (*outputs)[CPU_MAX_OUTPUT_COMPONENTS];
-    LLVMValueRef live;   // The site's, less the lanes that discarded.
+    LLVMValueRef live;   // The invocation's, less the lanes that discarded.
     uint32_t frame_size; // Kernels only.
 };
 
-// How many lanes the builder should have for this shader: CPU_LANES, or CPU_MOST_LANES. (width.c)
-uint32_t cpu_lanes_for(const struct cpu_builder *b, const struct ir_shader *shader,
-                       struct cpu_shader_options options);
+// Lowers a shader for the builder's target, and sets the builder's lanes. The caller destroys the
+// program once the build is over. Returns NULL if the build has failed.
+struct cpu_program *cpu_lower_for(struct cpu_builder *b, const struct ir_shader *shader,
+                                  struct cpu_shader_options options, struct ir_lane_layout layout);
 
 // Leaves the builder in the block where the shader ends. When the watchdog stops a loop the shader
 // still ends there, with any outputs. A kernel's function is finished, and must until now have been
 // a single block.
-struct cpu_shader_result cpu_emit_shader(struct cpu_builder *b, const struct cpu_shader_site *site);
+struct cpu_shader_result cpu_emit_shader(struct cpu_builder *b,
+                                         const struct cpu_invocation *invocation);

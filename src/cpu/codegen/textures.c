@@ -1,8 +1,6 @@
 // Texture instructions: queries are read from the descriptor, and the rest call its routines.
 #include "cpu/codegen/emitter.h"
 
-#include "cpu/validation/checks.h"
-
 static const enum cpu_texture_routine_index routine_of[IR_OPCODE_COUNT] = {
     [IR_TEXTURE_SAMPLE] = CPU_TEXTURE_SAMPLE,
     [IR_TEXTURE_GATHER] = CPU_TEXTURE_GATHER,
@@ -12,23 +10,15 @@ static const enum cpu_texture_routine_index routine_of[IR_OPCODE_COUNT] = {
     [IR_TEXTURE_LEVEL_OF_DETAIL] = CPU_TEXTURE_LEVEL_OF_DETAIL,
 };
 
-static LLVMValueRef find_texture(struct cpu_emitter *e, const struct ir_instruction *at,
-                                 LLVMValueRef id) {
+static LLVMValueRef find_texture(struct cpu_emitter *e, LLVMValueRef id) {
     struct cpu_builder *b = e->b;
     LLVMValueRef table = cpu_load_invariant(b, b->pointer, CPU_WORKER_MEMBER(e, textures));
     LLVMValueRef index = cpu_and(b, id, cpu_i64(b, BACKEND_RESOURCE_ID_COUNT - 1));
     LLVMValueRef entry = cpu_offset(b, table, cpu_multiply(b, index, cpu_i64(b, sizeof(void *))));
     LLVMValueRef texture = cpu_load_invariant(b, b->pointer, entry);
     LLVMValueRef is_null = cpu_compare(b, LLVMIntEQ, texture, llvm.ConstNull(b->pointer));
-    bool asks_if_null =
-        at->opcode == IR_TEXTURE_QUERY && at->immediate.texture.query == IR_QUERY_IS_NULL;
     LLVMValueRef stand_in = cpu_load_invariant(b, b->pointer, CPU_WORKER_MEMBER(e, null_texture));
-    texture = cpu_select(b, is_null, stand_in, texture);
-    if (e->validates && !asks_if_null) {
-        cpu_report_if(e, at, CPU_RULE_NULL_TEXTURE, is_null, id, NULL);
-        cpu_emit_texture_check(e, at, texture, is_null);
-    }
-    return texture;
+    return cpu_select(b, is_null, stand_in, texture);
 }
 
 static LLVMValueRef query(struct cpu_emitter *e, const struct ir_instruction *at,
@@ -49,7 +39,7 @@ static LLVMValueRef query(struct cpu_emitter *e, const struct ir_instruction *at
 static LLVMValueRef frame_row(struct cpu_emitter *e, size_t first, uint32_t index) {
     size_t offset = offsetof(struct cpu_shader_worker, scratch.texture) + first +
                     index * sizeof(union cpu_texture_lanes);
-    return cpu_at(e->b, e->site->worker, (int64_t)offset);
+    return cpu_at(e->b, e->invocation->worker, (int64_t)offset);
 }
 
 // Most reads and writes name level 0, which the routines assume if they are given none.
@@ -85,7 +75,12 @@ static union cpu_texture_operation pass_operands(struct cpu_emitter *e,
 static void emit_with_handles(struct cpu_emitter *e, const struct ir_instruction *at,
                               const LLVMValueRef *handles, LLVMValueRef *results) {
     struct cpu_builder *b = e->b;
-    LLVMValueRef texture = find_texture(e, at, handles[0]);
+    LLVMValueRef texture = find_texture(e, handles[0]);
+    if (at->opcode == IR_TEXTURE_TYPE) {
+        results[0] = CPU_LOAD_MEMBER(b, b->i32, texture, struct cpu_texture, shape);
+        results[1] = CPU_LOAD_MEMBER(b, b->i32, texture, struct cpu_texture, kind);
+        return;
+    }
     if (at->opcode == IR_TEXTURE_QUERY) {
         results[0] = query(e, at, texture);
         return;

@@ -47,14 +47,15 @@ struct launch {
 static struct ir_lane_layout layout_for(const uint32_t size[3], const uint32_t full_size[3],
                                         const uint32_t threadgroups[3]) {
     struct ir_lane_layout layout = {.size_limit = {full_size[0], full_size[1], full_size[2]}};
-    if (size[0] % CPU_LANES == 0 || size[1] * size[2] == 1) {
-        layout.row_length = CPU_LANES;
-    } else if (CPU_LANES % size[0] == 0 && (size[2] == 1 || size[0] * size[1] % CPU_LANES == 0)) {
+    if (size[0] % IR_LANE_COUNT == 0 || size[1] * size[2] == 1) {
+        layout.row_length = IR_LANE_COUNT;
+    } else if (IR_LANE_COUNT % size[0] == 0 &&
+               (size[2] == 1 || size[0] * size[1] % IR_LANE_COUNT == 0)) {
         layout.row_length = size[0];
     }
     uint32_t length = layout.row_length;
     layout.is_aligned = length && (threadgroups[0] == 1 || full_size[0] % length == 0) &&
-                        (threadgroups[1] == 1 || full_size[1] % (CPU_LANES / length) == 0);
+                        (threadgroups[1] == 1 || full_size[1] % (IR_LANE_COUNT / length) == 0);
     return layout;
 }
 
@@ -68,17 +69,17 @@ static bool sees_lanes(const struct ir_shader *kernel) {
 // Numbers threads as in a threadgroup of size `packing`, and keeps those inside the shape.
 static void place_threads(struct shape *shape, const uint32_t packing[3]) {
     uint32_t count = packing[0] * packing[1] * packing[2];
-    shape->simdgroup_count = divide_rounding_up(count, CPU_LANES);
+    shape->simdgroup_count = divide_rounding_up(count, IR_LANE_COUNT);
     uint32_t position[3] = {0};
-    for (uint32_t thread = 0; thread < shape->simdgroup_count * CPU_LANES; thread++) {
-        struct cpu_simdgroup *group = &shape->simdgroups[thread / CPU_LANES];
-        uint32_t lane = thread % CPU_LANES;
+    for (uint32_t thread = 0; thread < shape->simdgroup_count * IR_LANE_COUNT; thread++) {
+        struct cpu_simdgroup *group = &shape->simdgroups[thread / IR_LANE_COUNT];
+        uint32_t lane = thread % IR_LANE_COUNT;
         bool is_inside = true;
         for (int axis = 0; axis < 3; axis++) {
             group->position[axis][lane] = position[axis];
             is_inside &= position[axis] < shape->size[axis];
         }
-        group->index = thread / CPU_LANES;
+        group->index = thread / IR_LANE_COUNT;
         group->lanes = (lane ? group->lanes : 0) | (uint32_t)is_inside << lane;
         for (int axis = 0; axis < 3 && ++position[axis] == packing[axis] && axis < 2; axis++) {
             position[axis] = 0;
@@ -110,12 +111,12 @@ static bool prepare_shape(struct launch *launch, uint32_t partial_axes, pw_error
     for (int axis = 0; axis < 3; axis++) {
         layout.has_exact_size &= common->threads_per_grid[axis] % common->full_size[axis] == 0;
     }
-    layout.is_full = layout.has_exact_size && size[0] * size[1] * size[2] % CPU_LANES == 0;
+    layout.is_full = layout.has_exact_size && size[0] * size[1] * size[2] % IR_LANE_COUNT == 0;
     const struct cpu_code *code =
         cpu_kernel_code(launch->dispatch->pipeline, launch->execution, layout, error);
     if (code) {
         shape->function = (cpu_kernel_function)code->functions[0];
-        launch->frame_bytes = MAXIMUM(launch->frame_bytes, code->facts[CPU_FACT_FRAME_SIZE]);
+        launch->frame_bytes = MAXIMUM(launch->frame_bytes, code->metadata[CPU_METADATA_FRAME_SIZE]);
     }
     return code != NULL;
 }
@@ -202,9 +203,10 @@ static void run_batch(void *context, uint32_t batch, uint32_t worker_index) {
 static bool run(struct launch *launch, pw_error *error) {
     struct cpu_pool *pool = launch->execution->device->pool;
     const uint32_t *size = launch->common.full_size;
-    size_t frame_count = launch->kernel->summary.has_threadgroup_barrier
-                             ? divide_rounding_up((uint64_t)size[0] * size[1] * size[2], CPU_LANES)
-                             : 1;
+    size_t frame_count =
+        launch->kernel->summary.has_threadgroup_barrier
+            ? divide_rounding_up((uint64_t)size[0] * size[1] * size[2], IR_LANE_COUNT)
+            : 1;
     launch->threadgroup_bytes = align_up(align_up(launch->kernel->summary.threadgroup_size, 16) +
                                              launch->dispatch->dynamic_threadgroup_size,
                                          64);

@@ -4,6 +4,7 @@
 struct kernel_build {
     const struct ir_shader *kernel;
     struct cpu_kernel_key key;
+    struct cpu_program *program;
     LLVMValueRef threadgroup;
     LLVMValueRef simdgroup;
 };
@@ -16,7 +17,8 @@ static LLVMValueRef load_component(struct cpu_builder *b, LLVMValueRef record, s
 
 static LLVMValueRef local_position(struct cpu_builder *b, const struct kernel_build *build,
                                    uint32_t axis, bool of_all_lanes) {
-    size_t offset = offsetof(struct cpu_simdgroup, position) + axis * sizeof(uint32_t[CPU_LANES]);
+    size_t offset =
+        offsetof(struct cpu_simdgroup, position) + axis * sizeof(uint32_t[IR_LANE_COUNT]);
     return cpu_load_invariant(b, of_all_lanes ? cpu_lanes_of(b, b->i32) : b->i32,
                               cpu_at(b, build->simdgroup, (int64_t)offset));
 }
@@ -51,7 +53,7 @@ static LLVMValueRef read_builtin(struct cpu_builder *b, void *context,
     case IR_BUILTIN_THREAD_POSITION_IN_THREADGROUP:
         return local_position(b, build, axis, is_irregular);
     case IR_BUILTIN_THREAD_INDEX_IN_THREADGROUP:
-        return cpu_multiply(b, index, cpu_i32(b, CPU_LANES));
+        return cpu_multiply(b, index, cpu_i32(b, IR_LANE_COUNT));
     case IR_BUILTIN_SIMDGROUP_INDEX_IN_THREADGROUP:
         return index;
     case IR_BUILTIN_GRID_ORIGIN:
@@ -63,12 +65,15 @@ static LLVMValueRef read_builtin(struct cpu_builder *b, void *context,
 
 static void build_kernel(struct cpu_builder *b, void *context) {
     struct kernel_build *build = context;
+    build->program = cpu_lower_for(b, build->kernel, build->key.options, build->key.layout);
+    if (!build->program) {
+        return;
+    }
     cpu_begin_function(
         b, b->i32, CPU_TYPES(b->pointer, b->pointer, b->pointer, b->pointer, b->pointer, b->i32));
     build->threadgroup = cpu_parameter(b, 2);
     build->simdgroup = cpu_parameter(b, 3);
-    struct cpu_kernel_site kernel = {
-        .layout = build->key.layout,
+    struct cpu_kernel_invocation kernel = {
         .threadgroup_memory = cpu_load_invariant(
             b, b->pointer, cpu_at(b, build->threadgroup, offsetof(struct cpu_threadgroup, memory))),
         .frame = cpu_parameter(b, 4),
@@ -76,20 +81,19 @@ static void build_kernel(struct cpu_builder *b, void *context) {
     };
     LLVMValueRef lanes =
         load_component(b, build->simdgroup, offsetof(struct cpu_simdgroup, lanes), 0);
-    struct cpu_shader_site site = {
-        .shader = build->kernel,
-        .options = build->key.options,
+    struct cpu_invocation invocation = {
+        .program = build->program,
         .bindings = cpu_parameter(b, 0),
         .worker = cpu_parameter(b, 1),
-        .mask = kernel.layout.is_full ? cpu_bool(b, true) : cpu_bits_to_mask(b, lanes),
+        .mask = build->key.layout.is_full ? cpu_bool(b, true) : cpu_bits_to_mask(b, lanes),
         .read = read_builtin,
         .context = build,
         .kernel = &kernel,
     };
     for (uint32_t axis = 0; axis < 3; axis++) {
-        site.position[axis] = grid_position(b, build, axis, true);
+        invocation.position[axis] = grid_position(b, build, axis, true);
     }
-    b->facts[CPU_FACT_FRAME_SIZE] = cpu_emit_shader(b, &site).frame_size;
+    b->metadata[CPU_METADATA_FRAME_SIZE] = cpu_emit_shader(b, &invocation).frame_size;
 }
 
 bool cpu_compile_kernel(struct cpu_code *code, const struct ir_shader *kernel,
@@ -103,5 +107,7 @@ bool cpu_compile_kernel(struct cpu_code *code, const struct ir_shader *kernel,
         .build = build_kernel,
         .context = &build,
     };
-    return cpu_code_create(code, &request, error);
+    bool created = cpu_code_create(code, &request, error);
+    cpu_program_destroy(build.program);
+    return created;
 }

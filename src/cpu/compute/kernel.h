@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cpu/codegen/shader.h"
-#include "cpu/codegen/worker.h"
+#include "cpu/runtime/worker.h"
 
 // All are x, y, z.
 struct cpu_threadgroup {
@@ -19,7 +19,7 @@ struct cpu_threadgroup {
 struct cpu_simdgroup {
     uint32_t lanes;
     uint32_t index;
-    uint32_t position[3][CPU_LANES]; // In the threadgroup.
+    uint32_t position[3][IR_LANE_COUNT]; // In the threadgroup.
 };
 
 // Returns 0 at the end, or else the `resume_at` for the next call.
@@ -30,8 +30,8 @@ typedef uint32_t (*cpu_kernel_function)(const struct backend_binding *bindings,
                                         uint32_t resume_at);
 
 enum {
-    CPU_FACT_FRAME_SIZE
-}; // Its place in the code's `facts`.
+    CPU_METADATA_FRAME_SIZE
+}; // Its place in the code's `metadata`.
 
 // What a kernel's code depends on besides the kernel. It has no padding.
 struct cpu_kernel_key {

@@ -93,7 +93,7 @@ bool cpu_compute_check_shader(struct cpu_device *device, struct ir_shader *shade
                               pw_error *error) {
     struct cpu_code code;
     struct cpu_kernel_key key =
-        key_for(device, shader, (struct ir_lane_layout){CPU_LANES, true}, false);
+        key_for(device, shader, (struct ir_lane_layout){IR_LANE_COUNT, true}, false);
     bool compiled = cpu_compile_kernel(&code, shader, key, error);
     cpu_code_release(&code);
     return compiled;

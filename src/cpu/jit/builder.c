@@ -94,7 +94,7 @@ static LLVMValueRef build_register_saver(struct cpu_builder *b, const LLVMValueR
     for (unsigned i = 0; i < count; i++) {
         parameters[i] = llvm.GetParam(saver, i);
     }
-    if (b->isa != CPU_ISA_BASELINE) {
+    if (b->target.has_upper_halves) {
         cpu_intrinsic(b, "llvm.x86.avx.vzeroupper", NULL, 0, NULL, 0);
     }
     cpu_call(b, parameters[count - 1], b->nothing, parameters, count - 1);

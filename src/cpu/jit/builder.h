@@ -5,19 +5,19 @@
 #pragma once
 
 #include "base/arena.h"
-#include "cpu/isa.h"
 #include "cpu/jit/jit.h"
 #include "cpu/jit/llvm.h"
+#include "cpu/target.h"
+#include "ir/types.h"
 
 enum {
-    CPU_LANES = 32,
-    CPU_MOST_LANES = 2 * CPU_LANES, // See `cpu_lanes_for`.
+    CPU_MOST_LANES = 2 * IR_LANE_COUNT, // See cpu/lower/choose_width.c.
 };
 
 struct cpu_builder {
     struct arena *arena; // Lasts as long as the build.
-    enum cpu_isa isa;
-    uint32_t lanes; // CPU_LANES, unless it is changed before anything is built.
+    struct cpu_target target;
+    uint32_t lanes; // IR_LANE_COUNT, unless it is changed before anything is built.
     LLVMContextRef context;
     LLVMModuleRef module;
     LLVMTargetMachineRef machine;
@@ -26,7 +26,8 @@ struct cpu_builder {
     LLVMValueRef register_saver; // See `cpu_call_rarely`.
     LLVMTypeRef i1, i8, i16, i32, i64, f32, f64, pointer, nothing;
     uint32_t function_count;
-    uint32_t facts[CPU_CODE_MAX_FACTS]; // Numbers for the code's caller, cached with the code.
+    uint32_t
+        metadata[CPU_CODE_METADATA_COUNT]; // Numbers for the code's caller, cached with the code.
     pw_error *error;
     bool failed;
 };
@@ -147,7 +148,7 @@ LLVMValueRef cpu_i64(struct cpu_builder *b, int64_t value);
 LLVMValueRef cpu_f32(struct cpu_builder *b, float value);
 // A scalar integer as wide as the elements of `model`.
 LLVMValueRef cpu_integer_like(LLVMValueRef model, int64_t value);
-LLVMValueRef cpu_constant_lanes(LLVMTypeRef integer_type, const int32_t values[CPU_LANES]);
+LLVMValueRef cpu_constant_lanes(LLVMTypeRef integer_type, const int32_t values[IR_LANE_COUNT]);
 LLVMValueRef cpu_lane_indices(struct cpu_builder *b); // From 0 up, as i32.
 
 // ---- Across lanes (vector.c)

@@ -24,7 +24,7 @@ bool cpu_image_seal(struct cpu_code *code, const struct cpu_image_layout *layout
         void *address = memory + layout->function_offsets[i];
         memcpy(&code->functions[i], &address, sizeof address);
     }
-    memcpy(code->facts, layout->facts, sizeof code->facts);
+    memcpy(code->metadata, layout->metadata, sizeof code->metadata);
     __builtin___clear_cache(memory, memory + layout->size);
     return mprotect(memory, code->memory_size, PROT_READ | PROT_EXEC) == 0;
 }

@@ -8,7 +8,7 @@ struct cpu_image_layout {
     uint32_t size;
     uint32_t function_count;
     uint32_t function_offsets[CPU_CODE_MAX_FUNCTIONS];
-    uint32_t facts[CPU_CODE_MAX_FACTS];
+    uint32_t metadata[CPU_CODE_METADATA_COUNT];
 };
 
 // Gives `code` writable memory of its own.

@@ -40,8 +40,10 @@ struct compilation {
     struct cpu_builder builder;
 };
 
-static struct cpu_cache_key key_of(const struct cpu_code_request *request, enum cpu_isa isa) {
-    uint64_t parts[7] = {isa, XXH3_64bits(request->name, strlen(request->name))};
+static struct cpu_cache_key key_of(const struct cpu_code_request *request,
+                                   struct cpu_target target) {
+    uint64_t parts[7] = {XXH3_64bits(&target, sizeof target),
+                         XXH3_64bits(request->name, strlen(request->name))};
     XXH128_hash_t state = XXH3_128bits(request->state, request->state_size);
     parts[2] = state.low64;
     parts[3] = state.high64;
@@ -82,7 +84,7 @@ static bool open_module(struct cpu_builder *b) {
     LLVMTargetRef target = NULL;
     char *message = NULL;
     if (!llvm.GetTargetFromTriple(triple, &target, &message)) {
-        const struct processor *processor = &processors[b->isa];
+        const struct processor *processor = &processors[b->target.isa];
         b->machine =
             llvm.CreateTargetMachine(target, triple, processor->name, processor->features,
                                      LLVMCodeGenLevelLess, LLVMRelocPIC, LLVMCodeModelSmall);
@@ -168,7 +170,7 @@ static bool compile(struct compilation *compilation, struct cpu_code *code, pw_e
     dump(compilation, object);
 
     struct cpu_image_layout layout = {.function_count = b->function_count};
-    memcpy(layout.facts, b->facts, sizeof layout.facts);
+    memcpy(layout.metadata, b->metadata, sizeof layout.metadata);
     bool movable = false;
     if (!cpu_link(object, code, &layout, &movable, error)) {
         return false;
@@ -183,8 +185,8 @@ static bool compile(struct compilation *compilation, struct cpu_code *code, pw_e
 
 bool cpu_code_create(struct cpu_code *code, const struct cpu_code_request *request,
                      pw_error *error) {
-    enum cpu_isa isa = cpu_isa_current();
-    struct compilation compilation = {.request = request, .key = key_of(request, isa)};
+    struct cpu_target target = cpu_target_current();
+    struct compilation compilation = {.request = request, .key = key_of(request, target)};
     *code = (struct cpu_code){0};
     if (cpu_cache_load(compilation.key, code)) {
         return true;
@@ -193,7 +195,7 @@ bool cpu_code_create(struct cpu_code *code, const struct cpu_code_request *reque
         return false;
     }
     compilation.builder = (struct cpu_builder){
-        .arena = &compilation.arena, .isa = isa, .lanes = CPU_LANES, .error = error};
+        .arena = &compilation.arena, .target = target, .lanes = IR_LANE_COUNT, .error = error};
     bool compiled = open_module(&compilation.builder) && compile(&compilation, code, error);
     close_module(&compilation.builder);
     arena_release(&compilation.arena);

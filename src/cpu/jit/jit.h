@@ -11,14 +11,14 @@ struct ir_shader;
 
 enum {
     CPU_CODE_MAX_FUNCTIONS = 4,
-    CPU_CODE_MAX_FACTS = 4,
+    CPU_CODE_METADATA_COUNT = 4,
 };
 
 typedef void (*cpu_function)(void); // Cast it to the function's real type.
 
 struct cpu_code {
     cpu_function functions[CPU_CODE_MAX_FUNCTIONS]; // In the order of `cpu_begin_function`.
-    uint32_t facts[CPU_CODE_MAX_FACTS];             // What `build` left in the builder's `facts`.
+    uint32_t metadata[CPU_CODE_METADATA_COUNT]; // What `build` left in the builder's `metadata`.
     void *memory;
     size_t memory_size;
 };

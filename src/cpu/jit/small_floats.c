@@ -33,7 +33,7 @@ static LLVMValueRef round_off(struct cpu_builder *b, LLVMValueRef bits, int coun
 }
 
 LLVMValueRef cpu_half_to_float(struct cpu_builder *b, LLVMValueRef bits) {
-    if (b->isa != CPU_ISA_BASELINE) {
+    if (b->target.converts_halves) {
         LLVMValueRef half = cpu_cast(b, LLVMBitCast, bits, llvm.HalfTypeInContext(b->context));
         return cpu_cast(b, LLVMFPExt, half, b->f32);
     }
@@ -69,7 +69,7 @@ static LLVMValueRef float_to_half_by_integers(struct cpu_builder *b, LLVMValueRe
 }
 
 LLVMValueRef cpu_float_to_half(struct cpu_builder *b, LLVMValueRef value) {
-    if (b->isa == CPU_ISA_BASELINE) {
+    if (!b->target.converts_halves) {
         return float_to_half_by_integers(b, value);
     }
     LLVMValueRef half = cpu_cast(b, LLVMFPTrunc, value, llvm.HalfTypeInContext(b->context));

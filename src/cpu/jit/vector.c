@@ -48,12 +48,12 @@ LLVMValueRef cpu_integer_like(LLVMValueRef model, int64_t value) {
     return integer_of_type(cpu_element_type(model), value);
 }
 
-LLVMValueRef cpu_constant_lanes(LLVMTypeRef integer_type, const int32_t values[CPU_LANES]) {
-    LLVMValueRef lanes[CPU_LANES];
-    for (int i = 0; i < CPU_LANES; i++) {
+LLVMValueRef cpu_constant_lanes(LLVMTypeRef integer_type, const int32_t values[IR_LANE_COUNT]) {
+    LLVMValueRef lanes[IR_LANE_COUNT];
+    for (int i = 0; i < IR_LANE_COUNT; i++) {
         lanes[i] = integer_of_type(integer_type, values[i]);
     }
-    return llvm.ConstVector(lanes, CPU_LANES);
+    return llvm.ConstVector(lanes, IR_LANE_COUNT);
 }
 
 LLVMValueRef cpu_lane_indices(struct cpu_builder *b) {

@@ -14,6 +14,7 @@ struct key {
 struct generator {
     const struct ir_shader *shader;
     struct key key;
+    struct cpu_program *program;
     LLVMValueRef call;
     LLVMValueRef batch; // The rows, advanced to the lanes that are running.
 };
@@ -111,14 +112,14 @@ static LLVMValueRef extrapolate(struct cpu_builder *b, LLVMValueRef centre,
                                 const LLVMValueRef place[2]) {
     LLVMValueRef value = centre;
     for (int axis = 0; axis < 2; axis++) {
-        int32_t before[CPU_LANES];
-        int32_t after[CPU_LANES];
-        for (int lane = 0; lane < CPU_LANES; lane++) {
+        int32_t before[IR_LANE_COUNT];
+        int32_t after[IR_LANE_COUNT];
+        for (int lane = 0; lane < IR_LANE_COUNT; lane++) {
             before[lane] = lane & ~(1 << axis);
             after[lane] = lane | 1 << axis;
         }
-        LLVMValueRef slope = cpu_subtract(b, cpu_shuffle(b, centre, NULL, after, CPU_LANES),
-                                          cpu_shuffle(b, centre, NULL, before, CPU_LANES));
+        LLVMValueRef slope = cpu_subtract(b, cpu_shuffle(b, centre, NULL, after, IR_LANE_COUNT),
+                                          cpu_shuffle(b, centre, NULL, before, IR_LANE_COUNT));
         value = cpu_fma(b, slope, cpu_subtract(b, place[axis], cpu_f32(b, 0.5F)), value);
     }
     return value;
@@ -222,27 +223,26 @@ static void store_varyings(struct cpu_builder *b, const struct generator *g,
 }
 
 static void describe_fragments(struct cpu_builder *b, const struct generator *g,
-                               struct cpu_shader_site *site) {
+                               struct cpu_invocation *invocation) {
     if (g->key.uses_live_row) {
-        site->live = cpu_and(b, site->mask, load_flags(b, g, FRAGMENT_ROW_LIVE));
+        invocation->live = cpu_and(b, invocation->mask, load_flags(b, g, FRAGMENT_ROW_LIVE));
     }
     for (uint32_t axis = 0; g->key.names_lanes && axis < 2; axis++) {
         LLVMValueRef position = load_row(b, g, FRAGMENT_ROW_POSITION + axis, IR_F32);
-        site->position[axis] = cpu_cast(b, LLVMFPToSI, position, b->i32);
-    }
-    if (g->shader->depth_promise != IR_DEPTH_ANY) {
-        site->depth = load_row(b, g, FRAGMENT_ROW_POSITION + 2, IR_F32);
+        invocation->position[axis] = cpu_cast(b, LLVMFPToSI, position, b->i32);
     }
 }
 
 static void build_function(struct cpu_builder *b, void *context) {
     struct generator *g = context;
-    b->lanes = cpu_lanes_for(b, g->shader, g->key.options);
+    g->program = cpu_lower_for(b, g->shader, g->key.options, (struct ir_lane_layout){0});
+    if (!g->program) {
+        return;
+    }
     cpu_begin_function(b, b->nothing, CPU_TYPES(b->pointer, b->pointer));
     g->call = cpu_parameter(b, 0);
-    struct cpu_shader_site site = {
-        .shader = g->shader,
-        .options = g->key.options,
+    struct cpu_invocation invocation = {
+        .program = g->program,
         .bindings = LOAD_SHARED(b, g, b->pointer, bindings),
         .worker = LOAD_SHARED(b, g, b->pointer, worker),
         .read = read_value,
@@ -254,17 +254,17 @@ static void build_function(struct cpu_builder *b, void *context) {
         cpu_for(b, cpu_i32(b, 0), cpu_binary(b, LLVMUDiv, rounded_up, cpu_i32(b, b->lanes)));
     LLVMValueRef first_lane = cpu_multiply(b, batches.index, cpu_i32(b, b->lanes));
     g->batch = cpu_offset(b, cpu_parameter(b, 1), cpu_multiply(b, first_lane, cpu_i32(b, 4)));
-    site.mask =
+    invocation.mask =
         cpu_compare(b, LLVMIntSLT, cpu_lane_indices(b), cpu_subtract(b, lane_count, first_lane));
 
     bool is_vertex = g->shader->stage == IR_STAGE_VERTEX;
     if (is_vertex) {
-        site.position[0] = load_row(b, g, VERTEX_ROW_ID, IR_I32);
-        site.position[1] = LOAD_SHARED(b, g, b->i32, instance_id);
+        invocation.position[0] = load_row(b, g, VERTEX_ROW_ID, IR_I32);
+        invocation.position[1] = LOAD_SHARED(b, g, b->i32, instance_id);
     } else {
-        describe_fragments(b, g, &site);
+        describe_fragments(b, g, &invocation);
     }
-    struct cpu_shader_result result = cpu_emit_shader(b, &site);
+    struct cpu_shader_result result = cpu_emit_shader(b, &invocation);
     store_outputs(b, g, &result);
     if (is_vertex) {
         store_varyings(b, g, &result);
@@ -322,5 +322,7 @@ bool raster_generate(struct cpu_code *code, const struct cpu_device *device,
         .build = build_function,
         .context = &g,
     };
-    return cpu_code_create(code, &request, error);
+    bool created = cpu_code_create(code, &request, error);
+    cpu_program_destroy(g.program);
+    return created;
 }

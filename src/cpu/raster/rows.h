@@ -6,8 +6,8 @@
 // differ only in formats or blending share their machine code.
 #pragma once
 
-#include "cpu/codegen/worker.h"
 #include "cpu/jit/jit.h"
+#include "cpu/runtime/worker.h"
 #include "ir/interface.h"
 
 enum {

@@ -6,7 +6,7 @@
 #include "cpu/texture/routines.h"
 
 enum {
-    CHUNK_COUNT = CPU_TEXTURE_LANES / SIMD_WIDTH
+    CHUNK_COUNT = IR_LANE_COUNT / SIMD_WIDTH
 };
 
 SIMD_INLINE simd_float *frame_result(struct cpu_texture_frame *frame, int index, int chunk) {

@@ -38,14 +38,14 @@ static void reduce_run(const struct cpu_texture *source, const struct cpu_textur
     union cpu_texture_lanes *coordinates = &frame->operands[IR_OPERAND_COORDINATE];
     for (int axis = 0; axis < dimensions; axis++) {
         float size = (float)target->queries[IR_QUERY_WIDTH + axis];
-        for (int lane = 0; lane < CPU_TEXTURE_LANES; lane++) {
+        for (int lane = 0; lane < IR_LANE_COUNT; lane++) {
             coordinates[axis].floats[lane] =
                 ((float)(first[axis] + (axis == 0) * lane) + 0.5F) / size;
         }
     }
     source->routines[CPU_TEXTURE_SAMPLE](source, sampler.bits, operation.bits, UINT32_MAX, frame);
     for (int axis = 0; axis < dimensions; axis++) {
-        for (int lane = 0; lane < CPU_TEXTURE_LANES; lane++) {
+        for (int lane = 0; lane < IR_LANE_COUNT; lane++) {
             coordinates[axis].integers[lane] = first[axis] + (axis == 0) * lane;
         }
     }
@@ -61,7 +61,7 @@ void cpu_texture_reduce_rows(const struct cpu_texture *texture, uint32_t level, 
     struct cpu_texture target = view_of(texture, level, slice);
     struct cpu_texture_frame frame;
     for (uint32_t y = first_row; y < first_row + row_count; y++) {
-        for (int32_t x = 0; x < target.width[0]; x += CPU_TEXTURE_LANES) {
+        for (int32_t x = 0; x < target.width[0]; x += IR_LANE_COUNT) {
             reduce_run(&source, &target, (int32_t[]){x, (int32_t)y, (int32_t)slice}, &frame);
         }
     }

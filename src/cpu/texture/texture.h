@@ -11,13 +11,12 @@
 
 enum {
     CPU_TEXTURE_MAXIMUM_LEVELS = 16,
-    CPU_TEXTURE_LANES = 32,
 };
 
 // One operand or result, for all lanes.
 union cpu_texture_lanes {
-    _Alignas(64) float floats[CPU_TEXTURE_LANES];
-    int32_t integers[CPU_TEXTURE_LANES];
+    _Alignas(64) float floats[IR_LANE_COUNT];
+    int32_t integers[IR_LANE_COUNT];
 };
 
 // One can serve all the calls of a thread. A routine may overwrite the operands. Inactive lanes

@@ -9,7 +9,7 @@
 struct cpu_findings {
     struct arena arena;
     struct map by_place;
-    struct map instructions; // By shader and site.
+    struct map instructions; // By shader and id.
     struct cpu_lines log;
     struct cpu_lines trace;
     struct arena line_arena; // Emptied after each instruction that prints.
@@ -35,13 +35,13 @@ struct cpu_thread cpu_thread_in_lane(const struct cpu_shader_worker *worker, uin
 }
 
 struct cpu_finding cpu_finding_for(const struct cpu_shader_worker *worker, enum cpu_rule rule,
-                                   uint32_t site, uint32_t lanes, uint32_t *first_lane) {
+                                   uint32_t source_id, uint32_t lanes, uint32_t *first_lane) {
     struct cpu_finding finding = {
         .rule = rule,
-        .site = site,
+        .source_id = source_id,
         .shader = worker->shader,
-        .origin = CPU_UNKNOWN_SITE,
-        .other_site = CPU_UNKNOWN_SITE,
+        .origin = CPU_UNKNOWN_SOURCE,
+        .other_source_id = CPU_UNKNOWN_SOURCE,
     };
     CPU_FOR_EACH_LANE(lane, lanes) {
         struct cpu_thread thread = cpu_thread_in_lane(worker, lane);
@@ -62,7 +62,7 @@ static void merge_finding(void *context) {
     const struct addition *addition = context;
     const struct cpu_finding *finding = addition->finding;
     struct cpu_findings *findings = addition->worker->findings;
-    uint64_t place[] = {(uintptr_t)finding->shader, finding->site, finding->rule};
+    uint64_t place[] = {(uintptr_t)finding->shader, finding->source_id, finding->rule};
     struct map_entry *entry =
         map_insert(&findings->arena, &findings->by_place, place, sizeof place);
     struct cpu_finding *known = entry->value;
@@ -81,11 +81,11 @@ void cpu_add_finding(struct cpu_shader_worker *worker, const struct cpu_finding 
     with_findings(worker, merge_finding, &(struct addition){worker, finding});
 }
 
-void cpu_report_lanes(struct cpu_shader_worker *worker, uint32_t site, uint32_t lanes,
+void cpu_report_lanes(struct cpu_shader_worker *worker, uint32_t source_id, uint32_t lanes,
                       uint64_t detail) {
     uint32_t lane = 0;
     enum cpu_rule rule = (enum cpu_rule)(detail & ~CPU_REPORT_HAS_WIDE_VALUES);
-    struct cpu_finding finding = cpu_finding_for(worker, rule, site, lanes, &lane);
+    struct cpu_finding finding = cpu_finding_for(worker, rule, source_id, lanes, &lane);
     for (int i = 0; i < 2; i++) {
         const union cpu_lane_values *values = &worker->scratch.values[i];
         finding.values[i] =
@@ -104,8 +104,9 @@ void cpu_report_attribute(struct cpu_shader_worker *worker, uint32_t input, uint
         .count = 1,
     };
     for (const struct ir_instruction *at = worker->shader->code->body->first; at;
-         at = ir_next_in_program(at), finding.site++) {
+         at = ir_next_in_program(at)) {
         if (at->opcode == IR_INPUT && at->immediate.slot.index == input) {
+            finding.source_id = at->id;
             cpu_add_finding(worker, &finding);
             return;
         }
@@ -124,7 +125,7 @@ static const char *argument_with_buffer(const struct cpu_shader_worker *worker, 
     return NULL;
 }
 
-void cpu_check_bounds(struct cpu_shader_worker *worker, uint32_t site, uint32_t lanes,
+void cpu_check_bounds(struct cpu_shader_worker *worker, uint32_t source_id, uint32_t lanes,
                       uint64_t detail) {
     const struct cpu_access *access = &worker->scratch.access;
     union cpu_access_shape shape = {detail};
@@ -138,12 +139,12 @@ void cpu_check_bounds(struct cpu_shader_worker *worker, uint32_t site, uint32_t 
         return;
     }
     uint32_t lane = 0;
-    struct cpu_finding finding = cpu_finding_for(worker, shape.rule, site, outside, &lane);
+    struct cpu_finding finding = cpu_finding_for(worker, shape.rule, source_id, outside, &lane);
     finding.values[0] = cpu_access_offset(access, shape, lane);
     finding.values[1] = (int64_t)(access->size - access->before);
     finding.values[2] = (int64_t)access->address;
     finding.origin = access->origin;
-    if (access->origin == CPU_UNKNOWN_SITE && finding.rule == CPU_RULE_BUFFER_BOUNDS) {
+    if (access->origin == CPU_UNKNOWN_SOURCE && finding.rule == CPU_RULE_BUFFER_BOUNDS) {
         finding.argument = argument_with_buffer(worker, access->address);
     }
     cpu_add_finding(worker, &finding);
@@ -153,17 +154,17 @@ void cpu_check_bounds(struct cpu_shader_worker *worker, uint32_t site, uint32_t 
 
 struct printing {
     struct cpu_shader_worker *worker;
-    uint32_t site;
+    uint32_t source_id;
     uint32_t lanes;
 };
 
 static const struct ir_instruction *printing_instruction(const struct printing *printing) {
     struct cpu_findings *findings = printing->worker->findings;
-    uint64_t place[] = {(uintptr_t)printing->worker->shader, printing->site};
+    uint64_t place[] = {(uintptr_t)printing->worker->shader, printing->source_id};
     struct map_entry *entry =
         map_insert(&findings->arena, &findings->instructions, place, sizeof place);
     if (!entry->value) {
-        entry->value = (void *)cpu_instruction_at(printing->worker->shader, printing->site);
+        entry->value = (void *)cpu_instruction_at(printing->worker->shader, printing->source_id);
     }
     return entry->value;
 }
@@ -194,10 +195,10 @@ static void print_lines(void *context) {
     arena_release(&findings->line_arena);
 }
 
-void cpu_print_lanes(struct cpu_shader_worker *worker, uint32_t site, uint32_t lanes,
+void cpu_print_lanes(struct cpu_shader_worker *worker, uint32_t source_id, uint32_t lanes,
                      uint64_t detail) {
     (void)detail;
-    with_findings(worker, print_lines, &(struct printing){worker, site, lanes});
+    with_findings(worker, print_lines, &(struct printing){worker, source_id, lanes});
 }
 
 // ---- Delivery
@@ -213,7 +214,7 @@ static int compare_findings(const void *left, const void *right) {
     const struct cpu_finding *a = left;
     const struct cpu_finding *b = right;
     int order = cpu_compare_numbers(a->thread.order, b->thread.order);
-    order = order ? order : cpu_compare_numbers(a->site, b->site);
+    order = order ? order : cpu_compare_numbers(a->source_id, b->source_id);
     order = order ? order : cpu_compare_numbers(a->rule, b->rule);
     return order ? order : cpu_compare_threads(&a->thread, &b->thread);
 }

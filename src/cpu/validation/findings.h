@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/text.h"
-#include "cpu/codegen/worker.h"
+#include "cpu/runtime/worker.h"
 
 enum cpu_rule {
     CPU_RULE_BUFFER_BOUNDS,
@@ -24,6 +24,13 @@ enum cpu_rule {
     CPU_RULE_NAN_OUTPUT,
     CPU_RULE_COUNT,
 };
+
+// The rule that an access breaks by leaving its object.
+static inline enum cpu_rule cpu_bounds_rule(enum ir_type pointer_type) {
+    return pointer_type == IR_THREAD_POINTER        ? CPU_RULE_LOCAL_BOUNDS
+           : pointer_type == IR_THREADGROUP_POINTER ? CPU_RULE_THREADGROUP_BOUNDS
+                                                    : CPU_RULE_BUFFER_BOUNDS;
+}
 
 // A thread or a pixel, in the order in which they are reported.
 struct cpu_thread {
@@ -46,13 +53,13 @@ static inline int cpu_compare_threads(const struct cpu_thread *a, const struct c
 // One time that a rule was broken. What `values` hold depends on the rule.
 struct cpu_finding {
     enum cpu_rule rule;
-    uint32_t site;
+    uint32_t source_id;
     const struct ir_shader *shader;
     struct cpu_thread thread;
     int64_t values[3];
-    int32_t origin;             // The site of the variable or binding, or CPU_UNKNOWN_SITE.
-    const char *argument;       // Else the name of an argument that has the same buffer, or NULL.
-    int32_t other_site;         // Of the other access in a race, or of another barrier.
+    int32_t origin;          // The `source_id` of the variable or binding, or CPU_UNKNOWN_SOURCE.
+    const char *argument;    // Else the name of an argument that has the same buffer, or NULL.
+    int32_t other_source_id; // Of the other access in a race, or of another barrier.
     uint32_t other_position[3]; // Of the other thread.
     uint64_t count;
 };
@@ -63,9 +70,9 @@ struct cpu_thread cpu_thread_in_lane(const struct cpu_shader_worker *worker, uin
 
 // A finding for the first of `lanes` in reporting order, counted once for each.
 struct cpu_finding cpu_finding_for(const struct cpu_shader_worker *worker, enum cpu_rule rule,
-                                   uint32_t site, uint32_t lanes, uint32_t *first_lane);
+                                   uint32_t source_id, uint32_t lanes, uint32_t *first_lane);
 
-// Adds to the count of its rule and site. The details of the first thread are kept.
+// Adds to the count of its rule and instruction. The details of the first thread are kept.
 void cpu_add_finding(struct cpu_shader_worker *worker, const struct cpu_finding *finding);
 
 // A vertex's attribute begins at byte `start` of a buffer of `length`, and does not end inside it.

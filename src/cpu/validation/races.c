@@ -4,8 +4,8 @@
 //
 // Almost no access needs that much care. Bitmaps show that a read finds only settled cells, or that
 // a write is the first to touch its cells in this round, for a run of lanes at a time. Such
-// accesses only join a list, which is copied to the cells if a doubt arises, and which a barrier
-// usually throws away unread.
+// accesses only join a list, which is copied to the cells when the bitmaps cannot decide, and which
+// a barrier usually throws away unread.
 //
 // Published kernels have two kinds of race that cannot change their results: writes of one value,
 // and lanes that count on their SIMD-group running in step. Those are only warned of.
@@ -16,7 +16,6 @@
 #include <string.h>
 
 enum {
-    LANES = 32,
     MAX_SIMDGROUPS = 32,
     LARGEST_CELL = 16,
     LONGEST_LIST = 512,
@@ -25,7 +24,7 @@ enum {
 
 struct touch {
     uint32_t time;
-    uint32_t site;
+    uint32_t source_id;
     uint32_t digest; // Of what a store wrote.
     uint16_t thread;
     bool is_atomic;
@@ -37,13 +36,13 @@ struct cell_reads {
 };
 
 struct lane_access {
-    int32_t offsets[LANES];
+    int32_t offsets[IR_LANE_COUNT];
     uint32_t start;
     uint32_t length;
     uint32_t lanes;
     struct touch first_lane;
     bool is_write;
-    uint32_t digests[LANES]; // For a write.
+    uint32_t digests[IR_LANE_COUNT]; // For a write.
 };
 
 struct simdgroup {
@@ -51,11 +50,11 @@ struct simdgroup {
     uint32_t synchronized_at;
     uint32_t met_at; // When its lanes last ran a SIMD-group function, or a little later.
     uint32_t returned;
-    uint32_t waiting;      // The lanes at a barrier in this round.
-    uint32_t waiting_site; // Which barrier.
-    uint32_t missing;      // The lanes that were not at one that others reached.
-    uint32_t missed_site;  // The first such barrier.
-    uint32_t came_late;    // Those of `missing` that reached a barrier afterwards.
+    uint32_t waiting;         // The lanes at a barrier in this round.
+    uint32_t waiting_barrier; // Which barrier.
+    uint32_t missing;         // The lanes that were not at one that others reached.
+    uint32_t missed_barrier;  // The first such barrier.
+    uint32_t came_late;       // Those of `missing` that reached a barrier afterwards.
 };
 
 struct cpu_races {
@@ -183,7 +182,7 @@ static inline void mark_written(struct cpu_races *races, struct cell_range range
 static void record_read(struct cpu_races *races, uint32_t cell, struct touch touch) {
     struct cell_reads *reads = &races->reads[cell];
     bool keeps_other = reads->other.time >= races->reads_ordered_at &&
-                       reads->other.thread / LANES != touch.thread / LANES;
+                       reads->other.thread / IR_LANE_COUNT != touch.thread / IR_LANE_COUNT;
     if (reads->last.thread != touch.thread && !keeps_other) {
         reads->other = reads->last;
     }
@@ -247,7 +246,8 @@ void cpu_races_begin_threadgroup(struct cpu_races *races, const uint32_t origin[
     forget_waiting_accesses(races);
     memcpy(races->origin, origin, sizeof races->origin);
     memcpy(races->size, size, sizeof races->size);
-    races->simdgroup_count = divide_rounding_up((uint64_t)size[0] * size[1] * size[2], LANES);
+    races->simdgroup_count =
+        divide_rounding_up((uint64_t)size[0] * size[1] * size[2], IR_LANE_COUNT);
     memset(races->simdgroups, 0, races->simdgroup_count * sizeof *races->simdgroups);
 }
 
@@ -265,11 +265,11 @@ void cpu_races_end_round(struct cpu_races *races) {
     if (first == end) {
         return;
     }
-    uint32_t site = first->waiting_site;
+    uint32_t source_id = first->waiting_barrier;
     for (struct simdgroup *group = races->simdgroups; group < end; group++) {
-        uint32_t present = group->waiting_site == site ? group->waiting : 0;
+        uint32_t present = group->waiting_barrier == source_id ? group->waiting : 0;
         uint32_t missing = group->lanes & ~group->returned & ~present;
-        group->missed_site = group->missing ? group->missed_site : site;
+        group->missed_barrier = group->missing ? group->missed_barrier : source_id;
         group->missing |= missing;
         group->came_late |= group->missing & group->waiting;
         group->waiting = 0;
@@ -303,14 +303,14 @@ void cpu_races_end_threadgroup(struct cpu_shader_worker *worker) {
         if (strays) {
             uint32_t lane = 0;
             struct cpu_finding finding = cpu_finding_for(worker, CPU_RULE_DIVERGENT_BARRIER,
-                                                         group->missed_site, strays, &lane);
-            locate(races, i * LANES + __builtin_ctz(strays), finding.thread.position);
+                                                         group->missed_barrier, strays, &lane);
+            locate(races, i * IR_LANE_COUNT + __builtin_ctz(strays), finding.thread.position);
             cpu_add_finding(worker, &finding);
         }
     }
 }
 
-void cpu_check_barrier(struct cpu_shader_worker *worker, uint32_t site, uint32_t lanes,
+void cpu_check_barrier(struct cpu_shader_worker *worker, uint32_t source_id, uint32_t lanes,
                        uint64_t detail) {
     struct cpu_races *races = worker->races;
     struct simdgroup *group = &races->simdgroups[races->current];
@@ -318,14 +318,14 @@ void cpu_check_barrier(struct cpu_shader_worker *worker, uint32_t site, uint32_t
     group->synchronized_at = ++races->clock;
     if (immediate.barrier.scope == IR_SCOPE_THREADGROUP) {
         group->waiting = lanes;
-        group->waiting_site = site;
+        group->waiting_barrier = source_id;
         races->round_orders_writes |= (immediate.barrier.memory & IR_MEMORY_THREADGROUP) != 0;
     }
 }
 
-void cpu_note_return(struct cpu_shader_worker *worker, uint32_t site, uint32_t lanes,
+void cpu_note_return(struct cpu_shader_worker *worker, uint32_t source_id, uint32_t lanes,
                      uint64_t detail) {
-    (void)site;
+    (void)source_id;
     (void)detail;
     worker->races->simdgroups[worker->races->current].returned |= lanes;
 }
@@ -338,7 +338,7 @@ static inline bool conflicts(const struct cpu_races *races, struct touch earlier
         (earlier.is_atomic && now.is_atomic)) {
         return false;
     }
-    return earlier.thread / LANES != races->current ||
+    return earlier.thread / IR_LANE_COUNT != races->current ||
            earlier.time >= races->simdgroups[races->current].synchronized_at;
 }
 
@@ -361,28 +361,33 @@ static bool is_object_settled(struct cpu_races *races, uint32_t start, uint32_t 
 
 // Deals with the runs of adjoining lanes that the bitmaps can vouch for. Returns the other lanes.
 static uint32_t settle_runs(struct cpu_races *races, const struct lane_access *access,
-                            uint32_t adjoining, union cpu_access_shape shape) {
+                            union cpu_access_shape shape) {
+    uint32_t adjoining = 0; // The lanes whose bytes directly follow those of the lane before.
+    for (uint32_t lane = 1; lane < IR_LANE_COUNT; lane++) {
+        uint32_t step = (uint32_t)access->offsets[lane] - (uint32_t)access->offsets[lane - 1];
+        adjoining |= step == access->length ? 1U << lane : 0;
+    }
     uint32_t followers = adjoining & access->lanes & access->lanes << 1;
 
-    uint32_t doubtful = 0;
+    uint32_t undecided = 0;
     CPU_FOR_EACH_LANE(lane, access->lanes & ~followers) {
         uint32_t count = 1 + __builtin_ctzll(~((uint64_t)followers >> (lane + 1)));
         struct cell_range range =
             cells_of(races, access->start + access->offsets[lane], count * access->length);
         if (shape.is_write ? shape.is_atomic || !is_untouched(races, range)
                            : !is_settled(races, range)) {
-            doubtful |= UINT32_MAX >> (LANES - count) << lane;
+            undecided |= UINT32_MAX >> (IR_LANE_COUNT - count) << lane;
         } else if (shape.is_write) {
             mark_written(races, range);
         }
     }
-    return doubtful;
+    return undecided;
 }
 
 // The lanes of one access that break one rule.
 struct fault {
     uint32_t lanes;
-    struct touch rivals[LANES];
+    struct touch rivals[IR_LANE_COUNT];
 };
 
 struct faults {
@@ -393,12 +398,12 @@ struct faults {
 };
 
 static void add_rival(struct fault *fault, struct touch touch, struct touch rival) {
-    fault->lanes |= 1U << touch.thread % LANES;
-    fault->rivals[touch.thread % LANES] = rival;
+    fault->lanes |= 1U << touch.thread % IR_LANE_COUNT;
+    fault->rivals[touch.thread % IR_LANE_COUNT] = rival;
 }
 
 static bool have_met_since(const struct cpu_races *races, struct touch earlier) {
-    return earlier.thread / LANES == races->current &&
+    return earlier.thread / IR_LANE_COUNT == races->current &&
            earlier.time < races->simdgroups[races->current].met_at;
 }
 
@@ -418,37 +423,38 @@ static void check_against_write(const struct cpu_races *races, struct touch writ
 static void check_against_read(const struct cpu_races *races, struct touch read, struct touch touch,
                                bool is_alone, struct faults *faults) {
     if (conflicts(races, read, touch, races->reads_ordered_at)) {
-        bool is_in_step =
-            have_met_since(races, read) || (is_alone && read.thread / LANES == races->current);
+        bool is_in_step = have_met_since(races, read) ||
+                          (is_alone && read.thread / IR_LANE_COUNT == races->current);
         add_rival(is_in_step ? &faults->in_step : &faults->race, touch, read);
     }
 }
 
-static void report(struct cpu_shader_worker *worker, enum cpu_rule rule, uint32_t site,
+static void report(struct cpu_shader_worker *worker, enum cpu_rule rule, uint32_t source_id,
                    uint32_t lanes, const struct touch *rivals) {
     if (!lanes) {
         return;
     }
     uint32_t lane = 0;
-    struct cpu_finding finding = cpu_finding_for(worker, rule, site, lanes, &lane);
+    struct cpu_finding finding = cpu_finding_for(worker, rule, source_id, lanes, &lane);
     finding.values[0] = worker->scratch.access.index.narrow[lane];
     finding.origin = worker->scratch.access.origin;
     if (rivals) {
-        finding.other_site = rivals[lane].site;
+        finding.other_source_id = rivals[lane].source_id;
         locate(worker->races, rivals[lane].thread, finding.other_position);
     }
     cpu_add_finding(worker, &finding);
 }
 
-static void report_faults(struct cpu_shader_worker *worker, uint32_t site,
+static void report_faults(struct cpu_shader_worker *worker, uint32_t source_id,
                           const struct faults *faults) {
-    report(worker, CPU_RULE_RACE, site, faults->race.lanes, faults->race.rivals);
+    report(worker, CPU_RULE_RACE, source_id, faults->race.lanes, faults->race.rivals);
     if (!faults->race.lanes) {
-        report(worker, CPU_RULE_SAME_VALUE_RACE, site, faults->same_value.lanes,
+        report(worker, CPU_RULE_SAME_VALUE_RACE, source_id, faults->same_value.lanes,
                faults->same_value.rivals);
-        report(worker, CPU_RULE_LOCKSTEP_RACE, site, faults->in_step.lanes, faults->in_step.rivals);
+        report(worker, CPU_RULE_LOCKSTEP_RACE, source_id, faults->in_step.lanes,
+               faults->in_step.rivals);
     }
-    report(worker, CPU_RULE_UNWRITTEN_READ, site, faults->unwritten, NULL);
+    report(worker, CPU_RULE_UNWRITTEN_READ, source_id, faults->unwritten, NULL);
 }
 
 static void check_each_cell(struct cpu_shader_worker *worker, const struct lane_access *access,
@@ -478,10 +484,10 @@ static void check_each_cell(struct cpu_shader_worker *worker, const struct lane_
             }
         }
     }
-    report_faults(worker, access->first_lane.site, &faults);
+    report_faults(worker, access->first_lane.source_id, &faults);
 }
 
-void cpu_check_races(struct cpu_shader_worker *worker, uint32_t site, uint32_t lanes,
+void cpu_check_races(struct cpu_shader_worker *worker, uint32_t source_id, uint32_t lanes,
                      uint64_t detail) {
     struct cpu_races *races = worker->races;
     union cpu_access_shape shape = {detail};
@@ -502,7 +508,7 @@ void cpu_check_races(struct cpu_shader_worker *worker, uint32_t site, uint32_t l
     access->length = shape.element_size * shape.element_count;
     access->lanes = lanes;
     access->first_lane =
-        (struct touch){races->clock, site, 0, races->current * LANES, shape.is_atomic};
+        (struct touch){races->clock, source_id, 0, races->current * IR_LANE_COUNT, shape.is_atomic};
     access->is_write = shape.is_write;
     if (shape.is_write) {
         memcpy(access->digests, given->values[0].narrow, sizeof access->digests);
@@ -512,10 +518,10 @@ void cpu_check_races(struct cpu_shader_worker *worker, uint32_t site, uint32_t l
     if (!shape.is_write && is_object_settled(races, access->start, given->size)) {
         return;
     }
-    uint32_t doubtful = settle_runs(races, access, given->adjoining, shape);
-    if (doubtful) {
-        access->lanes &= ~doubtful;
+    uint32_t undecided = settle_runs(races, access, shape);
+    if (undecided) {
+        access->lanes &= ~undecided;
         record_waiting_accesses(races);
-        check_each_cell(worker, access, doubtful, shape);
+        check_each_cell(worker, access, undecided, shape);
     }
 }

@@ -3,7 +3,7 @@
 // A worker runs a threadgroup in rounds: each SIMD-group in turn goes on to its next barrier.
 #pragma once
 
-#include "cpu/codegen/worker.h"
+#include "cpu/runtime/worker.h"
 
 // For a kernel with `size` bytes of threadgroup memory. Returns NULL if memory runs out.
 struct cpu_races *cpu_races_create(const struct ir_shader *kernel, uint32_t size);

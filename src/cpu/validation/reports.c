@@ -35,7 +35,7 @@ static void name_place(struct text *text, const struct ir_position *position) {
 static void name_object(struct writer *writer) {
     const struct cpu_finding *finding = writer->finding;
     const char *name = finding->argument;
-    if (finding->origin != CPU_UNKNOWN_SITE) {
+    if (finding->origin != CPU_UNKNOWN_SOURCE) {
         const struct ir_instruction *origin = cpu_instruction_at(finding->shader, finding->origin);
         name = origin->opcode == IR_BINDING
                    ? finding->shader->bindings.items[origin->immediate.slot.index].name
@@ -107,7 +107,7 @@ static void describe_bounds(struct writer *writer) {
         return;
     }
     const int64_t *values = writer->finding->values;
-    bool is_unnamed = writer->finding->origin == CPU_UNKNOWN_SITE && !writer->finding->argument;
+    bool is_unnamed = writer->finding->origin == CPU_UNKNOWN_SOURCE && !writer->finding->argument;
     if (is_unnamed && values[1] == 0) {
         text_format(&writer->text, "%s out of bounds, through %s", verb_of(writer->at),
                     values[2] ? "a pointer to nothing that is bound; if it came from an argument "
@@ -125,7 +125,8 @@ static void describe_bounds(struct writer *writer) {
 
 static void describe_race(struct writer *writer) {
     const struct cpu_finding *finding = writer->finding;
-    const struct ir_instruction *other = cpu_instruction_at(finding->shader, finding->other_site);
+    const struct ir_instruction *other =
+        cpu_instruction_at(finding->shader, finding->other_source_id);
     text_format(&writer->text, "race on threadgroup memory: no barrier separates this %s of ",
                 verb_of(writer->at));
     name_object(writer);
@@ -282,7 +283,8 @@ static void list_calls(struct text *text, const struct ir_position *position) {
 
 pw_shader_report cpu_write_report(struct arena *arena, const struct cpu_finding *finding) {
     const struct ir_shader *shader = finding->shader;
-    struct writer writer = {{.arena = arena}, finding, cpu_instruction_at(shader, finding->site)};
+    struct writer writer = {
+        {.arena = arena}, finding, cpu_instruction_at(shader, finding->source_id)};
     const struct ir_position *position = ir_user_position(writer.at->position);
     name_place(&writer.text, position);
     text_append(&writer.text, rules[finding->rule].is_error ? ": error: " : ": warning: ");

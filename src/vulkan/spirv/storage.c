@@ -6,6 +6,8 @@
 // are parts of a word, written atomically where threads share it.
 #include "vulkan/spirv/emitter.h"
 
+#include "ir/origins.h"
+
 // How far to follow OFFSET and INDEX back, to index an array without going through bytes.
 enum {
     CHAIN_LIMIT = 8
@@ -50,7 +52,6 @@ static uint32_t piece_size(const struct ir_instruction *access) {
 
 static void note_uses(struct spirv_emitter *emitter, const struct ir_instruction *instruction) {
     enum ir_opcode opcode = instruction->opcode;
-    bool is_access = opcode == IR_LOAD || opcode == IR_STORE || opcode == IR_ATOMIC;
     for (uint32_t i = 0; i < instruction->operand_count; i++) {
         const struct ir_value *operand = instruction->operands[i];
         if (!operand || !is_own_memory(operand->type) || opcode == IR_OFFSET ||
@@ -58,7 +59,7 @@ static void note_uses(struct spirv_emitter *emitter, const struct ir_instruction
             continue;
         }
         struct spirv_placement *placement = spirv_placement_of(emitter, operand);
-        if (is_access && i == 0) {
+        if (i == 0 && ir_follows_pointer(opcode)) {
             *(placement ? &placement->access_sizes
                         : &pool_of(emitter, operand->type)->access_sizes) |=
                 piece_size(instruction);

@@ -22,13 +22,13 @@ static void build(struct cpu_builder *b, void *context) {
     cpu_begin_function(b, b->i32, CPU_TYPES(b->i32));
     LLVMValueRef table = cpu_multiply(b, cpu_lane_indices(b), cpu_i32(b, *(int *)context));
     llvm.BuildRet(b->ir, cpu_lane(b, table, cpu_parameter(b, 0)));
-    b->facts[1] = 99;
+    b->metadata[1] = 99;
 }
 
 static bool multiplies_by(int factor) {
     struct cpu_code code;
     struct cpu_code_request request = {"test", NULL, &factor, sizeof factor, build, &factor};
-    bool is_right = cpu_code_create(&code, &request, NULL) && code.facts[1] == 99 &&
+    bool is_right = cpu_code_create(&code, &request, NULL) && code.metadata[1] == 99 &&
                     ((int (*)(int))code.functions[0])(7) == 7 * factor;
     cpu_code_release(&code);
     return is_right;

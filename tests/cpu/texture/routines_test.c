@@ -47,7 +47,7 @@ static bool same_or_both_nan(const struct pixel_format *format, uint32_t a, uint
 // In a run, as a row of quads reads, and scattered.
 static int32_t column_of(int order, int lane) {
     const int32_t columns[] = {lane, lane % 2 + lane / 4 * 2 + lane / 2 % 2 * 16,
-                               lane * 5 % CPU_TEXTURE_LANES};
+                               lane * 5 % IR_LANE_COUNT};
     return columns[order];
 }
 
@@ -55,7 +55,7 @@ static void check_write_and_read(const struct cpu_texture *texture, int order, u
     static const float awkward[] = {0, 1, -1, 0.5F, 65504, 65520, 1e-6F, INFINITY, -INFINITY};
     const struct pixel_format *format = texture->format;
     struct cpu_texture_frame frame = {0};
-    for (int lane = 0; lane < CPU_TEXTURE_LANES; lane++) {
+    for (int lane = 0; lane < IR_LANE_COUNT; lane++) {
         frame.operands[IR_OPERAND_COORDINATE].integers[lane] = column_of(order, lane);
         for (int i = 0; i < 4; i++) {
             union cpu_texture_lanes *value = &frame.operands[IR_OPERAND_VALUE + i];
@@ -69,7 +69,7 @@ static void check_write_and_read(const struct cpu_texture *texture, int order, u
          &frame);
     call(texture, CPU_TEXTURE_READ, (union ir_sampler){0}, 3 << IR_OPERAND_COORDINATE, order == 1,
          &frame);
-    for (int lane = 0; lane < CPU_TEXTURE_LANES; lane++) {
+    for (int lane = 0; lane < IR_LANE_COUNT; lane++) {
         uint32_t bits[4];
         uint8_t packed[16];
         for (int i = 0; i < 4; i++) {
@@ -93,7 +93,7 @@ TEST(every_format_converts_as_the_scalar_code_does) {
     for (size_t set = 0; set < COUNT_OF(instruction_sets); set++) {
         for (int i = 1; i < PIXEL_FORMAT_COUNT; i++) {
             struct cpu_texture_layout layout = {
-                &pixel_formats[i], IR_TEXTURE_2D, CPU_TEXTURE_LANES, 1, 1, 1, 1, 1};
+                &pixel_formats[i], IR_TEXTURE_2D, IR_LANE_COUNT, 1, 1, 1, 1, 1};
             struct cpu_texture texture = make_texture(instruction_sets[set], layout, 0);
             for (int round = 0; round < 40; round++) {
                 check_write_and_read(&texture, round % 3, &seed);
@@ -183,9 +183,9 @@ TEST(filtering_is_the_weighted_sum_of_the_texels_around) {
         sampler.address_t = round % 2 ? sampler.address_s : random_below(&seed, 5);
         sampler.address_r = random_below(&seed, 5);
         struct cpu_texture_frame frame;
-        float points[CPU_TEXTURE_LANES][4];
+        float points[IR_LANE_COUNT][4];
         float reach = round % 5 ? 2.5F : 0.3F;
-        for (int lane = 0; lane < CPU_TEXTURE_LANES; lane++) {
+        for (int lane = 0; lane < IR_LANE_COUNT; lane++) {
             for (int axis = 0; axis < 3; axis++) {
                 points[lane][axis] = random_between(&seed, 0.5F - reach, 0.5F + reach);
                 frame.operands[IR_OPERAND_COORDINATE + axis].floats[lane] = points[lane][axis];
@@ -196,7 +196,7 @@ TEST(filtering_is_the_weighted_sum_of_the_texels_around) {
         call(&texture, CPU_TEXTURE_SAMPLE, sampler,
              ((1 << dimensions) - 1) << IR_OPERAND_COORDINATE | 1 << IR_OPERAND_LEVEL, false,
              &frame);
-        for (int lane = 0; lane < CPU_TEXTURE_LANES; lane++) {
+        for (int lane = 0; lane < IR_LANE_COUNT; lane++) {
             int level = (int)points[lane][3];
             double weight = points[lane][3] - (double)level;
             double expected = (1 - weight) * filter_red(&texture, sampler, points[lane], level) +
@@ -221,8 +221,8 @@ TEST(one_level_filters_alike_in_pixels_and_at_a_border) {
         sampler.address_t =
             random_below(&seed, 2) ? IR_ADDRESS_CLAMP_TO_ZERO : IR_ADDRESS_CLAMP_TO_EDGE;
         struct cpu_texture_frame frame;
-        float points[CPU_TEXTURE_LANES][3] = {0};
-        for (int i = 0; i < 2 * CPU_TEXTURE_LANES; i++) {
+        float points[IR_LANE_COUNT][3] = {0};
+        for (int i = 0; i < 2 * IR_LANE_COUNT; i++) {
             float size = (float)texture.queries[IR_QUERY_WIDTH + i % 2];
             float pixel = random_between(&seed, -2, size + 2);
             frame.operands[IR_OPERAND_COORDINATE + i % 2].floats[i / 2] =
@@ -231,7 +231,7 @@ TEST(one_level_filters_alike_in_pixels_and_at_a_border) {
                 (sampler.minify == IR_FILTER_NEAREST ? floorf(pixel) + 0.5F : pixel) / size;
         }
         call(&texture, CPU_TEXTURE_SAMPLE, sampler, 3 << IR_OPERAND_COORDINATE, false, &frame);
-        for (int lane = 0; lane < CPU_TEXTURE_LANES; lane++) {
+        for (int lane = 0; lane < IR_LANE_COUNT; lane++) {
             assert_float_equal(frame.results[0].floats[lane],
                                filter_red(&texture, sampler, points[lane], 0), 1.5e-4);
         }
@@ -261,7 +261,7 @@ TEST(a_cube_has_no_seams) {
     for (int round = 0; round < 200; round++) {
         struct cpu_texture_frame frame;
         union cpu_texture_lanes *direction = &frame.operands[IR_OPERAND_COORDINATE];
-        for (int lane = 0; lane < CPU_TEXTURE_LANES; lane++) {
+        for (int lane = 0; lane < IR_LANE_COUNT; lane++) {
             for (int axis = 0; axis < 3; axis++) {
                 float value = random_between(&seed, -1.5F, 1.5F);
                 direction[axis].floats[lane] =
@@ -269,7 +269,7 @@ TEST(a_cube_has_no_seams) {
             }
         }
         call(&texture, CPU_TEXTURE_SAMPLE, trilinear, 7 << IR_OPERAND_COORDINATE, false, &frame);
-        for (int i = 0; i < 3 * CPU_TEXTURE_LANES; i++) {
+        for (int i = 0; i < 3 * IR_LANE_COUNT; i++) {
             // Clamping to one face would be out by 1 / SIZE, and a wrong neighbour by far more.
             assert_float_equal(frame.results[i % 3].floats[i / 3], direction[i % 3].floats[i / 3],
                                0.7 / SIZE);
@@ -284,14 +284,14 @@ static void fill_with_a_patch(struct cpu_texture_frame *frame, uint64_t *seed) {
     for (int operand = 0; operand < IR_TEXTURE_OPERAND_COUNT; operand++) {
         float middle = random_between(seed, -0.4F, 1.4F);
         bool is_gradient = operand >= IR_OPERAND_GRADIENT_X && operand < IR_OPERAND_GRADIENT_Y + 3;
-        for (int lane = 0; lane < CPU_TEXTURE_LANES; lane++) {
+        for (int lane = 0; lane < IR_LANE_COUNT; lane++) {
             frame->operands[operand].floats[lane] =
                 (middle + random_between(seed, -spread, spread)) * (is_gradient ? 0.1F : 1);
         }
     }
     for (int axis = 0; axis < 3; axis++) {
         int32_t offset = (int32_t)random_below(seed, 16) - 8;
-        for (int lane = 0; lane < CPU_TEXTURE_LANES; lane++) {
+        for (int lane = 0; lane < IR_LANE_COUNT; lane++) {
             frame->operands[IR_OPERAND_OFFSET + axis].integers[lane] = offset;
         }
     }
@@ -321,7 +321,7 @@ TEST(short_cuts_agree_with_the_general_routine) {
         call(&texture, CPU_TEXTURE_SAMPLE, sampler, present, false, &fast);
         texture.routines[CPU_TEXTURE_SAMPLE] = cpu_texture_sample_baseline;
         call(&texture, CPU_TEXTURE_SAMPLE, sampler, present, false, &general);
-        for (int i = 0; i < 4 * CPU_TEXTURE_LANES; i++) {
+        for (int i = 0; i < 4 * IR_LANE_COUNT; i++) {
             assert_float_equal(fast.results[i % 4].floats[i / 4],
                                general.results[i % 4].floats[i / 4], 2e-4);
         }
@@ -332,7 +332,7 @@ TEST(short_cuts_agree_with_the_general_routine) {
 static void fill_with_anything(struct cpu_texture_frame *frame, uint64_t *seed) {
     static const float hostile[] = {NAN, INFINITY, -INFINITY, 3e38F, -1e10F, 0};
     for (int operand = 0; operand < IR_TEXTURE_OPERAND_COUNT; operand++) {
-        for (int lane = 0; lane < CPU_TEXTURE_LANES; lane++) {
+        for (int lane = 0; lane < IR_LANE_COUNT; lane++) {
             frame->operands[operand].floats[lane] =
                 random_below(seed, 40) ? random_between(seed, -0.3F, 1.3F)
                                        : hostile[random_below(seed, COUNT_OF(hostile))];
@@ -366,7 +366,7 @@ TEST(any_operands_are_safe_and_give_the_same_bits_on_every_instruction_set) {
             fill_with_anything(&frames[set], &seed);
             texture.routines[routines[round % 5]](&texture, sampler, operation.bits, UINT32_MAX,
                                                   &frames[set]);
-            for (int i = 0; i < 4 * CPU_TEXTURE_LANES; i++) {
+            for (int i = 0; i < 4 * IR_LANE_COUNT; i++) {
                 if (!same_or_both_nan(texture.format, frames[set].results[i % 4].integers[i / 4],
                                       frames[0].results[i % 4].integers[i / 4])) {
                     fail_msg("round %d differs under %s", (int)round, instruction_sets[set]);

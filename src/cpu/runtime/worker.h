@@ -1,8 +1,8 @@
 // What a worker thread gives to the shaders that it runs during one command.
 #pragma once
 
-#include "cpu/codegen/routines.h"
 #include "cpu/device/device.h"
+#include "cpu/runtime/routines.h"
 
 struct cpu_findings;
 struct cpu_races;
@@ -20,10 +20,10 @@ struct cpu_shader_worker {
     const struct cpu_texture *const *textures;
     const struct cpu_texture *null_texture;
     const atomic_uint *stop;
-    int32_t turns_left;       // How many more turns loops may take, once `stop` is set.
-    uint32_t stopped_loop;    // The site of the outermost loop that has turned since then.
-    uint32_t traced[3];       // The position to trace.
-    uint32_t position[3][32]; // This and the next: only if there may be findings.
+    int32_t turns_left;    // How many more turns loops may take, once `stop` is set.
+    uint32_t stopped_loop; // The `source_id` of the outermost loop that has turned since then.
+    uint32_t traced[3];    // The position to trace.
+    uint32_t position[3][IR_LANE_COUNT]; // This and the next: only if there may be findings.
     const struct backend_binding *bindings;
     struct cpu_execution *execution;
     struct cpu_findings *findings; // NULL until there is one.
@@ -41,5 +41,5 @@ void cpu_shader_workers_begin(struct cpu_shader_worker *workers, uint32_t count,
 // Fails only if memory ran out.
 bool cpu_shader_workers_end(struct cpu_shader_worker *workers, uint32_t count, pw_error *error);
 
-// The instruction that generated code calls `site`.
-const struct ir_instruction *cpu_instruction_at(const struct ir_shader *shader, uint32_t site);
+// The instruction with that id, in the shader as it was before lowering.
+const struct ir_instruction *cpu_instruction_at(const struct ir_shader *shader, uint32_t source_id);

@@ -1,7 +1,22 @@
 // Loads and stores, one lane at a time.
-#include "cpu/codegen/worker.h"
+#include "cpu/runtime/worker.h"
 
+#include "cpu/validation/findings.h"
 #include <string.h>
+
+union cpu_access_shape cpu_shape_of(const struct ir_instruction *at) {
+    struct ir_accessed accessed = cpu_accessed_by(at);
+    union cpu_access_shape shape = {0};
+    shape.element_size = ir_type_size(accessed.type);
+    shape.element_count = accessed.count;
+    shape.is_atomic = accessed.opcode == IR_ATOMIC;
+    shape.operation = accessed.operation;
+    shape.is_write = accessed.opcode != IR_LOAD && accessed.operation != IR_OPERATION_LOAD;
+    shape.is_float = ir_is_float(accessed.type);
+    shape.is_shared = at->operands[0]->type == IR_DEVICE_POINTER;
+    shape.rule = cpu_bounds_rule(at->operands[0]->type);
+    return shape;
+}
 
 // `size` is a constant wherever this is inlined, so that each copy is one move.
 static inline __attribute__((always_inline)) void copy_lanes(struct cpu_access *access,
@@ -9,7 +24,7 @@ static inline __attribute__((always_inline)) void copy_lanes(struct cpu_access *
                                                              uint32_t lanes, size_t size,
                                                              bool is_write) {
     for (uint32_t i = 0; i < shape.element_count && !is_write; i++) {
-        memset(access->values[i].bytes, 0, 32 * size);
+        memset(access->values[i].bytes, 0, IR_LANE_COUNT * size);
     }
     CPU_FOR_EACH_LANE(lane, lanes) {
         int64_t offset = cpu_access_offset(access, shape, lane);
@@ -42,14 +57,14 @@ static inline __attribute__((always_inline)) void copy_by_size(struct cpu_access
     }
 }
 
-void cpu_load_lanes(struct cpu_shader_worker *worker, uint32_t site, uint32_t lanes,
+void cpu_load_lanes(struct cpu_shader_worker *worker, uint32_t source_id, uint32_t lanes,
                     uint64_t detail) {
-    (void)site;
+    (void)source_id;
     copy_by_size(&worker->scratch.access, (union cpu_access_shape){detail}, lanes, false);
 }
 
-void cpu_store_lanes(struct cpu_shader_worker *worker, uint32_t site, uint32_t lanes,
+void cpu_store_lanes(struct cpu_shader_worker *worker, uint32_t source_id, uint32_t lanes,
                      uint64_t detail) {
-    (void)site;
+    (void)source_id;
     copy_by_size(&worker->scratch.access, (union cpu_access_shape){detail}, lanes, true);
 }

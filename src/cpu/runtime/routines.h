@@ -1,6 +1,7 @@
-// The C functions that generated code calls, and the memory through which it passes whole lanes.
+// The C functions that both engines call, and the memory through which they pass whole lanes.
 //
-// A `site` names an instruction by its place in program order. `lanes` has a bit for each lane.
+// A `source_id` is the id of an instruction of the worker's shader. `lanes` has a bit for each
+// lane.
 #pragma once
 
 #include "cpu/texture/texture.h"
@@ -9,14 +10,14 @@ struct cpu_shader_worker;
 
 enum {
     CPU_MAX_PRINTED_VALUES = 64,
-    CPU_UNKNOWN_SITE = -1,
+    CPU_UNKNOWN_SOURCE = -1,
 };
 
 // One value of each lane, packed at the value's own size.
 union cpu_lane_values {
-    _Alignas(64) uint8_t bytes[32 * 8];
-    int32_t narrow[32];
-    int64_t wide[32];
+    _Alignas(64) uint8_t bytes[IR_LANE_COUNT * 8];
+    int32_t narrow[IR_LANE_COUNT];
+    int64_t wide[IR_LANE_COUNT];
 };
 
 // Lane l touches `memory + start + index[l] * stride`, if that is inside the object.
@@ -28,9 +29,8 @@ struct cpu_access {
     uint64_t before; // Bytes of the object that precede `memory`.
     uint64_t size;   // Of the whole object.
     // For reports only.
-    uint64_t address;   // Of `memory`, as the shader sees it.
-    int32_t origin;     // The site that the pointer came from, or CPU_UNKNOWN_SITE.
-    uint32_t adjoining; // The lanes whose bytes directly follow those of the lane before.
+    uint64_t address; // Of `memory`, as the shader sees it.
+    int32_t origin;   // The `source_id` of the pointer's origin, or CPU_UNKNOWN_SOURCE.
 };
 
 enum cpu_index_kind {
@@ -62,7 +62,7 @@ union cpu_scratch {
     union cpu_lane_values values[CPU_MAX_PRINTED_VALUES];
 };
 
-typedef void cpu_routine(struct cpu_shader_worker *worker, uint32_t site, uint32_t lanes,
+typedef void cpu_routine(struct cpu_shader_worker *worker, uint32_t source_id, uint32_t lanes,
                          uint64_t detail);
 
 enum cpu_routine_index {
@@ -88,14 +88,29 @@ enum cpu_routine_index {
          lane##s_left &= lane##s_left - 1)
 // NOLINTEND(bugprone-macro-parentheses)
 
-// Of a LOAD, STORE or ATOMIC.
+// Of a LOAD, STORE or ATOMIC, or of the one that a CHECK_BOUNDS or CHECK_RACE is about.
+static inline struct ir_accessed cpu_accessed_by(const struct ir_instruction *at) {
+    if (at->opcode == IR_CHECK_BOUNDS || at->opcode == IR_CHECK_RACE) {
+        return at->immediate.checked;
+    }
+    return (struct ir_accessed){
+        .opcode = at->opcode,
+        .operation = at->opcode == IR_ATOMIC ? at->immediate.atomic : 0,
+        .type = at->result_count ? at->results->type : at->operands[1]->type,
+        .count = at->opcode == IR_STORE ? at->operand_count - 1 : MAXIMUM(at->result_count, 1),
+    };
+}
+
 static inline enum ir_type cpu_accessed_type(const struct ir_instruction *at) {
-    return at->result_count ? at->results->type : at->operands[1]->type;
+    return cpu_accessed_by(at).type;
 }
 
 static inline uint32_t cpu_accessed_count(const struct ir_instruction *at) {
-    return at->opcode == IR_STORE ? at->operand_count - 1 : MAXIMUM(at->result_count, 1);
+    return cpu_accessed_by(at).count;
 }
+
+// For the same instructions. It leaves out how lanes are indexed.
+union cpu_access_shape cpu_shape_of(const struct ir_instruction *at);
 
 static inline int64_t cpu_access_offset(const struct cpu_access *access,
                                         union cpu_access_shape shape, uint32_t lane) {

@@ -1,5 +1,5 @@
 // Atomics, one lane at a time. Values are held extended by their sign.
-#include "cpu/codegen/worker.h"
+#include "cpu/runtime/worker.h"
 
 #include "cpu/combine.h"
 #include <math.h>
@@ -139,9 +139,9 @@ static void add_to_private(struct cpu_access *access, union cpu_access_shape sha
     }
 }
 
-void cpu_update_lanes(struct cpu_shader_worker *worker, uint32_t site, uint32_t lanes,
+void cpu_update_lanes(struct cpu_shader_worker *worker, uint32_t source_id, uint32_t lanes,
                       uint64_t detail) {
-    (void)site;
+    (void)source_id;
     struct cpu_access *access = &worker->scratch.access;
     union cpu_access_shape shape = {detail};
     memset(&access->values[2], 0, sizeof access->values[2]);

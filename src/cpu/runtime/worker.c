@@ -1,5 +1,5 @@
 // Connects generated code to the device and to the running command.
-#include "cpu/codegen/worker.h"
+#include "cpu/runtime/worker.h"
 
 #include "cpu/validation/findings.h"
 #include "cpu/validation/races.h"
@@ -11,20 +11,21 @@ enum {
     TURNS_AFTER_STOP = 1 << 14
 };
 
-const struct ir_instruction *cpu_instruction_at(const struct ir_shader *shader, uint32_t site) {
+const struct ir_instruction *cpu_instruction_at(const struct ir_shader *shader,
+                                                uint32_t source_id) {
     const struct ir_instruction *at = shader->code->body->first;
-    for (uint32_t i = 0; i < site; i++) {
+    while (at->id != source_id) {
         at = ir_next_in_program(at);
     }
     return at;
 }
 
-static void name_stopped_loop(struct cpu_shader_worker *worker, uint32_t site, uint32_t lanes,
+static void name_stopped_loop(struct cpu_shader_worker *worker, uint32_t source_id, uint32_t lanes,
                               uint64_t detail) {
     (void)lanes;
     (void)detail;
     const struct ir_instruction *loop =
-        cpu_instruction_at(worker->shader, MINIMUM(site, worker->stopped_loop));
+        cpu_instruction_at(worker->shader, MINIMUM(source_id, worker->stopped_loop));
     const struct ir_position *position = ir_user_position(loop->position);
     if (position) {
         backend_set_stopped_at(worker->execution->shared, worker->shader->name, position->file,

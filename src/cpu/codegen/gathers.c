@@ -29,7 +29,7 @@ static struct local_word find_word(struct cpu_emitter *e, const struct cpu_addre
         cpu_add(b, cpu_offsets(e, address, b->i32), cpu_add(b, place, cpu_i32(b, byte)));
     offset = cpu_select(b, inside, offset, cpu_i32(b, 0));
     LLVMValueRef row =
-        cpu_multiply(b, cpu_and(b, offset, cpu_i32(b, -WORD)), cpu_i32(b, CPU_LANES));
+        cpu_multiply(b, cpu_and(b, offset, cpu_i32(b, -WORD)), cpu_i32(b, IR_LANE_COUNT));
     if (cpu_is_vector(row)) {
         row = cpu_add(b, row, cpu_multiply(b, cpu_lane_indices(b), cpu_i32(b, WORD)));
     }
@@ -57,7 +57,7 @@ static void write_word(struct cpu_builder *b, struct local_word word, LLVMValueR
     mask = cpu_and(b, mask, word.inside);
     if (!cpu_is_vector(word.pointer)) {
         cpu_store(b, cpu_select(b, mask, bits, old), word.pointer);
-    } else if (b->isa == CPU_ISA_AVX512) {
+    } else if (b->target.has_scatter) {
         cpu_scatter(b, bits, word.pointer, mask);
     } else {
         // Without a mask, the 32 scalar stores need no branches.
@@ -120,8 +120,8 @@ void cpu_store_local(struct cpu_emitter *e, const struct cpu_address *address,
 
 // The narrowest type that holds every offset inside the object.
 static LLVMTypeRef offset_type(const struct cpu_emitter *e, const struct cpu_address *address) {
-    bool may_be_large =
-        e->site->options.reaches_large_buffers && address->space != IR_THREADGROUP_POINTER;
+    bool may_be_large = e->program->options.shader.reaches_large_buffers &&
+                        address->space != IR_THREADGROUP_POINTER;
     return may_be_large ? e->b->i64 : e->b->i32;
 }
 
@@ -169,7 +169,7 @@ static LLVMValueRef copy_lanes(struct cpu_emitter *e, const struct cpu_address *
 
     LLVMTypeRef element = cpu_type_of(b, address->type);
     int64_t slot_size = (int64_t)slot * ir_type_size(address->type);
-    struct cpu_for turns = cpu_for(b, cpu_i64(b, 0), cpu_i64(b, CPU_LANES / LANES_A_TURN));
+    struct cpu_for turns = cpu_for(b, cpu_i64(b, 0), cpu_i64(b, IR_LANE_COUNT / LANES_A_TURN));
     LLVMValueRef first_lane = cpu_multiply(b, turns.index, cpu_i64(b, LANES_A_TURN));
     LLVMValueRef entries =
         cpu_offset(b, table, cpu_multiply(b, first_lane, cpu_i64(b, size_of(type))));
@@ -184,13 +184,13 @@ static LLVMValueRef copy_lanes(struct cpu_emitter *e, const struct cpu_address *
     cpu_store(b, cpu_concatenate(b, parts, LANES_A_TURN),
               cpu_offset(b, line, cpu_multiply(b, first_lane, cpu_i64(b, slot_size))));
     cpu_end_for(b, &turns);
-    return cpu_load(b, llvm.VectorType(element, slot * CPU_LANES), line);
+    return cpu_load(b, llvm.VectorType(element, slot * IR_LANE_COUNT), line);
 }
 
 void cpu_gather_values(struct cpu_emitter *e, const struct cpu_address *address,
                        LLVMValueRef inside, LLVMValueRef *results) {
     struct cpu_builder *b = e->b;
-    if (address->length <= WORD && b->isa != CPU_ISA_BASELINE) {
+    if (address->length <= WORD && b->target.has_fast_gather) {
         LLVMValueRef words =
             gather_words(b, address, cpu_offsets(e, address, offset_type(e, address)),
                          cpu_and(b, address->mask, inside));
@@ -206,11 +206,11 @@ void cpu_gather_values(struct cpu_emitter *e, const struct cpu_address *address,
     uint32_t slot = address->count == 3 ? 4 : address->count;
     LLVMValueRef line = copy_lanes(e, address, inside, slot);
     for (uint32_t i = 0; i < address->count; i++) {
-        int32_t indices[CPU_LANES];
-        for (uint32_t lane = 0; lane < CPU_LANES; lane++) {
+        int32_t indices[IR_LANE_COUNT];
+        for (uint32_t lane = 0; lane < IR_LANE_COUNT; lane++) {
             indices[lane] = (int32_t)(lane * slot + i);
         }
-        results[i] = cpu_select(b, inside, cpu_pick_lanes(b, line, slot * CPU_LANES, indices),
+        results[i] = cpu_select(b, inside, cpu_pick_lanes(b, line, slot * IR_LANE_COUNT, indices),
                                 llvm.ConstNull(cpu_type_of(b, address->type)));
     }
 }
@@ -252,7 +252,7 @@ void cpu_scatter_values(struct cpu_emitter *e, const struct cpu_address *address
                         LLVMValueRef inside) {
     struct cpu_builder *b = e->b;
     LLVMValueRef mask = cpu_and(b, address->mask, inside);
-    if (b->isa != CPU_ISA_AVX512 || address->count > 1 || address->length < WORD) {
+    if (!b->target.has_scatter || address->count > 1 || address->length < WORD) {
         store_each_lane(e, address, mask);
         return;
     }

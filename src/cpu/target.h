@@ -1,0 +1,23 @@
+// What the lowering passes and the emitter need to know about a processor. They ask for one of
+// these properties, and never for the name of an instruction set.
+#pragma once
+
+#include "cpu/isa.h"
+
+// It has no padding, and is part of the key of all machine code.
+struct cpu_target {
+    uint8_t vector_lanes;    // How many 32-bit values a register holds.
+    bool converts_halves;    // One instruction converts between half and float.
+    bool has_fast_gather;    // A gather is quicker than a load for each lane.
+    bool has_scatter;        // There is such an instruction.
+    bool has_masked_stores;  // Of elements of any size, and about as quick as plain stores.
+    bool has_mask_registers; // A mask is a bit for each lane. Otherwise it fills a vector.
+    bool has_upper_halves;   // Of vector registers, which x86 wants cleared before a call.
+    uint8_t isa;             // enum cpu_isa, only to name the processor to LLVM.
+};
+
+// A typical processor with that instruction set, the same on every machine.
+struct cpu_target cpu_target_for(enum cpu_isa isa);
+
+// This machine's processor, held to `cpu_isa_current`.
+struct cpu_target cpu_target_current(void);
