@@ -25,7 +25,7 @@ typedef void (*pw_diagnostic_handler)(const pw_diagnostic *diagnostic, void *con
 
 typedef struct pw_source {
     const char *path; // Names it in diagnostics, and anchors its quoted includes.
-    const char *text; // NULL to read the file at `path`.
+    const char *text; // NULL to read the file at `path`. Either may be a stored library.
     size_t length;    // Default: up to the text's zero byte.
 } pw_source;
 
@@ -57,6 +57,10 @@ PW_API pw_library *pw_library_create(const pw_library_descriptor *descriptor, pw
 // Shorthands for one source with the default options.
 PW_API pw_library *pw_library_create_with_source(const char *text, pw_error *error);
 PW_API pw_library *pw_library_create_with_file(const char *path, pw_error *error);
+
+// Opens a stored library: an .air or .metallib file of Pewter's, or what `pw_library_serialize`
+// gave. The bytes are copied. Its sources are compiled when their functions are first needed.
+PW_API pw_library *pw_library_create_with_data(const void *bytes, size_t size, pw_error *error);
 
 // Analyses every entry point now.
 PW_API bool pw_library_check(pw_library *library, pw_error *error);
@@ -119,6 +123,19 @@ typedef struct pw_data pw_data;
 
 PW_API pw_data *pw_function_translate(pw_function *function, pw_translation translation,
                                       pw_error *error);
+
+// The library in a form that every later release opens, and that needs no other file. It analyses
+// every entry point first, and fails on an error, but not on what is only unsupported.
+PW_API pw_data *pw_library_serialize(pw_library *library, pw_error *error);
+
+// `depth` is 1 for a header that the source itself includes.
+typedef void (*pw_include_handler)(const char *path, uint32_t depth, void *context);
+
+// The text of the descriptor's one source after preprocessing, in which the standard library stays
+// as #include lines. The handler, which may be NULL, hears of each other header in turn.
+PW_API pw_data *pw_preprocess(const pw_library_descriptor *descriptor, pw_include_handler handler,
+                              void *context, pw_error *error);
+
 PW_API const void *pw_data_bytes(const pw_data *data);
 PW_API size_t pw_data_size(const pw_data *data);
 

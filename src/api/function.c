@@ -63,15 +63,15 @@ static bool set_constants(pw_function *function, const pw_function_descriptor *d
 pw_function *pw_function_create_specialized(pw_library *library,
                                             const pw_function_descriptor *descriptor,
                                             pw_error *error) {
-    size_t entry_point = 0;
+    struct api_entry_point entry_point;
     if (!api_require(descriptor, "the descriptor", error) ||
         !api_find_entry_point(library, descriptor->name, &entry_point, error) ||
         (descriptor->constant_count &&
          !api_require(descriptor->constants, "the list of constants", error))) {
         return NULL;
     }
-    const pw_function_reflection *reflection =
-        msl_reflect_entry_point(library->compiled, entry_point, api_listener(library), error);
+    const pw_function_reflection *reflection = msl_reflect_entry_point(
+        entry_point.compiled, entry_point.number, api_listener(library), error);
     if (!reflection) {
         return NULL;
     }
@@ -108,7 +108,7 @@ static struct ir_shader *lower(pw_function *function, bool is_for_gpu,
         .is_traced = options && options->traces,
         .checks_indices = options && options->shader_validation && !is_for_gpu,
     };
-    return msl_lower_entry_point(function->library->compiled, function->entry_point,
+    return msl_lower_entry_point(function->entry_point.compiled, function->entry_point.number,
                                  &specialization, api_listener(function->library), error);
 }
 
@@ -212,14 +212,19 @@ pw_data *pw_function_translate(pw_function *function, pw_translation translation
     pw_data *data = NULL;
     if (work.shader && (memory_guard(translate, &work) || error_out_of_memory(error)) &&
         work.bytes) {
-        data = api_object_create(sizeof *data + work.size + 1, NULL, NULL, NULL, error);
-    }
-    if (data) {
-        data->size = work.size;
-        memcpy(data->bytes, work.bytes, work.size);
+        data = api_data_create(work.bytes, work.size, error);
     }
     arena_release(&work.arena);
     ir_shader_destroy(work.shader);
+    return data;
+}
+
+pw_data *api_data_create(const void *bytes, size_t size, pw_error *error) {
+    pw_data *data = api_object_create(sizeof *data + size + 1, NULL, NULL, NULL, error);
+    if (data) {
+        data->size = size;
+        memcpy(data->bytes, bytes, size);
+    }
     return data;
 }
 

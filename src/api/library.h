@@ -7,17 +7,24 @@
 
 struct pw_library {
     struct backend_object object;
-    struct msl_library *compiled;
+    struct msl_library *compiled; // One of these two is NULL.
+    struct api_stored_library *stored;
     struct msl_listener listener;
     pw_diagnostic_handler handler;
     void *handler_context;
     bool colors_diagnostics;
 };
 
+// A stored library is compiled in parts, so an entry point has to say which it is in.
+struct api_entry_point {
+    struct msl_library *compiled;
+    size_t number;
+};
+
 struct pw_function {
     struct backend_object object;
     pw_library *library;
-    size_t entry_point;
+    struct api_entry_point entry_point;
     const pw_function_reflection *reflection;
     bool leaves_constants_open;
     size_t constant_count;
@@ -28,8 +35,11 @@ static inline const struct msl_listener *api_listener(const pw_library *library)
     return library->handler ? &library->listener : NULL;
 }
 
-bool api_find_entry_point(const pw_library *library, const char *name, size_t *entry_point,
-                          pw_error *error);
+bool api_find_entry_point(const pw_library *library, const char *name,
+                          struct api_entry_point *entry_point, pw_error *error);
+
+// A copy of the bytes.
+pw_data *api_data_create(const void *bytes, size_t size, pw_error *error);
 
 // Lowers the function for one stage of a pipeline. The caller owns the result.
 struct ir_shader *api_lower_stage(pw_function *function, const pw_device *device,

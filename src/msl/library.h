@@ -12,7 +12,9 @@ struct msl_library {
     struct diagnostics diagnostics; // Of the current request.
     struct msl_program program;
     struct msl_reflector reflector;
-    struct map reflections; // By entry.
+    ARRAY(struct msl_snapshot) snapshots; // One for each source.
+    struct map reflections;               // By entry.
+    bool has_finished_snapshots;          // They have their entry points, and never change again.
     bool is_fast_math;
     bool is_broken; // Memory ran out part-way through a change, so nothing in it can be trusted.
 };

@@ -18,29 +18,74 @@ struct creation {
     const struct msl_source *sources;
     size_t source_count;
     struct msl_options options;
+    struct msl_transcript *transcript; // If set, the one source is only preprocessed.
 };
 
-static void compile_source(struct msl_library *library, struct msl_identifiers *identifiers,
-                           const struct msl_source *source, const struct msl_options *options) {
+static void copy_strings(struct arena *arena, msl_strings *copy, const char *const *strings,
+                         size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        ARRAY_PUSH(arena, copy, arena_copy_string(arena, strings[i], strlen(strings[i])));
+    }
+}
+
+static struct msl_options options_of(const struct msl_snapshot *snapshot) {
+    return (struct msl_options){.definitions = snapshot->definitions.items,
+                                .definition_count = snapshot->definitions.count,
+                                .forced_includes = snapshot->forced_includes.items,
+                                .forced_include_count = snapshot->forced_includes.count,
+                                .language_version = snapshot->language_version,
+                                .precise_math = snapshot->precise_math};
+}
+
+// The version is spelled out, since the default of a later release will be another.
+static struct msl_snapshot *begin_snapshot(struct msl_library *library,
+                                           const struct msl_options *options) {
+    struct msl_snapshot snapshot = {
+        .language_version =
+            options->language_version ? options->language_version : MSL_DEFAULT_VERSION,
+        .precise_math = options->precise_math,
+    };
+    copy_strings(&library->arena, &snapshot.definitions, options->definitions,
+                 options->definition_count);
+    copy_strings(&library->arena, &snapshot.forced_includes, options->forced_includes,
+                 options->forced_include_count);
+    ARRAY_PUSH(&library->arena, &library->snapshots, snapshot);
+    return &ARRAY_LAST(&library->snapshots);
+}
+
+static msl_tokens preprocess(struct msl_library *library, struct msl_identifiers *identifiers,
+                             const struct msl_source *source, const struct creation *creation) {
+    struct msl_options options =
+        source->snapshot ? options_of(source->snapshot) : creation->options;
+    // Code is inlined across files, and precise maths is right for a file that allows fast maths.
+    library->is_fast_math &= !options.precise_math;
     struct msl_preprocess_options preprocess_options = {
         .path = source->path,
         .text = source->text,
         .text_size = source->length,
-        .include_directories = options->include_folders,
-        .include_directory_count = options->include_folder_count,
-        .definitions = options->definitions,
-        .definition_count = options->definition_count,
-        .forced_includes = options->forced_includes,
-        .forced_include_count = options->forced_include_count,
+        .include_directories = options.include_folders,
+        .include_directory_count = options.include_folder_count,
+        .definitions = options.definitions,
+        .definition_count = options.definition_count,
+        .forced_includes = options.forced_includes,
+        .forced_include_count = options.forced_include_count,
         .implicit_header = "pewter_internal/implicit",
-        .version = (int)options->language_version,
-        .is_fast_math = library->is_fast_math,
+        .replayed = source->snapshot,
+        .recorded = begin_snapshot(library, &options),
+        .transcript = creation->transcript,
+        .version = (int)options.language_version,
+        .is_fast_math = !options.precise_math,
     };
+    return msl_preprocess(&preprocess_options, &library->sources, identifiers,
+                          &library->diagnostics);
+}
+
+static void compile_source(struct msl_library *library, struct msl_identifiers *identifiers,
+                           const struct msl_source *source, const struct creation *creation) {
     struct diagnostics *diagnostics = &library->diagnostics;
     uint32_t faults = diagnostics_count_unrepaired(diagnostics);
     diagnostics->add_context = NULL;
-    msl_tokens tokens =
-        msl_preprocess(&preprocess_options, &library->sources, identifiers, diagnostics);
+    msl_tokens tokens = preprocess(library, identifiers, source, creation);
     syntax_declarations syntax = msl_parse(tokens, identifiers, diagnostics);
     if (diagnostics_count_unrepaired(diagnostics) == faults) {
         ARRAY_PUSH(&library->arena, &library->program.units,
@@ -136,12 +181,16 @@ static void create(struct msl_request *request) {
     const struct creation *creation = request->context;
     struct msl_library *library = request->library;
     struct msl_identifiers *identifiers = msl_identifiers_create(&library->arena);
-    for (size_t i = 0; i < creation->source_count; i++) {
-        compile_source(library, identifiers, &creation->sources[i], &creation->options);
+    if (creation->transcript) {
+        preprocess(library, identifiers, creation->sources, creation);
+        return;
     }
-    ARRAY_FOR_EACH(file, &library->sources.files) {
-        if (!(*file)->is_system) {
-            ARRAY_PUSH(library->sources.arena, &library->file_paths, (*file)->path);
+    for (size_t i = 0; i < creation->source_count; i++) {
+        compile_source(library, identifiers, &creation->sources[i], creation);
+    }
+    ARRAY_FOR_EACH(snapshot, &library->snapshots) {
+        ARRAY_FOR_EACH(file, &snapshot->files) {
+            ARRAY_PUSH(&library->arena, &library->file_paths, file->name);
         }
     }
     msl_link(&library->program);
@@ -154,29 +203,44 @@ static void create(struct msl_request *request) {
     }
 }
 
-struct msl_library *msl_library_create(const struct msl_source *sources, size_t source_count,
-                                       const struct msl_options *options,
-                                       const struct msl_listener *listener, pw_error *error) {
+static struct msl_library *run_creation(struct creation *creation,
+                                        const struct msl_listener *listener, pw_error *error) {
     struct msl_library *library = memory_allocate(1, sizeof *library);
     if (!library) {
         error_out_of_memory(error);
         return NULL;
     }
-    struct creation creation = {sources, source_count,
-                                options ? *options : (struct msl_options){0}};
     struct arena *arena = &library->arena;
     pthread_mutex_init(&library->lock, NULL);
     library->sources.arena = arena;
     library->diagnostics = (struct diagnostics){.arena = arena, .sources = &library->sources};
     library->program = (struct msl_program){.arena = arena, .diagnostics = &library->diagnostics};
     library->reflector.arena = arena;
-    library->is_fast_math = !creation.options.precise_math;
-    struct msl_request request = {library, listener, error, .work = create, .context = &creation};
+    library->is_fast_math = true;
+    struct msl_request request = {library, listener, error, .work = create, .context = creation};
     if (!msl_run_request(&request)) {
         msl_library_destroy(library);
         return NULL;
     }
     return library;
+}
+
+struct msl_library *msl_library_create(const struct msl_source *sources, size_t source_count,
+                                       const struct msl_options *options,
+                                       const struct msl_listener *listener, pw_error *error) {
+    struct creation creation = {sources, source_count,
+                                options ? *options : (struct msl_options){0}};
+    return run_creation(&creation, listener, error);
+}
+
+bool msl_transcribe(const struct msl_source *source, const struct msl_options *options,
+                    struct msl_transcript *transcript, const struct msl_listener *listener,
+                    pw_error *error) {
+    struct msl_library *library =
+        run_creation(&(struct creation){source, 1, *options, transcript}, listener, error);
+    bool has_succeeded = library != NULL;
+    msl_library_destroy(library);
+    return has_succeeded;
 }
 
 void msl_library_destroy(struct msl_library *library) {
@@ -190,6 +254,35 @@ void msl_library_destroy(struct msl_library *library) {
 bool msl_library_check(struct msl_library *library, const struct msl_listener *listener,
                        pw_error *error) {
     return msl_run_request(&(struct msl_request){library, listener, error, .work = check_all});
+}
+
+static void finish_snapshots(struct msl_request *request) {
+    struct msl_library *library = request->library;
+    check_all(request);
+    // Checking that was cut short has not seen every call.
+    bool is_cut_short = diagnostics_are_full(&library->diagnostics);
+    library->diagnostics.unsupported_count = 0;
+    for (uint32_t i = 0; i < library->snapshots.count && !library->has_finished_snapshots; i++) {
+        struct msl_snapshot *snapshot = &library->snapshots.items[i];
+        const struct msl_unit *unit = library->program.units.items[i];
+        snapshot->needs_other_files = is_cut_short || msl_needs_other_units(unit->checker);
+        ARRAY_FOR_EACH(point, &unit->entry_points) {
+            ARRAY_PUSH(&library->arena, &snapshot->entry_points, point->name);
+        }
+    }
+    library->has_finished_snapshots = true;
+}
+
+const struct msl_snapshot *msl_library_snapshots(struct msl_library *library, size_t *count,
+                                                 const struct msl_listener *listener,
+                                                 pw_error *error) {
+    static const struct msl_snapshot none;
+    if (!msl_run_request(
+            &(struct msl_request){library, listener, error, .work = finish_snapshots})) {
+        return NULL;
+    }
+    *count = library->snapshots.count;
+    return *count ? library->snapshots.items : &none;
 }
 
 size_t msl_entry_point_count(const struct msl_library *library) {

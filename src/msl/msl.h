@@ -4,7 +4,7 @@
 // so deeply nested source cannot overflow the caller's.
 #pragma once
 
-#include "base/common.h"
+#include "msl/snapshot.h"
 #include <pewter/error.h>
 #include <pewter/reflection.h>
 
@@ -19,6 +19,7 @@ struct msl_source {
     const char *path; // Names it in diagnostics, and anchors its quoted includes.
     const char *text; // NULL to read the file at `path`.
     size_t length;
+    const struct msl_snapshot *snapshot; // If set, it stands for the rest, and for the options.
 };
 
 struct msl_options {
@@ -52,6 +53,18 @@ void msl_library_destroy(struct msl_library *library);
 // declared but not defined is no error here, since another file may define it; lowering names it.
 bool msl_library_check(struct msl_library *library, const struct msl_listener *listener,
                        pw_error *error);
+
+// Analyses as `msl_library_check` does, but fails only on errors: what is unsupported is reported,
+// and left for whoever needs it. Gives a snapshot of each source, which lives as long as the
+// library.
+const struct msl_snapshot *msl_library_snapshots(struct msl_library *library, size_t *count,
+                                                 const struct msl_listener *listener,
+                                                 pw_error *error);
+
+// Only preprocesses, into `transcript`, whose text has an arena of the caller's.
+bool msl_transcribe(const struct msl_source *source, const struct msl_options *options,
+                    struct msl_transcript *transcript, const struct msl_listener *listener,
+                    pw_error *error);
 
 // Entry points are numbered in source order, and named as the host sees them.
 size_t msl_entry_point_count(const struct msl_library *library);

@@ -34,6 +34,18 @@ struct msl_unit *msl_check_unit(struct arena *arena, struct diagnostics *diagnos
     return checker->unit;
 }
 
+bool msl_needs_other_units(const struct msl_checker *checker) {
+    bool needs = checker->is_past_limit;
+    ARRAY_FOR_EACH(function, &checker->used_functions) {
+        needs |= !(*function)->has_definition && !(*function)->is_from_library;
+    }
+    ARRAY_FOR_EACH(global, &checker->unit->globals) {
+        needs |= (*global)->link_name && !(*global)->initializer &&
+                 (*global)->storage != MSL_STORAGE_FUNCTION_CONSTANT;
+    }
+    return needs;
+}
+
 void msl_check_all_functions(struct msl_checker *checker) {
     uint32_t next_listed = 0;
     uint32_t next_used = 0;

@@ -40,6 +40,10 @@ bool msl_check_function(struct msl_checker *checker, struct msl_function *functi
 // Checks the body of each of the unit's `functions`, and of everything that they use.
 void msl_check_all_functions(struct msl_checker *checker);
 
+// After `msl_check_all_functions`: whether the unit uses a function, or declares a variable, that
+// it does not define.
+bool msl_needs_other_units(const struct msl_checker *checker);
+
 // A record that is only pointed at may not have been instantiated. Returns whether it is complete.
 bool msl_complete_type(struct msl_checker *checker, const struct msl_type *type);
 

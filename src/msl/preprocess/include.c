@@ -103,6 +103,11 @@ static const char *search_disk(struct preprocessor *preprocessor, struct header_
 
 static struct found_header find_header(struct preprocessor *preprocessor, struct header_name name,
                                        enum include_kind kind) {
+    const struct msl_snapshot *replayed = preprocessor->options->replayed;
+    const struct msl_header_lookup *lookup = msl_replay_lookup(preprocessor, name, kind);
+    if (lookup && lookup->file != MSL_FILE_NOT_READ) {
+        return (struct found_header){.embedded = &replayed->files.items[lookup->file]};
+    }
     const struct embedded_file *system = embedded_find(stdlib_files, name.path);
     const struct source_file *includer = current_file(preprocessor);
     if (includer && includer->is_system && !name.is_angled) {
@@ -111,7 +116,7 @@ static struct found_header find_header(struct preprocessor *preprocessor, struct
         system = sibling ? sibling : system;
     }
     // A project's include folder may hold the host's <simd/simd.h>, which is not for shaders.
-    if (system && (name.is_angled || (includer && includer->is_system))) {
+    if (replayed || (system && (name.is_angled || (includer && includer->is_system)))) {
         return (struct found_header){.embedded = system, .is_system = true};
     }
     const struct embedded_file *virtual_files = preprocessor->options->virtual_files;
@@ -131,7 +136,10 @@ static struct found_header find_header(struct preprocessor *preprocessor, struct
 
 bool msl_header_exists(struct preprocessor *preprocessor, struct header_name name) {
     struct found_header found = find_header(preprocessor, name, INCLUDE_PLAIN);
-    return found.embedded || found.path;
+    if (found.path || (found.embedded && !found.is_system)) {
+        msl_record_lookup(preprocessor, name, INCLUDE_PLAIN, NULL);
+    }
+    return found.embedded || found.path || msl_replay_lookup(preprocessor, name, INCLUDE_PLAIN);
 }
 
 static struct cached_file *add_file(struct preprocessor *preprocessor, const char *path,
@@ -271,9 +279,20 @@ void msl_enter_text(struct preprocessor *preprocessor, const char *name, const c
 void msl_enter_main_file(struct preprocessor *preprocessor) {
     const struct msl_preprocess_options *options = preprocessor->options;
     const char *path = options->path ? options->path : "<source>";
-    enter_file(preprocessor, options->text ? load_from_memory(preprocessor, path, options->text,
-                                                              options->text_size, 0)
-                                           : load_from_disk(preprocessor, path, 0));
+    struct cached_file *file = NULL;
+    if (options->replayed) {
+        const struct msl_snapshot *snapshot = options->replayed;
+        struct found_header found = {.embedded = &snapshot->files.items[snapshot->main_file]};
+        file = load_embedded(preprocessor, found, 0);
+    } else if (options->text) {
+        file = load_from_memory(preprocessor, path, options->text, options->text_size, 0);
+    } else {
+        file = load_from_disk(preprocessor, path, 0);
+    }
+    if (file && options->recorded) {
+        options->recorded->main_file = msl_record_file(preprocessor, file);
+    }
+    enter_file(preprocessor, file);
 }
 
 static void report_missing(struct preprocessor *preprocessor, struct header_name name) {
@@ -315,10 +334,14 @@ void msl_include(struct preprocessor *preprocessor, struct header_name name,
     if (!file) {
         return;
     }
+    if (!found.is_system) {
+        msl_record_lookup(preprocessor, name, kind, file);
+    }
     file->is_once_only |= kind == INCLUDE_IMPORT;
     // Comments make no tokens, but reading them again and again is work too.
     if (!(file->is_once_only && file->was_entered) &&
         msl_count_tokens(preprocessor, file->source->size / 64, name.location)) {
+        msl_transcribe_include(preprocessor, name, file);
         enter_file(preprocessor, file);
     }
 }

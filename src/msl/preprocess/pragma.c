@@ -105,6 +105,7 @@ static void set_packing(struct preprocessor *preprocessor, const struct msl_toke
 }
 
 struct msl_token msl_obey_pragma(struct preprocessor *preprocessor, const struct msl_token *line) {
+    msl_transcribe_pragma(preprocessor, line);
     for (size_t i = 0; i < COUNT_OF(loop_pragmas); i++) {
         if (begins_with(line, loop_pragmas[i].pattern)) {
             return (struct msl_token){.kind = loop_pragmas[i].token, .location = line->location};

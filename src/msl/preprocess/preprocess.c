@@ -173,6 +173,7 @@ static void drain(struct preprocessor *preprocessor, struct output *output) {
             token = msl_obey_pragma_operator(preprocessor, token.location);
         }
         if (token.kind != TOKEN_END) {
+            msl_transcribe_token(preprocessor, &token);
             emit_token(preprocessor, output, token);
         }
     }

@@ -4,6 +4,7 @@
 #include "base/diagnostics.h"
 #include "base/embedded.h"
 #include "msl/preprocess/token.h"
+#include "msl/snapshot.h"
 
 enum {
     MSL_INCLUDE_DEPTH_LIMIT = 200,
@@ -30,6 +31,13 @@ struct msl_preprocess_options {
 
     // Searched first, by the name as written in the directive. Ends with a NULL name; may be NULL.
     const struct embedded_file *virtual_files;
+
+    // With `replayed`, the main file and the headers come from there, and the disk is not read.
+    // `recorded` receives what was read. Both may be NULL.
+    const struct msl_snapshot *replayed;
+    struct msl_snapshot *recorded;
+
+    struct msl_transcript *transcript; // Receives the result as text. May be NULL.
 
     int version; // As __METAL_VERSION__: 320 is MSL 3.2. Zero means the default.
     bool is_fast_math;

@@ -36,6 +36,7 @@ struct msl_macro {
 
 struct cached_file {
     struct source_file *source;
+    uint32_t recorded_number; // Its position in the snapshot being recorded, plus one.
     bool was_entered;
     bool is_once_only;
 };
@@ -70,7 +71,10 @@ struct preprocessor {
     struct msl_identifiers *identifiers;
     struct diagnostics *diagnostics;
 
-    struct map files; // Of cached_file, by identity.
+    struct map files;                   // Of cached_file, by identity.
+    struct map replayed_lookups;        // Of msl_header_lookup.
+    struct map recorded_lookups;        // Those that are in the snapshot already.
+    struct source_position transcribed; // Where the last token in the transcript ended.
     ARRAY(struct open_file) open_files;
     ARRAY(struct conditional) conditionals;
     ARRAY(struct pending_tokens) pending;
@@ -169,3 +173,19 @@ bool msl_evaluate_condition(struct preprocessor *preprocessor, source_location l
 struct msl_token msl_obey_pragma(struct preprocessor *preprocessor, const struct msl_token *line);
 struct msl_token msl_obey_pragma_operator(struct preprocessor *preprocessor,
                                           source_location location);
+
+// record.c. Each of these does nothing unless the options ask for it.
+
+// What a search for the header found when the snapshot was made, or NULL if it found no file.
+const struct msl_header_lookup *msl_replay_lookup(struct preprocessor *preprocessor,
+                                                  struct header_name name, enum include_kind kind);
+// Returns the file's position in the snapshot, of which there must be one.
+uint32_t msl_record_file(struct preprocessor *preprocessor, struct cached_file *file);
+// `file` is NULL if the source only asked whether the header exists.
+void msl_record_lookup(struct preprocessor *preprocessor, struct header_name name,
+                       enum include_kind kind, struct cached_file *file);
+
+void msl_transcribe_token(struct preprocessor *preprocessor, const struct msl_token *token);
+void msl_transcribe_pragma(struct preprocessor *preprocessor, const struct msl_token *line);
+void msl_transcribe_include(struct preprocessor *preprocessor, struct header_name name,
+                            const struct cached_file *file);
