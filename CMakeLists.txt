@@ -35,6 +35,7 @@ foreach(folder IN ITEMS src/base src/ir src/msl stdlib src/backend src/cpu src/v
 endforeach()
 include(cmake/Install.cmake)
 add_subdirectory(src/sdk)
+add_subdirectory(sdk sdk-rules)
 
 if(PEWTER_TESTS)
     enable_testing()

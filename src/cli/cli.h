@@ -53,6 +53,7 @@ struct cli_command {
     const char *summary;  // One line.
     size_t minimum_operands;
     size_t maximum_operands;
+    bool runs_operands; // They are another command, so options end at the first of them.
     struct cli_group groups[6];
     // The command's settings start as a copy of `defaults`, or as zeros if that is NULL.
     size_t settings_size;
@@ -94,6 +95,7 @@ int cli_load_library(const struct cli_compile_settings *settings, const struct c
 
 // Print "pewter: error: ..." to standard error, and return the matching exit status.
 int cli_fail(const pw_error *error);
+int cli_fail_with(int status, const char *format, ...) PRINTF_LIKE(2, 3);
 int cli_usage_error(const char *format, ...) PRINTF_LIKE(1, 2);
 
 int cli_exit_status(const pw_error *error);
@@ -103,6 +105,7 @@ int cli_exit_status(const pw_error *error);
 bool cli_is_diagnostic(const pw_error *error);
 bool cli_has_printed_diagnostics(void);
 
+void cli_error(const char *format, ...) PRINTF_LIKE(1, 2);
 void cli_warn(const char *format, ...) PRINTF_LIKE(1, 2);
 
 // Whether standard error is a terminal, and NO_COLOR is not set.

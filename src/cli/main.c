@@ -2,6 +2,7 @@
 #include "base/memory.h"
 #include "base/spelling.h"
 #include "cli/options.h"
+#include "cli/sdk/sdk.h"
 #include <errno.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -15,18 +16,26 @@ extern const struct cli_command cli_run_command;
 extern const struct cli_command cli_render_command;
 extern const struct cli_command cli_post_command;
 extern const struct cli_command cli_view_command;
+extern const struct cli_command cli_sdk_command;
 extern const struct cli_command cli_devices_command;
 extern const struct cli_command cli_generate_command;
 
 const struct cli_command *const cli_commands[] = {
-    &cli_check_command,    &cli_reflect_command,
-    &cli_compile_command,  &cli_run_command,
-    &cli_render_command,   &cli_post_command,
-    &cli_view_command,     &cli_devices_command,
-    &cli_generate_command, NULL,
+    &cli_check_command,
+    &cli_reflect_command,
+    &cli_compile_command,
+    &cli_run_command,
+    &cli_render_command,
+    &cli_post_command,
+    &cli_view_command,
+    &cli_sdk_command,
+    &cli_devices_command,
+    &cli_generate_command,
+    NULL,
 };
 
 struct invocation {
+    sdk_tool *tool; // If the program was started through a link that has a tool's name.
     int count;
     char **arguments;
     int status;
@@ -55,11 +64,19 @@ static void print_message(const char *severity, int colour, const char *format, 
     fputc('\n', stderr);
 }
 
-static PRINTF_LIKE(1, 2) void print_error(const char *format, ...) {
+void cli_error(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     print_message("error", 31, format, arguments);
     va_end(arguments);
+}
+
+int cli_fail_with(int status, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    print_message("error", 31, format, arguments);
+    va_end(arguments);
+    return status;
 }
 
 void cli_warn(const char *format, ...) {
@@ -91,7 +108,7 @@ bool cli_is_diagnostic(const pw_error *error) {
 
 int cli_fail(const pw_error *error) {
     if (!cli_is_diagnostic(error)) {
-        print_error("%s", error->message);
+        cli_error("%s", error->message);
     } else if (!cli_has_printed_diagnostics()) {
         bool ends_line = error->message[strlen(error->message) - 1] == '\n';
         fprintf(stderr, "%s%s", error->message, ends_line ? "" : "\n");
@@ -109,6 +126,9 @@ static int run_command(const struct cli_command *command, int count, char **argu
         if (is_help(arguments[i])) {
             cli_print_command_help(command);
             return CLI_EXIT_SUCCESS;
+        }
+        if (command->runs_operands && arguments[i][0] != '-') {
+            break;
         }
     }
     void *settings = arena_allocate(&arena, 1, align_up(command->settings_size + 1, 16));
@@ -150,7 +170,9 @@ static int dispatch(int count, char **arguments) {
 
 static void run(void *context) {
     struct invocation *invocation = context;
-    invocation->status = dispatch(invocation->count, invocation->arguments);
+    invocation->status =
+        invocation->tool ? sdk_run_tool(invocation->tool, invocation->count, invocation->arguments)
+                         : dispatch(invocation->count, invocation->arguments);
 }
 
 int main(int argc, char **argv) {
@@ -158,13 +180,13 @@ int main(int argc, char **argv) {
     // process wherever it is. A file over the size limit is an error like any other.
     signal(SIGINT, SIG_DFL);
     signal(SIGXFSZ, SIG_IGN);
-    struct invocation invocation = {argc - 1, argv + 1, CLI_EXIT_FAILURE};
+    struct invocation invocation = {sdk_find_tool(argv[0]), argc - 1, argv + 1, CLI_EXIT_FAILURE};
     if (!memory_guard(run, &invocation)) {
-        print_error("out of memory");
+        cli_error("out of memory");
     }
     arena_release(&arena);
     if (fflush(stdout) != 0 || ferror(stdout)) {
-        print_error("cannot write to standard output: %s", strerror(errno));
+        cli_error("cannot write to standard output: %s", strerror(errno));
         return CLI_EXIT_FAILURE;
     }
     return invocation.status;

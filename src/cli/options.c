@@ -159,6 +159,7 @@ int cli_parse(const struct cli_command *command, int count, char **arguments, vo
         int status = CLI_EXIT_SUCCESS;
         if (!takes_options || arguments[i][0] != '-' || !arguments[i][1]) {
             append(operands, arguments[i], count);
+            takes_options &= !command->runs_operands;
         } else if (strcmp(arguments[i], "--") == 0) {
             takes_options = false;
         } else {

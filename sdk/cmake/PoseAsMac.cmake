@@ -1,0 +1,7 @@
+# Runs at the end of each project(). CMake has chosen its rules for Linux by then, so these
+# variables change only what the project's own tests see.
+set(APPLE 1)
+set(CMAKE_SYSTEM_NAME Darwin)
+if(PEWTER_POSE_AS STREQUAL "macos-arm64")
+    set(CMAKE_SYSTEM_PROCESSOR arm64)
+endif()

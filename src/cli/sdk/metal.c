@@ -1,0 +1,432 @@
+// `metal` and `metallib`: Apple's command lines over Pewter's compiler and its stored libraries.
+#include "base/map.h"
+#include "base/memory.h"
+#include "base/text.h"
+#include "cli/library.h"
+#include "cli/sdk/words.h"
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    INPUT_SIZE_LIMIT = 1 << 30
+};
+
+// Each indexes `invocation.values`.
+enum meaning {
+    IGNORED, // It changes nothing that Pewter would do.
+    REFUSED,
+    OUTPUT,
+    INCLUDE_FOLDER,
+    DEFINITION,
+    UNDEFINITION,
+    FORCED_INCLUDE,
+    STANDARD,
+    MACOS_VERSION,
+    MATH_MODE,
+    COMPILES_ONLY,
+    PREPROCESSES_ONLY,
+    CHECKS_ONLY,
+    LISTS_HEADERS,
+    PRINTS_DEPENDENCIES,
+    WRITES_DEPENDENCIES,
+    DEPENDENCY_FILE,
+    DEPENDENCY_TARGET,
+    ADDS_PHONY_TARGETS,
+    HIDES_WARNINGS,
+    FAILS_ON_WARNINGS,
+    SHOWS_VERSION,
+    SHOWS_HELP,
+    MEANING_COUNT,
+};
+
+static const struct sdk_option options[] = {
+    {"-o", SDK_EITHER, OUTPUT},
+    {"-I", SDK_EITHER, INCLUDE_FOLDER},
+    {"-isystem", SDK_EITHER, INCLUDE_FOLDER},
+    {"-iquote", SDK_EITHER, INCLUDE_FOLDER},
+    {"-D", SDK_EITHER, DEFINITION},
+    {"-U", SDK_EITHER, UNDEFINITION},
+    {"-include", SDK_SEPARATE, FORCED_INCLUDE},
+    {"-std=", SDK_JOINED, STANDARD},
+    {"--std=", SDK_JOINED, STANDARD},
+    {"-mmacosx-version-min=", SDK_JOINED, MACOS_VERSION},
+    {"-mmacos-version-min=", SDK_JOINED, MACOS_VERSION},
+    {"-ffast-math", SDK_FLAG, MATH_MODE},
+    {"-fno-fast-math", SDK_FLAG, MATH_MODE},
+    {"-fmetal-math-mode=", SDK_JOINED, MATH_MODE},
+    {"-fmetal-math-fp32-functions=", SDK_JOINED, MATH_MODE},
+    {"-c", SDK_FLAG, COMPILES_ONLY},
+    {"-E", SDK_FLAG, PREPROCESSES_ONLY},
+    {"-fsyntax-only", SDK_FLAG, CHECKS_ONLY},
+    {"-H", SDK_FLAG, LISTS_HEADERS},
+    {"-M", SDK_FLAG, PRINTS_DEPENDENCIES},
+    {"-MM", SDK_FLAG, PRINTS_DEPENDENCIES},
+    {"-MD", SDK_FLAG, WRITES_DEPENDENCIES},
+    {"-MMD", SDK_FLAG, WRITES_DEPENDENCIES},
+    {"-MF", SDK_EITHER, DEPENDENCY_FILE},
+    {"-MT", SDK_EITHER, DEPENDENCY_TARGET},
+    {"-MQ", SDK_EITHER, DEPENDENCY_TARGET},
+    {"-MP", SDK_FLAG, ADDS_PHONY_TARGETS},
+    {"-w", SDK_FLAG, HIDES_WARNINGS},
+    {"-Werror", SDK_FLAG, FAILS_ON_WARNINGS},
+    {"--version", SDK_FLAG, SHOWS_VERSION},
+    {"--help", SDK_FLAG, SHOWS_HELP},
+    {"-help", SDK_FLAG, SHOWS_HELP},
+    {"-S", SDK_FLAG, REFUSED},
+    {"-dM", SDK_FLAG, REFUSED},
+    {"-dynamiclib", SDK_FLAG, REFUSED},
+    {"-fcikernel", SDK_FLAG, REFUSED},
+    {"-cikernel", SDK_FLAG, REFUSED},
+    {"-ffp-contract=off", SDK_FLAG, REFUSED},
+    {"-x", SDK_EITHER, IGNORED}, // A file's first bytes tell source from a library.
+    {"-W", SDK_JOINED, IGNORED},
+    {"-O", SDK_JOINED, IGNORED},
+    {"-g", SDK_JOINED, IGNORED},
+    {"-P", SDK_FLAG, IGNORED},
+    {"-C", SDK_FLAG, IGNORED},
+    {"-CC", SDK_FLAG, IGNORED},
+    {"-MO", SDK_FLAG, IGNORED},
+    {"-v", SDK_FLAG, IGNORED},
+    {"-pedantic", SDK_FLAG, IGNORED},
+    {"-emit-llvm", SDK_FLAG, IGNORED},
+    {"-F", SDK_EITHER, IGNORED},
+    {"-target", SDK_SEPARATE, IGNORED},
+    {"--target=", SDK_JOINED, IGNORED},
+    {"-arch", SDK_SEPARATE, IGNORED},
+    {"-isysroot", SDK_EITHER, IGNORED},
+    {"-mios", SDK_JOINED, IGNORED},
+    {"-miphone", SDK_JOINED, IGNORED},
+    {"-mtvos", SDK_JOINED, IGNORED},
+    {"-mtargetos=", SDK_JOINED, IGNORED},
+    {"--driver-mode=metal", SDK_FLAG, IGNORED},
+    {"-serialize-diagnostics", SDK_SEPARATE, IGNORED},
+    {"-index-store-path", SDK_SEPARATE, IGNORED},
+    {"-frecord-sources", SDK_JOINED, IGNORED},
+    {"-fmodules", SDK_JOINED, IGNORED},
+    {"-fno-modules", SDK_FLAG, IGNORED},
+    {"-fno-inline", SDK_FLAG, IGNORED},
+    {"-fno-unroll-loops", SDK_FLAG, IGNORED},
+    {"-funroll-loops", SDK_FLAG, IGNORED},
+    {"-ffp-contract=", SDK_JOINED, IGNORED},
+    {"-fpreserve-invariance", SDK_FLAG, IGNORED},
+    {"-fmetal-enable-logging", SDK_FLAG, IGNORED},
+    {"-ferror-limit=", SDK_JOINED, IGNORED},
+    {"-fmessage-length=", SDK_JOINED, IGNORED},
+    {"-fdiagnostics-", SDK_JOINED, IGNORED},
+    {"-fcolor-diagnostics", SDK_FLAG, IGNORED},
+    {"-fno-color-diagnostics", SDK_FLAG, IGNORED},
+    {"-fno-caret-diagnostics", SDK_FLAG, IGNORED},
+    {0},
+};
+
+static const char usage[] =
+    "Usage: metal [OPTIONS] -c FILE.metal -o FILE.air\n"
+    "       metal [OPTIONS] FILE... -o FILE.metallib\n"
+    "       metallib FILE.air... -o FILE.metallib\n"
+    "Options: -I DIR, -D NAME[=VALUE], -include FILE, -std=metalX.Y, -fno-fast-math, -E, -H, -M,\n"
+    "         -MMD, -MF FILE, -w, -Werror. A FILE of - is standard input or output.";
+
+struct invocation {
+    sdk_words values[MEANING_COUNT];
+    ARRAY(pw_source) inputs;
+    pw_library_descriptor descriptor;
+    bool has_precise_operators;
+    bool has_precise_functions;
+
+    bool hides_notes; // The last diagnostic that is not a note was not shown.
+    bool has_printed_error;
+    bool has_warned;
+    sdk_words headers; // Those of the inputs of the output that is being made.
+};
+
+static bool has(const struct invocation *invocation, enum meaning meaning) {
+    return invocation->values[meaning].count > 0;
+}
+
+static const char *last_value(const struct invocation *invocation, enum meaning meaning,
+                              const char *fallback) {
+    return has(invocation, meaning) ? ARRAY_LAST(&invocation->values[meaning]) : fallback;
+}
+
+static int add_input(struct invocation *invocation, const char *path) {
+    pw_source source = {path};
+    if (strcmp(path, "-") == 0) {
+        struct text text = {.arena = cli_arena()};
+        char block[1 << 16];
+        while (text.length <= INPUT_SIZE_LIMIT && !feof(stdin) && !ferror(stdin)) {
+            text_append_bytes(&text, block, fread(block, 1, sizeof block, stdin));
+        }
+        if (!feof(stdin)) {
+            return cli_fail_with(CLI_EXIT_FAILURE, "cannot read standard input: %s",
+                                 strerror(ferror(stdin) ? errno : EFBIG));
+        }
+        source = (pw_source){"<stdin>", text_string(&text), text.length};
+    }
+    ARRAY_PUSH(cli_arena(), &invocation->inputs, source);
+    return CLI_EXIT_SUCCESS;
+}
+
+static void undefine(sdk_words *definitions, const char *name) {
+    uint32_t kept = 0;
+    ARRAY_FOR_EACH(definition, definitions) {
+        if (!sdk_starts_with(*definition, name) || strcspn(*definition, "=(") != strlen(name)) {
+            definitions->items[kept++] = *definition;
+        }
+    }
+    definitions->count = kept;
+}
+
+// Apple sets the mode of operators and that of functions apart. Pewter has one mode, which is fast
+// only if both are.
+static void set_math_mode(struct invocation *invocation, const struct sdk_argument *argument) {
+    const char *name = argument->option->name;
+    bool is_precise = strcmp(name, "-ffast-math") != 0 && strcmp(argument->value, "fast") != 0;
+    if (!strstr(name, "fp32-functions")) {
+        invocation->has_precise_operators = is_precise;
+    }
+    if (!strstr(name, "math-mode")) {
+        invocation->has_precise_functions = is_precise;
+    }
+}
+
+static int add_argument(struct invocation *invocation, const struct sdk_argument *argument) {
+    if (!argument->option) {
+        return sdk_is_input(argument->value)
+                   ? add_input(invocation, argument->value)
+                   : cli_fail_with(CLI_EXIT_USAGE, "unknown option '%s'", argument->value);
+    }
+    enum meaning meaning = argument->option->meaning;
+    if (meaning == REFUSED) {
+        return cli_fail_with(CLI_EXIT_UNSUPPORTED, "%s is not supported", argument->option->name);
+    }
+    if (meaning == UNDEFINITION) {
+        undefine(&invocation->values[DEFINITION], argument->value);
+    } else if (meaning == MATH_MODE) {
+        set_math_mode(invocation, argument);
+    }
+    sdk_add(&invocation->values[meaning], argument->value);
+    return CLI_EXIT_SUCCESS;
+}
+
+// What is unsupported stops only the pipelines that need it, so here it is a warning.
+static void print_diagnostic(const pw_diagnostic *diagnostic, void *context) {
+    struct invocation *invocation = context;
+    if (diagnostic->severity != PW_SEVERITY_NOTE) {
+        invocation->hides_notes =
+            diagnostic->severity != PW_SEVERITY_ERROR && has(invocation, HIDES_WARNINGS);
+    }
+    if (invocation->hides_notes) {
+        return;
+    }
+    invocation->has_printed_error |= diagnostic->severity == PW_SEVERITY_ERROR;
+    invocation->has_warned |= diagnostic->severity == PW_SEVERITY_WARNING;
+    if (diagnostic->severity == PW_SEVERITY_UNSUPPORTED) {
+        fprintf(stderr, "%s:%u:%u: warning: unsupported: %s\n", diagnostic->file, diagnostic->line,
+                diagnostic->column, diagnostic->message);
+    } else {
+        fputs(diagnostic->text, stderr);
+    }
+}
+
+// Without -std, the oldest macOS that a library is for chooses the language.
+static const char *standard_for_macos(const char *version) {
+    static const char *const standards[] = {
+        [11] = "metal2.3", [12] = "metal2.4", [13] = "metal3.0", [14] = "metal3.1"};
+    unsigned long major = strtoul(version, NULL, 10);
+    return major < COUNT_OF(standards) ? standards[major] : NULL;
+}
+
+static struct cli_list as_list(const sdk_words *words) {
+    return (struct cli_list){words->items, words->count};
+}
+
+static int parse(struct invocation *invocation, const sdk_words *arguments) {
+    sdk_words words = {0};
+    int status = sdk_expand_response_files(arguments, &words);
+    for (size_t position = 0; position < words.count && status == CLI_EXIT_SUCCESS;) {
+        struct sdk_argument argument;
+        status = sdk_read_argument(options, &words, &position, &argument);
+        status = status == CLI_EXIT_SUCCESS ? add_argument(invocation, &argument) : status;
+    }
+    if (status != CLI_EXIT_SUCCESS) {
+        return status;
+    }
+    const struct cli_compile_settings settings = {
+        .include_directories = as_list(&invocation->values[INCLUDE_FOLDER]),
+        .defines = as_list(&invocation->values[DEFINITION]),
+        .forced_includes = as_list(&invocation->values[FORCED_INCLUDE]),
+        .standard = last_value(invocation, STANDARD,
+                               standard_for_macos(last_value(invocation, MACOS_VERSION, ""))),
+        .no_fast_math = invocation->has_precise_operators || invocation->has_precise_functions,
+    };
+    status = cli_describe_library(&settings, &invocation->descriptor);
+    invocation->descriptor.diagnostic_handler = print_diagnostic;
+    invocation->descriptor.diagnostic_context = invocation;
+    return status;
+}
+
+static int fail(const struct invocation *invocation, const pw_error *error) {
+    return invocation->has_printed_error ? cli_exit_status(error) : cli_fail(error);
+}
+
+static int write_output(const char *path, const void *bytes, size_t size) {
+    if (strcmp(path, "-") == 0) {
+        fwrite(bytes, 1, size, stdout); // `main` reports a failure.
+        return CLI_EXIT_SUCCESS;
+    }
+    pw_error error;
+    return file_write(path, bytes, size, &error) ? CLI_EXIT_SUCCESS : cli_fail(&error);
+}
+
+// Make's rules for the characters of a path.
+static void append_path(struct text *rule, const char *path) {
+    for (; *path; path++) {
+        text_append(rule, *path == '$' ? "$" : strchr(" #", *path) ? "\\" : "");
+        text_append_bytes(rule, path, 1);
+    }
+}
+
+// `paths` are the inputs and their headers.
+static int write_dependencies(const struct invocation *invocation, const sdk_words *paths,
+                              const char *target, const char *file) {
+    struct text rule = {.arena = cli_arena()};
+    struct text phony = {.arena = cli_arena()};
+    struct map listed = {0};
+    ARRAY_FOR_EACH(named, &invocation->values[DEPENDENCY_TARGET]) {
+        text_format(&rule, "%s%s", rule.length ? " " : "", *named);
+    }
+    append_path(&rule, rule.length ? "" : target);
+    text_append(&rule, ":");
+    ARRAY_FOR_EACH(path, paths) {
+        struct map_entry *entry = map_insert(cli_arena(), &listed, *path, strlen(*path));
+        if (entry->value || strcmp(*path, "<stdin>") == 0) {
+            continue;
+        }
+        entry->value = &listed;
+        text_append(&rule, " ");
+        append_path(&rule, *path);
+        if (has(invocation, ADDS_PHONY_TARGETS) && path != paths->items) {
+            append_path(&phony, *path);
+            text_append(&phony, ":\n");
+        }
+    }
+    text_format(&rule, "\n%s", text_string(&phony));
+    return write_output(last_value(invocation, DEPENDENCY_FILE, file), rule.characters,
+                        rule.length);
+}
+
+static void hear_header(const char *path, uint32_t depth, void *context) {
+    struct invocation *invocation = context;
+    sdk_add(&invocation->headers, arena_copy_string(cli_arena(), path, strlen(path)));
+    if (has(invocation, LISTS_HEADERS)) {
+        for (uint32_t i = 0; i < depth; i++) {
+            fputc('.', stderr);
+        }
+        fprintf(stderr, " %s\n", path);
+    }
+}
+
+static int preprocess(struct invocation *invocation, const pw_source *input, const char *output) {
+    pw_error error;
+    invocation->descriptor.sources = input;
+    invocation->descriptor.source_count = 1;
+    invocation->headers = (sdk_words){0};
+    sdk_add(&invocation->headers, input->path);
+    pw_data *text = pw_preprocess(&invocation->descriptor, hear_header, invocation, &error);
+    if (!text) {
+        return fail(invocation, &error);
+    }
+    const char *lines = arena_format(cli_arena(), "%s\n", (const char *)pw_data_bytes(text));
+    pw_release(text);
+    if (has(invocation, PRINTS_DEPENDENCIES)) {
+        return write_dependencies(invocation, &invocation->headers,
+                                  sdk_output_name(input->path, ".air"), output);
+    }
+    return has(invocation, PREPROCESSES_ONLY) ? write_output(output, lines, strlen(lines))
+                                              : CLI_EXIT_SUCCESS;
+}
+
+static int store(struct invocation *invocation, pw_library *library, const char *output) {
+    pw_error error;
+    pw_data *data = pw_library_serialize(library, &error);
+    int status = data ? CLI_EXIT_SUCCESS : fail(invocation, &error);
+    if (data && invocation->has_warned && has(invocation, FAILS_ON_WARNINGS)) {
+        status = cli_fail_with(CLI_EXIT_FAILURE, "warnings are errors under -Werror");
+    } else if (data && !has(invocation, CHECKS_ONLY)) {
+        status = write_output(output, pw_data_bytes(data), pw_data_size(data));
+    }
+    pw_release(data);
+    return status;
+}
+
+static int compile(struct invocation *invocation, const pw_source *inputs, size_t count,
+                   const char *output) {
+    pw_error error;
+    invocation->descriptor.sources = inputs;
+    invocation->descriptor.source_count = count;
+    pw_library *library = pw_library_create(&invocation->descriptor, &error);
+    if (!library) {
+        return fail(invocation, &error);
+    }
+    sdk_words paths = {0};
+    int status = CLI_EXIT_SUCCESS;
+    for (const char *path = NULL; (path = pw_library_file(library, paths.count));) {
+        sdk_add(&paths, path);
+        if (status == CLI_EXIT_SUCCESS && sdk_is_same_file(path, output)) {
+            status = cli_fail_with(CLI_EXIT_USAGE, "the output '%s' is also an input", output);
+        }
+    }
+    status = status == CLI_EXIT_SUCCESS ? store(invocation, library, output) : status;
+    if (status == CLI_EXIT_SUCCESS && has(invocation, WRITES_DEPENDENCIES)) {
+        const char *beside = arena_format(cli_arena(), "%.*s%s", (int)(basename(output) - output),
+                                          output, sdk_output_name(output, ".d"));
+        status = write_dependencies(invocation, &paths, output, beside);
+    }
+    pw_release(library);
+    return status;
+}
+
+static int run_on_each_input(struct invocation *invocation, bool only_preprocesses) {
+    if (invocation->inputs.count > 1 && has(invocation, OUTPUT)) {
+        return cli_fail_with(CLI_EXIT_USAGE, "-o names one file, but each input has an output");
+    }
+    int status = CLI_EXIT_SUCCESS;
+    for (uint32_t i = 0; i < invocation->inputs.count && status == CLI_EXIT_SUCCESS; i++) {
+        const pw_source *input = &invocation->inputs.items[i];
+        const char *output = last_value(
+            invocation, OUTPUT, only_preprocesses ? "-" : sdk_output_name(input->path, ".air"));
+        if (sdk_is_same_file(input->path, output)) {
+            return cli_fail_with(CLI_EXIT_USAGE, "the output '%s' is also an input", output);
+        }
+        if (only_preprocesses || has(invocation, LISTS_HEADERS)) {
+            status = preprocess(invocation, input, output);
+        }
+        if (!only_preprocesses && status == CLI_EXIT_SUCCESS) {
+            status = compile(invocation, input, 1, output);
+        }
+    }
+    return status;
+}
+
+int sdk_run_metal(const sdk_words *arguments) {
+    struct invocation invocation = {0};
+    int status = parse(&invocation, arguments);
+    if (status != CLI_EXIT_SUCCESS) {
+        return status;
+    }
+    if (has(&invocation, SHOWS_VERSION) || has(&invocation, SHOWS_HELP)) {
+        puts(has(&invocation, SHOWS_HELP) ? usage : "Pewter metal version " PEWTER_VERSION);
+        return CLI_EXIT_SUCCESS;
+    }
+    if (invocation.inputs.count == 0) {
+        return cli_fail_with(CLI_EXIT_USAGE, "no input files\n%s", usage);
+    }
+    bool only_preprocesses =
+        has(&invocation, PREPROCESSES_ONLY) || has(&invocation, PRINTS_DEPENDENCIES);
+    if (only_preprocesses || has(&invocation, COMPILES_ONLY) || has(&invocation, CHECKS_ONLY)) {
+        return run_on_each_input(&invocation, only_preprocesses);
+    }
+    return compile(&invocation, invocation.inputs.items, invocation.inputs.count,
+                   last_value(&invocation, OUTPUT, "default.metallib"));
+}
