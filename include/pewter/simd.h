@@ -9,6 +9,10 @@
 
 #ifdef __METAL_VERSION__
 #include <simd/simd.h>
+#elif defined(__PEWTER_SDK__) // `pewter sdk` has the same types, and their functions too.
+#include <simd/quaternion.h>
+#include <simd/vector.h>
+typedef simd_half1 pw_half;
 #else
 
 #include <stdbool.h>

@@ -208,10 +208,11 @@ static int translate(struct translation *translation, const sdk_words *words) {
 }
 
 // These come before the user's words, which can therefore undo them. On a Mac all code is position
-// independent, `char` is signed, and the C library shows POSIX under -std=c11 too.
+// independent, `char` is signed, and the C library shows POSIX under -std=c11 too. Long vectors are
+// passed only to inline functions, so the warning about their ABI is noise.
 static void add_defaults(const struct translation *translation, sdk_words *command) {
     SDK_ADD(command, "--start-no-unused-arguments", "-fobjc-runtime=gnustep-2.2", "-fblocks",
-            "-fobjc-exceptions", "-fexceptions", "-fPIC", "-fsigned-char",
+            "-fobjc-exceptions", "-fexceptions", "-fPIC", "-fsigned-char", "-Wno-psabi",
             "-D_DEFAULT_SOURCE=", "-D__PEWTER_SDK__");
     if (translation->uses_modules) {
         // With no other map, `#import` stays an inclusion of text, which the C library needs.

@@ -1,0 +1,4 @@
+// The packed vectors are defined with the others.
+#pragma once
+
+#include <simd/vector_types.h>
