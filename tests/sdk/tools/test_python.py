@@ -26,3 +26,34 @@ print(ctypes.CDLL(None).abs(-4))
 def test_the_users_own_startup_file_still_runs():
     write({"own/sitecustomize.py": "print('own')\n"})
     assert python("pass", env={**os.environ, "PYTHONPATH": "own"}) == ["own"]
+
+
+@loads_the_library
+def test_the_compiler_service_gives_a_library_or_a_message():
+    assert python(r"""
+import ctypes, struct
+service = ctypes.CDLL("libMTLCompiler.so")
+
+@ctypes.CFUNCTYPE(None, ctypes.c_void_p, ctypes.c_int32, ctypes.c_void_p, ctypes.c_size_t,
+                  ctypes.c_char_p)
+def answer(block, failure, data, size, message):
+    if failure:
+        print(message.decode().splitlines()[0].split()[-1])
+    else:
+        reply = ctypes.string_at(data, size)
+        open("a.metallib", "wb").write(reply[sum(struct.unpack_from("<LL", reply, 8)):])
+
+def build(source, options, cut=0):
+    request = struct.pack("<QQ", len(source) + 1, len(options) + 1) + source + b"\0" + options + b"\0"
+    block = struct.pack("PPP", 0, 0, ctypes.cast(answer, ctypes.c_void_p).value)
+    service.MTLCodeGenServiceBuildRequest(None, None, 13, request,
+                                          ctypes.c_size_t(len(request) - cut), block)
+
+build(b"#if __METAL_VERSION__ == 310 && !__FAST_MATH__\nkernel void k() {}\n#endif",
+      b'-fno-fast-math -std=metal3.1 -x metal -fmodules-cache-path="/a b"')
+build(b"#error wrong", b"")
+build(b"", b"-fwhat")
+build(b"", b"", cut=1)
+import pewter
+print(*pewter.load("a.metallib").function_names)
+""") == ["wrong", "-fwhat", "supported", "k"]
