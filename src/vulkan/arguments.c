@@ -24,22 +24,56 @@ static const struct backend_binding *slot_at(const struct slots *slots, uint32_t
                                     : &slots->reachable[index - slots->own_count];
 }
 
-static uint64_t word_value(const struct spirv_word *word, const struct vulkan_stage *stage,
-                           const struct slots *slots, const struct vulkan_grid *grid,
-                           uint64_t overflow_address) {
+static uint32_t texture_word(enum spirv_word_kind kind, const pw_texture *texture) {
+    const pw_texture_descriptor *descriptor = &texture->descriptor;
+    if (kind == SPIRV_WORD_FIRST_TEXEL) {
+        return ((const struct vulkan_texture *)texture->native)->first_texel;
+    }
+    if (kind == SPIRV_WORD_TEXTURE_ROW_LENGTH) {
+        return descriptor->bytes_per_row / pw_pixel_format_size(descriptor->pixel_format);
+    }
+    return kind == SPIRV_WORD_TEXTURE_WIDTH ? descriptor->width : descriptor->height;
+}
+
+// Returns false on failure, which only words that need scratch memory can meet.
+static bool find_word(struct vulkan_recorder *recorder, const struct spirv_word *word,
+                      const struct vulkan_stage *stage, const struct slots *slots,
+                      const struct vulkan_grid *grid, uint64_t *value) {
     switch (word->kind) {
     case SPIRV_WORD_BUFFER_ADDRESS:
-        return slot_at(slots, word->index)->value;
-    case SPIRV_WORD_BUFFER_LENGTH:
-        return slot_at(slots, word->index)->length;
-    case SPIRV_WORD_BUFFER_OFFSET:
-        return slot_at(slots, word->index)->offset;
+        *value = slot_at(slots, word->index)->value;
+        return true;
+    case SPIRV_WORD_BUFFER_START:
+        *value = slot_at(slots, word->index)->value - slot_at(slots, word->index)->offset;
+        return true;
+    case SPIRV_WORD_BUFFER_SIZE:
+        *value =
+            (uint64_t)slot_at(slots, word->index)->offset + slot_at(slots, word->index)->length;
+        return true;
     case SPIRV_WORD_CONSTANTS_ADDRESS:
-        return stage->constants.address;
-    case SPIRV_WORD_OVERFLOW_ADDRESS:
-        return overflow_address;
+        *value = stage->constants.address;
+        return true;
+    case SPIRV_WORD_FAULTS_ADDRESS:
+        *value = vulkan_faults_address(recorder, stage->shader);
+        return *value != 0;
+    case SPIRV_WORD_ZEROS_ADDRESS:
+        *value = vulkan_make_zeros(recorder) ? recorder->zeros.address : 0;
+        return *value != 0;
+    case SPIRV_WORD_BUFFER_TABLE_ADDRESS:
+        *value = recorder->buffer_table.address;
+        return true;
+    case SPIRV_WORD_LAST_BUFFER:
+        *value = recorder->buffer_table.last;
+        return true;
+    case SPIRV_WORD_TEXTURE_WIDTH:
+    case SPIRV_WORD_TEXTURE_HEIGHT:
+    case SPIRV_WORD_TEXTURE_ROW_LENGTH:
+    case SPIRV_WORD_FIRST_TEXEL:
+        *value = texture_word(word->kind, slot_at(slots, word->index)->resource);
+        return true;
     default:
-        return grid ? grid_word(word, grid) : 0;
+        *value = grid ? grid_word(word, grid) : 0;
+        return true;
     }
 }
 
@@ -53,12 +87,10 @@ static bool write_words(struct vulkan_recorder *recorder, const struct vulkan_st
     }
     struct slots slots = {bindings, stage->slot_count, recorder->reach.bindings.items};
     ARRAY_FOR_EACH(word, &stage->module.words) {
-        uint64_t value = word_value(word, stage, &slots, grid, overflow.address);
-        if (word->kind == SPIRV_WORD_LOOP_CHECK_ADDRESS) {
-            value = vulkan_loop_check_address(recorder, stage->shader);
-            if (!value) {
-                return false;
-            }
+        uint64_t value = overflow.address;
+        if (word->kind != SPIRV_WORD_OVERFLOW_ADDRESS &&
+            !find_word(recorder, word, stage, &slots, grid, &value)) {
+            return false;
         }
         uint8_t *place =
             (word->is_in_overflow ? overflow.contents : pushed + stage->push_offset) + word->offset;
@@ -96,7 +128,14 @@ struct contents {
 static bool describe_texture(struct vulkan_recorder *recorder,
                              const struct spirv_descriptor *descriptor, const pw_texture *texture,
                              struct contents *contents) {
-    if (vulkan_is_texture_buffer(texture)) {
+    VkFormatFeatureFlags2 needed =
+        (descriptor->is_read_without_format ? VK_FORMAT_FEATURE_2_STORAGE_READ_WITHOUT_FORMAT_BIT
+                                            : 0) |
+        (descriptor->is_written_without_format
+             ? VK_FORMAT_FEATURE_2_STORAGE_WRITE_WITHOUT_FORMAT_BIT
+             : 0);
+    if (descriptor->kind == SPIRV_DESCRIPTOR_UNIFORM_TEXELS ||
+        descriptor->kind == SPIRV_DESCRIPTOR_STORAGE_TEXELS) {
         contents->texels = ((const struct vulkan_texture *)texture->native)->texel_view;
         return true;
     }
@@ -105,7 +144,33 @@ static bool describe_texture(struct vulkan_recorder *recorder,
                                              : VK_IMAGE_USAGE_SAMPLED_BIT,
                                   descriptor->views_cube_as_array, descriptor->level};
     contents->image.imageView = vulkan_image_view(recorder, texture, key);
-    return contents->image.imageView != VK_NULL_HANDLE;
+    return contents->image.imageView &&
+           (!needed ||
+            vulkan_check_format(recorder->device, texture->descriptor.pixel_format, needed,
+                                descriptor->is_read_without_format ? "reads of writable textures"
+                                                                   : "shader writes",
+                                recorder->error));
+}
+
+static uint64_t sampler_bits(const struct spirv_descriptor *descriptor, const struct slots *slots) {
+    bool is_constant = descriptor->kind == SPIRV_DESCRIPTOR_CONSTANT_SAMPLER;
+    return is_constant ? descriptor->sampler_bits : slot_at(slots, descriptor->slot)->value;
+}
+
+static bool check_filtering(struct vulkan_recorder *recorder, const struct spirv_module *module,
+                            const struct slots *slots) {
+    ARRAY_FOR_EACH(sampling, &module->samplings) {
+        const pw_texture *texture =
+            slot_at(slots, module->descriptors.items[sampling->image].slot)->resource;
+        if (vulkan_sampler_filters(
+                sampler_bits(&module->descriptors.items[sampling->sampler], slots)) &&
+            !vulkan_check_format(recorder->device, texture->descriptor.pixel_format,
+                                 VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT,
+                                 "linear filtering", recorder->error)) {
+            return false;
+        }
+    }
+    return true;
 }
 
 static bool describe(struct vulkan_recorder *recorder, const struct spirv_descriptor *descriptor,
@@ -120,11 +185,7 @@ static bool describe(struct vulkan_recorder *recorder, const struct spirv_descri
         return describe_texture(recorder, descriptor, slot_at(slots, descriptor->slot)->resource,
                                 contents);
     }
-    bool is_constant = descriptor->kind == SPIRV_DESCRIPTOR_CONSTANT_SAMPLER;
-    uint64_t bits =
-        is_constant ? descriptor->sampler_bits : slot_at(slots, descriptor->slot)->value;
-    contents->image.sampler =
-        vulkan_sampler(recorder, bits, descriptor->compares, descriptor->is_for_integers);
+    contents->image.sampler = vulkan_sampler(recorder, sampler_bits(descriptor, slots), descriptor);
     return contents->image.sampler != VK_NULL_HANDLE;
 }
 
@@ -137,10 +198,10 @@ bool vulkan_bind_descriptors(struct vulkan_recorder *recorder, const struct vulk
         return true;
     }
     VkDescriptorSet set = vulkan_take_descriptor_set(recorder, own->set_layout);
-    if (!set) {
+    struct slots slots = {bindings, own->slot_count, recorder->reach.bindings.items};
+    if (!set || !check_filtering(recorder, &own->module, &slots)) {
         return false;
     }
-    struct slots slots = {bindings, own->slot_count, recorder->reach.bindings.items};
     VkWriteDescriptorSet *writes = ARENA_ARRAY(&recorder->arena, VkWriteDescriptorSet, count);
     struct contents *contents = ARENA_ARRAY(&recorder->arena, struct contents, count);
     for (uint32_t i = 0; i < count; i++) {

@@ -28,53 +28,43 @@ static VkExtent3D extent_of(pw_size size) {
     return (VkExtent3D){size.width, size.height, size.depth};
 }
 
-static void copy_bytes(struct vulkan_recorder *recorder, VkBuffer from, uint64_t from_offset,
-                       VkBuffer to, uint64_t to_offset, uint64_t size) {
-    if (size > 0) {
-        vkCmdCopyBuffer(recorder->commands, from, to, 1,
-                        &(VkBufferCopy){from_offset, to_offset, size});
-    }
-}
-
 static bool fill(struct vulkan_recorder *recorder, const struct backend_blit *blit) {
-    VkBuffer buffer = vulkan_buffer_handle(blit->destination.buffer);
-    uint64_t start = blit->destination.offset;
-    uint64_t end = start + blit->length;
-    uint64_t first_word = MINIMUM(align_up(start, WORD), end);
+    struct vulkan_place start = vulkan_place_of(blit->destination.buffer, blit->destination.offset);
+    uint64_t end = start.offset + blit->length;
+    uint64_t first_word = MINIMUM(align_up(start.offset, WORD), end);
     uint64_t last_word = MAXIMUM(end / WORD * WORD, first_word);
+    uint32_t word = blit->value * 0x01010101U;
     if (first_word < last_word) {
-        vkCmdFillBuffer(recorder->commands, buffer, first_word, last_word - first_word,
-                        blit->value * 0x01010101U);
+        vkCmdFillBuffer(recorder->commands, start.buffer, first_word, last_word - first_word, word);
     }
-    if (first_word == start && last_word == end) {
+    if (first_word == start.offset && last_word == end) {
         return true;
     }
     struct vulkan_scratch edge;
-    if (!vulkan_take_scratch(recorder, WORD, &edge)) {
+    if (!vulkan_copy_to_scratch(recorder, &word, sizeof word, &edge)) {
         return false;
     }
-    memset(edge.contents, blit->value, WORD);
-    copy_bytes(recorder, edge.buffer, edge.offset, buffer, start, first_word - start);
-    copy_bytes(recorder, edge.buffer, edge.offset, buffer, last_word, end - last_word);
+    vulkan_copy_bytes(recorder, edge.place, start, first_word - start.offset);
+    vulkan_copy_bytes(recorder, edge.place, (struct vulkan_place){start.buffer, last_word},
+                      end - last_word);
     return true;
 }
 
 // Plain memory with texels in it.
 struct linear {
-    VkBuffer buffer;
-    uint64_t offset;
+    struct vulkan_place place;
     pw_texel_layout layout;
 };
 
 static struct linear linear_of(const struct backend_blit_end *end) {
     if (end->buffer) {
-        return (struct linear){vulkan_buffer_handle(end->buffer), end->offset, end->layout};
+        return (struct linear){vulkan_place_of(end->buffer, end->offset), end->layout};
     }
     uint64_t texel_size = backend_copied_texel_size(end->texture, PW_BLIT_OPTION_NONE);
     struct linear linear = {
-        .layout = {end->region.size.width * texel_size, end->region.size.width * texel_size}};
-    linear.buffer = vulkan_texel_buffer(end->texture, &linear.offset);
-    linear.offset += end->region.origin.x * texel_size;
+        vulkan_place_of_texels(end->texture),
+        {end->region.size.width * texel_size, end->region.size.width * texel_size}};
+    linear.place.offset += end->region.origin.x * texel_size;
     return linear;
 }
 
@@ -86,12 +76,12 @@ static bool copy_linear(struct vulkan_recorder *recorder, struct linear linear,
     if (vulkan_is_texture_buffer(texture)) {
         struct linear from = to_texture ? linear : linear_of(textured);
         struct linear to = to_texture ? linear_of(textured) : linear;
-        copy_bytes(recorder, from.buffer, from.offset, to.buffer, to.offset,
-                   (uint64_t)textured->region.size.width * texel_size);
+        vulkan_copy_bytes(recorder, from.place, to.place,
+                          (uint64_t)textured->region.size.width * texel_size);
         return true;
     }
     VkBufferImageCopy copy = {
-        .bufferOffset = linear.offset,
+        .bufferOffset = linear.place.offset,
         .bufferRowLength = (uint32_t)(linear.layout.bytes_per_row / texel_size),
         .bufferImageHeight =
             (uint32_t)(linear.layout.bytes_per_image / linear.layout.bytes_per_row),
@@ -100,17 +90,17 @@ static bool copy_linear(struct vulkan_recorder *recorder, struct linear linear,
         .imageExtent = extent_of(textured->region.size),
     };
     if (copy.imageSubresource.aspectMask != VK_IMAGE_ASPECT_COLOR_BIT &&
-        linear.offset % WORD != 0) {
+        linear.place.offset % WORD != 0) {
         return vulkan_refuse(recorder->device, recorder->error,
                              "copies of depth or stencil at offsets that are not multiples of 4");
     }
     VkImage image = vulkan_root(texture)->image;
     if (to_texture) {
-        vkCmdCopyBufferToImage(recorder->commands, linear.buffer, image, VK_IMAGE_LAYOUT_GENERAL, 1,
-                               &copy);
+        vkCmdCopyBufferToImage(recorder->commands, linear.place.buffer, image,
+                               VK_IMAGE_LAYOUT_GENERAL, 1, &copy);
     } else {
-        vkCmdCopyImageToBuffer(recorder->commands, image, VK_IMAGE_LAYOUT_GENERAL, linear.buffer, 1,
-                               &copy);
+        vkCmdCopyImageToBuffer(recorder->commands, image, VK_IMAGE_LAYOUT_GENERAL,
+                               linear.place.buffer, 1, &copy);
     }
     return true;
 }
@@ -142,7 +132,8 @@ static bool generate_mipmaps(struct vulkan_recorder *recorder, const pw_texture 
         return vulkan_refuse(recorder->device, recorder->error,
                              "mipmap generation through a view of another format");
     }
-    if (!vulkan_check_format(recorder->device, descriptor->pixel_format, needed,
+    if (!vulkan_check_drawing(recorder->device, "mipmap generation", recorder->error) ||
+        !vulkan_check_format(recorder->device, descriptor->pixel_format, needed,
                              "mipmap generation", recorder->error)) {
         return false;
     }
@@ -170,9 +161,9 @@ bool vulkan_record_blit(struct vulkan_recorder *recorder, const struct backend_b
     case BACKEND_BLIT_FILL:
         return fill(recorder, blit);
     case BACKEND_BLIT_COPY_BUFFER:
-        copy_bytes(recorder, vulkan_buffer_handle(blit->source.buffer), blit->source.offset,
-                   vulkan_buffer_handle(blit->destination.buffer), blit->destination.offset,
-                   blit->length);
+        vulkan_copy_bytes(recorder, vulkan_place_of(blit->source.buffer, blit->source.offset),
+                          vulkan_place_of(blit->destination.buffer, blit->destination.offset),
+                          blit->length);
         return true;
     case BACKEND_BLIT_GENERATE_MIPMAPS:
         return generate_mipmaps(recorder, blit->destination.texture);
@@ -229,14 +220,14 @@ static bool record_transfer(struct vulkan_recorder *recorder, void *context) {
         if (transfer->to_texture) {
             move_part(transfer, part);
         }
-        struct linear linear = {staging->buffer, staging->offset, {row, row * size.height}};
+        struct linear linear = {staging->place, {row, row * size.height}};
         if (!copy_linear(recorder, linear, &transfer->textured, transfer->options[part],
                          transfer->to_texture)) {
             return false;
         }
         vulkan_barrier(recorder);
     }
-    return !transfer->to_texture || vulkan_write_back(recorder, &texture->object);
+    return !transfer->to_texture || vulkan_write_back(recorder, texture, transfer->textured.region);
 }
 
 static void collect_transfer(struct vulkan_recorder *recorder, void *context) {

@@ -65,6 +65,7 @@ static bool bind(struct vulkan_device *device, struct vulkan_buffer *buffer, uin
     VkBufferDeviceAddressInfo query = {VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO,
                                        .buffer = buffer->handle};
     buffer->address = vkGetBufferDeviceAddress(device->handle, &query);
+    buffer->size = info.size;
     buffer->contents = memory->mapped ? memory->mapped + offset : NULL;
     return true;
 }
@@ -95,29 +96,30 @@ bool vulkan_heap_create(pw_heap *heap, pw_error *error) {
 
 void vulkan_heap_destroy(pw_heap *heap) {
     struct vulkan_heap *native = heap->native;
-    if (native && !vulkan_device_of(heap)->is_abandoned) {
-        vulkan_free(vulkan_device_of(heap), &native->memory);
-        memory_free(native);
-    }
+    vulkan_free(vulkan_device_of(heap), &native->memory);
+    memory_free(native);
 }
 
 static bool record_first_contents(struct vulkan_recorder *recorder, void *context) {
     const pw_buffer *buffer = context;
     uint64_t length = buffer->descriptor.length;
+    VkBuffer handle = vulkan_place_of(buffer, 0).buffer;
+    vkCmdFillBuffer(recorder->commands, handle,
+                    buffer->descriptor.bytes ? length / PADDING * PADDING : 0, VK_WHOLE_SIZE, 0);
     if (!buffer->descriptor.bytes) {
-        vkCmdFillBuffer(recorder->commands, vulkan_buffer_handle(buffer), 0, VK_WHOLE_SIZE, 0);
         return true;
     }
+    vulkan_barrier(recorder);
     struct vulkan_scratch staging;
-    if (!vulkan_take_scratch(recorder, length, &staging)) {
+    if (!vulkan_copy_to_scratch(recorder, buffer->descriptor.bytes, length, &staging)) {
         return false;
     }
-    memcpy(staging.contents, buffer->descriptor.bytes, length);
-    VkBufferCopy copy = {staging.offset, 0, length};
-    vkCmdCopyBuffer(recorder->commands, staging.buffer, vulkan_buffer_handle(buffer), 1, &copy);
+    VkBufferCopy copy = {staging.place.offset, 0, length};
+    vkCmdCopyBuffer(recorder->commands, staging.place.buffer, handle, 1, &copy);
     return true;
 }
 
+// The padding is zeroed too, since a fetch of vertices may reach it.
 static bool set_first_contents(pw_buffer *buffer, pw_error *error) {
     const pw_buffer_descriptor *descriptor = &buffer->descriptor;
     if (descriptor->heap && !descriptor->bytes) {
@@ -127,12 +129,34 @@ static bool set_first_contents(pw_buffer *buffer, pw_error *error) {
         return vulkan_run(vulkan_device_of(buffer),
                           &(struct vulkan_job){record_first_contents, .context = buffer}, error);
     }
-    if (descriptor->bytes) {
-        memcpy(buffer->contents, descriptor->bytes, descriptor->length);
-    } else {
-        memset(buffer->contents, 0, descriptor->length);
+    uint64_t given = descriptor->bytes ? descriptor->length : 0;
+    if (given > 0) {
+        memcpy(buffer->contents, descriptor->bytes, given);
     }
+    memset(buffer->contents + given, 0,
+           ((const struct vulkan_buffer *)buffer->native)->size - given);
     return true;
+}
+
+static void link_buffer(struct vulkan_device *device, struct vulkan_buffer *buffer,
+                        uint64_t length) {
+    pthread_mutex_lock(&device->memory_lock);
+    buffer->length = length;
+    buffer->next = device->buffers;
+    if (buffer->next) {
+        buffer->next->previous = buffer;
+    }
+    device->buffers = buffer;
+    pthread_mutex_unlock(&device->memory_lock);
+}
+
+static void unlink_buffer(struct vulkan_device *device, const struct vulkan_buffer *buffer) {
+    pthread_mutex_lock(&device->memory_lock);
+    *(buffer->previous ? &buffer->previous->next : &device->buffers) = buffer->next;
+    if (buffer->next) {
+        buffer->next->previous = buffer->previous;
+    }
+    pthread_mutex_unlock(&device->memory_lock);
 }
 
 bool vulkan_buffer_create(pw_buffer *buffer, pw_error *error) {
@@ -150,12 +174,12 @@ bool vulkan_buffer_create(pw_buffer *buffer, pw_error *error) {
                                                       memory_use(descriptor->storage_mode), error);
     buffer->contents = native->contents;
     buffer->address = native->address;
+    link_buffer(device, native, has_memory ? descriptor->length : 0);
     return has_memory && set_first_contents(buffer, error);
 }
 
 void vulkan_buffer_destroy(pw_buffer *buffer) {
-    if (buffer->native && !vulkan_device_of(buffer)->is_abandoned) {
-        vulkan_buffer_release(vulkan_device_of(buffer), buffer->native);
-        memory_free(buffer->native);
-    }
+    unlink_buffer(vulkan_device_of(buffer), buffer->native);
+    vulkan_buffer_release(vulkan_device_of(buffer), buffer->native);
+    memory_free(buffer->native);
 }

@@ -9,6 +9,16 @@ struct vulkan_buffer {
     struct vulkan_memory memory; // Not allocated if it is in a heap.
     uint8_t *contents;
     uint64_t address;
+    uint64_t size; // Of `handle`.
+    // For a pw_buffer: its length, and its place in the device's list.
+    uint64_t length;
+    struct vulkan_buffer *previous, *next;
+};
+
+// A byte of a buffer, as Vulkan's commands name it.
+struct vulkan_place {
+    VkBuffer buffer;
+    uint64_t offset;
 };
 
 // A pw_heap's `native`.
@@ -25,8 +35,8 @@ void vulkan_buffer_release(struct vulkan_device *device, struct vulkan_buffer *b
 // Buffers and images may be neighbours in a heap or a block, so an image takes whole pages.
 pw_size_and_align vulkan_image_room(const struct vulkan_device *device, VkMemoryRequirements needs);
 
-static inline VkBuffer vulkan_buffer_handle(const pw_buffer *buffer) {
-    return ((const struct vulkan_buffer *)buffer->native)->handle;
+static inline struct vulkan_place vulkan_place_of(const pw_buffer *buffer, uint64_t offset) {
+    return (struct vulkan_place){((const struct vulkan_buffer *)buffer->native)->handle, offset};
 }
 
 // For the back-end table.

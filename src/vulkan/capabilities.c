@@ -86,6 +86,10 @@ bool vulkan_query_capabilities(VkPhysicalDevice physical, struct vulkan_capabili
     if (!find_extensions(capabilities, error)) {
         return false;
     }
+    if (capabilities->divisor.sType) {
+        chain(&capabilities->properties, &capabilities->divisor_limits,
+              FEATURES(VERTEX_ATTRIBUTE_DIVISOR_PROPERTIES_EXT));
+    }
     vkGetPhysicalDeviceProperties2(physical, &capabilities->properties);
     vkGetPhysicalDeviceMemoryProperties(physical, &capabilities->memory);
     vkGetPhysicalDeviceFeatures2(physical, &capabilities->core);
@@ -94,7 +98,6 @@ bool vulkan_query_capabilities(VkPhysicalDevice physical, struct vulkan_capabili
     capabilities->core11.protectedMemory = VK_FALSE;
     capabilities->core12.bufferDeviceAddressCaptureReplay = VK_FALSE;
     capabilities->core12.bufferDeviceAddressMultiDevice = VK_FALSE;
-    capabilities->robustness.robustBufferAccess2 = VK_FALSE;
     return true;
 }
 
@@ -105,14 +108,6 @@ const char *vulkan_missing_essential(const struct vulkan_capabilities *capabilit
         const char *name;
     } essentials[] = {
         {core->shaderInt64, "shaderInt64"},
-        {core->independentBlend, "independentBlend"},
-        {core->imageCubeArray, "imageCubeArray"},
-        {core->sampleRateShading, "sampleRateShading"},
-        {core->shaderClipDistance, "shaderClipDistance"},
-        {core->drawIndirectFirstInstance, "drawIndirectFirstInstance"},
-        {core->fragmentStoresAndAtomics, "fragmentStoresAndAtomics"},
-        {core->shaderStorageImageWriteWithoutFormat, "shaderStorageImageWriteWithoutFormat"},
-        {capabilities->core11.shaderDrawParameters, "shaderDrawParameters"},
         {capabilities->core12.bufferDeviceAddress, "bufferDeviceAddress"},
         {capabilities->core12.scalarBlockLayout, "scalarBlockLayout"},
     };
@@ -166,7 +161,18 @@ uint32_t vulkan_shader_features(const struct vulkan_capabilities *capabilities, 
     const VkPhysicalDeviceVulkan12Features *core12 = &capabilities->core12;
     const VkPhysicalDeviceVulkan12Properties *floats = &capabilities->properties12;
     bool has_16_bit_storage = capabilities->core11.storageBuffer16BitAccess;
-    return SPIRV_FEATURE_STORED_HANDLES |
+    bool can_store =
+        stage == IR_STAGE_KERNEL || (stage == IR_STAGE_VERTEX ? core->vertexPipelineStoresAndAtomics
+                                                              : core->fragmentStoresAndAtomics);
+    return SPIRV_FEATURE_STORED_HANDLES | bit_if(can_store, SPIRV_FEATURE_STORES) |
+           bit_if(core->geometryShader, SPIRV_FEATURE_GEOMETRY) |
+           bit_if(core->multiViewport, SPIRV_FEATURE_VIEWPORT_INPUT) |
+           bit_if(core->shaderClipDistance, SPIRV_FEATURE_CLIP_DISTANCE) |
+           bit_if(core->sampleRateShading, SPIRV_FEATURE_SAMPLE_SHADING) |
+           bit_if(core->imageCubeArray, SPIRV_FEATURE_CUBE_ARRAYS) |
+           bit_if(capabilities->core11.shaderDrawParameters, SPIRV_FEATURE_DRAW_PARAMETERS) |
+           bit_if(core->shaderStorageImageWriteWithoutFormat, SPIRV_FEATURE_WRITE_WITHOUT_FORMAT) |
+           bit_if(core->shaderImageGatherExtended, SPIRV_FEATURE_GATHER_OFFSETS) |
            subgroup_features(capabilities, stage, allows_any_simd_width) |
            bit_if(core12->shaderInt8 && core12->storageBuffer8BitAccess, SPIRV_FEATURE_INT8) |
            bit_if(core->shaderInt16 && has_16_bit_storage, SPIRV_FEATURE_INT16) |
@@ -183,7 +189,7 @@ uint32_t vulkan_shader_features(const struct vulkan_capabilities *capabilities, 
            bit_if(core->shaderResourceMinLod, SPIRV_FEATURE_MINIMUM_LEVEL) |
            bit_if(core12->shaderOutputLayer && core12->shaderOutputViewportIndex,
                   SPIRV_FEATURE_LAYER_OUTPUT) |
-           bit_if(floats->shaderSignedZeroInfNanPreserveFloat16 &&
+           bit_if((floats->shaderSignedZeroInfNanPreserveFloat16 || !core12->shaderFloat16) &&
                       floats->shaderSignedZeroInfNanPreserveFloat32,
                   SPIRV_FEATURE_PRESERVES_NAN);
 }
@@ -194,6 +200,7 @@ pw_device_info vulkan_describe(const struct vulkan_capabilities *capabilities, u
     uint32_t shaders = vulkan_shader_features(capabilities, IR_STAGE_KERNEL, false);
     uint32_t samples = properties->limits.framebufferColorSampleCounts &
                        properties->limits.framebufferDepthSampleCounts;
+    samples = properties->limits.standardSampleLocations ? samples : VK_SAMPLE_COUNT_1_BIT;
     bool is_32_wide = shaders & SPIRV_FEATURE_SUBGROUPS;
     pw_device_info info = {
         .kind = PW_DEVICE_KIND_VULKAN,

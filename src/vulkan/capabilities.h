@@ -18,6 +18,7 @@ struct vulkan_capabilities {
     VkPhysicalDeviceVulkan11Properties properties11;
     VkPhysicalDeviceVulkan12Properties properties12;
     VkPhysicalDeviceVulkan13Properties properties13;
+    VkPhysicalDeviceVertexAttributeDivisorPropertiesEXT divisor_limits;
 
     // A chain of all the features to enable, and the extensions that they need.
     VkPhysicalDeviceFeatures2 core;

@@ -9,9 +9,15 @@ bool vulkan_record_dispatch(struct vulkan_recorder *recorder,
                             const struct backend_dispatch *dispatch);
 bool vulkan_record_blit(struct vulkan_recorder *recorder, const struct backend_blit *blit);
 
-// Readies a buffer or a texture for the next command, and finishes with it afterwards.
+// Readies a buffer, or the image of a texture, for the next command.
 bool vulkan_acquire(struct vulkan_recorder *recorder, const struct backend_object *resource);
-bool vulkan_write_back(struct vulkan_recorder *recorder, const struct backend_object *resource);
+// Follows a command that wrote that part of a texture's image.
+bool vulkan_write_back(struct vulkan_recorder *recorder, const pw_texture *texture,
+                       pw_texture_region region);
+
+// Refuses a command that would go wrong because the image of a texture over a buffer is a copy.
+// It needs the recorder's reach.
+bool vulkan_check_aliases(struct vulkan_recorder *recorder, const struct backend_command *command);
 
 // Whether another texture of its heap, which shares its memory, was used more lately.
 bool vulkan_is_aliased(const pw_texture *texture);

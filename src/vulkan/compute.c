@@ -5,9 +5,14 @@
 // threadgroups are all of one size.
 #include "vulkan/arguments.h"
 #include "vulkan/commands.h"
+#include "vulkan/limits.h"
+#include <inttypes.h>
 #include <string.h>
 
 bool vulkan_compute_pipeline_create(pw_compute_pipeline *pipeline, pw_error *error) {
+    pipeline->max_threads =
+        MINIMUM(pipeline->max_threads,
+                vulkan_largest_threadgroup(vulkan_device_of(pipeline), pipeline->kernel));
     pipeline->native =
         vulkan_pipeline_create(pipeline->object.device, pipeline->kernel, NULL, error);
     return pipeline->native != NULL;
@@ -17,20 +22,6 @@ void vulkan_compute_pipeline_destroy(pw_compute_pipeline *pipeline) {
     vulkan_pipeline_destroy(vulkan_device_of(pipeline), pipeline->native);
 }
 
-static bool check_limits(struct vulkan_recorder *recorder, const struct ir_shader *kernel,
-                         const struct vulkan_key *key) {
-    const VkPhysicalDeviceLimits *limits = vulkan_limits(recorder->device);
-    const uint32_t *size = key->compute.local_size;
-    const uint32_t *most = limits->maxComputeWorkGroupSize;
-    uint32_t memory = kernel->summary.threadgroup_size + key->compute.dynamic_threadgroup_size;
-    return (size[0] <= most[0] && size[1] <= most[1] && size[2] <= most[2] &&
-            size[0] * size[1] * size[2] <= limits->maxComputeWorkGroupInvocations &&
-            memory <= limits->maxComputeSharedMemorySize) ||
-           vulkan_refuse(recorder->device, recorder->error,
-                         "threadgroups of %ux%ux%u with %u bytes of memory", size[0], size[1],
-                         size[2], memory);
-}
-
 static bool build_variant(struct vulkan_recorder *recorder, const void *owner,
                           const struct vulkan_key *key, struct vulkan_variant *variant) {
     const pw_compute_pipeline *pipeline = owner;
@@ -38,12 +29,12 @@ static bool build_variant(struct vulkan_recorder *recorder, const void *owner,
         .slots = key->slots,
         .dynamic_threadgroup_size = key->compute.dynamic_threadgroup_size,
         .guards_grid = key->compute.guards_grid,
-        .is_indirect = key->compute.is_indirect,
     };
     memcpy(options.threadgroup_size, key->compute.threadgroup_size,
            sizeof options.threadgroup_size);
     memcpy(options.local_size, key->compute.local_size, sizeof options.local_size);
-    if (!check_limits(recorder, pipeline->kernel, key) ||
+    if (!vulkan_check_threadgroup_limits(recorder->device, pipeline->kernel, key,
+                                         recorder->error) ||
         !vulkan_add_stage(recorder, pipeline->native, variant, 1, pipeline->kernel, options)) {
         return false;
     }
@@ -72,8 +63,7 @@ static const struct vulkan_variant *bind_variant(struct vulkan_recorder *recorde
                                                  const uint32_t local_size[3], bool guards_grid) {
     struct vulkan_key key = {
         .compute = {.dynamic_threadgroup_size = dispatch->dynamic_threadgroup_size,
-                    .guards_grid = guards_grid,
-                    .is_indirect = dispatch->indirect != NULL}};
+                    .guards_grid = guards_grid}};
     memcpy(key.compute.threadgroup_size, dispatch->threads_per_threadgroup,
            sizeof key.compute.threadgroup_size);
     memcpy(key.compute.local_size, local_size, sizeof key.compute.local_size);
@@ -95,6 +85,21 @@ struct box {
     uint32_t local_size[3];
 };
 
+// An indirect grid of garbage could otherwise use up the host's memory on commands.
+static bool check_part_count(struct vulkan_recorder *recorder, const struct box *box) {
+    const double most_parts = 1 << 20;
+    double parts = 1;
+    for (int axis = 0; axis < 3; axis++) {
+        parts *= divide_rounding_up(
+            box->count[axis], vulkan_limits(recorder->device)->maxComputeWorkGroupCount[axis]);
+    }
+    return parts <= most_parts ||
+           vulkan_refuse(
+               recorder->device, recorder->error,
+               "the maxComputeWorkGroupCount for %ux%ux%u threadgroups, even in a million parts",
+               box->count[0], box->count[1], box->count[2]);
+}
+
 // A box with more threadgroups along an axis than Vulkan takes at once is halved.
 static bool dispatch_box(struct vulkan_recorder *recorder, const struct vulkan_variant *variant,
                          const struct backend_dispatch *dispatch, struct box box) {
@@ -112,13 +117,7 @@ static bool dispatch_box(struct vulkan_recorder *recorder, const struct vulkan_v
     if (!vulkan_push_words(recorder, variant, &dispatch->bindings, &grid)) {
         return false;
     }
-    if (dispatch->indirect) {
-        vkCmdDispatchIndirect(recorder->commands,
-                              vulkan_buffer_handle(dispatch->indirect->resource),
-                              dispatch->indirect->offset);
-    } else {
-        vkCmdDispatch(recorder->commands, box.count[0], box.count[1], box.count[2]);
-    }
+    vkCmdDispatch(recorder->commands, box.count[0], box.count[1], box.count[2]);
     return true;
 }
 
@@ -154,13 +153,52 @@ static bool dispatch_in_boxes(struct vulkan_recorder *recorder,
     return true;
 }
 
+// An indirect grid may be larger than Vulkan takes at once, and only the host can cut it up. So the
+// commands before it are run first, and it becomes an ordinary dispatch.
+static bool dispatch_indirectly(struct vulkan_recorder *recorder,
+                                struct backend_dispatch dispatch) {
+    struct vulkan_scratch counts;
+    if (!vulkan_take_scratch(recorder, sizeof dispatch.threadgroups, &counts)) {
+        return false;
+    }
+    vulkan_copy_bytes(recorder,
+                      vulkan_place_of(dispatch.indirect->resource, dispatch.indirect->offset),
+                      counts.place, sizeof dispatch.threadgroups);
+    if (!vulkan_flush(recorder)) {
+        return false;
+    }
+    memcpy(dispatch.threadgroups, counts.contents, sizeof dispatch.threadgroups);
+    dispatch.indirect = NULL;
+    if (!dispatch.threadgroups[0] || !dispatch.threadgroups[1] || !dispatch.threadgroups[2]) {
+        return true;
+    }
+    for (int axis = 0; axis < 3; axis++) {
+        uint64_t threads =
+            (uint64_t)dispatch.threadgroups[axis] * dispatch.threads_per_threadgroup[axis];
+        if (threads > UINT32_MAX) {
+            return vulkan_refuse(recorder->device, recorder->error,
+                                 "positions for the %" PRIu64
+                                 " threads along %c of an indirect grid",
+                                 threads, 'x' + axis);
+        }
+        dispatch.threads[axis] = (uint32_t)threads;
+    }
+    return vulkan_record_dispatch(recorder, &dispatch);
+}
+
 bool vulkan_record_dispatch(struct vulkan_recorder *recorder,
                             const struct backend_dispatch *dispatch) {
+    if (dispatch->indirect) {
+        return dispatch_indirectly(recorder, *dispatch);
+    }
     bool is_partial = false;
     struct box whole = {0};
     for (int axis = 0; axis < 3; axis++) {
         is_partial |= dispatch->threads[axis] % dispatch->threads_per_threadgroup[axis] != 0;
         whole.count[axis] = dispatch->threadgroups[axis];
+    }
+    if (!check_part_count(recorder, &whole)) {
+        return false;
     }
     if (is_partial && sees_its_threadgroup(dispatch->pipeline->kernel)) {
         return dispatch_in_boxes(recorder, dispatch);

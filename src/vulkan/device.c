@@ -1,11 +1,8 @@
-// Creates Vulkan devices, and holds their table of back-end functions.
+// Creates Vulkan devices.
 #include "vulkan/device.h"
 
 #include "base/memory.h"
-#include "vulkan/buffer.h"
-#include "vulkan/commands.h"
-#include "vulkan/pipeline.h"
-#include "vulkan/texture.h"
+#include "vulkan/gate.h"
 #include <stdio.h>
 
 bool vulkan_refuse(const struct vulkan_device *device, pw_error *error, const char *format, ...) {
@@ -18,12 +15,17 @@ bool vulkan_refuse(const struct vulkan_device *device, pw_error *error, const ch
                      device->common->info.name, feature);
 }
 
+bool vulkan_check_drawing(const struct vulkan_device *device, const char *purpose,
+                          pw_error *error) {
+    return device->can_draw || vulkan_refuse(device, error, "a graphics queue, for %s", purpose);
+}
+
 void **vulkan_cached(struct vulkan_device *device, struct map *cache, const void *key,
                      size_t size) {
     return &map_insert(&device->arena, cache, key, size)->value;
 }
 
-static uint32_t list_devices(pw_device_info *infos, uint32_t capacity, pw_error *error) {
+uint32_t vulkan_list_devices(pw_device_info *infos, uint32_t capacity, pw_error *error) {
     VkPhysicalDevice found[VULKAN_MAX_DEVICES];
     uint32_t count = vulkan_find_devices(found, error);
     for (uint32_t i = 0; i < MINIMUM(count, capacity); i++) {
@@ -36,18 +38,20 @@ static uint32_t list_devices(pw_device_info *infos, uint32_t capacity, pw_error 
     return count;
 }
 
+// One that can draw too, if there is any.
 static bool choose_queue_family(struct vulkan_device *device, pw_error *error) {
-    const VkQueueFlags needed = VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT;
     VkQueueFamilyProperties families[16];
     uint32_t count = COUNT_OF(families);
     vkGetPhysicalDeviceQueueFamilyProperties(device->capabilities.physical, &count, families);
-    for (uint32_t i = 0; i < count; i++) {
-        if ((families[i].queueFlags & needed) == needed && families[i].timestampValidBits > 0) {
+    bool found = false;
+    for (uint32_t i = 0; i < count && !device->can_draw; i++) {
+        if ((families[i].queueFlags & VK_QUEUE_COMPUTE_BIT) && families[i].timestampValidBits > 0) {
             device->queue_family = i;
-            return true;
+            device->can_draw = families[i].queueFlags & VK_QUEUE_GRAPHICS_BIT;
+            found = true;
         }
     }
-    return vulkan_refuse(device, error, "a queue for graphics, compute and timestamps");
+    return found || vulkan_refuse(device, error, "a queue for compute and timestamps");
 }
 
 static bool open_device(struct vulkan_device *device, pw_error *error) {
@@ -55,6 +59,9 @@ static bool open_device(struct vulkan_device *device, pw_error *error) {
     if (missing) {
         return vulkan_refuse(device, error, "%s, which Pewter needs for every shader", missing);
     }
+    // It bounds the fetches of vertices and indices exactly, and costs time.
+    device->capabilities.robustness.robustBufferAccess2 &=
+        device->common->options.shader_validation;
     const float priority = 1;
     VkDeviceQueueCreateInfo queue = {VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
                                      .queueFamilyIndex = device->queue_family, .queueCount = 1,
@@ -93,7 +100,7 @@ static bool prepare_queue(struct vulkan_device *device, pw_error *error) {
         error);
 }
 
-static bool create_device(pw_device *common, pw_error *error) {
+bool vulkan_device_create(pw_device *common, pw_error *error) {
     VkPhysicalDevice found[VULKAN_MAX_DEVICES];
     uint32_t count = vulkan_find_devices(found, error);
     uint32_t index = common->options.index;
@@ -115,9 +122,14 @@ static bool create_device(pw_device *common, pw_error *error) {
     if (!vulkan_query_capabilities(found[index], &device->capabilities, error)) {
         return false;
     }
+    for (int format = PW_PIXEL_FORMAT_INVALID + 1; format < PIXEL_FORMAT_COUNT; format++) {
+        device->formats[format] = vulkan_query_format(found[index], format);
+    }
     common->info = vulkan_describe(&device->capabilities, index);
-    return choose_queue_family(device, error) && open_device(device, error) &&
-           prepare_queue(device, error);
+    bool succeeded = choose_queue_family(device, error) && open_device(device, error) &&
+                     prepare_queue(device, error);
+    vulkan_close_gate_at_exit();
+    return succeeded;
 }
 
 static void close_device(struct vulkan_device *device) {
@@ -138,11 +150,8 @@ static void close_device(struct vulkan_device *device) {
     vkDestroyDevice(device->handle, NULL);
 }
 
-static void destroy_device(pw_device *common) {
+void vulkan_device_destroy(pw_device *common) {
     struct vulkan_device *device = common->native;
-    if (!device || device->is_abandoned) {
-        return;
-    }
     if (device->handle) {
         close_device(device);
     }
@@ -151,25 +160,3 @@ static void destroy_device(pw_device *common) {
     pthread_mutex_destroy(&device->queue_lock);
     memory_free(device);
 }
-
-const struct backend vulkan_backend = {
-    .is_gpu = true,
-    .list_devices = list_devices,
-    .create_device = create_device,
-    .destroy_device = destroy_device,
-    .create_heap = vulkan_heap_create,
-    .destroy_heap = vulkan_heap_destroy,
-    .measure_buffer = vulkan_measure_buffer,
-    .measure_texture = vulkan_measure_texture,
-    .create_buffer = vulkan_buffer_create,
-    .destroy_buffer = vulkan_buffer_destroy,
-    .create_texture = vulkan_texture_create,
-    .destroy_texture = vulkan_texture_destroy,
-    .transfer_texels = vulkan_transfer_texels,
-    .create_render_pipeline = vulkan_render_pipeline_create,
-    .destroy_render_pipeline = vulkan_render_pipeline_destroy,
-    .create_compute_pipeline = vulkan_compute_pipeline_create,
-    .destroy_compute_pipeline = vulkan_compute_pipeline_destroy,
-    .check_shader = vulkan_check_shader,
-    .execute = vulkan_execute,
-};

@@ -8,6 +8,7 @@
 #include "backend/backend.h"
 #include "base/map.h"
 #include "vulkan/capabilities.h"
+#include "vulkan/formats.h"
 #include "vulkan/memory.h"
 
 struct vulkan_device {
@@ -15,24 +16,30 @@ struct vulkan_device {
     VkDevice handle;
     struct vulkan_capabilities capabilities;
     uint32_t queue_family;
+    bool can_draw;
+    struct vulkan_format_features formats[PIXEL_FORMAT_COUNT];
     VkPipelineCache pipeline_cache;
     // Commands are running that cannot be stopped, so nothing may be destroyed or submitted.
     atomic_bool is_abandoned;
 
     pthread_mutex_t memory_lock;
     struct vulkan_block *blocks;
+    uint32_t block_count;
+    struct vulkan_buffer *buffers; // Those of the API, linked.
 
     // Held while commands are recorded and run. It guards what follows, and also whatever is made
     // on first use: image views and the variants of pipelines.
     pthread_mutex_t queue_lock;
     bool is_lost; // Or abandoned. A driver need not report a loss more than once.
+    bool has_run_shaders;
     VkQueue queue;
     VkCommandPool command_pool;
     VkCommandBuffer command_buffer;
     VkFence fence;
     VkQueryPool timestamps;
     struct arena arena;
-    struct map samplers;      // To VkSampler.
+    struct map samplers; // To VkSampler.
+    uint32_t sampler_count;
     struct map render_passes; // To VkRenderPass.
     struct map reaches;       // Only the keys matter.
     ARRAY(VkDescriptorPool) descriptor_pools;
@@ -50,6 +57,14 @@ static inline const VkPhysicalDeviceLimits *vulkan_limits(const struct vulkan_de
 bool vulkan_refuse(const struct vulkan_device *device, pw_error *error, const char *format, ...)
     PRINTF_LIKE(3, 4);
 
+// Fails by name on a device that only computes.
+bool vulkan_check_drawing(const struct vulkan_device *device, const char *purpose, pw_error *error);
+
 // For the objects that last as long as the device. Returns where the handle for a key is kept; it
 // is null at first. Needs the queue lock and a memory guard.
 void **vulkan_cached(struct vulkan_device *device, struct map *cache, const void *key, size_t size);
+
+// For the back-end table.
+uint32_t vulkan_list_devices(pw_device_info *infos, uint32_t capacity, pw_error *error);
+bool vulkan_device_create(pw_device *common, pw_error *error);
+void vulkan_device_destroy(pw_device *common);

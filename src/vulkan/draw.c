@@ -1,5 +1,6 @@
 // Records the draws of a pass. Each sets only what differs from the one before.
 #include "vulkan/arguments.h"
+#include "vulkan/drivers.h"
 #include "vulkan/render.h"
 
 _Static_assert(PW_COMPARE_FUNCTION_ALWAYS - PW_COMPARE_FUNCTION_NEVER == VK_COMPARE_OP_ALWAYS,
@@ -27,7 +28,6 @@ struct drawing {
     const struct backend_draw *last;
     const struct vulkan_variant *variant;
     bool last_read_colors;
-    bool is_counting;
 };
 
 static VkCompareOp comparison(pw_compare_function function) {
@@ -65,8 +65,10 @@ static bool is_possible_viewport(const struct vulkan_device *device, const pw_vi
 }
 
 // A negative height turns Vulkan's downward y into Metal's upward one, and keeps the winding.
-static bool set_viewports(struct drawing *drawing, const struct backend_render_state *state) {
+static bool set_viewports(struct drawing *drawing, const struct backend_draw *draw) {
     const struct vulkan_device *device = drawing->recorder->device;
+    const struct backend_render_state *state = draw->state;
+    float shift = vulkan_draws_lines(backend_topology(draw->primitive_type), state->fill_mode) ? vulkan_line_shift(device) : 0;
     VkViewport viewports[PW_MAX_VIEWPORTS];
     VkRect2D scissors[PW_MAX_VIEWPORTS];
     if (state->viewport_count > vulkan_limits(device)->maxViewports) {
@@ -83,7 +85,7 @@ static bool set_viewports(struct drawing *drawing, const struct backend_render_s
         bool is_empty = from->width == 0;
         const pw_scissor_rect *rect = &state->scissors[i < state->scissor_count ? i : 0];
         viewports[i] = (VkViewport){from->x,
-                                    from->y + from->height,
+                                    from->y + from->height + shift,
                                     is_empty ? 1 : from->width,
                                     -from->height,
                                     from->znear,
@@ -96,51 +98,28 @@ static bool set_viewports(struct drawing *drawing, const struct backend_render_s
     return true;
 }
 
-static void stop_counting(struct drawing *drawing) {
-    if (drawing->is_counting) {
-        vkCmdEndQuery(drawing->commands, drawing->pass->queries,
-                      drawing->pass->query_offsets.count - 1);
-        drawing->is_counting = false;
+static bool set_depth_bias(struct drawing *drawing, const struct backend_render_state *state) {
+    const struct vulkan_device *device = drawing->recorder->device;
+    bool is_biased = state->depth_bias != 0 || state->depth_slope_scale != 0;
+    float clamp = is_biased ? state->depth_bias_clamp : 0;
+    if (clamp != 0 && !device->capabilities.core.features.depthBiasClamp) {
+        return vulkan_refuse(device, drawing->recorder->error, "depthBiasClamp");
     }
-}
-
-static bool set_visibility(struct drawing *drawing, const struct backend_render_state *state) {
-    struct vulkan_pass *pass = drawing->pass;
-    if (drawing->is_counting && state->visibility_mode &&
-        ARRAY_LAST(&pass->query_offsets) == state->visibility_offset) {
-        return true;
-    }
-    stop_counting(drawing);
-    if (!state->visibility_mode) {
-        return true;
-    }
-    ARRAY_FOR_EACH(offset, &pass->query_offsets) {
-        if (*offset == state->visibility_offset) {
-            return vulkan_refuse(pass->recorder->device, pass->recorder->error,
-                                 "returning to a visibility result offset within a pass");
-        }
-    }
-    bool is_exact = state->visibility_mode == PW_VISIBILITY_RESULT_MODE_COUNTING;
-    if (is_exact && !pass->recorder->device->capabilities.core.features.occlusionQueryPrecise) {
-        return vulkan_refuse(pass->recorder->device, pass->recorder->error,
-                             "occlusionQueryPrecise");
-    }
-    vkCmdBeginQuery(drawing->commands, pass->queries, pass->query_offsets.count,
-                    is_exact ? VK_QUERY_CONTROL_PRECISE_BIT : 0);
-    ARRAY_PUSH(&pass->recorder->arena, &pass->query_offsets, state->visibility_offset);
-    drawing->is_counting = true;
+    vkCmdSetDepthBiasEnable(drawing->commands, is_biased);
+    vkCmdSetDepthBias(drawing->commands, state->depth_bias, clamp, state->depth_slope_scale);
     return true;
 }
 
-static bool set_state(struct drawing *drawing, const struct backend_render_state *state) {
+static bool set_state(struct drawing *drawing, const struct backend_draw *draw) {
+    const struct backend_render_state *state = draw->state;
+    if (state == drawing->last->state) {
+        return draw->primitive_type == drawing->last->primitive_type || set_viewports(drawing, draw);
+    }
     VkCommandBuffer commands = drawing->commands;
     const pw_render_pass_descriptor *pass = &drawing->pass->common->descriptor;
     const pw_depth_stencil_descriptor *tests = &state->depth_stencil;
     vkCmdSetCullMode(commands, state->cull_mode);
     set_winding(commands, state, false);
-    vkCmdSetDepthBiasEnable(commands, state->depth_bias != 0 || state->depth_slope_scale != 0);
-    vkCmdSetDepthBias(commands, state->depth_bias, state->depth_bias_clamp,
-                      state->depth_slope_scale);
     vkCmdSetDepthTestEnable(commands, pass->depth_attachment.texture != NULL);
     vkCmdSetDepthWriteEnable(commands, tests->is_depth_write_enabled);
     vkCmdSetDepthCompareOp(commands, comparison(tests->depth_compare_function));
@@ -150,7 +129,8 @@ static bool set_state(struct drawing *drawing, const struct backend_render_state
     set_stencil_face(commands, VK_STENCIL_FACE_BACK_BIT, &tests->back_face_stencil,
                      state->stencil_reference[1]);
     vkCmdSetBlendConstants(commands, state->blend_color);
-    return set_viewports(drawing, state) && set_visibility(drawing, state);
+    return set_depth_bias(drawing, state) && set_viewports(drawing, draw) &&
+           vulkan_set_visibility(drawing->pass, state);
 }
 
 static bool keeps_variant(const struct backend_draw *last, const struct backend_draw *draw) {
@@ -198,7 +178,23 @@ static bool bind_shaders(struct drawing *drawing, const struct backend_draw *dra
     return vulkan_push_words(drawing->recorder, drawing->variant, bindings, NULL);
 }
 
-static void bind_geometry(struct drawing *drawing, const struct backend_draw *draw) {
+static bool bind_indices(struct drawing *drawing, const struct backend_draw *draw) {
+    const struct vulkan_device *device = drawing->recorder->device;
+    bool is_wide = draw->index_type == PW_INDEX_TYPE_UINT32;
+    if (is_wide && !device->capabilities.core.features.fullDrawIndexUint32) {
+        return vulkan_refuse(device, drawing->recorder->error, "fullDrawIndexUint32");
+    }
+    struct vulkan_place place = vulkan_place_of(draw->indices->resource, draw->indices->offset);
+    vkCmdBindIndexBuffer(drawing->commands, place.buffer, place.offset,
+                         is_wide ? VK_INDEX_TYPE_UINT32 : VK_INDEX_TYPE_UINT16);
+    return true;
+}
+
+static bool bind_geometry(struct drawing *drawing, const struct backend_draw *draw) {
+    const struct vulkan_device *device = drawing->recorder->device;
+    if (draw->indirect && !device->capabilities.core.features.drawIndirectFirstInstance) {
+        return vulkan_refuse(device, drawing->recorder->error, "drawIndirectFirstInstance");
+    }
     const struct backend_draw *last = drawing->last;
     if (!last->pipeline || draw->primitive_type != last->primitive_type ||
         !draw->indices != !last->indices) {
@@ -206,27 +202,19 @@ static void bind_geometry(struct drawing *drawing, const struct backend_draw *dr
         vkCmdSetPrimitiveRestartEnable(drawing->commands,
                                        draw->indices && primitives[draw->primitive_type].is_strip);
     }
-    if (draw->indices && (draw->indices != last->indices || draw->index_type != last->index_type)) {
-        vkCmdBindIndexBuffer(
-            drawing->commands, vulkan_buffer_handle(draw->indices->resource), draw->indices->offset,
-            draw->index_type == PW_INDEX_TYPE_UINT16 ? VK_INDEX_TYPE_UINT16 : VK_INDEX_TYPE_UINT32);
-    }
-    uint32_t fetched =
-        draw->vertex_buffers != last->vertex_buffers ? draw->pipeline->fetched_buffers : 0;
-    for (; fetched; fetched &= fetched - 1) {
-        uint32_t index = __builtin_ctz(fetched);
-        const struct backend_binding *bound = &draw->vertex_buffers[index];
-        VkBuffer buffer = vulkan_buffer_handle(bound->resource);
-        vkCmdBindVertexBuffers2(drawing->commands, index, 1, &buffer,
-                                &(VkDeviceSize){bound->offset}, &(VkDeviceSize){bound->length},
-                                NULL);
-    }
+    bool keeps_indices =
+        !draw->indices || (draw->indices == last->indices && draw->index_type == last->index_type);
+    return (keeps_indices || bind_indices(drawing, draw)) &&
+           (draw->vertex_buffers == last->vertex_buffers ||
+            vulkan_bind_vertex_buffers(drawing->pass, draw));
 }
 
 static void issue(VkCommandBuffer commands, const struct backend_draw *draw) {
     if (draw->indirect) {
-        (draw->indices ? vkCmdDrawIndexedIndirect : vkCmdDrawIndirect)(
-            commands, vulkan_buffer_handle(draw->indirect->resource), draw->indirect->offset, 1, 0);
+        struct vulkan_place place =
+            vulkan_place_of(draw->indirect->resource, draw->indirect->offset);
+        (draw->indices ? vkCmdDrawIndexedIndirect : vkCmdDrawIndirect)(commands, place.buffer,
+                                                                       place.offset, 1, 0);
     } else if (draw->indices) {
         vkCmdDrawIndexed(commands, draw->count, draw->instance_count, draw->first,
                          draw->base_vertex, draw->base_instance);
@@ -312,10 +300,10 @@ bool vulkan_record_draws(struct vulkan_pass *pass) {
         const struct backend_draw *draw = &pass->common->draws[i];
         prefetch(pass->common, i);
         if (!bind_shaders(&drawing, draw) ||
-            (draw->state != drawing.last->state && !set_state(&drawing, draw->state))) {
+            !set_state(&drawing, draw) ||
+            !bind_geometry(&drawing, draw)) {
             return false;
         }
-        bind_geometry(&drawing, draw);
         if (!pass->key.has_inputs) {
             issue(drawing.commands, draw);
         } else if (!issue_in_order(&drawing, draw)) {
@@ -323,6 +311,6 @@ bool vulkan_record_draws(struct vulkan_pass *pass) {
         }
         drawing.last = draw;
     }
-    stop_counting(&drawing);
+    vulkan_stop_counting(pass);
     return true;
 }

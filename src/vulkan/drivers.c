@@ -4,6 +4,16 @@ static bool is_lavapipe(const struct vulkan_device *device) {
     return device->capabilities.properties12.driverID == VK_DRIVER_ID_MESA_LLVMPIPE;
 }
 
+bool vulkan_has_blind_helpers(const struct vulkan_device *device) {
+    return is_lavapipe(device);
+}
+
+// Lavapipe loses the first pixel of a steep line that runs upwards from exactly a pixel's centre.
+// This breaks the tie, and is below the precision to which it then rounds the ends.
+float vulkan_line_shift(const struct vulkan_device *device) {
+    return is_lavapipe(device) ? -1.0F / 1024 : 0;
+}
+
 void vulkan_adapt_shader(const struct vulkan_device *device, struct spirv_options *options) {
     options->splits_multiply_add =
         is_lavapipe(device) && device->capabilities.core.features.shaderFloat64;
@@ -53,8 +63,19 @@ bool vulkan_adapt_fragment(const pw_render_pipeline *pipeline, struct spirv_opti
     if (broken) {
         return vulkan_refuse(device, error, "a working %s", broken);
     }
-    options->has_blind_helpers = true;
+    options->has_blind_helpers = vulkan_has_blind_helpers(device);
     options->rewrites_depth = needs_late_tests(pipeline);
     return !options->rewrites_depth || pipeline->descriptor.raster_sample_count == 1 ||
            vulkan_refuse(device, error, "late tests for a multisampled draw with side effects");
+}
+
+// Lavapipe 22.3 always starts from the first slice of both images.
+bool vulkan_check_resolve(const pw_attachment *attachment, pw_error *error) {
+    const struct vulkan_device *device = vulkan_device_of(attachment->texture);
+    uint32_t from = attachment->texture->first_slice + attachment->slice;
+    uint32_t to = attachment->resolve_texture->first_slice + attachment->resolve_slice +
+                  attachment->resolve_depth_plane;
+    return !is_lavapipe(device) || (from == 0 && to == 0) ||
+           vulkan_refuse(device, error,
+                         "working resolves from or into a slice or plane other than the first");
 }

@@ -4,8 +4,17 @@
 #include "vulkan/device.h"
 #include "vulkan/spirv/spirv.h"
 
+// See `spirv_options.has_blind_helpers`.
+bool vulkan_has_blind_helpers(const struct vulkan_device *device);
+
+// The pixels to add to the y of a viewport that lines are drawn through.
+float vulkan_line_shift(const struct vulkan_device *device);
+
 void vulkan_adapt_shader(const struct vulkan_device *device, struct spirv_options *options);
 
 // Works around what the driver would get wrong in a fragment function, or else refuses it.
 bool vulkan_adapt_fragment(const pw_render_pipeline *pipeline, struct spirv_options *options,
                            pw_error *error);
+
+// Refuses an attachment's resolve if the driver would get it wrong.
+bool vulkan_check_resolve(const pw_attachment *attachment, pw_error *error);

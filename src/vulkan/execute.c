@@ -1,7 +1,9 @@
 // Runs a list of commands as one submission, with barriers and timestamps between them.
 #include "vulkan/commands.h"
 
+#include "vulkan/gate.h"
 #include "vulkan/pipeline.h"
+#include "vulkan/texture.h"
 
 struct submission {
     struct backend_execution *execution;
@@ -20,8 +22,10 @@ struct uses {
     bool has_heap_buffers;
     struct map seen;
     ARRAY(const struct backend_object *) used;
-    ARRAY(const struct backend_object *) written;
+    ARRAY(const pw_texture *) written_copies; // The images of textures over buffers.
+    bool has_copies;
     bool stores_handles; // Some shader of the command does.
+    bool writes_unknown_textures;
     ARRAY(const pw_texture *) reachable;
 };
 
@@ -37,21 +41,35 @@ static void add_use(struct uses *uses, const void *resource, bool is_written) {
     }
     uintptr_t key = (uintptr_t)resource | is_written;
     struct map_entry *entry = map_insert(uses->arena, &uses->seen, &key, sizeof key);
-    if (!entry->value) {
-        entry->value = uses;
-        ARRAY_PUSH(uses->arena, &uses->used, object);
+    if (entry->value) {
+        return;
+    }
+    entry->value = uses;
+    ARRAY_PUSH(uses->arena, &uses->used, object);
+    if (object->kind == BACKEND_OBJECT_TEXTURE && vulkan_is_2d_over_buffer(resource)) {
+        uses->has_copies = true;
         if (is_written) {
-            ARRAY_PUSH(uses->arena, &uses->written, object);
+            ARRAY_PUSH(uses->arena, &uses->written_copies, resource);
         }
     }
 }
 
-static void add_bindings(struct uses *uses, const struct ir_shader *shader,
-                         const struct backend_binding *slot) {
+static void add_bindings(struct uses *uses, struct vulkan_pipeline *pipeline,
+                         const struct ir_shader *shader, const struct backend_binding *slot) {
     ARRAY_FOR_EACH(binding, &shader->bindings) {
         for (uint32_t i = 0; i < MAXIMUM(binding->array_length, 1U); i++, slot++) {
-            add_use(uses, slot->resource, binding->is_written);
+            bool is_in_place = binding->kind == IR_BINDING_TEXTURE &&
+                               vulkan_is_in_place(pipeline, shader, binding, slot->resource);
+            add_use(uses,
+                    is_in_place ? ((const pw_texture *)slot->resource)->descriptor.buffer
+                                : slot->resource,
+                    binding->is_written);
         }
+    }
+    if (pipeline->stores_handles) {
+        uses->stores_handles = true;
+        uses->writes_unknown_textures |=
+            vulkan_accesses_of(pipeline, shader)->unknown_texture.first_write != 0;
     }
 }
 
@@ -68,17 +86,16 @@ static void add_pass(struct uses *uses, const struct backend_render_pass *pass) 
     add_attachment(uses, &pass->descriptor.stencil_attachment);
     for (uint32_t i = 0; i < pass->draw_count; i++) {
         const struct backend_draw *draw = &pass->draws[i];
-        const struct vulkan_pipeline *pipeline = draw->pipeline->native;
-        uses->stores_handles |= pipeline->stores_handles;
-        if (pipeline->binds_only_buffers && !uses->has_heap_buffers) {
+        struct vulkan_pipeline *pipeline = draw->pipeline->native;
+        if (pipeline->binds_only_buffers && !pipeline->stores_handles && !uses->has_heap_buffers) {
             continue;
         }
         if (i == 0 || draw->vertex_bindings != draw[-1].vertex_bindings) {
-            add_bindings(uses, draw->pipeline->vertex, draw->vertex_bindings);
+            add_bindings(uses, pipeline, draw->pipeline->vertex, draw->vertex_bindings);
         }
         if (draw->fragment_bindings &&
             (i == 0 || draw->fragment_bindings != draw[-1].fragment_bindings)) {
-            add_bindings(uses, draw->pipeline->fragment, draw->fragment_bindings);
+            add_bindings(uses, pipeline, draw->pipeline->fragment, draw->fragment_bindings);
         }
     }
 }
@@ -87,9 +104,8 @@ static void find_uses(struct uses *uses, const struct backend_command *command) 
     if (command->kind == BACKEND_COMMAND_RENDER) {
         add_pass(uses, command->render);
     } else if (command->kind == BACKEND_COMMAND_DISPATCH) {
-        uses->stores_handles =
-            ((const struct vulkan_pipeline *)command->dispatch->pipeline->native)->stores_handles;
-        add_bindings(uses, command->dispatch->pipeline->kernel, command->dispatch->bindings);
+        const pw_compute_pipeline *pipeline = command->dispatch->pipeline;
+        add_bindings(uses, pipeline->native, pipeline->kernel, command->dispatch->bindings);
     } else {
         add_use(uses, command->blit->source.texture, false);
         add_use(uses, command->blit->destination.texture, true);
@@ -109,8 +125,12 @@ static bool acquire_declared(struct vulkan_recorder *recorder, struct uses *uses
         }
         map_set_pointer(uses->arena, &seen, texture, texture);
         ARRAY_PUSH(uses->arena, &uses->reachable, texture);
-        if (texture->descriptor.usage & PW_TEXTURE_USAGE_SHADER_WRITE) {
-            ARRAY_PUSH(uses->arena, &uses->written, &texture->object);
+        if (vulkan_is_2d_over_buffer(texture)) {
+            uses->has_copies = true;
+            if (uses->writes_unknown_textures &&
+                (texture->descriptor.usage & PW_TEXTURE_USAGE_SHADER_WRITE)) {
+                ARRAY_PUSH(uses->arena, &uses->written_copies, texture);
+            }
         }
         if (!vulkan_acquire(recorder, &texture->object)) {
             return false;
@@ -128,6 +148,16 @@ static bool record_work(struct vulkan_recorder *recorder, const struct backend_c
     default:
         return vulkan_record_blit(recorder, command->blit);
     }
+}
+
+// The host may be writing the rest of the texture's buffer meanwhile.
+static pw_texture_region written_region(const struct backend_command *command,
+                                        const pw_texture *texture) {
+    if (command->kind == BACKEND_COMMAND_BLIT &&
+        command->blit->kind != BACKEND_BLIT_GENERATE_MIPMAPS) {
+        return command->blit->destination.region;
+    }
+    return (pw_texture_region){.size = backend_level_size(&texture->descriptor, 0)};
 }
 
 static void stamp(struct vulkan_recorder *recorder, const struct submission *submission,
@@ -154,13 +184,17 @@ static bool record_command(struct vulkan_recorder *recorder, const struct submis
         !acquire_declared(recorder, &uses, submission->execution, &submission->commands[index])) {
         return false;
     }
+    if (uses.has_copies && !vulkan_check_aliases(recorder, &submission->commands[index])) {
+        return false;
+    }
     stamp(recorder, submission, 2 * index);
     if (!record_work(recorder, &submission->commands[index])) {
         return false;
     }
     stamp(recorder, submission, 2 * index + 1);
-    ARRAY_FOR_EACH(resource, &uses.written) {
-        if (!vulkan_write_back(recorder, *resource)) {
+    ARRAY_FOR_EACH(texture, &uses.written_copies) {
+        if (!vulkan_write_back(recorder, *texture,
+                               written_region(&submission->commands[index], *texture))) {
             return false;
         }
     }
@@ -173,11 +207,9 @@ static bool record_all(struct vulkan_recorder *recorder, void *context) {
     submission->ticks = ARENA_ARRAY(&recorder->arena, uint64_t, submission->timestamp_count);
     submission->timestamps = vulkan_take_timestamps(recorder, submission->timestamp_count);
     bool is_sound = submission->timestamps != VK_NULL_HANDLE;
-    double start = backend_begin_compiling(submission->execution);
     for (uint32_t i = 0; i < submission->count && is_sound; i++) {
-        is_sound = record_command(recorder, submission, i);
+        is_sound = vulkan_is_gate_open(recorder->error) && record_command(recorder, submission, i);
     }
-    backend_end_compiling(submission->execution, start);
     return is_sound;
 }
 

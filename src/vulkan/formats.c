@@ -141,3 +141,17 @@ VkImageAspectFlags vulkan_aspects(pw_pixel_format format) {
                                  (info->has_stencil ? VK_IMAGE_ASPECT_STENCIL_BIT : 0);
     return aspects ? aspects : VK_IMAGE_ASPECT_COLOR_BIT;
 }
+
+struct vulkan_format_features vulkan_query_format(VkPhysicalDevice physical,
+                                                  pw_pixel_format format) {
+    VkFormatProperties3 all = {VK_STRUCTURE_TYPE_FORMAT_PROPERTIES_3};
+    VkFormatProperties2 query = {VK_STRUCTURE_TYPE_FORMAT_PROPERTIES_2, &all};
+    vkGetPhysicalDeviceFormatProperties2(physical, vulkan_pixel_format(format), &query);
+    if (format == PW_PIXEL_FORMAT_A8_UNORM) {
+        // Only reads can be swizzled.
+        all.optimalTilingFeatures &=
+            ~(VK_FORMAT_FEATURE_2_STORAGE_IMAGE_BIT | VK_FORMAT_FEATURE_2_COLOR_ATTACHMENT_BIT);
+        all.bufferFeatures = 0;
+    }
+    return (struct vulkan_format_features){all.optimalTilingFeatures, all.bufferFeatures};
+}

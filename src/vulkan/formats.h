@@ -13,3 +13,11 @@ uint16_t vulkan_storage_format(pw_pixel_format format);
 
 // All the aspects that the format has.
 VkImageAspectFlags vulkan_aspects(pw_pixel_format format);
+
+// What a device can do with a format.
+struct vulkan_format_features {
+    VkFormatFeatureFlags2 of_images;
+    VkFormatFeatureFlags2 of_buffers;
+};
+struct vulkan_format_features vulkan_query_format(VkPhysicalDevice physical,
+                                                  pw_pixel_format format);

@@ -1,5 +1,5 @@
 // What must happen to a resource around a command: an image's first transition, another after its
-// memory was aliased, and the copies that keep a 2D texture equal to the buffer that it lies over.
+// memory was aliased, and the copies between a 2D texture's image and the buffer under it.
 #include "vulkan/commands.h"
 
 #include "vulkan/formats.h"
@@ -59,17 +59,19 @@ static void start_image(struct vulkan_recorder *recorder, struct vulkan_texture 
 }
 
 // Vulkan does not let an image have a row pitch of our choosing, so it is a copy of the buffer.
-static bool mirror(struct vulkan_recorder *recorder, pw_texture *root, bool to_texture) {
+static bool mirror(struct vulkan_recorder *recorder, pw_texture *root, pw_texture_region region,
+                   bool to_texture) {
     const pw_texture_descriptor *descriptor = &root->descriptor;
-    if (!descriptor->buffer || vulkan_is_texture_buffer(root)) {
+    if (!vulkan_is_2d_over_buffer(root)) {
         return true;
     }
+    uint64_t offset = (uint64_t)region.origin.y * descriptor->bytes_per_row +
+                      (uint64_t)region.origin.x * pw_pixel_format_size(descriptor->pixel_format);
     struct backend_blit_end buffer = {
         descriptor->buffer,
-        descriptor->buffer_offset,
+        descriptor->buffer_offset + offset,
         {descriptor->bytes_per_row, descriptor->bytes_per_row * descriptor->height}};
-    struct backend_blit_end texture = {.texture = root,
-                                       .region.size = backend_level_size(descriptor, 0)};
+    struct backend_blit_end texture = {.texture = root, .region = region};
     struct backend_blit blit =
         to_texture ? (struct backend_blit){BACKEND_BLIT_BUFFER_TO_TEXTURE, buffer, texture}
                    : (struct backend_blit){BACKEND_BLIT_TEXTURE_TO_BUFFER, texture, buffer};
@@ -95,10 +97,13 @@ bool vulkan_acquire(struct vulkan_recorder *recorder, const struct backend_objec
         }
         start_image(recorder, native);
     }
-    return mirror(recorder, root, true);
+    return !root->descriptor.buffer ||
+           (vulkan_acquire(recorder, &root->descriptor.buffer->object) &&
+            mirror(recorder, root,
+                   (pw_texture_region){.size = backend_level_size(&root->descriptor, 0)}, true));
 }
 
-bool vulkan_write_back(struct vulkan_recorder *recorder, const struct backend_object *resource) {
-    return resource->kind != BACKEND_OBJECT_TEXTURE ||
-           mirror(recorder, ((const pw_texture *)resource)->root, false);
+bool vulkan_write_back(struct vulkan_recorder *recorder, const pw_texture *texture,
+                       pw_texture_region region) {
+    return mirror(recorder, texture->root, region, false);
 }

@@ -1,5 +1,6 @@
 #include "vulkan/loader.h"
 
+#include "vulkan/gate.h"
 #include <pthread.h>
 #include <volk.c> // NOLINT(bugprone-suspicious-include): volk is distributed as source.
 
@@ -28,6 +29,7 @@ static void create_instance(void) {
         return;
     }
     volkLoadInstance(instance);
+    vulkan_close_gate_at_exit();
 }
 
 uint32_t vulkan_find_devices(VkPhysicalDevice devices[VULKAN_MAX_DEVICES], pw_error *error) {

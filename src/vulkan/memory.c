@@ -55,12 +55,14 @@ static bool place_in_block(struct vulkan_block *block, VkMemoryRequirements need
 static void destroy_block(struct vulkan_device *device, struct vulkan_block *block) {
     vkFreeMemory(device->handle, block->handle, NULL);
     memory_free(block);
+    device->block_count--;
 }
 
 static struct vulkan_block *add_block(struct vulkan_device *device, uint32_t type, uint64_t size) {
     const VkPhysicalDeviceMemoryProperties *memory = &device->capabilities.memory;
     bool is_possible = size <= memory->memoryHeaps[memory->memoryTypes[type].heapIndex].size &&
-                       size <= device->capabilities.properties11.maxMemoryAllocationSize;
+                       size <= device->capabilities.properties11.maxMemoryAllocationSize &&
+                       device->block_count < vulkan_limits(device)->maxMemoryAllocationCount;
     struct vulkan_block *block = is_possible ? memory_allocate(1, sizeof *block) : NULL;
     if (!block) {
         return NULL;
@@ -69,6 +71,7 @@ static struct vulkan_block *add_block(struct vulkan_device *device, uint32_t typ
                                        .flags = VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
     VkMemoryAllocateInfo info = {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, &flags, size, type};
     *block = (struct vulkan_block){.size = size, .type = type, .next = device->blocks};
+    device->block_count++;
     bool is_mapped = (memory->memoryTypes[type].propertyFlags & MAPPED) == MAPPED;
     if (vkAllocateMemory(device->handle, &info, NULL, &block->handle) != VK_SUCCESS ||
         (is_mapped && vkMapMemory(device->handle, block->handle, 0, size, 0,

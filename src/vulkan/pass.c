@@ -1,6 +1,8 @@
-// Begins and ends a render pass: its attachments, their actions, and its visibility results.
+// Begins and ends a render pass: its attachments and their actions.
 #include "vulkan/commands.h"
+#include "vulkan/drivers.h"
 #include "vulkan/formats.h"
+#include "vulkan/limits.h"
 #include "vulkan/render.h"
 #include "vulkan/texture.h"
 #include <math.h>
@@ -70,8 +72,9 @@ static bool add_attachment(struct vulkan_pass *pass, struct framebuffer *framebu
     }
     pass->views[index] = framebuffer->views[framebuffer->count - 1];
     return !resolved->resolve_texture ||
-           add_view(pass, framebuffer, resolved->resolve_texture, resolved->resolve_level,
-                    resolved->resolve_slice + resolved->resolve_depth_plane);
+           (vulkan_check_resolve(resolved, pass->recorder->error) &&
+            add_view(pass, framebuffer, resolved->resolve_texture, resolved->resolve_level,
+                     resolved->resolve_slice + resolved->resolve_depth_plane));
 }
 
 static bool add_color(struct vulkan_pass *pass, struct framebuffer *framebuffer, uint32_t index) {
@@ -181,37 +184,26 @@ static bool begin(struct vulkan_pass *pass, const struct framebuffer *framebuffe
     return true;
 }
 
-static void copy_visibility_results(const struct vulkan_pass *pass) {
-    for (uint32_t i = 0; i < pass->query_offsets.count; i++) {
-        vkCmdCopyQueryPoolResults(
-            pass->recorder->commands, pass->queries, i, 1,
-            vulkan_buffer_handle(pass->common->descriptor.visibility_result_buffer),
-            pass->query_offsets.items[i], sizeof(uint64_t),
-            VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT);
-    }
-}
-
 bool vulkan_record_render_pass(struct vulkan_recorder *recorder,
                                const struct backend_render_pass *pass) {
     struct vulkan_pass own = {
         recorder, pass, {pass->descriptor.default_raster_sample_count, reads_colors(pass)}};
+    if (!vulkan_check_drawing(recorder->device, "render passes", recorder->error) ||
+        !vulkan_check_pass_limits(recorder->device, &pass->descriptor, own.key.has_inputs,
+                                  recorder->error)) {
+        return false;
+    }
     struct framebuffer framebuffer = {0};
     for (uint32_t i = 0; i < PW_MAX_COLOR_ATTACHMENTS; i++) {
         if (!add_color(&own, &framebuffer, i)) {
             return false;
         }
     }
-    if (pass->descriptor.visibility_result_buffer && pass->draw_count > 0) {
-        own.queries = vulkan_take_queries(recorder, VK_QUERY_TYPE_OCCLUSION, pass->draw_count);
-        if (!own.queries) {
-            return false;
-        }
-    }
-    if (!add_depth_stencil(&own, &framebuffer) || !begin(&own, &framebuffer) ||
+    if (!add_depth_stencil(&own, &framebuffer) || !vulkan_prepare_queries(&own) ||
+        !vulkan_realign_vertex_buffers(&own) || !begin(&own, &framebuffer) ||
         !vulkan_record_draws(&own)) {
         return false;
     }
     vkCmdEndRenderPass(recorder->commands);
-    copy_visibility_results(&own);
-    return true;
+    return vulkan_write_visibility_results(&own);
 }

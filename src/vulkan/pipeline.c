@@ -4,7 +4,8 @@
 #include "base/memory.h"
 #include "ir/sampler.h"
 #include "vulkan/drivers.h"
-#include "vulkan/formats.h"
+#include "vulkan/limits.h"
+#include "vulkan/texture.h"
 #include "vulkan/translate.h"
 #include <string.h>
 
@@ -14,18 +15,44 @@ static uint32_t shader_features(const pw_device *common, enum ir_stage stage) {
                                   common->options.allows_any_simd_width);
 }
 
-static struct spirv_slot describe_slot(const struct ir_binding *binding,
-                                       const struct backend_binding *bound,
-                                       bool needs_level_count) {
+const struct vulkan_accesses *vulkan_accesses_of(struct vulkan_pipeline *pipeline,
+                                                 const struct ir_shader *shader) {
+    struct vulkan_accesses *accesses = map_get_pointer(&pipeline->accesses, shader);
+    if (!accesses) {
+        accesses = vulkan_find_accesses(&pipeline->arena, shader);
+        map_set_pointer(&pipeline->arena, &pipeline->accesses, shader, accesses);
+    }
+    return accesses;
+}
+
+// For a shader that writes nothing a copy is as good, and needs no feature for storage.
+bool vulkan_is_in_place(struct vulkan_pipeline *pipeline, const struct ir_shader *shader,
+                        const struct ir_binding *binding, const pw_texture *texture) {
+    return texture && vulkan_is_2d_over_buffer(texture) &&
+           ((const struct vulkan_texture *)texture->native)->texel_view &&
+           shader->summary.has_side_effects &&
+           !vulkan_accesses_of(pipeline, shader)
+                ->bindings[binding - shader->bindings.items]
+                .is_sampled;
+}
+
+static struct spirv_slot describe_slot(struct vulkan_pipeline *pipeline,
+                                       const struct ir_shader *shader,
+                                       const struct ir_binding *binding,
+                                       const struct backend_binding *bound) {
     struct spirv_slot slot = {0};
-    if (binding->kind == IR_BINDING_TEXTURE) {
-        const pw_texture *texture = bound->resource;
-        slot.is_null = binding->is_used && !texture;
+    const pw_texture *texture = binding->kind == IR_BINDING_TEXTURE ? bound->resource : NULL;
+    if (texture) {
         slot.level_count =
-            texture && needs_level_count ? texture->descriptor.mipmap_level_count : 0;
-        if (texture && binding->texture.access == IR_ACCESS_READ_WRITE) {
+            pipeline->needs_level_counts ? texture->descriptor.mipmap_level_count : 0;
+        slot.is_in_place = vulkan_is_in_place(pipeline, shader, binding, texture);
+        bool is_texel_buffer = slot.is_in_place || vulkan_is_texture_buffer(texture);
+        slot.lacks_alpha = is_texel_buffer && vulkan_lacks_alpha(texture);
+        if (is_texel_buffer || binding->texture.access == IR_ACCESS_READ_WRITE) {
             slot.image_format = vulkan_storage_format(texture->descriptor.pixel_format);
         }
+    } else if (binding->kind == IR_BINDING_TEXTURE) {
+        slot.is_null = binding->is_used;
     } else if (binding->kind == IR_BINDING_SAMPLER) {
         union ir_sampler sampler = {bound->value};
         slot.has_pixel_coordinates = sampler.pixel_coordinates;
@@ -36,12 +63,11 @@ static struct spirv_slot describe_slot(const struct ir_binding *binding,
     return slot;
 }
 
-void vulkan_add_slots(struct vulkan_key *key, const struct vulkan_pipeline *pipeline,
+void vulkan_add_slots(struct vulkan_key *key, struct vulkan_pipeline *pipeline,
                       const struct ir_shader *shader, const struct backend_binding *bindings) {
     ARRAY_FOR_EACH(binding, &shader->bindings) {
         for (uint32_t i = 0; i < MAXIMUM(binding->array_length, 1U); i++) {
-            key->slots[key->slot_count++] =
-                describe_slot(binding, bindings++, pipeline->needs_level_counts);
+            key->slots[key->slot_count++] = describe_slot(pipeline, shader, binding, bindings++);
         }
     }
 }
@@ -52,6 +78,11 @@ vulkan_find_variant(struct vulkan_recorder *recorder, struct vulkan_pipeline *pi
                     bool (*build)(struct vulkan_recorder *, const void *owner,
                                   const struct vulkan_key *, struct vulkan_variant *),
                     const void *owner) {
+    if (pipeline->looks_up_buffers && !vulkan_make_buffer_table(recorder)) {
+        return NULL;
+    }
+    recorder->has_shaders = true;
+    key->buffer_search_steps = pipeline->looks_up_buffers ? recorder->buffer_table.search_steps : 0;
     key->reach = pipeline->stores_handles ? recorder->reach.identity : NULL;
     size_t size = offsetof(struct vulkan_key, slots) + key->slot_count * sizeof *key->slots;
     struct vulkan_variant *variant = map_get(&pipeline->variants, key, size);
@@ -79,26 +110,6 @@ VkDescriptorType vulkan_descriptor_type(enum spirv_descriptor_kind kind) {
         [SPIRV_DESCRIPTOR_INPUT_ATTACHMENT] = VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT,
     };
     return types[kind];
-}
-
-static bool check_descriptor_counts(struct vulkan_recorder *recorder,
-                                    const struct vulkan_stage *stage) {
-    uint32_t counts[VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT + 1] = {0};
-    ARRAY_FOR_EACH(descriptor, &stage->module.descriptors) {
-        counts[vulkan_descriptor_type(descriptor->kind)]++;
-    }
-    const VkPhysicalDeviceLimits *limits = vulkan_limits(recorder->device);
-    uint32_t read =
-        counts[VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE] + counts[VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER];
-    uint32_t written =
-        counts[VK_DESCRIPTOR_TYPE_STORAGE_IMAGE] + counts[VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER];
-    uint32_t samplers = counts[VK_DESCRIPTOR_TYPE_SAMPLER];
-    return (read <= limits->maxPerStageDescriptorSampledImages &&
-            written <= limits->maxPerStageDescriptorStorageImages &&
-            samplers <= limits->maxPerStageDescriptorSamplers) ||
-           vulkan_refuse(recorder->device, recorder->error,
-                         "room for the %u read textures, %u written ones and %u samplers of '%s'",
-                         read, written, samplers, stage->shader->name);
 }
 
 static bool create_set_layout(struct vulkan_recorder *recorder, struct vulkan_stage *stage) {
@@ -154,6 +165,7 @@ static void add_device_options(const struct vulkan_recorder *recorder, enum ir_s
     const struct vulkan_device *device = recorder->device;
     options->features = shader_features(device->common, stage);
     options->checks_bounds = device->common->options.shader_validation;
+    options->buffer_search_steps = recorder->buffer_table.search_steps;
     options->reachable_textures = recorder->reach.textures.items;
     options->reachable_texture_count = recorder->reach.textures.count;
     options->reachable_samplers = recorder->reach.samplers.items;
@@ -190,7 +202,7 @@ bool vulkan_add_stage(struct vulkan_recorder *recorder, struct vulkan_pipeline *
     variant->pushed_size = end_of_pushed_words(stage);
     VkShaderModuleCreateInfo info = {VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
                                      .codeSize = stage->module.size, .pCode = stage->module.code};
-    return check_descriptor_counts(recorder, stage) &&
+    return vulkan_check_descriptor_limits(device, variant, recorder->error) &&
            vulkan_check(vkCreateShaderModule(device->handle, &info, NULL, &stage->handle),
                         "load a shader", recorder->error) &&
            create_set_layout(recorder, stage) && upload_constants(recorder, stage) &&
@@ -201,11 +213,9 @@ VkPipelineShaderStageCreateInfo vulkan_stage_info(const struct vulkan_device *de
                                                   const struct vulkan_stage *stage) {
     static const VkPipelineShaderStageRequiredSubgroupSizeCreateInfo width_32 = {
         VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO, NULL, 32};
-    bool needs_width = stage->shader->summary.uses_simdgroups &&
-                       vulkan_can_require_width_32(&device->capabilities, stage->shader->stage);
     return (VkPipelineShaderStageCreateInfo){
         .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
-        .pNext = needs_width ? &width_32 : NULL,
+        .pNext = vulkan_requires_width_32(device, stage->shader) ? &width_32 : NULL,
         .stage = vulkan_stage_bit(stage->shader->stage),
         .module = stage->handle,
         .pName = "main",
@@ -234,6 +244,11 @@ struct vulkan_pipeline *vulkan_pipeline_create(pw_device *common, struct ir_shad
     }
     pipeline->stores_handles =
         spirv_stores_handles(first) || (second && spirv_stores_handles(second));
+    bool needs_bounds =
+        common->options.shader_validation ||
+        (second && second->summary.uses_quads && vulkan_has_blind_helpers(common->native));
+    pipeline->looks_up_buffers = needs_bounds && (spirv_has_untraced_pointers(first) ||
+                                                  (second && spirv_has_untraced_pointers(second)));
     pipeline->needs_level_counts =
         spirv_needs_level_counts(first) || (second && spirv_needs_level_counts(second));
     pipeline->binds_only_buffers =
@@ -242,9 +257,6 @@ struct vulkan_pipeline *vulkan_pipeline_create(pw_device *common, struct ir_shad
 }
 
 void vulkan_pipeline_destroy(struct vulkan_device *device, struct vulkan_pipeline *pipeline) {
-    if (!pipeline || device->is_abandoned) {
-        return;
-    }
     for (struct vulkan_variant *variant = pipeline->newest; variant; variant = variant->next) {
         vkDestroyPipeline(device->handle, variant->handle, NULL);
         vkDestroyPipelineLayout(device->handle, variant->layout, NULL);
@@ -275,7 +287,8 @@ static void translate_on_trial(void *context) {
 
 // Formats are not known yet, so a device that needs them is not refused here.
 bool vulkan_check_shader(pw_device *common, struct ir_shader *shader, pw_error *error) {
-    uint32_t features = shader_features(common, shader->stage) | SPIRV_FEATURE_READ_WITHOUT_FORMAT;
+    uint32_t features = shader_features(common, shader->stage) | SPIRV_FEATURE_READ_WITHOUT_FORMAT |
+                        SPIRV_FEATURE_WRITE_WITHOUT_FORMAT;
     struct trial trial = {shader, {features}, error};
     bool has_finished = memory_guard(translate_on_trial, &trial) || error_out_of_memory(error);
     arena_release(&trial.arena);

@@ -5,6 +5,7 @@
 // So a pipeline is a family of variants, each compiled when a command first needs it.
 #pragma once
 
+#include "vulkan/accesses.h"
 #include "vulkan/recorder.h"
 #include "vulkan/spirv/spirv.h"
 
@@ -39,21 +40,24 @@ struct vulkan_pipeline {
     struct arena arena;
     struct map variants; // By a key of the pipeline's own kind. Only those that were finished.
     struct vulkan_variant *newest;
+    struct map accesses; // By shader, once they have been needed.
     bool stores_handles; // Textures or samplers pass through buffers.
+    bool looks_up_buffers;
     bool needs_level_counts;
     bool binds_only_buffers;
 };
 
 // What a variant is compiled for. Only the bytes up to `slot_count` slots are compared.
 struct vulkan_key {
-    const void *reach; // Filled in by `vulkan_find_variant`.
+    // `vulkan_find_variant` fills in these two.
+    const void *reach;
+    uint32_t buffer_search_steps;
     union {
         struct {
             uint32_t threadgroup_size[3];
             uint32_t local_size[3];
             uint32_t dynamic_threadgroup_size;
-            uint16_t guards_grid;
-            uint16_t is_indirect;
+            uint32_t guards_grid;
         } compute;
         struct {
             uint32_t topology; // pw_primitive_topology
@@ -67,8 +71,17 @@ struct vulkan_key {
     struct spirv_slot slots[2 * VULKAN_MAX_SLOTS]; // Of each stage in turn.
 };
 
+// These three need the queue lock and a memory guard.
+const struct vulkan_accesses *vulkan_accesses_of(struct vulkan_pipeline *pipeline,
+                                                 const struct ir_shader *shader);
+
+// Whether the shader reaches a 2D texture as the bytes of the buffer under it, and not as an image.
+// `texture` is bound at `binding`, and may be NULL.
+bool vulkan_is_in_place(struct vulkan_pipeline *pipeline, const struct ir_shader *shader,
+                        const struct ir_binding *binding, const pw_texture *texture);
+
 // Appends what a stage's bindings add to a key.
-void vulkan_add_slots(struct vulkan_key *key, const struct vulkan_pipeline *pipeline,
+void vulkan_add_slots(struct vulkan_key *key, struct vulkan_pipeline *pipeline,
                       const struct ir_shader *shader, const struct backend_binding *bindings);
 
 // Returns the variant, which `build` fills in if it is new; or NULL.

@@ -3,7 +3,7 @@
 #include "vulkan/commands.h"
 
 #include "backend/formats.h"
-#include "vulkan/formats.h"
+#include "vulkan/texture.h"
 
 static struct spirv_reachable describe(const pw_texture *texture) {
     const pw_texture_descriptor *descriptor = &texture->descriptor;
@@ -15,6 +15,7 @@ static struct spirv_reachable describe(const pw_texture *texture) {
         .is_writable = has_texels && (descriptor->usage & PW_TEXTURE_USAGE_SHADER_WRITE),
         .image_format = vulkan_storage_format(descriptor->pixel_format),
         .level_count = descriptor->mipmap_level_count,
+        .lacks_alpha = vulkan_is_texture_buffer(texture) && vulkan_lacks_alpha(texture),
     };
 }
 

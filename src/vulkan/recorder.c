@@ -1,7 +1,9 @@
 #include "vulkan/recorder.h"
 
 #include "base/memory.h"
+#include "vulkan/gate.h"
 #include "vulkan/texture.h"
+#include <string.h>
 
 enum {
     SCRATCH_BUFFER_SIZE = 1 << 20,
@@ -40,35 +42,63 @@ bool vulkan_take_scratch(struct vulkan_recorder *recorder, uint64_t size,
     const struct vulkan_buffer *buffer = ARRAY_LAST(&recorder->scratch_buffers);
     recorder->scratch_left -= size;
     uint64_t offset = recorder->scratch_left;
-    *scratch = (struct vulkan_scratch){buffer->handle, offset, buffer->contents + offset,
-                                       buffer->address + offset};
+    *scratch = (struct vulkan_scratch){
+        {buffer->handle, offset}, buffer->contents + offset, buffer->address + offset};
     return true;
 }
 
-uint64_t vulkan_loop_check_address(struct vulkan_recorder *recorder,
-                                   const struct ir_shader *shader) {
-    ARRAY_FOR_EACH(check, &recorder->loop_checks) {
-        if (check->shader == shader) {
-            return check->memory.address;
-        }
+bool vulkan_copy_to_scratch(struct vulkan_recorder *recorder, const void *bytes, uint64_t size,
+                            struct vulkan_scratch *scratch) {
+    if (!vulkan_take_scratch(recorder, size, scratch)) {
+        return false;
     }
-    struct vulkan_loop_check check = {shader};
-    if (!vulkan_take_scratch(recorder, sizeof(struct spirv_loop_check), &check.memory)) {
-        return 0;
-    }
-    *(struct spirv_loop_check *)check.memory.contents =
-        (struct spirv_loop_check){SPIRV_CHECKED_TURNS};
-    ARRAY_PUSH(&recorder->arena, &recorder->loop_checks, check);
-    return check.memory.address;
+    memcpy(scratch->contents, bytes, size);
+    return true;
 }
 
-static bool check_loops(const struct vulkan_recorder *recorder) {
-    ARRAY_FOR_EACH(check, &recorder->loop_checks) {
-        if (((const struct spirv_loop_check *)check->memory.contents)->was_cut) {
+void vulkan_copy_bytes(struct vulkan_recorder *recorder, struct vulkan_place from,
+                       struct vulkan_place to, uint64_t size) {
+    if (size > 0) {
+        vkCmdCopyBuffer(recorder->commands, from.buffer, to.buffer, 1,
+                        &(VkBufferCopy){from.offset, to.offset, size});
+    }
+}
+
+bool vulkan_make_zeros(struct vulkan_recorder *recorder) {
+    static const uint8_t zeros[SPIRV_LARGEST_LOAD];
+    return recorder->zeros.address ||
+           vulkan_copy_to_scratch(recorder, zeros, sizeof zeros, &recorder->zeros);
+}
+
+uint64_t vulkan_faults_address(struct vulkan_recorder *recorder, const struct ir_shader *shader) {
+    ARRAY_FOR_EACH(faults, &recorder->faults) {
+        if (faults->shader == shader) {
+            return faults->memory.address;
+        }
+    }
+    struct vulkan_faults faults = {shader};
+    struct spirv_faults none = {SPIRV_CHECKED_TURNS};
+    if (!vulkan_copy_to_scratch(recorder, &none, sizeof none, &faults.memory)) {
+        return 0;
+    }
+    ARRAY_PUSH(&recorder->arena, &recorder->faults, faults);
+    return faults.memory.address;
+}
+
+static bool check_faults(const struct vulkan_recorder *recorder) {
+    const struct vulkan_device *device = recorder->device;
+    ARRAY_FOR_EACH(faults, &recorder->faults) {
+        const struct spirv_faults *reported = (const struct spirv_faults *)faults->memory.contents;
+        if (reported->was_loop_cut) {
             return vulkan_refuse(
-                recorder->device, recorder->error,
+                device, recorder->error,
                 "loops of more than 65,535 turns in all, and cut short those of '%s'",
-                check->shader->name);
+                faults->shader->name);
+        }
+        if (reported->was_point_too_large) {
+            return vulkan_refuse(device, recorder->error,
+                                 "largePoints of more than %g pixels, which '%s' drew",
+                                 vulkan_limits(device)->pointSizeRange[1], faults->shader->name);
         }
     }
     return true;
@@ -148,63 +178,95 @@ static void record_guarded(void *context) {
     recording->succeeded = recording->job->record(recording->recorder, recording->job->context);
 }
 
-static bool record(struct vulkan_recorder *recorder, const struct vulkan_job *job) {
-    struct vulkan_device *device = recorder->device;
-    const char *action = "record commands";
-    VkCommandBufferBeginInfo begin = {VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
-                                      .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
-    if (!vulkan_check(vkBeginCommandBuffer(device->command_buffer, &begin), action,
-                      recorder->error)) {
-        return false;
+// Recording is when pipelines are compiled, so it does not count towards the timeout.
+static void stop_clock(struct vulkan_recorder *recorder) {
+    if (recorder->execution) {
+        recorder->recording_start = backend_begin_compiling(recorder->execution);
     }
-    struct recording recording = {recorder, job};
-    if (!memory_guard(record_guarded, &recording)) {
-        return error_out_of_memory(recorder->error);
-    }
-    if (!recording.succeeded) {
-        return false;
-    }
-    vulkan_barrier(recorder);
-    return vulkan_check(vkEndCommandBuffer(recorder->commands), action, recorder->error);
 }
 
-// Vulkan cannot stop running commands. If they outlast a short grace, the device is given up.
-static VkResult wait_for_commands(struct vulkan_device *device,
-                                  struct backend_execution *execution) {
+static void restart_clock(const struct vulkan_recorder *recorder) {
+    if (recorder->execution) {
+        backend_end_compiling(recorder->execution, recorder->recording_start);
+    }
+}
+
+static bool begin(struct vulkan_recorder *recorder) {
+    VkCommandBufferBeginInfo info = {VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
+                                     .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
+    return vulkan_check(vkBeginCommandBuffer(recorder->commands, &info), "record commands",
+                        recorder->error);
+}
+
+static bool record(struct vulkan_recorder *recorder, const struct vulkan_job *job) {
+    struct recording recording = {recorder, job};
+    stop_clock(recorder);
+    bool has_finished =
+        memory_guard(record_guarded, &recording) || error_out_of_memory(recorder->error);
+    restart_clock(recorder);
+    return has_finished && recording.succeeded;
+}
+
+// Whether there is reason to go on. If not, it sets either the error or `was_stopped`.
+static bool is_still_wanted(struct vulkan_recorder *recorder) {
+    recorder->was_stopped = recorder->execution && backend_should_stop(recorder->execution);
+    return !recorder->was_stopped && vulkan_is_gate_open(recorder->error);
+}
+
+// Vulkan cannot stop running commands. If they outlast a short grace, this returns VK_TIMEOUT.
+static VkResult wait_for_commands(struct vulkan_recorder *recorder) {
+    const struct vulkan_device *device = recorder->device;
     const uint64_t slice_nanoseconds = 20000000;
     int slices_of_grace = 25;
     VkResult result = VK_TIMEOUT;
-    while (result == VK_TIMEOUT) {
+    while (result == VK_TIMEOUT && slices_of_grace > 0) {
         result = vkWaitForFences(device->handle, 1, &device->fence, VK_TRUE, slice_nanoseconds);
-        if (result == VK_TIMEOUT && execution && backend_should_stop(execution) &&
-            --slices_of_grace == 0) {
-            device->is_abandoned = true;
-            return VK_SUCCESS;
-        }
+        slices_of_grace -= result == VK_TIMEOUT && !is_still_wanted(recorder);
     }
     return result;
 }
 
-static bool submit(struct vulkan_device *device, struct backend_execution *execution,
-                   pw_error *error) {
+static bool submit(struct vulkan_recorder *recorder) {
+    struct vulkan_device *device = recorder->device;
+    vulkan_barrier(recorder);
+    if (!vulkan_check(vkEndCommandBuffer(recorder->commands), "record commands", recorder->error) ||
+        !is_still_wanted(recorder)) {
+        return false;
+    }
     VkSubmitInfo info = {VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1,
-                         .pCommandBuffers = &device->command_buffer};
+                         .pCommandBuffers = &recorder->commands};
     VkResult result = vkResetFences(device->handle, 1, &device->fence);
     if (result == VK_SUCCESS) {
         result = vkQueueSubmit(device->queue, 1, &info, device->fence);
     }
     if (result == VK_SUCCESS) {
-        result = wait_for_commands(device, execution);
+        result = wait_for_commands(recorder);
     }
+    device->is_abandoned = result == VK_TIMEOUT;
     device->is_lost = device->is_abandoned || result == VK_ERROR_DEVICE_LOST;
-    return vulkan_check(result, "run commands", error);
+    if (device->is_abandoned || !vulkan_check(result, "run commands", recorder->error)) {
+        return false;
+    }
+    recorder->started_textures.count = 0;
+    return check_faults(recorder);
 }
 
-static void release(struct vulkan_recorder *recorder, bool has_run) {
+bool vulkan_flush(struct vulkan_recorder *recorder) {
+    struct vulkan_device *device = recorder->device;
+    restart_clock(recorder);
+    bool has_run = submit(recorder);
+    stop_clock(recorder);
+    return has_run &&
+           vulkan_check(vkResetCommandPool(device->handle, device->command_pool, 0),
+                        "record commands", recorder->error) &&
+           begin(recorder);
+}
+
+static void release(struct vulkan_recorder *recorder) {
     struct vulkan_device *device = recorder->device;
     vkResetCommandPool(device->handle, device->command_pool, 0);
     ARRAY_FOR_EACH(texture, &recorder->started_textures) {
-        (*texture)->is_started &= has_run;
+        (*texture)->is_started = false;
     }
     ARRAY_FOR_EACH(buffer, &recorder->scratch_buffers) {
         vulkan_buffer_release(device, *buffer);
@@ -215,23 +277,26 @@ static void release(struct vulkan_recorder *recorder, bool has_run) {
     ARRAY_FOR_EACH(pool, &recorder->query_pools) {
         vkDestroyQueryPool(device->handle, *pool, NULL);
     }
+    memory_free(recorder->buffer_table.ranges);
     arena_release(&recorder->arena);
 }
 
 bool vulkan_run(struct vulkan_device *device, const struct vulkan_job *job, pw_error *error) {
     pthread_mutex_lock(&device->queue_lock);
-    struct vulkan_recorder recorder = {device, device->command_buffer, error};
-    bool has_run =
+    struct vulkan_recorder recorder = {device, device->command_buffer, error, job->execution};
+    bool succeeded =
         vulkan_check(device->is_lost ? VK_ERROR_DEVICE_LOST : VK_SUCCESS, "run commands", error) &&
-        record(&recorder, job) && submit(device, job->execution, error);
-    bool succeeded = has_run;
+        begin(&recorder) && record(&recorder, job) && submit(&recorder);
+    if (succeeded && job->collect) {
+        job->collect(&recorder, job->context);
+    }
+    if (recorder.has_shaders && !device->has_run_shaders) {
+        device->has_run_shaders = true;
+        vulkan_close_gate_at_exit(); // The driver has loaded its compiler.
+    }
     if (!device->is_abandoned) {
-        succeeded = has_run && check_loops(&recorder);
-        if (succeeded && job->collect) {
-            job->collect(&recorder, job->context);
-        }
-        release(&recorder, has_run);
+        release(&recorder);
     }
     pthread_mutex_unlock(&device->queue_lock);
-    return succeeded;
+    return succeeded || recorder.was_stopped;
 }

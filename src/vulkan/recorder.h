@@ -14,15 +14,21 @@ struct vulkan_reach {
 
 // Mapped memory, aligned for any use.
 struct vulkan_scratch {
-    VkBuffer buffer;
-    uint64_t offset;
+    struct vulkan_place place;
     uint8_t *contents;
     uint64_t address;
 };
 
-struct vulkan_loop_check {
+struct vulkan_faults {
     const struct ir_shader *shader;
-    struct vulkan_scratch memory; // A `struct spirv_loop_check`.
+    struct vulkan_scratch memory; // A `struct spirv_faults`.
+};
+
+struct vulkan_buffer_table {
+    struct spirv_buffer_range *ranges; // The host's copy, which the recorder frees.
+    uint64_t address;                  // Zero until it has been made.
+    uint32_t last;
+    uint32_t search_steps;
 };
 
 // Everything here lasts until the commands have finished. Functions that take a recorder run under
@@ -31,13 +37,19 @@ struct vulkan_recorder {
     struct vulkan_device *device;
     VkCommandBuffer commands;
     pw_error *error;
+    struct backend_execution *execution; // May be NULL.
+    double recording_start;
+    bool was_stopped; // A function returned false for the execution's `stop`, with no error.
+    bool has_shaders;
     struct arena arena;
     ARRAY(struct vulkan_buffer *) scratch_buffers;
     uint64_t scratch_left; // In the last of them.
     ARRAY(VkFramebuffer) framebuffers;
     ARRAY(VkQueryPool) query_pools;
-    ARRAY(struct vulkan_texture *) started_textures; // Whose first transition is in these commands.
-    ARRAY(struct vulkan_loop_check) loop_checks;
+    ARRAY(struct vulkan_texture *) started_textures; // Whose first transition has not yet run.
+    ARRAY(struct vulkan_faults) faults;
+    struct vulkan_scratch zeros;
+    struct vulkan_buffer_table buffer_table;
     uint32_t descriptor_pools_used;
     struct vulkan_reach reach; // Of the command being recorded.
 };
@@ -51,16 +63,27 @@ struct vulkan_job {
 
 bool vulkan_run(struct vulkan_device *device, const struct vulkan_job *job, pw_error *error);
 
+// Runs what has been recorded so far and waits for it, so that the host can read its results and go
+// on recording. Not inside a render pass. Nothing stays bound.
+bool vulkan_flush(struct vulkan_recorder *recorder);
+
 // Makes all that was written so far visible to all that follows, the host included.
 void vulkan_barrier(struct vulkan_recorder *recorder);
 
 bool vulkan_take_scratch(struct vulkan_recorder *recorder, uint64_t size,
                          struct vulkan_scratch *scratch);
+bool vulkan_copy_to_scratch(struct vulkan_recorder *recorder, const void *bytes, uint64_t size,
+                            struct vulkan_scratch *scratch);
+void vulkan_copy_bytes(struct vulkan_recorder *recorder, struct vulkan_place from,
+                       struct vulkan_place to, uint64_t size);
 
-// The address at which a shader reports that the driver cut a loop short, which fails the commands.
-// Zero on failure.
-uint64_t vulkan_loop_check_address(struct vulkan_recorder *recorder,
-                                   const struct ir_shader *shader);
+// These fill in the recorder's member of that name, unless that has been done.
+bool vulkan_make_zeros(struct vulkan_recorder *recorder);
+bool vulkan_make_buffer_table(struct vulkan_recorder *recorder);
+
+// The address at which a shader reports a limit that it met, which fails the commands. Zero on
+// failure.
+uint64_t vulkan_faults_address(struct vulkan_recorder *recorder, const struct ir_shader *shader);
 
 // These return null on failure. The queries have been reset, so call it outside a render pass.
 VkQueryPool vulkan_take_queries(struct vulkan_recorder *recorder, VkQueryType type, uint32_t count);

@@ -30,17 +30,42 @@ struct vulkan_pass_key {
 VkRenderPass vulkan_render_pass(struct vulkan_recorder *recorder,
                                 const struct vulkan_pass_key *key);
 
+// An occlusion query, and where in the visibility result buffer it counts.
+struct vulkan_query {
+    uint64_t offset;
+    pw_visibility_result_mode mode;
+};
+
 // A pass that is being recorded.
 struct vulkan_pass {
     struct vulkan_recorder *recorder;
     const struct backend_render_pass *common;
     struct vulkan_pass_key key;
     VkImageView views[VULKAN_ATTACHMENT_COUNT];
-    VkQueryPool queries;
-    ARRAY(uint32_t) query_offsets; // In the visibility result buffer.
+    VkQueryPool query_pool;
+    ARRAY(struct vulkan_query) queries;
+    bool is_counting;             // The last query is open.
+    struct map realigned_buffers; // See vertex_buffers.c.
 };
 
 bool vulkan_record_draws(struct vulkan_pass *pass);
+
+// visibility.c
+
+// Before the pass begins.
+bool vulkan_prepare_queries(struct vulkan_pass *pass);
+bool vulkan_set_visibility(struct vulkan_pass *pass, const struct backend_render_state *state);
+void vulkan_stop_counting(struct vulkan_pass *pass);
+// After the pass has ended.
+bool vulkan_write_visibility_results(struct vulkan_pass *pass);
+
+// vertex_buffers.c
+
+// Before the pass begins.
+bool vulkan_realign_vertex_buffers(struct vulkan_pass *pass);
+bool vulkan_bind_vertex_buffers(struct vulkan_pass *pass, const struct backend_draw *draw);
+
+// render_pipeline.c
 
 // NULL on failure.
 const struct vulkan_variant *vulkan_render_variant(const struct vulkan_pass *pass,
@@ -49,6 +74,14 @@ const struct vulkan_variant *vulkan_render_variant(const struct vulkan_pass *pas
 // A bit for each colour attachment.
 uint32_t vulkan_colors_read(const pw_render_pipeline *pipeline);
 uint32_t vulkan_colors_written(const pw_render_pipeline *pipeline);
+
+bool vulkan_blends_two_sources(const pw_render_pipeline *pipeline);
+
+static inline bool vulkan_draws_lines(pw_primitive_topology topology,
+                                      pw_triangle_fill_mode fill_mode) {
+    return topology == PW_PRIMITIVE_TOPOLOGY_LINE ||
+           (topology == PW_PRIMITIVE_TOPOLOGY_TRIANGLE && fill_mode == PW_TRIANGLE_FILL_MODE_LINES);
+}
 
 static inline bool vulkan_has_ordered_attachments(const struct vulkan_device *device) {
     return device->capabilities.ordered_attachments.rasterizationOrderColorAttachmentAccess;

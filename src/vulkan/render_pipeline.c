@@ -3,6 +3,7 @@
 #include "base/vertex_format.h"
 #include "vulkan/drivers.h"
 #include "vulkan/formats.h"
+#include "vulkan/limits.h"
 #include "vulkan/render.h"
 #include "vulkan/texture.h"
 #include <string.h>
@@ -73,6 +74,22 @@ uint32_t vulkan_colors_written(const pw_render_pipeline *pipeline) {
     return colors;
 }
 
+static bool uses_second_source(const pw_pipeline_color_attachment *color) {
+    pw_blend_factor highest = MAXIMUM(
+        MAXIMUM(color->source_rgb_blend_factor, color->source_alpha_blend_factor),
+        MAXIMUM(color->destination_rgb_blend_factor, color->destination_alpha_blend_factor));
+    return color->pixel_format && color->is_blending_enabled &&
+           highest >= PW_BLEND_FACTOR_SOURCE1_COLOR;
+}
+
+bool vulkan_blends_two_sources(const pw_render_pipeline *pipeline) {
+    bool found = false;
+    for (int i = 0; i < PW_MAX_COLOR_ATTACHMENTS; i++) {
+        found |= uses_second_source(&pipeline->descriptor.color_attachments[i]);
+    }
+    return found;
+}
+
 static bool check_attribute(const struct vulkan_device *device,
                             const pw_vertex_descriptor *vertices, uint32_t index, pw_error *error) {
     const VkPhysicalDeviceLimits *limits = vulkan_limits(device);
@@ -89,6 +106,10 @@ static bool check_attribute(const struct vulkan_device *device,
         return vulkan_refuse(device, error,
                              "vertexAttributeInstanceRateDivisor, which a stepRate needs");
     }
+    if (layout->step_rate > 1 &&
+        layout->step_rate > device->capabilities.divisor_limits.maxVertexAttribDivisor) {
+        return vulkan_refuse(device, error, "a maxVertexAttribDivisor of %u", layout->step_rate);
+    }
     return (index < limits->maxVertexInputAttributes &&
             attribute->buffer_index < limits->maxVertexInputBindings &&
             attribute->offset <= limits->maxVertexInputAttributeOffset &&
@@ -103,11 +124,7 @@ static bool check_blending(const struct vulkan_device *device,
     if (!color->pixel_format || !color->is_blending_enabled) {
         return true;
     }
-    pw_blend_factor highest = MAXIMUM(
-        MAXIMUM(color->source_rgb_blend_factor, color->source_alpha_blend_factor),
-        MAXIMUM(color->destination_rgb_blend_factor, color->destination_alpha_blend_factor));
-    if (highest >= PW_BLEND_FACTOR_SOURCE1_COLOR &&
-        !device->capabilities.core.features.dualSrcBlend) {
+    if (uses_second_source(color) && !device->capabilities.core.features.dualSrcBlend) {
         return vulkan_refuse(device, error, "dualSrcBlend");
     }
     return vulkan_check_format(device, color->pixel_format,
@@ -117,6 +134,9 @@ static bool check_blending(const struct vulkan_device *device,
 bool vulkan_render_pipeline_create(pw_render_pipeline *pipeline, pw_error *error) {
     const struct vulkan_device *device = vulkan_device_of(pipeline);
     const pw_render_pipeline_descriptor *descriptor = &pipeline->descriptor;
+    if (!vulkan_check_drawing(device, "render pipelines", error)) {
+        return false;
+    }
     ARRAY_FOR_EACH(input, &pipeline->vertex->inputs) {
         if (input->is_used &&
             !check_attribute(device, &descriptor->vertex_descriptor, input->index, error)) {
@@ -161,8 +181,7 @@ static bool place_varyings(struct vulkan_recorder *recorder, const pw_render_pip
             }
         }
     }
-    return (uint32_t)count * 4 < vulkan_limits(recorder->device)->maxFragmentInputComponents ||
-           vulkan_refuse(recorder->device, recorder->error, "room for %d varyings", count);
+    return vulkan_check_stage_limits(recorder->device, pipeline, count, recorder->error);
 }
 
 static bool add_stages(struct vulkan_recorder *recorder, const pw_render_pipeline *pipeline,
@@ -170,6 +189,8 @@ static bool add_stages(struct vulkan_recorder *recorder, const pw_render_pipelin
     const pw_render_pipeline_descriptor *descriptor = &pipeline->descriptor;
     struct spirv_options vertex = {
         .slots = key->slots, .draws_points = key->render.topology == PW_PRIMITIVE_TOPOLOGY_POINT};
+    float largest_point = vulkan_limits(recorder->device)->pointSizeRange[1];
+    vertex.largest_point = largest_point < SPIRV_LARGEST_POINT ? largest_point : 0;
     for (int i = 0; i < PW_MAX_VERTEX_ATTRIBUTES; i++) {
         enum channel_encoding encoding =
             vertex_format_get(descriptor->vertex_descriptor.attributes[i].format)->encoding;
@@ -252,6 +273,18 @@ static uint32_t describe_blending(const pw_render_pipeline *pipeline,
     return count;
 }
 
+static bool needs_independent_blending(const pw_render_pipeline *pipeline) {
+    VkPipelineColorBlendAttachmentState states[PW_MAX_COLOR_ATTACHMENTS];
+    uint32_t count = describe_blending(pipeline, states);
+    return count > 1 && memcmp(states, states + 1, (count - 1) * sizeof *states) != 0;
+}
+
+static bool is_aliased(const pw_render_pipeline *pipeline) {
+    const pw_render_pipeline_descriptor *descriptor = &pipeline->descriptor;
+    return descriptor->raster_sample_count == 1 && !descriptor->is_alpha_to_coverage_enabled &&
+           !descriptor->is_alpha_to_one_enabled;
+}
+
 static VkPipelineRasterizationStateCreateInfo
 describe_rasterization(const pw_render_pipeline *pipeline, const struct vulkan_key *key) {
     // Without multisampling a line has its first pixel and not its last, as on the CPU device.
@@ -260,13 +293,10 @@ describe_rasterization(const pw_render_pipeline *pipeline, const struct vulkan_k
         .lineRasterizationMode = VK_LINE_RASTERIZATION_MODE_BRESENHAM_EXT,
     };
     const pw_render_pipeline_descriptor *descriptor = &pipeline->descriptor;
-    bool is_aliased = descriptor->raster_sample_count == 1 &&
-                      !descriptor->is_alpha_to_coverage_enabled &&
-                      !descriptor->is_alpha_to_one_enabled;
     bool has_rule = vulkan_device_of(pipeline)->capabilities.lines.bresenhamLines;
     return (VkPipelineRasterizationStateCreateInfo){
         .sType = VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO,
-        .pNext = is_aliased && has_rule ? &diamond_exit : NULL,
+        .pNext = is_aliased(pipeline) && has_rule ? &diamond_exit : NULL,
         .depthClampEnable = key->render.depth_clip_mode == PW_DEPTH_CLIP_MODE_CLAMP,
         .rasterizerDiscardEnable = descriptor->is_rasterization_disabled,
         .polygonMode = key->render.fill_mode == PW_TRIANGLE_FILL_MODE_LINES ? VK_POLYGON_MODE_LINE
@@ -368,6 +398,13 @@ static bool build_variant(struct vulkan_recorder *recorder, const void *owner,
     }
     if (key->render.depth_clip_mode == PW_DEPTH_CLIP_MODE_CLAMP && !features->depthClamp) {
         return vulkan_refuse(recorder->device, recorder->error, "depthClamp");
+    }
+    if (!features->independentBlend && needs_independent_blending(owner)) {
+        return vulkan_refuse(recorder->device, recorder->error, "independentBlend");
+    }
+    if (vulkan_draws_lines(key->render.topology, key->render.fill_mode) && is_aliased(owner) &&
+        !recorder->device->capabilities.lines.bresenhamLines) {
+        return vulkan_refuse(recorder->device, recorder->error, "bresenhamLines");
     }
     return add_stages(recorder, owner, key, variant) && compile(recorder, owner, key, variant);
 }

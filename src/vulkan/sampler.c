@@ -30,6 +30,10 @@ static bool uses_mode(union ir_sampler state, enum ir_address_mode mode) {
 
 static bool check_state(const struct vulkan_device *device, union ir_sampler state,
                         pw_error *error) {
+    if (device->sampler_count >= vulkan_limits(device)->maxSamplerAllocationCount) {
+        return vulkan_refuse(device, error, "room for more than %u sampler states",
+                             device->sampler_count);
+    }
     if (uses_mode(state, IR_ADDRESS_MIRROR_CLAMP_TO_EDGE) &&
         !device->capabilities.core12.samplerMirrorClampToEdge) {
         return vulkan_refuse(device, error, "samplerMirrorClampToEdge");
@@ -45,11 +49,11 @@ static bool check_state(const struct vulkan_device *device, union ir_sampler sta
 }
 
 static VkSamplerCreateInfo describe(const struct vulkan_device *device, union ir_sampler state,
-                                    bool compares, bool is_for_integers) {
+                                    const struct spirv_descriptor *use) {
     // Level 0 alone, while the level of detail still chooses between the two filters.
     const float unmipmapped_limit = 0.25F;
     bool has_levels = state.mip_filter != IR_MIP_NONE;
-    bool can_blend = !is_for_integers;
+    bool can_blend = !use->is_for_integers && !use->gathers;
     uint32_t border = uses_mode(state, IR_ADDRESS_CLAMP_TO_BORDER) ? state.border_color
                                                                    : IR_BORDER_TRANSPARENT_BLACK;
     float minimum = has_levels ? (float)state.minimum_level / IR_SAMPLER_LEVEL_SCALE : 0;
@@ -68,26 +72,32 @@ static VkSamplerCreateInfo describe(const struct vulkan_device *device, union ir
         .anisotropyEnable = can_blend && state.anisotropy_minus_one > 0,
         .maxAnisotropy =
             MINIMUM(state.anisotropy_minus_one + 1.0F, vulkan_limits(device)->maxSamplerAnisotropy),
-        .compareEnable = compares,
+        .compareEnable = use->compares,
         .compareOp = (VkCompareOp)state.compare,
         .minLod = minimum,
         .maxLod = MAXIMUM(minimum, maximum),
-        .borderColor = border_colors[border][is_for_integers],
+        .borderColor = border_colors[border][use->is_for_integers],
     };
 }
 
-VkSampler vulkan_sampler(struct vulkan_recorder *recorder, uint64_t bits, bool compares,
-                         bool is_for_integers) {
+bool vulkan_sampler_filters(uint64_t bits) {
+    union ir_sampler state = {bits};
+    return state.magnify || state.minify || state.mip_filter == IR_MIP_LINEAR;
+}
+
+VkSampler vulkan_sampler(struct vulkan_recorder *recorder, uint64_t bits,
+                         const struct spirv_descriptor *use) {
     struct vulkan_device *device = recorder->device;
-    uint64_t key[] = {bits, compares, is_for_integers};
+    uint64_t key[] = {bits, use->compares, use->is_for_integers, use->gathers};
     void **kept = vulkan_cached(device, &device->samplers, key, sizeof key);
     union ir_sampler state = {bits};
     if (!*kept && check_state(device, state, recorder->error)) {
-        VkSamplerCreateInfo info = describe(device, state, compares, is_for_integers);
+        VkSamplerCreateInfo info = describe(device, state, use);
         VkSampler sampler = VK_NULL_HANDLE;
         vulkan_check(vkCreateSampler(device->handle, &info, NULL, &sampler), "create a sampler",
                      recorder->error);
         *kept = sampler;
+        device->sampler_count += sampler != VK_NULL_HANDLE;
     }
     return *kept;
 }

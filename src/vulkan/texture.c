@@ -46,23 +46,9 @@ static const struct {
      VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT, "rendering"},
 };
 
-static VkFormatProperties format_properties(const struct vulkan_device *device,
-                                            pw_pixel_format format) {
-    VkFormatProperties properties;
-    vkGetPhysicalDeviceFormatProperties(device->capabilities.physical, vulkan_pixel_format(format),
-                                        &properties);
-    if (format == PW_PIXEL_FORMAT_A8_UNORM) {
-        // Only reads can be swizzled.
-        properties.optimalTilingFeatures &=
-            ~(VK_FORMAT_FEATURE_STORAGE_IMAGE_BIT | VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BIT);
-        properties.bufferFeatures = 0;
-    }
-    return properties;
-}
-
 bool vulkan_check_format(const struct vulkan_device *device, pw_pixel_format format,
-                         VkFormatFeatureFlags features, const char *purpose, pw_error *error) {
-    return (format_properties(device, format).optimalTilingFeatures & features) == features ||
+                         VkFormatFeatureFlags2 features, const char *purpose, pw_error *error) {
+    return (device->formats[format].of_images & features) == features ||
            vulkan_refuse(device, error, "%s with the format %s", purpose,
                          pixel_format_get(format)->name);
 }
@@ -70,12 +56,14 @@ bool vulkan_check_format(const struct vulkan_device *device, pw_pixel_format for
 // A usage that the format cannot have is left out here, and refused if it is ever tried.
 static VkImageUsageFlags image_usage(const struct vulkan_device *device,
                                      const pw_texture_descriptor *descriptor) {
-    VkFormatFeatureFlags features =
-        format_properties(device, descriptor->pixel_format).optimalTilingFeatures;
+    VkFormatFeatureFlags2 features = device->formats[descriptor->pixel_format].of_images;
     // A texture that is only resolved into is an attachment to Vulkan, though not to Metal.
     uint32_t wanted = descriptor->usage | PW_TEXTURE_USAGE_SHADER_READ;
-    if (types[descriptor->texture_type].image == VK_IMAGE_TYPE_2D) {
+    if (types[descriptor->texture_type].image != VK_IMAGE_TYPE_1D) {
         wanted |= PW_TEXTURE_USAGE_RENDER_TARGET;
+    }
+    if (descriptor->width > vulkan_limits(device)->maxFramebufferWidth || descriptor->height > vulkan_limits(device)->maxFramebufferHeight) {
+        wanted &= ~PW_TEXTURE_USAGE_RENDER_TARGET;
     }
     VkImageUsageFlags usage = VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT;
     for (size_t i = 0; i < COUNT_OF(usages); i++) {
@@ -87,6 +75,27 @@ static VkImageUsageFlags image_usage(const struct vulkan_device *device,
         return (usage & ATTACHMENT_USAGE) | VK_IMAGE_USAGE_TRANSIENT_ATTACHMENT_BIT;
     }
     return usage;
+}
+
+static bool can_create(const struct vulkan_device *device, const VkImageCreateInfo *info) {
+    VkImageFormatProperties limits;
+    return vkGetPhysicalDeviceImageFormatProperties(device->capabilities.physical, info->format,
+                                                    info->imageType, info->tiling, info->usage,
+                                                    info->flags, &limits) == VK_SUCCESS &&
+           info->extent.width <= limits.maxExtent.width &&
+           info->extent.height <= limits.maxExtent.height &&
+           info->extent.depth <= limits.maxExtent.depth && info->mipLevels <= limits.maxMipLevels &&
+           info->arrayLayers <= limits.maxArrayLayers && (limits.sampleCounts & info->samples);
+}
+
+// A view may be written although the texture's own format, such as an sRGB one, cannot be.
+static void allow_writable_views(const struct vulkan_device *device, VkImageCreateInfo *info) {
+    VkImageCreateInfo extended = *info;
+    extended.flags |= VK_IMAGE_CREATE_EXTENDED_USAGE_BIT;
+    extended.usage |= VK_IMAGE_USAGE_STORAGE_BIT;
+    if (can_create(device, &extended)) {
+        *info = extended;
+    }
 }
 
 static VkImageCreateInfo describe(const struct vulkan_device *device,
@@ -114,29 +123,24 @@ static VkImageCreateInfo describe(const struct vulkan_device *device,
     if (info.imageType == VK_IMAGE_TYPE_3D && (info.usage & ATTACHMENT_USAGE)) {
         info.flags |= VK_IMAGE_CREATE_2D_ARRAY_COMPATIBLE_BIT;
     }
+    if ((info.flags & VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT) &&
+        (descriptor->usage & PW_TEXTURE_USAGE_SHADER_WRITE) &&
+        !(info.usage & (VK_IMAGE_USAGE_STORAGE_BIT | VK_IMAGE_USAGE_TRANSIENT_ATTACHMENT_BIT))) {
+        allow_writable_views(device, &info);
+    }
     return info;
 }
 
-static bool can_create(const struct vulkan_device *device, const VkImageCreateInfo *info) {
-    VkImageFormatProperties limits;
-    return vkGetPhysicalDeviceImageFormatProperties(device->capabilities.physical, info->format,
-                                                    info->imageType, info->tiling, info->usage,
-                                                    info->flags, &limits) == VK_SUCCESS &&
-           info->extent.width <= limits.maxExtent.width &&
-           info->extent.height <= limits.maxExtent.height &&
-           info->extent.depth <= limits.maxExtent.depth &&
-           info->arrayLayers <= limits.maxArrayLayers && (limits.sampleCounts & info->samples);
-}
-
-static uint64_t texel_buffer_size(const pw_texture_descriptor *descriptor) {
-    return (uint64_t)descriptor->width * pw_pixel_format_size(descriptor->pixel_format);
+uint64_t vulkan_texel_span(const pw_texture_descriptor *descriptor) {
+    return (uint64_t)(descriptor->height - 1) * descriptor->bytes_per_row +
+           (uint64_t)descriptor->width * pw_pixel_format_size(descriptor->pixel_format);
 }
 
 pw_size_and_align vulkan_measure_texture(pw_device *common,
                                          const pw_texture_descriptor *descriptor) {
     struct vulkan_device *device = common->native;
     if (descriptor->texture_type == PW_TEXTURE_TYPE_TEXTURE_BUFFER) {
-        return vulkan_measure_buffer(common, texel_buffer_size(descriptor));
+        return vulkan_measure_buffer(common, vulkan_texel_span(descriptor));
     }
     VkImageCreateInfo info = describe(device, descriptor);
     VkImage image = VK_NULL_HANDLE;
@@ -189,6 +193,10 @@ static bool create_image(struct vulkan_device *device, struct vulkan_texture *na
     const pw_texture_descriptor *descriptor = &native->common->descriptor;
     VkImageCreateInfo info = describe(device, descriptor);
     native->usage = info.usage;
+    if (vulkan_aspects(descriptor->pixel_format) != VK_IMAGE_ASPECT_COLOR_BIT &&
+        !vulkan_check_drawing(device, "depth and stencil textures", error)) {
+        return false;
+    }
     if (!can_create(device, &info)) {
         return vulkan_refuse(
             device, error, "%s %s textures of %ux%ux%u with %u layers and %u samples",
@@ -201,38 +209,70 @@ static bool create_image(struct vulkan_device *device, struct vulkan_texture *na
            bind_image(device, native, error);
 }
 
-VkBuffer vulkan_texel_buffer(const pw_texture *texture, uint64_t *offset) {
+struct vulkan_place vulkan_place_of_texels(const pw_texture *texture) {
     const pw_buffer *buffer = texture->descriptor.buffer;
-    *offset = buffer ? texture->descriptor.buffer_offset : 0;
-    return buffer ? vulkan_buffer_handle(buffer) : vulkan_root(texture)->texels.handle;
+    return buffer ? vulkan_place_of(buffer, texture->descriptor.buffer_offset)
+                  : (struct vulkan_place){vulkan_root(texture)->texels.handle};
+}
+
+// Returns false if the device cannot have such a view.
+static bool describe_texel_view(const struct vulkan_device *device, struct vulkan_texture *native,
+                                VkBufferViewCreateInfo *info) {
+    const VkFormatFeatureFlags2 needed =
+        VK_FORMAT_FEATURE_2_UNIFORM_TEXEL_BUFFER_BIT | VK_FORMAT_FEATURE_2_STORAGE_TEXEL_BUFFER_BIT;
+    const pw_texture_descriptor *descriptor = &native->common->descriptor;
+    uint32_t texel_size = pw_pixel_format_size(descriptor->pixel_format);
+    struct vulkan_place place = vulkan_place_of_texels(native->common);
+    uint64_t before = place.offset % vulkan_limits(device)->minTexelBufferOffsetAlignment;
+    native->first_texel = before / texel_size;
+    *info = (VkBufferViewCreateInfo){
+        .sType = VK_STRUCTURE_TYPE_BUFFER_VIEW_CREATE_INFO,
+        .buffer = place.buffer,
+        .format = vulkan_pixel_format(descriptor->pixel_format),
+        .offset = place.offset - before,
+        .range = before + vulkan_texel_span(descriptor),
+    };
+    return (device->formats[descriptor->pixel_format].of_buffers & needed) == needed &&
+           before % texel_size == 0 &&
+           info->range / texel_size <= vulkan_limits(device)->maxTexelBufferElements &&
+           !backend_texture_is_swizzled(descriptor);
 }
 
 static bool create_texel_view(struct vulkan_device *device, struct vulkan_texture *native,
-                              pw_error *error) {
-    const VkFormatFeatureFlags needed =
-        VK_FORMAT_FEATURE_UNIFORM_TEXEL_BUFFER_BIT | VK_FORMAT_FEATURE_STORAGE_TEXEL_BUFFER_BIT;
+                              const VkBufferViewCreateInfo *info, pw_error *error) {
+    return vulkan_check(vkCreateBufferView(device->handle, info, NULL, &native->texel_view),
+                        "create a texture", error);
+}
+
+static bool create_texture_buffer(struct vulkan_device *device, struct vulkan_texture *native,
+                                  pw_error *error) {
     const pw_texture *texture = native->common;
     const pw_texture_descriptor *descriptor = &texture->descriptor;
-    VkBufferViewCreateInfo info = {VK_STRUCTURE_TYPE_BUFFER_VIEW_CREATE_INFO,
-                                   .format = vulkan_pixel_format(descriptor->pixel_format),
-                                   .range = texel_buffer_size(descriptor)};
     if (texture->root == texture && !descriptor->buffer) {
-        if (!vulkan_buffer_initialize(device, &native->texels, info.range, VULKAN_MEMORY_SHARED,
-                                      error)) {
+        uint64_t size = vulkan_texel_span(descriptor);
+        if (!vulkan_buffer_initialize(device, &native->texels, size, VULKAN_MEMORY_SHARED, error)) {
             return false;
         }
-        memset(native->texels.contents, 0, info.range);
+        memset(native->texels.contents, 0, size);
     }
-    info.buffer = vulkan_texel_buffer(texture, &info.offset);
-    if ((format_properties(device, descriptor->pixel_format).bufferFeatures & needed) != needed ||
-        info.offset % vulkan_limits(device)->minTexelBufferOffsetAlignment != 0 ||
-        descriptor->width > vulkan_limits(device)->maxTexelBufferElements) {
-        return vulkan_refuse(device, error, "texture buffers of %u %s texels at offset %u",
-                             descriptor->width, pixel_format_get(descriptor->pixel_format)->name,
-                             (uint32_t)info.offset);
+    VkBufferViewCreateInfo info;
+    if (!describe_texel_view(device, native, &info)) {
+        return vulkan_refuse(device, error, "%stexture buffers of %u %s texels",
+                             backend_texture_is_swizzled(descriptor) ? "swizzled " : "",
+                             descriptor->width, pixel_format_get(descriptor->pixel_format)->name);
     }
-    return vulkan_check(vkCreateBufferView(device->handle, &info, NULL, &native->texel_view),
-                        "create a texture", error);
+    return create_texel_view(device, native, &info, error);
+}
+
+// Shaders reach it in place as storage, whether they read or write.
+static bool can_be_in_place(const struct vulkan_device *device, pw_pixel_format format) {
+    const VkPhysicalDeviceFeatures *features = &device->capabilities.core.features;
+    const VkFormatFeatureFlags2 unformatted = VK_FORMAT_FEATURE_2_STORAGE_READ_WITHOUT_FORMAT_BIT |
+                                              VK_FORMAT_FEATURE_2_STORAGE_WRITE_WITHOUT_FORMAT_BIT;
+    return vulkan_storage_format(format) ||
+           (features->shaderStorageImageReadWithoutFormat &&
+            features->shaderStorageImageWriteWithoutFormat &&
+            (device->formats[format].of_buffers & unformatted) == unformatted);
 }
 
 bool vulkan_texture_create(pw_texture *texture, pw_error *error) {
@@ -242,10 +282,17 @@ bool vulkan_texture_create(pw_texture *texture, pw_error *error) {
         return error_out_of_memory(error);
     }
     native->common = texture;
+    struct vulkan_device *device = vulkan_device_of(texture);
     if (vulkan_is_texture_buffer(texture)) {
-        return create_texel_view(vulkan_device_of(texture), native, error);
+        return create_texture_buffer(device, native, error);
     }
-    return texture->root != texture || create_image(vulkan_device_of(texture), native, error);
+    VkBufferViewCreateInfo info;
+    bool has_texel_view = texture->descriptor.buffer &&
+                          texture->descriptor.texture_type == PW_TEXTURE_TYPE_2D &&
+                          can_be_in_place(device, texture->descriptor.pixel_format) &&
+                          describe_texel_view(device, native, &info);
+    return (!has_texel_view || create_texel_view(device, native, &info, error)) &&
+           (texture->root != texture || create_image(device, native, error));
 }
 
 static void leave_heap(struct vulkan_device *device, const struct vulkan_texture *native) {
@@ -261,9 +308,6 @@ static void leave_heap(struct vulkan_device *device, const struct vulkan_texture
 void vulkan_texture_destroy(pw_texture *texture) {
     struct vulkan_device *device = vulkan_device_of(texture);
     struct vulkan_texture *native = texture->native;
-    if (!native || device->is_abandoned) {
-        return;
-    }
     if (native->heap) {
         leave_heap(device, native);
     }

@@ -3,11 +3,13 @@
 
 #include "vulkan/recorder.h"
 
-// A pw_texture's `native`. A view has only `views` and `texel_view`; the rest is its root's.
+// A pw_texture's `native`. A view has only the first four members; the rest is its root's.
 struct vulkan_texture {
     const pw_texture *common;
     struct vulkan_view *views;
-    VkBufferView texel_view;     // Of a texture buffer, which has no image.
+    // Of a texture buffer, which has no image. A 2D texture over a buffer has both, if it can.
+    VkBufferView texel_view;
+    uint32_t first_texel;        // In that view, which may have to begin earlier to be aligned.
     struct vulkan_buffer texels; // Of a texture buffer that was given no buffer.
 
     VkImage image;
@@ -37,16 +39,26 @@ static inline bool vulkan_is_texture_buffer(const pw_texture *texture) {
     return texture->descriptor.texture_type == PW_TEXTURE_TYPE_TEXTURE_BUFFER;
 }
 
+static inline bool vulkan_is_2d_over_buffer(const pw_texture *texture) {
+    return texture->descriptor.buffer && !vulkan_is_texture_buffer(texture);
+}
+
+static inline bool vulkan_lacks_alpha(const pw_texture *texture) {
+    return pixel_format_get(texture->descriptor.pixel_format)->channels[3].bits == 0;
+}
+
 // Made when first asked for. Null on failure, as when the format cannot have that usage.
 VkImageView vulkan_image_view(struct vulkan_recorder *recorder, const pw_texture *texture,
                               struct vulkan_view_key key);
 
-// Where the texels of a texture buffer begin.
-VkBuffer vulkan_texel_buffer(const pw_texture *texture, uint64_t *offset);
+// For a texture buffer or a texture over a buffer: where its texels begin, and the bytes from there
+// to the end of the last.
+struct vulkan_place vulkan_place_of_texels(const pw_texture *texture);
+uint64_t vulkan_texel_span(const pw_texture_descriptor *descriptor);
 
 // Fails by name unless the device can do that with the format. `purpose` is such as "blending".
 bool vulkan_check_format(const struct vulkan_device *device, pw_pixel_format format,
-                         VkFormatFeatureFlags features, const char *purpose, pw_error *error);
+                         VkFormatFeatureFlags2 features, const char *purpose, pw_error *error);
 
 // For the back-end table.
 pw_size_and_align vulkan_measure_texture(pw_device *common,

@@ -35,6 +35,9 @@ void spirv_plan_arguments(struct spirv_emitter *emitter) {
         emitter->first_slots[i + 1] =
             emitter->first_slots[i] + MAXIMUM(shader->bindings.items[i].array_length, 1);
     }
+    for (uint32_t slot = 0; slot < emitter->first_slots[shader->bindings.count]; slot++) {
+        emitter->has_textures_in_place |= spirv_slot_options(emitter, slot).is_in_place;
+    }
     pack_constants(emitter);
 }
 
@@ -43,7 +46,8 @@ struct spirv_slot spirv_slot_options(const struct spirv_emitter *emitter, uint32
     if (slot >= own_count) {
         struct spirv_reachable texture = emitter->options->reachable_textures[slot - own_count];
         return (struct spirv_slot){.image_format = texture.image_format,
-                                   .level_count = texture.level_count};
+                                   .level_count = texture.level_count,
+                                   .lacks_alpha = texture.lacks_alpha};
     }
     return emitter->options->slots ? emitter->options->slots[slot] : (struct spirv_slot){0};
 }
@@ -74,21 +78,16 @@ static struct spirv_word place_word(struct spirv_emitter *emitter, enum spirv_wo
     return word;
 }
 
-static spirv_id add_bytes(struct spirv_writer *writer, spirv_id address, uint32_t bytes) {
-    return spirv_binary(writer, SpvOpIAdd, IR_I64, address, spirv_constant(writer, IR_I64, bytes));
-}
-
 spirv_id spirv_read_word(struct spirv_emitter *emitter, enum spirv_word_kind kind, uint32_t index) {
     struct spirv_writer *writer = &emitter->writer;
     struct spirv_word word = place_word(emitter, kind, index);
     spirv_id type = spirv_type(writer, word_type(kind));
     if (word.is_in_overflow) {
-        spirv_id address = add_bytes(
-            writer, spirv_read_word(emitter, SPIRV_WORD_OVERFLOW_ADDRESS, 0), word.offset);
-        spirv_id pointer = spirv_buffer_pointer(emitter, address, type, SPIRV_BUFFER_READ_ONLY);
-        return spirv_instruction(
-            writer, SpvOpLoad, type,
-            OPERANDS(pointer, SpvMemoryAccessAlignedMask, spirv_word_size(kind)));
+        spirv_id value = spirv_load_supplied(
+            emitter, word_type(kind), spirv_read_word(emitter, SPIRV_WORD_OVERFLOW_ADDRESS, 0),
+            word.offset);
+        return spirv_loads_for_helpers(emitter) ? spirv_spread(writer, word_type(kind), value)
+                                                : value;
     }
     uint32_t member = 0;
     ARRAY_FOR_EACH(earlier, &emitter->module->words) {
@@ -132,8 +131,8 @@ void spirv_finish_arguments(struct spirv_emitter *emitter) {
 
 spirv_id spirv_constant_address(struct spirv_emitter *emitter, const struct ir_variable *variable) {
     const uint32_t *offset = map_get_pointer(&emitter->constant_offsets, variable);
-    return add_bytes(&emitter->writer, spirv_read_word(emitter, SPIRV_WORD_CONSTANTS_ADDRESS, 0),
-                     *offset);
+    return spirv_add_bytes(&emitter->writer,
+                           spirv_read_word(emitter, SPIRV_WORD_CONSTANTS_ADDRESS, 0), *offset);
 }
 
 spirv_id spirv_handle_value(struct spirv_emitter *emitter, uint32_t slot) {
@@ -143,11 +142,12 @@ spirv_id spirv_handle_value(struct spirv_emitter *emitter, uint32_t slot) {
     return spirv_constant(&emitter->writer, IR_I64, slot + 1);
 }
 
-static spirv_id slot_value(struct spirv_emitter *emitter, enum ir_binding_kind kind,
-                           uint32_t slot) {
+// `word` says what is wanted of a buffer.
+static spirv_id slot_value(struct spirv_emitter *emitter, enum ir_binding_kind kind, uint32_t slot,
+                           enum spirv_word_kind word) {
     struct spirv_slot options = spirv_slot_options(emitter, slot);
     if (kind == IR_BINDING_BUFFER) {
-        return spirv_read_word(emitter, SPIRV_WORD_BUFFER_ADDRESS, slot);
+        return spirv_read_word(emitter, word, slot);
     }
     if (kind == IR_BINDING_THREADGROUP) {
         return spirv_uint(&emitter->writer, SPIRV_POINTER_BIAS + emitter->dynamic.offset +
@@ -157,46 +157,50 @@ static spirv_id slot_value(struct spirv_emitter *emitter, enum ir_binding_kind k
                            : spirv_handle_value(emitter, slot);
 }
 
-spirv_id spirv_emit_binding(struct spirv_emitter *emitter, const struct ir_instruction *binding) {
+spirv_id spirv_binding_word(struct spirv_emitter *emitter, const struct ir_instruction *binding,
+                            enum spirv_word_kind kind) {
     struct spirv_writer *writer = &emitter->writer;
     const struct ir_binding *declared =
         &emitter->shader->bindings.items[binding->immediate.slot.index];
     uint32_t first = emitter->first_slots[binding->immediate.slot.index];
     if (binding->operand_count == 0) {
-        return slot_value(emitter, declared->kind, first);
+        return slot_value(emitter, declared->kind, first, kind);
     }
     const struct ir_value *element = binding->operands[0];
     spirv_id result = spirv_constant(writer, binding->results->type, 0);
     if (ir_is_constant(element)) {
         return element->bits < declared->array_length
-                   ? slot_value(emitter, declared->kind, first + element->bits)
+                   ? slot_value(emitter, declared->kind, first + element->bits, kind)
                    : result;
     }
     for (uint32_t i = 0; i < declared->array_length; i++) {
         spirv_id is_chosen = spirv_with_uint(writer, SpvOpIEqual, spirv_value(emitter, element), i);
         result = spirv_select(writer, binding->results->type, is_chosen,
-                              slot_value(emitter, declared->kind, first + i), result);
+                              slot_value(emitter, declared->kind, first + i, kind), result);
     }
     return result;
 }
 
-spirv_id spirv_descriptor_variable(struct spirv_emitter *emitter,
-                                   struct spirv_descriptor descriptor, spirv_id type,
-                                   bool *is_new) {
+struct spirv_declared spirv_declare_descriptor(struct spirv_emitter *emitter,
+                                               struct spirv_descriptor descriptor, spirv_id type) {
     struct spirv_writer *writer = &emitter->writer;
-    spirv_id *variable =
-        spirv_remember(writer, OPERANDS(SpvOpVariable, descriptor.kind, descriptor.slot,
-                                        descriptor.level, type, (uint32_t)descriptor.sampler_bits,
-                                        (uint32_t)(descriptor.sampler_bits >> 32),
-                                        descriptor.compares, descriptor.is_for_integers));
-    *is_new = !*variable;
-    if (*is_new) {
+    spirv_id *variable = spirv_remember(
+        writer,
+        OPERANDS(SpvOpVariable, descriptor.kind, descriptor.slot, descriptor.level, type,
+                 (uint32_t)descriptor.sampler_bits, (uint32_t)(descriptor.sampler_bits >> 32),
+                 descriptor.compares, descriptor.is_for_integers, descriptor.gathers));
+    bool is_new = !*variable;
+    if (is_new) {
         *variable = spirv_variable(writer, SpvStorageClassUniformConstant, type);
+    }
+    uint32_t *index =
+        spirv_remember(writer, OPERANDS(SpvOpDecorate, SpvDecorationBinding, *variable));
+    if (is_new) {
+        *index = emitter->module->descriptors.count;
         spirv_decorate(writer, *variable,
                        OPERANDS(SpvDecorationDescriptorSet, emitter->options->descriptor_set));
-        spirv_decorate(writer, *variable,
-                       OPERANDS(SpvDecorationBinding, emitter->module->descriptors.count));
+        spirv_decorate(writer, *variable, OPERANDS(SpvDecorationBinding, *index));
         ARRAY_PUSH(emitter->arena, &emitter->module->descriptors, descriptor);
     }
-    return *variable;
+    return (struct spirv_declared){*variable, *index, is_new};
 }

@@ -30,7 +30,6 @@ static const struct builtin_input builtin_inputs[] = {
     {SpvBuiltInLocalInvocationId, IR_I32, 3, SpvCapabilityShader},
     {SpvBuiltInLocalInvocationIndex, IR_I32, 1, SpvCapabilityShader},
     {SpvBuiltInWorkgroupId, IR_I32, 3, SpvCapabilityShader},
-    {SpvBuiltInNumWorkgroups, IR_I32, 3, SpvCapabilityShader},
     {SpvBuiltInSubgroupId, IR_I32, 1, SpvCapabilityGroupNonUniform},
     {SpvBuiltInSubgroupLocalInvocationId, IR_I32, 1, SpvCapabilityGroupNonUniform},
 };
@@ -77,9 +76,6 @@ static uint32_t threadgroup_size(const struct spirv_emitter *emitter, uint32_t a
 
 static spirv_id threadgroup_position(struct spirv_emitter *emitter, uint32_t axis) {
     spirv_id position = spirv_read_builtin(emitter, SpvBuiltInWorkgroupId, axis);
-    if (emitter->options->is_indirect) {
-        return position;
-    }
     return spirv_binary(&emitter->writer, SpvOpIAdd, IR_I32, position,
                         spirv_read_word(emitter, SPIRV_WORD_FIRST_THREADGROUP, axis));
 }
@@ -90,12 +86,7 @@ static spirv_id first_thread(struct spirv_emitter *emitter, uint32_t axis) {
 }
 
 static spirv_id grid_size(struct spirv_emitter *emitter, uint32_t axis) {
-    if (!emitter->options->is_indirect) {
-        return spirv_read_word(emitter, SPIRV_WORD_THREADS, axis);
-    }
-    return spirv_with_uint(&emitter->writer, SpvOpIMul,
-                           spirv_read_builtin(emitter, SpvBuiltInNumWorkgroups, axis),
-                           threadgroup_size(emitter, axis));
+    return spirv_read_word(emitter, SPIRV_WORD_THREADS, axis);
 }
 
 static spirv_id own_threadgroup_size(struct spirv_emitter *emitter, uint32_t axis) {
@@ -153,9 +144,7 @@ static spirv_id emit_grid_builtin(struct spirv_emitter *emitter, enum ir_builtin
     case IR_BUILTIN_DISPATCH_THREADS_PER_THREADGROUP:
         return spirv_uint(writer, threadgroup_size(emitter, axis));
     case IR_BUILTIN_THREADGROUPS_PER_GRID:
-        return emitter->options->is_indirect
-                   ? spirv_read_builtin(emitter, SpvBuiltInNumWorkgroups, axis)
-                   : spirv_read_word(emitter, SPIRV_WORD_THREADGROUPS, axis);
+        return spirv_read_word(emitter, SPIRV_WORD_THREADGROUPS, axis);
     case IR_BUILTIN_GRID_ORIGIN:
         return spirv_uint(writer, 0);
     case IR_BUILTIN_THREAD_INDEX_IN_THREADGROUP:

@@ -6,11 +6,17 @@
 // parameters go through variables, which every driver turns back into SSA.
 #include "vulkan/spirv/emitter.h"
 
+// The variables that carry one value. A pointer's bounds travel with it.
+struct carrier {
+    spirv_id value;
+    struct spirv_bounds bounds; // Zero if it has none.
+};
+
 struct spirv_construct {
     spirv_id merge;
     spirv_id continue_label;
-    spirv_id *results;
-    spirv_id *parameters;
+    struct carrier *results;
+    struct carrier *parameters;
     bool is_breakable;
     spirv_id passing_flag; // A variable, if some break passes through.
 };
@@ -43,12 +49,17 @@ static const struct ir_instruction *first_exit(const struct spirv_emitter *emitt
     return loop->opcode == IR_LOOP ? loop : innermost;
 }
 
-static spirv_id *make_variables(struct spirv_emitter *emitter, const struct ir_value *values,
-                                uint32_t count) {
-    spirv_id *variables = ARENA_ARRAY(emitter->arena, spirv_id, count);
+static struct carrier *make_variables(struct spirv_emitter *emitter, const struct ir_value *values,
+                                      uint32_t count) {
+    struct spirv_writer *writer = &emitter->writer;
+    struct carrier *variables = ARENA_ARRAY(emitter->arena, struct carrier, count);
     for (uint32_t i = 0; i < count; i++) {
-        variables[i] = spirv_variable(&emitter->writer, SpvStorageClassFunction,
-                                      spirv_type(&emitter->writer, values[i].type));
+        spirv_id type = spirv_type(writer, values[i].type);
+        variables[i].value = spirv_variable(writer, SpvStorageClassFunction, type);
+        if (spirv_has_bounds(emitter, values[i].type)) {
+            variables[i].bounds.start = spirv_variable(writer, SpvStorageClassFunction, type);
+            variables[i].bounds.size = spirv_variable(writer, SpvStorageClassFunction, type);
+        }
     }
     return variables;
 }
@@ -83,19 +94,36 @@ void spirv_plan_control(struct spirv_emitter *emitter) {
     }
 }
 
+static void store_value(struct spirv_writer *writer, const struct carrier *variables,
+                        spirv_id value, struct spirv_bounds bounds) {
+    spirv_store(writer, variables->value, value);
+    if (variables->bounds.start) {
+        spirv_store(writer, variables->bounds.start, bounds.start);
+        spirv_store(writer, variables->bounds.size, bounds.size);
+    }
+}
+
 static void store_operands(struct spirv_emitter *emitter, const struct ir_instruction *instruction,
-                           const spirv_id *variables) {
+                           const struct carrier *variables) {
     for (uint32_t i = 0; i < instruction->operand_count; i++) {
-        spirv_store(&emitter->writer, variables[i], spirv_operand(emitter, instruction, i));
+        const struct ir_value *operand = instruction->operands[i];
+        store_value(&emitter->writer, &variables[i], spirv_value(emitter, operand),
+                    variables[i].bounds.start ? spirv_bounds_of(emitter, operand)
+                                              : (struct spirv_bounds){0});
     }
 }
 
 static void load_values(struct spirv_emitter *emitter, const struct ir_value *values,
-                        uint32_t count, const spirv_id *variables) {
+                        uint32_t count, const struct carrier *variables) {
     struct spirv_writer *writer = &emitter->writer;
     for (uint32_t i = 0; i < count; i++) {
-        emitter->values[values[i].id] =
-            spirv_load(writer, spirv_type(writer, values[i].type), variables[i]);
+        spirv_id type = spirv_type(writer, values[i].type);
+        emitter->values[values[i].id] = spirv_load(writer, type, variables[i].value);
+        if (variables[i].bounds.start) {
+            emitter->bounds[values[i].id].start =
+                spirv_load(writer, type, variables[i].bounds.start);
+            emitter->bounds[values[i].id].size = spirv_load(writer, type, variables[i].bounds.size);
+        }
     }
 }
 
@@ -188,8 +216,8 @@ static void emit_construct(struct spirv_emitter *emitter,
     }
     for (uint32_t i = 0; emitter->options->has_fragile_loops && i < instruction->result_count;
          i++) {
-        spirv_store(writer, construct->results[i],
-                    spirv_constant(writer, instruction->results[i].type, 0));
+        spirv_id zero = spirv_constant(writer, instruction->results[i].type, 0);
+        store_value(writer, &construct->results[i], zero, (struct spirv_bounds){zero, zero});
     }
     if (construct->is_breakable && instruction->opcode != IR_LOOP) {
         begin_switch(writer, construct->merge);

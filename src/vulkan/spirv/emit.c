@@ -11,6 +11,7 @@ static const struct {
     enum spirv_feature feature;
     const char *what;
     const char *name;
+    SpvCapability capability; // One that a module may declare only with the feature, or 0.
 } features[] = {
     {SPIRV_FEATURE_INT8, "8-bit integers, or bool in memory", "shaderInt8"},
     {SPIRV_FEATURE_INT16, "16-bit types", "shaderInt16"},
@@ -28,6 +29,22 @@ static const struct {
     {SPIRV_FEATURE_MINIMUM_LEVEL, "min_lod_clamp", "shaderResourceMinLod"},
     {SPIRV_FEATURE_LAYER_OUTPUT, "layers or viewports chosen by the vertex function",
      "shaderOutputLayer"},
+    {SPIRV_FEATURE_PRESERVES_NAN, "precise maths", "shaderSignedZeroInfNanPreserveFloat32"},
+    {SPIRV_FEATURE_GATHER_OFFSETS, "a gather with an offset", "shaderImageGatherExtended"},
+    {SPIRV_FEATURE_GEOMETRY, "[[primitive_id]] or [[render_target_array_index]]", "geometryShader",
+     SpvCapabilityGeometry},
+    {SPIRV_FEATURE_VIEWPORT_INPUT, "[[viewport_array_index]]", "multiViewport",
+     SpvCapabilityMultiViewport},
+    {SPIRV_FEATURE_CLIP_DISTANCE, "[[clip_distance]]", "shaderClipDistance",
+     SpvCapabilityClipDistance},
+    {SPIRV_FEATURE_SAMPLE_SHADING, "shading of each sample", "sampleRateShading",
+     SpvCapabilitySampleRateShading},
+    {SPIRV_FEATURE_CUBE_ARRAYS, "an array of cubes", "imageCubeArray",
+     SpvCapabilitySampledCubeArray},
+    {SPIRV_FEATURE_DRAW_PARAMETERS, "[[base_vertex]] or [[base_instance]]", "shaderDrawParameters",
+     SpvCapabilityDrawParameters},
+    {SPIRV_FEATURE_WRITE_WITHOUT_FORMAT, "writes to a texture",
+     "shaderStorageImageWriteWithoutFormat", SpvCapabilityStorageImageWriteWithoutFormat},
 };
 
 void spirv_refuse(struct spirv_emitter *emitter, const char *what, const char *feature) {
@@ -110,7 +127,7 @@ static spirv_id emit_value(struct spirv_emitter *emitter,
     case IR_INDEX:
         return spirv_emit_address(emitter, instruction);
     case IR_BINDING:
-        return spirv_emit_binding(emitter, instruction);
+        return spirv_binding_word(emitter, instruction, SPIRV_WORD_BUFFER_ADDRESS);
     case IR_BUILTIN:
         return spirv_emit_builtin(emitter, instruction->immediate.slot.index,
                                   instruction->immediate.slot.component);
@@ -143,7 +160,9 @@ static void emit_instruction(struct spirv_emitter *emitter,
     enum ir_opcode opcode = instruction->opcode;
     if (ir_opcode_is(opcode, IR_CONSTRUCT | IR_TERMINATOR)) {
         spirv_emit_control(emitter, instruction);
-    } else if (opcode == IR_LOAD || opcode == IR_STORE) {
+        return;
+    }
+    if (opcode == IR_LOAD || opcode == IR_STORE) {
         spirv_emit_access(emitter, instruction);
     } else if (opcode == IR_ATOMIC) {
         spirv_emit_atomic(emitter, instruction);
@@ -163,6 +182,7 @@ static void emit_instruction(struct spirv_emitter *emitter,
     } else {
         emitter->values[instruction->results->id] = emit_value(emitter, instruction);
     }
+    spirv_pass_on_bounds(emitter, instruction);
 }
 
 void spirv_emit_region(struct spirv_emitter *emitter, const struct ir_region *region) {
@@ -193,9 +213,35 @@ static void require_small_types(struct spirv_emitter *emitter) {
     }
 }
 
+static void require_capabilities(struct spirv_emitter *emitter) {
+    for (size_t i = 0; i < COUNT_OF(features); i++) {
+        if (features[i].capability &&
+            spirv_has_capability(&emitter->writer, features[i].capability)) {
+            spirv_require(emitter, features[i].feature);
+        }
+    }
+}
+
+// Vulkan counts a writable texture as written, even if the shader only reads or measures it.
+static void require_stores(struct spirv_emitter *emitter) {
+    bool stores = emitter->shader->summary.has_side_effects;
+    ARRAY_FOR_EACH(descriptor, &emitter->module->descriptors) {
+        stores |= descriptor->kind == SPIRV_DESCRIPTOR_STORAGE_IMAGE ||
+                  descriptor->kind == SPIRV_DESCRIPTOR_STORAGE_TEXELS;
+    }
+    if (stores && !spirv_has(emitter, SPIRV_FEATURE_STORES)) {
+        spirv_refuse(emitter, "writable buffers or textures",
+                     emitter->shader->stage == IR_STAGE_VERTEX ? "vertexPipelineStoresAndAtomics"
+                                                               : "fragmentStoresAndAtomics");
+    }
+}
+
 // Even fast-maths shaders use infinities, and test for NaN.
 static void preserve_special_values(struct spirv_emitter *emitter) {
     struct spirv_writer *writer = &emitter->writer;
+    if (!emitter->shader->is_fast_math && writer->scalar_types[IR_F32]) {
+        spirv_require(emitter, SPIRV_FEATURE_PRESERVES_NAN);
+    }
     if (!spirv_has(emitter, SPIRV_FEATURE_PRESERVES_NAN)) {
         return;
     }
@@ -220,6 +266,8 @@ bool spirv_emit(struct arena *arena, const struct ir_shader *shader,
     spirv_begin_module(&emitter.writer, arena);
     spirv_plan_arguments(&emitter);
     spirv_plan_handles(&emitter);
+    spirv_plan_alignments(&emitter);
+    spirv_plan_bounds(&emitter);
     spirv_plan_storage(&emitter);
     spirv_plan_control(&emitter);
 
@@ -233,6 +281,8 @@ bool spirv_emit(struct arena *arena, const struct ir_shader *shader,
 
     spirv_finish_arguments(&emitter);
     require_small_types(&emitter);
+    require_capabilities(&emitter);
+    require_stores(&emitter);
     preserve_special_values(&emitter);
     if (emitter.writer.last_id >= ID_LIMIT) {
         spirv_refuse(&emitter, "over four million values", NULL);

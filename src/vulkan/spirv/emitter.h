@@ -26,6 +26,13 @@ struct spirv_placement {
     bool escapes; // A pointer to it goes where its origin is lost.
 };
 
+// The buffer that a pointer came from, as two 64-bit values. A size of zero says that it is
+// unknown.
+struct spirv_bounds {
+    spirv_id start;
+    spirv_id size;
+};
+
 struct spirv_emitter {
     struct spirv_writer writer;
     struct arena *arena;
@@ -41,6 +48,10 @@ struct spirv_emitter {
     uint32_t *first_slots;               // By binding.
     bool has_loops;                      // So far.
 
+    uint8_t *zero_bits;          // By the id of an ir_value: see alignment.c.
+    struct spirv_bounds *bounds; // By the id of an ir_value. NULL if nothing needs them.
+    bool has_untraced_pointers;
+
     spirv_id push_variable;
     uint32_t push_used;
     struct map constant_offsets; // Of uint32_t, by variable.
@@ -49,7 +60,8 @@ struct spirv_emitter {
     struct spirv_placement dynamic; // The threadgroup arguments, together.
     struct spirv_storage thread_pool;
     struct spirv_storage threadgroup_pool;
-    bool needs_coherence; // Device memory passes between threads while they run.
+    bool needs_coherence;       // Device memory passes between threads while they run.
+    bool has_textures_in_place; // They may be the same memory as any buffer.
 
     bool stores_handles;
     ARRAY(uint64_t) constant_samplers;
@@ -118,11 +130,48 @@ spirv_id spirv_constant_address(struct spirv_emitter *emitter, const struct ir_v
 // A texture or sampler as a value: its real ID if handles pass through buffers, else the slot plus
 // one.
 spirv_id spirv_handle_value(struct spirv_emitter *emitter, uint32_t slot);
-spirv_id spirv_emit_binding(struct spirv_emitter *emitter, const struct ir_instruction *binding);
+// The value of a BINDING instruction. `kind` says what is wanted if that is a buffer.
+spirv_id spirv_binding_word(struct spirv_emitter *emitter, const struct ir_instruction *binding,
+                            enum spirv_word_kind kind);
 
-// The variable for a descriptor, of which `*is_new` tells whether this call made it.
-spirv_id spirv_descriptor_variable(struct spirv_emitter *emitter,
-                                   struct spirv_descriptor descriptor, spirv_id type, bool *is_new);
+struct spirv_declared {
+    spirv_id variable;
+    uint32_t index; // In the module's descriptors.
+    bool is_new;    // This call made it.
+};
+struct spirv_declared spirv_declare_descriptor(struct spirv_emitter *emitter,
+                                               struct spirv_descriptor descriptor, spirv_id type);
+
+// alignment.c
+
+void spirv_plan_alignments(struct spirv_emitter *emitter);
+// Of the address of a LOAD or a STORE, up to 16: what its types promise, and as much of that as
+// holds whatever the shader's casts claim.
+uint32_t spirv_promised_alignment(const struct ir_instruction *access);
+uint32_t spirv_proven_alignment(const struct spirv_emitter *emitter,
+                                const struct ir_instruction *access);
+
+// bounds.c
+
+static inline bool spirv_is_buffer_pointer(enum ir_type type) {
+    return type == IR_DEVICE_POINTER || type == IR_CONSTANT_POINTER;
+}
+
+static inline bool spirv_has_bounds(const struct spirv_emitter *emitter, enum ir_type type) {
+    return emitter->bounds && spirv_is_buffer_pointer(type);
+}
+
+void spirv_plan_bounds(struct spirv_emitter *emitter);
+// Gives bounds to the results of an instruction that is not a construct, once it has been emitted.
+void spirv_pass_on_bounds(struct spirv_emitter *emitter, const struct ir_instruction *instruction);
+struct spirv_bounds spirv_bounds_of(struct spirv_emitter *emitter, const struct ir_value *pointer);
+// Whether `size` bytes at `address` lie in a buffer. The address and the bounds are `pointer`'s, in
+// this lane or another.
+spirv_id spirv_lies_in_buffer(struct spirv_emitter *emitter, const struct ir_value *pointer,
+                              struct spirv_bounds bounds, spirv_id address, uint32_t size);
+// Whether an access stays inside its object, or zero if that is not to be checked.
+spirv_id spirv_bounds_condition(struct spirv_emitter *emitter, const struct ir_value *pointer,
+                                uint32_t size);
 
 // storage.c
 
@@ -137,10 +186,13 @@ struct spirv_placement *spirv_placement_of(struct spirv_emitter *emitter,
 struct spirv_storage *spirv_storage_of(struct spirv_emitter *emitter,
                                        const struct ir_value *pointer);
 
+// The size of the pieces in which an access moves its scalars, if its address is aligned for them.
+uint32_t spirv_largest_piece(const struct ir_instruction *access);
+
 // The element of a word-sized storage that `pointer` points at.
 spirv_id spirv_storage_word(struct spirv_emitter *emitter, const struct ir_value *pointer);
 void spirv_access_storage(struct spirv_emitter *emitter, const struct ir_instruction *access,
-                          spirv_id *values, uint32_t count);
+                          uint32_t alignment, spirv_id *values, uint32_t count);
 
 // memory.c
 
@@ -153,16 +205,12 @@ enum spirv_buffer_use {
 spirv_id spirv_buffer_pointer(struct spirv_emitter *emitter, spirv_id address, spirv_id type,
                               enum spirv_buffer_use use);
 
-// Whether an access stays inside its object, or zero if that is not to be checked.
-spirv_id spirv_bounds_condition(struct spirv_emitter *emitter, const struct ir_value *pointer,
-                                uint32_t size);
-// The same for a buffer, whatever the options, at any address that `pointer` could have had. It is
-// zero only if the buffer is not known.
-spirv_id spirv_lies_in_buffer(struct spirv_emitter *emitter, const struct ir_value *pointer,
-                              spirv_id address, uint32_t size);
-// Does a LOAD or a STORE of `count` values at `address`, whatever its own pointer.
-void spirv_access_buffer(struct spirv_emitter *emitter, const struct ir_instruction *access,
-                         spirv_id address, spirv_id *values, uint32_t count);
+// Loads a scalar from memory that the device filled in, `offset` bytes from `address`.
+spirv_id spirv_load_supplied(struct spirv_emitter *emitter, enum ir_type type, spirv_id address,
+                             uint32_t offset);
+// Does a LOAD at `address`, whatever its own pointer, if `is_inside`. Otherwise it gives zeros.
+void spirv_load_if_inside(struct spirv_emitter *emitter, const struct ir_instruction *load,
+                          spirv_id is_inside, spirv_id address, spirv_id *values);
 spirv_id spirv_emit_address(struct spirv_emitter *emitter,
                             const struct ir_instruction *instruction);
 void spirv_emit_access(struct spirv_emitter *emitter, const struct ir_instruction *access);
@@ -206,6 +254,15 @@ void spirv_emit_loop_check(struct spirv_emitter *emitter);
 // Whether this lane's work can matter, which the driver cannot tell when it compiles.
 spirv_id spirv_is_lane_needed(struct spirv_emitter *emitter);
 
+// For `largest_point`.
+void spirv_check_point_size(struct spirv_emitter *emitter, const struct ir_value *size);
+
+// Whether helper lanes cannot load, and what they compute matters.
+static inline bool spirv_loads_for_helpers(const struct spirv_emitter *emitter) {
+    return emitter->options->has_blind_helpers && emitter->shader->summary.uses_quads;
+}
+// Spreads over a quad a value that its live lanes share, and that is zero in the others.
+spirv_id spirv_spread(struct spirv_writer *writer, enum ir_type type, spirv_id value);
 // For `has_blind_helpers`: completes the `values` of a load from a buffer.
 void spirv_load_for_helpers(struct spirv_emitter *emitter, const struct ir_instruction *load,
                             spirv_id *values);

@@ -2,6 +2,13 @@
 #include "ir/sampler.h"
 #include "vulkan/spirv/texture_use.h"
 
+static void note_sampling(struct spirv_emitter *emitter, struct spirv_sampling sampling) {
+    if ((*spirv_remember(&emitter->writer,
+                         OPERANDS(SpvOpSampledImage, sampling.image, sampling.sampler)))++ == 0) {
+        ARRAY_PUSH(emitter->arena, &emitter->module->samplings, sampling);
+    }
+}
+
 static spirv_id combine_with_sampler(const struct texture_use *use, struct spirv_handle sampler) {
     struct spirv_writer *writer = use->writer;
     struct spirv_descriptor descriptor = {
@@ -10,11 +17,14 @@ static spirv_id combine_with_sampler(const struct texture_use *use, struct spirv
         .sampler_bits = sampler.sampler_bits,
         .compares = use->instruction->operands[IR_OPERAND_REFERENCE] != NULL,
         .is_for_integers = use->instruction->immediate.texture.type.texel != IR_TEXEL_FLOAT,
+        .gathers = use->instruction->opcode == IR_TEXTURE_GATHER,
     };
-    bool is_new;
     spirv_id type = spirv_declare_type(writer, SpvOpTypeSampler, NO_OPERANDS);
-    spirv_id loaded = spirv_load(
-        writer, type, spirv_descriptor_variable(use->emitter, descriptor, type, &is_new));
+    struct spirv_declared declared = spirv_declare_descriptor(use->emitter, descriptor, type);
+    if (!descriptor.compares && !descriptor.is_for_integers && !descriptor.gathers) {
+        note_sampling(use->emitter, (struct spirv_sampling){use->image.index, declared.index});
+    }
+    spirv_id loaded = spirv_load(writer, type, declared.variable);
     return spirv_instruction(
         writer, SpvOpSampledImage,
         spirv_declare_type(writer, SpvOpTypeSampledImage, OPERANDS(use->image_type)),
@@ -190,6 +200,9 @@ void spirv_emit_sample(const struct texture_use *use, struct spirv_handle sample
         opcode = opcodes[reference != 0][add_level(use, sampler, &operands, &minimum)];
     }
     if (operand(use, IR_OPERAND_OFFSET) && !spirv_has_variable_offset(use->instruction)) {
+        if (gathers) {
+            spirv_require(use->emitter, SPIRV_FEATURE_GATHER_OFFSETS);
+        }
         add_optional(&operands, SpvImageOperandsConstOffsetMask, constant_offset(use));
     }
     if (minimum) {

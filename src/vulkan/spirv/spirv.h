@@ -29,7 +29,16 @@ enum spirv_feature {
     SPIRV_FEATURE_LAYER_OUTPUT = 1 << 13,   // Layer and ViewportIndex from a vertex function.
     SPIRV_FEATURE_PRESERVES_NAN = 1 << 14,  // SignedZeroInfNanPreserve, at 16 and 32 bits.
     SPIRV_FEATURE_STORED_HANDLES = 1 << 15, // The options list what is reachable.
-    SPIRV_FEATURE_ALL = (1 << 16) - 1,
+    SPIRV_FEATURE_STORES = 1 << 16,         // To buffers and textures, in this stage.
+    SPIRV_FEATURE_GEOMETRY = 1 << 17,       // PrimitiveId and Layer in a fragment function.
+    SPIRV_FEATURE_VIEWPORT_INPUT = 1 << 18,
+    SPIRV_FEATURE_CLIP_DISTANCE = 1 << 19,
+    SPIRV_FEATURE_SAMPLE_SHADING = 1 << 20,
+    SPIRV_FEATURE_CUBE_ARRAYS = 1 << 21,
+    SPIRV_FEATURE_DRAW_PARAMETERS = 1 << 22,
+    SPIRV_FEATURE_WRITE_WITHOUT_FORMAT = 1 << 23,
+    SPIRV_FEATURE_GATHER_OFFSETS = 1 << 24,
+    SPIRV_FEATURE_ALL = (1 << 25) - 1,
 };
 
 // What is bound at a slot. No padding, since these are part of a pipeline's key.
@@ -46,6 +55,10 @@ struct spirv_slot {
     uint8_t level_count;
     // A threadgroup argument: bytes from the start of the dynamic threadgroup memory.
     uint16_t threadgroup_offset;
+    // A 2D texture over a buffer is bound as a texel buffer, so that it is the buffer's own bytes.
+    // The shader must not sample it.
+    bool is_in_place;
+    bool lacks_alpha; // The format of a texture that is bound as a texel buffer does.
 };
 
 // A texture that the shader may find in a buffer. No padding, as above.
@@ -55,13 +68,17 @@ struct spirv_reachable {
     bool is_readable;
     bool is_writable;
     uint16_t image_format; // As a slot's.
-    uint16_t level_count;
+    uint8_t level_count;
+    bool lacks_alpha;
 };
 
 struct spirv_options {
     uint32_t features;              // enum spirv_feature
     const struct spirv_slot *slots; // NULL for all zeros.
-    bool checks_bounds;             // Accesses outside a bound buffer give zero or are dropped.
+    bool checks_bounds; // An access outside its pointer's object gives zeros or is dropped.
+    // For a shader with `spirv_has_untraced_pointers`: the table of buffers has at most two to the
+    // power of this many entries.
+    uint32_t buffer_search_steps;
     // The device rounds Fma twice, and has shaderFloat64. Multiply-adds are then done in double
     // precision, since the maths library's exact algorithms depend on a single rounding.
     bool splits_multiply_add;
@@ -90,10 +107,10 @@ struct spirv_options {
     uint32_t local_size[3];       // Of this part. 0 means 1.
     uint32_t dynamic_threadgroup_size;
     bool guards_grid; // Threads outside SPIRV_WORD_THREADS return at once, instead of a split.
-    bool is_indirect; // The grid is NumWorkgroups whole threadgroups, not the words.
 
     // Vertex functions. Attribute n is at location n.
     bool draws_points;            // PointSize must be written: 1, if the shader does not.
+    float largest_point;          // Of a device that stops short of Metal's largest. Otherwise 0.
     uint32_t signed_attributes;   // A bit for each that the format delivers as signed integers,
     uint32_t unsigned_attributes; // or as unsigned ones. The shader converts if it wants floats.
     // The location of each varying, by index in a vertex function's `outputs` or a fragment
@@ -111,13 +128,21 @@ struct spirv_options {
 
 enum spirv_word_kind {
     // These have 8 bytes.
-    SPIRV_WORD_CONSTANTS_ADDRESS,  // Of a copy of `spirv_module.constants`.
-    SPIRV_WORD_OVERFLOW_ADDRESS,   // Of the words that did not fit the push constants.
-    SPIRV_WORD_LOOP_CHECK_ADDRESS, // Of a `struct spirv_loop_check`.
-    SPIRV_WORD_BUFFER_ADDRESS,     // The `value` of slot `index`: for a texture or sampler, its ID.
+    SPIRV_WORD_CONSTANTS_ADDRESS,    // Of a copy of `spirv_module.constants`.
+    SPIRV_WORD_OVERFLOW_ADDRESS,     // Of the words that did not fit the push constants.
+    SPIRV_WORD_FAULTS_ADDRESS,       // Of a `struct spirv_faults`.
+    SPIRV_WORD_ZEROS_ADDRESS,        // Of SPIRV_LARGEST_LOAD zero bytes.
+    SPIRV_WORD_BUFFER_TABLE_ADDRESS, // Of `struct spirv_buffer_range`s, apart and in rising order.
+    SPIRV_WORD_BUFFER_START,         // The address of the first byte of the buffer in slot `index`,
+    SPIRV_WORD_BUFFER_SIZE,          // and the bytes from there to the end of the binding.
+    SPIRV_WORD_BUFFER_ADDRESS, // The `value` of slot `index`: for a texture or sampler, its ID.
     // The rest have 4.
-    SPIRV_WORD_BUFFER_LENGTH, // Its `length`.
-    SPIRV_WORD_BUFFER_OFFSET, // Its `offset`: the bytes of the buffer before the address.
+    SPIRV_WORD_LAST_BUFFER, // The index of the table's last entry.
+    // Of the texture in slot `index`, if it is bound as a texel buffer. All count texels.
+    SPIRV_WORD_TEXTURE_WIDTH,
+    SPIRV_WORD_TEXTURE_HEIGHT,
+    SPIRV_WORD_TEXTURE_ROW_LENGTH,
+    SPIRV_WORD_FIRST_TEXEL,
     // Along axis `index`.
     SPIRV_WORD_FIRST_THREADGROUP,
     SPIRV_WORD_THREADS,
@@ -129,14 +154,22 @@ static inline uint32_t spirv_word_size(enum spirv_word_kind kind) {
 }
 
 enum {
-    SPIRV_CHECKED_TURNS = 8 // More than a compiler would peel off a loop.
+    SPIRV_CHECKED_TURNS = 8, // More than a compiler would peel off a loop.
+    SPIRV_LARGEST_LOAD = 32,
+    SPIRV_LARGEST_POINT = 511, // Metal's, in pixels.
 };
 
-struct spirv_loop_check {
+// Where a shader reports that it met a limit of the device, by writing 1.
+struct spirv_faults {
     // The device writes SPIRV_CHECKED_TURNS, unknown to the driver when it compiles.
     uint32_t turns;
-    uint32_t was_cut; // The shader writes 1 if a loop was ended early.
-    uint64_t room[3]; // Any load from its address stays inside it.
+    uint32_t was_loop_cut;
+    uint32_t was_point_too_large;
+};
+
+struct spirv_buffer_range {
+    uint64_t start;
+    uint64_t size;
 };
 
 // A value that the device writes for each draw or dispatch.
@@ -167,8 +200,18 @@ struct spirv_descriptor {
     uint64_t sampler_bits; // Of a constant one.
     bool compares;
     bool is_for_integers;
+    bool gathers;
+    // A storage image or storage texels that declare no format.
+    bool is_read_without_format;
+    bool is_written_without_format;
     // The image is declared as a 2D array: a cube that is read or written by face.
     bool views_cube_as_array;
+};
+
+// An image that is sampled through a sampler which may filter it, as indices of descriptors.
+struct spirv_sampling {
+    uint32_t image;
+    uint32_t sampler;
 };
 
 struct spirv_module {
@@ -177,12 +220,17 @@ struct spirv_module {
     ARRAY(struct spirv_word) words;
     uint32_t overflow_size;
     ARRAY(struct spirv_descriptor) descriptors;
+    ARRAY(struct spirv_sampling) samplings;
     const uint8_t *constants; // The shader's constant variables, if it needs them in memory.
     uint32_t constants_size;
 };
 
 // Whether textures or samplers pass through buffers, as in an argument buffer.
 bool spirv_stores_handles(const struct ir_shader *shader);
+
+// Whether it has pointers to buffers that it loads from memory or makes from integers. Their bounds
+// must be looked up as it runs.
+bool spirv_has_untraced_pointers(const struct ir_shader *shader);
 
 // Whether its code depends on how many mipmap levels its textures have.
 bool spirv_needs_level_counts(const struct ir_shader *shader);

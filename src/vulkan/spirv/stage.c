@@ -285,11 +285,11 @@ static spirv_id read_attachment(struct spirv_emitter *emitter, const struct ir_s
         spirv_declare_type(writer, SpvOpTypeImage,
                            OPERANDS(scalar_type_of(emitter, input), SpvDimSubpassData, 0, 0,
                                     is_multisampled, 2, SpvImageFormatUnknown));
-    bool is_new;
     struct spirv_descriptor descriptor = {.kind = SPIRV_DESCRIPTOR_INPUT_ATTACHMENT,
                                           .slot = input->index};
-    spirv_id variable = spirv_descriptor_variable(emitter, descriptor, image_type, &is_new);
-    if (is_new) {
+    struct spirv_declared declared = spirv_declare_descriptor(emitter, descriptor, image_type);
+    spirv_id variable = declared.variable;
+    if (declared.is_new) {
         spirv_decorate(writer, variable, OPERANDS(SpvDecorationInputAttachmentIndex, input->index));
     }
     spirv_id zero = spirv_uint(writer, 0);
@@ -311,6 +311,7 @@ static spirv_id interpolate(struct spirv_emitter *emitter, const struct ir_instr
     spirv_id variable = emitter->inputs[instruction->immediate.slot.index];
     enum ir_location location =
         instruction->opcode == IR_INPUT_AT ? instruction->immediate.slot.location : IR_AT_CENTER;
+    spirv_require(emitter, SPIRV_FEATURE_SAMPLE_SHADING);
     spirv_capability(writer, SpvCapabilityInterpolationFunction, NULL);
     if (location == IR_AT_CENTROID) {
         return spirv_glsl(writer, GLSLstd450InterpolateAtCentroid, type, OPERANDS(variable));
@@ -370,8 +371,15 @@ spirv_id spirv_emit_input(struct spirv_emitter *emitter, const struct ir_instruc
 }
 
 void spirv_emit_output(struct spirv_emitter *emitter, const struct ir_instruction *output) {
-    if (emitter->outputs[output->immediate.slot.index]) {
-        store_component(emitter, output->immediate.slot.index, output->immediate.slot.component,
-                        spirv_operand(emitter, output, 0));
+    uint32_t index = output->immediate.slot.index;
+    spirv_id value = spirv_operand(emitter, output, 0);
+    if (emitter->options->draws_points &&
+        emitter->shader->outputs.items[index].semantic == IR_SEMANTIC_POINT_SIZE) {
+        spirv_check_point_size(emitter, output->operands[0]);
+        value = spirv_combine(emitter, IR_OPERATION_MINIMUM_SIGNED, IR_F32, value,
+                              spirv_float(&emitter->writer, SPIRV_LARGEST_POINT));
+    }
+    if (emitter->outputs[index]) {
+        store_component(emitter, index, output->immediate.slot.component, value);
     }
 }

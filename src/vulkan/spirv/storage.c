@@ -42,10 +42,19 @@ struct spirv_storage *spirv_storage_of(struct spirv_emitter *emitter,
     return placement ? placement->storage : pool_of(emitter, pointer->type);
 }
 
-// The size of the pieces in which an access moves its scalars.
-static uint32_t piece_size(const struct ir_instruction *access) {
-    uint32_t size = MINIMUM(ir_type_size(spirv_access_type(access)), 4);
-    return access->opcode == IR_ATOMIC ? size : CLAMP(access->immediate.access.alignment, 1, size);
+uint32_t spirv_largest_piece(const struct ir_instruction *access) {
+    return MINIMUM(ir_type_size(spirv_access_type(access)), 4);
+}
+
+// An access whose alignment is in doubt has two sizes of piece, and chooses as it runs.
+static uint32_t piece_sizes(const struct spirv_emitter *emitter,
+                            const struct ir_instruction *access) {
+    uint32_t size = spirv_largest_piece(access);
+    if (access->opcode == IR_ATOMIC) {
+        return size;
+    }
+    return MINIMUM(size, spirv_promised_alignment(access)) |
+           MINIMUM(size, spirv_proven_alignment(emitter, access));
 }
 
 static void note_uses(struct spirv_emitter *emitter, const struct ir_instruction *instruction) {
@@ -61,7 +70,7 @@ static void note_uses(struct spirv_emitter *emitter, const struct ir_instruction
         if (is_access && i == 0) {
             *(placement ? &placement->access_sizes
                         : &pool_of(emitter, operand->type)->access_sizes) |=
-                piece_size(instruction);
+                piece_sizes(emitter, instruction);
         } else if (placement) {
             placement->escapes = true;
         }
@@ -121,7 +130,8 @@ void spirv_plan_storage(struct spirv_emitter *emitter) {
             orders_memory && (at->immediate.barrier.memory & IR_MEMORY_DEVICE);
         note_uses(emitter, at);
     }
-    emitter->needs_coherence |= emitter->shader->has_raster_order_groups;
+    emitter->needs_coherence |=
+        emitter->shader->has_raster_order_groups || emitter->has_textures_in_place;
     ARRAY_FOR_EACH(placement, &placements) {
         place(emitter, *placement);
     }
@@ -224,11 +234,11 @@ static void store_piece(struct spirv_writer *writer, const struct spirv_storage 
 }
 
 void spirv_access_storage(struct spirv_emitter *emitter, const struct ir_instruction *access,
-                          spirv_id *values, uint32_t count) {
+                          uint32_t alignment, spirv_id *values, uint32_t count) {
     struct spirv_writer *writer = &emitter->writer;
     const struct spirv_storage *storage = spirv_storage_of(emitter, access->operands[0]);
     enum ir_type type = spirv_access_type(access);
-    uint32_t size = piece_size(access);
+    uint32_t size = MINIMUM(spirv_largest_piece(access), alignment);
     uint32_t piece_count = ir_type_size(type) / size;
     uint32_t mask = access->immediate.access.is_volatile ? SpvMemoryAccessVolatileMask : 0;
     spirv_id first = offset_in_units(emitter, access->operands[0], size, 0);

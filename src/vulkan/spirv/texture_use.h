@@ -23,7 +23,8 @@ struct texture_use {
     uint32_t level_count; // As the options have it.
     spirv_id texel_type;  // The scalar.
     spirv_id image_type;
-    spirv_id variable;
+    uint32_t slot;
+    struct spirv_declared image;
 };
 
 // The operands of an image instruction. Optional ones must be added in the order of their bits.
@@ -58,7 +59,7 @@ static inline spirv_id operand_or_zero(const struct texture_use *use, uint32_t p
 }
 
 static inline spirv_id load_image(const struct texture_use *use) {
-    return spirv_load(use->writer, use->image_type, use->variable);
+    return spirv_load(use->writer, use->image_type, use->image.variable);
 }
 
 // textures.c

@@ -22,11 +22,20 @@ static bool chooses_level(const struct ir_instruction *instruction) {
     return level && !(ir_is_constant(level) && level->bits == 0);
 }
 
-static SpvImageFormat storage_format(const struct texture_use *use, uint32_t slot) {
+static bool is_texel_buffer(const struct texture_use *use) {
+    return use->shape->dimension == SpvDimBuffer;
+}
+
+static SpvImageFormat storage_format(const struct texture_use *use) {
     struct ir_texture_type type = use->instruction->immediate.texture.type;
-    SpvImageFormat format = spirv_slot_options(use->emitter, slot).image_format;
-    if (!format && use->instruction->opcode == IR_TEXTURE_ATOMIC) {
-        format = type.texel == IR_TEXEL_SIGNED ? SpvImageFormatR32i : SpvImageFormatR32ui;
+    SpvImageFormat format = spirv_slot_options(use->emitter, use->slot).image_format;
+    if (use->instruction->opcode == IR_TEXTURE_ATOMIC) {
+        SpvImageFormat word =
+            type.texel == IR_TEXEL_SIGNED ? SpvImageFormatR32i : SpvImageFormatR32ui;
+        if (format && format != word) {
+            spirv_refuse(use->emitter, "atomics on a texture of several channels", NULL);
+        }
+        format = word;
     }
     if (format) {
         spirv_capability(use->writer, SpvCapabilityStorageImageExtendedFormats, NULL);
@@ -39,7 +48,7 @@ static SpvImageFormat storage_format(const struct texture_use *use, uint32_t slo
     return format;
 }
 
-static void declare_image(struct texture_use *use, uint32_t slot, uint32_t level) {
+static void declare_image(struct texture_use *use, uint32_t level) {
     static const enum spirv_descriptor_kind kinds[2][2] = {
         {SPIRV_DESCRIPTOR_SAMPLED_IMAGE, SPIRV_DESCRIPTOR_STORAGE_IMAGE},
         {SPIRV_DESCRIPTOR_UNIFORM_TEXELS, SPIRV_DESCRIPTOR_STORAGE_TEXELS},
@@ -51,25 +60,30 @@ static void declare_image(struct texture_use *use, uint32_t slot, uint32_t level
     if (capability) {
         spirv_capability(writer, capability, NULL);
     }
-    SpvImageFormat format = use->is_storage ? storage_format(use, slot) : SpvImageFormatUnknown;
+    SpvImageFormat format = use->is_storage ? storage_format(use) : SpvImageFormatUnknown;
     use->image_type =
         spirv_declare_type(writer, SpvOpTypeImage,
                            OPERANDS(use->texel_type, shape->dimension, 0, shape->is_array,
                                     shape->is_multisampled, use->is_storage ? 2 : 1, format));
-    struct spirv_descriptor descriptor = {
-        .kind = kinds[shape->dimension == SpvDimBuffer][use->is_storage],
-        .slot = slot,
-        .level = level,
-        .views_cube_as_array = use->views_cube_as_array};
-    bool is_new;
-    use->variable = spirv_descriptor_variable(use->emitter, descriptor, use->image_type, &is_new);
-    if (is_new && use->is_storage) {
-        bool is_read = use->instruction->immediate.texture.type.access == IR_ACCESS_READ_WRITE;
+    struct spirv_descriptor descriptor = {.kind = kinds[is_texel_buffer(use)][use->is_storage],
+                                          .slot = use->slot,
+                                          .level = level,
+                                          .views_cube_as_array = use->views_cube_as_array};
+    use->image = spirv_declare_descriptor(use->emitter, descriptor, use->image_type);
+    if (use->is_storage && !format) {
+        struct spirv_descriptor *declared =
+            &use->emitter->module->descriptors.items[use->image.index];
+        declared->is_read_without_format |= use->instruction->opcode == IR_TEXTURE_READ;
+        declared->is_written_without_format |= use->instruction->opcode == IR_TEXTURE_WRITE;
+    }
+    if (use->image.is_new && use->is_storage) {
+        bool is_read = use->instruction->immediate.texture.type.access == IR_ACCESS_READ_WRITE ||
+                       spirv_slot_options(use->emitter, use->slot).is_in_place;
         if (is_read) {
-            spirv_decorate(writer, use->variable, OPERANDS(SpvDecorationCoherent));
+            spirv_decorate(writer, use->image.variable, OPERANDS(SpvDecorationCoherent));
         }
         if (!is_read || (!format && !spirv_has(use->emitter, SPIRV_FEATURE_READ_WITHOUT_FORMAT))) {
-            spirv_decorate(writer, use->variable, OPERANDS(SpvDecorationNonReadable));
+            spirv_decorate(writer, use->image.variable, OPERANDS(SpvDecorationNonReadable));
         }
     }
 }
@@ -101,6 +115,9 @@ static uint32_t size_count(const struct shape *shape) {
 
 spirv_id spirv_query_size(const struct texture_use *use, uint32_t axis) {
     struct spirv_writer *writer = use->writer;
+    if (is_texel_buffer(use)) {
+        return spirv_read_word(use->emitter, SPIRV_WORD_TEXTURE_WIDTH + axis, use->slot);
+    }
     spirv_capability(writer, SpvCapabilityImageQuery, NULL);
     uint32_t count = size_count(use->shape);
     spirv_id scalar = spirv_type(writer, IR_I32);
@@ -134,7 +151,8 @@ static spirv_id query_count(const struct texture_use *use, SpvOp opcode) {
 static spirv_id emit_query(const struct texture_use *use) {
     const struct shape *shape = use->shape;
     enum ir_texture_query query = use->instruction->immediate.texture.query;
-    if (query <= IR_QUERY_DEPTH && query < size_count(shape) - shape->is_array) {
+    uint32_t axis_count = is_texel_buffer(use) ? 2 : size_count(shape) - shape->is_array;
+    if (query <= IR_QUERY_DEPTH && query < axis_count) {
         return size_at_level(use, query, operand(use, IR_OPERAND_LEVEL));
     }
     if (query == IR_QUERY_ARRAY_SIZE && shape->is_array) {
@@ -151,7 +169,40 @@ static spirv_id emit_query(const struct texture_use *use) {
     return spirv_uint(use->writer, 1);
 }
 
+static spirv_id index_in_texel_buffer(const struct texture_use *use) {
+    struct spirv_writer *writer = use->writer;
+    spirv_id index = spirv_binary(writer, SpvOpIAdd, IR_I32, operand(use, IR_OPERAND_COORDINATE),
+                                  spirv_read_word(use->emitter, SPIRV_WORD_FIRST_TEXEL, use->slot));
+    spirv_id row = operand(use, IR_OPERAND_COORDINATE + 1);
+    if (!row) {
+        return index;
+    }
+    spirv_id above =
+        spirv_binary(writer, SpvOpIMul, IR_I32, row,
+                     spirv_read_word(use->emitter, SPIRV_WORD_TEXTURE_ROW_LENGTH, use->slot));
+    return spirv_binary(writer, SpvOpIAdd, IR_I32, index, above);
+}
+
+// Whether the texel of an access to a texel buffer exists, or zero if there is nothing to check.
+// The bytes around a texture in its buffer are not its own.
+static spirv_id lies_in_texel_buffer(const struct texture_use *use) {
+    if (!is_texel_buffer(use) || use->instruction->opcode == IR_TEXTURE_QUERY) {
+        return 0;
+    }
+    spirv_id is_inside = spirv_constant(use->writer, IR_BOOL, true);
+    for (uint32_t axis = 0; axis < 2 && operand(use, IR_OPERAND_COORDINATE + axis); axis++) {
+        spirv_id is_below =
+            spirv_binary(use->writer, SpvOpULessThan, IR_BOOL,
+                         operand(use, IR_OPERAND_COORDINATE + axis), spirv_query_size(use, axis));
+        is_inside = spirv_binary(use->writer, SpvOpLogicalAnd, IR_BOOL, is_inside, is_below);
+    }
+    return is_inside;
+}
+
 static spirv_id texel_coordinates(const struct texture_use *use) {
+    if (is_texel_buffer(use)) {
+        return index_in_texel_buffer(use);
+    }
     spirv_id coordinates[4];
     uint32_t count = use->shape->coordinate_count;
     for (uint32_t i = 0; i < count; i++) {
@@ -207,7 +258,7 @@ static spirv_id emit_atomic(const struct texture_use *use) {
     spirv_id pointer =
         spirv_instruction(writer, SpvOpImageTexelPointer,
                           spirv_pointer_type(writer, SpvStorageClassImage, use->texel_type),
-                          OPERANDS(use->variable, coordinates, spirv_uint(writer, 0)));
+                          OPERANDS(use->image.variable, coordinates, spirv_uint(writer, 0)));
     spirv_id value =
         cast_texel(use, use->texel_type, operand_or_zero(use, IR_OPERAND_VALUE, IR_I32));
     spirv_id expected =
@@ -219,7 +270,10 @@ static spirv_id emit_atomic(const struct texture_use *use) {
 
 static void emit_operation(const struct texture_use *use, struct spirv_handle sampler,
                            spirv_id *results) {
-    switch (use->instruction->opcode) {
+    const struct ir_instruction *instruction = use->instruction;
+    spirv_id is_inside = lies_in_texel_buffer(use);
+    struct spirv_guard guard = spirv_begin_guard(use->writer, is_inside);
+    switch (instruction->opcode) {
     case IR_TEXTURE_READ:
         emit_read(use, results);
         break;
@@ -238,10 +292,18 @@ static void emit_operation(const struct texture_use *use, struct spirv_handle sa
     default:
         spirv_emit_sample(use, sampler, results);
     }
+    spirv_end_guard(use->writer, guard,
+                    instruction->result_count ? instruction->results->type : IR_VOID, results,
+                    instruction->result_count);
+    if (is_inside && instruction->opcode == IR_TEXTURE_READ &&
+        spirv_slot_options(use->emitter, use->slot).lacks_alpha) {
+        results[3] = instruction->results->type == IR_F32 ? spirv_float(use->writer, 1)
+                                                          : spirv_uint(use->writer, 1);
+    }
 }
 
 // Each level of a writable texture has a descriptor of its own. One that is not there gives zeros.
-static void emit_for_each_level(struct texture_use *use, uint32_t slot, spirv_id *results) {
+static void emit_for_each_level(struct texture_use *use, spirv_id *results) {
     struct spirv_writer *writer = use->writer;
     const struct ir_instruction *instruction = use->instruction;
     const struct ir_value *wanted = instruction->operands[IR_OPERAND_LEVEL];
@@ -253,7 +315,7 @@ static void emit_for_each_level(struct texture_use *use, uint32_t slot, spirv_id
         if (ir_is_constant(wanted) && wanted->bits != level) {
             continue;
         }
-        declare_image(use, slot, level);
+        declare_image(use, level);
         spirv_id is_chosen =
             spirv_with_uint(writer, SpvOpIEqual, operand(use, IR_OPERAND_LEVEL), level);
         struct spirv_guard guard = spirv_begin_guard(writer, is_chosen);
@@ -270,21 +332,23 @@ void spirv_emit_bound_texture(struct spirv_emitter *emitter,
                               const struct ir_instruction *instruction, uint32_t slot,
                               struct spirv_handle sampler, spirv_id *results) {
     struct ir_texture_type type = instruction->immediate.texture.type;
-    struct texture_use use = {emitter, &emitter->writer, instruction, &shapes[type.shape]};
-    use.is_storage = type.access >= IR_ACCESS_WRITE;
+    bool is_in_place = spirv_slot_options(emitter, slot).is_in_place;
+    struct texture_use use = {emitter, &emitter->writer, instruction,
+                              &shapes[is_in_place ? IR_TEXTURE_BUFFER : type.shape], .slot = slot};
+    // Only storage can be coherent with what the shader writes through the buffer.
+    use.is_storage = type.access >= IR_ACCESS_WRITE || is_in_place;
     use.views_cube_as_array = use.shape->dimension == SpvDimCube &&
                               (use.is_storage || instruction->opcode == IR_TEXTURE_READ);
     use.shape = use.views_cube_as_array ? &shapes[IR_TEXTURE_2D_ARRAY] : use.shape;
-    use.has_levels =
-        !use.is_storage && !use.shape->is_multisampled && use.shape->dimension != SpvDimBuffer;
+    use.has_levels = !use.is_storage && !use.shape->is_multisampled && !is_texel_buffer(&use);
     use.texel_type = type.texel == IR_TEXEL_SIGNED
                          ? spirv_signed_type(use.writer)
                          : spirv_type(use.writer, type.texel == IR_TEXEL_FLOAT ? IR_F32 : IR_I32);
     use.level_count = MAXIMUM(spirv_slot_options(emitter, slot).level_count, 1);
     if (use.is_storage && instruction->opcode != IR_TEXTURE_QUERY && chooses_level(instruction)) {
-        emit_for_each_level(&use, slot, results);
+        emit_for_each_level(&use, results);
     } else {
-        declare_image(&use, slot, 0);
+        declare_image(&use, 0);
         emit_operation(&use, sampler, results);
     }
 }

@@ -1,17 +1,45 @@
-// Code for drivers whose loops are fragile, or whose helper lanes are blind. Lavapipe has both.
+// Code for drivers whose loops are fragile, whose helper lanes are blind, or whose points are
+// smaller than Metal's. Lavapipe has all three.
+#include "base/numbers.h"
 #include "vulkan/spirv/emitter.h"
 
-static spirv_id loop_check_member(struct spirv_emitter *emitter, size_t offset) {
+static spirv_id faults_member(struct spirv_emitter *emitter, size_t offset) {
     struct spirv_writer *writer = &emitter->writer;
-    spirv_id check = spirv_read_word(emitter, SPIRV_WORD_LOOP_CHECK_ADDRESS, 0);
     spirv_id address =
-        spirv_binary(writer, SpvOpIAdd, IR_I64, check, spirv_constant(writer, IR_I64, offset));
+        spirv_add_bytes(writer, spirv_read_word(emitter, SPIRV_WORD_FAULTS_ADDRESS, 0), offset);
     return spirv_buffer_pointer(emitter, address, spirv_type(writer, IR_I32), SPIRV_BUFFER_PLAIN);
+}
+
+static void report_if(struct spirv_emitter *emitter, spirv_id condition, size_t fault) {
+    struct spirv_writer *writer = &emitter->writer;
+    struct spirv_guard guard = spirv_begin_guard(writer, condition);
+    spirv_id flag = faults_member(emitter, fault);
+    spirv_write(
+        writer, SPIRV_BODY, SpvOpStore,
+        OPERANDS(flag, spirv_uint(writer, 1), SpvMemoryAccessAlignedMask, sizeof(uint32_t)));
+    spirv_end_guard(writer, guard, IR_VOID, NULL, 0);
+}
+
+void spirv_check_point_size(struct spirv_emitter *emitter, const struct ir_value *size) {
+    struct spirv_writer *writer = &emitter->writer;
+    float largest = emitter->options->largest_point;
+    if (largest == 0 || (ir_is_constant(size) && float_from_bits(size->bits) <= largest)) {
+        return;
+    }
+    if (!spirv_has(emitter, SPIRV_FEATURE_STORES)) {
+        spirv_refuse(emitter,
+                     arena_format(emitter->arena, "points that may be larger than %g", largest),
+                     "largePoints");
+    }
+    report_if(emitter,
+              spirv_binary(writer, SpvOpFOrdGreaterThan, IR_BOOL, spirv_value(emitter, size),
+                           spirv_float(writer, largest)),
+              offsetof(struct spirv_faults, was_point_too_large));
 }
 
 static spirv_id load_checked_turns(struct spirv_emitter *emitter) {
     struct spirv_writer *writer = &emitter->writer;
-    spirv_id pointer = loop_check_member(emitter, offsetof(struct spirv_loop_check, turns));
+    spirv_id pointer = faults_member(emitter, offsetof(struct spirv_faults, turns));
     uint32_t mask = SpvMemoryAccessVolatileMask | SpvMemoryAccessAlignedMask;
     return spirv_instruction(writer, SpvOpLoad, spirv_type(writer, IR_I32),
                              OPERANDS(pointer, mask, sizeof(uint32_t)));
@@ -43,13 +71,8 @@ void spirv_emit_loop_check(struct spirv_emitter *emitter) {
     struct spirv_writer *writer = &emitter->writer;
     spirv_continue_after_call(writer);
     spirv_id turns = count_turns(writer, load_checked_turns(emitter));
-    struct spirv_guard guard = spirv_begin_guard(
-        writer, spirv_with_uint(writer, SpvOpINotEqual, turns, SPIRV_CHECKED_TURNS));
-    spirv_id flag = loop_check_member(emitter, offsetof(struct spirv_loop_check, was_cut));
-    spirv_write(
-        writer, SPIRV_BODY, SpvOpStore,
-        OPERANDS(flag, spirv_uint(writer, 1), SpvMemoryAccessAlignedMask, sizeof(uint32_t)));
-    spirv_end_guard(writer, guard, IR_VOID, NULL, 0);
+    report_if(emitter, spirv_with_uint(writer, SpvOpINotEqual, turns, SPIRV_CHECKED_TURNS),
+              offsetof(struct spirv_faults, was_loop_cut));
     spirv_write(writer, SPIRV_BODY, SpvOpReturn, NO_OPERANDS);
 }
 
@@ -76,16 +99,15 @@ static spirv_id unite(struct spirv_writer *writer, enum ir_type type, spirv_id a
     return spirv_resize(writer, type, bits, spirv_binary(writer, SpvOpBitwiseOr, bits, a, b));
 }
 
-// Spreads over a quad a value that its live lanes share, and that is zero in the others.
-static spirv_id spread(struct spirv_writer *writer, enum ir_type type, spirv_id value) {
+spirv_id spirv_spread(struct spirv_writer *writer, enum ir_type type, spirv_id value) {
     value = unite(writer, type, value, swap_in_quad(writer, type, value, 0));
     return unite(writer, type, value, swap_in_quad(writer, type, value, 1));
 }
 
 spirv_id spirv_is_lane_needed(struct spirv_emitter *emitter) {
     spirv_id loaded = load_checked_turns(emitter);
-    if (emitter->options->has_blind_helpers && emitter->shader->summary.uses_quads) {
-        loaded = spread(&emitter->writer, IR_I32, loaded);
+    if (spirv_loads_for_helpers(emitter)) {
+        loaded = spirv_spread(&emitter->writer, IR_I32, loaded);
     }
     return spirv_with_uint(&emitter->writer, SpvOpINotEqual, loaded, 0);
 }
@@ -96,22 +118,17 @@ static void load_for_neighbour(struct spirv_emitter *emitter, const struct ir_in
                                uint32_t direction, spirv_id *values) {
     struct spirv_writer *writer = &emitter->writer;
     enum ir_type type = load->results->type;
-    spirv_id own = spirv_operand(emitter, load, 0);
-    spirv_id theirs = swap_in_quad(writer, IR_I64, own, direction);
-    spirv_id is_inside = spirv_lies_in_buffer(emitter, load->operands[0], theirs,
+    const struct ir_value *pointer = load->operands[0];
+    spirv_id theirs = swap_in_quad(writer, IR_I64, spirv_value(emitter, pointer), direction);
+    struct spirv_bounds bounds = spirv_bounds_of(emitter, pointer);
+    bounds.start = swap_in_quad(writer, IR_I64, bounds.start, direction);
+    bounds.size = swap_in_quad(writer, IR_I64, bounds.size, direction);
+    spirv_id is_inside = spirv_lies_in_buffer(emitter, pointer, bounds, theirs,
                                               load->result_count * ir_type_size(type));
-    if (!is_inside) {
-        return;
-    }
-    // A branch would leave stale values in the lanes that are not running, where this leaves zeros.
-    spirv_id harmless = spirv_read_word(emitter, SPIRV_WORD_LOOP_CHECK_ADDRESS, 0);
     spirv_id found[4];
-    spirv_access_buffer(emitter, load, spirv_select(writer, IR_I64, is_inside, theirs, harmless),
-                        found, load->result_count);
+    spirv_load_if_inside(emitter, load, is_inside, theirs, found);
     for (uint32_t i = 0; i < load->result_count; i++) {
-        spirv_id kept =
-            spirv_select(writer, type, is_inside, found[i], spirv_constant(writer, type, 0));
-        values[i] = unite(writer, type, values[i], swap_in_quad(writer, type, kept, direction));
+        values[i] = unite(writer, type, values[i], swap_in_quad(writer, type, found[i], direction));
     }
 }
 
@@ -119,7 +136,7 @@ void spirv_load_for_helpers(struct spirv_emitter *emitter, const struct ir_instr
                             spirv_id *values) {
     if (spirv_is_flat(emitter->shader, load->operands[0])) {
         for (uint32_t i = 0; i < load->result_count; i++) {
-            values[i] = spread(&emitter->writer, load->results->type, values[i]);
+            values[i] = spirv_spread(&emitter->writer, load->results->type, values[i]);
         }
         return;
     }

@@ -70,6 +70,10 @@ void spirv_capability(struct spirv_writer *writer, SpvCapability capability,
     }
 }
 
+bool spirv_has_capability(struct spirv_writer *writer, SpvCapability capability) {
+    return *remember_parts(writer, SpvOpCapability, capability, NO_OPERANDS) != 0;
+}
+
 void spirv_mode(struct spirv_writer *writer, SpvExecutionMode mode,
                 struct spirv_operands operands) {
     if (is_first_time(writer, SpvOpExecutionMode, mode, operands)) {
@@ -212,6 +216,12 @@ spirv_id spirv_glsl(struct spirv_writer *writer, enum GLSLstd450 function, spirv
 spirv_id spirv_with_uint(struct spirv_writer *writer, SpvOp opcode, spirv_id a, uint32_t b) {
     bool compares = opcode >= SpvOpIEqual && opcode <= SpvOpSLessThanEqual;
     return spirv_binary(writer, opcode, compares ? IR_BOOL : IR_I32, a, spirv_uint(writer, b));
+}
+
+spirv_id spirv_add_bytes(struct spirv_writer *writer, spirv_id address, uint32_t bytes) {
+    return bytes ? spirv_binary(writer, SpvOpIAdd, IR_I64, address,
+                                spirv_constant(writer, IR_I64, bytes))
+                 : address;
 }
 
 spirv_id spirv_resize(struct spirv_writer *writer, enum ir_type to, enum ir_type from,

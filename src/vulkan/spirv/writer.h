@@ -68,6 +68,8 @@ void spirv_capability(struct spirv_writer *writer, SpvCapability capability, con
 void spirv_mode(struct spirv_writer *writer, SpvExecutionMode mode, struct spirv_operands operands);
 void spirv_decorate(struct spirv_writer *writer, spirv_id target, struct spirv_operands decoration);
 
+bool spirv_has_capability(struct spirv_writer *writer, SpvCapability capability);
+
 // Types and constants are declared once. Integers are unsigned; bfloat is its bits; thread and
 // threadgroup pointers have 32 bits, and other pointers and handles 64.
 spirv_id spirv_declare_type(struct spirv_writer *writer, SpvOp opcode,
@@ -98,6 +100,7 @@ spirv_id spirv_glsl(struct spirv_writer *writer, enum GLSLstd450 function, spirv
 
 // An operation on a 32-bit integer and a literal.
 spirv_id spirv_with_uint(struct spirv_writer *writer, SpvOp opcode, spirv_id a, uint32_t b);
+spirv_id spirv_add_bytes(struct spirv_writer *writer, spirv_id address, uint32_t bytes);
 
 // Keeps the bits if the sizes agree. Otherwise both are integers, extended with zeros or cut.
 spirv_id spirv_resize(struct spirv_writer *writer, enum ir_type to, enum ir_type from,

@@ -60,7 +60,8 @@ static void validate_file(const char *path) {
          .signed_attributes = 1,
          .sample_count = 4},
         {.features = SPIRV_FEATURE_ALL,
-         .is_indirect = true,
+         .checks_bounds = true,
+         .buffer_search_steps = 4,
          .dropped_colors = 1,
          .reachable_textures =
              (struct spirv_reachable[]){{IR_TEXTURE_2D, IR_TEXEL_FLOAT, true, true},
@@ -130,7 +131,7 @@ TEST(names_the_missing_feature) {
 TEST(spills_words_that_do_not_fit) {
     struct ir_shader *shader = lower_text("kernel void k(device int *a, device int *b, device int "
                                           "*c, device int *d) { *a = *b + *c + *d; }");
-    struct spirv_module module = emit_valid(shader, &(struct spirv_options){.push_size = 24});
+    struct spirv_module module = emit_valid(shader, &(struct spirv_options){SPIRV_FEATURE_ALL, .push_size = 24});
     assert_int_equal(module.words.count, 5);
     assert_int_equal(module.overflow_size, 16);
     ARRAY_FOR_EACH(word, &module.words) {

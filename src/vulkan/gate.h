@@ -1,0 +1,27 @@
+// Every call into the driver passes through here, since there are times when none may be made.
+//
+// A driver tears itself down in exit handlers, which run before the destructors of any static
+// object that was made before the driver was loaded. And the child of a fork has neither the
+// driver's threads nor its hold on the GPU. In both cases the gate is closed: what is released then
+// is left to the operating system, and everything else fails.
+#pragma once
+
+#include "base/error.h"
+#include <fenv.h>
+
+// What a thread had before it entered.
+struct vulkan_visit {
+    fenv_t floating_point;
+};
+
+// Returns false if the gate is closed. Otherwise the thread has the default floating-point mode,
+// which drivers assume and the threads that they start inherit, until it leaves.
+bool vulkan_enter(struct vulkan_visit *visit, pw_error *error);
+void vulkan_leave(const struct vulkan_visit *visit);
+
+// For a thread that has entered, and should give up soon if this is false.
+bool vulkan_is_gate_open(pw_error *error);
+
+// Makes the gate close before any exit handler runs that the driver has registered so far. Call it
+// whenever the driver may have loaded more of itself.
+void vulkan_close_gate_at_exit(void);

@@ -1,0 +1,20 @@
+# Tests on a driver that hides lavapipe's features and lowers its limits.
+include(${PROJECT_SOURCE_DIR}/cmake/Lavapipe.cmake)
+
+add_library(vulkan_mock_driver MODULE driver.c)
+target_link_libraries(vulkan_mock_driver PRIVATE ${CMAKE_DL_LIBS} m)
+set(manifest ${CMAKE_CURRENT_BINARY_DIR}/driver.json)
+file(GENERATE OUTPUT ${manifest} CONTENT [[
+{"file_format_version": "1.0.0",
+ "ICD": {"library_path": "$<TARGET_FILE:vulkan_mock_driver>", "api_version": "1.3.0"}}
+]])
+
+add_executable(vulkan_mock_host host.c)
+target_link_libraries(vulkan_mock_host PRIVATE pewter_core)
+
+pewter_add_python_test(vulkan/mock/limits test_limits.py)
+pewter_run_on_lavapipe(vulkan/mock/limits ${manifest})
+foreach(scene IN ITEMS late-release late-work exit-while-compiling exit-while-running fork traps)
+    add_test(NAME vulkan/mock/${scene} COMMAND vulkan_mock_host ${scene})
+    pewter_run_on_lavapipe(vulkan/mock/${scene} ${manifest})
+endforeach()

@@ -1,0 +1,209 @@
+// A Vulkan driver that passes everything on to lavapipe, but claims less, as a small GPU would.
+//
+// It stands below the validation layers, so they too see what it claims. PEWTER_MOCK lists the
+// changes, such as "depthBiasClamp=0 maxColorAttachments=4". Like real drivers it shuts down in an
+// exit handler, and needs the default floating-point mode; it aborts if it is used otherwise.
+#include <dlfcn.h>
+#include <fenv.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <vulkan/vk_icd.h>
+
+#define EXPORTED __attribute__((visibility("default")))
+
+static PFN_vkGetInstanceProcAddr find_real;
+static PFN_vkGetDeviceProcAddr find_real_of_device;
+static VkInstance instance;
+static _Atomic bool has_shut_down;
+
+#define REAL(name) ((PFN_##name)find_real(instance, #name))
+
+static void require(bool condition, const char *fault) {
+    if (!condition) {
+        fprintf(stderr, "mock driver: %s\n", fault);
+        abort();
+    }
+}
+
+static void check_call(void) {
+    require(!has_shut_down, "called after its exit handler");
+    require(fegetexcept() == 0 && fegetround() == FE_TONEAREST, "called in the host's floating-point mode");
+}
+
+// The number that PEWTER_MOCK gives a name, or else `real`.
+static uint64_t claimed(const char *name, uint64_t real) {
+    const char *changes = getenv("PEWTER_MOCK");
+    for (const char *at = changes; at && (at = strstr(at, name)); at++) {
+        if ((at == changes || at[-1] == ' ') && at[strlen(name)] == '=') {
+            return strtoull(at + strlen(name) + 1, NULL, 0);
+        }
+    }
+    return real;
+}
+
+#define CLAIM(owner, member) ((owner)->member = claimed(#member, (owner)->member))
+
+static void *find_link(void *chain, VkStructureType type) {
+    VkBaseOutStructure *link = chain;
+    while (link && link->sType != type) {
+        link = link->pNext;
+    }
+    return link;
+}
+
+#define FIND_LINK(chain, name) find_link(chain, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_##name)
+
+static void get_features(VkPhysicalDevice device, VkPhysicalDeviceFeatures2 *all) {
+    REAL(vkGetPhysicalDeviceFeatures2)(device, all);
+    VkPhysicalDeviceFeatures *core = &all->features;
+    CLAIM(core, depthBiasClamp);
+    CLAIM(core, drawIndirectFirstInstance);
+    CLAIM(core, fragmentStoresAndAtomics);
+    CLAIM(core, fullDrawIndexUint32);
+    CLAIM(core, geometryShader);
+    CLAIM(core, imageCubeArray);
+    CLAIM(core, independentBlend);
+    CLAIM(core, sampleRateShading);
+    CLAIM(core, shaderClipDistance);
+    CLAIM(core, shaderImageGatherExtended);
+    CLAIM(core, shaderInt64);
+    CLAIM(core, shaderStorageImageWriteWithoutFormat);
+    CLAIM(core, vertexPipelineStoresAndAtomics);
+    VkPhysicalDeviceVulkan11Features *core11 = FIND_LINK(all, VULKAN_1_1_FEATURES);
+    if (core11) {
+        CLAIM(core11, shaderDrawParameters);
+    }
+    VkPhysicalDeviceLineRasterizationFeaturesEXT *lines = FIND_LINK(all, LINE_RASTERIZATION_FEATURES_EXT);
+    if (lines) {
+        CLAIM(lines, bresenhamLines);
+    }
+}
+
+static void claim_limits(VkPhysicalDeviceLimits *limits) {
+    CLAIM(limits, maxClipDistances);
+    CLAIM(limits, maxColorAttachments);
+    CLAIM(limits, maxComputeSharedMemorySize);
+    CLAIM(limits, maxComputeWorkGroupCount[0]);
+    CLAIM(limits, maxComputeWorkGroupInvocations);
+    CLAIM(limits, maxFragmentOutputAttachments);
+    CLAIM(limits, maxFramebufferWidth);
+    CLAIM(limits, maxPerStageDescriptorInputAttachments);
+    CLAIM(limits, maxPerStageResources);
+    CLAIM(limits, maxSamplerAllocationCount);
+    CLAIM(limits, maxTexelBufferElements);
+    CLAIM(limits, maxVertexOutputComponents);
+    CLAIM(limits, minTexelBufferOffsetAlignment);
+    CLAIM(limits, pointSizeRange[1]);
+    CLAIM(limits, standardSampleLocations);
+}
+
+static void get_properties(VkPhysicalDevice device, VkPhysicalDeviceProperties *properties) {
+    REAL(vkGetPhysicalDeviceProperties)(device, properties);
+    claim_limits(&properties->limits);
+}
+
+static void get_all_properties(VkPhysicalDevice device, VkPhysicalDeviceProperties2 *all) {
+    REAL(vkGetPhysicalDeviceProperties2)(device, all);
+    claim_limits(&all->properties.limits);
+    VkPhysicalDeviceVulkan12Properties *core12 = FIND_LINK(all, VULKAN_1_2_PROPERTIES);
+    if (core12) {
+        CLAIM(core12, shaderSignedZeroInfNanPreserveFloat32);
+    }
+    VkPhysicalDeviceVulkan13Properties *core13 = FIND_LINK(all, VULKAN_1_3_PROPERTIES);
+    if (core13) {
+        CLAIM(core13, maxSubgroupSize);
+        CLAIM(core13, maxComputeWorkgroupSubgroups);
+    }
+}
+
+static void get_format(VkPhysicalDevice device, VkFormat format, VkFormatProperties2 *all) {
+    REAL(vkGetPhysicalDeviceFormatProperties2)(device, format, all);
+    VkFormatFeatureFlags2 hidden = claimed("linearFiltering", 1) ? 0 : VK_FORMAT_FEATURE_2_SAMPLED_IMAGE_FILTER_LINEAR_BIT;
+    all->formatProperties.optimalTilingFeatures &= ~hidden;
+    VkFormatProperties3 *wide = find_link(all, VK_STRUCTURE_TYPE_FORMAT_PROPERTIES_3);
+    if (wide) {
+        wide->optimalTilingFeatures &= ~hidden;
+    }
+}
+
+static void get_queues(VkPhysicalDevice device, uint32_t *count, VkQueueFamilyProperties *families) {
+    REAL(vkGetPhysicalDeviceQueueFamilyProperties)(device, count, families);
+    for (uint32_t i = 0; families && i < *count; i++) {
+        CLAIM(&families[i], queueFlags);
+    }
+}
+
+static void shut_down(void) {
+    has_shut_down = true;
+}
+
+static VkResult create_instance(const VkInstanceCreateInfo *info, const VkAllocationCallbacks *allocator, VkInstance *made) {
+    check_call();
+    VkResult result = REAL(vkCreateInstance)(info, allocator, made);
+    instance = *made;
+    find_real_of_device = REAL(vkGetDeviceProcAddr);
+    atexit(shut_down);
+    return result;
+}
+
+static VkResult create_kernels(VkDevice device, VkPipelineCache cache, uint32_t count, const VkComputePipelineCreateInfo *infos, const VkAllocationCallbacks *allocator, VkPipeline *made) {
+    check_call();
+    return REAL(vkCreateComputePipelines)(device, cache, count, infos, allocator, made);
+}
+
+static VkResult wait_for_fences(VkDevice device, uint32_t count, const VkFence *fences, VkBool32 waits_for_all, uint64_t timeout) {
+    VkResult result = REAL(vkWaitForFences)(device, count, fences, waits_for_all, timeout);
+    check_call();
+    return result;
+}
+
+static void destroy_buffer(VkDevice device, VkBuffer buffer, const VkAllocationCallbacks *allocator) {
+    check_call();
+    REAL(vkDestroyBuffer)(device, buffer, allocator);
+}
+
+static PFN_vkVoidFunction find_of_device(VkDevice device, const char *name);
+
+static PFN_vkVoidFunction replace(const char *name, PFN_vkVoidFunction real) {
+    static const struct {
+        const char *name;
+        PFN_vkVoidFunction function;
+    } replacements[] = {
+        {"vkCreateComputePipelines", (PFN_vkVoidFunction)create_kernels},
+        {"vkCreateInstance", (PFN_vkVoidFunction)create_instance},
+        {"vkDestroyBuffer", (PFN_vkVoidFunction)destroy_buffer},
+        {"vkGetDeviceProcAddr", (PFN_vkVoidFunction)find_of_device},
+        {"vkGetPhysicalDeviceFeatures2", (PFN_vkVoidFunction)get_features},
+        {"vkGetPhysicalDeviceFormatProperties2", (PFN_vkVoidFunction)get_format},
+        {"vkGetPhysicalDeviceProperties", (PFN_vkVoidFunction)get_properties},
+        {"vkGetPhysicalDeviceProperties2", (PFN_vkVoidFunction)get_all_properties},
+        {"vkGetPhysicalDeviceQueueFamilyProperties", (PFN_vkVoidFunction)get_queues},
+        {"vkWaitForFences", (PFN_vkVoidFunction)wait_for_fences},
+    };
+    for (size_t i = 0; real && i < sizeof replacements / sizeof *replacements; i++) {
+        if (strcmp(name, replacements[i].name) == 0) {
+            return replacements[i].function;
+        }
+    }
+    return real;
+}
+
+static PFN_vkVoidFunction find_of_device(VkDevice device, const char *name) {
+    return replace(name, find_real_of_device(device, name));
+}
+
+// NOLINTBEGIN(readability-identifier-naming): the loader asks for these names.
+EXPORTED VkResult vk_icdNegotiateLoaderICDInterfaceVersion(uint32_t *version) {
+    void *real = dlopen("libvulkan_lvp.so", RTLD_NOW);
+    require(real, "lavapipe is not installed");
+    find_real = (PFN_vkGetInstanceProcAddr)dlsym(real, "vk_icdGetInstanceProcAddr");
+    return ((PFN_vkNegotiateLoaderICDInterfaceVersion)dlsym(real, __func__))(version);
+}
+
+EXPORTED PFN_vkVoidFunction vk_icdGetInstanceProcAddr(VkInstance owner, const char *name) {
+    return replace(name, find_real(owner, name));
+}
+// NOLINTEND(readability-identifier-naming)
