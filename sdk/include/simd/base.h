@@ -59,10 +59,11 @@
     X(double, double)
 
 // X(columns, rows, element).
-#define PW_SIMD_SHAPES(X, element)                                                       \
-    X(2, 2, element)                                                                     \
-    X(2, 3, element) X(2, 4, element) X(3, 2, element) X(3, 3, element) X(3, 4, element) \
-        X(4, 2, element) X(4, 3, element) X(4, 4, element)
+#define PW_SIMD_COLUMN_COUNT(X, c, element) X(c, 2, element) X(c, 3, element) X(c, 4, element)
+#define PW_SIMD_SHAPES(X, element)      \
+    PW_SIMD_COLUMN_COUNT(X, 2, element) \
+    PW_SIMD_COLUMN_COUNT(X, 3, element) \
+    PW_SIMD_COLUMN_COUNT(X, 4, element)
 
 #define PW_SIMD_FOR(index, count) for (int index = 0; index < (count); index++)
 

@@ -5,10 +5,10 @@
 #include <simd/vector_types.h>
 
 // X(length, from, to), for each type that has that length.
-#define PW_SIMD_FROM_NARROW(n, X, to)                                                            \
-    X(n, char, to)                                                                               \
-    X(n, uchar, to) X(n, short, to) X(n, ushort, to) X(n, int, to) X(n, uint, to) X(n, half, to) \
-        X(n, float, to)
+#define PW_SIMD_FROM_NARROW(n, X, to) \
+    X(n, char, to)                    \
+    X(n, uchar, to)                   \
+    X(n, short, to) X(n, ushort, to) X(n, int, to) X(n, uint, to) X(n, half, to) X(n, float, to)
 #define PW_SIMD_FROM_ANY(n, X, to) \
     PW_SIMD_FROM_NARROW(n, X, to) X(n, long, to) X(n, ulong, to) X(n, double, to)
 #define PW_SIMD_TO_WIDE(X, to) PW_SIMD_TO_8(PW_SIMD_FROM_ANY, X, to)

@@ -42,7 +42,7 @@ static const char *answer(enum meaning meaning) {
     const char *answers[HELPS + 1] = {
         [SHOWS_PATH] = sdk_root(),
         [SHOWS_VERSION] = PEWTER_MACOS_VERSION,
-        [SHOWS_OWN_VERSION] = "xcrun of Pewter " PEWTER_VERSION,
+        [SHOWS_OWN_VERSION] = arena_format(cli_arena(), "xcrun of Pewter %s", pw_version()),
         [HELPS] = usage,
     };
     return answers[meaning];

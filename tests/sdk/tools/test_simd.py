@@ -6,7 +6,7 @@ from conftest import HERE, loads_the_library, run, sdk, write
 @loads_the_library
 @pytest.mark.parametrize("flags", ["-xc -std=c11", "-xobjective-c -O1", "-xc++ -std=c++11"])
 def test_against_arithmetic(flags):
-    sdk("c++", "-Wall", "-Wextra", "-Werror", *flags.split(), HERE / "simd.c", "-o", "simd")
+    sdk("c++", "-Wall", "-Wextra", "-Werror", *flags.split(), HERE / "simd.m", "-o", "simd")
     run("./simd")
 
 
