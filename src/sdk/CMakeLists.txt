@@ -4,7 +4,8 @@ if(NOT CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
     return()
 endif()
 
-add_library(pewter_sdk SHARED)
+enable_language(ASM)
+add_library(pewter_sdk SHARED objc/messages.S)
 pewter_add_sources(pewter_sdk)
 target_include_directories(pewter_sdk PRIVATE ${PROJECT_SOURCE_DIR}/src
                            PUBLIC ${PROJECT_SOURCE_DIR}/sdk/include ${PROJECT_BINARY_DIR}/sdk/include)

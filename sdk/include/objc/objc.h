@@ -15,8 +15,11 @@
 #define OBJC_INLINE static inline
 #define OBJC_ROOT_CLASS __attribute__((objc_root_class))
 
-// Ownership qualifiers mean nothing to a compiler of plain C.
-#ifndef __OBJC__
+// Ownership means nothing to a compiler of plain C.
+#ifdef __OBJC__
+#define OBJC_RETURNS_RETAINED __attribute__((ns_returns_retained))
+#else
+#define OBJC_RETURNS_RETAINED
 #ifndef __unsafe_unretained
 #define __unsafe_unretained
 #endif
@@ -33,15 +36,20 @@ typedef void (*IMP)(void);
 // As on Apple silicon.
 typedef bool BOOL;
 #define OBJC_BOOL_IS_BOOL 1
+#ifdef __OBJC__
+#define YES __objc_yes
+#define NO __objc_no
+#else
 #define YES ((BOOL)1)
 #define NO ((BOOL)0)
+#endif
 
-#ifdef __cplusplus
+#if defined(__cplusplus) && __cplusplus >= 201103L
 #define nil nullptr
 #define Nil nullptr
 #else
-#define nil ((void *)0)
-#define Nil ((void *)0)
+#define nil NULL
+#define Nil NULL
 #endif
 
 OBJC_EXPORT const char *sel_getName(SEL selector);

@@ -30,7 +30,12 @@ void *fields_copy(void *object, const struct field *fields) {
         void **to = objects_of(copy, field);
         memcpy(to, from, field->size);
         for (size_t i = 0; i < object_count(field); i++) {
-            to[i] = field->kind == FIELD_CHILD ? native_copy(from[i]) : native_retain(from[i]);
+            to[i] = NULL;
+            if (field->kind == FIELD_WEAK) {
+                native_assign_weak(&to[i], native_load_weak(&from[i]));
+            } else {
+                (field->kind == FIELD_CHILD ? native_assign_copy : native_assign)(&to[i], from[i]);
+            }
         }
     }
     return copy;

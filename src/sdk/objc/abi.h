@@ -6,13 +6,13 @@
 #include <stdatomic.h>
 #include <stdint.h>
 
-// Each image has a record for each name and type. Loading replaces the name by its number.
+// Each image has a record for each selector. It arrives as a name and a type encoding.
 struct objc_selector {
     union {
-        const char *name;
-        uintptr_t number;
+        const char *unloaded_name;
+        uintptr_t number; // The same in every record with this name.
     };
-    const char *types;
+    const char *name;
 };
 
 struct objc_method {
@@ -28,11 +28,11 @@ struct method_list {
     struct objc_method items[];
 };
 
-enum ownership {
-    OWNERSHIP_NONE,
-    OWNERSHIP_STRONG,
-    OWNERSHIP_WEAK,
-    OWNERSHIP_UNSAFE,
+enum ivar_ownership {
+    IVAR_UNKNOWN,
+    IVAR_STRONG,
+    IVAR_WEAK,
+    IVAR_UNSAFE,
 };
 
 struct objc_ivar {
@@ -104,11 +104,10 @@ enum class_flag {
     CLASS_LINKED = 1 << 8,
     CLASS_INITIALIZING = 1 << 9,
     CLASS_INITIALIZED = 1 << 10,
-    CLASS_COUNTED = 1 << 11,  // Instances begin with a `struct NSObject`.
-    CLASS_PLAIN = 1 << 12,    // Counted, and overrides none of retain, release and autorelease.
-    CLASS_IMMORTAL = 1 << 13, // Instances are constants, with no count.
-    CLASS_BLOCK = 1 << 14,
-    CLASS_MADE_AT_RUN_TIME = 1 << 15,
+    CLASS_COUNTED = 1 << 11,   // Instances begin with a `struct NSObject`.
+    CLASS_PLAIN = 1 << 12,     // Counted, and overrides none of retain, release and autorelease.
+    CLASS_UNCOUNTED = 1 << 13, // Instances are constants or on the stack.
+    CLASS_HEAP_BLOCK = 1 << 14,
 };
 
 // The methods that have been looked up in a class so far, by the selector's number.
@@ -134,7 +133,7 @@ struct objc_class {
     Class next_sibling;
     struct protocol_list *protocols;
     Class instance_class; // Of a metaclass.
-    long abi_version;
+    size_t instance_alignment;
     struct property_list *properties;
 };
 
@@ -158,7 +157,18 @@ struct block_descriptor {
 struct block {
     Class isa;
     int flags;
-    _Atomic int references; // Of a block on the heap.
+    int reserved;
     IMP invoke;
     const struct block_descriptor *descriptor;
+};
+
+// The sections of one executable or library. Each may hold zeroed entries, which mean nothing.
+struct objc_image {
+    uint64_t version;
+    struct objc_selector *selectors, *selectors_end;
+    Class *classes, *classes_end;
+    Class *class_references, *class_references_end;
+    struct objc_category *categories, *categories_end;
+    struct objc_protocol *protocols, *protocols_end;
+    struct objc_protocol **protocol_references, **protocol_references_end;
 };

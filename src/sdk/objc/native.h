@@ -16,14 +16,18 @@ struct NSObject {
     _Atomic intptr_t references; // The runtime's own. Zero stands for a single reference.
 };
 
+// The count of an object that is never freed, however often a program releases it.
+#define ENDLESS_REFERENCES ((intptr_t)1 << 60)
+
 // Prints "pewter: ... is not implemented", and exits with status 3.
 _Noreturn void sdk_unsupported(const char *format, ...) PRINTF_LIKE(1, 2);
 // Prints "pewter: ...", and aborts. For a misuse that would crash a program on a Mac too.
 _Noreturn void sdk_abort(const char *format, ...) PRINTF_LIKE(1, 2);
 
 // These abort when there is no memory, as a Mac's frameworks do. `free` releases the result.
-// Memory from `sdk_allocate` is zeroed.
+// New memory is zeroed, except what `sdk_resize` adds.
 void *sdk_allocate(size_t count, size_t size);
+void *sdk_allocate_aligned(size_t alignment, size_t size);
 void *sdk_resize(void *memory, size_t count, size_t size);
 char *sdk_copy_text(const char *text);
 

@@ -49,6 +49,10 @@ void *sdk_allocate(size_t count, size_t size) {
     return required(calloc(MAXIMUM(count, 1), size));
 }
 
+void *sdk_allocate_aligned(size_t alignment, size_t size) {
+    return memset(required(aligned_alloc(alignment, align_up(size, alignment))), 0, size);
+}
+
 void *sdk_resize(void *memory, size_t count, size_t size) {
     return required(reallocarray(memory, MAXIMUM(count, 1), size));
 }

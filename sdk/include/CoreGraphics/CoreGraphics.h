@@ -1,0 +1,4 @@
+#pragma once
+
+#include <CoreGraphics/CGColorSpace.h>
+#include <CoreGraphics/CGGeometry.h>
