@@ -1,6 +1,10 @@
 cmake_minimum_required(VERSION 3.25)
 project(Pewter VERSION 0.1.0 LANGUAGES C DESCRIPTION "Metal for machines that Apple did not make")
 
+# The number in the shared libraries' names. It rises when a public struct or enum changes from the
+# last release's, which tests/python/test_layouts.py notices.
+set(PEWTER_ABI_VERSION 1)
+
 option(PEWTER_CPU "Build the CPU device, which needs LLVM" ON)
 option(PEWTER_TESTS "Build the tests and the benchmark" ON)
 

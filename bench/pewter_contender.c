@@ -222,7 +222,9 @@ static void encode_blur(pw_command_buffer *commands, uint32_t width, uint32_t he
 
 static pw_render_encoder *begin_pass(pw_command_buffer *commands, uint32_t width, uint32_t height) {
     pw_render_pass_descriptor pass = {
-        .color_attachments = {{.texture = state.picture, .load_action = PW_LOAD_ACTION_CLEAR}},
+        .color_attachments = {{.texture = state.picture,
+                               .load_action = PW_LOAD_ACTION_CLEAR,
+                               .has_clear_color = true}},
         .depth_attachment.texture = state.depth,
         .render_target_width = width,
         .render_target_height = height,

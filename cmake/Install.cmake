@@ -22,11 +22,11 @@ function(pewter_add_shared target file_name export_name archive)
         LINKER_LANGUAGE C
         OUTPUT_NAME ${file_name}
         EXPORT_NAME ${export_name}
-        VERSION ${PROJECT_VERSION}
-        SOVERSION ${PROJECT_VERSION_MAJOR})
+        VERSION ${PEWTER_ABI_VERSION}.${PROJECT_VERSION}
+        SOVERSION ${PEWTER_ABI_VERSION})
     # A wheel holds no links, so it gets the file under the name that the loader asks for.
     install(FILES $<TARGET_FILE:${target}> DESTINATION pewter
-            RENAME lib${file_name}.so.${PROJECT_VERSION_MAJOR} COMPONENT python EXCLUDE_FROM_ALL)
+            RENAME lib${file_name}.so.${PEWTER_ABI_VERSION} COMPONENT python EXCLUDE_FROM_ALL)
 endfunction()
 
 pewter_add_shared(pewter_shared pewter pewter pewter_core)

@@ -8,6 +8,10 @@
 PW_API pw_command_queue *pw_command_queue_create(pw_device *device, pw_error *error);
 PW_API pw_device *pw_command_queue_device(const pw_command_queue *queue);
 
+// From now on, creating a command buffer waits while this many of the queue's are committed and
+// unfinished, unless it is done in one of their handlers. 0, the default, is no limit.
+PW_API void pw_command_queue_set_max_command_buffer_count(pw_command_queue *queue, uint32_t count);
+
 typedef struct pw_command_buffer_descriptor {
     const char *label;
     bool collects_statistics; // Counters and times for each pass.
@@ -30,9 +34,19 @@ PW_API pw_command_buffer *pw_command_buffer_create(pw_command_queue *queue,
                                                    const pw_command_buffer_descriptor *descriptor,
                                                    pw_error *error);
 PW_API pw_device *pw_command_buffer_device(const pw_command_buffer *commands);
+PW_API pw_command_queue *pw_command_buffer_queue(const pw_command_buffer *commands);
 PW_API void pw_command_buffer_add_completed_handler(pw_command_buffer *commands,
                                                     pw_command_buffer_handler handler,
                                                     void *context);
+
+// Called before the commands start: on the queue's thread, or on one that waits for this.
+PW_API void pw_command_buffer_add_scheduled_handler(pw_command_buffer *commands,
+                                                    pw_command_buffer_handler handler,
+                                                    void *context);
+
+// Groups nest, and the message of a failure in encoding names those that are open.
+PW_API void pw_command_buffer_push_debug_group(pw_command_buffer *commands, const char *name);
+PW_API void pw_command_buffer_pop_debug_group(pw_command_buffer *commands);
 
 // Reserves the next place in the queue, so that threads can encode at once and commit in any order.
 PW_API void pw_command_buffer_enqueue(pw_command_buffer *commands);
@@ -43,6 +57,13 @@ PW_API bool pw_command_buffer_commit(pw_command_buffer *commands, pw_error *erro
 
 // Waits for the commands and their handlers. Returns false if they failed.
 PW_API bool pw_command_buffer_wait_until_completed(pw_command_buffer *commands, pw_error *error);
+
+// The same wait with a limit. Returns whether they have ended, well or badly.
+PW_API bool pw_command_buffer_wait(pw_command_buffer *commands, double timeout_seconds);
+
+// Waits until all that is ahead in the queue has been committed, and the scheduled handlers have
+// returned. It does not wait for earlier commands to run.
+PW_API bool pw_command_buffer_wait_until_scheduled(pw_command_buffer *commands, pw_error *error);
 
 // Returns false if anything has failed so far, in encoding or in running. Does not wait.
 PW_API bool pw_command_buffer_check(pw_command_buffer *commands, pw_error *error);
@@ -109,11 +130,23 @@ PW_API const pw_shader_report *pw_command_buffer_report(pw_command_buffer *comma
 PW_API const char *pw_command_buffer_log(pw_command_buffer *commands);
 PW_API const char *pw_command_buffer_trace(pw_command_buffer *commands);
 
-// Events order work between queues and the host. Each is shared, and its value only rises.
+// Events order work between queues and the host. Each is shared.
 
 PW_API pw_event *pw_event_create(pw_device *device, pw_error *error);
 PW_API uint64_t pw_event_signaled_value(pw_event *event);
+
+// A signal never lowers the value, and setting it may. Whatever waits for a value that the event
+// reaches goes on, however soon it is lowered again.
 PW_API void pw_event_signal(pw_event *event, uint64_t value);
+PW_API void pw_event_set_value(pw_event *event, uint64_t value);
+
+// `value` is what the event has reached. `event` is NULL if it was destroyed first.
+typedef void (*pw_event_listener)(pw_event *event, uint64_t value, void *context);
+
+// The listener is called once: at once if the event has reached the value, or else on the thread
+// that brings it there, which may be a queue's.
+PW_API bool pw_event_notify(pw_event *event, uint64_t value, pw_event_listener listener,
+                            void *context, pw_error *error);
 
 // Returns false if the event has not reached the value in that time.
 PW_API bool pw_event_wait(pw_event *event, uint64_t value, double timeout_seconds);

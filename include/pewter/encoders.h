@@ -1,9 +1,9 @@
 // Encoders, which record render, compute and blit passes into a command buffer.
 //
-// A command buffer has one encoder at a time. It owns the encoder, which is gone after
-// `end_encoding`. If a `begin` function fails it returns NULL and the command buffer keeps the
-// error; every function here accepts a NULL encoder and does nothing. So a frame can be encoded
-// with no checks until `pw_command_buffer_commit`.
+// A command buffer has one encoder at a time. It owns its encoders, and using one after its
+// `end_encoding` is a failure. If a `begin` function fails it returns NULL and the command buffer
+// keeps the error; every function here accepts a NULL encoder and does nothing. So a frame can be
+// encoded with no checks until `pw_command_buffer_commit`.
 #ifndef PEWTER_ENCODERS_H
 #define PEWTER_ENCODERS_H
 
@@ -12,6 +12,13 @@
 typedef struct pw_render_encoder pw_render_encoder;
 typedef struct pw_compute_encoder pw_compute_encoder;
 typedef struct pw_blit_encoder pw_blit_encoder;
+typedef struct pw_parallel_render_encoder pw_parallel_render_encoder;
+
+// These take any kind of encoder. The label is copied, and names the pass.
+PW_API const char *pw_encoder_label(const void *encoder);
+PW_API void pw_encoder_set_label(void *encoder, const char *label);
+PW_API void pw_encoder_push_debug_group(void *encoder, const char *name);
+PW_API void pw_encoder_pop_debug_group(void *encoder);
 
 // How shaders use a resource that they reach through an argument buffer.
 typedef enum pw_resource_usage {
@@ -22,8 +29,7 @@ typedef enum pw_resource_usage {
 // Render passes
 
 typedef enum pw_load_action {
-    // Don't care for colour and stencil. For depth: clear to 1, whatever `clear_depth` says.
-    PW_LOAD_ACTION_DEFAULT,
+    PW_LOAD_ACTION_DEFAULT, // Don't care for colour; clear for depth and stencil.
     PW_LOAD_ACTION_DONT_CARE,
     PW_LOAD_ACTION_LOAD,
     PW_LOAD_ACTION_CLEAR,
@@ -35,6 +41,7 @@ typedef enum pw_store_action {
     PW_STORE_ACTION_STORE,
     PW_STORE_ACTION_MULTISAMPLE_RESOLVE,
     PW_STORE_ACTION_STORE_AND_MULTISAMPLE_RESOLVE,
+    PW_STORE_ACTION_UNKNOWN, // To be set on the encoder, before it ends.
 } pw_store_action;
 
 typedef enum pw_depth_resolve_filter {
@@ -54,13 +61,14 @@ typedef struct pw_attachment {
     uint32_t level, slice, depth_plane;
     pw_load_action load_action;
     pw_store_action store_action;
-    double clear_color[4];
-    double clear_depth;
+    double clear_color[4]; // Default: opaque black.
+    double clear_depth;    // Default: 1. With PW_LOAD_ACTION_CLEAR, 0 means 0.
     uint32_t clear_stencil;
     pw_texture *resolve_texture;
     uint32_t resolve_level, resolve_slice, resolve_depth_plane;
     pw_depth_resolve_filter depth_resolve_filter;
     pw_stencil_resolve_filter stencil_resolve_filter;
+    bool has_clear_color; // Needed only to make a `clear_color` of four zeros count.
 } pw_attachment;
 
 typedef struct pw_render_pass_descriptor {
@@ -154,6 +162,14 @@ PW_API pw_render_encoder *pw_render_encoder_begin(pw_command_buffer *commands,
                                                   const pw_render_pass_descriptor *descriptor);
 PW_API void pw_render_encoder_end_encoding(pw_render_encoder *encoder);
 
+// For an attachment whose store action was PW_STORE_ACTION_UNKNOWN.
+PW_API void pw_render_encoder_set_color_store_action(pw_render_encoder *encoder,
+                                                     pw_store_action action, uint32_t index);
+PW_API void pw_render_encoder_set_depth_store_action(pw_render_encoder *encoder,
+                                                     pw_store_action action);
+PW_API void pw_render_encoder_set_stencil_store_action(pw_render_encoder *encoder,
+                                                       pw_store_action action);
+
 PW_API void pw_render_encoder_set_pipeline(pw_render_encoder *encoder,
                                            pw_render_pipeline *pipeline);
 // NULL restores the default, in which every fragment passes and nothing is written.
@@ -213,11 +229,44 @@ PW_API void pw_render_encoder_wait_for_fence(pw_render_encoder *encoder, pw_fenc
 
 PW_API void pw_render_encoder_draw(pw_render_encoder *encoder, const pw_draw *draw);
 
+// Later draws see what earlier ones wrote to buffers and textures. The pass is stored and loaded
+// again there, so it cannot have memoryless attachments.
+PW_API void pw_render_encoder_memory_barrier(pw_render_encoder *encoder);
+
+// One pass that several threads record at once, each with a render encoder of its own. Their draws
+// run in the order in which the encoders were begun, and all must end before this one does.
+PW_API pw_parallel_render_encoder *
+pw_parallel_render_encoder_begin(pw_command_buffer *commands,
+                                 const pw_render_pass_descriptor *descriptor);
+PW_API pw_render_encoder *
+pw_parallel_render_encoder_begin_render_encoder(pw_parallel_render_encoder *encoder);
+PW_API void pw_parallel_render_encoder_set_color_store_action(pw_parallel_render_encoder *encoder,
+                                                              pw_store_action action,
+                                                              uint32_t index);
+PW_API void pw_parallel_render_encoder_set_depth_store_action(pw_parallel_render_encoder *encoder,
+                                                              pw_store_action action);
+PW_API void pw_parallel_render_encoder_set_stencil_store_action(pw_parallel_render_encoder *encoder,
+                                                                pw_store_action action);
+PW_API void pw_parallel_render_encoder_end_encoding(pw_parallel_render_encoder *encoder);
+
 // Compute passes. Each dispatch sees all that the ones before it wrote.
 
 // The label may be NULL.
 PW_API pw_compute_encoder *pw_compute_encoder_begin(pw_command_buffer *commands, const char *label);
 PW_API void pw_compute_encoder_end_encoding(pw_compute_encoder *encoder);
+
+// Concurrent dispatches may overlap in Metal. Here they stay in order, which is one of the orders
+// that it allows, so a barrier has nothing left to do.
+typedef enum pw_dispatch_type {
+    PW_DISPATCH_TYPE_SERIAL,
+    PW_DISPATCH_TYPE_CONCURRENT,
+} pw_dispatch_type;
+
+PW_API pw_compute_encoder *pw_compute_encoder_begin_with_dispatch_type(pw_command_buffer *commands,
+                                                                       const char *label,
+                                                                       pw_dispatch_type type);
+PW_API pw_dispatch_type pw_compute_encoder_dispatch_type(const pw_compute_encoder *encoder);
+PW_API void pw_compute_encoder_memory_barrier(pw_compute_encoder *encoder);
 
 PW_API void pw_compute_encoder_set_pipeline(pw_compute_encoder *encoder,
                                             pw_compute_pipeline *pipeline);

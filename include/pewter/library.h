@@ -54,6 +54,10 @@ typedef struct pw_library_descriptor {
 
 PW_API pw_library *pw_library_create(const pw_library_descriptor *descriptor, pw_error *error);
 
+// Returns at once, and compiles on another thread. Unless it returns false, the handler follows.
+PW_API bool pw_library_create_async(const pw_library_descriptor *descriptor,
+                                    pw_creation_handler handler, void *context, pw_error *error);
+
 // Shorthands for one source with the default options.
 PW_API pw_library *pw_library_create_with_source(const char *text, pw_error *error);
 PW_API pw_library *pw_library_create_with_file(const char *path, pw_error *error);
@@ -81,7 +85,7 @@ PW_API const pw_type *pw_library_reflect_type(pw_library *library, const char *n
 PW_API const pw_function_constant *const *pw_library_function_constants(const pw_library *library,
                                                                         size_t *count);
 
-// The value of a function constant. Those that the library does not declare are ignored.
+// The value of a function constant, which the library must declare.
 typedef struct pw_constant_value {
     const char *name; // NULL to go by `index`.
     uint32_t index;
@@ -97,6 +101,7 @@ typedef struct pw_function_descriptor {
     // Leaves the function constants unknown, so that no code is folded away. Such a function can
     // be checked and translated, but makes no pipeline.
     bool leaves_constants_open;
+    bool ignores_unknown_constants; // As Metal does, so that one list can serve several libraries.
 } pw_function_descriptor;
 
 PW_API pw_function *pw_function_create(pw_library *library, const char *name, pw_error *error);
@@ -109,6 +114,9 @@ PW_API const pw_function_reflection *pw_function_get_reflection(const pw_functio
 // constants, or PW_INDEX_ABSENT if they leave it out. `indices` has room for `binding_count`.
 PW_API bool pw_function_get_binding_indices(pw_function *function, uint32_t *indices,
                                             pw_error *error);
+
+// Says of each binding of the reflection whether the code uses it, under these function constants.
+PW_API bool pw_function_get_binding_uses(pw_function *function, bool *is_used, pw_error *error);
 
 // Takes the function through the device's code generator, with no pipeline around it.
 PW_API bool pw_function_check_codegen(pw_function *function, pw_device *device, pw_error *error);

@@ -16,6 +16,7 @@
 #ifndef PEWTER_PEWTER_H
 #define PEWTER_PEWTER_H
 
+#include <pewter/argument_buffers.h>
 #include <pewter/commands.h>
 #include <pewter/device.h>
 #include <pewter/encoders.h>

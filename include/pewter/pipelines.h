@@ -111,6 +111,12 @@ PW_API pw_render_pipeline *
 pw_render_pipeline_create(pw_device *device, const pw_render_pipeline_descriptor *descriptor,
                           pw_error *error);
 
+// Returns at once, and compiles on another thread. Unless it returns false, the handler follows.
+PW_API bool pw_render_pipeline_create_async(pw_device *device,
+                                            const pw_render_pipeline_descriptor *descriptor,
+                                            pw_creation_handler handler, void *context,
+                                            pw_error *error);
+
 // Compute pipelines
 
 typedef struct pw_compute_pipeline_descriptor {
@@ -123,9 +129,27 @@ typedef struct pw_compute_pipeline_descriptor {
 PW_API pw_compute_pipeline *
 pw_compute_pipeline_create(pw_device *device, const pw_compute_pipeline_descriptor *descriptor,
                            pw_error *error);
+PW_API bool pw_compute_pipeline_create_async(pw_device *device,
+                                             const pw_compute_pipeline_descriptor *descriptor,
+                                             pw_creation_handler handler, void *context,
+                                             pw_error *error);
 PW_API uint32_t pw_compute_pipeline_max_threads(const pw_compute_pipeline *pipeline);
 PW_API uint32_t pw_compute_pipeline_thread_execution_width(const pw_compute_pipeline *pipeline);
 PW_API uint32_t pw_compute_pipeline_static_threadgroup_memory(const pw_compute_pipeline *pipeline);
+
+// Binary archives. Pewter caches machine code by itself, so an archive holds nothing.
+
+// `path` is NULL for a new archive, or else names a file that `pw_binary_archive_write` wrote.
+PW_API pw_binary_archive *pw_binary_archive_create(pw_device *device, const char *path,
+                                                   pw_error *error);
+// These fail where creating the pipeline would.
+PW_API bool pw_binary_archive_add_render_pipeline(pw_binary_archive *archive,
+                                                  const pw_render_pipeline_descriptor *descriptor,
+                                                  pw_error *error);
+PW_API bool pw_binary_archive_add_compute_pipeline(pw_binary_archive *archive,
+                                                   const pw_compute_pipeline_descriptor *descriptor,
+                                                   pw_error *error);
+PW_API bool pw_binary_archive_write(pw_binary_archive *archive, const char *path, pw_error *error);
 
 // Depth and stencil
 

@@ -33,8 +33,22 @@ PW_API pw_heap *pw_heap_create(pw_device *device, const pw_heap_descriptor *desc
                                pw_error *error);
 PW_API uint64_t pw_heap_size(const pw_heap *heap);
 PW_API uint64_t pw_heap_used_size(pw_heap *heap);
+PW_API const pw_heap_descriptor *pw_heap_get_descriptor(const pw_heap *heap);
+
+// The largest free range that starts at a multiple of `alignment`, which is 0 or a power of two.
+PW_API uint64_t pw_heap_max_available_size(pw_heap *heap, uint64_t alignment);
+
+// These take a buffer or a texture. A view, or a texture over a buffer, has the heap of what it
+// was made from, and occupies nothing.
+PW_API pw_heap *pw_resource_heap(const void *resource); // NULL if it is in none.
+PW_API uint64_t pw_resource_heap_offset(const void *resource);
+PW_API uint64_t pw_resource_allocated_size(const void *resource);
+PW_API bool pw_resource_is_aliasable(const void *resource);
+PW_API pw_storage_mode pw_resource_storage_mode(const void *resource);
 
 // Buffers
+
+typedef void (*pw_deallocator)(void *bytes, uint64_t length, void *context);
 
 typedef struct pw_buffer_descriptor {
     const char *label;
@@ -45,6 +59,10 @@ typedef struct pw_buffer_descriptor {
     void *bytes_no_copy;
     pw_heap *heap;
     uint64_t heap_offset;
+    // Gets `bytes_no_copy` back when the buffer is destroyed, on the thread that lets go of it
+    // last. It is not called if the buffer cannot be made.
+    pw_deallocator deallocator;
+    void *deallocator_context;
 } pw_buffer_descriptor;
 
 PW_API pw_buffer *pw_buffer_create(pw_device *device, const pw_buffer_descriptor *descriptor,
@@ -148,6 +166,11 @@ PW_API pw_texture *pw_texture_create_view(pw_texture *texture,
 
 // With every default filled in.
 PW_API const pw_texture_descriptor *pw_texture_get_descriptor(const pw_texture *texture);
+
+// What a view was made from, and where in that it starts. NULL and zeros for any other texture.
+PW_API pw_texture *pw_texture_parent(const pw_texture *texture);
+PW_API uint32_t pw_texture_parent_relative_level(const pw_texture *texture);
+PW_API uint32_t pw_texture_parent_relative_slice(const pw_texture *texture);
 
 // Both act at once, so wait first for the commands that use the texture. They refuse private,
 // memoryless and multisample textures. A texel of depth32Float_stencil8 is a float, the stencil

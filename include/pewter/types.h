@@ -21,6 +21,9 @@ typedef struct pw_command_queue pw_command_queue;
 typedef struct pw_command_buffer pw_command_buffer;
 typedef struct pw_event pw_event;
 typedef struct pw_fence pw_fence;
+typedef struct pw_residency_set pw_residency_set;
+typedef struct pw_argument_encoder pw_argument_encoder;
+typedef struct pw_binary_archive pw_binary_archive;
 
 // These take any of the handles above, or NULL. `pw_retain` returns its argument.
 PW_API void *pw_retain(void *object);
@@ -28,6 +31,21 @@ PW_API void pw_release(void *object);
 
 // The label from the object's descriptor, or "". Messages name objects by it.
 PW_API const char *pw_label(const void *object);
+
+// Copies the label. What `pw_label` returned earlier stays valid for as long as the object lives.
+PW_API bool pw_set_label(void *object, const char *label, pw_error *error);
+
+// NULL for a device, and for what belongs to none.
+PW_API pw_device *pw_get_device(const void *object);
+
+// One pointer of yours on each object, such as its wrapper in another language. It starts as NULL,
+// and Pewter never follows it.
+PW_API void *pw_context(const void *object);
+PW_API void pw_set_context(void *object, void *context);
+
+// Ends a `_create_async` call, on a thread of Pewter's. It gets the object, which is yours to
+// release, and no error; or NULL and an error that is valid only during the call.
+typedef void (*pw_creation_handler)(void *object, const pw_error *error, void *context);
 
 // The library's version, such as "0.1.0".
 PW_API const char *pw_version(void);

@@ -21,6 +21,17 @@ struct api_arguments {
     uint32_t threadgroup_size;
 };
 
+enum {
+    API_MAX_ENCODER_STAGES = 2
+};
+
+// Empty tables for each stage of the encoder that has just begun, or NULL after a failure.
+struct api_arguments *api_take_argument_tables(pw_command_buffer *commands, uint32_t stage_count);
+
+// What stands for a missing buffer where the rule is relaxed: it reads as zeros and takes no
+// writes.
+bool api_record_empty_buffer(pw_command_buffer *commands, struct backend_binding *binding);
+
 // These take an encoder that is recording.
 void api_bind_buffer(pw_command_buffer *commands, struct api_arguments *arguments,
                      pw_buffer *buffer, uint64_t offset, uint32_t index);

@@ -2,6 +2,7 @@
 #include "api/attachments.h"
 
 #include "api/resources.h"
+#include <string.h>
 
 const char *api_attachment_name(uint32_t attachment) {
     static const char *const names[API_ATTACHMENT_COUNT] = {
@@ -72,18 +73,36 @@ static bool check_image(const pw_device *device, struct image image, uint32_t la
                     api_name(image.texture));
 }
 
-static bool resolve_actions(pw_attachment *attachment, uint32_t index, pw_error *error) {
-    if (attachment->load_action == PW_LOAD_ACTION_DEFAULT) {
-        attachment->load_action =
-            index == API_DEPTH_ATTACHMENT ? PW_LOAD_ACTION_CLEAR : PW_LOAD_ACTION_DONT_CARE;
+// By its bits: comparing a double would depend on the host's floating-point mode.
+static bool is_left_at_zero(const void *member, size_t size) {
+    static const char zeros[sizeof(pw_attachment)];
+    return memcmp(member, zeros, size) == 0;
+}
+
+static void resolve_clear(pw_attachment *attachment, uint32_t index) {
+    if (!attachment->has_clear_color &&
+        is_left_at_zero(attachment->clear_color, sizeof attachment->clear_color)) {
+        attachment->clear_color[3] = 1;
+    }
+    if (attachment->load_action != PW_LOAD_ACTION_DEFAULT) {
+        return;
+    }
+    attachment->load_action =
+        index < PW_MAX_COLOR_ATTACHMENTS ? PW_LOAD_ACTION_DONT_CARE : PW_LOAD_ACTION_CLEAR;
+    if (is_left_at_zero(&attachment->clear_depth, sizeof attachment->clear_depth)) {
         attachment->clear_depth = 1;
     }
+}
+
+static bool resolve_actions(pw_attachment *attachment, uint32_t index, pw_error *error) {
+    resolve_clear(attachment, index);
     if (attachment->store_action == PW_STORE_ACTION_DEFAULT) {
         attachment->store_action =
             index < PW_MAX_COLOR_ATTACHMENTS ? PW_STORE_ACTION_STORE : PW_STORE_ACTION_DONT_CARE;
     }
     if (!api_check_enum(PW_ENUM_LOAD_ACTION, attachment->load_action, "load_action", error) ||
-        !api_check_enum(PW_ENUM_STORE_ACTION, attachment->store_action, "store_action", error) ||
+        (attachment->store_action != PW_STORE_ACTION_UNKNOWN &&
+         !api_check_enum(PW_ENUM_STORE_ACTION, attachment->store_action, "store_action", error)) ||
         !api_check_enum(PW_ENUM_DEPTH_RESOLVE_FILTER, attachment->depth_resolve_filter,
                         "depth_resolve_filter", error) ||
         !api_check_enum(PW_ENUM_STENCIL_RESOLVE_FILTER, attachment->stencil_resolve_filter,
@@ -100,17 +119,22 @@ static bool resolve_actions(pw_attachment *attachment, uint32_t index, pw_error 
                     api_name(attachment->texture), loads ? "loaded" : "stored");
 }
 
-static bool check_resolve(const pw_device *device, const pw_attachment *attachment, uint32_t layers,
+static bool check_resolve(const pw_device *device, pw_attachment *attachment, uint32_t layers,
                           const char *name, pw_error *error) {
-    const char *action = pw_enum_name(PW_ENUM_STORE_ACTION, attachment->store_action);
-    bool resolves = attachment->store_action >= PW_STORE_ACTION_MULTISAMPLE_RESOLVE;
-    if (resolves != (attachment->resolve_texture != NULL)) {
-        return api_fail(error, API_RULE_RESOLVE,
-                        "%s has the store action %s, and %s resolve texture", name, action,
-                        resolves ? "no" : "a");
-    }
-    if (!resolves) {
+    if (attachment->store_action == PW_STORE_ACTION_UNKNOWN) {
         return true;
+    }
+    const char *action = pw_enum_name(PW_ENUM_STORE_ACTION, attachment->store_action);
+    if (attachment->store_action < PW_STORE_ACTION_MULTISAMPLE_RESOLVE) {
+        bool has_target = attachment->resolve_texture != NULL;
+        attachment->resolve_texture = NULL;
+        return !has_target ||
+               api_relax(attachment->texture->object.device, error, API_RULE_RESOLVE,
+                         "%s has the store action %s, and a resolve texture", name, action);
+    }
+    if (!attachment->resolve_texture) {
+        return api_fail(error, API_RULE_RESOLVE,
+                        "%s has the store action %s, and no resolve texture", name, action);
     }
     struct image target = {attachment->resolve_texture, attachment->resolve_level,
                            attachment->resolve_slice, attachment->resolve_depth_plane};
@@ -220,6 +244,24 @@ bool api_resolve_pass(const pw_device *device, pw_render_pass_descriptor *pass, 
     }
     return resolve_target_size(pass, limit, has_attachment, error) &&
            api_check_sample_count(device, pass->default_raster_sample_count, error);
+}
+
+bool api_settle_store_action(pw_render_pass_descriptor *pass, uint32_t index,
+                             pw_store_action action, pw_error *error) {
+    pw_attachment *attachment = api_pass_attachment(pass, index);
+    const char *name = api_attachment_name(index);
+    if (action == PW_STORE_ACTION_UNKNOWN) {
+        return api_fail(error, API_RULE_STORE_ACTION,
+                        "the store action of %s is still unknown at the end of the pass", name);
+    }
+    attachment->store_action = action;
+    // An action that is chosen late may leave the resolve texture unused.
+    if (action < PW_STORE_ACTION_MULTISAMPLE_RESOLVE) {
+        attachment->resolve_texture = NULL;
+    }
+    return resolve_actions(attachment, index, error) &&
+           check_resolve(attachment->texture->object.device, attachment,
+                         pass->render_target_array_length, name, error);
 }
 
 bool api_check_pipeline_fits_pass(const pw_render_pipeline *pipeline,

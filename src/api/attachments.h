@@ -24,5 +24,9 @@ pw_attachment *api_pass_attachment(pw_render_pass_descriptor *pass, uint32_t att
 // Checks a pass, and fills it in as `struct backend_render_pass` describes.
 bool api_resolve_pass(const pw_device *device, pw_render_pass_descriptor *pass, pw_error *error);
 
+// Checks and sets the store action of an attachment whose action was left unknown.
+bool api_settle_store_action(pw_render_pass_descriptor *pass, uint32_t index,
+                             pw_store_action action, pw_error *error);
+
 bool api_check_pipeline_fits_pass(const pw_render_pipeline *pipeline,
                                   pw_render_pass_descriptor *pass, pw_error *error);

@@ -7,7 +7,7 @@ struct pw_blit_encoder {
 };
 
 pw_blit_encoder *pw_blit_encoder_begin(pw_command_buffer *commands, const char *label) {
-    return api_begin_encoder(commands, API_ENCODER_BLIT, sizeof(pw_blit_encoder), label);
+    return api_begin_encoder(commands, sizeof(pw_blit_encoder), label);
 }
 
 void pw_blit_encoder_end_encoding(pw_blit_encoder *encoder) {
@@ -196,11 +196,14 @@ void pw_blit_encoder_generate_mipmaps(pw_blit_encoder *encoder, pw_texture *text
     }
     pw_command_buffer *commands = encoder->base.commands;
     const struct pixel_format *format = api_format_of(texture);
-    if (texture->descriptor.mipmap_level_count == 1 || !pixel_format_is_color(format) ||
-        channel_encoding_is_integer(format->encoding)) {
-        api_fail(&commands->failure, API_RULE_MIPMAP_GENERATION,
-                 "texture '%s' is %s with a mipmapLevelCount of %u", api_name(texture),
-                 format->name, texture->descriptor.mipmap_level_count);
+    if (texture->descriptor.mipmap_level_count == 1) {
+        api_relax(commands->object.device, &commands->failure, API_RULE_MIPMAP_GENERATION,
+                  "texture '%s' has a mipmapLevelCount of 1", api_name(texture));
+        return;
+    }
+    if (!pixel_format_is_color(format) || channel_encoding_is_integer(format->encoding)) {
+        api_fail(&commands->failure, API_RULE_MIPMAP_GENERATION, "texture '%s' is %s",
+                 api_name(texture), format->name);
         return;
     }
     api_record_blit(commands, &(struct backend_blit){BACKEND_BLIT_GENERATE_MIPMAPS,

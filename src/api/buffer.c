@@ -3,11 +3,6 @@
 
 #include <inttypes.h>
 
-struct api_buffer {
-    pw_buffer common;
-    struct api_placement placement;
-};
-
 static bool resolve_descriptor(const pw_device *device, pw_buffer_descriptor *descriptor,
                                pw_error *error) {
     if (!api_adopt_heap_mode(device, descriptor->heap, &descriptor->storage_mode, error)) {
@@ -37,6 +32,11 @@ static void destroy_buffer(void *object) {
     buffer->common.object.device->backend->destroy_buffer(&buffer->common);
     api_unplace(&buffer->placement);
     api_return_id(&buffer->common.object, buffer->common.id);
+    const pw_buffer_descriptor *made = &buffer->common.descriptor;
+    if (buffer->placement.is_complete && made->bytes_no_copy && made->deallocator) {
+        HOST_HANDLER(host_mode(), made->deallocator(made->bytes_no_copy, made->length,
+                                                    made->deallocator_context));
+    }
 }
 
 pw_buffer *pw_buffer_create(pw_device *device, const pw_buffer_descriptor *descriptor,

@@ -1,6 +1,7 @@
 // A command buffer's life from the user's side: created, committed, waited for, asked for results.
 #include "api/queue.h"
 
+#include "api/residency_set.h"
 #include "base/memory.h"
 
 static void destroy_command_buffer(void *object) {
@@ -9,6 +10,12 @@ static void destroy_command_buffer(void *object) {
         api_queue_remove(commands);
     }
     api_release_recording(commands);
+    ARRAY_FOR_EACH(part, &commands->parts) {
+        pw_release(*part);
+    }
+    memory_free(commands->parts.items);
+    memory_free(commands->barriers.items);
+    memory_free(commands->residency_sets.items);
     memory_free(commands->commands.items);
     memory_free(commands->declared_textures.items);
     memory_free(commands->objects.items);
@@ -20,13 +27,10 @@ static void destroy_command_buffer(void *object) {
     pw_release(commands->queue);
 }
 
-pw_command_buffer *pw_command_buffer_create(pw_command_queue *queue,
-                                            const pw_command_buffer_descriptor *descriptor,
-                                            pw_error *error) {
+pw_command_buffer *api_create_command_buffer(pw_command_queue *queue,
+                                             const pw_command_buffer_descriptor *descriptor,
+                                             pw_error *error) {
     static _Atomic uint64_t last_serial;
-    if (!api_require(queue, "the queue", error)) {
-        return NULL;
-    }
     pw_command_buffer *commands =
         api_object_create(sizeof *commands, pw_command_queue_device(queue),
                           descriptor ? descriptor->label : NULL, destroy_command_buffer, error);
@@ -41,8 +45,22 @@ pw_command_buffer *pw_command_buffer_create(pw_command_queue *queue,
     return api_object_finish(commands, commands->workspace || error_out_of_memory(error));
 }
 
+pw_command_buffer *pw_command_buffer_create(pw_command_queue *queue,
+                                            const pw_command_buffer_descriptor *descriptor,
+                                            pw_error *error) {
+    if (!api_require(queue, "the queue", error)) {
+        return NULL;
+    }
+    api_queue_wait_for_room(queue);
+    return api_create_command_buffer(queue, descriptor, error);
+}
+
 pw_device *pw_command_buffer_device(const pw_command_buffer *commands) {
     return commands->object.device;
+}
+
+pw_command_queue *pw_command_buffer_queue(const pw_command_buffer *commands) {
+    return commands->queue;
 }
 
 static bool is_committed(pw_command_buffer *commands) {
@@ -53,8 +71,8 @@ static bool has_finished(pw_command_buffer *commands) {
     return commands && commands->status >= PW_COMMAND_BUFFER_STATUS_COMPLETED;
 }
 
-void pw_command_buffer_add_completed_handler(pw_command_buffer *commands,
-                                             pw_command_buffer_handler handler, void *context) {
+static void add_handler(pw_command_buffer *commands, pw_command_buffer_handler handler,
+                        void *context, bool awaits_completion) {
     if (!commands || !handler) {
         return;
     }
@@ -62,7 +80,19 @@ void pw_command_buffer_add_completed_handler(pw_command_buffer *commands,
         commands->was_encoded_late = true;
         return;
     }
-    (void)API_APPEND(commands, &commands->handlers, (struct api_handler){handler, context});
+    (void)API_APPEND(
+        commands, &commands->handlers,
+        (struct api_handler){handler, context, host_lasting_mode(), awaits_completion});
+}
+
+void pw_command_buffer_add_completed_handler(pw_command_buffer *commands,
+                                             pw_command_buffer_handler handler, void *context) {
+    add_handler(commands, handler, context, true);
+}
+
+void pw_command_buffer_add_scheduled_handler(pw_command_buffer *commands,
+                                             pw_command_buffer_handler handler, void *context) {
+    add_handler(commands, handler, context, false);
 }
 
 void pw_command_buffer_enqueue(pw_command_buffer *commands) {
@@ -79,8 +109,14 @@ bool pw_command_buffer_commit(pw_command_buffer *commands, pw_error *error) {
         return api_fail(error, API_RULE_ALREADY_COMMITTED,
                         "the command buffer was committed twice");
     }
-    bool is_sound = api_is_between_encoders(commands);
+    if (!api_queue_ensure_thread(commands->queue, error)) {
+        return false;
+    }
+    bool is_sound = api_is_between_encoders(commands) && api_declare_residents(commands);
     commands->failed_in_encoding = !is_sound;
+    if (!is_sound) {
+        api_locate_failure(commands);
+    }
     if (!is_sound && error) {
         *error = commands->failure;
     }
@@ -105,19 +141,35 @@ bool pw_command_buffer_check(pw_command_buffer *commands, pw_error *error) {
                     "something was added to the command buffer after its commit, and did not run");
 }
 
+static bool check_committed(pw_command_buffer *commands, pw_error *error) {
+    return api_require(commands, "the command buffer", error) &&
+           (is_committed(commands) || api_fail(error, API_RULE_NOT_COMMITTED,
+                                               "the command buffer would be waited for for ever"));
+}
+
 bool pw_command_buffer_wait_until_completed(pw_command_buffer *commands, pw_error *error) {
-    if (!api_require(commands, "the command buffer", error)) {
+    if (!check_committed(commands, error)) {
         return false;
     }
-    if (!is_committed(commands)) {
-        return api_fail(error, API_RULE_NOT_COMMITTED,
-                        "the command buffer would be waited for for ever");
-    }
-    api_queue_wait(commands);
+    api_queue_wait(commands, NULL);
     if (!has_finished(commands)) {
         return api_fail(error, API_RULE_WAIT_IN_HANDLER,
                         "a handler waits for a later command buffer of its own queue");
     }
+    return pw_command_buffer_check(commands, error);
+}
+
+bool pw_command_buffer_wait(pw_command_buffer *commands, double timeout_seconds) {
+    HOST_CALL();
+    struct timespec until = api_timespec(backend_seconds() + timeout_seconds);
+    return check_committed(commands, NULL) && api_queue_wait(commands, &until);
+}
+
+bool pw_command_buffer_wait_until_scheduled(pw_command_buffer *commands, pw_error *error) {
+    if (!check_committed(commands, error)) {
+        return false;
+    }
+    api_queue_wait_until_scheduled(commands);
     return pw_command_buffer_check(commands, error);
 }
 

@@ -17,20 +17,24 @@ struct api_event_command {
 struct api_handler {
     pw_command_buffer_handler function;
     void *context;
+    struct host_mode mode;  // That of the thread that added it.
+    bool awaits_completion; // Or else scheduling.
+};
+
+struct api_debug_group {
+    const struct api_debug_group *outer;
+    const char *name;
 };
 
 // The first member of each kind of encoder.
 struct api_encoder {
     pw_command_buffer *commands;
     bool is_open;
+    uint32_t pass;
+    const struct api_debug_group *outer_group; // The command buffer's, which it cannot pop.
 };
 
-enum api_encoder_kind {
-    API_ENCODER_RENDER,
-    API_ENCODER_COMPUTE,
-    API_ENCODER_BLIT,
-    API_ENCODER_KIND_COUNT,
-};
+struct api_arguments;
 
 struct pw_command_buffer {
     struct backend_object object;
@@ -42,9 +46,10 @@ struct pw_command_buffer {
     atomic_bool was_encoded_late; // After its commit, when `failure` is the queue's to write.
     bool collects_statistics;
 
-    struct arena arena; // For encoders and labels, which outlive the run.
-    // Each is made when first needed, and serves all the passes of its kind.
-    struct api_encoder *encoders[API_ENCODER_KIND_COUNT];
+    struct arena arena;                    // For encoders and labels, which outlive the run.
+    struct api_encoder *encoder;           // The latest.
+    struct api_arguments *argument_tables; // They are large, so each encoder takes over the last's.
+    const struct api_debug_group *debug_group; // The innermost.
     // These grow with `API_APPEND`.
     ARRAY(struct backend_command) commands;
     ARRAY(struct backend_object *) objects;
@@ -52,14 +57,34 @@ struct pw_command_buffer {
     ARRAY(struct api_event_command) events;
     ARRAY(struct api_handler) handlers;
     ARRAY(pw_pass_statistics) passes;
-    uint32_t first_declared;         // By the last encoder.
+    ARRAY(pw_residency_set *) residency_sets; // Kept alive by `objects`.
+    ARRAY(uint32_t) barriers; // In the open render pass: how many draws come before each.
+    // Each encoder of a parallel render pass records into a command buffer of its own, which is
+    // never committed. They are retained.
+    ARRAY(pw_command_buffer *) parts;
+    pw_command_buffer *whole; // What has taken over from a part, and hears of its later misuse.
+    uint32_t first_declared;  // By the last encoder.
+    pw_buffer *empty_buffer;  // Made when first needed.
     struct api_workspace *workspace; // NULL once the commands have run.
 
     struct backend_execution execution;
     double start_time, end_time;
+
+    // The queue's, under the process lock.
     pw_command_buffer *next_in_queue;
-    bool has_left_queue; // Its handlers have returned. Under the queue's lock.
+    uint64_t commit_number;  // In the whole process, from 1.
+    bool is_being_scheduled; // `scheduler` is calling its scheduled handlers.
+    pthread_t scheduler;
+    bool has_left_queue; // Its completed handlers have returned.
 };
+
+// As `pw_command_buffer_create`, without waiting for the queue's limit.
+pw_command_buffer *api_create_command_buffer(pw_command_queue *queue,
+                                             const pw_command_buffer_descriptor *descriptor,
+                                             pw_error *error);
+
+// Whether it has neither failed nor been committed.
+bool api_accepts_commands(pw_command_buffer *commands);
 
 // Whether an encoder is there to record. Using one that has ended is the failure.
 bool api_is_recording(void *encoder);
@@ -67,10 +92,12 @@ bool api_is_recording(void *encoder);
 // Whether something may be recorded outside any encoder.
 bool api_is_between_encoders(pw_command_buffer *commands);
 
-// Returns the command buffer's encoder of that kind, open and otherwise zeroed; or NULL.
-void *api_begin_encoder(pw_command_buffer *commands, enum api_encoder_kind kind, size_t size,
-                        const char *label);
+// Returns a new encoder, open and otherwise zeroed; or NULL.
+void *api_begin_encoder(pw_command_buffer *commands, size_t size, const char *label);
 void api_end_encoder(void *encoder);
+
+// Adds the open debug groups to the message of a failure in encoding.
+void api_locate_failure(pw_command_buffer *commands);
 
 // Recycled memory was last read by the queue's thread, and takes long to get back for writing.
 static inline void api_prefetch_after(const void *memory) {
@@ -79,6 +106,10 @@ static inline void api_prefetch_after(const void *memory) {
 }
 
 // These return NULL or false after a failure, which they have recorded.
+
+// Zeroed memory, and a string, that live as long as the command buffer. A NULL string becomes "".
+void *api_keep_memory(pw_command_buffer *commands, size_t size);
+const char *api_keep_string(pw_command_buffer *commands, const char *string);
 
 // Memory that lives until the commands have run. It is not zeroed.
 static inline void *api_record_allocate(pw_command_buffer *commands, size_t size) {
@@ -107,9 +138,15 @@ const struct backend_binding *api_use_range(pw_command_buffer *commands, pw_buff
 bool api_record_inline_bytes(pw_command_buffer *commands, const void *bytes, uint32_t length,
                              struct backend_binding *binding);
 
+// A new buffer that lives until the commands have run. `bytes` may be NULL.
+pw_buffer *api_record_buffer(pw_command_buffer *commands, const char *label, const void *bytes,
+                             uint64_t length);
+
+// Keeps a buffer, a texture, or a heap and its resources alive, and lets shaders reach them.
+void api_declare(pw_command_buffer *commands, void *allocation);
+
 // What every kind of encoder offers.
-void api_encode_use_resource(void *encoder, void *resource);
-void api_encode_use_heap(void *encoder, pw_heap *heap);
+void api_encode_use(void *encoder, void *allocation);
 void api_encode_fence(void *encoder, pw_fence *fence);
 
 // Lets go of everything that the commands used.

@@ -6,11 +6,38 @@
 struct pw_compute_encoder {
     struct api_encoder base;
     const pw_compute_pipeline *pipeline;
-    struct api_arguments arguments;
+    struct api_arguments *arguments;
+    pw_dispatch_type dispatch_type;
 };
 
+pw_compute_encoder *pw_compute_encoder_begin_with_dispatch_type(pw_command_buffer *commands,
+                                                                const char *label,
+                                                                pw_dispatch_type type) {
+    pw_compute_encoder *encoder = api_begin_encoder(commands, sizeof *encoder, label);
+    if (!encoder) {
+        return NULL;
+    }
+    if ((unsigned)type > PW_DISPATCH_TYPE_CONCURRENT) {
+        api_fail(&commands->failure, API_RULE_UNKNOWN_ENUMERATOR,
+                 "the dispatch type is %u, which means nothing", type);
+        return NULL;
+    }
+    encoder->dispatch_type = type;
+    encoder->arguments = api_take_argument_tables(commands, 1);
+    return encoder->arguments ? encoder : NULL;
+}
+
 pw_compute_encoder *pw_compute_encoder_begin(pw_command_buffer *commands, const char *label) {
-    return api_begin_encoder(commands, API_ENCODER_COMPUTE, sizeof(pw_compute_encoder), label);
+    return pw_compute_encoder_begin_with_dispatch_type(commands, label, PW_DISPATCH_TYPE_SERIAL);
+}
+
+pw_dispatch_type pw_compute_encoder_dispatch_type(const pw_compute_encoder *encoder) {
+    return encoder ? encoder->dispatch_type : PW_DISPATCH_TYPE_SERIAL;
+}
+
+// Each dispatch already sees what the ones before it wrote.
+void pw_compute_encoder_memory_barrier(pw_compute_encoder *encoder) {
+    (void)api_is_recording(encoder);
 }
 
 void pw_compute_encoder_end_encoding(pw_compute_encoder *encoder) {
@@ -26,52 +53,52 @@ void pw_compute_encoder_set_pipeline(pw_compute_encoder *encoder, pw_compute_pip
 void pw_compute_encoder_set_buffer(pw_compute_encoder *encoder, pw_buffer *buffer, uint64_t offset,
                                    uint32_t index) {
     if (api_is_recording(encoder)) {
-        api_bind_buffer(encoder->base.commands, &encoder->arguments, buffer, offset, index);
+        api_bind_buffer(encoder->base.commands, encoder->arguments, buffer, offset, index);
     }
 }
 
 void pw_compute_encoder_set_buffer_offset(pw_compute_encoder *encoder, uint64_t offset,
                                           uint32_t index) {
     if (api_is_recording(encoder)) {
-        api_bind_buffer_offset(encoder->base.commands, &encoder->arguments, offset, index);
+        api_bind_buffer_offset(encoder->base.commands, encoder->arguments, offset, index);
     }
 }
 
 void pw_compute_encoder_set_bytes(pw_compute_encoder *encoder, const void *bytes, size_t length,
                                   uint32_t index) {
     if (api_is_recording(encoder)) {
-        api_bind_bytes(encoder->base.commands, &encoder->arguments, bytes, length, index);
+        api_bind_bytes(encoder->base.commands, encoder->arguments, bytes, length, index);
     }
 }
 
 void pw_compute_encoder_set_texture(pw_compute_encoder *encoder, pw_texture *texture,
                                     uint32_t index) {
     if (api_is_recording(encoder)) {
-        api_bind_texture(encoder->base.commands, &encoder->arguments, texture, index);
+        api_bind_texture(encoder->base.commands, encoder->arguments, texture, index);
     }
 }
 
 void pw_compute_encoder_set_sampler(pw_compute_encoder *encoder, pw_sampler *sampler,
                                     uint32_t index) {
     if (api_is_recording(encoder)) {
-        api_bind_sampler(encoder->base.commands, &encoder->arguments, sampler, index);
+        api_bind_sampler(encoder->base.commands, encoder->arguments, sampler, index);
     }
 }
 
 void pw_compute_encoder_set_threadgroup_memory_length(pw_compute_encoder *encoder, uint32_t length,
                                                       uint32_t index) {
     if (api_is_recording(encoder)) {
-        api_bind_threadgroup_memory(encoder->base.commands, &encoder->arguments, length, index);
+        api_bind_threadgroup_memory(encoder->base.commands, encoder->arguments, length, index);
     }
 }
 
 void pw_compute_encoder_use_resource(pw_compute_encoder *encoder, void *resource, uint32_t usage) {
     (void)usage; // Every command is ordered after the last, whether it reads or writes.
-    api_encode_use_resource(encoder, resource);
+    api_encode_use(encoder, resource);
 }
 
 void pw_compute_encoder_use_heap(pw_compute_encoder *encoder, pw_heap *heap) {
-    api_encode_use_heap(encoder, heap);
+    api_encode_use(encoder, heap);
 }
 
 void pw_compute_encoder_update_fence(pw_compute_encoder *encoder, pw_fence *fence) {
@@ -82,14 +109,25 @@ void pw_compute_encoder_wait_for_fence(pw_compute_encoder *encoder, pw_fence *fe
     api_encode_fence(encoder, fence);
 }
 
-static bool check_threadgroup(const pw_compute_pipeline *pipeline, pw_size group, pw_error *error) {
-    double threads = (double)group.width * group.height * group.depth;
-    return (threads >= 1 && threads <= pipeline->max_threads) ||
-           api_fail(
-               error, API_RULE_THREADGROUP_SIZE,
-               "a threadgroup of %ux%ux%u has %.0f threads, and '%s' takes from 1 to a limit of %u",
-               group.width, group.height, group.depth, threads, pipeline->kernel->name,
-               pipeline->max_threads);
+// False also for an empty threadgroup where the rule is relaxed: that dispatch does nothing.
+static bool check_threadgroup(pw_command_buffer *commands, const pw_compute_pipeline *pipeline,
+                              pw_size group) {
+    if (group.width == 0) {
+        api_relax(commands->object.device, &commands->failure, API_RULE_THREADGROUP_SIZE,
+                  "a threadgroup has 0 threads, and '%s' takes from 1 to a limit of %u",
+                  pipeline->kernel->name, pipeline->max_threads);
+        return false;
+    }
+    uint64_t threads = 0;
+    if (__builtin_mul_overflow((uint64_t)group.width * group.height, group.depth, &threads)) {
+        threads = UINT64_MAX;
+    }
+    return threads <= pipeline->max_threads ||
+           api_fail(&commands->failure, API_RULE_THREADGROUP_SIZE,
+                    "a threadgroup of %ux%ux%u has %" PRIu64
+                    " threads, and '%s' takes from 1 to a limit of %u",
+                    group.width, group.height, group.depth, threads, pipeline->kernel->name,
+                    pipeline->max_threads);
 }
 
 // Fills in all but the size of the grid.
@@ -105,15 +143,15 @@ static bool prepare(pw_compute_encoder *encoder, pw_size threads_per_threadgroup
         return false;
     }
     pw_size group = api_resolve_size(threads_per_threadgroup);
-    if (!check_threadgroup(pipeline, group, &commands->failure) ||
-        !api_snapshot_arguments(commands, &encoder->arguments, pipeline->kernel)) {
+    if (!check_threadgroup(commands, pipeline, group) ||
+        !api_snapshot_arguments(commands, encoder->arguments, pipeline->kernel)) {
         return false;
     }
     *dispatch = (struct backend_dispatch){
         .pipeline = pipeline,
-        .bindings = encoder->arguments.snapshot,
+        .bindings = encoder->arguments->snapshot,
         .threads_per_threadgroup = {group.width, group.height, group.depth},
-        .dynamic_threadgroup_size = encoder->arguments.threadgroup_size,
+        .dynamic_threadgroup_size = encoder->arguments->threadgroup_size,
     };
     uint32_t declared = pipeline->kernel->summary.threadgroup_size;
     return declared + dispatch->dynamic_threadgroup_size <= PW_MAX_THREADGROUP_MEMORY ||

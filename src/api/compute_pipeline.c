@@ -30,6 +30,7 @@ static bool set_max_threads(pw_compute_pipeline *pipeline, uint32_t asked, pw_er
 pw_compute_pipeline *pw_compute_pipeline_create(pw_device *device,
                                                 const pw_compute_pipeline_descriptor *descriptor,
                                                 pw_error *error) {
+    HOST_CALL();
     if (!api_require(device, "the device", error) ||
         !api_require(descriptor, "the descriptor", error) ||
         !api_require(descriptor->compute_function, "the compute function", error)) {

@@ -2,6 +2,8 @@
 #include "api/device.h"
 
 #include "backend/thread.h"
+#include <stdlib.h>
+#include <string.h>
 
 static const struct backend *find_backend(pw_device_kind kind, pw_error *error) {
     if (!api_check_enum(PW_ENUM_DEVICE_KIND, kind, "the device kind", error)) {
@@ -20,8 +22,23 @@ static const struct backend *find_backend(pw_device_kind kind, pw_error *error) 
 
 uint32_t pw_list_devices(pw_device_kind kind, pw_device_info *infos, uint32_t capacity,
                          pw_error *error) {
+    HOST_CALL();
     const struct backend *backend = find_backend(kind, error);
     return backend ? backend->list_devices(infos, infos ? capacity : 0, error) : 0;
+}
+
+bool pw_device_descriptor_set_name(pw_device_descriptor *descriptor, const char *name) {
+    const char prefix[] = "vulkan:";
+    const char *digits = strncmp(name, prefix, strlen(prefix)) == 0 ? name + strlen(prefix) : "";
+    bool has_index = *digits && digits[strspn(digits, "0123456789")] == '\0';
+    bool is_cpu = strcmp(name, "cpu") == 0;
+    if (!is_cpu && !has_index && strcmp(name, "vulkan") != 0) {
+        return false;
+    }
+    unsigned long index = has_index ? strtoul(digits, NULL, 10) : 0;
+    descriptor->kind = is_cpu ? PW_DEVICE_KIND_CPU : PW_DEVICE_KIND_VULKAN;
+    descriptor->index = MINIMUM(index, UINT32_MAX);
+    return true;
 }
 
 static bool check_options(const pw_device_descriptor *options, pw_error *error) {
@@ -39,11 +56,10 @@ static void destroy_device(void *object) {
     struct api_device *device = object;
     api_watchdog_stop(&device->watchdog);
     device->common.backend->destroy_device(&device->common);
-    pthread_mutex_destroy(&device->execution_lock);
-    pthread_mutex_destroy(&device->id_lock);
 }
 
 pw_device *pw_device_create(const pw_device_descriptor *descriptor, pw_error *error) {
+    HOST_CALL();
     pw_device_descriptor options = descriptor ? *descriptor : (pw_device_descriptor){0};
     const struct backend *backend = find_backend(options.kind, error);
     if (!backend || !check_options(&options, error)) {
@@ -54,12 +70,12 @@ pw_device *pw_device_create(const pw_device_descriptor *descriptor, pw_error *er
     if (!device) {
         return NULL;
     }
+    // On a GPU, validation is only the bounds that make a relaxed rule safe.
+    options.shader_validation |= options.relaxes_debug_rules && backend->is_gpu;
     device->common.backend = backend;
     device->common.options = options;
     device->buffer_ids.taken[0] = 1; // 0 is null.
     device->texture_ids.taken[0] = 1;
-    pthread_mutex_init(&device->execution_lock, NULL);
-    pthread_mutex_init(&device->id_lock, NULL);
     return api_object_finish(
         device,
         api_watchdog_start(&device->watchdog, options.timeout_seconds, error) &&
@@ -100,6 +116,35 @@ bool pw_device_supports_sample_count(const pw_device *device, uint32_t sample_co
     return api_check_sample_count(device, sample_count, NULL);
 }
 
+bool pw_device_get_default_sample_positions(const pw_device *device, uint32_t sample_count,
+                                            float *positions) {
+    // The standard patterns, each starting at its own count less one.
+    static const float patterns[][2] = {{0.5F, 0.5F},     {0.75F, 0.75F},   {0.25F, 0.25F},
+                                        {0.375F, 0.125F}, {0.875F, 0.375F}, {0.125F, 0.625F},
+                                        {0.625F, 0.875F}};
+    if (!positions || !pw_device_supports_sample_count(device, sample_count)) {
+        return false;
+    }
+    memcpy(positions, patterns[sample_count - 1], sample_count * sizeof *patterns);
+    return true;
+}
+
+// Programs choose their SIMD-group code by family, and count on 32 lanes there.
+bool pw_device_supports_family(const pw_device *device, pw_gpu_family family) {
+    if (family == PW_GPU_FAMILY_COMMON1 || family == PW_GPU_FAMILY_MAC1 ||
+        (family >= PW_GPU_FAMILY_APPLE1 && family <= PW_GPU_FAMILY_APPLE3)) {
+        return true;
+    }
+    return (device->info.features & PW_FEATURE_SIMD_WIDTH_32) &&
+           ((family >= PW_GPU_FAMILY_APPLE4 && family <= PW_GPU_FAMILY_APPLE7) ||
+            family == PW_GPU_FAMILY_COMMON2 || family == PW_GPU_FAMILY_COMMON3 ||
+            family == PW_GPU_FAMILY_MAC2 || family == PW_GPU_FAMILY_METAL3);
+}
+
+bool pw_device_supports(const pw_device *device, pw_capability capability) {
+    return (unsigned)capability < 32 && device->info.capabilities >> capability & 1;
+}
+
 static struct api_id_pool *pool_of(const struct backend_object *resource) {
     struct api_device *device = api_device(resource->device);
     return resource->kind == BACKEND_OBJECT_BUFFER ? &device->buffer_ids : &device->texture_ids;
@@ -107,7 +152,7 @@ static struct api_id_pool *pool_of(const struct backend_object *resource) {
 
 bool api_take_id(const struct backend_object *resource, uint32_t *id, pw_error *error) {
     struct api_id_pool *pool = pool_of(resource);
-    pthread_mutex_lock(&api_device(resource->device)->id_lock);
+    process_lock();
     uint32_t word = pool->first_open_word;
     while (word < COUNT_OF(pool->taken) && pool->taken[word] == UINT64_MAX) {
         word++;
@@ -119,7 +164,7 @@ bool api_take_id(const struct backend_object *resource, uint32_t *id, pw_error *
         pool->taken[word] |= UINT64_C(1) << bit;
         *id = word * 64 + bit;
     }
-    pthread_mutex_unlock(&api_device(resource->device)->id_lock);
+    process_unlock();
     return found || api_fail(error, API_RULE_TOO_MANY_RESOURCES,
                              "a device holds at most %d buffers, and as many textures",
                              BACKEND_FIRST_RESERVED_ID - 1);
@@ -130,8 +175,8 @@ void api_return_id(const struct backend_object *resource, uint32_t id) {
         return;
     }
     struct api_id_pool *pool = pool_of(resource);
-    pthread_mutex_lock(&api_device(resource->device)->id_lock);
+    process_lock();
     pool->taken[id / 64] &= ~(UINT64_C(1) << id % 64);
     pool->first_open_word = MINIMUM(pool->first_open_word, id / 64);
-    pthread_mutex_unlock(&api_device(resource->device)->id_lock);
+    process_unlock();
 }

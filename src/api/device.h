@@ -14,9 +14,9 @@ struct api_device {
     pw_device common;
     _Atomic uint64_t allocated_size;
     struct api_watchdog watchdog;
-    pthread_mutex_t execution_lock; // Queues take turns.
-    pthread_mutex_t id_lock;
-    struct api_id_pool buffer_ids;
+    struct process_mutex execution_lock; // Queues take turns.
+    atomic_bool has_warned[API_RULE_COUNT];
+    struct api_id_pool buffer_ids; // Both are under the process lock.
     struct api_id_pool texture_ids;
 };
 

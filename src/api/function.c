@@ -4,6 +4,7 @@
 
 #include "api/attributes.h"
 #include "base/memory.h"
+#include "base/spelling.h"
 #include "vulkan/translate.h"
 #include <string.h>
 
@@ -42,9 +43,57 @@ static bool set_constant(pw_function *function, const pw_function_constant *cons
     return true;
 }
 
+static bool is_among(const pw_constant_value *value, const pw_function_constant *const *constants,
+                     size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        if (names_constant(value, constants[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// The function's own list comes first, since that of a stored library takes compiling all of it.
+static bool check_declared(const pw_function *function, const pw_constant_value *value,
+                           pw_error *error) {
+    if (is_among(value, function->reflection->constants, function->reflection->constant_count)) {
+        return true;
+    }
+    size_t count = 0;
+    const pw_function_constant *const *constants =
+        pw_library_function_constants(function->library, &count);
+    if (is_among(value, constants, count)) {
+        return true;
+    }
+    if (!value->name) {
+        return api_fail(error, API_RULE_UNKNOWN_CONSTANT, "no function constant has the index %u",
+                        value->index);
+    }
+    if (count == 0) {
+        return api_fail(error, API_RULE_UNKNOWN_CONSTANT,
+                        "there is no function constant '%s', nor any other", value->name);
+    }
+    const char *nearest = constants[0]->name;
+    for (size_t i = 1; i < count; i++) {
+        const char *name = constants[i]->name;
+        if (spelling_distance(value->name, name) < spelling_distance(value->name, nearest)) {
+            nearest = name;
+        }
+    }
+    return api_fail(error, API_RULE_UNKNOWN_CONSTANT,
+                    "there is no function constant '%s'; the nearest is '%s'", value->name,
+                    nearest);
+}
+
 // Of several values for one constant, the last counts.
 static bool set_constants(pw_function *function, const pw_function_descriptor *descriptor,
                           pw_error *error) {
+    for (size_t i = 0; i < descriptor->constant_count && !descriptor->ignores_unknown_constants;
+         i++) {
+        if (!check_declared(function, &descriptor->constants[i], error)) {
+            return false;
+        }
+    }
     for (uint32_t i = 0; i < function->reflection->constant_count; i++) {
         const pw_function_constant *constant = function->reflection->constants[i];
         const pw_constant_value *last = NULL;
@@ -63,6 +112,7 @@ static bool set_constants(pw_function *function, const pw_function_descriptor *d
 pw_function *pw_function_create_specialized(pw_library *library,
                                             const pw_function_descriptor *descriptor,
                                             pw_error *error) {
+    HOST_CALL();
     struct api_entry_point entry_point;
     if (!api_require(descriptor, "the descriptor", error) ||
         !api_find_entry_point(library, descriptor->name, &entry_point, error) ||
@@ -132,32 +182,54 @@ struct ir_shader *api_lower_stage(pw_function *function, const pw_device *device
                  api_name(function));
         return NULL;
     }
-    return lower(function, device->backend->is_gpu, &device->options, error);
+    struct ir_shader *shader = lower(function, device->backend->is_gpu, &device->options, error);
+    for (uint32_t i = 0; shader && i < shader->bindings.count; i++) {
+        shader->bindings.items[i].may_be_short = device->options.relaxes_debug_rules;
+    }
+    return shader;
 }
 
-static uint32_t index_in(const struct ir_shader *shader, const pw_binding *declared) {
+// NULL if the function constants leave it out.
+static const struct ir_binding *lowered_binding(const struct ir_shader *shader,
+                                                const pw_binding *declared) {
     ARRAY_FOR_EACH(binding, &shader->bindings) {
         if (strcmp(binding->name, declared->name) == 0) {
-            return binding->index;
+            return binding;
         }
     }
-    return PW_INDEX_ABSENT;
+    return NULL;
 }
 
-bool pw_function_get_binding_indices(pw_function *function, uint32_t *indices, pw_error *error) {
-    if (!api_require(function, "the function", error) ||
-        !api_require(indices, "the list of indices", error)) {
-        return false;
-    }
-    struct ir_shader *shader = lower(function, false, NULL, error);
+// Either list may be NULL.
+static bool describe_bindings(pw_function *function, uint32_t *indices, bool *is_used,
+                              pw_error *error) {
+    struct ir_shader *shader =
+        api_require(function, "the function", error) ? lower(function, false, NULL, error) : NULL;
     if (!shader) {
         return false;
     }
     for (uint32_t i = 0; i < function->reflection->binding_count; i++) {
-        indices[i] = index_in(shader, function->reflection->bindings[i]);
+        const struct ir_binding *binding =
+            lowered_binding(shader, function->reflection->bindings[i]);
+        if (indices) {
+            indices[i] = binding ? binding->index : PW_INDEX_ABSENT;
+        }
+        if (is_used) {
+            is_used[i] = binding && binding->is_used;
+        }
     }
     ir_shader_destroy(shader);
     return true;
+}
+
+bool pw_function_get_binding_indices(pw_function *function, uint32_t *indices, pw_error *error) {
+    return api_require(indices, "the list of indices", error) &&
+           describe_bindings(function, indices, NULL, error);
+}
+
+bool pw_function_get_binding_uses(pw_function *function, bool *is_used, pw_error *error) {
+    return api_require(is_used, "the list of uses", error) &&
+           describe_bindings(function, NULL, is_used, error);
 }
 
 // With no pipeline, so a kernel's attributes have no descriptor.
@@ -172,6 +244,7 @@ static struct ir_shader *lower_alone(pw_function *function, bool is_for_gpu, pw_
 }
 
 bool pw_function_check_codegen(pw_function *function, pw_device *device, pw_error *error) {
+    HOST_CALL();
     if (!api_require(function, "the function", error) ||
         !api_require(device, "the device", error)) {
         return false;
@@ -203,6 +276,7 @@ static void translate(void *context) {
 }
 
 pw_data *pw_function_translate(pw_function *function, pw_translation translation, pw_error *error) {
+    HOST_CALL();
     if (!api_require(function, "the function", error)) {
         return NULL;
     }

@@ -6,8 +6,7 @@
 
 struct api_heap {
     pw_heap common;
-    pthread_mutex_t lock;
-    struct api_placement *first;
+    struct api_placement *first; // Under the process lock.
 };
 
 static void destroy_heap(void *object) {
@@ -15,7 +14,6 @@ static void destroy_heap(void *object) {
     pw_device *device = heap->common.object.device;
     device->backend->destroy_heap(&heap->common);
     api_device(device)->allocated_size -= heap->common.descriptor.size;
-    pthread_mutex_destroy(&heap->lock);
 }
 
 static bool check_descriptor(const pw_heap_descriptor *descriptor, pw_error *error) {
@@ -43,9 +41,9 @@ pw_heap *pw_heap_create(pw_device *device, const pw_heap_descriptor *descriptor,
     if (!heap) {
         return NULL;
     }
+    heap->common.object.kind = BACKEND_OBJECT_HEAP;
     heap->common.descriptor = *descriptor;
     heap->common.descriptor.label = pw_label(heap);
-    pthread_mutex_init(&heap->lock, NULL);
     api_device(device)->allocated_size += descriptor->size;
     return api_object_finish(heap, device->backend->create_heap(&heap->common, error));
 }
@@ -58,7 +56,7 @@ uint64_t pw_heap_used_size(pw_heap *heap) {
     struct api_heap *own = (struct api_heap *)heap;
     uint64_t used = 0;
     uint64_t counted_to = 0;
-    pthread_mutex_lock(&own->lock);
+    process_lock();
     for (const struct api_placement *at = own->first; at; at = at->next) {
         uint64_t end = at->offset + at->size;
         if (!at->is_aliasable && end > counted_to) {
@@ -66,8 +64,29 @@ uint64_t pw_heap_used_size(pw_heap *heap) {
             counted_to = end;
         }
     }
-    pthread_mutex_unlock(&own->lock);
+    process_unlock();
     return used;
+}
+
+const pw_heap_descriptor *pw_heap_get_descriptor(const pw_heap *heap) {
+    return &heap->descriptor;
+}
+
+uint64_t pw_heap_max_available_size(pw_heap *heap, uint64_t alignment) {
+    // No resource starts anywhere finer than a buffer does.
+    alignment = MAXIMUM(alignment, pw_heap_buffer_size_and_align(heap->object.device, 1).align);
+    uint64_t largest = 0;
+    uint64_t start = 0;
+    process_lock();
+    for (const struct api_placement *at = ((struct api_heap *)heap)->first; at; at = at->next) {
+        if (!at->is_aliasable && at->size > 0) {
+            largest = MAXIMUM(largest, at->offset - MINIMUM(start, at->offset));
+            start = MAXIMUM(start, align_up(at->offset + at->size, alignment));
+        }
+    }
+    process_unlock();
+    uint64_t size = heap->descriptor.size;
+    return MAXIMUM(largest, size - MINIMUM(start, size));
 }
 
 bool api_adopt_heap_mode(const pw_device *device, const pw_heap *heap, pw_storage_mode *mode,
@@ -125,7 +144,7 @@ bool api_place(struct api_placement *placement, struct backend_object *resource,
         return true;
     }
     struct api_heap *own = (struct api_heap *)heap;
-    pthread_mutex_lock(&own->lock);
+    process_lock();
     bool fits = heap->descriptor.type == PW_HEAP_TYPE_PLACEMENT
                     ? check_offset(heap, needs, *offset, error)
                     : find_room(own, needs, offset, error);
@@ -138,7 +157,7 @@ bool api_place(struct api_placement *placement, struct backend_object *resource,
             (struct api_placement){resource, pw_retain(heap), *offset, needs.size, .next = *link};
         *link = placement;
     }
-    pthread_mutex_unlock(&own->lock);
+    process_unlock();
     return fits;
 }
 
@@ -150,22 +169,22 @@ void api_unplace(struct api_placement *placement) {
         }
         return;
     }
-    pthread_mutex_lock(&heap->lock);
+    process_lock();
     struct api_placement **link = &heap->first;
     while (*link != placement) {
         link = &(*link)->next;
     }
     *link = placement->next;
-    pthread_mutex_unlock(&heap->lock);
+    process_unlock();
     pw_release(heap);
 }
 
 void api_make_aliasable(struct api_placement *placement) {
     struct api_heap *heap = (struct api_heap *)placement->heap;
     if (heap) {
-        pthread_mutex_lock(&heap->lock);
+        process_lock();
         placement->is_aliasable = true;
-        pthread_mutex_unlock(&heap->lock);
+        process_unlock();
     }
 }
 
@@ -173,7 +192,7 @@ struct backend_object **api_heap_resources(pw_heap *heap, size_t *count) {
     struct api_heap *own = (struct api_heap *)heap;
     size_t capacity = 0;
     *count = 0;
-    pthread_mutex_lock(&own->lock);
+    process_lock();
     for (const struct api_placement *at = own->first; at; at = at->next) {
         capacity++;
     }
@@ -183,6 +202,6 @@ struct backend_object **api_heap_resources(pw_heap *heap, size_t *count) {
             resources[(*count)++] = at->resource;
         }
     }
-    pthread_mutex_unlock(&own->lock);
+    process_unlock();
     return resources;
 }

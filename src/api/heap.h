@@ -8,7 +8,7 @@ struct api_placement {
     pw_heap *heap; // Retained. NULL for memory of the resource's own.
     uint64_t offset;
     uint64_t size;
-    bool is_aliasable;
+    atomic_bool is_aliasable;
     atomic_bool is_complete;    // The resource is fully made, so other threads may find it.
     struct api_placement *next; // In the heap, by offset.
 };

@@ -31,7 +31,7 @@ static void deliver_each(void *context) {
             .message = item->message,
             .text = text_string(&text),
         };
-        library->handler(&diagnostic, library->handler_context);
+        HOST_HANDLER(host_mode(), library->handler(&diagnostic, library->handler_context));
     }
 }
 
@@ -128,6 +128,7 @@ static bool check_descriptor(const pw_library_descriptor *descriptor, pw_error *
 }
 
 pw_library *pw_library_create(const pw_library_descriptor *descriptor, pw_error *error) {
+    HOST_CALL();
     if (!check_descriptor(descriptor, error)) {
         return NULL;
     }
@@ -136,6 +137,7 @@ pw_library *pw_library_create(const pw_library_descriptor *descriptor, pw_error 
 }
 
 pw_library *pw_library_create_with_data(const void *bytes, size_t size, pw_error *error) {
+    HOST_CALL();
     if (size > 0 && !api_require(bytes, "the data", error)) {
         return NULL;
     }
@@ -259,6 +261,7 @@ static void encode(void *context) {
 }
 
 pw_data *pw_library_serialize(pw_library *library, pw_error *error) {
+    HOST_CALL();
     if (!api_require(library, "the library", error)) {
         return NULL;
     }
@@ -279,6 +282,7 @@ pw_data *pw_library_serialize(pw_library *library, pw_error *error) {
 
 pw_data *pw_preprocess(const pw_library_descriptor *descriptor, pw_include_handler handler,
                        void *context, pw_error *error) {
+    HOST_CALL();
     if (!check_descriptor(descriptor, error) ||
         !api_require(descriptor->source_count == 1 ? descriptor : NULL, "exactly one source",
                      error)) {
@@ -294,7 +298,8 @@ pw_data *pw_preprocess(const pw_library_descriptor *descriptor, pw_include_handl
         data = api_data_create(text_string(&transcript.text), transcript.text.length, error);
     }
     for (uint32_t i = 0; data && handler && i < transcript.files.count; i++) {
-        handler(transcript.files.items[i].path, transcript.files.items[i].depth, context);
+        HOST_HANDLER(host_mode(), handler(transcript.files.items[i].path,
+                                          transcript.files.items[i].depth, context));
     }
     arena_release(&arena);
     pw_release(library);

@@ -4,8 +4,8 @@
 #include "base/error.h"
 #include "base/map.h"
 #include "base/memory.h"
+#include "base/process.h"
 #include <errno.h>
-#include <pthread.h>
 #include <stdio.h>
 #include <sys/stat.h>
 
@@ -17,7 +17,7 @@ struct api_stored_library {
     struct map sources_by_entry_point; // Of elements of `sources`.
     struct msl_source *sources;        // One for each snapshot.
 
-    pthread_mutex_t lock;       // For the rest.
+    struct process_mutex lock;  // For the rest.
     struct msl_library **alone; // Each source, compiled without the others.
     struct msl_library *whole;
 };
@@ -172,7 +172,6 @@ struct api_stored_library *api_stored_create(const struct msl_source *sources, s
         error_out_of_memory(error);
         return NULL;
     }
-    pthread_mutex_init(&library->lock, NULL);
     struct creation creation = {library, sources, count, are_all_stored, options, listener, error};
     if (!memory_guard(create, &creation)) {
         error_out_of_memory(error);
@@ -193,7 +192,6 @@ void api_stored_destroy(struct api_stored_library *library) {
         msl_library_destroy(library->alone[i]);
     }
     msl_library_destroy(library->whole);
-    pthread_mutex_destroy(&library->lock);
     arena_release(&library->arena);
     memory_free(library);
 }
@@ -228,12 +226,12 @@ struct msl_library *api_stored_compile(struct api_stored_library *library, const
     bool is_alone = source && !source->snapshot->needs_other_files && count > 1;
     struct msl_library **slot =
         is_alone ? &library->alone[source - library->sources] : &library->whole;
-    pthread_mutex_lock(&library->lock);
+    process_mutex_lock(&library->lock);
     if (!*slot) {
         *slot = msl_library_create(is_alone ? source : library->sources, is_alone ? 1 : count, NULL,
                                    listener, error);
     }
     struct msl_library *compiled = *slot;
-    pthread_mutex_unlock(&library->lock);
+    process_mutex_unlock(&library->lock);
     return compiled;
 }

@@ -3,6 +3,12 @@
 #include "base/memory.h"
 #include <string.h>
 
+// Another thread may be reading a label, so none is freed before its object.
+struct backend_label {
+    struct backend_label *older;
+    char text[];
+};
+
 void *api_object_create(size_t size, pw_device *device, const char *label,
                         void (*destroy)(void *object), pw_error *error) {
     size_t label_size = label ? strlen(label) + 1 : 1;
@@ -42,6 +48,11 @@ void pw_release(void *object) {
     if (header->destroy) {
         header->destroy(object);
     }
+    while (header->later_labels) {
+        struct backend_label *label = header->later_labels;
+        header->later_labels = label->older;
+        memory_free(label);
+    }
     pw_device *device = header->device;
     memory_free(object);
     pw_release(device);
@@ -67,6 +78,53 @@ bool api_try_release(struct backend_object *object) {
 
 const char *pw_label(const void *object) {
     return object ? ((const struct backend_object *)object)->label : "";
+}
+
+// A program that names a pooled object in each frame mostly repeats a few names.
+static const char *keep_label(struct backend_object *object, const char *text) {
+    const int most_searched = 64;
+    struct backend_label *label = object->later_labels;
+    for (int i = 0; label && i < most_searched; i++, label = label->older) {
+        if (strcmp(label->text, text) == 0) {
+            return label->text;
+        }
+    }
+    size_t size = strlen(text) + 1;
+    label = memory_allocate(1, sizeof *label + size);
+    if (!label) {
+        return NULL;
+    }
+    label->older = object->later_labels;
+    object->later_labels = label;
+    return memcpy(label->text, text, size);
+}
+
+bool pw_set_label(void *object, const char *label, pw_error *error) {
+    if (!api_require(object, "the object", error)) {
+        return false;
+    }
+    struct backend_object *header = object;
+    process_lock();
+    const char *kept = keep_label(header, label ? label : "");
+    if (kept) {
+        header->label = kept;
+    }
+    process_unlock();
+    return kept || error_out_of_memory(error);
+}
+
+pw_device *pw_get_device(const void *object) {
+    return object ? ((const struct backend_object *)object)->device : NULL;
+}
+
+void *pw_context(const void *object) {
+    return object ? ((const struct backend_object *)object)->context : NULL;
+}
+
+void pw_set_context(void *object, void *context) {
+    if (object) {
+        ((struct backend_object *)object)->context = context;
+    }
 }
 
 const char *api_name(const void *object) {

@@ -7,7 +7,7 @@
 #include "base/memory.h"
 #include <string.h>
 
-static bool accepts_commands(pw_command_buffer *commands) {
+bool api_accepts_commands(pw_command_buffer *commands) {
     if (commands->status >= PW_COMMAND_BUFFER_STATUS_COMMITTED) {
         commands->was_encoded_late = true;
         return false;
@@ -17,58 +17,75 @@ static bool accepts_commands(pw_command_buffer *commands) {
 
 bool api_is_recording(void *encoder) {
     const struct api_encoder *base = encoder;
-    return base && accepts_commands(base->commands) &&
-           (base->is_open || api_fail(&base->commands->failure, API_RULE_ENCODER_ENDED,
-                                      "an encoder was used after its encoding had ended"));
+    if (!base || base->is_open) {
+        return base && api_accepts_commands(base->commands);
+    }
+    pw_command_buffer *commands = base->commands->whole ? base->commands->whole : base->commands;
+    return api_accepts_commands(commands) &&
+           api_fail(&commands->failure, API_RULE_ENCODER_ENDED,
+                    "an encoder was used after its encoding had ended");
 }
 
 bool api_is_between_encoders(pw_command_buffer *commands) {
-    if (!commands || !accepts_commands(commands)) {
+    if (!commands || !api_accepts_commands(commands)) {
         return false;
     }
-    for (int kind = 0; kind < API_ENCODER_KIND_COUNT; kind++) {
-        if (commands->encoders[kind] && commands->encoders[kind]->is_open) {
-            return api_fail(&commands->failure, API_RULE_ENCODER_OPEN,
-                            "the encoder of pass %u is still open", commands->passes.count - 1);
-        }
-    }
-    return true;
+    return !commands->encoder || !commands->encoder->is_open ||
+           api_fail(&commands->failure, API_RULE_ENCODER_OPEN,
+                    "the encoder of pass %u is still open", commands->encoder->pass);
 }
 
-struct beginning {
-    pw_command_buffer *commands;
-    enum api_encoder_kind kind;
+struct allocation {
+    struct arena *arena;
     size_t size;
-    const char *label;
+    void *memory;
 };
 
-static void allocate_encoder(void *context) {
-    struct beginning *beginning = context;
-    pw_command_buffer *commands = beginning->commands;
-    if (!commands->encoders[beginning->kind]) {
-        commands->encoders[beginning->kind] = arena_allocate(&commands->arena, 1, beginning->size);
-    }
-    beginning->label =
-        arena_copy_string(&commands->arena, beginning->label, strlen(beginning->label));
+static void allocate(void *context) {
+    struct allocation *allocation = context;
+    allocation->memory = arena_allocate(allocation->arena, 1, allocation->size);
 }
 
-void *api_begin_encoder(pw_command_buffer *commands, enum api_encoder_kind kind, size_t size,
-                        const char *label) {
-    struct beginning beginning = {commands, kind, size, label ? label : ""};
-    if (!api_is_between_encoders(commands) ||
-        !(memory_guard(allocate_encoder, &beginning) || error_out_of_memory(&commands->failure)) ||
-        !API_APPEND(commands, &commands->passes, (pw_pass_statistics){beginning.label})) {
+void *api_keep_memory(pw_command_buffer *commands, size_t size) {
+    struct allocation allocation = {&commands->arena, size};
+    if (!memory_guard(allocate, &allocation)) {
+        error_out_of_memory(&commands->failure);
+    }
+    return allocation.memory;
+}
+
+const char *api_keep_string(pw_command_buffer *commands, const char *string) {
+    if (!string || !*string) {
+        return "";
+    }
+    size_t size = strlen(string) + 1;
+    char *copy = api_keep_memory(commands, size);
+    return copy ? memcpy(copy, string, size) : NULL;
+}
+
+// No encoder's memory is used again, so that the handle of one that has ended stays ended.
+void *api_begin_encoder(pw_command_buffer *commands, size_t size, const char *label) {
+    if (!api_is_between_encoders(commands)) {
+        return NULL;
+    }
+    struct api_encoder *encoder = api_keep_memory(commands, size);
+    label = api_keep_string(commands, label);
+    if (!encoder || !label ||
+        !API_APPEND(commands, &commands->passes, (pw_pass_statistics){label})) {
         return NULL;
     }
     commands->first_declared = commands->declared_textures.count;
-    struct api_encoder *encoder = memset(commands->encoders[kind], 0, size);
-    *encoder = (struct api_encoder){commands, .is_open = true};
+    *encoder =
+        (struct api_encoder){commands, true, commands->passes.count - 1, commands->debug_group};
+    commands->encoder = encoder;
     return encoder;
 }
 
 void api_end_encoder(void *encoder) {
+    struct api_encoder *base = encoder;
     if (api_is_recording(encoder)) {
-        ((struct api_encoder *)encoder)->is_open = false;
+        base->is_open = false;
+        base->commands->debug_group = base->outer_group;
     }
 }
 
@@ -148,25 +165,17 @@ bool api_record_inline_bytes(pw_command_buffer *commands, const void *bytes, uin
     return true;
 }
 
-void api_encode_use_resource(void *encoder, void *resource) {
-    if (!api_is_recording(encoder)) {
-        return;
-    }
-    pw_command_buffer *commands = ((struct api_encoder *)encoder)->commands;
-    if (api_use(commands, resource, "the resource to use") &&
-        ((struct backend_object *)resource)->kind == BACKEND_OBJECT_TEXTURE) {
-        (void)API_APPEND(commands, &commands->declared_textures, resource);
-    }
+pw_buffer *api_record_buffer(pw_command_buffer *commands, const char *label, const void *bytes,
+                             uint64_t length) {
+    pw_buffer *buffer = pw_buffer_create(commands->object.device,
+                                         &(pw_buffer_descriptor){label, length, .bytes = bytes},
+                                         &commands->failure);
+    bool is_kept = buffer && api_use(commands, buffer, label);
+    pw_release(buffer);
+    return is_kept ? buffer : NULL;
 }
 
-void api_encode_use_heap(void *encoder, pw_heap *heap) {
-    if (!api_is_recording(encoder)) {
-        return;
-    }
-    pw_command_buffer *commands = ((struct api_encoder *)encoder)->commands;
-    if (!api_use(commands, heap, "the heap to use")) {
-        return;
-    }
+static void declare_heap(pw_command_buffer *commands, pw_heap *heap) {
     size_t count = 0;
     struct backend_object **resources = api_heap_resources(heap, &count);
     if (!resources) {
@@ -174,10 +183,29 @@ void api_encode_use_heap(void *encoder, pw_heap *heap) {
         return;
     }
     for (size_t i = 0; i < count; i++) {
-        api_encode_use_resource(encoder, resources[i]);
+        api_declare(commands, resources[i]);
         pw_release(resources[i]);
     }
     memory_free(resources);
+}
+
+void api_declare(pw_command_buffer *commands, void *allocation) {
+    if (commands->failure.status != PW_STATUS_OK ||
+        !api_use(commands, allocation, "the resource or heap to use")) {
+        return;
+    }
+    enum backend_object_kind kind = ((struct backend_object *)allocation)->kind;
+    if (kind == BACKEND_OBJECT_TEXTURE) {
+        (void)API_APPEND(commands, &commands->declared_textures, allocation);
+    } else if (kind == BACKEND_OBJECT_HEAP) {
+        declare_heap(commands, allocation);
+    }
+}
+
+void api_encode_use(void *encoder, void *allocation) {
+    if (api_is_recording(encoder)) {
+        api_declare(((struct api_encoder *)encoder)->commands, allocation);
+    }
 }
 
 // Every command already sees what the ones before it wrote, which is all that a fence can ask.
@@ -188,10 +216,15 @@ void api_encode_fence(void *encoder, pw_fence *fence) {
 }
 
 void api_release_recording(pw_command_buffer *commands) {
-    ARRAY_FOR_EACH(object, &commands->objects) {
-        pw_release(*object);
-    }
+    // Cleared first, so that the child of a fork can tell whether they are all still alive.
+    uint32_t count = commands->objects.count;
     commands->objects.count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        pw_release(commands->objects.items[i]);
+    }
+    ARRAY_FOR_EACH(part, &commands->parts) {
+        api_release_recording(*part);
+    }
     if (commands->workspace) {
         api_return_workspace(commands->queue, commands->workspace);
         commands->workspace = NULL;

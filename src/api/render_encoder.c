@@ -1,56 +1,21 @@
-// Records render passes and their draws.
+// Records draws.
 #include "api/render_encoder.h"
 
-#include "api/attachments.h"
 #include "api/depth_stencil.h"
 #include "api/resources.h"
 
-static bool use_attachments(pw_command_buffer *commands, pw_render_pass_descriptor *pass) {
-    for (uint32_t i = 0; i < API_ATTACHMENT_COUNT; i++) {
-        const pw_attachment *attachment = api_pass_attachment(pass, i);
-        if ((attachment->texture && !api_use(commands, attachment->texture, "an attachment")) ||
-            (attachment->resolve_texture &&
-             !api_use(commands, attachment->resolve_texture, "a resolve texture"))) {
-            return false;
-        }
+bool api_reset_render_state(pw_render_encoder *encoder) {
+    encoder->vertex = api_take_argument_tables(encoder->base.commands, API_MAX_ENCODER_STAGES);
+    if (!encoder->vertex) {
+        return false;
     }
-    return !pass->visibility_result_buffer ||
-           api_use(commands, pass->visibility_result_buffer, "the visibility result buffer");
-}
-
-pw_render_encoder *pw_render_encoder_begin(pw_command_buffer *commands,
-                                           const pw_render_pass_descriptor *descriptor) {
-    pw_render_encoder *encoder = api_begin_encoder(commands, API_ENCODER_RENDER, sizeof *encoder,
-                                                   descriptor ? descriptor->label : NULL);
-    if (!encoder || !api_require(descriptor, "the pass descriptor", &commands->failure)) {
-        return NULL;
-    }
-    encoder->pass = api_record_allocate(commands, sizeof *encoder->pass);
-    if (!encoder->pass) {
-        return NULL;
-    }
-    pw_render_pass_descriptor *pass = &encoder->pass->descriptor;
-    *encoder->pass = (struct backend_render_pass){*descriptor};
-    pass->label = ARRAY_LAST(&commands->passes).label;
-    if (!api_resolve_pass(commands->object.device, pass, &commands->failure) ||
-        !use_attachments(commands, pass)) {
-        return NULL;
-    }
-    uint32_t width = pass->render_target_width;
-    uint32_t height = pass->render_target_height;
+    encoder->fragment = encoder->vertex + 1;
+    uint32_t width = encoder->pass.recorded->descriptor.render_target_width;
+    uint32_t height = encoder->pass.recorded->descriptor.render_target_height;
     encoder->state.depth_stencil = api_default_depth_stencil;
     pw_render_encoder_set_viewport(encoder, (pw_viewport){0, 0, width, height, 0, 1});
     pw_render_encoder_set_scissor_rect(encoder, (pw_scissor_rect){0, 0, width, height});
-    return encoder;
-}
-
-void pw_render_encoder_end_encoding(pw_render_encoder *encoder) {
-    if (api_is_recording(encoder)) {
-        api_record_command(
-            encoder->base.commands,
-            (struct backend_command){BACKEND_COMMAND_RENDER, .render = encoder->pass});
-        api_end_encoder(encoder);
-    }
+    return true;
 }
 
 void pw_render_encoder_set_pipeline(pw_render_encoder *encoder, pw_render_pipeline *pipeline) {
@@ -59,32 +24,46 @@ void pw_render_encoder_set_pipeline(pw_render_encoder *encoder, pw_render_pipeli
     }
     pw_command_buffer *commands = encoder->base.commands;
     if (api_use(commands, pipeline, "the pipeline") &&
-        api_check_pipeline_fits_pass(pipeline, &encoder->pass->descriptor, &commands->failure)) {
+        api_check_pipeline_fits_pass(pipeline, &encoder->pass.recorded->descriptor,
+                                     &commands->failure)) {
         encoder->pipeline = pipeline;
         encoder->vertex_buffers = NULL;
     }
 }
 
-static bool snapshot_state(pw_render_encoder *encoder) {
-    if (encoder->state_snapshot) {
-        return true;
-    }
+// Where the rule is relaxed, a test that has no attachment passes.
+static bool drop_tests_without_attachments(pw_render_encoder *encoder,
+                                           pw_depth_stencil_descriptor *tests) {
     pw_command_buffer *commands = encoder->base.commands;
-    const pw_render_pass_descriptor *pass = &encoder->pass->descriptor;
-    const pw_depth_stencil_descriptor *tests = &encoder->state.depth_stencil;
-    bool lacks_depth = !pass->depth_attachment.texture && api_uses_depth(tests);
-    if (lacks_depth || (!pass->stencil_attachment.texture && api_uses_stencil(tests))) {
-        const char *kind = lacks_depth ? "depth" : "stencil";
-        return api_fail(&commands->failure, API_RULE_ATTACHMENT_MISSING,
-                        "the draw tests or writes %s, and the pass has no %s attachment", kind,
-                        kind);
+    const pw_render_pass_descriptor *pass = &encoder->pass.recorded->descriptor;
+    const char *lacked = NULL;
+    if (!pass->stencil_attachment.texture && api_uses_stencil(tests)) {
+        lacked = "stencil";
+        tests->front_face_stencil = api_default_depth_stencil.front_face_stencil;
+        tests->back_face_stencil = api_default_depth_stencil.back_face_stencil;
     }
-    encoder->state_snapshot = api_record_copy(commands, &encoder->state, sizeof encoder->state);
+    if (!pass->depth_attachment.texture && api_uses_depth(tests)) {
+        lacked = "depth";
+        tests->depth_compare_function = PW_COMPARE_FUNCTION_ALWAYS;
+        tests->is_depth_write_enabled = false;
+    }
+    return !lacked ||
+           api_relax(commands->object.device, &commands->failure, API_RULE_ATTACHMENT_MISSING,
+                     "the draw tests or writes %s, and the pass has no %s attachment", lacked,
+                     lacked);
+}
+
+static bool snapshot_state(pw_render_encoder *encoder) {
+    if (!encoder->state_snapshot &&
+        drop_tests_without_attachments(encoder, &encoder->state.depth_stencil)) {
+        encoder->state_snapshot =
+            api_record_copy(encoder->base.commands, &encoder->state, sizeof encoder->state);
+    }
     return encoder->state_snapshot != NULL;
 }
 
-static bool refuse_unbound_vertex_buffer(const pw_render_pipeline *pipeline, uint32_t index,
-                                         pw_error *error) {
+static bool relax_unbound_vertex_buffer(const pw_render_pipeline *pipeline, uint32_t index,
+                                        pw_error *error) {
     const char *name = "";
     ARRAY_FOR_EACH(input, &pipeline->vertex->inputs) {
         if (input->is_used &&
@@ -92,28 +71,32 @@ static bool refuse_unbound_vertex_buffer(const pw_render_pipeline *pipeline, uin
             name = input->name;
         }
     }
-    return api_fail(
-        error, API_RULE_UNBOUND_ARGUMENT,
+    return api_relax(
+        pipeline->object.device, error, API_RULE_UNBOUND_ARGUMENT,
         "attribute '%s' of vertex function '%s' comes from vertex buffer %u, which is not bound",
         name, pipeline->vertex->name, index);
 }
 
 static bool snapshot_vertex_buffers(pw_render_encoder *encoder) {
     uint32_t fetched = encoder->pipeline->fetched_buffers;
-    if (fetched == 0 || (encoder->vertex_buffers && !(encoder->vertex.changed_buffers & fetched))) {
+    if (fetched == 0 ||
+        (encoder->vertex_buffers && !(encoder->vertex->changed_buffers & fetched))) {
         return true;
     }
     pw_command_buffer *commands = encoder->base.commands;
-    const struct backend_binding *buffers = encoder->vertex.buffers;
     uint32_t count = 32 - __builtin_clz(fetched);
-    for (uint32_t i = 0; i < count; i++) {
-        if (fetched >> i & 1 && !buffers[i].resource) {
-            return refuse_unbound_vertex_buffer(encoder->pipeline, i, &commands->failure);
+    struct backend_binding *buffers =
+        api_record_copy(commands, encoder->vertex->buffers, count * sizeof *buffers);
+    for (uint32_t i = 0; buffers && i < count; i++) {
+        if (fetched >> i & 1 && !buffers[i].resource &&
+            !(relax_unbound_vertex_buffer(encoder->pipeline, i, &commands->failure) &&
+              api_record_empty_buffer(commands, &buffers[i]))) {
+            return false;
         }
     }
-    encoder->vertex.changed_buffers = 0;
-    encoder->vertex_buffers = api_record_copy(commands, buffers, count * sizeof *buffers);
-    return encoder->vertex_buffers != NULL;
+    encoder->vertex->changed_buffers = 0;
+    encoder->vertex_buffers = buffers;
+    return buffers != NULL;
 }
 
 static bool snapshot_indices(pw_render_encoder *encoder, const pw_draw *draw) {
@@ -160,9 +143,9 @@ static bool prepare(pw_render_encoder *encoder, const pw_draw *draw) {
             api_require(draw->index_buffer, "the index buffer", &commands->failure)) &&
            check_primitive(pipeline, draw->primitive_type, &commands->failure) &&
            snapshot_state(encoder) && snapshot_vertex_buffers(encoder) &&
-           api_snapshot_arguments(commands, &encoder->vertex, pipeline->vertex) &&
+           api_snapshot_arguments(commands, encoder->vertex, pipeline->vertex) &&
            (!pipeline->fragment ||
-            api_snapshot_arguments(commands, &encoder->fragment, pipeline->fragment)) &&
+            api_snapshot_arguments(commands, encoder->fragment, pipeline->fragment)) &&
            (!draw->index_buffer || snapshot_indices(encoder, draw));
 }
 
@@ -175,8 +158,8 @@ void pw_render_encoder_draw(pw_render_encoder *encoder, const pw_draw *draw) {
     struct backend_draw record = {
         .pipeline = encoder->pipeline,
         .state = encoder->state_snapshot,
-        .vertex_bindings = encoder->vertex.snapshot,
-        .fragment_bindings = encoder->pipeline->fragment ? encoder->fragment.snapshot : NULL,
+        .vertex_bindings = encoder->vertex->snapshot,
+        .fragment_bindings = encoder->pipeline->fragment ? encoder->fragment->snapshot : NULL,
         .vertex_buffers = encoder->vertex_buffers,
         .indices = is_indexed ? encoder->indices : NULL,
         .primitive_type = draw->primitive_type,
@@ -198,7 +181,7 @@ void pw_render_encoder_draw(pw_render_encoder *encoder, const pw_draw *draw) {
         has_work = record.indirect != NULL;
     }
     if (has_work && API_APPEND(commands, &commands->workspace->draws, record)) {
-        encoder->pass->draw_count++;
+        encoder->pass.recorded->draw_count++;
         api_prefetch_after(&ARRAY_LAST(&commands->workspace->draws));
     }
 }

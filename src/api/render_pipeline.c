@@ -194,6 +194,7 @@ static void destroy_pipeline(void *object) {
 pw_render_pipeline *pw_render_pipeline_create(pw_device *device,
                                               const pw_render_pipeline_descriptor *descriptor,
                                               pw_error *error) {
+    HOST_CALL();
     if (!api_require(device, "the device", error) ||
         !api_require(descriptor, "the descriptor", error) ||
         !api_require(descriptor->vertex_function, "the vertex function", error)) {

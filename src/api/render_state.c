@@ -5,6 +5,7 @@
 #include "api/resources.h"
 #include <float.h>
 #include <math.h>
+#include <string.h>
 
 static bool begin_change(pw_render_encoder *encoder) {
     if (!api_is_recording(encoder)) {
@@ -80,6 +81,29 @@ void pw_render_encoder_set_blend_color(pw_render_encoder *encoder, float red, fl
     }
 }
 
+static bool sum_fits_a_float(const pw_viewport *at) {
+    HOST_CALL();
+    return fabs(at->x) + fabs(at->y) + fabs(at->width) + fabs(at->height) + fabs(at->znear) +
+               fabs(at->zfar) <=
+           FLT_MAX;
+}
+
+// Leaving the host's floating-point mode takes long, so ordinary numbers are passed by their bits,
+// which compare as their magnitudes do.
+static bool is_in_range(const pw_viewport *viewport) {
+    const double ordinary = FLT_MAX / 8;
+    uint64_t ordinary_bits = 0;
+    uint64_t bits[sizeof *viewport / sizeof(double)];
+    memcpy(&ordinary_bits, &ordinary, sizeof ordinary);
+    memcpy(bits, viewport, sizeof bits);
+    for (size_t i = 0; i < COUNT_OF(bits); i++) {
+        if ((bits[i] & INT64_MAX) > ordinary_bits) {
+            return sum_fits_a_float(viewport);
+        }
+    }
+    return true;
+}
+
 void pw_render_encoder_set_viewports(pw_render_encoder *encoder, const pw_viewport *viewports,
                                      uint32_t count) {
     if (!begin_change(encoder)) {
@@ -92,9 +116,7 @@ void pw_render_encoder_set_viewports(pw_render_encoder *encoder, const pw_viewpo
         return;
     }
     for (const pw_viewport *at = viewports; at < viewports + count; at++) {
-        double reach = fabs(at->x) + fabs(at->y) + fabs(at->width) + fabs(at->height) +
-                       fabs(at->znear) + fabs(at->zfar);
-        if (!(reach <= FLT_MAX)) {
+        if (!is_in_range(at)) {
             api_fail(&commands->failure, API_RULE_VIEWPORT,
                      "a viewport is [%g, %g, %g, %g, %g, %g]", at->x, at->y, at->width, at->height,
                      at->znear, at->zfar);
@@ -120,17 +142,22 @@ void pw_render_encoder_set_scissor_rects(pw_render_encoder *encoder, const pw_sc
                  rects ? count : 0);
         return;
     }
-    uint32_t width = encoder->pass->descriptor.render_target_width;
-    uint32_t height = encoder->pass->descriptor.render_target_height;
-    for (const pw_scissor_rect *at = rects; at < rects + count; at++) {
-        if ((uint64_t)at->x + at->width > width || (uint64_t)at->y + at->height > height) {
-            api_fail(&commands->failure, API_RULE_SCISSOR,
-                     "the scissor rectangle of %ux%u at (%u, %u) leaves the %ux%u render target",
-                     at->width, at->height, at->x, at->y, width, height);
+    uint32_t width = encoder->pass.recorded->descriptor.render_target_width;
+    uint32_t height = encoder->pass.recorded->descriptor.render_target_height;
+    pw_scissor_rect *kept = api_record_copy(commands, rects, count * sizeof *rects);
+    for (pw_scissor_rect *at = kept; kept && at < kept + count; at++) {
+        if (((uint64_t)at->x + at->width > width || (uint64_t)at->y + at->height > height) &&
+            !api_relax(commands->object.device, &commands->failure, API_RULE_SCISSOR,
+                       "the scissor rectangle of %ux%u at (%u, %u) leaves the %ux%u render target",
+                       at->width, at->height, at->x, at->y, width, height)) {
             return;
         }
+        at->x = MINIMUM(at->x, width);
+        at->y = MINIMUM(at->y, height);
+        at->width = MINIMUM(at->width, width - at->x);
+        at->height = MINIMUM(at->height, height - at->y);
     }
-    encoder->state.scissors = api_record_copy(commands, rects, count * sizeof *rects);
+    encoder->state.scissors = kept;
     encoder->state.scissor_count = count;
 }
 
@@ -141,7 +168,7 @@ void pw_render_encoder_set_scissor_rect(pw_render_encoder *encoder, pw_scissor_r
 // The pass itself is recorded when it ends, so this fill runs before it.
 static void clear_visibility_result(pw_render_encoder *encoder, uint64_t offset) {
     pw_command_buffer *commands = encoder->base.commands;
-    pw_buffer *buffer = encoder->pass->descriptor.visibility_result_buffer;
+    pw_buffer *buffer = encoder->pass.recorded->descriptor.visibility_result_buffer;
     if (api_use_range(commands, buffer, offset, sizeof(uint64_t), sizeof(uint64_t),
                       "the visibility result buffer")) {
         api_record_blit(commands,
@@ -166,80 +193,80 @@ void pw_render_encoder_set_visibility_result_mode(pw_render_encoder *encoder,
 void pw_render_encoder_set_vertex_buffer(pw_render_encoder *encoder, pw_buffer *buffer,
                                          uint64_t offset, uint32_t index) {
     if (api_is_recording(encoder)) {
-        api_bind_buffer(encoder->base.commands, &encoder->vertex, buffer, offset, index);
+        api_bind_buffer(encoder->base.commands, encoder->vertex, buffer, offset, index);
     }
 }
 
 void pw_render_encoder_set_vertex_buffer_offset(pw_render_encoder *encoder, uint64_t offset,
                                                 uint32_t index) {
     if (api_is_recording(encoder)) {
-        api_bind_buffer_offset(encoder->base.commands, &encoder->vertex, offset, index);
+        api_bind_buffer_offset(encoder->base.commands, encoder->vertex, offset, index);
     }
 }
 
 void pw_render_encoder_set_vertex_bytes(pw_render_encoder *encoder, const void *bytes,
                                         size_t length, uint32_t index) {
     if (api_is_recording(encoder)) {
-        api_bind_bytes(encoder->base.commands, &encoder->vertex, bytes, length, index);
+        api_bind_bytes(encoder->base.commands, encoder->vertex, bytes, length, index);
     }
 }
 
 void pw_render_encoder_set_vertex_texture(pw_render_encoder *encoder, pw_texture *texture,
                                           uint32_t index) {
     if (api_is_recording(encoder)) {
-        api_bind_texture(encoder->base.commands, &encoder->vertex, texture, index);
+        api_bind_texture(encoder->base.commands, encoder->vertex, texture, index);
     }
 }
 
 void pw_render_encoder_set_vertex_sampler(pw_render_encoder *encoder, pw_sampler *sampler,
                                           uint32_t index) {
     if (api_is_recording(encoder)) {
-        api_bind_sampler(encoder->base.commands, &encoder->vertex, sampler, index);
+        api_bind_sampler(encoder->base.commands, encoder->vertex, sampler, index);
     }
 }
 
 void pw_render_encoder_set_fragment_buffer(pw_render_encoder *encoder, pw_buffer *buffer,
                                            uint64_t offset, uint32_t index) {
     if (api_is_recording(encoder)) {
-        api_bind_buffer(encoder->base.commands, &encoder->fragment, buffer, offset, index);
+        api_bind_buffer(encoder->base.commands, encoder->fragment, buffer, offset, index);
     }
 }
 
 void pw_render_encoder_set_fragment_buffer_offset(pw_render_encoder *encoder, uint64_t offset,
                                                   uint32_t index) {
     if (api_is_recording(encoder)) {
-        api_bind_buffer_offset(encoder->base.commands, &encoder->fragment, offset, index);
+        api_bind_buffer_offset(encoder->base.commands, encoder->fragment, offset, index);
     }
 }
 
 void pw_render_encoder_set_fragment_bytes(pw_render_encoder *encoder, const void *bytes,
                                           size_t length, uint32_t index) {
     if (api_is_recording(encoder)) {
-        api_bind_bytes(encoder->base.commands, &encoder->fragment, bytes, length, index);
+        api_bind_bytes(encoder->base.commands, encoder->fragment, bytes, length, index);
     }
 }
 
 void pw_render_encoder_set_fragment_texture(pw_render_encoder *encoder, pw_texture *texture,
                                             uint32_t index) {
     if (api_is_recording(encoder)) {
-        api_bind_texture(encoder->base.commands, &encoder->fragment, texture, index);
+        api_bind_texture(encoder->base.commands, encoder->fragment, texture, index);
     }
 }
 
 void pw_render_encoder_set_fragment_sampler(pw_render_encoder *encoder, pw_sampler *sampler,
                                             uint32_t index) {
     if (api_is_recording(encoder)) {
-        api_bind_sampler(encoder->base.commands, &encoder->fragment, sampler, index);
+        api_bind_sampler(encoder->base.commands, encoder->fragment, sampler, index);
     }
 }
 
 void pw_render_encoder_use_resource(pw_render_encoder *encoder, void *resource, uint32_t usage) {
     (void)usage; // Every command is ordered after the last, whether it reads or writes.
-    api_encode_use_resource(encoder, resource);
+    api_encode_use(encoder, resource);
 }
 
 void pw_render_encoder_use_heap(pw_render_encoder *encoder, pw_heap *heap) {
-    api_encode_use_heap(encoder, heap);
+    api_encode_use(encoder, heap);
 }
 
 void pw_render_encoder_update_fence(pw_render_encoder *encoder, pw_fence *fence) {

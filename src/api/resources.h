@@ -3,6 +3,19 @@
 
 #include "api/heap.h"
 
+struct api_buffer {
+    pw_buffer common;
+    struct api_placement placement;
+};
+
+struct api_texture {
+    pw_texture common;
+    struct api_placement placement;
+    pw_texture *parent; // Of a view. Retained, and it retains the root in turn.
+    // As `common.descriptor`, but with only the usage that was asked for.
+    pw_texture_descriptor declared;
+};
+
 // `what` names the range, such as "the source of the copy".
 bool api_check_buffer_range(const pw_buffer *buffer, uint64_t offset, uint64_t length,
                             const char *what, pw_error *error);
@@ -10,6 +23,10 @@ bool api_check_buffer_range(const pw_buffer *buffer, uint64_t offset, uint64_t l
 // Checks a descriptor and fills in its defaults.
 bool api_resolve_texture_descriptor(const pw_device *device, pw_texture_descriptor *descriptor,
                                     pw_error *error);
+
+// A Mac lets a texture be used in ways that it was not made for. So a device that relaxes the rules
+// of the debug layer makes each texture for every use.
+pw_texture_descriptor api_widen_usage(const pw_device *device, pw_texture_descriptor descriptor);
 
 // Gives the descriptor of a view, in the terms of the texture's root.
 bool api_resolve_view_descriptor(const pw_texture *texture, const pw_texture_view_descriptor *view,

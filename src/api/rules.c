@@ -1,13 +1,21 @@
 // Turns a broken rule into an error.
 #include "api/rules.h"
 
+#include "api/device.h"
 #include <inttypes.h>
 #include <stdio.h>
 
-#define RULE_ROW(identifier, name, status, advice) {name, PW_STATUS_##status, advice},
+enum enforcement {
+    ALWAYS,
+    DEBUG_LAYER,
+};
+
+#define RULE_ROW(identifier, name, status, enforcement, advice) \
+    {name, PW_STATUS_##status, enforcement, advice},
 static const struct {
     const char *name;
     pw_status status;
+    enum enforcement enforcement;
     const char *advice;
 } rules[API_RULE_COUNT] = {API_RULES(RULE_ROW)};
 
@@ -15,14 +23,41 @@ const char *api_rule_name(enum api_rule rule) {
     return rules[rule].name;
 }
 
-bool api_fail(pw_error *error, enum api_rule rule, const char *format, ...) {
+static PRINTF_LIKE(3, 0) void describe(pw_error *error, enum api_rule rule, const char *format,
+                                       va_list arguments) {
+    HOST_CALL();
     char fault[sizeof error->message * 3 / 4];
+    vsnprintf(fault, sizeof fault, format, arguments);
+    error_set(error, rules[rule].status, rules[rule].name, "%s. %s.", fault, rules[rule].advice);
+}
+
+bool api_fail(pw_error *error, enum api_rule rule, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(fault, sizeof fault, format, arguments);
+    describe(error, rule, format, arguments);
     va_end(arguments);
-    return error_set(error, rules[rule].status, rules[rule].name, "%s. %s.", fault,
-                     rules[rule].advice);
+    return false;
+}
+
+bool api_has_warned(pw_device *device, enum api_rule rule) {
+    return api_device(device)->has_warned[rule];
+}
+
+bool api_relax(pw_device *device, pw_error *error, enum api_rule rule, const char *format, ...) {
+    const pw_device_descriptor *options = &device->options;
+    bool is_relaxed = options->relaxes_debug_rules && rules[rule].enforcement == DEBUG_LAYER;
+    if (is_relaxed && atomic_exchange(&api_device(device)->has_warned[rule], true)) {
+        return true;
+    }
+    pw_error warning;
+    va_list arguments;
+    va_start(arguments, format);
+    describe(is_relaxed ? &warning : error, rule, format, arguments);
+    va_end(arguments);
+    if (is_relaxed && options->warning_handler) {
+        HOST_HANDLER(host_mode(), options->warning_handler(&warning, options->warning_context));
+    }
+    return is_relaxed;
 }
 
 bool api_check_enum(pw_enum type, uint32_t value, const char *what, pw_error *error) {

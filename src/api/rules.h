@@ -6,85 +6,99 @@
 
 #include "base/error.h"
 #include <pewter/names.h>
+#include <pewter/types.h>
 
-// X(identifier, name, status, advice)
+// X(identifier, name, status, enforcement, advice)
+//
+// ALWAYS: on a Mac the call fails, or has no result that a program could rely on.
+// DEBUG_LAYER: a Mac goes on unless its debug layer is on, and so does a device that has
+// `relaxes_debug_rules`, wherever the check calls `api_relax`. That is where Pewter can go on
+// safely; docs/api.md lists the cases.
 // clang-format off
 #define API_RULES(X) \
-    X(MISSING_ARGUMENT, "missing-argument", INVALID, "Give it a value") \
-    X(UNKNOWN_ENUMERATOR, "unknown-enumerator", INVALID, "Use one of its named values") \
-    X(OTHER_DEVICE, "other-device", INVALID, "Create everything that is used together on one device") \
-    X(DEVICE_OPTION, "device-option", INVALID, "Leave it at zero for the default") \
-    X(MISSING_FEATURE, "missing-feature", UNSUPPORTED, "`pewter devices` lists what each device has") \
-    X(TOO_MANY_RESOURCES, "too-many-resources", OUT_OF_MEMORY, "Release some, or put several in one") \
+    X(MISSING_ARGUMENT, "missing-argument", INVALID, ALWAYS, "Give it a value") \
+    X(UNKNOWN_ENUMERATOR, "unknown-enumerator", INVALID, ALWAYS, "Use one of its named values") \
+    X(OTHER_DEVICE, "other-device", INVALID, ALWAYS, "Create everything that is used together on one device") \
+    X(DEVICE_OPTION, "device-option", INVALID, ALWAYS, "Leave it at zero for the default") \
+    X(MISSING_FEATURE, "missing-feature", UNSUPPORTED, ALWAYS, "`pewter devices` lists what each device has") \
+    X(TOO_MANY_RESOURCES, "too-many-resources", OUT_OF_MEMORY, ALWAYS, "Release some, or put several in one") \
     \
-    X(STORAGE_MODE, "storage-mode", INVALID, "Choose another storage mode") \
-    X(HEAP_FULL, "heap-full", OUT_OF_MEMORY, "Make the heap larger, or make a resource in it aliasable") \
-    X(HEAP_PLACEMENT, "heap-placement", INVALID, "Place it by the size and alignment that the device reports") \
-    X(BUFFER_LENGTH, "buffer-length", INVALID, "Give a length in that range") \
-    X(BUFFER_RANGE, "buffer-range", INVALID, "Shorten the range or lengthen the buffer") \
-    X(OFFSET_ALIGNMENT, "offset-alignment", INVALID, "Round the offset up") \
-    X(TEXTURE_SIZE, "texture-size", INVALID, "Make it smaller") \
-    X(TEXTURE_TYPE, "texture-type", INVALID, "Change that, or the texture type") \
-    X(MIPMAP_COUNT, "mipmap-count", INVALID, "Ask for fewer levels") \
-    X(SAMPLE_COUNT, "sample-count", INVALID, "Use 1, 2 or 4") \
-    X(TEXTURE_USAGE, "texture-usage", INVALID, "Change the usage in the texture's descriptor") \
-    X(SWIZZLED_WRITE, "swizzled-write", INVALID, "Write to the texture without it, and read through a swizzled view") \
-    X(TEXTURE_OVER_BUFFER, "texture-over-buffer", INVALID, "Use an ordinary texture and copy into it") \
-    X(VIEW_FORMAT, "view-format", INVALID, "Use a colour format with texels of the same size") \
-    X(VIEW_TYPE, "view-type", INVALID, "Give the view a type of the same kind") \
-    X(TEXTURE_RANGE, "texture-range", INVALID, "Keep inside the texture") \
-    X(TEXEL_LAYOUT, "texel-layout", INVALID, "Leave it at zero for tightly packed texels") \
-    X(SAMPLER_RANGE, "sampler-range", INVALID, "Give a value in that range") \
-    X(SAMPLER_PIXEL_COORDINATES, "sampler-pixel-coordinates", INVALID, "Change that, or use normalized coordinates") \
+    X(STORAGE_MODE, "storage-mode", INVALID, ALWAYS, "Choose another storage mode") \
+    X(HEAP_FULL, "heap-full", OUT_OF_MEMORY, ALWAYS, "Make the heap larger, or make a resource in it aliasable") \
+    X(HEAP_PLACEMENT, "heap-placement", INVALID, ALWAYS, "Place it by the size and alignment that the device reports") \
+    X(BUFFER_LENGTH, "buffer-length", INVALID, ALWAYS, "Give a length in that range") \
+    X(BUFFER_RANGE, "buffer-range", INVALID, DEBUG_LAYER, "Shorten the range or lengthen the buffer") \
+    X(OFFSET_ALIGNMENT, "offset-alignment", INVALID, DEBUG_LAYER, "Round the offset up") \
+    X(TEXTURE_SIZE, "texture-size", INVALID, ALWAYS, "Make it smaller") \
+    X(TEXTURE_TYPE, "texture-type", INVALID, ALWAYS, "Change that, or the texture type") \
+    X(MIPMAP_COUNT, "mipmap-count", INVALID, ALWAYS, "Ask for fewer levels") \
+    X(SAMPLE_COUNT, "sample-count", INVALID, ALWAYS, "Use 1, 2 or 4") \
+    X(TEXTURE_USAGE, "texture-usage", INVALID, DEBUG_LAYER, "Change the usage in the texture's descriptor") \
+    X(SWIZZLED_WRITE, "swizzled-write", INVALID, ALWAYS, "Write to the texture without it, and read through a swizzled view") \
+    X(TEXTURE_OVER_BUFFER, "texture-over-buffer", INVALID, ALWAYS, "Use an ordinary texture and copy into it") \
+    X(VIEW_FORMAT, "view-format", INVALID, ALWAYS, "Use a colour format with texels of the same size") \
+    X(VIEW_TYPE, "view-type", INVALID, ALWAYS, "Give the view a type of the same kind") \
+    X(TEXTURE_RANGE, "texture-range", INVALID, ALWAYS, "Keep inside the texture") \
+    X(TEXEL_LAYOUT, "texel-layout", INVALID, ALWAYS, "Leave it at zero for tightly packed texels") \
+    X(SAMPLER_RANGE, "sampler-range", INVALID, ALWAYS, "Give a value in that range") \
+    X(SAMPLER_PIXEL_COORDINATES, "sampler-pixel-coordinates", INVALID, ALWAYS, "Change that, or use normalized coordinates") \
     \
-    X(UNKNOWN_FUNCTION, "unknown-function", INVALID, "Name a vertex, fragment or kernel function of the library") \
-    X(CONSTANT_TYPE, "constant-type", INVALID, "Give a value of the declared type") \
-    X(CONSTANTS_OPEN, "constants-open", INVALID, "Create the function with values for its constants") \
-    X(FUNCTION_STAGE, "function-stage", INVALID, "Give a function of the right kind") \
-    X(RASTERIZATION, "rasterization", INVALID, "Disable rasterization exactly when the vertex function returns void") \
-    X(ATTRIBUTE_MISSING, "attribute-missing", INVALID, "Add it to the vertex descriptor") \
-    X(ATTRIBUTE_FORMAT, "attribute-format", INVALID, "Read it as float or half, or use an integer format of the same sign") \
-    X(VERTEX_LAYOUT, "vertex-layout", INVALID, "Correct the vertex descriptor") \
-    X(VARYING_MISSING, "varying-missing", INVALID, "Return a member with the same name, or the same [[user(name)]]") \
-    X(VARYING_TYPE, "varying-type", INVALID, "Give it one type in both functions") \
-    X(ATTACHMENT_FORMAT, "attachment-format", INVALID, "Use a pixel format of the right kind") \
-    X(ATTACHMENT_MISSING, "attachment-missing", INVALID, "Add the attachment") \
-    X(COLOR_TYPE, "color-type", INVALID, "Change the shader's type or the pixel format") \
-    X(COLOR_COMPONENTS, "color-components", INVALID, "Return a component for every channel") \
-    X(BLEND_INTEGER, "blend-integer", INVALID, "Turn blending off for it") \
-    X(BLEND_SOURCE, "blend-source", INVALID, "Return a [[color(0), index(1)]] member, and blend with it only in attachment 0") \
-    X(PRIMITIVE_TOPOLOGY, "primitive-topology", INVALID, "Set the pipeline's inputPrimitiveTopology to what is drawn") \
+    X(UNKNOWN_FUNCTION, "unknown-function", INVALID, ALWAYS, "Name a vertex, fragment or kernel function of the library") \
+    X(UNKNOWN_CONSTANT, "unknown-constant", INVALID, ALWAYS, "Name a function constant of the library") \
+    X(CONSTANT_TYPE, "constant-type", INVALID, ALWAYS, "Give a value of the declared type") \
+    X(CONSTANTS_OPEN, "constants-open", INVALID, ALWAYS, "Create the function with values for its constants") \
+    X(FUNCTION_STAGE, "function-stage", INVALID, ALWAYS, "Give a function of the right kind") \
+    X(RASTERIZATION, "rasterization", INVALID, ALWAYS, "Disable rasterization exactly when the vertex function returns void") \
+    X(ATTRIBUTE_MISSING, "attribute-missing", INVALID, ALWAYS, "Add it to the vertex descriptor") \
+    X(ATTRIBUTE_FORMAT, "attribute-format", INVALID, ALWAYS, "Read it as float or half, or use an integer format of the same sign") \
+    X(VERTEX_LAYOUT, "vertex-layout", INVALID, ALWAYS, "Correct the vertex descriptor") \
+    X(VARYING_MISSING, "varying-missing", INVALID, ALWAYS, "Return a member with the same name, or the same [[user(name)]]") \
+    X(VARYING_TYPE, "varying-type", INVALID, ALWAYS, "Give it one type in both functions") \
+    X(ATTACHMENT_FORMAT, "attachment-format", INVALID, ALWAYS, "Use a pixel format of the right kind") \
+    X(ATTACHMENT_MISSING, "attachment-missing", INVALID, DEBUG_LAYER, "Add the attachment") \
+    X(COLOR_TYPE, "color-type", INVALID, ALWAYS, "Change the shader's type or the pixel format") \
+    X(COLOR_COMPONENTS, "color-components", INVALID, ALWAYS, "Return a component for every channel") \
+    X(BLEND_INTEGER, "blend-integer", INVALID, ALWAYS, "Turn blending off for it") \
+    X(BLEND_SOURCE, "blend-source", INVALID, ALWAYS, "Return a [[color(0), index(1)]] member, and blend with it only in attachment 0") \
+    X(PRIMITIVE_TOPOLOGY, "primitive-topology", INVALID, ALWAYS, "Set the pipeline's inputPrimitiveTopology to what is drawn") \
     \
-    X(ALREADY_COMMITTED, "already-committed", INVALID, "Create a new command buffer") \
-    X(NOT_COMMITTED, "not-committed", INVALID, "Commit it first") \
-    X(WAIT_IN_HANDLER, "wait-in-handler", INVALID, "Wait on another thread") \
-    X(ENCODER_OPEN, "encoder-open", INVALID, "End its encoding first") \
-    X(ENCODER_ENDED, "encoder-ended", INVALID, "Begin a new one") \
-    X(PASS_SIZE, "pass-size", INVALID, "Give a render target size that every attachment covers") \
-    X(PASS_SAMPLE_COUNT, "pass-sample-count", INVALID, "Give them all one sample count") \
-    X(ATTACHMENT_REPEATED, "attachment-repeated", INVALID, "Give each attachment its own texture, level or slice") \
-    X(MEMORYLESS_ACTION, "memoryless-action", INVALID, "Use clear or dontCare to load it, and dontCare or multisampleResolve to store it") \
-    X(RESOLVE, "resolve", INVALID, "Resolve a multisample texture into a single-sample one of its format and size") \
-    X(NO_PIPELINE, "no-pipeline", INVALID, "Set one first") \
-    X(PIPELINE_FORMAT, "pipeline-format", INVALID, "Create the pipeline with the formats of the pass") \
-    X(PIPELINE_SAMPLE_COUNT, "pipeline-sample-count", INVALID, "Create the pipeline with the sample count of the pass") \
-    X(VIEWPORT, "viewport", INVALID, "Give 1 to 16 viewports of finite numbers") \
-    X(SCISSOR, "scissor", INVALID, "Give 1 to 16 rectangles inside the render target") \
-    X(BINDING_INDEX, "binding-index", INVALID, "Use a lower index, or an argument buffer") \
-    X(INLINE_BYTES, "inline-bytes", INVALID, "Put the data in a buffer") \
-    X(UNBOUND_ARGUMENT, "unbound-argument", INVALID, "Bind it for that stage; each stage has its own tables") \
-    X(BUFFER_TOO_SHORT, "buffer-too-short", INVALID, "Bind more bytes; padding counts, and a float3 takes 16") \
-    X(TEXTURE_ARGUMENT, "texture-argument", INVALID, "Change the texture or the argument's type") \
-    X(THREADGROUP_SIZE, "threadgroup-size", INVALID, "Change the threads per threadgroup") \
-    X(THREADGROUP_MEMORY, "threadgroup-memory", INVALID, "Use less threadgroup memory") \
-    X(THREADGROUP_MEMORY_LENGTH, "threadgroup-memory-length", INVALID, "Round the length up") \
-    X(GRID_SIZE, "grid-size", INVALID, "Split the work over more dimensions or dispatches") \
-    X(COPY_OVERLAP, "copy-overlap", INVALID, "Copy through another resource") \
-    X(COPY_MISMATCH, "copy-mismatch", INVALID, "Copy between textures that are alike, or convert in a shader") \
-    X(BLIT_OPTION, "blit-option", INVALID, "Name the depth or the stencil part exactly when the format has both") \
-    X(MIPMAP_GENERATION, "mipmap-generation", INVALID, "Use a filterable colour texture with more than one level") \
-    X(TIMEOUT, "timeout", TIMEOUT, "If it only needs longer, raise the timeout") \
-    X(CANCELLED, "cancelled", CANCELLED, "Its results are incomplete")
+    X(ALREADY_COMMITTED, "already-committed", INVALID, ALWAYS, "Create a new command buffer") \
+    X(NOT_COMMITTED, "not-committed", INVALID, ALWAYS, "Commit it first") \
+    X(WAIT_IN_HANDLER, "wait-in-handler", INVALID, ALWAYS, "Wait on another thread") \
+    X(ENCODER_OPEN, "encoder-open", INVALID, ALWAYS, "End its encoding first") \
+    X(ENCODER_ENDED, "encoder-ended", INVALID, ALWAYS, "Begin a new one") \
+    X(PASS_SIZE, "pass-size", INVALID, ALWAYS, "Give a render target size that every attachment covers") \
+    X(PASS_SAMPLE_COUNT, "pass-sample-count", INVALID, ALWAYS, "Give them all one sample count") \
+    X(ATTACHMENT_REPEATED, "attachment-repeated", INVALID, ALWAYS, "Give each attachment its own texture, level or slice") \
+    X(MEMORYLESS_ACTION, "memoryless-action", INVALID, ALWAYS, "Use clear or dontCare to load it, and dontCare or multisampleResolve to store it") \
+    X(RESOLVE, "resolve", INVALID, DEBUG_LAYER, "Resolve a multisample texture into a single-sample one of its format and size") \
+    X(NO_PIPELINE, "no-pipeline", INVALID, ALWAYS, "Set one first") \
+    X(PIPELINE_FORMAT, "pipeline-format", INVALID, ALWAYS, "Create the pipeline with the formats of the pass") \
+    X(PIPELINE_SAMPLE_COUNT, "pipeline-sample-count", INVALID, ALWAYS, "Create the pipeline with the sample count of the pass") \
+    X(VIEWPORT, "viewport", INVALID, ALWAYS, "Give 1 to 16 viewports of finite numbers") \
+    X(SCISSOR, "scissor", INVALID, DEBUG_LAYER, "Give 1 to 16 rectangles inside the render target") \
+    X(BINDING_INDEX, "binding-index", INVALID, ALWAYS, "Use a lower index, or an argument buffer") \
+    X(INLINE_BYTES, "inline-bytes", INVALID, DEBUG_LAYER, "Put the data in a buffer") \
+    X(UNBOUND_ARGUMENT, "unbound-argument", INVALID, DEBUG_LAYER, "Bind it for that stage; each stage has its own tables") \
+    X(BUFFER_TOO_SHORT, "buffer-too-short", INVALID, DEBUG_LAYER, "Bind more bytes; padding counts, and a float3 takes 16") \
+    X(TEXTURE_ARGUMENT, "texture-argument", INVALID, ALWAYS, "Change the texture or the argument's type") \
+    X(THREADGROUP_SIZE, "threadgroup-size", INVALID, DEBUG_LAYER, "Change the threads per threadgroup") \
+    X(THREADGROUP_MEMORY, "threadgroup-memory", INVALID, ALWAYS, "Use less threadgroup memory") \
+    X(THREADGROUP_MEMORY_LENGTH, "threadgroup-memory-length", INVALID, DEBUG_LAYER, "Round the length up") \
+    X(GRID_SIZE, "grid-size", INVALID, ALWAYS, "Split the work over more dimensions or dispatches") \
+    X(COPY_OVERLAP, "copy-overlap", INVALID, ALWAYS, "Copy through another resource") \
+    X(COPY_MISMATCH, "copy-mismatch", INVALID, ALWAYS, "Copy between textures that are alike, or convert in a shader") \
+    X(BLIT_OPTION, "blit-option", INVALID, ALWAYS, "Name the depth or the stencil part exactly when the format has both") \
+    X(MIPMAP_GENERATION, "mipmap-generation", INVALID, DEBUG_LAYER, "Use a filterable colour texture with more than one level") \
+    X(STORE_ACTION, "store-action", INVALID, ALWAYS, "Set the store actions that the pass leaves unknown, and no others, before it ends") \
+    X(RENDER_BARRIER, "render-barrier", UNSUPPORTED, ALWAYS, "End the pass and begin another") \
+    X(ARGUMENT_LAYOUT, "argument-layout", INVALID, ALWAYS, "Correct the argument descriptors") \
+    X(ARGUMENT_INDEX, "argument-index", INVALID, ALWAYS, "Give the index of an argument of that kind") \
+    X(NOT_AN_ALLOCATION, "not-an-allocation", INVALID, ALWAYS, "Add only buffers, textures and heaps") \
+    X(ARCHIVE_FILE, "archive-file", FILE, ALWAYS, "Create a new archive, and write it to a file of its own") \
+    X(FORKED, "forked", CANCELLED, ALWAYS, "Wait for it before forking, or encode it again in the child") \
+    X(TIMEOUT, "timeout", TIMEOUT, ALWAYS, "If it only needs longer, raise the timeout") \
+    X(CANCELLED, "cancelled", CANCELLED, ALWAYS, "Its results are incomplete")
 // clang-format on
 
 #define API_RULE_IDENTIFIER(identifier, ...) API_RULE_##identifier,
@@ -96,6 +110,14 @@ const char *api_rule_name(enum api_rule rule);
 
 // All return false after filling the error, which may be NULL.
 bool api_fail(pw_error *error, enum api_rule rule, const char *format, ...) PRINTF_LIKE(3, 4);
+
+// For a broken rule of the debug layer. If the device relaxes those, it warns once and returns
+// true, and the caller goes on as a Mac would. Otherwise it is `api_fail`.
+bool api_relax(pw_device *device, pw_error *error, enum api_rule rule, const char *format, ...)
+    PRINTF_LIKE(4, 5);
+
+// Whether `api_relax` would return true and say nothing, so that no message need be prepared.
+bool api_has_warned(pw_device *device, enum api_rule rule);
 
 // Fails if the pointer is NULL. `what` is a phrase such as "the descriptor".
 static inline bool api_require(const void *pointer, const char *what, pw_error *error) {

@@ -2,6 +2,8 @@
 // then its handlers.
 #include "api/queue.h"
 
+#include "api/event.h"
+
 // The array of draws has stopped growing, so passes can now point into it.
 static void point_passes_at_draws(pw_command_buffer *commands) {
     size_t first = 0;
@@ -33,14 +35,15 @@ static bool execute(pw_command_buffer *commands, uint32_t first, uint32_t end) {
         return true;
     }
     struct api_device *device = api_device(commands->object.device);
-    pthread_mutex_lock(&device->execution_lock);
-    api_watchdog_watch(&device->watchdog, &commands->execution);
-    bool succeeded = backend_should_stop(&commands->execution) ||
-                     device->common.backend->execute(&device->common, &commands->execution,
-                                                     commands->commands.items + first, end - first,
-                                                     &commands->failure);
-    api_watchdog_watch(&device->watchdog, NULL);
-    pthread_mutex_unlock(&device->execution_lock);
+    process_mutex_lock(&device->execution_lock);
+    bool succeeded =
+        api_watchdog_watch(&device->watchdog, &commands->execution, &commands->failure) &&
+        (backend_should_stop(&commands->execution) ||
+         device->common.backend->execute(&device->common, &commands->execution,
+                                         commands->commands.items + first, end - first,
+                                         &commands->failure));
+    api_watchdog_watch(&device->watchdog, NULL, NULL);
+    process_mutex_unlock(&device->execution_lock);
     return succeeded && check_not_stopped(commands);
 }
 
@@ -49,13 +52,17 @@ static bool wait_for_event(pw_command_buffer *commands, const struct api_event_c
     const double slice_seconds = 0.02;
     struct api_watchdog *watchdog = &api_device(commands->object.device)->watchdog;
     double deadline = api_watchdog_deadline(watchdog);
-    while (!pw_event_wait(wait->event, wait->value, slice_seconds)) {
-        if (api_watchdog_poll(watchdog, &commands->execution, deadline)) {
-            commands->execution.stopped_at = "a wait for an event";
-            return check_not_stopped(commands);
-        }
+    struct api_event_waiter waiter = {wait->event, wait->value};
+    api_event_begin_waiting(&waiter);
+    for (bool is_over = false; !is_over;) {
+        is_over = api_event_wait(&waiter, slice_seconds) ||
+                  api_watchdog_poll(watchdog, &commands->execution, deadline);
     }
-    return true;
+    if (api_event_end_waiting(&waiter)) {
+        return true;
+    }
+    commands->execution.stopped_at = "a wait for an event";
+    return check_not_stopped(commands);
 }
 
 // Events are signalled even after a failure, so that nothing waits for them for ever.
@@ -91,13 +98,13 @@ static bool check_reports(pw_command_buffer *commands) {
 }
 
 void api_run_command_buffer(pw_command_buffer *commands) {
+    HOST_CALL();
     struct backend_execution *execution = &commands->execution;
     execution->statistics = commands->collects_statistics ? commands->passes.items : NULL;
     execution->objects = commands->objects.items;
     execution->declared_textures = commands->declared_textures.items;
     execution->object_count = commands->objects.count;
 
-    commands->status = PW_COMMAND_BUFFER_STATUS_SCHEDULED;
     commands->start_time = backend_seconds();
     bool succeeded = run_commands(commands) && check_reports(commands);
     commands->end_time = backend_seconds();
@@ -105,8 +112,34 @@ void api_run_command_buffer(pw_command_buffer *commands) {
     api_release_recording(commands);
     commands->status =
         succeeded ? PW_COMMAND_BUFFER_STATUS_COMPLETED : PW_COMMAND_BUFFER_STATUS_ERROR;
+    api_call_handlers(commands, true);
+}
 
+void api_call_handlers(pw_command_buffer *commands, bool has_completed) {
     ARRAY_FOR_EACH(handler, &commands->handlers) {
-        handler->function(commands, handler->context);
+        if (handler->awaits_completion == has_completed) {
+            HOST_HANDLER(handler->mode, handler->function(commands, handler->context));
+        }
+    }
+}
+
+// A thread that is gone may have been part of the way through its results, or through releasing
+// what it used. So the results are dropped, and the queue's reference is kept for good.
+void api_abandon_command_buffer(pw_command_buffer *commands) {
+    commands->has_left_queue = true;
+    commands->is_being_scheduled = false;
+    if (commands->status >= PW_COMMAND_BUFFER_STATUS_COMPLETED) {
+        return;
+    }
+    commands->execution.reports.count = 0;
+    commands->execution.log = commands->execution.trace = (struct text){0};
+    api_fail(&commands->failure, API_RULE_FORKED,
+             "the command buffer had not finished when this process was forked");
+    commands->status = PW_COMMAND_BUFFER_STATUS_ERROR;
+    for (uint32_t i = 0; i < commands->events.count && commands->objects.count > 0; i++) {
+        const struct api_event_command *event = &commands->events.items[i];
+        if (!event->is_wait) {
+            api_event_signal_in_child(event->event, event->value);
+        }
     }
 }

@@ -82,6 +82,7 @@ static uint64_t pack(const pw_sampler_descriptor *state) {
 
 pw_sampler *pw_sampler_create(pw_device *device, const pw_sampler_descriptor *descriptor,
                               pw_error *error) {
+    HOST_CALL();
     if (!api_require(device, "the device", error) ||
         !api_require(descriptor, "the descriptor", error)) {
         return NULL;

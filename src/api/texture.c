@@ -3,11 +3,6 @@
 
 #include <inttypes.h>
 
-struct api_texture {
-    pw_texture common;
-    struct api_placement placement;
-};
-
 static void destroy_texture(void *object) {
     struct api_texture *own = object;
     pw_texture *texture = &own->common;
@@ -15,9 +10,7 @@ static void destroy_texture(void *object) {
     api_unplace(&own->placement);
     api_return_id(&texture->object, texture->id);
     pw_release(texture->descriptor.buffer);
-    if (texture->root != texture) {
-        pw_release(texture->root);
-    }
+    pw_release(own->parent);
 }
 
 static struct api_texture *allocate(pw_device *device, const pw_texture_descriptor *descriptor,
@@ -34,13 +27,16 @@ static struct api_texture *allocate(pw_device *device, const pw_texture_descript
 }
 
 // A view takes no room, but is listed in its heap so that `use_heap` covers it.
-static pw_texture *finish(struct api_texture *own, pw_size_and_align needs, uint64_t *heap_offset,
-                          pw_error *error) {
+static pw_texture *finish(struct api_texture *own, uint32_t declared_usage, pw_size_and_align needs,
+                          uint64_t *heap_offset, pw_error *error) {
+    HOST_CALL();
     pw_texture *texture = &own->common;
     bool succeeded = api_take_id(&texture->object, &texture->id, error) &&
                      api_place(&own->placement, &texture->object, texture->descriptor.heap, needs,
                                heap_offset, error) &&
                      texture->object.device->backend->create_texture(texture, error);
+    own->declared = texture->descriptor;
+    own->declared.usage = declared_usage;
     own->placement.is_complete = succeeded;
     return api_object_finish(texture, succeeded);
 }
@@ -55,12 +51,14 @@ pw_texture *pw_texture_create(pw_device *device, const pw_texture_descriptor *de
     if (!api_resolve_texture_descriptor(device, &resolved, error)) {
         return NULL;
     }
+    uint32_t usage = resolved.usage;
+    resolved = api_widen_usage(device, resolved);
     pw_size_and_align needs = {0, 1};
     if (!resolved.buffer && resolved.storage_mode != PW_STORAGE_MODE_MEMORYLESS) {
         needs = device->backend->measure_texture(device, &resolved);
     }
     struct api_texture *own = allocate(device, &resolved, descriptor->label, error);
-    return own ? finish(own, needs, &own->common.descriptor.heap_offset, error) : NULL;
+    return own ? finish(own, usage, needs, &own->common.descriptor.heap_offset, error) : NULL;
 }
 
 pw_texture *pw_texture_create_view(pw_texture *texture,
@@ -76,15 +74,31 @@ pw_texture *pw_texture_create_view(pw_texture *texture,
     if (!own) {
         return NULL;
     }
-    own->common.root = pw_retain(texture->root);
+    own->parent = pw_retain(texture);
+    own->common.root = texture->root;
     own->common.first_level = texture->first_level + descriptor->first_level;
     own->common.first_slice = texture->first_slice + descriptor->first_slice;
     uint64_t unused_offset = 0;
-    return finish(own, (pw_size_and_align){0, 1}, &unused_offset, error);
+    return finish(own, pw_texture_get_descriptor(texture)->usage, (pw_size_and_align){0, 1},
+                  &unused_offset, error);
 }
 
 const pw_texture_descriptor *pw_texture_get_descriptor(const pw_texture *texture) {
-    return &texture->descriptor;
+    return &((const struct api_texture *)texture)->declared;
+}
+
+pw_texture *pw_texture_parent(const pw_texture *texture) {
+    return ((const struct api_texture *)texture)->parent;
+}
+
+uint32_t pw_texture_parent_relative_level(const pw_texture *texture) {
+    const pw_texture *parent = pw_texture_parent(texture);
+    return parent ? texture->first_level - parent->first_level : 0;
+}
+
+uint32_t pw_texture_parent_relative_slice(const pw_texture *texture) {
+    const pw_texture *parent = pw_texture_parent(texture);
+    return parent ? texture->first_slice - parent->first_slice : 0;
 }
 
 uint64_t pw_texture_gpu_resource_id(const pw_texture *texture) {
@@ -101,15 +115,22 @@ pw_size_and_align pw_heap_texture_size_and_align(pw_device *device,
     if (!api_resolve_texture_descriptor(device, &resolved, NULL)) {
         return (pw_size_and_align){0};
     }
+    resolved = api_widen_usage(device, resolved);
     return device->backend->measure_texture(device, &resolved);
 }
 
 bool api_check_usage(const pw_texture *texture, pw_texture_usage usage, const char *purpose,
                      pw_error *error) {
-    return (texture->descriptor.usage & usage) ||
-           api_fail(error, API_RULE_TEXTURE_USAGE,
-                    "texture '%s' lacks the usage %s, so it cannot be %s", api_name(texture),
-                    pw_enum_name(PW_ENUM_TEXTURE_USAGE, usage), purpose);
+    const char *name = pw_enum_name(PW_ENUM_TEXTURE_USAGE, usage);
+    if (!(texture->descriptor.usage & usage)) {
+        return api_fail(error, API_RULE_TEXTURE_USAGE,
+                        "texture '%s' lacks the usage %s, so it cannot be %s", api_name(texture),
+                        name, purpose);
+    }
+    return (pw_texture_get_descriptor(texture)->usage & usage) ||
+           api_relax(texture->object.device, error, API_RULE_TEXTURE_USAGE,
+                     "texture '%s' lacks the usage %s, and is %s", api_name(texture), name,
+                     purpose);
 }
 
 bool api_check_unswizzled(const pw_texture *texture, pw_error *error) {
@@ -183,6 +204,7 @@ bool api_resolve_layout(pw_texel_layout *layout, pw_size size, uint32_t texel_si
 
 static bool transfer(pw_texture *texture, pw_texture_region region, void *bytes,
                      pw_texel_layout layout, bool to_texture, pw_error *error) {
+    HOST_CALL();
     uint64_t extent = 0;
     if (!api_require(texture, "the texture", error) || !api_require(bytes, "the bytes", error) ||
         !api_resolve_region(texture, &region, error) ||

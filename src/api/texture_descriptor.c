@@ -123,6 +123,13 @@ static uint32_t possible_usage(const pw_texture_descriptor *descriptor) {
     return usage;
 }
 
+pw_texture_descriptor api_widen_usage(const pw_device *device, pw_texture_descriptor descriptor) {
+    if (device->options.relaxes_debug_rules) {
+        descriptor.usage = possible_usage(&descriptor);
+    }
+    return descriptor;
+}
+
 static bool resolve_usage(pw_texture_descriptor *descriptor, pw_error *error) {
     uint32_t possible = possible_usage(descriptor);
     if (descriptor->usage & PW_TEXTURE_USAGE_UNKNOWN) {

@@ -1,6 +1,7 @@
 #include "api/watchdog.h"
 
 #include "backend/thread.h"
+#include "base/process.h"
 #include <math.h>
 
 struct timespec api_timespec(double seconds) {
@@ -36,7 +37,7 @@ static double running_deadline(const struct api_watchdog *watchdog) {
 // starting work never has to wake it.
 static void *keep_watch(void *context) {
     struct api_watchdog *watchdog = context;
-    pthread_mutex_lock(&watchdog->lock);
+    process_lock();
     while (!watchdog->is_closing) {
         double next = api_watchdog_deadline(watchdog);
         if (watchdog->watched) {
@@ -46,43 +47,57 @@ static void *keep_watch(void *context) {
                        : MINIMUM(next, deadline);
         }
         struct timespec until = api_timespec(next);
-        pthread_mutex_unlock(&watchdog->lock);
+        process_unlock();
         sem_clockwait(&watchdog->wake, CLOCK_MONOTONIC, &until);
-        pthread_mutex_lock(&watchdog->lock);
+        process_lock();
     }
-    pthread_mutex_unlock(&watchdog->lock);
+    process_unlock();
     return NULL;
+}
+
+static bool ensure_thread(struct api_watchdog *watchdog, pw_error *error) {
+    if (watchdog->generation == process_generation()) {
+        return true;
+    }
+    watchdog->watched = NULL;
+    if (!backend_start_thread(&watchdog->thread, keep_watch, watchdog, error)) {
+        return false;
+    }
+    watchdog->generation = process_generation();
+    return true;
 }
 
 bool api_watchdog_start(struct api_watchdog *watchdog, double timeout_seconds, pw_error *error) {
     watchdog->timeout_seconds = timeout_seconds;
     sem_init(&watchdog->wake, 0, 0);
-    pthread_mutex_init(&watchdog->lock, NULL);
-    watchdog->has_thread = backend_start_thread(&watchdog->thread, keep_watch, watchdog, error);
-    return watchdog->has_thread;
+    return ensure_thread(watchdog, error);
 }
 
 void api_watchdog_stop(struct api_watchdog *watchdog) {
-    if (watchdog->has_thread) {
-        pthread_mutex_lock(&watchdog->lock);
+    if (watchdog->generation == process_generation()) {
+        process_lock();
         watchdog->is_closing = true;
-        pthread_mutex_unlock(&watchdog->lock);
+        process_unlock();
         sem_post(&watchdog->wake);
         pthread_join(watchdog->thread, NULL);
     }
-    pthread_mutex_destroy(&watchdog->lock);
     sem_destroy(&watchdog->wake);
 }
 
-void api_watchdog_watch(struct api_watchdog *watchdog, struct backend_execution *execution) {
-    pthread_mutex_lock(&watchdog->lock);
+bool api_watchdog_watch(struct api_watchdog *watchdog, struct backend_execution *execution,
+                        pw_error *error) {
+    if (execution && !ensure_thread(watchdog, error)) {
+        return false;
+    }
+    process_lock();
     watchdog->watched = execution;
     watchdog->deadline = api_watchdog_deadline(watchdog);
     if (execution) {
         execution->compiling_seconds = 0;
         api_watchdog_poll(watchdog, execution, watchdog->deadline);
     }
-    pthread_mutex_unlock(&watchdog->lock);
+    process_unlock();
+    return true;
 }
 
 void api_watchdog_cancel(struct api_watchdog *watchdog) {

@@ -9,9 +9,9 @@ struct api_watchdog {
     atomic_bool is_cancelled;
     sem_t wake; // A semaphore, because a signal handler may post it.
     pthread_t thread;
-    bool has_thread;
+    uint32_t generation; // Of the process that has the thread, or 0.
 
-    pthread_mutex_t lock;
+    // Under the process lock.
     bool is_closing;
     struct backend_execution *watched;
     double deadline;
@@ -21,8 +21,9 @@ struct api_watchdog {
 bool api_watchdog_start(struct api_watchdog *watchdog, double timeout_seconds, pw_error *error);
 void api_watchdog_stop(struct api_watchdog *watchdog);
 
-// Starts the clock on an execution. NULL ends the watch.
-void api_watchdog_watch(struct api_watchdog *watchdog, struct backend_execution *execution);
+// Starts the clock on an execution, for one caller at a time. NULL ends the watch, and cannot fail.
+bool api_watchdog_watch(struct api_watchdog *watchdog, struct backend_execution *execution,
+                        pw_error *error);
 
 void api_watchdog_cancel(struct api_watchdog *watchdog);
 

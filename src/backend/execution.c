@@ -2,6 +2,7 @@
 #include "backend/execution.h"
 
 #include "base/memory.h"
+#include "base/process.h"
 #include <string.h>
 #include <time.h>
 
@@ -105,10 +106,13 @@ void backend_set_stopped_at(struct backend_execution *execution, const char *fun
 
 double backend_begin_compiling(struct backend_execution *execution) {
     execution->is_compiling = true;
-    return backend_seconds();
+    double start = backend_seconds();
+    process_begin_compiling();
+    return start;
 }
 
 void backend_end_compiling(struct backend_execution *execution, double start) {
+    process_end_compiling();
     execution->compiling_seconds = execution->compiling_seconds + (backend_seconds() - start);
     execution->is_compiling = false;
 }

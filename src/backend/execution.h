@@ -55,8 +55,8 @@ void backend_add_trace(struct backend_execution *execution, const char *text, si
 void backend_set_stopped_at(struct backend_execution *execution, const char *function,
                             const char *file, uint32_t line);
 
-// Time between these two is spent on code generation, and does not count towards the timeout. The
-// second takes what the first returned.
+// Time between these two is spent on code generation, and does not count towards the timeout. A
+// fork waits for it. The second takes what the first returned.
 double backend_begin_compiling(struct backend_execution *execution);
 void backend_end_compiling(struct backend_execution *execution, double start);
 

@@ -18,6 +18,7 @@ enum backend_object_kind {
     BACKEND_OBJECT_OTHER,
     BACKEND_OBJECT_BUFFER,
     BACKEND_OBJECT_TEXTURE,
+    BACKEND_OBJECT_HEAP,
 };
 
 // The first member of everything that is retained and released.
@@ -25,7 +26,9 @@ struct backend_object {
     atomic_uint references;
     enum backend_object_kind kind;
     void (*destroy)(void *object); // Frees what it owns, but not the object's own memory.
-    const char *label;
+    const char *_Atomic label;
+    struct backend_label *later_labels; // Those that were set after its creation.
+    void *_Atomic context;
     pw_device *device; // Retained. NULL for what belongs to no device.
     // The command buffer that retained it last, so that using it again costs one comparison.
     _Atomic uint64_t last_user;

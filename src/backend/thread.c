@@ -1,13 +1,33 @@
 #include "backend/thread.h"
 
+#include "base/host.h"
 #include "base/memory.h"
 #include <errno.h>
 #include <signal.h>
 #include <string.h>
 
+struct start {
+    void *(*run)(void *context);
+    void *context;
+    struct host_mode mode;
+};
+
+// A thread inherits the floating-point mode of its creator, and takes the process's locale.
+static void *begin(void *allocated) {
+    struct start start = *(struct start *)allocated;
+    memory_free(allocated);
+    host_adopt_thread(start.mode);
+    return start.run(start.context);
+}
+
 bool backend_start_thread(pthread_t *thread, void *(*run)(void *context), void *context,
                           pw_error *error) {
     static const int faults[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGPROF};
+    struct start *start = memory_allocate(1, sizeof *start);
+    if (!start) {
+        return error_out_of_memory(error);
+    }
+    *start = (struct start){run, context, host_lasting_mode()};
     sigset_t blocked;
     sigset_t previous;
     sigfillset(&blocked);
@@ -18,9 +38,12 @@ bool backend_start_thread(pthread_t *thread, void *(*run)(void *context), void *
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, BACKEND_STACK_SIZE);
     pthread_sigmask(SIG_SETMASK, &blocked, &previous);
-    int result = memory_should_fail() ? ENOMEM : pthread_create(thread, &attributes, run, context);
+    int result = memory_should_fail() ? ENOMEM : pthread_create(thread, &attributes, begin, start);
     pthread_sigmask(SIG_SETMASK, &previous, NULL);
     pthread_attr_destroy(&attributes);
+    if (result != 0) {
+        memory_free(start);
+    }
     return result == 0 || error_set(error, PW_STATUS_OUT_OF_MEMORY, "out-of-memory",
                                     "cannot start a thread: %s", strerror(result));
 }

@@ -11,5 +11,6 @@ enum {
 };
 
 // The thread blocks the signals that are sent to the process, so that the user's threads get them.
+// It runs in Pewter's own floating-point mode and locale.
 bool backend_start_thread(pthread_t *thread, void *(*run)(void *context), void *context,
                           pw_error *error);

@@ -1,10 +1,12 @@
 #include "base/error.h"
 
+#include "base/host.h"
 #include <stdio.h>
 
 bool error_set_list(pw_error *error, pw_status status, const char *rule, const char *format,
                     va_list arguments) {
     if (error) {
+        HOST_CALL();
         // Formatted apart, so that a new message may quote the old one.
         pw_error filled = {.status = status, .rule = rule};
         vsnprintf(filled.message, sizeof filled.message, format, arguments);

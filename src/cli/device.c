@@ -1,8 +1,6 @@
 // The options that choose a device.
 #include "cli/cli.h"
-#include <ctype.h>
 #include <stdlib.h>
-#include <string.h>
 
 #define DEFAULT_TIMEOUT_SECONDS 30
 
@@ -16,25 +14,9 @@ const struct cli_option cli_device_options[] = {
     {0},
 };
 
-static bool parse_device(const char *text, pw_device_descriptor *descriptor) {
-    const char prefix[] = "vulkan:";
-    if (strcmp(text, "cpu") == 0) {
-        return true;
-    }
-    descriptor->kind = PW_DEVICE_KIND_VULKAN;
-    if (strncmp(text, prefix, strlen(prefix)) != 0) {
-        return strcmp(text, "vulkan") == 0;
-    }
-    const char *digits = text + strlen(prefix);
-    char *end = NULL;
-    unsigned long index = strtoul(digits, &end, 10);
-    descriptor->index = MINIMUM(index, UINT32_MAX);
-    return isdigit((unsigned char)digits[0]) && *end == '\0';
-}
-
 int cli_open_described_device(const struct cli_device_settings *settings,
                               pw_device_descriptor descriptor, pw_device **device) {
-    if (settings->device && !parse_device(settings->device, &descriptor)) {
+    if (settings->device && !pw_device_descriptor_set_name(&descriptor, settings->device)) {
         return cli_usage_error("--device takes cpu, vulkan or vulkan:INDEX, not '%s'",
                                settings->device);
     }

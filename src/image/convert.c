@@ -1,4 +1,5 @@
 // Changes the type, the channels and the transfer function of an image.
+#include "base/host.h"
 #include "image/formats.h"
 #include <math.h>
 
@@ -80,6 +81,7 @@ static void convert_channel(pw_image *image, const pw_image *source, uint32_t ch
 
 bool pw_image_convert(pw_image *image, const pw_image *source, uint32_t channels,
                       pw_image_type type, pw_image_transfer transfer, pw_error *error) {
+    HOST_CALL();
     pw_image converted = {0};
     bool created =
         image_check(source, error) &&

@@ -1,5 +1,6 @@
 // Images in memory, and the choice of a file format for them.
 #include "base/error.h"
+#include "base/host.h"
 #include "base/memory.h"
 #include "image/file.h"
 #include "image/formats.h"
@@ -90,6 +91,7 @@ bool image_damaged(const struct image_input *input, const char *format, const ch
 
 bool pw_image_decode(pw_image *image, const void *bytes, size_t size, const char *name,
                      pw_error *error) {
+    HOST_CALL();
     const struct image_input input = {bytes, size, name ? name : "image"};
     *image = (pw_image){0};
     for (const struct format *format = formats; format < formats + COUNT_OF(formats); format++) {
@@ -121,10 +123,12 @@ static bool load(pw_image *image, const char *path, bool turns_upright, pw_error
 }
 
 bool pw_image_load(pw_image *image, const char *path, pw_error *error) {
+    HOST_CALL();
     return load(image, path, false, error);
 }
 
 bool pw_image_load_upright(pw_image *image, const char *path, pw_error *error) {
+    HOST_CALL();
     return load(image, path, true, error);
 }
 
@@ -140,6 +144,7 @@ static const struct format *format_for_path(const char *path, pw_error *error) {
 }
 
 bool pw_image_check_output(const char *path, bool *is_linear, pw_error *error) {
+    HOST_CALL();
     const struct format *format = format_for_path(path, error);
     struct file_output output;
     if (!format || !file_output_open(&output, path, error)) {
@@ -166,6 +171,7 @@ static bool write_image(const pw_image *image, const struct format *format, cons
 }
 
 bool pw_image_save(const pw_image *image, const char *path, pw_error *error) {
+    HOST_CALL();
     const struct format *format = format_for_path(path, error);
     if (!format || !image_check(image, error)) {
         return false;

@@ -1,4 +1,5 @@
 // Makes textures from images.
+#include "base/host.h"
 #include "image/formats.h"
 #include <pewter/image_texture.h>
 #include <pewter/pewter.h>
@@ -47,6 +48,7 @@ static pw_texture *upload(pw_command_queue *queue, const pw_image *rgba,
 
 pw_texture *pw_texture_create_from_image(pw_command_queue *queue, const pw_image *image,
                                          const pw_image_texture_options *options, pw_error *error) {
+    HOST_CALL();
     static const pw_image_texture_options defaults;
     options = options ? options : &defaults;
     if (!image_check(image, error)) {
@@ -67,6 +69,7 @@ pw_texture *pw_texture_create_from_image(pw_command_queue *queue, const pw_image
 
 pw_texture *pw_texture_create_from_file(pw_command_queue *queue, const char *path,
                                         const pw_image_texture_options *options, pw_error *error) {
+    HOST_CALL();
     pw_image image;
     pw_texture *texture = pw_image_load(&image, path, error)
                               ? pw_texture_create_from_image(queue, &image, options, error)

@@ -94,8 +94,9 @@ struct ir_digest ir_digest(const struct ir_shader *shader, bool with_positions) 
                 shader->outputs.count, shader->summary.globals.count);
     ARRAY_FOR_EACH(binding, &shader->bindings) {
         ADD_NUMBERS(&hasher, binding->kind, binding->index, binding->array_length,
-                    binding->minimum_size, binding->alignment, binding->texture.shape,
-                    binding->texture.texel, binding->texture.access, binding->texture.is_depth);
+                    binding->minimum_size, binding->may_be_short, binding->alignment,
+                    binding->texture.shape, binding->texture.texel, binding->texture.access,
+                    binding->texture.is_depth);
         add_string(&hasher, with_positions ? binding->name : NULL);
     }
     ARRAY_FOR_EACH(input, &shader->inputs) {

@@ -136,6 +136,7 @@ struct ir_binding {
     uint32_t index;        // The first slot that it takes in its table.
     uint32_t array_length; // 0 if it is not an array.
     uint64_t minimum_size; // Buffers and threadgroup memory: the size of what it points to.
+    bool may_be_short;     // Fewer bytes than that may be bound.
     uint32_t alignment;
     struct ir_texture_type texture;
     // Set by `ir_summarize`.

@@ -138,6 +138,7 @@ const struct job_inputs *job_batch_inputs(struct job *job, const char *path) {
 
 pw_job_batch *pw_job_batch_create(const char *const *paths, size_t count,
                                   const pw_job_options *options, pw_error *error) {
+    HOST_CALL();
     pw_job_batch *batch = memory_allocate(1, sizeof *batch);
     if (!batch) {
         error_out_of_memory(error);
@@ -156,6 +157,7 @@ void pw_job_batch_destroy(pw_job_batch *batch) {
 }
 
 bool pw_job_batch_check_output(pw_job_batch *batch, const char *path, pw_error *error) {
+    HOST_CALL();
     if (!replaces_file(path)) {
         return true;
     }

@@ -1,5 +1,6 @@
 // Runs a job from its text to its verdict.
 #include "base/error.h"
+#include "base/host.h"
 #include "base/memory.h"
 #include "job/draw.h"
 #include "job/files.h"
@@ -158,6 +159,7 @@ static void run_guarded(void *context) {
 static void start(struct job *job, struct job_inputs *inputs) {
     job->arena = job->held_errors.arena = job->held_reasons.arena = &job->lasting.arena;
     job->inputs = inputs;
+    job->host = host_mode();
 }
 
 static void find_model_inputs(struct job *job, const struct job_node *file) {
@@ -194,6 +196,7 @@ void job_find_inputs(const char *path, const pw_job_options *options, struct job
 
 bool pw_job_run_text(pw_device *device, const char *text, size_t length, const char *path,
                      const pw_job_options *options, pw_error *error) {
+    HOST_CALL();
     struct run run = {.job = {.path = path, .text = text, .text_length = length, .device = device}};
     struct job *job = &run.job;
     job->options = options ? *options : job->options;

@@ -52,7 +52,8 @@ void job_emit(struct job *job, pw_job_message_kind kind, const char *text) {
     if (job->expects_failure && kind != PW_JOB_MESSAGE_OUTPUT) {
         text_append(&job->held_errors, text);
     } else if (job->options.message_handler && text[0]) {
-        job->options.message_handler(kind, text, job->options.message_context);
+        HOST_HANDLER(job->host,
+                     job->options.message_handler(kind, text, job->options.message_context));
     }
 }
 

@@ -7,7 +7,6 @@
 #include <ctype.h>
 #include <errno.h>
 #include <float.h>
-#include <locale.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -49,16 +48,10 @@ static bool parse_real(const char *text, job_number *value) {
     if (strcasecmp(text, ".inf") == 0 || strcasecmp(text, ".nan") == 0) {
         text++;
     }
-    // The program that calls the library may have chosen a locale with a decimal comma.
-    locale_t plain = newlocale(LC_ALL_MASK, "C", NULL);
-    if (!plain) {
-        memory_exhausted();
-    }
     char *end = NULL;
     errno = 0;
-    *value = strtod_l(text, &end, plain);
+    *value = strtod(text, &end);
     bool overflowed = errno == ERANGE && isinf(*value);
-    freelocale(plain);
     return !strchr("+- ", text[0]) && *end == '\0' && !overflowed;
 }
 

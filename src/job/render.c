@@ -88,8 +88,10 @@ static pw_pixel_format complete_attachment(struct pass *pass, pw_attachment *att
 
 static void read_pass(struct job *job, struct pass *pass, pw_render_pipeline_descriptor *pipeline) {
     pw_render_pass_descriptor *descriptor = &pass->descriptor;
-    const pw_attachment cleared = {
-        .load_action = PW_LOAD_ACTION_CLEAR, .clear_color = {0, 0, 0, 1}, .clear_depth = 1};
+    const pw_attachment cleared = {.load_action = PW_LOAD_ACTION_CLEAR,
+                                   .clear_color = {0, 0, 0, 1},
+                                   .has_clear_color = true,
+                                   .clear_depth = 1};
     for (uint32_t i = 0; i < PW_MAX_COLOR_ATTACHMENTS; i++) {
         descriptor->color_attachments[i] = cleared;
     }

@@ -5,6 +5,7 @@
 // job acquires is registered here, which lets a failure jump straight back to job.c.
 #pragma once
 
+#include "base/host.h"
 #include "base/map.h"
 #include "base/text.h"
 #include "image/file.h"
@@ -38,6 +39,7 @@ struct job {
     const char *text;
     size_t text_length;
     pw_job_options options;
+    struct host_mode host; // That of the caller, for its message handler.
     pw_device *device;
     pw_command_queue *queue;
 

@@ -1,11 +1,12 @@
 // The inside of a library, and the frame that each request of msl.h runs in.
 #pragma once
 
+#include "base/host.h"
+#include "base/process.h"
 #include "msl/interface/reflect.h"
-#include <pthread.h>
 
 struct msl_library {
-    pthread_mutex_t lock; // Checking is lazy, so even questions change the units.
+    struct process_mutex lock; // Checking is lazy, so even questions change the units.
     struct arena arena;
     struct source_set sources;
     ARRAY(const char *) file_paths; // Of those that are not the standard library's.
@@ -33,6 +34,7 @@ struct msl_request {
     void *context;
     struct ir_shader *shader; // Destroyed if the request fails.
     bool has_failed;
+    struct host_mode host; // That of the caller, for the listener.
 };
 
 // Returns whether the request succeeded.

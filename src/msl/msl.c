@@ -211,7 +211,6 @@ static struct msl_library *run_creation(struct creation *creation,
         return NULL;
     }
     struct arena *arena = &library->arena;
-    pthread_mutex_init(&library->lock, NULL);
     library->sources.arena = arena;
     library->diagnostics = (struct diagnostics){.arena = arena, .sources = &library->sources};
     library->program = (struct msl_program){.arena = arena, .diagnostics = &library->diagnostics};
@@ -245,7 +244,6 @@ bool msl_transcribe(const struct msl_source *source, const struct msl_options *o
 
 void msl_library_destroy(struct msl_library *library) {
     if (library) {
-        pthread_mutex_destroy(&library->lock);
         arena_release(&library->arena);
         memory_free(library);
     }
@@ -337,9 +335,9 @@ const pw_function_reflection *msl_reflect_entry_point(struct msl_library *librar
                                                       const struct msl_listener *listener,
                                                       pw_error *error) {
     struct function_query query = {&library->program.entries.items[entry_point]};
-    pthread_mutex_lock(&library->lock);
+    process_mutex_lock(&library->lock);
     query.result = map_get_pointer(&library->reflections, query.entry);
-    pthread_mutex_unlock(&library->lock);
+    process_mutex_unlock(&library->lock);
     struct msl_request request = {library, listener, error, .work = reflect_entry_point,
                                   .context = &query};
     return query.result || msl_run_request(&request) ? query.result : NULL;

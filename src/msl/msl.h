@@ -114,3 +114,6 @@ struct msl_specialization {
 struct ir_shader *msl_lower_entry_point(struct msl_library *library, size_t entry_point,
                                         const struct msl_specialization *specialization,
                                         const struct msl_listener *listener, pw_error *error);
+
+// How many [[id(n)]] a member of that type takes in an argument buffer.
+uint64_t msl_argument_count(const pw_type *type);

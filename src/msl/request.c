@@ -1,8 +1,10 @@
 // Runs a request on the compiler's own stack, and turns its diagnostics into an error.
 #include "base/error.h"
+#include "base/host.h"
 #include "base/memory.h"
 #include "ir/ir.h"
 #include "msl/library.h"
+#include <pthread.h>
 #include <string.h>
 
 enum {
@@ -36,7 +38,7 @@ static void set_error(struct msl_request *request) {
     request->has_failed = true;
 }
 
-static void work_and_report(void *context) {
+static void work(void *context) {
     struct msl_request *request = context;
     struct diagnostics *diagnostics = &request->library->diagnostics;
     diagnostics->items.count = 0;
@@ -47,6 +49,10 @@ static void work_and_report(void *context) {
     if (diagnostics_have_failed(diagnostics) && !request->has_failed) {
         set_error(request);
     }
+}
+
+static void report(const struct msl_request *request) {
+    const struct diagnostics *diagnostics = &request->library->diagnostics;
     if (request->listener && request->listener->report && diagnostics->items.count > 0) {
         request->listener->report(request->listener->context, diagnostics);
     }
@@ -60,10 +66,16 @@ static void finish(void *context) {
 static void *run(void *context) {
     struct msl_request *request = context;
     struct msl_library *library = request->library;
-    pthread_mutex_lock(&library->lock);
-    bool had_memory = !library->is_broken && memory_guard(work_and_report, request);
+    host_adopt_thread(request->host);
+    process_mutex_lock(&library->lock);
+    process_begin_compiling();
+    bool had_memory = !library->is_broken && memory_guard(work, request);
     library->is_broken = !had_memory;
-    pthread_mutex_unlock(&library->lock);
+    process_end_compiling();
+    if (had_memory) {
+        report(request);
+    }
+    process_mutex_unlock(&library->lock);
     if (had_memory && !request->has_failed && request->finish) {
         had_memory = memory_guard(finish, request);
     }
@@ -74,6 +86,7 @@ static void *run(void *context) {
 }
 
 bool msl_run_request(struct msl_request *request) {
+    request->host = host_mode();
     pthread_attr_t attributes;
     pthread_t thread;
     pthread_attr_init(&attributes);

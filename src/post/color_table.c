@@ -2,10 +2,10 @@
 #include "post/color_table.h"
 
 #include "base/error.h"
+#include "base/host.h"
 #include "base/memory.h"
 #include "image/file.h"
 #include <ctype.h>
-#include <locale.h>
 #include <math.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -26,7 +26,6 @@ struct parser {
     size_t text_length;
     unsigned line;
     size_t rows_read;
-    locale_t locale; // The host program's own may have a decimal comma.
     pw_error *error;
 };
 
@@ -50,7 +49,7 @@ static bool read_numbers(struct parser *parser, float *numbers, int count) {
             return fail(parser, expected);
         }
         char *end;
-        numbers[index] = strtof_l(parser->at, &end, parser->locale);
+        numbers[index] = strtof(parser->at, &end);
         if (end == parser->at || !isfinite(numbers[index])) {
             return fail(parser, expected);
         }
@@ -182,17 +181,17 @@ static bool read_lines(struct parser *parser) {
 
 pw_color_table *color_table_parse(const char *text, const char *name, pw_error *error) {
     static _Atomic uint64_t last_serial;
-    struct parser parser = {
-        memory_allocate(1, sizeof *parser.table),    name,          text, strlen(text), .line = 1,
-        .locale = newlocale(LC_ALL_MASK, "C", NULL), .error = error};
-    bool succeeded = (parser.table && parser.locale) || error_out_of_memory(error);
+    struct parser parser = {memory_allocate(1, sizeof *parser.table),
+                            name,
+                            text,
+                            strlen(text),
+                            .line = 1,
+                            .error = error};
+    bool succeeded = parser.table || error_out_of_memory(error);
     if (succeeded) {
         parser.table->serial = ++last_serial;
         parser.table->curves.maximum = parser.table->cube.maximum = (simd_float3){1, 1, 1};
         succeeded = read_lines(&parser);
-    }
-    if (parser.locale) {
-        freelocale(parser.locale);
     }
     if (!succeeded) {
         pw_color_table_destroy(parser.table);
@@ -202,6 +201,7 @@ pw_color_table *color_table_parse(const char *text, const char *name, pw_error *
 }
 
 pw_color_table *pw_color_table_load(const char *path, pw_error *error) {
+    HOST_CALL();
     size_t size;
     char *text = file_read(path, MAXIMUM_FILE_SIZE, &size, error);
     pw_color_table *table = text ? color_table_parse(text, path, error) : NULL;

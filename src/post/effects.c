@@ -1,4 +1,5 @@
 // The passes of each effect but tone mapping, with its defaults. The shaders are beside this file.
+#include "base/host.h"
 #include "post/chain.h"
 #include <math.h>
 
@@ -187,6 +188,7 @@ static float radical_inverse(uint32_t index, uint32_t base) {
 
 // Halton's sequence, which covers the pixel evenly however many of its points are used.
 void pw_post_jitter(uint32_t frame_index, float offset[2]) {
+    HOST_CALL();
     offset[0] = radical_inverse(frame_index % 64 + 1, 2) - 0.5F;
     offset[1] = radical_inverse(frame_index % 64 + 1, 3) - 0.5F;
 }

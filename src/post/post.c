@@ -1,5 +1,6 @@
 // The post chain's object: checks a frame, keeps the histories, and lists the effects in order.
 #include "base/error.h"
+#include "base/host.h"
 #include "base/memory.h"
 #include "post/chain.h"
 #include <math.h>
@@ -18,6 +19,7 @@ static pw_texture *create_constant(pw_device *device, float value, pw_error *err
 }
 
 pw_post *pw_post_create(pw_device *device, const pw_post_descriptor *descriptor, pw_error *error) {
+    HOST_CALL();
     pw_post *post = memory_allocate(1, sizeof *post);
     if (!post) {
         error_out_of_memory(error);
@@ -164,6 +166,7 @@ static void add_effects(struct chain *chain, const pw_post_effects *effects,
 
 bool pw_post_encode(pw_post *post, pw_command_buffer *commands, const pw_post_effects *effects,
                     const pw_post_frame *frame, pw_error *error) {
+    HOST_CALL();
     // Auto exposure alone still needs a pass to apply its gain.
     static const pw_tone_map_parameters gain_only = {.curve = PW_TONE_CURVE_NONE};
     const pw_tone_map_parameters *tone_map =

@@ -1,4 +1,5 @@
 // A window through SDL2. Drawables are ordinary textures, copied to the window's surface.
+#include "base/host.h"
 #include "base/memory.h"
 #include "scene/shared_library.h"
 #include <pewter/pewter.h>
@@ -63,6 +64,7 @@ static bool open_window(pw_window *window, const pw_window_descriptor *descripto
 
 pw_window *pw_window_create(pw_device *device, const pw_window_descriptor *descriptor,
                             pw_error *error) {
+    HOST_CALL();
     pw_window *window = memory_allocate(1, sizeof *window);
     if (!window) {
         error_out_of_memory(error);
@@ -122,6 +124,7 @@ static bool translate_event(const SDL_Event *from, pw_window_event *event) {
 // Polled, since after SDL_WaitEventTimeout SDL 2.26 may send a wake-up to a window that has been
 // destroyed, and Xlib then ends the process.
 bool pw_window_next_event(pw_window *window, pw_window_event *event, double timeout_seconds) {
+    HOST_CALL();
     for (uint64_t waited = 0;; waited += POLL_MILLISECONDS) {
         SDL_Event from;
         while (window->sdl.SDL_PollEvent(&from)) {
@@ -137,6 +140,7 @@ bool pw_window_next_event(pw_window *window, pw_window_event *event, double time
 }
 
 pw_texture *pw_window_next_drawable(pw_window *window, pw_error *error) {
+    HOST_CALL();
     int width;
     int height;
     window->sdl.SDL_GetWindowSize(window->window, &width, &height);
@@ -162,6 +166,7 @@ pw_texture *pw_window_next_drawable(pw_window *window, pw_error *error) {
 }
 
 bool pw_window_present(pw_window *window, pw_command_buffer *commands, pw_error *error) {
+    HOST_CALL();
     if (!window->drawable) {
         return error_set(error, PW_STATUS_INVALID, "window-no-drawable",
                          "call pw_window_next_drawable before presenting");

@@ -1,6 +1,7 @@
 #include "vulkan/capabilities.h"
 
 #include "base/memory.h"
+#include "vulkan/queries.h"
 #include "vulkan/spirv/spirv.h"
 #include <stdio.h>
 #include <string.h>
@@ -216,6 +217,7 @@ pw_device_info vulkan_describe(const struct vulkan_capabilities *capabilities, u
         .max_buffer_length =
             MINIMUM(capabilities->properties13.maxBufferSize, INT32_MAX) & ~UINT64_C(0xfff),
     };
+    vulkan_answer_queries(capabilities, &info);
     snprintf(info.name, sizeof info.name, "%s", properties->deviceName);
     snprintf(info.driver, sizeof info.driver, "%.100s %.150s",
              capabilities->properties12.driverName, capabilities->properties12.driverInfo);

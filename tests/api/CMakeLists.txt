@@ -16,7 +16,16 @@ set_tests_properties(api/manual PROPERTIES PASS_REGULAR_EXPRESSION "^10 20 30"
                      ENVIRONMENT XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/cache)
 
 include(${PROJECT_SOURCE_DIR}/cmake/Lavapipe.cmake)
-foreach(name IN ITEMS resources_test commands_test threads_test)
+foreach(name IN ITEMS resources_test commands_test threads_test debug_layer_test passes_test
+                      argument_buffers_test objects_test)
     add_test(NAME api/${name}/vulkan COMMAND api_${name})
     pewter_run_on_lavapipe(api/${name}/vulkan)
+endforeach()
+
+# What CI runs under ThreadSanitizer.
+add_custom_target(threaded_tests)
+foreach(name IN ITEMS threads_test commands_test scheduling_test passes_test argument_buffers_test
+                      objects_test floating_point_test)
+    add_dependencies(threaded_tests api_${name})
+    set_tests_properties(api/${name} PROPERTIES LABELS threads)
 endforeach()

@@ -17,10 +17,6 @@ static void encode_digit(pw_command_buffer *commands, pw_compute_pipeline *pipel
     pw_compute_encoder_end_encoding(encoder);
 }
 
-static uint32_t word_of(pw_buffer *buffer, size_t index) {
-    return ((const uint32_t *)pw_buffer_contents(buffer))[index];
-}
-
 TEST(commit_returns_before_the_work_is_done) {
     pw_event *event = keep(pw_event_create(device, &error));
     pw_buffer *number = make_buffer(4, NULL);

@@ -24,12 +24,16 @@ void *keep(void *object) {
     return object;
 }
 
+void use_device(pw_device_descriptor descriptor) {
+    descriptor.kind = tested_kind();
+    device = keep(pw_device_create(&descriptor, &error));
+    queue = keep(pw_command_queue_create(device, &error));
+}
+
 int set_up(void **state) {
     (void)state;
     error = (pw_error){0};
-    device =
-        keep(pw_device_create(&(pw_device_descriptor){tested_kind(), .thread_count = 3}, &error));
-    queue = keep(pw_command_queue_create(device, &error));
+    use_device((pw_device_descriptor){.thread_count = 3});
     return 0;
 }
 
@@ -71,4 +75,33 @@ void run(pw_command_buffer *commands) {
         !pw_command_buffer_wait_until_completed(commands, &error)) {
         fail_msg("%s", error.message);
     }
+}
+
+void expect_refusal(pw_command_buffer *commands, const char *rule) {
+    assert_false(pw_command_buffer_commit(commands, &error));
+    assert_string_equal(error.rule, rule);
+}
+
+pw_compute_encoder *begin_compute(pw_command_buffer *commands, pw_compute_pipeline *pipeline,
+                                  pw_buffer *buffer) {
+    pw_compute_encoder *encoder = pw_compute_encoder_begin(commands, NULL);
+    pw_compute_encoder_set_pipeline(encoder, pipeline);
+    pw_compute_encoder_set_buffer(encoder, buffer, 0, 0);
+    return encoder;
+}
+
+void end_with_one_thread(pw_compute_encoder *encoder) {
+    pw_compute_encoder_dispatch_threads(encoder, (pw_size){1}, (pw_size){1});
+    pw_compute_encoder_end_encoding(encoder);
+}
+
+uint32_t word_of(pw_buffer *buffer, size_t index) {
+    return ((const uint32_t *)pw_buffer_contents(buffer))[index];
+}
+
+uint32_t first_texel(pw_texture *texture) {
+    uint32_t texel = 0;
+    assert_true(pw_texture_get_bytes(texture, (pw_texture_region){.size = {1}}, &texel,
+                                     (pw_texel_layout){0}, &error));
+    return texel;
 }

@@ -10,6 +10,7 @@ extern pw_command_queue *queue;
 extern pw_error error;
 
 pw_device_kind tested_kind(void);
+void use_device(pw_device_descriptor descriptor); // Replaces the device and the queue.
 int set_up(void **state);
 int tear_down(void **state);
 
@@ -26,5 +27,16 @@ pw_command_buffer *make_commands(void);
 
 // Commits and waits, and fails the test if that fails.
 void run(pw_command_buffer *commands);
+
+// Commits, and fails the test unless that fails under the rule.
+void expect_refusal(pw_command_buffer *commands, const char *rule);
+
+// Begins a compute pass with that kernel, and `buffer` at index 0.
+pw_compute_encoder *begin_compute(pw_command_buffer *commands, pw_compute_pipeline *pipeline,
+                                  pw_buffer *buffer);
+void end_with_one_thread(pw_compute_encoder *encoder); // Dispatches it, and ends the pass.
+
+uint32_t word_of(pw_buffer *buffer, size_t index);
+uint32_t first_texel(pw_texture *texture); // Of four bytes.
 
 #define HEADER "#include <metal_stdlib>\nusing namespace metal;\n"

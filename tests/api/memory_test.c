@@ -43,9 +43,7 @@ static void assert_flat(struct usage before) {
 // With one worker, since each gets its working memory only when it first takes part.
 static int set_up_one_worker(void **state) {
     set_up(state);
-    device =
-        keep(pw_device_create(&(pw_device_descriptor){tested_kind(), .thread_count = 1}, &error));
-    queue = keep(pw_command_queue_create(device, &error));
+    use_device((pw_device_descriptor){.thread_count = 1});
     return 0;
 }
 

@@ -140,6 +140,15 @@ TEST(functions) {
     assert_null(pw_function_create_specialized(
         library, &(pw_function_descriptor){"empty", &value, 1}, &error));
     expect(API_RULE_CONSTANT_TYPE, "'taps' is int, and was given float.");
+    value.name = "Tapps";
+    pw_function_descriptor misspelt = {"empty", &value, 1};
+    assert_null(pw_function_create_specialized(library, &misspelt, &error));
+    expect(API_RULE_UNKNOWN_CONSTANT, "'Tapps'; the nearest is 'taps'");
+    value = (pw_constant_value){.index = 9};
+    assert_null(pw_function_create_specialized(library, &misspelt, &error));
+    expect(API_RULE_UNKNOWN_CONSTANT, "index 9");
+    misspelt.ignores_unknown_constants = true;
+    keep(pw_function_create_specialized(library, &misspelt, &error));
     pw_function *open = keep(pw_function_create_specialized(
         library, &(pw_function_descriptor){"empty", .leaves_constants_open = true}, &error));
     assert_true(pw_function_check_codegen(open, device, &error));
@@ -277,6 +286,41 @@ TEST(render_state) {
                      "color attachment 0 is bgra8Unorm in pipeline 'place', and rgba8Unorm");
 }
 
+TEST(ends_of_passes) {
+    pw_render_pass_descriptor pass = {
+        .color_attachments = {
+            {target(1, PW_STORAGE_MODE_MEMORYLESS), .store_action = PW_STORE_ACTION_UNKNOWN}}};
+    pw_render_encoder_end_encoding(pw_render_encoder_begin(commands, &pass));
+    expect_at_commit(API_RULE_STORE_ACTION, "still unknown");
+    pw_render_encoder_set_color_store_action(begin_pass(NULL), PW_STORE_ACTION_DONT_CARE, 0);
+    expect_at_commit(API_RULE_STORE_ACTION, "when the pass began");
+
+    pw_render_pipeline_descriptor pipeline = describe("place", "white");
+    pw_render_encoder *encoder = pw_render_encoder_begin(commands, &pass);
+    pw_render_encoder_set_pipeline(encoder,
+                                   keep(pw_render_pipeline_create(device, &pipeline, &error)));
+    pw_render_encoder_set_color_store_action(encoder, PW_STORE_ACTION_DONT_CARE, 0);
+    pw_render_encoder_draw(encoder, &triangle);
+    pw_render_encoder_memory_barrier(encoder);
+    pw_render_encoder_draw(encoder, &triangle);
+    pw_render_encoder_end_encoding(encoder);
+    expect_at_commit(API_RULE_RENDER_BARRIER, "memoryless");
+}
+
+TEST(argument_buffers_and_archives) {
+    const pw_argument_descriptor arguments[] = {{0, PW_TYPE_KIND_TEXTURE, .array_length = 3},
+                                                {2, PW_TYPE_KIND_SAMPLER}};
+    assert_null(pw_argument_encoder_create(arguments, 2, &error));
+    expect(API_RULE_ARGUMENT_LAYOUT, "index 2");
+    assert_null(pw_argument_encoder_create_with_function(function("tinted"), 1, &error));
+    expect(API_RULE_ARGUMENT_INDEX, "[[buffer(1)]]");
+    assert_false(
+        pw_residency_set_add(keep(pw_residency_set_create(device, NULL, &error)), queue, &error));
+    expect(API_RULE_NOT_AN_ALLOCATION, "residency set");
+    assert_null(pw_binary_archive_create(device, "rules.metal", &error));
+    expect(API_RULE_ARCHIVE_FILE, "not a binary archive");
+}
+
 TEST(arguments) {
     static const char bytes[PW_MAX_INLINE_BYTES + 1];
     pw_render_encoder_set_vertex_bytes(begin_pass(NULL), bytes, sizeof bytes, 0);
@@ -360,6 +404,7 @@ TEST(command_buffers) {
     expect_at_commit(API_RULE_ENCODER_OPEN, "pass 0");
     pw_blit_encoder *ended = pw_blit_encoder_begin(commands, NULL);
     pw_blit_encoder_end_encoding(ended);
+    pw_blit_encoder_begin(commands, "the next, which the old handle must not become");
     pw_blit_encoder_fill_buffer(ended, make_buffer(4, NULL), 0, 4, 0);
     expect_at_commit(API_RULE_ENCODER_ENDED, "ended");
 
@@ -394,6 +439,7 @@ TEST(stopping) {
 }
 
 TEST(every_rule_was_broken) {
+    is_covered[API_RULE_FORKED] = true; // By process_test.c, since it takes a second process.
     for (enum api_rule rule = 0; rule < API_RULE_COUNT; rule++) {
         if (!is_covered[rule]) {
             fail_msg("no test breaks %s", api_rule_name(rule));
@@ -412,6 +458,8 @@ int main(void) {
         RULE_TEST(pipeline_state),
         RULE_TEST(passes),
         RULE_TEST(render_state),
+        RULE_TEST(ends_of_passes),
+        RULE_TEST(argument_buffers_and_archives),
         RULE_TEST(arguments),
         RULE_TEST(dispatches),
         RULE_TEST(blits),

@@ -245,7 +245,8 @@ bool filter_encode(struct filter *filter, pw_command_buffer *commands, pw_textur
     struct encoders encoders = {0};
     if (filter->render_pipeline) {
         pw_attachment target = {filter->result,
-                                .load_action = source ? PW_LOAD_ACTION_LOAD : PW_LOAD_ACTION_CLEAR};
+                                .load_action = source ? PW_LOAD_ACTION_LOAD : PW_LOAD_ACTION_CLEAR,
+                                .has_clear_color = true};
         encoders.render =
             pw_render_encoder_begin(commands, &(pw_render_pass_descriptor){"filter", {target}});
     } else {

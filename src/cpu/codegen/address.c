@@ -197,6 +197,7 @@ static struct cpu_object variable_object(struct cpu_emitter *e,
 static struct cpu_object bound_object(struct cpu_emitter *e, const struct ir_instruction *origin) {
     struct cpu_builder *b = e->b;
     uint32_t slot = slot_of(e, origin);
+    const struct ir_binding *binding = &e->shader->bindings.items[origin->immediate.slot.index];
     // The whole buffer is in reach, since real kernels step back from the bound offset.
     LLVMValueRef before = LOAD_BINDING(e, slot, i64, offset);
     return (struct cpu_object){
@@ -205,8 +206,7 @@ static struct cpu_object bound_object(struct cpu_emitter *e, const struct ir_ins
         .before = before,
         .size = cpu_add(b, before, LOAD_BINDING(e, slot, i64, length)),
         .origin = cpu_i32(b, e->sites[origin->id]),
-        // The API refuses a shorter buffer.
-        .known_size = e->shader->bindings.items[origin->immediate.slot.index].minimum_size,
+        .known_size = binding->may_be_short ? 0 : binding->minimum_size,
     };
 }
 

@@ -10,6 +10,8 @@
 #include "ir/ir.h"
 #include <sched.h>
 #include <stdio.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #define ALLOCATIONS_SIZE (BACKEND_RESOURCE_ID_COUNT * sizeof(struct cpu_allocation))
 #define TEXTURES_SIZE (BACKEND_RESOURCE_ID_COUNT * sizeof(struct cpu_texture *))
@@ -34,6 +36,12 @@ static uint32_t list_devices(pw_device_info *infos, uint32_t capacity, pw_error 
             .simd_width = 32,
             .thread_count = processor_count(),
             .max_buffer_length = CPU_MAX_BUFFER_LENGTH,
+            .recommended_max_working_set_size = (uint64_t)sysconf(_SC_PHYS_PAGES) * getpagesize(),
+            .has_unified_memory = true,
+            .capabilities = (2U << PW_CAPABILITY_BARYCENTRIC_COORDINATES) - 1,
+            .read_write_texture_tier = 2,
+            .argument_buffers_tier = 2,
+            .linear_texture_alignment = 16, // The largest texel.
         };
         snprintf(infos->driver, sizeof infos->driver, "%s", cpu_isa_name(cpu_isa_current()));
     }
@@ -73,7 +81,7 @@ static void destroy_device(pw_device *device) {
         return;
     }
     cpu_pool_destroy(cpu->pool);
-    if (cpu->rasterizer) {
+    if (cpu->rasterizer && !cpu->is_executing) {
         cpu_rasterizer_destroy(cpu->rasterizer);
     }
     cpu_release_pages(cpu->allocations, ALLOCATIONS_SIZE);
@@ -125,9 +133,35 @@ static bool execute_command(struct cpu_execution *execution, const struct backen
     }
 }
 
+// A rasteriser that a fork caught at work may point at freed memory, so it is left behind.
+static bool recover_from_fork(struct cpu_device *device, pw_error *error) {
+    if (device->is_executing) {
+        struct cpu_rasterizer *rasterizer = cpu_rasterizer_create();
+        if (!rasterizer) {
+            return error_out_of_memory(error);
+        }
+        device->rasterizer = rasterizer;
+        madvise(device->allocations, ALLOCATIONS_SIZE, MADV_DONTNEED); // Makes them zeros again.
+        madvise(device->textures, TEXTURES_SIZE, MADV_DONTNEED);
+        device->is_executing = false;
+    }
+    struct cpu_pool *stale = device->pool;
+    struct cpu_pool *pool = cpu_pool_create(cpu_pool_worker_count(stale), error);
+    if (pool) {
+        device->pool = pool;
+        cpu_pool_destroy(stale);
+    }
+    return pool != NULL;
+}
+
 static bool execute(pw_device *device, struct backend_execution *shared,
                     const struct backend_command *commands, uint32_t count, pw_error *error) {
     struct cpu_execution execution = {device->native, shared};
+    if (!cpu_pool_has_threads(execution.device->pool) &&
+        !recover_from_fork(execution.device, error)) {
+        return false;
+    }
+    execution.device->is_executing = true;
     set_residency(&execution, true);
     bool succeeded = true;
     for (uint32_t i = 0; i < count && succeeded && !backend_should_stop(shared); i++) {
@@ -139,6 +173,7 @@ static bool execute(pw_device *device, struct backend_execution *shared,
         }
     }
     set_residency(&execution, false);
+    execution.device->is_executing = false;
     return succeeded;
 }
 

@@ -25,6 +25,8 @@ struct cpu_device {
     pw_device_descriptor options; // Shader validation and tracing are set here.
     struct cpu_pool *pool;
     struct cpu_rasterizer *rasterizer;
+    atomic_bool
+        is_executing; // If a child of a fork finds this set, it has a copy of half-done work.
 
     // Each has BACKEND_RESOURCE_ID_COUNT entries. While a command buffer runs they hold the
     // resources that it uses, and every other entry is zero. So a pointer or ID that is null,

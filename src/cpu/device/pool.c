@@ -4,6 +4,7 @@
 #include "cpu/device/pool.h"
 
 #include "base/memory.h"
+#include "base/process.h"
 #include <limits.h>
 #include <linux/futex.h>
 #include <sched.h>
@@ -47,6 +48,7 @@ struct cpu_pool {
     uint32_t count;
     bool is_closing;
     uint32_t worker_count;
+    uint32_t generation; // Of the process that has its threads.
     struct worker workers[CPU_MAX_WORKERS];
 };
 
@@ -160,7 +162,7 @@ struct cpu_pool *cpu_pool_create(uint32_t worker_count, pw_error *error) {
         error_out_of_memory(error);
         return NULL;
     }
-    *pool = (struct cpu_pool){.worker_count = 1};
+    *pool = (struct cpu_pool){.worker_count = 1, .generation = process_generation()};
     while (pool->worker_count < worker_count) {
         struct worker *worker = &pool->workers[pool->worker_count];
         *worker = (struct worker){pool, pool->worker_count};
@@ -179,7 +181,8 @@ static void do_nothing(void *context, uint32_t worker) {
 }
 
 void cpu_pool_destroy(struct cpu_pool *pool) {
-    if (!pool) {
+    if (!pool || !cpu_pool_has_threads(pool)) {
+        memory_free(pool);
         return;
     }
     pool->is_closing = true;
@@ -192,4 +195,8 @@ void cpu_pool_destroy(struct cpu_pool *pool) {
 
 uint32_t cpu_pool_worker_count(const struct cpu_pool *pool) {
     return pool->worker_count;
+}
+
+bool cpu_pool_has_threads(const struct cpu_pool *pool) {
+    return pool->generation == process_generation();
 }

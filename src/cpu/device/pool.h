@@ -17,6 +17,9 @@ struct cpu_pool *cpu_pool_create(uint32_t worker_count, pw_error *error);
 void cpu_pool_destroy(struct cpu_pool *pool);
 uint32_t cpu_pool_worker_count(const struct cpu_pool *pool);
 
+// False in the child of a fork, where the pool can only be destroyed.
+bool cpu_pool_has_threads(const struct cpu_pool *pool);
+
 // Calls `work` exactly once for each worker, each on its own thread, and waits for all.
 void cpu_pool_run(struct cpu_pool *pool, void (*work)(void *context, uint32_t worker),
                   void *context);

@@ -2,6 +2,7 @@
 #include "cpu/jit/jit.h"
 
 #include "base/memory.h"
+#include "base/process.h"
 #include "cpu/jit/builder.h"
 #include "cpu/jit/cache.h"
 #include "cpu/jit/link.h"
@@ -181,8 +182,8 @@ static bool compile(struct compilation *compilation, struct cpu_code *code, pw_e
                      "the system refuses executable memory, which the CPU device needs");
 }
 
-bool cpu_code_create(struct cpu_code *code, const struct cpu_code_request *request,
-                     pw_error *error) {
+static bool load_or_compile(struct cpu_code *code, const struct cpu_code_request *request,
+                            pw_error *error) {
     enum cpu_isa isa = cpu_isa_current();
     struct compilation compilation = {.request = request, .key = key_of(request, isa)};
     *code = (struct cpu_code){0};
@@ -201,4 +202,12 @@ bool cpu_code_create(struct cpu_code *code, const struct cpu_code_request *reque
         cpu_code_release(code);
     }
     return compiled;
+}
+
+bool cpu_code_create(struct cpu_code *code, const struct cpu_code_request *request,
+                     pw_error *error) {
+    process_begin_compiling();
+    bool succeeded = load_or_compile(code, request, error);
+    process_end_compiling();
+    return succeeded;
 }

@@ -1,6 +1,7 @@
 // Opens LLVM's shared library and fills the table of its functions.
 #include "cpu/jit/llvm.h"
 
+#include "base/process.h"
 #include <dlfcn.h>
 #include <pthread.h>
 #include <stdio.h>
@@ -68,9 +69,14 @@ static void open_once(void) {
     if (!load_library()) {
         snprintf(failure, sizeof failure, "%s", dlerror());
     }
+    process_watch_for_exit();
 }
 
 bool cpu_llvm_open(pw_error *error) {
+    if (process_is_exiting()) {
+        return error_set(error, PW_STATUS_CANCELLED, "exiting",
+                         "no code can be generated once the process has begun to exit");
+    }
     pthread_once(&opened, open_once);
     if (failure[0]) {
         return error_set(error, PW_STATUS_UNSUPPORTED, "llvm-missing",

@@ -1,6 +1,7 @@
 // Reflects types and their layouts.
 #include "msl/interface/reflect.h"
 #include "msl/library_types.h"
+#include "msl/msl.h"
 #include <string.h>
 
 enum {
@@ -55,16 +56,15 @@ static void reflect_enumerators(struct msl_reflector *reflector, const struct ms
     result->enumerator_count = count;
 }
 
-// How many [[id(n)]] a member takes in an argument buffer.
-static uint64_t argument_count(const pw_type *type) {
+uint64_t msl_argument_count(const pw_type *type) {
     if (type->kind == PW_TYPE_KIND_ARRAY) {
-        return type->length * argument_count(type->element);
+        return type->length * msl_argument_count(type->element);
     }
     if (type->kind != PW_TYPE_KIND_STRUCT || type->member_count == 0) {
         return 1;
     }
     const pw_struct_member *last = type->members[type->member_count - 1];
-    return last->argument_index + argument_count(last->type);
+    return last->argument_index + msl_argument_count(last->type);
 }
 
 struct member_list {
@@ -95,7 +95,7 @@ static void add_members(struct msl_reflector *reflector, struct msl_checker *che
             .bit_offset = field->bit_offset,
             .bit_width = field->bit_width,
         };
-        list->next_argument += argument_count(member.type);
+        list->next_argument += msl_argument_count(member.type);
         ARRAY_PUSH(reflector->arena, &list->members,
                    arena_copy(reflector->arena, &member, sizeof member));
     }

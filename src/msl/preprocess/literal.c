@@ -1,9 +1,7 @@
 // Works out the values of number, character and string tokens.
 #include "msl/preprocess/literal.h"
 
-#include "base/memory.h"
 #include <fenv.h>
-#include <locale.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -53,12 +51,12 @@ static const char *decode_integer(struct arena *arena, const char *digits, unsig
 
 // Of the two doubles around the number, the odd one. The nearest could be a tie between two halves
 // that the digits themselves are beside.
-static double parse_rounded_to_odd(const char *text, locale_t locale) {
+static double parse_rounded_to_odd(const char *text) {
     int mode = fegetround();
     fesetround(FE_DOWNWARD);
-    double below = strtod_l(text, NULL, locale);
+    double below = strtod(text, NULL);
     fesetround(FE_UPWARD);
-    double above = strtod_l(text, NULL, locale);
+    double above = strtod(text, NULL);
     fesetround(mode);
     uint64_t bits;
     memcpy(&bits, &below, sizeof bits);
@@ -67,15 +65,9 @@ static double parse_rounded_to_odd(const char *text, locale_t locale) {
 
 static const char *decode_floating(struct arena *arena, const char *text,
                                    struct msl_number *number) {
-    // The host program may have chosen a locale with a decimal comma.
-    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    if (!plain) {
-        memory_exhausted();
-    }
     char *suffix;
-    double wide = parse_rounded_to_odd(text, plain);
-    float narrow = strtof_l(text, &suffix, plain);
-    freelocale(plain);
+    double wide = parse_rounded_to_odd(text);
+    float narrow = strtof(text, &suffix);
 
     static const char *const suffixes[] = {[MSL_NUMBER_UNSUFFIXED_FLOAT] = "",
                                            [MSL_NUMBER_FLOAT] = "f",

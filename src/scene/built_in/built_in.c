@@ -3,6 +3,7 @@
 // It has something for each effect. There are creases for SSAO, lamps and a low sun for bloom,
 // orbiting lights for motion blur, an alpha-tested lattice, glass, and thin edges to anti-alias.
 #include "base/error.h"
+#include "base/host.h"
 #include "base/memory.h"
 #include "scene/built_in/shapes.h"
 
@@ -245,6 +246,7 @@ static void build(void *context) {
 }
 
 pw_model *pw_model_create_built_in(pw_error *error) {
+    HOST_CALL();
     pw_model *model = memory_allocate(1, sizeof *model);
     if (!model || !memory_guard(build, model)) {
         pw_model_destroy(model);

@@ -1,4 +1,5 @@
 // Loads a model: checks the file, has assimp read it, and converts what assimp made.
+#include "base/host.h"
 #include "base/memory.h"
 #include "image/file.h"
 #include "scene/model/gltf.h"
@@ -7,7 +8,6 @@
 #include <assimp/postprocess.h>
 
 #include <errno.h>
-#include <locale.h>
 #include <sys/stat.h>
 
 bool loader_fail(struct loader *loader, const char *format, ...) {
@@ -102,21 +102,9 @@ static void load(void *context) {
                          loader_fail(loader, "the model has nothing to draw"));
 }
 
-// The host program's own locale may have a decimal comma. Returns false if memory ran out.
-static bool load_in_plain_locale(struct loader *loader) {
-    locale_t plain = newlocale(LC_ALL_MASK, "C", NULL);
-    if (!plain) {
-        return false;
-    }
-    locale_t previous = uselocale(plain);
-    bool has_finished = memory_guard(load, loader);
-    uselocale(previous);
-    freelocale(plain);
-    return has_finished;
-}
-
 pw_model *pw_model_load_with_options(const char *path, const pw_model_options *options,
                                      pw_error *error) {
+    HOST_CALL();
     const pw_model_options given = options ? *options : (pw_model_options){0};
     // Apart from the caller's, since a first try may fail where a second succeeds.
     pw_error failure;
@@ -124,7 +112,7 @@ pw_model *pw_model_load_with_options(const char *path, const pw_model_options *o
         .model = memory_allocate(1, sizeof *loader.model), .path = path, .error = &failure};
     loader.confinement = (struct confinement){given.owner_path ? given.owner_path : path, NULL,
                                               given.allowed_folders, given.allowed_folder_count};
-    if (!loader.model || !load_in_plain_locale(&loader)) {
+    if (!loader.model || !memory_guard(load, &loader)) {
         error_out_of_memory(&failure);
     }
     if (loader.refusal.status != PW_STATUS_OK) {

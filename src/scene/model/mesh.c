@@ -1,5 +1,6 @@
 // Merges a model's triangles into buffers that have the layout of a vertex descriptor.
 #include "base/error.h"
+#include "base/host.h"
 #include "base/memory.h"
 #include "base/numbers.h"
 #include "base/vertex_format.h"
@@ -18,6 +19,7 @@ struct merge {
 };
 
 pw_vertex_semantic pw_vertex_semantic_from_name(const char *name) {
+    HOST_CALL();
     // The first part that the name holds decides.
     static const struct {
         const char *part;
@@ -211,6 +213,7 @@ static bool create_buffers(pw_mesh *result, pw_device *device, const pw_mesh_des
 
 bool pw_mesh_create(pw_mesh *mesh, pw_device *device, const pw_mesh_descriptor *descriptor,
                     pw_error *error) {
+    HOST_CALL();
     const pw_model *model = descriptor->model;
     *mesh = (pw_mesh){0};
     struct merge merge = {mesh, descriptor, .box = box_empty()};

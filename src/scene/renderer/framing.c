@@ -1,4 +1,5 @@
 // Measures the model, and finds a camera that it fills.
+#include "base/host.h"
 #include "scene/renderer/renderer.h"
 
 enum {
@@ -171,6 +172,7 @@ static vec3s fit_framing(const pw_renderer *renderer, struct viewpoint viewpoint
 }
 
 pw_camera pw_renderer_camera(const pw_renderer *renderer, const pw_framing *framing) {
+    HOST_CALL();
     bool is_built_in = renderer->model->is_built_in;
     struct viewpoint viewpoint = is_built_in ? built_in_viewpoint : model_viewpoint;
     viewpoint.yaw += framing->yaw;

@@ -47,7 +47,7 @@ bool encode_shadow_pass(const struct frame *frame, mat4s matrix, pw_texture *map
 
 static pw_attachment cleared(pw_texture *texture) {
     return (pw_attachment){texture, .load_action = PW_LOAD_ACTION_CLEAR,
-                           .store_action = PW_STORE_ACTION_STORE};
+                           .store_action = PW_STORE_ACTION_STORE, .has_clear_color = true};
 }
 
 // Makes an attachment that lives in tile memory, and is resolved to `stored` if that is given.

@@ -1,6 +1,8 @@
 // The renderer's object, and the order of a frame: shadows, reflections, the scene, the post chain.
 #include "scene/renderer/renderer.h"
 
+#include "base/host.h"
+
 extern const struct embedded_file renderer_files[];
 
 static bool create_state(pw_renderer *renderer, pw_error *error) {
@@ -26,6 +28,7 @@ static bool create_state(pw_renderer *renderer, pw_error *error) {
 
 pw_renderer *pw_renderer_create(pw_device *device, const pw_renderer_descriptor *descriptor,
                                 pw_error *error) {
+    HOST_CALL();
     const pw_model *model = descriptor->model;
     if (descriptor->animation > 0 && descriptor->animation >= model->animations.count) {
         error_set(error, PW_STATUS_INVALID, "animation-missing",
@@ -188,6 +191,7 @@ static bool encode_passes(struct frame *frame) {
 
 bool pw_renderer_encode(pw_renderer *renderer, pw_command_buffer *commands,
                         const pw_renderer_frame *frame, pw_error *error) {
+    HOST_CALL();
     if (!frame->destination || (unsigned)frame->view > PW_RENDERER_VIEW_VELOCITY) {
         return error_set(error, PW_STATUS_INVALID, "renderer-frame-invalid",
                          "a frame needs a `destination`, and a `view` that is a pw_renderer_view");

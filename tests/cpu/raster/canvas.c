@@ -46,7 +46,8 @@ struct canvas *canvas_create(struct canvas_options options) {
 
     canvas->picture = add_target(canvas, PW_PIXEL_FORMAT_RGBA32_FLOAT, 1, PW_STORAGE_MODE_SHARED);
     pw_attachment *color = &canvas->pass.color_attachments[0];
-    *color = (pw_attachment){.texture = canvas->picture, .load_action = PW_LOAD_ACTION_CLEAR};
+    *color = (pw_attachment){
+        .texture = canvas->picture, .load_action = PW_LOAD_ACTION_CLEAR, .has_clear_color = true};
     if (sample_count > 1) {
         color->texture = add_target(canvas, PW_PIXEL_FORMAT_RGBA32_FLOAT, sample_count,
                                     PW_STORAGE_MODE_MEMORYLESS);
