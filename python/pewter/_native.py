@@ -1,4 +1,7 @@
-"""The parts of the C API that this package calls, as in include/pewter."""
+"""The parts of the C API that this package calls, as in include/pewter.
+
+A name here is the C name without its prefix, which is how a test compares each with the headers.
+"""
 
 import ctypes
 import os
@@ -10,11 +13,13 @@ from typing import Any
 
 STATUS_UNSUPPORTED = 2
 STATUS_TIMEOUT = 6
-FEATURE_NO_COPY_BUFFERS = 1 << 8
-FUNCTION_TYPE_KERNEL = 3
-KIND_SCALAR, KIND_VECTOR, KIND_MATRIX, KIND_ENUM, KIND_ARRAY, KIND_STRUCT = range(1, 7)
-BINDING_BUFFER, BINDING_THREADGROUP_MEMORY, BINDING_TEXTURE, BINDING_SAMPLER = range(4)
-ACCESS_READ_ONLY = 0
+DEVICE_KIND_CPU = 0
+SCALAR_TYPE_BFLOAT = 11
+TYPE_KIND_SCALAR, TYPE_KIND_VECTOR, TYPE_KIND_MATRIX = range(1, 4)
+TYPE_KIND_ENUM, TYPE_KIND_ARRAY, TYPE_KIND_STRUCT = range(4, 7)
+BINDING_TYPE_BUFFER, BINDING_TYPE_THREADGROUP_MEMORY = range(2)
+BINDING_TYPE_TEXTURE, BINDING_TYPE_SAMPLER = range(2, 4)
+BINDING_ACCESS_READ_ONLY = 0
 ENUM_PIXEL_FORMAT = 0
 TEXTURE_USAGE_UNKNOWN = 1 << 5
 SHADER_TEXTURE_2D = 2
@@ -30,20 +35,29 @@ class Error(Structure):
     _fields_ = _fields((c_uint32, "status"), (c_char_p, "rule"), (c_char * 2048, "message"))
 
 
-class Triple(Structure):
-    """pw_size and pw_origin."""
+class Size(Structure):
+    _fields_ = _fields((c_uint32, "width height depth"))
+
+
+class Origin(Structure):
     _fields_ = _fields((c_uint32, "x y z"))
 
 
 class DeviceDescriptor(Structure):
     _fields_ = _fields((c_uint32, "kind index thread_count"),
                        (c_bool, "shader_validation allows_any_simd_width"),
-                       (c_double, "timeout_seconds"), (c_bool, "traces"), (Triple, "trace"))
+                       (c_double, "timeout_seconds"), (c_bool, "traces"),
+                       (Origin, "trace_position"), (c_bool, "relaxes_debug_rules"),
+                       (c_void_p, "warning_handler warning_context"))
 
 
 class DeviceInfo(Structure):
     _fields_ = _fields((c_uint32, "kind index"), (c_char * 256, "name driver"),
-                       (c_uint32, "features"))
+                       (c_uint32, "features counters simd_width thread_count"),
+                       (c_uint64, "max_buffer_length recommended_max_working_set_size"),
+                       (c_bool, "has_unified_memory"),
+                       (c_uint32, "capabilities read_write_texture_tier argument_buffers_tier"),
+                       (c_uint32, "linear_texture_alignment"))
 
 
 class Diagnostic(Structure):
@@ -76,16 +90,17 @@ class Type(Structure):
     pass
 
 
-class Member(Structure):
+class StructMember(Structure):
     _fields_ = _fields((c_char_p, "name"), (POINTER(Type), "type"), (c_uint64, "offset"),
                        (c_uint32, "argument_index bit_offset bit_width"))
 
 
 Type._fields_ = _fields(
     (c_uint32, "kind"), (c_char_p, "name"), (c_uint64, "size"), (c_uint32, "alignment scalar"),
-    (POINTER(Type), "element"), (c_uint64, "length stride"), (POINTER(POINTER(Member)), "members"),
-    (c_uint32, "member_count"), (c_void_p, "enumerators"),
-    (c_uint32, "enumerator_count access texture_type"), (c_bool, "is_depth holds_resources"))
+    (POINTER(Type), "element"), (c_uint64, "length stride"),
+    (POINTER(POINTER(StructMember)), "members"), (c_uint32, "member_count"),
+    (c_void_p, "enumerators"), (c_uint32, "enumerator_count access texture_type"),
+    (c_bool, "is_depth_texture holds_resources"))
 
 
 class Binding(Structure):
@@ -97,7 +112,9 @@ class Binding(Structure):
 class FunctionReflection(Structure):
     _fields_ = _fields((c_char_p, "name"), (c_uint32, "function_type"), (c_char_p, "file"),
                        (c_uint32, "line"), (POINTER(POINTER(Binding)), "bindings"),
-                       (c_uint32, "binding_count"))
+                       (c_uint32, "binding_count"), (c_void_p, "inputs"), (c_uint32, "input_count"),
+                       (c_void_p, "outputs"), (c_uint32, "output_count"), (c_void_p, "constants"),
+                       (c_uint32, "constant_count max_total_threads_per_threadgroup"))
 
 
 class FunctionConstant(Structure):
@@ -110,16 +127,32 @@ class ConstantValue(Structure):
 
 class FunctionDescriptor(Structure):
     _fields_ = _fields((c_char_p, "name"), (POINTER(ConstantValue), "constants"),
-                       (c_size_t, "constant_count"), (c_bool, "leaves_constants_open"))
+                       (c_size_t, "constant_count"),
+                       (c_bool, "leaves_constants_open ignores_unknown_constants"))
+
+
+class VertexAttribute(Structure):
+    _fields_ = _fields((c_uint32, "format offset buffer_index"))
+
+
+class VertexBufferLayout(Structure):
+    _fields_ = _fields((c_uint32, "stride step_function step_rate"))
+
+
+class VertexDescriptor(Structure):
+    _fields_ = _fields((VertexAttribute * 31, "attributes"), (VertexBufferLayout * 31, "layouts"))
 
 
 class ComputePipelineDescriptor(Structure):
-    _fields_ = _fields((c_char_p, "label"), (c_void_p, "function"), (c_uint32, "max_threads"))
+    _fields_ = _fields((c_char_p, "label"), (c_void_p, "compute_function"),
+                       (c_uint32, "max_total_threads_per_threadgroup"),
+                       (VertexDescriptor, "stage_input_descriptor"))
 
 
 class BufferDescriptor(Structure):
     _fields_ = _fields((c_char_p, "label"), (c_uint64, "length"), (c_uint32, "storage_mode"),
-                       (c_void_p, "bytes bytes_no_copy heap"), (c_uint64, "heap_offset"))
+                       (c_void_p, "bytes bytes_no_copy heap"), (c_uint64, "heap_offset"),
+                       (c_void_p, "deallocator deallocator_context"))
 
 
 class TextureDescriptor(Structure):
@@ -131,7 +164,7 @@ class TextureDescriptor(Structure):
 
 
 class TextureRegion(Structure):
-    _fields_ = _fields((c_uint32, "level slice"), (Triple, "origin size"))
+    _fields_ = _fields((c_uint32, "level slice"), (Origin, "origin"), (Size, "size"))
 
 
 class TexelLayout(Structure):
@@ -140,8 +173,8 @@ class TexelLayout(Structure):
 
 class ShaderReport(Structure):
     _fields_ = _fields((c_bool, "is_error"), (c_char_p, "rule message file"),
-                       (c_uint32, "line column"), (c_char_p, "function"), (Triple, "position"),
-                       (c_uint64, "count"))
+                       (c_uint32, "line column"), (c_char_p, "function"), (Origin, "position"),
+                       (c_uint64, "count"), (c_uint32, "pass"))
 
 
 JobMessageHandler = CFUNCTYPE(None, c_uint32, c_char_p, c_void_p)
@@ -168,12 +201,14 @@ def _open(name: str, signatures: dict[str, list[Any]]) -> Any:
 
 _P = c_void_p
 _TEXEL_TRANSFER = [c_bool, _P, TextureRegion, _P, TexelLayout, _P]
-core = _open("libpewter.so.0", {
+core = _open("libpewter.so.1", {
     "pw_version": [c_char_p],
     "pw_release": [None, _P],
     "pw_enum_value": [c_bool, c_uint32, c_char_p, _P],
+    "pw_device_descriptor_set_name": [c_bool, _P, c_char_p],
     "pw_device_create": [_P, _P, _P],
     "pw_device_get_info": [POINTER(DeviceInfo), _P],
+    "pw_device_cancel": [None, _P],
     "pw_command_queue_create": [_P, _P, _P],
     "pw_library_create": [_P, _P, _P],
     "pw_library_check": [c_bool, _P, _P],
@@ -192,6 +227,8 @@ core = _open("libpewter.so.0", {
     "pw_command_buffer_create": [_P, _P, _P, _P],
     "pw_command_buffer_commit": [c_bool, _P, _P],
     "pw_command_buffer_wait_until_completed": [c_bool, _P, _P],
+    "pw_command_buffer_wait": [c_bool, _P, c_double],
+    "pw_command_buffer_cancel": [None, _P],
     "pw_command_buffer_report_count": [c_uint32, _P],
     "pw_command_buffer_report": [POINTER(ShaderReport), _P, c_uint32],
     "pw_command_buffer_log": [c_char_p, _P],
@@ -201,10 +238,10 @@ core = _open("libpewter.so.0", {
     "pw_compute_encoder_set_buffer": [None, _P, _P, c_uint64, c_uint32],
     "pw_compute_encoder_set_texture": [None, _P, _P, c_uint32],
     "pw_compute_encoder_set_threadgroup_memory_length": [None, _P, c_uint32, c_uint32],
-    "pw_compute_encoder_dispatch_threads": [None, _P, Triple, Triple],
-    "pw_compute_encoder_dispatch_threadgroups": [None, _P, Triple, Triple],
+    "pw_compute_encoder_dispatch_threads": [None, _P, Size, Size],
+    "pw_compute_encoder_dispatch_threadgroups": [None, _P, Size, Size],
 })
-kits = _open("libpewter-kits.so.0", {"pw_job_run": [c_bool, _P, c_char_p, _P, _P]})
+kits = _open("libpewter-kits.so.1", {"pw_job_run": [c_bool, _P, c_char_p, _P, _P]})
 
 
 class Handle:
@@ -213,6 +250,8 @@ class Handle:
     def __init__(self, pointer: int) -> None:
         self._as_parameter_ = c_void_p(pointer)
         self.release = weakref.finalize(self, core.pw_release, pointer)
+        # A daemon thread may still be using it when the interpreter ends.
+        self.release.atexit = False
 
 
 def text(data: bytes | None) -> str:

@@ -1,27 +1,57 @@
 """NumPy arrays and plain values as the buffers and textures of one call."""
 
-import contextlib
 import ctypes
-from typing import Any, Callable
+from typing import Any, Callable, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import _native, layout
 from .device import Device
-from .errors import call
+from .errors import call, create
 
 CHANNEL_NAMES = {1: "r", 2: "rg", 4: "rgba"}
 
 
-def _usable(array: NDArray[Any], binding: _native.Binding) -> NDArray[Any]:
-    """The array itself if the kernel writes it; otherwise it may be a packed copy."""
-    if binding.access == _native.ACCESS_READ_ONLY:
-        return np.ascontiguousarray(array)
-    if not (array.flags.c_contiguous and array.flags.writeable):
+class Argument(NamedTuple):
+    binding: _native.Binding
+    array: NDArray[Any]
+
+    @property
+    def is_written(self) -> bool:
+        return bool(self.binding.access != _native.BINDING_ACCESS_READ_ONLY)
+
+    @property
+    def start(self) -> int:
+        return self.array.ctypes.data
+
+    @property
+    def end(self) -> int:
+        """For an array that is dense."""
+        return self.start + self.array.nbytes
+
+
+def _is_dense(array: NDArray[Any]) -> bool:
+    """Whether the elements fill one range of memory upwards, with the axes in any order."""
+    return array.transpose(np.argsort(array.strides)[::-1]).flags.c_contiguous
+
+
+def _checked(binding: _native.Binding, array: NDArray[Any]) -> Argument:
+    argument = Argument(binding, array)
+    if argument.is_written and not array.flags.writeable:
         raise ValueError(f"the kernel may write '{_native.text(binding.name)}', so its array "
-                         "must be writeable and C-contiguous")
-    return array
+                         "must be writeable")
+    return argument
+
+
+def _overlapping_groups(arguments: list[Argument]) -> list[list[Argument]]:
+    groups: list[list[Argument]] = []
+    for argument in sorted(arguments, key=lambda each: each.start):
+        if groups and argument.start < max(each.end for each in groups[-1]):
+            groups[-1].append(argument)
+        else:
+            groups.append([argument])
+    return groups
 
 
 def _buffer_array(binding: _native.Binding, value: object) -> NDArray[Any]:
@@ -29,17 +59,20 @@ def _buffer_array(binding: _native.Binding, value: object) -> NDArray[Any]:
     if kind.holds_resources:
         raise TypeError(f"'{name}' is an argument buffer, which only a job can fill in")
     if not isinstance(value, np.ndarray):
-        if binding.access != _native.ACCESS_READ_ONLY:
+        if binding.access != _native.BINDING_ACCESS_READ_ONLY:
             raise TypeError(f"the kernel may write '{name}', so it takes a NumPy array")
-        return np.frombuffer(value if isinstance(value, bytes) else layout.pack(kind, value, name),
-                             np.uint8)
+        pack = layout.pack if binding.is_reference else layout.pack_pointee
+        return np.frombuffer(value if isinstance(value, bytes) else pack(kind, value, name), np.uint8)
     dtype = layout.element_dtype(kind)
     # Kernels take a pointer to char for "any bytes", and an array of bytes suits any pointer.
     is_raw = dtype is None or dtype in (np.int8, np.uint8) or value.dtype == np.uint8
     if value.dtype.hasobject or not (is_raw or value.dtype == dtype):
         raise TypeError(f"'{name}' holds {_native.text(kind.name)}, so its array must be {dtype}, "
                         f"not {value.dtype}")
-    return _usable(value, binding)
+    if not (value.flags.c_contiguous or _is_dense(value)):
+        raise ValueError(f"the array for '{name}' is not contiguous: it has gaps, repeats or runs "
+                         "backwards. Give its base, or np.ascontiguousarray of it")
+    return value
 
 
 def _pixel_format(binding: _native.Binding, array: NDArray[Any]) -> int:
@@ -56,50 +89,84 @@ def _pixel_format(binding: _native.Binding, array: NDArray[Any]) -> int:
     return value.value
 
 
-class Arguments(contextlib.ExitStack):
-    """Holds the resources of a call until it is over. `read_back` updates the written arrays."""
+class Arguments:
+    """Holds the arrays and resources of a call. `read_back` updates the arrays that were copied."""
 
     def __init__(self, device: Device) -> None:
-        super().__init__()
         self._device = device
-        self._arrays: list[NDArray[Any]] = []
+        self._buffers: list[Argument] = []
+        self._textures: list[Argument] = []
         self._readers: list[Callable[[], object]] = []
 
-    def own(self, pointer: int) -> _native.Handle:
-        handle = _native.Handle(pointer)
-        self.callback(handle.release)
-        return handle
+    def add_buffer(self, binding: _native.Binding, value: object) -> None:
+        self._buffers.append(_checked(binding, _buffer_array(binding, value)))
 
-    def buffer(self, binding: _native.Binding, value: object) -> _native.Handle:
-        array = _buffer_array(binding, value)
-        self._arrays.append(array)
-        address = {"bytes_no_copy" if self._device.shares_memory else "bytes": array.ctypes.data}
-        descriptor = _native.BufferDescriptor(binding.name, array.nbytes, **address)
-        buffer = self.own(call(_native.core.pw_buffer_create, self._device.handle,
-                               ctypes.byref(descriptor)))
-        if binding.access != _native.ACCESS_READ_ONLY and not self._device.shares_memory:
-            self._readers.append(lambda: ctypes.memmove(
-                array.ctypes.data, _native.core.pw_buffer_contents(buffer), array.nbytes))
-        return buffer
-
-    def texture(self, binding: _native.Binding, value: object) -> _native.Handle:
+    def add_texture(self, binding: _native.Binding, value: object) -> None:
         is_2d = binding.type.contents.texture_type == _native.SHADER_TEXTURE_2D
         if not is_2d or not isinstance(value, np.ndarray):
             raise TypeError(f"'{_native.text(binding.name)}' must be a texture2d, given as a "
                             "NumPy array; a job can bind the other kinds")
-        array = _usable(value, binding)
+        self._textures.append(_checked(binding, value))
+
+    def bind(self, encoder: int) -> None:
+        """Make the resources, which the command buffer then keeps alive."""
+        self._check_textures_apart()
+        # In place, each array has its own bounds. Copies must overlap as the arrays do.
+        for group in ([[each] for each in self._buffers] if self._device.is_cpu
+                      else _overlapping_groups(self._buffers)):
+            self._bind_buffers(encoder, group)
+        for argument in self._textures:
+            self._bind_texture(encoder, argument)
+
+    def _check_textures_apart(self) -> None:
+        """A texture is a copy, so copying it back would undo another argument's writes."""
+        for index, texture in enumerate(self._textures):
+            for other in self._textures[:index] + self._buffers:
+                are_written = texture.is_written and other.is_written
+                if are_written and np.shares_memory(texture.array, other.array):
+                    raise ValueError(
+                        f"the kernel may write both '{_native.text(other.binding.name)}' and "
+                        f"'{_native.text(texture.binding.name)}', so their arrays must not overlap")
+
+    def _bind_buffers(self, encoder: int, group: list[Argument]) -> None:
+        start = group[0].start
+        source = {"bytes_no_copy" if self._device.is_cpu else "bytes": start}
+        descriptor = _native.BufferDescriptor(
+            group[0].binding.name, max(each.end for each in group) - start, **source)
+        buffer = create(_native.core.pw_buffer_create, self._device.handle, ctypes.byref(descriptor))
+        for argument in group:
+            _native.core.pw_compute_encoder_set_buffer(encoder, buffer, argument.start - start,
+                                                       argument.binding.index)
+
+        def read() -> None:
+            contents = _native.core.pw_buffer_contents(buffer)
+            for each in group:
+                if each.is_written:
+                    ctypes.memmove(each.start, contents + each.start - start, each.array.nbytes)
+
+        if not self._device.is_cpu:
+            self._readers.append(read)
+
+    def _bind_texture(self, encoder: int, argument: Argument) -> None:
+        binding, array = argument
         pixel_format = _pixel_format(binding, array)
         descriptor = _native.TextureDescriptor(
             binding.name, pixel_format=pixel_format, width=array.shape[1], height=array.shape[0],
             usage=_native.TEXTURE_USAGE_UNKNOWN)
-        texture = self.own(call(_native.core.pw_texture_create, self._device.handle,
-                                ctypes.byref(descriptor)))
-        whole = (texture, _native.TextureRegion(), array.ctypes.data, _native.TexelLayout())
-        self._arrays.append(array)
+        texture = create(_native.core.pw_texture_create, self._device.handle,
+                         ctypes.byref(descriptor))
+        # Texel (x, y) is array[y, x], whatever the strides are.
+        rows = np.ascontiguousarray(array)
+        whole = (texture, _native.TextureRegion(), rows.ctypes.data, _native.TexelLayout())
         call(_native.core.pw_texture_replace_region, *whole)
-        if binding.access != _native.ACCESS_READ_ONLY:
-            self._readers.append(lambda: call(_native.core.pw_texture_get_bytes, *whole))
-        return texture
+        _native.core.pw_compute_encoder_set_texture(encoder, texture, binding.index)
+
+        def read() -> None:
+            call(_native.core.pw_texture_get_bytes, *whole)
+            np.copyto(array, rows)
+
+        if argument.is_written:
+            self._readers.append(read)
 
     def read_back(self) -> None:
         for read in self._readers:

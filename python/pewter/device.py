@@ -1,11 +1,12 @@
 """Where shaders run."""
 
+import contextlib
 import ctypes
 import functools
-import re
+from typing import Iterator
 
 from . import _native
-from .errors import call
+from .errors import Error, create
 
 
 class Device:
@@ -17,20 +18,39 @@ class Device:
 
     def __init__(self, name: str = "cpu", *, threads: int = 0, validate: bool = True,
                  strict: bool = False, timeout: float = 30) -> None:
-        match = re.fullmatch(r"cpu|(vulkan)(?::([0-9]{1,9}))?", name)
-        if not match:
-            raise ValueError(f"a device is 'cpu', 'vulkan' or 'vulkan:INDEX', not {name!r}")
         if not 0 <= threads <= 1024:
             raise ValueError(f"threads must be from 0 to 1024, not {threads}")
-        descriptor = _native.DeviceDescriptor(
-            kind=bool(match[1]), index=int(match[2] or 0), thread_count=threads,
-            shader_validation=validate, timeout_seconds=timeout)
+        self._descriptor = _native.DeviceDescriptor(
+            thread_count=threads, shader_validation=validate, timeout_seconds=timeout)
+        if not _native.core.pw_device_descriptor_set_name(ctypes.byref(self._descriptor),
+                                                          name.encode()):
+            raise ValueError(f"a device is 'cpu', 'vulkan' or 'vulkan:INDEX', not {name!r}")
+        self.is_cpu: bool = self._descriptor.kind == _native.DEVICE_KIND_CPU
         self.strict = strict
-        self.handle = _native.Handle(call(_native.core.pw_device_create, ctypes.byref(descriptor)))
-        self.queue = _native.Handle(call(_native.core.pw_command_queue_create, self.handle))
-        info = _native.core.pw_device_get_info(self.handle).contents
-        self.name = _native.text(info.name)
-        self.shares_memory = bool(info.features & _native.FEATURE_NO_COPY_BUFFERS)
+        self._spares: list[_native.Handle] = []
+        self.handle = self._open()
+        self.queue = create(_native.core.pw_command_queue_create, self.handle)
+        self.name = _native.text(_native.core.pw_device_get_info(self.handle).contents.name)
+
+    def _open(self) -> _native.Handle:
+        return create(_native.core.pw_device_create, ctypes.byref(self._descriptor))
+
+    @contextlib.contextmanager
+    def twin(self) -> Iterator[_native.Handle]:
+        """Lend a device like this one, which an interruption cancels for good."""
+        try:
+            twin = self._spares.pop()
+        except IndexError:
+            twin = self._open()
+        try:
+            yield twin
+        except Error:
+            self._spares.append(twin)
+            raise
+        except BaseException:
+            _native.core.pw_device_cancel(twin)
+            raise
+        self._spares.append(twin)
 
 
 @functools.cache

@@ -87,3 +87,8 @@ def call(function: Callable[..., Any], *arguments: Any) -> Any:
     if not result:
         raise exception_for(error)
     return result
+
+
+def create(function: Callable[..., Any], *arguments: Any) -> _native.Handle:
+    """The same for a function that returns a new object."""
+    return _native.Handle(call(function, *arguments))

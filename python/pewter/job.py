@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _native
+from . import _native, interrupts
 from .device import Device, default_device
 from .errors import JobError, ValidationWarning, exception_for
 from .library import StrPath
@@ -27,7 +27,7 @@ def run_job(path: StrPath, *, device: Device | None = None, update: bool = False
     """
     allowed = [os.fsencode(each)
                for each in ([allow] if isinstance(allow, (str, bytes, os.PathLike)) else allow)]
-    device = device or default_device()
+    chosen = device or default_device()
     messages: list[str] = []
 
     def hear(kind: int, text: bytes, _: object) -> None:
@@ -36,20 +36,24 @@ def run_job(path: StrPath, *, device: Device | None = None, update: bool = False
         else:
             messages.append(_native.text(text))
 
-    with tempfile.TemporaryDirectory() as folder:
-        options = _native.JobOptions(
-            os.fsencode(folder), is_strict=device.strict, updates_expected=update,
-            message_handler=_native.JobMessageHandler(hear),
-            allowed_folders=(ctypes.c_char_p * len(allowed))(*allowed),
-            allowed_folder_count=len(allowed))
-        error = _native.Error()
-        if not _native.kits.pw_job_run(device.handle, os.fsencode(path), ctypes.byref(options),
-                                       ctypes.byref(error)):
-            # The folder is about to go, and the difference images with it.
-            lines = "".join(messages).splitlines(keepends=True)
-            raise exception_for(error, JobError,
-                                "".join(line for line in lines if folder not in line))
-        results = {file.stem: np.load(file) for file in sorted(Path(folder).glob("*.npy"))}
+    def run(handle: _native.Handle) -> dict[str, NDArray[Any]]:
+        with tempfile.TemporaryDirectory() as folder:
+            options = _native.JobOptions(
+                os.fsencode(folder), is_strict=chosen.strict, updates_expected=update,
+                message_handler=_native.JobMessageHandler(hear),
+                allowed_folders=(ctypes.c_char_p * len(allowed))(*allowed),
+                allowed_folder_count=len(allowed))
+            error = _native.Error()
+            if not _native.kits.pw_job_run(handle, os.fsencode(path), ctypes.byref(options),
+                                           ctypes.byref(error)):
+                # The folder is about to go, and the difference images with it.
+                lines = "".join(messages).splitlines(keepends=True)
+                raise exception_for(error, JobError,
+                                    "".join(line for line in lines if folder not in line))
+            return {file.stem: np.load(file) for file in sorted(Path(folder).glob("*.npy"))}
+
+    with chosen.twin() as twin:
+        results = interrupts.run(lambda: run(twin))
     if messages:
         warnings.warn("".join(messages), ValidationWarning, stacklevel=2)
     return results

@@ -5,10 +5,10 @@ import operator
 import warnings
 from typing import Any, Sequence
 
-from . import _native
+from . import _native, interrupts
 from .arguments import Arguments
 from .device import Device
-from .errors import Error, Report, ValidationError, ValidationWarning, call
+from .errors import Error, Report, ValidationError, ValidationWarning, call, create
 
 Size = int | Sequence[int]
 
@@ -20,11 +20,11 @@ def _count(value: Any) -> int:
     return count
 
 
-def _size(size: Size) -> _native.Triple:
+def _size(size: Size) -> _native.Size:
     counts = [_count(count) for count in (size if isinstance(size, Sequence) else [size])]
     if not 1 <= len(counts) <= 3:
         raise ValueError(f"a size has 1 to 3 dimensions, not {len(counts)}")
-    return _native.Triple(*counts) if all(counts) else _native.Triple()
+    return _native.Size(*counts) if all(counts) else _native.Size()
 
 
 def _reports(commands: _native.Handle) -> list[Report]:
@@ -47,8 +47,8 @@ class Kernel:
         # The function keeps its reflection and its library alive, and the library calls the handler.
         self._owners = (function, diagnostic_handler)
         descriptor = _native.ComputePipelineDescriptor(name.encode(), function._as_parameter_)
-        self._pipeline = _native.Handle(call(_native.core.pw_compute_pipeline_create,
-                                             device.handle, ctypes.byref(descriptor)))
+        self._pipeline = create(_native.core.pw_compute_pipeline_create, device.handle,
+                                ctypes.byref(descriptor))
         reflection = _native.core.pw_function_get_reflection(function).contents
         bindings = (reflection.bindings[i].contents for i in range(reflection.binding_count))
         self._bindings = {_native.text(binding.name): binding for binding in bindings}
@@ -65,15 +65,13 @@ class Kernel:
         return {name: value for name, value in (values | named).items() if value is not None}
 
     def _bind(self, encoder: int, arguments: Arguments, binding: Any, value: object) -> None:
-        if binding.array_length > 1 or binding.binding_type == _native.BINDING_SAMPLER:
+        if binding.array_length > 1 or binding.binding_type == _native.BINDING_TYPE_SAMPLER:
             raise TypeError(f"'{_native.text(binding.name)}' is a sampler or an array of "
                             "resources, which only a job can bind")
-        if binding.binding_type == _native.BINDING_BUFFER:
-            _native.core.pw_compute_encoder_set_buffer(
-                encoder, arguments.buffer(binding, value), 0, binding.index)
-        elif binding.binding_type == _native.BINDING_TEXTURE:
-            _native.core.pw_compute_encoder_set_texture(
-                encoder, arguments.texture(binding, value), binding.index)
+        if binding.binding_type == _native.BINDING_TYPE_BUFFER:
+            arguments.add_buffer(binding, value)
+        elif binding.binding_type == _native.BINDING_TYPE_TEXTURE:
+            arguments.add_texture(binding, value)
         else:
             _native.core.pw_compute_encoder_set_threadgroup_memory_length(
                 encoder, _count(value), binding.index)
@@ -83,7 +81,7 @@ class Kernel:
         if threads is not None and threadgroups is None:
             grid = _size(threads)
             total = min(64, _native.core.pw_compute_pipeline_max_threads(self._pipeline))
-            width = min(total, 8) if grid.y > 1 else total
+            width = min(total, 8) if grid.height > 1 else total
             _native.core.pw_compute_encoder_dispatch_threads(
                 encoder, grid, _size((width, total // width) if group is None else group))
         elif threads is None and threadgroups is not None and group is not None:
@@ -92,14 +90,19 @@ class Kernel:
         else:
             raise TypeError("give threads, or else threadgroups and threads_per_threadgroup")
 
-    def _execute(self, commands: _native.Handle) -> list[Report]:
+    def _execute(self, commands: _native.Handle, arguments: Arguments) -> list[Report]:
         try:
             call(_native.core.pw_command_buffer_commit, commands)
+            interrupts.wait(commands)
             call(_native.core.pw_command_buffer_wait_until_completed, commands)
         except Error as error:
             errors = [report for report in _reports(commands) if report.is_error]
             if errors and type(error) is Error:
                 raise ValidationError(errors) from None
+            raise
+        except BaseException:
+            # A GPU cannot be stopped without giving it up, and it has only copies of the arrays.
+            interrupts.abandon(commands, cancel=self.device.is_cpu, keep=arguments)
             raise
         finally:
             self.log = _native.text(_native.core.pw_command_buffer_log(commands))
@@ -115,17 +118,17 @@ class Kernel:
         channels, and threadgroup memory its length in bytes.
         """
         values = self._match(positional, named)
-        with Arguments(self.device) as arguments:
-            commands = arguments.own(
-                call(_native.core.pw_command_buffer_create, self.device.queue, None))
-            encoder = _native.core.pw_compute_encoder_begin(commands, self.name.encode())
-            _native.core.pw_compute_encoder_set_pipeline(encoder, self._pipeline)
-            for name, value in values.items():
-                self._bind(encoder, arguments, self._bindings[name], value)
-            self._dispatch(encoder, threads, threadgroups, threads_per_threadgroup)
-            _native.core.pw_compute_encoder_end_encoding(encoder)
-            reports = self._execute(commands)
-            arguments.read_back()
+        arguments = Arguments(self.device)
+        commands = create(_native.core.pw_command_buffer_create, self.device.queue, None)
+        encoder = _native.core.pw_compute_encoder_begin(commands, self.name.encode())
+        _native.core.pw_compute_encoder_set_pipeline(encoder, self._pipeline)
+        for name, value in values.items():
+            self._bind(encoder, arguments, self._bindings[name], value)
+        arguments.bind(encoder)
+        self._dispatch(encoder, threads, threadgroups, threads_per_threadgroup)
+        _native.core.pw_compute_encoder_end_encoding(encoder)
+        reports = self._execute(commands, arguments)
+        arguments.read_back()
         if reports and self.device.strict:
             raise ValidationError(reports)
         for report in reports:

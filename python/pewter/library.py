@@ -1,13 +1,14 @@
 """Compiled Metal source."""
 
 import ctypes
+import difflib
 import os
 from pathlib import Path
 from typing import Any, Callable, Mapping, Sequence
 
-from . import _native, layout
+from . import _native, interrupts, layout
 from .device import Device, default_device
-from .errors import CompileError, Diagnostic, Error, call
+from .errors import CompileError, Diagnostic, Error, call, create
 from .kernel import Kernel
 
 StrPath = str | os.PathLike[str]
@@ -48,13 +49,12 @@ class Library:
             precise_math=not fast_math)
         descriptor = _native.LibraryDescriptor(
             None, (_native.Source * len(sources))(*sources), len(sources), options, self._handler)
-        self._handle = _native.Handle(
-            self._call(_native.core.pw_library_create, ctypes.byref(descriptor)))
+        self._handle = self._call(create, _native.core.pw_library_create, ctypes.byref(descriptor))
 
-    def _call(self, function: Callable[..., Any], *arguments: Any) -> Any:
+    def _call(self, function: Callable[..., interrupts.Result], *arguments: Any) -> interrupts.Result:
         heard = len(self.diagnostics)
         try:
-            return call(function, *arguments)
+            return interrupts.run(lambda: function(*arguments))
         except Error as error:
             if any(each.severity == "error" for each in self.diagnostics[heard:]):
                 raise CompileError(self.diagnostics[heard:], error.rule) from None
@@ -68,18 +68,22 @@ class Library:
 
     def check(self) -> None:
         """Analyse every entry point now, instead of each when it is first used."""
-        self._call(_native.core.pw_library_check, self._handle)
+        self._call(call, _native.core.pw_library_check, self._handle)
 
     def _constant_value(self, key: str | int, value: object) -> _native.ConstantValue:
         count = ctypes.c_size_t()
         declared = _native.core.pw_library_function_constants(self._handle, ctypes.byref(count))
-        for constant in (declared[index].contents for index in range(count.value)):
+        constants = [declared[index].contents for index in range(count.value)]
+        for constant in constants:
             if key in (_native.text(constant.name), constant.index):
                 kind = constant.type.contents
-                length = kind.length if kind.kind == _native.KIND_VECTOR else 1
+                length = kind.length if kind.kind == _native.TYPE_KIND_VECTOR else 1
                 return _native.ConstantValue(None, constant.index, kind.scalar, length,
                                              layout.pack(kind, value, str(key)))
-        raise KeyError(f"the library has no function constant {key!r}")
+        names = [_native.text(constant.name) for constant in constants]
+        nearest = difflib.get_close_matches(str(key), names, 1)
+        hint = f"did you mean {nearest[0]!r}?" if nearest else f"it has {', '.join(names) or 'none'}"
+        raise KeyError(f"the library has no function constant {key!r}; {hint}")
 
     def kernel(self, name: str, *, constants: Mapping[Any, object] | None = None,
                device: Device | None = None) -> Kernel:
@@ -87,9 +91,14 @@ class Library:
         values = [self._constant_value(*item) for item in (constants or {}).items()]
         descriptor = _native.FunctionDescriptor(
             name.encode(), (_native.ConstantValue * len(values))(*values), len(values))
-        function = self._call(_native.core.pw_function_create_specialized, self._handle,
+        chosen = device or default_device()
+
+        def build() -> Kernel:
+            function = create(_native.core.pw_function_create_specialized, self._handle,
                               ctypes.byref(descriptor))
-        return Kernel(name, _native.Handle(function), device or default_device(), self._handler)
+            return Kernel(name, function, chosen, self._handler)
+
+        return self._call(build)
 
 
 def compile(source: str, *, name: str = "source.metal", include: Sequence[StrPath] = (),

@@ -5,7 +5,20 @@ add_test(NAME python/flake8 COMMAND ${PEWTER_PYTHON} -m flake8 api python tests 
 add_test(NAME python/mypy COMMAND ${PEWTER_PYTHON} -m mypy --cache-dir ${CMAKE_CURRENT_BINARY_DIR} python api
          WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 
-# An interpreter that was built without a sanitizer cannot load a library that was built with one.
-if(PEWTER_CPU AND NOT CMAKE_C_FLAGS_DEBUG MATCHES -fsanitize)
-    pewter_add_python_test(python/package . ${PROJECT_SOURCE_DIR}/examples/python)
+if(NOT PEWTER_CPU OR CMAKE_C_FLAGS_DEBUG MATCHES -fsanitize=thread OR CMAKE_C_FLAGS MATCHES fuzzer)
+    return()
+endif()
+pewter_add_python_test(python/package . ${PROJECT_SOURCE_DIR}/examples/python)
+pewter_add_python_test(python/arrays/vulkan test_arrays.py)
+include(${PROJECT_SOURCE_DIR}/cmake/Lavapipe.cmake)
+pewter_run_on_lavapipe(python/arrays/vulkan)
+
+# The interpreter was built without AddressSanitizer, whose library must be loaded before any other,
+# and with it that of C++, whose exceptions it intercepts. Python's objects then come from malloc,
+# so that a read past a ctypes structure is seen. The interpreter itself leaks.
+if(CMAKE_C_FLAGS_DEBUG MATCHES -fsanitize=address)
+    execute_process(COMMAND ${CMAKE_C_COMPILER} -print-file-name=libasan.so
+                    OUTPUT_VARIABLE runtime OUTPUT_STRIP_TRAILING_WHITESPACE)
+    set_property(TEST python/package python/arrays/vulkan APPEND PROPERTY ENVIRONMENT
+                 LD_PRELOAD=${runtime}:libstdc++.so.6 PYTHONMALLOC=malloc ASAN_OPTIONS=detect_leaks=0)
 endif()

@@ -38,7 +38,7 @@ def library() -> pewter.Library:
 
 def test_arrays_are_used_in_place(library: pewter.Library) -> None:
     whole = np.zeros(8, np.int32)
-    library.kernel("copy")(np.arange(10, dtype=np.int32)[::2], to=whole[1:6], threads=5)
+    library.kernel("copy")(np.arange(0, 10, 2, dtype=np.int32), to=whole[1:6], threads=5)
     assert whole.tolist() == [0, 0, 2, 4, 6, 8, 0, 0]
 
 

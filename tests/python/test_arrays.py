@@ -1,0 +1,87 @@
+"""How arrays and sequences reach a kernel. PEWTER_TEST_DEVICE chooses the device."""
+import os
+
+import numpy as np
+import pytest
+
+import pewter
+
+SOURCE = """#include <metal_stdlib>
+using namespace metal;
+struct Pair { int first; float second; };
+constant bool use_gain [[function_constant(0)]];
+kernel void copy(device const int *from, device int *to, uint i [[thread_position_in_grid]]) {
+    to[i] = from[i];
+}
+kernel void chain(device int *a, device int *b, device const int *c) {
+    a[2] = 1, b[1] = a[2] + 1, b[2] = c[3] + b[0];
+}
+kernel void gather(constant int *numbers, constant float3 *points, constant Pair *pairs,
+                   constant float2 *one, device float *out) {
+    out[0] = numbers[2], out[1] = points[1].z, out[2] = pairs[1].second, out[3] = one->y;
+}
+kernel void mark(texture2d<float> from, texture2d<float, access::write> to,
+                 uint2 p [[thread_position_in_grid]]) { to.write(from.read(p) + 10 * p.y, p); }
+kernel void both(texture2d<float, access::write> image, device float *values) {
+    image.write(float4(1), uint2(0)), values[1] = 2;
+}
+"""
+
+
+@pytest.fixture(scope="module")
+def kernel():
+    library = pewter.compile(SOURCE)
+    device = pewter.Device(os.environ.get("PEWTER_TEST_DEVICE", "cpu"))
+    return lambda name, **options: library.kernel(name, device=device, **options)
+
+
+@pytest.mark.parametrize("axes", [(0, 1, 2), (2, 1, 0), (1, 2, 0)])
+def test_a_transposed_array_is_seen_as_it_lies_in_memory(kernel, axes):
+    source, target = np.arange(24, dtype=np.int32), np.zeros(24, np.int32)
+    kernel("copy")(source.reshape(2, 3, 4).transpose(axes), target.reshape(4, 6).T, threads=24)
+    assert target.tolist() == source.tolist()
+
+
+@pytest.mark.parametrize("view", [lambda a: a[::2], lambda a: a[::-1],
+                                  lambda a: a.reshape(2, 4)[:, :2],
+                                  lambda a: np.broadcast_to(a[:1], 4)])
+def test_a_strided_array_is_refused(kernel, view):
+    with pytest.raises(ValueError, match="'from' is not contiguous"):
+        kernel("copy")(view(np.arange(8, dtype=np.int32)), np.zeros(4, np.int32), threads=4)
+
+
+def test_overlapping_arrays_share_their_writes(kernel):
+    values = np.array([9, 9, 9, 9, 9, 9], np.int32)
+    kernel("chain")(values[:3], values[2:5], values, threads=1)
+    assert values.tolist() == [9, 9, 1, 2, 3, 9]
+    kernel("chain")(values, values, values, threads=1)
+    assert values.tolist() == [9, 2, 11, 2, 3, 9]
+
+
+def test_a_pointer_takes_one_value_or_a_sequence(kernel):
+    out = np.zeros(4, np.float32)
+    pairs = [{"first": 1}, {"second": 2.5}]
+    kernel("gather")(range(5, 8), [(1, 2, 3), np.array([4, 5, 6])], pairs, [8, 9], out, threads=1)
+    assert out.tolist() == [7, 6, 2.5, 9]
+    with pytest.raises(TypeError, match=r"numbers\[1\]"):
+        kernel("gather")([1, "two"], [(1, 2, 3)], pairs, [8, 9], out, threads=1)
+
+
+def test_a_texture_follows_the_indices_of_a_strided_array(kernel):
+    image = np.arange(12, dtype=np.float32).reshape(3, 4)
+    view = image[:, ::2].T
+    expected = view + [[0], [10]]
+    kernel("mark")(view, view, threads=(3, 2))
+    assert view.tolist() == expected.tolist()
+    assert image[:, 1].tolist() == [1, 5, 9]
+
+
+def test_a_texture_cannot_share_writes_with_another_argument(kernel):
+    image = np.zeros((2, 2), np.float32)
+    with pytest.raises(ValueError, match="must not overlap"):
+        kernel("both")(image, image, threads=1)
+
+
+def test_an_unknown_constant_gets_a_suggestion(kernel):
+    with pytest.raises(KeyError, match="did you mean 'use_gain'"):
+        kernel("copy", constants={"useGain": True})
