@@ -83,9 +83,10 @@ void pw_render_encoder_set_blend_color(pw_render_encoder *encoder, float red, fl
 
 static bool sum_fits_a_float(const pw_viewport *at) {
     HOST_CALL();
-    return fabs(at->x) + fabs(at->y) + fabs(at->width) + fabs(at->height) + fabs(at->znear) +
-               fabs(at->zfar) <=
-           FLT_MAX;
+    volatile bool fits = fabs(at->x) + fabs(at->y) + fabs(at->width) + fabs(at->height) +
+                             fabs(at->znear) + fabs(at->zfar) <=
+                         FLT_MAX;
+    return fits;
 }
 
 // Leaving the host's floating-point mode takes long, so ordinary numbers are passed by their bits,

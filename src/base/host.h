@@ -14,7 +14,8 @@ struct host_mode {
 };
 
 // Switches to Pewter's mode until the enclosing block ends. Only the outermost use on a thread does
-// any work.
+// any work. A compiler may move arithmetic on a result past that end, so a function that returns
+// what it computed from floats passes it through a volatile variable.
 #define HOST_CALL() \
     __attribute__((cleanup(host_leave), unused)) const bool is_outermost_call = host_enter()
 

@@ -190,6 +190,7 @@ pw_camera pw_renderer_camera(const pw_renderer *renderer, const pw_framing *fram
     mat4s to_model = glms_mat4_inv(renderer->pose.placement);
     eye = glms_mat4_mulv3(to_model, eye, 1);
     target = glms_mat4_mulv3(to_model, target, 1);
-    return (pw_camera){
+    volatile pw_camera camera = {
         {eye.x, eye.y, eye.z}, {target.x, target.y, target.z}, viewpoint.field_of_view};
+    return camera;
 }
