@@ -25,7 +25,7 @@ typedef void (*pw_diagnostic_handler)(const pw_diagnostic *diagnostic, void *con
 
 typedef struct pw_source {
     const char *path; // Names it in diagnostics, and anchors its quoted includes.
-    const char *text; // NULL to read the file at `path`.
+    const char *text; // NULL to read the file at `path`. Either may be a stored library.
     size_t length;    // Default: up to the text's zero byte.
 } pw_source;
 
@@ -54,9 +54,17 @@ typedef struct pw_library_descriptor {
 
 PW_API pw_library *pw_library_create(const pw_library_descriptor *descriptor, pw_error *error);
 
+// Returns at once, and compiles on another thread. Unless it returns false, the handler follows.
+PW_API bool pw_library_create_async(const pw_library_descriptor *descriptor,
+                                    pw_creation_handler handler, void *context, pw_error *error);
+
 // Shorthands for one source with the default options.
 PW_API pw_library *pw_library_create_with_source(const char *text, pw_error *error);
 PW_API pw_library *pw_library_create_with_file(const char *path, pw_error *error);
+
+// Opens a stored library: an .air or .metallib file of Pewter's, or what `pw_library_serialize`
+// gave. The bytes are copied. Its sources are compiled when their functions are first needed.
+PW_API pw_library *pw_library_create_with_data(const void *bytes, size_t size, pw_error *error);
 
 // Analyses every entry point now.
 PW_API bool pw_library_check(pw_library *library, pw_error *error);
@@ -77,7 +85,7 @@ PW_API const pw_type *pw_library_reflect_type(pw_library *library, const char *n
 PW_API const pw_function_constant *const *pw_library_function_constants(const pw_library *library,
                                                                         size_t *count);
 
-// The value of a function constant. Those that the library does not declare are ignored.
+// The value of a function constant, which the library must declare.
 typedef struct pw_constant_value {
     const char *name; // NULL to go by `index`.
     uint32_t index;
@@ -93,6 +101,7 @@ typedef struct pw_function_descriptor {
     // Leaves the function constants unknown, so that no code is folded away. Such a function can
     // be checked and translated, but makes no pipeline.
     bool leaves_constants_open;
+    bool ignores_unknown_constants; // As Metal does, so that one list can serve several libraries.
 } pw_function_descriptor;
 
 PW_API pw_function *pw_function_create(pw_library *library, const char *name, pw_error *error);
@@ -105,6 +114,9 @@ PW_API const pw_function_reflection *pw_function_get_reflection(const pw_functio
 // constants, or PW_INDEX_ABSENT if they leave it out. `indices` has room for `binding_count`.
 PW_API bool pw_function_get_binding_indices(pw_function *function, uint32_t *indices,
                                             pw_error *error);
+
+// Says of each binding of the reflection whether the code uses it, under these function constants.
+PW_API bool pw_function_get_binding_uses(pw_function *function, bool *is_used, pw_error *error);
 
 // Takes the function through the device's code generator, with no pipeline around it.
 PW_API bool pw_function_check_codegen(pw_function *function, pw_device *device, pw_error *error);
@@ -119,6 +131,19 @@ typedef struct pw_data pw_data;
 
 PW_API pw_data *pw_function_translate(pw_function *function, pw_translation translation,
                                       pw_error *error);
+
+// The library in a form that every later release opens, and that needs no other file. It analyses
+// every entry point first, and fails on an error, but not on what is only unsupported.
+PW_API pw_data *pw_library_serialize(pw_library *library, pw_error *error);
+
+// `depth` is 1 for a header that the source itself includes.
+typedef void (*pw_include_handler)(const char *path, uint32_t depth, void *context);
+
+// The text of the descriptor's one source after preprocessing, in which the standard library stays
+// as #include lines. The handler, which may be NULL, hears of each other header in turn.
+PW_API pw_data *pw_preprocess(const pw_library_descriptor *descriptor, pw_include_handler handler,
+                              void *context, pw_error *error);
+
 PW_API const void *pw_data_bytes(const pw_data *data);
 PW_API size_t pw_data_size(const pw_data *data);
 
