@@ -28,7 +28,7 @@ static void take_iterations(struct loop *loop) {
     for (size_t index; (index = loop->next++) < loop->count; taken++) {
         loop->function(loop->context, index);
     }
-    if (taken && (loop->finished_count += taken) == loop->count) {
+    if (taken && atomic_fetch_add(&loop->finished_count, taken) + taken == loop->count) {
         dispatch_semaphore_signal(loop->finished);
     }
 }

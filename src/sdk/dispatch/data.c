@@ -11,7 +11,7 @@ struct dispatch_data_s {
 
 // It is only ever compared, and ARC may retain it, so any constant object serves.
 static struct constant_string free_marker = NATIVE_LITERAL("free");
-const dispatch_block_t _dispatch_data_destructor_free = &free_marker;
+void *const _dispatch_data_destructor_free = &free_marker;
 
 static void destroy_data(dispatch_data_t data) {
     if (data->destructor) {

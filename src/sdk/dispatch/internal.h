@@ -52,7 +52,7 @@ struct work *work_create(dispatch_queue_t queue, void *context, dispatch_functio
 // Hands the work to its queue. The lock is held.
 void work_submit(struct work *work);
 // Runs and frees work that its queue has let through.
-void work_run(void *work);
+void work_run(void *context);
 bool queue_is_serial(dispatch_queue_t queue);
 
 // workers.c. The lock is held.

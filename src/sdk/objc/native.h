@@ -68,11 +68,18 @@ void native_pop_pool(void *pool);
 #define SEND(Result, receiver, name, ...) \
     NATIVE_SEND(NATIVE_UNIQUE(__COUNTER__), Result, receiver, name, __VA_ARGS__)
 
-#define SELECTOR(name)                                                               \
-    ({                                                                               \
-        static _Atomic(SEL) known_selector;                                          \
-        known_selector ? known_selector : (known_selector = sel_registerName(name)); \
+#define SELECTOR(name)                          \
+    ({                                          \
+        static _Atomic(SEL) known_selector;     \
+        native_selector(&known_selector, name); \
     })
+
+static inline SEL native_selector(_Atomic(SEL) *known, const char *name) {
+    if (!atomic_load(known)) {
+        atomic_store(known, sel_registerName(name));
+    }
+    return atomic_load(known);
+}
 
 // The method that a message runs.
 IMP native_lookup(const void *receiver, SEL selector);
