@@ -1,9 +1,12 @@
-"""Usage: python3 -m generator names|sdk BUILD_FOLDER, or python3 -m generator sources."""
+"""Usage: python3 -m generator names|sdk|sources FOLDER.
+
+The first two parts belong in a build folder. `sources` are the files that the repository keeps.
+"""
 
 import sys
 from pathlib import Path
 
-from . import c_header, c_headers, c_source, names, objc_header, parse
+from . import c_header, c_headers, c_source, manual, names, objc_header, parse, python_module
 from .model import Description, DescriptionError
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -30,9 +33,14 @@ def _names(description: Description) -> dict[str, str]:
     return {"generated/enum_names.c": names.write(description)}
 
 
+def _sources(description: Description) -> dict[str, str]:
+    return {"python/pewter/_api.py": python_module.write(description.core),
+            "docs/sdk-reference.md": manual.write(description)}
+
+
 def main(what: str, folder: str) -> None:
     try:
-        files = {"sdk": _sdk, "names": _names}[what](_read())
+        files = {"sdk": _sdk, "names": _names, "sources": _sources}[what](_read())
     except DescriptionError as error:
         sys.exit(str(error))
     for name, text in files.items():

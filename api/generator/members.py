@@ -1,6 +1,7 @@
 """Spells out a class's fields, and the methods that its properties and its kind imply."""
 
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
 from . import c_types
 from .model import (NEW, NO_EFFECT, UNSUPPORTED, Class, Description, DescriptionError, Method, Parameter,
@@ -75,7 +76,7 @@ def _value_methods(owner: Class) -> list[Method]:
     ]
 
 
-def array_methods(owner: Class) -> list[Method]:
+def _array_methods(owner: Class) -> list[Method]:
     item = f'&self->items[field_index(index, {owner.length}, "{owner.name}")]'
     element, index = f"{owner.element} *", Parameter("NSUInteger", "index")
     return [
@@ -85,6 +86,16 @@ def array_methods(owner: Class) -> list[Method]:
                "setObject:atIndexedSubscript:", [Parameter(element, "value"), index],
                binding=f"native_assign_copy({item}, value)"),
     ]
+
+
+def shown(description: Description, owner: Class) -> list[Method | Property | str]:
+    """What a class declares. A private class has no declaration, so its descendants show its members."""
+    declared: list[Method | Property | str] = []
+    for ancestor in takewhile(lambda each: each.is_private, description.ancestors(owner)):
+        declared += ancestor.members
+    declared += owner.members
+    declared += _array_methods(owner) if owner.kind == "array" else []
+    return [each for each in declared if isinstance(each, str) or not each.is_hidden]
 
 
 def _dealloc(description: Description, owner: Class, has_struct: bool) -> list[Method]:
@@ -103,7 +114,7 @@ def methods(description: Description, owner: Class, has_struct: bool) -> list[Me
                 for selector in ("alloc", "new")]
     result = _dealloc(description, owner, has_struct)
     result += _value_methods(owner) if owner.is_value else []
-    result += array_methods(owner) if owner.kind == "array" else []
+    result += _array_methods(owner) if owner.kind == "array" else []
     for member in owner.members:
         if isinstance(member, Property):
             result += _accessors(description, owner, member)

@@ -1,7 +1,7 @@
 """Writes the headers that programs include."""
 
 from . import c_types, members
-from .model import Class, Description, Enum, File, Method, Property, Struct
+from .model import Class, Description, Enum, File, Struct
 
 NOTICE = "// Generated from Pewter's description of its API. Do not edit."
 
@@ -20,17 +20,9 @@ def _enum(enum: Enum) -> str:
 
 
 def _members(description: Description, owner: Class) -> list[str]:
-    # A private class has no declaration, so its first public descendant shows its members.
-    shown: list[Method | Property | str] = []
-    for ancestor in description.ancestors(owner):
-        if not ancestor.is_private:
-            break
-        shown += ancestor.members
-    shown += owner.members
-    shown += members.array_methods(owner) if owner.kind == "array" else []
     lines = ["- (void)reset;"] if owner.kind == "descriptor" else []
-    return lines + [each if isinstance(each, str) else each.text + ";" for each in shown
-                    if isinstance(each, str) or not each.is_hidden]
+    return lines + [each if isinstance(each, str) else each.text + ";"
+                    for each in members.shown(description, owner)]
 
 
 def _interface(description: Description, owner: Class) -> str:

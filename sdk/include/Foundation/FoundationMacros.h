@@ -70,3 +70,11 @@ static inline id CFBridgingRelease(CFTypeRef object) {
     return [(id)object autorelease];
 }
 #endif
+
+// A Mac's <sys/cdefs.h> has these.
+#ifndef __unused
+#define __unused __attribute__((unused))
+#endif
+#ifndef __deprecated
+#define __deprecated __attribute__((deprecated))
+#endif

@@ -1,0 +1,32 @@
+// The arguments of Metal's copies, as the C API's structs.
+#pragma once
+
+#include "sdk/metal/bridge.h"
+
+// Reads the arguments of the method that uses it. Metal reads bytesPerImage only where there is a
+// second image.
+#define BUFFER_TEXTURE_COPY(options)                                              \
+    (&(pw_buffer_texture_copy){core_of(buffer),                                   \
+                               offset,                                            \
+                               {bytesPerRow, size.depth > 1 ? bytesPerImage : 0}, \
+                               core_of(texture),                                  \
+                               region_of(level, slice, origin, size),             \
+                               enum_to_core(&MTLBlitOption_table, options, NULL)})
+
+// The whole of one slice of one level.
+static inline pw_texture_region surface(NSUInteger level, NSUInteger slice) {
+    return (pw_texture_region){saturate(level), saturate(slice)};
+}
+
+// The counts are cut to one more than any texture has, which the C API then refuses.
+static inline void copy_surfaces(void *encoder, struct MTLTexture *source, pw_texture_region from,
+                                 struct MTLTexture *destination, pw_texture_region to,
+                                 NSUInteger levels, NSUInteger slices) {
+    for (NSUInteger level = 0; level < MINIMUM(levels, PW_MAX_MIPMAP_LEVELS + 1UL); level++) {
+        for (NSUInteger slice = 0; slice < MINIMUM(slices, PW_MAX_TEXTURE_LAYERS + 1UL); slice++) {
+            pw_blit_encoder_copy_texture_region(
+                core_of(encoder), core_of(source), surface(from.level + level, from.slice + slice),
+                core_of(destination), surface(to.level + level, to.slice + slice));
+        }
+    }
+}

@@ -1,0 +1,55 @@
+// What joins Metal's objects to those of the C API, which holds all of their behaviour.
+#pragma once
+
+#include "sdk/description/enums.h"
+#include "sdk/description/fields.h"
+#include "sdk/foundation/values.h"
+#include "sdk/generated/Metal.h"
+#include "sdk/metal/conversions.h"
+#include "sdk/metal/failure.h"
+
+// The C API's object behind one of Metal's, or NULL for nil.
+static inline void *core_of(const void *object) {
+    return object ? ((const struct MetalHandle *)object)->core : NULL;
+}
+
+static inline struct MTLDevice *device_of(const void *object) {
+    return ((const struct MetalObject *)object)->device;
+}
+
+// A new object of that class, which takes over the reference to `core`. If that is NULL, nil.
+void *metal_wrap(Class cls, struct MTLDevice *device, void *core);
+#define METAL_WRAP(Name, device, core) \
+    ((struct Name *)metal_wrap(NATIVE_CLASS_OF(Name), device, core))
+
+void metal_set_label(void *object, struct NSString *label);
+// Gives a new object, or nil, the label that its descriptor gave the C API's. Returns it.
+void *metal_labelled(void *object, struct NSString *label);
+
+// Calls `work` on another thread, inside an autorelease pool, with the objects kept until then.
+// Objects that the caller could still change must be copies.
+struct metal_task {
+    void (*work)(const struct metal_task *task);
+    void *receiver;
+    void *arguments[2];
+    NSUInteger options;
+    void *handler; // A block.
+};
+void metal_run_later(struct metal_task task);
+
+// Autoreleased. (command_buffer.c)
+void *metal_command_buffer(struct MTLCommandQueue *queue, BOOL retains_references);
+
+// Passes on what the finished commands logged, and prints what went wrong. (debugging.c)
+void metal_report_commands(struct MTLCommandBuffer *commands);
+
+// A sampler like this one but for its range of levels. It lasts as long as the autorelease pool.
+pw_sampler *clamped(struct MTLSamplerState *sampler, float least, float most);
+
+// Gives a new buffer or texture what its descriptor said, and returns it. (resources.c)
+void *metal_finish_resource(void *resource, MTLResourceOptions options, struct MTLHeap *heap);
+
+// An autoreleased copy.
+static inline void *snapshot(const void *object) {
+    return native_autorelease(native_copy(object));
+}

@@ -1,0 +1,84 @@
+// Converts Metal's small values to the C API's. Generated methods find these by their names.
+#pragma once
+
+#include "sdk/foundation/values.h"
+#include "sdk/generated/Metal.h"
+
+#define IDENTITY_SWIZZLE                                                       \
+    ((MTLTextureSwizzleChannels){MTLTextureSwizzleRed, MTLTextureSwizzleGreen, \
+                                 MTLTextureSwizzleBlue, MTLTextureSwizzleAlpha})
+#define MAX_THREADS_PER_THREADGROUP                                            \
+    ((MTLSize){PW_MAX_THREADS_PER_THREADGROUP, PW_MAX_THREADS_PER_THREADGROUP, \
+               PW_MAX_THREADS_PER_THREADGROUP})
+
+// MTLResourceOptions packs three enums, which a descriptor also has as properties.
+#define OPTION_FIELD(options, Name) \
+    (((options)&MTLResource##Name##Mask) >> MTLResource##Name##Shift)
+#define JOIN_OPTIONS(descriptor)                                  \
+    ((descriptor)->cpuCacheMode << MTLResourceCPUCacheModeShift | \
+     (descriptor)->storageMode << MTLResourceStorageModeShift |   \
+     (descriptor)->hazardTrackingMode << MTLResourceHazardTrackingModeShift)
+#define SPLIT_OPTIONS(descriptor, options)                             \
+    ((descriptor)->cpuCacheMode = OPTION_FIELD(options, CPUCacheMode), \
+     (descriptor)->storageMode = OPTION_FIELD(options, StorageMode),   \
+     (descriptor)->hazardTrackingMode = OPTION_FIELD(options, HazardTrackingMode))
+
+static inline uint32_t saturate(NSUInteger value) {
+    return MINIMUM(value, (NSUInteger)UINT32_MAX);
+}
+
+static inline const char *text_of(const void *string) {
+    return ns_string_text(string);
+}
+
+// In Metal any side of 0 makes a size empty. In the C API only a width of 0 does.
+static inline pw_size MTLSize_to_core(MTLSize size) {
+    if (!size.width || !size.height || !size.depth) {
+        return (pw_size){0, 1, 1};
+    }
+    return (pw_size){saturate(size.width), saturate(size.height), saturate(size.depth)};
+}
+
+static inline pw_texture_region region_of(NSUInteger level, NSUInteger slice, MTLOrigin origin,
+                                          MTLSize size) {
+    return (pw_texture_region){saturate(level),
+                               saturate(slice),
+                               {saturate(origin.x), saturate(origin.y), saturate(origin.z)},
+                               MTLSize_to_core(size)};
+}
+
+static inline pw_viewport MTLViewport_to_core(MTLViewport viewport) {
+    return (pw_viewport){viewport.originX, viewport.originY, viewport.width,
+                         viewport.height,  viewport.znear,   viewport.zfar};
+}
+
+static inline pw_scissor_rect MTLScissorRect_to_core(MTLScissorRect rect) {
+    return (pw_scissor_rect){saturate(rect.x), saturate(rect.y), saturate(rect.width),
+                             saturate(rect.height)};
+}
+
+static inline MTLResourceID MTLResourceID_from_core(uint64_t identifier) {
+    return (MTLResourceID){identifier};
+}
+
+static inline MTLSizeAndAlign MTLSizeAndAlign_from_core(pw_size_and_align core) {
+    return (MTLSizeAndAlign){core.size, core.align};
+}
+
+// In the C API, zero asks for the default of each of these.
+
+static inline void set_clear_color(pw_attachment *core, MTLClearColor color) {
+    core->has_clear_color = true;
+    core->clear_color[0] = color.red;
+    core->clear_color[1] = color.green;
+    core->clear_color[2] = color.blue;
+    core->clear_color[3] = color.alpha;
+}
+
+static inline void set_read_mask(pw_stencil_descriptor *core, uint32_t mask) {
+    core->read_mask = (uint8_t)mask ? (uint8_t)mask : PW_STENCIL_MASK_NONE;
+}
+
+static inline void set_write_mask(pw_stencil_descriptor *core, uint32_t mask) {
+    core->write_mask = (uint8_t)mask ? (uint8_t)mask : PW_STENCIL_MASK_NONE;
+}

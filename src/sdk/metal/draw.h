@@ -1,0 +1,44 @@
+// Metal's many ways to draw, as the C API's one.
+#pragma once
+
+#include "sdk/metal/bridge.h"
+
+static inline pw_draw unindexed(MTLPrimitiveType type) {
+    return (pw_draw){.primitive_type = enum_to_core(&MTLPrimitiveType_table, type, NULL),
+                     .has_instance_count = true};
+}
+
+static inline pw_draw indexed(MTLPrimitiveType type, MTLIndexType index_type,
+                              struct MTLBuffer *indices, NSUInteger offset) {
+    pw_draw call = unindexed(type);
+    call.index_type = enum_to_core(&MTLIndexType_table, index_type, NULL);
+    call.index_buffer = core_of(REQUIRED(indices));
+    call.index_buffer_offset = offset;
+    return call;
+}
+
+static inline void draw(void *encoder, MTLPrimitiveType type, NSUInteger start, NSUInteger count,
+                        NSUInteger instances, NSUInteger base_instance) {
+    pw_draw call = unindexed(type);
+    call.vertex_start = saturate(start);
+    call.vertex_count = saturate(count);
+    call.instance_count = saturate(instances);
+    call.base_instance = saturate(base_instance);
+    pw_render_encoder_draw(core_of(encoder), &call);
+}
+
+static inline void draw_indexed(void *encoder, pw_draw call, NSUInteger count, NSUInteger instances,
+                                NSInteger base_vertex, NSUInteger base_instance) {
+    call.index_count = saturate(count);
+    call.instance_count = saturate(instances);
+    call.base_vertex = (int32_t)base_vertex;
+    call.base_instance = saturate(base_instance);
+    pw_render_encoder_draw(core_of(encoder), &call);
+}
+
+static inline void draw_indirect(void *encoder, pw_draw call, struct MTLBuffer *buffer,
+                                 NSUInteger offset) {
+    call.indirect_buffer = core_of(REQUIRED(buffer));
+    call.indirect_buffer_offset = offset;
+    pw_render_encoder_draw(core_of(encoder), &call);
+}

@@ -1,0 +1,131 @@
+// Libraries, from source and from files.
+#include "sdk/metal/bridge.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+static struct MTLLibrary *wrap_library(struct MTLDevice *device, pw_library *core,
+                                       const pw_error *failure, struct NSError **error) {
+    return core ? METAL_WRAP(MTLLibrary, device, core) : metal_set_library_error(error, failure);
+}
+
+// The caller frees the list. Its text lasts as long as the autorelease pool.
+static const char **list_definitions(struct NSDictionary *macros, size_t *count) {
+    void *names = ns_dictionary_keys(macros);
+    *count = ns_array_count(names);
+    const char **definitions = sdk_allocate(*count, sizeof *definitions);
+    for (size_t i = 0; i < *count; i++) {
+        void *name = ns_array_at(names, i);
+        definitions[i] = ns_string_text(ns_string_format(
+            "%s=%s", ns_describe(name), ns_describe(ns_dictionary_get(macros, name))));
+    }
+    return definitions;
+}
+
+// Pewter has two kinds of maths, so asking for any precision gets all of it.
+static pw_compile_options convert_options(const struct MTLCompileOptions *options,
+                                          pw_error *failure) {
+    pw_compile_options core = {0};
+    if (options) {
+        MTLCompileOptions_to_core(options, &core, failure);
+        core.definitions = list_definitions(options->preprocessorMacros, &core.definition_count);
+        core.language_version =
+            (options->languageVersion >> 16) * 100 + (options->languageVersion & 0xffff) * 10;
+        core.precise_math =
+            options->mathMode == MTLMathModeSafe ||
+            options->mathFloatingPointFunctions == MTLMathFloatingPointFunctionsPrecise;
+    }
+    return core;
+}
+
+void MTLCompileOptions_setFastMathEnabled(struct MTLCompileOptions *self, BOOL value) {
+    self->mathMode = value ? MTLMathModeFast : MTLMathModeSafe;
+    self->mathFloatingPointFunctions =
+        value ? MTLMathFloatingPointFunctionsFast : MTLMathFloatingPointFunctionsPrecise;
+}
+
+// Metal reports a mistake in any function now. One that Pewter only cannot run waits until it is
+// asked for, so that the rest of the library can be used.
+static pw_library *compile(const pw_library_descriptor *descriptor, pw_error *failure) {
+    pw_library *core = pw_library_create(descriptor, failure);
+    if (core && !pw_library_check(core, failure) && failure->status != PW_STATUS_UNSUPPORTED) {
+        pw_release(core);
+        return NULL;
+    }
+    return core;
+}
+
+void *MTLDevice_newLibraryWithSource_options_error(struct MTLDevice *self, struct NSString *source,
+                                                   struct MTLCompileOptions *options,
+                                                   struct NSError **error) {
+    pw_error failure = {PW_STATUS_OK};
+    void *pool = native_push_pool();
+    pw_source text = {"program_source", ns_string_text(REQUIRED(source))};
+    pw_library_descriptor descriptor = {
+        .sources = &text, .source_count = 1, .options = convert_options(options, &failure)};
+    pw_library *core = failure.status ? NULL : compile(&descriptor, &failure);
+    free((void *)descriptor.options.definitions);
+    native_pop_pool(pool);
+    struct MTLLibrary *library = wrap_library(self, core, &failure, error);
+    if (library && options) {
+        library->max_total_threads = options->maxTotalThreadsPerThreadgroup;
+    }
+    return library;
+}
+
+static void finish_library(const struct metal_task *task) {
+    struct NSError *error = NULL;
+    void *library = MTLDevice_newLibraryWithSource_options_error(task->receiver, task->arguments[0],
+                                                                 task->arguments[1], &error);
+    BLOCK_CALL(void, task->handler, native_autorelease(library), error);
+}
+
+void MTLDevice_newLibraryWithSource_options_completionHandler(struct MTLDevice *self,
+                                                              struct NSString *source,
+                                                              struct MTLCompileOptions *options,
+                                                              void *handler) {
+    metal_run_later((struct metal_task){
+        finish_library, self, {snapshot(source), snapshot(options)}, .handler = handler});
+}
+
+void *MTLDevice_newLibraryWithData_error(struct MTLDevice *self, dispatch_data_t data,
+                                         struct NSError **error) {
+    size_t size = 0;
+    const void *bytes = ns_data_bytes(REQUIRED(data), &size);
+    pw_error failure;
+    return wrap_library(self, pw_library_create_with_data(bytes, size, &failure), &failure, error);
+}
+
+void *MTLDevice_newLibraryWithFile_error(struct MTLDevice *self, struct NSString *path,
+                                         struct NSError **error) {
+    pw_error failure = {PW_STATUS_FILE, "library-not-found"};
+    void *pool = native_push_pool();
+    void *data = path ? SEND(id, NATIVE_CLASS_OF(NSData), "dataWithContentsOfFile:", path) : NULL;
+    size_t size = 0;
+    const void *bytes = ns_data_bytes(data, &size);
+    snprintf(failure.message, sizeof failure.message, "no library can be read from %s",
+             ns_describe(path));
+    pw_library *core = data ? pw_library_create_with_data(bytes, size, &failure) : NULL;
+    native_pop_pool(pool);
+    return wrap_library(self, core, &failure, error);
+}
+
+void *MTLDevice_newDefaultLibraryWithBundle_error(struct MTLDevice *self, struct NSBundle *bundle,
+                                                  struct NSError **error) {
+    void *folder = SEND(id, REQUIRED(bundle), "resourcePath");
+    void *path = ns_string_format("%s/default.metallib", ns_string_text(folder));
+    return MTLDevice_newLibraryWithFile_error(self, path, error);
+}
+
+void *MTLDevice_newDefaultLibrary(struct MTLDevice *self) {
+    void *bundle = SEND(id, NATIVE_CLASS_OF(NSBundle), "mainBundle");
+    return MTLDevice_newDefaultLibraryWithBundle_error(self, bundle, NULL);
+}
+
+void *MTLLibrary_functionNames(struct MTLLibrary *self) {
+    void *names = ns_mutable_array();
+    for (size_t i = 0; i < pw_library_function_count(core_of(self)); i++) {
+        ns_array_add(names, ns_string(pw_library_function_name(core_of(self), i)));
+    }
+    return names;
+}

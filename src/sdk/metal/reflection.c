@@ -1,0 +1,160 @@
+#include "sdk/metal/reflection.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static void *reflect(Class cls, struct MTLFunction *function, const pw_type *type) {
+    struct MetalReflection *object = native_new(cls);
+    object->function = native_retain(function);
+    object->reflected = type;
+    return native_autorelease(object);
+}
+
+static struct MTLFunction *function_of(const void *object) {
+    return ((const struct MetalReflection *)object)->function;
+}
+
+static void *reflect_if(const void *owner, const pw_type *type, pw_type_kind kind) {
+    const Class classes[] = {
+        [PW_TYPE_KIND_ARRAY] = NATIVE_CLASS_OF(MTLArrayType),
+        [PW_TYPE_KIND_STRUCT] = NATIVE_CLASS_OF(MTLStructType),
+        [PW_TYPE_KIND_POINTER] = NATIVE_CLASS_OF(MTLPointerType),
+        [PW_TYPE_KIND_TEXTURE] = NATIVE_CLASS_OF(MTLTextureReferenceType),
+    };
+    return type->kind == kind ? reflect(classes[kind], function_of(owner), type) : NULL;
+}
+
+void *reflect_type(void *object, pw_type_kind kind) {
+    return reflect_if(object, TYPE_OF(object), kind);
+}
+
+void *reflect_element(void *object, pw_type_kind kind) {
+    return reflect_if(object, TYPE_OF(object)->element, kind);
+}
+
+NSUInteger argument_count_of(const pw_type *type) {
+    if (type->kind == PW_TYPE_KIND_ARRAY) {
+        return type->length * argument_count_of(type->element);
+    }
+    if (type->kind != PW_TYPE_KIND_STRUCT || !type->member_count) {
+        return 1;
+    }
+    const pw_struct_member *last = type->members[type->member_count - 1];
+    return last->argument_index + argument_count_of(last->type);
+}
+
+static void *reflect_member(const void *owner, const pw_struct_member *member) {
+    struct MTLStructMember *object =
+        reflect(NATIVE_CLASS_OF(MTLStructMember), function_of(owner), member->type);
+    object->member = member;
+    return object;
+}
+
+void *MTLStructType_members(struct MTLStructType *self) {
+    void *members = ns_mutable_array();
+    for (uint32_t i = 0; i < TYPE_OF(self)->member_count; i++) {
+        ns_array_add(members, reflect_member(self, TYPE_OF(self)->members[i]));
+    }
+    return members;
+}
+
+void *MTLStructType_memberByName(struct MTLStructType *self, struct NSString *name) {
+    for (uint32_t i = 0; name && i < TYPE_OF(self)->member_count; i++) {
+        if (strcmp(TYPE_OF(self)->members[i]->name, ns_string_text(name)) == 0) {
+            return reflect_member(self, TYPE_OF(self)->members[i]);
+        }
+    }
+    return NULL;
+}
+
+void *MTLArgument_bufferPointerType(struct MTLArgument *self) {
+    struct MTLPointerType *pointer =
+        reflect(NATIVE_CLASS_OF(MTLPointerType), function_of(self), NULL);
+    pointer->own_type = (pw_type){
+        .kind = PW_TYPE_KIND_POINTER, .element = TYPE_OF(self), .access = self->binding->access};
+    pointer->base.base.reflected = &pointer->own_type;
+    return pointer;
+}
+
+static void *reflect_binding(struct MTLFunction *function, const pw_binding *binding,
+                             uint32_t index, bool is_used) {
+    const Class classes[] = {
+        [PW_BINDING_TYPE_BUFFER] = NATIVE_CLASS_OF(MetalBufferBinding),
+        [PW_BINDING_TYPE_THREADGROUP_MEMORY] = NATIVE_CLASS_OF(MetalThreadgroupBinding),
+        [PW_BINDING_TYPE_TEXTURE] = NATIVE_CLASS_OF(MetalTextureBinding),
+        [PW_BINDING_TYPE_SAMPLER] = NATIVE_CLASS_OF(MetalBinding),
+    };
+    struct MTLArgument *argument = reflect(classes[binding->binding_type], function, binding->type);
+    argument->binding = binding;
+    argument->index = index;
+    argument->active = is_used;
+    return argument;
+}
+
+void *reflect_bindings(struct MTLFunction *function) {
+    if (!function) {
+        return NULL;
+    }
+    const pw_function_reflection *declared = pw_function_get_reflection(core_of(function));
+    uint32_t *indices = sdk_allocate(declared->binding_count, sizeof *indices);
+    bool *are_used = sdk_allocate(declared->binding_count, sizeof *are_used);
+    void *bindings = ns_mutable_array();
+    if (MUST_SUCCEED(pw_function_get_binding_indices, core_of(function), indices) &&
+        MUST_SUCCEED(pw_function_get_binding_uses, core_of(function), are_used)) {
+        for (uint32_t i = 0; i < declared->binding_count; i++) {
+            if (indices[i] != PW_INDEX_ABSENT) {
+                ns_array_add(bindings, reflect_binding(function, declared->bindings[i], indices[i],
+                                                       are_used[i]));
+            }
+        }
+    }
+    free(indices);
+    free(are_used);
+    return bindings;
+}
+
+MTLFunctionType MTLFunction_functionType(struct MTLFunction *self) {
+    pw_function_type type = pw_function_get_reflection(core_of(self))->function_type;
+    if (type == PW_FUNCTION_TYPE_OTHER) {
+        sdk_unsupported("a function such as '%s', which is not a vertex, fragment or kernel "
+                        "function,",
+                        ns_string_text(self->name));
+    }
+    return type; // The numbers are Metal's.
+}
+
+static void *reflect_attributes(struct MTLFunction *function, Class cls) {
+    const pw_function_reflection *declared = pw_function_get_reflection(core_of(function));
+    void *attributes = ns_mutable_array();
+    for (uint32_t i = 0; i < declared->input_count; i++) {
+        const pw_stage_variable *input = declared->inputs[i];
+        if (strcmp(input->attribute, "attribute") == 0) {
+            struct MetalAttribute *attribute = reflect(cls, function, input->type);
+            attribute->variable = input;
+            ns_array_add(attributes, attribute);
+        }
+    }
+    return ns_array_count(attributes) ? attributes : NULL;
+}
+
+void *MTLFunction_vertexAttributes(struct MTLFunction *self) {
+    bool is_vertex = MTLFunction_functionType(self) == MTLFunctionTypeVertex;
+    return is_vertex ? reflect_attributes(self, NATIVE_CLASS_OF(MTLVertexAttribute)) : NULL;
+}
+
+void *MTLFunction_stageInputAttributes(struct MTLFunction *self) {
+    return reflect_attributes(self, NATIVE_CLASS_OF(MTLAttribute));
+}
+
+void *MTLFunction_functionConstantsDictionary(struct MTLFunction *self) {
+    const pw_function_reflection *declared = pw_function_get_reflection(core_of(self));
+    void *constants = ns_mutable_dictionary();
+    for (uint32_t i = 0; i < declared->constant_count; i++) {
+        const pw_function_constant *constant = declared->constants[i];
+        struct MTLFunctionConstant *object =
+            reflect(NATIVE_CLASS_OF(MTLFunctionConstant), self, constant->type);
+        object->constant = constant;
+        ns_dictionary_set(constants, ns_string(constant->name), object);
+    }
+    return constants;
+}
