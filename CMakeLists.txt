@@ -5,7 +5,8 @@ project(Pewter VERSION 0.1.0 LANGUAGES C DESCRIPTION "Metal for machines that Ap
 # last release's, which tests/python/test_layouts.py notices.
 set(PEWTER_ABI_VERSION 1)
 
-option(PEWTER_CPU "Build the CPU device, which needs LLVM" ON)
+option(PEWTER_CPU "Build the CPU device" ON)
+option(PEWTER_LLVM "Let the CPU device generate machine code, and not only interpret" ON)
 option(PEWTER_TESTS "Build the tests and the benchmark" ON)
 
 set(CMAKE_C_STANDARD 17)

@@ -40,8 +40,9 @@ static void *checked(void *object) {
 
 // Nothing is released, since the program ends with the race.
 static struct product prepare(bool validates) {
-    pw_device *device =
-        checked(pw_device_create(&(pw_device_descriptor){.shader_validation = validates}, &error));
+    pw_device *device = checked(pw_device_create(
+        &(pw_device_descriptor){.shader_validation = validates, .waits_for_machine_code = true},
+        &error));
     pw_library *library =
         checked(pw_library_create_with_file(path_beside_program("metal/matrix.metal"), &error));
     pw_compute_pipeline_descriptor pipeline = {

@@ -137,6 +137,7 @@ static void prepare_drawing(const struct workload *workload) {
 
 void contender_prepare(const struct workload *workload, const char *mode) {
     pw_device_descriptor descriptor = {
+        .waits_for_machine_code = true,
         .kind = strcmp(mode, "gpu") == 0 ? PW_DEVICE_KIND_VULKAN : PW_DEVICE_KIND_CPU,
         .shader_validation = strcmp(mode, "validate") == 0,
     };

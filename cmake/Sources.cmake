@@ -19,9 +19,14 @@ function(pewter_add_simd_variants target source)
     endforeach()
 endfunction()
 
-# Adds every C file in and below the current folder to `target`.
+# Adds every C file in and below the current folder to `target`, but for those that match the
+# regular expressions after EXCEPT.
 function(pewter_add_sources target)
+    cmake_parse_arguments(PARSE_ARGV 1 argument "" "" EXCEPT)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+    foreach(pattern IN LISTS argument_EXCEPT)
+        list(FILTER sources EXCLUDE REGEX ${pattern})
+    endforeach()
     target_sources(${target} PRIVATE ${sources})
     if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
         list(FILTER sources INCLUDE REGEX "_simd\\.c$")

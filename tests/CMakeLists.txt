@@ -1,9 +1,12 @@
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+include(${PROJECT_SOURCE_DIR}/cmake/Engines.cmake)
 
 # Makes a cmocka program of every *_test.c in the current folder. Its other C files are helpers
 # that all of them share. Arguments are further libraries to link. Tests run in their source
-# folder, and TEST_SCRATCH_DIRECTORY is theirs to write in.
+# folder, and TEST_SCRATCH_DIRECTORY is theirs to write in. With ON_EACH_ENGINE, they run on both
+# engines of the CPU device.
 function(pewter_add_unit_tests)
+    cmake_parse_arguments(PARSE_ARGV 0 argument ON_EACH_ENGINE "" "")
     file(RELATIVE_PATH folder ${PROJECT_SOURCE_DIR}/tests ${CMAKE_CURRENT_SOURCE_DIR})
     string(REPLACE "/" "_" prefix ${folder})
     file(GLOB programs CONFIGURE_DEPENDS *_test.c)
@@ -11,7 +14,7 @@ function(pewter_add_unit_tests)
     list(FILTER helpers EXCLUDE REGEX "_test.c$")
     add_compile_definitions(TEST_SCRATCH_DIRECTORY="${CMAKE_CURRENT_BINARY_DIR}")
     include_directories(${PROJECT_SOURCE_DIR}/tests)
-    set(libraries ${ARGN} pewter_core PkgConfig::CMOCKA)
+    set(libraries ${argument_UNPARSED_ARGUMENTS} pewter_core PkgConfig::CMOCKA)
     if(helpers)
         add_library(${prefix}_helpers STATIC ${helpers})
         target_link_libraries(${prefix}_helpers PUBLIC ${libraries})
@@ -21,6 +24,10 @@ function(pewter_add_unit_tests)
         get_filename_component(name ${program} NAME_WE)
         add_executable(${prefix}_${name} ${program})
         target_link_libraries(${prefix}_${name} PRIVATE ${libraries})
+        if(argument_ON_EACH_ENGINE)
+            pewter_test_each_engine(${folder}/${name} ${prefix}_${name})
+            continue()
+        endif()
         add_test(NAME ${folder}/${name} COMMAND ${prefix}_${name}
                  WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
         set_tests_properties(${folder}/${name} PROPERTIES TIMEOUT 600
@@ -33,6 +40,8 @@ file(GLOB_RECURSE groups CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} 
 list(REMOVE_ITEM groups CMakeLists.txt)
 if(NOT PEWTER_CPU)
     list(FILTER groups EXCLUDE REGEX "^cpu/")
+elseif(NOT PEWTER_LLVM)
+    list(FILTER groups EXCLUDE REGEX "^cpu/(jit|tier)/")
 endif()
 foreach(group IN LISTS groups)
     get_filename_component(folder ${group} DIRECTORY)

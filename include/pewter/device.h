@@ -31,6 +31,9 @@ typedef struct pw_device_descriptor {
     bool relaxes_debug_rules;
     pw_warning_handler warning_handler;
     void *warning_context;
+    // For timing. The CPU device otherwise interprets a shader until compiling it has proved
+    // worthwhile. PEWTER_TIER overrides this.
+    bool waits_for_machine_code;
 } pw_device_descriptor;
 
 // Sets the kind and the index from "cpu", "vulkan" or "vulkan:INDEX". False for any other name.

@@ -35,13 +35,18 @@ static bool execute(pw_command_buffer *commands, uint32_t first, uint32_t end) {
         return true;
     }
     struct api_device *device = api_device(commands->object.device);
+    const struct backend *backend = device->common.backend;
+    if (backend->prepare &&
+        !backend->prepare(&device->common, &commands->execution, commands->commands.items + first,
+                          end - first, &commands->failure)) {
+        return false;
+    }
     process_mutex_lock(&device->execution_lock);
     bool succeeded =
         api_watchdog_watch(&device->watchdog, &commands->execution, &commands->failure) &&
         (backend_should_stop(&commands->execution) ||
-         device->common.backend->execute(&device->common, &commands->execution,
-                                         commands->commands.items + first, end - first,
-                                         &commands->failure));
+         backend->execute(&device->common, &commands->execution, commands->commands.items + first,
+                          end - first, &commands->failure));
     api_watchdog_watch(&device->watchdog, NULL, NULL);
     process_mutex_unlock(&device->execution_lock);
     return succeeded && check_not_stopped(commands);

@@ -4,11 +4,6 @@
 #include "base/process.h"
 #include <math.h>
 
-struct timespec api_timespec(double seconds) {
-    double bounded = fmin(fmax(seconds, 0), INT32_MAX);
-    return (struct timespec){(time_t)bounded, (long)((bounded - floor(bounded)) * 1e9)};
-}
-
 double api_watchdog_deadline(const struct api_watchdog *watchdog) {
     double timeout = watchdog->timeout_seconds;
     return timeout > 0 ? backend_seconds() + timeout : INFINITY;
@@ -46,7 +41,7 @@ static void *keep_watch(void *context) {
                        ? next
                        : MINIMUM(next, deadline);
         }
-        struct timespec until = api_timespec(next);
+        struct timespec until = backend_timespec(next);
         process_unlock();
         sem_clockwait(&watchdog->wake, CLOCK_MONOTONIC, &until);
         process_lock();

@@ -33,6 +33,3 @@ double api_watchdog_deadline(const struct api_watchdog *watchdog);
 // Sets the execution's stop flag if there is a reason to, and returns whether it is set.
 bool api_watchdog_poll(struct api_watchdog *watchdog, struct backend_execution *execution,
                        double deadline);
-
-// A time on CLOCK_MONOTONIC, as the waiting functions take it. It may be infinite.
-struct timespec api_timespec(double seconds);

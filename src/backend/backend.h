@@ -37,6 +37,10 @@ struct backend {
     // Generates code for a shader of any stage, and throws it away.
     bool (*check_shader)(pw_device *device, struct ir_shader *shader, pw_error *error);
 
+    // Makes ready the code that the commands need, before `execute` is called for them. It may run
+    // beside the `execute` of other commands. May be NULL.
+    bool (*prepare)(pw_device *device, struct backend_execution *execution,
+                    const struct backend_command *commands, uint32_t count, pw_error *error);
     // Returns when the commands have finished.
     bool (*execute)(pw_device *device, struct backend_execution *execution,
                     const struct backend_command *commands, uint32_t count, pw_error *error);

@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "base/process.h"
+#include <math.h>
 #include <string.h>
 #include <time.h>
 
@@ -102,6 +103,20 @@ void backend_set_stopped_at(struct backend_execution *execution, const char *fun
                             const char *file, uint32_t line) {
     pw_shader_report place = {.function = function, .file = file, .line = line};
     add(keep_stopping_place, (struct addition){execution, &place});
+}
+
+struct timespec backend_timespec(double seconds) {
+    double bounded = fmin(fmax(seconds, 0), INT32_MAX);
+    return (struct timespec){(time_t)bounded, (long)((bounded - floor(bounded)) * 1e9)};
+}
+
+void backend_note_compiling(struct backend_execution *execution) {
+    double now = backend_seconds();
+    double gap = now - atomic_exchange(&execution->compiling_noted_at, now);
+    double known = execution->compiling_seconds;
+    while (fabs(gap) < BACKEND_COMPILING_GAP &&
+           !atomic_compare_exchange_weak(&execution->compiling_seconds, &known, known + gap)) {
+    }
 }
 
 double backend_begin_compiling(struct backend_execution *execution) {

@@ -29,6 +29,7 @@ struct backend_execution {
     // The rest is for the functions below.
     atomic_bool is_compiling;
     _Atomic double compiling_seconds;
+    _Atomic double compiling_noted_at;
     pthread_mutex_t lock;
     struct arena arena;
     ARRAY(pw_shader_report) reports;
@@ -60,6 +61,11 @@ void backend_set_stopped_at(struct backend_execution *execution, const char *fun
 double backend_begin_compiling(struct backend_execution *execution);
 void backend_end_compiling(struct backend_execution *execution, double start);
 
+// For code that is generated on another thread: the time between two calls does not count either,
+// if they are less than this many seconds apart.
+#define BACKEND_COMPILING_GAP 0.1
+void backend_note_compiling(struct backend_execution *execution);
+
 static inline bool backend_should_stop(struct backend_execution *execution) {
     return atomic_load_explicit(&execution->stop, memory_order_relaxed) != 0;
 }
@@ -71,3 +77,5 @@ static inline uint64_t *backend_counters(struct backend_execution *execution) {
 
 // On CLOCK_MONOTONIC.
 double backend_seconds(void);
+// Such a time, which may be infinite, as the waiting functions take it.
+struct timespec backend_timespec(double seconds);

@@ -63,6 +63,7 @@ static bool parse_position(const char *text, pw_origin *position) {
 
 static int open_device(const struct settings *settings, pw_device **device) {
     pw_device_descriptor descriptor = {
+        .waits_for_machine_code = settings->job.repeat_count > 0,
         .shader_validation = !settings->skips_validation,
         .allows_any_simd_width = settings->allows_any_simd_width,
         .traces = settings->trace != NULL,

@@ -1,6 +1,7 @@
 #include "ir/fold.h"
 
 #include "base/narrowing.h"
+#include "ir/arithmetic.h"
 #include <float.h>
 #include <math.h>
 
@@ -23,127 +24,25 @@ uint64_t ir_bits_from_float(enum ir_type type, float value) {
     return type == IR_F16 ? half_from_float(value) : bfloat_from_float(value);
 }
 
-static uint64_t reverse_bits(uint64_t bits, uint32_t width) {
-    uint64_t reversed = 0;
-    for (uint32_t i = 0; i < width; i++) {
-        reversed = reversed << 1 | (bits >> i & 1);
-    }
-    return reversed;
-}
-
-static uint64_t fold_division(enum ir_opcode opcode, enum ir_type type, uint64_t a, uint64_t b) {
-    int64_t signed_a = ir_bits_to_signed(type, a);
-    int64_t signed_b = ir_bits_to_signed(type, b);
-    if (b == 0) {
-        return 0;
-    }
-    switch (opcode) {
-    case IR_DIVIDE_SIGNED:
-        return signed_b == -1 ? -a : (uint64_t)(signed_a / signed_b);
-    case IR_REMAINDER_SIGNED:
-        return signed_b == -1 ? 0 : (uint64_t)(signed_a % signed_b);
-    case IR_DIVIDE_UNSIGNED:
-        return a / b;
-    default:
-        return a % b;
-    }
-}
+#define RETURN_RESULT(opcode, operand_count, result) \
+    case IR_##opcode:                                \
+        return (result);
 
 // The caller cuts the result to the width of its type.
+// NOLINTNEXTLINE(readability-function-cognitive-complexity): it is one table.
 static uint64_t fold_integer(enum ir_opcode opcode, enum ir_type type, uint64_t a, uint64_t b) {
     uint32_t width = ir_types[type].bits;
-    int64_t signed_a = ir_bits_to_signed(type, a);
-    int64_t signed_b = ir_bits_to_signed(type, b);
     switch (opcode) {
-    case IR_ADD:
-        return a + b;
-    case IR_SUBTRACT:
-        return a - b;
-    case IR_MULTIPLY:
-        return a * b;
-    case IR_MULTIPLY_HIGH_SIGNED:
-        return (uint64_t)((__int128)signed_a * signed_b >> width);
-    case IR_MULTIPLY_HIGH_UNSIGNED:
-        return (uint64_t)((unsigned __int128)a * b >> width);
-    case IR_MINIMUM_SIGNED:
-        return signed_a < signed_b ? a : b;
-    case IR_MINIMUM_UNSIGNED:
-        return MINIMUM(a, b);
-    case IR_MAXIMUM_SIGNED:
-        return signed_a > signed_b ? a : b;
-    case IR_MAXIMUM_UNSIGNED:
-        return MAXIMUM(a, b);
-    case IR_SHIFT_LEFT:
-        return a << b % width;
-    case IR_SHIFT_RIGHT_SIGNED:
-        return (uint64_t)(signed_a >> b % width);
-    case IR_SHIFT_RIGHT_UNSIGNED:
-        return a >> b % width;
-    case IR_LEADING_ZEROS:
-        return a ? __builtin_clzll(a) - (64 - width) : width;
-    case IR_TRAILING_ZEROS:
-        return a ? (uint32_t)__builtin_ctzll(a) : width;
-    case IR_COUNT_ONES:
-        return __builtin_popcountll(a);
-    case IR_REVERSE_BITS:
-        return reverse_bits(a, width);
-    case IR_AND:
-        return a & b;
-    case IR_OR:
-        return a | b;
-    case IR_XOR:
-        return a ^ b;
-    case IR_NOT:
-        return ~a;
-    case IR_EQUAL:
-        return a == b;
-    case IR_NOT_EQUAL:
-        return a != b;
-    case IR_LESS_SIGNED:
-        return signed_a < signed_b;
-    case IR_LESS_UNSIGNED:
-        return a < b;
-    case IR_LESS_EQUAL_SIGNED:
-        return signed_a <= signed_b;
-    case IR_LESS_EQUAL_UNSIGNED:
-        return a <= b;
+        IR_INTEGER_ARITHMETIC(RETURN_RESULT)
+        IR_INTEGER_COMPARISONS(RETURN_RESULT)
     default:
-        return fold_division(opcode, type, a, b);
+        return 0;
     }
 }
 
 static float fold_float(enum ir_opcode opcode, float a, float b, float c) {
     switch (opcode) {
-    case IR_FLOAT_ADD:
-        return a + b;
-    case IR_FLOAT_SUBTRACT:
-        return a - b;
-    case IR_FLOAT_MULTIPLY:
-        return a * b;
-    case IR_FLOAT_DIVIDE:
-    case IR_EXACT_DIVIDE:
-        return a / b;
-    case IR_MULTIPLY_ADD:
-        return fmaf(a, b, c);
-    case IR_NEGATE:
-        return -a;
-    case IR_ABSOLUTE:
-        return fabsf(a);
-    case IR_SQUARE_ROOT:
-    case IR_EXACT_SQUARE_ROOT:
-        return sqrtf(a);
-    case IR_FLOOR:
-        return floorf(a);
-    case IR_CEILING:
-        return ceilf(a);
-    case IR_ROUND_TO_ZERO:
-        return truncf(a);
-    case IR_ROUND_TO_EVEN:
-        return nearbyintf(a);
-    case IR_FLOAT_MINIMUM:
-        return a < b || isnan(b) ? a : b;
-    case IR_FLOAT_MAXIMUM:
-        return a > b || isnan(b) ? a : b;
+        IR_FLOAT_ARITHMETIC(RETURN_RESULT) // NOLINT(bugprone-branch-clone): the exact forms.
     case IR_NATIVE_EXP2:
         return exp2f(a);
     case IR_NATIVE_LOG2:
@@ -170,27 +69,17 @@ static float multiply_add_rounded_to_odd(float a, float b, float c) {
 
 static bool fold_float_comparison(enum ir_opcode opcode, float a, float b) {
     switch (opcode) {
-    case IR_FLOAT_EQUAL:
-        return a == b;
-    case IR_FLOAT_NOT_EQUAL:
-        return a != b;
-    case IR_FLOAT_LESS:
-        return a < b;
+        IR_FLOAT_COMPARISONS(RETURN_RESULT)
     default:
-        return a <= b;
+        return false;
     }
 }
 
-static uint64_t float_to_integer(float value, enum ir_type type, bool is_signed) {
+static uint64_t float_to_integer(float a, enum ir_type type, bool is_signed) {
     uint64_t highest = ir_type_mask(type) >> is_signed;
     float limit = ldexpf(1, ir_types[type].bits - is_signed);
-    if (isnan(value) || (value <= 0 && !is_signed)) {
-        return 0;
-    }
-    if (fabsf(value) >= limit) {
-        return value > 0 ? highest : ~highest;
-    }
-    return is_signed ? (uint64_t)(int64_t)value : (uint64_t)value;
+    return is_signed ? (uint64_t)IR_FLOAT_TO_SIGNED_RESULT(int64_t, highest, limit)
+                     : IR_FLOAT_TO_UNSIGNED_RESULT(uint64_t, highest, limit);
 }
 
 static uint64_t integer_to_float(uint64_t magnitude, bool is_negative, enum ir_type type) {

@@ -1,6 +1,6 @@
 #include "vulkan/accesses.h"
 
-#include "ir/lanes.h"
+#include "ir/origins.h"
 
 static void merge(struct vulkan_access *all, struct vulkan_access added) {
     if (added.first_write && (!all->first_write || added.first_write < all->first_write)) {
@@ -35,7 +35,7 @@ static struct vulkan_access describe(const struct ir_shader *shader,
 
 // The record of what an instruction reads or writes, or NULL if that is no resource.
 static struct vulkan_access *record_of(struct vulkan_accesses *accesses,
-                                       const struct ir_lanes *lanes,
+                                       const struct ir_origins *origins,
                                        const struct ir_instruction *at) {
     if (at->opcode >= IR_TEXTURE_SAMPLE && at->opcode < IR_TEXTURE_QUERY) {
         const struct ir_instruction *binding =
@@ -48,7 +48,7 @@ static struct vulkan_access *record_of(struct vulkan_accesses *accesses,
         at->operands[0]->type == IR_THREADGROUP_POINTER) {
         return NULL;
     }
-    const struct ir_instruction *origin = lanes->origins[at->operands[0]->id];
+    const struct ir_instruction *origin = origins->of_value[at->operands[0]->id];
     if (!origin) {
         return &accesses->unknown_buffer;
     }
@@ -58,11 +58,10 @@ static struct vulkan_access *record_of(struct vulkan_accesses *accesses,
 struct vulkan_accesses *vulkan_find_accesses(struct arena *arena, const struct ir_shader *shader) {
     struct vulkan_accesses *accesses = ARENA_NEW(arena, struct vulkan_accesses);
     accesses->bindings = ARENA_ARRAY(arena, struct vulkan_access, shader->bindings.count);
-    struct ir_lanes lanes = {0};
-    ir_find_origins(arena, shader, &lanes);
+    struct ir_origins origins = ir_find_origins(arena, shader);
     for (const struct ir_instruction *at = shader->code->body->first; at;
          at = ir_next_in_program(at)) {
-        struct vulkan_access *record = record_of(accesses, &lanes, at);
+        struct vulkan_access *record = record_of(accesses, &origins, at);
         if (record) {
             merge(record, describe(shader, at));
         }

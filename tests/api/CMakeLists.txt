@@ -3,6 +3,18 @@ if(NOT PEWTER_CPU)
 endif()
 pewter_add_unit_tests()
 
+# These must hold on machine code too.
+foreach(name IN ITEMS argument_buffers_test debug_layer_test floating_point_test memory_test
+                      process_test)
+    if(PEWTER_LLVM)
+        add_test(NAME api/${name}/compiled COMMAND api_${name}
+                 WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+        set_tests_properties(api/${name}/compiled PROPERTIES TIMEOUT 600
+                             ENVIRONMENT XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/cache)
+    endif()
+    pewter_run_on_machine_code(api/${name}/compiled)
+endforeach()
+
 # The program that the manual shows.
 set(manual ${PROJECT_SOURCE_DIR}/docs/api.md)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${manual})

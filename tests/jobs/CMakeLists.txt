@@ -8,15 +8,11 @@ foreach(folder IN LISTS folders)
         continue()
     endif()
     if(PEWTER_CPU)
-        add_test(NAME jobs/${folder}/cpu COMMAND pewter run ${jobs})
-        set(cpu_tests jobs/${folder}/cpu)
+        pewter_test_each_engine(jobs/${folder}/cpu pewter run ${jobs})
         # Without validation the machine code is different, and takes more short cuts.
         if(NOT folder STREQUAL validation)
-            add_test(NAME jobs/${folder}/cpu/unvalidated COMMAND pewter run --no-validate ${jobs})
-            list(APPEND cpu_tests jobs/${folder}/cpu/unvalidated)
+            pewter_test_each_engine(jobs/${folder}/cpu/unvalidated pewter run --no-validate ${jobs})
         endif()
-        set_tests_properties(${cpu_tests} PROPERTIES TIMEOUT 600
-                             ENVIRONMENT XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/cache)
     endif()
     # Vulkan makes no reports. What it does instead is tested in tests/vulkan/jobs.
     if(NOT folder STREQUAL validation)

@@ -1,4 +1,4 @@
-pewter_add_unit_tests(test_kit)
+pewter_add_unit_tests(ON_EACH_ENGINE test_kit)
 
 include(${PROJECT_SOURCE_DIR}/cmake/Lavapipe.cmake)
 foreach(name IN ITEMS accuracy_test integer_test rounding_test)

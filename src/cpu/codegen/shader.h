@@ -8,11 +8,6 @@ enum {
     CPU_MAX_OUTPUT_COMPONENTS = 8
 };
 
-// Loads from threadgroup memory may read this many bytes past its end.
-enum {
-    CPU_THREADGROUP_PADDING = 2048
-};
-
 // What only a kernel has. Its function returns an i32: 0 once the SIMD-group has ended, or else the
 // number of the barrier at which it waits.
 struct cpu_kernel_invocation {

@@ -1,15 +1,6 @@
 // Texture instructions: queries are read from the descriptor, and the rest call its routines.
 #include "cpu/codegen/emitter.h"
 
-static const enum cpu_texture_routine_index routine_of[IR_OPCODE_COUNT] = {
-    [IR_TEXTURE_SAMPLE] = CPU_TEXTURE_SAMPLE,
-    [IR_TEXTURE_GATHER] = CPU_TEXTURE_GATHER,
-    [IR_TEXTURE_READ] = CPU_TEXTURE_READ,
-    [IR_TEXTURE_WRITE] = CPU_TEXTURE_WRITE,
-    [IR_TEXTURE_ATOMIC] = CPU_TEXTURE_ATOMIC,
-    [IR_TEXTURE_LEVEL_OF_DETAIL] = CPU_TEXTURE_LEVEL_OF_DETAIL,
-};
-
 static LLVMValueRef find_texture(struct cpu_emitter *e, LLVMValueRef id) {
     struct cpu_builder *b = e->b;
     LLVMValueRef table = cpu_load_invariant(b, b->pointer, CPU_WORKER_MEMBER(e, textures));
@@ -42,32 +33,13 @@ static LLVMValueRef frame_row(struct cpu_emitter *e, size_t first, uint32_t inde
     return cpu_at(e->b, e->invocation->worker, (int64_t)offset);
 }
 
-// Most reads and writes name level 0, which the routines assume if they are given none.
-static bool is_default_level(const struct ir_instruction *at, uint32_t operand) {
-    const struct ir_value *value = at->operands[operand];
-    return (at->opcode == IR_TEXTURE_READ || at->opcode == IR_TEXTURE_WRITE) &&
-           operand == IR_OPERAND_LEVEL && ir_is_constant(value) && value->bits == 0;
-}
-
 static union cpu_texture_operation pass_operands(struct cpu_emitter *e,
                                                  const struct ir_instruction *at) {
-    union cpu_texture_operation operation = {0};
-    operation.shape = at->immediate.texture.type.shape;
-    operation.selector = at->opcode == IR_TEXTURE_ATOMIC ? at->immediate.texture.atomic
-                                                         : at->immediate.texture.component;
-    operation.is_in_quads = e->shader->stage == IR_STAGE_FRAGMENT;
-    for (uint32_t i = 0; i < at->operand_count; i++) {
-        if (!at->operands[i] || is_default_level(at, i)) {
-            continue;
-        }
-        operation.present |= 1U << i;
-        if (i > IR_OPERAND_SAMPLER) {
-            cpu_store(e->b, cpu_widen(e->b, cpu_operand(e, at, i)),
-                      frame_row(e, offsetof(struct cpu_texture_frame, operands), i));
-        }
-    }
-    for (uint32_t i = 0; i < at->result_count; i++) {
-        operation.wanted |= e->is_used[at->results[i].id] << i;
+    union cpu_texture_operation operation =
+        cpu_texture_operation_for(at, e->shader->stage, e->is_used);
+    CPU_FOR_EACH_LANE(i, operation.present & UINT32_MAX << IR_OPERAND_COORDINATE) {
+        cpu_store(e->b, cpu_widen(e->b, cpu_operand(e, at, i)),
+                  frame_row(e, offsetof(struct cpu_texture_frame, operands), i));
     }
     return operation;
 }
@@ -86,7 +58,8 @@ static void emit_with_handles(struct cpu_emitter *e, const struct ir_instruction
         return;
     }
     union cpu_texture_operation operation = pass_operands(e, at);
-    size_t entry = offsetof(struct cpu_texture, routines) + routine_of[at->opcode] * sizeof(void *);
+    size_t entry =
+        offsetof(struct cpu_texture, routines) + cpu_texture_routine_for(at) * sizeof(void *);
     LLVMValueRef routine = cpu_load_invariant(b, b->pointer, cpu_at(b, texture, (int64_t)entry));
     LLVMValueRef mask = ir_opcode_is(at->opcode, IR_HAS_EFFECT) ? cpu_writing_mask(e) : e->mask;
     cpu_call(b, routine, b->nothing,

@@ -3,7 +3,7 @@
 #include "cpu/compute/compute.h"
 
 #include "base/memory.h"
-#include "cpu/compute/kernel.h"
+#include "cpu/compute/interpret.h"
 #include "cpu/validation/races.h"
 #include <string.h>
 
@@ -12,15 +12,12 @@ enum {
     SHAPE_COUNT = 8, // Along each axis a threadgroup is whole, or the partial one at the far edge.
     // Enough for workers to finish together, and few enough that each walks memory in order.
     BATCHES_PER_WORKER = 32,
-    // Bytes. A processor prefetches past the end of its worker's memory, and would take the next
-    // worker's cache lines from under it.
-    WORKER_GAP = 8192,
 };
 
 // What all threadgroups of one size have in common.
 struct shape {
     uint32_t size[3];
-    cpu_kernel_function function;
+    struct cpu_executable *executable;
     uint32_t simdgroup_count;
     struct cpu_simdgroup simdgroups[MAX_SIMDGROUPS];
 };
@@ -37,10 +34,12 @@ struct launch {
     uint32_t worker_count;
     struct cpu_shader_worker *workers;
     size_t threadgroup_bytes;
-    size_t frame_bytes;
+    struct cpu_kernel_interpreter *interpreters;
     size_t bytes_per_worker;
-    uint8_t *memory; // For each worker: threadgroup memory, its padding, and frames.
+    uint8_t *memory; // For each worker: threadgroup memory and its padding.
 };
+
+static const uint32_t any_counts[3] = {2, 2, 2};
 
 // ---- Shapes
 
@@ -87,47 +86,68 @@ static void place_threads(struct shape *shape, const uint32_t packing[3]) {
     }
 }
 
-static bool prepare_shape(struct launch *launch, uint32_t partial_axes, pw_error *error) {
-    const struct cpu_threadgroup *common = &launch->common;
-    uint32_t size[3];
+// False if no threadgroup is partial along just those axes.
+static bool find_size(const struct cpu_threadgroup *common, uint32_t partial_axes,
+                      uint32_t size[3]) {
     for (int axis = 0; axis < 3; axis++) {
         uint32_t full = common->full_size[axis];
         bool is_partial = partial_axes >> axis & 1;
         size[axis] = is_partial ? common->threads_per_grid[axis] % full : full;
         if (size[axis] == 0 || (!is_partial && common->threads_per_grid[axis] < full)) {
-            return true; // No threadgroup has this shape.
+            return false;
         }
+    }
+    return true;
+}
+
+static const uint32_t *packing_of(const struct launch *launch, const uint32_t size[3]) {
+    return sees_lanes(launch->kernel) ? size : launch->common.full_size;
+}
+
+// An indirect dispatch is made ready before its counts exist, so they must not matter.
+static struct cpu_executable *executable_for(const struct launch *launch, const uint32_t size[3],
+                                             pw_error *error) {
+    const struct cpu_threadgroup *common = &launch->common;
+    struct ir_lane_layout layout =
+        layout_for(packing_of(launch, size), common->full_size,
+                   launch->dispatch->indirect ? any_counts : common->threadgroups_per_grid);
+    layout.has_exact_size = true;
+    for (int axis = 0; axis < 3; axis++) {
+        layout.has_exact_size &= common->threads_per_grid[axis] % common->full_size[axis] == 0;
+    }
+    layout.is_full = layout.has_exact_size && size[0] * size[1] * size[2] % IR_LANE_COUNT == 0;
+    return cpu_kernel_executable(launch->dispatch->pipeline, launch->execution, layout, error);
+}
+
+static bool prepare_shape(struct launch *launch, uint32_t partial_axes, pw_error *error) {
+    uint32_t size[3];
+    if (!find_size(&launch->common, partial_axes, size)) {
+        return true;
     }
     struct shape *shape = launch->shapes[partial_axes] = memory_allocate_aligned(64, sizeof *shape);
     if (!shape) {
         return error_out_of_memory(error);
     }
     memcpy(shape->size, size, sizeof size);
-    const uint32_t *packing = sees_lanes(launch->kernel) ? size : common->full_size;
-    place_threads(shape, packing);
-    struct ir_lane_layout layout =
-        layout_for(packing, common->full_size, common->threadgroups_per_grid);
-    layout.has_exact_size = true;
-    for (int axis = 0; axis < 3; axis++) {
-        layout.has_exact_size &= common->threads_per_grid[axis] % common->full_size[axis] == 0;
-    }
-    layout.is_full = layout.has_exact_size && size[0] * size[1] * size[2] % IR_LANE_COUNT == 0;
-    const struct cpu_code *code =
-        cpu_kernel_code(launch->dispatch->pipeline, launch->execution, layout, error);
-    if (code) {
-        shape->function = (cpu_kernel_function)code->functions[0];
-        launch->frame_bytes = MAXIMUM(launch->frame_bytes, code->metadata[CPU_METADATA_FRAME_SIZE]);
-    }
-    return code != NULL;
+    place_threads(shape, packing_of(launch, size));
+    shape->executable = executable_for(launch, size, error);
+    return shape->executable != NULL;
 }
 
 // ---- Running
 
-static void run_threadgroup(const struct launch *launch, struct cpu_shader_worker *worker,
-                            const struct cpu_threadgroup *threadgroup, const struct shape *shape) {
+static void run_compiled(const struct launch *launch, struct cpu_shader_worker *worker,
+                         const struct cpu_threadgroup *threadgroup, const struct shape *shape) {
+    const struct cpu_code *code = &shape->executable->code;
+    cpu_kernel_function function = (cpu_kernel_function)code->functions[0];
     // Without barriers the SIMD-groups run one after another, and can share a frame.
-    size_t frame_step = launch->kernel->summary.has_threadgroup_barrier ? launch->frame_bytes : 0;
-    uint8_t *frames = threadgroup->memory + launch->threadgroup_bytes + CPU_THREADGROUP_PADDING;
+    size_t frame_size = code->metadata[CPU_METADATA_FRAME_SIZE];
+    size_t frame_step = launch->kernel->summary.has_threadgroup_barrier ? frame_size : 0;
+    uint8_t *frames =
+        cpu_worker_frames(worker, frame_size + (shape->simdgroup_count - 1) * frame_step);
+    if (!frames) {
+        return;
+    }
     uint32_t resume_at[MAX_SIMDGROUPS];
     uint32_t running = 0;
     for (uint32_t i = 0; i < shape->simdgroup_count; i++) {
@@ -139,9 +159,9 @@ static void run_threadgroup(const struct launch *launch, struct cpu_shader_worke
             if (worker->races) {
                 cpu_races_enter_simdgroup(worker->races, index, shape->simdgroups[index].lanes);
             }
-            resume_at[index] = shape->function(launch->dispatch->bindings, worker, threadgroup,
-                                               &shape->simdgroups[index],
-                                               frames + index * frame_step, resume_at[index]);
+            resume_at[index] =
+                function(launch->dispatch->bindings, worker, threadgroup, &shape->simdgroups[index],
+                         frames + index * frame_step, resume_at[index]);
             running &= ~((resume_at[index] ? 0U : 1U) << index);
         }
         if (worker->races) {
@@ -150,8 +170,44 @@ static void run_threadgroup(const struct launch *launch, struct cpu_shader_worke
     }
 }
 
+static void begin_threadgroup(const struct launch *launch, struct cpu_shader_worker *worker,
+                              const struct cpu_threadgroup *threadgroup) {
+    if (launch->threadgroup_bytes) {
+        // So that what a kernel reads there does not depend on which worker runs it.
+        memset(threadgroup->memory, 0, launch->threadgroup_bytes);
+    }
+    if (worker->races) {
+        cpu_races_begin_threadgroup(worker->races, threadgroup->origin,
+                                    packing_of(launch, threadgroup->size));
+    }
+}
+
+// Returns false if it is left to machine code. `index` counts the dispatch's threadgroups.
+static bool try_interpreting(const struct launch *launch, struct cpu_shader_worker *worker,
+                             struct cpu_threadgroup *threadgroup, const struct shape *shape,
+                             uint64_t index) {
+    struct cpu_kernel_interpreter *interpreter = &launch->interpreters[worker - launch->workers];
+    if (!cpu_executable_code(shape->executable)) {
+        // Where there are many threadgroups, one that is long makes little difference.
+        struct cpu_threadgroup_run run = {
+            shape->executable,
+            threadgroup,
+            shape->simdgroups,
+            shape->simdgroup_count,
+            .threadgroups_left = launch->threadgroup_count - index - 1,
+            .may_be_undone = launch->batch_size == 1 || interpreter->threadgroup_count == 0,
+        };
+        begin_threadgroup(launch, worker, threadgroup);
+        if (cpu_interpret_threadgroup(interpreter, &run)) {
+            return true;
+        }
+    }
+    interpreter->prepared = NULL; // Machine code takes the frames.
+    return false;
+}
+
 static void run_at(const struct launch *launch, struct cpu_shader_worker *worker,
-                   struct cpu_threadgroup *threadgroup) {
+                   struct cpu_threadgroup *threadgroup, uint64_t index) {
     uint32_t partial_axes = 0;
     for (int axis = 0; axis < 3; axis++) {
         threadgroup->origin[axis] = threadgroup->position[axis] * threadgroup->full_size[axis];
@@ -160,15 +216,10 @@ static void run_at(const struct launch *launch, struct cpu_shader_worker *worker
     }
     const struct shape *shape = launch->shapes[partial_axes];
     memcpy(threadgroup->size, shape->size, sizeof shape->size);
-    if (launch->threadgroup_bytes) {
-        // So that what a kernel reads there does not depend on which worker runs it.
-        memset(threadgroup->memory, 0, launch->threadgroup_bytes);
+    if (!try_interpreting(launch, worker, threadgroup, shape, index)) {
+        begin_threadgroup(launch, worker, threadgroup);
+        run_compiled(launch, worker, threadgroup, shape);
     }
-    if (worker->races) {
-        const uint32_t *packing = sees_lanes(launch->kernel) ? shape->size : threadgroup->full_size;
-        cpu_races_begin_threadgroup(worker->races, threadgroup->origin, packing);
-    }
-    run_threadgroup(launch, worker, threadgroup, shape);
     if (worker->races && !backend_should_stop(launch->execution->shared)) {
         cpu_races_end_threadgroup(worker);
     }
@@ -190,10 +241,11 @@ static void run_batch(void *context, uint32_t batch, uint32_t worker_index) {
     position[0] = first % counts[0];
     position[1] = first / counts[0] % counts[1];
     position[2] = first / counts[0] / counts[1];
-    for (uint64_t left = MINIMUM(launch->batch_size, launch->threadgroup_count - first);
-         left && !worker->is_out_of_memory && !backend_should_stop(launch->execution->shared);
-         left--) {
-        run_at(launch, worker, &threadgroup);
+    uint64_t end = MINIMUM(first + launch->batch_size, launch->threadgroup_count);
+    for (uint64_t index = first; index < end && !worker->is_out_of_memory &&
+                                 !backend_should_stop(launch->execution->shared);
+         index++) {
+        run_at(launch, worker, &threadgroup, index);
         for (int axis = 0; axis < 3 && ++position[axis] == counts[axis]; axis++) {
             position[axis] = 0;
         }
@@ -202,42 +254,45 @@ static void run_batch(void *context, uint32_t batch, uint32_t worker_index) {
 
 static bool run(struct launch *launch, pw_error *error) {
     struct cpu_pool *pool = launch->execution->device->pool;
-    const uint32_t *size = launch->common.full_size;
-    size_t frame_count =
-        launch->kernel->summary.has_threadgroup_barrier
-            ? divide_rounding_up((uint64_t)size[0] * size[1] * size[2], IR_LANE_COUNT)
-            : 1;
     launch->threadgroup_bytes = align_up(align_up(launch->kernel->summary.threadgroup_size, 16) +
                                              launch->dispatch->dynamic_threadgroup_size,
                                          64);
-    launch->bytes_per_worker = align_up(launch->threadgroup_bytes + CPU_THREADGROUP_PADDING +
-                                            frame_count * launch->frame_bytes + WORKER_GAP,
-                                        128);
+    launch->bytes_per_worker =
+        align_up(launch->threadgroup_bytes + CPU_THREADGROUP_PADDING + CPU_WORKER_GAP, 128);
     launch->worker_count = cpu_pool_worker_count(pool);
     launch->memory = memory_allocate_aligned(128, launch->worker_count * launch->bytes_per_worker);
     launch->workers = memory_allocate_aligned(64, launch->worker_count * sizeof *launch->workers);
-    if (!launch->memory || !launch->workers) {
+    launch->interpreters =
+        memory_allocate_aligned(64, launch->worker_count * sizeof *launch->interpreters);
+    if (!launch->memory || !launch->workers || !launch->interpreters) {
         return error_out_of_memory(error);
     }
     launch->batch_size = divide_rounding_up(launch->threadgroup_count,
                                             (uint64_t)launch->worker_count * BATCHES_PER_WORKER);
     cpu_shader_workers_begin(launch->workers, launch->worker_count, launch->execution);
+    for (uint32_t i = 0; i < launch->worker_count; i++) {
+        launch->interpreters[i] = (struct cpu_kernel_interpreter){
+            &launch->workers[i], launch->dispatch->bindings,
+            .undo_log.undoes_atomics = launch->threadgroup_count == 1};
+    }
     cpu_pool_for_each(pool, divide_rounding_up(launch->threadgroup_count, launch->batch_size),
                       run_batch, launch);
     for (uint32_t i = 0; i < launch->worker_count; i++) {
+        cpu_kernel_interpreter_end(&launch->interpreters[i]);
         cpu_races_destroy(launch->workers[i].races);
     }
     return cpu_shader_workers_end(launch->workers, launch->worker_count, error);
 }
 
-// Reads indirect arguments, which no validation has seen.
-static bool measure_grid(struct launch *launch, uint64_t *thread_count, pw_error *error) {
+// The counts of an indirect dispatch have been through no validation.
+static bool measure_grid(struct launch *launch, const uint32_t *indirect_counts,
+                         uint64_t *thread_count, pw_error *error) {
     const struct backend_dispatch *dispatch = launch->dispatch;
     struct cpu_threadgroup *common = &launch->common;
     memcpy(common->full_size, dispatch->threads_per_threadgroup, sizeof common->full_size);
     memcpy(common->threads_per_grid, dispatch->threads, sizeof common->threads_per_grid);
     memcpy(common->threadgroups_per_grid,
-           dispatch->indirect ? dispatch->indirect->memory : dispatch->threadgroups,
+           dispatch->indirect ? (const void *)indirect_counts : dispatch->threadgroups,
            sizeof common->threadgroups_per_grid);
     const uint32_t *counts = common->threadgroups_per_grid;
     launch->threadgroup_count = *thread_count = counts[0] && counts[1] && counts[2];
@@ -256,22 +311,33 @@ static bool measure_grid(struct launch *launch, uint64_t *thread_count, pw_error
                      launch->kernel->name, counts[0], counts[1], counts[2]);
 }
 
+bool cpu_dispatch_prepare(struct cpu_execution *execution, const struct backend_dispatch *dispatch,
+                          pw_error *error) {
+    struct launch launch = {dispatch, dispatch->pipeline->kernel, execution};
+    uint64_t thread_count = 0;
+    bool succeeded = measure_grid(&launch, any_counts, &thread_count, error);
+    for (uint32_t axes = 0; axes < SHAPE_COUNT && succeeded && thread_count; axes++) {
+        uint32_t size[3];
+        succeeded = !find_size(&launch.common, axes, size) || executable_for(&launch, size, error);
+    }
+    return succeeded;
+}
+
 bool cpu_dispatch_execute(struct cpu_execution *execution, const struct backend_dispatch *dispatch,
                           pw_error *error) {
     struct launch launch = {dispatch, dispatch->pipeline->kernel, execution};
     uint64_t thread_count = 0;
-    if (!measure_grid(&launch, &thread_count, error)) {
+    if (!measure_grid(&launch, dispatch->indirect ? dispatch->indirect->memory : NULL,
+                      &thread_count, error)) {
         return false;
     }
     if (thread_count == 0) {
         return true;
     }
     bool succeeded = true;
-    double start = backend_begin_compiling(execution->shared);
     for (uint32_t axes = 0; axes < SHAPE_COUNT && succeeded; axes++) {
         succeeded = prepare_shape(&launch, axes, error);
     }
-    backend_end_compiling(execution->shared, start);
     succeeded = succeeded && run(&launch, error);
     uint64_t *counters = backend_counters(execution->shared);
     if (succeeded && counters) {
@@ -282,5 +348,6 @@ bool cpu_dispatch_execute(struct cpu_execution *execution, const struct backend_
     }
     memory_free(launch.memory);
     memory_free(launch.workers);
+    memory_free(launch.interpreters);
     return succeeded;
 }

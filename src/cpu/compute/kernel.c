@@ -1,6 +1,8 @@
 // Builds the function around a kernel, and gives it the positions of its threads.
 #include "cpu/compute/kernel.h"
 
+#include "cpu/codegen/shader.h"
+
 struct kernel_build {
     const struct ir_shader *kernel;
     struct cpu_kernel_key key;
@@ -32,15 +34,6 @@ static LLVMValueRef grid_position(struct cpu_builder *b, const struct kernel_bui
 
 static LLVMValueRef read_builtin(struct cpu_builder *b, void *context,
                                  const struct ir_instruction *at, const LLVMValueRef *operands) {
-    static const size_t members[IR_BUILTIN_COUNT] = {
-        [IR_BUILTIN_THREADGROUP_POSITION_IN_GRID] = offsetof(struct cpu_threadgroup, position),
-        [IR_BUILTIN_THREADS_PER_GRID] = offsetof(struct cpu_threadgroup, threads_per_grid),
-        [IR_BUILTIN_THREADS_PER_THREADGROUP] = offsetof(struct cpu_threadgroup, size),
-        [IR_BUILTIN_DISPATCH_THREADS_PER_THREADGROUP] = offsetof(struct cpu_threadgroup, full_size),
-        [IR_BUILTIN_THREADGROUPS_PER_GRID] =
-            offsetof(struct cpu_threadgroup, threadgroups_per_grid),
-        [IR_BUILTIN_GRID_SIZE] = offsetof(struct cpu_threadgroup, threads_per_grid),
-    };
     (void)operands;
     const struct kernel_build *build = context;
     uint32_t axis = at->immediate.slot.component;
@@ -59,7 +52,8 @@ static LLVMValueRef read_builtin(struct cpu_builder *b, void *context,
     case IR_BUILTIN_GRID_ORIGIN:
         return cpu_i32(b, 0);
     default:
-        return load_component(b, build->threadgroup, members[at->immediate.slot.index], axis);
+        return load_component(b, build->threadgroup,
+                              cpu_threadgroup_member(at->immediate.slot.index), axis);
     }
 }
 
@@ -96,17 +90,10 @@ static void build_kernel(struct cpu_builder *b, void *context) {
     b->metadata[CPU_METADATA_FRAME_SIZE] = cpu_emit_shader(b, &invocation).frame_size;
 }
 
-bool cpu_compile_kernel(struct cpu_code *code, const struct ir_shader *kernel,
-                        struct cpu_kernel_key key, pw_error *error) {
-    struct kernel_build build = {.kernel = kernel, .key = key};
-    struct cpu_code_request request = {
-        .name = "kernel",
-        .shader = kernel,
-        .state = &build.key,
-        .state_size = sizeof build.key,
-        .build = build_kernel,
-        .context = &build,
-    };
+bool cpu_compile_kernel(struct cpu_code *code, struct cpu_code_request request, pw_error *error) {
+    struct kernel_build build = {request.shader, *(const struct cpu_kernel_key *)request.state};
+    request.build = build_kernel;
+    request.context = &build;
     bool created = cpu_code_create(code, &request, error);
     cpu_program_destroy(build.program);
     return created;

@@ -1,7 +1,8 @@
 // A kernel's machine code: one call runs one SIMD-group, up to its next barrier or its end.
 #pragma once
 
-#include "cpu/codegen/shader.h"
+#include "cpu/jit/jit.h"
+#include "cpu/lower/lower.h"
 #include "cpu/runtime/worker.h"
 
 // All are x, y, z.
@@ -9,11 +10,26 @@ struct cpu_threadgroup {
     uint32_t position[3];
     uint32_t origin[3]; // Of its first thread, in the grid.
     uint32_t size[3];
+    // The rest is the same throughout a dispatch.
     uint32_t full_size[3];
     uint32_t threadgroups_per_grid[3];
     uint32_t threads_per_grid[3];
     uint8_t *memory;
 };
+
+// Where a built-in that all threads of a threadgroup share is, in that struct.
+static inline size_t cpu_threadgroup_member(enum ir_builtin builtin) {
+    static const size_t members[IR_BUILTIN_COUNT] = {
+        [IR_BUILTIN_THREADGROUP_POSITION_IN_GRID] = offsetof(struct cpu_threadgroup, position),
+        [IR_BUILTIN_THREADS_PER_GRID] = offsetof(struct cpu_threadgroup, threads_per_grid),
+        [IR_BUILTIN_THREADS_PER_THREADGROUP] = offsetof(struct cpu_threadgroup, size),
+        [IR_BUILTIN_DISPATCH_THREADS_PER_THREADGROUP] = offsetof(struct cpu_threadgroup, full_size),
+        [IR_BUILTIN_THREADGROUPS_PER_GRID] =
+            offsetof(struct cpu_threadgroup, threadgroups_per_grid),
+        [IR_BUILTIN_GRID_SIZE] = offsetof(struct cpu_threadgroup, threads_per_grid),
+    };
+    return members[builtin];
+}
 
 // The same in every threadgroup of one size.
 struct cpu_simdgroup {
@@ -40,10 +56,10 @@ struct cpu_kernel_key {
     bool unused;
 };
 
-bool cpu_compile_kernel(struct cpu_code *code, const struct ir_shader *kernel,
-                        struct cpu_kernel_key key, pw_error *error);
+// The request's `state` is such a key.
+bool cpu_compile_kernel(struct cpu_code *code, struct cpu_code_request request, pw_error *error);
 
-// The pipeline's code for that layout, compiled now if it is new. NULL on failure.
-const struct cpu_code *cpu_kernel_code(const pw_compute_pipeline *pipeline,
-                                       const struct cpu_execution *execution,
-                                       struct ir_lane_layout layout, pw_error *error);
+// The pipeline's executable for that layout, made now if it is new. NULL on failure.
+struct cpu_executable *cpu_kernel_executable(const pw_compute_pipeline *pipeline,
+                                             const struct cpu_execution *execution,
+                                             struct ir_lane_layout layout, pw_error *error);

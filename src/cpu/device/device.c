@@ -65,6 +65,10 @@ static bool create_device(pw_device *device, pw_error *error) {
         return error_out_of_memory(error);
     }
     cpu->options = device->options;
+    cpu->has_one_processor = processor_count() == 1;
+    if (!cpu_tier_choose(&cpu->options, &cpu->tier, error)) {
+        return false;
+    }
     cpu->allocations = cpu_reserve_pages(ALLOCATIONS_SIZE);
     cpu->textures = cpu_reserve_pages(TEXTURES_SIZE);
     cpu->rasterizer = cpu_rasterizer_create();
@@ -103,6 +107,32 @@ static bool check_shader(pw_device *device, struct ir_shader *shader, pw_error *
                : cpu_render_check_shader(device->native, shader, error);
 }
 
+static struct cpu_execution describe_execution(pw_device *device,
+                                               struct backend_execution *shared) {
+    struct cpu_execution execution = {device->native, shared};
+    for (uint32_t i = 0; i < shared->object_count; i++) {
+        const struct backend_object *object = shared->objects[i];
+        execution.has_large_buffer |= object->kind == BACKEND_OBJECT_BUFFER &&
+                                      ((const pw_buffer *)object)->descriptor.length > INT32_MAX;
+    }
+    return execution;
+}
+
+static bool prepare(pw_device *device, struct backend_execution *shared,
+                    const struct backend_command *commands, uint32_t count, pw_error *error) {
+    struct cpu_execution execution = describe_execution(device, shared);
+    bool succeeded = true;
+    for (const struct backend_command *command = commands; succeeded && command < commands + count;
+         command++) {
+        if (command->kind == BACKEND_COMMAND_DISPATCH) {
+            succeeded = cpu_dispatch_prepare(&execution, command->dispatch, error);
+        } else if (command->kind == BACKEND_COMMAND_RENDER) {
+            succeeded = cpu_render_pass_prepare(&execution, command->render, error);
+        }
+    }
+    return succeeded;
+}
+
 static void set_residency(struct cpu_execution *execution, bool is_resident) {
     struct cpu_device *device = execution->device;
     for (uint32_t i = 0; i < execution->shared->object_count; i++) {
@@ -111,7 +141,6 @@ static void set_residency(struct cpu_execution *execution, bool is_resident) {
             const pw_buffer *buffer = (const pw_buffer *)object;
             struct cpu_allocation allocation = {buffer->contents, buffer->descriptor.length};
             device->allocations[buffer->id] = is_resident ? allocation : (struct cpu_allocation){0};
-            execution->has_large_buffer |= allocation.size > INT32_MAX;
         } else if (object->kind == BACKEND_OBJECT_TEXTURE) {
             const pw_texture *texture = (const pw_texture *)object;
             bool has_texels = texture->descriptor.storage_mode != PW_STORAGE_MODE_MEMORYLESS;
@@ -156,7 +185,7 @@ static bool recover_from_fork(struct cpu_device *device, pw_error *error) {
 
 static bool execute(pw_device *device, struct backend_execution *shared,
                     const struct backend_command *commands, uint32_t count, pw_error *error) {
-    struct cpu_execution execution = {device->native, shared};
+    struct cpu_execution execution = describe_execution(device, shared);
     if (!cpu_pool_has_threads(execution.device->pool) &&
         !recover_from_fork(execution.device, error)) {
         return false;
@@ -195,5 +224,6 @@ const struct backend cpu_backend = {
     .create_compute_pipeline = create_compute_pipeline,
     .destroy_compute_pipeline = cpu_compute_pipeline_destroy,
     .check_shader = check_shader,
+    .prepare = prepare,
     .execute = execute,
 };

@@ -3,6 +3,7 @@
 
 #include "backend/backend.h"
 #include "cpu/device/pool.h"
+#include "cpu/tier/tier.h"
 
 // A device pointer is a buffer's ID above a byte offset. Every 64-bit value therefore indexes the
 // table of allocations without a check, and no 32-bit index can carry into another buffer.
@@ -23,6 +24,8 @@ struct cpu_texture;
 
 struct cpu_device {
     pw_device_descriptor options; // Shader validation and tracing are set here.
+    enum cpu_tier tier;
+    bool has_one_processor; // The process may use no more.
     struct cpu_pool *pool;
     struct cpu_rasterizer *rasterizer;
     atomic_bool

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "cpu/jit/image.h"
+#include "cpu/target.h"
 
 enum {
     CPU_CACHE_FOLDERS = 16,
@@ -12,6 +13,9 @@ enum {
 struct cpu_cache_key {
     uint64_t words[2];
 };
+
+struct cpu_cache_key cpu_cache_key_of(const struct cpu_code_request *request,
+                                      struct cpu_target target);
 
 // False if the entry is absent or damaged, which leaves `code` zeroed.
 bool cpu_cache_load(struct cpu_cache_key key, struct cpu_code *code);

@@ -6,13 +6,11 @@
 #include "cpu/jit/builder.h"
 #include "cpu/jit/cache.h"
 #include "cpu/jit/link.h"
-#include "ir/ir.h"
 #include <inttypes.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <xxhash.h>
 
 // The shader has been optimised already, so these only tidy what lanes and masks added.
 static const char final_passes[] =
@@ -40,24 +38,6 @@ struct compilation {
     struct arena arena;
     struct cpu_builder builder;
 };
-
-static struct cpu_cache_key key_of(const struct cpu_code_request *request,
-                                   struct cpu_target target) {
-    uint64_t parts[7] = {XXH3_64bits(&target, sizeof target),
-                         XXH3_64bits(request->name, strlen(request->name))};
-    XXH128_hash_t state = XXH3_128bits(request->state, request->state_size);
-    parts[2] = state.low64;
-    parts[3] = state.high64;
-    if (request->shader) {
-        // Validation is shaped by which instructions share a line, so positions count.
-        struct ir_digest digest = ir_digest(request->shader, true);
-        parts[4] = digest.low;
-        parts[5] = digest.high;
-    }
-    parts[6] = cpu_llvm_identity();
-    XXH128_hash_t hash = XXH3_128bits(parts, sizeof parts);
-    return (struct cpu_cache_key){{hash.low64, hash.high64}};
-}
 
 static bool fail_with_message(char *message, pw_error *error) {
     error_set(error, PW_STATUS_INTERNAL, "llvm-failed", "LLVM failed: %s", message);
@@ -187,12 +167,12 @@ static bool compile(struct compilation *compilation, struct cpu_code *code, pw_e
 static bool load_or_compile(struct cpu_code *code, const struct cpu_code_request *request,
                             pw_error *error) {
     struct cpu_target target = cpu_target_current();
-    struct compilation compilation = {.request = request, .key = key_of(request, target)};
+    struct compilation compilation = {.request = request, .key = cpu_cache_key_of(request, target)};
     *code = (struct cpu_code){0};
     if (cpu_cache_load(compilation.key, code)) {
         return true;
     }
-    if (!cpu_llvm_open(error)) {
+    if (!cpu_can_compile(error)) {
         return false;
     }
     compilation.builder = (struct cpu_builder){

@@ -28,6 +28,7 @@ struct cpu_code {
 struct cpu_code_request {
     const char *name;               // What is built, such as "vertex".
     const struct ir_shader *shader; // May be NULL.
+    bool uses_positions;            // The code depends on where in the source the shader is.
     const void *state;              // Plain bytes: no pointers, and zeroed padding.
     size_t state_size;
     // Not called if the cache has the code. Runs under a memory guard, with the builder's arena.
@@ -39,6 +40,16 @@ struct cpu_code_request {
 // written there as LLVM IR and as an object file.
 bool cpu_code_create(struct cpu_code *code, const struct cpu_code_request *request,
                      pw_error *error);
+
+// The same, but only from the disk cache. It needs neither `build` nor LLVM.
+bool cpu_code_find(struct cpu_code *code, const struct cpu_code_request *request);
+
+// Opens LLVM's library, which may be missing. Safe to call from several threads, and cheap after
+// the first time.
+bool cpu_can_compile(pw_error *error);
+
+// Tells apart the versions and builds of that library, and loads nothing.
+uint64_t cpu_llvm_identity(void);
 
 // Does nothing to a zeroed struct, and leaves one.
 void cpu_code_release(struct cpu_code *code);

@@ -72,7 +72,7 @@ static void open_once(void) {
     process_watch_for_exit();
 }
 
-bool cpu_llvm_open(pw_error *error) {
+static bool open_library(pw_error *error) {
     if (process_is_exiting()) {
         return error_set(error, PW_STATUS_CANCELLED, "exiting",
                          "no code can be generated once the process has begun to exit");
@@ -80,9 +80,16 @@ bool cpu_llvm_open(pw_error *error) {
     pthread_once(&opened, open_once);
     if (failure[0]) {
         return error_set(error, PW_STATUS_UNSUPPORTED, "llvm-missing",
-                         "the CPU device needs LLVM's shared library; install it (%s)", failure);
+                         "machine code needs LLVM's shared library; install it (%s)", failure);
     }
     return true;
+}
+
+bool cpu_can_compile(pw_error *error) {
+    process_begin_compiling();
+    bool is_open = open_library(error);
+    process_end_compiling();
+    return is_open;
 }
 
 // The path gives only the major version, and an update replaces the file under the same name.

@@ -3,7 +3,7 @@
 // of jit.h runs, and never changes afterwards.
 #pragma once
 
-#include "base/error.h"
+#include "cpu/jit/jit.h"
 #include <llvm-c/Analysis.h>
 #include <llvm-c/Core.h>
 #include <llvm-c/LLJIT.h>
@@ -19,9 +19,3 @@ struct cpu_llvm_functions {
 };
 
 extern struct cpu_llvm_functions llvm;
-
-// Safe to call from several threads, and cheap after the first time.
-bool cpu_llvm_open(pw_error *error);
-
-// Tells apart the versions and builds of the library that `cpu_llvm_open` loads, and loads nothing.
-uint64_t cpu_llvm_identity(void);

@@ -162,7 +162,7 @@ static struct workspace *create_workspace(void) {
         memset(&workspace->geometry, 0, offsetof(struct raster_geometry, slots));
         memset(&workspace->tile, 0, offsetof(struct raster_tile, fragments));
         workspace->planes = (struct raster_block){0};
-        workspace->pass_number = 0;
+        workspace->pass_number = workspace->worker.uncounted_steps = 0;
     }
     return workspace;
 }
@@ -306,24 +306,18 @@ static void release_excess(struct cpu_rasterizer *rasterizer, uint32_t worker_co
     }
 }
 
-static bool compile_for_large_buffers(struct cpu_execution *execution,
-                                      const struct backend_render_pass *source, pw_error *error) {
+bool cpu_render_pass_prepare(struct cpu_execution *execution,
+                             const struct backend_render_pass *source, pw_error *error) {
     bool succeeded = true;
-    double start = backend_begin_compiling(execution->shared);
-    for (uint32_t i = 0; i < source->draw_count && succeeded; i++) {
-        struct raster_pipeline *pipeline = source->draws[i].pipeline->native;
-        succeeded = pipeline->reaches_large_buffers ||
-                    raster_compile_pipeline(pipeline, execution->device, true, error);
+    for (uint32_t i = 0; execution->has_large_buffer && i < source->draw_count && succeeded; i++) {
+        succeeded = raster_prepare_pipeline(source->draws[i].pipeline->native, execution->device,
+                                            true, error);
     }
-    backend_end_compiling(execution->shared, start);
     return succeeded;
 }
 
 bool cpu_render_pass_execute(struct cpu_execution *execution,
                              const struct backend_render_pass *source, pw_error *error) {
-    if (execution->has_large_buffer && !compile_for_large_buffers(execution, source, error)) {
-        return false;
-    }
     struct cpu_rasterizer *rasterizer = execution->device->rasterizer;
     struct cpu_pool *pool = execution->device->pool;
     uint32_t worker_count = cpu_pool_worker_count(pool);
@@ -334,6 +328,7 @@ bool cpu_render_pass_execute(struct cpu_execution *execution,
         .execution = execution->shared,
         .removes_hidden_surfaces = rasterizer->removes_hidden_surfaces,
         .counts = counters != NULL,
+        .has_large_buffer = execution->has_large_buffer,
         .stores = rasterizer->stores,
     };
     lay_out(&pass);

@@ -98,6 +98,7 @@ struct raster_pass {
     struct backend_execution *execution;
     bool removes_hidden_surfaces;
     bool counts;
+    bool has_large_buffer;
     atomic_bool is_out_of_memory;
 
     uint32_t sample_count;
@@ -125,6 +126,7 @@ struct raster_worker {
     struct raster_pass *pass;
     uint32_t index;
     struct raster_call call;
+    uint64_t uncounted_steps; // Of the interpreter.
     uint64_t counters[PW_MAX_COUNTERS];
 };
 
@@ -157,12 +159,17 @@ static inline bool raster_should_stop(struct raster_pass *pass) {
            atomic_load_explicit(&pass->is_out_of_memory, memory_order_relaxed);
 }
 
-// Runs the selected shader, whose code is `code`, over the first `lane_count` lanes of the worker's
-// rows.
-static inline void raster_run_shader(struct raster_worker *worker, const struct cpu_code *code,
-                                     uint32_t lane_count) {
+// Runs the selected shader over the first `lane_count` lanes of the worker's rows.
+static inline void raster_run_shader(struct raster_worker *worker,
+                                     const struct raster_shader *shader, uint32_t lane_count) {
+    struct cpu_executable *executable = shader->executables[worker->pass->has_large_buffer];
+    const struct cpu_code *code = cpu_executable_code(executable);
     worker->call.lane_count = lane_count;
-    ((raster_function *)code->functions[0])(&worker->call, worker->rows);
+    if (code) {
+        ((raster_function *)code->functions[0])(&worker->call, worker->rows);
+    } else {
+        raster_interpret(executable, &worker->call, worker->rows, &worker->uncounted_steps);
+    }
 }
 
 static inline void raster_select_shader(struct raster_worker *worker,

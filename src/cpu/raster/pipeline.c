@@ -1,4 +1,4 @@
-// Works out what a pair of shaders asks of the fixed stages, and compiles them.
+// Works out what a pair of shaders asks of the fixed stages, and makes them ready to run.
 #include "cpu/raster/pipeline.h"
 #include "base/memory.h"
 #include "cpu/raster/raster.h"
@@ -313,20 +313,22 @@ static void describe_fragment_stage(struct raster_pipeline *pipeline,
     }
 }
 
-bool raster_compile_pipeline(struct raster_pipeline *pipeline, const struct cpu_device *device,
+bool raster_prepare_pipeline(struct raster_pipeline *pipeline, const struct cpu_device *device,
                              bool reaches_large_buffers, pw_error *error) {
-    const struct ir_shader *shaders[] = {pipeline->vertex_shader, pipeline->fragment_shader};
-    struct cpu_code *codes[] = {&pipeline->vertex_code, &pipeline->fragment_code};
-    for (size_t i = 0; i < COUNT_OF(shaders) && shaders[i]; i++) {
-        struct cpu_code code;
-        if (!raster_generate(&code, device, shaders[i], &pipeline->varyings, reaches_large_buffers,
-                             error)) {
+    const struct ir_shader *sources[] = {pipeline->vertex_shader, pipeline->fragment_shader};
+    struct raster_shader *shaders[] = {&pipeline->vertex, &pipeline->fragment};
+    for (size_t i = 0; i < COUNT_OF(sources) && sources[i]; i++) {
+        if (shaders[i]->executables[reaches_large_buffers]) {
+            continue;
+        }
+        struct cpu_executable *executable =
+            raster_executable(&shaders[i]->all, device, device->tier, sources[i],
+                              &pipeline->varyings, reaches_large_buffers, error);
+        if (!executable) {
             return false;
         }
-        cpu_code_release(codes[i]);
-        *codes[i] = code;
+        shaders[i]->executables[reaches_large_buffers] = executable;
     }
-    pipeline->reaches_large_buffers = reaches_large_buffers;
     return true;
 }
 
@@ -354,14 +356,14 @@ bool cpu_render_pipeline_create(struct cpu_device *device, pw_render_pipeline *p
         return false;
     }
     describe_varyings(native);
-    return raster_compile_pipeline(native, device, false, error);
+    return raster_prepare_pipeline(native, device, false, error);
 }
 
 void cpu_render_pipeline_destroy(pw_render_pipeline *pipeline) {
     struct raster_pipeline *native = pipeline->native;
     if (native) {
-        cpu_code_release(&native->vertex_code);
-        cpu_code_release(&native->fragment_code);
+        cpu_executables_release(&native->vertex.all);
+        cpu_executables_release(&native->fragment.all);
         memory_free(native);
     }
 }
@@ -383,8 +385,10 @@ bool cpu_render_check_shader(struct cpu_device *device, struct ir_shader *shader
     bool is_linked = shader->stage == IR_STAGE_VERTEX
                          ? keep_all_varyings(&varyings, shader, error)
                          : link_varyings(&varyings, NULL, shader, 1, error);
-    struct cpu_code code = {0};
-    bool succeeded = is_linked && raster_generate(&code, device, shader, &varyings, false, error);
-    cpu_code_release(&code);
+    struct cpu_executables list = {0};
+    bool succeeded =
+        is_linked && raster_executable(&list, device, cpu_tier_for_checking(device->tier), shader,
+                                       &varyings, false, error);
+    cpu_executables_release(&list);
     return succeeded;
 }

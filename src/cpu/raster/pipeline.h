@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/vertex_format.h"
-#include "cpu/raster/rows.h"
+#include "cpu/raster/shaders.h"
 
 struct raster_attribute {
     struct pixel_format format; // The vertex format, in the form that texel conversion takes.
@@ -48,15 +48,20 @@ enum raster_need {
     NEED_SAMPLE_DEPTHS = 1 << 7,
 };
 
+struct raster_shader {
+    struct cpu_executables all;
+    // By whether it reaches large buffers. The second is NULL until one is used.
+    struct cpu_executable *_Atomic executables[2];
+};
+
 struct raster_pipeline {
     const struct ir_shader *vertex_shader;
-    struct cpu_code vertex_code;
+    struct raster_shader vertex;
     struct raster_attribute attributes[PW_MAX_VERTEX_ATTRIBUTES];
     uint32_t attribute_count;
     uint32_t fixed_rows; // A bit for each of the VERTEX_FIXED_ROWS that is written.
     uint32_t clip_distance_count;
     bool is_validated;
-    bool reaches_large_buffers; // Its code does, ever since it first met one.
     bool rasterizes;
     // Some varyings belong to the primitive, so triangles cannot share their vertices.
     bool has_private_vertices;
@@ -67,7 +72,7 @@ struct raster_pipeline {
     uint32_t weight_sets;      // A bit for each `raster_weight_set` in use.
 
     const struct ir_shader *fragment_shader; // NULL if there is none, or if it has no effect.
-    struct cpu_code fragment_code;
+    struct raster_shader fragment;
     uint32_t needs;      // enum raster_need
     uint32_t tile_reads; // A bit for each [[color(n)]] input.
     struct raster_output outputs[PW_MAX_COLOR_ATTACHMENTS];
@@ -85,8 +90,8 @@ struct raster_pipeline {
     enum ir_depth_promise depth_promise; // IR_DEPTH_ANY unless it allows an early rejection.
 };
 
-// Gives the pipeline its code, in place of any that it has.
-bool raster_compile_pipeline(struct raster_pipeline *pipeline, const struct cpu_device *device,
+// Makes the pipeline's shaders ready, unless they are. Safe to call from several threads.
+bool raster_prepare_pipeline(struct raster_pipeline *pipeline, const struct cpu_device *device,
                              bool reaches_large_buffers, pw_error *error);
 
 // Varyings that are interpolated alike share their barycentric weights.

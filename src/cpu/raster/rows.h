@@ -6,7 +6,6 @@
 // differ only in formats or blending share their machine code.
 #pragma once
 
-#include "cpu/jit/jit.h"
 #include "cpu/runtime/worker.h"
 #include "ir/interface.h"
 
@@ -107,8 +106,3 @@ bool raster_shader_needs_live_row(const struct cpu_device *device, const struct 
 
 // True if reports, logs or traces may name a lane by its position.
 bool raster_shader_names_lanes(const struct cpu_device *device, const struct ir_shader *shader);
-
-// Makes the one `raster_function` of a vertex or a fragment shader.
-bool raster_generate(struct cpu_code *code, const struct cpu_device *device,
-                     const struct ir_shader *shader, const struct raster_varyings *varyings,
-                     bool reaches_large_buffers, pw_error *error);

@@ -180,7 +180,7 @@ void CPU_SIMD_NAME(raster_shade_queue)(struct raster_tile *tile) {
         fill_live_row(&worker->rows[FRAGMENT_ROW_LIVE], queue);
     }
     worker->call.sample_id = queue->sample;
-    raster_run_shader(worker, &pipeline->fragment_code, raster_queued_lanes(queue));
+    raster_run_shader(worker, &pipeline->fragment, raster_queued_lanes(queue));
 
     if (pipeline->discards || pipeline->writes_sample_mask || pipeline->has_alpha_to_coverage) {
         narrow_coverage(tile);

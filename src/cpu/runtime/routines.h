@@ -131,3 +131,8 @@ cpu_routine cpu_store_lanes;
 // Takes the operand in `values[0]` and the expected value in `values[1]`. Leaves the old one in
 // `values[2]`.
 cpu_routine cpu_update_lanes;
+
+// For a texture instruction that is no query. `is_used` is by value id.
+enum cpu_texture_routine_index cpu_texture_routine_for(const struct ir_instruction *at);
+union cpu_texture_operation cpu_texture_operation_for(const struct ir_instruction *at,
+                                                      enum ir_stage stage, const bool *is_used);

@@ -1,6 +1,7 @@
 // Connects generated code to the device and to the running command.
 #include "cpu/runtime/worker.h"
 
+#include "base/memory.h"
 #include "cpu/validation/findings.h"
 #include "cpu/validation/races.h"
 #include <string.h>
@@ -66,6 +67,19 @@ void cpu_shader_workers_begin(struct cpu_shader_worker *workers, uint32_t count,
     }
 }
 
+void *cpu_worker_frames(struct cpu_shader_worker *worker, size_t size) {
+    if (!worker->frames || size > worker->frames_size) {
+        memory_free(worker->frames);
+        worker->frames_size = align_up(size, 64);
+        worker->frames = memory_allocate_aligned(64, worker->frames_size + CPU_WORKER_GAP);
+        worker->is_out_of_memory |= !worker->frames;
+    }
+    return worker->frames;
+}
+
 bool cpu_shader_workers_end(struct cpu_shader_worker *workers, uint32_t count, pw_error *error) {
+    for (uint32_t i = 0; i < count; i++) {
+        memory_free(workers[i].frames);
+    }
     return cpu_findings_deliver(workers, count) || error_out_of_memory(error);
 }

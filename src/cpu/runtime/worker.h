@@ -7,6 +7,17 @@
 struct cpu_findings;
 struct cpu_races;
 
+// Loads from threadgroup memory may read this many bytes past its end.
+enum {
+    CPU_THREADGROUP_PADDING = 2048
+};
+
+// Bytes. A processor prefetches past the end of its worker's memory, and would take the next
+// worker's cache lines from under it.
+enum {
+    CPU_WORKER_GAP = 8192
+};
+
 // Its memory must be aligned to 64 bytes.
 struct cpu_shader_worker {
     // Set these two before calling generated code. What shaders print is sorted by `order`, then
@@ -30,12 +41,18 @@ struct cpu_shader_worker {
     struct cpu_races *races;       // While a kernel is validated.
     bool have_lanes_met;           // In a SIMD-group function, since the last check for races.
     bool is_out_of_memory;
+    uint8_t *frames;
+    size_t frames_size;
     union cpu_scratch scratch;
 };
 
 // Allocates nothing, and cannot fail.
 void cpu_shader_workers_begin(struct cpu_shader_worker *workers, uint32_t count,
                               struct cpu_execution *execution);
+
+// Memory for the worker's SIMD-groups, aligned to 64 bytes. It stays as it is unless it has to
+// grow. If it cannot, the worker `is_out_of_memory` and the result is NULL.
+void *cpu_worker_frames(struct cpu_shader_worker *worker, size_t size);
 
 // Hands what all workers found and printed to the execution, in a fixed order, and releases it.
 // Fails only if memory ran out.

@@ -37,7 +37,8 @@ static void run(struct cpu_device *device, struct backend_dispatch *dispatch,
     dispatch->pipeline = &pipeline;
     struct backend_execution shared = {0};
     backend_execution_initialize(&shared);
-    if (!ir_validate(kernel, &error) || !cpu_compute_pipeline_create(device, &pipeline, &error) ||
+    if (!cpu_tier_choose(&device->options, &device->tier, &error) || !ir_validate(kernel, &error) ||
+        !cpu_compute_pipeline_create(device, &pipeline, &error) ||
         !cpu_dispatch_execute(&(struct cpu_execution){device, &shared}, dispatch, &error)) {
         fail_msg("%s\n%s", error.message, ir_print(&kernel->arena, kernel));
     }

@@ -27,7 +27,7 @@ static void build(struct cpu_builder *b, void *context) {
 
 static bool multiplies_by(int factor) {
     struct cpu_code code;
-    struct cpu_code_request request = {"test", NULL, &factor, sizeof factor, build, &factor};
+    struct cpu_code_request request = {"test", NULL, false, &factor, sizeof factor, build, &factor};
     bool is_right = cpu_code_create(&code, &request, NULL) && code.metadata[1] == 99 &&
                     ((int (*)(int))code.functions[0])(7) == 7 * factor;
     cpu_code_release(&code);

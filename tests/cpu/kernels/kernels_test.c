@@ -1,8 +1,9 @@
 // Generated kernels leave in memory what the model says, on every instruction set that the machine
-// has, with validation on and off, and touch nothing else.
+// has, on both engines, with validation on and off, and touch nothing else. Both engines make the
+// same reports.
 //
 // `cpu_kernels_kernels_test FIRST COUNT [EVERY]` tries other seeds, and validates every EVERY-th
-// run. With a COUNT of 0 it prints the source for FIRST.
+// run. With a COUNT of 0 it prints the source for FIRST. PEWTER_TIER limits it to one engine.
 #include "program.h"
 
 #include "kit/kit.h"
@@ -18,12 +19,14 @@ enum {
 };
 
 static const char *const instruction_sets[] = {"baseline", "avx2", "avx512"};
+static const char *const tiers[] = {"interpret", "compile"};
 
 static struct {
     uint64_t first_seed;
     uint64_t count;
     uint64_t validation_interval;
-} batch = {0, 100, 1};
+    size_t first_tier, last_tier;
+} batch = {0, 100, 1, 0, PEWTER_LLVM};
 
 // ---- Buffers between guard pages
 
@@ -95,6 +98,16 @@ static const char *check_reports(struct arena *arena, pw_command_buffer *command
     return outcome->loses_stores && !has_error ? "a store out of bounds was not reported" : NULL;
 }
 
+static const char *list_reports(struct arena *arena, pw_command_buffer *commands) {
+    const char *list = "";
+    for (uint32_t i = 0; i < pw_command_buffer_report_count(commands); i++) {
+        const pw_shader_report *report = pw_command_buffer_report(commands, i);
+        list = arena_format(arena, "%s%u: %s (%" PRIu64 ")\n", list, report->line, report->message,
+                            report->count);
+    }
+    return list;
+}
+
 static pw_size size_of(const uint32_t size[3]) {
     return (pw_size){size[0], size[1], size[2]};
 }
@@ -123,7 +136,7 @@ static void encode(pw_command_buffer *commands, const struct program *program,
 
 // On `test_device`. Returns what went wrong, or NULL.
 static const char *run(struct program *program, pw_function *function,
-                       const struct outcome *outcome, bool validates) {
+                       const struct outcome *outcome, bool validates, const char **reports) {
     struct arena *arena = &program->arena;
     struct guarded *buffers = ARENA_ARRAY(arena, struct guarded, program->objects.count);
     ARRAY_FOR_EACH(object, &program->objects) {
@@ -141,6 +154,7 @@ static const char *run(struct program *program, pw_function *function,
     } else if (validates) {
         fault = check_reports(arena, commands, outcome);
     }
+    *reports = list_reports(arena, commands);
     pw_release(commands);
     ARRAY_FOR_EACH(root, &program->roots) {
         uint32_t id = (*root)->object->id;
@@ -182,6 +196,29 @@ static pw_function *compile(struct program *program, uint64_t seed) {
     return function;
 }
 
+// Returns what went wrong, or NULL.
+static const char *run_on_each_engine(struct program *program, pw_function *function,
+                                      const struct outcome *outcome, size_t set, bool validates,
+                                      uint64_t *run_count) {
+    const char *reports[COUNT_OF(tiers)];
+    for (size_t tier = batch.first_tier; tier <= batch.last_tier; tier++) {
+        setenv("PEWTER_TIER", tiers[tier], true);
+        bool has_set = open_device(instruction_sets[set], validates);
+        const char *fault =
+            has_set ? run(program, function, outcome, validates, &reports[tier]) : NULL;
+        close_test_device(NULL);
+        if (fault || !has_set) {
+            return fault ? arena_format(&program->arena, "%s: %s", tiers[tier], fault) : NULL;
+        }
+    }
+    ++*run_count;
+    const char *first = reports[batch.first_tier];
+    const char *last = reports[batch.last_tier];
+    return strcmp(first, last) == 0
+               ? NULL
+               : arena_format(&program->arena, "the engines report\n%sand\n%s", first, last);
+}
+
 // Counts the runs on each instruction set, without and with validation.
 static bool agrees(uint64_t seed, uint64_t run_counts[][2]) {
     struct program program;
@@ -193,10 +230,8 @@ static bool agrees(uint64_t seed, uint64_t run_counts[][2]) {
     for (size_t set = 0; set < COUNT_OF(instruction_sets); set++) {
         bool is_validated_too = (seed + set) % batch.validation_interval == 0;
         for (int validates = 0; validates <= is_validated_too; validates++) {
-            bool has_set = open_device(instruction_sets[set], validates);
-            const char *fault = has_set ? run(&program, function, &outcome, validates) : NULL;
-            close_test_device(NULL);
-            run_counts[set][validates] += has_set;
+            const char *fault = run_on_each_engine(&program, function, &outcome, set, validates,
+                                                   &run_counts[set][validates]);
             if (fault) {
                 print_error("seed %" PRIu64 ", %s%s: %s\n", seed, instruction_sets[set],
                             validates ? ", validated" : "", fault);
@@ -235,6 +270,11 @@ int main(int argument_count, char **arguments) {
         fputs(print_program(&program), stdout);
         arena_release(&program.arena);
         return 0;
+    }
+    for (size_t tier = 0; tier < COUNT_OF(tiers) && getenv("PEWTER_TIER"); tier++) {
+        if (strcmp(getenv("PEWTER_TIER"), tiers[tier]) == 0) {
+            batch.first_tier = batch.last_tier = tier;
+        }
     }
     setenv("PEWTER_CACHE", "off", true);
     const struct CMUnitTest tests[] = {cmocka_unit_test(generated_kernels_agree_with_the_model)};

@@ -7,7 +7,5 @@ pewter_add_lavapipe_jobs(vulkan/bounds ${jobs})
 if(PEWTER_CPU)
     # There a misaligned local is undefined, and an address names its buffer.
     list(FILTER jobs EXCLUDE REGEX "/(misaligned_own_memory|other_buffers).yaml$")
-    add_test(NAME vulkan/bounds/cpu COMMAND pewter run --no-validate ${jobs})
-    set_tests_properties(vulkan/bounds/cpu PROPERTIES TIMEOUT 600
-                         ENVIRONMENT XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/cache)
+    pewter_test_each_engine(vulkan/bounds/cpu pewter run --no-validate ${jobs})
 endif()

@@ -1,0 +1,28 @@
+# Finds the LLVM with which the CPU device generates machine code.
+
+# LLVM changes its intrinsics and its code between versions, so only those that have passed the
+# tests are accepted. The first that is installed is used.
+set(llvm_versions 19 22)
+list(TRANSFORM llvm_versions PREPEND llvm-config- OUTPUT_VARIABLE llvm_config_names)
+find_program(LLVM_CONFIG NAMES ${llvm_config_names} llvm-config REQUIRED)
+function(ask_llvm_config variable)
+    execute_process(COMMAND ${LLVM_CONFIG} ${ARGN} OUTPUT_VARIABLE answer
+                    OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+    set(${variable} ${answer} PARENT_SCOPE)
+endfunction()
+ask_llvm_config(llvm_version --version)
+ask_llvm_config(llvm_headers --includedir)
+ask_llvm_config(llvm_library --link-shared --libfiles)
+string(REGEX MATCH "^[0-9]+" llvm_major_version ${llvm_version})
+if(NOT llvm_major_version IN_LIST llvm_versions)
+    list(SORT llvm_versions)
+    list(JOIN llvm_versions ", " known)
+    message(FATAL_ERROR "The CPU device is known to work with LLVM ${known}, but ${LLVM_CONFIG} is "
+                        "${llvm_version}. Name another with -DLLVM_CONFIG=PATH, or build with "
+                        "only the interpreter with -DPEWTER_LLVM=OFF.")
+endif()
+
+# LLVM is opened at run time, not linked. Its real path is there without the development package.
+file(REAL_PATH ${llvm_library} llvm_library)
+target_compile_definitions(pewter_core PRIVATE PEWTER_LLVM_LIBRARY="${llvm_library}")
+target_include_directories(pewter_core SYSTEM PUBLIC ${llvm_headers})

@@ -1,0 +1,37 @@
+// Runs a kernel's threadgroups on the interpreter.
+#pragma once
+
+#include "cpu/compute/kernel.h"
+#include "cpu/interpreter/undo_log.h"
+#include "cpu/tier/executable.h"
+
+extern const struct cpu_stage_translator cpu_kernel_translator;
+
+// One worker's share of a dispatch. Set the first two, and zero the rest.
+struct cpu_kernel_interpreter {
+    _Alignas(64) struct cpu_shader_worker *worker;
+    const struct backend_binding *bindings;
+
+    const struct cpu_bytecode *prepared; // What the worker's frames are ready for.
+    uint32_t prepared_count;
+    uint64_t threadgroup_count; // That it has run, and their steps.
+    uint64_t step_count;
+    uint64_t uncounted_steps;          // Of which the executable has not been told.
+    struct cpu_executable *executable; // The last that it ran.
+    struct cpu_undo_log undo_log;
+};
+
+struct cpu_threadgroup_run {
+    struct cpu_executable *executable;
+    struct cpu_threadgroup *threadgroup;
+    const struct cpu_simdgroup *simdgroups;
+    uint32_t simdgroup_count;
+    uint64_t threadgroups_left; // In the whole dispatch, roughly.
+    bool may_be_undone;         // It is worth keeping what that takes.
+};
+
+// Returns false if it ran so long that it was undone, and is now to be run as machine code.
+bool cpu_interpret_threadgroup(struct cpu_kernel_interpreter *interpreter,
+                               const struct cpu_threadgroup_run *run);
+
+void cpu_kernel_interpreter_end(struct cpu_kernel_interpreter *interpreter);

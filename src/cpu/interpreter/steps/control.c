@@ -1,0 +1,99 @@
+// The steps that decide which step runs next, and for which lanes.
+#include "cpu/interpreter/steps/steps.h"
+
+#include "cpu/interpreter/undo_log.h"
+
+const struct cpu_step *cpu_step_end(const struct cpu_step *step, struct cpu_frame *frame) {
+    (void)step;
+    (void)frame;
+    return NULL;
+}
+
+const struct cpu_step *cpu_step_jump(const struct cpu_step *step, struct cpu_frame *frame) {
+    (void)frame;
+    return cpu_step_target(step);
+}
+
+// The empty statement keeps this a branch, which the processor can run ahead of. A conditional move
+// would make it wait for the condition before it could find the next step.
+static const struct cpu_step *jump_if(const struct cpu_step *step, bool condition) {
+    if (condition) {
+        __asm__ volatile("");
+        return cpu_step_target(step);
+    }
+    return cpu_step_after(step, 1);
+}
+
+const struct cpu_step *cpu_step_jump_if(const struct cpu_step *step, struct cpu_frame *frame) {
+    return jump_if(step, *cpu_lane_set(frame, step->registers[0]) != 0);
+}
+
+const struct cpu_step *cpu_step_jump_unless(const struct cpu_step *step, struct cpu_frame *frame) {
+    return jump_if(step, *cpu_lane_set(frame, step->registers[0]) == 0);
+}
+
+const struct cpu_step *cpu_step_next_turn(const struct cpu_step *step, struct cpu_frame *frame) {
+    if (__builtin_expect(!atomic_load_explicit(frame->stop, memory_order_relaxed), true)) {
+        return cpu_step_target(step);
+    }
+    struct cpu_shader_worker *worker = frame->worker;
+    uint32_t loop = step->immediate.jump.source_id;
+    worker->stopped_loop = MINIMUM(worker->stopped_loop, loop);
+    if (--worker->turns_left > 0) {
+        return cpu_step_target(step);
+    }
+    worker->routines[CPU_ROUTINE_STOPPED](worker, loop, CPU_ALL_LANES, 0);
+    return NULL;
+}
+
+const struct cpu_step *cpu_step_save_lanes(const struct cpu_step *step, struct cpu_frame *frame) {
+    *cpu_lane_set(frame, step->registers[0]) = frame->mask;
+    return cpu_step_after(step, 1);
+}
+
+const struct cpu_step *cpu_step_add_lanes(const struct cpu_step *step, struct cpu_frame *frame) {
+    *cpu_lane_set(frame, step->registers[0]) |= frame->mask;
+    return cpu_step_target(step);
+}
+
+const struct cpu_step *cpu_step_take_lanes(const struct cpu_step *step, struct cpu_frame *frame) {
+    frame->mask = *cpu_lane_set(frame, step->registers[0]);
+    return jump_if(step, frame->mask == 0);
+}
+
+const struct cpu_step *cpu_step_take_equal_keys(const struct cpu_step *step,
+                                                struct cpu_frame *frame) {
+    uint32_t *waiting = cpu_lane_set(frame, step->registers[2]);
+    uint32_t lanes = *waiting;
+    for (int i = 0; i < 2; i++) {
+        struct cpu_register keys = step->registers[3 + i];
+        uint64_t chosen = cpu_read_lane(frame, keys, __builtin_ctz(*waiting));
+        for (uint32_t lane = 0; keys.stride && lane < IR_LANE_COUNT; lane++) {
+            lanes &= ~((uint32_t)(cpu_read_lane(frame, keys, lane) != chosen) << lane);
+        }
+        cpu_write_all_lanes(frame, step->registers[i], chosen);
+    }
+    frame->mask = lanes;
+    *waiting &= ~lanes;
+    return cpu_step_after(step, 5);
+}
+
+const struct cpu_step *cpu_step_barrier(const struct cpu_step *step, struct cpu_frame *frame) {
+    frame->resume = cpu_step_after(step, 0);
+    return NULL;
+}
+
+// A locked instruction orders memory as a fence does, and ThreadSanitizer knows no fences.
+const struct cpu_step *cpu_step_fence(const struct cpu_step *step, struct cpu_frame *frame) {
+    static atomic_uint fences;
+    fences++;
+    if (frame->undo_log && !frame->undo_log->undoes_atomics) {
+        frame->undo_log->is_incomplete = true;
+    }
+    return cpu_step_after(step, 0);
+}
+
+const struct cpu_step *cpu_step_discard(const struct cpu_step *step, struct cpu_frame *frame) {
+    frame->live &= ~frame->mask;
+    return cpu_step_after(step, 0);
+}

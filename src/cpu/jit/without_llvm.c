@@ -1,0 +1,22 @@
+// In a build without LLVM, takes the place of all that generates machine code.
+#include "cpu/compute/kernel.h"
+#include "cpu/raster/shaders.h"
+
+bool cpu_can_compile(pw_error *error) {
+    return error_set(error, PW_STATUS_UNSUPPORTED, "llvm-missing",
+                     "this build of Pewter has no LLVM, so it can only interpret shaders");
+}
+
+uint64_t cpu_llvm_identity(void) {
+    return 0;
+}
+
+bool cpu_compile_kernel(struct cpu_code *code, struct cpu_code_request request, pw_error *error) {
+    (void)code;
+    (void)request;
+    return cpu_can_compile(error);
+}
+
+bool raster_generate(struct cpu_code *code, struct cpu_code_request request, pw_error *error) {
+    return cpu_compile_kernel(code, request, error);
+}

@@ -1,0 +1,167 @@
+// Decides when a shader is compiled, and runs the compilation on a thread of its own.
+//
+// Compiling pays once the interpreter has lost, or is about to lose, as much time as LLVM will
+// take. A shader that stops at just that point costs twice what was needed, and none costs more.
+// Work is counted in steps, not seconds: a step costs about the same more than machine code
+// whatever it does, and the choice then does not depend on what else the machine is doing.
+#include "cpu/tier/executable.h"
+
+#include "base/memory.h"
+#include "base/process.h"
+#include <string.h>
+
+// What compiling costs, in the steps that lose as much time.
+enum {
+    STEPS_FOR_ANY_SHADER = 6000000,
+    STEPS_FOR_EACH_INSTRUCTION = 60000,
+};
+
+static struct process_condition compilation_ended;
+
+// ---- Making
+
+static bool compile(struct cpu_executable *executable, pw_error *error) {
+    return executable->stage->compile(&executable->code, executable->request, error);
+}
+
+static bool make_ready(struct cpu_executable *executable, struct cpu_lowering_options options,
+                       enum cpu_tier tier, pw_error *error) {
+    bool compiles =
+        tier == CPU_TIER_COMPILE || (tier == CPU_TIER_COMPILE_IF_POSSIBLE && cpu_can_compile(NULL));
+    if (compiles ||
+        (tier != CPU_TIER_INTERPRET && cpu_code_find(&executable->code, &executable->request))) {
+        executable->state = CPU_CODE_READY;
+        return !compiles || compile(executable, error);
+    }
+    executable->state = tier == CPU_TIER_AUTO ? CPU_CODE_ABSENT : CPU_CODE_UNAVAILABLE;
+    executable->bytecode =
+        cpu_translate(executable->request.shader, options, executable->stage->translator,
+                      &executable->request, error);
+    return executable->bytecode != NULL;
+}
+
+static void destroy(struct cpu_executable *executable) {
+    cpu_bytecode_destroy(executable->bytecode);
+    cpu_code_release(&executable->code);
+    memory_free(executable);
+}
+
+static struct cpu_executable *create(const struct cpu_executable_request *request,
+                                     enum cpu_tier tier, pw_error *error) {
+    struct cpu_executable *executable = memory_allocate(1, sizeof *executable + request->key_size);
+    if (!executable) {
+        error_out_of_memory(error);
+        return NULL;
+    }
+    executable->stage = request->stage;
+    executable->request = (struct cpu_code_request){
+        .name = request->stage->name,
+        .shader = request->shader,
+        // Validation is shaped by which instructions share a line.
+        .uses_positions = request->options.shader.validates,
+        .state = memcpy(executable->key, request->key, request->key_size),
+        .state_size = request->key_size,
+    };
+    if (!make_ready(executable, request->options, tier, error)) {
+        destroy(executable);
+        return NULL;
+    }
+    return executable;
+}
+
+// Two threads may both add a key. Only the newer entry is found afterwards.
+struct cpu_executable *cpu_executable_get(struct cpu_executables *list,
+                                          const struct cpu_executable_request *request,
+                                          enum cpu_tier tier, pw_error *error) {
+    for (struct cpu_executable *known = list->first; known; known = known->next) {
+        if (memcmp(known->key, request->key, request->key_size) == 0) {
+            return known;
+        }
+    }
+    struct cpu_executable *executable = create(request, tier, error);
+    while (executable &&
+           !atomic_compare_exchange_weak(&list->first, &executable->next, executable)) {
+    }
+    return executable;
+}
+
+// A child of a fork has none of its parent's threads.
+static bool is_compiling(const struct cpu_executable *executable) {
+    return executable->compiled_in == process_generation() && executable->state == CPU_CODE_ABSENT;
+}
+
+void cpu_executables_release(struct cpu_executables *list) {
+    while (list->first) {
+        struct cpu_executable *executable = list->first;
+        list->first = executable->next;
+        process_lock();
+        while (is_compiling(executable)) {
+            process_wait(&compilation_ended, NULL);
+        }
+        process_unlock();
+        destroy(executable);
+    }
+}
+
+// ---- Compiling in the background
+
+static void end_compilation(struct cpu_executable *executable, enum cpu_code_state state) {
+    process_lock();
+    executable->state = state;
+    process_wake(&compilation_ended);
+    process_unlock();
+}
+
+// The interpreter has accepted the shader and gives the same results, so a failure costs only time.
+static void *compile_in_background(void *context) {
+    pw_error ignored;
+    end_compilation(context, compile(context, &ignored) ? CPU_CODE_READY : CPU_CODE_UNAVAILABLE);
+    return NULL;
+}
+
+// Each compilation has been earned by as much interpreting, so their threads need no limit.
+static void begin_compilation(struct cpu_executable *executable) {
+    if (executable->state != CPU_CODE_ABSENT ||
+        atomic_exchange(&executable->compiled_in, process_generation()) == process_generation()) {
+        return;
+    }
+    pthread_t thread;
+    if (backend_start_thread(&thread, compile_in_background, executable, NULL)) {
+        pthread_detach(thread);
+    } else {
+        end_compilation(executable, CPU_CODE_UNAVAILABLE);
+    }
+}
+
+void cpu_executable_wait_for_code(struct cpu_executable *executable,
+                                  struct cpu_execution *execution) {
+    begin_compilation(executable);
+    process_lock();
+    while (is_compiling(executable) && !backend_should_stop(execution->shared)) {
+        backend_note_compiling(execution->shared);
+        struct timespec until = backend_timespec(backend_seconds() + BACKEND_COMPILING_GAP / 4);
+        process_wait(&compilation_ended, &until);
+    }
+    process_unlock();
+}
+
+void cpu_executable_count_steps(struct cpu_executable *executable, struct cpu_execution *execution,
+                                uint64_t steps_run, uint64_t steps_ahead) {
+    if (executable->state != CPU_CODE_ABSENT) {
+        return;
+    }
+    uint64_t instruction_count = executable->bytecode->program->shader->code->instruction_count;
+    uint64_t cost = STEPS_FOR_ANY_SHADER + STEPS_FOR_EACH_INSTRUCTION * instruction_count;
+    uint64_t total =
+        atomic_fetch_add_explicit(&executable->steps_run, steps_run, memory_order_relaxed) +
+        steps_run;
+    if (total < cost && steps_ahead < cost - total && !is_compiling(executable)) {
+        return;
+    }
+    if (execution->device->has_one_processor) {
+        cpu_executable_wait_for_code(executable, execution); // Interpreting would only delay it.
+    } else {
+        begin_compilation(executable);
+        backend_note_compiling(execution->shared);
+    }
+}
