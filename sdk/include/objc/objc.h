@@ -56,3 +56,12 @@ OBJC_EXPORT const char *sel_getName(SEL selector);
 OBJC_EXPORT SEL sel_registerName(const char *name);
 OBJC_EXPORT SEL sel_getUid(const char *name);
 OBJC_EXPORT const char *object_getClassName(id object);
+
+// Clang loads an image's classes from an ordinary constructor, which may come after those of C++
+// objects that use them. This runs it ahead of them, as on a Mac.
+#ifdef __OBJC__
+__asm__(".pushsection .init_array.00101, \"aw\", @init_array\n"
+        ".balign 8\n"
+        ".quad .objcv2_load_function\n"
+        ".popsection");
+#endif
