@@ -2,7 +2,7 @@
 PRESET ?= default
 JOBS ?= $(shell nproc)
 
-.PHONY: all setup demo test bench lint clean
+.PHONY: all setup demo test bench lint generate clean
 
 all:
 	cmake --preset $(PRESET)
@@ -25,10 +25,15 @@ bench: setup
 	$(MAKE) all PRESET=default
 	build/bench/bench --json build/bench.json $(BENCH)
 	build/bench/matrix
+	build/bench/calls
 
 lint: setup
 	$(MAKE) all PRESET=default
 	scripts/lint
+
+# The generated files that the repository keeps: see api/README.md.
+generate:
+	cd api && python3 -B -m generator sources ..
 
 clean:
 	rm -rf build

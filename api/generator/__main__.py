@@ -3,6 +3,7 @@
 The first two parts belong in a build folder. `sources` are the files that the repository keeps.
 """
 
+import re
 import sys
 from pathlib import Path
 
@@ -30,11 +31,13 @@ def _sdk(description: Description) -> dict[str, str]:
 
 
 def _names(description: Description) -> dict[str, str]:
-    return {"generated/enum_names.c": names.write(description)}
+    return {"generated/base/enum_names.h": names.write_macros(description),
+            "generated/api/enum_tables.h": names.write_tables(description)}
 
 
 def _sources(description: Description) -> dict[str, str]:
-    return {"python/pewter/_api.py": python_module.write(description.core),
+    abi_version = re.findall(r"set\(PEWTER_ABI_VERSION (\d+)", (ROOT / "CMakeLists.txt").read_text())[0]
+    return {"python/pewter/_api.py": python_module.write(description.core, abi_version),
             "docs/sdk-reference.md": manual.write(description)}
 
 

@@ -1,4 +1,4 @@
-"""Writes the table of the Swift names of the C API's enumerators."""
+"""Writes the Swift names of the C API's enumerators."""
 
 from . import objc_header
 from .model import Description, DescriptionError
@@ -19,13 +19,22 @@ def _entries(description: Description, core_enum: str) -> list[tuple[str, str]]:
             for name in description.core.enums[core_enum] if not name.endswith("_DEFAULT")]
 
 
-def write(description: Description) -> str:
-    lines = [objc_header.NOTICE, '#include "base/enum_names.h"', "#include <pewter/pewter.h>",
-             "const struct enum_names enum_names[] = {"]
-    listed = description.core.enums["pw_enum"]
-    for name in listed:
-        entries = _entries(description, name.replace("_ENUM", "", 1).lower())
+def _listed(description: Description) -> dict[str, list[tuple[str, str]]]:
+    return {name: _entries(description, name.replace("_ENUM", "", 1).lower())
+            for name in description.core.enums["pw_enum"]}
+
+
+def write_macros(description: Description) -> str:
+    """For tables that are written by hand, such as that of the pixel formats."""
+    macros = [f'#define NAME_OF_{enumerator} "{swift}"'
+              for entries in _listed(description).values() for swift, enumerator in entries]
+    return "\n".join([objc_header.NOTICE, "#pragma once", *macros, ""])
+
+
+def write_tables(description: Description) -> str:
+    lines = [objc_header.NOTICE, "static const struct enum_table enum_tables[] = {"]
+    for name, entries in _listed(description).items():
         lines.append(f"    [{name}] = {{{len(entries)}, (const pw_enum_entry[]){{")
         lines += [f'        {{"{swift}", {enumerator}}},' for swift, enumerator in entries]
         lines.append("    }},")
-    return "\n".join([*lines, "};", f"const uint32_t enum_names_count = {len(listed)};", ""])
+    return "\n".join([*lines, "};", ""])

@@ -90,7 +90,8 @@ def swift_name(suffix: str) -> str:
     """Lower the first word, as Swift does: RGBA8Unorm_sRGB is rgba8Unorm_srgb."""
     if suffix[0].isdigit():
         return "type" + suffix
-    lowered = re.sub(r"^[A-Z0-9]+(?![a-z])|^[A-Z]", lambda word: word[0].lower(), suffix)
+    first_word = r"^U(Char|Short|Int|Long)|^[A-Z0-9]+(?![a-z])|^[A-Z]"
+    lowered = re.sub(first_word, lambda word: word[0].lower(), suffix)
     return re.sub(r"_[A-Za-z0-9]+", lambda word: word[0].lower(), lowered)
 
 

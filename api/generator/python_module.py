@@ -50,7 +50,7 @@ def _fields(core: Headers, name: str, written: dict[str, str]) -> None:
     written[name] = f"{_class_name(name)}._fields_ = [{members}\n]"
 
 
-def write(core: Headers) -> str:
+def write(core: Headers, abi_version: str) -> str:
     layouts: dict[str, str] = {}
     for name in core.structs:
         _fields(core, name, layouts)
@@ -62,6 +62,7 @@ def write(core: Headers) -> str:
                  for name, function in core.functions.items()]
     return "\n".join([
         '"""The C API, generated from include/pewter by `make generate`. Do not edit."""', "",
-        "import ctypes as ct", "from typing import Any", "", *constants, "", "", *classes, *callbacks, "",
-        *layouts.values(), "", "# The type of each function's result, then those of its parameters.",
+        "import ctypes as ct", "from typing import Any", "", f"ABI_VERSION = {abi_version}", "",
+        *constants, "", "", *classes, *callbacks, "", *layouts.values(), "",
+        "# The type of each function's result, then those of its parameters.",
         "SIGNATURES: dict[str, list[Any]] = {", *functions, "}", ""])

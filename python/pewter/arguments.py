@@ -6,7 +6,7 @@ from typing import Any, Callable, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _native, layout
+from . import _api, _native, layout
 from .device import Device
 from .errors import call, create
 
@@ -14,12 +14,12 @@ CHANNEL_NAMES = {1: "r", 2: "rg", 4: "rgba"}
 
 
 class Argument(NamedTuple):
-    binding: _native.Binding
+    binding: _api.Binding
     array: NDArray[Any]
 
     @property
     def is_written(self) -> bool:
-        return bool(self.binding.access != _native.BINDING_ACCESS_READ_ONLY)
+        return bool(self.binding.access != _api.BINDING_ACCESS_READ_ONLY)
 
     @property
     def start(self) -> int:
@@ -36,7 +36,7 @@ def _is_dense(array: NDArray[Any]) -> bool:
     return array.transpose(np.argsort(array.strides)[::-1]).flags.c_contiguous
 
 
-def _checked(binding: _native.Binding, array: NDArray[Any]) -> Argument:
+def _checked(binding: _api.Binding, array: NDArray[Any]) -> Argument:
     argument = Argument(binding, array)
     if argument.is_written and not array.flags.writeable:
         raise ValueError(f"the kernel may write '{_native.text(binding.name)}', so its array "
@@ -54,12 +54,12 @@ def _overlapping_groups(arguments: list[Argument]) -> list[list[Argument]]:
     return groups
 
 
-def _buffer_array(binding: _native.Binding, value: object) -> NDArray[Any]:
+def _buffer_array(binding: _api.Binding, value: object) -> NDArray[Any]:
     name, kind = _native.text(binding.name), binding.type.contents
     if kind.holds_resources:
         raise TypeError(f"'{name}' is an argument buffer, which only a job can fill in")
     if not isinstance(value, np.ndarray):
-        if binding.access != _native.BINDING_ACCESS_READ_ONLY:
+        if binding.access != _api.BINDING_ACCESS_READ_ONLY:
             raise TypeError(f"the kernel may write '{name}', so it takes a NumPy array")
         pack = layout.pack if binding.is_reference else layout.pack_pointee
         return np.frombuffer(value if isinstance(value, bytes) else pack(kind, value, name), np.uint8)
@@ -75,7 +75,7 @@ def _buffer_array(binding: _native.Binding, value: object) -> NDArray[Any]:
     return value
 
 
-def _pixel_format(binding: _native.Binding, array: NDArray[Any]) -> int:
+def _pixel_format(binding: _api.Binding, array: NDArray[Any]) -> int:
     channels = 1 if array.ndim == 2 else array.shape[2] if array.ndim == 3 else 0
     holds_floats = layout.SCALAR_CODES[binding.type.contents.scalar] in "ef"
     encodings = {"f": "Float", "u": "Unorm" if holds_floats else "Uint",
@@ -83,7 +83,7 @@ def _pixel_format(binding: _native.Binding, array: NDArray[Any]) -> int:
     name = f"{CHANNEL_NAMES.get(channels)}{8 * array.itemsize}{encodings.get(array.dtype.kind)}"
     value = ctypes.c_uint32()
     if not array.size or not array.dtype.isnative or not _native.core.pw_enum_value(
-            _native.ENUM_PIXEL_FORMAT, name.encode(), ctypes.byref(value)):
+            _api.ENUM_PIXEL_FORMAT, name.encode(), ctypes.byref(value)):
         raise TypeError(f"no pixel format has {array.dtype} in the shape {array.shape}; "
                         f"'{_native.text(binding.name)}' takes height x width x 1, 2 or 4")
     return value.value
@@ -98,11 +98,11 @@ class Arguments:
         self._textures: list[Argument] = []
         self._readers: list[Callable[[], object]] = []
 
-    def add_buffer(self, binding: _native.Binding, value: object) -> None:
+    def add_buffer(self, binding: _api.Binding, value: object) -> None:
         self._buffers.append(_checked(binding, _buffer_array(binding, value)))
 
-    def add_texture(self, binding: _native.Binding, value: object) -> None:
-        is_2d = binding.type.contents.texture_type == _native.SHADER_TEXTURE_2D
+    def add_texture(self, binding: _api.Binding, value: object) -> None:
+        is_2d = binding.type.contents.texture_type == _api.SHADER_TEXTURE_2D
         if not is_2d or not isinstance(value, np.ndarray):
             raise TypeError(f"'{_native.text(binding.name)}' must be a texture2d, given as a "
                             "NumPy array; a job can bind the other kinds")
@@ -131,7 +131,7 @@ class Arguments:
     def _bind_buffers(self, encoder: int, group: list[Argument]) -> None:
         start = group[0].start
         source = {"bytes_no_copy" if self._device.is_cpu else "bytes": start}
-        descriptor = _native.BufferDescriptor(
+        descriptor = _api.BufferDescriptor(
             group[0].binding.name, max(each.end for each in group) - start, **source)
         buffer = create(_native.core.pw_buffer_create, self._device.handle, ctypes.byref(descriptor))
         for argument in group:
@@ -150,14 +150,14 @@ class Arguments:
     def _bind_texture(self, encoder: int, argument: Argument) -> None:
         binding, array = argument
         pixel_format = _pixel_format(binding, array)
-        descriptor = _native.TextureDescriptor(
+        descriptor = _api.TextureDescriptor(
             binding.name, pixel_format=pixel_format, width=array.shape[1], height=array.shape[0],
-            usage=_native.TEXTURE_USAGE_UNKNOWN)
+            usage=_api.TEXTURE_USAGE_UNKNOWN)
         texture = create(_native.core.pw_texture_create, self._device.handle,
                          ctypes.byref(descriptor))
         # Texel (x, y) is array[y, x], whatever the strides are.
         rows = np.ascontiguousarray(array)
-        whole = (texture, _native.TextureRegion(), rows.ctypes.data, _native.TexelLayout())
+        whole = (texture, _api.TextureRegion(), rows.ctypes.data, _api.TexelLayout())
         call(_native.core.pw_texture_replace_region, *whole)
         _native.core.pw_compute_encoder_set_texture(encoder, texture, binding.index)
 

@@ -5,7 +5,7 @@ import ctypes
 import functools
 from typing import Iterator
 
-from . import _native
+from . import _api, _native
 from .errors import Error, create
 
 
@@ -20,12 +20,12 @@ class Device:
                  strict: bool = False, timeout: float = 30) -> None:
         if not 0 <= threads <= 1024:
             raise ValueError(f"threads must be from 0 to 1024, not {threads}")
-        self._descriptor = _native.DeviceDescriptor(
+        self._descriptor = _api.DeviceDescriptor(
             thread_count=threads, shader_validation=validate, timeout_seconds=timeout)
         if not _native.core.pw_device_descriptor_set_name(ctypes.byref(self._descriptor),
                                                           name.encode()):
             raise ValueError(f"a device is 'cpu', 'vulkan' or 'vulkan:INDEX', not {name!r}")
-        self.is_cpu: bool = self._descriptor.kind == _native.DEVICE_KIND_CPU
+        self.is_cpu: bool = self._descriptor.kind == _api.DEVICE_KIND_CPU
         self.strict = strict
         self._spares: list[_native.Handle] = []
         self.handle = self._open()

@@ -4,7 +4,7 @@ import ctypes
 from dataclasses import dataclass
 from typing import Any, Callable, Sequence
 
-from . import _native
+from . import _api, _native
 
 
 @dataclass(frozen=True)
@@ -73,16 +73,16 @@ class ValidationWarning(RuntimeWarning):
     """A warning of shader validation."""
 
 
-def exception_for(error: _native.Error, default: type[Error] = Error, message: str = "") -> Error:
-    kinds: dict[int, type[Error]] = {_native.STATUS_UNSUPPORTED: UnsupportedError,
-                                     _native.STATUS_TIMEOUT: ShaderTimeout}
+def exception_for(error: _api.Error, default: type[Error] = Error, message: str = "") -> Error:
+    kinds: dict[int, type[Error]] = {_api.STATUS_UNSUPPORTED: UnsupportedError,
+                                     _api.STATUS_TIMEOUT: ShaderTimeout}
     kind = kinds.get(error.status, default)
     return kind(message or _native.text(error.message), _native.text(error.rule))
 
 
 def call(function: Callable[..., Any], *arguments: Any) -> Any:
     """Call a C function that takes a pw_error last, and raise if it fails."""
-    error = _native.Error()
+    error = _api.Error()
     result = function(*arguments, ctypes.byref(error))
     if not result:
         raise exception_for(error)

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _native, interrupts
+from . import _api, _native, interrupts
 from .device import Device, default_device
 from .errors import JobError, ValidationWarning, exception_for
 from .library import StrPath
@@ -31,19 +31,19 @@ def run_job(path: StrPath, *, device: Device | None = None, update: bool = False
     messages: list[str] = []
 
     def hear(kind: int, text: bytes, _: object) -> None:
-        if kind == _native.JOB_MESSAGE_OUTPUT:
+        if kind == _api.JOB_MESSAGE_OUTPUT:
             sys.stdout.write(_native.text(text))
         else:
             messages.append(_native.text(text))
 
     def run(handle: _native.Handle) -> dict[str, NDArray[Any]]:
         with tempfile.TemporaryDirectory() as folder:
-            options = _native.JobOptions(
+            options = _api.JobOptions(
                 os.fsencode(folder), is_strict=chosen.strict, updates_expected=update,
-                message_handler=_native.JobMessageHandler(hear),
+                message_handler=_api.JobMessageHandler(hear),
                 allowed_folders=(ctypes.c_char_p * len(allowed))(*allowed),
                 allowed_folder_count=len(allowed))
-            error = _native.Error()
+            error = _api.Error()
             if not _native.kits.pw_job_run(handle, os.fsencode(path), ctypes.byref(options),
                                            ctypes.byref(error)):
                 # The folder is about to go, and the difference images with it.

@@ -5,7 +5,7 @@ import operator
 import warnings
 from typing import Any, Sequence
 
-from . import _native, interrupts
+from . import _api, _native, interrupts
 from .arguments import Arguments
 from .device import Device
 from .errors import Error, Report, ValidationError, ValidationWarning, call, create
@@ -20,11 +20,11 @@ def _count(value: Any) -> int:
     return count
 
 
-def _size(size: Size) -> _native.Size:
+def _size(size: Size) -> _api.Size:
     counts = [_count(count) for count in (size if isinstance(size, Sequence) else [size])]
     if not 1 <= len(counts) <= 3:
         raise ValueError(f"a size has 1 to 3 dimensions, not {len(counts)}")
-    return _native.Size(*counts) if all(counts) else _native.Size()
+    return _api.Size(*counts) if all(counts) else _api.Size()
 
 
 def _reports(commands: _native.Handle) -> list[Report]:
@@ -46,7 +46,7 @@ class Kernel:
         self.log = ""
         # The function keeps its reflection and its library alive, and the library calls the handler.
         self._owners = (function, diagnostic_handler)
-        descriptor = _native.ComputePipelineDescriptor(name.encode(), function._as_parameter_)
+        descriptor = _api.ComputePipelineDescriptor(name.encode(), function._as_parameter_)
         self._pipeline = create(_native.core.pw_compute_pipeline_create, device.handle,
                                 ctypes.byref(descriptor))
         reflection = _native.core.pw_function_get_reflection(function).contents
@@ -65,12 +65,12 @@ class Kernel:
         return {name: value for name, value in (values | named).items() if value is not None}
 
     def _bind(self, encoder: int, arguments: Arguments, binding: Any, value: object) -> None:
-        if binding.array_length > 1 or binding.binding_type == _native.BINDING_TYPE_SAMPLER:
+        if binding.array_length > 1 or binding.binding_type == _api.BINDING_TYPE_SAMPLER:
             raise TypeError(f"'{_native.text(binding.name)}' is a sampler or an array of "
                             "resources, which only a job can bind")
-        if binding.binding_type == _native.BINDING_TYPE_BUFFER:
+        if binding.binding_type == _api.BINDING_TYPE_BUFFER:
             arguments.add_buffer(binding, value)
-        elif binding.binding_type == _native.BINDING_TYPE_TEXTURE:
+        elif binding.binding_type == _api.BINDING_TYPE_TEXTURE:
             arguments.add_texture(binding, value)
         else:
             _native.core.pw_compute_encoder_set_threadgroup_memory_length(

@@ -6,23 +6,23 @@ from typing import Any, Mapping, Sequence
 
 import numpy as np
 
-from . import _native
+from . import _api, _native
 
 # By pw_scalar_type, in the letters of the struct module. NumPy has no bfloat, so one is its bits.
 SCALAR_CODES = " ?bBhHiIqQeHf"
 
 
-def element_dtype(kind: _native.Type) -> "np.dtype[Any] | None":
+def element_dtype(kind: _api.Type) -> "np.dtype[Any] | None":
     """The type of the numbers in `kind`, unless it is made of structs."""
-    while kind.kind == _native.TYPE_KIND_ARRAY:
+    while kind.kind == _api.TYPE_KIND_ARRAY:
         kind = kind.element.contents
     return np.dtype("=" + SCALAR_CODES[kind.scalar].replace("q", "i8").replace("Q", "u8")) \
-        if _native.TYPE_KIND_SCALAR <= kind.kind <= _native.TYPE_KIND_ENUM else None
+        if _api.TYPE_KIND_SCALAR <= kind.kind <= _api.TYPE_KIND_ENUM else None
 
 
 def _pack_scalar(scalar: int, value: Any) -> bytes:
     code = SCALAR_CODES[scalar]
-    if scalar == _native.SCALAR_TYPE_BFLOAT:
+    if scalar == _api.SCALAR_TYPE_BFLOAT:
         bits = struct.unpack("<I", struct.pack("<f", value))[0]
         value = 0x7fc0 if value != value else (bits + 0x7fff + (bits >> 16 & 1)) >> 16
     elif code == "?" and not isinstance(value, np.bool_):
@@ -30,11 +30,11 @@ def _pack_scalar(scalar: int, value: Any) -> bytes:
     return struct.pack("<" + code, value)
 
 
-def _parts(kind: _native.Type, value: Any, path: str) -> list[tuple[int, bytes]]:
+def _parts(kind: _api.Type, value: Any, path: str) -> list[tuple[int, bytes]]:
     """The offset and the bytes of each member or element that `value` gives."""
-    if kind.kind != _native.TYPE_KIND_STRUCT:
+    if kind.kind != _api.TYPE_KIND_STRUCT:
         if len(value) > kind.length or (len(value) < kind.length
-                                        and kind.kind != _native.TYPE_KIND_ARRAY):
+                                        and kind.kind != _api.TYPE_KIND_ARRAY):
             raise ValueError(f"{path} is a {_native.text(kind.name)}, but {len(value)} are given")
         return [(index * kind.stride, pack(kind.element.contents, item, f"{path}[{index}]"))
                 for index, item in enumerate(value)]
@@ -49,14 +49,14 @@ def _parts(kind: _native.Type, value: Any, path: str) -> list[tuple[int, bytes]]
             for name, item in value.items()]
 
 
-def pack(kind: _native.Type, value: Any, path: str) -> bytes:
+def pack(kind: _api.Type, value: Any, path: str) -> bytes:
     """Lay out a number, a sequence (for a matrix, of columns) or a dict. The rest is zero."""
-    if kind.kind in (_native.TYPE_KIND_SCALAR, _native.TYPE_KIND_ENUM):
+    if kind.kind in (_api.TYPE_KIND_SCALAR, _api.TYPE_KIND_ENUM):
         try:
             return _pack_scalar(kind.scalar, value)
         except (struct.error, OverflowError, TypeError):
             raise TypeError(f"{path} is a {_native.text(kind.name)}, not {value!r}") from None
-    if not _native.TYPE_KIND_VECTOR <= kind.kind <= _native.TYPE_KIND_STRUCT:
+    if not _api.TYPE_KIND_VECTOR <= kind.kind <= _api.TYPE_KIND_STRUCT:
         raise TypeError(f"{path} is a {_native.text(kind.name)}, which only a job can fill in")
     data = bytearray(kind.size)
     for offset, part in _parts(kind, value, path):
@@ -68,17 +68,17 @@ def _is_sequence(value: Any) -> bool:
     return isinstance(value, Sequence) and not isinstance(value, str) or np.ndim(value) > 0
 
 
-def _is_list_of(kind: _native.Type, value: Any) -> bool:
+def _is_list_of(kind: _api.Type, value: Any) -> bool:
     """Whether `value` is nested more deeply than one `kind` is."""
     if not _is_sequence(value):
         return False
-    if kind.kind not in (_native.TYPE_KIND_VECTOR, _native.TYPE_KIND_MATRIX,
-                         _native.TYPE_KIND_ARRAY):
+    if kind.kind not in (_api.TYPE_KIND_VECTOR, _api.TYPE_KIND_MATRIX,
+                         _api.TYPE_KIND_ARRAY):
         return True
     return len(value) > 0 and _is_list_of(kind.element.contents, value[0])
 
 
-def pack_pointee(kind: _native.Type, value: Any, path: str) -> bytes:
+def pack_pointee(kind: _api.Type, value: Any, path: str) -> bytes:
     """Lay out what a pointer to `kind` points at: one such value, or a sequence of them."""
     if not _is_list_of(kind, value):
         return pack(kind, value, path)

@@ -6,7 +6,7 @@ import os
 from pathlib import Path
 from typing import Any, Callable, Mapping, Sequence
 
-from . import _native, interrupts, layout
+from . import _api, _native, interrupts, layout
 from .device import Device, default_device
 from .errors import CompileError, Diagnostic, Error, call, create
 from .kernel import Kernel
@@ -29,7 +29,7 @@ def _definition(name: str, value: object) -> str:
 class Library:
     """Made by `compile` or `load`. `diagnostics` has all that the compiler has said so far."""
 
-    def __init__(self, sources: Sequence[_native.Source], include: Sequence[StrPath],
+    def __init__(self, sources: Sequence[_api.Source], include: Sequence[StrPath],
                  define: Defines, fast_math: bool) -> None:
         if isinstance(include, (str, os.PathLike)):
             raise TypeError("include is a list of folders")
@@ -42,13 +42,13 @@ class Library:
                 _native.text(given.message), _native.text(given.text)))
 
         self.diagnostics = diagnostics
-        self._handler = _native.DiagnosticHandler(hear)
-        options = _native.CompileOptions(
+        self._handler = _api.DiagnosticHandler(hear)
+        options = _api.CompileOptions(
             _strings(include), len(include),
             _strings([_definition(*item) for item in define.items()]), len(define),
             precise_math=not fast_math)
-        descriptor = _native.LibraryDescriptor(
-            None, (_native.Source * len(sources))(*sources), len(sources), options, self._handler)
+        descriptor = _api.LibraryDescriptor(
+            None, (_api.Source * len(sources))(*sources), len(sources), options, self._handler)
         self._handle = self._call(create, _native.core.pw_library_create, ctypes.byref(descriptor))
 
     def _call(self, function: Callable[..., interrupts.Result], *arguments: Any) -> interrupts.Result:
@@ -70,16 +70,17 @@ class Library:
         """Analyse every entry point now, instead of each when it is first used."""
         self._call(call, _native.core.pw_library_check, self._handle)
 
-    def _constant_value(self, key: str | int, value: object) -> _native.ConstantValue:
+    def _constant_value(self, key: str | int, value: object) -> _api.ConstantValue:
         count = ctypes.c_size_t()
         declared = _native.core.pw_library_function_constants(self._handle, ctypes.byref(count))
         constants = [declared[index].contents for index in range(count.value)]
         for constant in constants:
             if key in (_native.text(constant.name), constant.index):
                 kind = constant.type.contents
-                length = kind.length if kind.kind == _native.TYPE_KIND_VECTOR else 1
-                return _native.ConstantValue(None, constant.index, kind.scalar, length,
-                                             layout.pack(kind, value, str(key)))
+                length = kind.length if kind.kind == _api.TYPE_KIND_VECTOR else 1
+                data = ctypes.c_char_p(layout.pack(kind, value, str(key)))
+                return _api.ConstantValue(None, constant.index, kind.scalar, length,
+                                          ctypes.cast(data, ctypes.c_void_p))
         names = [_native.text(constant.name) for constant in constants]
         nearest = difflib.get_close_matches(str(key), names, 1)
         hint = f"did you mean {nearest[0]!r}?" if nearest else f"it has {', '.join(names) or 'none'}"
@@ -89,8 +90,8 @@ class Library:
                device: Device | None = None) -> Kernel:
         """Build a kernel for a device, with its function constants by name or by index."""
         values = [self._constant_value(*item) for item in (constants or {}).items()]
-        descriptor = _native.FunctionDescriptor(
-            name.encode(), (_native.ConstantValue * len(values))(*values), len(values))
+        descriptor = _api.FunctionDescriptor(
+            name.encode(), (_api.ConstantValue * len(values))(*values), len(values))
         chosen = device or default_device()
 
         def build() -> Kernel:
@@ -105,7 +106,7 @@ def compile(source: str, *, name: str = "source.metal", include: Sequence[StrPat
             define: Defines | None = None, fast_math: bool = True) -> Library:
     """Compile and check Metal source. `name` stands for it in messages, and anchors includes."""
     data = source.encode()
-    library = Library([_native.Source(os.fsencode(name), data, len(data))], include, define or {},
+    library = Library([_api.Source(os.fsencode(name), data, len(data))], include, define or {},
                       fast_math)
     library.check()
     return library
@@ -119,5 +120,5 @@ def load(*paths: StrPath, include: Sequence[StrPath] = (), define: Defines | Non
     """
     files = [file for path in map(Path, paths)
              for file in (sorted(path.rglob("*.metal")) if path.is_dir() else [path])]
-    return Library([_native.Source(os.fsencode(file)) for file in files], include, define or {},
+    return Library([_api.Source(os.fsencode(file)) for file in files], include, define or {},
                    fast_math)

@@ -101,8 +101,7 @@ static bool resolve_actions(pw_attachment *attachment, uint32_t index, pw_error 
             index < PW_MAX_COLOR_ATTACHMENTS ? PW_STORE_ACTION_STORE : PW_STORE_ACTION_DONT_CARE;
     }
     if (!api_check_enum(PW_ENUM_LOAD_ACTION, attachment->load_action, "load_action", error) ||
-        (attachment->store_action != PW_STORE_ACTION_UNKNOWN &&
-         !api_check_enum(PW_ENUM_STORE_ACTION, attachment->store_action, "store_action", error)) ||
+        !api_check_enum(PW_ENUM_STORE_ACTION, attachment->store_action, "store_action", error) ||
         !api_check_enum(PW_ENUM_DEPTH_RESOLVE_FILTER, attachment->depth_resolve_filter,
                         "depth_resolve_filter", error) ||
         !api_check_enum(PW_ENUM_STENCIL_RESOLVE_FILTER, attachment->stencil_resolve_filter,

@@ -33,6 +33,8 @@ def _statements():
     for body in re.findall(r"enum (?:\w+ )?\{(.*?)\}", TEXT, re.S):
         for name in re.findall(r"(?:^|,)\s*(PW_\w+)", body):
             yield f'printf("{name} %lld\\n", (long long){name});'
+    for name in re.findall(r"#define (PW_\w+) \(?(?:UINT32_MAX|\d)", TEXT):
+        yield f'printf("{name} %lld\\n", (long long){name});'
 
 
 def _parse(lines):

@@ -5,7 +5,7 @@ import re
 import layouts
 import pytest
 
-from pewter import _native
+from pewter import _api, _native
 
 
 @pytest.fixture(scope="module")
@@ -18,7 +18,7 @@ def test_a_changed_layout_raises_the_version(measured):
     advice = "raise PEWTER_ABI_VERSION in CMakeLists.txt, and run tests/python/layouts.py"
     assert layouts.changes(recorded, measured) == [], advice
     assert version == layouts.abi_version(), "run tests/python/layouts.py"
-    assert _native.core._name.endswith(f"libpewter.so.{version}")
+    assert _native.core.file_name == f"libpewter.so.{version}"
 
 
 def test_changes_are_noticed():
@@ -29,9 +29,9 @@ def test_changes_are_noticed():
 
 
 def test_structures_are_those_of_the_headers(measured):
-    structures = [kind for kind in vars(_native).values()
+    structures = [kind for kind in vars(_api).values()
                   if isinstance(kind, type) and kind.__base__ is ctypes.Structure]
-    assert _native.ComputePipelineDescriptor in structures
+    assert _api.ComputePipelineDescriptor in structures
     for kind in structures:
         name = "pw" + re.sub("[A-Z]", lambda capital: "_" + capital[0].lower(), kind.__name__)
         found = {name: (ctypes.sizeof(kind), ctypes.alignment(kind))}
@@ -41,14 +41,13 @@ def test_structures_are_those_of_the_headers(measured):
 
 
 def test_constants_are_those_of_the_headers(measured):
-    constants = {"PW_" + name: (value,) for name, value in vars(_native).items()
-                 if name.isupper() and isinstance(value, int)}
+    constants = {"PW_" + name: (value,) for name, value in vars(_api).items()
+                 if name.isupper() and isinstance(value, int) and name != "ABI_VERSION"}
     assert "PW_STATUS_TIMEOUT" in constants
     assert constants == {name: measured.get(name) for name in constants}
 
 
 def test_functions_take_as_many_arguments_as_in_the_headers():
-    counts = {name: len(function.argtypes) for library in (_native.core, _native.kits)
-              for name, function in vars(library).items() if name.startswith("pw_")}
+    counts = {name: len(getattr(_native.kits, name).argtypes) for name in _api.SIGNATURES}
     assert "pw_job_run" in counts
     assert counts == {name: layouts.parameter_counts().get(name) for name in counts}
