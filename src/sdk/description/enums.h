@@ -19,7 +19,8 @@ struct enum_table {
     bool is_options;
 };
 
-uint32_t enum_search(const struct enum_table *table, NSUInteger value, pw_error *error);
+__attribute__((cold)) uint32_t enum_search(const struct enum_table *table, NSUInteger value,
+                                           pw_error *error);
 
 // A value that Pewter lacks, or that is none of the enum's, goes into `error`, which keeps its
 // first failure. With no `error`, it stops the program.

@@ -3,6 +3,7 @@
 
 #include "sdk/foundation/values.h"
 #include "sdk/generated/Metal.h"
+#include <string.h>
 
 #define IDENTITY_SWIZZLE                                                       \
     ((MTLTextureSwizzleChannels){MTLTextureSwizzleRed, MTLTextureSwizzleGreen, \
@@ -33,10 +34,17 @@ static inline const char *text_of(const void *string) {
 
 // In Metal any side of 0 makes a size empty. In the C API only a width of 0 does.
 static inline pw_size MTLSize_to_core(MTLSize size) {
-    if (!size.width || !size.height || !size.depth) {
-        return (pw_size){0, 1, 1};
+    bool is_usual = ((size.width - 1) | (size.height - 1) | (size.depth - 1)) < INT32_MAX;
+    if (!is_usual) {
+        size = size.width && size.height && size.depth
+                   ? (MTLSize){saturate(size.width), saturate(size.height), saturate(size.depth)}
+                   : (MTLSize){0, 1, 1};
     }
-    return (pw_size){saturate(size.width), saturate(size.height), saturate(size.depth)};
+    // The first two travel in one register. Written apart, GCC joins them in memory, and stalls.
+    uint64_t width_and_height = size.width | size.height << 32;
+    pw_size core = {.depth = size.depth};
+    memcpy(&core, &width_and_height, sizeof width_and_height);
+    return core;
 }
 
 static inline pw_texture_region region_of(NSUInteger level, NSUInteger slice, MTLOrigin origin,
