@@ -74,7 +74,11 @@ void *pw_buffer_contents(const pw_buffer *buffer) {
 }
 
 uint64_t pw_buffer_gpu_address(const pw_buffer *buffer) {
-    return buffer ? buffer->address : 0;
+    if (!buffer) {
+        return 0;
+    }
+    return buffer->address ? buffer->address
+                           : buffer->object.device->backend->find_buffer_address(buffer);
 }
 
 void pw_buffer_make_aliasable(pw_buffer *buffer) {

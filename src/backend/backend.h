@@ -22,6 +22,9 @@ struct backend {
     // Memory of its own starts as `descriptor.bytes`, or else as zeros.
     bool (*create_buffer)(pw_buffer *buffer, pw_error *error);
     void (*destroy_buffer)(pw_buffer *buffer);
+    // Only for a buffer whose `address` was left at zero. If this gives zero too, the command
+    // buffers that use the buffer fail.
+    uint64_t (*find_buffer_address)(const pw_buffer *buffer);
 
     bool (*create_texture)(pw_texture *texture, pw_error *error); // Views too.
     void (*destroy_texture)(pw_texture *texture);

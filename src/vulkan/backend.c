@@ -2,6 +2,7 @@
 #include "vulkan/buffer.h"
 #include "vulkan/commands.h"
 #include "vulkan/gate.h"
+#include "vulkan/imports.h"
 #include "vulkan/pipeline.h"
 #include "vulkan/texture.h"
 
@@ -58,6 +59,11 @@ static pw_size_and_align measure_texture(pw_device *device,
     RETURN_THROUGH_GATE(vulkan_measure_texture(device, descriptor), NULL, unmeasured);
 }
 
+static uint64_t find_buffer_address(const pw_buffer *buffer) {
+    RETURN_THROUGH_GATE(vulkan_import_buffer(buffer, NULL) ? vulkan_address_of(buffer) : 0, NULL,
+                        0);
+}
+
 static bool transfer_texels(pw_texture *texture, pw_texture_region region, void *bytes,
                             pw_texel_layout layout, bool to_texture, pw_error *error) {
     RETURN_THROUGH_GATE(vulkan_transfer_texels(texture, region, bytes, layout, to_texture, error),
@@ -80,6 +86,7 @@ const struct backend vulkan_backend = {
     .measure_texture = measure_texture,
     .create_buffer = create_buffer,
     .destroy_buffer = destroy_buffer,
+    .find_buffer_address = find_buffer_address,
     .create_texture = create_texture,
     .destroy_texture = destroy_texture,
     .transfer_texels = transfer_texels,

@@ -2,6 +2,7 @@
 #include "vulkan/commands.h"
 
 #include "vulkan/formats.h"
+#include "vulkan/imports.h"
 #include "vulkan/texture.h"
 #include <string.h>
 
@@ -89,10 +90,11 @@ static bool copy_linear(struct vulkan_recorder *recorder, struct linear linear,
         .imageOffset = offset_of(textured->region.origin),
         .imageExtent = extent_of(textured->region.size),
     };
-    if (copy.imageSubresource.aspectMask != VK_IMAGE_ASPECT_COLOR_BIT &&
-        linear.place.offset % WORD != 0) {
-        return vulkan_refuse(recorder->device, recorder->error,
-                             "copies of depth or stencil at offsets that are not multiples of 4");
+    bool is_color = copy.imageSubresource.aspectMask == VK_IMAGE_ASPECT_COLOR_BIT;
+    if (!vulkan_check_alignment(recorder->device, copy.bufferOffset, is_color ? texel_size : WORD,
+                                is_color ? "copies of texels" : "copies of depth or stencil",
+                                recorder->error)) {
+        return false;
     }
     VkImage image = vulkan_root(texture)->image;
     if (to_texture) {
@@ -161,10 +163,7 @@ bool vulkan_record_blit(struct vulkan_recorder *recorder, const struct backend_b
     case BACKEND_BLIT_FILL:
         return fill(recorder, blit);
     case BACKEND_BLIT_COPY_BUFFER:
-        vulkan_copy_bytes(recorder, vulkan_place_of(blit->source.buffer, blit->source.offset),
-                          vulkan_place_of(blit->destination.buffer, blit->destination.offset),
-                          blit->length);
-        return true;
+        return vulkan_record_buffer_copy(recorder, blit);
     case BACKEND_BLIT_GENERATE_MIPMAPS:
         return generate_mipmaps(recorder, blit->destination.texture);
     default:

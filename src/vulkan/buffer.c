@@ -16,7 +16,7 @@ static enum vulkan_memory_use memory_use(pw_storage_mode mode) {
     return mode == PW_STORAGE_MODE_MANAGED ? VULKAN_MEMORY_HOST : VULKAN_MEMORY_SHARED;
 }
 
-static VkBufferCreateInfo describe(uint64_t length) {
+VkBufferCreateInfo vulkan_describe_buffer(uint64_t length) {
     return (VkBufferCreateInfo){
         .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
         .size = align_up(length + 1, PADDING),
@@ -28,16 +28,21 @@ static VkBufferCreateInfo describe(uint64_t length) {
     };
 }
 
-static VkMemoryRequirements requirements(const struct vulkan_device *device, uint64_t length) {
-    const VkDeviceSize least_alignment = 256;
-    VkBufferCreateInfo info = describe(length);
+VkMemoryRequirements vulkan_buffer_requirements(const struct vulkan_device *device,
+                                                const VkBufferCreateInfo *info) {
     VkDeviceBufferMemoryRequirements query = {VK_STRUCTURE_TYPE_DEVICE_BUFFER_MEMORY_REQUIREMENTS,
-                                              .pCreateInfo = &info};
+                                              .pCreateInfo = info};
     VkMemoryRequirements2 needs = {VK_STRUCTURE_TYPE_MEMORY_REQUIREMENTS_2};
     vkGetDeviceBufferMemoryRequirements(device->handle, &query, &needs);
-    needs.memoryRequirements.alignment =
-        MAXIMUM(needs.memoryRequirements.alignment, least_alignment);
     return needs.memoryRequirements;
+}
+
+static VkMemoryRequirements requirements(const struct vulkan_device *device, uint64_t length) {
+    const VkDeviceSize least_alignment = 256;
+    VkBufferCreateInfo info = vulkan_describe_buffer(length);
+    VkMemoryRequirements needs = vulkan_buffer_requirements(device, &info);
+    needs.alignment = MAXIMUM(needs.alignment, least_alignment);
+    return needs;
 }
 
 pw_size_and_align vulkan_measure_buffer(pw_device *common, uint64_t length) {
@@ -52,9 +57,9 @@ pw_size_and_align vulkan_image_room(const struct vulkan_device *device,
     return (pw_size_and_align){align_up(needs.size, alignment), alignment};
 }
 
-static bool bind(struct vulkan_device *device, struct vulkan_buffer *buffer, uint64_t length,
-                 const struct vulkan_memory *memory, uint64_t offset, pw_error *error) {
-    VkBufferCreateInfo info = describe(length);
+bool vulkan_bind_buffer(struct vulkan_device *device, struct vulkan_buffer *buffer,
+                        VkBufferCreateInfo info, const struct vulkan_memory *memory,
+                        uint64_t offset, pw_error *error) {
     if (!vulkan_check(vkCreateBuffer(device->handle, &info, NULL, &buffer->handle),
                       "create a buffer", error) ||
         !vulkan_check(vkBindBufferMemory(device->handle, buffer->handle, memory->handle,
@@ -64,16 +69,17 @@ static bool bind(struct vulkan_device *device, struct vulkan_buffer *buffer, uin
     }
     VkBufferDeviceAddressInfo query = {VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO,
                                        .buffer = buffer->handle};
-    buffer->address = vkGetBufferDeviceAddress(device->handle, &query);
+    buffer->address = vkGetBufferDeviceAddress(device->handle, &query) + buffer->start;
     buffer->size = info.size;
-    buffer->contents = memory->mapped ? memory->mapped + offset : NULL;
+    buffer->contents = memory->mapped ? memory->mapped + offset + buffer->start : NULL;
     return true;
 }
 
 bool vulkan_buffer_initialize(struct vulkan_device *device, struct vulkan_buffer *buffer,
                               uint64_t length, enum vulkan_memory_use use, pw_error *error) {
     return vulkan_allocate(device, requirements(device, length), use, &buffer->memory, error) &&
-           bind(device, buffer, length, &buffer->memory, 0, error);
+           vulkan_bind_buffer(device, buffer, vulkan_describe_buffer(length), &buffer->memory, 0,
+                              error);
 }
 
 void vulkan_buffer_release(struct vulkan_device *device, struct vulkan_buffer *buffer) {
@@ -138,25 +144,44 @@ static bool set_first_contents(pw_buffer *buffer, pw_error *error) {
     return true;
 }
 
-static void link_buffer(struct vulkan_device *device, struct vulkan_buffer *buffer,
-                        uint64_t length) {
+void vulkan_list_buffer(const pw_buffer *common) {
+    struct vulkan_device *device = vulkan_device_of(common);
+    struct vulkan_buffer *buffer = common->native;
     pthread_mutex_lock(&device->memory_lock);
-    buffer->length = length;
+    buffer->length = common->descriptor.length;
     buffer->next = device->buffers;
     if (buffer->next) {
         buffer->next->previous = buffer;
     }
     device->buffers = buffer;
+    buffer->is_listed = true;
     pthread_mutex_unlock(&device->memory_lock);
 }
 
-static void unlink_buffer(struct vulkan_device *device, const struct vulkan_buffer *buffer) {
+static void unlist_buffer(struct vulkan_device *device, const struct vulkan_buffer *buffer) {
     pthread_mutex_lock(&device->memory_lock);
     *(buffer->previous ? &buffer->previous->next : &device->buffers) = buffer->next;
     if (buffer->next) {
         buffer->next->previous = buffer->previous;
     }
     pthread_mutex_unlock(&device->memory_lock);
+}
+
+static bool give_memory(struct vulkan_device *device, struct vulkan_buffer *buffer,
+                        const pw_buffer_descriptor *descriptor, pw_error *error) {
+    VkBufferCreateInfo info = vulkan_describe_buffer(descriptor->length);
+    enum vulkan_memory_use use = memory_use(descriptor->storage_mode);
+    if (descriptor->heap) {
+        const struct vulkan_heap *heap = descriptor->heap->native;
+        return vulkan_bind_buffer(device, buffer, info, &heap->memory, descriptor->heap_offset,
+                                  error);
+    }
+    if (use == VULKAN_MEMORY_DEVICE) {
+        return vulkan_buffer_initialize(device, buffer, descriptor->length, use, error);
+    }
+    return vulkan_allocate_pages(device, vulkan_buffer_requirements(device, &info), use,
+                                 &buffer->memory, error) &&
+           vulkan_bind_buffer(device, buffer, info, &buffer->memory, 0, error);
 }
 
 bool vulkan_buffer_create(pw_buffer *buffer, pw_error *error) {
@@ -167,19 +192,30 @@ bool vulkan_buffer_create(pw_buffer *buffer, pw_error *error) {
     if (!native) {
         return error_out_of_memory(error);
     }
-    const struct vulkan_heap *heap = descriptor->heap ? descriptor->heap->native : NULL;
-    bool has_memory = heap ? bind(device, native, descriptor->length, &heap->memory,
-                                  descriptor->heap_offset, error)
-                           : vulkan_buffer_initialize(device, native, descriptor->length,
-                                                      memory_use(descriptor->storage_mode), error);
+    if (descriptor->bytes_no_copy) {
+        buffer->contents = descriptor->bytes_no_copy;
+        return true;
+    }
+    if (!give_memory(device, native, descriptor, error)) {
+        return false;
+    }
     buffer->contents = native->contents;
     buffer->address = native->address;
-    link_buffer(device, native, has_memory ? descriptor->length : 0);
-    return has_memory && set_first_contents(buffer, error);
+    vulkan_list_buffer(buffer);
+    return set_first_contents(buffer, error);
 }
 
 void vulkan_buffer_destroy(pw_buffer *buffer) {
-    unlink_buffer(vulkan_device_of(buffer), buffer->native);
+    if (((const struct vulkan_buffer *)buffer->native)->is_listed) {
+        unlist_buffer(vulkan_device_of(buffer), buffer->native);
+    }
     vulkan_buffer_release(vulkan_device_of(buffer), buffer->native);
     memory_free(buffer->native);
+}
+
+bool vulkan_check_alignment(const struct vulkan_device *device, uint64_t place, uint32_t alignment,
+                            const char *what, pw_error *error) {
+    return (place & (alignment - 1)) == 0 ||
+           vulkan_refuse(device, error, "%s at addresses that are not multiples of %u", what,
+                         alignment);
 }

@@ -9,8 +9,10 @@ struct vulkan_buffer {
     struct vulkan_memory memory; // Not allocated if it is in a heap.
     uint8_t *contents;
     uint64_t address;
-    uint64_t size; // Of `handle`.
-    // For a pw_buffer: its length, and its place in the device's list.
+    uint64_t size;  // Of `handle`.
+    uint64_t start; // Of the contents in `handle`, which covers whole pages if they are imported.
+    // For a pw_buffer that has its memory: its length, and its place in the device's list.
+    atomic_bool is_listed;
     uint64_t length;
     struct vulkan_buffer *previous, *next;
 };
@@ -32,12 +34,32 @@ bool vulkan_buffer_initialize(struct vulkan_device *device, struct vulkan_buffer
                               uint64_t length, enum vulkan_memory_use use, pw_error *error);
 void vulkan_buffer_release(struct vulkan_device *device, struct vulkan_buffer *buffer);
 
+// The steps of that, for imports.c.
+VkBufferCreateInfo vulkan_describe_buffer(uint64_t length);
+VkMemoryRequirements vulkan_buffer_requirements(const struct vulkan_device *device,
+                                                const VkBufferCreateInfo *info);
+bool vulkan_bind_buffer(struct vulkan_device *device, struct vulkan_buffer *buffer,
+                        VkBufferCreateInfo info, const struct vulkan_memory *memory,
+                        uint64_t offset, pw_error *error);
+void vulkan_list_buffer(const pw_buffer *common);
+
 // Buffers and images may be neighbours in a heap or a block, so an image takes whole pages.
 pw_size_and_align vulkan_image_room(const struct vulkan_device *device, VkMemoryRequirements needs);
 
-static inline struct vulkan_place vulkan_place_of(const pw_buffer *buffer, uint64_t offset) {
-    return (struct vulkan_place){((const struct vulkan_buffer *)buffer->native)->handle, offset};
+// These two are for a buffer that has its memory: see imports.h.
+static inline uint64_t vulkan_address_of(const pw_buffer *buffer) {
+    return ((const struct vulkan_buffer *)buffer->native)->address;
 }
+
+static inline struct vulkan_place vulkan_place_of(const pw_buffer *buffer, uint64_t offset) {
+    const struct vulkan_buffer *native = buffer->native;
+    return (struct vulkan_place){native->handle, native->start + offset};
+}
+
+// A buffer over the program's own memory may begin anywhere, so an offset that the API found
+// aligned may not be. `what` is such as "indices".
+bool vulkan_check_alignment(const struct vulkan_device *device, uint64_t place, uint32_t alignment,
+                            const char *what, pw_error *error);
 
 // For the back-end table.
 bool vulkan_heap_create(pw_heap *heap, pw_error *error);

@@ -5,6 +5,7 @@
 #include "vulkan/spirv/spirv.h"
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 enum {
     SIMD_WIDTH = 32
@@ -30,6 +31,7 @@ static const struct {
      FEATURES(FRAGMENT_SHADER_BARYCENTRIC_FEATURES_KHR)},
     {"VK_EXT_rasterization_order_attachment_access", MEMBER(ordered_attachments),
      FEATURES(RASTERIZATION_ORDER_ATTACHMENT_ACCESS_FEATURES_EXT)},
+    {"VK_EXT_external_memory_host", MEMBER(can_import_host_memory)},
     {"VK_EXT_shader_stencil_export", MEMBER(has_stencil_export)},
     {"VK_EXT_post_depth_coverage", MEMBER(has_post_depth_coverage)},
 };
@@ -90,6 +92,10 @@ bool vulkan_query_capabilities(VkPhysicalDevice physical, struct vulkan_capabili
     if (capabilities->divisor.sType) {
         chain(&capabilities->properties, &capabilities->divisor_limits,
               FEATURES(VERTEX_ATTRIBUTE_DIVISOR_PROPERTIES_EXT));
+    }
+    if (capabilities->can_import_host_memory) {
+        chain(&capabilities->properties, &capabilities->import_limits,
+              FEATURES(EXTERNAL_MEMORY_HOST_PROPERTIES_EXT));
     }
     vkGetPhysicalDeviceProperties2(physical, &capabilities->properties);
     vkGetPhysicalDeviceMemoryProperties(physical, &capabilities->memory);
@@ -195,6 +201,19 @@ uint32_t vulkan_shader_features(const struct vulkan_capabilities *capabilities, 
                   SPIRV_FEATURE_PRESERVES_NAN);
 }
 
+// Two pages are left for padding and alignment.
+static uint64_t longest_buffer(const struct vulkan_capabilities *capabilities) {
+    uint64_t limit = 0;
+    for (uint32_t i = 0; i < capabilities->memory.memoryHeapCount; i++) {
+        const VkMemoryHeap *heap = &capabilities->memory.memoryHeaps[i];
+        limit = heap->flags & VK_MEMORY_HEAP_DEVICE_LOCAL_BIT ? MAXIMUM(limit, heap->size) : limit;
+    }
+    limit = MINIMUM(limit, MINIMUM(capabilities->properties13.maxBufferSize,
+                                   capabilities->properties11.maxMemoryAllocationSize));
+    uint64_t page = getpagesize();
+    return (limit / page - 2) * page;
+}
+
 pw_device_info vulkan_describe(const struct vulkan_capabilities *capabilities, uint32_t index) {
     const VkPhysicalDeviceProperties *properties = &capabilities->properties.properties;
     const uint32_t small_types = SPIRV_FEATURE_INT8 | SPIRV_FEATURE_INT16 | SPIRV_FEATURE_FLOAT16;
@@ -212,10 +231,10 @@ pw_device_info vulkan_describe(const struct vulkan_capabilities *capabilities, u
                     bit_if(samples & VK_SAMPLE_COUNT_2_BIT, PW_FEATURE_MSAA_2X) |
                     bit_if(samples & VK_SAMPLE_COUNT_4_BIT, PW_FEATURE_MSAA_4X) |
                     bit_if(shaders & SPIRV_FEATURE_INTERLOCK, PW_FEATURE_RASTER_ORDER_GROUPS) |
+                    bit_if(capabilities->can_import_host_memory, PW_FEATURE_NO_COPY_BUFFERS) |
                     PW_FEATURE_FRAMEBUFFER_READS | PW_FEATURE_ARGUMENT_BUFFER_TEXTURES,
         .simd_width = is_32_wide ? SIMD_WIDTH : capabilities->properties11.subgroupSize,
-        .max_buffer_length =
-            MINIMUM(capabilities->properties13.maxBufferSize, INT32_MAX) & ~UINT64_C(0xfff),
+        .max_buffer_length = longest_buffer(capabilities),
     };
     vulkan_answer_queries(capabilities, &info);
     snprintf(info.name, sizeof info.name, "%s", properties->deviceName);

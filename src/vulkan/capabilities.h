@@ -19,6 +19,7 @@ struct vulkan_capabilities {
     VkPhysicalDeviceVulkan12Properties properties12;
     VkPhysicalDeviceVulkan13Properties properties13;
     VkPhysicalDeviceVertexAttributeDivisorPropertiesEXT divisor_limits;
+    VkPhysicalDeviceExternalMemoryHostPropertiesEXT import_limits;
 
     // A chain of all the features to enable, and the extensions that they need.
     VkPhysicalDeviceFeatures2 core;
@@ -32,6 +33,7 @@ struct vulkan_capabilities {
     VkPhysicalDeviceFragmentShaderInterlockFeaturesEXT interlock;
     VkPhysicalDeviceFragmentShaderBarycentricFeaturesKHR barycentrics;
     VkPhysicalDeviceRasterizationOrderAttachmentAccessFeaturesEXT ordered_attachments;
+    bool can_import_host_memory;
     bool has_stencil_export;
     bool has_post_depth_coverage;
     const char *extensions[VULKAN_MAX_EXTENSIONS];

@@ -117,6 +117,7 @@ bool vulkan_device_create(pw_device *common, pw_error *error) {
     }
     common->native = device;
     device->common = common;
+    pthread_mutex_init(&device->import_lock, NULL);
     pthread_mutex_init(&device->memory_lock, NULL);
     pthread_mutex_init(&device->queue_lock, NULL);
     if (!vulkan_query_capabilities(found[index], &device->capabilities, error)) {
@@ -156,6 +157,7 @@ void vulkan_device_destroy(pw_device *common) {
         close_device(device);
     }
     arena_release(&device->arena);
+    pthread_mutex_destroy(&device->import_lock);
     pthread_mutex_destroy(&device->memory_lock);
     pthread_mutex_destroy(&device->queue_lock);
     memory_free(device);

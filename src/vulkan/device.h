@@ -22,6 +22,7 @@ struct vulkan_device {
     // Commands are running that cannot be stopped, so nothing may be destroyed or submitted.
     atomic_bool is_abandoned;
 
+    pthread_mutex_t import_lock; // Taken before the next.
     pthread_mutex_t memory_lock;
     struct vulkan_block *blocks;
     uint32_t block_count;

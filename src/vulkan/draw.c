@@ -68,7 +68,9 @@ static bool is_possible_viewport(const struct vulkan_device *device, const pw_vi
 static bool set_viewports(struct drawing *drawing, const struct backend_draw *draw) {
     const struct vulkan_device *device = drawing->recorder->device;
     const struct backend_render_state *state = draw->state;
-    float shift = vulkan_draws_lines(backend_topology(draw->primitive_type), state->fill_mode) ? vulkan_line_shift(device) : 0;
+    float shift = vulkan_draws_lines(backend_topology(draw->primitive_type), state->fill_mode)
+                      ? vulkan_line_shift(device)
+                      : 0;
     VkViewport viewports[PW_MAX_VIEWPORTS];
     VkRect2D scissors[PW_MAX_VIEWPORTS];
     if (state->viewport_count > vulkan_limits(device)->maxViewports) {
@@ -113,7 +115,8 @@ static bool set_depth_bias(struct drawing *drawing, const struct backend_render_
 static bool set_state(struct drawing *drawing, const struct backend_draw *draw) {
     const struct backend_render_state *state = draw->state;
     if (state == drawing->last->state) {
-        return draw->primitive_type == drawing->last->primitive_type || set_viewports(drawing, draw);
+        return draw->primitive_type == drawing->last->primitive_type ||
+               set_viewports(drawing, draw);
     }
     VkCommandBuffer commands = drawing->commands;
     const pw_render_pass_descriptor *pass = &drawing->pass->common->descriptor;
@@ -185,15 +188,28 @@ static bool bind_indices(struct drawing *drawing, const struct backend_draw *dra
         return vulkan_refuse(device, drawing->recorder->error, "fullDrawIndexUint32");
     }
     struct vulkan_place place = vulkan_place_of(draw->indices->resource, draw->indices->offset);
+    if (!vulkan_check_alignment(device, place.offset, is_wide ? sizeof(uint32_t) : sizeof(uint16_t),
+                                "indices", drawing->recorder->error)) {
+        return false;
+    }
     vkCmdBindIndexBuffer(drawing->commands, place.buffer, place.offset,
                          is_wide ? VK_INDEX_TYPE_UINT32 : VK_INDEX_TYPE_UINT16);
     return true;
 }
 
+static bool check_indirect(const struct vulkan_recorder *recorder,
+                           const struct backend_binding *arguments) {
+    const struct vulkan_device *device = recorder->device;
+    return (device->capabilities.core.features.drawIndirectFirstInstance ||
+            vulkan_refuse(device, recorder->error, "drawIndirectFirstInstance")) &&
+           vulkan_check_alignment(device,
+                                  vulkan_place_of(arguments->resource, arguments->offset).offset,
+                                  sizeof(uint32_t), "the arguments of a draw", recorder->error);
+}
+
 static bool bind_geometry(struct drawing *drawing, const struct backend_draw *draw) {
-    const struct vulkan_device *device = drawing->recorder->device;
-    if (draw->indirect && !device->capabilities.core.features.drawIndirectFirstInstance) {
-        return vulkan_refuse(device, drawing->recorder->error, "drawIndirectFirstInstance");
+    if (draw->indirect && !check_indirect(drawing->recorder, draw->indirect)) {
+        return false;
     }
     const struct backend_draw *last = drawing->last;
     if (!last->pipeline || draw->primitive_type != last->primitive_type ||
@@ -299,8 +315,7 @@ bool vulkan_record_draws(struct vulkan_pass *pass) {
     for (uint32_t i = 0; i < pass->common->draw_count; i++) {
         const struct backend_draw *draw = &pass->common->draws[i];
         prefetch(pass->common, i);
-        if (!bind_shaders(&drawing, draw) ||
-            !set_state(&drawing, draw) ||
+        if (!bind_shaders(&drawing, draw) || !set_state(&drawing, draw) ||
             !bind_geometry(&drawing, draw)) {
             return false;
         }

@@ -2,6 +2,7 @@
 #include "vulkan/commands.h"
 
 #include "vulkan/gate.h"
+#include "vulkan/imports.h"
 #include "vulkan/pipeline.h"
 #include "vulkan/texture.h"
 
@@ -244,7 +245,8 @@ bool vulkan_execute(pw_device *common, struct backend_execution *execution,
     for (uint32_t i = 0; i < execution->object_count; i++) {
         submission.has_heap_buffers |= is_heap_buffer(execution->objects[i]);
     }
-    return vulkan_run(common->native,
+    return vulkan_import_buffers(execution, commands, count, error) &&
+           vulkan_run(common->native,
                       &(struct vulkan_job){record_all, collect_times, &submission, execution},
                       error);
 }

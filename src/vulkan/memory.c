@@ -2,6 +2,8 @@
 
 #include "base/memory.h"
 #include "vulkan/device.h"
+#include <inttypes.h>
+#include <unistd.h>
 
 enum {
     BLOCK_SIZE = 64 << 20,
@@ -27,15 +29,33 @@ struct vulkan_block {
     uint32_t type;
     uint8_t *mapped;
     struct vulkan_memory *first; // By offset.
-    struct vulkan_block *next;
+    struct vulkan_block *next;   // An imported block is in no list.
+    bool is_imported;
 };
 
-static bool place_in_block(struct vulkan_block *block, VkMemoryRequirements needs,
+struct request {
+    VkMemoryRequirements needs;
+    uint64_t page_size; // What the mapped address must be a multiple of, or 0.
+    void *pages;        // The host's memory to import, or NULL.
+};
+
+// The first offset from `lowest` that suits the request. A software driver's mapping need not begin
+// at a page, but it is as aligned as that driver needs its buffers to be.
+static uint64_t aligned_offset(const struct vulkan_block *block, const struct request *request,
+                               uint64_t lowest) {
+    uintptr_t base = (uintptr_t)block->mapped;
+    uint64_t offset =
+        request->page_size ? align_up(base + lowest, request->page_size) - base : lowest;
+    return align_up(offset, request->needs.alignment);
+}
+
+static bool place_in_block(struct vulkan_block *block, const struct request *request,
                            struct vulkan_memory *memory) {
-    uint64_t offset = 0;
+    VkMemoryRequirements needs = request->needs;
+    uint64_t offset = aligned_offset(block, request, 0);
     struct vulkan_memory **link = &block->first;
     while (*link && offset + needs.size > (*link)->offset) {
-        offset = align_up((*link)->offset + (*link)->size, needs.alignment);
+        offset = aligned_offset(block, request, (*link)->offset + (*link)->size);
         link = &(*link)->next;
     }
     if (offset + needs.size > block->size) {
@@ -58,7 +78,9 @@ static void destroy_block(struct vulkan_device *device, struct vulkan_block *blo
     device->block_count--;
 }
 
-static struct vulkan_block *add_block(struct vulkan_device *device, uint32_t type, uint64_t size) {
+// `pages` is the host's memory to import, or NULL.
+static struct vulkan_block *create_block(struct vulkan_device *device, uint32_t type, uint64_t size,
+                                         void *pages) {
     const VkPhysicalDeviceMemoryProperties *memory = &device->capabilities.memory;
     bool is_possible = size <= memory->memoryHeaps[memory->memoryTypes[type].heapIndex].size &&
                        size <= device->capabilities.properties11.maxMemoryAllocationSize &&
@@ -67,50 +89,92 @@ static struct vulkan_block *add_block(struct vulkan_device *device, uint32_t typ
     if (!block) {
         return NULL;
     }
+    VkImportMemoryHostPointerInfoEXT import = {
+        VK_STRUCTURE_TYPE_IMPORT_MEMORY_HOST_POINTER_INFO_EXT, NULL, VULKAN_HOST_HANDLE_TYPE,
+        pages};
     VkMemoryAllocateFlagsInfo flags = {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO,
-                                       .flags = VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
+                                       pages ? &import : NULL,
+                                       VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
     VkMemoryAllocateInfo info = {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, &flags, size, type};
-    *block = (struct vulkan_block){.size = size, .type = type, .next = device->blocks};
+    *block = (struct vulkan_block){
+        .size = size, .type = type, .mapped = pages, .is_imported = pages != NULL};
     device->block_count++;
-    bool is_mapped = (memory->memoryTypes[type].propertyFlags & MAPPED) == MAPPED;
+    bool is_to_map = !pages && (memory->memoryTypes[type].propertyFlags & MAPPED) == MAPPED;
     if (vkAllocateMemory(device->handle, &info, NULL, &block->handle) != VK_SUCCESS ||
-        (is_mapped && vkMapMemory(device->handle, block->handle, 0, size, 0,
+        (is_to_map && vkMapMemory(device->handle, block->handle, 0, size, 0,
                                   (void **)&block->mapped) != VK_SUCCESS)) {
         destroy_block(device, block);
         return NULL;
     }
-    device->blocks = block;
     return block;
 }
 
-static bool allocate_of_type(struct vulkan_device *device, VkMemoryRequirements needs,
+static bool allocate_of_type(struct vulkan_device *device, const struct request *request,
                              uint32_t type, struct vulkan_memory *memory) {
-    bool is_alone = needs.size > LARGEST_SHARED_RANGE;
+    if (request->pages) {
+        struct vulkan_block *own = create_block(device, type, request->needs.size, request->pages);
+        return own && place_in_block(own, request, memory);
+    }
+    bool is_alone = request->needs.size > LARGEST_SHARED_RANGE;
     for (struct vulkan_block *block = device->blocks; block && !is_alone; block = block->next) {
-        if (block->type == type && place_in_block(block, needs, memory)) {
+        if (block->type == type && place_in_block(block, request, memory)) {
             return true;
         }
     }
-    struct vulkan_block *block = add_block(device, type, is_alone ? needs.size : BLOCK_SIZE);
-    return block && place_in_block(block, needs, memory);
+    struct vulkan_block *block = create_block(
+        device, type, is_alone ? request->needs.size + request->page_size : BLOCK_SIZE, NULL);
+    if (!block) {
+        return false;
+    }
+    block->next = device->blocks;
+    device->blocks = block;
+    return place_in_block(block, request, memory);
 }
 
-bool vulkan_allocate(struct vulkan_device *device, VkMemoryRequirements needs,
-                     enum vulkan_memory_use use, struct vulkan_memory *memory, pw_error *error) {
+static bool allocate(struct vulkan_device *device, const struct request *request,
+                     enum vulkan_memory_use use, struct vulkan_memory *memory) {
     const VkPhysicalDeviceMemoryProperties *types = &device->capabilities.memory;
     bool found = false;
     pthread_mutex_lock(&device->memory_lock);
     for (size_t choice = 0; choice < COUNT_OF(preferences[use]) && !found; choice++) {
         VkMemoryPropertyFlags wanted = preferences[use][choice];
         for (uint32_t type = 0; type < types->memoryTypeCount && !found; type++) {
-            found = (needs.memoryTypeBits >> type & 1) &&
+            found = (request->needs.memoryTypeBits >> type & 1) &&
                     (types->memoryTypes[type].propertyFlags & wanted) == wanted &&
-                    allocate_of_type(device, needs, type, memory);
+                    allocate_of_type(device, request, type, memory);
         }
     }
     pthread_mutex_unlock(&device->memory_lock);
-    return found ||
-           vulkan_check(VK_ERROR_OUT_OF_DEVICE_MEMORY, "allocate memory for a resource", error);
+    return found;
+}
+
+static bool run_out(pw_error *error) {
+    return vulkan_check(VK_ERROR_OUT_OF_DEVICE_MEMORY, "allocate memory for a resource", error);
+}
+
+bool vulkan_allocate(struct vulkan_device *device, VkMemoryRequirements needs,
+                     enum vulkan_memory_use use, struct vulkan_memory *memory, pw_error *error) {
+    return allocate(device, &(struct request){needs}, use, memory) || run_out(error);
+}
+
+bool vulkan_allocate_pages(struct vulkan_device *device, VkMemoryRequirements needs,
+                           enum vulkan_memory_use use, struct vulkan_memory *memory,
+                           pw_error *error) {
+    return allocate(device, &(struct request){needs, getpagesize()}, use, memory) || run_out(error);
+}
+
+bool vulkan_import(struct vulkan_device *device, void *pages, VkMemoryRequirements needs,
+                   struct vulkan_memory *memory, pw_error *error) {
+    VkMemoryHostPointerPropertiesEXT host = {VK_STRUCTURE_TYPE_MEMORY_HOST_POINTER_PROPERTIES_EXT};
+    VkResult result =
+        vkGetMemoryHostPointerPropertiesEXT(device->handle, VULKAN_HOST_HANDLE_TYPE, pages, &host);
+    needs.memoryTypeBits &= result == VK_SUCCESS ? host.memoryTypeBits : 0;
+    return allocate(device, &(struct request){needs, .pages = pages}, VULKAN_MEMORY_HOST, memory) ||
+           vulkan_refuse(device, error,
+                         "a way to use the %" PRIu64
+                         " bytes at %p without a copy. Its driver may take only ordinary writable "
+                         "memory, and no mapping of a file: copy them into a buffer",
+                         needs.size, pages);
 }
 
 // The last ordinary block of each type is kept when it empties, since another will soon be needed.
@@ -141,7 +205,9 @@ void vulkan_free(struct vulkan_device *device, struct vulkan_memory *memory) {
         link = &(*link)->next;
     }
     *link = memory->next;
-    if (!block->first) {
+    if (block->is_imported) {
+        destroy_block(device, block);
+    } else if (!block->first) {
         drop_if_spare(device, block);
     }
     pthread_mutex_unlock(&device->memory_lock);

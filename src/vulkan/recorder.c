@@ -59,6 +59,7 @@ bool vulkan_copy_to_scratch(struct vulkan_recorder *recorder, const void *bytes,
 void vulkan_copy_bytes(struct vulkan_recorder *recorder, struct vulkan_place from,
                        struct vulkan_place to, uint64_t size) {
     if (size > 0) {
+        recorder->has_pending_copies = true;
         vkCmdCopyBuffer(recorder->commands, from.buffer, to.buffer, 1,
                         &(VkBufferCopy){from.offset, to.offset, size});
     }
@@ -248,6 +249,7 @@ static bool submit(struct vulkan_recorder *recorder) {
         return false;
     }
     recorder->started_textures.count = 0;
+    recorder->has_pending_copies = false;
     return check_faults(recorder);
 }
 

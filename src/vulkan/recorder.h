@@ -41,6 +41,7 @@ struct vulkan_recorder {
     double recording_start;
     bool was_stopped; // A function returned false for the execution's `stop`, with no error.
     bool has_shaders;
+    bool has_pending_copies; // `vulkan_copy_bytes` has recorded one that has not yet run.
     struct arena arena;
     ARRAY(struct vulkan_buffer *) scratch_buffers;
     uint64_t scratch_left; // In the last of them.

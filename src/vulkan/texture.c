@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "vulkan/formats.h"
+#include "vulkan/imports.h"
 #include <string.h>
 
 enum {
@@ -62,7 +63,8 @@ static VkImageUsageFlags image_usage(const struct vulkan_device *device,
     if (types[descriptor->texture_type].image != VK_IMAGE_TYPE_1D) {
         wanted |= PW_TEXTURE_USAGE_RENDER_TARGET;
     }
-    if (descriptor->width > vulkan_limits(device)->maxFramebufferWidth || descriptor->height > vulkan_limits(device)->maxFramebufferHeight) {
+    if (descriptor->width > vulkan_limits(device)->maxFramebufferWidth ||
+        descriptor->height > vulkan_limits(device)->maxFramebufferHeight) {
         wanted &= ~PW_TEXTURE_USAGE_RENDER_TARGET;
     }
     VkImageUsageFlags usage = VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT;
@@ -283,6 +285,9 @@ bool vulkan_texture_create(pw_texture *texture, pw_error *error) {
     }
     native->common = texture;
     struct vulkan_device *device = vulkan_device_of(texture);
+    if (texture->descriptor.buffer && !vulkan_import_buffer(texture->descriptor.buffer, error)) {
+        return false;
+    }
     if (vulkan_is_texture_buffer(texture)) {
         return create_texture_buffer(device, native, error);
     }

@@ -56,6 +56,16 @@ static enum ir_type word_type(enum spirv_word_kind kind) {
     return ir_integer_of_size(spirv_word_size(kind));
 }
 
+static uint32_t slot_alignment(const struct spirv_emitter *emitter, uint32_t slot) {
+    for (uint32_t i = 0; i < emitter->shader->bindings.count; i++) {
+        const struct ir_binding *binding = &emitter->shader->bindings.items[i];
+        if (slot < emitter->first_slots[i + 1]) {
+            return binding->kind == IR_BINDING_BUFFER ? spirv_buffer_alignment(binding) : 1;
+        }
+    }
+    return 1;
+}
+
 // The last 8 bytes of the push constants are kept for the address of the words that do not fit.
 static struct spirv_word place_word(struct spirv_emitter *emitter, enum spirv_word_kind kind,
                                     uint32_t index) {
@@ -67,6 +77,7 @@ static struct spirv_word place_word(struct spirv_emitter *emitter, enum spirv_wo
     uint32_t room = emitter->options->push_size ? emitter->options->push_size : DEFAULT_PUSH_SIZE;
     uint32_t size = spirv_word_size(kind);
     struct spirv_word word = {kind, index, align_up(emitter->push_used, size)};
+    word.alignment = kind == SPIRV_WORD_BUFFER_ADDRESS ? slot_alignment(emitter, index) : 1;
     if (kind == SPIRV_WORD_OVERFLOW_ADDRESS || word.offset + size + ADDRESS_SIZE <= room) {
         emitter->push_used = word.offset + size;
     } else {

@@ -145,6 +145,8 @@ struct spirv_declared spirv_declare_descriptor(struct spirv_emitter *emitter,
 // alignment.c
 
 void spirv_plan_alignments(struct spirv_emitter *emitter);
+// What the code relies on in the address that a buffer is bound at.
+uint32_t spirv_buffer_alignment(const struct ir_binding *binding);
 // Of the address of a LOAD or a STORE, up to 16: what its types promise, and as much of that as
 // holds whatever the shader's casts claim.
 uint32_t spirv_promised_alignment(const struct ir_instruction *access);
@@ -177,6 +179,10 @@ spirv_id spirv_bounds_condition(struct spirv_emitter *emitter, const struct ir_v
 
 // Thread and threadgroup pointers are offsets in their storage, plus this, so that none is null.
 #define SPIRV_POINTER_BIAS 256U
+
+static inline bool spirv_is_own_memory(enum ir_type type) {
+    return type == IR_THREAD_POINTER || type == IR_THREADGROUP_POINTER;
+}
 
 void spirv_plan_storage(struct spirv_emitter *emitter);
 

@@ -178,6 +178,7 @@ struct spirv_word {
     uint32_t index;
     uint32_t offset; // Bytes from `push_offset`, or from the overflow address.
     bool is_in_overflow;
+    uint8_t alignment; // What the code takes the address of a buffer to be a multiple of. Else 1.
 };
 
 enum spirv_descriptor_kind {

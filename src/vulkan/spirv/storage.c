@@ -11,10 +11,6 @@ enum {
     CHAIN_LIMIT = 8
 };
 
-static bool is_own_memory(enum ir_type type) {
-    return type == IR_THREAD_POINTER || type == IR_THREADGROUP_POINTER;
-}
-
 static struct spirv_storage *pool_of(struct spirv_emitter *emitter, enum ir_type type) {
     return type == IR_THREAD_POINTER ? &emitter->thread_pool : &emitter->threadgroup_pool;
 }
@@ -62,7 +58,7 @@ static void note_uses(struct spirv_emitter *emitter, const struct ir_instruction
     bool is_access = opcode == IR_LOAD || opcode == IR_STORE || opcode == IR_ATOMIC;
     for (uint32_t i = 0; i < instruction->operand_count; i++) {
         const struct ir_value *operand = instruction->operands[i];
-        if (!operand || !is_own_memory(operand->type) || opcode == IR_OFFSET ||
+        if (!operand || !spirv_is_own_memory(operand->type) || opcode == IR_OFFSET ||
             opcode == IR_INDEX) {
             continue;
         }
@@ -114,8 +110,8 @@ void spirv_plan_storage(struct spirv_emitter *emitter) {
     ARRAY_PUSH(emitter->arena, &placements, &emitter->dynamic);
     for (const struct ir_instruction *at = emitter->shader->code->body->first; at;
          at = ir_next_in_program(at)) {
-        bool is_variable =
-            (at->opcode == IR_LOCAL || at->opcode == IR_GLOBAL) && is_own_memory(at->results->type);
+        bool is_variable = (at->opcode == IR_LOCAL || at->opcode == IR_GLOBAL) &&
+                           spirv_is_own_memory(at->results->type);
         if (is_variable && !spirv_placement_of(emitter, at->results)) {
             struct spirv_placement placement = {.storage = pool_of(emitter, at->results->type),
                                                 .size = at->immediate.variable->size,

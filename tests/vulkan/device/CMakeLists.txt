@@ -4,6 +4,7 @@ include(${PROJECT_SOURCE_DIR}/cmake/PythonTests.cmake)
 pewter_add_unit_tests(test_kit)
 target_include_directories(vulkan_device_loss_test SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/src/vulkan/generated)
 pewter_run_on_lavapipe(vulkan/device/loss_test)
+pewter_run_on_lavapipe(vulkan/device/memory_test)
 
 if(PEWTER_CPU)
     pewter_add_python_test(vulkan/device/agreement test_agreement.py)

@@ -18,3 +18,7 @@ foreach(scene IN ITEMS late-release late-work exit-while-compiling exit-while-ru
     add_test(NAME vulkan/mock/${scene} COMMAND vulkan_mock_host ${scene})
     pewter_run_on_lavapipe(vulkan/mock/${scene} ${manifest})
 endforeach()
+
+add_test(NAME vulkan/mock/refused-import COMMAND vulkan_mock_host refused-import)
+pewter_run_on_lavapipe(vulkan/mock/refused-import ${manifest})
+set_property(TEST vulkan/mock/refused-import APPEND PROPERTY ENVIRONMENT PEWTER_MOCK=imports=0)

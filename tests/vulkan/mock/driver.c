@@ -16,10 +16,10 @@
 
 static PFN_vkGetInstanceProcAddr find_real;
 static PFN_vkGetDeviceProcAddr find_real_of_device;
-static VkInstance instance;
+static VkInstance the_instance;
 static _Atomic bool has_shut_down;
 
-#define REAL(name) ((PFN_##name)find_real(instance, #name))
+#define REAL(name) ((PFN_##name)find_real(the_instance, #name))
 
 static void require(bool condition, const char *fault) {
     if (!condition) {
@@ -30,7 +30,8 @@ static void require(bool condition, const char *fault) {
 
 static void check_call(void) {
     require(!has_shut_down, "called after its exit handler");
-    require(fegetexcept() == 0 && fegetround() == FE_TONEAREST, "called in the host's floating-point mode");
+    require(fegetexcept() == 0 && fegetround() == FE_TONEAREST,
+            "called in the host's floating-point mode");
 }
 
 // The number that PEWTER_MOCK gives a name, or else `real`.
@@ -76,7 +77,8 @@ static void get_features(VkPhysicalDevice device, VkPhysicalDeviceFeatures2 *all
     if (core11) {
         CLAIM(core11, shaderDrawParameters);
     }
-    VkPhysicalDeviceLineRasterizationFeaturesEXT *lines = FIND_LINK(all, LINE_RASTERIZATION_FEATURES_EXT);
+    VkPhysicalDeviceLineRasterizationFeaturesEXT *lines =
+        FIND_LINK(all, LINE_RASTERIZATION_FEATURES_EXT);
     if (lines) {
         CLAIM(lines, bresenhamLines);
     }
@@ -121,7 +123,8 @@ static void get_all_properties(VkPhysicalDevice device, VkPhysicalDeviceProperti
 
 static void get_format(VkPhysicalDevice device, VkFormat format, VkFormatProperties2 *all) {
     REAL(vkGetPhysicalDeviceFormatProperties2)(device, format, all);
-    VkFormatFeatureFlags2 hidden = claimed("linearFiltering", 1) ? 0 : VK_FORMAT_FEATURE_2_SAMPLED_IMAGE_FILTER_LINEAR_BIT;
+    VkFormatFeatureFlags2 hidden =
+        claimed("linearFiltering", 1) ? 0 : VK_FORMAT_FEATURE_2_SAMPLED_IMAGE_FILTER_LINEAR_BIT;
     all->formatProperties.optimalTilingFeatures &= ~hidden;
     VkFormatProperties3 *wide = find_link(all, VK_STRUCTURE_TYPE_FORMAT_PROPERTIES_3);
     if (wide) {
@@ -129,7 +132,8 @@ static void get_format(VkPhysicalDevice device, VkFormat format, VkFormatPropert
     }
 }
 
-static void get_queues(VkPhysicalDevice device, uint32_t *count, VkQueueFamilyProperties *families) {
+static void get_queues(VkPhysicalDevice device, uint32_t *count,
+                       VkQueueFamilyProperties *families) {
     REAL(vkGetPhysicalDeviceQueueFamilyProperties)(device, count, families);
     for (uint32_t i = 0; families && i < *count; i++) {
         CLAIM(&families[i], queueFlags);
@@ -140,27 +144,40 @@ static void shut_down(void) {
     has_shut_down = true;
 }
 
-static VkResult create_instance(const VkInstanceCreateInfo *info, const VkAllocationCallbacks *allocator, VkInstance *made) {
+static VkResult create_instance(const VkInstanceCreateInfo *info,
+                                const VkAllocationCallbacks *allocator, VkInstance *made) {
     check_call();
     VkResult result = REAL(vkCreateInstance)(info, allocator, made);
-    instance = *made;
+    the_instance = *made;
     find_real_of_device = REAL(vkGetDeviceProcAddr);
     atexit(shut_down);
     return result;
 }
 
-static VkResult create_kernels(VkDevice device, VkPipelineCache cache, uint32_t count, const VkComputePipelineCreateInfo *infos, const VkAllocationCallbacks *allocator, VkPipeline *made) {
+static VkResult create_kernels(VkDevice device, VkPipelineCache cache, uint32_t count,
+                               const VkComputePipelineCreateInfo *infos,
+                               const VkAllocationCallbacks *allocator, VkPipeline *made) {
     check_call();
     return REAL(vkCreateComputePipelines)(device, cache, count, infos, allocator, made);
 }
 
-static VkResult wait_for_fences(VkDevice device, uint32_t count, const VkFence *fences, VkBool32 waits_for_all, uint64_t timeout) {
+static VkResult ask_about_pointer(VkDevice device, VkExternalMemoryHandleTypeFlagBits type,
+                                  const void *pointer,
+                                  VkMemoryHostPointerPropertiesEXT *properties) {
+    return claimed("imports", 1)
+               ? REAL(vkGetMemoryHostPointerPropertiesEXT)(device, type, pointer, properties)
+               : VK_ERROR_INVALID_EXTERNAL_HANDLE;
+}
+
+static VkResult wait_for_fences(VkDevice device, uint32_t count, const VkFence *fences,
+                                VkBool32 waits_for_all, uint64_t timeout) {
     VkResult result = REAL(vkWaitForFences)(device, count, fences, waits_for_all, timeout);
     check_call();
     return result;
 }
 
-static void destroy_buffer(VkDevice device, VkBuffer buffer, const VkAllocationCallbacks *allocator) {
+static void destroy_buffer(VkDevice device, VkBuffer buffer,
+                           const VkAllocationCallbacks *allocator) {
     check_call();
     REAL(vkDestroyBuffer)(device, buffer, allocator);
 }
@@ -176,6 +193,7 @@ static PFN_vkVoidFunction replace(const char *name, PFN_vkVoidFunction real) {
         {"vkCreateInstance", (PFN_vkVoidFunction)create_instance},
         {"vkDestroyBuffer", (PFN_vkVoidFunction)destroy_buffer},
         {"vkGetDeviceProcAddr", (PFN_vkVoidFunction)find_of_device},
+        {"vkGetMemoryHostPointerPropertiesEXT", (PFN_vkVoidFunction)ask_about_pointer},
         {"vkGetPhysicalDeviceFeatures2", (PFN_vkVoidFunction)get_features},
         {"vkGetPhysicalDeviceFormatProperties2", (PFN_vkVoidFunction)get_format},
         {"vkGetPhysicalDeviceProperties", (PFN_vkVoidFunction)get_properties},
@@ -203,7 +221,7 @@ EXPORTED VkResult vk_icdNegotiateLoaderICDInterfaceVersion(uint32_t *version) {
     return ((PFN_vkNegotiateLoaderICDInterfaceVersion)dlsym(real, __func__))(version);
 }
 
-EXPORTED PFN_vkVoidFunction vk_icdGetInstanceProcAddr(VkInstance owner, const char *name) {
-    return replace(name, find_real(owner, name));
+EXPORTED PFN_vkVoidFunction vk_icdGetInstanceProcAddr(VkInstance instance, const char *pName) {
+    return replace(pName, find_real(instance, pName));
 }
 // NOLINTEND(readability-identifier-naming)

@@ -136,7 +136,8 @@ static void fork_while_running(void) {
         exit(child_status);
     }
     int status = 0;
-    REQUIRE(waitpid(child, &status, 0) == child && WIFEXITED(status) && WEXITSTATUS(status) == child_status);
+    REQUIRE(waitpid(child, &status, 0) == child && WIFEXITED(status) &&
+            WEXITSTATUS(status) == child_status);
     REQUIRE(pw_command_buffer_wait_until_completed(commands, &error) && run());
     pw_release(commands);
     release_objects();
@@ -154,6 +155,37 @@ static void traps(void) {
     REQUIRE(fegetexcept() == trapped && fegetround() == FE_UPWARD);
 }
 
+// Copies still work, in their order, and also of more than is staged at once.
+static void refused_import(void) {
+    const uint64_t length = 20 << 20;
+    uint8_t *bytes = calloc(2, length);
+    create_objects();
+    pw_buffer *between = pw_buffer_create(
+        device, &(pw_buffer_descriptor){.length = length, .storage_mode = PW_STORAGE_MODE_PRIVATE},
+        &error);
+    pw_release(buffer);
+    REQUIRE(
+        buffer = pw_buffer_create(
+            device, &(pw_buffer_descriptor){.bytes_no_copy = bytes, .length = 2 * length}, &error));
+    bytes[0] = 1;
+    bytes[length - 1] = 2;
+    pw_command_buffer *commands = pw_command_buffer_create(queue, NULL, &error);
+    pw_blit_encoder *encoder = pw_blit_encoder_begin(commands, NULL);
+    pw_blit_encoder_copy_buffer(encoder, buffer, 0, between, 0, length);
+    pw_blit_encoder_copy_buffer(encoder, between, 0, buffer, length, length);
+    pw_blit_encoder_copy_buffer(encoder, buffer, 2 * length - 1, buffer, 1, 1);
+    pw_blit_encoder_end_encoding(encoder);
+    REQUIRE(pw_command_buffer_commit(commands, &error) &&
+            pw_command_buffer_wait_until_completed(commands, &error));
+    REQUIRE(bytes[length] == 1 && bytes[2 * length - 1] == 2 && bytes[1] == 2);
+    REQUIRE(!run() && error.status == PW_STATUS_UNSUPPORTED &&
+            strstr(error.message, "without a copy"));
+    pw_release(commands);
+    pw_release(between);
+    release_objects();
+    free(bytes);
+}
+
 int main(int count, char **arguments) {
     static const struct {
         const char *name;
@@ -165,6 +197,7 @@ int main(int count, char **arguments) {
         {"exit-while-running", exit_while_running},
         {"fork", fork_while_running},
         {"traps", traps},
+        {"refused-import", refused_import},
     };
     for (size_t i = 0; count == 2 && i < sizeof scenes / sizeof *scenes; i++) {
         if (strcmp(arguments[1], scenes[i].name) == 0) {
