@@ -11,7 +11,8 @@ target_include_directories(pewter_sdk PRIVATE ${PROJECT_SOURCE_DIR}/src
                            PUBLIC ${PROJECT_SOURCE_DIR}/sdk/include ${PROJECT_BINARY_DIR}/sdk/include)
 # Objective-C exceptions are C++ exceptions, and they pass through the frameworks' C.
 target_compile_options(pewter_sdk PRIVATE -fexceptions -fno-semantic-interposition -fno-plt)
-target_link_libraries(pewter_sdk PRIVATE pewter_shared Threads::Threads ${CMAKE_DL_LIBS} m stdc++)
+target_link_libraries(pewter_sdk PRIVATE pewter_shared Threads::Threads ${CMAKE_DL_LIBS} m stdc++
+                      PkgConfig::JANSSON)
 # Classes and worker threads outlive a dlclose.
 target_link_options(pewter_sdk PRIVATE LINKER:-Bsymbolic-functions LINKER:-z,nodelete)
 set_target_properties(pewter_sdk PROPERTIES

@@ -141,3 +141,20 @@ CF_EXPORT void CFRunLoopStop(CFRunLoopRef loop);
 
 CF_EXPORT CFTypeRef CFRetain(CFTypeRef object);
 CF_EXPORT CFTypeRef CFAutorelease(CFTypeRef object);
+
+// The machine is little-endian.
+#define CFSwapInt16 __builtin_bswap16
+#define CFSwapInt16BigToHost __builtin_bswap16
+#define CFSwapInt16HostToBig __builtin_bswap16
+#define CFSwapInt16LittleToHost(value) ((uint16_t)(value))
+#define CFSwapInt16HostToLittle(value) ((uint16_t)(value))
+#define CFSwapInt32 __builtin_bswap32
+#define CFSwapInt32BigToHost __builtin_bswap32
+#define CFSwapInt32HostToBig __builtin_bswap32
+#define CFSwapInt32LittleToHost(value) ((uint32_t)(value))
+#define CFSwapInt32HostToLittle(value) ((uint32_t)(value))
+#define CFSwapInt64 __builtin_bswap64
+#define CFSwapInt64BigToHost __builtin_bswap64
+#define CFSwapInt64HostToBig __builtin_bswap64
+#define CFSwapInt64LittleToHost(value) ((uint64_t)(value))
+#define CFSwapInt64HostToLittle(value) ((uint64_t)(value))

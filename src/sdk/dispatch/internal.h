@@ -61,6 +61,8 @@ void main_thread_add(struct work *work);
 
 // timers.c. The lock is held.
 void work_submit_at(dispatch_time_t when, struct work *work);
+// In the child of a fork.
+void timers_forget(void);
 
 // Functions for work whose context is a block. The second releases it.
 static inline void call_block(void *block) {

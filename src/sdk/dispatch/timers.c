@@ -12,6 +12,7 @@ struct timer {
 // A binary heap, with the earliest first.
 static struct timer *timers;
 static size_t timer_count, timer_capacity;
+static uint64_t set_count;
 static pthread_cond_t timers_changed = PTHREAD_COND_INITIALIZER;
 
 dispatch_time_t dispatch_time(dispatch_time_t when, int64_t nanoseconds) {
@@ -77,21 +78,25 @@ static void *run_timers(void *unused) {
 }
 
 void work_submit_at(dispatch_time_t when, struct work *work) {
-    static uint64_t order;
-    if (order == 0) {
+    if (set_count == 0) {
         start_thread(run_timers, NULL);
     }
     if (timer_count == timer_capacity) {
         timer_capacity = MAXIMUM(timer_capacity * 2, 8);
         timers = sdk_resize(timers, timer_capacity, sizeof *timers);
     }
-    struct timer timer = {when, order++, work};
+    struct timer timer = {when, set_count++, work};
     size_t gap = timer_count++;
     for (; gap && is_earlier(timer, timers[(gap - 1) / 2]); gap = (gap - 1) / 2) {
         timers[gap] = timers[(gap - 1) / 2];
     }
     timers[gap] = timer;
     pthread_cond_signal(&timers_changed);
+}
+
+void timers_forget(void) {
+    timer_count = set_count = 0;
+    timers_changed = (pthread_cond_t)PTHREAD_COND_INITIALIZER;
 }
 
 void dispatch_after_f(dispatch_time_t when, dispatch_queue_t queue, void *context,

@@ -7,7 +7,7 @@ enum {
     IDLE_SECONDS = 5
 };
 
-static struct {
+static struct workers {
     struct work_list ready;
     size_t ready_count;
     size_t count;
@@ -18,6 +18,26 @@ static struct {
 static struct work_list main_work;
 static size_t main_work_count;
 static pthread_cond_t main_has_work = PTHREAD_COND_INITIALIZER;
+
+static void before_fork(void) {
+    pthread_mutex_lock(&dispatch_lock);
+}
+
+static void after_fork(void) {
+    pthread_mutex_unlock(&dispatch_lock);
+}
+
+// The child has none of the threads, so it must not count on them.
+static void after_fork_in_child(void) {
+    workers = (struct workers){0};
+    main_has_work = (pthread_cond_t)PTHREAD_COND_INITIALIZER;
+    timers_forget();
+    after_fork();
+}
+
+__attribute__((constructor)) static void watch_forks(void) {
+    pthread_atfork(before_fork, after_fork, after_fork_in_child);
+}
 
 void start_thread(void *(*function)(void *), void *argument) {
     pthread_t thread;

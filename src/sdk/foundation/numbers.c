@@ -46,6 +46,10 @@ static struct layout read_type(const char **type) {
         read_type(type);
     }
     *type += code == '@' && **type == '?';
+    // Clang may add the name of a class.
+    if (code == '@' && **type == '"') {
+        *type += 2 + strcspn(*type + 1, "\"");
+    }
     for (size_t i = 0; code && i < COUNT_OF(scalars); i++) {
         if (strchr(scalars[i], code)) {
             return (struct layout){(size_t)1 << i, (size_t)1 << i};

@@ -181,8 +181,7 @@ BOOL NSCharacterSet_characterIsMember(struct NSCharacterSet *self, unichar chara
     return is_member != self->is_inverted;
 }
 
-// How many units at the start of the span are in the set, or are not.
-static size_t count_leading(struct span span, struct NSCharacterSet *set, bool are_members) {
+size_t count_leading(struct span span, struct NSCharacterSet *set, bool are_members) {
     size_t count = 0;
     while (count < span.length &&
            NSCharacterSet_characterIsMember(required(set), span.units[count]) == are_members) {

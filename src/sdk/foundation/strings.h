@@ -34,6 +34,8 @@ bool string_append_utf8(struct NSString *self, const char *bytes, size_t size);
 locale_t neutral_locale(void);
 
 void *character_set(struct NSString *members, const char *kind);
+// How many units at the start of the span are in the set, or are not.
+size_t count_leading(struct span span, struct NSCharacterSet *set, bool are_members);
 void *newlines(void);
 void *unbroken_spaces(void);
 

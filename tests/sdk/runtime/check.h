@@ -22,7 +22,7 @@ enum {
     UNSUPPORTED = 3
 };
 
-// Runs the block in a child process, so call it before any thread is started.
+// Runs the block in a child process, and looks for the text in its standard error.
 static inline int ends_with(int wanted_status, const char *wanted_text, void (^block)(void)) {
     FILE *errors = tmpfile();
     pid_t child = fork();

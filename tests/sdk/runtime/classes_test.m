@@ -210,6 +210,16 @@ static void missing_methods_are_resolved_or_forwarded(void) {
     }));
 }
 
+static void keys_reach_properties(void) {
+    Derived *object = [Derived new];
+    [object setValue:[Counted new] forKey:@"child"];
+    [object.child setValue:@-7.5 forKey:@"number"];
+    CHECK([object.child number] == -7);
+    CHECK_EQUAL([@[ object ] valueForKeyPath:@"child.number"], @[ @-7 ]);
+    CHECK_EQUAL([@"four" valueForKey:@"length"], @4);
+    CHECK_RAISES(@"NSUnknownKeyException", [object valueForKey:@"absent"]);
+}
+
 int main(void) {
     RUN(classes_load_and_initialise_in_order);
     RUN(instance_variables_do_not_overlap);
@@ -217,6 +227,7 @@ int main(void) {
     RUN(properties_follow_their_attributes);
     RUN(protocols_and_categories_are_known);
     RUN(classes_describe_themselves);
+    RUN(keys_reach_properties);
     RUN(methods_can_be_changed);
     RUN(classes_can_be_made);
     RUN(missing_methods_are_resolved_or_forwarded);

@@ -1,6 +1,7 @@
 // Dispatch, threads, the run loop and notifications.
 #include "check.h"
 
+#include <dlfcn.h>
 #include <stdatomic.h>
 
 #define GLOBAL dispatch_get_global_queue(QOS_CLASS_DEFAULT, 0)
@@ -259,8 +260,26 @@ static void notifications_reach_those_who_asked(void) {
     CHECK(sender.number == 1 && all.count == 4);
 }
 
+static void the_child_of_a_fork_starts_its_own_threads(void) {
+    // ThreadSanitizer does not let such a child start any.
+    if (dlsym(RTLD_DEFAULT, "__tsan_init")) {
+        return;
+    }
+    dispatch_block_t wait_for_timer = ^{
+      dispatch_semaphore_t done = dispatch_semaphore_create(0);
+      dispatch_after(in_milliseconds(1), GLOBAL, ^{
+        dispatch_semaphore_signal(done);
+      });
+      wait_for(done);
+    };
+    wait_for_timer();
+    usleep(50000); // AddressSanitizer's allocator must not be in use during the fork.
+    CHECK(ends_with(0, "", wait_for_timer));
+}
+
 int main(void) {
     RUN(misuse_is_reported);
+    RUN(the_child_of_a_fork_starts_its_own_threads);
     RUN(a_serial_queue_keeps_order);
     RUN(a_barrier_runs_alone);
     RUN(work_that_blocks_gets_more_threads);

@@ -79,7 +79,14 @@ static void each_language_catches_its_own() {
     CHECK(steps == "fco" && std::uncaught_exceptions() == 0);
 }
 
+// It runs ahead of every constructor that has no priority, in this file or an earlier one.
+static NSUInteger early_length;
+__attribute__((constructor(200))) static void use_a_class_early() {
+    early_length = [NSString stringWithFormat:@"%d", 123].length;
+}
+
 int main() {
+    CHECK(early_length == 3);
     run_shared_tests();
     RUN(instance_variables_are_constructed_and_destroyed);
     RUN(blocks_copy_cpp_objects);

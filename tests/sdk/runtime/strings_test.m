@@ -130,7 +130,51 @@ static void paths_come_apart(void) {
     CHECK_EQUAL(@"/a/./b/../../../c".stringByStandardizingPath, @"/c");
 }
 
+static void a_scanner_reads_a_model(void) {
+    NSScanner *scanner =
+        [NSScanner scannerWithString:@"V -1.5e1 .25\nf 3/99999999999 0xfF # note\n"];
+    float x, y;
+    int first, second;
+    unsigned colour;
+    NSString *word;
+    CHECK(![scanner scanFloat:&x] && scanner.scanLocation == 0 &&
+          [scanner scanString:@"v" intoString:NULL]);
+    CHECK([scanner scanFloat:&x] && [scanner scanFloat:&y] && x == -15 && y == 0.25f);
+    CHECK([scanner scanCharactersFromSet:NSCharacterSet.letterCharacterSet intoString:&word]);
+    CHECK_EQUAL(word, @"f");
+    CHECK([scanner scanInt:&first] && [scanner scanString:@"/" intoString:NULL] &&
+          [scanner scanInt:&second]);
+    CHECK(first == 3 && second == INT_MAX && [scanner scanHexInt:&colour] && colour == 255);
+    CHECK(!scanner.atEnd && [scanner scanUpToString:@"\n" intoString:&word] && scanner.atEnd);
+    CHECK_EQUAL(word, @"# note");
+}
+
+static void json_is_read_and_written(void) {
+    NSData *text =
+        [@"{\"a\":[1,2.5,true,null],\"b\":\"é\"}" dataUsingEncoding:NSUTF8StringEncoding];
+    NSDictionary *value = @{@"b" : @"é", @"a" : @[ @1, @2.5, @YES, NSNull.null ]};
+    NSError *error;
+    CHECK_EQUAL([NSJSONSerialization JSONObjectWithData:text options:0 error:&error], value);
+    CHECK_EQUAL([NSJSONSerialization dataWithJSONObject:value
+                                                options:NSJSONWritingSortedKeys
+                                                  error:&error],
+                text);
+    for (NSUInteger length = 0; length < text.length; length++) {
+        error = nil;
+        CHECK(![NSJSONSerialization
+                  JSONObjectWithData:[text subdataWithRange:NSMakeRange(0, length)]
+                             options:0
+                               error:&error] &&
+              error);
+    }
+    for (id invalid in @[ @1, @[ @(NAN) ], @{@1 : @2}, @[ NSDate.date ] ]) {
+        CHECK(![NSJSONSerialization isValidJSONObject:invalid]);
+    }
+}
+
 int main(void) {
+    RUN(a_scanner_reads_a_model);
+    RUN(json_is_read_and_written);
     RUN(literals_of_every_form_are_alike);
     RUN(encodings_convert);
     RUN(formats_follow_printf);
