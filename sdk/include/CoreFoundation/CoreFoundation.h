@@ -9,9 +9,11 @@
 #include <dispatch/dispatch.h>
 #include <errno.h>
 #include <float.h>
+#include <inttypes.h>
 #include <limits.h>
 #include <mach/mach.h>
 #include <math.h>
+#include <pewter_darwin_libc.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>

@@ -4,6 +4,7 @@
 #include <dispatch/dispatch.h>
 #include <errno.h>
 #include <mach/mach.h>
+#include <pewter_darwin_libc.h>
 #include <stdio.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
@@ -30,18 +31,12 @@ kern_return_t mach_timebase_info(mach_timebase_info_t info) {
     return KERN_SUCCESS;
 }
 
-static uint64_t read_clock(clockid_t clock) {
-    struct timespec time;
-    clock_gettime(clock, &time);
-    return time.tv_sec * NSEC_PER_SEC + time.tv_nsec;
-}
-
 uint64_t mach_absolute_time(void) {
-    return read_clock(CLOCK_MONOTONIC);
+    return clock_gettime_nsec_np(CLOCK_MONOTONIC);
 }
 
 uint64_t mach_continuous_time(void) {
-    return read_clock(CLOCK_BOOTTIME);
+    return clock_gettime_nsec_np(CLOCK_BOOTTIME);
 }
 
 kern_return_t mach_wait_until(uint64_t deadline) {

@@ -69,7 +69,16 @@ static void rectangles_combine() {
     CHECK(CGRectContainsPoint(a, CGPointZero) && !CGRectContainsPoint(a, CGPointMake(4, 0)));
 }
 
+static void the_c_library_has_a_macs_additions() {
+    char text[4];
+    CHECK(strlcpy(text, "ab", sizeof text) == 2 && strlcat(text, "cde", sizeof text) == 5);
+    CHECK(strcmp(text, "abc") == 0);
+    uint64_t before = mach_absolute_time(), now = clock_gettime_nsec_np(CLOCK_UPTIME_RAW);
+    CHECK(before <= now && now <= mach_absolute_time());
+}
+
 int main() {
+    the_c_library_has_a_macs_additions();
     messages_are_sent_by_name();
     memory_comes_in_zeroed_pages();
     the_machine_is_described();
