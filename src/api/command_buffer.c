@@ -31,6 +31,10 @@ pw_command_buffer *api_create_command_buffer(pw_command_queue *queue,
                                              const pw_command_buffer_descriptor *descriptor,
                                              pw_error *error) {
     static _Atomic uint64_t last_serial;
+    const struct backend *backend = pw_command_queue_device(queue)->backend;
+    if (backend->check_driver && !backend->check_driver(error)) {
+        return NULL;
+    }
     pw_command_buffer *commands =
         api_object_create(sizeof *commands, pw_command_queue_device(queue),
                           descriptor ? descriptor->label : NULL, destroy_command_buffer, error);

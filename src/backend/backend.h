@@ -12,6 +12,8 @@ struct backend {
 
     bool (*create_device)(pw_device *device, pw_error *error); // Fills in `info` too.
     void (*destroy_device)(pw_device *device);
+    // Fails once the driver is gone, and with it the memory that encoders write. May be NULL.
+    bool (*check_driver)(pw_error *error);
 
     bool (*create_heap)(pw_heap *heap, pw_error *error);
     void (*destroy_heap)(pw_heap *heap);

@@ -80,6 +80,7 @@ const struct backend vulkan_backend = {
     .list_devices = list_devices,
     .create_device = create_device,
     .destroy_device = destroy_device,
+    .check_driver = vulkan_is_gate_open,
     .create_heap = create_heap,
     .destroy_heap = destroy_heap,
     .measure_buffer = measure_buffer,

@@ -19,7 +19,7 @@ struct vulkan_visit {
 bool vulkan_enter(struct vulkan_visit *visit, pw_error *error);
 void vulkan_leave(const struct vulkan_visit *visit);
 
-// For a thread that has entered, and should give up soon if this is false.
+// A thread that has entered should give up soon if this is false.
 bool vulkan_is_gate_open(pw_error *error);
 
 // Makes the gate close before any exit handler runs that the driver has registered so far. Call it

@@ -100,9 +100,12 @@ static struct vulkan_block *create_block(struct vulkan_device *device, uint32_t 
         .size = size, .type = type, .mapped = pages, .is_imported = pages != NULL};
     device->block_count++;
     bool is_to_map = !pages && (memory->memoryTypes[type].propertyFlags & MAPPED) == MAPPED;
-    if (vkAllocateMemory(device->handle, &info, NULL, &block->handle) != VK_SUCCESS ||
-        (is_to_map && vkMapMemory(device->handle, block->handle, 0, size, 0,
-                                  (void **)&block->mapped) != VK_SUCCESS)) {
+    VkDeviceMemory handle; // It holds anything after a failure.
+    block->handle = vkAllocateMemory(device->handle, &info, NULL, &handle) == VK_SUCCESS
+                        ? handle
+                        : VK_NULL_HANDLE;
+    if (!block->handle || (is_to_map && vkMapMemory(device->handle, block->handle, 0, size, 0,
+                                                    (void **)&block->mapped) != VK_SUCCESS)) {
         destroy_block(device, block);
         return NULL;
     }

@@ -91,7 +91,8 @@ static void late_release(void) {
 }
 
 static void work_late(void) {
-    REQUIRE(!run() && strstr(error.message, "exiting"));
+    // Encoding would write inline bytes to memory that the driver has unmapped.
+    REQUIRE(!pw_command_buffer_create(queue, NULL, &error) && strstr(error.message, "exiting"));
     release_objects();
 }
 
