@@ -41,9 +41,10 @@ def abandon(commands: _native.Handle, *, cancel: bool, keep: object) -> None:
     def outlast(_: object) -> None:
         _native.core.pw_command_buffer_wait_until_completed(commands, None)
 
+    if cancel:
+        _native.core.pw_command_buffer_cancel(commands)
     keeper = threading.Thread(target=outlast, args=(keep,), daemon=True)
     keeper.start()
     if cancel:
-        _native.core.pw_command_buffer_cancel(commands)
         # Enough for a running kernel to stop. One that is still being compiled will never start.
         keeper.join(0.25)

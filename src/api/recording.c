@@ -223,7 +223,9 @@ void api_release_recording(pw_command_buffer *commands) {
         pw_release(commands->objects.items[i]);
     }
     ARRAY_FOR_EACH(part, &commands->parts) {
-        api_release_recording(*part);
+        if ((*part)->whole) { // One that never ended may still be recording.
+            api_release_recording(*part);
+        }
     }
     if (commands->workspace) {
         api_return_workspace(commands->queue, commands->workspace);
