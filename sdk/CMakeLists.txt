@@ -35,11 +35,17 @@ foreach(name IN LISTS frameworks ITEMS objc System)
 endforeach()
 
 # These headers of the C++ library also bring what they bring in libc++.
-foreach(header IN ITEMS functional iostream map memory sstream string unordered_map vector)
-    file(CONFIGURE OUTPUT ${root}/c++/${header}
-         CONTENT "#include_next <${header}>\n#include <pewter_indirect_includes.h>\n")
-endforeach()
-configure_file(c++/pewter_indirect_includes.h ${root}/c++/pewter_indirect_includes.h COPYONLY)
+function(pewter_extend_cxx_headers extension)
+    configure_file(c++/${extension} ${root}/c++/${extension} COPYONLY)
+    foreach(header IN LISTS ARGN)
+        file(CONFIGURE OUTPUT ${root}/c++/${header}
+             CONTENT "#include_next <${header}>\n#include <${extension}>\n")
+    endforeach()
+endfunction()
+
+pewter_extend_cxx_headers(pewter_basic_includes.h string)
+pewter_extend_cxx_headers(pewter_container_includes.h deque functional iostream list map memory
+                          mutex set sstream unordered_map unordered_set vector)
 
 # `@import Metal;` reads a header that imports <Metal/Metal.h>.
 set(modules "")

@@ -5,3 +5,5 @@ set(CMAKE_SYSTEM_NAME Darwin)
 if(PEWTER_POSE_AS STREQUAL "macos-arm64")
     set(CMAKE_SYSTEM_PROCESSOR arm64)
 endif()
+# On a Mac this always exists, and projects compare it with the empty string.
+set(CMAKE_OSX_DEPLOYMENT_TARGET "$ENV{MACOSX_DEPLOYMENT_TARGET}" CACHE STRING "The oldest macOS")

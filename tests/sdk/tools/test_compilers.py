@@ -92,9 +92,18 @@ def test_assembly_for_mach_o_embeds_a_file(name):
 @pytest.mark.parametrize("standard, header", [("11", "vector"), ("17", "string"), ("20", "memory")])
 def test_headers_bring_what_they_bring_in_libcxx(standard, header):
     write({"a.cpp": f"#include <{header}>\nstd::array<uint8_t, 2> a;\n"
-                    "void f() { std::sort(a.begin(), a.end()); memset(&a, 0, 2); }\n"})
+                    "void f() { std::sort(a.begin(), a.end()); memset(&a, 0, 2); }\n"
+                    + ("std::unique_ptr<std::atomic<int>> p;\n" if header != "string" else "")})
     result = sdk("c++", "-stdlib=libc++", f"-std=c++{standard}", "-fsyntax-only", "a.cpp")
     assert result.stderr == ""
+
+
+@loads_the_library
+def test_frameworks_are_modules():
+    write({"a.m": "@import Foundation;\n@import Metal;\n#import <Metal/Metal.h>\n"
+                  "int main(void) { return @[ @1, @2 ].count + MTLSizeMake(1, 2, 3).depth; }\n"})
+    sdk("clang", "-fmodules", "-fmodules-cache-path=cache", "-fobjc-arc", "a.m", "-o", "a")
+    run("./a", status=5)
 
 
 def test_commands_that_link_nothing():
