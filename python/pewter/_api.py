@@ -812,6 +812,7 @@ DeviceDescriptor._fields_ = [
     ("relaxes_debug_rules", ct.c_bool),
     ("warning_handler", WarningHandler),
     ("warning_context", ct.c_void_p),
+    ("waits_for_machine_code", ct.c_bool),
 ]
 DeviceInfo._fields_ = [
     ("kind", ct.c_uint),
