@@ -69,6 +69,12 @@ void pw_compute_encoder_set_bytes(pw_compute_encoder *encoder, const void *bytes
     if (api_is_recording(encoder)) {
         api_bind_bytes(encoder->base.commands, encoder->arguments, bytes, length, index);
     }
+    // See `backend_inline_bytes`.
+    if (api_is_recording(encoder) && encoder->base.commands->object.device->backend->is_gpu &&
+        length > 0) {
+        encoder->arguments->buffers[index].memory =
+            api_record_copy(encoder->base.commands, bytes, length);
+    }
 }
 
 void pw_compute_encoder_set_texture(pw_compute_encoder *encoder, pw_texture *texture,

@@ -22,6 +22,13 @@ struct backend_binding {
     void *resource;  // The pw_buffer or pw_texture.
 };
 
+// The inline bytes of a buffer's slot in a dispatch on a GPU, or else NULL. Their `memory` is a
+// copy that the host can read quickly.
+static inline const uint8_t *backend_inline_bytes(const struct backend_binding *slot) {
+    const pw_buffer *buffer = slot->resource;
+    return slot->memory && slot->memory != buffer->contents + slot->offset ? slot->memory : NULL;
+}
+
 // The first slot of `shader->bindings[binding]`; for `bindings.count`, the number of slots.
 uint32_t backend_first_slot(const struct ir_shader *shader, uint32_t binding);
 

@@ -24,12 +24,6 @@ static const struct backend_binding *slot_at(const struct slots *slots, uint32_t
                                     : &slots->reachable[index - slots->own_count];
 }
 
-// The API knew no address for a buffer that was still to be imported.
-static uint64_t value_of(const struct backend_binding *slot) {
-    bool lacks_address = slot->value == slot->offset && slot->resource;
-    return lacks_address ? vulkan_address_of(slot->resource) + slot->offset : slot->value;
-}
-
 static uint32_t texture_word(enum spirv_word_kind kind, const pw_texture *texture) {
     const pw_texture_descriptor *descriptor = &texture->descriptor;
     if (kind == SPIRV_WORD_FIRST_TEXEL) {
@@ -47,11 +41,11 @@ static bool find_word(struct vulkan_recorder *recorder, const struct spirv_word 
                       const struct vulkan_grid *grid, uint64_t *value) {
     switch (word->kind) {
     case SPIRV_WORD_BUFFER_ADDRESS:
-        *value = value_of(slot_at(slots, word->index));
+        *value = vulkan_value_of(slot_at(slots, word->index));
         return vulkan_check_alignment(recorder->device, *value, word->alignment,
                                       "arguments of this type", recorder->error);
     case SPIRV_WORD_BUFFER_START:
-        *value = value_of(slot_at(slots, word->index)) - slot_at(slots, word->index)->offset;
+        *value = vulkan_value_of(slot_at(slots, word->index)) - slot_at(slots, word->index)->offset;
         return true;
     case SPIRV_WORD_BUFFER_SIZE:
         *value = slot_at(slots, word->index)->offset + slot_at(slots, word->index)->length;

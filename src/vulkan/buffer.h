@@ -46,9 +46,15 @@ void vulkan_list_buffer(const pw_buffer *common);
 // Buffers and images may be neighbours in a heap or a block, so an image takes whole pages.
 pw_size_and_align vulkan_image_room(const struct vulkan_device *device, VkMemoryRequirements needs);
 
-// These two are for a buffer that has its memory: see imports.h.
+// These three are for a buffer that has its memory: see imports.h.
 static inline uint64_t vulkan_address_of(const pw_buffer *buffer) {
     return ((const struct vulkan_buffer *)buffer->native)->address;
+}
+
+// A slot's `value`. The API knew no address for a buffer that was still to be imported.
+static inline uint64_t vulkan_value_of(const struct backend_binding *slot) {
+    bool lacks_address = slot->value == slot->offset && slot->resource;
+    return lacks_address ? vulkan_address_of(slot->resource) + slot->offset : slot->value;
 }
 
 static inline struct vulkan_place vulkan_place_of(const pw_buffer *buffer, uint64_t offset) {

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "vulkan/device.h"
 #include <inttypes.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 enum {
@@ -166,12 +167,22 @@ bool vulkan_allocate_pages(struct vulkan_device *device, VkMemoryRequirements ne
     return allocate(device, &(struct request){needs, getpagesize()}, use, memory) || run_out(error);
 }
 
+// A GPU's driver pins pages for writing, so it cannot take read-only ones. It is not even asked,
+// since on NVIDIA's the allocations that followed such an attempt have failed too. The second call
+// fails only on a kernel that does not know the advice.
+static bool are_unpinnable(const struct vulkan_device *device, void *pages, uint64_t size) {
+    return device->capabilities.properties.properties.deviceType != VK_PHYSICAL_DEVICE_TYPE_CPU &&
+           madvise(pages, size, MADV_POPULATE_WRITE) != 0 &&
+           madvise(pages, 0, MADV_POPULATE_WRITE) == 0;
+}
+
 bool vulkan_import(struct vulkan_device *device, void *pages, VkMemoryRequirements needs,
                    struct vulkan_memory *memory, pw_error *error) {
     VkMemoryHostPointerPropertiesEXT host = {VK_STRUCTURE_TYPE_MEMORY_HOST_POINTER_PROPERTIES_EXT};
-    VkResult result =
-        vkGetMemoryHostPointerPropertiesEXT(device->handle, VULKAN_HOST_HANDLE_TYPE, pages, &host);
-    needs.memoryTypeBits &= result == VK_SUCCESS ? host.memoryTypeBits : 0;
+    bool is_known = !are_unpinnable(device, pages, needs.size) &&
+                    vkGetMemoryHostPointerPropertiesEXT(device->handle, VULKAN_HOST_HANDLE_TYPE,
+                                                        pages, &host) == VK_SUCCESS;
+    needs.memoryTypeBits &= is_known ? host.memoryTypeBits : 0;
     return allocate(device, &(struct request){needs, .pages = pages}, VULKAN_MEMORY_HOST, memory) ||
            vulkan_refuse(device, error,
                          "a way to use the %" PRIu64

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "vulkan/accesses.h"
+#include "vulkan/known_alignments.h"
 #include "vulkan/recorder.h"
 #include "vulkan/spirv/spirv.h"
 
@@ -40,8 +41,9 @@ struct vulkan_pipeline {
     struct arena arena;
     struct map variants; // By a key of the pipeline's own kind. Only those that were finished.
     struct vulkan_variant *newest;
-    struct map accesses; // By shader, once they have been needed.
-    bool stores_handles; // Textures or samplers pass through buffers.
+    struct map accesses;                       // By shader, once they have been needed.
+    struct vulkan_known_alignments alignments; // Of a kernel.
+    bool stores_handles;                       // Textures or samplers pass through buffers.
     bool looks_up_buffers;
     bool needs_level_counts;
     bool binds_only_buffers;
@@ -51,9 +53,10 @@ struct vulkan_pipeline {
 struct vulkan_key {
     // `vulkan_find_variant` fills in these two.
     const void *reach;
-    uint32_t buffer_search_steps;
+    uint64_t buffer_search_steps;
     union {
         struct {
+            const bool *aligned_accesses;
             uint32_t threadgroup_size[3];
             uint32_t local_size[3];
             uint32_t dynamic_threadgroup_size;

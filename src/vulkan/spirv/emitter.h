@@ -49,6 +49,7 @@ struct spirv_emitter {
     bool has_loops;                      // So far.
 
     uint8_t *zero_bits;          // By the id of an ir_value: see alignment.c.
+    uint8_t *known_zero_bits;    // The same, for numbers that the host knows. May be NULL.
     struct spirv_bounds *bounds; // By the id of an ir_value. NULL if nothing needs them.
     bool has_untraced_pointers;
 

@@ -106,6 +106,7 @@ struct spirv_options {
     uint32_t threadgroup_size[3]; // As dispatched. 0 means 1.
     uint32_t local_size[3];       // Of this part. 0 means 1.
     uint32_t dynamic_threadgroup_size;
+    const bool *aligned_accesses; // From `spirv_find_aligned_accesses`, or NULL.
     bool guards_grid; // Threads outside SPIRV_WORD_THREADS return at once, instead of a split.
 
     // Vertex functions. Attribute n is at location n.
@@ -232,6 +233,31 @@ bool spirv_stores_handles(const struct ir_shader *shader);
 // Whether it has pointers to buffers that it loads from memory or makes from integers. Their bounds
 // must be looked up as it runs.
 bool spirv_has_untraced_pointers(const struct ir_shader *shader);
+
+// A number that the host may know when it records a command, and that the alignment of accesses may
+// follow from: the address of a slot, or an integer that is loaded from a fixed place in it.
+struct spirv_known_number {
+    const struct ir_value *value;
+    uint32_t slot;
+    uint32_t offset;
+    uint32_t size; // 0 for the address.
+};
+typedef ARRAY(struct spirv_known_number) spirv_known_numbers;
+
+// Finds none if every access is aligned whatever they are. These two need a memory guard.
+spirv_known_numbers spirv_find_known_numbers(struct arena *arena, const struct ir_shader *shader);
+
+// Given `spirv_trailing_zeros` of each number, says by instruction ID which accesses need no test.
+bool *spirv_find_aligned_accesses(struct arena *arena, const struct ir_shader *shader,
+                                  const spirv_known_numbers *numbers, const uint8_t *zero_bits);
+
+enum {
+    SPIRV_MOST_ZERO_BITS = 4 // No access needs more than 16 bytes' alignment.
+};
+
+static inline uint32_t spirv_trailing_zeros(uint64_t number) {
+    return __builtin_ctzll(number | 1U << SPIRV_MOST_ZERO_BITS);
+}
 
 // Whether its code depends on how many mipmap levels its textures have.
 bool spirv_needs_level_counts(const struct ir_shader *shader);

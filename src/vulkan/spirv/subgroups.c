@@ -133,27 +133,40 @@ static spirv_id reduce(struct spirv_emitter *emitter, const struct ir_instructio
     return spirv_resize(writer, type, wide, result);
 }
 
-static spirv_id shuffle_float(struct spirv_writer *writer, spirv_id value, spirv_id lane,
-                              uint32_t lane_bits) {
-    return exchange(writer, SpvOpGroupNonUniformShuffle, IR_F32, value,
-                    spirv_with_uint(writer, SpvOpBitwiseOr, lane, lane_bits));
+// A tile of products uses each of its matrices many times, and a driver takes long to find that
+// out. The same lanes run all of a block, so within one a shuffle is made only once.
+static spirv_id shuffle_element(struct spirv_emitter *emitter, spirv_id value, uint32_t own_bits,
+                                uint32_t other_bits) {
+    struct spirv_writer *writer = &emitter->writer;
+    spirv_id *lane =
+        spirv_remember(writer, OPERANDS(SpvOpBitwiseOr, writer->label, own_bits, other_bits));
+    if (!*lane) {
+        spirv_id own = spirv_read_builtin(emitter, SpvBuiltInSubgroupLocalInvocationId, 0);
+        *lane =
+            spirv_with_uint(writer, SpvOpBitwiseOr,
+                            spirv_with_uint(writer, SpvOpBitwiseAnd, own, own_bits), other_bits);
+    }
+    spirv_id *shuffled =
+        spirv_remember(writer, OPERANDS(SpvOpGroupNonUniformShuffle, value, *lane));
+    if (!*shuffled) {
+        *shuffled = exchange(writer, SpvOpGroupNonUniformShuffle, IR_F32, value, *lane);
+    }
+    return *shuffled;
 }
 
 // Bits 1, 2 and 4 of a lane's number are its row, and bits 0 and 3 its pair of columns.
 static void multiply_matrices(struct spirv_emitter *emitter,
                               const struct ir_instruction *instruction, spirv_id *sums) {
-    struct spirv_writer *writer = &emitter->writer;
-    spirv_id own = spirv_read_builtin(emitter, SpvBuiltInSubgroupLocalInvocationId, 0);
-    spirv_id row = spirv_with_uint(writer, SpvOpBitwiseAnd, own, 0x16);
-    spirv_id columns = spirv_with_uint(writer, SpvOpBitwiseAnd, own, 0x09);
+    const uint32_t row = 0x16;
+    const uint32_t columns = 0x09;
     sums[0] = spirv_operand(emitter, instruction, 4);
     sums[1] = spirv_operand(emitter, instruction, 5);
     for (uint32_t k = 0; k < 8; k++) {
-        spirv_id a = shuffle_float(writer, spirv_operand(emitter, instruction, k % 2), row,
-                                   (k & 4) << 1 | (k & 2) >> 1);
+        spirv_id a = shuffle_element(emitter, spirv_operand(emitter, instruction, k % 2), row,
+                                     (k & 4) << 1 | (k & 2) >> 1);
         for (uint32_t i = 0; i < 2; i++) {
-            spirv_id b = shuffle_float(writer, spirv_operand(emitter, instruction, 2 + i), columns,
-                                       (k & 4) << 2 | (k & 3) << 1);
+            spirv_id b = shuffle_element(emitter, spirv_operand(emitter, instruction, 2 + i),
+                                         columns, (k & 4) << 2 | (k & 3) << 1);
             sums[i] = spirv_multiply_add(emitter, a, b, sums[i]);
         }
     }

@@ -22,3 +22,10 @@ endforeach()
 add_test(NAME vulkan/mock/refused-import COMMAND vulkan_mock_host refused-import)
 pewter_run_on_lavapipe(vulkan/mock/refused-import ${manifest})
 set_property(TEST vulkan/mock/refused-import APPEND PROPERTY ENVIRONMENT PEWTER_MOCK=imports=0)
+
+# As a discrete GPU, which must not be asked to import a read-only mapping.
+add_test(NAME vulkan/mock/memory COMMAND vulkan_device_memory_test)
+pewter_run_on_lavapipe(vulkan/mock/memory ${manifest})
+set_property(TEST vulkan/mock/memory APPEND PROPERTY ENVIRONMENT PEWTER_MOCK=deviceType=2)
+set_tests_properties(vulkan/mock/memory PROPERTIES PASS_REGULAR_EXPRESSION "without a copy.*PASSED")
+set_property(TEST vulkan/mock/memory APPEND PROPERTY FAIL_REGULAR_EXPRESSION FAILED)

@@ -110,6 +110,7 @@ static void get_properties(VkPhysicalDevice device, VkPhysicalDeviceProperties *
 static void get_all_properties(VkPhysicalDevice device, VkPhysicalDeviceProperties2 *all) {
     REAL(vkGetPhysicalDeviceProperties2)(device, all);
     claim_limits(&all->properties.limits);
+    CLAIM(&all->properties, deviceType);
     VkPhysicalDeviceVulkan12Properties *core12 = FIND_LINK(all, VULKAN_1_2_PROPERTIES);
     if (core12) {
         CLAIM(core12, shaderSignedZeroInfNanPreserveFloat32);

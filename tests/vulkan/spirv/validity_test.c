@@ -131,7 +131,8 @@ TEST(names_the_missing_feature) {
 TEST(spills_words_that_do_not_fit) {
     struct ir_shader *shader = lower_text("kernel void k(device int *a, device int *b, device int "
                                           "*c, device int *d) { *a = *b + *c + *d; }");
-    struct spirv_module module = emit_valid(shader, &(struct spirv_options){SPIRV_FEATURE_ALL, .push_size = 24});
+    struct spirv_module module =
+        emit_valid(shader, &(struct spirv_options){SPIRV_FEATURE_ALL, .push_size = 24});
     assert_int_equal(module.words.count, 5);
     assert_int_equal(module.overflow_size, 16);
     ARRAY_FOR_EACH(word, &module.words) {
@@ -140,11 +141,31 @@ TEST(spills_words_that_do_not_fit) {
     ir_shader_destroy(shader);
 }
 
+TEST(tests_only_the_alignments_that_known_strides_leave_in_doubt) {
+    struct ir_shader *shader = lower_text("kernel void k(device char *bytes, constant uint "
+                                          "&stride, uint i [[thread_position_in_grid]]) {"
+                                          "    *(device float4 *)(bytes + i * stride) = 1; }");
+    spirv_known_numbers numbers = spirv_find_known_numbers(&arena, shader);
+    assert_int_equal(numbers.count, 3); // Two addresses and the stride.
+    struct spirv_options options = {SPIRV_FEATURE_ALL};
+    size_t tested_size = emit_valid(shader, &options).size;
+    options.aligned_accesses =
+        spirv_find_aligned_accesses(&arena, shader, &numbers, (uint8_t[]){4, 4, 3});
+    assert_int_equal(emit_valid(shader, &options).size, tested_size);
+    options.aligned_accesses =
+        spirv_find_aligned_accesses(&arena, shader, &numbers, (uint8_t[]){4, 4, 4});
+    assert_true(emit_valid(shader, &options).size < tested_size);
+    ir_shader_destroy(shader);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(translates_kernels),           cmocka_unit_test(translates_stages),
-        cmocka_unit_test(translates_textures),          cmocka_unit_test(names_the_missing_feature),
+        cmocka_unit_test(translates_kernels),
+        cmocka_unit_test(translates_stages),
+        cmocka_unit_test(translates_textures),
+        cmocka_unit_test(names_the_missing_feature),
         cmocka_unit_test(spills_words_that_do_not_fit),
+        cmocka_unit_test(tests_only_the_alignments_that_known_strides_leave_in_doubt),
     };
     int failure_count = cmocka_run_group_tests(tests, NULL, NULL);
     arena_release(&arena);
