@@ -4,8 +4,8 @@ set(root ${PROJECT_BINARY_DIR}/sdk)
 set(installed ${CMAKE_INSTALL_LIBDIR}/pewter/sdk)
 
 set(tools cc c++ clang clang++ gcc g++ metal metallib xcrun sw_vers) # As in src/cli/sdk/sdk.c.
-set(frameworks AppKit Cocoa CoreFoundation CoreGraphics Foundation IOSurface Metal MetalKit ModelIO
-               MTLCompiler QuartzCore)
+set(frameworks AppKit Carbon Cocoa CoreFoundation CoreGraphics CoreVideo Foundation GameController
+               ImageIO IOSurface Metal MetalKit ModelIO MTLCompiler QuartzCore)
 set(macos_version 15.0) # The first with Metal 3.2.
 
 file(RELATIVE_PATH root_from_program ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/pewter/sdk)

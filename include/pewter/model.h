@@ -3,6 +3,7 @@
 #ifndef PEWTER_MODEL_H
 #define PEWTER_MODEL_H
 
+#include <pewter/image.h>
 #include <pewter/pipelines.h>
 
 // Geometry, materials, images, lights and animations, in host memory. Read-only once it is made.
@@ -18,6 +19,7 @@ typedef struct pw_model_options {
     // A file that named the model, such as a job. Its folder then counts as the model's own, so
     // that it reaches no further through the model than it could by itself.
     const char *owner_path;
+    bool keeps_normals; // Even those that are far from their triangles' own.
 } pw_model_options;
 
 // The options may be NULL.
@@ -42,6 +44,43 @@ PW_API const char *pw_model_animation_name(const pw_model *model, size_t index);
 PW_API float pw_model_animation_seconds(const pw_model *model, size_t index);
 
 PW_API size_t pw_model_light_count(const pw_model *model);
+
+typedef enum pw_material_map {
+    PW_MATERIAL_MAP_COLOR,
+    PW_MATERIAL_MAP_EMISSIVE,
+    PW_MATERIAL_MAP_NORMAL,
+    PW_MATERIAL_MAP_BUMP, // Heights by right, but many exporters put a normal map here.
+    PW_MATERIAL_MAP_OPACITY,
+    PW_MATERIAL_MAP_ROUGHNESS,
+    PW_MATERIAL_MAP_METALLIC,
+    PW_MATERIAL_MAP_SPECULAR,
+    PW_MATERIAL_MAP_OCCLUSION,
+} pw_material_map;
+
+#define PW_MATERIAL_MAP_COUNT 9
+
+// A material as the model's file states it.
+typedef struct pw_material {
+    const char *name; // "" if the file gives none.
+    float color[3], specular[3], emissive[3];
+    float opacity, shininess, roughness, metallic;
+    // By pw_material_map. A map has the name that the file gives it, whether or not that can be
+    // found, and its image if that was read. Either may be NULL.
+    const char *map_names[PW_MATERIAL_MAP_COUNT];
+    const pw_image *map_images[PW_MATERIAL_MAP_COUNT];
+} pw_material;
+
+// The triangles of one node that share a material. A mesh holds each part in turn. A part of points
+// or lines is left out of it, and has counts of 0.
+typedef struct pw_model_part {
+    const char *name;
+    const pw_material *material;
+    uint32_t vertex_count, index_count;
+    bool has_texture_coordinates, has_colors;
+} pw_model_part;
+
+// Returns false past the last. What the part points at lasts as long as the model.
+PW_API bool pw_model_get_part(const pw_model *model, size_t index, pw_model_part *part);
 
 // What a vertex attribute holds. Components that the model lacks come from (0, 0, 0, 1).
 typedef enum pw_vertex_semantic {
@@ -79,6 +118,11 @@ typedef struct pw_mesh {
 // On failure the mesh is zeroed. It does not refer to the model.
 PW_API bool pw_mesh_create(pw_mesh *mesh, pw_device *device, const pw_mesh_descriptor *descriptor,
                            pw_error *error);
+
+// The same into memory of yours, which must have room for all of the model's parts.
+// `vertex_bytes` is by buffer index.
+PW_API bool pw_mesh_fill(const pw_mesh_descriptor *descriptor, void *const *vertex_bytes,
+                         uint32_t *indices, pw_error *error);
 
 // Releases the buffers and zeroes the mesh. A zeroed mesh is fine.
 PW_API void pw_mesh_release(pw_mesh *mesh);

@@ -6,6 +6,7 @@ from typing import Any
 ABI_VERSION = 1
 
 IMAGE_MAX_SIZE = 16384
+MATERIAL_MAP_COUNT = 9
 INDEX_FROM_FUNCTION_CONSTANT = 4294967295
 INDEX_ABSENT = 4294967294
 MAX_BUFFERS = 31
@@ -268,6 +269,15 @@ SEVERITY_UNSUPPORTED = 2
 SEVERITY_ERROR = 3
 TRANSLATION_IR = 0
 TRANSLATION_SPIRV = 1
+MATERIAL_MAP_COLOR = 0
+MATERIAL_MAP_EMISSIVE = 1
+MATERIAL_MAP_NORMAL = 2
+MATERIAL_MAP_BUMP = 3
+MATERIAL_MAP_OPACITY = 4
+MATERIAL_MAP_ROUGHNESS = 5
+MATERIAL_MAP_METALLIC = 6
+MATERIAL_MAP_SPECULAR = 7
+MATERIAL_MAP_OCCLUSION = 8
 VERTEX_SEMANTIC_DEFAULT = 0
 VERTEX_SEMANTIC_POSITION = 1
 VERTEX_SEMANTIC_NORMAL = 2
@@ -573,6 +583,14 @@ class FunctionDescriptor(ct.Structure):
 
 class ModelOptions(ct.Structure):
     """pw_model_options"""
+
+
+class Material(ct.Structure):
+    """pw_material"""
+
+
+class ModelPart(ct.Structure):
+    """pw_model_part"""
 
 
 class MeshDescriptor(ct.Structure):
@@ -999,6 +1017,27 @@ ModelOptions._fields_ = [
     ("allowed_folders", ct.POINTER(ct.c_char_p)),
     ("allowed_folder_count", ct.c_size_t),
     ("owner_path", ct.c_char_p),
+    ("keeps_normals", ct.c_bool),
+]
+Material._fields_ = [
+    ("name", ct.c_char_p),
+    ("color", ct.c_float * 3),
+    ("specular", ct.c_float * 3),
+    ("emissive", ct.c_float * 3),
+    ("opacity", ct.c_float),
+    ("shininess", ct.c_float),
+    ("roughness", ct.c_float),
+    ("metallic", ct.c_float),
+    ("map_names", ct.c_char_p * 9),
+    ("map_images", ct.POINTER(Image) * 9),
+]
+ModelPart._fields_ = [
+    ("name", ct.c_char_p),
+    ("material", ct.POINTER(Material)),
+    ("vertex_count", ct.c_uint32),
+    ("index_count", ct.c_uint32),
+    ("has_texture_coordinates", ct.c_bool),
+    ("has_colors", ct.c_bool),
 ]
 MeshDescriptor._fields_ = [
     ("model", ct.c_void_p),
@@ -1541,9 +1580,13 @@ SIGNATURES: dict[str, list[Any]] = {
     "pw_model_animation_name": [ct.c_char_p, ct.c_void_p, ct.c_size_t],
     "pw_model_animation_seconds": [ct.c_float, ct.c_void_p, ct.c_size_t],
     "pw_model_light_count": [ct.c_size_t, ct.c_void_p],
+    "pw_model_get_part": [ct.c_bool, ct.c_void_p, ct.c_size_t, ct.POINTER(ModelPart)],
     "pw_vertex_semantic_from_name": [ct.c_uint, ct.c_char_p],
     "pw_mesh_create": [
         ct.c_bool, ct.POINTER(Mesh), ct.c_void_p, ct.POINTER(MeshDescriptor), ct.POINTER(Error)],
+    "pw_mesh_fill": [
+        ct.c_bool, ct.POINTER(MeshDescriptor), ct.POINTER(ct.c_void_p), ct.POINTER(ct.c_uint32),
+        ct.POINTER(Error)],
     "pw_mesh_release": [None, ct.POINTER(Mesh)],
     "pw_enum_entry_at": [EnumEntry, ct.c_uint, ct.c_uint32],
     "pw_enum_name": [ct.c_char_p, ct.c_uint, ct.c_uint32],

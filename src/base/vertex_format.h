@@ -22,3 +22,8 @@ extern const struct vertex_format vertex_formats[VERTEX_FORMAT_COUNT];
 static inline const struct vertex_format *vertex_format_get(pw_vertex_format format) {
     return &vertex_formats[(unsigned)format < VERTEX_FORMAT_COUNT ? format : 0];
 }
+
+// Rounds and clamps to what the format can hold. The two formats of small floats are not served.
+void vertex_pack(const struct vertex_format *format, const float values[4], void *bytes);
+// A component that the format lacks comes from (0, 0, 0, 1).
+void vertex_unpack(const struct vertex_format *format, const void *bytes, float values[4]);

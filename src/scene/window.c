@@ -1,65 +1,28 @@
 // A window through SDL2. Drawables are ordinary textures, copied to the window's surface.
 #include "base/host.h"
 #include "base/memory.h"
-#include "scene/shared_library.h"
+#include "scene/sdl.h"
 #include <pewter/pewter.h>
 #include <pewter/window.h>
 
-#include <SDL.h>
-
-// clang-format off
-#define SDL_FUNCTIONS(X) \
-    X(SDL_InitSubSystem) X(SDL_QuitSubSystem) X(SDL_GetError) X(SDL_SetHint) \
-    X(SDL_GetCurrentVideoDriver) X(SDL_CreateWindow) X(SDL_DestroyWindow) X(SDL_SetWindowTitle) \
-    X(SDL_PollEvent) X(SDL_Delay) X(SDL_GetWindowSize) X(SDL_GetWindowSurface) X(SDL_ConvertPixels) \
-    X(SDL_UpdateWindowSurface)
-// clang-format on
-
-enum {
-    POLL_MILLISECONDS = 4
-};
-
 struct pw_window {
-    struct {
-        SDL_FUNCTIONS(SHARED_FUNCTION_MEMBER)
-    } sdl;
-    bool has_video;
+    struct sdl sdl;
     SDL_Window *window;
     pw_device *device;
     pw_texture *drawable;
     void *pixels;
 };
 
-static bool fail(const pw_window *window, const char *action, pw_error *error) {
-    return error_set(error, PW_STATUS_UNSUPPORTED, "window", "cannot %s: %s", action,
-                     window->sdl.SDL_GetError());
-}
-
 static bool open_window(pw_window *window, const pw_window_descriptor *descriptor,
                         pw_error *error) {
-    if (!shared_library_open("libSDL2-2.0.so.0", SDL_FUNCTIONS(SHARED_FUNCTION_NAME), &window->sdl,
-                             error)) {
+    if (!sdl_open(&window->sdl, error)) {
         return false;
-    }
-    window->sdl.SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
-    // Otherwise SDL loads an OpenGL driver only to copy pixels.
-    window->sdl.SDL_SetHint(SDL_HINT_FRAMEBUFFER_ACCELERATION,
-                            getenv("WAYLAND_DISPLAY") ? "1" : "0");
-    window->has_video = window->sdl.SDL_InitSubSystem(SDL_INIT_VIDEO) == 0;
-    if (!window->has_video) {
-        return fail(window, "reach a display", error);
-    }
-    // With no display SDL falls back to a driver that shows nothing, unless that was asked for.
-    if (strcmp(window->sdl.SDL_GetCurrentVideoDriver(), "offscreen") == 0 &&
-        !getenv("SDL_VIDEODRIVER")) {
-        return error_set(error, PW_STATUS_UNSUPPORTED, "window",
-                         "there is no display to open a window on; set DISPLAY");
     }
     window->window = window->sdl.SDL_CreateWindow(
         descriptor->title ? descriptor->title : "Pewter", SDL_WINDOWPOS_UNDEFINED,
         SDL_WINDOWPOS_UNDEFINED, descriptor->width ? descriptor->width : 1280,
         descriptor->height ? descriptor->height : 720, SDL_WINDOW_RESIZABLE);
-    return window->window || fail(window, "open a window", error);
+    return window->window || sdl_fail(&window->sdl, "open a window", error);
 }
 
 pw_window *pw_window_create(pw_device *device, const pw_window_descriptor *descriptor,
@@ -85,9 +48,7 @@ void pw_window_destroy(pw_window *window) {
     if (window->window) {
         window->sdl.SDL_DestroyWindow(window->window);
     }
-    if (window->has_video) {
-        window->sdl.SDL_QuitSubSystem(SDL_INIT_VIDEO);
-    }
+    sdl_close(&window->sdl);
     pw_release(window->drawable);
     pw_release(window->device);
     memory_free(window->pixels);
@@ -121,11 +82,9 @@ static bool translate_event(const SDL_Event *from, pw_window_event *event) {
     }
 }
 
-// Polled, since after SDL_WaitEventTimeout SDL 2.26 may send a wake-up to a window that has been
-// destroyed, and Xlib then ends the process.
 bool pw_window_next_event(pw_window *window, pw_window_event *event, double timeout_seconds) {
     HOST_CALL();
-    for (uint64_t waited = 0;; waited += POLL_MILLISECONDS) {
+    for (uint64_t waited = 0;; waited += SDL_POLL_MILLISECONDS) {
         SDL_Event from;
         while (window->sdl.SDL_PollEvent(&from)) {
             if (translate_event(&from, event)) {
@@ -135,7 +94,7 @@ bool pw_window_next_event(pw_window *window, pw_window_event *event, double time
         if (!(waited < 1000 * timeout_seconds)) {
             return false;
         }
-        window->sdl.SDL_Delay(POLL_MILLISECONDS);
+        window->sdl.SDL_Delay(SDL_POLL_MILLISECONDS);
     }
 }
 
@@ -177,15 +136,10 @@ bool pw_window_present(pw_window *window, pw_command_buffer *commands, pw_error 
                               (pw_texel_layout){0}, error)) {
         return false;
     }
-    // The window may have changed size since the drawable was made.
     const pw_texture_descriptor *drawn = pw_texture_get_descriptor(window->drawable);
-    SDL_Surface *surface = window->sdl.SDL_GetWindowSurface(window->window);
-    bool shown = surface &&
-                 window->sdl.SDL_ConvertPixels(MINIMUM(surface->w, (int)drawn->width),
-                                               MINIMUM(surface->h, (int)drawn->height),
-                                               SDL_PIXELFORMAT_BGRA32, window->pixels,
-                                               (int)drawn->width * 4, surface->format->format,
-                                               surface->pixels, surface->pitch) == 0 &&
+    const pw_image image = {drawn->width, drawn->height, 4, PW_IMAGE_TYPE_UINT8, window->pixels};
+    bool shown = sdl_draw(&window->sdl, window->window, &image, SDL_PIXELFORMAT_BGRA32,
+                          (SDL_Rect){0, 0, (int)image.width, (int)image.height}) &&
                  window->sdl.SDL_UpdateWindowSurface(window->window) == 0;
-    return shown || fail(window, "show the drawable", error);
+    return shown || sdl_fail(&window->sdl, "show the drawable", error);
 }

@@ -13,6 +13,11 @@ target_include_directories(pewter_sdk PRIVATE ${PROJECT_SOURCE_DIR}/src
 target_compile_options(pewter_sdk PRIVATE -fexceptions -fno-semantic-interposition -fno-plt)
 target_link_libraries(pewter_sdk PRIVATE pewter_shared Threads::Threads ${CMAKE_DL_LIBS} m stdc++
                       PkgConfig::JANSSON)
+# Windows, images and models come from the kits. Their archives give a hidden copy of src/base and of
+# the code that opens SDL.
+target_link_libraries(pewter_sdk PRIVATE pewter_kits_shared pewter_kits)
+target_link_options(pewter_sdk PRIVATE LINKER:--exclude-libs,ALL)
+target_include_directories(pewter_sdk SYSTEM PRIVATE $<TARGET_PROPERTY:SDL2::SDL2,INTERFACE_INCLUDE_DIRECTORIES>)
 # Classes and worker threads outlive a dlclose.
 target_link_options(pewter_sdk PRIVATE LINKER:-Bsymbolic-functions LINKER:-z,nodelete)
 set_target_properties(pewter_sdk PROPERTIES

@@ -207,10 +207,14 @@ static bool import_mesh(struct loader *loader, const struct aiMesh *source) {
     for (unsigned vertex = 0; vertex < source->mNumVertices; vertex++) {
         import_vertex(source, vertex, loader->gltf != NULL, &mesh);
     }
-    if (!loader->gltf && mesh.primitive_type == PW_PRIMITIVE_TYPE_TRIANGLE) {
+    if (!loader->gltf && !loader->keeps_normals &&
+        mesh.primitive_type == PW_PRIMITIVE_TYPE_TRIANGLE) {
         drop_misleading_normals(&mesh);
     }
     import_targets(model, source, &mesh);
+    mesh.name = arena_format(&model->arena, "%s", source->mName.data);
+    mesh.has_uvs = source->mTextureCoords[0] != NULL;
+    mesh.has_colors = source->mColors[0] != NULL;
     mesh.material = MINIMUM(source->mMaterialIndex, model->materials.count - 1);
     model_finish_mesh(&mesh, source->mTangents && source->mBitangents,
                       model->materials.items[mesh.material].maps[MAP_NORMAL].uv_set);
@@ -288,6 +292,7 @@ bool import_scene(struct loader *loader) {
         } else if (!gltf_read_material(loader, scene->mMaterials[index], &material)) {
             return false;
         }
+        material.stated = material.stated ?: model_state_material(model, &material);
         ARRAY_PUSH(&model->arena, &model->materials, material);
     }
     ARRAY_PUSH(&model->arena, &model->materials, model_default_material());

@@ -17,7 +17,7 @@ static pw_sampler_address_mode to_address_mode(enum aiTextureMapMode mode) {
 }
 
 static void read_map(struct loader *loader, const struct aiMaterial *source,
-                     enum aiTextureType type, enum plain_map_kind kind,
+                     enum aiTextureType type, pw_material_map kind,
                      struct plain_material *material) {
     struct model_map *map = &material->maps[kind];
     struct aiString name;
@@ -28,7 +28,7 @@ static void read_map(struct loader *loader, const struct aiMaterial *source,
         name.length == 0) {
         return;
     }
-    material->names_emissive_map |= kind == PLAIN_EMISSIVE;
+    material->map_names[kind] = arena_format(&loader->model->arena, "%s", name.data);
     map->image = loader_load_image(loader, name.data);
     map->uv_set = uv_set == 1;
     map->sampler.s_address_mode = to_address_mode(modes[0]);
@@ -39,18 +39,18 @@ static struct plain_material read_material(struct loader *loader, const struct a
     // Of two that give the same map, the first is preferred.
     static const struct {
         enum aiTextureType type;
-        enum plain_map_kind kind;
+        pw_material_map kind;
     } maps[] = {
-        {aiTextureType_BASE_COLOR, PLAIN_COLOR},
-        {aiTextureType_DIFFUSE, PLAIN_COLOR},
-        {aiTextureType_EMISSIVE, PLAIN_EMISSIVE},
-        {aiTextureType_EMISSION_COLOR, PLAIN_EMISSIVE},
-        {aiTextureType_NORMALS, PLAIN_NORMAL},
-        {aiTextureType_NORMAL_CAMERA, PLAIN_NORMAL},
-        {aiTextureType_HEIGHT, PLAIN_BUMP},
-        {aiTextureType_OPACITY, PLAIN_OPACITY},
-        {aiTextureType_DIFFUSE_ROUGHNESS, PLAIN_ROUGHNESS},
-        {aiTextureType_METALNESS, PLAIN_METALLIC},
+        {aiTextureType_BASE_COLOR, PW_MATERIAL_MAP_COLOR},
+        {aiTextureType_DIFFUSE, PW_MATERIAL_MAP_COLOR},
+        {aiTextureType_EMISSIVE, PW_MATERIAL_MAP_EMISSIVE},
+        {aiTextureType_EMISSION_COLOR, PW_MATERIAL_MAP_EMISSIVE},
+        {aiTextureType_NORMALS, PW_MATERIAL_MAP_NORMAL},
+        {aiTextureType_NORMAL_CAMERA, PW_MATERIAL_MAP_NORMAL},
+        {aiTextureType_HEIGHT, PW_MATERIAL_MAP_BUMP},
+        {aiTextureType_OPACITY, PW_MATERIAL_MAP_OPACITY},
+        {aiTextureType_DIFFUSE_ROUGHNESS, PW_MATERIAL_MAP_ROUGHNESS},
+        {aiTextureType_METALNESS, PW_MATERIAL_MAP_METALLIC},
     };
     struct plain_material material = plain_material_default();
     for (size_t index = 0; index < COUNT_OF(maps); index++) {
@@ -59,6 +59,7 @@ static struct plain_material read_material(struct loader *loader, const struct a
         }
     }
     read_property(loader, source, AI_MATKEY_COLOR_DIFFUSE, material.color.raw, 3);
+    read_property(loader, source, AI_MATKEY_COLOR_SPECULAR, material.specular.raw, 3);
     read_property(loader, source, AI_MATKEY_COLOR_EMISSIVE, material.emissive.raw, 3);
     read_property(loader, source, AI_MATKEY_OPACITY, &material.opacity, 1);
     read_property(loader, source, AI_MATKEY_SHININESS, &material.shininess, 1);
@@ -72,5 +73,5 @@ struct model_material import_material(struct loader *loader, const struct aiMate
     loader->assimp.aiGetMaterialString(source, AI_MATKEY_NAME, &name);
     struct plain_material material = loader->is_wavefront ? wavefront_material(loader, name.data)
                                                           : read_material(loader, source);
-    return plain_material_convert(loader, &material);
+    return plain_material_convert(loader, name.data, &material);
 }

@@ -110,6 +110,7 @@ pw_model *pw_model_load_with_options(const char *path, const pw_model_options *o
     pw_error failure;
     struct loader loader = {
         .model = memory_allocate(1, sizeof *loader.model), .path = path, .error = &failure};
+    loader.keeps_normals = given.keeps_normals;
     loader.confinement = (struct confinement){given.owner_path ? given.owner_path : path, NULL,
                                               given.allowed_folders, given.allowed_folder_count};
     if (!loader.model || !memory_guard(load, &loader)) {

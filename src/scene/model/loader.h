@@ -40,6 +40,7 @@ struct loader {
     char folder[PATH_MAX]; // Empty, or ending in a slash.
     pw_error *error;
     bool succeeded;
+    bool keeps_normals;
     struct arena scratch;
 
     struct confinement confinement;

@@ -2,9 +2,10 @@
 #include "base/error.h"
 #include "base/host.h"
 #include "base/memory.h"
-#include "base/numbers.h"
 #include "base/vertex_format.h"
 #include "scene/model/pose.h"
+
+#include <string.h>
 
 // Each semantic's four components, in the order of `pw_vertex_semantic`.
 struct merged_vertex {
@@ -14,6 +15,8 @@ struct merged_vertex {
 struct merge {
     pw_mesh *result;
     const pw_mesh_descriptor *descriptor;
+    void *const *vertex_bytes;
+    uint32_t *indices;
     struct pose pose;
     struct model_box box;
 };
@@ -74,41 +77,17 @@ static bool check_attribute(const pw_mesh_descriptor *descriptor, uint32_t index
     return true;
 }
 
-static uint32_t encode_channel(float value, enum channel_encoding encoding, uint32_t bits) {
-    if (encoding == CHANNEL_FLOAT) {
-        return bits == 16 ? half_from_float(value) : float_to_bits(value);
-    }
-    bool is_signed = encoding == CHANNEL_SNORM || encoding == CHANNEL_SINT;
-    double largest = ldexp(1, (int)bits - is_signed) - 1;
-    double steps = channel_encoding_is_integer(encoding) ? value : value * largest;
-    return (uint32_t)llrint(fmin(fmax(steps, is_signed ? -largest : 0), largest));
-}
-
-static void store_attribute(uint8_t *bytes, const struct vertex_format *format, vec4s value) {
-    uint32_t words[4] = {0};
-    for (int index = 0; index < 4; index++) {
-        struct channel channel = format->channels[index];
-        if (channel.bits > 0) {
-            uint32_t field = encode_channel(value.raw[index], format->encoding, channel.bits) &
-                             UINT32_MAX >> (32 - channel.bits);
-            words[channel.offset / 32] |= field << channel.offset % 32;
-        }
-    }
-    memcpy(bytes, words, format->size);
-}
-
 static void store_vertex(const struct merge *merge, size_t vertex,
                          const struct merged_vertex *from) {
     const pw_vertex_descriptor *layout = merge->descriptor->vertex_descriptor;
     for (uint32_t index = 0; index < PW_MAX_VERTEX_ATTRIBUTES; index++) {
         const pw_vertex_attribute *attribute = &layout->attributes[index];
         if (is_filled(layout, attribute)) {
-            uint8_t *bytes =
-                pw_buffer_contents(merge->result->vertex_buffers[attribute->buffer_index]);
-            store_attribute(bytes + vertex * layout->layouts[attribute->buffer_index].stride +
-                                attribute->offset,
-                            vertex_format_get(attribute->format),
-                            from->values[semantic_of(merge->descriptor, index)]);
+            uint8_t *bytes = merge->vertex_bytes[attribute->buffer_index];
+            vertex_pack(vertex_format_get(attribute->format),
+                        from->values[semantic_of(merge->descriptor, index)].raw,
+                        bytes + vertex * layout->layouts[attribute->buffer_index].stride +
+                            attribute->offset);
         }
     }
 }
@@ -160,10 +139,9 @@ static bool append_instance(struct merge *merge, const struct model_mesh *mesh, 
         box_add(&merge->box, position);
     }
     memory_free(face_normals);
-    uint32_t *indices = pw_buffer_contents(result->index_buffer);
     for (uint32_t index = 0; index < mesh->index_count; index++) {
         uint32_t corner = index % 3;
-        indices[result->index_count++] =
+        merge->indices[result->index_count++] =
             result->vertex_count + mesh->indices[mirrors ? index - corner + 2 - corner : index];
     }
     result->vertex_count += mesh->vertex_count;
@@ -211,34 +189,63 @@ static bool create_buffers(pw_mesh *result, pw_device *device, const pw_mesh_des
     return result->index_buffer != NULL;
 }
 
-bool pw_mesh_create(pw_mesh *mesh, pw_device *device, const pw_mesh_descriptor *descriptor,
-                    pw_error *error) {
-    HOST_CALL();
-    const pw_model *model = descriptor->model;
-    *mesh = (pw_mesh){0};
-    struct merge merge = {mesh, descriptor, .box = box_empty()};
-    bool succeeded =
-        create_buffers(mesh, device, descriptor, error) && pose_create(&merge.pose, model, error);
+static bool merge_instances(struct merge *merge, pw_error *error) {
+    const pw_model *model = merge->descriptor->model;
+    merge->box = box_empty();
+    bool succeeded = pose_create(&merge->pose, model, error);
     if (succeeded) {
-        pose_evaluate(&merge.pose, model, NULL, 0);
+        pose_evaluate(&merge->pose, model, NULL, 0);
     }
     for (uint32_t index = 0; succeeded && index < model->instances.count; index++) {
         const struct model_instance *instance = &model->instances.items[index];
         const struct model_mesh *part = &model->meshes.items[instance->mesh];
         if (part->primitive_type == PW_PRIMITIVE_TYPE_TRIANGLE) {
             // A skinned mesh keeps the pose in which it was bound.
-            mat4s world = part->skin ? pose_joint_matrix(&merge.pose, &part->joints[0])
-                                     : merge.pose.world[instance->node];
-            succeeded = append_instance(&merge, part, world, error);
+            mat4s world = part->skin ? pose_joint_matrix(&merge->pose, &part->joints[0])
+                                     : merge->pose.world[instance->node];
+            succeeded = append_instance(merge, part, world, error);
         }
     }
-    pose_release(&merge.pose);
+    pose_release(&merge->pose);
+    return succeeded;
+}
+
+bool pw_mesh_fill(const pw_mesh_descriptor *descriptor, void *const *vertex_bytes,
+                  uint32_t *indices, pw_error *error) {
+    HOST_CALL();
+    const pw_vertex_descriptor *layout = descriptor->vertex_descriptor;
+    for (uint32_t index = 0; index < PW_MAX_VERTEX_ATTRIBUTES; index++) {
+        if (is_filled(layout, &layout->attributes[index]) &&
+            !check_attribute(descriptor, index, error)) {
+            return false;
+        }
+    }
+    pw_mesh counts = {0};
+    return merge_instances(&(struct merge){&counts, descriptor, vertex_bytes, .indices = indices},
+                           error);
+}
+
+bool pw_mesh_create(pw_mesh *mesh, pw_device *device, const pw_mesh_descriptor *descriptor,
+                    pw_error *error) {
+    HOST_CALL();
+    *mesh = (pw_mesh){0};
+    if (!create_buffers(mesh, device, descriptor, error)) {
+        pw_mesh_release(mesh);
+        return false;
+    }
+    void *vertex_bytes[PW_MAX_BUFFERS];
+    for (int index = 0; index < PW_MAX_BUFFERS; index++) {
+        vertex_bytes[index] =
+            mesh->vertex_buffers[index] ? pw_buffer_contents(mesh->vertex_buffers[index]) : NULL;
+    }
+    struct merge merge = {mesh, descriptor, vertex_bytes, pw_buffer_contents(mesh->index_buffer)};
+    if (!merge_instances(&merge, error)) {
+        pw_mesh_release(mesh);
+        return false;
+    }
     memcpy(mesh->minimum, merge.box.minimum.raw, sizeof mesh->minimum);
     memcpy(mesh->maximum, merge.box.maximum.raw, sizeof mesh->maximum);
-    if (!succeeded) {
-        pw_mesh_release(mesh);
-    }
-    return succeeded;
+    return true;
 }
 
 void pw_mesh_release(pw_mesh *mesh) {

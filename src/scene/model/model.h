@@ -45,6 +45,8 @@ struct model_joint {
 };
 
 struct model_mesh {
+    const char *name; // May be NULL.
+    bool has_uvs, has_colors;
     pw_primitive_type primitive_type; // Triangles, lines or points.
     uint32_t material;
     uint32_t vertex_count, index_count, joint_count, target_count;
@@ -98,6 +100,7 @@ struct model_material {
     bool casts_no_shadow;
     bool is_mirror; // It lies on the plane y = 0, and reflects the scene.
     struct model_map maps[MAP_COUNT];
+    const pw_material *stated; // NULL for one that no file gave.
 };
 
 // A parent comes before its children. `local` holds unless an animation moves the node.
@@ -171,6 +174,9 @@ struct pw_model {
 
 // White, rough and opaque, with repeating, trilinear maps that have no image.
 struct model_material model_default_material(void);
+
+// What `material` holds, in the terms of the public header.
+pw_material *model_state_material(pw_model *model, const struct model_material *material);
 
 // The caller fills in the pixels, which the model then owns.
 struct model_image *model_add_image(pw_model *model, const char *name);

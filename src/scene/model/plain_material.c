@@ -91,11 +91,11 @@ static const struct model_image *pack(struct loader *loader,
 // image's alpha if that is used, and otherwise is the image's grey.
 static void convert_color(struct loader *loader, const struct plain_material *plain,
                           struct model_material *material) {
-    const struct model_image *color = plain->maps[PLAIN_COLOR].image;
-    const struct model_image *mask = plain->maps[PLAIN_OPACITY].image;
+    const struct model_image *color = plain->maps[PW_MATERIAL_MAP_COLOR].image;
+    const struct model_image *mask = plain->maps[PW_MATERIAL_MAP_OPACITY].image;
     struct model_map *map = &material->maps[MAP_BASE_COLOR];
     material->base_color = glms_vec4(color ? glms_vec3_one() : plain->color, 1);
-    *map = plain->maps[color ? PLAIN_COLOR : PLAIN_OPACITY];
+    *map = plain->maps[color ? PW_MATERIAL_MAP_COLOR : PW_MATERIAL_MAP_OPACITY];
     if (mask && mask != color) {
         struct channel_source coverage = {mask, average_of(mask, ALPHA) < 1 ? ALPHA : RED};
         map->image =
@@ -113,8 +113,8 @@ static void convert_color(struct loader *loader, const struct plain_material *pl
 
 static void convert_finish(struct loader *loader, const struct plain_material *plain,
                            struct model_material *material) {
-    const struct model_image *roughness = plain->maps[PLAIN_ROUGHNESS].image;
-    const struct model_image *metallic = plain->maps[PLAIN_METALLIC].image;
+    const struct model_image *roughness = plain->maps[PW_MATERIAL_MAP_ROUGHNESS].image;
+    const struct model_image *metallic = plain->maps[PW_MATERIAL_MAP_METALLIC].image;
     // A Phong exponent n gives the same highlight as a GGX alpha of sqrt(2 / (n + 2)).
     float from_phong = plain->shininess > 1 ? powf(2 / (plain->shininess + 2), 0.25F) : 0.6F;
     material->roughness = roughness ? 1 : plain->roughness >= 0 ? plain->roughness : from_phong;
@@ -122,7 +122,7 @@ static void convert_finish(struct loader *loader, const struct plain_material *p
     if (roughness || metallic) {
         // Of a grey image any channel will do, and glTF's shared one has them in these two.
         struct model_map *map = &material->maps[MAP_METALLIC_ROUGHNESS];
-        *map = plain->maps[roughness ? PLAIN_ROUGHNESS : PLAIN_METALLIC];
+        *map = plain->maps[roughness ? PW_MATERIAL_MAP_ROUGHNESS : PW_MATERIAL_MAP_METALLIC];
         map->image =
             pack(loader,
                  (struct channel_source[]){{NULL}, {roughness, GREEN}, {metallic, BLUE}, {NULL}});
@@ -132,14 +132,14 @@ static void convert_finish(struct loader *loader, const struct plain_material *p
 // A normal map is mostly blue, where a map of heights is grey.
 static void convert_normals(struct loader *loader, const struct plain_material *plain,
                             struct model_material *material) {
-    const struct model_image *bump = plain->maps[PLAIN_BUMP].image;
+    const struct model_image *bump = plain->maps[PW_MATERIAL_MAP_BUMP].image;
     material->normal_scale = plain->normal_scale;
-    material->maps[MAP_NORMAL] = plain->maps[PLAIN_NORMAL];
+    material->maps[MAP_NORMAL] = plain->maps[PW_MATERIAL_MAP_NORMAL];
     if (!bump || material->maps[MAP_NORMAL].image) {
         return;
     }
     if (average_of(bump, BLUE) > average_of(bump, RED) + 0.2F) {
-        material->maps[MAP_NORMAL] = plain->maps[PLAIN_BUMP];
+        material->maps[MAP_NORMAL] = plain->maps[PW_MATERIAL_MAP_BUMP];
     } else {
         model_warn(loader->model, "the bump map '%s' is left out, as it is not a normal map",
                    bump->name);
@@ -148,15 +148,33 @@ static void convert_normals(struct loader *loader, const struct plain_material *
 
 // A map glows without a colour, but a colour whose map is lost would light the whole surface.
 static void convert_emission(const struct plain_material *plain, struct model_material *material) {
-    material->maps[MAP_EMISSIVE] = plain->maps[PLAIN_EMISSIVE];
+    material->maps[MAP_EMISSIVE] = plain->maps[PW_MATERIAL_MAP_EMISSIVE];
     if (material->maps[MAP_EMISSIVE].image) {
         material->emissive = glms_vec3_eq(plain->emissive, 0) ? glms_vec3_one() : plain->emissive;
-    } else if (!plain->names_emissive_map) {
+    } else if (!plain->map_names[PW_MATERIAL_MAP_EMISSIVE]) {
         material->emissive = plain->emissive;
     }
 }
 
-struct model_material plain_material_convert(struct loader *loader,
+static pw_material *state(pw_model *model, const char *name, const struct plain_material *plain,
+                          const struct model_material *converted) {
+    pw_material *stated = ARENA_NEW(&model->arena, pw_material);
+    *stated =
+        (pw_material){arena_format(&model->arena, "%s", name), .opacity = plain->opacity,
+                      .shininess = plain->shininess, .metallic = plain->metallic,
+                      .roughness = plain->roughness >= 0 ? plain->roughness : converted->roughness};
+    memcpy(stated->color, plain->color.raw, sizeof stated->color);
+    memcpy(stated->specular, plain->specular.raw, sizeof stated->specular);
+    memcpy(stated->emissive, plain->emissive.raw, sizeof stated->emissive);
+    memcpy(stated->map_names, plain->map_names, sizeof stated->map_names);
+    for (int kind = 0; kind < PLAIN_MAP_COUNT; kind++) {
+        stated->map_images[kind] =
+            plain->maps[kind].image ? &plain->maps[kind].image->pixels : NULL;
+    }
+    return stated;
+}
+
+struct model_material plain_material_convert(struct loader *loader, const char *name,
                                              const struct plain_material *plain) {
     struct model_material material = model_default_material();
     material.is_double_sided = true; // These formats promise nothing about winding.
@@ -164,5 +182,6 @@ struct model_material plain_material_convert(struct loader *loader,
     convert_finish(loader, plain, &material);
     convert_normals(loader, plain, &material);
     convert_emission(plain, &material);
+    material.stated = state(loader->model, name, plain, &material);
     return material;
 }

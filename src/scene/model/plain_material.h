@@ -3,32 +3,26 @@
 
 #include "scene/model/loader.h"
 
-enum plain_map_kind {
-    PLAIN_COLOR,
-    PLAIN_EMISSIVE,
-    PLAIN_NORMAL,
-    PLAIN_BUMP, // Heights by right, but many exporters put a normal map here.
-    PLAIN_OPACITY,
-    PLAIN_ROUGHNESS,
-    PLAIN_METALLIC,
-    PLAIN_MAP_COUNT,
+// The renderer uses the maps before this one, and only those are read.
+enum {
+    PLAIN_MAP_COUNT = PW_MATERIAL_MAP_SPECULAR
 };
 
 struct plain_material {
-    vec3s color, emissive;
+    vec3s color, specular, emissive;
     float opacity;
     float shininess; // Phong's exponent.
     float roughness; // Negative if the file gives none.
     float metallic;
     float normal_scale;
     struct model_map maps[PLAIN_MAP_COUNT];
-    bool names_emissive_map; // Whether or not it could be read.
+    const char *map_names[PW_MATERIAL_MAP_COUNT]; // Whether or not they could be read.
 };
 
 struct plain_material plain_material_default(void);
 
 // The nearest metallic-roughness material.
-struct model_material plain_material_convert(struct loader *loader,
+struct model_material plain_material_convert(struct loader *loader, const char *name,
                                              const struct plain_material *plain);
 
 // wavefront.c: what the MTL files of an OBJ model say of a material.

@@ -14,12 +14,14 @@
 
 static const struct {
     const char *keyword;
-    enum plain_map_kind kind;
+    pw_material_map kind;
 } map_statements[] = {
-    {"map_Kd", PLAIN_COLOR},    {"map_Ke", PLAIN_EMISSIVE}, {"map_emissive", PLAIN_EMISSIVE},
-    {"norm", PLAIN_NORMAL},     {"map_Kn", PLAIN_NORMAL},   {"bump", PLAIN_BUMP},
-    {"map_bump", PLAIN_BUMP},   {"map_d", PLAIN_OPACITY},   {"map_Pr", PLAIN_ROUGHNESS},
-    {"map_Pm", PLAIN_METALLIC},
+    {"map_Kd", PW_MATERIAL_MAP_COLOR},          {"map_Ke", PW_MATERIAL_MAP_EMISSIVE},
+    {"map_emissive", PW_MATERIAL_MAP_EMISSIVE}, {"norm", PW_MATERIAL_MAP_NORMAL},
+    {"map_Kn", PW_MATERIAL_MAP_NORMAL},         {"bump", PW_MATERIAL_MAP_BUMP},
+    {"map_bump", PW_MATERIAL_MAP_BUMP},         {"map_d", PW_MATERIAL_MAP_OPACITY},
+    {"map_Pr", PW_MATERIAL_MAP_ROUGHNESS},      {"map_Pm", PW_MATERIAL_MAP_METALLIC},
+    {"map_Ks", PW_MATERIAL_MAP_SPECULAR},       {"map_ao", PW_MATERIAL_MAP_OCCLUSION},
 };
 
 // Takes the next line of `rest`, without the blanks around it.
@@ -127,14 +129,17 @@ static bool take_map_option(char **at, struct plain_material *material, struct m
 }
 
 static void read_map(struct loader *loader, char *at, struct plain_material *material,
-                     enum plain_map_kind kind) {
-    struct model_map map = plain_material_default().maps[kind];
+                     pw_material_map kind) {
+    struct model_map map = plain_material_default().maps[PW_MATERIAL_MAP_COLOR];
     while (take_map_option(&at, material, &map)) {
     }
     map.offset.y = 1 - map.scale.y - map.offset.y; // In the file, v = 0 is the image's bottom.
-    map.image = *at ? loader_load_image(loader, without_quotes(at)) : NULL;
-    material->maps[kind] = map;
-    material->names_emissive_map |= kind == PLAIN_EMISSIVE && *at;
+    const char *name = *at ? arena_format(&loader->model->arena, "%s", without_quotes(at)) : NULL;
+    material->map_names[kind] = name;
+    if ((int)kind < PLAIN_MAP_COUNT) {
+        map.image = name ? loader_load_image(loader, name) : NULL;
+        material->maps[kind] = map;
+    }
 }
 
 // One number stands for a grey.
@@ -157,6 +162,8 @@ static void read_statement(struct loader *loader, char *at, struct plain_materia
         material->opacity = 1 - transparency;
     } else if (takes(&at, "Kd")) {
         read_color(at, &material->color);
+    } else if (takes(&at, "Ks")) {
+        read_color(at, &material->specular);
     } else if (takes(&at, "Ke")) {
         read_color(at, &material->emissive);
     }

@@ -40,6 +40,9 @@ void metal_run_later(struct metal_task task);
 // Autoreleased. (command_buffer.c)
 void *metal_command_buffer(struct MTLCommandQueue *queue, BOOL retains_references);
 
+// True while a command buffer that has completed presents a drawable, which then need not wait.
+extern _Thread_local bool metal_is_presenting;
+
 // Passes on what the finished commands logged, and prints what went wrong. (debugging.c)
 void metal_report_commands(struct MTLCommandBuffer *commands);
 

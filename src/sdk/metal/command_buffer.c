@@ -81,11 +81,15 @@ static void add_presentation(struct MTLCommandBuffer *commands, void *drawable, 
     add_before_commit(commands, &commands->presentations, ns_array(parts, COUNT_OF(parts)));
 }
 
+_Thread_local bool metal_is_presenting;
+
 static void present(void *presentation) {
     void *drawable = ns_array_at(presentation, 0);
     SEL method = sel_registerName(ns_string_text(ns_array_at(presentation, 1)));
     void (*function)(void *, SEL, double) = (void *)native_lookup(drawable, method);
+    metal_is_presenting = true;
     function(drawable, method, ns_double_value(ns_array_at(presentation, 2)));
+    metal_is_presenting = false;
 }
 
 void MTLCommandBuffer_presentDrawable(struct MTLCommandBuffer *self, void *drawable) {

@@ -5,14 +5,27 @@ import shutil
 
 import pytest
 from conftest import HERE, loads_the_library, run, sdk
+from PIL import Image
+
+
+def build(name):
+    shutil.copytree(HERE.parents[2] / "examples/metal_programs", ".", dirs_exist_ok=True)
+    with open(name) as source:
+        for command in re.findall(r"^// +pewter sdk (.*)", source.read(), re.MULTILINE):
+            sdk(*shlex.split(command))
+    return "./" + name.partition(".")[0]
 
 
 @loads_the_library
 @pytest.mark.parametrize("name, output", [
     ("squares.m", "1 4 9 16\n"), ("transform.cpp", "12 24 36, as on the host: yes\n")])
 def test_example(name, output):
-    shutil.copytree(HERE.parents[2] / "examples/metal_programs", ".", dirs_exist_ok=True)
-    with open(name) as source:
-        for command in re.findall(r"^// +pewter sdk (.*)", source.read(), re.MULTILINE):
-            sdk(*shlex.split(command))
-    assert run("./" + name.partition(".")[0]).stdout == output
+    assert run(build(name)).stdout == output
+
+
+@loads_the_library
+def test_the_box_starts_face_on():
+    run("env", "PEWTER_PRESENT=frames", "PEWTER_FRAMES=1", build("spinning_box.m"))
+    picture = Image.open("frames/frame-0001.png").convert("RGB")
+    assert picture.getbbox() == (200, 120, 440, 360)
+    assert picture.getpixel((320, 240)) == pytest.approx((127.5, 127.5, 229.5), abs=0.5)

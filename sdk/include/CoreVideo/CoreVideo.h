@@ -1,0 +1,1 @@
+#include <CoreVideo/CVDisplayLink.h>

@@ -1,0 +1,26 @@
+// A CGImage is pixels in one of CoreGraphics' layouts. Those that these functions make are
+// autoreleased, or NULL if a file cannot be read.
+#pragma once
+
+#include "sdk/appkit/appkit.h"
+
+// With no bytes it has its own, which are zero. A layout that Pewter lacks stops the program.
+struct CGImage *bitmap_create(void *bytes, size_t width, size_t height, size_t bits_per_component,
+                              size_t bits_per_pixel, size_t bytes_per_row, CGBitmapInfo info);
+struct CGImage *bitmap_from_samples(unsigned char **planes, NSInteger width, NSInteger height,
+                                    NSInteger bits, NSInteger bits_per_pixel,
+                                    NSInteger bytes_per_row, bool has_alpha, NSBitmapFormat format);
+struct CGImage *bitmap_load(const char *path);
+struct CGImage *bitmap_decode(void *data);
+
+// RGBA with straight alpha, which lasts as long as the autorelease pool.
+pw_image bitmap_to_image(const struct CGImage *bitmap);
+bool bitmap_save(const struct CGImage *bitmap, const char *path);
+
+// The path of an image among the bundle's resources or in its asset catalogues, or NULL. The name
+// may lack its extension.
+const char *find_image_named(void *bundle, const char *name);
+
+// These finish an `init`, which fails if there is no bitmap.
+void *bitmap_representation(struct NSBitmapImageRep *representation, struct CGImage *bitmap);
+void *image_adopt(struct NSImage *image, struct CGImage *bitmap);

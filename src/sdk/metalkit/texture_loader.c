@@ -1,0 +1,239 @@
+#include "sdk/metalkit/texture_loader.h"
+
+#include "base/error.h"
+#include "sdk/appkit/bitmap.h"
+#include "sdk/modelio/modelio.h"
+
+enum {
+    CUBE_FACES = 6
+};
+
+struct texture_request {
+    bool is_srgb, is_flipped, is_cube, is_array, allocates_mipmaps, generates_mipmaps;
+    MTLTextureUsage usage;
+    MTLStorageMode storage_mode;
+    MTLCPUCacheMode cache_mode;
+};
+
+void *MTKTextureLoader_initWithDevice(struct MTKTextureLoader *self, struct MTLDevice *device) {
+    self->device = native_retain(REQUIRED(device));
+    self->queue = SEND(void *, device, "newCommandQueue");
+    return self;
+}
+
+void *loader_find(struct NSString *name, struct NSBundle *bundle) {
+    return ns_string(find_image_named(bundle, ns_string_text(name))) ?: name;
+}
+
+static long long option_or(void *options, MTKTextureLoaderOption key, long long fallback) {
+    void *number = ns_dictionary_get(options, key);
+    return number ? ns_integer_value(number) : fallback;
+}
+
+static struct texture_request read_options(void *options) {
+    void *origin = ns_dictionary_get(options, MTKTextureLoaderOptionOrigin);
+    return (struct texture_request){
+        .is_srgb = option_or(options, MTKTextureLoaderOptionSRGB, true),
+        .is_flipped = origin && !SEND(BOOL, origin, "isEqual:", MTKTextureLoaderOriginTopLeft),
+        .is_cube = ns_dictionary_get(options, MTKTextureLoaderOptionCubeLayout),
+        .is_array = option_or(options, MTKTextureLoaderOptionLoadAsArray, false),
+        .allocates_mipmaps = option_or(options, MTKTextureLoaderOptionAllocateMipmaps, false),
+        .generates_mipmaps = option_or(options, MTKTextureLoaderOptionGenerateMipmaps, false),
+        .usage = option_or(options, MTKTextureLoaderOptionTextureUsage, MTLTextureUsageShaderRead),
+        .storage_mode =
+            option_or(options, MTKTextureLoaderOptionTextureStorageMode, MTLStorageModeManaged),
+        .cache_mode = option_or(options, MTKTextureLoaderOptionTextureCPUCacheMode, 0),
+    };
+}
+
+// A texture set of an asset catalogue has its own settings, which count in place of the options.
+static void read_texture_set(const char *path, struct texture_request *request) {
+    const char *end = strstr(path, ".textureset/");
+    if (!end) {
+        return;
+    }
+    void *settings =
+        SEND(void *, NATIVE_CLASS_OF(NSString), "stringWithContentsOfFile:encoding:error:",
+             ns_string_format("%.*s.textureset/Contents.json", (int)(end - path), path),
+             NSUTF8StringEncoding, (void *)NULL);
+    const char *text = ns_string_text(settings) ?: "";
+    request->is_flipped = strstr(text, "\"bottom-left\"");
+    request->is_srgb = !strstr(text, "\"data\"");
+    request->generates_mipmaps = true;
+}
+
+static struct MDLTexture *decode(void *source, struct texture_request *request, pw_error *error) {
+    pw_image image = {0};
+    if (native_is_kind(source, NATIVE_CLASS_OF(MDLTexture))) {
+        request->is_cube |= MDLTexture_isCube(source);
+        return source;
+    }
+    if (native_is_kind(source, NATIVE_CLASS_OF(CGImage))) {
+        image = bitmap_to_image(source);
+        return texture_from_image(&image, NULL);
+    }
+    if (!source) {
+        error_set(error, PW_STATUS_FILE, "texture-loader", "the image to load is nil");
+    } else if (native_is_kind(source, NATIVE_CLASS_OF(NSURL))) {
+        pw_image_load(&image, ns_url_path(source), error);
+    } else if (native_is_kind(source, NATIVE_CLASS_OF(NSData))) {
+        size_t size;
+        const void *bytes = ns_data_bytes(source, &size);
+        pw_image_decode(&image, bytes, size, "the image's data", error);
+    } else {
+        read_texture_set(ns_string_text(source), request);
+        pw_image_load(&image, ns_string_text(source), error);
+    }
+    struct MDLTexture *texture = image.pixels ? texture_from_image(&image, NULL) : NULL;
+    pw_image_release(&image);
+    return texture;
+}
+
+// As on a Mac, grey has one channel, and 8-bit colour is in the order blue, green, red.
+static MTLPixelFormat choose_format(const pw_image *image, bool is_srgb) {
+    const MTLPixelFormat formats[][2] = {
+        [PW_IMAGE_TYPE_UINT8] = {MTLPixelFormatR8Unorm, is_srgb ? MTLPixelFormatBGRA8Unorm_sRGB
+                                                                : MTLPixelFormatBGRA8Unorm},
+        [PW_IMAGE_TYPE_UINT16] = {MTLPixelFormatR16Unorm, MTLPixelFormatRGBA16Unorm},
+        [PW_IMAGE_TYPE_FLOAT32] = {MTLPixelFormatR32Float, MTLPixelFormatRGBA32Float},
+    };
+    return formats[image->type][image->channels > 1];
+}
+
+static void swap_red_and_blue(const pw_image *image) {
+    uint8_t *pixel = image->pixels;
+    for (const uint8_t *end = pixel + pw_image_byte_size(image); pixel < end; pixel += 4) {
+        uint8_t red = pixel[0];
+        pixel[0] = pixel[2];
+        pixel[2] = red;
+    }
+}
+
+static struct MTLTextureDescriptor *describe(const pw_image *image,
+                                             const struct texture_request *request) {
+    struct MTLTextureDescriptor *descriptor =
+        MTLTextureDescriptor_class_texture2DDescriptorWithPixelFormat_width_height_mipmapped(
+            Nil, choose_format(image, request->is_srgb), image->width,
+            request->is_cube ? image->width : image->height,
+            request->allocates_mipmaps || request->generates_mipmaps);
+    const MTLTextureType types[2][2] = {{MTLTextureType2D, MTLTextureType2DArray},
+                                        {MTLTextureTypeCube, MTLTextureTypeCubeArray}};
+    descriptor->textureType = types[request->is_cube][request->is_array];
+    descriptor->usage = request->usage;
+    descriptor->cpuCacheMode = request->cache_mode;
+    descriptor->storageMode = MTLStorageModeManaged;
+    return descriptor;
+}
+
+static void fill(struct MTLTexture *texture, const pw_image *image) {
+    NSUInteger height = MTLTexture_height(texture);
+    size_t row = pw_image_byte_size(image) / image->height;
+    for (NSUInteger slice = 0; slice < image->height / height; slice++) {
+        MTLTexture_replaceRegion_mipmapLevel_slice_withBytes_bytesPerRow_bytesPerImage(
+            texture, (MTLRegion){.size = {image->width, height, 1}}, 0, slice,
+            (const uint8_t *)image->pixels + slice * height * row, row, 0);
+    }
+}
+
+// The texels go into a texture that the host can reach, and from there to one that it cannot.
+static void *upload(struct MTKTextureLoader *loader, const pw_image *image,
+                    const struct texture_request *request) {
+    struct MTLTextureDescriptor *descriptor = describe(image, request);
+    bool is_private = request->storage_mode == MTLStorageModePrivate;
+    descriptor->storageMode = is_private ? MTLStorageModeManaged : request->storage_mode;
+    struct MTLTexture *filled =
+        native_autorelease(MTLDevice_newTextureWithDescriptor(loader->device, descriptor));
+    descriptor->storageMode = request->storage_mode;
+    void *texture =
+        is_private
+            ? native_autorelease(MTLDevice_newTextureWithDescriptor(loader->device, descriptor))
+            : filled;
+    if (!filled || !texture) {
+        return NULL;
+    }
+    fill(filled, image);
+    void *commands = SEND(void *, loader->queue, "commandBuffer");
+    void *encoder = SEND(void *, commands, "blitCommandEncoder");
+    if (request->generates_mipmaps && descriptor->mipmapLevelCount > 1) {
+        SEND(void, encoder, "generateMipmapsForTexture:", filled);
+    }
+    if (is_private) {
+        SEND(void, encoder, "copyFromTexture:toTexture:", filled, texture);
+    }
+    SEND(void, encoder, "endEncoding");
+    SEND(void, commands, "commit");
+    SEND(void, commands, "waitUntilCompleted");
+    return SEND(void *, commands, "error") ? NULL : texture;
+}
+
+static void *create_texture(struct MTKTextureLoader *loader, void *source, void *options,
+                            pw_error *error) {
+    struct texture_request request = read_options(options);
+    struct MDLTexture *decoded = decode(source, &request, error);
+    if (!decoded) {
+        return NULL;
+    }
+    pw_image image = texture_image(decoded);
+    if (request.is_cube && image.height != CUBE_FACES * image.width) {
+        error_set(error, PW_STATUS_INVALID, "texture-loader",
+                  "an image of %ux%u is not six square faces, one below the other", image.width,
+                  image.height);
+        return NULL;
+    }
+    if (request.is_flipped) {
+        image = flip_image(image, request.is_cube ? image.width : image.height);
+    }
+    // No 16-bit format decodes sRGB, so if that is asked for it is done here.
+    bool decodes =
+        image.type == PW_IMAGE_TYPE_UINT16 && option_or(options, MTKTextureLoaderOptionSRGB, false);
+    pw_image texels;
+    if (!pw_image_convert(&texels, &image, image.channels == 1 ? 1 : 4, image.type,
+                          decodes ? PW_IMAGE_TRANSFER_DECODE_SRGB : PW_IMAGE_TRANSFER_NONE,
+                          error)) {
+        return NULL;
+    }
+    if (texels.type == PW_IMAGE_TYPE_UINT8 && texels.channels == 4) {
+        swap_red_and_blue(&texels);
+    }
+    void *texture = upload(loader, &texels, &request);
+    pw_image_release(&texels);
+    if (!texture) {
+        error_set(error, PW_STATUS_OUT_OF_MEMORY, "texture-loader",
+                  "the device could not make the texture");
+    }
+    return texture;
+}
+
+void *loader_load(struct MTKTextureLoader *loader, void *source, void *options, void *error) {
+    pw_error failure;
+    void *pool = native_push_pool();
+    void *texture = native_retain(create_texture(loader, source, options, &failure));
+    native_pop_pool(pool);
+    return texture ?: metal_set_error(error, MTKTextureLoaderErrorDomain, 0, &failure);
+}
+
+static void load_and_call(const struct metal_task *task) {
+    void *error = NULL;
+    void *texture = native_autorelease(
+        loader_load(task->receiver, task->arguments[0], task->arguments[1], &error));
+    BLOCK_CALL(void, task->handler, texture, error);
+}
+
+void loader_load_later(struct MTKTextureLoader *loader, void *source, void *options,
+                       void *handler) {
+    metal_run_later((struct metal_task){
+        load_and_call, loader, {source, snapshot(options)}, .handler = handler});
+}
+
+// A file that fails is NSNull in the array.
+void *MTKTextureLoader_newTexturesWithContentsOfURLs_options_error(struct MTKTextureLoader *self,
+                                                                   struct NSArray *urls,
+                                                                   struct NSDictionary *options,
+                                                                   struct NSError **error) {
+    void *textures = ns_mutable_array();
+    FOR_EACH_OBJECT(void, url, urls) {
+        ns_array_add(textures, native_autorelease(loader_load(self, url, options, error))
+                                   ?: SEND(void *, NATIVE_CLASS_OF(NSNull), "null"));
+    }
+    return native_retain(textures);
+}
