@@ -1,14 +1,27 @@
 #include "cpu/target.h"
 
+#ifdef __x86_64__
+#define BASELINE_REGISTERS 16
+#else
+#define BASELINE_REGISTERS 32
+#endif
+
 static const struct cpu_target targets[] = {
-    [CPU_ISA_BASELINE] = {.vector_lanes = 4, .isa = CPU_ISA_BASELINE},
+    [CPU_ISA_BASELINE] = {.vector_lanes = 4,
+                          .vector_registers = BASELINE_REGISTERS,
+                          .isa = CPU_ISA_BASELINE},
     [CPU_ISA_AVX2] = {.vector_lanes = 8,
+                      .vector_registers = 16,
                       .converts_halves = true,
+                      .has_gather = true,
                       .has_fast_gather = true,
                       .has_upper_halves = true,
                       .isa = CPU_ISA_AVX2},
     [CPU_ISA_AVX512] = {.vector_lanes = 16,
+                        .vector_registers = 32,
+                        .has_wide_shuffles = true,
                         .converts_halves = true,
+                        .has_gather = true,
                         .has_fast_gather = true,
                         .has_scatter = true,
                         .has_masked_stores = true,
@@ -22,5 +35,10 @@ struct cpu_target cpu_target_for(enum cpu_isa isa) {
 }
 
 struct cpu_target cpu_target_current(void) {
-    return cpu_target_for(cpu_isa_current());
+    struct cpu_target target = cpu_target_for(cpu_isa_current());
+#ifdef __x86_64__
+    // Zen processors run a gather from microcode.
+    target.has_fast_gather &= !__builtin_cpu_is("amd");
+#endif
+    return target;
 }

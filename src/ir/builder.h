@@ -17,6 +17,11 @@ struct ir_builder ir_builder_begin(struct ir_shader *shader);
 // False after a terminator. What is emitted then has usable results, and is thrown away.
 bool ir_is_reachable(const struct ir_builder *builder);
 
+// Whether the builder is still inside the region that made a constant or a result.
+static inline bool ir_is_in_scope(const struct ir_value *value) {
+    return ir_is_constant(value) || !value->definition->region->is_closed;
+}
+
 // `bits` is cut to the width of the type. Pointers and textures can only be null.
 struct ir_value *ir_constant(struct ir_builder *builder, enum ir_type type, uint64_t bits);
 struct ir_value *ir_float(struct ir_builder *builder, enum ir_type type, float value);

@@ -160,6 +160,10 @@ union ir_immediate {
     uint64_t atomic; // enum ir_operation
     struct ir_accessed checked;
     struct {
+        uint32_t lane_count;
+        uint32_t uniform_count;
+    } slices;
+    struct {
         struct ir_texture_type type;
         uint8_t component; // To gather.
         uint8_t query;     // enum ir_texture_query

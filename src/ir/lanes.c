@@ -15,9 +15,11 @@ struct analysis {
     struct ir_lanes lanes;
     struct map interned;
     pattern_ref uniform;
-    bool *is_varying;        // By value id: a loop's parameter that has no pattern.
+    bool *is_varying;        // By value id: a loop's parameter or a slot that has no pattern.
     uint8_t *lost_zero_bits; // By value id: how many fewer than 64 a parameter can count on.
-    bool *is_reached;        // By instruction id: this walk has seen a BREAK to the construct.
+    bool *is_reached;        // By instruction id: this walk has seen a BREAK to it, or a SAVE.
+    bool spans_threadgroup;
+    uint32_t lane_count; // Of the code being visited.
     bool changed;
 };
 
@@ -155,6 +157,41 @@ static bool is_carry_free(pattern_ref pattern) {
         fits &= (uint64_t)pattern->offset[lane] >> MINIMUM(pattern->zero_bits, 63) == 0;
     }
     return fits;
+}
+
+// Whether two lanes of a slice are in one class and as far apart, whichever slice that is.
+static bool move_together(pattern_ref whole, uint32_t lane, uint32_t other, uint32_t lane_count) {
+    uint64_t distance = (uint64_t)whole->offset[lane] - whole->offset[other];
+    bool is_so = true;
+    for (uint32_t first = 0; first < IR_LANE_COUNT; first += lane_count) {
+        is_so &= whole->class_of[first + lane] == whole->class_of[first + other] &&
+                 (uint64_t)whole->offset[first + lane] - whole->offset[first + other] == distance;
+    }
+    return is_so;
+}
+
+// What holds in every slice of a pattern.
+static pattern_ref slice_of(struct analysis *analysis, pattern_ref whole, enum ir_type type) {
+    uint32_t lane_count = analysis->lane_count;
+    if (!whole || whole->is_uniform || lane_count == IR_LANE_COUNT) {
+        return whole;
+    }
+    struct ir_lane_pattern slice = {.wrapping = whole->wrapping};
+    for (uint32_t lane = 0; lane < lane_count; lane++) {
+        uint32_t other = 0;
+        while (!move_together(whole, lane, other, lane_count)) {
+            other++;
+        }
+        slice.class_of[lane] = other < lane ? slice.class_of[other] : slice.class_count++;
+    }
+    uint64_t steps = 0;
+    for (uint32_t lane = 0; lane < IR_LANE_COUNT; lane++) {
+        slice.class_of[lane] = slice.class_of[lane % lane_count];
+        slice.offset[lane] = whole->offset[lane % lane_count];
+        steps |= (uint64_t)whole->offset[lane] - slice.offset[lane];
+    }
+    slice.zero_bits = MINIMUM(whole->zero_bits, zero_bits_of(steps));
+    return slice.class_count <= IR_MAX_LANE_CLASSES ? intern(analysis, &slice, type) : NULL;
 }
 
 // ---- Arithmetic
@@ -384,6 +421,12 @@ static pattern_ref position_pattern(struct analysis *analysis, int axis, bool is
 }
 
 static pattern_ref builtin_pattern(struct analysis *analysis, const struct ir_instruction *at) {
+    uint32_t builtin = at->immediate.slot.index;
+    if (analysis->spans_threadgroup && (builtin >= IR_BUILTIN_THREAD_INDEX_IN_THREADGROUP ||
+                                        builtin == IR_BUILTIN_THREAD_POSITION_IN_THREADGROUP ||
+                                        builtin == IR_BUILTIN_THREAD_POSITION_IN_GRID)) {
+        return NULL;
+    }
     switch (at->immediate.slot.index) {
     case IR_BUILTIN_THREAD_INDEX_IN_SIMDGROUP:
         return staircase(analysis, 1, IR_LANE_COUNT, IR_ALL_ZERO_BITS);
@@ -401,9 +444,14 @@ static pattern_ref builtin_pattern(struct analysis *analysis, const struct ir_in
 }
 
 static bool gives_uniform_results(struct analysis *analysis, const struct ir_instruction *at) {
+    if (analysis->spans_threadgroup && ir_opcode_is(at->opcode, IR_CROSS_LANE)) {
+        return false;
+    }
     switch (at->opcode) {
     case IR_LOCAL:
     case IR_GLOBAL:
+    case IR_ALL_LANES:
+    case IR_ALL_INSIDE:
     case IR_SIMD_BALLOT:
     case IR_FUNCTION_CONSTANT:
     case IR_FUNCTION_CONSTANT_DEFINED:
@@ -412,6 +460,7 @@ static bool gives_uniform_results(struct analysis *analysis, const struct ir_ins
     case IR_TEXTURE_QUERY:
         return has_uniform_operands(analysis, at);
     case IR_LOAD:
+    case IR_LOAD_SPAN:
         return at->operands[0]->type != IR_THREAD_POINTER && has_uniform_operands(analysis, at);
     case IR_SIMD_SHUFFLE:
         return ir_is_uniform(&analysis->lanes, at->operands[0]) ||
@@ -423,12 +472,27 @@ static bool gives_uniform_results(struct analysis *analysis, const struct ir_ins
     }
 }
 
+static pattern_ref without_wrapping(struct analysis *analysis, pattern_ref pattern) {
+    if (!pattern) {
+        return NULL;
+    }
+    struct ir_lane_pattern exact = *pattern;
+    exact.wrapping = IR_LANES_EXACT;
+    return intern(analysis, &exact, IR_I64);
+}
+
 static pattern_ref result_pattern(struct analysis *analysis, const struct ir_instruction *at) {
     if (at->opcode == IR_BUILTIN) {
         struct ir_range range = ir_range_of(&analysis->lanes, at->results);
         return ir_is_integer(at->results->type) && range.low == range.high
                    ? constant_pattern(analysis, range.low, IR_I32)
                    : builtin_pattern(analysis, at);
+    }
+    if (at->opcode == IR_SLICE || at->opcode == IR_RESTORE) {
+        return slice_of(analysis, pattern_of(analysis, at->operands[0]), at->results->type);
+    }
+    if (at->opcode == IR_ASSUME_INSIDE) {
+        return without_wrapping(analysis, pattern_of(analysis, at->operands[0]));
     }
     bool is_arithmetic = ir_opcodes[at->opcode].signature != IR_SIGNATURE_SPECIAL ||
                          at->opcode == IR_SELECT || at->opcode == IR_OFFSET ||
@@ -446,48 +510,62 @@ static void set_flag(struct analysis *analysis, bool *flag) {
     *flag = true;
 }
 
-static void enter_loop(struct analysis *analysis, const struct ir_instruction *loop) {
-    for (uint32_t i = 0; i < loop->operand_count; i++) {
-        const struct ir_value *parameter = &loop->parameters[i];
-        pattern_ref first = pattern_of(analysis, loop->operands[i]);
-        if (!first || analysis->is_varying[parameter->id]) {
-            analysis->lanes.patterns[parameter->id] = NULL;
-            continue;
-        }
-        struct ir_lane_pattern pattern = *first;
-        int limit = MINIMUM(IR_ALL_ZERO_BITS - analysis->lost_zero_bits[parameter->id],
-                            ir_types[parameter->type].bits - 1);
-        pattern.zero_bits = MINIMUM(pattern.zero_bits, limit);
-        analysis->lanes.patterns[parameter->id] = ir_is_integer(parameter->type)
-                                                      ? intern(analysis, &pattern, parameter->type)
-                                                      : loosen(analysis, first, parameter->type);
+// A carrier is a loop's parameter or a slot: it is given several values in turn.
+static void give_first(struct analysis *analysis, const struct ir_value *carrier,
+                       const struct ir_value *value) {
+    pattern_ref first = pattern_of(analysis, value);
+    if (!first || analysis->is_varying[carrier->id]) {
+        analysis->lanes.patterns[carrier->id] = NULL;
+        return;
+    }
+    struct ir_lane_pattern pattern = *first;
+    int limit = MINIMUM(IR_ALL_ZERO_BITS - analysis->lost_zero_bits[carrier->id],
+                        ir_types[carrier->type].bits - 1);
+    pattern.zero_bits = MINIMUM(pattern.zero_bits, limit);
+    analysis->lanes.patterns[carrier->id] = ir_is_integer(carrier->type)
+                                                ? intern(analysis, &pattern, carrier->type)
+                                                : loosen(analysis, first, carrier->type);
+}
+
+// A carrier keeps its pattern if each value only moves its bases, and as much of their alignment
+// as those steps have.
+static void give_next(struct analysis *analysis, const struct ir_value *carrier,
+                      const struct ir_value *value) {
+    pattern_ref known = analysis->lanes.patterns[carrier->id];
+    pattern_ref next = pattern_of(analysis, value);
+    if (!known) {
+        return;
+    }
+    if (loosen(analysis, known, carrier->type) != loosen(analysis, next, carrier->type)) {
+        set_flag(analysis, &analysis->is_varying[carrier->id]);
+        return;
+    }
+    uint64_t steps = 0;
+    for (int lane = 0; lane < IR_LANE_COUNT; lane++) {
+        steps |= (uint64_t)next->offset[lane] - known->offset[lane];
+    }
+    int zero_bits = MINIMUM(next->zero_bits, zero_bits_of(steps));
+    if (zero_bits < known->zero_bits) {
+        analysis->lost_zero_bits[carrier->id] = IR_ALL_ZERO_BITS - zero_bits;
+        analysis->changed = true;
     }
 }
 
-// A parameter keeps its pattern if each turn only moves its bases, and as much of their alignment
-// as those steps have.
-static void continue_loop(struct analysis *analysis, const struct ir_instruction *at) {
-    for (uint32_t i = 0; i < at->operand_count; i++) {
-        const struct ir_value *parameter = &at->target->parameters[i];
-        pattern_ref known = analysis->lanes.patterns[parameter->id];
-        pattern_ref next = pattern_of(analysis, at->operands[i]);
-        if (!known) {
-            continue;
-        }
-        if (loosen(analysis, known, parameter->type) != loosen(analysis, next, parameter->type)) {
-            set_flag(analysis, &analysis->is_varying[parameter->id]);
-            continue;
-        }
-        uint64_t steps = 0;
-        for (int lane = 0; lane < IR_LANE_COUNT; lane++) {
-            steps |= (uint64_t)next->offset[lane] - known->offset[lane];
-        }
-        int zero_bits = MINIMUM(next->zero_bits, zero_bits_of(steps));
-        if (zero_bits < known->zero_bits) {
-            analysis->lost_zero_bits[parameter->id] = IR_ALL_ZERO_BITS - zero_bits;
-            analysis->changed = true;
-        }
+static void save(struct analysis *analysis, const struct ir_instruction *at) {
+    const struct ir_value *slot = at->operands[0];
+    if (analysis->lane_count < IR_LANE_COUNT) {
+        set_flag(analysis, &analysis->is_varying[slot->id]);
     }
+    bool *is_filled = &analysis->is_reached[slot->definition->id];
+    (*is_filled ? give_next : give_first)(analysis, slot, at->operands[1]);
+    *is_filled = true;
+}
+
+static void join_slices(struct analysis *analysis, const struct ir_instruction *slices) {
+    for (uint32_t i = 0; i < slices->immediate.slices.uniform_count; i++) {
+        analysis->lanes.patterns[slices->results[i].id] = analysis->uniform;
+    }
+    analysis->lane_count = IR_LANE_COUNT;
 }
 
 static void merge_results(struct analysis *analysis, const struct ir_instruction *at) {
@@ -510,9 +588,16 @@ static void leave(struct analysis *analysis, const struct ir_instruction *at) {
          around = around->region->owner) {
         struct ir_construct_lanes *crossed = &analysis->lanes.constructs[around->id];
         crossed->is_escaped = true;
+        if (around->opcode == IR_EACH_SIMDGROUP) {
+            return; // The threadgroup goes on without the lanes that returned.
+        }
         others_wait |= crossed->is_divergent;
     }
     if (!target) {
+        return;
+    }
+    if (target->opcode == IR_EACH_SLICE) {
+        join_slices(analysis, target);
         return;
     }
     struct ir_construct_lanes *construct = &analysis->lanes.constructs[target->id];
@@ -529,12 +614,24 @@ static void visit(struct analysis *analysis, const struct ir_instruction *at) {
         analysis->lanes.constructs[at->id].is_divergent |= !has_uniform_operands(analysis, at);
         break;
     case IR_BLOCK:
+    case IR_EACH_SIMDGROUP:
+    case IR_SLOT:
+        break;
+    case IR_EACH_SLICE:
+        analysis->lane_count = at->immediate.slices.lane_count;
         break;
     case IR_LOOP:
-        enter_loop(analysis, at);
+        for (uint32_t i = 0; i < at->operand_count; i++) {
+            give_first(analysis, &at->parameters[i], at->operands[i]);
+        }
         break;
     case IR_CONTINUE:
-        continue_loop(analysis, at);
+        for (uint32_t i = 0; i < at->operand_count; i++) {
+            give_next(analysis, &at->target->parameters[i], at->operands[i]);
+        }
+        break;
+    case IR_SAVE:
+        save(analysis, at);
         break;
     case IR_BREAK:
     case IR_RETURN:
@@ -542,6 +639,9 @@ static void visit(struct analysis *analysis, const struct ir_instruction *at) {
         break;
     default: {
         pattern_ref pattern = at->result_count ? result_pattern(analysis, at) : NULL;
+        if (analysis->lane_count == 1 && !(pattern && pattern->is_uniform)) {
+            pattern = analysis->uniform;
+        }
         for (uint32_t i = 0; i < at->result_count; i++) {
             analysis->lanes.patterns[at->results[i].id] = pattern;
         }
@@ -549,8 +649,8 @@ static void visit(struct analysis *analysis, const struct ir_instruction *at) {
     }
 }
 
-struct ir_lanes ir_analyze_lanes(struct arena *arena, const struct ir_shader *shader,
-                                 struct ir_lane_layout layout) {
+static struct ir_lanes analyze(struct arena *arena, const struct ir_shader *shader,
+                               struct ir_lane_layout layout, bool spans_threadgroup) {
     const struct ir_code *code = shader->code;
     struct analysis analysis = {
         .arena = arena,
@@ -561,6 +661,8 @@ struct ir_lanes ir_analyze_lanes(struct arena *arena, const struct ir_shader *sh
         .is_varying = ARENA_ARRAY(arena, bool, code->value_count),
         .lost_zero_bits = ARENA_ARRAY(arena, uint8_t, code->value_count),
         .is_reached = ARENA_ARRAY(arena, bool, code->instruction_count),
+        .spans_threadgroup = spans_threadgroup,
+        .lane_count = IR_LANE_COUNT,
         .changed = true,
     };
     ir_find_ranges(arena, shader, layout, &analysis.lanes);
@@ -572,4 +674,14 @@ struct ir_lanes ir_analyze_lanes(struct arena *arena, const struct ir_shader *sh
         }
     }
     return analysis.lanes;
+}
+
+struct ir_lanes ir_analyze_lanes(struct arena *arena, const struct ir_shader *shader,
+                                 struct ir_lane_layout layout) {
+    return analyze(arena, shader, layout, false);
+}
+
+struct ir_lanes ir_analyze_threadgroup(struct arena *arena, const struct ir_shader *shader,
+                                       struct ir_lane_layout layout) {
+    return analyze(arena, shader, layout, true);
 }

@@ -8,6 +8,7 @@
 //     value[lane] = base[class_of[lane]] + offset[lane]
 //
 // This holds in lanes that are switched off too, so long as a back end computes them as well.
+// Inside an EACH_SLICE a pattern speaks of one slice, and repeats itself to fill the 32 lanes.
 #pragma once
 
 #include "ir/ir.h"
@@ -67,6 +68,10 @@ struct ir_lanes {
 // The result lives in `arena`. `layout` matters only to kernels.
 struct ir_lanes ir_analyze_lanes(struct arena *arena, const struct ir_shader *shader,
                                  struct ir_lane_layout layout);
+
+// The same for a whole threadgroup: uniform then means the same in all of its threads.
+struct ir_lanes ir_analyze_threadgroup(struct arena *arena, const struct ir_shader *shader,
+                                       struct ir_lane_layout layout);
 
 // The part of it that sets `ranges`.
 void ir_find_ranges(struct arena *arena, const struct ir_shader *shader,

@@ -240,7 +240,32 @@ enum {
     X(NOTE_RETURN,    "note_return",    0, SPECIAL, IR_HAS_EFFECT) \
     X(NOTE_LANES_MET, "note_lanes_met", 0, SPECIAL, IR_HAS_EFFECT) \
     /* texture -> the `enum ir_texture_shape` and the `enum ir_texel_kind` that it has: two IR_I32 */ \
-    X(TEXTURE_TYPE, "texture_type", 1, SPECIAL, 0)
+    X(TEXTURE_TYPE, "texture_type", 1, SPECIAL, 0) \
+    \
+    /* The rest come from the passes for speed, so only the LLVM emitter meets them. */ \
+    /* Several neighbouring accesses of one thread as whole IR_I32 words; `immediate.bits` numbers */ \
+    /* their `struct cpu_span`. pointer, index -> words, and pointer, words, index. */ \
+    X(LOAD_SPAN,  "load_span",  2, SPECIAL, 0) \
+    X(STORE_SPAN, "store_span", IR_ANY_COUNT, SPECIAL, IR_HAS_EFFECT) \
+    /* bool -> whether it holds in every lane, on or off. */ \
+    X(ALL_LANES,  "all_lanes",  1, SPECIAL, 0) \
+    /* pointer -> bool: true only if in every lane, on or off, the access in `immediate.checked` is */ \
+    /* inside its object and the pointer is as its lane pattern has it. */ \
+    X(ALL_INSIDE, "all_inside", 1, SPECIAL, 0) \
+    /* pointer -> the same. ALL_INSIDE has vouched for every access through it. */ \
+    X(ASSUME_INSIDE, "assume_inside", 1, SPECIAL, IR_PURE) \
+    /* Runs `body` for each SIMD-group in turn. The code around it runs once for the threadgroup. */ \
+    X(EACH_SIMDGROUP, "each_simdgroup", 0, SPECIAL, IR_CONSTRUCT) \
+    /* Names room in each SIMD-group's frame for a value of the result's type. slot, value fills it */ \
+    /* and slot -> value reads it. */ \
+    X(SLOT,    "slot",    0, SPECIAL, 0) \
+    X(SAVE,    "save",    2, SPECIAL, IR_HAS_EFFECT) \
+    X(RESTORE, "restore", 1, SPECIAL, 0) \
+    /* Runs `body` for each `immediate.slices.lane_count` lanes in turn, and joins the results. The */ \
+    /* first `immediate.slices.uniform_count` of those are the same in all lanes. */ \
+    X(EACH_SLICE, "each_slice", 0, SPECIAL, IR_CONSTRUCT) \
+    /* A value from outside the EACH_SLICE -> its lanes that are in this slice. */ \
+    X(SLICE, "slice", 1, SPECIAL, 0)
 // clang-format on
 
 #define IR_OPCODE_IDENTIFIER(identifier, ...) IR_##identifier,

@@ -42,11 +42,17 @@ static void visit(struct search *search, const struct ir_instruction *at) {
         break;
     case IR_OFFSET:
     case IR_INDEX:
+    case IR_ASSUME_INSIDE:
+    case IR_RESTORE:
+    case IR_SLICE:
         pass_on(search, at->results, at->operands, 1);
         break;
     case IR_SELECT:
         pass_on(search, at->results, at->operands + 1, 1);
         pass_on(search, at->results, at->operands + 2, 1);
+        break;
+    case IR_SAVE:
+        pass_on(search, at->operands[0], at->operands + 1, 1);
         break;
     case IR_LOOP:
         pass_on(search, at->parameters, at->operands, at->operand_count);

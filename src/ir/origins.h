@@ -18,5 +18,7 @@ struct ir_origins ir_find_origins(struct arena *arena, const struct ir_shader *s
 // of a pointer lets it escape.
 static inline bool ir_follows_pointer(enum ir_opcode opcode) {
     return opcode == IR_LOAD || opcode == IR_STORE || opcode == IR_ATOMIC || opcode == IR_OFFSET ||
-           opcode == IR_INDEX || opcode == IR_CHECK_BOUNDS || opcode == IR_CHECK_RACE;
+           opcode == IR_INDEX || opcode == IR_CHECK_BOUNDS || opcode == IR_CHECK_RACE ||
+           opcode == IR_LOAD_SPAN || opcode == IR_STORE_SPAN || opcode == IR_ALL_INSIDE ||
+           opcode == IR_ASSUME_INSIDE;
 }

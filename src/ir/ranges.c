@@ -153,6 +153,7 @@ static bool find_range(const struct ir_lanes *lanes, const struct ir_instruction
     switch (at->opcode) {
     case IR_BUILTIN:
         return builtin_range(at, layout, result);
+    case IR_SLICE:
     case IR_TRUNCATE:
     case IR_EXTEND_SIGNED:
     case IR_EXTEND_UNSIGNED:
@@ -178,7 +179,7 @@ static bool find_range(const struct ir_lanes *lanes, const struct ir_instruction
 static const struct ir_value *limit_of(const struct ir_instruction *loop,
                                        const struct ir_value *counter) {
     const struct ir_instruction *test = loop->body->first;
-    while (ir_opcode_is(test->opcode, IR_PURE)) {
+    while (ir_opcode_is(test->opcode, IR_PURE) || test->opcode == IR_SLICE) {
         test = test->next;
     }
     if (test->opcode != IR_IF || test->body->first->opcode != IR_BREAK ||
@@ -188,6 +189,13 @@ static const struct ir_value *limit_of(const struct ir_instruction *loop,
     const struct ir_instruction *negation = ir_defined_by(test->operands[0], IR_NOT);
     const struct ir_instruction *less =
         negation ? ir_defined_by(negation->operands[0], IR_LESS_SIGNED) : NULL;
+    if (negation && !less) {
+        // Below a limit that is not negative, unsigned implies signed.
+        less = ir_defined_by(negation->operands[0], IR_LESS_UNSIGNED);
+        less = less && ir_is_constant(less->operands[1]) && less->operands[1]->bits <= INT32_MAX
+                   ? less
+                   : NULL;
+    }
     return less && less->operands[0] == counter && ir_is_constant(less->operands[1])
                ? less->operands[1]
                : NULL;

@@ -46,23 +46,27 @@ struct ir_value **ir_rewritten_operands(struct ir_rewriter *rewriter,
     return operands;
 }
 
-static void visit(struct ir_rewriter *rewriter, const struct ir_instruction *old) {
+void ir_rewrite_take_origin(struct ir_rewriter *rewriter, const struct ir_instruction *old) {
+    rewriter->builder.position = old->position;
+    rewriter->builder.source_id = rewriter->shader->borrows_code ? old->id : old->source_id;
+}
+
+void ir_rewrite_visit(struct ir_rewriter *rewriter, const struct ir_instruction *old) {
     if (ir_is_reachable(&rewriter->builder)) {
-        rewriter->builder.position = old->position;
-        rewriter->builder.source_id = rewriter->shader->borrows_code ? old->id : old->source_id;
+        ir_rewrite_take_origin(rewriter, old);
         rewriter->visit(rewriter, old);
     }
 }
 
 void ir_rewrite_until_terminator(struct ir_rewriter *rewriter, const struct ir_instruction *first) {
     for (const struct ir_instruction *old = first; old->next; old = old->next) {
-        visit(rewriter, old);
+        ir_rewrite_visit(rewriter, old);
     }
 }
 
 static void copy_region(struct ir_rewriter *rewriter, const struct ir_region *region) {
     ir_rewrite_until_terminator(rewriter, region->first);
-    visit(rewriter, region->last);
+    ir_rewrite_visit(rewriter, region->last);
 }
 
 // A new BREAK carries every value that could become a result: the old ones, NULL where dead, and
@@ -183,22 +187,23 @@ static bool keeps_parameter(const struct ir_rewriter *rewriter, const struct ir_
 
 // What a loop, or its back edge, hands to the parameters that stay and to the variables.
 static uint32_t carried_values(struct ir_rewriter *rewriter, const struct ir_instruction *loop,
-                               const struct ir_instruction *source, struct ir_value ***values) {
+                               struct ir_value *const *given, struct ir_value ***values) {
     ir_variable_list variables = changed_in(rewriter, loop);
     *values = new_list(rewriter, loop->operand_count + variables.count);
     uint32_t count = 0;
     for (uint32_t i = 0; i < loop->operand_count; i++) {
         if (keeps_parameter(rewriter, loop, i)) {
-            (*values)[count++] = ir_rewritten(rewriter, source->operands[i]);
+            (*values)[count++] = given[i];
         }
     }
     save_variables(rewriter, variables, *values + count);
     return count + variables.count;
 }
 
-static void copy_loop(struct ir_rewriter *rewriter, const struct ir_instruction *old) {
+void ir_rewrite_copy_loop(struct ir_rewriter *rewriter, const struct ir_instruction *old,
+                          struct ir_value *const *first_values) {
     for (uint32_t i = 0; i < old->operand_count; i++) {
-        rewriter->values[old->parameters[i].id] = ir_rewritten(rewriter, old->operands[i]);
+        rewriter->values[old->parameters[i].id] = first_values[i];
     }
     if (old->body->last->opcode != IR_CONTINUE) {
         rewriter->has_changed = true;
@@ -206,7 +211,7 @@ static void copy_loop(struct ir_rewriter *rewriter, const struct ir_instruction 
         return;
     }
     struct ir_value **initial;
-    uint32_t count = carried_values(rewriter, old, old, &initial);
+    uint32_t count = carried_values(rewriter, old, first_values, &initial);
     struct ir_instruction *loop = ir_begin_loop(&rewriter->builder, initial, count, NULL, 0);
     rewriter->constructs[old->id] = loop;
     uint32_t next = 0;
@@ -226,7 +231,7 @@ static void copy_loop(struct ir_rewriter *rewriter, const struct ir_instruction 
 
 static void copy_continue(struct ir_rewriter *rewriter, const struct ir_instruction *old) {
     struct ir_value **values;
-    carried_values(rewriter, old->target, old, &values);
+    carried_values(rewriter, old->target, ir_rewritten_operands(rewriter, old), &values);
     ir_continue(&rewriter->builder, rewriter->constructs[old->target->id], values);
 }
 
@@ -262,8 +267,14 @@ void ir_rewrite_copy(struct ir_rewriter *rewriter, const struct ir_instruction *
     case IR_BLOCK:
         copy_as_block(rewriter, old, old->body);
         break;
+    case IR_EACH_SIMDGROUP:
+        ir_rewrite_begin_block(rewriter, old);
+        rewriter->constructs[old->id]->opcode = old->opcode;
+        copy_region(rewriter, old->body);
+        ir_rewrite_end(rewriter, old);
+        break;
     case IR_LOOP:
-        copy_loop(rewriter, old);
+        ir_rewrite_copy_loop(rewriter, old, ir_rewritten_operands(rewriter, old));
         break;
     case IR_BREAK:
         copy_break(rewriter, old);

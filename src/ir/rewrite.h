@@ -38,6 +38,15 @@ bool ir_rewrite(struct ir_rewriter *rewriter);
 
 void ir_rewrite_copy(struct ir_rewriter *rewriter, const struct ir_instruction *old);
 
+// The same for a loop, with other first values for its parameters.
+void ir_rewrite_copy_loop(struct ir_rewriter *rewriter, const struct ir_instruction *old,
+                          struct ir_value *const *first_values);
+
+// Gives the instructions that follow the position and the `source_id` of `old`.
+void ir_rewrite_take_origin(struct ir_rewriter *rewriter, const struct ir_instruction *old);
+// Hands one instruction to the pass, unless the code there is unreachable.
+void ir_rewrite_visit(struct ir_rewriter *rewriter, const struct ir_instruction *old);
+
 // Visits from `first` up to the terminator of its region, which it leaves out.
 void ir_rewrite_until_terminator(struct ir_rewriter *rewriter, const struct ir_instruction *first);
 

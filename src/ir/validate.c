@@ -82,9 +82,23 @@ static bool has_special_types(const struct ir_instruction *instruction) {
     case IR_CHECK_BOUNDS:
     case IR_CHECK_RACE:
         return ir_is_pointer(first);
+    case IR_LOAD_SPAN:
+        return ir_is_pointer(first) && second == IR_I32 && result == IR_I32;
+    case IR_STORE_SPAN:
+        return ir_is_pointer(first) && second == IR_I32 && have_one_type(instruction, 1);
+    case IR_ALL_INSIDE:
+        return ir_is_pointer(first) && result == IR_BOOL;
+    case IR_ASSUME_INSIDE:
+    case IR_SLICE:
+        return result == first;
+    case IR_SAVE:
+    case IR_RESTORE:
+        return ir_defined_by(instruction->operands[0], IR_SLOT) &&
+               first == (instruction->opcode == IR_SAVE ? second : result);
     case IR_REPORT:
         return first == IR_BOOL && instruction->operand_count <= 3 && have_one_type(instruction, 1);
     case IR_IF:
+    case IR_ALL_LANES:
     case IR_SIMD_BALLOT:
         return first == IR_BOOL;
     case IR_LOCAL:

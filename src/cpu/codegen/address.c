@@ -5,7 +5,7 @@
 
 // ---- Variables
 
-static LLVMValueRef embed(struct cpu_builder *b, const uint8_t *contents, uint32_t size) {
+LLVMValueRef cpu_embed(struct cpu_builder *b, const void *contents, uint32_t size) {
     uint32_t padded_size = MAXIMUM(size, sizeof(int32_t));
     char *padded = arena_allocate(b->arena, padded_size, 1);
     if (contents) {
@@ -20,31 +20,15 @@ static LLVMValueRef embed(struct cpu_builder *b, const uint8_t *contents, uint32
     return global;
 }
 
-static void clear_thread_memory(struct cpu_emitter *e) {
-    struct cpu_builder *b = e->b;
-    LLVMTypeRef row = cpu_lanes_of(b, b->i64);
-    struct cpu_for rows = cpu_for(b, cpu_i64(b, 0), cpu_i64(b, e->program->thread_memory_size / 8));
-    LLVMValueRef offset = cpu_multiply(b, rows.index, cpu_i64(b, sizeof(int64_t[IR_LANE_COUNT])));
-    cpu_store(b, llvm.ConstNull(row), cpu_offset(b, e->thread_memory, offset));
-    cpu_end_for(b, &rows);
-}
-
-void cpu_emit_variables(struct cpu_emitter *e) {
+void cpu_emit_constants(struct cpu_emitter *e) {
     ARRAY_FOR_EACH(variable, &e->program->variables) {
         const struct ir_variable *declared = (*variable)->declared;
         if ((*variable)->space == IR_CONSTANT_POINTER) {
             map_set_pointer(e->b->arena, &e->constants, *variable,
-                            embed(e->b, declared->contents, declared->size));
+                            cpu_embed(e->b, declared->contents, declared->size));
         }
     }
-    e->zeros = embed(e->b, NULL, sizeof(int64_t[4]));
-    if (e->program->thread_memory_size) {
-        e->thread_memory =
-            e->invocation->kernel
-                ? e->invocation->kernel->frame
-                : cpu_stack(e->b, (size_t)e->program->thread_memory_size * IR_LANE_COUNT);
-        clear_thread_memory(e);
-    }
+    e->zeros = cpu_embed(e->b, NULL, sizeof(int64_t[4]));
 }
 
 // ---- Objects
@@ -93,8 +77,7 @@ static struct cpu_object variable_object(struct cpu_emitter *e,
         .variable = variable,
     };
     if (variable->declared) {
-        object.known_size = variable->declared->size;
-        object.size = cpu_i64(b, (int64_t)object.known_size);
+        object.size = cpu_i64(b, variable->declared->size);
     } else {
         object.place = cpu_add(b, LOAD_BINDING(e, variable->slot, i64, value), object.place);
         object.size = LOAD_BINDING(e, variable->slot, i64, length);
@@ -102,7 +85,6 @@ static struct cpu_object variable_object(struct cpu_emitter *e,
     if (variable->space == IR_THREADGROUP_POINTER && e->invocation->kernel) {
         object.memory = cpu_offset(b, e->invocation->kernel->threadgroup_memory, object.place);
     } else if (variable->space == IR_THREADGROUP_POINTER) {
-        object.known_size = 0;
         object.size = cpu_i64(b, 0);
     }
     return object;
@@ -111,7 +93,6 @@ static struct cpu_object variable_object(struct cpu_emitter *e,
 static struct cpu_object bound_object(struct cpu_emitter *e, const struct ir_instruction *origin) {
     struct cpu_builder *b = e->b;
     uint32_t slot = slot_of(e, origin);
-    const struct ir_binding *binding = &e->shader->bindings.items[origin->immediate.slot.index];
     // The whole buffer is in reach, since real kernels step back from the bound offset.
     LLVMValueRef before = LOAD_BINDING(e, slot, i64, offset);
     return (struct cpu_object){
@@ -120,7 +101,6 @@ static struct cpu_object bound_object(struct cpu_emitter *e, const struct ir_ins
         .before = before,
         .size = cpu_add(b, before, LOAD_BINDING(e, slot, i64, length)),
         .origin = cpu_i32(b, origin->source_id),
-        .known_size = binding->may_be_short ? 0 : binding->minimum_size,
     };
 }
 
@@ -210,7 +190,7 @@ void cpu_split_pointer(struct cpu_emitter *e, struct cpu_address *address, uint3
                      (struct cpu_address_term){index->operands[1],
                                                index->immediate.index.stride / divisor,
                                                index->immediate.index.is_signed});
-        } else {
+        } else if (!ir_defined_by(pointer, IR_ASSUME_INSIDE)) {
             break;
         }
         pointer = pointer->definition->operands[0];
@@ -227,29 +207,6 @@ void cpu_split_pointer(struct cpu_emitter *e, struct cpu_address *address, uint3
     }
 }
 
-// Whether the ranges of the indices keep the access within the bytes that are sure to exist.
-static bool is_always_inside(struct cpu_emitter *e, const struct cpu_address *address) {
-    const struct ir_value *pointer = address->instruction->operands[0];
-    const struct ir_value *base = ir_pointer_base(pointer);
-    __int128 lowest = 0;
-    __int128 highest = address->length;
-    for (; pointer != base; pointer = pointer->definition->operands[0]) {
-        const struct ir_instruction *step = pointer->definition;
-        if (step->opcode == IR_OFFSET) {
-            lowest += step->immediate.offset;
-            highest += step->immediate.offset;
-            continue;
-        }
-        struct ir_range range = ir_range_of(&e->lanes, step->operands[1]);
-        if (range.low < 0 && !step->immediate.index.is_signed) {
-            return false;
-        }
-        lowest += (__int128)range.low * step->immediate.index.stride;
-        highest += (__int128)range.high * step->immediate.index.stride;
-    }
-    return is_origin(e, base) && lowest >= 0 && highest <= address->object.known_size;
-}
-
 struct cpu_address cpu_resolve_address(struct cpu_emitter *e, const struct ir_instruction *at,
                                        LLVMValueRef key) {
     struct cpu_address address = {
@@ -257,10 +214,10 @@ struct cpu_address cpu_resolve_address(struct cpu_emitter *e, const struct ir_in
         .space = at->operands[0]->type,
         .type = cpu_accessed_type(at),
         .count = cpu_accessed_count(at),
-        .pattern = e->lanes.patterns[at->operands[0]->id],
+        .plan = e->program->plans[at->id],
     };
-    address.length = address.count * ir_type_size(address.type);
-    bool has_effect = at->opcode != IR_LOAD && address.space != IR_THREAD_POINTER;
+    address.length = address.plan->length;
+    bool has_effect = ir_opcode_is(at->opcode, IR_HAS_EFFECT) && address.space != IR_THREAD_POINTER;
     address.mask = has_effect ? cpu_writing_mask(e) : e->mask;
 
     const struct ir_instruction *origin = e->program->origins.of_value[at->operands[0]->id];
@@ -271,8 +228,7 @@ struct cpu_address cpu_resolve_address(struct cpu_emitter *e, const struct ir_in
     } else {
         address.object = bound_object(e, origin);
     }
-    cpu_split_pointer(e, &address, 1, 0);
-    address.is_always_inside = is_always_inside(e, &address);
+    cpu_split_pointer(e, &address, 1, address.plan->span ? address.plan->span->displacement : 0);
     return address;
 }
 
@@ -304,23 +260,6 @@ LLVMValueRef cpu_offsets(struct cpu_emitter *e, const struct cpu_address *addres
     return sum ? cpu_add(e->b, sum, start) : start;
 }
 
-LLVMValueRef cpu_room_for(struct cpu_builder *b, const struct cpu_object *object, uint64_t length) {
-    if (llvm.IsAConstantInt(object->size)) {
-        uint64_t size = llvm.ConstIntGetZExtValue(object->size);
-        return cpu_i64(b, size >= length ? (int64_t)(size - length + 1) : 0);
-    }
-    return cpu_math(b, "llvm.usub.sat", CPU_VALUES(object->size, cpu_i64(b, (int64_t)length - 1)));
-}
-
-LLVMValueRef cpu_lanes_inside(struct cpu_emitter *e, const struct cpu_address *address) {
-    struct cpu_builder *b = e->b;
-    if (address->is_always_inside) {
-        return cpu_bool(b, true);
-    }
-    LLVMValueRef offsets = cpu_add(b, cpu_offsets(e, address, b->i64), address->object.before);
-    return cpu_compare(b, LLVMIntULT, offsets, cpu_room_for(b, &address->object, address->length));
-}
-
 union cpu_access_shape cpu_describe_access(struct cpu_emitter *e,
                                            const struct cpu_address *address) {
     struct cpu_builder *b = e->b;
@@ -333,12 +272,14 @@ union cpu_access_shape cpu_describe_access(struct cpu_emitter *e,
         enum cpu_index_kind narrow = term->is_signed ? CPU_INDEX_SIGNED : CPU_INDEX_UNSIGNED;
         shape.index_kind = is_wide ? CPU_INDEX_WIDE : narrow;
         shape.stride = term->stride;
-        cpu_store(b, cpu_value(e, term->index), CPU_WORKER_MEMBER(e, scratch.access.index));
+        cpu_store_lanes_in(e, cpu_value(e, term->index),
+                           CPU_WORKER_MEMBER(e, scratch.access.index));
     } else if (address->terms.count > 1) {
         shape.index_kind = CPU_INDEX_WIDE;
         shape.stride = 1;
         start = cpu_i64(b, 0);
-        cpu_store(b, cpu_offsets(e, address, b->i64), CPU_WORKER_MEMBER(e, scratch.access.index));
+        cpu_store_lanes_in(e, cpu_offsets(e, address, b->i64),
+                           CPU_WORKER_MEMBER(e, scratch.access.index));
     }
     cpu_store(b, address->object.memory, CPU_WORKER_MEMBER(e, scratch.access.memory));
     cpu_store(b, start, CPU_WORKER_MEMBER(e, scratch.access.start));

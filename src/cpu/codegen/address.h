@@ -4,12 +4,6 @@
 
 #include "cpu/codegen/emitter.h"
 
-// With more loads and stores than this, a shader does without some code that is faster but longer,
-// which it would pay for in compile time.
-enum {
-    CPU_MANY_ACCESSES = 64
-};
-
 // A buffer or a variable. All are scalars, and the numbers are i64.
 struct cpu_object {
     LLVMValueRef memory;  // Not for thread space.
@@ -19,7 +13,6 @@ struct cpu_object {
     LLVMValueRef size;    // Those included.
     LLVMValueRef origin;  // The i32 `source_id` of what names it, or CPU_UNKNOWN_SOURCE.
     const struct cpu_variable *variable; // NULL for a buffer, or if it is not known.
-    uint64_t known_size;                 // At least this many bytes follow `memory`.
 };
 
 struct cpu_address_term {
@@ -28,9 +21,10 @@ struct cpu_address_term {
     bool is_signed;
 };
 
-// A LOAD, STORE or ATOMIC. A lane touches `object.memory + start + the sum of its terms`.
+// An access. A lane touches `object.memory + start + the sum of its terms`.
 struct cpu_address {
     const struct ir_instruction *instruction;
+    const struct cpu_access_plan *plan;
     enum ir_type space;
     enum ir_type type;
     uint32_t first; // Of the instruction's values, this access moves `count` from here.
@@ -38,16 +32,17 @@ struct cpu_address {
     uint32_t length; // Bytes, of all `count` values.
     LLVMValueRef mask;
     struct cpu_object object;
-    const struct ir_lane_pattern *pattern;
     LLVMValueRef start;
     ARRAY(struct cpu_address_term) terms; // None if all lanes touch the same bytes.
-    bool is_always_inside;                // In lanes that are off too.
 };
 
 // ---- address.c
 
-// Makes room for the variables in constant and thread space, and clears the latter.
-void cpu_emit_variables(struct cpu_emitter *e);
+// A pointer to a copy of some bytes, or to zeros, that is part of the code.
+LLVMValueRef cpu_embed(struct cpu_builder *b, const void *contents, uint32_t size);
+
+// Embeds the variables in constant space.
+void cpu_emit_constants(struct cpu_emitter *e);
 
 // The value of a LOCAL, GLOBAL or BINDING.
 LLVMValueRef cpu_emit_origin(struct cpu_emitter *e, const struct ir_instruction *at);
@@ -80,12 +75,6 @@ LLVMValueRef cpu_sum_of_terms(struct cpu_emitter *e, const struct cpu_address *a
 LLVMValueRef cpu_offsets(struct cpu_emitter *e, const struct cpu_address *address,
                          LLVMTypeRef type);
 
-// How many offsets, counted from the object's first byte, leave room for `length` bytes.
-LLVMValueRef cpu_room_for(struct cpu_builder *b, const struct cpu_object *object, uint64_t length);
-
-// The lanes, on or off, whose access lies wholly inside the object.
-LLVMValueRef cpu_lanes_inside(struct cpu_emitter *e, const struct cpu_address *address);
-
 // Describes the access in the worker's scratch memory, for a routine.
 union cpu_access_shape cpu_describe_access(struct cpu_emitter *e,
                                            const struct cpu_address *address);
@@ -95,55 +84,35 @@ union cpu_access_shape cpu_describe_access(struct cpu_emitter *e,
 // A CHECK_BOUNDS or a CHECK_RACE.
 void cpu_emit_access_check(struct cpu_emitter *e, const struct cpu_address *address);
 
+// ---- bounds.c
+
+// The lanes, on or off, whose access lies wholly inside the object.
+LLVMValueRef cpu_lanes_inside(struct cpu_emitter *e, const struct cpu_address *address);
+
+// A scalar: whether the path may be taken.
+LLVMValueRef cpu_path_is_usable(struct cpu_emitter *e, const struct cpu_address *address,
+                                const struct cpu_access_path *path);
+
 // ---- runs.c
 
-// Lanes whose bytes lie close together, so that one vector can hold them all.
-struct cpu_run {
-    int first_lane; // Has the lowest address of the run's class.
-    int64_t offset; // From that lane's address.
-    uint32_t element_count;
-};
-
-enum {
-    CPU_MAX_RUNS = 8
-};
-
-struct cpu_runs {
-    struct cpu_run runs[CPU_MAX_RUNS];
-    uint32_t count;
-    uint32_t vector_length;          // A power of two that holds the longest.
-    uint8_t run_of[IR_LANE_COUNT];   // For each lane.
-    uint16_t element[IR_LANE_COUNT]; // Where its first value is in its run.
-};
-
-// False if the lanes' addresses do not form runs that vectors can load or store.
-bool cpu_find_runs(struct cpu_emitter *e, const struct cpu_address *address, struct cpu_runs *runs);
-
-// A scalar: whether the next two may be used, because all of the runs are inside the object.
-LLVMValueRef cpu_runs_are_usable(struct cpu_emitter *e, const struct cpu_address *address,
-                                 const struct cpu_runs *runs);
 // Also returns the values as `cpu_interleave` would.
 LLVMValueRef cpu_load_runs(struct cpu_emitter *e, const struct cpu_address *address,
-                           const struct cpu_runs *runs, LLVMValueRef *results);
+                           const struct cpu_access_path *path, LLVMValueRef *results);
 void cpu_store_runs(struct cpu_emitter *e, const struct cpu_address *address,
-                    const struct cpu_runs *runs);
+                    const struct cpu_access_path *path);
 
 // One vector with the `count` values of lane 0, then those of lane 1, and so on.
 LLVMValueRef cpu_interleave(struct cpu_builder *b, const LLVMValueRef *values, uint32_t count);
 
-// Picks the 32 `indices`, which it may change, from a vector of `length` elements.
-LLVMValueRef cpu_pick_lanes(struct cpu_builder *b, LLVMValueRef elements, uint32_t length,
-                            int32_t *indices);
+// ---- each_lane.c
 
-// ---- guesses.c
-
-enum {
-    CPU_MAX_GUESSES = 2
-};
-
-// For an access with no known pattern, gives some that are worth testing for. Returns how many.
-uint32_t cpu_guess_patterns(struct cpu_emitter *e, const struct cpu_address *address,
-                            struct ir_lane_pattern guesses[CPU_MAX_GUESSES]);
+// Loads or stores with one plain access for each lane: where `path` has them, or if that is NULL at
+// their own addresses. Lanes that are off or outside then load zeros, and store nothing.
+void cpu_move_each_lane(struct cpu_emitter *e, const struct cpu_address *address,
+                        const struct cpu_access_path *path, LLVMValueRef *results);
+// An atomic in threadgroup memory.
+void cpu_update_each_lane(struct cpu_emitter *e, const struct cpu_address *address,
+                          LLVMValueRef *results);
 
 // ---- planes.c
 
@@ -152,15 +121,17 @@ uint32_t cpu_guess_patterns(struct cpu_emitter *e, const struct cpu_address *add
 uint32_t cpu_split_into_planes(struct cpu_emitter *e, const struct cpu_address *address,
                                struct cpu_address parts[4]);
 
+// ---- thread_memory.c
+
+void cpu_load_local(struct cpu_emitter *e, const struct cpu_address *address,
+                    LLVMValueRef *results);
+void cpu_store_local(struct cpu_emitter *e, const struct cpu_address *address);
+
 // ---- gathers.c
 
-// Thread space.
-void cpu_load_local(struct cpu_emitter *e, const struct cpu_address *address, LLVMValueRef inside,
-                    LLVMValueRef *results);
-void cpu_store_local(struct cpu_emitter *e, const struct cpu_address *address, LLVMValueRef inside);
-
-// The other spaces.
+// The narrowest type that holds every offset inside the object.
+LLVMTypeRef cpu_offset_type(const struct cpu_emitter *e, const struct cpu_address *address);
 void cpu_gather_values(struct cpu_emitter *e, const struct cpu_address *address,
-                       LLVMValueRef inside, LLVMValueRef *results);
-void cpu_scatter_values(struct cpu_emitter *e, const struct cpu_address *address,
-                        LLVMValueRef inside);
+                       LLVMValueRef *results);
+void cpu_scatter_values(struct cpu_emitter *e, const struct cpu_address *address);
+void cpu_store_in_lane_loop(struct cpu_emitter *e, const struct cpu_address *address);

@@ -115,7 +115,7 @@ static LLVMValueRef divide_lane_by_lane(struct cpu_emitter *e, LLVMOpcode opcode
     LLVMValueRef divisors = cpu_scratch_values(e, 1);
     cpu_store(b, cpu_widen(b, x), dividends);
     cpu_store(b, cpu_widen(b, y), divisors);
-    struct cpu_for lanes = cpu_for(b, cpu_i32(b, 0), cpu_i32(b, IR_LANE_COUNT));
+    struct cpu_for lanes = cpu_for(b, cpu_i32(b, 0), cpu_i32(b, b->lanes));
     LLVMValueRef offset = cpu_multiply(b, lanes.index, cpu_i32(b, sizeof(int64_t)));
     LLVMValueRef place = cpu_offset(b, dividends, offset);
     LLVMValueRef divisor = cpu_load(b, b->i64, cpu_offset(b, divisors, offset));
@@ -259,6 +259,8 @@ static LLVMValueRef spell_out(struct cpu_emitter *e, const struct ir_instruction
     case IR_FLOAT_TO_SIGNED:
     case IR_FLOAT_TO_UNSIGNED:
         return to_integer(b, x, at->results->type, at->opcode == IR_FLOAT_TO_SIGNED);
+    case IR_ASSUME_INSIDE:
+        return x;
     case IR_OFFSET:
         return cpu_add(b, x, cpu_i64(b, at->immediate.offset));
     case IR_INDEX:

@@ -1,4 +1,5 @@
-// Makes a kernel a state machine that returns at each threadgroup barrier and resumes after it.
+// Makes a kernel that was not split at its barriers a state machine, which returns at each of them
+// and resumes after it.
 //
 // A barrier is first emitted as a branch that either returns or goes on, so that LLVM optimises
 // whole loops. Then the second way is cut, and replaced by a jump from the start of the function.
@@ -39,7 +40,7 @@ void cpu_emit_barrier(struct cpu_emitter *e, const struct ir_instruction *at) {
         llvm.BuildFence(b->ir, LLVMAtomicOrderingSequentiallyConsistent, false, "");
     }
     if (at->opcode == IR_FENCE || at->immediate.barrier.scope != IR_SCOPE_THREADGROUP ||
-        !e->invocation->kernel) {
+        !e->resume_switch) {
         return;
     }
     // A call that LLVM cannot see into stands for what the other SIMD-groups do meanwhile.
@@ -128,7 +129,7 @@ static uint32_t slot_of(struct cutting *cutting, LLVMValueRef value) {
         next = llvm.GetNextInstruction(next);
     }
     llvm.PositionBuilderBefore(b->ir, next);
-    cpu_store(b, value, cpu_at(b, cutting->e->invocation->kernel->frame, slot));
+    cpu_store(b, value, cpu_at(b, cutting->e->invocation->kernel->frames, slot));
     return slot;
 }
 
@@ -147,7 +148,7 @@ static LLVMValueRef reload(struct cutting *cutting, LLVMValueRef value, LLVMValu
     }
     uint32_t slot = slot_of(cutting, value);
     llvm.PositionBuilderBefore(b->ir, place);
-    return cpu_load(b, llvm.TypeOf(value), cpu_at(b, cutting->e->invocation->kernel->frame, slot));
+    return cpu_load(b, llvm.TypeOf(value), cpu_at(b, cutting->e->invocation->kernel->frames, slot));
 }
 
 static void reload_operands(struct cutting *cutting, LLVMValueRef user) {

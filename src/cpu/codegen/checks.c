@@ -4,13 +4,12 @@
 
 #include "cpu/validation/findings.h"
 
-void cpu_begin_checks(struct cpu_emitter *e) {
+void cpu_begin_checks(struct cpu_emitter *e, const LLVMValueRef positions[3]) {
     struct cpu_builder *b = e->b;
     cpu_store(b, e->invocation->bindings, CPU_WORKER_MEMBER(e, bindings));
     e->traced = cpu_bool(b, true);
     for (int64_t axis = 0; axis < 3; axis++) {
-        LLVMValueRef position =
-            e->invocation->position[axis] ? e->invocation->position[axis] : cpu_i32(b, 0);
+        LLVMValueRef position = positions[axis] ? positions[axis] : cpu_i32(b, 0);
         cpu_store(b, cpu_widen(b, position),
                   cpu_at(b, CPU_WORKER_MEMBER(e, position), axis * IR_LANE_COUNT * 4));
         LLVMValueRef wanted =
@@ -26,7 +25,7 @@ static void emit_report(struct cpu_emitter *e, const struct ir_instruction *at) 
     struct cpu_if branch = cpu_begin_rare(e, cpu_any(b, lanes));
     uint64_t detail = at->immediate.bits;
     for (uint32_t i = 1; i < at->operand_count; i++) {
-        cpu_store(b, cpu_widen(b, cpu_operand(e, at, i)), cpu_scratch_values(e, i - 1));
+        cpu_store_lanes_in(e, cpu_operand(e, at, i), cpu_scratch_values(e, i - 1));
         detail |= at->operands[i]->type == IR_I64 ? CPU_REPORT_HAS_WIDE_VALUES : 0;
     }
     cpu_call_routine(e, CPU_ROUTINE_REPORT, at, lanes, detail);
@@ -48,23 +47,12 @@ void cpu_emit_check(struct cpu_emitter *e, const struct ir_instruction *at) {
 
 // ---- Memory
 
-// A scalar. The routine finds out which lanes really do.
-static LLVMValueRef may_leave_object(struct cpu_emitter *e, const struct cpu_address *address) {
-    struct cpu_builder *b = e->b;
-    struct cpu_runs runs;
-    if (address->terms.count && address->space != IR_THREAD_POINTER &&
-        cpu_find_runs(e, address, &runs)) {
-        return cpu_not(b, cpu_runs_are_usable(e, address, &runs));
-    }
-    LLVMValueRef outside = cpu_not(b, cpu_lanes_inside(e, address));
-    return cpu_any(b, cpu_is_vector(outside) ? cpu_and(b, address->mask, outside) : outside);
-}
-
 static void check_bounds(struct cpu_emitter *e, const struct cpu_address *address) {
-    if (address->is_always_inside) {
+    if (address->plan->is_always_inside) {
         return;
     }
-    struct cpu_if branch = cpu_begin_rare(e, may_leave_object(e, address));
+    struct cpu_if branch =
+        cpu_begin_rare(e, cpu_not(e->b, cpu_path_is_usable(e, address, address->plan->paths)));
     union cpu_access_shape shape = cpu_describe_access(e, address);
     cpu_store(e->b, address->object.address, CPU_WORKER_MEMBER(e, scratch.access.address));
     cpu_store(e->b, address->object.origin, CPU_WORKER_MEMBER(e, scratch.access.origin));

@@ -6,6 +6,13 @@
 // that is divergent. Masks and results are variables, which LLVM turns into registers.
 #include "cpu/codegen/emitter.h"
 
+// One lane of a loop's parameter.
+struct carried_lane {
+    uint32_t index;
+    int lane;
+    LLVMValueRef variable;
+};
+
 struct cpu_construct {
     const struct ir_instruction *instruction;
     struct ir_construct_lanes lanes;
@@ -19,6 +26,8 @@ struct cpu_construct {
     LLVMValueRef *parameters;
     LLVMValueRef turning; // The lanes that take the next turn.
     LLVMBasicBlockRef header;
+    LLVMBasicBlockRef before; // Left open until the loop is complete.
+    ARRAY(struct carried_lane) carried_lanes;
 };
 
 void cpu_emit_region(struct cpu_emitter *e, const struct ir_region *region) {
@@ -42,6 +51,10 @@ static LLVMValueRef *make_variables(struct cpu_emitter *e, const struct ir_value
         cpu_set(e->b, variables[i], llvm.ConstNull(type));
     }
     return variables;
+}
+
+static LLVMTypeRef mask_type(struct cpu_builder *b) {
+    return b->lanes == 1 ? b->i1 : cpu_lanes_of(b, b->i1);
 }
 
 static void pass_operands(struct cpu_emitter *e, const struct ir_instruction *at,
@@ -110,23 +123,77 @@ static void emit_if(struct cpu_emitter *e, struct cpu_construct *construct) {
     cpu_emit_region(e, at->otherwise);
 }
 
+LLVMValueRef cpu_parameter_in_lane(struct cpu_emitter *e, const struct ir_value *parameter,
+                                   int lane) {
+    struct cpu_builder *b = e->b;
+    struct cpu_construct *loop = e->innermost;
+    while (loop->instruction != parameter->definition) {
+        loop = loop->outer;
+    }
+    uint32_t index = parameter - loop->instruction->parameters;
+    ARRAY_FOR_EACH(carried, &loop->carried_lanes) {
+        if (carried->index == index && carried->lane == lane) {
+            return cpu_get(b, carried->variable);
+        }
+    }
+    LLVMValueRef variable = cpu_variable(b, cpu_type_of(b, parameter->type));
+    ARRAY_PUSH(b->arena, &loop->carried_lanes, (struct carried_lane){index, lane, variable});
+    LLVMBasicBlockRef current = cpu_current_block(b);
+    cpu_enter(b, loop->before);
+    cpu_set(b, variable, cpu_value_in_lane(e, loop->instruction->operands[index], lane));
+    cpu_enter(b, current);
+    return cpu_get(b, variable);
+}
+
+// Working out one lane may call for another, and all are worked out before any is set.
+static void pass_carried_lanes(struct cpu_emitter *e, const struct ir_instruction *back_edge,
+                               struct cpu_construct *loop) {
+    ARRAY(LLVMValueRef) values = {0};
+    for (uint32_t i = 0; i < loop->carried_lanes.count; i++) {
+        struct carried_lane carried = loop->carried_lanes.items[i];
+        ARRAY_PUSH(e->b->arena, &values,
+                   cpu_value_in_lane(e, back_edge->operands[carried.index], carried.lane));
+    }
+    for (uint32_t i = 0; i < values.count; i++) {
+        cpu_set(e->b, loop->carried_lanes.items[i].variable, values.items[i]);
+    }
+}
+
+// A parameter whose lanes keep their distances is carried as its first lane alone.
+static LLVMValueRef read_parameter(struct cpu_emitter *e, struct cpu_construct *loop,
+                                   uint32_t index) {
+    const struct ir_value *parameter = &loop->instruction->parameters[index];
+    const struct ir_lane_pattern *pattern = e->lanes.patterns[parameter->id];
+    if (!pattern || pattern->is_uniform || pattern->class_count > 1 ||
+        pattern->wrapping != IR_LANES_EXACT) {
+        return cpu_get(e->b, loop->parameters[index]);
+    }
+    LLVMValueRef offsets = cpu_offsets_in_pattern(e, parameter);
+    return cpu_add(e->b, cpu_parameter_in_lane(e, parameter, 0),
+                   cpu_subtract(e->b, offsets, cpu_lane(e->b, offsets, cpu_i32(e->b, 0))));
+}
+
 static void emit_loop(struct cpu_emitter *e, struct cpu_construct *loop) {
     struct cpu_builder *b = e->b;
     const struct ir_instruction *at = loop->instruction;
     loop->parameters = make_variables(e, at->parameters, at->operand_count);
     pass_operands(e, at, loop->parameters);
-    loop->turning = cpu_variable(b, cpu_lanes_of(b, b->i1));
+    loop->turning = cpu_variable(b, mask_type(b));
     cpu_set(b, loop->turning, e->mask);
+    loop->before = cpu_current_block(b);
     loop->header = cpu_new_block(b);
-    cpu_jump(b, loop->header);
     cpu_enter(b, loop->header);
     for (uint32_t i = 0; i < at->operand_count; i++) {
-        cpu_define(e, &at->parameters[i], cpu_get(b, loop->parameters[i]));
+        cpu_define(e, &at->parameters[i], read_parameter(e, loop, i));
     }
     if (loop->lanes.is_divergent || loop->lanes.is_escaped) {
         e->mask = cpu_get(b, loop->turning);
     }
     cpu_emit_region(e, at->body);
+    LLVMBasicBlockRef last = cpu_current_block(b);
+    cpu_enter(b, loop->before);
+    cpu_jump(b, loop->header);
+    cpu_enter(b, last);
 }
 
 static void emit_construct(struct cpu_emitter *e, const struct ir_instruction *at) {
@@ -141,7 +208,7 @@ static void emit_construct(struct cpu_emitter *e, const struct ir_instruction *a
     };
     construct.waiting = construct.end;
     if (construct.lanes.is_escaped) {
-        construct.arrived = cpu_variable(b, cpu_lanes_of(b, b->i1));
+        construct.arrived = cpu_variable(b, mask_type(b));
         cpu_set(b, construct.arrived, cpu_bool(b, false));
     }
 
@@ -164,6 +231,18 @@ static void emit_construct(struct cpu_emitter *e, const struct ir_instruction *a
     if (construct.arrived && construct.lanes.is_divergent) {
         continue_if_any(e);
     }
+}
+
+LLVMValueRef cpu_emit_loop_body(struct cpu_emitter *e, const struct ir_instruction *at,
+                                LLVMBasicBlockRef next) {
+    // If all lanes return, control goes on to `next`.
+    struct cpu_construct body = {at, {.is_divergent = true}, e->innermost, .waiting = next};
+    e->innermost = &body;
+    for (const struct ir_instruction *inner = at->body->first; inner->next; inner = inner->next) {
+        cpu_emit_instruction(e, inner);
+    }
+    e->innermost = body.outer;
+    return at->break_count ? e->mask : cpu_bool(e->b, false);
 }
 
 // ---- Terminators
@@ -223,6 +302,7 @@ static void emit_continue(struct cpu_emitter *e, const struct ir_instruction *at
     emit_stopping(e, at->target, next_turn);
 
     cpu_enter(b, next_turn);
+    pass_carried_lanes(e, at, loop);
     pass_operands(e, at, loop->parameters);
     cpu_set(b, loop->turning, e->mask);
     cpu_jump(b, loop->header);
@@ -255,7 +335,7 @@ static void emit_for_first_key(struct cpu_emitter *e, const struct ir_instructio
             e->mask = cpu_and(b, e->mask, cpu_compare(b, LLVMIntEQ, keys[i], chosen[i]));
         }
     }
-    LLVMValueRef results[4] = {0};
+    LLVMValueRef results[CPU_MAX_SPAN_WORDS] = {0};
     emit(e, at, chosen, results);
     for (uint32_t i = 0; i < at->result_count; i++) {
         cpu_set(b, variables[i], cpu_select(b, e->mask, results[i], cpu_get(b, variables[i])));
@@ -267,7 +347,7 @@ static void emit_key_loop(struct cpu_emitter *e, const struct ir_instruction *at
     struct cpu_builder *b = e->b;
     LLVMValueRef mask = e->mask;
     LLVMValueRef *variables = make_variables(e, at->results, at->result_count);
-    LLVMValueRef remaining = cpu_variable(b, cpu_lanes_of(b, b->i1));
+    LLVMValueRef remaining = cpu_variable(b, mask_type(b));
     cpu_set(b, remaining, mask);
     LLVMBasicBlockRef test = cpu_new_block(b);
     cpu_jump(b, test);
@@ -292,7 +372,7 @@ void cpu_emit_for_each_key(struct cpu_emitter *e, const struct ir_instruction *a
     for (int i = 0; i < CPU_KEY_COUNT; i++) {
         varies |= keys[i] && cpu_is_vector(keys[i]);
     }
-    LLVMValueRef results[4] = {0};
+    LLVMValueRef results[CPU_MAX_SPAN_WORDS] = {0};
     if (varies) {
         emit_key_loop(e, at, keys, emit, results);
     } else {

@@ -26,7 +26,7 @@ static LLVMValueRef derivative(struct cpu_builder *b, LLVMValueRef value, int ax
 
 static LLVMValueRef permute_words(struct cpu_emitter *e, LLVMValueRef words, LLVMValueRef sources) {
     struct cpu_builder *b = e->b;
-    if (b->target.vector_lanes < 16) {
+    if (!b->target.has_wide_shuffles) {
         LLVMValueRef table = cpu_scratch_values(e, 0);
         cpu_store(b, words, table);
         LLVMValueRef offsets = cpu_multiply(b, sources, cpu_i32(b, sizeof(int32_t)));
@@ -90,12 +90,14 @@ static LLVMValueRef shuffle(struct cpu_emitter *e, const struct ir_instruction *
 
 // ---- Reductions and scans
 
-static LLVMValueRef combine(struct cpu_builder *b, enum ir_operation operation, LLVMValueRef x,
-                            LLVMValueRef y) {
+LLVMValueRef cpu_combine(struct cpu_builder *b, enum ir_operation operation, LLVMValueRef x,
+                         LLVMValueRef y) {
     bool is_float = cpu_element_type(x) == b->f32;
     switch (operation) {
     case IR_OPERATION_ADD:
         return cpu_add(b, x, y);
+    case IR_OPERATION_SUBTRACT:
+        return cpu_subtract(b, x, y);
     case IR_OPERATION_MULTIPLY:
         return cpu_multiply(b, x, y);
     case IR_OPERATION_MINIMUM_SIGNED:
@@ -139,12 +141,12 @@ static LLVMValueRef reduce(struct cpu_builder *b, enum ir_operation operation, L
                            unsigned width) {
     if (width == QUAD) {
         LLVMValueRef pairs =
-            combine(b, operation, exchange(b, value, ~2, 0), exchange(b, value, ~2, 2));
-        return combine(b, operation, exchange(b, pairs, ~1, 0), exchange(b, pairs, ~1, 1));
+            cpu_combine(b, operation, exchange(b, value, ~2, 0), exchange(b, value, ~2, 2));
+        return cpu_combine(b, operation, exchange(b, pairs, ~1, 0), exchange(b, pairs, ~1, 1));
     }
     for (unsigned half = IR_LANE_COUNT / 2; half > 0; half /= 2) {
-        value =
-            combine(b, operation, cpu_slice(b, value, 0, half), cpu_slice(b, value, half, half));
+        value = cpu_combine(b, operation, cpu_slice(b, value, 0, half),
+                            cpu_slice(b, value, half, half));
     }
     return cpu_lane(b, value, cpu_i32(b, 0));
 }
@@ -169,7 +171,7 @@ static LLVMValueRef reduce_or_scan(struct cpu_emitter *e, const struct ir_instru
         return reduce(b, operation, value, width);
     }
     for (int distance = 1; distance < width; distance *= 2) {
-        value = combine(b, operation, shift_up(b, value, identity, distance, width), value);
+        value = cpu_combine(b, operation, shift_up(b, value, identity, distance, width), value);
     }
     if (at->opcode == IR_SIMD_SCAN_INCLUSIVE) {
         return value;

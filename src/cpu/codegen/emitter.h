@@ -1,6 +1,6 @@
 // The state of emitting one shader, shared by the files of this folder.
 //
-// All 32 lanes compute every value, and a mask says which of them count. Code runs only while some
+// All lanes compute every value, and a mask says which of them count. Code runs only while some
 // lane is on, apart from short stretches of pure arithmetic. A pointer is an i64, as the shader
 // would see it after a cast; half and bfloat are i16.
 #pragma once
@@ -19,12 +19,10 @@ struct cpu_emitter {
     const struct cpu_program *program;
     const struct ir_shader *shader;
     struct ir_lanes lanes;
-    LLVMValueRef *values;  // By value id.
-    LLVMValueRef **parts;  // By value id: the same in registers, or NULL. See width.c.
-    bool *is_data;         // By value id, once guesses.c has needed it.
-    bool *is_used;         // By value id.
-    uint32_t access_count; // Loads and stores.
-    bool has_loops;
+    LLVMValueRef *values; // By value id.
+    LLVMValueRef **parts; // By value id: the same in registers, or NULL. See width.c.
+    bool *is_used;        // By value id.
+    bool names_lanes;     // For findings or printed lines.
 
     LLVMValueRef mask;
     LLVMValueRef live; // A variable, if the shader discards.
@@ -33,9 +31,13 @@ struct cpu_emitter {
     LLVMBasicBlockRef exit;
     LLVMValueRef (*outputs)[CPU_MAX_OUTPUT_COMPONENTS]; // Variables.
 
-    struct map constants; // The contents of each variable in constant space.
-    LLVMValueRef thread_memory;
-    LLVMValueRef zeros; // What a uniform load outside its object reads.
+    struct map constants;    // The contents of each variable in constant space.
+    LLVMValueRef frame;      // Of the SIMD-group that is running. It starts with thread memory.
+    LLVMValueRef lane_table; // Room for an i64 of each lane, to read them one by one.
+    LLVMValueRef first_lane; // Of the slice that is running, as an i32.
+    struct map imports;      // The array that holds each vector for the slices.
+    LLVMBasicBlockRef before_slices; // Still open, for what the slices import.
+    LLVMValueRef zeros;              // What a uniform load outside its object reads.
 
     struct map
         interleaved; // By LOAD: its results in the order of memory, for a STORE that copies them.
@@ -58,11 +60,18 @@ LLVMValueRef cpu_value(struct cpu_emitter *e, const struct ir_value *value);
 LLVMValueRef cpu_operand(struct cpu_emitter *e, const struct ir_instruction *at, uint32_t index);
 void cpu_define(struct cpu_emitter *e, const struct ir_value *value, LLVMValueRef definition);
 
+// The offsets of a value's lane pattern, as a constant of its type.
+LLVMValueRef cpu_offsets_in_pattern(struct cpu_emitter *e, const struct ir_value *value);
+
 // One lane of a value, computed with scalars where that saves waiting for the vector.
 LLVMValueRef cpu_value_in_lane(struct cpu_emitter *e, const struct ir_value *value, int lane);
 
 // The lanes that are on and are not helpers.
 LLVMValueRef cpu_writing_mask(struct cpu_emitter *e);
+
+// The running lanes' part of an array that has an element for each lane of the SIMD-group.
+void cpu_store_lanes_in(struct cpu_emitter *e, LLVMValueRef value, LLVMValueRef array);
+LLVMValueRef cpu_load_lanes_from(struct cpu_emitter *e, LLVMTypeRef element, LLVMValueRef array);
 
 // A member of the `struct backend_binding` in slot `slot`.
 LLVMValueRef cpu_load_binding(struct cpu_emitter *e, uint32_t slot, size_t member,
@@ -86,6 +95,15 @@ const struct ir_instruction *cpu_emit_staggered(struct cpu_emitter *e,
 void cpu_emit_region(struct cpu_emitter *e, const struct ir_region *region);
 void cpu_emit_control(struct cpu_emitter *e, const struct ir_instruction *at);
 
+// One lane of a parameter of a loop that is being emitted, carried round that loop as a scalar.
+LLVMValueRef cpu_parameter_in_lane(struct cpu_emitter *e, const struct ir_value *parameter,
+                                   int lane);
+
+// Emits the body of an EACH_SIMDGROUP or EACH_SLICE for the lanes of `e->mask`, all but its final
+// BREAK. Returns the lanes that reach it.
+LLVMValueRef cpu_emit_loop_body(struct cpu_emitter *e, const struct ir_instruction *at,
+                                LLVMBasicBlockRef next);
+
 // A branch on a scalar that is seldom taken, and has no else.
 struct cpu_if cpu_begin_rare(struct cpu_emitter *e, LLVMValueRef condition);
 void cpu_end_rare(struct cpu_emitter *e, struct cpu_if *branch);
@@ -100,6 +118,13 @@ enum {
 };
 void cpu_emit_for_each_key(struct cpu_emitter *e, const struct ir_instruction *at,
                            const LLVMValueRef keys[CPU_KEY_COUNT], cpu_keyed_emit *emit);
+
+// ---- lane_loops.c
+
+// Clears thread memory, and notes which lanes there are, in all the frames of a threadgroup.
+void cpu_prepare_frames(struct cpu_emitter *e);
+// EACH_SIMDGROUP, EACH_SLICE, and the instructions that carry values in and out of them.
+void cpu_emit_lane_loop(struct cpu_emitter *e, const struct ir_instruction *at);
 
 // ---- barriers.c
 
@@ -120,7 +145,7 @@ LLVMValueRef cpu_to_float(struct cpu_builder *b, LLVMValueRef value, enum ir_typ
 // ---- checks.c
 
 // Tells the worker which threads are running, so that findings and lines can name them.
-void cpu_begin_checks(struct cpu_emitter *e);
+void cpu_begin_checks(struct cpu_emitter *e, const LLVMValueRef positions[3]);
 // A REPORT, or a CHECK or NOTE that has no pointer.
 void cpu_emit_check(struct cpu_emitter *e, const struct ir_instruction *at);
 // A LOG or a TRACE.
@@ -128,6 +153,8 @@ void cpu_emit_print(struct cpu_emitter *e, const struct ir_instruction *at);
 
 // ---- cross_lane.c, matrices.c, textures.c and memory.c
 
+LLVMValueRef cpu_combine(struct cpu_builder *b, enum ir_operation operation, LLVMValueRef x,
+                         LLVMValueRef y);
 void cpu_emit_cross_lane(struct cpu_emitter *e, const struct ir_instruction *at);
 void cpu_emit_matrix_product(struct cpu_emitter *e, const struct ir_instruction *at);
 void cpu_emit_texture(struct cpu_emitter *e, const struct ir_instruction *at);

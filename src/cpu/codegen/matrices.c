@@ -154,7 +154,7 @@ static bool has_partner(const struct ir_instruction *at) {
                    next->operands[LEFT + 1] == at->operands[LEFT + 1];
         }
         if (!ir_opcode_is(next->opcode, IR_PURE) && next->opcode != IR_LOAD &&
-            next->opcode < IR_REPORT) {
+            !cpu_is_check(next->opcode) && next->opcode != IR_LOAD_SPAN) {
             return false;
         }
     }

@@ -1,7 +1,21 @@
-// Chooses how each load, store and atomic reaches memory, from the cheapest way to the most
-// general: one scalar access, a few vector accesses, gathers, or a routine that goes lane by lane.
-// Every one of them stays inside the object that the pointer came from.
+// Carries out the plan of each access: its fast paths in turn, and then its general method.
 #include "cpu/codegen/address.h"
+
+enum {
+    MOST_RESULTS = CPU_MAX_SPAN_WORDS,
+};
+
+// An access, or one for each plane of its variable. Those differ in nothing else, so share a test.
+struct parts {
+    struct cpu_address items[4];
+    uint32_t count;
+};
+
+// A load's results, and the same interleaved if a path has them so.
+struct loaded {
+    LLVMValueRef values[MOST_RESULTS];
+    LLVMValueRef interleaved;
+};
 
 static LLVMValueRef access_values(struct cpu_emitter *e, uint32_t index) {
     return cpu_at(e->b, CPU_WORKER_MEMBER(e, scratch.access.values),
@@ -12,213 +26,221 @@ static void access_by_routine(struct cpu_emitter *e, const struct cpu_address *a
                               LLVMValueRef *results) {
     struct cpu_builder *b = e->b;
     const struct ir_instruction *at = address->instruction;
+    const struct cpu_span *span = address->plan->span;
     union cpu_access_shape shape = cpu_describe_access(e, address);
-    for (uint32_t i = 0; i < (shape.is_atomic ? 2 : address->count); i++) {
+    for (uint32_t i = 0; shape.is_write && i < (shape.is_atomic ? 2 : address->count); i++) {
         LLVMValueRef value = cpu_stored_value(e, address, i);
         if (value) {
-            cpu_store(b, cpu_widen(b, value), access_values(e, i));
+            cpu_store_lanes_in(e, value, access_values(e, i));
         }
     }
-    enum cpu_routine_index plain = shape.is_write ? CPU_ROUTINE_STORE : CPU_ROUTINE_LOAD;
-    cpu_call_routine(e, shape.is_atomic ? CPU_ROUTINE_ATOMIC : plain, at, address->mask,
-                     shape.bits);
+    enum cpu_routine_index routine = shape.is_write ? CPU_ROUTINE_STORE : CPU_ROUTINE_LOAD;
+    if (span) {
+        routine = shape.is_write ? CPU_ROUTINE_STORE_SPAN : CPU_ROUTINE_LOAD_SPAN;
+        cpu_store(b, cpu_embed(b, span, sizeof *span), CPU_WORKER_MEMBER(e, scratch.access.span));
+    }
+    if (span && span->index_stride) {
+        cpu_store_lanes_in(e, cpu_operand(e, at, at->operand_count - 1),
+                           access_values(e, CPU_MAX_SPAN_WORDS));
+    }
+    cpu_call_routine(e, shape.is_atomic ? CPU_ROUTINE_ATOMIC : routine, at,
+                     span && !shape.is_write ? cpu_bool(b, true) : address->mask, shape.bits);
     for (uint32_t i = 0; i < MINIMUM(at->result_count, address->count); i++) {
-        results[i] = cpu_load(b, cpu_lanes_of(b, cpu_type_of(b, address->type)),
-                              access_values(e, shape.is_atomic ? 2 : i));
+        results[i] = cpu_load_lanes_from(e, cpu_type_of(b, address->type),
+                                         access_values(e, shape.is_atomic ? 2 : i));
     }
 }
 
 // ---- One address for all lanes
 
+// The last word of a span may be only partly there.
+static LLVMTypeRef element_type(struct cpu_builder *b, const struct cpu_address *address,
+                                uint32_t index) {
+    uint32_t left = address->length - index * ir_type_size(address->type);
+    return left < ir_type_size(address->type) ? llvm.IntTypeInContext(b->context, 8 * left)
+                                              : cpu_type_of(b, address->type);
+}
+
+static LLVMValueRef convert_element(struct cpu_builder *b, LLVMValueRef value, LLVMTypeRef type) {
+    return llvm.TypeOf(value) == type ? value : cpu_resize(b, value, type, false);
+}
+
 static void load_scalars(struct cpu_emitter *e, const struct cpu_address *address,
-                         LLVMValueRef *results) {
+                         LLVMValueRef inside, LLVMValueRef *results) {
     struct cpu_builder *b = e->b;
+    const struct ir_instruction *at = address->instruction;
     LLVMValueRef pointer = cpu_offset(b, address->object.memory, address->start);
-    pointer = cpu_select(b, cpu_lanes_inside(e, address), pointer, e->zeros);
-    LLVMTypeRef type = cpu_type_of(b, address->type);
+    pointer = cpu_select(b, inside, pointer, e->zeros);
     for (uint32_t i = 0; i < address->count; i++) {
         LLVMValueRef element = cpu_at(b, pointer, (int64_t)i * ir_type_size(address->type));
+        LLVMTypeRef type = element_type(b, address, i);
         if (address->space == IR_CONSTANT_POINTER) {
             results[i] = cpu_load_invariant(b, type, element);
         } else {
             results[i] = cpu_load(b, type, element);
-            llvm.SetVolatile(results[i],
-                             (LLVMBool)address->instruction->immediate.access.is_volatile);
+            llvm.SetVolatile(results[i], at->opcode == IR_LOAD && at->immediate.access.is_volatile);
         }
+        results[i] = convert_element(b, results[i], cpu_type_of(b, address->type));
     }
 }
 
 // The last lane wins, as it does when lanes store one by one.
-static void store_scalars(struct cpu_emitter *e, const struct cpu_address *address) {
+static void store_scalars(struct cpu_emitter *e, const struct cpu_address *address,
+                          LLVMValueRef inside) {
     struct cpu_builder *b = e->b;
-    LLVMValueRef stores = cpu_and(b, cpu_lanes_inside(e, address), cpu_any(b, address->mask));
-    struct cpu_if branch = cpu_if(b, stores, CPU_LIKELY);
+    struct cpu_if branch = cpu_if(b, cpu_and(b, inside, cpu_any(b, address->mask)), CPU_LIKELY);
     LLVMValueRef lanes_after =
         cpu_intrinsic(b, "llvm.ctlz", CPU_TYPES(b->i32),
                       CPU_VALUES(cpu_mask_to_bits(b, address->mask), cpu_bool(b, true)));
     LLVMValueRef lane = cpu_subtract(b, cpu_i32(b, IR_LANE_COUNT - 1), lanes_after);
     LLVMValueRef pointer = cpu_offset(b, address->object.memory, address->start);
     for (uint32_t i = 0; i < address->count; i++) {
-        cpu_store(b, cpu_lane(b, cpu_stored_value(e, address, i), lane),
+        LLVMValueRef value = cpu_lane(b, cpu_stored_value(e, address, i), lane);
+        cpu_store(b, convert_element(b, value, element_type(b, address, i)),
                   cpu_at(b, pointer, (int64_t)i * ir_type_size(address->type)));
     }
     cpu_end_if(b, &branch);
 }
 
-// ---- An address for each lane
+static void move_scalars(struct cpu_emitter *e, const struct cpu_address *address,
+                         LLVMValueRef inside, LLVMValueRef *results) {
+    if (address->instruction->result_count) {
+        load_scalars(e, address, inside, results);
+    } else {
+        store_scalars(e, address, inside);
+    }
+}
 
-// A load's results, and after them the same interleaved.
-struct loaded {
-    LLVMValueRef values[5];
-    uint32_t count;
-};
+// ---- Paths and methods
 
-static struct loaded move_runs(struct cpu_emitter *e, const struct cpu_address *parts,
-                               uint32_t part_count, const struct cpu_runs *runs) {
-    uint32_t result_count = parts->instruction->result_count;
-    struct loaded loaded = {.count = result_count + (result_count && part_count == 1)};
-    for (const struct cpu_address *part = parts; part < parts + part_count; part++) {
-        if (result_count) {
-            loaded.values[result_count] = cpu_load_runs(e, part, runs, loaded.values + part->first);
+static void use_method(struct cpu_emitter *e, const struct cpu_address *address,
+                       enum cpu_access_method method, LLVMValueRef *results) {
+    bool is_load = address->instruction->result_count > 0;
+    switch (method) {
+    case CPU_ACCESS_LOCAL:
+        is_load ? cpu_load_local(e, address, results) : cpu_store_local(e, address);
+        break;
+    case CPU_ACCESS_SCALAR:
+        move_scalars(e, address, cpu_lanes_inside(e, address), results);
+        break;
+    case CPU_ACCESS_GATHER:
+        is_load ? cpu_gather_values(e, address, results) : cpu_scatter_values(e, address);
+        break;
+    case CPU_ACCESS_EACH_LANE:
+        if (address->instruction->opcode == IR_ATOMIC) {
+            cpu_update_each_lane(e, address, results);
         } else {
-            cpu_store_runs(e, part, runs);
+            cpu_move_each_lane(e, address, NULL, results);
+        }
+        break;
+    case CPU_ACCESS_LANE_LOOP:
+        cpu_store_in_lane_loop(e, address);
+        break;
+    default:
+        access_by_routine(e, address, results);
+    }
+}
+
+static struct loaded take_path(struct cpu_emitter *e, const struct parts *parts,
+                               const struct cpu_access_path *path) {
+    struct loaded loaded = {0};
+    for (const struct cpu_address *part = parts->items; part < parts->items + parts->count;
+         part++) {
+        LLVMValueRef *results = loaded.values + part->first;
+        if (part->terms.count == 0) {
+            move_scalars(e, part, cpu_bool(e->b, true), results);
+        } else if (!path->runs) {
+            cpu_move_each_lane(e, part, path->pattern ? path : NULL, results);
+        } else if (part->instruction->result_count) {
+            LLVMValueRef interleaved = cpu_load_runs(e, part, path, results);
+            loaded.interleaved = parts->count == 1 ? interleaved : NULL;
+        } else {
+            cpu_store_runs(e, part, path);
         }
     }
     return loaded;
 }
 
-// The parts differ only in their planes, so one test serves them all.
-static struct loaded move_runs_if_usable(struct cpu_emitter *e, const struct cpu_address *parts,
-                                         uint32_t part_count, const struct cpu_runs *runs) {
+// Sets a variable that is made the first time, with the shape of that first value.
+static void hand_over(struct cpu_builder *b, LLVMValueRef *variable, LLVMValueRef value) {
+    if (!*variable) {
+        *variable = cpu_variable(b, llvm.TypeOf(value));
+    }
+    bool is_scalar = llvm.GetTypeKind(llvm.GetAllocatedType(*variable)) != LLVMVectorTypeKind;
+    cpu_set(b, *variable, is_scalar ? cpu_lane(b, value, cpu_i32(b, 0)) : value);
+}
+
+static struct loaded try_paths(struct cpu_emitter *e, const struct parts *parts,
+                               const struct cpu_access_path *path, uint32_t path_count,
+                               enum cpu_access_method method) {
     struct cpu_builder *b = e->b;
-    LLVMValueRef usable = cpu_runs_are_usable(e, parts, runs);
+    struct loaded loaded = {0};
+    if (path_count == 0) {
+        for (uint32_t i = 0; i < parts->count; i++) {
+            use_method(e, &parts->items[i], method, loaded.values + parts->items[i].first);
+        }
+        return loaded;
+    }
+    LLVMValueRef usable = cpu_path_is_usable(e, parts->items, path);
     if (usable == cpu_bool(b, true)) {
-        return move_runs(e, parts, part_count, runs);
+        return take_path(e, parts, path);
     }
-    LLVMValueRef variables[5];
-    struct cpu_if branch = cpu_if(b, usable, CPU_LIKELY);
-    struct loaded loaded = move_runs(e, parts, part_count, runs);
-    for (uint32_t i = 0; i < loaded.count; i++) {
-        variables[i] = cpu_variable(b, llvm.TypeOf(loaded.values[i]));
-        cpu_set(b, variables[i], loaded.values[i]);
+    bool is_last_resort = path_count == 1 && method == CPU_ACCESS_ROUTINE;
+    uint32_t count = parts->items->instruction->result_count;
+    struct loaded variables = {0};
+    struct cpu_if branch = cpu_if(b, usable, is_last_resort ? CPU_LIKELY : CPU_EVEN);
+    for (int is_other = 0; is_other < 2; is_other++) {
+        e->is_rare = is_other && is_last_resort;
+        loaded = is_other ? try_paths(e, parts, path + 1, path_count - 1, method)
+                          : take_path(e, parts, path);
+        for (uint32_t i = 0; i < count; i++) {
+            hand_over(b, &variables.values[i], loaded.values[i]);
+        }
+        if (is_other ? variables.interleaved : loaded.interleaved) {
+            hand_over(b, &variables.interleaved,
+                      loaded.interleaved ?: cpu_interleave(b, loaded.values, count));
+        }
+        is_other ? cpu_end_rare(e, &branch) : cpu_else(b, &branch);
     }
-    cpu_else(b, &branch);
-    e->is_rare = true;
-    for (const struct cpu_address *part = parts; part < parts + part_count; part++) {
-        access_by_routine(e, part, loaded.values + part->first);
+    for (uint32_t i = 0; i < count; i++) {
+        loaded.values[i] = cpu_get(b, variables.values[i]);
     }
-    for (uint32_t i = 0; i < loaded.count; i++) {
-        bool is_result = i < parts->instruction->result_count;
-        cpu_set(b, variables[i],
-                is_result ? loaded.values[i] : cpu_interleave(b, loaded.values, i));
-    }
-    cpu_end_rare(e, &branch);
-    for (uint32_t i = 0; i < loaded.count; i++) {
-        loaded.values[i] = cpu_get(b, variables[i]);
-    }
+    loaded.interleaved = variables.interleaved ? cpu_get(b, variables.interleaved) : NULL;
     return loaded;
 }
 
-static void access_runs(struct cpu_emitter *e, const struct cpu_address *parts, uint32_t part_count,
-                        const struct cpu_runs *runs, LLVMValueRef *results) {
-    const struct ir_instruction *at = parts->instruction;
-    struct loaded loaded = move_runs_if_usable(e, parts, part_count, runs);
-    for (uint32_t i = 0; i < at->result_count; i++) {
-        results[i] = loaded.values[i];
+static struct loaded follow_plan(struct cpu_emitter *e, const struct cpu_address *address) {
+    static const struct cpu_access_path one_address = {0};
+    const struct cpu_access_plan *plan = address->plan;
+    struct parts parts = {{*address}};
+    parts.count = MAXIMUM(cpu_split_into_planes(e, address, parts.items), 1);
+    // A stage may give a scalar, such as the instance, where the analysis could not count on one.
+    if (address->terms.count == 0 && plan->method != CPU_ACCESS_LOCAL &&
+        address->instruction->opcode != IR_ATOMIC) {
+        return plan->span ? try_paths(e, &parts, &one_address, 1, CPU_ACCESS_ROUTINE)
+                          : try_paths(e, &parts, NULL, 0, CPU_ACCESS_SCALAR);
     }
-    // With an unknown origin, this may be only one turn of a loop over objects.
-    if (loaded.count > at->result_count && e->program->origins.of_value[at->operands[0]->id]) {
-        map_set_pointer(e->b->arena, &e->interleaved, at, loaded.values[at->result_count]);
-    }
-}
-
-// ---- Choosing
-
-static void load(struct cpu_emitter *e, const struct cpu_address *address, LLVMValueRef *results) {
-    if (address->space == IR_THREAD_POINTER) {
-        cpu_load_local(e, address, cpu_lanes_inside(e, address), results);
-    } else if (address->terms.count == 0) {
-        load_scalars(e, address, results);
-    } else {
-        cpu_gather_values(e, address, cpu_lanes_inside(e, address), results);
-    }
-}
-
-static void store(struct cpu_emitter *e, const struct cpu_address *address) {
-    if (address->space == IR_THREAD_POINTER) {
-        cpu_store_local(e, address, cpu_lanes_inside(e, address));
-    } else if (address->terms.count == 0) {
-        store_scalars(e, address);
-    } else if (e->access_count > CPU_MANY_ACCESSES && !ir_is_in_loop(address->instruction)) {
-        LLVMValueRef no_results[4];
-        access_by_routine(e, address, no_results);
-    } else {
-        cpu_scatter_values(e, address, cpu_lanes_inside(e, address));
-    }
-}
-
-// Tests for each of `count` patterns in turn, and goes lane by lane if none holds.
-static void access_by_guesses(struct cpu_emitter *e, const struct cpu_address *address,
-                              const struct ir_lane_pattern *guesses, uint32_t count,
-                              LLVMValueRef *results) {
-    struct cpu_builder *b = e->b;
-    struct cpu_address guessed = *address;
-    guessed.pattern = count ? guesses : NULL;
-    struct cpu_runs runs;
-    if (!cpu_find_runs(e, &guessed, &runs)) {
-        if (address->instruction->opcode == IR_LOAD) {
-            load(e, address, results);
-        } else {
-            store(e, address);
-        }
-        return;
-    }
-    uint32_t result_count = address->instruction->result_count;
-    LLVMValueRef variables[4];
-    struct cpu_if branch = cpu_if(b, cpu_runs_are_usable(e, &guessed, &runs), CPU_EVEN);
-    struct loaded loaded = move_runs(e, &guessed, 1, &runs);
-    for (uint32_t i = 0; i < result_count; i++) {
-        variables[i] = cpu_variable(b, llvm.TypeOf(loaded.values[i]));
-        cpu_set(b, variables[i], loaded.values[i]);
-    }
-    cpu_else(b, &branch);
-    access_by_guesses(e, address, guesses + 1, count - 1, results);
-    for (uint32_t i = 0; i < result_count; i++) {
-        cpu_set(b, variables[i], results[i]);
-    }
-    cpu_end_if(b, &branch);
-    for (uint32_t i = 0; i < result_count; i++) {
-        results[i] = cpu_get(b, variables[i]);
-    }
-}
-
-static void load_or_store(struct cpu_emitter *e, const struct cpu_address *address,
-                          LLVMValueRef *results) {
-    struct cpu_address parts[4] = {*address};
-    uint32_t part_count = cpu_split_into_planes(e, address, parts);
-    part_count = MAXIMUM(part_count, 1);
-    struct cpu_runs runs;
-    if (address->space != IR_THREAD_POINTER && address->terms.count &&
-        cpu_find_runs(e, parts, &runs)) {
-        access_runs(e, parts, part_count, &runs, results);
-        return;
-    }
-    struct ir_lane_pattern guesses[CPU_MAX_GUESSES];
-    uint32_t guess_count = part_count == 1 ? cpu_guess_patterns(e, parts, guesses) : 0;
-    for (const struct cpu_address *part = parts; part < parts + part_count; part++) {
-        access_by_guesses(e, part, guesses, guess_count, results + part->first);
-    }
+    return try_paths(e, &parts, plan->paths, plan->path_count, plan->method);
 }
 
 static void emit_for_object(struct cpu_emitter *e, const struct ir_instruction *at,
                             const LLVMValueRef *keys, LLVMValueRef *results) {
     struct cpu_address address = cpu_resolve_address(e, at, keys[0]);
-    if (at->opcode == IR_CHECK_BOUNDS || at->opcode == IR_CHECK_RACE) {
+    if (at->opcode == IR_ALL_INSIDE) {
+        results[0] = cpu_path_is_usable(e, &address, address.plan->paths);
+        return;
+    }
+    if (cpu_is_check(at->opcode)) {
         cpu_emit_access_check(e, &address);
-    } else if (at->opcode == IR_ATOMIC) {
-        access_by_routine(e, &address, results);
-    } else {
-        load_or_store(e, &address, results);
+        return;
+    }
+    struct loaded loaded = follow_plan(e, &address);
+    for (uint32_t i = 0; i < at->result_count; i++) {
+        results[i] = loaded.values[i];
+    }
+    // With an unknown origin, this may be only one turn of a loop over objects.
+    if (loaded.interleaved && !keys[0]) {
+        map_set_pointer(e->b->arena, &e->interleaved, at, loaded.interleaved);
     }
 }
 

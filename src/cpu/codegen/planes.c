@@ -17,19 +17,13 @@ uint32_t cpu_split_into_planes(struct cpu_emitter *e, const struct cpu_address *
     part.length = variable->member_size;
     part.object.size = cpu_binary(b, LLVMUDiv, address->object.size, cpu_i64(b, plane_count));
     cpu_split_pointer(e, &part, plane_count, -(int64_t)place);
-    if (address->pattern) {
-        struct ir_lane_pattern *pattern = arena_copy(b->arena, address->pattern, sizeof *pattern);
-        for (int lane = 0; lane < IR_LANE_COUNT; lane++) {
-            pattern->offset[lane] /= plane_count;
-        }
-        part.pattern = pattern;
-    }
     for (uint32_t i = 0; i < address->count; i++) {
         LLVMValueRef plane = cpu_i64(b, place / variable->member_size + i);
         parts[i] = part;
         parts[i].first = i;
-        parts[i].object.memory =
-            cpu_offset(b, address->object.memory, cpu_multiply(b, plane, part.object.size));
+        LLVMValueRef start = cpu_multiply(b, plane, part.object.size);
+        parts[i].object.memory = cpu_offset(b, address->object.memory, start);
+        parts[i].object.place = cpu_add(b, address->object.place, start);
     }
     return address->count;
 }

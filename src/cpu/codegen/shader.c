@@ -31,22 +31,25 @@ LLVMValueRef cpu_operand(struct cpu_emitter *e, const struct ir_instruction *at,
     return is_present ? cpu_value(e, at->operands[index]) : NULL;
 }
 
-static LLVMValueRef offsets_of(struct cpu_emitter *e, const struct ir_value *value) {
+LLVMValueRef cpu_offsets_in_pattern(struct cpu_emitter *e, const struct ir_value *value) {
     const struct ir_lane_pattern *pattern = e->lanes.patterns[value->id];
     LLVMValueRef lanes[IR_LANE_COUNT];
-    for (int lane = 0; lane < IR_LANE_COUNT; lane++) {
+    uint32_t count = pattern->is_uniform ? 1 : e->b->lanes;
+    for (uint32_t lane = 0; lane < count; lane++) {
         lanes[lane] = constant_of(e->b, value->type, pattern->offset[lane]);
     }
-    return pattern->is_uniform ? lanes[0] : llvm.ConstVector(lanes, IR_LANE_COUNT);
+    return pattern->is_uniform ? lanes[0] : llvm.ConstVector(lanes, count);
 }
 
 static LLVMValueRef recompute(struct cpu_emitter *e, const struct ir_value *value, int lane,
                               int *budget) {
     LLVMValueRef whole = cpu_value(e, value);
     const struct ir_lane_pattern *pattern = e->lanes.patterns[value->id];
-    if (!cpu_is_vector(whole) || llvm.IsConstant(whole) || !pattern ||
-        value->kind != IR_VALUE_RESULT) {
+    if (!cpu_is_vector(whole) || llvm.IsConstant(whole) || !pattern) {
         return cpu_lane(e->b, whole, cpu_i32(e->b, lane));
+    }
+    if (value->kind == IR_VALUE_PARAMETER) {
+        return cpu_parameter_in_lane(e, value, lane);
     }
     const struct ir_instruction *at = value->definition;
     if (at->opcode == IR_BUILTIN) {
@@ -71,7 +74,7 @@ LLVMValueRef cpu_value_in_lane(struct cpu_emitter *e, const struct ir_value *val
 void cpu_define(struct cpu_emitter *e, const struct ir_value *value, LLVMValueRef definition) {
     e->values[value->id] = definition;
     if (ir_pattern_is_constant(e->lanes.patterns[value->id])) {
-        e->values[value->id] = offsets_of(e, value);
+        e->values[value->id] = cpu_offsets_in_pattern(e, value);
     } else if (ir_is_uniform(&e->lanes, value)) {
         e->values[value->id] = cpu_value_in_lane(e, value, 0);
     }
@@ -86,6 +89,21 @@ static LLVMValueRef live_lanes(struct cpu_emitter *e) {
 LLVMValueRef cpu_writing_mask(struct cpu_emitter *e) {
     LLVMValueRef live = live_lanes(e);
     return live ? cpu_and(e->b, e->mask, live) : e->mask;
+}
+
+static LLVMValueRef own_lanes(struct cpu_emitter *e, LLVMTypeRef element, LLVMValueRef array) {
+    struct cpu_builder *b = e->b;
+    int64_t size = (int64_t)llvm.StoreSizeOfType(llvm.GetModuleDataLayout(b->module), element);
+    return cpu_offset(b, array, cpu_multiply(b, e->first_lane, cpu_i32(b, size)));
+}
+
+void cpu_store_lanes_in(struct cpu_emitter *e, LLVMValueRef value, LLVMValueRef array) {
+    cpu_store(e->b, cpu_widen(e->b, value), own_lanes(e, cpu_element_type(value), array));
+}
+
+LLVMValueRef cpu_load_lanes_from(struct cpu_emitter *e, LLVMTypeRef element, LLVMValueRef array) {
+    LLVMTypeRef type = e->b->lanes == 1 ? element : cpu_lanes_of(e->b, element);
+    return cpu_load(e->b, type, own_lanes(e, element, array));
 }
 
 LLVMValueRef cpu_load_binding(struct cpu_emitter *e, uint32_t slot, size_t member,
@@ -107,7 +125,8 @@ void cpu_call_routine(struct cpu_emitter *e, enum cpu_routine_index routine,
     LLVMValueRef function =
         cpu_load(b, b->pointer, cpu_at(b, e->invocation->worker, (int64_t)entry));
     LLVMValueRef arguments[] = {e->invocation->worker, cpu_i32(b, at->source_id),
-                                cpu_mask_to_bits(b, mask), cpu_i64(b, (int64_t)detail)};
+                                cpu_binary(b, LLVMShl, cpu_mask_to_bits(b, mask), e->first_lane),
+                                cpu_i64(b, (int64_t)detail)};
     if (e->is_rare) {
         cpu_call_rarely(b, function, arguments, COUNT_OF(arguments));
     } else {
@@ -120,12 +139,13 @@ void cpu_call_routine(struct cpu_emitter *e, enum cpu_routine_index routine,
 static LLVMValueRef read_input(struct cpu_emitter *e, const struct ir_instruction *at) {
     const struct ir_lane_pattern *pattern = e->lanes.patterns[at->results->id];
     if (ir_pattern_is_constant(pattern)) {
-        return offsets_of(e, at->results);
+        return cpu_offsets_in_pattern(e, at->results);
     }
     LLVMValueRef operands[] = {cpu_operand(e, at, 0), cpu_operand(e, at, 1)};
     LLVMValueRef value = e->invocation->read(e->b, e->invocation->context, at, operands);
-    return pattern && !pattern->is_uniform ? cpu_add(e->b, value, offsets_of(e, at->results))
-                                           : value;
+    return pattern && !pattern->is_uniform
+               ? cpu_add(e->b, value, cpu_offsets_in_pattern(e, at->results))
+               : value;
 }
 
 static void write_output(struct cpu_emitter *e, const struct ir_instruction *at) {
@@ -176,6 +196,10 @@ void cpu_emit_instruction(struct cpu_emitter *e, const struct ir_instruction *at
         LLVMValueRef operands[] = {cpu_operand(e, at, 0), cpu_operand(e, at, 1),
                                    cpu_operand(e, at, 2)};
         cpu_define(e, at->results, cpu_emit_arithmetic(e, at, operands));
+    } else if (opcode >= IR_EACH_SIMDGROUP && opcode <= IR_SLICE) {
+        cpu_emit_lane_loop(e, at);
+    } else if (opcode == IR_ALL_LANES) {
+        cpu_define(e, at->results, cpu_all(e->b, cpu_operand(e, at, 0)));
     } else if (ir_opcode_is(opcode, IR_CONSTRUCT | IR_TERMINATOR)) {
         cpu_emit_control(e, at);
     } else if (ir_follows_pointer(opcode)) {
@@ -187,7 +211,7 @@ void cpu_emit_instruction(struct cpu_emitter *e, const struct ir_instruction *at
     } else if (ir_opcodes[opcode].operand_count == IR_TEXTURE_OPERAND_COUNT ||
                opcode == IR_TEXTURE_TYPE) {
         cpu_emit_texture(e, at);
-    } else if (opcode >= IR_REPORT) {
+    } else if (cpu_is_check(opcode)) {
         cpu_emit_check(e, at);
     } else if (ir_opcode_is(opcode, IR_CROSS_LANE)) {
         cpu_emit_cross_lane(e, at);
@@ -202,8 +226,6 @@ static bool survey(struct cpu_emitter *e) {
     e->is_used = ARENA_ARRAY(e->b->arena, bool, code->value_count);
     bool prints = false;
     for (const struct ir_instruction *at = code->body->first; at; at = ir_next_in_program(at)) {
-        e->access_count += at->opcode == IR_LOAD || at->opcode == IR_STORE;
-        e->has_loops |= at->opcode == IR_LOOP;
         prints |= at->opcode == IR_LOG || at->opcode == IR_TRACE;
         for (uint32_t i = 0; i < at->operand_count; i++) {
             if (at->operands[i]) {
@@ -248,26 +270,33 @@ struct cpu_shader_result cpu_emit_shader(struct cpu_builder *b,
         .values = ARENA_ARRAY(b->arena, LLVMValueRef, shader->code->value_count),
         .parts = ARENA_ARRAY(b->arena, LLVMValueRef *, shader->code->value_count),
         .mask = invocation->mask,
+        .first_lane = cpu_i32(b, 0),
+        .lane_table = cpu_stack(b, sizeof(union cpu_lane_values)),
         .exit = cpu_new_block(b),
         .outputs = arena_allocate(b->arena, shader->outputs.count, sizeof *e.outputs),
     };
-    if (survey(&e) || program->options.shader.validates) {
-        cpu_begin_checks(&e);
+    e.names_lanes = survey(&e) || program->options.shader.validates;
+    if (e.names_lanes && !program->runs_threadgroup) {
+        cpu_begin_checks(&e, invocation->position);
     }
     if (shader->summary.discards) {
         e.live = cpu_variable(b, cpu_lanes_of(b, b->i1));
         cpu_set(b, e.live, invocation->live ? invocation->live : invocation->mask);
     }
-    if (invocation->kernel) {
+    if (invocation->kernel && !program->runs_threadgroup) {
         cpu_begin_resumable(&e);
     }
-    cpu_emit_variables(&e);
+    cpu_emit_constants(&e);
+    cpu_prepare_frames(&e);
     cpu_emit_region(&e, shader->code->body);
     cpu_enter(b, e.exit);
 
     struct cpu_shader_result result = collect_results(&e);
-    if (invocation->kernel) {
-        result.frame_size = cpu_finish_resumable(&e, program->thread_memory_size * IR_LANE_COUNT);
+    if (program->runs_threadgroup) {
+        llvm.BuildRetVoid(b->ir);
+        result.frame_size = program->frame_size;
+    } else if (invocation->kernel) {
+        result.frame_size = cpu_finish_resumable(&e, program->frame_size);
     }
     return result;
 }

@@ -8,12 +8,19 @@ enum {
     CPU_MAX_OUTPUT_COMPONENTS = 8
 };
 
-// What only a kernel has. Its function returns an i32: 0 once the SIMD-group has ended, or else the
-// number of the barrier at which it waits.
+// What only a kernel has. If its program runs the whole threadgroup, its function returns nothing.
+// If not, it runs one SIMD-group, and returns 0 at the end or else the number of the barrier that
+// it waits at.
 struct cpu_kernel_invocation {
     LLVMValueRef threadgroup_memory; // The kernel's own variables, then at 16 bytes its arguments.
-    LLVMValueRef frame;              // The SIMD-group's own memory, aligned to 64 bytes.
-    LLVMValueRef resume_at;          // 0 to start, or what the function returned last.
+    // Aligned to 64 bytes. One for each SIMD-group of the call, or one in all if there is no
+    // barrier.
+    LLVMValueRef frames;
+    LLVMValueRef simdgroup_count; // For a whole threadgroup.
+    LLVMValueRef resume_at;       // For one SIMD-group: 0, or what the function returned last.
+    // Makes `read` speak of that SIMD-group of the call. Returns its mask, and sets the positions.
+    LLVMValueRef (*enter_simdgroup)(struct cpu_builder *b, void *context, LLVMValueRef index,
+                                    LLVMValueRef position[3]);
 };
 
 // Where a shader runs. In a fragment function, lanes 4q to 4q + 3 are the top left, top right,

@@ -139,7 +139,6 @@ static bool prepare_shape(struct launch *launch, uint32_t partial_axes, pw_error
 static void run_compiled(const struct launch *launch, struct cpu_shader_worker *worker,
                          const struct cpu_threadgroup *threadgroup, const struct shape *shape) {
     const struct cpu_code *code = &shape->executable->code;
-    cpu_kernel_function function = (cpu_kernel_function)code->functions[0];
     // Without barriers the SIMD-groups run one after another, and can share a frame.
     size_t frame_size = code->metadata[CPU_METADATA_FRAME_SIZE];
     size_t frame_step = launch->kernel->summary.has_threadgroup_barrier ? frame_size : 0;
@@ -148,6 +147,13 @@ static void run_compiled(const struct launch *launch, struct cpu_shader_worker *
     if (!frames) {
         return;
     }
+    if (code->metadata[CPU_METADATA_RUNS_THREADGROUP]) {
+        ((cpu_threadgroup_function)code->functions[0])(launch->dispatch->bindings, worker,
+                                                       threadgroup, shape->simdgroups, frames,
+                                                       shape->simdgroup_count);
+        return;
+    }
+    cpu_simdgroup_function function = (cpu_simdgroup_function)code->functions[0];
     uint32_t resume_at[MAX_SIMDGROUPS];
     uint32_t running = 0;
     for (uint32_t i = 0; i < shape->simdgroup_count; i++) {
@@ -234,7 +240,8 @@ static void run_batch(void *context, uint32_t batch, uint32_t worker_index) {
         worker->is_out_of_memory |= !worker->races;
     }
     struct cpu_threadgroup threadgroup = launch->common;
-    threadgroup.memory = launch->memory + worker_index * launch->bytes_per_worker;
+    threadgroup.memory =
+        launch->memory + worker_index * launch->bytes_per_worker + CPU_THREADGROUP_PADDING;
     const uint32_t *counts = threadgroup.threadgroups_per_grid;
     uint32_t *position = threadgroup.position;
     uint64_t first = batch * launch->batch_size;
@@ -257,8 +264,8 @@ static bool run(struct launch *launch, pw_error *error) {
     launch->threadgroup_bytes = align_up(align_up(launch->kernel->summary.threadgroup_size, 16) +
                                              launch->dispatch->dynamic_threadgroup_size,
                                          64);
-    launch->bytes_per_worker =
-        align_up(launch->threadgroup_bytes + CPU_THREADGROUP_PADDING + CPU_WORKER_GAP, 128);
+    launch->bytes_per_worker = align_up(
+        launch->threadgroup_bytes + (size_t)2 * CPU_THREADGROUP_PADDING + CPU_WORKER_GAP, 128);
     launch->worker_count = cpu_pool_worker_count(pool);
     launch->memory = memory_allocate_aligned(128, launch->worker_count * launch->bytes_per_worker);
     launch->workers = memory_allocate_aligned(64, launch->worker_count * sizeof *launch->workers);

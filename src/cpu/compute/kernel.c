@@ -9,6 +9,7 @@ struct kernel_build {
     struct cpu_program *program;
     LLVMValueRef threadgroup;
     LLVMValueRef simdgroup;
+    LLVMValueRef simdgroup_index;
 };
 
 static LLVMValueRef load_component(struct cpu_builder *b, LLVMValueRef record, size_t member,
@@ -38,23 +39,38 @@ static LLVMValueRef read_builtin(struct cpu_builder *b, void *context,
     const struct kernel_build *build = context;
     uint32_t axis = at->immediate.slot.component;
     bool is_irregular = build->key.layout.row_length == 0;
-    LLVMValueRef index =
-        load_component(b, build->simdgroup, offsetof(struct cpu_simdgroup, index), 0);
     switch (at->immediate.slot.index) {
     case IR_BUILTIN_THREAD_POSITION_IN_GRID:
         return grid_position(b, build, axis, is_irregular);
     case IR_BUILTIN_THREAD_POSITION_IN_THREADGROUP:
         return local_position(b, build, axis, is_irregular);
     case IR_BUILTIN_THREAD_INDEX_IN_THREADGROUP:
-        return cpu_multiply(b, index, cpu_i32(b, IR_LANE_COUNT));
+        return cpu_multiply(b, build->simdgroup_index, cpu_i32(b, IR_LANE_COUNT));
     case IR_BUILTIN_SIMDGROUP_INDEX_IN_THREADGROUP:
-        return index;
+        return build->simdgroup_index;
     case IR_BUILTIN_GRID_ORIGIN:
         return cpu_i32(b, 0);
     default:
         return load_component(b, build->threadgroup,
                               cpu_threadgroup_member(at->immediate.slot.index), axis);
     }
+}
+
+static LLVMValueRef enter_simdgroup(struct cpu_builder *b, void *context, LLVMValueRef index,
+                                    LLVMValueRef position[3]) {
+    struct kernel_build *build = context;
+    build->simdgroup = cpu_offset(b, cpu_parameter(b, 3),
+                                  cpu_multiply(b, index, cpu_i32(b, sizeof(struct cpu_simdgroup))));
+    build->simdgroup_index =
+        build->program->runs_threadgroup
+            ? index
+            : load_component(b, build->simdgroup, offsetof(struct cpu_simdgroup, index), 0);
+    for (uint32_t axis = 0; axis < 3; axis++) {
+        position[axis] = grid_position(b, build, axis, true);
+    }
+    LLVMValueRef lanes =
+        load_component(b, build->simdgroup, offsetof(struct cpu_simdgroup, lanes), 0);
+    return build->key.layout.is_full ? cpu_bool(b, true) : cpu_bits_to_mask(b, lanes);
 }
 
 static void build_kernel(struct cpu_builder *b, void *context) {
@@ -64,29 +80,30 @@ static void build_kernel(struct cpu_builder *b, void *context) {
         return;
     }
     cpu_begin_function(
-        b, b->i32, CPU_TYPES(b->pointer, b->pointer, b->pointer, b->pointer, b->pointer, b->i32));
+        b, build->program->runs_threadgroup ? b->nothing : b->i32,
+        CPU_TYPES(b->pointer, b->pointer, b->pointer, b->pointer, b->pointer, b->i32));
     build->threadgroup = cpu_parameter(b, 2);
-    build->simdgroup = cpu_parameter(b, 3);
     struct cpu_kernel_invocation kernel = {
         .threadgroup_memory = cpu_load_invariant(
             b, b->pointer, cpu_at(b, build->threadgroup, offsetof(struct cpu_threadgroup, memory))),
-        .frame = cpu_parameter(b, 4),
+        .frames = cpu_parameter(b, 4),
+        .simdgroup_count = cpu_parameter(b, 5),
+        .enter_simdgroup = enter_simdgroup,
         .resume_at = cpu_parameter(b, 5),
     };
-    LLVMValueRef lanes =
-        load_component(b, build->simdgroup, offsetof(struct cpu_simdgroup, lanes), 0);
     struct cpu_invocation invocation = {
         .program = build->program,
         .bindings = cpu_parameter(b, 0),
         .worker = cpu_parameter(b, 1),
-        .mask = build->key.layout.is_full ? cpu_bool(b, true) : cpu_bits_to_mask(b, lanes),
+        .mask = cpu_bool(b, true),
         .read = read_builtin,
         .context = build,
         .kernel = &kernel,
     };
-    for (uint32_t axis = 0; axis < 3; axis++) {
-        invocation.position[axis] = grid_position(b, build, axis, true);
+    if (!build->program->runs_threadgroup) {
+        invocation.mask = enter_simdgroup(b, build, cpu_i32(b, 0), invocation.position);
     }
+    b->metadata[CPU_METADATA_RUNS_THREADGROUP] = build->program->runs_threadgroup;
     b->metadata[CPU_METADATA_FRAME_SIZE] = cpu_emit_shader(b, &invocation).frame_size;
 }
 

@@ -1,4 +1,5 @@
-// A kernel's machine code: one call runs one SIMD-group, up to its next barrier or its end.
+// A kernel's machine code: one call runs a whole threadgroup. If the kernel could not be split at
+// its barriers, it runs one SIMD-group, up to its next barrier or its end.
 #pragma once
 
 #include "cpu/jit/jit.h"
@@ -38,16 +39,24 @@ struct cpu_simdgroup {
     uint32_t position[3][IR_LANE_COUNT]; // In the threadgroup.
 };
 
-// Returns 0 at the end, or else the `resume_at` for the next call.
-typedef uint32_t (*cpu_kernel_function)(const struct backend_binding *bindings,
-                                        struct cpu_shader_worker *worker,
-                                        const struct cpu_threadgroup *threadgroup,
-                                        const struct cpu_simdgroup *simdgroup, uint8_t *frame,
-                                        uint32_t resume_at);
+typedef void (*cpu_threadgroup_function)(const struct backend_binding *bindings,
+                                         struct cpu_shader_worker *worker,
+                                         const struct cpu_threadgroup *threadgroup,
+                                         const struct cpu_simdgroup *simdgroups, uint8_t *frames,
+                                         uint32_t simdgroup_count);
 
+// Returns 0 at the end, or else the `resume_at` for the next call.
+typedef uint32_t (*cpu_simdgroup_function)(const struct backend_binding *bindings,
+                                           struct cpu_shader_worker *worker,
+                                           const struct cpu_threadgroup *threadgroup,
+                                           const struct cpu_simdgroup *simdgroup, uint8_t *frame,
+                                           uint32_t resume_at);
+
+// Places in the code's `metadata`.
 enum {
-    CPU_METADATA_FRAME_SIZE
-}; // Its place in the code's `metadata`.
+    CPU_METADATA_FRAME_SIZE,
+    CPU_METADATA_RUNS_THREADGROUP, // Which of those two types its function has.
+};
 
 // What a kernel's code depends on besides the kernel. It has no padding.
 struct cpu_kernel_key {

@@ -1,6 +1,6 @@
-// Builds LLVM functions over 32 lanes.
+// Builds LLVM functions over lanes.
 //
-// A value is either a scalar, which all lanes share, or a vector of 32. The operations here take
+// A value is either a scalar, which all lanes share, or a vector of them. The operations here take
 // any mixture, and give a scalar only if all operands are scalars. Masks are `i1` values.
 #pragma once
 
@@ -11,13 +11,13 @@
 #include "ir/types.h"
 
 enum {
-    CPU_MOST_LANES = 2 * IR_LANE_COUNT, // See cpu/lower/choose_width.c.
+    CPU_MOST_LANES = 2 * IR_LANE_COUNT, // See cpu/lower/wide_fragments.c.
 };
 
 struct cpu_builder {
     struct arena *arena; // Lasts as long as the build.
     struct cpu_target target;
-    uint32_t lanes; // IR_LANE_COUNT, unless it is changed before anything is built.
+    uint32_t lanes; // Of the code being built.
     LLVMContextRef context;
     LLVMModuleRef module;
     LLVMTargetMachineRef machine;
@@ -38,6 +38,9 @@ void cpu_fail(struct cpu_builder *b, pw_status status, const char *rule, const c
 
 // Optimises what has been built so far, which must be whole functions. (jit.c)
 void cpu_run_passes(struct cpu_builder *b, const char *passes);
+
+// Makes masks cheap where a mask fills a vector. It must follow all passes that simplify. (masks.c)
+void cpu_widen_masks(struct cpu_builder *b);
 
 // ---- Functions and control flow (builder.c)
 
@@ -148,7 +151,8 @@ LLVMValueRef cpu_i64(struct cpu_builder *b, int64_t value);
 LLVMValueRef cpu_f32(struct cpu_builder *b, float value);
 // A scalar integer as wide as the elements of `model`.
 LLVMValueRef cpu_integer_like(LLVMValueRef model, int64_t value);
-LLVMValueRef cpu_constant_lanes(LLVMTypeRef integer_type, const int32_t values[IR_LANE_COUNT]);
+LLVMValueRef cpu_constant_lanes(struct cpu_builder *b, LLVMTypeRef integer_type,
+                                const int32_t *values);
 LLVMValueRef cpu_lane_indices(struct cpu_builder *b); // From 0 up, as i32.
 
 // ---- Across lanes (vector.c)

@@ -132,12 +132,19 @@ static void build(void *context) {
     compilation->request->build(&compilation->builder, compilation->request->context);
 }
 
+static void widen_masks(void *builder) {
+    cpu_widen_masks(builder);
+}
+
 static bool compile(struct compilation *compilation, struct cpu_code *code, pw_error *error) {
     struct cpu_builder *b = &compilation->builder;
     if (!memory_guard(build, compilation)) {
         return error_out_of_memory(error);
     }
     cpu_run_passes(b, final_passes);
+    if (!memory_guard(widen_masks, b)) {
+        return error_out_of_memory(error);
+    }
     dump(compilation, NULL);
     if (b->failed) {
         return false;

@@ -32,10 +32,25 @@ static LLVMValueRef round_off(struct cpu_builder *b, LLVMValueRef bits, int coun
     return with_constant(b, LLVMLShr, cpu_add(b, bits, bias), count);
 }
 
+// One register at a time, or LLVM would pack a float's halves together only to part them again.
+static LLVMValueRef convert_by_registers(struct cpu_builder *b, LLVMOpcode opcode,
+                                         LLVMValueRef value, LLVMTypeRef element) {
+    unsigned width = b->target.vector_lanes;
+    unsigned count = cpu_is_vector(value) ? llvm.GetVectorSize(llvm.TypeOf(value)) / width : 0;
+    LLVMValueRef *parts = ARENA_ARRAY(b->arena, LLVMValueRef, count + 1);
+    for (unsigned i = 0; i < MAXIMUM(count, 1); i++) {
+        LLVMValueRef part = count ? cpu_slice(b, value, i * width, width) : value;
+        LLVMTypeRef half = llvm.HalfTypeInContext(b->context);
+        part = opcode == LLVMFPExt ? cpu_cast(b, LLVMBitCast, part, half)
+                                   : cpu_cast(b, LLVMFPTrunc, part, half);
+        parts[i] = cpu_cast(b, opcode == LLVMFPExt ? LLVMFPExt : LLVMBitCast, part, element);
+    }
+    return cpu_concatenate(b, parts, MAXIMUM(count, 1));
+}
+
 LLVMValueRef cpu_half_to_float(struct cpu_builder *b, LLVMValueRef bits) {
     if (b->target.converts_halves) {
-        LLVMValueRef half = cpu_cast(b, LLVMBitCast, bits, llvm.HalfTypeInContext(b->context));
-        return cpu_cast(b, LLVMFPExt, half, b->f32);
+        return convert_by_registers(b, LLVMFPExt, bits, b->f32);
     }
     LLVMValueRef wide = cpu_resize(b, bits, b->i32, false);
     LLVMValueRef magnitude = with_constant(b, LLVMAnd, wide, 0x7fff);
@@ -72,8 +87,7 @@ LLVMValueRef cpu_float_to_half(struct cpu_builder *b, LLVMValueRef value) {
     if (!b->target.converts_halves) {
         return float_to_half_by_integers(b, value);
     }
-    LLVMValueRef half = cpu_cast(b, LLVMFPTrunc, value, llvm.HalfTypeInContext(b->context));
-    return cpu_cast(b, LLVMBitCast, half, b->i16);
+    return convert_by_registers(b, LLVMFPTrunc, value, b->i16);
 }
 
 LLVMValueRef cpu_bfloat_to_float(struct cpu_builder *b, LLVMValueRef bits) {

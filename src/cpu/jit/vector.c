@@ -48,12 +48,13 @@ LLVMValueRef cpu_integer_like(LLVMValueRef model, int64_t value) {
     return integer_of_type(cpu_element_type(model), value);
 }
 
-LLVMValueRef cpu_constant_lanes(LLVMTypeRef integer_type, const int32_t values[IR_LANE_COUNT]) {
-    LLVMValueRef lanes[IR_LANE_COUNT];
-    for (int i = 0; i < IR_LANE_COUNT; i++) {
+LLVMValueRef cpu_constant_lanes(struct cpu_builder *b, LLVMTypeRef integer_type,
+                                const int32_t *values) {
+    LLVMValueRef lanes[CPU_MOST_LANES];
+    for (uint32_t i = 0; i < b->lanes; i++) {
         lanes[i] = integer_of_type(integer_type, values[i]);
     }
-    return llvm.ConstVector(lanes, IR_LANE_COUNT);
+    return llvm.ConstVector(lanes, b->lanes);
 }
 
 LLVMValueRef cpu_lane_indices(struct cpu_builder *b) {
@@ -114,9 +115,24 @@ static const int32_t *run_of_indices(struct cpu_builder *b, unsigned first, unsi
     return indices;
 }
 
+static bool is_concatenation(LLVMValueRef value) {
+    bool is_so = llvm.IsAInstruction(value) &&
+                 llvm.GetInstructionOpcode(value) == LLVMShuffleVector &&
+                 length_of(value) == 2 * length_of(llvm.GetOperand(value, 0));
+    for (unsigned i = 0; is_so && i < length_of(value); i++) {
+        is_so = llvm.GetMaskValue(value, i) == (int)i;
+    }
+    return is_so;
+}
+
 LLVMValueRef cpu_slice(struct cpu_builder *b, LLVMValueRef vector, unsigned first, unsigned count) {
     if (cpu_is_vector(vector) && length_of(vector) == count) {
         return vector;
+    }
+    // Parts that were only just joined are taken as they were.
+    if (is_concatenation(vector) && first % count == 0 && 2 * count <= length_of(vector)) {
+        unsigned half = length_of(vector) / 2;
+        return cpu_slice(b, llvm.GetOperand(vector, first / half), first % half, count);
     }
     return cpu_shuffle(b, vector, NULL, run_of_indices(b, first, count), count);
 }
@@ -137,7 +153,8 @@ static LLVMValueRef packed(struct cpu_builder *b, LLVMValueRef mask) {
 
 LLVMValueRef cpu_mask_to_bits(struct cpu_builder *b, LLVMValueRef mask) {
     if (!cpu_is_vector(mask)) {
-        return cpu_resize(b, mask, b->i32, true);
+        return cpu_select(b, mask, cpu_i32(b, UINT32_MAX >> (32 - MINIMUM(b->lanes, 32))),
+                          cpu_i32(b, 0));
     }
     return cpu_resize(b, packed(b, mask), b->i32, false);
 }
@@ -146,11 +163,21 @@ LLVMValueRef cpu_bits_to_mask(struct cpu_builder *b, LLVMValueRef bits) {
     return llvm.BuildBitCast(b->ir, bits, cpu_lanes_of(b, b->i1), "");
 }
 
+// Without mask registers, gathering the bits of several vectors costs more than combining them.
+static LLVMValueRef fold_to_one_register(struct cpu_builder *b, LLVMOpcode opcode,
+                                         LLVMValueRef mask) {
+    while (!b->target.has_mask_registers && length_of(mask) > b->target.vector_lanes) {
+        unsigned half = length_of(mask) / 2;
+        mask = cpu_binary(b, opcode, cpu_slice(b, mask, 0, half), cpu_slice(b, mask, half, half));
+    }
+    return mask;
+}
+
 LLVMValueRef cpu_any(struct cpu_builder *b, LLVMValueRef mask) {
     if (!cpu_is_vector(mask)) {
         return mask;
     }
-    LLVMValueRef bits = packed(b, mask);
+    LLVMValueRef bits = packed(b, fold_to_one_register(b, LLVMOr, mask));
     return cpu_compare(b, LLVMIntNE, bits, cpu_integer_like(bits, 0));
 }
 
@@ -158,7 +185,7 @@ LLVMValueRef cpu_all(struct cpu_builder *b, LLVMValueRef mask) {
     if (!cpu_is_vector(mask)) {
         return mask;
     }
-    LLVMValueRef bits = packed(b, mask);
+    LLVMValueRef bits = packed(b, fold_to_one_register(b, LLVMAnd, mask));
     return cpu_compare(b, LLVMIntEQ, bits, cpu_integer_like(bits, -1));
 }
 

@@ -295,14 +295,8 @@ static bool is_early_return(const struct ir_instruction *at) {
     if (at->opcode == IR_RETURN) {
         return at->region->owner != NULL;
     }
-    if (at->opcode != IR_BREAK || at->target->opcode != IR_BLOCK) {
-        return false;
-    }
-    const struct ir_instruction *next = at->target->next;
-    while (next->opcode == IR_BREAK) {
-        next = next->target->next;
-    }
-    return next->opcode == IR_RETURN && at->region->owner != at->target;
+    return at->opcode == IR_BREAK && at->target->opcode == IR_BLOCK &&
+           at->region->owner != at->target && cpu_ends_thread(at);
 }
 
 // Tells the race checker how the threads of a kernel meet.

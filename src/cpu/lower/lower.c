@@ -2,11 +2,24 @@
 #include "cpu/lower/passes.h"
 
 #include "base/memory.h"
-#include "ir/rewrite.h"
+#include "ir/passes.h"
 #include <string.h>
 
 static void analyze_lanes(struct cpu_program *program) {
-    program->lanes = ir_analyze_lanes(&program->arena, program->shader, program->options.layout);
+    struct arena *arena = &program->analysis_arena;
+    arena_release(arena);
+    program->origins = ir_find_origins(arena, program->shader);
+    program->lanes = ir_analyze_lanes(arena, program->shader, program->options.layout);
+}
+
+void cpu_rewrite(struct cpu_program *program, struct ir_rewriter *rewriter) {
+    ir_rewrite(rewriter);
+    analyze_lanes(program);
+}
+
+static void remove_dead_code(struct cpu_program *program) {
+    ir_remove_dead_code(program->shader);
+    analyze_lanes(program);
 }
 
 const struct cpu_pass cpu_passes[] = {
@@ -14,7 +27,15 @@ const struct cpu_pass cpu_passes[] = {
     {"place-variables", "gives each variable its address and its memory", cpu_place_variables},
     {"choose-planes", "stores threadgroup arrays of records member by member", cpu_choose_planes},
     {"analyze-lanes", "finds how values and branches differ between lanes", analyze_lanes},
-    {"choose-width", "chooses how many lanes run at once", cpu_choose_width},
+    {"simplify", "flattens short branches, and moves loads out of loops", cpu_simplify},
+    {"merge-accesses", "joins a thread's neighbouring loads and stores", cpu_merge_accesses},
+    {"hoist-bounds", "checks a counted loop's accesses once, and unrolls it", cpu_hoist_bounds},
+    {"merge-unrolled", "joins the accesses of unrolled turns", cpu_merge_accesses},
+    {"remove-dead-code", "drops what the last passes left unused", remove_dead_code},
+    {"split-at-barriers", "loops over the SIMD-groups between barriers", cpu_split_at_barriers},
+    {"choose-widths", "chooses how many lanes run at once", cpu_choose_widths},
+    {"plan-accesses", "chooses how each access reaches memory", cpu_plan_accesses},
+    {"lay-out-frame", "places what a SIMD-group keeps across barriers", cpu_lay_out_frame},
     {0},
 };
 
@@ -55,6 +76,7 @@ static bool run_pass(const struct cpu_pass *pass, struct cpu_program *program) {
     if (!memory_guard(call_pass, &(struct pass_call){pass, program})) {
         return error_out_of_memory(program->error);
     }
+    arena_release(&program->shader->scratch);
     return !program->has_failed &&
            (program->shader->code == before || ir_validate(program->shader, program->error));
 }
@@ -86,6 +108,7 @@ struct cpu_program *cpu_lower(const struct ir_shader *source, struct cpu_lowerin
 void cpu_program_destroy(struct cpu_program *program) {
     if (program) {
         ir_shader_destroy(program->shader);
+        arena_release(&program->analysis_arena);
         arena_release(&program->arena);
         memory_free(program);
     }

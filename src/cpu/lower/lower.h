@@ -5,6 +5,7 @@
 // their instructions and tables. The later ones only make compiled code faster.
 #pragma once
 
+#include "cpu/lower/access_plans.h"
 #include "cpu/target.h"
 #include "ir/lanes.h"
 #include "ir/origins.h"
@@ -24,6 +25,7 @@ struct cpu_lowering_options {
 
 // Something that a pointer can point into, besides a buffer: a variable or a threadgroup argument.
 struct cpu_variable {
+    uint32_t number;                    // Its place among the variables.
     enum ir_type space;                 // The type of pointers into it.
     const struct ir_variable *declared; // NULL for an argument.
     uint32_t slot;                      // An argument's, among the bindings of the command.
@@ -50,12 +52,26 @@ struct cpu_program {
     ARRAY(struct cpu_variable *) variables;
     struct map variables_by_identity;
     uint32_t thread_memory_size; // For one lane: a multiple of 8. It starts as zeros.
-    struct ir_origins origins;   // Always of the code as it now is.
 
-    // From "analyze-lanes".
+    // These describe the code as it now is: `origins` from "place-variables" on, and `lanes` from
+    // "analyze-lanes" on.
+    struct ir_origins origins;
     struct ir_lanes lanes;
-    // From "choose-width": IR_LANE_COUNT, or twice that for some fragment functions.
+    struct arena analysis_arena;
+
+    // From "merge-accesses".
+    ARRAY(const struct cpu_span *) spans;
+    // From "split-at-barriers": one call runs a kernel's whole threadgroup, not one SIMD-group.
+    bool runs_threadgroup;
+    // From "choose-widths": IR_LANE_COUNT, or twice that for some fragment functions.
     uint32_t lane_count;
+    // From "plan-accesses", by instruction id.
+    const struct cpu_access_plan **plans;
+    // From "lay-out-frame". A SIMD-group's frame starts with its thread memory.
+    uint32_t *slot_offsets; // By instruction id.
+    uint32_t mask_offset;   // Of a bit for each lane that has not returned, if `tracks_returns`.
+    bool tracks_returns;
+    uint32_t frame_size;
 
     pw_error *error; // While passes run.
     bool has_failed;
@@ -93,13 +109,50 @@ struct cpu_variable *cpu_find_variable(const struct cpu_program *program,
 static inline bool cpu_is_arithmetic(enum ir_opcode opcode) {
     return (ir_opcodes[opcode].signature != IR_SIGNATURE_SPECIAL &&
             ir_opcode_is(opcode, IR_PURE)) ||
-           opcode == IR_SELECT || opcode == IR_OFFSET || opcode == IR_INDEX;
+           opcode == IR_SELECT || opcode == IR_OFFSET || opcode == IR_INDEX ||
+           opcode == IR_ASSUME_INSIDE;
 }
 
 // The sum of the OFFSETs that a pointer was made with.
 int64_t cpu_constant_offset(const struct ir_value *pointer);
 // Where such an offset falls in a record of a variable that is stored in planes.
 uint32_t cpu_place_in_record(const struct cpu_variable *variable, int64_t offset);
+
+// Whether it is one of validation's.
+static inline bool cpu_is_check(enum ir_opcode opcode) {
+    return opcode >= IR_REPORT && opcode <= IR_NOTE_LANES_MET;
+}
+
+// Whether it has a `struct cpu_access_plan`.
+static inline bool cpu_is_access(enum ir_opcode opcode) {
+    return ir_follows_pointer(opcode) && !cpu_is_arithmetic(opcode);
+}
+
+// The span that an instruction moves, or NULL.
+static inline const struct cpu_span *cpu_span_of(const struct cpu_program *program,
+                                                 const struct ir_instruction *at) {
+    bool is_span = at->opcode == IR_LOAD_SPAN || at->opcode == IR_STORE_SPAN;
+    return is_span ? program->spans.items[at->immediate.bits] : NULL;
+}
+
+// How many bytes an access touches in one lane.
+uint32_t cpu_length_of(const struct cpu_program *program, const struct ir_instruction *at);
+
+// How a value waits in memory: a mask as whole lanes, which needs no unpacking.
+static inline enum ir_type cpu_stored_type(enum ir_type type) {
+    return type == IR_BOOL ? IR_I32 : type;
+}
+
+// Whether nothing more runs after `at`, as after a `return` in a function that is called last.
+bool cpu_ends_thread(const struct ir_instruction *at);
+
+// The load whose results a store writes just as they are, or NULL.
+const struct ir_instruction *cpu_copied_load(const struct ir_instruction *store);
+
+// Running this many pure instructions for nobody is cheaper than a mispredicted branch.
+enum {
+    CPU_LONGEST_UNGUARDED_REGION = 16
+};
 
 // Whether running a region for no lane at all is better than a branch around it.
 bool cpu_region_is_cheap(const struct ir_region *region);

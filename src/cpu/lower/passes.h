@@ -2,11 +2,33 @@
 #pragma once
 
 #include "cpu/lower/lower.h"
+#include "ir/rewrite.h"
 
 void cpu_instrument(struct cpu_program *program);
 void cpu_place_variables(struct cpu_program *program);
 void cpu_choose_planes(struct cpu_program *program);
-void cpu_choose_width(struct cpu_program *program);
+void cpu_simplify(struct cpu_program *program);
+void cpu_hoist_bounds(struct cpu_program *program);
+void cpu_merge_accesses(struct cpu_program *program);
+void cpu_split_at_barriers(struct cpu_program *program);
+void cpu_choose_widths(struct cpu_program *program);
+void cpu_plan_accesses(struct cpu_program *program);
+void cpu_lay_out_frame(struct cpu_program *program);
+
+bool cpu_gains_from_64_lanes(const struct cpu_program *program);
+
+// `ir_rewrite`, after which the program's `origins` and `lanes` are worked out again.
+void cpu_rewrite(struct cpu_program *program, struct ir_rewriter *rewriter);
+
+// NOLINTBEGIN(bugprone-macro-parentheses): `at` is a name being declared.
+#define CPU_FOR_EACH_INSTRUCTION(at, program)                                        \
+    for (const struct ir_instruction *at = (program)->shader->code->body->first; at; \
+         at = ir_next_in_program(at))
+// The instruction `whole` itself, and all that it holds. It must not be a terminator.
+#define CPU_FOR_EACH_WITHIN(at, whole)                                   \
+    for (const struct ir_instruction *at = (whole); at != (whole)->next; \
+         at = ir_next_in_program(at))
+// NOLINTEND(bugprone-macro-parentheses)
 
 // Refuses the shader as unsupported. Only the first refusal is kept; the pass may go on.
 void cpu_refuse(struct cpu_program *program, const char *rule, const char *format, ...)

@@ -50,11 +50,12 @@ static struct cpu_variable *place(struct cpu_program *program, const struct ir_i
                                   uint32_t *constant_count) {
     const struct ir_shader *shader = program->shader;
     struct cpu_variable *variable = ARENA_NEW(&program->arena, struct cpu_variable);
+    variable->number = program->variables.count;
     variable->space = origin->results->type;
     variable->declared = origin->opcode == IR_BINDING ? NULL : origin->immediate.variable;
     variable->source_id = origin->source_id;
     // Only constant variables share their numbers with buffers.
-    uint64_t id = program->variables.count + 1;
+    uint64_t id = variable->number + 1;
     if (!variable->declared) {
         variable->slot = backend_first_slot(shader, origin->immediate.slot.index);
         variable->start = align_up(shader->summary.threadgroup_size, 16);
@@ -84,7 +85,7 @@ static void check_space(struct cpu_program *program, const struct ir_instruction
 
 void cpu_place_variables(struct cpu_program *program) {
     const struct ir_shader *shader = program->shader;
-    program->origins = ir_find_origins(&program->arena, shader);
+    program->origins = ir_find_origins(&program->analysis_arena, shader);
     uint32_t constant_count = 0;
     for (const struct ir_instruction *at = shader->code->body->first; at;
          at = ir_next_in_program(at)) {

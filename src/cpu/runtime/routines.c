@@ -68,3 +68,50 @@ void cpu_store_lanes(struct cpu_shader_worker *worker, uint32_t source_id, uint3
     (void)source_id;
     copy_by_size(&worker->scratch.access, (union cpu_access_shape){detail}, lanes, true);
 }
+
+// How far a member is from where it would be if the index did not wrap around.
+static int64_t wrap_distance(const struct cpu_span *span, uint32_t index, int32_t step) {
+    int64_t first = span->is_index_signed ? (int64_t)(int32_t)index : (int64_t)index;
+    int64_t own =
+        span->is_index_signed ? (int64_t)(int32_t)(index + step) : (int64_t)(index + step);
+    return (int64_t)((uint64_t)(own - first - step) * span->index_stride);
+}
+
+static void copy_span(struct cpu_access *access, union cpu_access_shape shape, uint32_t lanes,
+                      bool is_write) {
+    const struct cpu_span *span = access->span;
+    uint32_t word_count = divide_rounding_up(span->length, sizeof(int32_t));
+    CPU_FOR_EACH_LANE(lane, lanes) {
+        int32_t words[CPU_MAX_SPAN_WORDS] = {0};
+        for (uint32_t i = 0; i < word_count && is_write; i++) {
+            words[i] = access->values[i].narrow[lane];
+        }
+        uint32_t index = access->values[CPU_MAX_SPAN_WORDS].narrow[lane];
+        for (uint32_t i = 0; i < span->member_count; i++) {
+            struct cpu_span_member member = span->members[i];
+            int64_t offset =
+                (int64_t)((uint64_t)cpu_access_offset(access, shape, lane) + member.start +
+                          wrap_distance(span, index, member.index_step));
+            if (cpu_access_is_inside(access, offset, member.length)) {
+                uint8_t *own = (uint8_t *)words + member.start;
+                memcpy(is_write ? access->memory + offset : own,
+                       is_write ? own : access->memory + offset, member.length);
+            }
+        }
+        for (uint32_t i = 0; i < word_count && !is_write; i++) {
+            access->values[i].narrow[lane] = words[i];
+        }
+    }
+}
+
+void cpu_load_span(struct cpu_shader_worker *worker, uint32_t source_id, uint32_t lanes,
+                   uint64_t detail) {
+    (void)source_id;
+    copy_span(&worker->scratch.access, (union cpu_access_shape){detail}, lanes, false);
+}
+
+void cpu_store_span(struct cpu_shader_worker *worker, uint32_t source_id, uint32_t lanes,
+                    uint64_t detail) {
+    (void)source_id;
+    copy_span(&worker->scratch.access, (union cpu_access_shape){detail}, lanes, true);
+}

@@ -11,6 +11,7 @@ struct cpu_shader_worker;
 enum {
     CPU_MAX_PRINTED_VALUES = 64,
     CPU_UNKNOWN_SOURCE = -1,
+    CPU_MAX_SPAN_WORDS = 8,
 };
 
 // One value of each lane, packed at the value's own size.
@@ -20,14 +21,36 @@ union cpu_lane_values {
     int64_t wide[IR_LANE_COUNT];
 };
 
+// One of the accesses that were merged into a span.
+struct cpu_span_member {
+    uint8_t start; // Within the span.
+    uint8_t length;
+    int16_t index_step; // What it adds to the span's index.
+};
+
+// Neighbouring accesses of one thread. Each still succeeds or fails as it would alone: near the end
+// of the object some may be inside and others not, and a 32-bit index may wrap around between them.
+struct cpu_span {
+    int32_t displacement; // Of its first byte from the instruction's pointer.
+    uint32_t length;      // Bytes.
+    // How the instruction's index was used in its pointer. A stride of 0 if nothing can wrap.
+    uint32_t index_stride;
+    uint32_t is_index_signed;
+    int32_t least_index_step;
+    int32_t greatest_index_step;
+    uint32_t member_count;
+    struct cpu_span_member members[4 * CPU_MAX_SPAN_WORDS];
+};
+
 // Lane l touches `memory + start + index[l] * stride`, if that is inside the object.
 struct cpu_access {
     union cpu_lane_values index;
-    union cpu_lane_values values[4];
+    union cpu_lane_values values[CPU_MAX_SPAN_WORDS + 1];
     uint8_t *memory;
     int64_t start;
-    uint64_t before; // Bytes of the object that precede `memory`.
-    uint64_t size;   // Of the whole object.
+    uint64_t before;             // Bytes of the object that precede `memory`.
+    uint64_t size;               // Of the whole object.
+    const struct cpu_span *span; // For the routines that move one.
     // For reports only.
     uint64_t address; // Of `memory`, as the shader sees it.
     int32_t origin;   // The `source_id` of the pointer's origin, or CPU_UNKNOWN_SOURCE.
@@ -69,6 +92,8 @@ enum cpu_routine_index {
     // The detail of these is a `union cpu_access_shape`.
     CPU_ROUTINE_LOAD,
     CPU_ROUTINE_STORE,
+    CPU_ROUTINE_LOAD_SPAN,
+    CPU_ROUTINE_STORE_SPAN,
     CPU_ROUTINE_ATOMIC,
     CPU_ROUTINE_CHECK_BOUNDS,
     CPU_ROUTINE_CHECK_RACES,
@@ -88,13 +113,17 @@ enum cpu_routine_index {
          lane##s_left &= lane##s_left - 1)
 // NOLINTEND(bugprone-macro-parentheses)
 
-// Of a LOAD, STORE or ATOMIC, or of the one that a CHECK_BOUNDS or CHECK_RACE is about.
+// Of a load, a store or an atomic, or of the one that a check is about.
 static inline struct ir_accessed cpu_accessed_by(const struct ir_instruction *at) {
-    if (at->opcode == IR_CHECK_BOUNDS || at->opcode == IR_CHECK_RACE) {
+    if (at->opcode == IR_CHECK_BOUNDS || at->opcode == IR_CHECK_RACE ||
+        at->opcode == IR_ALL_INSIDE) {
         return at->immediate.checked;
     }
+    if (at->opcode == IR_STORE_SPAN) {
+        return (struct ir_accessed){IR_STORE, 0, IR_I32, at->operand_count - 2};
+    }
     return (struct ir_accessed){
-        .opcode = at->opcode,
+        .opcode = at->opcode == IR_LOAD_SPAN ? IR_LOAD : at->opcode,
         .operation = at->opcode == IR_ATOMIC ? at->immediate.atomic : 0,
         .type = at->result_count ? at->results->type : at->operands[1]->type,
         .count = at->opcode == IR_STORE ? at->operand_count - 1 : MAXIMUM(at->result_count, 1),
@@ -128,6 +157,9 @@ static inline bool cpu_access_is_inside(const struct cpu_access *access, int64_t
 // Lane by lane, for what the instruction set has no vector form of, and for the edges of objects.
 cpu_routine cpu_load_lanes;
 cpu_routine cpu_store_lanes;
+// `values` holds the words, and then at CPU_MAX_SPAN_WORDS the index.
+cpu_routine cpu_load_span;
+cpu_routine cpu_store_span;
 // Takes the operand in `values[0]` and the expected value in `values[1]`. Leaves the old one in
 // `values[2]`.
 cpu_routine cpu_update_lanes;

@@ -38,6 +38,8 @@ static void name_stopped_loop(struct cpu_shader_worker *worker, uint32_t source_
 static cpu_routine *const routines[CPU_ROUTINE_COUNT] = {
     [CPU_ROUTINE_LOAD] = cpu_load_lanes,
     [CPU_ROUTINE_STORE] = cpu_store_lanes,
+    [CPU_ROUTINE_LOAD_SPAN] = cpu_load_span,
+    [CPU_ROUTINE_STORE_SPAN] = cpu_store_span,
     [CPU_ROUTINE_ATOMIC] = cpu_update_lanes,
     [CPU_ROUTINE_CHECK_BOUNDS] = cpu_check_bounds,
     [CPU_ROUTINE_CHECK_RACES] = cpu_check_races,

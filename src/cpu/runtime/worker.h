@@ -7,7 +7,7 @@
 struct cpu_findings;
 struct cpu_races;
 
-// Loads from threadgroup memory may read this many bytes past its end.
+// Compiled code may touch this many bytes before threadgroup memory, and as many after it.
 enum {
     CPU_THREADGROUP_PADDING = 2048
 };

@@ -1,4 +1,4 @@
-// Runs some fragment functions on 64 lanes.
+// Finds the fragment functions that run faster on 64 lanes.
 //
 // A loop such as a ray march is one long chain of dependent operations. With AVX-512, 32 lanes are
 // only two such chains, and the processor mostly waits. Four fill it. Everything that goes through
@@ -8,20 +8,7 @@
 enum {
     // LLVM takes twice as long over twice the lanes.
     MOST_INSTRUCTIONS = 1200,
-    // Running this many pure instructions for nobody is cheaper than a mispredicted branch.
-    LONGEST_UNGUARDED_REGION = 16,
 };
-
-bool cpu_region_is_cheap(const struct ir_region *region) {
-    int cost = 0;
-    IR_FOR_EACH(at, region) {
-        if (!ir_opcode_is(at->opcode, IR_PURE | IR_TERMINATOR) ||
-            ++cost > LONGEST_UNGUARDED_REGION) {
-            return false;
-        }
-    }
-    return true;
-}
 
 static bool divides_lane_by_lane(const struct ir_instruction *at) {
     bool divides = at->opcode == IR_DIVIDE_SIGNED || at->opcode == IR_DIVIDE_UNSIGNED ||
@@ -67,7 +54,7 @@ static bool is_occasional_work(const struct ir_lanes *lanes, const struct ir_ins
            !(cpu_region_is_cheap(at->body) && cpu_region_is_cheap(at->otherwise));
 }
 
-static bool gains_from_more_lanes(const struct cpu_program *program) {
+bool cpu_gains_from_64_lanes(const struct cpu_program *program) {
     const struct ir_shader *shader = program->shader;
     if (program->options.target.vector_lanes < 16 || shader->stage != IR_STAGE_FRAGMENT ||
         program->options.shader.validates || shader->code->instruction_count > MOST_INSTRUCTIONS) {
@@ -82,8 +69,4 @@ static bool gains_from_more_lanes(const struct cpu_program *program) {
         has_loops |= at->opcode == IR_LOOP;
     }
     return has_loops;
-}
-
-void cpu_choose_width(struct cpu_program *program) {
-    program->lane_count = gains_from_more_lanes(program) ? 2 * IR_LANE_COUNT : IR_LANE_COUNT;
 }

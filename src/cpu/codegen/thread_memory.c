@@ -1,0 +1,115 @@
+// Thread memory is interleaved: a row holds the same 32-bit word of all 32 lanes. An index that the
+// lanes share, as in most loops over a local array, is then a plain vector access.
+#include "cpu/codegen/address.h"
+
+enum {
+    WORD = 4
+};
+
+static LLVMValueRef bytes_to_bits(struct cpu_builder *b, LLVMValueRef bytes) {
+    return cpu_binary(b, LLVMShl, bytes, cpu_i32(b, 3));
+}
+
+struct local_word {
+    LLVMValueRef pointer; // To a row, or to a word for each lane.
+    LLVMValueRef shift;   // Of the byte within the word, in bits.
+    LLVMValueRef inside;
+};
+
+static struct local_word find_word(struct cpu_emitter *e, const struct cpu_address *address,
+                                   LLVMValueRef inside, uint32_t byte) {
+    struct cpu_builder *b = e->b;
+    LLVMValueRef place = cpu_resize(b, address->object.place, b->i32, false);
+    LLVMValueRef offset =
+        cpu_add(b, cpu_offsets(e, address, b->i32), cpu_add(b, place, cpu_i32(b, byte)));
+    offset = cpu_select(b, inside, offset, cpu_i32(b, 0));
+    LLVMValueRef row =
+        cpu_multiply(b, cpu_and(b, offset, cpu_i32(b, -WORD)), cpu_i32(b, IR_LANE_COUNT));
+    if (cpu_is_vector(row)) {
+        row = cpu_add(b, row, cpu_multiply(b, cpu_lane_indices(b), cpu_i32(b, WORD)));
+    }
+    return (struct local_word){
+        .pointer = cpu_offset(b, e->frame,
+                              cpu_add(b, row, cpu_multiply(b, e->first_lane, cpu_i32(b, WORD)))),
+        .shift = bytes_to_bits(b, cpu_and(b, offset, cpu_i32(b, WORD - 1))),
+        .inside = inside,
+    };
+}
+
+// Lanes that are outside their object have been sent to the first word, so all can load.
+static LLVMValueRef read_word(struct cpu_builder *b, struct local_word word) {
+    return cpu_is_vector(word.pointer)
+               ? cpu_gather(b, b->i32, word.pointer, cpu_bool(b, true))
+               : cpu_load(b, b->lanes == 1 ? b->i32 : cpu_lanes_of(b, b->i32), word.pointer);
+}
+
+static void write_word(struct cpu_builder *b, struct local_word word, LLVMValueRef bits,
+                       uint32_t size, LLVMValueRef mask) {
+    LLVMValueRef old = read_word(b, word);
+    if (size < WORD) {
+        LLVMValueRef field = cpu_binary(b, LLVMShl, cpu_i32(b, (1 << 8 * size) - 1), word.shift);
+        bits =
+            cpu_or(b, cpu_and(b, old, cpu_not(b, field)), cpu_binary(b, LLVMShl, bits, word.shift));
+    }
+    mask = cpu_and(b, mask, word.inside);
+    if (!cpu_is_vector(word.pointer)) {
+        cpu_store(b, cpu_select(b, mask, bits, old), word.pointer);
+    } else if (b->target.has_scatter) {
+        cpu_scatter(b, bits, word.pointer, mask);
+    } else {
+        // Without a mask, the 32 scalar stores need no branches.
+        cpu_scatter(b, cpu_select(b, mask, bits, old), word.pointer, cpu_bool(b, true));
+    }
+}
+
+// The largest pieces of a value that are sure not to straddle two words.
+static uint32_t piece_size(const struct cpu_address *address) {
+    uint64_t sizes = WORD | ir_type_size(address->type) |
+                     MAXIMUM(address->instruction->immediate.access.alignment, 1);
+    if (address->terms.count == 0 && llvm.IsAConstantInt(address->start)) {
+        sizes |= llvm.ConstIntGetZExtValue(address->start);
+    }
+    return (uint32_t)(sizes & -sizes);
+}
+
+void cpu_load_local(struct cpu_emitter *e, const struct cpu_address *address,
+                    LLVMValueRef *results) {
+    struct cpu_builder *b = e->b;
+    LLVMValueRef inside = cpu_lanes_inside(e, address);
+    uint32_t size = ir_type_size(address->type);
+    uint32_t piece = piece_size(address);
+    LLVMTypeRef bits_type = cpu_type_of(b, ir_integer_of_size(size));
+    for (uint32_t i = 0; i < address->count; i++) {
+        LLVMValueRef zero = llvm.ConstNull(bits_type);
+        LLVMValueRef value = zero;
+        for (uint32_t byte = 0; byte < size && e->program->thread_memory_size; byte += piece) {
+            struct local_word word = find_word(e, address, inside, i * size + byte);
+            LLVMValueRef bits = read_word(b, word);
+            bits = piece < WORD ? cpu_binary(b, LLVMLShr, bits, word.shift) : bits;
+            bits = cpu_resize(b, bits, cpu_type_of(b, ir_integer_of_size(piece)), false);
+            bits = cpu_resize(b, bits, bits_type, false);
+            value = cpu_or(b, value,
+                           cpu_binary(b, LLVMShl, bits, cpu_integer_like(bits, INT64_C(8) * byte)));
+        }
+        results[i] = cpu_cast(b, LLVMBitCast, cpu_select(b, inside, value, zero),
+                              cpu_type_of(b, address->type));
+    }
+}
+
+void cpu_store_local(struct cpu_emitter *e, const struct cpu_address *address) {
+    struct cpu_builder *b = e->b;
+    LLVMValueRef inside = cpu_lanes_inside(e, address);
+    uint32_t size = ir_type_size(address->type);
+    uint32_t piece = piece_size(address);
+    for (uint32_t i = 0; i < address->count && e->program->thread_memory_size; i++) {
+        LLVMValueRef value = cpu_cast(b, LLVMBitCast, cpu_stored_value(e, address, i),
+                                      cpu_type_of(b, ir_integer_of_size(size)));
+        for (uint32_t byte = 0; byte < size; byte += piece) {
+            LLVMValueRef bits =
+                cpu_binary(b, LLVMLShr, value, cpu_integer_like(value, INT64_C(8) * byte));
+            bits = cpu_resize(b, bits, cpu_type_of(b, ir_integer_of_size(piece)), false);
+            write_word(b, find_word(e, address, inside, i * size + byte),
+                       cpu_resize(b, bits, b->i32, false), piece, address->mask);
+        }
+    }
+}

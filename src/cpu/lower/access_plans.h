@@ -1,0 +1,74 @@
+// How compiled code carries out each access: what "plan-accesses" decides and the emitter obeys.
+//
+// An access has up to two fast paths, each behind one scalar test, and a method that is right for
+// any addresses. All of them stay inside the object that the pointer came from.
+#pragma once
+
+#include "cpu/runtime/routines.h"
+#include "ir/lanes.h"
+
+enum {
+    CPU_MAX_RUNS = 8,
+    CPU_MAX_RUN_ELEMENTS = 256, // In all runs together.
+    CPU_MAX_PATHS = 2,
+};
+
+// Lanes whose bytes lie close together, so that one vector can hold them all.
+struct cpu_run {
+    int first_lane; // Has the lowest address of the run's class.
+    int64_t offset; // From that lane's address.
+    uint32_t element_count;
+};
+
+struct cpu_runs {
+    struct cpu_run runs[CPU_MAX_RUNS];
+    uint32_t count;
+    uint32_t vector_length;          // A power of two that holds the longest.
+    uint8_t run_of[IR_LANE_COUNT];   // For each lane.
+    uint16_t element[IR_LANE_COUNT]; // Where its first value is in its run.
+};
+
+struct cpu_access_path {
+    // Where the lanes are. NULL if each has an address of its own, and only those that are on
+    // count.
+    const struct ir_lane_pattern *pattern;
+    uint8_t first_lane[IR_MAX_LANE_CLASSES]; // Of each class: the one with the lowest address,
+    uint8_t last_lane[IR_MAX_LANE_CLASSES];  // and the one with the highest.
+    uint64_t extent;                         // How many bytes it touches from a first lane's on.
+    // One vector access for each run, and shuffles. If NULL, one access for each lane, transposed.
+    const struct cpu_runs *runs;
+    bool loads_whole_vectors; // Past the end of a run.
+    bool needs_all_lanes;     // A store that cannot leave some out.
+    // Lanes that are off may be outside the object: threadgroup memory is padded for that.
+    bool tests_running_lanes;
+    bool prefetches; // What the next turn of the loop will need, if it takes the same step.
+};
+
+enum cpu_access_method {
+    CPU_ACCESS_LOCAL,     // Rows of thread memory.
+    CPU_ACCESS_SCALAR,    // All lanes have one address.
+    CPU_ACCESS_GATHER,    // The processor's gather or scatter.
+    CPU_ACCESS_EACH_LANE, // A plain access for every lane. Those that must not count go astray.
+    CPU_ACCESS_LANE_LOOP, // A loop over the lanes that store.
+    CPU_ACCESS_ROUTINE,   // A call.
+    CPU_ACCESS_METHOD_COUNT,
+};
+
+// That a span's index is at least so far from both ends of its type, and does not wrap within it.
+struct cpu_index_test {
+    bool is_needed;
+    bool takes_first_lane; // Alone.
+    uint32_t below;
+    uint32_t above;
+};
+
+struct cpu_access_plan {
+    const struct cpu_span *span; // NULL unless accesses were merged.
+    uint32_t length;             // Bytes, for one lane.
+    bool is_always_inside;       // In lanes that are off too.
+    bool has_small_offsets;      // What differs between lanes fits in 31 bits.
+    struct cpu_index_test index_test;
+    struct cpu_access_path paths[CPU_MAX_PATHS];
+    uint32_t path_count;
+    enum cpu_access_method method;
+};

@@ -1,0 +1,490 @@
+// Loop versioning: checks the accesses of a short counted loop once, before it.
+//
+// An address that moves by the same step in every turn is inside its object throughout if it is in
+// the first turn and the last, and no index wraps between them. Where that test passes, a copy of
+// the loop runs with no checks. The original loop stays behind it, to take the turns that are left
+// over, or all of them if the test fails.
+//
+// The copy is unrolled if a thread walks along its own row, so that its loads can be merged.
+#include "cpu/lower/passes.h"
+
+#include "cpu/lower/addresses.h"
+#include "ir/fold.h"
+
+enum {
+    LARGEST_BODY = 96,      // Instructions. In a longer loop the checks matter little.
+    LARGEST_UNROLLED = 256, // Instructions.
+    TINY_BODY = 16,
+    TINY_BODY_COPIES = 2,
+    FEWEST_TURNS = 8, // That repay the test.
+    ROW_BYTES = 64,   // How far a thread should get along its row in one unrolled turn.
+    MOST_COPIES = 16,
+};
+
+// `for (counter = ...; counter < limit; counter += step)`, where all lanes go round together.
+struct counted_loop {
+    const struct ir_instruction *loop;
+    const struct ir_instruction *exit; // The `if` that leaves it.
+    uint32_t counter;                  // Which parameter.
+    const struct ir_value *limit;
+    const struct ir_value *step;
+    bool is_signed;
+    bool reaches_limit; // The test is `<=`.
+    uint32_t size;
+};
+
+// A value that moves by the same uniform amount in every turn. These are values of the new code.
+struct induction {
+    struct ir_value *first;
+    struct ir_value *step; // Of the value's own type, or IR_I64 for a pointer.
+};
+
+struct versioner {
+    struct ir_rewriter rewriter;
+    struct cpu_program *program;
+    bool *is_induction;           // By value, for those made in a loop that has been examined.
+    struct induction *inductions; // By value.
+
+    // The loop being versioned.
+    struct counted_loop counted;
+    struct ir_value *last_turn; // IR_I64, counted from 0.
+    struct ir_value *is_safe;   // What the test has found so far.
+};
+
+// ---- Recognizing loops
+
+static bool is_uniform_invariant(const struct versioner *v, const struct ir_value *value,
+                                 const struct ir_instruction *loop) {
+    return !ir_is_made_inside(value, loop) && ir_is_uniform(&v->program->lanes, value);
+}
+
+// The instruction that moves a parameter on by an invariant amount, or NULL.
+static const struct ir_instruction *advance_of(const struct versioner *v,
+                                               const struct ir_instruction *loop, uint32_t index) {
+    const struct ir_value *parameter = &loop->parameters[index];
+    const struct ir_value *next = loop->body->last->operands[index];
+    const struct ir_instruction *at = next->kind == IR_VALUE_RESULT ? next->definition : NULL;
+    if (!at || !(at->opcode == IR_ADD || at->opcode == IR_OFFSET || at->opcode == IR_INDEX)) {
+        return NULL;
+    }
+    bool is_second = at->opcode == IR_ADD && at->operands[1] == parameter;
+    return at->operands[is_second] == parameter &&
+                   (at->opcode == IR_OFFSET ||
+                    is_uniform_invariant(v, at->operands[!is_second], loop))
+               ? at
+               : NULL;
+}
+
+static const struct ir_value *amount_of(const struct ir_instruction *advance,
+                                        const struct ir_value *parameter) {
+    return advance->operands[advance->operands[0] == parameter];
+}
+
+static bool only_breaks_to(const struct ir_region *region, const struct ir_instruction *target) {
+    return region->first->opcode == IR_BREAK && region->first->target == target;
+}
+
+static bool find_counter(const struct versioner *v, struct counted_loop *counted) {
+    const struct ir_instruction *loop = counted->loop;
+    const struct ir_value *leaves = counted->exit->operands[0];
+    bool is_negated = ir_defined_by(leaves, IR_NOT) != NULL;
+    const struct ir_value *tested = is_negated ? leaves->definition->operands[0] : leaves;
+    const struct ir_instruction *test = tested->kind == IR_VALUE_RESULT ? tested->definition : NULL;
+    if (!test || test->opcode < IR_LESS_SIGNED || test->opcode > IR_LESS_EQUAL_UNSIGNED) {
+        return false;
+    }
+    const struct ir_value *counter = test->operands[!is_negated];
+    if (counter->kind != IR_VALUE_PARAMETER || counter->definition != loop ||
+        counter->type != IR_I32) {
+        return false;
+    }
+    counted->counter = counter - loop->parameters;
+    counted->limit = test->operands[is_negated];
+    counted->is_signed = test->opcode == IR_LESS_SIGNED || test->opcode == IR_LESS_EQUAL_SIGNED;
+    counted->reaches_limit = (test->opcode >= IR_LESS_EQUAL_SIGNED) == is_negated;
+    const struct ir_instruction *advance = advance_of(v, loop, counted->counter);
+    counted->step = advance ? amount_of(advance, counter) : NULL;
+    return advance && is_uniform_invariant(v, counted->limit, loop);
+}
+
+static bool recognize(const struct versioner *v, const struct ir_instruction *loop,
+                      struct counted_loop *counted) {
+    struct ir_construct_lanes lanes = v->program->lanes.constructs[loop->id];
+    *counted = (struct counted_loop){loop, loop->body->first};
+    if (lanes.is_divergent || lanes.is_escaped || loop->break_count != 1 ||
+        loop->body->last->opcode != IR_CONTINUE) {
+        return false;
+    }
+    CPU_FOR_EACH_WITHIN(at, loop) {
+        bool waits = at->opcode == IR_BARRIER && at->immediate.barrier.scope != IR_SCOPE_SIMDGROUP;
+        if (++counted->size > LARGEST_BODY || waits || (at->opcode == IR_LOOP && at != loop)) {
+            return false;
+        }
+    }
+    while (cpu_is_arithmetic(counted->exit->opcode)) {
+        counted->exit = counted->exit->next;
+    }
+    const struct ir_instruction *exit = counted->exit;
+    return exit->opcode == IR_IF && exit->result_count == 0 && only_breaks_to(exit->body, loop) &&
+           only_breaks_to(exit->otherwise, exit) && find_counter(v, counted);
+}
+
+static bool is_induction(const struct versioner *v, const struct ir_value *value,
+                         const struct ir_instruction *loop) {
+    return !ir_is_made_inside(value, loop) || v->is_induction[value->id];
+}
+
+static bool keeps_induction(const struct versioner *v, const struct ir_instruction *at,
+                            const struct ir_instruction *loop) {
+    switch (at->opcode) {
+    case IR_MULTIPLY:
+        return is_uniform_invariant(v, at->operands[0], loop) ||
+               is_uniform_invariant(v, at->operands[1], loop);
+    case IR_SHIFT_LEFT:
+        return is_uniform_invariant(v, at->operands[1], loop);
+    case IR_EXTEND_SIGNED:
+    case IR_EXTEND_UNSIGNED:
+        return at->operands[0]->type == IR_I32;
+    default:
+        return at->opcode == IR_ADD || at->opcode == IR_SUBTRACT || at->opcode == IR_TRUNCATE ||
+               at->opcode == IR_OFFSET || at->opcode == IR_INDEX;
+    }
+}
+
+static bool moves_evenly(const struct versioner *v, const struct ir_instruction *at,
+                         const struct ir_instruction *loop) {
+    return (cpu_is_plain_access(v->program, at) || cpu_span_of(v->program, at)) &&
+           is_induction(v, at->operands[0], loop);
+}
+
+// Marks the loop's inductions. Returns whether that spares any access its check.
+static bool find_inductions(struct versioner *v, const struct ir_instruction *loop) {
+    for (uint32_t i = 0; i < loop->operand_count; i++) {
+        v->is_induction[loop->parameters[i].id] = advance_of(v, loop, i) != NULL;
+    }
+    bool gains = false;
+    IR_FOR_EACH(at, loop->body) {
+        bool is_so = keeps_induction(v, at, loop);
+        for (uint32_t i = 0; is_so && i < at->operand_count; i++) {
+            is_so = is_induction(v, at->operands[i], loop);
+        }
+        if (is_so) {
+            v->is_induction[at->results->id] = true;
+        }
+        gains |= moves_evenly(v, at, loop) && !cpu_is_always_inside(v->program, at);
+    }
+    return gains;
+}
+
+// ---- The test
+
+static struct ir_value *wide(struct versioner *v, int64_t number) {
+    return ir_constant(&v->rewriter.builder, IR_I64, (uint64_t)number);
+}
+
+static struct ir_value *widen(struct versioner *v, struct ir_value *value, bool is_signed) {
+    return ir_convert(&v->rewriter.builder, value, is_signed, IR_I64, is_signed);
+}
+
+static struct ir_value *apply(struct versioner *v, enum ir_opcode opcode, struct ir_value *a,
+                              struct ir_value *b) {
+    return ir_binary(&v->rewriter.builder, opcode, a, b);
+}
+
+static void require(struct versioner *v, struct ir_value *condition) {
+    if (!ir_is_constant(condition)) {
+        condition = ir_emit(&v->rewriter.builder, IR_ALL_LANES, (union ir_immediate){0}, &condition,
+                            1, IR_BOOL, 1)
+                        ->results;
+    }
+    v->is_safe = apply(v, IR_AND, v->is_safe, condition);
+}
+
+static void require_31_bits(struct versioner *v, struct ir_value *number) {
+    require(v, apply(v, IR_LESS_UNSIGNED, apply(v, IR_ADD, number, wide(v, INT32_MAX)),
+                     wide(v, UINT32_MAX)));
+}
+
+// The step of an index once it is extended to 64 bits, for which it must not wrap on the way.
+static struct ir_value *extended_step(struct versioner *v, struct induction index, bool is_signed) {
+    struct ir_value *step = widen(v, index.step, true);
+    if (index.first->type == IR_I32 && !(ir_is_constant(step) && step->bits == 0)) {
+        struct ir_value *distance = apply(v, IR_MULTIPLY, step, v->last_turn);
+        require_31_bits(v, distance);
+        struct ir_value *last = apply(
+            v, IR_ADD, index.first, ir_convert(&v->rewriter.builder, distance, true, IR_I32, true));
+        require(v, apply(v, IR_EQUAL,
+                         apply(v, is_signed ? IR_LESS_SIGNED : IR_LESS_UNSIGNED, last, index.first),
+                         apply(v, IR_LESS_SIGNED, distance, wide(v, 0))));
+    }
+    return step;
+}
+
+static struct ir_value *parameter_step(struct versioner *v, uint32_t index) {
+    const struct ir_instruction *loop = v->counted.loop;
+    const struct ir_instruction *advance = advance_of(v, loop, index);
+    if (advance->opcode == IR_OFFSET) {
+        return wide(v, advance->immediate.offset);
+    }
+    struct ir_value *amount =
+        ir_rewritten(&v->rewriter, amount_of(advance, &loop->parameters[index]));
+    return advance->opcode == IR_ADD
+               ? amount
+               : apply(v, IR_MULTIPLY, widen(v, amount, advance->immediate.index.is_signed),
+                       wide(v, advance->immediate.index.stride));
+}
+
+static struct ir_value *result_step(struct versioner *v, const struct ir_instruction *at,
+                                    struct induction x, struct induction y) {
+    switch (at->opcode) {
+    case IR_ADD:
+    case IR_SUBTRACT:
+        return apply(v, at->opcode, x.step, y.step);
+    case IR_MULTIPLY:
+        return is_uniform_invariant(v, at->operands[1], v->counted.loop)
+                   ? apply(v, IR_MULTIPLY, x.step, y.first)
+                   : apply(v, IR_MULTIPLY, y.step, x.first);
+    case IR_SHIFT_LEFT:
+        return apply(v, IR_SHIFT_LEFT, x.step, y.first);
+    case IR_TRUNCATE:
+        return ir_convert(&v->rewriter.builder, x.step, true, at->results->type, true);
+    case IR_OFFSET:
+        return x.step;
+    case IR_INDEX:
+        return apply(v, IR_ADD, x.step,
+                     apply(v, IR_MULTIPLY, extended_step(v, y, at->immediate.index.is_signed),
+                           wide(v, at->immediate.index.stride)));
+    default:
+        return extended_step(v, x, at->opcode == IR_EXTEND_SIGNED);
+    }
+}
+
+static struct induction induction_of(struct versioner *v, const struct ir_value *value) {
+    struct ir_builder *builder = &v->rewriter.builder;
+    const struct ir_instruction *loop = v->counted.loop;
+    if (!ir_is_made_inside(value, loop)) {
+        enum ir_type type = ir_is_pointer(value->type) ? IR_I64 : value->type;
+        return (struct induction){ir_rewritten(&v->rewriter, value), ir_constant(builder, type, 0)};
+    }
+    struct induction *known = &v->inductions[value->id];
+    if (!known->first && value->kind == IR_VALUE_PARAMETER) {
+        uint32_t index = value - loop->parameters;
+        known->first = ir_rewritten(&v->rewriter, loop->operands[index]);
+        known->step = parameter_step(v, index);
+    } else if (!known->first) {
+        const struct ir_instruction *at = value->definition;
+        struct induction x = induction_of(v, at->operands[0]);
+        struct induction y = induction_of(v, at->operands[at->operand_count - 1]);
+        known->first = ir_compute(builder, at->opcode, value->type, at->immediate,
+                                  (struct ir_value *[]){x.first, y.first}, at->operand_count);
+        known->step = result_step(v, at, x, y);
+    }
+    return *known;
+}
+
+static struct ir_value *pointer_in_turn(struct versioner *v, struct induction pointer,
+                                        struct ir_value *turn) {
+    return ir_index(&v->rewriter.builder, pointer.first, apply(v, IR_MULTIPLY, turn, pointer.step),
+                    true, 1);
+}
+
+// No index of the span's members may wrap, between them or from turn to turn.
+static void require_whole_span(struct versioner *v, const struct cpu_span *span,
+                               struct induction index) {
+    struct ir_value *ends[2];
+    for (int i = 0; i < 2; i++) {
+        int64_t step = i ? span->greatest_index_step : span->least_index_step;
+        ends[i] = apply(v, IR_ADD, index.first, ir_constant(&v->rewriter.builder, IR_I32, step));
+        extended_step(v, (struct induction){ends[i], index.step}, span->is_index_signed);
+    }
+    require(v,
+            apply(v, span->is_index_signed ? IR_LESS_SIGNED : IR_LESS_UNSIGNED, ends[0], ends[1]));
+}
+
+static void require_inside(struct versioner *v, const struct ir_instruction *access) {
+    struct induction pointer = induction_of(v, access->operands[0]);
+    const struct cpu_span *span = cpu_span_of(v->program, access);
+    if (span && span->index_stride) {
+        require_whole_span(v, span, induction_of(v, access->operands[access->operand_count - 1]));
+    }
+    require_31_bits(v, pointer.step);
+    pointer.first = ir_offset(&v->rewriter.builder, pointer.first, span ? span->displacement : 0);
+    struct ir_value *ends[] = {pointer.first, pointer_in_turn(v, pointer, v->last_turn)};
+    union ir_immediate immediate = {
+        .checked = {IR_LOAD, 0, IR_I8, cpu_length_of(v->program, access)}};
+    for (size_t i = 0; i < COUNT_OF(ends); i++) {
+        struct ir_instruction *test =
+            ir_emit(&v->rewriter.builder, IR_ALL_INSIDE, immediate, &ends[i], 1, IR_BOOL, 1);
+        v->is_safe = apply(v, IR_AND, v->is_safe, test->results);
+    }
+}
+
+// ---- The copy
+
+// How far the access moves in a turn, if that keeps to bytes which no neighbouring lane touches.
+static uint64_t step_along_row(const struct versioner *v, const struct ir_instruction *access) {
+    const struct ir_value *step = v->inductions[access->operands[0]->id].step;
+    const struct ir_lane_pattern *pattern = v->program->lanes.patterns[access->operands[0]->id];
+    if (!step || !ir_is_constant(step) || cpu_span_of(v->program, access) || step->bits == 0 ||
+        step->bits > ROW_BYTES / 4) {
+        return 0;
+    }
+    return !pattern || cpu_gains_from_spans(v->program, pattern, 2 * step->bits) ? step->bits : 0;
+}
+
+static uint32_t choose_copy_count(const struct versioner *v) {
+    const struct ir_instruction *loop = v->counted.loop;
+    uint32_t count = v->counted.size <= TINY_BODY ? TINY_BODY_COPIES : 1;
+    IR_FOR_EACH(at, loop->body) {
+        uint64_t step = moves_evenly(v, at, loop) ? step_along_row(v, at) : 0;
+        while (step && count < MOST_COPIES && 2 * step * count <= ROW_BYTES &&
+               2 * count * v->counted.size <= LARGEST_UNROLLED) {
+            count *= 2;
+        }
+    }
+    return count;
+}
+
+static void copy_turn(struct versioner *v, struct ir_value *const *trusted, struct ir_value *turn) {
+    struct ir_rewriter *rewriter = &v->rewriter;
+    const struct ir_instruction *loop = v->counted.loop;
+    for (const struct ir_instruction *at = loop->body->first; at->next; at = at->next) {
+        if (moves_evenly(v, at, loop)) {
+            struct ir_value **pointer = &rewriter->values[at->operands[0]->id];
+            struct ir_value *own = *pointer;
+            struct induction moving = {*trusted++, induction_of(v, at->operands[0]).step};
+            *pointer = pointer_in_turn(v, moving, turn);
+            ir_rewrite_visit(rewriter, at);
+            *pointer = own;
+        } else if (at != v->counted.exit) {
+            ir_rewrite_visit(rewriter, at);
+        }
+    }
+}
+
+static void set_parameters(struct versioner *v, struct ir_value *const *values) {
+    for (uint32_t i = 0; i < v->counted.loop->operand_count; i++) {
+        v->rewriter.values[v->counted.loop->parameters[i].id] = values[i];
+    }
+}
+
+// Runs `turns` turns, a multiple of `copy_count`, and leaves `around` with the parameters.
+static void emit_copy(struct versioner *v, struct ir_value *turns, uint32_t copy_count,
+                      struct ir_instruction *around) {
+    struct ir_builder *builder = &v->rewriter.builder;
+    struct arena *scratch = &v->rewriter.shader->scratch;
+    const struct ir_instruction *old = v->counted.loop;
+    ARRAY(struct ir_value *) trusted = {0};
+    IR_FOR_EACH(at, old->body) {
+        if (moves_evenly(v, at, old)) {
+            ARRAY_PUSH(scratch, &trusted,
+                       ir_unary(builder, IR_ASSUME_INSIDE, induction_of(v, at->operands[0]).first));
+        }
+    }
+    uint32_t count = old->operand_count;
+    struct ir_value **values = ARENA_ARRAY(scratch, struct ir_value *, count + 1);
+    for (uint32_t i = 0; i <= count; i++) {
+        values[i] = i < count ? ir_rewritten(&v->rewriter, old->operands[i]) : wide(v, 0);
+    }
+    struct ir_instruction *loop = ir_begin_loop(builder, values, count + 1, NULL, 0);
+    for (uint32_t i = 0; i <= count; i++) {
+        values[i] = &loop->parameters[i];
+    }
+    struct ir_value *turn = values[count];
+    for (uint32_t copy = 0; copy < copy_count; copy++) {
+        set_parameters(v, values);
+        copy_turn(v, trusted.items, apply(v, IR_ADD, turn, wide(v, copy)));
+        for (uint32_t i = 0; i < count; i++) {
+            values[i] = ir_rewritten(&v->rewriter, old->body->last->operands[i]);
+        }
+    }
+    ir_rewrite_take_origin(&v->rewriter, old);
+    values[count] = apply(v, IR_ADD, turn, wide(v, copy_count));
+    struct ir_instruction *exit =
+        ir_begin_if(builder, apply(v, IR_EQUAL, values[count], turns), NULL, 0);
+    ir_break(builder, around, values);
+    ir_end(builder, exit);
+    ir_continue(builder, loop, values);
+    ir_end(builder, loop);
+}
+
+// Leaves out a last turn that would take only part of a step.
+static struct ir_value *count_turns(struct versioner *v) {
+    const struct counted_loop *counted = &v->counted;
+    struct ir_rewriter *rewriter = &v->rewriter;
+    struct ir_value *first = ir_rewritten(rewriter, counted->loop->operands[counted->counter]);
+    struct ir_value *end =
+        apply(v, IR_ADD, widen(v, ir_rewritten(rewriter, counted->limit), counted->is_signed),
+              wide(v, counted->reaches_limit));
+    struct ir_value *distance = apply(v, IR_SUBTRACT, end, widen(v, first, counted->is_signed));
+    struct ir_value *step = widen(v, ir_rewritten(rewriter, counted->step), true);
+    // Without a step forwards, this divides by zero and so gives 0.
+    return apply(v, IR_DIVIDE_UNSIGNED, apply(v, IR_MAXIMUM_SIGNED, distance, wide(v, 0)),
+                 apply(v, IR_MAXIMUM_SIGNED, step, wide(v, 0)));
+}
+
+// The test is nested in an `if`, so that no later pass can part it from the copy that it guards.
+static void emit_versions(struct versioner *v, const struct ir_instruction *old) {
+    struct ir_rewriter *rewriter = &v->rewriter;
+    struct ir_builder *builder = &rewriter->builder;
+    struct ir_value **initial = ir_rewritten_operands(rewriter, old);
+    enum ir_type *types = ARENA_ARRAY(&rewriter->shader->scratch, enum ir_type, old->operand_count);
+    for (uint32_t i = 0; i < old->operand_count; i++) {
+        types[i] = initial[i]->type;
+    }
+    struct ir_value *turns = count_turns(v);
+    struct ir_instruction *versions = ir_begin_block(builder, types, old->operand_count);
+    struct ir_instruction *is_long = ir_begin_if(
+        builder, apply(v, IR_LESS_EQUAL_UNSIGNED, wide(v, FEWEST_TURNS), turns), NULL, 0);
+    v->last_turn = apply(v, IR_SUBTRACT, turns, wide(v, 1));
+    v->is_safe = ir_constant(builder, IR_BOOL, true);
+    IR_FOR_EACH(at, old->body) {
+        if (moves_evenly(v, at, old)) {
+            require_inside(v, at);
+        }
+    }
+    uint32_t copy_count = choose_copy_count(v);
+    turns = apply(v, IR_AND, turns, wide(v, -(int64_t)copy_count));
+    require(v, apply(v, IR_NOT_EQUAL, turns, wide(v, 0)));
+    struct ir_instruction *is_safe = ir_begin_if(builder, v->is_safe, NULL, 0);
+    emit_copy(v, turns, copy_count, versions);
+    ir_end(builder, is_safe);
+    ir_end(builder, is_long);
+    ir_break(builder, versions, initial);
+    ir_end(builder, versions);
+
+    for (uint32_t i = 0; i < old->operand_count; i++) {
+        initial[i] = &versions->results[i];
+    }
+    ir_rewrite_copy_loop(rewriter, old, initial);
+}
+
+static bool should_version(struct versioner *v, const struct ir_instruction *at) {
+    return at->opcode == IR_LOOP && recognize(v, at, &v->counted) && find_inductions(v, at);
+}
+
+static void visit(struct ir_rewriter *rewriter, const struct ir_instruction *old) {
+    struct versioner *v = (struct versioner *)rewriter;
+    if (should_version(v, old)) {
+        emit_versions(v, old);
+    } else {
+        ir_rewrite_copy(rewriter, old);
+    }
+}
+
+void cpu_hoist_bounds(struct cpu_program *program) {
+    struct versioner v = {
+        .rewriter = {.shader = program->shader, .visit = visit},
+        .program = program,
+        .is_induction = IR_TABLE_BY_VALUE(program->shader, bool),
+        .inductions = IR_TABLE_BY_VALUE(program->shader, struct induction),
+    };
+    bool has_work = false;
+    CPU_FOR_EACH_INSTRUCTION(at, program) {
+        has_work |= should_version(&v, at);
+    }
+    // Validation would check every turn all the same.
+    if (has_work && !program->options.shader.validates) {
+        cpu_rewrite(program, &v.rewriter);
+    }
+}

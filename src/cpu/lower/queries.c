@@ -1,0 +1,38 @@
+// Small questions about lane IR that both the passes and the emitter ask.
+#include "cpu/lower/lower.h"
+
+bool cpu_region_is_cheap(const struct ir_region *region) {
+    int cost = 0;
+    IR_FOR_EACH(at, region) {
+        bool is_free = at->opcode == IR_SLICE || at->opcode == IR_RESTORE;
+        if (!(is_free || ir_opcode_is(at->opcode, IR_PURE | IR_TERMINATOR)) ||
+            ++cost > CPU_LONGEST_UNGUARDED_REGION) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool cpu_ends_thread(const struct ir_instruction *at) {
+    while (at->opcode == IR_BREAK && at->target->opcode != IR_EACH_SIMDGROUP) {
+        at = at->target->next;
+    }
+    return at->opcode == IR_RETURN || at->opcode == IR_UNREACHABLE;
+}
+
+const struct ir_instruction *cpu_copied_load(const struct ir_instruction *store) {
+    const struct ir_value *first = store->operands[1];
+    const struct ir_instruction *load =
+        ir_defined_by(first, store->opcode == IR_STORE ? IR_LOAD : IR_LOAD_SPAN);
+    uint32_t count = cpu_accessed_count(store);
+    bool is_copy = load && load->result_count == count;
+    for (uint32_t i = 0; is_copy && i < count; i++) {
+        is_copy = store->operands[1 + i] == &load->results[i];
+    }
+    return is_copy ? load : NULL;
+}
+
+uint32_t cpu_length_of(const struct cpu_program *program, const struct ir_instruction *at) {
+    const struct cpu_span *span = cpu_span_of(program, at);
+    return span ? span->length : cpu_accessed_count(at) * ir_type_size(cpu_accessed_type(at));
+}
