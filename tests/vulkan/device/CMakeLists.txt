@@ -6,6 +6,8 @@ target_include_directories(vulkan_device_loss_test SYSTEM PRIVATE ${PROJECT_BINA
 pewter_run_on_lavapipe(vulkan/device/loss_test)
 pewter_run_on_lavapipe(vulkan/device/memory_test)
 
+pewter_add_python_test(vulkan/device/run_jobs test_run_jobs.py)
+
 if(PEWTER_CPU)
     pewter_add_python_test(vulkan/device/agreement test_agreement.py)
     pewter_run_on_lavapipe(vulkan/device/agreement)

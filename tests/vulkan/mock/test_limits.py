@@ -31,6 +31,7 @@ fragment float4 noting(device uint *out) { *out = 1; return 1; }
 fragment Pair paired() { return {1, 1}; }
 fragment float4 copied(float4 second [[color(1)]]) { return second; }
 kernel void count(device atomic_uint *out) { atomic_fetch_add_explicit(out, 1, memory_order_relaxed); }
+kernel void total(device uint *out) { *out = simd_sum(*out); }
 kernel void scale(device float *out) { *out *= 3; }
 kernel void shared(device uint *out) { threadgroup uint t[64]; t[out[0]] = 1; out[0] = t[out[1]]; }
 kernel void mark(texture2d<float, access::write> t) { t.write(1, uint2(0)); }
@@ -180,6 +181,12 @@ def test_samples_must_be_where_metal_has_them(run):
 def test_a_pipeline_says_how_many_threads_it_takes(run):
     result = run("maxComputeWorkGroupInvocations=128", dispatch("count", threadsPerThreadgroup=[256]))
     assert result.returncode != 0 and "a limit of 128" in result.stdout
+
+
+def test_simdgroups_limit_threads_too(run):
+    result = run("maxSubgroupSize=32 maxComputeWorkgroupSubgroups=2",
+                 dispatch("total", threadsPerThreadgroup=[96]))
+    assert result.returncode != 0 and "a limit of 64" in result.stdout
 
 
 def test_grids_are_cut_to_fit(run):
