@@ -58,6 +58,10 @@ file(CONFIGURE OUTPUT ${root}/modules/modules.map CONTENT "${modules}")
 foreach(name IN ITEMS cmake/Toolchain.cmake cmake/PoseAsMac.cmake python/sitecustomize.py)
     configure_file(${name} ${root}/${name} COPYONLY)
 endforeach()
+foreach(language IN ITEMS OBJC OBJCXX)
+    file(CONFIGURE OUTPUT ${root}/cmake/Platform/Linux-Clang-${language}.cmake
+         CONTENT "include(Platform/Linux-GNU)\n__linux_compiler_gnu(${language})\n")
+endforeach()
 file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/include ${root}/source-include SYMBOLIC)
 
 install(DIRECTORY ${PROJECT_BINARY_DIR}/package/sdk/ ${root}/c++ ${root}/cmake ${root}/modules

@@ -1,5 +1,7 @@
 # Runs at the end of each project(). CMake has chosen its rules for Linux by then, so these
 # variables change only what the project's own tests see.
+# It would read Darwin's rules for a language that is enabled later, unless it finds Linux's.
+list(APPEND CMAKE_MODULE_PATH "${CMAKE_CURRENT_LIST_DIR}")
 set(APPLE 1)
 set(CMAKE_SYSTEM_NAME Darwin)
 if(PEWTER_POSE_AS STREQUAL "macos-arm64")

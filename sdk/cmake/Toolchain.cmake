@@ -11,6 +11,15 @@ set(CMAKE_OBJC_COMPILER "${PEWTER_SDK_ROOT}/bin/clang")
 set(CMAKE_CXX_COMPILER "${PEWTER_SDK_ROOT}/bin/clang++")
 set(CMAKE_OBJCXX_COMPILER "${PEWTER_SDK_ROOT}/bin/clang++")
 
+# CMake knows these flags for Objective-C only on a Mac.
+foreach(language IN ITEMS OBJC OBJCXX)
+    set(CMAKE_SHARED_LIBRARY_RUNTIME_${language}_FLAG "-Wl,-rpath,")
+    set(CMAKE_SHARED_LIBRARY_RUNTIME_${language}_FLAG_SEP ":")
+    set(CMAKE_SHARED_LIBRARY_RPATH_LINK_${language}_FLAG "-Wl,-rpath-link,")
+    set(CMAKE_SHARED_LIBRARY_SONAME_${language}_FLAG "-Wl,-soname,")
+    set(CMAKE_EXE_EXPORTS_${language}_FLAG "-Wl,--export-dynamic")
+endforeach()
+
 # find_library(METAL Metal) finds lib/libMetal.so.
 list(APPEND CMAKE_LIBRARY_PATH "${PEWTER_SDK_ROOT}/lib")
 list(APPEND CMAKE_PROGRAM_PATH "${PEWTER_SDK_ROOT}/bin")

@@ -2,6 +2,7 @@
 import os
 from pathlib import Path
 
+import pytest
 from conftest import BUILD, loads_the_library, run, sdk, write
 
 PROJECT = {
@@ -31,6 +32,25 @@ def test_an_installation_that_was_moved_builds_a_project():
     assert run("build/sample", env={}).stdout == "a:b:"
     assert "second place/" in run("ldd", "build/sample", env={}).stdout
     assert Path("build/a.metallib").read_bytes().startswith(b"MTLB")
+
+
+@loads_the_library
+@pytest.mark.parametrize("pose", ["", "macos"])
+def test_objective_c_as_a_language_with_a_shared_library(pose):
+    write({"CMakeLists.txt": """
+cmake_minimum_required(VERSION 3.24)
+project(Sample C)
+enable_language(OBJC OBJCXX ASM)
+add_subdirectory(part)
+add_executable(sample main.m)
+target_link_libraries(sample part objc)
+""",
+           "part/CMakeLists.txt": "project(Part CXX)\nadd_library(part SHARED part.mm)\n",
+           "part/part.mm": 'extern "C" int value() { return 6; }\n',
+           "main.m": "int value(void);\nint main(void) { return value(); }\n"})
+    sdk("cmake", "-B", "build", f"-DPEWTER_POSE_AS={pose}")
+    sdk("cmake", "--build", "build")
+    run("build/sample", status=6, env={})
 
 
 def test_a_project_is_told_of_a_mac_only_on_request():

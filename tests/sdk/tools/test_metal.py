@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pewter
 import pytest
-from conftest import BUILD, HERE, run, sdk, write
+from conftest import BUILD, HERE, loads_the_library, run, sdk, write
 
 STORE = "kernel void {name}(device int *out) {{ *out = {value}; }}\n"
 
@@ -60,6 +60,7 @@ def test_libraries_pass_through_pipes():
     expect("a.metallib", a=5)
 
 
+@loads_the_library
 def test_the_other_faces_take_a_stored_library():
     write({"a.metal": STORE.format(name="a", value=5)})
     metal("a.metal", "-o", "a.metallib")
