@@ -324,6 +324,10 @@ static bool add_statement(struct generator *g, struct block *block, struct state
 static void fill(struct generator *g, struct block *block, uint32_t count, int depth) {
     uint32_t variable_count = g->variables.count;
     uint32_t pointer_count = g->pointers.count;
+    for (uint32_t left = g->features.keeps_wide_values ? below(g, depth ? 2 : 5) : 0; left;
+         left--) {
+        attempt(g, block, declaration(g, random_wide_uniform(g)));
+    }
     for (uint32_t i = 0; i < count; i++) {
         for (int tries = 0;
              tries < MOST_TRIES && !add_statement(g, block, random_statement(g, depth), depth);
@@ -429,6 +433,7 @@ void generate_program(struct program *program, uint64_t seed) {
     g->features.sees_lanes = g->features.uses_groups || chance(g, 40);
     g->features.uses_floats = chance(g, 60);
     g->features.may_stray = chance(g, 55);
+    g->features.keeps_wide_values = chance(g, 40);
     g->features.is_long = chance(g, 1);
     declare_builtins(g);
     generate_resources(g);

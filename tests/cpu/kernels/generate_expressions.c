@@ -180,6 +180,16 @@ static expression_ref random_group_call(struct generator *g, int depth) {
     return node(g, call);
 }
 
+expression_ref random_wide_uniform(struct generator *g) {
+    if (g->features.uses_groups && chance(g, 70)) {
+        struct expression call = {GROUP_CALL, .function = ONE_OF(g, BALLOT, ACTIVE_MASK),
+                                  .width = LANE_COUNT};
+        return random_vote(g, call, 1);
+    }
+    return with_number(g, MULTIPLY, cast(g, ULONG, parameter(g, below(g, PARAMETER_COUNT))),
+                       (int64_t)random_bits(&g->random));
+}
+
 // ---- Values
 
 static expression_ref random_operation(struct generator *g, enum scalar type, int depth) {

@@ -10,7 +10,8 @@ struct features {
     bool uses_groups;
     bool uses_floats;
     bool may_stray;
-    bool is_long; // Has so many accesses that the compiler trades speed for size.
+    bool keeps_wide_values; // Holds 64-bit values that all lanes share from start to end.
+    bool is_long;           // Has so many accesses that the compiler trades speed for size.
 };
 
 struct generator {
@@ -85,6 +86,7 @@ enum scalar random_type(struct generator *g, uint32_t types);
 uint64_t random_number(struct generator *g, enum scalar type);
 expression_ref random_value(struct generator *g, enum scalar type, int depth);
 expression_ref random_uniform(struct generator *g);
+expression_ref random_wide_uniform(struct generator *g);
 expression_ref random_condition(struct generator *g, int depth);
 const struct pointer *random_pointer(struct generator *g, bool is_written);
 // If `is_written`, it tends to differ between threads.
