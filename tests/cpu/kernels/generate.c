@@ -118,15 +118,20 @@ static struct statement random_atomic(struct generator *g) {
         return random_store(g);
     }
     bool is_wide = pointer->space == DEVICE && alignment_of(pointer->element) >= 8 && chance(g, 40);
-    enum scalar type = is_wide ? ULONG : ONE_OF(g, INT, UINT);
-    bool returns_old = !is_wide && chance(g, 35);
+    enum scalar type = is_wide                          ? ULONG
+                       : pointer->element.type == FLOAT ? FLOAT
+                                                        : ONE_OF(g, INT, UINT);
+    // Atomics whose result is used must not meet, so the order of a float's sums does not matter.
+    bool returns_old = type == FLOAT || (!is_wide && chance(g, 35));
     return (struct statement){
         ATOMIC,
         .variables = {returns_old ? new_variable(g, NULL, type) : NULL},
         .values = {random_value(g, type, 1)},
         .target = random_place(g, pointer, returns_old, 1),
         .operation = is_wide ? ONE_OF(g, LEAST, GREATEST)
-                             : ONE_OF(g, ADD, ADD, ADD, SUBTRACT, LEAST, GREATEST, AND, OR, XOR),
+                     : type == FLOAT
+                         ? ONE_OF(g, ADD, SUBTRACT)
+                         : ONE_OF(g, ADD, ADD, ADD, SUBTRACT, LEAST, GREATEST, AND, OR, XOR),
     };
 }
 

@@ -170,6 +170,11 @@ static expression_ref random_group_call(struct generator *g, int depth) {
         call.function > SCAN_EXCLUSIVE || call.operation == LEAST || call.operation == GREATEST;
     call.type = random_type(g, NARROW_INTEGERS | (takes_floats ? REALS : 0));
     call.operands[0] = random_value(g, call.type, depth - 1);
+    if (call.operation == ADD && scalars[call.type].size <= 2 && !is_float(call.type) &&
+        g->features.uses_floats) {
+        call.type = FLOAT; // Sums of these are exact in any order.
+        call.operands[0] = cast(g, FLOAT, call.operands[0]);
+    }
     if (call.function >= SHUFFLE) {
         bool may_vary = call.function == SHUFFLE || call.function == SHUFFLE_OR_ZERO;
         expression_ref lane = may_vary && chance(g, 60) ? random_value(g, USHORT, depth - 1)

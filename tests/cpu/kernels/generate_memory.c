@@ -211,7 +211,7 @@ void generate_resources(struct generator *g) {
         add_array(g, CONSTANT, "table", 1 + below(g, 20));
     }
     if (g->features.uses_groups && member_count >= LANE_COUNT && thread_count <= 128 &&
-        chance(g, 15)) {
+        chance(g, 30)) {
         add_matrices(g);
     }
 }

@@ -257,8 +257,8 @@ static void run_atomic(struct model *model, const struct statement *atomic,
         if (atomic->variables[0]) {
             uint64_t result = 0;
             old.of[lane] = memory_read(&model->memory, &accessor, at, type);
-            compute(atomic->operation, type, (uint64_t[3]){old.of[lane], operands->of[lane]},
-                    &result);
+            require(model, compute(atomic->operation, type,
+                                   (uint64_t[3]){old.of[lane], operands->of[lane]}, &result));
             memory_write(&model->memory, &accessor, at, type, result);
         } else {
             memory_accumulate(&model->memory, &accessor, at, atomic, operands->of[lane]);
@@ -300,12 +300,14 @@ static void multiply_matrices(struct model *model, const struct statement *state
                 ? to_real(element.type, memory_read(&model->memory, &accessor, at, element.type))
                 : 0;
     }
-    for (uint32_t i = 0; i < MATRIX_SIDE * MATRIX_SIDE && model->outcome.is_defined; i++) {
-        uint32_t row = i / MATRIX_SIDE;
+    for (uint32_t i = 0; i < 2 * MATRIX_SIDE * MATRIX_SIDE && model->outcome.is_defined; i++) {
+        uint32_t row = i / MATRIX_SIDE % MATRIX_SIDE;
         uint32_t column = i % MATRIX_SIDE;
         long double sum = 0;
         for (uint32_t k = 0; k < MATRIX_SIDE; k++) {
-            sum += rows[row][k] * rows[k + 1][column] + rows[row + 1][k] * rows[k][column];
+            sum += i < MATRIX_SIDE * MATRIX_SIDE
+                       ? rows[row][k] * rows[k + 1][column] + rows[row + 1][k] * rows[k][column]
+                       : rows[row][k] * rows[k][column];
         }
         memory_write(&model->memory, &accessor, advance(model, targets[0], i, sizeof(float)), FLOAT,
                      from_real(FLOAT, sum));

@@ -196,13 +196,15 @@ static void print_pointer(struct printer *printer, const struct statement *state
 
 static void print_matrix_product(struct printer *printer, const struct statement *statement) {
     const char *source = spell_place(printer->arena, statement->source);
-    line(printer, "{ simdgroup_%s8x8 a, b; simdgroup_float8x8 c(0.0f);",
+    const char *target = spell_place(printer->arena, statement->target);
+    line(printer, "{ simdgroup_%s8x8 a, b; simdgroup_float8x8 c(0.0f), d(0.0f);",
          scalars[statement->source.pointer->element.type].name);
     line(printer, "  simdgroup_load(a, &%s, 8); simdgroup_load(b, &%s + 8, 8);", source, source);
     line(printer, "  simdgroup_multiply_accumulate(c, a, b, c);");
+    line(printer, "  simdgroup_multiply_accumulate(d, a, a, d);");
     line(printer, "  simdgroup_multiply_accumulate(c, b, a, c);");
-    line(printer, "  simdgroup_store(c, &%s, 8); }",
-         spell_place(printer->arena, statement->target));
+    line(printer, "  simdgroup_store(c, &%s, 8); simdgroup_store(d, &%s + 64, 8); }", target,
+         target);
 }
 
 static void print_statement(struct printer *printer, const struct statement *statement);

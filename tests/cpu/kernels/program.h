@@ -155,8 +155,8 @@ enum statement_kind {
     ATOMIC,
     DECLARE_POINTER, // target.pointer = (values[0] ? other : source.pointer) + source.index
     ADVANCE_POINTER, // target.pointer += target.index
-    // target = A B + B A, where A and B are the 8x8 matrices that start at `source` and a row
-    // later.
+    // Stores A B + B A and then A A at `target`. The 8x8 matrices A and B start at `source` and one
+    // row later.
     MATRIX_PRODUCT,
     BARRIER,             // For device and threadgroup memory.
     THREADGROUP_BARRIER, // For threadgroup memory alone.
