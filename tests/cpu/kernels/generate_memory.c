@@ -150,6 +150,11 @@ static void add_array(struct generator *g, enum space space, const char *prefix,
     struct object *object =
         add_object(g, space, element.type, is_argument ? align_up(size, 16) : size);
     object->is_argument = is_argument;
+    // The source cannot give a value to the padding of a vector of three.
+    uint32_t used = element.count * scalars[element.type].size;
+    for (uint32_t start = 0; space == CONSTANT && start < size; start += stride_of(element)) {
+        memset(object->contents + start + used, 0, stride_of(element) - used);
+    }
     ARRAY_PUSH(g->arena, &g->pointers, add_root(g, prefix, object, element, space != CONSTANT));
 }
 
