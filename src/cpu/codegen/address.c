@@ -112,6 +112,9 @@ void cpu_place_variables(struct cpu_emitter *e) {
             add_variable(e, at);
         }
         note_escapes(e, at);
+        if (at->result_count && at->results->type == IR_THREAD_POINTER) {
+            e->thread_pointer_steps |= cpu_step_of(at);
+        }
     }
     cpu_choose_planes(e);
     e->zeros = embed(e->b, NULL, sizeof(int64_t[4]));

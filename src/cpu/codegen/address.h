@@ -51,6 +51,13 @@ void cpu_place_variables(struct cpu_emitter *e);
 
 struct cpu_variable *cpu_find_variable(struct cpu_emitter *e, const struct ir_instruction *origin);
 
+// A number of bytes, of which an instruction that makes a pointer moves it by some multiple.
+static inline uint64_t cpu_step_of(const struct ir_instruction *at) {
+    return at->opcode == IR_OFFSET  ? (uint64_t)at->immediate.offset
+           : at->opcode == IR_INDEX ? at->immediate.index.stride
+                                    : at->opcode == IR_REINTERPRET;
+}
+
 // The value of a LOCAL, GLOBAL or BINDING.
 LLVMValueRef cpu_emit_origin(struct cpu_emitter *e, const struct ir_instruction *at);
 

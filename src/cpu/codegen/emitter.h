@@ -48,8 +48,9 @@ struct cpu_emitter {
     struct map variables_by_origin;
     uint32_t constant_count;
     LLVMValueRef thread_memory;
-    uint32_t thread_memory_size; // For one lane.
-    LLVMValueRef zeros;          // What a uniform load outside its object reads.
+    uint32_t thread_memory_size;   // For one lane.
+    uint64_t thread_pointer_steps; // `cpu_step_of` all pointers into it, ORed together.
+    LLVMValueRef zeros;            // What a uniform load outside its object reads.
 
     struct map
         interleaved; // By LOAD: its results in the order of memory, for a STORE that copies them.

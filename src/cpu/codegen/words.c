@@ -65,13 +65,16 @@ static void write_word(struct cpu_builder *b, struct local_word word, LLVMValueR
     }
 }
 
-// The largest pieces of a value that are sure not to straddle two words.
-static uint32_t piece_size(const struct cpu_address *address) {
-    uint64_t sizes = WORD | ir_type_size(address->type) |
-                     MAXIMUM(address->instruction->immediate.access.alignment, 1);
-    if (address->terms.count == 0 && llvm.IsAConstantInt(address->start)) {
-        sizes |= llvm.ConstIntGetZExtValue(address->start);
+// The largest pieces of a value that are sure not to straddle two words. A cast can misalign a
+// pointer, so this goes by the steps that made it, and not by its type.
+static uint32_t piece_size(const struct cpu_emitter *e, const struct cpu_address *address) {
+    uint64_t sizes = WORD | ir_type_size(address->type);
+    const struct ir_value *pointer = address->instruction->operands[0];
+    for (const struct ir_value *base = ir_pointer_base(pointer); pointer != base;
+         pointer = pointer->definition->operands[0]) {
+        sizes |= cpu_step_of(pointer->definition);
     }
+    sizes |= ir_defined_by(pointer, IR_LOCAL) ? 0 : e->thread_pointer_steps;
     return (uint32_t)(sizes & -sizes);
 }
 
@@ -79,7 +82,7 @@ void cpu_load_local(struct cpu_emitter *e, const struct cpu_address *address, LL
                     LLVMValueRef *results) {
     struct cpu_builder *b = e->b;
     uint32_t size = ir_type_size(address->type);
-    uint32_t piece = piece_size(address);
+    uint32_t piece = piece_size(e, address);
     LLVMTypeRef bits_type = cpu_type_of(b, ir_integer_of_size(size));
     for (uint32_t i = 0; i < address->count; i++) {
         LLVMValueRef zero = llvm.ConstNull(bits_type);
@@ -102,7 +105,7 @@ void cpu_store_local(struct cpu_emitter *e, const struct cpu_address *address,
                      LLVMValueRef inside) {
     struct cpu_builder *b = e->b;
     uint32_t size = ir_type_size(address->type);
-    uint32_t piece = piece_size(address);
+    uint32_t piece = piece_size(e, address);
     for (uint32_t i = 0; i < address->count && e->thread_memory; i++) {
         LLVMValueRef value = cpu_cast(b, LLVMBitCast, cpu_stored_value(e, address, i),
                                       cpu_type_of(b, ir_integer_of_size(size)));
