@@ -5,8 +5,8 @@ include(${PROJECT_SOURCE_DIR}/cmake/Lavapipe.cmake)
 file(GLOB jobs CONFIGURE_DEPENDS *.yaml)
 pewter_add_lavapipe_jobs(vulkan/bounds ${jobs})
 if(PEWTER_CPU)
-    # There a misaligned local is undefined, and an address names its buffer.
-    list(FILTER jobs EXCLUDE REGEX "/(misaligned_own_memory|other_buffers).yaml$")
+    # There an address names its buffer.
+    list(FILTER jobs EXCLUDE REGEX "/other_buffers.yaml$")
     add_test(NAME vulkan/bounds/cpu COMMAND pewter run --no-validate ${jobs})
     set_tests_properties(vulkan/bounds/cpu PROPERTIES TIMEOUT 600
                          ENVIRONMENT XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/cache)
