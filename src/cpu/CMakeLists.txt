@@ -4,7 +4,7 @@ endif()
 
 # LLVM changes its intrinsics and its code between versions, so only those that have passed the
 # tests are accepted. The first that is installed is used.
-set(llvm_versions 19 22)
+set(llvm_versions 19 22 21 20 18 17)
 list(TRANSFORM llvm_versions PREPEND llvm-config- OUTPUT_VARIABLE llvm_config_names)
 find_program(LLVM_CONFIG NAMES ${llvm_config_names} llvm-config REQUIRED)
 function(ask_llvm_config variable)
