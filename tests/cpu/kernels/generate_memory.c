@@ -184,7 +184,7 @@ static void add_matrices(struct generator *g) {
     }
     g->factors = add_root(g, "factors", factors, (struct element){type, 1}, false);
     // A SIMD-group's matrix goes after as many as the number of its first thread.
-    uint32_t size = volume_of(g->program->threads) * MATRIX_SIDE * MATRIX_SIDE * sizeof(float);
+    uint32_t size = volume_of(g->program->threads) * sizeof(float[MATRIX_SIDE][MATRIX_SIDE]);
     g->products = add_root(g, "products", add_object(g, DEVICE, FLOAT, size),
                            (struct element){FLOAT, 1}, true);
 }

@@ -12,6 +12,13 @@ source: |
       out[at] = first[at + shift] + second[at];
   }
 
+  kernel void stray(device int *out, constant int &shift, uint at [[thread_position_in_grid]]) {
+      threadgroup int first[64];
+      first[at] = 1;
+      const threadgroup int *far = first + shift;
+      out[at] = far[at];
+  }
+
 buffers:
   out: {type: int, count: 64}
 steps:
@@ -20,3 +27,6 @@ steps:
   - compute: {<<: *run, buffers: {0: out, 1: {type: int, data: [1]}}}
   - expect: {report: threadgroup-out-of-bounds, count: 1, message: "(index 64) of 'first'"}
   - expect: {buffer: out, at: 62, values: [3, 2]}
+  # 4 GiB further on is no nearer, although 32 bits of its offset are those of 'first[at + 1]'.
+  - compute: {function: stray, buffers: {0: out, 1: {type: int, data: [0x40000001]}}, threads: [64], threadsPerThreadgroup: [64]}
+  - expect: {report: threadgroup-out-of-bounds, count: 64}
