@@ -2,6 +2,7 @@
 #pragma once
 
 #include <dispatch/dispatch.h>
+#include <pewter_nullability.h>
 #include <pthread.h>
 
 // The clock of mach_absolute_time.

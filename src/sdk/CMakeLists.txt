@@ -16,6 +16,7 @@ target_link_libraries(pewter_sdk PRIVATE pewter_shared Threads::Threads ${CMAKE_
 # Windows, images and models come from the kits. Their archives give a hidden copy of src/base and of
 # the code that opens SDL.
 target_link_libraries(pewter_sdk PRIVATE pewter_kits_shared pewter_kits)
+find_package(EXPAT REQUIRED) # Only its header: it is opened when a storyboard is read.
 target_link_options(pewter_sdk PRIVATE LINKER:--exclude-libs,ALL)
 target_include_directories(pewter_sdk SYSTEM PRIVATE $<TARGET_PROPERTY:SDL2::SDL2,INTERFACE_INCLUDE_DIRECTORIES>)
 # Classes and worker threads outlive a dlclose.

@@ -41,9 +41,24 @@ void *event_with_data(struct NSEvent *event, short subtype, NSInteger first, NSI
 struct NSEvent *event_after_monitors(struct NSEvent *event);
 void pass_to_next(struct NSResponder *responder, SEL method, struct NSEvent *event);
 
+// resources.c: each gives the path of the first match among the bundle's resources, or NULL. With
+// no bundle it is the main one.
+
+// `pattern` is for glob, with one %s for the folder and then one for the name.
+const char *find_resource(void *bundle, const char *pattern, const char *name);
+// Also looks in asset catalogues. The name may lack its extension.
+const char *find_image_named(void *bundle, const char *name);
+
+// storyboard.c
+
+// Returns false if the program has no storyboard or xib.
+bool load_main_interface(void);
+NSRect decoded_frame(struct NSCoder *coder);
+
 // view.c
 
 void view_set_window(struct NSView *view, struct NSWindow *window);
+void warn_of_controls(void);
 void view_set_bounds(struct NSView *view, NSRect bounds);
 // Sends a message to the controllers of the view and of those below it.
 void view_tell_controllers(struct NSView *view, SEL method);

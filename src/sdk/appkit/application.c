@@ -46,9 +46,11 @@ int NSApplicationMain(int argc, const char **argv) {
     (void)argc;
     (void)argv;
     void *pool = native_push_pool();
-    if (!NSApplication_delegate(application()) && !NSApp->open_windows) {
-        sdk_unsupported("loading a storyboard or a nib (give NSApp a delegate that makes the "
-                        "window, before NSApplicationMain)");
+    application();
+    if (!load_main_interface() && !NSApplication_delegate(NSApp) && !NSApp->open_windows) {
+        metal_print("error: the application has no delegate and no window: put its Main.storyboard "
+                    "or MainMenu.xib beside it, as Xcode saved it");
+        exit(EXIT_FAILURE);
     }
     SEND(void, NSApp, "run");
     native_pop_pool(pool);

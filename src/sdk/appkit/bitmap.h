@@ -13,13 +13,13 @@ struct CGImage *bitmap_from_samples(unsigned char **planes, NSInteger width, NSI
 struct CGImage *bitmap_load(const char *path);
 struct CGImage *bitmap_decode(void *data);
 
+// An autoreleased NSData. Decoding gives NULL for anything that encoding did not make.
+void *tiff_encode(const struct CGImage *bitmap);
+struct CGImage *tiff_decode(void *data);
+
 // RGBA with straight alpha, which lasts as long as the autorelease pool.
 pw_image bitmap_to_image(const struct CGImage *bitmap);
 bool bitmap_save(const struct CGImage *bitmap, const char *path);
-
-// The path of an image among the bundle's resources or in its asset catalogues, or NULL. The name
-// may lack its extension.
-const char *find_image_named(void *bundle, const char *name);
 
 // These finish an `init`, which fails if there is no bitmap.
 void *bitmap_representation(struct NSBitmapImageRep *representation, struct CGImage *bitmap);

@@ -1,8 +1,6 @@
 // Bitmaps from files and into them: Image I/O's functions, NSImage and NSBitmapImageRep.
 #include "sdk/appkit/bitmap.h"
 
-#include <glob.h>
-
 // Releases the image.
 static struct CGImage *from_image(pw_image *image) {
     pw_image rgba;
@@ -34,6 +32,10 @@ struct CGImage *bitmap_load(const char *path) {
 }
 
 struct CGImage *bitmap_decode(void *data) {
+    struct CGImage *own = tiff_decode(data);
+    if (own) {
+        return own;
+    }
     size_t size;
     const void *bytes = ns_data_bytes(data, &size);
     pw_image image;
@@ -46,37 +48,6 @@ bool bitmap_save(const struct CGImage *bitmap, const char *path) {
     pw_image image = bitmap_to_image(bitmap);
     pw_error error;
     return pw_image_save(&image, path, &error) || warn(&error);
-}
-
-// So that glob takes every character of it as itself.
-static const char *escape(const char *text) {
-    char *escaped = sdk_allocate(strlen(text) + 1, 2);
-    for (char *end = escaped; *text; *end++ = *text++) {
-        if (strchr("*?[]{},\\", *text)) {
-            *end++ = '\\';
-        }
-    }
-    const char *kept = ns_string_text(ns_string(escaped));
-    free(escaped);
-    return kept;
-}
-
-const char *find_image_named(void *bundle, const char *name) {
-    static const char *const patterns[] = {
-        "%s/%s", "%s/%s.{png,jpg,jpeg,exr,hdr}",
-        "%s/*.xcassets/{,*/}%s.{image,texture}set/{,*/}*.{png,jpg,jpeg,exr,hdr}"};
-    const char *folder = ns_string_text(SEND(
-        void *, bundle ?: SEND(void *, NATIVE_CLASS_OF(NSBundle), "mainBundle"), "resourcePath"));
-    const char *found = NULL;
-    for (size_t i = 0; i < COUNT_OF(patterns) && !found && name; i++) {
-        glob_t matches;
-        if (glob(ns_string_text(ns_string_format(patterns[i], escape(folder), escape(name))),
-                 GLOB_BRACE, NULL, &matches) == 0) {
-            found = ns_string_text(ns_string(matches.gl_pathv[0]));
-        }
-        globfree(&matches);
-    }
-    return found;
 }
 
 CGImageSourceRef CGImageSourceCreateWithURL(CFURLRef url, CFDictionaryRef options) {

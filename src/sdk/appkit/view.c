@@ -216,6 +216,14 @@ void NSView_display(struct NSView *self) {
     }
 }
 
+void warn_of_controls(void) {
+    static bool has_warned;
+    if (!has_warned) {
+        metal_print("warning: buttons, sliders and text fields are not shown");
+    }
+    has_warned = true;
+}
+
 void *NSTrackingArea_initWithRect_options_owner_userInfo(struct NSTrackingArea *self, NSRect rect,
                                                          NSTrackingAreaOptions options, void *owner,
                                                          struct NSDictionary *info) {

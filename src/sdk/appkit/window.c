@@ -270,9 +270,3 @@ void NSWindow_sendEvent(struct NSWindow *self, struct NSEvent *event) {
     void *recipient = find_recipient(self, routes[event->type].recipient, event->locationInWindow);
     perform(recipient ?: self, sel_registerName(routes[event->type].method), event, NULL);
 }
-
-void *NSWindowController_initWithWindow(struct NSWindowController *self, struct NSWindow *window) {
-    self->window = native_retain(window);
-    SEND(void, window, "setWindowController:", self);
-    return self;
-}

@@ -68,6 +68,9 @@ static struct MDLTexture *decode(void *source, struct texture_request *request, 
         request->is_cube |= MDLTexture_isCube(source);
         return source;
     }
+    if (native_is_kind(source, NATIVE_CLASS_OF(NSData))) {
+        source = tiff_decode(source) ?: source;
+    }
     if (native_is_kind(source, NATIVE_CLASS_OF(CGImage))) {
         image = bitmap_to_image(source);
         return texture_from_image(&image, NULL);

@@ -16,6 +16,8 @@ foreach(program IN LISTS programs)
 endforeach()
 
 pewter_add_sdk_program(windowed windowed.m)
+pewter_add_sdk_program(storyboarded storyboarded.m)
 if(PEWTER_CPU AND TARGET windowed)
     pewter_add_python_test(sdk/kit/windowed test_windowed.py)
+    pewter_add_python_test(sdk/kit/storyboard test_storyboard.py)
 endif()

@@ -38,7 +38,6 @@ def test_each_frame_is_a_file(mode, tmp_path):
 
 @pytest.mark.parametrize("mode, variables, status, words", [
     ("view", {}, 3, "PEWTER_PRESENT=DIR"),
-    ("storyboard", {}, 3, "storyboard"),
     ("loop", {"PEWTER_FRAMES": "-1"}, 1, "PEWTER_FRAMES"),
     ("loop", {"PEWTER_PRESENT": "/dev/null/folder"}, 1, "/dev/null/folder")])
 def test_what_cannot_be_done_is_explained(mode, variables, status, words):

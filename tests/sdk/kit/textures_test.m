@@ -85,7 +85,7 @@ static void everySourceGivesTheSameTexels(void) {
                       }];
     dispatch_semaphore_wait(done, DISPATCH_TIME_FOREVER);
     for (id<MTLTexture> texture in @[
-             later,
+             later, [loader newTextureWithData:image.TIFFRepresentation options:nil error:nil],
              [loader newTextureWithData:[NSData dataWithContentsOfURL:url] options:nil error:nil],
              [loader newTextureWithName:@"plain" scaleFactor:1 bundle:bundle options:nil error:nil],
              [loader newTextureWithMDLTexture:[[MDLURLTexture alloc] initWithURL:url name:nil]

@@ -152,8 +152,7 @@ int main(int argc, char **argv) {
             drawWithNoApplication(descriptor.colorAttachments[0].pixelFormat);
         }
         static Delegate *delegate;
-        NSApplication.sharedApplication.delegate = delegate =
-            [mode isEqual:@"storyboard"] ? nil : [Delegate new];
+        NSApplication.sharedApplication.delegate = delegate = [Delegate new];
         return NSApplicationMain(argc, (const char **)argv);
     }
 }
