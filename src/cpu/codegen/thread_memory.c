@@ -62,22 +62,12 @@ static void write_word(struct cpu_builder *b, struct local_word word, LLVMValueR
     }
 }
 
-// The largest pieces of a value that are sure not to straddle two words.
-static uint32_t piece_size(const struct cpu_address *address) {
-    uint64_t sizes = WORD | ir_type_size(address->type) |
-                     MAXIMUM(address->instruction->immediate.access.alignment, 1);
-    if (address->terms.count == 0 && llvm.IsAConstantInt(address->start)) {
-        sizes |= llvm.ConstIntGetZExtValue(address->start);
-    }
-    return (uint32_t)(sizes & -sizes);
-}
-
 void cpu_load_local(struct cpu_emitter *e, const struct cpu_address *address,
                     LLVMValueRef *results) {
     struct cpu_builder *b = e->b;
     LLVMValueRef inside = cpu_lanes_inside(e, address);
     uint32_t size = ir_type_size(address->type);
-    uint32_t piece = piece_size(address);
+    uint32_t piece = address->plan->piece_size;
     LLVMTypeRef bits_type = cpu_type_of(b, ir_integer_of_size(size));
     for (uint32_t i = 0; i < address->count; i++) {
         LLVMValueRef zero = llvm.ConstNull(bits_type);
@@ -100,7 +90,7 @@ void cpu_store_local(struct cpu_emitter *e, const struct cpu_address *address) {
     struct cpu_builder *b = e->b;
     LLVMValueRef inside = cpu_lanes_inside(e, address);
     uint32_t size = ir_type_size(address->type);
-    uint32_t piece = piece_size(address);
+    uint32_t piece = address->plan->piece_size;
     for (uint32_t i = 0; i < address->count && e->program->thread_memory_size; i++) {
         LLVMValueRef value = cpu_cast(b, LLVMBitCast, cpu_stored_value(e, address, i),
                                       cpu_type_of(b, ir_integer_of_size(size)));

@@ -19,6 +19,7 @@ struct planner {
     const bool *is_data;
     bool *is_copied; // By instruction: a LOAD and a STORE that only copy its values.
     uint32_t access_count;
+    uint64_t thread_pointer_steps; // `step_of` all pointers into thread memory, ORed together.
 };
 
 // Where an access is in the code.
@@ -291,6 +292,25 @@ static void plan_check(const struct planner *planner, const struct access *acces
     plan->method = CPU_ACCESS_ROUTINE;
 }
 
+// A number of bytes, of which an instruction that makes a pointer moves it by some multiple.
+static uint64_t step_of(const struct ir_instruction *at) {
+    return at->opcode == IR_OFFSET  ? (uint64_t)at->immediate.offset
+           : at->opcode == IR_INDEX ? at->immediate.index.stride
+                                    : at->opcode == IR_REINTERPRET;
+}
+
+// A cast can misalign a pointer, so this goes by the steps that made it, and not by its type.
+static uint32_t piece_size_for(const struct planner *planner, const struct access *access) {
+    uint64_t sizes = WORD | access->size;
+    const struct ir_value *pointer = access->at->operands[0];
+    for (const struct ir_value *base = ir_pointer_base(pointer); pointer != base;
+         pointer = pointer->definition->operands[0]) {
+        sizes |= step_of(pointer->definition);
+    }
+    sizes |= ir_defined_by(pointer, IR_LOCAL) ? 0 : planner->thread_pointer_steps;
+    return (uint32_t)(sizes & -sizes);
+}
+
 static bool has_small_offsets(const struct cpu_program *program, const struct ir_value *pointer) {
     const struct ir_value *base = ir_pointer_base(pointer);
     __int128 sum = 0;
@@ -355,6 +375,7 @@ static void plan_access(struct planner *planner, const struct ir_instruction *at
         plan_check(planner, &access, plan);
     } else if (access.space == IR_THREAD_POINTER) {
         plan->method = CPU_ACCESS_LOCAL;
+        plan->piece_size = piece_size_for(planner, &access);
     } else if (at->opcode == IR_ATOMIC) {
         plan->method = method_for_atomic(&access);
     } else {
@@ -410,6 +431,9 @@ void cpu_plan_accesses(struct cpu_program *program) {
         bool is_load = at->opcode == IR_LOAD || at->opcode == IR_LOAD_SPAN;
         planner.access_count +=
             (is_load || is_store) && !ir_is_uniform(&program->lanes, at->operands[0]);
+        if (at->result_count && at->results->type == IR_THREAD_POINTER) {
+            planner.thread_pointer_steps |= step_of(at);
+        }
         if (is_store) {
             note_copy(&planner, at);
         }

@@ -118,15 +118,20 @@ static struct statement random_atomic(struct generator *g) {
         return random_store(g);
     }
     bool is_wide = pointer->space == DEVICE && alignment_of(pointer->element) >= 8 && chance(g, 40);
-    enum scalar type = is_wide ? ULONG : ONE_OF(g, INT, UINT);
-    bool returns_old = !is_wide && chance(g, 35);
+    enum scalar type = is_wide                          ? ULONG
+                       : pointer->element.type == FLOAT ? FLOAT
+                                                        : ONE_OF(g, INT, UINT);
+    // Atomics whose result is used must not meet, so the order of a float's sums does not matter.
+    bool returns_old = type == FLOAT || (!is_wide && chance(g, 35));
     return (struct statement){
         ATOMIC,
         .variables = {returns_old ? new_variable(g, NULL, type) : NULL},
         .values = {random_value(g, type, 1)},
         .target = random_place(g, pointer, returns_old, 1),
         .operation = is_wide ? ONE_OF(g, LEAST, GREATEST)
-                             : ONE_OF(g, ADD, ADD, ADD, SUBTRACT, LEAST, GREATEST, AND, OR, XOR),
+                     : type == FLOAT
+                         ? ONE_OF(g, ADD, SUBTRACT)
+                         : ONE_OF(g, ADD, ADD, ADD, SUBTRACT, LEAST, GREATEST, AND, OR, XOR),
     };
 }
 
@@ -324,6 +329,10 @@ static bool add_statement(struct generator *g, struct block *block, struct state
 static void fill(struct generator *g, struct block *block, uint32_t count, int depth) {
     uint32_t variable_count = g->variables.count;
     uint32_t pointer_count = g->pointers.count;
+    for (uint32_t left = g->features.keeps_wide_values ? below(g, depth ? 2 : 5) : 0; left;
+         left--) {
+        attempt(g, block, declaration(g, random_wide_uniform(g)));
+    }
     for (uint32_t i = 0; i < count; i++) {
         for (int tries = 0;
              tries < MOST_TRIES && !add_statement(g, block, random_statement(g, depth), depth);
@@ -429,6 +438,7 @@ void generate_program(struct program *program, uint64_t seed) {
     g->features.sees_lanes = g->features.uses_groups || chance(g, 40);
     g->features.uses_floats = chance(g, 60);
     g->features.may_stray = chance(g, 55);
+    g->features.keeps_wide_values = chance(g, 40);
     g->features.is_long = chance(g, 1);
     declare_builtins(g);
     generate_resources(g);

@@ -170,6 +170,11 @@ static expression_ref random_group_call(struct generator *g, int depth) {
         call.function > SCAN_EXCLUSIVE || call.operation == LEAST || call.operation == GREATEST;
     call.type = random_type(g, NARROW_INTEGERS | (takes_floats ? REALS : 0));
     call.operands[0] = random_value(g, call.type, depth - 1);
+    if (call.operation == ADD && scalars[call.type].size <= 2 && !is_float(call.type) &&
+        g->features.uses_floats) {
+        call.type = FLOAT; // Sums of these are exact in any order.
+        call.operands[0] = cast(g, FLOAT, call.operands[0]);
+    }
     if (call.function >= SHUFFLE) {
         bool may_vary = call.function == SHUFFLE || call.function == SHUFFLE_OR_ZERO;
         expression_ref lane = may_vary && chance(g, 60) ? random_value(g, USHORT, depth - 1)
@@ -178,6 +183,16 @@ static expression_ref random_group_call(struct generator *g, int depth) {
         call.operands[1] = with_number(g, AND, lane, call.width - 1);
     }
     return node(g, call);
+}
+
+expression_ref random_wide_uniform(struct generator *g) {
+    if (g->features.uses_groups && chance(g, 70)) {
+        struct expression call = {GROUP_CALL, .function = ONE_OF(g, BALLOT, ACTIVE_MASK),
+                                  .width = LANE_COUNT};
+        return random_vote(g, call, 1);
+    }
+    return with_number(g, MULTIPLY, cast(g, ULONG, parameter(g, below(g, PARAMETER_COUNT))),
+                       (int64_t)random_bits(&g->random));
 }
 
 // ---- Values

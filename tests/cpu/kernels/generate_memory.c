@@ -150,6 +150,11 @@ static void add_array(struct generator *g, enum space space, const char *prefix,
     struct object *object =
         add_object(g, space, element.type, is_argument ? align_up(size, 16) : size);
     object->is_argument = is_argument;
+    // The source cannot give a value to the padding of a vector of three.
+    uint32_t used = element.count * scalars[element.type].size;
+    for (uint32_t start = 0; space == CONSTANT && start < size; start += stride_of(element)) {
+        memset(object->contents + start + used, 0, stride_of(element) - used);
+    }
     ARRAY_PUSH(g->arena, &g->pointers, add_root(g, prefix, object, element, space != CONSTANT));
 }
 
@@ -179,7 +184,7 @@ static void add_matrices(struct generator *g) {
     }
     g->factors = add_root(g, "factors", factors, (struct element){type, 1}, false);
     // A SIMD-group's matrix goes after as many as the number of its first thread.
-    uint32_t size = volume_of(g->program->threads) * MATRIX_SIDE * MATRIX_SIDE * sizeof(float);
+    uint32_t size = volume_of(g->program->threads) * sizeof(float[MATRIX_SIDE][MATRIX_SIDE]);
     g->products = add_root(g, "products", add_object(g, DEVICE, FLOAT, size),
                            (struct element){FLOAT, 1}, true);
 }
@@ -211,7 +216,7 @@ void generate_resources(struct generator *g) {
         add_array(g, CONSTANT, "table", 1 + below(g, 20));
     }
     if (g->features.uses_groups && member_count >= LANE_COUNT && thread_count <= 128 &&
-        chance(g, 15)) {
+        chance(g, 30)) {
         add_matrices(g);
     }
 }
