@@ -132,6 +132,12 @@ typedef struct pw_data pw_data;
 PW_API pw_data *pw_function_translate(pw_function *function, pw_translation translation,
                                       pw_error *error);
 
+// The function's IR as text, after the pass of that name: one of the optimiser's, or one of
+// `device`'s, which may be NULL. An unknown name gives an error that lists them all. A device's
+// passes take a kernel to run in whole threadgroups of the given size.
+PW_API pw_data *pw_function_print_ir(pw_function *function, pw_device *device, const char *pass,
+                                     pw_size threads_per_threadgroup, pw_error *error);
+
 // The library in a form that every later release opens, and that needs no other file. It analyses
 // every entry point first, and fails on an error, but not on what is only unsupported.
 PW_API pw_data *pw_library_serialize(pw_library *library, pw_error *error);

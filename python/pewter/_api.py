@@ -1567,6 +1567,7 @@ SIGNATURES: dict[str, list[Any]] = {
     "pw_function_get_binding_uses": [ct.c_bool, ct.c_void_p, ct.POINTER(ct.c_bool), ct.POINTER(Error)],
     "pw_function_check_codegen": [ct.c_bool, ct.c_void_p, ct.c_void_p, ct.POINTER(Error)],
     "pw_function_translate": [ct.c_void_p, ct.c_void_p, ct.c_uint, ct.POINTER(Error)],
+    "pw_function_print_ir": [ct.c_void_p, ct.c_void_p, ct.c_void_p, ct.c_char_p, Size, ct.POINTER(Error)],
     "pw_library_serialize": [ct.c_void_p, ct.c_void_p, ct.POINTER(Error)],
     "pw_preprocess": [
         ct.c_void_p, ct.POINTER(LibraryDescriptor), IncludeHandler, ct.c_void_p, ct.POINTER(Error)],

@@ -3,7 +3,10 @@
 
 #include "api/object.h"
 #include "backend/formats.h"
+#include "base/error.h"
+#include "base/memory.h"
 #include "base/vertex_format.h"
+#include "ir/passes.h"
 
 enum {
     VERTEX_ALIGNMENT = 4
@@ -73,4 +76,34 @@ bool api_resolve_attribute(pw_vertex_descriptor *vertices, const struct ir_shade
     return kind == IR_TEXEL_FLOAT || kind == backend_kind_of_encoding(format->encoding) ||
            api_fail(error, API_RULE_ATTRIBUTE_FORMAT, "attribute %u is %s, and '%s' reads it as %s",
                     input->index, format->name, input->name, input->type_name);
+}
+
+struct fetch {
+    struct ir_shader *kernel;
+    pw_vertex_descriptor descriptor;
+};
+
+static void fetch_inputs(void *context) {
+    struct fetch *fetch = context;
+    ir_fetch_kernel_inputs(fetch->kernel, &fetch->descriptor);
+}
+
+bool api_fetch_kernel_inputs(struct ir_shader *kernel, const pw_vertex_descriptor *descriptor,
+                             pw_error *error) {
+    struct fetch fetch = {kernel};
+    if (descriptor) {
+        fetch.descriptor = *descriptor;
+    } else {
+        fetch.descriptor.layouts[0] =
+            (pw_vertex_buffer_layout){16, PW_VERTEX_STEP_FUNCTION_THREAD_POSITION_IN_GRID_X, 1};
+    }
+    ARRAY_FOR_EACH(input, &kernel->inputs) {
+        if (!descriptor) {
+            fetch.descriptor.attributes[input->index].format = PW_VERTEX_FORMAT_FLOAT4;
+        } else if (!api_resolve_attribute(&fetch.descriptor, kernel, input, error)) {
+            return false;
+        }
+    }
+    return kernel->inputs.count == 0 || memory_guard(fetch_inputs, &fetch) ||
+           error_out_of_memory(error);
 }

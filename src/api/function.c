@@ -5,6 +5,8 @@
 #include "api/attributes.h"
 #include "base/memory.h"
 #include "base/spelling.h"
+#include "ir/passes.h"
+#include "ir/text/text.h"
 #include "vulkan/translate.h"
 #include <string.h>
 
@@ -148,8 +150,9 @@ const pw_function_reflection *pw_function_get_reflection(const pw_function *func
 }
 
 // `options` are those of the device that will run it, or NULL.
-static struct ir_shader *lower(pw_function *function, bool is_for_gpu,
-                               const pw_device_descriptor *options, pw_error *error) {
+static struct ir_shader *lower_until(pw_function *function, bool is_for_gpu,
+                                     const pw_device_descriptor *options,
+                                     const struct ir_pass *last_pass, pw_error *error) {
     struct msl_specialization specialization = {
         .constants = function->constants,
         .constant_count = function->constant_count,
@@ -157,9 +160,15 @@ static struct ir_shader *lower(pw_function *function, bool is_for_gpu,
         .has_native_math = is_for_gpu,
         .is_traced = options && options->traces,
         .checks_indices = options && options->shader_validation && !is_for_gpu,
+        .last_pass = last_pass,
     };
     return msl_lower_entry_point(function->entry_point.compiled, function->entry_point.number,
                                  &specialization, api_listener(function->library), error);
+}
+
+static struct ir_shader *lower(pw_function *function, bool is_for_gpu,
+                               const pw_device_descriptor *options, pw_error *error) {
+    return lower_until(function, is_for_gpu, options, NULL, error);
 }
 
 struct ir_shader *api_lower_stage(pw_function *function, const pw_device *device,
@@ -290,6 +299,78 @@ pw_data *pw_function_translate(pw_function *function, pw_translation translation
     }
     arena_release(&work.arena);
     ir_shader_destroy(work.shader);
+    return data;
+}
+
+struct printing {
+    pw_function *function;
+    pw_device *device;
+    const char *pass;
+    uint32_t threadgroup_size[3];
+    pw_error *error;
+    struct ir_shader *shader;
+    struct arena arena;
+    const char *text; // NULL if it failed.
+};
+
+static bool check_pass(struct printing *printing) {
+    const struct backend *backend = printing->device ? printing->device->backend : NULL;
+    struct text names = {.arena = &printing->arena};
+    bool is_known = ir_find_pass(printing->pass) != NULL;
+    for (const struct ir_pass *pass = ir_passes; pass->name; pass++) {
+        text_format(&names, "%s%s", names.length ? ", " : "", pass->name);
+    }
+    for (uint32_t i = 0; backend && backend->pass_name && backend->pass_name(i); i++) {
+        is_known |= strcmp(backend->pass_name(i), printing->pass) == 0;
+        text_format(&names, ", %s", backend->pass_name(i));
+    }
+    return is_known ||
+           error_set(printing->error, PW_STATUS_INVALID, "unknown-pass",
+                     "there is no pass '%s'; there are %s", printing->pass, text_string(&names));
+}
+
+static void print_after_pass(void *context) {
+    struct printing *printing = context;
+    pw_device *device = printing->device;
+    if (!check_pass(printing)) {
+        return;
+    }
+    const struct ir_pass *last_pass = ir_find_pass(printing->pass);
+    struct ir_shader *shader = printing->shader =
+        lower_until(printing->function, device && device->backend->is_gpu,
+                    device ? &device->options : NULL, last_pass, printing->error);
+    if (shader && (last_pass || !device)) {
+        printing->text = ir_print(&printing->arena, shader);
+    } else if (shader && (shader->stage != IR_STAGE_KERNEL ||
+                          api_fetch_kernel_inputs(shader, NULL, printing->error))) {
+        printing->text = device->backend->print_shader(device, shader, printing->pass,
+                                                       printing->threadgroup_size, &printing->arena,
+                                                       printing->error);
+    }
+}
+
+pw_data *pw_function_print_ir(pw_function *function, pw_device *device, const char *pass,
+                              pw_size threads_per_threadgroup, pw_error *error) {
+    HOST_CALL();
+    if (!api_require(function, "the function", error) || !api_require(pass, "the pass", error)) {
+        return NULL;
+    }
+    struct printing printing = {
+        function,
+        device,
+        pass,
+        {CLAMP(threads_per_threadgroup.width, 1, PW_MAX_THREADS_PER_THREADGROUP),
+         CLAMP(threads_per_threadgroup.height, 1, PW_MAX_THREADS_PER_THREADGROUP),
+         CLAMP(threads_per_threadgroup.depth, 1, PW_MAX_THREADS_PER_THREADGROUP)},
+        error,
+    };
+    pw_data *data = NULL;
+    if ((memory_guard(print_after_pass, &printing) || error_out_of_memory(error)) &&
+        printing.text) {
+        data = api_data_create(printing.text, strlen(printing.text), error);
+    }
+    arena_release(&printing.arena);
+    ir_shader_destroy(printing.shader);
     return data;
 }
 

@@ -46,6 +46,14 @@ struct backend {
     // beside the `execute` of other commands. May be NULL.
     bool (*prepare)(pw_device *device, struct backend_execution *execution,
                     const struct backend_command *commands, uint32_t count, pw_error *error);
+
+    // Optional. The names of the device's own passes, with NULL after the last, and the shader as
+    // text in `arena` once they have run up to one of them.
+    const char *(*pass_name)(uint32_t number);
+    const char *(*print_shader)(pw_device *device, const struct ir_shader *shader,
+                                const char *last_pass, const uint32_t threadgroup_size[3],
+                                struct arena *arena, pw_error *error);
+
     // Returns when the commands have finished.
     bool (*execute)(pw_device *device, struct backend_execution *execution,
                     const struct backend_command *commands, uint32_t count, pw_error *error);

@@ -8,6 +8,9 @@ struct settings {
     const char *function;
     const char *output;
     bool prints_ir;
+    const char *last_pass;
+    bool validates;
+    uint32_t threadgroup_size[2];
 };
 
 static const struct cli_option options[] = {
@@ -17,8 +20,26 @@ static const struct cli_option options[] = {
      "Where the SPIR-V or the IR goes"},
     {"--ir", NULL, CLI_FLAG, offsetof(struct settings, prints_ir),
      "Give Pewter's IR as text, by default on standard output"},
+    {"--after", "PASS", CLI_STRING, offsetof(struct settings, last_pass),
+     "Give the IR after this pass of the optimiser or of the CPU device"},
+    {"--validate", NULL, CLI_FLAG, offsetof(struct settings, validates),
+     "With --after, include the checks of validation"},
+    {"--threadgroup", "WxH", CLI_SIZE, offsetof(struct settings, threadgroup_size),
+     "With --after, the size of a kernel's threadgroups (default: 256x1)"},
     {0},
 };
+
+// A build without the CPU device can still show the optimiser's passes.
+static pw_data *print_after_pass(const struct settings *settings, pw_function *function,
+                                 pw_error *error) {
+    const uint32_t *size = settings->threadgroup_size;
+    pw_device *device =
+        pw_device_create(&(pw_device_descriptor){.shader_validation = settings->validates}, NULL);
+    pw_data *data = pw_function_print_ir(function, device, settings->last_pass,
+                                         (pw_size){size[0] ? size[0] : 256, size[1]}, error);
+    pw_release(device);
+    return data;
+}
 
 static int translate(const struct settings *settings, pw_library *library) {
     size_t count = pw_library_function_count(library);
@@ -32,7 +53,11 @@ static int translate(const struct settings *settings, pw_library *library) {
     pw_translation translation = settings->prints_ir ? PW_TRANSLATION_IR : PW_TRANSLATION_SPIRV;
     pw_error error;
     pw_function *function = pw_function_create_specialized(library, &descriptor, &error);
-    pw_data *data = function ? pw_function_translate(function, translation, &error) : NULL;
+    pw_data *data = NULL;
+    if (function) {
+        data = settings->last_pass ? print_after_pass(settings, function, &error)
+                                   : pw_function_translate(function, translation, &error);
+    }
     bool done = data != NULL;
     if (done && settings->output) {
         done = cli_check_output(settings->output, &error) &&
@@ -47,7 +72,10 @@ static int translate(const struct settings *settings, pw_library *library) {
 
 static int run(const void *given, const struct cli_list *operands) {
     const struct settings *settings = given;
-    if (!settings->output && !settings->prints_ir) {
+    if (!settings->last_pass && (settings->validates || settings->threadgroup_size[0])) {
+        return cli_usage_error("--validate and --threadgroup need --after PASS");
+    }
+    if (!settings->output && !settings->prints_ir && !settings->last_pass) {
         return cli_usage_error("give -o FILE for SPIR-V, or --ir");
     }
     pw_library *library = NULL;

@@ -129,6 +129,7 @@ struct ir_accessed {
 union ir_immediate {
     uint64_t bits;
     int64_t offset;
+    const void *pointer; // Any of the next three.
     const struct ir_variable *variable;
     const struct ir_message *message;
     const struct ir_subscript *subscript;
@@ -184,7 +185,7 @@ struct ir_value {
     uint32_t id; // Below `value_count`, for passes to index tables of their own.
     union {
         uint64_t bits;                     // A constant's, extended with zeros.
-        struct ir_instruction *definition; // For a parameter, its loop.
+        struct ir_instruction *definition; // For a parameter, its loop or function.
     };
 };
 
@@ -211,12 +212,13 @@ struct ir_instruction {
     struct ir_instruction *next;
 
     struct ir_instruction *target; // Of a BREAK or CONTINUE.
+    struct ir_instruction *callee; // Of a CALL: the FUNCTION.
     // A construct's newest BREAK, and from each BREAK the one before it.
     struct ir_instruction *earlier_break;
     // Constructs only.
     struct ir_region *body;
     struct ir_region *otherwise; // IF only.
-    struct ir_value *parameters; // LOOP only, one for each operand.
+    struct ir_value *parameters; // LOOP and FUNCTION only, one for each operand.
     uint32_t break_count;        // How many BREAKs leave it.
 };
 
@@ -317,9 +319,6 @@ const struct ir_position *ir_user_position(const struct ir_position *position);
 
 // Checks every rule of opcodes.h. A failure is a fault in Pewter, and names the instruction.
 bool ir_validate(const struct ir_shader *shader, pw_error *error);
-
-// The shader as text, in `arena`.
-const char *ir_print(struct arena *arena, const struct ir_shader *shader);
 
 // A digest of the interface and the code, for keys of cached machine code. Source positions and
 // variables' names count only if `with_positions`.

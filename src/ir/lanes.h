@@ -45,6 +45,28 @@ struct ir_lane_layout {
     uint16_t size_limit[3]; // No threadgroup is larger along any axis. Zeros if that is not known.
 };
 
+// The `row_length` of threadgroups of this size.
+static inline uint8_t ir_row_length_of(const uint32_t size[3]) {
+    if (size[0] % IR_LANE_COUNT == 0 || size[1] * size[2] == 1) {
+        return IR_LANE_COUNT;
+    }
+    bool is_regular =
+        IR_LANE_COUNT % size[0] == 0 && (size[2] == 1 || size[0] * size[1] % IR_LANE_COUNT == 0);
+    return is_regular ? size[0] : 0;
+}
+
+// The layout of a grid of many whole threadgroups of this size.
+static inline struct ir_lane_layout ir_layout_of_threadgroups(const uint32_t size[3]) {
+    uint8_t length = ir_row_length_of(size);
+    return (struct ir_lane_layout){
+        .row_length = length,
+        .is_aligned = length && size[0] % length == 0 && size[1] % (IR_LANE_COUNT / length) == 0,
+        .has_exact_size = true,
+        .is_full = size[0] * size[1] * size[2] % IR_LANE_COUNT == 0,
+        .size_limit = {size[0], size[1], size[2]},
+    };
+}
+
 // What an integer can be, read as signed, in any lane that is on or off.
 struct ir_range {
     int64_t low;

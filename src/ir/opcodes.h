@@ -215,6 +215,12 @@ enum {
     X(BLOCK, "block", 0, SPECIAL, IR_CONSTRUCT) \
     /* The operands are the first values of its `parameters`. */ \
     X(LOOP,  "loop",  IR_ANY_COUNT, SPECIAL, IR_CONSTRUCT) \
+    /* Runs only when it is called, and returns by a BREAK to itself. All functions come first in */ \
+    /* the outermost region, each after those that it calls. Its operands are zeros, one for each */ \
+    /* of its `parameters`. It uses no value from outside, and nothing uses its results. */ \
+    X(FUNCTION, "function", IR_ANY_COUNT, SPECIAL, IR_CONSTRUCT) \
+    /* arguments -> what `callee` returns, which may be of several types */ \
+    X(CALL, "call", IR_ANY_COUNT, SPECIAL, IR_HAS_EFFECT | IR_CROSS_LANE) \
     /* Leaves `target`, which is any construct around it. */ \
     X(BREAK, "break", IR_ANY_COUNT, SPECIAL, IR_TERMINATOR) \
     /* The next values of the parameters. Only directly in a loop's body, so a loop has at most */ \

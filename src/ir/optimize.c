@@ -1,22 +1,63 @@
-// The order of the passes.
+// The order of the optimiser's passes.
 #include "ir/passes.h"
+
+#include <string.h>
 
 // Each round uncovers one more level of nested loops or references; real shaders need up to six.
 enum {
     MOST_ROUNDS = 12
 };
 
-void ir_optimize(struct ir_shader *shader) {
+static bool keep_as_lowered(struct ir_shader *shader) {
+    (void)shader;
+    return false;
+}
+
+const struct ir_pass ir_passes[] = {
+    {"front-end", keep_as_lowered, .repeats = true},
+    {"promote-locals", ir_promote_locals, .repeats = true},
+    {"remove-dead-code", ir_remove_dead_code, .repeats = true},
+    {"simplify-control-flow", ir_simplify_control_flow, .repeats = true},
+    {"unroll-loops", ir_unroll_loops, .repeats = true},
+    {"fuse-multiply-add", ir_fuse_multiply_add},
+    {"widen-small-floats", ir_widen_small_floats},
+    {"hoist-invariants", ir_hoist_invariants},
+    {"clean-up", ir_remove_dead_code},
+    {0},
+};
+
+const struct ir_pass *ir_find_pass(const char *name) {
+    const struct ir_pass *pass = ir_passes;
+    while (pass->name && strcmp(pass->name, name) != 0) {
+        pass++;
+    }
+    return pass->name ? pass : NULL;
+}
+
+static void simplify(struct ir_shader *shader) {
     bool has_changed = true;
     for (int round = 0; has_changed && round < MOST_ROUNDS; round++) {
-        has_changed = ir_promote_locals(shader);
-        has_changed |= ir_remove_dead_code(shader);
-        has_changed |= ir_simplify_control_flow(shader);
-        has_changed |= ir_unroll_loops(shader);
+        has_changed = false;
+        for (const struct ir_pass *pass = ir_passes; pass->repeats; pass++) {
+            has_changed |= pass->run(shader);
+        }
     }
-    ir_fuse_multiply_add(shader);
-    ir_widen_small_floats(shader);
-    ir_hoist_invariants(shader);
-    ir_remove_dead_code(shader);
+}
+
+void ir_optimize_until(struct ir_shader *shader, const struct ir_pass *last) {
+    const struct ir_pass *pass = ir_passes;
+    if (!last || !last->repeats) {
+        simplify(shader);
+        while (pass->repeats) {
+            pass++;
+        }
+    }
+    for (; pass->name && (!last || pass <= last); pass++) {
+        pass->run(shader);
+    }
     ir_summarize(shader);
+}
+
+void ir_optimize(struct ir_shader *shader) {
+    ir_optimize_until(shader, NULL);
 }

@@ -101,6 +101,13 @@ static bool has_special_types(const struct ir_instruction *instruction) {
     case IR_ALL_LANES:
     case IR_SIMD_BALLOT:
         return first == IR_BOOL;
+    case IR_LOOP:
+        for (uint32_t i = 0; i < instruction->operand_count; i++) {
+            if (operand_type(instruction, i) != instruction->parameters[i].type) {
+                return false;
+            }
+        }
+        return true;
     case IR_LOCAL:
     case IR_GLOBAL:
         return result == instruction->immediate.variable->pointer_type;

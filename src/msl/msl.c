@@ -384,10 +384,11 @@ static void lower_for_caller(struct msl_request *request) {
 
 static void optimize(struct msl_request *request) {
     struct lowering *lowering = request->context;
-    ir_optimize(request->shader);
+    ir_optimize_until(request->shader, lowering->specialization.last_pass);
     const struct msl_variable *needed =
         msl_find_needed_constant(request->shader, &lowering->missing);
-    if (needed && !lowering->specialization.constants_at_run_time) {
+    if (needed && !lowering->specialization.constants_at_run_time &&
+        !lowering->specialization.last_pass) {
         request->has_failed = !error_set(
             request->error, PW_STATUS_INVALID, "function-constant-missing",
             "'%s' uses the function constant '%s' (index %u), which has no value; give it one, or "

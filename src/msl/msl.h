@@ -107,6 +107,8 @@ struct msl_specialization {
     bool has_native_math; // Fast maths may use the IR's NATIVE opcodes.
     bool is_traced;       // Statements and assignments also emit IR_TRACE.
     bool checks_indices;  // Subscripts also emit IR_CHECK_INDEX.
+
+    const struct ir_pass *last_pass; // For printing: the optimiser stops after it, unless NULL.
 };
 
 // Returns the entry point's optimised IR, which the caller owns and which does not refer to the

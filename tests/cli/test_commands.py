@@ -101,6 +101,11 @@ def test_compile_keeps_the_old_output_when_it_fails() -> None:
     pewter("compile", "k.metal", "--function", "k", "--ir", "-o", "k.txt")
     pewter("compile", "bad.metal", "--ir", "-o", "k.txt", status=1)
     assert Path("k.txt").read_text() == pewter("compile", "k.metal", "--ir").stdout != ""
+    listed = pewter("compile", "k.metal", "--after", "nothing", status=1).stderr
+    passes = listed.split("there are ")[1].split(" [")[0].strip().split(", ")
+    assert passes[0] == "front-end" and "fuse-multiply-add" in passes
+    for name in passes:
+        assert "kernel k" in pewter("compile", "k.metal", "--after", name).stdout
 
 
 def test_an_endless_shader_ends_by_timeout_or_interrupt() -> None:

@@ -2,6 +2,7 @@
 // builder's algebra, so that its rules are under test too.
 #include "ir/builder.h"
 #include "ir/passes.h"
+#include "ir/text/text.h"
 #include "random.h"
 #include "reference.h"
 #include "unit.h"

@@ -46,12 +46,7 @@ static const uint32_t any_counts[3] = {2, 2, 2};
 static struct ir_lane_layout layout_for(const uint32_t size[3], const uint32_t full_size[3],
                                         const uint32_t threadgroups[3]) {
     struct ir_lane_layout layout = {.size_limit = {full_size[0], full_size[1], full_size[2]}};
-    if (size[0] % IR_LANE_COUNT == 0 || size[1] * size[2] == 1) {
-        layout.row_length = IR_LANE_COUNT;
-    } else if (IR_LANE_COUNT % size[0] == 0 &&
-               (size[2] == 1 || size[0] * size[1] % IR_LANE_COUNT == 0)) {
-        layout.row_length = size[0];
-    }
+    layout.row_length = ir_row_length_of(size);
     uint32_t length = layout.row_length;
     layout.is_aligned = length && (threadgroups[0] == 1 || full_size[0] % length == 0) &&
                         (threadgroups[1] == 1 || full_size[1] % (IR_LANE_COUNT / length) == 0);

@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "cpu/compute/compute.h"
 #include "cpu/device/blit.h"
+#include "cpu/device/print.h"
 #include "cpu/device/resources.h"
 #include "cpu/isa.h"
 #include "cpu/raster/raster.h"
@@ -225,5 +226,7 @@ const struct backend cpu_backend = {
     .destroy_compute_pipeline = cpu_compute_pipeline_destroy,
     .check_shader = check_shader,
     .prepare = prepare,
+    .pass_name = cpu_pass_name,
+    .print_shader = cpu_print_shader,
     .execute = execute,
 };

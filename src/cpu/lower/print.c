@@ -2,6 +2,7 @@
 #include "cpu/lower/lower.h"
 
 #include "base/text.h"
+#include "ir/text/text.h"
 #include <inttypes.h>
 
 static void print_variable(struct text *text, const struct cpu_variable *variable) {

@@ -4,6 +4,7 @@
 #include "reference.h"
 
 #include "ir/passes.h"
+#include "ir/text/text.h"
 #include "unit.h"
 #include <stdio.h>
 #include <stdlib.h>

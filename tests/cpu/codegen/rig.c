@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "cpu/isa.h"
+#include "ir/text/text.h"
 #include "unit.h"
 #include <stdlib.h>
 #include <sys/mman.h>

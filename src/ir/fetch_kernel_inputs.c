@@ -1,14 +1,12 @@
 // Turns the [[stage_in]] attributes of a kernel into loads from buffers.
-#include "api/attributes.h"
-#include "base/error.h"
-#include "base/memory.h"
-#include "base/vertex_format.h"
 #include "ir/passes.h"
+
+#include "base/vertex_format.h"
 #include "ir/rewrite.h"
 
 struct fetcher {
     struct ir_rewriter rewriter;
-    pw_vertex_descriptor descriptor;
+    const pw_vertex_descriptor *descriptor;
     uint32_t first_binding; // Each input has a binding of its own, from this one on.
 };
 
@@ -20,7 +18,7 @@ static struct ir_value *with_constant(struct ir_builder *builder, enum ir_opcode
 static struct ir_value *attribute_address(struct fetcher *fetcher, uint32_t input,
                                           const pw_vertex_attribute *attribute) {
     struct ir_builder *builder = &fetcher->rewriter.builder;
-    const pw_vertex_buffer_layout *layout = &fetcher->descriptor.layouts[attribute->buffer_index];
+    const pw_vertex_buffer_layout *layout = &fetcher->descriptor->layouts[attribute->buffer_index];
     struct ir_value *pointer =
         ir_slot(builder, IR_BINDING, IR_DEVICE_POINTER, fetcher->first_binding + input, 0);
     if (layout->step_function != PW_VERTEX_STEP_FUNCTION_CONSTANT) {
@@ -95,7 +93,7 @@ static void visit(struct ir_rewriter *rewriter, const struct ir_instruction *old
     uint32_t input = old->immediate.slot.index;
     uint32_t component = old->immediate.slot.component;
     const pw_vertex_attribute *attribute =
-        &fetcher->descriptor.attributes[rewriter->shader->inputs.items[input].index];
+        &fetcher->descriptor->attributes[rewriter->shader->inputs.items[input].index];
     const struct vertex_format *format = vertex_format_get(attribute->format);
     struct channel channel = format->channels[component];
     enum ir_type type = old->results->type;
@@ -109,38 +107,17 @@ static void visit(struct ir_rewriter *rewriter, const struct ir_instruction *old
     rewriter->values[old->results->id] = value;
 }
 
-static void fetch_inputs(void *context) {
-    struct fetcher *fetcher = context;
-    struct ir_shader *kernel = fetcher->rewriter.shader;
-    fetcher->first_binding = kernel->bindings.count;
+void ir_fetch_kernel_inputs(struct ir_shader *kernel, const pw_vertex_descriptor *descriptor) {
+    struct fetcher fetcher = {
+        {.shader = kernel, .visit = visit}, descriptor, kernel->bindings.count};
     ARRAY_FOR_EACH(input, &kernel->inputs) {
-        const pw_vertex_attribute *attribute = &fetcher->descriptor.attributes[input->index];
+        const pw_vertex_attribute *attribute = &descriptor->attributes[input->index];
         uint64_t end = (uint64_t)attribute->offset + vertex_format_get(attribute->format)->size;
         ARRAY_PUSH(&kernel->arena, &kernel->bindings,
                    {input->name, IR_BINDING_BUFFER, attribute->buffer_index, .minimum_size = end,
                     .alignment = 4});
     }
-    ir_rewrite(&fetcher->rewriter);
+    ir_rewrite(&fetcher.rewriter);
     kernel->inputs.count = 0;
     ir_summarize(kernel);
-}
-
-bool api_fetch_kernel_inputs(struct ir_shader *kernel, const pw_vertex_descriptor *descriptor,
-                             pw_error *error) {
-    struct fetcher fetcher = {.rewriter = {.shader = kernel, .visit = visit}};
-    if (descriptor) {
-        fetcher.descriptor = *descriptor;
-    } else {
-        fetcher.descriptor.layouts[0] =
-            (pw_vertex_buffer_layout){16, PW_VERTEX_STEP_FUNCTION_THREAD_POSITION_IN_GRID_X, 1};
-    }
-    ARRAY_FOR_EACH(input, &kernel->inputs) {
-        if (!descriptor) {
-            fetcher.descriptor.attributes[input->index].format = PW_VERTEX_FORMAT_FLOAT4;
-        } else if (!api_resolve_attribute(&fetcher.descriptor, kernel, input, error)) {
-            return false;
-        }
-    }
-    return kernel->inputs.count == 0 || memory_guard(fetch_inputs, &fetcher) ||
-           error_out_of_memory(error);
 }

@@ -1,0 +1,1 @@
+pewter_add_unit_tests(ir_helpers)
