@@ -489,6 +489,14 @@ class ArgumentDescriptor(ct.Structure):
     """pw_argument_descriptor"""
 
 
+class KernelArgument(ct.Structure):
+    """pw_kernel_argument"""
+
+
+class KernelCall(ct.Structure):
+    """pw_kernel_call"""
+
+
 class CommandBufferDescriptor(ct.Structure):
     """pw_command_buffer_descriptor"""
 
@@ -796,6 +804,21 @@ ArgumentDescriptor._fields_ = [
     ("columns", ct.c_uint32),
     ("array_length", ct.c_uint32),
     ("alignment", ct.c_uint32),
+]
+KernelArgument._fields_ = [
+    ("index", ct.c_uint32),
+    ("bytes", ct.c_void_p),
+    ("length", ct.c_uint64),
+    ("label", ct.c_char_p),
+]
+KernelCall._fields_ = [
+    ("pipeline", ct.c_void_p),
+    ("arguments", ct.POINTER(KernelArgument)),
+    ("argument_count", ct.c_uint32),
+    ("counts_threadgroups", ct.c_bool),
+    ("grid", Size),
+    ("threads_per_threadgroup", Size),
+    ("wait_seconds", ct.c_double),
 ]
 CommandBufferDescriptor._fields_ = [
     ("label", ct.c_char_p),
@@ -1393,6 +1416,8 @@ SIGNATURES: dict[str, list[Any]] = {
     "pw_command_buffer_use_residency_set": [None, ct.c_void_p, ct.c_void_p],
     "pw_command_queue_add_residency_set": [ct.c_bool, ct.c_void_p, ct.c_void_p, ct.POINTER(Error)],
     "pw_command_queue_remove_residency_set": [None, ct.c_void_p, ct.c_void_p],
+    "pw_command_queue_call_kernel": [
+        ct.c_bool, ct.c_void_p, ct.POINTER(KernelCall), ct.POINTER(ct.c_void_p), ct.POINTER(Error)],
     "pw_command_queue_create": [ct.c_void_p, ct.c_void_p, ct.POINTER(Error)],
     "pw_command_queue_device": [ct.c_void_p, ct.c_void_p],
     "pw_command_queue_set_max_command_buffer_count": [None, ct.c_void_p, ct.c_uint32],

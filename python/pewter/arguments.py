@@ -1,6 +1,7 @@
 """NumPy arrays and plain values as the buffers and textures of one call."""
 
 import ctypes
+import operator
 from typing import Any, Callable, NamedTuple
 
 import numpy as np
@@ -29,6 +30,13 @@ class Argument(NamedTuple):
     def end(self) -> int:
         """For an array that is dense."""
         return self.start + self.array.nbytes
+
+
+def count(value: Any) -> int:
+    number = operator.index(value)
+    if not 0 <= number < 1 << 32:
+        raise ValueError(f"a size must be from 0 to 2**32 - 1, not {number}")
+    return number
 
 
 def _is_dense(array: NDArray[Any]) -> bool:
@@ -75,6 +83,10 @@ def _buffer_array(binding: _api.Binding, value: object) -> NDArray[Any]:
     return value
 
 
+def buffer_argument(binding: _api.Binding, value: object) -> Argument:
+    return _checked(binding, _buffer_array(binding, value))
+
+
 def _pixel_format(binding: _api.Binding, array: NDArray[Any]) -> int:
     channels = 1 if array.ndim == 2 else array.shape[2] if array.ndim == 3 else 0
     holds_floats = layout.SCALAR_CODES[binding.type.contents.scalar] in "ef"
@@ -99,7 +111,7 @@ class Arguments:
         self._readers: list[Callable[[], object]] = []
 
     def add_buffer(self, binding: _api.Binding, value: object) -> None:
-        self._buffers.append(_checked(binding, _buffer_array(binding, value)))
+        self._buffers.append(buffer_argument(binding, value))
 
     def add_texture(self, binding: _api.Binding, value: object) -> None:
         is_2d = binding.type.contents.texture_type == _api.SHADER_TEXTURE_2D

@@ -1,27 +1,22 @@
 """Calling a kernel."""
 
 import ctypes
-import operator
 import warnings
 from typing import Any, Sequence
 
 from . import _api, _native, interrupts
-from .arguments import Arguments
+from .arguments import Arguments, count
 from .device import Device
-from .errors import Error, Report, ValidationError, ValidationWarning, call, create
+from .errors import Error, Report, ValidationError, ValidationWarning, call, create, exception_for
+from .in_place import Parameter
 
 Size = int | Sequence[int]
-
-
-def _count(value: Any) -> int:
-    count = operator.index(value)
-    if not 0 <= count < 1 << 32:
-        raise ValueError(f"a size must be from 0 to 2**32 - 1, not {count}")
-    return count
+# Whether the grid is in threadgroups, the grid, and the size of a threadgroup.
+Shape = tuple[bool, _api.Size, _api.Size]
 
 
 def _size(size: Size) -> _api.Size:
-    counts = [_count(count) for count in (size if isinstance(size, Sequence) else [size])]
+    counts = [count(each) for each in (size if isinstance(size, Sequence) else [size])]
     if not 1 <= len(counts) <= 3:
         raise ValueError(f"a size has 1 to 3 dimensions, not {len(counts)}")
     return _api.Size(*counts) if all(counts) else _api.Size()
@@ -52,6 +47,10 @@ class Kernel:
         reflection = _native.core.pw_function_get_reflection(function).contents
         bindings = (reflection.bindings[i].contents for i in range(reflection.binding_count))
         self._bindings = {_native.text(binding.name): binding for binding in bindings}
+        self._parameters = None
+        if device.is_cpu and all(map(Parameter.can_be, self._bindings.values())):
+            self._parameters = {name: Parameter(each) for name, each in self._bindings.items()}
+        self._latest_shape: tuple[tuple[object, ...], Shape] | None = None
 
     def _match(self, positional: Sequence[object], named: dict[str, object]) -> dict[str, object]:
         if len(positional) > len(self._bindings):
@@ -62,7 +61,7 @@ class Kernel:
             if name in values or name not in self._bindings:
                 raise TypeError(f"{self.name} has no argument '{name}' left to give; "
                                 f"it takes {', '.join(self._bindings)}")
-        return {name: value for name, value in (values | named).items() if value is not None}
+        return values | named
 
     def _bind(self, encoder: int, arguments: Arguments, binding: Any, value: object) -> None:
         if binding.array_length > 1 or binding.binding_type == _api.BINDING_TYPE_SAMPLER:
@@ -74,25 +73,33 @@ class Kernel:
             arguments.add_texture(binding, value)
         else:
             _native.core.pw_compute_encoder_set_threadgroup_memory_length(
-                encoder, _count(value), binding.index)
+                encoder, count(value), binding.index)
 
-    def _dispatch(self, encoder: int, threads: Size | None, threadgroups: Size | None,
-                  group: Size | None) -> None:
+    def _find_shape(self, threads: Size | None, threadgroups: Size | None,
+                    group: Size | None) -> Shape:
         if threads is not None and threadgroups is None:
             grid = _size(threads)
             total = min(64, _native.core.pw_compute_pipeline_max_threads(self._pipeline))
             width = min(total, 8) if grid.height > 1 else total
-            _native.core.pw_compute_encoder_dispatch_threads(
-                encoder, grid, _size((width, total // width) if group is None else group))
-        elif threads is None and threadgroups is not None and group is not None:
-            _native.core.pw_compute_encoder_dispatch_threadgroups(
-                encoder, _size(threadgroups), _size(group))
-        else:
-            raise TypeError("give threads, or else threadgroups and threads_per_threadgroup")
+            return False, grid, _size((width, total // width) if group is None else group)
+        if threads is None and threadgroups is not None and group is not None:
+            return True, _size(threadgroups), _size(group)
+        raise TypeError("give threads, or else threadgroups and threads_per_threadgroup")
 
-    def _execute(self, commands: _native.Handle, arguments: Arguments) -> list[Report]:
+    def _shape(self, *sizes: Size | None) -> Shape:
+        """A kernel is mostly called with the same sizes again."""
+        key = (*sizes, *map(type, sizes))
+        latest = self._latest_shape
+        if latest and latest[0][3:] == key[3:] and latest[0] == key:
+            return latest[1]
+        shape = self._find_shape(*sizes)
+        if all(type(size) in (int, tuple, type(None)) for size in sizes):  # These cannot change.
+            self._latest_shape = key, shape
+        return shape
+
+    def _finish(self, commands: _native.Handle, keep: object) -> list[Report]:
+        """Wait for commands that have been committed, and use what is in `keep`."""
         try:
-            call(_native.core.pw_command_buffer_commit, commands)
             interrupts.wait(commands)
             call(_native.core.pw_command_buffer_wait_until_completed, commands)
         except Error as error:
@@ -102,11 +109,53 @@ class Kernel:
             raise
         except BaseException:
             # A GPU cannot be stopped without giving it up, and it has only copies of the arrays.
-            interrupts.abandon(commands, cancel=self.device.is_cpu, keep=arguments)
+            interrupts.abandon(commands, cancel=self.device.is_cpu, keep=keep)
             raise
         finally:
             self.log = _native.text(_native.core.pw_command_buffer_log(commands))
         return _reports(commands)
+
+    def _call_in_place(self, parameters: dict[str, Parameter], values: dict[str, object],
+                       shape: Shape) -> list[Report]:
+        described = [parameters[name].describe(value)
+                     for name, value in values.items() if value is not None]
+        fields = (_api.KernelArgument * len(described))(*[each[0] for each in described])
+        kernel_call = _api.KernelCall(self._pipeline._as_parameter_, fields, len(described), *shape,
+                                      interrupts.SLICE_SECONDS)
+        pointer, error = ctypes.c_void_p(), _api.Error()
+        self.log = ""
+        try:
+            if not _native.core.pw_command_queue_call_kernel(self.device.queue, kernel_call, pointer,
+                                                             error):
+                raise exception_for(error)
+        except BaseException:
+            if pointer.value:
+                interrupts.abandon(_native.Handle(pointer.value), cancel=True, keep=described)
+            raise
+        return self._finish(_native.Handle(pointer.value), described) if pointer.value else []
+
+    def _call_with_encoder(self, values: dict[str, object], shape: Shape) -> list[Report]:
+        arguments = Arguments(self.device)
+        commands = create(_native.core.pw_command_buffer_create, self.device.queue, None)
+        encoder = _native.core.pw_compute_encoder_begin(commands, self.name.encode())
+        _native.core.pw_compute_encoder_set_pipeline(encoder, self._pipeline)
+        for name, value in values.items():
+            if value is not None:
+                self._bind(encoder, arguments, self._bindings[name], value)
+        arguments.bind(encoder)
+        counts_threadgroups, grid, group = shape
+        (_native.core.pw_compute_encoder_dispatch_threadgroups if counts_threadgroups
+         else _native.core.pw_compute_encoder_dispatch_threads)(encoder, grid, group)
+        _native.core.pw_compute_encoder_end_encoding(encoder)
+        self.log = ""
+        try:
+            call(_native.core.pw_command_buffer_commit, commands)
+        except KeyboardInterrupt:
+            interrupts.abandon(commands, cancel=self.device.is_cpu, keep=arguments)
+            raise
+        reports = self._finish(commands, arguments)
+        arguments.read_back()
+        return reports
 
     def __call__(self, /, *positional: object, threads: Size | None = None,
                  threadgroups: Size | None = None, threads_per_threadgroup: Size | None = None,
@@ -118,17 +167,9 @@ class Kernel:
         channels, and threadgroup memory its length in bytes.
         """
         values = self._match(positional, named)
-        arguments = Arguments(self.device)
-        commands = create(_native.core.pw_command_buffer_create, self.device.queue, None)
-        encoder = _native.core.pw_compute_encoder_begin(commands, self.name.encode())
-        _native.core.pw_compute_encoder_set_pipeline(encoder, self._pipeline)
-        for name, value in values.items():
-            self._bind(encoder, arguments, self._bindings[name], value)
-        arguments.bind(encoder)
-        self._dispatch(encoder, threads, threadgroups, threads_per_threadgroup)
-        _native.core.pw_compute_encoder_end_encoding(encoder)
-        reports = self._execute(commands, arguments)
-        arguments.read_back()
+        shape = self._shape(threads, threadgroups, threads_per_threadgroup)
+        reports = (self._call_with_encoder(values, shape) if self._parameters is None
+                   else self._call_in_place(self._parameters, values, shape))
         if reports and self.device.strict:
             raise ValidationError(reports)
         for report in reports:
