@@ -45,6 +45,15 @@ if(PEWTER_CPU)
     add_test(NAME bench/random_scenes_agree_with_lavapipe COMMAND bench --pictures ${scenes})
 endif()
 
+# The kernels' results are checked against the peers that are installed.
+include(${PROJECT_SOURCE_DIR}/cmake/PythonTests.cmake)
+if(PEWTER_CPU AND PEWTER_LLVM AND NOT CMAKE_C_FLAGS_DEBUG MATCHES -fsanitize)
+    add_test(NAME bench/kernels_agree_with_peers
+             COMMAND ${PEWTER_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/kernels/race.py --rounds 0)
+    set_tests_properties(bench/kernels_agree_with_peers PROPERTIES TIMEOUT 600 ENVIRONMENT
+        "PEWTER_LIBRARY_DIR=${PROJECT_BINARY_DIR};PYTHONPATH=${PROJECT_SOURCE_DIR}/python;PEWTER_CACHE=off")
+endif()
+
 include(${PROJECT_SOURCE_DIR}/cmake/SdkPrograms.cmake)
 pewter_add_sdk_program(calls calls.m -O2 -I${PROJECT_SOURCE_DIR}/include)
 if(TARGET calls)

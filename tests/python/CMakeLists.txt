@@ -1,8 +1,8 @@
 include(${PROJECT_SOURCE_DIR}/cmake/PythonTests.cmake)
 
-add_test(NAME python/flake8 COMMAND ${PEWTER_PYTHON} -m flake8 api python tests examples
+add_test(NAME python/flake8 COMMAND ${PEWTER_PYTHON} -m flake8 api bench python tests examples
          WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
-add_test(NAME python/mypy COMMAND ${PEWTER_PYTHON} -m mypy --cache-dir ${CMAKE_CURRENT_BINARY_DIR} python api
+add_test(NAME python/mypy COMMAND ${PEWTER_PYTHON} -m mypy --cache-dir ${CMAKE_CURRENT_BINARY_DIR} python api bench
          WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 
 if(NOT PEWTER_CPU OR CMAKE_C_FLAGS_DEBUG MATCHES -fsanitize=thread OR CMAKE_C_FLAGS MATCHES fuzzer)

@@ -1,0 +1,97 @@
+"""Races Pewter on ordinary compute kernels that it was not tuned for, on one thread.
+
+Contenders take turns, and each keeps its least CPU time. A ratio is a contender's time over that of
+Pewter's machine code. The run fails if their results differ.
+"""
+
+import argparse
+import functools
+import math
+import statistics
+import sys
+import time
+from concurrent.futures import ProcessPoolExecutor
+from typing import Callable
+
+import workloads
+from contenders import Contender, on_native_code, on_pewter, on_pocl
+
+CALL = "one_call"
+MAKERS: dict[str, Callable[[str, workloads.Workload], Contender | None]] = {
+    "pewter": functools.partial(on_pewter, tier="compile"),
+    "interpreter": functools.partial(on_pewter, tier="interpret"),
+    "pocl": on_pocl,
+    "native": on_native_code,
+}
+OTHERS = list(MAKERS)[1:]
+
+
+# Each contender has a process of its own, since two builds of one LLVM cannot share a process.
+
+@functools.lru_cache(1)
+def contender_for(who: str, row: str) -> Contender | None:
+    if row == CALL:
+        return None if who == "native" else MAKERS[who]("saxpy", workloads.one_small_call())
+    return MAKERS[who](row, workloads.make(row))
+
+
+def first_result(who: str, row: str) -> workloads.Array | None:
+    contender = contender_for(who, row)
+    if not contender:
+        return None
+    contender.runs[-1]()
+    return contender.output()
+
+
+def least_milliseconds(who: str, row: str) -> float:
+    contender = contender_for(who, row)
+    assert contender
+    batch = 200 if row == CALL else 1
+    times: list[float] = []
+    while len(times) < 2 or sum(times) < 0.03:
+        for run in contender.runs:
+            start = time.process_time()
+            for _ in range(batch):
+                run()
+            times.append(time.process_time() - start)
+    return 1000 * min(times) / batch
+
+
+def race(row: str, processes: dict[str, ProcessPoolExecutor], rounds: int) -> dict[str, float]:
+    results = {who: result for who, process in processes.items()
+               if (result := process.submit(first_result, who, row).result()) is not None}
+    for who, result in results.items():
+        if not workloads.agree(row, results["pewter"], result):
+            sys.exit(f"{row}: the result of {who} differs from Pewter's")
+    times = dict.fromkeys(results, math.inf)
+    for _ in range(rounds):
+        for who in times:
+            times[who] = min(times[who], processes[who].submit(least_milliseconds, who, row).result())
+    return times
+
+
+def format_ratios(ratios: dict[str, float]) -> str:
+    return "".join(f"{ratios[who]:12.2f}x" if who in ratios else f"{'-':>13}" for who in OTHERS)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("rows", nargs="*", default=[*workloads.WORKLOADS, CALL])
+    parser.add_argument("--rounds", type=int, default=3, help="0 only compares the results")
+    options = parser.parse_args()
+    processes = {who: ProcessPoolExecutor(1) for who in MAKERS}
+    columns: dict[str, list[float]] = {}
+    print(f"{'kernel':14}{'pewter ms':>10}" + "".join(f"{who:>13}" for who in OTHERS), flush=True)
+    for row in options.rows:
+        times = race(row, processes, options.rounds)
+        if options.rounds:
+            ratios = {who: each / times["pewter"] for who, each in times.items()}
+            print(f"{row:14}{times['pewter']:10.3f}" + format_ratios(ratios), flush=True)
+            for who in ratios if row != CALL else ():
+                columns.setdefault(who, []).append(ratios[who])
+    print(f"{'geometric mean':24}"
+          + format_ratios({who: statistics.geometric_mean(each) for who, each in columns.items()}))
+
+
+if __name__ == "__main__":
+    main()
