@@ -139,8 +139,16 @@ const struct cpu_stage_translator raster_translator = {describe_lanes, read_valu
 
 // Steps of several shaders may add up to a count, which the last of them is then given. Over many
 // counts each gets its share.
-void raster_interpret(struct cpu_executable *executable, struct raster_call *call,
-                      union raster_row *rows, uint64_t *uncounted_steps) {
+static void count_steps(struct cpu_executable *executable, uint64_t earlier_steps,
+                        struct cpu_execution *execution, struct raster_progress *progress) {
+    uint64_t ahead = (executable->steps_run - earlier_steps) / progress->begun * progress->left;
+    cpu_executable_count_steps(executable, execution, progress->uncounted_steps, ahead);
+    progress->uncounted_steps = 0;
+}
+
+void raster_interpret(struct cpu_executable *executable, uint64_t earlier_steps,
+                      struct raster_call *call, union raster_row *rows,
+                      struct raster_progress *progress) {
     struct cpu_frame *frame = cpu_worker_frames(call->worker, executable->bytecode->frame_size);
     if (!frame) {
         return;
@@ -152,11 +160,9 @@ void raster_interpret(struct cpu_executable *executable, struct raster_call *cal
         frame->areas[ROW_AREA] = &rows->integers[first];
         cpu_frame_start(frame, UINT32_MAX >> (IR_LANE_COUNT - count));
         for (bool has_ended = false; !has_ended;) {
-            has_ended = cpu_frame_run(frame, uncounted_steps) == CPU_FRAME_ENDED;
-            if (*uncounted_steps >= CPU_STEPS_BETWEEN_PAUSES) {
-                cpu_executable_count_steps(executable, call->worker->execution, *uncounted_steps,
-                                           0);
-                *uncounted_steps = 0;
+            has_ended = cpu_frame_run(frame, &progress->uncounted_steps) == CPU_FRAME_ENDED;
+            if (progress->uncounted_steps >= CPU_STEPS_BETWEEN_PAUSES) {
+                count_steps(executable, earlier_steps, call->worker->execution, progress);
             }
         }
     }

@@ -162,7 +162,7 @@ static struct workspace *create_workspace(void) {
         memset(&workspace->geometry, 0, offsetof(struct raster_geometry, slots));
         memset(&workspace->tile, 0, offsetof(struct raster_tile, fragments));
         workspace->planes = (struct raster_block){0};
-        workspace->pass_number = workspace->worker.uncounted_steps = 0;
+        workspace->pass_number = workspace->worker.progress.uncounted_steps = 0;
     }
     return workspace;
 }
@@ -216,12 +216,18 @@ static struct workspace *workspace_of(struct cpu_rasterizer *rasterizer, uint32_
     return workspace;
 }
 
+static void note_progress(struct workspace *workspace, uint32_t index, uint32_t count) {
+    workspace->worker.progress.begun = index + 1;
+    workspace->worker.progress.left = count - index - 1;
+}
+
 static void process_pieces(void *context, uint32_t task, uint32_t worker) {
     struct cpu_rasterizer *rasterizer = context;
     struct workspace *workspace = workspace_of(rasterizer, worker);
     uint32_t first = task * rasterizer->pieces_at_once;
     uint32_t end = MINIMUM(first + rasterizer->pieces_at_once, rasterizer->piece_count);
     for (uint32_t piece = first; workspace && piece < end; piece++) {
+        note_progress(workspace, piece, rasterizer->piece_count);
         CPU_SIMD_SELECT(raster_process_piece)(&workspace->geometry, piece);
     }
 }
@@ -229,6 +235,7 @@ static void process_pieces(void *context, uint32_t task, uint32_t worker) {
 static void draw_tile(void *context, uint32_t tile, uint32_t worker) {
     struct workspace *workspace = workspace_of(context, worker);
     if (workspace) {
+        note_progress(workspace, tile, tile_count_of(workspace->worker.pass));
         CPU_SIMD_SELECT(raster_draw_tile)(&workspace->tile, tile, workspace->planes.memory);
     }
 }
@@ -316,6 +323,18 @@ bool cpu_render_pass_prepare(struct cpu_execution *execution,
     return succeeded;
 }
 
+static void note_steps_before_pass(const struct raster_pass *pass) {
+    for (uint32_t i = 0; i < pass->source->draw_count; i++) {
+        struct raster_pipeline *pipeline = pass->source->draws[i].pipeline->native;
+        struct raster_shader *shaders[] = {&pipeline->vertex, &pipeline->fragment};
+        for (size_t stage = 0; stage < COUNT_OF(shaders); stage++) {
+            const struct cpu_executable *executable =
+                shaders[stage]->executables[pass->has_large_buffer];
+            shaders[stage]->steps_before_pass = executable ? executable->steps_run : 0;
+        }
+    }
+}
+
 bool cpu_render_pass_execute(struct cpu_execution *execution,
                              const struct backend_render_pass *source, pw_error *error) {
     struct cpu_rasterizer *rasterizer = execution->device->rasterizer;
@@ -332,6 +351,7 @@ bool cpu_render_pass_execute(struct cpu_execution *execution,
         .stores = rasterizer->stores,
     };
     lay_out(&pass);
+    note_steps_before_pass(&pass);
     rasterizer->pass = &pass;
     rasterizer->pass_number++;
     cpu_shader_workers_begin(rasterizer->shader_workers, worker_count, execution);

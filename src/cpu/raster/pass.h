@@ -126,7 +126,7 @@ struct raster_worker {
     struct raster_pass *pass;
     uint32_t index;
     struct raster_call call;
-    uint64_t uncounted_steps; // Of the interpreter.
+    struct raster_progress progress;
     uint64_t counters[PW_MAX_COUNTERS];
 };
 
@@ -168,7 +168,8 @@ static inline void raster_run_shader(struct raster_worker *worker,
     if (code) {
         ((raster_function *)code->functions[0])(&worker->call, worker->rows);
     } else {
-        raster_interpret(executable, &worker->call, worker->rows, &worker->uncounted_steps);
+        raster_interpret(executable, shader->steps_before_pass, &worker->call, worker->rows,
+                         &worker->progress);
     }
 }
 

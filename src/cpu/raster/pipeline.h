@@ -52,6 +52,7 @@ struct raster_shader {
     struct cpu_executables all;
     // By whether it reaches large buffers. The second is NULL until one is used.
     struct cpu_executable *_Atomic executables[2];
+    uint64_t steps_before_pass; // Of the one that the running pass uses.
 };
 
 struct raster_pipeline {

@@ -57,6 +57,13 @@ bool raster_generate(struct cpu_code *code, struct cpu_code_request request, pw_
 
 extern const struct cpu_stage_translator raster_translator;
 
-// Does what that function would. `uncounted_steps` are the worker's, and carry over between calls.
-void raster_interpret(struct cpu_executable *executable, struct raster_call *call,
-                      union raster_row *rows, uint64_t *uncounted_steps);
+// What the interpreter knows of a worker's progress through the pieces or the tiles of a flush.
+struct raster_progress {
+    uint32_t begun, left;     // By all workers.
+    uint64_t uncounted_steps; // They carry over between calls and passes.
+};
+
+// Does what that function would. The executable had run `earlier_steps` when the pass began.
+void raster_interpret(struct cpu_executable *executable, uint64_t earlier_steps,
+                      struct raster_call *call, union raster_row *rows,
+                      struct raster_progress *progress);

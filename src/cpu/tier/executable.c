@@ -12,8 +12,8 @@
 
 // What compiling costs, in the steps that lose as much time.
 enum {
-    STEPS_FOR_ANY_SHADER = 6000000,
-    STEPS_FOR_EACH_INSTRUCTION = 60000,
+    STEPS_FOR_ANY_SHADER = 5000000,
+    STEPS_FOR_EACH_INSTRUCTION = 80000,
 };
 
 static struct process_condition compilation_ended;
@@ -158,8 +158,11 @@ void cpu_executable_count_steps(struct cpu_executable *executable, struct cpu_ex
     if (total < cost && steps_ahead < cost - total && !is_compiling(executable)) {
         return;
     }
-    if (execution->device->has_one_processor) {
-        cpu_executable_wait_for_code(executable, execution); // Interpreting would only delay it.
+    // If the workers could not finish before LLVM does, interpreting would keep every processor
+    // busy for what machine code does in a moment.
+    const struct cpu_device *device = execution->device;
+    if (device->has_one_processor || steps_ahead / cpu_pool_worker_count(device->pool) > cost) {
+        cpu_executable_wait_for_code(executable, execution);
     } else {
         begin_compilation(executable);
         backend_note_compiling(execution->shared);

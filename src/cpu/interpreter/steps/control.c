@@ -61,23 +61,6 @@ const struct cpu_step *cpu_step_take_lanes(const struct cpu_step *step, struct c
     return jump_if(step, frame->mask == 0);
 }
 
-const struct cpu_step *cpu_step_take_equal_keys(const struct cpu_step *step,
-                                                struct cpu_frame *frame) {
-    uint32_t *waiting = cpu_lane_set(frame, step->registers[2]);
-    uint32_t lanes = *waiting;
-    for (int i = 0; i < 2; i++) {
-        struct cpu_register keys = step->registers[3 + i];
-        uint64_t chosen = cpu_read_lane(frame, keys, __builtin_ctz(*waiting));
-        for (uint32_t lane = 0; keys.stride && lane < IR_LANE_COUNT; lane++) {
-            lanes &= ~((uint32_t)(cpu_read_lane(frame, keys, lane) != chosen) << lane);
-        }
-        cpu_write_all_lanes(frame, step->registers[i], chosen);
-    }
-    frame->mask = lanes;
-    *waiting &= ~lanes;
-    return cpu_step_after(step, 5);
-}
-
 const struct cpu_step *cpu_step_barrier(const struct cpu_step *step, struct cpu_frame *frame) {
     frame->resume = cpu_step_after(step, 0);
     return NULL;

@@ -31,6 +31,34 @@ STEP(split_for_false) {
     return split(step, frame, lanes_with_zero(frame, step->registers[2]));
 }
 
+// Mostly all lanes have one key.
+STEP_INLINE uint32_t lanes_with_key(const uint64_t *keys, uint64_t key) {
+    uint64_t differences = 0;
+    _Pragma("omp simd reduction(|:differences)") for (size_t lane = 0; lane < IR_LANE_COUNT;
+                                                      lane++) {
+        differences |= keys[lane] ^ key;
+    }
+    uint32_t lanes = CPU_ALL_LANES;
+    for (uint32_t lane = 0; differences && lane < IR_LANE_COUNT; lane++) {
+        lanes &= ~((uint32_t)(keys[lane] != key) << lane);
+    }
+    return lanes;
+}
+
+STEP(take_equal_keys) {
+    uint32_t *waiting = cpu_lane_set(frame, step->registers[2]);
+    uint32_t lanes = *waiting;
+    for (int i = 0; i < 2; i++) {
+        struct cpu_register keys = step->registers[3 + i];
+        uint64_t chosen = cpu_read_lane(frame, keys, __builtin_ctz(*waiting));
+        lanes &= keys.stride ? lanes_with_key(cpu_contents(frame, keys), chosen) : CPU_ALL_LANES;
+        fill_uniform(cpu_contents(frame, step->registers[i]), sizeof chosen, chosen);
+    }
+    frame->mask = lanes;
+    *waiting &= ~lanes;
+    return cpu_step_after(step, 5);
+}
+
 STEP(ballot) {
     uint32_t lanes = frame->mask & ~lanes_with_zero(frame, step->registers[1]);
     store_chunk(frame, step->registers[0], 0, simd_splat((int32_t)lanes));
@@ -241,6 +269,7 @@ STEP(name_lanes) {
 const struct cpu_lane_steps *CPU_SIMD_NAME(cpu_lane_steps)(void) {
     static const struct cpu_lane_steps steps = {
         .split = {split_for_true, split_for_false},
+        .take_equal_keys = take_equal_keys,
         .ballot = ballot,
         .is_helper = is_helper,
         .is_live = is_live,

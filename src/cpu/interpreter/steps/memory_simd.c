@@ -11,6 +11,7 @@
 enum {
     MOST_VALUES = 4,
     WORD = sizeof(uint32_t),
+    ROW_LANES = 8, // Threadgroups of two dimensions mostly have rows of a multiple of this.
 };
 
 // Where each lane's bytes are, counted from the object's first.
@@ -139,17 +140,24 @@ static uint32_t find_places(const struct cpu_access_step *access, struct cpu_fra
     return inside;
 }
 
-STEP_INLINE bool are_consecutive(const struct places *places, uint64_t length) {
+// Whether the offsets rise by `step` from lane to lane, within each run of `run_lanes`.
+STEP_INLINE bool form_runs(const struct places *places, size_t run_lanes, uint64_t step) {
     const uint64_t *offsets = places->offsets;
-    if (offsets[IR_LANE_COUNT - 1] - offsets[0] != (IR_LANE_COUNT - 1) * length) {
+    if (offsets[run_lanes - 1] - offsets[0] != (run_lanes - 1) * step) {
         return false;
     }
-    uint64_t differences = 0;
-    _Pragma("omp simd reduction(|:differences)") for (size_t lane = 0; lane < IR_LANE_COUNT;
-                                                      lane++) {
-        differences |= offsets[lane] ^ (offsets[0] + lane * length);
+    wide_vector differences = {0};
+    SIMD_UNROLL
+    for (size_t lane = 0; lane < IR_LANE_COUNT; lane += WIDE_WIDTH) {
+        wide_vector steps;
+        SIMD_UNROLL
+        for (size_t i = 0; i < WIDE_WIDTH; i++) {
+            steps[i] = (lane + i) % run_lanes * step;
+        }
+        differences |=
+            (*(const wide_vector *)&offsets[lane] - steps) ^ offsets[lane - lane % run_lanes];
     }
-    return differences == 0;
+    return simd_all_equal((simd_int)differences, simd_splat(0));
 }
 
 // ---- Between memory's order and registers
@@ -208,17 +216,47 @@ STEP_INLINE void find_registers(void **contents, struct cpu_frame *frame,
                                 const struct cpu_register *registers, size_t count){
     FOR_EACH_VALUE(count, contents[i] = cpu_contents(frame, registers[i]))}
 
+// With whole vectors where it can: a vector that is loaded from narrower stores has to wait for
+// them.
+STEP_INLINE SHADER_MEMORY void copy_bytes(uint8_t *to, const uint8_t *from, size_t length) {
+    typedef simd_int unaligned __attribute__((aligned(1)));
+    size_t whole = length - length % sizeof(simd_int);
+    SIMD_UNROLL
+    for (size_t done = 0; done < whole; done += sizeof(simd_int)) {
+        *(unaligned *)(to + done) = *(const unaligned *)(from + done);
+    }
+    memcpy(to + whole, from + whole, length - whole);
+}
+
 // ---- Loads
 
 // Returns where the lanes' values lie in a line: in the object itself, or in `line`.
-STEP_INLINE SHADER_MEMORY const
-    void *gather(const struct cpu_access_step *access, struct cpu_frame *frame,
-                 const struct operands *operands, struct line *line, size_t length) {
+STEP_INLINE SHADER_MEMORY const void *gather(const struct cpu_access_step *access,
+                                             struct cpu_frame *frame,
+                                             const struct operands *operands, struct line *line,
+                                             size_t length) {
     const uint8_t *memory = object_of(frame, operands)->first_byte;
     struct places places;
     uint32_t inside = find_places(access, frame, operands, &places);
-    if (inside == CPU_ALL_LANES && are_consecutive(&places, length)) {
+    if (inside == CPU_ALL_LANES && form_runs(&places, IR_LANE_COUNT, length)) {
         return memory + places.offsets[0];
+    }
+    if (inside == CPU_ALL_LANES && form_runs(&places, ROW_LANES, length)) {
+        SIMD_UNROLL
+        for (size_t lane = 0; lane < IR_LANE_COUNT; lane += ROW_LANES) {
+            copy_bytes(line->bytes + lane * length, memory + places.offsets[lane],
+                       ROW_LANES * length);
+        }
+        return line;
+    }
+    if (length == WORD && inside == CPU_ALL_LANES && form_runs(&places, ROW_LANES, 0)) {
+        typedef uint32_t row __attribute__((vector_size(ROW_LANES * WORD)));
+        SIMD_UNROLL
+        for (size_t lane = 0; lane < IR_LANE_COUNT; lane += ROW_LANES) {
+            ((row *)line)[lane / ROW_LANES] =
+                *(const element_32 *)(memory + places.offsets[lane]) + (row){0};
+        }
+        return line;
     }
     if ((inside & frame->mask) == CPU_ALL_LANES) {
         _Pragma("GCC unroll 8") for (size_t lane = 0; lane < IR_LANE_COUNT; lane++) {
@@ -288,7 +326,7 @@ store(const struct cpu_step *step, struct cpu_frame *frame, size_t size, size_t 
         lanes == CPU_ALL_LANES && has_consecutive_indices(access, frame, operands, places.offsets);
     if (!is_line) {
         lanes &= find_places(access, frame, operands, &places);
-        is_line = lanes == CPU_ALL_LANES && are_consecutive(&places, length);
+        is_line = lanes == CPU_ALL_LANES && form_runs(&places, IR_LANE_COUNT, length);
     }
     struct line line;
     uint8_t *to = is_line ? memory + places.offsets[0] : line.bytes;
@@ -307,8 +345,9 @@ store(const struct cpu_step *step, struct cpu_frame *frame, size_t size, size_t 
 
 // ---- Thread memory
 
-STEP_INLINE uint8_t *local_byte(struct cpu_frame *frame, uint64_t offset, uint32_t lane) {
-    return cpu_thread_memory(frame) + (offset / WORD * IR_LANE_COUNT + lane) * WORD + offset % WORD;
+// `memory` is a lane's first word.
+STEP_INLINE uint8_t *local_byte(uint8_t *memory, uint64_t offset) {
+    return memory + (offset - offset % WORD) * IR_LANE_COUNT + offset % WORD;
 }
 
 // Whether all lanes use the same bytes, and no value straddles two words. Each is then in one row.
@@ -322,16 +361,19 @@ STEP_INLINE bool is_in_rows(const struct cpu_access_step *access, struct cpu_fra
            (start & (size - 1)) == 0 && is_inside(object, start, access->length);
 }
 
+STEP_INLINE void copy_piece(uint8_t *local, uint8_t *value, size_t size, bool is_store) {
+    memcpy(is_store ? local : value, is_store ? value : local, size);
+}
+
 // Copies between one lane's thread memory and its place in a register.
-STEP_INLINE void copy_local(struct cpu_frame *frame, uint64_t offset, uint32_t lane,
-                            struct cpu_register r, uint32_t size, bool is_store) {
-    uint8_t *value = (uint8_t *)cpu_contents(frame, r) + (size_t)lane * r.lane_size;
-    bool is_in_words = (size | offset) % WORD == 0;
-    for (uint32_t done = 0; done < size; done += is_in_words ? WORD : 1) {
-        uint8_t *local = local_byte(frame, offset + done, lane);
-        uint8_t *to = is_store ? local : value + done;
-        const uint8_t *from = is_store ? value + done : local;
-        is_in_words ? memcpy(to, from, WORD) : memcpy(to, from, 1);
+STEP_INLINE void copy_local(uint8_t *memory, uint64_t offset, uint8_t *value, uint32_t size,
+                            bool is_store) {
+    if (size == WORD && offset % WORD == 0) {
+        copy_piece(local_byte(memory, offset), value, WORD, is_store);
+        return;
+    }
+    for (uint32_t done = 0; done < size; done++) {
+        copy_piece(local_byte(memory, offset + done), value + done, 1, is_store);
     }
 }
 
@@ -341,14 +383,17 @@ STEP_INLINE void copy_local_lanes(const struct cpu_access_step *access, struct c
     struct places places;
     uint32_t lanes = frame->mask & find_places(access, frame, operands, &places);
     uint32_t size = access->shape.element_size;
+    uint8_t *memory = cpu_thread_memory(frame);
     for (size_t i = 0; i < access->shape.element_count; i++) {
         uint64_t place = object_of(frame, operands)->place + i * size;
         const struct cpu_register r = registers[i];
         if (!is_store) {
             memset(cpu_contents(frame, r), 0, (size_t)r.lane_size * IR_LANE_COUNT);
         }
+        uint8_t *values = cpu_contents(frame, r);
         CPU_FOR_EACH_LANE(lane, lanes) {
-            copy_local(frame, place + places.offsets[lane], lane, r, size, is_store);
+            copy_local(memory + lane * WORD, place + places.offsets[lane],
+                       values + lane * r.lane_size, size, is_store);
         }
     }
 }
@@ -364,7 +409,8 @@ STEP(load_local) {
         return cpu_step_after(step, count + 3);
     }
     for (size_t i = 0; i < count; i++, offset += size) {
-        const simd_uint *row = (const simd_uint *)local_byte(frame, offset - offset % WORD, 0);
+        const simd_uint *row =
+            (const simd_uint *)local_byte(cpu_thread_memory(frame), offset - offset % WORD);
         const struct cpu_register to = step->registers[i];
         uint32_t shift = offset % WORD * 8;
         uint32_t field = UINT32_MAX >> (WORD - size) * 8;
@@ -387,7 +433,7 @@ STEP(store_local) {
     }
     const uint32_t mask = frame->mask;
     for (size_t i = 0; i < count; i++, offset += size) {
-        simd_int *row = (simd_int *)local_byte(frame, offset - offset % WORD, 0);
+        simd_int *row = (simd_int *)local_byte(cpu_thread_memory(frame), offset - offset % WORD);
         const simd_uint *values = cpu_contents(frame, operands->values[i]);
         uint32_t shift = offset % WORD * 8;
         int32_t field = (int32_t)(UINT32_MAX >> (WORD - size) * 8 << shift);

@@ -158,6 +158,9 @@ struct cpu_lane_steps {
     // waiting, entered, condition: sets the first two to the lanes that are switched off and to
     // those that were on. Jumps if none is left. By whether the lanes with a false condition go on.
     cpu_step_routine *split[2];
+    // Two uniform 64-bit results, set, two 64-bit keys: takes from the set the lanes whose keys are
+    // those of its first lane, switches on only them, and gives their keys.
+    cpu_step_routine *take_equal_keys;
     // uniform result, condition
     cpu_step_routine *ballot;
     // result: the lanes that are helpers or are off, and those that are not helpers
@@ -238,9 +241,6 @@ cpu_step_routine cpu_step_next_turn;   // Jumps back, unless the watchdog ends t
 cpu_step_routine cpu_step_save_lanes;  // set: becomes the lanes that are on
 cpu_step_routine cpu_step_add_lanes;   // set: gains them, and the step jumps
 cpu_step_routine cpu_step_take_lanes;  // set: its lanes go on. Jumps if it is empty.
-// Two uniform 64-bit results, set, two 64-bit keys: takes from the set the lanes whose keys are
-// those of its first lane, switches on only them, and gives their keys.
-cpu_step_routine cpu_step_take_equal_keys;
 cpu_step_routine cpu_step_barrier;
 cpu_step_routine cpu_step_fence;
 cpu_step_routine cpu_step_discard;

@@ -265,7 +265,7 @@ static void translate_key_loop(struct cpu_translator *t, const struct ir_instruc
     struct label *header = translator_begin_loop(t);
     struct cpu_temporary *chosen[] = {translator_temporary(t, REGISTER_UNIFORM_64),
                                       translator_temporary(t, REGISTER_UNIFORM_64)};
-    translator_add(t, (struct draft){cpu_step_take_equal_keys, .result_count = 2,
+    translator_add(t, (struct draft){t->lane_steps->take_equal_keys, .result_count = 2,
                                      REGISTERS(chosen[0], chosen[1], waiting, keys[0], keys[1])});
     struct cpu_temporary *results[4];
     translate(t, at, chosen, results);
