@@ -18,6 +18,7 @@ extern void *__dso_handle;
 static uint32_t generation = 1;
 static atomic_bool is_exiting;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct process_condition *changed; // Under the lock: its waiters are yet to be woken.
 // Compilers read it. Writers go first, so that a stream of compilations cannot hold up a fork.
 static pthread_rwlock_t compilers = PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP;
 static _Thread_local uint32_t compiling_depth;
@@ -30,8 +31,19 @@ void process_lock(void) {
     pthread_mutex_lock(&lock);
 }
 
+static void wake_waiters(struct process_condition *condition) {
+    syscall(SYS_futex, &condition->changes, FUTEX_WAKE_PRIVATE, INT_MAX, NULL, NULL, 0);
+}
+
+// A thread that woke any sooner would only wait again, for the lock. The condition may be freed by
+// now, but waking reads nothing, and every wait allows for an early end.
 void process_unlock(void) {
+    struct process_condition *condition = changed;
+    changed = NULL;
     pthread_mutex_unlock(&lock);
+    if (condition) {
+        wake_waiters(condition);
+    }
 }
 
 bool process_wait(struct process_condition *condition, const struct timespec *until) {
@@ -49,7 +61,10 @@ bool process_wait(struct process_condition *condition, const struct timespec *un
 void process_wake(struct process_condition *condition) {
     if (condition->waiters > 0) {
         condition->changes++;
-        syscall(SYS_futex, &condition->changes, FUTEX_WAKE_PRIVATE, INT_MAX, NULL, NULL, 0);
+        if (changed && changed != condition) {
+            wake_waiters(changed);
+        }
+        changed = condition;
     }
 }
 
