@@ -4,15 +4,13 @@ import ctypes
 import warnings
 from typing import Any, Sequence
 
-from . import _api, _native, interrupts
+from . import _api, _native, in_place, interrupts
 from .arguments import Arguments, count
 from .device import Device
-from .errors import Error, Report, ValidationError, ValidationWarning, call, create, exception_for
-from .in_place import Parameter
+from .errors import Error, Report, ValidationError, ValidationWarning, call, create
+from .in_place import Shape
 
 Size = int | Sequence[int]
-# Whether the grid is in threadgroups, the grid, and the size of a threadgroup.
-Shape = tuple[bool, _api.Size, _api.Size]
 
 
 def _size(size: Size) -> _api.Size:
@@ -47,12 +45,14 @@ class Kernel:
         reflection = _native.core.pw_function_get_reflection(function).contents
         bindings = (reflection.bindings[i].contents for i in range(reflection.binding_count))
         self._bindings = {_native.text(binding.name): binding for binding in bindings}
-        self._parameters = None
-        if device.is_cpu and all(map(Parameter.can_be, self._bindings.values())):
-            self._parameters = {name: Parameter(each) for name, each in self._bindings.items()}
+        self._is_in_place = device.is_cpu and all(map(in_place.can_take, self._bindings.values()))
+        self._idle_calls: list[in_place.Call] = []
         self._latest_shape: tuple[tuple[object, ...], Shape] | None = None
 
-    def _match(self, positional: Sequence[object], named: dict[str, object]) -> dict[str, object]:
+    def _match(self, positional: Sequence[object], named: dict[str, object]) -> Sequence[object]:
+        """The value of each binding, in their order. None leaves one unbound."""
+        if not named and len(positional) == len(self._bindings):
+            return positional
         if len(positional) > len(self._bindings):
             raise TypeError(f"{self.name} takes {len(self._bindings)} arguments "
                             f"({', '.join(self._bindings)}), but {len(positional)} are given")
@@ -61,7 +61,7 @@ class Kernel:
             if name in values or name not in self._bindings:
                 raise TypeError(f"{self.name} has no argument '{name}' left to give; "
                                 f"it takes {', '.join(self._bindings)}")
-        return values | named
+        return list(map((values | named).get, self._bindings))
 
     def _bind(self, encoder: int, arguments: Arguments, binding: Any, value: object) -> None:
         if binding.array_length > 1 or binding.binding_type == _api.BINDING_TYPE_SAMPLER:
@@ -86,14 +86,14 @@ class Kernel:
             return True, _size(threadgroups), _size(group)
         raise TypeError("give threads, or else threadgroups and threads_per_threadgroup")
 
-    def _shape(self, *sizes: Size | None) -> Shape:
+    def _shape(self, threads: Size | None, threadgroups: Size | None, group: Size | None) -> Shape:
         """A kernel is mostly called with the same sizes again."""
-        key = (*sizes, *map(type, sizes))
+        key = (type(threads), type(threadgroups), type(group), threads, threadgroups, group)
         latest = self._latest_shape
-        if latest and latest[0][3:] == key[3:] and latest[0] == key:
+        if latest and latest[0] == key:
             return latest[1]
-        shape = self._find_shape(*sizes)
-        if all(type(size) in (int, tuple, type(None)) for size in sizes):  # These cannot change.
+        shape = self._find_shape(threads, threadgroups, group)
+        if {int, tuple, type(None)}.issuperset(key[:3]):  # These cannot change.
             self._latest_shape = key, shape
         return shape
 
@@ -115,39 +115,30 @@ class Kernel:
             self.log = _native.text(_native.core.pw_command_buffer_log(commands))
         return _reports(commands)
 
-    def _call_in_place(self, parameters: dict[str, Parameter], values: dict[str, object],
-                       shape: Shape) -> list[Report]:
-        described = [parameters[name].describe(value)
-                     for name, value in values.items() if value is not None]
-        fields = (_api.KernelArgument * len(described))(*[each[0] for each in described])
-        kernel_call = _api.KernelCall(self._pipeline._as_parameter_, fields, len(described), *shape,
-                                      interrupts.SLICE_SECONDS)
-        pointer, error = ctypes.c_void_p(), _api.Error()
-        self.log = ""
+    def _call_in_place(self, values: Sequence[object], shape: Shape) -> list[Report]:
         try:
-            if not _native.core.pw_command_queue_call_kernel(self.device.queue, kernel_call, pointer,
-                                                             error):
-                raise exception_for(error)
-        except BaseException:
-            if pointer.value:
-                interrupts.abandon(_native.Handle(pointer.value), cancel=True, keep=described)
-            raise
-        return self._finish(_native.Handle(pointer.value), described) if pointer.value else []
+            own = self._idle_calls.pop()
+        except IndexError:
+            own = in_place.Call(self.device.queue, self._pipeline, self._bindings.values())
+        commands = own.start(values, shape)
+        reports = self._finish(commands, own) if commands else []
+        own.kept.clear()
+        self._idle_calls.append(own)
+        return reports
 
-    def _call_with_encoder(self, values: dict[str, object], shape: Shape) -> list[Report]:
+    def _call_with_encoder(self, values: Sequence[object], shape: Shape) -> list[Report]:
         arguments = Arguments(self.device)
         commands = create(_native.core.pw_command_buffer_create, self.device.queue, None)
         encoder = _native.core.pw_compute_encoder_begin(commands, self.name.encode())
         _native.core.pw_compute_encoder_set_pipeline(encoder, self._pipeline)
-        for name, value in values.items():
+        for binding, value in zip(self._bindings.values(), values):
             if value is not None:
-                self._bind(encoder, arguments, self._bindings[name], value)
+                self._bind(encoder, arguments, binding, value)
         arguments.bind(encoder)
         counts_threadgroups, grid, group = shape
         (_native.core.pw_compute_encoder_dispatch_threadgroups if counts_threadgroups
          else _native.core.pw_compute_encoder_dispatch_threads)(encoder, grid, group)
         _native.core.pw_compute_encoder_end_encoding(encoder)
-        self.log = ""
         try:
             call(_native.core.pw_command_buffer_commit, commands)
         except KeyboardInterrupt:
@@ -168,8 +159,9 @@ class Kernel:
         """
         values = self._match(positional, named)
         shape = self._shape(threads, threadgroups, threads_per_threadgroup)
-        reports = (self._call_with_encoder(values, shape) if self._parameters is None
-                   else self._call_in_place(self._parameters, values, shape))
+        self.log = ""
+        is_in_place = self._is_in_place and type(None) not in map(type, values)
+        reports = (self._call_in_place if is_in_place else self._call_with_encoder)(values, shape)
         if reports and self.device.strict:
             raise ValidationError(reports)
         for report in reports:

@@ -11,8 +11,8 @@ if(PEWTER_LLVM)
     include(${PROJECT_SOURCE_DIR}/cmake/LLVM.cmake)
     pewter_add_sources(pewter_core EXCEPT "/without_llvm.c$")
 else()
-    pewter_add_sources(pewter_core EXCEPT "/(codegen/.*|compute/kernel|raster/generate).c$"
-                       "/jit/(builder|jit|link|llvm|small_floats|vector).c$")
+    pewter_add_sources(pewter_core EXCEPT "/cpu/(codegen/.*|jit/.*|compute/kernel|raster/generate).c$")
+    target_sources(pewter_core PRIVATE jit/cache.c jit/image.c jit/lookup.c jit/without_llvm.c)
 endif()
 
 # The interpreter's steps are plain loops for the C compiler to vectorise. Shaders never trap.

@@ -3,6 +3,9 @@ if(NOT PEWTER_CPU)
 endif()
 pewter_add_unit_tests()
 
+# A change of engines would open LLVM in the midst of a measurement.
+set_tests_properties(api/memory_test PROPERTIES ENVIRONMENT_MODIFICATION PEWTER_TIER=set:interpret)
+
 # These must hold on machine code too.
 foreach(name IN ITEMS argument_buffers_test debug_layer_test floating_point_test memory_test
                       process_test)

@@ -1,5 +1,7 @@
 """How arrays and sequences reach a kernel. PEWTER_TEST_DEVICE chooses the device."""
 import os
+import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -85,3 +87,38 @@ def test_a_texture_cannot_share_writes_with_another_argument(kernel):
 def test_an_unknown_constant_gets_a_suggestion(kernel):
     with pytest.raises(KeyError, match="did you mean 'use_gain'"):
         kernel("copy", constants={"useGain": True})
+
+
+def test_one_call_leaves_nothing_behind_for_the_next(kernel):
+    copy = kernel("copy")
+    target = np.zeros(4, np.int32)
+    frozen = np.array([5, 6, 7, 8], np.int32)
+    frozen.flags.writeable = False
+    copy(7, target, threads=1)
+    assert target.tolist() == [7, 0, 0, 0]
+    copy(frozen, target, threads=3)
+    assert target.tolist() == [5, 6, 7, 0]
+    with pytest.raises(TypeError, match="from is a int"):
+        copy(1.5, target, threads=1)
+    with pytest.raises(TypeError):
+        copy(frozen, target, threads=3.0)
+    sizes = [1]
+    copy([9, 9], target, threads=sizes)
+    sizes[0] = 2
+    copy([1, 2], target, threads=sizes)
+    assert target.tolist() == [1, 2, 7, 0]
+    held = sys.getrefcount(target)
+    copy(0, np.zeros(1, np.int32), threads=1)
+    assert sys.getrefcount(target) == held
+
+
+def test_threads_share_a_kernel(kernel):
+    copy = kernel("copy")
+
+    def copies_right(number):
+        target = np.zeros(1, np.int32)
+        copy(number, target, threads=1)
+        return target[0] == number
+
+    with ThreadPoolExecutor(4) as pool:
+        assert all(pool.map(copies_right, range(400)))

@@ -16,6 +16,7 @@ struct construct {
     struct label *end;
     struct label *waiting; // Where the next lanes are to run: `end`, or the else of an IF.
     struct label *header;  // Loops only.
+    struct cpu_temporary *condition; // IF only.
 };
 
 void translate_region(struct cpu_translator *t, const struct ir_region *region) {
@@ -82,8 +83,8 @@ static void translate_uniform_if(struct cpu_translator *t, struct construct *con
                                  const struct ir_region *const regions[2], bool is_inverted) {
     struct label *second = translator_label(t);
     begin_leaving(t, construct);
-    add_lane_step(t, is_inverted ? cpu_step_jump_if : cpu_step_jump_unless,
-                  translator_value(t, construct->instruction->operands[0]), second);
+    add_lane_step(t, is_inverted ? cpu_step_jump_if : cpu_step_jump_unless, construct->condition,
+                  second);
     translate_region(t, regions[0]);
     translator_place(t, second);
     translate_region(t, regions[1]);
@@ -100,10 +101,9 @@ static void translate_divergent_if(struct cpu_translator *t, struct construct *c
     struct cpu_temporary *waiting =
         is_escaped && !has_second ? construct->leaving : new_lane_set(t);
     struct cpu_temporary *entered = is_escaped ? new_lane_set(t) : construct->leaving;
-    struct cpu_temporary *condition = translator_value(t, construct->instruction->operands[0]);
     construct->waiting = has_second ? translator_label(t) : construct->end;
     translator_add(t, (struct draft){t->lane_steps->split[is_inverted],
-                                     REGISTERS(waiting, entered, condition),
+                                     REGISTERS(waiting, entered, construct->condition),
                                      .target = construct->waiting});
     translate_region(t, regions[0]);
     if (has_second) {
@@ -119,6 +119,9 @@ static void translate_if(struct cpu_translator *t, struct construct *construct) 
     bool is_inverted = is_empty(at->body);
     const struct ir_region *regions[] = {is_inverted ? at->otherwise : at->body,
                                          is_inverted ? at->body : at->otherwise};
+    const struct ir_instruction *negation = ir_defined_by(at->operands[0], IR_NOT);
+    construct->condition = translator_value(t, (negation ? negation : at)->operands[0]);
+    is_inverted ^= negation != NULL;
     if (ir_is_uniform(&t->lanes, at->operands[0])) {
         translate_uniform_if(t, construct, regions, is_inverted);
     } else {
