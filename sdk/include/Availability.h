@@ -80,3 +80,18 @@
 #define DEPRECATED_ATTRIBUTE __attribute__((deprecated))
 #define DEPRECATED_MSG_ATTRIBUTE(message) __attribute__((deprecated(message)))
 #define UNAVAILABLE_ATTRIBUTE __attribute__((unavailable))
+
+// Each gives its argument if programs are built for at least that system.
+#define __DARWIN_ALIAS_STARTING_MAC___MAC_10_11(x) x
+#define __DARWIN_ALIAS_STARTING_MAC___MAC_10_12(x) x
+#define __DARWIN_ALIAS_STARTING_MAC___MAC_10_13(x) x
+#define __DARWIN_ALIAS_STARTING_MAC___MAC_10_14(x) x
+#define __DARWIN_ALIAS_STARTING_MAC___MAC_10_15(x) x
+#define __DARWIN_ALIAS_STARTING_IPHONE___IPHONE_8_0(x)
+#define __DARWIN_ALIAS_STARTING_IPHONE___IPHONE_8_3(x)
+#define __DARWIN_ALIAS_STARTING_IPHONE___IPHONE_9_0(x)
+#define __DARWIN_ALIAS_STARTING_IPHONE___IPHONE_10_0(x)
+#define __DARWIN_ALIAS_STARTING_IPHONE___IPHONE_10_3(x)
+#define __DARWIN_ALIAS_STARTING_IPHONE___IPHONE_11_0(x)
+#define __DARWIN_ALIAS_STARTING_IPHONE___IPHONE_12_0(x)
+#define __DARWIN_ALIAS_STARTING_IPHONE___IPHONE_13_0(x)

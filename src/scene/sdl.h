@@ -4,6 +4,8 @@
 #include "scene/shared_library.h"
 #include <pewter/image.h>
 
+// Otherwise SDL declares strlcpy for clang-tidy, which clashes with the SDK's.
+#define SDL_DISABLE_ANALYZE_MACROS
 #include <SDL.h>
 
 // clang-format off

@@ -72,10 +72,16 @@ typedef struct __CFRunLoop *CFRunLoopRef;
 #define kCFAllocatorDefault ((CFAllocatorRef)NULL)
 #define kCFAbsoluteTimeIntervalSince1970 978307200.0
 
+// Between these, ARC converts the arguments and results of functions as their names say.
 #ifdef __OBJC__
-// Lets ARC convert the results of these functions as their names say.
-#pragma clang arc_cf_code_audited begin
+#define CF_IMPLICIT_BRIDGING_ENABLED _Pragma("clang arc_cf_code_audited begin")
+#define CF_IMPLICIT_BRIDGING_DISABLED _Pragma("clang arc_cf_code_audited end")
+#else
+#define CF_IMPLICIT_BRIDGING_ENABLED
+#define CF_IMPLICIT_BRIDGING_DISABLED
 #endif
+
+CF_IMPLICIT_BRIDGING_ENABLED
 
 CF_EXPORT void CFRelease(CFTypeRef object);
 CF_EXPORT CFIndex CFGetRetainCount(CFTypeRef object);
@@ -137,9 +143,7 @@ CF_EXPORT CFRunLoopRunResult CFRunLoopRunInMode(CFStringRef mode, CFTimeInterval
                                                 Boolean once);
 CF_EXPORT void CFRunLoopStop(CFRunLoopRef loop);
 
-#ifdef __OBJC__
-#pragma clang arc_cf_code_audited end
-#endif
+CF_IMPLICIT_BRIDGING_DISABLED
 
 CF_EXPORT CFTypeRef CFRetain(CFTypeRef object);
 CF_EXPORT CFTypeRef CFAutorelease(CFTypeRef object);

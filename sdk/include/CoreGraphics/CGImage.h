@@ -34,6 +34,8 @@ typedef enum {
 } CGColorRenderingIntent;
 
 typedef void (*CGDataProviderReleaseDataCallback)(void *context, const void *bytes, size_t size);
+CF_IMPLICIT_BRIDGING_ENABLED
+
 CF_EXPORT CGDataProviderRef CGDataProviderCreateWithData(void *context, const void *bytes,
                                                          size_t size,
                                                          CGDataProviderReleaseDataCallback release);
@@ -68,3 +70,5 @@ CF_EXPORT void CGContextScaleCTM(CGContextRef context, CGFloat x, CGFloat y);
 CF_EXPORT void CGContextClearRect(CGContextRef context, CGRect rect);
 CF_EXPORT void CGContextDrawImage(CGContextRef context, CGRect rect, CGImageRef image);
 CF_EXPORT void CGContextRelease(CGContextRef context);
+
+CF_IMPLICIT_BRIDGING_DISABLED

@@ -9,6 +9,8 @@ typedef struct CGImageDestination *CGImageDestinationRef;
 #define kUTTypePNG CFSTR("public.png")
 #define kUTTypeJPEG CFSTR("public.jpeg")
 
+CF_IMPLICIT_BRIDGING_ENABLED
+
 CF_EXPORT CGImageSourceRef CGImageSourceCreateWithURL(CFURLRef url, CFDictionaryRef options);
 CF_EXPORT CGImageSourceRef CGImageSourceCreateWithData(CFDataRef data, CFDictionaryRef options);
 CF_EXPORT CGImageRef CGImageSourceCreateImageAtIndex(CGImageSourceRef source, size_t index,
@@ -21,3 +23,5 @@ CF_EXPORT CGImageDestinationRef CGImageDestinationCreateWithURL(CFURLRef url, CF
 CF_EXPORT void CGImageDestinationAddImage(CGImageDestinationRef destination, CGImageRef image,
                                           CFDictionaryRef properties);
 CF_EXPORT bool CGImageDestinationFinalize(CGImageDestinationRef destination);
+
+CF_IMPLICIT_BRIDGING_DISABLED

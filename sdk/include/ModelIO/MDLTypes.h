@@ -1,7 +1,7 @@
 // The vectors of Model I/O's methods.
 #pragma once
 
-#ifdef __clang__
+#if defined(__OBJC__) || defined(__PEWTER_SDK__)
 #include <simd/simd.h>
 #else
 // For building the SDK itself. These are passed in the same registers as Clang's vectors.

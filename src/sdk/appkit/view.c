@@ -171,6 +171,9 @@ void *NSView_hitTest(struct NSView *self, NSPoint point) {
 
 void NSView_setLayer(struct NSView *self, struct CALayer *value) {
     native_assign(&self->own_layer, value);
+    if (value) {
+        value->is_sized_by_view = YES;
+    }
     SEND(void, value, "setFrame:", self->place);
 }
 

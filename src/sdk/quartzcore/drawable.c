@@ -19,13 +19,20 @@ void *CAMetalLayer_init(struct CAMetalLayer *self) {
     return self;
 }
 
-CGSize CAMetalLayer_drawableSize(struct CAMetalLayer *self) {
+static CGSize size_of_next_drawable(struct CAMetalLayer *self) {
     if (self->chosen_size.width > 0 && self->chosen_size.height > 0) {
         return self->chosen_size;
     }
     CGSize size = self->base.place.size;
     return CGSizeMake(size.width * self->base.contentsScale,
                       size.height * self->base.contentsScale);
+}
+
+// Programs make their other attachments when the view's size differs from this one, and count on it
+// to differ at first.
+CGSize CAMetalLayer_drawableSize(struct CAMetalLayer *self) {
+    bool is_undecided = self->base.is_sized_by_view && self->next_identifier == 0;
+    return is_undecided ? self->chosen_size : size_of_next_drawable(self);
 }
 
 static bool wait_for_room(struct CAMetalLayer *layer, double seconds) {
@@ -103,7 +110,7 @@ void *CAMetalLayer_nextDrawable(struct CAMetalLayer *self) {
         self->device = MTLCreateSystemDefaultDevice();
     }
     check_format(self->pixelFormat);
-    CGSize size = CAMetalLayer_drawableSize(self);
+    CGSize size = size_of_next_drawable(self);
     if (!(size.width >= 1 && size.height >= 1) || !reserve_drawable(self)) {
         return NULL;
     }

@@ -115,7 +115,7 @@ static void aTextureSetHasItsOwnSettings(void) {
 
 static void anImageIsDrawnIntoABitmap(void) {
     CGImageSourceRef source =
-        CGImageSourceCreateWithURL((__bridge CFURLRef)writeRamp(@"a.png", 2, 3), NULL);
+        CGImageSourceCreateWithURL((CFURLRef)writeRamp(@"a.png", 2, 3), NULL);
     CGImageRef image = CGImageSourceCreateImageAtIndex(source, 0, NULL);
     uint32_t pixels[3][2] = {0};
     CGColorSpaceRef space = CGColorSpaceCreateDeviceRGB();

@@ -48,6 +48,14 @@ static void aLayerLendsALimitedNumberOfDrawables(void) {
     CHECK([layer nextDrawable]);
 }
 
+static void aViewsLayerHasNoSizeUntilItDraws(void) {
+    NSView *view = [[NSView alloc] initWithFrame:NSMakeRect(0, 0, 6, 5)];
+    CAMetalLayer *layer = [CAMetalLayer layer];
+    view.layer = layer;
+    CHECK(layer.drawableSize.width == 0);
+    CHECK([layer nextDrawable].texture.width == 6 && layer.drawableSize.width == 6);
+}
+
 static void aViewsPassHasItsAttachments(void) {
     MTKView *view = [[MTKView alloc] initWithFrame:CGRectMake(0, 0, 6, 5) device:device];
     view.sampleCount = 4;
@@ -100,5 +108,5 @@ static void viewsResizeAndConvertPoints(void) {
     CHECK(NSEqualRects(inner.frame, NSMakeRect(10, 30, 80, 40)));
 }
 
-RUN(aLayerLendsALimitedNumberOfDrawables, aViewsPassHasItsAttachments,
-    aDelegateLearnsTheSizeBeforeItDraws, viewsResizeAndConvertPoints)
+RUN(aViewsLayerHasNoSizeUntilItDraws, aLayerLendsALimitedNumberOfDrawables,
+    aViewsPassHasItsAttachments, aDelegateLearnsTheSizeBeforeItDraws, viewsResizeAndConvertPoints)
