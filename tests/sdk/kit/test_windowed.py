@@ -49,7 +49,9 @@ def test_what_cannot_be_done_is_explained(mode, variables, status, words):
 def display():
     server = subprocess.Popen(["Xvfb", "-displayfd", "1", "-screen", "0", "320x240x24", "-nolisten", "tcp",
                                "-noreset"], stdout=subprocess.PIPE, text=True)
-    yield {**NO_DISPLAY, "DISPLAY": ":" + server.stdout.readline().strip()}
+    # Xlib and SDL keep memory to the end. The tests that write files look for leaks.
+    yield {**NO_DISPLAY, "DISPLAY": ":" + server.stdout.readline().strip(),
+           "LSAN_OPTIONS": "detect_leaks=0"}
     server.terminate()
     server.wait()
 
