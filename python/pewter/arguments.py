@@ -61,8 +61,12 @@ def _buffer_array(binding: _api.Binding, value: object) -> NDArray[Any]:
     if not isinstance(value, np.ndarray):
         if binding.access != _api.BINDING_ACCESS_READ_ONLY:
             raise TypeError(f"the kernel may write '{name}', so it takes a NumPy array")
+        # These are sequences too, but each of their bytes is not a number for the shader.
+        if isinstance(value, (bytes, bytearray)) or (isinstance(value, memoryview)
+                                                     and value.itemsize == 1):
+            return np.frombuffer(bytes(value), np.uint8)
         pack = layout.pack if binding.is_reference else layout.pack_pointee
-        return np.frombuffer(value if isinstance(value, bytes) else pack(kind, value, name), np.uint8)
+        return np.frombuffer(pack(kind, value, name), np.uint8)
     dtype = layout.element_dtype(kind)
     # Kernels take a pointer to char for "any bytes", and an array of bytes suits any pointer.
     is_raw = dtype is None or dtype in (np.int8, np.uint8) or value.dtype == np.uint8

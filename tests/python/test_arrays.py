@@ -67,6 +67,13 @@ def test_a_pointer_takes_one_value_or_a_sequence(kernel):
         kernel("gather")([1, "two"], [(1, 2, 3)], pairs, [8, 9], out, threads=1)
 
 
+@pytest.mark.parametrize("wrap", [bytes, bytearray, memoryview])
+def test_bytes_of_any_kind_are_raw(kernel, wrap):
+    out = np.zeros(2, np.int32)
+    kernel("copy")(wrap(np.int32([1000, -2]).tobytes()), out, threads=2)
+    assert out.tolist() == [1000, -2]
+
+
 def test_a_texture_follows_the_indices_of_a_strided_array(kernel):
     image = np.arange(12, dtype=np.float32).reshape(3, 4)
     view = image[:, ::2].T
