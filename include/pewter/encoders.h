@@ -62,7 +62,7 @@ typedef struct pw_attachment {
     pw_load_action load_action;
     pw_store_action store_action;
     double clear_color[4]; // Default: opaque black.
-    double clear_depth;    // Default: 1. With PW_LOAD_ACTION_CLEAR, 0 means 0.
+    double clear_depth;    // 0 means 1 with the default load action, but 0 with CLEAR.
     uint32_t clear_stencil;
     pw_texture *resolve_texture;
     uint32_t resolve_level, resolve_slice, resolve_depth_plane;
