@@ -140,7 +140,8 @@ PW_API pw_data *pw_library_serialize(pw_library *library, pw_error *error);
 typedef void (*pw_include_handler)(const char *path, uint32_t depth, void *context);
 
 // The text of the descriptor's one source after preprocessing, in which the standard library stays
-// as #include lines. The handler, which may be NULL, hears of each other header in turn.
+// as #include lines. The handler, which may be NULL, hears of each other header in turn, even if
+// preprocessing fails.
 PW_API pw_data *pw_preprocess(const pw_library_descriptor *descriptor, pw_include_handler handler,
                               void *context, pw_error *error);
 

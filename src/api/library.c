@@ -297,7 +297,7 @@ pw_data *pw_preprocess(const pw_library_descriptor *descriptor, pw_include_handl
     if (library && msl_transcribe(&source, &options, &transcript, api_listener(library), error)) {
         data = api_data_create(text_string(&transcript.text), transcript.text.length, error);
     }
-    for (uint32_t i = 0; data && handler && i < transcript.files.count; i++) {
+    for (uint32_t i = 0; handler && i < transcript.files.count; i++) {
         HOST_HANDLER(host_mode(), handler(transcript.files.items[i].path,
                                           transcript.files.items[i].depth, context));
     }

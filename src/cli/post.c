@@ -87,8 +87,8 @@ static void keep_finished_picture(struct task *task) {
 static bool process(struct task *task, const char *path, pw_error *error) {
     struct canvas *canvas = &task->canvas;
     cli_note_input(path);
-    if (!cli_check_output(task->settings->output, error) ||
-        !cli_check_output(task->settings->statistics, error) || !load_source(task, path, error)) {
+    if (!cli_check_picture_outputs(task->settings->output, task->settings->statistics, error) ||
+        !load_source(task, path, error)) {
         return false;
     }
     keep_finished_picture(task);

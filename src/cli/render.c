@@ -110,11 +110,12 @@ static void show_progress(uint32_t done, uint32_t total) {
 
 static bool check_outputs(const struct render_settings *settings, pw_error *error) {
     for (uint32_t index = 0; index < settings->frames; index++) {
-        if (!cli_check_output(picture_path(settings, index), error)) {
+        if (!cli_check_picture_outputs(picture_path(settings, index), settings->statistics,
+                                       error)) {
             return false;
         }
     }
-    return cli_check_output(settings->statistics, error);
+    return true;
 }
 
 static bool draw_film(struct film *film, pw_error *error) {

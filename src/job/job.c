@@ -159,6 +159,7 @@ static void run_guarded(void *context) {
 static void start(struct job *job, struct job_inputs *inputs) {
     job->arena = job->held_errors.arena = job->held_reasons.arena = &job->lasting.arena;
     job->inputs = inputs;
+    job->saved.arena = job->arena;
     job->host = host_mode();
 }
 

@@ -157,6 +157,36 @@ static pw_source inline_source(struct job *job, const struct job_node *source) {
     return (pw_source){arena_format(job->arena, "%s(source)", job->path), text};
 }
 
+struct header_search {
+    struct input_set *inputs;
+    const char *path;
+    bool is_out_of_memory;
+};
+
+static void add_header(void *context) {
+    const struct header_search *search = context;
+    input_set_add(search->inputs, search->path);
+}
+
+static void on_header(const char *path, uint32_t depth, void *context) {
+    (void)depth;
+    struct header_search *search = context;
+    search->path = path;
+    search->is_out_of_memory |= !memory_guard(add_header, search);
+}
+
+// A shader with a mistake leaves no library to ask for its headers, but they are still inputs.
+static void note_headers(struct job *job, const pw_library_descriptor *failed) {
+    struct header_search search = {&job->inputs->read};
+    for (size_t i = 0; i < failed->source_count; i++) {
+        const pw_library_descriptor one = {NULL, &failed->sources[i], 1, failed->options};
+        pw_release(pw_preprocess(&one, on_header, &search, NULL));
+    }
+    if (search.is_out_of_memory) {
+        memory_exhausted();
+    }
+}
+
 void job_load_library(struct job *job, const struct job_node *library,
                       const struct job_node *source, const struct job_node *options) {
     pw_library_descriptor descriptor = {
@@ -182,8 +212,11 @@ void job_load_library(struct job *job, const struct job_node *library,
     }
     descriptor.sources = sources;
     if (descriptor.source_count > 0) {
-        job->library = job_keep(job, library ? library : source,
-                                pw_library_create(&descriptor, &job->api_error));
+        pw_library *created = pw_library_create(&descriptor, &job->api_error);
+        if (!created) {
+            note_headers(job, &descriptor);
+        }
+        job->library = job_keep(job, library ? library : source, created);
         for (size_t i = 0; pw_library_file(job->library, i); i++) {
             input_set_add(&job->inputs->read, pw_library_file(job->library, i));
         }

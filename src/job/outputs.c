@@ -106,6 +106,7 @@ static void perform_save(struct job *job, const struct job_step *step) {
         job_inputs_check_output(job_batch_inputs(job, path), path, &refusal)) {
         job_check(job, save->file, file_make_folder_for(path, &job->api_error));
         save_subject(job, save, path);
+        input_set_add(&job->saved, path);
     } else if (!is_saved_already(job, save)) {
         job->api_error = refusal;
         job_fail_with_api_error(job, save->file);
@@ -122,9 +123,11 @@ static const char *output_path(struct job *job, const char *name, const char *en
 // But another job that reads the file may be waiting for the new one.
 static bool may_write_output(struct job *job, const char *path) {
     job_check(job, NULL, job_may_write(job, path, &job->api_error));
-    if (!job_inputs_check_output(job->inputs, path, NULL)) {
+    bool is_input = !job_inputs_check_output(job->inputs, path, NULL);
+    if (is_input || input_set_find(&job->saved, path)) {
         job_say(job, PW_JOB_MESSAGE_WARNING, NULL,
-                "the job reads '%s', so no output replaces it; give --out another folder", path);
+                "the job %s '%s', so no output replaces it; give --out another folder",
+                is_input ? "reads" : "saves", path);
         return false;
     }
     job_check(job, NULL,

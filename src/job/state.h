@@ -50,6 +50,7 @@ struct job {
         *spare_cleanup; // Allocated ahead, so that registering cannot lose an object.
 
     struct job_inputs *inputs;
+    struct input_set saved; // What `save` steps wrote, which the output folder leaves alone too.
     ARRAY(const struct job_node *) mesh_files; // Of every draw that has one.
 
     pw_library *library;

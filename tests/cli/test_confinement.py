@@ -216,6 +216,31 @@ def test_no_output_replaces_an_input_of_a_run(name, writer):
     assert snapshot("jobs") == before
 
 
+@pytest.mark.parametrize("mistake", ["int = 1;", "#error", '#include "absent.h"'])
+def test_the_headers_of_a_faulty_shader_are_inputs(mistake):
+    write_inputs()
+    Path("jobs/k.metal").write_text(f"{KERNEL}\n{mistake}\n")
+    Path("jobs/job.yaml").write_text("library: k.metal\nsteps: []")
+    Path("jobs/z.yaml").write_text(RESOURCES + "steps: [save: {buffer: b, file: header.h}]")
+    before = snapshot("jobs")
+    for words in (["jobs"], ["jobs/job.yaml", "--junit", "jobs/header.h"]):
+        assert "would replace the input" in pewter("run", *words, status=1).stderr
+    assert snapshot("jobs") == before
+
+
+def test_the_output_folder_leaves_a_saved_file_alone():
+    job = RESOURCES + "steps: [save: {buffer: b, file: b.npy}, fill: {buffer: b, value: 0}]"
+    assert "the job saves" in run(job, "--out", "jobs")
+    assert np.load("jobs/b.npy") == [1] and Path("jobs/t.npy").exists()
+
+
+@pytest.mark.parametrize("command", ["post jobs/in.png -o a.png --stats ./a.png",
+                                     "render -o a.png --frames 2 --stats a-0002.png"])
+def test_statistics_do_not_replace_the_picture(command):
+    write_inputs()
+    assert "would replace the picture" in pewter(*command.split(), status=1).stderr
+
+
 def test_the_output_folder_leaves_inputs_alone():
     np.save("jobs/b.npy", np.float32([2]))
     job = "buffers: {b: {file: b.npy}, c: {data: [3]}}\nsteps: [fill: {buffer: b, value: 0}]"
