@@ -25,7 +25,9 @@ static const char **list_definitions(struct NSDictionary *macros, size_t *count)
 // Pewter has two kinds of maths, so asking for any precision gets all of it.
 static pw_compile_options convert_options(const struct MTLCompileOptions *options,
                                           pw_error *failure) {
-    pw_compile_options core = {0};
+    // Public programs compile source that uses the standard library without including it.
+    static const char *const standard_library = "metal_stdlib";
+    pw_compile_options core = {.forced_includes = &standard_library, .forced_include_count = 1};
     if (options) {
         MTLCompileOptions_to_core(options, &core, failure);
         core.definitions = list_definitions(options->preprocessorMacros, &core.definition_count);

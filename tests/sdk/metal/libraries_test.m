@@ -20,6 +20,10 @@ static void mistakesAreErrorsWithTheirLines(void) {
     CHECK(error.code == MTLLibraryErrorFunctionNotFound);
 }
 
+static void theStandardLibraryNeedsNoInclude(void) {
+    CHECK(compile(@"using namespace metal; kernel void k(texture2d<float> t) { t.get_width(); }"));
+}
+
 static void macrosAndConstantsReachTheShader(void) {
     MTLCompileOptions *options = [MTLCompileOptions new];
     options.preprocessorMacros = @{@"BASE" : @1000, @"SIGN" : @"+"};
@@ -123,5 +127,6 @@ static void archivesAreWrittenAndOpened(void) {
     CHECK([error.domain isEqual:MTLBinaryArchiveDomain]);
 }
 
-RUN(mistakesAreErrorsWithTheirLines, macrosAndConstantsReachTheShader, handlersGetWhatWasMade,
-    reflectionGivesLayouts, archivesAreWrittenAndOpened)
+RUN(theStandardLibraryNeedsNoInclude, mistakesAreErrorsWithTheirLines,
+    macrosAndConstantsReachTheShader, handlersGetWhatWasMade, reflectionGivesLayouts,
+    archivesAreWrittenAndOpened)
