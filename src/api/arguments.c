@@ -96,9 +96,10 @@ void api_bind_buffer_offset(pw_command_buffer *commands, struct api_arguments *a
 void api_bind_bytes(pw_command_buffer *commands, struct api_arguments *arguments, const void *bytes,
                     size_t length, uint32_t index) {
     if (!begin_change(commands, arguments, IR_BINDING_BUFFER, index) ||
-        !api_require(bytes, "the pointer to inline bytes", &commands->failure)) {
+        (length > 0 && !api_require(bytes, "the pointer to inline bytes", &commands->failure))) {
         return;
     }
+    bytes = bytes ? bytes : ""; // An empty std::vector has no address.
     if (length <= PW_MAX_INLINE_BYTES) {
         arguments->inline_buffers |= 1U << index;
         api_record_inline_bytes(commands, bytes, (uint32_t)length, &arguments->buffers[index]);

@@ -146,6 +146,20 @@ TEST(inline_bytes_outgrow_a_block) {
     assert_int_equal(word_of(sum, 0), DISPATCHES * (DISPATCHES + 1));
 }
 
+TEST(no_inline_bytes_need_no_address) {
+    pw_buffer *count = make_buffer(4, NULL);
+    pw_command_buffer *commands = make_commands();
+    pw_compute_encoder *encoder = pw_compute_encoder_begin(commands, NULL);
+    pw_compute_encoder_set_pipeline(
+        encoder, make_kernel(HEADER "kernel void compute(device uint &count) { count = 7; }"));
+    pw_compute_encoder_set_buffer(encoder, count, 0, 0);
+    pw_compute_encoder_set_bytes(encoder, NULL, 0, 1);
+    pw_compute_encoder_dispatch_threads(encoder, (pw_size){1}, (pw_size){1});
+    pw_compute_encoder_end_encoding(encoder);
+    run(commands);
+    assert_int_equal(word_of(count, 0), 7);
+}
+
 static uint32_t read_through_pointer(pw_buffer *target, pw_heap *heap, bool declares_it) {
     pw_buffer *result = make_buffer(4, NULL);
     uint64_t address = pw_buffer_gpu_address(target) + 4;
@@ -277,6 +291,7 @@ int main(void) {
         API_TEST(three_frames_stay_in_flight_with_nothing_held),
         API_TEST(a_failed_encoding_runs_nothing_but_still_signals),
         API_TEST(inline_bytes_outgrow_a_block),
+        API_TEST(no_inline_bytes_need_no_address),
         API_TEST(a_pointer_reaches_what_was_declared),
         API_TEST(an_offset_alone_moves_a_bound_buffer),
         API_TEST(a_no_copy_buffer_is_the_users_memory),
