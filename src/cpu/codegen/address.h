@@ -104,6 +104,11 @@ void cpu_store_runs(struct cpu_emitter *e, const struct cpu_address *address,
 // One vector with the `count` values of lane 0, then those of lane 1, and so on.
 LLVMValueRef cpu_interleave(struct cpu_builder *b, const LLVMValueRef *values, uint32_t count);
 
+// ---- matrices.c
+
+// From the interleaved values of a matrix.
+LLVMValueRef cpu_in_row_order(struct cpu_builder *b, LLVMValueRef interleaved);
+
 // ---- each_lane.c
 
 // Loads or stores with one plain access for each lane: where `path` has them, or if that is NULL at

@@ -90,6 +90,63 @@ void cpu_end_rare(struct cpu_emitter *e, struct cpu_if *branch) {
     cpu_end_if(e->b, branch);
 }
 
+// ---- Guards
+
+// Scalars: whether a term holds in all lanes, and whether in none. Both may be false.
+struct verdict {
+    LLVMValueRef all;
+    LLVMValueRef none;
+};
+
+static struct verdict judge_term(struct cpu_emitter *e, const struct cpu_guard_term *term) {
+    struct cpu_builder *b = e->b;
+    if (ir_is_uniform(&e->lanes, term->condition)) {
+        LLVMValueRef holds = cpu_value(e, term->condition);
+        return (struct verdict){holds, cpu_not(b, holds)};
+    }
+    const struct ir_instruction *test = term->condition->definition;
+    LLVMValueRef ends[2];
+    LLVMValueRef holds[2];
+    for (int i = 0; i < 2; i++) {
+        LLVMValueRef operands[3] = {cpu_operand(e, test, 0), cpu_operand(e, test, 1)};
+        operands[term->varying] = ends[i] =
+            cpu_value_in_lane(e, test->operands[term->varying], term->lanes[i]);
+        holds[i] = cpu_emit_arithmetic(e, test, operands);
+    }
+    bool is_signed = test->opcode == IR_LESS_SIGNED || test->opcode == IR_LESS_EQUAL_SIGNED;
+    LLVMValueRef is_unwrapped =
+        cpu_compare(b, is_signed ? LLVMIntSLT : LLVMIntULT, ends[0], ends[1]);
+    // `x < n` holds most easily where x is least, and `n < x` where it is greatest.
+    return (struct verdict){cpu_and(b, is_unwrapped, holds[!term->varying]),
+                            cpu_and(b, is_unwrapped, cpu_not(b, holds[term->varying]))};
+}
+
+static void emit_side_if(struct cpu_emitter *e, LLVMValueRef condition,
+                         const struct ir_region *side) {
+    if (!side) {
+        return;
+    }
+    LLVMValueRef mask = e->mask;
+    struct cpu_if branch = cpu_if(e->b, condition, CPU_EVEN);
+    cpu_emit_region(e, side);
+    cpu_enter(e->b, branch.otherwise);
+    e->mask = mask;
+    e->innermost->has_results = false;
+}
+
+static void emit_shortcuts(struct cpu_emitter *e, const struct cpu_branch_plan *plan) {
+    struct cpu_builder *b = e->b;
+    struct verdict whole = {cpu_bool(b, true), cpu_bool(b, false)};
+    for (const struct cpu_guard_term *term = plan->terms; term < plan->terms + plan->term_count;
+         term++) {
+        struct verdict own = judge_term(e, term);
+        whole.all = cpu_and(b, whole.all, term->is_negated ? own.none : own.all);
+        whole.none = cpu_or(b, whole.none, term->is_negated ? own.all : own.none);
+    }
+    emit_side_if(e, whole.all, plan->if_all);
+    emit_side_if(e, whole.none, plan->if_none);
+}
+
 // ---- Constructs
 
 static void emit_for_lanes(struct cpu_emitter *e, const struct ir_region *region, LLVMValueRef mask,
@@ -109,6 +166,9 @@ static void emit_if(struct cpu_emitter *e, struct cpu_construct *construct) {
     LLVMValueRef mask = e->mask;
     LLVMBasicBlockRef otherwise = cpu_new_block(b);
     if (!ir_is_uniform(&e->lanes, at->operands[0])) {
+        if (e->program->branches[at->id]) {
+            emit_shortcuts(e, e->program->branches[at->id]);
+        }
         emit_for_lanes(e, at->body, cpu_and(b, mask, condition), otherwise);
         cpu_enter(b, otherwise);
         emit_for_lanes(e, at->otherwise, cpu_and(b, mask, cpu_not(b, condition)), construct->end);

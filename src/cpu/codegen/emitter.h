@@ -39,10 +39,9 @@ struct cpu_emitter {
     LLVMBasicBlockRef before_slices; // Still open, for what the slices import.
     LLVMValueRef zeros;              // What a uniform load outside its object reads.
 
-    struct map
-        interleaved; // By LOAD: its results in the order of memory, for a STORE that copies them.
+    // By load: its results in the order of memory, for a store that copies them or for a product.
+    struct map interleaved;
     const struct ir_instruction *waiting_product; // To be emitted together with the next.
-    struct map products;                          // By their first result.
 
     LLVMValueRef resume_switch;
     ARRAY(struct cpu_barrier) barriers;

@@ -4,16 +4,12 @@
 // own shuffles. Here the work is done by rows instead, as a BLAS kernel does it: a row of the sum
 // gains a row of the right matrix times one number of the left, which is broadcast from memory. A
 // row fills only half of the widest vectors, so two products with the same left matrix go together.
-#include "cpu/codegen/emitter.h"
+#include "cpu/codegen/address.h"
 
 enum {
-    SIDE = 8,
+    SIDE = CPU_MATRIX_SIDE,
     ELEMENTS = SIDE * SIDE,
     FURTHEST_PARTNER = 64, // Instructions.
-    // The first of each matrix's two operands.
-    LEFT = 0,
-    RIGHT = 2,
-    ADDEND = 4,
 };
 
 // One or two products, and the rows of their sums side by side.
@@ -25,34 +21,26 @@ struct products {
 
 // ---- Layouts
 
-// Where an element is in a matrix's two values, laid end to end.
-static int32_t place_in_lanes(int row, int column) {
-    return column % 2 * IR_LANE_COUNT + (row & 4) * 4 + (column & 4) * 2 + row % 4 * 2 +
-           column / 2 % 2;
-}
-
-static bool is_shuffle(LLVMValueRef value) {
-    return llvm.IsAInstruction(value) && llvm.GetInstructionOpcode(value) == LLVMShuffleVector;
+LLVMValueRef cpu_in_row_order(struct cpu_builder *b, LLVMValueRef interleaved) {
+    int32_t places[ELEMENTS];
+    for (int i = 0; i < ELEMENTS; i++) {
+        places[i] = 2 * cpu_lane_of_element(i / SIDE, i % SIDE) + i % 2;
+    }
+    return cpu_shuffle(b, interleaved, NULL, places, ELEMENTS);
 }
 
 static LLVMValueRef in_row_order(struct cpu_emitter *e, const struct ir_instruction *at,
                                  uint32_t matrix) {
-    LLVMValueRef values[] = {cpu_widen(e->b, cpu_operand(e, at, matrix)),
-                             cpu_widen(e->b, cpu_operand(e, at, matrix + 1))};
-    // A matrix that has just been loaded was shuffled out of this very order.
-    bool undoes_shuffle = is_shuffle(values[0]) && is_shuffle(values[1]) &&
-                          llvm.GetOperand(values[0], 0) == llvm.GetOperand(values[1], 0) &&
-                          llvm.GetOperand(values[0], 1) == llvm.GetOperand(values[1], 1);
-    int32_t places[ELEMENTS];
-    for (int i = 0; i < ELEMENTS; i++) {
-        int32_t place = place_in_lanes(i / SIDE, i % SIDE);
-        places[i] = undoes_shuffle
-                        ? llvm.GetMaskValue(values[place / IR_LANE_COUNT], place % IR_LANE_COUNT)
-                        : place;
+    struct cpu_builder *b = e->b;
+    LLVMValueRef values[] = {cpu_widen(b, cpu_operand(e, at, matrix)),
+                             cpu_widen(b, cpu_operand(e, at, matrix + 1))};
+    if (matrix == CPU_ADDEND) {
+        return cpu_concatenate(b, values, 2);
     }
-    LLVMValueRef first = undoes_shuffle ? llvm.GetOperand(values[0], 0) : values[0];
-    LLVMValueRef second = undoes_shuffle ? llvm.GetOperand(values[0], 1) : values[1];
-    return cpu_shuffle(e->b, first, second, places, ELEMENTS);
+    const struct ir_instruction *load = cpu_matrix_load(at->operands + matrix);
+    LLVMValueRef loaded = load ? map_get_pointer(&e->interleaved, load) : NULL;
+    return loaded ? cpu_to_float(b, loaded, load->results->type)
+                  : cpu_in_row_order(b, cpu_interleave(b, values, 2));
 }
 
 static void rows_side_by_side(struct cpu_emitter *e, const struct products *products,
@@ -70,51 +58,25 @@ static void rows_side_by_side(struct cpu_emitter *e, const struct products *prod
     }
 }
 
-// If the next product takes the rows as they are, LLVM drops all of this.
 static void define_results(struct cpu_emitter *e, const struct products *products, uint32_t index) {
     const struct ir_instruction *at = products->instructions[index];
     LLVMValueRef rows[SIDE];
     for (int row = 0; row < SIDE; row++) {
         rows[row] = cpu_slice(e->b, products->rows[row], index * SIDE, SIDE);
     }
-    LLVMValueRef matrix = cpu_concatenate(e->b, rows, SIDE);
-    int32_t elements[ELEMENTS];
-    for (int i = 0; i < ELEMENTS; i++) {
-        elements[place_in_lanes(i / SIDE, i % SIDE)] = i;
-    }
-    cpu_define(e, &at->results[0], cpu_shuffle(e->b, matrix, NULL, elements, IR_LANE_COUNT));
-    cpu_define(e, &at->results[1],
-               cpu_shuffle(e->b, matrix, NULL, elements + IR_LANE_COUNT, IR_LANE_COUNT));
+    cpu_define(e, &at->results[0], cpu_concatenate(e->b, rows, SIDE / 2));
+    cpu_define(e, &at->results[1], cpu_concatenate(e->b, rows + SIDE / 2, SIDE / 2));
 }
 
 // ---- Multiplying
 
-// The earlier products whose sums these ones continue, if there are such.
-static const struct products *find_previous(struct cpu_emitter *e,
-                                            const struct products *products) {
-    const struct products *previous =
-        map_get_pointer(&e->products, products->instructions[0]->operands[ADDEND]);
-    bool continues = previous && previous->count == products->count;
-    for (uint32_t i = 0; continues && i < 2 * products->count; i++) {
-        continues = products->instructions[i / 2]->operands[ADDEND + i % 2] ==
-                    &previous->instructions[i / 2]->results[i % 2];
-    }
-    return continues ? previous : NULL;
-}
-
 static void multiply(struct cpu_emitter *e, struct products *products) {
     struct cpu_builder *b = e->b;
-    const struct products *previous = find_previous(e, products);
-    for (int row = 0; previous && row < SIDE; row++) {
-        products->rows[row] = previous->rows[row];
-    }
-    if (!previous) {
-        rows_side_by_side(e, products, ADDEND, products->rows);
-    }
+    rows_side_by_side(e, products, CPU_ADDEND, products->rows);
     LLVMValueRef right[SIDE];
-    rows_side_by_side(e, products, RIGHT, right);
+    rows_side_by_side(e, products, CPU_RIGHT, right);
     LLVMValueRef left = cpu_scratch_values(e, 0);
-    cpu_store(b, in_row_order(e, products->instructions[0], LEFT), left);
+    cpu_store(b, in_row_order(e, products->instructions[0], CPU_LEFT), left);
 
     // A tile has more sums than there are registers. Left to itself, LLVM advances all of them
     // together, and so loads and stores a sum for every multiplication.
@@ -133,7 +95,6 @@ static void multiply(struct cpu_emitter *e, struct products *products) {
     for (uint32_t i = 0; i < products->count; i++) {
         define_results(e, products, i);
     }
-    map_set_pointer(b->arena, &e->products, products->instructions[0]->results, products);
 }
 
 static bool uses_results(const struct ir_instruction *user, const struct ir_instruction *at) {
@@ -150,11 +111,12 @@ static bool has_partner(const struct ir_instruction *at) {
     const struct ir_instruction *next = at->next;
     for (int i = 0; i < FURTHEST_PARTNER && !uses_results(next, at); i++, next = next->next) {
         if (next->opcode == IR_MATRIX_MULTIPLY_ADD) {
-            return next->operands[LEFT] == at->operands[LEFT] &&
-                   next->operands[LEFT + 1] == at->operands[LEFT + 1];
+            return next->operands[CPU_LEFT] == at->operands[CPU_LEFT] &&
+                   next->operands[CPU_LEFT + 1] == at->operands[CPU_LEFT + 1];
         }
         if (!ir_opcode_is(next->opcode, IR_PURE) && next->opcode != IR_LOAD &&
-            !cpu_is_check(next->opcode) && next->opcode != IR_LOAD_SPAN) {
+            !cpu_is_check(next->opcode) && next->opcode != IR_LOAD_SPAN &&
+            next->opcode != IR_RESTORE) {
             return false;
         }
     }
@@ -168,5 +130,5 @@ void cpu_emit_matrix_product(struct cpu_emitter *e, const struct ir_instruction 
         return;
     }
     struct products products = {{waiting ? waiting : at, at}, waiting ? 2 : 1};
-    multiply(e, arena_copy(e->b->arena, &products, sizeof products));
+    multiply(e, &products);
 }

@@ -69,8 +69,15 @@ static void load_scalars(struct cpu_emitter *e, const struct cpu_address *addres
                          LLVMValueRef inside, LLVMValueRef *results) {
     struct cpu_builder *b = e->b;
     const struct ir_instruction *at = address->instruction;
-    LLVMValueRef pointer = cpu_offset(b, address->object.memory, address->start);
+    // From the object's first byte, as the test of its bounds counts.
+    LLVMValueRef before = address->plan->is_always_inside ? cpu_i64(b, 0) : address->object.before;
+    LLVMValueRef first =
+        cpu_offset(b, address->object.memory, cpu_subtract(b, cpu_i64(b, 0), before));
+    LLVMValueRef pointer = cpu_offset(b, first, cpu_add(b, address->start, before));
     pointer = cpu_select(b, inside, pointer, e->zeros);
+    if (address->plan->is_in_loop && !llvm.IsConstant(inside)) {
+        cpu_set_odds(b, pointer, CPU_LIKELY); // A branch keeps the test out of the load's way.
+    }
     for (uint32_t i = 0; i < address->count; i++) {
         LLVMValueRef element = cpu_at(b, pointer, (int64_t)i * ir_type_size(address->type));
         LLVMTypeRef type = element_type(b, address, i);
@@ -141,6 +148,12 @@ static void use_method(struct cpu_emitter *e, const struct cpu_address *address,
     }
 }
 
+// Within each path, where LLVM can see that this undoes the load's own shuffle.
+static LLVMValueRef in_wanted_order(struct cpu_emitter *e, const struct cpu_address *address,
+                                    LLVMValueRef interleaved) {
+    return address->plan->is_matrix ? cpu_in_row_order(e->b, interleaved) : interleaved;
+}
+
 static struct loaded take_path(struct cpu_emitter *e, const struct parts *parts,
                                const struct cpu_access_path *path) {
     struct loaded loaded = {0};
@@ -153,7 +166,7 @@ static struct loaded take_path(struct cpu_emitter *e, const struct parts *parts,
             cpu_move_each_lane(e, part, path->pattern ? path : NULL, results);
         } else if (part->instruction->result_count) {
             LLVMValueRef interleaved = cpu_load_runs(e, part, path, results);
-            loaded.interleaved = parts->count == 1 ? interleaved : NULL;
+            loaded.interleaved = parts->count == 1 ? in_wanted_order(e, part, interleaved) : NULL;
         } else {
             cpu_store_runs(e, part, path);
         }
@@ -197,8 +210,10 @@ static struct loaded try_paths(struct cpu_emitter *e, const struct parts *parts,
             hand_over(b, &variables.values[i], loaded.values[i]);
         }
         if (is_other ? variables.interleaved : loaded.interleaved) {
-            hand_over(b, &variables.interleaved,
-                      loaded.interleaved ?: cpu_interleave(b, loaded.values, count));
+            hand_over(
+                b, &variables.interleaved,
+                loaded.interleaved
+                    ?: in_wanted_order(e, parts->items, cpu_interleave(b, loaded.values, count)));
         }
         is_other ? cpu_end_rare(e, &branch) : cpu_else(b, &branch);
     }

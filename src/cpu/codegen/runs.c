@@ -171,7 +171,8 @@ static void store_run(struct cpu_emitter *e, const struct cpu_address *address,
 
 static LLVMValueRef values_to_store(struct cpu_emitter *e, const struct cpu_address *address) {
     const struct ir_instruction *load = cpu_copied_load(address->instruction);
-    bool is_copy = load && load->result_count == address->count;
+    bool is_copy =
+        load && load->result_count == address->count && !e->program->plans[load->id]->is_matrix;
     LLVMValueRef loaded = is_copy ? map_get_pointer(&e->interleaved, load) : NULL;
     LLVMValueRef values[4];
     for (uint32_t i = 0; i < address->count; i++) {

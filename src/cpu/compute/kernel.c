@@ -82,6 +82,13 @@ static void build_kernel(struct cpu_builder *b, void *context) {
     cpu_begin_function(
         b, build->program->runs_threadgroup ? b->nothing : b->i32,
         CPU_TYPES(b->pointer, b->pointer, b->pointer, b->pointer, b->pointer, b->i32));
+    // In a state machine, whatever left a loop would only have to be kept across its barriers.
+    if (build->program->runs_threadgroup || !build->kernel->summary.has_threadgroup_barrier) {
+        uint32_t slot_count = backend_first_slot(build->kernel, build->kernel->bindings.count);
+        cpu_promise_readable(b, 0, slot_count * sizeof(struct backend_binding));
+        cpu_promise_readable(b, 1, sizeof(struct cpu_shader_worker));
+        cpu_promise_readable(b, 2, sizeof(struct cpu_threadgroup));
+    }
     build->threadgroup = cpu_parameter(b, 2);
     struct cpu_kernel_invocation kernel = {
         .threadgroup_memory = cpu_load_invariant(

@@ -58,6 +58,15 @@ LLVMValueRef cpu_parameter(struct cpu_builder *b, unsigned index) {
     return llvm.GetParam(b->function, index);
 }
 
+void cpu_promise_readable(struct cpu_builder *b, unsigned index, size_t size) {
+    static const char name[] = "dereferenceable";
+    unsigned kind = llvm.GetEnumAttributeKindForName(name, strlen(name));
+    if (size) {
+        llvm.AddAttributeAtIndex(b->function, index + 1,
+                                 llvm.CreateEnumAttribute(b->context, kind, size));
+    }
+}
+
 LLVMValueRef cpu_call(struct cpu_builder *b, LLVMValueRef function, LLVMTypeRef result,
                       const LLVMValueRef *arguments, unsigned argument_count) {
     LLVMTypeRef *parameters = ARENA_ARRAY(b->arena, LLVMTypeRef, argument_count);
@@ -172,7 +181,10 @@ static void set_metadata(struct cpu_builder *b, LLVMValueRef instruction, const 
 
 void cpu_branch(struct cpu_builder *b, LLVMValueRef condition, enum cpu_odds odds,
                 LLVMBasicBlockRef if_true, LLVMBasicBlockRef if_false) {
-    LLVMValueRef branch = llvm.BuildCondBr(b->ir, condition, if_true, if_false);
+    cpu_set_odds(b, llvm.BuildCondBr(b->ir, condition, if_true, if_false), odds);
+}
+
+void cpu_set_odds(struct cpu_builder *b, LLVMValueRef choice, enum cpu_odds odds) {
     if (odds == CPU_EVEN) {
         return;
     }
@@ -182,7 +194,7 @@ void cpu_branch(struct cpu_builder *b, LLVMValueRef condition, enum cpu_odds odd
         llvm.ValueAsMetadata(cpu_i32(b, odds == CPU_LIKELY ? 2000 : 1)),
         llvm.ValueAsMetadata(cpu_i32(b, odds == CPU_LIKELY ? 1 : 2000)),
     };
-    set_metadata(b, branch, "prof", weights, COUNT_OF(weights));
+    set_metadata(b, choice, "prof", weights, COUNT_OF(weights));
 }
 
 struct cpu_if cpu_if(struct cpu_builder *b, LLVMValueRef condition, enum cpu_odds odds) {

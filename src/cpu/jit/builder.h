@@ -48,6 +48,8 @@ void cpu_widen_masks(struct cpu_builder *b);
 void cpu_begin_function(struct cpu_builder *b, LLVMTypeRef result, const LLVMTypeRef *parameters,
                         unsigned parameter_count);
 LLVMValueRef cpu_parameter(struct cpu_builder *b, unsigned index);
+// Lets LLVM move loads of a parameter's first `size` bytes out of loops and branches.
+void cpu_promise_readable(struct cpu_builder *b, unsigned index, size_t size);
 
 enum cpu_odds {
     CPU_EVEN,
@@ -62,6 +64,9 @@ void cpu_jump(struct cpu_builder *b, LLVMBasicBlockRef target);
 // `condition` is a scalar.
 void cpu_branch(struct cpu_builder *b, LLVMValueRef condition, enum cpu_odds odds,
                 LLVMBasicBlockRef if_true, LLVMBasicBlockRef if_false);
+
+// Of the first way out of a branch, or the first value of a select.
+void cpu_set_odds(struct cpu_builder *b, LLVMValueRef choice, enum cpu_odds odds);
 
 // A branch on a scalar: `struct cpu_if branch = cpu_if(...); ... cpu_else(...); ... cpu_end_if`.
 struct cpu_if {

@@ -141,21 +141,14 @@ bool cpu_is_always_inside(const struct cpu_program *program, const struct ir_ins
 // ---- How addresses move from lane to lane
 
 static const struct ir_value *receiver_of(const struct ir_instruction *at, uint32_t operand) {
-    switch (at->opcode) {
-    case IR_BREAK:
-        return &at->target->results[operand];
-    case IR_CONTINUE:
-        return &at->target->parameters[operand];
-    case IR_LOOP:
-        return &at->parameters[operand];
-    case IR_SAVE:
-        return at->operands[0];
-    case IR_RESTORE:
-    case IR_SLICE:
-        return at->results;
-    default:
-        return cpu_is_arithmetic(at->opcode) ? at->results : NULL;
+    if (cpu_receivers_of(at)) {
+        return &cpu_receivers_of(at)[operand];
     }
+    if (at->opcode == IR_SAVE) {
+        return at->operands[0];
+    }
+    bool passes_on = at->opcode == IR_RESTORE || at->opcode == IR_SLICE;
+    return passes_on || cpu_is_arithmetic(at->opcode) ? at->results : NULL;
 }
 
 // Returns whether anything more was found to depend on data.
@@ -249,4 +242,17 @@ bool cpu_gains_from_spans(const struct cpu_program *program, const struct ir_lan
                    pattern->offset[lane] != pattern->offset[first];
     }
     return differs && length <= cpu_least_lane_step(pattern, IR_LANE_COUNT);
+}
+
+const bool *cpu_find_matrix_loads(const struct cpu_program *program) {
+    bool *is_matrix = IR_TABLE_BY_INSTRUCTION(program->shader, bool);
+    CPU_FOR_EACH_INSTRUCTION(at, program) {
+        for (uint32_t i = 0; at->opcode == IR_MATRIX_MULTIPLY_ADD && i < CPU_ADDEND; i += 2) {
+            const struct ir_instruction *load = cpu_matrix_load(at->operands + i);
+            if (load) {
+                is_matrix[load->id] = true;
+            }
+        }
+    }
+    return is_matrix;
 }

@@ -56,6 +56,9 @@ bool cpu_is_always_inside(const struct cpu_program *program, const struct ir_ins
 // By value id, in the shader's scratch arena: it differs between lanes in a way read from memory.
 const bool *cpu_find_data(const struct cpu_program *program);
 
+// By instruction id, in the same arena: a LOAD of a factor of a matrix product.
+const bool *cpu_find_matrix_loads(const struct cpu_program *program);
+
 // For a pointer with no lane pattern: how many bytes it probably moves from one lane to the next,
 // or 0 if nothing suggests that neighbouring lanes touch neighbouring bytes.
 uint64_t cpu_guess_lane_step(const struct cpu_program *program, const bool *is_data,

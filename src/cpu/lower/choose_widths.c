@@ -16,6 +16,7 @@ enum {
     LOOP_WEIGHT = 8,     // How many turns a loop is taken to make.
     LEAST_WORK = 24,     // That repays the loop over slices.
     WORK_PER_CROSSING = 3,
+    WORK_PER_GATHER = 3, // With no more than this, vectors cost more than they save.
 };
 
 struct stretch {
@@ -135,7 +136,6 @@ struct measures {
     uint64_t work;
     uint32_t crossings;     // Values that enter or leave.
     uint32_t pressure;      // The most registers that are live, at the machine's width.
-    bool transposes;        // Some access takes a load or store for each lane.
     uint64_t gathered_work; // Of loads at addresses read from memory, in loops that diverge.
 };
 
@@ -158,19 +158,8 @@ static void measure_value(struct slicer *s, const struct ir_value *value,
     }
 }
 
-static void measure_access(const struct slicer *s, const struct ir_instruction *at, uint64_t weight,
-                           bool is_in_divergent_loop, struct measures *measures) {
-    const struct ir_value *pointer = at->operands[0];
-    const struct ir_lane_pattern *pattern = s->program->lanes.patterns[pointer->id];
-    uint32_t length = cpu_length_of(s->program, at);
-    if (ir_is_uniform(&s->program->lanes, pointer)) {
-        return;
-    }
-    bool is_local = pointer->type == IR_THREAD_POINTER;
-    measures->transposes |= !is_local && length >= 4 * sizeof(int32_t);
-    if (!pattern && is_in_divergent_loop && (is_local || s->is_data[pointer->id])) {
-        measures->gathered_work += weight;
-    }
+static bool gathers(const struct slicer *s, const struct ir_instruction *at) {
+    return (at->opcode == IR_LOAD || at->opcode == IR_LOAD_SPAN) && s->is_data[at->operands[0]->id];
 }
 
 static void measure_range(struct slicer *s, const struct ir_instruction *first,
@@ -182,7 +171,8 @@ static void measure_range(struct slicer *s, const struct ir_instruction *first,
             continue;
         }
         measures->size++;
-        measures->work += at->result_count && !ir_is_uniform(lanes, at->results) ? weight : 0;
+        bool is_work = at->result_count && !ir_is_pointer(at->results->type);
+        measures->work += is_work && !ir_is_uniform(lanes, at->results) ? weight : 0;
         for (uint32_t i = 0; i < at->operand_count; i++) {
             const struct ir_value *operand = at->operands[i];
             if (!is_inside(s, operand, stretch) && registers_for(s, operand) &&
@@ -198,9 +188,7 @@ static void measure_range(struct slicer *s, const struct ir_instruction *first,
         for (uint32_t i = 0; i < at->result_count; i++) {
             measure_value(s, &at->results[i], stretch, measures);
         }
-        if (cpu_is_access(at->opcode) && at->opcode != IR_CHECK_BOUNDS) {
-            measure_access(s, at, weight, is_in_divergent_loop, measures);
-        }
+        measures->gathered_work += is_in_divergent_loop && gathers(s, at) ? weight : 0;
         bool is_loop = at->opcode == IR_LOOP;
         uint64_t inner = is_loop ? MINIMUM(weight * LOOP_WEIGHT, UINT32_MAX) : weight;
         bool diverges = is_in_divergent_loop || (is_loop && lanes->constructs[at->id].is_divergent);
@@ -230,12 +218,10 @@ static uint32_t choose_width(const struct slicer *s, struct measures measures) {
     if (measures.work < LEAST_WORK + (uint64_t)WORK_PER_CROSSING * measures.crossings) {
         return IR_LANE_COUNT;
     }
-    // A gather costs about as much as all the scalar arithmetic that a vector would save on this
-    // many.
-    if (measures.gathered_work * 2 * target.vector_lanes >= measures.work) {
+    if (measures.gathered_work * WORK_PER_GATHER >= measures.work) {
         return 1;
     }
-    if (measures.transposes || measures.size > LARGE_STRETCH) {
+    if (measures.size > LARGE_STRETCH) {
         return target.vector_lanes;
     }
     // A few spills cost less than the latency that more lanes hide.

@@ -28,6 +28,7 @@ const struct cpu_pass cpu_passes[] = {
     {"choose-planes", "stores threadgroup arrays of records member by member", cpu_choose_planes},
     {"analyze-lanes", "finds how values and branches differ between lanes", analyze_lanes},
     {"simplify", "flattens short branches, and moves loads out of loops", cpu_simplify},
+    {"keep-sums-in-rows", "lays out the sums of matrix products by rows", cpu_keep_sums_in_rows},
     {"merge-accesses", "joins a thread's neighbouring loads and stores", cpu_merge_accesses},
     {"hoist-bounds", "checks a counted loop's accesses once, and unrolls it", cpu_hoist_bounds},
     {"merge-unrolled", "joins the accesses of unrolled turns", cpu_merge_accesses},
@@ -35,6 +36,7 @@ const struct cpu_pass cpu_passes[] = {
     {"split-at-barriers", "loops over the SIMD-groups between barriers", cpu_split_at_barriers},
     {"choose-widths", "chooses how many lanes run at once", cpu_choose_widths},
     {"plan-accesses", "chooses how each access reaches memory", cpu_plan_accesses},
+    {"plan-branches", "finds the guards that scalars can test", cpu_plan_branches},
     {"lay-out-frame", "places what a SIMD-group keeps across barriers", cpu_lay_out_frame},
     {0},
 };

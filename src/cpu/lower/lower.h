@@ -41,6 +41,27 @@ struct cpu_variable {
     uint32_t member_size;
 };
 
+enum {
+    CPU_MAX_GUARD_TERMS = 8
+};
+
+// One of the things that must all hold for a guard to.
+struct cpu_guard_term {
+    const struct ir_value *condition; // Uniform, or else a comparison with one operand that is.
+    bool is_negated;
+    uint8_t varying;  // Which operand is not,
+    uint8_t lanes[2]; // and the lanes in which that is least and greatest.
+};
+
+// An `if` that tests ranges, as in `id < count`: its end lanes can show that all lanes go one way.
+// Then a copy of that side runs with the mask as it is.
+struct cpu_branch_plan {
+    struct cpu_guard_term terms[CPU_MAX_GUARD_TERMS];
+    uint32_t term_count;
+    const struct ir_region *if_all;  // What runs if the guard holds in all lanes, or NULL.
+    const struct ir_region *if_none; // And if it holds in none.
+};
+
 struct cpu_program {
     // The lane IR. It shares its interface, positions and summary with the shader that it came
     // from, which must outlive it. The `source_id` of each instruction names one of that shader's.
@@ -67,6 +88,8 @@ struct cpu_program {
     uint32_t lane_count;
     // From "plan-accesses", by instruction id.
     const struct cpu_access_plan **plans;
+    // From "plan-branches", by instruction id. NULL for most.
+    const struct cpu_branch_plan **branches;
     // From "lay-out-frame". A SIMD-group's frame starts with its thread memory.
     uint32_t *slot_offsets; // By instruction id.
     uint32_t mask_offset;   // Of a bit for each lane that has not returned, if `tracks_returns`.
@@ -148,6 +171,24 @@ bool cpu_ends_thread(const struct ir_instruction *at);
 
 // The load whose results a store writes just as they are, or NULL.
 const struct ir_instruction *cpu_copied_load(const struct ir_instruction *store);
+
+// In lane IR after "keep-sums-in-rows", the addend and the results of a MATRIX_MULTIPLY_ADD are in
+// the order of rows: the first value holds rows 0 to 3, and the second the rest.
+enum {
+    CPU_MATRIX_SIDE = 8,
+    // The first of each matrix's two operands.
+    CPU_LEFT = 0,
+    CPU_RIGHT = 2,
+    CPU_ADDEND = 4,
+};
+
+// In the shader's own layout, the lane that holds an element. Its column says in which value.
+static inline int cpu_lane_of_element(int row, int column) {
+    return (row & 4) * 4 + (column & 4) * 2 + row % 4 * 2 + column / 2 % 2;
+}
+
+// The LOAD whose two results are a matrix's values, at most converted to float. Else NULL.
+const struct ir_instruction *cpu_matrix_load(struct ir_value *const pair[2]);
 
 // Running this many pure instructions for nobody is cheaper than a mispredicted branch.
 enum {

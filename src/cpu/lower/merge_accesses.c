@@ -62,6 +62,7 @@ struct merger {
     struct cpu_program *program;
     const struct cpu_effects *effects;
     const bool *is_data;
+    const bool *is_matrix;
     struct member **member_of; // By instruction.
 };
 
@@ -269,7 +270,7 @@ static void find_families(struct merger *merger, const struct ir_region *region)
                           merger->rewriter.shader->summary.discards))) {
             effects.writes = UINT64_MAX;
         }
-        bool is_plain = cpu_is_plain_access(merger->program, at);
+        bool is_plain = cpu_is_plain_access(merger->program, at) && !merger->is_matrix[at->id];
         const struct family *own = is_plain ? join_family(merger, &open, at) : NULL;
         if (effects.reads | effects.writes) {
             end_families(merger, &open, effects, own);
@@ -404,6 +405,7 @@ void cpu_merge_accesses(struct cpu_program *program) {
         .program = program,
         .effects = cpu_find_effects(program),
         .is_data = cpu_find_data(program),
+        .is_matrix = cpu_find_matrix_loads(program),
         .member_of = IR_TABLE_BY_INSTRUCTION(program->shader, struct member *),
     };
     find_families(&merger, program->shader->code->body);

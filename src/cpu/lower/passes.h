@@ -8,14 +8,24 @@ void cpu_instrument(struct cpu_program *program);
 void cpu_place_variables(struct cpu_program *program);
 void cpu_choose_planes(struct cpu_program *program);
 void cpu_simplify(struct cpu_program *program);
+void cpu_keep_sums_in_rows(struct cpu_program *program);
 void cpu_hoist_bounds(struct cpu_program *program);
 void cpu_merge_accesses(struct cpu_program *program);
 void cpu_split_at_barriers(struct cpu_program *program);
 void cpu_choose_widths(struct cpu_program *program);
 void cpu_plan_accesses(struct cpu_program *program);
+void cpu_plan_branches(struct cpu_program *program);
 void cpu_lay_out_frame(struct cpu_program *program);
 
 bool cpu_gains_from_64_lanes(const struct cpu_program *program);
+
+// The parameters or results that a LOOP, CONTINUE or BREAK gives its operands to. Else NULL.
+static inline const struct ir_value *cpu_receivers_of(const struct ir_instruction *at) {
+    return at->opcode == IR_LOOP       ? at->parameters
+           : at->opcode == IR_CONTINUE ? at->target->parameters
+           : at->opcode == IR_BREAK    ? at->target->results
+                                       : NULL;
+}
 
 // `ir_rewrite`, after which the program's `origins` and `lanes` are worked out again.
 void cpu_rewrite(struct cpu_program *program, struct ir_rewriter *rewriter);

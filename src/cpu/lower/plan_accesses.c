@@ -18,6 +18,7 @@ struct planner {
     struct cpu_target target;
     const bool *is_data;
     bool *is_copied; // By instruction: a LOAD and a STORE that only copy its values.
+    const bool *is_matrix;
     uint32_t access_count;
     uint64_t thread_pointer_steps; // `step_of` all pointers into thread memory, ORed together.
 };
@@ -240,6 +241,24 @@ static enum cpu_access_method method_for_atomic(const struct access *access) {
                : CPU_ACCESS_ROUTINE;
 }
 
+// With a start that is close and a buffer below 2 GiB, an index that is inside is far from
+// wrapping.
+static bool bounds_rule_out_wrapping(const struct planner *planner, const struct access *access) {
+    const struct cpu_program *program = planner->program;
+    const struct ir_value *pointer = access->at->operands[0];
+    const struct ir_value *base = ir_pointer_base(pointer);
+    int64_t start = cpu_constant_offset(pointer);
+    const struct ir_instruction *index = ir_defined_by(
+        ir_defined_by(pointer, IR_OFFSET) ? pointer->definition->operands[0] : pointer, IR_INDEX);
+    if (!index || index->operands[0] != base || !ir_defined_by(base, IR_BINDING) ||
+        access->space == IR_THREADGROUP_POINTER || program->options.shader.reaches_large_buffers) {
+        return false;
+    }
+    const struct ir_lane_pattern *own = program->lanes.patterns[index->operands[1]->id];
+    return own && own->wrapping == IR_LANES_EXACT && index->immediate.index.stride > 1 &&
+           start >= -WIDEST_CLASS && start <= WIDEST_CLASS;
+}
+
 // The pointer's pattern, within one plane if the variable is stored in planes.
 static bool find_pattern(const struct planner *planner, struct access *access,
                          struct ir_lane_pattern *pattern) {
@@ -247,6 +266,9 @@ static bool find_pattern(const struct planner *planner, struct access *access,
     const struct ir_lane_pattern *known = planner->program->lanes.patterns[at->operands[0]->id];
     const struct cpu_variable *variable = cpu_accessed_variable(planner->program, at);
     *pattern = known ? *known : (struct ir_lane_pattern){0};
+    if (bounds_rule_out_wrapping(planner, access)) {
+        pattern->wrapping = IR_LANES_EXACT;
+    }
     if (variable && variable->record_size && (at->opcode == IR_LOAD || at->opcode == IR_STORE)) {
         access->count = 1;
         access->length = access->size;
@@ -281,12 +303,11 @@ static void plan_movement(const struct planner *planner, struct access *access,
 }
 
 // A check moves nothing, so it needs only the classes of a pattern.
-static void plan_check(const struct planner *planner, const struct access *access,
+static void plan_check(const struct planner *planner, struct access *access,
                        struct cpu_access_plan *plan) {
-    const struct ir_lane_pattern *pattern =
-        planner->program->lanes.patterns[access->at->operands[0]->id];
-    if (pattern && !pattern->is_uniform) {
-        plan->paths->pattern = arena_copy(&planner->program->arena, pattern, sizeof *pattern);
+    struct ir_lane_pattern pattern;
+    if (find_pattern(planner, access, &pattern) && !pattern.is_uniform) {
+        plan->paths->pattern = arena_copy(&planner->program->arena, &pattern, sizeof pattern);
         measure_classes(access, &plan->paths[plan->path_count++]);
     }
     plan->method = CPU_ACCESS_ROUTINE;
@@ -366,6 +387,8 @@ static void plan_access(struct planner *planner, const struct ir_instruction *at
     bool is_missing = at->operands[0]->type == IR_THREADGROUP_POINTER &&
                       program->shader->stage != IR_STAGE_KERNEL;
     enum ir_type space = is_missing ? IR_DEVICE_POINTER : at->operands[0]->type;
+    plan->is_in_loop = context.is_in_loop;
+    plan->is_matrix = planner->is_matrix[at->id];
     plan->has_small_offsets = has_small_offsets(program, at->operands[0]);
     struct access access = {
         at, context, space, accessed.opcode == IR_STORE, size, accessed.count, plan->length,
@@ -424,6 +447,7 @@ void cpu_plan_accesses(struct cpu_program *program) {
         .program = program,
         .target = program->options.target,
         .is_data = cpu_find_data(program),
+        .is_matrix = cpu_find_matrix_loads(program),
         .is_copied = IR_TABLE_BY_INSTRUCTION(program->shader, bool),
     };
     CPU_FOR_EACH_INSTRUCTION(at, program) {

@@ -36,3 +36,15 @@ uint32_t cpu_length_of(const struct cpu_program *program, const struct ir_instru
     const struct cpu_span *span = cpu_span_of(program, at);
     return span ? span->length : cpu_accessed_count(at) * ir_type_size(cpu_accessed_type(at));
 }
+
+const struct ir_instruction *cpu_matrix_load(struct ir_value *const pair[2]) {
+    const struct ir_value *sources[2];
+    for (int i = 0; i < 2; i++) {
+        const struct ir_instruction *conversion = ir_defined_by(pair[i], IR_FLOAT_CONVERT);
+        sources[i] = conversion ? conversion->operands[0] : pair[i];
+    }
+    const struct ir_instruction *load = ir_defined_by(sources[0], IR_LOAD);
+    bool is_whole = load && load->result_count == 2 && sources[0] == &load->results[0] &&
+                    sources[1] == &load->results[1];
+    return is_whole ? load : NULL;
+}

@@ -4,6 +4,7 @@
 #include "cpu/lower/passes.h"
 
 #include "cpu/lower/addresses.h"
+#include "ir/fold.h"
 
 struct simplifier {
     struct ir_rewriter rewriter;
@@ -92,6 +93,42 @@ static const struct ir_value *before_harmless_truncation(const struct cpu_progra
     return fits ? truncation->operands[0] : NULL;
 }
 
+// Whether a float holds a half exactly. The least of two halves needs no rounding, for one.
+static bool is_exact_half(const struct ir_value *value, int depth) {
+    if (ir_is_constant(value)) {
+        float number = ir_bits_to_float(IR_F32, value->bits);
+        return ir_bits_to_float(IR_F16, ir_bits_from_float(IR_F16, number)) == number;
+    }
+    const struct ir_instruction *at = value->definition;
+    if (value->kind != IR_VALUE_RESULT || depth == 0) {
+        return false;
+    }
+    switch (at->opcode) {
+    case IR_FLOAT_CONVERT:
+        return at->operands[0]->type == IR_F16;
+    case IR_FLOAT_MINIMUM:
+    case IR_FLOAT_MAXIMUM:
+    case IR_NEGATE:
+    case IR_ABSOLUTE:
+    case IR_FLOOR:
+    case IR_CEILING:
+    case IR_ROUND_TO_ZERO:
+    case IR_ROUND_TO_EVEN:
+        return is_exact_half(at->operands[0], depth - 1) &&
+               is_exact_half(at->operands[at->operand_count - 1], depth - 1);
+    default:
+        return false;
+    }
+}
+
+static const struct ir_value *before_harmless_rounding(const struct ir_instruction *at) {
+    const struct ir_instruction *rounding =
+        at->opcode == IR_FLOAT_CONVERT && at->operands[0]->type == IR_F16
+            ? ir_defined_by(at->operands[0], IR_FLOAT_CONVERT)
+            : NULL;
+    return rounding && is_exact_half(rounding->operands[0], 2) ? rounding->operands[0] : NULL;
+}
+
 // A misaligned atomic is dropped, so a plain access can stand only for an aligned one.
 static bool is_aligned(const struct cpu_program *program, const struct ir_instruction *at) {
     const struct cpu_variable *variable = cpu_accessed_variable(program, at);
@@ -135,6 +172,7 @@ static void visit(struct ir_rewriter *rewriter, const struct ir_instruction *old
         return;
     }
     const struct ir_value *whole = before_harmless_truncation(program, old);
+    whole = whole ? whole : before_harmless_rounding(old);
     if (whole) {
         rewriter->values[old->results->id] = ir_rewritten(rewriter, whole);
     } else if (is_plain_atomic(program, old)) {

@@ -283,10 +283,7 @@ static void close_stretch(struct splitter *s) {
 
 // Hands the operands of a shared LOOP, BREAK or CONTINUE over through slots: all are read first.
 static void pass_through_slots(struct splitter *s, const struct ir_instruction *old) {
-    const struct ir_value *receivers = old->opcode == IR_LOOP       ? old->parameters
-                                       : old->opcode == IR_CONTINUE ? old->target->parameters
-                                       : old->opcode == IR_BREAK    ? old->target->results
-                                                                    : NULL;
+    const struct ir_value *receivers = cpu_receivers_of(old);
     for (int is_saving = 0; receivers && is_saving < 2; is_saving++) {
         for (uint32_t i = 0; i < old->operand_count; i++) {
             const struct ir_value *value = old->operands[i];
@@ -314,6 +311,25 @@ static void copy_for_each_thread(struct splitter *s, const struct ir_instruction
         ir_return(&rewriter->builder);
     } else {
         ir_rewrite_copy(rewriter, old);
+    }
+}
+
+static bool is_product(const struct ir_instruction *at) {
+    return at && at->opcode == IR_MATRIX_MULTIPLY_ADD;
+}
+
+// Neighbouring matrix products are worked out together, so nothing is saved between them.
+static void save_results(struct splitter *s, const struct ir_instruction *last) {
+    if (is_product(last) && is_product(last->next)) {
+        return;
+    }
+    for (const struct ir_instruction *at = last; at == last || (is_product(last) && is_product(at));
+         at = at->previous) {
+        for (uint32_t i = 0; i < at->result_count; i++) {
+            if (info(s, &at->results[i])->needs_slot) {
+                save(s, &at->results[i], &at->results[i]);
+            }
+        }
     }
 }
 
@@ -351,12 +367,9 @@ static void visit(struct ir_rewriter *rewriter, const struct ir_instruction *old
     } else if (!is_common_instruction(s, old)) {
         open_stretch(s, old);
         copy_for_each_thread(s, old);
-        for (uint32_t i = 0; i < old->result_count && ir_is_reachable(&rewriter->builder); i++) {
-            if (info(s, &old->results[i])->needs_slot) {
-                save(s, &old->results[i], &old->results[i]);
-            }
-        }
-        if (!ir_is_reachable(&rewriter->builder)) {
+        if (ir_is_reachable(&rewriter->builder)) {
+            save_results(s, old);
+        } else {
             close_stretch(s);
         }
     } else if (!s->open) {
