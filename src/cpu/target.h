@@ -8,8 +8,9 @@
 struct cpu_target {
     uint8_t vector_lanes; // How many 32-bit values a register holds.
     uint8_t vector_registers;
-    bool has_wide_shuffles; // One instruction picks any elements of two registers.
-    bool converts_halves;   // One instruction converts between half and float.
+    bool has_variable_shuffles; // One instruction picks words of a register by run-time indices.
+    bool has_wide_shuffles;     // One instruction picks any elements of two registers.
+    bool converts_halves;       // One instruction converts between half and float.
     bool has_gather;
     bool has_fast_gather;    // A gather is quicker than a load for each lane.
     bool has_scatter;        // There is such an instruction.

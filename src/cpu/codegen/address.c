@@ -158,6 +158,10 @@ static LLVMValueRef scale_term(struct cpu_builder *b, struct cpu_address_term te
     return term.stride == 1 ? index : cpu_multiply(b, index, cpu_integer_like(index, term.stride));
 }
 
+static LLVMValueRef index_of(struct cpu_emitter *e, const struct cpu_address_term *term) {
+    return e->is_rare ? cpu_value_afresh(e, term->index) : cpu_value(e, term->index);
+}
+
 static void add_term(struct cpu_emitter *e, struct cpu_address *address,
                      struct cpu_address_term term) {
     LLVMValueRef index = cpu_value(e, term.index);
@@ -247,7 +251,7 @@ LLVMValueRef cpu_sum_of_terms(struct cpu_emitter *e, const struct cpu_address *a
     struct cpu_builder *b = e->b;
     LLVMValueRef sum = NULL;
     ARRAY_FOR_EACH(term, &address->terms) {
-        LLVMValueRef bytes = scale_term(b, *term, cpu_value(e, term->index), type);
+        LLVMValueRef bytes = scale_term(b, *term, index_of(e, term), type);
         sum = sum ? cpu_add(b, sum, bytes) : bytes;
     }
     return sum;
@@ -272,8 +276,7 @@ union cpu_access_shape cpu_describe_access(struct cpu_emitter *e,
         enum cpu_index_kind narrow = term->is_signed ? CPU_INDEX_SIGNED : CPU_INDEX_UNSIGNED;
         shape.index_kind = is_wide ? CPU_INDEX_WIDE : narrow;
         shape.stride = term->stride;
-        cpu_store_lanes_in(e, cpu_value(e, term->index),
-                           CPU_WORKER_MEMBER(e, scratch.access.index));
+        cpu_store_lanes_in(e, index_of(e, term), CPU_WORKER_MEMBER(e, scratch.access.index));
     } else if (address->terms.count > 1) {
         shape.index_kind = CPU_INDEX_WIDE;
         shape.stride = 1;

@@ -104,6 +104,19 @@ void cpu_store_runs(struct cpu_emitter *e, const struct cpu_address *address,
 // One vector with the `count` values of lane 0, then those of lane 1, and so on.
 LLVMValueRef cpu_interleave(struct cpu_builder *b, const LLVMValueRef *values, uint32_t count);
 
+// ---- butterflies.c
+
+// For a path with `flipped_bits`: the offset of the block that the lanes share out, less `start`.
+LLVMValueRef cpu_butterfly_block(struct cpu_emitter *e, const struct cpu_address *address);
+void cpu_move_butterfly(struct cpu_emitter *e, const struct cpu_address *address,
+                        const struct cpu_access_path *path, LLVMValueRef *results);
+
+// ---- prefetch.c
+
+// Asks for what the path says that a load will need later, if anything.
+void cpu_prefetch(struct cpu_emitter *e, const struct cpu_address *address,
+                  const struct cpu_access_path *path);
+
 // ---- matrices.c
 
 // From the interleaved values of a matrix.

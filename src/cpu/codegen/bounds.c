@@ -161,6 +161,10 @@ LLVMValueRef cpu_path_is_usable(struct cpu_emitter *e, const struct cpu_address 
     if (address->plan->index_test.is_needed) {
         usable = cpu_and(b, usable, passes_index_test(e, address));
     }
+    if (path->flipped_bits) {
+        LLVMValueRef offset = cpu_add(b, cpu_butterfly_block(e, address), address->start);
+        return cpu_compare(b, LLVMIntULT, offset, room_for(b, &address->object, path->extent));
+    }
     if (!path->pattern || address->terms.count == 0) {
         return cpu_and(b, usable, running_lanes_are_inside(e, address));
     }

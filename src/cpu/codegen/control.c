@@ -115,7 +115,8 @@ static struct verdict judge_term(struct cpu_emitter *e, const struct cpu_guard_t
     }
     bool is_signed = test->opcode == IR_LESS_SIGNED || test->opcode == IR_LESS_EQUAL_SIGNED;
     LLVMValueRef is_unwrapped =
-        cpu_compare(b, is_signed ? LLVMIntSLT : LLVMIntULT, ends[0], ends[1]);
+        term->may_wrap ? cpu_compare(b, is_signed ? LLVMIntSLT : LLVMIntULT, ends[0], ends[1])
+                       : cpu_bool(b, true);
     // `x < n` holds most easily where x is least, and `n < x` where it is greatest.
     return (struct verdict){cpu_and(b, is_unwrapped, holds[!term->varying]),
                             cpu_and(b, is_unwrapped, cpu_not(b, holds[term->varying]))};
@@ -168,6 +169,7 @@ static void emit_if(struct cpu_emitter *e, struct cpu_construct *construct) {
     if (!ir_is_uniform(&e->lanes, at->operands[0])) {
         if (e->program->branches[at->id]) {
             emit_shortcuts(e, e->program->branches[at->id]);
+            condition = cpu_value_afresh(e, at->operands[0]);
         }
         emit_for_lanes(e, at->body, cpu_and(b, mask, condition), otherwise);
         cpu_enter(b, otherwise);
@@ -228,9 +230,7 @@ static LLVMValueRef read_parameter(struct cpu_emitter *e, struct cpu_construct *
         pattern->wrapping != IR_LANES_EXACT) {
         return cpu_get(e->b, loop->parameters[index]);
     }
-    LLVMValueRef offsets = cpu_offsets_in_pattern(e, parameter);
-    return cpu_add(e->b, cpu_parameter_in_lane(e, parameter, 0),
-                   cpu_subtract(e->b, offsets, cpu_lane(e->b, offsets, cpu_i32(e->b, 0))));
+    return cpu_from_first_lane(e, parameter, cpu_parameter_in_lane(e, parameter, 0));
 }
 
 static void emit_loop(struct cpu_emitter *e, struct cpu_construct *loop) {

@@ -35,7 +35,8 @@ struct cpu_emitter {
     LLVMValueRef frame;      // Of the SIMD-group that is running. It starts with thread memory.
     LLVMValueRef lane_table; // Room for an i64 of each lane, to read them one by one.
     LLVMValueRef first_lane; // Of the slice that is running, as an i32.
-    struct map imports;      // The array that holds each vector for the slices.
+    LLVMValueRef threadgroup_steps[CPU_MAX_FOLLOWED_LOADS]; // See `struct cpu_load_history`.
+    struct map imports;              // The array that holds each vector for the slices.
     LLVMBasicBlockRef before_slices; // Still open, for what the slices import.
     LLVMValueRef zeros;              // What a uniform load outside its object reads.
 
@@ -59,8 +60,13 @@ LLVMValueRef cpu_value(struct cpu_emitter *e, const struct ir_value *value);
 LLVMValueRef cpu_operand(struct cpu_emitter *e, const struct ir_instruction *at, uint32_t index);
 void cpu_define(struct cpu_emitter *e, const struct ir_value *value, LLVMValueRef definition);
 
-// The offsets of a value's lane pattern, as a constant of its type.
-LLVMValueRef cpu_offsets_in_pattern(struct cpu_emitter *e, const struct ir_value *value);
+// All lanes of a value whose pattern has one class and cannot wrap.
+LLVMValueRef cpu_from_first_lane(struct cpu_emitter *e, const struct ir_value *value,
+                                 LLVMValueRef first);
+
+// An index or a guard, computed again here. Code that seldom runs uses this, so that the vector
+// need not be made on the common way.
+LLVMValueRef cpu_value_afresh(struct cpu_emitter *e, const struct ir_value *value);
 
 // One lane of a value, computed with scalars where that saves waiting for the vector.
 LLVMValueRef cpu_value_in_lane(struct cpu_emitter *e, const struct ir_value *value, int lane);
@@ -124,6 +130,11 @@ void cpu_emit_for_each_key(struct cpu_emitter *e, const struct ir_instruction *a
 void cpu_prepare_frames(struct cpu_emitter *e);
 // EACH_SIMDGROUP, EACH_SLICE, and the instructions that carry values in and out of them.
 void cpu_emit_lane_loop(struct cpu_emitter *e, const struct ir_instruction *at);
+
+// ---- prefetch.c
+
+// At the start of a threadgroup: works out how far each followed load moved in the last one.
+void cpu_begin_prefetching(struct cpu_emitter *e);
 
 // ---- barriers.c
 

@@ -40,7 +40,7 @@ static void access_by_routine(struct cpu_emitter *e, const struct cpu_address *a
         cpu_store(b, cpu_embed(b, span, sizeof *span), CPU_WORKER_MEMBER(e, scratch.access.span));
     }
     if (span && span->index_stride) {
-        cpu_store_lanes_in(e, cpu_operand(e, at, at->operand_count - 1),
+        cpu_store_lanes_in(e, cpu_value_afresh(e, at->operands[at->operand_count - 1]),
                            access_values(e, CPU_MAX_SPAN_WORDS));
     }
     cpu_call_routine(e, shape.is_atomic ? CPU_ROUTINE_ATOMIC : routine, at,
@@ -157,11 +157,16 @@ static LLVMValueRef in_wanted_order(struct cpu_emitter *e, const struct cpu_addr
 static struct loaded take_path(struct cpu_emitter *e, const struct parts *parts,
                                const struct cpu_access_path *path) {
     struct loaded loaded = {0};
+    if (parts->items->terms.count) {
+        cpu_prefetch(e, parts->items, path);
+    }
     for (const struct cpu_address *part = parts->items; part < parts->items + parts->count;
          part++) {
         LLVMValueRef *results = loaded.values + part->first;
         if (part->terms.count == 0) {
             move_scalars(e, part, cpu_bool(e->b, true), results);
+        } else if (path->flipped_bits) {
+            cpu_move_butterfly(e, part, path, results);
         } else if (!path->runs) {
             cpu_move_each_lane(e, part, path->pattern ? path : NULL, results);
         } else if (part->instruction->result_count) {

@@ -33,30 +33,6 @@ static LLVMValueRef pick_lanes(struct cpu_builder *b, LLVMValueRef elements, uin
     return pick_lanes(b, cpu_shuffle(b, elements, NULL, half, length / 2), length / 2, indices);
 }
 
-// Asks for what the load will need if it takes the same step again.
-static void prefetch_next_turn(struct cpu_emitter *e, const struct cpu_address *address,
-                               const struct cpu_runs *runs) {
-    enum {
-        CACHE_LINE = 64,
-        INTO_SECOND_LEVEL = 2
-    };
-    struct cpu_builder *b = e->b;
-    LLVMValueRef first =
-        cpu_add(b, address->start, cpu_terms_in_lane(e, address, runs->runs->first_lane));
-    LLVMValueRef previous = cpu_variable(b, b->i64);
-    LLVMValueRef step = cpu_subtract(b, first, llvm.BuildFreeze(b->ir, cpu_get(b, previous), ""));
-    cpu_set(b, previous, first);
-    for (const struct cpu_run *run = runs->runs; run < runs->runs + runs->count; run++) {
-        LLVMValueRef next = cpu_offset(b, pointer_to(e, address, run), step);
-        for (uint32_t byte = 0; byte < run->element_count * ir_type_size(address->type);
-             byte += CACHE_LINE) {
-            cpu_intrinsic(b, "llvm.prefetch", CPU_TYPES(b->pointer),
-                          CPU_VALUES(cpu_at(b, next, byte), cpu_i32(b, 0),
-                                     cpu_i32(b, INTO_SECOND_LEVEL), cpu_i32(b, 1)));
-        }
-    }
-}
-
 static LLVMValueRef load_run(struct cpu_emitter *e, const struct cpu_address *address,
                              const struct cpu_access_path *path, const struct cpu_run *run) {
     uint32_t whole = path->runs->vector_length;
@@ -82,9 +58,6 @@ LLVMValueRef cpu_load_runs(struct cpu_emitter *e, const struct cpu_address *addr
     }
     for (; __builtin_popcount(part_count) > 1; part_count++) {
         parts[part_count] = llvm.GetPoison(llvm.TypeOf(parts[0]));
-    }
-    if (path->prefetches) {
-        prefetch_next_turn(e, address, runs);
     }
     LLVMValueRef elements = cpu_concatenate(b, parts, part_count);
     int32_t in_memory_order[4 * IR_LANE_COUNT];

@@ -31,7 +31,7 @@ LLVMValueRef cpu_operand(struct cpu_emitter *e, const struct ir_instruction *at,
     return is_present ? cpu_value(e, at->operands[index]) : NULL;
 }
 
-LLVMValueRef cpu_offsets_in_pattern(struct cpu_emitter *e, const struct ir_value *value) {
+static LLVMValueRef offsets_of(struct cpu_emitter *e, const struct ir_value *value) {
     const struct ir_lane_pattern *pattern = e->lanes.patterns[value->id];
     LLVMValueRef lanes[IR_LANE_COUNT];
     uint32_t count = pattern->is_uniform ? 1 : e->b->lanes;
@@ -71,10 +71,44 @@ LLVMValueRef cpu_value_in_lane(struct cpu_emitter *e, const struct ir_value *val
     return recompute(e, value, lane, &budget);
 }
 
+static LLVMValueRef recompute_vector(struct cpu_emitter *e, const struct ir_value *value,
+                                     int *budget) {
+    LLVMValueRef known = cpu_value(e, value);
+    const struct ir_lane_pattern *pattern = e->lanes.patterns[value->id];
+    if (!cpu_is_vector(known) || llvm.IsConstant(known) || !(pattern || value->type == IR_BOOL)) {
+        return known;
+    }
+    if (value->type != IR_BOOL && pattern->class_count == 1 &&
+        pattern->wrapping == IR_LANES_EXACT) {
+        return cpu_from_first_lane(e, value, cpu_value_in_lane(e, value, 0));
+    }
+    const struct ir_instruction *at = value->definition;
+    if (value->kind != IR_VALUE_RESULT || !cpu_is_arithmetic(at->opcode) || --*budget < 0) {
+        return known;
+    }
+    LLVMValueRef operands[3] = {0};
+    for (uint32_t i = 0; i < at->operand_count; i++) {
+        operands[i] = recompute_vector(e, at->operands[i], budget);
+    }
+    return cpu_emit_arithmetic(e, at, operands);
+}
+
+LLVMValueRef cpu_value_afresh(struct cpu_emitter *e, const struct ir_value *value) {
+    int budget = RECOMPUTE_LIMIT;
+    return recompute_vector(e, value, &budget);
+}
+
+LLVMValueRef cpu_from_first_lane(struct cpu_emitter *e, const struct ir_value *value,
+                                 LLVMValueRef first) {
+    LLVMValueRef offsets = offsets_of(e, value);
+    return cpu_add(e->b, first,
+                   cpu_subtract(e->b, offsets, cpu_lane(e->b, offsets, cpu_i32(e->b, 0))));
+}
+
 void cpu_define(struct cpu_emitter *e, const struct ir_value *value, LLVMValueRef definition) {
     e->values[value->id] = definition;
     if (ir_pattern_is_constant(e->lanes.patterns[value->id])) {
-        e->values[value->id] = cpu_offsets_in_pattern(e, value);
+        e->values[value->id] = offsets_of(e, value);
     } else if (ir_is_uniform(&e->lanes, value)) {
         e->values[value->id] = cpu_value_in_lane(e, value, 0);
     }
@@ -139,13 +173,12 @@ void cpu_call_routine(struct cpu_emitter *e, enum cpu_routine_index routine,
 static LLVMValueRef read_input(struct cpu_emitter *e, const struct ir_instruction *at) {
     const struct ir_lane_pattern *pattern = e->lanes.patterns[at->results->id];
     if (ir_pattern_is_constant(pattern)) {
-        return cpu_offsets_in_pattern(e, at->results);
+        return offsets_of(e, at->results);
     }
     LLVMValueRef operands[] = {cpu_operand(e, at, 0), cpu_operand(e, at, 1)};
     LLVMValueRef value = e->invocation->read(e->b, e->invocation->context, at, operands);
-    return pattern && !pattern->is_uniform
-               ? cpu_add(e->b, value, cpu_offsets_in_pattern(e, at->results))
-               : value;
+    return pattern && !pattern->is_uniform ? cpu_add(e->b, value, offsets_of(e, at->results))
+                                           : value;
 }
 
 static void write_output(struct cpu_emitter *e, const struct ir_instruction *at) {
@@ -288,6 +321,7 @@ struct cpu_shader_result cpu_emit_shader(struct cpu_builder *b,
     }
     cpu_emit_constants(&e);
     cpu_prepare_frames(&e);
+    cpu_begin_prefetching(&e);
     cpu_emit_region(&e, shader->code->body);
     cpu_enter(b, e.exit);
 

@@ -14,7 +14,7 @@
 
 // The shader has been optimised already, so these only tidy what lanes and masks added.
 static const char final_passes[] =
-    "function(mem2reg,early-cse,simplifycfg,adce,loop-mssa(licm),instsimplify,early-cse,sink)";
+    "function(mem2reg,adce,early-cse,simplifycfg,adce,loop-mssa(licm),instsimplify,early-cse)";
 
 struct processor {
     const char *name;

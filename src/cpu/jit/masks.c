@@ -27,7 +27,8 @@ static bool is_transparent(const struct cpu_builder *b, LLVMValueRef value) {
     }
     LLVMOpcode opcode = llvm.GetInstructionOpcode(value);
     return opcode == LLVMAnd || opcode == LLVMOr || opcode == LLVMXor || opcode == LLVMPHI ||
-           opcode == LLVMShuffleVector;
+           opcode == LLVMShuffleVector ||
+           (opcode == LLVMSelect && !cpu_is_vector(llvm.GetOperand(value, 0)));
 }
 
 static LLVMValueRef twin_of(struct widener *widener, LLVMValueRef mask);
@@ -44,9 +45,13 @@ static LLVMValueRef make_twin(struct widener *widener, LLVMValueRef mask) {
         llvm.PositionBuilderBefore(b->ir, mask);
         return llvm.BuildPhi(b->ir, cpu_shaped_like(mask, b->i32), "");
     }
-    LLVMValueRef x = twin_of(widener, llvm.GetOperand(mask, 0));
-    LLVMValueRef y = twin_of(widener, llvm.GetOperand(mask, 1));
+    bool is_select = opcode == LLVMSelect;
+    LLVMValueRef x = twin_of(widener, llvm.GetOperand(mask, is_select));
+    LLVMValueRef y = twin_of(widener, llvm.GetOperand(mask, is_select + 1));
     llvm.PositionBuilderBefore(b->ir, mask);
+    if (is_select) {
+        return cpu_select(b, llvm.GetOperand(mask, 0), x, y);
+    }
     if (opcode != LLVMShuffleVector) {
         return cpu_binary(b, opcode, x, y);
     }

@@ -11,6 +11,8 @@ enum {
     CPU_MAX_RUNS = 8,
     CPU_MAX_RUN_ELEMENTS = 256, // In all runs together.
     CPU_MAX_PATHS = 2,
+    CPU_MAX_FOLLOWED_LOADS = 16,
+    CPU_CACHE_LINE = 64,
 };
 
 // Lanes whose bytes lie close together, so that one vector can hold them all.
@@ -28,6 +30,14 @@ struct cpu_runs {
     uint16_t element[IR_LANE_COUNT]; // Where its first value is in its run.
 };
 
+// A GPU hides the wait for memory behind other threadgroups. Here a load prefetches for the next
+// one, which is taken to be as far on as this one is from the last. These are offsets in its
+// buffer.
+struct cpu_load_history {
+    int64_t latest;
+    int64_t in_previous_threadgroup;
+};
+
 struct cpu_access_path {
     // Where the lanes are. NULL if each has an address of its own, and only those that are on
     // count.
@@ -37,11 +47,15 @@ struct cpu_access_path {
     uint64_t extent;                         // How many bytes it touches from a first lane's on.
     // One vector access for each run, and shuffles. If NULL, one access for each lane, transposed.
     const struct cpu_runs *runs;
+    // With no pattern: the index is this uniform value XOR one that counts the lanes up from a
+    // multiple of their number, as in a sorting network. The lanes then share out one block.
+    const struct ir_value *flipped_bits;
     bool loads_whole_vectors; // Past the end of a run.
     bool needs_all_lanes;     // A store that cannot leave some out.
     // Lanes that are off may be outside the object: threadgroup memory is padded for that.
     bool tests_running_lanes;
-    bool prefetches; // What the next turn of the loop will need, if it takes the same step.
+    bool prefetches;  // What the next turn of the loop will need, if it takes the same step.
+    uint32_t history; // Its `struct cpu_load_history`, counted from 1, or 0.
 };
 
 enum cpu_access_method {
@@ -67,9 +81,9 @@ struct cpu_access_plan {
     uint32_t length;             // Bytes, for one lane.
     uint32_t piece_size; // In thread memory: so many bytes of a value are sure to share a word.
     bool is_in_loop;
-    bool is_matrix; // A load for a product, which wants the elements in the order of rows.
-    bool is_always_inside;       // In lanes that are off too.
-    bool has_small_offsets;      // What differs between lanes fits in 31 bits.
+    bool is_matrix;         // A load for a product, which wants the elements in the order of rows.
+    bool is_always_inside;  // In lanes that are off too.
+    bool has_small_offsets; // What differs between lanes fits in 31 bits.
     struct cpu_index_test index_test;
     struct cpu_access_path paths[CPU_MAX_PATHS];
     uint32_t path_count;

@@ -151,33 +151,44 @@ static const struct ir_value *receiver_of(const struct ir_instruction *at, uint3
     return passes_on || cpu_is_arithmetic(at->opcode) ? at->results : NULL;
 }
 
-// Returns whether anything more was found to depend on data.
-static bool spread(const struct cpu_program *program, bool *is_data,
-                   const struct ir_instruction *at) {
-    bool has_grown = false;
-    for (uint32_t i = 0; i < at->operand_count; i++) {
-        const struct ir_value *receiver = receiver_of(at, i);
-        if (receiver && is_data[at->operands[i]->id] && !is_data[receiver->id]) {
-            has_grown = is_data[receiver->id] = true;
+// Marks all that is computed from the values that are marked already.
+static const bool *mark_dependents(const struct cpu_program *program, bool *is_marked) {
+    for (bool has_grown = true; has_grown;) {
+        has_grown = false;
+        CPU_FOR_EACH_INSTRUCTION(at, program) {
+            for (uint32_t i = 0; i < at->operand_count; i++) {
+                const struct ir_value *receiver = receiver_of(at, i);
+                if (receiver && is_marked[at->operands[i]->id] && !is_marked[receiver->id]) {
+                    has_grown = is_marked[receiver->id] = true;
+                }
+            }
         }
     }
-    bool is_read = !ir_opcode_is(at->opcode, IR_PURE | IR_CONSTRUCT) && at->opcode != IR_SLOT &&
-                   at->opcode != IR_RESTORE && at->opcode != IR_SLICE;
-    for (uint32_t i = 0; i < at->result_count && is_read; i++) {
-        is_data[at->results[i].id] = !program->lanes.patterns[at->results[i].id];
-    }
-    return has_grown;
+    return is_marked;
 }
 
 const bool *cpu_find_data(const struct cpu_program *program) {
     bool *is_data = IR_TABLE_BY_VALUE(program->shader, bool);
-    for (bool has_grown = true; has_grown;) {
-        has_grown = false;
-        CPU_FOR_EACH_INSTRUCTION(at, program) {
-            has_grown |= spread(program, is_data, at);
+    CPU_FOR_EACH_INSTRUCTION(at, program) {
+        bool is_read = !ir_opcode_is(at->opcode, IR_PURE | IR_CONSTRUCT) && at->opcode != IR_SLOT &&
+                       at->opcode != IR_RESTORE && at->opcode != IR_SLICE;
+        for (uint32_t i = 0; i < at->result_count && is_read; i++) {
+            is_data[at->results[i].id] = !program->lanes.patterns[at->results[i].id];
         }
     }
-    return is_data;
+    return mark_dependents(program, is_data);
+}
+
+const bool *cpu_find_moving_values(const struct cpu_program *program) {
+    bool *moves = IR_TABLE_BY_VALUE(program->shader, bool);
+    CPU_FOR_EACH_INSTRUCTION(at, program) {
+        if (at->opcode == IR_BUILTIN && at->immediate.slot.component == 0) {
+            moves[at->results->id] =
+                at->immediate.slot.index == IR_BUILTIN_THREAD_POSITION_IN_GRID ||
+                at->immediate.slot.index == IR_BUILTIN_THREADGROUP_POSITION_IN_GRID;
+        }
+    }
+    return mark_dependents(program, moves);
 }
 
 // As in `row * width`, where the lanes are known to have different rows.

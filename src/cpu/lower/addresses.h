@@ -56,6 +56,9 @@ bool cpu_is_always_inside(const struct cpu_program *program, const struct ir_ins
 // By value id, in the shader's scratch arena: it differs between lanes in a way read from memory.
 const bool *cpu_find_data(const struct cpu_program *program);
 
+// The same for values that may change from one threadgroup to the next along x.
+const bool *cpu_find_moving_values(const struct cpu_program *program);
+
 // By instruction id, in the same arena: a LOAD of a factor of a matrix product.
 const bool *cpu_find_matrix_loads(const struct cpu_program *program);
 

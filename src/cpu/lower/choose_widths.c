@@ -136,6 +136,7 @@ struct measures {
     uint64_t work;
     uint32_t crossings;     // Values that enter or leave.
     uint32_t pressure;      // The most registers that are live, at the machine's width.
+    bool walks_rows;        // Each lane reads along its own, and many rows would evict each other.
     uint64_t gathered_work; // Of loads at addresses read from memory, in loops that diverge.
 };
 
@@ -189,6 +190,8 @@ static void measure_range(struct slicer *s, const struct ir_instruction *first,
             measure_value(s, &at->results[i], stretch, measures);
         }
         measures->gathered_work += is_in_divergent_loop && gathers(s, at) ? weight : 0;
+        measures->walks_rows |= weight > 1 && at->opcode == IR_LOAD_SPAN && !gathers(s, at) &&
+                                !lanes->patterns[at->operands[0]->id];
         bool is_loop = at->opcode == IR_LOOP;
         uint64_t inner = is_loop ? MINIMUM(weight * LOOP_WEIGHT, UINT32_MAX) : weight;
         bool diverges = is_in_divergent_loop || (is_loop && lanes->constructs[at->id].is_divergent);
@@ -221,7 +224,7 @@ static uint32_t choose_width(const struct slicer *s, struct measures measures) {
     if (measures.gathered_work * WORK_PER_GATHER >= measures.work) {
         return 1;
     }
-    if (measures.size > LARGE_STRETCH) {
+    if (measures.walks_rows || measures.size > LARGE_STRETCH) {
         return target.vector_lanes;
     }
     // A few spills cost less than the latency that more lanes hide.

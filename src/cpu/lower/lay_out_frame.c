@@ -1,10 +1,6 @@
 // Lays out a SIMD-group's frame: its thread memory, its slots, and which lanes have not returned.
 #include "cpu/lower/passes.h"
 
-enum {
-    CACHE_LINE = 64
-};
-
 // Whether some threads may return while others go on to a later stretch.
 static bool returns_early(const struct cpu_program *program, const struct ir_instruction *at) {
     return at->opcode == IR_EACH_SIMDGROUP && program->lanes.constructs[at->id].is_escaped &&
@@ -21,7 +17,7 @@ void cpu_lay_out_frame(struct cpu_program *program) {
             program->slot_offsets[at->id] = size;
             size +=
                 align_up((uint64_t)IR_LANE_COUNT * ir_type_size(cpu_stored_type(at->results->type)),
-                         CACHE_LINE);
+                         CPU_CACHE_LINE);
         }
     }
     CPU_FOR_EACH_INSTRUCTION(at, program) {
@@ -30,7 +26,9 @@ void cpu_lay_out_frame(struct cpu_program *program) {
             size += sizeof(uint64_t);
         }
     }
+    program->history_offset = size;
+    size += program->followed_count * sizeof(struct cpu_load_history);
     program->mask_offset = size;
     program->frame_size =
-        align_up(size + (program->tracks_returns ? sizeof(uint32_t) : 0), CACHE_LINE);
+        align_up(size + (program->tracks_returns ? sizeof(uint32_t) : 0), CPU_CACHE_LINE);
 }

@@ -49,6 +49,7 @@ enum {
 struct cpu_guard_term {
     const struct ir_value *condition; // Uniform, or else a comparison with one operand that is.
     bool is_negated;
+    bool may_wrap;
     uint8_t varying;  // Which operand is not,
     uint8_t lanes[2]; // and the lanes in which that is least and greatest.
 };
@@ -88,12 +89,15 @@ struct cpu_program {
     uint32_t lane_count;
     // From "plan-accesses", by instruction id.
     const struct cpu_access_plan **plans;
+    uint32_t followed_count; // How many loads prefetch for the next threadgroup.
     // From "plan-branches", by instruction id. NULL for most.
     const struct cpu_branch_plan **branches;
     // From "lay-out-frame". A SIMD-group's frame starts with its thread memory.
     uint32_t *slot_offsets; // By instruction id.
     uint32_t mask_offset;   // Of a bit for each lane that has not returned, if `tracks_returns`.
     bool tracks_returns;
+    uint32_t
+        history_offset; // In the first frame: a `struct cpu_load_history` for each of those loads.
     uint32_t frame_size;
 
     pw_error *error; // While passes run.

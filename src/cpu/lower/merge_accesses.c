@@ -387,9 +387,34 @@ static void rewrite_stores(struct merger *merger, const struct merged *merged) {
     ir_emit(&rewriter->builder, IR_STORE_SPAN, immediate, operands, count + 1, IR_VOID, 0);
 }
 
+// Extends a part of a word where it lies, so that it is never packed into narrower lanes.
+static bool extend_in_place(struct ir_rewriter *rewriter, const struct ir_instruction *old) {
+    struct ir_builder *builder = &rewriter->builder;
+    bool is_signed = old->opcode == IR_EXTEND_SIGNED;
+    const struct ir_instruction *part =
+        is_signed || old->opcode == IR_EXTEND_UNSIGNED
+            ? ir_defined_by(ir_rewritten(rewriter, old->operands[0]), IR_TRUNCATE)
+            : NULL;
+    if (!part || part->operands[0]->type != IR_I32 || old->results->type != IR_I32 ||
+        ((struct merger *)rewriter)->program->lanes.patterns[old->results->id]) {
+        return false;
+    }
+    struct ir_value *word = part->operands[0];
+    uint32_t spare = WORD - ir_type_size(part->results->type);
+    rewriter->values[old->results->id] =
+        is_signed ? shifted(builder, IR_SHIFT_RIGHT_SIGNED,
+                            shifted(builder, IR_SHIFT_LEFT, word, spare), spare)
+                  : ir_binary(builder, IR_AND, word,
+                              ir_constant(builder, IR_I32, UINT32_MAX >> 8 * spare));
+    return true;
+}
+
 static void visit(struct ir_rewriter *rewriter, const struct ir_instruction *old) {
     struct merger *merger = (struct merger *)rewriter;
     const struct member *member = merger->member_of[old->id];
+    if (extend_in_place(rewriter, old)) {
+        return;
+    }
     if (!member || !member->merged) {
         ir_rewrite_copy(rewriter, old);
     } else if (old->opcode == IR_LOAD) {

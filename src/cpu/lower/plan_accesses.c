@@ -11,6 +11,7 @@ enum {
     // With more accesses than this, a shader does without some code that is faster but longer,
     // which it would pay for in compile time.
     MANY_ACCESSES = 64,
+    MOST_PREFETCHED_LINES = 8,
 };
 
 struct planner {
@@ -19,6 +20,7 @@ struct planner {
     const bool *is_data;
     bool *is_copied; // By instruction: a LOAD and a STORE that only copy its values.
     const bool *is_matrix;
+    const bool *moves;
     uint32_t access_count;
     uint64_t thread_pointer_steps; // `step_of` all pointers into thread memory, ORed together.
 };
@@ -152,8 +154,9 @@ static void plan_runs(const struct planner *planner, const struct access *access
     }
     path->needs_all_lanes &= !planner->target.has_masked_stores && !is_padded;
     // Steps down the rows of a matrix are too long for the processor to follow.
-    path->prefetches = access->space == IR_DEVICE_POINTER && !access->is_store && runs->count > 1 &&
-                       access->context.is_in_loop && runs->vector_length > 1;
+    path->prefetches = access->space == IR_DEVICE_POINTER && !access->is_store &&
+                       access->context.is_in_loop && path->pattern->class_count > 2 &&
+                       runs->vector_length > 1 && path->extent <= (uint64_t)2 * CPU_CACHE_LINE;
 }
 
 // Returns false if the pattern is of no use.
@@ -207,6 +210,49 @@ static void add_guesses(const struct planner *planner, const struct access *acce
         if (add_path(planner, access, plan, rows) && !plan->paths[plan->path_count - 1].runs) {
             plan->path_count--;
         }
+    }
+}
+
+static void add_butterfly(const struct planner *planner, const struct access *access,
+                          struct cpu_access_plan *plan) {
+    const struct ir_lanes *lanes = &planner->program->lanes;
+    const struct ir_instruction *index = ir_defined_by(access->at->operands[0], IR_INDEX);
+    const struct ir_instruction *flip = index ? ir_defined_by(index->operands[1], IR_XOR) : NULL;
+    if (!flip || access->space != IR_THREADGROUP_POINTER ||
+        !planner->target.has_variable_shuffles || index->immediate.index.stride != WORD ||
+        access->size != WORD || access->count != 1 || flip->results->type != IR_I32 ||
+        !ir_is_uniform(lanes, index->operands[0]) ||
+        !cpu_is_plain_access(planner->program, access->at)) {
+        return;
+    }
+    bool is_first = ir_is_uniform(lanes, flip->operands[0]);
+    const struct ir_lane_pattern *counter = lanes->patterns[flip->operands[is_first]->id];
+    uint32_t lane_count = access->context.lane_count;
+    bool is_so = ir_is_uniform(lanes, flip->operands[!is_first]) && counter &&
+                 counter->class_count == 1 && counter->wrapping == IR_LANES_EXACT &&
+                 counter->zero_bits >= __builtin_ctz(lane_count);
+    for (uint32_t lane = 0; lane < lane_count && is_so; lane++) {
+        is_so = counter->offset[lane] == lane;
+    }
+    if (is_so) {
+        plan->paths[plan->path_count++] = (struct cpu_access_path){
+            .extent = (uint64_t)lane_count * WORD, .flipped_bits = flip->operands[!is_first]};
+    }
+}
+
+// A loop whose bounds were hoisted is short and regular enough for the processor's own prefetching.
+static void plan_history(const struct planner *planner, const struct access *access,
+                         struct cpu_access_plan *plan) {
+    struct cpu_program *program = planner->program;
+    const struct ir_value *pointer = access->at->operands[0];
+    struct cpu_access_path *path = plan->paths;
+    if (program->runs_threadgroup && access->space == IR_DEVICE_POINTER && !access->is_store &&
+        planner->moves[pointer->id] && program->origins.of_value[pointer->id] &&
+        !plan->is_always_inside && !path->prefetches &&
+        program->followed_count < CPU_MAX_FOLLOWED_LOADS &&
+        path->extent * path->pattern->class_count <=
+            (uint64_t)MOST_PREFETCHED_LINES * CPU_CACHE_LINE) {
+        path->history = ++program->followed_count;
     }
 }
 
@@ -288,6 +334,12 @@ static void plan_movement(const struct planner *planner, struct access *access,
         return;
     }
     if (has_pattern && add_path(planner, access, plan, pattern)) {
+        plan_history(planner, access, plan);
+        plan->method = CPU_ACCESS_ROUTINE;
+        return;
+    }
+    add_butterfly(planner, access, plan);
+    if (plan->path_count) {
         plan->method = CPU_ACCESS_ROUTINE;
         return;
     }
@@ -448,6 +500,7 @@ void cpu_plan_accesses(struct cpu_program *program) {
         .target = program->options.target,
         .is_data = cpu_find_data(program),
         .is_matrix = cpu_find_matrix_loads(program),
+        .moves = cpu_find_moving_values(program),
         .is_copied = IR_TABLE_BY_INSTRUCTION(program->shader, bool),
     };
     CPU_FOR_EACH_INSTRUCTION(at, program) {

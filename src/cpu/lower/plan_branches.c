@@ -5,6 +5,8 @@
 // order, so the first and the last speak for the rest, and no mask needs to be made or applied.
 #include "cpu/lower/passes.h"
 
+#include "cpu/lower/addresses.h"
+
 enum {
     // The sides that are copied, in instructions.
     LONGEST_SIDE = 24,
@@ -30,6 +32,7 @@ static bool describe_comparison(const struct cpu_program *program,
         value->type != IR_I32 || pattern->class_count > 1 || pattern->wrapping != IR_LANES_EXACT) {
         return false;
     }
+    term->may_wrap = !cpu_is_small(program, value, false);
     for (int lane = 0; lane < IR_LANE_COUNT; lane++) {
         term->lanes[0] =
             pattern->offset[lane] < pattern->offset[term->lanes[0]] ? lane : term->lanes[0];
