@@ -3,6 +3,7 @@
 #include "cpu/codegen/address.h"
 
 #include "cpu/validation/findings.h"
+#include "cpu/validation/races.h"
 
 void cpu_begin_checks(struct cpu_emitter *e, const LLVMValueRef positions[3]) {
     struct cpu_builder *b = e->b;
@@ -78,8 +79,25 @@ static void check_race(struct cpu_emitter *e, const struct cpu_address *address)
                      cpu_shape_of(at).bits);
 }
 
+static LLVMValueRef is_unsettled(struct cpu_emitter *e, const struct cpu_object *object) {
+    struct cpu_builder *b = e->b;
+    LLVMValueRef races = cpu_load_invariant(b, b->pointer, CPU_WORKER_MEMBER(e, races));
+    LLVMValueRef ends = CPU_LOAD_MEMBER(b, llvm.VectorType(b->i32, CPU_SETTLED_OBJECTS), races,
+                                        struct cpu_settled_objects, ends);
+    LLVMValueRef end = cpu_resize(b, cpu_add(b, object->place, object->size), b->i32, false);
+    return cpu_all(b, cpu_compare(b, LLVMIntNE, ends, end));
+}
+
 void cpu_emit_access_check(struct cpu_emitter *e, const struct cpu_address *address) {
-    (address->instruction->opcode == IR_CHECK_RACE ? check_race : check_bounds)(e, address);
+    if (address->instruction->opcode == IR_CHECK_BOUNDS) {
+        check_bounds(e, address);
+    } else if (address->plan->has_no_rival) {
+        struct cpu_if branch = cpu_if(e->b, is_unsettled(e, &address->object), CPU_EVEN);
+        check_race(e, address);
+        cpu_end_if(e->b, &branch);
+    } else {
+        check_race(e, address);
+    }
 }
 
 // ---- Printing

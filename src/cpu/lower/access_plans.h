@@ -84,6 +84,7 @@ struct cpu_access_plan {
     bool is_matrix;         // A load for a product, which wants the elements in the order of rows.
     bool is_always_inside;  // In lanes that are off too.
     bool has_small_offsets; // What differs between lanes fits in 31 bits.
+    bool has_no_rival;      // A CHECK_RACE of memory that nothing writes between the same barriers.
     struct cpu_index_test index_test;
     struct cpu_access_path paths[CPU_MAX_PATHS];
     uint32_t path_count;

@@ -15,6 +15,9 @@ struct cpu_effects {
 // The bits that stand for thread memory, which no other lane can see.
 #define CPU_PRIVATE_MEMORY (UINT64_MAX << 32)
 
+// The bits of the memory that an access may touch.
+uint64_t cpu_memory_of(const struct cpu_program *program, const struct ir_instruction *at);
+
 // By instruction id, in the shader's scratch arena. A construct has the effects of all it holds.
 // Barriers, atomics and volatile accesses read and write everything that threads share.
 struct cpu_effects *cpu_find_effects(const struct cpu_program *program);

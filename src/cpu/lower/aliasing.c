@@ -26,7 +26,7 @@ bool cpu_is_plain_access(const struct cpu_program *program, const struct ir_inst
     return !variable || !variable->record_size;
 }
 
-static uint64_t memory_of(const struct cpu_program *program, const struct ir_instruction *at) {
+uint64_t cpu_memory_of(const struct cpu_program *program, const struct ir_instruction *at) {
     enum ir_type space = at->operands[0]->type;
     if (space == IR_CONSTANT_POINTER || space == IR_DEVICE_POINTER) {
         return (uint64_t)(space == IR_DEVICE_POINTER) << BUFFER_BIT;
@@ -50,8 +50,8 @@ static struct cpu_effects own_effects(const struct cpu_program *program,
         __attribute__((fallthrough));
     case IR_LOAD_SPAN:
     case IR_STORE_SPAN:
-        return at->result_count ? (struct cpu_effects){.reads = memory_of(program, at)}
-                                : (struct cpu_effects){.writes = memory_of(program, at)};
+        return at->result_count ? (struct cpu_effects){.reads = cpu_memory_of(program, at)}
+                                : (struct cpu_effects){.writes = cpu_memory_of(program, at)};
     case IR_TEXTURE_WRITE: // A texture may be made from a buffer.
     case IR_TEXTURE_ATOMIC:
     case IR_ATOMIC:

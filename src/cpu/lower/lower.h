@@ -88,7 +88,7 @@ struct cpu_program {
     // From "choose-widths": IR_LANE_COUNT, or twice that for some fragment functions.
     uint32_t lane_count;
     // From "plan-accesses", by instruction id.
-    const struct cpu_access_plan **plans;
+    struct cpu_access_plan **plans;
     uint32_t followed_count; // How many loads prefetch for the next threadgroup.
     // From "plan-branches", by instruction id. NULL for most.
     const struct cpu_branch_plan **branches;

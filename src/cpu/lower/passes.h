@@ -14,6 +14,7 @@ void cpu_merge_accesses(struct cpu_program *program);
 void cpu_split_at_barriers(struct cpu_program *program);
 void cpu_choose_widths(struct cpu_program *program);
 void cpu_plan_accesses(struct cpu_program *program);
+void cpu_thin_race_checks(struct cpu_program *program);
 void cpu_plan_branches(struct cpu_program *program);
 void cpu_lay_out_frame(struct cpu_program *program);
 

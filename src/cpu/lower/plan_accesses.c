@@ -516,6 +516,6 @@ void cpu_plan_accesses(struct cpu_program *program) {
         }
     }
     program->plans =
-        ARENA_ARRAY(&program->arena, const struct cpu_access_plan *, code->instruction_count);
+        ARENA_ARRAY(&program->arena, struct cpu_access_plan *, code->instruction_count);
     plan_region(&planner, code->body, (struct context){IR_LANE_COUNT});
 }

@@ -19,7 +19,6 @@ enum {
     MAX_SIMDGROUPS = 32,
     LARGEST_CELL = 16,
     LONGEST_LIST = 512,
-    SETTLED_OBJECTS = 4,
 };
 
 struct touch {
@@ -58,6 +57,7 @@ struct simdgroup {
 };
 
 struct cpu_races {
+    struct cpu_settled_objects settled; // First, where compiled code finds it.
     uint32_t cell_shift;
     uint32_t cell_count;
     struct touch *writes;
@@ -67,8 +67,6 @@ struct cpu_races {
     uint64_t *unsettled; // Written, and not yet published by a barrier.
     uint64_t *touched;   // Unsettled, or read in this round.
     size_t bitmap_size;
-    uint32_t settled_objects[SETTLED_OBJECTS]; // Where some wholly settled variables end.
-    uint32_t settled_count;
 
     uint32_t clock;
     uint32_t reads_ordered_at;  // Any threadgroup barrier keeps a read from seeing later writes,
@@ -240,7 +238,7 @@ void cpu_races_begin_threadgroup(struct cpu_races *races, const uint32_t origin[
         races->clock = 0;
     }
     memset(races->written, 0, 3 * races->bitmap_size);
-    races->settled_count = 0;
+    races->settled = (struct cpu_settled_objects){0};
     races->reads_ordered_at = races->writes_ordered_at = ++races->clock;
     races->round_orders_writes = false;
     forget_waiting_accesses(races);
@@ -344,18 +342,18 @@ static inline bool conflicts(const struct cpu_races *races, struct touch earlier
 
 // The usual read is of a variable that was all written before the last barrier.
 static bool is_object_settled(struct cpu_races *races, uint32_t start, uint32_t size) {
-    for (uint32_t i = 0; i < races->settled_count; i++) {
-        if (races->settled_objects[i] == start + size) {
+    for (uint32_t i = 0; i < races->settled.count; i++) {
+        if (races->settled.ends[i] == start + size) {
             return true;
         }
     }
     struct cell_range range = cells_of(races, start, size);
     // A large variable that is not settled seldom is at both ends.
     if (!is_settled(races, (struct cell_range){range.end - 1, range.end}) ||
-        races->settled_count == SETTLED_OBJECTS || !is_settled(races, range)) {
+        races->settled.count == CPU_SETTLED_OBJECTS || !is_settled(races, range)) {
         return false;
     }
-    races->settled_objects[races->settled_count++] = start + size;
+    races->settled.ends[races->settled.count++] = start + size;
     return true;
 }
 
@@ -514,7 +512,9 @@ void cpu_check_races(struct cpu_shader_worker *worker, uint32_t source_id, uint3
         memcpy(access->digests, given->values[0].narrow, sizeof access->digests);
     }
     races->has_waiting_reads |= !shape.is_write;
-    races->settled_count = shape.is_write ? 0 : races->settled_count;
+    if (shape.is_write) {
+        races->settled = (struct cpu_settled_objects){0};
+    }
     if (!shape.is_write && is_object_settled(races, access->start, given->size)) {
         return;
     }

@@ -5,6 +5,17 @@
 
 #include "cpu/runtime/worker.h"
 
+enum {
+    CPU_SETTLED_OBJECTS = 4
+};
+
+// Where some variables end that are wholly written, and published by a barrier. The rest are zero.
+// A `struct cpu_races` starts with this.
+struct cpu_settled_objects {
+    uint32_t ends[CPU_SETTLED_OBJECTS];
+    uint32_t count;
+};
+
 // For a kernel with `size` bytes of threadgroup memory. Returns NULL if memory runs out.
 struct cpu_races *cpu_races_create(const struct ir_shader *kernel, uint32_t size);
 void cpu_races_destroy(struct cpu_races *races);

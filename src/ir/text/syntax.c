@@ -118,6 +118,8 @@ FIELDS(checked_fields, IMMEDIATE("opcode", checked.opcode, IR_FIELD_OPCODE),
        IMMEDIATE("operation", checked.operation, IR_FIELD_OPTION, operations),
        IMMEDIATE("type", checked.type, IR_FIELD_TYPE),
        IMMEDIATE("count", checked.count, IR_FIELD_UNSIGNED));
+FIELDS(slices_fields, IMMEDIATE("lanes", slices.lane_count, IR_FIELD_UNSIGNED),
+       IMMEDIATE("uniform", slices.uniform_count, IR_FIELD_UNSIGNED));
 FIELDS(texture_fields, TEXTURE_FIELDS(union ir_immediate, texture.type),
        IMMEDIATE("component", texture.component, IR_FIELD_UNSIGNED),
        IMMEDIATE("query", texture.query, IR_FIELD_OPTION, queries),
@@ -154,6 +156,8 @@ static const struct ir_immediate_syntax syntaxes[IR_OPCODE_COUNT] = {
     [IR_TRACE] = {message_fields, .pointee_size = sizeof(struct ir_message)},
     [IR_CHECK_INDEX] = {subscript_fields, .pointee_size = sizeof(struct ir_subscript)},
     [IR_CHECK_BOUNDS] = {checked_fields},
+    [IR_ALL_INSIDE] = {checked_fields},
+    [IR_EACH_SLICE] = {slices_fields},
     [IR_CHECK_RACE] = {checked_fields},
     [IR_CHECK_BARRIER] = {barrier_fields},
 };

@@ -232,6 +232,107 @@ static struct statement random_loop(struct generator *g) {
     return loop;
 }
 
+// ---- Idioms: several statements that a compiler treats as one thing
+
+static const struct variable *declare_in(struct generator *g, struct block *block,
+                                         expression_ref value) {
+    struct statement *added = attempt(g, block, declaration(g, value));
+    return added ? added->variables[0] : NULL;
+}
+
+static void add_access(struct generator *g, struct block *block, struct place place,
+                       bool is_written) {
+    struct statement load = load_from(g, place.pointer);
+    load.source = place;
+    attempt(g, block, is_written ? store_to(g, place) : load);
+}
+
+// The start of a thread's own row. Some rows start just before the index wraps around to zero.
+static expression_ref row_start(struct generator *g, const struct pointer *pointer,
+                                uint32_t length) {
+    expression_ref row = value_of(g, pointer->space == THREADGROUP ? g->member : g->thread);
+    if (chance(g, 30)) {
+        row = with_number(g, REMAINDER, chance(g, 70) ? row : value_of(g, g->checksum),
+                          MAXIMUM(pointer->index_count / length, 1));
+    }
+    row = cast(g, pointer->first_index > INT32_MAX ? LONG : ONE_OF(g, INT, UINT, UINT, ULONG), row);
+    row = chance(g, 70) ? with_number(g, MULTIPLY, row, length)
+                        : binary(g, MULTIPLY, row, parameter(g, SMALL_NUMBER));
+    return with_number(g, ADD, row, (int64_t)pointer->first_index - ONE_OF(g, 0, 0, 0, 1, 2));
+}
+
+// Neighbouring elements, in any order, perhaps with gaps and repeats.
+static void add_neighbours(struct generator *g, struct block *block) {
+    bool is_written = chance(g, 40);
+    const struct pointer *pointer = random_pointer(g, is_written);
+    uint32_t length = ONE_OF(g, 2, 3, 4, 4, 5, 9);
+    const struct variable *start = declare_in(g, block, row_start(g, pointer, length));
+    uint32_t first = below(g, length);
+    for (uint32_t i = 0; start && i < length; i++) {
+        uint32_t element = chance(g, 90) ? (first + i) % length : below(g, length);
+        add_access(g, block,
+                   (struct place){pointer, with_number(g, ADD, value_of(g, start), element)},
+                   is_written);
+    }
+}
+
+static void fold_into_checksum(struct generator *g, struct block *block, uint32_t first_variable) {
+    expression_ref checksum = value_of(g, g->checksum);
+    for (uint32_t i = first_variable; i < g->variables.count; i++) {
+        checksum = binary(g, MIX, checksum, digest_of(g, value_of(g, g->variables.items[i])));
+    }
+    if (checksum->kind != VARIABLE) {
+        attempt(g, block,
+                (struct statement){ASSIGN, .variables = {g->checksum}, .values = {checksum}});
+    }
+    g->variables.count = first_variable;
+}
+
+// A long loop along rows or down columns, with a count that all threads share or one from memory.
+static void add_sweep(struct generator *g, struct block *block) {
+    enum scalar type = ONE_OF(g, INT, UINT);
+    bool follows_data = chance(g, 25);
+    expression_ref first = follows_data
+                               ? with_number(g, AND, cast(g, type, value_of(g, g->checksum)), 7)
+                               : literal(g, type, ONE_OF(g, 0, 0, 1));
+    struct statement *loop = attempt(g, block,
+                                     counting_loop(g, first, parameter(g, OTHER_SMALL_NUMBER),
+                                                   literal(g, type, ONE_OF(g, 1, 1, 1, 2))));
+    uint32_t variable_count = g->variables.count;
+    for (uint32_t left = ONE_OF(g, 1, 1, 2); loop && left; left--) {
+        bool is_written = chance(g, 20);
+        const struct pointer *pointer = random_pointer(g, is_written);
+        expression_ref start = row_start(g, pointer, ONE_OF(g, 1, 1, 2, 40));
+        expression_ref counter = value_of(g, loop->variables[0]);
+        if (chance(g, 30)) {
+            counter = binary(g, MULTIPLY, counter,
+                             chance(g, 50) ? literal(g, type, 2) : parameter(g, SMALL_NUMBER));
+        }
+        expression_ref index = binary(g, chance(g, 90) ? ADD : SUBTRACT, start, counter);
+        for (int64_t i = ONE_OF(g, 0, 0, 0, 1); i >= 0; i--) {
+            add_access(g, loop->blocks, (struct place){pointer, with_number(g, ADD, index, i)},
+                       is_written);
+        }
+    }
+    if (loop) {
+        fold_into_checksum(g, loop->blocks, variable_count);
+    }
+}
+
+// Threads exchange words with a partner, as in a sorting network.
+static void add_butterfly(struct generator *g, struct block *block) {
+    const struct pointer *pointer = random_pointer(g, true);
+    for (int tries = 0; tries < MOST_TRIES && pointer->space != THREADGROUP; tries++) {
+        pointer = random_pointer(g, true);
+    }
+    expression_ref partner =
+        binary(g, XOR, value_of(g, g->member), parameter(g, OTHER_SMALL_NUMBER));
+    for (int is_written = 0; is_written < 2; is_written++) {
+        attempt(g, block, (struct statement){THREADGROUP_BARRIER});
+        add_access(g, block, (struct place){pointer, partner}, is_written);
+    }
+}
+
 static void fill(struct generator *g, struct block *block, uint32_t count, int depth);
 
 static struct statement checksum_store(struct generator *g) {
@@ -334,6 +435,10 @@ static void fill(struct generator *g, struct block *block, uint32_t count, int d
         attempt(g, block, declaration(g, random_wide_uniform(g)));
     }
     for (uint32_t i = 0; i < count; i++) {
+        if (g->features.uses_idioms && chance(g, 30)) {
+            (chance(g, 45) ? add_neighbours : chance(g, 70) ? add_sweep : add_butterfly)(g, block);
+            continue;
+        }
         for (int tries = 0;
              tries < MOST_TRIES && !add_statement(g, block, random_statement(g, depth), depth);
              tries++) {
@@ -350,15 +455,7 @@ static void fill(struct generator *g, struct block *block, uint32_t count, int d
              tries++) {
         }
     }
-    expression_ref checksum = value_of(g, g->checksum);
-    for (uint32_t i = variable_count; i < g->variables.count; i++) {
-        checksum = binary(g, MIX, checksum, digest_of(g, value_of(g, g->variables.items[i])));
-    }
-    if (checksum->kind != VARIABLE) {
-        attempt(g, block,
-                (struct statement){ASSIGN, .variables = {g->checksum}, .values = {checksum}});
-    }
-    g->variables.count = variable_count;
+    fold_into_checksum(g, block, variable_count);
     g->pointers.count = pointer_count;
 }
 
@@ -439,6 +536,7 @@ void generate_program(struct program *program, uint64_t seed) {
     g->features.uses_floats = chance(g, 60);
     g->features.may_stray = chance(g, 55);
     g->features.keeps_wide_values = chance(g, 40);
+    g->features.uses_idioms = chance(g, 60);
     g->features.is_long = chance(g, 1);
     declare_builtins(g);
     generate_resources(g);

@@ -144,7 +144,8 @@ static void add_buffer(struct generator *g, enum space space, struct element ele
 }
 
 static void add_array(struct generator *g, enum space space, const char *prefix, uint32_t length) {
-    struct element element = random_element(g);
+    struct element element =
+        g->features.uses_idioms && chance(g, 40) ? (struct element){UINT, 1} : random_element(g);
     uint32_t size = MINIMUM(length, MOST_ARRAY_BYTES / stride_of(element)) * stride_of(element);
     bool is_argument = space == THREADGROUP && chance(g, 30);
     struct object *object =

@@ -9,6 +9,7 @@ struct features {
     bool sees_lanes; // Uses the built-ins that tell which threads share a SIMD-group.
     bool uses_groups;
     bool uses_floats;
+    bool uses_idioms; // Has accesses that can be merged, or checked once for a whole loop.
     bool may_stray;
     bool keeps_wide_values; // Holds 64-bit values that all lanes share from start to end.
     bool is_long;           // Has so many accesses that the compiler trades speed for size.
