@@ -44,6 +44,9 @@ struct cpu_emitter {
     struct map interleaved;
     const struct ir_instruction *waiting_product; // To be emitted together with the next.
 
+    struct map stored_matrices;
+    LLVMValueRef product_subroutines[2]; // For one product and for two.
+
     LLVMValueRef resume_switch;
     ARRAY(struct cpu_barrier) barriers;
 

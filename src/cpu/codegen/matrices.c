@@ -1,22 +1,21 @@
 // Products of SIMD-group matrices.
 //
-// The shader's layout scatters a row over the lanes, so that every multiplication would need its
-// own shuffles. Here the work is done by rows instead, as a BLAS kernel does it: a row of the sum
-// gains a row of the right matrix times one number of the left, which is broadcast from memory. A
-// row fills only half of the widest vectors, so two products with the same left matrix go together.
+// The work is done by rows, as a BLAS kernel does it: a row of the sum gains a row of the right
+// matrix times one number of the left, which is broadcast from memory. Two products with the same
+// left matrix go together, and share those broadcasts.
 #include "cpu/codegen/address.h"
 
 enum {
     SIDE = CPU_MATRIX_SIDE,
     ELEMENTS = SIDE * SIDE,
-    FURTHEST_PARTNER = 64, // Instructions.
+    FURTHEST_PARTNER = 64,       // Instructions.
+    MOST_STORED_MATRICES = 2048, // Each takes room on the stack.
 };
 
-// One or two products, and the rows of their sums side by side.
+// One product, or two with the same left matrix.
 struct products {
     const struct ir_instruction *instructions[2];
     uint32_t count;
-    LLVMValueRef rows[SIDE];
 };
 
 // ---- Layouts
@@ -58,22 +57,31 @@ static void rows_side_by_side(struct cpu_emitter *e, const struct products *prod
     }
 }
 
-static void define_results(struct cpu_emitter *e, const struct products *products, uint32_t index) {
-    const struct ir_instruction *at = products->instructions[index];
-    LLVMValueRef rows[SIDE];
-    for (int row = 0; row < SIDE; row++) {
-        rows[row] = cpu_slice(e->b, products->rows[row], index * SIDE, SIDE);
-    }
+static void define_results(struct cpu_emitter *e, const struct ir_instruction *at,
+                           const LLVMValueRef rows[SIDE]) {
     cpu_define(e, &at->results[0], cpu_concatenate(e->b, rows, SIDE / 2));
     cpu_define(e, &at->results[1], cpu_concatenate(e->b, rows + SIDE / 2, SIDE / 2));
 }
 
 // ---- Multiplying
 
-static void multiply(struct cpu_emitter *e, struct products *products) {
+// `count` rows of `sums` from `first` on gain their share of the product. `left` is in memory.
+static void accumulate(struct cpu_builder *b, LLVMValueRef left, const LLVMValueRef right[SIDE],
+                       LLVMValueRef sums[SIDE], int first, int count) {
+    for (int k = 0; k < SIDE; k++) {
+        for (int row = first; row < first + count; row++) {
+            LLVMValueRef factor =
+                cpu_load(b, b->f32, cpu_at(b, left, (row * SIDE + k) * (int64_t)sizeof(float)));
+            sums[row] = cpu_fma(b, factor, right[k], sums[row]);
+        }
+    }
+}
+
+static void multiply_in_registers(struct cpu_emitter *e, const struct products *products) {
     struct cpu_builder *b = e->b;
-    rows_side_by_side(e, products, CPU_ADDEND, products->rows);
+    LLVMValueRef sums[SIDE];
     LLVMValueRef right[SIDE];
+    rows_side_by_side(e, products, CPU_ADDEND, sums);
     rows_side_by_side(e, products, CPU_RIGHT, right);
     LLVMValueRef left = cpu_scratch_values(e, 0);
     cpu_store(b, in_row_order(e, products->instructions[0], CPU_LEFT), left);
@@ -81,21 +89,112 @@ static void multiply(struct cpu_emitter *e, struct products *products) {
     // A tile has more sums than there are registers. Left to itself, LLVM advances all of them
     // together, and so loads and stores a sum for every multiplication.
     cpu_separate_instructions(b);
-    int rows_at_once = b->target.vector_lanes == 16 ? SIDE : SIDE / 2;
-    for (int first = 0; first < SIDE; first += rows_at_once) {
-        for (int k = 0; k < SIDE; k++) {
-            for (int row = first; row < first + rows_at_once; row++) {
-                LLVMValueRef factor =
-                    cpu_load(b, b->f32, cpu_at(b, left, (row * SIDE + k) * (int64_t)sizeof(float)));
-                products->rows[row] = cpu_fma(b, factor, right[k], products->rows[row]);
-            }
-        }
-        cpu_separate_instructions(b);
-    }
+    accumulate(b, left, right, sums, 0, SIDE);
+    cpu_separate_instructions(b);
     for (uint32_t i = 0; i < products->count; i++) {
-        define_results(e, products, i);
+        LLVMValueRef rows[SIDE];
+        for (int row = 0; row < SIDE; row++) {
+            rows[row] = cpu_slice(b, sums[row], i * SIDE, SIDE);
+        }
+        define_results(e, products->instructions[i], rows);
     }
 }
+
+// ---- Multiplying in memory
+//
+// With narrower registers a tile's sums live in memory anyway, and its products in line would be
+// more code than the processor can keep decoded. So they call a subroutine.
+
+static LLVMValueRef row_in(struct cpu_builder *b, LLVMValueRef matrix, int64_t row) {
+    return cpu_at(b, matrix, row * (int64_t)sizeof(float[SIDE]));
+}
+
+// The same row of the matrices that `count` parameters point to, side by side.
+static LLVMValueRef load_rows(struct cpu_builder *b, uint32_t first_parameter, uint32_t count,
+                              int row) {
+    LLVMValueRef parts[2];
+    for (uint32_t i = 0; i < count; i++) {
+        LLVMValueRef matrix = cpu_parameter(b, first_parameter + i);
+        parts[i] = cpu_load(b, llvm.VectorType(b->f32, SIDE), row_in(b, matrix, row));
+    }
+    return cpu_concatenate(b, parts, count);
+}
+
+// It takes the left matrix, then `count` right ones, then their addends, and then their results.
+static LLVMValueRef build_subroutine(struct cpu_builder *b, uint32_t count) {
+    struct cpu_subroutine subroutine = cpu_begin_subroutine(b, 1 + 3 * count);
+    int rows_at_once = SIDE / (int)count;
+    for (int first = 0; first < SIDE; first += rows_at_once) {
+        LLVMValueRef right[SIDE];
+        LLVMValueRef sums[SIDE];
+        for (int row = 0; row < SIDE; row++) {
+            right[row] = load_rows(b, 1, count, row);
+            sums[row] = load_rows(b, 1 + count, count, row);
+        }
+        accumulate(b, cpu_parameter(b, 0), right, sums, first, rows_at_once);
+        for (uint32_t i = 0; i < count * rows_at_once; i++) {
+            int row = first + (int)(i / count);
+            cpu_store(b, cpu_slice(b, sums[row], i % count * SIDE, SIDE),
+                      row_in(b, cpu_parameter(b, 1 + 2 * count + i % count), row));
+        }
+    }
+    return cpu_end_subroutine(b, subroutine);
+}
+
+// A matrix on the stack, which later products of the same region may use too.
+struct stored_matrix {
+    const void *region;
+    struct ir_value *values[2];
+    uint64_t is_sum; // A sum and a factor have different layouts.
+};
+
+static LLVMValueRef *place_of(struct cpu_emitter *e, struct stored_matrix matrix) {
+    struct map_entry *entry = map_insert(e->b->arena, &e->stored_matrices, &matrix, sizeof matrix);
+    // A state machine's stack does not last over a barrier.
+    if (!entry->value || e->resume_switch) {
+        entry->value = ARENA_NEW(e->b->arena, LLVMValueRef);
+    }
+    return entry->value;
+}
+
+static LLVMValueRef in_memory(struct cpu_emitter *e, const struct ir_instruction *at,
+                              uint32_t matrix) {
+    LLVMValueRef *place = place_of(
+        e, (struct stored_matrix){
+               at->region, {at->operands[matrix], at->operands[matrix + 1]}, matrix == CPU_ADDEND});
+    if (!*place) {
+        *place = cpu_stack(e->b, sizeof(float[ELEMENTS]));
+        cpu_store(e->b, in_row_order(e, at, matrix), *place);
+    }
+    return *place;
+}
+
+static void multiply_in_memory(struct cpu_emitter *e, const struct products *products) {
+    struct cpu_builder *b = e->b;
+    uint32_t count = products->count;
+    LLVMValueRef arguments[7] = {in_memory(e, products->instructions[0], CPU_LEFT)};
+    LLVMValueRef *results = &arguments[1 + 2 * count];
+    for (uint32_t i = 0; i < count; i++) {
+        arguments[1 + i] = in_memory(e, products->instructions[i], CPU_RIGHT);
+        arguments[1 + count + i] = in_memory(e, products->instructions[i], CPU_ADDEND);
+        results[i] = cpu_stack(b, sizeof(float[ELEMENTS]));
+    }
+    LLVMValueRef *subroutine = &e->product_subroutines[count - 1];
+    *subroutine = *subroutine ? *subroutine : build_subroutine(b, count);
+    cpu_call(b, *subroutine, b->nothing, arguments, 1 + 3 * count);
+    for (uint32_t i = 0; i < count; i++) {
+        const struct ir_instruction *at = products->instructions[i];
+        *place_of(e, (struct stored_matrix){at->region, {&at->results[0], &at->results[1]}, true}) =
+            results[i];
+        LLVMValueRef rows[SIDE];
+        for (int row = 0; row < SIDE; row++) {
+            rows[row] = cpu_load(b, llvm.VectorType(b->f32, SIDE), row_in(b, results[i], row));
+        }
+        define_results(e, at, rows);
+    }
+}
+
+// ---- Pairing
 
 static bool uses_results(const struct ir_instruction *user, const struct ir_instruction *at) {
     for (uint32_t i = 0; i < user->operand_count; i++) {
@@ -130,5 +229,7 @@ void cpu_emit_matrix_product(struct cpu_emitter *e, const struct ir_instruction 
         return;
     }
     struct products products = {{waiting ? waiting : at, at}, waiting ? 2 : 1};
-    multiply(e, &products);
+    bool is_in_line =
+        e->b->target.vector_lanes > SIDE || e->stored_matrices.count > MOST_STORED_MATRICES;
+    (is_in_line ? multiply_in_registers : multiply_in_memory)(e, &products);
 }

@@ -54,6 +54,28 @@ void cpu_begin_function(struct cpu_builder *b, LLVMTypeRef result, const LLVMTyp
     cpu_enter(b, body);
 }
 
+struct cpu_subroutine cpu_begin_subroutine(struct cpu_builder *b, unsigned parameter_count) {
+    struct cpu_subroutine subroutine = {b->function, cpu_current_block(b)};
+    LLVMTypeRef *parameters = ARENA_ARRAY(b->arena, LLVMTypeRef, parameter_count);
+    for (unsigned i = 0; i < parameter_count; i++) {
+        parameters[i] = b->pointer;
+    }
+    b->function = llvm.AddFunction(
+        b->module, "subroutine", llvm.FunctionType(b->nothing, parameters, parameter_count, false));
+    llvm.SetLinkage(b->function, LLVMInternalLinkage);
+    add_function_attributes(b, b->function);
+    cpu_enter(b, cpu_new_block(b));
+    return subroutine;
+}
+
+LLVMValueRef cpu_end_subroutine(struct cpu_builder *b, struct cpu_subroutine subroutine) {
+    LLVMValueRef function = b->function;
+    llvm.BuildRetVoid(b->ir);
+    b->function = subroutine.caller;
+    cpu_enter(b, subroutine.caller_block);
+    return function;
+}
+
 LLVMValueRef cpu_parameter(struct cpu_builder *b, unsigned index) {
     return llvm.GetParam(b->function, index);
 }

@@ -51,6 +51,14 @@ LLVMValueRef cpu_parameter(struct cpu_builder *b, unsigned index);
 // Lets LLVM move loads of a parameter's first `size` bytes out of loops and branches.
 void cpu_promise_readable(struct cpu_builder *b, unsigned index, size_t size);
 
+// A function of pointers that only this code calls. It may be built in the middle of another.
+struct cpu_subroutine {
+    LLVMValueRef caller;
+    LLVMBasicBlockRef caller_block;
+};
+struct cpu_subroutine cpu_begin_subroutine(struct cpu_builder *b, unsigned parameter_count);
+LLVMValueRef cpu_end_subroutine(struct cpu_builder *b, struct cpu_subroutine subroutine);
+
 enum cpu_odds {
     CPU_EVEN,
     CPU_LIKELY,

@@ -16,7 +16,7 @@ enum {
     WORD = 4,
     LONGEST_SPAN = CPU_MAX_SPAN_WORDS * WORD,
     WIDEST_GAP = 8, // Bytes that a load may read for nothing.
-    MOST_INDICES = 4,
+    MOST_INDICES = 8,
     LARGEST_STEP = 1 << 12, // Between the indices of a family.
     MOST_OPEN_FAMILIES = 64,
 };

@@ -53,8 +53,9 @@ static void print_access(struct text *text, const struct ir_instruction *at,
     }
 }
 
-static void annotate(struct text *text, const struct ir_instruction *at, const void *context) {
-    const struct cpu_program *program = context;
+// Each note starts with a space.
+static void add_notes(struct text *text, const struct ir_instruction *at,
+                      const struct cpu_program *program) {
     const struct cpu_span *span = cpu_span_of(program, at);
     if (span) {
         text_format(text, " [%u merged, %u bytes from %d%s]", span->member_count, span->length,
@@ -76,6 +77,12 @@ static void annotate(struct text *text, const struct ir_instruction *at, const v
     if (program->lanes.constructs && at->body && program->lanes.constructs[at->id].is_divergent) {
         text_append(text, " [divergent]");
     }
+}
+
+static void annotate(struct text *text, const struct ir_instruction *at, const void *program) {
+    struct text notes = {.arena = text->arena};
+    add_notes(&notes, at, program);
+    text_append(text, notes.length ? text_string(&notes) + 1 : "");
 }
 
 const char *cpu_print_program(struct arena *arena, const struct cpu_program *program) {
