@@ -70,12 +70,10 @@ enum ir_type spirv_access_type(const struct ir_instruction *access) {
 
 static enum spirv_buffer_use buffer_use(const struct spirv_emitter *emitter,
                                         const struct ir_instruction *access) {
-    const struct ir_value *pointer = access->operands[0];
-    const struct ir_instruction *binding = ir_defined_by(ir_pointer_base(pointer), IR_BINDING);
-    bool is_unwritten =
-        pointer->type == IR_CONSTANT_POINTER || !emitter->shader->summary.has_side_effects ||
-        (binding && !emitter->has_textures_in_place &&
-         !emitter->shader->bindings.items[binding->immediate.slot.index].is_written);
+    // A binding that is only read may be the same buffer as one that is written, and NVIDIA's
+    // driver reads what is marked as read-only through a cache that writes do not reach.
+    bool is_unwritten = access->operands[0]->type == IR_CONSTANT_POINTER ||
+                        !emitter->shader->summary.has_side_effects;
     if (access->opcode == IR_LOAD && is_unwritten && !access->immediate.access.is_volatile) {
         return SPIRV_BUFFER_READ_ONLY;
     }
