@@ -147,9 +147,17 @@ const pw_function_reflection *pw_function_get_reflection(const pw_function *func
     return function->reflection;
 }
 
-// `options` are those of the device that will run it, or NULL.
-static struct ir_shader *lower(pw_function *function, bool is_for_gpu,
-                               const pw_device_descriptor *options, pw_error *error) {
+static struct ir_shader *lower_specialized(pw_function *function,
+                                           const struct msl_specialization *specialization,
+                                           pw_error *error) {
+    return msl_lower_entry_point(function->entry_point.compiled, function->entry_point.number,
+                                 specialization, api_listener(function->library), error);
+}
+
+// `device` is the one that will run it, or NULL.
+static struct ir_shader *lower(pw_function *function, bool is_for_gpu, pw_device *device,
+                               pw_error *error) {
+    const pw_device_descriptor *options = device ? &device->options : NULL;
     struct msl_specialization specialization = {
         .constants = function->constants,
         .constant_count = function->constant_count,
@@ -158,12 +166,25 @@ static struct ir_shader *lower(pw_function *function, bool is_for_gpu,
         .is_traced = options && options->traces,
         .checks_indices = options && options->shader_validation && !is_for_gpu,
     };
-    return msl_lower_entry_point(function->entry_point.compiled, function->entry_point.number,
-                                 &specialization, api_listener(function->library), error);
+    pw_error failure;
+    struct ir_shader *shader = lower_specialized(function, &specialization, &failure);
+    if (shader || strcmp(failure.rule, api_rule_name(API_RULE_CONSTANT_MISSING)) != 0) {
+        if (!shader && error) {
+            *error = failure;
+        }
+        return shader;
+    }
+    // A Mac refuses a function that was given no constants at all, but ggml runs there with one of
+    // several left out.
+    bool goes_on = device && function->constant_count
+                       ? api_relax(device, error, API_RULE_CONSTANT_MISSING, "%s", failure.message)
+                       : api_fail(error, API_RULE_CONSTANT_MISSING, "%s", failure.message);
+    specialization.missing_constants_are_zero = true;
+    return goes_on ? lower_specialized(function, &specialization, error) : NULL;
 }
 
-struct ir_shader *api_lower_stage(pw_function *function, const pw_device *device,
-                                  pw_function_type stage, pw_error *error) {
+struct ir_shader *api_lower_stage(pw_function *function, pw_device *device, pw_function_type stage,
+                                  pw_error *error) {
     static const char *const stages[] = {
         [PW_FUNCTION_TYPE_VERTEX] = "vertex",
         [PW_FUNCTION_TYPE_FRAGMENT] = "fragment",
@@ -182,7 +203,7 @@ struct ir_shader *api_lower_stage(pw_function *function, const pw_device *device
                  api_name(function));
         return NULL;
     }
-    struct ir_shader *shader = lower(function, device->backend->is_gpu, &device->options, error);
+    struct ir_shader *shader = lower(function, device->backend->is_gpu, device, error);
     for (uint32_t i = 0; shader && i < shader->bindings.count; i++) {
         shader->bindings.items[i].may_be_short = device->options.relaxes_debug_rules;
     }

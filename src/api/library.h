@@ -42,5 +42,5 @@ bool api_find_entry_point(const pw_library *library, const char *name,
 pw_data *api_data_create(const void *bytes, size_t size, pw_error *error);
 
 // Lowers the function for one stage of a pipeline. The caller owns the result.
-struct ir_shader *api_lower_stage(pw_function *function, const pw_device *device,
-                                  pw_function_type stage, pw_error *error);
+struct ir_shader *api_lower_stage(pw_function *function, pw_device *device, pw_function_type stage,
+                                  pw_error *error);

@@ -172,7 +172,7 @@ static bool resolve_attachments(pw_render_pipeline *pipeline, pw_error *error) {
 
 static bool lower_functions(pw_render_pipeline *pipeline,
                             const pw_render_pipeline_descriptor *descriptor, pw_error *error) {
-    const pw_device *device = pipeline->object.device;
+    pw_device *device = pipeline->object.device;
     pipeline->vertex =
         api_lower_stage(descriptor->vertex_function, device, PW_FUNCTION_TYPE_VERTEX, error);
     if (!pipeline->vertex || !descriptor->fragment_function ||

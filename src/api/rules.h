@@ -46,6 +46,7 @@
     X(UNKNOWN_FUNCTION, "unknown-function", INVALID, ALWAYS, "Name a vertex, fragment or kernel function of the library") \
     X(UNKNOWN_CONSTANT, "unknown-constant", INVALID, ALWAYS, "Name a function constant of the library") \
     X(CONSTANT_TYPE, "constant-type", INVALID, ALWAYS, "Give a value of the declared type") \
+    X(CONSTANT_MISSING, "function-constant-missing", INVALID, DEBUG_LAYER, "Give it one, or test is_function_constant_defined first") \
     X(CONSTANTS_OPEN, "constants-open", INVALID, ALWAYS, "Create the function with values for its constants") \
     X(FUNCTION_STAGE, "function-stage", INVALID, ALWAYS, "Give a function of the right kind") \
     X(RASTERIZATION, "rasterization", INVALID, ALWAYS, "Disable rasterization exactly when the vertex function returns void") \

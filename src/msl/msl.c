@@ -388,11 +388,10 @@ static void optimize(struct msl_request *request) {
     const struct msl_variable *needed =
         msl_find_needed_constant(request->shader, &lowering->missing);
     if (needed && !lowering->specialization.constants_at_run_time) {
-        request->has_failed = !error_set(
-            request->error, PW_STATUS_INVALID, "function-constant-missing",
-            "'%s' uses the function constant '%s' (index %u), which has no value; give it one, or "
-            "test is_function_constant_defined(%s) first",
-            lowering->entry->name, needed->name, msl_function_constant_index(needed), needed->name);
+        request->has_failed =
+            !error_set(request->error, PW_STATUS_INVALID, "function-constant-missing",
+                       "'%s' uses the function constant '%s' (index %u), which has no value",
+                       lowering->entry->name, needed->name, msl_function_constant_index(needed));
     } else {
         request->has_failed = !ir_validate(request->shader, request->error);
     }

@@ -104,6 +104,8 @@ struct msl_specialization {
     // time, so no branch is folded away. The result is not fit to run.
     bool constants_at_run_time;
 
+    bool missing_constants_are_zero; // They are still not defined.
+
     bool has_native_math; // Fast maths may use the IR's NATIVE opcodes.
     bool is_traced;       // Statements and assignments also emit IR_TRACE.
     bool checks_indices;  // Subscripts also emit IR_CHECK_INDEX.

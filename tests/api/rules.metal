@@ -53,3 +53,7 @@ kernel void shared(threadgroup float *more, device float *out, uint i [[thread_i
     threadgroup_barrier(mem_flags::mem_threadgroup);
     out[i] = own[i ^ 1] + more[i ^ 1];
 }
+
+kernel void tapped(device int *out) {
+    out[0] = taps;
+}

@@ -155,6 +155,8 @@ TEST(functions) {
     assert_null(pw_compute_pipeline_create(
         device, &(pw_compute_pipeline_descriptor){.compute_function = open}, &error));
     expect(API_RULE_CONSTANTS_OPEN, "'empty'");
+    assert_null(kernel("tapped"));
+    expect(API_RULE_CONSTANT_MISSING, "'taps'");
     assert_null(kernel("white"));
     expect(API_RULE_FUNCTION_STAGE, "is a fragment function");
     assert_null(kernel("staged"));

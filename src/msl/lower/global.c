@@ -79,6 +79,9 @@ static struct msl_value read_function_constant(struct msl_walker *walker,
         return msl_value_from_bytes(walker, type, given->bytes);
     }
     require_shader(walker, variable);
+    if (walker->environment->specialization->missing_constants_are_zero) {
+        return msl_value_from_bytes(walker, type, (struct msl_constant_value){0}.bytes);
+    }
     ARRAY_PUSH(walker->arena, &walker->missing_constants, variable);
     struct msl_value value = msl_new_value(walker, msl_component_count(type));
     for (uint32_t i = 0; i < value.count; i++) {

@@ -54,6 +54,26 @@ static void macrosAndConstantsReachTheShader(void) {
     CHECK(*(int *)out.contents == 1324);
 }
 
+static void aConstantThatIsLeftOutIsZero(void) {
+    id<MTLLibrary> library =
+        compile(MSL(constant int given [[function_constant(0)]];
+                    constant int absent [[function_constant(1)]]; kernel void k(device int *out) {
+                        out[0] = given + absent + is_function_constant_defined(absent);
+                    }));
+    NSError *error = nil;
+    CHECK(![device newComputePipelineStateWithFunction:[library newFunctionWithName:@"k"]
+                                                 error:&error]);
+    CHECK([error.localizedDescription containsString:@"has no value"]);
+    MTLFunctionConstantValues *values = [MTLFunctionConstantValues new];
+    [values setConstantValue:&(int){7} type:MTLDataTypeInt atIndex:0];
+    id<MTLBuffer> out = zeros(4);
+    compute(pipelineOf([library newFunctionWithName:@"k" constantValues:values error:nil]), 1,
+            ^(id<MTLComputeCommandEncoder> encoder) {
+              [encoder setBuffer:out offset:0 atIndex:0];
+            });
+    CHECK(*(int *)out.contents == 7);
+}
+
 static void handlersGetWhatWasMade(void) {
     dispatch_semaphore_t done = dispatch_semaphore_create(0);
     __block id<MTLComputePipelineState> made = nil;
@@ -127,6 +147,6 @@ static void archivesAreWrittenAndOpened(void) {
     CHECK([error.domain isEqual:MTLBinaryArchiveDomain]);
 }
 
-RUN(theStandardLibraryNeedsNoInclude, mistakesAreErrorsWithTheirLines,
+RUN(aConstantThatIsLeftOutIsZero, theStandardLibraryNeedsNoInclude, mistakesAreErrorsWithTheirLines,
     macrosAndConstantsReachTheShader, handlersGetWhatWasMade, reflectionGivesLayouts,
     archivesAreWrittenAndOpened)
