@@ -5,7 +5,6 @@ import shutil
 import struct
 from pathlib import Path
 
-import pewter
 import pytest
 from conftest import BUILD, HERE, loads_the_library, run, sdk, write
 
@@ -62,6 +61,8 @@ def test_libraries_pass_through_pipes():
 
 @loads_the_library
 def test_the_other_faces_take_a_stored_library():
+    import pewter  # Only here, since importing it loads the library.
+
     write({"a.metal": STORE.format(name="a", value=5)})
     metal("a.metal", "-o", "a.metallib")
     run(BUILD / "pewter", "check", "--codegen", "a.metallib")
