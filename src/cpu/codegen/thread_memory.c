@@ -29,8 +29,8 @@ static struct local_word find_word(struct cpu_emitter *e, const struct cpu_addre
         row = cpu_add(b, row, cpu_multiply(b, cpu_lane_indices(b), cpu_i32(b, WORD)));
     }
     return (struct local_word){
-        .pointer = cpu_offset(b, e->frame,
-                              cpu_add(b, row, cpu_multiply(b, e->first_lane, cpu_i32(b, WORD)))),
+        .pointer = cpu_offset(
+            b, cpu_offset(b, e->frame, cpu_multiply(b, e->first_lane, cpu_i32(b, WORD))), row),
         .shift = bytes_to_bits(b, cpu_and(b, offset, cpu_i32(b, WORD - 1))),
         .inside = inside,
     };

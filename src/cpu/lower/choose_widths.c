@@ -117,15 +117,35 @@ static bool is_inside(const struct slicer *s, const struct ir_value *value,
            !s->is_hoisted[value->definition->id];
 }
 
-// What has a pattern is computed before the stretch if it can be, and so keeps that pattern after.
+static bool is_pointer_step(const struct ir_instruction *at) {
+    return at->opcode == IR_OFFSET || at->opcode == IR_INDEX;
+}
+
+// What has a pattern and is used after the stretch is computed before it, and so keeps that
+// pattern.
 static void choose_hoisted(struct slicer *s, const struct stretch *stretch, bool is_chosen) {
     for (const struct ir_instruction *at = stretch->first; at != stretch->end; at = at->next) {
-        bool is_so = is_chosen && at->result_count && !at->body &&
-                     (at->operand_count == 0 || s->program->lanes.patterns[at->results->id]);
+        bool is_possible = is_chosen && at->result_count && !at->body &&
+                           (at->operand_count == 0 || s->program->lanes.patterns[at->results->id]);
         for (uint32_t i = 0; i < at->operand_count; i++) {
-            is_so = is_so && !is_inside(s, at->operands[i], stretch);
+            is_possible = is_possible && !is_inside(s, at->operands[i], stretch);
         }
-        s->is_hoisted[at->id] = is_so;
+        s->is_hoisted[at->id] = is_possible;
+    }
+    for (const struct ir_instruction *at = stretch->end; at != stretch->first;) {
+        at = at->previous;
+        bool is_wanted = at->operand_count == 0;
+        for (uint32_t i = 0; i < at->result_count; i++) {
+            is_wanted |= s->last_use[at->results[i].id] >= stretch->end->id;
+        }
+        s->is_hoisted[at->id] &= is_wanted;
+        // A pointer is made again after the stretch, so its operands are used there too.
+        for (uint32_t i = 0; is_wanted && i < at->operand_count; i++) {
+            uint32_t *last_use = &s->last_use[at->operands[i]->id];
+            if (s->is_hoisted[at->id] || is_pointer_step(at)) {
+                *last_use = MAXIMUM(*last_use, stretch->end->id);
+            }
+        }
     }
 }
 
@@ -290,7 +310,15 @@ static struct ir_value *emit_slice(struct slicer *s, struct ir_value *whole) {
         ->results;
 }
 
-// A pointer is made again from the slices of its indices, which an access needs apart.
+// A pointer is made again from the slices of its indices, which an access needs apart. So is an
+// index plus a constant, of which an unrolled loop has many.
+static bool is_made_again(const struct slicer *s, const struct ir_value *value) {
+    const struct ir_instruction *sum = ir_defined_by(value, IR_ADD);
+    return ir_pointer_base(value) != value ||
+           (sum && ir_is_constant(sum->operands[1]) && s->program->lanes.patterns[value->id] &&
+            !ir_defined_by(sum->operands[0], IR_ADD));
+}
+
 static void import(struct slicer *s, const struct ir_value *value) {
     struct ir_rewriter *rewriter = &s->rewriter;
     if (is_inside(s, value, s->current) || ir_is_uniform(&s->program->lanes, value) ||
@@ -303,7 +331,7 @@ static void import(struct slicer *s, const struct ir_value *value) {
     } else if (ir_is_in_scope(rewriter->values[value->id])) {
         return;
     }
-    if (ir_pointer_base(value) == value) {
+    if (!is_made_again(s, value)) {
         rewriter->values[value->id] = emit_slice(s, s->whole[value->id]);
         return;
     }
@@ -336,20 +364,8 @@ static void add_export(const struct slicer *s, const struct ir_value *value, boo
     }
 }
 
-static bool is_pointer_step(const struct ir_instruction *at) {
-    return at->opcode == IR_OFFSET || at->opcode == IR_INDEX;
-}
-
-// A pointer that is used after the stretch is made again there, so its operands are used there too.
 static value_list find_exports(struct slicer *s, uint32_t *uniform_count) {
     const struct stretch *stretch = s->current;
-    for (const struct ir_instruction *at = stretch->end; at != stretch->first;) {
-        at = at->previous;
-        for (uint32_t i = 0; is_pointer_step(at) && i < at->operand_count; i++) {
-            uint32_t *last_use = &s->last_use[at->operands[i]->id];
-            *last_use = MAXIMUM(*last_use, s->last_use[at->results->id]);
-        }
-    }
     value_list exports = {0};
     for (int wants_uniform = 1; wants_uniform >= 0; wants_uniform--) {
         *uniform_count = exports.count;
