@@ -319,11 +319,32 @@ static void add_sweep(struct generator *g, struct block *block) {
     }
 }
 
+// A loop that does little but follow indices from memory.
+static void add_chase(struct generator *g, struct block *block) {
+    const struct pointer *table = g->parameters;
+    expression_ref first =
+        load_of(g, (struct place){table, with_number(g, AND, value_of(g, g->thread), 3)});
+    struct statement *loop =
+        attempt(g, block,
+                counting_loop(g, with_number(g, AND, first, 3), literal(g, INT, PARAMETER_COUNT),
+                              literal(g, INT, 1)));
+    if (loop) {
+        expression_ref index = value_of(g, loop->variables[0]);
+        for (int i = 0; i < 4; i++) {
+            index = load_of(g, (struct place){table, i ? with_number(g, AND, index, 3) : index});
+        }
+        attempt(g, loop->blocks,
+                (struct statement){ASSIGN, .variables = {g->checksum},
+                                   .values = {binary(g, ADD, value_of(g, g->checksum), index)}});
+    }
+}
+
 // Threads exchange words with a partner, as in a sorting network.
 static void add_butterfly(struct generator *g, struct block *block) {
     const struct pointer *pointer = random_pointer(g, true);
-    for (int tries = 0; tries < MOST_TRIES && pointer->space != THREADGROUP; tries++) {
-        pointer = random_pointer(g, true);
+    ARRAY_FOR_EACH(other, &g->pointers) {
+        bool suits = (*other)->space == THREADGROUP && stride_of((*other)->element) == 4;
+        pointer = suits && (*other)->is_writable ? *other : pointer;
     }
     expression_ref partner =
         binary(g, XOR, value_of(g, g->member), parameter(g, OTHER_SMALL_NUMBER));
@@ -436,7 +457,10 @@ static void fill(struct generator *g, struct block *block, uint32_t count, int d
     }
     for (uint32_t i = 0; i < count; i++) {
         if (g->features.uses_idioms && chance(g, 30)) {
-            (chance(g, 45) ? add_neighbours : chance(g, 70) ? add_sweep : add_butterfly)(g, block);
+            static void (*const idioms[])(struct generator * g, struct block * block) = {
+                add_neighbours, add_neighbours, add_neighbours, add_sweep,
+                add_sweep,      add_chase,      add_butterfly};
+            idioms[below(g, COUNT_OF(idioms))](g, block);
             continue;
         }
         for (int tries = 0;

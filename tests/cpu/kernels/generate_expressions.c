@@ -48,12 +48,12 @@ static expression_ref conditional(struct generator *g, expression_ref condition,
                                        .operands = {condition, a, cast(g, a->type, b)}});
 }
 
-static expression_ref load(struct generator *g, struct place place) {
+expression_ref load_of(struct generator *g, struct place place) {
     return node(g, (struct expression){LOAD, place.pointer->element.type, .place = place});
 }
 
 expression_ref parameter(struct generator *g, enum parameter which) {
-    return load(g, (struct place){g->parameters, literal(g, INT, which)});
+    return load_of(g, (struct place){g->parameters, literal(g, INT, which)});
 }
 
 expression_ref digest_of(struct generator *g, expression_ref value) {
@@ -226,7 +226,8 @@ expression_ref random_value(struct generator *g, enum scalar type, int depth) {
     }
     uint32_t roll = below(g, 100);
     if (roll < 12) {
-        return cast(g, type, load(g, random_place(g, random_pointer(g, false), false, depth - 1)));
+        return cast(g, type,
+                    load_of(g, random_place(g, random_pointer(g, false), false, depth - 1)));
     }
     if (roll < 25) {
         return cast(g, type, random_value(g, random_type(g, NUMBERS), depth - 1));

@@ -80,6 +80,7 @@ expression_ref binary(struct generator *g, enum operation operation, expression_
                       expression_ref b);
 expression_ref with_number(struct generator *g, enum operation operation, expression_ref a,
                            int64_t b);
+expression_ref load_of(struct generator *g, struct place place);
 expression_ref parameter(struct generator *g, enum parameter which);
 expression_ref digest_of(struct generator *g, expression_ref value); // A uint.
 
