@@ -165,6 +165,7 @@ static struct ir_shader *lower_until(pw_function *function, bool is_for_gpu, pw_
         .constant_count = function->constant_count,
         .constants_at_run_time = function->leaves_constants_open,
         .has_native_math = is_for_gpu,
+        .runs_calls = !is_for_gpu,
         .is_traced = options && options->traces,
         .checks_indices = options && options->shader_validation && !is_for_gpu,
         .last_pass = last_pass,

@@ -33,16 +33,26 @@ struct ir_instruction *ir_begin_block(struct ir_builder *builder, const enum ir_
     return begin(builder, IR_BLOCK, NULL, 0, result_types, result_count);
 }
 
+struct ir_instruction *ir_begin_with_parameters(struct ir_builder *builder, enum ir_opcode opcode,
+                                                struct ir_value *const *operands,
+                                                uint32_t operand_count,
+                                                const enum ir_type *result_types,
+                                                uint32_t result_count) {
+    struct ir_instruction *construct =
+        begin(builder, opcode, operands, operand_count, result_types, result_count);
+    construct->parameters =
+        ir_new_values(builder->code, construct, IR_VALUE_PARAMETER, operand_count);
+    for (uint32_t i = 0; i < operand_count; i++) {
+        construct->parameters[i].type = operands[i]->type;
+    }
+    return construct;
+}
+
 struct ir_instruction *ir_begin_loop(struct ir_builder *builder, struct ir_value *const *initial,
                                      uint32_t parameter_count, const enum ir_type *result_types,
                                      uint32_t result_count) {
-    struct ir_instruction *loop =
-        begin(builder, IR_LOOP, initial, parameter_count, result_types, result_count);
-    loop->parameters = ir_new_values(builder->code, loop, IR_VALUE_PARAMETER, parameter_count);
-    for (uint32_t i = 0; i < parameter_count; i++) {
-        loop->parameters[i].type = initial[i]->type;
-    }
-    return loop;
+    return ir_begin_with_parameters(builder, IR_LOOP, initial, parameter_count, result_types,
+                                    result_count);
 }
 
 void ir_jump(struct ir_builder *builder, enum ir_opcode opcode, struct ir_instruction *target,

@@ -26,17 +26,76 @@ struct ir_value *ir_new_values(struct ir_code *code, struct ir_instruction *defi
     return values;
 }
 
+struct ir_table_entry {
+    void *item; // NULL in an unused entry.
+    uint64_t hash;
+};
+
+static uint64_t mix(uint64_t hash, uint64_t word) {
+    hash = (hash ^ word) * UINT64_C(0x9e3779b97f4a7c15);
+    return hash ^ hash >> 32;
+}
+
+// From `index` on, the next entry that is unused or has this hash.
+static struct ir_table_entry *probe(const struct ir_table *table, uint64_t hash, uint64_t *index) {
+    for (;;) {
+        struct ir_table_entry *entry = &table->entries[(*index)++ & (table->capacity - 1)];
+        if (!entry->item || entry->hash == hash) {
+            return entry;
+        }
+    }
+}
+
+// Makes sure that `count` items leave a quarter of the entries unused.
+static void make_room(struct arena *arena, struct ir_table *table, uint32_t count) {
+    if (count < table->capacity / 4 * 3) {
+        return;
+    }
+    struct ir_table grown = {.count = table->count, .capacity = MAXIMUM(table->capacity, 64)};
+    while (count >= grown.capacity / 4 * 3) {
+        grown.capacity *= 2;
+    }
+    grown.entries = ARENA_ARRAY(arena, struct ir_table_entry, grown.capacity);
+    for (const struct ir_table_entry *old = table->entries;
+         old && old < table->entries + table->capacity; old++) {
+        uint64_t index = old->hash;
+        while (old->item && grown.entries[index & (grown.capacity - 1)].item) {
+            index++;
+        }
+        if (old->item) {
+            grown.entries[index & (grown.capacity - 1)] = *old;
+        }
+    }
+    *table = grown;
+}
+
+static void fill(struct ir_table *table, struct ir_table_entry *entry, void *item, uint64_t hash) {
+    table->count += !entry->item;
+    *entry = (struct ir_table_entry){item, hash};
+}
+
+void ir_code_reserve(struct ir_code *code, uint32_t instruction_count) {
+    make_room(&code->arena, &code->expressions, instruction_count / 2);
+}
+
 struct ir_value *ir_constant(struct ir_builder *builder, enum ir_type type, uint64_t bits) {
     struct ir_code *code = builder->code;
-    uint64_t key[] = {type, bits & ir_type_mask(type)};
-    struct map_entry *entry = map_insert(&code->arena, &code->constants, key, sizeof key);
-    if (!entry->value) {
-        struct ir_value *constant = ir_new_values(code, NULL, IR_VALUE_CONSTANT, 1);
-        constant->type = type;
-        constant->bits = key[1];
-        entry->value = constant;
+    bits &= ir_type_mask(type);
+    make_room(&code->arena, &code->constants, code->constants.count);
+    uint64_t hash = mix(mix(0, type), bits);
+    for (uint64_t index = hash;;) {
+        struct ir_table_entry *entry = probe(&code->constants, hash, &index);
+        struct ir_value *constant = entry->item;
+        if (!constant) {
+            constant = ir_new_values(code, NULL, IR_VALUE_CONSTANT, 1);
+            constant->type = type;
+            constant->bits = bits;
+            fill(&code->constants, entry, constant, hash);
+        }
+        if (constant->type == type && constant->bits == bits) {
+            return constant;
+        }
     }
-    return entry->value;
 }
 
 struct ir_value *ir_float(struct ir_builder *builder, enum ir_type type, float value) {
@@ -47,10 +106,14 @@ struct ir_instruction *ir_append(struct ir_builder *builder, enum ir_opcode opco
                                  struct ir_value *const *operands, uint32_t operand_count) {
     struct ir_code *code = builder->code;
     struct ir_region *region = builder->region;
-    struct ir_instruction *instruction = ARENA_NEW(&code->arena, struct ir_instruction);
+    struct ir_instruction *instruction =
+        arena_allocate(&code->arena, 1, sizeof *instruction + operand_count * sizeof *operands);
     instruction->opcode = opcode;
     instruction->id = code->instruction_count++;
-    instruction->operands = arena_copy(&code->arena, operands, operand_count * sizeof *operands);
+    instruction->operands = (struct ir_value **)(instruction + 1);
+    for (uint32_t i = 0; i < operand_count; i++) {
+        instruction->operands[i] = operands[i];
+    }
     instruction->operand_count = operand_count;
     instruction->position = builder->position;
     instruction->source_id = builder->source_id;
@@ -63,46 +126,74 @@ struct ir_instruction *ir_append(struct ir_builder *builder, enum ir_opcode opco
     return instruction;
 }
 
-// The place in the table of an instruction that could be reused, or NULL for one that cannot be.
-static struct map_entry *find_equal(struct ir_builder *builder, enum ir_opcode opcode,
-                                    union ir_immediate immediate, struct ir_value *const *operands,
-                                    uint32_t operand_count, uint32_t result_shape) {
-    bool is_constant_load = opcode == IR_LOAD && operands[0]->type == IR_CONSTANT_POINTER;
-    bool repeats = ir_opcode_is(opcode, IR_PURE) || is_constant_load || opcode == IR_CHECK_INDEX;
-    if (!repeats || !ir_is_reachable(builder)) {
-        return NULL;
+// What an instruction is made of, before it is.
+struct recipe {
+    enum ir_opcode opcode;
+    union ir_immediate immediate;
+    struct ir_value *const *operands;
+    uint32_t operand_count;
+    enum ir_type type;
+    uint32_t result_count;
+};
+
+static struct ir_instruction *make(struct ir_builder *builder, const struct recipe *recipe) {
+    struct ir_instruction *instruction =
+        ir_append(builder, recipe->opcode, recipe->operands, recipe->operand_count);
+    instruction->immediate = recipe->immediate;
+    instruction->result_count = recipe->result_count;
+    instruction->results =
+        ir_new_values(builder->code, instruction, IR_VALUE_RESULT, recipe->result_count);
+    for (uint32_t i = 0; i < recipe->result_count; i++) {
+        instruction->results[i].type = recipe->type;
     }
-    uint32_t key[3 + IR_TEXTURE_OPERAND_COUNT];
-    memcpy(key, &immediate, sizeof immediate);
-    key[2] = result_shape << 8 | opcode;
-    for (uint32_t i = 0; i < operand_count; i++) {
-        key[3 + i] = operands[i] ? operands[i]->id : UINT32_MAX;
+    return instruction;
+}
+
+static bool follows(const struct ir_instruction *instruction, const struct recipe *recipe) {
+    bool is_equal = instruction->opcode == recipe->opcode &&
+                    instruction->immediate.bits == recipe->immediate.bits &&
+                    instruction->operand_count == recipe->operand_count &&
+                    instruction->result_count == recipe->result_count &&
+                    (!recipe->result_count || instruction->results->type == recipe->type);
+    for (uint32_t i = 0; is_equal && i < recipe->operand_count; i++) {
+        is_equal = instruction->operands[i] == recipe->operands[i];
     }
-    return map_insert(&builder->code->arena, &builder->code->expressions, key,
-                      (3 + operand_count) * sizeof *key);
+    return is_equal;
+}
+
+// A region that is still open encloses the current one, unless a function has been begun since.
+static bool is_in_scope(const struct ir_builder *builder, const struct ir_instruction *earlier) {
+    return !earlier->region->is_closed &&
+           (!builder->function || earlier->id > builder->function->id);
+}
+
+static struct ir_instruction *reuse_or_make(struct ir_builder *builder,
+                                            const struct recipe *recipe) {
+    struct ir_table *table = &builder->code->expressions;
+    make_room(&builder->code->arena, table, table->count);
+    uint64_t hash = mix(mix(0, recipe->type << 8 | recipe->opcode), recipe->immediate.bits);
+    for (uint32_t i = 0; i < recipe->operand_count; i++) {
+        hash = mix(hash, (uintptr_t)recipe->operands[i]);
+    }
+    struct ir_table_entry *entry;
+    uint64_t index = hash;
+    do {
+        entry = probe(table, hash, &index);
+    } while (entry->item && !follows(entry->item, recipe));
+    if (!entry->item || !is_in_scope(builder, entry->item)) {
+        fill(table, entry, make(builder, recipe), hash);
+    }
+    return entry->item;
 }
 
 struct ir_instruction *ir_emit(struct ir_builder *builder, enum ir_opcode opcode,
                                union ir_immediate immediate, struct ir_value *const *operands,
                                uint32_t operand_count, enum ir_type type, uint32_t result_count) {
-    struct map_entry *entry =
-        find_equal(builder, opcode, immediate, operands, operand_count, result_count << 8 | type);
-    struct ir_instruction *instruction = entry ? entry->value : NULL;
-    // A region that is still open encloses the current one, so its values are in scope.
-    if (instruction && !instruction->region->is_closed) {
-        return instruction;
-    }
-    instruction = ir_append(builder, opcode, operands, operand_count);
-    instruction->immediate = immediate;
-    instruction->results = ir_new_values(builder->code, instruction, IR_VALUE_RESULT, result_count);
-    instruction->result_count = result_count;
-    for (uint32_t i = 0; i < result_count; i++) {
-        instruction->results[i].type = type;
-    }
-    if (entry) {
-        entry->value = instruction;
-    }
-    return instruction;
+    struct recipe recipe = {opcode, immediate, operands, operand_count, type, result_count};
+    bool is_constant_load = opcode == IR_LOAD && operands[0]->type == IR_CONSTANT_POINTER;
+    bool repeats = ir_opcode_is(opcode, IR_PURE) || is_constant_load || opcode == IR_CHECK_INDEX;
+    return repeats && ir_is_reachable(builder) ? reuse_or_make(builder, &recipe)
+                                               : make(builder, &recipe);
 }
 
 // Validation warns of these at run time, so it has to see them.

@@ -9,6 +9,7 @@ struct ir_builder {
     struct ir_region *region;
     const struct ir_position *position; // Given to each new instruction; the caller sets it.
     uint32_t source_id;                 // The same.
+    struct ir_instruction *function;    // The one being built, or NULL.
 };
 
 // Starts at the end of the outermost region. Finish with `ir_return`, then `ir_optimize`.
@@ -95,3 +96,16 @@ void ir_break(struct ir_builder *builder, struct ir_instruction *target,
 void ir_continue(struct ir_builder *builder, struct ir_instruction *loop,
                  struct ir_value *const *values);
 void ir_return(struct ir_builder *builder);
+
+// Moves into the body of a new function, from wherever the builder is. `ir_break` returns from it.
+// After `ir_end_function`, go on with a copy of the builder from before.
+struct ir_instruction *ir_begin_function(struct ir_builder *builder,
+                                         const enum ir_type *parameter_types,
+                                         uint32_t parameter_count, const enum ir_type *result_types,
+                                         uint32_t result_count);
+void ir_end_function(struct ir_builder *builder);
+struct ir_instruction *ir_call(struct ir_builder *builder, struct ir_instruction *function,
+                               struct ir_value *const *arguments);
+
+// Puts the ids of finished code back in program order, after functions were begun amid other code.
+void ir_renumber(struct ir_code *code);

@@ -58,7 +58,8 @@ static void add_immediate(struct hasher *hasher, const struct ir_shader *shader,
 static void add_instruction(struct hasher *hasher, const struct ir_shader *shader,
                             const struct ir_instruction *at) {
     ADD_NUMBERS(hasher, at->opcode, at->id, at->operand_count, at->result_count,
-                at->target ? at->target->id : 0, at->parameters ? at->parameters->id : 0);
+                at->target ? at->target->id : 0, at->callee ? at->callee->id : 0,
+                at->parameters ? at->parameters->id : 0);
     add_immediate(hasher, shader, at);
     for (uint32_t i = 0; i < at->result_count; i++) {
         ADD_NUMBERS(hasher, at->results[i].id, at->results[i].type);

@@ -15,6 +15,16 @@ struct ir_instruction *ir_append(struct ir_builder *builder, enum ir_opcode opco
 struct ir_value *ir_new_values(struct ir_code *code, struct ir_instruction *definition,
                                enum ir_value_kind kind, uint32_t count);
 
+// Begins a LOOP or a FUNCTION, with a parameter for each operand.
+struct ir_instruction *ir_begin_with_parameters(struct ir_builder *builder, enum ir_opcode opcode,
+                                                struct ir_value *const *operands,
+                                                uint32_t operand_count,
+                                                const enum ir_type *result_types,
+                                                uint32_t result_count);
+
+// Makes room for about this many instructions at once.
+void ir_code_reserve(struct ir_code *code, uint32_t instruction_count);
+
 // A BREAK or a CONTINUE with any number of values, for a target whose results are not yet settled.
 void ir_jump(struct ir_builder *builder, enum ir_opcode opcode, struct ir_instruction *target,
              struct ir_value *const *values, uint32_t count);

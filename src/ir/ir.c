@@ -104,6 +104,49 @@ struct ir_instruction *ir_next_in_program(const struct ir_instruction *instructi
     return ir_next_outside(instruction);
 }
 
+struct ir_instruction *ir_entry_of(const struct ir_code *code) {
+    struct ir_instruction *at = code->body->first;
+    while (at->opcode == IR_FUNCTION) {
+        at = at->next;
+    }
+    return at;
+}
+
+const struct ir_instruction *ir_function_of(const struct ir_instruction *instruction) {
+    do {
+        instruction = instruction->region->owner;
+    } while (instruction && instruction->opcode != IR_FUNCTION);
+    return instruction;
+}
+
+bool ir_may_be_in_function(const struct ir_instruction *instruction) {
+    enum ir_opcode opcode = instruction->opcode;
+    bool meets_pipeline = opcode >= IR_BUILTIN && opcode <= IR_DERIVATIVE_Y;
+    return !meets_pipeline && opcode != IR_BARRIER && opcode != IR_RETURN && opcode != IR_LOG &&
+           opcode != IR_TRACE && ir_opcodes[opcode].operand_count != IR_TEXTURE_OPERAND_COUNT;
+}
+
+static void count_calls_in(const struct ir_instruction *at, const struct ir_instruction *end,
+                           uint32_t *counts) {
+    for (; at != end; at = ir_next_in_program(at)) {
+        if (at->opcode == IR_CALL) {
+            counts[at->callee->id]++;
+        }
+    }
+}
+
+const uint32_t *ir_count_calls(struct arena *arena, const struct ir_code *code) {
+    const struct ir_instruction *entry = ir_entry_of(code);
+    uint32_t *counts = ARENA_ARRAY(arena, uint32_t, entry->id);
+    count_calls_in(entry, NULL, counts);
+    for (const struct ir_instruction *at = entry->previous; at; at = at->previous) {
+        if (counts[at->id] > 0) {
+            count_calls_in(at, at->next, counts);
+        }
+    }
+    return counts;
+}
+
 const struct ir_value *ir_pointer_base(const struct ir_value *pointer) {
     while (ir_defined_by(pointer, IR_OFFSET) || ir_defined_by(pointer, IR_INDEX)) {
         pointer = pointer->definition->operands[0];

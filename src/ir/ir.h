@@ -1,4 +1,4 @@
-// The intermediate representation: one entry point, for one thread, with everything inlined.
+// The intermediate representation: one entry point and its functions, for one thread.
 //
 // It is scalar SSA with structured control flow. A region is a list of instructions that ends in
 // one terminator, and a construct (if, block, loop) is an instruction that holds regions. A value
@@ -21,6 +21,12 @@
 #include "ir/opcodes.h"
 #include "ir/types.h"
 #include <pewter/error.h>
+
+enum {
+    IR_INSTRUCTION_LIMIT = 1 << 20,
+    IR_NESTING_LIMIT = 512,        // Of constructs, which passes and back ends recurse over.
+    IR_FUNCTION_HEIGHT_LIMIT = 32, // Every function's height is below it.
+};
 
 // Where an instruction came from.
 struct ir_position {
@@ -158,6 +164,10 @@ union ir_immediate {
         uint32_t scope;  // enum ir_scope
         uint32_t memory; // enum ir_memory_flags
     } barrier;
+    struct {
+        uint32_t height;      // More than that of any function that it calls.
+        uint32_t is_noinline; // The source asks for it to stay a function.
+    } function;
     uint64_t atomic; // enum ir_operation
     struct ir_accessed checked;
     struct {
@@ -222,14 +232,22 @@ struct ir_instruction {
     uint32_t break_count;        // How many BREAKs leave it.
 };
 
+// A hash set with open addressing. Its items are their own keys, which a `struct map` would copy.
+struct ir_table {
+    struct ir_table_entry *entries;
+    uint32_t count;
+    uint32_t capacity;
+};
+
 // The instructions. A pass builds a new one and releases the old, so keep no pointer across it.
 struct ir_code {
     struct arena arena;
     struct ir_region *body;
     uint32_t value_count;
     uint32_t instruction_count;
-    struct map constants;
-    struct map expressions; // Pure instructions, for the builder to reuse.
+    struct ir_instruction *last_function; // That the builder has finished.
+    struct ir_table constants;
+    struct ir_table expressions; // Pure instructions, for the builder to reuse.
 };
 
 // What the code does, as far as a pipeline needs to know. Set by `ir_summarize`.
@@ -262,6 +280,9 @@ struct ir_shader {
     bool runs_per_sample; // It declares [[sample_id]] or a varying interpolated at samples.
     enum ir_depth_promise depth_promise;
     uint32_t maximum_threads; // [[max_total_threads_per_threadgroup]], or 0.
+
+    bool may_keep_functions; // The device runs calls. Otherwise the optimiser inlines them all.
+    bool is_too_large;       // Inlining would pass a limit, so the optimiser gave up.
 
     struct ir_code *code;
     bool borrows_code;                // From the shader that it is a fork of.
@@ -313,6 +334,22 @@ static inline bool ir_is_made_inside(const struct ir_value *value,
 
 // The instruction after `instruction` and all that it holds, in program order, or NULL.
 struct ir_instruction *ir_next_outside(const struct ir_instruction *instruction);
+
+static inline bool ir_has_functions(const struct ir_code *code) {
+    return code->body->first->opcode == IR_FUNCTION;
+}
+
+// The first instruction of the entry point's own code, after the functions.
+struct ir_instruction *ir_entry_of(const struct ir_code *code);
+
+// The FUNCTION around an instruction, or NULL.
+const struct ir_instruction *ir_function_of(const struct ir_instruction *instruction);
+
+// Whether a device can run this instruction in a function. Any other makes its function be inlined.
+bool ir_may_be_in_function(const struct ir_instruction *instruction);
+
+// By the id of each FUNCTION, how many CALLs of it the entry point can reach. In `arena`.
+const uint32_t *ir_count_calls(struct arena *arena, const struct ir_code *code);
 
 // The first position on the chain of calls that is in the user's own source.
 const struct ir_position *ir_user_position(const struct ir_position *position);

@@ -574,7 +574,8 @@ static void merge_results(struct analysis *analysis, const struct ir_instruction
         pattern_ref *known = &analysis->lanes.patterns[target->results[i].id];
         pattern_ref given =
             loosen(analysis, pattern_of(analysis, at->operands[i]), target->results[i].type);
-        bool agrees = !analysis->is_reached[target->id] || given == *known;
+        bool agrees =
+            target->opcode != IR_FUNCTION && (!analysis->is_reached[target->id] || given == *known);
         *known = agrees && !analysis->lanes.constructs[target->id].is_divergent ? given : NULL;
     }
     analysis->is_reached[target->id] = true;

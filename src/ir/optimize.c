@@ -13,6 +13,8 @@ static bool keep_as_lowered(struct ir_shader *shader) {
     return false;
 }
 
+static bool inline_and_simplify(struct ir_shader *shader);
+
 const struct ir_pass ir_passes[] = {
     {"front-end", keep_as_lowered, .repeats = true},
     {"promote-locals", ir_promote_locals, .repeats = true},
@@ -20,6 +22,7 @@ const struct ir_pass ir_passes[] = {
     {"simplify-control-flow", ir_simplify_control_flow, .repeats = true},
     {"unroll-loops", ir_unroll_loops, .repeats = true},
     {"fuse-multiply-add", ir_fuse_multiply_add},
+    {"inline-functions", inline_and_simplify},
     {"widen-small-floats", ir_widen_small_floats},
     {"hoist-invariants", ir_hoist_invariants},
     {"clean-up", ir_remove_dead_code},
@@ -42,6 +45,14 @@ static void simplify(struct ir_shader *shader) {
             has_changed |= pass->run(shader);
         }
     }
+}
+
+static bool inline_and_simplify(struct ir_shader *shader) {
+    bool has_inlined = ir_inline_functions(shader);
+    if (has_inlined) {
+        simplify(shader);
+    }
+    return has_inlined;
 }
 
 void ir_optimize_until(struct ir_shader *shader, const struct ir_pass *last) {

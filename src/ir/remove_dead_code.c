@@ -56,7 +56,26 @@ static bool is_root(const struct ir_instruction *instruction) {
         return instruction->target != instruction->region->owner;
     }
     return instruction->opcode == IR_LOOP || instruction->opcode == IR_RETURN ||
-           ir_opcode_is(instruction->opcode, IR_HAS_EFFECT);
+           instruction->opcode == IR_FUNCTION || ir_opcode_is(instruction->opcode, IR_HAS_EFFECT);
+}
+
+static void mark_roots(struct liveness *liveness) {
+    struct ir_shader *shader = liveness->rewriter.shader;
+    const uint32_t *call_counts =
+        ir_has_functions(shader->code) ? ir_count_calls(&shader->scratch, shader->code) : NULL;
+    for (const struct ir_instruction *at = shader->code->body->first; at;) {
+        if (call_counts && at->opcode == IR_FUNCTION && call_counts[at->id] == 0) {
+            at = at->next;
+            continue;
+        }
+        if (is_root(at)) {
+            mark_instruction(liveness, at);
+        }
+        for (uint32_t i = 0; at->opcode == IR_FUNCTION && i < at->result_count; i++) {
+            mark_value(liveness, &at->results[i]);
+        }
+        at = ir_next_in_program(at);
+    }
 }
 
 static void visit(struct ir_rewriter *rewriter, const struct ir_instruction *old) {
@@ -74,12 +93,7 @@ bool ir_remove_dead_code(struct ir_shader *shader) {
         .values = IR_TABLE_BY_VALUE(shader, bool),
         .instructions = IR_TABLE_BY_INSTRUCTION(shader, bool),
     };
-    for (const struct ir_instruction *at = shader->code->body->first; at;
-         at = ir_next_in_program(at)) {
-        if (is_root(at)) {
-            mark_instruction(&liveness, at);
-        }
-    }
+    mark_roots(&liveness);
     while (liveness.pending.count > 0) {
         mark_sources(&liveness, liveness.pending.items[--liveness.pending.count]);
     }

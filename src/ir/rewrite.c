@@ -149,8 +149,8 @@ void ir_rewrite_end(struct ir_rewriter *rewriter, const struct ir_instruction *o
     restore_variables(rewriter, changed_in(rewriter, old), values + old->result_count);
 }
 
-static void copy_as_block(struct ir_rewriter *rewriter, const struct ir_instruction *old,
-                          const struct ir_region *region) {
+void ir_rewrite_as_block(struct ir_rewriter *rewriter, const struct ir_instruction *old,
+                         const struct ir_region *region) {
     ir_rewrite_begin_block(rewriter, old);
     copy_region(rewriter, region);
     ir_rewrite_end(rewriter, old);
@@ -160,7 +160,7 @@ static void copy_if(struct ir_rewriter *rewriter, const struct ir_instruction *o
     struct ir_value *condition = ir_rewritten(rewriter, old->operands[0]);
     if (ir_is_constant(condition)) {
         rewriter->has_changed = true;
-        copy_as_block(rewriter, old, condition->bits ? old->body : old->otherwise);
+        ir_rewrite_as_block(rewriter, old, condition->bits ? old->body : old->otherwise);
         return;
     }
     ir_variable_list variables = changed_in(rewriter, old);
@@ -207,7 +207,7 @@ void ir_rewrite_copy_loop(struct ir_rewriter *rewriter, const struct ir_instruct
     }
     if (old->body->last->opcode != IR_CONTINUE) {
         rewriter->has_changed = true;
-        copy_as_block(rewriter, old, old->body);
+        ir_rewrite_as_block(rewriter, old, old->body);
         return;
     }
     struct ir_value **initial;
@@ -233,6 +233,40 @@ static void copy_continue(struct ir_rewriter *rewriter, const struct ir_instruct
     struct ir_value **values;
     carried_values(rewriter, old->target, ir_rewritten_operands(rewriter, old), &values);
     ir_continue(&rewriter->builder, rewriter->constructs[old->target->id], values);
+}
+
+static const enum ir_type *types_of(struct ir_rewriter *rewriter, const struct ir_value *values,
+                                    uint32_t count) {
+    enum ir_type *types = ARENA_ARRAY(&rewriter->shader->scratch, enum ir_type, count);
+    for (uint32_t i = 0; i < count; i++) {
+        types[i] = values[i].type;
+    }
+    return types;
+}
+
+// A function keeps its parameters and results, whether or not they are used.
+static void copy_function(struct ir_rewriter *rewriter, const struct ir_instruction *old) {
+    struct ir_builder outer = rewriter->builder;
+    struct ir_instruction *function = ir_begin_function(
+        &rewriter->builder, types_of(rewriter, old->parameters, old->operand_count),
+        old->operand_count, types_of(rewriter, old->results, old->result_count), old->result_count);
+    // Findings look calls up by the heights that the source of a fork has.
+    function->immediate = old->immediate;
+    rewriter->constructs[old->id] = function;
+    for (uint32_t i = 0; i < old->operand_count; i++) {
+        rewriter->values[old->parameters[i].id] = &function->parameters[i];
+    }
+    copy_region(rewriter, old->body);
+    ir_end_function(&rewriter->builder);
+    rewriter->builder = outer;
+}
+
+static void copy_call(struct ir_rewriter *rewriter, const struct ir_instruction *old) {
+    struct ir_instruction *call = ir_call(&rewriter->builder, rewriter->constructs[old->callee->id],
+                                          ir_rewritten_operands(rewriter, old));
+    for (uint32_t i = 0; i < old->result_count; i++) {
+        rewriter->values[old->results[i].id] = &call->results[i];
+    }
 }
 
 static void copy_operation(struct ir_rewriter *rewriter, const struct ir_instruction *old) {
@@ -265,7 +299,7 @@ void ir_rewrite_copy(struct ir_rewriter *rewriter, const struct ir_instruction *
         copy_if(rewriter, old);
         break;
     case IR_BLOCK:
-        copy_as_block(rewriter, old, old->body);
+        ir_rewrite_as_block(rewriter, old, old->body);
         break;
     case IR_EACH_SIMDGROUP:
         ir_rewrite_begin_block(rewriter, old);
@@ -275,6 +309,12 @@ void ir_rewrite_copy(struct ir_rewriter *rewriter, const struct ir_instruction *
         break;
     case IR_LOOP:
         ir_rewrite_copy_loop(rewriter, old, ir_rewritten_operands(rewriter, old));
+        break;
+    case IR_FUNCTION:
+        copy_function(rewriter, old);
+        break;
+    case IR_CALL:
+        copy_call(rewriter, old);
         break;
     case IR_BREAK:
         copy_break(rewriter, old);
@@ -293,6 +333,7 @@ bool ir_rewrite(struct ir_rewriter *rewriter) {
     rewriter->constructs = IR_TABLE_BY_INSTRUCTION(shader, struct ir_instruction *);
     ir_code_create(&shader->code_in_progress);
     struct ir_code *code = shader->code_in_progress;
+    ir_code_reserve(code, shader->code->instruction_count);
     rewriter->builder = (struct ir_builder){.code = code, .region = code->body};
     copy_region(rewriter, shader->code->body);
 

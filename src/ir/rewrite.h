@@ -55,6 +55,10 @@ struct ir_value *ir_rewritten(struct ir_rewriter *rewriter, const struct ir_valu
 struct ir_value **ir_rewritten_operands(struct ir_rewriter *rewriter,
                                         const struct ir_instruction *old);
 
+// Copies one of an old construct's regions as a block that stands for the construct.
+void ir_rewrite_as_block(struct ir_rewriter *rewriter, const struct ir_instruction *old,
+                         const struct ir_region *region);
+
 // Makes a block stand for an old construct, whose contents the pass then emits by itself.
 void ir_rewrite_begin_block(struct ir_rewriter *rewriter, const struct ir_instruction *old);
 void ir_rewrite_end(struct ir_rewriter *rewriter, const struct ir_instruction *old);

@@ -190,6 +190,32 @@ static const char *check_jump(const struct validator *validator,
     return NULL;
 }
 
+static const char *check_function(const struct ir_instruction *function) {
+    if (function->region->owner ||
+        (function->previous && function->previous->opcode != IR_FUNCTION)) {
+        return "it does not come first in the outermost region";
+    }
+    return function->immediate.function.height < IR_FUNCTION_HEIGHT_LIMIT ? NULL : "it is too high";
+}
+
+static const char *check_call(const struct ir_instruction *call) {
+    const struct ir_instruction *callee = call->callee;
+    const struct ir_instruction *caller = ir_function_of(call);
+    if (callee->opcode != IR_FUNCTION ||
+        (caller && caller->immediate.function.height <= callee->immediate.function.height)) {
+        return "it does not call a lower function";
+    }
+    bool matches =
+        call->operand_count == callee->operand_count && call->result_count == callee->result_count;
+    for (uint32_t i = 0; matches && i < call->operand_count; i++) {
+        matches = operand_type(call, i) == callee->parameters[i].type;
+    }
+    for (uint32_t i = 0; matches && i < call->result_count; i++) {
+        matches = call->results[i].type == callee->results[i].type;
+    }
+    return matches ? NULL : "its arguments or results do not match its function";
+}
+
 static const char *check_operands(const struct validator *validator,
                                   const struct ir_instruction *instruction) {
     int expected = ir_opcodes[instruction->opcode].operand_count;
@@ -225,12 +251,19 @@ static const char *check_instruction(const struct validator *validator,
     case IR_BREAK:
     case IR_CONTINUE:
         return check_jump(validator, instruction);
+    case IR_FUNCTION:
+        return check_function(instruction);
+    case IR_CALL:
+        return check_call(instruction);
     case IR_BINDING:
     case IR_INPUT:
     case IR_INPUT_AT:
     case IR_OUTPUT:
         return check_slot(validator->shader, instruction);
     case IR_RETURN:
+        if (ir_function_of(instruction)) {
+            return "it is inside a function";
+        }
         return validator->shader->stage != IR_STAGE_KERNEL && instruction->region->owner
                    ? "only a kernel may return from inside a construct"
                    : NULL;
@@ -276,7 +309,8 @@ static bool check_region(struct validator *validator, const struct ir_region *re
         }
         validator->is_open[instruction->id] = false;
         set_scope(validator, instruction->parameters, instruction->operand_count, false);
-        set_scope(validator, instruction->results, instruction->result_count, true);
+        set_scope(validator, instruction->results, instruction->result_count,
+                  instruction->opcode != IR_FUNCTION);
     }
     IR_FOR_EACH(instruction, region) {
         set_scope(validator, instruction->results, instruction->result_count, false);

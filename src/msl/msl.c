@@ -143,6 +143,8 @@ static void lower(struct msl_request *request, struct lowering *lowering) {
         return;
     }
     request->shader->is_fast_math = request->library->is_fast_math;
+    request->shader->may_keep_functions =
+        lowering->specialization.runs_calls && request->shader->stage == IR_STAGE_KERNEL;
     msl_lower(&interface, request->shader, &lowering->missing);
 }
 
@@ -387,8 +389,14 @@ static void optimize(struct msl_request *request) {
     ir_optimize_until(request->shader, lowering->specialization.last_pass);
     const struct msl_variable *needed =
         msl_find_needed_constant(request->shader, &lowering->missing);
-    if (needed && !lowering->specialization.constants_at_run_time &&
-        !lowering->specialization.last_pass) {
+    if (request->shader->is_too_large) {
+        request->has_failed = !error_set(
+            request->error, PW_STATUS_INVALID, "shader-invalid",
+            "'%s' is too large once its calls are inlined: the limits are %d instructions, and %d "
+            "branches and loops within one another",
+            lowering->entry->name, IR_INSTRUCTION_LIMIT, IR_NESTING_LIMIT);
+    } else if (needed && !lowering->specialization.constants_at_run_time &&
+               !lowering->specialization.last_pass) {
         request->has_failed =
             !error_set(request->error, PW_STATUS_INVALID, "function-constant-missing",
                        "'%s' uses the function constant '%s' (index %u), which has no value",

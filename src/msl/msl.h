@@ -107,6 +107,7 @@ struct msl_specialization {
     bool missing_constants_are_zero; // They are still not defined.
 
     bool has_native_math; // Fast maths may use the IR's NATIVE opcodes.
+    bool runs_calls;      // The device can, in kernels. Otherwise every call is inlined.
     bool is_traced;       // Statements and assignments also emit IR_TRACE.
     bool checks_indices;  // Subscripts also emit IR_CHECK_INDEX.
 

@@ -47,6 +47,10 @@ struct cpu_emitter {
     struct map stored_matrices;
     LLVMValueRef product_subroutines[2]; // For one product and for two.
 
+    struct map functions;   // By FUNCTION.
+    size_t call_area_size;  // Enough for the arguments or the results of any of them.
+    LLVMValueRef call_area; // NULL until there is a call.
+
     LLVMValueRef resume_switch;
     ARRAY(struct cpu_barrier) barriers;
 
@@ -129,6 +133,13 @@ void cpu_emit_for_each_key(struct cpu_emitter *e, const struct ir_instruction *a
 
 // ---- lane_loops.c
 
+// A value's way through memory: one scalar if it is uniform, else the running lanes' part of an
+// array.
+void cpu_spill(struct cpu_emitter *e, LLVMValueRef value, enum ir_type type, bool is_uniform,
+               LLVMValueRef place);
+LLVMValueRef cpu_reload(struct cpu_emitter *e, enum ir_type type, bool is_uniform,
+                        LLVMValueRef place);
+
 // Clears thread memory, and notes which lanes there are, in all the frames of a threadgroup.
 void cpu_prepare_frames(struct cpu_emitter *e);
 // EACH_SIMDGROUP, EACH_SLICE, and the instructions that carry values in and out of them.
@@ -138,6 +149,11 @@ void cpu_emit_lane_loop(struct cpu_emitter *e, const struct ir_instruction *at);
 
 // At the start of a threadgroup: works out how far each followed load moved in the last one.
 void cpu_begin_prefetching(struct cpu_emitter *e);
+
+// ---- functions.c
+
+void cpu_emit_function(struct cpu_emitter *e, const struct ir_instruction *at);
+void cpu_emit_call(struct cpu_emitter *e, const struct ir_instruction *at);
 
 // ---- barriers.c
 

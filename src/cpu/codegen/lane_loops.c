@@ -10,8 +10,8 @@ static LLVMValueRef from_stored(struct cpu_builder *b, LLVMValueRef value, enum 
     return type == IR_BOOL ? cpu_compare(b, LLVMIntSLT, value, cpu_i32(b, 0)) : value;
 }
 
-static void store_in(struct cpu_emitter *e, LLVMValueRef value, enum ir_type type, bool is_uniform,
-                     LLVMValueRef place) {
+void cpu_spill(struct cpu_emitter *e, LLVMValueRef value, enum ir_type type, bool is_uniform,
+               LLVMValueRef place) {
     value = to_stored(e->b, value, type);
     if (is_uniform) {
         cpu_store(e->b, cpu_lane(e->b, value, cpu_i32(e->b, 0)), place);
@@ -20,8 +20,8 @@ static void store_in(struct cpu_emitter *e, LLVMValueRef value, enum ir_type typ
     }
 }
 
-static LLVMValueRef load_from(struct cpu_emitter *e, enum ir_type type, bool is_uniform,
-                              LLVMValueRef place) {
+LLVMValueRef cpu_reload(struct cpu_emitter *e, enum ir_type type, bool is_uniform,
+                        LLVMValueRef place) {
     LLVMTypeRef element = cpu_type_of(e->b, cpu_stored_type(type));
     return from_stored(
         e->b, is_uniform ? cpu_load(e->b, element, place) : cpu_load_lanes_from(e, element, place),
@@ -122,9 +122,9 @@ static void emit_slot_access(struct cpu_emitter *e, const struct ir_instruction 
     LLVMValueRef place = cpu_at(e->b, e->frame, e->program->slot_offsets[slot->definition->id]);
     bool is_uniform = ir_is_uniform(&e->lanes, slot);
     if (at->opcode == IR_SAVE) {
-        store_in(e, cpu_operand(e, at, 1), slot->type, is_uniform, place);
+        cpu_spill(e, cpu_operand(e, at, 1), slot->type, is_uniform, place);
     } else {
-        cpu_define(e, at->results, load_from(e, slot->type, is_uniform, place));
+        cpu_define(e, at->results, cpu_reload(e, slot->type, is_uniform, place));
     }
 }
 
@@ -148,7 +148,7 @@ static LLVMValueRef import(struct cpu_emitter *e, LLVMValueRef whole, enum ir_ty
         cpu_store(b, to_stored(b, whole, type), array);
         cpu_enter(b, current);
     }
-    return load_from(e, type, false, array);
+    return cpu_reload(e, type, false, array);
 }
 
 // Slices in which no lane is on are skipped, and give zeros.
@@ -161,7 +161,7 @@ static void emit_each_slice(struct cpu_emitter *e, const struct ir_instruction *
         enum ir_type type = at->results[i].type;
         results[i] = new_array(b, type);
         if (mask != cpu_bool(b, true)) {
-            store_in(e, llvm.ConstNull(cpu_type_of(b, type)), type, false, results[i]);
+            cpu_spill(e, llvm.ConstNull(cpu_type_of(b, type)), type, false, results[i]);
         }
     }
     e->imports = (struct map){0};
@@ -177,8 +177,8 @@ static void emit_each_slice(struct cpu_emitter *e, const struct ir_instruction *
     e->mask = b->lanes == 1 ? cpu_bool(b, true) : e->mask;
     cpu_emit_loop_body(e, at, slices.next);
     for (uint32_t i = 0; i < at->result_count; i++) {
-        store_in(e, cpu_operand(e, at->body->last, i), at->results[i].type, i < uniform_count,
-                 results[i]);
+        cpu_spill(e, cpu_operand(e, at->body->last, i), at->results[i].type, i < uniform_count,
+                  results[i]);
     }
     cpu_end_for(b, &slices);
     b->lanes = IR_LANE_COUNT;
@@ -190,7 +190,7 @@ static void emit_each_slice(struct cpu_emitter *e, const struct ir_instruction *
     cpu_enter(b, slices.end);
     for (uint32_t i = 0; i < at->result_count; i++) {
         cpu_define(e, &at->results[i],
-                   load_from(e, at->results[i].type, i < uniform_count, results[i]));
+                   cpu_reload(e, at->results[i].type, i < uniform_count, results[i]));
     }
 }
 

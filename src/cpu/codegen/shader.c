@@ -231,6 +231,10 @@ void cpu_emit_instruction(struct cpu_emitter *e, const struct ir_instruction *at
         cpu_define(e, at->results, cpu_emit_arithmetic(e, at, operands));
     } else if (opcode >= IR_EACH_SIMDGROUP && opcode <= IR_SLICE) {
         cpu_emit_lane_loop(e, at);
+    } else if (opcode == IR_FUNCTION) {
+        cpu_emit_function(e, at);
+    } else if (opcode == IR_CALL) {
+        cpu_emit_call(e, at);
     } else if (opcode == IR_ALL_LANES) {
         cpu_define(e, at->results, cpu_all(e->b, cpu_operand(e, at, 0)));
     } else if (ir_opcode_is(opcode, IR_CONSTRUCT | IR_TERMINATOR)) {

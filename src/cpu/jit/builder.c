@@ -42,10 +42,10 @@ static void add_function_attributes(struct cpu_builder *b, LLVMValueRef function
     llvm.AddAttributeAtIndex(function, LLVMAttributeFunctionIndex, flag_attribute(b, "nounwind"));
 }
 
-void cpu_begin_function(struct cpu_builder *b, LLVMTypeRef result, const LLVMTypeRef *parameters,
-                        unsigned parameter_count) {
+static void begin_function(struct cpu_builder *b, const char *name, LLVMTypeRef result,
+                           const LLVMTypeRef *parameters, unsigned parameter_count) {
     LLVMTypeRef type = llvm.FunctionType(result, (LLVMTypeRef *)parameters, parameter_count, false);
-    b->function = llvm.AddFunction(b->module, cpu_function_names[b->function_count++], type);
+    b->function = llvm.AddFunction(b->module, name, type);
     add_function_attributes(b, b->function);
     // The first block holds only variables.
     cpu_enter(b, cpu_new_block(b));
@@ -74,6 +74,17 @@ LLVMValueRef cpu_end_subroutine(struct cpu_builder *b, struct cpu_subroutine sub
     b->function = subroutine.caller;
     cpu_enter(b, subroutine.caller_block);
     return function;
+}
+
+void cpu_begin_function(struct cpu_builder *b, LLVMTypeRef result, const LLVMTypeRef *parameters,
+                        unsigned parameter_count) {
+    begin_function(b, cpu_function_names[b->function_count++], result, parameters, parameter_count);
+}
+
+void cpu_begin_inner_function(struct cpu_builder *b, LLVMTypeRef result,
+                              const LLVMTypeRef *parameters, unsigned parameter_count) {
+    begin_function(b, "function", result, parameters, parameter_count);
+    llvm.SetLinkage(b->function, LLVMInternalLinkage);
 }
 
 LLVMValueRef cpu_parameter(struct cpu_builder *b, unsigned index) {

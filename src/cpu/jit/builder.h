@@ -47,6 +47,9 @@ void cpu_widen_masks(struct cpu_builder *b);
 // Starts the next of the code's functions. End it with llvm.BuildRetVoid or llvm.BuildRet.
 void cpu_begin_function(struct cpu_builder *b, LLVMTypeRef result, const LLVMTypeRef *parameters,
                         unsigned parameter_count);
+// The same for a function that only the code itself calls.
+void cpu_begin_inner_function(struct cpu_builder *b, LLVMTypeRef result,
+                              const LLVMTypeRef *parameters, unsigned parameter_count);
 LLVMValueRef cpu_parameter(struct cpu_builder *b, unsigned index);
 // Lets LLVM move loads of a parameter's first `size` bytes out of loops and branches.
 void cpu_promise_readable(struct cpu_builder *b, unsigned index, size_t size);

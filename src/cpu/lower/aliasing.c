@@ -58,6 +58,8 @@ static struct cpu_effects own_effects(const struct cpu_program *program,
     case IR_BARRIER:
     case IR_FENCE:
         return on_everything;
+    case IR_CALL:
+        return (struct cpu_effects){UINT64_MAX, UINT64_MAX};
     default:
         return (struct cpu_effects){.reads = (uint64_t)is_texture << BUFFER_BIT};
     }

@@ -14,7 +14,8 @@ bool cpu_region_is_cheap(const struct ir_region *region) {
 }
 
 bool cpu_ends_thread(const struct ir_instruction *at) {
-    while (at->opcode == IR_BREAK && at->target->opcode != IR_EACH_SIMDGROUP) {
+    while (at->opcode == IR_BREAK && at->target->opcode != IR_EACH_SIMDGROUP &&
+           at->target->opcode != IR_FUNCTION) {
         at = at->target->next;
     }
     return at->opcode == IR_RETURN || at->opcode == IR_UNREACHABLE;

@@ -30,6 +30,7 @@ struct value_info {
 struct splitter {
     struct ir_rewriter rewriter;
     struct cpu_program *program;
+    const struct ir_instruction *entry;
     struct ir_lanes threads; // Across the whole threadgroup.
     struct value_info *values;
     bool *is_shared;      // By instruction: it runs once for the threadgroup, and ends a stretch.
@@ -207,7 +208,7 @@ static void find_crossings(struct splitter *s) {
             result->needs_slot = is_shared && !result->is_common;
             result->cost = cost;
         }
-        for (uint32_t i = 0; at->opcode == IR_LOOP && i < at->operand_count; i++) {
+        for (uint32_t i = 0; at->parameters && i < at->operand_count; i++) {
             struct value_info *parameter = info(s, &at->parameters[i]);
             parameter->stretch = is_shared ? NO_STRETCH : stretch;
             parameter->needs_slot = is_shared && !parameter->is_common;
@@ -354,10 +355,12 @@ static void declare_slots(struct splitter *s) {
 
 static void visit(struct ir_rewriter *rewriter, const struct ir_instruction *old) {
     struct splitter *s = (struct splitter *)rewriter;
-    if (old == rewriter->shader->code->body->first) {
+    if (old == s->entry) {
         declare_slots(s);
     }
-    if (!is_in_shared_region(s, old)) {
+    if (old->opcode == IR_FUNCTION) {
+        ir_rewrite_copy(rewriter, old);
+    } else if (!is_in_shared_region(s, old)) {
         copy_for_each_thread(s, old);
     } else if (s->is_shared[old->id]) {
         pass_through_slots(s, old);
@@ -395,6 +398,7 @@ void cpu_split_at_barriers(struct cpu_program *program) {
     struct splitter s = {
         .rewriter = {.shader = shader, .visit = visit},
         .program = program,
+        .entry = ir_entry_of(shader->code),
         .threads = ir_analyze_threadgroup(&shader->scratch, shader, program->options.layout),
         .values = IR_TABLE_BY_VALUE(shader, struct value_info),
         .is_shared = IR_TABLE_BY_INSTRUCTION(shader, bool),

@@ -34,6 +34,8 @@ struct cpu_shader_worker {
     int32_t turns_left;    // How many more turns loops may take, once `stop` is set.
     uint32_t stopped_loop; // The `source_id` of the outermost loop that has turned since then.
     uint32_t traced[3];    // The position to trace.
+    // By the height of a function: the `source_id` of the last call of such a one.
+    uint32_t calls[IR_FUNCTION_HEIGHT_LIMIT];
     uint32_t position[3][IR_LANE_COUNT]; // This and the next: only if there may be findings.
     const struct backend_binding *bindings;
     struct cpu_execution *execution;

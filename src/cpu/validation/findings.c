@@ -43,6 +43,7 @@ struct cpu_finding cpu_finding_for(const struct cpu_shader_worker *worker, enum 
         .origin = CPU_UNKNOWN_SOURCE,
         .other_source_id = CPU_UNKNOWN_SOURCE,
     };
+    memcpy(finding.calls, worker->calls, sizeof finding.calls);
     CPU_FOR_EACH_LANE(lane, lanes) {
         struct cpu_thread thread = cpu_thread_in_lane(worker, lane);
         if (finding.count++ == 0 || cpu_compare_threads(&thread, &finding.thread) < 0) {

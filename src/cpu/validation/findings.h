@@ -60,7 +60,8 @@ struct cpu_finding {
     int32_t origin;          // The `source_id` of the variable or binding, or CPU_UNKNOWN_SOURCE.
     const char *argument;    // Else the name of an argument that has the same buffer, or NULL.
     int32_t other_source_id; // Of the other access in a race, or of another barrier.
-    uint32_t other_position[3]; // Of the other thread.
+    uint32_t other_position[3];               // Of the other thread.
+    uint32_t calls[IR_FUNCTION_HEIGHT_LIMIT]; // As the worker had them.
     uint64_t count;
 };
 

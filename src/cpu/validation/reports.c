@@ -273,11 +273,21 @@ static const struct {
     [CPU_RULE_NAN_OUTPUT] = {"nan-output", false, describe_nan},
 };
 
-static void list_calls(struct text *text, const struct ir_position *position) {
-    for (; position && position->caller; position = position->caller) {
+// Positions know the calls that were inlined, and the finding knows the others.
+static void list_calls(struct writer *writer, const struct ir_position *position) {
+    const struct ir_instruction *function = ir_function_of(writer->at);
+    while (position && (position->caller || function)) {
         const struct ir_position *call = position->caller;
-        text_format(text, "\n  in '%s', called at %s:%u:%u", position->function, call->file,
-                    call->line, call->column);
+        if (!call) {
+            const struct ir_instruction *at =
+                cpu_instruction_at(writer->finding->shader,
+                                   writer->finding->calls[function->immediate.function.height]);
+            call = at->position;
+            function = ir_function_of(at);
+        }
+        text_format(&writer->text, "\n  in '%s', called at %s:%u:%u", position->function,
+                    call->file, call->line, call->column);
+        position = call;
     }
 }
 
@@ -289,7 +299,7 @@ pw_shader_report cpu_write_report(struct arena *arena, const struct cpu_finding 
     name_place(&writer.text, position);
     text_append(&writer.text, rules[finding->rule].is_error ? ": error: " : ": warning: ");
     rules[finding->rule].describe(&writer);
-    list_calls(&writer.text, position);
+    list_calls(&writer, position);
     text_format(&writer.text, "\n  in '%s', first for ", shader->name);
     cpu_name_thread(&writer.text, shader->stage, finding->thread.position);
 

@@ -55,6 +55,7 @@ const struct ir_field ir_shader_fields[] = {
     MEMBER(struct ir_shader, runs_per_sample, IR_FIELD_FLAG),
     MEMBER(struct ir_shader, depth_promise, IR_FIELD_OPTION, WORDS("any", "greater", "less")),
     MEMBER(struct ir_shader, maximum_threads, IR_FIELD_UNSIGNED),
+    MEMBER(struct ir_shader, may_keep_functions, IR_FIELD_FLAG),
     {0},
 };
 
@@ -113,6 +114,8 @@ FIELDS(barrier_fields,
        IMMEDIATE("scope", barrier.scope, IR_FIELD_ENUM,
                  WORDS("simdgroup", "threadgroup", "device")),
        IMMEDIATE("memory", barrier.memory, IR_FIELD_UNSIGNED));
+FIELDS(function_fields, IMMEDIATE("height", function.height, IR_FIELD_UNSIGNED),
+       IMMEDIATE("noinline", function.is_noinline, IR_FIELD_FLAG));
 FIELDS(atomic_fields, IMMEDIATE("operation", atomic, IR_FIELD_ENUM, operations));
 FIELDS(checked_fields, IMMEDIATE("opcode", checked.opcode, IR_FIELD_OPCODE),
        IMMEDIATE("operation", checked.operation, IR_FIELD_OPTION, operations),
@@ -155,6 +158,7 @@ static const struct ir_immediate_syntax syntaxes[IR_OPCODE_COUNT] = {
     [IR_LOG] = {message_fields, .pointee_size = sizeof(struct ir_message)},
     [IR_TRACE] = {message_fields, .pointee_size = sizeof(struct ir_message)},
     [IR_CHECK_INDEX] = {subscript_fields, .pointee_size = sizeof(struct ir_subscript)},
+    [IR_FUNCTION] = {function_fields},
     [IR_CHECK_BOUNDS] = {checked_fields},
     [IR_ALL_INSIDE] = {checked_fields},
     [IR_EACH_SLICE] = {slices_fields},

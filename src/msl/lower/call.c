@@ -1,4 +1,4 @@
-// Inlines calls, from whichever file defines the function.
+// Expands calls in place, from whichever file defines the function.
 #include "msl/lower/walk.h"
 
 // Each undefined function is reported once, and lowering goes on so that all of them are named.
@@ -134,6 +134,9 @@ struct msl_value msl_walk_call(struct msl_walker *walker, const struct msl_expre
     const struct msl_function *function = definition.function;
     if (function != call->function) {
         require_same_types(walker, call->function, function);
+    }
+    if (msl_becomes_ir_function(walker, definition)) {
+        return msl_call_ir_function(walker, definition, call, target ? target->pointer : NULL);
     }
     struct msl_frame *frame = msl_new_frame(walker, definition.checker, function);
     struct msl_variable *const *parameter = function->parameters;

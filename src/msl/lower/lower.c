@@ -25,6 +25,9 @@ static bool try_lowering(struct msl_walker *walker) {
     msl_move_to(walker, entry->function->location);
     msl_write_results(walker, result);
     ir_return(&walker->builder);
+    if (ir_has_functions(walker->shader->code)) {
+        ir_renumber(walker->shader->code);
+    }
     return walker->undefined.count == 0;
 }
 

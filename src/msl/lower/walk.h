@@ -64,6 +64,13 @@ struct msl_value msl_run_frame(struct msl_walker *walker, struct msl_frame *fram
 struct msl_value msl_walk_call(struct msl_walker *walker, const struct msl_expression *call,
                                const struct msl_place *target);
 
+// function.c
+
+bool msl_becomes_ir_function(struct msl_walker *walker, struct msl_definition definition);
+// `object` is the address of what a CONSTRUCT makes, and NULL for a CALL.
+struct msl_value msl_call_ir_function(struct msl_walker *walker, struct msl_definition definition,
+                                      const struct msl_expression *call, struct ir_value *object);
+
 // usage.c
 
 // Visits every expression in a list of statements, at any depth.

@@ -66,11 +66,11 @@ void msl_count_steps(struct msl_walker *walker, uint64_t steps) {
                      MSL_EVALUATION_STEP_LIMIT);
         }
     } else if (walker->steps > MSL_LOWERING_STEP_LIMIT ||
-               walker->builder.code->instruction_count > MSL_INSTRUCTION_LIMIT) {
+               walker->builder.code->instruction_count > IR_INSTRUCTION_LIMIT) {
         msl_fail(walker, MSL_FAULT_INVALID,
                  "'%s' is too large once its calls are inlined: the limit is %d instructions, from "
                  "%d expressions",
-                 walker->shader->name, MSL_INSTRUCTION_LIMIT, MSL_LOWERING_STEP_LIMIT);
+                 walker->shader->name, IR_INSTRUCTION_LIMIT, MSL_LOWERING_STEP_LIMIT);
     }
 }
 
@@ -89,11 +89,11 @@ void msl_check_branch_depth(struct msl_walker *walker) {
          at = at->owner->region) {
         depth++;
     }
-    if (depth >= MSL_BRANCH_DEPTH_LIMIT) {
+    if (depth >= IR_NESTING_LIMIT) {
         msl_fail(walker, MSL_FAULT_INVALID,
                  "once calls are inlined, branches and loops are nested more deeply than the limit "
                  "of %d",
-                 MSL_BRANCH_DEPTH_LIMIT);
+                 IR_NESTING_LIMIT);
     }
 }
 

@@ -1,9 +1,10 @@
 // The walk over the typed tree, which both lowers and evaluates it.
 //
-// Every value is taken apart into scalars, and every call is inlined. When lowering, the scalars
-// are IR values. When evaluating there is no shader: they are all constants, branches and loops
-// run at once, and memory is a list of objects on the host. One walk does both, so an expression
-// cannot mean one thing at compile time and another at run time.
+// Every value is taken apart into scalars, and a call is expanded in place unless function.c makes
+// a function of the IR for it. When lowering, the scalars are IR values. When evaluating there is
+// no shader: they are all constants, branches and loops run at once, and memory is a list of
+// objects on the host. One walk does both, so an expression cannot mean one thing at compile time
+// and another at run time.
 #pragma once
 
 #include "ir/builder.h"
@@ -13,10 +14,7 @@
 
 enum {
     MSL_LOWERING_STEP_LIMIT = 4 << 20, // Expressions and scalars, once everything is inlined.
-    MSL_INSTRUCTION_LIMIT = 1 << 20,
-    MSL_WALK_DEPTH_LIMIT = 16 << 10, // Expressions and statements within one another.
-    MSL_BRANCH_DEPTH_LIMIT =
-        512, // The same for the constructs of the IR, which back ends recurse over.
+    MSL_WALK_DEPTH_LIMIT = 16 << 10,   // Expressions and statements within one another.
     MSL_VARIABLE_SIZE_LIMIT = 16 << 20,
     MSL_RECURSION_LIMIT = 64, // The depth of calls past which a function may not call itself.
     MSL_SMALL_VALUE = 256,    // Values of more scalars than this are copied by a loop.
@@ -57,7 +55,7 @@ struct msl_binding {
     struct msl_value value;
 };
 
-// One inlined call.
+// One expanded call, or one function of the IR.
 struct msl_frame {
     struct msl_frame *caller;
     struct msl_checker *checker;
@@ -118,6 +116,7 @@ struct msl_walker {
     struct ir_builder builder;
     struct msl_interface *interface;
     const struct msl_expression *addressed; // The place whose address is being taken, if any.
+    struct map summaries;                   // By function. See function.c.
     struct map undefined;                   // The functions that have been reported as that.
     struct map constant_data;               // IR variables, by their bytes.
     struct map names;                       // Copies in the shader, by the address of the original.

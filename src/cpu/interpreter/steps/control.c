@@ -46,6 +46,17 @@ const struct cpu_step *cpu_step_next_turn(const struct cpu_step *step, struct cp
     return NULL;
 }
 
+const struct cpu_step *cpu_step_call(const struct cpu_step *step, struct cpu_frame *frame) {
+    *(const struct cpu_step **)cpu_contents(frame, step->registers[0]) = cpu_step_after(step, 2);
+    frame->worker->calls[cpu_read_lane(frame, step->registers[1], 0)] =
+        step->immediate.jump.source_id;
+    return cpu_step_target(step);
+}
+
+const struct cpu_step *cpu_step_return(const struct cpu_step *step, struct cpu_frame *frame) {
+    return *(const struct cpu_step **)cpu_contents(frame, step->registers[0]);
+}
+
 const struct cpu_step *cpu_step_save_lanes(const struct cpu_step *step, struct cpu_frame *frame) {
     *cpu_lane_set(frame, step->registers[0]) = frame->mask;
     return cpu_step_after(step, 1);

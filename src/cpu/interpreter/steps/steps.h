@@ -241,6 +241,8 @@ cpu_step_routine cpu_step_next_turn;   // Jumps back, unless the watchdog ends t
 cpu_step_routine cpu_step_save_lanes;  // set: becomes the lanes that are on
 cpu_step_routine cpu_step_add_lanes;   // set: gains them, and the step jumps
 cpu_step_routine cpu_step_take_lanes;  // set: its lanes go on. Jumps if it is empty.
+cpu_step_routine cpu_step_call;   // uniform 64-bit return address, uniform height of the callee
+cpu_step_routine cpu_step_return; // return address
 cpu_step_routine cpu_step_barrier;
 cpu_step_routine cpu_step_fence;
 cpu_step_routine cpu_step_discard;

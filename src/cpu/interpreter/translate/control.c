@@ -176,6 +176,56 @@ static void translate_construct(struct cpu_translator *t, const struct ir_instru
     }
 }
 
+// ---- Functions
+//
+// None calls itself, so each has registers of its own, and there is no stack.
+
+struct function {
+    struct label entry;
+    struct cpu_temporary *return_address;
+};
+
+static void pin(struct cpu_translator *t, const struct ir_value *values, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) {
+        t->values[values[i].id]->is_pinned = true;
+    }
+}
+
+static void translate_function(struct cpu_translator *t, const struct ir_instruction *at) {
+    struct function *function = ARENA_NEW(t->arena, struct function);
+    map_set_pointer(t->arena, &t->functions, at, function);
+    function->return_address = translator_temporary(t, REGISTER_UNIFORM_64);
+    function->return_address->is_pinned = true;
+    struct label *after = translator_label(t);
+    translator_jump(t, after);
+    translator_place(t, &function->entry);
+    make_variables(t, at->parameters, at->operand_count);
+    translate_construct(t, at);
+    pin(t, at->parameters, at->operand_count);
+    pin(t, at->results, at->result_count);
+    translator_add(t, (struct draft){cpu_step_return, REGISTERS(function->return_address)});
+    translator_place(t, after);
+}
+
+void translate_call(struct cpu_translator *t, const struct ir_instruction *at) {
+    const struct ir_instruction *callee = at->callee;
+    struct function *function = map_get_pointer(&t->functions, callee);
+    for (uint32_t i = 0; i < at->operand_count; i++) {
+        translator_move(t, t->values[callee->parameters[i].id],
+                        translator_value(t, at->operands[i]), false);
+    }
+    struct cpu_temporary *height =
+        translator_constant(t, IR_I32, callee->immediate.function.height);
+    translator_add(t, (struct draft){cpu_step_call,
+                                     {.jump.source_id = at->source_id},
+                                     REGISTERS(function->return_address, height),
+                                     .target = &function->entry});
+    make_variables(t, at->results, at->result_count);
+    for (uint32_t i = 0; i < at->result_count; i++) {
+        translator_move(t, t->values[at->results[i].id], t->values[callee->results[i].id], false);
+    }
+}
+
 // ---- Terminators
 
 static void translate_break(struct cpu_translator *t, const struct ir_instruction *at) {
@@ -236,7 +286,9 @@ static void pass_parameters(struct cpu_translator *t, const struct ir_instructio
 }
 
 void translate_control(struct cpu_translator *t, const struct ir_instruction *at) {
-    if (ir_opcode_is(at->opcode, IR_CONSTRUCT)) {
+    if (at->opcode == IR_FUNCTION) {
+        translate_function(t, at);
+    } else if (ir_opcode_is(at->opcode, IR_CONSTRUCT)) {
         translate_construct(t, at);
     } else if (at->opcode == IR_BREAK) {
         translate_break(t, at);

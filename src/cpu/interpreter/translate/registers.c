@@ -50,7 +50,7 @@ static uint32_t lane_size_of(const struct cpu_temporary *temporary) {
 
 static void allocate(struct allocator *allocator, struct cpu_temporary *temporary) {
     __typeof__(allocator->free[0]) *free = &allocator->free[temporary->class];
-    if (free->count) {
+    if (free->count && !temporary->is_pinned) {
         temporary->offset = free->items[--free->count];
         return;
     }
@@ -87,7 +87,9 @@ static void find_live_ranges(const draft_list *body) {
 static void release_ended(struct allocator *allocator, uint32_t position) {
     for (struct cpu_temporary **ended = &allocator->ending[position]; *ended;
          *ended = (*ended)->next_to_end) {
-        ARRAY_PUSH(allocator->t->arena, &allocator->free[(*ended)->class], (*ended)->offset);
+        if (!(*ended)->is_pinned) {
+            ARRAY_PUSH(allocator->t->arena, &allocator->free[(*ended)->class], (*ended)->offset);
+        }
     }
 }
 
@@ -107,6 +109,11 @@ static void allocate_in_body(struct allocator *allocator, const draft_list *body
             }
         }
         release_ended(allocator, position);
+        // A function overwrites its registers whenever it is called, so later code takes others.
+        for (int class = 0; draft->run == cpu_step_return && class < REGISTER_CLASS_COUNT;
+             class ++) {
+            allocator->free[class].count = 0;
+        }
     }
 }
 

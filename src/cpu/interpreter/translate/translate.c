@@ -118,6 +118,9 @@ static void translate_special(struct cpu_translator *t, const struct ir_instruct
     case IR_FUNCTION_CONSTANT_DEFINED:
         t->values[at->results->id] = translator_constant(t, at->results->type, 0);
         break;
+    case IR_CALL:
+        translate_call(t, at);
+        break;
     case IR_IS_HELPER:
         t->values[at->results->id] = ask_about_lanes(t, t->lane_steps->is_helper);
         break;

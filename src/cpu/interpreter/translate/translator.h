@@ -27,6 +27,8 @@ struct cpu_temporary {
     // The loop's parameter whose next value it is, and whose register it is computed in.
     struct cpu_temporary *coalesced;
 
+    bool is_pinned; // Callers use it too, so its register is never given to another.
+
     // For registers.c.
     bool is_needed;
     bool is_placed;
@@ -98,6 +100,7 @@ struct cpu_translator {
     struct cpu_temporary *lane_names[3]; // NULL if nothing reports or prints.
     struct map constants;
     struct map objects;
+    struct map functions; // By FUNCTION.
     const struct ir_instruction *refused;
 };
 
@@ -144,6 +147,7 @@ void translator_move(struct cpu_translator *t, struct cpu_temporary *to, struct 
 
 void translate_region(struct cpu_translator *t, const struct ir_region *region);
 void translate_control(struct cpu_translator *t, const struct ir_instruction *at);
+void translate_call(struct cpu_translator *t, const struct ir_instruction *at);
 
 // Translates an instruction that needs two 64-bit values to be uniform, such as the texture that it
 // samples. `translate` gives the results. It runs once for each combination of `keys` among the
