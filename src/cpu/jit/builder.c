@@ -87,6 +87,10 @@ void cpu_begin_inner_function(struct cpu_builder *b, LLVMTypeRef result,
     llvm.SetLinkage(b->function, LLVMInternalLinkage);
 }
 
+void cpu_mark_unaliased(struct cpu_builder *b, unsigned parameter) {
+    llvm.AddAttributeAtIndex(b->function, parameter + 1, flag_attribute(b, "noalias"));
+}
+
 LLVMValueRef cpu_parameter(struct cpu_builder *b, unsigned index) {
     return llvm.GetParam(b->function, index);
 }
@@ -198,6 +202,11 @@ LLVMBasicBlockRef cpu_current_block(struct cpu_builder *b) {
 }
 
 void cpu_enter(struct cpu_builder *b, LLVMBasicBlockRef block) {
+    // Blocks then lie in the order of the program, which partition.c cuts along.
+    LLVMBasicBlockRef last = llvm.GetLastBasicBlock(llvm.GetBasicBlockParent(block));
+    if (block != last && !llvm.GetFirstInstruction(block)) {
+        llvm.MoveBasicBlockAfter(block, last);
+    }
     llvm.PositionBuilderAtEnd(b->ir, block);
 }
 

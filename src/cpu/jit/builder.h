@@ -42,6 +42,9 @@ void cpu_run_passes(struct cpu_builder *b, const char *passes);
 // Makes masks cheap where a mask fills a vector. It must follow all passes that simplify. (masks.c)
 void cpu_widen_masks(struct cpu_builder *b);
 
+// Bounds the size of each function, and so makes LLVM's time linear. (partition.c)
+void cpu_cut_large_functions(struct cpu_builder *b);
+
 // ---- Functions and control flow (builder.c)
 
 // Starts the next of the code's functions. End it with llvm.BuildRetVoid or llvm.BuildRet.
@@ -50,6 +53,8 @@ void cpu_begin_function(struct cpu_builder *b, LLVMTypeRef result, const LLVMTyp
 // The same for a function that only the code itself calls.
 void cpu_begin_inner_function(struct cpu_builder *b, LLVMTypeRef result,
                               const LLVMTypeRef *parameters, unsigned parameter_count);
+// Promises that nothing else reaches the memory that a pointer parameter does.
+void cpu_mark_unaliased(struct cpu_builder *b, unsigned parameter);
 LLVMValueRef cpu_parameter(struct cpu_builder *b, unsigned index);
 // Lets LLVM move loads of a parameter's first `size` bytes out of loops and branches.
 void cpu_promise_readable(struct cpu_builder *b, unsigned index, size_t size);

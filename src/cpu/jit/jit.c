@@ -130,6 +130,9 @@ static void dump(const struct compilation *compilation, LLVMMemoryBufferRef obje
 static void build(void *context) {
     struct compilation *compilation = context;
     compilation->request->build(&compilation->builder, compilation->request->context);
+    if (!compilation->builder.failed) {
+        cpu_cut_large_functions(&compilation->builder);
+    }
 }
 
 static void widen_masks(void *builder) {

@@ -33,6 +33,7 @@ struct printer {
     struct arena *arena;
     struct text text;
     int depth;
+    bool makes_functions;
 };
 
 // ---- Expressions
@@ -247,6 +248,34 @@ static void print_compound(struct printer *printer, const struct statement *stat
     }
 }
 
+// Whether it jumps out of itself, given which jumps the statements around it inside would catch.
+static bool jumps_out(const struct statement *statement, bool is_in_loop, bool is_in_switch) {
+    enum statement_kind kind = statement->kind;
+    bool jumps = kind == RETURN || (kind == CONTINUE && !is_in_loop) ||
+                 (kind == BREAK && !is_in_loop && !is_in_switch);
+    for (size_t i = 0; i < COUNT_OF(statement->blocks); i++) {
+        ARRAY_FOR_EACH(inner, &statement->blocks[i].statements) {
+            jumps |= jumps_out(*inner, is_in_loop || kind >= FOR, is_in_switch || kind == SWITCH);
+        }
+    }
+    return jumps;
+}
+
+// In every third kernel, compound statements become functions where they can. The padding
+// keeps the compiler from taking them for too small to be worth a call.
+static void print_compound_or_call(struct printer *printer, const struct statement *statement,
+                                   const char *const *values) {
+    bool is_called =
+        printer->makes_functions && statement->kind != DO && !jumps_out(statement, false, false);
+    if (is_called) {
+        line(printer, "[&]() __attribute__((noinline)) { (void)(PAD(PAD(PAD(PAD(0)))));");
+    }
+    print_compound(printer, statement, values);
+    if (is_called) {
+        line(printer, "}();");
+    }
+}
+
 static void print_statement(struct printer *printer, const struct statement *statement) {
     static const char *const fixed[] = {
         [BARRIER] = "threadgroup_barrier(mem_flags::mem_device | mem_flags::mem_threadgroup)",
@@ -301,7 +330,7 @@ static void print_statement(struct printer *printer, const struct statement *sta
         line(printer, "%s;", fixed[statement->kind]);
         break;
     default:
-        print_compound(printer, statement, values);
+        print_compound_or_call(printer, statement, values);
     }
 }
 
@@ -339,10 +368,12 @@ static void print_arrays(struct printer *printer, const struct program *program,
 
 const char *print_program(struct program *program) {
     struct printer printer = {&program->arena, {.arena = &program->arena}};
+    printer.makes_functions = program->variable_count % 3 == 0;
     const uint32_t *threads = program->threads;
     const uint32_t *size = program->group_size;
     line(&printer, "%s// %u x %u x %u threads, in groups of %u x %u x %u", prelude, threads[0],
          threads[1], threads[2], size[0], size[1], size[2]);
+    line(&printer, "#define PAD(x) (x | x | x | x)");
     print_arrays(&printer, program, CONSTANT);
     line(&printer, "kernel void generated(");
     printer.depth++;

@@ -110,9 +110,8 @@ static void allocate_in_body(struct allocator *allocator, const draft_list *body
         }
         release_ended(allocator, position);
         // A function overwrites its registers whenever it is called, so later code takes others.
-        for (int class = 0; draft->run == cpu_step_return && class < REGISTER_CLASS_COUNT;
-             class ++) {
-            allocator->free[class].count = 0;
+        for (int i = 0; draft->run == cpu_step_return && i < REGISTER_CLASS_COUNT; i++) {
+            allocator->free[i].count = 0;
         }
     }
 }
