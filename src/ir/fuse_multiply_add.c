@@ -65,5 +65,5 @@ bool ir_fuse_multiply_add(struct ir_shader *shader) {
             }
         }
     }
-    return ir_rewrite(&fusion.rewriter);
+    return ir_rewrite_if_any(&fusion.rewriter, is_fusing_sum);
 }

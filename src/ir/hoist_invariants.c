@@ -34,8 +34,12 @@ static void hoist_from(struct hoister *hoister, const struct ir_region *region,
     }
 }
 
+static bool is_loop(const struct ir_instruction *instruction) {
+    return instruction->opcode == IR_LOOP;
+}
+
 static void visit(struct ir_rewriter *rewriter, const struct ir_instruction *old) {
-    if (old->opcode == IR_LOOP) {
+    if (is_loop(old)) {
         hoist_from((struct hoister *)rewriter, old->body, old);
         rewriter->builder.position = old->position;
     }
@@ -47,5 +51,5 @@ bool ir_hoist_invariants(struct ir_shader *shader) {
         .rewriter = {.shader = shader, .visit = visit},
         .is_hoisted = IR_TABLE_BY_INSTRUCTION(shader, bool),
     };
-    return ir_rewrite(&hoister.rewriter);
+    return ir_rewrite_if_any(&hoister.rewriter, is_loop);
 }

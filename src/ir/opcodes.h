@@ -181,8 +181,7 @@ enum {
     X(SIMD_SCAN_INCLUSIVE, "simd_scan_inclusive", 1, SPECIAL, IR_CROSS_LANE) \
     X(SIMD_SCAN_EXCLUSIVE, "simd_scan_exclusive", 1, SPECIAL, IR_CROSS_LANE) \
     /* a0, a1, b0, b1, c0, c1 -> d0, d1, all IR_F32: D = A B + C for 8x8 matrices, summed in order */ \
-    /* of k with fused multiply-adds. Lane l holds two neighbours in row (l / 4 & 4) + l / 2 % 4, */ \
-    /* from column (l / 4 & 2) * 2 + l % 2 * 2. */ \
+    /* of k with fused multiply-adds. ir/matrix_layout.h says which elements a lane holds. */ \
     X(MATRIX_MULTIPLY_ADD, "matrix_multiply_add", 6, SPECIAL, IR_CROSS_LANE) \
     \
     /* Operands are placed by `enum ir_texture_operand`, with `immediate.texture`. Results are four */ \

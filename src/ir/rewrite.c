@@ -345,6 +345,18 @@ bool ir_rewrite(struct ir_rewriter *rewriter) {
     return rewriter->has_changed;
 }
 
+bool ir_rewrite_if_any(struct ir_rewriter *rewriter,
+                       bool (*is_wanted)(const struct ir_instruction *instruction)) {
+    for (const struct ir_instruction *at = rewriter->shader->code->body->first; at;
+         at = ir_next_in_program(at)) {
+        if (is_wanted(at)) {
+            return ir_rewrite(rewriter);
+        }
+    }
+    arena_release(&rewriter->shader->scratch);
+    return false;
+}
+
 // Validation would warn of a division by zero or an overflow that the source guards against.
 bool ir_can_speculate(const struct ir_instruction *instruction) {
     switch (instruction->opcode) {

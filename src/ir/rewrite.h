@@ -36,6 +36,10 @@ struct ir_rewriter {
 // Replaces the shader's code, and releases its scratch arena.
 bool ir_rewrite(struct ir_rewriter *rewriter);
 
+// The same, but leaves the code as it is unless `is_wanted` holds for some instruction.
+bool ir_rewrite_if_any(struct ir_rewriter *rewriter,
+                       bool (*is_wanted)(const struct ir_instruction *instruction));
+
 void ir_rewrite_copy(struct ir_rewriter *rewriter, const struct ir_instruction *old);
 
 // The same for a loop, with other first values for its parameters.

@@ -40,20 +40,35 @@ static void set_results(struct ir_rewriter *rewriter, const struct ir_instructio
     }
 }
 
-static bool flatten(struct ir_rewriter *rewriter, const struct ir_instruction *branch) {
-    int budget = LONGEST_SPECULATION;
-    const struct ir_instruction *exits[] = {speculate(branch->body->first, &budget),
-                                            speculate(branch->otherwise->first, &budget)};
-    if (!exits[0] || !exits[1]) {
+// Finds where the two sides end. `fall_through` is the BREAK of a side that goes on after the
+// branch.
+static bool find_exits(const struct ir_instruction *branch, const struct ir_instruction *exits[2],
+                       const struct ir_instruction **fall_through) {
+    if (branch->opcode != IR_IF) {
         return false;
     }
-    const struct ir_instruction *fall_through = NULL;
-    if (branch->break_count == 1) {
+    int budget = LONGEST_SPECULATION;
+    exits[0] = speculate(branch->body->first, &budget);
+    exits[1] = speculate(branch->otherwise->first, &budget);
+    *fall_through = NULL;
+    if (exits[0] && exits[1] && branch->break_count == 1) {
         int side = exits[1]->target == branch;
-        fall_through = exits[side];
+        *fall_through = exits[side];
         exits[side] = speculate(branch->next, &budget);
     }
-    if (!exits[0] || !exits[1] || exits[0]->target != exits[1]->target) {
+    return exits[0] && exits[1] && exits[0]->target == exits[1]->target;
+}
+
+static bool can_flatten(const struct ir_instruction *branch) {
+    const struct ir_instruction *exits[2];
+    const struct ir_instruction *fall_through;
+    return find_exits(branch, exits, &fall_through);
+}
+
+static bool flatten(struct ir_rewriter *rewriter, const struct ir_instruction *branch) {
+    const struct ir_instruction *exits[2];
+    const struct ir_instruction *fall_through;
+    if (!find_exits(branch, exits, &fall_through)) {
         return false;
     }
     ir_rewrite_until_terminator(rewriter, branch->body->first);
@@ -74,7 +89,7 @@ static bool flatten(struct ir_rewriter *rewriter, const struct ir_instruction *b
 }
 
 static void visit(struct ir_rewriter *rewriter, const struct ir_instruction *old) {
-    if (old->opcode == IR_IF && flatten(rewriter, old)) {
+    if (flatten(rewriter, old)) {
         rewriter->has_changed = true;
     } else {
         ir_rewrite_copy(rewriter, old);
@@ -82,5 +97,5 @@ static void visit(struct ir_rewriter *rewriter, const struct ir_instruction *old
 }
 
 bool ir_simplify_control_flow(struct ir_shader *shader) {
-    return ir_rewrite(&(struct ir_rewriter){.shader = shader, .visit = visit});
+    return ir_rewrite_if_any(&(struct ir_rewriter){.shader = shader, .visit = visit}, can_flatten);
 }

@@ -109,14 +109,14 @@ static bool is_small_array(const struct ir_value *pointer) {
     return local && local->immediate.variable->size <= LARGEST_ARRAY;
 }
 
-struct body_facts {
+struct body_measure {
     uint64_t size;
     bool indexes_array;
 };
 
-static struct body_facts examine_body(struct unroller *unroller,
-                                      const struct ir_instruction *loop) {
-    struct body_facts facts = {0};
+static struct body_measure examine_body(struct unroller *unroller,
+                                        const struct ir_instruction *loop) {
+    struct body_measure measure = {0};
     uint32_t mark = loop->id + 1;
     for (uint32_t i = 0; i < loop->operand_count; i++) {
         if (ir_is_constant(loop->operands[i]) && ir_is_integer(loop->operands[i]->type)) {
@@ -127,30 +127,30 @@ static struct body_facts examine_body(struct unroller *unroller,
          at = ir_next_in_program(at)) {
         bool is_texture = at->opcode >= IR_TEXTURE_SAMPLE && at->opcode <= IR_TEXTURE_ATOMIC;
         // A loop unrolls alike with and without validation, so that both builds round alike.
-        facts.size += is_texture ? TEXTURE_COST : at->opcode != IR_CHECK_INDEX;
+        measure.size += is_texture ? TEXTURE_COST : at->opcode != IR_CHECK_INDEX;
         bool uses_counter = false;
         for (uint32_t i = 0; i < at->operand_count; i++) {
             uses_counter |= at->operands[i] && unroller->depends_on[at->operands[i]->id] == mark;
         }
         if (uses_counter && ir_opcode_is(at->opcode, IR_PURE)) {
             unroller->depends_on[at->results->id] = mark;
-            facts.indexes_array |= at->opcode == IR_INDEX && is_small_array(at->results);
+            measure.indexes_array |= at->opcode == IR_INDEX && is_small_array(at->results);
         }
     }
-    return facts;
+    return measure;
 }
 
 static bool plan(struct unroller *unroller, const struct ir_instruction *loop) {
     if (loop->body->last->opcode != IR_CONTINUE) {
         return false;
     }
-    struct body_facts facts = examine_body(unroller, loop);
-    uint64_t allowed = facts.indexes_array ? ARRAY_LOOP_SIZE : SMALL_LOOP_SIZE;
+    struct body_measure measure = examine_body(unroller, loop);
+    uint64_t allowed = measure.indexes_array ? ARRAY_LOOP_SIZE : SMALL_LOOP_SIZE;
     // The last turn only finds that it is time to leave. A loop that runs once cannot grow.
-    uint64_t most = CLAMP(allowed / facts.size, 1, MOST_TURNS) + 1;
+    uint64_t most = CLAMP(allowed / measure.size, 1, MOST_TURNS) + 1;
     uint32_t turns = count_turns(unroller, loop, (uint32_t)most);
     forget(unroller, loop);
-    uint64_t growth = turns > 2 ? (turns - 2) * facts.size : 0;
+    uint64_t growth = turns > 2 ? (turns - 2) * measure.size : 0;
     if (turns == 0 || (growth > 0 && unroller->shader_size + growth > LARGEST_SHADER)) {
         return false;
     }

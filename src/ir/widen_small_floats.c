@@ -69,5 +69,6 @@ static void visit(struct ir_rewriter *rewriter, const struct ir_instruction *old
 }
 
 bool ir_widen_small_floats(struct ir_shader *shader) {
-    return ir_rewrite(&(struct ir_rewriter){.shader = shader, .visit = visit});
+    return ir_rewrite_if_any(&(struct ir_rewriter){.shader = shader, .visit = visit},
+                             computes_on_small_floats);
 }

@@ -88,8 +88,9 @@ static void compile_source(struct msl_library *library, struct msl_identifiers *
     msl_tokens tokens = preprocess(library, identifiers, source, creation);
     syntax_declarations syntax = msl_parse(tokens, identifiers, diagnostics);
     if (diagnostics_count_unrepaired(diagnostics) == faults) {
-        ARRAY_PUSH(&library->arena, &library->program.units,
-                   msl_check_unit(&library->arena, diagnostics, identifiers, syntax));
+        ARRAY_PUSH(
+            &library->arena, &library->program.units,
+            msl_check_unit(&library->arena, diagnostics, identifiers, &msl_evaluator, syntax));
     }
 }
 

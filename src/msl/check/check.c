@@ -1,4 +1,5 @@
 // The checker's entry points.
+#include "msl/check/expressions/build.h"
 #include "msl/templates/template.h"
 
 static struct msl_checker *new_checker(struct arena *arena, struct diagnostics *diagnostics,
@@ -15,22 +16,24 @@ static struct msl_checker *new_checker(struct arena *arena, struct diagnostics *
         msl_node(checker, MSL_EXPRESSION_ERROR, msl_basic(checker, MSL_TYPE_ERROR), 0, NULL, 0);
     checker->global_scope = msl_new_named_scope(checker, SCOPE_NAMESPACE, NULL, "");
     // Between calls, everything is in sight.
-    checker->context.site = (struct site){checker->global_scope, UINT32_MAX, false};
+    checker->context.point = (struct declaration_point){checker->global_scope, UINT32_MAX, false};
     return checker;
 }
 
 struct msl_unit *msl_check_unit(struct arena *arena, struct diagnostics *diagnostics,
-                                struct msl_identifiers *identifiers, syntax_declarations syntax) {
+                                struct msl_identifiers *identifiers,
+                                const struct msl_evaluator *evaluator, syntax_declarations syntax) {
     struct msl_checker *checker = new_checker(arena, diagnostics, identifiers);
-    struct excursion excursion =
-        msl_begin_excursion(checker, (struct site){checker->global_scope, 0, true}, NULL);
+    checker->evaluator = evaluator;
+    struct saved_context saved = msl_begin_definition(
+        checker, (struct declaration_point){checker->global_scope, 0, true}, NULL);
     msl_declare_builtin_names(checker);
     msl_declare_all(checker, &syntax);
     // A template may be used before it is defined.
     for (uint32_t i = 0; i < checker->used_functions.count; i++) {
         msl_find_definition(checker, checker->used_functions.items[i]);
     }
-    msl_end_excursion(checker, &excursion);
+    msl_end_definition(checker, &saved);
     return checker->unit;
 }
 

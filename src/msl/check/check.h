@@ -6,10 +6,9 @@
 #pragma once
 
 #include "base/diagnostics.h"
+#include "msl/check/evaluator.h"
 #include "msl/parse/syntax.h"
 #include "msl/types/tree.h"
-
-struct msl_checker;
 
 struct msl_entry_point {
     const char *name; // The host's name for it: its [[host_name]], or else its qualified name.
@@ -29,7 +28,8 @@ struct msl_unit {
 
 // Checks the declarations. Never NULL; faults go to `diagnostics`, which must outlive the unit.
 struct msl_unit *msl_check_unit(struct arena *arena, struct diagnostics *diagnostics,
-                                struct msl_identifiers *identifiers, syntax_declarations syntax);
+                                struct msl_identifiers *identifiers,
+                                const struct msl_evaluator *evaluator, syntax_declarations syntax);
 
 struct arena *msl_checker_arena(struct msl_checker *checker);
 

@@ -116,31 +116,32 @@ bool msl_go_deeper(struct msl_checker *checker, source_location location) {
     return true;
 }
 
-void msl_begin_trial(struct msl_checker *checker, struct trial *trial) {
-    *trial = (struct trial){.fault_count = checker->fault_count};
-    trial->outer = diagnostics_set_trap(checker->diagnostics, &trial->trap);
+void msl_begin_sfinae(struct msl_checker *checker, struct sfinae_context *sfinae) {
+    *sfinae = (struct sfinae_context){.fault_count = checker->fault_count};
+    sfinae->outer = diagnostics_set_trap(checker->diagnostics, &sfinae->trap);
 }
 
-bool msl_end_trial(struct msl_checker *checker, struct trial *trial) {
-    bool succeeded = checker->fault_count == trial->fault_count && !checker->is_past_limit;
-    checker->fault_count = trial->fault_count;
-    diagnostics_set_trap(checker->diagnostics, trial->outer);
+bool msl_end_sfinae(struct msl_checker *checker, struct sfinae_context *sfinae) {
+    bool succeeded = checker->fault_count == sfinae->fault_count && !checker->is_past_limit;
+    checker->fault_count = sfinae->fault_count;
+    diagnostics_set_trap(checker->diagnostics, sfinae->outer);
     return succeeded;
 }
 
-struct context msl_visit(struct msl_checker *checker, struct site site) {
+struct context msl_enter_point(struct msl_checker *checker, struct declaration_point point) {
     struct context before = checker->context;
     checker->context = (struct context){
-        .site = site,
+        .point = point,
         .instantiation = before.instantiation,
         .is_in_template = before.is_in_template,
     };
     return before;
 }
 
-struct excursion msl_begin_excursion(struct msl_checker *checker, struct site site,
-                                     const struct instantiation *instantiation) {
-    struct excursion excursion = {
+struct saved_context msl_begin_definition(struct msl_checker *checker,
+                                          struct declaration_point point,
+                                          const struct instantiation *instantiation) {
+    struct saved_context saved = {
         .context = checker->context,
         .trap = diagnostics_set_trap(checker->diagnostics, NULL),
         .fault_count = checker->fault_count,
@@ -149,18 +150,18 @@ struct excursion msl_begin_excursion(struct msl_checker *checker, struct site si
     checker->diagnostics->add_context = add_instantiation_notes;
     checker->diagnostics->context = checker;
     checker->context = (struct context){
-        .site = site,
+        .point = point,
         .instantiation = instantiation,
         .is_in_template = instantiation != NULL,
     };
-    return excursion;
+    return saved;
 }
 
-bool msl_end_excursion(struct msl_checker *checker, const struct excursion *excursion) {
-    bool succeeded = checker->fault_count == excursion->fault_count && !checker->is_past_limit;
-    checker->fault_count = excursion->fault_count;
-    checker->context = excursion->context;
-    diagnostics_set_trap(checker->diagnostics, excursion->trap);
+bool msl_end_definition(struct msl_checker *checker, const struct saved_context *saved) {
+    bool succeeded = checker->fault_count == saved->fault_count && !checker->is_past_limit;
+    checker->fault_count = saved->fault_count;
+    checker->context = saved->context;
+    diagnostics_set_trap(checker->diagnostics, saved->trap);
     return succeeded;
 }
 

@@ -29,8 +29,8 @@ enum {
     MSL_INSTANTIATION_LIMIT = 1 << 17, // In one file.
     MSL_TEMPLATE_PARAMETER_LIMIT = 64,
     MSL_PACK_LIMIT = 4096,
-    MSL_BASE_LIMIT = 4096,          // Direct and indirect, counting repeats.
-    MSL_LIST_TRIAL_LIMIT = 1 << 14, // Attempts to fit the lists within one list to constructors.
+    MSL_BASE_LIMIT = 4096,            // Direct and indirect, counting repeats.
+    MSL_LIST_ATTEMPT_LIMIT = 1 << 14, // Attempts to fit the lists within one list to constructors.
     MSL_TYPE_DEPTH_LIMIT = 2048,
     MSL_TREE_DEPTH_LIMIT = 16384, // Of a typed expression.
     MSL_CHECK_DEPTH_LIMIT = 8192, // Of the checker's own recursion.
@@ -50,14 +50,14 @@ struct instantiation {
 };
 
 // Where something was written, so that it can be checked later as if there.
-struct site {
+struct declaration_point {
     struct msl_scope *scope;
-    uint32_t horizon; // Counts program-scope declarations. Later ones are out of sight.
+    uint32_t declaration_number; // Counts program-scope declarations. Later ones are out of sight.
     bool is_system;
 };
 
 struct context {
-    struct site site;
+    struct declaration_point point;
     struct msl_function *function; // Whose body or signature this is, if any.
     const struct instantiation *instantiation;
     const struct control *control; // The innermost loop or switch.
@@ -84,6 +84,7 @@ struct msl_checker {
     struct arena *arena;
     struct diagnostics *diagnostics;
     struct msl_identifiers *identifiers;
+    const struct msl_evaluator *evaluator;
     struct msl_unit *unit;
     struct msl_types *types;
     struct known_names names;
@@ -100,8 +101,8 @@ struct msl_checker {
     uint32_t instantiation_count;
     uint32_t symbol_count;
     uint32_t search_count; // Of lookups through arguments.
-    uint32_t list_trial_depth;
-    uint32_t list_trial_count;
+    uint32_t list_attempt_depth;
+    uint32_t list_attempt_count;
     bool is_past_limit; // Work stops, since going on could take very long.
 };
 
@@ -145,29 +146,32 @@ static inline void msl_come_back(struct msl_checker *checker) {
     checker->recursion_depth--;
 }
 
-// An attempt whose errors only mean that it failed.
-struct trial {
+// A substitution or other attempt whose errors only mean that it failed, as in SFINAE.
+struct sfinae_context {
     struct diagnostic_trap trap;
     struct diagnostic_trap *outer;
     uint32_t fault_count;
 };
-void msl_begin_trial(struct msl_checker *checker, struct trial *trial);
+void msl_begin_sfinae(struct msl_checker *checker, struct sfinae_context *sfinae);
 // Returns whether it succeeded.
-bool msl_end_trial(struct msl_checker *checker, struct trial *trial);
+bool msl_end_sfinae(struct msl_checker *checker, struct sfinae_context *sfinae);
 
-// Moves to a site to substitute into something written there. Returns the context to go back to.
-struct context msl_visit(struct msl_checker *checker, struct site site);
+// Moves to a point of declaration, to substitute into something written there. Returns the context
+// to go back to.
+struct context msl_enter_point(struct msl_checker *checker, struct declaration_point point);
 
-// Checking a definition in the middle of something else. Its errors are real, even within a trial.
-struct excursion {
+// Checking a definition in the middle of something else. Its errors are real, even within a
+// SFINAE context.
+struct saved_context {
     struct context context;
     struct diagnostic_trap *trap;
     uint32_t fault_count;
 };
-struct excursion msl_begin_excursion(struct msl_checker *checker, struct site site,
-                                     const struct instantiation *instantiation);
+struct saved_context msl_begin_definition(struct msl_checker *checker,
+                                          struct declaration_point point,
+                                          const struct instantiation *instantiation);
 // Returns whether the definition was free of faults.
-bool msl_end_excursion(struct msl_checker *checker, const struct excursion *excursion);
+bool msl_end_definition(struct msl_checker *checker, const struct saved_context *saved);
 
 // Extends the current chain. Past a limit it reports, and sets `is_past_limit`.
 const struct instantiation *msl_instantiation(struct msl_checker *checker,

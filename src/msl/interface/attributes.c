@@ -9,11 +9,11 @@ enum {
     COLORS = COUNTS | FLOATS | 1 << MSL_TYPE_HALF | 1 << MSL_TYPE_SHORT | 1 << MSL_TYPE_INT,
     NUMBERS = COLORS | BOOLS | 1 << MSL_TYPE_CHAR | 1 << MSL_TYPE_UCHAR | 1 << MSL_TYPE_BFLOAT,
 
-    VERTEX_IN = MSL_SITE_VERTEX_INPUT,
-    VERTEX_OUT = MSL_SITE_VERTEX_OUTPUT,
-    FRAGMENT_IN = MSL_SITE_FRAGMENT_INPUT,
-    FRAGMENT_OUT = MSL_SITE_FRAGMENT_OUTPUT,
-    KERNEL_IN = MSL_SITE_KERNEL_INPUT,
+    VERTEX_IN = MSL_PLACEMENT_VERTEX_INPUT,
+    VERTEX_OUT = MSL_PLACEMENT_VERTEX_OUTPUT,
+    FRAGMENT_IN = MSL_PLACEMENT_FRAGMENT_INPUT,
+    FRAGMENT_OUT = MSL_PLACEMENT_FRAGMENT_OUTPUT,
+    KERNEL_IN = MSL_PLACEMENT_KERNEL_INPUT,
     ANY_IN = VERTEX_IN | FRAGMENT_IN | KERNEL_IN,
 };
 
@@ -33,21 +33,24 @@ static const struct msl_type_rule color = {
 static const struct msl_type_rule number = {
     "a scalar or a vector, of at most 32 bits and not packed", NUMBERS, 1, 4};
 
-#define RESOURCE(name, sites, role, limit) \
-    { name, sites, MSL_ROLE_##role, .index_count = (limit) }
-#define BUILTIN(name, sites, types, builtin) \
-    { name, sites, MSL_ROLE_BUILTIN, &(types), IR_BUILTIN_##builtin }
+#define RESOURCE(name, placements, role, limit) \
+    { name, placements, MSL_ROLE_##role, .index_count = (limit) }
+#define BUILTIN(name, placements, types, builtin) \
+    { name, placements, MSL_ROLE_BUILTIN, &(types), IR_BUILTIN_##builtin }
 #define DERIVED(name, derivation, builtin, number)                                                \
     {                                                                                             \
         name, KERNEL_IN, MSL_ROLE_BUILTIN, &count, IR_BUILTIN_##builtin, MSL_DERIVE_##derivation, \
             number                                                                                \
     }
-#define FIXED(name, sites, number) \
-    { name, sites, MSL_ROLE_BUILTIN, &count, 0, MSL_DERIVE_CONSTANT, number }
-#define STAGE_VALUE(name, sites, types, semantic, limit) \
-    { name, sites, MSL_ROLE_STAGE_VALUE, &(types), IR_SEMANTIC_##semantic, .index_count = (limit) }
-#define UNSUPPORTED(name, sites, what) \
-    { name, sites, MSL_ROLE_UNSUPPORTED, .feature = (what) }
+#define FIXED(name, placements, number) \
+    { name, placements, MSL_ROLE_BUILTIN, &count, 0, MSL_DERIVE_CONSTANT, number }
+#define STAGE_VALUE(name, placements, types, semantic, limit)                     \
+    {                                                                             \
+        name, placements, MSL_ROLE_STAGE_VALUE, &(types), IR_SEMANTIC_##semantic, \
+            .index_count = (limit)                                                \
+    }
+#define UNSUPPORTED(name, placements, what) \
+    { name, placements, MSL_ROLE_UNSUPPORTED, .feature = (what) }
 
 static const struct msl_attribute_rule rules[] = {
     RESOURCE("buffer", ANY_IN, BUFFER, 31),
@@ -119,9 +122,9 @@ static const struct msl_attribute_rule rules[] = {
     UNSUPPORTED("render_target_array_index", KERNEL_IN, "tile shading"),
 };
 
-const struct msl_attribute_rule *msl_find_attribute_rule(const char *name, uint32_t sites) {
+const struct msl_attribute_rule *msl_find_attribute_rule(const char *name, uint32_t placements) {
     for (size_t i = 0; i < COUNT_OF(rules); i++) {
-        if ((rules[i].sites & sites) && strcmp(rules[i].name, name) == 0) {
+        if ((rules[i].placements & placements) && strcmp(rules[i].name, name) == 0) {
             return &rules[i];
         }
     }

@@ -17,12 +17,12 @@ enum msl_role {
 };
 
 // Where a declaration stands, as bits.
-enum msl_site {
-    MSL_SITE_VERTEX_INPUT = 1,
-    MSL_SITE_VERTEX_OUTPUT = 2,
-    MSL_SITE_FRAGMENT_INPUT = 4,
-    MSL_SITE_FRAGMENT_OUTPUT = 8,
-    MSL_SITE_KERNEL_INPUT = 16,
+enum msl_placement {
+    MSL_PLACEMENT_VERTEX_INPUT = 1,
+    MSL_PLACEMENT_VERTEX_OUTPUT = 2,
+    MSL_PLACEMENT_FRAGMENT_INPUT = 4,
+    MSL_PLACEMENT_FRAGMENT_OUTPUT = 8,
+    MSL_PLACEMENT_KERNEL_INPUT = 16,
 };
 
 struct msl_type_rule {
@@ -42,7 +42,7 @@ enum msl_derivation {
 
 struct msl_attribute_rule {
     const char *name;
-    uint32_t sites;
+    uint32_t placements;
     enum msl_role role;
     const struct msl_type_rule *types; // NULL for a resource.
     uint32_t source;                   // An `enum ir_builtin`, or an `enum ir_semantic`.
@@ -52,10 +52,10 @@ struct msl_attribute_rule {
     const char *feature;  // What is unsupported.
 };
 
-// The rule of that name for one of `sites`, or NULL.
-const struct msl_attribute_rule *msl_find_attribute_rule(const char *name, uint32_t sites);
+// The rule of that name for one of `placements`, or NULL.
+const struct msl_attribute_rule *msl_find_attribute_rule(const char *name, uint32_t placements);
 
-// The first in the list that has a rule at any site, or NULL.
+// The first in the list that has a rule for any placement, or NULL.
 const struct msl_attribute *msl_find_pipeline_attribute(const struct msl_attribute *list);
 
 // Whether the attribute only adds detail to one that has a rule, or means nothing to Pewter.

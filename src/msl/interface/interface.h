@@ -1,7 +1,7 @@
 // What an entry point takes from the pipeline and gives back, checked against the specification.
 #pragma once
 
-#include "msl/evaluate/constant.h"
+#include "msl/environment.h"
 #include "msl/interface/attributes.h"
 
 // One resource, built-in or stage value: a parameter, or a member somewhere inside one.

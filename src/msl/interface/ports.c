@@ -11,24 +11,25 @@ enum {
 // What a member takes from the declarations around it.
 struct context {
     struct msl_interface *interface;
-    enum msl_site site;
+    enum msl_placement placement;
     bool is_stage_in;
     bool is_member;
 };
 
 static bool is_output(const struct context *context) {
-    return context->site == MSL_SITE_VERTEX_OUTPUT || context->site == MSL_SITE_FRAGMENT_OUTPUT;
+    return context->placement == MSL_PLACEMENT_VERTEX_OUTPUT ||
+           context->placement == MSL_PLACEMENT_FRAGMENT_OUTPUT;
 }
 
-static const char *site_name(enum msl_site site) {
-    switch (site) {
-    case MSL_SITE_VERTEX_INPUT:
+static const char *placement_name(enum msl_placement placement) {
+    switch (placement) {
+    case MSL_PLACEMENT_VERTEX_INPUT:
         return "an input of a vertex function";
-    case MSL_SITE_VERTEX_OUTPUT:
+    case MSL_PLACEMENT_VERTEX_OUTPUT:
         return "an output of a vertex function";
-    case MSL_SITE_FRAGMENT_INPUT:
+    case MSL_PLACEMENT_FRAGMENT_INPUT:
         return "an input of a fragment function";
-    case MSL_SITE_FRAGMENT_OUTPUT:
+    case MSL_PLACEMENT_FRAGMENT_OUTPUT:
         return "an output of a fragment function";
     default:
         return "an input of a kernel";
@@ -149,7 +150,8 @@ static const struct msl_attribute *find_role(const struct context *context, stru
     const struct msl_attribute *found = NULL;
     for (const struct msl_attribute *at = port->attributes; at; at = at->next) {
         const struct msl_attribute_rule *rule =
-            strcmp(at->name, "user") == 0 ? NULL : msl_find_attribute_rule(at->name, context->site);
+            strcmp(at->name, "user") == 0 ? NULL
+                                          : msl_find_attribute_rule(at->name, context->placement);
         if (rule && found) {
             msl_interface_error(context->interface, at->location,
                                 "'%s' cannot have both [[%s]] and [[%s]]", port->name, found->name,
@@ -161,7 +163,7 @@ static const struct msl_attribute *find_role(const struct context *context, stru
             continue;
         } else if (msl_find_attribute_rule(at->name, UINT32_MAX)) {
             msl_interface_error(context->interface, at->location, "[[%s]] is not valid on %s",
-                                at->name, site_name(context->site));
+                                at->name, placement_name(context->placement));
         } else if (!context->interface->environment) {
             diagnostics_warning(context->interface->program->diagnostics, at->location,
                                 "unknown attribute '%s' ignored", at->name);
@@ -240,7 +242,7 @@ static bool check_value(const struct context *context, const struct msl_port *po
     bool has_shape = takes_array ? msl_is_arithmetic(type)
                                  : port->array_length == 0 && type->kind != MSL_TYPE_MATRIX &&
                                        type->kind != MSL_TYPE_PACKED_VECTOR;
-    bool may_interpolate = context->site == MSL_SITE_FRAGMENT_INPUT &&
+    bool may_interpolate = context->placement == MSL_PLACEMENT_FRAGMENT_INPUT &&
                            msl_has_semantic(port, IR_SEMANTIC_VARYING) &&
                            msl_is_floating(msl_scalar_of(type));
     if (has_shape && (types->scalars >> msl_scalar_of(type)->kind & 1) &&
@@ -249,7 +251,7 @@ static bool check_value(const struct context *context, const struct msl_port *po
         return true;
     }
     const char *role = msl_has_semantic(port, IR_SEMANTIC_VARYING)
-                           ? site_name(context->site)
+                           ? placement_name(context->placement)
                            : arena_format(context->interface->arena, "[[%s]]", port->rule->name);
     msl_interface_error(context->interface, port->location,
                         "'%s' is of type '%s', which is not valid for %s: it must be %s",
@@ -292,14 +294,14 @@ static void read_blend_source(const struct context *context, struct msl_port *po
 static const struct msl_attribute_rule *implied_rule(const struct context *context,
                                                      const struct msl_port *port) {
     const char *name = resource_attribute(port->element);
-    if (context->site == MSL_SITE_VERTEX_OUTPUT) {
+    if (context->placement == MSL_PLACEMENT_VERTEX_OUTPUT) {
         name = context->is_member ? "user" : "position";
-    } else if (context->site == MSL_SITE_FRAGMENT_OUTPUT) {
+    } else if (context->placement == MSL_PLACEMENT_FRAGMENT_OUTPUT) {
         name = "color";
     } else if (context->is_stage_in || (!name && msl_find_attribute(port->attributes, "user"))) {
         name = "user";
     }
-    return name ? msl_find_attribute_rule(name, context->site) : NULL;
+    return name ? msl_find_attribute_rule(name, context->placement) : NULL;
 }
 
 static void report_no_role(const struct context *context, const struct msl_port *port) {
@@ -310,13 +312,13 @@ static void report_no_role(const struct context *context, const struct msl_port 
     } else if (context->is_stage_in) {
         advice = "a member of a [[stage_in]] struct needs [[attribute(n)]]";
     } else if (msl_is_address(port->element)) {
-        advice = context->site == MSL_SITE_KERNEL_INPUT
+        advice = context->placement == MSL_PLACEMENT_KERNEL_INPUT
                      ? "it must point into the device, constant or threadgroup address space"
                      : "it must point into the device or constant address space";
     }
     msl_interface_error(context->interface, port->location, "'%s' of type '%s' cannot be %s: %s",
-                        port->name, type_name(context, port->type), site_name(context->site),
-                        advice);
+                        port->name, type_name(context, port->type),
+                        placement_name(context->placement), advice);
 }
 
 // The [[id(n)]] of an argument buffer must rise, and leave room for arrays.
@@ -375,7 +377,7 @@ static void add_members(struct context context, const struct msl_port *whole) {
     if (msl_is_opaque_record(whole->type)) {
         msl_interface_error(context.interface, whole->location,
                             "'%s' is a union or has bit-fields, so it cannot be %s",
-                            type_name(&context, whole->type), site_name(context.site));
+                            type_name(&context, whole->type), placement_name(context.placement));
         return;
     }
     context.is_member = true;
@@ -469,16 +471,16 @@ static void add_parameters(struct context context) {
 static void add_ports(struct msl_interface *interface) {
     const struct msl_function *function = interface->entry->function;
     bool is_vertex = function->stage == MSL_STAGE_VERTEX;
-    struct context context = {interface,
-                              is_vertex ? MSL_SITE_VERTEX_INPUT : MSL_SITE_FRAGMENT_INPUT};
+    struct context context = {interface, is_vertex ? MSL_PLACEMENT_VERTEX_INPUT
+                                                   : MSL_PLACEMENT_FRAGMENT_INPUT};
     if (function->stage == MSL_STAGE_KERNEL) {
-        context.site = MSL_SITE_KERNEL_INPUT;
+        context.placement = MSL_PLACEMENT_KERNEL_INPUT;
     }
     add_parameters(context);
     ARRAY_FOR_EACH(global, &interface->program->bound) {
         // What only another stage has is an error only if this one uses it.
         const char *name = msl_find_pipeline_attribute(global->variable->attributes)->name;
-        const struct msl_attribute_rule *rule = msl_find_attribute_rule(name, context.site);
+        const struct msl_attribute_rule *rule = msl_find_attribute_rule(name, context.placement);
         if (rule && rule->role != MSL_ROLE_UNSUPPORTED) {
             add_variable(context, global->checker, global->variable);
         }
@@ -490,7 +492,7 @@ static void add_ports(struct msl_interface *interface) {
         msl_interface_error(interface, function->location, "a kernel must return void");
         return;
     }
-    context.site = is_vertex ? MSL_SITE_VERTEX_OUTPUT : MSL_SITE_FRAGMENT_OUTPUT;
+    context.placement = is_vertex ? MSL_PLACEMENT_VERTEX_OUTPUT : MSL_PLACEMENT_FRAGMENT_OUTPUT;
     add_port(context, (struct msl_port){.name = "result",
                                         .location = function->location,
                                         .type = function->result,

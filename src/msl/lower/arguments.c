@@ -34,8 +34,8 @@ static struct ir_value *derive_builtin(struct msl_walker *walker,
 // A vertex function cannot declare its lane, but its SIMD-group functions need it.
 struct ir_value *msl_read_builtin(struct msl_walker *walker, const char *name) {
     bool is_kernel = walker->shader->stage == IR_STAGE_KERNEL;
-    const struct msl_attribute_rule *rule =
-        msl_find_attribute_rule(name, is_kernel ? MSL_SITE_KERNEL_INPUT : MSL_SITE_FRAGMENT_INPUT);
+    const struct msl_attribute_rule *rule = msl_find_attribute_rule(
+        name, is_kernel ? MSL_PLACEMENT_KERNEL_INPUT : MSL_PLACEMENT_FRAGMENT_INPUT);
     if (!rule || rule->role != MSL_ROLE_BUILTIN || rule->types->most_components > 1) {
         msl_fail(walker, MSL_FAULT_INVALID, "'%s' has no [[%s]]", walker->shader->name, name);
     }

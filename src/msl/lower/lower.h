@@ -1,8 +1,10 @@
-// Lowers one entry point to IR.
+// Lowers one entry point to IR, and evaluates constants by the same walk.
 #pragma once
 
 #include "ir/ir.h"
 #include "msl/interface/interface.h"
+
+extern const struct msl_evaluator msl_evaluator;
 
 // The function constants that the code reads although they have no value.
 typedef ARRAY(const struct msl_variable *) msl_missing_constants;

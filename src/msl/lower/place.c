@@ -1,5 +1,5 @@
 // Walks the expressions that name places, and those that write to them.
-#include "msl/evaluate/object.h"
+#include "msl/lower/object.h"
 #include "msl/lower/walk.h"
 
 static bool is_large(const struct msl_type *type) {

@@ -1,6 +1,6 @@
 // Operations on single scalars: emitted when lowering, and folded when evaluating.
 #include "ir/fold.h"
-#include "msl/evaluate/object.h"
+#include "msl/lower/object.h"
 #include "msl/lower/value.h"
 
 struct ir_value *msl_constant(struct msl_walker *walker, enum ir_type type, uint64_t bits) {

@@ -5,7 +5,7 @@
 #include "msl/lower/walk.h"
 
 enum finding {
-    FOUND_DOUBT = 1, // Recursion, a format to check, or something unsupported.
+    FOUND_POSSIBLE_FAULT = 1, // Recursion, a format to check, or something unsupported.
     FOUND_FRAGMENT_ONLY = 2,
     FOUND_KERNEL_ONLY = 4,
     FOUND_UNDEFINED = 8,
@@ -29,10 +29,10 @@ static uint8_t survey_function(const struct survey *caller, const struct msl_fun
         return FOUND_UNDEFINED;
     }
     if (caller->depth >= MSL_RECURSION_LIMIT) {
-        return FOUND_DOUBT;
+        return FOUND_POSSIBLE_FAULT;
     }
     findings = ARENA_NEW(caller->arena, uint8_t);
-    *findings = FOUND_DOUBT; // This is what a call from inside itself sees.
+    *findings = FOUND_POSSIBLE_FAULT; // This is what a call from inside itself sees.
     map_set_pointer(caller->arena, caller->known, function, findings);
     struct survey survey = {caller->arena, caller->known, caller->depth + 1};
     msl_visit_expressions(function->body, note_expression, &survey);
@@ -42,7 +42,7 @@ static uint8_t survey_function(const struct survey *caller, const struct msl_fun
 
 static uint8_t survey_intrinsic(enum msl_intrinsic intrinsic) {
     if (intrinsic == MSL_INTRINSIC_LOG || intrinsic == MSL_INTRINSIC_UNSUPPORTED) {
-        return FOUND_DOUBT;
+        return FOUND_POSSIBLE_FAULT;
     }
     if (intrinsic == MSL_INTRINSIC_BARRIER) {
         return FOUND_KERNEL_ONLY;
@@ -71,8 +71,8 @@ static void note_expression(void *context, const struct msl_expression *expressi
 bool msl_may_fail_to_lower(struct arena *arena, struct map *surveys,
                            const struct msl_function *entry_point) {
     uint8_t findings = survey_function(&(struct survey){arena, surveys}, entry_point);
-    uint8_t doubts = FOUND_DOUBT;
-    doubts |= entry_point->stage == MSL_STAGE_FRAGMENT ? 0 : FOUND_FRAGMENT_ONLY;
-    doubts |= entry_point->stage == MSL_STAGE_KERNEL ? 0 : FOUND_KERNEL_ONLY;
-    return (findings & doubts) && !(findings & FOUND_UNDEFINED);
+    uint8_t possible_faults = FOUND_POSSIBLE_FAULT;
+    possible_faults |= entry_point->stage == MSL_STAGE_FRAGMENT ? 0 : FOUND_FRAGMENT_ONLY;
+    possible_faults |= entry_point->stage == MSL_STAGE_KERNEL ? 0 : FOUND_KERNEL_ONLY;
+    return (findings & possible_faults) && !(findings & FOUND_UNDEFINED);
 }

@@ -8,11 +8,13 @@
 #pragma once
 
 #include "ir/builder.h"
-#include "msl/evaluate/constant.h"
+#include "msl/environment.h"
 #include "msl/scalars.h"
 #include <setjmp.h>
 
 enum {
+    MSL_EVALUATION_STEP_LIMIT = 4 << 20, // Expressions evaluated for one constant.
+    MSL_CALL_DEPTH_LIMIT = 512,
     MSL_LOWERING_STEP_LIMIT = 4 << 20, // Expressions and scalars, once everything is inlined.
     MSL_WALK_DEPTH_LIMIT = 16 << 10,   // Expressions and statements within one another.
     MSL_VARIABLE_SIZE_LIMIT = 16 << 20,

@@ -1,7 +1,15 @@
 // Sets the preprocessor up, with its predefined macros, and collects what it gives out.
+#include "ir/matrix_layout.h"
 #include "msl/preprocess/preprocessor.h"
 
 #include <string.h>
+
+#define QUOTED(text) #text
+#define EXPANDED(text) QUOTED(text)
+static const char matrix_layout[] = "#define __pewter_matrix_row(lane) " EXPANDED(
+    IR_MATRIX_ROW(lane)) "\n"
+                         "#define __pewter_matrix_first_column(lane) " EXPANDED(
+                             IR_MATRIX_FIRST_COLUMN(lane)) "\n";
 
 static const char fixed_definitions[] = "#define __METAL__ 1\n"
                                         "#define __METAL_MACOS__ 1\n"
@@ -104,6 +112,7 @@ static const char *predefined_text(const struct preprocessor *preprocessor) {
     const struct msl_preprocess_options *options = preprocessor->options;
     struct text text = {.arena = preprocessor->arena};
     text_append(&text, fixed_definitions);
+    text_append(&text, matrix_layout);
     text_format(&text, "#define __METAL_VERSION__ %d\n",
                 options->version ? options->version : MSL_DEFAULT_VERSION);
     if (options->is_fast_math) {

@@ -1,4 +1,8 @@
 // Template arguments: evaluates them, pairs them with parameters, and binds their names.
+#include "msl/check/calls/call.h"
+#include "msl/check/expressions/build.h"
+#include "msl/check/expressions/expression.h"
+#include "msl/check/expressions/operator.h"
 #include "msl/templates/template.h"
 
 static const struct msl_argument no_argument = {MSL_ARGUMENT_NONE};
@@ -310,9 +314,9 @@ const struct msl_argument *msl_complete_arguments(struct msl_checker *checker,
                                                   source_location location) {
     uint32_t count = text->parameters->count;
     uint32_t fault_count = checker->fault_count;
-    struct context before = msl_visit(checker, text->site);
-    struct msl_scope *scope = msl_new_scope(checker, SCOPE_TEMPLATE, text->site.scope);
-    checker->context.site.scope = scope;
+    struct context before = msl_enter_point(checker, text->point);
+    struct msl_scope *scope = msl_new_scope(checker, SCOPE_TEMPLATE, text->point.scope);
+    checker->context.point.scope = scope;
     checker->context.is_in_template = true;
     for (uint32_t i = 0; i < count && checker->fault_count == fault_count; i++) {
         struct msl_argument *argument = &bindings->arguments[i];
@@ -329,10 +333,11 @@ const struct msl_argument *msl_complete_arguments(struct msl_checker *checker,
                : NULL;
 }
 
-struct site msl_bind_arguments(struct msl_checker *checker, const struct template_text *text,
-                               const struct msl_argument *arguments) {
-    struct site site = text->site;
-    site.scope = msl_new_scope(checker, SCOPE_TEMPLATE, site.scope);
+struct declaration_point msl_bind_arguments(struct msl_checker *checker,
+                                            const struct template_text *text,
+                                            const struct msl_argument *arguments) {
+    struct declaration_point point = text->point;
+    point.scope = msl_new_scope(checker, SCOPE_TEMPLATE, point.scope);
     for (uint32_t i = 0; i < text->parameters->count; i++) {
         const struct syntax_template_parameter *parameter = &text->parameters->items[i];
         const struct msl_argument *argument = arguments ? &arguments[i] : NULL;
@@ -342,7 +347,7 @@ struct site msl_bind_arguments(struct msl_checker *checker, const struct templat
                 parameter->kind == SYNTAX_PARAMETER_VALUE ? MSL_ARGUMENT_PATTERN : pattern.kind;
             argument = msl_intern_list(checker->types, &pattern, sizeof pattern);
         }
-        bind(checker, parameter, argument, site.scope);
+        bind(checker, parameter, argument, point.scope);
     }
-    return site;
+    return point;
 }

@@ -1,4 +1,7 @@
 // Declares templates, their specializations, explicit instantiations and overload families.
+#include "msl/check/calls/call.h"
+#include "msl/check/expressions/expression.h"
+#include "msl/check/statements/statement.h"
 #include "msl/templates/template.h"
 
 struct msl_template *msl_new_template(struct msl_checker *checker, enum template_kind kind,
@@ -44,7 +47,7 @@ static bool is_same_function(struct msl_checker *checker, struct msl_template *o
                              struct msl_template *new) {
     if ((old->source->definition.syntax && is_definition(new->source->declaration.syntax)) ||
         !are_alike(old->source->declaration.parameters, new->source->declaration.parameters) ||
-        old->source->declaration.site.is_system != new->source->declaration.site.is_system) {
+        old->source->declaration.point.is_system != new->source->declaration.point.is_system) {
         return false;
     }
     const struct msl_function *a = msl_function_pattern(checker, old);
@@ -80,7 +83,7 @@ static void declare_primary(struct msl_checker *checker, const struct syntax_dec
                             enum template_kind kind, struct template_text text) {
     struct symbol symbol = msl_symbol_for(
         checker, syntax, kind == TEMPLATE_FUNCTION ? SYMBOL_FUNCTION_TEMPLATE : SYMBOL_TEMPLATE);
-    struct msl_scope *home = msl_home_scope(checker->context.site.scope);
+    struct msl_scope *home = msl_home_scope(checker->context.point.scope);
     home = text.syntax->specifiers & SYNTAX_FRIEND ? msl_enclosing_namespace(home) : home;
     symbol.template_of =
         msl_new_template(checker, kind, text.syntax->name->last.identifier->text, text);
@@ -93,7 +96,7 @@ static void declare_primary(struct msl_checker *checker, const struct syntax_dec
     }
     if (is_definition(text.syntax)) {
         template_of->source->definition = text;
-        if (!text.site.is_system && text.site.scope->kind == SCOPE_NAMESPACE) {
+        if (!text.point.is_system && text.point.scope->kind == SCOPE_NAMESPACE) {
             ARRAY_PUSH(checker->arena, &checker->templates, template_of);
         }
     }
@@ -122,7 +125,8 @@ static struct msl_template *find_primary(struct msl_checker *checker,
 static bool make_partial(struct msl_checker *checker, struct msl_template *primary,
                          struct partial *partial) {
     bool is_opaque = false;
-    struct context before = msl_visit(checker, msl_bind_arguments(checker, &partial->text, NULL));
+    struct context before =
+        msl_enter_point(checker, msl_bind_arguments(checker, &partial->text, NULL));
     checker->context.is_in_pattern = true;
     partial->patterns = msl_template_id_arguments(checker, primary, partial->id, &is_opaque);
     checker->context = before;
@@ -153,9 +157,9 @@ static void specialize_record(struct msl_checker *checker, struct msl_record *re
     source->is_templated = checker->context.is_in_template;
     source->is_specialized = true;
     record->location = syntax->location;
-    if (checker->context.site.is_system || source->is_templated) {
+    if (checker->context.point.is_system || source->is_templated) {
         source->pending = syntax;
-        source->site = checker->context.site;
+        source->point = checker->context.point;
     } else {
         msl_define_record(checker, record, syntax);
     }
@@ -232,7 +236,7 @@ static void report_no_template(struct msl_checker *checker, const struct syntax_
 static void specialize_function(struct msl_checker *checker,
                                 const struct syntax_declaration *syntax) {
     uint32_t fault_count = checker->fault_count;
-    struct msl_scope *home = msl_home_scope(checker->context.site.scope);
+    struct msl_scope *home = msl_home_scope(checker->context.point.scope);
     struct msl_function *written = msl_new_function(checker, syntax, false);
     struct msl_function *function =
         checker->fault_count != fault_count
@@ -271,7 +275,7 @@ static void specialize_function(struct msl_checker *checker,
 
 void msl_declare_template(struct msl_checker *checker, const struct syntax_declaration *syntax) {
     const struct syntax_declaration *inner = syntax->generic.declaration;
-    struct template_text text = {&syntax->generic.parameters, inner, checker->context.site};
+    struct template_text text = {&syntax->generic.parameters, inner, checker->context.point};
     bool is_explicit = text.parameters->count == 0;
     enum template_kind kind =
         inner->kind == SYNTAX_DECLARATION_RECORD ? TEMPLATE_RECORD : TEMPLATE_VARIABLE;
@@ -336,17 +340,17 @@ bool msl_declare_outside_member(struct msl_checker *checker,
         return true;
     }
     struct partial member = {
-        .text = {&syntax->generic.parameters, syntax->generic.declaration, checker->context.site},
+        .text = {&syntax->generic.parameters, syntax->generic.declaration, checker->context.point},
         .id = &owner.qualifiers.items[--owner.qualifiers.count],
     };
-    struct msl_scope *here = checker->context.site.scope;
+    struct msl_scope *here = checker->context.point.scope;
     struct msl_scope *scope;
     if (msl_resolve_qualifiers(checker, &owner, &scope) != NAME_FOUND) {
         return true;
     }
-    checker->context.site.scope = scope ? scope : here;
+    checker->context.point.scope = scope ? scope : here;
     struct msl_template *primary = find_primary(checker, member.id, TEMPLATE_RECORD);
-    checker->context.site.scope = here;
+    checker->context.point.scope = here;
     if (primary && make_partial(checker, primary, &member)) {
         member.is_for_partial = !lists_parameters(&member, primary->source->parameter_count);
         ARRAY_PUSH(checker->arena, &primary->source->outside_members, member);
@@ -405,16 +409,16 @@ void msl_declare_instantiation(struct msl_checker *checker,
 }
 
 void msl_declare_family(struct msl_checker *checker, const struct syntax_declaration *syntax) {
-    struct msl_scope *outer = checker->context.site.scope;
+    struct msl_scope *outer = checker->context.point.scope;
     ARRAY_FOR_EACH(type, &syntax->generic.types) {
         struct msl_argument argument = msl_type_argument(msl_resolve_type(checker, *type));
-        checker->context.site.scope = msl_new_scope(checker, SCOPE_TEMPLATE, outer);
+        checker->context.point.scope = msl_new_scope(checker, SCOPE_TEMPLATE, outer);
         msl_add_symbol(
-            checker, checker->context.site.scope,
+            checker, checker->context.point.scope,
             (struct symbol){.kind = SYMBOL_ARGUMENT,
                             .name = syntax->generic.type_name,
                             .argument = arena_copy(checker->arena, &argument, sizeof argument)});
         msl_declare_here(checker, syntax->generic.declaration, NULL);
-        checker->context.site.scope = outer;
+        checker->context.point.scope = outer;
     }
 }

@@ -1,4 +1,7 @@
 // Deduces template arguments by matching patterns against types.
+#include "msl/check/calls/call.h"
+#include "msl/check/conversions/conversion.h"
+#include "msl/check/expressions/expression.h"
 #include "msl/templates/template.h"
 
 // What a call allows beyond an exact match.

@@ -1,17 +1,19 @@
 // Makes the specializations of function templates, and orders the templates.
+#include "msl/check/calls/call.h"
+#include "msl/check/expressions/expression.h"
 #include "msl/templates/template.h"
 
 const struct msl_function *msl_function_pattern(struct msl_checker *checker,
                                                 struct msl_template *template_of) {
     struct msl_template_source *source = template_of->source;
     if (!source->pattern) {
-        struct excursion excursion =
-            msl_begin_excursion(checker, msl_bind_arguments(checker, &source->declaration, NULL),
-                                checker->context.instantiation);
+        struct saved_context saved =
+            msl_begin_definition(checker, msl_bind_arguments(checker, &source->declaration, NULL),
+                                 checker->context.instantiation);
         checker->context.is_in_pattern = true;
         checker->context.is_in_template = true;
         source->pattern = msl_new_function(checker, source->declaration.syntax, false);
-        msl_end_excursion(checker, &excursion);
+        msl_end_definition(checker, &saved);
     }
     return source->pattern;
 }
@@ -21,7 +23,7 @@ static struct msl_function *substitute_signature(struct msl_checker *checker,
                                                  const struct template_text *text,
                                                  const struct msl_argument *arguments) {
     bool is_static = !msl_function_pattern(checker, template_of)->source->has_this;
-    struct context before = msl_visit(checker, msl_bind_arguments(checker, text, arguments));
+    struct context before = msl_enter_point(checker, msl_bind_arguments(checker, text, arguments));
     checker->context.is_in_template = true;
     struct msl_function *function = msl_new_function(checker, text->syntax, is_static);
     checker->context = before;
@@ -62,13 +64,13 @@ static struct msl_function *specialize(struct msl_checker *checker,
         return known == template_of ? NULL : known;
     }
     memcpy(deduced.arguments, bindings->arguments, size);
-    struct trial trial;
-    msl_begin_trial(checker, &trial);
-    trial.trap.wants_message = reason != NULL;
+    struct sfinae_context sfinae;
+    msl_begin_sfinae(checker, &sfinae);
+    sfinae.trap.wants_message = reason != NULL;
     struct msl_function *function = find_or_substitute(checker, template_of, bindings, location);
-    function = msl_end_trial(checker, &trial) ? function : NULL;
+    function = msl_end_sfinae(checker, &sfinae) ? function : NULL;
     if (!function && reason) {
-        *reason = trial.trap.first.message ? trial.trap.first.message : "substitution failed";
+        *reason = sfinae.trap.first.message ? sfinae.trap.first.message : "substitution failed";
     }
     map_insert(checker->arena, &source->completions, deduced.arguments, size)->value =
         function ? (void *)function : template_of;
@@ -215,12 +217,12 @@ void msl_find_definition(struct msl_checker *checker, struct msl_function *funct
     }
     struct msl_template *template_of = source->template_of;
     if (template_of && template_of->source->definition.syntax) {
-        struct excursion excursion =
-            msl_begin_excursion(checker, source->site, source->instantiation);
+        struct saved_context saved =
+            msl_begin_definition(checker, source->point, source->instantiation);
         msl_adopt_definition(checker, function,
                              substitute_signature(checker, template_of,
                                                   &template_of->source->definition,
                                                   source->arguments));
-        msl_end_excursion(checker, &excursion);
+        msl_end_definition(checker, &saved);
     }
 }

@@ -1,4 +1,7 @@
 // Parameter packs, and what depends on a template's parameters.
+#include "msl/check/expressions/build.h"
+#include "msl/check/expressions/expression.h"
+#include "msl/check/expressions/operator.h"
 #include "msl/templates/template.h"
 
 struct measurement {

@@ -81,7 +81,7 @@ struct msl_record *msl_record_instance(struct msl_checker *checker,
     struct msl_record *record = map_get_pointer(&source->instances, arguments);
     if (!record) {
         record = msl_new_record(checker, template_of->name, template_of->location,
-                                source->declaration.site.scope);
+                                source->declaration.point.scope);
         msl_set_record_arguments(record, template_of, arguments);
         map_set_pointer(checker->arena, &source->instances, arguments, record);
     }
@@ -114,7 +114,8 @@ static type_ref builtin_instance(struct msl_checker *checker,
                                    : msl_packed_vector_type(checker->types, scalar, count);
 }
 
-// Substituting into an alias belongs to the context of its use, so its errors may be a trial's.
+// Substituting into an alias belongs to the context of its use, so its errors may be substitution
+// failures.
 static type_ref alias_instance(struct msl_checker *checker, struct msl_template *template_of,
                                const struct msl_argument *arguments) {
     struct msl_template_source *source = template_of->source;
@@ -129,7 +130,7 @@ static type_ref alias_instance(struct msl_checker *checker, struct msl_template 
         }
     }
     struct context before =
-        msl_visit(checker, msl_bind_arguments(checker, &source->definition, arguments));
+        msl_enter_point(checker, msl_bind_arguments(checker, &source->definition, arguments));
     checker->context.is_in_pattern = has_pattern(arguments, source->parameter_count);
     checker->context.is_in_template = true;
     type = msl_resolve_type(checker, source->definition.syntax->type);
@@ -143,7 +144,7 @@ static type_ref alias_instance(struct msl_checker *checker, struct msl_template 
 type_ref msl_specialize_type(struct msl_checker *checker, struct msl_template *template_of,
                              const struct syntax_name_part *part) {
     const struct msl_template_source *source = template_of->source;
-    if (source->unsupported && !checker->context.site.is_system) {
+    if (source->unsupported && !checker->context.point.is_system) {
         return msl_unsupported(checker, part->location, source->unsupported)->type;
     }
     bool is_opaque = false;
@@ -197,20 +198,20 @@ static const struct msl_argument *match_partial(struct msl_checker *checker,
     if (!msl_deduce_arguments(checker, &bindings, partial->patterns, count, arguments, count)) {
         return NULL;
     }
-    struct trial trial;
-    msl_begin_trial(checker, &trial);
+    struct sfinae_context sfinae;
+    msl_begin_sfinae(checker, &sfinae);
     const struct msl_argument *own =
         msl_complete_arguments(checker, &partial->text, &bindings, partial->id->location);
     const struct msl_argument *substituted = NULL;
     if (own) {
         bool is_opaque;
         struct context before =
-            msl_visit(checker, msl_bind_arguments(checker, &partial->text, own));
+            msl_enter_point(checker, msl_bind_arguments(checker, &partial->text, own));
         checker->context.is_in_template = true;
         substituted = msl_template_id_arguments(checker, primary, partial->id, &is_opaque);
         checker->context = before;
     }
-    return msl_end_trial(checker, &trial) && substituted == arguments ? own : NULL;
+    return msl_end_sfinae(checker, &sfinae) && substituted == arguments ? own : NULL;
 }
 
 static bool is_as_specialized(struct msl_checker *checker, uint32_t count, const struct partial *a,
@@ -232,7 +233,7 @@ struct choice {
 };
 typedef ARRAY(struct choice) choice_list;
 
-// The declaration that defines a specialization, and the site to check it at.
+// The declaration that defines a specialization, and the point to check it at.
 static struct template_text choose_definition(struct msl_checker *checker,
                                               struct msl_template *template_of,
                                               const struct msl_argument *arguments,
@@ -264,7 +265,7 @@ static struct template_text choose_definition(struct msl_checker *checker,
     }
     struct template_text text = best.partial ? best.partial->text : source->definition;
     if (text.syntax) {
-        text.site = msl_bind_arguments(checker, &text, best.arguments);
+        text.point = msl_bind_arguments(checker, &text, best.arguments);
     }
     return text;
 }
@@ -278,7 +279,7 @@ void msl_choose_record_definition(struct msl_checker *checker, struct msl_record
         record->source->progress = PROGRESS_FAILED;
     }
     record->source->pending = text.syntax;
-    record->source->site = text.site;
+    record->source->point = text.point;
 }
 
 struct msl_variable *msl_specialize_variable(struct msl_checker *checker,
@@ -297,7 +298,7 @@ struct msl_variable *msl_specialize_variable(struct msl_checker *checker,
     if (!text.syntax) {
         return NULL;
     }
-    struct context before = msl_visit(checker, text.site);
+    struct context before = msl_enter_point(checker, text.point);
     variable = msl_new_pending_variable(checker, text.syntax);
     checker->context = before;
     variable->source->arguments = arguments;
@@ -319,12 +320,12 @@ void msl_apply_outside_members(struct msl_checker *checker, struct msl_record *r
         if (!arguments || defined->has_template_arguments != member.is_for_partial) {
             continue;
         }
-        member.text.site.scope = record->source->scope;
-        struct excursion excursion =
-            msl_begin_excursion(checker, msl_bind_arguments(checker, &member.text, arguments),
-                                checker->context.instantiation);
+        member.text.point.scope = record->source->scope;
+        struct saved_context saved =
+            msl_begin_definition(checker, msl_bind_arguments(checker, &member.text, arguments),
+                                 checker->context.instantiation);
         checker->context.is_in_template = true;
         msl_declare_here(checker, member.text.syntax, NULL);
-        msl_end_excursion(checker, &excursion);
+        msl_end_definition(checker, &saved);
     }
 }

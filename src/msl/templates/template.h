@@ -5,7 +5,7 @@
 // that cannot be deduced is only DEPENDENT there, and is settled by substituting into the syntax.
 #pragma once
 
-#include "msl/check/expression.h"
+#include "msl/check/expressions/expression.h"
 
 enum template_kind {
     TEMPLATE_RECORD,
@@ -21,7 +21,7 @@ enum template_kind {
 struct template_text {
     const syntax_template_parameters *parameters;
     const struct syntax_declaration *syntax; // What follows the parameters.
-    struct site site;
+    struct declaration_point point;
 };
 
 // A partial specialization, or a member that is defined outside its class template.
@@ -97,10 +97,11 @@ const struct msl_argument *msl_complete_arguments(struct msl_checker *checker,
                                                   const struct template_text *text,
                                                   struct bindings *bindings,
                                                   source_location location);
-// The site of `text`, within a scope where its parameters name these arguments, or with NULL,
-// stand for themselves.
-struct site msl_bind_arguments(struct msl_checker *checker, const struct template_text *text,
-                               const struct msl_argument *arguments);
+// The point of declaration of `text`, within a scope where its parameters name these arguments, or
+// with NULL, stand for themselves.
+struct declaration_point msl_bind_arguments(struct msl_checker *checker,
+                                            const struct template_text *text,
+                                            const struct msl_argument *arguments);
 
 // deduce.c
 

@@ -61,7 +61,7 @@ static void check_names(struct msl_checker *checker, const struct template_text 
     struct survey survey = {0};
     struct mention_visitor visitor = {checker, ignore_known, false,
                                       &survey, note_unknown, note_declaration};
-    struct excursion excursion = msl_begin_excursion(checker, text->site, NULL);
+    struct saved_context saved = msl_begin_definition(checker, text->point, NULL);
     note_template_parameters(&visitor, text->parameters);
     msl_visit_declaration(&visitor, text->syntax);
     ARRAY_FOR_EACH(name, &survey.unknown) {
@@ -70,7 +70,7 @@ static void check_names(struct msl_checker *checker, const struct template_text 
                                     "use of undeclared identifier");
         }
     }
-    msl_end_excursion(checker, &excursion);
+    msl_end_definition(checker, &saved);
 }
 
 void msl_check_unused_templates(struct msl_checker *checker) {

@@ -1,4 +1,5 @@
 // SIMD-group and quad functions. Values travel as 32-bit words, which every device can exchange.
+#include "ir/matrix_layout.h"
 #include "vulkan/spirv/emitter.h"
 
 #include <math.h>
@@ -154,19 +155,19 @@ static spirv_id shuffle_element(struct spirv_emitter *emitter, spirv_id value, u
     return *shuffled;
 }
 
-// Bits 1, 2 and 4 of a lane's number are its row, and bits 0 and 3 its pair of columns.
+// Some bits of a lane's number give its row, and the others its pair of columns.
 static void multiply_matrices(struct spirv_emitter *emitter,
                               const struct ir_instruction *instruction, spirv_id *sums) {
-    const uint32_t row = 0x16;
-    const uint32_t columns = 0x09;
+    const uint32_t row = ir_matrix_lane(7, 0);
+    const uint32_t columns = ir_matrix_lane(0, 7);
     sums[0] = spirv_operand(emitter, instruction, 4);
     sums[1] = spirv_operand(emitter, instruction, 5);
     for (uint32_t k = 0; k < 8; k++) {
         spirv_id a = shuffle_element(emitter, spirv_operand(emitter, instruction, k % 2), row,
-                                     (k & 4) << 1 | (k & 2) >> 1);
+                                     ir_matrix_lane(0, k));
         for (uint32_t i = 0; i < 2; i++) {
             spirv_id b = shuffle_element(emitter, spirv_operand(emitter, instruction, 2 + i),
-                                         columns, (k & 4) << 2 | (k & 3) << 1);
+                                         columns, ir_matrix_lane(k, 0));
             sums[i] = spirv_multiply_add(emitter, a, b, sums[i]);
         }
     }

@@ -3,6 +3,7 @@
 #include "cpu/interpreter/steps/chunks.h"
 
 #include "cpu/interpreter/undo_log.h"
+#include "ir/matrix_layout.h"
 
 // ---- Sets of lanes
 
@@ -141,6 +142,10 @@ STEP(shuffle_uniform) {
 }
 
 // ---- Matrices
+
+_Static_assert(IR_MATRIX_FIRST_COLUMN(1) == 2 && IR_MATRIX_ROW(2) == 1 && IR_MATRIX_ROW(4) == 2 &&
+                   IR_MATRIX_FIRST_COLUMN(8) == 4 && IR_MATRIX_ROW(16) == 4,
+               "the loads below are written for this layout");
 
 // In the layout of MATRIX_MULTIPLY_ADD, eight lanes hold a 4x4 quarter of a matrix: a row in every
 // two lanes of two registers. So the lanes' elements of one column of A are the even or the odd

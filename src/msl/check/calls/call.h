@@ -1,0 +1,73 @@
+// Resolves overloads, and checks calls.
+#pragma once
+
+#include "msl/check/conversions/conversion.h"
+#include "msl/check/expressions/expression.h"
+
+struct call {
+    source_location location;
+    const expression_ref *operands; // The object, which may be NULL, and then the arguments.
+    uint32_t operand_count;
+    bool is_operator;    // A function that is no member takes the object as an argument.
+    bool skips_explicit; // Copy-initialization.
+    bool forbids_user_conversions;
+    uint8_t constructed_space; // For constructors: only those of this address space count.
+};
+
+enum outcome {
+    OUTCOME_FOUND,
+    OUTCOME_NONE_VIABLE,
+    OUTCOME_AMBIGUOUS,
+};
+
+struct resolution {
+    enum outcome outcome;
+    struct msl_function *function;
+    struct conversion conversions[2]; // Of the first two operands.
+};
+
+// overload.c
+
+struct resolution msl_resolve_overloads(struct msl_checker *checker,
+                                        const struct msl_overloads *overloads,
+                                        const struct call *call);
+// Adds a note on each candidate, after the error for an outcome that is not FOUND.
+void msl_explain_overloads(struct msl_checker *checker, const struct msl_overloads *overloads,
+                           const struct call *call, enum outcome outcome);
+// The one function in the set that has this type, or with NULL the only one; else NULL.
+struct msl_function *msl_select_function(struct msl_checker *checker,
+                                         const struct msl_overloads *overloads, type_ref type,
+                                         source_location location);
+
+// Adds a note on each candidate, after the error for a selection that failed.
+void msl_explain_selection(struct msl_checker *checker, const struct msl_overloads *overloads,
+                           source_location location);
+
+// call.c
+
+expression_ref msl_check_call(struct msl_checker *checker, const struct syntax_expression *syntax);
+expression_ref msl_call_overloads(struct msl_checker *checker,
+                                  const struct msl_overloads *overloads, const struct call *call);
+// Converts the arguments. For a constructor, the result is the new object.
+expression_ref msl_call_function(struct msl_checker *checker, struct msl_function *function,
+                                 const struct call *call);
+expression_ref msl_default_argument(struct msl_checker *checker,
+                                    const struct msl_variable *parameter);
+expression_ref msl_call_method(struct msl_checker *checker, expression_ref object, name_ref name,
+                               source_location location);
+
+const char *msl_spell_operand(struct msl_checker *checker, expression_ref operand);
+const char *msl_spell_arguments(struct msl_checker *checker, const struct call *call);
+
+// builtin_call.c
+
+struct builtin {
+    const char *name;
+    expression_ref (*check)(struct msl_checker *checker, const struct msl_overloads *callee,
+                            const struct call *call);
+};
+extern const struct builtin msl_builtins[]; // Ends with one that has no name.
+// NULL if there is no intrinsic of this name.
+expression_ref msl_call_intrinsic(struct msl_checker *checker, const struct msl_overloads *callee,
+                                  const struct call *call);
+expression_ref msl_check_trait(struct msl_checker *checker, const struct syntax_expression *syntax);

@@ -1,0 +1,391 @@
+// Overload resolution: which of several functions a call means, or why none will do.
+#include "msl/check/calls/call.h"
+#include "msl/check/conversions/conversion.h"
+#include "msl/check/expressions/expression.h"
+#include "msl/templates/template.h"
+
+enum {
+    CANDIDATE_NOTE_LIMIT = 8,
+};
+
+struct candidate {
+    struct msl_function *function;
+    const struct symbol *symbol;
+    uint32_t first_conversion; // It has one for each operand.
+};
+
+typedef ARRAY(struct candidate) candidate_list;
+typedef ARRAY(struct conversion) conversion_list;
+typedef ARRAY(const struct symbol *) symbol_list;
+
+struct contest {
+    struct msl_checker *checker;
+    const struct msl_overloads *overloads;
+    const struct call *call;
+    candidate_list viable;
+    conversion_list conversions;
+    bool wants_reason;
+    const char *reason;     // Why the last candidate was turned down, if that is wanted.
+    uint32_t matched_count; // How many of its operands did fit.
+};
+
+static void list_symbols(struct msl_checker *checker, const struct lookup *lookup,
+                         symbol_list *symbols) {
+    for (uint32_t i = 0; lookup->symbol && i < lookup->chain_count; i++) {
+        bool is_unlimited = lookup->unlimited_chains >> i & 1;
+        for (const struct symbol *symbol = lookup->chains[i]; symbol; symbol = symbol->overload) {
+            if (msl_is_function_symbol(symbol) &&
+                (is_unlimited || msl_is_in_sight(checker, symbol))) {
+                ARRAY_PUSH(checker->arena, symbols, symbol);
+            }
+        }
+    }
+}
+
+static bool turn_down(struct contest *contest, const char *format, ...) PRINTF_LIKE(2, 3);
+
+static bool turn_down(struct contest *contest, const char *format, ...) {
+    if (contest->wants_reason) {
+        va_list arguments;
+        va_start(arguments, format);
+        contest->reason = arena_format_list(contest->checker->arena, format, arguments);
+        va_end(arguments);
+    }
+    return false;
+}
+
+// Which operand is the function's first argument.
+static uint32_t first_argument(const struct call *call, const struct msl_function *function) {
+    return call->is_operator && !function->source->has_this ? 0 : 1;
+}
+
+static bool check_arity(struct contest *contest, const struct msl_function *function) {
+    const struct msl_function_source *source = function->source;
+    uint32_t given = contest->call->operand_count - first_argument(contest->call, function);
+    uint32_t most = source->type->count;
+    uint32_t fewest = 0;
+    bool is_unbounded = source->is_variadic;
+    for (uint32_t i = 0; i < most; i++) {
+        bool is_pack = source->type->parameters[i]->kind == MSL_TYPE_EXPANSION;
+        is_unbounded |= is_pack;
+        fewest += !is_pack && !function->parameters[i + source->has_this]->source;
+    }
+    if (given >= fewest && (given <= most || is_unbounded)) {
+        return true;
+    }
+    uint32_t bound = given < fewest ? fewest : most;
+    const char *relation = given < fewest ? "at least " : "at most ";
+    return turn_down(contest, "it takes %s%u argument%s, but %u %s given",
+                     fewest == most && !is_unbounded ? "" : relation, bound, bound == 1 ? "" : "s",
+                     given, given == 1 ? "is" : "are");
+}
+
+static bool rank_object(struct contest *contest, const struct msl_function *function,
+                        struct conversion *conversion) {
+    const struct msl_function_source *source = function->source;
+    expression_ref object = contest->call->operands[0];
+    *conversion = (struct conversion){.is_ignored = true};
+    if (source->is_constructor) {
+        if (source->is_explicit && contest->call->skips_explicit) {
+            return turn_down(contest, "it is explicit");
+        }
+        return source->this_qualifiers.space == contest->call->constructed_space ||
+               turn_down(contest, "it is for another address space");
+    }
+    if (!source->has_this || !object) {
+        return true;
+    }
+    *conversion = msl_rank_object(object, function);
+    if (conversion->rank != RANK_NONE || !contest->wants_reason) {
+        return conversion->rank != RANK_NONE;
+    }
+    struct arena *arena = contest->checker->arena;
+    return turn_down(contest, "the object has type '%s', but the method is for '%s'",
+                     msl_type_name(arena, object->type),
+                     msl_type_name(arena, function->parameters[0]->type->element));
+}
+
+static bool rank_arguments(struct contest *contest, const struct msl_function *function) {
+    struct msl_checker *checker = contest->checker;
+    const struct call *call = contest->call;
+    type_ref type = function->source->type;
+    uint32_t first = first_argument(call, function);
+    for (uint32_t i = 0; first + i < call->operand_count; i++) {
+        expression_ref argument = call->operands[first + i];
+        struct conversion conversion = {.rank = RANK_ELLIPSIS};
+        if (i < type->count) {
+            conversion = msl_rank_conversion(checker, argument, type->parameters[i],
+                                             !call->forbids_user_conversions);
+        }
+        if (conversion.rank == RANK_NONE) {
+            return contest->wants_reason &&
+                   turn_down(contest, "no conversion from '%s' to '%s' for argument %u",
+                             msl_spell_operand(checker, argument),
+                             msl_spell(checker, type->parameters[i]), i + 1);
+        }
+        contest->matched_count++;
+        ARRAY_PUSH(checker->arena, &contest->conversions, conversion);
+    }
+    return true;
+}
+
+static const struct msl_function *signature_of(struct msl_checker *checker,
+                                               const struct symbol *symbol) {
+    return symbol->kind == SYMBOL_FUNCTION ? symbol->function
+                                           : msl_function_pattern(checker, symbol->template_of);
+}
+
+static bool try_candidate(struct contest *contest, const struct symbol *symbol) {
+    struct msl_checker *checker = contest->checker;
+    const struct call *call = contest->call;
+    const struct msl_function *signature = signature_of(checker, symbol);
+    struct conversion object;
+    contest->matched_count = 0;
+    if (symbol->kind == SYMBOL_FUNCTION && contest->overloads->has_arguments) {
+        return turn_down(contest, "it is not a template");
+    }
+    if (!check_arity(contest, signature) || !rank_object(contest, signature, &object)) {
+        return false;
+    }
+    contest->matched_count = 1;
+    uint32_t first = first_argument(call, signature);
+    struct candidate candidate = {symbol->function, symbol, contest->conversions.count};
+    if (symbol->kind == SYMBOL_FUNCTION_TEMPLATE) {
+        candidate.function = msl_specialize_for_call(
+            checker, symbol->template_of, contest->overloads, call->operands + first,
+            call->operand_count - first, call->location,
+            contest->wants_reason ? &contest->reason : NULL);
+        if (!candidate.function || !check_arity(contest, candidate.function)) {
+            return false;
+        }
+    }
+    if (first == 1) {
+        ARRAY_PUSH(checker->arena, &contest->conversions, object);
+    }
+    if (!rank_arguments(contest, candidate.function)) {
+        contest->conversions.count = candidate.first_conversion;
+        return false;
+    }
+    ARRAY_PUSH(checker->arena, &contest->viable, candidate);
+    return true;
+}
+
+static int break_tie(struct contest *contest, const struct msl_function *a,
+                     const struct msl_function *b) {
+    struct msl_template *a_template = a->source->template_of;
+    struct msl_template *b_template = b->source->template_of;
+    int order = (a_template != NULL) - (b_template != NULL);
+    if (a_template && b_template) {
+        order =
+            msl_order_templates(contest->checker, a_template, b_template,
+                                contest->call->operand_count - first_argument(contest->call, a));
+    }
+    if (order == 0) {
+        // What is an ordinary function in our library may be a template, or absent, in Apple's.
+        order = a->is_from_library - b->is_from_library;
+    }
+    if (order == 0 && a->source->record && b->source->record) {
+        // A method hides the one of a base that a using-declaration brings beside it.
+        order = (msl_base_distance(b->source->record, a->source->record) > 0) -
+                (msl_base_distance(a->source->record, b->source->record) > 0);
+    }
+    return order ? order : a->source->takes_any_space - b->source->takes_any_space;
+}
+
+static bool is_better(struct contest *contest, const struct candidate *a,
+                      const struct candidate *b) {
+    bool wins_somewhere = false;
+    for (uint32_t i = 0; i < contest->call->operand_count; i++) {
+        int order = msl_compare_conversions(&contest->conversions.items[a->first_conversion + i],
+                                            &contest->conversions.items[b->first_conversion + i]);
+        if (order > 0) {
+            return false;
+        }
+        wins_somewhere |= order < 0;
+    }
+    return wins_somewhere || break_tie(contest, a->function, b->function) < 0;
+}
+
+static void gather_viable(struct contest *contest) {
+    SMALL_LIST(symbol_list, symbols, 64);
+    list_symbols(contest->checker, &contest->overloads->lookup, &symbols);
+    ARRAY_FOR_EACH(symbol, &symbols) {
+        try_candidate(contest, *symbol);
+    }
+}
+
+static bool repeats_library(const struct contest *contest, const struct msl_function *function) {
+    if (function->is_from_library || function->source->template_of ||
+        msl_enclosing_namespace(function->source->point.scope) == contest->checker->metal_scope) {
+        return false;
+    }
+    ARRAY_FOR_EACH(candidate, &contest->viable) {
+        const struct msl_function *other = candidate->function;
+        if (other->is_from_library && !other->source->template_of &&
+            other->source->type->parameters == function->source->type->parameters) {
+            return true;
+        }
+    }
+    return false;
+}
+
+struct resolution msl_resolve_overloads(struct msl_checker *checker,
+                                        const struct msl_overloads *overloads,
+                                        const struct call *call) {
+    SMALL_LIST(candidate_list, viable, 48);
+    SMALL_LIST(conversion_list, conversions, 192);
+    struct contest contest = {checker, overloads, call, viable, conversions};
+    if (msl_go_deeper(checker, call->location)) {
+        gather_viable(&contest);
+        msl_come_back(checker);
+    }
+    if (contest.viable.count == 0) {
+        return (struct resolution){.outcome = OUTCOME_NONE_VIABLE};
+    }
+    const struct candidate *best = contest.viable.items;
+    ARRAY_FOR_EACH(candidate, &contest.viable) {
+        if (candidate->function != best->function && is_better(&contest, candidate, best)) {
+            best = candidate;
+        }
+    }
+    struct resolution resolution = {OUTCOME_FOUND, best->function};
+    ARRAY_FOR_EACH(candidate, &contest.viable) {
+        if (candidate->function != best->function && !is_better(&contest, best, candidate)) {
+            resolution.outcome = OUTCOME_AMBIGUOUS;
+        }
+    }
+    for (uint32_t i = 0; i < MINIMUM(call->operand_count, COUNT_OF(resolution.conversions)); i++) {
+        resolution.conversions[i] = contest.conversions.items[best->first_conversion + i];
+    }
+    if (resolution.outcome == OUTCOME_FOUND) {
+        msl_check_access(checker, best->symbol, call->location);
+        if (repeats_library(&contest, best->function)) {
+            msl_warn_of_library_rival(checker, best->function->name, call->location);
+        }
+    }
+    return resolution;
+}
+
+static void note_ambiguous(struct contest *contest) {
+    struct msl_checker *checker = contest->checker;
+    uint32_t note_count = 0;
+    gather_viable(contest);
+    ARRAY_FOR_EACH(candidate, &contest->viable) {
+        bool is_beaten = false;
+        ARRAY_FOR_EACH(other, &contest->viable) {
+            is_beaten |= other != candidate && is_better(contest, other, candidate);
+        }
+        if (!is_beaten && note_count++ < CANDIDATE_NOTE_LIMIT) {
+            msl_note(checker, candidate->function->location, "candidate: %s",
+                     msl_function_signature(checker, candidate->function));
+        }
+    }
+}
+
+struct rejection {
+    const struct symbol *symbol;
+    const char *reason;
+    uint32_t matched_count;
+};
+
+// Those that came closest are shown first.
+static void note_rejected(struct contest *contest) {
+    struct msl_checker *checker = contest->checker;
+    symbol_list symbols = {0};
+    ARRAY(struct rejection) rejections = {0};
+    list_symbols(checker, &contest->overloads->lookup, &symbols);
+    contest->wants_reason = true;
+    for (uint32_t i = symbols.count; i-- > 0;) {
+        if (!try_candidate(contest, symbols.items[i])) {
+            ARRAY_PUSH(
+                checker->arena, &rejections,
+                (struct rejection){symbols.items[i], contest->reason, contest->matched_count});
+        }
+    }
+    uint32_t note_count = 0;
+    for (uint32_t matched = contest->call->operand_count + 2; matched-- > 0;) {
+        ARRAY_FOR_EACH(rejection, &rejections) {
+            if (rejection->matched_count == matched && note_count++ < CANDIDATE_NOTE_LIMIT) {
+                const struct symbol *symbol = rejection->symbol;
+                msl_note(checker, symbol->location, "candidate %s is not viable: %s",
+                         symbol->kind == SYMBOL_FUNCTION
+                             ? msl_function_signature(checker, symbol->function)
+                             : "template",
+                         rejection->reason);
+            }
+        }
+    }
+    if (note_count > CANDIDATE_NOTE_LIMIT) {
+        msl_note(checker, contest->call->location, "%u more candidates are not shown",
+                 note_count - CANDIDATE_NOTE_LIMIT);
+    }
+}
+
+void msl_explain_overloads(struct msl_checker *checker, const struct msl_overloads *overloads,
+                           const struct call *call, enum outcome outcome) {
+    if (!msl_is_reporting(checker) || checker->diagnostics->trap) {
+        return;
+    }
+    struct contest contest = {checker, overloads, call};
+    if (outcome == OUTCOME_AMBIGUOUS) {
+        note_ambiguous(&contest);
+    } else {
+        note_rejected(&contest);
+    }
+}
+
+void msl_explain_selection(struct msl_checker *checker, const struct msl_overloads *overloads,
+                           source_location location) {
+    symbol_list symbols = {0};
+    list_symbols(checker, &overloads->lookup, &symbols);
+    for (uint32_t i = 0;
+         i < MINIMUM(symbols.count, CANDIDATE_NOTE_LIMIT) && !checker->diagnostics->trap; i++) {
+        const struct symbol *symbol = symbols.items[i];
+        const char *reason = NULL;
+        const struct msl_function *function =
+            symbol->kind == SYMBOL_FUNCTION
+                ? symbol->function
+                : msl_specialize_for_call(checker, symbol->template_of, overloads, NULL, 0,
+                                          location, &reason);
+        if (function) {
+            msl_note(checker, symbol->location, "candidate of type '%s'",
+                     msl_spell(checker, function->source->type));
+        } else {
+            msl_note(checker, symbol->location, "candidate template is not viable: %s", reason);
+        }
+    }
+}
+
+static bool has_type(const struct msl_function *function, type_ref type) {
+    type_ref own = function->source->type;
+    return !type || own == type ||
+           (function->source->deduces_result && own->parameters == type->parameters);
+}
+
+struct msl_function *msl_select_function(struct msl_checker *checker,
+                                         const struct msl_overloads *overloads, type_ref type,
+                                         source_location location) {
+    SMALL_LIST(symbol_list, symbols, 64);
+    list_symbols(checker, &overloads->lookup, &symbols);
+    struct msl_function *best = NULL;
+    bool is_ambiguous = false;
+    ARRAY_FOR_EACH(item, &symbols) {
+        const struct symbol *symbol = *item;
+        struct msl_function *function = overloads->has_arguments ? NULL : symbol->function;
+        if (symbol->kind == SYMBOL_FUNCTION_TEMPLATE) {
+            function =
+                msl_specialize_for_type(checker, symbol->template_of, overloads, type, location);
+        }
+        if (!function || function == best || !has_type(function, type)) {
+            continue;
+        }
+        struct msl_template *rival = best ? best->source->template_of : NULL;
+        int order = !best ? -1 : (function->source->template_of != NULL) - (rival != NULL);
+        if (type && rival && function->source->template_of) {
+            order = msl_order_templates(checker, function->source->template_of, rival, type->count);
+        }
+        is_ambiguous = order == 0 || (order > 0 && is_ambiguous);
+        best = order < 0 ? function : best;
+    }
+    return is_ambiguous ? NULL : best;
+}

@@ -1,0 +1,166 @@
+// Declares functions: joins their redeclarations, and lists the entry points.
+#include "msl/parse/parse.h"
+#include "msl/templates/template.h"
+
+bool msl_is_defaulted(const struct msl_function *function) {
+    return function->source->syntax->function.body_kind == SYNTAX_BODY_DEFAULT;
+}
+
+bool msl_is_deleted(const struct msl_function *function) {
+    return function->source->syntax->function.body_kind == SYNTAX_BODY_DELETED;
+}
+
+// Default arguments accumulate over the declarations of a function.
+static void share_defaults(const struct msl_function *a, const struct msl_function *b) {
+    for (uint32_t i = 0; i < MINIMUM(a->parameter_count, b->parameter_count); i++) {
+        struct msl_variable_source *source = a->parameters[i]->source;
+        source = source ? source : b->parameters[i]->source;
+        a->parameters[i]->source = source;
+        b->parameters[i]->source = source;
+    }
+}
+
+void msl_adopt_definition(struct msl_checker *checker, struct msl_function *function,
+                          const struct msl_function *definition) {
+    share_defaults(function, definition);
+    function->attributes =
+        msl_join_attributes(checker, definition->attributes, function->attributes);
+    function->parameters = definition->parameters;
+    function->location = definition->location;
+    function->has_definition = definition->has_definition;
+    function->is_from_library = definition->is_from_library;
+    function->is_contraction_off = definition->is_contraction_off;
+    function->is_external &= definition->is_external;
+    function->stage = function->stage ? function->stage : definition->stage;
+    function->source->syntax = definition->source->syntax;
+    function->source->point = definition->source->point;
+    for (uint32_t i = 0; i < function->parameter_count; i++) {
+        function->parameters[i]->function = function;
+    }
+}
+
+void msl_list_function(struct msl_checker *checker, struct msl_function *function,
+                       const struct msl_attribute *attributes, source_location location) {
+    ARRAY_PUSH(checker->arena, &checker->unit->functions, function);
+    if (function->stage == MSL_STAGE_NONE) {
+        return;
+    }
+    const struct msl_function_source *source = function->source;
+    const struct msl_attribute *host_name = msl_find_attribute(attributes, "host_name");
+    struct text name = {.arena = checker->arena};
+    if (host_name && host_name->argument_count == 1 && host_name->arguments[0].text) {
+        text_append(&name, host_name->arguments[0].text);
+    } else if (host_name) {
+        msl_error(checker, host_name->location, "host_name takes one string");
+    } else {
+        text_append(&name, msl_qualify(checker, source->point.scope->parent, function->name));
+        if (source->template_of) {
+            msl_append_arguments(&name, source->arguments,
+                                 source->template_of->source->parameter_count);
+        }
+    }
+    ARRAY_PUSH(checker->arena, &checker->unit->entry_points,
+               (struct msl_entry_point){text_string(&name), location, function});
+}
+
+// Nothing is ever destroyed, so only a destructor that does nothing can be honoured.
+static void check_destructor(struct msl_checker *checker, const struct syntax_declaration *syntax) {
+    if (syntax->function.body_kind == SYNTAX_BODY_PRESENT &&
+        msl_function_body(&syntax->function)->statements.count > 0) {
+        msl_unsupported(checker, syntax->location, "destructors that do something");
+    }
+}
+
+static struct msl_function *find_declared(struct msl_checker *checker, struct msl_scope *home,
+                                          name_ref name, const struct msl_function *function) {
+    for (const struct symbol *old = msl_find_symbol(checker, home, name); old;
+         old = old->overload) {
+        if (old->kind == SYMBOL_FUNCTION && old->owner == home &&
+            old->function->is_from_library == function->is_from_library &&
+            !old->function->source->has_faulty_signature &&
+            msl_have_same_parameters(old->function, function)) {
+            return old->function;
+        }
+    }
+    return NULL;
+}
+
+static void check_repeated_defaults(struct msl_checker *checker,
+                                    const struct msl_function *function,
+                                    const struct msl_function *again) {
+    for (uint32_t i = 0; i < MINIMUM(function->parameter_count, again->parameter_count); i++) {
+        if (function->parameters[i]->source && again->parameters[i]->source &&
+            !checker->context.function && !function->is_from_library) {
+            msl_error(checker, again->parameters[i]->location,
+                      "an earlier declaration already gives this parameter a default");
+        }
+    }
+}
+
+// Returns whether `function` has just gained its definition.
+static bool redeclare(struct msl_checker *checker, struct msl_function *function,
+                      const struct msl_function *again) {
+    const struct syntax_declaration *syntax = again->source->syntax;
+    bool is_definition = syntax->function.body_kind != SYNTAX_BODY_NONE;
+    // A member of one specialization may be given a body in place of the template's.
+    bool overrides =
+        function->source->is_templated && !again->source->is_templated && function->source->record;
+    if (function->source->type != again->source->type && !again->source->has_faulty_signature) {
+        msl_error(checker, again->location, "'%s' is declared again with another result type",
+                  function->name);
+        msl_note(checker, function->location, "previous declaration is here");
+        return false;
+    }
+    if (is_definition && function->has_definition && !overrides) {
+        if (!function->source->is_specialized && !function->is_from_library) {
+            msl_report_redefinition(checker, function->name, again->location, function->location);
+        }
+        return false;
+    }
+    check_repeated_defaults(checker, function, again);
+    share_defaults(function, again);
+    if (is_definition) {
+        msl_adopt_definition(checker, function, again);
+        function->source->is_specialized = overrides;
+    }
+    return is_definition;
+}
+
+// A definition outside its class does not repeat `static`.
+static bool is_static_member(struct msl_checker *checker, struct msl_scope *home, name_ref name,
+                             const struct msl_function *function) {
+    const struct msl_function *declared = find_declared(checker, home, name, function);
+    return declared && function->source->has_this && !declared->source->has_this;
+}
+
+void msl_declare_function(struct msl_checker *checker, const struct syntax_declaration *syntax) {
+    if (syntax->name->last.kind == SYNTAX_NAME_DESTRUCTOR) {
+        check_destructor(checker, syntax);
+        return;
+    }
+    struct symbol symbol = msl_symbol_for(checker, syntax, SYMBOL_FUNCTION);
+    struct msl_scope *scope = msl_home_scope(checker->context.point.scope);
+    bool is_in_namespace = (syntax->specifiers & SYNTAX_FRIEND) || scope->kind == SCOPE_BLOCK;
+    struct msl_scope *home = is_in_namespace ? msl_enclosing_namespace(scope) : scope;
+    struct msl_function *function = msl_new_function(checker, syntax, false);
+    bool is_outside = syntax_name_is_qualified(syntax->name);
+    if (is_outside && is_static_member(checker, home, symbol.name, function)) {
+        function = msl_new_function(checker, syntax, true);
+    }
+    symbol.function = find_declared(checker, home, symbol.name, function);
+    bool is_defined_now = function->has_definition;
+    if (symbol.function) {
+        is_defined_now = redeclare(checker, symbol.function, function);
+    } else if (is_outside && !function->source->has_faulty_signature) {
+        msl_error(checker, symbol.location, "'%s' matches no declaration in '%s'", function->name,
+                  home->details->qualified_name);
+        return;
+    } else {
+        symbol.function = function;
+        msl_declare_symbol(checker, home, symbol);
+    }
+    msl_check_function_rules(checker, function);
+    if (is_defined_now && !function->source->is_templated && !function->is_from_library) {
+        msl_list_function(checker, symbol.function, symbol.function->attributes, symbol.location);
+    }
+}

@@ -1,0 +1,440 @@
+// Names and members in expressions.
+#include "msl/check/calls/call.h"
+#include "msl/check/expressions/build.h"
+#include "msl/check/expressions/expression.h"
+#include "msl/check/expressions/operator.h"
+#include "msl/templates/template.h"
+
+static expression_ref this_object(struct msl_checker *checker, source_location location) {
+    const struct msl_record *listed = checker->context.listed_record;
+    if (listed) {
+        type_ref type = msl_type_in_space(checker->types, listed->type, MSL_SPACE_THREAD);
+        return msl_make_dereference(
+            checker,
+            msl_make_bound(checker, listed, msl_pointer_type(checker->types, type), location));
+    }
+    const struct msl_function *function = checker->context.function;
+    if (!function || !function->source->has_this) {
+        return NULL;
+    }
+    expression_ref pointer = msl_make_variable(checker, function->parameters[0], location);
+    return msl_make_dereference(checker, msl_make_load(checker, pointer));
+}
+
+expression_ref msl_current_object(struct msl_checker *checker, source_location location) {
+    expression_ref object = this_object(checker, location);
+    if (!object || !object->type->record->source->is_closure) {
+        return object;
+    }
+    const struct symbol *capture =
+        msl_find_symbol(checker, object->type->record->source->scope, checker->names.this_capture);
+    return capture ? msl_field_expression(checker, object, capture->field, location) : NULL;
+}
+
+expression_ref msl_field_expression(struct msl_checker *checker, expression_ref object,
+                                    const struct msl_field *field, source_location location) {
+    if (msl_is_error_type(field->type)) {
+        return msl_error_expression(checker);
+    }
+    return msl_follow_reference(checker, msl_make_member(checker, object, field, location),
+                                field->type);
+}
+
+static expression_ref report_uncaptured(struct msl_checker *checker, const char *name,
+                                        source_location location, source_location declared) {
+    msl_error(checker, location, "'%s' belongs to an enclosing function, and is not captured",
+              name);
+    msl_note(checker, declared, "declared here");
+    return msl_error_expression(checker);
+}
+
+static expression_ref implied_field(struct msl_checker *checker, const struct symbol *symbol,
+                                    source_location location) {
+    struct msl_record *record = msl_scope_record(symbol->owner);
+    bool is_capture = record->source->is_closure;
+    expression_ref object =
+        is_capture ? this_object(checker, location) : msl_current_object(checker, location);
+    object = object ? msl_make_subobject(checker, object, record) : NULL;
+    if (!object && checker->context.is_unevaluated) {
+        type_ref type = msl_type_in_space(checker->types, record->type, MSL_SPACE_THREAD);
+        object = msl_make_placeholder(checker, msl_reference_type(checker->types, type, false),
+                                      location);
+    }
+    if (object) {
+        return msl_field_expression(checker, object, symbol->field, location);
+    }
+    if (is_capture) {
+        return report_uncaptured(checker, symbol->name->text, location, symbol->location);
+    }
+    return msl_error(checker, location, "member '%s' cannot be used without an object",
+                     symbol->name->text);
+}
+
+static bool is_stateless(const struct msl_variable *variable) {
+    return variable->type->kind == MSL_TYPE_RECORD && msl_is_empty_record(variable->type->record);
+}
+
+bool msl_needs_no_capture(const struct msl_variable *variable) {
+    return variable->storage >= MSL_STORAGE_GLOBAL || is_stateless(variable) ||
+           (variable->is_immutable && variable->initializer &&
+            variable->initializer->kind == MSL_EXPRESSION_CONSTANT);
+}
+
+// Whether evaluating the expression elsewhere would need the locals of its own function.
+static bool uses_locals(expression_ref expression) {
+    for (uint32_t i = 0; i < expression->operand_count; i++) {
+        if (uses_locals(expression->operands[i])) {
+            return true;
+        }
+    }
+    return expression->kind == MSL_EXPRESSION_VARIABLE &&
+           expression->variable->storage < MSL_STORAGE_GLOBAL;
+}
+
+// A constant of an enclosing function is made afresh where it is used.
+static expression_ref foreign_local(struct msl_checker *checker, struct msl_variable *variable,
+                                    source_location location) {
+    bool is_constant = variable->is_constexpr && variable->initializer &&
+                       variable->type->kind != MSL_TYPE_REFERENCE &&
+                       !uses_locals(variable->initializer);
+    if (!msl_needs_no_capture(variable) && !is_constant) {
+        return report_uncaptured(checker, variable->name, location, variable->location);
+    }
+    expression_ref value = is_stateless(variable) ? msl_make_zero(checker, variable->type, location)
+                                                  : variable->initializer;
+    return msl_node(checker, MSL_EXPRESSION_TEMPORARY,
+                    msl_type_in_space(checker->types, variable->type, MSL_SPACE_THREAD), location,
+                    &value, 1);
+}
+
+static expression_ref variable_expression(struct msl_checker *checker,
+                                          struct msl_variable *variable, source_location location) {
+    if (!variable || !msl_prepare_variable(checker, variable, location)) {
+        return msl_error_expression(checker);
+    }
+    if (variable->storage < MSL_STORAGE_GLOBAL && variable->function != checker->context.function &&
+        !checker->context.is_unevaluated) {
+        return foreign_local(checker, variable, location);
+    }
+    return msl_follow_reference(checker, msl_make_variable(checker, variable, location),
+                                variable->type);
+}
+
+name_ref msl_pack_capture_name(struct msl_checker *checker, const struct symbol *pack,
+                               uint32_t index) {
+    const char *name = arena_format(checker->arena, "%s...[%u]", pack->name->text, index);
+    return msl_intern_string(checker->identifiers, name);
+}
+
+expression_ref msl_pack_element(struct msl_checker *checker, const struct symbol *pack,
+                                uint32_t index, source_location location) {
+    struct msl_variable *variable = pack->pack->variables.items[index];
+    struct lookup capture = {0};
+    if (variable->function != checker->context.function) {
+        msl_lookup(checker, msl_pack_capture_name(checker, pack, index), LOOKUP_ANYTHING, &capture);
+    }
+    return capture.symbol ? implied_field(checker, capture.symbol, location)
+                          : variable_expression(checker, variable, location);
+}
+
+static expression_ref current_pack_element(struct msl_checker *checker, const struct symbol *symbol,
+                                           source_location location) {
+    uint32_t position = checker->context.pack_position;
+    if (position == 0 || position > symbol->pack->variables.count) {
+        return msl_error(checker, location, "the pack '%s' must be expanded with '...'",
+                         symbol->name->text);
+    }
+    return msl_pack_element(checker, symbol, position - 1, location);
+}
+
+static expression_ref argument_expression(struct msl_checker *checker, const struct symbol *symbol,
+                                          source_location location) {
+    const struct msl_argument *argument = msl_symbol_argument(checker, symbol, location);
+    if (!argument) {
+        return msl_error_expression(checker);
+    }
+    if (argument->kind != MSL_ARGUMENT_INTEGER) {
+        return msl_error(checker, location, "'%s' does not refer to a value", symbol->name->text);
+    }
+    return msl_make_constant(checker, argument->type, (union msl_constant){argument->value},
+                             location);
+}
+
+// A binding is part of a hidden variable, which only its own function has.
+static expression_ref binding_expression(struct msl_checker *checker, const struct symbol *symbol,
+                                         source_location location) {
+    expression_ref root = symbol->binding;
+    while (root->operand_count > 0) {
+        root = root->operands[0];
+    }
+    if (root->kind == MSL_EXPRESSION_VARIABLE && !checker->context.is_unevaluated &&
+        root->variable->function != checker->context.function) {
+        return report_uncaptured(checker, symbol->name->text, location, symbol->location);
+    }
+    return symbol->binding;
+}
+
+expression_ref msl_symbol_expression(struct msl_checker *checker, const struct symbol *symbol,
+                                     source_location location) {
+    switch (symbol->kind) {
+    case SYMBOL_VARIABLE:
+        return variable_expression(checker, symbol->variable, location);
+    case SYMBOL_VARIABLE_PACK:
+        return current_pack_element(checker, symbol, location);
+    case SYMBOL_FIELD:
+        return implied_field(checker, symbol, location);
+    case SYMBOL_ENUMERATOR:
+        return msl_make_constant(checker, symbol->enumerator->type,
+                                 (union msl_constant){symbol->enumerator->value}, location);
+    case SYMBOL_BINDING:
+        return binding_expression(checker, symbol, location);
+    case SYMBOL_ARGUMENT:
+        return argument_expression(checker, symbol, location);
+    default:
+        return msl_error(checker, location, "'%s' does not refer to a value", symbol->name->text);
+    }
+}
+
+static void begin_overloads(struct msl_overloads *overloads, name_ref name, bool is_qualified) {
+    overloads->name = name;
+    overloads->object = NULL;
+    overloads->arguments = NULL;
+    overloads->argument_count = 0;
+    overloads->has_arguments = false;
+    overloads->is_qualified = is_qualified;
+}
+
+void msl_find_overloads(struct msl_checker *checker, struct msl_scope *scope, name_ref name,
+                        struct msl_overloads *overloads) {
+    begin_overloads(overloads, name, scope != NULL);
+    if (scope) {
+        msl_lookup_in(checker, scope, name, LOOKUP_ANYTHING, &overloads->lookup);
+    } else {
+        msl_lookup(checker, name, LOOKUP_NON_MEMBERS, &overloads->lookup);
+    }
+}
+
+// A copy of `symbol` that stands for `function`, ahead of the chain `rest`.
+static struct symbol *link_function(struct msl_checker *checker, const struct symbol *symbol,
+                                    struct msl_function *function, struct symbol *rest) {
+    struct symbol *copy = arena_copy(checker->arena, symbol, sizeof *symbol);
+    copy->kind = SYMBOL_FUNCTION;
+    copy->function = function;
+    copy->overload = rest;
+    return copy;
+}
+
+// All conversion functions share one name, so `operator T` keeps those that give T.
+static expression_ref keep_conversions_to(struct msl_checker *checker,
+                                          const struct syntax_name_part *part,
+                                          struct lookup *lookup) {
+    type_ref type = msl_resolve_type(checker, part->type)->unqualified;
+    struct symbol *kept = NULL;
+    for (const struct symbol *symbol = lookup->symbol; symbol; symbol = symbol->overload) {
+        struct msl_function *function =
+            symbol->kind == SYMBOL_FUNCTION
+                ? symbol->function
+                : msl_specialize_conversion(checker, symbol->template_of, type);
+        if (function && function->result == type) {
+            kept = link_function(checker, symbol, function, kept);
+        }
+    }
+    *lookup = msl_lookup_of(kept);
+    return kept ? NULL
+                : msl_error(checker, part->location, "there is no conversion function to '%s'",
+                            msl_spell(checker, type));
+}
+
+// Applies the template arguments or the type that follow a name. Returns NULL, or else the error
+// expression.
+static expression_ref refine_overloads(struct msl_checker *checker,
+                                       const struct syntax_name_part *part,
+                                       struct msl_overloads *overloads) {
+    if (part->kind == SYNTAX_NAME_CONVERSION) {
+        return keep_conversions_to(checker, part, &overloads->lookup);
+    }
+    if (!part->has_template_arguments) {
+        return NULL;
+    }
+    SMALL_LIST(argument_list, arguments, 16);
+    if (!msl_resolve_arguments(checker, &part->template_arguments, &arguments)) {
+        return msl_error_expression(checker);
+    }
+    overloads->has_arguments = true;
+    overloads->argument_count = arguments.count;
+    overloads->arguments =
+        msl_intern_list(checker->types, arguments.items, arguments.count * sizeof *arguments.items);
+    return NULL;
+}
+
+// Makes a template parameter that stands for a function the only one in the set.
+static bool take_function_argument(struct msl_checker *checker, struct msl_overloads *overloads) {
+    const struct symbol *symbol = overloads->lookup.symbol;
+    if (symbol->kind != SYMBOL_ARGUMENT || symbol->argument->kind != MSL_ARGUMENT_FUNCTION) {
+        return false;
+    }
+    overloads->lookup =
+        msl_lookup_of(link_function(checker, symbol, symbol->argument->function, NULL));
+    overloads->is_qualified = true;
+    return true;
+}
+
+expression_ref msl_value_of_name(struct msl_checker *checker, const struct symbol *symbol,
+                                 const struct syntax_name_part *part) {
+    if (symbol->kind == SYMBOL_TEMPLATE && symbol->template_of->source->kind == TEMPLATE_VARIABLE) {
+        return variable_expression(
+            checker, msl_specialize_variable(checker, symbol->template_of, part), part->location);
+    }
+    if (part->has_template_arguments) {
+        return msl_error(checker, part->location, "'%s' is not a template", symbol->name->text);
+    }
+    return msl_symbol_expression(checker, symbol, part->location);
+}
+
+expression_ref msl_check_name(struct msl_checker *checker, const struct syntax_name *name,
+                              struct msl_overloads *overloads, type_ref *type) {
+    const struct syntax_name_part *part = &name->last;
+    struct msl_scope *scope = NULL;
+    begin_overloads(overloads, part->identifier, syntax_name_is_qualified(name));
+    enum name_status status =
+        msl_resolve_name(checker, name, LOOKUP_ANYTHING, &overloads->lookup, &scope);
+    if (status == NAME_UNKNOWN && !scope) {
+        return refine_overloads(checker, part, overloads); // A call may yet find it.
+    }
+    if (status == NAME_UNKNOWN) {
+        msl_report_unknown_name(checker, scope, part->identifier, part->location, "");
+    }
+    if (status != NAME_FOUND) {
+        return msl_error_expression(checker);
+    }
+    const struct symbol *symbol = overloads->lookup.symbol;
+    if (msl_is_function_symbol(symbol) || symbol->kind == SYMBOL_BUILTIN ||
+        take_function_argument(checker, overloads)) {
+        if (symbol->owner->kind == SCOPE_RECORD) {
+            overloads->object = msl_current_object(checker, part->location);
+            overloads->is_qualified = true;
+        }
+        return refine_overloads(checker, part, overloads);
+    }
+    *type = msl_symbol_type(checker, symbol, part);
+    if (*type && msl_is_error_type(*type)) {
+        *type = NULL;
+        return msl_error_expression(checker);
+    }
+    return *type ? NULL : msl_value_of_name(checker, symbol, part);
+}
+
+static expression_ref follow_arrow(struct msl_checker *checker, expression_ref object,
+                                   source_location location) {
+    for (int i = 0; object->type->kind == MSL_TYPE_RECORD && i < MSL_INSTANTIATION_DEPTH_LIMIT;
+         i++) {
+        name_ref arrow = checker->names.operators[TOKEN_ARROW];
+        struct lookup lookup;
+        msl_complete_record(checker, object->type->record, location);
+        msl_lookup_in(checker, object->type->record->source->scope, arrow, LOOKUP_ANYTHING,
+                      &lookup);
+        if (!lookup.symbol) {
+            break;
+        }
+        object = msl_call_method(checker, object, arrow, location);
+    }
+    expression_ref pointer = msl_value(checker, object);
+    if (pointer->type->kind == MSL_TYPE_POINTER) {
+        return msl_make_dereference(checker, pointer);
+    }
+    return msl_is_error(pointer)
+               ? pointer
+               : msl_error(checker, location, "'%s' is not a pointer; did you mean to use '.'?",
+                           msl_spell(checker, pointer->type));
+}
+
+// In `object.Base::name`, the scope is the base's.
+static struct msl_scope *member_scope(struct msl_checker *checker, const struct msl_record *record,
+                                      const struct syntax_name *name) {
+    struct msl_scope *scope = record->source->scope;
+    if (syntax_name_is_qualified(name) &&
+        msl_resolve_qualifiers(checker, name, &scope) != NAME_FOUND) {
+        return NULL;
+    }
+    return scope;
+}
+
+static expression_ref record_member(struct msl_checker *checker, expression_ref object,
+                                    const struct syntax_name *name,
+                                    struct msl_overloads *overloads) {
+    const struct syntax_name_part *part = &name->last;
+    if (!msl_require_complete(checker, object->type, part->location)) {
+        return msl_error_expression(checker);
+    }
+    struct msl_scope *scope = member_scope(checker, object->type->record, name);
+    if (!scope) {
+        return msl_error_expression(checker);
+    }
+    msl_find_overloads(checker, scope, part->identifier, overloads);
+    const struct symbol *symbol = overloads->lookup.symbol;
+    if (!symbol) {
+        msl_report_unknown_name(checker, scope, part->identifier, part->location, "");
+    }
+    if (!symbol || !msl_check_use(checker, &overloads->lookup, part->location)) {
+        return msl_error_expression(checker);
+    }
+    bool needs_object = symbol->kind == SYMBOL_FIELD ||
+                        (symbol->kind == SYMBOL_FUNCTION && symbol->function->source->has_this);
+    if (needs_object && !syntax_name_is_qualified(name) && overloads->lookup.chain_count == 1 &&
+        !msl_check_base_path(checker, object->type->record, msl_scope_record(symbol->owner),
+                             symbol->name, part->location)) {
+        return msl_error_expression(checker);
+    }
+    if (msl_is_function_symbol(symbol)) {
+        overloads->object = object;
+        return refine_overloads(checker, part, overloads);
+    }
+    if (symbol->kind != SYMBOL_FIELD) {
+        expression_ref value = msl_value_of_name(checker, symbol, part);
+        bool keeps_object = msl_has_effects(object) && !checker->context.is_unevaluated;
+        return keeps_object && !msl_is_error(value) ? msl_make_comma(checker, object, value)
+                                                    : value;
+    }
+    expression_ref owner = msl_make_subobject(checker, object, msl_scope_record(symbol->owner));
+    return owner ? msl_field_expression(checker, owner, symbol->field, part->location)
+                 : msl_error(checker, part->location, "'%s' is not a member of '%s'",
+                             symbol->name->text, msl_spell(checker, object->type->unqualified));
+}
+
+static expression_ref report_other_member(struct msl_checker *checker, expression_ref object,
+                                          const struct syntax_name_part *part) {
+    const char *type = msl_spell(checker, object->type->unqualified);
+    if (object->type->kind == MSL_TYPE_POINTER) {
+        return msl_error(checker, part->location, "'%s' is a pointer; did you mean to use '->'?",
+                         type);
+    }
+    return msl_error(checker, part->location, "no member named '%s' in '%s'",
+                     part->identifier->text, type);
+}
+
+expression_ref msl_check_member(struct msl_checker *checker, const struct syntax_expression *syntax,
+                                struct msl_overloads *overloads) {
+    const struct syntax_name *name = syntax->member.name;
+    expression_ref object =
+        msl_require_operand(checker, msl_check_expression(checker, syntax->member.object));
+    if (syntax->operator_token == TOKEN_ARROW) {
+        object = follow_arrow(checker, object, syntax->location);
+    }
+    if (msl_is_error(object)) {
+        return object;
+    }
+    if (name->last.kind == SYNTAX_NAME_DESTRUCTOR) {
+        return msl_unsupported(checker, syntax->location, "calling a destructor by name");
+    }
+    if (object->type->kind == MSL_TYPE_RECORD) {
+        return record_member(checker, object, name, overloads);
+    }
+    if (msl_is_vector(object->type)) {
+        return msl_check_swizzle(checker, object, name->last.identifier, syntax->location);
+    }
+    if (object->type->kind == MSL_TYPE_MATRIX &&
+        strcmp(name->last.identifier->text, "columns") == 0) {
+        return object; // It is indexed just as its columns are.
+    }
+    return report_other_member(checker, object, &name->last);
+}

@@ -1,0 +1,285 @@
+// Finds what a name means: from the current scope, within a given one, or through arguments.
+#include "msl/check/declarations/declaration.h"
+
+typedef ARRAY(struct msl_scope *) scope_list;
+
+struct search {
+    struct msl_checker *checker;
+    name_ref name;
+    enum lookup_filter filter;
+    uint32_t last_serial; // Locals after it are out of sight.
+    struct lookup *result;
+};
+
+bool msl_is_in_sight(const struct msl_checker *checker, const struct symbol *symbol) {
+    const struct declaration_point *point = &checker->context.point;
+    return symbol->declaration_number <= point->declaration_number ||
+           symbol->owner->kind != SCOPE_NAMESPACE || (point->is_system && symbol->is_system);
+}
+
+static bool passes_filter(const struct symbol *symbol, enum lookup_filter filter) {
+    if (filter == LOOKUP_TYPES) {
+        return symbol->kind <= SYMBOL_ARGUMENT;
+    }
+    return filter == LOOKUP_ANYTHING || symbol->owner->kind != SCOPE_RECORD;
+}
+
+uint32_t msl_add_chain(struct msl_checker *checker, struct lookup *result, struct symbol *chain) {
+    for (uint32_t i = 0; i < result->chain_count; i++) {
+        if (result->chains[i] == chain) {
+            return i;
+        }
+    }
+    if (result->chain_count == LOOKUP_SCOPE_LIMIT) {
+        msl_limit_error(checker, chain->location, "the number of scopes that provide one name",
+                        LOOKUP_SCOPE_LIMIT);
+        return 0;
+    }
+    result->chains[result->chain_count++] = chain;
+    // Our library need not declare exactly the names that Apple's does, so the user's own win.
+    if (!result->symbol || (result->symbol->is_system && !chain->is_system)) {
+        result->symbol = chain;
+    }
+    return result->chain_count - 1;
+}
+
+static bool search_table(struct search *search, struct msl_scope *scope) {
+    struct symbol *found = NULL;
+    for (struct symbol *symbol = msl_find_symbol(search->checker, scope, search->name); symbol;
+         symbol = symbol->overload) {
+        bool is_later = scope->kind == SCOPE_BLOCK && symbol->serial > search->last_serial;
+        if (is_later || !passes_filter(symbol, search->filter) ||
+            !msl_is_in_sight(search->checker, symbol)) {
+            continue;
+        }
+        found = found && symbol->is_tag ? found : symbol;
+        if (!symbol->is_tag) {
+            break;
+        }
+    }
+    if (found) {
+        msl_add_chain(search->checker, search->result, found);
+    }
+    return found != NULL;
+}
+
+// A base that depends on a template parameter is searched only for a qualified name.
+static bool search_record(struct search *search, struct msl_record *record, bool is_qualified) {
+    if (search_table(search, record->source->scope)) {
+        return true;
+    }
+    bool found = false;
+    for (uint32_t i = 0; i < record->fields.count && record->fields.items[i]->is_base; i++) {
+        const struct msl_field *base = record->fields.items[i];
+        if (is_qualified || !base->source->is_dependent_base) {
+            found |= search_record(search, base->type->record, true);
+        }
+    }
+    return found;
+}
+
+static bool add_scope_once(struct msl_checker *checker, scope_list *list, struct msl_scope *scope) {
+    ARRAY_FOR_EACH(known, list) {
+        if (*known == scope) {
+            return false;
+        }
+    }
+    ARRAY_PUSH(checker->arena, list, scope);
+    return true;
+}
+
+static void collect_nominated(struct msl_checker *checker, const struct msl_scope *scope,
+                              scope_list *nominated) {
+    for (const struct using_directive *directive = scope->directives; directive;
+         directive = directive->next) {
+        if (directive->declaration_number <= checker->context.point.declaration_number &&
+            add_scope_once(checker, nominated, directive->target)) {
+            collect_nominated(checker, directive->target, nominated);
+        }
+    }
+}
+
+static bool encloses(const struct msl_scope *outer, const struct msl_scope *inner) {
+    while (inner && inner != outer) {
+        inner = inner->parent;
+    }
+    return inner != NULL;
+}
+
+static void begin_lookup(struct lookup *result) {
+    result->symbol = NULL;
+    result->chain_count = 0;
+    result->unlimited_chains = 0;
+}
+
+void msl_lookup(struct msl_checker *checker, name_ref name, enum lookup_filter filter,
+                struct lookup *result) {
+    struct search search = {checker, name, filter, UINT32_MAX, result};
+    SMALL_LIST(scope_list, nominated, 8);
+    begin_lookup(result);
+    for (struct msl_scope *scope = checker->context.point.scope; scope && !result->symbol;
+         scope = scope->parent) {
+        if (scope->kind == SCOPE_RECORD) {
+            search_record(&search, scope->details->record, false);
+            if (scope->details->sealed_at) {
+                search.last_serial = scope->details->sealed_at;
+            }
+            continue;
+        }
+        if (scope->name_count > 0) {
+            search_table(&search, scope);
+        }
+        collect_nominated(checker, scope, &nominated);
+        // A namespace that is used acts as part of the nearest namespace around both it and us.
+        for (uint32_t i = 0; scope->kind == SCOPE_NAMESPACE && i < nominated.count; i++) {
+            if (encloses(scope, nominated.items[i])) {
+                search_table(&search, nominated.items[i]);
+            }
+        }
+    }
+}
+
+static bool search_namespace(struct search *search, struct msl_scope *scope, scope_list *visited) {
+    if (!add_scope_once(search->checker, visited, scope)) {
+        return false;
+    }
+    bool found = search_table(search, scope);
+    for (const struct using_directive *used = scope->directives; used; used = used->next) {
+        found |= used->is_inline && search_namespace(search, used->target, visited);
+    }
+    if (found) {
+        return true;
+    }
+    for (const struct using_directive *used = scope->directives; used; used = used->next) {
+        found |= search_namespace(search, used->target, visited);
+    }
+    return found;
+}
+
+void msl_lookup_in(struct msl_checker *checker, struct msl_scope *scope, name_ref name,
+                   enum lookup_filter filter, struct lookup *result) {
+    struct search search = {checker, name, filter, UINT32_MAX, result};
+    begin_lookup(result);
+    if (scope->kind == SCOPE_RECORD) {
+        search_record(&search, scope->details->record, true);
+    } else {
+        SMALL_LIST(scope_list, visited, 8);
+        search_namespace(&search, scope, &visited);
+    }
+}
+
+static void collect_associated(struct msl_checker *checker, type_ref type, scope_list *scopes);
+
+static void collect_from_arguments(struct msl_checker *checker,
+                                   const struct msl_argument *arguments, size_t count,
+                                   scope_list *scopes) {
+    for (size_t i = 0; i < count; i++) {
+        if (arguments[i].kind == MSL_ARGUMENT_TYPE) {
+            collect_associated(checker, arguments[i].type, scopes);
+        } else if (arguments[i].kind == MSL_ARGUMENT_PACK) {
+            collect_from_arguments(checker, arguments[i].pack, arguments[i].value, scopes);
+        }
+    }
+}
+
+static void collect_associated(struct msl_checker *checker, type_ref type, scope_list *scopes) {
+    while (msl_is_address(type) || type->kind == MSL_TYPE_ARRAY) {
+        type = type->element;
+    }
+    if (type->kind == MSL_TYPE_MATRIX) {
+        add_scope_once(checker, scopes, checker->metal_scope);
+    } else if (type->kind == MSL_TYPE_ENUM) {
+        add_scope_once(checker, scopes, msl_enclosing_namespace(type->enumeration->scope));
+    } else if (type->kind == MSL_TYPE_RECORD &&
+               type->record->source->last_search != checker->search_count) {
+        const struct msl_record *record = type->record;
+        record->source->last_search = checker->search_count;
+        add_scope_once(checker, scopes, msl_enclosing_namespace(record->source->scope));
+        collect_from_arguments(checker, record->arguments, record->argument_count, scopes);
+        for (uint32_t i = 0; i < record->fields.count && record->fields.items[i]->is_base; i++) {
+            collect_associated(checker, record->fields.items[i]->type, scopes);
+        }
+    }
+}
+
+static bool has_overload_in_sight(const struct msl_checker *checker, const struct symbol *chain) {
+    while (chain && !msl_is_in_sight(checker, chain)) {
+        chain = chain->overload;
+    }
+    return chain != NULL;
+}
+
+void msl_lookup_by_argument(struct msl_checker *checker, name_ref name, type_ref type,
+                            struct lookup *result) {
+    SMALL_LIST(scope_list, scopes, 16);
+    checker->search_count++;
+    collect_associated(checker, type, &scopes);
+    for (uint32_t i = 0; i < scopes.count; i++) {
+        struct msl_scope *scope = scopes.items[i];
+
+        for (const struct using_directive *used = scope->directives; used; used = used->next) {
+            if (used->is_inline) {
+                add_scope_once(checker, &scopes, used->target);
+            }
+        }
+        struct symbol *chain = msl_find_symbol(checker, scope, name);
+        if (chain && msl_is_function_symbol(chain) &&
+            (checker->context.is_in_template || has_overload_in_sight(checker, chain))) {
+            uint32_t position = msl_add_chain(checker, result, chain);
+            result->unlimited_chains |= (uint32_t)checker->context.is_in_template << position;
+        }
+    }
+}
+
+// Functions of one name are not: they overload one another.
+static bool are_different(const struct symbol *a, const struct symbol *b) {
+    bool are_functions = msl_is_function_symbol(a) && msl_is_function_symbol(b);
+    return !are_functions && (a->kind != b->kind || a->type != b->type);
+}
+
+static const char *unsupported_feature(const struct symbol *symbol) {
+    const struct msl_attribute *attributes = NULL;
+    if (symbol->owner->details && symbol->owner->details->unsupported) {
+        return symbol->owner->details->unsupported;
+    }
+    if (symbol->kind == SYMBOL_TYPE && symbol->type->kind == MSL_TYPE_RECORD) {
+        attributes = symbol->type->record->attributes;
+    } else if (symbol->kind == SYMBOL_ENUMERATOR) {
+        attributes = symbol->enumerator->attributes;
+    }
+    return msl_missing_feature(attributes);
+}
+
+void msl_warn_of_library_rival(struct msl_checker *checker, const char *name,
+                               source_location location) {
+    if (!checker->context.point.is_system && !checker->diagnostics->trap) {
+        diagnostics_warning(checker->diagnostics, location,
+                            "'%s' is also in the standard library, so Apple's compiler may find it "
+                            "ambiguous; rename yours",
+                            name);
+    }
+}
+
+bool msl_check_use(struct msl_checker *checker, struct lookup *lookup, source_location location) {
+    const struct symbol *symbol = lookup->symbol;
+    for (uint32_t i = 0; i < lookup->chain_count; i++) {
+        if (!lookup->chains[i]->is_system && are_different(symbol, lookup->chains[i])) {
+            msl_error(checker, location, "reference to '%s' is ambiguous", symbol->name->text);
+            msl_note(checker, symbol->location, "one candidate is here");
+            msl_note(checker, lookup->chains[i]->location, "another is here");
+            return false;
+        }
+        if (lookup->chains[i]->is_system && !symbol->is_system &&
+            are_different(symbol, lookup->chains[i])) {
+            msl_warn_of_library_rival(checker, symbol->name->text, location);
+        }
+    }
+    if (symbol->is_system && !checker->context.point.is_system) {
+        const char *feature = unsupported_feature(symbol);
+        if (feature) {
+            msl_unsupported(checker, location, feature);
+            return false;
+        }
+    }
+    return msl_is_function_symbol(symbol) || msl_check_access(checker, symbol, location);
+}

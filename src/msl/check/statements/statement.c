@@ -1,0 +1,467 @@
+// Checks statements.
+#include "msl/check/statements/statement.h"
+#include "msl/check/calls/call.h"
+#include "msl/check/conversions/conversion.h"
+#include "msl/check/expressions/build.h"
+#include "msl/check/expressions/expression.h"
+#include "msl/check/expressions/operator.h"
+#include "msl/check/initializers/initializer.h"
+#include "msl/templates/template.h"
+#include <inttypes.h>
+
+// A loop or a switch that is being checked.
+struct control {
+    const struct control *outer;
+    bool is_loop;
+};
+
+struct msl_statement *msl_append_statement(struct msl_checker *checker, struct block *block,
+                                           enum msl_statement_kind kind, source_location location) {
+    struct msl_statement *statement = ARENA_NEW(checker->arena, struct msl_statement);
+    statement->kind = kind;
+    statement->location = location;
+    *(block->last ? &block->last->next : &block->first) = statement;
+    block->last = statement;
+    return statement;
+}
+
+void msl_append_expression(struct msl_checker *checker, struct block *block,
+                           expression_ref expression) {
+    msl_append_statement(checker, block, MSL_STATEMENT_EXPRESSION, expression->location)
+        ->expression = msl_require_operand(checker, expression);
+}
+
+const struct msl_statement *msl_finish_block(struct msl_checker *checker, struct block contents,
+                                             source_location location) {
+    struct block holder = {0};
+    msl_append_statement(checker, &holder, MSL_STATEMENT_BLOCK, location)->body = contents.first;
+    return holder.first;
+}
+
+// Puts the statements of a block, or else the one statement, in `contents`.
+static void check_contents(struct msl_checker *checker, const struct syntax_statement *syntax,
+                           struct block *contents) {
+    if (syntax->kind == SYNTAX_STATEMENT_BLOCK) {
+        ARRAY_FOR_EACH(inner, &syntax->statements) {
+            msl_check_statement(checker, *inner, contents);
+        }
+    } else {
+        msl_check_statement(checker, syntax, contents);
+    }
+}
+
+static void check_scoped(struct msl_checker *checker, const struct syntax_statement *syntax,
+                         struct block *contents) {
+    msl_push_block(checker);
+    check_contents(checker, syntax, contents);
+    msl_pop_scope(checker);
+}
+
+static const struct msl_statement *check_branch(struct msl_checker *checker,
+                                                const struct syntax_statement *syntax) {
+    struct block contents = {0};
+    check_scoped(checker, syntax, &contents);
+    return msl_finish_block(checker, contents, syntax->location);
+}
+
+static expression_ref check_condition(struct msl_checker *checker,
+                                      const struct syntax_statement *syntax, struct block *block) {
+    if (syntax->variable) {
+        msl_check_declaration(checker, syntax->variable, block);
+    }
+    return msl_condition(checker, msl_check_expression(checker, syntax->expression));
+}
+
+static void check_if(struct msl_checker *checker, const struct syntax_statement *syntax,
+                     struct block *block) {
+    expression_ref condition = check_condition(checker, syntax, block);
+    if (syntax->is_constexpr) {
+        condition = msl_integer_constant(checker, condition, "the condition of 'if constexpr'");
+        const struct syntax_statement *taken =
+            condition->constant.integer ? syntax->body : syntax->otherwise;
+        const struct syntax_statement *discarded =
+            taken == syntax->body ? syntax->otherwise : syntax->body;
+        if (taken && !msl_is_error(condition)) {
+            check_scoped(checker, taken, block);
+        }
+        // Outside a template the other branch must be valid too, though its returns deduce nothing.
+        if (discarded && !checker->context.is_in_template &&
+            !checker->context.function->source->deduces_result) {
+            check_scoped(checker, discarded, &(struct block){0});
+        }
+        return;
+    }
+    struct msl_statement *statement =
+        msl_append_statement(checker, block, MSL_STATEMENT_IF, syntax->location);
+    statement->expression = condition;
+    statement->body = check_branch(checker, syntax->body);
+    statement->otherwise = syntax->otherwise ? check_branch(checker, syntax->otherwise) : NULL;
+}
+
+// `contents` is what the body begins with.
+static void check_loop_body(struct msl_checker *checker, const struct syntax_statement *syntax,
+                            struct msl_statement *loop, struct block contents) {
+    struct control control = {checker->context.control, true};
+    checker->context.control = &control;
+    if (syntax->setup || syntax->variable) {
+        check_contents(checker, syntax->body,
+                       &contents); // It shares the scope of the loop's variables.
+    } else {
+        check_scoped(checker, syntax->body, &contents);
+    }
+    checker->context.control = control.outer;
+    loop->body = msl_finish_block(checker, contents, syntax->location);
+    loop->unroll = (enum msl_unroll)syntax->unroll;
+}
+
+static void check_loop(struct msl_checker *checker, const struct syntax_statement *syntax,
+                       struct block *block) {
+    struct msl_statement *loop =
+        msl_append_statement(checker, block, MSL_STATEMENT_LOOP, syntax->location);
+    struct block contents = {0};
+    loop->tests_last = syntax->kind == SYNTAX_STATEMENT_DO;
+    if (syntax->expression && !loop->tests_last) {
+        loop->expression = check_condition(checker, syntax, &contents);
+    }
+    if (syntax->variable) {
+        // The variable is declared anew each time round, so the test moves into the body.
+        struct block nothing = {0};
+        struct block leave = {0};
+        struct msl_statement *test =
+            msl_append_statement(checker, &contents, MSL_STATEMENT_IF, syntax->location);
+        msl_append_statement(checker, &leave, MSL_STATEMENT_BREAK, syntax->location);
+        test->expression = loop->expression;
+        test->body = msl_finish_block(checker, nothing, syntax->location);
+        test->otherwise = msl_finish_block(checker, leave, syntax->location);
+        loop->expression = NULL;
+    }
+    if (syntax->step) {
+        loop->step = msl_require_operand(checker, msl_check_expression(checker, syntax->step));
+    }
+    check_loop_body(checker, syntax, loop, contents);
+    if (loop->tests_last) {
+        loop->expression = check_condition(checker, syntax, block);
+    }
+}
+
+static expression_ref hold(struct msl_checker *checker, expression_ref value, struct block *block) {
+    if (msl_is_error(value)) {
+        return value;
+    }
+    return msl_make_variable(
+        checker, msl_new_hidden_local(checker, value->type, value, value->location, block),
+        value->location);
+}
+
+// A list in braces is an array of the type of its first element.
+static expression_ref check_range(struct msl_checker *checker,
+                                  const struct syntax_expression *syntax) {
+    expression_ref range = msl_check_expression(checker, syntax);
+    if (range->kind != MSL_EXPRESSION_BRACED_LIST || range->operand_count == 0) {
+        return msl_require_operand(checker, range);
+    }
+    expression_ref first = msl_value(checker, range->operands[0]);
+    return msl_is_error(first)
+               ? first
+               : msl_list_initialize(
+                     checker,
+                     msl_array_type(checker->types, msl_add_const(checker, first->type), 0), range,
+                     false);
+}
+
+static void check_range_for(struct msl_checker *checker, const struct syntax_statement *syntax,
+                            struct block *block) {
+    expression_ref range = check_range(checker, syntax->expression);
+    source_location location = syntax->expression->location;
+    bool is_array = range->type->kind == MSL_TYPE_ARRAY;
+    if (!is_array && range->type->kind != MSL_TYPE_RECORD && !msl_is_error(range)) {
+        range = msl_error(checker, location, "a value of type '%s' cannot be looped over",
+                          msl_spell(checker, range->type->unqualified));
+    }
+    expression_ref position = range;
+    expression_ref end = range;
+    if (!msl_is_error(range)) {
+        range = hold(checker, msl_make_address(checker, msl_make_place(checker, range)), block);
+        range = msl_make_dereference(checker, msl_make_load(checker, range));
+        position = is_array ? msl_make_integer(checker, MSL_TYPE_INT, 0, location)
+                            : msl_call_method(checker, range, checker->names.begin, location);
+        end = is_array ? msl_make_integer(checker, MSL_TYPE_INT, range->type->count, location)
+                       : msl_call_method(checker, range, checker->names.end, location);
+        position = hold(checker, msl_make_load(checker, position), block);
+        end = hold(checker, msl_make_load(checker, end), block);
+    }
+    struct msl_statement *loop = msl_append_statement(checker, block, MSL_STATEMENT_LOOP, location);
+    loop->expression = msl_condition(
+        checker, msl_binary_operator(checker, TOKEN_EXCLAMATION_EQUAL, position, end, location));
+    loop->step = msl_unary_operator(checker, TOKEN_PLUS_PLUS, position, false, location);
+    expression_ref element =
+        is_array ? msl_subscript(checker, range, position, location)
+                 : msl_unary_operator(checker, TOKEN_STAR, position, false, location);
+    struct block contents = {0};
+    if (syntax->variable->kind == SYNTAX_DECLARATION_BINDINGS) {
+        msl_declare_bindings_from(checker, syntax->variable, element, &contents);
+    } else {
+        msl_declare_local_from(checker, syntax->variable, element, &contents);
+    }
+    check_loop_body(checker, syntax, loop, contents);
+}
+
+// The cases of a switch, as they are gathered.
+struct cases {
+    type_ref type;
+    type_ref scoped_type; // Of a switch on an `enum class`.
+    struct block list;
+    struct block contents; // Of the last case.
+    ARRAY(uint64_t) values;
+    struct map seen;
+    const struct msl_variable *initialized; // One that is in scope, which no label may come after.
+    bool has_default;
+};
+
+static void finish_case(struct msl_checker *checker, struct cases *cases) {
+    struct msl_statement *last = cases->list.last;
+    if (last) {
+        last->body = msl_finish_block(checker, cases->contents, last->location);
+        last->values = cases->values.items;
+        last->value_count = cases->values.count;
+    }
+    cases->contents = (struct block){0};
+    memset(&cases->values, 0, sizeof cases->values);
+}
+
+static void add_label(struct msl_checker *checker, struct cases *cases,
+                      const struct syntax_statement *label) {
+    if (!cases->list.last || cases->contents.first) {
+        finish_case(checker, cases);
+        msl_append_statement(checker, &cases->list, MSL_STATEMENT_CASE, label->location);
+    }
+    if (cases->initialized) {
+        msl_error(checker, label->location,
+                  "this label jumps past the initialization of '%s'; put that in braces",
+                  cases->initialized->name);
+        cases->initialized = NULL;
+    }
+    if (label->kind == SYNTAX_STATEMENT_DEFAULT) {
+        if (cases->has_default) {
+            msl_error(checker, label->location, "this switch already has a default");
+        }
+        cases->has_default = true;
+        cases->list.last->is_default = true;
+        return;
+    }
+    expression_ref value =
+        msl_integer_constant(checker, msl_check_expression(checker, label->expression), "a case");
+    if (cases->scoped_type && !msl_is_error(value)) {
+        value = msl_coerce(checker, value, cases->scoped_type);
+    }
+    if (msl_is_error(value) || msl_is_error_type(cases->type)) {
+        return;
+    }
+    if (!msl_fits_integer(value->type, value->constant.integer, cases->type)) {
+        msl_error(checker, value->location, "this case does not fit in '%s'; add a cast",
+                  msl_spell(checker, cases->type));
+    }
+    uint64_t bits = msl_wrap_integer(cases->type, value->constant.integer);
+    struct map_entry *entry = map_insert(checker->arena, &cases->seen, &bits, sizeof bits);
+    if (entry->value) {
+        msl_error(checker, value->location, "duplicate case value %" PRId64, (int64_t)bits);
+    }
+    entry->value = cases;
+    ARRAY_PUSH(checker->arena, &cases->values, bits);
+}
+
+static bool is_label(const struct syntax_statement *syntax) {
+    return syntax->kind == SYNTAX_STATEMENT_CASE || syntax->kind == SYNTAX_STATEMENT_DEFAULT;
+}
+
+// Labels may be in nested blocks, whose statements then join those around them.
+static void gather_cases(struct msl_checker *checker, struct cases *cases,
+                         const struct syntax_statement *syntax) {
+    if (is_label(syntax)) {
+        add_label(checker, cases, syntax);
+    } else if (syntax->kind == SYNTAX_STATEMENT_BLOCK) {
+        const struct msl_variable *outer = cases->initialized;
+        msl_push_block(checker);
+        ARRAY_FOR_EACH(inner, &syntax->statements) {
+            gather_cases(checker, cases, *inner);
+        }
+        cases->initialized = outer;
+        msl_pop_scope(checker);
+    } else {
+        // What comes before the first label goes in a case that nothing leads to.
+        if (!cases->list.last) {
+            msl_append_statement(checker, &cases->list, MSL_STATEMENT_CASE, syntax->location);
+        }
+        msl_check_statement(checker, syntax, &cases->contents);
+        const struct msl_statement *last = cases->contents.last;
+        if (syntax->kind == SYNTAX_STATEMENT_DECLARATION && last &&
+            last->kind == MSL_STATEMENT_DECLARE && last->variable->initializer) {
+            cases->initialized = last->variable;
+        }
+    }
+}
+
+static void check_switch(struct msl_checker *checker, const struct syntax_statement *syntax,
+                         struct block *block) {
+    if (syntax->variable) {
+        msl_check_declaration(checker, syntax->variable, block);
+    }
+    expression_ref value =
+        msl_integer_value(checker, msl_check_expression(checker, syntax->expression));
+    struct cases cases = {msl_promoted_type(checker, value->type),
+                          msl_is_number(value->type) ? NULL : value->type};
+    struct control control = {checker->context.control, false};
+    checker->context.control = &control;
+    gather_cases(checker, &cases, syntax->body);
+    finish_case(checker, &cases);
+    checker->context.control = control.outer;
+    struct msl_statement *statement =
+        msl_append_statement(checker, block, MSL_STATEMENT_SWITCH, syntax->location);
+    statement->expression = msl_make_convert(checker, value, cases.type);
+    statement->body = cases.list.first;
+}
+
+// Whether a switch, or with `is_loop` a loop, encloses the current statement.
+static bool is_within(const struct msl_checker *checker, bool is_loop) {
+    const struct control *control = checker->context.control;
+    while (control && control->is_loop != is_loop) {
+        control = control->outer;
+    }
+    return control != NULL;
+}
+
+static void check_jump(struct msl_checker *checker, const struct syntax_statement *syntax,
+                       struct block *block) {
+    bool is_break = syntax->kind == SYNTAX_STATEMENT_BREAK;
+    if (is_break ? !checker->context.control : !is_within(checker, true)) {
+        msl_error(checker, syntax->location,
+                  is_break ? "'break' is not in a loop or a switch"
+                           : "'continue' is not in a loop");
+    }
+    msl_append_statement(checker, block, is_break ? MSL_STATEMENT_BREAK : MSL_STATEMENT_CONTINUE,
+                         syntax->location);
+}
+
+static void deduce_result(struct msl_checker *checker, const struct syntax_statement *syntax,
+                          expression_ref value) {
+    struct msl_function *function = checker->context.function;
+    type_ref type = msl_basic(checker, MSL_TYPE_VOID);
+    if (value && (value->type != type || value->kind >= MSL_EXPRESSION_OVERLOADS)) {
+        type = msl_deduce_auto(checker, function->source->syntax->type->inner, value,
+                               msl_is_plain_name(syntax->expression))
+                   ->unqualified;
+    }
+    if (!function->result) {
+        function->result = type;
+    } else if (function->result != type && !msl_is_error_type(type) &&
+               !msl_is_error_type(function->result)) {
+        msl_error(checker, syntax->location, "this returns '%s', but an earlier return gave '%s'",
+                  msl_spell(checker, type), msl_spell(checker, function->result));
+    }
+}
+
+// A local object that is returned by name is about to end, so it is moved from.
+static expression_ref as_returned(struct msl_checker *checker, expression_ref value) {
+    const struct msl_function *function = checker->context.function;
+    if (value->kind != MSL_EXPRESSION_VARIABLE || value->variable->storage >= MSL_STORAGE_GLOBAL ||
+        value->type->kind != MSL_TYPE_RECORD || value->type->qualifiers.space != MSL_SPACE_THREAD ||
+        value->type->unqualified != function->result) {
+        return value;
+    }
+    struct msl_expression *expiring = arena_copy(checker->arena, value, sizeof *value);
+    expiring->is_expiring = true;
+    return expiring;
+}
+
+static void check_return(struct msl_checker *checker, const struct syntax_statement *syntax,
+                         struct block *block) {
+    const struct msl_function *function = checker->context.function;
+    expression_ref value =
+        syntax->expression ? msl_check_expression(checker, syntax->expression) : NULL;
+    if (function->source->deduces_result) {
+        deduce_result(checker, syntax, value);
+    }
+    if (function->result->kind != MSL_TYPE_VOID) {
+        value = value ? msl_coerce(checker, as_returned(checker, value), function->result)
+                      : msl_error(checker, syntax->location, "'%s' must return a value",
+                                  function->name);
+    } else if (value) {
+        if (value->type->kind != MSL_TYPE_VOID && !msl_is_error(value)) {
+            msl_error(checker, value->location, "void function '%s' cannot return a value",
+                      function->name);
+        }
+        msl_append_expression(checker, block, value);
+        value = NULL;
+    }
+    msl_append_statement(checker, block, MSL_STATEMENT_RETURN, syntax->location)->expression =
+        value;
+}
+
+// A statement with a condition, which has a scope for what it declares.
+static void check_control(struct msl_checker *checker, const struct syntax_statement *syntax,
+                          struct block *block) {
+    bool declares = syntax->setup || syntax->variable;
+    if (declares) {
+        msl_push_block(checker);
+    }
+    if (syntax->setup) {
+        msl_check_statement(checker, syntax->setup, block);
+    }
+    if (syntax->kind == SYNTAX_STATEMENT_IF) {
+        check_if(checker, syntax, block);
+    } else if (syntax->kind == SYNTAX_STATEMENT_SWITCH) {
+        check_switch(checker, syntax, block);
+    } else if (syntax->kind == SYNTAX_STATEMENT_RANGE_FOR) {
+        check_range_for(checker, syntax, block);
+    } else {
+        check_loop(checker, syntax, block);
+    }
+    if (declares) {
+        msl_pop_scope(checker);
+    }
+}
+
+void msl_check_statement(struct msl_checker *checker, const struct syntax_statement *syntax,
+                         struct block *block) {
+    if (!msl_go_deeper(checker, syntax->location)) {
+        return;
+    }
+    switch (syntax->kind) {
+    case SYNTAX_STATEMENT_EMPTY:
+        break;
+    case SYNTAX_STATEMENT_EXPRESSION:
+        msl_append_expression(checker, block, msl_check_expression(checker, syntax->expression));
+        break;
+    case SYNTAX_STATEMENT_DECLARATION:
+        ARRAY_FOR_EACH(declaration, &syntax->declarations) {
+            msl_check_declaration(checker, *declaration, block);
+        }
+        break;
+    case SYNTAX_STATEMENT_BLOCK: {
+        struct block contents = {0};
+        check_scoped(checker, syntax, &contents);
+        msl_append_statement(checker, block, MSL_STATEMENT_BLOCK, syntax->location)->body =
+            contents.first;
+        break;
+    }
+    case SYNTAX_STATEMENT_CASE:
+    case SYNTAX_STATEMENT_DEFAULT:
+        if (is_within(checker, false)) {
+            msl_unsupported(checker, syntax->location, "a case label inside an 'if' or a loop");
+        } else {
+            msl_error(checker, syntax->location, "this label is not in a switch");
+        }
+        break;
+    case SYNTAX_STATEMENT_BREAK:
+    case SYNTAX_STATEMENT_CONTINUE:
+        check_jump(checker, syntax, block);
+        break;
+    case SYNTAX_STATEMENT_RETURN:
+        check_return(checker, syntax, block);
+        break;
+    default:
+        check_control(checker, syntax, block);
+        break;
+    }
+    msl_come_back(checker);
+}
