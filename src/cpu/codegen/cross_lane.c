@@ -2,7 +2,7 @@
 // fixed order, so that floats round alike on every instruction set.
 #include "cpu/codegen/emitter.h"
 
-#include <math.h>
+#include "ir/arithmetic.h"
 
 enum {
     QUAD = 4,
@@ -119,24 +119,6 @@ LLVMValueRef cpu_combine(struct cpu_builder *b, enum ir_operation operation, LLV
     }
 }
 
-// What changes nothing when it is combined with a value.
-static LLVMValueRef identity_of(struct cpu_builder *b, enum ir_operation operation,
-                                enum ir_type type) {
-    if (type == IR_F32) {
-        float other = operation == IR_OPERATION_MULTIPLY ? 1 : NAN;
-        return cpu_f32(b, operation == IR_OPERATION_ADD ? -0.0F : other);
-    }
-    uint64_t ones = ir_type_mask(type);
-    uint64_t identities[IR_OPERATION_MULTIPLY + 1] = {
-        [IR_OPERATION_MINIMUM_SIGNED] = ones >> 1,
-        [IR_OPERATION_MINIMUM_UNSIGNED] = ones,
-        [IR_OPERATION_MAXIMUM_SIGNED] = ones ^ ones >> 1,
-        [IR_OPERATION_AND] = ones,
-        [IR_OPERATION_MULTIPLY] = 1,
-    };
-    return llvm.ConstInt(cpu_type_of(b, type), identities[operation], false);
-}
-
 static LLVMValueRef reduce(struct cpu_builder *b, enum ir_operation operation, LLVMValueRef value,
                            unsigned width) {
     if (width == QUAD) {
@@ -165,7 +147,8 @@ static LLVMValueRef reduce_or_scan(struct cpu_emitter *e, const struct ir_instru
     struct cpu_builder *b = e->b;
     enum ir_operation operation = at->immediate.group.operation;
     int width = (int)at->immediate.group.width;
-    LLVMValueRef identity = identity_of(b, operation, at->results->type);
+    LLVMValueRef identity =
+        cpu_constant(b, at->results->type, ir_identity_of(operation, at->results->type));
     LLVMValueRef value = cpu_widen(b, cpu_select(b, e->mask, cpu_operand(e, at, 0), identity));
     if (at->opcode == IR_SIMD_REDUCE) {
         return reduce(b, operation, value, width);

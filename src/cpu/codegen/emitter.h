@@ -33,6 +33,7 @@ struct cpu_emitter {
 
     struct map constants;    // The contents of each variable in constant space.
     LLVMValueRef frame;      // Of the SIMD-group that is running. It starts with thread memory.
+    LLVMValueRef first_row;  // Of thread memory, for the running lanes, as last worked out.
     LLVMValueRef lane_table; // Room for an i64 of each lane, to read them one by one.
     LLVMValueRef first_lane; // Of the slice that is running, as an i32.
     LLVMValueRef threadgroup_steps[CPU_MAX_FOLLOWED_LOADS]; // See `struct cpu_load_history`.
@@ -63,6 +64,7 @@ struct cpu_emitter {
 // ---- shader.c
 
 LLVMTypeRef cpu_type_of(struct cpu_builder *b, enum ir_type type);
+LLVMValueRef cpu_constant(struct cpu_builder *b, enum ir_type type, uint64_t bits);
 LLVMValueRef cpu_value(struct cpu_emitter *e, const struct ir_value *value);
 LLVMValueRef cpu_operand(struct cpu_emitter *e, const struct ir_instruction *at, uint32_t index);
 void cpu_define(struct cpu_emitter *e, const struct ir_value *value, LLVMValueRef definition);

@@ -15,14 +15,14 @@ LLVMTypeRef cpu_type_of(struct cpu_builder *b, enum ir_type type) {
     return type == IR_F32 ? b->f32 : llvm.IntTypeInContext(b->context, ir_types[type].bits);
 }
 
-static LLVMValueRef constant_of(struct cpu_builder *b, enum ir_type type, uint64_t bits) {
+LLVMValueRef cpu_constant(struct cpu_builder *b, enum ir_type type, uint64_t bits) {
     LLVMTypeRef integer = llvm.IntTypeInContext(b->context, ir_types[type].bits);
     return cpu_cast(b, LLVMBitCast, llvm.ConstInt(integer, bits & ir_type_mask(type), false),
                     cpu_type_of(b, type));
 }
 
 LLVMValueRef cpu_value(struct cpu_emitter *e, const struct ir_value *value) {
-    return ir_is_constant(value) ? constant_of(e->b, value->type, value->bits)
+    return ir_is_constant(value) ? cpu_constant(e->b, value->type, value->bits)
                                  : e->values[value->id];
 }
 
@@ -36,7 +36,7 @@ static LLVMValueRef offsets_of(struct cpu_emitter *e, const struct ir_value *val
     LLVMValueRef lanes[IR_LANE_COUNT];
     uint32_t count = pattern->is_uniform ? 1 : e->b->lanes;
     for (uint32_t lane = 0; lane < count; lane++) {
-        lanes[lane] = constant_of(e->b, value->type, pattern->offset[lane]);
+        lanes[lane] = cpu_constant(e->b, value->type, pattern->offset[lane]);
     }
     return pattern->is_uniform ? lanes[0] : llvm.ConstVector(lanes, count);
 }

@@ -10,6 +10,19 @@ static LLVMValueRef bytes_to_bits(struct cpu_builder *b, LLVMValueRef bytes) {
     return cpu_binary(b, LLVMShl, bytes, cpu_i32(b, 3));
 }
 
+// Each basic block gets a pointer of its own, which LLVM cannot see through. Otherwise LLVM moves
+// every address out of its loop and then back in, which takes time as the square of their number.
+static LLVMValueRef first_row(struct cpu_emitter *e) {
+    struct cpu_builder *b = e->b;
+    if (!e->first_row || llvm.GetInstructionParent(e->first_row) != cpu_current_block(b)) {
+        LLVMValueRef offset = cpu_multiply(b, e->first_lane, cpu_i32(b, WORD));
+        cpu_store(b, cpu_offset(b, e->frame, offset), e->lane_table);
+        e->first_row = cpu_load(b, b->pointer, e->lane_table);
+        llvm.SetVolatile(e->first_row, true);
+    }
+    return e->first_row;
+}
+
 struct local_word {
     LLVMValueRef pointer; // To a row, or to a word for each lane.
     LLVMValueRef shift;   // Of the byte within the word, in bits.
@@ -29,8 +42,7 @@ static struct local_word find_word(struct cpu_emitter *e, const struct cpu_addre
         row = cpu_add(b, row, cpu_multiply(b, cpu_lane_indices(b), cpu_i32(b, WORD)));
     }
     return (struct local_word){
-        .pointer = cpu_offset(
-            b, cpu_offset(b, e->frame, cpu_multiply(b, e->first_lane, cpu_i32(b, WORD))), row),
+        .pointer = cpu_offset(b, first_row(e), row),
         .shift = bytes_to_bits(b, cpu_and(b, offset, cpu_i32(b, WORD - 1))),
         .inside = inside,
     };
