@@ -55,7 +55,9 @@ def _entry_point(description: Description, owner: Class, method: Method) -> str:
     prototype = f"static {c_types.declare(result, 'send_' + name)}"
     has_result = result != "void"
     if not method.is_variadic:
-        return _function(f"{prototype}({', '.join(parameters)})",
+        # Programs test Metal's error in place of its result, and some never initialise it.
+        clears_error = owner.name.startswith("MTL") and "error" in arguments
+        return _function(f"{prototype}({', '.join(parameters)})", "if (error) *error = NULL;" * clears_error,
                          f"{'return ' * has_result}{name}({', '.join(arguments)});")
     return _function(f"{prototype}({', '.join(parameters)}, ...)", "va_list arguments;",
                      f"va_start(arguments, {arguments[-1]});",

@@ -38,6 +38,9 @@ OBJC_EXPORT kern_return_t mach_wait_until(uint64_t deadline);
 #define VM_FLAGS_FIXED 0
 #define VM_FLAGS_ANYWHERE 1
 #define mach_task_self() ((mach_port_t)1)
+#ifndef PAGE_SIZE
+#define PAGE_SIZE vm_page_size
+#endif
 #define trunc_page(size) ((size) & ~vm_page_mask)
 #define round_page(size) trunc_page((size) + vm_page_mask)
 

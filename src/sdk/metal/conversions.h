@@ -28,6 +28,14 @@ static inline uint32_t saturate(NSUInteger value) {
     return MINIMUM(value, (NSUInteger)UINT32_MAX);
 }
 
+// The index of a buffer that is bound with an attribute stride. A pipeline's strides are fixed.
+static inline uint32_t with_stride(NSUInteger index, NSUInteger stride) {
+    if (stride != MTLAttributeStrideStatic) {
+        sdk_unsupported("an attributeStride other than MTLAttributeStrideStatic");
+    }
+    return saturate(index);
+}
+
 static inline const char *text_of(const void *string) {
     return ns_string_text(string);
 }

@@ -3,6 +3,12 @@
 
 #include "sdk/metal/bridge.h"
 
+static inline void refuse_store_options(MTLStoreActionOptions options) {
+    if (options != MTLStoreActionOptionNone) {
+        sdk_unsupported("MTLStoreActionOptionCustomSamplePositions");
+    }
+}
+
 static inline pw_draw unindexed(MTLPrimitiveType type) {
     return (pw_draw){.primitive_type = enum_to_core(&MTLPrimitiveType_table, type, NULL),
                      .has_instance_count = true};

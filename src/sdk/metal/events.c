@@ -12,6 +12,13 @@ void *MTLDevice_newSharedEvent(struct MTLDevice *self) {
     return METAL_WRAP(MTLSharedEvent, self, MUST_SUCCEED(pw_event_create, core_of(self)));
 }
 
+void *MTLSharedEvent_newSharedEventHandle(struct MTLSharedEvent *self) {
+    struct MTLSharedEventHandle *handle = NATIVE_NEW(MTLSharedEventHandle);
+    handle->event = native_retain(self);
+    handle->label = native_retain(self->base.base.own_label);
+    return handle;
+}
+
 void *MTLSharedEventListener_init(struct MTLSharedEventListener *self) {
     self->dispatchQueue = dispatch_queue_create("MTLSharedEventListener", DISPATCH_QUEUE_SERIAL);
     return self;

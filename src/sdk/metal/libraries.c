@@ -34,7 +34,7 @@ static pw_compile_options convert_options(const struct MTLCompileOptions *option
         core.language_version =
             (options->languageVersion >> 16) * 100 + (options->languageVersion & 0xffff) * 10;
         core.precise_math =
-            options->mathMode == MTLMathModeSafe ||
+            options->mathMode != MTLMathModeFast ||
             options->mathFloatingPointFunctions == MTLMathFloatingPointFunctionsPrecise;
     }
     return core;
@@ -98,6 +98,14 @@ void *MTLDevice_newLibraryWithData_error(struct MTLDevice *self, dispatch_data_t
     return wrap_library(self, pw_library_create_with_data(bytes, size, &failure), &failure, error);
 }
 
+// The C API was given only the bytes, so its message has a placeholder for their name.
+static void name_file(pw_error *failure, struct NSString *path) {
+    void *message =
+        SEND(id, ns_string(failure->message),
+             "stringByReplacingOccurrencesOfString:withString:", NATIVE_STRING("<data>"), path);
+    snprintf(failure->message, sizeof failure->message, "%s", ns_describe(message));
+}
+
 void *MTLDevice_newLibraryWithFile_error(struct MTLDevice *self, struct NSString *path,
                                          struct NSError **error) {
     pw_error failure = {PW_STATUS_FILE, "library-not-found"};
@@ -108,6 +116,9 @@ void *MTLDevice_newLibraryWithFile_error(struct MTLDevice *self, struct NSString
     snprintf(failure.message, sizeof failure.message, "no library can be read from %s",
              ns_describe(path));
     pw_library *core = data ? pw_library_create_with_data(bytes, size, &failure) : NULL;
+    if (data && !core) {
+        name_file(&failure, path);
+    }
     native_pop_pool(pool);
     return wrap_library(self, core, &failure, error);
 }

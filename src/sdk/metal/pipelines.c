@@ -8,6 +8,14 @@ static void refuse_linking(const struct MTLLinkedFunctions *linked, pw_error *fa
     }
 }
 
+static void refuse_dynamic_strides(const pw_vertex_descriptor *vertices, pw_error *failure) {
+    for (size_t i = 0; i < COUNT_OF(vertices->layouts); i++) {
+        if (vertices->layouts[i].stride == saturate(MTLBufferLayoutStrideDynamic)) {
+            refuse_unsupported(failure, "MTLBufferLayoutStrideDynamic");
+        }
+    }
+}
+
 // An archive holds nothing, so every pipeline misses it.
 static void check_options(MTLPipelineOption options, pw_error *failure) {
     if (options & MTLPipelineOptionFailOnBinaryArchiveMiss && failure->status == PW_STATUS_OK) {
@@ -23,6 +31,7 @@ void *MTLDevice_newRenderPipelineStateWithDescriptor_options_reflection_error(
     pw_error failure = {PW_STATUS_OK};
     pw_render_pipeline_descriptor wanted = {0};
     MTLRenderPipelineDescriptor_to_core(REQUIRED(descriptor), &wanted, &failure);
+    refuse_dynamic_strides(&wanted.vertex_descriptor, &failure);
     refuse_linking(descriptor->vertexLinkedFunctions, &failure);
     refuse_linking(descriptor->fragmentLinkedFunctions, &failure);
     check_options(options, &failure);
@@ -47,6 +56,7 @@ void *MTLDevice_newComputePipelineStateWithDescriptor_options_reflection_error(
     pw_error failure = {PW_STATUS_OK};
     pw_compute_pipeline_descriptor wanted = {0};
     MTLComputePipelineDescriptor_to_core(REQUIRED(descriptor), &wanted, &failure);
+    refuse_dynamic_strides(&wanted.stage_input_descriptor, &failure);
     refuse_linking(descriptor->linkedFunctions, &failure);
     check_options(options, &failure);
     // The limit of the library's options serves a function that has none of its own.
