@@ -123,8 +123,9 @@ static bool prepare(pw_device *device, struct backend_execution *shared,
                     const struct backend_command *commands, uint32_t count, pw_error *error) {
     struct cpu_execution execution = describe_execution(device, shared);
     bool succeeded = true;
-    for (const struct backend_command *command = commands; succeeded && command < commands + count;
-         command++) {
+    for (uint32_t i = 0; i < count && succeeded && !backend_should_stop(shared); i++) {
+        const struct backend_command *command = &commands[i];
+        shared->pass = command->pass;
         if (command->kind == BACKEND_COMMAND_DISPATCH) {
             succeeded = cpu_dispatch_prepare(&execution, command->dispatch, error);
         } else if (command->kind == BACKEND_COMMAND_RENDER) {

@@ -77,10 +77,10 @@ const struct cpu_step *cpu_step_barrier(const struct cpu_step *step, struct cpu_
     return NULL;
 }
 
-// A locked instruction orders memory as a fence does, and ThreadSanitizer knows no fences.
 const struct cpu_step *cpu_step_fence(const struct cpu_step *step, struct cpu_frame *frame) {
-    static atomic_uint fences;
-    fences++;
+#ifndef __SANITIZE_THREAD__ // It knows no fences, and does not watch a shader's memory.
+    atomic_thread_fence(memory_order_seq_cst);
+#endif
     if (frame->undo_log && !frame->undo_log->undoes_atomics) {
         frame->undo_log->is_incomplete = true;
     }

@@ -392,8 +392,8 @@ STEP_INLINE void copy_local_lanes(const struct cpu_access_step *access, struct c
         }
         uint8_t *values = cpu_contents(frame, r);
         CPU_FOR_EACH_LANE(lane, lanes) {
-            copy_local(memory + lane * WORD, place + places.offsets[lane],
-                       values + lane * r.lane_size, size, is_store);
+            copy_local(memory + (size_t)lane * WORD, place + places.offsets[lane],
+                       values + (size_t)lane * r.lane_size, size, is_store);
         }
     }
 }
