@@ -25,8 +25,13 @@ def bits(path):
     return values.tobytes()
 
 
-@pytest.mark.parametrize("options", [[], ["--no-validate"]], ids=["validated", "unvalidated"])
-@pytest.mark.parametrize("job", sorted(JOBS.rglob("*.yaml")), ids=lambda job: str(job.relative_to(JOBS)))
+# Those that race on purpose have no one result, except under validation, which fixes their order.
+CASES = [pytest.param(job, options, id=" ".join([str(job.relative_to(JOBS)), *options]))
+         for job in sorted(JOBS.rglob("*.yaml")) for options in ([], ["--no-validate"])
+         if not (options and job.match("validation/race_*"))]
+
+
+@pytest.mark.parametrize("job, options", CASES)
 def test_both_engines_agree(job, options, tmp_path):
     interpreted, compiled = (run(job, tier, options, tmp_path / tier) for tier in ("interpret", "compile"))
     assert interpreted[:2] == compiled[:2]
