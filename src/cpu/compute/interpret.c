@@ -1,6 +1,7 @@
 // Gives the interpreter the positions of a kernel's threads, and each SIMD-group its turns.
 #include "cpu/compute/interpret.h"
 
+#include "cpu/validation/findings.h"
 #include "cpu/validation/races.h"
 #include <string.h>
 
@@ -96,11 +97,10 @@ void cpu_kernel_interpreter_end(struct cpu_kernel_interpreter *interpreter) {
     cpu_undo_log_release(&interpreter->undo_log);
 }
 
-// Findings and printed lines cannot be taken back.
 static bool undo_if_worthwhile(struct cpu_kernel_interpreter *interpreter,
                                struct cpu_executable *executable, uint64_t own_steps) {
     struct cpu_undo_log *log = &interpreter->undo_log;
-    if (log->is_incomplete || interpreter->worker->findings) {
+    if (log->is_incomplete) {
         return false;
     }
     bool is_filling = log->size > CPU_UNDO_LOG_CAPACITY / 2;
@@ -111,6 +111,7 @@ static bool undo_if_worthwhile(struct cpu_kernel_interpreter *interpreter,
         return false;
     }
     cpu_undo_log_apply(log);
+    cpu_findings_discard(interpreter->worker);
     return true;
 }
 
@@ -174,7 +175,8 @@ bool cpu_interpret_threadgroup(struct cpu_kernel_interpreter *interpreter,
     bool logs =
         run->may_be_undone && bytecode->has_loops && cpu_executable_may_compile(run->executable);
     interpreter->undo_log.size = 0;
-    interpreter->undo_log.is_incomplete = false;
+    // Its findings could not be told from those of earlier threadgroups.
+    interpreter->undo_log.is_incomplete = interpreter->worker->findings != NULL;
     interpreter->executable = run->executable;
     interpreter->threadgroup_count++;
     uint64_t first_step = interpreter->step_count + interpreter->uncounted_steps;

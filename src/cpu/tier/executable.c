@@ -13,7 +13,7 @@
 // What compiling costs, in the steps that lose as much time.
 enum {
     STEPS_FOR_ANY_SHADER = 5000000,
-    STEPS_FOR_EACH_INSTRUCTION = 80000,
+    STEPS_FOR_EACH_INSTRUCTION = 50000,
 };
 
 static struct process_condition compilation_ended;

@@ -271,6 +271,13 @@ static void release(struct cpu_findings *findings) {
     memory_free(findings);
 }
 
+void cpu_findings_discard(struct cpu_shader_worker *worker) {
+    if (worker->findings) {
+        release(worker->findings);
+        worker->findings = NULL;
+    }
+}
+
 bool cpu_findings_deliver(struct cpu_shader_worker *workers, uint32_t count) {
     bool has_findings = false;
     bool is_complete = true;
@@ -284,10 +291,7 @@ bool cpu_findings_deliver(struct cpu_shader_worker *workers, uint32_t count) {
     }
     arena_release(&delivery.arena);
     for (uint32_t i = 0; i < count; i++) {
-        if (workers[i].findings) {
-            release(workers[i].findings);
-            workers[i].findings = NULL;
-        }
+        cpu_findings_discard(&workers[i]);
     }
     return is_complete;
 }

@@ -89,6 +89,9 @@ cpu_routine cpu_check_bounds;
 // Runs a LOG or a TRACE, with its operands in `scratch.values`.
 cpu_routine cpu_print_lanes;
 
+// Forgets all that the worker has found and printed.
+void cpu_findings_discard(struct cpu_shader_worker *worker);
+
 // Returns false if memory ran out, now or earlier.
 bool cpu_findings_deliver(struct cpu_shader_worker *workers, uint32_t count);
 

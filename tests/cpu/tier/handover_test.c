@@ -18,7 +18,7 @@ static void assert_all_mixed(const struct subject *subject, uint32_t threads, ui
 }
 
 // Each dispatch is far too small to be worth waiting for. Returns how many it took.
-static uint32_t run_until_compilation_begins(const struct subject *subject) {
+static uint32_t run_until_compilation_begins(struct subject *subject) {
     uint32_t count = 0;
     do {
         run_subject(subject, 64, 32);
@@ -75,12 +75,14 @@ TEST(one_long_threadgroup_is_undone_and_run_again) {
     for (int validates = 0; validates < 2; validates++) {
         open_automatic_device((pw_device_descriptor){.shader_validation = validates});
         struct subject subject =
-            make_subject("for (uint k = 0; k < 8000000; k++) {"
+            make_subject("words[100] = 1 / words[0];"
+                         "for (uint k = 0; k < 8000000; k++) {"
                          "    words[1 + k % 64] = mix(words[1 + k % 64]);"
                          "    atomic_fetch_add_explicit(counters, 1, memory_order_relaxed);"
                          "}");
         run_subject(&subject, 1, 1);
         assert_int_equal(subject.words[0], TURNS);
+        assert_int_equal(subject.reported_count, validates); // The division by zero.
         for (uint32_t i = 1; i <= 64; i++) {
             assert_int_equal(subject.words[i], mix_often(i, TURNS / 64));
         }

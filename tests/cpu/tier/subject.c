@@ -62,14 +62,19 @@ struct subject make_subject(const char *body) {
     return subject;
 }
 
-void run_subject(const struct subject *subject, uint32_t threads, uint32_t per_threadgroup) {
+void run_subject(struct subject *subject, uint32_t threads, uint32_t per_threadgroup) {
     pw_command_buffer *commands = begin_commands();
     pw_compute_encoder *encoder = pw_compute_encoder_begin(commands, NULL);
     pw_compute_encoder_set_pipeline(encoder, subject->pipeline);
     pw_compute_encoder_set_buffer(encoder, subject->buffer, 0, 0);
     pw_compute_encoder_dispatch_threads(encoder, (pw_size){threads}, (pw_size){per_threadgroup});
     pw_compute_encoder_end_encoding(encoder);
-    finish_commands(commands);
+    finish_commands(pw_retain(commands));
+    subject->reported_count = 0;
+    for (uint32_t i = 0; i < pw_command_buffer_report_count(commands); i++) {
+        subject->reported_count += pw_command_buffer_report(commands, i)->count;
+    }
+    pw_release(commands);
 }
 
 const struct cpu_executable *executable_of(const struct subject *subject) {

@@ -11,7 +11,8 @@ enum {
 struct subject {
     pw_compute_pipeline *pipeline;
     pw_buffer *buffer;
-    uint32_t *words; // They start as their indices.
+    uint64_t reported_count; // By the latest run.
+    uint32_t *words;         // They start as their indices.
 };
 
 // Opens the test device in the automatic tier, with an empty disk cache.
@@ -21,7 +22,7 @@ pw_function *compile_function(const char *source, const char *name);
 
 // `body` sees the buffer as `words` and as `counters`, and the thread's position as `i`.
 struct subject make_subject(const char *body);
-void run_subject(const struct subject *subject, uint32_t threads, uint32_t per_threadgroup);
+void run_subject(struct subject *subject, uint32_t threads, uint32_t per_threadgroup);
 const struct cpu_executable *executable_of(const struct subject *subject);
 void release_subject(struct subject *subject);
 

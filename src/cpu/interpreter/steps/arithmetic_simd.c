@@ -23,7 +23,7 @@ STEP_INLINE uint64_t bits_of_integer(uint64_t value) {
     type *results =                                                                          \
         __builtin_assume_aligned(cpu_contents(frame, step->registers[0]), sizeof(simd_int)); \
     const struct cpu_register x = step->registers[1];                                        \
-    const struct cpu_register y = step->registers[MINIMUM(2, count)];                        \
+    const struct cpu_register y = step->registers[1 + (count > 1)];                          \
     const struct cpu_register z = step->registers[count]
 
 // Defines both forms of a step. `setup` declares what `result` needs besides the operands.

@@ -54,7 +54,7 @@ static void allocate(struct allocator *allocator, struct cpu_temporary *temporar
         temporary->offset = free->items[--free->count];
         return;
     }
-    uint32_t chunk_lanes = allocator->t->bytecode->chunk_lanes;
+    size_t chunk_lanes = allocator->t->bytecode->chunk_lanes;
     temporary->offset = allocator->frame_size;
     allocator->frame_size +=
         temporary->class == REGISTER_OBJECT
