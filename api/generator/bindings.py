@@ -43,6 +43,10 @@ def _argument(description: Description, types: dict[str, str], value: str, core_
     return _to_core(description, value, objc_type, core_type, "NULL")
 
 
+def _is_resource(types: dict[str, str], value: str) -> bool:
+    return bool(re.search(r"id<MTL(Buffer|Texture|Resource)>", types[value.removesuffix("[i]")]))
+
+
 def _core_call(description: Description, method: Method, call: re.Match[str]) -> str:
     name, listed, member = call.groups()
     types = {"self": "id", **{each.name: each.type for each in method.parameters}}
@@ -55,6 +59,9 @@ def _core_call(description: Description, method: Method, call: re.Match[str]) ->
         raise DescriptionError(f"{method.selector}: no {name} takes {len(arguments)} arguments")
     types.setdefault("index", "NSUInteger")
     converted = [_argument(description, types, *each) for each in zip(arguments, wanted)]
+    if re.match(r"pw_(render|compute|blit)_encoder_", name):
+        converted = [f"core_held(self, {value})" if text == f"core_of({value})" and _is_resource(types, value)
+                     else text for value, text in zip(arguments, converted)]
     value = f"{'MUST_SUCCEED' if can_fail else name}({', '.join([name] * can_fail + converted)})"
     return _from_core(description, value + (member or ""), method.result)
 

@@ -6,10 +6,10 @@
 // Reads the arguments of the method that uses it. Metal reads bytesPerImage only where there is a
 // second image.
 #define BUFFER_TEXTURE_COPY(options)                                              \
-    (&(pw_buffer_texture_copy){core_of(buffer),                                   \
+    (&(pw_buffer_texture_copy){core_held(self, buffer),                           \
                                offset,                                            \
                                {bytesPerRow, size.depth > 1 ? bytesPerImage : 0}, \
-                               core_of(texture),                                  \
+                               core_held(self, texture),                          \
                                region_of(level, slice, origin, size),             \
                                enum_to_core(&MTLBlitOption_table, options, NULL)})
 
@@ -24,9 +24,10 @@ static inline void copy_surfaces(void *encoder, struct MTLTexture *source, pw_te
                                  NSUInteger levels, NSUInteger slices) {
     for (NSUInteger level = 0; level < MINIMUM(levels, PW_MAX_MIPMAP_LEVELS + 1UL); level++) {
         for (NSUInteger slice = 0; slice < MINIMUM(slices, PW_MAX_TEXTURE_LAYERS + 1UL); slice++) {
-            pw_blit_encoder_copy_texture_region(
-                core_of(encoder), core_of(source), surface(from.level + level, from.slice + slice),
-                core_of(destination), surface(to.level + level, to.slice + slice));
+            pw_blit_encoder_copy_texture_region(core_of(encoder), core_held(encoder, source),
+                                                surface(from.level + level, from.slice + slice),
+                                                core_held(encoder, destination),
+                                                surface(to.level + level, to.slice + slice));
         }
     }
 }

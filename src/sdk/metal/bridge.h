@@ -17,6 +17,20 @@ static inline struct MTLDevice *device_of(const void *object) {
     return ((const struct MetalObject *)object)->device;
 }
 
+// The C API's command buffer keeps a resource's memory. Metal's keeps the object as well, and
+// programs that count their own references rely on that.
+static inline void *core_held(void *encoder, void *object) {
+    struct MTLCommandEncoder *holder = encoder;
+    struct MTLResource *resource = object;
+    uint64_t serial = holder->command_buffer->serial;
+    if (resource && holder->resources &&
+        __atomic_load_n(&resource->last_holder, __ATOMIC_RELAXED) != serial) {
+        __atomic_store_n(&resource->last_holder, serial, __ATOMIC_RELAXED);
+        ns_array_add(holder->resources, resource);
+    }
+    return core_of(resource);
+}
+
 // A new object of that class, which takes over the reference to `core`. If that is NULL, nil.
 void *metal_wrap(Class cls, struct MTLDevice *device, void *core);
 #define METAL_WRAP(Name, device, core) \

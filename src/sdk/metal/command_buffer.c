@@ -21,13 +21,16 @@ void *MTLDevice_newCommandQueueWithDescriptor(struct MTLDevice *self,
     return queue;
 }
 
-// The C API keeps what a command buffer uses in any case, which no program can tell from this.
 void *metal_command_buffer(struct MTLCommandQueue *queue, BOOL retains_references) {
+    static _Atomic uint64_t last_serial;
     pw_command_buffer *core = MUST_SUCCEED(pw_command_buffer_create, core_of(queue), NULL);
     struct MTLCommandBuffer *commands = METAL_WRAP(MTLCommandBuffer, device_of(queue), core);
     if (commands) {
         commands->commandQueue = native_retain(queue);
         commands->retainedReferences = retains_references;
+        commands->resource_lists =
+            retains_references ? native_new(NATIVE_CLASS_OF(NSMutableArray)) : NULL;
+        commands->serial = ++last_serial;
         commands->log_state = native_retain(queue->log_state);
     }
     return native_autorelease(commands);
@@ -133,6 +136,9 @@ static void on_completed(pw_command_buffer *core, void *context) {
     }
     native_assign(&commands->presentations, NULL);
     call_handlers(commands, &commands->completed_handlers);
+    for (size_t i = 0; i < ns_array_count(commands->resource_lists); i++) {
+        SEND(void, ns_array_at(commands->resource_lists, i), "removeAllObjects");
+    }
     native_pop_pool(pool);
     native_release(commands);
 }

@@ -12,7 +12,12 @@ static pthread_mutex_t handlers_lock = PTHREAD_MUTEX_INITIALIZER;
 void *MTLDevice_newLogStateWithDescriptor_error(struct MTLDevice *self,
                                                 struct MTLLogStateDescriptor *descriptor,
                                                 struct NSError **error) {
-    (void)self, (void)descriptor, (void)error;
+    (void)self;
+    // A shader's log does not keep the level of each message.
+    if (REQUIRED(descriptor)->level > MTLLogLevelDebug) {
+        report_unsupported(error, "a log level that leaves messages out");
+        return NULL;
+    }
     struct MTLLogState *state = NATIVE_NEW(MTLLogState);
     state->handlers = native_retain(ns_array(NULL, 0));
     return state;

@@ -14,11 +14,11 @@ static inline pw_draw unindexed(MTLPrimitiveType type) {
                      .has_instance_count = true};
 }
 
-static inline pw_draw indexed(MTLPrimitiveType type, MTLIndexType index_type,
+static inline pw_draw indexed(void *encoder, MTLPrimitiveType type, MTLIndexType index_type,
                               struct MTLBuffer *indices, NSUInteger offset) {
     pw_draw call = unindexed(type);
     call.index_type = enum_to_core(&MTLIndexType_table, index_type, NULL);
-    call.index_buffer = core_of(REQUIRED(indices));
+    call.index_buffer = core_held(encoder, REQUIRED(indices));
     call.index_buffer_offset = offset;
     return call;
 }
@@ -44,7 +44,7 @@ static inline void draw_indexed(void *encoder, pw_draw call, NSUInteger count, N
 
 static inline void draw_indirect(void *encoder, pw_draw call, struct MTLBuffer *buffer,
                                  NSUInteger offset) {
-    call.indirect_buffer = core_of(REQUIRED(buffer));
+    call.indirect_buffer = core_held(encoder, REQUIRED(buffer));
     call.indirect_buffer_offset = offset;
     pw_render_encoder_draw(core_of(encoder), &call);
 }

@@ -1,6 +1,8 @@
 // Beginning and ending passes, and the few calls of encoders that are not generated.
 #include "sdk/metal/bridge.h"
 
+#include <objc/objc-sync.h>
+
 // The C API gives no encoder once the command buffer has failed, and ignores calls on none. So the
 // program always gets an object, and learns of the failure from the command buffer.
 static void *begin(Class cls, struct MTLCommandBuffer *commands, void *core) {
@@ -8,6 +10,13 @@ static void *begin(Class cls, struct MTLCommandBuffer *commands, void *core) {
     encoder->base.base.core = core;
     encoder->base.device = device_of(commands);
     encoder->command_buffer = native_retain(commands);
+    // The parts of a parallel encoder begin and record on several threads, so each has a list.
+    if (commands->resource_lists) {
+        encoder->resources = native_new(NATIVE_CLASS_OF(NSMutableArray));
+        objc_sync_enter((id)commands->resource_lists);
+        ns_array_add(commands->resource_lists, encoder->resources);
+        objc_sync_exit((id)commands->resource_lists);
+    }
     return native_autorelease(encoder);
 }
 
@@ -44,6 +53,14 @@ void *MTLCommandBuffer_blitCommandEncoder(struct MTLCommandBuffer *self) {
                  pw_blit_encoder_begin(core_of(self), NULL));
 }
 
+static void *hold_attachments(struct MTLCommandEncoder *encoder,
+                              struct MTLRenderPassDescriptor *descriptor) {
+    if (encoder->resources) {
+        ns_array_add(encoder->resources, snapshot(descriptor));
+    }
+    return encoder;
+}
+
 static pw_render_pass_descriptor convert_pass(const struct MTLRenderPassDescriptor *descriptor) {
     pw_render_pass_descriptor pass = {0};
     MTLRenderPassDescriptor_to_core(REQUIRED(descriptor), &pass, NULL);
@@ -54,15 +71,17 @@ void *
 MTLCommandBuffer_renderCommandEncoderWithDescriptor(struct MTLCommandBuffer *self,
                                                     struct MTLRenderPassDescriptor *descriptor) {
     pw_render_pass_descriptor pass = convert_pass(descriptor);
-    return begin(NATIVE_CLASS_OF(MTLRenderCommandEncoder), self,
-                 pw_render_encoder_begin(core_of(self), &pass));
+    return hold_attachments(begin(NATIVE_CLASS_OF(MTLRenderCommandEncoder), self,
+                                  pw_render_encoder_begin(core_of(self), &pass)),
+                            descriptor);
 }
 
 void *MTLCommandBuffer_parallelRenderCommandEncoderWithDescriptor(
     struct MTLCommandBuffer *self, struct MTLRenderPassDescriptor *descriptor) {
     pw_render_pass_descriptor pass = convert_pass(descriptor);
-    return begin(NATIVE_CLASS_OF(MTLParallelRenderCommandEncoder), self,
-                 pw_parallel_render_encoder_begin(core_of(self), &pass));
+    return hold_attachments(begin(NATIVE_CLASS_OF(MTLParallelRenderCommandEncoder), self,
+                                  pw_parallel_render_encoder_begin(core_of(self), &pass)),
+                            descriptor);
 }
 
 void *

@@ -86,5 +86,28 @@ static void aFailureIsTheCommandBuffersError(void) {
     CHECK([commands.error.localizedDescription containsString:@"no compute pipeline"]);
 }
 
-RUN(handlersRunInOrderWithoutTheProgramsReference, threadsEncodeInTheOrderOfEnqueuing,
-    eventsJoinTheHostAndTheDevice, aFailureIsTheCommandBuffersError)
+static void resourcesLiveUntilTheirCommandsComplete(void) {
+    __weak id<MTLBuffer> buffer = nil;
+    __weak id<MTLTexture> texture = nil;
+    id<MTLCommandBuffer> commands = [queue commandBuffer];
+    @autoreleasepool {
+        MTLRenderPassDescriptor *pass = [MTLRenderPassDescriptor new];
+        pass.colorAttachments[0].texture =
+            [device newTextureWithDescriptor:plane(MTLPixelFormatR8Unorm, 1, 1)];
+        texture = pass.colorAttachments[0].texture;
+        id<MTLBuffer> made = zeros(4);
+        buffer = made;
+        id<MTLRenderCommandEncoder> encoder = [commands renderCommandEncoderWithDescriptor:pass];
+        [encoder setVertexBuffer:made offset:0 atIndex:0];
+        [encoder endEncoding];
+    }
+    [commands addCompletedHandler:^(__unused id finished) {
+      CHECK(buffer && texture);
+    }];
+    finish(commands);
+    CHECK(!buffer && !texture);
+}
+
+RUN(resourcesLiveUntilTheirCommandsComplete, handlersRunInOrderWithoutTheProgramsReference,
+    threadsEncodeInTheOrderOfEnqueuing, eventsJoinTheHostAndTheDevice,
+    aFailureIsTheCommandBuffersError)
