@@ -5,6 +5,8 @@
 // left matrix go together, and share those broadcasts.
 #include "cpu/codegen/address.h"
 
+#include "ir/matrix_layout.h"
+
 enum {
     SIDE = CPU_MATRIX_SIDE,
     ELEMENTS = SIDE * SIDE,
@@ -23,7 +25,7 @@ struct products {
 LLVMValueRef cpu_in_row_order(struct cpu_builder *b, LLVMValueRef interleaved) {
     int32_t places[ELEMENTS];
     for (int i = 0; i < ELEMENTS; i++) {
-        places[i] = 2 * cpu_lane_of_element(i / SIDE, i % SIDE) + i % 2;
+        places[i] = 2 * (int32_t)ir_matrix_lane(i / SIDE, i % SIDE) + i % 2;
     }
     return cpu_shuffle(b, interleaved, NULL, places, ELEMENTS);
 }

@@ -99,7 +99,7 @@ static struct ir_value *shuffle_either(struct ir_builder *builder, struct ir_val
                      ir_binary(builder, IR_SIMD_SHUFFLE, pair[0], source));
 }
 
-// Lane l of value `half` wants row 4 * half + l / 8 and column l % 8. See `cpu_lane_of_element`.
+// Lane l of value `half` wants row 4 * half + l / 8 and column l % 8. See ir/matrix_layout.h.
 static struct ir_value *to_rows(struct ir_builder *builder, struct ir_value *const pair[2],
                                 uint32_t half) {
     if (pair[0] == pair[1] && ir_is_constant(pair[0])) {

@@ -186,11 +186,6 @@ enum {
     CPU_ADDEND = 4,
 };
 
-// In the shader's own layout, the lane that holds an element. Its column says in which value.
-static inline int cpu_lane_of_element(int row, int column) {
-    return (row & 4) * 4 + (column & 4) * 2 + row % 4 * 2 + column / 2 % 2;
-}
-
 // The LOAD whose two results are a matrix's values, at most converted to float. Else NULL.
 const struct ir_instruction *cpu_matrix_load(struct ir_value *const pair[2]);
 

@@ -357,15 +357,25 @@ static bool is_object_settled(struct cpu_races *races, uint32_t start, uint32_t 
     return true;
 }
 
+// The lanes whose bytes directly follow those of the lane before. It compares four at a time.
+static uint32_t find_adjoining(const struct lane_access *access) {
+    typedef uint32_t four_words __attribute__((vector_size(16)));
+    four_words found = {0};
+    for (uint32_t first = 1; first < IR_LANE_COUNT; first += 4) {
+        uint32_t lane = MINIMUM(first, IR_LANE_COUNT - 4);
+        four_words own;
+        four_words before;
+        memcpy(&own, &access->offsets[lane], sizeof own);
+        memcpy(&before, &access->offsets[lane - 1], sizeof before);
+        found |= (four_words)(own - before == access->length) & (four_words){1, 2, 4, 8} << lane;
+    }
+    return found[0] | found[1] | found[2] | found[3];
+}
+
 // Deals with the runs of adjoining lanes that the bitmaps can vouch for. Returns the other lanes.
 static uint32_t settle_runs(struct cpu_races *races, const struct lane_access *access,
                             union cpu_access_shape shape) {
-    uint32_t adjoining = 0; // The lanes whose bytes directly follow those of the lane before.
-    for (uint32_t lane = 1; lane < IR_LANE_COUNT; lane++) {
-        uint32_t step = (uint32_t)access->offsets[lane] - (uint32_t)access->offsets[lane - 1];
-        adjoining |= step == access->length ? 1U << lane : 0;
-    }
-    uint32_t followers = adjoining & access->lanes & access->lanes << 1;
+    uint32_t followers = find_adjoining(access) & access->lanes & access->lanes << 1;
 
     uint32_t undecided = 0;
     CPU_FOR_EACH_LANE(lane, access->lanes & ~followers) {
