@@ -12,7 +12,11 @@
 enum {
     MOST_TURNS = 128,
     SMALL_LOOP_SIZE = 256, // Instructions, once unrolled.
-    ARRAY_LOOP_SIZE = 4096,
+    // One that only computes on local arrays, as a hash does, runs about as fast rolled. This still
+    // fits the update of an 8x8 tile.
+    ARRAY_LOOP_SIZE = 512,
+    // One that also moves other memory gains most: its turns' accesses can be joined.
+    TRANSFER_LOOP_SIZE = 4096,
     LARGEST_ARRAY = 512, // Bytes.
     LARGEST_SHADER = 24000,
     TEXTURE_COST = 24,
@@ -109,9 +113,20 @@ static bool is_small_array(const struct ir_value *pointer) {
     return local && local->immediate.variable->size <= LARGEST_ARRAY;
 }
 
+static bool reaches_beyond_thread(const struct ir_instruction *at) {
+    if (at->opcode != IR_LOAD && at->opcode != IR_STORE) {
+        return at->opcode != IR_CALL && ir_opcode_is(at->opcode, IR_CROSS_LANE);
+    }
+    const struct ir_instruction *global =
+        ir_defined_by(ir_pointer_base(at->operands[0]), IR_GLOBAL);
+    bool is_table = global && global->immediate.variable->contents;
+    return at->operands[0]->type != IR_THREAD_POINTER && !is_table;
+}
+
 struct body_measure {
     uint64_t size;
     bool indexes_array;
+    bool transfers; // It reaches beyond the thread, to memory or to other lanes.
 };
 
 static struct body_measure examine_body(struct unroller *unroller,
@@ -128,6 +143,7 @@ static struct body_measure examine_body(struct unroller *unroller,
         bool is_texture = at->opcode >= IR_TEXTURE_SAMPLE && at->opcode <= IR_TEXTURE_ATOMIC;
         // A loop unrolls alike with and without validation, so that both builds round alike.
         measure.size += is_texture ? TEXTURE_COST : at->opcode != IR_CHECK_INDEX;
+        measure.transfers |= is_texture || reaches_beyond_thread(at);
         bool uses_counter = false;
         for (uint32_t i = 0; i < at->operand_count; i++) {
             uses_counter |= at->operands[i] && unroller->depends_on[at->operands[i]->id] == mark;
@@ -145,7 +161,9 @@ static bool plan(struct unroller *unroller, const struct ir_instruction *loop) {
         return false;
     }
     struct body_measure measure = examine_body(unroller, loop);
-    uint64_t allowed = measure.indexes_array ? ARRAY_LOOP_SIZE : SMALL_LOOP_SIZE;
+    uint64_t allowed = !measure.indexes_array ? SMALL_LOOP_SIZE
+                       : measure.transfers    ? TRANSFER_LOOP_SIZE
+                                              : ARRAY_LOOP_SIZE;
     // The last turn only finds that it is time to leave. A loop that runs once cannot grow.
     uint64_t most = CLAMP(allowed / measure.size, 1, MOST_TURNS) + 1;
     uint32_t turns = count_turns(unroller, loop, (uint32_t)most);
