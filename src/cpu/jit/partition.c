@@ -15,6 +15,8 @@
 // In LLVM's instructions.
 enum {
     LARGEST_WHOLE = 10000, // A function up to this size is left as it is.
+    // Turning variables into values is quadratic too, so past this size it waits for the parts.
+    LARGEST_PROMOTED = 3 * LARGEST_WHOLE,
     SMALLEST_PART = 700,
     LARGEST_PART = 5000,
     LONGEST_BLOCK = 500,
@@ -43,6 +45,8 @@ struct block {
     // Within one call, every way to this block leads through `root` and then stays among the blocks
     // that share it. So among those, a value still reaches its uses.
     struct block *root;
+    LLVMValueRef last_set;  // The last variable that was found to be set here,
+    LLVMValueRef last_seen; // and the last that was followed back through here.
 };
 
 struct partition {
@@ -278,12 +282,13 @@ static void reload_operands(struct partition *p, LLVMValueRef user) {
         if (!is_parameter && !llvm.IsAInstruction(value)) {
             continue;
         }
+        // NULL for a variable that the part has been handed.
         const struct block *home =
             is_parameter ? p->blocks.items : block_of(p, llvm.GetInstructionParent(value));
         LLVMValueRef place =
             is_phi(user) ? llvm.GetBasicBlockTerminator(llvm.GetIncomingBlock(user, i)) : user;
         const struct block *block = block_of(p, llvm.GetInstructionParent(place));
-        if (block == home || (block->root && block->root == home->root)) {
+        if (!home || block == home || (block->root && block->root == home->root)) {
             continue;
         }
         // A phi that names a block twice must give the same value for both.
@@ -295,6 +300,75 @@ static void reload_operands(struct partition *p, LLVMValueRef user) {
                         is_phi(user) && earlier < i
                             ? llvm.GetOperand(user, earlier)
                             : load_before(p, place, value, slot_of(p, value, home)));
+    }
+}
+
+// ---- Variables
+
+static bool sets(LLVMValueRef instruction, LLVMValueRef variable) {
+    return llvm.GetInstructionOpcode(instruction) == LLVMStore &&
+           llvm.GetOperand(instruction, 1) == variable;
+}
+
+// Whether every way from an entry of the part to the start of `block` sets the variable.
+static bool is_set_before(struct block *block, LLVMValueRef variable) {
+    if (block->is_entry) {
+        return false;
+    }
+    ARRAY_FOR_EACH(item, &block->predecessors) {
+        struct block *predecessor = *item;
+        if (predecessor->last_set != variable && predecessor->last_seen != variable) {
+            predecessor->last_seen = variable;
+            if (!is_set_before(predecessor, variable)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+static bool reads_own_value(const struct partition *p, LLVMValueRef load, LLVMValueRef variable) {
+    for (LLVMValueRef at = load; at; at = llvm.GetPreviousInstruction(at)) {
+        if (sets(at, variable)) {
+            return true;
+        }
+    }
+    return is_set_before(block_of(p, llvm.GetInstructionParent(load)), variable);
+}
+
+// The one part that uses a variable, if it only reads there what the same call has set. Else NULL.
+static struct part *owner_of(const struct partition *p, LLVMValueRef variable) {
+    struct part *owner = NULL;
+    for (LLVMUseRef use = llvm.GetFirstUse(variable); use; use = llvm.GetNextUse(use)) {
+        LLVMValueRef user = llvm.GetUser(use);
+        struct block *block = block_of(p, llvm.GetInstructionParent(user));
+        bool is_load = llvm.GetInstructionOpcode(user) == LLVMLoad;
+        if ((owner && block->part != owner) || !(is_load || sets(user, variable))) {
+            return NULL;
+        }
+        owner = block->part;
+        block->last_set = is_load ? block->last_set : variable;
+    }
+    for (LLVMUseRef use = llvm.GetFirstUse(variable); use; use = llvm.GetNextUse(use)) {
+        if (!reads_own_value(p, llvm.GetUser(use), variable)) {
+            return NULL;
+        }
+    }
+    return owner == &p->top ? NULL : owner;
+}
+
+static void hand_out_variables(struct partition *p) {
+    LLVMValueRef next = llvm.GetFirstInstruction(p->blocks.items->handle);
+    while (llvm.GetInstructionOpcode(next) == LLVMAlloca) {
+        LLVMValueRef variable = next;
+        next = llvm.GetNextInstruction(variable);
+        const struct part *owner = owner_of(p, variable);
+        if (owner) {
+            llvm.InstructionRemoveFromParent(variable);
+            llvm.PositionBuilderBefore(
+                p->b->ir, llvm.GetBasicBlockTerminator(llvm.GetEntryBasicBlock(owner->function)));
+            llvm.InsertIntoBuilder(p->b->ir, variable);
+        }
     }
 }
 
@@ -391,6 +465,7 @@ static void cut_function(struct cpu_builder *b, LLVMValueRef function) {
     ARRAY_FOR_EACH(part, &p.parts) {
         begin_part(b, *part);
     }
+    hand_out_variables(&p);
     b->function = function;
     llvm.PositionBuilderBefore(b->ir, llvm.GetFirstInstruction(p.blocks.items->handle));
     p.top.slots = llvm.BuildArrayAlloca(b->ir, b->i8, cpu_i32(b, 1), "");
@@ -413,27 +488,30 @@ static void cut_function(struct cpu_builder *b, LLVMValueRef function) {
     call_parts(&p);
 }
 
-static bool is_too_large(LLVMValueRef function) {
+static uint32_t size_of_function(LLVMValueRef function) {
     uint32_t size = 0;
     FOR_EACH_BLOCK(block, function) {
         size += size_of_block(block);
     }
-    return size > LARGEST_WHOLE;
+    return size;
 }
 
 void cpu_cut_large_functions(struct cpu_builder *b) {
     ARRAY(LLVMValueRef) large = {0};
+    uint32_t largest = 0;
     for (LLVMValueRef function = llvm.GetFirstFunction(b->module); function;
          function = llvm.GetNextFunction(function)) {
-        if (is_too_large(function)) {
+        uint32_t size = size_of_function(function);
+        if (size > LARGEST_WHOLE) {
             ARRAY_PUSH(b->arena, &large, function);
+            largest = MAXIMUM(largest, size);
         }
     }
-    if (large.count > 0) {
+    if (large.count > 0 && largest <= LARGEST_PROMOTED) {
         cpu_run_passes(b, "function(mem2reg)");
     }
     for (uint32_t i = 0; i < large.count && !b->failed; i++) {
-        if (is_too_large(large.items[i])) {
+        if (size_of_function(large.items[i]) > LARGEST_WHOLE) {
             cut_function(b, large.items[i]);
         }
     }
