@@ -115,7 +115,7 @@ static bool is_small_array(const struct ir_value *pointer) {
 
 static bool reaches_beyond_thread(const struct ir_instruction *at) {
     if (at->opcode != IR_LOAD && at->opcode != IR_STORE) {
-        return at->opcode != IR_CALL && ir_opcode_is(at->opcode, IR_CROSS_LANE);
+        return ir_opcode_is(at->opcode, IR_CROSS_LANE);
     }
     const struct ir_instruction *global =
         ir_defined_by(ir_pointer_base(at->operands[0]), IR_GLOBAL);
@@ -143,6 +143,8 @@ static struct body_measure examine_body(struct unroller *unroller,
         bool is_texture = at->opcode >= IR_TEXTURE_SAMPLE && at->opcode <= IR_TEXTURE_ATOMIC;
         // A loop unrolls alike with and without validation, so that both builds round alike.
         measure.size += is_texture ? TEXTURE_COST : at->opcode != IR_CHECK_INDEX;
+        // A loop with a call waits until that is inlined, and its true size shows.
+        measure.size += at->opcode == IR_CALL ? TRANSFER_LOOP_SIZE : 0;
         measure.transfers |= is_texture || reaches_beyond_thread(at);
         bool uses_counter = false;
         for (uint32_t i = 0; i < at->operand_count; i++) {

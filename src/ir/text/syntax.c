@@ -39,12 +39,14 @@ static const char *const queries[] = {
 // clang-format on
 static const char *const locations[] = {"center", "centroid", "sample", "offset", NULL};
 
+// NOLINTBEGIN(bugprone-macro-parentheses): `member` is the name of one.
 #define TEXTURE_FIELDS(type, member)                                                               \
     FIELD(type, "shape", member.shape, IR_FIELD_OPTION, shapes),                                   \
         FIELD(type, "texel", member.texel, IR_FIELD_OPTION, WORDS("float", "signed", "unsigned")), \
         FIELD(type, "access", member.access, IR_FIELD_OPTION,                                      \
               WORDS("sample", "read", "write", "read_write")),                                     \
         FIELD(type, "is_depth", member.is_depth, IR_FIELD_FLAG)
+// NOLINTEND(bugprone-macro-parentheses)
 
 const struct ir_field ir_shader_fields[] = {
     MEMBER(struct ir_shader, is_fast_math, IR_FIELD_FLAG),
