@@ -1,8 +1,8 @@
 // The API's own part of a device.
 #pragma once
 
+#include "api/commands/watchdog.h"
 #include "api/object.h"
-#include "api/watchdog.h"
 
 // Hands out the lowest numbers that it can, so that tables indexed by them stay small.
 struct api_id_pool {

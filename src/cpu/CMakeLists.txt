@@ -11,7 +11,7 @@ if(PEWTER_LLVM)
     include(${PROJECT_SOURCE_DIR}/cmake/LLVM.cmake)
     pewter_add_sources(pewter_core EXCEPT "/without_llvm.c$")
 else()
-    pewter_add_sources(pewter_core EXCEPT "/cpu/(codegen/.*|jit/.*|compute/kernel|raster/generate).c$")
+    pewter_add_sources(pewter_core EXCEPT "/cpu/(codegen/.*|jit/.*|compute/kernel|raster/shaders/generate).c$")
     target_sources(pewter_core PRIVATE jit/cache.c jit/image.c jit/lookup.c jit/without_llvm.c)
 endif()
 

@@ -4,7 +4,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "image/confinement.h"
-#include "job/keys.h"
+#include "job/yaml/keys.h"
 #include <string.h>
 
 struct pw_job_batch {

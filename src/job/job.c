@@ -2,11 +2,11 @@
 #include "base/error.h"
 #include "base/host.h"
 #include "base/memory.h"
-#include "job/draw.h"
 #include "job/files.h"
 #include "job/library.h"
-#include "job/resources.h"
-#include "job/steps.h"
+#include "job/resources/resources.h"
+#include "job/steps/draw.h"
+#include "job/steps/steps.h"
 #include <string.h>
 
 // A job with `expectError` passes only if it fails in this way.

@@ -2,8 +2,8 @@
 #include "job/library.h"
 
 #include "base/memory.h"
-#include "job/fields.h"
 #include "job/files.h"
+#include "job/yaml/fields.h"
 #include <stdlib.h>
 #include <string.h>
 

@@ -1,7 +1,7 @@
 // A job's shaders.
 #pragma once
 
-#include "job/keys.h"
+#include "job/yaml/keys.h"
 
 // Each node may be NULL. With neither `library` nor `source`, the job has no shaders.
 void job_load_library(struct job *job, const struct job_node *library,

@@ -10,7 +10,7 @@
 #include "base/text.h"
 #include "image/file.h"
 #include "image/input_set.h"
-#include "job/document.h"
+#include "job/yaml/document.h"
 #include <pewter/job.h>
 #include <pewter/model.h>
 #include <pewter/pewter.h>

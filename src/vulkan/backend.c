@@ -1,10 +1,10 @@
 // The Vulkan device's table of back-end functions. Each passes through the gate of gate.h.
-#include "vulkan/buffer.h"
-#include "vulkan/commands.h"
-#include "vulkan/gate.h"
-#include "vulkan/imports.h"
-#include "vulkan/pipeline.h"
-#include "vulkan/texture.h"
+#include "vulkan/commands/commands.h"
+#include "vulkan/driver/gate.h"
+#include "vulkan/pipelines/pipeline.h"
+#include "vulkan/resources/buffer.h"
+#include "vulkan/resources/imports.h"
+#include "vulkan/resources/texture.h"
 
 // The body of a function that returns what `call` does, or `refusal` if the gate is closed.
 #define RETURN_THROUGH_GATE(call, error, refusal) \

@@ -2,7 +2,7 @@
 #include "vulkan/device.h"
 
 #include "base/memory.h"
-#include "vulkan/gate.h"
+#include "vulkan/driver/gate.h"
 #include <stdio.h>
 
 bool vulkan_refuse(const struct vulkan_device *device, pw_error *error, const char *format, ...) {

@@ -7,9 +7,9 @@
 
 #include "backend/backend.h"
 #include "base/map.h"
-#include "vulkan/capabilities.h"
-#include "vulkan/formats.h"
-#include "vulkan/memory.h"
+#include "vulkan/driver/capabilities.h"
+#include "vulkan/driver/formats.h"
+#include "vulkan/resources/memory.h"
 
 struct vulkan_device {
     const pw_device *common;

@@ -1,6 +1,6 @@
 // docs/job.schema.json is made from the tables that read jobs. This fails when it is out of date,
 // and leaves the new one in the build folder.
-#include "job/steps.h"
+#include "job/steps/steps.h"
 #include "unit.h"
 #include <jansson.h>
 

@@ -1,6 +1,6 @@
 // In a build without LLVM, takes the place of all that generates machine code.
 #include "cpu/compute/kernel.h"
-#include "cpu/raster/shaders.h"
+#include "cpu/raster/shaders/shaders.h"
 
 bool cpu_can_compile(pw_error *error) {
     return error_set(error, PW_STATUS_UNSUPPORTED, "llvm-missing",

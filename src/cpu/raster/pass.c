@@ -1,9 +1,9 @@
 // Runs a render pass: lays out its tiles and bins, and drives the two stages flush by flush.
 #include "base/memory.h"
-#include "cpu/raster/geometry.h"
+#include "cpu/raster/geometry/geometry.h"
 #include "cpu/raster/plan.h"
 #include "cpu/raster/raster.h"
-#include "cpu/raster/tile.h"
+#include "cpu/raster/tile/tile.h"
 #include <stdlib.h>
 #include <string.h>
 

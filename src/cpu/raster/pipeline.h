@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/vertex_format.h"
-#include "cpu/raster/shaders.h"
+#include "cpu/raster/shaders/shaders.h"
 
 struct raster_attribute {
     struct pixel_format format; // The vertex format, in the form that texel conversion takes.

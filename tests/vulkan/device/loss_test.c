@@ -1,7 +1,7 @@
 // A lost device fails its command buffers, and all that it held can still be released. No driver
 // loses a device on request, so the test stands between Pewter and the driver.
 #include "kit/kit.h"
-#include "vulkan/loader.h"
+#include "vulkan/driver/loader.h"
 
 static PFN_vkWaitForFences real_wait;
 

@@ -1,0 +1,150 @@
+// Runs one committed command buffer: its commands on the device, its events between them, and
+// then its handlers.
+#include "api/commands/queue.h"
+
+#include "api/commands/event.h"
+
+// The array of draws has stopped growing, so passes can now point into it.
+static void point_passes_at_draws(pw_command_buffer *commands) {
+    size_t first = 0;
+    ARRAY_FOR_EACH(command, &commands->commands) {
+        if (command->kind == BACKEND_COMMAND_RENDER && command->render->draw_count > 0) {
+            ((struct backend_render_pass *)command->render)->draws =
+                commands->workspace->draws.items + first;
+            first += command->render->draw_count;
+        }
+    }
+}
+
+static bool check_not_stopped(pw_command_buffer *commands) {
+    const struct backend_execution *execution = &commands->execution;
+    const char *separator = execution->stopped_at ? ", in " : "";
+    const char *place = execution->stopped_at ? execution->stopped_at : "";
+    if (execution->stop == PW_STATUS_TIMEOUT) {
+        return api_fail(&commands->failure, API_RULE_TIMEOUT,
+                        "the commands were stopped at the timeout of %g seconds%s%s",
+                        commands->object.device->options.timeout_seconds, separator, place);
+    }
+    return execution->stop == 0 ||
+           api_fail(&commands->failure, API_RULE_CANCELLED, "the command buffer was cancelled%s%s",
+                    separator, place);
+}
+
+static bool execute(pw_command_buffer *commands, uint32_t first, uint32_t end) {
+    if (first == end) {
+        return true;
+    }
+    struct api_device *device = api_device(commands->object.device);
+    const struct backend *backend = device->common.backend;
+    if (backend->prepare &&
+        !backend->prepare(&device->common, &commands->execution, commands->commands.items + first,
+                          end - first, &commands->failure)) {
+        return false;
+    }
+    process_mutex_lock(&device->execution_lock);
+    bool succeeded =
+        api_watchdog_watch(&device->watchdog, &commands->execution, &commands->failure) &&
+        (backend_should_stop(&commands->execution) ||
+         backend->execute(&device->common, &commands->execution, commands->commands.items + first,
+                          end - first, &commands->failure));
+    api_watchdog_watch(&device->watchdog, NULL, NULL);
+    process_mutex_unlock(&device->execution_lock);
+    return succeeded && check_not_stopped(commands);
+}
+
+// A signal handler can cancel but cannot wake a condition variable, so the wait is in slices.
+static bool wait_for_event(pw_command_buffer *commands, const struct api_event_command *wait) {
+    const double slice_seconds = 0.02;
+    struct api_watchdog *watchdog = &api_device(commands->object.device)->watchdog;
+    double deadline = api_watchdog_deadline(watchdog);
+    struct api_event_waiter waiter = {wait->event, wait->value};
+    api_event_begin_waiting(&waiter);
+    for (bool is_over = false; !is_over;) {
+        is_over = api_event_wait(&waiter, slice_seconds) ||
+                  api_watchdog_poll(watchdog, &commands->execution, deadline);
+    }
+    if (api_event_end_waiting(&waiter)) {
+        return true;
+    }
+    commands->execution.stopped_at = "a wait for an event";
+    return check_not_stopped(commands);
+}
+
+// Events are signalled even after a failure, so that nothing waits for them for ever.
+static bool run_commands(pw_command_buffer *commands) {
+    bool is_sound = !commands->failed_in_encoding;
+    if (is_sound) {
+        point_passes_at_draws(commands);
+    }
+    uint32_t done = 0;
+    ARRAY_FOR_EACH(event, &commands->events) {
+        is_sound = is_sound && execute(commands, done, event->position);
+        done = event->position;
+        if (event->is_wait) {
+            is_sound = is_sound && wait_for_event(commands, event);
+        } else {
+            pw_event_signal(event->event, event->value);
+        }
+    }
+    return is_sound && execute(commands, done, commands->commands.count);
+}
+
+static bool check_reports(pw_command_buffer *commands) {
+    if (commands->execution.is_out_of_memory) {
+        return error_out_of_memory(&commands->failure);
+    }
+    ARRAY_FOR_EACH(report, &commands->execution.reports) {
+        if (report->is_error) {
+            return error_set(&commands->failure, PW_STATUS_EXECUTION, "shader-validation", "%s",
+                             report->message);
+        }
+    }
+    return true;
+}
+
+void api_run_command_buffer(pw_command_buffer *commands) {
+    HOST_CALL();
+    struct backend_execution *execution = &commands->execution;
+    execution->statistics = commands->collects_statistics ? commands->passes.items : NULL;
+    execution->objects = commands->objects.items;
+    execution->declared_textures = commands->declared_textures.items;
+    execution->object_count = commands->objects.count;
+
+    commands->start_time = backend_seconds();
+    bool succeeded = run_commands(commands) && check_reports(commands);
+    commands->end_time = backend_seconds();
+    commands->start_time = MAXIMUM(commands->start_time, execution->start_time);
+    api_release_recording(commands);
+    commands->status =
+        succeeded ? PW_COMMAND_BUFFER_STATUS_COMPLETED : PW_COMMAND_BUFFER_STATUS_ERROR;
+    api_call_handlers(commands, true);
+}
+
+void api_call_handlers(pw_command_buffer *commands, bool has_completed) {
+    ARRAY_FOR_EACH(handler, &commands->handlers) {
+        if (handler->awaits_completion == has_completed) {
+            HOST_HANDLER(handler->mode, handler->function(commands, handler->context));
+        }
+    }
+}
+
+// A thread that is gone may have been part of the way through its results, or through releasing
+// what it used. So the results are dropped, and the queue's reference is kept for good.
+void api_abandon_command_buffer(pw_command_buffer *commands) {
+    commands->has_left_queue = true;
+    commands->is_being_scheduled = false;
+    if (commands->status >= PW_COMMAND_BUFFER_STATUS_COMPLETED) {
+        return;
+    }
+    commands->execution.reports.count = 0;
+    commands->execution.log = commands->execution.trace = (struct text){0};
+    api_fail(&commands->failure, API_RULE_FORKED,
+             "the command buffer had not finished when this process was forked");
+    commands->status = PW_COMMAND_BUFFER_STATUS_ERROR;
+    for (uint32_t i = 0; i < commands->events.count && commands->objects.count > 0; i++) {
+        const struct api_event_command *event = &commands->events.items[i];
+        if (!event->is_wait) {
+            api_event_signal_in_child(event->event, event->value);
+        }
+    }
+}

@@ -1,0 +1,376 @@
+#include "api/encoders/arguments.h"
+
+#include "api/resources/resources.h"
+#include "backend/formats.h"
+#include "ir/sampler.h"
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+enum {
+    THREADGROUP_ALIGNMENT = 16,
+    LARGEST_REQUIRED_ALIGNMENT = 16,
+};
+
+static const struct {
+    const char *name;
+    uint32_t size;
+} tables[] = {
+    [IR_BINDING_BUFFER] = {"buffer", PW_MAX_BUFFERS},
+    [IR_BINDING_TEXTURE] = {"texture", PW_MAX_TEXTURES},
+    [IR_BINDING_SAMPLER] = {"sampler", PW_MAX_SAMPLERS},
+    [IR_BINDING_THREADGROUP] = {"threadgroup", PW_MAX_BUFFERS},
+};
+
+struct api_arguments *api_take_argument_tables(pw_command_buffer *commands, uint32_t stage_count) {
+    const size_t size = sizeof(struct api_arguments);
+    if (commands->argument_tables) {
+        return memset(commands->argument_tables, 0, stage_count * size);
+    }
+    return commands->argument_tables = api_keep_memory(commands, API_MAX_ENCODER_STAGES * size);
+}
+
+bool api_record_empty_buffer(pw_command_buffer *commands, struct backend_binding *binding) {
+    if (!commands->empty_buffer) {
+        // Enough for a back end to aim an access at, when it has found it out of bounds.
+        commands->empty_buffer = api_record_buffer(commands, "nothing", NULL, PW_MAX_INLINE_BYTES);
+    }
+    if (commands->empty_buffer) {
+        *binding = api_buffer_binding(commands->empty_buffer, 0);
+        binding->length = 0;
+    }
+    return commands->empty_buffer != NULL;
+}
+
+static bool check_index(enum ir_binding_kind kind, uint32_t index, pw_error *error) {
+    return index < tables[kind].size || api_fail(error, API_RULE_BINDING_INDEX,
+                                                 "there is no %s index %u; the limit is %u, from 0",
+                                                 tables[kind].name, index, tables[kind].size);
+}
+
+static bool begin_change(pw_command_buffer *commands, struct api_arguments *arguments,
+                         enum ir_binding_kind kind, uint32_t index) {
+    if (!check_index(kind, index, &commands->failure)) {
+        return false;
+    }
+    arguments->is_current = false;
+    if (kind == IR_BINDING_BUFFER) {
+        arguments->changed_buffers |= 1U << index;
+    }
+    return true;
+}
+
+void api_bind_buffer(pw_command_buffer *commands, struct api_arguments *arguments,
+                     pw_buffer *buffer, uint64_t offset, uint32_t index) {
+    if (!begin_change(commands, arguments, IR_BINDING_BUFFER, index)) {
+        return;
+    }
+    arguments->inline_buffers &= ~(1U << index);
+    if (!buffer) {
+        arguments->buffers[index] = (struct backend_binding){0};
+    } else if (api_use(commands, buffer, "the buffer") &&
+               (offset <= buffer->descriptor.length ||
+                api_relax(commands->object.device, &commands->failure, API_RULE_BUFFER_RANGE,
+                          "the binding is at offset %" PRIu64 ", and buffer '%s' has %" PRIu64
+                          " bytes",
+                          offset, api_name(buffer), buffer->descriptor.length))) {
+        arguments->buffers[index] =
+            api_buffer_binding(buffer, MINIMUM(offset, buffer->descriptor.length));
+    }
+}
+
+void api_bind_buffer_offset(pw_command_buffer *commands, struct api_arguments *arguments,
+                            uint64_t offset, uint32_t index) {
+    if (!check_index(IR_BINDING_BUFFER, index, &commands->failure)) {
+        return;
+    }
+    pw_buffer *buffer = arguments->buffers[index].resource;
+    if (buffer && !(arguments->inline_buffers >> index & 1)) {
+        api_bind_buffer(commands, arguments, buffer, offset, index);
+    } else if (api_relax(commands->object.device, &commands->failure, API_RULE_UNBOUND_ARGUMENT,
+                         "the offset of buffer %u was set, and no buffer is bound there", index)) {
+        api_bind_buffer(commands, arguments, NULL, 0, index);
+    }
+}
+
+void api_bind_bytes(pw_command_buffer *commands, struct api_arguments *arguments, const void *bytes,
+                    size_t length, uint32_t index) {
+    if (!begin_change(commands, arguments, IR_BINDING_BUFFER, index) ||
+        (length > 0 && !api_require(bytes, "the pointer to inline bytes", &commands->failure))) {
+        return;
+    }
+    bytes = bytes ? bytes : ""; // An empty std::vector has no address.
+    if (length <= PW_MAX_INLINE_BYTES) {
+        arguments->inline_buffers |= 1U << index;
+        api_record_inline_bytes(commands, bytes, (uint32_t)length, &arguments->buffers[index]);
+    } else if (api_relax(commands->object.device, &commands->failure, API_RULE_INLINE_BYTES,
+                         "buffer %u was given %zu inline bytes, and the limit is %d", index, length,
+                         PW_MAX_INLINE_BYTES)) {
+        api_bind_buffer(commands, arguments,
+                        api_record_buffer(commands, "inline bytes", bytes, length), 0, index);
+    }
+}
+
+void api_bind_texture(pw_command_buffer *commands, struct api_arguments *arguments,
+                      pw_texture *texture, uint32_t index) {
+    if (begin_change(commands, arguments, IR_BINDING_TEXTURE, index) &&
+        (!texture || api_use(commands, texture, "the texture"))) {
+        arguments->textures[index] = texture;
+    }
+}
+
+void api_bind_sampler(pw_command_buffer *commands, struct api_arguments *arguments,
+                      pw_sampler *sampler, uint32_t index) {
+    if (begin_change(commands, arguments, IR_BINDING_SAMPLER, index) &&
+        (!sampler || api_use(commands, sampler, "the sampler"))) {
+        arguments->samplers[index] = sampler ? sampler->bits : 0;
+    }
+}
+
+void api_bind_threadgroup_memory(pw_command_buffer *commands, struct api_arguments *arguments,
+                                 uint32_t length, uint32_t index) {
+    if (length > PW_MAX_THREADGROUP_MEMORY) {
+        api_fail(&commands->failure, API_RULE_THREADGROUP_MEMORY,
+                 "threadgroup memory %u was given %u bytes, and the limit is %d (32 KiB)", index,
+                 length, PW_MAX_THREADGROUP_MEMORY);
+    } else if ((length % THREADGROUP_ALIGNMENT == 0 ||
+                api_relax(commands->object.device, &commands->failure,
+                          API_RULE_THREADGROUP_MEMORY_LENGTH,
+                          "threadgroup memory %u was given %u bytes, which is not a multiple of %d",
+                          index, length, THREADGROUP_ALIGNMENT)) &&
+               begin_change(commands, arguments, IR_BINDING_THREADGROUP, index)) {
+        arguments->threadgroup_lengths[index] = align_up(length, THREADGROUP_ALIGNMENT);
+        arguments->threadgroup_lengths_set |= 1U << index;
+    }
+}
+
+// One slot that a shader uses.
+struct argument {
+    const struct ir_shader *shader;
+    const struct ir_binding *binding;
+    uint32_t index;
+    pw_command_buffer *commands;
+};
+
+enum outcome {
+    FAILS,
+    MAY_GO_ON, // If the device relaxes the rule.
+};
+
+// Returns whether encoding goes on.
+static PRINTF_LIKE(4, 5) bool complain(const struct argument *argument, enum outcome outcome,
+                                       enum api_rule rule, const char *format, ...) {
+    static const char *const stages[] = {"vertex", "fragment", "kernel"};
+    pw_command_buffer *commands = argument->commands;
+    if (outcome == MAY_GO_ON && api_has_warned(commands->object.device, rule)) {
+        return true;
+    }
+    char fault[1024];
+    int length =
+        snprintf(fault, sizeof fault, "argument '%.200s' of %s function '%.200s', at [[%s(%u)]], ",
+                 argument->binding->name, stages[argument->shader->stage], argument->shader->name,
+                 tables[argument->binding->kind].name, argument->index);
+    va_list values;
+    va_start(values, format);
+    vsnprintf(fault + length, sizeof fault - length, format, values);
+    va_end(values);
+    return outcome == MAY_GO_ON
+               ? api_relax(commands->object.device, &commands->failure, rule, "%s", fault)
+               : api_fail(&commands->failure, rule, "%s", fault);
+}
+
+static uint32_t required_alignment(const struct ir_binding *binding) {
+    return CLAMP(binding->alignment, 1U, (uint32_t)LARGEST_REQUIRED_ALIGNMENT);
+}
+
+static inline bool buffer_fits(const struct ir_binding *binding,
+                               const struct backend_binding *buffer) {
+    return buffer->length >= binding->minimum_size &&
+           (buffer->offset & (required_alignment(binding) - 1)) == 0;
+}
+
+// A GPU's code counts on the alignment, so it gets a copy, which a blit makes just before.
+static bool realign(pw_command_buffer *commands, struct api_arguments *arguments,
+                    struct backend_binding *slot) {
+    if (slot->length == 0) {
+        return api_record_empty_buffer(commands, slot);
+    }
+    struct backend_blit blit = {
+        .kind = BACKEND_BLIT_COPY_BUFFER,
+        .source = {slot->resource, slot->offset},
+        .destination = {api_record_buffer(commands, api_name(slot->resource), NULL, slot->length)},
+        .length = slot->length,
+    };
+    if (!blit.destination.buffer) {
+        return false;
+    }
+    *slot = api_buffer_binding(blit.destination.buffer, 0);
+    arguments->is_current = false; // The next command needs a newer copy.
+    return api_record_blit(commands, &blit);
+}
+
+static bool check_buffer(struct api_arguments *arguments, const struct argument *argument,
+                         struct backend_binding *slot) {
+    const struct ir_binding *binding = argument->binding;
+    if (slot->length < binding->minimum_size &&
+        !complain(argument, MAY_GO_ON, API_RULE_BUFFER_TOO_SHORT,
+                  "needs %" PRIu64 " bytes, and has %" PRIu64 " from '%s'", binding->minimum_size,
+                  slot->length, api_name(slot->resource))) {
+        return false;
+    }
+    if (slot->offset % required_alignment(binding) == 0) {
+        return true;
+    }
+    bool is_gpu = argument->commands->object.device->backend->is_gpu;
+    return complain(argument, is_gpu && binding->is_written ? FAILS : MAY_GO_ON,
+                    API_RULE_OFFSET_ALIGNMENT,
+                    "is bound at offset %" PRIu64 ", which is not a multiple of %u", slot->offset,
+                    required_alignment(binding)) &&
+           (!is_gpu || realign(argument->commands, arguments, slot));
+}
+
+static bool check_texture(const struct argument *argument, const pw_texture *texture) {
+    const struct ir_texture_type *declared = &argument->binding->texture;
+    const pw_texture_descriptor *descriptor = &texture->descriptor;
+    const struct pixel_format *format = api_format_of(texture);
+    if (backend_texture_shape(descriptor->texture_type) != declared->shape) {
+        pw_texture_type wanted = backend_texture_type(declared->shape);
+        return complain(argument, FAILS, API_RULE_TEXTURE_ARGUMENT,
+                        "needs a %s texture, and '%s' is %s",
+                        pw_enum_name(PW_ENUM_TEXTURE_TYPE, wanted), api_name(texture),
+                        pw_enum_name(PW_ENUM_TEXTURE_TYPE, descriptor->texture_type));
+    }
+    if (backend_kind_of_encoding(format->encoding) != declared->texel ||
+        (declared->is_depth && !format->has_depth)) {
+        return complain(argument, FAILS, API_RULE_TEXTURE_ARGUMENT,
+                        "needs a format of %s, and '%s' is %s",
+                        declared->is_depth ? "depths" : backend_kind_name(declared->texel),
+                        api_name(texture), format->name);
+    }
+    if (descriptor->storage_mode == PW_STORAGE_MODE_MEMORYLESS) {
+        return complain(argument, FAILS, API_RULE_STORAGE_MODE,
+                        "is given '%s', which is memoryless", api_name(texture));
+    }
+    if (declared->access >= IR_ACCESS_WRITE &&
+        !api_check_unswizzled(texture, &argument->commands->failure)) {
+        return false;
+    }
+    uint32_t needed = (declared->access != IR_ACCESS_WRITE ? PW_TEXTURE_USAGE_SHADER_READ : 0) |
+                      (declared->access >= IR_ACCESS_WRITE ? PW_TEXTURE_USAGE_SHADER_WRITE : 0);
+    uint32_t missing = needed & ~pw_texture_get_descriptor(texture)->usage;
+    return missing == 0 ||
+           complain(argument, needed & ~descriptor->usage ? FAILS : MAY_GO_ON,
+                    API_RULE_TEXTURE_USAGE, "needs the usage %s, which %s texture '%s' lacks",
+                    pw_enum_name(PW_ENUM_TEXTURE_USAGE, missing & -missing), format->name,
+                    api_name(texture));
+}
+
+static bool is_bound(const struct api_arguments *arguments, enum ir_binding_kind kind,
+                     uint32_t index) {
+    if (index >= tables[kind].size) {
+        return false;
+    }
+    switch (kind) {
+    case IR_BINDING_BUFFER:
+        return arguments->buffers[index].resource != NULL;
+    case IR_BINDING_TEXTURE:
+        return arguments->textures[index] != NULL;
+    case IR_BINDING_SAMPLER:
+        return arguments->samplers[index] != 0;
+    default:
+        return arguments->threadgroup_lengths_set >> index & 1;
+    }
+}
+
+static bool fill_slot(struct api_arguments *arguments, const struct argument *argument,
+                      struct backend_binding *slot) {
+    uint32_t index = argument->index;
+    switch (argument->binding->kind) {
+    case IR_BINDING_BUFFER:
+        *slot = arguments->buffers[index];
+        return check_buffer(arguments, argument, slot);
+    case IR_BINDING_TEXTURE: {
+        pw_texture *texture = arguments->textures[index];
+        *slot = (struct backend_binding){texture->native, texture->id, .resource = texture};
+        return check_texture(argument, texture);
+    }
+    case IR_BINDING_SAMPLER:
+        *slot = (struct backend_binding){.value = arguments->samplers[index]};
+        return true;
+    default:
+        *slot = (struct backend_binding){.value = arguments->threadgroup_size,
+                                         .length = arguments->threadgroup_lengths[index]};
+        arguments->threadgroup_size += slot->length;
+        return true;
+    }
+}
+
+// A slot of zeros is already a null texture, or threadgroup memory of no bytes.
+static bool stand_in_for_unbound(const struct argument *argument, struct backend_binding *slot) {
+    if (argument->binding->kind == IR_BINDING_SAMPLER) {
+        slot->value = (union ir_sampler){.is_state = 1}.bits;
+    }
+    return argument->binding->kind != IR_BINDING_BUFFER ||
+           api_record_empty_buffer(argument->commands, slot);
+}
+
+// Which elements of an array a shader reaches is not known, so only one need be bound.
+static __attribute__((noinline)) bool fill_slots(struct api_arguments *arguments,
+                                                 struct argument *argument,
+                                                 struct backend_binding *slots) {
+    const struct ir_binding *binding = argument->binding;
+    bool is_any_bound = false;
+    for (uint32_t i = 0; i < MAXIMUM(binding->array_length, 1U); i++) {
+        argument->index = binding->index + i;
+        if (!binding->is_used || !is_bound(arguments, binding->kind, argument->index)) {
+            slots[i] = (struct backend_binding){0};
+        } else if (fill_slot(arguments, argument, &slots[i])) {
+            is_any_bound = true;
+        } else {
+            return false;
+        }
+    }
+    argument->index = binding->index;
+    return is_any_bound || !binding->is_used || binding->is_null_tested ||
+           (complain(argument, MAY_GO_ON, API_RULE_UNBOUND_ARGUMENT, "is not bound") &&
+            stand_in_for_unbound(argument, slots));
+}
+
+// What changes between draws is mostly such a buffer, so it goes the short way.
+static bool is_one_sound_buffer(const struct api_arguments *arguments,
+                                const struct ir_binding *binding) {
+    return binding->kind == IR_BINDING_BUFFER && binding->is_used && binding->array_length <= 1 &&
+           is_bound(arguments, IR_BINDING_BUFFER, binding->index) &&
+           buffer_fits(binding, &arguments->buffers[binding->index]);
+}
+
+bool api_snapshot_arguments(pw_command_buffer *commands, struct api_arguments *arguments,
+                            const struct ir_shader *shader) {
+    if (arguments->shader == shader && arguments->is_current) {
+        return true;
+    }
+    if (arguments->shader != shader) {
+        arguments->shader = shader;
+        arguments->slot_count = backend_first_slot(shader, shader->bindings.count);
+    }
+    struct backend_binding *slots =
+        api_record_allocate(commands, arguments->slot_count * sizeof *slots);
+    if (!slots) {
+        return false;
+    }
+    arguments->snapshot = slots;
+    arguments->is_current = true;
+    arguments->threadgroup_size = 0;
+    ARRAY_FOR_EACH(binding, &shader->bindings) {
+        if (is_one_sound_buffer(arguments, binding)) {
+            *slots++ = arguments->buffers[binding->index];
+            continue;
+        }
+        struct argument argument = {shader, binding, binding->index, commands};
+        if (!fill_slots(arguments, &argument, slots)) {
+            return false;
+        }
+        slots += MAXIMUM(binding->array_length, 1U);
+    }
+    return true;
+}

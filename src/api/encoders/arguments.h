@@ -1,0 +1,51 @@
+// One stage's tables of buffers, textures and samplers, and the snapshots that commands take.
+#pragma once
+
+#include "api/commands/command_buffer.h"
+#include "ir/ir.h"
+
+struct api_arguments {
+    struct backend_binding buffers[PW_MAX_BUFFERS];
+    pw_texture *textures[PW_MAX_TEXTURES];
+    uint64_t samplers[PW_MAX_SAMPLERS];
+    uint32_t threadgroup_lengths[PW_MAX_BUFFERS];
+    uint32_t threadgroup_lengths_set; // A bit for each.
+    uint32_t inline_buffers;          // A bit for each.
+    uint32_t changed_buffers;         // A bit for each. Whoever cares clears them.
+
+    // The last snapshot.
+    bool is_current;
+    uint32_t slot_count;
+    const struct ir_shader *shader;
+    const struct backend_binding *snapshot;
+    uint32_t threadgroup_size;
+};
+
+enum {
+    API_MAX_ENCODER_STAGES = 2
+};
+
+// Empty tables for each stage of the encoder that has just begun, or NULL after a failure.
+struct api_arguments *api_take_argument_tables(pw_command_buffer *commands, uint32_t stage_count);
+
+// What stands for a missing buffer where the rule is relaxed: it reads as zeros and takes no
+// writes.
+bool api_record_empty_buffer(pw_command_buffer *commands, struct backend_binding *binding);
+
+// These take an encoder that is recording.
+void api_bind_buffer(pw_command_buffer *commands, struct api_arguments *arguments,
+                     pw_buffer *buffer, uint64_t offset, uint32_t index);
+void api_bind_buffer_offset(pw_command_buffer *commands, struct api_arguments *arguments,
+                            uint64_t offset, uint32_t index);
+void api_bind_bytes(pw_command_buffer *commands, struct api_arguments *arguments, const void *bytes,
+                    size_t length, uint32_t index);
+void api_bind_texture(pw_command_buffer *commands, struct api_arguments *arguments,
+                      pw_texture *texture, uint32_t index);
+void api_bind_sampler(pw_command_buffer *commands, struct api_arguments *arguments,
+                      pw_sampler *sampler, uint32_t index);
+void api_bind_threadgroup_memory(pw_command_buffer *commands, struct api_arguments *arguments,
+                                 uint32_t length, uint32_t index);
+
+// Checks the tables against what the shader uses, and brings `snapshot` up to date.
+bool api_snapshot_arguments(pw_command_buffer *commands, struct api_arguments *arguments,
+                            const struct ir_shader *shader);

@@ -1,0 +1,224 @@
+// Records dispatches.
+#include "api/encoders/arguments.h"
+#include "api/resources/resources.h"
+#include <inttypes.h>
+
+struct pw_compute_encoder {
+    struct api_encoder base;
+    const pw_compute_pipeline *pipeline;
+    struct api_arguments *arguments;
+    pw_dispatch_type dispatch_type;
+};
+
+pw_compute_encoder *pw_compute_encoder_begin_with_dispatch_type(pw_command_buffer *commands,
+                                                                const char *label,
+                                                                pw_dispatch_type type) {
+    pw_compute_encoder *encoder = api_begin_encoder(commands, sizeof *encoder, label);
+    if (!encoder) {
+        return NULL;
+    }
+    if ((unsigned)type > PW_DISPATCH_TYPE_CONCURRENT) {
+        api_fail(&commands->failure, API_RULE_UNKNOWN_ENUMERATOR,
+                 "the dispatch type is %u, which means nothing", type);
+        return NULL;
+    }
+    encoder->dispatch_type = type;
+    encoder->arguments = api_take_argument_tables(commands, 1);
+    return encoder->arguments ? encoder : NULL;
+}
+
+pw_compute_encoder *pw_compute_encoder_begin(pw_command_buffer *commands, const char *label) {
+    return pw_compute_encoder_begin_with_dispatch_type(commands, label, PW_DISPATCH_TYPE_SERIAL);
+}
+
+pw_dispatch_type pw_compute_encoder_dispatch_type(const pw_compute_encoder *encoder) {
+    return encoder ? encoder->dispatch_type : PW_DISPATCH_TYPE_SERIAL;
+}
+
+// Each dispatch already sees what the ones before it wrote.
+void pw_compute_encoder_memory_barrier(pw_compute_encoder *encoder) {
+    (void)api_is_recording(encoder);
+}
+
+void pw_compute_encoder_end_encoding(pw_compute_encoder *encoder) {
+    api_end_encoder(encoder);
+}
+
+void pw_compute_encoder_set_pipeline(pw_compute_encoder *encoder, pw_compute_pipeline *pipeline) {
+    if (api_is_recording(encoder) && api_use(encoder->base.commands, pipeline, "the pipeline")) {
+        encoder->pipeline = pipeline;
+    }
+}
+
+void pw_compute_encoder_set_buffer(pw_compute_encoder *encoder, pw_buffer *buffer, uint64_t offset,
+                                   uint32_t index) {
+    if (api_is_recording(encoder)) {
+        api_bind_buffer(encoder->base.commands, encoder->arguments, buffer, offset, index);
+    }
+}
+
+void pw_compute_encoder_set_buffer_offset(pw_compute_encoder *encoder, uint64_t offset,
+                                          uint32_t index) {
+    if (api_is_recording(encoder)) {
+        api_bind_buffer_offset(encoder->base.commands, encoder->arguments, offset, index);
+    }
+}
+
+void pw_compute_encoder_set_bytes(pw_compute_encoder *encoder, const void *bytes, size_t length,
+                                  uint32_t index) {
+    if (api_is_recording(encoder)) {
+        api_bind_bytes(encoder->base.commands, encoder->arguments, bytes, length, index);
+    }
+    // See `backend_inline_bytes`.
+    if (api_is_recording(encoder) && encoder->base.commands->object.device->backend->is_gpu &&
+        length > 0) {
+        encoder->arguments->buffers[index].memory =
+            api_record_copy(encoder->base.commands, bytes, length);
+    }
+}
+
+void pw_compute_encoder_set_texture(pw_compute_encoder *encoder, pw_texture *texture,
+                                    uint32_t index) {
+    if (api_is_recording(encoder)) {
+        api_bind_texture(encoder->base.commands, encoder->arguments, texture, index);
+    }
+}
+
+void pw_compute_encoder_set_sampler(pw_compute_encoder *encoder, pw_sampler *sampler,
+                                    uint32_t index) {
+    if (api_is_recording(encoder)) {
+        api_bind_sampler(encoder->base.commands, encoder->arguments, sampler, index);
+    }
+}
+
+void pw_compute_encoder_set_threadgroup_memory_length(pw_compute_encoder *encoder, uint32_t length,
+                                                      uint32_t index) {
+    if (api_is_recording(encoder)) {
+        api_bind_threadgroup_memory(encoder->base.commands, encoder->arguments, length, index);
+    }
+}
+
+void pw_compute_encoder_use_resource(pw_compute_encoder *encoder, void *resource, uint32_t usage) {
+    (void)usage; // Every command is ordered after the last, whether it reads or writes.
+    api_encode_use(encoder, resource);
+}
+
+void pw_compute_encoder_use_heap(pw_compute_encoder *encoder, pw_heap *heap) {
+    api_encode_use(encoder, heap);
+}
+
+void pw_compute_encoder_update_fence(pw_compute_encoder *encoder, pw_fence *fence) {
+    api_encode_fence(encoder, fence);
+}
+
+void pw_compute_encoder_wait_for_fence(pw_compute_encoder *encoder, pw_fence *fence) {
+    api_encode_fence(encoder, fence);
+}
+
+// False also for an empty threadgroup where the rule is relaxed: that dispatch does nothing.
+static bool check_threadgroup(pw_command_buffer *commands, const pw_compute_pipeline *pipeline,
+                              pw_size group) {
+    if (group.width == 0) {
+        api_relax(commands->object.device, &commands->failure, API_RULE_THREADGROUP_SIZE,
+                  "a threadgroup has 0 threads, and '%s' takes from 1 to a limit of %u",
+                  pipeline->kernel->name, pipeline->max_threads);
+        return false;
+    }
+    uint64_t threads = 0;
+    if (__builtin_mul_overflow((uint64_t)group.width * group.height, group.depth, &threads)) {
+        threads = UINT64_MAX;
+    }
+    return threads <= pipeline->max_threads ||
+           api_fail(&commands->failure, API_RULE_THREADGROUP_SIZE,
+                    "a threadgroup of %ux%ux%u has %" PRIu64
+                    " threads, and '%s' takes from 1 to a limit of %u",
+                    group.width, group.height, group.depth, threads, pipeline->kernel->name,
+                    pipeline->max_threads);
+}
+
+// Fills in all but the size of the grid.
+static bool prepare(pw_compute_encoder *encoder, pw_size threads_per_threadgroup,
+                    struct backend_dispatch *dispatch) {
+    if (!api_is_recording(encoder)) {
+        return false;
+    }
+    pw_command_buffer *commands = encoder->base.commands;
+    const pw_compute_pipeline *pipeline = encoder->pipeline;
+    if (!pipeline) {
+        api_fail(&commands->failure, API_RULE_NO_PIPELINE, "a dispatch has no compute pipeline");
+        return false;
+    }
+    pw_size group = api_resolve_size(threads_per_threadgroup);
+    if (!check_threadgroup(commands, pipeline, group) ||
+        !api_snapshot_arguments(commands, encoder->arguments, pipeline->kernel)) {
+        return false;
+    }
+    *dispatch = (struct backend_dispatch){
+        .pipeline = pipeline,
+        .bindings = encoder->arguments->snapshot,
+        .threads_per_threadgroup = {group.width, group.height, group.depth},
+        .dynamic_threadgroup_size = encoder->arguments->threadgroup_size,
+    };
+    uint32_t declared = pipeline->kernel->summary.threadgroup_size;
+    return declared + dispatch->dynamic_threadgroup_size <= PW_MAX_THREADGROUP_MEMORY ||
+           api_fail(&commands->failure, API_RULE_THREADGROUP_MEMORY,
+                    "'%s' declares %u bytes of threadgroup memory and is given %u more, and the "
+                    "limit is %d (32 KiB)",
+                    pipeline->kernel->name, declared, dispatch->dynamic_threadgroup_size,
+                    PW_MAX_THREADGROUP_MEMORY);
+}
+
+static void record(pw_command_buffer *commands, const struct backend_dispatch *dispatch) {
+    struct backend_command command = {.kind = BACKEND_COMMAND_DISPATCH};
+    command.dispatch = api_record_copy(commands, dispatch, sizeof *dispatch);
+    if (command.dispatch) {
+        api_record_command(commands, command);
+    }
+}
+
+static void dispatch_grid(pw_compute_encoder *encoder, pw_size grid, bool counts_threadgroups,
+                          pw_size threads_per_threadgroup) {
+    struct backend_dispatch dispatch;
+    if (!prepare(encoder, threads_per_threadgroup, &dispatch) || grid.width == 0) {
+        return;
+    }
+    grid = api_resolve_size(grid);
+    uint64_t counts[] = {grid.width, grid.height, grid.depth};
+    for (int axis = 0; axis < 3; axis++) {
+        uint32_t group = dispatch.threads_per_threadgroup[axis];
+        uint64_t threads = counts_threadgroups ? counts[axis] * group : counts[axis];
+        if (threads > UINT32_MAX) {
+            api_fail(&encoder->base.commands->failure, API_RULE_GRID_SIZE,
+                     "the grid has %" PRIu64 " threads along %c, and positions have 32 bits",
+                     threads, 'x' + axis);
+            return;
+        }
+        dispatch.threads[axis] = (uint32_t)threads;
+        dispatch.threadgroups[axis] = (uint32_t)divide_rounding_up(threads, group);
+    }
+    record(encoder->base.commands, &dispatch);
+}
+
+void pw_compute_encoder_dispatch_threads(pw_compute_encoder *encoder, pw_size threads,
+                                         pw_size threads_per_threadgroup) {
+    dispatch_grid(encoder, threads, false, threads_per_threadgroup);
+}
+
+void pw_compute_encoder_dispatch_threadgroups(pw_compute_encoder *encoder, pw_size threadgroups,
+                                              pw_size threads_per_threadgroup) {
+    dispatch_grid(encoder, threadgroups, true, threads_per_threadgroup);
+}
+
+void pw_compute_encoder_dispatch_indirect(pw_compute_encoder *encoder, pw_buffer *buffer,
+                                          uint64_t offset, pw_size threads_per_threadgroup) {
+    struct backend_dispatch dispatch;
+    if (!prepare(encoder, threads_per_threadgroup, &dispatch)) {
+        return;
+    }
+    dispatch.indirect =
+        api_use_range(encoder->base.commands, buffer, offset, sizeof dispatch.threadgroups,
+                      sizeof(uint32_t), "the indirect dispatch");
+    if (dispatch.indirect) {
+        record(encoder->base.commands, &dispatch);
+    }
+}

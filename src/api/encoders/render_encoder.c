@@ -1,0 +1,187 @@
+// Records draws.
+#include "api/encoders/render_encoder.h"
+
+#include "api/pipelines/depth_stencil.h"
+#include "api/resources/resources.h"
+
+bool api_reset_render_state(pw_render_encoder *encoder) {
+    encoder->vertex = api_take_argument_tables(encoder->base.commands, API_MAX_ENCODER_STAGES);
+    if (!encoder->vertex) {
+        return false;
+    }
+    encoder->fragment = encoder->vertex + 1;
+    uint32_t width = encoder->pass.recorded->descriptor.render_target_width;
+    uint32_t height = encoder->pass.recorded->descriptor.render_target_height;
+    encoder->state.depth_stencil = api_default_depth_stencil;
+    pw_render_encoder_set_viewport(encoder, (pw_viewport){0, 0, width, height, 0, 1});
+    pw_render_encoder_set_scissor_rect(encoder, (pw_scissor_rect){0, 0, width, height});
+    return true;
+}
+
+void pw_render_encoder_set_pipeline(pw_render_encoder *encoder, pw_render_pipeline *pipeline) {
+    if (!api_is_recording(encoder) || (pipeline && pipeline == encoder->pipeline)) {
+        return;
+    }
+    pw_command_buffer *commands = encoder->base.commands;
+    if (api_use(commands, pipeline, "the pipeline") &&
+        api_check_pipeline_fits_pass(pipeline, &encoder->pass.recorded->descriptor,
+                                     &commands->failure)) {
+        encoder->pipeline = pipeline;
+        encoder->vertex_buffers = NULL;
+    }
+}
+
+// Where the rule is relaxed, a test that has no attachment passes.
+static bool drop_tests_without_attachments(pw_render_encoder *encoder,
+                                           pw_depth_stencil_descriptor *tests) {
+    pw_command_buffer *commands = encoder->base.commands;
+    const pw_render_pass_descriptor *pass = &encoder->pass.recorded->descriptor;
+    const char *lacked = NULL;
+    if (!pass->stencil_attachment.texture && api_uses_stencil(tests)) {
+        lacked = "stencil";
+        tests->front_face_stencil = api_default_depth_stencil.front_face_stencil;
+        tests->back_face_stencil = api_default_depth_stencil.back_face_stencil;
+    }
+    if (!pass->depth_attachment.texture && api_uses_depth(tests)) {
+        lacked = "depth";
+        tests->depth_compare_function = PW_COMPARE_FUNCTION_ALWAYS;
+        tests->is_depth_write_enabled = false;
+    }
+    return !lacked ||
+           api_relax(commands->object.device, &commands->failure, API_RULE_ATTACHMENT_MISSING,
+                     "the draw tests or writes %s, and the pass has no %s attachment", lacked,
+                     lacked);
+}
+
+static bool snapshot_state(pw_render_encoder *encoder) {
+    if (!encoder->state_snapshot &&
+        drop_tests_without_attachments(encoder, &encoder->state.depth_stencil)) {
+        encoder->state_snapshot =
+            api_record_copy(encoder->base.commands, &encoder->state, sizeof encoder->state);
+    }
+    return encoder->state_snapshot != NULL;
+}
+
+static bool relax_unbound_vertex_buffer(const pw_render_pipeline *pipeline, uint32_t index,
+                                        pw_error *error) {
+    const char *name = "";
+    ARRAY_FOR_EACH(input, &pipeline->vertex->inputs) {
+        if (input->is_used &&
+            pipeline->descriptor.vertex_descriptor.attributes[input->index].buffer_index == index) {
+            name = input->name;
+        }
+    }
+    return api_relax(
+        pipeline->object.device, error, API_RULE_UNBOUND_ARGUMENT,
+        "attribute '%s' of vertex function '%s' comes from vertex buffer %u, which is not bound",
+        name, pipeline->vertex->name, index);
+}
+
+static bool snapshot_vertex_buffers(pw_render_encoder *encoder) {
+    uint32_t fetched = encoder->pipeline->fetched_buffers;
+    if (fetched == 0 ||
+        (encoder->vertex_buffers && !(encoder->vertex->changed_buffers & fetched))) {
+        return true;
+    }
+    pw_command_buffer *commands = encoder->base.commands;
+    uint32_t count = 32 - __builtin_clz(fetched);
+    struct backend_binding *buffers =
+        api_record_copy(commands, encoder->vertex->buffers, count * sizeof *buffers);
+    for (uint32_t i = 0; buffers && i < count; i++) {
+        if (fetched >> i & 1 && !buffers[i].resource &&
+            !(relax_unbound_vertex_buffer(encoder->pipeline, i, &commands->failure) &&
+              api_record_empty_buffer(commands, &buffers[i]))) {
+            return false;
+        }
+    }
+    encoder->vertex->changed_buffers = 0;
+    encoder->vertex_buffers = buffers;
+    return buffers != NULL;
+}
+
+static bool snapshot_indices(pw_render_encoder *encoder, const pw_draw *draw) {
+    pw_command_buffer *commands = encoder->base.commands;
+    if ((unsigned)draw->index_type > PW_INDEX_TYPE_UINT32 &&
+        !api_check_enum(PW_ENUM_INDEX_TYPE, draw->index_type, "the index type",
+                        &commands->failure)) {
+        return false;
+    }
+    uint32_t size = draw->index_type == PW_INDEX_TYPE_UINT16 ? 2 : 4;
+    uint64_t length = draw->indirect_buffer ? 0 : (uint64_t)draw->index_count * size;
+    const struct backend_binding *last = encoder->indices;
+    if (!last || last->resource != draw->index_buffer ||
+        last->offset != draw->index_buffer_offset || last->length < length ||
+        last->offset % size != 0) {
+        encoder->indices = api_use_range(commands, draw->index_buffer, draw->index_buffer_offset,
+                                         length, size, "the list of indices");
+    }
+    return encoder->indices != NULL;
+}
+
+static bool check_primitive(const pw_render_pipeline *pipeline, pw_primitive_type type,
+                            pw_error *error) {
+    if (!api_check_enum(PW_ENUM_PRIMITIVE_TYPE, type, "the primitive type", error)) {
+        return false;
+    }
+    pw_primitive_topology declared = pipeline->descriptor.input_primitive_topology;
+    return declared == PW_PRIMITIVE_TOPOLOGY_UNSPECIFIED || declared == backend_topology(type) ||
+           api_fail(error, API_RULE_PRIMITIVE_TOPOLOGY,
+                    "pipeline '%s' is for the topology %s, and the draw is of type %s",
+                    api_name(pipeline), pw_enum_name(PW_ENUM_PRIMITIVE_TOPOLOGY, declared),
+                    pw_enum_name(PW_ENUM_PRIMITIVE_TYPE, type));
+}
+
+static bool prepare(pw_render_encoder *encoder, const pw_draw *draw) {
+    pw_command_buffer *commands = encoder->base.commands;
+    const pw_render_pipeline *pipeline = encoder->pipeline;
+    if (!pipeline) {
+        api_fail(&commands->failure, API_RULE_NO_PIPELINE, "a draw has no render pipeline");
+        return false;
+    }
+    return api_require(draw, "the draw", &commands->failure) &&
+           (draw->index_count == 0 ||
+            api_require(draw->index_buffer, "the index buffer", &commands->failure)) &&
+           check_primitive(pipeline, draw->primitive_type, &commands->failure) &&
+           snapshot_state(encoder) && snapshot_vertex_buffers(encoder) &&
+           api_snapshot_arguments(commands, encoder->vertex, pipeline->vertex) &&
+           (!pipeline->fragment ||
+            api_snapshot_arguments(commands, encoder->fragment, pipeline->fragment)) &&
+           (!draw->index_buffer || snapshot_indices(encoder, draw));
+}
+
+void pw_render_encoder_draw(pw_render_encoder *encoder, const pw_draw *draw) {
+    if (!api_is_recording(encoder) || !prepare(encoder, draw)) {
+        return;
+    }
+    pw_command_buffer *commands = encoder->base.commands;
+    bool is_indexed = draw->index_buffer != NULL;
+    struct backend_draw record = {
+        .pipeline = encoder->pipeline,
+        .state = encoder->state_snapshot,
+        .vertex_bindings = encoder->vertex->snapshot,
+        .fragment_bindings = encoder->pipeline->fragment ? encoder->fragment->snapshot : NULL,
+        .vertex_buffers = encoder->vertex_buffers,
+        .indices = is_indexed ? encoder->indices : NULL,
+        .primitive_type = draw->primitive_type,
+        .index_type = is_indexed ? draw->index_type : PW_INDEX_TYPE_UINT16,
+        .first = is_indexed ? 0 : draw->vertex_start,
+        .count = is_indexed ? draw->index_count : draw->vertex_count,
+        .base_vertex = is_indexed ? draw->base_vertex : 0,
+        .instance_count =
+            draw->has_instance_count ? draw->instance_count : MAXIMUM(draw->instance_count, 1U),
+        .base_instance = draw->base_instance,
+    };
+    bool has_work = record.count > 0 && record.instance_count > 0;
+    if (draw->indirect_buffer) {
+        size_t size = is_indexed ? sizeof(pw_draw_indexed_indirect_arguments)
+                                 : sizeof(pw_draw_indirect_arguments);
+        record.indirect =
+            api_use_range(commands, draw->indirect_buffer, draw->indirect_buffer_offset, size,
+                          sizeof(uint32_t), "the indirect draw");
+        has_work = record.indirect != NULL;
+    }
+    if (has_work && API_APPEND(commands, &commands->workspace->draws, record)) {
+        encoder->pass.recorded->draw_count++;
+        api_prefetch_after(&ARRAY_LAST(&commands->workspace->draws));
+    }
+}

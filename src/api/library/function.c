@@ -1,0 +1,412 @@
+// Functions: an entry point with values for its constants. It is lowered anew for each use,
+// because the IR depends on the device.
+#include "api/library/library.h"
+
+#include "api/pipelines/attributes.h"
+#include "base/memory.h"
+#include "base/spelling.h"
+#include "ir/passes.h"
+#include "ir/text/text.h"
+#include "vulkan/pipelines/translate.h"
+#include <string.h>
+
+struct pw_data {
+    struct backend_object object;
+    size_t size;
+    _Alignas(16) char bytes[];
+};
+
+static void destroy_function(void *object) {
+    pw_release(((pw_function *)object)->library);
+}
+
+static bool names_constant(const pw_constant_value *value, const pw_function_constant *constant) {
+    return value->name ? strcmp(value->name, constant->name) == 0 : value->index == constant->index;
+}
+
+static bool set_constant(pw_function *function, const pw_function_constant *constant,
+                         const pw_constant_value *value, pw_error *error) {
+    const pw_type *type = constant->type;
+    uint32_t length = MAXIMUM(value->length, 1U);
+    if (value->scalar != type->scalar ||
+        length != (type->kind == PW_TYPE_KIND_VECTOR ? type->length : 1)) {
+        const char *scalar = pw_scalar_type_name(value->scalar);
+        return api_fail(error, API_RULE_CONSTANT_TYPE,
+                        "function constant '%s' is %s, and was given %s%.0u", constant->name,
+                        type->name, scalar ? scalar : "a value of no type",
+                        length > 1 ? length : 0);
+    }
+    if (!api_require(value->value, "the value of a function constant", error)) {
+        return false;
+    }
+    struct msl_constant_value *kept = &function->constants[function->constant_count++];
+    *kept = (struct msl_constant_value){constant->index, value->scalar, length};
+    memcpy(kept->bytes, value->value, (size_t)length * pw_scalar_type_size(value->scalar));
+    return true;
+}
+
+static bool is_among(const pw_constant_value *value, const pw_function_constant *const *constants,
+                     size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        if (names_constant(value, constants[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// The function's own list comes first, since that of a stored library takes compiling all of it.
+static bool check_declared(const pw_function *function, const pw_constant_value *value,
+                           pw_error *error) {
+    if (is_among(value, function->reflection->constants, function->reflection->constant_count)) {
+        return true;
+    }
+    size_t count = 0;
+    const pw_function_constant *const *constants =
+        pw_library_function_constants(function->library, &count);
+    if (is_among(value, constants, count)) {
+        return true;
+    }
+    if (!value->name) {
+        return api_fail(error, API_RULE_UNKNOWN_CONSTANT, "no function constant has the index %u",
+                        value->index);
+    }
+    if (count == 0) {
+        return api_fail(error, API_RULE_UNKNOWN_CONSTANT,
+                        "there is no function constant '%s', nor any other", value->name);
+    }
+    const char *nearest = constants[0]->name;
+    for (size_t i = 1; i < count; i++) {
+        const char *name = constants[i]->name;
+        if (spelling_distance(value->name, name) < spelling_distance(value->name, nearest)) {
+            nearest = name;
+        }
+    }
+    return api_fail(error, API_RULE_UNKNOWN_CONSTANT,
+                    "there is no function constant '%s'; the nearest is '%s'", value->name,
+                    nearest);
+}
+
+// Of several values for one constant, the last counts.
+static bool set_constants(pw_function *function, const pw_function_descriptor *descriptor,
+                          pw_error *error) {
+    for (size_t i = 0; i < descriptor->constant_count && !descriptor->ignores_unknown_constants;
+         i++) {
+        if (!check_declared(function, &descriptor->constants[i], error)) {
+            return false;
+        }
+    }
+    for (uint32_t i = 0; i < function->reflection->constant_count; i++) {
+        const pw_function_constant *constant = function->reflection->constants[i];
+        const pw_constant_value *last = NULL;
+        for (size_t k = 0; k < descriptor->constant_count; k++) {
+            if (names_constant(&descriptor->constants[k], constant)) {
+                last = &descriptor->constants[k];
+            }
+        }
+        if (last && !set_constant(function, constant, last, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+pw_function *pw_function_create_specialized(pw_library *library,
+                                            const pw_function_descriptor *descriptor,
+                                            pw_error *error) {
+    HOST_CALL();
+    struct api_entry_point entry_point;
+    if (!api_require(descriptor, "the descriptor", error) ||
+        !api_find_entry_point(library, descriptor->name, &entry_point, error) ||
+        (descriptor->constant_count &&
+         !api_require(descriptor->constants, "the list of constants", error))) {
+        return NULL;
+    }
+    const pw_function_reflection *reflection = msl_reflect_entry_point(
+        entry_point.compiled, entry_point.number, api_listener(library), error);
+    if (!reflection) {
+        return NULL;
+    }
+    size_t size =
+        sizeof(pw_function) + reflection->constant_count * sizeof(struct msl_constant_value);
+    pw_function *function =
+        api_object_create(size, NULL, descriptor->name, destroy_function, error);
+    if (!function) {
+        return NULL;
+    }
+    function->library = pw_retain(library);
+    function->entry_point = entry_point;
+    function->reflection = reflection;
+    function->leaves_constants_open = descriptor->leaves_constants_open;
+    return api_object_finish(function, set_constants(function, descriptor, error));
+}
+
+pw_function *pw_function_create(pw_library *library, const char *name, pw_error *error) {
+    return pw_function_create_specialized(library, &(pw_function_descriptor){name}, error);
+}
+
+const pw_function_reflection *pw_function_get_reflection(const pw_function *function) {
+    return function->reflection;
+}
+
+static struct ir_shader *lower_specialized(pw_function *function,
+                                           const struct msl_specialization *specialization,
+                                           pw_error *error) {
+    return msl_lower_entry_point(function->entry_point.compiled, function->entry_point.number,
+                                 specialization, api_listener(function->library), error);
+}
+
+// `device` is the one that will run it, or NULL.
+static struct ir_shader *lower_until(pw_function *function, bool is_for_gpu, pw_device *device,
+                                     const struct ir_pass *last_pass, pw_error *error) {
+    const pw_device_descriptor *options = device ? &device->options : NULL;
+    struct msl_specialization specialization = {
+        .constants = function->constants,
+        .constant_count = function->constant_count,
+        .constants_at_run_time = function->leaves_constants_open,
+        .has_native_math = is_for_gpu,
+        .runs_calls = !is_for_gpu,
+        .is_traced = options && options->traces,
+        .checks_indices = options && options->shader_validation && !is_for_gpu,
+        .last_pass = last_pass,
+    };
+    pw_error failure;
+    struct ir_shader *shader = lower_specialized(function, &specialization, &failure);
+    if (shader || strcmp(failure.rule, api_rule_name(API_RULE_CONSTANT_MISSING)) != 0) {
+        if (!shader && error) {
+            *error = failure;
+        }
+        return shader;
+    }
+    // A Mac refuses a function that was given no constants at all, but ggml runs there with one of
+    // several left out.
+    bool goes_on = device && function->constant_count
+                       ? api_relax(device, error, API_RULE_CONSTANT_MISSING, "%s", failure.message)
+                       : api_fail(error, API_RULE_CONSTANT_MISSING, "%s", failure.message);
+    specialization.missing_constants_are_zero = true;
+    return goes_on ? lower_specialized(function, &specialization, error) : NULL;
+}
+
+static struct ir_shader *lower(pw_function *function, bool is_for_gpu, pw_device *device,
+                               pw_error *error) {
+    return lower_until(function, is_for_gpu, device, NULL, error);
+}
+
+struct ir_shader *api_lower_stage(pw_function *function, pw_device *device, pw_function_type stage,
+                                  pw_error *error) {
+    static const char *const stages[] = {
+        [PW_FUNCTION_TYPE_VERTEX] = "vertex",
+        [PW_FUNCTION_TYPE_FRAGMENT] = "fragment",
+        [PW_FUNCTION_TYPE_KERNEL] = "kernel",
+    };
+    // Lowering says what is unsupported about a function of any other kind.
+    pw_function_type type = function->reflection->function_type;
+    if (type != stage && type != PW_FUNCTION_TYPE_OTHER) {
+        api_fail(error, API_RULE_FUNCTION_STAGE,
+                 "'%s' is a %s function, where a %s function is needed", api_name(function),
+                 stages[type], stages[stage]);
+        return NULL;
+    }
+    if (function->leaves_constants_open) {
+        api_fail(error, API_RULE_CONSTANTS_OPEN, "'%s' leaves its constants open, so it cannot run",
+                 api_name(function));
+        return NULL;
+    }
+    struct ir_shader *shader = lower(function, device->backend->is_gpu, device, error);
+    for (uint32_t i = 0; shader && i < shader->bindings.count; i++) {
+        shader->bindings.items[i].may_be_short = device->options.relaxes_debug_rules;
+    }
+    return shader;
+}
+
+// NULL if the function constants leave it out.
+static const struct ir_binding *lowered_binding(const struct ir_shader *shader,
+                                                const pw_binding *declared) {
+    ARRAY_FOR_EACH(binding, &shader->bindings) {
+        if (strcmp(binding->name, declared->name) == 0) {
+            return binding;
+        }
+    }
+    return NULL;
+}
+
+// Either list may be NULL.
+static bool describe_bindings(pw_function *function, uint32_t *indices, bool *is_used,
+                              pw_error *error) {
+    struct ir_shader *shader =
+        api_require(function, "the function", error) ? lower(function, false, NULL, error) : NULL;
+    if (!shader) {
+        return false;
+    }
+    for (uint32_t i = 0; i < function->reflection->binding_count; i++) {
+        const struct ir_binding *binding =
+            lowered_binding(shader, function->reflection->bindings[i]);
+        if (indices) {
+            indices[i] = binding ? binding->index : PW_INDEX_ABSENT;
+        }
+        if (is_used) {
+            is_used[i] = binding && binding->is_used;
+        }
+    }
+    ir_shader_destroy(shader);
+    return true;
+}
+
+bool pw_function_get_binding_indices(pw_function *function, uint32_t *indices, pw_error *error) {
+    return api_require(indices, "the list of indices", error) &&
+           describe_bindings(function, indices, NULL, error);
+}
+
+bool pw_function_get_binding_uses(pw_function *function, bool *is_used, pw_error *error) {
+    return api_require(is_used, "the list of uses", error) &&
+           describe_bindings(function, NULL, is_used, error);
+}
+
+// With no pipeline, so a kernel's attributes have no descriptor.
+static struct ir_shader *lower_alone(pw_function *function, bool is_for_gpu, pw_error *error) {
+    struct ir_shader *shader = lower(function, is_for_gpu, NULL, error);
+    if (shader && shader->stage == IR_STAGE_KERNEL &&
+        !api_fetch_kernel_inputs(shader, NULL, error)) {
+        ir_shader_destroy(shader);
+        return NULL;
+    }
+    return shader;
+}
+
+bool pw_function_check_codegen(pw_function *function, pw_device *device, pw_error *error) {
+    HOST_CALL();
+    if (!api_require(function, "the function", error) ||
+        !api_require(device, "the device", error)) {
+        return false;
+    }
+    struct ir_shader *shader = lower_alone(function, device->backend->is_gpu, error);
+    bool succeeded = shader && device->backend->check_shader(device, shader, error);
+    ir_shader_destroy(shader);
+    return succeeded;
+}
+
+struct translation {
+    pw_translation kind;
+    struct ir_shader *shader;
+    struct arena arena;
+    pw_error *error;
+    const void *bytes; // NULL if it failed.
+    size_t size;
+};
+
+static void translate(void *context) {
+    struct translation *translation = context;
+    if (translation->kind == PW_TRANSLATION_SPIRV) {
+        translation->bytes = vulkan_translate(&translation->arena, translation->shader,
+                                              &translation->size, translation->error);
+    } else {
+        translation->bytes = ir_print(&translation->arena, translation->shader);
+        translation->size = strlen(translation->bytes);
+    }
+}
+
+pw_data *pw_function_translate(pw_function *function, pw_translation translation, pw_error *error) {
+    HOST_CALL();
+    if (!api_require(function, "the function", error)) {
+        return NULL;
+    }
+    struct translation work = {translation, .error = error};
+    work.shader = translation == PW_TRANSLATION_SPIRV ? lower_alone(function, true, error)
+                                                      : lower(function, false, NULL, error);
+    pw_data *data = NULL;
+    if (work.shader && (memory_guard(translate, &work) || error_out_of_memory(error)) &&
+        work.bytes) {
+        data = api_data_create(work.bytes, work.size, error);
+    }
+    arena_release(&work.arena);
+    ir_shader_destroy(work.shader);
+    return data;
+}
+
+struct printing {
+    pw_function *function;
+    pw_device *device;
+    const char *pass;
+    uint32_t threadgroup_size[3];
+    pw_error *error;
+    struct ir_shader *shader;
+    struct arena arena;
+    const char *text; // NULL if it failed.
+};
+
+static bool check_pass(struct printing *printing) {
+    const struct backend *backend = printing->device ? printing->device->backend : NULL;
+    struct text names = {.arena = &printing->arena};
+    bool is_known = ir_find_pass(printing->pass) != NULL;
+    for (const struct ir_pass *pass = ir_passes; pass->name; pass++) {
+        text_format(&names, "%s%s", names.length ? ", " : "", pass->name);
+    }
+    for (uint32_t i = 0; backend && backend->pass_name && backend->pass_name(i); i++) {
+        is_known |= strcmp(backend->pass_name(i), printing->pass) == 0;
+        text_format(&names, ", %s", backend->pass_name(i));
+    }
+    return is_known ||
+           error_set(printing->error, PW_STATUS_INVALID, "unknown-pass",
+                     "there is no pass '%s'; there are %s", printing->pass, text_string(&names));
+}
+
+static void print_after_pass(void *context) {
+    struct printing *printing = context;
+    pw_device *device = printing->device;
+    if (!check_pass(printing)) {
+        return;
+    }
+    const struct ir_pass *last_pass = ir_find_pass(printing->pass);
+    struct ir_shader *shader = printing->shader = lower_until(
+        printing->function, device && device->backend->is_gpu, device, last_pass, printing->error);
+    if (shader && (last_pass || !device)) {
+        printing->text = ir_print(&printing->arena, shader);
+    } else if (shader && (shader->stage != IR_STAGE_KERNEL ||
+                          api_fetch_kernel_inputs(shader, NULL, printing->error))) {
+        printing->text = device->backend->print_shader(device, shader, printing->pass,
+                                                       printing->threadgroup_size, &printing->arena,
+                                                       printing->error);
+    }
+}
+
+pw_data *pw_function_print_ir(pw_function *function, pw_device *device, const char *pass,
+                              pw_size threads_per_threadgroup, pw_error *error) {
+    HOST_CALL();
+    if (!api_require(function, "the function", error) || !api_require(pass, "the pass", error)) {
+        return NULL;
+    }
+    struct printing printing = {
+        function,
+        device,
+        pass,
+        {CLAMP(threads_per_threadgroup.width, 1, PW_MAX_THREADS_PER_THREADGROUP),
+         CLAMP(threads_per_threadgroup.height, 1, PW_MAX_THREADS_PER_THREADGROUP),
+         CLAMP(threads_per_threadgroup.depth, 1, PW_MAX_THREADS_PER_THREADGROUP)},
+        error,
+    };
+    pw_data *data = NULL;
+    if ((memory_guard(print_after_pass, &printing) || error_out_of_memory(error)) &&
+        printing.text) {
+        data = api_data_create(printing.text, strlen(printing.text), error);
+    }
+    arena_release(&printing.arena);
+    ir_shader_destroy(printing.shader);
+    return data;
+}
+
+pw_data *api_data_create(const void *bytes, size_t size, pw_error *error) {
+    pw_data *data = api_object_create(sizeof *data + size + 1, NULL, NULL, NULL, error);
+    if (data) {
+        data->size = size;
+        memcpy(data->bytes, bytes, size);
+    }
+    return data;
+}
+
+const void *pw_data_bytes(const pw_data *data) {
+    return data->bytes;
+}
+
+size_t pw_data_size(const pw_data *data) {
+    return data->size;
+}

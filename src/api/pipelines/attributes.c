@@ -1,0 +1,109 @@
+// Checks a vertex descriptor against the attributes that a function reads.
+#include "api/pipelines/attributes.h"
+
+#include "api/object.h"
+#include "backend/formats.h"
+#include "base/error.h"
+#include "base/memory.h"
+#include "base/vertex_format.h"
+#include "ir/passes.h"
+
+enum {
+    VERTEX_ALIGNMENT = 4
+};
+
+static bool resolve_layout(pw_vertex_descriptor *vertices, uint32_t index, pw_error *error) {
+    const pw_vertex_attribute *attribute = &vertices->attributes[index];
+    if (attribute->buffer_index >= PW_MAX_BUFFERS) {
+        return api_fail(error, API_RULE_BINDING_INDEX,
+                        "attribute %u is in buffer %u, and the last is %d", index,
+                        attribute->buffer_index, PW_MAX_BUFFERS - 1);
+    }
+    pw_vertex_buffer_layout *layout = &vertices->layouts[attribute->buffer_index];
+    layout->step_rate = MAXIMUM(layout->step_rate, 1U);
+    if (attribute->offset % VERTEX_ALIGNMENT || layout->stride % VERTEX_ALIGNMENT) {
+        return api_fail(
+            error, API_RULE_VERTEX_LAYOUT,
+            "attribute %u has offset %u and stride %u, and both must be multiples of %d", index,
+            attribute->offset, layout->stride, VERTEX_ALIGNMENT);
+    }
+    uint32_t size = vertex_format_get(attribute->format)->size;
+    bool may_have_no_stride = layout->step_function == PW_VERTEX_STEP_FUNCTION_CONSTANT;
+    if ((uint64_t)attribute->offset + size > layout->stride &&
+        !(may_have_no_stride && !layout->stride)) {
+        return api_fail(
+            error, API_RULE_VERTEX_LAYOUT,
+            "attribute %u takes %u bytes at offset %u, and the stride of layout %u is %u", index,
+            size, attribute->offset, attribute->buffer_index, layout->stride);
+    }
+    if (layout->step_function == PW_VERTEX_STEP_FUNCTION_PER_VERTEX && layout->step_rate != 1) {
+        return api_fail(error, API_RULE_VERTEX_LAYOUT,
+                        "layout %u steps per vertex, so its stepRate must be 1",
+                        attribute->buffer_index);
+    }
+    return api_check_enum(PW_ENUM_VERTEX_STEP_FUNCTION, layout->step_function, "step_function",
+                          error);
+}
+
+static bool check_step(const pw_vertex_descriptor *vertices, uint32_t index, enum ir_stage stage,
+                       pw_error *error) {
+    pw_vertex_step_function step = vertices->layouts[index].step_function;
+    bool is_for_kernels = step > PW_VERTEX_STEP_FUNCTION_CONSTANT;
+    return step == PW_VERTEX_STEP_FUNCTION_CONSTANT ||
+           is_for_kernels == (stage == IR_STAGE_KERNEL) ||
+           api_fail(error, API_RULE_VERTEX_LAYOUT,
+                    "the stepFunction of layout %u must be constant, %s", index,
+                    is_for_kernels ? "perVertex or perInstance"
+                                   : "threadPositionInGridX or threadPositionInGridY");
+}
+
+bool api_resolve_attribute(pw_vertex_descriptor *vertices, const struct ir_shader *shader,
+                           const struct ir_stage_value *input, pw_error *error) {
+    if (input->index >= PW_MAX_VERTEX_ATTRIBUTES || !vertices->attributes[input->index].format) {
+        return api_fail(error, API_RULE_ATTRIBUTE_MISSING,
+                        "%s '%s' takes '%s' from attribute %u, which has no format",
+                        shader->stage == IR_STAGE_KERNEL ? "kernel" : "vertex function",
+                        shader->name, input->name, input->index);
+    }
+    const pw_vertex_attribute *attribute = &vertices->attributes[input->index];
+    if (!api_check_enum(PW_ENUM_VERTEX_FORMAT, attribute->format, "an attribute's format", error) ||
+        !resolve_layout(vertices, input->index, error) ||
+        !check_step(vertices, attribute->buffer_index, shader->stage, error)) {
+        return false;
+    }
+    const struct vertex_format *format = vertex_format_get(attribute->format);
+    enum ir_texel_kind kind = backend_kind_of_value(input);
+    return kind == IR_TEXEL_FLOAT || kind == backend_kind_of_encoding(format->encoding) ||
+           api_fail(error, API_RULE_ATTRIBUTE_FORMAT, "attribute %u is %s, and '%s' reads it as %s",
+                    input->index, format->name, input->name, input->type_name);
+}
+
+struct fetch {
+    struct ir_shader *kernel;
+    pw_vertex_descriptor descriptor;
+};
+
+static void fetch_inputs(void *context) {
+    struct fetch *fetch = context;
+    ir_fetch_kernel_inputs(fetch->kernel, &fetch->descriptor);
+}
+
+bool api_fetch_kernel_inputs(struct ir_shader *kernel, const pw_vertex_descriptor *descriptor,
+                             pw_error *error) {
+    struct fetch fetch = {kernel};
+    if (descriptor) {
+        fetch.descriptor = *descriptor;
+    } else {
+        fetch.descriptor.layouts[0] =
+            (pw_vertex_buffer_layout){16, PW_VERTEX_STEP_FUNCTION_THREAD_POSITION_IN_GRID_X, 1};
+    }
+    ARRAY_FOR_EACH(input, &kernel->inputs) {
+        if (!descriptor) {
+            fetch.descriptor.attributes[input->index].format = PW_VERTEX_FORMAT_FLOAT4;
+        } else if (!api_resolve_attribute(&fetch.descriptor, kernel, input, error)) {
+            return false;
+        }
+    }
+    return kernel->inputs.count == 0 || memory_guard(fetch_inputs, &fetch) ||
+           error_out_of_memory(error);
+}

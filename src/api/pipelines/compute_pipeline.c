@@ -1,0 +1,66 @@
+// Compute pipelines.
+#include "api/library/library.h"
+#include "api/pipelines/attributes.h"
+
+static void destroy_pipeline(void *object) {
+    pw_compute_pipeline *pipeline = object;
+    pipeline->object.device->backend->destroy_compute_pipeline(pipeline);
+    ir_shader_destroy(pipeline->kernel);
+}
+
+static bool check_kernel(const struct ir_shader *kernel, pw_error *error) {
+    return kernel->summary.threadgroup_size <= PW_MAX_THREADGROUP_MEMORY ||
+           api_fail(
+               error, API_RULE_THREADGROUP_MEMORY,
+               "kernel '%s' declares %u bytes of threadgroup memory, and the limit is %d (32 KiB)",
+               kernel->name, kernel->summary.threadgroup_size, PW_MAX_THREADGROUP_MEMORY);
+}
+
+static bool set_max_threads(pw_compute_pipeline *pipeline, uint32_t asked, pw_error *error) {
+    uint32_t declared = pipeline->kernel->maximum_threads;
+    uint32_t limit = declared ? MINIMUM(declared, (uint32_t)PW_MAX_THREADS_PER_THREADGROUP)
+                              : PW_MAX_THREADS_PER_THREADGROUP;
+    pipeline->max_threads = asked ? asked : limit;
+    return asked <= limit ||
+           api_fail(error, API_RULE_THREADGROUP_SIZE,
+                    "maxTotalThreadsPerThreadgroup is %u, and the limit for '%s' is %u", asked,
+                    pipeline->kernel->name, limit);
+}
+
+pw_compute_pipeline *pw_compute_pipeline_create(pw_device *device,
+                                                const pw_compute_pipeline_descriptor *descriptor,
+                                                pw_error *error) {
+    HOST_CALL();
+    if (!api_require(device, "the device", error) ||
+        !api_require(descriptor, "the descriptor", error) ||
+        !api_require(descriptor->compute_function, "the compute function", error)) {
+        return NULL;
+    }
+    pw_function *function = descriptor->compute_function;
+    const char *label = descriptor->label ? descriptor->label : pw_label(function);
+    pw_compute_pipeline *pipeline =
+        api_object_create(sizeof *pipeline, device, label, destroy_pipeline, error);
+    if (!pipeline) {
+        return NULL;
+    }
+    pipeline->kernel = api_lower_stage(function, device, PW_FUNCTION_TYPE_KERNEL, error);
+    return api_object_finish(
+        pipeline,
+        pipeline->kernel &&
+            api_fetch_kernel_inputs(pipeline->kernel, &descriptor->stage_input_descriptor, error) &&
+            check_kernel(pipeline->kernel, error) &&
+            set_max_threads(pipeline, descriptor->max_total_threads_per_threadgroup, error) &&
+            device->backend->create_compute_pipeline(pipeline, error));
+}
+
+uint32_t pw_compute_pipeline_max_threads(const pw_compute_pipeline *pipeline) {
+    return pipeline->max_threads;
+}
+
+uint32_t pw_compute_pipeline_thread_execution_width(const pw_compute_pipeline *pipeline) {
+    return pipeline->object.device->info.simd_width;
+}
+
+uint32_t pw_compute_pipeline_static_threadgroup_memory(const pw_compute_pipeline *pipeline) {
+    return pipeline->kernel->summary.threadgroup_size;
+}

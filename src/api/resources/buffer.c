@@ -1,0 +1,100 @@
+// Buffers.
+#include "api/resources/resources.h"
+
+#include <inttypes.h>
+
+static bool resolve_descriptor(const pw_device *device, pw_buffer_descriptor *descriptor,
+                               pw_error *error) {
+    if (!api_adopt_heap_mode(device, descriptor->heap, &descriptor->storage_mode, error)) {
+        return false;
+    }
+    if (descriptor->length == 0 || descriptor->length > device->info.max_buffer_length) {
+        return api_fail(error, API_RULE_BUFFER_LENGTH,
+                        "the buffer has %" PRIu64 " bytes, and must have 1 to %" PRIu64,
+                        descriptor->length, device->info.max_buffer_length);
+    }
+    if (descriptor->storage_mode == PW_STORAGE_MODE_MEMORYLESS) {
+        return api_fail(error, API_RULE_STORAGE_MODE, "a buffer cannot be memoryless");
+    }
+    if (!descriptor->bytes_no_copy) {
+        return true;
+    }
+    if (descriptor->heap || descriptor->bytes ||
+        descriptor->storage_mode == PW_STORAGE_MODE_PRIVATE) {
+        return api_fail(error, API_RULE_STORAGE_MODE,
+                        "a buffer over your own memory is shared, and has no heap or other bytes");
+    }
+    return api_check_feature(device, PW_FEATURE_NO_COPY_BUFFERS, error);
+}
+
+static void destroy_buffer(void *object) {
+    struct api_buffer *buffer = object;
+    buffer->common.object.device->backend->destroy_buffer(&buffer->common);
+    api_unplace(&buffer->placement);
+    api_return_id(&buffer->common.object, buffer->common.id);
+    const pw_buffer_descriptor *made = &buffer->common.descriptor;
+    if (buffer->placement.is_complete && made->bytes_no_copy && made->deallocator) {
+        HOST_HANDLER(host_mode(), made->deallocator(made->bytes_no_copy, made->length,
+                                                    made->deallocator_context));
+    }
+}
+
+pw_buffer *pw_buffer_create(pw_device *device, const pw_buffer_descriptor *descriptor,
+                            pw_error *error) {
+    if (!api_require(device, "the device", error) ||
+        !api_require(descriptor, "the descriptor", error)) {
+        return NULL;
+    }
+    struct api_buffer *own =
+        api_object_create(sizeof *own, device, descriptor->label, destroy_buffer, error);
+    if (!own) {
+        return NULL;
+    }
+    pw_buffer *buffer = &own->common;
+    buffer->object.kind = BACKEND_OBJECT_BUFFER;
+    buffer->descriptor = *descriptor;
+    buffer->descriptor.label = pw_label(buffer);
+    bool succeeded = resolve_descriptor(device, &buffer->descriptor, error) &&
+                     api_take_id(&buffer->object, &buffer->id, error) &&
+                     api_place(&own->placement, &buffer->object, descriptor->heap,
+                               pw_heap_buffer_size_and_align(device, descriptor->length),
+                               &buffer->descriptor.heap_offset, error) &&
+                     device->backend->create_buffer(buffer, error);
+    buffer->descriptor.bytes = NULL;
+    own->placement.is_complete = succeeded;
+    return api_object_finish(buffer, succeeded);
+}
+
+uint64_t pw_buffer_length(const pw_buffer *buffer) {
+    return buffer->descriptor.length;
+}
+
+void *pw_buffer_contents(const pw_buffer *buffer) {
+    return buffer->descriptor.storage_mode == PW_STORAGE_MODE_PRIVATE ? NULL : buffer->contents;
+}
+
+uint64_t pw_buffer_gpu_address(const pw_buffer *buffer) {
+    if (!buffer) {
+        return 0;
+    }
+    return buffer->address ? buffer->address
+                           : buffer->object.device->backend->find_buffer_address(buffer);
+}
+
+void pw_buffer_make_aliasable(pw_buffer *buffer) {
+    api_make_aliasable(&((struct api_buffer *)buffer)->placement);
+}
+
+pw_size_and_align pw_heap_buffer_size_and_align(pw_device *device, uint64_t length) {
+    return device->backend->measure_buffer(device, length);
+}
+
+bool api_check_buffer_range(const pw_buffer *buffer, uint64_t offset, uint64_t length,
+                            const char *what, pw_error *error) {
+    uint64_t size = buffer->descriptor.length;
+    return (offset <= size && length <= size - offset) ||
+           api_fail(error, API_RULE_BUFFER_RANGE,
+                    "%s needs %" PRIu64 " bytes at offset %" PRIu64
+                    ", and buffer '%s' has %" PRIu64,
+                    what, length, offset, api_name(buffer), size);
+}

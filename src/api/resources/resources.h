@@ -1,0 +1,60 @@
+// Checks on buffers and textures that several parts of the API share.
+#pragma once
+
+#include "api/resources/heap.h"
+
+struct api_buffer {
+    pw_buffer common;
+    struct api_placement placement;
+};
+
+struct api_texture {
+    pw_texture common;
+    struct api_placement placement;
+    pw_texture *parent; // Of a view. Retained, and it retains the root in turn.
+    // As `common.descriptor`, but with only the usage that was asked for.
+    pw_texture_descriptor declared;
+};
+
+// `what` names the range, such as "the source of the copy".
+bool api_check_buffer_range(const pw_buffer *buffer, uint64_t offset, uint64_t length,
+                            const char *what, pw_error *error);
+
+// Checks a descriptor and fills in its defaults.
+bool api_resolve_texture_descriptor(const pw_device *device, pw_texture_descriptor *descriptor,
+                                    pw_error *error);
+
+// A Mac lets a texture be used in ways that it was not made for. So a device that relaxes the rules
+// of the debug layer makes each texture for every use.
+pw_texture_descriptor api_widen_usage(const pw_device *device, pw_texture_descriptor descriptor);
+
+// Gives the descriptor of a view, in the terms of the texture's root.
+bool api_resolve_view_descriptor(const pw_texture *texture, const pw_texture_view_descriptor *view,
+                                 pw_texture_descriptor *descriptor, pw_error *error);
+
+// Checks that a region is inside a texture that has storage, and fills in its size.
+bool api_resolve_region(const pw_texture *texture, pw_texture_region *region, pw_error *error);
+
+// Fills in a layout for texels of a region, and gives the bytes from the first to the last.
+bool api_resolve_layout(pw_texel_layout *layout, pw_size size, uint32_t texel_size,
+                        uint64_t *extent, pw_error *error);
+
+// `purpose` completes "cannot be ...".
+bool api_check_usage(const pw_texture *texture, pw_texture_usage usage, const char *purpose,
+                     pw_error *error);
+
+// Only reads are swizzled, so a texture with a swizzle cannot be written or drawn into.
+bool api_check_unswizzled(const pw_texture *texture, pw_error *error);
+
+static inline pw_size api_resolve_size(pw_size size) {
+    return (pw_size){size.width, MAXIMUM(size.height, 1U), MAXIMUM(size.depth, 1U)};
+}
+
+static inline const struct pixel_format *api_format_of(const pw_texture *texture) {
+    return pixel_format_get(texture->descriptor.pixel_format);
+}
+
+// In the table of formats, an sRGB format follows its linear twin.
+static inline pw_pixel_format api_without_srgb(pw_pixel_format format) {
+    return pixel_format_get(format)->is_srgb ? format - 1 : format;
+}

@@ -1,0 +1,188 @@
+// Takes a piece through the geometry stage. Filled triangles are culled and placed a vector at a
+// time; what needs clipping, and every other kind of primitive, goes to primitives.c.
+#include "cpu/raster/geometry/geometry.h"
+#include "cpu/raster/vectors.h"
+
+typedef double simd_double __attribute__((vector_size(SIMD_WIDTH * 8)));
+
+// A vector of triangles, and what is to become of each.
+struct sorted {
+    struct raster_triangle triangles[SIMD_WIDTH];
+    simd_uint tiles; // The four bytes of a `union raster_place`.
+    uint32_t kept;
+    uint32_t to_clip;
+};
+
+// Doubles hold the products exactly, so the sign is right for the thinnest sliver.
+SIMD_INLINE simd_float area_of(const simd_int x[3], const simd_int y[3]) {
+#define WIDEN(to, from) \
+    __builtin_convertvector((simd_int)((simd_uint)(to) - (simd_uint)(from)), simd_double)
+    return __builtin_convertvector(
+        WIDEN(x[1], x[0]) * WIDEN(y[2], y[0]) - WIDEN(x[2], x[0]) * WIDEN(y[1], y[0]), simd_float);
+#undef WIDEN
+}
+
+// Gives the first tile in byte 0 and the last in byte 2, and clears the bits of `kept` for
+// triangles that reach no sample of the box.
+SIMD_INLINE simd_uint tiles_along(const struct raster_geometry *geometry, int axis,
+                                  const simd_int at[3], uint32_t *kept) {
+    const struct raster_box *box = &geometry->draw.viewport.box;
+    int32_t reach = geometry->worker->pass->sample_reach;
+    simd_int lowest = simd_minimum(at[0], simd_minimum(at[1], at[2]));
+    simd_int highest = simd_maximum(at[0], simd_maximum(at[1], at[2]));
+    highest = simd_maximum(highest, simd_splat(RASTER_GUARD_LOW * RASTER_PIXEL));
+    simd_int first =
+        simd_maximum(RASTER_FIRST_PIXEL(lowest, reach), simd_splat(box->minimum[axis]));
+    simd_int last = simd_minimum(RASTER_LAST_PIXEL(highest, reach), simd_splat(box->maximum[axis]));
+    *kept &= ~simd_mask_to_bits(last - first);
+    return (simd_uint)first >> RASTER_TILE_BITS | (simd_uint)last >> RASTER_TILE_BITS << 16;
+}
+
+SIMD_INLINE uint32_t facing_survivors(const struct raster_draw *draw, simd_float area) {
+    uint32_t clockwise = simd_less_bits(simd_splat_float(0), area);
+    uint32_t counter_clockwise = simd_less_bits(area, simd_splat_float(0));
+    return (raster_is_culled(draw, draw->front_is_clockwise) ? 0 : clockwise) |
+           (raster_is_culled(draw, !draw->front_is_clockwise) ? 0 : counter_clockwise);
+}
+
+#define LANE_BEFORE(i) ((i) == 0 ? 0 : (i)-1)
+#define EVERY_THIRD(i) (3 * (i) < 2 * SIMD_WIDTH ? 3 * (i) : 0)
+#define THEN_THE_REST(i) (3 * (i) < 2 * SIMD_WIDTH ? (i) : 3 * (i)-SIMD_WIDTH)
+
+SIMD_INLINE simd_int load_every_third(const uint32_t *from) {
+    simd_int start = SIMD_SHUFFLE(simd_load(from), simd_load(from + SIMD_WIDTH), EVERY_THIRD);
+    return SIMD_SHUFFLE(start, simd_load(from + SIMD_WIDTH + SIMD_WIDTH), THEN_THE_REST);
+}
+
+SIMD_INLINE void sort_triangles(const struct raster_geometry *geometry, const uint32_t *slots,
+                                uint32_t present, struct sorted *sorted) {
+    uint32_t vertex_size = geometry->draw.pipeline->vertex_cells * sizeof(union raster_cell);
+    uint32_t first_vertex = geometry->first_cell * sizeof(union raster_cell);
+    simd_int words[4];
+    simd_int x[3];
+    simd_int y[3];
+    SIMD_UNROLL
+    for (int corner = 0; corner < 3; corner++) {
+        words[corner] =
+            (simd_int)((simd_uint)load_every_third(slots + corner) * vertex_size + first_vertex);
+        simd_int cell[4];
+        simd_load_transposed(geometry->store->cells.items, words[corner], cell);
+        x[corner] = cell[0];
+        y[corner] = cell[1];
+    }
+    simd_int any_outside = simd_minimum(x[0], simd_minimum(x[1], x[2])) == RASTER_OUTSIDE;
+    sorted->to_clip = simd_mask_to_bits(any_outside) & present;
+    simd_float area = area_of(x, y);
+    sorted->kept = present & ~sorted->to_clip & facing_survivors(&geometry->draw, area);
+    sorted->tiles = tiles_along(geometry, 0, x, &sorted->kept);
+    sorted->tiles |= tiles_along(geometry, 1, y, &sorted->kept) << 8;
+    if (sorted->to_clip) {
+        simd_int all_outside = simd_maximum(x[0], simd_maximum(x[1], x[2])) == RASTER_OUTSIDE;
+        sorted->to_clip &= ~simd_mask_to_bits(all_outside & ((y[0] & y[1] & y[2]) != 0));
+    }
+    words[3] = (simd_int)(1 / area);
+    simd_store_transposed(sorted->triangles, sizeof *sorted->triangles, words);
+}
+
+// In a mesh, whole vectors of triangles often survive, and few of them start a new run.
+SIMD_INLINE bool add_together(struct raster_geometry *geometry, const struct sorted *sorted) {
+    if (sorted->kept != SIMD_ALL_LANES ||
+        raster_writes_row(geometry->draw.pipeline, VERTEX_ROW_LAYER)) {
+        return false;
+    }
+    struct raster_store *store = geometry->store;
+    uint32_t first = store->triangles.count;
+    simd_uint previous = SIMD_SHUFFLE(sorted->tiles, sorted->tiles, LANE_BEFORE);
+    for (uint32_t starts = simd_mask_to_bits(sorted->tiles != previous) | 1; starts;
+         starts &= starts - 1) {
+        int lane = __builtin_ctz(starts);
+        raster_place(geometry, (union raster_place){.bits = sorted->tiles[lane]}, first + lane);
+    }
+    for (int lane = 0; lane < SIMD_WIDTH; lane += SIMD_QUADS) {
+        simd_store(&store->triangles.items[first + lane], simd_load(&sorted->triangles[lane]));
+    }
+    store->triangles.count += SIMD_WIDTH;
+    return true;
+}
+
+SIMD_INLINE bool add_singly(struct raster_geometry *geometry, const struct sorted *sorted,
+                            const uint32_t *slots) {
+    struct raster_store *store = geometry->store;
+    for (uint32_t lanes = sorted->kept | sorted->to_clip; lanes; lanes &= lanes - 1) {
+        size_t lane = (size_t)__builtin_ctz(lanes);
+        if (sorted->to_clip >> lane & 1) {
+            if (!raster_add_primitive(geometry, &slots[3 * lane], 0) ||
+                !raster_reserve_triangles(geometry, SIMD_WIDTH)) {
+                return false;
+            }
+            continue;
+        }
+        uint64_t layer = raster_layer_of(geometry, slots[3 * lane]);
+        raster_place(geometry, (union raster_place){.bits = layer << 32 | sorted->tiles[lane]},
+                     store->triangles.count);
+        store->triangles.items[store->triangles.count++] = sorted->triangles[lane];
+    }
+    return true;
+}
+
+static bool add_filled_triangles(struct raster_geometry *geometry) {
+    for (uint32_t first = 0; first < geometry->primitive_count; first += SIMD_WIDTH) {
+        uint32_t count = MINIMUM(geometry->primitive_count - first, (uint32_t)SIMD_WIDTH);
+        const uint32_t *slots = &geometry->slots[(size_t)3 * first];
+        struct sorted sorted;
+        sort_triangles(geometry, slots, (1U << count) - 1, &sorted);
+        if (!raster_reserve_triangles(geometry, SIMD_WIDTH)) {
+            return false;
+        }
+        if (!add_together(geometry, &sorted) && !add_singly(geometry, &sorted, slots)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool add_primitives(struct raster_geometry *geometry, const struct raster_piece *piece) {
+    const struct raster_draw *draw = &geometry->draw;
+    if (draw->corner_count == 3 && draw->state->fill_mode == PW_TRIANGLE_FILL_MODE_FILL &&
+        !draw->pipeline->has_private_vertices) {
+        return add_filled_triangles(geometry);
+    }
+    for (uint32_t i = 0; i < geometry->primitive_count; i++) {
+        const uint32_t *slots = &geometry->slots[(size_t)i * draw->corner_count];
+        if (!raster_add_primitive(geometry, slots, piece->first_primitive_id + i)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool add_instance(struct raster_geometry *geometry, const struct raster_piece *piece,
+                         uint32_t instance) {
+    struct raster_store *store = geometry->store;
+    uint32_t triangles_before = store->triangles.count;
+    if (!CPU_SIMD_NAME(raster_shade_vertices)(geometry, piece, instance) ||
+        (geometry->draw.pipeline->rasterizes && !add_primitives(geometry, piece))) {
+        return false;
+    }
+    if (store->triangles.count == triangles_before) {
+        store->cells.count = geometry->first_cell;
+    }
+    return true;
+}
+
+void CPU_SIMD_NAME(raster_process_piece)(struct raster_geometry *geometry, uint32_t piece) {
+    struct raster_pass *pass = geometry->worker->pass;
+    const struct raster_piece *work = &pass->pieces[piece];
+    const struct backend_draw *source = &pass->source->draws[work->draw];
+    raster_draw_select(&geometry->draw, pass->descriptor, source, 0);
+    raster_select_shader(geometry->worker, source, IR_STAGE_VERTEX);
+    CPU_SIMD_NAME(raster_assemble)(geometry, work);
+    geometry->placed.count = 0;
+    bool succeeded = true;
+    for (uint32_t i = 0; succeeded && i < work->instance_count; i++) {
+        succeeded = add_instance(geometry, work, work->first_instance + i);
+    }
+    if (!succeeded || !raster_bin_piece(geometry, piece)) {
+        raster_out_of_memory(pass);
+    }
+}

@@ -1,0 +1,364 @@
+// Load and store actions: the only places where a tile meets its textures.
+#include "cpu/raster/tile/tile.h"
+#include "cpu/raster/vectors.h"
+#include "cpu/texture/texture.h"
+
+enum {
+    TILE_PIXELS = RASTER_TILE_SIZE * RASTER_TILE_SIZE
+};
+
+// One sample of a target's planes, and the part of a texture that it corresponds to.
+struct transfer {
+    int32_t *planes;
+    uint8_t *texels;
+    size_t row_bytes;
+    uint32_t texel_size;
+    uint32_t size; // The bytes of each texel that move.
+    uint32_t width, height;
+};
+
+// Two rows of pixels, from two vectors of quads and back. Pixels move in pairs.
+#define UPPER_ROW(i) ((i) / 2 * 4 + (i) % 2)
+#define LOWER_ROW(i) (UPPER_ROW(i) + 2)
+#define LEFT_QUADS(i) ((i) / 4 * 2 + (i) % 2 + (i) % 4 / 2 * SIMD_WIDTH)
+#define RIGHT_QUADS(i) (LEFT_QUADS(i) + SIMD_WIDTH / 2)
+// Two vectors of words, to one of whole texels and back.
+#define EVEN_WORDS(i) (2 * (i))
+#define ODD_WORDS(i) (2 * (i) + 1)
+#define LEFT_TEXELS(i) ((i) / 2 + (i) % 2 * SIMD_WIDTH)
+#define RIGHT_TEXELS(i) (LEFT_TEXELS(i) + SIMD_WIDTH / 2)
+
+typedef uint8_t simd_bytes __attribute__((vector_size(SIMD_WIDTH)));
+typedef uint16_t simd_shorts __attribute__((vector_size(SIMD_WIDTH * 2)));
+
+// Turns 2^n vectors of words into whole texels, or back, by n rounds of one shuffle.
+SIMD_INLINE void interleave(simd_int words[4], uint32_t count, bool to_texels) {
+    SIMD_UNROLL
+    for (uint32_t round = 1; round < count; round *= 2) {
+        simd_int from[4] = {words[0], words[1], words[2], words[3]};
+        SIMD_UNROLL
+        for (size_t i = 0; i < count / 2; i++) {
+            size_t partner = i + count / 2;
+            if (to_texels) {
+                words[2 * i] = SIMD_SHUFFLE(from[i], from[partner], LEFT_TEXELS);
+                words[2 * i + 1] = SIMD_SHUFFLE(from[i], from[partner], RIGHT_TEXELS);
+            } else {
+                words[i] = SIMD_SHUFFLE(from[2 * i], from[2 * i + 1], EVEN_WORDS);
+                words[partner] = SIMD_SHUFFLE(from[2 * i], from[2 * i + 1], ODD_WORDS);
+            }
+        }
+    }
+}
+
+SIMD_INLINE void read_texels(const uint8_t *from, uint32_t size, simd_int words[4]) {
+    if (size == 1) {
+        simd_bytes narrow;
+        memcpy(&narrow, from, sizeof narrow);
+        words[0] = __builtin_convertvector(narrow, simd_int);
+    } else if (size == 2) {
+        simd_shorts narrow;
+        memcpy(&narrow, from, sizeof narrow);
+        words[0] = __builtin_convertvector(narrow, simd_int);
+    }
+    SIMD_UNROLL
+    for (size_t i = 0; i < size / 4; i++) {
+        words[i] = simd_load(from + i * sizeof *words);
+    }
+    interleave(words, size / 4, false);
+}
+
+SIMD_INLINE void write_texels(uint8_t *to, uint32_t size, simd_int words[4]) {
+    if (size == 1) {
+        simd_bytes narrow = __builtin_convertvector(words[0], simd_bytes);
+        memcpy(to, &narrow, sizeof narrow);
+    } else if (size == 2) {
+        simd_shorts narrow = __builtin_convertvector(words[0], simd_shorts);
+        memcpy(to, &narrow, sizeof narrow);
+    }
+    interleave(words, size / 4, true);
+    SIMD_UNROLL
+    for (size_t i = 0; i < size / 4; i++) {
+        simd_store(to + i * sizeof *words, words[i]);
+    }
+}
+
+SIMD_INLINE size_t word_of_pixel(uint32_t x, uint32_t y) {
+    return 4 * (y / 2 * QUADS_ACROSS + x / 2) + y % 2 * 2 + x % 2;
+}
+
+// Moves two rows of SIMD_WIDTH pixels.
+SIMD_INLINE void move_block(const struct transfer *transfer, uint32_t x, uint32_t y, uint32_t size,
+                            bool stores) {
+    uint8_t *texels = transfer->texels + y * transfer->row_bytes + (size_t)x * size;
+    simd_int upper[4] = {0};
+    simd_int lower[4] = {0};
+    if (!stores) {
+        read_texels(texels, size, upper);
+        read_texels(texels + transfer->row_bytes, size, lower);
+    }
+    SIMD_UNROLL
+    for (size_t word = 0; word < (size + 3) / 4; word++) {
+        int32_t *quads = &transfer->planes[word * PLANE_WORDS + word_of_pixel(x, y)];
+        if (stores) {
+            upper[word] = SIMD_SHUFFLE(simd_load(quads), simd_load(quads + SIMD_WIDTH), UPPER_ROW);
+            lower[word] = SIMD_SHUFFLE(simd_load(quads), simd_load(quads + SIMD_WIDTH), LOWER_ROW);
+        } else {
+            simd_store(quads, SIMD_SHUFFLE(upper[word], lower[word], LEFT_QUADS));
+            simd_store(quads + SIMD_WIDTH, SIMD_SHUFFLE(upper[word], lower[word], RIGHT_QUADS));
+        }
+    }
+    if (stores) {
+        write_texels(texels, size, upper);
+        write_texels(texels + transfer->row_bytes, size, lower);
+    }
+}
+
+SIMD_INLINE void move_pixel(const struct transfer *transfer, uint32_t x, uint32_t y, uint32_t size,
+                            bool stores) {
+    uint8_t *texel = transfer->texels + y * transfer->row_bytes + (size_t)x * transfer->texel_size;
+    for (size_t word = 0; word < (size + 3) / 4; word++) {
+        int32_t *at = &transfer->planes[word * PLANE_WORDS + word_of_pixel(x, y)];
+        if (stores) {
+            memcpy(texel + 4 * word, at, MINIMUM(size, 4U));
+        } else {
+            *at = 0;
+            memcpy(at, texel + 4 * word, MINIMUM(size, 4U));
+        }
+    }
+}
+
+// Blocks need whole texels, which one half of a depth-stencil texture is not.
+SIMD_INLINE void move_sized(struct transfer transfer, uint32_t size, bool stores) {
+    uint32_t block_width = size == transfer.texel_size ? transfer.width & ~(SIMD_WIDTH - 1U) : 0;
+    uint32_t block_height = transfer.height & ~1U;
+    for (uint32_t y = 0; y < block_height; y += 2) {
+        for (uint32_t x = 0; x < block_width; x += SIMD_WIDTH) {
+            move_block(&transfer, x, y, size, stores);
+        }
+    }
+    for (uint32_t y = 0; y < transfer.height; y++) {
+        for (uint32_t x = y < block_height ? block_width : 0; x < transfer.width; x++) {
+            move_pixel(&transfer, x, y, size, stores);
+        }
+    }
+}
+
+static void move(const struct transfer *transfer, bool stores) {
+    switch (transfer->size) {
+    case 1:
+        move_sized(*transfer, 1, stores);
+        break;
+    case 2:
+        move_sized(*transfer, 2, stores);
+        break;
+    case 4:
+        move_sized(*transfer, 4, stores);
+        break;
+    case 8:
+        move_sized(*transfer, 8, stores);
+        break;
+    default:
+        move_sized(*transfer, 16, stores);
+        break;
+    }
+}
+
+// Tiles hold 16-bit depth as floats, so that one test serves both depth formats.
+static void convert_depth(int32_t *plane, bool to_floats) {
+    for (size_t i = 0; i < TILE_PIXELS; i += SIMD_WIDTH) {
+        simd_int value = simd_load(&plane[i]);
+        simd_store(&plane[i],
+                   to_floats ? (simd_int)simd_to_float(value) : simd_to_int((simd_float)value));
+    }
+}
+
+static void move_samples(struct raster_tile *tile, uint32_t index, bool resolves, bool stores) {
+    const struct raster_target *target = &tile->worker->pass->targets[index];
+    const pw_attachment *attachment = target->attachment;
+    const struct cpu_texture *texture =
+        (resolves ? attachment->resolve_texture : attachment->texture)->native;
+    uint32_t level = resolves ? attachment->resolve_level : attachment->level;
+    uint32_t layer =
+        tile->layer + (resolves ? attachment->resolve_slice + attachment->resolve_depth_plane
+                                : attachment->slice + attachment->depth_plane);
+    bool is_unorm_depth = index == RASTER_DEPTH_TARGET && target->size == 2;
+    size_t offset = index == RASTER_STENCIL_TARGET ? texture->format->stencil_offset : 0;
+    for (uint32_t sample = 0; sample < texture->sample_count; sample++) {
+        uint8_t *row = cpu_texture_row(texture, level, layer * texture->sample_count + sample,
+                                       tile->origin[1]);
+        struct transfer transfer = {
+            .planes = raster_plane(tile, index, sample, 0),
+            .texels = row + (size_t)tile->origin[0] * texture->texel_size + offset,
+            .row_bytes = cpu_texture_row_bytes(texture, level),
+            .texel_size = texture->texel_size,
+            .size = target->size,
+            .width = tile->size[0],
+            .height = tile->size[1],
+        };
+        if (is_unorm_depth && stores) {
+            convert_depth(transfer.planes, false);
+        }
+        move(&transfer, stores);
+        if (is_unorm_depth) {
+            convert_depth(transfer.planes, true);
+        }
+    }
+    tile->worker->counters[stores ? PW_COUNTER_BYTES_STORED : PW_COUNTER_BYTES_LOADED] +=
+        (uint64_t)tile->size[0] * tile->size[1] * target->size * texture->sample_count;
+}
+
+static void encode_clear_value(const struct raster_target *target, uint32_t index,
+                               simd_int words[4]) {
+    const pw_attachment *attachment = target->attachment;
+    if (index == RASTER_STENCIL_TARGET) {
+        words[0] = simd_splat((int32_t)(attachment->clear_stencil & 0xff));
+        return;
+    }
+    if (index == RASTER_DEPTH_TARGET) {
+        simd_float depth = simd_splat_float((float)attachment->clear_depth);
+        simd_float whole = simd_to_float(texel_encode_channel(target->format, 0, depth));
+        words[0] = (simd_int)(target->size == 2 ? whole : depth);
+        return;
+    }
+    simd_float channels[4];
+    for (int c = 0; c < 4; c++) {
+        double value = attachment->clear_color[c];
+        channels[c] = simd_splat_float((float)value);
+        if (channel_encoding_is_integer(target->format->encoding)) {
+            bool is_signed = target->format->encoding == CHANNEL_SINT;
+            double raised = __builtin_fmax(value, is_signed ? INT32_MIN : 0);
+            double clamped =
+                __builtin_fmin(raised, is_signed ? (double)INT32_MAX : (double)UINT32_MAX);
+            channels[c] = (simd_float)simd_splat((int32_t)(int64_t)clamped);
+        }
+    }
+    texel_encode(target->format, channels, words);
+}
+
+// "Don't care" clears too, so that no result depends on which tile a worker drew before.
+void CPU_SIMD_NAME(raster_load_target)(struct raster_tile *tile, uint32_t index) {
+    const struct raster_target *target = &tile->worker->pass->targets[index];
+    if (target->loads) {
+        move_samples(tile, index, false, false);
+        return;
+    }
+    simd_int words[4] = {0};
+    encode_clear_value(target, index, words);
+    for (uint32_t sample = 0; sample < tile->worker->pass->sample_count; sample++) {
+        for (uint32_t word = 0; word < target->word_count; word++) {
+            int32_t *plane = raster_plane(tile, index, sample, word);
+            simd_int value = words[word];
+#pragma GCC unroll 4
+            for (size_t i = 0; i < TILE_PIXELS; i += SIMD_WIDTH) {
+                simd_store(&plane[i], value);
+            }
+        }
+    }
+}
+
+void CPU_SIMD_NAME(raster_store_target)(struct raster_tile *tile, uint32_t index) {
+    move_samples(tile, index, false, true);
+}
+
+// ---- Resolves, which leave their result in the planes of sample 0
+
+// Sums the even and the odd bytes in 16 bits each.
+SIMD_INLINE void average_bytes(int32_t *planes, uint32_t sample_count) {
+    for (size_t i = 0; i < TILE_PIXELS; i += SIMD_WIDTH) {
+        simd_uint even = (simd_uint)simd_splat((int32_t)sample_count / 2 * 0x10001);
+        simd_uint odd = even;
+        SIMD_UNROLL
+        for (size_t sample = 0; sample < sample_count; sample++) {
+            simd_uint word = (simd_uint)simd_load(&planes[sample * PLANE_WORDS + i]);
+            even += word & 0xff00ff;
+            odd += word >> 8 & 0xff00ff;
+        }
+        simd_store(&planes[i], (simd_int)((even / sample_count & 0xff00ff) |
+                                          (odd / sample_count & 0xff00ff) << 8));
+    }
+}
+
+// Away from edges all samples are equal, and keep their bits.
+static void average_channels(const struct raster_target *target, int32_t *planes,
+                             uint32_t sample_count) {
+    size_t word_count = target->word_count;
+    simd_int differs = {0};
+    for (size_t sample = 1; sample < sample_count; sample++) {
+        for (size_t word = 0; word < word_count; word++) {
+            differs |= simd_load(&planes[word * PLANE_WORDS]) ^
+                       simd_load(&planes[(sample * word_count + word) * PLANE_WORDS]);
+        }
+    }
+    if (!simd_any(differs != 0)) {
+        return;
+    }
+    simd_int words[4] = {0};
+    simd_float sums[4] = {0};
+    for (size_t sample = 0; sample < sample_count; sample++) {
+        for (size_t word = 0; word < word_count; word++) {
+            words[word] = simd_load(&planes[(sample * word_count + word) * PLANE_WORDS]);
+        }
+        simd_float channels[4];
+        raster_decode(target->format, words, channels);
+        for (int c = 0; c < 4; c++) {
+            sums[c] += channels[c] * (1 / (float)sample_count);
+        }
+    }
+    texel_encode(target->format, sums, words);
+    for (size_t word = 0; word < word_count; word++) {
+        simd_store_where(&planes[word * PLANE_WORDS], words[word], simd_mask_to_bits(differs != 0));
+    }
+}
+
+// Integers are not averaged: they keep sample 0.
+static void resolve_color(struct raster_tile *tile, uint32_t index) {
+    const struct raster_target *target = &tile->worker->pass->targets[index];
+    const struct pixel_format *format = target->format;
+    uint32_t sample_count = tile->worker->pass->sample_count;
+    int32_t *planes = raster_plane(tile, index, 0, 0);
+    bool is_plain_bytes = format->encoding == CHANNEL_UNORM && !format->is_srgb &&
+                          format->size == format->channel_count;
+    if (is_plain_bytes && sample_count == 4) {
+        average_bytes(planes, 4);
+    } else if (is_plain_bytes && sample_count == 2) {
+        average_bytes(planes, 2);
+    } else if (!channel_encoding_is_integer(format->encoding)) {
+        for (size_t i = 0; i < TILE_PIXELS; i += SIMD_WIDTH) {
+            average_channels(target, planes + i, sample_count);
+        }
+    }
+}
+
+// Gives sample 0 of `values` the value of the sample that the depth filter chooses.
+static void take_chosen_sample(struct raster_tile *tile, int32_t *values) {
+    const struct raster_pass *pass = tile->worker->pass;
+    const pw_attachment *attachment = pass->targets[RASTER_DEPTH_TARGET].attachment;
+    if (!attachment || attachment->depth_resolve_filter == PW_DEPTH_RESOLVE_FILTER_SAMPLE0) {
+        return;
+    }
+    bool wants_least = attachment->depth_resolve_filter == PW_DEPTH_RESOLVE_FILTER_MIN;
+    const int32_t *depths = raster_plane(tile, RASTER_DEPTH_TARGET, 0, 0);
+    for (size_t i = 0; i < TILE_PIXELS; i += SIMD_WIDTH) {
+        simd_float best = simd_load_float(&depths[i]);
+        simd_int chosen = simd_load(&values[i]);
+        for (size_t sample = 1; sample < pass->sample_count; sample++) {
+            simd_float depth = simd_load_float(&depths[sample * PLANE_WORDS + i]);
+            simd_int is_better = wants_least ? depth < best : depth > best;
+            best = simd_select_float(is_better, depth, best);
+            chosen = simd_select(is_better, simd_load(&values[sample * PLANE_WORDS + i]), chosen);
+        }
+        simd_store(&values[i], chosen);
+    }
+}
+
+void CPU_SIMD_NAME(raster_resolve_target)(struct raster_tile *tile, uint32_t index) {
+    const pw_attachment *attachment = tile->worker->pass->targets[index].attachment;
+    if (index < PW_MAX_COLOR_ATTACHMENTS) {
+        resolve_color(tile, index);
+    } else if (index == RASTER_DEPTH_TARGET ||
+               attachment->stencil_resolve_filter ==
+                   PW_STENCIL_RESOLVE_FILTER_DEPTH_RESOLVED_SAMPLE) {
+        take_chosen_sample(tile, raster_plane(tile, index, 0, 0));
+    }
+    move_samples(tile, index, true, true);
+}

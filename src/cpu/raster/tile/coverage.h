@@ -1,0 +1,71 @@
+// A vector of triangles, set up for finding the samples that they cover in a tile.
+#pragma once
+
+#include "cpu/raster/tile/depth_stencil.h"
+
+// Edge e runs from corner e to the next. Its function is not negative on the inside:
+//     steps[0] * (x - start[0]) + steps[1] * (y - start[1]) + bias
+struct raster_edges {
+    simd_int start[2];
+    simd_int steps[2];
+    simd_int bias; // -1 unless it is a top or a left edge, which owns the samples that lie on it.
+};
+
+// Coordinates are from the tile's corner.
+struct raster_group {
+    struct raster_edges edges[3];
+    simd_int first[2], last[2]; // The pixels that each may cover.
+    simd_int triangles;
+    simd_float inverse_area;
+    struct raster_depth_plane depth;
+    struct raster_depth_test depth_test;
+    struct raster_box box; // The pixels that the draw may touch.
+    uint32_t small;        // A bit for each lane.
+    bool counts;
+};
+
+SIMD_INLINE struct raster_depth_plane raster_plane_of_lane(const struct raster_group *group,
+                                                           uint32_t lane) {
+    return (struct raster_depth_plane){
+        simd_splat_float(group->depth.at_origin[lane]),
+        {simd_splat_float(group->depth.slopes[0][lane]),
+         simd_splat_float(group->depth.slopes[1][lane])},
+    };
+}
+
+// What a triangle's samples came to, for counters and visibility results.
+struct raster_tally {
+    uint64_t rejected_lanes, passed_samples;
+};
+
+SIMD_INLINE void raster_tally(struct raster_tally *tally, uint64_t covered, uint64_t passed) {
+    tally->rejected_lanes += raster_count_lanes(covered) - raster_count_lanes(passed);
+    tally->passed_samples += (uint64_t)__builtin_popcountll(passed);
+}
+
+// spans_simd.c: lists the spans that one triangle covers, and returns how many there are.
+CPU_SIMD_DECLARE(uint32_t, raster_list_spans,
+                 (const struct raster_group *group, uint32_t lane, uint32_t sample_count,
+                  struct raster_fragments *spans));
+
+// early_tests_simd.c: tests fragments of the triangle in `lane`, and adds those that pass to the
+// tile's. `fragments` may be the end of the tile's own list.
+CPU_SIMD_DECLARE(void, raster_test_early,
+                 (struct raster_tile * tile, const struct raster_group *group, uint32_t lane,
+                  const struct raster_fragments *fragments, uint32_t count));
+
+// Takes the fragments up to `end` into the tile's list. Without a fragment function, the tests were
+// all that there was to do.
+SIMD_INLINE void raster_keep_fragments(struct raster_tile *tile, const struct raster_group *group,
+                                       const struct raster_fragments *end,
+                                       struct raster_tally tally) {
+    const struct raster_pipeline *pipeline = tile->draw.pipeline;
+    if (pipeline->fragment_shader) {
+        tile->fragment_count = (uint32_t)(end - tile->fragments);
+    }
+    if (group->counts) {
+        tile->worker->counters[PW_COUNTER_EARLY_DEPTH_REJECTED] += tally.rejected_lanes;
+        raster_add_visible_samples(tile->worker->pass, &tile->draw,
+                                   pipeline->tests_late ? 0 : tally.passed_samples);
+    }
+}

@@ -1,0 +1,383 @@
+// Fills the fragment function's input rows, straight from the stored vertices.
+//
+// Nothing is set up for each triangle, because small triangles would never earn it back. A span
+// has one triangle, whose numbers are broadcast; loose quads each load their own. Both do the same
+// arithmetic, so it does not matter which way a quad comes. Each step is a short loop over the
+// whole queue, which keeps its numbers in registers.
+#include "cpu/raster/tile/depth_stencil.h"
+
+// The triangles under one vector of lanes.
+struct triangles {
+    struct raster_shape shape;
+    simd_float inverse_w[3];
+};
+
+// What the inner loops need, in a local variable.
+struct interpolator {
+    const struct raster_queue *queue;
+    const struct raster_pipeline *pipeline;
+    const union raster_cell *cells;
+    union raster_row *rows;
+    int32_t origin[2]; // The tile's, in subpixels.
+    int32_t place[2];  // Where in a pixel the shader runs.
+    uint32_t sample_count;
+    bool has_linear_varyings;
+};
+
+enum step {
+    STEP_PIXELS,
+    STEP_BUILT_INS,
+    STEP_WEIGHTS,
+    STEP_CENTROID_WEIGHTS,
+};
+
+SIMD_INLINE void load_one(const struct interpolator *in, const struct raster_triangle *triangle,
+                          struct triangles *out) {
+    const union raster_cell *first = raster_cell_at(in->cells, triangle->corners[0]);
+    SIMD_UNROLL
+    for (int corner = 0; corner < 3; corner++) {
+        const union raster_cell *vertex = raster_cell_at(in->cells, triangle->corners[corner]);
+        out->shape.z[corner] = simd_splat_float(vertex->z);
+        out->inverse_w[corner] = simd_splat_float(vertex->inverse_w);
+        SIMD_UNROLL
+        for (int axis = 0; axis < 2; axis++) {
+            if (corner > 0) {
+                out->shape.sides[corner - 1][axis] =
+                    simd_to_float(simd_splat(vertex->integers[axis]) - first->integers[axis]);
+            }
+        }
+    }
+    out->shape.origin[0] = simd_splat(first->x);
+    out->shape.origin[1] = simd_splat(first->y);
+    out->shape.inverse_area = simd_splat_float(triangle->inverse_area);
+}
+
+// The cell at `cells` past one corner, for each of a vector's triangles.
+SIMD_INLINE simd_int load_cells(const union raster_cell *cells,
+                                const struct raster_triangle *triangles, int corner) {
+    return simd_load_quads(cells, (const uint32_t *)triangles + corner,
+                           sizeof *triangles / sizeof(uint32_t));
+}
+
+SIMD_INLINE void load_each(const struct interpolator *in, const struct raster_triangle *triangles,
+                           struct triangles *out) {
+    simd_int first = load_cells(in->cells, triangles, 0);
+    SIMD_UNROLL
+    for (int corner = 0; corner < 3; corner++) {
+        simd_int cell = corner == 0 ? first : load_cells(in->cells, triangles, corner);
+        out->shape.z[corner] = (simd_float)simd_spread(cell, 2);
+        out->inverse_w[corner] = (simd_float)simd_spread(cell, 3);
+        simd_int side = (simd_int)simd_to_float((simd_int)((simd_uint)cell - (simd_uint)first));
+        if (corner > 0) {
+            out->shape.sides[corner - 1][0] = (simd_float)simd_spread(side, 0);
+            out->shape.sides[corner - 1][1] = (simd_float)simd_spread(side, 1);
+        }
+    }
+    out->shape.origin[0] = simd_spread(first, 0);
+    out->shape.origin[1] = simd_spread(first, 1);
+    out->shape.inverse_area = (simd_float)simd_spread(simd_load(triangles), 3);
+}
+
+// The weights of the second and third corners on the screen, at a distance from the first.
+SIMD_INLINE void linear_weights(const struct raster_shape *shape, simd_float x, simd_float y,
+                                simd_float weights[2]) {
+    weights[0] =
+        simd_multiply_add(x, shape->sides[1][1], -(y * shape->sides[1][0])) * shape->inverse_area;
+    weights[1] =
+        simd_multiply_add(y, shape->sides[0][0], -(x * shape->sides[0][1])) * shape->inverse_area;
+}
+
+// Where all three corners have one w, the weights stay as they are. That spares full-screen passes
+// and sprites the division, and its rounding.
+SIMD_INLINE void correct_weights(const simd_float inverse_w[3], const simd_float linear[2],
+                                 simd_float weights[2], bool is_one_triangle) {
+    simd_int differs = ((simd_int)inverse_w[0] ^ (simd_int)inverse_w[1]) |
+                       ((simd_int)inverse_w[0] ^ (simd_int)inverse_w[2]);
+    weights[0] = linear[0];
+    weights[1] = linear[1];
+    if (is_one_triangle ? differs[0] == 0 : !simd_any(-differs)) {
+        return;
+    }
+    simd_float second = linear[0] * inverse_w[1];
+    simd_float third = linear[1] * inverse_w[2];
+    simd_float scale =
+        1 / simd_multiply_add(1 - linear[0] - linear[1], inverse_w[0], second + third);
+    weights[0] = is_one_triangle ? second * scale
+                                 : simd_select_float(differs != 0, second * scale, linear[0]);
+    weights[1] =
+        is_one_triangle ? third * scale : simd_select_float(differs != 0, third * scale, linear[1]);
+}
+
+SIMD_INLINE simd_float mix(simd_float first, simd_float to_second, simd_float to_third,
+                           const simd_float weights[2]) {
+    return simd_multiply_add(to_third, weights[1], simd_multiply_add(to_second, weights[0], first));
+}
+
+// `pixel` is the top left of each lane's pixel, measured from its triangle's first corner.
+SIMD_INLINE void fill_built_ins(const struct interpolator *in, const struct triangles *triangles,
+                                const simd_float pixel[2], uint32_t lane) {
+    const struct raster_shape *shape = &triangles->shape;
+    const struct raster_viewport *viewport = &in->queue->draw.viewport;
+    uint32_t needs = in->pipeline->needs;
+    union raster_row *position = &in->rows[FRAGMENT_ROW_POSITION];
+    const simd_float at[2] = {pixel[0] + (float)in->place[0], pixel[1] + (float)in->place[1]};
+
+    if (needs & (NEED_Z | NEED_SAMPLE_DEPTHS)) {
+        struct raster_depth_plane plane = raster_depth_plane(&in->queue->draw, shape);
+        simd_store_float(&position[2].floats[lane],
+                         simd_clamp_float(raster_depth_at(&plane, at[0], at[1]),
+                                          viewport->depth_low, viewport->depth_high));
+        for (uint32_t sample = 0; (needs & NEED_SAMPLE_DEPTHS) && sample < in->sample_count;
+             sample++) {
+            const int32_t *place = raster_sample_places(in->sample_count)[sample];
+            simd_store_float(
+                &in->rows[FRAGMENT_ROW_SAMPLE_DEPTH + sample].floats[lane],
+                raster_depth_at(&plane, pixel[0] + (float)place[0], pixel[1] + (float)place[1]));
+        }
+    }
+    if (needs & NEED_W) {
+        const simd_float *inverse_w = triangles->inverse_w;
+        simd_float weights[2];
+        linear_weights(shape, at[0], at[1], weights);
+        simd_store_float(&position[3].floats[lane], mix(inverse_w[0], inverse_w[1] - inverse_w[0],
+                                                        inverse_w[2] - inverse_w[0], weights));
+    }
+    if (needs & NEED_FACING) {
+        simd_int is_counter_clockwise = (simd_int)shape->inverse_area >> 31;
+        simd_store(&in->rows[FRAGMENT_ROW_FRONT_FACING].integers[lane],
+                   in->queue->draw.front_is_clockwise ? ~is_counter_clockwise
+                                                      : is_counter_clockwise);
+    }
+}
+
+SIMD_INLINE void store_weights(const struct interpolator *in, uint32_t set,
+                               const simd_float weights[2], uint32_t lane) {
+    union raster_row *rows = &in->rows[FRAGMENT_ROW_WEIGHTS + 2 * set];
+    simd_store_float(&rows[0].floats[lane], weights[0]);
+    simd_store_float(&rows[1].floats[lane], weights[1]);
+}
+
+// One step for one vector. `pixel` is the top left of each lane's pixel, from the triangle's first
+// corner, or for STEP_PIXELS from the target's. `sets` is the first of two sets of weights.
+SIMD_INLINE void take_step(const struct interpolator *in, enum step step, uint32_t sets,
+                           const struct triangles *triangles, const simd_float pixel[2],
+                           uint32_t lane, bool is_one_triangle) {
+    if (step == STEP_BUILT_INS) {
+        fill_built_ins(in, triangles, pixel, lane);
+        return;
+    }
+    simd_float at[2];
+    SIMD_UNROLL
+    for (int axis = 0; axis < 2; axis++) {
+        const float *centroid = &in->rows[FRAGMENT_ROW_CENTROID + axis].floats[lane];
+        at[axis] = pixel[axis] + (step == STEP_CENTROID_WEIGHTS
+                                      ? simd_load_float(centroid) * (float)RASTER_PIXEL
+                                      : simd_splat_float((float)in->place[axis]));
+        if (step == STEP_PIXELS) {
+            simd_store_float(&in->rows[FRAGMENT_ROW_POSITION + axis].floats[lane],
+                             at[axis] * (1.0F / RASTER_PIXEL));
+        }
+    }
+    if (step == STEP_PIXELS) {
+        return;
+    }
+    simd_float linear[2];
+    simd_float corrected[2];
+    linear_weights(&triangles->shape, at[0], at[1], linear);
+    correct_weights(triangles->inverse_w, linear, corrected, is_one_triangle);
+    store_weights(in, sets + IR_INTERPOLATE_PERSPECTIVE, corrected, lane);
+    if (__builtin_expect(in->has_linear_varyings, false)) {
+        store_weights(in, sets + IR_INTERPOLATE_LINEAR, linear, lane);
+    }
+}
+
+SIMD_INLINE void step_spans(const struct interpolator *in, enum step step, uint32_t sets) {
+    const struct raster_fragments *span = in->queue->spans;
+    const struct raster_fragments *end = span + in->queue->span_count;
+    for (uint32_t lane = 0; span < end;) {
+        uint32_t triangle = span->triangle;
+        struct triangles triangles = {0};
+        if (step != STEP_PIXELS) {
+            load_one(in, raster_triangle_at(in->queue->store, triangle), &triangles);
+        }
+        simd_float x = simd_to_float(LANE_COLUMNS(0) * RASTER_PIXEL + in->origin[0] -
+                                     triangles.shape.origin[0]);
+        simd_float y =
+            simd_to_float(LANE_ROWS * RASTER_PIXEL + in->origin[1] - triangles.shape.origin[1]);
+        do {
+            size_t quad = span->quad;
+            SIMD_UNROLL
+            for (size_t part = 0; part < SPAN_QUADS; part += SIMD_QUADS, lane += SIMD_WIDTH) {
+                const simd_float pixel[2] = {x + raster_quad_places[quad % QUADS_ACROSS + part],
+                                             y + raster_quad_places[quad / QUADS_ACROSS]};
+                take_step(in, step, sets, &triangles, pixel, lane, true);
+            }
+            span++;
+        } while (span < end && span->triangle == triangle);
+    }
+}
+
+SIMD_INLINE void step_quads(const struct interpolator *in, enum step step, uint32_t sets) {
+    const struct raster_queue *queue = in->queue;
+    simd_int first_x = (SIMD_LANE_NUMBERS & 1) * RASTER_PIXEL + in->origin[0];
+    simd_int first_y = LANE_ROWS * RASTER_PIXEL + in->origin[1];
+    uint32_t lane = queue->span_count * SPAN_LANES;
+    for (size_t i = 0, count = queue->quad_count; i < count; i += SIMD_QUADS, lane += SIMD_WIDTH) {
+        struct triangles triangles = {0};
+        if (step != STEP_PIXELS) {
+            load_each(in, &queue->quad_triangles[i], &triangles);
+        }
+        simd_uint quad = (simd_uint)simd_spread(
+            simd_load(&queue->quads[i]), offsetof(struct raster_fragments, quad) / sizeof(int32_t));
+        simd_int x = first_x + (simd_int)(quad % QUADS_ACROSS * 2 * RASTER_PIXEL);
+        simd_int y = first_y + (simd_int)(quad / QUADS_ACROSS % QUADS_ACROSS * 2 * RASTER_PIXEL);
+        const simd_float pixel[2] = {simd_to_float(x - triangles.shape.origin[0]),
+                                     simd_to_float(y - triangles.shape.origin[1])};
+        take_step(in, step, sets, &triangles, pixel, lane, false);
+    }
+}
+
+SIMD_INLINE void step_all(struct interpolator in, enum step step, uint32_t sets) {
+    step_spans(&in, step, sets);
+    step_quads(&in, step, sets);
+}
+
+static void fill_weights(const struct interpolator *in) {
+    for (uint32_t location = IR_AT_CENTER; location <= IR_AT_SAMPLE; location++) {
+        if (!(in->pipeline->weight_sets >> 2 * location & 3)) {
+            continue;
+        }
+        struct interpolator there = *in;
+        if (location == IR_AT_CENTER) {
+            there.place[0] = there.place[1] = RASTER_PIXEL / 2;
+        }
+        there.has_linear_varyings =
+            in->pipeline->weight_sets >> (2 * location + IR_INTERPOLATE_LINEAR) & 1;
+        if (location == IR_AT_CENTROID) {
+            step_all(there, STEP_CENTROID_WEIGHTS, 2 * location);
+        } else {
+            step_all(there, STEP_WEIGHTS, 2 * location);
+        }
+    }
+}
+
+// ---- Varyings
+
+// The first few varyings of a cell, interpolated alike.
+struct varying_run {
+    const union raster_cell *cells;  // Moved on to that cell.
+    const union raster_row *weights; // NULL if they are flat.
+    union raster_row *rows;          // Of the cell's first.
+    uint32_t end;                    // Within the cell.
+};
+
+SIMD_INLINE void fill_vector(const struct varying_run *run, simd_float values[3][4], size_t lane) {
+    simd_float weights[2] = {0};
+    if (run->weights) {
+        weights[0] = simd_load_float(&run->weights[0].floats[lane]);
+        weights[1] = simd_load_float(&run->weights[1].floats[lane]);
+    }
+    SIMD_UNROLL
+    for (uint32_t i = 0; i < 4; i++) {
+        if (i < run->end) {
+            simd_store_float(&run->rows[i].floats[lane],
+                             run->weights ? mix(values[0][i], values[1][i], values[2][i], weights)
+                                          : values[0][i]);
+        }
+    }
+}
+
+// Spreads the first corner's values, and the differences to the other two.
+SIMD_INLINE void spread_values(const simd_int cells[3], simd_float values[3][4]) {
+    SIMD_UNROLL
+    for (int corner = 0; corner < 3; corner++) {
+        simd_int cell =
+            corner == 0 ? cells[0] : (simd_int)((simd_float)cells[corner] - (simd_float)cells[0]);
+        SIMD_UNROLL
+        for (int i = 0; i < 4; i++) {
+            values[corner][i] = (simd_float)simd_spread(cell, i);
+        }
+    }
+}
+
+SIMD_INLINE void fill_run(const struct raster_queue *queue, struct varying_run run) {
+    simd_int cells[3];
+    simd_float values[3][4];
+    size_t lane = 0;
+    for (const struct raster_fragments *span = queue->spans, *end = span + queue->span_count;
+         span < end;) {
+        uint32_t triangle = span->triangle;
+        const uint32_t *corners = raster_triangle_at(queue->store, triangle)->corners;
+        SIMD_UNROLL
+        for (int corner = 0; corner < 3; corner++) {
+            cells[corner] = simd_repeat_quad(raster_cell_at(run.cells, corners[corner]));
+        }
+        spread_values(cells, values);
+        do {
+            SIMD_UNROLL
+            for (int part = 0; part < SPAN_QUADS; part += SIMD_QUADS, lane += SIMD_WIDTH) {
+                fill_vector(&run, values, lane);
+            }
+            span++;
+        } while (span < end && span->triangle == triangle);
+    }
+    for (size_t i = 0, count = queue->quad_count; i < count; i += SIMD_QUADS, lane += SIMD_WIDTH) {
+        SIMD_UNROLL
+        for (int corner = 0; corner < 3; corner++) {
+            cells[corner] = load_cells(run.cells, &queue->quad_triangles[i], corner);
+        }
+        spread_values(cells, values);
+        fill_vector(&run, values, lane);
+    }
+}
+
+// A run starts at the beginning of its cell, and so overwrites the rows of the varyings before it
+// there. Going backwards puts those right.
+static void fill_varyings(const struct interpolator *in) {
+    const struct raster_varying *varyings = in->pipeline->varyings.items;
+    for (uint32_t end = in->pipeline->varyings.count; end > 0;) {
+        uint32_t cell = (end - 1) / 4;
+        const struct raster_varying *last = &varyings[end - 1];
+        struct varying_run run = {in->cells + 1 + cell, NULL,
+                                  &in->rows[FRAGMENT_ROW_VARYING + 4 * cell], end - 4 * cell};
+        // Each call becomes a loop of its own, with no test of `weights` in it.
+        if (last->interpolation == IR_INTERPOLATE_FLAT) {
+            fill_run(in->queue, run);
+        } else {
+            run.weights = &in->rows[FRAGMENT_ROW_WEIGHTS + 2 * raster_weight_set(last)];
+            fill_run(in->queue, run);
+        }
+        do {
+            end--;
+        } while (end % 4 != 0 && varyings[end - 1].interpolation == last->interpolation &&
+                 varyings[end - 1].location == last->location);
+    }
+}
+
+void CPU_SIMD_NAME(raster_interpolate)(struct raster_tile *tile) {
+    const struct raster_queue *queue = &tile->queue;
+    struct interpolator in = {
+        .queue = queue,
+        .pipeline = queue->draw.pipeline,
+        .cells = queue->store->cells.items,
+        .rows = tile->worker->rows,
+        .origin = {(int32_t)tile->origin[0] * RASTER_PIXEL,
+                   (int32_t)tile->origin[1] * RASTER_PIXEL},
+        .sample_count = tile->worker->pass->sample_count,
+    };
+    const int32_t *place =
+        raster_sample_places(in.pipeline->runs_per_sample ? in.sample_count : 1)[queue->sample];
+    in.place[0] = place[0];
+    in.place[1] = place[1];
+    if (in.pipeline->needs & (NEED_COVERAGE | NEED_CENTROID)) {
+        raster_fill_coverage_rows(tile);
+    }
+    if (in.pipeline->needs & NEED_XY) {
+        step_all(in, STEP_PIXELS, 0);
+    }
+    if (in.pipeline->needs & (NEED_Z | NEED_W | NEED_FACING | NEED_SAMPLE_DEPTHS)) {
+        step_all(in, STEP_BUILT_INS, 0);
+    }
+    fill_weights(&in);
+    fill_varyings(&in);
+}

@@ -1,0 +1,189 @@
+// The `compute` step: one dispatch.
+#include "job/library.h"
+#include "job/steps/bindings.h"
+#include "job/steps/steps.h"
+#include <inttypes.h>
+#include <string.h>
+
+struct dispatch {
+    const struct job_node *function, *constants, *used_resources, *used_heaps;
+    const struct job_node *tables[JOB_BINDING_TYPE_COUNT];
+    const char *label, *updated_fence_name, *awaited_fence_name;
+    pw_compute_pipeline_descriptor descriptor;
+    pw_size grid, threads_per_threadgroup;
+    pw_buffer *indirect_buffer;
+    uint64_t indirect_buffer_offset;
+    bool promises_full_simdgroups;
+
+    bool counts_threadgroups;
+    pw_compute_pipeline *pipeline;
+    struct job_bindings bindings;
+    struct job_uses uses;
+    pw_fence *updated_fence, *awaited_fence;
+};
+
+#define AT(member) offsetof(struct dispatch, member)
+static const struct job_key compute_keys[] = {
+    {"function", JOB_KEY_NODE, AT(function)},
+    {"constants", JOB_KEY_COLLECTION, AT(constants)},
+    {"buffers", JOB_KEY_COLLECTION, AT(tables[PW_BINDING_TYPE_BUFFER]),
+     .keys = job_buffer_argument_keys},
+    {"textures", JOB_KEY_COLLECTION, AT(tables[PW_BINDING_TYPE_TEXTURE])},
+    {"samplers", JOB_KEY_COLLECTION, AT(tables[PW_BINDING_TYPE_SAMPLER]), .keys = job_sampler_keys},
+    {"threadgroupMemoryLength", JOB_KEY_COLLECTION, AT(tables[PW_BINDING_TYPE_THREADGROUP_MEMORY])},
+    {"threads", JOB_KEY_SIZE, AT(grid)},
+    {"threadgroups", JOB_KEY_SIZE, AT(grid)},
+    {"threadsPerThreadgroup", JOB_KEY_SIZE, AT(threads_per_threadgroup)},
+    {"indirectBuffer", JOB_KEY_BUFFER, AT(indirect_buffer)},
+    {"indirectBufferOffset", JOB_KEY_BYTES, AT(indirect_buffer_offset)},
+    {"maxTotalThreadsPerThreadgroup", JOB_KEY_UINT,
+     AT(descriptor.max_total_threads_per_threadgroup)},
+    {"threadGroupSizeIsMultipleOfThreadExecutionWidth", JOB_KEY_BOOL, AT(promises_full_simdgroups)},
+    {"stageInputDescriptor", JOB_KEY_STRUCT, AT(descriptor.stage_input_descriptor),
+     .keys = job_vertex_descriptor_keys},
+    {"useResources", JOB_KEY_NODE, AT(used_resources)},
+    {"useHeaps", JOB_KEY_NODE, AT(used_heaps)},
+    {"updateFence", JOB_KEY_STRING, AT(updated_fence_name)},
+    {"waitForFence", JOB_KEY_STRING, AT(awaited_fence_name)},
+    {"label", JOB_KEY_STRING, AT(label)},
+    {0},
+};
+
+static pw_compute_pipeline *find_pipeline(struct job *job, struct dispatch *dispatch,
+                                          pw_function *function) {
+    pw_compute_pipeline_descriptor *descriptor = &dispatch->descriptor;
+    descriptor->compute_function = function;
+    void **pipeline = job_shared_object(job, "compute pipeline", descriptor, sizeof *descriptor);
+    if (!*pipeline) {
+        descriptor->label = dispatch->function->text;
+        *pipeline = job_keep(job, dispatch->function,
+                             pw_compute_pipeline_create(job->device, descriptor, &job->api_error));
+    }
+    return *pipeline;
+}
+
+// Without `threadsPerThreadgroup`, a group is a row or a square that any pipeline can run.
+static pw_size default_threadgroup(const struct dispatch *dispatch) {
+    uint32_t threads = MINIMUM(pw_compute_pipeline_max_threads(dispatch->pipeline), 64);
+    uint32_t width = dispatch->grid.height > 1 ? MINIMUM(threads, 8) : threads;
+    return (pw_size){width, threads / width, 1};
+}
+
+static void check_full_simdgroups(struct job *job, const struct job_node *node,
+                                  const struct dispatch *dispatch) {
+    pw_size group = dispatch->threads_per_threadgroup;
+    uint32_t width = pw_compute_pipeline_thread_execution_width(dispatch->pipeline);
+    if (group.width * group.height * group.depth % width != 0) {
+        job_fail(job, job_find(node, "threadGroupSizeIsMultipleOfThreadExecutionWidth"),
+                 "a threadgroup of %ux%ux%u threads is no multiple of the execution width, %u",
+                 group.width, group.height, group.depth, width);
+    }
+}
+
+// Metal's own validation stops here. Without it, several threads silently get one position.
+static void check_position(struct job *job, const struct dispatch *dispatch,
+                           const pw_stage_variable *position) {
+    pw_size grid = dispatch->grid;
+    pw_size group =
+        dispatch->counts_threadgroups ? dispatch->threads_per_threadgroup : (pw_size){1, 1, 1};
+    const uint64_t threads[] = {(uint64_t)grid.width * group.width,
+                                (uint64_t)grid.height * group.height,
+                                (uint64_t)grid.depth * group.depth};
+    const pw_type *type = position->type;
+    uint64_t axes = type->kind == PW_TYPE_KIND_VECTOR ? type->length : 1;
+    for (uint32_t axis = 0; axis < 3; axis++) {
+        if (threads[axis] > (axis < axes ? job_scalar_maximum(type->scalar) + 1 : 1)) {
+            job_say(job, PW_JOB_MESSAGE_WARNING, dispatch->function,
+                    "the grid has %" PRIu64
+                    " threads along %c, which '%s' cannot tell apart as a %s",
+                    threads[axis], 'x' + axis, position->name, type->name);
+            return;
+        }
+    }
+}
+
+static void check_positions(struct job *job, const struct dispatch *dispatch,
+                            const pw_function_reflection *kernel) {
+    for (uint32_t i = 0; i < kernel->input_count; i++) {
+        if (strcmp(kernel->inputs[i]->attribute, "thread_position_in_grid") == 0) {
+            check_position(job, dispatch, kernel->inputs[i]);
+        }
+    }
+}
+
+static void *load(struct job *job, const struct job_node *node) {
+    struct dispatch *dispatch = ARENA_NEW(job->arena, struct dispatch);
+    job_read_keys(job, node, compute_keys, dispatch);
+    job_choose_key(job, node, JOB_WORDS("threads", "threadgroups", "indirectBuffer"), true);
+    dispatch->counts_threadgroups = !job_find(node, "threads");
+    if (dispatch->counts_threadgroups) {
+        job_require(job, node, "threadsPerThreadgroup");
+    }
+    pw_function *function =
+        job_find_function(job, job_require(job, node, "function"), dispatch->constants);
+    dispatch->pipeline = find_pipeline(job, dispatch, function);
+    if (!job_find(node, "threadsPerThreadgroup")) {
+        dispatch->threads_per_threadgroup = default_threadgroup(dispatch);
+    }
+    if (dispatch->promises_full_simdgroups) {
+        check_full_simdgroups(job, node, dispatch);
+    }
+    check_positions(job, dispatch, pw_function_get_reflection(function));
+    dispatch->bindings = job_read_bindings(
+        job, function, dispatch->tables,
+        job_attribute_buffers(&dispatch->descriptor.stage_input_descriptor), &dispatch->uses);
+    job_read_uses(job, dispatch->used_resources, dispatch->used_heaps, &dispatch->uses);
+    dispatch->updated_fence = job_find_fence(job, dispatch->updated_fence_name);
+    dispatch->awaited_fence = job_find_fence(job, dispatch->awaited_fence_name);
+    return dispatch;
+}
+
+static void bind(pw_compute_encoder *encoder, const struct job_binding *binding) {
+    const struct job_bytes *data = &binding->inline_data;
+    if (binding->type == PW_BINDING_TYPE_TEXTURE) {
+        pw_compute_encoder_set_texture(encoder, binding->handle, binding->index);
+    } else if (binding->type == PW_BINDING_TYPE_SAMPLER) {
+        pw_compute_encoder_set_sampler(encoder, binding->handle, binding->index);
+    } else if (binding->type == PW_BINDING_TYPE_THREADGROUP_MEMORY) {
+        pw_compute_encoder_set_threadgroup_memory_length(encoder, data->length, binding->index);
+    } else if (binding->handle) {
+        pw_compute_encoder_set_buffer(encoder, binding->handle, binding->offset, binding->index);
+    } else {
+        pw_compute_encoder_set_bytes(encoder, data->bytes, data->length, binding->index);
+    }
+}
+
+static void encode(struct job *job, const void *plan, pw_command_buffer *commands) {
+    (void)job;
+    const struct dispatch *dispatch = plan;
+    pw_compute_encoder *encoder = pw_compute_encoder_begin(commands, dispatch->label);
+    if (dispatch->awaited_fence) {
+        pw_compute_encoder_wait_for_fence(encoder, dispatch->awaited_fence);
+    }
+    pw_compute_encoder_set_pipeline(encoder, dispatch->pipeline);
+    ARRAY_FOR_EACH(binding, &dispatch->bindings) {
+        bind(encoder, binding);
+    }
+    ARRAY_FOR_EACH(use, &dispatch->uses) {
+        if (use->resource->kind == JOB_HEAP) {
+            pw_compute_encoder_use_heap(encoder, use->resource->handle);
+        } else {
+            pw_compute_encoder_use_resource(encoder, use->resource->handle, use->usage);
+        }
+    }
+    pw_size group = dispatch->threads_per_threadgroup;
+    if (dispatch->indirect_buffer) {
+        pw_compute_encoder_dispatch_indirect(encoder, dispatch->indirect_buffer,
+                                             dispatch->indirect_buffer_offset, group);
+    } else if (dispatch->counts_threadgroups) {
+        pw_compute_encoder_dispatch_threadgroups(encoder, dispatch->grid, group);
+    } else {
+        pw_compute_encoder_dispatch_threads(encoder, dispatch->grid, group);
+    }
+    if (dispatch->updated_fence) {
+        pw_compute_encoder_update_fence(encoder, dispatch->updated_fence);
+    }
+    pw_compute_encoder_end_encoding(encoder);
+}
+
+const struct job_step_type job_compute_step = {"compute", compute_keys, load, encode};

@@ -1,0 +1,350 @@
+// Reads one draw of a `render` step: its pipeline, its settings, its bindings and its counts.
+#include "job/steps/draw.h"
+
+#include "job/library.h"
+#include <string.h>
+
+#define AT(member) offsetof(pw_vertex_attribute, member)
+static const struct job_key attribute_keys[] = {
+    {"format", JOB_KEY_ENUM, AT(format), PW_ENUM_VERTEX_FORMAT},
+    {"offset", JOB_KEY_UINT, AT(offset)},
+    {"bufferIndex", JOB_KEY_UINT, AT(buffer_index)},
+    {0},
+};
+#undef AT
+
+#define AT(member) offsetof(pw_vertex_buffer_layout, member)
+static const struct job_key layout_keys[] = {
+    {"stride", JOB_KEY_UINT, AT(stride)},
+    {"stepFunction", JOB_KEY_ENUM, AT(step_function), PW_ENUM_VERTEX_STEP_FUNCTION},
+    {"stepRate", JOB_KEY_UINT, AT(step_rate)},
+    {0},
+};
+#undef AT
+
+const struct job_key job_vertex_descriptor_keys[] = {
+    {"attributes", JOB_KEY_INDEXED, offsetof(pw_vertex_descriptor, attributes),
+     .keys = attribute_keys, PW_MAX_VERTEX_ATTRIBUTES, sizeof(pw_vertex_attribute)},
+    {"layouts", JOB_KEY_INDEXED, offsetof(pw_vertex_descriptor, layouts), .keys = layout_keys,
+     PW_MAX_BUFFERS, sizeof(pw_vertex_buffer_layout)},
+    {0},
+};
+
+#define AT(member) offsetof(pw_pipeline_color_attachment, member)
+static const struct job_key blending_keys[] = {
+    {"pixelFormat", JOB_KEY_ENUM, AT(pixel_format), PW_ENUM_PIXEL_FORMAT},
+    {"writeMask", JOB_KEY_FLAGS, AT(write_mask), PW_ENUM_COLOR_WRITE_MASK},
+    {"isBlendingEnabled", JOB_KEY_BOOL, AT(is_blending_enabled)},
+    {"sourceRGBBlendFactor", JOB_KEY_ENUM, AT(source_rgb_blend_factor), PW_ENUM_BLEND_FACTOR},
+    {"destinationRGBBlendFactor", JOB_KEY_ENUM, AT(destination_rgb_blend_factor),
+     PW_ENUM_BLEND_FACTOR},
+    {"sourceAlphaBlendFactor", JOB_KEY_ENUM, AT(source_alpha_blend_factor), PW_ENUM_BLEND_FACTOR},
+    {"destinationAlphaBlendFactor", JOB_KEY_ENUM, AT(destination_alpha_blend_factor),
+     PW_ENUM_BLEND_FACTOR},
+    {"rgbBlendOperation", JOB_KEY_ENUM, AT(rgb_blend_operation), PW_ENUM_BLEND_OPERATION},
+    {"alphaBlendOperation", JOB_KEY_ENUM, AT(alpha_blend_operation), PW_ENUM_BLEND_OPERATION},
+    {0},
+};
+#undef AT
+
+#define AT(member) offsetof(pw_stencil_descriptor, member)
+static const struct job_key stencil_keys[] = {
+    {"stencilCompareFunction", JOB_KEY_ENUM, AT(stencil_compare_function),
+     PW_ENUM_COMPARE_FUNCTION},
+    {"stencilFailureOperation", JOB_KEY_ENUM, AT(stencil_failure_operation),
+     PW_ENUM_STENCIL_OPERATION},
+    {"depthFailureOperation", JOB_KEY_ENUM, AT(depth_failure_operation), PW_ENUM_STENCIL_OPERATION},
+    {"depthStencilPassOperation", JOB_KEY_ENUM, AT(depth_stencil_pass_operation),
+     PW_ENUM_STENCIL_OPERATION},
+    {"readMask", JOB_KEY_STENCIL_MASK, AT(read_mask)},
+    {"writeMask", JOB_KEY_STENCIL_MASK, AT(write_mask)},
+    {0},
+};
+#undef AT
+
+#define AT(member) offsetof(pw_depth_stencil_descriptor, member)
+static const struct job_key depth_stencil_keys[] = {
+    {"depthCompareFunction", JOB_KEY_ENUM, AT(depth_compare_function), PW_ENUM_COMPARE_FUNCTION},
+    {"isDepthWriteEnabled", JOB_KEY_BOOL, AT(is_depth_write_enabled)},
+    {"frontFaceStencil", JOB_KEY_STRUCT, AT(front_face_stencil), .keys = stencil_keys},
+    {"backFaceStencil", JOB_KEY_STRUCT, AT(back_face_stencil), .keys = stencil_keys},
+    {"label", JOB_KEY_STRING, AT(label)},
+    {0},
+};
+#undef AT
+
+static const struct job_key depth_bias_keys[] = {
+    {"depthBias", JOB_KEY_FLOAT, offsetof(struct job_depth_bias, bias)},
+    {"bias", JOB_KEY_FLOAT, offsetof(struct job_depth_bias, bias)},
+    {"slopeScale", JOB_KEY_FLOAT, offsetof(struct job_depth_bias, slope_scale)},
+    {"clamp", JOB_KEY_FLOAT, offsetof(struct job_depth_bias, clamp)},
+    {0},
+};
+
+static const struct job_key stencil_reference_keys[] = {
+    {"front", JOB_KEY_UINT, 0},
+    {"back", JOB_KEY_UINT, sizeof(uint32_t)},
+    {0},
+};
+
+struct description {
+    pw_render_pipeline_descriptor pipeline;
+    struct job_draw_settings settings;
+    pw_draw call;
+    const struct job_node *functions[JOB_STAGE_COUNT];
+    const struct job_node *tables[JOB_STAGE_COUNT][JOB_BINDING_TYPE_COUNT];
+    const struct job_node *constants, *depth_stencil, *stencil_reference, *depth_bias;
+    const struct job_node *viewport, *viewports, *scissor_rect, *scissor_rects;
+    const struct job_node *index_buffer, *mesh, *used_resources, *used_heaps;
+};
+
+#define AT(member) offsetof(struct description, member)
+#define TABLE(stage, type) JOB_KEY_COLLECTION, AT(tables[JOB_STAGE_##stage][PW_BINDING_TYPE_##type])
+const struct job_key job_draw_keys[] = {
+    {"vertexFunction", JOB_KEY_NODE, AT(functions[JOB_STAGE_VERTEX])},
+    {"fragmentFunction", JOB_KEY_NODE, AT(functions[JOB_STAGE_FRAGMENT])},
+    {"constants", JOB_KEY_COLLECTION, AT(constants)},
+    {"vertexDescriptor", JOB_KEY_STRUCT, AT(pipeline.vertex_descriptor),
+     .keys = job_vertex_descriptor_keys},
+    {"colorAttachments", JOB_KEY_INDEXED, AT(pipeline.color_attachments), .keys = blending_keys,
+     PW_MAX_COLOR_ATTACHMENTS, sizeof(pw_pipeline_color_attachment)},
+    {"depthAttachmentPixelFormat", JOB_KEY_ENUM, AT(pipeline.depth_attachment_pixel_format),
+     PW_ENUM_PIXEL_FORMAT},
+    {"stencilAttachmentPixelFormat", JOB_KEY_ENUM, AT(pipeline.stencil_attachment_pixel_format),
+     PW_ENUM_PIXEL_FORMAT},
+    {"rasterSampleCount", JOB_KEY_POSITIVE, AT(pipeline.raster_sample_count)},
+    {"sampleCount", JOB_KEY_POSITIVE, AT(pipeline.raster_sample_count)},
+    {"inputPrimitiveTopology", JOB_KEY_ENUM, AT(pipeline.input_primitive_topology),
+     PW_ENUM_PRIMITIVE_TOPOLOGY},
+    {"isAlphaToCoverageEnabled", JOB_KEY_BOOL, AT(pipeline.is_alpha_to_coverage_enabled)},
+    {"isAlphaToOneEnabled", JOB_KEY_BOOL, AT(pipeline.is_alpha_to_one_enabled)},
+    {"isRasterizationEnabled", JOB_KEY_NOT, AT(pipeline.is_rasterization_disabled)},
+    {"label", JOB_KEY_STRING, AT(pipeline.label)},
+
+    {"depthStencil", JOB_KEY_NODE, AT(depth_stencil), .keys = depth_stencil_keys},
+    {"stencilReferenceValue", JOB_KEY_NODE, AT(stencil_reference), .keys = stencil_reference_keys},
+    {"cullMode", JOB_KEY_ENUM, AT(settings.cull_mode), PW_ENUM_CULL_MODE},
+    {"frontFacing", JOB_KEY_ENUM, AT(settings.front_facing), PW_ENUM_WINDING},
+    {"triangleFillMode", JOB_KEY_ENUM, AT(settings.fill_mode), PW_ENUM_TRIANGLE_FILL_MODE},
+    {"depthClipMode", JOB_KEY_ENUM, AT(settings.depth_clip_mode), PW_ENUM_DEPTH_CLIP_MODE},
+    {"viewport", JOB_KEY_LIST, AT(viewport)},
+    {"viewports", JOB_KEY_LIST, AT(viewports)},
+    {"scissorRect", JOB_KEY_LIST, AT(scissor_rect)},
+    {"scissorRects", JOB_KEY_LIST, AT(scissor_rects)},
+    {"blendColor", JOB_KEY_DOUBLES, AT(settings.blend_color), .count = 4},
+    {"depthBias", JOB_KEY_NODE, AT(depth_bias), .keys = depth_bias_keys},
+    {"visibilityResultMode", JOB_KEY_ENUM, AT(settings.visibility_mode),
+     PW_ENUM_VISIBILITY_RESULT_MODE},
+    {"visibilityResultOffset", JOB_KEY_BYTES, AT(settings.visibility_offset)},
+
+    {"vertexBuffers", TABLE(VERTEX, BUFFER), .keys = job_buffer_argument_keys},
+    {"vertexTextures", TABLE(VERTEX, TEXTURE)},
+    {"vertexSamplers", TABLE(VERTEX, SAMPLER), .keys = job_sampler_keys},
+    {"fragmentBuffers", TABLE(FRAGMENT, BUFFER), .keys = job_buffer_argument_keys},
+    {"fragmentTextures", TABLE(FRAGMENT, TEXTURE)},
+    {"fragmentSamplers", TABLE(FRAGMENT, SAMPLER), .keys = job_sampler_keys},
+    {"useResources", JOB_KEY_NODE, AT(used_resources)},
+    {"useHeaps", JOB_KEY_NODE, AT(used_heaps)},
+
+    {"primitiveType", JOB_KEY_ENUM, AT(call.primitive_type), PW_ENUM_PRIMITIVE_TYPE},
+    {"vertexStart", JOB_KEY_UINT, AT(call.vertex_start)},
+    {"vertexCount", JOB_KEY_UINT, AT(call.vertex_count)},
+    {"indexBuffer", JOB_KEY_NODE, AT(index_buffer), .keys = job_buffer_argument_keys},
+    {"indexBufferOffset", JOB_KEY_BYTES, AT(call.index_buffer_offset)},
+    {"indexType", JOB_KEY_ENUM, AT(call.index_type), PW_ENUM_INDEX_TYPE},
+    {"indexCount", JOB_KEY_UINT, AT(call.index_count)},
+    {"instanceCount", JOB_KEY_UINT, AT(call.instance_count)},
+    {"baseVertex", JOB_KEY_INT, AT(call.base_vertex)},
+    {"baseInstance", JOB_KEY_UINT, AT(call.base_instance)},
+    {"indirectBuffer", JOB_KEY_BUFFER, AT(call.indirect_buffer)},
+    {"indirectBufferOffset", JOB_KEY_BYTES, AT(call.indirect_buffer_offset)},
+    {"mesh", JOB_KEY_NODE, AT(mesh)},
+    {0},
+};
+
+// The API would take a rate of 0 for its default.
+static void check_step_rates(struct job *job, const struct job_node *node,
+                             const pw_vertex_descriptor *descriptor) {
+    for (uint32_t i = 0; i < PW_MAX_BUFFERS; i++) {
+        const pw_vertex_buffer_layout *layout = &descriptor->layouts[i];
+        if (layout->step_rate == 0 && layout->step_function != PW_VERTEX_STEP_FUNCTION_CONSTANT) {
+            job_fail(job, job_find(node, "vertexDescriptor"),
+                     "layout %u has a 'stepRate' of 0, which is only for 'stepFunction: constant'",
+                     i);
+        }
+    }
+}
+
+static pw_render_pipeline *find_pipeline(struct job *job, const struct job_node *node,
+                                         struct description *description) {
+    pw_render_pipeline_descriptor *descriptor = &description->pipeline;
+    descriptor->vertex_function =
+        job_find_function(job, job_require(job, node, "vertexFunction"), description->constants);
+    if (description->functions[JOB_STAGE_FRAGMENT]) {
+        descriptor->fragment_function = job_find_function(
+            job, description->functions[JOB_STAGE_FRAGMENT], description->constants);
+    }
+    void **pipeline = job_shared_object(job, "render pipeline", descriptor, sizeof *descriptor);
+    if (!*pipeline) {
+        *pipeline = job_keep(job, node,
+                             pw_render_pipeline_create(job->device, descriptor, &job->api_error));
+    }
+    return *pipeline;
+}
+
+static pw_depth_stencil_state *find_depth_stencil(struct job *job, const struct job_node *node) {
+    pw_depth_stencil_descriptor *descriptor =
+        ARENA_NEW(&job->scratch.arena, pw_depth_stencil_descriptor);
+    job_read_keys(job, node, depth_stencil_keys, descriptor);
+    void **state = job_shared_object(job, "depth stencil", descriptor, sizeof *descriptor);
+    if (!*state) {
+        *state = job_keep(job, node,
+                          pw_depth_stencil_state_create(job->device, descriptor, &job->api_error));
+    }
+    return *state;
+}
+
+static struct job_draw_settings read_settings(struct job *job,
+                                              const struct description *description) {
+    struct job_draw_settings settings = description->settings;
+    if (description->depth_stencil) {
+        settings.depth_stencil = find_depth_stencil(job, description->depth_stencil);
+    }
+    const struct job_node *reference = description->stencil_reference;
+    if (reference && reference->kind == JOB_NODE_MAP) {
+        job_read_keys(job, reference, stencil_reference_keys, settings.stencil_references);
+    } else if (reference) {
+        settings.stencil_references[0] = job_read_uint(job, reference);
+        settings.stencil_references[1] = settings.stencil_references[0];
+    }
+    const struct job_node *bias = description->depth_bias;
+    if (bias && bias->kind == JOB_NODE_MAP) {
+        job_read_keys(job, bias, depth_bias_keys, &settings.depth_bias);
+    } else if (bias) {
+        double values[3] = {0};
+        job_read_doubles(job, bias, values, 1, 3);
+        settings.depth_bias = (struct job_depth_bias){values[0], values[1], values[2]};
+    }
+    return settings;
+}
+
+static void add_viewport(struct job *job, const struct job_node *node, struct job_draw *draw) {
+    double values[6] = {[5] = 1};
+    job_read_doubles(job, node, values, 4, 6);
+    ARRAY_PUSH(job->arena, &draw->viewports,
+               (pw_viewport){values[0], values[1], values[2], values[3], values[4], values[5]});
+}
+
+static void add_scissor_rect(struct job *job, const struct job_node *node, struct job_draw *draw) {
+    if (job_item_count(node) != 4) {
+        job_fail(job, node, "a scissor rectangle is [x, y, width, height]");
+    }
+    uint32_t values[4];
+    for (uint32_t i = 0; i < 4; i++) {
+        values[i] = job_read_uint(job, node->items[i]);
+    }
+    ARRAY_PUSH(job->arena, &draw->scissor_rects,
+               (pw_scissor_rect){values[0], values[1], values[2], values[3]});
+}
+
+static void read_regions(struct job *job, const struct description *description,
+                         struct job_draw *draw) {
+    job_choose_key(job, draw->place, JOB_WORDS("viewport", "viewports"), false);
+    job_choose_key(job, draw->place, JOB_WORDS("scissorRect", "scissorRects"), false);
+    if (description->viewport) {
+        add_viewport(job, description->viewport, draw);
+    }
+    for (uint32_t i = 0; i < job_item_count(description->viewports); i++) {
+        add_viewport(job, description->viewports->items[i], draw);
+    }
+    if (description->scissor_rect) {
+        add_scissor_rect(job, description->scissor_rect, draw);
+    }
+    for (uint32_t i = 0; i < job_item_count(description->scissor_rects); i++) {
+        add_scissor_rect(job, description->scissor_rects->items[i], draw);
+    }
+}
+
+static void read_indices(struct job *job, const struct job_node *node, struct job_draw *draw) {
+    struct job_buffer_argument indices = job_read_buffer_argument(job, node, NULL);
+    job_argument_to_buffer(job, node, &indices);
+    pw_draw *call = &draw->call;
+    call->index_buffer = indices.buffer->handle;
+    call->index_buffer_offset += indices.offset;
+    if (!job_find(draw->place, "indexType")) {
+        if (indices.scalar != PW_SCALAR_TYPE_USHORT && indices.scalar != PW_SCALAR_TYPE_UINT) {
+            job_fail(job, node, "an index buffer has 'type: ushort' or 'type: uint', not %s",
+                     pw_scalar_type_name(indices.scalar));
+        }
+        call->index_type =
+            indices.scalar == PW_SCALAR_TYPE_UINT ? PW_INDEX_TYPE_UINT32 : PW_INDEX_TYPE_UINT16;
+    }
+    uint64_t length = pw_buffer_length(call->index_buffer);
+    if (!job_find(draw->place, "indexCount") && !call->indirect_buffer) {
+        call->index_count = (length - MINIMUM(call->index_buffer_offset, length)) /
+                            (call->index_type == PW_INDEX_TYPE_UINT32 ? 4 : 2);
+    }
+}
+
+static void read_call(struct job *job, const struct description *description,
+                      struct job_draw *draw) {
+    const struct job_node *node = draw->place;
+    draw->call = description->call;
+    if (draw->call.indirect_buffer) {
+        job_forbid_keys(job, node,
+                        JOB_WORDS("vertexStart", "vertexCount", "indexCount", "instanceCount",
+                                  "baseVertex", "baseInstance"),
+                        "with 'indirectBuffer', which holds it");
+    }
+    // Draws share keys through merges, so one that is out of place but changes nothing may stay.
+    if (job_choose_key(job, node, JOB_WORDS("indexBuffer", "mesh"), false)) {
+        if (draw->call.vertex_start != 0) {
+            job_forbid_keys(job, node, JOB_WORDS("vertexStart"),
+                            "to an indexed draw; use 'baseVertex'");
+        }
+        if (!description->mesh && !job_find(node, "indexCount")) {
+            job_forbid_keys(job, node, JOB_WORDS("vertexCount"),
+                            "to an indexed draw; use 'indexCount'");
+        }
+        draw->call.vertex_count = 0;
+    } else {
+        job_forbid_keys(job, node, JOB_WORDS("indexCount", "indexBufferOffset"),
+                        "without 'indexBuffer'");
+        if (draw->call.base_vertex != 0) {
+            job_forbid_keys(job, node, JOB_WORDS("baseVertex"),
+                            "without 'indexBuffer'; use 'vertexStart'");
+        }
+        job_choose_key(job, node, JOB_WORDS("vertexCount", "indexBuffer", "mesh", "indirectBuffer"),
+                       true);
+    }
+    if (description->mesh) {
+        job_load_mesh(job, description->mesh, &description->pipeline, draw);
+    } else if (description->index_buffer) {
+        read_indices(job, description->index_buffer, draw);
+    }
+    draw->call.has_instance_count = job_find(node, "instanceCount") != NULL;
+}
+
+void job_load_draw(struct job *job, const struct job_node *node,
+                   const pw_render_pipeline_descriptor *defaults, struct job_draw *draw) {
+    // Pipelines are shared by the bytes of their descriptors, so the padding must stay zero.
+    struct description *description = ARENA_NEW(&job->scratch.arena, struct description);
+    memcpy(&description->pipeline, defaults, sizeof *defaults);
+    for (uint32_t i = 0; i < PW_MAX_BUFFERS; i++) {
+        description->pipeline.vertex_descriptor.layouts[i].step_rate = 1;
+    }
+    job_read_keys(job, node, job_draw_keys, description);
+    const pw_render_pipeline_descriptor *pipeline = &description->pipeline;
+    check_step_rates(job, node, &pipeline->vertex_descriptor);
+    draw->place = node;
+    draw->pipeline = find_pipeline(job, node, description);
+    draw->settings = read_settings(job, description);
+    read_regions(job, description, draw);
+    draw->bindings[JOB_STAGE_VERTEX] =
+        job_read_bindings(job, pipeline->vertex_function, description->tables[JOB_STAGE_VERTEX],
+                          job_attribute_buffers(&pipeline->vertex_descriptor), &draw->uses);
+    draw->bindings[JOB_STAGE_FRAGMENT] = job_read_bindings(
+        job, pipeline->fragment_function, description->tables[JOB_STAGE_FRAGMENT], 0, &draw->uses);
+    job_read_uses(job, description->used_resources, description->used_heaps, &draw->uses);
+    read_call(job, description, draw);
+}

@@ -1,0 +1,52 @@
+// One draw of a `render` step, ready to encode.
+#pragma once
+
+#include "job/steps/bindings.h"
+
+enum job_stage {
+    JOB_STAGE_VERTEX,
+    JOB_STAGE_FRAGMENT,
+    JOB_STAGE_COUNT,
+};
+
+struct job_depth_bias {
+    float bias, slope_scale, clamp;
+};
+
+// The encoder's plain settings. Zero is the default of each.
+struct job_draw_settings {
+    pw_depth_stencil_state *depth_stencil;
+    uint32_t stencil_references[2]; // Front and back.
+    pw_cull_mode cull_mode;
+    pw_winding front_facing;
+    pw_triangle_fill_mode fill_mode;
+    pw_depth_clip_mode depth_clip_mode;
+    struct job_depth_bias depth_bias;
+    pw_visibility_result_mode visibility_mode;
+    uint64_t visibility_offset;
+    double blend_color[4];
+};
+
+struct job_draw {
+    const struct job_node *place;
+    pw_render_pipeline *pipeline;
+    struct job_draw_settings settings;
+    ARRAY(pw_viewport) viewports; // Empty for the whole target, as is the next.
+    ARRAY(pw_scissor_rect) scissor_rects;
+    struct job_bindings bindings[JOB_STAGE_COUNT];
+    struct job_uses uses;
+    pw_draw call;
+};
+
+// `defaults` has the pass's formats and sample count.
+void job_load_draw(struct job *job, const struct job_node *node,
+                   const pw_render_pipeline_descriptor *defaults, struct job_draw *draw);
+
+// Loads a model, once for all the draws that name it.
+const pw_model *job_find_model(struct job *job, const struct job_node *file);
+
+// Loads a model in the pipeline's vertex layout, and makes the draw draw it.
+void job_load_mesh(struct job *job, const struct job_node *file,
+                   const pw_render_pipeline_descriptor *pipeline, struct job_draw *draw);
+
+extern const struct job_key job_draw_keys[];

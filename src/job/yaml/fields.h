@@ -1,0 +1,64 @@
+// Values laid out as a shader's own types are, and the ways to give a buffer where it is used.
+#pragma once
+
+#include "job/resources/resources.h"
+
+// One scalar that `fields` gives.
+struct job_field {
+    const struct job_node *place;
+    const char *path; // Such as "lights[2].color.y". Only when listing.
+    uint64_t offset;
+    pw_scalar_type scalar;
+    uint32_t bit_offset;
+    uint32_t bit_width; // 0 unless it is a bit-field.
+    job_number value;
+};
+
+struct job_fields {
+    struct job_field *items;
+    uint32_t count;
+    uint32_t capacity;
+};
+
+// 1, unless `fields` is a list of values of the type.
+uint64_t job_element_count(const pw_type *type, const struct job_node *fields);
+
+// `bytes` has room for every element. The resources that members point at are added to `uses`.
+void job_write_fields(struct job *job, const pw_type *type, const struct job_node *fields,
+                      void *bytes, struct job_uses *uses);
+
+// The scalars that `fields` names, in scratch memory, and what a buffer holds for one of them.
+struct job_fields job_list_fields(struct job *job, const pw_type *type,
+                                  const struct job_node *fields);
+job_number job_load_field(const struct job_field *field, const char *bytes);
+
+// `identity`, `{lookAt: ...}` and the like, as four columns.
+void job_read_matrix(struct job *job, const struct job_node *node, double matrix[4][4]);
+
+struct job_bytes {
+    void *bytes;
+    uint64_t length;
+};
+
+// Nested lists of numbers, tightly packed.
+struct job_bytes job_pack_data(struct job *job, struct arena *arena, pw_scalar_type type,
+                               const struct job_node *data);
+
+// A name, `{buffer, offset}`, `{type, data}` or `{fields}`.
+struct job_buffer_argument {
+    struct job_resource *buffer; // NULL for inline bytes.
+    uint64_t offset;
+    struct job_bytes inline_data;
+    pw_scalar_type scalar;
+    struct job_uses uses; // Of inline fields.
+};
+
+// `type` lays out fields, and may be NULL where there can be none.
+struct job_buffer_argument job_read_buffer_argument(struct job *job, const struct job_node *node,
+                                                    const pw_type *type);
+
+// Moves inline bytes into a buffer, for the places where Metal takes only a buffer.
+void job_argument_to_buffer(struct job *job, const struct job_node *place,
+                            struct job_buffer_argument *argument);
+
+extern const struct job_key job_buffer_argument_keys[];

@@ -1,0 +1,243 @@
+#include "vulkan/commands/arguments.h"
+
+#include "vulkan/resources/sampler.h"
+#include "vulkan/resources/texture.h"
+#include <string.h>
+
+static uint64_t grid_word(const struct spirv_word *word, const struct vulkan_grid *grid) {
+    if (word->kind == SPIRV_WORD_FIRST_THREADGROUP) {
+        return grid->first_threadgroup[word->index];
+    }
+    return (word->kind == SPIRV_WORD_THREADS ? grid->dispatch->threads
+                                             : grid->dispatch->threadgroups)[word->index];
+}
+
+// A shader's slots: its own, and then the textures that it may find in argument buffers.
+struct slots {
+    const struct backend_binding *own;
+    uint32_t own_count;
+    const struct backend_binding *reachable;
+};
+
+static const struct backend_binding *slot_at(const struct slots *slots, uint32_t index) {
+    return index < slots->own_count ? &slots->own[index]
+                                    : &slots->reachable[index - slots->own_count];
+}
+
+static uint32_t texture_word(enum spirv_word_kind kind, const pw_texture *texture) {
+    const pw_texture_descriptor *descriptor = &texture->descriptor;
+    if (kind == SPIRV_WORD_FIRST_TEXEL) {
+        return ((const struct vulkan_texture *)texture->native)->first_texel;
+    }
+    if (kind == SPIRV_WORD_TEXTURE_ROW_LENGTH) {
+        return descriptor->bytes_per_row / pw_pixel_format_size(descriptor->pixel_format);
+    }
+    return kind == SPIRV_WORD_TEXTURE_WIDTH ? descriptor->width : descriptor->height;
+}
+
+// Returns false on failure, which only words that need scratch memory can meet.
+static bool find_word(struct vulkan_recorder *recorder, const struct spirv_word *word,
+                      const struct vulkan_stage *stage, const struct slots *slots,
+                      const struct vulkan_grid *grid, uint64_t *value) {
+    switch (word->kind) {
+    case SPIRV_WORD_BUFFER_ADDRESS:
+        *value = vulkan_value_of(slot_at(slots, word->index));
+        return vulkan_check_alignment(recorder->device, *value, word->alignment,
+                                      "arguments of this type", recorder->error);
+    case SPIRV_WORD_BUFFER_START:
+        *value = vulkan_value_of(slot_at(slots, word->index)) - slot_at(slots, word->index)->offset;
+        return true;
+    case SPIRV_WORD_BUFFER_SIZE:
+        *value = slot_at(slots, word->index)->offset + slot_at(slots, word->index)->length;
+        return true;
+    case SPIRV_WORD_CONSTANTS_ADDRESS:
+        *value = stage->constants.address;
+        return true;
+    case SPIRV_WORD_FAULTS_ADDRESS:
+        *value = vulkan_faults_address(recorder, stage->shader);
+        return *value != 0;
+    case SPIRV_WORD_ZEROS_ADDRESS:
+        *value = vulkan_make_zeros(recorder) ? recorder->zeros.address : 0;
+        return *value != 0;
+    case SPIRV_WORD_BUFFER_TABLE_ADDRESS:
+        *value = recorder->buffer_table.address;
+        return true;
+    case SPIRV_WORD_LAST_BUFFER:
+        *value = recorder->buffer_table.last;
+        return true;
+    case SPIRV_WORD_TEXTURE_WIDTH:
+    case SPIRV_WORD_TEXTURE_HEIGHT:
+    case SPIRV_WORD_TEXTURE_ROW_LENGTH:
+    case SPIRV_WORD_FIRST_TEXEL:
+        *value = texture_word(word->kind, slot_at(slots, word->index)->resource);
+        return true;
+    default:
+        *value = grid ? grid_word(word, grid) : 0;
+        return true;
+    }
+}
+
+static bool write_words(struct vulkan_recorder *recorder, const struct vulkan_stage *stage,
+                        const struct backend_binding *bindings, const struct vulkan_grid *grid,
+                        uint8_t *pushed) {
+    struct vulkan_scratch overflow = {0};
+    if (stage->module.overflow_size > 0 &&
+        !vulkan_take_scratch(recorder, stage->module.overflow_size, &overflow)) {
+        return false;
+    }
+    struct slots slots = {bindings, stage->slot_count, recorder->reach.bindings.items};
+    ARRAY_FOR_EACH(word, &stage->module.words) {
+        uint64_t value = overflow.address;
+        if (word->kind != SPIRV_WORD_OVERFLOW_ADDRESS &&
+            !find_word(recorder, word, stage, &slots, grid, &value)) {
+            return false;
+        }
+        uint8_t *place =
+            (word->is_in_overflow ? overflow.contents : pushed + stage->push_offset) + word->offset;
+        if (spirv_word_size(word->kind) == sizeof(uint64_t)) {
+            memcpy(place, &value, sizeof(uint64_t));
+        } else {
+            memcpy(place, &(uint32_t){(uint32_t)value}, sizeof(uint32_t));
+        }
+    }
+    return true;
+}
+
+bool vulkan_push_words(struct vulkan_recorder *recorder, const struct vulkan_variant *variant,
+                       const struct backend_binding *const bindings[],
+                       const struct vulkan_grid *grid) {
+    uint8_t pushed[VULKAN_MAX_PUSH_SIZE]; // No shader reads the gaps between words.
+    for (uint32_t i = 0; i < variant->stage_count; i++) {
+        if (!write_words(recorder, &variant->stages[i], bindings[i], grid, pushed)) {
+            return false;
+        }
+    }
+    if (variant->pushed_size > 0) {
+        vkCmdPushConstants(recorder->commands, variant->layout, variant->stage_bits, 0,
+                           variant->pushed_size, pushed);
+    }
+    return true;
+}
+
+// What a write of one descriptor points at.
+struct contents {
+    VkDescriptorImageInfo image;
+    VkBufferView texels;
+};
+
+static bool describe_texture(struct vulkan_recorder *recorder,
+                             const struct spirv_descriptor *descriptor, const pw_texture *texture,
+                             struct contents *contents) {
+    VkFormatFeatureFlags2 needed =
+        (descriptor->is_read_without_format ? VK_FORMAT_FEATURE_2_STORAGE_READ_WITHOUT_FORMAT_BIT
+                                            : 0) |
+        (descriptor->is_written_without_format
+             ? VK_FORMAT_FEATURE_2_STORAGE_WRITE_WITHOUT_FORMAT_BIT
+             : 0);
+    if (descriptor->kind == SPIRV_DESCRIPTOR_UNIFORM_TEXELS ||
+        descriptor->kind == SPIRV_DESCRIPTOR_STORAGE_TEXELS) {
+        contents->texels = ((const struct vulkan_texture *)texture->native)->texel_view;
+        return true;
+    }
+    bool is_storage = descriptor->kind == SPIRV_DESCRIPTOR_STORAGE_IMAGE;
+    struct vulkan_view_key key = {is_storage ? VK_IMAGE_USAGE_STORAGE_BIT
+                                             : VK_IMAGE_USAGE_SAMPLED_BIT,
+                                  descriptor->views_cube_as_array, descriptor->level};
+    contents->image.imageView = vulkan_image_view(recorder, texture, key);
+    return contents->image.imageView &&
+           (!needed ||
+            vulkan_check_format(recorder->device, texture->descriptor.pixel_format, needed,
+                                descriptor->is_read_without_format ? "reads of writable textures"
+                                                                   : "shader writes",
+                                recorder->error));
+}
+
+static uint64_t sampler_bits(const struct spirv_descriptor *descriptor, const struct slots *slots) {
+    bool is_constant = descriptor->kind == SPIRV_DESCRIPTOR_CONSTANT_SAMPLER;
+    return is_constant ? descriptor->sampler_bits : slot_at(slots, descriptor->slot)->value;
+}
+
+static bool check_filtering(struct vulkan_recorder *recorder, const struct spirv_module *module,
+                            const struct slots *slots) {
+    ARRAY_FOR_EACH(sampling, &module->samplings) {
+        const pw_texture *texture =
+            slot_at(slots, module->descriptors.items[sampling->image].slot)->resource;
+        if (vulkan_sampler_filters(
+                sampler_bits(&module->descriptors.items[sampling->sampler], slots)) &&
+            !vulkan_check_format(recorder->device, texture->descriptor.pixel_format,
+                                 VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT,
+                                 "linear filtering", recorder->error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool describe(struct vulkan_recorder *recorder, const struct spirv_descriptor *descriptor,
+                     const struct slots *slots, const VkImageView *colors,
+                     struct contents *contents) {
+    contents->image.imageLayout = VK_IMAGE_LAYOUT_GENERAL;
+    if (descriptor->kind == SPIRV_DESCRIPTOR_INPUT_ATTACHMENT) {
+        contents->image.imageView = colors ? colors[descriptor->slot] : VK_NULL_HANDLE;
+        return true;
+    }
+    if (vulkan_descriptor_type(descriptor->kind) != VK_DESCRIPTOR_TYPE_SAMPLER) {
+        return describe_texture(recorder, descriptor, slot_at(slots, descriptor->slot)->resource,
+                                contents);
+    }
+    contents->image.sampler = vulkan_sampler(recorder, sampler_bits(descriptor, slots), descriptor);
+    return contents->image.sampler != VK_NULL_HANDLE;
+}
+
+bool vulkan_bind_descriptors(struct vulkan_recorder *recorder, const struct vulkan_variant *variant,
+                             uint32_t stage, const struct backend_binding *bindings,
+                             const VkImageView *colors) {
+    const struct vulkan_stage *own = &variant->stages[stage];
+    uint32_t count = own->module.descriptors.count;
+    if (count == 0) {
+        return true;
+    }
+    VkDescriptorSet set = vulkan_take_descriptor_set(recorder, own->set_layout);
+    struct slots slots = {bindings, own->slot_count, recorder->reach.bindings.items};
+    if (!set || !check_filtering(recorder, &own->module, &slots)) {
+        return false;
+    }
+    VkWriteDescriptorSet *writes = ARENA_ARRAY(&recorder->arena, VkWriteDescriptorSet, count);
+    struct contents *contents = ARENA_ARRAY(&recorder->arena, struct contents, count);
+    for (uint32_t i = 0; i < count; i++) {
+        const struct spirv_descriptor *descriptor = &own->module.descriptors.items[i];
+        writes[i] = (VkWriteDescriptorSet){
+            .sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+            .dstSet = set,
+            .dstBinding = i,
+            .descriptorCount = 1,
+            .descriptorType = vulkan_descriptor_type(descriptor->kind),
+            .pImageInfo = &contents[i].image,
+            .pTexelBufferView = &contents[i].texels,
+        };
+        if (!describe(recorder, descriptor, &slots, colors, &contents[i])) {
+            return false;
+        }
+    }
+    vkUpdateDescriptorSets(recorder->device->handle, count, writes, 0, NULL);
+    VkPipelineBindPoint point =
+        colors ? VK_PIPELINE_BIND_POINT_GRAPHICS : VK_PIPELINE_BIND_POINT_COMPUTE;
+    vkCmdBindDescriptorSets(recorder->commands, point, variant->layout, stage, 1, &set, 0, NULL);
+    return true;
+}
+
+bool vulkan_same_descriptors(const struct ir_shader *shader, const struct backend_binding *first,
+                             const struct backend_binding *second) {
+    if (first == second) {
+        return true;
+    }
+    uint32_t slot = 0;
+    ARRAY_FOR_EACH(binding, &shader->bindings) {
+        for (uint32_t i = 0; i < MAXIMUM(binding->array_length, 1U); i++, slot++) {
+            if (binding->kind != IR_BINDING_BUFFER && first[slot].value != second[slot].value) {
+                return false;
+            }
+        }
+    }
+    return true;
+}

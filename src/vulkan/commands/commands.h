@@ -1,0 +1,33 @@
+// Turns the API's recorded commands into Vulkan's.
+#pragma once
+
+#include "vulkan/commands/recorder.h"
+
+bool vulkan_record_render_pass(struct vulkan_recorder *recorder,
+                               const struct backend_render_pass *pass);
+bool vulkan_record_dispatch(struct vulkan_recorder *recorder,
+                            const struct backend_dispatch *dispatch);
+bool vulkan_record_blit(struct vulkan_recorder *recorder, const struct backend_blit *blit);
+
+// Readies a buffer, or the image of a texture, for the next command.
+bool vulkan_acquire(struct vulkan_recorder *recorder, const struct backend_object *resource);
+// Follows a command that wrote that part of a texture's image.
+bool vulkan_write_back(struct vulkan_recorder *recorder, const pw_texture *texture,
+                       pw_texture_region region);
+
+// Refuses a command that would go wrong because the image of a texture over a buffer is a copy.
+// It needs the recorder's reach.
+bool vulkan_check_aliases(struct vulkan_recorder *recorder, const struct backend_command *command);
+
+// Whether another texture of its heap, which shares its memory, was used more lately.
+bool vulkan_is_aliased(const pw_texture *texture);
+
+// Sets the recorder's reach from the textures that an encoder declared.
+bool vulkan_set_reach(struct vulkan_recorder *recorder, const pw_texture *const *textures,
+                      uint32_t count);
+
+// For the back-end table.
+bool vulkan_execute(pw_device *common, struct backend_execution *execution,
+                    const struct backend_command *commands, uint32_t count, pw_error *error);
+bool vulkan_transfer_texels(pw_texture *texture, pw_texture_region region, void *bytes,
+                            pw_texel_layout layout, bool to_texture, pw_error *error);

@@ -1,0 +1,252 @@
+// Runs a list of commands as one submission, with barriers and timestamps between them.
+#include "vulkan/commands/commands.h"
+
+#include "vulkan/driver/gate.h"
+#include "vulkan/pipelines/pipeline.h"
+#include "vulkan/resources/imports.h"
+#include "vulkan/resources/texture.h"
+
+struct submission {
+    struct backend_execution *execution;
+    const struct backend_command *commands;
+    uint32_t count;
+    bool has_heap_buffers; // Anywhere in the command buffer.
+    // One before and one after each command; or, without statistics, only the first and the last.
+    VkQueryPool timestamps;
+    uint32_t timestamp_count;
+    uint64_t *ticks;
+};
+
+// The resources of one command, each once.
+struct uses {
+    struct arena *arena;
+    bool has_heap_buffers;
+    struct map seen;
+    ARRAY(const struct backend_object *) used;
+    ARRAY(const pw_texture *) written_copies; // The images of textures over buffers.
+    bool has_copies;
+    bool stores_handles; // Some shader of the command does.
+    bool writes_unknown_textures;
+    ARRAY(const pw_texture *) reachable;
+};
+
+static bool is_heap_buffer(const struct backend_object *object) {
+    return object->kind == BACKEND_OBJECT_BUFFER && ((const pw_buffer *)object)->descriptor.heap;
+}
+
+// An ordinary buffer needs nothing, and a draw may have many.
+static void add_use(struct uses *uses, const void *resource, bool is_written) {
+    const struct backend_object *object = resource;
+    if (!object || (object->kind == BACKEND_OBJECT_BUFFER && !is_heap_buffer(object))) {
+        return;
+    }
+    uintptr_t key = (uintptr_t)resource | is_written;
+    struct map_entry *entry = map_insert(uses->arena, &uses->seen, &key, sizeof key);
+    if (entry->value) {
+        return;
+    }
+    entry->value = uses;
+    ARRAY_PUSH(uses->arena, &uses->used, object);
+    if (object->kind == BACKEND_OBJECT_TEXTURE && vulkan_is_2d_over_buffer(resource)) {
+        uses->has_copies = true;
+        if (is_written) {
+            ARRAY_PUSH(uses->arena, &uses->written_copies, resource);
+        }
+    }
+}
+
+static void add_bindings(struct uses *uses, struct vulkan_pipeline *pipeline,
+                         const struct ir_shader *shader, const struct backend_binding *slot) {
+    ARRAY_FOR_EACH(binding, &shader->bindings) {
+        for (uint32_t i = 0; i < MAXIMUM(binding->array_length, 1U); i++, slot++) {
+            bool is_in_place = binding->kind == IR_BINDING_TEXTURE &&
+                               vulkan_is_in_place(pipeline, shader, binding, slot->resource);
+            add_use(uses,
+                    is_in_place ? ((const pw_texture *)slot->resource)->descriptor.buffer
+                                : slot->resource,
+                    binding->is_written);
+        }
+    }
+    if (pipeline->stores_handles) {
+        uses->stores_handles = true;
+        uses->writes_unknown_textures |=
+            vulkan_accesses_of(pipeline, shader)->unknown_texture.first_write != 0;
+    }
+}
+
+static void add_attachment(struct uses *uses, const pw_attachment *attachment) {
+    add_use(uses, attachment->texture, true);
+    add_use(uses, attachment->resolve_texture, true);
+}
+
+static void add_pass(struct uses *uses, const struct backend_render_pass *pass) {
+    for (int i = 0; i < PW_MAX_COLOR_ATTACHMENTS; i++) {
+        add_attachment(uses, &pass->descriptor.color_attachments[i]);
+    }
+    add_attachment(uses, &pass->descriptor.depth_attachment);
+    add_attachment(uses, &pass->descriptor.stencil_attachment);
+    for (uint32_t i = 0; i < pass->draw_count; i++) {
+        const struct backend_draw *draw = &pass->draws[i];
+        struct vulkan_pipeline *pipeline = draw->pipeline->native;
+        if (pipeline->binds_only_buffers && !pipeline->stores_handles && !uses->has_heap_buffers) {
+            continue;
+        }
+        if (i == 0 || draw->vertex_bindings != draw[-1].vertex_bindings) {
+            add_bindings(uses, pipeline, draw->pipeline->vertex, draw->vertex_bindings);
+        }
+        if (draw->fragment_bindings &&
+            (i == 0 || draw->fragment_bindings != draw[-1].fragment_bindings)) {
+            add_bindings(uses, pipeline, draw->pipeline->fragment, draw->fragment_bindings);
+        }
+    }
+}
+
+static void find_uses(struct uses *uses, const struct backend_command *command) {
+    if (command->kind == BACKEND_COMMAND_RENDER) {
+        add_pass(uses, command->render);
+    } else if (command->kind == BACKEND_COMMAND_DISPATCH) {
+        const pw_compute_pipeline *pipeline = command->dispatch->pipeline;
+        add_bindings(uses, pipeline->native, pipeline->kernel, command->dispatch->bindings);
+    } else {
+        add_use(uses, command->blit->source.texture, false);
+        add_use(uses, command->blit->destination.texture, true);
+        add_use(uses, command->blit->destination.buffer, true);
+    }
+}
+
+// A heap's textures are all declared together, so those that have lost their memory are left out.
+static bool acquire_declared(struct vulkan_recorder *recorder, struct uses *uses,
+                             const struct backend_execution *execution,
+                             const struct backend_command *command) {
+    struct map seen = {0};
+    for (uint32_t i = 0; i < command->declared_count; i++) {
+        pw_texture *texture = execution->declared_textures[command->first_declared + i];
+        if (map_get_pointer(&seen, texture) || vulkan_is_aliased(texture)) {
+            continue;
+        }
+        map_set_pointer(uses->arena, &seen, texture, texture);
+        ARRAY_PUSH(uses->arena, &uses->reachable, texture);
+        if (vulkan_is_2d_over_buffer(texture)) {
+            uses->has_copies = true;
+            if (uses->writes_unknown_textures &&
+                (texture->descriptor.usage & PW_TEXTURE_USAGE_SHADER_WRITE)) {
+                ARRAY_PUSH(uses->arena, &uses->written_copies, texture);
+            }
+        }
+        if (!vulkan_acquire(recorder, &texture->object)) {
+            return false;
+        }
+    }
+    return vulkan_set_reach(recorder, uses->reachable.items, uses->reachable.count);
+}
+
+static bool record_work(struct vulkan_recorder *recorder, const struct backend_command *command) {
+    switch (command->kind) {
+    case BACKEND_COMMAND_RENDER:
+        return vulkan_record_render_pass(recorder, command->render);
+    case BACKEND_COMMAND_DISPATCH:
+        return vulkan_record_dispatch(recorder, command->dispatch);
+    default:
+        return vulkan_record_blit(recorder, command->blit);
+    }
+}
+
+// The host may be writing the rest of the texture's buffer meanwhile.
+static pw_texture_region written_region(const struct backend_command *command,
+                                        const pw_texture *texture) {
+    if (command->kind == BACKEND_COMMAND_BLIT &&
+        command->blit->kind != BACKEND_BLIT_GENERATE_MIPMAPS) {
+        return command->blit->destination.region;
+    }
+    return (pw_texture_region){.size = backend_level_size(&texture->descriptor, 0)};
+}
+
+static void stamp(struct vulkan_recorder *recorder, const struct submission *submission,
+                  uint32_t moment) {
+    bool is_last = moment == 2 * submission->count - 1;
+    if (submission->execution->statistics || moment == 0 || is_last) {
+        vkCmdWriteTimestamp(recorder->commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT,
+                            submission->timestamps,
+                            is_last ? submission->timestamp_count - 1 : moment);
+    }
+}
+
+static bool record_command(struct vulkan_recorder *recorder, const struct submission *submission,
+                           uint32_t index) {
+    struct uses uses = {&recorder->arena, submission->has_heap_buffers};
+    find_uses(&uses, &submission->commands[index]);
+    vulkan_barrier(recorder);
+    ARRAY_FOR_EACH(resource, &uses.used) {
+        if (!vulkan_acquire(recorder, *resource)) {
+            return false;
+        }
+    }
+    if (uses.stores_handles &&
+        !acquire_declared(recorder, &uses, submission->execution, &submission->commands[index])) {
+        return false;
+    }
+    if (uses.has_copies && !vulkan_check_aliases(recorder, &submission->commands[index])) {
+        return false;
+    }
+    stamp(recorder, submission, 2 * index);
+    if (!record_work(recorder, &submission->commands[index])) {
+        return false;
+    }
+    stamp(recorder, submission, 2 * index + 1);
+    ARRAY_FOR_EACH(texture, &uses.written_copies) {
+        if (!vulkan_write_back(recorder, *texture,
+                               written_region(&submission->commands[index], *texture))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool record_all(struct vulkan_recorder *recorder, void *context) {
+    struct submission *submission = context;
+    submission->timestamp_count = submission->execution->statistics ? 2 * submission->count : 2;
+    submission->ticks = ARENA_ARRAY(&recorder->arena, uint64_t, submission->timestamp_count);
+    submission->timestamps = vulkan_take_timestamps(recorder, submission->timestamp_count);
+    bool is_sound = submission->timestamps != VK_NULL_HANDLE;
+    for (uint32_t i = 0; i < submission->count && is_sound; i++) {
+        is_sound = vulkan_is_gate_open(recorder->error) && record_command(recorder, submission, i);
+    }
+    return is_sound;
+}
+
+static double seconds_between(const struct vulkan_device *device, uint64_t first, uint64_t last) {
+    return last > first ? (double)(last - first) * vulkan_limits(device)->timestampPeriod * 1e-9
+                        : 0;
+}
+
+static void collect_times(struct vulkan_recorder *recorder, void *context) {
+    const struct submission *submission = context;
+    struct backend_execution *execution = submission->execution;
+    const uint64_t *ticks = submission->ticks;
+    uint32_t count = submission->timestamp_count;
+    if (vkGetQueryPoolResults(recorder->device->handle, submission->timestamps, 0, count,
+                              count * sizeof *ticks, submission->ticks, sizeof *ticks,
+                              VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT) != VK_SUCCESS) {
+        return;
+    }
+    if (execution->start_time == 0) {
+        execution->start_time =
+            backend_seconds() - seconds_between(recorder->device, ticks[0], ticks[count - 1]);
+    }
+    for (size_t i = 0; i < submission->count && execution->statistics; i++) {
+        execution->statistics[submission->commands[i].pass].gpu_seconds +=
+            seconds_between(recorder->device, ticks[2 * i], ticks[2 * i + 1]);
+    }
+}
+
+bool vulkan_execute(pw_device *common, struct backend_execution *execution,
+                    const struct backend_command *commands, uint32_t count, pw_error *error) {
+    struct submission submission = {execution, commands, count};
+    for (uint32_t i = 0; i < execution->object_count; i++) {
+        submission.has_heap_buffers |= is_heap_buffer(execution->objects[i]);
+    }
+    return vulkan_import_buffers(execution, commands, count, error) &&
+           vulkan_run(common->native,
+                      &(struct vulkan_job){record_all, collect_times, &submission, execution},
+                      error);
+}

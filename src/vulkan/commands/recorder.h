@@ -1,0 +1,93 @@
+// Records one Vulkan command buffer, submits it and waits for it.
+#pragma once
+
+#include "vulkan/resources/buffer.h"
+#include "vulkan/spirv/spirv.h"
+
+// The textures and samplers that the shaders of one command may find in argument buffers.
+struct vulkan_reach {
+    ARRAY(struct backend_binding) bindings; // They continue the slots of each shader.
+    ARRAY(struct spirv_reachable) textures;
+    ARRAY(uint64_t) samplers;
+    const void *identity; // Equal for reaches that need the same code.
+};
+
+// Mapped memory, aligned for any use.
+struct vulkan_scratch {
+    struct vulkan_place place;
+    uint8_t *contents;
+    uint64_t address;
+};
+
+struct vulkan_faults {
+    const struct ir_shader *shader;
+    struct vulkan_scratch memory; // A `struct spirv_faults`.
+};
+
+struct vulkan_buffer_table {
+    struct spirv_buffer_range *ranges; // The host's copy, which the recorder frees.
+    uint64_t address;                  // Zero until it has been made.
+    uint32_t last;
+    uint32_t search_steps;
+};
+
+// Everything here lasts until the commands have finished. Functions that take a recorder run under
+// the queue lock and a memory guard, and return false after filling in `error`.
+struct vulkan_recorder {
+    struct vulkan_device *device;
+    VkCommandBuffer commands;
+    pw_error *error;
+    struct backend_execution *execution; // May be NULL.
+    double recording_start;
+    bool was_stopped; // A function returned false for the execution's `stop`, with no error.
+    bool has_shaders;
+    bool has_pending_copies; // `vulkan_copy_bytes` has recorded one that has not yet run.
+    struct arena arena;
+    ARRAY(struct vulkan_buffer *) scratch_buffers;
+    uint64_t scratch_left; // In the last of them.
+    ARRAY(VkFramebuffer) framebuffers;
+    ARRAY(VkQueryPool) query_pools;
+    ARRAY(struct vulkan_texture *) started_textures; // Whose first transition has not yet run.
+    ARRAY(struct vulkan_faults) faults;
+    struct vulkan_scratch zeros;
+    struct vulkan_buffer_table buffer_table;
+    uint32_t descriptor_pools_used;
+    struct vulkan_reach reach; // Of the command being recorded.
+};
+
+struct vulkan_job {
+    bool (*record)(struct vulkan_recorder *recorder, void *context);
+    void (*collect)(struct vulkan_recorder *recorder, void *context); // After the run. May be NULL.
+    void *context;
+    struct backend_execution *execution; // To stop waiting for. May be NULL.
+};
+
+bool vulkan_run(struct vulkan_device *device, const struct vulkan_job *job, pw_error *error);
+
+// Runs what has been recorded so far and waits for it, so that the host can read its results and go
+// on recording. Not inside a render pass. Nothing stays bound.
+bool vulkan_flush(struct vulkan_recorder *recorder);
+
+// Makes all that was written so far visible to all that follows, the host included.
+void vulkan_barrier(struct vulkan_recorder *recorder);
+
+bool vulkan_take_scratch(struct vulkan_recorder *recorder, uint64_t size,
+                         struct vulkan_scratch *scratch);
+bool vulkan_copy_to_scratch(struct vulkan_recorder *recorder, const void *bytes, uint64_t size,
+                            struct vulkan_scratch *scratch);
+void vulkan_copy_bytes(struct vulkan_recorder *recorder, struct vulkan_place from,
+                       struct vulkan_place to, uint64_t size);
+
+// These fill in the recorder's member of that name, unless that has been done.
+bool vulkan_make_zeros(struct vulkan_recorder *recorder);
+bool vulkan_make_buffer_table(struct vulkan_recorder *recorder);
+
+// The address at which a shader reports a limit that it met, which fails the commands. Zero on
+// failure.
+uint64_t vulkan_faults_address(struct vulkan_recorder *recorder, const struct ir_shader *shader);
+
+// These return null on failure. The queries have been reset, so call it outside a render pass.
+VkQueryPool vulkan_take_queries(struct vulkan_recorder *recorder, VkQueryType type, uint32_t count);
+VkQueryPool vulkan_take_timestamps(struct vulkan_recorder *recorder, uint32_t count);
+VkDescriptorSet vulkan_take_descriptor_set(struct vulkan_recorder *recorder,
+                                           VkDescriptorSetLayout layout);

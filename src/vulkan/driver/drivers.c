@@ -1,0 +1,81 @@
+#include "vulkan/driver/drivers.h"
+
+static bool is_lavapipe(const struct vulkan_device *device) {
+    return device->capabilities.properties12.driverID == VK_DRIVER_ID_MESA_LLVMPIPE;
+}
+
+bool vulkan_has_blind_helpers(const struct vulkan_device *device) {
+    return is_lavapipe(device);
+}
+
+// Lavapipe loses the first pixel of a steep line that runs upwards from exactly a pixel's centre.
+// This breaks the tie, and is below the precision to which it then rounds the ends.
+float vulkan_line_shift(const struct vulkan_device *device) {
+    return is_lavapipe(device) ? -1.0F / 1024 : 0;
+}
+
+void vulkan_adapt_shader(const struct vulkan_device *device, struct spirv_options *options) {
+    options->splits_multiply_add =
+        is_lavapipe(device) && device->capabilities.core.features.shaderFloat64;
+    options->keeps_half_rounding = is_lavapipe(device);
+    options->has_fragile_loops = is_lavapipe(device);
+}
+
+// The name of a function that the shader uses and lavapipe gets wrong or aborts on, or NULL.
+static const char *broken_function(const struct ir_shader *shader) {
+    for (const struct ir_instruction *at = shader->code->body->first; at;
+         at = ir_next_in_program(at)) {
+        if (at->opcode == IR_INPUT_AT && at->immediate.slot.location == IR_AT_OFFSET) {
+            return "interpolate_at_offset";
+        }
+        if (at->opcode == IR_IS_HELPER) {
+            return "simd_is_helper_thread";
+        }
+    }
+    return NULL;
+}
+
+// Whether its side effects must happen even for fragments that fail a test, and nothing else
+// about it would make the tests late.
+static bool needs_late_tests(const pw_render_pipeline *pipeline) {
+    const struct ir_shader *shader = pipeline->fragment;
+    ARRAY_FOR_EACH(output, &shader->outputs) {
+        if (output->semantic == IR_SEMANTIC_DEPTH) {
+            return false;
+        }
+    }
+    return shader->summary.has_side_effects && !shader->has_early_fragment_tests &&
+           !shader->has_post_depth_coverage &&
+           (pipeline->descriptor.depth_attachment_pixel_format ||
+            pipeline->descriptor.stencil_attachment_pixel_format);
+}
+
+// Lavapipe 22.3 divides by the w of the pixel's centre wherever it interpolates. Through a buffer's
+// address it loads nothing in helper lanes, which spoils derivatives, and it does not count a write
+// as a side effect.
+bool vulkan_adapt_fragment(const pw_render_pipeline *pipeline, struct spirv_options *options,
+                           pw_error *error) {
+    const struct vulkan_device *device = vulkan_device_of(pipeline);
+    if (!is_lavapipe(device)) {
+        return true;
+    }
+    const char *broken = broken_function(pipeline->fragment);
+    if (broken) {
+        return vulkan_refuse(device, error, "a working %s", broken);
+    }
+    options->has_blind_helpers = vulkan_has_blind_helpers(device);
+    options->rewrites_depth = needs_late_tests(pipeline);
+    return !options->rewrites_depth || pipeline->descriptor.raster_sample_count == 1 ||
+           vulkan_refuse(device, error, "late tests for a multisampled draw with side effects");
+}
+
+// Lavapipe 22.3 always starts from the first slice of both images.
+bool vulkan_check_resolve(const pw_attachment *attachment, pw_error *error) {
+    const struct vulkan_device *device = vulkan_device_of(attachment->texture);
+    uint32_t from = attachment->texture->first_slice + attachment->slice;
+    uint32_t to = attachment->resolve_texture->first_slice + attachment->resolve_slice +
+                  attachment->resolve_depth_plane;
+    return !is_lavapipe(device) || (from == 0 && to == 0) ||
+           vulkan_refuse(device, error,
+                         "working resolves from or into a slice or plane other than the first");
+}

@@ -1,0 +1,78 @@
+#include "vulkan/driver/gate.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+#include <unistd.h>
+
+// There is no lock, since a fork could leave it held.
+static _Atomic(const char *) reason_for_closing;
+static bool is_forked;
+static atomic_uint visit_count;
+// A signal handler may call `exit` on a thread that is inside.
+static _Thread_local unsigned own_visit_count;
+
+static void close_in_child(void) {
+    reason_for_closing = "this process was forked after Vulkan was opened, and a driver does not "
+                         "survive that. Fork first, or start a new program (in Python's "
+                         "multiprocessing, with 'spawn'), or use the CPU device";
+    is_forked = true;
+}
+
+static void end_process(int status, void *context) {
+    (void)context;
+    fflush(NULL);
+    _exit(status);
+}
+
+// In a child, the driver's exit handlers would join threads that are not there, and crash or hang.
+// There is no way to drop only those, so the process ends before them. A handler that is registered
+// now runs next, and is told the status.
+static void close_and_wait(void) {
+    if (is_forked) {
+        on_exit(end_process, NULL);
+        return;
+    }
+    const struct timespec pause = {.tv_nsec = 1000000};
+    reason_for_closing = "the process is exiting, and the driver has shut down";
+    while (visit_count > own_visit_count) {
+        nanosleep(&pause, NULL);
+    }
+}
+
+static void watch_for_forks(void) {
+    pthread_atfork(NULL, NULL, close_in_child);
+}
+
+// Exit handlers run in the reverse order of their registration.
+void vulkan_close_gate_at_exit(void) {
+    atexit(close_and_wait);
+}
+
+bool vulkan_is_gate_open(pw_error *error) {
+    const char *reason = reason_for_closing;
+    return !reason || error_set(error, PW_STATUS_UNSUPPORTED, "no-device",
+                                "Vulkan cannot be used: %s", reason);
+}
+
+bool vulkan_enter(struct vulkan_visit *visit, pw_error *error) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, watch_for_forks);
+    own_visit_count++;
+    visit_count++;
+    fegetenv(&visit->floating_point);
+    fesetenv(FE_DFL_ENV);
+    bool is_open = vulkan_is_gate_open(error);
+    if (!is_open) {
+        vulkan_leave(visit);
+    }
+    return is_open;
+}
+
+void vulkan_leave(const struct vulkan_visit *visit) {
+    fesetenv(&visit->floating_point);
+    visit_count--;
+    own_visit_count--;
+}

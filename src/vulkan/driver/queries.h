@@ -1,0 +1,6 @@
+// What Metal asks of a device beyond its features: its memory, capabilities and tiers.
+#pragma once
+
+#include "vulkan/driver/capabilities.h"
+
+void vulkan_answer_queries(const struct vulkan_capabilities *capabilities, pw_device_info *info);

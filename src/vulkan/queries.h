@@ -1,6 +1,0 @@
-// What Metal asks of a device beyond its features: its memory, capabilities and tiers.
-#pragma once
-
-#include "vulkan/capabilities.h"
-
-void vulkan_answer_queries(const struct vulkan_capabilities *capabilities, pw_device_info *info);
