@@ -71,7 +71,7 @@ void pw_compute_encoder_set_bytes(pw_compute_encoder *encoder, const void *bytes
     }
     // See `backend_inline_bytes`.
     if (api_is_recording(encoder) && encoder->base.commands->object.device->backend->is_gpu &&
-        length > 0) {
+        length > 0 && length <= PW_MAX_INLINE_BYTES) {
         encoder->arguments->buffers[index].memory =
             api_record_copy(encoder->base.commands, bytes, length);
     }
