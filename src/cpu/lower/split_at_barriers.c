@@ -360,7 +360,9 @@ static void visit(struct ir_rewriter *rewriter, const struct ir_instruction *old
     }
     if (old->opcode == IR_FUNCTION) {
         ir_rewrite_copy(rewriter, old);
-    } else if (!is_in_shared_region(s, old)) {
+        return;
+    }
+    if (!is_in_shared_region(s, old)) {
         copy_for_each_thread(s, old);
     } else if (s->is_shared[old->id]) {
         pass_through_slots(s, old);

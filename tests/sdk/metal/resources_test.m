@@ -45,7 +45,7 @@ static void heapsFillUpAndAlias(void) {
     descriptor.size = [device heapBufferSizeAndAlignWithLength:1 << 16 options:0].size;
     descriptor.storageMode = MTLStorageModeShared;
     id<MTLHeap> heap = [device newHeapWithDescriptor:descriptor];
-    id<MTLBuffer> first = [heap newBufferWithLength:heap.size options:0];
+    id<MTLBuffer> first = [heap newBufferWithLength:1 << 16 options:0];
     CHECK(first.heap == heap && first.hazardTrackingMode == MTLHazardTrackingModeUntracked);
     CHECK(heap.usedSize == heap.size && ![heap newBufferWithLength:16 options:0]);
     [first makeAliasable];
