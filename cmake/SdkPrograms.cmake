@@ -1,6 +1,7 @@
 # Programs of this build that are written for Metal. The SDK's Clang compiles them, and the
 # project's own compiler links them, which brings in the preset's sanitizers.
 include_guard()
+include(${CMAKE_CURRENT_LIST_DIR}/Lavapipe.cmake)
 find_program(PEWTER_TEST_CLANG NAMES clang-19 clang-20 clang-21 clang-22)
 
 # Makes the executable `target` from one source, with the further arguments as flags. Objective-C is
@@ -36,4 +37,19 @@ function(pewter_add_sdk_test name target)
         add_test(NAME ${name} COMMAND ${CMAKE_COMMAND} -E echo "Skipped: it needs the SDK and Clang 19")
         set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION Skipped)
     endif()
+endfunction()
+
+# Makes a test for each device of every *_test.m in the current folder.
+function(pewter_add_sdk_tests_on_both_devices group)
+    file(GLOB programs CONFIGURE_DEPENDS *_test.m)
+    foreach(program IN LISTS programs)
+        get_filename_component(name ${program} NAME_WE)
+        pewter_add_sdk_program(sdk_${group}_${name} ${program})
+        if(PEWTER_CPU)
+            pewter_add_sdk_test(sdk/${group}/${name}/cpu sdk_${group}_${name})
+        endif()
+        pewter_add_sdk_test(sdk/${group}/${name}/vulkan sdk_${group}_${name})
+        pewter_run_on_lavapipe(sdk/${group}/${name}/vulkan)
+        set_property(TEST sdk/${group}/${name}/vulkan APPEND PROPERTY ENVIRONMENT PEWTER_DEVICE=vulkan)
+    endforeach()
 endfunction()

@@ -1,19 +1,8 @@
 # Windows, views, textures and models, as programs written for Metal use them.
-include(${PROJECT_SOURCE_DIR}/cmake/Lavapipe.cmake)
 include(${PROJECT_SOURCE_DIR}/cmake/PythonTests.cmake)
 include(${PROJECT_SOURCE_DIR}/cmake/SdkPrograms.cmake)
 
-file(GLOB programs CONFIGURE_DEPENDS *_test.m)
-foreach(program IN LISTS programs)
-    get_filename_component(name ${program} NAME_WE)
-    pewter_add_sdk_program(sdk_kit_${name} ${program})
-    if(PEWTER_CPU)
-        pewter_add_sdk_test(sdk/kit/${name}/cpu sdk_kit_${name})
-    endif()
-    pewter_add_sdk_test(sdk/kit/${name}/vulkan sdk_kit_${name})
-    pewter_run_on_lavapipe(sdk/kit/${name}/vulkan)
-    set_property(TEST sdk/kit/${name}/vulkan APPEND PROPERTY ENVIRONMENT PEWTER_DEVICE=vulkan)
-endforeach()
+pewter_add_sdk_tests_on_both_devices(kit)
 
 pewter_add_sdk_program(windowed windowed.m)
 pewter_add_sdk_program(storyboarded storyboarded.m)

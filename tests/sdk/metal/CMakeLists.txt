@@ -1,19 +1,8 @@
 # Programs written for Metal, on both devices.
-include(${PROJECT_SOURCE_DIR}/cmake/Lavapipe.cmake)
 include(${PROJECT_SOURCE_DIR}/cmake/PythonTests.cmake)
 include(${PROJECT_SOURCE_DIR}/cmake/SdkPrograms.cmake)
 
-file(GLOB programs CONFIGURE_DEPENDS *_test.m)
-foreach(program IN LISTS programs)
-    get_filename_component(name ${program} NAME_WE)
-    pewter_add_sdk_program(sdk_metal_${name} ${program})
-    if(PEWTER_CPU)
-        pewter_add_sdk_test(sdk/metal/${name}/cpu sdk_metal_${name})
-    endif()
-    pewter_add_sdk_test(sdk/metal/${name}/vulkan sdk_metal_${name})
-    pewter_run_on_lavapipe(sdk/metal/${name}/vulkan)
-    set_property(TEST sdk/metal/${name}/vulkan APPEND PROPERTY ENVIRONMENT PEWTER_DEVICE=vulkan)
-endforeach()
+pewter_add_sdk_tests_on_both_devices(metal)
 
 pewter_add_sdk_program(misuse misuse.m)
 if(PEWTER_CPU AND TARGET misuse)
