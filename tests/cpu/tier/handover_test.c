@@ -121,8 +121,8 @@ TEST(a_release_lets_the_compilation_fill_the_cache) {
 
 TEST(a_fork_and_an_exit_may_meet_a_compilation) {
     open_automatic_device((pw_device_descriptor){0});
-#ifdef __SANITIZE_THREAD__
-    skip(); // It allows no threads after a fork.
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+    skip(); // The child exits with objects alive, and ThreadSanitizer allows it no threads.
 #endif
     struct subject subject = make_subject(MIX_OFTEN(2000));
     uint32_t count = run_until_compilation_begins(&subject);
