@@ -26,7 +26,7 @@ MAKERS: dict[str, Callable[[str, workloads.Workload], Contender | None]] = {
 OTHERS = list(MAKERS)[1:]
 
 
-# Each contender has a process of its own, since two builds of one LLVM cannot share a process.
+# Each contender has a process of its own, so that PoCL gets the LLVM that it was built with.
 
 @functools.lru_cache(1)
 def contender_for(who: str, row: str) -> Contender | None:

@@ -463,8 +463,7 @@ static bool gives_uniform_results(struct analysis *analysis, const struct ir_ins
     case IR_LOAD_SPAN:
         return at->operands[0]->type != IR_THREAD_POINTER && has_uniform_operands(analysis, at);
     case IR_SIMD_SHUFFLE:
-        return ir_is_uniform(&analysis->lanes, at->operands[0]) ||
-               ir_is_uniform(&analysis->lanes, at->operands[1]);
+        return ir_is_uniform(&analysis->lanes, at->operands[1]);
     case IR_SIMD_REDUCE:
         return at->immediate.group.width == IR_LANE_COUNT;
     default:

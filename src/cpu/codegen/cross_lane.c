@@ -85,7 +85,9 @@ static LLVMValueRef shuffle(struct cpu_emitter *e, const struct ir_instruction *
     if (width == QUAD) {
         sources = cpu_or(b, sources, cpu_and(b, cpu_lane_indices(b), cpu_i32(b, -QUAD)));
     }
-    return permute(e, cpu_operand(e, at, 0), sources);
+    // What a lane that is off holds depends on the engine, so it gives zero.
+    LLVMValueRef zero = llvm.ConstNull(cpu_type_of(b, at->results->type));
+    return permute(e, cpu_select(b, e->mask, cpu_operand(e, at, 0), zero), sources);
 }
 
 // ---- Reductions and scans

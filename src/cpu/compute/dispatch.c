@@ -28,6 +28,7 @@ struct launch {
     struct cpu_execution *execution;
     struct cpu_threadgroup common;
     uint64_t threadgroup_count;
+    uint64_t finished_count; // Of threadgroups, before the workers share out the rest.
     uint64_t batch_size;
     struct shape *shapes[SHAPE_COUNT]; // By a bit for each axis along which it is partial.
 
@@ -189,14 +190,12 @@ static bool try_interpreting(const struct launch *launch, struct cpu_shader_work
                              uint64_t index) {
     struct cpu_kernel_interpreter *interpreter = &launch->interpreters[worker - launch->workers];
     if (!cpu_executable_code(shape->executable)) {
-        // Where there are many threadgroups, one that is long makes little difference.
         struct cpu_threadgroup_run run = {
             shape->executable,
             threadgroup,
             shape->simdgroups,
             shape->simdgroup_count,
             .threadgroups_left = launch->threadgroup_count - index - 1,
-            .may_be_undone = launch->batch_size == 1 || interpreter->threadgroup_count == 0,
         };
         begin_threadgroup(launch, worker, threadgroup);
         if (cpu_interpret_threadgroup(interpreter, &run)) {
@@ -207,7 +206,8 @@ static bool try_interpreting(const struct launch *launch, struct cpu_shader_work
     return false;
 }
 
-static void run_at(const struct launch *launch, struct cpu_shader_worker *worker,
+// Returns false if the worker runs alone, and leaves this threadgroup and the rest to them all.
+static bool run_at(const struct launch *launch, struct cpu_shader_worker *worker,
                    struct cpu_threadgroup *threadgroup, uint64_t index) {
     uint32_t partial_axes = 0;
     for (int axis = 0; axis < 3; axis++) {
@@ -217,17 +217,26 @@ static void run_at(const struct launch *launch, struct cpu_shader_worker *worker
     }
     const struct shape *shape = launch->shapes[partial_axes];
     memcpy(threadgroup->size, shape->size, sizeof shape->size);
+    bool runs_alone = launch->interpreters[worker - launch->workers].runs_alone;
+    if (runs_alone && !cpu_executable_may_compile(shape->executable)) {
+        return false;
+    }
     if (!try_interpreting(launch, worker, threadgroup, shape, index)) {
+        if (runs_alone) {
+            return false;
+        }
         begin_threadgroup(launch, worker, threadgroup);
         run_compiled(launch, worker, threadgroup, shape);
     }
     if (worker->races && !backend_should_stop(launch->execution->shared)) {
         cpu_races_end_threadgroup(worker);
     }
+    return true;
 }
 
-static void run_batch(void *context, uint32_t batch, uint32_t worker_index) {
-    const struct launch *launch = context;
+// Returns the index of the first threadgroup that it did not run.
+static uint64_t run_range(const struct launch *launch, uint32_t worker_index, uint64_t first,
+                          uint64_t end) {
     struct cpu_shader_worker *worker = &launch->workers[worker_index];
     worker->shader = launch->kernel;
     if (launch->execution->device->options.shader_validation && !worker->races) {
@@ -239,17 +248,57 @@ static void run_batch(void *context, uint32_t batch, uint32_t worker_index) {
         launch->memory + worker_index * launch->bytes_per_worker + CPU_THREADGROUP_PADDING;
     const uint32_t *counts = threadgroup.threadgroups_per_grid;
     uint32_t *position = threadgroup.position;
-    uint64_t first = batch * launch->batch_size;
     position[0] = first % counts[0];
     position[1] = first / counts[0] % counts[1];
     position[2] = first / counts[0] / counts[1];
-    uint64_t end = MINIMUM(first + launch->batch_size, launch->threadgroup_count);
-    for (uint64_t index = first; index < end && !worker->is_out_of_memory &&
-                                 !backend_should_stop(launch->execution->shared);
+    uint64_t index = first;
+    for (; index < end && !worker->is_out_of_memory &&
+           !backend_should_stop(launch->execution->shared) &&
+           run_at(launch, worker, &threadgroup, index);
          index++) {
-        run_at(launch, worker, &threadgroup, index);
         for (int axis = 0; axis < 3 && ++position[axis] == counts[axis]; axis++) {
             position[axis] = 0;
+        }
+    }
+    return index;
+}
+
+static void run_batch(void *context, uint32_t batch, uint32_t worker_index) {
+    const struct launch *launch = context;
+    uint64_t first = launch->finished_count + batch * launch->batch_size;
+    run_range(launch, worker_index, first,
+              MINIMUM(first + launch->batch_size, launch->threadgroup_count));
+}
+
+static void run_alone(void *context, uint32_t batch, uint32_t worker_index) {
+    (void)batch;
+    struct launch *launch = context;
+    launch->interpreters[worker_index].runs_alone = true;
+    launch->finished_count = run_range(launch, worker_index, 0, launch->threadgroup_count);
+    launch->interpreters[worker_index].runs_alone = false;
+}
+
+static bool must_start_alone(const struct shape *shape) {
+    return shape && cpu_executable_may_compile(shape->executable) &&
+           shape->executable->bytecode->has_loops &&
+           shape->executable->bytecode->meets_other_threadgroups;
+}
+
+// A long threadgroup goes to machine code by being undone, which is safe only if no other has seen
+// its atomics. So one worker interprets such a kernel, until it ends or proves hot.
+static void start_alone(struct launch *launch) {
+    bool is_needed = false;
+    for (uint32_t axes = 0; axes < SHAPE_COUNT; axes++) {
+        is_needed |= must_start_alone(launch->shapes[axes]);
+    }
+    if (!is_needed) {
+        return;
+    }
+    cpu_pool_for_each(launch->execution->device->pool, 1, run_alone, launch);
+    for (uint32_t axes = 0; axes < SHAPE_COUNT; axes++) {
+        if (launch->finished_count < launch->threadgroup_count &&
+            must_start_alone(launch->shapes[axes])) {
+            cpu_executable_wait_for_code(launch->shapes[axes]->executable, launch->execution);
         }
     }
 }
@@ -273,12 +322,12 @@ static bool run(struct launch *launch, pw_error *error) {
                                             (uint64_t)launch->worker_count * BATCHES_PER_WORKER);
     cpu_shader_workers_begin(launch->workers, launch->worker_count, launch->execution);
     for (uint32_t i = 0; i < launch->worker_count; i++) {
-        launch->interpreters[i] = (struct cpu_kernel_interpreter){
-            &launch->workers[i], launch->dispatch->bindings,
-            .undo_log.undoes_atomics = launch->threadgroup_count == 1};
+        launch->interpreters[i] =
+            (struct cpu_kernel_interpreter){&launch->workers[i], launch->dispatch->bindings};
     }
-    cpu_pool_for_each(pool, divide_rounding_up(launch->threadgroup_count, launch->batch_size),
-                      run_batch, launch);
+    start_alone(launch);
+    uint64_t left = launch->threadgroup_count - launch->finished_count;
+    cpu_pool_for_each(pool, divide_rounding_up(left, launch->batch_size), run_batch, launch);
     for (uint32_t i = 0; i < launch->worker_count; i++) {
         cpu_kernel_interpreter_end(&launch->interpreters[i]);
         cpu_races_destroy(launch->workers[i].races);

@@ -107,7 +107,10 @@ static bool undo_if_worthwhile(struct cpu_kernel_interpreter *interpreter,
     if (is_filling) {
         cpu_executable_wait_for_code(executable, interpreter->worker->execution);
     }
-    if (!cpu_executable_code(executable) || !(is_filling || own_steps >= FEWEST_STEPS_UNDONE)) {
+    // One that runs alone may be waiting for others, so it makes way even if compiling has failed.
+    bool has_better_way = interpreter->runs_alone ? !cpu_executable_may_compile(executable)
+                                                  : cpu_executable_code(executable) != NULL;
+    if (!has_better_way || !(is_filling || own_steps >= FEWEST_STEPS_UNDONE)) {
         return false;
     }
     cpu_undo_log_apply(log);
@@ -165,18 +168,14 @@ static enum cpu_frame_state take_turn(struct cpu_kernel_interpreter *interpreter
     return state;
 }
 
-bool cpu_interpret_threadgroup(struct cpu_kernel_interpreter *interpreter,
-                               const struct cpu_threadgroup_run *run) {
+// Returns false if it was undone, for which it needs `log`.
+static bool run_rounds(struct cpu_kernel_interpreter *interpreter,
+                       const struct cpu_threadgroup_run *run, struct cpu_undo_log *log) {
     const struct cpu_bytecode *bytecode = run->executable->bytecode;
     struct cpu_races *races = interpreter->worker->races;
     // Without barriers the SIMD-groups run one after another, and can share a frame.
     bool has_barriers = bytecode->program->shader->summary.has_threadgroup_barrier;
     uint8_t *frames = prepare_frames(interpreter, run, has_barriers ? run->simdgroup_count : 1);
-    bool logs =
-        run->may_be_undone && bytecode->has_loops && cpu_executable_may_compile(run->executable);
-    interpreter->undo_log.size = 0;
-    // Its findings could not be told from those of earlier threadgroups.
-    interpreter->undo_log.is_incomplete = interpreter->worker->findings != NULL;
     interpreter->executable = run->executable;
     interpreter->threadgroup_count++;
     uint64_t first_step = interpreter->step_count + interpreter->uncounted_steps;
@@ -191,7 +190,7 @@ bool cpu_interpret_threadgroup(struct cpu_kernel_interpreter *interpreter,
             if (is_first_round) {
                 frame->areas[THREADGROUP_AREA] = run->threadgroup;
                 frame->areas[SIMDGROUP_AREA] = (void *)&run->simdgroups[index];
-                frame->undo_log = logs ? &interpreter->undo_log : NULL;
+                frame->undo_log = log;
                 cpu_frame_start(frame, run->simdgroups[index].lanes);
             }
             if (races) {
@@ -208,4 +207,20 @@ bool cpu_interpret_threadgroup(struct cpu_kernel_interpreter *interpreter,
         }
     }
     return true;
+}
+
+bool cpu_interpret_threadgroup(struct cpu_kernel_interpreter *interpreter,
+                               const struct cpu_threadgroup_run *run) {
+    if (!run->executable->bytecode->has_loops ||
+        !(interpreter->runs_alone || cpu_executable_may_compile(run->executable))) {
+        return run_rounds(interpreter, run, NULL);
+    }
+    interpreter->undo_log.size = 0;
+    interpreter->undo_log.is_incomplete = false;
+    // Undoing it must forget only its own findings.
+    struct cpu_findings *earlier = interpreter->worker->findings;
+    interpreter->worker->findings = NULL;
+    bool has_ended = run_rounds(interpreter, run, &interpreter->undo_log);
+    cpu_findings_restore(interpreter->worker, earlier);
+    return has_ended;
 }

@@ -19,6 +19,7 @@ struct cpu_kernel_interpreter {
     uint64_t uncounted_steps;          // Of which the executable has not been told.
     struct cpu_executable *executable; // The last that it ran.
     struct cpu_undo_log undo_log;
+    bool runs_alone; // No other worker has begun the dispatch.
 };
 
 struct cpu_threadgroup_run {
@@ -27,10 +28,9 @@ struct cpu_threadgroup_run {
     const struct cpu_simdgroup *simdgroups;
     uint32_t simdgroup_count;
     uint64_t threadgroups_left; // In the whole dispatch, roughly.
-    bool may_be_undone;         // It is worth keeping what that takes.
 };
 
-// Returns false if it ran so long that it was undone, and is now to be run as machine code.
+// Returns false if it ran so long that it was undone, and has to be run again.
 bool cpu_interpret_threadgroup(struct cpu_kernel_interpreter *interpreter,
                                const struct cpu_threadgroup_run *run);
 

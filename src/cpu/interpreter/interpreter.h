@@ -23,6 +23,7 @@ struct cpu_bytecode {
     uint32_t frame_size;    // A multiple of 64.
     uint32_t chunk_lanes;   // How many the processor's vectors have.
     bool has_loops;
+    bool meets_other_threadgroups; // Through atomics or fences.
     struct arena arena;
 };
 

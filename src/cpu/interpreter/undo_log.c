@@ -2,6 +2,7 @@
 #include "cpu/interpreter/undo_log.h"
 
 #include "base/memory.h"
+#include "cpu/texture/routines.h"
 #include <string.h>
 
 enum {
@@ -33,6 +34,16 @@ void cpu_undo_log_record(struct cpu_undo_log *log, void *memory, uint32_t length
         memcpy(log->entries + log->size, memory, length);
         memcpy(log->entries + log->size + length, &place, sizeof place);
         log->size += length + sizeof place;
+    }
+}
+
+void cpu_undo_log_record_texels(struct cpu_undo_log *log, const struct cpu_texture *texture,
+                                union cpu_texture_operation operation, uint32_t active,
+                                const struct cpu_texture_frame *frame) {
+    uint8_t *texels[IR_LANE_COUNT];
+    size_t count = CPU_SIMD_SELECT(cpu_texture_locate)(texture, operation, active, frame, texels);
+    for (size_t i = 0; i < count; i++) {
+        cpu_undo_log_record(log, texels[i], texture->texel_size);
     }
 }
 

@@ -1,10 +1,10 @@
-// What an interpreted threadgroup has overwritten in buffers, so that it can be taken back.
+// What an interpreted threadgroup has overwritten in buffers and textures, to take it back.
 //
 // Machine code takes over only between threadgroups. One that turns out to be very long is
 // therefore undone, and run again from its start.
 #pragma once
 
-#include "base/common.h"
+#include "cpu/texture/texture.h"
 
 // Bytes, for each worker. Filling half of it takes about as long as compiling a small shader.
 enum {
@@ -16,13 +16,17 @@ struct cpu_undo_log {
     uint8_t *entries;
     size_t size;
     size_t capacity;
-    // It has done something that cannot be undone, or too much. Nothing more is recorded.
-    bool is_incomplete;
-    bool undoes_atomics; // No other threadgroup exists that could have seen them.
+    bool is_incomplete; // It ran out of room. Nothing more is recorded.
 };
 
 // Call before changing those bytes.
 void cpu_undo_log_record(struct cpu_undo_log *log, void *memory, uint32_t length);
+
+// The same for the texels that a write or an atomic is about to change, with the routine's
+// arguments.
+void cpu_undo_log_record_texels(struct cpu_undo_log *log, const struct cpu_texture *texture,
+                                union cpu_texture_operation operation, uint32_t active,
+                                const struct cpu_texture_frame *frame);
 
 // Restores all that was recorded.
 void cpu_undo_log_apply(struct cpu_undo_log *log);

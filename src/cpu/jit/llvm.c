@@ -3,6 +3,7 @@
 
 #include "base/process.h"
 #include <dlfcn.h>
+#include <gnu/lib-names.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <string.h>
@@ -45,8 +46,27 @@ static bool find_function(void *library, const char *name, void *function_pointe
     return address != NULL;
 }
 
-static bool load_library(void) {
-    void *library = dlopen(PEWTER_LLVM_LIBRARY, RTLD_LAZY | RTLD_LOCAL);
+// Whether the process's global scope has this symbol, and from another library than that one.
+static bool is_interposed(const char *path, const char *symbol) {
+    void *global = dlsym(RTLD_DEFAULT, symbol);
+    void *library = global ? dlopen(path, RTLD_LAZY | RTLD_NOLOAD) : NULL;
+    void *own = library ? dlsym(library, symbol) : NULL;
+    if (library) {
+        dlclose(library);
+    }
+    return global != own;
+}
+
+// A library takes its symbols from the global scope before its own, and PoCL for one puts its LLVM
+// there. The second name is for an LLVM that was linked in without its C API.
+static bool has_other_llvm(void) {
+    return is_interposed(PEWTER_LLVM_LIBRARY, "LLVMContextCreate") ||
+           is_interposed(PEWTER_LLVM_LIBRARY, "_ZN4llvm11LLVMContextC1Ev");
+}
+
+// Binding at once keeps out an LLVM that is loaded later.
+static bool load_library(bool binds_deeply) {
+    void *library = dlopen(PEWTER_LLVM_LIBRARY, RTLD_NOW | (binds_deeply ? RTLD_DEEPBIND : 0));
     if (!library) {
         return false;
     }
@@ -65,9 +85,18 @@ static bool load_library(void) {
     return true;
 }
 
+// Deep binding also hides a replaced allocator from LLVM, which would then free memory in the wrong
+// heap. So it is used only where it is needed, and never with one.
 static void open_once(void) {
-    if (!load_library()) {
-        snprintf(failure, sizeof failure, "%s", dlerror());
+    bool binds_deeply = has_other_llvm();
+    if (binds_deeply && is_interposed(LIBC_SO, "malloc")) {
+        snprintf(failure, sizeof failure,
+                 "machine code needs %s, which cannot be kept apart from the other LLVM in this "
+                 "process, because the process replaces malloc",
+                 PEWTER_LLVM_LIBRARY);
+    } else if (!load_library(binds_deeply)) {
+        snprintf(failure, sizeof failure,
+                 "machine code needs LLVM's shared library; install it (%s)", dlerror());
     }
     process_watch_for_exit();
 }
@@ -79,8 +108,7 @@ static bool open_library(pw_error *error) {
     }
     pthread_once(&opened, open_once);
     if (failure[0]) {
-        return error_set(error, PW_STATUS_UNSUPPORTED, "llvm-missing",
-                         "machine code needs LLVM's shared library; install it (%s)", failure);
+        return error_set(error, PW_STATUS_UNSUPPORTED, "llvm-missing", "%s", failure);
     }
     return true;
 }

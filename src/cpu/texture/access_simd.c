@@ -49,6 +49,22 @@ SIMD_INLINE struct texel_places find_texels(const struct cpu_texture *texture,
                          (simd_int)frame_float(frame, IR_OPERAND_COORDINATE + 1, chunk));
 }
 
+size_t CPU_SIMD_NAME(cpu_texture_locate)(const struct cpu_texture *texture,
+                                         union cpu_texture_operation operation, uint32_t active,
+                                         const struct cpu_texture_frame *frame,
+                                         uint8_t *texels[IR_LANE_COUNT]) {
+    size_t count = 0;
+    for (int chunk = 0; chunk < CHUNK_COUNT && texture->data; chunk++) {
+        struct texel_places places = find_anywhere(texture, operation, frame, chunk);
+        uint32_t lanes = chunk_lanes(active, chunk) & simd_mask_to_bits(places.is_inside);
+        for (; lanes; lanes &= lanes - 1) {
+            size_t index = places.indices[__builtin_ctz(lanes)];
+            texels[count++] = texture->data + index * texture->texel_size;
+        }
+    }
+    return count;
+}
+
 // ---- Reading
 
 SIMD_INLINE void load_texels(const uint8_t *data, size_t size, simd_int indices, bool is_in_quads,

@@ -18,6 +18,12 @@ CPU_SIMD_DECLARE(void, cpu_texture_read, CPU_TEXTURE_PARAMETERS);
 CPU_SIMD_DECLARE(void, cpu_texture_write, CPU_TEXTURE_PARAMETERS);
 CPU_SIMD_DECLARE(void, cpu_texture_atomic, CPU_TEXTURE_PARAMETERS);
 
+// Lists the texels that a write or an atomic would change, and returns how many.
+CPU_SIMD_DECLARE(size_t, cpu_texture_locate,
+                 (const struct cpu_texture *texture, union cpu_texture_operation operation,
+                  uint32_t active, const struct cpu_texture_frame *frame,
+                  uint8_t *texels[IR_LANE_COUNT]));
+
 static inline bool cpu_texture_has(union cpu_texture_operation operation,
                                    enum ir_texture_operand operand) {
     return operation.present >> operand & 1;

@@ -191,7 +191,7 @@ static void print_lines(void *context) {
         } else {
             cpu_write_trace_line(&text, at, operands);
         }
-        cpu_keep_line(printed, thread, &text);
+        cpu_keep_line(printed, thread, text_string(&text), text.length);
     }
     arena_release(&findings->line_arena);
 }
@@ -275,6 +275,41 @@ void cpu_findings_discard(struct cpu_shader_worker *worker) {
     if (worker->findings) {
         release(worker->findings);
         worker->findings = NULL;
+    }
+}
+
+struct merging {
+    struct cpu_shader_worker *worker;
+    const struct cpu_findings *later;
+};
+
+static void merge_lines(struct cpu_lines *lines, const struct cpu_lines *later) {
+    ARRAY_FOR_EACH(line, &later->list) {
+        if (cpu_has_room_for_line(lines, &line->thread)) {
+            cpu_keep_line(lines, line->thread, line->text, line->length);
+        }
+    }
+}
+
+static void merge_findings(void *context) {
+    const struct merging *merging = context;
+    const struct cpu_findings *later = merging->later;
+    for (uint32_t slot = 0; slot < later->by_place.capacity; slot++) {
+        const struct cpu_finding *finding = later->by_place.entries[slot].value;
+        if (finding) {
+            merge_finding(&(struct addition){merging->worker, finding});
+        }
+    }
+    merge_lines(&merging->worker->findings->log, &later->log);
+    merge_lines(&merging->worker->findings->trace, &later->trace);
+}
+
+void cpu_findings_restore(struct cpu_shader_worker *worker, struct cpu_findings *earlier) {
+    struct cpu_findings *later = worker->findings;
+    worker->findings = earlier ? earlier : later;
+    if (earlier && later) {
+        with_findings(worker, merge_findings, &(struct merging){worker, later});
+        release(later);
     }
 }
 

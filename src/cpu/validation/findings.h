@@ -92,6 +92,9 @@ cpu_routine cpu_print_lanes;
 // Forgets all that the worker has found and printed.
 void cpu_findings_discard(struct cpu_shader_worker *worker);
 
+// Puts back findings that were taken from the worker, and adds to them what it has found since.
+void cpu_findings_restore(struct cpu_shader_worker *worker, struct cpu_findings *earlier);
+
 // Returns false if memory ran out, now or earlier.
 bool cpu_findings_deliver(struct cpu_shader_worker *workers, uint32_t count);
 

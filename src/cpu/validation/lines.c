@@ -37,11 +37,12 @@ bool cpu_has_room_for_line(const struct cpu_lines *lines, const struct cpu_threa
     return !lines->is_full || cpu_compare_threads(thread, &lines->last_kept) < 0;
 }
 
-void cpu_keep_line(struct cpu_lines *lines, struct cpu_thread thread, const struct text *text) {
-    struct cpu_line line = {thread, lines->next_sequence++, NULL, text->length};
+void cpu_keep_line(struct cpu_lines *lines, struct cpu_thread thread, const char *text,
+                   uint32_t length) {
+    struct cpu_line line = {thread, lines->next_sequence++, NULL, length};
     ARRAY_PUSH(&lines->arena, &lines->list, line);
     lines->bytes += line.length;
-    ARRAY_LAST(&lines->list).text = memory_copy_string(text_string(text));
+    ARRAY_LAST(&lines->list).text = memory_copy_string(text);
     if (!ARRAY_LAST(&lines->list).text) {
         memory_exhausted();
     }

@@ -27,6 +27,7 @@ struct cpu_lines {
 };
 
 bool cpu_has_room_for_line(const struct cpu_lines *lines, const struct cpu_thread *thread);
-void cpu_keep_line(struct cpu_lines *lines, struct cpu_thread thread, const struct text *text);
+void cpu_keep_line(struct cpu_lines *lines, struct cpu_thread thread, const char *text,
+                   uint32_t length);
 void cpu_sort_lines(struct cpu_line_list *list);
 void cpu_release_lines(struct cpu_lines *lines);

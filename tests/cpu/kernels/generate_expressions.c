@@ -176,7 +176,7 @@ static expression_ref random_group_call(struct generator *g, int depth) {
         call.operands[0] = cast(g, FLOAT, call.operands[0]);
     }
     if (call.function >= SHUFFLE) {
-        bool may_vary = call.function == SHUFFLE || call.function == SHUFFLE_OR_ZERO;
+        bool may_vary = call.function == SHUFFLE;
         expression_ref lane = may_vary && chance(g, 60) ? random_value(g, USHORT, depth - 1)
                               : chance(g, 70)           ? literal(g, USHORT, below(g, LANE_COUNT))
                                               : cast(g, USHORT, parameter(g, OTHER_SMALL_NUMBER));

@@ -162,9 +162,7 @@ static uint64_t call_in_lane(struct model *model, const struct expression *call,
         return lane == (uint32_t)__builtin_ctz(active);
     default: {
         uint32_t source = first + source_of_shuffle(call, lane - first, operands[1].of[lane]);
-        bool is_active = active >> source & 1;
-        require(model, is_active || call->function == SHUFFLE_OR_ZERO);
-        return is_active ? operands[0].of[source] : 0;
+        return active >> source & 1 ? operands[0].of[source] : 0;
     }
     }
 }

@@ -9,15 +9,7 @@ static const char prelude[] =
     "#include <metal_stdlib>\n"
     "using namespace metal;\n"
     "#pragma METAL fp contract(off)\n"
-    "template <typename T, int count> struct record { T members[count]; };\n"
-    "#define SHUFFLE_OR_ZERO(group, Mask) \\\n"
-    "    template <typename T> T group##_shuffle_or_zero(T value, ushort lane) { \\\n"
-    "        ulong active = Mask(group##_active_threads_mask()); \\\n"
-    "        T taken = group##_shuffle(value, lane); \\\n"
-    "        return active >> lane & 1 ? taken : T(0); \\\n"
-    "    }\n"
-    "SHUFFLE_OR_ZERO(simd, ulong)\n"
-    "SHUFFLE_OR_ZERO(quad, ushort)\n";
+    "template <typename T, int count> struct record { T members[count]; };\n";
 
 static const char builtins[] = "    uint3 grid [[thread_position_in_grid]],\n"
                                "    uint3 local [[thread_position_in_threadgroup]],\n"
@@ -106,7 +98,6 @@ static const char *group_call_source(struct arena *arena, const struct expressio
         [SHUFFLE_UP] = "shuffle_up",
         [SHUFFLE_DOWN] = "shuffle_down",
         [ROTATE_DOWN] = "shuffle_rotate_down",
-        [SHUFFLE_OR_ZERO] = "shuffle_or_zero",
         [BALLOT] = "ballot",
         [ACTIVE_MASK] = "active_threads_mask",
         [ANY] = "any",

@@ -99,12 +99,11 @@ enum group_function {
     SCAN_INCLUSIVE,
     SCAN_EXCLUSIVE,
     BROADCAST_FIRST,
-    SHUFFLE, // From here to SHUFFLE_OR_ZERO, a second operand names a lane.
+    SHUFFLE, // From here to ROTATE_DOWN, a second operand names a lane.
     SHUFFLE_XOR,
     SHUFFLE_UP,
     SHUFFLE_DOWN,
     ROTATE_DOWN,
-    SHUFFLE_OR_ZERO, // Zero where the lane is not active.
     BALLOT,
     ACTIVE_MASK,
     ANY,

@@ -92,17 +92,55 @@ TEST(one_long_threadgroup_is_undone_and_run_again) {
     }
 }
 
-// Both threadgroups add to one counter, so putting back what one of them saw would lose counts.
-TEST(atomics_that_others_can_see_are_not_undone) {
+// All threadgroups add to one counter, so putting back what one saw of another would lose counts.
+// Most are short, and each has a report.
+TEST(a_late_threadgroup_with_shared_atomics_is_handed_over) {
+    enum {
+        TURNS = 4000000
+    };
+    for (int validates = 0; validates < 2; validates++) {
+        open_automatic_device(
+            (pw_device_descriptor){.thread_count = 2, .shader_validation = validates});
+        struct subject subject =
+            make_subject("words[1000 + i] = 1 / (words[1] - 1);"
+                         "for (uint k = 0; k < (i == 10 || i == 199 ? 4000000 : 1); k++) {"
+                         "    words[2 + i] = mix(words[2 + i]);"
+                         "    atomic_fetch_add_explicit(counters, 1, memory_order_relaxed);"
+                         "}");
+        run_subject(&subject, 200, 1);
+        assert_int_equal(subject.words[0], 2 * TURNS + 198);
+        assert_int_equal(subject.words[12], mix_often(12, TURNS));
+        assert_int_equal(subject.reported_count, 200 * validates);
+        assert_in_range(executable_of(&subject)->steps_run, 1, 5 * TURNS);
+        release_subject(&subject);
+        close_test_device(NULL);
+    }
+}
+
+TEST(a_threadgroup_that_waits_for_a_later_one_makes_way) {
     open_automatic_device((pw_device_descriptor){.thread_count = 2});
     struct subject subject =
-        make_subject("for (uint k = 0; k < 2000000; k++) {"
-                     "    words[1 + i] = mix(words[1 + i]);"
-                     "    atomic_fetch_add_explicit(counters, 1, memory_order_relaxed);"
-                     "}");
+        make_subject("atomic_fetch_add_explicit(counters, 1, memory_order_relaxed);"
+                     "while (atomic_load_explicit(counters, memory_order_relaxed) < 2) {}");
     run_subject(&subject, 2, 1);
-    assert_int_equal(subject.words[0], 4000000);
-    assert_int_equal(subject.words[2], mix_often(2, 2000000));
+    assert_int_equal(subject.words[0], 2);
+    release_subject(&subject);
+}
+
+TEST(texels_are_undone) {
+    enum {
+        TURNS = 4000000
+    };
+    open_automatic_device((pw_device_descriptor){0});
+    struct subject subject = make_subject("for (uint k = 0; k < 4000000; k++) {"
+                                          "    uint2 place = uint2(k % 4, k / 4 % 4);"
+                                          "    image.write(mix(image.read(place).x), place);"
+                                          "    image.fence();"
+                                          "}"
+                                          "words[0] = image.read(uint2(3, 2)).x;");
+    run_subject(&subject, 1, 1);
+    assert_int_equal(subject.words[0], mix_often(0, TURNS / 16));
+    assert_in_range(executable_of(&subject)->steps_run, 1, 7 * TURNS);
     release_subject(&subject);
 }
 
@@ -228,7 +266,9 @@ int main(void) {
         cmocka_unit_test(a_long_dispatch_changes_engines_between_threadgroups),
         ON_OWN_DEVICE(many_small_dispatches_earn_machine_code),
         cmocka_unit_test(one_long_threadgroup_is_undone_and_run_again),
-        ON_OWN_DEVICE(atomics_that_others_can_see_are_not_undone),
+        cmocka_unit_test(a_late_threadgroup_with_shared_atomics_is_handed_over),
+        ON_OWN_DEVICE(a_threadgroup_that_waits_for_a_later_one_makes_way),
+        ON_OWN_DEVICE(texels_are_undone),
         ON_OWN_DEVICE(a_release_lets_the_compilation_fill_the_cache),
         ON_OWN_DEVICE(a_fork_and_an_exit_may_meet_a_compilation),
         ON_OWN_DEVICE(only_the_hot_stage_of_a_draw_is_compiled),

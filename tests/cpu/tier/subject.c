@@ -41,20 +41,28 @@ struct subject make_subject(const char *body) {
              "#include <metal_stdlib>\n"
              "using namespace metal;\n"
              "uint mix(uint value) { return (value ^ value >> 13) * 1664525 + 1; }\n"
-             "kernel void subject(device uint *words, uint i [[thread_position_in_grid]]) {\n"
+             "kernel void subject(device uint *words, uint i [[thread_position_in_grid]],\n"
+             "                    texture2d<uint, access::read_write> image) {\n"
              "    device atomic_uint *counters = (device atomic_uint *)words;\n"
              "    %s\n"
              "}\n",
              body);
     pw_function *function = compile_function(source, "subject");
+    pw_texture_descriptor image = {
+        .pixel_format = PW_PIXEL_FORMAT_R32_UINT,
+        .width = 4,
+        .height = 4,
+        .usage = PW_TEXTURE_USAGE_SHADER_READ | PW_TEXTURE_USAGE_SHADER_WRITE,
+    };
     struct subject subject = {
         pw_compute_pipeline_create(test_device, &(pw_compute_pipeline_descriptor){NULL, function},
                                    &test_error),
         pw_buffer_create(test_device, &(pw_buffer_descriptor){NULL, sizeof(uint32_t[WORD_COUNT])},
                          &test_error),
+        pw_texture_create(test_device, &image, &test_error),
     };
     pw_release(function);
-    ASSERT_SUCCEEDS(subject.pipeline && subject.buffer);
+    ASSERT_SUCCEEDS(subject.pipeline && subject.buffer && subject.image);
     subject.words = pw_buffer_contents(subject.buffer);
     for (uint32_t i = 0; i < WORD_COUNT; i++) {
         subject.words[i] = i;
@@ -67,6 +75,7 @@ void run_subject(struct subject *subject, uint32_t threads, uint32_t per_threadg
     pw_compute_encoder *encoder = pw_compute_encoder_begin(commands, NULL);
     pw_compute_encoder_set_pipeline(encoder, subject->pipeline);
     pw_compute_encoder_set_buffer(encoder, subject->buffer, 0, 0);
+    pw_compute_encoder_set_texture(encoder, subject->image, 0);
     pw_compute_encoder_dispatch_threads(encoder, (pw_size){threads}, (pw_size){per_threadgroup});
     pw_compute_encoder_end_encoding(encoder);
     finish_commands(pw_retain(commands));
@@ -84,6 +93,7 @@ const struct cpu_executable *executable_of(const struct subject *subject) {
 void release_subject(struct subject *subject) {
     pw_release(subject->pipeline);
     pw_release(subject->buffer);
+    pw_release(subject->image);
 }
 
 uint32_t mix_often(uint32_t value, uint32_t count) {

@@ -11,6 +11,7 @@ enum {
 struct subject {
     pw_compute_pipeline *pipeline;
     pw_buffer *buffer;
+    pw_texture *image;       // 4x4, of zeros.
     uint64_t reported_count; // By the latest run.
     uint32_t *words;         // They start as their indices.
 };

@@ -1,8 +1,6 @@
 // The steps that decide which step runs next, and for which lanes.
 #include "cpu/interpreter/steps/steps.h"
 
-#include "cpu/interpreter/undo_log.h"
-
 const struct cpu_step *cpu_step_end(const struct cpu_step *step, struct cpu_frame *frame) {
     (void)step;
     (void)frame;
@@ -78,12 +76,10 @@ const struct cpu_step *cpu_step_barrier(const struct cpu_step *step, struct cpu_
 }
 
 const struct cpu_step *cpu_step_fence(const struct cpu_step *step, struct cpu_frame *frame) {
+    (void)frame;
 #ifndef __SANITIZE_THREAD__ // It knows no fences, and does not watch a shader's memory.
     atomic_thread_fence(memory_order_seq_cst);
 #endif
-    if (frame->undo_log && !frame->undo_log->undoes_atomics) {
-        frame->undo_log->is_incomplete = true;
-    }
     return cpu_step_after(step, 0);
 }
 

@@ -243,12 +243,11 @@ STEP(texture) {
     CPU_FOR_EACH_LANE(operand, call->operation.present & UINT32_MAX << IR_OPERAND_COORDINATE) {
         copy_lanes_out(&values->operands[operand], frame, *next++);
     }
+    uint32_t active = frame->mask & (call->has_effect ? frame->live : CPU_ALL_LANES);
     if (call->has_effect && frame->undo_log) {
-        frame->undo_log->is_incomplete = true;
+        cpu_undo_log_record_texels(frame->undo_log, texture, call->operation, active, values);
     }
-    texture->routines[call->routine](texture, sampler, call->operation.bits,
-                                     frame->mask & (call->has_effect ? frame->live : CPU_ALL_LANES),
-                                     values);
+    texture->routines[call->routine](texture, sampler, call->operation.bits, active, values);
     for (uint32_t i = 0; i < call->result_count; i++) {
         copy_lanes_in(frame, step->registers[i], &values->results[i]);
     }

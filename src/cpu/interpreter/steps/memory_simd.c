@@ -463,7 +463,6 @@ static uint32_t describe(const struct cpu_access_step *access, struct cpu_frame 
 
 static void prepare_for_atomics(const struct cpu_access_step *access, struct cpu_frame *frame,
                                 uint8_t *memory, uint32_t lanes) {
-    frame->undo_log->is_incomplete |= !frame->undo_log->undoes_atomics;
     CPU_FOR_EACH_LANE(lane, access->shape.is_write ? lanes : 0) {
         cpu_undo_log_record(frame->undo_log,
                             memory + frame->worker->scratch.access.index.wide[lane],

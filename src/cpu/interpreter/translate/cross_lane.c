@@ -44,6 +44,17 @@ static struct cpu_temporary *quad_shuffle(struct cpu_translator *t, struct cpu_t
         translator_compute(t, IR_OR, IR_I32, source, translator_lane_number(t, -QUAD, 0), NULL));
 }
 
+// An instruction's first operand in the lanes that are on, and `filling` in the others.
+static struct cpu_temporary *from_running_lanes(struct cpu_translator *t,
+                                                const struct ir_instruction *at,
+                                                struct cpu_temporary *filling) {
+    struct cpu_temporary *value =
+        translator_temporary_like(t, is_wide_type(at->results->type), false);
+    translator_move(t, value, filling, false);
+    translator_move(t, value, translator_value(t, at->operands[0]), true);
+    return value;
+}
+
 // ---- Reductions and scans
 
 struct combination {
@@ -87,9 +98,7 @@ static struct cpu_temporary *reduce_or_scan(struct cpu_translator *t,
     enum ir_type type = at->results->type;
     struct combination how = {ir_combining_opcode(operation, type), type, at->immediate.group.width,
                               translator_constant(t, type, ir_identity_of(operation, type))};
-    struct cpu_temporary *value = translator_temporary_like(t, is_wide_type(type), false);
-    translator_move(t, value, how.identity, false);
-    translator_move(t, value, translator_value(t, at->operands[0]), true);
+    struct cpu_temporary *value = from_running_lanes(t, at, how.identity);
     if (at->opcode == IR_SIMD_REDUCE) {
         return reduce(t, &how, value);
     }
@@ -130,9 +139,11 @@ static struct cpu_temporary *result_of(struct cpu_translator *t, const struct ir
     case IR_DERIVATIVE_Y:
         return translator_derivative(t, value, at->opcode == IR_DERIVATIVE_Y);
     case IR_SIMD_SHUFFLE:
-        return shuffle(t, value, translator_value(t, at->operands[1]));
     case IR_QUAD_SHUFFLE:
-        return quad_shuffle(t, value, translator_value(t, at->operands[1]));
+        // What a lane that is off holds depends on the engine, so it gives zero.
+        value = from_running_lanes(t, at, translator_constant(t, at->results->type, 0));
+        return (at->opcode == IR_SIMD_SHUFFLE ? shuffle : quad_shuffle)(
+            t, value, translator_value(t, at->operands[1]));
     case IR_SIMD_BALLOT: {
         struct cpu_temporary *result = translator_temporary(t, REGISTER_UNIFORM_32);
         return translator_define(t, (struct draft){t->lane_steps->ballot, .flags = DRAFT_REMOVABLE,

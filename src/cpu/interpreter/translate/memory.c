@@ -158,6 +158,8 @@ static void translate_for_object(struct cpu_translator *t, const struct ir_instr
 
     enum ir_type type = at->opcode == IR_CHECK_RACE ? IR_I32 : cpu_accessed_type(at);
     struct cpu_temporary *registers[8];
+    t->bytecode->meets_other_threadgroups |=
+        at->opcode == IR_ATOMIC && at->operands[0]->type == IR_DEVICE_POINTER;
     uint32_t result_count = at->opcode == IR_ATOMIC ? 1 : at->result_count;
     uint32_t count = 0;
     for (; count < result_count; count++) {

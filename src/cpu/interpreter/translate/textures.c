@@ -38,6 +38,7 @@ static void call_routine(struct cpu_translator *t, const struct ir_instruction *
         at->result_count,
         ir_opcode_is(at->opcode, IR_HAS_EFFECT),
     };
+    t->bytecode->meets_other_threadgroups |= at->opcode == IR_TEXTURE_ATOMIC;
     struct cpu_temporary *registers[4 + IR_TEXTURE_OPERAND_COUNT];
     uint32_t count = 0;
     for (; count < at->result_count; count++) {

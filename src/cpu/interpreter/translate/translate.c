@@ -75,6 +75,7 @@ static struct cpu_temporary *translate_origin(struct cpu_translator *t,
 static void translate_barrier(struct cpu_translator *t, const struct ir_instruction *at) {
     if (at->immediate.barrier.scope == IR_SCOPE_DEVICE) {
         translator_add(t, (struct draft){cpu_step_fence});
+        t->bytecode->meets_other_threadgroups = true;
     }
     if (at->opcode == IR_BARRIER && at->immediate.barrier.scope == IR_SCOPE_THREADGROUP &&
         t->program->shader->stage == IR_STAGE_KERNEL) {
