@@ -180,6 +180,15 @@ PW_API bool pw_texture_replace_region(pw_texture *texture, pw_texture_region reg
 PW_API bool pw_texture_get_bytes(pw_texture *texture, pw_texture_region region, void *bytes,
                                  pw_texel_layout layout, pw_error *error);
 
+// Whether a part of a resource holds what Metal leaves undefined: private memory that nothing has
+// written, or what a `dontCare` action or an aliased resource has left. If so, these give its first
+// byte or texel. Only a CPU device with shader validation can tell; on any other, and outside the
+// resource, the answer is false. Wait first for the commands that use the resource.
+PW_API bool pw_buffer_find_undefined(const pw_buffer *buffer, uint64_t offset, uint64_t length,
+                                     uint64_t *first);
+PW_API bool pw_texture_find_undefined(const pw_texture *texture, pw_texture_region region,
+                                      pw_origin *first);
+
 // What to store in a texture member of an argument buffer. The encoder must be told of the
 // texture with `use_resource` or `use_heap`.
 PW_API uint64_t pw_texture_gpu_resource_id(const pw_texture *texture);

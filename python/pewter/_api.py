@@ -1682,6 +1682,8 @@ SIGNATURES: dict[str, list[Any]] = {
         ct.c_bool, ct.c_void_p, TextureRegion, ct.c_void_p, TexelLayout, ct.POINTER(Error)],
     "pw_texture_get_bytes": [
         ct.c_bool, ct.c_void_p, TextureRegion, ct.c_void_p, TexelLayout, ct.POINTER(Error)],
+    "pw_buffer_find_undefined": [ct.c_bool, ct.c_void_p, ct.c_uint64, ct.c_uint64, ct.POINTER(ct.c_uint64)],
+    "pw_texture_find_undefined": [ct.c_bool, ct.c_void_p, TextureRegion, ct.POINTER(Origin)],
     "pw_texture_gpu_resource_id": [ct.c_uint64, ct.c_void_p],
     "pw_texture_make_aliasable": [None, ct.c_void_p],
     "pw_heap_texture_size_and_align": [SizeAndAlign, ct.c_void_p, ct.POINTER(TextureDescriptor)],

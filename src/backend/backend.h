@@ -34,6 +34,12 @@ struct backend {
     bool (*transfer_texels)(pw_texture *texture, pw_texture_region region, void *bytes,
                             pw_texel_layout layout, bool to_texture, pw_error *error);
 
+    // Optional. As the public functions of these names, on a range or region that is inside.
+    bool (*find_undefined_byte)(const pw_buffer *buffer, uint64_t offset, uint64_t length,
+                                uint64_t *first);
+    bool (*find_undefined_texel)(const pw_texture *texture, pw_texture_region region,
+                                 pw_origin *first);
+
     bool (*create_render_pipeline)(pw_render_pipeline *pipeline, pw_error *error);
     void (*destroy_render_pipeline)(pw_render_pipeline *pipeline);
     bool (*create_compute_pipeline)(pw_compute_pipeline *pipeline, pw_error *error);

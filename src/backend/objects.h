@@ -53,6 +53,7 @@ struct pw_heap {
     struct backend_object object;
     pw_heap_descriptor descriptor;
     void *native;
+    struct cpu_heap_shadow *shadow; // For the CPU device's validation, or NULL.
 };
 
 // Buffers and textures have small numbers, from 1, which are reused once they are destroyed.
@@ -80,6 +81,7 @@ struct pw_texture {
     uint32_t first_level;             // In the root.
     uint32_t first_slice;
     void *native;
+    struct cpu_texture_shadow *shadow; // For the CPU device's validation, or NULL.
 };
 
 // It has no part in the back end: its GPU resource ID is its `union ir_sampler` bits.

@@ -23,7 +23,8 @@ static void add_string(struct hasher *hasher, const char *string) {
 }
 
 static void add_variable(struct hasher *hasher, const struct ir_variable *variable) {
-    ADD_NUMBERS(hasher, variable->pointer_type, variable->size, variable->alignment);
+    ADD_NUMBERS(hasher, variable->pointer_type, variable->size, variable->alignment,
+                variable->starts_unset);
     if (variable->contents) {
         XXH3_128bits_update(&hasher->state, variable->contents, variable->size);
     }
@@ -35,7 +36,7 @@ static void add_variable(struct hasher *hasher, const struct ir_variable *variab
 static void add_immediate(struct hasher *hasher, const struct ir_shader *shader,
                           const struct ir_instruction *instruction) {
     union ir_immediate immediate = instruction->immediate;
-    if (instruction->opcode == IR_LOCAL) {
+    if (instruction->opcode == IR_LOCAL || instruction->opcode == IR_UNSET) {
         add_variable(hasher, immediate.variable);
     } else if (instruction->opcode == IR_GLOBAL) {
         // Two variables can be alike in every field, so it is the place in the list that tells.
@@ -44,7 +45,8 @@ static void add_immediate(struct hasher *hasher, const struct ir_shader *shader,
                 ADD_NUMBERS(hasher, global - shader->summary.globals.items);
             }
         }
-    } else if (instruction->opcode == IR_LOG || instruction->opcode == IR_TRACE) {
+    } else if (instruction->opcode == IR_LOG || instruction->opcode == IR_TRACE ||
+               instruction->opcode == IR_CHECK_ASSERTION) {
         add_string(hasher, immediate.message->text);
         add_string(hasher, immediate.message->operand_kinds);
     } else if (instruction->opcode == IR_CHECK_INDEX) {
@@ -82,7 +84,8 @@ static void add_instruction(struct hasher *hasher, const struct ir_shader *shade
 static void add_stage_value(struct hasher *hasher, const struct ir_stage_value *value) {
     add_string(hasher, value->name);
     ADD_NUMBERS(hasher, value->semantic, value->index, value->blend_source, value->type,
-                value->is_signed, value->component_count, value->interpolation, value->location);
+                value->is_signed, value->component_count, value->interpolation, value->location,
+                value->unread_components);
 }
 
 struct ir_digest ir_digest(const struct ir_shader *shader, bool with_positions) {

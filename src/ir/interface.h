@@ -85,6 +85,7 @@ struct ir_stage_value {
     bool is_signed;
     bool is_used; // Inputs: the optimised code reads it.
     uint32_t component_count;
+    uint32_t unread_components; // Outputs: a bit for each that the pipeline makes no use of.
     enum ir_interpolation interpolation;
     enum ir_location location;
 };

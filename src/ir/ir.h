@@ -43,10 +43,12 @@ struct ir_variable {
     enum ir_type pointer_type; // Thread, threadgroup or constant.
     uint32_t size;
     uint32_t alignment;
-    const uint8_t *contents; // In constant space only.
+    const uint8_t *contents;            // In constant space only.
+    bool starts_unset;                  // For validation: a local that is declared with no value.
+    const struct ir_variable *shadowed; // In lane IR: the variable whose unset bits this one holds.
 };
 
-// The text of a LOG or TRACE instruction.
+// The text of a LOG, TRACE or CHECK_ASSERTION instruction.
 struct ir_message {
     const char *text;
     // A letter for each operand: f float, d signed, u unsigned, b bool, p pointer or handle.

@@ -96,7 +96,8 @@ enum {
     /* FLOAT_DIVIDE and SQUARE_ROOT on IR_F32, for a GPU that in fast maths only comes close. */ \
     X(EXACT_DIVIDE,      "exact_divide",      2, FLOAT, IR_PURE) \
     X(EXACT_SQUARE_ROOT, "exact_square_root", 1, FLOAT, IR_PURE) \
-    /* With a NaN, only "not equal" is true. */ \
+    /* With a NaN, only "not equal" is true. With `immediate.arithmetic.may_fuse`, fast maths would */ \
+    /* let a GPU's compiler take both operands to be finite, and validation warns if that matters. */ \
     X(FLOAT_EQUAL,      "float_equal",      2, COMPARE_FLOAT, IR_SYMMETRIC) \
     X(FLOAT_NOT_EQUAL,  "float_not_equal",  2, COMPARE_FLOAT, IR_SYMMETRIC) \
     X(FLOAT_LESS,       "float_less",       2, COMPARE_FLOAT, IR_PURE) \
@@ -206,6 +207,13 @@ enum {
     /* Only in code lowered for validation: an access is about to use this IR_I32 or IR_I64 as an */ \
     /* index into `immediate.subscript`, which may be a small part of the object that holds it. */ \
     X(CHECK_INDEX, "check_index", 1, SPECIAL, IR_HAS_EFFECT) \
+    /* The same: the bool is the condition of the `assert` whose text is in `immediate.message`. */ \
+    X(CHECK_ASSERTION, "check_assertion", 1, SPECIAL, IR_HAS_EFFECT) \
+    /* The same: all 32 lanes must be here, with one pointer and one IR_I64 stride, to load or */ \
+    /* store a matrix. */ \
+    X(CHECK_MATRIX_ACCESS, "check_matrix_access", 2, SPECIAL, IR_HAS_EFFECT | IR_CROSS_LANE) \
+    /* The same: -> zero, as a part of `immediate.variable` that the source has not set. */ \
+    X(UNSET, "unset", 0, SPECIAL, IR_PURE) \
     \
     /* A construct's results are the operands of the BREAK that leaves it. */ \
     /* condition: runs `body`, or else `otherwise`. */ \
@@ -289,4 +297,9 @@ extern const struct ir_opcode_info ir_opcodes[IR_OPCODE_COUNT];
 
 static inline bool ir_opcode_is(enum ir_opcode opcode, enum ir_opcode_flags flag) {
     return (ir_opcodes[opcode].flags & flag) != 0;
+}
+
+// Whether the front end emits it for validation alone. No engine meets these.
+static inline bool ir_is_for_validation(enum ir_opcode opcode) {
+    return opcode >= IR_CHECK_INDEX && opcode <= IR_UNSET;
 }

@@ -81,6 +81,15 @@ uint64_t pw_buffer_gpu_address(const pw_buffer *buffer) {
                            : buffer->object.device->backend->find_buffer_address(buffer);
 }
 
+bool pw_buffer_find_undefined(const pw_buffer *buffer, uint64_t offset, uint64_t length,
+                              uint64_t *first) {
+    HOST_CALL();
+    const struct backend *backend = buffer->object.device->backend;
+    return backend->find_undefined_byte &&
+           api_check_buffer_range(buffer, offset, length, "the search", NULL) &&
+           backend->find_undefined_byte(buffer, offset, length, first);
+}
+
 void pw_buffer_make_aliasable(pw_buffer *buffer) {
     api_make_aliasable(&((struct api_buffer *)buffer)->placement);
 }

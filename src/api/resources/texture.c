@@ -235,3 +235,11 @@ bool pw_texture_get_bytes(pw_texture *texture, pw_texture_region region, void *b
                           pw_texel_layout layout, pw_error *error) {
     return transfer(texture, region, bytes, layout, false, error);
 }
+
+bool pw_texture_find_undefined(const pw_texture *texture, pw_texture_region region,
+                               pw_origin *first) {
+    HOST_CALL();
+    const struct backend *backend = texture->object.device->backend;
+    return backend->find_undefined_texel && api_resolve_region(texture, &region, NULL) &&
+           backend->find_undefined_texel(texture, region, first);
+}

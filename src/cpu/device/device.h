@@ -45,4 +45,7 @@ struct cpu_execution {
     // The command buffer uses a buffer of 2 GiB or more, so an offset that has been bounded may not
     // fit a signed 32-bit lane. Shaders then run as other code, whose gathers are slower.
     bool has_large_buffer;
+    // The running command can reach undefined contents, or its own attachments. Its shaders then
+    // run as other code, which looks at the shadows of buffers and textures.
+    bool follows_shadows;
 };

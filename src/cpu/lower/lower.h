@@ -15,6 +15,7 @@ struct cpu_shader_options {
     bool validates;
     bool traces;
     bool reaches_large_buffers; // Offsets into buffers keep all 64 bits.
+    bool follows_shadows; // A buffer or texture has undefined parts. See validation/shadows.h.
 };
 
 struct cpu_lowering_options {

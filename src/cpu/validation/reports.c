@@ -1,17 +1,11 @@
 // Puts a finding into words: where, what, in which thread, and through which calls.
-#include "cpu/validation/findings.h"
+#include "cpu/validation/writer.h"
 
 #include "backend/formats.h"
 #include "cpu/validation/nans.h"
 #include <inttypes.h>
 #include <pewter/names.h>
 #include <string.h>
-
-struct writer {
-    struct text text;
-    const struct cpu_finding *finding;
-    const struct ir_instruction *at;
-};
 
 void cpu_name_thread(struct text *text, enum ir_stage stage, const uint32_t position[3]) {
     if (stage == IR_STAGE_KERNEL) {
@@ -23,7 +17,7 @@ void cpu_name_thread(struct text *text, enum ir_stage stage, const uint32_t posi
     }
 }
 
-static void name_place(struct text *text, const struct ir_position *position) {
+void writer_name_place(struct text *text, const struct ir_position *position) {
     position = ir_user_position(position);
     if (position) {
         text_format(text, "%s:%u:%u", position->file, position->line, position->column);
@@ -32,7 +26,7 @@ static void name_place(struct text *text, const struct ir_position *position) {
     }
 }
 
-static void name_object(struct writer *writer) {
+void writer_name_object(struct writer *writer) {
     const struct cpu_finding *finding = writer->finding;
     const char *name = finding->argument;
     if (finding->origin != CPU_UNKNOWN_SOURCE) {
@@ -48,25 +42,24 @@ static void name_object(struct writer *writer) {
     }
 }
 
-static const char *verb_of(const struct ir_instruction *at) {
+const char *writer_verb_of(const struct ir_instruction *at) {
     if (at->opcode == IR_ATOMIC) {
         return "atomic access";
     }
     return at->opcode == IR_STORE ? "write" : "read";
 }
 
-static uint32_t length_of(const struct ir_instruction *at) {
+uint32_t writer_length_of(const struct ir_instruction *at) {
     return cpu_accessed_count(at) * ir_type_size(cpu_accessed_type(at));
 }
 
-// Gives the element too, if the source indexed an array.
-static void name_offset(struct writer *writer, int64_t offset) {
+void writer_name_offset(struct writer *writer, int64_t offset) {
     const struct ir_value *pointer = writer->at->operands[0];
     while (ir_defined_by(pointer, IR_OFFSET)) {
         pointer = pointer->definition->operands[0];
     }
     const struct ir_instruction *index = ir_defined_by(pointer, IR_INDEX);
-    int64_t stride = index ? index->immediate.index.stride : length_of(writer->at);
+    int64_t stride = index ? index->immediate.index.stride : writer_length_of(writer->at);
     text_format(&writer->text, "byte %" PRId64, offset);
     if (stride && (index || offset % stride == 0)) {
         text_format(&writer->text, " (index %" PRId64 ")", offset / stride - (offset % stride < 0));
@@ -109,17 +102,17 @@ static void describe_bounds(struct writer *writer) {
     const int64_t *values = writer->finding->values;
     bool is_unnamed = writer->finding->origin == CPU_UNKNOWN_SOURCE && !writer->finding->argument;
     if (is_unnamed && values[1] == 0) {
-        text_format(&writer->text, "%s out of bounds, through %s", verb_of(writer->at),
+        text_format(&writer->text, "%s out of bounds, through %s", writer_verb_of(writer->at),
                     values[2] ? "a pointer to nothing that is bound; if it came from an argument "
                                 "buffer, declare its buffer with use_resource"
                               : "a null pointer");
         return;
     }
-    text_format(&writer->text, "%s out of bounds: %u bytes at ", verb_of(writer->at),
-                length_of(writer->at));
-    name_offset(writer, values[0]);
+    text_format(&writer->text, "%s out of bounds: %u bytes at ", writer_verb_of(writer->at),
+                writer_length_of(writer->at));
+    writer_name_offset(writer, values[0]);
     text_append(&writer->text, " of ");
-    name_object(writer);
+    writer_name_object(writer);
     text_format(&writer->text, ", which has %" PRId64 " bytes", values[1]);
 }
 
@@ -128,12 +121,12 @@ static void describe_race(struct writer *writer) {
     const struct ir_instruction *other =
         cpu_instruction_at(finding->shader, finding->other_source_id);
     text_format(&writer->text, "race on threadgroup memory: no barrier separates this %s of ",
-                verb_of(writer->at));
-    name_object(writer);
+                writer_verb_of(writer->at));
+    writer_name_object(writer);
     text_append(&writer->text, " at ");
-    name_offset(writer, finding->values[0]);
-    text_format(&writer->text, " from the %s at ", verb_of(other));
-    name_place(&writer->text, other->position);
+    writer_name_offset(writer, finding->values[0]);
+    text_format(&writer->text, " from the %s at ", writer_verb_of(other));
+    writer_name_place(&writer->text, other->position);
     text_append(&writer->text, " by ");
     cpu_name_thread(&writer->text, IR_STAGE_KERNEL, finding->other_position);
     if (finding->rule == CPU_RULE_SAME_VALUE_RACE) {
@@ -187,9 +180,9 @@ static void describe_quad(struct writer *writer) {
 
 static void describe_unwritten(struct writer *writer) {
     text_append(&writer->text, "read of uninitialised threadgroup memory: ");
-    name_offset(writer, writer->finding->values[0]);
+    writer_name_offset(writer, writer->finding->values[0]);
     text_append(&writer->text, " of ");
-    name_object(writer);
+    writer_name_object(writer);
     text_append(&writer->text, " was never written");
 }
 
@@ -214,7 +207,7 @@ static void describe_division(struct writer *writer) {
     text_append(&writer->text, opcode <= IR_DIVIDE_UNSIGNED ? " / 0" : " % 0");
 }
 
-static double float_from(int64_t value) {
+double writer_float_from(int64_t value) {
     uint32_t bits = (uint32_t)value;
     float number;
     memcpy(&number, &bits, sizeof number);
@@ -226,7 +219,8 @@ static void describe_depth(struct writer *writer) {
                 "broken promise of conservative depth: [[depth(%s)]] is %.9g where the "
                 "rasterised depth is %.9g",
                 writer->finding->shader->depth_promise == IR_DEPTH_GREATER ? "greater" : "less",
-                float_from(writer->finding->values[0]), float_from(writer->finding->values[1]));
+                writer_float_from(writer->finding->values[0]),
+                writer_float_from(writer->finding->values[1]));
 }
 
 static void describe_nan(struct writer *writer) {
@@ -296,7 +290,7 @@ pw_shader_report cpu_write_report(struct arena *arena, const struct cpu_finding 
     struct writer writer = {
         {.arena = arena}, finding, cpu_instruction_at(shader, finding->source_id)};
     const struct ir_position *position = ir_user_position(writer.at->position);
-    name_place(&writer.text, position);
+    writer_name_place(&writer.text, position);
     text_append(&writer.text, rules[finding->rule].is_error ? ": error: " : ": warning: ");
     rules[finding->rule].describe(&writer);
     list_calls(&writer, position);

@@ -91,6 +91,7 @@ const struct ir_field ir_variable_fields[] = {
     FIELD(struct ir_variable, "space", pointer_type, IR_FIELD_TYPE),
     MEMBER(struct ir_variable, size, IR_FIELD_UNSIGNED),
     MEMBER(struct ir_variable, alignment, IR_FIELD_UNSIGNED),
+    MEMBER(struct ir_variable, starts_unset, IR_FIELD_FLAG),
     {0},
 };
 
@@ -160,6 +161,8 @@ static const struct ir_immediate_syntax syntaxes[IR_OPCODE_COUNT] = {
     [IR_LOG] = {message_fields, .pointee_size = sizeof(struct ir_message)},
     [IR_TRACE] = {message_fields, .pointee_size = sizeof(struct ir_message)},
     [IR_CHECK_INDEX] = {subscript_fields, .pointee_size = sizeof(struct ir_subscript)},
+    [IR_CHECK_ASSERTION] = {message_fields, .pointee_size = sizeof(struct ir_message)},
+    [IR_UNSET] = {no_fields, IR_SYMBOL_VARIABLE},
     [IR_FUNCTION] = {function_fields},
     [IR_CHECK_BOUNDS] = {checked_fields},
     [IR_ALL_INSIDE] = {checked_fields},

@@ -1,0 +1,52 @@
+// What the files of the "instrument" pass share. Each adds the checks of one subject.
+#pragma once
+
+#include "cpu/lower/passes.h"
+#include "cpu/validation/findings.h"
+
+struct instrumenter {
+    struct ir_rewriter rewriter;
+    struct cpu_program *program;
+    struct ir_lanes lanes;         // Only its ranges, of the old code.
+    const uint32_t *nan_lines;     // By old value: the line to mark its NaNs with, or 0.
+    struct ir_value *first_ballot; // In a fragment function, the lanes that it started with.
+    // Products of matrices whose NaNs are not marked yet. A mark would break up a chain of them.
+    ARRAY(const struct ir_instruction *) unmarked;
+};
+
+static inline struct ir_value *operand(struct instrumenter *in, const struct ir_instruction *old,
+                                       uint32_t index) {
+    return ir_rewritten(&in->rewriter, old->operands[index]);
+}
+
+static inline struct ir_value *with_constant(struct ir_builder *builder, enum ir_opcode opcode,
+                                             struct ir_value *value, uint64_t constant) {
+    return ir_binary(builder, opcode, value, ir_constant(builder, value->type, constant));
+}
+
+// ---- instrument.c
+
+// Either operand may be NULL.
+void instrument_emit_effect(struct ir_builder *builder, enum ir_opcode opcode,
+                            union ir_immediate immediate, struct ir_value *first,
+                            struct ir_value *second);
+// The values are integers of one type, and may be NULL.
+void instrument_report_if(struct ir_builder *builder, enum cpu_rule rule,
+                          struct ir_value *condition, struct ir_value *first,
+                          struct ir_value *second);
+// An IR_I32 with a bit for each.
+struct ir_value *instrument_running_lanes(struct ir_builder *builder);
+
+// ---- One file for each subject. These see every instruction before it is copied.
+
+void instrument_memory(struct instrumenter *in, const struct ir_instruction *old);
+void instrument_synchronization(struct instrumenter *in, const struct ir_instruction *old);
+void instrument_textures(struct instrumenter *in, const struct ir_instruction *old);
+void instrument_arithmetic(struct instrumenter *in, const struct ir_instruction *old);
+void instrument_outputs(struct instrumenter *in, const struct ir_instruction *old);
+
+// ---- outputs.c
+
+// Before and after an instruction is copied: these write lines into the payloads of new NaNs.
+void instrument_mark_products(struct instrumenter *in, const struct ir_instruction *old);
+void instrument_mark_results(struct instrumenter *in, const struct ir_instruction *old);

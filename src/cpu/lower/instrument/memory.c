@@ -1,0 +1,56 @@
+// The checks of loads, stores, atomics and subscripts.
+#include "cpu/lower/instrument/instrumenter.h"
+
+// In a buffer this is only a warning, since the host may have made the array longer than declared.
+static void check_index(struct instrumenter *in, const struct ir_instruction *old) {
+    struct ir_builder *builder = &in->rewriter.builder;
+    const struct ir_subscript *subscript = old->immediate.subscript;
+    struct ir_range range = ir_range_of(&in->lanes, old->operands[0]);
+    if (range.low >= 0 && (uint64_t)range.high < subscript->length) {
+        return;
+    }
+    enum cpu_rule rule = cpu_bounds_rule(subscript->pointer_type);
+    struct ir_value *index = operand(in, old, 0);
+    struct ir_value *length = ir_constant(builder, index->type, subscript->length);
+    instrument_report_if(builder, rule == CPU_RULE_BUFFER_BOUNDS ? CPU_RULE_INDEX_IN_BUFFER : rule,
+                         ir_binary(builder, IR_LESS_EQUAL_UNSIGNED, length, index), index, NULL);
+}
+
+// One value of up to 32 bits is its own digest, and zeros of any type have the digest 0.
+static struct ir_value *digest_of_store(struct instrumenter *in, const struct ir_instruction *old) {
+    struct ir_builder *builder = &in->rewriter.builder;
+    uint32_t size = ir_type_size(old->operands[1]->type);
+    struct ir_value *digest = ir_constant(builder, IR_I32, 0);
+    for (uint32_t i = 1; i < old->operand_count; i++) {
+        struct ir_value *bits =
+            ir_reinterpret(builder, ir_integer_of_size(size), operand(in, old, i));
+        for (uint32_t shift = 0; shift < 8 * size; shift += 32) {
+            struct ir_value *word = with_constant(builder, IR_SHIFT_RIGHT_UNSIGNED, bits, shift);
+            digest = ir_binary(builder, IR_ADD, digest,
+                               with_constant(builder, IR_SHIFT_RIGHT_UNSIGNED, digest, 15));
+            digest =
+                ir_binary(builder, IR_ADD, with_constant(builder, IR_MULTIPLY, digest, 0x2c1b3c6d),
+                          ir_convert(builder, word, false, IR_I32, false));
+        }
+    }
+    return digest;
+}
+
+static void check_access(struct instrumenter *in, const struct ir_instruction *old) {
+    struct ir_builder *builder = &in->rewriter.builder;
+    struct ir_value *pointer = operand(in, old, 0);
+    union ir_immediate immediate = {.checked = cpu_accessed_by(old)};
+    if (pointer->type == IR_THREADGROUP_POINTER && in->rewriter.shader->stage == IR_STAGE_KERNEL) {
+        instrument_emit_effect(builder, IR_CHECK_RACE, immediate, pointer,
+                               old->opcode == IR_STORE ? digest_of_store(in, old) : NULL);
+    }
+    instrument_emit_effect(builder, IR_CHECK_BOUNDS, immediate, pointer, NULL);
+}
+
+void instrument_memory(struct instrumenter *in, const struct ir_instruction *old) {
+    if (old->opcode == IR_LOAD || old->opcode == IR_STORE || old->opcode == IR_ATOMIC) {
+        check_access(in, old);
+    } else if (old->opcode == IR_CHECK_INDEX) {
+        check_index(in, old);
+    }
+}

@@ -1,0 +1,26 @@
+// Tells the race checker how the threads of a kernel meet.
+#include "cpu/lower/instrument/instrumenter.h"
+
+// Whether a terminator ends the thread with nothing more to run, as `return` does in a function
+// that the kernel calls last.
+static bool is_early_return(const struct ir_instruction *at) {
+    if (at->opcode == IR_RETURN) {
+        return at->region->owner != NULL;
+    }
+    return at->opcode == IR_BREAK && at->target->opcode == IR_BLOCK &&
+           at->region->owner != at->target && cpu_ends_thread(at);
+}
+
+void instrument_synchronization(struct instrumenter *in, const struct ir_instruction *old) {
+    struct ir_builder *builder = &in->rewriter.builder;
+    if (in->rewriter.shader->stage != IR_STAGE_KERNEL) {
+        return;
+    }
+    if (old->opcode == IR_BARRIER) {
+        instrument_emit_effect(builder, IR_CHECK_BARRIER, old->immediate, NULL, NULL);
+    } else if (old->opcode >= IR_SIMD_SHUFFLE && old->opcode <= IR_MATRIX_MULTIPLY_ADD) {
+        instrument_emit_effect(builder, IR_NOTE_LANES_MET, (union ir_immediate){0}, NULL, NULL);
+    } else if (in->rewriter.shader->summary.has_threadgroup_barrier && is_early_return(old)) {
+        instrument_emit_effect(builder, IR_NOTE_RETURN, (union ir_immediate){0}, NULL, NULL);
+    }
+}

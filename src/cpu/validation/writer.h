@@ -1,0 +1,24 @@
+// What the functions that put findings into words share. reports.c has the table of rules.
+#pragma once
+
+#include "cpu/validation/findings.h"
+
+struct writer {
+    struct text text;
+    const struct cpu_finding *finding;
+    const struct ir_instruction *at; // What the finding is about.
+};
+
+// ---- reports.c
+
+// Appends "file:line:column" in the user's own source.
+void writer_name_place(struct text *text, const struct ir_position *position);
+// Appends the quoted name of the finding's variable or binding.
+void writer_name_object(struct writer *writer);
+// Appends "byte 8", and the element too if the source indexed an array.
+void writer_name_offset(struct writer *writer, int64_t offset);
+// Of a load, a store or an atomic.
+const char *writer_verb_of(const struct ir_instruction *at);
+uint32_t writer_length_of(const struct ir_instruction *at);
+// The float whose bits are in a finding's value.
+double writer_float_from(int64_t value);
