@@ -157,8 +157,8 @@ PW_API void pw_command_buffer_encode_signal_event(pw_command_buffer *commands, p
 PW_API void pw_command_buffer_encode_wait_for_event(pw_command_buffer *commands, pw_event *event,
                                                     uint64_t value);
 
-// Fences order passes within a queue. Pewter tracks every hazard itself, in heaps too, so a fence
-// is never needed, and is accepted so that code written for Metal reads the same.
+// Fences order passes within a queue. Pewter runs passes in order anyway, and shader validation
+// reports a fence that Metal would need for untracked resources.
 PW_API pw_fence *pw_fence_create(pw_device *device, pw_error *error);
 
 #endif

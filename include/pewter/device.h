@@ -9,6 +9,14 @@ typedef enum pw_device_kind {
     PW_DEVICE_KIND_VULKAN,
 } pw_device_kind;
 
+// The order in which the CPU device lets threadgroups, SIMD-groups and the lanes of an atomic take
+// their turns. Metal promises none, so a right kernel is right under all of them.
+typedef enum pw_schedule {
+    PW_SCHEDULE_FORWARD, // Rising, on all of the device's threads. The fastest.
+    PW_SCHEDULE_REVERSE, // Falling, on one thread.
+    PW_SCHEDULE_RANDOM,  // Shuffled and interleaved, on one thread. A seed gives one order.
+} pw_schedule;
+
 // Called on the thread that broke the rule. The warning is valid only during the call.
 typedef void (*pw_warning_handler)(const pw_error *warning, void *context);
 
@@ -34,10 +42,16 @@ typedef struct pw_device_descriptor {
     // For timing. The CPU device otherwise interprets a shader until compiling it has proved
     // worthwhile. PEWTER_TIER overrides this.
     bool waits_for_machine_code;
+    pw_schedule schedule;
+    uint32_t schedule_seed;
 } pw_device_descriptor;
 
 // Sets the kind and the index from "cpu", "vulkan" or "vulkan:INDEX". False for any other name.
 PW_API bool pw_device_descriptor_set_name(pw_device_descriptor *descriptor, const char *name);
+
+// Sets the schedule and its seed from "forward", "reverse" or "random:SEED". "random" draws a seed.
+// False for any other name.
+PW_API bool pw_device_descriptor_set_schedule(pw_device_descriptor *descriptor, const char *name);
 
 // What not every device has. Using a feature that is missing fails with PW_STATUS_UNSUPPORTED.
 typedef enum pw_feature {

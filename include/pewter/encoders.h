@@ -256,7 +256,7 @@ PW_API pw_compute_encoder *pw_compute_encoder_begin(pw_command_buffer *commands,
 PW_API void pw_compute_encoder_end_encoding(pw_compute_encoder *encoder);
 
 // Concurrent dispatches may overlap in Metal. Here they stay in order, which is one of the orders
-// that it allows, so a barrier has nothing left to do.
+// that it allows, and shader validation reports those that race for want of a barrier.
 typedef enum pw_dispatch_type {
     PW_DISPATCH_TYPE_SERIAL,
     PW_DISPATCH_TYPE_CONCURRENT,

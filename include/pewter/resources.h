@@ -11,6 +11,14 @@ typedef enum pw_storage_mode {
     PW_STORAGE_MODE_MEMORYLESS, // A texture that exists only during a render pass.
 } pw_storage_mode;
 
+// Pewter runs commands in order whatever the mode is. Shader validation reports passes that Metal
+// would not order: those that share untracked memory with no fence between them.
+typedef enum pw_hazard_tracking_mode {
+    PW_HAZARD_TRACKING_MODE_DEFAULT, // That of its heap or buffer, or else tracked.
+    PW_HAZARD_TRACKING_MODE_UNTRACKED,
+    PW_HAZARD_TRACKING_MODE_TRACKED,
+} pw_hazard_tracking_mode;
+
 // Heaps
 
 typedef enum pw_heap_type {
@@ -23,6 +31,7 @@ typedef struct pw_heap_descriptor {
     uint64_t size;
     pw_storage_mode storage_mode; // That of its resources too.
     pw_heap_type type;
+    pw_hazard_tracking_mode hazard_tracking_mode;
 } pw_heap_descriptor;
 
 typedef struct pw_size_and_align {
@@ -63,6 +72,7 @@ typedef struct pw_buffer_descriptor {
     // last. It is not called if the buffer cannot be made.
     pw_deallocator deallocator;
     void *deallocator_context;
+    pw_hazard_tracking_mode hazard_tracking_mode;
 } pw_buffer_descriptor;
 
 PW_API pw_buffer *pw_buffer_create(pw_device *device, const pw_buffer_descriptor *descriptor,
@@ -130,6 +140,7 @@ typedef struct pw_texture_descriptor {
     pw_buffer *buffer;
     uint64_t buffer_offset;
     uint64_t bytes_per_row; // Default: tightly packed.
+    pw_hazard_tracking_mode hazard_tracking_mode;
 } pw_texture_descriptor;
 
 typedef struct pw_texture_view_descriptor {

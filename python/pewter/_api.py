@@ -49,6 +49,9 @@ COUNTER_BYTES_STORED = 8
 MAX_COUNTERS = 16
 DEVICE_KIND_CPU = 0
 DEVICE_KIND_VULKAN = 1
+SCHEDULE_FORWARD = 0
+SCHEDULE_REVERSE = 1
+SCHEDULE_RANDOM = 2
 FEATURE_SIMD_WIDTH_32 = 1
 FEATURE_SMALL_TYPES = 2
 FEATURE_INT64 = 4
@@ -431,6 +434,9 @@ STORAGE_MODE_SHARED = 0
 STORAGE_MODE_MANAGED = 1
 STORAGE_MODE_PRIVATE = 2
 STORAGE_MODE_MEMORYLESS = 3
+HAZARD_TRACKING_MODE_DEFAULT = 0
+HAZARD_TRACKING_MODE_UNTRACKED = 1
+HAZARD_TRACKING_MODE_TRACKED = 2
 HEAP_TYPE_AUTOMATIC = 0
 HEAP_TYPE_PLACEMENT = 1
 TEXTURE_TYPE_2D = 0
@@ -854,6 +860,8 @@ DeviceDescriptor._fields_ = [
     ("warning_handler", WarningHandler),
     ("warning_context", ct.c_void_p),
     ("waits_for_machine_code", ct.c_bool),
+    ("schedule", ct.c_uint),
+    ("schedule_seed", ct.c_uint32),
 ]
 DeviceInfo._fields_ = [
     ("kind", ct.c_uint),
@@ -1309,6 +1317,7 @@ HeapDescriptor._fields_ = [
     ("size", ct.c_uint64),
     ("storage_mode", ct.c_uint),
     ("type", ct.c_uint),
+    ("hazard_tracking_mode", ct.c_uint),
 ]
 SizeAndAlign._fields_ = [
     ("size", ct.c_uint64),
@@ -1324,6 +1333,7 @@ BufferDescriptor._fields_ = [
     ("heap_offset", ct.c_uint64),
     ("deallocator", Deallocator),
     ("deallocator_context", ct.c_void_p),
+    ("hazard_tracking_mode", ct.c_uint),
 ]
 TextureDescriptor._fields_ = [
     ("label", ct.c_char_p),
@@ -1343,6 +1353,7 @@ TextureDescriptor._fields_ = [
     ("buffer", ct.c_void_p),
     ("buffer_offset", ct.c_uint64),
     ("bytes_per_row", ct.c_uint64),
+    ("hazard_tracking_mode", ct.c_uint),
 ]
 TextureViewDescriptor._fields_ = [
     ("label", ct.c_char_p),
@@ -1455,6 +1466,7 @@ SIGNATURES: dict[str, list[Any]] = {
     "pw_command_buffer_encode_wait_for_event": [None, ct.c_void_p, ct.c_void_p, ct.c_uint64],
     "pw_fence_create": [ct.c_void_p, ct.c_void_p, ct.POINTER(Error)],
     "pw_device_descriptor_set_name": [ct.c_bool, ct.POINTER(DeviceDescriptor), ct.c_char_p],
+    "pw_device_descriptor_set_schedule": [ct.c_bool, ct.POINTER(DeviceDescriptor), ct.c_char_p],
     "pw_list_devices": [ct.c_uint32, ct.c_uint, ct.POINTER(DeviceInfo), ct.c_uint32, ct.POINTER(Error)],
     "pw_device_create": [ct.c_void_p, ct.POINTER(DeviceDescriptor), ct.POINTER(Error)],
     "pw_device_get_info": [ct.POINTER(DeviceInfo), ct.c_void_p],

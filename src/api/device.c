@@ -41,7 +41,35 @@ bool pw_device_descriptor_set_name(pw_device_descriptor *descriptor, const char 
     return true;
 }
 
+bool pw_device_descriptor_set_schedule(pw_device_descriptor *descriptor, const char *name) {
+    const char prefix[] = "random:";
+    const char *digits = strncmp(name, prefix, strlen(prefix)) == 0 ? name + strlen(prefix) : "";
+    bool has_seed = *digits && digits[strspn(digits, "0123456789")] == '\0' &&
+                    strtoul(digits, NULL, 10) <= UINT32_MAX;
+    if (has_seed || strcmp(name, "random") == 0) {
+        descriptor->schedule = PW_SCHEDULE_RANDOM;
+        descriptor->schedule_seed = has_seed
+                                        ? strtoul(digits, NULL, 10)
+                                        : (uint32_t)backend_timespec(backend_seconds()).tv_nsec;
+    } else if (strcmp(name, "reverse") == 0) {
+        descriptor->schedule = PW_SCHEDULE_REVERSE;
+    } else if (strcmp(name, "forward") == 0) {
+        descriptor->schedule = PW_SCHEDULE_FORWARD;
+    } else {
+        return false;
+    }
+    return true;
+}
+
 static bool check_options(const pw_device_descriptor *options, pw_error *error) {
+    if ((unsigned)options->schedule > PW_SCHEDULE_RANDOM) {
+        return api_fail(error, API_RULE_DEVICE_OPTION, "the schedule is %u, which means nothing",
+                        options->schedule);
+    }
+    if (options->schedule != PW_SCHEDULE_FORWARD && options->kind != PW_DEVICE_KIND_CPU) {
+        return error_set(error, PW_STATUS_UNSUPPORTED, "missing-feature",
+                         "only the CPU device takes a schedule; a GPU chooses its own");
+    }
     if (options->thread_count > BACKEND_MAX_THREADS) {
         return api_fail(error, API_RULE_DEVICE_OPTION,
                         "the thread count is %u, and the limit is %d", options->thread_count,

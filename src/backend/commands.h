@@ -127,11 +127,21 @@ struct backend_command {
     uint32_t pass; // The encoder that recorded it.
     // What that encoder had been told to use: a range of `backend_execution.declared_textures`.
     uint32_t first_declared, declared_count;
+    // Metal would let it overlap the command before it: both are dispatches of a concurrent
+    // encoder, with no barrier between them.
+    bool is_concurrent;
     union {
         const struct backend_render_pass *render;
         const struct backend_dispatch *dispatch;
         const struct backend_blit *blit;
     };
+};
+
+// A pass updates a fence, or waits for it. Only validation needs to know.
+struct backend_fence_use {
+    const pw_fence *fence;
+    uint32_t pass;
+    bool is_wait;
 };
 
 static inline pw_primitive_topology backend_topology(pw_primitive_type type) {

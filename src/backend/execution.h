@@ -24,7 +24,9 @@ struct backend_execution {
     // Everything that the command buffer retains, which is all that its shaders may reach.
     struct backend_object *const *objects;
     uint32_t object_count;
-    pw_texture *const *declared_textures; // They may repeat.
+    pw_texture *const *declared_textures;       // They may repeat.
+    const struct backend_fence_use *fence_uses; // In the order of their passes.
+    uint32_t fence_use_count;
 
     // The rest is for the functions below.
     atomic_bool is_compiling;

@@ -20,6 +20,7 @@ static void destroy_command_buffer(void *object) {
     memory_free(commands->declared_textures.items);
     memory_free(commands->objects.items);
     memory_free(commands->events.items);
+    memory_free(commands->fence_uses.items);
     memory_free(commands->handlers.items);
     memory_free(commands->passes.items);
     arena_release(&commands->arena);

@@ -55,6 +55,7 @@ struct pw_command_buffer {
     ARRAY(struct backend_object *) objects;
     ARRAY(pw_texture *) declared_textures;
     ARRAY(struct api_event_command) events;
+    ARRAY(struct backend_fence_use) fence_uses;
     ARRAY(struct api_handler) handlers;
     ARRAY(pw_pass_statistics) passes;
     ARRAY(pw_residency_set *) residency_sets; // Kept alive by `objects`.
@@ -147,7 +148,7 @@ void api_declare(pw_command_buffer *commands, void *allocation);
 
 // What every kind of encoder offers.
 void api_encode_use(void *encoder, void *allocation);
-void api_encode_fence(void *encoder, pw_fence *fence);
+void api_encode_fence(void *encoder, pw_fence *fence, bool is_wait);
 
 // Lets go of everything that the commands used.
 void api_release_recording(pw_command_buffer *commands);

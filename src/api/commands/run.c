@@ -108,6 +108,8 @@ void api_run_command_buffer(pw_command_buffer *commands) {
     execution->statistics = commands->collects_statistics ? commands->passes.items : NULL;
     execution->objects = commands->objects.items;
     execution->declared_textures = commands->declared_textures.items;
+    execution->fence_uses = commands->fence_uses.items;
+    execution->fence_use_count = commands->fence_uses.count;
     execution->object_count = commands->objects.count;
 
     commands->start_time = backend_seconds();

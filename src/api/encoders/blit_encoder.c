@@ -15,11 +15,11 @@ void pw_blit_encoder_end_encoding(pw_blit_encoder *encoder) {
 }
 
 void pw_blit_encoder_update_fence(pw_blit_encoder *encoder, pw_fence *fence) {
-    api_encode_fence(encoder, fence);
+    api_encode_fence(encoder, fence, false);
 }
 
 void pw_blit_encoder_wait_for_fence(pw_blit_encoder *encoder, pw_fence *fence) {
-    api_encode_fence(encoder, fence);
+    api_encode_fence(encoder, fence, true);
 }
 
 void pw_blit_encoder_fill_buffer(pw_blit_encoder *encoder, pw_buffer *buffer, uint64_t offset,

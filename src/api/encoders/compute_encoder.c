@@ -8,6 +8,7 @@ struct pw_compute_encoder {
     const pw_compute_pipeline *pipeline;
     struct api_arguments *arguments;
     pw_dispatch_type dispatch_type;
+    bool has_unfinished_dispatch; // A concurrent one, since the last barrier.
 };
 
 pw_compute_encoder *pw_compute_encoder_begin_with_dispatch_type(pw_command_buffer *commands,
@@ -35,9 +36,10 @@ pw_dispatch_type pw_compute_encoder_dispatch_type(const pw_compute_encoder *enco
     return encoder ? encoder->dispatch_type : PW_DISPATCH_TYPE_SERIAL;
 }
 
-// Each dispatch already sees what the ones before it wrote.
 void pw_compute_encoder_memory_barrier(pw_compute_encoder *encoder) {
-    (void)api_is_recording(encoder);
+    if (api_is_recording(encoder)) {
+        encoder->has_unfinished_dispatch = false;
+    }
 }
 
 void pw_compute_encoder_end_encoding(pw_compute_encoder *encoder) {
@@ -108,11 +110,11 @@ void pw_compute_encoder_use_heap(pw_compute_encoder *encoder, pw_heap *heap) {
 }
 
 void pw_compute_encoder_update_fence(pw_compute_encoder *encoder, pw_fence *fence) {
-    api_encode_fence(encoder, fence);
+    api_encode_fence(encoder, fence, false);
 }
 
 void pw_compute_encoder_wait_for_fence(pw_compute_encoder *encoder, pw_fence *fence) {
-    api_encode_fence(encoder, fence);
+    api_encode_fence(encoder, fence, true);
 }
 
 // False also for an empty threadgroup where the rule is relaxed: that dispatch does nothing.
@@ -168,8 +170,11 @@ static bool prepare(pw_compute_encoder *encoder, pw_size threads_per_threadgroup
                     PW_MAX_THREADGROUP_MEMORY);
 }
 
-static void record(pw_command_buffer *commands, const struct backend_dispatch *dispatch) {
-    struct backend_command command = {.kind = BACKEND_COMMAND_DISPATCH};
+static void record(pw_compute_encoder *encoder, const struct backend_dispatch *dispatch) {
+    pw_command_buffer *commands = encoder->base.commands;
+    struct backend_command command = {.kind = BACKEND_COMMAND_DISPATCH,
+                                      .is_concurrent = encoder->has_unfinished_dispatch};
+    encoder->has_unfinished_dispatch = encoder->dispatch_type == PW_DISPATCH_TYPE_CONCURRENT;
     command.dispatch = api_record_copy(commands, dispatch, sizeof *dispatch);
     if (command.dispatch) {
         api_record_command(commands, command);
@@ -196,7 +201,7 @@ static void dispatch_grid(pw_compute_encoder *encoder, pw_size grid, bool counts
         dispatch.threads[axis] = (uint32_t)threads;
         dispatch.threadgroups[axis] = (uint32_t)divide_rounding_up(threads, group);
     }
-    record(encoder->base.commands, &dispatch);
+    record(encoder, &dispatch);
 }
 
 void pw_compute_encoder_dispatch_threads(pw_compute_encoder *encoder, pw_size threads,
@@ -219,6 +224,6 @@ void pw_compute_encoder_dispatch_indirect(pw_compute_encoder *encoder, pw_buffer
         api_use_range(encoder->base.commands, buffer, offset, sizeof dispatch.threadgroups,
                       sizeof(uint32_t), "the indirect dispatch");
     if (dispatch.indirect) {
-        record(encoder->base.commands, &dispatch);
+        record(encoder, &dispatch);
     }
 }

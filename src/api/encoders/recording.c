@@ -208,10 +208,11 @@ void api_encode_use(void *encoder, void *allocation) {
     }
 }
 
-// Every command already sees what the ones before it wrote, which is all that a fence can ask.
-void api_encode_fence(void *encoder, pw_fence *fence) {
-    if (api_is_recording(encoder)) {
-        api_use(((struct api_encoder *)encoder)->commands, fence, "the fence");
+void api_encode_fence(void *encoder, pw_fence *fence, bool is_wait) {
+    const struct api_encoder *base = encoder;
+    if (api_is_recording(encoder) && api_use(base->commands, fence, "the fence")) {
+        (void)API_APPEND(base->commands, &base->commands->fence_uses,
+                         (struct backend_fence_use){fence, base->pass, is_wait});
     }
 }
 

@@ -241,6 +241,9 @@ static void take_over(pw_command_buffer *commands, struct backend_render_pass *p
     ARRAY_FOR_EACH(blit, &part->commands) {
         api_record_command(commands, *blit);
     }
+    ARRAY_FOR_EACH(use, &part->fence_uses) {
+        api_encode_fence(commands->encoder, (pw_fence *)use->fence, use->is_wait);
+    }
     ARRAY_FOR_EACH(barrier, &part->barriers) {
         (void)API_APPEND(commands, &commands->barriers, pass->draw_count + *barrier);
     }

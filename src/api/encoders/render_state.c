@@ -271,9 +271,9 @@ void pw_render_encoder_use_heap(pw_render_encoder *encoder, pw_heap *heap) {
 }
 
 void pw_render_encoder_update_fence(pw_render_encoder *encoder, pw_fence *fence) {
-    api_encode_fence(encoder, fence);
+    api_encode_fence(encoder, fence, false);
 }
 
 void pw_render_encoder_wait_for_fence(pw_render_encoder *encoder, pw_fence *fence) {
-    api_encode_fence(encoder, fence);
+    api_encode_fence(encoder, fence, true);
 }

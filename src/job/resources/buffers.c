@@ -41,7 +41,7 @@ const struct job_key job_buffer_keys[] = {
     {"heapOffset", JOB_KEY_BYTES, AT(buffer.heap_offset)},
     {"makeAliasable", JOB_KEY_BOOL, AT(makes_aliasable)},
     {"label", JOB_KEY_STRING, AT(buffer.label)},
-    JOB_RESOURCE_HINTS,
+    JOB_RESOURCE_KEYS(buffer.hazard_tracking_mode),
     {0},
 };
 

@@ -13,7 +13,7 @@ const struct job_key job_heap_keys[] = {
     {"storageMode", JOB_KEY_ENUM, AT(storage_mode), PW_ENUM_STORAGE_MODE},
     {"type", JOB_KEY_ENUM, AT(type), PW_ENUM_HEAP_TYPE},
     {"label", JOB_KEY_STRING, AT(label)},
-    JOB_RESOURCE_HINTS,
+    JOB_RESOURCE_KEYS(hazard_tracking_mode),
     {0},
 };
 #undef AT

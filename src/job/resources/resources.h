@@ -81,10 +81,10 @@ struct npy_array job_load_array(struct job *job, const struct job_node *file,
 void job_create_texture(struct job *job, struct job_resource *texture);
 
 // Keys that heaps, buffers and textures all take.
-#define JOB_RESOURCE_HINTS                                                                         \
+#define JOB_RESOURCE_KEYS(tracking)                                                                \
     {"cpuCacheMode", JOB_KEY_WORD, JOB_HINT, .words = JOB_WORDS("defaultCache", "writeCombined")}, \
     {                                                                                              \
-        "hazardTrackingMode", JOB_KEY_WORD, JOB_HINT,                                              \
+        "hazardTrackingMode", JOB_KEY_WORD, AT(tracking),                                          \
             .words = JOB_WORDS("default", "untracked", "tracked")                                  \
     }
 

@@ -38,7 +38,7 @@ const struct job_key job_texture_keys[] = {
     {"label", JOB_KEY_STRING, AT(texture.label)},
     {"allowGPUOptimizedContents", JOB_KEY_BOOL, JOB_HINT},
     {"compressionType", JOB_KEY_WORD, JOB_HINT, .words = JOB_WORDS("lossless", "lossy")},
-    JOB_RESOURCE_HINTS,
+    JOB_RESOURCE_KEYS(texture.hazard_tracking_mode),
     {0},
 };
 

@@ -24,6 +24,10 @@
      (descriptor)->storageMode = OPTION_FIELD(options, StorageMode),   \
      (descriptor)->hazardTrackingMode = OPTION_FIELD(options, HazardTrackingMode))
 
+static inline pw_hazard_tracking_mode hazard_tracking_of(MTLResourceOptions options) {
+    return (pw_hazard_tracking_mode)OPTION_FIELD(options, HazardTrackingMode);
+}
+
 static inline uint32_t saturate(NSUInteger value) {
     return MINIMUM(value, (NSUInteger)UINT32_MAX);
 }

@@ -38,6 +38,7 @@ static void *create_buffer(struct MTLDevice *device, pw_buffer_descriptor descri
     descriptor.storage_mode =
         enum_to_core(&MTLStorageMode_table, OPTION_FIELD(options, StorageMode), NULL);
     descriptor.heap = core_of(heap);
+    descriptor.hazard_tracking_mode = hazard_tracking_of(options);
     pw_error failure;
     pw_buffer *core = pw_buffer_create(core_of(device), &descriptor, &failure);
     if (core) {
@@ -90,13 +91,15 @@ void *MTLDevice_newHeapWithDescriptor(struct MTLDevice *self,
                                       struct MTLHeapDescriptor *descriptor) {
     pw_heap_descriptor wanted = {0};
     MTLHeapDescriptor_to_core(REQUIRED(descriptor), &wanted, NULL);
+    MTLResourceOptions options =
+        with_tracking(JOIN_OPTIONS(descriptor), MTLResourceHazardTrackingModeUntracked);
+    wanted.hazard_tracking_mode = hazard_tracking_of(options);
     pw_heap *core = MUST_SUCCEED(pw_heap_create, core_of(self), &wanted);
     if (!core) {
         return NULL;
     }
     struct MTLHeap *heap = METAL_WRAP(MTLHeap, self, core);
-    heap->base.resourceOptions =
-        with_tracking(JOIN_OPTIONS(descriptor), MTLResourceHazardTrackingModeUntracked);
+    heap->base.resourceOptions = options;
     heap->type = descriptor->type;
     return heap;
 }

@@ -56,6 +56,7 @@ static pw_texture_descriptor convert(const struct MTLTextureDescriptor *descript
     pw_texture_descriptor core = {0};
     MTLTextureDescriptor_to_core(descriptor, &core, NULL);
     convert_swizzle(descriptor->swizzle, core.swizzle);
+    core.hazard_tracking_mode = hazard_tracking_of(JOIN_OPTIONS(descriptor));
     return core;
 }
 
