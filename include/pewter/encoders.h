@@ -333,7 +333,8 @@ PW_API void pw_blit_encoder_copy_texture_region(pw_blit_encoder *encoder, pw_tex
                                                 pw_texture_region source_region,
                                                 pw_texture *destination,
                                                 pw_texture_region destination_region);
-// Copies every level and slice that both have. They must be of one size.
+// Copies every level and slice that both have. If their sizes differ, it starts at the level of the
+// larger one that matches the other.
 PW_API void pw_blit_encoder_copy_texture(pw_blit_encoder *encoder, pw_texture *source,
                                          pw_texture *destination);
 PW_API void pw_blit_encoder_generate_mipmaps(pw_blit_encoder *encoder, pw_texture *texture);

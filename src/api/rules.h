@@ -24,6 +24,7 @@
     X(TOO_MANY_RESOURCES, "too-many-resources", OUT_OF_MEMORY, ALWAYS, "Release some, or put several in one") \
     \
     X(STORAGE_MODE, "storage-mode", INVALID, ALWAYS, "Choose another storage mode") \
+    X(BUFFER_STORAGE_MODE, "buffer-storage-mode", INVALID, DEBUG_LAYER, "Give the texture the storage mode of its buffer") \
     X(HEAP_FULL, "heap-full", OUT_OF_MEMORY, ALWAYS, "Make the heap larger, or make a resource in it aliasable") \
     X(HEAP_PLACEMENT, "heap-placement", INVALID, ALWAYS, "Place it by the size and alignment that the device reports") \
     X(BUFFER_LENGTH, "buffer-length", INVALID, ALWAYS, "Give a length in that range") \
@@ -34,6 +35,7 @@
     X(MIPMAP_COUNT, "mipmap-count", INVALID, ALWAYS, "Ask for fewer levels") \
     X(SAMPLE_COUNT, "sample-count", INVALID, ALWAYS, "Use 1, 2 or 4") \
     X(TEXTURE_USAGE, "texture-usage", INVALID, DEBUG_LAYER, "Change the usage in the texture's descriptor") \
+    X(FORMAT_CAPABILITY, "format-capability", INVALID, DEBUG_LAYER, "Choose a pixel format that can do that") \
     X(SWIZZLED_WRITE, "swizzled-write", INVALID, ALWAYS, "Write to the texture without it, and read through a swizzled view") \
     X(TEXTURE_OVER_BUFFER, "texture-over-buffer", INVALID, ALWAYS, "Use an ordinary texture and copy into it") \
     X(VIEW_FORMAT, "view-format", INVALID, ALWAYS, "Use a colour format with texels of the same size") \
@@ -50,18 +52,20 @@
     X(CONSTANTS_OPEN, "constants-open", INVALID, ALWAYS, "Create the function with values for its constants") \
     X(FUNCTION_STAGE, "function-stage", INVALID, ALWAYS, "Give a function of the right kind") \
     X(RASTERIZATION, "rasterization", INVALID, ALWAYS, "Disable rasterization exactly when the vertex function returns void") \
+    X(SAMPLER_COUNT, "sampler-count", INVALID, ALWAYS, "Use fewer, or put some in an argument buffer") \
     X(ATTRIBUTE_MISSING, "attribute-missing", INVALID, ALWAYS, "Add it to the vertex descriptor") \
-    X(ATTRIBUTE_FORMAT, "attribute-format", INVALID, ALWAYS, "Read it as float or half, or use an integer format of the same sign") \
+    X(ATTRIBUTE_FORMAT, "attribute-format", INVALID, ALWAYS, "Read an integer format as integers of its sign that are at least as wide, and any format but int and uint as float or half") \
     X(VERTEX_LAYOUT, "vertex-layout", INVALID, ALWAYS, "Correct the vertex descriptor") \
     X(VARYING_MISSING, "varying-missing", INVALID, ALWAYS, "Return a member with the same name, or the same [[user(name)]]") \
     X(VARYING_TYPE, "varying-type", INVALID, ALWAYS, "Give it one type in both functions") \
     X(ATTACHMENT_FORMAT, "attachment-format", INVALID, ALWAYS, "Use a pixel format of the right kind") \
+    X(DEPTH_STENCIL_FORMATS, "depth-stencil-formats", INVALID, DEBUG_LAYER, "Use depth32Float_stencil8 for both, or for neither") \
     X(ATTACHMENT_MISSING, "attachment-missing", INVALID, DEBUG_LAYER, "Add the attachment") \
     X(COLOR_TYPE, "color-type", INVALID, ALWAYS, "Change the shader's type or the pixel format") \
     X(COLOR_COMPONENTS, "color-components", INVALID, ALWAYS, "Return a component for every channel") \
     X(BLEND_INTEGER, "blend-integer", INVALID, ALWAYS, "Turn blending off for it") \
     X(BLEND_SOURCE, "blend-source", INVALID, ALWAYS, "Return a [[color(0), index(1)]] member, and blend with it only in attachment 0") \
-    X(PRIMITIVE_TOPOLOGY, "primitive-topology", INVALID, ALWAYS, "Set the pipeline's inputPrimitiveTopology to what is drawn") \
+    X(PRIMITIVE_TOPOLOGY, "primitive-topology", INVALID, DEBUG_LAYER, "Set the pipeline's inputPrimitiveTopology to what is drawn") \
     \
     X(ALREADY_COMMITTED, "already-committed", INVALID, ALWAYS, "Create a new command buffer") \
     X(NOT_COMMITTED, "not-committed", INVALID, ALWAYS, "Commit it first") \
@@ -78,8 +82,10 @@
     X(PIPELINE_SAMPLE_COUNT, "pipeline-sample-count", INVALID, ALWAYS, "Create the pipeline with the sample count of the pass") \
     X(VIEWPORT, "viewport", INVALID, ALWAYS, "Give 1 to 16 viewports of finite numbers") \
     X(SCISSOR, "scissor", INVALID, DEBUG_LAYER, "Give 1 to 16 rectangles inside the render target") \
+    X(VISIBILITY_OFFSET, "visibility-offset", INVALID, DEBUG_LAYER, "Keep the results in the first 256 KiB of the buffer") \
     X(BINDING_INDEX, "binding-index", INVALID, ALWAYS, "Use a lower index, or an argument buffer") \
     X(INLINE_BYTES, "inline-bytes", INVALID, DEBUG_LAYER, "Put the data in a buffer") \
+    X(INLINE_BYTES_WRITABLE, "inline-bytes-writable", INVALID, DEBUG_LAYER, "Declare the argument `constant` or `const device`, or bind a buffer") \
     X(UNBOUND_ARGUMENT, "unbound-argument", INVALID, DEBUG_LAYER, "Bind it for that stage; each stage has its own tables") \
     X(BUFFER_TOO_SHORT, "buffer-too-short", INVALID, DEBUG_LAYER, "Bind more bytes; padding counts, and a float3 takes 16") \
     X(TEXTURE_ARGUMENT, "texture-argument", INVALID, ALWAYS, "Change the texture or the argument's type") \
@@ -87,11 +93,12 @@
     X(THREADGROUP_MEMORY, "threadgroup-memory", INVALID, ALWAYS, "Use less threadgroup memory") \
     X(THREADGROUP_MEMORY_LENGTH, "threadgroup-memory-length", INVALID, DEBUG_LAYER, "Round the length up") \
     X(GRID_SIZE, "grid-size", INVALID, ALWAYS, "Split the work over more dimensions or dispatches") \
-    X(COPY_OVERLAP, "copy-overlap", INVALID, ALWAYS, "Copy through another resource") \
-    X(COPY_MISMATCH, "copy-mismatch", INVALID, ALWAYS, "Copy between textures that are alike, or convert in a shader") \
+    X(GRID_ARGUMENT, "grid-argument", INVALID, DEBUG_LAYER, "Give the argument a type with more components or more bits") \
+    X(EMPTY_RANGE, "empty-range", INVALID, DEBUG_LAYER, "Leave the command out") \
+    X(COPY_MISMATCH, "copy-mismatch", INVALID, DEBUG_LAYER, "Copy between textures that are alike, or convert in a shader") \
     X(BLIT_OPTION, "blit-option", INVALID, ALWAYS, "Name the depth or the stencil part exactly when the format has both") \
     X(MIPMAP_GENERATION, "mipmap-generation", INVALID, DEBUG_LAYER, "Use a filterable colour texture with more than one level") \
-    X(STORE_ACTION, "store-action", INVALID, ALWAYS, "Set the store actions that the pass leaves unknown, and no others, before it ends") \
+    X(STORE_ACTION, "store-action", INVALID, DEBUG_LAYER, "Set the store actions that the pass leaves unknown, and no others, before it ends") \
     X(RENDER_BARRIER, "render-barrier", UNSUPPORTED, ALWAYS, "End the pass and begin another") \
     X(ARGUMENT_LAYOUT, "argument-layout", INVALID, ALWAYS, "Correct the argument descriptors") \
     X(ARGUMENT_INDEX, "argument-index", INVALID, ALWAYS, "Give the index of an argument of that kind") \

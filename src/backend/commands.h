@@ -93,7 +93,7 @@ enum backend_blit_kind {
     BACKEND_BLIT_COPY_BUFFER,       // Both buffers, `length`. The ranges do not overlap.
     BACKEND_BLIT_BUFFER_TO_TEXTURE, // With `option`.
     BACKEND_BLIT_TEXTURE_TO_BUFFER, // With `option`.
-    BACKEND_BLIT_COPY_TEXTURE,      // Texels of one size, and equal sample counts.
+    BACKEND_BLIT_COPY_TEXTURE,      // Texels of one size, equal sample counts, and no overlap.
     BACKEND_BLIT_GENERATE_MIPMAPS,  // `destination.texture`
 };
 

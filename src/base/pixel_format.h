@@ -25,6 +25,21 @@ struct channel {
     uint8_t bits; // 0 if the format lacks the channel, which then reads as 0, or as 1 for alpha.
 };
 
+// What a Mac with an Apple7 GPU can do with a format, from the Metal feature set tables. Such a Mac
+// is in the Mac2 family too, which adds filtering, multisampling and resolves for 32-bit channels.
+// Every format can be read, sampled, drawn into and multisampled.
+enum pixel_format_capability {
+    FORMAT_FILTER = 1 << 0,
+    FORMAT_BLEND = 1 << 1,
+    FORMAT_RESOLVE = 1 << 2,
+    FORMAT_WRITE = 1 << 3,
+    FORMAT_READ_WRITE_TIER_1 = 1 << 4,
+    FORMAT_READ_WRITE_TIER_2 = 1 << 5,
+    FORMAT_ATOMIC = 1 << 6,
+    FORMAT_TEXTURE_BUFFER_READ = 1 << 7,
+    FORMAT_TEXTURE_BUFFER_WRITE = 1 << 8,
+};
+
 struct pixel_format {
     const char *name; // As Swift spells it.
     uint8_t size;     // In bytes.
@@ -37,6 +52,7 @@ struct pixel_format {
     bool has_depth;
     bool has_stencil;
     uint8_t stencil_offset; // In bytes.
+    uint16_t capabilities;  // enum pixel_format_capability
 };
 
 extern const struct pixel_format pixel_formats[PIXEL_FORMAT_COUNT];

@@ -10,13 +10,19 @@ struct fetcher {
     uint32_t first_binding; // Each input has a binding of its own, from this one on.
 };
 
+// Where an attribute is for this thread. Offsets and strides may be any number of bytes.
+struct attribute_address {
+    struct ir_value *pointer;
+    uint32_t alignment;
+};
+
 static struct ir_value *with_constant(struct ir_builder *builder, enum ir_opcode opcode,
                                       struct ir_value *value, uint32_t number) {
     return ir_binary(builder, opcode, value, ir_constant(builder, IR_I32, number));
 }
 
-static struct ir_value *attribute_address(struct fetcher *fetcher, uint32_t input,
-                                          const pw_vertex_attribute *attribute) {
+static struct attribute_address attribute_address(struct fetcher *fetcher, uint32_t input,
+                                                  const pw_vertex_attribute *attribute) {
     struct ir_builder *builder = &fetcher->rewriter.builder;
     const pw_vertex_buffer_layout *layout = &fetcher->descriptor->layouts[attribute->buffer_index];
     struct ir_value *pointer =
@@ -28,15 +34,17 @@ static struct ir_value *attribute_address(struct fetcher *fetcher, uint32_t inpu
         position = with_constant(builder, IR_DIVIDE_UNSIGNED, position, layout->step_rate);
         pointer = ir_index(builder, pointer, position, false, layout->stride);
     }
-    return ir_offset(builder, pointer, attribute->offset);
+    return (struct attribute_address){ir_offset(builder, pointer, attribute->offset),
+                                      1U << __builtin_ctz(attribute->offset | layout->stride | 4)};
 }
 
-static struct ir_value *load_bits(struct ir_builder *builder, struct ir_value *address,
+static struct ir_value *load_bits(struct ir_builder *builder, struct attribute_address address,
                                   const struct vertex_format *format, struct channel channel) {
     uint32_t size = format->is_packed ? 4 : channel.bits / 8U;
     uint32_t start = format->is_packed ? 0 : channel.offset / 8U;
     struct ir_value *bits = NULL;
-    ir_load(builder, ir_offset(builder, address, start), (struct ir_access){.alignment = size},
+    ir_load(builder, ir_offset(builder, address.pointer, start),
+            (struct ir_access){.alignment = MINIMUM(size, address.alignment)},
             ir_integer_of_size(size), 1, &bits);
     bits = ir_convert(builder, bits, false, IR_I32, false);
     bits = with_constant(builder, IR_SHIFT_LEFT, bits,
@@ -52,7 +60,7 @@ static struct ir_value *from_half_bits(struct ir_builder *builder, struct ir_val
     return ir_convert(builder, half, true, IR_F32, true);
 }
 
-static struct ir_value *load_float(struct ir_builder *builder, struct ir_value *address,
+static struct ir_value *load_float(struct ir_builder *builder, struct attribute_address address,
                                    const struct vertex_format *format, struct channel channel) {
     struct ir_value *bits = load_bits(builder, address, format, channel);
     struct ir_value *number =
@@ -100,7 +108,7 @@ static void visit(struct ir_rewriter *rewriter, const struct ir_instruction *old
     struct ir_value *value =
         ir_convert(builder, ir_constant(builder, IR_I32, component == 3), false, type, false);
     if (channel.bits > 0) {
-        struct ir_value *address = attribute_address(fetcher, input, attribute);
+        struct attribute_address address = attribute_address(fetcher, input, attribute);
         value = type == IR_F32 ? load_float(builder, address, format, channel)
                                : load_bits(builder, address, format, channel);
     }

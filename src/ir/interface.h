@@ -83,7 +83,8 @@ struct ir_stage_value {
     uint32_t blend_source; // [[index(1)]] of a dual-source colour.
     enum ir_type type;     // IR_F32 or IR_I32: the front end converts from and to narrower types.
     bool is_signed;
-    bool is_used; // Inputs: the optimised code reads it.
+    uint8_t declared_bits; // Of each component.
+    bool is_used;          // Inputs: the optimised code reads it.
     uint32_t component_count;
     uint32_t unread_components; // Outputs: a bit for each that the pipeline makes no use of.
     enum ir_interpolation interpolation;
@@ -139,6 +140,8 @@ struct ir_binding {
     uint64_t minimum_size; // Buffers and threadgroup memory: the size of what it points to.
     bool may_be_short;     // Fewer bytes than that may be bound.
     uint32_t alignment;
+    bool is_writable; // A buffer that is declared neither `const` nor `constant`.
+    bool is_constant; // A buffer in the constant address space.
     struct ir_texture_type texture;
     // Set by `ir_summarize`.
     bool is_used;

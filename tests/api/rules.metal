@@ -8,6 +8,14 @@ struct Corner {
     float4 position [[attribute(0)]];
     int4 bones [[attribute(1)]];
 };
+struct Narrow {
+    float4 position [[attribute(0)]];
+    short4 bones [[attribute(1)]];
+};
+struct Dot {
+    float4 position [[position]];
+    float size [[point_size]];
+};
 struct Varyings {
     float4 position [[position]];
     float2 uv;
@@ -34,6 +42,8 @@ struct Parameters {
 vertex Varyings place(uint id [[vertex_id]]) { return {float4(id), float2(id)}; }
 vertex float4 fetch(Corner in [[stage_in]]) { return in.position + float4(in.bones); }
 vertex Layered layered(uint id [[vertex_id]]) { return {float4(id), id}; }
+vertex Dot dot_of_two(uint id [[vertex_id]]) { return {float4(id), 2}; }
+vertex float4 narrow(Narrow in [[stage_in]]) { return in.position + float4(in.bones); }
 vertex void nothing() {}
 
 fragment float4 white() { return 1; }
@@ -52,6 +62,17 @@ kernel void shared(threadgroup float *more, device float *out, uint i [[thread_i
     own[i] = more[i] = out[i];
     threadgroup_barrier(mem_flags::mem_threadgroup);
     out[i] = own[i ^ 1] + more[i ^ 1];
+}
+
+kernel void numbered(device uint *out, ushort i [[thread_position_in_grid]]) { out[0] = i; }
+kernel void bytewise(constant uchar *in, device uchar *out) { out[0] = in[0]; }
+kernel void brighten(texture2d<float, access::read_write> image) {
+    image.write(image.read(uint2(0)) + 1, uint2(0));
+}
+kernel void many_samplers(texture2d<float> image, array<sampler, 15> given, device float4 *out,
+                          uint i [[thread_position_in_grid]]) {
+    constexpr sampler smooth(filter::linear), tiled(address::repeat);
+    *out = image.sample(given[i], 0.5) + image.sample(smooth, 0.5) + image.sample(tiled, 1.5);
 }
 
 kernel void tapped(device int *out) {

@@ -109,6 +109,22 @@ TEST(textures_and_samplers) {
     try_texture((pw_texture_descriptor){.texture_type = PW_TEXTURE_TYPE_3D,
                                         .buffer = make_buffer(64, NULL)});
     expect(API_RULE_TEXTURE_OVER_BUFFER, "type2D");
+    try_texture((pw_texture_descriptor){.buffer = make_buffer(64, NULL),
+                                        .storage_mode = PW_STORAGE_MODE_PRIVATE});
+    expect(API_RULE_BUFFER_STORAGE_MODE, "is private, and its buffer");
+    try_texture((pw_texture_descriptor){.buffer = make_buffer(64, NULL), .bytes_per_row = 8});
+    expect(API_RULE_TEXEL_LAYOUT, "multiple of 16");
+    try_texture((pw_texture_descriptor){.buffer = make_buffer(64, NULL), .buffer_offset = 4});
+    expect(API_RULE_OFFSET_ALIGNMENT, "multiple of 16");
+    try_texture((pw_texture_descriptor){.pixel_format = PW_PIXEL_FORMAT_B5G6R5_UNORM,
+                                        .usage = PW_TEXTURE_USAGE_SHADER_WRITE});
+    expect(API_RULE_FORMAT_CAPABILITY, "shaderWrite");
+    try_texture((pw_texture_descriptor){.pixel_format = PW_PIXEL_FORMAT_RGBA32_UINT,
+                                        .usage = PW_TEXTURE_USAGE_SHADER_ATOMIC});
+    expect(API_RULE_FORMAT_CAPABILITY, "shaderAtomic");
+    try_texture((pw_texture_descriptor){.texture_type = PW_TEXTURE_TYPE_TEXTURE_BUFFER,
+                                        .pixel_format = PW_PIXEL_FORMAT_RGBA8_UNORM_SRGB});
+    expect(API_RULE_FORMAT_CAPABILITY, "shaderRead");
 
     pw_texture *texture = make_texture((pw_texture_descriptor){"albedo", .width = 4, .height = 4});
     try_view(texture, (pw_texture_view_descriptor){.pixel_format = PW_PIXEL_FORMAT_R8_UNORM});
@@ -161,6 +177,8 @@ TEST(functions) {
     expect(API_RULE_FUNCTION_STAGE, "is a fragment function");
     assert_null(kernel("staged"));
     expect(API_RULE_ATTRIBUTE_MISSING, "kernel 'staged'");
+    assert_null(kernel("many_samplers"));
+    expect(API_RULE_SAMPLER_COUNT, "15 samplers as arguments and 2 in its source");
 }
 
 static pw_render_pipeline_descriptor describe(const char *vertex, const char *fragment) {
@@ -192,6 +210,11 @@ TEST(stage_interfaces) {
     expect(API_RULE_ATTACHMENT_MISSING, "depth attachment");
     try_pipeline(describe("layered", "white"));
     expect(API_RULE_PRIMITIVE_TOPOLOGY, "render_target_array_index");
+    pw_render_pipeline_descriptor dots = describe("dot_of_two", "white");
+    keep(pw_render_pipeline_create(device, &dots, &error));
+    dots.input_primitive_topology = PW_PRIMITIVE_TOPOLOGY_LINE;
+    try_pipeline(dots);
+    expect(API_RULE_PRIMITIVE_TOPOLOGY, "point_size");
 }
 
 TEST(pipeline_state) {
@@ -206,6 +229,23 @@ TEST(pipeline_state) {
     bones->format = PW_VERTEX_FORMAT_INT4;
     try_pipeline(descriptor);
     expect(API_RULE_VERTEX_LAYOUT, "is 20");
+    bones->format = PW_VERTEX_FORMAT_INT;
+    descriptor.vertex_function = function("narrow");
+    try_pipeline(descriptor);
+    expect(API_RULE_ATTRIBUTE_FORMAT, "is int, and 'bones' reads it as short4");
+    bones->format = PW_VERTEX_FORMAT_SHORT2;
+    descriptor.vertex_descriptor.layouts[2].stride = 4;
+    try_pipeline(descriptor);
+    expect(API_RULE_VERTEX_LAYOUT, "layout 2 has a stride");
+    descriptor.vertex_descriptor.attributes[0].format = PW_VERTEX_FORMAT_UINT4;
+    try_pipeline(descriptor);
+    expect(API_RULE_ATTRIBUTE_FORMAT, "is uint4, and 'position' reads it as float4");
+
+    descriptor = describe("place", "white");
+    descriptor.depth_attachment_pixel_format = PW_PIXEL_FORMAT_DEPTH32_FLOAT_STENCIL8;
+    descriptor.stencil_attachment_pixel_format = PW_PIXEL_FORMAT_STENCIL8;
+    try_pipeline(descriptor);
+    expect(API_RULE_DEPTH_STENCIL_FORMATS, "is stencil8");
 
     descriptor = describe("place", "white");
     descriptor.color_attachments[0].pixel_format = PW_PIXEL_FORMAT_DEPTH32_FLOAT;
@@ -253,6 +293,14 @@ TEST(passes) {
                              .store_action = PW_STORE_ACTION_MULTISAMPLE_RESOLVE},
              none);
     expect_at_commit(API_RULE_RESOLVE, "no resolve texture");
+    pw_texture_descriptor integers = {.pixel_format = PW_PIXEL_FORMAT_R8_UINT};
+    pw_texture *resolved = make_texture(integers);
+    integers.texture_type = PW_TEXTURE_TYPE_2D_MULTISAMPLE;
+    integers.sample_count = 4;
+    try_pass((pw_attachment){make_texture(integers), .resolve_texture = resolved,
+                             .store_action = PW_STORE_ACTION_MULTISAMPLE_RESOLVE},
+             none);
+    expect_at_commit(API_RULE_FORMAT_CAPABILITY, "r8Uint, which cannot be resolved");
 }
 
 static pw_render_encoder *begin_pass(const pw_render_pipeline_descriptor *pipeline) {
@@ -274,6 +322,11 @@ TEST(render_state) {
     expect_at_commit(API_RULE_VIEWPORT, "nan");
     pw_render_encoder_set_scissor_rect(begin_pass(NULL), (pw_scissor_rect){4, 0, 5, 8});
     expect_at_commit(API_RULE_SCISSOR, "8x8");
+    pw_render_pass_descriptor counted = {.color_attachments = {{target(1, PW_STORAGE_MODE_SHARED)}},
+                                         .visibility_result_buffer = make_buffer(1 << 19, NULL)};
+    pw_render_encoder_set_visibility_result_mode(pw_render_encoder_begin(commands, &counted),
+                                                 PW_VISIBILITY_RESULT_MODE_BOOLEAN, 1 << 18);
+    expect_at_commit(API_RULE_VISIBILITY_OFFSET, "262144");
 
     pw_render_pipeline_descriptor pipeline = describe("place", "white");
     pw_render_encoder_draw(begin_pass(&pipeline),
@@ -377,13 +430,44 @@ TEST(dispatches) {
     expect_at_commit(API_RULE_THREADGROUP_MEMORY, "32768");
 }
 
+static void dispatch_numbered(pw_size threads) {
+    pw_compute_encoder *encoder = begin_kernel("numbered");
+    pw_compute_encoder_set_buffer(encoder, make_buffer(4, NULL), 0, 0);
+    pw_compute_encoder_dispatch_threads(encoder, threads, (pw_size){8, 8});
+    pw_compute_encoder_end_encoding(encoder);
+}
+
+TEST(arguments_of_kernels) {
+    dispatch_numbered((pw_size){65536});
+    assert_true(pw_command_buffer_check(commands, &error));
+    dispatch_numbered((pw_size){65537});
+    expect_at_commit(API_RULE_GRID_ARGUMENT, "65537 along x");
+    dispatch_numbered((pw_size){1, 2});
+    expect_at_commit(API_RULE_GRID_ARGUMENT, "2 along y");
+
+    pw_compute_encoder *encoder = begin_kernel("numbered");
+    pw_compute_encoder_set_bytes(encoder, "word", 4, 0);
+    end_with_one_thread(encoder);
+    expect_at_commit(API_RULE_INLINE_BYTES_WRITABLE, "'out'");
+    encoder = begin_kernel("bytewise");
+    pw_compute_encoder_set_buffer(encoder, make_buffer(4, NULL), 2, 0);
+    end_with_one_thread(encoder);
+    expect_at_commit(API_RULE_OFFSET_ALIGNMENT, "multiple of 4");
+    encoder = begin_kernel("brighten");
+    pw_compute_encoder_set_texture(
+        encoder, make_texture((pw_texture_descriptor){.pixel_format = PW_PIXEL_FORMAT_RG32_FLOAT}),
+        0);
+    end_with_one_thread(encoder);
+    expect_at_commit(API_RULE_FORMAT_CAPABILITY, "rg32Float, is not in read-write tier 2");
+}
+
 TEST(blits) {
     pw_buffer *buffer = make_buffer(64, NULL);
     pw_texture *color = make_texture((pw_texture_descriptor){0});
     pw_texture *both = make_texture(
         (pw_texture_descriptor){.pixel_format = PW_PIXEL_FORMAT_DEPTH32_FLOAT_STENCIL8});
-    pw_blit_encoder_copy_buffer(pw_blit_encoder_begin(commands, NULL), buffer, 0, buffer, 15, 16);
-    expect_at_commit(API_RULE_COPY_OVERLAP, "overlaps");
+    pw_blit_encoder_copy_buffer(pw_blit_encoder_begin(commands, NULL), buffer, 0, buffer, 16, 0);
+    expect_at_commit(API_RULE_EMPTY_RANGE, "no bytes");
     pw_blit_encoder_copy_texture(pw_blit_encoder_begin(commands, NULL), color, both);
     expect_at_commit(API_RULE_COPY_MISMATCH, "depth32Float_stencil8");
     pw_blit_encoder_copy_texture_to_buffer(pw_blit_encoder_begin(commands, NULL),
@@ -464,6 +548,7 @@ int main(void) {
         RULE_TEST(argument_buffers_and_archives),
         RULE_TEST(arguments),
         RULE_TEST(dispatches),
+        RULE_TEST(arguments_of_kernels),
         RULE_TEST(blits),
         RULE_TEST(command_buffers),
         RULE_TEST(stopping),

@@ -133,14 +133,14 @@ steps: [compute: {function: k, buffers: [b], threads: 10}]""", status=1).stderr
     assert "thread (4, 0, 0) (6 times)" in report
 
 
-@pytest.mark.parametrize("position, threads, warns", [
+@pytest.mark.parametrize("position, threads, fails", [
     ("uint", [2, 2], True), ("uint2", [2, 2], False),
     ("ushort", [65537], True), ("ushort", [65536], False)])
-def test_a_position_too_small_for_its_grid(position: str, threads: list, warns: bool) -> None:
+def test_a_position_too_small_for_its_grid(position: str, threads: list, fails: bool) -> None:
     messages = run_job(f"""
 source: "kernel void k({position} i [[thread_position_in_grid]]) {{}}"
-steps: [compute: {{function: k, threads: {threads}}}]""").stderr
-    assert ("'i' cannot tell apart" in messages) == warns
+steps: [compute: {{function: k, threads: {threads}}}]""", status=int(fails)).stderr
+    assert ("more components or more bits" in messages) == fails
 
 
 @pytest.mark.parametrize("constants, message", [

@@ -9,6 +9,7 @@
 
 enum {
     THREADGROUP_ALIGNMENT = 16,
+    CONSTANT_BUFFER_ALIGNMENT = 4,
     LARGEST_REQUIRED_ALIGNMENT = 16,
 };
 
@@ -180,7 +181,8 @@ static PRINTF_LIKE(4, 5) bool complain(const struct argument *argument, enum out
 }
 
 static uint32_t required_alignment(const struct ir_binding *binding) {
-    return CLAMP(binding->alignment, 1U, (uint32_t)LARGEST_REQUIRED_ALIGNMENT);
+    uint32_t least = binding->is_constant ? CONSTANT_BUFFER_ALIGNMENT : 1;
+    return CLAMP(binding->alignment, least, (uint32_t)LARGEST_REQUIRED_ALIGNMENT);
 }
 
 static inline bool buffer_fits(const struct ir_binding *binding,
@@ -209,9 +211,19 @@ static bool realign(pw_command_buffer *commands, struct api_arguments *arguments
     return api_record_blit(commands, &blit);
 }
 
+static inline bool may_write_inline_bytes(const struct api_arguments *arguments,
+                                          const struct ir_binding *binding, uint32_t index) {
+    return binding->is_writable && arguments->inline_buffers >> index & 1;
+}
+
 static bool check_buffer(struct api_arguments *arguments, const struct argument *argument,
                          struct backend_binding *slot) {
     const struct ir_binding *binding = argument->binding;
+    if (may_write_inline_bytes(arguments, binding, argument->index) &&
+        !complain(argument, MAY_GO_ON, API_RULE_INLINE_BYTES_WRITABLE,
+                  "may be written, and is given inline bytes, which are read-only")) {
+        return false;
+    }
     if (slot->length < binding->minimum_size &&
         !complain(argument, MAY_GO_ON, API_RULE_BUFFER_TOO_SHORT,
                   "needs %" PRIu64 " bytes, and has %" PRIu64 " from '%s'", binding->minimum_size,
@@ -227,6 +239,26 @@ static bool check_buffer(struct api_arguments *arguments, const struct argument 
                     "is bound at offset %" PRIu64 ", which is not a multiple of %u", slot->offset,
                     required_alignment(binding)) &&
            (!is_gpu || realign(argument->commands, arguments, slot));
+}
+
+static bool check_access_to_format(const struct argument *argument, const pw_texture *texture,
+                                   uint32_t needed_usage) {
+    const struct pixel_format *format = api_format_of(texture);
+    uint32_t beyond = needed_usage & api_usage_beyond_format(&texture->descriptor);
+    if (beyond) {
+        return complain(argument, MAY_GO_ON, API_RULE_FORMAT_CAPABILITY,
+                        "needs the usage %s, which the format of '%s', %s, does not allow",
+                        pw_enum_name(PW_ENUM_TEXTURE_USAGE, beyond & -beyond), api_name(texture),
+                        format->name);
+    }
+    uint32_t tier = MAXIMUM(texture->object.device->info.read_write_texture_tier, 1U);
+    return argument->binding->texture.access != IR_ACCESS_READ_WRITE ||
+           format->capabilities &
+               (tier > 1 ? FORMAT_READ_WRITE_TIER_2 : FORMAT_READ_WRITE_TIER_1) ||
+           complain(
+               argument, MAY_GO_ON, API_RULE_FORMAT_CAPABILITY,
+               "has access::read_write, and the format of '%s', %s, is not in read-write tier %u",
+               api_name(texture), format->name, tier);
 }
 
 static bool check_texture(const struct argument *argument, const pw_texture *texture) {
@@ -258,11 +290,12 @@ static bool check_texture(const struct argument *argument, const pw_texture *tex
     uint32_t needed = (declared->access != IR_ACCESS_WRITE ? PW_TEXTURE_USAGE_SHADER_READ : 0) |
                       (declared->access >= IR_ACCESS_WRITE ? PW_TEXTURE_USAGE_SHADER_WRITE : 0);
     uint32_t missing = needed & ~pw_texture_get_descriptor(texture)->usage;
-    return missing == 0 ||
-           complain(argument, needed & ~descriptor->usage ? FAILS : MAY_GO_ON,
-                    API_RULE_TEXTURE_USAGE, "needs the usage %s, which %s texture '%s' lacks",
-                    pw_enum_name(PW_ENUM_TEXTURE_USAGE, missing & -missing), format->name,
-                    api_name(texture));
+    return (missing == 0 ||
+            complain(argument, needed & ~descriptor->usage ? FAILS : MAY_GO_ON,
+                     API_RULE_TEXTURE_USAGE, "needs the usage %s, which %s texture '%s' lacks",
+                     pw_enum_name(PW_ENUM_TEXTURE_USAGE, missing & -missing), format->name,
+                     api_name(texture))) &&
+           check_access_to_format(argument, texture, needed);
 }
 
 static bool is_bound(const struct api_arguments *arguments, enum ir_binding_kind kind,
@@ -341,7 +374,8 @@ static bool is_one_sound_buffer(const struct api_arguments *arguments,
                                 const struct ir_binding *binding) {
     return binding->kind == IR_BINDING_BUFFER && binding->is_used && binding->array_length <= 1 &&
            is_bound(arguments, IR_BINDING_BUFFER, binding->index) &&
-           buffer_fits(binding, &arguments->buffers[binding->index]);
+           buffer_fits(binding, &arguments->buffers[binding->index]) &&
+           !may_write_inline_bytes(arguments, binding, binding->index);
 }
 
 bool api_snapshot_arguments(pw_command_buffer *commands, struct api_arguments *arguments,

@@ -1,5 +1,6 @@
 // Records fills, copies and mipmap generation.
 #include "api/commands/command_buffer.h"
+#include "api/encoders/copies.h"
 #include "api/resources/resources.h"
 
 struct pw_blit_encoder {
@@ -22,19 +23,27 @@ void pw_blit_encoder_wait_for_fence(pw_blit_encoder *encoder, pw_fence *fence) {
     api_encode_fence(encoder, fence, true);
 }
 
+// Without its debug layer, Metal skips an empty range wherever it lies.
+static bool use_blit_range(pw_command_buffer *commands, pw_buffer *buffer, uint64_t offset,
+                           uint64_t length, const char *what) {
+    if (length > 0) {
+        return api_use_range(commands, buffer, offset, length, 1, what);
+    }
+    if (api_use(commands, buffer, what)) {
+        api_relax(commands->object.device, &commands->failure, API_RULE_EMPTY_RANGE,
+                  "%s has no bytes", what);
+    }
+    return false;
+}
+
 void pw_blit_encoder_fill_buffer(pw_blit_encoder *encoder, pw_buffer *buffer, uint64_t offset,
                                  uint64_t length, uint8_t value) {
     if (api_is_recording(encoder) &&
-        api_use_range(encoder->base.commands, buffer, offset, length, 1, "the range to fill") &&
-        length > 0) {
+        use_blit_range(encoder->base.commands, buffer, offset, length, "the range to fill")) {
         api_record_blit(encoder->base.commands,
                         &(struct backend_blit){BACKEND_BLIT_FILL, .destination = {buffer, offset},
                                                .length = length, .value = value});
     }
-}
-
-static bool overlaps(uint64_t first, uint64_t second, uint64_t length) {
-    return first < second + length && second < first + length;
 }
 
 void pw_blit_encoder_copy_buffer(pw_blit_encoder *encoder, pw_buffer *source,
@@ -44,19 +53,13 @@ void pw_blit_encoder_copy_buffer(pw_blit_encoder *encoder, pw_buffer *source,
         return;
     }
     pw_command_buffer *commands = encoder->base.commands;
-    if (!api_use_range(commands, source, source_offset, length, 1, "the source of the copy") ||
-        !api_use_range(commands, destination, destination_offset, length, 1,
+    if (use_blit_range(commands, source, source_offset, length, "the source of the copy") &&
+        use_blit_range(commands, destination, destination_offset, length,
                        "the destination of the copy")) {
-        return;
-    }
-    if (source == destination && overlaps(source_offset, destination_offset, length)) {
-        api_fail(&commands->failure, API_RULE_COPY_OVERLAP,
-                 "a copy within buffer '%s' overlaps itself", api_name(source));
-    } else if (length > 0) {
-        api_record_blit(commands, &(struct backend_blit){BACKEND_BLIT_COPY_BUFFER,
-                                                         {source, source_offset},
-                                                         {destination, destination_offset},
-                                                         length});
+        api_record_copy_blit(commands, (struct backend_blit){BACKEND_BLIT_COPY_BUFFER,
+                                                             {source, source_offset},
+                                                             {destination, destination_offset},
+                                                             length});
     }
 }
 
@@ -71,10 +74,9 @@ static bool check_buffer_copy(const pw_texture *texture, pw_blit_option option, 
                         "multisample texture '%s' cannot be copied to or from a buffer",
                         api_name(texture));
     }
-    bool has_parts =
-        texture->root->descriptor.pixel_format == PW_PIXEL_FORMAT_DEPTH32_FLOAT_STENCIL8;
+    bool has_parts = texture->descriptor.pixel_format == PW_PIXEL_FORMAT_DEPTH32_FLOAT_STENCIL8;
     return api_check_enum(PW_ENUM_BLIT_OPTION, option, "the blit option", error) &&
-           (has_parts == (option != PW_BLIT_OPTION_NONE) ||
+           (has_parts == (option != PW_BLIT_OPTION_NONE) || api_implied_blit_option(texture) ||
             api_fail(error, API_RULE_BLIT_OPTION,
                      "texture '%s' is %s, and the copy has the option %s", api_name(texture),
                      api_format_of(texture)->name, pw_enum_name(PW_ENUM_BLIT_OPTION, option)));
@@ -95,7 +97,9 @@ static void copy_with_buffer(pw_blit_encoder *encoder, const pw_buffer_texture_c
         !check_buffer_copy(copy->texture, copy->option, &commands->failure)) {
         return;
     }
-    uint32_t texel_size = backend_copied_texel_size(copy->texture, copy->option);
+    pw_blit_option implied = api_implied_blit_option(copy->texture);
+    pw_blit_option option = implied ? implied : copy->option;
+    uint32_t texel_size = backend_copied_texel_size(copy->texture, option);
     uint64_t extent = 0;
     if (api_resolve_layout(&buffer.layout, texture.region.size, texel_size, &extent,
                            &commands->failure) &&
@@ -103,9 +107,9 @@ static void copy_with_buffer(pw_blit_encoder *encoder, const pw_buffer_texture_c
                       "the buffer's side of the copy") &&
         texture.region.size.width > 0) {
         bool to_texture = kind == BACKEND_BLIT_BUFFER_TO_TEXTURE;
-        api_record_blit(commands, &(struct backend_blit){kind, to_texture ? buffer : texture,
-                                                         to_texture ? texture : buffer,
-                                                         .option = copy->option});
+        api_record_copy_blit(commands, (struct backend_blit){kind, to_texture ? buffer : texture,
+                                                             to_texture ? texture : buffer,
+                                                             .option = option});
     }
 }
 
@@ -119,31 +123,34 @@ void pw_blit_encoder_copy_texture_to_buffer(pw_blit_encoder *encoder,
     copy_with_buffer(encoder, copy, BACKEND_BLIT_TEXTURE_TO_BUFFER);
 }
 
-static bool regions_overlap(const struct backend_blit_end *a, const struct backend_blit_end *b) {
-    pw_size size = a->region.size;
-    return a->texture->root == b->texture->root &&
-           a->texture->first_level + a->region.level == b->texture->first_level + b->region.level &&
-           a->texture->first_slice + a->region.slice == b->texture->first_slice + b->region.slice &&
-           overlaps(a->region.origin.x, b->region.origin.x, size.width) &&
-           overlaps(a->region.origin.y, b->region.origin.y, size.height) &&
-           overlaps(a->region.origin.z, b->region.origin.z, size.depth);
-}
-
+// Without its debug layer, Metal moves the bytes between any two formats with texels of one size.
 static bool check_texture_copy(const struct backend_blit *blit, pw_error *error) {
     const pw_texture *source = blit->source.texture;
     const pw_texture *destination = blit->destination.texture;
-    if (api_without_srgb(source->descriptor.pixel_format) !=
-            api_without_srgb(destination->descriptor.pixel_format) ||
-        source->descriptor.sample_count != destination->descriptor.sample_count) {
+    const struct pixel_format *from = api_format_of(source);
+    const struct pixel_format *to = api_format_of(destination);
+    uint32_t samples = source->descriptor.sample_count;
+    if (samples != destination->descriptor.sample_count) {
         return api_fail(error, API_RULE_COPY_MISMATCH,
-                        "texture '%s' is %s with %u samples, and '%s' is %s with %u",
-                        api_name(source), api_format_of(source)->name,
-                        source->descriptor.sample_count, api_name(destination),
-                        api_format_of(destination)->name, destination->descriptor.sample_count);
+                        "texture '%s' has %u samples, and '%s' has %u", api_name(source), samples,
+                        api_name(destination), destination->descriptor.sample_count);
     }
-    return !regions_overlap(&blit->source, &blit->destination) ||
-           api_fail(error, API_RULE_COPY_OVERLAP, "a copy within texture '%s' overlaps itself",
-                    api_name(source));
+    if (api_without_srgb(source->descriptor.pixel_format) ==
+        api_without_srgb(destination->descriptor.pixel_format)) {
+        return true;
+    }
+    bool has_parts = (from->has_depth && from->has_stencil) || (to->has_depth && to->has_stencil);
+    bool are_colors = pixel_format_is_color(from) && pixel_format_is_color(to);
+    if (has_parts || (samples > 1 && !are_colors) ||
+        backend_copied_texel_size(source, api_implied_blit_option(source)) !=
+            backend_copied_texel_size(destination, api_implied_blit_option(destination))) {
+        return api_fail(error, API_RULE_COPY_MISMATCH,
+                        "texture '%s' is %s, and '%s' is %s, whose texels are unlike",
+                        api_name(source), from->name, api_name(destination), to->name);
+    }
+    return api_relax(source->object.device, error, API_RULE_COPY_MISMATCH,
+                     "texture '%s' is %s, and '%s' is %s", api_name(source), from->name,
+                     api_name(destination), to->name);
 }
 
 void pw_blit_encoder_copy_texture_region(pw_blit_encoder *encoder, pw_texture *source,
@@ -161,8 +168,22 @@ void pw_blit_encoder_copy_texture_region(pw_blit_encoder *encoder, pw_texture *s
     blit.destination.region.size = blit.source.region.size;
     if (use_region(commands, &blit.destination) && check_texture_copy(&blit, &commands->failure) &&
         blit.source.region.size.width > 0) {
-        api_record_blit(commands, &blit);
+        api_record_copy_blit(commands, blit);
     }
+}
+
+// The first level of `texture` that is as large as level 0 of `other`, or else its level count.
+static uint32_t matching_level(const pw_texture_descriptor *texture,
+                               const pw_texture_descriptor *other) {
+    uint32_t level = 0;
+    for (; level < texture->mipmap_level_count; level++) {
+        pw_size size = backend_level_size(texture, level);
+        if (size.width == other->width && size.height == other->height &&
+            size.depth == other->depth) {
+            break;
+        }
+    }
+    return level;
 }
 
 void pw_blit_encoder_copy_texture(pw_blit_encoder *encoder, pw_texture *source,
@@ -174,18 +195,27 @@ void pw_blit_encoder_copy_texture(pw_blit_encoder *encoder, pw_texture *source,
     }
     const pw_texture_descriptor *from = &source->descriptor;
     const pw_texture_descriptor *to = &destination->descriptor;
-    if (from->width != to->width || from->height != to->height || from->depth != to->depth) {
+    uint32_t from_level = matching_level(from, to);
+    uint32_t to_level = 0;
+    if (from_level == from->mipmap_level_count) {
+        from_level = 0;
+        to_level = matching_level(to, from);
+    }
+    if (to_level == to->mipmap_level_count) {
         api_fail(&encoder->base.commands->failure, API_RULE_COPY_MISMATCH,
-                 "texture '%s' is %ux%ux%u, and '%s' is %ux%ux%u", api_name(source), from->width,
-                 from->height, from->depth, api_name(destination), to->width, to->height,
-                 to->depth);
+                 "texture '%s' is %ux%ux%u and '%s' is %ux%ux%u, and neither has a level of the "
+                 "other's size",
+                 api_name(source), from->width, from->height, from->depth, api_name(destination),
+                 to->width, to->height, to->depth);
         return;
     }
-    uint32_t levels = MINIMUM(from->mipmap_level_count, to->mipmap_level_count);
+    uint32_t levels =
+        MINIMUM(from->mipmap_level_count - from_level, to->mipmap_level_count - to_level);
     uint32_t slices = MINIMUM(backend_slice_count(from), backend_slice_count(to));
     for (uint32_t i = 0; i < levels * slices; i++) {
-        pw_texture_region region = {.level = i / slices, .slice = i % slices};
-        pw_blit_encoder_copy_texture_region(encoder, source, region, destination, region);
+        pw_blit_encoder_copy_texture_region(
+            encoder, source, (pw_texture_region){from_level + i / slices, i % slices}, destination,
+            (pw_texture_region){to_level + i / slices, i % slices});
     }
 }
 
@@ -201,7 +231,7 @@ void pw_blit_encoder_generate_mipmaps(pw_blit_encoder *encoder, pw_texture *text
                   "texture '%s' has a mipmapLevelCount of 1", api_name(texture));
         return;
     }
-    if (!pixel_format_is_color(format) || channel_encoding_is_integer(format->encoding)) {
+    if (!pixel_format_is_color(format) || !(format->capabilities & FORMAT_FILTER)) {
         api_fail(&commands->failure, API_RULE_MIPMAP_GENERATION, "texture '%s' is %s",
                  api_name(texture), format->name);
         return;

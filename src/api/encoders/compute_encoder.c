@@ -1,5 +1,6 @@
 // Records dispatches.
 #include "api/encoders/arguments.h"
+#include "api/pipelines/compute_pipeline.h"
 #include "api/resources/resources.h"
 #include <inttypes.h>
 
@@ -181,6 +182,27 @@ static void record(pw_compute_encoder *encoder, const struct backend_dispatch *d
     }
 }
 
+// Where the rule is relaxed, several threads get one position.
+static bool check_grid_arguments(pw_command_buffer *commands,
+                                 const struct backend_dispatch *dispatch, int axis) {
+    static const char *const measures[] = {"the grid's threads", "the grid's threadgroups",
+                                           "a threadgroup's threads"};
+    const struct api_compute_pipeline *pipeline = (const void *)dispatch->pipeline;
+    const uint32_t sizes[API_GRID_MEASURE_COUNT] = {
+        dispatch->threads[axis], dispatch->threadgroups[axis],
+        MINIMUM(dispatch->threads_per_threadgroup[axis], dispatch->threads[axis])};
+    for (int i = 0; i < API_GRID_MEASURE_COUNT; i++) {
+        const struct api_grid_limit *limit = &pipeline->limits[i];
+        if (limit->attribute && sizes[i] > limit->sizes[axis]) {
+            return api_relax(commands->object.device, &commands->failure, API_RULE_GRID_ARGUMENT,
+                             "%s number %u along %c, and the [[%s]] of '%s' allows %" PRIu64,
+                             measures[i], sizes[i], 'x' + axis, limit->attribute,
+                             dispatch->pipeline->kernel->name, limit->sizes[axis]);
+        }
+    }
+    return true;
+}
+
 static void dispatch_grid(pw_compute_encoder *encoder, pw_size grid, bool counts_threadgroups,
                           pw_size threads_per_threadgroup) {
     struct backend_dispatch dispatch;
@@ -200,6 +222,9 @@ static void dispatch_grid(pw_compute_encoder *encoder, pw_size grid, bool counts
         }
         dispatch.threads[axis] = (uint32_t)threads;
         dispatch.threadgroups[axis] = (uint32_t)divide_rounding_up(threads, group);
+        if (!check_grid_arguments(encoder->base.commands, &dispatch, axis)) {
+            return;
+        }
     }
     record(encoder, &dispatch);
 }

@@ -125,10 +125,10 @@ static bool check_primitive(const pw_render_pipeline *pipeline, pw_primitive_typ
     }
     pw_primitive_topology declared = pipeline->descriptor.input_primitive_topology;
     return declared == PW_PRIMITIVE_TOPOLOGY_UNSPECIFIED || declared == backend_topology(type) ||
-           api_fail(error, API_RULE_PRIMITIVE_TOPOLOGY,
-                    "pipeline '%s' is for the topology %s, and the draw is of type %s",
-                    api_name(pipeline), pw_enum_name(PW_ENUM_PRIMITIVE_TOPOLOGY, declared),
-                    pw_enum_name(PW_ENUM_PRIMITIVE_TYPE, type));
+           api_relax(pipeline->object.device, error, API_RULE_PRIMITIVE_TOPOLOGY,
+                     "pipeline '%s' is for the topology %s, and the draw is of type %s",
+                     api_name(pipeline), pw_enum_name(PW_ENUM_PRIMITIVE_TOPOLOGY, declared),
+                     pw_enum_name(PW_ENUM_PRIMITIVE_TYPE, type));
 }
 
 static bool prepare(pw_render_encoder *encoder, const pw_draw *draw) {

@@ -99,12 +99,15 @@ static bool close_pass(pw_command_buffer *commands, const struct api_open_pass *
 
 static void set_store_action(struct api_encoder *encoder, struct api_open_pass *open,
                              uint32_t index, pw_store_action action) {
-    const pw_attachment *attachment = api_pass_attachment(&open->recorded->descriptor, index);
-    if (attachment->store_action == PW_STORE_ACTION_UNKNOWN) {
+    pw_attachment *attachment = api_pass_attachment(&open->recorded->descriptor, index);
+    pw_command_buffer *commands = encoder->commands;
+    if (attachment->store_action == PW_STORE_ACTION_UNKNOWN ||
+        (attachment->texture && attachment->store_action != action &&
+         api_relax(commands->object.device, &commands->failure, API_RULE_STORE_ACTION,
+                   "%s was given its store action when the pass began",
+                   api_attachment_name(index)))) {
+        attachment->store_action = PW_STORE_ACTION_UNKNOWN;
         open->late_store_actions[index] = action;
-    } else if (attachment->texture && attachment->store_action != action) {
-        api_fail(&encoder->commands->failure, API_RULE_STORE_ACTION,
-                 "%s was given its store action when the pass began", api_attachment_name(index));
     }
 }
 

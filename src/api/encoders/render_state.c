@@ -4,8 +4,13 @@
 #include "api/pipelines/depth_stencil.h"
 #include "api/resources/resources.h"
 #include <float.h>
+#include <inttypes.h>
 #include <math.h>
 #include <string.h>
+
+enum {
+    VISIBILITY_RESULT_BYTES = 256 << 10
+};
 
 static bool begin_change(pw_render_encoder *encoder) {
     if (!api_is_recording(encoder)) {
@@ -171,7 +176,10 @@ static void clear_visibility_result(pw_render_encoder *encoder, uint64_t offset)
     pw_command_buffer *commands = encoder->base.commands;
     pw_buffer *buffer = encoder->pass.recorded->descriptor.visibility_result_buffer;
     if (api_use_range(commands, buffer, offset, sizeof(uint64_t), sizeof(uint64_t),
-                      "the visibility result buffer")) {
+                      "the visibility result buffer") &&
+        (offset < VISIBILITY_RESULT_BYTES ||
+         api_relax(commands->object.device, &commands->failure, API_RULE_VISIBILITY_OFFSET,
+                   "a visibility result is at offset %" PRIu64, offset))) {
         api_record_blit(commands,
                         &(struct backend_blit){BACKEND_BLIT_FILL, .destination = {buffer, offset},
                                                .length = sizeof(uint64_t)});

@@ -3,6 +3,7 @@
 #include "api/library/library.h"
 
 #include "api/pipelines/attributes.h"
+#include "api/pipelines/sampler_count.h"
 #include "base/memory.h"
 #include "base/spelling.h"
 #include "ir/passes.h"
@@ -215,6 +216,10 @@ struct ir_shader *api_lower_stage(pw_function *function, pw_device *device, pw_f
     struct ir_shader *shader = lower(function, device->backend->is_gpu, device, error);
     for (uint32_t i = 0; shader && i < shader->bindings.count; i++) {
         shader->bindings.items[i].may_be_short = device->options.relaxes_debug_rules;
+    }
+    if (shader && !api_check_sampler_count(shader, error)) {
+        ir_shader_destroy(shader);
+        return NULL;
     }
     return shader;
 }

@@ -142,6 +142,12 @@ static bool check_resolve(const pw_device *device, pw_attachment *attachment, ui
     }
     const pw_texture_descriptor *from = &attachment->texture->descriptor;
     const pw_texture_descriptor *to = &target.texture->descriptor;
+    const struct pixel_format *format = api_format_of(attachment->texture);
+    if (!(format->capabilities & FORMAT_RESOLVE) &&
+        !api_relax(attachment->texture->object.device, error, API_RULE_FORMAT_CAPABILITY,
+                   "%s is %s, which cannot be resolved", name, format->name)) {
+        return false;
+    }
     pw_size size = image_size(target);
     return (from->sample_count > 1 && to->sample_count == 1 &&
             from->pixel_format == to->pixel_format &&
@@ -150,9 +156,9 @@ static bool check_resolve(const pw_device *device, pw_attachment *attachment, ui
            api_fail(
                error, API_RULE_RESOLVE,
                "%s is %ux%u %s with %u samples, and its resolve texture is %s %ux%u %s with %u",
-               name, from->width, from->height, api_format_of(attachment->texture)->name,
-               from->sample_count, pw_enum_name(PW_ENUM_STORAGE_MODE, to->storage_mode), size.width,
-               size.height, api_format_of(target.texture)->name, to->sample_count);
+               name, from->width, from->height, format->name, from->sample_count,
+               pw_enum_name(PW_ENUM_STORAGE_MODE, to->storage_mode), size.width, size.height,
+               api_format_of(target.texture)->name, to->sample_count);
 }
 
 static bool is_same_image(struct image a, struct image b) {

@@ -8,10 +8,6 @@
 #include "base/vertex_format.h"
 #include "ir/passes.h"
 
-enum {
-    VERTEX_ALIGNMENT = 4
-};
-
 static bool resolve_layout(pw_vertex_descriptor *vertices, uint32_t index, pw_error *error) {
     const pw_vertex_attribute *attribute = &vertices->attributes[index];
     if (attribute->buffer_index >= PW_MAX_BUFFERS) {
@@ -21,12 +17,6 @@ static bool resolve_layout(pw_vertex_descriptor *vertices, uint32_t index, pw_er
     }
     pw_vertex_buffer_layout *layout = &vertices->layouts[attribute->buffer_index];
     layout->step_rate = MAXIMUM(layout->step_rate, 1U);
-    if (attribute->offset % VERTEX_ALIGNMENT || layout->stride % VERTEX_ALIGNMENT) {
-        return api_fail(
-            error, API_RULE_VERTEX_LAYOUT,
-            "attribute %u has offset %u and stride %u, and both must be multiples of %d", index,
-            attribute->offset, layout->stride, VERTEX_ALIGNMENT);
-    }
     uint32_t size = vertex_format_get(attribute->format)->size;
     bool may_have_no_stride = layout->step_function == PW_VERTEX_STEP_FUNCTION_CONSTANT;
     if ((uint64_t)attribute->offset + size > layout->stride &&
@@ -57,25 +47,70 @@ static bool check_step(const pw_vertex_descriptor *vertices, uint32_t index, enu
                                    : "threadPositionInGridX or threadPositionInGridY");
 }
 
-bool api_resolve_attribute(pw_vertex_descriptor *vertices, const struct ir_shader *shader,
-                           const struct ir_stage_value *input, pw_error *error) {
+// Metal checks the whole descriptor, whichever attributes the function reads.
+static bool resolve_descriptor(pw_vertex_descriptor *vertices, enum ir_stage stage,
+                               pw_error *error) {
+    uint32_t buffers = 0;
+    for (uint32_t i = 0; i < PW_MAX_VERTEX_ATTRIBUTES; i++) {
+        const pw_vertex_attribute *attribute = &vertices->attributes[i];
+        if (!attribute->format) {
+            continue;
+        }
+        if (!api_check_enum(PW_ENUM_VERTEX_FORMAT, attribute->format, "an attribute's format",
+                            error) ||
+            !resolve_layout(vertices, i, error) ||
+            !check_step(vertices, attribute->buffer_index, stage, error)) {
+            return false;
+        }
+        buffers |= 1U << attribute->buffer_index;
+    }
+    for (uint32_t i = 0; i < PW_MAX_BUFFERS; i++) {
+        if (vertices->layouts[i].stride && !(buffers >> i & 1)) {
+            return api_fail(error, API_RULE_VERTEX_LAYOUT,
+                            "layout %u has a stride of %u, and no attribute is in its buffer", i,
+                            vertices->layouts[i].stride);
+        }
+    }
+    return true;
+}
+
+// Integers keep their sign and are never cut short. Those of 32 bits do not become floats either,
+// whatever Apple's reference says: Metal answers that the attribute cannot be read.
+static bool converts(const struct vertex_format *format, const struct ir_stage_value *input) {
+    enum ir_texel_kind stored = backend_kind_of_encoding(format->encoding);
+    enum ir_texel_kind wanted = backend_kind_of_value(input);
+    uint32_t bits = format->channels[0].bits;
+    if (wanted == IR_TEXEL_FLOAT) {
+        return stored == IR_TEXEL_FLOAT || bits < 32;
+    }
+    return wanted == stored && bits <= input->declared_bits;
+}
+
+static bool check_input(const pw_vertex_descriptor *vertices, const struct ir_shader *shader,
+                        const struct ir_stage_value *input, pw_error *error) {
     if (input->index >= PW_MAX_VERTEX_ATTRIBUTES || !vertices->attributes[input->index].format) {
         return api_fail(error, API_RULE_ATTRIBUTE_MISSING,
                         "%s '%s' takes '%s' from attribute %u, which has no format",
                         shader->stage == IR_STAGE_KERNEL ? "kernel" : "vertex function",
                         shader->name, input->name, input->index);
     }
-    const pw_vertex_attribute *attribute = &vertices->attributes[input->index];
-    if (!api_check_enum(PW_ENUM_VERTEX_FORMAT, attribute->format, "an attribute's format", error) ||
-        !resolve_layout(vertices, input->index, error) ||
-        !check_step(vertices, attribute->buffer_index, shader->stage, error)) {
-        return false;
+    pw_vertex_format stored = vertices->attributes[input->index].format;
+    const struct vertex_format *format = vertex_format_get(stored);
+    return api_check_enum(PW_ENUM_VERTEX_FORMAT, stored, "an attribute's format", error) &&
+           (converts(format, input) ||
+            api_fail(error, API_RULE_ATTRIBUTE_FORMAT,
+                     "attribute %u is %s, and '%s' reads it as %s", input->index, format->name,
+                     input->name, input->type_name));
+}
+
+bool api_resolve_attributes(pw_vertex_descriptor *vertices, const struct ir_shader *shader,
+                            pw_error *error) {
+    ARRAY_FOR_EACH(input, &shader->inputs) {
+        if (!check_input(vertices, shader, input, error)) {
+            return false;
+        }
     }
-    const struct vertex_format *format = vertex_format_get(attribute->format);
-    enum ir_texel_kind kind = backend_kind_of_value(input);
-    return kind == IR_TEXEL_FLOAT || kind == backend_kind_of_encoding(format->encoding) ||
-           api_fail(error, API_RULE_ATTRIBUTE_FORMAT, "attribute %u is %s, and '%s' reads it as %s",
-                    input->index, format->name, input->name, input->type_name);
+    return shader->inputs.count == 0 || resolve_descriptor(vertices, shader->stage, error);
 }
 
 struct fetch {
@@ -93,15 +128,14 @@ bool api_fetch_kernel_inputs(struct ir_shader *kernel, const pw_vertex_descripto
     struct fetch fetch = {kernel};
     if (descriptor) {
         fetch.descriptor = *descriptor;
+        if (!api_resolve_attributes(&fetch.descriptor, kernel, error)) {
+            return false;
+        }
     } else {
         fetch.descriptor.layouts[0] =
             (pw_vertex_buffer_layout){16, PW_VERTEX_STEP_FUNCTION_THREAD_POSITION_IN_GRID_X, 1};
-    }
-    ARRAY_FOR_EACH(input, &kernel->inputs) {
-        if (!descriptor) {
+        ARRAY_FOR_EACH(input, &kernel->inputs) {
             fetch.descriptor.attributes[input->index].format = PW_VERTEX_FORMAT_FLOAT4;
-        } else if (!api_resolve_attribute(&fetch.descriptor, kernel, input, error)) {
-            return false;
         }
     }
     return kernel->inputs.count == 0 || memory_guard(fetch_inputs, &fetch) ||

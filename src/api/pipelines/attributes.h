@@ -4,9 +4,9 @@
 #include "ir/ir.h"
 #include <pewter/pipelines.h>
 
-// Checks what the descriptor says of one input, and fills in the defaults of its layout.
-bool api_resolve_attribute(pw_vertex_descriptor *vertices, const struct ir_shader *shader,
-                           const struct ir_stage_value *input, pw_error *error);
+// Checks the descriptor against the shader's inputs, and fills in the defaults of its layouts.
+bool api_resolve_attributes(pw_vertex_descriptor *vertices, const struct ir_shader *shader,
+                            pw_error *error);
 
 // Rewrites a kernel to load its inputs from buffer bindings, so that no device has to. Without a
 // descriptor, each is four 32-bit components of buffer 0: that is only for checking the code.

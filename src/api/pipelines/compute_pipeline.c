@@ -1,6 +1,39 @@
-// Compute pipelines.
+#include "api/pipelines/compute_pipeline.h"
+
 #include "api/library/library.h"
 #include "api/pipelines/attributes.h"
+#include <string.h>
+
+static const struct {
+    const char *attribute;
+    enum api_grid_measure measure;
+    bool is_position; // So it stays one below the size.
+} grid_arguments[] = {
+    {"thread_position_in_grid", API_THREADS_PER_GRID, true},
+    {"threads_per_grid", API_THREADS_PER_GRID, false},
+    {"threadgroup_position_in_grid", API_THREADGROUPS_PER_GRID, true},
+    {"threadgroups_per_grid", API_THREADGROUPS_PER_GRID, false},
+    {"thread_position_in_threadgroup", API_THREADS_PER_THREADGROUP, true},
+    {"threads_per_threadgroup", API_THREADS_PER_THREADGROUP, false},
+};
+
+static void limit_grid(struct api_compute_pipeline *pipeline, const pw_stage_variable *input) {
+    for (size_t i = 0; i < COUNT_OF(grid_arguments); i++) {
+        if (strcmp(input->attribute, grid_arguments[i].attribute) != 0) {
+            continue;
+        }
+        const pw_type *type = input->type;
+        uint64_t axes = type->kind == PW_TYPE_KIND_VECTOR ? type->length : 1;
+        uint64_t largest = pw_scalar_type_size(type->scalar) == 2 ? UINT16_MAX : UINT32_MAX;
+        struct api_grid_limit *limit = &pipeline->limits[grid_arguments[i].measure];
+        largest += grid_arguments[i].is_position;
+        if (!limit->attribute || largest < limit->sizes[0]) {
+            *limit =
+                (struct api_grid_limit){{largest, axes > 1 ? largest : 1, axes > 2 ? largest : 1},
+                                        grid_arguments[i].attribute};
+        }
+    }
+}
 
 static void destroy_pipeline(void *object) {
     pw_compute_pipeline *pipeline = object;
@@ -21,6 +54,12 @@ static bool set_max_threads(pw_compute_pipeline *pipeline, uint32_t asked, pw_er
     uint32_t limit = declared ? MINIMUM(declared, (uint32_t)PW_MAX_THREADS_PER_THREADGROUP)
                               : PW_MAX_THREADS_PER_THREADGROUP;
     pipeline->max_threads = asked ? asked : limit;
+    if (declared && asked && asked != declared) {
+        return api_fail(
+            error, API_RULE_THREADGROUP_SIZE,
+            "maxTotalThreadsPerThreadgroup is %u, and must be 0 or the %u that '%s' declares",
+            asked, declared, pipeline->kernel->name);
+    }
     return asked <= limit ||
            api_fail(error, API_RULE_THREADGROUP_SIZE,
                     "maxTotalThreadsPerThreadgroup is %u, and the limit for '%s' is %u", asked,
@@ -38,11 +77,15 @@ pw_compute_pipeline *pw_compute_pipeline_create(pw_device *device,
     }
     pw_function *function = descriptor->compute_function;
     const char *label = descriptor->label ? descriptor->label : pw_label(function);
-    pw_compute_pipeline *pipeline =
-        api_object_create(sizeof *pipeline, device, label, destroy_pipeline, error);
-    if (!pipeline) {
+    struct api_compute_pipeline *own =
+        api_object_create(sizeof *own, device, label, destroy_pipeline, error);
+    if (!own) {
         return NULL;
     }
+    for (uint32_t i = 0; i < function->reflection->input_count; i++) {
+        limit_grid(own, function->reflection->inputs[i]);
+    }
+    pw_compute_pipeline *pipeline = &own->common;
     pipeline->kernel = api_lower_stage(function, device, PW_FUNCTION_TYPE_KERNEL, error);
     return api_object_finish(
         pipeline,

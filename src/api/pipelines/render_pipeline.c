@@ -19,11 +19,11 @@ static bool has_output(const struct ir_shader *shader, enum ir_semantic semantic
 static bool check_vertex_stage(pw_render_pipeline *pipeline, pw_error *error) {
     const pw_render_pipeline_descriptor *descriptor = &pipeline->descriptor;
     const struct ir_shader *vertex = pipeline->vertex;
+    pw_vertex_descriptor *vertices = &pipeline->descriptor.vertex_descriptor;
+    if (!api_resolve_attributes(vertices, vertex, error)) {
+        return false;
+    }
     ARRAY_FOR_EACH(input, &vertex->inputs) {
-        pw_vertex_descriptor *vertices = &pipeline->descriptor.vertex_descriptor;
-        if (!api_resolve_attribute(vertices, vertex, input, error)) {
-            return false;
-        }
         if (input->is_used) {
             pipeline->fetched_buffers |= 1U << vertices->attributes[input->index].buffer_index;
         }
@@ -41,7 +41,13 @@ static bool check_vertex_stage(pw_render_pipeline *pipeline, pw_error *error) {
             "'%s' writes [[render_target_array_index]], so the topology must be specified",
             vertex->name);
     }
-    return api_check_enum(PW_ENUM_PRIMITIVE_TOPOLOGY, topology, "input_primitive_topology", error);
+    return api_check_enum(PW_ENUM_PRIMITIVE_TOPOLOGY, topology, "input_primitive_topology",
+                          error) &&
+           (!has_output(vertex, IR_SEMANTIC_POINT_SIZE) || !topology ||
+            topology == PW_PRIMITIVE_TOPOLOGY_POINT ||
+            api_fail(error, API_RULE_PRIMITIVE_TOPOLOGY,
+                     "'%s' writes [[point_size]], and the topology is %s", vertex->name,
+                     pw_enum_name(PW_ENUM_PRIMITIVE_TOPOLOGY, topology)));
 }
 
 static bool check_varying(const pw_render_pipeline *pipeline, const struct ir_stage_value *input,
@@ -148,7 +154,8 @@ static bool resolve_blending(pw_render_pipeline *pipeline, uint32_t index, pw_er
         }
     }
     const struct pixel_format *format = pixel_format_get(color->pixel_format);
-    if (color->is_blending_enabled && channel_encoding_is_integer(format->encoding)) {
+    if (color->is_blending_enabled && color->pixel_format &&
+        !(format->capabilities & FORMAT_BLEND)) {
         return api_fail(error, API_RULE_BLEND_INTEGER, "%s is %s, and integers cannot be blended",
                         api_attachment_name(index), format->name);
     }
@@ -156,6 +163,18 @@ static bool resolve_blending(pw_render_pipeline *pipeline, uint32_t index, pw_er
                           error) &&
            api_check_enum(PW_ENUM_BLEND_OPERATION, color->alpha_blend_operation,
                           "a blend operation", error);
+}
+
+static bool check_depth_against_stencil(const pw_render_pipeline *pipeline, pw_error *error) {
+    const struct pixel_format *depth =
+        pixel_format_get(pipeline->descriptor.depth_attachment_pixel_format);
+    const struct pixel_format *stencil =
+        pixel_format_get(pipeline->descriptor.stencil_attachment_pixel_format);
+    return !depth->size || !stencil->size || depth->size == stencil->size ||
+           !(depth->has_stencil || stencil->has_depth) ||
+           api_relax(pipeline->object.device, error, API_RULE_DEPTH_STENCIL_FORMATS,
+                     "the depth attachment is %s, and the stencil attachment is %s", depth->name,
+                     stencil->name);
 }
 
 static bool resolve_attachments(pw_render_pipeline *pipeline, pw_error *error) {
@@ -167,7 +186,8 @@ static bool resolve_attachments(pw_render_pipeline *pipeline, pw_error *error) {
         }
     }
     descriptor->raster_sample_count = MAXIMUM(descriptor->raster_sample_count, 1U);
-    return api_check_sample_count(pipeline->object.device, descriptor->raster_sample_count, error);
+    return check_depth_against_stencil(pipeline, error) &&
+           api_check_sample_count(pipeline->object.device, descriptor->raster_sample_count, error);
 }
 
 static bool lower_functions(pw_render_pipeline *pipeline,

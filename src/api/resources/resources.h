@@ -21,12 +21,15 @@ bool api_check_buffer_range(const pw_buffer *buffer, uint64_t offset, uint64_t l
                             const char *what, pw_error *error);
 
 // Checks a descriptor and fills in its defaults.
-bool api_resolve_texture_descriptor(const pw_device *device, pw_texture_descriptor *descriptor,
+bool api_resolve_texture_descriptor(pw_device *device, pw_texture_descriptor *descriptor,
                                     pw_error *error);
 
 // A Mac lets a texture be used in ways that it was not made for. So a device that relaxes the rules
 // of the debug layer makes each texture for every use.
 pw_texture_descriptor api_widen_usage(const pw_device *device, pw_texture_descriptor descriptor);
+
+// The usages that Apple's tables deny to a texture of this format and type.
+uint32_t api_usage_beyond_format(const pw_texture_descriptor *descriptor);
 
 // Gives the descriptor of a view, in the terms of the texture's root.
 bool api_resolve_view_descriptor(const pw_texture *texture, const pw_texture_view_descriptor *view,

@@ -193,8 +193,8 @@ bool api_resolve_layout(pw_texel_layout *layout, pw_size size, uint32_t texel_si
         layout->bytes_per_image = 0;
     }
     if (!resolve_pitch(&layout->bytes_per_row, row, texel_size, "bytesPerRow", error) ||
-        !resolve_pitch(&layout->bytes_per_image, layout->bytes_per_row * size.height,
-                       layout->bytes_per_row, "bytesPerImage", error)) {
+        !resolve_pitch(&layout->bytes_per_image, layout->bytes_per_row * size.height, texel_size,
+                       "bytesPerImage", error)) {
         return false;
     }
     *extent = layout->bytes_per_image * (size.depth - 1) +

@@ -1,8 +1,11 @@
 // Which textures and views can exist, and what their descriptors leave unsaid.
 #include "api/resources/resources.h"
 
+#include <inttypes.h>
+
 enum {
-    MAX_TEXTURE_BUFFER_WIDTH = 1 << 28
+    MAX_TEXTURE_BUFFER_WIDTH = 1 << 28,
+    LINEAR_TEXTURE_ALIGNMENT = 16,
 };
 
 // Textures of one family can be views of each other.
@@ -107,6 +110,7 @@ static bool check_format_and_storage(const pw_texture_descriptor *descriptor, pw
                     "only a two-dimensional texture with one level can be memoryless");
 }
 
+// All that Pewter can do with the texture, which is more than Metal's debug layer allows.
 static uint32_t possible_usage(const pw_texture_descriptor *descriptor) {
     const struct pixel_format *format = pixel_format_get(descriptor->pixel_format);
     uint32_t usage = PW_TEXTURE_USAGE_UNKNOWN | PW_TEXTURE_USAGE_SHADER_READ |
@@ -128,6 +132,30 @@ pw_texture_descriptor api_widen_usage(const pw_device *device, pw_texture_descri
         descriptor.usage = possible_usage(&descriptor);
     }
     return descriptor;
+}
+
+uint32_t api_usage_beyond_format(const pw_texture_descriptor *descriptor) {
+    uint32_t can = pixel_format_get(descriptor->pixel_format)->capabilities;
+    bool is_buffer = descriptor->texture_type == PW_TEXTURE_TYPE_TEXTURE_BUFFER;
+    uint32_t usage = can & FORMAT_ATOMIC ? 0 : PW_TEXTURE_USAGE_SHADER_ATOMIC;
+    if (!(can & (is_buffer ? FORMAT_TEXTURE_BUFFER_WRITE : FORMAT_WRITE))) {
+        usage |= PW_TEXTURE_USAGE_SHADER_WRITE;
+    }
+    if (is_buffer && !(can & FORMAT_TEXTURE_BUFFER_READ)) {
+        usage |= PW_TEXTURE_USAGE_SHADER_READ;
+    }
+    return usage;
+}
+
+// With the usage `unknown`, what the format cannot do is found when a shader is given the texture.
+static bool check_usage_of_format(pw_device *device, const pw_texture_descriptor *descriptor,
+                                  pw_error *error) {
+    uint32_t beyond = descriptor->usage & api_usage_beyond_format(descriptor);
+    return beyond == 0 || descriptor->usage & PW_TEXTURE_USAGE_UNKNOWN ||
+           api_relax(device, error, API_RULE_FORMAT_CAPABILITY,
+                     "a %s %s texture cannot have the usage %s",
+                     pixel_format_get(descriptor->pixel_format)->name, type_name(descriptor),
+                     pw_enum_name(PW_ENUM_TEXTURE_USAGE, beyond & -beyond));
 }
 
 static bool resolve_usage(pw_texture_descriptor *descriptor, pw_error *error) {
@@ -158,8 +186,38 @@ static bool resolve_swizzle(pw_texture_swizzle swizzle[4], pw_error *error) {
     return true;
 }
 
-static bool resolve_buffer(const pw_device *device, pw_texture_descriptor *descriptor,
-                           pw_error *error) {
+// A bytesPerRow of zero asks for tightly packed rows, which only Pewter offers.
+static bool check_linear_alignment(pw_device *device, const pw_texture_descriptor *descriptor,
+                                   pw_error *error) {
+    uint64_t offset = descriptor->buffer_offset;
+    if (descriptor->texture_type == PW_TEXTURE_TYPE_TEXTURE_BUFFER) {
+        return offset % LINEAR_TEXTURE_ALIGNMENT == 0 ||
+               api_relax(device, error, API_RULE_OFFSET_ALIGNMENT,
+                         "the texture buffer is at offset %" PRIu64
+                         ", which is not a multiple of %d",
+                         offset, LINEAR_TEXTURE_ALIGNMENT);
+    }
+    return api_check_alignment(offset, LINEAR_TEXTURE_ALIGNMENT, "the texture in its buffer",
+                               error) &&
+           (descriptor->bytes_per_row % LINEAR_TEXTURE_ALIGNMENT == 0 ||
+            api_fail(error, API_RULE_TEXEL_LAYOUT,
+                     "bytesPerRow is %" PRIu64
+                     ", and must be a multiple of %d for a texture over a buffer",
+                     descriptor->bytes_per_row, LINEAR_TEXTURE_ALIGNMENT));
+}
+
+static bool adopt_buffer_mode(pw_device *device, pw_texture_descriptor *descriptor,
+                              pw_error *error) {
+    pw_storage_mode asked = descriptor->storage_mode;
+    descriptor->storage_mode = descriptor->buffer->descriptor.storage_mode;
+    return asked == descriptor->storage_mode ||
+           api_relax(device, error, API_RULE_BUFFER_STORAGE_MODE,
+                     "the texture is %s, and its buffer '%s' is %s",
+                     pw_enum_name(PW_ENUM_STORAGE_MODE, asked), api_name(descriptor->buffer),
+                     pw_enum_name(PW_ENUM_STORAGE_MODE, descriptor->storage_mode));
+}
+
+static bool resolve_buffer(pw_device *device, pw_texture_descriptor *descriptor, pw_error *error) {
     const struct pixel_format *format = pixel_format_get(descriptor->pixel_format);
     if (!api_check_device(device, descriptor->buffer, "the texture's buffer", error)) {
         return false;
@@ -176,16 +234,16 @@ static bool resolve_buffer(const pw_device *device, pw_texture_descriptor *descr
     uint64_t extent = 0;
     bool fits = api_resolve_layout(&layout, backend_level_size(descriptor, 0), format->size,
                                    &extent, error) &&
+                check_linear_alignment(device, descriptor, error) &&
                 api_check_alignment(descriptor->buffer_offset, format->size,
                                     "the texture in its buffer", error) &&
                 api_check_buffer_range(descriptor->buffer, descriptor->buffer_offset, extent,
                                        "the texture", error);
     descriptor->bytes_per_row = layout.bytes_per_row;
-    descriptor->storage_mode = descriptor->buffer->descriptor.storage_mode;
-    return fits;
+    return fits && adopt_buffer_mode(device, descriptor, error);
 }
 
-bool api_resolve_texture_descriptor(const pw_device *device, pw_texture_descriptor *descriptor,
+bool api_resolve_texture_descriptor(pw_device *device, pw_texture_descriptor *descriptor,
                                     pw_error *error) {
     uint32_t *counts[] = {&descriptor->width,        &descriptor->height,
                           &descriptor->depth,        &descriptor->mipmap_level_count,
@@ -201,6 +259,7 @@ bool api_resolve_texture_descriptor(const pw_device *device, pw_texture_descript
            api_adopt_heap_mode(device, descriptor->heap, &descriptor->storage_mode, error) &&
            check_size(descriptor, error) && check_levels_and_samples(device, descriptor, error) &&
            check_format_and_storage(descriptor, error) && resolve_usage(descriptor, error) &&
+           check_usage_of_format(device, descriptor, error) &&
            resolve_swizzle(descriptor->swizzle, error) &&
            (!descriptor->buffer || resolve_buffer(device, descriptor, error));
 }

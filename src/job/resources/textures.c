@@ -141,6 +141,11 @@ static pw_texture_descriptor default_descriptor(struct job *job,
     if (!like || job_find(texture->node, "heap")) {
         descriptor.storage_mode = job_default_storage_mode(job, texture->node);
     }
+    const struct job_node *buffer = job_find(texture->node, "buffer");
+    if (buffer) {
+        descriptor.storage_mode =
+            pw_resource_storage_mode(job_find_resource(job, buffer, JOB_BUFFER)->handle);
+    }
     descriptor.label = texture->name;
     return descriptor;
 }

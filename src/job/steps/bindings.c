@@ -90,6 +90,11 @@ static void read_buffer(struct reader *reader, const pw_binding *argument,
                         const struct job_node *node, struct job_binding *binding) {
     struct job_buffer_argument given =
         job_read_buffer_argument(reader->job, node, argument ? argument->type : NULL);
+    // Inline bytes are read-only, and `fields` do not ask for them.
+    if (argument && argument->access != PW_BINDING_ACCESS_READ_ONLY && node->kind == JOB_NODE_MAP &&
+        job_find(node, "fields")) {
+        job_argument_to_buffer(reader->job, node, &given);
+    }
     binding->handle = given.buffer ? given.buffer->handle : NULL;
     binding->offset = given.offset;
     binding->inline_data = given.inline_data;

@@ -80,37 +80,6 @@ static void check_full_simdgroups(struct job *job, const struct job_node *node,
     }
 }
 
-// Metal's own validation stops here. Without it, several threads silently get one position.
-static void check_position(struct job *job, const struct dispatch *dispatch,
-                           const pw_stage_variable *position) {
-    pw_size grid = dispatch->grid;
-    pw_size group =
-        dispatch->counts_threadgroups ? dispatch->threads_per_threadgroup : (pw_size){1, 1, 1};
-    const uint64_t threads[] = {(uint64_t)grid.width * group.width,
-                                (uint64_t)grid.height * group.height,
-                                (uint64_t)grid.depth * group.depth};
-    const pw_type *type = position->type;
-    uint64_t axes = type->kind == PW_TYPE_KIND_VECTOR ? type->length : 1;
-    for (uint32_t axis = 0; axis < 3; axis++) {
-        if (threads[axis] > (axis < axes ? job_scalar_maximum(type->scalar) + 1 : 1)) {
-            job_say(job, PW_JOB_MESSAGE_WARNING, dispatch->function,
-                    "the grid has %" PRIu64
-                    " threads along %c, which '%s' cannot tell apart as a %s",
-                    threads[axis], 'x' + axis, position->name, type->name);
-            return;
-        }
-    }
-}
-
-static void check_positions(struct job *job, const struct dispatch *dispatch,
-                            const pw_function_reflection *kernel) {
-    for (uint32_t i = 0; i < kernel->input_count; i++) {
-        if (strcmp(kernel->inputs[i]->attribute, "thread_position_in_grid") == 0) {
-            check_position(job, dispatch, kernel->inputs[i]);
-        }
-    }
-}
-
 static void *load(struct job *job, const struct job_node *node) {
     struct dispatch *dispatch = ARENA_NEW(job->arena, struct dispatch);
     job_read_keys(job, node, compute_keys, dispatch);
@@ -128,7 +97,6 @@ static void *load(struct job *job, const struct job_node *node) {
     if (dispatch->promises_full_simdgroups) {
         check_full_simdgroups(job, node, dispatch);
     }
-    check_positions(job, dispatch, pw_function_get_reflection(function));
     dispatch->bindings = job_read_bindings(
         job, function, dispatch->tables,
         job_attribute_buffers(&dispatch->descriptor.stage_input_descriptor), &dispatch->uses);

@@ -54,6 +54,8 @@ static void declare_binding(struct msl_walker *walker, struct msl_port *port) {
         binding.texture = msl_texture_type(port->element);
     } else if (binding.kind != IR_BINDING_SAMPLER) {
         const struct msl_type *pointee = port->element->element;
+        binding.is_constant = pointee->qualifiers.space == MSL_SPACE_CONSTANT;
+        binding.is_writable = !binding.is_constant && !pointee->qualifiers.is_const;
         if (pointee->kind != MSL_TYPE_VOID && msl_complete_type(port->checker, pointee)) {
             binding.minimum_size = msl_size_of(pointee);
             binding.alignment = msl_alignment_of(pointee);
@@ -74,6 +76,7 @@ static struct ir_stage_value stage_value_of(struct msl_walker *walker,
         .blend_source = port->blend_source,
         .type = msl_is_floating(msl_scalar_of(type)) ? IR_F32 : IR_I32,
         .is_signed = msl_is_signed(type),
+        .declared_bits = (uint8_t)(8 * msl_size_of(msl_scalar_of(type))),
         .component_count = MAXIMUM(port->array_length, msl_component_count(type)),
         .interpolation = port->interpolation,
         .location = port->sampling,

@@ -102,6 +102,13 @@ static bool check_attribute(const struct vulkan_device *device,
         return vulkan_refuse(device, error, "the vertex format %s",
                              vertex_format_get(attribute->format)->name);
     }
+    const struct vertex_format *stored = vertex_format_get(attribute->format);
+    uint32_t alignment = stored->is_packed ? stored->size : stored->size / stored->channel_count;
+    if ((attribute->offset | layout->stride) % alignment != 0) {
+        return vulkan_refuse(
+            device, error,
+            "attributes whose offset or stride is not a multiple of a component's size");
+    }
     if (layout->step_rate > 1 && !device->capabilities.divisor.vertexAttributeInstanceRateDivisor) {
         return vulkan_refuse(device, error,
                              "vertexAttributeInstanceRateDivisor, which a stepRate needs");

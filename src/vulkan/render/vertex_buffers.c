@@ -1,6 +1,6 @@
 // Binds the buffers that attributes are fetched from.
 //
-// Vulkan fetches only aligned components. Offsets and strides within a buffer are multiples of 4,
+// Vulkan fetches only aligned components. A pipeline's offsets and strides keep them aligned,
 // but the binding's own offset may be anything. Such a buffer is copied before the pass, shifted so
 // that the binding is aligned; one copy serves all the offsets that are wrong by the same amount.
 #include "vulkan/render/render.h"
