@@ -38,6 +38,9 @@ typedef struct pw_compile_options {
     size_t forced_include_count;
     uint32_t language_version; // 320 is Metal 3.2. Default: the newest.
     bool precise_math;         // The opposite of Metal's fastMathEnabled.
+    // -ftexture-write-rounding-mode=rte. Default: a write to a texture of halves or smaller floats
+    // rounds toward zero.
+    bool rounds_texture_writes_to_even;
 } pw_compile_options;
 
 typedef struct pw_library_descriptor {

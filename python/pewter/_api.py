@@ -1021,6 +1021,7 @@ CompileOptions._fields_ = [
     ("forced_include_count", ct.c_size_t),
     ("language_version", ct.c_uint32),
     ("precise_math", ct.c_bool),
+    ("rounds_texture_writes_to_even", ct.c_bool),
 ]
 LibraryDescriptor._fields_ = [
     ("label", ct.c_char_p),

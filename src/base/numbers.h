@@ -16,14 +16,17 @@ static inline float float_from_bits(uint32_t bits) {
     return value;
 }
 
+// No step is a denormal float, since those may act as zero.
 static inline float half_to_float(uint16_t bits) {
     uint32_t sign = (uint32_t)(bits & 0x8000) << 16;
     uint32_t magnitude = (uint32_t)(bits & 0x7fff) << 13;
     if ((bits & 0x7c00) == 0x7c00) {
         return float_from_bits(sign | magnitude | 0x7f800000);
     }
-    // The product moves the exponent's bias, and normalises a subnormal number.
-    return float_from_bits(sign | float_to_bits(float_from_bits(magnitude) * 0x1p112F));
+    if ((bits & 0x7c00) == 0) {
+        return float_from_bits(sign | float_to_bits((float)(bits & 0x3ff) * 0x1p-24F));
+    }
+    return float_from_bits(sign | (magnitude + (112U << 23)));
 }
 
 static inline uint16_t half_from_float(float value) {

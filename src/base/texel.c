@@ -68,7 +68,7 @@ static float clamp_or_zero(float value, float low, float high) {
 static uint32_t pack_small_float(float value, int mantissa_bits) {
     uint32_t infinity = 31U << mantissa_bits;
     if (isnan(value) || value == INFINITY) {
-        return infinity | (isnan(value) ? 1 : 0);
+        return infinity | (isnan(value) ? 1U << (mantissa_bits - 1) : 0);
     }
     value = clamp_or_zero(value, 0, 65536);
     int exponent = value < 0x1p-14F ? 1 - SMALL_EXPONENT_BIAS : ilogbf(value);
@@ -107,9 +107,9 @@ static uint32_t pack_channel(const struct pixel_format *format, int index, uint3
         if (format->is_srgb && index < 3) {
             return (uint32_t)lrint(srgb_from_linear(value) * largest);
         }
-        return (uint32_t)lrintf(value * (float)largest);
+        return (uint32_t)lround((double)value * largest);
     case CHANNEL_SNORM:
-        return (uint32_t)lrintf(clamp_or_zero(value, -1, 1) * (float)largest_signed) & largest;
+        return (uint32_t)lround((double)clamp_or_zero(value, -1, 1) * largest_signed) & largest;
     case CHANNEL_UINT:
         return MINIMUM(bits, largest);
     case CHANNEL_SINT:

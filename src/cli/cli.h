@@ -77,6 +77,7 @@ struct cli_compile_settings {
     struct cli_list forced_includes;
     const char *standard;
     bool no_fast_math;
+    const char *texture_write_rounding;
 };
 extern const struct cli_option cli_compile_options[];
 

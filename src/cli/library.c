@@ -13,6 +13,8 @@ const struct cli_option cli_compile_options[] = {
     {"-include", "FILE", CLI_LIST, AT(forced_includes), "Include this file before each source"},
     {"-std", "metalX.Y", CLI_STRING, AT(standard), "The language version (default: metal3.2)"},
     {"-fno-fast-math", NULL, CLI_FLAG, AT(no_fast_math), "Use precise maths"},
+    {"-ftexture-write-rounding-mode", "MODE", CLI_STRING, AT(texture_write_rounding),
+     "native or rtz (toward zero), or rte (to nearest even)"},
     {0},
 };
 
@@ -43,6 +45,14 @@ static uint32_t parse_standard(const char *text) {
 
 int cli_describe_library(const struct cli_compile_settings *settings,
                          pw_library_descriptor *descriptor) {
+    const char *rounding =
+        settings->texture_write_rounding ? settings->texture_write_rounding : "native";
+    bool rounds_to_even = strcmp(rounding, "rte") == 0;
+    if (!rounds_to_even && strcmp(rounding, "rtz") != 0 && strcmp(rounding, "native") != 0) {
+        return cli_fail_with(CLI_EXIT_USAGE,
+                             "-ftexture-write-rounding-mode takes native, rtz or rte, not '%s'",
+                             rounding);
+    }
     *descriptor = (pw_library_descriptor){
         .options = {.include_folders = settings->include_directories.items,
                     .include_folder_count = settings->include_directories.count,
@@ -51,7 +61,8 @@ int cli_describe_library(const struct cli_compile_settings *settings,
                     .forced_includes = settings->forced_includes.items,
                     .forced_include_count = settings->forced_includes.count,
                     .language_version = settings->standard ? parse_standard(settings->standard) : 0,
-                    .precise_math = settings->no_fast_math},
+                    .precise_math = settings->no_fast_math,
+                    .rounds_texture_writes_to_even = rounds_to_even},
         .diagnostic_handler = print_diagnostic,
         .colors_diagnostics = cli_use_colour(),
     };

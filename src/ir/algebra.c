@@ -1,7 +1,8 @@
-// The identities that the builder applies. Each is exact, for NaN and the sign of zero too, so a
-// shader gives the same bits whether or not a value happened to be known at compile time.
+// The identities that the builder applies. Each is exact, for NaN, denormals and the sign of zero
+// too, so a shader gives the same bits whether or not a value happened to be known at compile time.
 #include "ir/emit.h"
 
+#include "ir/denormals.h"
 #include "ir/fold.h"
 #include <float.h>
 #include <math.h>
@@ -160,14 +161,14 @@ static struct ir_value *simplify_float(struct ir_builder *builder,
     struct ir_value *b = expression->operands[1];
     switch (expression->opcode) {
     case IR_FLOAT_ADD:
-        return is_float_number(b, -0.0F) ? a : NULL;
+        return is_float_number(b, -0.0F) && !ir_may_be_denormal(a) ? a : NULL;
     case IR_FLOAT_SUBTRACT:
-        return is_float_number(b, 0) ? a : NULL;
+        return is_float_number(b, 0) && !ir_may_be_denormal(a) ? a : NULL;
     case IR_FLOAT_MULTIPLY:
-        if (is_float_number(b, -1)) {
+        if (is_float_number(b, -1) && !ir_may_be_denormal(a)) {
             return ir_unary(builder, IR_NEGATE, a);
         }
-        return is_float_number(b, 1) ? a : NULL;
+        return is_float_number(b, 1) && !ir_may_be_denormal(a) ? a : NULL;
     case IR_FLOAT_DIVIDE:
         return simplify_division(builder, expression);
     case IR_MULTIPLY_ADD:

@@ -1,5 +1,6 @@
 #include "ir/fold.h"
 
+#include "base/denormals.h"
 #include "base/narrowing.h"
 #include "ir/arithmetic.h"
 #include <float.h>
@@ -67,6 +68,26 @@ static float multiply_add_rounded_to_odd(float a, float b, float c) {
     return float_rounded_to_odd(only_looks_exact ? nextafter(sum, error * INFINITY) : sum);
 }
 
+// The processor's own mode decides what is denormal, as it does when the shader runs.
+static float fold_float_flushing(enum ir_opcode opcode, const volatile float *operands) {
+    FLUSH_DENORMALS();
+    volatile float result = fold_float(opcode, operands[0], operands[1], operands[2]);
+    return result;
+}
+
+static float flushed(float value) {
+    return fabsf(value) < FLT_MIN ? copysignf(0, value) : value;
+}
+
+static uint64_t fold_arithmetic(enum ir_opcode opcode, enum ir_type type, const float *operands) {
+    if (opcode != IR_MULTIPLY_ADD || type == IR_F32) {
+        return ir_bits_from_float(type, fold_float_flushing(opcode, operands));
+    }
+    return ir_bits_from_float(
+        type, flushed(multiply_add_rounded_to_odd(flushed(operands[0]), flushed(operands[1]),
+                                                  flushed(operands[2]))));
+}
+
 static bool fold_float_comparison(enum ir_opcode opcode, float a, float b) {
     switch (opcode) {
         IR_FLOAT_COMPARISONS(RETURN_RESULT)
@@ -102,7 +123,7 @@ uint64_t ir_fold_convert(uint64_t bits, enum ir_type from, bool from_signed, enu
         if (ir_is_float(to)) {
             return ir_bits_from_float(to, value);
         }
-        return to == IR_BOOL ? value != 0
+        return to == IR_BOOL ? flushed(value) != 0
                              : float_to_integer(value, to, to_signed) & ir_type_mask(to);
     }
     from_signed &= from != IR_BOOL;
@@ -140,13 +161,10 @@ bool ir_fold(enum ir_opcode opcode, enum ir_type result_type, enum ir_type opera
     }
     switch (info->signature) {
     case IR_SIGNATURE_FLOAT:
-        *result = ir_bits_from_float(
-            result_type, opcode == IR_MULTIPLY_ADD && result_type != IR_F32
-                             ? multiply_add_rounded_to_odd(floats[0], floats[1], floats[2])
-                             : fold_float(opcode, floats[0], floats[1], floats[2]));
+        *result = fold_arithmetic(opcode, result_type, floats);
         break;
     case IR_SIGNATURE_COMPARE_FLOAT:
-        *result = fold_float_comparison(opcode, floats[0], floats[1]);
+        *result = fold_float_comparison(opcode, flushed(floats[0]), flushed(floats[1]));
         break;
     case IR_SIGNATURE_CONVERT:
         *result = fold_conversion(opcode, result_type, operand_type, bits[0]);

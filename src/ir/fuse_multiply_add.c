@@ -1,5 +1,4 @@
-// Fuses products into sums. It happens here and nowhere else, so that every instruction set rounds
-// alike.
+// Fuses products into sums. No back end does, so that every instruction set rounds alike.
 //
 // A product that anything but a sum also uses is left alone. Otherwise `t - floor(t)` could see an
 // unrounded `t` on one side only, and come out negative.

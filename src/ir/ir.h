@@ -124,6 +124,13 @@ enum ir_memory_flags {
     IR_MEMORY_TEXTURE = 4,
 };
 
+// How a texture instruction converts float texels.
+enum ir_texel_flags {
+    IR_TEXEL_IS_HALF = 1, // The shader's values are halves, though the instruction's are IR_F32.
+    IR_TEXEL_ROUNDS_TO_EVEN = 2, // A write does, in place of rounding toward zero.
+    IR_TEXEL_SHOWS_NANS = 4,     // The bits of a result can be seen: see settle_nans.c.
+};
+
 // A LOAD, STORE or ATOMIC, apart from its pointer.
 struct ir_accessed {
     uint16_t opcode;    // enum ir_opcode
@@ -180,7 +187,8 @@ union ir_immediate {
         struct ir_texture_type type;
         uint8_t component; // To gather.
         uint8_t query;     // enum ir_texture_query
-        uint16_t atomic;   // enum ir_operation
+        uint8_t atomic;    // enum ir_operation
+        uint8_t flags;     // enum ir_texel_flags
     } texture;
 };
 

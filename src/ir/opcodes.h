@@ -1,7 +1,10 @@
 // The one table of the IR's opcodes, and the meaning of each.
 //
 // Every operation is total: none traps, and none has an undefined result. Integers have no sign of
-// their own. Floating-point operations round to nearest even, and keep subnormal numbers.
+// their own. Floating-point operations round to nearest even. A denormal IR_F32 or IR_BF16
+// acts as the zero of its sign in arithmetic and comparisons, and a denormal result becomes that
+// zero. What only moves or chooses a value, or changes its sign, keeps its bits: that includes
+// FLOAT_MINIMUM and FLOAT_MAXIMUM. A denormal IR_F16 is an ordinary number.
 #pragma once
 
 #include "base/common.h"
@@ -187,7 +190,8 @@ enum {
     \
     /* Operands are placed by `enum ir_texture_operand`, with `immediate.texture`. Results are four */ \
     /* IR_F32 or IR_I32, with depth in the first. SAMPLE with neither level nor gradients takes */ \
-    /* them from the quad in a fragment function, and uses level 0 elsewhere. */ \
+    /* them from the quad in a fragment function, and uses level 0 elsewhere. A WRITE to a format */ \
+    /* of smaller floats rounds toward zero, and a finite value stays finite. */ \
     X(TEXTURE_SAMPLE, "texture_sample", IR_TEXTURE_OPERAND_COUNT, SPECIAL, IR_CROSS_LANE) \
     X(TEXTURE_GATHER, "texture_gather", IR_TEXTURE_OPERAND_COUNT, SPECIAL, 0) \
     X(TEXTURE_READ,   "texture_read",   IR_TEXTURE_OPERAND_COUNT, SPECIAL, 0) \

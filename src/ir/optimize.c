@@ -24,6 +24,7 @@ const struct ir_pass ir_passes[] = {
     {"fuse-multiply-add", ir_fuse_multiply_add},
     {"inline-functions", inline_and_simplify},
     {"widen-small-floats", ir_widen_small_floats},
+    {"settle-nans", ir_settle_nans},
     {"hoist-invariants", ir_hoist_invariants},
     {"clean-up", ir_remove_dead_code},
     {0},

@@ -7,10 +7,15 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum {
+    ROUNDING_TO_EVEN = 2
+};
+
 struct options {
     const struct job_node *include, *define, *forced_includes, *language_version;
     bool precise_math;
     uint32_t math_mode, math_functions; // Zero is fast.
+    uint32_t texture_write_rounding;    // Zero is native, which rounds toward zero.
 };
 
 #define AT(member) offsetof(struct options, member)
@@ -24,6 +29,8 @@ const struct job_key job_option_keys[] = {
     {"mathMode", JOB_KEY_WORD, AT(math_mode), .words = JOB_WORDS("fast", "relaxed", "safe")},
     {"mathFloatingPointFunctions", JOB_KEY_WORD, AT(math_functions),
      .words = JOB_WORDS("fast", "precise")},
+    {"textureWriteRoundingMode", JOB_KEY_WORD, AT(texture_write_rounding),
+     .words = JOB_WORDS("native", "rtz", "rte")},
     {"languageVersion", JOB_KEY_NODE, AT(language_version)},
     {"preserveInvariance", JOB_KEY_BOOL, JOB_HINT},
     {"enableLogging", JOB_KEY_BOOL, JOB_HINT},
@@ -105,6 +112,7 @@ static pw_compile_options read_options(struct job *job, const struct job_node *n
     // Precise maths keeps every promise that the modes between it and fast maths make.
     pw_compile_options options = {.precise_math = given.precise_math || given.math_mode ||
                                                   given.math_functions};
+    options.rounds_texture_writes_to_even = given.texture_write_rounding == ROUNDING_TO_EVEN;
     options.include_folders = read_paths(job, given.include, &options.include_folder_count);
     options.forced_includes = read_paths(job, given.forced_includes, &options.forced_include_count);
     options.definitions = read_definitions(job, given.define, &options.definition_count);

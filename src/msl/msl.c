@@ -34,7 +34,9 @@ static struct msl_options options_of(const struct msl_snapshot *snapshot) {
                                 .forced_includes = snapshot->forced_includes.items,
                                 .forced_include_count = snapshot->forced_includes.count,
                                 .language_version = snapshot->language_version,
-                                .precise_math = snapshot->precise_math};
+                                .precise_math = snapshot->precise_math,
+                                .rounds_texture_writes_to_even =
+                                    snapshot->rounds_texture_writes_to_even};
 }
 
 // The version is spelled out, since the default of a later release will be another.
@@ -44,6 +46,7 @@ static struct msl_snapshot *begin_snapshot(struct msl_library *library,
         .language_version =
             options->language_version ? options->language_version : MSL_DEFAULT_VERSION,
         .precise_math = options->precise_math,
+        .rounds_texture_writes_to_even = options->rounds_texture_writes_to_even,
     };
     copy_strings(&library->arena, &snapshot.definitions, options->definitions,
                  options->definition_count);
@@ -75,6 +78,7 @@ static msl_tokens preprocess(struct msl_library *library, struct msl_identifiers
         .transcript = creation->transcript,
         .version = (int)options.language_version,
         .is_fast_math = !options.precise_math,
+        .rounds_texture_writes_to_even = options.rounds_texture_writes_to_even,
     };
     return msl_preprocess(&preprocess_options, &library->sources, identifiers,
                           &library->diagnostics);

@@ -31,6 +31,7 @@ struct msl_options {
     size_t forced_include_count;
     uint32_t language_version; // As __METAL_VERSION__: 320 is Metal 3.2. 0 is the newest.
     bool precise_math;         // Turns fast maths off.
+    bool rounds_texture_writes_to_even;
 };
 
 // Hears all the errors and warnings of one call, if there were any, just before it returns. They

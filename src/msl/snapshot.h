@@ -23,6 +23,7 @@ struct msl_header_lookup {
 struct msl_snapshot {
     uint32_t language_version;
     bool precise_math;
+    bool rounds_texture_writes_to_even;
     msl_strings definitions;
     msl_strings forced_includes;
     ARRAY(struct embedded_file) files;

@@ -80,8 +80,12 @@ static pw_library *get_library(struct shader_set *set, const char *file, pw_erro
     struct expansion expansion = {set->files, file, {.arena = &arena}};
     if (memory_guard(expand, &expansion)) {
         pw_source source = {.path = file, .text = text_string(&expansion.text)};
-        library = pw_library_create(&(pw_library_descriptor){.sources = &source, .source_count = 1},
-                                    error);
+        // Rounding toward zero would darken the picture a little at every stage.
+        library = pw_library_create(
+            &(pw_library_descriptor){.sources = &source,
+                                     .source_count = 1,
+                                     .options.rounds_texture_writes_to_even = true},
+            error);
     } else {
         error_out_of_memory(error);
     }

@@ -52,7 +52,7 @@ TEST(results_and_handlers) {
                 "    out[2] = in[0] + in[1], out[3] = in[0] / in[2], out[4] = in[1] * in[3];\n"
                 "}"};
     static const float in[] = {1, 0x1p-100F, 0, 0x1p-40F};
-    static const float expected[] = {0.7F, 1, 1, INFINITY, 0x1p-140F};
+    static const float expected[] = {0.7F, 1, 1, INFINITY, 0}; // Shaders flush denormals.
     const uint32_t threads = 4096;
     enter_odd_mode();
     use_device((pw_device_descriptor){.thread_count = 3, .timeout_seconds = 600.1});

@@ -178,14 +178,14 @@ static const struct function of_half[] = {
     {"tanh(x)", tanh, .ulps = 1},    {"fabs(tanpi(x))", tan_pi_size, .ulps = 1},
 };
 
-static const float specials[] = {0, -0.0F, 1,         -1,      2,        -2,        0.5F, -0.5F,
-                                 3, -3,    0x1p-149F, FLT_MAX, INFINITY, -INFINITY, NAN};
+static const float specials[] = {0, -0.0F, 1,       -1,      2,        -2,        0.5F, -0.5F,
+                                 3, -3,    FLT_MIN, FLT_MAX, INFINITY, -INFINITY, NAN};
 
 // Half are even over the bit patterns, and half even over the values that shaders mostly meet.
 static float random_float(uint64_t *seed, float low, float high) {
     bool is_anywhere = low == high;
     float by_bits = float_from_bits((uint32_t)random_bits(seed));
-    if (random_below(seed, 2) && !isnan(by_bits) &&
+    if (random_below(seed, 2) && isnormal(by_bits) &&
         (is_anywhere || (by_bits >= low && by_bits <= high))) {
         return by_bits;
     }
@@ -230,7 +230,8 @@ static void check_function(const struct function *function, bool is_half, const 
     for (size_t index = 0; index < SWEEP_COUNT; index++) {
         double expected =
             function->unary ? function->unary(x[index]) : function->binary(x[index], y[index]);
-        double error = fabs(results[index] - expected) <= function->absolute
+        bool is_flushed = !is_half && results[index] == 0 && fabs(expected) < FLT_MIN;
+        double error = is_flushed || fabs(results[index] - expected) <= function->absolute
                            ? 0
                            : error_in_ulps(results[index], expected, is_half);
         double allowed =

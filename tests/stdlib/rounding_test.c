@@ -67,12 +67,11 @@ static uint16_t exact_multiply_add(const struct format *format, const float oper
     return nearest(format, sum, is_inexact);
 }
 
-// A GPU may take subnormal floats for zero.
-static bool suits_device(const float operands[3]) {
+// Whether no step is a denormal float, which would act as zero.
+static bool stays_normal(const float operands[3]) {
     double product = fabs((double)operands[0] * operands[1]);
-    return pw_device_get_info(test_device)->kind == PW_DEVICE_KIND_CPU ||
-           (isnormal(operands[0]) && isnormal(operands[1]) && fabsf(operands[2]) > 0x1p-90F &&
-            product > 0x1p-90 && product < 0x1p127);
+    return isnormal(operands[0]) && isnormal(operands[1]) && fabsf(operands[2]) > 0x1p-90F &&
+           product > 0x1p-90 && product < 0x1p127;
 }
 
 // Returns the exact result. If `is_hard`, rounding twice gives another.
@@ -85,7 +84,7 @@ static uint16_t choose_operands(const struct format *format, uint64_t *seed, boo
         }
         float rounded = fmaf(operands[0], operands[1], operands[2]);
         bool may_be_tie = (float_to_bits(rounded) & 0xfff) == 0;
-        if ((may_be_tie || !is_hard) && suits_device(operands)) {
+        if ((may_be_tie || !is_hard) && stays_normal(operands)) {
             uint16_t exact = exact_multiply_add(format, operands);
             if (!is_hard || exact != format->from_float(rounded)) {
                 return exact;

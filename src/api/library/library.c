@@ -66,6 +66,7 @@ static struct msl_options convert_options(const pw_compile_options *given) {
         .forced_include_count = given->forced_include_count,
         .language_version = given->language_version,
         .precise_math = given->precise_math,
+        .rounds_texture_writes_to_even = given->rounds_texture_writes_to_even,
     };
 }
 

@@ -21,7 +21,8 @@ enum {
 enum {
     UNIT_HAS_PRECISE_MATH = 1,
     UNIT_NEEDS_OTHERS = 2,
-    UNIT_FLAGS = 3
+    UNIT_ROUNDS_WRITES_TO_EVEN = 4,
+    UNIT_FLAGS = 7
 };
 enum {
     LOOKUP_IS_ANGLED = 1,
@@ -91,8 +92,10 @@ static void write_strings(struct writer *writer, const msl_strings *strings) {
 static void write_unit(struct writer *writer, const struct msl_snapshot *unit) {
     struct text *output = &writer->units;
     write_number(output, unit->language_version);
-    write_number(output, (unit->precise_math ? UNIT_HAS_PRECISE_MATH : 0) |
-                             (unit->needs_other_files ? UNIT_NEEDS_OTHERS : 0));
+    write_number(output,
+                 (unit->precise_math ? UNIT_HAS_PRECISE_MATH : 0) |
+                     (unit->rounds_texture_writes_to_even ? UNIT_ROUNDS_WRITES_TO_EVEN : 0) |
+                     (unit->needs_other_files ? UNIT_NEEDS_OTHERS : 0));
     write_strings(writer, &unit->definitions);
     write_strings(writer, &unit->forced_includes);
     write_number(output, unit->files.count);
@@ -233,6 +236,7 @@ static struct msl_snapshot read_unit(struct reader *reader) {
     struct msl_snapshot unit = {.language_version = read_number(reader)};
     uint32_t flags = read_flags(reader, UNIT_FLAGS);
     unit.precise_math = flags & UNIT_HAS_PRECISE_MATH;
+    unit.rounds_texture_writes_to_even = flags & UNIT_ROUNDS_WRITES_TO_EVEN;
     unit.needs_other_files = flags & UNIT_NEEDS_OTHERS;
     unit.definitions = read_strings(reader);
     unit.forced_includes = read_strings(reader);

@@ -60,14 +60,21 @@ static uint32_t fixed_level(float level) {
                            IR_SAMPLER_LEVEL_LIMIT);
 }
 
+// Apple's GPUs give an axis that clamps to zero the sampler's border colour.
+static uint32_t address_mode(const pw_sampler_descriptor *state, pw_sampler_address_mode mode) {
+    bool has_color = state->border_color != PW_SAMPLER_BORDER_COLOR_TRANSPARENT_BLACK;
+    return has_color && mode == PW_SAMPLER_ADDRESS_MODE_CLAMP_TO_ZERO ? IR_ADDRESS_CLAMP_TO_BORDER
+                                                                      : mode;
+}
+
 static uint64_t pack(const pw_sampler_descriptor *state) {
     union ir_sampler sampler = {
         .magnify = state->mag_filter,
         .minify = state->min_filter,
         .mip_filter = state->mip_filter,
-        .address_s = state->s_address_mode,
-        .address_t = state->t_address_mode,
-        .address_r = state->r_address_mode,
+        .address_s = address_mode(state, state->s_address_mode),
+        .address_t = address_mode(state, state->t_address_mode),
+        .address_r = address_mode(state, state->r_address_mode),
         .pixel_coordinates = state->pixel_coordinates,
         .compare =
             state->compare_function ? state->compare_function - PW_COMPARE_FUNCTION_NEVER : 0,

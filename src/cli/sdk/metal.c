@@ -24,6 +24,7 @@ enum meaning {
     STANDARD,
     MACOS_VERSION,
     MATH_MODE,
+    TEXTURE_WRITE_ROUNDING,
     COMPILES_ONLY,
     PREPROCESSES_ONLY,
     CHECKS_ONLY,
@@ -56,6 +57,7 @@ static const struct sdk_option options[] = {
     {"-fno-fast-math", SDK_FLAG, MATH_MODE},
     {"-fmetal-math-mode=", SDK_JOINED, MATH_MODE},
     {"-fmetal-math-fp32-functions=", SDK_JOINED, MATH_MODE},
+    {"-ftexture-write-rounding-mode=", SDK_JOINED, TEXTURE_WRITE_ROUNDING},
     {"-c", SDK_FLAG, COMPILES_ONLY},
     {"-E", SDK_FLAG, PREPROCESSES_ONLY},
     {"-fsyntax-only", SDK_FLAG, CHECKS_ONLY},
@@ -259,6 +261,7 @@ static int parse(struct invocation *invocation, const sdk_words *arguments) {
         .standard = last_value(invocation, STANDARD,
                                standard_for_macos(last_value(invocation, MACOS_VERSION, ""))),
         .no_fast_math = invocation->has_precise_operators || invocation->has_precise_functions,
+        .texture_write_rounding = last_value(invocation, TEXTURE_WRITE_ROUNDING, NULL),
     };
     status = cli_describe_library(&settings, &invocation->descriptor);
     invocation->descriptor.diagnostic_handler = print_diagnostic;

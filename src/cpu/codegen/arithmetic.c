@@ -2,6 +2,8 @@
 // apart to compute it, the meaning in ir/opcodes.h is spelt out here.
 #include "cpu/codegen/emitter.h"
 
+#include "ir/denormals.h"
+#include "ir/fold.h"
 #include <math.h>
 
 // What maps straight to LLVM has one of these set.
@@ -187,11 +189,42 @@ static LLVMValueRef count_zeros(struct cpu_builder *b, const char *name, LLVMVal
 
 // ---- Floats
 
+// The same value, at no cost, but LLVM cannot tell. Two of its rewrites are wrong for denormals: it
+// drops a product with 1, which flushes them, and it makes a comparison and a choice into x86's
+// minimum, which flushes what a choice keeps.
+static LLVMValueRef opaque(struct cpu_builder *b, LLVMValueRef value) {
+    return cpu_math(b, "llvm.arithmetic.fence", CPU_VALUES(value));
+}
+
+// The inner choice is one instruction on x86, unless it keeps denormals. The outer vanishes if `y`
+// is a constant.
+static LLVMValueRef extreme(struct cpu_builder *b, bool is_maximum, bool keeps_denormals,
+                            LLVMValueRef x, LLVMValueRef y) {
+    LLVMValueRef x_wins = cpu_compare_floats(b, is_maximum ? LLVMRealOGT : LLVMRealOLT,
+                                             keeps_denormals ? opaque(b, x) : x, y);
+    return cpu_select(b, cpu_compare_floats(b, LLVMRealUNO, y, y), x, cpu_select(b, x_wins, x, y));
+}
+
 LLVMValueRef cpu_float_extreme(struct cpu_builder *b, bool is_maximum, LLVMValueRef x,
                                LLVMValueRef y) {
-    // The inner choice is one instruction on x86, and the outer vanishes if `y` is a constant.
-    LLVMValueRef x_wins = cpu_compare_floats(b, is_maximum ? LLVMRealOGT : LLVMRealOLT, x, y);
-    return cpu_select(b, cpu_compare_floats(b, LLVMRealUNO, y, y), x, cpu_select(b, x_wins, x, y));
+    return extreme(b, is_maximum, true, x, y);
+}
+
+// Whether LLVM could take it for the 0 of a sum or the 1 of a product.
+static bool may_be_identity(const struct ir_value *value) {
+    if (!ir_is_constant(value)) {
+        return ir_defined_by(value, IR_SELECT) != NULL;
+    }
+    float size = fabsf(ir_bits_to_float(value->type, value->bits));
+    return size == 0 || size == 1;
+}
+
+static bool must_be_opaque(const struct ir_instruction *at, int side) {
+    if (at->opcode == IR_FLOAT_LESS || at->opcode == IR_FLOAT_LESS_EQUAL) {
+        return ir_may_be_denormal(at->operands[side]);
+    }
+    return at->opcode >= IR_FLOAT_ADD && at->opcode <= IR_FLOAT_DIVIDE &&
+           may_be_identity(at->operands[side]) && ir_may_be_denormal(at->operands[1 - side]);
 }
 
 static LLVMValueRef to_integer(struct cpu_builder *b, LLVMValueRef value, enum ir_type type,
@@ -200,7 +233,7 @@ static LLVMValueRef to_integer(struct cpu_builder *b, LLVMValueRef value, enum i
     LLVMValueRef limit = cpu_f32(b, ldexpf(1, magnitude_bits));
     LLVMValueRef lowest = cpu_f32(b, is_signed ? -ldexpf(1, magnitude_bits) : 0);
     LLVMValueRef result = cpu_cast(b, is_signed ? LLVMFPToSI : LLVMFPToUI,
-                                   cpu_float_extreme(b, true, value, lowest), cpu_type_of(b, type));
+                                   extreme(b, true, false, value, lowest), cpu_type_of(b, type));
     LLVMValueRef highest = cpu_integer_like(result, (int64_t)(ir_type_mask(type) >> is_signed));
     result = cpu_select(b, cpu_compare_floats(b, LLVMRealOGE, value, limit), highest, result);
     LLVMValueRef is_nan = cpu_compare_floats(b, LLVMRealUNO, value, value);
@@ -253,7 +286,7 @@ static LLVMValueRef spell_out(struct cpu_emitter *e, const struct ir_instruction
         return llvm.BuildFNeg(b->ir, x, "");
     case IR_FLOAT_MINIMUM:
     case IR_FLOAT_MAXIMUM:
-        return cpu_float_extreme(b, at->opcode == IR_FLOAT_MAXIMUM, x, y);
+        return extreme(b, at->opcode == IR_FLOAT_MAXIMUM, ir_may_be_denormal(at->results), x, y);
     case IR_FLOAT_CONVERT:
         return convert_float(b, x, at->operands[0]->type, at->results->type);
     case IR_FLOAT_TO_SIGNED:
@@ -277,8 +310,8 @@ LLVMValueRef cpu_emit_arithmetic(struct cpu_emitter *e, const struct ir_instruct
                                  const LLVMValueRef *operands) {
     struct cpu_builder *b = e->b;
     const struct translation *translation = &translations[at->opcode];
-    LLVMValueRef x = operands[0];
-    LLVMValueRef y = operands[1];
+    LLVMValueRef x = must_be_opaque(at, 0) ? opaque(b, operands[0]) : operands[0];
+    LLVMValueRef y = must_be_opaque(at, 1) ? opaque(b, operands[1]) : operands[1];
     if (translation->binary) {
         return cpu_binary(b, translation->binary, x, y);
     }

@@ -3,6 +3,7 @@
 // that really joined, and one that the system has not scheduled holds nobody up.
 #include "cpu/device/pool.h"
 
+#include "base/denormals.h"
 #include "base/memory.h"
 #include "base/process.h"
 #include <limits.h>
@@ -86,6 +87,7 @@ static void wake(struct signal *signal, uint32_t count) {
 }
 
 static void do_share(struct cpu_pool *pool, uint32_t worker) {
+    FLUSH_DENORMALS();
     if (pool->work_once) {
         pool->work_once(pool->context, worker);
         return;
@@ -143,6 +145,7 @@ void cpu_pool_for_each(struct cpu_pool *pool, uint32_t count,
                        void (*work)(void *context, uint32_t index, uint32_t worker),
                        void *context) {
     if (count <= 1 || pool->worker_count == 1) {
+        FLUSH_DENORMALS();
         for (uint32_t index = 0; index < count; index++) {
             work(context, index, 0);
         }

@@ -20,6 +20,8 @@ uint32_t cpu_pool_worker_count(const struct cpu_pool *pool);
 // False in the child of a fork, where the pool can only be destroyed.
 bool cpu_pool_has_threads(const struct cpu_pool *pool);
 
+// These two do their work with denormals flushed, as a GPU does.
+
 // Calls `work` exactly once for each worker, each on its own thread, and waits for all.
 void cpu_pool_run(struct cpu_pool *pool, void (*work)(void *context, uint32_t worker),
                   void *context);

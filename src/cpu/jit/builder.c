@@ -34,6 +34,7 @@ static void add_function_attributes(struct cpu_builder *b, LLVMValueRef function
         {"frame-pointer", "all"},      // Without one, spilled vectors would straddle cache lines.
         {"no-builtins", ""},           // A call to memset would keep the code out of the cache.
         {"probe-stack", "inline-asm"}, // A large frame must not step over the stack's guard page.
+        {"denormal-fp-math-f32", "preserve-sign,preserve-sign"}, // It runs in FLUSH_DENORMALS.
     };
     for (size_t i = 0; i < COUNT_OF(settings); i++) {
         llvm.AddAttributeAtIndex(function, LLVMAttributeFunctionIndex,

@@ -5,6 +5,7 @@
 enum {
     FLOAT_INFINITY = 0x7f800000,
     HALF_INFINITY = 0x7c00,
+    HALF_SMALLEST_NORMAL = 0x400,
     HALF_EXTRA_BITS = 13, // How many more bits of fraction a float has.
 };
 
@@ -55,8 +56,11 @@ LLVMValueRef cpu_half_to_float(struct cpu_builder *b, LLVMValueRef bits) {
     LLVMValueRef wide = cpu_resize(b, bits, b->i32, false);
     LLVMValueRef magnitude = with_constant(b, LLVMAnd, wide, 0x7fff);
     LLVMValueRef shifted = with_constant(b, LLVMShl, magnitude, HALF_EXTRA_BITS);
-    // One multiplication corrects the exponent's bias, for subnormals too.
-    LLVMValueRef finite = bits_of(b, cpu_multiply(b, float_of(b, shifted), cpu_f32(b, 0x1p112F)));
+    LLVMValueRef denormal =
+        cpu_multiply(b, cpu_cast(b, LLVMSIToFP, magnitude, b->f32), cpu_f32(b, 0x1p-24F));
+    LLVMValueRef finite =
+        cpu_select(b, at_least(b, magnitude, HALF_SMALLEST_NORMAL),
+                   with_constant(b, LLVMAdd, shifted, 112 << 23), bits_of(b, denormal));
     LLVMValueRef special = with_constant(b, LLVMOr, shifted, FLOAT_INFINITY);
     LLVMValueRef sign = with_constant(b, LLVMShl, with_constant(b, LLVMAnd, wide, 0x8000), 16);
     LLVMValueRef result = cpu_select(b, at_least(b, magnitude, HALF_INFINITY), special, finite);

@@ -11,6 +11,14 @@ static const enum cpu_texture_routine_index routine_of[IR_OPCODE_COUNT] = {
 };
 
 enum cpu_texture_routine_index cpu_texture_routine_for(const struct ir_instruction *at) {
+    uint32_t flags = at->immediate.texture.flags;
+    if (at->opcode == IR_TEXTURE_SAMPLE && (flags & (IR_TEXEL_SHOWS_NANS | IR_TEXEL_IS_HALF))) {
+        return CPU_TEXTURE_SETTLED_SAMPLE;
+    }
+    if (flags & IR_TEXEL_SHOWS_NANS) {
+        return at->opcode == IR_TEXTURE_READ ? CPU_TEXTURE_SETTLED_READ
+                                             : CPU_TEXTURE_SETTLED_GATHER;
+    }
     return routine_of[at->opcode];
 }
 
@@ -27,6 +35,7 @@ union cpu_texture_operation cpu_texture_operation_for(const struct ir_instructio
     operation.shape = at->immediate.texture.type.shape;
     operation.selector = at->opcode == IR_TEXTURE_ATOMIC ? at->immediate.texture.atomic
                                                          : at->immediate.texture.component;
+    operation.flags = at->immediate.texture.flags;
     operation.is_in_quads = stage == IR_STAGE_FRAGMENT;
     for (uint32_t i = 0; i < at->operand_count; i++) {
         operation.present |= (at->operands[i] && !is_default_level(at, i) ? 1U : 0U) << i;

@@ -150,7 +150,7 @@ SIMD_INLINE void read_blocks(const struct pixel_format *format, uint8_t *data, u
 // An image filter makes dozens of these calls for each thread, so its case comes first, and calls
 // nothing.
 void CPU_SIMD_NAME(cpu_texture_read) CPU_TEXTURE_PARAMETERS {
-    static const union cpu_texture_operation any_channels = {.wanted = UINT8_MAX};
+    static const union cpu_texture_operation any_channels = {.wanted = UINT8_MAX, .flags = 15};
     static const union cpu_texture_operation plain = {
         .present = 1 << IR_OPERAND_TEXTURE | 3 << IR_OPERAND_COORDINATE, .shape = IR_TEXTURE_2D};
     simd_int indices[CHUNK_COUNT];
@@ -177,6 +177,16 @@ SIMD_INLINE void store_lanes(uint8_t *data, size_t size, simd_int indices, uint3
     }
 }
 
+// A NaN keeps its bits only in a channel of its own size.
+SIMD_INLINE simd_float value_to_write(const struct pixel_format *format,
+                                      union cpu_texture_operation operation, simd_float value) {
+    uint32_t bits = operation.flags & IR_TEXEL_IS_HALF ? 16 : 32;
+    if (format->encoding != CHANNEL_FLOAT || format->channels[0].bits == bits) {
+        return value;
+    }
+    return simd_select_float(simd_is_nan(value), simd_splat_float(__builtin_nanf("")), value);
+}
+
 SIMD_INLINE void write_as(const struct pixel_format *format, const struct cpu_texture *texture,
                           union cpu_texture_operation operation, uint32_t active,
                           struct cpu_texture_frame *frame) {
@@ -184,10 +194,11 @@ SIMD_INLINE void write_as(const struct pixel_format *format, const struct cpu_te
         simd_float values[4];
         SIMD_UNROLL
         for (int i = 0; i < 4; i++) {
-            values[i] = frame_float(frame, IR_OPERAND_VALUE + i, chunk);
+            values[i] =
+                value_to_write(format, operation, frame_float(frame, IR_OPERAND_VALUE + i, chunk));
         }
         simd_int words[4];
-        texel_encode(format, values, words);
+        texel_encode_rounding(format, values, !(operation.flags & IR_TEXEL_ROUNDS_TO_EVEN), words);
         struct texel_places places = find_texels(texture, operation, frame, chunk);
         uint32_t lanes = chunk_lanes(active, chunk) & simd_mask_to_bits(places.is_inside);
         prefetch_to_the_right(texture->data, format->size, places.indices);

@@ -68,17 +68,49 @@ SIMD_INLINE simd_int texel_encode_srgb(simd_float value) {
     return (entry + (bits & 0xffff)) >> 16;
 }
 
-SIMD_INLINE simd_int texel_encode_small_float(simd_float value, int mantissa_bits) {
+// The exact product of `value` and `largest`, rounded to the nearest integer. The sum's last place
+// is 1, so it rounds only once. `largest` is odd, so only a half can give a tie, and the even
+// neighbour is then the one away from zero, unless `largest` is 1.
+SIMD_INLINE simd_int texel_scale(simd_float value, int32_t largest) {
+    simd_float bias = simd_splat_float(largest == 1 ? 0x1.800002p23F : 0x1.8p23F);
+    return (simd_int)simd_multiply_add(value, simd_splat_float((float)largest), bias) -
+           (simd_int)bias;
+}
+
+SIMD_INLINE simd_int texel_round(simd_float value, bool truncates) {
+    return truncates ? simd_to_int(value) : simd_round_to_int(value);
+}
+
+// Toward zero, so a finite value stays finite. A NaN keeps its sign and the top of its payload.
+SIMD_INLINE simd_int texel_truncate_to_half(simd_float value) {
+    simd_int bits = (simd_int)value;
+    simd_int magnitude = bits & INT32_MAX;
+#if SIMD_WIDTH > 4
+    simd_int code = (simd_int)SIMD_INTRINSIC(cvtepu16_epi32)(
+        SIMD_INTRINSIC(cvtps_ph)(value, _MM_FROUND_TO_ZERO));
+    if (!simd_any(simd_is_nan(value))) {
+        return code;
+    }
+#endif
+    simd_int normal = simd_minimum((magnitude >> 13) - (112 << 10), simd_splat(0x7bff));
+    simd_int denormal = simd_to_int(simd_clamp_float((simd_float)magnitude, 0, 1) * 0x1p24F);
+    simd_int finite = simd_select(normal < 0x400, denormal, normal);
+    return simd_select(magnitude >= 0x7f800000, magnitude >> 13 & 0x7fff, finite) |
+           (bits >> 16 & 0x8000);
+}
+
+SIMD_INLINE simd_int texel_encode_small_float(simd_float value, int mantissa_bits, bool truncates) {
     simd_float clamped = simd_clamp_float(value, 0, 65536);
     simd_int exponent = simd_maximum((simd_int)clamped >> 23, simd_splat(127 - 14));
     simd_float scale = (simd_float)((254 + mantissa_bits - exponent) << 23);
-    simd_int code = ((exponent - (127 - 14)) << mantissa_bits) + simd_round_to_int(clamped * scale);
+    simd_int code =
+        ((exponent - (127 - 14)) << mantissa_bits) + texel_round(clamped * scale, truncates);
     simd_int infinity = simd_splat(31 << mantissa_bits);
     code = simd_select(value == __builtin_inff(), infinity, simd_minimum(code, infinity - 1));
-    return simd_select(simd_is_nan(value), infinity + 1, code);
+    return simd_select(simd_is_nan(value), infinity | 1 << (mantissa_bits - 1), code);
 }
 
-SIMD_INLINE simd_int texel_encode_shared_exponent(const simd_float *values) {
+SIMD_INLINE simd_int texel_encode_shared_exponent(const simd_float *values, bool truncates) {
     simd_float clamped[3];
     simd_float largest = simd_splat_float(0x1p-16F);
     for (int i = 0; i < 3; i++) {
@@ -86,17 +118,17 @@ SIMD_INLINE simd_int texel_encode_shared_exponent(const simd_float *values) {
         largest = simd_maximum_float(largest, clamped[i]);
     }
     // Rounding to nine bits first, since that can carry into the exponent.
-    simd_int exponent = ((simd_int)largest + (1 << 14)) >> 23;
+    simd_int exponent = ((simd_int)largest + (truncates ? 0 : 1 << 14)) >> 23;
     simd_float scale = (simd_float)((254 + 8 - exponent) << 23);
     simd_uint word = (simd_uint)(exponent - (127 - 16)) << 27;
     for (int i = 0; i < 3; i++) {
-        word |= (simd_uint)simd_round_to_int(clamped[i] * scale) << (9 * i);
+        word |= (simd_uint)texel_round(clamped[i] * scale, truncates) << (9 * i);
     }
     return (simd_int)word;
 }
 
 SIMD_INLINE simd_int texel_encode_channel(const struct pixel_format *format, int index,
-                                          simd_float value) {
+                                          simd_float value, bool truncates) {
     uint32_t bits = format->channels[index].bits;
     if (bits == 32) {
         return (simd_int)value;
@@ -108,9 +140,9 @@ SIMD_INLINE simd_int texel_encode_channel(const struct pixel_format *format, int
         if (format->is_srgb && index < 3) {
             return texel_encode_srgb(value);
         }
-        return simd_round_to_int(simd_clamp_float(value, 0, 1) * (float)largest);
+        return texel_scale(simd_clamp_float(value, 0, 1), largest);
     case CHANNEL_SNORM: {
-        simd_int code = simd_round_to_int(simd_clamp_float(value, -1, 1) * (float)largest_signed);
+        simd_int code = texel_scale(simd_clamp_float(value, -1, 1), largest_signed);
         return code & largest & ~simd_is_nan(value);
     }
     case CHANNEL_UINT:
@@ -121,27 +153,33 @@ SIMD_INLINE simd_int texel_encode_channel(const struct pixel_format *format, int
                           simd_splat(largest_signed)) &
                largest;
     case CHANNEL_FLOAT:
-        return simd_to_half(value);
+        return truncates ? texel_truncate_to_half(value) : simd_to_half(value);
     default:
-        return texel_encode_small_float(value, (int)bits - 5);
+        return texel_encode_small_float(value, (int)bits - 5, truncates);
     }
 }
 
-SIMD_INLINE void texel_encode(const struct pixel_format *format, const simd_float *values,
-                              simd_int words[4]) {
+// With `truncates`, floats of fewer than 32 bits are rounded toward zero.
+SIMD_INLINE void texel_encode_rounding(const struct pixel_format *format, const simd_float *values,
+                                       bool truncates, simd_int words[4]) {
     for (int i = 0; i < 4; i++) {
         words[i] = simd_splat(0);
     }
     if (format->encoding == CHANNEL_SHARED_EXPONENT) {
-        words[0] = texel_encode_shared_exponent(values);
+        words[0] = texel_encode_shared_exponent(values, truncates);
         return;
     }
     SIMD_UNROLL
     for (int i = 0; i < 4; i++) {
         struct channel channel = format->channels[i];
         if (channel.bits) {
-            simd_uint code = (simd_uint)texel_encode_channel(format, i, values[i]);
+            simd_uint code = (simd_uint)texel_encode_channel(format, i, values[i], truncates);
             words[channel.offset / 32] |= (simd_int)(code << channel.offset % 32);
         }
     }
+}
+
+SIMD_INLINE void texel_encode(const struct pixel_format *format, const simd_float *values,
+                              simd_int words[4]) {
+    texel_encode_rounding(format, values, false, words);
 }

@@ -47,7 +47,7 @@ SIMD_INLINE struct level_choice detail_choose_levels(const struct cpu_texture *t
     int32_t last = filter == IR_MIP_NONE ? 0 : (int32_t)texture->level_count - 1;
     detail = simd_minimum_float(detail, simd_splat_float((float)last));
     if (filter != IR_MIP_LINEAR) {
-        simd_int nearest = simd_to_int(detail + 0.5F);
+        simd_int nearest = -simd_floor_to_int(0.5F - detail); // A tie takes the finer level.
         return (struct level_choice){nearest, simd_splat_float(0)};
     }
     simd_int first = simd_to_int(detail);

@@ -31,6 +31,7 @@ static void reduce_run(const struct cpu_texture *source, const struct cpu_textur
     union ir_sampler sampler = {.magnify = IR_FILTER_LINEAR, .minify = IR_FILTER_LINEAR};
     int dimensions = target->shape == IR_TEXTURE_3D ? 3 : 2;
     union cpu_texture_operation operation = {
+        .flags = IR_TEXEL_ROUNDS_TO_EVEN,
         .present = ((1U << dimensions) - 1) << IR_OPERAND_COORDINATE,
         .shape = target->shape,
         .wanted = 15,

@@ -15,6 +15,9 @@ CPU_SIMD_DECLARE(void, cpu_texture_sample_ellipses, CPU_TEXTURE_PARAMETERS);
 CPU_SIMD_DECLARE(void, cpu_texture_gather, CPU_TEXTURE_PARAMETERS);
 CPU_SIMD_DECLARE(void, cpu_texture_level_of_detail, CPU_TEXTURE_PARAMETERS);
 CPU_SIMD_DECLARE(void, cpu_texture_read, CPU_TEXTURE_PARAMETERS);
+CPU_SIMD_DECLARE(void, cpu_texture_settled_sample, CPU_TEXTURE_PARAMETERS);
+CPU_SIMD_DECLARE(void, cpu_texture_settled_gather, CPU_TEXTURE_PARAMETERS);
+CPU_SIMD_DECLARE(void, cpu_texture_settled_read, CPU_TEXTURE_PARAMETERS);
 CPU_SIMD_DECLARE(void, cpu_texture_write, CPU_TEXTURE_PARAMETERS);
 CPU_SIMD_DECLARE(void, cpu_texture_atomic, CPU_TEXTURE_PARAMETERS);
 

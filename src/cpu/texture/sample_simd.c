@@ -45,8 +45,10 @@ static simd_float border_value(const struct lookup *lookup, int channel) {
     bool has_color = sampler.address_s == IR_ADDRESS_CLAMP_TO_BORDER ||
                      sampler.address_t == IR_ADDRESS_CLAMP_TO_BORDER ||
                      sampler.address_r == IR_ADDRESS_CLAMP_TO_BORDER;
+    // A format that has only alpha stores it as red, and so takes the border's red.
+    bool is_alpha = channel == 3 && lookup->texture->format->channel_count > 1;
     bool is_one = has_color && sampler.border_color >=
-                                   (channel == 3 ? IR_BORDER_OPAQUE_BLACK : IR_BORDER_OPAQUE_WHITE);
+                                   (is_alpha ? IR_BORDER_OPAQUE_BLACK : IR_BORDER_OPAQUE_WHITE);
     return is_one ? texel_one(lookup->texture->format) : simd_splat_float(0);
 }
 

@@ -18,7 +18,8 @@ static void give_zeros CPU_TEXTURE_PARAMETERS {
 }
 
 const struct cpu_texture cpu_texture_null = {
-    .routines = {give_zeros, give_zeros, give_zeros, give_zeros, give_zeros, give_zeros},
+    .routines = {give_zeros, give_zeros, give_zeros, give_zeros, give_zeros, give_zeros, give_zeros,
+                 give_zeros, give_zeros},
     .queries = {[IR_QUERY_IS_NULL] = 1},
     .format = &pixel_formats[0],
 };
@@ -60,6 +61,15 @@ static void finish(struct cpu_texture *texture) {
     routines[CPU_TEXTURE_WRITE] = CPU_SIMD_SELECT(cpu_texture_write);
     routines[CPU_TEXTURE_ATOMIC] = CPU_SIMD_SELECT(cpu_texture_atomic);
     routines[CPU_TEXTURE_LEVEL_OF_DETAIL] = CPU_SIMD_SELECT(cpu_texture_level_of_detail);
+
+    enum channel_encoding encoding = texture->format->encoding;
+    bool has_nans = encoding == CHANNEL_FLOAT || encoding == CHANNEL_SMALL_FLOAT;
+    routines[CPU_TEXTURE_SETTLED_SAMPLE] =
+        has_nans ? CPU_SIMD_SELECT(cpu_texture_settled_sample) : routines[CPU_TEXTURE_SAMPLE];
+    routines[CPU_TEXTURE_SETTLED_GATHER] =
+        has_nans ? CPU_SIMD_SELECT(cpu_texture_settled_gather) : routines[CPU_TEXTURE_GATHER];
+    routines[CPU_TEXTURE_SETTLED_READ] =
+        has_nans ? CPU_SIMD_SELECT(cpu_texture_settled_read) : routines[CPU_TEXTURE_READ];
 }
 
 // Rows that are a large power of two apart fall in the same few sets of the cache, and a tile

@@ -19,8 +19,9 @@ union cpu_texture_lanes {
     int32_t integers[IR_LANE_COUNT];
 };
 
-// One can serve all the calls of a thread. A routine may overwrite the operands. Inactive lanes
-// may hold anything, and get any result; their coordinates still feed their quad's derivatives.
+// One can serve all the calls of a thread. A routine that filters may overwrite the operands.
+// Inactive lanes may hold anything, and get any result; their coordinates still feed their quad's
+// derivatives.
 struct cpu_texture_frame {
     union cpu_texture_lanes results[4];
     // By `enum ir_texture_operand`. Only those present are read, and not TEXTURE or SAMPLER.
@@ -31,11 +32,12 @@ struct cpu_texture_frame {
 union cpu_texture_operation {
     uint64_t bits;
     struct {
-        uint32_t present;    // A bit for each `enum ir_texture_operand` that it has.
-        uint8_t shape;       // enum ir_texture_shape. A texture of another shape acts as null.
-        uint8_t wanted;      // A bit for each result that is used.
-        uint8_t selector;    // The component to gather, or an atomic's `enum ir_operation`.
-        uint8_t is_in_quads; // A fragment function: lanes 4q to 4q + 3 give derivatives.
+        uint32_t present;     // A bit for each `enum ir_texture_operand` that it has.
+        uint8_t shape;        // enum ir_texture_shape. A texture of another shape acts as null.
+        uint8_t wanted;       // A bit for each result that is used.
+        uint8_t flags : 4;    // enum ir_texel_flags
+        uint8_t selector : 4; // The component to gather, or an atomic's `enum ir_operation`.
+        uint8_t is_in_quads;  // A fragment function: lanes 4q to 4q + 3 give derivatives.
     };
 };
 
@@ -54,6 +56,10 @@ enum cpu_texture_routine_index {
     CPU_TEXTURE_WRITE,
     CPU_TEXTURE_ATOMIC,
     CPU_TEXTURE_LEVEL_OF_DETAIL,
+    // The first three again, for results whose NaNs or range need care: see settle_simd.c.
+    CPU_TEXTURE_SETTLED_SAMPLE,
+    CPU_TEXTURE_SETTLED_GATHER,
+    CPU_TEXTURE_SETTLED_READ,
     CPU_TEXTURE_ROUTINE_COUNT,
 };
 

@@ -129,7 +129,8 @@ FIELDS(slices_fields, IMMEDIATE("lanes", slices.lane_count, IR_FIELD_UNSIGNED),
 FIELDS(texture_fields, TEXTURE_FIELDS(union ir_immediate, texture.type),
        IMMEDIATE("component", texture.component, IR_FIELD_UNSIGNED),
        IMMEDIATE("query", texture.query, IR_FIELD_OPTION, queries),
-       IMMEDIATE("operation", texture.atomic, IR_FIELD_OPTION, operations));
+       IMMEDIATE("operation", texture.atomic, IR_FIELD_OPTION, operations),
+       IMMEDIATE("flags", texture.flags, IR_FIELD_UNSIGNED));
 FIELDS(message_fields, MEMBER(struct ir_message, text, IR_FIELD_STRING),
        MEMBER(struct ir_message, operand_kinds, IR_FIELD_STRING));
 FIELDS(subscript_fields, MEMBER(struct ir_subscript, name, IR_FIELD_STRING),

@@ -29,11 +29,19 @@ static const struct operation_row {
                                      IR_FLOAT_LESS_EQUAL, true},
 };
 
-static bool may_fuse(const struct msl_walker *walker) {
+static bool allows_fusing(const struct msl_walker *walker) {
     const struct msl_function *function = walker->frame->function;
-    // Whether a product is fused depends on what else uses it, which differs between shaders.
-    return walker->shader && walker->shader->is_fast_math &&
-           !walker->shader->has_invariant_position && !(function && function->is_contraction_off);
+    return walker->shader && !(function && function->is_contraction_off);
+}
+
+// Whether a pass fuses a product depends on what else uses it, which differs between shaders.
+static bool may_fuse(const struct msl_walker *walker) {
+    return allows_fusing(walker) && !walker->shader->has_invariant_position;
+}
+
+static bool is_fast_math(const struct msl_walker *walker) {
+    const struct msl_function *function = walker->frame->function;
+    return walker->shader && walker->shader->is_fast_math && !(function && function->is_math_safe);
 }
 
 // The standard library wraps and rounds on purpose, so only the user's arithmetic is marked.
@@ -48,7 +56,7 @@ static union ir_immediate flags_of(const struct msl_walker *walker, enum ir_opco
         flags.arithmetic.is_signed = msl_is_signed(type);
     } else if (opcode == IR_FLOAT_ADD || opcode == IR_FLOAT_SUBTRACT ||
                opcode == IR_FLOAT_MULTIPLY) {
-        flags.arithmetic.may_fuse = may_fuse(walker);
+        flags.arithmetic.may_fuse = may_fuse(walker) && is_fast_math(walker);
     }
     return flags;
 }
@@ -83,6 +91,43 @@ struct msl_value msl_apply_binary(struct msl_walker *walker, enum msl_operation 
     struct msl_value result = msl_new_value(walker, left.count);
     for (uint32_t i = 0; i < result.count; i++) {
         result.scalars[i] = apply_to_scalars(walker, opcode, flags, first[i], second[i]);
+    }
+    return result;
+}
+
+static bool is_float_product(const struct msl_expression *expression) {
+    return (expression->kind == MSL_EXPRESSION_BINARY ||
+            expression->kind == MSL_EXPRESSION_UPDATE_RIGHT) &&
+           expression->operation == MSL_OPERATION_MULTIPLY &&
+           msl_is_floating(msl_scalar_of(expression->type));
+}
+
+// Without fast maths, Apple's compiler still fuses a product that is written as an operand of a
+// sum. Of two, it takes the left.
+struct msl_value msl_apply_operator(struct msl_walker *walker,
+                                    const struct msl_expression *expression, struct msl_value left,
+                                    struct msl_value right) {
+    const struct msl_function *function = walker->frame->function;
+    bool subtracts = expression->operation == MSL_OPERATION_SUBTRACT;
+    int side = is_float_product(expression->operands[0]) ? 0 : 1;
+    struct msl_value result =
+        msl_apply_binary(walker, expression->operation, expression->operands[0]->type, left, right);
+    if (!(subtracts || expression->operation == MSL_OPERATION_ADD) ||
+        !is_float_product(expression->operands[side]) || !allows_fusing(walker) ||
+        is_fast_math(walker) || (function && function->is_from_library)) {
+        return result;
+    }
+    for (uint32_t i = 0; i < result.count; i++) {
+        struct ir_value *terms[] = {left.scalars[i], right.scalars[i]};
+        const struct ir_instruction *product = ir_defined_by(terms[side], IR_FLOAT_MULTIPLY);
+        if (!product) {
+            continue;
+        }
+        struct ir_value *operands[] = {product->operands[0], product->operands[1], terms[1 - side]};
+        if (subtracts) {
+            operands[2 - side] = msl_unary(walker, IR_NEGATE, operands[2 - side]);
+        }
+        result.scalars[i] = msl_compute(walker, IR_MULTIPLY_ADD, (union ir_immediate){0}, operands);
     }
     return result;
 }

@@ -138,7 +138,7 @@ static struct msl_value binary(struct msl_walker *walker, const struct msl_expre
     }
     struct msl_value right = msl_walk_value(walker, operands[1]);
     msl_move_to(walker, expression->location);
-    return msl_apply_binary(walker, operation, operands[0]->type, left, right);
+    return msl_apply_operator(walker, expression, left, right);
 }
 
 static struct msl_value product(struct msl_walker *walker,

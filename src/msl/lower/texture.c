@@ -6,6 +6,7 @@
 enum argument {
     ARGUMENT_FACE = IR_TEXTURE_OPERAND_COUNT,
     ARGUMENT_COMPONENT,
+    ARGUMENT_ROUNDS_TO_EVEN,
     ARGUMENT_COUNT,
 };
 
@@ -25,6 +26,7 @@ static const char *const argument_names[ARGUMENT_COUNT] = {
     [IR_OPERAND_VALUE + 1] = "expected",
     [ARGUMENT_FACE] = "face",
     [ARGUMENT_COMPONENT] = "component",
+    [ARGUMENT_ROUNDS_TO_EVEN] = "to_even",
 };
 
 struct texture_call {
@@ -164,9 +166,12 @@ static struct texture_call begin_call(struct msl_walker *walker,
         .texel_type = type.texel == IR_TEXEL_FLOAT ? IR_F32 : IR_I32,
         .operands[IR_OPERAND_TEXTURE] = msl_walk_scalar(walker, texture),
     };
+    if (type.texel == IR_TEXEL_FLOAT && msl_size_of(msl_component_type(texture->type)) == 2) {
+        call.immediate.texture.flags = IR_TEXEL_IS_HALF;
+    }
     if (call.opcode == IR_TEXTURE_ATOMIC) {
-        call.immediate.texture.atomic =
-            msl_walk_operation(walker, expression->operands[1], type.texel == IR_TEXEL_UNSIGNED);
+        call.immediate.texture.atomic = (uint8_t)msl_walk_operation(
+            walker, expression->operands[1], type.texel == IR_TEXEL_UNSIGNED);
     } else if (call.opcode == IR_TEXTURE_QUERY) {
         call.immediate.texture.query =
             (uint8_t)msl_walk_name(walker, expression->operands[1], queries, COUNT_OF(queries));
@@ -180,6 +185,9 @@ struct msl_value msl_walk_texture_call(struct msl_walker *walker,
     bool is_named = call.opcode == IR_TEXTURE_ATOMIC || call.opcode == IR_TEXTURE_QUERY;
     for (uint32_t i = is_named ? 2 : 1; i + 1 < expression->operand_count; i += 2) {
         add_argument(walker, &call, expression->operands[i], expression->operands[i + 1]);
+    }
+    if (!is_zero_or_absent(call.operands[ARGUMENT_ROUNDS_TO_EVEN])) {
+        call.immediate.texture.flags |= IR_TEXEL_ROUNDS_TO_EVEN;
     }
     simplify(walker, &call);
     struct msl_value texels =

@@ -42,6 +42,10 @@ void msl_value_to_bytes(struct msl_walker *walker, const struct msl_type *type,
 
 // arithmetic.c
 
+// The same for a binary expression, whose operands have these values.
+struct msl_value msl_apply_operator(struct msl_walker *walker,
+                                    const struct msl_expression *expression, struct msl_value left,
+                                    struct msl_value right);
 struct msl_value msl_apply_unary(struct msl_walker *walker, enum msl_operation operation,
                                  const struct msl_type *type, struct msl_value operand);
 struct msl_value msl_apply_binary(struct msl_walker *walker, enum msl_operation operation,

@@ -115,6 +115,8 @@ static const char *predefined_text(const struct preprocessor *preprocessor) {
     text_append(&text, matrix_layout);
     text_format(&text, "#define __METAL_VERSION__ %d\n",
                 options->version ? options->version : MSL_DEFAULT_VERSION);
+    text_format(&text, "#define __PEWTER_WRITES_ROUND_TO_EVEN %d\n",
+                options->rounds_texture_writes_to_even);
     if (options->is_fast_math) {
         text_append(&text, "#define __FAST_MATH__ 1\n#define __METAL_FAST_MATH__ 1\n");
     }

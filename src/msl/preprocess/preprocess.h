@@ -41,6 +41,7 @@ struct msl_preprocess_options {
 
     int version; // As __METAL_VERSION__: 320 is MSL 3.2. Zero means the default.
     bool is_fast_math;
+    bool rounds_texture_writes_to_even;
 };
 
 // Reads "metal3.2", "macos-metal2.4" or "ios-metal2.0". Returns zero for anything else.

@@ -91,6 +91,7 @@ struct msl_function {
     bool is_instantiated;    // Explicitly, or specialized: other units can call it even so.
     bool has_definition;     // In this unit.
     bool is_contraction_off; // By `#pragma METAL fp`: multiplies and adds stay apart.
+    bool is_math_safe;       // By the same: they are fused only within an expression.
     bool is_from_library;    // Declared in one of the headers that come with Pewter.
 
     // Set by `msl_check_function`, which may also replace the parameters.

@@ -194,7 +194,15 @@ uint32_t vulkan_shader_features(const struct vulkan_capabilities *capabilities, 
                   SPIRV_FEATURE_LAYER_OUTPUT) |
            bit_if((floats->shaderSignedZeroInfNanPreserveFloat16 || !core12->shaderFloat16) &&
                       floats->shaderSignedZeroInfNanPreserveFloat32,
-                  SPIRV_FEATURE_PRESERVES_NAN);
+                  SPIRV_FEATURE_PRESERVES_NAN) |
+           bit_if(floats->shaderDenormFlushToZeroFloat32 &&
+                      floats->denormBehaviorIndependence !=
+                          VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_NONE,
+                  SPIRV_FEATURE_FLUSHES_FLOATS) |
+           bit_if(floats->shaderDenormPreserveFloat16 &&
+                      floats->denormBehaviorIndependence ==
+                          VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_ALL,
+                  SPIRV_FEATURE_KEEPS_HALF_DENORMALS);
 }
 
 // Two pages are left for padding and alignment.

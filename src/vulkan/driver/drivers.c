@@ -18,6 +18,8 @@ void vulkan_adapt_shader(const struct vulkan_device *device, struct spirv_option
     options->splits_multiply_add =
         is_lavapipe(device) && device->capabilities.core.features.shaderFloat64;
     options->keeps_half_rounding = is_lavapipe(device);
+    options->keeps_denormals =
+        is_lavapipe(device) && !(options->features & SPIRV_FEATURE_FLUSHES_FLOATS);
     options->has_fragile_loops = is_lavapipe(device);
 }
 

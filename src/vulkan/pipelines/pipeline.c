@@ -48,6 +48,8 @@ static struct spirv_slot describe_slot(struct vulkan_pipeline *pipeline,
         slot.is_in_place = vulkan_is_in_place(pipeline, shader, binding, texture);
         bool is_texel_buffer = slot.is_in_place || vulkan_is_texture_buffer(texture);
         slot.lacks_alpha = is_texel_buffer && vulkan_lacks_alpha(texture);
+        slot.written_format =
+            binding->texture.access >= IR_ACCESS_WRITE ? texture->descriptor.pixel_format : 0;
         if (is_texel_buffer || binding->texture.access == IR_ACCESS_READ_WRITE) {
             slot.image_format = vulkan_storage_format(texture->descriptor.pixel_format);
         }

@@ -41,11 +41,7 @@ static bool check_state(const struct vulkan_device *device, union ir_sampler sta
     if (state.anisotropy_minus_one > 0 && !device->capabilities.core.features.samplerAnisotropy) {
         return vulkan_refuse(device, error, "samplerAnisotropy");
     }
-    return !uses_mode(state, IR_ADDRESS_CLAMP_TO_ZERO) ||
-           !uses_mode(state, IR_ADDRESS_CLAMP_TO_BORDER) ||
-           state.border_color == IR_BORDER_TRANSPARENT_BLACK ||
-           vulkan_refuse(device, error,
-                         "samplers that clamp one axis to zero and another to a border colour");
+    return true;
 }
 
 static VkSamplerCreateInfo describe(const struct vulkan_device *device, union ir_sampler state,

@@ -47,7 +47,8 @@ struct spirv_slot spirv_slot_options(const struct spirv_emitter *emitter, uint32
         struct spirv_reachable texture = emitter->options->reachable_textures[slot - own_count];
         return (struct spirv_slot){.image_format = texture.image_format,
                                    .level_count = texture.level_count,
-                                   .lacks_alpha = texture.lacks_alpha};
+                                   .lacks_alpha = texture.lacks_alpha,
+                                   .written_format = texture.written_format};
     }
     return emitter->options->slots ? emitter->options->slots[slot] : (struct spirv_slot){0};
 }

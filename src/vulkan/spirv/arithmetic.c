@@ -2,6 +2,8 @@
 // divisor, a long shift, a negative remainder) is spelt out.
 #include "vulkan/spirv/emitter.h"
 
+#include "ir/denormals.h"
+
 // Opcodes that are one instruction: of the core, for bool, or of the GLSL set.
 static const struct {
     SpvOp core;
@@ -127,6 +129,38 @@ static spirv_id emit_float(struct spirv_emitter *emitter, const struct ir_instru
     bool could_fuse = opcode >= IR_FLOAT_ADD && opcode <= IR_FLOAT_MULTIPLY;
     return could_fuse && !instruction->immediate.arithmetic.may_fuse ? exactly(writer, result)
                                                                      : result;
+}
+
+static spirv_id flushed(struct spirv_writer *writer, spirv_id number) {
+    spirv_id bits = spirv_resize(writer, IR_I32, IR_F32, number);
+    spirv_id is_tiny = spirv_with_uint(
+        writer, SpvOpIEqual, spirv_with_uint(writer, SpvOpBitwiseAnd, bits, 0x7f800000), 0);
+    spirv_id zero = spirv_with_uint(writer, SpvOpBitwiseAnd, bits, 0x80000000);
+    return spirv_resize(writer, IR_F32, IR_I32, spirv_select(writer, IR_I32, is_tiny, zero, bits));
+}
+
+// For a driver that keeps denormals. Flushing every result would halve its speed, so a sum that
+// cancels to a denormal is left until it is compared.
+static spirv_id emit_flushing(struct spirv_emitter *emitter,
+                              const struct ir_instruction *instruction, spirv_id *operands) {
+    struct spirv_writer *writer = &emitter->writer;
+    enum ir_opcode opcode = instruction->opcode;
+    bool compares = instruction->results->type == IR_BOOL;
+    bool keeps_bits = opcode == IR_NEGATE || opcode == IR_ABSOLUTE || opcode == IR_FLOAT_MINIMUM ||
+                      opcode == IR_FLOAT_MAXIMUM;
+    for (uint32_t i = 0; i < instruction->operand_count && !keeps_bits; i++) {
+        const struct ir_value *operand = instruction->operands[i];
+        if (ir_may_be_denormal(operand) || (compares && !ir_is_constant(operand))) {
+            operands[i] = flushed(writer, operands[i]);
+        }
+    }
+    if (compares) {
+        return emit_direct(writer, opcode, IR_BOOL, false, OPERANDS(operands[0], operands[1]));
+    }
+    spirv_id result = emit_float(emitter, instruction, operands);
+    bool scales =
+        opcode == IR_FLOAT_MULTIPLY || opcode == IR_FLOAT_DIVIDE || opcode == IR_EXACT_DIVIDE;
+    return scales ? flushed(writer, result) : result;
 }
 
 static spirv_id emit_division(struct spirv_writer *writer, const struct ir_instruction *instruction,
@@ -258,7 +292,12 @@ spirv_id spirv_emit_arithmetic(struct spirv_emitter *emitter,
     for (uint32_t i = 0; i < COUNT_OF(operands); i++) {
         operands[i] = spirv_operand(emitter, instruction, i);
     }
-    if (ir_opcodes[opcode].signature == IR_SIGNATURE_FLOAT) {
+    enum ir_signature signature = ir_opcodes[opcode].signature;
+    if (emitter->options->keeps_denormals &&
+        (signature == IR_SIGNATURE_FLOAT || signature == IR_SIGNATURE_COMPARE_FLOAT)) {
+        return emit_flushing(emitter, instruction, operands);
+    }
+    if (signature == IR_SIGNATURE_FLOAT) {
         return emit_float(emitter, instruction, operands);
     }
     if (opcode == IR_MULTIPLY_HIGH_SIGNED || opcode == IR_MULTIPLY_HIGH_UNSIGNED) {

@@ -252,6 +252,18 @@ static void preserve_special_values(struct spirv_emitter *emitter) {
     }
 }
 
+static void choose_denormal_modes(struct spirv_emitter *emitter) {
+    struct spirv_writer *writer = &emitter->writer;
+    if (writer->scalar_types[IR_F32] && spirv_has(emitter, SPIRV_FEATURE_FLUSHES_FLOATS)) {
+        spirv_capability(writer, SpvCapabilityDenormFlushToZero, NULL);
+        spirv_mode(writer, SpvExecutionModeDenormFlushToZero, OPERANDS(32));
+    }
+    if (writer->scalar_types[IR_F16] && spirv_has(emitter, SPIRV_FEATURE_KEEPS_HALF_DENORMALS)) {
+        spirv_capability(writer, SpvCapabilityDenormPreserve, NULL);
+        spirv_mode(writer, SpvExecutionModeDenormPreserve, OPERANDS(16));
+    }
+}
+
 bool spirv_emit(struct arena *arena, const struct ir_shader *shader,
                 const struct spirv_options *options, struct spirv_module *module, pw_error *error) {
     static const SpvExecutionModel models[] = {
@@ -284,6 +296,7 @@ bool spirv_emit(struct arena *arena, const struct ir_shader *shader,
     require_capabilities(&emitter);
     require_stores(&emitter);
     preserve_special_values(&emitter);
+    choose_denormal_modes(&emitter);
     if (emitter.writer.last_id >= ID_LIMIT) {
         spirv_refuse(&emitter, "over four million values", NULL);
     }

@@ -38,7 +38,10 @@ enum spirv_feature {
     SPIRV_FEATURE_DRAW_PARAMETERS = 1 << 22,
     SPIRV_FEATURE_WRITE_WITHOUT_FORMAT = 1 << 23,
     SPIRV_FEATURE_GATHER_OFFSETS = 1 << 24,
-    SPIRV_FEATURE_ALL = (1 << 25) - 1,
+    // These two are used where the device has them.
+    SPIRV_FEATURE_FLUSHES_FLOATS = 1 << 25, // DenormFlushToZero, at 32 bits alone.
+    SPIRV_FEATURE_KEEPS_HALF_DENORMALS = 1 << 26,
+    SPIRV_FEATURE_ALL = (1 << 27) - 1,
 };
 
 // What is bound at a slot. No padding, since these are part of a pipeline's key.
@@ -58,7 +61,8 @@ struct spirv_slot {
     // A 2D texture over a buffer is bound as a texel buffer, so that it is the buffer's own bytes.
     // The shader must not sample it.
     bool is_in_place;
-    bool lacks_alpha; // The format of a texture that is bound as a texel buffer does.
+    bool lacks_alpha;        // The format of a texture that is bound as a texel buffer does.
+    uint16_t written_format; // The pw_pixel_format of a texture that may be written, or 0.
 };
 
 // A texture that the shader may find in a buffer. No padding, as above.
@@ -70,6 +74,7 @@ struct spirv_reachable {
     uint16_t image_format; // As a slot's.
     uint8_t level_count;
     bool lacks_alpha;
+    uint16_t written_format;
 };
 
 struct spirv_options {
@@ -85,6 +90,8 @@ struct spirv_options {
     // The driver is known not to drop a conversion to half and back. NVIDIA's does, whatever the
     // decorations, so without this the shader rounds by arithmetic first.
     bool keeps_half_rounding;
+    // The driver keeps denormal floats, and has no mode that flushes them. The shader then does.
+    bool keeps_denormals;
     // The driver silently ends every loop once they have made so many turns in all, and can lose a
     // value with which a lane left a loop. The first is detected, and the second avoided.
     bool has_fragile_loops;

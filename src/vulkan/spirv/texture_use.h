@@ -70,6 +70,11 @@ void spirv_emit_texel_instruction(const struct texture_use *use, SpvOp opcode,
                                   spirv_id *results);
 spirv_id spirv_query_size(const struct texture_use *use, uint32_t axis);
 
+// stored_values.c
+
+// The float that this channel of the texture is to hold when `value` is written.
+spirv_id spirv_round_for_storage(const struct texture_use *use, uint32_t channel, spirv_id value);
+
 // sampling.c
 
 // Whether it has an offset that is not a constant of the range that every device has.

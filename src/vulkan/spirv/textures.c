@@ -243,8 +243,9 @@ static void emit_write(const struct texture_use *use) {
     enum ir_type type = use->instruction->operands[IR_OPERAND_VALUE]->type;
     spirv_id components[4];
     for (uint32_t i = 0; i < 4; i++) {
-        components[i] =
-            cast_texel(use, use->texel_type, operand_or_zero(use, IR_OPERAND_VALUE + i, type));
+        spirv_id value = operand_or_zero(use, IR_OPERAND_VALUE + i, type);
+        components[i] = type == IR_F32 ? spirv_round_for_storage(use, i, value)
+                                       : cast_texel(use, use->texel_type, value);
     }
     spirv_id texel = spirv_compose(use->writer, use->texel_type, components, 4);
     spirv_id coordinates = texel_coordinates(use);

@@ -82,6 +82,10 @@ uint64_t random_number(struct generator *g, enum scalar type) {
     if (type == BOOL) {
         return below(g, 2);
     }
+    if (is_float(type) && chance(g, 4)) { // Denormal, or nearly.
+        return from_real(type,
+                         random_between(&g->random, -4, 4) * (type == HALF ? 0x1p-15 : 0x1p-127));
+    }
     if (is_float(type)) {
         return from_real(type, chance(g, 30) ? (int)below(g, 40) - 8
                                              : random_between(&g->random, -20, 100));

@@ -1,5 +1,6 @@
 #include "scalars.h"
 
+#include <float.h>
 #include <math.h>
 
 const struct scalar_info scalars[SCALAR_COUNT] = {
@@ -80,14 +81,18 @@ bool is_portable(enum scalar type, uint64_t value) {
     if (!is_float(type)) {
         return type != BOOL || value <= 1;
     }
-    uint64_t magnitude = value & ~sign_bit(type);
-    bool is_subnormal = magnitude && !(magnitude >> scalars[type].fraction_bits);
-    return magnitude <= infinity_of(type) && (type == HALF || !is_subnormal);
+    return (value & ~sign_bit(type)) <= infinity_of(type);
+}
+
+// The value as arithmetic and comparisons see it: a denormal float or bfloat is a zero.
+static long double to_operand(enum scalar type, uint64_t value) {
+    long double real = to_real(type, value);
+    return fabsl(real) < FLT_MIN ? copysignl(0, real) : real;
 }
 
 uint64_t convert(enum scalar from, uint64_t value, enum scalar to) {
     if (to == BOOL) {
-        return to_real(from, value) != 0;
+        return to_operand(from, value) != 0;
     }
     if (is_float(to)) {
         return from_real(to, to_real(from, value));
@@ -113,16 +118,6 @@ static long double compute_real(enum operation operation, long double a, long do
         return a * b;
     case DIVIDE:
         return a / b;
-    case NEGATE:
-        return -a;
-    case LEAST:
-    case GREATEST:
-        if (a == b && !signbit(a) != !signbit(b)) {
-            return NAN;
-        }
-        return (a < b) == (operation == LEAST) ? a : b;
-    case ABSOLUTE:
-        return fabsl(a);
     case FLOOR:
         return floorl(a);
     case SQUARE_ROOT:
@@ -132,6 +127,27 @@ static long double compute_real(enum operation operation, long double a, long do
         return sum - c == a * b && sum - a * b == c ? sum : NAN;
     }
     }
+}
+
+// Changing a sign and choosing keep the bits of a denormal.
+static bool compute_float(enum operation operation, enum scalar type, const uint64_t operands[3],
+                          uint64_t *result) {
+    long double a = to_operand(type, operands[0]);
+    long double b = to_operand(type, operands[1]);
+    if (operation == NEGATE || operation == ABSOLUTE) {
+        *result =
+            operation == NEGATE ? operands[0] ^ sign_bit(type) : operands[0] & ~sign_bit(type);
+        return true;
+    }
+    if (operation == LEAST || operation == GREATEST) {
+        *result = operands[(a < b) == (operation == LEAST) ? 0 : 1];
+        return a != b || operands[0] == operands[1];
+    }
+    long double real = compute_real(operation, a, b, to_operand(type, operands[2]));
+    bool is_tiny = fabsl(real) < FLT_MIN;
+    *result = from_real(type, is_tiny ? copysignl(0, real) : real);
+    // Processors differ on whether a result is denormal before or after it is rounded.
+    return is_portable(type, *result) && !(is_tiny && fabsl(real) > FLT_MIN * 0.99);
 }
 
 // ---- Integers
@@ -197,16 +213,13 @@ static uint64_t compute_integer(enum operation operation, int width, __int128 a,
 bool compute(enum operation operation, enum scalar type, const uint64_t operands[3],
              uint64_t *result) {
     if (operation >= FIRST_COMPARISON) {
-        long double a = to_real(type, operands[0]);
-        long double b = to_real(type, operands[1]);
+        long double a = to_operand(type, operands[0]);
+        long double b = to_operand(type, operands[1]);
         *result = (bool[]){a == b, a != b, a < b, a >= b}[operation - FIRST_COMPARISON];
         return true;
     }
     if (is_float(type)) {
-        *result =
-            from_real(type, compute_real(operation, to_real(type, operands[0]),
-                                         to_real(type, operands[1]), to_real(type, operands[2])));
-        return is_portable(type, *result);
+        return compute_float(operation, type, operands, result);
     }
     __int128 b = to_integer(type, operands[1]);
     __int128 c = to_integer(type, operands[2]);

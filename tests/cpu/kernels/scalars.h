@@ -97,7 +97,7 @@ long double to_real(enum scalar type, uint64_t value);
 uint64_t from_real(enum scalar type, long double real); // To the nearest float, ties to even.
 uint64_t convert(enum scalar from, uint64_t value, enum scalar to);
 
-// False for a NaN, a subnormal float or bfloat, and a bool that is neither 0 nor 1: Metal does not
+// False for a NaN, and for a bool that is neither 0 nor 1: Metal does not
 // say what becomes of their bits.
 bool is_portable(enum scalar type, uint64_t value);
 

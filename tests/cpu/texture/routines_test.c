@@ -33,6 +33,7 @@ static void call(const struct cpu_texture *texture, enum cpu_texture_routine_ind
                  union ir_sampler sampler, uint32_t present, bool is_in_quads,
                  struct cpu_texture_frame *frame) {
     union cpu_texture_operation operation = {.present = present | 1 << IR_OPERAND_TEXTURE,
+                                             .flags = IR_TEXEL_ROUNDS_TO_EVEN,
                                              .shape = texture->shape,
                                              .wanted = 15,
                                              .is_in_quads = is_in_quads};

@@ -12,7 +12,7 @@ source: |
       CHECK(cross(a * 0.1, a * 0.1) == 0)
       CHECK(faceforward(a, a, b) == -a)
       CHECK(faceforward(a, -a, b) == a)
-      CHECK(reflect(a, float3(0, 2, 0)) == float3(2, -3, 6))
+      CHECK(reflect(a, float3(0, 2, 0)) == float3(2, -21, 6))
       // Snell: a sine of 0.6 becomes 0.8, and past the critical angle nothing gets through.
       CHECK(near(refract(float2(0.6, -0.8) * one, float2(0, 1), 4.0 / 3), float2(0.8, -0.6)))
       CHECK(refract(float2(0.8, -0.6) * one, float2(0, 1), 1.5) == 0)

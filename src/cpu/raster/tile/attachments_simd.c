@@ -216,7 +216,7 @@ static void encode_clear_value(const struct raster_target *target, uint32_t inde
     }
     if (index == RASTER_DEPTH_TARGET) {
         simd_float depth = simd_splat_float((float)attachment->clear_depth);
-        simd_float whole = simd_to_float(texel_encode_channel(target->format, 0, depth));
+        simd_float whole = simd_to_float(texel_encode_channel(target->format, 0, depth, false));
         words[0] = (simd_int)(target->size == 2 ? whole : depth);
         return;
     }

@@ -30,6 +30,7 @@ void msl_adopt_definition(struct msl_checker *checker, struct msl_function *func
     function->has_definition = definition->has_definition;
     function->is_from_library = definition->is_from_library;
     function->is_contraction_off = definition->is_contraction_off;
+    function->is_math_safe = definition->is_math_safe;
     function->is_external &= definition->is_external;
     function->stage = function->stage ? function->stage : definition->stage;
     function->source->syntax = definition->source->syntax;

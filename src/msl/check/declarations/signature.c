@@ -185,8 +185,8 @@ static void describe_function(struct msl_checker *checker, struct msl_function *
     function->attributes = msl_check_attributes(checker, &syntax->attributes);
     function->stage = msl_declared_stage(syntax, function->attributes);
     function->has_definition = syntax->function.body_kind == SYNTAX_BODY_PRESENT;
-    function->is_contraction_off =
-        syntax->function.is_contraction_off || syntax->function.is_math_safe;
+    function->is_contraction_off = syntax->function.is_contraction_off;
+    function->is_math_safe = syntax->function.is_math_safe;
     function->is_from_library = checker->context.point.is_system;
     function->is_constexpr = (syntax->specifiers & SYNTAX_CONSTEXPR) ||
                              (source->record && source->record->source->is_closure);

@@ -170,6 +170,17 @@ static bool check_writable(struct msl_checker *checker, expression_ref place,
 }
 
 // NULL if the operator does not apply.
+// It repeats the operation of a binary `right`, so that `a += b * c` is fused as `a + b * c` is.
+static expression_ref make_stand_in(struct msl_checker *checker, expression_ref right,
+                                    source_location location) {
+    struct msl_expression *stand_in =
+        msl_node(checker, MSL_EXPRESSION_UPDATE_RIGHT, right->type, location, NULL, 0);
+    if (right->kind == MSL_EXPRESSION_BINARY) {
+        stand_in->operation = right->operation;
+    }
+    return stand_in;
+}
+
 static expression_ref make_update(struct msl_checker *checker, enum msl_token_kind token,
                                   expression_ref place, expression_ref right, bool yields_old,
                                   source_location location) {
@@ -186,9 +197,7 @@ static expression_ref make_update(struct msl_checker *checker, enum msl_token_ki
         old = msl_make_convert(checker, old, msl_basic(checker, MSL_TYPE_INT));
     }
     expression_ref stand_in =
-        right->kind == MSL_EXPRESSION_CONSTANT
-            ? right
-            : msl_node(checker, MSL_EXPRESSION_UPDATE_RIGHT, right->type, location, NULL, 0);
+        right->kind == MSL_EXPRESSION_CONSTANT ? right : make_stand_in(checker, right, location);
     expression_ref result = msl_builtin_binary(checker, token, old, stand_in, location);
     if (!result || msl_is_error(result)) {
         return result;

@@ -1,0 +1,80 @@
+// What Apple's GPUs give for float texels that the result's type cannot hold as they are.
+//
+// A texel of the result's own size keeps its bits, unless a half is filtered or gathered. Any other
+// NaN becomes the one quiet NaN. A float that is sampled as a half saturates.
+#include "cpu/texture/fetch.h"
+#include "ir/sampler.h"
+
+static bool has_nan(uint32_t wanted, struct cpu_texture_frame *frame) {
+    simd_int found = simd_splat(0);
+    for (; wanted; wanted &= wanted - 1) {
+        for (int chunk = 0; chunk < CHUNK_COUNT; chunk++) {
+            found |= simd_is_nan(*frame_result(frame, __builtin_ctz(wanted), chunk));
+        }
+    }
+    return simd_any(found);
+}
+
+static void saturate_to_half(struct cpu_texture_frame *frame) {
+    for (int i = 0; i < 4 * CHUNK_COUNT; i++) {
+        simd_float *result = frame_result(frame, i / CHUNK_COUNT, i % CHUNK_COUNT);
+        *result = simd_select_float(simd_absolute(*result) < __builtin_inff(),
+                                    simd_clamp_float(*result, -65504, 65504), *result);
+    }
+}
+
+// `by_texel` is a routine for any format that can repeat the call, if each result is one texel.
+// Decoding has made a signalling NaN quiet, so it fetches halves again as integers.
+static void settle_nans(const struct cpu_texture *texture, uint64_t sampler,
+                        union cpu_texture_operation operation, uint32_t active,
+                        struct cpu_texture_frame *frame, cpu_texture_routine *by_texel) {
+    uint32_t result_bits = operation.flags & IR_TEXEL_IS_HALF ? 16 : 32;
+    bool has_same_size = texture->format->channels[0].bits == result_bits;
+    if (!(operation.flags & IR_TEXEL_SHOWS_NANS) || (has_same_size && result_bits == 32) ||
+        !has_nan(operation.wanted, frame)) {
+        return;
+    }
+    union cpu_texture_lanes decoded[4];
+    memcpy(decoded, frame->results, sizeof decoded);
+    bool keeps_bits = has_same_size && by_texel;
+    if (keeps_bits) {
+        struct pixel_format integers = *texture->format;
+        integers.encoding = CHANNEL_UINT;
+        struct cpu_texture view = *texture;
+        view.format = &integers;
+        view.layout = TEXEL_OTHER;
+        by_texel(&view, sampler, operation.bits, active, frame);
+    }
+    for (int i = 0; i < 4 * CHUNK_COUNT; i++) {
+        simd_float value = ((simd_float *)decoded[i / CHUNK_COUNT].floats)[i % CHUNK_COUNT];
+        simd_float *result = frame_result(frame, i / CHUNK_COUNT, i % CHUNK_COUNT);
+        simd_uint half = (simd_uint)*result;
+        simd_float nan = keeps_bits ? (simd_float)(half >> 15 << 31 | half << 13 | 0x7f800000)
+                                    : simd_splat_float(__builtin_nanf(""));
+        *result = simd_select_float(simd_is_nan(value), nan, value);
+    }
+}
+
+void CPU_SIMD_NAME(cpu_texture_settled_sample) CPU_TEXTURE_PARAMETERS {
+    texture->routines[CPU_TEXTURE_SAMPLE](texture, sampler, operation, active, frame);
+    union cpu_texture_operation request = {operation};
+    if ((request.flags & IR_TEXEL_IS_HALF) && texture->format->channels[0].bits == 32) {
+        saturate_to_half(frame);
+    }
+    union ir_sampler state = {sampler};
+    bool filters = state.magnify || state.minify || state.mip_filter == IR_MIP_LINEAR ||
+                   state.anisotropy_minus_one;
+    settle_nans(texture, sampler, request, active, frame,
+                filters ? NULL : CPU_SIMD_NAME(cpu_texture_sample));
+}
+
+void CPU_SIMD_NAME(cpu_texture_settled_gather) CPU_TEXTURE_PARAMETERS {
+    CPU_SIMD_NAME(cpu_texture_gather)(texture, sampler, operation, active, frame);
+    settle_nans(texture, sampler, (union cpu_texture_operation){operation}, active, frame, NULL);
+}
+
+void CPU_SIMD_NAME(cpu_texture_settled_read) CPU_TEXTURE_PARAMETERS {
+    CPU_SIMD_NAME(cpu_texture_read)(texture, sampler, operation, active, frame);
+    settle_nans(texture, sampler, (union cpu_texture_operation){operation}, active, frame,
+                CPU_SIMD_NAME(cpu_texture_read));
+}
