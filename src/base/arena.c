@@ -3,19 +3,42 @@
 #include "base/memory.h"
 #include <stdio.h>
 #include <string.h>
+#include <sys/mman.h>
 
 enum {
     SMALLEST_BLOCK = 8 << 10,
-    LARGEST_BLOCK = 1 << 20,
+    HUGE_PAGE = 2 << 20,
 };
 
 struct arena_block {
     struct arena_block *older;
+    size_t mapped_size; // 0 if it came from the heap.
     _Alignas(16) char bytes[];
 };
 
+// A large shader fills a hundred megabytes, and in small pages their faults take a third of its
+// time.
+static struct arena_block *map_huge_pages(size_t size) {
+    size = align_up(size, HUGE_PAGE);
+    char *mapped = memory_should_fail() ? MAP_FAILED
+                                        : mmap(NULL, size + HUGE_PAGE, PROT_READ | PROT_WRITE,
+                                               MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (mapped == MAP_FAILED) {
+        return NULL;
+    }
+    size_t skipped = -(uintptr_t)mapped % HUGE_PAGE;
+    munmap(mapped, skipped);
+    munmap(mapped + skipped + size, HUGE_PAGE - skipped);
+    struct arena_block *block = (struct arena_block *)(mapped + skipped);
+    madvise(block, size, MADV_HUGEPAGE);
+    block->mapped_size = size;
+    return block;
+}
+
 static char *add_block(struct arena *arena, size_t size) {
-    struct arena_block *block = memory_allocate(1, sizeof *block + size);
+    size_t whole = sizeof(struct arena_block) + size;
+    struct arena_block *block =
+        whole >= HUGE_PAGE ? map_huge_pages(whole) : memory_allocate(1, whole);
     if (!block) {
         memory_exhausted();
     }
@@ -33,7 +56,8 @@ void *arena_allocate(struct arena *arena, size_t count, size_t size) {
     total = align_up(MAXIMUM(total, 1), 8);
     size_t padding = size % 16 == 0 ? (uintptr_t)arena->next % 16 : 0;
     if (padding + total > (uintptr_t)arena->end - (uintptr_t)arena->next) {
-        size_t block_size = CLAMP(arena->bytes_reserved, SMALLEST_BLOCK, LARGEST_BLOCK);
+        size_t block_size =
+            CLAMP(arena->bytes_reserved, SMALLEST_BLOCK, HUGE_PAGE - sizeof(struct arena_block));
         if (total > block_size / 4) {
             return add_block(arena, total); // Keeps the rest of the current block in use.
         }
@@ -78,7 +102,11 @@ char *arena_format(struct arena *arena, const char *format, ...) {
 void arena_release(struct arena *arena) {
     while (arena->newest) {
         struct arena_block *older = arena->newest->older;
-        memory_free(arena->newest);
+        if (arena->newest->mapped_size) {
+            munmap(arena->newest, arena->newest->mapped_size);
+        } else {
+            memory_free(arena->newest);
+        }
         arena->newest = older;
     }
     *arena = (struct arena){0};

@@ -12,12 +12,13 @@ struct cpu_target {
     bool has_wide_shuffles;     // One instruction picks any elements of two registers.
     bool converts_halves;       // One instruction converts between half and float.
     bool has_gather;
-    bool has_fast_gather;    // A gather is quicker than a load for each lane.
-    bool has_scatter;        // There is such an instruction.
-    bool has_masked_stores;  // Of elements of any size, and about as quick as plain stores.
-    bool has_mask_registers; // A mask is a bit for each lane. Otherwise it fills a vector.
-    bool has_upper_halves;   // Of vector registers, which x86 wants cleared before a call.
-    uint8_t isa;             // enum cpu_isa, only to name the processor to LLVM.
+    bool has_fast_gather;        // A gather is quicker than a load for each lane.
+    bool has_scatter;            // There is such an instruction.
+    bool has_masked_stores;      // Of elements of any size, and about as quick as plain stores.
+    bool has_masked_word_stores; // Of 32 or 64-bit elements, at any speed.
+    bool has_mask_registers;     // A mask is a bit for each lane. Otherwise it fills a vector.
+    bool has_upper_halves;       // Of vector registers, which x86 wants cleared before a call.
+    uint8_t isa;                 // enum cpu_isa, only to name the processor to LLVM.
 };
 
 // A typical processor with that instruction set, the same on every machine.

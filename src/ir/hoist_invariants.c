@@ -34,12 +34,21 @@ static void hoist_from(struct hoister *hoister, const struct ir_region *region,
     }
 }
 
-static bool is_loop(const struct ir_instruction *instruction) {
-    return instruction->opcode == IR_LOOP;
+// Whatever can leave a loop includes something whose operands are all from outside it.
+static bool can_leave_loop(const struct ir_instruction *instruction) {
+    const struct ir_instruction *loop = instruction->region->owner;
+    while (loop && loop->opcode == IR_BLOCK) {
+        loop = loop->region->owner;
+    }
+    bool is_so = loop && loop->opcode == IR_LOOP && ir_can_speculate(instruction);
+    for (uint32_t i = 0; is_so && i < instruction->operand_count; i++) {
+        is_so = !ir_is_made_inside(instruction->operands[i], loop);
+    }
+    return is_so;
 }
 
 static void visit(struct ir_rewriter *rewriter, const struct ir_instruction *old) {
-    if (is_loop(old)) {
+    if (old->opcode == IR_LOOP) {
         hoist_from((struct hoister *)rewriter, old->body, old);
         rewriter->builder.position = old->position;
     }
@@ -51,5 +60,5 @@ bool ir_hoist_invariants(struct ir_shader *shader) {
         .rewriter = {.shader = shader, .visit = visit},
         .is_hoisted = IR_TABLE_BY_INSTRUCTION(shader, bool),
     };
-    return ir_rewrite_if_any(&hoister.rewriter, is_loop);
+    return ir_rewrite_if_any(&hoister.rewriter, can_leave_loop);
 }

@@ -69,11 +69,13 @@ static void visit(struct search *search, const struct ir_instruction *at) {
 }
 
 static void note_escapes(struct ir_origins origins, const struct ir_instruction *at) {
-    for (uint32_t i = ir_follows_pointer(at->opcode); i < at->operand_count; i++) {
+    bool keeps_offset = at->opcode == IR_LOAD || at->opcode == IR_STORE || at->opcode == IR_OFFSET;
+    for (uint32_t i = keeps_offset; i < at->operand_count; i++) {
         const struct ir_instruction *origin =
             at->operands[i] ? origins.of_value[at->operands[i]->id] : NULL;
         if (origin) {
-            origins.escapes[origin->id] = true;
+            origins.escapes[origin->id] |= i > 0 || !ir_follows_pointer(at->opcode);
+            origins.is_indexed[origin->id] = true;
         }
     }
 }
@@ -82,6 +84,7 @@ struct ir_origins ir_find_origins(struct arena *arena, const struct ir_shader *s
     const struct ir_code *code = shader->code;
     struct ir_origins origins = {
         ARENA_ARRAY(arena, const struct ir_instruction *, code->value_count),
+        ARENA_ARRAY(arena, bool, code->instruction_count),
         ARENA_ARRAY(arena, bool, code->instruction_count),
     };
     struct search search = {origins.of_value, ARENA_ARRAY(arena, bool, code->value_count), true};

@@ -6,6 +6,7 @@
 // and an access that spans several pieces joins or splits them with shifts.
 #include "ir/passes.h"
 
+#include "ir/origins.h"
 #include "ir/rewrite.h"
 
 // Larger arrays are rarely indexed by constants alone, and would cost more to analyse than to keep.
@@ -21,7 +22,7 @@ struct piece {
 };
 
 struct local {
-    bool escapes;
+    bool stays_in_memory;
     bool *is_cut;       // By byte, and one more: a piece begins here.
     uint32_t *piece_at; // By byte, where one begins.
     uint32_t first_piece;
@@ -67,30 +68,28 @@ static struct access describe_access(struct promotion *promotion,
     access.size = ir_type_size(access.type);
     if (ir_variable_holding(place, IR_LOCAL, access.count * access.size)) {
         struct local *local = local_of(promotion, place.base);
-        access.local = local->escapes ? NULL : local;
+        access.local = local->stays_in_memory ? NULL : local;
     }
     return access;
 }
 
-static void find_escapes_and_cuts(struct promotion *promotion, const struct ir_instruction *at) {
+static void find_cuts(struct promotion *promotion, struct ir_origins origins,
+                      const struct ir_instruction *at) {
     if (at->opcode == IR_LOCAL) {
         uint32_t size = at->immediate.variable->size;
         struct local *local = &promotion->locals[at->id];
-        local->escapes = size > LARGEST_PROMOTED_SIZE;
-        if (!local->escapes) {
+        local->stays_in_memory = origins.is_indexed[at->id] || size > LARGEST_PROMOTED_SIZE;
+        if (!local->stays_in_memory) {
             local->is_cut = ARENA_ARRAY(&promotion->rewriter.shader->scratch, bool, size + 1);
         }
-        return;
-    }
-    struct access access = describe_access(promotion, at);
-    for (uint32_t i = 0; access.local && i <= access.count; i++) {
-        access.local->is_cut[access.offset + i * access.size] = true;
-    }
-    bool first_is_address = access.local || at->opcode == IR_OFFSET;
-    for (uint32_t i = first_is_address; i < at->operand_count; i++) {
-        struct local *local = at->operands[i] ? local_of(promotion, at->operands[i]) : NULL;
-        if (local) {
-            local->escapes = true;
+    } else if (at->opcode == IR_LOAD || at->opcode == IR_STORE) {
+        struct local *local = local_of(promotion, at->operands[0]);
+        struct access access = describe_access(promotion, at);
+        if (local && !access.local) {
+            local->stays_in_memory = true; // The access strays outside it.
+        }
+        for (uint32_t i = 0; access.local && i <= access.count; i++) {
+            access.local->is_cut[access.offset + i * access.size] = true;
         }
     }
 }
@@ -208,7 +207,7 @@ static void visit(struct ir_rewriter *rewriter, const struct ir_instruction *old
     struct promotion *promotion = (struct promotion *)rewriter;
     bool is_address = old->opcode == IR_LOCAL || old->opcode == IR_OFFSET;
     const struct local *addressed = is_address ? local_of(promotion, old->results) : NULL;
-    if (addressed && !addressed->escapes) {
+    if (addressed && !addressed->stays_in_memory) {
         for (uint32_t i = 0; old->opcode == IR_LOCAL && i < addressed->piece_count; i++) {
             uint32_t index = addressed->first_piece + i;
             rewriter->variables[index] =
@@ -231,17 +230,28 @@ static void visit(struct ir_rewriter *rewriter, const struct ir_instruction *old
     }
 }
 
+static bool has_locals(const struct ir_instruction *at) {
+    while (at && at->opcode != IR_LOCAL) {
+        at = ir_next_in_program(at);
+    }
+    return at != NULL;
+}
+
 bool ir_promote_locals(struct ir_shader *shader) {
+    const struct ir_instruction *first = shader->code->body->first;
+    if (!has_locals(first)) {
+        return false;
+    }
+    struct ir_origins origins = ir_find_origins(&shader->scratch, shader);
     struct promotion promotion = {
         .rewriter = {.shader = shader, .visit = visit, .has_changed = true},
         .locals = IR_TABLE_BY_INSTRUCTION(shader, struct local),
     };
-    const struct ir_instruction *first = shader->code->body->first;
     for (const struct ir_instruction *at = first; at; at = ir_next_in_program(at)) {
-        find_escapes_and_cuts(&promotion, at);
+        find_cuts(&promotion, origins, at);
     }
     for (const struct ir_instruction *at = first; at; at = ir_next_in_program(at)) {
-        if (at->opcode == IR_LOCAL && !promotion.locals[at->id].escapes) {
+        if (at->opcode == IR_LOCAL && !promotion.locals[at->id].stays_in_memory) {
             cut_into_pieces(&promotion, at);
         }
     }

@@ -87,6 +87,26 @@ static void visit(struct ir_rewriter *rewriter, const struct ir_instruction *old
     }
 }
 
+// Whether copying would drop the instruction, or some part of it.
+static bool has_dead_part(const struct liveness *liveness, const struct ir_instruction *at) {
+    if (ir_opcode_is(at->opcode, IR_TERMINATOR)) {
+        return false;
+    }
+    bool is_so =
+        !liveness->instructions[at->id] || (at->opcode == IR_IF && ir_is_constant(at->operands[0]));
+    for (uint32_t i = 0; at->body && i < at->result_count; i++) {
+        is_so |= !liveness->values[at->results[i].id];
+    }
+    if (at->opcode != IR_LOOP) {
+        return is_so;
+    }
+    is_so |= at->body->last->opcode != IR_CONTINUE;
+    for (uint32_t i = 0; i < at->operand_count; i++) {
+        is_so |= !ir_rewrite_keeps_parameter(&liveness->rewriter, at, i);
+    }
+    return is_so;
+}
+
 bool ir_remove_dead_code(struct ir_shader *shader) {
     struct liveness liveness = {
         .rewriter = {.shader = shader, .visit = visit},
@@ -98,5 +118,12 @@ bool ir_remove_dead_code(struct ir_shader *shader) {
         mark_sources(&liveness, liveness.pending.items[--liveness.pending.count]);
     }
     liveness.rewriter.is_live = liveness.values;
-    return ir_rewrite(&liveness.rewriter);
+    for (const struct ir_instruction *at = shader->code->body->first; at;
+         at = ir_next_in_program(at)) {
+        if (has_dead_part(&liveness, at)) {
+            return ir_rewrite(&liveness.rewriter);
+        }
+    }
+    arena_release(&shader->scratch);
+    return false;
 }

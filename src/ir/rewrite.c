@@ -175,8 +175,8 @@ static void copy_if(struct ir_rewriter *rewriter, const struct ir_instruction *o
     ir_rewrite_end(rewriter, old);
 }
 
-static bool keeps_parameter(const struct ir_rewriter *rewriter, const struct ir_instruction *loop,
-                            uint32_t index) {
+bool ir_rewrite_keeps_parameter(const struct ir_rewriter *rewriter,
+                                const struct ir_instruction *loop, uint32_t index) {
     const struct ir_instruction *back_edge = loop->body->last;
     if (back_edge->opcode != IR_CONTINUE || !is_live(rewriter, &loop->parameters[index])) {
         return false;
@@ -192,7 +192,7 @@ static uint32_t carried_values(struct ir_rewriter *rewriter, const struct ir_ins
     *values = new_list(rewriter, loop->operand_count + variables.count);
     uint32_t count = 0;
     for (uint32_t i = 0; i < loop->operand_count; i++) {
-        if (keeps_parameter(rewriter, loop, i)) {
+        if (ir_rewrite_keeps_parameter(rewriter, loop, i)) {
             (*values)[count++] = given[i];
         }
     }
@@ -216,7 +216,7 @@ void ir_rewrite_copy_loop(struct ir_rewriter *rewriter, const struct ir_instruct
     rewriter->constructs[old->id] = loop;
     uint32_t next = 0;
     for (uint32_t i = 0; i < old->operand_count; i++) {
-        if (keeps_parameter(rewriter, old, i)) {
+        if (ir_rewrite_keeps_parameter(rewriter, old, i)) {
             rewriter->values[old->parameters[i].id] = &loop->parameters[next++];
         }
     }

@@ -46,6 +46,11 @@ void ir_rewrite_copy(struct ir_rewriter *rewriter, const struct ir_instruction *
 void ir_rewrite_copy_loop(struct ir_rewriter *rewriter, const struct ir_instruction *old,
                           struct ir_value *const *first_values);
 
+// Whether copying an old loop keeps that parameter, which it does not if it is dead or never
+// changes.
+bool ir_rewrite_keeps_parameter(const struct ir_rewriter *rewriter,
+                                const struct ir_instruction *loop, uint32_t index);
+
 // Gives the instructions that follow the position and the `source_id` of `old`.
 void ir_rewrite_take_origin(struct ir_rewriter *rewriter, const struct ir_instruction *old);
 // Hands one instruction to the pass, unless the code there is unreachable.

@@ -89,6 +89,9 @@ void cpu_emit_access_check(struct cpu_emitter *e, const struct cpu_address *addr
 // The lanes, on or off, whose access lies wholly inside the object.
 LLVMValueRef cpu_lanes_inside(struct cpu_emitter *e, const struct cpu_address *address);
 
+// For CPU_ACCESS_ELEMENT: whether its index is among those from the binding's offset to its end.
+LLVMValueRef cpu_is_element_inside(struct cpu_emitter *e, const struct cpu_address *address);
+
 // A scalar: whether the path may be taken.
 LLVMValueRef cpu_path_is_usable(struct cpu_emitter *e, const struct cpu_address *address,
                                 const struct cpu_access_path *path);
@@ -152,4 +155,6 @@ LLVMTypeRef cpu_offset_type(const struct cpu_emitter *e, const struct cpu_addres
 void cpu_gather_values(struct cpu_emitter *e, const struct cpu_address *address,
                        LLVMValueRef *results);
 void cpu_scatter_values(struct cpu_emitter *e, const struct cpu_address *address);
-void cpu_store_in_lane_loop(struct cpu_emitter *e, const struct cpu_address *address);
+// A store, or a load of one value.
+void cpu_move_in_lane_loop(struct cpu_emitter *e, const struct cpu_address *address,
+                           LLVMValueRef *results);

@@ -81,6 +81,22 @@ static LLVMValueRef running_lanes_are_inside(struct cpu_emitter *e,
     return cpu_all(b, counts_all ? inside : cpu_or(b, inside, cpu_not(b, address->mask)));
 }
 
+LLVMValueRef cpu_is_element_inside(struct cpu_emitter *e, const struct cpu_address *address) {
+    struct cpu_builder *b = e->b;
+    const struct ir_value *pointer = address->instruction->operands[0];
+    const struct ir_instruction *element = pointer->definition;
+    element = element->opcode == IR_INDEX ? element : element->operands[0]->definition;
+    int64_t stride = element->immediate.index.stride;
+    struct cpu_object bound = {.size =
+                                   cpu_subtract(b, address->object.size, address->object.before)};
+    LLVMValueRef room = room_for(b, &bound, cpu_constant_offset(pointer) + address->length);
+    LLVMValueRef count =
+        cpu_binary(b, LLVMUDiv, cpu_add(b, room, cpu_i64(b, stride - 1)), cpu_i64(b, stride));
+    LLVMValueRef index =
+        cpu_resize(b, cpu_operand(e, element, 1), b->i64, element->immediate.index.is_signed);
+    return cpu_compare(b, LLVMIntULT, index, count);
+}
+
 // ---- By patterns
 
 // Whether every lane is where the pattern has it.

@@ -43,7 +43,6 @@ struct cpu_emitter {
 
     // By load: its results in the order of memory, for a store that copies them or for a product.
     struct map interleaved;
-    const struct ir_instruction *waiting_product; // To be emitted together with the next.
 
     struct map stored_matrices;
     LLVMValueRef product_subroutines[2]; // For one product and for two.

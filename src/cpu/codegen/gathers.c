@@ -46,13 +46,16 @@ void cpu_gather_values(struct cpu_emitter *e, const struct cpu_address *address,
     }
 }
 
-// Lines the lanes' values up in scratch memory, and gives each lane that is on one store.
-void cpu_store_in_lane_loop(struct cpu_emitter *e, const struct cpu_address *address) {
+// Lines the lanes' values up in scratch memory, and gives each lane that is on one access.
+void cpu_move_in_lane_loop(struct cpu_emitter *e, const struct cpu_address *address,
+                           LLVMValueRef *results) {
     struct cpu_builder *b = e->b;
+    bool is_load = address->instruction->result_count > 0;
+    LLVMTypeRef element = cpu_type_of(b, address->type);
     LLVMValueRef mask = cpu_and(b, address->mask, cpu_lanes_inside(e, address));
     LLVMValueRef values[4];
     for (uint32_t i = 0; i < address->count; i++) {
-        values[i] = cpu_stored_value(e, address, i);
+        values[i] = is_load ? llvm.ConstNull(element) : cpu_stored_value(e, address, i);
     }
     LLVMValueRef table = cpu_scratch_values(e, 0);
     LLVMValueRef line = cpu_scratch_values(e, 1);
@@ -70,11 +73,16 @@ void cpu_store_in_lane_loop(struct cpu_emitter *e, const struct cpu_address *add
         cpu_intrinsic(b, "llvm.cttz", CPU_TYPES(b->i32), CPU_VALUES(bits, cpu_bool(b, true)));
     LLVMValueRef offset =
         cpu_load(b, type, cpu_offset(b, table, cpu_multiply(b, lane, cpu_i32(b, size_of(type)))));
-    LLVMValueRef value =
-        cpu_load(b, llvm.VectorType(cpu_type_of(b, address->type), address->count),
-                 cpu_offset(b, line, cpu_multiply(b, lane, cpu_i32(b, address->length))));
-    cpu_store(b, value, cpu_offset(b, address->object.memory, offset));
+    LLVMValueRef places[] = {
+        cpu_offset(b, line, cpu_multiply(b, lane, cpu_i32(b, address->length))),
+        cpu_offset(b, address->object.memory, offset),
+    };
+    cpu_store(b, cpu_load(b, llvm.VectorType(element, address->count), places[is_load]),
+              places[!is_load]);
     cpu_end_for(b, &turns);
+    if (is_load) {
+        results[0] = cpu_load(b, cpu_lanes_of(b, element), line);
+    }
 }
 
 void cpu_scatter_values(struct cpu_emitter *e, const struct cpu_address *address) {

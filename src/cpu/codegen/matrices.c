@@ -10,14 +10,6 @@
 enum {
     SIDE = CPU_MATRIX_SIDE,
     ELEMENTS = SIDE * SIDE,
-    FURTHEST_PARTNER = 64,       // Instructions.
-    MOST_STORED_MATRICES = 2048, // Each takes room on the stack.
-};
-
-// One product, or two with the same left matrix.
-struct products {
-    const struct ir_instruction *instructions[2];
-    uint32_t count;
 };
 
 // ---- Layouts
@@ -44,7 +36,7 @@ static LLVMValueRef in_row_order(struct cpu_emitter *e, const struct ir_instruct
                   : cpu_in_row_order(b, cpu_interleave(b, values, 2));
 }
 
-static void rows_side_by_side(struct cpu_emitter *e, const struct products *products,
+static void rows_side_by_side(struct cpu_emitter *e, const struct cpu_products *products,
                               uint32_t matrix, LLVMValueRef rows[SIDE]) {
     LLVMValueRef matrices[2];
     for (uint32_t i = 0; i < products->count; i++) {
@@ -79,7 +71,7 @@ static void accumulate(struct cpu_builder *b, LLVMValueRef left, const LLVMValue
     }
 }
 
-static void multiply_in_registers(struct cpu_emitter *e, const struct products *products) {
+static void multiply_in_registers(struct cpu_emitter *e, const struct cpu_products *products) {
     struct cpu_builder *b = e->b;
     LLVMValueRef sums[SIDE];
     LLVMValueRef right[SIDE];
@@ -102,10 +94,7 @@ static void multiply_in_registers(struct cpu_emitter *e, const struct products *
     }
 }
 
-// ---- Multiplying in memory
-//
-// With narrower registers a tile's sums live in memory anyway, and its products in line would be
-// more code than the processor can keep decoded. So they call a subroutine.
+// ---- Multiplying in memory, by a subroutine
 
 static LLVMValueRef row_in(struct cpu_builder *b, LLVMValueRef matrix, int64_t row) {
     return cpu_at(b, matrix, row * (int64_t)sizeof(float[SIDE]));
@@ -171,7 +160,7 @@ static LLVMValueRef in_memory(struct cpu_emitter *e, const struct ir_instruction
     return *place;
 }
 
-static void multiply_in_memory(struct cpu_emitter *e, const struct products *products) {
+static void multiply_in_memory(struct cpu_emitter *e, const struct cpu_products *products) {
     struct cpu_builder *b = e->b;
     uint32_t count = products->count;
     LLVMValueRef arguments[7] = {in_memory(e, products->instructions[0], CPU_LEFT)};
@@ -196,42 +185,9 @@ static void multiply_in_memory(struct cpu_emitter *e, const struct products *pro
     }
 }
 
-// ---- Pairing
-
-static bool uses_results(const struct ir_instruction *user, const struct ir_instruction *at) {
-    for (uint32_t i = 0; i < user->operand_count; i++) {
-        if (user->operands[i] == &at->results[0] || user->operands[i] == &at->results[1]) {
-            return true;
-        }
-    }
-    return false;
-}
-
-// Whether the next product has the same left matrix, and `at` can wait until then.
-static bool has_partner(const struct ir_instruction *at) {
-    const struct ir_instruction *next = at->next;
-    for (int i = 0; i < FURTHEST_PARTNER && !uses_results(next, at); i++, next = next->next) {
-        if (next->opcode == IR_MATRIX_MULTIPLY_ADD) {
-            return next->operands[CPU_LEFT] == at->operands[CPU_LEFT] &&
-                   next->operands[CPU_LEFT + 1] == at->operands[CPU_LEFT + 1];
-        }
-        if (!ir_opcode_is(next->opcode, IR_PURE) && next->opcode != IR_LOAD &&
-            !cpu_is_check(next->opcode) && next->opcode != IR_LOAD_SPAN &&
-            next->opcode != IR_RESTORE) {
-            return false;
-        }
-    }
-    return false;
-}
-
 void cpu_emit_matrix_product(struct cpu_emitter *e, const struct ir_instruction *at) {
-    const struct ir_instruction *waiting = e->waiting_product;
-    e->waiting_product = !waiting && has_partner(at) ? at : NULL;
-    if (e->waiting_product) {
-        return;
+    const struct cpu_products *products = e->program->products[at->id];
+    if (products) {
+        (products->are_in_memory ? multiply_in_memory : multiply_in_registers)(e, products);
     }
-    struct products products = {{waiting ? waiting : at, at}, waiting ? 2 : 1};
-    bool is_in_line =
-        e->b->target.vector_lanes > SIDE || e->stored_matrices.count > MOST_STORED_MATRICES;
-    (is_in_line ? multiply_in_registers : multiply_in_memory)(e, &products);
 }

@@ -65,19 +65,19 @@ static LLVMValueRef convert_element(struct cpu_builder *b, LLVMValueRef value, L
     return llvm.TypeOf(value) == type ? value : cpu_resize(b, value, type, false);
 }
 
-static void load_scalars(struct cpu_emitter *e, const struct cpu_address *address,
-                         LLVMValueRef inside, LLVMValueRef *results) {
+// Sets a variable that is made the first time, with the shape of that first value.
+static void hand_over(struct cpu_builder *b, LLVMValueRef *variable, LLVMValueRef value) {
+    if (!*variable) {
+        *variable = cpu_variable(b, llvm.TypeOf(value));
+    }
+    bool is_scalar = llvm.GetTypeKind(llvm.GetAllocatedType(*variable)) != LLVMVectorTypeKind;
+    cpu_set(b, *variable, is_scalar ? cpu_lane(b, value, cpu_i32(b, 0)) : value);
+}
+
+static void load_scalars_at(struct cpu_emitter *e, const struct cpu_address *address,
+                            LLVMValueRef pointer, LLVMValueRef *results) {
     struct cpu_builder *b = e->b;
     const struct ir_instruction *at = address->instruction;
-    // From the object's first byte, as the test of its bounds counts.
-    LLVMValueRef before = address->plan->is_always_inside ? cpu_i64(b, 0) : address->object.before;
-    LLVMValueRef first =
-        cpu_offset(b, address->object.memory, cpu_subtract(b, cpu_i64(b, 0), before));
-    LLVMValueRef pointer = cpu_offset(b, first, cpu_add(b, address->start, before));
-    pointer = cpu_select(b, inside, pointer, e->zeros);
-    if (address->plan->is_in_loop && !llvm.IsConstant(inside)) {
-        cpu_set_odds(b, pointer, CPU_LIKELY); // A branch keeps the test out of the load's way.
-    }
     for (uint32_t i = 0; i < address->count; i++) {
         LLVMValueRef element = cpu_at(b, pointer, (int64_t)i * ir_type_size(address->type));
         LLVMTypeRef type = element_type(b, address, i);
@@ -88,6 +88,44 @@ static void load_scalars(struct cpu_emitter *e, const struct cpu_address *addres
             llvm.SetVolatile(results[i], at->opcode == IR_LOAD && at->immediate.access.is_volatile);
         }
         results[i] = convert_element(b, results[i], cpu_type_of(b, address->type));
+    }
+}
+
+static void load_scalars(struct cpu_emitter *e, const struct cpu_address *address,
+                         LLVMValueRef inside, LLVMValueRef *results) {
+    struct cpu_builder *b = e->b;
+    // From the object's first byte, as the test of its bounds counts.
+    LLVMValueRef before = address->plan->is_always_inside ? cpu_i64(b, 0) : address->object.before;
+    LLVMValueRef first =
+        cpu_offset(b, address->object.memory, cpu_subtract(b, cpu_i64(b, 0), before));
+    LLVMValueRef pointer = cpu_offset(b, first, cpu_add(b, address->start, before));
+    pointer = cpu_select(b, inside, pointer, e->zeros);
+    if (address->plan->is_in_loop && !llvm.IsConstant(inside)) {
+        cpu_set_odds(b, pointer, CPU_LIKELY); // A branch keeps the test out of the load's way.
+    }
+    load_scalars_at(e, address, pointer, results);
+}
+
+// An index that fails the comparison may still reach the bytes before the binding's offset.
+static void load_element(struct cpu_emitter *e, const struct cpu_address *address,
+                         LLVMValueRef *results) {
+    struct cpu_builder *b = e->b;
+    LLVMValueRef variables[MOST_RESULTS] = {0};
+    struct cpu_if branch = cpu_if(b, cpu_is_element_inside(e, address), CPU_LIKELY);
+    for (int is_other = 0; is_other < 2; is_other++) {
+        if (is_other) {
+            load_scalars(e, address, cpu_lanes_inside(e, address), results);
+        } else {
+            load_scalars_at(e, address, cpu_offset(b, address->object.memory, address->start),
+                            results);
+        }
+        for (uint32_t i = 0; i < address->count; i++) {
+            hand_over(b, &variables[i], results[i]);
+        }
+        (is_other ? cpu_end_if : cpu_else)(b, &branch);
+    }
+    for (uint32_t i = 0; i < address->count; i++) {
+        results[i] = cpu_get(b, variables[i]);
     }
 }
 
@@ -130,6 +168,9 @@ static void use_method(struct cpu_emitter *e, const struct cpu_address *address,
     case CPU_ACCESS_SCALAR:
         move_scalars(e, address, cpu_lanes_inside(e, address), results);
         break;
+    case CPU_ACCESS_ELEMENT:
+        load_element(e, address, results);
+        break;
     case CPU_ACCESS_GATHER:
         is_load ? cpu_gather_values(e, address, results) : cpu_scatter_values(e, address);
         break;
@@ -141,7 +182,7 @@ static void use_method(struct cpu_emitter *e, const struct cpu_address *address,
         }
         break;
     case CPU_ACCESS_LANE_LOOP:
-        cpu_store_in_lane_loop(e, address);
+        cpu_move_in_lane_loop(e, address, results);
         break;
     default:
         access_by_routine(e, address, results);
@@ -177,15 +218,6 @@ static struct loaded take_path(struct cpu_emitter *e, const struct parts *parts,
         }
     }
     return loaded;
-}
-
-// Sets a variable that is made the first time, with the shape of that first value.
-static void hand_over(struct cpu_builder *b, LLVMValueRef *variable, LLVMValueRef value) {
-    if (!*variable) {
-        *variable = cpu_variable(b, llvm.TypeOf(value));
-    }
-    bool is_scalar = llvm.GetTypeKind(llvm.GetAllocatedType(*variable)) != LLVMVectorTypeKind;
-    cpu_set(b, *variable, is_scalar ? cpu_lane(b, value, cpu_i32(b, 0)) : value);
 }
 
 static struct loaded try_paths(struct cpu_emitter *e, const struct parts *parts,
@@ -236,7 +268,7 @@ static struct loaded follow_plan(struct cpu_emitter *e, const struct cpu_address
     parts.count = MAXIMUM(cpu_split_into_planes(e, address, parts.items), 1);
     // A stage may give a scalar, such as the instance, where the analysis could not count on one.
     if (address->terms.count == 0 && plan->method != CPU_ACCESS_LOCAL &&
-        address->instruction->opcode != IR_ATOMIC) {
+        plan->method != CPU_ACCESS_ELEMENT && address->instruction->opcode != IR_ATOMIC) {
         return plan->span ? try_paths(e, &parts, &one_address, 1, CPU_ACCESS_ROUTINE)
                           : try_paths(e, &parts, NULL, 0, CPU_ACCESS_SCALAR);
     }

@@ -111,7 +111,7 @@ static void store_run(struct cpu_emitter *e, const struct cpu_address *address,
     struct cpu_builder *b = e->b;
     const struct cpu_runs *runs = path->runs;
     const struct cpu_run *run = &runs->runs[index];
-    uint32_t length = b->target.has_masked_stores ? runs->vector_length : run->element_count;
+    uint32_t length = path->is_masked ? runs->vector_length : run->element_count;
     int32_t sources[CPU_MAX_RUN_ELEMENTS];
     int32_t owners[CPU_MAX_RUN_ELEMENTS];
     uint32_t stored_count = 0;
@@ -133,7 +133,7 @@ static void store_run(struct cpu_emitter *e, const struct cpu_address *address,
         return;
     }
     LLVMValueRef mask = shuffle_mask(b, address->mask, owners, length);
-    if (b->target.has_masked_stores) {
+    if (path->is_masked) {
         cpu_store_masked(b, elements, pointer, mask);
     } else {
         // No other worker touches threadgroup memory, so what must stay can be written back.

@@ -25,6 +25,7 @@ static LLVMValueRef first_row(struct cpu_emitter *e) {
 
 struct local_word {
     LLVMValueRef pointer; // To a row, or to a word for each lane.
+    LLVMValueRef offset;  // Of that, from the first row.
     LLVMValueRef shift;   // Of the byte within the word, in bits.
     LLVMValueRef inside;
 };
@@ -43,6 +44,7 @@ static struct local_word find_word(struct cpu_emitter *e, const struct cpu_addre
     }
     return (struct local_word){
         .pointer = cpu_offset(b, first_row(e), row),
+        .offset = row,
         .shift = bytes_to_bits(b, cpu_and(b, offset, cpu_i32(b, WORD - 1))),
         .inside = inside,
     };
@@ -55,22 +57,41 @@ static LLVMValueRef read_word(struct cpu_builder *b, struct local_word word) {
                : cpu_load(b, b->lanes == 1 ? b->i32 : cpu_lanes_of(b, b->i32), word.pointer);
 }
 
-static void write_word(struct cpu_builder *b, struct local_word word, LLVMValueRef bits,
+// With the lanes that are off sent to a spare row, the scalar stores need no branches. Their
+// operands come from memory, which is quicker than taking vectors apart.
+static void store_each_lane(struct cpu_emitter *e, struct local_word word, LLVMValueRef bits,
+                            LLVMValueRef mask) {
+    struct cpu_builder *b = e->b;
+    LLVMValueRef rows = first_row(e);
+    LLVMValueRef lines[] = {cpu_scratch_values(e, 0), cpu_scratch_values(e, 1)};
+    LLVMValueRef spare = cpu_i32(b, e->program->spare_row_offset);
+    cpu_store(b, cpu_select(b, mask, word.offset, spare), lines[0]);
+    cpu_store(b, cpu_widen(b, bits), lines[1]);
+    for (uint32_t lane = 0; lane < b->lanes; lane++) {
+        LLVMValueRef operands[2];
+        for (int i = 0; i < 2; i++) {
+            operands[i] = cpu_load(b, b->i32, cpu_at(b, lines[i], (int64_t)lane * WORD));
+            llvm.SetVolatile(operands[i], true);
+        }
+        cpu_store(b, operands[1], cpu_offset(b, rows, operands[0]));
+    }
+}
+
+static void write_word(struct cpu_emitter *e, struct local_word word, LLVMValueRef bits,
                        uint32_t size, LLVMValueRef mask) {
-    LLVMValueRef old = read_word(b, word);
+    struct cpu_builder *b = e->b;
     if (size < WORD) {
         LLVMValueRef field = cpu_binary(b, LLVMShl, cpu_i32(b, (1 << 8 * size) - 1), word.shift);
-        bits =
-            cpu_or(b, cpu_and(b, old, cpu_not(b, field)), cpu_binary(b, LLVMShl, bits, word.shift));
+        bits = cpu_or(b, cpu_and(b, read_word(b, word), cpu_not(b, field)),
+                      cpu_binary(b, LLVMShl, bits, word.shift));
     }
     mask = cpu_and(b, mask, word.inside);
     if (!cpu_is_vector(word.pointer)) {
-        cpu_store(b, cpu_select(b, mask, bits, old), word.pointer);
+        cpu_store(b, cpu_select(b, mask, bits, read_word(b, word)), word.pointer);
     } else if (b->target.has_scatter) {
         cpu_scatter(b, bits, word.pointer, mask);
     } else {
-        // Without a mask, the 32 scalar stores need no branches.
-        cpu_scatter(b, cpu_select(b, mask, bits, old), word.pointer, cpu_bool(b, true));
+        store_each_lane(e, word, bits, mask);
     }
 }
 
@@ -110,7 +131,7 @@ void cpu_store_local(struct cpu_emitter *e, const struct cpu_address *address) {
             LLVMValueRef bits =
                 cpu_binary(b, LLVMLShr, value, cpu_integer_like(value, INT64_C(8) * byte));
             bits = cpu_resize(b, bits, cpu_type_of(b, ir_integer_of_size(piece)), false);
-            write_word(b, find_word(e, address, inside, i * size + byte),
+            write_word(e, find_word(e, address, inside, i * size + byte),
                        cpu_resize(b, bits, b->i32, false), piece, address->mask);
         }
     }

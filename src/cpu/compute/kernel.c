@@ -85,6 +85,8 @@ static void build_kernel(struct cpu_builder *b, void *context) {
     // In a state machine, whatever left a loop would only have to be kept across its barriers.
     if (build->program->runs_threadgroup || !build->kernel->summary.has_threadgroup_barrier) {
         uint32_t slot_count = backend_first_slot(build->kernel, build->kernel->bindings.count);
+        // A load forgets that it is invariant as it leaves one loop, and could then leave no more.
+        cpu_mark_unaliased(b, 0);
         cpu_promise_readable(b, 0, slot_count * sizeof(struct backend_binding));
         cpu_promise_readable(b, 1, sizeof(struct cpu_shader_worker));
         cpu_promise_readable(b, 2, sizeof(struct cpu_threadgroup));

@@ -51,6 +51,7 @@ struct cpu_access_path {
     // multiple of their number, as in a sorting network. The lanes then share out one block.
     const struct ir_value *flipped_bits;
     bool loads_whole_vectors; // Past the end of a run.
+    bool is_masked;           // A store of runs that is the processor's masked one.
     bool needs_all_lanes;     // A store that cannot leave some out.
     // Lanes that are off may be outside the object: threadgroup memory is padded for that.
     bool tests_running_lanes;
@@ -61,9 +62,10 @@ struct cpu_access_path {
 enum cpu_access_method {
     CPU_ACCESS_LOCAL,     // Rows of thread memory.
     CPU_ACCESS_SCALAR,    // All lanes have one address.
+    CPU_ACCESS_ELEMENT,   // The same, for a load whose one index is compared with a count.
     CPU_ACCESS_GATHER,    // The processor's gather or scatter.
     CPU_ACCESS_EACH_LANE, // A plain access for every lane. Those that must not count go astray.
-    CPU_ACCESS_LANE_LOOP, // A loop over the lanes that store.
+    CPU_ACCESS_LANE_LOOP, // A loop over the lanes that are on.
     CPU_ACCESS_ROUTINE,   // A call.
     CPU_ACCESS_METHOD_COUNT,
 };

@@ -16,7 +16,7 @@ enum {
     LOOP_WEIGHT = 8,     // How many turns a loop is taken to make.
     LEAST_WORK = 24,     // That repays the loop over slices.
     WORK_PER_CROSSING = 3,
-    WORK_PER_GATHER = 4, // With no more than this, vectors cost more than they save.
+    WORK_PER_GATHER = 6, // With no more than this, vectors cost more than they save.
 };
 
 struct stretch {

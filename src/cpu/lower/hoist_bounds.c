@@ -19,6 +19,7 @@ enum {
     FEWEST_TURNS = 8, // That repay the test.
     ROW_BYTES = 64,   // How far a thread should get along its row in one unrolled turn.
     MOST_COPIES = 16,
+    SHORT_COPIES = 4,
 };
 
 // `for (counter = ...; counter < limit; counter += step)`, where all lanes go round together.
@@ -192,12 +193,7 @@ static struct ir_value *apply(struct versioner *v, enum ir_opcode opcode, struct
 }
 
 static void require(struct versioner *v, struct ir_value *condition) {
-    if (!ir_is_constant(condition)) {
-        condition = ir_emit(&v->rewriter.builder, IR_ALL_LANES, (union ir_immediate){0}, &condition,
-                            1, IR_BOOL, 1)
-                        ->results;
-    }
-    v->is_safe = apply(v, IR_AND, v->is_safe, condition);
+    v->is_safe = apply(v, IR_AND, v->is_safe, cpu_emit_all_lanes(&v->rewriter.builder, condition));
 }
 
 static void require_31_bits(struct versioner *v, struct ir_value *number) {
@@ -368,9 +364,50 @@ static void set_parameters(struct versioner *v, struct ir_value *const *values) 
     }
 }
 
-// Runs `turns` turns, a multiple of `copy_count`, and leaves `around` with the parameters.
-static void emit_copy(struct versioner *v, struct ir_value *turns, uint32_t copy_count,
-                      struct ir_instruction *around) {
+static enum ir_type *types_of(struct versioner *v, struct ir_value *const *values, uint32_t count) {
+    enum ir_type *types = ARENA_ARRAY(&v->rewriter.shader->scratch, enum ir_type, count);
+    for (uint32_t i = 0; i < count; i++) {
+        types[i] = values[i]->type;
+    }
+    return types;
+}
+
+// Takes `values`, the loop's parameters and then the number of the turn, on to turn `end`, which is
+// a multiple of `copy_count` further.
+static void emit_copy(struct versioner *v, struct ir_value *const *trusted, struct ir_value *end,
+                      uint32_t copy_count, struct ir_value **values) {
+    struct ir_builder *builder = &v->rewriter.builder;
+    const struct ir_instruction *old = v->counted.loop;
+    uint32_t count = old->operand_count;
+    struct ir_instruction *loop =
+        ir_begin_loop(builder, values, count + 1, types_of(v, values, count + 1), count + 1);
+    for (uint32_t i = 0; i <= count; i++) {
+        values[i] = &loop->parameters[i];
+    }
+    struct ir_value *turn = values[count];
+    struct ir_instruction *exit = ir_begin_if(builder, apply(v, IR_EQUAL, turn, end), NULL, 0);
+    ir_break(builder, loop, values);
+    ir_end(builder, exit);
+    for (uint32_t copy = 0; copy < copy_count; copy++) {
+        set_parameters(v, values);
+        copy_turn(v, trusted, apply(v, IR_ADD, turn, wide(v, copy)));
+        for (uint32_t i = 0; i < count; i++) {
+            values[i] = ir_rewritten(&v->rewriter, old->body->last->operands[i]);
+        }
+    }
+    ir_rewrite_take_origin(&v->rewriter, old);
+    values[count] = apply(v, IR_ADD, turn, wide(v, copy_count));
+    ir_continue(builder, loop, values);
+    ir_end(builder, loop);
+    for (uint32_t i = 0; i <= count; i++) {
+        values[i] = &loop->results[i];
+    }
+}
+
+// Runs most of `turns`, and leaves `around` with the parameters. A copy that is unrolled far is
+// followed by a shorter one, for short rows and for the ends of long ones.
+static void emit_copies(struct versioner *v, struct ir_value *turns,
+                        struct ir_instruction *around) {
     struct ir_builder *builder = &v->rewriter.builder;
     struct arena *scratch = &v->rewriter.shader->scratch;
     const struct ir_instruction *old = v->counted.loop;
@@ -381,31 +418,18 @@ static void emit_copy(struct versioner *v, struct ir_value *turns, uint32_t copy
                        ir_unary(builder, IR_ASSUME_INSIDE, induction_of(v, at->operands[0]).first));
         }
     }
-    uint32_t count = old->operand_count;
-    struct ir_value **values = ARENA_ARRAY(scratch, struct ir_value *, count + 1);
-    for (uint32_t i = 0; i <= count; i++) {
-        values[i] = i < count ? ir_rewritten(&v->rewriter, old->operands[i]) : wide(v, 0);
+    struct ir_value **values = ARENA_ARRAY(scratch, struct ir_value *, old->operand_count + 1);
+    for (uint32_t i = 0; i <= old->operand_count; i++) {
+        values[i] =
+            i < old->operand_count ? ir_rewritten(&v->rewriter, old->operands[i]) : wide(v, 0);
     }
-    struct ir_instruction *loop = ir_begin_loop(builder, values, count + 1, NULL, 0);
-    for (uint32_t i = 0; i <= count; i++) {
-        values[i] = &loop->parameters[i];
+    uint32_t count = choose_copy_count(v);
+    emit_copy(v, trusted.items, apply(v, IR_AND, turns, wide(v, -(int64_t)count)), count, values);
+    if (count >= FEWEST_TURNS && !(ir_is_constant(turns) && turns->bits % count < SHORT_COPIES)) {
+        emit_copy(v, trusted.items, apply(v, IR_AND, turns, wide(v, -SHORT_COPIES)), SHORT_COPIES,
+                  values);
     }
-    struct ir_value *turn = values[count];
-    for (uint32_t copy = 0; copy < copy_count; copy++) {
-        set_parameters(v, values);
-        copy_turn(v, trusted.items, apply(v, IR_ADD, turn, wide(v, copy)));
-        for (uint32_t i = 0; i < count; i++) {
-            values[i] = ir_rewritten(&v->rewriter, old->body->last->operands[i]);
-        }
-    }
-    ir_rewrite_take_origin(&v->rewriter, old);
-    values[count] = apply(v, IR_ADD, turn, wide(v, copy_count));
-    struct ir_instruction *exit =
-        ir_begin_if(builder, apply(v, IR_EQUAL, values[count], turns), NULL, 0);
     ir_break(builder, around, values);
-    ir_end(builder, exit);
-    ir_continue(builder, loop, values);
-    ir_end(builder, loop);
 }
 
 // Leaves out a last turn that would take only part of a step.
@@ -428,10 +452,7 @@ static void emit_versions(struct versioner *v, const struct ir_instruction *old)
     struct ir_rewriter *rewriter = &v->rewriter;
     struct ir_builder *builder = &rewriter->builder;
     struct ir_value **initial = ir_rewritten_operands(rewriter, old);
-    enum ir_type *types = ARENA_ARRAY(&rewriter->shader->scratch, enum ir_type, old->operand_count);
-    for (uint32_t i = 0; i < old->operand_count; i++) {
-        types[i] = initial[i]->type;
-    }
+    enum ir_type *types = types_of(v, initial, old->operand_count);
     struct ir_value *turns = count_turns(v);
     struct ir_instruction *versions = ir_begin_block(builder, types, old->operand_count);
     struct ir_instruction *is_long = ir_begin_if(
@@ -443,11 +464,8 @@ static void emit_versions(struct versioner *v, const struct ir_instruction *old)
             require_inside(v, at);
         }
     }
-    uint32_t copy_count = choose_copy_count(v);
-    turns = apply(v, IR_AND, turns, wide(v, -(int64_t)copy_count));
-    require(v, apply(v, IR_NOT_EQUAL, turns, wide(v, 0)));
     struct ir_instruction *is_safe = ir_begin_if(builder, v->is_safe, NULL, 0);
-    emit_copy(v, turns, copy_count, versions);
+    emit_copies(v, turns, versions);
     ir_end(builder, is_safe);
     ir_end(builder, is_long);
     ir_break(builder, versions, initial);

@@ -11,6 +11,8 @@ void cpu_lay_out_frame(struct cpu_program *program) {
     program->slot_offsets =
         ARENA_ARRAY(&program->arena, uint32_t, program->shader->code->instruction_count);
     uint32_t size = program->thread_memory_size * IR_LANE_COUNT;
+    program->spare_row_offset = size;
+    size += size ? sizeof(uint32_t[IR_LANE_COUNT]) : 0;
     CPU_FOR_EACH_INSTRUCTION(at, program) {
         program->tracks_returns |= returns_early(program, at);
         if (at->opcode == IR_SLOT && !ir_is_uniform(&program->lanes, at->results)) {

@@ -28,6 +28,7 @@ const struct cpu_pass cpu_passes[] = {
     {"choose-planes", "stores threadgroup arrays of records member by member", cpu_choose_planes},
     {"analyze-lanes", "finds how values and branches differ between lanes", analyze_lanes},
     {"simplify", "flattens short branches, and moves loads out of loops", cpu_simplify},
+    {"specialize-divisions", "adds code for SIMD-groups within one row", cpu_specialize_divisions},
     {"keep-sums-in-rows", "lays out the sums of matrix products by rows", cpu_keep_sums_in_rows},
     {"merge-accesses", "joins a thread's neighbouring loads and stores", cpu_merge_accesses},
     {"hoist-bounds", "checks a counted loop's accesses once, and unrolls it", cpu_hoist_bounds},
@@ -38,6 +39,7 @@ const struct cpu_pass cpu_passes[] = {
     {"plan-accesses", "chooses how each access reaches memory", cpu_plan_accesses},
     {"thin-race-checks", "finds the reads that no write can race with", cpu_thin_race_checks},
     {"plan-branches", "finds the guards that scalars can test", cpu_plan_branches},
+    {"plan-products", "pairs the products of matrices", cpu_plan_products},
     {"lay-out-frame", "places what a SIMD-group keeps across barriers", cpu_lay_out_frame},
     {0},
 };

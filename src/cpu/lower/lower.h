@@ -64,6 +64,13 @@ struct cpu_branch_plan {
     const struct ir_region *if_none; // And if it holds in none.
 };
 
+// One MATRIX_MULTIPLY_ADD, or two with the same left matrix.
+struct cpu_products {
+    const struct ir_instruction *instructions[2];
+    uint32_t count;
+    bool are_in_memory; // A subroutine multiplies them. Otherwise that is done in line.
+};
+
 struct cpu_program {
     // The lane IR. It shares its interface, positions and summary with the shader that it came
     // from, which must outlive it. The `source_id` of each instruction names one of that shader's.
@@ -93,12 +100,15 @@ struct cpu_program {
     uint32_t followed_count; // How many loads prefetch for the next threadgroup.
     // From "plan-branches", by instruction id. NULL for most.
     const struct cpu_branch_plan **branches;
+    // From "plan-products", by instruction id. NULL for a product that waits for the next.
+    const struct cpu_products **products;
     // From "lay-out-frame". A SIMD-group's frame starts with its thread memory.
     uint32_t *slot_offsets; // By instruction id.
     uint32_t mask_offset;   // Of a bit for each lane that has not returned, if `tracks_returns`.
     bool tracks_returns;
     uint32_t
         history_offset; // In the first frame: a `struct cpu_load_history` for each of those loads.
+    uint32_t spare_row_offset; // Where lanes that are off store, in place of thread memory.
     uint32_t frame_size;
 
     pw_error *error; // While passes run.

@@ -10,6 +10,7 @@ void cpu_check_infinities(struct cpu_program *program);
 void cpu_place_variables(struct cpu_program *program);
 void cpu_choose_planes(struct cpu_program *program);
 void cpu_simplify(struct cpu_program *program);
+void cpu_specialize_divisions(struct cpu_program *program);
 void cpu_keep_sums_in_rows(struct cpu_program *program);
 void cpu_hoist_bounds(struct cpu_program *program);
 void cpu_merge_accesses(struct cpu_program *program);
@@ -18,6 +19,7 @@ void cpu_choose_widths(struct cpu_program *program);
 void cpu_plan_accesses(struct cpu_program *program);
 void cpu_thin_race_checks(struct cpu_program *program);
 void cpu_plan_branches(struct cpu_program *program);
+void cpu_plan_products(struct cpu_program *program);
 void cpu_lay_out_frame(struct cpu_program *program);
 
 bool cpu_gains_from_64_lanes(const struct cpu_program *program);
@@ -28,6 +30,14 @@ static inline const struct ir_value *cpu_receivers_of(const struct ir_instructio
            : at->opcode == IR_CONTINUE ? at->target->parameters
            : at->opcode == IR_BREAK    ? at->target->results
                                        : NULL;
+}
+
+static inline struct ir_value *cpu_emit_all_lanes(struct ir_builder *builder,
+                                                  struct ir_value *condition) {
+    return ir_is_constant(condition)
+               ? condition
+               : ir_emit(builder, IR_ALL_LANES, (union ir_immediate){0}, &condition, 1, IR_BOOL, 1)
+                     ->results;
 }
 
 // `ir_rewrite`, after which the program's `origins` and `lanes` are worked out again.

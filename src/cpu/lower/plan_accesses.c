@@ -29,7 +29,8 @@ struct planner {
 struct context {
     uint32_t lane_count;
     bool is_in_loop;
-    bool is_in_branch; // One that some lanes may not take.
+    bool is_in_branch;   // One that some lanes may not take.
+    bool may_be_partial; // Some lanes may be off, for any reason.
 };
 
 struct access {
@@ -77,7 +78,10 @@ static bool add_lane(const struct planner *planner, const struct access *access,
     if (gap < 0 && access->is_store) {
         return false;
     }
-    int64_t widest_gap = access->is_store && !planner->target.has_masked_stores ? 0 : WIDEST_GAP;
+    // In threadgroup memory, a store can write back what it found in the gaps.
+    bool can_skip = !access->is_store || planner->target.has_masked_stores ||
+                    access->space == IR_THREADGROUP_POINTER;
+    int64_t widest_gap = can_skip ? WIDEST_GAP : 0;
     if (!run || gap > widest_gap || gap % size != 0) {
         if (runs->count == CPU_MAX_RUNS) {
             return false;
@@ -152,11 +156,16 @@ static void plan_runs(const struct planner *planner, const struct access *access
         uint64_t end = runs->runs[i].offset + (uint64_t)runs->vector_length * access->size;
         path->extent = MAXIMUM(path->extent, end);
     }
-    path->needs_all_lanes &= !planner->target.has_masked_stores && !is_padded;
+    path->is_masked = access->is_store && planner->target.has_masked_stores;
+    path->needs_all_lanes &= !path->is_masked && !is_padded;
     // Steps down the rows of a matrix are too long for the processor to follow.
     path->prefetches = access->space == IR_DEVICE_POINTER && !access->is_store &&
                        access->context.is_in_loop && path->pattern->class_count > 2 &&
                        runs->vector_length > 1 && path->extent <= (uint64_t)2 * CPU_CACHE_LINE;
+}
+
+static bool is_threadgroup_branch(const struct access *access) {
+    return access->space == IR_THREADGROUP_POINTER && access->context.is_in_branch;
 }
 
 // Returns false if the pattern is of no use.
@@ -173,7 +182,7 @@ static bool add_path(const struct planner *planner, const struct access *access,
     if (path.runs) {
         plan_runs(planner, access, plan, &path);
     }
-    bool may_be_partial = access->space == IR_THREADGROUP_POINTER && access->context.is_in_branch;
+    bool may_be_partial = is_threadgroup_branch(access);
     path.tests_running_lanes = may_be_partial && !plan->is_always_inside && !plan->span &&
                                pattern.class_count == 1 &&
                                path.extent <= CPU_THREADGROUP_PADDING / 2;
@@ -273,7 +282,7 @@ static enum cpu_access_method method_for_own_addresses(const struct planner *pla
         return CPU_ACCESS_GATHER;
     }
     if (!is_hot(planner, access)) {
-        return CPU_ACCESS_ROUTINE;
+        return is_threadgroup_branch(access) ? CPU_ACCESS_LANE_LOOP : CPU_ACCESS_ROUTINE;
     }
     return access->space == IR_THREADGROUP_POINTER ? CPU_ACCESS_EACH_LANE : CPU_ACCESS_LANE_LOOP;
 }
@@ -325,17 +334,62 @@ static bool find_pattern(const struct planner *planner, struct access *access,
     return known != NULL;
 }
 
+// The edge of an image, or the last steps of a tree, leave lanes off too often for the routine.
+static void plan_partial_access(const struct planner *planner, const struct access *access,
+                                struct cpu_access_plan *plan) {
+    struct cpu_access_path *path = plan->paths;
+    if (plan->span) {
+        return;
+    }
+    if (!access->is_store) {
+        if (is_threadgroup_branch(access) && !plan->is_always_inside &&
+            !path->tests_running_lanes && access->count == 1) {
+            plan->method = CPU_ACCESS_LANE_LOOP;
+        }
+        return;
+    }
+    if (!path->needs_all_lanes || !access->context.may_be_partial ||
+        planner->access_count > MANY_ACCESSES) {
+        return;
+    }
+    if (path->runs && access->size >= WORD && planner->target.has_masked_word_stores) {
+        struct cpu_access_path *masked = &plan->paths[plan->path_count++];
+        *masked = *path;
+        masked->needs_all_lanes = false;
+        masked->is_masked = true;
+    } else {
+        plan->method = CPU_ACCESS_LANE_LOOP;
+    }
+}
+
+// Where each thread runs its own loop, checks are most of the work. An array that starts at its
+// binding needs only one comparison.
+static bool is_element_of_buffer(const struct planner *planner, const struct access *access) {
+    const struct ir_value *pointer = access->at->operands[0];
+    const struct ir_instruction *offset = ir_defined_by(pointer, IR_OFFSET);
+    const struct ir_instruction *index =
+        ir_defined_by(offset ? offset->operands[0] : pointer, IR_INDEX);
+    const struct ir_instruction *origin = planner->program->origins.of_value[pointer->id];
+    int64_t start = cpu_constant_offset(pointer);
+    return access->context.lane_count == 1 && access->context.is_in_loop &&
+           access->at->opcode == IR_LOAD && index && origin && !cpu_names_variable(origin) &&
+           index->operands[0] == origin->results && index->immediate.index.stride && start >= 0 &&
+           start <= WIDEST_CLASS;
+}
+
 static void plan_movement(const struct planner *planner, struct access *access,
                           struct cpu_access_plan *plan) {
     struct ir_lane_pattern pattern;
     bool has_pattern = find_pattern(planner, access, &pattern);
     if (pattern.is_uniform) {
-        plan->method = CPU_ACCESS_SCALAR;
+        bool is_element = !plan->is_always_inside && is_element_of_buffer(planner, access);
+        plan->method = is_element ? CPU_ACCESS_ELEMENT : CPU_ACCESS_SCALAR;
         return;
     }
     if (has_pattern && add_path(planner, access, plan, pattern)) {
         plan_history(planner, access, plan);
         plan->method = CPU_ACCESS_ROUTINE;
+        plan_partial_access(planner, access, plan);
         return;
     }
     add_butterfly(planner, access, plan);
@@ -468,6 +522,9 @@ static void plan_region(struct planner *planner, const struct ir_region *region,
         struct context inner = context;
         inner.is_in_loop |= at->opcode == IR_LOOP;
         inner.is_in_branch |= at->opcode == IR_IF && !ir_is_uniform(lanes, at->operands[0]);
+        struct ir_construct_lanes construct = lanes->constructs[at->id];
+        inner.may_be_partial |= construct.is_divergent;
+        context.may_be_partial |= construct.is_divergent && construct.is_escaped;
         if (at->opcode == IR_EACH_SLICE) {
             inner.lane_count = at->immediate.slices.lane_count;
         }
@@ -517,5 +574,8 @@ void cpu_plan_accesses(struct cpu_program *program) {
     }
     program->plans =
         ARENA_ARRAY(&program->arena, struct cpu_access_plan *, code->instruction_count);
-    plan_region(&planner, code->body, (struct context){IR_LANE_COUNT});
+    plan_region(&planner, code->body,
+                (struct context){IR_LANE_COUNT,
+                                 .may_be_partial = program->shader->stage == IR_STAGE_KERNEL &&
+                                                   !program->options.layout.is_full});
 }

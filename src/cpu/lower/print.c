@@ -30,6 +30,7 @@ static void print_path(struct text *text, const struct cpu_access_path *path) {
     }
     text_append(
         text, path->pattern && path->pattern->wrapping != IR_LANES_EXACT ? " unless it wraps" : "");
+    text_append(text, path->is_masked ? " under a mask" : "");
     text_append(text, path->needs_all_lanes ? " if all lanes run" : "");
     text_append(text, path->prefetches || path->history ? " with prefetch" : "");
     text_append(text, ", else ");
@@ -39,8 +40,9 @@ static void print_access(struct text *text, const struct ir_instruction *at,
                          const struct cpu_access_plan *plan) {
     static const char *const methods[CPU_ACCESS_METHOD_COUNT] = {
         [CPU_ACCESS_LOCAL] = "thread memory", [CPU_ACCESS_SCALAR] = "scalar",
-        [CPU_ACCESS_GATHER] = "gather",       [CPU_ACCESS_EACH_LANE] = "each lane",
-        [CPU_ACCESS_LANE_LOOP] = "lane loop", [CPU_ACCESS_ROUTINE] = "routine",
+        [CPU_ACCESS_ELEMENT] = "element",     [CPU_ACCESS_GATHER] = "gather",
+        [CPU_ACCESS_EACH_LANE] = "each lane", [CPU_ACCESS_LANE_LOOP] = "lane loop",
+        [CPU_ACCESS_ROUTINE] = "routine",
     };
     text_append(text, plan->is_always_inside ? " [inside]" : "");
     text_append(text, plan->has_no_rival ? " [no rival]" : "");
@@ -66,6 +68,11 @@ static void add_notes(struct text *text, const struct ir_instruction *at,
     }
     if (program->branches && program->branches[at->id]) {
         text_append(text, " [scalar guard]");
+    }
+    const struct cpu_products *products = program->products ? program->products[at->id] : NULL;
+    if (products) {
+        text_format(text, " [%u %s]", products->count,
+                    products->are_in_memory ? "in memory" : "in line");
     }
     if (at->opcode == IR_SLOT && program->slot_offsets) {
         text_format(text, " [at byte %u]", program->slot_offsets[at->id]);

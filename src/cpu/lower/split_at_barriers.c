@@ -155,7 +155,11 @@ static uint32_t cost_of_recomputing(const struct splitter *s, const struct ir_in
     }
     // A pattern is cheap in the one lane that an access needs, and in a slot it would lose its
     // range.
-    bool is_cheap = s->program->lanes.patterns[at->results->id] && cost <= LARGEST_RECOMPUTATION;
+    // A comparison of such values would lose its scalar guard.
+    const struct ir_lane_pattern **patterns = s->program->lanes.patterns;
+    bool is_guard = ir_opcodes[at->opcode].signature == IR_SIGNATURE_COMPARE_INTEGER &&
+                    patterns[at->operands[0]->id] && patterns[at->operands[1]->id];
+    bool is_cheap = (patterns[at->results->id] || is_guard) && cost <= LARGEST_RECOMPUTATION;
     return is_cheap || is_address || at->operand_count == 0 ? MINIMUM(cost, LARGEST_RECOMPUTATION)
                                                             : 0;
 }

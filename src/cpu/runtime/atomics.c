@@ -103,9 +103,20 @@ static void update_runs(struct cpu_access *access, union cpu_access_shape shape,
     }
 }
 
+static bool shares_counters(const struct cpu_access *access, union cpu_access_shape shape) {
+    const union cpu_lane_values *index = &access->index;
+    uint32_t count = shape.stride == 0;
+    for (uint32_t lane = 1; lane < IR_LANE_COUNT; lane++) {
+        count += shape.index_kind == CPU_INDEX_WIDE
+                     ? index->wide[lane] == index->wide[lane - 1]
+                     : index->narrow[lane] == index->narrow[lane - 1];
+    }
+    return count > 0;
+}
+
 // Counters and histograms are most uses of atomics, so adding to a 32-bit integer has its own
 // loops.
-static void add_to_shared(struct cpu_access *access, union cpu_access_shape shape, uint32_t lanes) {
+static void add_in_runs(struct cpu_access *access, union cpu_access_shape shape, uint32_t lanes) {
     const int32_t *operands = access->values[0].narrow;
     while (lanes) {
         int64_t offset;
@@ -126,16 +137,23 @@ static void add_to_shared(struct cpu_access *access, union cpu_access_shape shap
     }
 }
 
-// With no lock to save, looking for runs would only cost time.
-static void add_to_private(struct cpu_access *access, union cpu_access_shape shape,
-                           uint32_t lanes) {
+// Loads and stores wait for a locked instruction, so all the addresses are worked out first.
+static void add_lane_by_lane(struct cpu_access *access, union cpu_access_shape shape,
+                             uint32_t lanes) {
+    uint32_t *cells[IR_LANE_COUNT];
     CPU_FOR_EACH_LANE(lane, lanes) {
         int64_t offset = cpu_access_offset(access, shape, lane);
         if (is_usable(access, offset, sizeof(uint32_t))) {
-            uint32_t *cell = (uint32_t *)(access->memory + offset);
-            access->values[2].narrow[lane] = (int32_t)*cell;
-            *cell += (uint32_t)access->values[0].narrow[lane];
+            cells[lane] = (uint32_t *)(access->memory + offset);
+        } else {
+            lanes &= ~(1U << lane);
         }
+    }
+    CPU_FOR_EACH_LANE(lane, lanes) {
+        uint32_t operand = (uint32_t)access->values[0].narrow[lane];
+        uint32_t old = shape.is_shared ? __atomic_fetch_add(cells[lane], operand, __ATOMIC_SEQ_CST)
+                                       : (*cells[lane] += operand) - operand;
+        access->values[2].narrow[lane] = (int32_t)old;
     }
 }
 
@@ -149,9 +167,9 @@ void cpu_update_lanes(struct cpu_shader_worker *worker, uint32_t source_id, uint
                     shape.element_size == sizeof(uint32_t);
     if (!is_count) {
         update_runs(access, shape, lanes);
-    } else if (shape.is_shared) {
-        add_to_shared(access, shape, lanes);
+    } else if (shape.is_shared && shares_counters(access, shape)) {
+        add_in_runs(access, shape, lanes);
     } else {
-        add_to_private(access, shape, lanes);
+        add_lane_by_lane(access, shape, lanes);
     }
 }
