@@ -44,6 +44,8 @@ typedef struct pw_device_descriptor {
     bool waits_for_machine_code;
     pw_schedule schedule;
     uint32_t schedule_seed;
+    // Count what each line of the shaders does, for `pw_command_buffer_site`.
+    bool counts_lines;
 } pw_device_descriptor;
 
 // Sets the kind and the index from "cpu", "vulkan" or "vulkan:INDEX". False for any other name.
@@ -67,6 +69,8 @@ typedef enum pw_feature {
     PW_FEATURE_SHADER_REPORTS = 1 << 9,
     PW_FEATURE_SHADER_LOG = 1 << 10,
     PW_FEATURE_TRACE = 1 << 11,
+    PW_FEATURE_DRAW_INSPECTION = 1 << 12,
+    PW_FEATURE_LINE_COUNTS = 1 << 13,
 } pw_feature;
 
 typedef struct pw_device_info {

@@ -2,13 +2,14 @@
 #ifndef PEWTER_JOB_H
 #define PEWTER_JOB_H
 
+#include <pewter/coverage.h>
 #include <pewter/types.h>
 
 typedef enum pw_job_message_kind {
     PW_JOB_MESSAGE_ERROR,
     PW_JOB_MESSAGE_WARNING,
     PW_JOB_MESSAGE_NOTE,
-    PW_JOB_MESSAGE_OUTPUT, // What shaders logged, or a trace.
+    PW_JOB_MESSAGE_OUTPUT, // What shaders logged, a trace, a pixel's history or counters.
 } pw_job_message_kind;
 
 // The text is whole lines, and is valid only during the call.
@@ -16,6 +17,9 @@ typedef void (*pw_job_message_handler)(pw_job_message_kind kind, const char *tex
 
 // Jobs that run together, none of whose outputs may replace an input of another.
 typedef struct pw_job_batch pw_job_batch;
+
+// One HTML page about the jobs that are given it. It is for one job at a time.
+typedef struct pw_job_report pw_job_report;
 
 // A job writes only under its own folder and the output folder, and reads data only under the
 // folder above its own and the current folder.
@@ -32,6 +36,11 @@ typedef struct pw_job_options {
     const char *const *allowed_folders; // The job may read and write under these too.
     size_t allowed_folder_count;
     pw_job_batch *batch; // The one that the job belongs to, if any.
+    // On a device that lacks PW_FEATURE_DRAW_INSPECTION, these three make the job unsupported.
+    const pw_origin *explained_pixel; // Tell what each draw did to it. z is the layer.
+    bool lists_counters;              // Tell the counters of each draw.
+    pw_job_report *report;            // It has counts too if the device `counts_lines`.
+    pw_coverage *coverage; // Gets the library and its counts. The device must count lines.
 } pw_job_options;
 
 // Runs a job, and returns whether it passed. The error is its first failure, with its place in the
@@ -54,5 +63,11 @@ PW_API void pw_job_batch_destroy(pw_job_batch *batch);
 
 // Fails if writing a file of the caller's, such as a report, would replace an input of a job.
 PW_API bool pw_job_batch_check_output(pw_job_batch *batch, const char *path, pw_error *error);
+
+PW_API pw_job_report *pw_job_report_create(pw_error *error);
+// NULL is fine.
+PW_API void pw_job_report_destroy(pw_job_report *report);
+// The file is written whole or not at all.
+PW_API bool pw_job_report_save(pw_job_report *report, const char *path, pw_error *error);
 
 #endif

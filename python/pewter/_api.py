@@ -6,6 +6,7 @@ from typing import Any
 ABI_VERSION = 1
 
 IMAGE_MAX_SIZE = 16384
+NO_DRAW = 4294967295
 MATERIAL_MAP_COUNT = 9
 INDEX_FROM_FUNCTION_CONSTANT = 4294967295
 INDEX_ABSENT = 4294967294
@@ -46,6 +47,9 @@ COUNTER_EARLY_DEPTH_REJECTED = 5
 COUNTER_HIDDEN_SURFACE_REMOVED = 6
 COUNTER_BYTES_LOADED = 7
 COUNTER_BYTES_STORED = 8
+COUNTER_PRIMITIVES = 9
+COUNTER_CULLED_PRIMITIVES = 10
+COUNTER_CLIPPED_PRIMITIVES = 11
 MAX_COUNTERS = 16
 DEVICE_KIND_CPU = 0
 DEVICE_KIND_VULKAN = 1
@@ -64,6 +68,8 @@ FEATURE_NO_COPY_BUFFERS = 256
 FEATURE_SHADER_REPORTS = 512
 FEATURE_SHADER_LOG = 1024
 FEATURE_TRACE = 2048
+FEATURE_DRAW_INSPECTION = 4096
+FEATURE_LINE_COUNTS = 8192
 GPU_FAMILY_APPLE1 = 1001
 GPU_FAMILY_APPLE2 = 1002
 GPU_FAMILY_APPLE3 = 1003
@@ -262,6 +268,23 @@ IMAGE_TYPE_FLOAT32 = 2
 IMAGE_TRANSFER_NONE = 0
 IMAGE_TRANSFER_DECODE_SRGB = 1
 IMAGE_TRANSFER_ENCODE_SRGB = 2
+OUTCOME_MISSED = 0
+OUTCOME_CULLED = 1
+OUTCOME_CLIPPED = 2
+OUTCOME_SCISSORED = 3
+OUTCOME_STENCIL_FAILED = 4
+OUTCOME_DEPTH_FAILED = 5
+OUTCOME_DISCARDED = 6
+OUTCOME_HIDDEN = 7
+OUTCOME_DRAWN = 8
+PATCH_DEPTH = 8
+PATCH_STENCIL = 9
+PATCH_FRAGMENT_COUNTS = 10
+PATCH_SIZE = 64
+CODE_KIND_FUNCTION = 0
+CODE_KIND_STATEMENT = 1
+CODE_KIND_BRANCH = 2
+CODE_KIND_ACCESS = 3
 JOB_MESSAGE_ERROR = 0
 JOB_MESSAGE_WARNING = 1
 JOB_MESSAGE_NOTE = 2
@@ -515,6 +538,10 @@ class ShaderReport(ct.Structure):
     """pw_shader_report"""
 
 
+class LineCounts(ct.Structure):
+    """pw_line_counts"""
+
+
 class DeviceDescriptor(ct.Structure):
     """pw_device_descriptor"""
 
@@ -565,6 +592,42 @@ class Image(ct.Structure):
 
 class ImageTextureOptions(ct.Structure):
     """pw_image_texture_options"""
+
+
+class DrawStatistics(ct.Structure):
+    """pw_draw_statistics"""
+
+
+class StageValue(ct.Structure):
+    """pw_stage_value"""
+
+
+class StageValues(ct.Structure):
+    """pw_stage_values"""
+
+
+class Primitive(ct.Structure):
+    """pw_primitive"""
+
+
+class PixelEvent(ct.Structure):
+    """pw_pixel_event"""
+
+
+class AttachmentPatch(ct.Structure):
+    """pw_attachment_patch"""
+
+
+class Inspection(ct.Structure):
+    """pw_inspection"""
+
+
+class CodeCounts(ct.Structure):
+    """pw_code_counts"""
+
+
+class CodeSite(ct.Structure):
+    """pw_code_site"""
 
 
 class JobOptions(ct.Structure):
@@ -787,6 +850,11 @@ CreationHandler = ct.CFUNCTYPE(None, ct.c_void_p, ct.POINTER(Error), ct.c_void_p
 CommandBufferHandler = ct.CFUNCTYPE(None, ct.c_void_p, ct.c_void_p)
 EventListener = ct.CFUNCTYPE(None, ct.c_void_p, ct.c_uint64, ct.c_void_p)
 WarningHandler = ct.CFUNCTYPE(None, ct.POINTER(Error), ct.c_void_p)
+DrawHandler = ct.CFUNCTYPE(None, ct.POINTER(DrawStatistics), ct.c_void_p)
+PixelHandler = ct.CFUNCTYPE(None, ct.POINTER(PixelEvent), ct.c_void_p)
+PrimitiveHandler = ct.CFUNCTYPE(None, ct.POINTER(Primitive), ct.c_void_p)
+PatchHandler = ct.CFUNCTYPE(None, ct.POINTER(AttachmentPatch), ct.c_void_p)
+SiteHandler = ct.CFUNCTYPE(None, ct.POINTER(CodeSite), ct.c_void_p)
 JobMessageHandler = ct.CFUNCTYPE(None, ct.c_uint, ct.c_char_p, ct.c_void_p)
 DiagnosticHandler = ct.CFUNCTYPE(None, ct.POINTER(Diagnostic), ct.c_void_p)
 IncludeHandler = ct.CFUNCTYPE(None, ct.c_char_p, ct.c_uint32, ct.c_void_p)
@@ -847,6 +915,26 @@ ShaderReport._fields_ = [
     ("count", ct.c_uint64),
     ("pass", ct.c_uint32),
 ]
+CodeCounts._fields_ = [
+    ("runs", ct.c_uint64),
+    ("simdgroup_runs", ct.c_uint64),
+    ("taken", ct.c_uint64),
+    ("divergent", ct.c_uint64),
+    ("buffer_bytes_read", ct.c_uint64),
+    ("buffer_bytes_written", ct.c_uint64),
+    ("threadgroup_bytes_read", ct.c_uint64),
+    ("threadgroup_bytes_written", ct.c_uint64),
+    ("texture_accesses", ct.c_uint64),
+    ("uncoalesced_accesses", ct.c_uint64),
+    ("bank_conflicts", ct.c_uint64),
+]
+LineCounts._fields_ = [
+    ("file", ct.c_char_p),
+    ("line", ct.c_uint32),
+    ("counts", CodeCounts),
+    ("branch_count", ct.c_uint32),
+    ("taken_branch_count", ct.c_uint32),
+]
 DeviceDescriptor._fields_ = [
     ("kind", ct.c_uint),
     ("index", ct.c_uint32),
@@ -862,6 +950,7 @@ DeviceDescriptor._fields_ = [
     ("waits_for_machine_code", ct.c_bool),
     ("schedule", ct.c_uint),
     ("schedule_seed", ct.c_uint32),
+    ("counts_lines", ct.c_bool),
 ]
 DeviceInfo._fields_ = [
     ("kind", ct.c_uint),
@@ -987,6 +1076,81 @@ ImageTextureOptions._fields_ = [
     ("generates_mipmaps", ct.c_bool),
     ("usage", ct.c_uint32),
 ]
+DrawStatistics._fields_ = [
+    ("pass", ct.c_uint32),
+    ("draw", ct.c_uint32),
+    ("vertex_function", ct.c_char_p),
+    ("fragment_function", ct.c_char_p),
+    ("counters", ct.c_uint64 * 16),
+]
+StageValue._fields_ = [
+    ("name", ct.c_char_p),
+    ("type", ct.c_uint),
+    ("component_count", ct.c_uint32),
+    ("components", ct.c_double * 4),
+]
+StageValues._fields_ = [
+    ("items", ct.POINTER(StageValue)),
+    ("count", ct.c_uint32),
+]
+Primitive._fields_ = [
+    ("pass", ct.c_uint32),
+    ("draw", ct.c_uint32),
+    ("instance", ct.c_uint32),
+    ("id", ct.c_uint32),
+    ("outcome", ct.c_uint),
+    ("vertex_count", ct.c_uint32),
+    ("vertex_ids", ct.c_uint32 * 3),
+    ("vertices", StageValues * 3),
+]
+PixelEvent._fields_ = [
+    ("pass", ct.c_uint32),
+    ("draw", ct.c_uint32),
+    ("outcome", ct.c_uint),
+    ("reason", ct.c_char_p),
+    ("primitive", ct.POINTER(Primitive)),
+    ("is_front_facing", ct.c_bool),
+    ("covered_samples", ct.c_uint32),
+    ("passed_samples", ct.c_uint32),
+    ("sample", ct.c_uint32),
+    ("inputs", StageValues),
+    ("outputs", StageValues),
+    ("before", StageValues),
+    ("after", StageValues),
+]
+AttachmentPatch._fields_ = [
+    ("pass", ct.c_uint32),
+    ("draw", ct.c_uint32),
+    ("attachment", ct.c_uint32),
+    ("pixel_format", ct.c_uint),
+    ("target_width", ct.c_uint32),
+    ("target_height", ct.c_uint32),
+    ("layer", ct.c_uint32),
+    ("sample", ct.c_uint32),
+    ("x", ct.c_uint32),
+    ("y", ct.c_uint32),
+    ("width", ct.c_uint32),
+    ("height", ct.c_uint32),
+    ("texels", ct.c_void_p),
+]
+Inspection._fields_ = [
+    ("context", ct.c_void_p),
+    ("draw_handler", DrawHandler),
+    ("pixel_handler", PixelHandler),
+    ("pixel", Origin),
+    ("primitive_handler", PrimitiveHandler),
+    ("primitive_limit", ct.c_uint32),
+    ("patch_handler", PatchHandler),
+]
+CodeSite._fields_ = [
+    ("kind", ct.c_uint),
+    ("file", ct.c_char_p),
+    ("line", ct.c_uint32),
+    ("column", ct.c_uint32),
+    ("discriminator", ct.c_uint32),
+    ("function", ct.c_char_p),
+    ("counts", CodeCounts),
+]
 JobOptions._fields_ = [
     ("output_folder", ct.c_char_p),
     ("repeat_count", ct.c_uint32),
@@ -998,6 +1162,10 @@ JobOptions._fields_ = [
     ("allowed_folders", ct.POINTER(ct.c_char_p)),
     ("allowed_folder_count", ct.c_size_t),
     ("batch", ct.c_void_p),
+    ("explained_pixel", ct.POINTER(Origin)),
+    ("lists_counters", ct.c_bool),
+    ("report", ct.c_void_p),
+    ("coverage", ct.c_void_p),
 ]
 Diagnostic._fields_ = [
     ("severity", ct.c_uint),
@@ -1466,6 +1634,13 @@ SIGNATURES: dict[str, list[Any]] = {
     "pw_command_buffer_encode_signal_event": [None, ct.c_void_p, ct.c_void_p, ct.c_uint64],
     "pw_command_buffer_encode_wait_for_event": [None, ct.c_void_p, ct.c_void_p, ct.c_uint64],
     "pw_fence_create": [ct.c_void_p, ct.c_void_p, ct.POINTER(Error)],
+    "pw_coverage_create": [ct.c_void_p, ct.POINTER(Error)],
+    "pw_coverage_destroy": [None, ct.c_void_p],
+    "pw_coverage_add_library": [ct.c_bool, ct.c_void_p, ct.c_void_p, ct.POINTER(Error)],
+    "pw_coverage_add_commands": [ct.c_bool, ct.c_void_p, ct.c_void_p, ct.POINTER(Error)],
+    "pw_coverage_lines": [ct.POINTER(LineCounts), ct.c_void_p, ct.POINTER(ct.c_size_t), ct.POINTER(Error)],
+    "pw_coverage_save_lcov": [ct.c_bool, ct.c_void_p, ct.c_char_p, ct.POINTER(Error)],
+    "pw_coverage_save_counts": [ct.c_bool, ct.c_void_p, ct.c_char_p, ct.POINTER(Error)],
     "pw_device_descriptor_set_name": [ct.c_bool, ct.POINTER(DeviceDescriptor), ct.c_char_p],
     "pw_device_descriptor_set_schedule": [ct.c_bool, ct.POINTER(DeviceDescriptor), ct.c_char_p],
     "pw_list_devices": [ct.c_uint32, ct.c_uint, ct.POINTER(DeviceInfo), ct.c_uint32, ct.POINTER(Error)],
@@ -1574,6 +1749,11 @@ SIGNATURES: dict[str, list[Any]] = {
         ct.c_void_p, ct.c_void_p, ct.POINTER(Image), ct.POINTER(ImageTextureOptions), ct.POINTER(Error)],
     "pw_texture_create_from_file": [
         ct.c_void_p, ct.c_void_p, ct.c_char_p, ct.POINTER(ImageTextureOptions), ct.POINTER(Error)],
+    "pw_outcome_name": [ct.c_char_p, ct.c_uint],
+    "pw_command_buffer_inspect": [ct.c_bool, ct.c_void_p, ct.POINTER(Inspection), ct.POINTER(Error)],
+    "pw_command_buffer_site_count": [ct.c_uint32, ct.c_void_p],
+    "pw_command_buffer_site": [ct.POINTER(CodeSite), ct.c_void_p, ct.c_uint32],
+    "pw_library_list_sites": [ct.c_bool, ct.c_void_p, SiteHandler, ct.c_void_p, ct.POINTER(Error)],
     "pw_job_run": [ct.c_bool, ct.c_void_p, ct.c_char_p, ct.POINTER(JobOptions), ct.POINTER(Error)],
     "pw_job_run_text": [
         ct.c_bool, ct.c_void_p, ct.c_char_p, ct.c_size_t, ct.c_char_p, ct.POINTER(JobOptions),
@@ -1582,6 +1762,9 @@ SIGNATURES: dict[str, list[Any]] = {
         ct.c_void_p, ct.POINTER(ct.c_char_p), ct.c_size_t, ct.POINTER(JobOptions), ct.POINTER(Error)],
     "pw_job_batch_destroy": [None, ct.c_void_p],
     "pw_job_batch_check_output": [ct.c_bool, ct.c_void_p, ct.c_char_p, ct.POINTER(Error)],
+    "pw_job_report_create": [ct.c_void_p, ct.POINTER(Error)],
+    "pw_job_report_destroy": [None, ct.c_void_p],
+    "pw_job_report_save": [ct.c_bool, ct.c_void_p, ct.c_char_p, ct.POINTER(Error)],
     "pw_library_create": [ct.c_void_p, ct.POINTER(LibraryDescriptor), ct.POINTER(Error)],
     "pw_library_create_async": [
         ct.c_bool, ct.POINTER(LibraryDescriptor), CreationHandler, ct.c_void_p, ct.POINTER(Error)],

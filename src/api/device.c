@@ -108,7 +108,9 @@ pw_device *pw_device_create(const pw_device_descriptor *descriptor, pw_error *er
         device,
         api_watchdog_start(&device->watchdog, options.timeout_seconds, error) &&
             backend->create_device(&device->common, error) &&
-            (!options.traces || api_check_feature(&device->common, PW_FEATURE_TRACE, error)));
+            (!options.traces || api_check_feature(&device->common, PW_FEATURE_TRACE, error)) &&
+            (!options.counts_lines ||
+             api_check_feature(&device->common, PW_FEATURE_LINE_COUNTS, error)));
 }
 
 const pw_device_info *pw_device_get_info(const pw_device *device) {

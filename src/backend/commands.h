@@ -67,6 +67,7 @@ struct backend_draw {
     int32_t base_vertex; // 0 unless indexed.
     uint32_t instance_count;
     uint32_t base_instance;
+    uint32_t number; // Among the draws of its encoder, of which the empty ones count too.
 };
 
 struct backend_render_pass {
@@ -75,6 +76,8 @@ struct backend_render_pass {
     pw_render_pass_descriptor descriptor;
     const struct backend_draw *draws;
     uint32_t draw_count;
+    uint32_t call_count; // The next draw's `number`, while the pass is recorded.
+    bool is_continued;   // It is what follows a memory barrier in its encoder.
 };
 
 struct backend_dispatch {

@@ -13,6 +13,7 @@ struct addition {
     struct text *destination;
     const char *text;
     size_t length;
+    const pw_code_site *site;
 };
 
 void backend_execution_initialize(struct backend_execution *execution) {
@@ -87,6 +88,15 @@ void backend_add_log(struct backend_execution *execution, const char *text, size
 
 void backend_add_trace(struct backend_execution *execution, const char *text, size_t length) {
     add(keep_text, (struct addition){execution, NULL, &execution->trace, text, length});
+}
+
+static void keep_site(void *context) {
+    const struct addition *addition = context;
+    code_sites_add(&addition->execution->arena, &addition->execution->sites, addition->site);
+}
+
+void backend_add_site(struct backend_execution *execution, const pw_code_site *site) {
+    add(keep_site, (struct addition){execution, .site = site});
 }
 
 static void keep_stopping_place(void *context) {

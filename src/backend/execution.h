@@ -3,6 +3,8 @@
 
 #include "backend/commands.h"
 #include "base/array.h"
+#include "base/code_sites.h"
+#include "base/host.h"
 #include "base/text.h"
 #include <pthread.h>
 
@@ -27,6 +29,8 @@ struct backend_execution {
     pw_texture *const *declared_textures;       // They may repeat.
     const struct backend_fence_use *fence_uses; // In the order of their passes.
     uint32_t fence_use_count;
+    pw_inspection inspection;         // All zero unless it was asked for.
+    struct host_mode inspection_mode; // For its handlers.
 
     // The rest is for the functions below.
     atomic_bool is_compiling;
@@ -37,6 +41,7 @@ struct backend_execution {
     ARRAY(pw_shader_report) reports;
     struct text log;
     struct text trace;
+    struct code_sites sites;
     const char *stopped_at;
     bool is_out_of_memory;
 };
@@ -53,6 +58,9 @@ void backend_add_report(struct backend_execution *execution, const pw_shader_rep
 // Append whole lines, in the order in which they are to be read.
 void backend_add_log(struct backend_execution *execution, const char *text, size_t length);
 void backend_add_trace(struct backend_execution *execution, const char *text, size_t length);
+
+// Adds to the counts of the site's place.
+void backend_add_site(struct backend_execution *execution, const pw_code_site *site);
 
 // Names the loop that was running when `stop` was seen. The first call counts.
 void backend_set_stopped_at(struct backend_execution *execution, const char *function,

@@ -2,6 +2,7 @@
 #include "base/map.h"
 #include "cli/junit.h"
 #include "cli/library.h"
+#include "cli/tools.h"
 #include <ctype.h>
 #include <pewter/job.h>
 #include <stdlib.h>
@@ -13,7 +14,7 @@ struct settings {
     pw_job_options job;
     struct cli_list allowed_folders;
     const char *junit_path;
-    const char *trace;
+    struct cli_tool_settings tools;
     bool skips_validation;
     bool validates;
     bool skips_unsupported;
@@ -35,8 +36,6 @@ static const struct cli_option options[] = {
      "Then run the steps N more times, timed in stats.json", 0, 1000000},
     {"--update", NULL, CLI_FLAG, AT(job.updates_expected), "Rewrite the expected files"},
     {"--junit", "FILE", CLI_STRING, AT(junit_path), "Write the results as JUnit XML"},
-    {"--trace", "X,Y[,Z]", CLI_STRING, AT(trace),
-     "List the lines and values of one thread or pixel"},
     {"--skip-unsupported", NULL, CLI_FLAG, AT(skips_unsupported),
      "Count a job that the device cannot run as skipped"},
     {"--any-simd-width", NULL, CLI_FLAG, AT(allows_any_simd_width),
@@ -46,31 +45,14 @@ static const struct cli_option options[] = {
 
 static const char *const job_extensions[] = {".yaml", ".yml", ".json", NULL};
 
-static bool parse_position(const char *text, pw_origin *position) {
-    uint32_t values[3] = {0};
-    for (size_t i = 0; i < COUNT_OF(values) && isdigit((unsigned char)*text); i++) {
-        char *end = NULL;
-        unsigned long value = strtoul(text, &end, 10);
-        values[i] = MINIMUM(value, UINT32_MAX);
-        if (*end != ',') {
-            *position = (pw_origin){values[0], values[1], values[2]};
-            return *end == '\0';
-        }
-        text = end + 1;
-    }
-    return false;
-}
-
-static int open_device(const struct settings *settings, pw_device **device) {
+static int open_device(const struct settings *settings, const struct cli_tools *tools,
+                       pw_device **device) {
     pw_device_descriptor descriptor = {
         .waits_for_machine_code = settings->job.repeat_count > 0,
         .shader_validation = !settings->skips_validation,
         .allows_any_simd_width = settings->allows_any_simd_width,
-        .traces = settings->trace != NULL,
     };
-    if (settings->trace && !parse_position(settings->trace, &descriptor.trace_position)) {
-        return cli_usage_error("--trace takes X,Y or X,Y,Z, not '%s'", settings->trace);
-    }
+    cli_tools_describe_device(tools, &descriptor);
     return cli_open_described_device(&settings->device, descriptor, device);
 }
 
@@ -158,14 +140,10 @@ static int conclude(const struct settings *settings, const struct cli_job_result
 }
 
 static int run_batch(const struct settings *settings, const struct file_list *files,
-                     const pw_job_options *shared, bool has_subfolders) {
-    pw_error error;
-    if (settings->junit_path &&
-        !pw_job_batch_check_output(shared->batch, settings->junit_path, &error)) {
-        return cli_fail(&error);
-    }
+                     const pw_job_options *shared, const struct cli_tools *tools,
+                     bool has_subfolders) {
     pw_device *device = NULL;
-    int status = open_device(settings, &device);
+    int status = open_device(settings, tools, &device);
     if (status != CLI_EXIT_SUCCESS) {
         return status;
     }
@@ -180,7 +158,8 @@ static int run_batch(const struct settings *settings, const struct file_list *fi
         run_job(settings, device, job, &results[i]);
     }
     pw_release(device);
-    return conclude(settings, results, files->count);
+    status = conclude(settings, results, files->count);
+    return cli_tools_save(tools) ? status : CLI_EXIT_FAILURE;
 }
 
 static bool is_statistics_of_job(const char *path, const char *output_folder) {
@@ -205,8 +184,10 @@ static void drop_statistics(struct file_list *files, const char *output_folder) 
 
 static int run(const void *given, const struct cli_list *operands) {
     const struct settings *settings = given;
+    struct cli_tools tools = {&settings->tools};
     struct file_list files = {0};
-    int status = cli_list_files(operands, job_extensions, &files);
+    int status = cli_tools_read(&tools, settings->device.device);
+    status = status == CLI_EXIT_SUCCESS ? cli_list_files(operands, job_extensions, &files) : status;
     if (status != CLI_EXIT_SUCCESS) {
         return status;
     }
@@ -219,7 +200,10 @@ static int run(const void *given, const struct cli_list *operands) {
     shared.allowed_folder_count = settings->allowed_folders.count;
     pw_error error;
     shared.batch = pw_job_batch_create(files.items, files.count, &shared, &error);
-    status = shared.batch ? run_batch(settings, &files, &shared, has_subfolders) : cli_fail(&error);
+    status = shared.batch && cli_tools_begin(&tools, settings->junit_path, &shared, &error)
+                 ? run_batch(settings, &files, &shared, &tools, has_subfolders)
+                 : cli_fail(&error);
+    cli_tools_release(&tools);
     pw_job_batch_destroy(shared.batch);
     return status;
 }
@@ -230,7 +214,7 @@ const struct cli_command cli_run_command = {
     .summary = "Run job files, or every job under a folder",
     .minimum_operands = 1,
     .maximum_operands = SIZE_MAX,
-    .groups = {{options}, {cli_device_options, AT(device)}},
+    .groups = {{options}, {cli_tool_options, AT(tools)}, {cli_device_options, AT(device)}},
     .settings_size = sizeof(struct settings),
     .run = run,
 };

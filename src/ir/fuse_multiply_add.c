@@ -58,7 +58,8 @@ bool ir_fuse_multiply_add(struct ir_shader *shader) {
     };
     for (const struct ir_instruction *at = shader->code->body->first; at;
          at = ir_next_in_program(at)) {
-        for (uint32_t i = 0; i < at->operand_count && !is_fusing_sum(at); i++) {
+        bool rounds = !is_fusing_sum(at) && !ir_only_watches(at->opcode);
+        for (uint32_t i = 0; i < at->operand_count && rounds; i++) {
             if (at->operands[i]) {
                 fusion.is_needed_rounded[at->operands[i]->id] = true;
             }

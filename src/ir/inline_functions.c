@@ -52,7 +52,7 @@ static void measure_code(const struct inliner *inliner, const struct ir_instruct
     measure->depth = MAXIMUM(measure->depth, depth);
     for (const struct ir_instruction *at = first; at; at = at->next) {
         // Validation must not change which functions stay, or it would check other code.
-        uint64_t size = !ir_is_for_validation(at->opcode);
+        uint64_t size = !ir_only_watches(at->opcode);
         struct measure part = {size, size, size, .needs_entry_point = !ir_may_be_in_function(at)};
         if (at->opcode == IR_CALL) {
             part = inliner->measures[at->callee->id];

@@ -51,7 +51,8 @@ struct ir_variable {
 // The text of a LOG, TRACE or CHECK_ASSERTION instruction.
 struct ir_message {
     const char *text;
-    // A letter for each operand: f float, d signed, u unsigned, b bool, p pointer or handle.
+    // A letter for each operand: f float, d signed, u unsigned, b bool, p pointer or handle. In a
+    // TRACE, l is the lane, which says where the two elements of a SIMD-group matrix before it lie.
     const char *operand_kinds;
 };
 
@@ -177,6 +178,10 @@ union ir_immediate {
         uint32_t height;      // More than that of any function that it calls.
         uint32_t is_noinline; // The source asks for it to stay a function.
     } function;
+    struct {
+        uint32_t kind; // pw_code_kind
+        uint32_t discriminator;
+    } site;
     uint64_t atomic; // enum ir_operation
     struct ir_accessed checked;
     struct {

@@ -208,6 +208,9 @@ enum {
     /* Only in code lowered for tracing: this line ran, and gave the operands, if any, to what */ \
     /* `immediate.message` names. */ \
     X(TRACE, "trace", IR_ANY_COUNT, SPECIAL, IR_HAS_EFFECT) \
+    /* Only in code lowered for counting: the running threads have come to `immediate.site`. A */ \
+    /* branch has its condition as an operand. In lane IR, an access has its address, as IR_I64. */ \
+    X(COUNTER, "counter", IR_ANY_COUNT, SPECIAL, IR_HAS_EFFECT) \
     /* Only in code lowered for validation: an access is about to use this IR_I32 or IR_I64 as an */ \
     /* index into `immediate.subscript`, which may be a small part of the object that holds it. */ \
     X(CHECK_INDEX, "check_index", 1, SPECIAL, IR_HAS_EFFECT) \
@@ -306,4 +309,9 @@ static inline bool ir_opcode_is(enum ir_opcode opcode, enum ir_opcode_flags flag
 // Whether the front end emits it for validation alone. No engine meets these.
 static inline bool ir_is_for_validation(enum ir_opcode opcode) {
     return opcode >= IR_CHECK_INDEX && opcode <= IR_UNSET;
+}
+
+// Whether it is there only for a debugging tool. No choice that affects rounding may depend on it.
+static inline bool ir_only_watches(enum ir_opcode opcode) {
+    return opcode == IR_TRACE || opcode == IR_COUNTER || ir_is_for_validation(opcode);
 }

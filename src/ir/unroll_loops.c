@@ -142,7 +142,7 @@ static struct body_measure examine_body(struct unroller *unroller,
          at = ir_next_in_program(at)) {
         bool is_texture = at->opcode >= IR_TEXTURE_SAMPLE && at->opcode <= IR_TEXTURE_ATOMIC;
         // A loop unrolls alike with and without validation, so that both builds round alike.
-        measure.size += is_texture ? TEXTURE_COST : !ir_is_for_validation(at->opcode);
+        measure.size += is_texture ? TEXTURE_COST : !ir_only_watches(at->opcode);
         // A loop with a call waits until that is inlined, and its true size shows.
         measure.size += at->opcode == IR_CALL ? TRANSFER_LOOP_SIZE : 0;
         measure.transfers |= is_texture || reaches_beyond_thread(at);

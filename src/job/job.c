@@ -3,6 +3,7 @@
 #include "base/host.h"
 #include "base/memory.h"
 #include "job/files.h"
+#include "job/inspect/inspect.h"
 #include "job/library.h"
 #include "job/resources/resources.h"
 #include "job/steps/draw.h"
@@ -128,7 +129,6 @@ static void judge_failure(struct run *run) {
 // With no text, the file is read.
 static const struct job_node *open_document(struct job *job) {
     input_set_add(&job->inputs->read, job->path);
-    job->spare_cleanup = ARENA_NEW(job->arena, struct job_cleanup);
     if (!job->text) {
         char *text = file_read(job->path, JOB_FILE_LIMIT, &job->text_length, &job->api_error);
         job->text = job_register(job, &job->lasting, NULL, text, memory_free);
@@ -140,6 +140,8 @@ static const struct job_node *open_document(struct job *job) {
 
 static void run_unguarded(struct run *run) {
     struct job *job = &run->job;
+    job->spare_cleanup = ARENA_NEW(job->arena, struct job_cleanup);
+    job_begin_inspection(job);
     const struct job_node *root = open_document(job);
     read_expected_failure(run, root);
     load(job, root);
@@ -154,6 +156,7 @@ static void run_guarded(void *context) {
     if (run->job.expects_failure) {
         judge_failure(run);
     }
+    job_end_inspection(&run->job);
 }
 
 static void start(struct job *job, struct job_inputs *inputs) {
@@ -172,6 +175,7 @@ static void find_model_inputs(struct job *job, const struct job_node *file) {
 // Only the compiler knows a shader's headers, and only the loader a model's files.
 static void find_inputs(void *context) {
     struct job *job = context;
+    job->spare_cleanup = ARENA_NEW(job->arena, struct job_cleanup);
     if (setjmp(job->escape) == 0) {
         const struct job_node *root = open_document(job);
         job_load_library(job, job_find(root, "library"), job_find(root, "source"),

@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "job/files.h"
+#include "job/inspect/inspect.h"
 #include "job/yaml/fields.h"
 #include <stdlib.h>
 #include <string.h>
@@ -162,7 +163,9 @@ static pw_source inline_source(struct job *job, const struct job_node *source) {
     if (source->is_literal_block) {
         return (pw_source){job->path, text_in_place(job, source)};
     }
-    return (pw_source){arena_format(job->arena, "%s(source)", job->path), text};
+    const char *name = arena_format(job->arena, "%s(source)", job->path);
+    job_report_source(job, name, text, strlen(text));
+    return (pw_source){name, text};
 }
 
 struct header_search {

@@ -1,7 +1,7 @@
 // A job's errors and warnings, each with its place in the file, the line and a caret.
 #include "base/error.h"
 #include "base/spelling.h"
-#include "job/state.h"
+#include "job/inspect/inspect.h"
 #include <ctype.h>
 #include <string.h>
 
@@ -51,7 +51,12 @@ static const char *describe_place(struct job *job, const struct job_node *place)
 void job_emit(struct job *job, pw_job_message_kind kind, const char *text) {
     if (job->expects_failure && kind != PW_JOB_MESSAGE_OUTPUT) {
         text_append(&job->held_errors, text);
-    } else if (job->options.message_handler && text[0]) {
+        return;
+    }
+    if (kind != PW_JOB_MESSAGE_OUTPUT) {
+        job_report_message(job, text);
+    }
+    if (job->options.message_handler && text[0]) {
         HOST_HANDLER(job->host,
                      job->options.message_handler(kind, text, job->options.message_context));
     }

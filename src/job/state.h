@@ -63,6 +63,7 @@ struct job {
     struct job_step *last_command_step; // While loading: the latest that encodes commands.
     bool has_reported_errors;           // Of shader validation, in the first run.
     bool is_timing;
+    struct job_inspection *inspection; // NULL unless a debugging tool was asked for.
 
     jmp_buf escape;
     pw_error api_error;       // Where calls into the library put theirs.

@@ -6,6 +6,7 @@
 
 #include "msl/snapshot.h"
 #include <pewter/error.h>
+#include <pewter/inspection.h>
 #include <pewter/reflection.h>
 
 struct diagnostics;
@@ -86,6 +87,10 @@ const pw_type *msl_reflect_type(struct msl_library *library, const char *name, p
 // The files that were read, without the standard library's. NULL past the last.
 const char *msl_file_path(const struct msl_library *library, size_t index);
 
+// As `pw_library_list_sites`.
+bool msl_list_sites(struct msl_library *library, pw_site_handler handler, void *context,
+                    pw_error *error);
+
 // The function constants of all the files, in order of index.
 const pw_function_constant *const *msl_function_constants(const struct msl_library *library,
                                                           size_t *count);
@@ -110,6 +115,7 @@ struct msl_specialization {
     bool has_native_math; // Fast maths may use the IR's NATIVE opcodes.
     bool runs_calls;      // The device can, in kernels. Otherwise every call is inlined.
     bool is_traced;       // Statements and assignments also emit IR_TRACE.
+    bool counts_lines;    // Functions, statements and conditions also emit IR_COUNTER.
     bool checks_indices;  // Subscripts also emit IR_CHECK_INDEX.
 
     const struct ir_pass *last_pass; // For printing: the optimiser stops after it, unless NULL.

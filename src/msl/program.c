@@ -174,3 +174,18 @@ bool msl_require_body(struct msl_program *program, struct msl_checker *checker,
     }
     return false;
 }
+
+bool msl_check_body_quietly(struct msl_program *program, struct msl_checker *checker,
+                            struct msl_function *function) {
+    struct diagnostics *diagnostics = program->diagnostics;
+    struct diagnostics before = *diagnostics;
+    if (msl_require_body(program, checker, function)) {
+        return true;
+    }
+    diagnostics->items.count = before.items.count;
+    diagnostics->error_count = before.error_count;
+    diagnostics->repaired_count = before.repaired_count;
+    diagnostics->unsupported_count = before.unsupported_count;
+    diagnostics->warning_count = before.warning_count;
+    return false;
+}

@@ -48,6 +48,10 @@ uint32_t msl_function_constant_index(const struct msl_variable *variable);
 bool msl_require_body(struct msl_program *program, struct msl_checker *checker,
                       struct msl_function *function);
 
+// The same, but it leaves the diagnostics for whoever requires the body later.
+bool msl_check_body_quietly(struct msl_program *program, struct msl_checker *checker,
+                            struct msl_function *function);
+
 // Copies the diagnostics from position `first` on, and reports such a copy again.
 msl_messages msl_save_messages(struct msl_program *program, uint32_t first);
 void msl_repeat_messages(struct msl_program *program, const msl_messages *messages);

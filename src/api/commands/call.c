@@ -1,6 +1,7 @@
 // One dispatch on the caller's memory, made of the API's other functions.
 #include "api/rules.h"
 #include <pewter/call.h>
+#include <pewter/inspection.h>
 
 static bool bind(pw_device *device, pw_compute_encoder *encoder, const pw_kernel_argument *argument,
                  pw_error *error) {
@@ -36,7 +37,7 @@ static bool encode(pw_device *device, pw_command_buffer *commands, const pw_kern
 static bool has_nothing_to_tell(pw_command_buffer *commands) {
     return pw_command_buffer_get_status(commands) == PW_COMMAND_BUFFER_STATUS_COMPLETED &&
            pw_command_buffer_report_count(commands) == 0 && !*pw_command_buffer_log(commands) &&
-           !*pw_command_buffer_trace(commands);
+           !*pw_command_buffer_trace(commands) && pw_command_buffer_site_count(commands) == 0;
 }
 
 bool pw_command_queue_call_kernel(pw_command_queue *queue, const pw_kernel_call *call,

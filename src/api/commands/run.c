@@ -138,7 +138,7 @@ void api_abandon_command_buffer(pw_command_buffer *commands) {
     if (commands->status >= PW_COMMAND_BUFFER_STATUS_COMPLETED) {
         return;
     }
-    commands->execution.reports.count = 0;
+    commands->execution.reports.count = commands->execution.sites.count = 0;
     commands->execution.log = commands->execution.trace = (struct text){0};
     api_fail(&commands->failure, API_RULE_FORKED,
              "the command buffer had not finished when this process was forked");

@@ -170,6 +170,7 @@ void pw_render_encoder_draw(pw_render_encoder *encoder, const pw_draw *draw) {
         .instance_count =
             draw->has_instance_count ? draw->instance_count : MAXIMUM(draw->instance_count, 1U),
         .base_instance = draw->base_instance,
+        .number = encoder->pass.recorded->call_count++,
     };
     bool has_work = record.count > 0 && record.instance_count > 0;
     if (draw->indirect_buffer) {

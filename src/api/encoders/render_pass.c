@@ -54,6 +54,7 @@ static bool split_off(pw_command_buffer *commands, struct backend_render_pass *r
     }
     first->draw_count = draw_count;
     rest->draw_count -= draw_count;
+    rest->is_continued = true;
     for (uint32_t i = 0; i < API_ATTACHMENT_COUNT; i++) {
         pw_attachment *stored = api_pass_attachment(&first->descriptor, i);
         if (!stored->texture) {
@@ -251,8 +252,10 @@ static void take_over(pw_command_buffer *commands, struct backend_render_pass *p
         (void)API_APPEND(commands, &commands->barriers, pass->draw_count + *barrier);
     }
     ARRAY_FOR_EACH(draw, &part->workspace->draws) {
+        draw->number += pass->call_count;
         pass->draw_count += API_APPEND(commands, &commands->workspace->draws, *draw);
     }
+    pass->call_count += ((const pw_render_encoder *)part->encoder)->pass.recorded->call_count;
 }
 
 void pw_parallel_render_encoder_end_encoding(pw_parallel_render_encoder *encoder) {

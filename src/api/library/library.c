@@ -170,6 +170,17 @@ bool pw_library_check(pw_library *library, pw_error *error) {
     return compiled && msl_library_check(compiled, api_listener(library), error);
 }
 
+bool pw_library_list_sites(pw_library *library, pw_site_handler handler, void *context,
+                           pw_error *error) {
+    HOST_CALL();
+    if (!api_require(library, "the library", error) ||
+        !api_require(handler, "the handler", error)) {
+        return false;
+    }
+    struct msl_library *compiled = compiled_part(library, NULL, error);
+    return compiled && msl_list_sites(compiled, handler, context, error);
+}
+
 const char *pw_library_file(const pw_library *library, size_t index) {
     if (!library->stored) {
         return msl_file_path(library->compiled, index);

@@ -110,7 +110,7 @@ static LLVMValueRef printable(struct cpu_emitter *e, const struct ir_instruction
     if (ir_is_float(type)) {
         return cpu_cast(b, LLVMFPExt, cpu_to_float(b, value, type), b->f64);
     }
-    return cpu_resize(b, value, b->i64, at->immediate.message->operand_kinds[index] == 'd');
+    return cpu_resize(b, value, b->i64, cpu_prints_as_signed(at, index));
 }
 
 void cpu_emit_print(struct cpu_emitter *e, const struct ir_instruction *at) {
@@ -121,6 +121,6 @@ void cpu_emit_print(struct cpu_emitter *e, const struct ir_instruction *at) {
     for (uint32_t i = 0; i < MINIMUM(at->operand_count, CPU_MAX_PRINTED_VALUES); i++) {
         cpu_store(b, cpu_widen(b, printable(e, at, i)), cpu_scratch_values(e, i));
     }
-    cpu_call_routine(e, CPU_ROUTINE_PRINT, at, lanes, 0);
+    cpu_call_routine(e, CPU_ROUTINE_PRINT, at, lanes, at->opcode);
     cpu_end_rare(e, &branch);
 }

@@ -178,7 +178,7 @@ LLVMValueRef cpu_to_float(struct cpu_builder *b, LLVMValueRef value, enum ir_typ
 void cpu_begin_checks(struct cpu_emitter *e, const LLVMValueRef positions[3]);
 // A REPORT, or a CHECK or NOTE that has no pointer.
 void cpu_emit_check(struct cpu_emitter *e, const struct ir_instruction *at);
-// A LOG or a TRACE.
+// A LOG, a TRACE or a COUNTER.
 void cpu_emit_print(struct cpu_emitter *e, const struct ir_instruction *at);
 
 // ---- cross_lane.c, matrices.c, textures.c and memory.c

@@ -243,7 +243,7 @@ void cpu_emit_instruction(struct cpu_emitter *e, const struct ir_instruction *at
         cpu_emit_memory(e, at);
     } else if (opcode == IR_BARRIER || opcode == IR_FENCE) {
         cpu_emit_barrier(e, at);
-    } else if (opcode == IR_LOG || opcode == IR_TRACE) {
+    } else if (opcode == IR_LOG || opcode == IR_TRACE || opcode == IR_COUNTER) {
         cpu_emit_print(e, at);
     } else if (ir_opcodes[opcode].operand_count == IR_TEXTURE_OPERAND_COUNT ||
                opcode == IR_TEXTURE_TYPE) {

@@ -32,8 +32,8 @@ static uint32_t list_devices(pw_device_info *infos, uint32_t capacity, pw_error 
         *infos = (pw_device_info){
             .kind = PW_DEVICE_KIND_CPU,
             .name = "Pewter CPU",
-            .features = 2 * PW_FEATURE_TRACE - 1,
-            .counters = (2U << PW_COUNTER_BYTES_STORED) - 1,
+            .features = 2 * PW_FEATURE_LINE_COUNTS - 1,
+            .counters = (2U << PW_COUNTER_CLIPPED_PRIMITIVES) - 1,
             .simd_width = 32,
             .thread_count = processor_count(),
             .max_buffer_length = CPU_MAX_BUFFER_LENGTH,

@@ -23,6 +23,7 @@ static void remove_dead_code(struct cpu_program *program) {
 }
 
 const struct cpu_pass cpu_passes[] = {
+    {"count-accesses", "counts the accesses to memory, for --counts", cpu_count_accesses},
     {"instrument", "adds the checks of validation", cpu_instrument},
     {"place-variables", "gives each variable its address and its memory", cpu_place_variables},
     {"choose-planes", "stores threadgroup arrays of records member by member", cpu_choose_planes},

@@ -16,6 +16,7 @@ struct cpu_shader_options {
     bool traces;
     bool reaches_large_buffers; // Offsets into buffers keep all 64 bits.
     bool follows_shadows; // A buffer or texture has undefined parts. See validation/shadows.h.
+    bool counts_lines;
 };
 
 struct cpu_lowering_options {

@@ -7,6 +7,7 @@
 void cpu_instrument(struct cpu_program *program);
 void cpu_track_unset_values(struct cpu_program *program);
 void cpu_check_infinities(struct cpu_program *program);
+void cpu_count_accesses(struct cpu_program *program);
 void cpu_place_variables(struct cpu_program *program);
 void cpu_choose_planes(struct cpu_program *program);
 void cpu_simplify(struct cpu_program *program);

@@ -1,6 +1,7 @@
 // Runs a render pass: lays out its tiles and bins, and drives the two stages flush by flush.
 #include "base/memory.h"
 #include "cpu/raster/geometry/geometry.h"
+#include "cpu/raster/inspect/inspection.h"
 #include "cpu/raster/plan.h"
 #include "cpu/raster/raster.h"
 #include "cpu/raster/tile/tile.h"
@@ -183,12 +184,14 @@ static bool prepare_workspace(struct cpu_rasterizer *rasterizer, uint32_t index)
         worker->call.sample_positions[i][1] = (float)place[1] / RASTER_PIXEL;
     }
     memset(worker->counters, 0, sizeof worker->counters);
+    memset(worker->charged, 0, sizeof worker->charged);
 
     struct raster_geometry *geometry = &workspace->geometry;
     geometry->worker = worker;
     geometry->store = &rasterizer->stores[index];
     geometry->draw = (struct raster_draw){0};
     workspace->tile.worker = worker;
+    workspace->tile.watch = NULL;
     workspace->tile.draw = geometry->draw;
     workspace->tile.queue.draw = geometry->draw;
     if (!RASTER_RESERVE(&geometry->bin_segments, pass->bin_count)) {
@@ -269,6 +272,9 @@ static void run_flush(struct cpu_rasterizer *rasterizer, struct cpu_pool *pool) 
     uint64_t task_count = divide_rounding_up(rasterizer->piece_count, rasterizer->pieces_at_once);
     cpu_pool_for_each(pool, (uint32_t)task_count, process_pieces, rasterizer);
     cpu_pool_for_each(pool, tile_count_of(pass), draw_tile, rasterizer);
+    if (pass->inspection) {
+        raster_tell_events(pass);
+    }
 }
 
 static void run_flushes(struct cpu_rasterizer *rasterizer, struct cpu_pool *pool) {
@@ -355,7 +361,11 @@ bool cpu_render_pass_execute(struct cpu_execution *execution,
     rasterizer->pass = &pass;
     rasterizer->pass_number++;
     cpu_shader_workers_begin(rasterizer->shader_workers, worker_count, execution);
+    raster_begin_inspection(&pass, execution);
     run_flushes(rasterizer, pool);
+    if (pass.inspection) {
+        raster_end_inspection(&pass);
+    }
     rasterizer->pass = NULL;
     if (counters) {
         add_counters(rasterizer, counters);

@@ -75,6 +75,7 @@ struct raster_piece {
     uint32_t strip_length; // Elements since the strip last restarted, up to `first_element`.
     uint32_t first_instance, instance_count;
     uint32_t base_vertex, base_instance;
+    uint32_t instance_size; // The primitives of a whole instance.
 };
 
 // Bins of level n are 2^n tiles on a side.
@@ -100,6 +101,7 @@ struct raster_pass {
     bool counts;
     bool has_large_buffer;
     atomic_bool is_out_of_memory;
+    struct raster_inspection *inspection; // NULL unless one was asked for.
 
     uint32_t sample_count;
     int32_t sample_reach; // How far they lie from its centre, along either axis.
@@ -128,6 +130,7 @@ struct raster_worker {
     struct raster_call call;
     struct raster_progress progress;
     uint64_t counters[PW_MAX_COUNTERS];
+    uint64_t charged[PW_MAX_COUNTERS]; // How much of each an inspection has given to draws.
 };
 
 // Where the samples of a pixel are, in subpixels.
@@ -178,5 +181,5 @@ static inline void raster_select_shader(struct raster_worker *worker,
     bool is_vertex = stage == IR_STAGE_VERTEX;
     worker->call.bindings = is_vertex ? draw->vertex_bindings : draw->fragment_bindings;
     worker->call.worker->shader = is_vertex ? draw->pipeline->vertex : draw->pipeline->fragment;
-    worker->call.worker->order = 2 * (uint64_t)(draw - worker->pass->source->draws) + !is_vertex;
+    worker->call.worker->order = 2 * (uint64_t)draw->number + !is_vertex;
 }

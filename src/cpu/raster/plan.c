@@ -56,6 +56,7 @@ static void begin_draw(struct raster_planner *planner) {
                                     ? element_count - corner_count + 1
                                     : element_count / corner_count;
     }
+    whole.instance_size = whole.primitive_count;
     planner->whole = whole;
     planner->next = whole;
     uint64_t share = (uint64_t)whole.primitive_count * whole.instance_count / PIECES_PER_DRAW;

@@ -8,7 +8,8 @@
 static inline struct cpu_shader_options cpu_shader_options_of(const struct cpu_device *device,
                                                               bool reaches_large_buffers) {
     return (struct cpu_shader_options){device->options.shader_validation, device->options.traces,
-                                       reaches_large_buffers};
+                                       reaches_large_buffers,
+                                       .counts_lines = device->options.counts_lines};
 }
 
 // What differs between kernels, vertex functions and fragment functions.

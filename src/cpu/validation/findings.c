@@ -2,6 +2,7 @@
 #include "cpu/validation/findings.h"
 
 #include "base/memory.h"
+#include "cpu/validation/counts.h"
 #include "cpu/validation/lines.h"
 #include <stdlib.h>
 #include <string.h>
@@ -12,15 +13,20 @@ struct cpu_findings {
     struct map instructions; // By shader and id.
     struct cpu_lines log;
     struct cpu_lines trace;
+    struct cpu_counts counts;
     struct arena line_arena; // Emptied after each instruction that prints.
 };
 
-// Runs `work` with the worker's findings in place, and notes it if memory runs out.
-static void with_findings(struct cpu_shader_worker *worker, void (*work)(void *), void *context) {
+static bool make_findings(struct cpu_shader_worker *worker) {
     if (!worker->findings) {
         worker->findings = memory_allocate(1, sizeof *worker->findings);
     }
-    if (!worker->findings || !memory_guard(work, context)) {
+    return worker->findings != NULL;
+}
+
+// Runs `work` with the worker's findings in place, and notes it if memory runs out.
+static void with_findings(struct cpu_shader_worker *worker, void (*work)(void *), void *context) {
+    if (!make_findings(worker) || !memory_guard(work, context)) {
         worker->is_out_of_memory = true;
     }
 }
@@ -189,7 +195,7 @@ static void print_lines(void *context) {
         if (at->opcode == IR_LOG) {
             cpu_write_log_line(&text, at, operands);
         } else {
-            cpu_write_trace_line(&text, at, operands);
+            cpu_write_trace_line(&text, worker->shader, &thread, at, operands);
         }
         cpu_keep_line(printed, thread, text_string(&text), text.length);
     }
@@ -198,8 +204,12 @@ static void print_lines(void *context) {
 
 void cpu_print_lanes(struct cpu_shader_worker *worker, uint32_t source_id, uint32_t lanes,
                      uint64_t detail) {
-    (void)detail;
-    with_findings(worker, print_lines, &(struct printing){worker, source_id, lanes});
+    if (detail != IR_COUNTER) {
+        with_findings(worker, print_lines, &(struct printing){worker, source_id, lanes});
+    } else if (!make_findings(worker) ||
+               !cpu_counts_add(&worker->findings->counts, worker, source_id, lanes)) {
+        worker->is_out_of_memory = true;
+    }
 }
 
 // ---- Delivery
@@ -257,7 +267,18 @@ static void deliver_lines(struct delivery *delivery, bool is_trace) {
     }
 }
 
+static void deliver_counts(struct delivery *delivery) {
+    cpu_sites all = {0};
+    for (uint32_t i = 0; i < delivery->count; i++) {
+        if (delivery->workers[i].findings) {
+            cpu_counts_list(&delivery->arena, &delivery->workers[i].findings->counts, &all);
+        }
+    }
+    cpu_deliver_sites(delivery->workers->execution->shared, &all);
+}
+
 static void deliver(void *context) {
+    deliver_counts(context);
     deliver_reports(context);
     deliver_lines(context, false);
     deliver_lines(context, true);
@@ -266,6 +287,7 @@ static void deliver(void *context) {
 static void release(struct cpu_findings *findings) {
     cpu_release_lines(&findings->log);
     cpu_release_lines(&findings->trace);
+    arena_release(&findings->counts.arena);
     arena_release(&findings->line_arena);
     arena_release(&findings->arena);
     memory_free(findings);

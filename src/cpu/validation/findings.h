@@ -99,8 +99,12 @@ enum {
 };
 cpu_routine cpu_report_lanes;
 cpu_routine cpu_check_bounds;
-// Runs a LOG or a TRACE, with its operands in `scratch.values`.
+// Runs a LOG, a TRACE or a COUNTER, with its operands in `scratch.values` and its opcode as detail.
 cpu_routine cpu_print_lanes;
+
+static inline bool cpu_prints_as_signed(const struct ir_instruction *at, uint32_t operand) {
+    return at->opcode != IR_COUNTER && at->immediate.message->operand_kinds[operand] == 'd';
+}
 
 // Forgets all that the worker has found and printed.
 void cpu_findings_discard(struct cpu_shader_worker *worker);
@@ -123,5 +127,6 @@ void cpu_name_thread(struct text *text, enum ir_stage stage, const uint32_t posi
 
 void cpu_write_log_line(struct text *text, const struct ir_instruction *at,
                         const int64_t *operands);
-void cpu_write_trace_line(struct text *text, const struct ir_instruction *at,
+void cpu_write_trace_line(struct text *text, const struct ir_shader *shader,
+                          const struct cpu_thread *thread, const struct ir_instruction *at,
                           const int64_t *operands);

@@ -5,6 +5,8 @@
 // misread memory.
 #include "cpu/validation/findings.h"
 
+#include "base/float_text.h"
+#include "ir/matrix_layout.h"
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
@@ -126,21 +128,9 @@ void cpu_write_log_line(struct text *text, const struct ir_instruction *at,
     }
 }
 
-// With the fewest digits that tell it from every other float.
-static void write_float(struct text *text, double number) {
-    const char *digits = "";
-    for (int precision = 6; precision <= 9; precision++) {
-        digits = arena_format(text->arena, "%.*g", precision, number);
-        if (strtof(digits, NULL) == (float)number) {
-            break;
-        }
-    }
-    text_append(text, digits);
-}
-
 static void write_value(struct text *text, char kind, int64_t value) {
     if (kind == 'f') {
-        write_float(text, as_double(value));
+        text_append(text, float_text((float)as_double(value)).digits);
     } else if (kind == 'b') {
         text_append(text, value ? "true" : "false");
     } else if (kind == 'd') {
@@ -150,20 +140,53 @@ static void write_value(struct text *text, char kind, int64_t value) {
     }
 }
 
-void cpu_write_trace_line(struct text *text, const struct ir_instruction *at,
+static bool is_first_trace(const struct ir_instruction *at) {
+    const struct ir_instruction *earlier = at->previous;
+    while (earlier && earlier->opcode != IR_TRACE) {
+        earlier = earlier->previous;
+    }
+    return !earlier && !at->region->owner;
+}
+
+// The rasteriser's order is twice the draw's number, and one more for its fragments.
+static void write_heading(struct text *text, const struct ir_shader *shader,
+                          const struct cpu_thread *thread) {
+    if (shader->stage == IR_STAGE_KERNEL) {
+        text_format(text, "kernel '%s', ", shader->name);
+    } else {
+        text_format(text, "draw %" PRIu64 ", %s function '%s', ", thread->order / 2,
+                    shader->stage == IR_STAGE_VERTEX ? "vertex" : "fragment", shader->name);
+    }
+    cpu_name_thread(text, shader->stage, thread->position);
+    text_append(text, ":\n");
+}
+
+void cpu_write_trace_line(struct text *text, const struct ir_shader *shader,
+                          const struct cpu_thread *thread, const struct ir_instruction *at,
                           const int64_t *operands) {
+    if (is_first_trace(at)) {
+        write_heading(text, shader, thread);
+        return;
+    }
     const struct ir_position *position = ir_user_position(at->position);
     const struct ir_message *message = at->immediate.message;
     text_format(text, "%s:%u", position ? position->file : "", position ? position->line : 0);
     if (message->text && message->text[0]) {
         text_format(text, ": %s", message->text);
     }
-    uint32_t count = MINIMUM(at->operand_count, CPU_MAX_PRINTED_VALUES);
+    uint32_t total = (uint32_t)strcspn(message->operand_kinds, "l");
+    uint32_t count = MINIMUM(total, CPU_MAX_PRINTED_VALUES);
     for (uint32_t i = 0; i < count; i++) {
         const char *opening = count > 1 ? " = (" : " = ";
         text_append(text, i ? ", " : opening);
         write_value(text, message->operand_kinds[i], operands[i]);
     }
-    text_append(text, at->operand_count > count ? ", ..." : "");
-    text_append(text, count > 1 ? ")\n" : "\n");
+    text_append(text, total > count ? ", ..." : "");
+    text_append(text, count > 1 ? ")" : "");
+    if (total < at->operand_count) {
+        uint32_t lane = (uint32_t)operands[total];
+        text_format(text, " in row %u, columns %u and %u", IR_MATRIX_ROW(lane),
+                    IR_MATRIX_FIRST_COLUMN(lane), IR_MATRIX_FIRST_COLUMN(lane) + 1);
+    }
+    text_append(text, "\n");
 }

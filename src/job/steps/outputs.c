@@ -2,6 +2,7 @@
 #include "base/memory.h"
 #include "job/expect/expect.h"
 #include "job/files.h"
+#include "job/inspect/inspect.h"
 #include "job/resources/texels.h"
 #include <fcntl.h>
 #include <jansson.h>
@@ -184,6 +185,20 @@ void job_write_resources(struct job *job) {
     }
 }
 
+static json_t *describe_draws(const struct job_step *step) {
+    json_t *draws = json_array();
+    for (uint32_t i = 0; i < step->draw_count; i++) {
+        json_t *draw = json_object();
+        for (size_t j = 0; j < JOB_DRAW_COUNTER_COUNT; j++) {
+            pw_counter counter = job_draw_counters[j];
+            json_object_set_new(draw, pw_enum_name(PW_ENUM_COUNTER, counter),
+                                json_integer((json_int_t)step->draw_counters[i][counter]));
+        }
+        json_array_append_new(draws, draw);
+    }
+    return draws;
+}
+
 static json_t *describe_step(const struct job_step *step, uint32_t counters) {
     json_t *object = json_pack("{ss}", "kind", step->type->name);
     for (uint32_t counter = 0; counter < PW_MAX_COUNTERS; counter++) {
@@ -191,6 +206,9 @@ static json_t *describe_step(const struct job_step *step, uint32_t counters) {
             json_object_set_new(object, pw_enum_name(PW_ENUM_COUNTER, counter),
                                 json_integer((json_int_t)step->counters[counter]));
         }
+    }
+    if (step->draw_count > 0) {
+        json_object_set_new(object, "draws", describe_draws(step));
     }
     return object;
 }

@@ -1,4 +1,5 @@
 // The `render` step: a pass, and the encoding of its draws.
+#include "job/inspect/inspect.h"
 #include "job/steps/draw.h"
 #include "job/steps/steps.h"
 #include <string.h>
@@ -217,6 +218,7 @@ static void encode(struct job *job, const void *plan, pw_command_buffer *command
     const struct pass *pass = plan;
     pw_render_encoder *encoder = pw_render_encoder_begin(commands, &pass->descriptor);
     job_check_commands(job, pass->place, commands);
+    job_inspect_pass(job, &pass->descriptor);
     if (pass->awaited_fence) {
         pw_render_encoder_wait_for_fence(encoder, pass->awaited_fence);
     }
@@ -233,6 +235,7 @@ static void encode(struct job *job, const void *plan, pw_command_buffer *command
         encode_bindings(encoder, draw, previous);
         pw_render_encoder_draw(encoder, &draw->call);
         job_check_commands(job, draw->place, commands);
+        job_inspect_draw(job, draw->place);
         previous = draw;
     }
     if (pass->updated_fence) {

@@ -1,6 +1,7 @@
 // Loads a job's steps, runs them, and hears what their shaders report.
 #include "job/steps/steps.h"
 
+#include "job/inspect/inspect.h"
 #include <inttypes.h>
 #include <string.h>
 #include <time.h>
@@ -111,12 +112,20 @@ static pw_command_buffer *create_commands(struct job *job, bool collects_statist
 // In the first run each step has a command buffer of its own, so that all it finds is its own.
 static void run_commands(struct job *job, struct job_step *step) {
     pw_command_buffer *commands = create_commands(job, true);
+    job_inspect_step(job, step, commands);
     step->type->encode(job, step->plan, commands);
+    job_inspect_commands(job, commands);
     job_check(job, step->place, pw_command_buffer_commit(commands, &job->api_error));
     bool completed = pw_command_buffer_wait_until_completed(commands, &job->api_error);
     step->log = arena_format(job->arena, "%s", pw_command_buffer_log(commands));
     job_emit(job, PW_JOB_MESSAGE_OUTPUT, step->log);
-    job_emit(job, PW_JOB_MESSAGE_OUTPUT, pw_command_buffer_trace(commands));
+    const char *trace = pw_command_buffer_trace(commands);
+    if (*trace) {
+        job_emit(job, PW_JOB_MESSAGE_OUTPUT,
+                 arena_format(job->arena, "step %td (%s):\n%s", step - job->steps, step->type->name,
+                              trace));
+    }
+    job_hear_inspection(job, commands);
     // The job goes on after a report, since its outputs may show what went wrong.
     bool has_error = hear_reports(job, step, commands);
     job->has_reported_errors |= has_error;

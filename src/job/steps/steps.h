@@ -30,6 +30,9 @@ struct job_step {
 
     // What the first run found.
     uint64_t counters[PW_MAX_COUNTERS];
+    uint64_t (*draw_counters)[PW_MAX_COUNTERS]; // These three only under an inspection.
+    uint32_t draw_count;
+    const char *label;
     const char *log;
     uint32_t report_count;
     ARRAY(struct job_expected_report *) expected_reports;

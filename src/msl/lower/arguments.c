@@ -152,6 +152,16 @@ bool msl_read_bound_global(struct msl_walker *walker, const struct msl_variable 
     return true;
 }
 
+// Tracing one would use it, and an argument that is used must be bound.
+static bool has_binding(struct msl_value value) {
+    for (uint32_t i = 0; i < value.count; i++) {
+        if (ir_defined_by(value.scalars[i], IR_BINDING)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 void msl_read_arguments(struct msl_walker *walker, struct msl_frame *frame) {
     ARRAY_FOR_EACH(port, &walker->interface->inputs) {
         if (!port->is_absent) {
@@ -159,13 +169,17 @@ void msl_read_arguments(struct msl_walker *walker, struct msl_frame *frame) {
         }
     }
     walker->frame = frame;
+    msl_move_to(walker, frame->function->location);
+    msl_trace_line(walker); // A shader's first TRACE is the heading of a thread's.
     for (uint32_t i = 0; i < frame->function->parameter_count; i++) {
         const struct msl_variable *parameter = frame->function->parameters[i];
         msl_move_to(walker, parameter->location);
         struct msl_value value = msl_zero_value(walker, parameter->type);
         read_variable(walker, parameter, value);
         frame->slots[parameter->slot] = msl_bind_value(walker, frame, parameter, value);
-        msl_trace_variable(walker, parameter, frame->slots[parameter->slot]);
+        if (!has_binding(value)) {
+            msl_trace_variable(walker, parameter, frame->slots[parameter->slot]);
+        }
     }
 }
 

@@ -104,6 +104,7 @@ struct msl_value msl_run_frame(struct msl_walker *walker, struct msl_frame *fram
     const struct msl_function *function = frame->function;
     walker->frame = frame;
     msl_move_to(walker, function->location);
+    msl_count_function(walker);
     enum msl_flow flow = msl_walk_statement(walker, function->body);
     struct msl_value result = frame->result;
     if (frame->exit) {
@@ -153,5 +154,7 @@ struct msl_value msl_walk_call(struct msl_walker *walker, const struct msl_expre
         frame->slots[(*parameter)->slot] =
             msl_bind_expression(walker, frame, *parameter, call->operands[i]);
     }
-    return msl_run_frame(walker, frame);
+    struct msl_value result = msl_run_frame(walker, frame);
+    msl_trace_written_arguments(walker, call, frame);
+    return result;
 }

@@ -85,10 +85,23 @@ static bool is_harmless(const struct msl_expression *expression, uint32_t depth)
     return true;
 }
 
+// An arm is computed for every thread, but its branches count only for those that choose it.
+static struct msl_value walk_either_way(struct msl_walker *walker, struct arm arm,
+                                        struct ir_value *condition, bool is_chosen_if) {
+    struct ir_value *outer = walker->is_wanted;
+    if (walker->environment->specialization->counts_lines) {
+        condition = is_chosen_if ? condition : msl_unary(walker, IR_NOT, condition);
+        walker->is_wanted = outer ? msl_binary(walker, IR_AND, outer, condition) : condition;
+    }
+    struct msl_value value = walk_arm(walker, arm);
+    walker->is_wanted = outer;
+    return value;
+}
+
 static struct msl_value select_arm(struct msl_walker *walker, struct ir_value *condition,
                                    struct arm if_true, struct arm if_false) {
-    struct msl_value first = walk_arm(walker, if_true);
-    struct msl_value second = walk_arm(walker, if_false);
+    struct msl_value first = walk_either_way(walker, if_true, condition, true);
+    struct msl_value second = walk_either_way(walker, if_false, condition, false);
     struct msl_value result = msl_new_value(walker, first.count);
     for (uint32_t i = 0; i < result.count; i++) {
         result.scalars[i] = msl_select(walker, condition, first.scalars[i], second.scalars[i]);
@@ -119,7 +132,8 @@ static struct msl_value choose(struct msl_walker *walker, const struct msl_type 
 
 static struct msl_value conditional(struct msl_walker *walker,
                                     const struct msl_expression *expression) {
-    struct ir_value *condition = msl_walk_scalar(walker, expression->operands[0]);
+    struct ir_value *condition =
+        msl_walk_condition(walker, expression->location, expression->operands[0]);
     msl_move_to(walker, expression->location);
     return choose(walker, expression->type, condition, (struct arm){expression->operands[1]},
                   (struct arm){expression->operands[2]});
@@ -128,14 +142,15 @@ static struct msl_value conditional(struct msl_walker *walker,
 static struct msl_value binary(struct msl_walker *walker, const struct msl_expression *expression) {
     const struct msl_expression *const *operands = expression->operands;
     enum msl_operation operation = expression->operation;
-    struct msl_value left = msl_walk_value(walker, operands[0]);
-    bool is_and = operation == MSL_OPERATION_LOGICAL_AND;
-    if ((is_and || operation == MSL_OPERATION_LOGICAL_OR) && left.count == 1) {
+    if (msl_short_circuits(expression)) {
+        struct ir_value *first = msl_walk_condition(walker, expression->location, operands[0]);
+        bool is_and = operation == MSL_OPERATION_LOGICAL_AND;
         struct arm rest = {operands[1]};
         struct arm decided = {.scalar = msl_constant(walker, IR_BOOL, !is_and)};
-        return choose(walker, expression->type, left.scalars[0], is_and ? rest : decided,
+        return choose(walker, expression->type, first, is_and ? rest : decided,
                       is_and ? decided : rest);
     }
+    struct msl_value left = msl_walk_value(walker, operands[0]);
     struct msl_value right = msl_walk_value(walker, operands[1]);
     msl_move_to(walker, expression->location);
     return msl_apply_operator(walker, expression, left, right);

@@ -48,17 +48,7 @@ static bool has_valid_body(struct msl_walker *walker, struct msl_definition *def
     if (!definition->function->has_definition && !msl_resolve_function(program, definition)) {
         return false;
     }
-    struct diagnostics *diagnostics = program->diagnostics;
-    struct diagnostics before = *diagnostics;
-    if (msl_require_body(program, definition->checker, definition->function)) {
-        return true;
-    }
-    diagnostics->items.count = before.items.count;
-    diagnostics->error_count = before.error_count;
-    diagnostics->repaired_count = before.repaired_count;
-    diagnostics->unsupported_count = before.unsupported_count;
-    diagnostics->warning_count = before.warning_count;
-    return false;
+    return msl_check_body_quietly(program, definition->checker, definition->function);
 }
 
 static void note_expression(void *context, const struct msl_expression *expression);
@@ -157,6 +147,7 @@ static struct ir_instruction *lower_function(struct msl_walker *walker,
     }
     bind_parameters(walker, frame, parameters.scalars);
     frame->exit = lowered;
+    msl_count_function(walker);
     msl_walk_statement(walker, function->body);
     ir_end_function(&walker->builder);
 

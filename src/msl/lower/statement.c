@@ -113,6 +113,10 @@ static enum msl_flow walk_return(struct msl_walker *walker, const struct msl_sta
     } else if (statement->expression) {
         value = msl_walk_value(walker, statement->expression);
     }
+    if (statement->expression) {
+        msl_move_to(walker, statement->location);
+        msl_trace_result(walker, value);
+    }
     if (frame->returns_from_kernel && frame->construct_depth > 0) {
         ir_return(&walker->builder);
     } else if (frame->exit) {
@@ -167,7 +171,8 @@ static void lower_chain(struct msl_walker *walker, const struct msl_statement *l
         link = else_if(link);
         msl_move_to(walker, link->location);
         msl_trace_line(walker);
-        condition = msl_walk_scalar(walker, link->expression);
+        msl_count_statement(walker, link);
+        condition = msl_walk_condition(walker, link->location, link->expression);
     }
     if (link->otherwise) {
         msl_walk_statement(walker, link->otherwise);
@@ -187,7 +192,8 @@ static void lower_choice(struct msl_walker *walker, const struct msl_statement *
 }
 
 static enum msl_flow walk_if(struct msl_walker *walker, const struct msl_statement *statement) {
-    struct ir_value *condition = msl_walk_scalar(walker, statement->expression);
+    struct ir_value *condition =
+        msl_walk_condition(walker, statement->location, statement->expression);
     if (ir_is_constant(condition)) {
         const struct msl_statement *taken =
             condition->bits ? statement->body : statement->otherwise;
@@ -223,8 +229,8 @@ static void lower_loop_test(struct msl_walker *walker, const struct msl_statemen
     if (!statement->expression || !is_reachable(walker)) {
         return;
     }
-    struct ir_value *ends =
-        msl_unary(walker, IR_NOT, msl_walk_scalar(walker, statement->expression));
+    struct ir_value *ends = msl_unary(
+        walker, IR_NOT, msl_walk_condition(walker, statement->location, statement->expression));
     if (!ir_is_constant(ends)) {
         struct ir_instruction *test = ir_begin_if(&walker->builder, ends, NULL, 0);
         ir_break(&walker->builder, loop, NULL);
@@ -322,7 +328,11 @@ static enum msl_flow walk_cases(struct msl_walker *walker, const struct msl_stat
     enum msl_flow flow = MSL_FLOW_NEXT;
     for (const struct msl_statement *label = first;
          label && flow == MSL_FLOW_NEXT && is_reachable(walker); label = label->next) {
-        falls = msl_binary(walker, IR_OR, falls, selects_case(walker, first, label, selector));
+        struct ir_value *is_selected = selects_case(walker, first, label, selector);
+        if (!label->is_default) {
+            msl_count_branch(walker, label->location, is_selected);
+        }
+        falls = msl_binary(walker, IR_OR, falls, is_selected);
         if (ir_is_constant(falls)) {
             flow = falls->bits ? msl_walk_statement(walker, label->body) : MSL_FLOW_NEXT;
             continue;
@@ -361,6 +371,7 @@ static enum msl_flow walk_statement(struct msl_walker *walker,
     }
     msl_move_to(walker, statement->location);
     msl_trace_line(walker);
+    msl_count_statement(walker, statement);
     switch (statement->kind) {
     case MSL_STATEMENT_EXPRESSION:
         msl_discard(walker, statement->expression);

@@ -107,6 +107,26 @@ void msl_trace_variable(struct msl_walker *walker, const struct msl_variable *va
                         struct msl_place place);
 void msl_trace_assignment(struct msl_walker *walker, const struct msl_expression *target,
                           struct msl_value value);
+void msl_trace_result(struct msl_walker *walker, struct msl_value value);
+// After a call into the standard library: what it may have written through its arguments.
+void msl_trace_written_arguments(struct msl_walker *walker, const struct msl_expression *call,
+                                 const struct msl_frame *callee);
+
+// counters.c
+
+// These do nothing unless lines are counted.
+void msl_count_function(struct msl_walker *walker);
+void msl_count_statement(struct msl_walker *walker, const struct msl_statement *statement);
+void msl_count_branch(struct msl_walker *walker, source_location location,
+                      struct ir_value *condition);
+// Walks the condition of the branch at `location`, and counts it.
+struct ir_value *msl_walk_condition(struct msl_walker *walker, source_location location,
+                                    const struct msl_expression *expression);
+uint32_t msl_discriminator(const struct source_set *sources, source_location location);
+bool msl_statement_has_code(const struct msl_statement *statement);
+// False for a literal, as in `while (true)`, which makes no branch.
+bool msl_is_open_condition(const struct msl_expression *expression);
+bool msl_short_circuits(const struct msl_expression *expression);
 
 // arguments.c
 

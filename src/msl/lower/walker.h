@@ -118,10 +118,12 @@ struct msl_walker {
     struct ir_builder builder;
     struct msl_interface *interface;
     const struct msl_expression *addressed; // The place whose address is being taken, if any.
-    struct map summaries;                   // By function. See function.c.
-    struct map undefined;                   // The functions that have been reported as that.
-    struct map constant_data;               // IR variables, by their bytes.
-    struct map names;                       // Copies in the shader, by the address of the original.
+    // While counting lines, in an arm of a choice that is computed either way: its condition.
+    struct ir_value *is_wanted;
+    struct map summaries;     // By function. See function.c.
+    struct map undefined;     // The functions that have been reported as that.
+    struct map constant_data; // IR variables, by their bytes.
+    struct map names;         // Copies in the shader, by the address of the original.
     ARRAY(const struct msl_variable *) missing_constants;
 };
 

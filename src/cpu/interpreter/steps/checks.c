@@ -37,8 +37,7 @@ static int64_t printable(const struct ir_instruction *at, uint32_t operand, uint
         double number = ir_bits_to_float(type, bits);
         memcpy(&bits, &number, sizeof bits);
     }
-    bool is_signed = at->immediate.message->operand_kinds[operand] == 'd';
-    return is_signed ? ir_bits_to_signed(type, bits) : (int64_t)bits;
+    return cpu_prints_as_signed(at, operand) ? ir_bits_to_signed(type, bits) : (int64_t)bits;
 }
 
 static uint32_t traced_lanes(const struct cpu_shader_worker *worker) {
@@ -64,7 +63,7 @@ const struct cpu_step *cpu_step_print(const struct cpu_step *step, struct cpu_fr
         }
     }
     if (lanes) {
-        cpu_print_lanes(worker, at->source_id, lanes, 0);
+        cpu_print_lanes(worker, at->source_id, lanes, at->opcode);
     }
     return cpu_step_after(step, at->operand_count);
 }

@@ -134,6 +134,7 @@ static void translate_special(struct cpu_translator *t, const struct ir_instruct
         break;
     case IR_LOG:
     case IR_TRACE:
+    case IR_COUNTER:
         pass_instruction(t, at, cpu_step_print);
         break;
     case IR_REPORT:

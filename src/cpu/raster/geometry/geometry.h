@@ -45,6 +45,7 @@ struct raster_geometry {
     struct raster_draw draw;
     RASTER_LIST(struct raster_placed_run) placed;
     RASTER_LIST(uint32_t) bin_segments; // By bin: its segment + 1 while a piece is being binned.
+    bool has_told_placeless;            // For an inspection: see `has_no_place`.
 
     // A slot is the number of a vertex within the piece.
     uint32_t primitive_count;

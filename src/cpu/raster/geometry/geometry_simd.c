@@ -1,7 +1,9 @@
 // Takes a piece through the geometry stage. Filled triangles are culled and placed a vector at a
 // time; what needs clipping, and every other kind of primitive, goes to primitives.c.
 #include "cpu/raster/geometry/geometry.h"
+#include "cpu/raster/inspect/inspection.h"
 #include "cpu/raster/vectors.h"
+#include <math.h>
 
 typedef double simd_double __attribute__((vector_size(SIMD_WIDTH * 8)));
 
@@ -45,6 +47,30 @@ SIMD_INLINE uint32_t facing_survivors(const struct raster_draw *draw, simd_float
            (raster_is_culled(draw, !draw->front_is_clockwise) ? 0 : counter_clockwise);
 }
 
+// The triangles that lie wholly beyond one side of the viewport.
+SIMD_INLINE uint32_t beyond_side(const struct raster_viewport *viewport, int axis,
+                                 const simd_int at[3]) {
+    float reach = fabsf(viewport->scale[axis]);
+    simd_float lowest = simd_to_float(simd_minimum(at[0], simd_minimum(at[1], at[2])));
+    simd_float highest = simd_to_float(simd_maximum(at[0], simd_maximum(at[1], at[2])));
+    return simd_less_bits(highest, simd_splat_float(viewport->offset[axis] - reach)) |
+           simd_less_bits(simd_splat_float(viewport->offset[axis] + reach), lowest);
+}
+
+// Those that go on to be clipped are counted there.
+SIMD_INLINE void count_dropped(const struct raster_geometry *geometry, const simd_int x[3],
+                               const simd_int y[3], simd_float area, uint32_t inside,
+                               uint32_t rejected) {
+    const struct raster_draw *draw = &geometry->draw;
+    uint32_t beyond =
+        inside & (beyond_side(&draw->viewport, 0, x) | beyond_side(&draw->viewport, 1, y));
+    uint32_t culled =
+        inside & ~beyond & simd_mask_to_bits(area != 0) & ~facing_survivors(draw, area);
+    uint64_t *counters = geometry->worker->counters;
+    counters[PW_COUNTER_CLIPPED_PRIMITIVES] += (uint32_t)__builtin_popcount(beyond | rejected);
+    counters[PW_COUNTER_CULLED_PRIMITIVES] += (uint32_t)__builtin_popcount(culled);
+}
+
 #define LANE_BEFORE(i) ((i) == 0 ? 0 : (i)-1)
 #define EVERY_THIRD(i) (3 * (i) < 2 * SIMD_WIDTH ? 3 * (i) : 0)
 #define THEN_THE_REST(i) (3 * (i) < 2 * SIMD_WIDTH ? (i) : 3 * (i)-SIMD_WIDTH)
@@ -79,6 +105,10 @@ SIMD_INLINE void sort_triangles(const struct raster_geometry *geometry, const ui
     if (sorted->to_clip) {
         simd_int all_outside = simd_maximum(x[0], simd_maximum(x[1], x[2])) == RASTER_OUTSIDE;
         sorted->to_clip &= ~simd_mask_to_bits(all_outside & ((y[0] & y[1] & y[2]) != 0));
+    }
+    if (__builtin_expect(geometry->worker->pass->counts, false)) {
+        uint32_t outside = simd_mask_to_bits(any_outside) & present;
+        count_dropped(geometry, x, y, area, present & ~outside, outside & ~sorted->to_clip);
     }
     words[3] = (simd_int)(1 / area);
     simd_store_transposed(sorted->triangles, sizeof *sorted->triangles, words);
@@ -125,9 +155,9 @@ SIMD_INLINE bool add_singly(struct raster_geometry *geometry, const struct sorte
     return true;
 }
 
-static bool add_filled_triangles(struct raster_geometry *geometry) {
-    for (uint32_t first = 0; first < geometry->primitive_count; first += SIMD_WIDTH) {
-        uint32_t count = MINIMUM(geometry->primitive_count - first, (uint32_t)SIMD_WIDTH);
+static bool add_filled_triangles(struct raster_geometry *geometry, uint32_t first, uint32_t end) {
+    for (; first < end; first += SIMD_WIDTH) {
+        uint32_t count = MINIMUM(end - first, (uint32_t)SIMD_WIDTH);
         const uint32_t *slots = &geometry->slots[(size_t)3 * first];
         struct sorted sorted;
         sort_triangles(geometry, slots, (1U << count) - 1, &sorted);
@@ -141,13 +171,14 @@ static bool add_filled_triangles(struct raster_geometry *geometry) {
     return true;
 }
 
-static bool add_primitives(struct raster_geometry *geometry, const struct raster_piece *piece) {
+static bool add_primitives(struct raster_geometry *geometry, const struct raster_piece *piece,
+                           uint32_t first, uint32_t end) {
     const struct raster_draw *draw = &geometry->draw;
     if (draw->corner_count == 3 && draw->state->fill_mode == PW_TRIANGLE_FILL_MODE_FILL &&
         !draw->pipeline->has_private_vertices) {
-        return add_filled_triangles(geometry);
+        return add_filled_triangles(geometry, first, end);
     }
-    for (uint32_t i = 0; i < geometry->primitive_count; i++) {
+    for (uint32_t i = first; i < end; i++) {
         const uint32_t *slots = &geometry->slots[(size_t)i * draw->corner_count];
         if (!raster_add_primitive(geometry, slots, piece->first_primitive_id + i)) {
             return false;
@@ -156,14 +187,36 @@ static bool add_primitives(struct raster_geometry *geometry, const struct raster
     return true;
 }
 
+// An inspection is shown its primitives one at a time.
+static bool add_all_primitives(struct raster_geometry *geometry, const struct raster_piece *piece,
+                               uint32_t instance) {
+    const uint64_t *counters = geometry->worker->counters;
+    uint32_t shown = geometry->worker->pass->inspection
+                         ? raster_count_inspected_primitives(geometry, piece, instance)
+                         : 0;
+    for (uint32_t i = 0; i < shown; i++) {
+        uint64_t culled = counters[PW_COUNTER_CULLED_PRIMITIVES];
+        uint64_t clipped = counters[PW_COUNTER_CLIPPED_PRIMITIVES];
+        struct raster_added added = {piece, instance, i, geometry->store->triangles.count};
+        if (!add_primitives(geometry, piece, i, i + 1)) {
+            return false;
+        }
+        added.is_culled = counters[PW_COUNTER_CULLED_PRIMITIVES] > culled;
+        added.is_clipped = counters[PW_COUNTER_CLIPPED_PRIMITIVES] > clipped;
+        raster_inspect_primitive(geometry, &added);
+    }
+    return add_primitives(geometry, piece, shown, geometry->primitive_count);
+}
+
 static bool add_instance(struct raster_geometry *geometry, const struct raster_piece *piece,
                          uint32_t instance) {
     struct raster_store *store = geometry->store;
     uint32_t triangles_before = store->triangles.count;
     if (!CPU_SIMD_NAME(raster_shade_vertices)(geometry, piece, instance) ||
-        (geometry->draw.pipeline->rasterizes && !add_primitives(geometry, piece))) {
+        (geometry->draw.pipeline->rasterizes && !add_all_primitives(geometry, piece, instance))) {
         return false;
     }
+    geometry->worker->counters[PW_COUNTER_PRIMITIVES] += geometry->primitive_count;
     if (store->triangles.count == triangles_before) {
         store->cells.count = geometry->first_cell;
     }
@@ -178,11 +231,15 @@ void CPU_SIMD_NAME(raster_process_piece)(struct raster_geometry *geometry, uint3
     raster_select_shader(geometry->worker, source, IR_STAGE_VERTEX);
     CPU_SIMD_NAME(raster_assemble)(geometry, work);
     geometry->placed.count = 0;
+    geometry->has_told_placeless = false;
     bool succeeded = true;
     for (uint32_t i = 0; succeeded && i < work->instance_count; i++) {
         succeeded = add_instance(geometry, work, work->first_instance + i);
     }
     if (!succeeded || !raster_bin_piece(geometry, piece)) {
         raster_out_of_memory(pass);
+    }
+    if (pass->inspection) {
+        raster_charge_draw(geometry->worker, work->draw, CHARGE_GEOMETRY);
     }
 }

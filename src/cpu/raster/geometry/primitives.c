@@ -332,7 +332,7 @@ static void add_line(const struct primitive *primitive, uint32_t from, uint32_t 
     add_quadrilateral(primitive, corners, is_front_facing);
 }
 
-static void add_polygon(const struct primitive *primitive) {
+static pw_outcome add_polygon(const struct primitive *primitive) {
     struct polygon polygon;
     memcpy(polygon.corners, primitive->corners, sizeof primitive->corners);
     polygon.count = 3;
@@ -347,13 +347,15 @@ static void add_polygon(const struct primitive *primitive) {
     }
     bool is_front_facing = raster_is_front_facing(primitive->draw, (float)area);
     if (area == 0 || raster_is_culled(primitive->draw, is_front_facing)) {
-        return;
+        return polygon.count == 0 ? PW_OUTCOME_CLIPPED
+               : area == 0        ? PW_OUTCOME_MISSED
+                                  : PW_OUTCOME_CULLED;
     }
     if (primitive->draw->state->fill_mode == PW_TRIANGLE_FILL_MODE_LINES) {
         for (uint32_t i = 0; i < 3; i++) {
             add_line(primitive, i, (i + 1) % 3, is_front_facing);
         }
-        return;
+        return PW_OUTCOME_DRAWN;
     }
     uint32_t cells[MAX_POLYGON_CORNERS];
     for (uint32_t i = 0; i < polygon.count; i++) {
@@ -364,6 +366,36 @@ static void add_polygon(const struct primitive *primitive) {
             add_triangle(primitive, cells[0], cells[i - 1], cells[i], is_front_facing);
         }
     }
+    return PW_OUTCOME_DRAWN;
+}
+
+static bool is_beyond_a_side(const struct primitive *primitive) {
+    uint32_t shared_sides = UINT32_MAX;
+    for (uint32_t i = 0; i < primitive->draw->corner_count; i++) {
+        const double *position = primitive->corners[i].position;
+        shared_sides &= (position[0] < -position[3]) | (position[0] > position[3]) << 1 |
+                        (position[1] < -position[3]) << 2 | (position[1] > position[3]) << 3;
+    }
+    return shared_sides != 0;
+}
+
+// A wide point can reach into the view from beyond a side, and is then not counted as clipped.
+static pw_outcome add_shape(struct primitive *primitive) {
+    if (!read_corners(primitive)) {
+        return PW_OUTCOME_CLIPPED;
+    }
+    const struct raster_store *store = primitive->geometry->store;
+    uint32_t triangles_before = store->triangles.count;
+    pw_outcome outcome = PW_OUTCOME_DRAWN;
+    if (primitive->draw->corner_count == 1) {
+        add_point(primitive);
+    } else if (primitive->draw->corner_count == 2) {
+        add_line(primitive, 0, 1, true);
+    } else {
+        outcome = add_polygon(primitive);
+    }
+    bool is_gone = store->triangles.count == triangles_before;
+    return is_gone && is_beyond_a_side(primitive) ? PW_OUTCOME_CLIPPED : outcome;
 }
 
 bool raster_add_primitive(struct raster_geometry *geometry, const uint32_t *slots,
@@ -386,15 +418,8 @@ bool raster_add_primitive(struct raster_geometry *geometry, const uint32_t *slot
         uint32_t index = geometry->fixed[VERTEX_ROW_VIEWPORT].integers[slots[0]];
         primitive.viewport = raster_viewport_of(draw->state, index);
     }
-    if (!read_corners(&primitive)) {
-        return true;
-    }
-    if (draw->corner_count == 1) {
-        add_point(&primitive);
-    } else if (draw->corner_count == 2) {
-        add_line(&primitive, 0, 1, true);
-    } else {
-        add_polygon(&primitive);
-    }
+    pw_outcome outcome = add_shape(&primitive);
+    geometry->worker->counters[PW_COUNTER_CULLED_PRIMITIVES] += outcome == PW_OUTCOME_CULLED;
+    geometry->worker->counters[PW_COUNTER_CLIPPED_PRIMITIVES] += outcome == PW_OUTCOME_CLIPPED;
     return true;
 }

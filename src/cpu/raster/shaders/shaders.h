@@ -10,7 +10,7 @@ struct raster_shader_key {
     struct cpu_shader_options options;
     bool uses_live_row;
     bool names_lanes;
-    bool unused[3]; // In place of padding.
+    bool unused; // In place of padding.
     struct raster_varyings varyings;
 };
 

@@ -82,10 +82,6 @@ SIMD_INLINE void write_texels(uint8_t *to, uint32_t size, simd_int words[4]) {
     }
 }
 
-SIMD_INLINE size_t word_of_pixel(uint32_t x, uint32_t y) {
-    return 4 * (y / 2 * QUADS_ACROSS + x / 2) + y % 2 * 2 + x % 2;
-}
-
 // Moves two rows of SIMD_WIDTH pixels.
 SIMD_INLINE void move_block(const struct transfer *transfer, uint32_t x, uint32_t y, uint32_t size,
                             bool stores) {
@@ -98,7 +94,7 @@ SIMD_INLINE void move_block(const struct transfer *transfer, uint32_t x, uint32_
     }
     SIMD_UNROLL
     for (size_t word = 0; word < (size + 3) / 4; word++) {
-        int32_t *quads = &transfer->planes[word * PLANE_WORDS + word_of_pixel(x, y)];
+        int32_t *quads = &transfer->planes[word * PLANE_WORDS + raster_word_of_pixel(x, y)];
         if (stores) {
             upper[word] = SIMD_SHUFFLE(simd_load(quads), simd_load(quads + SIMD_WIDTH), UPPER_ROW);
             lower[word] = SIMD_SHUFFLE(simd_load(quads), simd_load(quads + SIMD_WIDTH), LOWER_ROW);
@@ -117,7 +113,7 @@ SIMD_INLINE void move_pixel(const struct transfer *transfer, uint32_t x, uint32_
                             bool stores) {
     uint8_t *texel = transfer->texels + y * transfer->row_bytes + (size_t)x * transfer->texel_size;
     for (size_t word = 0; word < (size + 3) / 4; word++) {
-        int32_t *at = &transfer->planes[word * PLANE_WORDS + word_of_pixel(x, y)];
+        int32_t *at = &transfer->planes[word * PLANE_WORDS + raster_word_of_pixel(x, y)];
         if (stores) {
             memcpy(texel + 4 * word, at, MINIMUM(size, 4U));
         } else {

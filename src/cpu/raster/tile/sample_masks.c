@@ -4,8 +4,7 @@
 // later draws. So coverage is worked out again, for the few shaders that ask.
 #include "cpu/raster/tile/tile.h"
 
-// `pixel` is a top left corner, in subpixels. The rule is that of `struct raster_edges`.
-static uint32_t covered_samples(const struct raster_store *store,
+uint32_t raster_covered_samples(const struct raster_store *store,
                                 const struct raster_triangle *triangle, const int32_t pixel[2],
                                 uint32_t sample_count) {
     int64_t sign = triangle->inverse_area > 0 ? 1 : -1;
@@ -29,14 +28,6 @@ static uint32_t covered_samples(const struct raster_store *store,
     return covered;
 }
 
-static uint32_t visible_samples(uint64_t quad_coverage, uint32_t lane) {
-    uint32_t visible = 0;
-    for (uint32_t sample = 0; sample < RASTER_MAX_SAMPLES; sample++) {
-        visible |= (uint32_t)(quad_coverage >> (SPAN_LANES * sample + lane % 4) & 1) << sample;
-    }
-    return visible;
-}
-
 // The centroid is the centre of a pixel that is wholly covered, and else its first covered sample.
 static const int32_t *centroid_of(uint32_t covered, uint32_t sample_count) {
     bool is_partial = covered != 0 && covered != (1U << sample_count) - 1;
@@ -51,7 +42,7 @@ void raster_fill_coverage_rows(struct raster_tile *tile) {
     uint32_t sample_count = tile->worker->pass->sample_count;
     for (uint32_t lane = 0; lane < raster_queued_lanes(queue); lane++) {
         struct raster_fragments quad = raster_queued_quad(queue, lane / 4);
-        uint32_t visible = visible_samples(quad.coverage, lane);
+        uint32_t visible = raster_lane_samples(quad.coverage, lane % 4);
         uint32_t covered = visible;
         if (visible != (1U << sample_count) - 1) {
             const int32_t pixel[2] = {
@@ -59,8 +50,8 @@ void raster_fill_coverage_rows(struct raster_tile *tile) {
                 (int32_t)(tile->origin[1] + quad.quad / QUADS_ACROSS * 2 + lane / 2 % 2) *
                     RASTER_PIXEL,
             };
-            covered = covered_samples(queue->store, raster_triangle_at(queue->store, quad.triangle),
-                                      pixel, sample_count);
+            covered = raster_covered_samples(
+                queue->store, raster_triangle_at(queue->store, quad.triangle), pixel, sample_count);
         }
         const int32_t *centroid = centroid_of(covered, sample_count);
         rows[FRAGMENT_ROW_CENTROID].floats[lane] = (float)centroid[0] / RASTER_PIXEL;

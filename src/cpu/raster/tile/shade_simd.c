@@ -1,5 +1,6 @@
 // Takes a full queue through the fragment function, and through what may follow from its outputs:
 // changes of coverage and the late tests.
+#include "cpu/raster/inspect/inspection.h"
 #include "cpu/raster/tile/depth_stencil.h"
 
 static uint32_t span_count_of(const struct raster_queue *queue) {
@@ -182,8 +183,14 @@ void CPU_SIMD_NAME(raster_shade_queue)(struct raster_tile *tile) {
     worker->call.sample_id = queue->sample;
     raster_run_shader(worker, &pipeline->fragment, raster_queued_lanes(queue));
 
+    if (tile->watch) {
+        memcpy(tile->watch->shaded_coverage, queue->coverage, sizeof queue->coverage);
+    }
     if (pipeline->discards || pipeline->writes_sample_mask || pipeline->has_alpha_to_coverage) {
         narrow_coverage(tile);
+    }
+    if (tile->watch) {
+        raster_watch_queue(tile);
     }
     if (pipeline->tests_late && (queue->draw.uses_depth || queue->draw.uses_stencil)) {
         test_late(tile);

@@ -59,6 +59,7 @@ struct raster_queue {
 struct raster_tile {
     struct raster_worker *worker;
     int32_t *planes;
+    struct raster_watch *watch; // NULL unless the pass's inspection looks at this tile.
     uint32_t origin[2], size[2], layer;
 
     RASTER_LIST(uint64_t) segments;
@@ -67,6 +68,7 @@ struct raster_tile {
 
     // Fragments that passed the early tests and wait to be shaded, in the order they were drawn.
     uint32_t fragment_count, range_count;
+    uint32_t previewed_count;     // Those that a `watch` has seen.
     uint32_t pending_attachments; // A bit for each that they write.
     bool has_hiding_range;
     struct raster_queue queue;
@@ -81,6 +83,19 @@ static inline int32_t *raster_plane(const struct raster_tile *tile, uint32_t tar
     const struct raster_target *layout = &tile->worker->pass->targets[target];
     return &tile->planes[(size_t)(layout->first_plane + sample * layout->word_count + word) *
                          PLANE_WORDS];
+}
+
+static inline size_t raster_word_of_pixel(uint32_t x, uint32_t y) {
+    return 4 * (y / 2 * QUADS_ACROSS + x / 2) + y % 2 * 2 + x % 2;
+}
+
+// A bit for each covered sample of one lane of a span.
+static inline uint32_t raster_lane_samples(uint64_t coverage, uint32_t lane) {
+    uint32_t samples = 0;
+    for (uint32_t sample = 0; sample < RASTER_MAX_SAMPLES; sample++) {
+        samples |= (uint32_t)(coverage >> (SPAN_LANES * sample + lane) & 1) << sample;
+    }
+    return samples;
 }
 
 // The lanes that have any sample covered.
@@ -130,6 +145,8 @@ CPU_SIMD_DECLARE(void, raster_begin_range, (struct raster_tile * tile));
 CPU_SIMD_DECLARE(void, raster_make_room, (struct raster_tile * tile));
 CPU_SIMD_DECLARE(void, raster_shade_fragments, (struct raster_tile * tile));
 CPU_SIMD_DECLARE(void, raster_shade_all, (struct raster_tile * tile));
+// Shades the last range from fragment `first` on, hidden or not, and leaves it in the list.
+CPU_SIMD_DECLARE(void, raster_shade_newest, (struct raster_tile * tile, uint32_t first));
 
 // shade_simd.c: takes the queue through the steps below and the shader.
 CPU_SIMD_DECLARE(void, raster_shade_queue, (struct raster_tile * tile));
@@ -139,6 +156,10 @@ CPU_SIMD_DECLARE(void, raster_interpolate, (struct raster_tile * tile));
 
 // sample_masks.c: the part of that for centroids and the [[sample_mask]] input.
 void raster_fill_coverage_rows(struct raster_tile *tile);
+// `pixel` is a top left corner, in subpixels. The rule is that of `struct raster_edges`.
+uint32_t raster_covered_samples(const struct raster_store *store,
+                                const struct raster_triangle *triangle, const int32_t pixel[2],
+                                uint32_t sample_count);
 
 // merge_simd.c: moves colours from the tile to the input rows, and from the output rows back.
 CPU_SIMD_DECLARE(void, raster_read_color, (struct raster_tile * tile, uint32_t index));

@@ -1,5 +1,6 @@
 // The life of one tile: load actions, the triangles of its bins in the order they were drawn, and
 // store actions.
+#include "cpu/raster/inspect/inspection.h"
 #include "cpu/raster/tile/tile.h"
 #include "cpu/simd.h"
 #include <stdlib.h>
@@ -87,7 +88,8 @@ static void cover_batch(struct raster_tile *tile, struct batch *batch) {
 }
 
 // Each batch waits while the next is gathered and the one before is drawn.
-static void draw_runs(struct raster_tile *tile, const struct raster_run *runs, uint32_t run_count) {
+static void cover_runs(struct raster_tile *tile, const struct raster_run *runs,
+                       uint32_t run_count) {
     struct batch batches[2];
     struct batch *filling = &batches[0];
     struct batch *waiting = &batches[1];
@@ -112,8 +114,38 @@ static void draw_runs(struct raster_tile *tile, const struct raster_run *runs, u
     cover_batch(tile, waiting);
 }
 
+// A triangle that covers the inspected pixel is drawn alone.
+static void draw_run_over_pixel(struct raster_tile *tile, struct raster_run run) {
+    uint32_t end = run.first + run.count;
+    for (uint32_t triangle = run.first; triangle < end; triangle++) {
+        struct raster_event *event =
+            raster_find_event(tile, tile->store, triangle * sizeof(struct raster_triangle));
+        if (event) {
+            struct raster_pixel_state before;
+            cover_runs(tile, &(struct raster_run){run.first, triangle - run.first}, 1);
+            raster_begin_event(tile, event, &before);
+            cover_runs(tile, &(struct raster_run){triangle, 1}, 1);
+            raster_end_event(tile, &before);
+            run.first = triangle + 1;
+        }
+    }
+    cover_runs(tile, &(struct raster_run){run.first, end - run.first}, 1);
+}
+
+static void draw_runs(struct raster_tile *tile, const struct raster_run *runs, uint32_t run_count) {
+    if (!tile->watch || !tile->watch->has_pixel) {
+        cover_runs(tile, runs, run_count);
+        return;
+    }
+    for (uint32_t i = 0; i < run_count; i++) {
+        draw_run_over_pixel(tile, runs[i]);
+    }
+}
+
 static void end_range(struct raster_tile *tile) {
-    if (tile->draw.pipeline->must_shade_all) {
+    if (tile->watch) {
+        raster_catch_up(tile);
+    } else if (tile->draw.pipeline->must_shade_all) {
         CPU_SIMD_NAME(raster_shade_fragments)(tile);
     }
 }
@@ -156,6 +188,20 @@ static void prefetch_triangles(const struct raster_pass *pass, uint64_t key) {
     }
 }
 
+static uint32_t draw_of(const struct raster_pass *pass, uint64_t key) {
+    return pass->pieces[key >> KEY_PIECE_SHIFT].draw;
+}
+
+// Segment 0 is drawn last.
+static void inspect_segment(struct raster_tile *tile, uint32_t index) {
+    const struct raster_pass *pass = tile->worker->pass;
+    uint32_t draw = draw_of(pass, tile->segments.items[index]);
+    raster_charge_draw(tile->worker, draw, CHARGE_EARLY_TESTS);
+    if (tile->watch && (index == 0 || draw_of(pass, tile->segments.items[index - 1]) != draw)) {
+        raster_show_changes(tile, tile->draw.source->number);
+    }
+}
+
 static void draw_segments(struct raster_tile *tile) {
     const struct raster_pass *pass = tile->worker->pass;
     for (uint32_t i = tile->segments.count; i-- > 0;) {
@@ -165,7 +211,7 @@ static void draw_segments(struct raster_tile *tile) {
         }
         tile->store = store_of(pass, key);
         const struct raster_segment *segment = &tile->store->segments.items[(uint32_t)key];
-        const struct backend_draw *source = &pass->source->draws[pass->pieces[segment->piece].draw];
+        const struct backend_draw *source = &pass->source->draws[draw_of(pass, key)];
         raster_draw_select(&tile->draw, pass->descriptor, source, 0);
         CPU_SIMD_NAME(raster_begin_range)(tile);
         const struct raster_run *runs = &tile->store->runs.items[segment->first_run];
@@ -175,8 +221,14 @@ static void draw_segments(struct raster_tile *tile) {
             draw_runs_with_viewports(tile, runs, segment->run_count);
         }
         end_range(tile);
+        if (pass->inspection) {
+            inspect_segment(tile, i);
+        }
     }
     CPU_SIMD_NAME(raster_shade_all)(tile);
+    if (tile->watch) {
+        raster_show_fragment_counts(tile);
+    }
 }
 
 // In a tile where nothing is drawn, only clears and resolves have any effect.
@@ -199,6 +251,19 @@ static void finish(struct raster_tile *tile, bool is_drawn) {
             CPU_SIMD_NAME(raster_resolve_target)(tile, index);
         }
     }
+}
+
+// Patches show every target, also one that the tile has no need of. Those bytes are not counted.
+static void begin_watch(struct raster_tile *tile, bool is_drawn, bool was_spilled) {
+    const struct raster_pass *pass = tile->worker->pass;
+    uint64_t loaded = tile->worker->counters[PW_COUNTER_BYTES_LOADED];
+    for (uint32_t i = 0; pass->inspection->asked->patch_handler && i < RASTER_TARGET_COUNT; i++) {
+        if (pass->targets[i].attachment && !is_needed(pass, i, is_drawn)) {
+            CPU_SIMD_NAME(raster_load_target)(tile, i);
+        }
+    }
+    tile->worker->counters[PW_COUNTER_BYTES_LOADED] = loaded;
+    raster_begin_watch(tile, was_spilled);
 }
 
 static void locate(struct raster_tile *tile, uint32_t index) {
@@ -232,6 +297,9 @@ void CPU_SIMD_NAME(raster_draw_tile)(struct raster_tile *tile, uint32_t index, i
     }
     uint64_t spilled_bytes = sizeof *planes * pass->plane_count * tile->size[0] * tile->size[1];
     tile->worker->counters[PW_COUNTER_BYTES_LOADED] += was_spilled ? spilled_bytes : 0;
+    if (pass->inspection) {
+        begin_watch(tile, is_drawn, was_spilled);
+    }
     draw_segments(tile);
     if (pass->is_last_flush) {
         finish(tile, is_drawn);

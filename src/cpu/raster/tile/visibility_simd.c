@@ -4,6 +4,7 @@
 // list is the one that shows. Walking the list backwards with a mask of what is taken therefore
 // removes hidden surfaces exactly, whatever the depth and stencil state, and needs no buffer of
 // triangle numbers. Blended fragments in front of an opaque one stay, and those behind it go.
+#include "cpu/raster/inspect/inspection.h"
 #include "cpu/raster/tile/tile.h"
 #include "cpu/raster/vectors.h"
 
@@ -19,11 +20,7 @@ static uint64_t count_pending_lanes(const struct raster_tile *tile) {
     return count;
 }
 
-static void remove_hidden(struct raster_tile *tile) {
-    if (!tile->has_hiding_range) {
-        return;
-    }
-    uint64_t lanes_before = count_pending_lanes(tile);
+static void clear_hidden(struct raster_tile *tile) {
     uint64_t taken[TILE_SPANS] = {0};
     struct raster_fragments *fragments = &tile->fragments[tile->fragment_count];
     for (uint32_t range = tile->range_count; range-- > 0;) {
@@ -38,6 +35,19 @@ static void remove_hidden(struct raster_tile *tile) {
             *span = hidden | (coverage & hides);
         }
     }
+}
+
+static void remove_hidden(struct raster_tile *tile) {
+    if (tile->watch) {
+        raster_preview(tile);
+    }
+    if (!tile->has_hiding_range) {
+        return;
+    }
+    uint64_t lanes_before = count_pending_lanes(tile);
+    raster_charge_hidden(tile, 1);
+    clear_hidden(tile);
+    raster_charge_hidden(tile, -1);
     tile->worker->counters[PW_COUNTER_HIDDEN_SURFACE_REMOVED] +=
         lanes_before - count_pending_lanes(tile);
 }
@@ -179,15 +189,27 @@ void CPU_SIMD_NAME(raster_shade_all)(struct raster_tile *tile) {
     remove_hidden(tile);
     for (uint32_t range = 0; range < tile->range_count; range++) {
         shade_range(tile, range);
+        if (tile->worker->pass->inspection) {
+            raster_charge_draw(tile->worker, tile->ranges[range].draw, CHARGE_SHADING);
+        }
     }
     for (uint32_t i = 0; tile->draw.early_test == EARLY_REJECTION && i < tile->fragment_count;
          i++) {
         tile->unshaded[tile->fragments[i].quad / SPAN_QUADS] = 0;
     }
-    tile->fragment_count = 0;
+    tile->fragment_count = tile->previewed_count = 0;
     tile->range_count = 0;
     tile->pending_attachments = 0;
     tile->has_hiding_range = false;
+}
+
+void CPU_SIMD_NAME(raster_shade_newest)(struct raster_tile *tile, uint32_t first) {
+    struct raster_range *newest = &tile->ranges[tile->range_count++];
+    *newest = newest[-1];
+    newest->first = first;
+    newest->hides = false;
+    shade_range(tile, tile->range_count - 1);
+    tile->range_count--;
 }
 
 void CPU_SIMD_NAME(raster_shade_fragments)(struct raster_tile *tile) {
@@ -228,7 +250,7 @@ void CPU_SIMD_NAME(raster_make_room)(struct raster_tile *tile) {
             tile->ranges[range_count++] = range;
         }
     }
-    tile->fragment_count = fragment_count;
+    tile->fragment_count = tile->previewed_count = fragment_count;
     tile->range_count = range_count;
     if (fragment_count > TILE_MAX_FRAGMENTS / 4 * 3) {
         CPU_SIMD_NAME(raster_shade_fragments)(tile);
