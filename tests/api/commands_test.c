@@ -26,7 +26,7 @@ TEST(commit_returns_before_the_work_is_done) {
     encode_digit(commands, make_kernel(append_digit), number, 7);
     assert_true(pw_command_buffer_commit(commands, &error));
     assert_true(pw_event_wait(event, 1, 60));
-    assert_int_equal(pw_command_buffer_get_status(commands), PW_COMMAND_BUFFER_STATUS_SCHEDULED);
+    assert_int_equal(pw_command_buffer_get_status(commands), PW_COMMAND_BUFFER_STATUS_COMMITTED);
     assert_int_equal(word_of(number, 0), 0);
     pw_event_signal(event, 2);
     assert_true(pw_command_buffer_wait_until_completed(commands, &error));

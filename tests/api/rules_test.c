@@ -65,6 +65,10 @@ TEST(devices_and_buffers) {
         &error));
     expect(API_RULE_STORAGE_MODE, "memoryless");
 
+    assert_null(pw_heap_create(
+        device, &(pw_heap_descriptor){.size = 256, .storage_mode = PW_STORAGE_MODE_MANAGED},
+        &error));
+    expect(API_RULE_STORAGE_MODE, "managed");
     pw_heap *heap = keep(pw_heap_create(device, &(pw_heap_descriptor){"small", 256}, &error));
     assert_null(
         pw_buffer_create(device, &(pw_buffer_descriptor){.length = 257, .heap = heap}, &error));
@@ -401,6 +405,11 @@ TEST(arguments) {
     pipeline = describe("fetch", "white");
     pw_render_encoder_draw(begin_pass(&pipeline), &triangle);
     expect_at_commit(API_RULE_UNBOUND_ARGUMENT, "vertex buffer 5");
+    encoder = begin_pass(&pipeline);
+    pw_render_encoder_set_vertex_bytes(encoder, bytes, 16, 5);
+    pw_render_encoder_draw(encoder, &triangle);
+    expect_at_commit(API_RULE_BUFFER_TOO_SHORT,
+                     "'bones' of vertex function 'fetch' needs 20 bytes");
     pipeline = describe("place", "textured");
     encoder = begin_pass(&pipeline);
     pw_render_encoder_set_fragment_texture(

@@ -16,11 +16,16 @@ static void note_commands(pw_command_buffer *commands, void *letter) {
     note(letter);
 }
 
-// Commits a command buffer that waits for the event to reach 1.
+static void wait_for_gate(pw_command_buffer *commands, void *gate) {
+    (void)commands;
+    pw_event_wait(gate, 1, 600);
+}
+
+// Commits a command buffer whose handler keeps the queue's thread until the event reaches 1.
 static pw_event *block_the_queue(void) {
     pw_event *gate = keep(pw_event_create(device, &error));
     pw_command_buffer *blocked = make_commands();
-    pw_command_buffer_encode_wait_for_event(blocked, gate, 1);
+    pw_command_buffer_add_completed_handler(blocked, wait_for_gate, gate);
     pw_command_buffer_commit(blocked, NULL);
     return gate;
 }

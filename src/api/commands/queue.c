@@ -74,11 +74,76 @@ static void schedule(pw_command_buffer *commands) {
     }
 }
 
+// As on a Mac, a command buffer that waits for events is scheduled only after the last of them.
+static bool is_held_by_events(const pw_command_buffer *commands) {
+    return commands && commands->status == PW_COMMAND_BUFFER_STATUS_COMMITTED &&
+           api_last_event_wait(commands);
+}
+
+void api_queue_schedule_held(pw_command_buffer *commands) {
+    process_lock();
+    schedule(commands);
+    process_wake(&commands->queue->has_advanced);
+    process_unlock();
+}
+
+static bool waits_for_fence_of(const pw_command_buffer *waiter, const pw_command_buffer *updater) {
+    if (!updater || updater->commit_number > waiter->commit_number ||
+        updater->status >= PW_COMMAND_BUFFER_STATUS_COMPLETED) {
+        return false;
+    }
+    ARRAY_FOR_EACH(wait, &waiter->fence_uses) {
+        ARRAY_FOR_EACH(update, &updater->fence_uses) {
+            if (wait->is_wait && !update->is_wait && wait->fence == update->fence) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+// As on a Mac, a fence waits for the updates that were committed earlier and that nothing holds.
+static bool is_fenced_by(const pw_command_buffer *waiter, const pw_command_queue *other) {
+    if (other == waiter->queue || is_held_by_events(other->running)) {
+        return false;
+    }
+    const pw_command_buffer *updater = other->running;
+    for (const pw_command_buffer *next = other->first; !waits_for_fence_of(waiter, updater);
+         next = next->next_in_queue) {
+        if (!next || next->commit_number == 0 || next->commit_number > waiter->commit_number ||
+            is_held_by_events(next)) {
+            return false;
+        }
+        updater = next;
+    }
+    return true;
+}
+
+static void wait_for_fences(const pw_command_buffer *commands) {
+    for (const pw_command_queue *other = all_queues; other && commands->fence_uses.count > 0;) {
+        if (is_fenced_by(commands, other)) {
+            process_wait(&has_any_finished, NULL);
+            other = all_queues;
+        } else {
+            other = other->next_in_process;
+        }
+    }
+}
+
+void api_queue_pass_fences(void) {
+    process_lock();
+    process_wake(&has_any_finished);
+    process_unlock();
+}
+
 static void run_first(pw_command_queue *queue) {
     pw_command_buffer *commands = queue->first;
     unlink_command_buffer(queue, commands);
     queue->running = commands;
-    schedule(commands);
+    if (!is_held_by_events(commands)) {
+        schedule(commands);
+    }
+    wait_for_fences(commands);
     process_unlock();
     api_run_command_buffer(commands);
     process_lock();
@@ -302,8 +367,12 @@ static bool must_wait_to_schedule(const pw_command_buffer *commands) {
     if (commands->status != PW_COMMAND_BUFFER_STATUS_COMMITTED) {
         return commands->is_being_scheduled && !is_in_own_scheduled_handler(commands);
     }
+    if (is_held_by_events(commands) || is_held_by_events(commands->queue->running)) {
+        return true;
+    }
     const pw_command_buffer *ahead = commands->queue->first;
-    while (ahead != commands && ahead->status != PW_COMMAND_BUFFER_STATUS_ENQUEUED) {
+    while (ahead != commands && ahead->status != PW_COMMAND_BUFFER_STATUS_ENQUEUED &&
+           !is_held_by_events(ahead)) {
         ahead = ahead->next_in_queue;
     }
     return ahead != commands;

@@ -24,6 +24,13 @@ bool api_queue_ensure_thread(pw_command_queue *queue, pw_error *error);
 bool api_queue_wait(pw_command_buffer *commands, const struct timespec *until);
 void api_queue_wait_until_scheduled(pw_command_buffer *commands);
 
+// NULL if the command buffer waits for no event.
+const struct api_event_command *api_last_event_wait(const pw_command_buffer *commands);
+// For the running command buffer, once that wait is over.
+void api_queue_schedule_held(pw_command_buffer *commands);
+// Lets other queues go on once a command buffer with fences has completed, before its handlers.
+void api_queue_pass_fences(void);
+
 enum {
     API_MAX_QUEUE_RESIDENCY_SETS = 32
 };
@@ -32,7 +39,7 @@ enum {
 // lock.
 pw_residency_set **api_queue_residency_sets(pw_command_queue *queue);
 
-// Runs a scheduled command buffer and its completed handlers.
+// Runs a command buffer and its completed handlers.
 void api_run_command_buffer(pw_command_buffer *commands);
 void api_call_handlers(pw_command_buffer *commands, bool has_completed);
 

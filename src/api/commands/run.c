@@ -70,12 +70,22 @@ static bool wait_for_event(pw_command_buffer *commands, const struct api_event_c
     return check_not_stopped(commands);
 }
 
+const struct api_event_command *api_last_event_wait(const pw_command_buffer *commands) {
+    for (uint32_t i = commands->events.count; i-- > 0;) {
+        if (commands->events.items[i].is_wait) {
+            return &commands->events.items[i];
+        }
+    }
+    return NULL;
+}
+
 // Events are signalled even after a failure, so that nothing waits for them for ever.
 static bool run_commands(pw_command_buffer *commands) {
     bool is_sound = !commands->failed_in_encoding;
     if (is_sound) {
         point_passes_at_draws(commands);
     }
+    const struct api_event_command *last_wait = api_last_event_wait(commands);
     uint32_t done = 0;
     ARRAY_FOR_EACH(event, &commands->events) {
         is_sound = is_sound && execute(commands, done, event->position);
@@ -84,6 +94,9 @@ static bool run_commands(pw_command_buffer *commands) {
             is_sound = is_sound && wait_for_event(commands, event);
         } else {
             pw_event_signal(event->event, event->value);
+        }
+        if (event == last_wait) {
+            api_queue_schedule_held(commands);
         }
     }
     return is_sound && execute(commands, done, commands->commands.count);
@@ -119,6 +132,9 @@ void api_run_command_buffer(pw_command_buffer *commands) {
     api_release_recording(commands);
     commands->status =
         succeeded ? PW_COMMAND_BUFFER_STATUS_COMPLETED : PW_COMMAND_BUFFER_STATUS_ERROR;
+    if (commands->fence_uses.count > 0) {
+        api_queue_pass_fences();
+    }
     api_call_handlers(commands, true);
 }
 

@@ -3,6 +3,8 @@
 
 #include "api/pipelines/depth_stencil.h"
 #include "api/resources/resources.h"
+#include "base/vertex_format.h"
+#include <inttypes.h>
 
 bool api_reset_render_state(pw_render_encoder *encoder) {
     encoder->vertex = api_take_argument_tables(encoder->base.commands, API_MAX_ENCODER_STAGES);
@@ -77,6 +79,25 @@ static bool relax_unbound_vertex_buffer(const pw_render_pipeline *pipeline, uint
         name, pipeline->vertex->name, index);
 }
 
+// As in Metal, only the first vertex is checked.
+static bool check_vertex_buffer_lengths(const pw_render_pipeline *pipeline,
+                                        const struct backend_binding *buffers, pw_error *error) {
+    ARRAY_FOR_EACH(input, &pipeline->vertex->inputs) {
+        const pw_vertex_attribute *attribute =
+            &pipeline->descriptor.vertex_descriptor.attributes[input->index];
+        const struct backend_binding *buffer = &buffers[attribute->buffer_index];
+        uint64_t end = (uint64_t)attribute->offset + vertex_format_get(attribute->format)->size;
+        if (input->is_used && buffer->resource && buffer->length < end) {
+            return api_relax(pipeline->object.device, error, API_RULE_BUFFER_TOO_SHORT,
+                             "attribute '%s' of vertex function '%s' needs %" PRIu64
+                             " bytes, and vertex buffer %u has %" PRIu64,
+                             input->name, pipeline->vertex->name, end, attribute->buffer_index,
+                             buffer->length);
+        }
+    }
+    return true;
+}
+
 static bool snapshot_vertex_buffers(pw_render_encoder *encoder) {
     uint32_t fetched = encoder->pipeline->fetched_buffers;
     if (fetched == 0 ||
@@ -84,6 +105,10 @@ static bool snapshot_vertex_buffers(pw_render_encoder *encoder) {
         return true;
     }
     pw_command_buffer *commands = encoder->base.commands;
+    if (!check_vertex_buffer_lengths(encoder->pipeline, encoder->vertex->buffers,
+                                     &commands->failure)) {
+        return false;
+    }
     uint32_t count = 32 - __builtin_clz(fetched);
     struct backend_binding *buffers =
         api_record_copy(commands, encoder->vertex->buffers, count * sizeof *buffers);

@@ -109,7 +109,8 @@ static bool lay_out(pw_argument_encoder *encoder, size_t count, pw_error *error)
         next_index = member->argument_index + member->type->length;
         member->offset = align_up(type->size, member->type->alignment);
         type->size = member->offset + member->type->size;
-        type->alignment = MAXIMUM(type->alignment, member->type->alignment);
+        // A block's alignment moves its member, and leaves the alignment of the whole alone.
+        type->alignment = MAXIMUM(type->alignment, member->type->element->alignment);
     }
     type->size = align_up(type->size, type->alignment);
     encoder->type = type;
@@ -247,14 +248,19 @@ pw_argument_encoder *pw_argument_encoder_create_nested(pw_argument_encoder *enco
                  "descriptors do not say what the pointer at [[id(%u)]] points at", index);
         return NULL;
     }
+    if (pointer && !pointer->element->holds_resources) {
+        api_fail(error, API_RULE_ARGUMENT_INDEX,
+                 "the pointer at [[id(%u)]] points at plain data, not at an argument buffer",
+                 index);
+        return NULL;
+    }
     return pointer ? create_for_type(pointer->element, encoder->owner, error) : NULL;
 }
 
 static bool check_destination(const pw_argument_encoder *encoder, const pw_buffer *buffer,
                               uint64_t offset, pw_error *error) {
-    const char *what = "the argument buffer";
-    return api_check_buffer_range(buffer, offset, encoder->type->size, what, error) &&
-           api_check_alignment(offset, pw_argument_encoder_alignment(encoder), what, error) &&
+    return api_check_buffer_range(buffer, offset, encoder->type->size, "the argument buffer",
+                                  error) &&
            (pw_buffer_contents(buffer) ||
             api_fail(error, API_RULE_STORAGE_MODE,
                      "buffer '%s' is private, so the host cannot encode arguments into it",

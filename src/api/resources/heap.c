@@ -21,8 +21,10 @@ static bool check_descriptor(const pw_heap_descriptor *descriptor, pw_error *err
         !api_check_enum(PW_ENUM_HEAP_TYPE, descriptor->type, "the heap's type", error)) {
         return false;
     }
-    if (descriptor->storage_mode == PW_STORAGE_MODE_MEMORYLESS) {
-        return api_fail(error, API_RULE_STORAGE_MODE, "a heap cannot be memoryless");
+    if (descriptor->storage_mode == PW_STORAGE_MODE_MEMORYLESS ||
+        descriptor->storage_mode == PW_STORAGE_MODE_MANAGED) {
+        return api_fail(error, API_RULE_STORAGE_MODE, "a heap cannot be %s",
+                        pw_enum_name(PW_ENUM_STORAGE_MODE, descriptor->storage_mode));
     }
     const uint64_t limit = UINT64_C(1) << 40;
     return (descriptor->size > 0 && descriptor->size <= limit) ||

@@ -75,8 +75,9 @@ void *MTLDevice_newArgumentEncoderWithBufferBinding(struct MTLDevice *self, void
 
 void *MTLArgumentEncoder_newArgumentEncoderForBufferAtIndex(struct MTLArgumentEncoder *self,
                                                             NSUInteger index) {
+    // Metal answers nil for any member that is not an argument buffer.
     pw_argument_encoder *core =
-        MUST_SUCCEED(pw_argument_encoder_create_nested, core_of(self), saturate(index));
+        pw_argument_encoder_create_nested(core_of(self), saturate(index), NULL);
     return METAL_WRAP(MTLArgumentEncoder, device_of(self), core);
 }
 

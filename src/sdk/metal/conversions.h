@@ -3,6 +3,7 @@
 
 #include "sdk/foundation/values.h"
 #include "sdk/generated/Metal.h"
+#include "sdk/metal/failure.h"
 #include <string.h>
 
 #define IDENTITY_SWIZZLE                                                       \
@@ -57,6 +58,14 @@ static inline pw_size MTLSize_to_core(MTLSize size) {
     pw_size core = {.depth = size.depth};
     memcpy(&core, &width_and_height, sizeof width_and_height);
     return core;
+}
+
+static inline pw_size checked_grid(MTLSize size) {
+    pw_size grid = MTLSize_to_core(size);
+    if (grid.width == 0) {
+        metal_note_empty_call("a dispatch has no threads");
+    }
+    return grid;
 }
 
 static inline pw_texture_region region_of(NSUInteger level, NSUInteger slice, MTLOrigin origin,

@@ -17,6 +17,12 @@ static bool is_switched_on(const char *variable) {
     return value && *value && strcmp(value, "0") != 0;
 }
 
+void metal_note_empty_call(const char *what) {
+    if (is_switched_on("MTL_DEBUG_LAYER")) {
+        sdk_abort("%s, which the debug layer does not allow; leave the call out", what);
+    }
+}
+
 static void print_warning(const pw_error *warning, void *context) {
     (void)context;
     metal_print("warning: %s [%s]. Metal's debug layer would stop here", warning->message,

@@ -23,12 +23,19 @@ static inline pw_draw indexed(void *encoder, MTLPrimitiveType type, MTLIndexType
     return call;
 }
 
+static inline uint32_t instance_count_of(NSUInteger instances) {
+    if (instances == 0) {
+        metal_note_empty_call("a draw has no instances");
+    }
+    return saturate(instances);
+}
+
 static inline void draw(void *encoder, MTLPrimitiveType type, NSUInteger start, NSUInteger count,
                         NSUInteger instances, NSUInteger base_instance) {
     pw_draw call = unindexed(type);
     call.vertex_start = saturate(start);
     call.vertex_count = saturate(count);
-    call.instance_count = saturate(instances);
+    call.instance_count = instance_count_of(instances);
     call.base_instance = saturate(base_instance);
     pw_render_encoder_draw(core_of(encoder), &call);
 }
@@ -36,7 +43,7 @@ static inline void draw(void *encoder, MTLPrimitiveType type, NSUInteger start, 
 static inline void draw_indexed(void *encoder, pw_draw call, NSUInteger count, NSUInteger instances,
                                 NSInteger base_vertex, NSUInteger base_instance) {
     call.index_count = saturate(count);
-    call.instance_count = saturate(instances);
+    call.instance_count = instance_count_of(instances);
     call.base_vertex = (int32_t)base_vertex;
     call.base_instance = saturate(base_instance);
     pw_render_encoder_draw(core_of(encoder), &call);

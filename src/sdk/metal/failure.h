@@ -14,6 +14,10 @@ void *metal_set_error(void *error, const void *domain, NSInteger code, const pw_
 // The same, in MTLLibraryErrorDomain, which serves libraries, functions and pipelines.
 void *metal_set_library_error(void *error, const pw_error *failure);
 
+// For a draw or a dispatch of nothing. The C API allows those, and so does Metal unless its debug
+// layer is on: then this aborts.
+void metal_note_empty_call(const char *what);
+
 // Writes a line to standard error.
 void metal_print(const char *format, ...) PRINTF_LIKE(1, 2);
 

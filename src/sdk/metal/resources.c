@@ -3,11 +3,17 @@
 
 #include <string.h>
 
+enum {
+    APPLE_PAGE_SIZE = 16 << 10
+};
+
 // Nothing is ever purged, which every state allows.
 MTLPurgeableState MetalAllocation_setPurgeableState(struct MetalAllocation *self,
                                                     MTLPurgeableState state) {
     MTLPurgeableState before = self->purgeable_state ?: MTLPurgeableStateNonVolatile;
-    self->purgeable_state = state == MTLPurgeableStateKeepCurrent ? before : state;
+    bool stays = state == MTLPurgeableStateKeepCurrent ||
+                 (state == MTLPurgeableStateVolatile && before == MTLPurgeableStateEmpty);
+    self->purgeable_state = stays ? before : state;
     return before;
 }
 
@@ -18,10 +24,17 @@ static MTLResourceOptions with_tracking(MTLResourceOptions options, MTLResourceO
 
 void *metal_finish_resource(void *resource, MTLResourceOptions options, struct MTLHeap *heap) {
     struct MTLResource *self = resource;
-    self->base.resourceOptions = with_tracking(
-        options, heap ? heap->base.resourceOptions : MTLResourceHazardTrackingModeTracked);
+    self->base.resourceOptions = heap
+                                     ? heap->base.resourceOptions
+                                     : with_tracking(options, MTLResourceHazardTrackingModeTracked);
     self->heap = native_retain(heap);
     return self;
+}
+
+// An automatic heap keeps to itself where it puts things.
+NSUInteger MTLResource_heapOffset(struct MTLResource *self) {
+    const struct MTLHeap *heap = self->heap;
+    return heap && heap->type == MTLHeapTypePlacement ? pw_resource_heap_offset(core_of(self)) : 0;
 }
 
 void MTLResource_makeAliasable(struct MTLResource *self) {
@@ -91,6 +104,7 @@ void *MTLDevice_newHeapWithDescriptor(struct MTLDevice *self,
                                       struct MTLHeapDescriptor *descriptor) {
     pw_heap_descriptor wanted = {0};
     MTLHeapDescriptor_to_core(REQUIRED(descriptor), &wanted, NULL);
+    wanted.size = MAXIMUM(wanted.size, align_up(wanted.size, APPLE_PAGE_SIZE));
     MTLResourceOptions options =
         with_tracking(JOIN_OPTIONS(descriptor), MTLResourceHazardTrackingModeUntracked);
     wanted.hazard_tracking_mode = hazard_tracking_of(options);

@@ -99,10 +99,11 @@ void *MTLBuffer_newTextureWithDescriptor_offset_bytesPerRow(struct MTLBuffer *se
     wanted.buffer_offset = offset;
     wanted.bytes_per_row = bytesPerRow;
     struct MTLTexture *texture = create_texture(device_of(self), descriptor, &wanted, NULL);
-    if (texture) {
-        texture->buffer = native_retain(self);
+    if (!texture) {
+        return NULL;
     }
-    return texture;
+    texture->buffer = native_retain(self);
+    return metal_finish_resource(texture, self->base.base.resourceOptions, self->base.heap);
 }
 
 MTLSizeAndAlign
@@ -141,13 +142,27 @@ void *MTLTexture_newTextureViewWithPixelFormat_textureType_levels_slices_swizzle
     return metal_finish_resource(view, self->base.base.resourceOptions, self->base.heap);
 }
 
+void *MTLTexture_newTextureViewWithPixelFormat_textureType_levels_slices(struct MTLTexture *self,
+                                                                         MTLPixelFormat format,
+                                                                         MTLTextureType type,
+                                                                         NSRange levels,
+                                                                         NSRange slices) {
+    struct MTLTexture *view =
+        MTLTexture_newTextureViewWithPixelFormat_textureType_levels_slices_swizzle(
+            self, format, type, levels, slices, IDENTITY_SWIZZLE);
+    if (view) {
+        view->swizzle = self->swizzle;
+    }
+    return view;
+}
+
 void *MTLTexture_newTextureViewWithPixelFormat(struct MTLTexture *self, MTLPixelFormat format) {
     MTLTextureType type = MTLTexture_textureType(self);
     bool is_cube = type == MTLTextureTypeCube || type == MTLTextureTypeCubeArray;
     NSRange levels = {0, MTLTexture_mipmapLevelCount(self)};
     NSRange slices = {0, MTLTexture_arrayLength(self) * (is_cube ? CUBE_FACES : 1)};
-    return MTLTexture_newTextureViewWithPixelFormat_textureType_levels_slices_swizzle(
-        self, format, type, levels, slices, IDENTITY_SWIZZLE);
+    return MTLTexture_newTextureViewWithPixelFormat_textureType_levels_slices(self, format, type,
+                                                                              levels, slices);
 }
 
 // Metal reads bytesPerImage only where there is a second image.

@@ -69,8 +69,7 @@ static void eventsJoinTheHostAndTheDevice(void) {
                     }];
     finish(commands);
     CHECK(*(uint32_t *)buffer.contents == 0x00ffff00);
-    event.signaledValue = 0;
-    CHECK(event.signaledValue == 0 && ![event waitUntilSignaledValue:1 timeoutMS:1]);
+    CHECK(event.signaledValue == 2 && ![event waitUntilSignaledValue:3 timeoutMS:1]);
 }
 
 static void aFailureIsTheCommandBuffersError(void) {

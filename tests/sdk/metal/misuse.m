@@ -37,6 +37,12 @@ int main(__unused int count, char **words) {
             @"enum" : ^{ [device newTextureWithDescriptor:plane(9999, 4, 4)]; },
             @"index" : ^{ (void)[MTLRenderPassDescriptor new].colorAttachments[8]; },
             @"twice" : ^{ id<MTLCommandBuffer> commands = [queue commandBuffer]; [commands commit]; [commands commit]; },
+            @"empty" : ^{ compute(kernel(MSL(kernel void k() {})), 0, ^(__unused id encoder) {}); },
+            @"instances" : ^{
+                MTLRenderPassDescriptor *pass = [MTLRenderPassDescriptor new];
+                pass.renderTargetWidth = pass.renderTargetHeight = 1;
+                [[[queue commandBuffer] renderCommandEncoderWithDescriptor:pass] drawPrimitives:MTLPrimitiveTypePoint vertexStart:0 vertexCount:1 instanceCount:0];
+            },
             @"short" : ^{ dispatch(MSL(kernel void k(device float4 &x) { x.x = 1; }), 4, nil); },
             @"bounds" : ^{ dispatch(MSL(kernel void k(device float *x) { x[100] = 1; }), 4, nil); },
             @"log" : ^{

@@ -38,6 +38,13 @@ def test_the_debug_layer_makes_it_an_error():
     assert done.stdout == "status 5, error 9\n" and "buffer-too-short" in done.stderr
 
 
+@pytest.mark.parametrize("case, words", [("empty", "no threads"), ("instances", "no instances")])
+def test_only_the_debug_layer_stops_a_call_that_does_nothing(case, words):
+    assert run(case).returncode == 0
+    done = run(case, MTL_DEBUG_LAYER="1")
+    assert done.returncode == -signal.SIGABRT and words in done.stderr
+
+
 def test_shader_validation_reports_the_line():
     assert run("bounds").stdout == "status 4, error 0\n"
     done = run("bounds", MTL_SHADER_VALIDATION="1")
