@@ -14,7 +14,7 @@ import pytest
 from conftest import BUILD, ROOT
 
 BLOCK = re.compile(r"(?:`(?P<file>[\w.]+\.\w+)`:\n\n)?^```(?P<kind>\w*)\n(?P<text>.*?)^```", re.S | re.M)
-PAGES = ["tutorial", "command-line", "jobs"]
+PAGES = ["tutorial", "command-line", "jobs", "debugging"]
 # These link the libraries into programs that were built without a sanitizer.
 if "-fsanitize" not in (BUILD / "CMakeCache.txt").read_text():
     PAGES += ["install", "python"]

@@ -9,23 +9,33 @@
 static const char job[] = "buffers: {b: {type: uchar, data: [1, 2, 3, 4], storageMode: private}}\n"
                           "textures: {t: {}}\n"
                           "steps:\n"
+                          "  - render: {colorAttachments: [texture: t]}\n"
                           "  - copy: {from: b, to: t}\n"
                           "  - save: {texture: t, file: t.png}\n"
                           "  - expect: {texture: t, image: t.png}\n";
+
+static bool run(pw_device *device, pw_error *error) {
+    const pw_job_options options = {.output_folder = TEST_SCRATCH_DIRECTORY "/out",
+                                    .repeat_count = 1,
+                                    .report = pw_job_report_create(error)};
+    bool passed = options.report &&
+                  pw_job_run_text(device, job, strlen(job), TEST_SCRATCH_DIRECTORY "/job.yaml",
+                                  &options, error) &&
+                  pw_job_report_save(options.report, TEST_SCRATCH_DIRECTORY "/page.html", error);
+    pw_job_report_destroy(options.report);
+    return passed;
+}
 
 TEST(any_allocation_may_fail) {
     if (!PEWTER_CPU) {
         skip();
     }
     pw_device *device = pw_device_create(NULL, NULL);
-    const pw_job_options options = {.output_folder = TEST_SCRATCH_DIRECTORY "/out",
-                                    .repeat_count = 1};
     long failures = 0;
     for (bool has_failed = true; has_failed; failures++) {
         pw_error error = {0};
         memory_fail_after(failures);
-        bool passed = pw_job_run_text(device, job, strlen(job), TEST_SCRATCH_DIRECTORY "/job.yaml",
-                                      &options, &error);
+        bool passed = run(device, &error);
         has_failed = memory_fail_after(-1) < 0;
         if (!passed) {
             assert_true(has_failed);

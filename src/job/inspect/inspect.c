@@ -37,6 +37,12 @@ void job_begin_inspection(struct job *job) {
     }
 }
 
+void job_inspect_loaded_step(struct job *job, const struct job_step *step) {
+    if (job->inspection) {
+        job->inspection->passes_left += step->type == &job_render_step;
+    }
+}
+
 void job_inspect_step(struct job *job, struct job_step *step, pw_command_buffer *commands) {
     struct job_inspection *inspection = job->inspection;
     if (inspection) {
@@ -193,7 +199,7 @@ void job_inspect_commands(struct job *job, pw_command_buffer *commands) {
     if (options->report) {
         asked.patch_handler = on_patch;
         asked.primitive_handler = on_primitive;
-        asked.primitive_limit = job_report_primitive_limit(options->report, draw_count);
+        asked.primitive_limit = job_report_primitive_limit(job, draw_count);
     }
     job_check(job, NULL, pw_command_buffer_inspect(commands, &asked, &job->api_error));
 }

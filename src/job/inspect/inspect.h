@@ -32,6 +32,7 @@ struct job_inspected_step {
 struct job_inspection {
     bool inspects_draws;
     bool has_met_pixel;
+    uint32_t passes_left; // Render steps that the report is still to hear of.
     struct text messages; // For the report.
     // Of the command buffer in hand. Its handlers add to them, while the job only waits.
     struct arena arena;
@@ -42,6 +43,7 @@ struct job_inspection {
 // ---- inspect.c. These do nothing unless the job's options ask for a tool.
 
 void job_begin_inspection(struct job *job);
+void job_inspect_loaded_step(struct job *job, const struct job_step *step);
 // Call it before each step of the first run is encoded, and the next two while it is.
 void job_inspect_step(struct job *job, struct job_step *step, pw_command_buffer *commands);
 void job_inspect_pass(struct job *job, const pw_render_pass_descriptor *descriptor);
@@ -75,4 +77,4 @@ void job_report_step(struct job *job, struct job_inspected_step *inspected,
 void job_report_end(struct job *job);
 pw_coverage *job_report_coverage(pw_job_report *report);
 // How many primitives of each of so many draws there is room for.
-uint32_t job_report_primitive_limit(const pw_job_report *report, uint32_t draw_count);
+uint32_t job_report_primitive_limit(const struct job *job, uint32_t draw_count);

@@ -48,9 +48,14 @@ pw_coverage *job_report_coverage(pw_job_report *report) {
     return report->coverage;
 }
 
-// A step takes half of what is left, so that the later ones get something too.
-uint32_t job_report_primitive_limit(const pw_job_report *report, uint32_t draw_count) {
-    size_t room = job_page_room(&report->page, JOB_PAGE_VERTICES) / 2 / BYTES_FOR_PRIMITIVE;
+// Few passes use all that they may, so each may take twice its even share. The last takes half of
+// what is left, since other jobs may follow.
+static size_t room_for_pass(const struct job *job, enum job_page_part part) {
+    return 2 * job_page_room(&job->options.report->page, part) / (job->inspection->passes_left + 3);
+}
+
+uint32_t job_report_primitive_limit(const struct job *job, uint32_t draw_count) {
+    size_t room = room_for_pass(job, JOB_PAGE_VERTICES) / BYTES_FOR_PRIMITIVE;
     return (uint32_t)CLAMP(room / MAXIMUM(draw_count, 1U), (size_t)2, (size_t)MOST_PRIMITIVES);
 }
 
@@ -223,8 +228,8 @@ static json_t *describe_attachments(const struct job_inspected_step *inspected) 
 static void add_pictures(struct job *job, struct job_inspected_step *inspected) {
     struct job_page *page = &job->options.report->page;
     struct job_pictures *pictures = &inspected->pictures;
-    // Half of what is left, at four characters for three bytes.
-    size_t size = job_pictures_pack(pictures, job_page_room(page, JOB_PAGE_PICTURES) / 8 * 3);
+    // Base 64 takes four characters for three bytes.
+    size_t size = job_pictures_pack(pictures, room_for_pass(job, JOB_PAGE_PICTURES) / 4 * 3);
     if (size == 0) {
         page->parts[JOB_PAGE_PICTURES].omitted_count++;
         return;
@@ -255,11 +260,6 @@ static void add_reports(struct job *job, const struct job_inspected_step *inspec
 void job_report_step(struct job *job, struct job_inspected_step *inspected,
                      pw_command_buffer *commands, uint32_t end_pass) {
     struct job_step *step = inspected->step;
-    const pw_pass_statistics *pass =
-        pw_command_buffer_pass_statistics(commands, inspected->first_pass);
-    step->label = pass && inspected->first_pass < end_pass
-                      ? arena_format(job->arena, "%s", pass->label)
-                      : NULL;
     add_reports(job, inspected, commands, end_pass);
     if (inspected->first_pass == 0 && end_pass > 0) {
         add_text(job, step, "log", pw_command_buffer_log(commands));
@@ -279,11 +279,24 @@ void job_report_step(struct job *job, struct job_inspected_step *inspected,
     if (inspected->pictures.patches.count > 0) {
         add_pictures(job, inspected);
     }
+    job->inspection->passes_left -= inspected->render != NULL;
 }
 
 void job_report_begin(struct job *job) {
     job->options.report->job_count++;
     job->inspection->messages.arena = job->arena;
+}
+
+static const char *label_of(const struct job_step *step) {
+    static const char *const keys[] = {"label",   "function", "buffer",
+                                       "texture", "counter",  "report"};
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        const struct job_node *value = job_find(step->definition, keys[i]);
+        if (value && value->kind == JOB_NODE_SCALAR) {
+            return value->text;
+        }
+    }
+    return "";
 }
 
 static void add_step(struct job *job, const struct job_step *step) {
@@ -296,7 +309,7 @@ static void add_step(struct job *job, const struct job_step *step) {
     }
     add(job, JOB_PAGE_STEPS, step,
         json_pack("{ss ss so si so}", "kind", "step", "type", step->type->name, "label",
-                  text_of(step->label), "line", step->place->line, "counters", counters));
+                  text_of(label_of(step)), "line", step->place->line, "counters", counters));
 }
 
 void job_report_end(struct job *job) {

@@ -39,7 +39,9 @@ void job_load_steps(struct job *job, const struct job_node *list) {
                      "a step has one key; indent '%s' under '%s', or start a new step with '-'",
                      node->pairs[1].key->text, step->type->name);
         }
-        step->plan = step->type->load(job, node->pairs[0].value);
+        step->definition = node->pairs[0].value;
+        step->plan = step->type->load(job, step->definition);
+        job_inspect_loaded_step(job, step);
         if (step->type->encode) {
             job->last_command_step = step;
         }

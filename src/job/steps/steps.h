@@ -26,13 +26,13 @@ struct job_expected_report {
 struct job_step {
     const struct job_step_type *type;
     const struct job_node *place;
+    const struct job_node *definition;
     void *plan;
 
     // What the first run found.
     uint64_t counters[PW_MAX_COUNTERS];
-    uint64_t (*draw_counters)[PW_MAX_COUNTERS]; // These three only under an inspection.
+    uint64_t (*draw_counters)[PW_MAX_COUNTERS]; // These two only under an inspection.
     uint32_t draw_count;
-    const char *label;
     const char *log;
     uint32_t report_count;
     ARRAY(struct job_expected_report *) expected_reports;

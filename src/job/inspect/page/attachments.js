@@ -1,6 +1,6 @@
 // The views of a pass's pictures: its attachments after a draw, its overdraw and its quads.
 /* global DEPTH, FRAGMENT_COUNTS, STENCIL, addressOf, element, fill, formatCount, formatNumber,
-   heading, menu, note, plural, toggle, zoomingCanvas */
+   heading, menu, note, plural, swatch, toggle, zoomingCanvas */
 /* exported attachmentsView, overdrawView, paintedPicture, quadsView, viewing */
 "use strict";
 
@@ -166,7 +166,7 @@ function pictureView(pass, {tools, strip, describe}) {
     const size = `${targetWidth} × ${targetHeight}`;
     const thinned = stride > 1 ? `, of which one pixel in ${stride} each way is kept` : "";
     const view = element("div.pictures", {},
-        element("div.tools", {}, tools, element("button", {onclick: () => stage.fit()}, "Fit")),
+        element("div.tools", {}, tools, element("button", {onclick: stage.fit}, "Reset zoom")),
         strip, stage, side, legend);
     view.setImage = (canvas, ...words) => {
         image = canvas;
@@ -181,8 +181,10 @@ function pictureView(pass, {tools, strip, describe}) {
 
 function valueRows(picture, values) {
     const names = picture.index >= DEPTH ? [""] : [..."RGBA"];
+    const first = values.findIndex(value => value !== null);
     return values.map((value, i) => value !== null && element("tr", {},
-        element("th", {}, names[i]), element("td.value", {}, formatNumber(value))));
+        element("th", {}, i === first && titleOf(picture)), element("th", {}, names[i]),
+        element("td.value", {}, formatNumber(value))));
 }
 
 function historyOf(step, pictures, x, y) {
@@ -190,7 +192,9 @@ function historyOf(step, pictures, x, y) {
     for (const picture of pictures) {
         for (const {draw, values} of picture.historyAt(x, y)) {
             const numbers = values.filter(value => value !== null);
-            const text = numbers.map(value => Number(value.toPrecision(4))).join(", ");
+            const digits = numbers.length > 1 && !picture.format.encoding.endsWith("int") ? 3 : 0;
+            const text = numbers.map(value => (
+                digits ? Number(value.toPrecision(digits)) : formatNumber(value))).join(", ");
             changes.set(draw, [...changes.get(draw) || [], `${titleOf(picture)} = ${text}`]);
         }
     }
@@ -205,8 +209,8 @@ function historyOf(step, pictures, x, y) {
 function describeAttachments(step, pass, pictures, x, y) {
     const place = [x * pass.stride, y * pass.stride, ...viewing.layer ? [viewing.layer] : []];
     return [
-        pictures.map(picture => element("table.values", {},
-            element("caption", {}, titleOf(picture)), valueRows(picture, picture.valuesAt(x, y)))),
+        element("table.values", {},
+                pictures.map(picture => valueRows(picture, picture.valuesAt(x, y)))),
         heading("Changed by"),
         historyOf(step, pictures, x, y),
         note("For the draws that left no trace here, and why, run with ",
@@ -295,10 +299,8 @@ function attachmentsView(step, draw, pass) {
 
 const COUNT_NAMES = ["Passed the early tests", "Shaded", "Helper lanes"];
 
-function swatch(color, text) {
-    const square = element("i", {});
-    square.style.background = `rgb(${color.join()})`;
-    return element("span.swatch", {}, square, text);
+function heatSwatch(color, text) {
+    return swatch(`rgb(${color.join()})`, text);
 }
 
 function sumOf(picture, channel) {
@@ -336,7 +338,7 @@ function overdrawView(pass) {
         const read = counts.readers[viewing.overdrawChannel];
         const mean = sumOf(counts, viewing.overdrawChannel) / (counts.width * counts.height);
         return [paint(counts, (at, color) => color.set(colors[Math.min(20, read(at))])),
-                HEAT_STEPS.map((least, i) => swatch(HEAT_COLORS[i], least + (i > 3 ? "+" : ""))),
+                HEAT_STEPS.map((at, i) => heatSwatch(HEAT_COLORS[i], i > 3 ? `${at}+` : at)),
                 `${mean.toFixed(2)} for each pixel`];
     });
 }
@@ -352,7 +354,7 @@ function quadsView(pass) {
         const lanes = wasted + sumOf(counts, 1);
         const shade = (at, color) => color.set(
             colors[helpers(at) ? Math.min(4, 1 + helpers(at)) : Math.min(1, shaded(at))]);
-        return [paint(counts, shade), names.map((name, i) => swatch(colors[i], name)),
+        return [paint(counts, shade), names.map((name, i) => heatSwatch(colors[i], name)),
                 `${(100 * wasted / (lanes || 1)).toFixed(1)}% of ${plural(lanes, "lane")} help`];
     });
 }

@@ -1,6 +1,6 @@
 // Makes elements. A string always becomes a text node, so nothing of a user's is read as markup.
 /* exported element, fill, formatCount, formatNumber, heading, longList, menu, note, plural,
-   toggle, words */
+   swatch, toggle, words */
 "use strict";
 
 function fill(parent, ...children) {
@@ -22,6 +22,10 @@ function heading(text) {
 
 function note(...children) {
     return element("p.note", {}, ...children);
+}
+
+function swatch(color, text) {
+    return element("span.swatch", {}, element("i", {style: `background: ${color}`}), text);
 }
 
 function formatCount(count) {

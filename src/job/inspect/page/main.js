@@ -1,7 +1,7 @@
 // The outline, and the choice of a view by the page's address.
-/* global DEPTH, addressOf, attachmentsView, counterChips, describeCoverage, drawsView, element, fill,
-   jobView, lineLink, loadPictures, longList, note, outputView, overdrawView, paintedPicture, plural,
-   quadsView, report, sourceView, titleOfStep, verticesView, viewing */
+/* global DEPTH, addressOf, attachmentsView, counterChips, describeCoverage, drawsView, element,
+   fill, jobView, lineLink, loadPictures, longList, note, outputView, overdrawView, paintedPicture,
+   plural, quadsView, report, sourceView, titleOfStep, verticesView, viewing */
 "use strict";
 
 const main = document.getElementById("main");
@@ -12,8 +12,8 @@ let chosenRow = 0;
 
 function badgeOf(reports) {
     const severity = reports.some(found => found.isError) ? "error" : "warning";
-    return reports.length > 0 &&
-        element(`span.badge.${severity}`, {title: plural(reports.length, "report")}, reports.length);
+    const title = plural(reports.length, "report");
+    return reports.length > 0 && element(`span.badge.${severity}`, {title}, reports.length);
 }
 
 // Why a draw shaded nothing, if that is so.
@@ -110,7 +110,7 @@ async function showStep(step, draw, place) {
         `a.${name === tab ? "chosen" : ""}`, {href: addressOf({...place, tab: name})}, name,
         name === "output" && badgeOf(step.reports))));
     const header = {
-        title: `Step ${step.index}${draw ? `, draw ${draw.index}` : `: ${titleOfStep(step)}`}`,
+        title: `Step ${step.index}${draw ? `, draw ${draw.index}` : `, ${titleOfStep(step)}`}`,
         details: lineLink(step.job.file, (draw || step).line),
         counters: draw ? report.counters.map((name, i) => [name, draw.counters[i]]) : step.counters,
         tabs,
@@ -159,7 +159,8 @@ async function show() {
 // The page opens on what went wrong, or else on the last picture.
 function firstPlace() {
     const job = report.jobs.find(each => each.verdict !== "passed" || each.reports.length > 0);
-    const step = report.jobs.length === 1 && report.jobs[0].steps.filter(each => each.pictures).pop();
+    const steps = report.jobs.length === 1 ? report.jobs[0].steps : [];
+    const step = steps.filter(each => each.pictures).pop();
     return job || !step ? {job: job ? job.index : 0} : {job: 0, step: step.index};
 }
 

@@ -1,14 +1,18 @@
 // The view of a source file, marked with its counts and reports.
-/* global addressOf, element, formatCount, longList, note, report, words */
+/* global addressOf, element, formatCount, longList, note, plural, report */
 /* exported coverageOf, sourceView */
 "use strict";
 
 const LINE_HEIGHT = 20;
-const COLUMN_TITLES = {
-    runs: "runs", simdgroupRuns: "SIMD-group runs", divergent: "divergent branches",
-    bufferBytesRead: "buffer bytes read", uncoalescedAccesses: "uncoalesced accesses",
-};
-const COSTLY_COLUMNS = ["divergent", "uncoalescedAccesses", "bankConflicts"];
+// The counts that follow a line's text, and whether each is a sign of slowness.
+const REMARKS = [
+    ["bufferBytesRead", "B read"], ["bufferBytesWritten", "B written"],
+    ["threadgroupBytesRead", "B read from threadgroup"],
+    ["threadgroupBytesWritten", "B written to threadgroup"],
+    ["textureAccesses", "texture accesses"],
+    ["divergent", "divergent", true], ["uncoalescedAccesses", "uncoalesced", true],
+    ["bankConflicts", "bank conflicts", true],
+];
 
 // A line with accesses and no runs continues a statement.
 function hasCode(counts) {
@@ -24,68 +28,72 @@ function coverageOf(file) {
     };
 }
 
-// A row for each line, and under it one for each line of each of its reports.
-function listRows(file) {
-    const reports = new Map();
-    file.reports.forEach(found => reports.set(found.line, [...reports.get(found.line) || [], found]));
-    const numbers = file.lines ? file.lines.map((_, i) => i + 1)
-                               : [...new Set([...file.counts.keys(), ...reports.keys()])];
-    return numbers.sort((a, b) => a - b).flatMap(line => [
-        {line},
-        ...(reports.get(line) || []).flatMap(found => {
-            const message = found.message.replace(/^.*?:\d+:\d+: /, "").trimEnd();
-            const times = found.count > 1 ? ` (${formatCount(found.count)} times)` : "";
-            return (message + times).split("\n").map((text, i) => ({found, text, isFirst: !i}));
-        }),
-    ]);
+function rowsOfReport(found) {
+    const message = found.message.replace(/^.*?:\d+:\d+: /, "").trimEnd();
+    const times = found.count > 1 ? ` (${formatCount(found.count)} times)` : "";
+    const parts = (message + times).match(/\S.{0,109}(?!\S)|\S{1,110}/g) || [];
+    return parts.map((text, i) => ({found, text, isFirst: i === 0}));
 }
 
-function countCell(name, counts, greatest) {
-    const count = counts && (name !== "runs" || hasCode(counts)) ? counts[name] : null;
-    const cell = element("span.count", {}, count || (count === 0 && name === "runs")
-        ? formatCount(count) : "");
-    const color = COSTLY_COLUMNS.includes(name) ? "--warning" : "--accent";
-    const share = count ? 8 + 32 * count / greatest : 0;
-    cell.style.background = `color-mix(in srgb, var(${color}) ${share}%, transparent)`;
-    return cell;
+// A row for each line, and under it the rows of its reports.
+function listRows(file) {
+    const remarks = new Map();
+    for (const found of file.reports) {
+        remarks.set(found.line, [...remarks.get(found.line) || [], ...rowsOfReport(found)]);
+    }
+    const numbers = file.lines ? file.lines.map((_, i) => i + 1)
+                               : [...new Set([...file.counts.keys(), ...remarks.keys()])];
+    return numbers.sort((a, b) => a - b).flatMap(line => [{line}, ...remarks.get(line) || []]);
+}
+
+function runsCell(counts, mostRuns) {
+    if (!counts || !hasCode(counts)) {
+        return element("span.count", {});
+    }
+    const share = counts.runs ? 6 + 30 * counts.runs / mostRuns : 0;
+    return element("span.count", {
+        title: `in ${plural(counts.simdgroupRuns, "run")} of a SIMD-group`,
+        style: `background: color-mix(in srgb, var(--accent) ${share}%, transparent)`,
+    }, formatCount(counts.runs));
 }
 
 function branchCell(counts) {
-    const isPartial = counts && counts.takenBranches < counts.branches;
-    return element(`span.count.${isPartial ? "partial" : ""}`, {},
-                   counts && counts.branches > 0 && `${counts.takenBranches} of ${counts.branches}`);
+    const {branches, takenBranches} = counts || {};
+    return element(`span.count.${takenBranches < branches ? "partial" : "zero"}`, {},
+                   branches > 0 && `${takenBranches} of ${branches}`);
+}
+
+function remarksOf(counts) {
+    return element("span.remarks", {}, REMARKS.map(([name, text, isCostly]) => counts[name] > 0 &&
+        element(`span.${isCostly ? "costly" : ""}`, {}, `${formatCount(counts[name])} ${text}`)));
 }
 
 function sourceView(file, markedLine) {
-    const all = [...file.counts.values()];
-    const greatest = name => all.reduce((most, counts) => Math.max(most, counts[name]), 0);
-    const columns = report.columns.map(name => [name, greatest(name)]).filter(
-        ([name, most]) => (name === "runs" ? all.length > 0 : most > 0 && name !== "simdgroupRuns"));
-    const hasBranches = greatest("branches") > 0;
+    const mostRuns = [...file.counts.values()].reduce((most, {runs}) => Math.max(most, runs), 0);
+    const isCounted = file.counts.size > 0;
     const rows = listRows(file);
     const gutter = (line, counts) => [
         element("span.line-number", {}, line),
-        columns.map(([name, most]) => countCell(name, counts, most)),
-        hasBranches && branchCell(counts),
+        isCounted && [runsCell(counts, mostRuns), branchCell(counts)],
     ];
-    const makeRow = index => {
-        const {line, found, text, isFirst} = rows[index];
-        if (found) {
-            const href = addressOf({job: found.step.job.index, step: found.step.index, tab: "output"});
-            return element("div.row", {}, gutter("", null),
-                element(`span.code.${found.isError ? "error" : "warning"}`, {}, text,
-                        isFirst && [" ", element("a", {href}, `step ${found.step.index}`)]));
-        }
+    const reportRow = ({found: {step, isError}, text, isFirst}) => {
+        const href = addressOf({job: step.job.index, step: step.index, tab: "output"});
+        return element("div.row", {}, gutter("", null),
+            element(`span.code.${isError ? "error" : "warning"}`, {}, text,
+                    isFirst && ["  ", element("a", {href}, `step ${step.index}`)]));
+    };
+    const lineRow = ({line}) => {
         const counts = file.counts.get(line);
         const isUnreached = counts && counts.runs === 0 && hasCode(counts);
         return element(`div.row.${line === markedLine ? "marked" : ""}`, {}, gutter(line, counts),
             element(`span.code.${isUnreached ? "unreached" : ""}`, {},
-                    file.lines && file.lines[line - 1].slice(0, 2000)));
+                    file.lines && file.lines[line - 1].slice(0, 2000)),
+            counts && remarksOf(counts));
     };
-    const header = element("div.row.header", {}, element("span.line-number", {}),
-        columns.map(([name]) => element("span.count", {}, COLUMN_TITLES[name] || words(name))),
-        hasBranches && element("span.count", {}, "branches taken"));
-    const list = longList(rows.length, LINE_HEIGHT, makeRow, header);
+    const header = isCounted && element("div.row.header", {}, element("span.line-number", {}),
+        element("span.count", {}, "runs"), element("span.count", {}, "branches"));
+    const list = longList(rows.length, LINE_HEIGHT,
+                          index => (rows[index].found ? reportRow : lineRow)(rows[index]), header);
     const view = element("div.source", {},
         !file.lines && note("The page does not have the text of this file."),
         file.isCut && note("Only the start of this file is here."), list);

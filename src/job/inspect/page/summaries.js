@@ -17,7 +17,7 @@ function titleOfCounter(name) {
 }
 
 function titleOfStep(step) {
-    return step.label ? `${step.type} “${step.label}”` : step.type;
+    return step.label ? `${step.type}: ${step.label}` : step.type;
 }
 
 function lineLink(file, line) {
@@ -33,8 +33,9 @@ function counterChips(counters) {
 
 function describeCoverage(file) {
     const {lines, reachedLines, branches, takenBranches} = coverageOf(file);
-    return lines > 0 && `${formatCount(reachedLines)} of ${plural(lines, "line")} reached` +
-        (branches ? `, ${formatCount(takenBranches)} of ${formatCount(branches)} branches taken` : "");
+    const taken = `, ${formatCount(takenBranches)} of ${formatCount(branches)} branches taken`;
+    return lines > 0 &&
+        `${formatCount(reachedLines)} of ${plural(lines, "line")} reached${branches ? taken : ""}`;
 }
 
 // A line that begins with a place in one of the files links to it.
@@ -76,12 +77,20 @@ function stepTable(job) {
         element("td", {}, counterChips(step.counters)))));
 }
 
+// The job's messages repeat its reports.
+function otherMessages(job) {
+    const without = (text, {message, count}) => (
+        text.replace(`${message.trimEnd()}${count > 1 ? ` (${count} times)` : ""}\n`, ""));
+    return job.texts.map(each => ({...each, text: job.reports.reduce(without, each.text)}))
+        .filter(each => each.text);
+}
+
 function jobView(job) {
-    const omitted = report.omissions.map(([name, part]) => `${name} (${formatCount(part.omitted)})`);
+    const omitted = report.omissions.map(([name, part]) => `${name} (${part.omitted})`).join(", ");
     const covered = report.files.filter(file => file.counts.size > 0);
     return element("div.prose", {},
-        omitted.length > 0 && note(`For the page's size, some are left out: ${omitted.join(", ")}.`),
-        reportSection(job.reports), textSections(job.texts),
+        omitted && note(`To keep the page within its size, some are left out: ${omitted}.`),
+        reportSection(job.reports), textSections(otherMessages(job)),
         job.steps.length > 0 && [heading("Steps"), stepTable(job)],
         covered.length > 0 && heading(report.jobs.length > 1 ? "Coverage of all jobs" : "Coverage"),
         element("table.steps", {}, covered.map(file => element("tr", {},
@@ -105,7 +114,8 @@ function drawsView(step, chosen) {
         element("span.code", {}, "functions"));
     const list = longList(draws.length, 24, index => {
         const draw = draws[index];
-        const href = addressOf({job: step.job.index, step: step.index, draw: draw.index, tab: "attachments"});
+        const place = {job: step.job.index, step: step.index, draw: draw.index};
+        const href = addressOf({...place, tab: "attachments"});
         return element(`a.row.${draw === chosen ? "marked" : ""}`, {href},
             element("span.line-number", {}, draw.index),
             draw.counters.map(count => element(`span.count.${count ? "" : "zero"}`, {},

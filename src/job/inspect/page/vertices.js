@@ -1,10 +1,12 @@
 // The view of a draw's primitives as its vertex function left them: a picture, and their values.
-/* global element, formatCount, formatNumber, longList, note, plural, report, zoomingCanvas */
+/* global element, formatCount, formatNumber, longList, note, plural, report, swatch,
+   zoomingCanvas */
 /* exported verticesView */
 "use strict";
 
 const OUTCOME_COLORS = {
-    drawn: "#5fd08a", culled: "#f0a13c", clipped: "#f2605a", scissored: "#b58cf5", missed: "#8b93a1",
+    drawn: "#5fd08a", culled: "#f0a13c", clipped: "#f2605a", scissored: "#b58cf5",
+    missed: "#8b93a1",
 };
 const OUTCOME_WORDS = {drawn: "rasterised", missed: "covers no sample"};
 const vertexCamera = {};
@@ -67,15 +69,16 @@ function wireframe(primitives, {width, height, background}, chosen) {
         stroke(new Path2D(`M0 0H${width}V${height}H0Z`), "#8b93a1", 1);
         paths.forEach((path, outcome) => stroke(path, OUTCOME_COLORS[outcome], thickness));
         if (chosen.primitive) {
-            stroke(addOutline(new Path2D(), chosen.primitive, width, height), "#fff", thickness + 2);
+            const outline = addOutline(new Path2D(), chosen.primitive, width, height);
+            stroke(outline, "#fff", thickness + 2);
         }
     };
-    return zoomingCanvas({width, height, margin: 0.72, camera: vertexCamera, paint});
+    return zoomingCanvas({width, height, margin: 0.85, camera: vertexCamera, paint});
 }
 
 function vertexTable(primitives, {corners, layout}, choose) {
     const cell = (width, text, name = "span") => element(name, {style: `width: ${width}ch`}, text);
-    const widthOf = ([name, count]) => Math.max(name.length + 2, 14 * count);
+    const widthOf = ([name, count]) => Math.max(name.length + 2, 15 * count);
     const header = element("div.row.header", {},
         cell(10, "instance"), cell(11, "primitive"), cell(18, "outcome"), cell(9, "vertex"),
         layout.map(value => cell(widthOf(value), value[0])));
@@ -91,7 +94,7 @@ function vertexTable(primitives, {corners, layout}, choose) {
                  `span.${primitive.outcome}`),
             cell(9, id),
             layout.map(value => cell(widthOf(value), values.slice(next, next += value[1]).map(
-                number => cell(14, formatNumber(number))))));
+                number => cell(15, formatNumber(number))))));
     };
     return longList(primitives.length * corners, 20, makeRow, header);
 }
@@ -107,13 +110,13 @@ function verticesView(draw, target) {
     const stage = wireframe(primitives, target, chosen);
     const swatches = Object.entries(OUTCOME_COLORS).map(([outcome, color]) => {
         const count = primitives.filter(each => each.outcome === outcome).length;
-        return count > 0 && element("span.swatch", {}, element("i", {style: `background: ${color}`}),
-                                    `${formatCount(count)} ${OUTCOME_WORDS[outcome] || outcome}`);
+        const text = `${formatCount(count)} ${OUTCOME_WORDS[outcome] || outcome}`;
+        return count > 0 && swatch(color, text);
     });
     const part = primitives.length < total ? `the first ${formatCount(primitives.length)} of ` : "";
     return element("div.vertices", {}, stage,
         element("div.legend", {}, element("span", {}, swatches),
-                element("span", {}, `${part}${plural(total, "primitive")}; the frame is the viewport`)),
+                `${part}${plural(total, "primitive")}; the frame is the viewport`),
         vertexTable(primitives, draw.vertices, primitive => {
             chosen.primitive = primitive;
             stage.repaint();
