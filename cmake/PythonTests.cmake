@@ -9,6 +9,7 @@ function(pewter_add_python_test name)
     add_test(NAME ${name} COMMAND ${PEWTER_PYTHON} -B -m pytest -q -p no:cacheprovider ${ARGN}
              WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
     set(environment PEWTER_BUILD_DIR=${PROJECT_BINARY_DIR} PEWTER_LIBRARY_DIR=${PROJECT_BINARY_DIR}
-                    PYTHONPATH=${PROJECT_SOURCE_DIR}/python XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/cache)
+                    PYTHONPATH=${PROJECT_SOURCE_DIR}/python:${PROJECT_SOURCE_DIR}/tests
+                    XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/cache)
     set_tests_properties(${name} PROPERTIES TIMEOUT 600 ENVIRONMENT "${environment}")
 endfunction()

@@ -151,6 +151,13 @@ typedef enum pw_capability {
 
 PW_API bool pw_device_supports(const pw_device *device, pw_capability capability);
 
+// Between these two, the device acts as if it had been made with `relaxes_debug_rules` and this
+// handler. They do not nest, and no other thread may use the device meanwhile. On Vulkan the first
+// fails without `shader_validation`, which is what bounds the accesses.
+PW_API bool pw_device_begin_relaxing_rules(pw_device *device, pw_warning_handler handler,
+                                           void *context, pw_error *error);
+PW_API void pw_device_end_relaxing_rules(pw_device *device);
+
 // The bytes that the device's live buffers, textures and heaps occupy.
 PW_API uint64_t pw_device_allocated_size(const pw_device *device);
 

@@ -15,6 +15,21 @@ typedef enum pw_job_message_kind {
 // The text is whole lines, and is valid only during the call.
 typedef void (*pw_job_message_handler)(pw_job_message_kind kind, const char *text, void *context);
 
+// A job as it stands after one of its `frames`, or after its last step. All of it is borrowed.
+typedef struct pw_job_frame {
+    uint32_t number; // From 0.
+    double seconds;  // How long the frame lasts. 0 outside a loop.
+    bool is_last;
+    const char *const *texture_names;
+    pw_texture *const *textures;
+    uint32_t texture_count;
+    pw_texture *latest_output; // What was last drawn, resolved or written into. May be NULL.
+    pw_library *library;       // May be NULL.
+} pw_job_frame;
+
+// Returning false ends the job there, with the verdict that it has so far.
+typedef bool (*pw_job_frame_handler)(const pw_job_frame *frame, void *context);
+
 // Jobs that run together, none of whose outputs may replace an input of another.
 typedef struct pw_job_batch pw_job_batch;
 
@@ -41,6 +56,8 @@ typedef struct pw_job_options {
     bool lists_counters;              // Tell the counters of each draw.
     pw_job_report *report;            // It has counts too if the device `counts_lines`.
     pw_coverage *coverage; // Gets the library and its counts. The device must count lines.
+    pw_job_frame_handler frame_handler;
+    void *frame_context;
 } pw_job_options;
 
 // Runs a job, and returns whether it passed. The error is its first failure, with its place in the

@@ -76,6 +76,10 @@ PW_API bool pw_library_check(pw_library *library, pw_error *error);
 // NULL past the last.
 PW_API const char *pw_library_file(const pw_library *library, size_t index);
 
+// The sources and the headers that a stored library holds in itself, with their texts. The path is
+// NULL past the last, and for a library that was compiled from source.
+PW_API pw_source pw_library_stored_source(const pw_library *library, size_t index);
+
 // Entry points, in source order. The name is NULL past the last.
 PW_API size_t pw_library_function_count(const pw_library *library);
 PW_API const char *pw_library_function_name(const pw_library *library, size_t index);

@@ -38,11 +38,6 @@ PW_API bool pw_set_label(void *object, const char *label, pw_error *error);
 // NULL for a device, and for what belongs to none.
 PW_API pw_device *pw_get_device(const void *object);
 
-// One pointer of yours on each object, such as its wrapper in another language. It starts as NULL,
-// and Pewter never follows it.
-PW_API void *pw_context(const void *object);
-PW_API void pw_set_context(void *object, void *context);
-
 // Ends a `_create_async` call, on a thread of Pewter's. It gets the object, which is yours to
 // release, and no error; or NULL and an error that is valid only during the call.
 typedef void (*pw_creation_handler)(void *object, const pw_error *error, void *context);

@@ -1,6 +1,7 @@
 """Compile Metal shaders, run kernels on NumPy arrays, and run job files."""
 
 from ._native import core as _core
+from .coverage import Coverage, LineCounts
 from .device import Device
 from .errors import (CompileError, Diagnostic, Error, JobError, Report, ShaderTimeout,
                      UnsupportedError, ValidationError, ValidationWarning)
@@ -11,7 +12,7 @@ from .library import Library, compile, load
 __version__: str = _core.pw_version().decode()
 
 __all__ = [
-    "CompileError", "Device", "Diagnostic", "Error", "JobError", "Kernel", "Library", "Report",
-    "ShaderTimeout", "UnsupportedError", "ValidationError", "ValidationWarning", "compile", "load",
-    "run_job",
+    "CompileError", "Coverage", "Device", "Diagnostic", "Error", "JobError", "Kernel", "Library",
+    "LineCounts", "Report", "ShaderTimeout", "UnsupportedError", "ValidationError",
+    "ValidationWarning", "compile", "load", "run_job",
 ]

@@ -630,6 +630,10 @@ class CodeSite(ct.Structure):
     """pw_code_site"""
 
 
+class JobFrame(ct.Structure):
+    """pw_job_frame"""
+
+
 class JobOptions(ct.Structure):
     """pw_job_options"""
 
@@ -856,6 +860,7 @@ PrimitiveHandler = ct.CFUNCTYPE(None, ct.POINTER(Primitive), ct.c_void_p)
 PatchHandler = ct.CFUNCTYPE(None, ct.POINTER(AttachmentPatch), ct.c_void_p)
 SiteHandler = ct.CFUNCTYPE(None, ct.POINTER(CodeSite), ct.c_void_p)
 JobMessageHandler = ct.CFUNCTYPE(None, ct.c_uint, ct.c_char_p, ct.c_void_p)
+JobFrameHandler = ct.CFUNCTYPE(ct.c_bool, ct.POINTER(JobFrame), ct.c_void_p)
 DiagnosticHandler = ct.CFUNCTYPE(None, ct.POINTER(Diagnostic), ct.c_void_p)
 IncludeHandler = ct.CFUNCTYPE(None, ct.c_char_p, ct.c_uint32, ct.c_void_p)
 Deallocator = ct.CFUNCTYPE(None, ct.c_void_p, ct.c_uint64, ct.c_void_p)
@@ -1151,6 +1156,16 @@ CodeSite._fields_ = [
     ("function", ct.c_char_p),
     ("counts", CodeCounts),
 ]
+JobFrame._fields_ = [
+    ("number", ct.c_uint32),
+    ("seconds", ct.c_double),
+    ("is_last", ct.c_bool),
+    ("texture_names", ct.POINTER(ct.c_char_p)),
+    ("textures", ct.POINTER(ct.c_void_p)),
+    ("texture_count", ct.c_uint32),
+    ("latest_output", ct.c_void_p),
+    ("library", ct.c_void_p),
+]
 JobOptions._fields_ = [
     ("output_folder", ct.c_char_p),
     ("repeat_count", ct.c_uint32),
@@ -1166,6 +1181,8 @@ JobOptions._fields_ = [
     ("lists_counters", ct.c_bool),
     ("report", ct.c_void_p),
     ("coverage", ct.c_void_p),
+    ("frame_handler", JobFrameHandler),
+    ("frame_context", ct.c_void_p),
 ]
 Diagnostic._fields_ = [
     ("severity", ct.c_uint),
@@ -1569,8 +1586,6 @@ SIGNATURES: dict[str, list[Any]] = {
     "pw_label": [ct.c_char_p, ct.c_void_p],
     "pw_set_label": [ct.c_bool, ct.c_void_p, ct.c_char_p, ct.POINTER(Error)],
     "pw_get_device": [ct.c_void_p, ct.c_void_p],
-    "pw_context": [ct.c_void_p, ct.c_void_p],
-    "pw_set_context": [None, ct.c_void_p, ct.c_void_p],
     "pw_version": [ct.c_char_p],
     "pw_argument_encoder_create": [
         ct.c_void_p, ct.POINTER(ArgumentDescriptor), ct.c_size_t, ct.POINTER(Error)],
@@ -1650,6 +1665,9 @@ SIGNATURES: dict[str, list[Any]] = {
     "pw_device_get_default_sample_positions": [ct.c_bool, ct.c_void_p, ct.c_uint32, ct.POINTER(ct.c_float)],
     "pw_device_supports_family": [ct.c_bool, ct.c_void_p, ct.c_uint],
     "pw_device_supports": [ct.c_bool, ct.c_void_p, ct.c_uint],
+    "pw_device_begin_relaxing_rules": [
+        ct.c_bool, ct.c_void_p, WarningHandler, ct.c_void_p, ct.POINTER(Error)],
+    "pw_device_end_relaxing_rules": [None, ct.c_void_p],
     "pw_device_allocated_size": [ct.c_uint64, ct.c_void_p],
     "pw_device_wait_until_idle": [None, ct.c_void_p],
     "pw_device_cancel": [None, ct.c_void_p],
@@ -1773,6 +1791,7 @@ SIGNATURES: dict[str, list[Any]] = {
     "pw_library_create_with_data": [ct.c_void_p, ct.c_void_p, ct.c_size_t, ct.POINTER(Error)],
     "pw_library_check": [ct.c_bool, ct.c_void_p, ct.POINTER(Error)],
     "pw_library_file": [ct.c_char_p, ct.c_void_p, ct.c_size_t],
+    "pw_library_stored_source": [Source, ct.c_void_p, ct.c_size_t],
     "pw_library_function_count": [ct.c_size_t, ct.c_void_p],
     "pw_library_function_name": [ct.c_char_p, ct.c_void_p, ct.c_size_t],
     "pw_library_reflect_function": [

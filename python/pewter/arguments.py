@@ -7,7 +7,7 @@ from typing import Any, Callable, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _api, _native, layout
+from . import _api, _native, dlpack, layout
 from .device import Device
 from .errors import call, create
 
@@ -66,9 +66,10 @@ def _buffer_array(binding: _api.Binding, value: object) -> NDArray[Any]:
     name, kind = _native.text(binding.name), binding.type.contents
     if kind.holds_resources:
         raise TypeError(f"'{name}' is an argument buffer, which only a job can fill in")
-    if not isinstance(value, np.ndarray):
+    array = dlpack.as_array(value, name)
+    if array is None:
         if binding.access != _api.BINDING_ACCESS_READ_ONLY:
-            raise TypeError(f"the kernel may write '{name}', so it takes a NumPy array")
+            raise TypeError(f"the kernel may write '{name}', so it takes an array or a tensor")
         # These are sequences too, but each of their bytes is not a number for the shader.
         if isinstance(value, (bytes, bytearray)) or (isinstance(value, memoryview)
                                                      and value.itemsize == 1):
@@ -77,14 +78,14 @@ def _buffer_array(binding: _api.Binding, value: object) -> NDArray[Any]:
         return np.frombuffer(pack(kind, value, name), np.uint8)
     dtype = layout.element_dtype(kind)
     # Kernels take a pointer to char for "any bytes", and an array of bytes suits any pointer.
-    is_raw = dtype is None or dtype in (np.int8, np.uint8) or value.dtype == np.uint8
-    if value.dtype.hasobject or not (is_raw or value.dtype == dtype):
+    is_raw = dtype is None or dtype in (np.int8, np.uint8) or array.dtype == np.uint8
+    if array.dtype.hasobject or not (is_raw or array.dtype == dtype):
         raise TypeError(f"'{name}' holds {_native.text(kind.name)}, so its array must be {dtype}, "
-                        f"not {value.dtype}")
-    if not (value.flags.c_contiguous or _is_dense(value)):
+                        f"not {array.dtype}")
+    if not (array.flags.c_contiguous or _is_dense(array)):
         raise ValueError(f"the array for '{name}' is not contiguous: it has gaps, repeats or runs "
                          "backwards. Give its base, or np.ascontiguousarray of it")
-    return value
+    return array
 
 
 def buffer_argument(binding: _api.Binding, value: object) -> Argument:
@@ -119,10 +120,11 @@ class Arguments:
 
     def add_texture(self, binding: _api.Binding, value: object) -> None:
         is_2d = binding.type.contents.texture_type == _api.SHADER_TEXTURE_2D
-        if not is_2d or not isinstance(value, np.ndarray):
+        array = dlpack.as_array(value, _native.text(binding.name))
+        if not is_2d or array is None:
             raise TypeError(f"'{_native.text(binding.name)}' must be a texture2d, given as a "
                             "NumPy array; a job can bind the other kinds")
-        self._textures.append(_checked(binding, value))
+        self._textures.append(_checked(binding, array))
 
     def bind(self, encoder: int) -> None:
         """Make the resources, which the command buffer then keeps alive."""

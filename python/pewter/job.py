@@ -1,5 +1,6 @@
 """Running job files."""
 
+import contextlib
 import ctypes
 import os
 import sys
@@ -22,7 +23,7 @@ def run_job(path: StrPath, *, device: Device | None = None, update: bool = False
             allow: StrPath | Iterable[StrPath] = ()) -> dict[str, NDArray[Any]]:
     """Run a job, and return its buffers and textures by name, as `pewter run --out` has them.
 
-    With `update`, the expected files are rewritten. What shaders log goes to standard output.
+    With `update`, the expected files are rewritten. What shaders log, and a trace, are printed.
     `allow` is a folder, or several, under which the job may read and write too, as with `--allow`.
     """
     allowed = [os.fsencode(each)
@@ -37,12 +38,14 @@ def run_job(path: StrPath, *, device: Device | None = None, update: bool = False
             messages.append(_native.text(text))
 
     def run(handle: _native.Handle) -> dict[str, NDArray[Any]]:
-        with tempfile.TemporaryDirectory() as folder:
+        counting = chosen.coverage.lock if chosen.coverage else contextlib.nullcontext()
+        with tempfile.TemporaryDirectory() as folder, counting:
             options = _api.JobOptions(
                 os.fsencode(folder), is_strict=chosen.strict, updates_expected=update,
                 message_handler=_api.JobMessageHandler(hear),
                 allowed_folders=(ctypes.c_char_p * len(allowed))(*allowed),
-                allowed_folder_count=len(allowed))
+                allowed_folder_count=len(allowed),
+                coverage=chosen.coverage._as_parameter_ if chosen.coverage else None)
             error = _api.Error()
             if not _native.kits.pw_job_run(handle, os.fsencode(path), ctypes.byref(options),
                                            ctypes.byref(error)):

@@ -30,13 +30,14 @@ def _reports(commands: _native.Handle) -> list[Report]:
 
 
 class Kernel:
-    """Made by `Library.kernel`. `log` has what the latest call printed with os_log."""
+    """Made by `Library.kernel`. `log`, `trace` and `reports` are those of the latest call."""
 
     def __init__(self, name: str, function: _native.Handle, device: Device,
                  diagnostic_handler: object) -> None:
         self.name = name
         self.device = device
-        self.log = ""
+        self.log = self.trace = ""
+        self.reports: Sequence[Report] = ()
         # The function keeps its reflection and its library alive, and the library calls the handler.
         self._owners = (function, diagnostic_handler)
         descriptor = _api.ComputePipelineDescriptor(name.encode(), function._as_parameter_)
@@ -113,7 +114,11 @@ class Kernel:
             raise
         finally:
             self.log = _native.text(_native.core.pw_command_buffer_log(commands))
-        return _reports(commands)
+            self.trace = _native.text(_native.core.pw_command_buffer_trace(commands))
+            self.reports = reports = _reports(commands)
+            if self.device.coverage:
+                self.device.coverage.add_commands(commands)
+        return reports
 
     def _call_in_place(self, values: Sequence[object], shape: Shape) -> list[Report]:
         try:
@@ -153,13 +158,14 @@ class Kernel:
                  **named: object) -> None:
         """Run the kernel and wait. Arguments go in the order of the source, or by name.
 
-        A buffer takes an array, which the CPU device uses in place; one that is only read also
-        takes a number, a sequence, a dict or bytes. A texture2d takes an array of height x width x
-        channels, and threadgroup memory its length in bytes.
+        A buffer takes an array or a DLPack tensor, which the CPU device uses in place; one that is
+        only read also takes a number, a sequence, a dict or bytes. A texture2d takes an array of
+        height x width x channels, and threadgroup memory its length in bytes.
         """
         values = self._match(positional, named)
         shape = self._shape(threads, threadgroups, threads_per_threadgroup)
-        self.log = ""
+        self.log = self.trace = ""
+        self.reports = ()
         is_in_place = self._is_in_place and type(None) not in map(type, values)
         reports = (self._call_in_place if is_in_place else self._call_with_encoder)(values, shape)
         if reports and self.device.strict:

@@ -97,6 +97,8 @@ class Library:
         def build() -> Kernel:
             function = create(_native.core.pw_function_create_specialized, self._handle,
                               ctypes.byref(descriptor))
+            if chosen.coverage:
+                chosen.coverage.add_library(self._handle)
             return Kernel(name, function, chosen, self._handler)
 
         return self._call(build)

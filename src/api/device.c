@@ -101,7 +101,7 @@ pw_device *pw_device_create(const pw_device_descriptor *descriptor, pw_error *er
     // On a GPU, validation is only the bounds that make a relaxed rule safe.
     options.shader_validation |= options.relaxes_debug_rules && backend->is_gpu;
     device->common.backend = backend;
-    device->common.options = options;
+    device->common.options = device->original_options = options;
     device->buffer_ids.taken[0] = 1; // 0 is null.
     device->texture_ids.taken[0] = 1;
     return api_object_finish(
@@ -115,6 +115,37 @@ pw_device *pw_device_create(const pw_device_descriptor *descriptor, pw_error *er
 
 const pw_device_info *pw_device_get_info(const pw_device *device) {
     return &device->info;
+}
+
+static void set_relaxation(pw_device *device, const pw_device_descriptor *from) {
+    device->options.relaxes_debug_rules = from->relaxes_debug_rules;
+    device->options.warning_handler = from->warning_handler;
+    device->options.warning_context = from->warning_context;
+    for (int rule = 0; rule < API_RULE_COUNT; rule++) {
+        api_device(device)->has_warned[rule] = false;
+    }
+}
+
+bool pw_device_begin_relaxing_rules(pw_device *device, pw_warning_handler handler, void *context,
+                                    pw_error *error) {
+    if (!api_require(device, "the device", error)) {
+        return false;
+    }
+    if (device->backend->is_gpu && !device->options.shader_validation) {
+        return api_fail(error, API_RULE_MISSING_FEATURE,
+                        "%s can relax the debug layer's rules only with shader validation",
+                        device->info.name);
+    }
+    set_relaxation(device, &(pw_device_descriptor){.relaxes_debug_rules = true,
+                                                   .warning_handler = handler,
+                                                   .warning_context = context});
+    return true;
+}
+
+void pw_device_end_relaxing_rules(pw_device *device) {
+    if (device) {
+        set_relaxation(device, &api_device(device)->original_options);
+    }
 }
 
 uint64_t pw_device_allocated_size(const pw_device *device) {

@@ -16,7 +16,8 @@ struct api_device {
     struct api_watchdog watchdog;
     struct process_mutex execution_lock; // Queues take turns.
     atomic_bool has_warned[API_RULE_COUNT];
-    struct api_id_pool buffer_ids; // Both are under the process lock.
+    pw_device_descriptor original_options; // For `pw_device_end_relaxing_rules`.
+    struct api_id_pool buffer_ids;         // Both are under the process lock.
     struct api_id_pool texture_ids;
 };
 

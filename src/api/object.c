@@ -117,16 +117,6 @@ pw_device *pw_get_device(const void *object) {
     return object ? ((const struct backend_object *)object)->device : NULL;
 }
 
-void *pw_context(const void *object) {
-    return object ? ((const struct backend_object *)object)->context : NULL;
-}
-
-void pw_set_context(void *object, void *context) {
-    if (object) {
-        ((struct backend_object *)object)->context = context;
-    }
-}
-
 const char *api_name(const void *object) {
     return *pw_label(object) ? pw_label(object) : "unlabelled";
 }

@@ -28,8 +28,8 @@ struct backend_object {
     void (*destroy)(void *object); // Frees what it owns, but not the object's own memory.
     const char *_Atomic label;
     struct backend_label *later_labels; // Those that were set after its creation.
-    void *_Atomic context;
-    pw_device *device; // Retained. NULL for what belongs to no device.
+    void *captured;                     // What a capture knows of it, once it has met it.
+    pw_device *device;                  // Retained. NULL for what belongs to no device.
     // The command buffer that retained it last, so that using it again costs one comparison.
     _Atomic uint64_t last_user;
 };

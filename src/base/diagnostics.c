@@ -116,8 +116,7 @@ DEFINE_REPORTER(diagnostics_unsupported, DIAGNOSTIC_UNSUPPORTED)
 DEFINE_REPORTER(diagnostics_warning, DIAGNOSTIC_WARNING)
 DEFINE_REPORTER(diagnostics_note, DIAGNOSTIC_NOTE)
 
-// The length of the printable UTF-8 character at `bytes`, or zero if there is none.
-static size_t printable_length(const unsigned char *bytes, size_t available) {
+size_t printable_length(const unsigned char *bytes, size_t available) {
     unsigned char lead = bytes[0];
     if (lead < 0x80) {
         return lead == '\t' || (lead >= ' ' && lead != 0x7f);

@@ -84,6 +84,9 @@ static inline uint32_t diagnostics_count_unrepaired(const struct diagnostics *di
 bool diagnostics_are_full(const struct diagnostics *diagnostics);
 
 // "note", "warning", "unsupported" or "error".
+// The length of the printable UTF-8 character at `bytes`, or zero if there is none.
+size_t printable_length(const unsigned char *bytes, size_t available);
+
 const char *diagnostic_severity_name(enum diagnostic_severity severity);
 
 // Appends `file:line:column: error: text`, the line and a caret, for one message or for all. An

@@ -1,21 +1,15 @@
 // `pewter view`: what `render` draws, in a window, with an orbiting camera and keys for the
 // effects.
 #include "cli/pictures/canvas.h"
-#include "cli/pictures/subject.h"
+#include "cli/pictures/job_viewer.h"
+#include "cli/pictures/watch.h"
 #include <pewter/window.h>
 
 #include <math.h>
 #include <stdio.h>
-#include <sys/stat.h>
-#include <time.h>
-
-enum {
-    ESCAPE = 27
-};
 
 #define DEGREES_PER_PIXEL 0.3F
 #define SHORTEST_FRAME_SECONDS (1.0 / 60)
-#define IDLE_SECONDS 0.2 // Between looks at a shader's file.
 
 static const char help[] =
     "Drag to orbit, scroll to zoom. Space: pause. 0: picture. 1 to 6: inner buffers.\n"
@@ -27,18 +21,12 @@ struct viewer {
     struct canvas canvas;
     struct subject subject;
     pw_window *window;
-    struct timespec modified; // The shader's file, when it was last read.
+    struct watch watch; // A shader's files.
     float seconds;
     uint32_t frames_to_draw; // Until a picture that does not move has settled.
     bool is_paused;
     bool is_closed;
 };
-
-static double now(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return time.tv_sec + time.tv_nsec * 1e-9;
-}
 
 static void update_title(struct viewer *viewer) {
     static const char *const curves[] = {"ACES", "Reinhard", "AgX", "Neutral", "no curve"};
@@ -70,7 +58,7 @@ static void press_renderer_key(struct subject *subject, uint32_t key) {
 
 static void press_key(struct viewer *viewer, uint32_t key) {
     struct effects *effects = &viewer->subject.effects;
-    if (key == 'q' || key == ESCAPE) {
+    if (key == 'q' || key == ESCAPE_KEY) {
         viewer->is_closed = true;
     } else if (key == ' ') {
         viewer->is_paused = !viewer->is_paused;
@@ -104,16 +92,6 @@ static void handle_event(struct viewer *viewer, const pw_window_event *event) {
     }
 }
 
-static bool has_changed(struct viewer *viewer) {
-    struct stat status;
-    if (stat(viewer->path, &status) != 0 || (status.st_mtim.tv_sec == viewer->modified.tv_sec &&
-                                             status.st_mtim.tv_nsec == viewer->modified.tv_nsec)) {
-        return false;
-    }
-    viewer->modified = status.st_mtim;
-    return true;
-}
-
 // A shader with a mistake is reported, and the last good one stays.
 static void reload_shader(struct viewer *viewer) {
     struct subject *subject = &viewer->subject;
@@ -122,6 +100,7 @@ static void reload_shader(struct viewer *viewer) {
                     &subject->settings->compile) == CLI_EXIT_SUCCESS) {
         filter_release(&subject->filter);
         subject->filter = fresh;
+        watch_add_library(&viewer->watch, fresh.library);
         viewer->frames_to_draw = 1;
         fprintf(stderr, "Reloaded %s\n", viewer->path);
     } else {
@@ -143,20 +122,21 @@ static bool draw(struct viewer *viewer, pw_error *error) {
 static int show(struct viewer *viewer) {
     bool is_shader = viewer->subject.renderer == NULL;
     bool is_stuck = false; // The shader compiled but cannot run, so it waits for the next save.
-    double last_frame = now();
+    double last_frame = watch_seconds();
     while (!viewer->is_closed) {
         bool is_moving = !viewer->is_paused && (is_shader || viewer->subject.animation_seconds > 0);
         bool is_busy = (is_moving || viewer->frames_to_draw > 0) && !is_stuck;
         pw_window_event event;
-        for (double wait = is_busy ? last_frame + SHORTEST_FRAME_SECONDS - now() : IDLE_SECONDS;
+        for (double wait = is_busy ? last_frame + SHORTEST_FRAME_SECONDS - watch_seconds()
+                                   : WATCH_SECONDS;
              pw_window_next_event(viewer->window, &event, wait); wait = 0) {
             handle_event(viewer, &event);
         }
-        if (is_shader && has_changed(viewer)) {
+        if (is_shader && watch_has_changed(&viewer->watch)) {
             reload_shader(viewer);
             is_stuck = false;
         }
-        double start = now();
+        double start = watch_seconds();
         viewer->seconds += is_moving ? start - last_frame : 0;
         viewer->subject.effects.frame_seconds = (float)(start - last_frame);
         last_frame = start;
@@ -177,8 +157,11 @@ static int run(const void *given, const struct cli_list *operands) {
     const struct subject_settings *settings = given;
     struct viewer viewer = {operands->count ? operands->items[0] : NULL, .seconds = settings->time,
                             .frames_to_draw = 1};
+    if (job_viewer_takes(viewer.path)) {
+        return job_viewer_run(viewer.path, settings);
+    }
     if (viewer.path) {
-        has_changed(&viewer);
+        watch_add(&viewer.watch, viewer.path);
     }
     int status =
         canvas_open(&viewer.canvas, settings->device, subject_is_shader(viewer.path), NULL, NULL);
@@ -193,6 +176,7 @@ static int run(const void *given, const struct cli_list *operands) {
         status = viewer.window ? CLI_EXIT_SUCCESS : cli_fail(&error);
     }
     if (status == CLI_EXIT_SUCCESS) {
+        watch_add_library(&viewer.watch, viewer.subject.filter.library);
         viewer.subject.framing.fits_every_yaw = true;
         fputs(help, stdout);
         fflush(stdout);
@@ -207,8 +191,8 @@ static int run(const void *given, const struct cli_list *operands) {
 
 const struct cli_command cli_view_command = {
     .name = "view",
-    .operands = "[MODEL|SHADER.metal]",
-    .summary = "Show a model, the built-in scene or a shader in a window",
+    .operands = "[MODEL|SHADER.metal|JOB]",
+    .summary = "Show a model, the built-in scene, a shader or a job in a window",
     .maximum_operands = 1,
     .groups = {SUBJECT_GROUPS},
     .settings_size = sizeof(struct subject_settings),

@@ -79,12 +79,20 @@ void job_note_model_files(struct job *job, const pw_model *model) {
     }
 }
 
+static void note_own_library(struct job *job, const struct job_node *map, const char *key) {
+    note_files(job, &job->inputs->read, job_find(job_find(map, key), "library"));
+}
+
 static void note_step_files(struct job *job, const struct job_node *step) {
+    note_files(job, &job->inputs->read, job_find(job_find(step, "write"), "file"));
+    note_own_library(job, job_find(step, "compute"), "function");
     const struct job_node *expect = job_find(step, "expect");
     note_files(job, &job->inputs->expected, job_find(expect, "file"));
     note_files(job, &job->inputs->expected, job_find(expect, "image"));
     const struct job_node *draws = job_find(job_find(step, "render"), "draws");
     for (uint32_t i = 0; i < job_item_count(draws); i++) {
+        note_own_library(job, job_item(draws, i), "vertexFunction");
+        note_own_library(job, job_item(draws, i), "fragmentFunction");
         const struct job_node *mesh = job_find(job_item(draws, i), "mesh");
         note_files(job, &job->inputs->read, mesh);
         if (mesh) {
@@ -99,7 +107,10 @@ void job_note_named_files(struct job *job, const struct job_node *root) {
     note_files(job, &job->inputs->read, job_find(job_find(root, "options"), "forceInclude"));
     note_resource_files(job, job_find(root, "buffers"));
     note_resource_files(job, job_find(root, "textures"));
-    const struct job_node *steps = job_find(root, "steps");
+    job_note_step_files(job, job_find(root, "steps"));
+}
+
+void job_note_step_files(struct job *job, const struct job_node *steps) {
     for (uint32_t i = 0; i < job_item_count(steps); i++) {
         note_step_files(job, job_item(steps, i));
     }

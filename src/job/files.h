@@ -17,6 +17,7 @@ pw_model_options job_model_options(const struct job *job);
 
 // These add to the job's inputs: the files that its text names, and those that a model read.
 void job_note_named_files(struct job *job, const struct job_node *root);
+void job_note_step_files(struct job *job, const struct job_node *steps);
 void job_note_model_files(struct job *job, const pw_model *model);
 
 // The inputs of the job's batch, if it has other jobs and writing `path` would replace a file.

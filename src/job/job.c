@@ -7,7 +7,7 @@
 #include "job/library.h"
 #include "job/resources/resources.h"
 #include "job/steps/draw.h"
-#include "job/steps/steps.h"
+#include "job/steps/frames.h"
 #include <string.h>
 
 // A job with `expectError` passes only if it fails in this way.
@@ -18,6 +18,7 @@ struct expected_failure {
 
 struct document {
     uint32_t version;
+    bool relaxes_debug_rules;
     const struct job_node *library, *source, *options, *steps, *unread;
     const struct job_node *sections[JOB_RESOURCE_KIND_COUNT];
 };
@@ -40,6 +41,7 @@ const struct job_key job_document_keys[] = {
     {"library", JOB_KEY_NODE, AT(library)},
     {"source", JOB_KEY_NODE, AT(source)},
     {"options", JOB_KEY_NODE, AT(options), .keys = job_option_keys},
+    {"debugLayer", JOB_KEY_NOT, AT(relaxes_debug_rules)},
     {"heaps", JOB_KEY_COLLECTION, AT(sections[JOB_HEAP]), .keys = job_heap_keys},
     {"buffers", JOB_KEY_COLLECTION, AT(sections[JOB_BUFFER]), .keys = job_buffer_keys},
     {"textures", JOB_KEY_COLLECTION, AT(sections[JOB_TEXTURE]), .keys = job_texture_keys},
@@ -63,6 +65,33 @@ static void read_expected_failure(struct run *run, const struct job_node *root) 
     }
 }
 
+struct heard_warning {
+    struct job *job;
+    const pw_error *warning;
+};
+
+static void say_warning(void *context) {
+    const struct heard_warning *heard = context;
+    job_say(heard->job, PW_JOB_MESSAGE_WARNING, NULL, "%s [%s]", heard->warning->message,
+            heard->warning->rule);
+}
+
+// Running out of memory must not jump through the API, which is the caller here.
+static void on_warning(const pw_error *warning, void *job) {
+    HOST_CALL();
+    memory_guard(say_warning, &(struct heard_warning){job, warning});
+}
+
+static void end_relaxing(void *device) {
+    pw_device_end_relaxing_rules(device);
+}
+
+static void relax_debug_rules(struct job *job, const struct job_node *place) {
+    job_check(job, place,
+              pw_device_begin_relaxing_rules(job->device, on_warning, job, &job->api_error));
+    job_register(job, &job->lasting, place, job->device, end_relaxing);
+}
+
 static void load(struct job *job, const struct job_node *root) {
     struct document document = {.version = 1};
     job_read_keys(job, root, job_document_keys, &document);
@@ -71,6 +100,9 @@ static void load(struct job *job, const struct job_node *root) {
                  "this Pewter reads only version 1 of the job format");
     }
     job_require(job, root, "steps");
+    if (document.relaxes_debug_rules) {
+        relax_debug_rules(job, job_find(root, "debugLayer"));
+    }
     job->queue = job_keep(job, NULL, pw_command_queue_create(job->device, &job->api_error));
     job_load_library(job, document.library, document.source, document.options);
     // Functions are analysed when a step needs them. With no steps, checking is all there is to do.
@@ -79,7 +111,7 @@ static void load(struct job *job, const struct job_node *root) {
                   pw_library_check(job->library, &job->api_error));
     }
     job_load_resources(job, document.sections);
-    job_load_steps(job, document.steps);
+    job_load_steps(job, job->step_list);
 }
 
 static void execute(struct job *job) {
@@ -135,6 +167,10 @@ static const struct job_node *open_document(struct job *job) {
     }
     const struct job_node *root = job_parse_document(job);
     job_note_named_files(job, root);
+    job->step_list = job_unroll_frames(job, job_find(root, "steps"));
+    if (job->frame_ends.count > 0) {
+        job_note_step_files(job, job->step_list);
+    }
     return root;
 }
 

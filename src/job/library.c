@@ -198,10 +198,11 @@ static void note_headers(struct job *job, const pw_library_descriptor *failed) {
     }
 }
 
-void job_load_library(struct job *job, const struct job_node *library,
-                      const struct job_node *source, const struct job_node *options) {
+// NULL if there are no sources.
+static pw_library *create_library(struct job *job, const struct job_node *library,
+                                  const struct job_node *source) {
     pw_library_descriptor descriptor = {
-        .options = read_options(job, options),
+        .options = job->compile_options,
         .diagnostic_handler = on_diagnostic,
         .diagnostic_context = job,
         .colors_diagnostics = job->options.colors_messages,
@@ -222,16 +223,24 @@ void job_load_library(struct job *job, const struct job_node *library,
         sources[descriptor.source_count++] = inline_source(job, source);
     }
     descriptor.sources = sources;
-    if (descriptor.source_count > 0) {
-        pw_library *created = pw_library_create(&descriptor, &job->api_error);
-        if (!created) {
-            note_headers(job, &descriptor);
-        }
-        job->library = job_keep(job, library ? library : source, created);
-        for (size_t i = 0; pw_library_file(job->library, i); i++) {
-            input_set_add(&job->inputs->read, pw_library_file(job->library, i));
-        }
+    if (descriptor.source_count == 0) {
+        return NULL;
     }
+    pw_library *created = pw_library_create(&descriptor, &job->api_error);
+    if (!created) {
+        note_headers(job, &descriptor);
+    }
+    ARRAY_PUSH(job->arena, &job->libraries, job_keep(job, library ? library : source, created));
+    for (size_t i = 0; pw_library_file(created, i); i++) {
+        input_set_add(&job->inputs->read, pw_library_file(created, i));
+    }
+    return created;
+}
+
+void job_load_library(struct job *job, const struct job_node *library,
+                      const struct job_node *source, const struct job_node *options) {
+    job->compile_options = read_options(job, options);
+    job->library = create_library(job, library, source);
 }
 
 static void require_library(struct job *job, const struct job_node *name) {
@@ -266,17 +275,34 @@ static _Noreturn void fail_unknown_index(struct job *job, const struct job_entry
              entry->index, nearest->index, nearest->name);
 }
 
-// A constant may be any of the library's, since a draw gives the same ones to both its functions,
-// and jobs share them between steps. Any other is a mistake, which would choose the wrong variant.
-static const pw_function_constant *find_constant(struct job *job, const struct job_entry *entry) {
-    size_t count = 0;
-    const pw_function_constant *const *constants =
-        pw_library_function_constants(job->library, &count);
+static const pw_function_constant *constant_among(const struct job_entry *entry,
+                                                  const pw_function_constant *const *constants,
+                                                  size_t count) {
     for (size_t i = 0; i < count; i++) {
         if (entry->name ? strcmp(constants[i]->name, entry->name) == 0
                         : constants[i]->index == entry->index) {
             return constants[i];
         }
+    }
+    return NULL;
+}
+
+// A constant may be any of the library's, since a draw gives the same ones to both its functions,
+// and jobs share them between steps. Any other is a mistake, which would choose the wrong variant.
+// The function's own are tried first, as listing all of a stored library's compiles all of it.
+static const pw_function_constant *find_constant(struct job *job, pw_library *library,
+                                                 const pw_function_reflection *function,
+                                                 const struct job_entry *entry) {
+    const pw_function_constant *found =
+        constant_among(entry, function->constants, function->constant_count);
+    if (found) {
+        return found;
+    }
+    size_t count = 0;
+    const pw_function_constant *const *constants = pw_library_function_constants(library, &count);
+    found = constant_among(entry, constants, count);
+    if (found) {
+        return found;
     }
     if (!entry->name) {
         fail_unknown_index(job, entry, constants, count);
@@ -289,7 +315,8 @@ static const pw_function_constant *find_constant(struct job *job, const struct j
 }
 
 // Gives the descriptor its constants, and appends all that they say to `identity`.
-static void read_constants(struct job *job, const struct job_node *node,
+static void read_constants(struct job *job, pw_library *library,
+                           const pw_function_reflection *function, const struct job_node *node,
                            pw_function_descriptor *descriptor, struct text *identity) {
     struct arena *arena = &job->scratch.arena;
     pw_constant_value *values = ARENA_ARRAY(arena, pw_constant_value, node->count);
@@ -301,7 +328,7 @@ static void read_constants(struct job *job, const struct job_node *node,
         if (!job_read_entry(job, node, i, UINT32_MAX, &entry)) {
             continue;
         }
-        const pw_function_constant *constant = find_constant(job, &entry);
+        const pw_function_constant *constant = find_constant(job, library, function, &entry);
         const pw_type *type = constant->type;
         if (job_element_count(type, entry.value) != 1) {
             job_fail(job, entry.value, "the constant '%s' is one %s", constant->name, type->name);
@@ -316,34 +343,78 @@ static void read_constants(struct job *job, const struct job_node *node,
     }
 }
 
-static void check_function_name(struct job *job, const struct job_node *name) {
-    size_t count = pw_library_function_count(job->library);
+static void check_function_name(struct job *job, pw_library *library, const struct job_node *name) {
+    size_t count = pw_library_function_count(library);
     for (size_t i = 0; i < count; i++) {
-        if (strcmp(pw_library_function_name(job->library, i), name->text) == 0) {
+        if (strcmp(pw_library_function_name(library, i), name->text) == 0) {
             return;
         }
     }
     struct job_suggestion suggestion = {name};
     for (size_t i = 0; i < count; i++) {
-        job_suggest(&suggestion, pw_library_function_name(job->library, i));
+        job_suggest(&suggestion, pw_library_function_name(library, i));
     }
     job_fail_unknown(job, &suggestion, "function");
 }
 
-pw_function *job_find_function(struct job *job, const struct job_node *name,
+static const pw_function_reflection *reflect(struct job *job, pw_library *library,
+                                             const struct job_node *name) {
+    const char *identity = arena_format(&job->scratch.arena, "%p %s", (void *)library, name->text);
+    void **reflection = job_shared_object(job, "reflection", identity, strlen(identity));
+    if (!*reflection) {
+        check_function_name(job, library, name);
+        *reflection = (void *)pw_library_reflect_function(library, name->text, &job->api_error);
+        job_check(job, name, *reflection != NULL);
+    }
+    return *reflection;
+}
+
+struct function_description {
+    const struct job_node *name, *library, *constants;
+};
+
+const struct job_key job_function_keys[] = {
+    {"name", JOB_KEY_NODE, offsetof(struct function_description, name)},
+    {"library", JOB_KEY_NODE, offsetof(struct function_description, library)},
+    {"constants", JOB_KEY_COLLECTION, offsetof(struct function_description, constants)},
+    {0},
+};
+
+static pw_library *find_library(struct job *job, const struct function_description *function) {
+    if (!function->library) {
+        require_library(job, function->name);
+        return job->library;
+    }
+    const char *path = job_read_string(job, function->library);
+    void **library = job_shared_object(job, "library", path, strlen(path));
+    if (!*library) {
+        *library = create_library(job, function->library, NULL);
+    }
+    if (!*library) {
+        job_fail(job, function->library, "there is no shader in '%s'", path);
+    }
+    return *library;
+}
+
+pw_function *job_find_function(struct job *job, const struct job_node *node,
                                const struct job_node *constants) {
-    pw_function_descriptor descriptor = {.name = job_read_string(job, name)};
-    require_library(job, name);
+    struct function_description given = {.name = node, .constants = constants};
+    if (node->kind == JOB_NODE_MAP) {
+        job_read_keys(job, node, job_function_keys, &given);
+        job_require(job, node, "name");
+    }
+    pw_function_descriptor descriptor = {.name = job_read_string(job, given.name)};
+    pw_library *library = find_library(job, &given);
+    const pw_function_reflection *reflection = reflect(job, library, given.name);
     struct text identity = {.arena = &job->scratch.arena};
-    text_format(&identity, "%s;", descriptor.name);
-    if (constants) {
-        read_constants(job, constants, &descriptor, &identity);
+    text_format(&identity, "%p;", (const void *)reflection);
+    if (given.constants) {
+        read_constants(job, library, reflection, given.constants, &descriptor, &identity);
     }
     void **function = job_shared_object(job, "function", identity.characters, identity.length);
     if (!*function) {
-        check_function_name(job, name);
-        *function = job_keep(
-            job, name, pw_function_create_specialized(job->library, &descriptor, &job->api_error));
+        *function = job_keep(job, given.name,
+                             pw_function_create_specialized(library, &descriptor, &job->api_error));
     }
     return *function;
 }

@@ -7,9 +7,10 @@
 void job_load_library(struct job *job, const struct job_node *library,
                       const struct job_node *source, const struct job_node *options);
 
-// `constants` may be NULL.
-pw_function *job_find_function(struct job *job, const struct job_node *name,
+// The node is a name, or a map of `job_function_keys`. `constants` are the step's, and may be NULL.
+pw_function *job_find_function(struct job *job, const struct job_node *node,
                                const struct job_node *constants);
 const pw_type *job_find_type(struct job *job, const struct job_node *name);
 
 extern const struct job_key job_option_keys[];
+extern const struct job_key job_function_keys[];

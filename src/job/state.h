@@ -34,6 +34,11 @@ struct job_inputs {
     struct input_set expected; // --update rewrites these, unless they are among the others too.
 };
 
+struct job_frame_end {
+    uint32_t step_count; // Of those before it.
+    double seconds;      // That the frame lasts.
+};
+
 struct job {
     const char *path;
     const char *text;
@@ -53,17 +58,24 @@ struct job {
     struct input_set saved; // What `save` steps wrote, which the output folder leaves alone too.
     ARRAY(const struct job_node *) mesh_files; // Of every draw that has one.
 
+    pw_compile_options compile_options;
     pw_library *library;
+    ARRAY(pw_library *) libraries; // That one, and those that functions name.
     struct map resources_by_name;
     ARRAY(struct job_resource *) resources;
     uint32_t creation_depth;
-    struct map shared_objects; // Functions, pipelines and states, by their description.
+    struct map shared_objects;        // Functions, pipelines and states, by their description.
+    const struct job_node *step_list; // With its loops written out.
     struct job_step *steps;
     uint32_t step_count;
     struct job_step *last_command_step; // While loading: the latest that encodes commands.
     bool has_reported_errors;           // Of shader validation, in the first run.
     bool is_timing;
     struct job_inspection *inspection; // NULL unless a debugging tool was asked for.
+    ARRAY(struct job_frame_end) frame_ends;
+    uint32_t frame;             // The one that is running.
+    uint64_t copied_node_count; // By loops over frames and submeshes.
+    pw_texture *latest_output;
 
     jmp_buf escape;
     pw_error api_error;       // Where calls into the library put theirs.

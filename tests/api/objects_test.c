@@ -15,9 +15,6 @@ TEST(labels_and_contexts) {
     expect_refusal(commands, "buffer-range");
     assert_non_null(strstr(error.message, "'new'"));
 
-    assert_null(pw_context(buffer));
-    pw_set_context(buffer, text);
-    assert_ptr_equal(pw_context(buffer), text);
     assert_ptr_equal(pw_get_device(buffer), device);
     assert_ptr_equal(pw_command_buffer_queue(commands), queue);
 }

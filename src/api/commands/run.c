@@ -2,6 +2,7 @@
 // then its handlers.
 #include "api/commands/queue.h"
 
+#include "api/capture/capture.h"
 #include "api/commands/event.h"
 
 // The array of draws has stopped growing, so passes can now point into it.
@@ -52,6 +53,11 @@ static bool execute(pw_command_buffer *commands, uint32_t first, uint32_t end) {
     return succeeded && check_not_stopped(commands);
 }
 
+static bool run_batch(pw_command_buffer *commands, uint32_t first, uint32_t end) {
+    return first < end && api_is_capturing() ? api_capture_commands(commands, first, end, execute)
+                                             : execute(commands, first, end);
+}
+
 // A signal handler can cancel but cannot wake a condition variable, so the wait is in slices.
 static bool wait_for_event(pw_command_buffer *commands, const struct api_event_command *wait) {
     const double slice_seconds = 0.02;
@@ -88,7 +94,7 @@ static bool run_commands(pw_command_buffer *commands) {
     const struct api_event_command *last_wait = api_last_event_wait(commands);
     uint32_t done = 0;
     ARRAY_FOR_EACH(event, &commands->events) {
-        is_sound = is_sound && execute(commands, done, event->position);
+        is_sound = is_sound && run_batch(commands, done, event->position);
         done = event->position;
         if (event->is_wait) {
             is_sound = is_sound && wait_for_event(commands, event);
@@ -99,7 +105,7 @@ static bool run_commands(pw_command_buffer *commands) {
             api_queue_schedule_held(commands);
         }
     }
-    return is_sound && execute(commands, done, commands->commands.count);
+    return is_sound && run_batch(commands, done, commands->commands.count);
 }
 
 static bool check_reports(pw_command_buffer *commands) {

@@ -1,5 +1,6 @@
 #include "api/encoders/workspace.h"
 
+#include "api/resources/resources.h"
 #include "base/error.h"
 #include "base/memory.h"
 
@@ -18,6 +19,9 @@ static struct api_block *create_block(pw_device *device, pw_error *error) {
             device, &(pw_buffer_descriptor){"inline bytes", API_BLOCK_SIZE}, error);
     } else if (block) {
         block->bytes = memory_allocate_aligned(API_BLOCK_ALIGNMENT, API_BLOCK_SIZE);
+    }
+    if (block && block->buffer) {
+        ((struct api_buffer *)block->buffer)->holds_inline_bytes = true;
     }
     if (block && (block->buffer || block->bytes)) {
         return block;

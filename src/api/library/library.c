@@ -189,6 +189,18 @@ const char *pw_library_file(const pw_library *library, size_t index) {
     return index < paths->count ? paths->items[index] : NULL;
 }
 
+pw_source pw_library_stored_source(const pw_library *library, size_t index) {
+    const api_snapshots none = {0};
+    ARRAY_FOR_EACH(snapshot, library->stored ? api_stored_snapshots(library->stored) : &none) {
+        if (index < snapshot->files.count) {
+            const struct embedded_file *file = &snapshot->files.items[index];
+            return (pw_source){file->name, file->contents, file->size};
+        }
+        index -= snapshot->files.count;
+    }
+    return (pw_source){0};
+}
+
 size_t pw_library_function_count(const pw_library *library) {
     return library->stored ? api_stored_entry_points(library->stored)->count
                            : msl_entry_point_count(library->compiled);

@@ -1,5 +1,6 @@
 #include "api/pipelines/compute_pipeline.h"
 
+#include "api/capture/capture.h"
 #include "api/library/library.h"
 #include "api/pipelines/attributes.h"
 #include <string.h>
@@ -87,13 +88,16 @@ pw_compute_pipeline *pw_compute_pipeline_create(pw_device *device,
     }
     pw_compute_pipeline *pipeline = &own->common;
     pipeline->kernel = api_lower_stage(function, device, PW_FUNCTION_TYPE_KERNEL, error);
-    return api_object_finish(
-        pipeline,
+    bool succeeded =
         pipeline->kernel &&
-            api_fetch_kernel_inputs(pipeline->kernel, &descriptor->stage_input_descriptor, error) &&
-            check_kernel(pipeline->kernel, error) &&
-            set_max_threads(pipeline, descriptor->max_total_threads_per_threadgroup, error) &&
-            device->backend->create_compute_pipeline(pipeline, error));
+        api_fetch_kernel_inputs(pipeline->kernel, &descriptor->stage_input_descriptor, error) &&
+        check_kernel(pipeline->kernel, error) &&
+        set_max_threads(pipeline, descriptor->max_total_threads_per_threadgroup, error) &&
+        device->backend->create_compute_pipeline(pipeline, error);
+    if (succeeded) {
+        api_capture_compute_pipeline(pipeline, descriptor);
+    }
+    return api_object_finish(pipeline, succeeded);
 }
 
 uint32_t pw_compute_pipeline_max_threads(const pw_compute_pipeline *pipeline) {

@@ -1,6 +1,6 @@
 // Render pipelines: checks that the vertex descriptor, the two functions and the attachments fit
 // together.
-#include "api/device.h"
+#include "api/capture/capture.h"
 #include "api/library/library.h"
 #include "api/pipelines/attachments.h"
 #include "api/pipelines/attributes.h"
@@ -235,5 +235,8 @@ pw_render_pipeline *pw_render_pipeline_create(pw_device *device,
                      resolve_attachments(pipeline, error) && check_vertex_stage(pipeline, error) &&
                      (!pipeline->fragment || check_fragment_stage(pipeline, error)) &&
                      device->backend->create_render_pipeline(pipeline, error);
+    if (succeeded) {
+        api_capture_render_pipeline(pipeline, descriptor);
+    }
     return api_object_finish(pipeline, succeeded);
 }

@@ -6,6 +6,7 @@
 struct api_buffer {
     pw_buffer common;
     struct api_placement placement;
+    bool holds_inline_bytes; // It is a command buffer's own.
 };
 
 struct api_texture {
@@ -41,6 +42,9 @@ bool api_resolve_region(const pw_texture *texture, pw_texture_region *region, pw
 // Fills in a layout for texels of a region, and gives the bytes from the first to the last.
 bool api_resolve_layout(pw_texel_layout *layout, pw_size size, uint32_t texel_size,
                         uint64_t *extent, pw_error *error);
+
+// The state that a sampler's bits stand for.
+pw_sampler_descriptor api_describe_sampler(uint64_t bits);
 
 // `purpose` completes "cannot be ...".
 bool api_check_usage(const pw_texture *texture, pw_texture_usage usage, const char *purpose,

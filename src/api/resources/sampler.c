@@ -1,5 +1,5 @@
 // Samplers, which are nothing but their state packed as the IR packs a constexpr sampler's.
-#include "api/object.h"
+#include "api/resources/resources.h"
 
 #include "ir/sampler.h"
 #include <math.h>
@@ -85,6 +85,25 @@ static uint64_t pack(const pw_sampler_descriptor *state) {
         .maximum_level = fixed_level(state->lod_max_clamp),
     };
     return sampler.bits;
+}
+
+pw_sampler_descriptor api_describe_sampler(uint64_t bits) {
+    const union ir_sampler sampler = {bits};
+    return (pw_sampler_descriptor){
+        .mag_filter = sampler.magnify,
+        .min_filter = sampler.minify,
+        .mip_filter = sampler.mip_filter,
+        .s_address_mode = sampler.address_s,
+        .t_address_mode = sampler.address_t,
+        .r_address_mode = sampler.address_r,
+        .pixel_coordinates = sampler.pixel_coordinates,
+        .compare_function = sampler.compare + PW_COMPARE_FUNCTION_NEVER,
+        .border_color = sampler.border_color,
+        .max_anisotropy = sampler.anisotropy_minus_one + 1,
+        .lod_min_clamp = (float)sampler.minimum_level / IR_SAMPLER_LEVEL_SCALE,
+        .lod_max_clamp = (float)sampler.maximum_level / IR_SAMPLER_LEVEL_SCALE,
+        .has_lod_max_clamp = sampler.maximum_level != IR_SAMPLER_LEVEL_LIMIT,
+    };
 }
 
 pw_sampler *pw_sampler_create(pw_device *device, const pw_sampler_descriptor *descriptor,

@@ -145,17 +145,17 @@ int filter_open(struct filter *filter, pw_device *device, const char *library_pa
                 const struct filter_settings *settings,
                 const struct cli_compile_settings *compile) {
     *filter = (struct filter){settings, device};
-    pw_library *library = NULL;
-    int status = cli_load_library(compile, &(struct cli_list){&library_path, 1}, &library);
+    int status = cli_load_library(compile, &(struct cli_list){&library_path, 1}, &filter->library);
     pw_error error;
-    if (status == CLI_EXIT_SUCCESS && !create_pipeline(filter, library, library_path, &error)) {
+    if (status == CLI_EXIT_SUCCESS &&
+        !create_pipeline(filter, filter->library, library_path, &error)) {
         status = cli_fail(&error);
     }
-    pw_release(library);
     return status;
 }
 
 void filter_release(struct filter *filter) {
+    pw_release(filter->library);
     pw_release(filter->function);
     pw_release(filter->render_pipeline);
     pw_release(filter->compute_pipeline);

@@ -16,6 +16,7 @@ extern const struct cli_option filter_options[];
 struct filter {
     const struct filter_settings *settings;
     pw_device *device;
+    pw_library *library;
     pw_function *function;
     pw_render_pipeline *render_pipeline; // One of these two.
     pw_compute_pipeline *compute_pipeline;

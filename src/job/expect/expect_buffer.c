@@ -4,6 +4,7 @@
 #include "job/library.h"
 #include "job/yaml/fields.h"
 #include <inttypes.h>
+#include <string.h>
 #include <unistd.h>
 
 // Returns the index that `at` gives, once `count` elements from it are known to be in the buffer.
@@ -95,6 +96,11 @@ static void expect_elements(struct job_comparison *comparison, char *bytes) {
     }
     check_range(job, expectation, count, total);
     comparison->count = count;
+    if (expectation->file && job_array_type(&array) == buffer->scalar &&
+        array.item_size == item_size &&
+        memcmp(bytes + first * item_size, array.data, count * item_size) == 0) {
+        return;
+    }
     for (uint64_t i = 0; i < count; i++) {
         job_number actual = job_load_scalar(buffer->scalar, bytes + (first + i) * item_size);
         job_number expected =

@@ -250,8 +250,10 @@ void job_hear_inspection(struct job *job, pw_command_buffer *commands) {
 
 static void add_library(struct job *job, pw_coverage *coverage) {
     pw_error error;
-    if (coverage && job->library && !pw_coverage_add_library(coverage, job->library, &error)) {
-        job_record_failure(job, NULL, error.status, error.rule, error.message);
+    ARRAY_FOR_EACH(library, &job->libraries) {
+        if (coverage && !pw_coverage_add_library(coverage, *library, &error)) {
+            job_record_failure(job, NULL, error.status, error.rule, error.message);
+        }
     }
 }
 

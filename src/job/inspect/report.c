@@ -123,12 +123,14 @@ void job_report_source(struct job *job, const char *name, const char *text, size
 }
 
 // Only what the compiler has read, since a `#line` can name any file.
-static void add_sources(struct job *job) {
-    if (job->text) {
-        job_report_source(job, job->path, job->text, job->text_length);
+static void add_library_sources(struct job *job, const pw_library *library) {
+    pw_source stored = pw_library_stored_source(library, 0);
+    bool is_stored = stored.path != NULL;
+    for (size_t i = 1; stored.path; stored = pw_library_stored_source(library, i++)) {
+        job_report_source(job, stored.path, stored.text, stored.length);
     }
-    for (size_t i = 0; job->library && pw_library_file(job->library, i); i++) {
-        const char *path = pw_library_file(job->library, i);
+    for (size_t i = 0; !is_stored && pw_library_file(library, i); i++) {
+        const char *path = pw_library_file(library, i);
         size_t length = 0;
         char *text = file_is_regular(path) ? file_read(path, JOB_FILE_LIMIT, &length, NULL) : NULL;
         if (text) {
@@ -136,6 +138,15 @@ static void add_sources(struct job *job) {
             job_report_source(job, path, text, length);
             job_scope_end(&job->scratch);
         }
+    }
+}
+
+static void add_sources(struct job *job) {
+    if (job->text) {
+        job_report_source(job, job->path, job->text, job->text_length);
+    }
+    ARRAY_FOR_EACH(library, &job->libraries) {
+        add_library_sources(job, *library);
     }
 }
 

@@ -89,6 +89,22 @@ void *job_read_buffer(struct job *job, const struct job_resource *buffer) {
     return pw_buffer_contents(visible);
 }
 
+void job_write_buffer(struct job *job, const struct job_node *place,
+                      const struct job_resource *buffer, uint64_t offset, const void *bytes,
+                      uint64_t length) {
+    char *contents = pw_buffer_contents(buffer->handle);
+    if (contents) {
+        memcpy(contents + offset, bytes, length);
+        return;
+    }
+    pw_buffer *staging = job_staging_buffer(job, place, length);
+    memcpy(pw_buffer_contents(staging), bytes, length);
+    pw_command_buffer *commands = NULL;
+    pw_blit_encoder *encoder = job_begin_transfer(job, place, &commands);
+    pw_blit_encoder_copy_buffer(encoder, staging, 0, buffer->handle, offset, length);
+    job_finish_transfer(job, place, encoder, commands);
+}
+
 // SplitMix64, by Steele, Lea and Flood.
 static uint64_t next_random(uint64_t *state) {
     uint64_t bits = *state += 0x9e3779b97f4a7c15;
@@ -148,8 +164,8 @@ static void write_fill(struct job *job, const struct job_node *node, pw_scalar_t
     }
 }
 
-static void write_array(struct job *job, const struct job_node *place, pw_scalar_type type,
-                        const struct npy_array *array, char *bytes) {
+void job_convert_array(struct job *job, const struct job_node *place, pw_scalar_type type,
+                       const struct npy_array *array, char *bytes) {
     uint32_t size = pw_scalar_type_size(type);
     uint64_t count = npy_count(array);
     if (job_array_type(array) == type && array->item_size == size) {
@@ -221,7 +237,7 @@ static void create_of_scalars(struct job *job, struct job_resource *buffer,
     pw_buffer *visible = begin_write(job, buffer);
     char *bytes = pw_buffer_contents(visible);
     if (description->file) {
-        write_array(job, description->file, buffer->scalar, &array, bytes);
+        job_convert_array(job, description->file, buffer->scalar, &array, bytes);
     } else if (description->data) {
         memcpy(bytes, data.bytes, data.length);
     } else if (description->fill) {

@@ -2,6 +2,7 @@
 #include "base/memory.h"
 #include "job/files.h"
 #include "job/resources/texels.h"
+#include <inttypes.h>
 #include <pewter/image.h>
 
 // The channels come last if they are there at all; before them come width, height and layers.
@@ -22,9 +23,32 @@ static void interpret_dimensions(struct job_picture *picture, const struct job_t
     }
 }
 
+// Such a file says nothing of itself, so it has the size and format of what it is read for.
+static void load_stored_texels(struct job *job, const struct job_node *file,
+                               struct job_texels texels, struct job_picture *picture) {
+    struct npy_array bytes = job_load_array(job, file, PW_SCALAR_TYPE_UCHAR);
+    if (npy_count(&bytes) != job_stored_size(&texels)) {
+        job_fail(job, file, "'%s' has %" PRIu64 " bytes, and %ux%ux%u texels of %s take %" PRIu64,
+                 picture->path, npy_count(&bytes), texels.width, texels.height, texels.layers,
+                 texels.format.name, job_stored_size(&texels));
+    }
+    job_unpack_texels(job, &texels, bytes.data);
+    picture->stored = bytes.data;
+    picture->array =
+        job_array_of(job, texels.scalar, texels.components, job_component_count(&texels));
+    picture->width = texels.width;
+    picture->height = texels.height;
+    picture->layers = texels.layers;
+    picture->channels = texels.channels;
+}
+
 struct job_picture job_load_picture(struct job *job, const struct job_node *file,
                                     const struct job_texels *shape) {
     struct job_picture picture = {.path = job_path_to_read(job, file)};
+    if (file_has_extension(picture.path, ".bin")) {
+        load_stored_texels(job, file, *shape, &picture);
+        return picture;
+    }
     if (file_has_extension(picture.path, ".npy")) {
         picture.array = job_load_array(job, file, PW_SCALAR_TYPE_UCHAR);
         interpret_dimensions(&picture, shape);
@@ -136,6 +160,12 @@ void job_save_texels(struct job *job, const struct job_node *place, const struct
                      const char *path) {
     if (file_has_extension(path, ".npy")) {
         save_array(job, place, texels, path);
+        return;
+    }
+    if (file_has_extension(path, ".bin")) {
+        void *stored = arena_allocate(&job->scratch.arena, job_stored_size(texels), 1);
+        job_pack_texels(texels, stored);
+        job_check(job, place, file_write(path, stored, job_stored_size(texels), &job->api_error));
         return;
     }
     bool is_png = file_has_extension(path, ".png");

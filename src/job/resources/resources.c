@@ -1,6 +1,7 @@
 // The names of a job's resources; heaps and samplers; and transfers to and from private memory.
 #include "job/resources/resources.h"
 
+#include "base/pixel_format.h"
 #include <string.h>
 
 #define LONGEST_NAME 200 // Leaves room in a file name for what is added to it.
@@ -97,14 +98,14 @@ static struct job_resource *create(struct job *job, struct job_resource *resourc
     return resource;
 }
 
-static struct job_resource *look_up(struct job *job, const struct job_node *name) {
+struct job_resource *job_look_up_resource(struct job *job, const struct job_node *name) {
     const char *text = job_read_string(job, name);
     return map_get(&job->resources_by_name, text, strlen(text));
 }
 
 struct job_resource *job_find_resource(struct job *job, const struct job_node *name,
                                        enum job_resource_kind kind) {
-    struct job_resource *resource = look_up(job, name);
+    struct job_resource *resource = job_look_up_resource(job, name);
     if (resource && resource->kind == kind) {
         return create(job, resource, name);
     }
@@ -122,7 +123,7 @@ struct job_resource *job_find_resource(struct job *job, const struct job_node *n
 }
 
 struct job_resource *job_find_memory(struct job *job, const struct job_node *name) {
-    const struct job_resource *resource = look_up(job, name);
+    const struct job_resource *resource = job_look_up_resource(job, name);
     if (resource) {
         return job_find_resource(job, name,
                                  resource->kind == JOB_TEXTURE ? JOB_TEXTURE : JOB_BUFFER);
@@ -132,6 +133,16 @@ struct job_resource *job_find_memory(struct job *job, const struct job_node *nam
         job_suggest(&suggestion, (*other)->name);
     }
     job_fail_unknown(job, &suggestion, "buffer or texture");
+}
+
+bool job_is_writable(const struct job_resource *resource) {
+    if (resource->kind == JOB_BUFFER) {
+        return true;
+    }
+    const pw_texture_descriptor *texture = pw_texture_get_descriptor(resource->handle);
+    return (texture->usage & (PW_TEXTURE_USAGE_SHADER_WRITE | PW_TEXTURE_USAGE_UNKNOWN)) &&
+           texture->sample_count == 1 &&
+           pixel_format_is_color(pixel_format_get(texture->pixel_format));
 }
 
 // Names become the names of files in the output folder, so all kinds share one set of them.
@@ -150,6 +161,20 @@ static void declare(struct job *job, enum job_resource_kind kind, struct job_pai
     *resource = (struct job_resource){kind, name, pair.key, pair.value};
     entry->value = resource;
     ARRAY_PUSH(job->arena, &job->resources, resource);
+}
+
+const char *job_declare_image(struct job *job, const struct job_node *place, const pw_image *image,
+                              bool is_srgb) {
+    const char *identity = arena_format(&job->scratch.arena, "%p %d", image->pixels, is_srgb);
+    void **name = job_shared_object(job, "image", identity, strlen(identity));
+    if (!*name) {
+        *name = arena_format(job->arena, "material/%u", job->resources_by_name.count);
+        struct job_resource *texture = ARENA_NEW(job->arena, struct job_resource);
+        *texture =
+            (struct job_resource){JOB_TEXTURE, *name, place, .image = *image, .is_srgb = is_srgb};
+        map_insert(job->arena, &job->resources_by_name, *name, strlen(*name))->value = texture;
+    }
+    return *name;
 }
 
 void job_load_resources(struct job *job, const struct job_node *const *sections) {

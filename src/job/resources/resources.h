@@ -32,6 +32,10 @@ struct job_resource {
     void *handle;
     bool is_being_created;
 
+    // Of a texture that is a map of a model's material, and so has no description.
+    pw_image image;
+    bool is_srgb;
+
     // Of a buffer. One of a struct type counts as bytes.
     pw_scalar_type scalar;
     const pw_type *struct_type;
@@ -45,6 +49,12 @@ void job_load_resources(struct job *job, const struct job_node *const *sections)
 // Looks up the name in a node. The resource is made on first use, so order does not matter.
 struct job_resource *job_find_resource(struct job *job, const struct job_node *name,
                                        enum job_resource_kind kind);
+
+// NULL if nothing has the name. The resource may not have been made yet.
+struct job_resource *job_look_up_resource(struct job *job, const struct job_node *name);
+
+// Whether shaders can write a buffer or a texture.
+bool job_is_writable(const struct job_resource *resource);
 
 // For a name that may be a buffer's or a texture's.
 struct job_resource *job_find_memory(struct job *job, const struct job_node *name);
@@ -73,12 +83,25 @@ struct job_resource *job_anonymous_buffer(struct job *job, const struct job_node
 // Valid until the scratch scope ends.
 void *job_read_buffer(struct job *job, const struct job_resource *buffer);
 
+// Puts bytes into a buffer now.
+void job_write_buffer(struct job *job, const struct job_node *place,
+                      const struct job_resource *buffer, uint64_t offset, const void *bytes,
+                      uint64_t length);
+
+// The array's elements, converted to the type. `bytes` has room for them.
+void job_convert_array(struct job *job, const struct job_node *place, pw_scalar_type type,
+                       const struct npy_array *array, char *bytes);
+
 // An .npy file, or raw bytes taken as elements of `raw_type`. In scratch memory.
 struct npy_array job_load_array(struct job *job, const struct job_node *file,
                                 pw_scalar_type raw_type);
 
 // Textures
 void job_create_texture(struct job *job, struct job_resource *texture);
+
+// Gives an image a name that no resource of the job's can have. Its texture is made on first use.
+const char *job_declare_image(struct job *job, const struct job_node *place, const pw_image *image,
+                              bool is_srgb);
 
 // Keys that heaps, buffers and textures all take.
 #define JOB_RESOURCE_KEYS(tracking)                                                                \

@@ -40,6 +40,10 @@ uint64_t job_component_count(const struct job_texels *texels) {
     return texel_count(texels) * texels->channels;
 }
 
+uint64_t job_stored_size(const struct job_texels *texels) {
+    return texel_count(texels) * texels->format.size;
+}
+
 // Only a8Unorm does not start at red.
 static uint32_t first_channel(const struct job_texels *texels) {
     return texels->format.channels[0].bits ? 0 : 3;
@@ -87,8 +91,9 @@ static void transfer(struct job *job, const struct job_node *place, const struct
 }
 
 // Channels of 32 bits are their own components, and halves need no packing either.
-static void unpack_texels(struct job_texels *texels, const void *stored) {
+void job_unpack_texels(struct job *job, struct job_texels *texels, const void *stored) {
     uint64_t count = job_component_count(texels);
+    texels->components = ARENA_ARRAY(&job->scratch.arena, uint32_t, count);
     if (texels->format.channels[0].bits == 32) {
         memcpy(texels->components, stored, count * sizeof *texels->components);
     } else if (job_stored_scalar(texels) == PW_SCALAR_TYPE_HALF) {
@@ -105,7 +110,7 @@ static void unpack_texels(struct job_texels *texels, const void *stored) {
     }
 }
 
-static void pack_texels(const struct job_texels *texels, void *stored) {
+void job_pack_texels(const struct job_texels *texels, void *stored) {
     uint64_t count = job_component_count(texels);
     if (texels->format.channels[0].bits == 32) {
         memcpy(stored, texels->components, count * sizeof *texels->components);
@@ -131,8 +136,7 @@ struct job_texels job_read_texels(struct job *job, const struct job_resource *te
     uint64_t count = texel_count(&texels);
     pw_buffer *staging = job_staging_buffer(job, place, count * texels.format.size);
     transfer(job, place, &texels, staging, pw_blit_encoder_copy_texture_to_buffer);
-    texels.components = ARENA_ARRAY(&job->scratch.arena, uint32_t, count * texels.channels);
-    unpack_texels(&texels, pw_buffer_contents(staging));
+    job_unpack_texels(job, &texels, pw_buffer_contents(staging));
     return texels;
 }
 
@@ -144,7 +148,7 @@ void job_write_texels(struct job *job, const struct job_node *place,
     if (texels->stored) {
         memcpy(stored, texels->stored, count * texels->format.size);
     } else {
-        pack_texels(texels, stored);
+        job_pack_texels(texels, stored);
     }
     transfer(job, place, texels, staging, pw_blit_encoder_copy_buffer_to_texture);
 }

@@ -52,6 +52,11 @@ struct job_texels job_read_texels(struct job *job, const struct job_resource *te
 void job_write_texels(struct job *job, const struct job_node *place,
                       const struct job_texels *texels);
 
+// Between components and texels in the format itself, tightly packed.
+uint64_t job_stored_size(const struct job_texels *texels);
+void job_unpack_texels(struct job *job, struct job_texels *texels, const void *stored);
+void job_pack_texels(const struct job_texels *texels, void *stored);
+
 // The largest stored integer of a normalised channel, which stands for 1; otherwise 0.
 double job_channel_steps(const struct job_texels *texels, uint32_t channel);
 
@@ -64,7 +69,8 @@ struct job_picture {
     const char *path;
     struct npy_array array;
     uint64_t width, height, layers, channels;
-    bool is_flat; // One dimension only, which says nothing of the size.
+    const void *stored; // The texels in the texture's own format, if the file has them so.
+    bool is_flat;       // One dimension only, which says nothing of the size.
 };
 
 // `shape` tells how to take the dimensions of an .npy.

@@ -56,8 +56,8 @@ void job_fill_from_files(struct job *job, const struct job_node *files,
                      picture.path, picture.width, picture.height, picture.layers * file_count,
                      texels->level, texels->width, texels->height, texels->layers);
         }
-        if (file_count == 1 && job_picture_is_stored_form(&picture, texels)) {
-            texels->stored = picture.array.data;
+        if (file_count == 1 && (picture.stored || job_picture_is_stored_form(&picture, texels))) {
+            texels->stored = picture.stored ? picture.stored : picture.array.data;
             return;
         }
         if (i == 0) {

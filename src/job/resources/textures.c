@@ -1,5 +1,6 @@
 // A job's textures: their descriptions, their views, and where their first contents come from.
 #include "job/resources/texels.h"
+#include <pewter/image_texture.h>
 
 struct description {
     pw_texture_descriptor texture;
@@ -185,7 +186,19 @@ static pw_pixel_format format_that_holds(const struct npy_array *array) {
     return is_signed ? PW_PIXEL_FORMAT_RGBA32_SINT : PW_PIXEL_FORMAT_RGBA32_UINT;
 }
 
+static void create_from_image(struct job *job, struct job_resource *texture) {
+    const pw_image_texture_options options = {texture->name, texture->is_srgb,
+                                              .generates_mipmaps = true};
+    texture->handle = job_keep(
+        job, texture->place,
+        pw_texture_create_from_image(job->queue, &texture->image, &options, &job->api_error));
+}
+
 void job_create_texture(struct job *job, struct job_resource *texture) {
+    if (texture->image.pixels) {
+        create_from_image(job, texture);
+        return;
+    }
     const struct job_node *node = texture->node;
     struct description description = {default_descriptor(job, texture)};
     job_read_keys(job, node, job_texture_keys, &description);
@@ -216,7 +229,7 @@ void job_create_texture(struct job *job, struct job_resource *texture) {
         struct job_texels shape = job_describe_level(&description.texture, 0, false);
         picture = job_load_picture(job, job_item(files, 0), &shape);
         take_size(node, &picture, job_item_count(files), &description.texture);
-        if (!description.like && !job_find(node, "pixelFormat")) {
+        if (!description.like && !job_find(node, "pixelFormat") && !picture.stored) {
             description.texture.pixel_format = format_that_holds(&picture.array);
         }
     }

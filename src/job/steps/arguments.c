@@ -1,16 +1,21 @@
 // The ways to give a buffer where it is used: by name, as a part of one, or as data or fields.
 #include "job/yaml/fields.h"
+#include <string.h>
 
 struct description {
-    const struct job_node *buffer, *type, *data, *fields;
+    const struct job_node *buffer, *type, *data, *fields, *references;
     uint64_t offset;
 };
 
 #define AT(member) offsetof(struct description, member)
 const struct job_key job_buffer_argument_keys[] = {
-    {"buffer", JOB_KEY_NODE, AT(buffer)}, {"offset", JOB_KEY_BYTES, AT(offset)},
-    {"type", JOB_KEY_NODE, AT(type)},     {"data", JOB_KEY_NODE, AT(data)},
-    {"fields", JOB_KEY_NODE, AT(fields)}, {0},
+    {"buffer", JOB_KEY_NODE, AT(buffer)},
+    {"offset", JOB_KEY_BYTES, AT(offset)},
+    {"type", JOB_KEY_NODE, AT(type)},
+    {"data", JOB_KEY_NODE, AT(data)},
+    {"fields", JOB_KEY_NODE, AT(fields)},
+    {"references", JOB_KEY_COLLECTION, AT(references)},
+    {0},
 };
 
 struct job_bytes job_pack_data(struct job *job, struct arena *arena, pw_scalar_type type,
@@ -56,6 +61,7 @@ struct job_buffer_argument job_read_buffer_argument(struct job *job, const struc
         job_choose_key(job, node, JOB_WORDS("buffer", "data", "fields"), true);
         job_choose_key(job, node, JOB_WORDS("buffer", "type", "fields"), false);
         job_choose_key(job, node, JOB_WORDS("offset", "data", "fields"), false);
+        job_choose_key(job, node, JOB_WORDS("references", "buffer", "fields"), false);
     }
     struct job_buffer_argument argument = {.offset = description.offset};
     if (description.buffer) {
@@ -65,6 +71,12 @@ struct job_buffer_argument job_read_buffer_argument(struct job *job, const struc
         argument.scalar =
             description.type ? job_read_scalar_type(job, description.type) : PW_SCALAR_TYPE_FLOAT;
         argument.inline_data = job_pack_data(job, job->arena, argument.scalar, description.data);
+        struct job_references references = job_read_references(
+            job, description.references, argument.inline_data.length, &argument.uses);
+        ARRAY_FOR_EACH(reference, &references) {
+            memcpy((char *)argument.inline_data.bytes + reference->offset, &reference->value,
+                   sizeof reference->value);
+        }
     } else {
         lay_out(job, description.fields, type, &argument);
     }

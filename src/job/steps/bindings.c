@@ -1,7 +1,6 @@
 // Matches a job's bindings, by index or by name, with the arguments of a function.
 #include "job/steps/bindings.h"
 
-#include "base/pixel_format.h"
 #include <string.h>
 
 // The arguments that a function has under its constants, each with its real index.
@@ -113,6 +112,7 @@ static void bind(struct reader *reader, pw_binding_type type, uint32_t index,
         read_buffer(reader, argument, node, &binding);
     } else if (type == PW_BINDING_TYPE_TEXTURE) {
         binding.handle = job_find_resource(job, node, JOB_TEXTURE)->handle;
+        binding.is_written_texture = argument->access != PW_BINDING_ACCESS_READ_ONLY;
     } else if (type == PW_BINDING_TYPE_SAMPLER) {
         binding.handle = job_read_sampler(job, node);
     } else {
@@ -177,22 +177,12 @@ struct job_bindings job_read_bindings(struct job *job, pw_function *function,
     return reader.bindings;
 }
 
-static bool is_writable(const struct job_resource *resource) {
-    if (resource->kind == JOB_BUFFER) {
-        return true;
-    }
-    const pw_texture_descriptor *texture = pw_texture_get_descriptor(resource->handle);
-    return (texture->usage & (PW_TEXTURE_USAGE_SHADER_WRITE | PW_TEXTURE_USAGE_UNKNOWN)) &&
-           texture->sample_count == 1 &&
-           pixel_format_is_color(pixel_format_get(texture->pixel_format));
-}
-
 void job_read_uses(struct job *job, const struct job_node *resources, const struct job_node *heaps,
                    struct job_uses *uses) {
     for (uint32_t i = 0; i < job_item_count(resources); i++) {
         struct job_resource *resource = job_find_memory(job, job_item(resources, i));
         uint32_t usage =
-            PW_RESOURCE_USAGE_READ | (is_writable(resource) ? PW_RESOURCE_USAGE_WRITE : 0);
+            PW_RESOURCE_USAGE_READ | (job_is_writable(resource) ? PW_RESOURCE_USAGE_WRITE : 0);
         ARRAY_PUSH(job->arena, uses, (struct job_use){resource, usage});
     }
     for (uint32_t i = 0; i < job_item_count(heaps); i++) {

@@ -9,6 +9,7 @@ struct job_binding {
     void *handle;                 // NULL for inline bytes and threadgroup memory.
     uint64_t offset;              // Into a buffer.
     struct job_bytes inline_data; // For threadgroup memory, a length alone.
+    bool is_written_texture;
 };
 
 struct job_bindings {

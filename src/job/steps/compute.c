@@ -24,7 +24,7 @@ struct dispatch {
 
 #define AT(member) offsetof(struct dispatch, member)
 static const struct job_key compute_keys[] = {
-    {"function", JOB_KEY_NODE, AT(function)},
+    {"function", JOB_KEY_NODE, AT(function), .keys = job_function_keys},
     {"constants", JOB_KEY_COLLECTION, AT(constants)},
     {"buffers", JOB_KEY_COLLECTION, AT(tables[PW_BINDING_TYPE_BUFFER]),
      .keys = job_buffer_argument_keys},
@@ -55,7 +55,7 @@ static pw_compute_pipeline *find_pipeline(struct job *job, struct dispatch *disp
     descriptor->compute_function = function;
     void **pipeline = job_shared_object(job, "compute pipeline", descriptor, sizeof *descriptor);
     if (!*pipeline) {
-        descriptor->label = dispatch->function->text;
+        descriptor->label = pw_label(function);
         *pipeline = job_keep(job, dispatch->function,
                              pw_compute_pipeline_create(job->device, descriptor, &job->api_error));
     }
@@ -122,7 +122,6 @@ static void bind(pw_compute_encoder *encoder, const struct job_binding *binding)
 }
 
 static void encode(struct job *job, const void *plan, pw_command_buffer *commands) {
-    (void)job;
     const struct dispatch *dispatch = plan;
     pw_compute_encoder *encoder = pw_compute_encoder_begin(commands, dispatch->label);
     if (dispatch->awaited_fence) {
@@ -131,6 +130,7 @@ static void encode(struct job *job, const void *plan, pw_command_buffer *command
     pw_compute_encoder_set_pipeline(encoder, dispatch->pipeline);
     ARRAY_FOR_EACH(binding, &dispatch->bindings) {
         bind(encoder, binding);
+        job->latest_output = binding->is_written_texture ? binding->handle : job->latest_output;
     }
     ARRAY_FOR_EACH(use, &dispatch->uses) {
         if (use->resource->kind == JOB_HEAP) {

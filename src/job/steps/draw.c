@@ -95,14 +95,15 @@ struct description {
     const struct job_node *tables[JOB_STAGE_COUNT][JOB_BINDING_TYPE_COUNT];
     const struct job_node *constants, *depth_stencil, *stencil_reference, *depth_bias;
     const struct job_node *viewport, *viewports, *scissor_rect, *scissor_rects;
-    const struct job_node *index_buffer, *mesh, *used_resources, *used_heaps;
+    const struct job_node *index_buffer, *mesh, *submeshes, *used_resources, *used_heaps;
 };
 
 #define AT(member) offsetof(struct description, member)
 #define TABLE(stage, type) JOB_KEY_COLLECTION, AT(tables[JOB_STAGE_##stage][PW_BINDING_TYPE_##type])
 const struct job_key job_draw_keys[] = {
-    {"vertexFunction", JOB_KEY_NODE, AT(functions[JOB_STAGE_VERTEX])},
-    {"fragmentFunction", JOB_KEY_NODE, AT(functions[JOB_STAGE_FRAGMENT])},
+    {"vertexFunction", JOB_KEY_NODE, AT(functions[JOB_STAGE_VERTEX]), .keys = job_function_keys},
+    {"fragmentFunction", JOB_KEY_NODE, AT(functions[JOB_STAGE_FRAGMENT]),
+     .keys = job_function_keys},
     {"constants", JOB_KEY_COLLECTION, AT(constants)},
     {"vertexDescriptor", JOB_KEY_STRUCT, AT(pipeline.vertex_descriptor),
      .keys = job_vertex_descriptor_keys},
@@ -159,6 +160,7 @@ const struct job_key job_draw_keys[] = {
     {"indirectBuffer", JOB_KEY_BUFFER, AT(call.indirect_buffer)},
     {"indirectBufferOffset", JOB_KEY_BYTES, AT(call.indirect_buffer_offset)},
     {"mesh", JOB_KEY_NODE, AT(mesh)},
+    {"submeshes", JOB_KEY_NODE, AT(submeshes)},
     {0},
 };
 

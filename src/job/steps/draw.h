@@ -42,6 +42,16 @@ struct job_draw {
 void job_load_draw(struct job *job, const struct job_node *node,
                    const pw_render_pipeline_descriptor *defaults, struct job_draw *draw);
 
+struct job_draws {
+    struct job_draw *items;
+    uint32_t count;
+    uint32_t capacity;
+};
+
+// Adds the draws that one with `submeshes` stands for.
+void job_load_submeshes(struct job *job, const struct job_node *node,
+                        const pw_render_pipeline_descriptor *defaults, struct job_draws *draws);
+
 // Loads a model, once for all the draws that name it.
 const pw_model *job_find_model(struct job *job, const struct job_node *file);
 

@@ -44,8 +44,7 @@ struct pass {
     const char *updated_fence_name, *awaited_fence_name;
 
     uint32_t width, height;
-    struct job_draw *draws;
-    uint32_t draw_count;
+    struct job_draws draws;
     pw_fence *updated_fence, *awaited_fence;
 };
 
@@ -120,10 +119,14 @@ static void *load(struct job *job, const struct job_node *node) {
     read_pass(job, pass, defaults);
     pass->updated_fence = job_find_fence(job, pass->updated_fence_name);
     pass->awaited_fence = job_find_fence(job, pass->awaited_fence_name);
-    pass->draw_count = job_item_count(pass->draw_list);
-    pass->draws = ARENA_ARRAY(job->arena, struct job_draw, pass->draw_count);
-    for (uint32_t i = 0; i < pass->draw_count; i++) {
-        job_load_draw(job, pass->draw_list->items[i], defaults, &pass->draws[i]);
+    for (uint32_t i = 0; i < job_item_count(pass->draw_list); i++) {
+        const struct job_node *draw = pass->draw_list->items[i];
+        if (job_find(draw, "submeshes")) {
+            job_load_submeshes(job, draw, defaults, &pass->draws);
+        } else {
+            ARRAY_PUSH(job->arena, &pass->draws, (struct job_draw){0});
+            job_load_draw(job, draw, defaults, &ARRAY_LAST(&pass->draws));
+        }
         job_scope_end(&job->scratch);
     }
     return pass;
@@ -223,7 +226,7 @@ static void encode(struct job *job, const void *plan, pw_command_buffer *command
         pw_render_encoder_wait_for_fence(encoder, pass->awaited_fence);
     }
     const struct job_draw *previous = &initial_state;
-    for (const struct job_draw *draw = pass->draws; draw < pass->draws + pass->draw_count; draw++) {
+    ARRAY_FOR_EACH(draw, &pass->draws) {
         if (draw->pipeline != previous->pipeline) {
             pw_render_encoder_set_pipeline(encoder, draw->pipeline);
         }
@@ -242,6 +245,9 @@ static void encode(struct job *job, const void *plan, pw_command_buffer *command
         pw_render_encoder_update_fence(encoder, pass->updated_fence);
     }
     pw_render_encoder_end_encoding(encoder);
+    const pw_attachment *color = &pass->descriptor.color_attachments[0];
+    const pw_attachment *shown = color->texture ? color : &pass->descriptor.depth_attachment;
+    job->latest_output = shown->resolve_texture ? shown->resolve_texture : shown->texture;
 }
 
 const struct job_step_type job_render_step = {"render", render_keys, load, encode};

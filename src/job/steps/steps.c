@@ -2,13 +2,15 @@
 #include "job/steps/steps.h"
 
 #include "job/inspect/inspect.h"
+#include "job/steps/frames.h"
 #include <inttypes.h>
 #include <string.h>
 #include <time.h>
 
 const struct job_step_type *const job_step_types[] = {
-    &job_render_step, &job_compute_step, &job_expect_step, &job_save_step, &job_mipmaps_step,
-    &job_copy_step,   &job_fill_step,    &job_signal_step, &job_wait_step, NULL,
+    &job_render_step,  &job_compute_step, &job_expect_step, &job_save_step,
+    &job_mipmaps_step, &job_copy_step,    &job_fill_step,   &job_signal_step,
+    &job_wait_step,    &job_write_step,   &job_frames_step, NULL,
 };
 
 static const struct job_step_type *find_type(struct job *job, const struct job_node *name) {
@@ -146,7 +148,11 @@ void job_run_steps(struct job *job) {
         } else {
             step->type->perform(job, step);
         }
+        bool goes_on = job_end_step(job, step - job->steps + 1);
         job_scope_end(&job->scratch);
+        if (!goes_on) {
+            return;
+        }
     }
 }
 

@@ -47,6 +47,8 @@ extern const struct job_step_type job_signal_step;
 extern const struct job_step_type job_wait_step;
 extern const struct job_step_type job_expect_step;
 extern const struct job_step_type job_save_step;
+extern const struct job_step_type job_write_step;
+extern const struct job_step_type job_frames_step;
 
 // Ends with NULL.
 extern const struct job_step_type *const job_step_types[];

@@ -2,10 +2,7 @@
 #pragma once
 
 #include "base/common.h"
-
-#define JOB_FILE_LIMIT (64 << 20)
-#define JOB_NODE_LIMIT (1 << 22) // Counted as if every alias were written out.
-#define JOB_DEPTH_LIMIT 64
+#include "base/job_limits.h"
 
 enum job_node_kind {
     JOB_NODE_NULL,

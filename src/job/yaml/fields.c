@@ -273,3 +273,38 @@ struct job_fields job_list_fields(struct job *job, const pw_type *type,
     walk_elements(&walk, type, fields);
     return walk.list;
 }
+
+// The type of a member that could hold what the node names.
+static pw_type reference_type(struct job *job, const struct job_node *node) {
+    const struct job_resource *named =
+        node->kind == JOB_NODE_SCALAR ? job_look_up_resource(job, node) : NULL;
+    if (named && named->kind == JOB_TEXTURE) {
+        bool is_writable = job_is_writable(job_find_resource(job, node, JOB_TEXTURE));
+        return (pw_type){PW_TYPE_KIND_TEXTURE, .access = is_writable ? PW_BINDING_ACCESS_READ_WRITE
+                                                                     : PW_BINDING_ACCESS_READ_ONLY};
+    }
+    bool is_sampler = named ? named->kind == JOB_SAMPLER
+                            : node->kind == JOB_NODE_MAP && !job_find(node, "buffer");
+    return (pw_type){is_sampler ? PW_TYPE_KIND_SAMPLER : PW_TYPE_KIND_POINTER,
+                     .access = PW_BINDING_ACCESS_READ_WRITE};
+}
+
+struct job_references job_read_references(struct job *job, const struct job_node *map,
+                                          uint64_t length, struct job_uses *uses) {
+    struct job_references references = {0};
+    if (map) {
+        job_expect_kind(job, map, JOB_NODE_MAP);
+    }
+    for (uint32_t i = 0; map && i < map->count; i++) {
+        const struct job_pair pair = map->pairs[i];
+        struct job_reference reference = {job_read_integer(job, pair.key, 0, INT64_MAX)};
+        if (reference.offset + sizeof reference.value > length) {
+            job_fail(job, pair.key, "a reference takes 8 bytes, and there are %" PRIu64 " in all",
+                     length);
+        }
+        const pw_type type = reference_type(job, pair.value);
+        reference.value = read_reference(&(struct walk){job, .uses = uses}, &type, pair.value);
+        ARRAY_PUSH(job->arena, &references, reference);
+    }
+    return references;
+}

@@ -32,6 +32,22 @@ struct job_fields job_list_fields(struct job *job, const pw_type *type,
                                   const struct job_node *fields);
 job_number job_load_field(const struct job_field *field, const char *bytes);
 
+// What an argument buffer holds for a buffer, a texture or a sampler, and at which byte.
+struct job_reference {
+    uint64_t offset, value;
+};
+
+struct job_references {
+    struct job_reference *items;
+    uint32_t count;
+    uint32_t capacity;
+};
+
+// Reads a map from offsets in `length` bytes to resources, which are added to `uses`. It may be
+// NULL.
+struct job_references job_read_references(struct job *job, const struct job_node *map,
+                                          uint64_t length, struct job_uses *uses);
+
 // `identity`, `{lookAt: ...}` and the like, as four columns.
 void job_read_matrix(struct job *job, const struct job_node *node, double matrix[4][4]);
 

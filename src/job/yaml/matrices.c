@@ -156,6 +156,45 @@ static void product(struct job *job, const struct job_node *node, double matrix[
     }
 }
 
+// Gauss-Jordan elimination, with the largest pivot. A singular matrix gives infinities.
+static void inverse(struct job *job, const struct job_node *node, double matrix[4][4]) {
+    double given[4][4];
+    job_read_matrix(job, node, given);
+    double rows[4][8];
+    for (int i = 0; i < 4; i++) {
+        memcpy(rows[i], given[i], sizeof given[i]);
+        memcpy(rows[i] + 4, matrix[i], sizeof matrix[i]);
+    }
+    for (int i = 0; i < 4; i++) {
+        int largest = i;
+        for (int k = i + 1; k < 4; k++) {
+            largest = fabs(rows[k][i]) > fabs(rows[largest][i]) ? k : largest;
+        }
+        double pivot[8];
+        for (int cell = 0; cell < 8; cell++) {
+            pivot[cell] = rows[largest][cell] / rows[largest][i];
+        }
+        memmove(rows[largest], rows[i], sizeof pivot);
+        for (int k = 0; k < 4; k++) {
+            double factor = rows[k][i];
+            for (int cell = 0; cell < 8; cell++) {
+                rows[k][cell] = k == i ? pivot[cell] : rows[k][cell] - factor * pivot[cell];
+            }
+        }
+    }
+    for (int i = 0; i < 4; i++) {
+        memcpy(matrix[i], rows[i] + 4, sizeof matrix[i]);
+    }
+}
+
+static void transpose(struct job *job, const struct job_node *node, double matrix[4][4]) {
+    double given[4][4];
+    job_read_matrix(job, node, given);
+    for (int cell = 0; cell < 16; cell++) {
+        matrix[cell / 4][cell % 4] = given[cell % 4][cell / 4];
+    }
+}
+
 static const struct form {
     const char *name;
     void (*build)(struct job *job, const struct job_node *node, double matrix[4][4]);
@@ -167,6 +206,8 @@ static const struct form {
     {"scale", scale},
     {"rotation", rotation},
     {"product", product},
+    {"inverse", inverse},
+    {"transpose", transpose},
 };
 
 static const struct form *find_form(struct job *job, const struct job_node *name) {
@@ -184,6 +225,12 @@ void job_read_matrix(struct job *job, const struct job_node *node, double matrix
     static const double identity[4][4] = {{1}, {0, 1}, {0, 0, 1}, {0, 0, 0, 1}};
     memcpy(matrix, identity, sizeof identity);
     if (node->kind == JOB_NODE_SCALAR && strcmp(node->text, "identity") == 0) {
+        return;
+    }
+    if (node->kind == JOB_NODE_LIST && node->count == 4) {
+        for (int column = 0; column < 4; column++) {
+            job_read_doubles(job, node->items[column], matrix[column], 4, 4);
+        }
         return;
     }
     if (node->kind != JOB_NODE_MAP || node->count != 1) {

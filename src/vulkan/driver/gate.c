@@ -1,5 +1,6 @@
 #include "vulkan/driver/gate.h"
 
+#include "base/host.h"
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -62,8 +63,7 @@ bool vulkan_enter(struct vulkan_visit *visit, pw_error *error) {
     pthread_once(&once, watch_for_forks);
     own_visit_count++;
     visit_count++;
-    fegetenv(&visit->floating_point);
-    fesetenv(FE_DFL_ENV);
+    visit->is_outermost_call = host_enter();
     bool is_open = vulkan_is_gate_open(error);
     if (!is_open) {
         vulkan_leave(visit);
@@ -72,7 +72,7 @@ bool vulkan_enter(struct vulkan_visit *visit, pw_error *error) {
 }
 
 void vulkan_leave(const struct vulkan_visit *visit) {
-    fesetenv(&visit->floating_point);
+    host_leave(&visit->is_outermost_call);
     visit_count--;
     own_visit_count--;
 }

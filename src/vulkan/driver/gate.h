@@ -7,11 +7,9 @@
 #pragma once
 
 #include "base/error.h"
-#include <fenv.h>
 
-// What a thread had before it entered.
 struct vulkan_visit {
-    fenv_t floating_point;
+    bool is_outermost_call; // As for `HOST_CALL`.
 };
 
 // Returns false if the gate is closed. Otherwise the thread has the default floating-point mode,

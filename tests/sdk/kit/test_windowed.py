@@ -1,15 +1,13 @@
 """An application's frames as files, and in a window of an X server that the test starts."""
 import os
-import struct
 import subprocess
 
 import numpy
 import pytest
 from PIL import Image
+from x_window import NO_DISPLAY, Application, x_server
 
 PROGRAM = os.environ["PEWTER_BUILD_DIR"] + "/tests/sdk/kit/windowed"
-NO_DISPLAY = {name: value for name, value in os.environ.items()
-              if name not in ("DISPLAY", "WAYLAND_DISPLAY", "XDG_RUNTIME_DIR", "SDL_VIDEODRIVER")}
 
 
 def run(mode, **variables):
@@ -47,47 +45,15 @@ def test_what_cannot_be_done_is_explained(mode, variables, status, words):
 
 @pytest.fixture(scope="module")
 def display():
-    server = subprocess.Popen(["Xvfb", "-displayfd", "1", "-screen", "0", "320x240x24", "-nolisten", "tcp",
-                               "-noreset"], stdout=subprocess.PIPE, text=True)
-    # Xlib and SDL keep memory to the end. The tests that write files look for leaks.
-    yield {**NO_DISPLAY, "DISPLAY": ":" + server.stdout.readline().strip(),
-           "LSAN_OPTIONS": "detect_leaks=0"}
-    server.terminate()
-    server.wait()
-
-
-class Application:
-    def __init__(self, environment):
-        self.environment = environment
-        self.process = subprocess.Popen([PROGRAM, "view"], env=environment, stdout=subprocess.PIPE, text=True)
-        self.expect("launched")
-        self.window = self.tool("xdotool", "search", "--sync", "--name", "Windowed").split()[0].decode()
-        self.do("windowfocus --sync WINDOW")
-
-    def tool(self, *command):
-        return subprocess.check_output(command, env=self.environment, timeout=120)
-
-    def do(self, words):
-        self.tool("xdotool", *words.replace("WINDOW", self.window).split())
-
-    def expect(self, *lines):
-        assert [self.process.stdout.readline().strip() for _ in lines] == list(lines)
-
-    def pixels(self):
-        dump = self.tool("xwd", "-silent", "-id", self.window)
-        width, height = struct.unpack_from(">II", dump, 16)
-        return numpy.frombuffer(dump[-4 * width * height:], numpy.uint8).reshape(height, width, 4)[..., 2::-1]
-
-    def comes_to_show(self, expected):
-        return any(numpy.array_equal(self.pixels(), expected) for _ in range(2000))
+    with x_server() as environment:
+        yield environment
 
 
 @pytest.fixture
 def application(display):
-    started = Application(display)
-    yield started
-    started.process.kill()
-    started.process.wait()
+    with Application(display, [PROGRAM, "view"], "Windowed") as started:
+        assert started.first_line == "launched"
+        yield started
 
 
 def test_a_window_shows_its_frames_and_follows_its_size(application):

@@ -29,3 +29,11 @@ def test_the_box_starts_face_on():
     picture = Image.open("frames/frame-0001.png").convert("RGB")
     assert picture.getbbox() == (200, 120, 440, 360)
     assert picture.getpixel((320, 240)) == pytest.approx((127.5, 127.5, 229.5), abs=0.5)
+
+
+@loads_the_library
+def test_a_captured_program_replays():
+    run("env", "PEWTER_CAPTURE=capture", "PEWTER_PRESENT=frames", "PEWTER_FRAMES=3", build("spinning_box.m"))
+    with open("capture/capture.yaml") as job:
+        assert job.read().count("- render:") == 3
+    sdk("pewter", "run", "capture/capture.yaml")

@@ -1,0 +1,77 @@
+// Captures one batch of commands while it runs them.
+#include "api/capture/session.h"
+
+struct batch {
+    pw_command_buffer *commands;
+    uint32_t first, end;
+    api_executor *execute;
+    bool has_succeeded; // So far: `first` moves on as commands run.
+};
+
+static void execute_until(struct batch *batch, uint32_t end) {
+    batch->has_succeeded =
+        batch->has_succeeded && batch->execute(batch->commands, batch->first, end);
+    batch->first = end;
+}
+
+static bool has_argument_buffer(const struct backend_object *pipeline) {
+    const struct captured_pipeline *captured = pipeline->captured;
+    return capture_takes_argument_buffer(captured->functions[0]) ||
+           capture_takes_argument_buffer(captured->functions[1]);
+}
+
+static bool reads_argument_buffer(const struct backend_command *command) {
+    if (command->kind == BACKEND_COMMAND_DISPATCH) {
+        return has_argument_buffer(&command->dispatch->pipeline->object);
+    }
+    for (uint32_t i = 0; command->kind == BACKEND_COMMAND_RENDER && i < command->render->draw_count;
+         i++) {
+        if (has_argument_buffer(&command->render->draws[i].pipeline->object)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void begin_batch(struct capture *capture, pw_command_buffer *commands) {
+    capture->commands = commands;
+    capture->batch++;
+    capture->used = (__typeof__(capture->used)){0};
+    capture->has_indexed_resources = false;
+    capture->textures_by_id = (struct map){0};
+    capture->buffers_by_address = (__typeof__(capture->buffers_by_address)){0};
+    for (enum api_rule rule = 0; rule < API_RULE_COUNT; rule++) {
+        capture->relaxes_rules |= api_has_warned(commands->object.device, rule);
+    }
+}
+
+static void capture_batch(struct capture *capture, void *context) {
+    struct batch *batch = context;
+    begin_batch(capture, batch->commands);
+    for (uint32_t i = batch->first; i < batch->end; i++) {
+        const struct backend_command *command = &batch->commands->commands.items[i];
+        // The commands before it may be what fills the argument buffer.
+        if (reads_argument_buffer(command)) {
+            execute_until(batch, i);
+        }
+        capture_step(capture, command);
+    }
+    // Commands that never end, or that take the program down, are the ones most wanted.
+    capture_complete(capture, false);
+    execute_until(batch, batch->end);
+    ARRAY_FOR_EACH(used, &capture->used) {
+        if ((*used)->is_written && batch->has_succeeded) {
+            capture_changes(capture, *used, (*used)->is_discarded ? NULL : "expect");
+        }
+    }
+    capture_complete(capture, !batch->has_succeeded);
+    capture->commands = NULL;
+}
+
+bool api_capture_commands(pw_command_buffer *commands, uint32_t first, uint32_t end,
+                          api_executor *execute) {
+    struct batch batch = {commands, first, end, execute, true};
+    capture_do(capture_batch, &batch);
+    execute_until(&batch, end); // What is left, if the capture has ended.
+    return batch.has_succeeded;
+}

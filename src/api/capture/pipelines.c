@@ -1,0 +1,205 @@
+// Describes pipelines, with their functions and libraries, in the keys of a draw or a dispatch.
+#include "api/capture/session.h"
+
+#include "base/numbers.h"
+#include <inttypes.h>
+#include <string.h>
+
+static const char *store_library(struct capture *capture, pw_library *library) {
+    if (library->object.captured) {
+        return library->object.captured;
+    }
+    pw_error error;
+    pw_data *data = pw_library_serialize(library, &error);
+    if (!data) {
+        capture_end(capture, "the library '%s' cannot be stored: %s", api_name(library),
+                    error.message);
+        return "";
+    }
+    const char *name = capture_store(capture, pw_data_bytes(data), pw_data_size(data), "metallib");
+    pw_release(data);
+    return library->object.captured = arena_format(&capture->arena, "%s", name);
+}
+
+static void write_component(struct text *text, pw_scalar_type type, const uint8_t *bytes) {
+    uint64_t bits = 0;
+    uint32_t unused = 64 - 8 * pw_scalar_type_size(type);
+    memcpy(&bits, bytes, pw_scalar_type_size(type));
+    if (type == PW_SCALAR_TYPE_FLOAT || type == PW_SCALAR_TYPE_BFLOAT) {
+        text_format(text, "%.9g", float_from_bits(bits << (unused - 32)));
+    } else if (type == PW_SCALAR_TYPE_HALF) {
+        text_format(text, "%.9g", half_to_float(bits));
+    } else if (type == PW_SCALAR_TYPE_BOOL) {
+        text_append(text, bits ? "true" : "false");
+    } else if (pw_scalar_type_name(type)[0] == 'u') {
+        text_format(text, "%" PRIu64, bits);
+    } else {
+        text_format(text, "%" PRId64, (int64_t)(bits << unused) >> unused);
+    }
+}
+
+static void write_constant(struct text *text, const struct msl_constant_value *constant) {
+    text_format(text, "%u: %s", constant->index, constant->length > 1 ? "[" : "");
+    for (size_t i = 0; i < constant->length; i++) {
+        write_component(text, constant->scalar,
+                        constant->bytes + i * pw_scalar_type_size(constant->scalar));
+        text_append(text, ", ");
+    }
+    capture_close(text, constant->length > 1 ? "], " : ", ");
+}
+
+// The library is kept alive, since its reflection is needed for as long as the pipeline is used.
+static const pw_function_reflection *write_function(struct capture *capture, struct text *text,
+                                                    const char *key, pw_function *function) {
+    if (!function->library->object.captured) {
+        ARRAY_PUSH(&capture->arena, &capture->libraries, pw_retain(function->library));
+    }
+    text_format(text, "%s: {name: ", key);
+    capture_string(text, function->reflection->name);
+    text_format(text, ", library: %s, ", store_library(capture, function->library));
+    if (function->constant_count > 0) {
+        text_append(text, "constants: {");
+        for (size_t i = 0; i < function->constant_count; i++) {
+            write_constant(text, &function->constants[i]);
+        }
+        capture_close(text, "}");
+    }
+    capture_close(text, "}, ");
+    return function->reflection;
+}
+
+static void write_vertex_descriptor(struct text *text, const char *key,
+                                    const pw_vertex_descriptor *descriptor) {
+    uint32_t buffers = 0;
+    for (uint32_t i = 0; i < PW_MAX_VERTEX_ATTRIBUTES; i++) {
+        const pw_vertex_attribute *attribute = &descriptor->attributes[i];
+        if (!pw_enum_name(PW_ENUM_VERTEX_FORMAT, attribute->format) || !attribute->format ||
+            attribute->buffer_index >= PW_MAX_BUFFERS) {
+            continue;
+        }
+        if (!buffers) {
+            text_format(text, "%s: {attributes: {", key);
+        }
+        buffers |= 1U << attribute->buffer_index;
+        text_format(text, "%u: {format: %s, offset: %u, bufferIndex: %u}, ", i,
+                    pw_enum_name(PW_ENUM_VERTEX_FORMAT, attribute->format), attribute->offset,
+                    attribute->buffer_index);
+    }
+    if (!buffers) {
+        return;
+    }
+    capture_close(text, "}, layouts: {");
+    for (uint32_t i = 0; i < PW_MAX_BUFFERS; i++) {
+        const pw_vertex_buffer_layout *layout = &descriptor->layouts[i];
+        if (buffers >> i & 1) {
+            text_format(text, "%u: {stride: %u, ", i, layout->stride);
+            capture_enum(text, "stepFunction", PW_ENUM_VERTEX_STEP_FUNCTION, layout->step_function);
+            capture_number(text, "stepRate", MAXIMUM(layout->step_rate, 1U), 1);
+            capture_close(text, "}, ");
+        }
+    }
+    capture_close(text, "}}, ");
+}
+
+static void write_blending(struct text *text, const pw_pipeline_color_attachment *color) {
+    const pw_enum factor = PW_ENUM_BLEND_FACTOR;
+    text_append(text, "isBlendingEnabled: true, ");
+    capture_enum(text, "sourceRGBBlendFactor", factor, color->source_rgb_blend_factor);
+    capture_enum(text, "destinationRGBBlendFactor", factor, color->destination_rgb_blend_factor);
+    capture_enum(text, "sourceAlphaBlendFactor", factor, color->source_alpha_blend_factor);
+    capture_enum(text, "destinationAlphaBlendFactor", factor,
+                 color->destination_alpha_blend_factor);
+    capture_enum(text, "rgbBlendOperation", PW_ENUM_BLEND_OPERATION, color->rgb_blend_operation);
+    capture_enum(text, "alphaBlendOperation", PW_ENUM_BLEND_OPERATION,
+                 color->alpha_blend_operation);
+}
+
+static void write_mask(struct text *text, uint32_t mask) {
+    text_append(text, "writeMask: [");
+    for (uint32_t bit = 1; bit <= mask; bit <<= 1) {
+        if (mask & bit) {
+            text_format(text, "%s, ", pw_enum_name(PW_ENUM_COLOR_WRITE_MASK, bit));
+        }
+    }
+    capture_close(text, "], ");
+}
+
+static void write_color_attachments(struct text *text,
+                                    const pw_render_pipeline_descriptor *descriptor) {
+    text_append(text, "colorAttachments: {");
+    for (uint32_t i = 0; i < PW_MAX_COLOR_ATTACHMENTS; i++) {
+        const pw_pipeline_color_attachment *color = &descriptor->color_attachments[i];
+        if (!color->pixel_format) {
+            continue;
+        }
+        text_format(text, "%u: {", i);
+        capture_enum(text, "pixelFormat", PW_ENUM_PIXEL_FORMAT, color->pixel_format);
+        if (color->write_mask != PW_COLOR_WRITE_MASK_ALL) {
+            write_mask(text, color->write_mask);
+        }
+        if (color->is_blending_enabled) {
+            write_blending(text, color);
+        }
+        capture_close(text, "}, ");
+    }
+    capture_close(text, "}, ");
+}
+
+struct creation {
+    struct backend_object *pipeline;
+    const void *descriptor;
+};
+
+static void describe_render_pipeline(struct capture *capture, void *context) {
+    const struct creation *creation = context;
+    const pw_render_pipeline_descriptor *given = creation->descriptor;
+    const pw_render_pipeline *pipeline = (pw_render_pipeline *)creation->pipeline;
+    const pw_render_pipeline_descriptor *resolved = &pipeline->descriptor;
+    struct captured_pipeline *captured = ARENA_NEW(&capture->arena, struct captured_pipeline);
+    struct text text = {.arena = &capture->scratch};
+    text_append(&text, "label: ");
+    capture_string(&text, pw_label(pipeline));
+    text_append(&text, ", ");
+    captured->functions[0] =
+        write_function(capture, &text, "vertexFunction", given->vertex_function);
+    if (pipeline->fragment) {
+        captured->functions[1] =
+            write_function(capture, &text, "fragmentFunction", given->fragment_function);
+    }
+    write_vertex_descriptor(&text, "vertexDescriptor", &resolved->vertex_descriptor);
+    write_color_attachments(&text, resolved);
+    capture_enum(&text, "inputPrimitiveTopology", PW_ENUM_PRIMITIVE_TOPOLOGY,
+                 resolved->input_primitive_topology);
+    capture_flag(&text, "isAlphaToCoverageEnabled", resolved->is_alpha_to_coverage_enabled, false);
+    capture_flag(&text, "isAlphaToOneEnabled", resolved->is_alpha_to_one_enabled, false);
+    capture_flag(&text, "isRasterizationEnabled", !resolved->is_rasterization_disabled, true);
+    captured->keys = arena_format(&capture->arena, "%s", text_string(&text));
+    creation->pipeline->captured = captured;
+}
+
+static void describe_compute_pipeline(struct capture *capture, void *context) {
+    const struct creation *creation = context;
+    const pw_compute_pipeline_descriptor *given = creation->descriptor;
+    struct captured_pipeline *captured = ARENA_NEW(&capture->arena, struct captured_pipeline);
+    struct text text = {.arena = &capture->scratch};
+    captured->functions[0] = write_function(capture, &text, "function", given->compute_function);
+    write_vertex_descriptor(&text, "stageInputDescriptor", &given->stage_input_descriptor);
+    capture_number(&text, "maxTotalThreadsPerThreadgroup", given->max_total_threads_per_threadgroup,
+                   0);
+    captured->keys = arena_format(&capture->arena, "%s", text_string(&text));
+    creation->pipeline->captured = captured;
+}
+
+void api_capture_render_pipeline(pw_render_pipeline *pipeline,
+                                 const pw_render_pipeline_descriptor *descriptor) {
+    if (api_is_capturing()) {
+        capture_do(describe_render_pipeline, &(struct creation){&pipeline->object, descriptor});
+    }
+}
+
+void api_capture_compute_pipeline(pw_compute_pipeline *pipeline,
+                                  const pw_compute_pipeline_descriptor *descriptor) {
+    if (api_is_capturing()) {
+        capture_do(describe_compute_pipeline, &(struct creation){&pipeline->object, descriptor});
+    }
+}
