@@ -241,6 +241,17 @@ static bool check_buffer(struct api_arguments *arguments, const struct argument 
            (!is_gpu || realign(argument->commands, arguments, slot));
 }
 
+// On a Mac a swizzle takes the usage of writing away, which only the debug layer notices.
+static bool check_swizzled_write(const struct argument *argument, const pw_texture *texture) {
+    const pw_device *device = texture->object.device;
+    if (!device->options.relaxes_debug_rules || device->backend->is_gpu) {
+        return api_check_unswizzled(texture, &argument->commands->failure);
+    }
+    return !backend_texture_is_swizzled(&texture->descriptor) ||
+           complain(argument, MAY_GO_ON, API_RULE_TEXTURE_USAGE,
+                    "can write, and '%s' has a swizzle", api_name(texture));
+}
+
 static bool check_access_to_format(const struct argument *argument, const pw_texture *texture,
                                    uint32_t needed_usage) {
     const struct pixel_format *format = api_format_of(texture);
@@ -283,8 +294,7 @@ static bool check_texture(const struct argument *argument, const pw_texture *tex
         return complain(argument, FAILS, API_RULE_STORAGE_MODE,
                         "is given '%s', which is memoryless", api_name(texture));
     }
-    if (declared->access >= IR_ACCESS_WRITE &&
-        !api_check_unswizzled(texture, &argument->commands->failure)) {
+    if (declared->access >= IR_ACCESS_WRITE && !check_swizzled_write(argument, texture)) {
         return false;
     }
     uint32_t needed = (declared->access != IR_ACCESS_WRITE ? PW_TEXTURE_USAGE_SHADER_READ : 0) |

@@ -340,9 +340,11 @@ bool api_resolve_view_descriptor(const pw_texture *texture, const pw_texture_vie
         !resolve_swizzle(resolved.swizzle, error)) {
         return false;
     }
+    // An M3 Max gives a view of a texture buffer its own swizzle alone.
+    bool replaces = descriptor->texture_type == PW_TEXTURE_TYPE_TEXTURE_BUFFER;
     for (int i = 0; i < 4; i++) {
         pw_texture_swizzle source = resolved.swizzle[i];
-        descriptor->swizzle[i] = source < PW_TEXTURE_SWIZZLE_RED
+        descriptor->swizzle[i] = replaces || source < PW_TEXTURE_SWIZZLE_RED
                                      ? source
                                      : texture->descriptor.swizzle[source - PW_TEXTURE_SWIZZLE_RED];
     }

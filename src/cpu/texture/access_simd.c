@@ -177,6 +177,12 @@ SIMD_INLINE void store_lanes(uint8_t *data, size_t size, simd_int indices, uint3
     }
 }
 
+// A write undoes a swizzle: a channel takes the first component that reads it, or else its own.
+SIMD_INLINE int component_for(const struct cpu_texture *texture, int channel) {
+    const uint8_t *reader = texture->is_swizzled ? memchr(texture->swizzle, channel, 4) : NULL;
+    return reader ? (int)(reader - texture->swizzle) : channel;
+}
+
 // A NaN keeps its bits only in a channel of its own size.
 SIMD_INLINE simd_float value_to_write(const struct pixel_format *format,
                                       union cpu_texture_operation operation, simd_float value) {
@@ -190,12 +196,14 @@ SIMD_INLINE simd_float value_to_write(const struct pixel_format *format,
 SIMD_INLINE void write_as(const struct pixel_format *format, const struct cpu_texture *texture,
                           union cpu_texture_operation operation, uint32_t active,
                           struct cpu_texture_frame *frame) {
+    const int components[] = {component_for(texture, 0), component_for(texture, 1),
+                              component_for(texture, 2), component_for(texture, 3)};
     for (int chunk = 0; chunk < CHUNK_COUNT; chunk++) {
         simd_float values[4];
         SIMD_UNROLL
         for (int i = 0; i < 4; i++) {
-            values[i] =
-                value_to_write(format, operation, frame_float(frame, IR_OPERAND_VALUE + i, chunk));
+            values[i] = value_to_write(format, operation,
+                                       frame_float(frame, IR_OPERAND_VALUE + components[i], chunk));
         }
         simd_int words[4];
         texel_encode_rounding(format, values, !(operation.flags & IR_TEXEL_ROUNDS_TO_EVEN), words);

@@ -1,9 +1,53 @@
 // Mixes and compares decoded texels. For *_simd.c files.
 #pragma once
 
-#include "base/pixel_format.h"
-#include "cpu/simd.h"
+#include "cpu/texture/convert.h"
 #include "ir/sampler.h"
+
+// ---- The precision of Apple's filters
+
+enum {
+    BYTE_STEPS = 255 * 16,
+    SRGB_STEPS = 4095,
+};
+
+SIMD_INLINE bool sampler_filters(union ir_sampler sampler) {
+    return sampler.magnify != IR_FILTER_NEAREST || sampler.minify != IR_FILTER_NEAREST ||
+           sampler.mip_filter == IR_MIP_LINEAR;
+}
+
+// A normalised channel is filtered as a whole number of steps, of which so many make 1. Other
+// channels have 0 here. The outcomes of comparisons count as bytes.
+SIMD_INLINE float filter_steps(const struct pixel_format *format, int channel, bool compares) {
+    uint32_t bits = format->channels[channel].bits;
+    if (compares && channel == 0) {
+        return BYTE_STEPS;
+    }
+    if (format->is_srgb && channel < 3) {
+        return SRGB_STEPS;
+    }
+    bool is_signed = format->encoding == CHANNEL_SNORM;
+    if (bits < 8 || (format->encoding != CHANNEL_UNORM && !is_signed)) {
+        return 0;
+    }
+    return (float)(((1U << (bits - is_signed)) - 1) << (12 - MINIMUM(bits, 12)));
+}
+
+SIMD_INLINE simd_float to_steps(simd_float value, float steps) {
+    return steps != 0 ? simd_to_float(simd_round_to_int(value * steps)) : value;
+}
+
+// Rounds a weighted sum of what `to_steps` gave. Floats of under 32 bits get a half's precision.
+// Ties go up, or for floats away from zero, and a zero is positive.
+SIMD_INLINE simd_float from_steps(const struct pixel_format *format, simd_float sum, float steps) {
+    if (steps != 0) {
+        return simd_floor(sum + 0.5F) / steps;
+    }
+    bool is_small = format->encoding >= CHANNEL_FLOAT && format->channels[0].bits < 32;
+    return (is_small ? (simd_float)(((simd_uint)sum + 0x1000) & ~0x1fffU) : sum) + 0.0F;
+}
+
+// ---- Mixing
 
 // A weight of zero takes nothing from `b`, even an infinity, and keeps the bits of an integer.
 SIMD_INLINE simd_float blend(simd_float a, simd_float b, simd_float weight) {
@@ -26,7 +70,11 @@ SIMD_INLINE simd_float blend_corners(const simd_float values[4], simd_float weig
 SIMD_INLINE void compare_depths(const struct pixel_format *format, union ir_sampler sampler,
                                 simd_float reference, simd_float *depths, int count) {
     if (format->encoding == CHANNEL_UNORM) {
-        reference = simd_clamp_float(reference, 0, 1);
+        // The nearest depth that the format holds. A NaN stays, and passes no test of order.
+        uint32_t bits = format->channels[0].bits;
+        simd_int code = texel_scale(simd_clamp_float(reference, 0, 1), (1 << bits) - 1);
+        reference =
+            simd_select_float(simd_is_nan(reference), reference, texel_decode_unorm(code, bits));
     }
     int32_t one = (int32_t)float_to_bits(1);
     int32_t if_less = sampler.compare & IR_COMPARE_LESS ? one : 0;

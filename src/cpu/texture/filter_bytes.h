@@ -5,7 +5,7 @@
 #include "cpu/texture/fetch.h"
 
 enum {
-    WHOLE_WEIGHT = 1 << 14
+    WHOLE_WEIGHT = 256
 };
 
 // Two bytes of each lane's left texel, then the same two of its right one.
@@ -36,27 +36,24 @@ SIMD_INLINE struct byte_halves halves_of_pairs(const simd_int pairs[2]) {
 #endif
 }
 
-// One instruction multiplies two texels by their 14-bit weights and sums them. Each result is a
-// byte times WHOLE_WEIGHT, which a float holds exactly.
+// One instruction multiplies two texels of a row by their weights, in 256ths, and sums them. Each
+// result is a byte times WHOLE_WEIGHT, with eight bits of fraction, which a float holds exactly.
 SIMD_INLINE void filter_linear_bytes(const struct byte_halves rows[2], simd_float weight_x,
                                      simd_float weight_y, simd_float sums[4]) {
     typedef uint16_t shorts __attribute__((vector_size(SIMD_WIDTH * 4)));
-    // By differences, so that the four weights sum to exactly one.
-    simd_float scaled_x = weight_x * (float)WHOLE_WEIGHT;
-    simd_int bottom = simd_round_to_int(weight_y * (float)WHOLE_WEIGHT);
-    simd_int bottom_right = simd_round_to_int(scaled_x * weight_y);
-    simd_int top_right = simd_round_to_int(scaled_x) - bottom_right;
-    simd_int top_left = simd_maximum(WHOLE_WEIGHT - bottom - top_right, simd_splat(0));
-    simd_int weights[] = {top_left | top_right << 16, (bottom - bottom_right) | bottom_right << 16};
+    simd_int right = simd_to_int(weight_x * (float)WHOLE_WEIGHT);
+    simd_int weights = (WHOLE_WEIGHT - right) | right << 16;
     SIMD_UNROLL
     for (int byte = 0; byte < 4; byte++) {
-        simd_int total = simd_splat(0);
+        shorts pairs[2];
         SIMD_UNROLL
         for (int row = 0; row < 2; row++) {
-            shorts pair = (shorts)(byte < 2 ? rows[row].low : rows[row].high);
-            total += simd_dot_halves((simd_int)(byte % 2 ? pair >> 8 : pair & 0xff), weights[row]);
+            shorts both = (shorts)(byte < 2 ? rows[row].low : rows[row].high);
+            pairs[row] = byte % 2 ? both >> 8 : both & 0xff;
         }
-        sums[byte] = simd_to_float(total);
+        simd_float top = simd_to_float(simd_dot_halves((simd_int)pairs[0], weights));
+        simd_float rise = simd_to_float(simd_dot_halves((simd_int)(pairs[1] - pairs[0]), weights));
+        sums[byte] = simd_multiply_add(weight_y, rise, top);
     }
 }
 
@@ -78,7 +75,7 @@ SIMD_INLINE simd_float approximate_srgb(simd_float code) {
     return simd_select_float(code > 10, curve, code * (1 / (255 * 12.92F)));
 }
 
-// Results are linear values, from 0 to 1.
+// Results are linear values from 0 to 1, but alpha runs to 255.
 SIMD_INLINE void filter_srgb_bytes(const struct byte_halves rows[2], simd_float weight_x,
                                    simd_float weight_y, uint32_t wanted, simd_float results[4]) {
     SIMD_UNROLL
@@ -99,5 +96,4 @@ SIMD_INLINE void filter_srgb_bytes(const struct byte_halves rows[2], simd_float 
         simd_float bottom = simd_multiply_add(weight_x, values[3] - values[2], values[2]);
         results[byte] = simd_multiply_add(weight_y, bottom - top, top);
     }
-    results[3] = texel_divide(results[3], 255);
 }

@@ -41,6 +41,14 @@ SIMD_INLINE void fetch_byte_rows(const uint8_t *data, const struct footprint *fo
     }
 }
 
+SIMD_INLINE float steps_of(const struct pixel_format *format, const struct sample_call *call,
+                           int channel) {
+    return filter_steps(format, channel,
+                        format->channel_count == 1 &&
+                            cpu_texture_has(call->operation, IR_OPERAND_REFERENCE));
+}
+
+// Results are in steps, unless the sampler takes one texel as it is.
 SIMD_INLINE void filter_texels(const struct pixel_format *format, bool is_linear,
                                const struct sample_call *call, int chunk,
                                const struct footprint *footprint, simd_float results[4]) {
@@ -68,6 +76,12 @@ SIMD_INLINE void filter_texels(const struct pixel_format *format, bool is_linear
             compare_depths(format, call->sampler,
                            frame_float(call->frame, IR_OPERAND_REFERENCE, chunk), values,
                            corner_count);
+        }
+        SIMD_UNROLL
+        for (int corner = 0; corner < corner_count; corner++) {
+            values[corner] = is_linear || sampler_filters(call->sampler)
+                                 ? to_steps(values[corner], steps_of(format, call, i))
+                                 : values[corner];
         }
         results[i] = is_linear && format->channels[i].bits
                          ? blend_corners(values, footprint->weight_x, footprint->weight_y)
@@ -99,6 +113,20 @@ SIMD_INLINE void filter_footprint(const struct pixel_format *format, enum filter
     }
 }
 
+SIMD_INLINE simd_float round_sum(const struct pixel_format *format, enum filter filter,
+                                 const struct sample_call *call, int index, simd_float sum) {
+    if (filter < LINEAR_BYTES) {
+        return filter == LINEAR || sampler_filters(call->sampler)
+                   ? from_steps(format, sum, steps_of(format, call, index))
+                   : sum;
+    }
+    bool is_srgb = filter == SRGB_BYTES && index < 3;
+    float scale = is_srgb ? SRGB_STEPS : filter == SRGB_BYTES ? 16 : 16.0F / WHOLE_WEIGHT;
+    simd_float steps =
+        simd_floor(simd_multiply_add(sum, simd_splat_float(scale), simd_splat_float(0.5F)));
+    return texel_divide(steps, is_srgb ? SRGB_STEPS : BYTE_STEPS);
+}
+
 SIMD_INLINE void filter_pair(const struct pixel_format *format, enum filter filter,
                              const struct sample_call *call, int chunk,
                              const struct footprint_pair *pair) {
@@ -118,8 +146,12 @@ SIMD_INLINE void filter_pair(const struct pixel_format *format, enum filter filt
     SIMD_UNROLL
     for (int i = 0; i < 4; i++) {
         int channel = filter < LINEAR_BYTES ? i : channel_of_byte(format, i);
-        *frame_result(call->frame, channel, chunk) =
-            filter == LINEAR_BYTES ? texel_divide(results[i], 255.0 * WHOLE_WEIGHT) : results[i];
+        if (call->shares && format->channels[channel].bits) {
+            simd_float share = call->shares[chunk];
+            results[i] = simd_select_float(
+                share == 1, results[i], simd_select_float(share == 0, share, results[i] * share));
+        }
+        *frame_result(call->frame, channel, chunk) = round_sum(format, filter, call, i, results[i]);
     }
 }
 

@@ -5,6 +5,29 @@
 #include "cpu/texture/fetch.h"
 #include "ir/sampler.h"
 
+// From a position in texels to one in which texels' centres are whole. As on Apple's GPUs it is
+// rounded to 256ths, so a linear filter's weights have eight bits.
+SIMD_INLINE simd_float between_centers(simd_float position) {
+    simd_float steps =
+        simd_floor(simd_multiply_add(position, simd_splat_float(256), simd_splat_float(0.5F)));
+    return simd_multiply_add(steps, simd_splat_float(1.0F / 256), simd_splat_float(-0.5F));
+}
+
+// A coordinate in pixels goes through no arithmetic on Apple's GPUs, so a negative denormal stays
+// outside the texture. This makes it a normal number.
+SIMD_INLINE simd_float position_in_pixels(simd_float coordinate) {
+    simd_int is_negative_denormal = (simd_uint)coordinate - 0x80000001 < 0x7fffff;
+    return (simd_float)((simd_int)coordinate | (is_negative_denormal & 0x800000));
+}
+
+// Brings a coordinate to between 0 and `period`, both included. Only a small negative one is
+// rounded, and Apple's GPUs round it up.
+SIMD_INLINE simd_float within_period(simd_float coordinate, float period) {
+    simd_float start = simd_floor(coordinate * (1 / period)) * period;
+    simd_float rest = coordinate - start;
+    return (simd_float)((simd_int)rest - (rest + start < coordinate));
+}
+
 struct footprint {
     simd_int indices[4]; // Top left, top right, bottom left, bottom right.
     simd_float weight_x;
@@ -29,6 +52,8 @@ struct sample_call {
     bool is_linear;
     bool is_in_pixels;
     bool has_layer;
+    // For each chunk, the part of the weight that a border of zeros does not take. NULL for all.
+    const simd_float *shares;
 };
 
 // A tile is shaded row by row, and each row meets texels that no earlier one has used. They lie

@@ -203,8 +203,8 @@ SIMD_INLINE simd_int wrap_texel(enum ir_address_mode mode, simd_int texel, simd_
 
 // Lanes that are not `is_linear` get the nearest texel first, with all the weight.
 SIMD_INLINE void axis_between(simd_float position, simd_int is_linear, struct axis *axis) {
-    position = simd_clamp_float(position, -0x1p22F, 0x1p22F) -
-               (simd_float)(is_linear & (simd_int)simd_splat_float(0.5F));
+    position = simd_clamp_float(position, -0x1p22F, 0x1p22F);
+    position = simd_select_float(is_linear, between_centers(position), position);
     simd_float whole = simd_floor(position);
     axis->weight = (simd_float)((simd_int)(position - whole) & is_linear);
     axis->texels[0] = simd_to_int(whole);
@@ -216,10 +216,12 @@ SIMD_INLINE void lookup_axis(const struct lookup *lookup, int index, simd_float 
     enum ir_address_mode mode = lookup->sampler.bits >> (6 + 3 * index) & 7;
     if (!lookup->sampler.pixel_coordinates) {
         if (mode == IR_ADDRESS_REPEAT || mode == IR_ADDRESS_MIRROR_REPEAT) {
-            // Whole periods go first, while that is exact.
-            coordinate -= 2 * simd_floor(coordinate * 0.5F + 0.5F);
+            coordinate = mode == IR_ADDRESS_REPEAT ? within_period(coordinate, 1)
+                                                   : within_period(coordinate, 2);
         }
         coordinate *= simd_to_float(size);
+    } else {
+        coordinate = position_in_pixels(coordinate);
     }
     axis_between(coordinate, is_linear, axis);
     simd_int offset = simd_clamp(lookup_optional(lookup, IR_OPERAND_OFFSET + index),

@@ -25,13 +25,14 @@ SIMD_INLINE void wrap_pair(enum ir_address_mode mode, simd_int first, simd_int s
 }
 
 // The first texel that the filter takes along one axis, and the weight of the one after it.
-SIMD_INLINE simd_int first_texel(const struct sample_call *call, simd_float coordinate,
-                                 simd_int size, simd_float *weight) {
+SIMD_INLINE simd_int first_texel(const struct sample_call *call, enum ir_address_mode mode,
+                                 simd_float coordinate, simd_int size, simd_float *weight) {
     simd_float scale = call->is_in_pixels ? simd_splat_float(1) : simd_to_float(size);
     if (!call->is_linear) {
-        return simd_minimum(simd_to_int(coordinate * scale), size - 1);
+        simd_int texel = simd_to_int(coordinate * scale);
+        return mode == IR_ADDRESS_REPEAT ? texel & (texel < size) : simd_minimum(texel, size - 1);
     }
-    simd_float position = simd_multiply_add(coordinate, scale, simd_splat_float(-0.5F));
+    simd_float position = between_centers(coordinate * scale);
     simd_int whole = simd_floor_to_int(position);
     *weight = position - simd_to_float(whole);
     return whole;
@@ -53,8 +54,10 @@ SIMD_INLINE void find_footprint(const struct sample_call *call, int chunk, struc
                                 size_t row_pitch, simd_float u, simd_float v,
                                 struct footprint *footprint) {
     simd_int start = layer_start(call, chunk, &shape);
-    simd_int left = first_texel(call, u, shape.width, &footprint->weight_x);
-    simd_int top = first_texel(call, v, shape.height, &footprint->weight_y);
+    simd_int left =
+        first_texel(call, call->sampler.address_s, u, shape.width, &footprint->weight_x);
+    simd_int top =
+        first_texel(call, call->sampler.address_t, v, shape.height, &footprint->weight_y);
     bool is_inside =
         row_pitch && simd_all_below(left, shape.width - 1) && simd_all_below(top, shape.height - 1);
     if (!call->is_linear || __builtin_expect(is_inside, true)) {
@@ -76,9 +79,11 @@ SIMD_INLINE void find_footprint(const struct sample_call *call, int chunk, struc
 
 // Brings a coordinate to between 0 and `limit`. A mirrored one then needs only clamping, because
 // the texel beyond an edge is the one at the edge.
-SIMD_INLINE simd_float wrap(enum ir_address_mode mode, simd_float coordinate, float limit) {
+SIMD_INLINE simd_float wrap(const struct sample_call *call, enum ir_address_mode mode,
+                            simd_float coordinate, float limit) {
     if (mode == IR_ADDRESS_REPEAT) {
-        coordinate -= simd_floor(coordinate);
+        coordinate =
+            call->is_linear ? coordinate - simd_floor(coordinate) : within_period(coordinate, 1);
     } else if (mode == IR_ADDRESS_MIRROR_REPEAT) {
         coordinate = simd_absolute(coordinate - 2 * simd_floor(coordinate * 0.5F + 0.5F));
     }
@@ -146,11 +151,11 @@ SIMD_INLINE void find_pair(const struct sample_call *call, int chunk,
                            const struct level_choice *levels, struct footprint_pair *pair) {
     const struct cpu_texture *texture = call->texture;
     simd_float u =
-        wrap(call->sampler.address_s, frame_float(call->frame, IR_OPERAND_COORDINATE, chunk),
+        wrap(call, call->sampler.address_s, frame_float(call->frame, IR_OPERAND_COORDINATE, chunk),
              call->is_in_pixels ? (float)texture->width[0] : 1);
-    simd_float v =
-        wrap(call->sampler.address_t, frame_float(call->frame, IR_OPERAND_COORDINATE + 1, chunk),
-             call->is_in_pixels ? (float)texture->height[0] : 1);
+    simd_float v = wrap(call, call->sampler.address_t,
+                        frame_float(call->frame, IR_OPERAND_COORDINATE + 1, chunk),
+                        call->is_in_pixels ? (float)texture->height[0] : 1);
     pair->second_weight = levels->weight;
     pair->has_second = !simd_all_equal((simd_int)levels->weight, simd_splat(0));
     int32_t level = levels->first[0];

@@ -6,33 +6,22 @@
 
 // ---- A border of zeros
 
-// The share of the filter's weight that falls inside the texture, along one axis.
+// The share of the filter's weight that falls inside the texture, along one axis. Where the filter
+// reaches over an edge, clamping gives the edge's texel the rest too.
 static simd_float share_inside(const struct sample_call *call, int axis, int chunk) {
     union ir_sampler sampler = call->sampler;
     if ((axis ? sampler.address_t : sampler.address_s) != IR_ADDRESS_CLAMP_TO_ZERO) {
         return simd_splat_float(1);
     }
     float size = (float)call->texture->queries[IR_QUERY_WIDTH + axis];
-    simd_float position = frame_float(call->frame, IR_OPERAND_COORDINATE + axis, chunk) *
-                          (sampler.pixel_coordinates ? 1 : size);
+    simd_float position = frame_float(call->frame, IR_OPERAND_COORDINATE + axis, chunk);
+    position = sampler.pixel_coordinates ? position_in_pixels(position) : position * size;
     if (sampler.minify == IR_FILTER_NEAREST) {
         return simd_select_float((position >= 0) & (position < size), simd_splat_float(1),
                                  simd_splat_float(0));
     }
-    return simd_clamp_float(simd_minimum_float(position, size - position) + 0.5F, 0, 1);
-}
-
-// Where the filter reaches over an edge, clamping has given the edge's texel the border's weight.
-static void fade_into_border(const struct sample_call *call) {
-    for (int chunk = 0; chunk < CHUNK_COUNT; chunk++) {
-        simd_float share = share_inside(call, 0, chunk) * share_inside(call, 1, chunk);
-        for (int i = 0; i < 4; i++) {
-            simd_float *result = frame_result(call->frame, i, chunk);
-            if (call->texture->format->channels[i].bits) {
-                *result = simd_select_float(share == 0, share, *result * share);
-            }
-        }
-    }
+    position = between_centers(position);
+    return simd_clamp_float(simd_minimum_float(position + 1, size - position), 0, 1);
 }
 
 // ---- Choosing
@@ -80,8 +69,12 @@ void CPU_SIMD_NAME(cpu_texture_sample_plane) CPU_TEXTURE_PARAMETERS {
     } else {
         find_pairs(&call, pairs);
     }
-    CPU_SIMD_NAME(cpu_texture_filter)(&call, active, pairs);
+    simd_float shares[CHUNK_COUNT];
     if (modes >> IR_ADDRESS_CLAMP_TO_ZERO & 1) {
-        fade_into_border(&call);
+        for (int chunk = 0; chunk < CHUNK_COUNT; chunk++) {
+            shares[chunk] = share_inside(&call, 0, chunk) * share_inside(&call, 1, chunk);
+        }
+        call.shares = shares;
     }
+    CPU_SIMD_NAME(cpu_texture_filter)(&call, active, pairs);
 }

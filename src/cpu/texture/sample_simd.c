@@ -87,6 +87,14 @@ static void fetch_corners(const struct lookup *lookup, const struct patch *patch
     }
 }
 
+static float steps_of(const struct lookup *lookup, int channel) {
+    bool compares = cpu_texture_has(lookup->operation, IR_OPERAND_REFERENCE);
+    return sampler_filters(lookup->sampler)
+               ? filter_steps(lookup->texture->format, channel, compares)
+               : 0;
+}
+
+// The result is in steps.
 static void filter_patch(const struct lookup *lookup, const struct patch *patch,
                          simd_float *result) {
     int count = simd_any((patch->texels.weight_x != 0) | (patch->texels.weight_y != 0)) ? 4 : 1;
@@ -94,7 +102,11 @@ static void filter_patch(const struct lookup *lookup, const struct patch *patch,
     fetch_corners(lookup, patch, count, &corners);
     for (uint32_t channels = lookup->channels; channels; channels &= channels - 1) {
         int i = __builtin_ctz(channels);
-        const simd_float *values = corners.values[i];
+        simd_float *values = corners.values[i];
+        float steps = steps_of(lookup, i);
+        for (int corner = 0; corner < count; corner++) {
+            values[corner] = to_steps(values[corner], steps);
+        }
         result[i] = count == 1
                         ? values[0]
                         : blend_corners(values, patch->texels.weight_x, patch->texels.weight_y);
@@ -178,7 +190,10 @@ void CPU_SIMD_NAME(cpu_texture_sample) CPU_TEXTURE_PARAMETERS {
         simd_float result[4] = {0};
         filter_levels(&lookup, ellipse.detail, result);
         for (int i = 0; i < 4; i++) {
-            *frame_result(frame, i, chunk) = result[i];
+            *frame_result(frame, i, chunk) =
+                sampler_filters(lookup.sampler)
+                    ? from_steps(texture->format, result[i], steps_of(&lookup, i))
+                    : result[i];
         }
         apply_swizzle(texture, frame, chunk);
     }

@@ -1,9 +1,9 @@
 // What Apple's GPUs give for float texels that the result's type cannot hold as they are.
 //
 // A texel of the result's own size keeps its bits, unless a half is filtered or gathered. Any other
-// NaN becomes the one quiet NaN. A float that is sampled as a half saturates.
+// NaN becomes the one quiet NaN. A float that is sampled as a half rounds toward zero.
 #include "cpu/texture/fetch.h"
-#include "ir/sampler.h"
+#include "cpu/texture/filter.h"
 
 static bool has_nan(uint32_t wanted, struct cpu_texture_frame *frame) {
     simd_int found = simd_splat(0);
@@ -15,11 +15,13 @@ static bool has_nan(uint32_t wanted, struct cpu_texture_frame *frame) {
     return simd_any(found);
 }
 
-static void saturate_to_half(struct cpu_texture_frame *frame) {
-    for (int i = 0; i < 4 * CHUNK_COUNT; i++) {
-        simd_float *result = frame_result(frame, i / CHUNK_COUNT, i % CHUNK_COUNT);
-        *result = simd_select_float(simd_absolute(*result) < __builtin_inff(),
-                                    simd_clamp_float(*result, -65504, 65504), *result);
+static void truncate_to_half(uint32_t wanted, struct cpu_texture_frame *frame) {
+    for (; wanted; wanted &= wanted - 1) {
+        for (int chunk = 0; chunk < CHUNK_COUNT; chunk++) {
+            simd_float *result = frame_result(frame, __builtin_ctz(wanted), chunk);
+            *result = simd_select_float(simd_is_nan(*result), *result,
+                                        simd_from_half(texel_truncate_to_half(*result), false));
+        }
     }
 }
 
@@ -59,11 +61,10 @@ void CPU_SIMD_NAME(cpu_texture_settled_sample) CPU_TEXTURE_PARAMETERS {
     texture->routines[CPU_TEXTURE_SAMPLE](texture, sampler, operation, active, frame);
     union cpu_texture_operation request = {operation};
     if ((request.flags & IR_TEXEL_IS_HALF) && texture->format->channels[0].bits == 32) {
-        saturate_to_half(frame);
+        truncate_to_half(request.wanted, frame);
     }
     union ir_sampler state = {sampler};
-    bool filters = state.magnify || state.minify || state.mip_filter == IR_MIP_LINEAR ||
-                   state.anisotropy_minus_one;
+    bool filters = sampler_filters(state) || state.anisotropy_minus_one;
     settle_nans(texture, sampler, request, active, frame,
                 filters ? NULL : CPU_SIMD_NAME(cpu_texture_sample));
 }

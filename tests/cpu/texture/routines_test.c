@@ -133,7 +133,7 @@ static double filter_red(const struct cpu_texture *texture, union ir_sampler sam
         double weight = 1;
         int at[3];
         for (int axis = 0; axis < 3; axis++) {
-            double position = (double)point[axis] * sizes[axis] - 0.5;
+            double position = floor((double)point[axis] * sizes[axis] * 256 + 0.5) / 256 - 0.5;
             int index = (int)floor(position) + (corner >> axis & 1);
             weight *= 1 - fabs(position - index);
             at[axis] = wrap_index(modes[axis], index, sizes[axis]);
@@ -148,6 +148,15 @@ static double filter_red(const struct cpu_texture *texture, union ir_sampler sam
         }
     }
     return sum;
+}
+
+// Half a step of the coarsest result, which is a half's; sRGB's curve is approximated too.
+#define FILTER_TOLERANCE 5e-4
+
+// In 65536ths, so that a float holds its products with sizes, and none is rounded across a step of
+// the weights. It is odd, so that none lies on a tie between two steps.
+static float coordinate_between(uint64_t *seed, float low, float high) {
+    return (floorf(random_between(seed, low, high) * 0x1p15F) + 0.5F) * 0x1p-15F;
 }
 
 static struct cpu_texture_layout any_layout(enum ir_texture_shape shape, uint64_t *seed) {
@@ -188,7 +197,7 @@ TEST(filtering_is_the_weighted_sum_of_the_texels_around) {
         float reach = round % 5 ? 2.5F : 0.3F;
         for (int lane = 0; lane < IR_LANE_COUNT; lane++) {
             for (int axis = 0; axis < 3; axis++) {
-                points[lane][axis] = random_between(&seed, 0.5F - reach, 0.5F + reach);
+                points[lane][axis] = coordinate_between(&seed, 0.5F - reach, 0.5F + reach);
                 frame.operands[IR_OPERAND_COORDINATE + axis].floats[lane] = points[lane][axis];
             }
             points[lane][3] = frame.operands[IR_OPERAND_LEVEL].floats[lane] =
@@ -202,7 +211,7 @@ TEST(filtering_is_the_weighted_sum_of_the_texels_around) {
             double weight = points[lane][3] - (double)level;
             double expected = (1 - weight) * filter_red(&texture, sampler, points[lane], level) +
                               weight * filter_red(&texture, sampler, points[lane], level + 1);
-            assert_float_equal(frame.results[0].floats[lane], expected, 1.5e-4);
+            assert_float_equal(frame.results[0].floats[lane], expected, FILTER_TOLERANCE);
         }
         free(texture.data);
     }
@@ -225,7 +234,7 @@ TEST(one_level_filters_alike_in_pixels_and_at_a_border) {
         float points[IR_LANE_COUNT][3] = {0};
         for (int i = 0; i < 2 * IR_LANE_COUNT; i++) {
             float size = (float)texture.queries[IR_QUERY_WIDTH + i % 2];
-            float pixel = random_between(&seed, -2, size + 2);
+            float pixel = coordinate_between(&seed, -2 / size, 1 + 2 / size) * size;
             frame.operands[IR_OPERAND_COORDINATE + i % 2].floats[i / 2] =
                 sampler.pixel_coordinates ? pixel : pixel / size;
             points[i / 2][i % 2] =
@@ -234,7 +243,7 @@ TEST(one_level_filters_alike_in_pixels_and_at_a_border) {
         call(&texture, CPU_TEXTURE_SAMPLE, sampler, 3 << IR_OPERAND_COORDINATE, false, &frame);
         for (int lane = 0; lane < IR_LANE_COUNT; lane++) {
             assert_float_equal(frame.results[0].floats[lane],
-                               filter_red(&texture, sampler, points[lane], 0), 1.5e-4);
+                               filter_red(&texture, sampler, points[lane], 0), FILTER_TOLERANCE);
         }
         free(texture.data);
     }
@@ -324,7 +333,7 @@ TEST(short_cuts_agree_with_the_general_routine) {
         call(&texture, CPU_TEXTURE_SAMPLE, sampler, present, false, &general);
         for (int i = 0; i < 4 * IR_LANE_COUNT; i++) {
             assert_float_equal(fast.results[i % 4].floats[i / 4],
-                               general.results[i % 4].floats[i / 4], 2e-4);
+                               general.results[i % 4].floats[i / 4], FILTER_TOLERANCE);
         }
         free(texture.data);
     }
