@@ -210,8 +210,11 @@ static void visit(struct ir_rewriter *rewriter, const struct ir_instruction *old
     if (addressed && !addressed->stays_in_memory) {
         for (uint32_t i = 0; old->opcode == IR_LOCAL && i < addressed->piece_count; i++) {
             uint32_t index = addressed->first_piece + i;
+            enum ir_type type = promotion->pieces.items[index].type;
             rewriter->variables[index] =
-                ir_constant(&rewriter->builder, promotion->pieces.items[index].type, 0);
+                old->immediate.variable->starts_unset
+                    ? ir_compute(&rewriter->builder, IR_UNSET, type, old->immediate, NULL, 0)
+                    : ir_constant(&rewriter->builder, type, 0);
         }
         return;
     }

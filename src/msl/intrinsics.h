@@ -56,6 +56,10 @@
     X(EXACT_SQRT, "exact_sqrt", "F:F") \
     /* Known when the entry point is lowered, so an `if` on it costs nothing. */ \
     X(HAS_NATIVE_MATH, "has_native_math", "b:") \
+    X(IS_VALIDATED, "is_validated", "b:") \
+    /* These do nothing unless that holds. A condition and its text; a pointer and a stride. */ \
+    X(CHECK_ASSERTION, "check_assertion", "v:bs") \
+    X(CHECK_MATRIX_ACCESS, "check_matrix_access", "v:*") \
     /* As select(): if false, if true, condition. */ \
     X(SELECT, "select", "N:NNB") \
     X(ALL, "all", "b:N") \

@@ -116,7 +116,7 @@ struct msl_specialization {
     bool runs_calls;      // The device can, in kernels. Otherwise every call is inlined.
     bool is_traced;       // Statements and assignments also emit IR_TRACE.
     bool counts_lines;    // Functions, statements and conditions also emit IR_COUNTER.
-    bool checks_indices;  // Subscripts also emit IR_CHECK_INDEX.
+    bool is_validated;    // The code has the opcodes that are only for validation.
 
     const struct ir_pass *last_pass; // For printing: the optimiser stops after it, unless NULL.
 };

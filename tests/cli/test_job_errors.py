@@ -162,3 +162,27 @@ steps:
       draws: [{vertexFunction: v, fragmentFunction: f, vertexCount: 3, constants: %s}]
 """ % constants, status=1 if message else 0)
     assert message in result.stderr
+
+
+@pytest.mark.parametrize("action, options, status", [
+    ("store", ["--strict"], 0), ("dontCare", [], 0), ("dontCare", ["--strict"], 1)])
+def test_expectation_of_undefined_texels(action, options, status):
+    result = run_job(f"""
+textures: {{a: {{width: 2, height: 2}}}}
+steps:
+  - render: {{colorAttachments: [{{texture: a, storeAction: {action}}}], draws: []}}
+  - expect: {{texture: a, at: [1, 1], values: [0, 0, 0, 0], tolerance: 1}}
+""", *options, status=status)
+    assert ("texel (1, 1, 0) of 'a', which is undefined" in result.stderr) == (action == "dontCare")
+
+
+@pytest.mark.parametrize("first, status", [(0, 0), (1, 1)])
+def test_expectation_of_undefined_bytes(first, status):
+    result = run_job(f"""
+heaps: {{pool: {{size: 65536}}}}
+buffers: {{b: {{type: uint, count: 2, heap: pool}}}}
+steps:
+  - fill: {{buffer: b, value: 0, range: [0, 4]}}
+  - expect: {{buffer: b, at: {first}, values: [0]}}
+""", "--strict", status=status)
+    assert ("byte 4 of 'b', which is undefined" in result.stderr) == bool(status)

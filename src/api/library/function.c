@@ -169,7 +169,7 @@ static struct ir_shader *lower_until(pw_function *function, bool is_for_gpu, pw_
         .runs_calls = !is_for_gpu,
         .is_traced = options && options->traces,
         .counts_lines = options && options->counts_lines,
-        .checks_indices = options && options->shader_validation && !is_for_gpu,
+        .is_validated = options && options->shader_validation && !is_for_gpu,
         .last_pass = last_pass,
     };
     pw_error failure;

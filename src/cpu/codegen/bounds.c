@@ -170,8 +170,8 @@ static LLVMValueRef passes_index_test(struct cpu_emitter *e, const struct cpu_ad
                                   cpu_i32(b, UINT32_MAX - test.below - test.above)));
 }
 
-LLVMValueRef cpu_path_is_usable(struct cpu_emitter *e, const struct cpu_address *address,
-                                const struct cpu_access_path *path) {
+static LLVMValueRef is_usable(struct cpu_emitter *e, const struct cpu_address *address,
+                              const struct cpu_access_path *path) {
     struct cpu_builder *b = e->b;
     LLVMValueRef usable = path->needs_all_lanes ? cpu_all(b, address->mask) : cpu_bool(b, true);
     if (address->plan->index_test.is_needed) {
@@ -192,4 +192,15 @@ LLVMValueRef cpu_path_is_usable(struct cpu_emitter *e, const struct cpu_address 
     return address->plan->is_always_inside
                ? usable
                : cpu_and(b, usable, classes_are_inside(e, address, path));
+}
+
+// Under validation, an access before a binding's offset takes the slow way, where it is reported.
+LLVMValueRef cpu_path_is_usable(struct cpu_emitter *e, const struct cpu_address *address,
+                                const struct cpu_access_path *path) {
+    struct cpu_address bounded = *address;
+    if (e->program->options.shader.validates) {
+        bounded.object.size = cpu_subtract(e->b, address->object.size, address->object.before);
+        bounded.object.before = cpu_i64(e->b, 0);
+    }
+    return is_usable(e, &bounded, path);
 }

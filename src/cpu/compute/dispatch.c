@@ -37,7 +37,8 @@ struct launch {
     size_t threadgroup_bytes;
     struct cpu_kernel_interpreter *interpreters;
     size_t bytes_per_worker;
-    uint8_t *memory; // For each worker: threadgroup memory and its padding.
+    bool has_threadgroup_shadow;
+    uint8_t *memory; // For each worker: threadgroup memory, its shadow and their padding.
 };
 
 static const uint32_t any_counts[3] = {2, 2, 2};
@@ -115,6 +116,11 @@ static struct cpu_executable *executable_for(const struct launch *launch, const 
     return cpu_kernel_executable(launch->dispatch->pipeline, launch->execution, layout, error);
 }
 
+static bool has_threadgroup_shadow(const struct cpu_executable *executable) {
+    return executable->bytecode ? executable->bytecode->program->has_threadgroup_shadow
+                                : executable->code.metadata[CPU_METADATA_HAS_THREADGROUP_SHADOW];
+}
+
 static bool prepare_shape(struct launch *launch, uint32_t partial_axes, pw_error *error) {
     uint32_t size[3];
     if (!find_size(&launch->common, partial_axes, size)) {
@@ -127,6 +133,8 @@ static bool prepare_shape(struct launch *launch, uint32_t partial_axes, pw_error
     memcpy(shape->size, size, sizeof size);
     place_threads(shape, packing_of(launch, size));
     shape->executable = executable_for(launch, size, error);
+    launch->has_threadgroup_shadow |=
+        shape->executable && has_threadgroup_shadow(shape->executable);
     return shape->executable != NULL;
 }
 
@@ -177,6 +185,9 @@ static void begin_threadgroup(const struct launch *launch, struct cpu_shader_wor
     if (launch->threadgroup_bytes) {
         // So that what a kernel reads there does not depend on which worker runs it.
         memset(threadgroup->memory, 0, launch->threadgroup_bytes);
+    }
+    if (launch->has_threadgroup_shadow) {
+        memset(threadgroup->memory + CPU_THREADGROUP_SHADOW_OFFSET, 0, launch->threadgroup_bytes);
     }
     if (worker->races) {
         cpu_races_begin_threadgroup(worker->races, threadgroup->origin,
@@ -308,8 +319,11 @@ static bool run(struct launch *launch, pw_error *error) {
     launch->threadgroup_bytes = align_up(align_up(launch->kernel->summary.threadgroup_size, 16) +
                                              launch->dispatch->dynamic_threadgroup_size,
                                          64);
-    launch->bytes_per_worker = align_up(
-        launch->threadgroup_bytes + (size_t)2 * CPU_THREADGROUP_PADDING + CPU_WORKER_GAP, 128);
+    launch->bytes_per_worker =
+        align_up(launch->threadgroup_bytes +
+                     (launch->has_threadgroup_shadow ? CPU_THREADGROUP_SHADOW_OFFSET : 0) +
+                     (size_t)2 * CPU_THREADGROUP_PADDING + CPU_WORKER_GAP,
+                 128);
     launch->worker_count = cpu_pool_worker_count(pool);
     launch->memory = memory_allocate_aligned(128, launch->worker_count * launch->bytes_per_worker);
     launch->workers = memory_allocate_aligned(64, launch->worker_count * sizeof *launch->workers);

@@ -112,6 +112,7 @@ static void build_kernel(struct cpu_builder *b, void *context) {
     if (!build->program->runs_threadgroup) {
         invocation.mask = enter_simdgroup(b, build, cpu_i32(b, 0), invocation.position);
     }
+    b->metadata[CPU_METADATA_HAS_THREADGROUP_SHADOW] = build->program->has_threadgroup_shadow;
     b->metadata[CPU_METADATA_RUNS_THREADGROUP] = build->program->runs_threadgroup;
     b->metadata[CPU_METADATA_FRAME_SIZE] = cpu_emit_shader(b, &invocation).frame_size;
 }

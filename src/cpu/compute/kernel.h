@@ -55,6 +55,7 @@ typedef uint32_t (*cpu_simdgroup_function)(const struct backend_binding *binding
 // Places in the code's `metadata`.
 enum {
     CPU_METADATA_FRAME_SIZE,
+    CPU_METADATA_HAS_THREADGROUP_SHADOW,
     CPU_METADATA_RUNS_THREADGROUP, // Which of those two types its function has.
 };
 

@@ -54,14 +54,14 @@ struct cpu_executable *cpu_kernel_executable(const pw_compute_pipeline *pipeline
                                              struct ir_lane_layout layout, pw_error *error) {
     const struct cpu_device *device = execution->device;
     return get(pipeline->native, pipeline->kernel,
-               cpu_shader_options_of(device, execution->has_large_buffer), layout, device->tier,
+               cpu_shader_options_of(device, cpu_variant_for(execution)), layout, device->tier,
                error);
 }
 
 bool cpu_compute_check_shader(struct cpu_device *device, struct ir_shader *shader,
                               pw_error *error) {
     struct cpu_executables list = {0};
-    bool succeeded = get(&list, shader, cpu_shader_options_of(device, false),
+    bool succeeded = get(&list, shader, cpu_shader_options_of(device, 0),
                          (struct ir_lane_layout){IR_LANE_COUNT, true},
                          cpu_tier_for_checking(device->tier), error);
     cpu_executables_release(&list);

@@ -1,6 +1,6 @@
 #include "cpu/device/blit.h"
 
-#include "cpu/texture/texture.h"
+#include "cpu/validation/shadows/shadows.h"
 #include <string.h>
 
 // Enough work to be worth handing to another thread.
@@ -146,11 +146,10 @@ void cpu_blit_execute(struct cpu_device *device, const struct backend_blit *blit
 
 bool cpu_transfer_texels(pw_texture *texture, pw_texture_region region, void *bytes,
                          pw_texel_layout layout, bool to_texture, pw_error *error) {
-    (void)error;
     struct box stored = texture_box(texture, region, PW_BLIT_OPTION_NONE);
     struct box host = {bytes, stored.texel_pitch, layout.bytes_per_row, layout.bytes_per_image};
     struct copy copy = {to_texture ? host : stored, to_texture ? stored : host, region.size,
                         stored.texel_pitch};
     copy_rows(&copy, 0, row_count(&copy));
-    return true;
+    return !to_texture || cpu_shadow_replace_region(texture, region) || error_out_of_memory(error);
 }

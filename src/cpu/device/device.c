@@ -8,6 +8,7 @@
 #include "cpu/device/resources.h"
 #include "cpu/isa.h"
 #include "cpu/raster/raster.h"
+#include "cpu/validation/shadows/shadows.h"
 #include "ir/ir.h"
 #include <sched.h>
 #include <stdio.h>
@@ -194,11 +195,13 @@ static bool execute(pw_device *device, struct backend_execution *shared,
     }
     execution.device->is_executing = true;
     set_residency(&execution, true);
+    struct cpu_shadow_keeper shadows = {0};
     bool succeeded = true;
     for (uint32_t i = 0; i < count && succeeded && !backend_should_stop(shared); i++) {
         shared->pass = commands[i].pass;
         double start = shared->statistics ? backend_seconds() : 0;
-        succeeded = execute_command(&execution, &commands[i], error);
+        succeeded =
+            cpu_run_with_shadows(&shadows, &execution, &commands[i], execute_command, error);
         if (shared->statistics) {
             shared->statistics[shared->pass].gpu_seconds += backend_seconds() - start;
         }
@@ -221,6 +224,8 @@ const struct backend cpu_backend = {
     .create_texture = cpu_texture_create,
     .destroy_texture = cpu_texture_destroy,
     .transfer_texels = cpu_transfer_texels,
+    .find_undefined_byte = cpu_find_undefined_byte,
+    .find_undefined_texel = cpu_find_undefined_texel,
     .create_render_pipeline = create_render_pipeline,
     .destroy_render_pipeline = cpu_render_pipeline_destroy,
     .create_compute_pipeline = create_compute_pipeline,

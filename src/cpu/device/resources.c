@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "cpu/texture/texture.h"
+#include "cpu/validation/shadows/shadows.h"
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -75,6 +76,7 @@ bool cpu_heap_create(pw_heap *heap, pw_error *error) {
 }
 
 void cpu_heap_destroy(pw_heap *heap) {
+    cpu_shadow_heap_destroy(heap);
     release(heap->native, heap->descriptor.size);
 }
 
@@ -103,11 +105,15 @@ bool cpu_buffer_create(pw_buffer *buffer, pw_error *error) {
     if (buffer->contents && descriptor->bytes) {
         memcpy(buffer->contents, descriptor->bytes, descriptor->length);
     }
-    return buffer->contents != NULL;
+    return buffer->contents && (cpu_shadow_buffer_create(buffer) || error_out_of_memory(error));
 }
 
 void cpu_buffer_destroy(pw_buffer *buffer) {
-    release(buffer->native, buffer->descriptor.length);
+    if (buffer->descriptor.heap) {
+        cpu_shadow_buffer_destroy(buffer);
+    } else {
+        release(buffer->native, buffer->descriptor.length);
+    }
 }
 
 static size_t lay_out(struct cpu_texture *texture, const pw_texture_descriptor *descriptor) {
@@ -192,11 +198,12 @@ bool cpu_texture_create(pw_texture *texture, pw_error *error) {
     } else {
         view_storage(texture, &storage->texture, &root->unswizzled);
     }
-    return true;
+    return cpu_shadow_texture_create(texture) || error_out_of_memory(error);
 }
 
 void cpu_texture_destroy(pw_texture *texture) {
     struct texture_storage *storage = texture->native;
+    cpu_shadow_texture_destroy(texture);
     if (storage && storage->owned_size > 0) {
         release(storage->unswizzled.data, storage->owned_size);
     }

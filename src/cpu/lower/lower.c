@@ -25,6 +25,8 @@ static void remove_dead_code(struct cpu_program *program) {
 const struct cpu_pass cpu_passes[] = {
     {"count-accesses", "counts the accesses to memory, for --counts", cpu_count_accesses},
     {"instrument", "adds the checks of validation", cpu_instrument},
+    {"track-unset", "follows the values that were never set", cpu_track_unset_values},
+    {"check-infinities", "finds the outputs that overflow to infinity", cpu_check_infinities},
     {"place-variables", "gives each variable its address and its memory", cpu_place_variables},
     {"choose-planes", "stores threadgroup arrays of records member by member", cpu_choose_planes},
     {"analyze-lanes", "finds how values and branches differ between lanes", analyze_lanes},

@@ -9,13 +9,14 @@
 #include "cpu/target.h"
 #include "ir/lanes.h"
 #include "ir/origins.h"
+#include <pewter/types.h>
 
 // What is compiled in besides the shader. It has no padding: make it part of the code's key.
 struct cpu_shader_options {
     bool validates;
     bool traces;
     bool reaches_large_buffers; // Offsets into buffers keep all 64 bits.
-    bool follows_shadows; // A buffer or texture has undefined parts. See validation/shadows.h.
+    bool follows_shadows;       // A buffer or texture has undefined parts. See validation/shadows/.
     bool counts_lines;
 };
 
@@ -41,6 +42,12 @@ struct cpu_variable {
     // Set by the passes for speed.
     uint32_t record_size; // 0 unless it is stored in planes. See choose_planes.c.
     uint32_t member_size;
+};
+
+// Bytes from threadgroup memory to its shadow. A BINDING with a `slot.location` of 1 names the
+// shadow of an argument.
+enum {
+    CPU_THREADGROUP_SHADOW_OFFSET = PW_MAX_THREADGROUP_MEMORY + 4096
 };
 
 enum {
@@ -78,6 +85,9 @@ struct cpu_program {
     struct ir_shader *shader;
     struct cpu_lowering_options options;
     struct arena arena; // For the tables below.
+
+    // From "track-unset": it keeps the unset bits of threadgroup memory, which must start as zeros.
+    bool has_threadgroup_shadow;
 
     // From "place-variables".
     ARRAY(struct cpu_variable *) variables;

@@ -1,8 +1,14 @@
 // The lowering passes, one in each file. lower.c gives their order.
 #pragma once
 
+#include "cpu/device/pool.h"
 #include "cpu/lower/lower.h"
 #include "ir/rewrite.h"
+
+// Bytes. Times 32 lanes, this leaves half of a worker's stack.
+enum {
+    CPU_MAX_THREAD_MEMORY = CPU_WORKER_STACK_SIZE / 2 / IR_LANE_COUNT
+};
 
 void cpu_instrument(struct cpu_program *program);
 void cpu_track_unset_values(struct cpu_program *program);
@@ -22,6 +28,10 @@ void cpu_thin_race_checks(struct cpu_program *program);
 void cpu_plan_branches(struct cpu_program *program);
 void cpu_plan_products(struct cpu_program *program);
 void cpu_lay_out_frame(struct cpu_program *program);
+
+// By instruction id: whether all 32 lanes of a kernel's SIMD-group certainly run it together. The
+// table is in the shader's scratch arena.
+const bool *cpu_find_converged(struct cpu_program *program, const struct ir_lanes *lanes);
 
 bool cpu_gains_from_64_lanes(const struct cpu_program *program);
 

@@ -7,8 +7,6 @@
 #include "cpu/device/device.h"
 
 enum {
-    // Times 32 lanes, this leaves half of a worker's stack.
-    MAX_THREAD_MEMORY = CPU_WORKER_STACK_SIZE / 2 / IR_LANE_COUNT,
     // Buffers stop short of this number, and constant variables count from it.
     FIRST_CONSTANT_ID = 0xff000,
     MAX_CONSTANTS = BACKEND_RESOURCE_ID_COUNT - FIRST_CONSTANT_ID,
@@ -18,11 +16,13 @@ enum {
 struct identity {
     uint64_t opcode;
     uint64_t which;
+    uint64_t declaration;
 };
 
 static struct identity identity_of(const struct ir_instruction *origin) {
     bool is_local = origin->opcode == IR_LOCAL;
-    return (struct identity){origin->opcode, is_local ? origin->source_id : origin->immediate.bits};
+    return (struct identity){origin->opcode, origin->immediate.bits,
+                             is_local ? origin->source_id : 0};
 }
 
 struct cpu_variable *cpu_find_variable(const struct cpu_program *program,
@@ -58,13 +58,17 @@ static struct cpu_variable *place(struct cpu_program *program, const struct ir_i
     uint64_t id = variable->number + 1;
     if (!variable->declared) {
         variable->slot = backend_first_slot(shader, origin->immediate.slot.index);
-        variable->start = align_up(shader->summary.threadgroup_size, 16);
+        variable->start = align_up(shader->summary.threadgroup_size, 16) +
+                          (origin->immediate.slot.location ? CPU_THREADGROUP_SHADOW_OFFSET : 0);
     } else if (variable->space == IR_THREAD_POINTER) {
         variable->start = program->thread_memory_size;
-        program->thread_memory_size =
-            MINIMUM(variable->start + align_up(variable->declared->size, 8), MAX_THREAD_MEMORY + 8);
+        program->thread_memory_size = MINIMUM(
+            variable->start + align_up(variable->declared->size, 8), CPU_MAX_THREAD_MEMORY + 8);
     } else if (variable->space == IR_CONSTANT_POINTER) {
         id = FIRST_CONSTANT_ID + (*constant_count)++;
+    } else if (variable->declared->shadowed) {
+        variable->start = place_in_threadgroup(shader, variable->declared->shadowed) +
+                          CPU_THREADGROUP_SHADOW_OFFSET;
     } else {
         variable->start = place_in_threadgroup(shader, variable->declared);
     }
@@ -101,10 +105,10 @@ void cpu_place_variables(struct cpu_program *program) {
         }
         ((struct cpu_variable *)entry->value)->escapes |= program->origins.escapes[at->id];
     }
-    if (program->thread_memory_size > MAX_THREAD_MEMORY) {
+    if (program->thread_memory_size > CPU_MAX_THREAD_MEMORY) {
         cpu_refuse(program, "local-arrays-too-large",
                    "'%s' needs more than %d bytes of local arrays for each thread; use a buffer",
-                   shader->name, MAX_THREAD_MEMORY);
+                   shader->name, CPU_MAX_THREAD_MEMORY);
     }
     if (constant_count > MAX_CONSTANTS) {
         cpu_refuse(program, "too-many-constant-arrays",

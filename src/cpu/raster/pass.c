@@ -322,9 +322,10 @@ static void release_excess(struct cpu_rasterizer *rasterizer, uint32_t worker_co
 bool cpu_render_pass_prepare(struct cpu_execution *execution,
                              const struct backend_render_pass *source, pw_error *error) {
     bool succeeded = true;
-    for (uint32_t i = 0; execution->has_large_buffer && i < source->draw_count && succeeded; i++) {
+    uint32_t variant = cpu_variant_for(execution);
+    for (uint32_t i = 0; variant && i < source->draw_count && succeeded; i++) {
         succeeded = raster_prepare_pipeline(source->draws[i].pipeline->native, execution->device,
-                                            true, error);
+                                            variant, error);
     }
     return succeeded;
 }
@@ -334,8 +335,7 @@ static void note_steps_before_pass(const struct raster_pass *pass) {
         struct raster_pipeline *pipeline = pass->source->draws[i].pipeline->native;
         struct raster_shader *shaders[] = {&pipeline->vertex, &pipeline->fragment};
         for (size_t stage = 0; stage < COUNT_OF(shaders); stage++) {
-            const struct cpu_executable *executable =
-                shaders[stage]->executables[pass->has_large_buffer];
+            const struct cpu_executable *executable = shaders[stage]->executables[pass->variant];
             shaders[stage]->steps_before_pass = executable ? executable->steps_run : 0;
         }
     }
@@ -353,9 +353,12 @@ bool cpu_render_pass_execute(struct cpu_execution *execution,
         .execution = execution->shared,
         .removes_hidden_surfaces = rasterizer->removes_hidden_surfaces,
         .counts = counters != NULL,
-        .has_large_buffer = execution->has_large_buffer,
+        .variant = cpu_variant_for(execution),
         .stores = rasterizer->stores,
     };
+    if (execution->follows_shadows && !cpu_render_pass_prepare(execution, source, error)) {
+        return false;
+    }
     lay_out(&pass);
     note_steps_before_pass(&pass);
     rasterizer->pass = &pass;

@@ -99,7 +99,7 @@ struct raster_pass {
     struct backend_execution *execution;
     bool removes_hidden_surfaces;
     bool counts;
-    bool has_large_buffer;
+    uint32_t variant; // Of its shaders.
     atomic_bool is_out_of_memory;
     struct raster_inspection *inspection; // NULL unless one was asked for.
 
@@ -165,7 +165,7 @@ static inline bool raster_should_stop(struct raster_pass *pass) {
 // Runs the selected shader over the first `lane_count` lanes of the worker's rows.
 static inline void raster_run_shader(struct raster_worker *worker,
                                      const struct raster_shader *shader, uint32_t lane_count) {
-    struct cpu_executable *executable = shader->executables[worker->pass->has_large_buffer];
+    struct cpu_executable *executable = shader->executables[worker->pass->variant];
     const struct cpu_code *code = cpu_executable_code(executable);
     worker->call.lane_count = lane_count;
     if (code) {
@@ -181,5 +181,6 @@ static inline void raster_select_shader(struct raster_worker *worker,
     bool is_vertex = stage == IR_STAGE_VERTEX;
     worker->call.bindings = is_vertex ? draw->vertex_bindings : draw->fragment_bindings;
     worker->call.worker->shader = is_vertex ? draw->pipeline->vertex : draw->pipeline->fragment;
+    worker->call.worker->draws_points = draw->primitive_type == PW_PRIMITIVE_TYPE_POINT;
     worker->call.worker->order = 2 * (uint64_t)draw->number + !is_vertex;
 }

@@ -179,7 +179,7 @@ static void describe_vertex_outputs(struct raster_pipeline *pipeline) {
     }
 }
 
-static uint32_t channels_of(const struct pixel_format *format) {
+uint32_t raster_channels_of(const struct pixel_format *format) {
     uint32_t mask = 0;
     for (uint32_t channel = 0; channel < 4; channel++) {
         mask |= format->channels[channel].bits ? 1U << channel : 0;
@@ -230,7 +230,7 @@ static void describe_colors(struct raster_pipeline *pipeline, const struct ir_sh
             pipeline->has_alpha_to_coverage = descriptor->is_alpha_to_coverage_enabled;
         }
         const pw_pipeline_color_attachment *state = &descriptor->color_attachments[output->index];
-        uint32_t channels = channels_of(pixel_format_get(state->pixel_format));
+        uint32_t channels = raster_channels_of(pixel_format_get(state->pixel_format));
         if (state->write_mask & channels) {
             pipeline->written_attachments |= 1U << output->index;
             pipeline->outputs[pipeline->output_count++] = output_of(output->index, state, channels);
@@ -314,20 +314,20 @@ static void describe_fragment_stage(struct raster_pipeline *pipeline,
 }
 
 bool raster_prepare_pipeline(struct raster_pipeline *pipeline, const struct cpu_device *device,
-                             bool reaches_large_buffers, pw_error *error) {
+                             uint32_t variant, pw_error *error) {
     const struct ir_shader *sources[] = {pipeline->vertex_shader, pipeline->fragment_shader};
     struct raster_shader *shaders[] = {&pipeline->vertex, &pipeline->fragment};
     for (size_t i = 0; i < COUNT_OF(sources) && sources[i]; i++) {
-        if (shaders[i]->executables[reaches_large_buffers]) {
+        if (shaders[i]->executables[variant]) {
             continue;
         }
         struct cpu_executable *executable =
             raster_executable(&shaders[i]->all, device, device->tier, sources[i],
-                              &pipeline->varyings, reaches_large_buffers, error);
+                              &pipeline->varyings, variant, error);
         if (!executable) {
             return false;
         }
-        shaders[i]->executables[reaches_large_buffers] = executable;
+        shaders[i]->executables[variant] = executable;
     }
     return true;
 }
@@ -356,7 +356,10 @@ bool cpu_render_pipeline_create(struct cpu_device *device, pw_render_pipeline *p
         return false;
     }
     describe_varyings(native);
-    return raster_prepare_pipeline(native, device, false, error);
+    if (native->is_validated) {
+        raster_mark_unread_outputs(pipeline);
+    }
+    return raster_prepare_pipeline(native, device, 0, error);
 }
 
 void cpu_render_pipeline_destroy(pw_render_pipeline *pipeline) {
@@ -388,7 +391,7 @@ bool cpu_render_check_shader(struct cpu_device *device, struct ir_shader *shader
     struct cpu_executables list = {0};
     bool succeeded =
         is_linked && raster_executable(&list, device, cpu_tier_for_checking(device->tier), shader,
-                                       &varyings, false, error);
+                                       &varyings, 0, error);
     cpu_executables_release(&list);
     return succeeded;
 }

@@ -50,8 +50,8 @@ enum raster_need {
 
 struct raster_shader {
     struct cpu_executables all;
-    // By whether it reaches large buffers. The second is NULL until one is used.
-    struct cpu_executable *_Atomic executables[2];
+    // By variant. All but the first are NULL until they are used.
+    struct cpu_executable *_Atomic executables[CPU_VARIANT_COUNT];
     uint64_t steps_before_pass; // Of the one that the running pass uses.
 };
 
@@ -93,7 +93,13 @@ struct raster_pipeline {
 
 // Makes the pipeline's shaders ready, unless they are. Safe to call from several threads.
 bool raster_prepare_pipeline(struct raster_pipeline *pipeline, const struct cpu_device *device,
-                             bool reaches_large_buffers, pw_error *error);
+                             uint32_t variant, pw_error *error);
+
+// A bit for each channel that the format has.
+uint32_t raster_channels_of(const struct pixel_format *format);
+
+// unread_outputs.c: sets the `unread_components` of both shaders' outputs.
+void raster_mark_unread_outputs(pw_render_pipeline *pipeline);
 
 // Varyings that are interpolated alike share their barycentric weights.
 static inline uint32_t raster_weight_set(const struct raster_varying *varying) {

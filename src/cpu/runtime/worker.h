@@ -43,7 +43,6 @@ struct cpu_shader_worker {
     struct cpu_races *races;       // While a kernel is validated.
     bool have_lanes_met;           // In a SIMD-group function, since the last check for races.
     bool draws_points;
-    bool has_unset_threadgroup_memory; // The shadow of threadgroup memory is not all zeros.
     bool is_out_of_memory;
     uint8_t *frames;
     size_t frames_size;

@@ -5,11 +5,27 @@
 #include "cpu/interpreter/translate/translate.h"
 #include "cpu/jit/jit.h"
 
+// The forms of a shader that a command may need beside the usual one, as bits.
+enum {
+    CPU_VARIANT_LARGE_BUFFERS = 1,
+    CPU_VARIANT_SHADOWS = 2,
+    CPU_VARIANT_COUNT = 4,
+};
+
+static inline uint32_t cpu_variant_for(const struct cpu_execution *execution) {
+    return (execution->has_large_buffer ? CPU_VARIANT_LARGE_BUFFERS : 0) |
+           (execution->follows_shadows ? CPU_VARIANT_SHADOWS : 0);
+}
+
 static inline struct cpu_shader_options cpu_shader_options_of(const struct cpu_device *device,
-                                                              bool reaches_large_buffers) {
-    return (struct cpu_shader_options){device->options.shader_validation, device->options.traces,
-                                       reaches_large_buffers,
-                                       .counts_lines = device->options.counts_lines};
+                                                              uint32_t variant) {
+    return (struct cpu_shader_options){
+        .validates = device->options.shader_validation,
+        .traces = device->options.traces,
+        .reaches_large_buffers = variant & CPU_VARIANT_LARGE_BUFFERS,
+        .follows_shadows = variant & CPU_VARIANT_SHADOWS,
+        .counts_lines = device->options.counts_lines,
+    };
 }
 
 // What differs between kernels, vertex functions and fragment functions.

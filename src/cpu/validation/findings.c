@@ -88,15 +88,39 @@ void cpu_add_finding(struct cpu_shader_worker *worker, const struct cpu_finding 
     with_findings(worker, merge_finding, &(struct addition){worker, finding});
 }
 
+static int64_t reported_value(const struct cpu_shader_worker *worker, uint64_t detail, int index,
+                              uint32_t lane) {
+    const union cpu_lane_values *values = &worker->scratch.values[index];
+    return detail & CPU_REPORT_HAS_WIDE_VALUES ? values->wide[lane] : values->narrow[lane];
+}
+
+static uint32_t lanes_with_channels(const struct cpu_shader_worker *worker, uint32_t lanes,
+                                    uint64_t detail) {
+    uint32_t kept = 0;
+    CPU_FOR_EACH_LANE(lane, lanes) {
+        uint32_t value = (uint32_t)reported_value(worker, detail, 1, lane);
+        const struct cpu_texture *texture =
+            worker->textures[(value >> 4) % BACKEND_RESOURCE_ID_COUNT];
+        for (uint32_t channel = 0; texture && channel < 4; channel++) {
+            kept |= (value >> channel & 1 && texture->format->channels[channel].bits ? 1U : 0U)
+                    << lane;
+        }
+    }
+    return kept;
+}
+
 void cpu_report_lanes(struct cpu_shader_worker *worker, uint32_t source_id, uint32_t lanes,
                       uint64_t detail) {
     uint32_t lane = 0;
-    enum cpu_rule rule = (enum cpu_rule)(detail & ~CPU_REPORT_HAS_WIDE_VALUES);
+    enum cpu_rule rule = (enum cpu_rule)(detail % CPU_REPORT_HAS_WIDE_VALUES);
+    lanes =
+        detail & CPU_REPORT_IS_FOR_CHANNELS ? lanes_with_channels(worker, lanes, detail) : lanes;
+    if (!lanes || ((detail & CPU_REPORT_IS_FOR_POINTS) && !worker->draws_points)) {
+        return;
+    }
     struct cpu_finding finding = cpu_finding_for(worker, rule, source_id, lanes, &lane);
     for (int i = 0; i < 2; i++) {
-        const union cpu_lane_values *values = &worker->scratch.values[i];
-        finding.values[i] =
-            detail & CPU_REPORT_HAS_WIDE_VALUES ? values->wide[lane] : values->narrow[lane];
+        finding.values[i] = reported_value(worker, detail, i, lane);
     }
     cpu_add_finding(worker, &finding);
 }
@@ -132,21 +156,11 @@ static const char *argument_with_buffer(const struct cpu_shader_worker *worker, 
     return NULL;
 }
 
-void cpu_check_bounds(struct cpu_shader_worker *worker, uint32_t source_id, uint32_t lanes,
-                      uint64_t detail) {
+static void report_access(struct cpu_shader_worker *worker, enum cpu_rule rule, uint32_t source_id,
+                          uint32_t lanes, union cpu_access_shape shape) {
     const struct cpu_access *access = &worker->scratch.access;
-    union cpu_access_shape shape = {detail};
-    uint32_t outside = 0;
-    CPU_FOR_EACH_LANE(lane, lanes) {
-        bool is_inside = cpu_access_is_inside(access, cpu_access_offset(access, shape, lane),
-                                              shape.element_size * shape.element_count);
-        outside |= (is_inside ? 0U : 1U) << lane;
-    }
-    if (!outside) {
-        return;
-    }
     uint32_t lane = 0;
-    struct cpu_finding finding = cpu_finding_for(worker, shape.rule, source_id, outside, &lane);
+    struct cpu_finding finding = cpu_finding_for(worker, rule, source_id, lanes, &lane);
     finding.values[0] = cpu_access_offset(access, shape, lane);
     finding.values[1] = (int64_t)(access->size - access->before);
     finding.values[2] = (int64_t)access->address;
@@ -155,6 +169,27 @@ void cpu_check_bounds(struct cpu_shader_worker *worker, uint32_t source_id, uint
         finding.argument = argument_with_buffer(worker, access->address);
     }
     cpu_add_finding(worker, &finding);
+}
+
+void cpu_check_bounds(struct cpu_shader_worker *worker, uint32_t source_id, uint32_t lanes,
+                      uint64_t detail) {
+    const struct cpu_access *access = &worker->scratch.access;
+    union cpu_access_shape shape = {detail};
+    uint32_t outside = 0;
+    uint32_t before = 0;
+    CPU_FOR_EACH_LANE(lane, lanes) {
+        int64_t offset = cpu_access_offset(access, shape, lane);
+        bool is_inside =
+            cpu_access_is_inside(access, offset, shape.element_size * shape.element_count);
+        outside |= (is_inside ? 0U : 1U) << lane;
+        before |= (is_inside && offset < 0 ? 1U : 0U) << lane;
+    }
+    if (outside) {
+        report_access(worker, shape.rule, source_id, outside, shape);
+    }
+    if (before) {
+        report_access(worker, CPU_RULE_BEFORE_OFFSET, source_id, before, shape);
+    }
 }
 
 // ---- Printed lines

@@ -95,7 +95,11 @@ void cpu_report_attribute(struct cpu_shader_worker *worker, uint32_t input, uint
 
 // Takes two values for each lane from `scratch.values`, narrow unless the rule comes with this.
 enum {
-    CPU_REPORT_HAS_WIDE_VALUES = 0x100
+    CPU_REPORT_HAS_WIDE_VALUES = 0x100,
+    CPU_REPORT_IS_FOR_POINTS = 0x200, // It counts only in a draw of points.
+    // The second value is a texture's ID above a bit for each of four channels, and it counts only
+    // if the texture has one of those.
+    CPU_REPORT_IS_FOR_CHANNELS = 0x400,
 };
 cpu_routine cpu_report_lanes;
 cpu_routine cpu_check_bounds;

@@ -3,6 +3,7 @@
 
 #include "backend/formats.h"
 #include "cpu/validation/nans.h"
+#include "cpu/validation/thread_rules.h"
 #include <inttypes.h>
 #include <pewter/names.h>
 #include <string.h>
@@ -265,6 +266,20 @@ static const struct {
     [CPU_RULE_DIVISION_BY_ZERO] = {"division-by-zero", false, describe_division},
     [CPU_RULE_DEPTH_PROMISE] = {"depth-promise", false, describe_depth},
     [CPU_RULE_NAN_OUTPUT] = {"nan-output", false, describe_nan},
+    [CPU_RULE_UNSET_VALUE] = {"unset-value", false, writer_describe_unset},
+    [CPU_RULE_INACTIVE_LANE] = {"inactive-lane", false, writer_describe_unset},
+    [CPU_RULE_UNDEFINED_CONTENTS] = {"undefined-contents", false, writer_describe_unset},
+    [CPU_RULE_FEEDBACK_LOOP] = {"feedback-loop", false, writer_describe_feedback},
+    [CPU_RULE_MISSING_POINT_SIZE] = {"missing-point-size", false, writer_describe_point_size},
+    [CPU_RULE_MISALIGNED] = {"misaligned-access", false, writer_describe_misaligned},
+    [CPU_RULE_BEFORE_OFFSET] = {"access-before-offset", false, writer_describe_before_offset},
+    [CPU_RULE_TEXTURE_BOUNDS] = {"texture-out-of-bounds", false, writer_describe_texel},
+    [CPU_RULE_DIVERGENT_MATRIX] = {"divergent-matrix", true, writer_describe_divergent_matrix},
+    [CPU_RULE_VARYING_MATRIX_ADDRESS] = {"varying-matrix-address", false,
+                                         writer_describe_matrix_address},
+    [CPU_RULE_ASSERTION] = {"assertion", true, writer_describe_assertion},
+    [CPU_RULE_INFINITE_OUTPUT] = {"infinite-output", false, writer_describe_infinity},
+    [CPU_RULE_FAST_MATH] = {"fast-math", false, writer_describe_fast_math},
 };
 
 // Positions know the calls that were inlined, and the finding knows the others.

@@ -78,6 +78,13 @@ void job_finish_comparison(struct job_comparison *comparison);
 // is made. If not, this fails the job when it is missing.
 bool job_should_update(struct job *job, const struct job_expectation *expectation);
 
+// undefined.c: these warn if what is compared holds what Metal leaves undefined, and under --strict
+// fail the job. The texels are `count` of a box, in reading order, from the one at `skipped`.
+void job_check_bytes_defined(const struct job_comparison *comparison, uint64_t offset,
+                             uint64_t length);
+void job_check_texels_defined(const struct job_comparison *comparison, pw_origin origin,
+                              pw_size size, uint64_t skipped);
+
 void job_expect_buffer(struct job *job, const struct job_expectation *expectation);
 void job_expect_texture(struct job *job, const struct job_expectation *expectation);
 

@@ -96,6 +96,7 @@ static void expect_elements(struct job_comparison *comparison, char *bytes) {
     }
     check_range(job, expectation, count, total);
     comparison->count = count;
+    job_check_bytes_defined(comparison, first * item_size, count * item_size);
     if (expectation->file && job_array_type(&array) == buffer->scalar &&
         array.item_size == item_size &&
         memcmp(bytes + first * item_size, array.data, count * item_size) == 0) {

@@ -251,5 +251,9 @@ void job_expect_texture(struct job *job, const struct job_expectation *expectati
         !job->expects_failure) {
         save_difference(&comparison);
     }
+    job_check_texels_defined(
+        &comparison.base, comparison.origin,
+        (pw_size){comparison.box.width, comparison.box.height, comparison.box.layers},
+        comparison.skipped);
     job_finish_comparison(&comparison.base);
 }

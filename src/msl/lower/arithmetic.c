@@ -1,5 +1,6 @@
 // Operators and conversions, component by component.
 #include "msl/lower/memory.h"
+#include <string.h>
 
 static const struct operation_row {
     enum ir_opcode on_signed;
@@ -44,11 +45,28 @@ static bool is_fast_math(const struct msl_walker *walker) {
     return walker->shader && walker->shader->is_fast_math && !(function && function->is_math_safe);
 }
 
+// Whether a comparison is the user's own, or all that a test such as `isnan` does, under fast
+// maths.
+static bool may_assume_finite(const struct msl_walker *walker) {
+    static const char *const tests[] = {"isnan", "isinf", "isfinite", "isordered", "isunordered"};
+    const struct msl_frame *frame = walker->frame;
+    for (size_t i = 0; i < COUNT_OF(tests) && frame == walker->frame && frame->function; i++) {
+        if (frame->function->is_from_library && strcmp(frame->function->name, tests[i]) == 0) {
+            frame = frame->caller;
+        }
+    }
+    return walker->shader->is_fast_math && frame->function && !frame->function->is_from_library &&
+           !frame->function->is_contraction_off;
+}
+
 // The standard library wraps and rounds on purpose, so only the user's arithmetic is marked.
 static union ir_immediate flags_of(const struct msl_walker *walker, enum ir_opcode opcode,
                                    const struct msl_type *type) {
     union ir_immediate flags = {0};
     const struct msl_function *function = walker->frame->function;
+    if (ir_opcodes[opcode].signature == IR_SIGNATURE_COMPARE_FLOAT && msl_is_validated(walker)) {
+        flags.arithmetic.may_fuse = may_assume_finite(walker);
+    }
     if (function && function->is_from_library) {
         return flags;
     }

@@ -148,6 +148,18 @@ static struct msl_value has_native_math(struct msl_walker *walker,
     return msl_single_value(walker, msl_constant(walker, IR_BOOL, has));
 }
 
+static struct msl_value validation(struct msl_walker *walker, const struct msl_expression *call,
+                                   const struct row *row) {
+    if (call->intrinsic == MSL_INTRINSIC_IS_VALIDATED) {
+        return msl_single_value(walker, msl_constant(walker, IR_BOOL, msl_is_validated(walker)));
+    }
+    if (msl_is_validated(walker)) {
+        (row->opcode == IR_CHECK_ASSERTION ? msl_check_assertion : msl_check_matrix_access)(walker,
+                                                                                            call);
+    }
+    return msl_new_value(walker, 0);
+}
+
 static struct msl_value builtin(struct msl_walker *walker, const struct msl_expression *call,
                                 const struct row *row) {
     (void)row;
@@ -347,6 +359,9 @@ static const struct row rows[MSL_INTRINSIC_COUNT] = {
     [MSL_INTRINSIC_EXACT_DIVIDE] = {each_component, IR_EXACT_DIVIDE},
     [MSL_INTRINSIC_EXACT_SQRT] = {each_component, IR_EXACT_SQUARE_ROOT},
     [MSL_INTRINSIC_HAS_NATIVE_MATH] = {has_native_math},
+    [MSL_INTRINSIC_IS_VALIDATED] = {validation},
+    [MSL_INTRINSIC_CHECK_ASSERTION] = {validation, IR_CHECK_ASSERTION},
+    [MSL_INTRINSIC_CHECK_MATRIX_ACCESS] = {validation, IR_CHECK_MATRIX_ACCESS},
     [MSL_INTRINSIC_SELECT] = {select_components, IR_SELECT},
     [MSL_INTRINSIC_ALL] = {all_or_any, IR_AND},
     [MSL_INTRINSIC_ANY] = {all_or_any, IR_OR},

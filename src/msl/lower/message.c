@@ -1,4 +1,4 @@
-// Instructions that carry text: os_log, the trace of a thread, and checks of indices.
+// Instructions that carry text: os_log, the trace of a thread, and the checks of validation.
 #include "msl/lower/walk.h"
 #include <string.h>
 
@@ -251,21 +251,30 @@ void msl_trace_written_arguments(struct msl_walker *walker, const struct msl_exp
     }
 }
 
-// An address may lie anywhere, as long as nothing is read or written there.
-static bool is_only_addressed(const struct msl_walker *walker,
-                              const struct msl_expression *subscript) {
+bool msl_is_only_addressed(const struct msl_walker *walker, const struct msl_expression *place) {
     const struct msl_expression *part = walker->addressed;
-    while (part && part != subscript &&
+    while (part && part != place &&
            (part->kind == MSL_EXPRESSION_MEMBER || part->kind == MSL_EXPRESSION_INDEX)) {
         part = part->operands[0];
     }
-    return part == subscript;
+    return part == place;
 }
 
+// In `array<T, N>::operator[]`, the array as the caller writes it, if the caller accesses the
+// element. Else NULL.
+static const struct msl_expression *accessed_library_array(const struct msl_walker *walker) {
+    const struct msl_expression *call = walker->followed;
+    const struct msl_function *function = walker->frame->function;
+    bool is_accessed = call && call->kind == MSL_EXPRESSION_CALL && call->function == function &&
+                       function->is_from_library && strcmp(function->name, "operator[]") == 0;
+    return is_accessed ? call->operands[0] : NULL;
+}
+
+// An address may lie anywhere, as long as nothing is read or written there.
 void msl_check_index(struct msl_walker *walker, const struct msl_expression *subscript,
                      struct msl_place whole, struct ir_value *index) {
-    if (msl_is_evaluating(walker) || !walker->environment->specialization->checks_indices ||
-        is_only_addressed(walker, subscript)) {
+    const struct msl_expression *library_array = accessed_library_array(walker);
+    if (!msl_is_validated(walker) || (msl_is_only_addressed(walker, subscript) && !library_array)) {
         return;
     }
     const struct msl_expression *array = subscript->operands[0];
@@ -279,8 +288,28 @@ void msl_check_index(struct msl_walker *walker, const struct msl_expression *sub
     }
     struct arena *arena = &walker->shader->arena;
     struct text name = {.arena = arena};
-    describe(&name, array);
+    describe(&name, library_array ? library_array : array);
     struct ir_subscript checked = {text_string(&name), array->type->count, space,
                                    msl_is_signed(subscript->operands[1]->type)};
     ir_check_index(&walker->builder, index, arena_copy(arena, &checked, sizeof checked));
+}
+
+void msl_check_assertion(struct msl_walker *walker, const struct msl_expression *call) {
+    struct operands operands = {.kinds.arena = walker->arena};
+    add_scalar(walker, &operands, msl_walk_scalar(walker, call->operands[0]), false);
+    msl_move_to(walker, call->location);
+    emit(walker, IR_CHECK_ASSERTION, msl_walk_string(walker, call->operands[1]), &operands);
+}
+
+void msl_check_matrix_access(struct msl_walker *walker, const struct msl_expression *call) {
+    if (call->operand_count != 2 || call->operands[0]->type->kind != MSL_TYPE_POINTER ||
+        !msl_is_integer(call->operands[1]->type)) {
+        msl_fail(walker, MSL_FAULT_INVALID, "the intrinsic takes a pointer and a stride");
+    }
+    struct ir_value *operands[] = {
+        msl_walk_scalar(walker, call->operands[0]),
+        msl_convert(walker, msl_walk_scalar(walker, call->operands[1]), false, IR_I64, false),
+    };
+    ir_emit(&walker->builder, IR_CHECK_MATRIX_ACCESS, (union ir_immediate){0}, operands,
+            COUNT_OF(operands), IR_VOID, 0);
 }

@@ -237,6 +237,15 @@ struct msl_place msl_walk_update(struct msl_walker *walker, const struct msl_exp
     return place;
 }
 
+static struct msl_place dereference(struct msl_walker *walker,
+                                    const struct msl_expression *expression) {
+    const struct msl_expression *outer = walker->followed;
+    walker->followed = msl_is_only_addressed(walker, expression) ? NULL : expression->operands[0];
+    struct ir_value *pointer = msl_walk_scalar(walker, expression->operands[0]);
+    walker->followed = outer;
+    return msl_place_at(expression->type, pointer);
+}
+
 static struct msl_place walk_place(struct msl_walker *walker,
                                    const struct msl_expression *expression, bool needs_memory) {
     const struct msl_expression *const *operands = expression->operands;
@@ -245,7 +254,7 @@ static struct msl_place walk_place(struct msl_walker *walker,
     case MSL_EXPRESSION_VARIABLE:
         return variable_place(walker, expression, needs_memory);
     case MSL_EXPRESSION_DEREFERENCE:
-        return msl_place_at(expression->type, msl_walk_scalar(walker, operands[0]));
+        return dereference(walker, expression);
     case MSL_EXPRESSION_MEMBER: {
         struct msl_place record = msl_walk_place(walker, operands[0], needs_memory);
         struct msl_place member = msl_member_place(walker, record, expression->field);
@@ -340,7 +349,10 @@ void msl_initialize(struct msl_walker *walker, struct msl_place place,
         initialize_record(walker, place, value);
     } else if (value->kind == MSL_EXPRESSION_CONSTRUCT &&
                place.pointer->type == IR_THREAD_POINTER) {
-        fill_with_zeros(walker, place);
+        if (place.type->kind != MSL_TYPE_RECORD ||
+            !msl_fill_with_unset(walker, place, value->function)) {
+            fill_with_zeros(walker, place);
+        }
         msl_walk_call(walker, value, &place);
     } else if (value->kind == MSL_EXPRESSION_CALL && msl_is_built_in_place(value->type)) {
         msl_walk_call(walker, value, &place);

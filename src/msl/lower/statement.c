@@ -47,7 +47,8 @@ struct msl_place msl_bind_expression(struct msl_walker *walker, const struct msl
         may_be_held(variable, initializer)) {
         return msl_bind_value(walker, frame, variable, msl_walk_value(walker, initializer));
     }
-    struct msl_place place = msl_new_local(walker, variable->name, variable->type);
+    struct msl_place place = initializer ? msl_new_local(walker, variable->name, variable->type)
+                                         : msl_new_unset_local(walker, variable);
     if (frame == walker->frame) {
         frame->slots[variable->slot] = place; // The initializer may name it.
     }
@@ -313,9 +314,9 @@ static void reserve_case_variables(struct msl_walker *walker, const struct msl_s
             }
             const struct msl_variable *variable = at->variable;
             frame->usage[variable->slot] |= MSL_USAGE_RESERVED;
-            frame->slots[variable->slot] =
-                is_shared(variable) ? msl_threadgroup_place(walker, variable)
-                                    : msl_new_local(walker, variable->name, variable->type);
+            frame->slots[variable->slot] = is_shared(variable)
+                                               ? msl_threadgroup_place(walker, variable)
+                                               : msl_new_unset_local(walker, variable);
         }
     }
 }

@@ -98,9 +98,14 @@ enum ir_operation msl_walk_operation(struct msl_walker *walker,
 // message.c
 
 void msl_walk_log(struct msl_walker *walker, const struct msl_expression *call);
+// Whether a place is, or holds, the one whose address is being taken.
+bool msl_is_only_addressed(const struct msl_walker *walker, const struct msl_expression *place);
 // Has validation check the index of an INDEX expression, which lies in `whole`.
 void msl_check_index(struct msl_walker *walker, const struct msl_expression *subscript,
                      struct msl_place whole, struct ir_value *index);
+// The intrinsics of these names, in a shader that is validated.
+void msl_check_assertion(struct msl_walker *walker, const struct msl_expression *call);
+void msl_check_matrix_access(struct msl_walker *walker, const struct msl_expression *call);
 // These do nothing unless the shader is traced.
 void msl_trace_line(struct msl_walker *walker);
 void msl_trace_variable(struct msl_walker *walker, const struct msl_variable *variable,
@@ -138,3 +143,13 @@ struct ir_value *msl_read_builtin(struct msl_walker *walker, const char *name);
 // Declares the inputs and bindings of the interface in the shader, and gives them to the call.
 void msl_read_arguments(struct msl_walker *walker, struct msl_frame *frame);
 void msl_write_results(struct msl_walker *walker, struct msl_value result);
+
+// unset.c: tells validation what the source has not set.
+
+// Memory for a variable that is declared with no value.
+struct msl_place msl_new_unset_local(struct msl_walker *walker,
+                                     const struct msl_variable *variable);
+// Zeroes the object of a CONSTRUCT so that what its constructor leaves out counts as unset. Returns
+// false, and does nothing, if validation does not follow that object.
+bool msl_fill_with_unset(struct msl_walker *walker, struct msl_place place,
+                         const struct msl_function *constructor);

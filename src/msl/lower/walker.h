@@ -118,6 +118,7 @@ struct msl_walker {
     struct ir_builder builder;
     struct msl_interface *interface;
     const struct msl_expression *addressed; // The place whose address is being taken, if any.
+    const struct msl_expression *followed;  // The pointer that is being walked for an access.
     // While counting lines, in an arm of a choice that is computed either way: its condition.
     struct ir_value *is_wanted;
     struct map summaries;     // By function. See function.c.
@@ -129,6 +130,10 @@ struct msl_walker {
 
 static inline bool msl_is_evaluating(const struct msl_walker *walker) {
     return walker->shader == NULL;
+}
+
+static inline bool msl_is_validated(const struct msl_walker *walker) {
+    return !msl_is_evaluating(walker) && walker->environment->specialization->is_validated;
 }
 
 // Ends the walk. When lowering, it first reports the fault with the calls that led there.

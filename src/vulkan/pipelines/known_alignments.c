@@ -7,7 +7,7 @@
 static uint8_t find_zero_bits(const struct spirv_known_number *number,
                               const struct backend_binding *slot) {
     if (number->size == 0) {
-        return spirv_trailing_zeros(vulkan_value_of(slot));
+        return ir_trailing_zeros(vulkan_value_of(slot));
     }
     const uint8_t *bytes = backend_inline_bytes(slot);
     if (!bytes || number->offset + number->size > slot->length) {
@@ -15,7 +15,7 @@ static uint8_t find_zero_bits(const struct spirv_known_number *number,
     }
     uint64_t value = 0;
     memcpy(&value, bytes + number->offset, number->size);
-    return spirv_trailing_zeros(value);
+    return ir_trailing_zeros(value);
 }
 
 const bool *vulkan_aligned_accesses(struct vulkan_known_alignments *known,

@@ -9,7 +9,7 @@
 // into a command's `struct backend_binding` array.
 #pragma once
 
-#include "ir/ir.h"
+#include "ir/zero_bits.h"
 
 // A shader that needs a missing feature is refused as unsupported, by the feature's name.
 enum spirv_feature {
@@ -254,17 +254,9 @@ typedef ARRAY(struct spirv_known_number) spirv_known_numbers;
 // Finds none if every access is aligned whatever they are. These two need a memory guard.
 spirv_known_numbers spirv_find_known_numbers(struct arena *arena, const struct ir_shader *shader);
 
-// Given `spirv_trailing_zeros` of each number, says by instruction ID which accesses need no test.
+// Given `ir_trailing_zeros` of each number, says by instruction ID which accesses need no test.
 bool *spirv_find_aligned_accesses(struct arena *arena, const struct ir_shader *shader,
                                   const spirv_known_numbers *numbers, const uint8_t *zero_bits);
-
-enum {
-    SPIRV_MOST_ZERO_BITS = 4 // No access needs more than 16 bytes' alignment.
-};
-
-static inline uint32_t spirv_trailing_zeros(uint64_t number) {
-    return __builtin_ctzll(number | 1U << SPIRV_MOST_ZERO_BITS);
-}
 
 // Whether its code depends on how many mipmap levels its textures have.
 bool spirv_needs_level_counts(const struct ir_shader *shader);

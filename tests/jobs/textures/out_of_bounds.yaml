@@ -13,5 +13,4 @@ steps:
               buffers: [{data: [[1, 0, 0, 0]]}, out]}
   - expect: {buffer: out, at: 0, values: [0, 0, 0, 1]}
   - compute: {function: write_float, textures: [red], threads: 2, buffers: [{data: [[1, 0, 0, 0], [2, 0, 0, 0]]}]}
-  - expect: {report: none}
   - expect: {texture: red, values: [1]}

@@ -1,5 +1,5 @@
 # A branch that splits quads spoils derivatives and implicit levels of detail. One that follows
-# their edges does not.
+# their edges does not, and nor does any if no level of detail can change the sample.
 source: |
   #include <metal_stdlib>
   using namespace metal;
@@ -9,16 +9,23 @@ source: |
   }
 
   fragment float4 shade(float4 at [[position]], constant float &edge, texture2d<float> image) {
-      constexpr sampler nearest;
+      constexpr sampler nearest(mip_filter::nearest);
       if (at.x < edge) {
           return image.sample(nearest, at.xy) + dfdx(at.x * at.y);
       }
       return image.sample(nearest, at.xy, level(0));
   }
 
+  fragment float4 plain(float4 at [[position]], texture2d<float> image, sampler given) {
+      return at.x < 3 ? image.sample(given, at.xy) : 0;
+  }
+
+samplers:
+  one_filter: {minFilter: linear, magFilter: linear}
+  two_filters: {minFilter: linear, magFilter: nearest}
 textures:
   color: {pixelFormat: rgba8Unorm, width: 4, height: 4}
-  image: {like: color}
+  image: {like: color, mipmapLevelCount: 2}
 steps:
   - render: &pass
       colorAttachments: [{texture: color}]
@@ -30,3 +37,7 @@ steps:
   - expect: {report: divergent-quad, count: 4, message: implicit level of detail}
   - expect: {report: divergent-quad, count: 4, message: derivative}
   - expect: {report: divergent-quad, message: "pixel (2, 0)"}
+  - render: {<<: *pass, draws: [{<<: *draw, fragmentFunction: plain, fragmentSamplers: [one_filter]}]}
+  - expect: {report: none}
+  - render: {<<: *pass, draws: [{<<: *draw, fragmentFunction: plain, fragmentSamplers: [two_filters]}]}
+  - expect: {report: divergent-quad, count: 4}

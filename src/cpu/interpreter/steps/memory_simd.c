@@ -487,6 +487,18 @@ STEP(atomic) {
     return cpu_step_after(step, 6);
 }
 
+// The lanes, on or off, that are outside the object or before the offset that it is bound at.
+static uint32_t find_strays(const struct cpu_access_step *access, struct cpu_frame *frame,
+                            const struct operands *operands) {
+    uint32_t inside = describe(access, frame, operands);
+    const struct cpu_access *described = &frame->worker->scratch.access;
+    for (size_t i = 0; described->before && i < WIDE_COUNT; i++) {
+        inside &= ~(signs_of(((const wide_vector *)&described->index)[i] - described->before)
+                    << i * WIDE_WIDTH);
+    }
+    return ~inside;
+}
+
 STEP(check_bounds) {
     const struct cpu_access_step *access = step->immediate.access;
     const struct operands *operands = operands_of(step, 0);
@@ -494,7 +506,10 @@ STEP(check_bounds) {
     bool is_uniform = !access->stride && !operands->pointer.stride;
     bool is_sure = is_uniform ? is_inside(object_of(frame, operands), offset, access->length)
                               : has_consecutive_indices(access, frame, operands, &offset);
-    uint32_t strays = is_sure ? 0 : frame->mask & frame->live & ~describe(access, frame, operands);
+    uint64_t before = object_of(frame, operands)->before;
+    uint32_t strays = is_sure && offset >= before
+                          ? 0
+                          : frame->mask & frame->live & find_strays(access, frame, operands);
     if (strays) {
         cpu_check_bounds(frame->worker, access->source_id, strays, access->shape.bits);
     }

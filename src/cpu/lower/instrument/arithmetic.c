@@ -1,4 +1,4 @@
-// The checks of arithmetic.
+// The checks of integer arithmetic, and of assertions.
 #include "cpu/lower/instrument/instrumenter.h"
 
 // A wrapped product is far from the one in floating point.
@@ -60,5 +60,9 @@ void instrument_arithmetic(struct instrumenter *in, const struct ir_instruction 
         check_overflow(in, old);
     } else if (opcode >= IR_DIVIDE_SIGNED && opcode <= IR_REMAINDER_UNSIGNED) {
         check_division(in, old);
+    } else if (opcode == IR_CHECK_ASSERTION) {
+        struct ir_builder *builder = &in->rewriter.builder;
+        instrument_report_if(builder, CPU_RULE_ASSERTION,
+                             ir_unary(builder, IR_NOT, operand(in, old, 0)), NULL, NULL);
     }
 }

@@ -6,6 +6,7 @@
 #include "cpu/lower/instrument/instrumenter.h"
 
 #include "cpu/validation/nans.h"
+#include "ir/zero_bits.h"
 
 void instrument_emit_effect(struct ir_builder *builder, enum ir_opcode opcode,
                             union ir_immediate immediate, struct ir_value *first,
@@ -39,7 +40,8 @@ static void copy(struct ir_rewriter *rewriter, const struct ir_instruction *old)
                    "'%s' logs more than %d numbers in one call; split the call",
                    rewriter->shader->name, CPU_MAX_PRINTED_VALUES);
     }
-    if (old->opcode != IR_CHECK_INDEX) {
+    // "track-unset" takes out UNSET.
+    if (!ir_is_for_validation(old->opcode) || old->opcode == IR_UNSET) {
         ir_rewrite_copy(rewriter, old);
     }
 }
@@ -53,6 +55,9 @@ static void copy_with_checks(struct ir_rewriter *rewriter, const struct ir_instr
     instrument_mark_products(in, old);
     instrument_outputs(in, old);
     instrument_arithmetic(in, old);
+    instrument_fast_math(in, old);
+    instrument_matrices(in, old);
+    instrument_alignment(in, old);
     instrument_memory(in, old);
     instrument_textures(in, old);
     instrument_synchronization(in, old);
@@ -65,7 +70,8 @@ void cpu_instrument(struct cpu_program *program) {
     struct instrumenter in = {{.shader = shader, .visit = copy}, program};
     if (program->options.shader.validates) {
         in.rewriter.visit = copy_with_checks;
-        ir_find_ranges(&shader->scratch, shader, program->options.layout, &in.lanes);
+        instrument_analyze_lanes(&in);
+        in.zero_bits = ir_find_zero_bits(&shader->scratch, shader, NULL);
         in.nan_lines = cpu_find_nan_lines(&shader->scratch, shader).number_of;
     }
     ir_rewrite(&in.rewriter);

@@ -7,9 +7,12 @@
 struct instrumenter {
     struct ir_rewriter rewriter;
     struct cpu_program *program;
-    struct ir_lanes lanes;         // Only its ranges, of the old code.
+    struct ir_lanes lanes;         // Of the old code. Only its ranges, unless it uses matrices.
     const uint32_t *nan_lines;     // By old value: the line to mark its NaNs with, or 0.
     struct ir_value *first_ballot; // In a fragment function, the lanes that it started with.
+    const uint8_t *zero_bits;      // By old value. See ir/zero_bits.h.
+    const bool *has_all_lanes;     // By old instruction, if the shader uses matrices.
+    struct map alignment_tests;    // By new condition: where it was last reported.
     // Products of matrices whose NaNs are not marked yet. A mark would break up a chain of them.
     ARRAY(const struct ir_instruction *) unmarked;
 };
@@ -43,6 +46,9 @@ void instrument_memory(struct instrumenter *in, const struct ir_instruction *old
 void instrument_synchronization(struct instrumenter *in, const struct ir_instruction *old);
 void instrument_textures(struct instrumenter *in, const struct ir_instruction *old);
 void instrument_arithmetic(struct instrumenter *in, const struct ir_instruction *old);
+void instrument_alignment(struct instrumenter *in, const struct ir_instruction *old);
+void instrument_matrices(struct instrumenter *in, const struct ir_instruction *old);
+void instrument_fast_math(struct instrumenter *in, const struct ir_instruction *old);
 void instrument_outputs(struct instrumenter *in, const struct ir_instruction *old);
 
 // ---- outputs.c
@@ -50,3 +56,15 @@ void instrument_outputs(struct instrumenter *in, const struct ir_instruction *ol
 // Before and after an instruction is copied: these write lines into the payloads of new NaNs.
 void instrument_mark_products(struct instrumenter *in, const struct ir_instruction *old);
 void instrument_mark_results(struct instrumenter *in, const struct ir_instruction *old);
+
+// ---- alignment.c
+
+// The low 32 bits of an old pointer's address, without the terms that have `zero_bits` low zeros.
+// A variable starts at zero, and does not escape.
+struct ir_value *instrument_low_address(struct instrumenter *in, const struct ir_value *pointer,
+                                        uint32_t zero_bits);
+
+// ---- matrices.c
+
+// Fills in `lanes`, and `has_all_lanes` if it is needed.
+void instrument_analyze_lanes(struct instrumenter *in);

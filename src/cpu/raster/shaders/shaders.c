@@ -145,15 +145,15 @@ bool raster_shader_needs_live_row(const struct cpu_device *device, const struct 
 struct cpu_executable *raster_executable(struct cpu_executables *list,
                                          const struct cpu_device *device, enum cpu_tier tier,
                                          const struct ir_shader *shader,
-                                         const struct raster_varyings *varyings,
-                                         bool reaches_large_buffers, pw_error *error) {
+                                         const struct raster_varyings *varyings, uint32_t variant,
+                                         pw_error *error) {
     static const struct cpu_stage stages[] = {
         [IR_STAGE_VERTEX] = {"vertex", raster_generate, &raster_translator},
         [IR_STAGE_FRAGMENT] = {"fragment", raster_generate, &raster_translator},
     };
     bool is_vertex = shader->stage == IR_STAGE_VERTEX;
     struct raster_shader_key key = {
-        .options = cpu_shader_options_of(device, reaches_large_buffers),
+        .options = cpu_shader_options_of(device, variant),
         .uses_live_row = raster_shader_needs_live_row(device, shader),
         .names_lanes = raster_shader_names_lanes(device, shader),
         .varyings.count = varyings->count,

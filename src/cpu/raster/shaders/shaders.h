@@ -18,8 +18,8 @@ struct raster_shader_key {
 struct cpu_executable *raster_executable(struct cpu_executables *list,
                                          const struct cpu_device *device, enum cpu_tier tier,
                                          const struct ir_shader *shader,
-                                         const struct raster_varyings *varyings,
-                                         bool reaches_large_buffers, pw_error *error);
+                                         const struct raster_varyings *varyings, uint32_t variant,
+                                         pw_error *error);
 
 // Where the 32-bit value of a BUILTIN or INPUT is; for an INPUT_AT, that at the pixel's centre.
 // A bool is any value but zero.

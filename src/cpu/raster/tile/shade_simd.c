@@ -204,5 +204,8 @@ void CPU_SIMD_NAME(raster_shade_queue)(struct raster_tile *tile) {
             set_alpha_to_one(worker->rows, &pipeline->outputs[i], raster_queued_lanes(queue));
         }
         CPU_SIMD_NAME(raster_merge_color)(tile, &pipeline->outputs[i]);
+        if (pipeline->is_validated) {
+            raster_define_pixels(tile, &pipeline->outputs[i]);
+        }
     }
 }

@@ -165,3 +165,6 @@ uint32_t raster_covered_samples(const struct raster_store *store,
 CPU_SIMD_DECLARE(void, raster_read_color, (struct raster_tile * tile, uint32_t index));
 CPU_SIMD_DECLARE(void, raster_merge_color,
                  (struct raster_tile * tile, const struct raster_output *output));
+
+// define_pixels.c: tells validation which samples of an attachment the queue has given a value.
+void raster_define_pixels(const struct raster_tile *tile, const struct raster_output *output);

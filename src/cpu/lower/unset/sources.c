@@ -1,0 +1,242 @@
+// Finds which values and variables can be unset, and from where, by iterating to a fixed point.
+#include "cpu/lower/unset/tracker.h"
+
+// ---- Memory
+
+static bool is_access(const struct ir_instruction *at) {
+    return at->opcode == IR_LOAD || at->opcode == IR_STORE || at->opcode == IR_ATOMIC;
+}
+
+// Several instructions can name one threadgroup variable or argument.
+struct identity {
+    uint64_t opcode, which;
+};
+
+static struct identity identity_of(const struct ir_instruction *origin) {
+    return (struct identity){origin->opcode,
+                             origin->opcode == IR_LOCAL ? origin->id : origin->immediate.bits};
+}
+
+struct unset_memory *unset_memory_named_by(const struct unset_tracker *tracker,
+                                           const struct ir_instruction *origin) {
+    struct identity identity = identity_of(origin);
+    return map_get(&tracker->memories, &identity, sizeof identity);
+}
+
+struct unset_memory *unset_memory_of(const struct unset_tracker *tracker,
+                                     const struct ir_instruction *at) {
+    const struct ir_instruction *origin = tracker->origins.of_value[at->operands[0]->id];
+    struct unset_memory *memory = origin ? unset_memory_named_by(tracker, origin) : NULL;
+    return memory && memory->is_followed ? memory : NULL;
+}
+
+static bool encloses(const struct ir_region *region, const struct ir_instruction *at) {
+    while (at && at->region != region) {
+        at = at->region->owner;
+    }
+    return at != NULL;
+}
+
+static void add_memory(struct unset_tracker *tracker, const struct ir_instruction *at) {
+    struct arena *arena = &tracker->program->shader->scratch;
+    struct identity identity = identity_of(at);
+    struct map_entry *entry = map_insert(arena, &tracker->memories, &identity, sizeof identity);
+    if (!entry->value) {
+        entry->value = arena_copy(arena, &(struct unset_memory){at, .is_followed = true},
+                                  sizeof(struct unset_memory));
+    }
+    ((struct unset_memory *)entry->value)->escapes |= tracker->origins.escapes[at->id];
+}
+
+// A store that missed the shadow would leave bytes unset that are not. So a variable is left out if
+// a pointer of unknown origin may write to it.
+static void find_memories(struct unset_tracker *tracker) {
+    bool has_unknown_store[IR_TYPE_COUNT] = {0};
+    uint64_t local_bytes = 0;
+    bool is_kernel = tracker->program->shader->stage == IR_STAGE_KERNEL;
+    CPU_FOR_EACH_INSTRUCTION(at, tracker->program) {
+        if (at->opcode == IR_LOCAL ||
+            (is_kernel && cpu_names_variable(at) && at->results->type == IR_THREADGROUP_POINTER)) {
+            add_memory(tracker, at);
+            local_bytes += at->opcode == IR_LOCAL ? align_up(at->immediate.variable->size, 8) : 0;
+        } else if (is_access(at)) {
+            const struct ir_instruction *origin = tracker->origins.of_value[at->operands[0]->id];
+            struct unset_memory *memory = unset_memory_of(tracker, at);
+            has_unknown_store[at->operands[0]->type] |= !origin && at->opcode != IR_LOAD;
+            if (memory && origin->opcode == IR_LOCAL && !encloses(origin->region, at)) {
+                memory->is_followed = false;
+            }
+        }
+    }
+    for (uint32_t i = 0; i < tracker->memories.capacity; i++) {
+        struct unset_memory *memory = tracker->memories.entries[i].value;
+        if (memory) {
+            enum ir_type space = memory->declaration->results->type;
+            memory->is_followed &=
+                !(memory->escapes && has_unknown_store[space]) &&
+                (space != IR_THREAD_POINTER || 2 * local_bytes <= CPU_MAX_THREAD_MEMORY);
+        }
+    }
+}
+
+bool unset_reaches_resource(const struct unset_tracker *tracker, const struct ir_instruction *at) {
+    if (!tracker->program->options.shader.follows_shadows) {
+        return false;
+    }
+    if (!is_access(at)) {
+        return at->opcode >= IR_TEXTURE_SAMPLE && at->opcode <= IR_TEXTURE_ATOMIC;
+    }
+    const struct ir_instruction *origin = tracker->origins.of_value[at->operands[0]->id];
+    return at->operands[0]->type <= IR_CONSTANT_POINTER && !(origin && origin->opcode == IR_GLOBAL);
+}
+
+// ---- Origins
+
+// In other stages, which pixels or vertices share a SIMD-group is up to the device.
+static bool has_known_neighbours(enum ir_stage stage, const struct ir_instruction *at) {
+    return at->opcode == IR_SIMD_SHUFFLE
+               ? stage == IR_STAGE_KERNEL
+               : at->opcode == IR_QUAD_SHUFFLE && stage != IR_STAGE_VERTEX;
+}
+
+bool unset_may_meet_inactive_lane(const struct unset_tracker *tracker,
+                                  const struct ir_instruction *at) {
+    return has_known_neighbours(tracker->program->shader->stage, at) &&
+           !tracker->has_all_lanes[at->id];
+}
+
+uint32_t unset_origin_at(struct unset_tracker *tracker, enum cpu_rule rule,
+                         const struct ir_instruction *at) {
+    struct arena *arena = &tracker->program->shader->scratch;
+    const struct ir_position *position = ir_user_position(at->position);
+    uint32_t origin = cpu_unset_origin(rule, at->source_id);
+    if (!position) {
+        return origin;
+    }
+    bool is_variable = at->opcode == IR_UNSET || at->opcode == IR_LOCAL;
+    uint64_t place[] = {rule, (uintptr_t)position->file, position->line, position->column,
+                        is_variable ? (uintptr_t)at->immediate.variable->name : 0};
+    struct map_entry *entry = map_insert(arena, &tracker->origins_by_place, place, sizeof place);
+    if (!entry->value) {
+        entry->value = arena_copy(arena, &origin, sizeof origin);
+    }
+    return *(uint32_t *)entry->value;
+}
+
+static struct unset_sources source_at(struct unset_tracker *tracker, enum cpu_rule rule,
+                                      const struct ir_instruction *at) {
+    return (struct unset_sources){1U << (rule - CPU_RULE_UNSET_VALUE),
+                                  unset_origin_at(tracker, rule, at)};
+}
+
+// ---- The fixed point. These return whether anything changed.
+
+static bool join(struct unset_sources *known, struct unset_sources more) {
+    struct unset_sources before = *known;
+    if (more.rules) {
+        known->origin =
+            !known->rules || known->origin == more.origin ? more.origin : UNSET_SEVERAL_ORIGINS;
+        known->rules |= more.rules;
+    }
+    return known->rules != before.rules || known->origin != before.origin;
+}
+
+static struct unset_sources sources_of_operands(const struct unset_tracker *tracker,
+                                                const struct ir_instruction *at, uint32_t first) {
+    struct unset_sources all = {0};
+    for (uint32_t i = first; i < at->operand_count; i++) {
+        if (at->operands[i]) {
+            join(&all, tracker->sources[at->operands[i]->id]);
+        }
+    }
+    return all;
+}
+
+static bool pass_operands(struct unset_tracker *tracker, const struct ir_instruction *at,
+                          const struct ir_value *receivers) {
+    bool changed = false;
+    for (uint32_t i = 0; i < at->operand_count; i++) {
+        changed |= join(&tracker->sources[receivers[i].id], tracker->sources[at->operands[i]->id]);
+    }
+    return changed;
+}
+
+// Memory keeps no origins. If it can have several, the load stands for them.
+static bool visit_access(struct unset_tracker *tracker, const struct ir_instruction *at) {
+    struct unset_memory *memory = unset_memory_of(tracker, at);
+    if (at->opcode == IR_STORE) {
+        return memory && join(&memory->sources, sources_of_operands(tracker, at, 1));
+    }
+    struct unset_sources loaded = memory ? memory->sources : (struct unset_sources){0};
+    if (loaded.origin == UNSET_SEVERAL_ORIGINS) {
+        loaded = source_at(tracker, CPU_RULE_UNSET_VALUE + __builtin_ctz(loaded.rules), at);
+    } else if (unset_reaches_resource(tracker, at)) {
+        loaded = source_at(tracker, CPU_RULE_UNDEFINED_CONTENTS, at);
+    }
+    bool changed = false;
+    for (uint32_t i = 0; i < at->result_count; i++) {
+        changed |= tracker->sources[at->results[i].id].origin != loaded.origin;
+        tracker->sources[at->results[i].id] = loaded;
+    }
+    return changed;
+}
+
+static struct unset_sources own_source(struct unset_tracker *tracker,
+                                       const struct ir_instruction *at) {
+    if (at->opcode == IR_UNSET) {
+        return source_at(tracker, CPU_RULE_UNSET_VALUE, at);
+    }
+    if (unset_may_meet_inactive_lane(tracker, at)) {
+        return source_at(tracker, CPU_RULE_INACTIVE_LANE, at);
+    }
+    return unset_reaches_resource(tracker, at) ? source_at(tracker, CPU_RULE_UNDEFINED_CONTENTS, at)
+                                               : (struct unset_sources){0};
+}
+
+static bool visit(struct unset_tracker *tracker, const struct ir_instruction *at) {
+    if (cpu_receivers_of(at)) {
+        return pass_operands(tracker, at, cpu_receivers_of(at));
+    }
+    if (is_access(at)) {
+        return visit_access(tracker, at);
+    }
+    if (at->opcode == IR_LOCAL) {
+        struct unset_memory *memory = unset_memory_named_by(tracker, at);
+        return memory->is_followed && at->immediate.variable->starts_unset &&
+               join(&memory->sources, source_at(tracker, CPU_RULE_UNSET_VALUE, at));
+    }
+    if (ir_opcode_is(at->opcode, IR_CONSTRUCT)) {
+        return false;
+    }
+    bool changed = at->callee && pass_operands(tracker, at, at->callee->parameters);
+    struct unset_sources all = sources_of_operands(tracker, at, 0);
+    join(&all, own_source(tracker, at));
+    for (uint32_t i = 0; i < at->result_count; i++) {
+        changed |= join(&tracker->sources[at->results[i].id],
+                        at->callee ? tracker->sources[at->callee->results[i].id] : all);
+    }
+    return changed;
+}
+
+bool unset_find_sources(struct unset_tracker *tracker) {
+    struct cpu_program *program = tracker->program;
+    struct ir_shader *shader = program->shader;
+    tracker->origins = ir_find_origins(&shader->scratch, shader);
+    tracker->sources = IR_TABLE_BY_VALUE(shader, struct unset_sources);
+    find_memories(tracker);
+    CPU_FOR_EACH_INSTRUCTION(at, program) {
+        if (!tracker->has_all_lanes && has_known_neighbours(shader->stage, at)) {
+            struct ir_lanes lanes =
+                ir_analyze_lanes(&shader->scratch, shader, program->options.layout);
+            tracker->has_all_lanes = cpu_find_converged(program, &lanes);
+        }
+    }
+    uint32_t rounds = 0;
+    for (bool changed = true; changed; rounds++) {
+        changed = false;
+        CPU_FOR_EACH_INSTRUCTION(at, program) {
+            changed |= visit(tracker, at);
+        }
+    }
+    return rounds > 1 || program->options.shader.follows_shadows;
+}

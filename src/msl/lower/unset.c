@@ -1,0 +1,67 @@
+// Tells validation which variables and members the source has not set. They still hold zeros.
+#include "msl/lower/walk.h"
+
+// A union or a struct of bit-fields is copied as whole words, whose spare bits nothing can set.
+static bool has_spare_bits(const struct msl_type *type) {
+    if (type->kind == MSL_TYPE_ARRAY) {
+        return has_spare_bits(type->element);
+    }
+    if (type->kind != MSL_TYPE_RECORD || msl_scalar_count(type) == 0) {
+        return false;
+    }
+    bool has_them = msl_is_opaque_record(type) && ir_is_integer(msl_opaque_run(type).type);
+    ARRAY_FOR_EACH(field, &type->record->fields) {
+        has_them = has_them || has_spare_bits((*field)->type);
+    }
+    return has_them;
+}
+
+static bool has_padding(struct msl_walker *walker, const struct msl_type *type) {
+    if (type->kind == MSL_TYPE_ARRAY) {
+        return has_padding(walker, type->element);
+    }
+    uint64_t size = 0;
+    msl_runs runs = msl_runs_of(walker, type);
+    ARRAY_FOR_EACH(run, &runs) {
+        size += (uint64_t)run->count * ir_type_size(run->type);
+    }
+    return size < msl_size_of(type);
+}
+
+// A large value too is copied as words, with its padding.
+static bool is_followed(struct msl_walker *walker, const struct msl_type *type) {
+    return msl_is_validated(walker) && !has_spare_bits(type) &&
+           (msl_scalar_count(type) <= MSL_SMALL_VALUE || !has_padding(walker, type));
+}
+
+struct msl_place msl_new_unset_local(struct msl_walker *walker,
+                                     const struct msl_variable *variable) {
+    msl_check_size(walker, variable->name, variable->type);
+    if (!is_followed(walker, variable->type)) {
+        return msl_new_local(walker, variable->name, variable->type);
+    }
+    struct ir_variable *local =
+        msl_new_variable(walker, variable->name, variable->type, IR_THREAD_POINTER);
+    local->starts_unset = true;
+    msl_move_to(walker, variable->location);
+    return msl_place_at(variable->type, ir_address_of(&walker->builder, local));
+}
+
+bool msl_fill_with_unset(struct msl_walker *walker, struct msl_place place,
+                         const struct msl_function *constructor) {
+    // `T()` and `T{}` zero an object before its implicit constructor, which stands where T does.
+    bool is_implicit = constructor->location == place.type->record->location;
+    if (is_implicit || msl_scalar_count(place.type) > MSL_SMALL_VALUE ||
+        !is_followed(walker, place.type)) {
+        return false;
+    }
+    union ir_immediate immediate = {.variable = msl_new_variable(walker, place.type->record->name,
+                                                                 place.type, IR_THREAD_POINTER)};
+    const enum ir_type *types = msl_scalar_types(walker, place.type);
+    struct msl_value value = msl_new_value(walker, msl_scalar_count(place.type));
+    for (uint32_t i = 0; i < value.count; i++) {
+        value.scalars[i] = ir_compute(&walker->builder, IR_UNSET, types[i], immediate, NULL, 0);
+    }
+    msl_store(walker, place, value);
+    return true;
+}
