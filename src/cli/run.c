@@ -5,6 +5,7 @@
 #include "cli/tools.h"
 #include <ctype.h>
 #include <pewter/job.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
@@ -19,6 +20,7 @@ struct settings {
     bool validates;
     bool skips_unsupported;
     bool allows_any_simd_width;
+    const char *schedule;
 };
 
 #define AT(member) offsetof(struct settings, member)
@@ -32,6 +34,8 @@ static const struct cli_option options[] = {
     {"--validate", NULL, CLI_FLAG, AT(validates), "Keep shader validation on, as it is by default"},
     {"--strict", NULL, CLI_FLAG, AT(job.is_strict),
      "Fail on the warnings of shader validation too"},
+    {"--schedule", "forward|reverse|random[:SEED]", CLI_STRING, AT(schedule),
+     "The order of threadgroups, SIMD-groups and atomics"},
     {"--repeat", "N", CLI_COUNT, AT(job.repeat_count),
      "Then run the steps N more times, timed in stats.json", 0, 1000000},
     {"--update", NULL, CLI_FLAG, AT(job.updates_expected), "Rewrite the expected files"},
@@ -53,6 +57,14 @@ static int open_device(const struct settings *settings, const struct cli_tools *
         .allows_any_simd_width = settings->allows_any_simd_width,
     };
     cli_tools_describe_device(tools, &descriptor);
+    if (settings->schedule && !pw_device_descriptor_set_schedule(&descriptor, settings->schedule)) {
+        return cli_usage_error("--schedule takes forward, reverse, random or random:SEED, not '%s'",
+                               settings->schedule);
+    }
+    if (settings->schedule && strcmp(settings->schedule, "random") == 0) {
+        fprintf(stderr, "pewter: note: --schedule random:%u repeats this run\n",
+                descriptor.schedule_seed);
+    }
     return cli_open_described_device(&settings->device, descriptor, device);
 }
 

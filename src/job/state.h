@@ -76,6 +76,7 @@ struct job {
     uint32_t frame;             // The one that is running.
     uint64_t copied_node_count; // By loops over frames and submeshes.
     pw_texture *latest_output;
+    bool has_untracked_resources;
 
     jmp_buf escape;
     pw_error api_error;       // Where calls into the library put theirs.

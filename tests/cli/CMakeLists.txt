@@ -1,3 +1,4 @@
+include(${PROJECT_SOURCE_DIR}/cmake/Engines.cmake)
 include(${PROJECT_SOURCE_DIR}/cmake/PythonTests.cmake)
 
 if(PEWTER_CPU)
@@ -6,6 +7,8 @@ if(PEWTER_CPU)
         string(REGEX REPLACE "^test_|.py$" "" name ${script})
         pewter_add_python_test(cli/${name} ${script})
     endforeach()
+    pewter_add_python_test(cli/schedule/compiled test_schedule.py)
+    pewter_run_on_machine_code(cli/schedule/compiled)
 endif()
 
 include(${PROJECT_SOURCE_DIR}/cmake/Lavapipe.cmake)

@@ -39,8 +39,13 @@ void cpu_emit_barrier(struct cpu_emitter *e, const struct ir_instruction *at) {
     if (at->immediate.barrier.scope == IR_SCOPE_DEVICE) {
         llvm.BuildFence(b->ir, LLVMAtomicOrderingSequentiallyConsistent, false, "");
     }
-    if (at->opcode == IR_FENCE || at->immediate.barrier.scope != IR_SCOPE_THREADGROUP ||
-        !e->resume_switch) {
+    if (at->opcode == IR_FENCE || at->immediate.barrier.scope != IR_SCOPE_THREADGROUP) {
+        return;
+    }
+    if (e->program->runs_threadgroup && e->program->options.shader.validates) {
+        cpu_call_routine(e, CPU_ROUTINE_NOTE_ROUND, at, cpu_bool(b, true), at->immediate.bits);
+    }
+    if (!e->resume_switch) {
         return;
     }
     // A call that LLVM cannot see into stands for what the other SIMD-groups do meanwhile.

@@ -3,13 +3,17 @@
 #include "cpu/codegen/address.h"
 
 #include "cpu/validation/findings.h"
-#include "cpu/validation/races.h"
+#include "cpu/validation/races/races.h"
+#include "cpu/validation/races/threadgroup.h"
 
 void cpu_begin_checks(struct cpu_emitter *e, const LLVMValueRef positions[3]) {
     struct cpu_builder *b = e->b;
     cpu_store(b, e->invocation->bindings, CPU_WORKER_MEMBER(e, bindings));
     e->traced = cpu_bool(b, true);
-    for (int64_t axis = 0; axis < 3; axis++) {
+    // The race checker knows where a kernel's threads are.
+    const struct cpu_shader_options *options = &e->program->options.shader;
+    bool keeps_positions = !e->invocation->kernel || !options->validates || options->traces;
+    for (int64_t axis = 0; axis < 3 && keeps_positions; axis++) {
         LLVMValueRef position = positions[axis] ? positions[axis] : cpu_i32(b, 0);
         cpu_store(b, cpu_widen(b, position),
                   cpu_at(b, CPU_WORKER_MEMBER(e, position), axis * IR_LANE_COUNT * 4));
@@ -18,6 +22,88 @@ void cpu_begin_checks(struct cpu_emitter *e, const LLVMValueRef positions[3]) {
         e->traced = cpu_and(b, e->traced, cpu_compare(b, LLVMIntEQ, position, wanted));
     }
 }
+
+// ---- The race checker's logs
+
+static LLVMValueRef race_logs(struct cpu_emitter *e) {
+    return cpu_load_invariant(e->b, e->b->pointer, CPU_WORKER_MEMBER(e, races));
+}
+
+#define LOGS_MEMBER(e, member) cpu_at((e)->b, race_logs(e), offsetof(struct cpu_race_logs, member))
+
+void cpu_note_simdgroup(struct cpu_emitter *e, LLVMValueRef index) {
+    if (e->program->options.shader.validates) {
+        cpu_store(e->b, index, LOGS_MEMBER(e, simdgroup));
+    }
+}
+
+static LLVMValueRef running_simdgroup(struct cpu_emitter *e) {
+    return cpu_load(e->b, e->b->i32, LOGS_MEMBER(e, simdgroup));
+}
+
+static LLVMValueRef meeting_flags(struct cpu_emitter *e) {
+    return cpu_offset(e->b, LOGS_MEMBER(e, have_lanes_met),
+                      cpu_multiply(e->b, running_simdgroup(e), cpu_i32(e->b, 2)));
+}
+
+struct cpu_if cpu_begin_watched(struct cpu_emitter *e) {
+    struct cpu_builder *b = e->b;
+    if (e->invocation->kernel) {
+        return cpu_if(b, cpu_bool(b, true), CPU_LIKELY);
+    }
+    return cpu_begin_rare(e, cpu_compare(b, LLVMIntNE, race_logs(e), llvm.ConstNull(b->pointer)));
+}
+
+// Stores the fields of a record as whole words. Fields are or-ed into `words`.
+#define PUT_FIELD(b, words, member, value)                               \
+    put_field(b, words, offsetof(struct cpu_threadgroup_record, member), \
+              sizeof((struct cpu_threadgroup_record *)NULL)->member, value)
+
+static void put_field(struct cpu_builder *b, LLVMValueRef *words, size_t offset, size_t size,
+                      LLVMValueRef value) {
+    value = cpu_resize(b, value, llvm.IntTypeInContext(b->context, 8 * size), false);
+    value = cpu_binary(b, LLVMShl, cpu_resize(b, value, b->i64, false), cpu_i64(b, offset % 8 * 8));
+    words[offset / 8] = words[offset / 8] ? cpu_binary(b, LLVMOr, words[offset / 8], value) : value;
+}
+
+// Appends what `log_threadgroup_access` would, with the pattern in place of the offsets.
+static void log_patterned_read(struct cpu_emitter *e, const struct cpu_address *address) {
+    struct cpu_builder *b = e->b;
+    const struct cpu_read_pattern *pattern = address->plan->read_pattern;
+    LLVMValueRef start = cpu_add(b, address->start, address->object.place);
+    start = address->terms.count ? cpu_add(b, start, cpu_terms_in_lane(e, address, 0)) : start;
+    LLVMValueRef words[sizeof(struct cpu_threadgroup_record) / 8] = {0};
+    PUT_FIELD(b, words, header.lanes, cpu_mask_to_bits(b, address->mask));
+    PUT_FIELD(b, words, header.size, cpu_i32(b, sizeof words));
+    PUT_FIELD(b, words, header.detail, address->object.size);
+    PUT_FIELD(b, words, header.kind, cpu_i32(b, CPU_RECORD_READ));
+    PUT_FIELD(b, words, header.length, cpu_i32(b, address->length));
+    PUT_FIELD(b, words, header.simdgroup, running_simdgroup(e));
+    PUT_FIELD(b, words, start, start);
+    PUT_FIELD(b, words, place, address->object.place);
+    PUT_FIELD(b, words, origin, address->object.origin);
+    words[offsetof(struct cpu_threadgroup_record, pattern) / 8] =
+        cpu_embed(b, pattern, sizeof *pattern + pattern->count * sizeof *pattern->members);
+    // A read that has no rival leaves a meeting of the lanes to the next access.
+    const struct ir_summary *summary = &e->shader->summary;
+    if (!pattern->has_no_rival && (summary->uses_simdgroups || summary->uses_quads)) {
+        LLVMValueRef flag = meeting_flags(e);
+        PUT_FIELD(b, words, header.have_lanes_met, cpu_load(b, b->i8, flag));
+        cpu_store(b, llvm.ConstNull(b->i8), flag);
+    }
+    LLVMValueRef cursor = cpu_load(b, b->pointer, LOGS_MEMBER(e, threadgroup.cursor));
+    for (size_t i = 0; i < COUNT_OF(words); i++) {
+        cpu_store(b, words[i], cpu_at(b, cursor, (int64_t)i * 8));
+    }
+    cursor = cpu_at(b, cursor, sizeof words);
+    cpu_store(b, cursor, LOGS_MEMBER(e, threadgroup.cursor));
+    LLVMValueRef limit = cpu_load(b, b->pointer, LOGS_MEMBER(e, threadgroup.limit));
+    struct cpu_if branch = cpu_begin_rare(e, cpu_compare(b, LLVMIntUGT, cursor, limit));
+    cpu_call_routine(e, CPU_ROUTINE_MAKE_ROOM_IN_LOG, address->instruction, cpu_bool(b, true), 0);
+    cpu_end_rare(e, &branch);
+}
+
+// ---- Reports
 
 // Helpers run on made-up values, so what goes wrong in them is no fault of the shader's.
 static void emit_report(struct cpu_emitter *e, const struct ir_instruction *at) {
@@ -38,7 +124,7 @@ void cpu_emit_check(struct cpu_emitter *e, const struct ir_instruction *at) {
     if (at->opcode == IR_REPORT) {
         emit_report(e, at);
     } else if (at->opcode == IR_NOTE_LANES_MET) {
-        cpu_store(b, llvm.ConstInt(b->i8, true, false), CPU_WORKER_MEMBER(e, have_lanes_met));
+        cpu_store(b, cpu_constant(b, IR_I16, 0x0101), meeting_flags(e));
     } else {
         bool is_barrier = at->opcode == IR_CHECK_BARRIER;
         cpu_call_routine(e, is_barrier ? CPU_ROUTINE_CHECK_BARRIER : CPU_ROUTINE_NOTE_RETURN, at,
@@ -65,38 +151,44 @@ static void check_bounds(struct cpu_emitter *e, const struct cpu_address *addres
 static void check_race(struct cpu_emitter *e, const struct cpu_address *address) {
     struct cpu_builder *b = e->b;
     const struct ir_instruction *at = address->instruction;
-    cpu_store(b, cpu_widen(b, cpu_offsets(e, address, b->i32)),
+    bool is_threadgroup = address->space == IR_THREADGROUP_POINTER;
+    bool is_wide = !is_threadgroup && e->program->options.shader.reaches_large_buffers;
+    union cpu_access_shape shape = cpu_shape_of(at);
+    shape.index_kind = is_wide ? CPU_INDEX_WIDE : CPU_INDEX_SIGNED;
+    cpu_store(b, cpu_widen(b, cpu_offsets(e, address, is_wide ? b->i64 : b->i32)),
               CPU_WORKER_MEMBER(e, scratch.access.index));
     if (at->operand_count > 1) {
         cpu_store(b, cpu_widen(b, cpu_operand(e, at, 1)),
                   CPU_WORKER_MEMBER(e, scratch.access.values));
     }
+    if (is_threadgroup) {
+        cpu_store(b, address->object.place, CPU_WORKER_MEMBER(e, scratch.access.start));
+    } else {
+        cpu_store(b, address->object.memory, CPU_WORKER_MEMBER(e, scratch.access.memory));
+        cpu_store(b, address->object.before, CPU_WORKER_MEMBER(e, scratch.access.before));
+    }
     cpu_store(b, address->object.size, CPU_WORKER_MEMBER(e, scratch.access.size));
-    cpu_store(b, address->object.place, CPU_WORKER_MEMBER(e, scratch.access.start));
     cpu_store(b, address->object.origin, CPU_WORKER_MEMBER(e, scratch.access.origin));
     cpu_call_routine(e, CPU_ROUTINE_CHECK_RACES, at,
-                     cpu_and(b, address->mask, cpu_lanes_inside(e, address)),
-                     cpu_shape_of(at).bits);
-}
-
-static LLVMValueRef is_unsettled(struct cpu_emitter *e, const struct cpu_object *object) {
-    struct cpu_builder *b = e->b;
-    LLVMValueRef races = cpu_load_invariant(b, b->pointer, CPU_WORKER_MEMBER(e, races));
-    LLVMValueRef ends = CPU_LOAD_MEMBER(b, llvm.VectorType(b->i32, CPU_SETTLED_OBJECTS), races,
-                                        struct cpu_settled_objects, ends);
-    LLVMValueRef end = cpu_resize(b, cpu_add(b, object->place, object->size), b->i32, false);
-    return cpu_all(b, cpu_compare(b, LLVMIntNE, ends, end));
+                     cpu_and(b, cpu_writing_mask(e), cpu_lanes_inside(e, address)), shape.bits);
 }
 
 void cpu_emit_access_check(struct cpu_emitter *e, const struct cpu_address *address) {
+    const struct cpu_access_plan *plan = address->plan;
     if (address->instruction->opcode == IR_CHECK_BOUNDS) {
         check_bounds(e, address);
-    } else if (address->plan->has_no_rival) {
-        struct cpu_if branch = cpu_if(e->b, is_unsettled(e, &address->object), CPU_EVEN);
+    } else if (plan->read_pattern) {
+        struct cpu_if branch =
+            cpu_if(e->b, cpu_path_is_usable(e, address, plan->paths), CPU_LIKELY);
+        log_patterned_read(e, address);
+        cpu_else(e->b, &branch);
+        e->is_rare = true;
         check_race(e, address);
-        cpu_end_if(e->b, &branch);
-    } else {
+        cpu_end_rare(e, &branch);
+    } else if (!plan->is_merged) {
+        struct cpu_if branch = cpu_begin_watched(e);
         check_race(e, address);
+        cpu_end_rare(e, &branch);
     }
 }
 

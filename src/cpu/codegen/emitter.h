@@ -176,6 +176,10 @@ LLVMValueRef cpu_to_float(struct cpu_builder *b, LLVMValueRef value, enum ir_typ
 
 // Tells the worker which threads are running, so that findings and lines can name them.
 void cpu_begin_checks(struct cpu_emitter *e, const LLVMValueRef positions[3]);
+// Tells the race checker, if there is one, which SIMD-group of a split kernel is running.
+void cpu_note_simdgroup(struct cpu_emitter *e, LLVMValueRef index);
+// Code that runs only if the race checker is watching. End it with `cpu_end_rare`.
+struct cpu_if cpu_begin_watched(struct cpu_emitter *e);
 // A REPORT, or a CHECK or NOTE that has no pointer.
 void cpu_emit_check(struct cpu_emitter *e, const struct ir_instruction *at);
 // A LOG, a TRACE or a COUNTER.

@@ -103,6 +103,7 @@ static void emit_each_simdgroup(struct cpu_emitter *e, const struct ir_instructi
     if (e->names_lanes) {
         cpu_begin_checks(e, positions);
     }
+    cpu_note_simdgroup(e, groups.index);
     if (may_return) {
         cpu_store(b, cpu_i32(b, 0), remaining_lanes(e));
     }

@@ -44,6 +44,19 @@ static union cpu_texture_operation pass_operands(struct cpu_emitter *e,
     return operation;
 }
 
+static void check_races(struct cpu_emitter *e, const struct ir_instruction *at,
+                        LLVMValueRef texture, LLVMValueRef sampler,
+                        union cpu_texture_operation operation) {
+    struct cpu_builder *b = e->b;
+    struct cpu_if branch = cpu_begin_watched(e);
+    cpu_store(b, texture, CPU_WORKER_MEMBER(e, texel_access.texture));
+    cpu_store(b, sampler ? sampler : cpu_i64(b, 0), CPU_WORKER_MEMBER(e, texel_access.sampler));
+    cpu_store(b, cpu_i32(b, cpu_texture_routine_for(at)),
+              CPU_WORKER_MEMBER(e, texel_access.routine));
+    cpu_call_routine(e, CPU_ROUTINE_CHECK_TEXEL_RACES, at, cpu_writing_mask(e), operation.bits);
+    cpu_end_rare(e, &branch);
+}
+
 static void emit_with_handles(struct cpu_emitter *e, const struct ir_instruction *at,
                               const LLVMValueRef *handles, LLVMValueRef *results) {
     struct cpu_builder *b = e->b;
@@ -58,6 +71,9 @@ static void emit_with_handles(struct cpu_emitter *e, const struct ir_instruction
         return;
     }
     union cpu_texture_operation operation = pass_operands(e, at);
+    if (cpu_watches_textures(e->program)) {
+        check_races(e, at, texture, handles[1], operation);
+    }
     size_t entry =
         offsetof(struct cpu_texture, routines) + cpu_texture_routine_for(at) * sizeof(void *);
     LLVMValueRef routine = cpu_load_invariant(b, b->pointer, cpu_at(b, texture, (int64_t)entry));

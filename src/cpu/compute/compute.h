@@ -2,12 +2,15 @@
 #pragma once
 
 #include "cpu/device/device.h"
+#include "cpu/lower/sharing.h"
 
 // Sets `pipeline->native`. The kernel is made ready at the first dispatch of each shape of
 // threadgroup.
 bool cpu_compute_pipeline_create(struct cpu_device *device, pw_compute_pipeline *pipeline,
                                  pw_error *error);
 void cpu_compute_pipeline_destroy(pw_compute_pipeline *pipeline);
+
+const struct cpu_sharing *cpu_kernel_sharing(const pw_compute_pipeline *pipeline);
 
 // Generates code for a kernel, and throws it away.
 bool cpu_compute_check_shader(struct cpu_device *device, struct ir_shader *shader, pw_error *error);

@@ -3,42 +3,13 @@
 #include "cpu/compute/compute.h"
 
 #include "base/memory.h"
-#include "cpu/compute/interpret.h"
-#include "cpu/validation/races.h"
+#include "cpu/compute/launch.h"
+#include "cpu/validation/races/device.h"
 #include <string.h>
 
 enum {
-    MAX_SIMDGROUPS = 32,
-    SHAPE_COUNT = 8, // Along each axis a threadgroup is whole, or the partial one at the far edge.
     // Enough for workers to finish together, and few enough that each walks memory in order.
     BATCHES_PER_WORKER = 32,
-};
-
-// What all threadgroups of one size have in common.
-struct shape {
-    uint32_t size[3];
-    struct cpu_executable *executable;
-    uint32_t simdgroup_count;
-    struct cpu_simdgroup simdgroups[MAX_SIMDGROUPS];
-};
-
-struct launch {
-    const struct backend_dispatch *dispatch;
-    const struct ir_shader *kernel;
-    struct cpu_execution *execution;
-    struct cpu_threadgroup common;
-    uint64_t threadgroup_count;
-    uint64_t finished_count; // Of threadgroups, before the workers share out the rest.
-    uint64_t batch_size;
-    struct shape *shapes[SHAPE_COUNT]; // By a bit for each axis along which it is partial.
-
-    uint32_t worker_count;
-    struct cpu_shader_worker *workers;
-    size_t threadgroup_bytes;
-    struct cpu_kernel_interpreter *interpreters;
-    size_t bytes_per_worker;
-    bool has_threadgroup_shadow;
-    uint8_t *memory; // For each worker: threadgroup memory, its shadow and their padding.
 };
 
 static const uint32_t any_counts[3] = {2, 2, 2};
@@ -158,7 +129,7 @@ static void run_compiled(const struct launch *launch, struct cpu_shader_worker *
         return;
     }
     cpu_simdgroup_function function = (cpu_simdgroup_function)code->functions[0];
-    uint32_t resume_at[MAX_SIMDGROUPS];
+    uint32_t resume_at[CPU_MAX_SIMDGROUPS];
     uint32_t running = 0;
     for (uint32_t i = 0; i < shape->simdgroup_count; i++) {
         resume_at[i] = 0;
@@ -180,18 +151,21 @@ static void run_compiled(const struct launch *launch, struct cpu_shader_worker *
     }
 }
 
-static void begin_threadgroup(const struct launch *launch, struct cpu_shader_worker *worker,
-                              const struct cpu_threadgroup *threadgroup) {
-    if (launch->threadgroup_bytes) {
+void cpu_launch_begin_threadgroup(const struct launch *launch, struct cpu_shader_worker *worker,
+                                  const struct cpu_threadgroup *threadgroup, uint64_t number) {
+    if (launch->setting.threadgroup_bytes) {
         // So that what a kernel reads there does not depend on which worker runs it.
-        memset(threadgroup->memory, 0, launch->threadgroup_bytes);
+        memset(threadgroup->memory, 0, launch->setting.threadgroup_bytes);
     }
     if (launch->has_threadgroup_shadow) {
-        memset(threadgroup->memory + CPU_THREADGROUP_SHADOW_OFFSET, 0, launch->threadgroup_bytes);
+        memset(threadgroup->memory + CPU_THREADGROUP_SHADOW_OFFSET, 0,
+               launch->setting.threadgroup_bytes);
     }
     if (worker->races) {
-        cpu_races_begin_threadgroup(worker->races, threadgroup->origin,
-                                    packing_of(launch, threadgroup->size));
+        struct cpu_thread_block threads;
+        memcpy(threads.origin, threadgroup->origin, sizeof threads.origin);
+        memcpy(threads.size, packing_of(launch, threadgroup->size), sizeof threads.size);
+        cpu_races_begin_threadgroup(worker->races, number, &threads);
     }
 }
 
@@ -208,7 +182,7 @@ static bool try_interpreting(const struct launch *launch, struct cpu_shader_work
             shape->simdgroup_count,
             .threadgroups_left = launch->threadgroup_count - index - 1,
         };
-        begin_threadgroup(launch, worker, threadgroup);
+        cpu_launch_begin_threadgroup(launch, worker, threadgroup, index);
         if (cpu_interpret_threadgroup(interpreter, &run)) {
             return true;
         }
@@ -217,9 +191,8 @@ static bool try_interpreting(const struct launch *launch, struct cpu_shader_work
     return false;
 }
 
-// Returns false if the worker runs alone, and leaves this threadgroup and the rest to them all.
-static bool run_at(const struct launch *launch, struct cpu_shader_worker *worker,
-                   struct cpu_threadgroup *threadgroup, uint64_t index) {
+const struct shape *cpu_launch_find_shape(const struct launch *launch,
+                                          struct cpu_threadgroup *threadgroup) {
     uint32_t partial_axes = 0;
     for (int axis = 0; axis < 3; axis++) {
         threadgroup->origin[axis] = threadgroup->position[axis] * threadgroup->full_size[axis];
@@ -228,6 +201,13 @@ static bool run_at(const struct launch *launch, struct cpu_shader_worker *worker
     }
     const struct shape *shape = launch->shapes[partial_axes];
     memcpy(threadgroup->size, shape->size, sizeof shape->size);
+    return shape;
+}
+
+// Returns false if the worker runs alone, and leaves this threadgroup and the rest to them all.
+static bool run_at(const struct launch *launch, struct cpu_shader_worker *worker,
+                   struct cpu_threadgroup *threadgroup, uint64_t index) {
+    const struct shape *shape = cpu_launch_find_shape(launch, threadgroup);
     bool runs_alone = launch->interpreters[worker - launch->workers].runs_alone;
     if (runs_alone && !cpu_executable_may_compile(shape->executable)) {
         return false;
@@ -236,32 +216,51 @@ static bool run_at(const struct launch *launch, struct cpu_shader_worker *worker
         if (runs_alone) {
             return false;
         }
-        begin_threadgroup(launch, worker, threadgroup);
+        cpu_launch_begin_threadgroup(launch, worker, threadgroup, index);
         run_compiled(launch, worker, threadgroup, shape);
     }
-    if (worker->races && !backend_should_stop(launch->execution->shared)) {
-        cpu_races_end_threadgroup(worker);
+    if (worker->races && !worker->is_out_of_memory &&
+        !backend_should_stop(launch->execution->shared)) {
+        cpu_races_end_threadgroup(worker->races);
     }
     return true;
+}
+
+void cpu_launch_begin_workers(const struct launch *launch, uint32_t first, uint32_t count) {
+    cpu_shader_workers_begin(launch->workers + first, count, launch->execution);
+    for (uint32_t i = first; i < first + count; i++) {
+        launch->interpreters[i] =
+            (struct cpu_kernel_interpreter){&launch->workers[i], launch->dispatch->bindings};
+    }
+}
+
+struct cpu_threadgroup cpu_launch_prepare_worker(const struct launch *launch, uint32_t worker_index,
+                                                 uint64_t number) {
+    struct cpu_shader_worker *worker = &launch->workers[worker_index];
+    worker->shader = launch->kernel;
+    if (launch->execution->device->options.shader_validation && !worker->races) {
+        cpu_races_attach(worker, launch->setting);
+    }
+    struct cpu_threadgroup threadgroup = launch->common;
+    threadgroup.memory =
+        launch->memory + worker_index * launch->bytes_per_worker + CPU_THREADGROUP_PADDING;
+    const uint32_t *counts = threadgroup.threadgroups_per_grid;
+    threadgroup.position[0] = number % counts[0];
+    threadgroup.position[1] = number / counts[0] % counts[1];
+    threadgroup.position[2] = number / counts[0] / counts[1];
+    return threadgroup;
 }
 
 // Returns the index of the first threadgroup that it did not run.
 static uint64_t run_range(const struct launch *launch, uint32_t worker_index, uint64_t first,
                           uint64_t end) {
     struct cpu_shader_worker *worker = &launch->workers[worker_index];
-    worker->shader = launch->kernel;
-    if (launch->execution->device->options.shader_validation && !worker->races) {
-        worker->races = cpu_races_create(launch->kernel, launch->threadgroup_bytes);
-        worker->is_out_of_memory |= !worker->races;
-    }
-    struct cpu_threadgroup threadgroup = launch->common;
-    threadgroup.memory =
-        launch->memory + worker_index * launch->bytes_per_worker + CPU_THREADGROUP_PADDING;
+    struct cpu_threadgroup threadgroup = cpu_launch_prepare_worker(launch, worker_index, first);
     const uint32_t *counts = threadgroup.threadgroups_per_grid;
     uint32_t *position = threadgroup.position;
-    position[0] = first % counts[0];
-    position[1] = first / counts[0] % counts[1];
-    position[2] = first / counts[0] / counts[1];
+    if (worker->races) {
+        cpu_races_begin_batch(worker->races, first);
+    }
     uint64_t index = first;
     for (; index < end && !worker->is_out_of_memory &&
            !backend_should_stop(launch->execution->shared) &&
@@ -270,6 +269,9 @@ static uint64_t run_range(const struct launch *launch, uint32_t worker_index, ui
         for (int axis = 0; axis < 3 && ++position[axis] == counts[axis]; axis++) {
             position[axis] = 0;
         }
+    }
+    if (worker->races) {
+        cpu_races_end_batch(worker->races, worker->is_out_of_memory ? end : index);
     }
     return index;
 }
@@ -299,14 +301,14 @@ static bool must_start_alone(const struct shape *shape) {
 // its atomics. So one worker interprets such a kernel, until it ends or proves hot.
 static void start_alone(struct launch *launch) {
     bool is_needed = false;
-    for (uint32_t axes = 0; axes < SHAPE_COUNT; axes++) {
+    for (uint32_t axes = 0; axes < CPU_SHAPE_COUNT; axes++) {
         is_needed |= must_start_alone(launch->shapes[axes]);
     }
     if (!is_needed) {
         return;
     }
     cpu_pool_for_each(launch->execution->device->pool, 1, run_alone, launch);
-    for (uint32_t axes = 0; axes < SHAPE_COUNT; axes++) {
+    for (uint32_t axes = 0; axes < CPU_SHAPE_COUNT; axes++) {
         if (launch->finished_count < launch->threadgroup_count &&
             must_start_alone(launch->shapes[axes])) {
             cpu_executable_wait_for_code(launch->shapes[axes]->executable, launch->execution);
@@ -314,39 +316,72 @@ static void start_alone(struct launch *launch) {
     }
 }
 
+// Returns how many workers it has begun.
+static uint32_t run_in_batches(struct launch *launch) {
+    uint64_t batch_count =
+        launch->setting.runs_alone ? 1 : (uint64_t)launch->worker_count * BATCHES_PER_WORKER;
+    launch->batch_size = divide_rounding_up(launch->threadgroup_count, batch_count);
+    cpu_launch_begin_workers(launch, 0, launch->worker_count);
+    start_alone(launch);
+    uint64_t left = launch->threadgroup_count - launch->finished_count;
+    cpu_pool_for_each(launch->execution->device->pool, divide_rounding_up(left, launch->batch_size),
+                      run_batch, launch);
+    return launch->worker_count;
+}
+
+static bool tell_race_checker(const struct launch *launch) {
+    const struct cpu_threadgroup *common = &launch->common;
+    struct cpu_party party = {.shader = launch->kernel,
+                              .packs_partial_threadgroups = sees_lanes(launch->kernel)};
+    memcpy(party.threadgroups, common->threadgroups_per_grid, sizeof party.threadgroups);
+    memcpy(party.threads, common->threads_per_grid, sizeof party.threads);
+    memcpy(party.full_size, common->full_size, sizeof party.full_size);
+    return cpu_device_checker_add_party(launch->execution->device->checker, party,
+                                        launch->setting.may_hand_over ? launch->threadgroup_count
+                                                                      : 0);
+}
+
+// The order of atomics decides what they hand over, so reports repeat only if one worker runs them.
+static void choose_setting(struct launch *launch) {
+    const struct cpu_device *device = launch->execution->device;
+    const pw_compute_pipeline *pipeline = launch->dispatch->pipeline;
+    struct cpu_race_setting *setting = &launch->setting;
+    bool validates = device->options.shader_validation;
+    setting->takes_turns = cpu_kernel_takes_turns(pipeline, device);
+    setting->may_hand_over = validates && cpu_kernel_sharing(pipeline)->may_hand_over;
+    setting->runs_alone = setting->may_hand_over || (validates && setting->takes_turns) ||
+                          device->options.schedule != PW_SCHEDULE_FORWARD;
+    launch->worker_count = setting->takes_turns
+                               ? MINIMUM(launch->threadgroup_count, CPU_MOST_RESIDENTS)
+                               : cpu_pool_worker_count(device->pool);
+}
+
 static bool run(struct launch *launch, pw_error *error) {
-    struct cpu_pool *pool = launch->execution->device->pool;
-    launch->threadgroup_bytes = align_up(align_up(launch->kernel->summary.threadgroup_size, 16) +
-                                             launch->dispatch->dynamic_threadgroup_size,
-                                         64);
+    choose_setting(launch);
+    launch->setting.threadgroup_bytes =
+        align_up(align_up(launch->kernel->summary.threadgroup_size, 16) +
+                     launch->dispatch->dynamic_threadgroup_size,
+                 64);
     launch->bytes_per_worker =
-        align_up(launch->threadgroup_bytes +
+        align_up(launch->setting.threadgroup_bytes +
                      (launch->has_threadgroup_shadow ? CPU_THREADGROUP_SHADOW_OFFSET : 0) +
                      (size_t)2 * CPU_THREADGROUP_PADDING + CPU_WORKER_GAP,
                  128);
-    launch->worker_count = cpu_pool_worker_count(pool);
     launch->memory = memory_allocate_aligned(128, launch->worker_count * launch->bytes_per_worker);
     launch->workers = memory_allocate_aligned(64, launch->worker_count * sizeof *launch->workers);
     launch->interpreters =
         memory_allocate_aligned(64, launch->worker_count * sizeof *launch->interpreters);
-    if (!launch->memory || !launch->workers || !launch->interpreters) {
+    const struct cpu_command_hazards *hazards = launch->execution->hazards;
+    if (!launch->memory || !launch->workers || !launch->interpreters ||
+        (hazards && hazards->is_watched && !tell_race_checker(launch))) {
         return error_out_of_memory(error);
     }
-    launch->batch_size = divide_rounding_up(launch->threadgroup_count,
-                                            (uint64_t)launch->worker_count * BATCHES_PER_WORKER);
-    cpu_shader_workers_begin(launch->workers, launch->worker_count, launch->execution);
-    for (uint32_t i = 0; i < launch->worker_count; i++) {
-        launch->interpreters[i] =
-            (struct cpu_kernel_interpreter){&launch->workers[i], launch->dispatch->bindings};
-    }
-    start_alone(launch);
-    uint64_t left = launch->threadgroup_count - launch->finished_count;
-    cpu_pool_for_each(pool, divide_rounding_up(left, launch->batch_size), run_batch, launch);
-    for (uint32_t i = 0; i < launch->worker_count; i++) {
+    uint32_t count =
+        launch->setting.takes_turns ? cpu_run_in_turns(launch) : run_in_batches(launch);
+    for (uint32_t i = 0; i < count; i++) {
         cpu_kernel_interpreter_end(&launch->interpreters[i]);
-        cpu_races_destroy(launch->workers[i].races);
     }
-    return cpu_shader_workers_end(launch->workers, launch->worker_count, error);
+    return cpu_shader_workers_end(launch->workers, count, error);
 }
 
 // The counts of an indirect dispatch have been through no validation.
@@ -381,7 +416,7 @@ bool cpu_dispatch_prepare(struct cpu_execution *execution, const struct backend_
     struct launch launch = {dispatch, dispatch->pipeline->kernel, execution};
     uint64_t thread_count = 0;
     bool succeeded = measure_grid(&launch, any_counts, &thread_count, error);
-    for (uint32_t axes = 0; axes < SHAPE_COUNT && succeeded && thread_count; axes++) {
+    for (uint32_t axes = 0; axes < CPU_SHAPE_COUNT && succeeded && thread_count; axes++) {
         uint32_t size[3];
         succeeded = !find_size(&launch.common, axes, size) || executable_for(&launch, size, error);
     }
@@ -400,7 +435,7 @@ bool cpu_dispatch_execute(struct cpu_execution *execution, const struct backend_
         return true;
     }
     bool succeeded = true;
-    for (uint32_t axes = 0; axes < SHAPE_COUNT && succeeded; axes++) {
+    for (uint32_t axes = 0; axes < CPU_SHAPE_COUNT && succeeded; axes++) {
         succeeded = prepare_shape(&launch, axes, error);
     }
     succeeded = succeeded && run(&launch, error);
@@ -408,7 +443,7 @@ bool cpu_dispatch_execute(struct cpu_execution *execution, const struct backend_
     if (succeeded && counters) {
         counters[PW_COUNTER_KERNEL_INVOCATIONS] += thread_count;
     }
-    for (uint32_t axes = 0; axes < SHAPE_COUNT; axes++) {
+    for (uint32_t axes = 0; axes < CPU_SHAPE_COUNT; axes++) {
         memory_free(launch.shapes[axes]);
     }
     memory_free(launch.memory);

@@ -2,7 +2,7 @@
 #include "cpu/compute/interpret.h"
 
 #include "cpu/validation/findings.h"
-#include "cpu/validation/races.h"
+#include "cpu/validation/races/races.h"
 #include <string.h>
 
 enum {
@@ -125,10 +125,12 @@ static struct cpu_frame *frame_at(uint8_t *frames, const struct cpu_bytecode *by
     return (struct cpu_frame *)(frames + index * bytecode->frame_size);
 }
 
-// Returns NULL if memory runs out.
+// For the next threadgroup. Returns NULL if memory runs out.
 static uint8_t *prepare_frames(struct cpu_kernel_interpreter *interpreter,
                                const struct cpu_threadgroup_run *run, uint32_t count) {
     const struct cpu_bytecode *bytecode = run->executable->bytecode;
+    interpreter->executable = run->executable;
+    interpreter->threadgroup_count++;
     if (interpreter->prepared == bytecode && interpreter->prepared_count >= count) {
         return interpreter->worker->frames;
     }
@@ -168,6 +170,29 @@ static enum cpu_frame_state take_turn(struct cpu_kernel_interpreter *interpreter
     return state;
 }
 
+static void start_frame(struct cpu_frame *frame, const struct cpu_threadgroup_run *run,
+                        uint32_t simdgroup, struct cpu_undo_log *log) {
+    frame->areas[THREADGROUP_AREA] = run->threadgroup;
+    frame->areas[SIMDGROUP_AREA] = (void *)&run->simdgroups[simdgroup];
+    frame->undo_log = log;
+    cpu_frame_start(frame, run->simdgroups[simdgroup].lanes);
+}
+
+void cpu_interpret_begin(struct cpu_kernel_interpreter *interpreter,
+                         const struct cpu_threadgroup_run *run) {
+    uint8_t *frames = prepare_frames(interpreter, run, run->simdgroup_count);
+    CPU_FOR_EACH_LANE(index, frames ? cpu_simdgroups_with_lanes(run) : 0) {
+        start_frame(frame_at(frames, run->executable->bytecode, index), run, index, NULL);
+    }
+}
+
+bool cpu_interpret_turn(struct cpu_kernel_interpreter *interpreter,
+                        const struct cpu_threadgroup_run *run, uint32_t simdgroup) {
+    struct cpu_frame *frame =
+        frame_at(interpreter->worker->frames, run->executable->bytecode, simdgroup);
+    return take_turn(interpreter, run, frame, 0) != CPU_FRAME_ENDED;
+}
+
 // Returns false if it was undone, for which it needs `log`.
 static bool run_rounds(struct cpu_kernel_interpreter *interpreter,
                        const struct cpu_threadgroup_run *run, struct cpu_undo_log *log) {
@@ -176,22 +201,14 @@ static bool run_rounds(struct cpu_kernel_interpreter *interpreter,
     // Without barriers the SIMD-groups run one after another, and can share a frame.
     bool has_barriers = bytecode->program->shader->summary.has_threadgroup_barrier;
     uint8_t *frames = prepare_frames(interpreter, run, has_barriers ? run->simdgroup_count : 1);
-    interpreter->executable = run->executable;
-    interpreter->threadgroup_count++;
     uint64_t first_step = interpreter->step_count + interpreter->uncounted_steps;
 
-    uint32_t running = 0;
-    for (uint32_t i = 0; frames && i < run->simdgroup_count; i++) {
-        running |= (run->simdgroups[i].lanes ? 1U : 0U) << i;
-    }
+    uint32_t running = frames ? cpu_simdgroups_with_lanes(run) : 0;
     for (bool is_first_round = true; running; is_first_round = false) {
         CPU_FOR_EACH_LANE(index, running) {
             struct cpu_frame *frame = frame_at(frames, bytecode, has_barriers ? index : 0);
             if (is_first_round) {
-                frame->areas[THREADGROUP_AREA] = run->threadgroup;
-                frame->areas[SIMDGROUP_AREA] = (void *)&run->simdgroups[index];
-                frame->undo_log = log;
-                cpu_frame_start(frame, run->simdgroups[index].lanes);
+                start_frame(frame, run, index, log);
             }
             if (races) {
                 cpu_races_enter_simdgroup(races, index, run->simdgroups[index].lanes);

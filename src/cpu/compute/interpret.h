@@ -30,6 +30,22 @@ struct cpu_threadgroup_run {
     uint64_t threadgroups_left; // In the whole dispatch, roughly.
 };
 
+// A bit for each that has any.
+static inline uint32_t cpu_simdgroups_with_lanes(const struct cpu_threadgroup_run *run) {
+    uint32_t set = 0;
+    for (uint32_t i = 0; i < run->simdgroup_count; i++) {
+        set |= (run->simdgroups[i].lanes ? 1U : 0U) << i;
+    }
+    return set;
+}
+
+// For a caller that gives the turns itself. The second runs a SIMD-group up to its next barrier,
+// and returns false if it has ended instead.
+void cpu_interpret_begin(struct cpu_kernel_interpreter *interpreter,
+                         const struct cpu_threadgroup_run *run);
+bool cpu_interpret_turn(struct cpu_kernel_interpreter *interpreter,
+                        const struct cpu_threadgroup_run *run, uint32_t simdgroup);
+
 // Returns false if it ran so long that it was undone, and has to be run again.
 bool cpu_interpret_threadgroup(struct cpu_kernel_interpreter *interpreter,
                                const struct cpu_threadgroup_run *run);

@@ -6,13 +6,36 @@
 
 #include "base/memory.h"
 #include "cpu/compute/interpret.h"
+#include "cpu/validation/races/hazards.h"
 #include <string.h>
+
+struct kernel {
+    struct cpu_executables executables; // First.
+    struct cpu_sharing sharing;
+};
+
+static void find_sharing(void *context) {
+    pw_compute_pipeline *pipeline = context;
+    struct kernel *kernel = pipeline->native;
+    kernel->sharing = cpu_find_sharing(&pipeline->kernel->scratch, pipeline->kernel);
+}
 
 bool cpu_compute_pipeline_create(struct cpu_device *device, pw_compute_pipeline *pipeline,
                                  pw_error *error) {
     (void)device;
-    pipeline->native = memory_allocate(1, sizeof(struct cpu_executables));
-    return pipeline->native || error_out_of_memory(error);
+    pipeline->native = memory_allocate(1, sizeof(struct kernel));
+    bool succeeded = pipeline->native && memory_guard(find_sharing, pipeline);
+    arena_release(&pipeline->kernel->scratch);
+    return succeeded || error_out_of_memory(error);
+}
+
+const struct cpu_sharing *cpu_kernel_sharing(const pw_compute_pipeline *pipeline) {
+    return &((const struct kernel *)pipeline->native)->sharing;
+}
+
+bool cpu_kernel_takes_turns(const pw_compute_pipeline *pipeline, const struct cpu_device *device) {
+    return cpu_kernel_sharing(pipeline)->may_wait ||
+           device->options.schedule != PW_SCHEDULE_FORWARD;
 }
 
 void cpu_compute_pipeline_destroy(pw_compute_pipeline *pipeline) {
@@ -53,9 +76,18 @@ struct cpu_executable *cpu_kernel_executable(const pw_compute_pipeline *pipeline
                                              const struct cpu_execution *execution,
                                              struct ir_lane_layout layout, pw_error *error) {
     const struct cpu_device *device = execution->device;
-    return get(pipeline->native, pipeline->kernel,
-               cpu_shader_options_of(device, cpu_variant_for(execution)), layout, device->tier,
-               error);
+    struct cpu_shader_options options = cpu_shader_options_of(device, cpu_variant_for(execution));
+    options.kernel = (struct cpu_kernel_options){
+        .watches_textures = execution->hazards && execution->hazards->watches_textures,
+        .takes_turns = cpu_kernel_takes_turns(pipeline, device),
+        .orders_atomics = device->options.schedule != PW_SCHEDULE_FORWARD,
+        .yields_at_atomics = device->options.schedule == PW_SCHEDULE_RANDOM,
+    };
+    if (execution->hazards) {
+        memcpy(options.kernel.watched_buffers, &execution->hazards->watched_buffers,
+               sizeof options.kernel.watched_buffers);
+    }
+    return get(pipeline->native, pipeline->kernel, options, layout, device->tier, error);
 }
 
 bool cpu_compute_check_shader(struct cpu_device *device, struct ir_shader *shader,

@@ -8,6 +8,7 @@
 #include "cpu/device/resources.h"
 #include "cpu/isa.h"
 #include "cpu/raster/raster.h"
+#include "cpu/validation/races/device.h"
 #include "cpu/validation/shadows/shadows.h"
 #include "ir/ir.h"
 #include <sched.h>
@@ -74,7 +75,9 @@ static bool create_device(pw_device *device, pw_error *error) {
     cpu->allocations = cpu_reserve_pages(ALLOCATIONS_SIZE);
     cpu->textures = cpu_reserve_pages(TEXTURES_SIZE);
     cpu->rasterizer = cpu_rasterizer_create();
-    if (!cpu->allocations || !cpu->textures || !cpu->rasterizer) {
+    cpu->checker = cpu->options.shader_validation ? cpu_device_checker_create() : NULL;
+    if (!cpu->allocations || !cpu->textures || !cpu->rasterizer ||
+        (cpu->options.shader_validation && !cpu->checker)) {
         return error_out_of_memory(error);
     }
     cpu->pool = cpu_pool_create(device->info.thread_count, error);
@@ -89,6 +92,9 @@ static void destroy_device(pw_device *device) {
     cpu_pool_destroy(cpu->pool);
     if (cpu->rasterizer && !cpu->is_executing) {
         cpu_rasterizer_destroy(cpu->rasterizer);
+    }
+    if (!cpu->is_executing) {
+        cpu_device_checker_destroy(cpu->checker);
     }
     cpu_release_pages(cpu->allocations, ALLOCATIONS_SIZE);
     cpu_release_pages(cpu->textures, TEXTURES_SIZE);
@@ -120,19 +126,40 @@ static struct cpu_execution describe_execution(pw_device *device,
     return execution;
 }
 
+struct plan {
+    const struct backend_execution *execution;
+    const struct backend_command *commands;
+    uint32_t count;
+    struct arena arena;
+    const struct cpu_command_hazards *hazards; // For each command. NULL without validation.
+};
+
+static void find_hazards(void *context) {
+    struct plan *plan = context;
+    plan->hazards = cpu_find_hazards(&plan->arena, plan->execution, plan->commands, plan->count);
+}
+
+static bool make_plan(const struct cpu_device *device, struct plan *plan, pw_error *error) {
+    return !device->options.shader_validation || memory_guard(find_hazards, plan) ||
+           error_out_of_memory(error);
+}
+
 static bool prepare(pw_device *device, struct backend_execution *shared,
                     const struct backend_command *commands, uint32_t count, pw_error *error) {
     struct cpu_execution execution = describe_execution(device, shared);
-    bool succeeded = true;
+    struct plan plan = {shared, commands, count};
+    bool succeeded = make_plan(execution.device, &plan, error);
     for (uint32_t i = 0; i < count && succeeded && !backend_should_stop(shared); i++) {
         const struct backend_command *command = &commands[i];
         shared->pass = command->pass;
+        execution.hazards = plan.hazards ? &plan.hazards[i] : NULL;
         if (command->kind == BACKEND_COMMAND_DISPATCH) {
             succeeded = cpu_dispatch_prepare(&execution, command->dispatch, error);
         } else if (command->kind == BACKEND_COMMAND_RENDER) {
             succeeded = cpu_render_pass_prepare(&execution, command->render, error);
         }
     }
+    arena_release(&plan.arena);
     return succeeded;
 }
 
@@ -165,13 +192,35 @@ static bool execute_command(struct cpu_execution *execution, const struct backen
     }
 }
 
-// A rasteriser that a fork caught at work may point at freed memory, so it is left behind.
+static bool execute_watched(struct cpu_execution *execution, const struct plan *plan,
+                            struct cpu_shadow_keeper *shadows, uint32_t index, pw_error *error) {
+    struct cpu_device_checker *checker = plan->hazards ? execution->device->checker : NULL;
+    if (checker) {
+        execution->hazards = &plan->hazards[index];
+        cpu_device_checker_begin_command(checker, index, execution->hazards);
+    }
+    bool succeeded =
+        cpu_run_with_shadows(shadows, execution, &plan->commands[index], execute_command, error);
+    if (checker && !cpu_device_checker_end_command(checker)) {
+        return error_out_of_memory(error);
+    }
+    return succeeded;
+}
+
+// A rasteriser or a checker that a fork caught at work may point at freed memory, so it is left
+// behind.
 static bool recover_from_fork(struct cpu_device *device, pw_error *error) {
     if (device->is_executing) {
         struct cpu_rasterizer *rasterizer = cpu_rasterizer_create();
-        if (!rasterizer) {
+        struct cpu_device_checker *checker = device->checker ? cpu_device_checker_create() : NULL;
+        if (!rasterizer || (device->checker && !checker)) {
+            memory_free(checker);
+            if (rasterizer) {
+                cpu_rasterizer_destroy(rasterizer);
+            }
             return error_out_of_memory(error);
         }
+        device->checker = checker;
         device->rasterizer = rasterizer;
         madvise(device->allocations, ALLOCATIONS_SIZE, MADV_DONTNEED); // Makes them zeros again.
         madvise(device->textures, TEXTURES_SIZE, MADV_DONTNEED);
@@ -196,16 +245,23 @@ static bool execute(pw_device *device, struct backend_execution *shared,
     execution.device->is_executing = true;
     set_residency(&execution, true);
     struct cpu_shadow_keeper shadows = {0};
-    bool succeeded = true;
+    struct plan plan = {shared, commands, count};
+    bool succeeded = make_plan(execution.device, &plan, error);
+    if (plan.hazards) {
+        cpu_device_checker_begin(execution.device->checker, &execution, commands);
+    }
     for (uint32_t i = 0; i < count && succeeded && !backend_should_stop(shared); i++) {
         shared->pass = commands[i].pass;
         double start = shared->statistics ? backend_seconds() : 0;
-        succeeded =
-            cpu_run_with_shadows(&shadows, &execution, &commands[i], execute_command, error);
+        succeeded = execute_watched(&execution, &plan, &shadows, i, error);
         if (shared->statistics) {
             shared->statistics[shared->pass].gpu_seconds += backend_seconds() - start;
         }
     }
+    if (plan.hazards) {
+        cpu_device_checker_end(execution.device->checker);
+    }
+    arena_release(&plan.arena);
     set_residency(&execution, false);
     execution.device->is_executing = false;
     return succeeded;

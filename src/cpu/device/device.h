@@ -28,6 +28,7 @@ struct cpu_device {
     bool has_one_processor; // The process may use no more.
     struct cpu_pool *pool;
     struct cpu_rasterizer *rasterizer;
+    struct cpu_device_checker *checker; // Of races, under validation.
     atomic_bool
         is_executing; // If a child of a fork finds this set, it has a copy of half-done work.
 
@@ -45,6 +46,7 @@ struct cpu_execution {
     // The command buffer uses a buffer of 2 GiB or more, so an offset that has been bounded may not
     // fit a signed 32-bit lane. Shaders then run as other code, whose gathers are slower.
     bool has_large_buffer;
+    const struct cpu_command_hazards *hazards; // Of the command, under validation.
     // The running command can reach undefined contents, or its own attachments. Its shaders then
     // run as other code, which looks at the shadows of buffers and textures.
     bool follows_shadows;

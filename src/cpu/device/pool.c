@@ -48,6 +48,7 @@ struct cpu_pool {
     void *context;
     uint32_t count;
     bool is_closing;
+    bool is_alone;
     uint32_t worker_count;
     uint32_t generation; // Of the process that has its threads.
     struct worker workers[CPU_MAX_WORKERS];
@@ -141,10 +142,14 @@ void cpu_pool_run(struct cpu_pool *pool, void (*work)(void *context, uint32_t wo
     run_job(pool, INT_MAX);
 }
 
+void cpu_pool_set_alone(struct cpu_pool *pool, bool is_alone) {
+    pool->is_alone = is_alone;
+}
+
 void cpu_pool_for_each(struct cpu_pool *pool, uint32_t count,
                        void (*work)(void *context, uint32_t index, uint32_t worker),
                        void *context) {
-    if (count <= 1 || pool->worker_count == 1) {
+    if (count <= 1 || pool->worker_count == 1 || pool->is_alone) {
         FLUSH_DENORMALS();
         for (uint32_t index = 0; index < count; index++) {
             work(context, index, 0);

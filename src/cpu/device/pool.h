@@ -26,6 +26,9 @@ bool cpu_pool_has_threads(const struct cpu_pool *pool);
 void cpu_pool_run(struct cpu_pool *pool, void (*work)(void *context, uint32_t worker),
                   void *context);
 
+// While this is set, `cpu_pool_for_each` leaves all the work to the caller.
+void cpu_pool_set_alone(struct cpu_pool *pool, bool is_alone);
+
 // Calls `work` for each index below `count`, handed out in order to whichever worker is free. It
 // does not wait for workers that wake too late to help, and wakes none for a count of 1.
 void cpu_pool_for_each(struct cpu_pool *pool, uint32_t count,

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "cpu/lower/lower.h"
+#include <string.h>
 
 const char *cpu_pass_name(uint32_t number) {
     return cpu_passes[number].name;
@@ -27,6 +28,7 @@ const char *cpu_print_shader(pw_device *device, const struct ir_shader *shader,
         .target = cpu_target_current(),
     };
     if (shader->stage == IR_STAGE_KERNEL) {
+        memset(options.shader.kernel.watched_buffers, 0xff, sizeof(uint32_t));
         options.layout = ir_layout_of_threadgroups(threadgroup_size);
     }
     struct printing printing = {arena, cpu_lower(shader, options, last_pass, error)};

@@ -7,6 +7,8 @@
 #include "cpu/runtime/routines.h"
 #include "ir/lanes.h"
 
+struct cpu_read_pattern;
+
 enum {
     CPU_MAX_RUNS = 8,
     CPU_MAX_RUN_ELEMENTS = 256, // In all runs together.
@@ -86,7 +88,11 @@ struct cpu_access_plan {
     bool is_matrix;         // A load for a product, which wants the elements in the order of rows.
     bool is_always_inside;  // In lanes that are off too.
     bool has_small_offsets; // What differs between lanes fits in 31 bits.
-    bool has_no_rival;      // A CHECK_RACE of memory that nothing writes between the same barriers.
+    // A CHECK_RACE of a read of threadgroup memory. With a pattern, compiled code logs it by
+    // itself.
+    bool has_no_rival; // Nothing writes its variable between the same barriers.
+    bool is_merged;    // An earlier one's pattern lists it.
+    const struct cpu_read_pattern *read_pattern;
     struct cpu_index_test index_test;
     struct cpu_access_path paths[CPU_MAX_PATHS];
     uint32_t path_count;

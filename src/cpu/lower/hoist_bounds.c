@@ -154,7 +154,9 @@ static bool keeps_induction(const struct versioner *v, const struct ir_instructi
 
 static bool moves_evenly(const struct versioner *v, const struct ir_instruction *at,
                          const struct ir_instruction *loop) {
-    return (cpu_is_plain_access(v->program, at) || cpu_span_of(v->program, at)) &&
+    bool is_check = at->opcode == IR_CHECK_BOUNDS && at->operands[0]->type != IR_THREAD_POINTER &&
+                    v->program->origins.of_value[at->operands[0]->id];
+    return (is_check || cpu_is_plain_access(v->program, at) || cpu_span_of(v->program, at)) &&
            is_induction(v, at->operands[0], loop);
 }
 
@@ -332,7 +334,7 @@ static uint32_t choose_copy_count(const struct versioner *v) {
     const struct ir_instruction *loop = v->counted.loop;
     uint32_t count = v->counted.size <= TINY_BODY ? TINY_BODY_COPIES : 1;
     IR_FOR_EACH(at, loop->body) {
-        uint64_t step = moves_evenly(v, at, loop) ? step_along_row(v, at) : 0;
+        uint64_t step = at->opcode != IR_CHECK_BOUNDS && moves_evenly(v, at, loop) ? step_along_row(v, at) : 0;
         while (step && count < MOST_COPIES && 2 * step * count <= ROW_BYTES &&
                2 * count * v->counted.size <= LARGEST_UNROLLED) {
             count *= 2;
@@ -350,7 +352,9 @@ static void copy_turn(struct versioner *v, struct ir_value *const *trusted, stru
             struct ir_value *own = *pointer;
             struct induction moving = {*trusted++, induction_of(v, at->operands[0]).step};
             *pointer = pointer_in_turn(v, moving, turn);
-            ir_rewrite_visit(rewriter, at);
+            if (at->opcode != IR_CHECK_BOUNDS) {
+                ir_rewrite_visit(rewriter, at);
+            }
             *pointer = own;
         } else if (at != v->counted.exit) {
             ir_rewrite_visit(rewriter, at);
@@ -501,8 +505,7 @@ void cpu_hoist_bounds(struct cpu_program *program) {
     CPU_FOR_EACH_INSTRUCTION(at, program) {
         has_work |= should_version(&v, at);
     }
-    // Validation would check every turn all the same.
-    if (has_work && !program->options.shader.validates) {
+    if (has_work) {
         cpu_rewrite(program, &v.rewriter);
     }
 }

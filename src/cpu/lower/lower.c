@@ -40,7 +40,7 @@ const struct cpu_pass cpu_passes[] = {
     {"split-at-barriers", "loops over the SIMD-groups between barriers", cpu_split_at_barriers},
     {"choose-widths", "chooses how many lanes run at once", cpu_choose_widths},
     {"plan-accesses", "chooses how each access reaches memory", cpu_plan_accesses},
-    {"thin-race-checks", "finds the reads that no write can race with", cpu_thin_race_checks},
+    {"thin-race-checks", "makes reads of threadgroup memory cheap to log", cpu_thin_race_checks},
     {"plan-branches", "finds the guards that scalars can test", cpu_plan_branches},
     {"plan-products", "pairs the products of matrices", cpu_plan_products},
     {"lay-out-frame", "places what a SIMD-group keeps across barriers", cpu_lay_out_frame},

@@ -11,6 +11,23 @@
 #include "ir/origins.h"
 #include <pewter/types.h>
 
+// What a kernel is given for the race checker and for its schedule. Zeros in other stages.
+struct cpu_kernel_options {
+    // A bit for the index of each buffer argument whose accesses are logged, and
+    // CPU_UNKNOWN_BUFFER: a uint32_t, as bytes that need no alignment.
+    uint8_t watched_buffers[4];
+    bool watches_textures;
+    bool takes_turns;    // It yields in loops that wait, and is never split at its barriers.
+    bool orders_atomics; // The lanes of an atomic go in the order of the worker's schedule.
+    bool yields_at_atomics;
+};
+
+// In lane IR, further flags of `immediate.barrier.memory`.
+enum {
+    CPU_BARRIER_YIELDS = 0x100,   // It orders nothing, and only lets other SIMD-groups run.
+    CPU_BARRIER_IS_FENCE = 0x200, // A CHECK_BARRIER that stands for a FENCE.
+};
+
 // What is compiled in besides the shader. It has no padding: make it part of the code's key.
 struct cpu_shader_options {
     bool validates;
@@ -18,6 +35,7 @@ struct cpu_shader_options {
     bool reaches_large_buffers; // Offsets into buffers keep all 64 bits.
     bool follows_shadows;       // A buffer or texture has undefined parts. See validation/shadows/.
     bool counts_lines;
+    struct cpu_kernel_options kernel;
 };
 
 struct cpu_lowering_options {
@@ -175,6 +193,13 @@ static inline bool cpu_is_check(enum ir_opcode opcode) {
 // Whether it has a `struct cpu_access_plan`.
 static inline bool cpu_is_access(enum ir_opcode opcode) {
     return ir_follows_pointer(opcode) && !cpu_is_arithmetic(opcode);
+}
+
+// Whether texture instructions may have to be shown to the race checker. Outside kernels, that is
+// known only when they run.
+static inline bool cpu_watches_textures(const struct cpu_program *program) {
+    return program->options.shader.validates && (program->shader->stage != IR_STAGE_KERNEL ||
+                                                 program->options.shader.kernel.watches_textures);
 }
 
 // The span that an instruction moves, or NULL.

@@ -506,7 +506,8 @@ static void plan_access(struct planner *planner, const struct ir_instruction *at
         plan->method = CPU_ACCESS_LOCAL;
         plan->piece_size = piece_size_for(planner, &access);
     } else if (at->opcode == IR_ATOMIC) {
-        plan->method = method_for_atomic(&access);
+        plan->method = program->options.shader.kernel.orders_atomics ? CPU_ACCESS_ROUTINE
+                                                                     : method_for_atomic(&access);
     } else {
         plan_movement(planner, &access, plan);
     }

@@ -7,8 +7,8 @@
 // is computed again if that is cheap, and otherwise waits in a slot of the SIMD-group's frame.
 //
 // If some barrier's way cannot be shown to be shared, the kernel stays as it is, and the emitter
-// makes it a state machine that returns at each barrier. So does a validated kernel, whose race
-// checker takes part in every turn.
+// makes it a state machine that returns at each barrier. So does a kernel whose SIMD-groups take
+// turns in some other order.
 #include "cpu/lower/passes.h"
 
 enum {
@@ -124,6 +124,8 @@ static void find_shared_code(struct splitter *s) {
         if (at->opcode == IR_BARRIER && at->immediate.barrier.scope == IR_SCOPE_THREADGROUP) {
             share(s, at);
         }
+        // The race checker follows fences in the order in which the interpreter meets them.
+        s->is_impossible |= at->opcode == IR_FENCE && s->program->options.shader.validates;
     }
     bool has_barrier = s->program->shader->summary.has_threadgroup_barrier;
     CPU_FOR_EACH_INSTRUCTION(at, s->program) {
@@ -357,10 +359,19 @@ static void declare_slots(struct splitter *s) {
     }
 }
 
+// All threads have been shown to reach every barrier or to return, so nothing need count them.
+static bool takes_attendance(const struct ir_instruction *at) {
+    return at->opcode == IR_NOTE_RETURN ||
+           (at->opcode == IR_CHECK_BARRIER && at->immediate.barrier.scope == IR_SCOPE_THREADGROUP);
+}
+
 static void visit(struct ir_rewriter *rewriter, const struct ir_instruction *old) {
     struct splitter *s = (struct splitter *)rewriter;
     if (old == s->entry) {
         declare_slots(s);
+    }
+    if (takes_attendance(old)) {
+        return;
     }
     if (old->opcode == IR_FUNCTION) {
         ir_rewrite_copy(rewriter, old);
@@ -398,7 +409,7 @@ static const bool *find_kept_values(const struct splitter *s) {
 
 void cpu_split_at_barriers(struct cpu_program *program) {
     struct ir_shader *shader = program->shader;
-    if (shader->stage != IR_STAGE_KERNEL || program->options.shader.validates) {
+    if (shader->stage != IR_STAGE_KERNEL || program->options.shader.kernel.takes_turns) {
         return;
     }
     struct splitter s = {

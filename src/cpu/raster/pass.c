@@ -5,6 +5,8 @@
 #include "cpu/raster/plan.h"
 #include "cpu/raster/raster.h"
 #include "cpu/raster/tile/tile.h"
+#include "cpu/validation/races/hazards.h"
+#include "cpu/validation/races/races.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -365,7 +367,14 @@ bool cpu_render_pass_execute(struct cpu_execution *execution,
     rasterizer->pass_number++;
     cpu_shader_workers_begin(rasterizer->shader_workers, worker_count, execution);
     raster_begin_inspection(&pass, execution);
+    // The race checker has to see a pass in one order.
+    bool is_watched = execution->hazards && execution->hazards->contested.count;
+    if (is_watched) {
+        cpu_races_attach_to_pass(rasterizer->shader_workers);
+    }
+    cpu_pool_set_alone(pool, is_watched);
     run_flushes(rasterizer, pool);
+    cpu_pool_set_alone(pool, false);
     if (pass.inspection) {
         raster_end_inspection(&pass);
     }

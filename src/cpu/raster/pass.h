@@ -168,6 +168,7 @@ static inline void raster_run_shader(struct raster_worker *worker,
     struct cpu_executable *executable = shader->executables[worker->pass->variant];
     const struct cpu_code *code = cpu_executable_code(executable);
     worker->call.lane_count = lane_count;
+    worker->call.worker->call_count++;
     if (code) {
         ((raster_function *)code->functions[0])(&worker->call, worker->rows);
     } else {

@@ -165,7 +165,12 @@ void cpu_update_lanes(struct cpu_shader_worker *worker, uint32_t source_id, uint
     memset(&access->values[2], 0, sizeof access->values[2]);
     bool is_count = shape.operation == IR_OPERATION_ADD && !shape.is_float &&
                     shape.element_size == sizeof(uint32_t);
-    if (!is_count) {
+    if (worker->schedule != PW_SCHEDULE_FORWARD) {
+        while (lanes) {
+            update_runs(access, shape,
+                        1U << cpu_take_scheduled(&lanes, worker->schedule, &worker->random));
+        }
+    } else if (!is_count) {
         update_runs(access, shape, lanes);
     } else if (shape.is_shared && shares_counters(access, shape)) {
         add_in_runs(access, shape, lanes);

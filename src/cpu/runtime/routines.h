@@ -100,7 +100,10 @@ enum cpu_routine_index {
 
     CPU_ROUTINE_REPORT,        // The detail is an `enum cpu_rule`.
     CPU_ROUTINE_CHECK_BARRIER, // The detail is the instruction's immediate.
+    CPU_ROUTINE_NOTE_ROUND,
     CPU_ROUTINE_NOTE_RETURN,
+    CPU_ROUTINE_CHECK_TEXEL_RACES,
+    CPU_ROUTINE_MAKE_ROOM_IN_LOG,
     CPU_ROUTINE_PRINT,
     CPU_ROUTINE_STOPPED,
     CPU_ROUTINE_COUNT,

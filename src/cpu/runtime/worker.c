@@ -2,8 +2,9 @@
 #include "cpu/runtime/worker.h"
 
 #include "base/memory.h"
+#include "base/random.h"
 #include "cpu/validation/findings.h"
-#include "cpu/validation/races.h"
+#include "cpu/validation/races/races.h"
 #include <string.h>
 
 // A short loop inside an endless one nearly always sees the stop first. Loops therefore run on for
@@ -45,10 +46,26 @@ static cpu_routine *const routines[CPU_ROUTINE_COUNT] = {
     [CPU_ROUTINE_CHECK_RACES] = cpu_check_races,
     [CPU_ROUTINE_REPORT] = cpu_report_lanes,
     [CPU_ROUTINE_CHECK_BARRIER] = cpu_check_barrier,
+    [CPU_ROUTINE_CHECK_TEXEL_RACES] = cpu_check_texel_races,
+    [CPU_ROUTINE_NOTE_ROUND] = cpu_note_round,
+    [CPU_ROUTINE_MAKE_ROOM_IN_LOG] = cpu_make_room_in_log,
     [CPU_ROUTINE_NOTE_RETURN] = cpu_note_return,
     [CPU_ROUTINE_PRINT] = cpu_print_lanes,
     [CPU_ROUTINE_STOPPED] = name_stopped_loop,
 };
+
+uint32_t cpu_take_scheduled(uint32_t *set, pw_schedule schedule, uint64_t *random) {
+    uint32_t left = *set;
+    if (schedule == PW_SCHEDULE_RANDOM) {
+        for (uint64_t count = random_next(random) % __builtin_popcount(left); count; count--) {
+            left &= left - 1;
+        }
+    }
+    uint32_t member =
+        schedule == PW_SCHEDULE_REVERSE ? 31 - __builtin_clz(left) : __builtin_ctz(left);
+    *set &= ~(1U << member);
+    return member;
+}
 
 void cpu_shader_workers_begin(struct cpu_shader_worker *workers, uint32_t count,
                               struct cpu_execution *execution) {
@@ -82,6 +99,7 @@ void *cpu_worker_frames(struct cpu_shader_worker *worker, size_t size) {
 bool cpu_shader_workers_end(struct cpu_shader_worker *workers, uint32_t count, pw_error *error) {
     for (uint32_t i = 0; i < count; i++) {
         memory_free(workers[i].frames);
+        cpu_races_destroy(workers[i].races);
     }
     return cpu_findings_deliver(workers, count) || error_out_of_memory(error);
 }

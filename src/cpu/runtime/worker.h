@@ -18,6 +18,13 @@ enum {
     CPU_WORKER_GAP = 8192
 };
 
+// A texture instruction, apart from its operation and its operands.
+struct cpu_texel_access {
+    const struct cpu_texture *texture;
+    uint64_t sampler;
+    enum cpu_texture_routine_index routine;
+};
+
 // Its memory must be aligned to 64 bytes.
 struct cpu_shader_worker {
     // Set these two before calling generated code. What shaders print is sorted by `order`, then
@@ -39,15 +46,22 @@ struct cpu_shader_worker {
     uint32_t position[3][IR_LANE_COUNT]; // This and the next: only if there may be findings.
     const struct backend_binding *bindings;
     struct cpu_execution *execution;
-    struct cpu_findings *findings; // NULL until there is one.
-    struct cpu_races *races;       // While a kernel is validated.
-    bool have_lanes_met;           // In a SIMD-group function, since the last check for races.
+    struct cpu_findings *findings;        // NULL until there is one.
+    struct cpu_races *races;              // While a kernel is validated, or a pass that may race.
+    struct cpu_texel_access texel_access; // For `cpu_check_texel_races`.
+    uint32_t call_count;  // Of vertex and fragment functions, which tells fragments apart.
+    pw_schedule schedule; // Of the lanes of an atomic,
+    uint64_t random;      // and its state if it is random.
+    bool has_yielded;     // The SIMD-group stopped at no real barrier.
     bool draws_points;
     bool is_out_of_memory;
     uint8_t *frames;
     size_t frames_size;
     union cpu_scratch scratch;
 };
+
+// Removes from a set of lanes or SIMD-groups the one whose turn it is, and returns it.
+uint32_t cpu_take_scheduled(uint32_t *set, pw_schedule schedule, uint64_t *random);
 
 // Allocates nothing, and cannot fail.
 void cpu_shader_workers_begin(struct cpu_shader_worker *workers, uint32_t count,

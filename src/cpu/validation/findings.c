@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "cpu/validation/counts.h"
 #include "cpu/validation/lines.h"
+#include "cpu/validation/races/races.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -34,10 +35,15 @@ static void with_findings(struct cpu_shader_worker *worker, void (*work)(void *)
 // ---- Findings
 
 struct cpu_thread cpu_thread_in_lane(const struct cpu_shader_worker *worker, uint32_t lane) {
-    return (struct cpu_thread){
+    struct cpu_thread thread = {
         worker->order,
         {worker->position[0][lane], worker->position[1][lane], worker->position[2][lane]},
     };
+    // A validated kernel saves the cost of keeping `position`.
+    if (worker->races && worker->shader->stage == IR_STAGE_KERNEL) {
+        cpu_races_locate_lane(worker->races, lane, thread.position);
+    }
+    return thread;
 }
 
 struct cpu_finding cpu_finding_for(const struct cpu_shader_worker *worker, enum cpu_rule rule,

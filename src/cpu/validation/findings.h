@@ -16,6 +16,12 @@ enum cpu_rule {
     CPU_RULE_INDEX_IN_BUFFER,
     CPU_RULE_SAME_VALUE_RACE,
     CPU_RULE_LOCKSTEP_RACE,
+    CPU_RULE_DEVICE_RACE,
+    CPU_RULE_TEXTURE_RACE,
+    CPU_RULE_COMMAND_RACE,
+    CPU_RULE_DEVICE_SAME_VALUE_RACE,
+    CPU_RULE_DEVICE_LOCKSTEP_RACE,
+    CPU_RULE_UNFENCED_HAND_OVER,
     CPU_RULE_DIVERGENT_QUAD,
     CPU_RULE_UNWRITTEN_READ,
     CPU_RULE_SIGNED_OVERFLOW,
@@ -73,7 +79,11 @@ struct cpu_finding {
     int32_t origin;          // The `source_id` of the variable or binding, or CPU_UNKNOWN_SOURCE.
     const char *argument;    // Else the name of an argument that has the same buffer, or NULL.
     int32_t other_source_id; // Of the other access in a race, or of another barrier.
-    uint32_t other_position[3];               // Of the other thread.
+    uint32_t other_position[3]; // Of the other thread.
+    // For a race on device memory: see races/device.h.
+    const struct cpu_party *other_party;
+    uint8_t other_kind;                       // enum cpu_record_kind
+    uint8_t cause;                            // enum cpu_race_cause
     uint32_t calls[IR_FUNCTION_HEIGHT_LIMIT]; // As the worker had them.
     uint64_t count;
 };

@@ -3,6 +3,7 @@
 
 #include "backend/formats.h"
 #include "cpu/validation/nans.h"
+#include "cpu/validation/races/device.h"
 #include "cpu/validation/thread_rules.h"
 #include <inttypes.h>
 #include <pewter/names.h>
@@ -260,6 +261,12 @@ static const struct {
     [CPU_RULE_INDEX_IN_BUFFER] = {"index-out-of-range", false, describe_index},
     [CPU_RULE_SAME_VALUE_RACE] = {"same-value-race", false, describe_race},
     [CPU_RULE_LOCKSTEP_RACE] = {"lockstep-race", false, describe_race},
+    [CPU_RULE_DEVICE_RACE] = {"device-race", true, cpu_describe_device_race},
+    [CPU_RULE_TEXTURE_RACE] = {"texture-race", true, cpu_describe_device_race},
+    [CPU_RULE_COMMAND_RACE] = {"command-race", true, cpu_describe_device_race},
+    [CPU_RULE_DEVICE_SAME_VALUE_RACE] = {"same-value-race", false, cpu_describe_device_race},
+    [CPU_RULE_DEVICE_LOCKSTEP_RACE] = {"lockstep-race", false, cpu_describe_device_race},
+    [CPU_RULE_UNFENCED_HAND_OVER] = {"unfenced-hand-over", false, cpu_describe_device_race},
     [CPU_RULE_DIVERGENT_QUAD] = {"divergent-quad", false, describe_quad},
     [CPU_RULE_UNWRITTEN_READ] = {"unwritten-read", false, describe_unwritten},
     [CPU_RULE_SIGNED_OVERFLOW] = {"signed-overflow", false, describe_overflow},

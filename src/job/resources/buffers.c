@@ -1,5 +1,6 @@
 // A job's buffers: their descriptions and their contents.
 #include "base/memory.h"
+#include "base/random.h"
 #include "job/files.h"
 #include "job/library.h"
 #include "job/yaml/fields.h"
@@ -105,19 +106,11 @@ void job_write_buffer(struct job *job, const struct job_node *place,
     job_finish_transfer(job, place, encoder, commands);
 }
 
-// SplitMix64, by Steele, Lea and Flood.
-static uint64_t next_random(uint64_t *state) {
-    uint64_t bits = *state += 0x9e3779b97f4a7c15;
-    bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9;
-    bits = (bits ^ bits >> 27) * 0x94d049bb133111eb;
-    return bits ^ bits >> 31;
-}
-
 static void write_random_floats(struct job *job, uint64_t seed, double minimum, double span,
                                 pw_scalar_type type, uint64_t count, char *bytes) {
     uint32_t size = pw_scalar_type_size(type);
     for (uint64_t i = 0; i < count; i++) {
-        double fraction = (double)(next_random(&seed) >> 11) * 0x1p-53;
+        double fraction = (double)(random_next(&seed) >> 11) * 0x1p-53;
         job_store_float(job, NULL, type, minimum + fraction * span, bytes + i * size);
     }
 }
@@ -126,7 +119,7 @@ static void write_random_floats(struct job *job, uint64_t seed, double minimum, 
 static void write_random_integers(uint64_t seed, uint64_t minimum, uint64_t span, uint32_t size,
                                   uint64_t count, char *bytes) {
     for (uint64_t i = 0; i < count; i++) {
-        uint64_t bits = minimum + (((unsigned __int128)span + 1) * next_random(&seed) >> 64);
+        uint64_t bits = minimum + (((unsigned __int128)span + 1) * random_next(&seed) >> 64);
         memcpy(bytes + i * size, &bits, size);
     }
 }

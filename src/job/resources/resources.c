@@ -93,6 +93,11 @@ static struct job_resource *create(struct job *job, struct job_resource *resourc
                  JOB_DEPTH_LIMIT);
     }
     resource->is_being_created = true;
+    const struct job_node *tracking = resource->node->kind == JOB_NODE_MAP
+                                          ? job_find(resource->node, "hazardTrackingMode")
+                                          : NULL;
+    job->has_untracked_resources |=
+        tracking && tracking->text && strcmp(tracking->text, "untracked") == 0;
     creators[resource->kind](job, resource);
     job->creation_depth--;
     return resource;

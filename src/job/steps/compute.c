@@ -1,4 +1,4 @@
-// The `compute` step: one dispatch.
+// The `compute` step: one dispatch, or several in one pass.
 #include "job/library.h"
 #include "job/steps/bindings.h"
 #include "job/steps/steps.h"
@@ -8,44 +8,69 @@
 struct dispatch {
     const struct job_node *function, *constants, *used_resources, *used_heaps;
     const struct job_node *tables[JOB_BINDING_TYPE_COUNT];
-    const char *label, *updated_fence_name, *awaited_fence_name;
     pw_compute_pipeline_descriptor descriptor;
     pw_size grid, threads_per_threadgroup;
     pw_buffer *indirect_buffer;
     uint64_t indirect_buffer_offset;
     bool promises_full_simdgroups;
+    bool follows_barrier;
 
     bool counts_threadgroups;
     pw_compute_pipeline *pipeline;
     struct job_bindings bindings;
     struct job_uses uses;
+};
+
+// The step's own keys are read as a dispatch's are.
+struct pass {
+    struct dispatch own; // Its only dispatch, unless it has a list.
+    const struct job_node *list;
+    uint32_t dispatch_type; // pw_dispatch_type
+    const char *label, *updated_fence_name, *awaited_fence_name;
+
     pw_fence *updated_fence, *awaited_fence;
+    struct dispatch *dispatches;
+    uint32_t count;
 };
 
 #define AT(member) offsetof(struct dispatch, member)
+#define DISPATCH_KEYS                                                                           \
+    {"function", JOB_KEY_NODE, AT(function), .keys = job_function_keys}, {"constants", JOB_KEY_COLLECTION, AT(constants)}, \
+        {"buffers", JOB_KEY_COLLECTION, AT(tables[PW_BINDING_TYPE_BUFFER]),                     \
+         .keys = job_buffer_argument_keys},                                                     \
+        {"textures", JOB_KEY_COLLECTION, AT(tables[PW_BINDING_TYPE_TEXTURE])},                  \
+        {"samplers", JOB_KEY_COLLECTION, AT(tables[PW_BINDING_TYPE_SAMPLER]),                   \
+         .keys = job_sampler_keys},                                                             \
+        {"threadgroupMemoryLength", JOB_KEY_COLLECTION,                                         \
+         AT(tables[PW_BINDING_TYPE_THREADGROUP_MEMORY])},                                       \
+        {"threads", JOB_KEY_SIZE, AT(grid)}, {"threadgroups", JOB_KEY_SIZE, AT(grid)},          \
+        {"threadsPerThreadgroup", JOB_KEY_SIZE, AT(threads_per_threadgroup)},                   \
+        {"indirectBuffer", JOB_KEY_BUFFER, AT(indirect_buffer)},                                \
+        {"indirectBufferOffset", JOB_KEY_BYTES, AT(indirect_buffer_offset)},                    \
+        {"maxTotalThreadsPerThreadgroup", JOB_KEY_UINT,                                         \
+         AT(descriptor.max_total_threads_per_threadgroup)},                                     \
+        {"threadGroupSizeIsMultipleOfThreadExecutionWidth", JOB_KEY_BOOL,                       \
+         AT(promises_full_simdgroups)},                                                         \
+        {"stageInputDescriptor", JOB_KEY_STRUCT, AT(descriptor.stage_input_descriptor),         \
+         .keys = job_vertex_descriptor_keys},                                                   \
+        {"useResources", JOB_KEY_NODE, AT(used_resources)}, {                                   \
+        "useHeaps", JOB_KEY_NODE, AT(used_heaps)                                                \
+    }
+
+static const struct job_key dispatch_keys[] = {
+    DISPATCH_KEYS,
+    {"memoryBarrier", JOB_KEY_BOOL, AT(follows_barrier)},
+    {0},
+};
+
 static const struct job_key compute_keys[] = {
-    {"function", JOB_KEY_NODE, AT(function), .keys = job_function_keys},
-    {"constants", JOB_KEY_COLLECTION, AT(constants)},
-    {"buffers", JOB_KEY_COLLECTION, AT(tables[PW_BINDING_TYPE_BUFFER]),
-     .keys = job_buffer_argument_keys},
-    {"textures", JOB_KEY_COLLECTION, AT(tables[PW_BINDING_TYPE_TEXTURE])},
-    {"samplers", JOB_KEY_COLLECTION, AT(tables[PW_BINDING_TYPE_SAMPLER]), .keys = job_sampler_keys},
-    {"threadgroupMemoryLength", JOB_KEY_COLLECTION, AT(tables[PW_BINDING_TYPE_THREADGROUP_MEMORY])},
-    {"threads", JOB_KEY_SIZE, AT(grid)},
-    {"threadgroups", JOB_KEY_SIZE, AT(grid)},
-    {"threadsPerThreadgroup", JOB_KEY_SIZE, AT(threads_per_threadgroup)},
-    {"indirectBuffer", JOB_KEY_BUFFER, AT(indirect_buffer)},
-    {"indirectBufferOffset", JOB_KEY_BYTES, AT(indirect_buffer_offset)},
-    {"maxTotalThreadsPerThreadgroup", JOB_KEY_UINT,
-     AT(descriptor.max_total_threads_per_threadgroup)},
-    {"threadGroupSizeIsMultipleOfThreadExecutionWidth", JOB_KEY_BOOL, AT(promises_full_simdgroups)},
-    {"stageInputDescriptor", JOB_KEY_STRUCT, AT(descriptor.stage_input_descriptor),
-     .keys = job_vertex_descriptor_keys},
-    {"useResources", JOB_KEY_NODE, AT(used_resources)},
-    {"useHeaps", JOB_KEY_NODE, AT(used_heaps)},
-    {"updateFence", JOB_KEY_STRING, AT(updated_fence_name)},
-    {"waitForFence", JOB_KEY_STRING, AT(awaited_fence_name)},
-    {"label", JOB_KEY_STRING, AT(label)},
+    DISPATCH_KEYS,
+    {"dispatches", JOB_KEY_LIST, offsetof(struct pass, list), .keys = dispatch_keys},
+    {"dispatchType", JOB_KEY_WORD, offsetof(struct pass, dispatch_type),
+     .words = JOB_WORDS("serial", "concurrent")},
+    {"updateFence", JOB_KEY_STRING, offsetof(struct pass, updated_fence_name)},
+    {"waitForFence", JOB_KEY_STRING, offsetof(struct pass, awaited_fence_name)},
+    {"label", JOB_KEY_STRING, offsetof(struct pass, label)},
     {0},
 };
 
@@ -80,9 +105,7 @@ static void check_full_simdgroups(struct job *job, const struct job_node *node,
     }
 }
 
-static void *load(struct job *job, const struct job_node *node) {
-    struct dispatch *dispatch = ARENA_NEW(job->arena, struct dispatch);
-    job_read_keys(job, node, compute_keys, dispatch);
+static void load_dispatch(struct job *job, const struct job_node *node, struct dispatch *dispatch) {
     job_choose_key(job, node, JOB_WORDS("threads", "threadgroups", "indirectBuffer"), true);
     dispatch->counts_threadgroups = !job_find(node, "threads");
     if (dispatch->counts_threadgroups) {
@@ -101,9 +124,33 @@ static void *load(struct job *job, const struct job_node *node) {
         job, function, dispatch->tables,
         job_attribute_buffers(&dispatch->descriptor.stage_input_descriptor), &dispatch->uses);
     job_read_uses(job, dispatch->used_resources, dispatch->used_heaps, &dispatch->uses);
-    dispatch->updated_fence = job_find_fence(job, dispatch->updated_fence_name);
-    dispatch->awaited_fence = job_find_fence(job, dispatch->awaited_fence_name);
-    return dispatch;
+}
+
+static void load_list(struct job *job, const struct job_node *node, struct pass *pass) {
+    for (const struct job_key *key = dispatch_keys; key->name; key++) {
+        job_forbid_keys(job, node, JOB_WORDS(key->name), "beside 'dispatches'");
+    }
+    pass->count = pass->list->count;
+    pass->dispatches = ARENA_ARRAY(job->arena, struct dispatch, pass->count);
+    for (uint32_t i = 0; i < pass->count; i++) {
+        job_read_keys(job, pass->list->items[i], dispatch_keys, &pass->dispatches[i]);
+        load_dispatch(job, pass->list->items[i], &pass->dispatches[i]);
+    }
+}
+
+static void *load(struct job *job, const struct job_node *node) {
+    struct pass *pass = ARENA_NEW(job->arena, struct pass);
+    job_read_keys(job, node, compute_keys, pass);
+    if (pass->list) {
+        load_list(job, node, pass);
+    } else {
+        pass->dispatches = &pass->own;
+        pass->count = 1;
+        load_dispatch(job, node, &pass->own);
+    }
+    pass->updated_fence = job_find_fence(job, pass->updated_fence_name);
+    pass->awaited_fence = job_find_fence(job, pass->awaited_fence_name);
+    return pass;
 }
 
 static void bind(pw_compute_encoder *encoder, const struct job_binding *binding) {
@@ -121,11 +168,10 @@ static void bind(pw_compute_encoder *encoder, const struct job_binding *binding)
     }
 }
 
-static void encode(struct job *job, const void *plan, pw_command_buffer *commands) {
-    const struct dispatch *dispatch = plan;
-    pw_compute_encoder *encoder = pw_compute_encoder_begin(commands, dispatch->label);
-    if (dispatch->awaited_fence) {
-        pw_compute_encoder_wait_for_fence(encoder, dispatch->awaited_fence);
+static void encode_dispatch(struct job *job, const struct dispatch *dispatch,
+                            pw_compute_encoder *encoder) {
+    if (dispatch->follows_barrier) {
+        pw_compute_encoder_memory_barrier(encoder);
     }
     pw_compute_encoder_set_pipeline(encoder, dispatch->pipeline);
     ARRAY_FOR_EACH(binding, &dispatch->bindings) {
@@ -148,8 +194,20 @@ static void encode(struct job *job, const void *plan, pw_command_buffer *command
     } else {
         pw_compute_encoder_dispatch_threads(encoder, dispatch->grid, group);
     }
-    if (dispatch->updated_fence) {
-        pw_compute_encoder_update_fence(encoder, dispatch->updated_fence);
+}
+
+static void encode(struct job *job, const void *plan, pw_command_buffer *commands) {
+    const struct pass *pass = plan;
+    pw_compute_encoder *encoder =
+        pw_compute_encoder_begin_with_dispatch_type(commands, pass->label, pass->dispatch_type);
+    if (pass->awaited_fence) {
+        pw_compute_encoder_wait_for_fence(encoder, pass->awaited_fence);
+    }
+    for (uint32_t i = 0; i < pass->count; i++) {
+        encode_dispatch(job, &pass->dispatches[i], encoder);
+    }
+    if (pass->updated_fence) {
+        pw_compute_encoder_update_fence(encoder, pass->updated_fence);
     }
     pw_compute_encoder_end_encoding(encoder);
 }

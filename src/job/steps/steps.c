@@ -113,11 +113,31 @@ static pw_command_buffer *create_commands(struct job *job, bool collects_statist
                         pw_release);
 }
 
-// In the first run each step has a command buffer of its own, so that all it finds is its own.
+static bool takes_fences(const struct job_step *step) {
+    return step->type == &job_render_step || step->type == &job_compute_step ||
+           step->type == &job_copy_step;
+}
+
+// In the first run each step has a command buffer of its own, so that all it finds is its own. But
+// the wait for each would hide a missing fence, so with untracked resources neighbours share one.
+static bool joins_next(const struct job *job, const struct job_step *step) {
+    return job->has_untracked_resources && step + 1 < job->steps + job->step_count &&
+           takes_fences(step) && takes_fences(step + 1);
+}
+
 static void run_commands(struct job *job, struct job_step *step) {
+    if (joins_next(job, step)) {
+        return;
+    }
+    struct job_step *first = step;
+    while (first > job->steps && joins_next(job, first - 1)) {
+        first--;
+    }
     pw_command_buffer *commands = create_commands(job, true);
-    job_inspect_step(job, step, commands);
-    step->type->encode(job, step->plan, commands);
+    for (struct job_step *each = first; each <= step; each++) {
+        job_inspect_step(job, each, commands);
+        each->type->encode(job, each->plan, commands);
+    }
     job_inspect_commands(job, commands);
     job_check(job, step->place, pw_command_buffer_commit(commands, &job->api_error));
     bool completed = pw_command_buffer_wait_until_completed(commands, &job->api_error);
@@ -135,9 +155,12 @@ static void run_commands(struct job *job, struct job_step *step) {
     job->has_reported_errors |= has_error;
     job_check(job, step->place,
               completed || (has_error && job->api_error.status == PW_STATUS_EXECUTION));
-    const pw_pass_statistics *statistics = pw_command_buffer_pass_statistics(commands, 0);
-    if (statistics) {
-        memcpy(step->counters, statistics->counters, sizeof step->counters);
+    for (struct job_step *each = first; each <= step; each++) {
+        const pw_pass_statistics *statistics =
+            pw_command_buffer_pass_statistics(commands, each - first);
+        if (statistics) {
+            memcpy(each->counters, statistics->counters, sizeof each->counters);
+        }
     }
 }
 
@@ -174,9 +197,9 @@ double job_time_steps(struct job *job) {
     job_check(job, NULL, pw_command_buffer_commit(commands, &job->api_error));
     bool completed = pw_command_buffer_wait_until_completed(commands, &job->api_error);
     double milliseconds = now_in_milliseconds() - start;
-    job_check(job, NULL,
-              completed ||
-                  (job->has_reported_errors && job->api_error.status == PW_STATUS_EXECUTION));
+    // Here no wait of the host's orders the steps, so untracked resources may be reported anew.
+    bool may_report = job->has_reported_errors || job->has_untracked_resources;
+    job_check(job, NULL, completed || (may_report && job->api_error.status == PW_STATUS_EXECUTION));
     job_scope_end(&job->scratch);
     return milliseconds;
 }

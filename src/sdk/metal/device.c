@@ -51,6 +51,15 @@ static pw_device_descriptor read_environment(void) {
         }
         descriptor.thread_count = count;
     }
+    const char *schedule = getenv("PEWTER_SCHEDULE");
+    if (schedule && *schedule && !pw_device_descriptor_set_schedule(&descriptor, schedule)) {
+        metal_print("PEWTER_SCHEDULE is '%s'; set it to forward, reverse, random or random:SEED",
+                    schedule);
+        exit(EXIT_USAGE);
+    }
+    if (schedule && strcmp(schedule, "random") == 0) {
+        metal_print("note: PEWTER_SCHEDULE=random:%u repeats this run", descriptor.schedule_seed);
+    }
     return descriptor;
 }
 

@@ -2,7 +2,7 @@
 #include "cpu/interpreter/steps/steps.h"
 
 #include "cpu/validation/findings.h"
-#include "cpu/validation/races.h"
+#include "cpu/validation/races/races.h"
 #include "ir/fold.h"
 #include <string.h>
 
@@ -23,7 +23,8 @@ void cpu_report_registers(struct cpu_frame *frame, const struct ir_instruction *
 const struct cpu_step *cpu_step_note(const struct cpu_step *step, struct cpu_frame *frame) {
     const struct ir_instruction *at = step->immediate.instruction;
     if (at->opcode == IR_NOTE_LANES_MET) {
-        frame->worker->have_lanes_met = true;
+        struct cpu_race_logs *logs = (struct cpu_race_logs *)frame->worker->races;
+        memset(logs->have_lanes_met[logs->simdgroup], true, sizeof *logs->have_lanes_met);
     } else {
         cpu_routine *routine = at->opcode == IR_CHECK_BARRIER ? cpu_check_barrier : cpu_note_return;
         routine(frame->worker, at->source_id, frame->mask, at->immediate.bits);

@@ -247,6 +247,11 @@ STEP(texture) {
     if (call->has_effect && frame->undo_log) {
         cpu_undo_log_record_texels(frame->undo_log, texture, call->operation, active, values);
     }
+    if (call->is_watched && frame->worker->races) {
+        frame->worker->texel_access = (struct cpu_texel_access){texture, sampler, call->routine};
+        frame->worker->routines[CPU_ROUTINE_CHECK_TEXEL_RACES](
+            frame->worker, call->source_id, active & frame->live, call->operation.bits);
+    }
     texture->routines[call->routine](texture, sampler, call->operation.bits, active, values);
     for (uint32_t i = 0; i < call->result_count; i++) {
         copy_lanes_in(frame, step->registers[i], &values->results[i]);

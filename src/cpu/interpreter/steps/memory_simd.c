@@ -6,7 +6,7 @@
 
 #include "cpu/interpreter/undo_log.h"
 #include "cpu/validation/findings.h"
-#include "cpu/validation/races.h"
+#include "cpu/validation/races/races.h"
 
 enum {
     MOST_VALUES = 4,
@@ -522,16 +522,30 @@ STEP(check_race) {
     const struct operands *operands = operands_of(step, 0);
     const struct cpu_memory_object *object = object_of(frame, operands);
     struct cpu_access *described = &frame->worker->scratch.access;
+    if (!frame->worker->races) {
+        return cpu_step_after(step, 4);
+    }
     struct places places;
-    uint32_t lanes = frame->mask & find_places(access, frame, operands, &places);
-    VECTORIZE for (size_t lane = 0; lane < IR_LANE_COUNT; lane++) {
-        described->index.narrow[lane] = (int32_t)places.offsets[lane];
+    uint32_t lanes = frame->mask & frame->live & find_places(access, frame, operands, &places);
+    union cpu_access_shape shape = access->shape;
+    const uint64_t before = object->before;
+    if (object->size <= INT32_MAX) {
+        shape.index_kind = CPU_INDEX_SIGNED;
+        VECTORIZE for (size_t lane = 0; lane < IR_LANE_COUNT; lane++) {
+            described->index.narrow[lane] = (int32_t)(places.offsets[lane] - before);
+        }
+    } else {
+        VECTORIZE for (size_t lane = 0; lane < IR_LANE_COUNT; lane++) {
+            described->index.wide[lane] = (int64_t)(places.offsets[lane] - before);
+        }
     }
     copy_lanes_out(described->values, frame, operands->values[0]);
+    described->memory = object->first_byte ? object->first_byte + before : NULL;
+    described->before = before;
     described->size = object->size;
     described->start = object->place;
     described->origin = object->origin;
-    cpu_check_races(frame->worker, access->source_id, lanes, access->shape.bits);
+    cpu_check_races(frame->worker, access->source_id, lanes, shape.bits);
     return cpu_step_after(step, 4);
 }
 

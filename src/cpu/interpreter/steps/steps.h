@@ -190,6 +190,8 @@ struct cpu_texture_step {
     union cpu_texture_operation operation;
     uint32_t result_count;
     bool has_effect;
+    bool is_watched; // For races.
+    uint32_t source_id;
 };
 
 CPU_SIMD_DECLARE(const struct cpu_lane_steps *, cpu_lane_steps, (void));

@@ -37,6 +37,8 @@ static void call_routine(struct cpu_translator *t, const struct ir_instruction *
         cpu_texture_operation_for(at, t->program->shader->stage, t->is_used),
         at->result_count,
         ir_opcode_is(at->opcode, IR_HAS_EFFECT),
+        cpu_watches_textures(t->program),
+        at->source_id,
     };
     t->bytecode->meets_other_threadgroups |= at->opcode == IR_TEXTURE_ATOMIC;
     struct cpu_temporary *registers[4 + IR_TEXTURE_OPERAND_COUNT];

@@ -5,6 +5,7 @@
 // As the first pass, this also makes the program's own copy of the code.
 #include "cpu/lower/instrument/instrumenter.h"
 
+#include "cpu/lower/sharing.h"
 #include "cpu/validation/nans.h"
 #include "ir/zero_bits.h"
 
@@ -46,6 +47,11 @@ static void copy(struct ir_rewriter *rewriter, const struct ir_instruction *old)
     }
 }
 
+static void copy_with_yields(struct ir_rewriter *rewriter, const struct ir_instruction *old) {
+    instrument_yields((struct instrumenter *)rewriter, old);
+    copy(rewriter, old);
+}
+
 static void copy_with_checks(struct ir_rewriter *rewriter, const struct ir_instruction *old) {
     struct instrumenter *in = (struct instrumenter *)rewriter;
     const struct ir_shader *shader = rewriter->shader;
@@ -53,6 +59,7 @@ static void copy_with_checks(struct ir_rewriter *rewriter, const struct ir_instr
         in->first_ballot = instrument_running_lanes(&rewriter->builder);
     }
     instrument_mark_products(in, old);
+    instrument_yields(in, old);
     instrument_outputs(in, old);
     instrument_arithmetic(in, old);
     instrument_fast_math(in, old);
@@ -67,11 +74,15 @@ static void copy_with_checks(struct ir_rewriter *rewriter, const struct ir_instr
 
 void cpu_instrument(struct cpu_program *program) {
     struct ir_shader *shader = program->shader;
-    struct instrumenter in = {{.shader = shader, .visit = copy}, program};
+    struct instrumenter in = {{.shader = shader, .visit = copy_with_yields}, program};
+    if (program->options.shader.kernel.takes_turns) {
+        in.waits = cpu_find_waiting_loops(&shader->scratch, shader);
+    }
     if (program->options.shader.validates) {
         in.rewriter.visit = copy_with_checks;
         instrument_analyze_lanes(&in);
         in.zero_bits = ir_find_zero_bits(&shader->scratch, shader, NULL);
+        in.origins = ir_find_origins(&shader->scratch, shader);
         in.nan_lines = cpu_find_nan_lines(&shader->scratch, shader).number_of;
     }
     ir_rewrite(&in.rewriter);

@@ -8,6 +8,8 @@ struct instrumenter {
     struct ir_rewriter rewriter;
     struct cpu_program *program;
     struct ir_lanes lanes;         // Of the old code. Only its ranges, unless it uses matrices.
+    struct ir_origins origins;     // Of the old code.
+    const bool *waits;             // By old loop, or NULL. See sharing.h.
     const uint32_t *nan_lines;     // By old value: the line to mark its NaNs with, or 0.
     struct ir_value *first_ballot; // In a fragment function, the lanes that it started with.
     const uint8_t *zero_bits;      // By old value. See ir/zero_bits.h.
@@ -50,6 +52,11 @@ void instrument_alignment(struct instrumenter *in, const struct ir_instruction *
 void instrument_matrices(struct instrumenter *in, const struct ir_instruction *old);
 void instrument_fast_math(struct instrumenter *in, const struct ir_instruction *old);
 void instrument_outputs(struct instrumenter *in, const struct ir_instruction *old);
+
+// ---- synchronization.c
+
+// With validation or without.
+void instrument_yields(struct instrumenter *in, const struct ir_instruction *old);
 
 // ---- outputs.c
 

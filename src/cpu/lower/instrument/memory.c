@@ -1,6 +1,8 @@
 // The checks of loads, stores, atomics and subscripts.
 #include "cpu/lower/instrument/instrumenter.h"
 
+#include <string.h>
+
 // In a buffer this is only a warning, since the host may have made the array longer than declared.
 static void check_index(struct instrumenter *in, const struct ir_instruction *old) {
     struct ir_builder *builder = &in->rewriter.builder;
@@ -36,11 +38,28 @@ static struct ir_value *digest_of_store(struct instrumenter *in, const struct ir
     return digest;
 }
 
+// Outside kernels, which buffers others may write is known only when the shader runs.
+static bool may_race(const struct instrumenter *in, const struct ir_value *pointer) {
+    const struct ir_shader *shader = in->rewriter.shader;
+    const struct ir_instruction *origin = in->origins.of_value[pointer->id];
+    if (pointer->type == IR_THREADGROUP_POINTER) {
+        return shader->stage == IR_STAGE_KERNEL;
+    }
+    if (pointer->type == IR_THREAD_POINTER || (origin && origin->opcode != IR_BINDING)) {
+        return false;
+    }
+    uint32_t watched;
+    memcpy(&watched, in->program->options.shader.kernel.watched_buffers, sizeof watched);
+    return shader->stage != IR_STAGE_KERNEL ||
+           (origin ? watched >> shader->bindings.items[origin->immediate.slot.index].index & 1
+                   : watched);
+}
+
 static void check_access(struct instrumenter *in, const struct ir_instruction *old) {
     struct ir_builder *builder = &in->rewriter.builder;
     struct ir_value *pointer = operand(in, old, 0);
     union ir_immediate immediate = {.checked = cpu_accessed_by(old)};
-    if (pointer->type == IR_THREADGROUP_POINTER && in->rewriter.shader->stage == IR_STAGE_KERNEL) {
+    if (may_race(in, old->operands[0])) {
         instrument_emit_effect(builder, IR_CHECK_RACE, immediate, pointer,
                                old->opcode == IR_STORE ? digest_of_store(in, old) : NULL);
     }

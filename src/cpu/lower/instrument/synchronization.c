@@ -1,4 +1,4 @@
-// Tells the race checker how the threads of a kernel meet.
+// Tells the race checker how the threads of a kernel meet, and lets them take turns.
 #include "cpu/lower/instrument/instrumenter.h"
 
 // Whether a terminator ends the thread with nothing more to run, as `return` does in a function
@@ -18,9 +18,25 @@ void instrument_synchronization(struct instrumenter *in, const struct ir_instruc
     }
     if (old->opcode == IR_BARRIER) {
         instrument_emit_effect(builder, IR_CHECK_BARRIER, old->immediate, NULL, NULL);
+    } else if (old->opcode == IR_FENCE) {
+        union ir_immediate immediate = old->immediate;
+        immediate.barrier.memory |= CPU_BARRIER_IS_FENCE;
+        instrument_emit_effect(builder, IR_CHECK_BARRIER, immediate, NULL, NULL);
     } else if (old->opcode >= IR_SIMD_SHUFFLE && old->opcode <= IR_MATRIX_MULTIPLY_ADD) {
         instrument_emit_effect(builder, IR_NOTE_LANES_MET, (union ir_immediate){0}, NULL, NULL);
     } else if (in->rewriter.shader->summary.has_threadgroup_barrier && is_early_return(old)) {
         instrument_emit_effect(builder, IR_NOTE_RETURN, (union ir_immediate){0}, NULL, NULL);
+    }
+}
+
+// Both engines can already stop a SIMD-group at a barrier, though not inside a function.
+void instrument_yields(struct instrumenter *in, const struct ir_instruction *old) {
+    bool is_atomic = old->opcode == IR_ATOMIC || old->opcode == IR_TEXTURE_ATOMIC;
+    bool yields = is_atomic ? in->program->options.shader.kernel.yields_at_atomics
+                            : old->opcode == IR_CONTINUE && in->waits && in->waits[old->target->id];
+    if (yields && !ir_function_of(old)) {
+        union ir_immediate immediate = {.barrier = {IR_SCOPE_THREADGROUP, CPU_BARRIER_YIELDS}};
+        instrument_emit_effect(&in->rewriter.builder, IR_CHECK_BARRIER, immediate, NULL, NULL);
+        instrument_emit_effect(&in->rewriter.builder, IR_BARRIER, immediate, NULL, NULL);
     }
 }

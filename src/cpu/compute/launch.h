@@ -1,0 +1,61 @@
+// A running dispatch, as the two ways of running it share it.
+#pragma once
+
+#include "cpu/compute/interpret.h"
+#include "cpu/validation/races/races.h"
+
+enum {
+    CPU_SHAPE_COUNT = 8, // Along each axis a threadgroup is whole, or the partial one at the edge.
+    // How many threadgroups can wait for others at once. A large GPU holds about as many.
+    CPU_MOST_RESIDENTS = 2048,
+};
+
+// What all threadgroups of one size have in common.
+struct shape {
+    uint32_t size[3];
+    struct cpu_executable *executable;
+    uint32_t simdgroup_count;
+    struct cpu_simdgroup simdgroups[CPU_MAX_SIMDGROUPS];
+};
+
+struct launch {
+    const struct backend_dispatch *dispatch;
+    const struct ir_shader *kernel;
+    struct cpu_execution *execution;
+    struct cpu_threadgroup common;
+    uint64_t threadgroup_count;
+    uint64_t finished_count; // Of threadgroups, before the workers share out the rest.
+    uint64_t batch_size;
+    struct shape *shapes[CPU_SHAPE_COUNT]; // By a bit for each axis along which it is partial.
+    struct cpu_race_setting setting;
+
+    // There is a worker for each thread of the pool or, if they take turns, for each threadgroup
+    // that can be resident.
+    uint32_t worker_count;
+    struct cpu_shader_worker *workers;
+    struct cpu_kernel_interpreter *interpreters;
+    size_t bytes_per_worker;
+    bool has_threadgroup_shadow;
+    uint8_t *memory; // For each worker: threadgroup memory, its shadow and their padding.
+};
+
+// ---- dispatch.c
+
+void cpu_launch_begin_workers(const struct launch *launch, uint32_t first, uint32_t count);
+
+// Makes the worker ready for the kernel. Returns the threadgroup with that number, in its memory.
+struct cpu_threadgroup cpu_launch_prepare_worker(const struct launch *launch, uint32_t worker_index,
+                                                 uint64_t number);
+
+// Fills in what follows from the threadgroup's position.
+const struct shape *cpu_launch_find_shape(const struct launch *launch,
+                                          struct cpu_threadgroup *threadgroup);
+
+void cpu_launch_begin_threadgroup(const struct launch *launch, struct cpu_shader_worker *worker,
+                                  const struct cpu_threadgroup *threadgroup, uint64_t number);
+
+// ---- turns.c
+
+// Runs all threadgroups, switching between them where they yield. Returns how many workers it has
+// begun.
+uint32_t cpu_run_in_turns(const struct launch *launch);

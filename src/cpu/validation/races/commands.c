@@ -1,0 +1,125 @@
+// Takes the checker of device memory from command to command.
+#include "cpu/validation/races/device.h"
+
+#include "base/memory.h"
+#include <string.h>
+
+struct cpu_device_checker *cpu_device_checker_create(void) {
+    struct cpu_device_checker *checker = memory_allocate_aligned(64, sizeof *checker);
+    return checker ? memset(checker, 0, sizeof *checker) : NULL;
+}
+
+void cpu_device_checker_destroy(struct cpu_device_checker *checker) {
+    if (checker) {
+        cpu_history_release(&checker->history);
+        memory_free(checker);
+    }
+}
+
+void cpu_device_checker_begin(struct cpu_device_checker *checker, struct cpu_execution *execution,
+                              const struct backend_command *commands) {
+    checker->commands = commands;
+    checker->untracked = (struct cpu_memory_range){0};
+    cpu_shader_workers_begin(&checker->reporter, 1, execution);
+}
+
+void cpu_device_checker_end(struct cpu_device_checker *checker) {
+    if (checker->parties.count) {
+        cpu_history_clear(&checker->history);
+    }
+    arena_release(&checker->arena);
+    memset(&checker->parties, 0, sizeof checker->parties);
+    checker->clock = 0;
+}
+
+// ---- Parties
+
+struct addition {
+    struct cpu_device_checker *checker;
+    struct cpu_party party;
+    uint64_t hand_over_count;
+};
+
+static void add_party(void *context) {
+    struct addition *addition = context;
+    struct cpu_device_checker *checker = addition->checker;
+    struct cpu_party *party = arena_copy(&checker->arena, &addition->party, sizeof *party);
+    party->command = checker->command;
+    party->pass = checker->commands[checker->command].pass;
+    if (addition->hand_over_count) {
+        party->hand_overs =
+            arena_allocate(&checker->arena, addition->hand_over_count, sizeof *party->hand_overs);
+    }
+    ARRAY_PUSH(&checker->arena, &checker->parties, party);
+    checker->party = checker->parties.count - 1;
+}
+
+static bool guard(struct cpu_device_checker *checker, void (*work)(void *), void *context) {
+    checker->reporter.is_out_of_memory |= !memory_guard(work, context);
+    return !checker->reporter.is_out_of_memory;
+}
+
+bool cpu_device_checker_add_party(struct cpu_device_checker *checker, struct cpu_party party,
+                                  uint64_t hand_over_count) {
+    return guard(checker, add_party, &(struct addition){checker, party, hand_over_count});
+}
+
+static void make_room_for_draws(void *context) {
+    struct cpu_device_checker *checker = context;
+    size_t draw_count = checker->commands[checker->command].render->draw_count;
+    checker->draw_parties = ARENA_ARRAY(&checker->arena, uint32_t, 2 * draw_count);
+}
+
+bool cpu_device_checker_enter_draw(struct cpu_device_checker *checker,
+                                   const struct cpu_shader_worker *worker) {
+    if (!checker->draw_parties && !guard(checker, make_room_for_draws, checker)) {
+        return false;
+    }
+    uint32_t *known = &checker->draw_parties[worker->order];
+    struct cpu_party party = {.shader = worker->shader, .draw = (uint32_t)(worker->order / 2)};
+    if (!*known && cpu_device_checker_add_party(checker, party, 0)) {
+        *known = checker->party + 1;
+    }
+    checker->party = *known - 1;
+    return *known != 0;
+}
+
+// ---- Commands
+
+struct fixed_accesses {
+    struct cpu_device_checker *checker;
+    const char *what; // That of the current party.
+};
+
+static void check_fixed_access(void *context, const struct cpu_fixed_access *access) {
+    struct fixed_accesses *accesses = context;
+    struct cpu_device_checker *checker = accesses->checker;
+    if (!access->is_write && !cpu_is_contested(checker->hazards, access->range)) {
+        return;
+    }
+    if (accesses->what == access->what ||
+        cpu_device_checker_add_party(checker, (struct cpu_party){.what = access->what}, 0)) {
+        accesses->what = access->what;
+        cpu_device_checker_check_range(checker, access->range, access->is_write);
+    }
+}
+
+void cpu_device_checker_begin_command(struct cpu_device_checker *checker, uint32_t index,
+                                      const struct cpu_command_hazards *hazards) {
+    if (!hazards->needs_history) {
+        cpu_device_checker_end(checker);
+    }
+    checker->command = index;
+    checker->hazards = hazards;
+    checker->draw_parties = NULL;
+    checker->next_threadgroup = 0;
+    checker->is_abandoned = false;
+    if (hazards->has_rivals) {
+        cpu_visit_fixed_accesses(&checker->commands[index], check_fixed_access,
+                                 &(struct fixed_accesses){checker});
+    }
+}
+
+bool cpu_device_checker_end_command(struct cpu_device_checker *checker) {
+    return cpu_findings_deliver(&checker->reporter, 1);
+}
