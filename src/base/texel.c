@@ -10,12 +10,26 @@ enum {
     SHARED_MANTISSA_BITS = 9,
 };
 
-double srgb_to_linear(double encoded) {
+static double srgb_to_linear(double encoded) {
     return encoded <= 0.04045 ? encoded / 12.92 : pow((encoded + 0.055) / 1.055, 2.4);
 }
 
 double srgb_from_linear(double linear) {
     return linear <= 0.0031308 ? linear * 12.92 : 1.055 * pow(linear, 1 / 2.4) - 0.055;
+}
+
+enum {
+    SRGB_LINEAR_STEPS = 4095
+};
+
+float srgb_decode(uint32_t code) {
+    return (float)(round(srgb_to_linear(code / 255.0) * SRGB_LINEAR_STEPS) / SRGB_LINEAR_STEPS);
+}
+
+uint32_t srgb_encode(float linear) {
+    // Fitted to the records, in which a step that is this close below a tie takes the higher code.
+    double step = round((double)linear * SRGB_LINEAR_STEPS) + 0.02;
+    return (uint32_t)lround(srgb_from_linear(step / SRGB_LINEAR_STEPS) * 255);
 }
 
 static uint32_t largest_code(struct channel channel) {
@@ -29,10 +43,9 @@ static uint32_t unpack_channel(const struct pixel_format *format, int index,
     uint32_t code = words[channel.offset / 32] >> channel.offset % 32 & largest;
     int32_t signed_code = (int32_t)(code << (32 - channel.bits)) >> (32 - channel.bits);
     switch (format->encoding) {
-    case CHANNEL_UNORM: {
-        double value = (double)code / largest;
-        return float_to_bits((float)(format->is_srgb && index < 3 ? srgb_to_linear(value) : value));
-    }
+    case CHANNEL_UNORM:
+        return float_to_bits(format->is_srgb && index < 3 ? srgb_decode(code)
+                                                          : (float)((double)code / largest));
     case CHANNEL_SNORM:
         return float_to_bits(fmaxf((float)signed_code / (float)(largest >> 1), -1));
     case CHANNEL_UINT:
@@ -105,7 +118,7 @@ static uint32_t pack_channel(const struct pixel_format *format, int index, uint3
     case CHANNEL_UNORM:
         value = clamp_or_zero(value, 0, 1);
         if (format->is_srgb && index < 3) {
-            return (uint32_t)lrint(srgb_from_linear(value) * largest);
+            return srgb_encode(value);
         }
         return (uint32_t)lround((double)value * largest);
     case CHANNEL_SNORM:

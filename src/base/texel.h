@@ -10,5 +10,8 @@ void texel_unpack(const struct pixel_format *format, const void *texel, uint32_t
 // Rounds to nearest even, and clamps to what the format can hold. NaN is 0 in a normalised format.
 void texel_pack(const struct pixel_format *format, const uint32_t bits[4], void *texel);
 
-double srgb_to_linear(double encoded);
 double srgb_from_linear(double linear);
+
+// Between a byte and linear light from 0 to 1. As on Apple's GPUs, the light has 12 bits.
+float srgb_decode(uint32_t code);
+uint32_t srgb_encode(float linear);

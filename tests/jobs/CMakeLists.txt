@@ -20,3 +20,12 @@ foreach(folder IN LISTS folders)
         pewter_add_lavapipe_jobs(jobs/${folder}/vulkan/unvalidated --no-validate ${jobs})
     endif()
 endforeach()
+
+# Jobs whose inputs and results come from formulas are built when they are run.
+set(sweeps ${PEWTER_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/apple/sweeps/run.py $<TARGET_FILE:pewter>)
+if(PEWTER_CPU)
+    pewter_test_each_engine(jobs/apple/sweeps/cpu ${sweeps})
+endif()
+add_test(NAME jobs/apple/sweeps/vulkan COMMAND ${sweeps} --device=vulkan)
+pewter_run_on_lavapipe(jobs/apple/sweeps/vulkan)
+pewter_add_python_test(jobs/apple/records apple/records)

@@ -85,6 +85,7 @@ static bool close_pass(pw_command_buffer *commands, const struct api_open_pass *
             return false;
         }
     }
+    api_extend_clears(&pass->descriptor, pass->draw_count > 0);
     uint32_t done = 0;
     ARRAY_FOR_EACH(barrier, &commands->barriers) {
         uint32_t count = *barrier - done;

@@ -206,6 +206,19 @@ static bool resolve_attachment(const pw_device *device, pw_render_pass_descripto
            check_against_earlier(pass, index, error);
 }
 
+static pw_size largest_target(pw_render_pass_descriptor *pass) {
+    pw_size limit = {PW_MAX_TEXTURE_SIZE, PW_MAX_TEXTURE_SIZE, PW_MAX_TEXTURE_LAYERS};
+    for (uint32_t i = 0; i < API_ATTACHMENT_COUNT; i++) {
+        const pw_attachment *attachment = api_pass_attachment(pass, i);
+        if (attachment->texture) {
+            pw_size size = image_size(drawn_image(attachment));
+            limit.width = MINIMUM(limit.width, size.width);
+            limit.height = MINIMUM(limit.height, size.height);
+        }
+    }
+    return limit;
+}
+
 static bool resolve_target_size(pw_render_pass_descriptor *pass, pw_size limit, bool has_attachment,
                                 pw_error *error) {
     if (has_attachment) {
@@ -230,7 +243,6 @@ static bool resolve_target_size(pw_render_pass_descriptor *pass, pw_size limit, 
 bool api_resolve_pass(const pw_device *device, pw_render_pass_descriptor *pass, pw_error *error) {
     pass->render_target_array_length = MAXIMUM(pass->render_target_array_length, 1U);
     pass->default_raster_sample_count = MAXIMUM(pass->default_raster_sample_count, 1U);
-    pw_size limit = {PW_MAX_TEXTURE_SIZE, PW_MAX_TEXTURE_SIZE, PW_MAX_TEXTURE_LAYERS};
     bool has_attachment = false;
     for (uint32_t i = 0; i < API_ATTACHMENT_COUNT; i++) {
         pw_attachment *attachment = api_pass_attachment(pass, i);
@@ -241,14 +253,28 @@ bool api_resolve_pass(const pw_device *device, pw_render_pass_descriptor *pass, 
         if (!resolve_attachment(device, pass, i, error)) {
             return false;
         }
-        pw_size size = image_size(drawn_image(attachment));
-        limit.width = MINIMUM(limit.width, size.width);
-        limit.height = MINIMUM(limit.height, size.height);
         pass->default_raster_sample_count = attachment->texture->descriptor.sample_count;
         has_attachment = true;
     }
-    return resolve_target_size(pass, limit, has_attachment, error) &&
+    return resolve_target_size(pass, largest_target(pass), has_attachment, error) &&
            api_check_sample_count(device, pass->default_raster_sample_count, error);
+}
+
+void api_extend_clears(pw_render_pass_descriptor *pass, bool has_draws) {
+    bool clears = false;
+    for (uint32_t i = 0; i < API_ATTACHMENT_COUNT; i++) {
+        const pw_attachment *attachment = api_pass_attachment(pass, i);
+        clears |= attachment->texture && attachment->load_action == PW_LOAD_ACTION_CLEAR;
+    }
+    if (clears) {
+        uint32_t tile =
+            has_draws || pass->render_target_array_length > 1 ? 32 : PW_MAX_TEXTURE_SIZE;
+        pw_size limit = largest_target(pass);
+        pass->render_target_width =
+            MINIMUM((uint32_t)align_up(pass->render_target_width, tile), limit.width);
+        pass->render_target_height =
+            MINIMUM((uint32_t)align_up(pass->render_target_height, tile), limit.height);
+    }
 }
 
 bool api_settle_store_action(pw_render_pass_descriptor *pass, uint32_t index,

@@ -24,6 +24,11 @@ pw_attachment *api_pass_attachment(pw_render_pass_descriptor *pass, uint32_t att
 // Checks a pass, and fills it in as `struct backend_render_pass` describes.
 bool api_resolve_pass(const pw_device *device, pw_render_pass_descriptor *pass, pw_error *error);
 
+// An Apple GPU clears whole tiles of 32x32 pixels, also where they reach past the render target's
+// size, and a pass of one layer that has no draws clears everything. This enlarges the size to
+// match, once the draws have been recorded with scissors that keep them inside the old one.
+void api_extend_clears(pw_render_pass_descriptor *pass, bool has_draws);
+
 // Checks and sets the store action of an attachment whose action was left unknown.
 bool api_settle_store_action(pw_render_pass_descriptor *pass, uint32_t index,
                              pw_store_action action, pw_error *error);

@@ -80,8 +80,7 @@ void raster_draw_select(struct raster_draw *draw, const pw_render_pass_descripto
                         const struct backend_draw *source, uint32_t viewport_index);
 
 // `viewport_index` may be anything: one that is out of range selects the first.
-struct raster_viewport raster_viewport_of(const struct backend_render_state *state,
-                                          uint32_t viewport_index);
+struct raster_viewport raster_viewport_of(const struct raster_draw *draw, uint32_t viewport_index);
 
 static inline uint32_t raster_corner_count(pw_primitive_type type) {
     bool is_line = type == PW_PRIMITIVE_TYPE_LINE || type == PW_PRIMITIVE_TYPE_LINE_STRIP;

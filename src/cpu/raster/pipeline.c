@@ -187,34 +187,6 @@ uint32_t raster_channels_of(const struct pixel_format *format) {
     return mask;
 }
 
-static bool as_alpha_factor(pw_blend_factor factor, struct raster_alpha_factor *result) {
-    bool is_inverse = factor == PW_BLEND_FACTOR_ONE_MINUS_SOURCE_ALPHA;
-    bool uses_alpha = is_inverse || factor == PW_BLEND_FACTOR_SOURCE_ALPHA;
-    *result = (struct raster_alpha_factor){
-        .constant = is_inverse || factor == PW_BLEND_FACTOR_ONE ? 1 : 0,
-        .slope = is_inverse ? -1 : (float)uses_alpha,
-        .alpha_mask = uses_alpha ? -1 : 0,
-        .value_mask = factor == PW_BLEND_FACTOR_ZERO ? 0 : -1,
-    };
-    return uses_alpha || factor == PW_BLEND_FACTOR_ONE || factor == PW_BLEND_FACTOR_ZERO;
-}
-
-static struct raster_output output_of(uint32_t index, const pw_pipeline_color_attachment *state,
-                                      uint32_t channels) {
-    struct raster_output output = {index, *state,
-                                   .keeps_channels = (channels & ~state->write_mask) != 0};
-    struct raster_alpha_blend *blend = &output.alpha_blend;
-    output.blends_by_alpha =
-        state->is_blending_enabled && !output.keeps_channels &&
-        state->rgb_blend_operation == PW_BLEND_OPERATION_ADD &&
-        state->alpha_blend_operation == PW_BLEND_OPERATION_ADD &&
-        as_alpha_factor(state->source_rgb_blend_factor, &blend->source[0]) &&
-        as_alpha_factor(state->source_alpha_blend_factor, &blend->source[1]) &&
-        as_alpha_factor(state->destination_rgb_blend_factor, &blend->destination[0]) &&
-        as_alpha_factor(state->destination_alpha_blend_factor, &blend->destination[1]);
-    return output;
-}
-
 static void describe_colors(struct raster_pipeline *pipeline, const struct ir_shader *shader,
                             const pw_render_pipeline_descriptor *descriptor) {
     ARRAY_FOR_EACH(input, &shader->inputs) {
@@ -227,16 +199,22 @@ static void describe_colors(struct raster_pipeline *pipeline, const struct ir_sh
             continue;
         }
         if (output->index == 0 && output->type == IR_F32) {
-            pipeline->has_alpha_to_coverage = descriptor->is_alpha_to_coverage_enabled;
+            pipeline->has_alpha_to_coverage =
+                descriptor->is_alpha_to_coverage_enabled && output->component_count == 4;
+            pipeline->has_alpha_to_one = descriptor->is_alpha_to_one_enabled;
         }
         const pw_pipeline_color_attachment *state = &descriptor->color_attachments[output->index];
         uint32_t channels = raster_channels_of(pixel_format_get(state->pixel_format));
         if (state->write_mask & channels) {
             pipeline->written_attachments |= 1U << output->index;
-            pipeline->outputs[pipeline->output_count++] = output_of(output->index, state, channels);
+            pipeline->outputs[pipeline->output_count++] = (struct raster_output){
+                .index = output->index,
+                .state = *state,
+                .keeps_channels = (channels & ~state->write_mask) != 0,
+                .blend = raster_blend_of(state, output, shader->is_fast_math),
+            };
         }
     }
-    pipeline->has_alpha_to_one = descriptor->is_alpha_to_one_enabled;
 }
 
 // Decides when depth and stencil are tested, and whether the fragments hide earlier ones.
@@ -306,8 +284,9 @@ static void describe_fragment_stage(struct raster_pipeline *pipeline,
     describe_colors(pipeline, shader, &source->descriptor);
     describe_order(pipeline, shader);
     describe_needs(pipeline, shader, device);
-    pipeline->runs_per_sample = source->descriptor.raster_sample_count > 1 &&
-                                (shader->runs_per_sample || pipeline->tile_reads);
+    pipeline->runs_per_sample =
+        source->descriptor.raster_sample_count > 1 &&
+        (shader->runs_per_sample || pipeline->tile_reads || pipeline->has_side_effects);
     if (pipeline->output_count || pipeline->tests_late || pipeline->has_side_effects) {
         pipeline->fragment_shader = shader;
     }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/vertex_format.h"
+#include "cpu/raster/blending.h"
 #include "cpu/raster/shaders/shaders.h"
 
 struct raster_attribute {
@@ -16,24 +17,12 @@ struct raster_attribute {
     bool wants_floats;
 };
 
-// A blend factor that is `constant` + `slope` * the source's alpha.
-struct raster_alpha_factor {
-    float constant, slope;
-    int32_t alpha_mask, value_mask; // Zero if the slope is, and if the whole factor is.
-};
-
-// Ordinary, premultiplied and additive transparency, which get loops of their own.
-struct raster_alpha_blend {
-    struct raster_alpha_factor source[2], destination[2]; // For colour, and for alpha.
-};
-
 // A colour attachment that the fragment function changes.
 struct raster_output {
     uint32_t index;
     pw_pipeline_color_attachment state;
     bool keeps_channels; // The write mask leaves out some that the format has.
-    bool blends_by_alpha;
-    struct raster_alpha_blend alpha_blend;
+    struct raster_blend blend;
 };
 
 // What the fragment function needs in its rows besides varyings.

@@ -61,6 +61,15 @@ SIMD_INLINE void simd_store_where(void *to, simd_int value, uint32_t bits) {
 #endif
 }
 
+// The nearest half, as a float.
+SIMD_INLINE simd_float simd_round_to_half(simd_float value) {
+#if SIMD_WIDTH > 4
+    return SIMD_INTRINSIC(cvtph_ps)(SIMD_INTRINSIC(cvtps_ph)(value, 0));
+#else
+    return simd_from_half(simd_to_half(value), false);
+#endif
+}
+
 SIMD_INLINE void raster_decode(const struct pixel_format *format, const simd_int words[4],
                                simd_float channels[4]) {
     SIMD_UNROLL

@@ -9,13 +9,22 @@ uint32_t cpu_srgb_buckets[CPU_SRGB_BUCKET_COUNT];
 
 // The bits of the least float that encodes as more than `code`.
 static uint32_t step_after(uint32_t code) {
-    double exact = srgb_to_linear((code + 0.5) / 255);
-    return float_to_bits((float)exact) + ((float)exact < exact);
+    uint32_t low = 0;
+    uint32_t high = float_to_bits(1);
+    while (low < high) {
+        uint32_t middle = low + (high - low) / 2;
+        if (srgb_encode(float_from_bits(middle)) > code) {
+            high = middle;
+        } else {
+            low = middle + 1;
+        }
+    }
+    return low;
 }
 
 static void fill_tables(void) {
-    for (int code = 0; code < 256; code++) {
-        cpu_srgb_decoded[code] = (float)srgb_to_linear(code / 255.0);
+    for (uint32_t code = 0; code < 256; code++) {
+        cpu_srgb_decoded[code] = srgb_decode(code);
     }
     uint32_t code = 0;
     uint32_t step = step_after(0);

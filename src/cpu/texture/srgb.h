@@ -1,4 +1,4 @@
-// Tables that convert between 8-bit sRGB and linear floats exactly, with one lookup each way.
+// Tables that convert as `srgb_decode` and `srgb_encode` do, with one lookup each way.
 #pragma once
 
 #include "base/common.h"

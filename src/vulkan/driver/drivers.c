@@ -71,6 +71,11 @@ bool vulkan_adapt_fragment(const pw_render_pipeline *pipeline, struct spirv_opti
            vulkan_refuse(device, error, "late tests for a multisampled draw with side effects");
 }
 
+// Vulkan allows up to two.
+float vulkan_unorm_bias_unit(const struct vulkan_device *device) {
+    return is_lavapipe(device) ? 2 : 1;
+}
+
 // Lavapipe 22.3 always starts from the first slice of both images.
 bool vulkan_check_resolve(const pw_attachment *attachment, pw_error *error) {
     const struct vulkan_device *device = vulkan_device_of(attachment->texture);

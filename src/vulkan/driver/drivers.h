@@ -16,5 +16,8 @@ void vulkan_adapt_shader(const struct vulkan_device *device, struct spirv_option
 bool vulkan_adapt_fragment(const pw_render_pipeline *pipeline, struct spirv_options *options,
                            pw_error *error);
 
+// How many steps of a 16-bit depth the driver moves for a constant bias of 1.
+float vulkan_unorm_bias_unit(const struct vulkan_device *device);
+
 // Refuses an attachment's resolve if the driver would get it wrong.
 bool vulkan_check_resolve(const pw_attachment *attachment, pw_error *error);

@@ -1,7 +1,9 @@
 // Records the draws of a pass. Each sets only what differs from the one before.
+#include "backend/rasterization.h"
 #include "vulkan/commands/arguments.h"
 #include "vulkan/driver/drivers.h"
 #include "vulkan/render/render.h"
+#include <math.h>
 
 _Static_assert(PW_COMPARE_FUNCTION_ALWAYS - PW_COMPARE_FUNCTION_NEVER == VK_COMPARE_OP_ALWAYS,
                "the same order");
@@ -100,6 +102,16 @@ static bool set_viewports(struct drawing *drawing, const struct backend_draw *dr
     return true;
 }
 
+// Apple's GPUs round a biased float depth toward zero, and drivers round it to the nearest.
+static float constant_bias(const struct drawing *drawing,
+                           const struct backend_render_state *state) {
+    const pw_texture *depth = drawing->pass->common->descriptor.depth_attachment.texture;
+    return depth && depth->descriptor.pixel_format == PW_PIXEL_FORMAT_DEPTH16_UNORM
+               ? backend_unorm_depth_bias(state->depth_bias) /
+                     vulkan_unorm_bias_unit(drawing->recorder->device)
+               : floorf(state->depth_bias);
+}
+
 static bool set_depth_bias(struct drawing *drawing, const struct backend_render_state *state) {
     const struct vulkan_device *device = drawing->recorder->device;
     bool is_biased = state->depth_bias != 0 || state->depth_slope_scale != 0;
@@ -108,7 +120,8 @@ static bool set_depth_bias(struct drawing *drawing, const struct backend_render_
         return vulkan_refuse(device, drawing->recorder->error, "depthBiasClamp");
     }
     vkCmdSetDepthBiasEnable(drawing->commands, is_biased);
-    vkCmdSetDepthBias(drawing->commands, state->depth_bias, clamp, state->depth_slope_scale);
+    vkCmdSetDepthBias(drawing->commands, constant_bias(drawing, state), clamp,
+                      state->depth_slope_scale);
     return true;
 }
 

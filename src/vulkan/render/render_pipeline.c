@@ -155,9 +155,6 @@ bool vulkan_render_pipeline_create(pw_render_pipeline *pipeline, pw_error *error
             return false;
         }
     }
-    if (descriptor->is_alpha_to_one_enabled && !device->capabilities.core.features.alphaToOne) {
-        return vulkan_refuse(device, error, "alphaToOne");
-    }
     pipeline->native = vulkan_pipeline_create(pipeline->object.device, pipeline->vertex,
                                               pipeline->fragment, error);
     return pipeline->native != NULL;
@@ -208,11 +205,18 @@ static bool add_stages(struct vulkan_recorder *recorder, const pw_render_pipelin
         .slots =
             key->slots + backend_first_slot(pipeline->vertex, pipeline->vertex->bindings.count),
         .sample_count = descriptor->raster_sample_count,
+        .has_alpha_to_coverage = descriptor->is_alpha_to_coverage_enabled,
+        .has_alpha_to_one = descriptor->is_alpha_to_one_enabled,
     };
     // The first colour's alpha gives coverage even if it is not stored.
     for (int i = descriptor->is_alpha_to_coverage_enabled ? 1 : 0; i < PW_MAX_COLOR_ATTACHMENTS;
          i++) {
         fragment.dropped_colors |= (uint32_t)!descriptor->color_attachments[i].pixel_format << i;
+    }
+    for (int i = 0; i < PW_MAX_COLOR_ATTACHMENTS; i++) {
+        if (!descriptor->color_attachments[i].is_blending_enabled) {
+            fragment.unblended_formats[i] = descriptor->color_attachments[i].pixel_format;
+        }
     }
     uint32_t total = pipeline->fragment ? 2 : 1;
     return place_varyings(recorder, pipeline, &vertex, &fragment) &&
@@ -287,9 +291,7 @@ static bool needs_independent_blending(const pw_render_pipeline *pipeline) {
 }
 
 static bool is_aliased(const pw_render_pipeline *pipeline) {
-    const pw_render_pipeline_descriptor *descriptor = &pipeline->descriptor;
-    return descriptor->raster_sample_count == 1 && !descriptor->is_alpha_to_coverage_enabled &&
-           !descriptor->is_alpha_to_one_enabled;
+    return pipeline->descriptor.raster_sample_count == 1;
 }
 
 static VkPipelineRasterizationStateCreateInfo
@@ -318,11 +320,10 @@ describe_multisampling(const pw_render_pipeline *pipeline) {
     return (VkPipelineMultisampleStateCreateInfo){
         .sType = VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO,
         .rasterizationSamples = (VkSampleCountFlagBits)descriptor->raster_sample_count,
-        .sampleShadingEnable = descriptor->raster_sample_count > 1 && pipeline->fragment &&
-                               pipeline->fragment->runs_per_sample,
+        .sampleShadingEnable =
+            descriptor->raster_sample_count > 1 && pipeline->fragment &&
+            (pipeline->fragment->runs_per_sample || pipeline->fragment->summary.has_side_effects),
         .minSampleShading = 1,
-        .alphaToCoverageEnable = descriptor->is_alpha_to_coverage_enabled,
-        .alphaToOneEnable = descriptor->is_alpha_to_one_enabled,
     };
 }
 

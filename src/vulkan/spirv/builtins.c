@@ -189,7 +189,15 @@ spirv_id spirv_emit_builtin(struct spirv_emitter *emitter, enum ir_builtin built
     if (builtin == IR_BUILTIN_BARYCENTRIC || builtin == IR_BUILTIN_BARYCENTRIC_NO_PERSPECTIVE) {
         spirv_require(emitter, SPIRV_FEATURE_BARYCENTRICS);
     }
-    return spirv_read_builtin(emitter, equivalents[builtin], component);
+    spirv_id value = spirv_read_builtin(emitter, equivalents[builtin], component);
+    // When Vulkan shades each sample, it gives the sample's position. Metal gives the pixel's.
+    if (builtin == IR_BUILTIN_POSITION && component < 2 && emitter->options->sample_count > 1) {
+        struct spirv_writer *writer = &emitter->writer;
+        spirv_id corner =
+            spirv_glsl(writer, GLSLstd450Floor, spirv_type(writer, IR_F32), OPERANDS(value));
+        return spirv_binary(writer, SpvOpFAdd, IR_F32, corner, spirv_float(writer, 0.5F));
+    }
+    return value;
 }
 
 spirv_id spirv_emit_sample_position(struct spirv_emitter *emitter,

@@ -68,6 +68,7 @@ struct spirv_emitter {
     ARRAY(uint64_t) constant_samplers;
     spirv_id *inputs; // Variables, by index in the shader's interface. Zero for those left out.
     spirv_id *outputs;
+    spirv_id sample_mask; // The output, once the shader or alpha to coverage has declared it.
 };
 
 // emit.c
@@ -246,6 +247,9 @@ spirv_id spirv_emit_sample_position(struct spirv_emitter *emitter,
 
 // Declares the interface and the execution modes, and emits what comes before the shader's code.
 void spirv_begin_stage(struct spirv_emitter *emitter);
+bool spirv_runs_per_sample(const struct spirv_emitter *emitter);
+// A bit for each sample of the pixel that this alpha covers.
+spirv_id spirv_samples_covered_by(struct spirv_emitter *emitter, spirv_id alpha);
 void spirv_emit_return(struct spirv_emitter *emitter);
 spirv_id spirv_emit_input(struct spirv_emitter *emitter, const struct ir_instruction *input);
 void spirv_emit_output(struct spirv_emitter *emitter, const struct ir_instruction *output);

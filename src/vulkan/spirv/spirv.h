@@ -10,6 +10,7 @@
 #pragma once
 
 #include "ir/zero_bits.h"
+#include <pewter/pipelines.h>
 
 // A shader that needs a missing feature is refused as unsupported, by the feature's name.
 enum spirv_feature {
@@ -132,6 +133,11 @@ struct spirv_options {
     bool rewrites_depth;     // Write the depth that the fragment has, so that it is tested late.
     uint32_t dropped_colors; // A bit for each colour output to leave out.
     uint32_t sample_count;   // 0 means 1. Above 1, a colour input is read at SampleId.
+    // The pipeline's options, done in the shader: drivers cover samples each in its own way, and
+    // Vulkan's alpha to one changes every colour.
+    bool has_alpha_to_coverage, has_alpha_to_one;
+    // Of each colour that is stored without blending, so that the shader can round it. Otherwise 0.
+    pw_pixel_format unblended_formats[PW_MAX_COLOR_ATTACHMENTS];
 };
 
 enum spirv_word_kind {

@@ -1,5 +1,5 @@
 // A stage's inputs, outputs and execution modes.
-#include "vulkan/spirv/emitter.h"
+#include "vulkan/spirv/texture_use.h"
 
 // The scalar type of an input or output variable, which for attributes and colours must have the
 // signedness of the format.
@@ -171,6 +171,8 @@ static void declare_output(struct spirv_emitter *emitter, uint32_t index) {
     emitter->outputs[index] = variable;
     if (output->semantic > IR_SEMANTIC_COLOR) {
         decorate_builtin_output(emitter, variable, output->semantic);
+        emitter->sample_mask =
+            output->semantic == IR_SEMANTIC_SAMPLE_MASK ? variable : emitter->sample_mask;
         return;
     }
     spirv_decorate(writer, variable, OPERANDS(SpvDecorationLocation, location));
@@ -203,6 +205,15 @@ static bool uses_interlock(const struct spirv_emitter *emitter) {
            shader->summary.has_side_effects;
 }
 
+static spirv_id output_element(struct spirv_emitter *emitter, spirv_id variable, enum ir_type type,
+                               uint32_t index) {
+    struct spirv_writer *writer = &emitter->writer;
+    spirv_id pointer_type =
+        spirv_pointer_type(writer, SpvStorageClassOutput, spirv_type(writer, type));
+    return spirv_instruction(writer, SpvOpAccessChain, pointer_type,
+                             OPERANDS(variable, spirv_uint(writer, index)));
+}
+
 static void begin_fragment(struct spirv_emitter *emitter) {
     struct spirv_writer *writer = &emitter->writer;
     const struct ir_shader *shader = emitter->shader;
@@ -216,13 +227,20 @@ static void begin_fragment(struct spirv_emitter *emitter) {
                          "SPV_KHR_post_depth_coverage");
         spirv_mode(writer, SpvExecutionModePostDepthCoverage, NO_OPERANDS);
     }
-    if (shader->runs_per_sample) {
+    if (shader->runs_per_sample || spirv_runs_per_sample(emitter)) {
         spirv_read_builtin(emitter, SpvBuiltInSampleId, 0); // Using it turns sample shading on.
     }
     if (emitter->options->rewrites_depth) {
         spirv_id depth = spirv_variable(writer, SpvStorageClassOutput, spirv_type(writer, IR_F32));
         decorate_builtin_output(emitter, depth, IR_SEMANTIC_DEPTH);
         spirv_store(writer, depth, spirv_read_builtin(emitter, SpvBuiltInFragCoord, 2));
+    }
+    if (emitter->options->has_alpha_to_coverage && !emitter->sample_mask) {
+        spirv_id type = spirv_array_type(writer, spirv_type(writer, IR_I32), 1);
+        emitter->sample_mask = spirv_variable(writer, SpvStorageClassOutput, type);
+        decorate_builtin_output(emitter, emitter->sample_mask, IR_SEMANTIC_SAMPLE_MASK);
+        spirv_store(writer, output_element(emitter, emitter->sample_mask, IR_I32, 0),
+                    spirv_uint(writer, UINT32_MAX));
     }
     if (uses_interlock(emitter)) {
         spirv_require(emitter, SPIRV_FEATURE_INTERLOCK);
@@ -270,7 +288,48 @@ void spirv_begin_stage(struct spirv_emitter *emitter) {
     }
 }
 
+// Both options look at the first colour, and do nothing unless it has an alpha.
+static void apply_alpha_options(struct spirv_emitter *emitter, uint32_t index) {
+    struct spirv_writer *writer = &emitter->writer;
+    const struct ir_stage_value *output = &emitter->shader->outputs.items[index];
+    if (output->semantic != IR_SEMANTIC_COLOR || output->index != 0 || output->blend_source != 0 ||
+        output->type != IR_F32 || output->component_count < 4 || !emitter->outputs[index]) {
+        return;
+    }
+    if (emitter->options->has_alpha_to_coverage) {
+        spirv_id alpha = spirv_load(writer, spirv_type(writer, IR_F32),
+                                    output_element(emitter, emitter->outputs[index], IR_F32, 3));
+        spirv_id mask = output_element(emitter, emitter->sample_mask, IR_I32, 0);
+        spirv_id written = spirv_load(writer, spirv_type(writer, IR_I32), mask);
+        spirv_store(writer, mask,
+                    spirv_binary(writer, SpvOpBitwiseAnd, IR_I32, written,
+                                 spirv_samples_covered_by(emitter, alpha)));
+    }
+    if (emitter->options->has_alpha_to_one) {
+        store_component(emitter, index, 3, spirv_float(writer, 1));
+    }
+}
+
+static void round_unblended_color(struct spirv_emitter *emitter, uint32_t index) {
+    struct spirv_writer *writer = &emitter->writer;
+    const struct ir_stage_value *output = &emitter->shader->outputs.items[index];
+    if (output->semantic != IR_SEMANTIC_COLOR || output->type != IR_F32 ||
+        !emitter->outputs[index]) {
+        return;
+    }
+    pw_pixel_format format = emitter->options->unblended_formats[output->index];
+    for (uint32_t i = 0; format && i < output->component_count; i++) {
+        spirv_id element = output_element(emitter, emitter->outputs[index], IR_F32, i);
+        spirv_id value = spirv_load(writer, spirv_type(writer, IR_F32), element);
+        spirv_store(writer, element, spirv_round_color(emitter, format, i, value));
+    }
+}
+
 void spirv_emit_return(struct spirv_emitter *emitter) {
+    for (uint32_t i = 0; i < emitter->shader->outputs.count; i++) {
+        apply_alpha_options(emitter, i);
+        round_unblended_color(emitter, i);
+    }
     if (uses_interlock(emitter)) {
         spirv_write(&emitter->writer, SPIRV_BODY, SpvOpEndInvocationInterlockEXT, NO_OPERANDS);
     }
@@ -341,8 +400,8 @@ static bool needs_interpolation(const struct spirv_emitter *emitter,
         input->type != IR_F32) {
         return false;
     }
-    bool is_per_sample = emitter->shader->runs_per_sample && emitter->options->sample_count > 1;
-    return instruction->opcode == IR_INPUT_AT || (is_per_sample && input->location == IR_AT_CENTER);
+    return instruction->opcode == IR_INPUT_AT ||
+           (spirv_runs_per_sample(emitter) && input->location == IR_AT_CENTER);
 }
 
 spirv_id spirv_emit_input(struct spirv_emitter *emitter, const struct ir_instruction *input) {

@@ -34,6 +34,21 @@ static spirv_id round_normalized(struct spirv_emitter *emitter, spirv_id value, 
                    spirv_float(writer, 1 / largest));
 }
 
+spirv_id spirv_round_color(struct spirv_emitter *emitter, pw_pixel_format pixel_format,
+                           uint32_t channel, spirv_id value) {
+    struct spirv_writer *writer = &emitter->writer;
+    const struct pixel_format *format = pixel_format_get(pixel_format);
+    uint32_t bits = format->channels[channel].bits;
+    bool is_signed = format->encoding == CHANNEL_SNORM;
+    if (bits == 0 || (format->is_srgb && channel < 3) ||
+        !(is_signed || format->encoding == CHANNEL_UNORM)) {
+        return value;
+    }
+    spirv_id rounded = round_normalized(emitter, value, is_signed ? -1 : 0, bits - is_signed);
+    return spirv_select(writer, IR_F32, spirv_unary(writer, SpvOpIsNan, IR_BOOL, value),
+                        spirv_float(writer, 0), rounded);
+}
+
 // To a float with five bits of exponent. It leaves the range as it is.
 static spirv_id round_mantissa(struct spirv_writer *writer, spirv_id value, uint32_t bits,
                                enum GLSLstd450 rounding) {
@@ -67,23 +82,18 @@ static spirv_id round_small_float(struct spirv_writer *writer, spirv_id value, u
 
 spirv_id spirv_round_for_storage(const struct texture_use *use, uint32_t channel, spirv_id value) {
     struct spirv_writer *writer = use->writer;
-    const struct pixel_format *format =
-        pixel_format_get(spirv_slot_options(use->emitter, use->slot).written_format);
+    pw_pixel_format pixel_format = spirv_slot_options(use->emitter, use->slot).written_format;
+    const struct pixel_format *format = pixel_format_get(pixel_format);
+    if (format->encoding != CHANNEL_FLOAT && format->encoding != CHANNEL_SMALL_FLOAT) {
+        return spirv_round_color(use->emitter, pixel_format, channel, value);
+    }
     uint32_t flags = use->instruction->immediate.texture.flags;
     uint32_t bits = format->channels[channel].bits;
-    bool is_float = format->encoding == CHANNEL_FLOAT || format->encoding == CHANNEL_SMALL_FLOAT;
-    bool is_signed = format->encoding == CHANNEL_SNORM;
-    if (bits == 0 || format->is_srgb ||
-        (is_float && bits == (flags & IR_TEXEL_IS_HALF ? 16 : 32)) ||
-        !(is_float || is_signed || format->encoding == CHANNEL_UNORM)) {
+    if (bits == 0 || bits == (flags & IR_TEXEL_IS_HALF ? 16 : 32)) {
         return value;
     }
-    spirv_id rounded = value;
-    if (!is_float) {
-        rounded = round_normalized(use->emitter, value, is_signed ? -1 : 0, bits - is_signed);
-    } else if (bits < 32) {
-        rounded = round_small_float(writer, value, bits, !(flags & IR_TEXEL_ROUNDS_TO_EVEN));
-    }
+    bool truncates = !(flags & IR_TEXEL_ROUNDS_TO_EVEN);
+    spirv_id rounded = bits < 32 ? round_small_float(writer, value, bits, truncates) : value;
     return spirv_select(writer, IR_F32, spirv_unary(writer, SpvOpIsNan, IR_BOOL, value),
-                        spirv_float(writer, is_float ? NAN : 0), rounded);
+                        spirv_float(writer, NAN), rounded);
 }

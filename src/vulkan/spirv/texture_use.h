@@ -72,6 +72,10 @@ spirv_id spirv_query_size(const struct texture_use *use, uint32_t axis);
 
 // stored_values.c
 
+// The nearest value that a normalised, linear channel holds. In any other channel, `value`.
+spirv_id spirv_round_color(struct spirv_emitter *emitter, pw_pixel_format pixel_format,
+                           uint32_t channel, spirv_id value);
+
 // The float that this channel of the texture is to hold when `value` is written.
 spirv_id spirv_round_for_storage(const struct texture_use *use, uint32_t channel, spirv_id value);
 

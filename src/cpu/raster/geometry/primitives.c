@@ -280,7 +280,12 @@ static void add_quadrilateral(const struct primitive *primitive, const uint32_t 
     add_triangle(primitive, corners[3], corners[2], corners[1], is_front_facing);
 }
 
+// Apple's GPUs drop a point whose centre is far outside the viewport, however large the point is.
 static void add_point(const struct primitive *primitive) {
+    const double *clip = primitive->corners[0].position;
+    if (fmax(fabs(clip[0]), fabs(clip[1])) > 1.5 * clip[3]) {
+        return;
+    }
     bool has_size = raster_writes_row(primitive->draw->pipeline, VERTEX_ROW_POINT_SIZE);
     double size = has_size ? fixed_value(primitive, VERTEX_ROW_POINT_SIZE, 0) : 1;
     int32_t radius = (int32_t)rint(CLAMP(size, 1, MAX_POINT_SIZE) * RASTER_PIXEL / 2);
@@ -416,7 +421,7 @@ bool raster_add_primitive(struct raster_geometry *geometry, const uint32_t *slot
     };
     if (raster_writes_row(draw->pipeline, VERTEX_ROW_VIEWPORT)) {
         uint32_t index = geometry->fixed[VERTEX_ROW_VIEWPORT].integers[slots[0]];
-        primitive.viewport = raster_viewport_of(draw->state, index);
+        primitive.viewport = raster_viewport_of(draw, index);
     }
     pw_outcome outcome = add_shape(&primitive);
     geometry->worker->counters[PW_COUNTER_CULLED_PRIMITIVES] += outcome == PW_OUTCOME_CULLED;

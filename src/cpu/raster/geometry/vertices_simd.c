@@ -25,6 +25,8 @@ SIMD_INLINE void store_attribute(const struct raster_attribute *attribute, const
             value = (simd_int)simd_to_float(value);
         } else if (!attribute->wants_floats && gives_floats) {
             value = simd_to_int(simd_clamp_float((simd_float)value, -0x1p31F, 0x1.fffffep30F));
+        } else if (format->encoding == CHANNEL_FLOAT && format->channels[0].bits == 16) {
+            value = simd_select(simd_is_nan((simd_float)value), simd_splat(0x7fc00000), value);
         }
         simd_store(&rows[c].integers[lane], value);
     }

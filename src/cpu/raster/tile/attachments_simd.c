@@ -231,11 +231,37 @@ static void encode_clear_value(const struct raster_target *target, uint32_t inde
     texel_encode(target->format, channels, words);
 }
 
+// An Apple GPU's tile holds values and not bits. So where a format has two ways to write a value,
+// a pass that draws leaves the usual one, even in texels that it does not draw.
+static void encode_again(struct raster_tile *tile, uint32_t index) {
+    const struct raster_target *target = &tile->worker->pass->targets[index];
+    for (uint32_t sample = 0; sample < tile->worker->pass->sample_count; sample++) {
+        int32_t *planes = raster_plane(tile, index, sample, 0);
+        for (size_t i = 0; i < TILE_PIXELS; i += SIMD_WIDTH) {
+            simd_int words[4] = {0};
+            simd_float channels[4];
+            for (size_t word = 0; word < target->word_count; word++) {
+                words[word] = simd_load(&planes[word * PLANE_WORDS + i]);
+            }
+            raster_decode(target->format, words, channels);
+            texel_encode(target->format, channels, words);
+            for (size_t word = 0; word < target->word_count; word++) {
+                simd_store(&planes[word * PLANE_WORDS + i], words[word]);
+            }
+        }
+    }
+}
+
 // "Don't care" clears too, so that no result depends on which tile a worker drew before.
 void CPU_SIMD_NAME(raster_load_target)(struct raster_tile *tile, uint32_t index) {
     const struct raster_target *target = &tile->worker->pass->targets[index];
     if (target->loads) {
         move_samples(tile, index, false, false);
+        enum channel_encoding encoding = target->format->encoding;
+        if (tile->worker->pass->source->draw_count > 0 &&
+            (encoding == CHANNEL_SNORM || encoding == CHANNEL_SHARED_EXPONENT)) {
+            encode_again(tile, index);
+        }
         return;
     }
     simd_int words[4] = {0};
@@ -325,7 +351,8 @@ static void resolve_color(struct raster_tile *tile, uint32_t index) {
     }
 }
 
-// Gives sample 0 of `values` the value of the sample that the depth filter chooses.
+// Gives sample 0 of `values` the value of the sample that the depth filter chooses. Of equal
+// depths, that is the last of the least and the first of the greatest.
 static void take_chosen_sample(struct raster_tile *tile, int32_t *values) {
     const struct raster_pass *pass = tile->worker->pass;
     const pw_attachment *attachment = pass->targets[RASTER_DEPTH_TARGET].attachment;
@@ -339,7 +366,7 @@ static void take_chosen_sample(struct raster_tile *tile, int32_t *values) {
         simd_int chosen = simd_load(&values[i]);
         for (size_t sample = 1; sample < pass->sample_count; sample++) {
             simd_float depth = simd_load_float(&depths[sample * PLANE_WORDS + i]);
-            simd_int is_better = wants_least ? depth < best : depth > best;
+            simd_int is_better = wants_least ? depth <= best : depth > best;
             best = simd_select_float(is_better, depth, best);
             chosen = simd_select(is_better, simd_load(&values[sample * PLANE_WORDS + i]), chosen);
         }

@@ -11,36 +11,72 @@ SIMD_INLINE simd_float raster_clamp_for(const struct pixel_format *format, simd_
                                                : value;
 }
 
+SIMD_INLINE simd_float raster_round(bool is_half, simd_float value) {
+    return is_half ? simd_round_to_half(value) : value;
+}
+
+struct raster_blend_terms {
+    simd_float source, source_factor, destination, destination_factor;
+};
+
+// The last rounding is left to the caller, since a store to a half format includes it.
+SIMD_INLINE simd_float raster_add_terms(enum raster_blend_form form, bool is_half,
+                                        struct raster_blend_terms in) {
+    if (form == BLEND_FUSED_DESTINATION) {
+        return simd_multiply_add(in.destination_factor, in.destination,
+                                 raster_round(is_half, in.source_factor * in.source));
+    }
+    switch (form) {
+    case BLEND_FUSED_SOURCE:
+        return simd_multiply_add(in.source_factor, in.source,
+                                 in.destination_factor * in.destination);
+    case BLEND_MIX_TO_SOURCE:
+        return simd_multiply_add(in.source_factor,
+                                 raster_round(is_half, in.source - in.destination), in.destination);
+    case BLEND_MIX_TO_DESTINATION:
+        return simd_multiply_add(in.destination_factor,
+                                 raster_round(is_half, in.destination - in.source), in.source);
+    case BLEND_COMMON_DESTINATION:
+        return in.destination * raster_round(is_half, in.source + in.destination_factor);
+    case BLEND_SOURCE_PRODUCT:
+        return in.source_factor * in.source;
+    case BLEND_DESTINATION_PRODUCT:
+        return in.destination_factor * in.destination;
+    default:
+        return raster_round(is_half, in.source_factor * in.source) +
+               raster_round(is_half, in.destination_factor * in.destination);
+    }
+}
+
 // ---- Sums whose factors depend only on the source's alpha
 
 SIMD_INLINE simd_float raster_alpha_factor(const struct raster_alpha_factor *factor,
                                            simd_float alpha) {
-    return simd_multiply_add(alpha, simd_splat_float(factor->slope),
-                             simd_splat_float(factor->constant));
+    return simd_multiply_add((simd_float)((simd_int)alpha & factor->alpha_mask),
+                             simd_splat_float(factor->slope), simd_splat_float(factor->constant));
 }
 
-// A factor of zero gives zero even for an infinite value, and one that is constant does not look
-// at alpha.
-SIMD_INLINE simd_float raster_alpha_term(const struct raster_alpha_factor *factor, simd_float alpha,
-                                         simd_float value) {
-    simd_float used_alpha = (simd_float)((simd_int)alpha & factor->alpha_mask);
-    return (simd_float)((simd_int)value & factor->value_mask) *
-           raster_alpha_factor(factor, used_alpha);
-}
-
-SIMD_INLINE void raster_blend_by_alpha(const struct raster_alpha_blend *blend,
+// `values` holds the destination, and receives the result.
+SIMD_INLINE void raster_blend_by_alpha(const struct raster_blend *blend, bool is_half,
                                        const struct pixel_format *format,
-                                       const simd_float source[4], simd_int words[4]) {
+                                       const simd_float source[4], simd_float values[4]) {
+    bool rounds_for_format = is_half && format->encoding != CHANNEL_FLOAT;
     simd_float alpha = raster_clamp_for(format, source[3]);
-    simd_float sums[4];
+    struct raster_blend_terms terms;
     SIMD_UNROLL
     for (int c = 0; c < 4; c++) {
-        sums[c] =
-            raster_alpha_term(&blend->source[c / 3], alpha, raster_clamp_for(format, source[c])) +
-            raster_alpha_term(&blend->destination[c / 3], alpha,
-                              texel_decode_channel(format, c, words));
+        const struct raster_blend_equation *equation = &blend->equations[c / 3];
+        if (c % 3 == 0) {
+            terms.source_factor =
+                raster_round(is_half, raster_alpha_factor(&equation->source_by_alpha, alpha));
+            terms.destination_factor =
+                raster_round(is_half, raster_alpha_factor(&equation->destination_by_alpha, alpha));
+        }
+        terms.source = raster_clamp_for(format, source[c]);
+        terms.destination = raster_round(rounds_for_format, values[c]);
+        values[c] =
+            raster_round(rounds_for_format, raster_add_terms(equation->form, is_half, terms));
     }
-    texel_encode(format, sums, words);
 }
 
 #if SIMD_WIDTH > 4
@@ -81,85 +117,85 @@ SIMD_INLINE simd_int simd_pack_bytes(const simd_int bytes[4]) {
 
 #endif
 
-// The same for four unsigned bytes. It works from 0 to 255, so that they need no scaling.
-SIMD_INLINE simd_int raster_blend_bytes_by_alpha(const struct raster_alpha_blend *blend,
+// The same for four unsigned bytes. Adding 2^23 leaves no bits for a fraction, so the exact product
+// with 255 is rounded once.
+SIMD_INLINE simd_int raster_blend_bytes_by_alpha(const struct raster_blend *blend, bool is_half,
                                                  const simd_float source[4], simd_int stored) {
-    simd_float alpha = simd_clamp_float(source[3], 0, 1);
+    simd_float values[4];
     simd_int bytes[4];
     SIMD_UNROLL
     for (int c = 0; c < 4; c++) {
-        simd_float from_source = simd_clamp_float(source[c], 0, 1) *
-                                 (raster_alpha_factor(&blend->source[c / 3], alpha) * 255);
-        simd_float byte = simd_to_float(simd_byte(stored, c));
-        simd_float sum = simd_multiply_add(
-            byte, raster_alpha_factor(&blend->destination[c / 3], alpha), from_source);
-        bytes[c] = simd_round_to_int(sum);
+        values[c] = texel_decode_unorm(simd_byte(stored, c), 8);
+    }
+    raster_blend_by_alpha(blend, is_half, &texel_layouts[TEXEL_RGBA8], source, values);
+    SIMD_UNROLL
+    for (int c = 0; c < 4; c++) {
+        simd_float shift = simd_splat_float(0x1p23F);
+        bytes[c] =
+            (simd_int)simd_multiply_add(values[c], simd_splat_float(255), shift) - (simd_int)shift;
     }
     return simd_pack_bytes(bytes);
 }
 
 // ---- Any blend
 
+// All clamped to the format's range, and rounded to the precision of the blend.
 struct raster_blend_inputs {
-    simd_float source[4], second_source[4], destination[4];
-    const float *constant;
-    const struct pixel_format *format;
+    simd_float source[4], second_source[4], destination[4], constant[4];
 };
 
 static inline simd_float raster_blend_factor(const struct raster_blend_inputs *in,
                                              pw_blend_factor factor, int c) {
     switch (factor) {
+    case PW_BLEND_FACTOR_ZERO:
+        return simd_splat_float(0);
     case PW_BLEND_FACTOR_ONE:
         return simd_splat_float(1);
     case PW_BLEND_FACTOR_SOURCE_COLOR:
-        return raster_clamp_for(in->format, in->source[c]);
+        return in->source[c];
     case PW_BLEND_FACTOR_SOURCE_ALPHA:
-        return raster_clamp_for(in->format, in->source[3]);
+        return in->source[3];
     case PW_BLEND_FACTOR_DESTINATION_COLOR:
         return in->destination[c];
     case PW_BLEND_FACTOR_DESTINATION_ALPHA:
         return in->destination[3];
     case PW_BLEND_FACTOR_SOURCE_ALPHA_SATURATED:
         return c == 3 ? simd_splat_float(1)
-                      : simd_minimum_float(raster_clamp_for(in->format, in->source[3]),
-                                           1 - in->destination[3]);
+                      : simd_minimum_float(in->source[3], 1 - in->destination[3]);
     case PW_BLEND_FACTOR_BLEND_COLOR:
-        return raster_clamp_for(in->format, simd_splat_float(in->constant[c]));
+        return in->constant[c];
     case PW_BLEND_FACTOR_BLEND_ALPHA:
-        return raster_clamp_for(in->format, simd_splat_float(in->constant[3]));
+        return in->constant[3];
     case PW_BLEND_FACTOR_SOURCE1_COLOR:
-        return raster_clamp_for(in->format, in->second_source[c]);
+        return in->second_source[c];
     case PW_BLEND_FACTOR_SOURCE1_ALPHA:
-        return raster_clamp_for(in->format, in->second_source[3]);
+        return in->second_source[3];
     default: // Each "one minus" follows its counterpart.
         return 1 - raster_blend_factor(in, factor - 1, c);
     }
 }
 
-static inline simd_float raster_blend_term(const struct raster_blend_inputs *in,
-                                           pw_blend_factor factor, int c, simd_float value) {
-    return factor == PW_BLEND_FACTOR_ZERO ? simd_splat_float(0)
-                                          : value * raster_blend_factor(in, factor, c);
-}
-
-static inline simd_float raster_blend(const struct raster_blend_inputs *in,
-                                      const pw_pipeline_color_attachment *state, int c) {
-    pw_blend_operation operation =
-        c < 3 ? state->rgb_blend_operation : state->alpha_blend_operation;
-    simd_float source = raster_clamp_for(in->format, in->source[c]);
-    simd_float destination = in->destination[c];
-    if (operation == PW_BLEND_OPERATION_MIN) {
-        return simd_minimum_float(source, destination);
+static inline simd_float raster_blend(const struct raster_blend *blend,
+                                      const struct raster_blend_inputs *in, int c) {
+    const struct raster_blend_equation *equation = &blend->equations[c / 3];
+    if (equation->operation == PW_BLEND_OPERATION_MIN) {
+        return simd_minimum_float(in->source[c], in->destination[c]);
     }
-    if (operation == PW_BLEND_OPERATION_MAX) {
-        return simd_maximum_float(source, destination);
+    if (equation->operation == PW_BLEND_OPERATION_MAX) {
+        return simd_maximum_float(in->source[c], in->destination[c]);
     }
-    source = raster_blend_term(
-        in, c < 3 ? state->source_rgb_blend_factor : state->source_alpha_blend_factor, c, source);
-    destination = raster_blend_term(
-        in, c < 3 ? state->destination_rgb_blend_factor : state->destination_alpha_blend_factor, c,
-        destination);
-    return operation == PW_BLEND_OPERATION_ADD        ? source + destination
-           : operation == PW_BLEND_OPERATION_SUBTRACT ? source - destination
-                                                      : destination - source;
+    bool is_half = blend->is_half;
+    // A factor of zero gives zero even for an infinite value.
+    struct raster_blend_terms terms = {
+        equation->source == PW_BLEND_FACTOR_ZERO ? simd_splat_float(0) : in->source[c],
+        raster_round(is_half, raster_blend_factor(in, equation->source, c)),
+        equation->destination == PW_BLEND_FACTOR_ZERO ? simd_splat_float(0) : in->destination[c],
+        raster_round(is_half, raster_blend_factor(in, equation->destination, c)),
+    };
+    if (equation->operation == PW_BLEND_OPERATION_SUBTRACT) {
+        terms.destination_factor = -terms.destination_factor;
+    } else if (equation->operation == PW_BLEND_OPERATION_REVERSE_SUBTRACT) {
+        terms.source = -terms.source;
+    }
+    return raster_round(is_half, raster_add_terms(equation->form, is_half, terms));
 }

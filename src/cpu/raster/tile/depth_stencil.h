@@ -4,6 +4,7 @@
 // distances to the first corner. So it does not depend on the tile, the path or the vector width.
 #pragma once
 
+#include "backend/rasterization.h"
 #include "cpu/raster/tile/tile.h"
 #include "cpu/raster/vectors.h"
 
@@ -30,24 +31,33 @@ struct raster_depth_plane {
     simd_float slopes[2]; // For each subpixel.
 };
 
-// The constant part of a bias counts steps of the depth format, at the triangle's largest depth.
-SIMD_INLINE simd_float raster_depth_bias(const struct raster_draw *draw,
-                                         const struct raster_shape *shape,
-                                         const simd_float slopes[2]) {
-    const struct backend_render_state *state = draw->state;
-    simd_float step = simd_splat_float(1.0F / 65535);
-    if (!draw->has_unorm_depth) {
-        simd_float largest =
-            simd_maximum_float(simd_absolute(shape->z[0]), simd_absolute(shape->z[1]));
-        largest = simd_maximum_float(largest, simd_absolute(shape->z[2]));
-        step = (simd_float)((simd_int)largest & 0x7f800000) * 0x1p-23F;
-    }
-    simd_float slope = simd_maximum_float(simd_absolute(slopes[0]), simd_absolute(slopes[1]));
-    simd_float bias = step * state->depth_bias + slope * (RASTER_PIXEL * state->depth_slope_scale);
+SIMD_INLINE simd_float raster_clamp_bias(const struct backend_render_state *state,
+                                         simd_float bias) {
     simd_float limit = simd_splat_float(state->depth_bias_clamp);
     return state->depth_bias_clamp > 0   ? simd_minimum_float(bias, limit)
            : state->depth_bias_clamp < 0 ? simd_maximum_float(bias, limit)
                                          : bias;
+}
+
+// The constant part of a bias counts steps of the depth format, at the triangle's largest depth.
+// Apple's GPUs round the biased depth toward zero, so the least negative bias brings a triangle
+// nearer. Rounding the bias down to whole steps does that without a cost for each pixel.
+SIMD_INLINE simd_float raster_depth_bias(const struct raster_draw *draw,
+                                         const struct raster_shape *shape,
+                                         const simd_float slopes[2]) {
+    const struct backend_render_state *state = draw->state;
+    simd_float slope = simd_maximum_float(simd_absolute(slopes[0]), simd_absolute(slopes[1]));
+    simd_float from_slope = slope * (RASTER_PIXEL * state->depth_slope_scale);
+    simd_float largest = simd_maximum_float(simd_absolute(shape->z[0]), simd_absolute(shape->z[1]));
+    largest = simd_maximum_float(largest, simd_absolute(shape->z[2]));
+    simd_float step = (simd_float)((simd_int)largest & 0x7f800000) * 0x1p-23F;
+    simd_float constant =
+        draw->has_unorm_depth
+            ? simd_splat_float(backend_unorm_depth_bias(state->depth_bias) / 65535)
+            : step * state->depth_bias;
+    simd_float bias = raster_clamp_bias(state, constant + from_slope);
+    simd_float steps = bias / step;
+    return simd_select_float(simd_absolute(steps) < 0x1p23F, simd_floor(steps) * step, bias);
 }
 
 SIMD_INLINE struct raster_depth_plane raster_depth_plane(const struct raster_draw *draw,

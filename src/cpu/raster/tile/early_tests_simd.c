@@ -70,9 +70,8 @@ static uint64_t test_vectors(struct raster_tile *tile, const struct depth_source
     const struct raster_draw *draw = &tile->draw;
     bool only_rejects = draw->early_test == EARLY_REJECTION;
     // A promise is about the depth that the shader sees.
-    bool at_centre = only_rejects && !draw->pipeline->runs_per_sample;
     const int32_t(*places)[2] =
-        raster_sample_places(at_centre ? 1 : tile->worker->pass->sample_count);
+        raster_sample_places(only_rejects ? 1 : tile->worker->pass->sample_count);
     uint64_t passed = 0;
     for (uint64_t left = fragments->coverage; left;) {
         uint32_t shift = (uint32_t)__builtin_ctzll(left) / SIMD_WIDTH * SIMD_WIDTH;
@@ -84,7 +83,7 @@ static uint64_t test_vectors(struct raster_tile *tile, const struct depth_source
             .sample = shift / SPAN_LANES,
         };
         candidates.depth =
-            depths_at(source, candidates.quad, places[at_centre ? 0 : candidates.sample]);
+            depths_at(source, candidates.quad, places[only_rejects ? 0 : candidates.sample]);
         uint64_t bits;
         if (only_rejects) {
             int32_t *depths = raster_plane(tile, RASTER_DEPTH_TARGET, candidates.sample, 0);

@@ -248,8 +248,9 @@ static void fill_weights(const struct interpolator *in) {
             continue;
         }
         struct interpolator there = *in;
-        if (location == IR_AT_CENTER) {
-            there.place[0] = there.place[1] = RASTER_PIXEL / 2;
+        if (location == IR_AT_SAMPLE) {
+            memcpy(there.place, raster_sample_places(in->sample_count)[in->queue->sample],
+                   sizeof there.place);
         }
         there.has_linear_varyings =
             in->pipeline->weight_sets >> (2 * location + IR_INTERPOLATE_LINEAR) & 1;
@@ -363,12 +364,9 @@ void CPU_SIMD_NAME(raster_interpolate)(struct raster_tile *tile) {
         .rows = tile->worker->rows,
         .origin = {(int32_t)tile->origin[0] * RASTER_PIXEL,
                    (int32_t)tile->origin[1] * RASTER_PIXEL},
+        .place = {RASTER_PIXEL / 2, RASTER_PIXEL / 2},
         .sample_count = tile->worker->pass->sample_count,
     };
-    const int32_t *place =
-        raster_sample_places(in.pipeline->runs_per_sample ? in.sample_count : 1)[queue->sample];
-    in.place[0] = place[0];
-    in.place[1] = place[1];
     if (in.pipeline->needs & (NEED_COVERAGE | NEED_CENTROID)) {
         raster_fill_coverage_rows(tile);
     }

@@ -14,6 +14,7 @@ enum action {
     READ,
     REPLACE,
     BLEND_BY_ALPHA,
+    BLEND_HALVES_BY_ALPHA,
     COMBINE, // Any blend, and any write mask.
 };
 
@@ -27,7 +28,7 @@ struct access {
     union raster_row *third; // these are the rows of the first and third stored channels.
     const union raster_row *second_source;
     uint32_t sample_count;
-    struct raster_alpha_blend blend;
+    struct raster_blend blend;
 };
 
 // A vector of lanes, and where its quads are in a plane.
@@ -88,20 +89,26 @@ SIMD_INLINE float *row_of(const struct access *access, int channel, const struct
 static void combine(const struct access *access, const struct pixel_format *format, size_t lane,
                     const simd_float source[4], simd_int words[4]) {
     const pw_pipeline_color_attachment *state = &access->output->state;
-    struct raster_blend_inputs inputs = {.constant = access->queue->draw.state->blend_color,
-                                         .format = format};
-    raster_decode(format, words, inputs.destination);
-    for (int c = 0; c < 4; c++) {
-        inputs.source[c] = source[c];
-        inputs.second_source[c] = simd_load_float(&access->second_source[c].floats[lane]);
+    simd_float stored[4];
+    raster_decode(format, words, stored);
+    struct raster_blend_inputs inputs;
+    for (int c = 0; state->is_blending_enabled && c < 4; c++) {
+        simd_float second = simd_load_float(&access->second_source[c].floats[lane]);
+        simd_float constant = simd_splat_float(access->queue->draw.state->blend_color[c]);
+        bool is_half = access->blend.is_half;
+        inputs.source[c] = raster_round(is_half, raster_clamp_for(format, source[c]));
+        inputs.second_source[c] = raster_round(is_half, raster_clamp_for(format, second));
+        inputs.constant[c] = raster_round(is_half, raster_clamp_for(format, constant));
+        inputs.destination[c] = raster_round(is_half, stored[c]);
     }
     simd_float channels[4];
     int32_t kept[4] = {0};
     for (int c = 0; c < 4; c++) {
         struct channel channel = format->channels[c];
-        channels[c] = state->is_blending_enabled ? raster_blend(&inputs, state, c) : source[c];
+        channels[c] =
+            state->is_blending_enabled ? raster_blend(&access->blend, &inputs, c) : source[c];
         if (channel.bits && !(state->write_mask >> c & 1)) {
-            channels[c] = inputs.destination[c];
+            channels[c] = stored[c];
             kept[channel.offset / 32] |=
                 (int32_t)(UINT32_MAX >> (32 - channel.bits) << channel.offset % 32);
         }
@@ -137,9 +144,14 @@ SIMD_INLINE void act_on_lanes(const struct access *access, const struct pixel_fo
     } else if (action == COMBINE) {
         combine(access, format, lanes->first, channels, words);
     } else if (format == &texel_layouts[TEXEL_RGBA8]) {
-        words[0] = raster_blend_bytes_by_alpha(&access->blend, channels, words[0]);
+        words[0] = raster_blend_bytes_by_alpha(&access->blend, action == BLEND_HALVES_BY_ALPHA,
+                                               channels, words[0]);
     } else {
-        raster_blend_by_alpha(&access->blend, format, channels, words);
+        simd_float values[4];
+        raster_decode(format, words, values);
+        raster_blend_by_alpha(&access->blend, action == BLEND_HALVES_BY_ALPHA, format, channels,
+                              values);
+        texel_encode(format, values, words);
     }
     store_texels(access, format, lanes, sample, words);
     // A colour that replaces is the same for every sample.
@@ -172,6 +184,8 @@ SIMD_INLINE void act_as(const struct access *access, const struct pixel_format *
         act_on_queue(*access, format, READ, sample);
     } else if (action == REPLACE) {
         act_on_queue(*access, format, REPLACE, 0);
+    } else if (access->blend.is_half) {
+        act_on_queue(*access, format, BLEND_HALVES_BY_ALPHA, sample);
     } else {
         act_on_queue(*access, format, BLEND_BY_ALPHA, sample);
     }
@@ -218,16 +232,17 @@ void CPU_SIMD_NAME(raster_read_color)(struct raster_tile *tile, uint32_t index) 
 
 void CPU_SIMD_NAME(raster_merge_color)(struct raster_tile *tile,
                                        const struct raster_output *output) {
-    struct access access = {.output = output, .blend = output->alpha_blend};
+    struct access access = {.output = output, .blend = output->blend};
     begin_access(&access, tile, output->index, FRAGMENT_ROW_COLOR);
     const struct pixel_format *format = tile->worker->pass->targets[output->index].format;
     if (!output->state.is_blending_enabled && !output->keeps_channels) {
         act(&access, format, REPLACE, 0);
         return;
     }
+    bool is_by_alpha = output->blend.is_by_alpha && !output->keeps_channels;
     for (size_t sample = 0; sample < access.sample_count; sample++) {
         if (!tile->queue.draw.pipeline->runs_per_sample || sample == tile->queue.sample) {
-            act(&access, format, output->blends_by_alpha ? BLEND_BY_ALPHA : COMBINE, sample);
+            act(&access, format, is_by_alpha ? BLEND_BY_ALPHA : COMBINE, sample);
         }
     }
 }

@@ -57,7 +57,6 @@ void raster_fill_coverage_rows(struct raster_tile *tile) {
         rows[FRAGMENT_ROW_CENTROID].floats[lane] = (float)centroid[0] / RASTER_PIXEL;
         rows[FRAGMENT_ROW_CENTROID + 1].floats[lane] = (float)centroid[1] / RASTER_PIXEL;
         covered &= pipeline->has_post_depth_coverage ? visible : UINT32_MAX;
-        covered &= pipeline->runs_per_sample ? 1U << queue->sample : UINT32_MAX;
         rows[FRAGMENT_ROW_COVERAGE].integers[lane] = (int32_t)covered;
     }
 }

@@ -1,5 +1,6 @@
 // Takes a full queue through the fragment function, and through what may follow from its outputs:
 // changes of coverage and the late tests.
+#include "backend/rasterization.h"
 #include "cpu/raster/inspect/inspection.h"
 #include "cpu/raster/tile/depth_stencil.h"
 
@@ -52,6 +53,17 @@ static void fill_live_row(union raster_row *row, const struct raster_queue *queu
     }
 }
 
+// Alpha gives ceil(alpha * samples - threshold) samples. With more than one, the threshold is
+// dithered over the pixels of a quad.
+SIMD_INLINE simd_int samples_covered_by(simd_float alpha, uint32_t sample_count) {
+    static const float dither[4] = BACKEND_COVERAGE_DITHER;
+    simd_float threshold =
+        sample_count == 1 ? simd_splat_float(0.5F) : (simd_float)simd_repeat_quad(dither);
+    simd_int count =
+        -simd_floor_to_int(threshold - simd_clamp_float(alpha, 0, 1) * (float)sample_count);
+    return simd_splat((int32_t)backend_coverage_masks(sample_count)) >> 4 * count;
+}
+
 // A bit for each sample that the shader's outputs let through.
 SIMD_INLINE simd_int kept_samples(const struct raster_pipeline *pipeline,
                                   const union raster_row *rows, uint32_t lane,
@@ -64,9 +76,8 @@ SIMD_INLINE simd_int kept_samples(const struct raster_pipeline *pipeline,
         kept &= simd_load(&rows[FRAGMENT_ROW_SAMPLE_MASK].integers[lane]);
     }
     if (pipeline->has_alpha_to_coverage) {
-        simd_float alpha =
-            simd_clamp_float(simd_load_float(&rows[FRAGMENT_ROW_COLOR + 3].floats[lane]), 0, 1);
-        kept &= (1 << simd_to_int(alpha * (float)sample_count + 0.5F)) - 1;
+        kept &= samples_covered_by(simd_load_float(&rows[FRAGMENT_ROW_COLOR + 3].floats[lane]),
+                                   sample_count);
     }
     return kept;
 }
@@ -154,14 +165,10 @@ static void count_visible_samples(const struct raster_tile *tile) {
     raster_add_visible_samples(tile->worker->pass, &tile->queue.draw, count);
 }
 
-static void set_alpha_to_one(union raster_row *rows, const struct raster_output *output,
-                             uint32_t lane_count) {
-    if (channel_encoding_is_integer(pixel_format_get(output->state.pixel_format)->encoding)) {
-        return;
-    }
+// Only the first colour is affected.
+static void set_alpha_to_one(union raster_row *rows, uint32_t lane_count) {
     for (uint32_t lane = 0; lane < lane_count; lane += SIMD_WIDTH) {
-        simd_store_float(&rows[FRAGMENT_ROW_COLOR + 4 * output->index + 3].floats[lane],
-                         simd_splat_float(1));
+        simd_store_float(&rows[FRAGMENT_ROW_COLOR + 3].floats[lane], simd_splat_float(1));
     }
 }
 
@@ -199,10 +206,10 @@ void CPU_SIMD_NAME(raster_shade_queue)(struct raster_tile *tile) {
         queue->draw.state->visibility_mode != PW_VISIBILITY_RESULT_MODE_DISABLED) {
         count_visible_samples(tile);
     }
+    if (pipeline->has_alpha_to_one) {
+        set_alpha_to_one(worker->rows, raster_queued_lanes(queue));
+    }
     for (uint32_t i = 0; i < pipeline->output_count; i++) {
-        if (pipeline->has_alpha_to_one) {
-            set_alpha_to_one(worker->rows, &pipeline->outputs[i], raster_queued_lanes(queue));
-        }
         CPU_SIMD_NAME(raster_merge_color)(tile, &pipeline->outputs[i]);
         if (pipeline->is_validated) {
             raster_define_pixels(tile, &pipeline->outputs[i]);
