@@ -1,4 +1,4 @@
-"""Races Pewter on ordinary compute kernels that it was not tuned for, on one thread.
+"""Races Pewter on ordinary compute kernels, on one thread: some that it was tuned on, and some not.
 
 Contenders take turns, and each keeps its least CPU time. A ratio is a contender's time over that of
 Pewter's machine code. The run fails if their results differ.
@@ -74,23 +74,28 @@ def format_ratios(ratios: dict[str, float]) -> str:
     return "".join(f"{ratios[who]:12.2f}x" if who in ratios else f"{'-':>13}" for who in OTHERS)
 
 
+def geometric_means(rows: list[dict[str, float]]) -> dict[str, float]:
+    return {who: statistics.geometric_mean(column) for who in OTHERS
+            if (column := [row[who] for row in rows if who in row])}
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("rows", nargs="*", default=[*workloads.WORKLOADS, CALL])
     parser.add_argument("--rounds", type=int, default=3, help="0 only compares the results")
     options = parser.parse_args()
     processes = {who: ProcessPoolExecutor(1) for who in MAKERS}
-    columns: dict[str, list[float]] = {}
+    results: dict[str, dict[str, float]] = {}
     print(f"{'kernel':14}{'pewter ms':>10}" + "".join(f"{who:>13}" for who in OTHERS), flush=True)
     for row in options.rows:
         times = race(row, processes, options.rounds)
         if options.rounds:
             ratios = {who: each / times["pewter"] for who, each in times.items()}
             print(f"{row:14}{times['pewter']:10.3f}" + format_ratios(ratios), flush=True)
-            for who in ratios if row != CALL else ():
-                columns.setdefault(who, []).append(ratios[who])
-    print(f"{'geometric mean':24}"
-          + format_ratios({who: statistics.geometric_mean(each) for who, each in columns.items()}))
+            results[row] = ratios
+    for label, names in ("tuned", workloads.TUNED), ("untuned", workloads.UNTUNED):
+        rows = [results[name] for name in names if name in results]
+        print(f"{'geometric mean, ' + label:24}" + format_ratios(geometric_means(rows)))
 
 
 if __name__ == "__main__":

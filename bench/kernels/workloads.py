@@ -84,7 +84,8 @@ def bvh(count: int = 4096, rays: int = 16384) -> Workload:
     return linear(rays, 64, np.array(nodes, np.float32), spheres, packed, zeros(rays))
 
 
-WORKLOADS: dict[str, Callable[[], Workload]] = {
+# The compiler has been profiled on these.
+TUNED: dict[str, Callable[[], Workload]] = {
     "saxpy": lambda: linear(MILLION, 256, floats(MILLION), floats(MILLION), zeros(MILLION),
                             np.float32(2.5), np.uint32(MILLION)),
     "half_gate": lambda: linear(MILLION, 256, floats(MILLION).astype(np.float16),
@@ -115,6 +116,28 @@ WORKLOADS: dict[str, Callable[[], Workload]] = {
     "matvec_q4": matvec_q4,
     "bvh": bvh,
 }
+
+# It has not been on these. One that leads to a change in the compiler belongs above.
+UNTUNED: dict[str, Callable[[], Workload]] = {
+    "rotary": lambda: linear(MILLION // 2, 256, floats(MILLION), floats(512 * 64, 2), zeros(MILLION),
+                             np.uint32(64), np.uint32(16)),
+    "max_pool": lambda: Workload([floats(992 * 992), zeros(496 * 496), np.int32(992)],
+                                 (496, 496), (16, 16)),
+    "resize": lambda: Workload([floats(300 * 300, 4), zeros(512 * 512 * 4), np.uint32(300),
+                                np.uint32(512)], (512, 512), (16, 16)),
+    "argmax": lambda: linear(1000 * 64, 64, floats(1000 * 1000), zeros(1000, np.uint32),
+                             np.uint32(1000)),
+    "crc32": lambda: linear(4096, 64, integers(4096 * 200, np.uint8), integers(256, np.uint32),
+                            zeros(4096, np.uint32), np.uint32(200)),
+    "life": lambda: Workload([integers(640 * 640, np.uint8) & 1, zeros(640 * 640, np.uint8),
+                              np.uint32(640)], (640, 640), (16, 16)),
+    "skinning": lambda: linear(65536, 128, floats(65536, 4), integers(65536 * 4, np.uint8) % 60,
+                               floats(65536, 4, low=0), floats(60 * 3, 4), zeros(65536 * 4)),
+    "fir": lambda: linear(131072, 256, integers(131072, np.int16), floats(31), zeros(131072),
+                          np.uint32(31)),
+}
+
+WORKLOADS = TUNED | UNTUNED
 
 
 def make(name: str) -> Workload:

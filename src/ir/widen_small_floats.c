@@ -5,6 +5,10 @@
 
 #include "ir/rewrite.h"
 
+enum {
+    HALF_FRACTION_BITS = 10
+};
+
 static bool computes_on_small_floats(const struct ir_instruction *instruction) {
     enum ir_signature signature = ir_opcodes[instruction->opcode].signature;
     bool computes = signature == IR_SIGNATURE_FLOAT || signature == IR_SIGNATURE_COMPARE_FLOAT ||
@@ -48,6 +52,13 @@ static struct ir_value *round_to_odd(struct ir_builder *builder, struct ir_value
     return ir_select(builder, is_inexact, ir_reinterpret(builder, IR_F32, odd), nearest);
 }
 
+// A half times a power of two has no more bits than a half, so adding it is like any other sum.
+static bool only_scales_half(const struct ir_instruction *multiply_add) {
+    const struct ir_value *factor = multiply_add->operands[1];
+    return factor->type == IR_F16 && ir_is_constant(factor) &&
+           factor->bits % (1U << HALF_FRACTION_BITS) == 0;
+}
+
 static void visit(struct ir_rewriter *rewriter, const struct ir_instruction *old) {
     if (!computes_on_small_floats(old)) {
         ir_rewrite_copy(rewriter, old);
@@ -61,7 +72,7 @@ static void visit(struct ir_rewriter *rewriter, const struct ir_instruction *old
     enum ir_type type = old->results->type;
     struct ir_value *wide = ir_compute(builder, old->opcode, type == IR_BOOL ? IR_BOOL : IR_F32,
                                        old->immediate, operands, old->operand_count);
-    if (old->opcode == IR_MULTIPLY_ADD) {
+    if (old->opcode == IR_MULTIPLY_ADD && !only_scales_half(old)) {
         wide = round_to_odd(builder, wide, rounding_error(builder, operands, wide));
     }
     rewriter->values[old->results->id] = ir_convert(builder, wide, true, type, true);

@@ -233,6 +233,39 @@ static LLVMValueRef read_parameter(struct cpu_emitter *e, struct cpu_construct *
     return cpu_from_first_lane(e, parameter, cpu_parameter_in_lane(e, parameter, 0));
 }
 
+// Ends the shader once the worker's turns have run out.
+static void emit_stopping(struct cpu_emitter *e, const struct ir_instruction *loop,
+                          LLVMBasicBlockRef next_turn) {
+    struct cpu_builder *b = e->b;
+    LLVMValueRef outermost = CPU_WORKER_MEMBER(e, stopped_loop);
+    LLVMValueRef invocation = cpu_i32(b, loop->source_id);
+    cpu_store(b, cpu_math(b, "llvm.umin", CPU_VALUES(cpu_load(b, b->i32, outermost), invocation)),
+              outermost);
+    LLVMValueRef counter = CPU_WORKER_MEMBER(e, turns_left);
+    LLVMValueRef turns = cpu_subtract(b, cpu_load(b, b->i32, counter), cpu_i32(b, 1));
+    cpu_store(b, turns, counter);
+    LLVMBasicBlockRef stopped = cpu_new_block(b);
+    cpu_branch(b, cpu_compare(b, LLVMIntSGT, turns, cpu_i32(b, 0)), CPU_LIKELY, next_turn, stopped);
+    cpu_enter(b, stopped);
+    cpu_call_routine(e, CPU_ROUTINE_STOPPED, loop, cpu_bool(b, true), 0);
+    cpu_jump(b, e->exit);
+}
+
+// This comes first in a turn. At its end, LLVM would move the turn's arithmetic down past the test,
+// and so keep the results of all its loads waiting at once.
+static void emit_poll(struct cpu_emitter *e, const struct ir_instruction *loop) {
+    struct cpu_builder *b = e->b;
+    LLVMValueRef flag = cpu_load_invariant(b, b->pointer, CPU_WORKER_MEMBER(e, stop));
+    LLVMValueRef stop = cpu_load(b, b->i32, flag);
+    llvm.SetVolatile(stop, true);
+    LLVMBasicBlockRef stopping = cpu_new_block(b);
+    LLVMBasicBlockRef turn = cpu_new_block(b);
+    cpu_branch(b, cpu_compare(b, LLVMIntEQ, stop, cpu_i32(b, 0)), CPU_LIKELY, turn, stopping);
+    cpu_enter(b, stopping);
+    emit_stopping(e, loop, turn);
+    cpu_enter(b, turn);
+}
+
 static void emit_loop(struct cpu_emitter *e, struct cpu_construct *loop) {
     struct cpu_builder *b = e->b;
     const struct ir_instruction *at = loop->instruction;
@@ -243,6 +276,7 @@ static void emit_loop(struct cpu_emitter *e, struct cpu_construct *loop) {
     loop->before = cpu_current_block(b);
     loop->header = cpu_new_block(b);
     cpu_enter(b, loop->header);
+    emit_poll(e, at);
     for (uint32_t i = 0; i < at->operand_count; i++) {
         cpu_define(e, &at->parameters[i], read_parameter(e, loop, i));
     }
@@ -331,37 +365,9 @@ static void emit_break(struct cpu_emitter *e, const struct ir_instruction *at) {
     cpu_jump(b, target->lanes.is_divergent ? next_waiting(e) : target->end);
 }
 
-// Ends the shader once the worker's turns have run out.
-static void emit_stopping(struct cpu_emitter *e, const struct ir_instruction *loop,
-                          LLVMBasicBlockRef next_turn) {
-    struct cpu_builder *b = e->b;
-    LLVMValueRef outermost = CPU_WORKER_MEMBER(e, stopped_loop);
-    LLVMValueRef invocation = cpu_i32(b, loop->source_id);
-    cpu_store(b, cpu_math(b, "llvm.umin", CPU_VALUES(cpu_load(b, b->i32, outermost), invocation)),
-              outermost);
-    LLVMValueRef counter = CPU_WORKER_MEMBER(e, turns_left);
-    LLVMValueRef turns = cpu_subtract(b, cpu_load(b, b->i32, counter), cpu_i32(b, 1));
-    cpu_store(b, turns, counter);
-    LLVMBasicBlockRef stopped = cpu_new_block(b);
-    cpu_branch(b, cpu_compare(b, LLVMIntSGT, turns, cpu_i32(b, 0)), CPU_LIKELY, next_turn, stopped);
-    cpu_enter(b, stopped);
-    cpu_call_routine(e, CPU_ROUTINE_STOPPED, loop, cpu_bool(b, true), 0);
-    cpu_jump(b, e->exit);
-}
-
 static void emit_continue(struct cpu_emitter *e, const struct ir_instruction *at) {
     struct cpu_builder *b = e->b;
     struct cpu_construct *loop = e->innermost;
-    LLVMValueRef flag = cpu_load_invariant(b, b->pointer, CPU_WORKER_MEMBER(e, stop));
-    LLVMValueRef stop = cpu_load(b, b->i32, flag);
-    llvm.SetVolatile(stop, true);
-    LLVMBasicBlockRef stopping = cpu_new_block(b);
-    LLVMBasicBlockRef next_turn = cpu_new_block(b);
-    cpu_branch(b, cpu_compare(b, LLVMIntEQ, stop, cpu_i32(b, 0)), CPU_LIKELY, next_turn, stopping);
-    cpu_enter(b, stopping);
-    emit_stopping(e, at->target, next_turn);
-
-    cpu_enter(b, next_turn);
     pass_carried_lanes(e, at, loop);
     pass_operands(e, at, loop->parameters);
     cpu_set(b, loop->turning, e->mask);

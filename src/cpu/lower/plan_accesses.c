@@ -11,7 +11,7 @@ enum {
     // With more accesses than this, a shader does without some code that is faster but longer,
     // which it would pay for in compile time.
     MANY_ACCESSES = 64,
-    MOST_PREFETCHED_LINES = 8,
+    MOST_PREFETCHED_LINES = 16,
 };
 
 struct planner {

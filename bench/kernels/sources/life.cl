@@ -1,0 +1,13 @@
+kernel void life(global const uchar *cells,
+                 global uchar *out,
+                 uint side) {
+    uint2 position = (uint2)(get_global_id(0), get_global_id(1));
+    uint count = 0;
+    for (uint v = 0; v < 3; v++) {
+        for (uint u = 0; u < 3; u++) {
+            count += cells[(position.y + side + v - 1) % side * side + (position.x + side + u - 1) % side];
+        }
+    }
+    uint i = position.y * side + position.x;
+    out[i] = count == 3 || (count == 4 && cells[i]);
+}

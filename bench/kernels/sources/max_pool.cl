@@ -1,0 +1,13 @@
+kernel void max_pool(global const float *image,
+                     global float *out,
+                     int side) {
+    uint2 position = (uint2)(get_global_id(0), get_global_id(1));
+    int x = position.x, y = position.y;
+    float best = -1e30f;
+    for (int v = 2 * y - 1; v <= 2 * y + 1; v++) {
+        for (int u = 2 * x - 1; u <= 2 * x + 1; u++) {
+            if (u >= 0 && v >= 0 && u < side && v < side) best = fmax(best, image[v * side + u]);
+        }
+    }
+    out[y * (side / 2) + x] = best;
+}
