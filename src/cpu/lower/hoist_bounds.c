@@ -334,7 +334,8 @@ static uint32_t choose_copy_count(const struct versioner *v) {
     const struct ir_instruction *loop = v->counted.loop;
     uint32_t count = v->counted.size <= TINY_BODY ? TINY_BODY_COPIES : 1;
     IR_FOR_EACH(at, loop->body) {
-        uint64_t step = at->opcode != IR_CHECK_BOUNDS && moves_evenly(v, at, loop) ? step_along_row(v, at) : 0;
+        uint64_t step =
+            at->opcode != IR_CHECK_BOUNDS && moves_evenly(v, at, loop) ? step_along_row(v, at) : 0;
         while (step && count < MOST_COPIES && 2 * step * count <= ROW_BYTES &&
                2 * count * v->counted.size <= LARGEST_UNROLLED) {
             count *= 2;

@@ -34,27 +34,28 @@ struct pass {
 };
 
 #define AT(member) offsetof(struct dispatch, member)
-#define DISPATCH_KEYS                                                                           \
-    {"function", JOB_KEY_NODE, AT(function), .keys = job_function_keys}, {"constants", JOB_KEY_COLLECTION, AT(constants)}, \
-        {"buffers", JOB_KEY_COLLECTION, AT(tables[PW_BINDING_TYPE_BUFFER]),                     \
-         .keys = job_buffer_argument_keys},                                                     \
-        {"textures", JOB_KEY_COLLECTION, AT(tables[PW_BINDING_TYPE_TEXTURE])},                  \
-        {"samplers", JOB_KEY_COLLECTION, AT(tables[PW_BINDING_TYPE_SAMPLER]),                   \
-         .keys = job_sampler_keys},                                                             \
-        {"threadgroupMemoryLength", JOB_KEY_COLLECTION,                                         \
-         AT(tables[PW_BINDING_TYPE_THREADGROUP_MEMORY])},                                       \
-        {"threads", JOB_KEY_SIZE, AT(grid)}, {"threadgroups", JOB_KEY_SIZE, AT(grid)},          \
-        {"threadsPerThreadgroup", JOB_KEY_SIZE, AT(threads_per_threadgroup)},                   \
-        {"indirectBuffer", JOB_KEY_BUFFER, AT(indirect_buffer)},                                \
-        {"indirectBufferOffset", JOB_KEY_BYTES, AT(indirect_buffer_offset)},                    \
-        {"maxTotalThreadsPerThreadgroup", JOB_KEY_UINT,                                         \
-         AT(descriptor.max_total_threads_per_threadgroup)},                                     \
-        {"threadGroupSizeIsMultipleOfThreadExecutionWidth", JOB_KEY_BOOL,                       \
-         AT(promises_full_simdgroups)},                                                         \
-        {"stageInputDescriptor", JOB_KEY_STRUCT, AT(descriptor.stage_input_descriptor),         \
-         .keys = job_vertex_descriptor_keys},                                                   \
-        {"useResources", JOB_KEY_NODE, AT(used_resources)}, {                                   \
-        "useHeaps", JOB_KEY_NODE, AT(used_heaps)                                                \
+#define DISPATCH_KEYS                                                                   \
+    {"function", JOB_KEY_NODE, AT(function), .keys = job_function_keys},                \
+        {"constants", JOB_KEY_COLLECTION, AT(constants)},                               \
+        {"buffers", JOB_KEY_COLLECTION, AT(tables[PW_BINDING_TYPE_BUFFER]),             \
+         .keys = job_buffer_argument_keys},                                             \
+        {"textures", JOB_KEY_COLLECTION, AT(tables[PW_BINDING_TYPE_TEXTURE])},          \
+        {"samplers", JOB_KEY_COLLECTION, AT(tables[PW_BINDING_TYPE_SAMPLER]),           \
+         .keys = job_sampler_keys},                                                     \
+        {"threadgroupMemoryLength", JOB_KEY_COLLECTION,                                 \
+         AT(tables[PW_BINDING_TYPE_THREADGROUP_MEMORY])},                               \
+        {"threads", JOB_KEY_SIZE, AT(grid)}, {"threadgroups", JOB_KEY_SIZE, AT(grid)},  \
+        {"threadsPerThreadgroup", JOB_KEY_SIZE, AT(threads_per_threadgroup)},           \
+        {"indirectBuffer", JOB_KEY_BUFFER, AT(indirect_buffer)},                        \
+        {"indirectBufferOffset", JOB_KEY_BYTES, AT(indirect_buffer_offset)},            \
+        {"maxTotalThreadsPerThreadgroup", JOB_KEY_UINT,                                 \
+         AT(descriptor.max_total_threads_per_threadgroup)},                             \
+        {"threadGroupSizeIsMultipleOfThreadExecutionWidth", JOB_KEY_BOOL,               \
+         AT(promises_full_simdgroups)},                                                 \
+        {"stageInputDescriptor", JOB_KEY_STRUCT, AT(descriptor.stage_input_descriptor), \
+         .keys = job_vertex_descriptor_keys},                                           \
+        {"useResources", JOB_KEY_NODE, AT(used_resources)}, {                           \
+        "useHeaps", JOB_KEY_NODE, AT(used_heaps)                                        \
     }
 
 static const struct job_key dispatch_keys[] = {

@@ -57,7 +57,9 @@ static bool is_pixel_inside(const struct subject *subject,
     uint32_t index = raster_writes_row(geometry->draw.pipeline, VERTEX_ROW_VIEWPORT)
                          ? geometry->fixed[VERTEX_ROW_VIEWPORT].integers[subject->slots[0]]
                          : 0;
-    struct raster_box box = raster_viewport_of(state, index).box;
+    struct raster_draw tried = geometry->draw;
+    tried.state = state;
+    struct raster_box box = raster_viewport_of(&tried, index).box;
     const pw_origin *at = &pass_of(subject)->inspection->asked->pixel;
     return (int32_t)at->x >= box.minimum[0] && (int32_t)at->x <= box.maximum[0] &&
            (int32_t)at->y >= box.minimum[1] && (int32_t)at->y <= box.maximum[1];
@@ -108,7 +110,7 @@ static struct trial try_without(const struct subject *subject, enum obstacle obs
     struct backend_render_state state = without_obstacles(subject, &whole);
     struct raster_pipeline unclipped;
     draw->state = &state;
-    draw->viewport = raster_viewport_of(&state, 0);
+    draw->viewport = raster_viewport_of(draw, 0);
     draw->clips_depth &= obstacle < DEPTH_CLIPPING;
     if (obstacle == CLIP_DISTANCES) {
         unclipped = *draw->pipeline;

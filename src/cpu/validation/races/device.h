@@ -4,9 +4,9 @@
 // in the order of their threadgroups, so what it finds does not depend on how many there are.
 #pragma once
 
-#include "cpu/validation/races/log.h"
 #include "cpu/validation/races/hazards.h"
 #include "cpu/validation/races/history.h"
+#include "cpu/validation/races/log.h"
 #include "cpu/validation/writer.h"
 
 // Neighbouring lanes of an access, whose addresses rise by the record's `stride`.
