@@ -49,7 +49,8 @@ static struct cpu_races *create(struct cpu_shader_worker *worker) {
     if (races) {
         const struct cpu_execution *execution = worker->execution;
         races->worker = worker;
-        races->device_checker = execution->hazards->is_watched ? execution->device->checker : NULL;
+        bool is_watched = execution->hazards && execution->hazards->is_watched;
+        races->device_checker = is_watched ? execution->device->checker : NULL;
     }
     return races;
 }
