@@ -38,8 +38,9 @@ def run_job(path: StrPath, *, device: Device | None = None, update: bool = False
             messages.append(_native.text(text))
 
     def run(handle: _native.Handle) -> dict[str, NDArray[Any]]:
-        counting = chosen.coverage.lock if chosen.coverage else contextlib.nullcontext()
-        with tempfile.TemporaryDirectory() as folder, counting:
+        with tempfile.TemporaryDirectory() as folder, contextlib.ExitStack() as held:
+            if chosen.coverage:
+                held.enter_context(chosen.coverage.lock)
             options = _api.JobOptions(
                 os.fsencode(folder), is_strict=chosen.strict, updates_expected=update,
                 message_handler=_api.JobMessageHandler(hear),

@@ -86,7 +86,8 @@ kernel void memory(device float *in, device float4 *wide, device float *out, dev
     sum += vectors[at].y;                // threadgroupBytesRead=64*4 bankConflicts=2*3
     sum += image.read(uint2(0)).x;       // textureAccesses=64
     if (at < 32) {
-        atomic_fetch_add_explicit(total, 1, memory_order_relaxed); // bufferBytesRead=32*4 bufferBytesWritten=32*4
+        constexpr auto order = memory_order_relaxed;
+        atomic_fetch_add_explicit(total, 1, order); // bufferBytesRead=32*4 bufferBytesWritten=32*4
     }
     if (at < 40) {                       // divergent=1
         out[at] = sum;                   // bufferBytesWritten=40*4
@@ -101,13 +102,22 @@ def each_engine(request, monkeypatch):
 
 
 def comments(source):
-    return {number: line.split("//")[1].split() for number, line in enumerate(source.splitlines(), 1) if "//" in line}
+    return {
+        number: line.split("//")[1].split()
+        for number, line in enumerate(source.splitlines(), 1)
+        if "//" in line
+    }
 
 
 def run_flow(*options):
     Path("flow.metal").write_text(FLOW)
-    run_job("""{library: flow.metal, buffers: {out: {count: 64}}, steps: [compute: {function: flow, buffers: [out],
-            constants: {is_on: false}, threads: [64], threadsPerThreadgroup: [32]}]}""", "--coverage", "info", *options)
+    run_job(
+        """{library: flow.metal, buffers: {out: {count: 64}}, steps: [compute: {function: flow,
+            buffers: [out], constants: {is_on: false}, threads: [64], threadsPerThreadgroup: [32]}]}""",
+        "--coverage",
+        "info",
+        *options,
+    )
     return Path("info").read_text()
 
 
@@ -123,7 +133,9 @@ def test_lines_branches_and_functions(each_engine, options):
     text = run_flow(*options)
     assert read_lcov(text) == comments(FLOW)
     assert f"SF:{Path('flow.metal').resolve()}\n" in text
-    functions = {name.split(":")[0] + " " + runs for runs, name in re.findall(r"^FNDA:(\d+),(.*)$", text, re.M)}
+    functions = {
+        name.split(":")[0] + " " + runs for runs, name in re.findall(r"^FNDA:(\d+),(.*)$", text, re.M)
+    }
     assert functions == {"unused 0", "half_of 128", "get 64", "get 0", "idle 0", "flow 64", "operator() 64"}
 
 
@@ -131,7 +143,9 @@ def test_lcov_and_genhtml_read_it():
     run_flow()
     lines = comments(FLOW).values()
     ways = [count for line in lines for pair in line[1:] for count in pair.split(",")]
-    result = subprocess.run(["genhtml", "--branch-coverage", "-o", "html", "info"], capture_output=True, text=True)
+    result = subprocess.run(
+        ["genhtml", "--branch-coverage", "-o", "html", "info"], capture_output=True, text=True
+    )
     assert result.returncode == 0 and "WARNING" not in result.stderr, result.stderr
     assert f"({sum(line[0] != '0' for line in lines)} of {len(lines)} lines)" in result.stdout
     assert f"({sum(count not in '0-' for count in ways)} of {len(ways)} branches)" in result.stdout
@@ -143,7 +157,9 @@ def test_jobs_add_up_by_file_whatever_its_name_and_repeats_do_not_count():
     Path("other").mkdir()
     Path("other/job.yaml").write_text(Path("job.yaml").read_text().replace("flow.metal", "../flow.metal"))
     Path("broken.yaml").write_text("{library: flow.metal, steps: [compute: {function: absent}]}")
-    pewter("run", "job.yaml", "other/job.yaml", "broken.yaml", "--repeat", "1", "--coverage", "info", status=1)
+    pewter(
+        "run", "job.yaml", "other/job.yaml", "broken.yaml", "--repeat", "1", "--coverage", "info", status=1
+    )
     text = Path("info").read_text()
     assert text.count("SF:") == 1
     assert {line: int(counts[0]) for line, counts in read_lcov(text).items()} == {
@@ -152,16 +168,21 @@ def test_jobs_add_up_by_file_whatever_its_name_and_repeats_do_not_count():
 
 def test_memory_and_divergence(each_engine):
     Path("memory.metal").write_text(MEMORY)
-    run_job("""{library: memory.metal, textures: {t: {}}, buffers: {a: {count: 2048}, b: {count: 64}, c: {count: 1}},
+    run_job(
+        """{library: memory.metal, textures: {t: {}},
+            buffers: {a: {count: 2048}, b: {count: 64}, c: {count: 1}},
             steps: [compute: {function: memory, buffers: [a, a, b, c], textures: [t], threads: [64]}]}""",
-            "--counts", "counts.tsv", "--no-validate")
+        "--counts",
+        "counts.tsv",
+        "--no-validate",
+    )
     rows = {int(row.pop("line")): row for row in csv.DictReader(Path("counts.tsv").open(), delimiter="\t")}
     found = {line: {name: int(count) for name, count in list(row.items())[3:] if count != "0"}
              for line, row in rows.items()}
     assert {line: counts for line, counts in found.items() if counts} == {
         line: {name: eval(formula) for name, formula in (word.split("=") for word in words)}
         for line, words in comments(MEMORY).items()}
-    assert [(rows[line]["runs"], rows[line]["simdgroupRuns"]) for line in (7, 23, 26)] == [
+    assert [(rows[line]["runs"], rows[line]["simdgroupRuns"]) for line in (7, 23, 27)] == [
         ("64", "2"), ("32", "1"), ("40", "2")]
 
 

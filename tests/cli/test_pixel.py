@@ -10,13 +10,13 @@ from conftest import ROOT, pewter, run_job
 SOURCE = """
 #include <metal_stdlib>
 using namespace metal;
-struct Out { float4 position [[position]]; float size [[point_size]]; float clip [[clip_distance]] [1];
+struct Out { float4 position [[position]]; float clip [[clip_distance]] [1];
              uint layer [[render_target_array_index]]; float2 uv; };
 struct In { float2 uv; };
 struct Moved { float4 color [[color(0)]]; float depth [[depth(any)]]; };
 struct Masked { float4 color [[color(0)]]; uint mask [[sample_mask]]; };
 vertex Out place(uint id [[vertex_id]], constant float4 *corners, constant float2 &extra) {
-    return {corners[id], 3, {extra.x}, uint(extra.y), corners[id].xy};
+    return {corners[id], {extra.x}, uint(extra.y), corners[id].xy};
 }
 fragment float4 paint(In in [[stage_in]]) { return float4(in.uv, 0.5, 1); }
 fragment float4 drop(In in [[stage_in]]) { discard_fragment(); return 1; }
@@ -72,9 +72,9 @@ OBSTACLES = [
     (draw(vertexCount=0), "missed", "no vertices"),
     (draw([-1, -1, 0, 1, -1, 0, 0, 1, 0, -1, 0, 1], cullMode="front"), "missed", "does not cover"),
     (draw([2, 0, 0, 1, 2, 1, 0, 1, 3, 0, 0, 1]), "missed", "outside the view"),
-    (draw([0, 0, -1, 1], primitiveType="point"), "clipped", "near plane"),
+    (draw([0.125, -0.125, -1, 1], primitiveType="point"), "clipped", "near plane"),
     (draw([-1, -0.125, 0.9, 1, 1, -0.125, 0.9, 1], primitiveType="line"), "hidden", "later opaque"),
-    (draw([0, 0, 0.8, 1], primitiveType="point"), "drawn", ""),
+    (draw([0.125, -0.125, 0.8, 1], primitiveType="point"), "drawn", ""),
     (draw(cover(z=0.25), fragmentFunction=None), "drawn", ""),
 ]
 
@@ -91,9 +91,9 @@ def test_values_before_and_after_blending():
     output = run_job(job(draw(), draw(cover(z=0.25), colorAttachments=[add])), "--pixel", "6,1").stdout
     # The centre of pixel (6, 1) of 8 is at 2 * 6.5 / 8 - 1 and 1 - 2 * 1.5 / 8.
     assert output.split("draw 1: drawn\n")[1].splitlines()[2:8] == [
-        "    vertex 1: position = (-1, 3, 0.25, 1), point_size = 3, clip_distance = 1, "
+        "    vertex 1: position = (-1, 3, 0.25, 1), clip_distance = 1, "
         "render_target_array_index = 0, uv = (-1, 3)",
-        "    vertex 2: position = (3, -1, 0.25, 1), point_size = 3, clip_distance = 1, "
+        "    vertex 2: position = (3, -1, 0.25, 1), clip_distance = 1, "
         "render_target_array_index = 0, uv = (3, -1)",
         "    fragment: depth = 0.25, uv = (0.625, 0.625)",
         "    returned: color0 = (0.625, 0.625, 0.5, 1)",
@@ -103,13 +103,18 @@ def test_values_before_and_after_blending():
 
 def test_layers_samples_and_short_depths():
     layers = job(draw(), draw(layer=1), arrayLength=2)
-    assert [word for _, word, _ in outcomes(run_job(layers, "--pixel", "4,4,1").stdout)] == ["missed", "drawn"]
+    assert [word for _, word, _ in outcomes(run_job(layers, "--pixel", "4,4,1").stdout)] == [
+        "missed",
+        "drawn",
+    ]
     assert "no draw ran in a pass that has pixel (8, 0)" in run_job(layers, "--pixel", "8,0").stdout
     # Its left edge runs down the middle of column 4, and samples 1 and 3 are to the right of that.
     half = draw([0.125, -3, 1, 1, 0.125, 3, 1, 1, 3, 0, 1, 1], depthStencil={})
     output = run_job(job(half, sampleCount=4), "--pixel", "4,4").stdout
     assert "samples covered 0xa, passed 0xa; values of sample 1" in output
-    output = run_job(job(draw(cover(z=0.2)), draw(cover(z=0.200001)), depth_format="depth16Unorm"), "--pixel", "0,0")
+    output = run_job(
+        job(draw(cover(z=0.2)), draw(cover(z=0.200001)), depth_format="depth16Unorm"), "--pixel", "0,0"
+    )
     assert outcomes(output.stdout)[1][1:] == ("depth-failed", "0.2 against the stored 0.2 fails 'less'")
 
 
@@ -191,8 +196,17 @@ def test_no_tool_changes_a_result(monkeypatch):
             assert path.read_text() == other.read_text(), path
 
 
-@pytest.mark.parametrize("option", [["--pixel", "0,0"], ["--counters"], ["--trace", "0,0"], ["--coverage", "c"],
-                                    ["--counts", "c"], ["--report", "c"]])
+@pytest.mark.parametrize(
+    "option",
+    [
+        ["--pixel", "0,0"],
+        ["--counters"],
+        ["--trace", "0,0"],
+        ["--coverage", "c"],
+        ["--counts", "c"],
+        ["--report", "c"],
+    ],
+)
 def test_vulkan_refuses_each_tool_by_name(option):
     assert option[0] in run_job("steps: []", "--device", "vulkan", *option, status=3).stderr
     assert not Path("c").exists()

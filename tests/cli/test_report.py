@@ -31,7 +31,8 @@ fragment float4 paint(Varyings in [[stage_in]], constant float4 &color) {
 fragment int4 signs(constant float4 &color) { return int4(color); }
 fragment uint4 naturals(constant float4 &color) { return uint4(color); }
 fragment float4 noise(Varyings in [[stage_in]]) {
-    uint4 bits = uint(in.position.x * 2 + in.position.y * 8192) * uint4(747796405, 2891336453, 277803737, 99991);
+    uint4 bits = uint(in.position.x * 2 + in.position.y * 8192) *
+        uint4(747796405, 2891336453, 277803737, 99991);
     bits = (bits ^ bits >> 15) * 0x85ebca6b;
     return as_type<float4>((bits ^ bits >> 13) & 0x3fffffff);
 }
@@ -45,9 +46,15 @@ TESTS = {"depthCompareFunction": "less", "isDepthWriteEnabled": True,
 
 
 def draw(color=(1, 1, 1, 1), box=(-1, -1, 1, 1), z=0.5, function="paint", **keys):
-    return {"vertexFunction": "rectangle", "fragmentFunction": function, "primitiveType": "triangleStrip",
-            "vertexCount": 4, "vertexBuffers": [{"data": box}, {"data": [z]}], "fragmentBuffers": [{"data": color}],
-            **keys}
+    return {
+        "vertexFunction": "rectangle",
+        "fragmentFunction": function,
+        "primitiveType": "triangleStrip",
+        "vertexCount": 4,
+        "vertexBuffers": [{"data": box}, {"data": [z]}],
+        "fragmentBuffers": [{"data": color}],
+        **keys,
+    }
 
 
 def render(texture, *draws, **keys):
@@ -201,7 +208,9 @@ def test_every_encoding_reads_as_the_device_stored_it(page):
     steps = [render(name, draw((values + [1] * 3)[:4],
                                function={"Sint": "signs", "Uint": "naturals"}.get(name[-4:], "paint")))
              for name, values in FORMATS.items()]
-    write_report({name: {"pixelFormat": name, "width": 3, "height": 3} for name in FORMATS}, steps, "--out", "out")
+    write_report(
+        {name: {"pixelFormat": name, "width": 3, "height": 3} for name in FORMATS}, steps, "--out", "out"
+    )
     for step, name in enumerate(FORMATS):
         page.open(f"#step={step}&tab=attachments")
         stored = np.load(f"out/{name}.npy")[1, 1]
@@ -247,7 +256,9 @@ def test_a_job_that_does_not_compile_has_its_messages(page):
 
 def test_ten_thousand_draws(page):
     boxes = [(x / 50 - 1, y / 50 - 1, x / 50 - 0.98, y / 50 - 0.98) for y in range(100) for x in range(100)]
-    write_report({"color": {"width": 200, "height": 200}}, [render("color", *(draw(box=box) for box in boxes))])
+    write_report(
+        {"color": {"width": 200, "height": 200}}, [render("color", *(draw(box=box) for box in boxes))]
+    )
     page.open("#step=0&draw=4999&tab=attachments")
     assert (page.color_at(0, -50), page.color_at(0, 50)) == ((0, 0, 0), (255, 255, 255))
     page.open("#step=0&draw=9999&tab=counters")

@@ -45,7 +45,7 @@ SOURCE = """source: |
   kernel void locked(device atomic_uint &lock, coherent(device) device uint *out,
                      uint lane [[thread_index_in_simdgroup]]) {
       if (lane) return;
-      for (uint free = 0; !atomic_compare_exchange_weak_explicit(&lock, &free, 1, RELAXED, RELAXED);) free = 0;
+      for (uint was = 0; !atomic_compare_exchange_weak_explicit(&lock, &was, 1, RELAXED, RELAXED);) was = 0;
       FENCE;
       out[0] += 1;
       FENCE;

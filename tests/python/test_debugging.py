@@ -17,8 +17,8 @@ kernel void halve(device int *values, constant int &divisor, uint at [[thread_po
     }
     values[at] = value;
 }
-kernel void tickets(device metal::atomic_uint *next, device uint *order, uint at [[thread_position_in_grid]]) {
-    order[metal::atomic_fetch_add_explicit(next, 1, metal::memory_order_relaxed)] = at;
+kernel void tickets(device metal::atomic_uint *next, device uint *order, uint i [[thread_position_in_grid]]) {
+    order[metal::atomic_fetch_add_explicit(next, 1, metal::memory_order_relaxed)] = i;
 }
 kernel void twice(device bfloat *values, uint at [[thread_position_in_grid]]) { values[at] += values[at]; }
 """

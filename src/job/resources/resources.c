@@ -78,6 +78,13 @@ static void create_sampler(struct job *job, struct job_resource *sampler) {
     sampler->handle = job_read_sampler(job, sampler->node);
 }
 
+static bool is_untracked(const struct job_node *description) {
+    const struct job_node *mode = description && description->kind == JOB_NODE_MAP
+                                      ? job_find(description, "hazardTrackingMode")
+                                      : NULL;
+    return mode && mode->text && strcmp(mode->text, "untracked") == 0;
+}
+
 static struct job_resource *create(struct job *job, struct job_resource *resource,
                                    const struct job_node *use) {
     static void (*const creators[])(struct job *, struct job_resource *) = {
@@ -93,11 +100,7 @@ static struct job_resource *create(struct job *job, struct job_resource *resourc
                  JOB_DEPTH_LIMIT);
     }
     resource->is_being_created = true;
-    const struct job_node *tracking = resource->node->kind == JOB_NODE_MAP
-                                          ? job_find(resource->node, "hazardTrackingMode")
-                                          : NULL;
-    job->has_untracked_resources |=
-        tracking && tracking->text && strcmp(tracking->text, "untracked") == 0;
+    job->has_untracked_resources |= is_untracked(resource->node);
     creators[resource->kind](job, resource);
     job->creation_depth--;
     return resource;

@@ -13,4 +13,4 @@ steps:
           fragmentTextures: {source: source, second: source}
           colorAttachments: [{}, {pixelFormat: rg16Float}]
           vertexCount: 3
-      expectError: pipeline-format
+expectError: {rule: pipeline-format}

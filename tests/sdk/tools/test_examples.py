@@ -4,7 +4,7 @@ import shlex
 import shutil
 
 import pytest
-from conftest import HERE, loads_the_library, run, sdk
+from conftest import BUILD, HERE, loads_the_library, run, sdk
 from PIL import Image
 
 
@@ -36,4 +36,4 @@ def test_a_captured_program_replays():
     run("env", "PEWTER_CAPTURE=capture", "PEWTER_PRESENT=frames", "PEWTER_FRAMES=3", build("spinning_box.m"))
     with open("capture/capture.yaml") as job:
         assert job.read().count("- render:") == 3
-    sdk("pewter", "run", "capture/capture.yaml")
+    run(BUILD / "pewter", "run", "capture/capture.yaml")

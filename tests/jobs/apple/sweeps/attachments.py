@@ -71,7 +71,8 @@ def _sequence_of_aspects(job):
     job.recording = "pass-sequence-aspect-actions"
     pixel, rects = counting(40, 40), ([0, 0, 32, 16], [0, 0, 16, 32])
     aspects = {  # The format, the first value, the last pass's clear, and what each pass draws.
-        "Depth": ("depth32Float", 0.125, 0.875, np.float32([16384 + pixel, 32768 + pixel]) / 65536),
+        "Depth": ("depth32Float", 0.125, 0.875,
+                  np.float32(np.add.outer([16384, 32768], pixel) / 65536)),
         "Stencil": ("stencil8", 0x11, 0xf5, np.uint8([0x40 + pixel % 64, 0x80 + pixel % 64]))}
     face = {"depthStencilPassOperation": "replace"}
     tests = {"isDepthWriteEnabled": True, "frontFaceStencil": face, "backFaceStencil": face}

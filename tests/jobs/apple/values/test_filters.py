@@ -43,12 +43,19 @@ def sample_every_way(name, filters, mode, places):
     """Through a bound sampler, a held one, a held one in normalised coordinates, and a constant."""
     job = Job("samples.metal")
     image = job.texture(*small_texels(name))
-    in_pixels, normalized = (job.sampler(MODES[mode], filters, borderColor="opaqueWhite", normalizedCoordinates=each)
-                             for each in (False, True))
+    in_pixels, normalized = (
+        job.sampler(MODES[mode], filters, borderColor="opaqueWhite", normalizedCoordinates=each)
+        for each in (False, True)
+    )
 
     def sample(function, coordinates, *more):
-        job.compute(function, len(places), [job.output(np.float32, len(places), 4), job.buffer(coordinates), *more],
-                    [image], [in_pixels])
+        job.compute(
+            function,
+            len(places),
+            [job.output(np.float32, len(places), 4), job.buffer(coordinates), *more],
+            [image],
+            [in_pixels],
+        )
 
     sample("sample_bound", places)
     sample("sample_held", places, {"fields": {"image": image, "state": in_pixels}})
@@ -70,7 +77,12 @@ PIXEL_SAMPLERS = {
 @pytest.mark.parametrize("name, filters", PIXEL_SAMPLERS)
 def test_pixel_samplers(name, filters, mode):
     edge, white, zeros, mirror = PIXEL_SAMPLERS[name, filters].split()
-    expected = {"edge": [edge] * 4, "zero": [white] * 3 + [zeros], "border": [white] * 4, "mirror": [mirror] * 3}
+    expected = {
+        "edge": [edge] * 4,
+        "zero": [white] * 3 + [zeros],
+        "border": [white] * 4,
+        "mirror": [mirror] * 3,
+    }
     assert [digest(each) for each in sample_every_way(name, filters, mode, pixel_places())] == expected[mode]
 
 

@@ -86,8 +86,26 @@ def test_shared_exponent_storage():
 
 @cpu_only
 def test_denormal_word_fetches():
-    words = np.uint32([1, 0x80000002, 0x7fffff, 0x807fffff, 0x400000, 0x80000000, 0, 0x800000, 0x3f800000,
-                       0xbf000000, 0x123456, 0x80654321, 0x41200000, 0x100, 0x80000001, 0x3e800000]).reshape(4, 4, 1)
+    words = np.uint32(
+        [
+            1,
+            0x80000002,
+            0x7FFFFF,
+            0x807FFFFF,
+            0x400000,
+            0x80000000,
+            0,
+            0x800000,
+            0x3F800000,
+            0xBF000000,
+            0x123456,
+            0x80654321,
+            0x41200000,
+            0x100,
+            0x80000001,
+            0x3E800000,
+        ]
+    ).reshape(4, 4, 1)
     job = Job("texels.metal")
     image = job.texture("r32Float", words)
     job.compute("gather_corners", [3, 3], [job.output(np.uint32, 3, 3, 4)], [image])
@@ -122,8 +140,14 @@ def check_rows(pixel_format, swizzles, parents=(None,)):
     job = Job("texels.metal")
     for parent in parents:
         for letters in swizzles:
-            row = job.texture(pixel_format, textureType="typeTextureBuffer", width=4, buffer=job.buffer(texels),
-                              usage=["shaderRead", "pixelFormatView"], swizzle=swizzle(parent or letters))
+            row = job.texture(
+                pixel_format,
+                textureType="typeTextureBuffer",
+                width=4,
+                buffer=job.buffer(texels),
+                usage=["shaderRead", "pixelFormatView"],
+                swizzle=swizzle(parent or letters),
+            )
             if parent:
                 row = job.texture(pixel_format, parent=row, swizzle=swizzle(letters))
             job.compute("load_row_float" if is_float else "load_row_uint", 8,
@@ -168,16 +192,22 @@ def test_swizzled_storage(pixel_format, swizzles, is_view):
     texel = STORAGE_TEXELS[pixel_format]
     scalar, dtype = ("uint", np.uint32) if "Uint" in pixel_format else ("float", np.float32)
     scale = 255 if texel.itemsize == 1 else 1
-    written = {"rgba8Unorm": 16, "rg8Unorm": 16, "r32Float": 1.25, "r32Uint": 11}[pixel_format] * np.arange(1, 9)
+    written = {"rgba8Unorm": 16, "rg8Unorm": 16, "r32Float": 1.25, "r32Uint": 11}[pixel_format] * np.arange(
+        1, 9
+    )
     job, expected = Job("texels.metal"), []
     for letters in swizzles.split():
         image, bound = swizzled_image(job, pixel_format, letters, is_view)
         for access in ("read", "read_write"):
             job.compute(f"load_{scalar}_{access}", [1, 1], [job.output(dtype, 4)], [bound])
             expected.append(swizzled(completed(dtype(texel / scale), 1), letters, 1))
-        sources = [letters.index(each) if each in letters else i for i, each in enumerate("rgba"[:len(texel)])]
+        sources = [
+            letters.index(each) if each in letters else i for i, each in enumerate("rgba"[: len(texel)])
+        ]
         for access, values in zip(("write", "read_write"), written.reshape(2, 4)):
-            job.compute(f"store_{scalar}_{access}", [2, 2], [job.buffer(np.tile(dtype(values / scale), 4))], [bound])
+            job.compute(
+                f"store_{scalar}_{access}", [2, 2], [job.buffer(np.tile(dtype(values / scale), 4))], [bound]
+            )
             job.download(image, texel.dtype, 4, len(texel))
             expected.append(values[sources])
     for actual, wanted in zip(job.run(), expected, strict=True):

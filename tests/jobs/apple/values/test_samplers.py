@@ -23,7 +23,9 @@ def addressed(mode, texels, size):
         return np.where((texels >= 0) & (texels < size), texels, -1)
     if mode == MIRROR:
         return np.minimum(texels % (2 * size), ~texels % (2 * size))
-    return {EDGE: texels, MIRROR_EDGE: np.maximum(texels, ~texels), REPEAT: texels % size}[mode].clip(0, size - 1)
+    return {EDGE: texels, MIRROR_EDGE: np.maximum(texels, ~texels), REPEAT: texels % size}[mode].clip(
+        0, size - 1
+    )
 
 
 CODES, HALVES = np.uint8([0x40, 0x80, 0xc0, 0x20]), np.float16([0.25, 0.5, 0.75, 0.125])
@@ -48,7 +50,9 @@ def test_border_swizzles(pixel_format, stored):
         for function, state, color in uses:
             sample(job, function, image, places, state)
             border = COLORS[color][:1] * 4 if pixel_format == "a8Unorm" else COLORS[color]
-            texels = np.where(np.isin(range(4), stored), [texel.astype(float) / scale, border, border], [0, 0, 0, 1])
+            texels = np.where(
+                np.isin(range(4), stored), [texel.astype(float) / scale, border, border], [0, 0, 0, 1]
+            )
             expected.append(swizzled(texels, letters, 1))
     assert_same(np.array(job.run()), expected)
 
@@ -63,7 +67,9 @@ def nearest_column(coordinates, mode):
 
 @cpu_only
 def test_nearest_positions():
-    edges = np.float32([period * 13 + edge for period in (-3, -2, -1, 1, 2, 3) for edge in range(14)]) / np.float32(13)
+    edges = np.float32(
+        [period * 13 + edge for period in (-3, -2, -1, 1, 2, 3) for edge in range(14)]
+    ) / np.float32(13)
     coordinates = [edges]
     for limit in np.float32([-np.inf, np.inf]):
         coordinates += list(itertools.accumulate([edges] + [limit] * 3, np.nextafter))[1:]
@@ -101,7 +107,9 @@ def test_sampler_filtering_levels(mip_filter, recorded):
     job = Job("samples.metal")
     image = mipmapped(job)
     for clamp in (0, 0.25, 0.5, 1, 1.5, 2, 3, 3.4028234e38):
-        sample(job, "sample_bound", image, [[0.125, 0.125]], job.sampler(mipFilter=mip_filter, lodMinClamp=clamp))
+        sample(
+            job, "sample_bound", image, [[0.125, 0.125]], job.sampler(mipFilter=mip_filter, lodMinClamp=clamp)
+        )
     assert [each[0, 0] for each in job.run()] == recorded
 
 
@@ -136,7 +144,11 @@ def check_axes(pixel_format, texels, values, triples, color):
 @cpu_only
 def test_sampler_crossings_of_modes():
     triples = [[mode] * 3 for mode in (REPEAT, EDGE, MIRROR)]
-    triples += [(modes * 2)[i:i + 3] for modes in ([REPEAT, MIRROR, EDGE], [MIRROR_EDGE, REPEAT, EDGE]) for i in range(3)]
+    triples += [
+        (modes * 2)[i:i + 3]
+        for modes in ([REPEAT, MIRROR, EDGE], [MIRROR_EDGE, REPEAT, EDGE])
+        for i in range(3)
+    ]
     check_axes("r32Float", NUMBERED_VOLUME, completed(NUMBERED_VOLUME, 1), triples, "transparentBlack")
 
 
@@ -167,9 +179,16 @@ def test_sampler_crossings_of_filters(mip_filter):
     assert (results["nearest", "nearest", 0] != results["linear", "linear", 0]).any()
 
 
-COMPARISONS = {"never": lambda a, b: a != a, "less": operator.lt, "equal": operator.eq, "lessEqual": operator.le,
-               "greater": operator.gt, "notEqual": operator.ne, "greaterEqual": operator.ge,
-               "always": lambda a, b: a == a}
+COMPARISONS = {
+    "never": lambda a, b: a != a,
+    "less": operator.lt,
+    "equal": operator.eq,
+    "lessEqual": operator.le,
+    "greater": operator.gt,
+    "notEqual": operator.ne,
+    "greaterEqual": operator.ge,
+    "always": lambda a, b: a == a,
+}
 
 
 def compared(places, filters, function, mode=EDGE):

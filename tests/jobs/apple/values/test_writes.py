@@ -53,7 +53,9 @@ def test_half_storage_writes(name, route):
     every_half = np.where(np.isnan(halves(codes)), codes >> 15 << 31 | 0x7f800000 | (codes & 0x3ff) << 13,
                           widened(codes))
     values = in_rows(floats(np.concatenate([sizes, sizes | 1 << 31, every_half])), 1024)
-    assert_same(stored(route, pixel_format, values, dtype, channels), half_toward_zero(values[..., :channels]))
+    assert_same(
+        stored(route, pixel_format, values, dtype, channels), half_toward_zero(values[..., :channels])
+    )
 
 
 def normalized_codes(values, largest, lowest):
@@ -64,7 +66,9 @@ def normalized_codes(values, largest, lowest):
 
 def codes_and_ties(largest, is_signed):
     codes = np.arange(1 << 16 if largest > 1023 else largest + 1)
-    codes = np.minimum(codes[(largest < 1024) | (codes < 128) | (codes >= 65408) | (codes % 512 == 0)], largest + 1)
+    codes = np.minimum(
+        codes[(largest < 1024) | (codes < 128) | (codes >= 65408) | (codes % 512 == 0)], largest + 1
+    )
     ties = neighbours(((codes + 0.5) / largest)[:, None], np.arange(-2, 3))
     specials = np.float32([0, 1, 0.5, 1.5, 2, 1e-45, 1.1754942e-38, 1e-10, np.inf, np.nan])
     sizes = np.concatenate([np.float32(codes / largest), ties.ravel()])
@@ -85,7 +89,9 @@ def test_norm_storage_writes(pixel_format, dtype):
     largest, is_signed = np.iinfo(dtype).max, pixel_format.endswith("Snorm")
     values = in_rows(codes_and_ties(largest, is_signed), 64)
     for route in ROUTES:
-        assert_same(stored(route, pixel_format, values, dtype, 4), normalized_codes(values, largest, -is_signed))
+        assert_same(
+            stored(route, pixel_format, values, dtype, 4), normalized_codes(values, largest, -is_signed)
+        )
 
 
 def distinct_fields():
@@ -134,14 +140,19 @@ def shared_exponent_floats():
         state = (state * 6364136223846793005 + 1442695040888963407) % 2**64
         return (state >> 33) % limit
 
-    specials = np.float32([0, -0.0, -1, np.nan, np.inf, 65408, 65472, 65536, 2e-5, 1, 0.5, 1e-45, 2**-16, 2**-24])
+    specials = np.float32(
+        [0, -0.0, -1, np.nan, np.inf, 65408, 65472, 65536, 2e-5, 1, 0.5, 1e-45, 2**-16, 2**-24]
+    )
     texels = [[a, b, np.float32(0.5) * a + np.float32(0.25) * b, 1] for a in specials for b in specials]
     for _ in range(512):
         exponent = draw(48) - 30
         big = np.float32(2.0**exponent * (1 + draw(4096) / 4096))
         shares = np.float32([draw(65536) / 65536 for _ in range(3)])
         edge = (draw(511) + 0.5) * 2.0**np.clip(exponent, -24, 7)
-        texels += [[big, big * shares[0], big * shares[1] * shares[2], 0.5], [*neighbours(edge, [0, 1, -1]), 0]]
+        texels += [
+            [big, big * shares[0], big * shares[1] * shares[2], 0.5],
+            [*neighbours(edge, [0, 1, -1]), 0],
+        ]
     return np.float32(texels + [[0] * 4] * (1280 - len(texels))).reshape(5, 256, 4)
 
 
