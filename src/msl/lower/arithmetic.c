@@ -56,7 +56,7 @@ static bool may_assume_finite(const struct msl_walker *walker) {
         }
     }
     return walker->shader->is_fast_math && frame->function && !frame->function->is_from_library &&
-           !frame->function->is_contraction_off;
+           !frame->function->is_math_safe;
 }
 
 // The standard library wraps and rounds on purpose, so only the user's arithmetic is marked.

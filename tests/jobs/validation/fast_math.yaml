@@ -12,6 +12,9 @@ source: |
       out[4] = (in.z - sum) + in.w;
   }
 
+  #pragma METAL fp contract(off)
+  kernel void unfused(device float *out, constant float4 &in) { out[0] = isnan(in.x) ? 0 : 1; }
+
   #pragma METAL fp math_mode(safe)
   kernel void safe(device float *out, constant float4 &in) {
       out[0] = isnan(in.x) || in.y == INFINITY ? 0 : 1;
@@ -30,5 +33,7 @@ steps:
   - expect: {report: fast-math, line: 9, message: "meets an infinity"}
   - expect: {report: fast-math, line: 11, message: "compensation term is -1"}
   - expect: {report: fast-math, line: 12, message: "compensation term is 1"}
+  - compute: {function: unfused, buffers: {0: out, 1: {data: [.nan, 0, 0, 0]}}, threads: [1]}
+  - expect: {report: fast-math, line: 16}
   - compute: {function: safe, buffers: {0: out, 1: {data: [.nan, .inf, 1.0e8, 1]}}, threads: [1]}
   - expect: {report: none}

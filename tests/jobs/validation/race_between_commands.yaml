@@ -10,6 +10,7 @@ source: |
   vertex float4 fetch(Vertex in [[stage_in]]) { return in.position; }
   vertex float4 cover(uint id [[vertex_id]]) { return float4(id == 1 ? 3 : -1, id == 2 ? 3 : -1, 0, 1); }
   fragment float4 paint(constant uint &level) { return level; }
+  kernel void collect(texture2d<half> image, device half4 &out) { out = image.gather(sampler(), float2(0.6)); }
 buffers:
   tracked: {type: uint, count: 128}
   loose: {type: uint, count: 128, hazardTrackingMode: untracked}
@@ -73,6 +74,9 @@ steps:
       draws: [&draw {vertexFunction: cover, fragmentFunction: paint, vertexCount: 3, fragmentBuffers: [other]}]
   - compute: &look {function: look, textures: [image], buffers: [out], threads: 1}
   - expect: {report: command-race, line: 8, message: "texel (2, 2) of 'image' after the write by an attachment"}
+  - render: *pass
+  - compute: {<<: *look, function: collect}
+  - expect: {report: command-race, line: 13, message: "texel (2, 2) of 'image'"}
   - render: {<<: *pass, updateFence: first}
   - compute: {<<: *look, waitForFence: first}
   - expect: {report: none}

@@ -24,13 +24,22 @@ static uint32_t locate(const struct cpu_texture *texture, union cpu_texture_oper
     return lanes;
 }
 
+// The settled routines touch the same texels as the plain ones.
+static bool is_gather(const struct cpu_texel_access *access) {
+    return access->routine == CPU_TEXTURE_GATHER || access->routine == CPU_TEXTURE_SETTLED_GATHER;
+}
+
+static bool is_sample(const struct cpu_texel_access *access) {
+    return access->routine == CPU_TEXTURE_SAMPLE || access->routine == CPU_TEXTURE_SETTLED_SAMPLE;
+}
+
 // A level that a sample is sure to read, or -1.
 static int32_t level_of_sample(const struct cpu_shader_worker *worker,
                                union cpu_texture_operation operation, uint32_t lane) {
     const struct cpu_texel_access *access = &worker->texel_access;
     union ir_sampler sampler = {access->sampler};
     if (access->texture->level_count == 1 || sampler.mip_filter == IR_MIP_NONE ||
-        access->routine == CPU_TEXTURE_GATHER) {
+        is_gather(access)) {
         return 0;
     }
     bool has_level = operation.present >> IR_OPERAND_LEVEL & 1;
@@ -80,7 +89,7 @@ uint32_t cpu_find_touched_texels(const struct cpu_shader_worker *worker,
     if (texture->shape != operation.shape) {
         return 0;
     }
-    if (access->routine != CPU_TEXTURE_SAMPLE && access->routine != CPU_TEXTURE_GATHER) {
+    if (!is_sample(access) && !is_gather(access)) {
         return locate(texture, operation, lanes, &worker->scratch.texture, offsets);
     }
     if (texture->shape == IR_TEXTURE_CUBE || texture->shape == IR_TEXTURE_CUBE_ARRAY ||
