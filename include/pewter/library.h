@@ -36,11 +36,15 @@ typedef struct pw_compile_options {
     size_t definition_count;
     const char *const *forced_includes;
     size_t forced_include_count;
-    uint32_t language_version; // 320 is Metal 3.2. Default: the newest.
+    uint32_t language_version; // 320 is Metal 3.2. Default: the newest that Pewter has in full.
     bool precise_math;         // The opposite of Metal's fastMathEnabled.
     // -ftexture-write-rounding-mode=rte. Default: a write to a texture of halves or smaller floats
     // rounds toward zero.
     bool rounds_texture_writes_to_even;
+    bool targets_ios;    // Before version 3, the language of iOS and not that of macOS.
+    bool hides_warnings; // As Clang's -w.
+    const char *const *warning_options; // What follows Clang's -W: "error", "no-unused-variable".
+    size_t warning_option_count;
 } pw_compile_options;
 
 typedef struct pw_library_descriptor {

@@ -1207,6 +1207,10 @@ CompileOptions._fields_ = [
     ("language_version", ct.c_uint32),
     ("precise_math", ct.c_bool),
     ("rounds_texture_writes_to_even", ct.c_bool),
+    ("targets_ios", ct.c_bool),
+    ("hides_warnings", ct.c_bool),
+    ("warning_options", ct.POINTER(ct.c_char_p)),
+    ("warning_option_count", ct.c_size_t),
 ]
 LibraryDescriptor._fields_ = [
     ("label", ct.c_char_p),

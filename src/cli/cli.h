@@ -78,6 +78,8 @@ struct cli_compile_settings {
     const char *standard;
     bool no_fast_math;
     const char *texture_write_rounding;
+    struct cli_list warnings;
+    bool hides_warnings;
 };
 extern const struct cli_option cli_compile_options[];
 

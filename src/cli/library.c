@@ -1,8 +1,8 @@
 // The options of the compiler, and libraries made from the paths on the command line.
 #include "cli/library.h"
 
+#include "base/language_standard.h"
 #include "cli/inputs.h"
-#include <ctype.h>
 #include <stdatomic.h>
 #include <string.h>
 
@@ -15,6 +15,8 @@ const struct cli_option cli_compile_options[] = {
     {"-fno-fast-math", NULL, CLI_FLAG, AT(no_fast_math), "Use precise maths"},
     {"-ftexture-write-rounding-mode", "MODE", CLI_STRING, AT(texture_write_rounding),
      "native or rtz (toward zero), or rte (to nearest even)"},
+    {"-W", "OPTION", CLI_LIST, AT(warnings), "As Clang's: -Werror, -Wall, -Wno-unused-variable"},
+    {"-w", NULL, CLI_FLAG, AT(hides_warnings), "Give no warnings"},
     {0},
 };
 
@@ -32,17 +34,6 @@ static void print_diagnostic(const pw_diagnostic *diagnostic, void *context) {
     has_printed_errors |= diagnostic->severity >= PW_SEVERITY_UNSUPPORTED;
 }
 
-// Before version 3, Apple's names for a version begin with a platform: macos-metal2.4.
-static uint32_t parse_standard(const char *text) {
-    const char *dash = strchr(text, '-');
-    text = dash ? dash + 1 : text;
-    if (strlen(text) != strlen("metal3.2") || strncmp(text, "metal", 5) != 0 ||
-        !isdigit((unsigned char)text[5]) || text[6] != '.' || !isdigit((unsigned char)text[7])) {
-        return 0;
-    }
-    return (text[5] - '0') * 100 + (text[7] - '0') * 10;
-}
-
 int cli_describe_library(const struct cli_compile_settings *settings,
                          pw_library_descriptor *descriptor) {
     const char *rounding =
@@ -53,6 +44,11 @@ int cli_describe_library(const struct cli_compile_settings *settings,
                              "-ftexture-write-rounding-mode takes native, rtz or rte, not '%s'",
                              rounding);
     }
+    struct language_standard standard = {0};
+    if (settings->standard && !language_standard_parse(settings->standard, &standard)) {
+        return cli_usage_error("-std takes " LANGUAGE_STANDARD_NAMES ", not '%s'",
+                               settings->standard);
+    }
     *descriptor = (pw_library_descriptor){
         .options = {.include_folders = settings->include_directories.items,
                     .include_folder_count = settings->include_directories.count,
@@ -60,16 +56,16 @@ int cli_describe_library(const struct cli_compile_settings *settings,
                     .definition_count = settings->defines.count,
                     .forced_includes = settings->forced_includes.items,
                     .forced_include_count = settings->forced_includes.count,
-                    .language_version = settings->standard ? parse_standard(settings->standard) : 0,
-                    .precise_math = settings->no_fast_math,
-                    .rounds_texture_writes_to_even = rounds_to_even},
+                    .rounds_texture_writes_to_even = rounds_to_even,
+                    .language_version = standard.version,
+                    .targets_ios = standard.is_ios,
+                    .hides_warnings = settings->hides_warnings,
+                    .warning_options = settings->warnings.items,
+                    .warning_option_count = settings->warnings.count,
+                    .precise_math = settings->no_fast_math},
         .diagnostic_handler = print_diagnostic,
         .colors_diagnostics = cli_use_colour(),
     };
-    if (settings->standard && descriptor->options.language_version == 0) {
-        return cli_usage_error("-std takes a version such as metal3.2, not '%s'",
-                               settings->standard);
-    }
     return CLI_EXIT_SUCCESS;
 }
 

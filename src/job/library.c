@@ -1,6 +1,7 @@
 // Compiles a job's shaders, and specialises its functions.
 #include "job/library.h"
 
+#include "base/language_standard.h"
 #include "base/memory.h"
 #include "job/files.h"
 #include "job/inspect/inspect.h"
@@ -13,7 +14,7 @@ enum {
 };
 
 struct options {
-    const struct job_node *include, *define, *forced_includes, *language_version;
+    const struct job_node *include, *define, *forced_includes, *language_version, *warnings;
     bool precise_math;
     uint32_t math_mode, math_functions; // Zero is fast.
     uint32_t texture_write_rounding;    // Zero is native, which rounds toward zero.
@@ -33,6 +34,7 @@ const struct job_key job_option_keys[] = {
     {"textureWriteRoundingMode", JOB_KEY_WORD, AT(texture_write_rounding),
      .words = JOB_WORDS("native", "rtz", "rte")},
     {"languageVersion", JOB_KEY_NODE, AT(language_version)},
+    {"warnings", JOB_KEY_NODE, AT(warnings)},
     {"preserveInvariance", JOB_KEY_BOOL, JOB_HINT},
     {"enableLogging", JOB_KEY_BOOL, JOB_HINT},
     {"optimizationLevel", JOB_KEY_WORD, JOB_HINT, .words = JOB_WORDS("default", "size")},
@@ -92,15 +94,37 @@ static const char *const *read_definitions(struct job *job, const struct job_nod
     return definitions;
 }
 
-// 3.2, or Swift's version3_2.
-static uint32_t read_language_version(struct job *job, const struct job_node *node) {
+// 3.2, Swift's version3_2, or a name that -std takes.
+static struct language_standard read_language_version(struct job *job,
+                                                      const struct job_node *node) {
     const char *text = job_read_string(job, node);
-    text += strncmp(text, "version", strlen("version")) == 0 ? strlen("version") : 0;
-    if (strlen(text) != 3 || !strchr("123456789", text[0]) || !strchr("._", text[1]) ||
-        !strchr("0123456789", text[2])) {
-        job_fail(job, node, "expected a language version such as 3.2 or version3_2");
+    struct language_standard standard = {0};
+    if (language_standard_parse(text, &standard)) {
+        return standard;
     }
-    return (text[0] - '0') * 100 + (text[2] - '0') * 10;
+    text += strncmp(text, "version", strlen("version")) == 0 ? strlen("version") : 0;
+    bool is_number = strlen(text) == 3 && strchr("123456789", text[0]) && strchr("._", text[1]) &&
+                     strchr("0123456789", text[2]);
+    standard =
+        (struct language_standard){is_number ? (text[0] - '0') * 100 + (text[2] - '0') * 10 : 0};
+    if (!language_version_exists(standard.version)) {
+        job_fail(job, node, "expected a language version such as 3.2, version3_2 or ios-metal2.4");
+    }
+    return standard;
+}
+
+static const char *const *read_warning_options(struct job *job, const struct job_node *node,
+                                               size_t *count) {
+    *count = job_item_count(node);
+    const char **options = ARENA_ARRAY(job->arena, const char *, *count);
+    for (uint32_t i = 0; i < *count; i++) {
+        options[i] = job_read_string(job, job_item(node, i));
+        if (options[i][0] == '-') {
+            job_fail(job, job_item(node, i),
+                     "expected what follows -W, such as error or no-unused");
+        }
+    }
+    return options;
 }
 
 static pw_compile_options read_options(struct job *job, const struct job_node *node) {
@@ -118,8 +142,12 @@ static pw_compile_options read_options(struct job *job, const struct job_node *n
     options.forced_includes = read_paths(job, given.forced_includes, &options.forced_include_count);
     options.definitions = read_definitions(job, given.define, &options.definition_count);
     if (given.language_version) {
-        options.language_version = read_language_version(job, given.language_version);
+        struct language_standard standard = read_language_version(job, given.language_version);
+        options.language_version = standard.version;
+        options.targets_ios = standard.is_ios;
     }
+    options.warning_options =
+        read_warning_options(job, given.warnings, &options.warning_option_count);
     return options;
 }
 

@@ -28,15 +28,22 @@ static void copy_strings(struct arena *arena, msl_strings *copy, const char *con
     }
 }
 
+// Its warnings were given, or turned off, when the snapshot was made. Only #warning is repeated.
 static struct msl_options options_of(const struct msl_snapshot *snapshot) {
-    return (struct msl_options){.definitions = snapshot->definitions.items,
-                                .definition_count = snapshot->definitions.count,
-                                .forced_includes = snapshot->forced_includes.items,
-                                .forced_include_count = snapshot->forced_includes.count,
-                                .language_version = snapshot->language_version,
-                                .precise_math = snapshot->precise_math,
-                                .rounds_texture_writes_to_even =
-                                    snapshot->rounds_texture_writes_to_even};
+    static const char *const quiet[] = {"no-everything", "no-mtl-shader-return-type",
+                                        "no-c++11-narrowing", "#warnings"};
+    return (struct msl_options){
+        .definitions = snapshot->definitions.items,
+        .definition_count = snapshot->definitions.count,
+        .forced_includes = snapshot->forced_includes.items,
+        .forced_include_count = snapshot->forced_includes.count,
+        .language_version =
+            snapshot->language_version == MSL_DEFAULT_VERSION ? 0 : snapshot->language_version,
+        .targets_ios = snapshot->targets_ios,
+        .warning_options = quiet,
+        .warning_option_count = COUNT_OF(quiet),
+        .precise_math = snapshot->precise_math,
+        .rounds_texture_writes_to_even = snapshot->rounds_texture_writes_to_even};
 }
 
 // The version is spelled out, since the default of a later release will be another.
@@ -45,6 +52,7 @@ static struct msl_snapshot *begin_snapshot(struct msl_library *library,
     struct msl_snapshot snapshot = {
         .language_version =
             options->language_version ? options->language_version : MSL_DEFAULT_VERSION,
+        .targets_ios = options->targets_ios,
         .precise_math = options->precise_math,
         .rounds_texture_writes_to_even = options->rounds_texture_writes_to_even,
     };
@@ -56,10 +64,27 @@ static struct msl_snapshot *begin_snapshot(struct msl_library *library,
     return &ARRAY_LAST(&library->snapshots);
 }
 
+static struct msl_options options_for(const struct msl_source *source,
+                                      const struct creation *creation) {
+    return source->snapshot ? options_of(source->snapshot) : creation->options;
+}
+
+static struct msl_dialect *choose_dialect(struct msl_library *library, struct msl_options options) {
+    struct msl_dialect *dialect =
+        msl_new_dialect(&library->arena, &library->diagnostics,
+                        (struct language_standard){options.language_version, options.targets_ios});
+    dialect->hides_warnings = options.hides_warnings;
+    for (size_t i = 0; i < options.warning_option_count; i++) {
+        msl_apply_warning_option(&dialect->initial_warnings, options.warning_options[i]);
+    }
+    dialect->current_warnings = dialect->initial_warnings;
+    return dialect;
+}
+
 static msl_tokens preprocess(struct msl_library *library, struct msl_identifiers *identifiers,
-                             const struct msl_source *source, const struct creation *creation) {
-    struct msl_options options =
-        source->snapshot ? options_of(source->snapshot) : creation->options;
+                             struct msl_dialect *dialect, const struct msl_source *source,
+                             const struct creation *creation) {
+    struct msl_options options = options_for(source, creation);
     // Code is inlined across files, and precise maths is right for a file that allows fast maths.
     library->is_fast_math &= !options.precise_math;
     struct msl_preprocess_options preprocess_options = {
@@ -76,7 +101,7 @@ static msl_tokens preprocess(struct msl_library *library, struct msl_identifiers
         .replayed = source->snapshot,
         .recorded = begin_snapshot(library, &options),
         .transcript = creation->transcript,
-        .version = (int)options.language_version,
+        .dialect = dialect,
         .is_fast_math = !options.precise_math,
         .rounds_texture_writes_to_even = options.rounds_texture_writes_to_even,
     };
@@ -89,12 +114,12 @@ static void compile_source(struct msl_library *library, struct msl_identifiers *
     struct diagnostics *diagnostics = &library->diagnostics;
     uint32_t faults = diagnostics_count_unrepaired(diagnostics);
     diagnostics->add_context = NULL;
-    msl_tokens tokens = preprocess(library, identifiers, source, creation);
-    syntax_declarations syntax = msl_parse(tokens, identifiers, diagnostics);
+    struct msl_dialect *dialect = choose_dialect(library, options_for(source, creation));
+    msl_tokens tokens = preprocess(library, identifiers, dialect, source, creation);
+    syntax_declarations syntax = msl_parse(tokens, identifiers, dialect);
     if (diagnostics_count_unrepaired(diagnostics) == faults) {
-        ARRAY_PUSH(
-            &library->arena, &library->program.units,
-            msl_check_unit(&library->arena, diagnostics, identifiers, &msl_evaluator, syntax));
+        ARRAY_PUSH(&library->arena, &library->program.units,
+                   msl_check_unit(&library->arena, dialect, identifiers, &msl_evaluator, syntax));
     }
 }
 
@@ -189,7 +214,9 @@ static void create(struct msl_request *request) {
     struct msl_library *library = request->library;
     struct msl_identifiers *identifiers = msl_identifiers_create(&library->arena);
     if (creation->transcript) {
-        preprocess(library, identifiers, creation->sources, creation);
+        preprocess(library, identifiers,
+                   choose_dialect(library, options_for(creation->sources, creation)),
+                   creation->sources, creation);
         return;
     }
     for (size_t i = 0; i < creation->source_count; i++) {
@@ -212,6 +239,12 @@ static void create(struct msl_request *request) {
 
 static struct msl_library *run_creation(struct creation *creation,
                                         const struct msl_listener *listener, pw_error *error) {
+    uint32_t version = creation->options.language_version;
+    if (version && !language_version_exists(version)) {
+        error_set(error, PW_STATUS_INVALID, "language-version",
+                  "Metal has no language version %u.%u", version / 100, version % 100 / 10);
+        return NULL;
+    }
     struct msl_library *library = memory_allocate(1, sizeof *library);
     if (!library) {
         error_out_of_memory(error);

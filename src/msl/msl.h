@@ -30,9 +30,13 @@ struct msl_options {
     size_t definition_count;
     const char *const *forced_includes;
     size_t forced_include_count;
-    uint32_t language_version; // As __METAL_VERSION__: 320 is Metal 3.2. 0 is the newest.
+    uint32_t language_version; // As __METAL_VERSION__: 320 is Metal 3.2. 0 is the default.
     bool precise_math;         // Turns fast maths off.
     bool rounds_texture_writes_to_even;
+    bool targets_ios;
+    bool hides_warnings;
+    const char *const *warning_options; // What follows Clang's -W.
+    size_t warning_option_count;
 };
 
 // Hears all the errors and warnings of one call, if there were any, just before it returns. They

@@ -22,6 +22,7 @@ struct msl_header_lookup {
 // All that is needed to compile a file again, apart from the standard library.
 struct msl_snapshot {
     uint32_t language_version;
+    bool targets_ios;
     bool precise_math;
     bool rounds_texture_writes_to_even;
     msl_strings definitions;

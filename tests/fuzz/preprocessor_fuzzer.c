@@ -8,9 +8,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     struct source_set sources = {.arena = &arena};
     struct diagnostics diagnostics = {.arena = &arena, .sources = &sources};
     struct msl_identifiers *identifiers = msl_identifiers_create(&arena);
-    struct msl_preprocess_options options = {.text = (const char *)data, .text_size = size};
+    struct msl_preprocess_options options = {
+        .text = (const char *)data,
+        .text_size = size,
+        .dialect = msl_new_dialect(&arena, &diagnostics, (struct language_standard){0})};
     msl_parse(msl_preprocess(&options, &sources, identifiers, &diagnostics), identifiers,
-              &diagnostics);
+              options.dialect);
     diagnostics_render(&diagnostics, true, &(struct text){.arena = &arena});
     arena_release(&arena);
     return 0;

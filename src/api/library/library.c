@@ -67,6 +67,10 @@ static struct msl_options convert_options(const pw_compile_options *given) {
         .language_version = given->language_version,
         .precise_math = given->precise_math,
         .rounds_texture_writes_to_even = given->rounds_texture_writes_to_even,
+        .targets_ios = given->targets_ios,
+        .hides_warnings = given->hides_warnings,
+        .warning_options = given->warning_options,
+        .warning_option_count = given->warning_option_count,
     };
 }
 

@@ -22,7 +22,8 @@ enum {
     UNIT_HAS_PRECISE_MATH = 1,
     UNIT_NEEDS_OTHERS = 2,
     UNIT_ROUNDS_WRITES_TO_EVEN = 4,
-    UNIT_FLAGS = 7
+    UNIT_TARGETS_IOS = 8,
+    UNIT_FLAGS = 15
 };
 enum {
     LOOKUP_IS_ANGLED = 1,
@@ -95,6 +96,7 @@ static void write_unit(struct writer *writer, const struct msl_snapshot *unit) {
     write_number(output,
                  (unit->precise_math ? UNIT_HAS_PRECISE_MATH : 0) |
                      (unit->rounds_texture_writes_to_even ? UNIT_ROUNDS_WRITES_TO_EVEN : 0) |
+                     (unit->targets_ios ? UNIT_TARGETS_IOS : 0) |
                      (unit->needs_other_files ? UNIT_NEEDS_OTHERS : 0));
     write_strings(writer, &unit->definitions);
     write_strings(writer, &unit->forced_includes);
@@ -237,6 +239,7 @@ static struct msl_snapshot read_unit(struct reader *reader) {
     uint32_t flags = read_flags(reader, UNIT_FLAGS);
     unit.precise_math = flags & UNIT_HAS_PRECISE_MATH;
     unit.rounds_texture_writes_to_even = flags & UNIT_ROUNDS_WRITES_TO_EVEN;
+    unit.targets_ios = flags & UNIT_TARGETS_IOS;
     unit.needs_other_files = flags & UNIT_NEEDS_OTHERS;
     unit.definitions = read_strings(reader);
     unit.forced_includes = read_strings(reader);

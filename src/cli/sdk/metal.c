@@ -35,7 +35,7 @@ enum meaning {
     DEPENDENCY_TARGET,
     ADDS_PHONY_TARGETS,
     HIDES_WARNINGS,
-    FAILS_ON_WARNINGS,
+    WARNING_OPTION,
     SHOWS_VERSION,
     SHOWS_HELP,
     MEANING_COUNT,
@@ -71,7 +71,7 @@ static const struct sdk_option options[] = {
     {"-MQ", SDK_EITHER, DEPENDENCY_TARGET},
     {"-MP", SDK_FLAG, ADDS_PHONY_TARGETS},
     {"-w", SDK_FLAG, HIDES_WARNINGS},
-    {"-Werror", SDK_FLAG, FAILS_ON_WARNINGS},
+    {"-W", SDK_JOINED, WARNING_OPTION},
     {"--version", SDK_FLAG, SHOWS_VERSION},
     {"--help", SDK_FLAG, SHOWS_HELP},
     {"-help", SDK_FLAG, SHOWS_HELP},
@@ -82,7 +82,6 @@ static const struct sdk_option options[] = {
     {"-cikernel", SDK_FLAG, REFUSED},
     {"-ffp-contract=off", SDK_FLAG, REFUSED},
     {"-x", SDK_EITHER, IGNORED}, // A file's first bytes tell source from a library.
-    {"-W", SDK_JOINED, IGNORED},
     {"-O", SDK_JOINED, IGNORED},
     {"-g", SDK_JOINED, IGNORED},
     {"-P", SDK_FLAG, IGNORED},
@@ -127,7 +126,7 @@ static const char usage[] =
     "       metal [OPTIONS] FILE... -o FILE.metallib\n"
     "       metallib FILE.air... -o FILE.metallib\n"
     "Options: -I DIR, -D NAME[=VALUE], -include FILE, -std=metalX.Y, -fno-fast-math, -E, -H, -M,\n"
-    "         -MMD, -MF FILE, -w, -Werror. A FILE of - is standard input or output.";
+    "         -MMD, -MF FILE, -w, -WOPTION. A FILE of - is standard input or output.";
 
 struct invocation {
     sdk_words values[MEANING_COUNT];
@@ -138,7 +137,6 @@ struct invocation {
 
     bool hides_notes; // The last diagnostic that is not a note was not shown.
     bool has_printed_error;
-    bool has_warned;
     sdk_words headers; // Those of the inputs of the output that is being made.
 };
 
@@ -222,7 +220,6 @@ static void print_diagnostic(const pw_diagnostic *diagnostic, void *context) {
         return;
     }
     invocation->has_printed_error |= diagnostic->severity == PW_SEVERITY_ERROR;
-    invocation->has_warned |= diagnostic->severity == PW_SEVERITY_WARNING;
     if (diagnostic->severity == PW_SEVERITY_UNSUPPORTED) {
         fprintf(stderr, "%s:%u:%u: warning: unsupported: %s\n", diagnostic->file, diagnostic->line,
                 diagnostic->column, diagnostic->message);
@@ -234,7 +231,7 @@ static void print_diagnostic(const pw_diagnostic *diagnostic, void *context) {
 // Without -std, the oldest macOS that a library is for chooses the language.
 static const char *standard_for_macos(const char *version) {
     static const char *const standards[] = {
-        [11] = "metal2.3", [12] = "metal2.4", [13] = "metal3.0", [14] = "metal3.1"};
+        [11] = "macos-metal2.3", [12] = "macos-metal2.4", [13] = "metal3.0", [14] = "metal3.1"};
     unsigned long major = strtoul(version, NULL, 10);
     return major < COUNT_OF(standards) ? standards[major] : NULL;
 }
@@ -262,6 +259,8 @@ static int parse(struct invocation *invocation, const sdk_words *arguments) {
                                standard_for_macos(last_value(invocation, MACOS_VERSION, ""))),
         .no_fast_math = invocation->has_precise_operators || invocation->has_precise_functions,
         .texture_write_rounding = last_value(invocation, TEXTURE_WRITE_ROUNDING, NULL),
+        .warnings = as_list(&invocation->values[WARNING_OPTION]),
+        .hides_warnings = has(invocation, HIDES_WARNINGS),
     };
     status = cli_describe_library(&settings, &invocation->descriptor);
     invocation->descriptor.diagnostic_handler = print_diagnostic;
@@ -354,9 +353,7 @@ static int store(struct invocation *invocation, pw_library *library, const char 
     pw_error error;
     pw_data *data = pw_library_serialize(library, &error);
     int status = data ? CLI_EXIT_SUCCESS : fail(invocation, &error);
-    if (data && invocation->has_warned && has(invocation, FAILS_ON_WARNINGS)) {
-        status = cli_fail_with(CLI_EXIT_FAILURE, "warnings are errors under -Werror");
-    } else if (data && !has(invocation, CHECKS_ONLY)) {
+    if (data && !has(invocation, CHECKS_ONLY)) {
         status = write_output(output, pw_data_bytes(data), pw_data_size(data));
     }
     pw_release(data);

@@ -2,11 +2,12 @@
 #include "msl/check/expressions/build.h"
 #include "msl/templates/template.h"
 
-static struct msl_checker *new_checker(struct arena *arena, struct diagnostics *diagnostics,
+static struct msl_checker *new_checker(struct arena *arena, struct msl_dialect *dialect,
                                        struct msl_identifiers *identifiers) {
     struct msl_checker *checker = ARENA_NEW(arena, struct msl_checker);
     checker->arena = arena;
-    checker->diagnostics = diagnostics;
+    checker->diagnostics = dialect->diagnostics;
+    checker->dialect = dialect;
     checker->identifiers = identifiers;
     checker->unit = ARENA_NEW(arena, struct msl_unit);
     checker->unit->checker = checker;
@@ -20,10 +21,10 @@ static struct msl_checker *new_checker(struct arena *arena, struct diagnostics *
     return checker;
 }
 
-struct msl_unit *msl_check_unit(struct arena *arena, struct diagnostics *diagnostics,
+struct msl_unit *msl_check_unit(struct arena *arena, struct msl_dialect *dialect,
                                 struct msl_identifiers *identifiers,
                                 const struct msl_evaluator *evaluator, syntax_declarations syntax) {
-    struct msl_checker *checker = new_checker(arena, diagnostics, identifiers);
+    struct msl_checker *checker = new_checker(arena, dialect, identifiers);
     checker->evaluator = evaluator;
     struct saved_context saved = msl_begin_definition(
         checker, (struct declaration_point){checker->global_scope, 0, true}, NULL);
@@ -64,6 +65,7 @@ void msl_check_all_functions(struct msl_checker *checker) {
     }
     msl_check_unused_defaults(checker);
     msl_check_unused_templates(checker);
+    msl_warn_of_unused_functions(checker);
 }
 
 bool msl_complete_type(struct msl_checker *checker, const struct msl_type *type) {

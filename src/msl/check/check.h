@@ -7,6 +7,7 @@
 
 #include "base/diagnostics.h"
 #include "msl/check/evaluator.h"
+#include "msl/dialect/dialect.h"
 #include "msl/parse/syntax.h"
 #include "msl/types/tree.h"
 
@@ -26,12 +27,14 @@ struct msl_unit {
     ARRAY(struct msl_record *) records;     // The user's, other than specializations.
 };
 
-// Checks the declarations. Never NULL; faults go to `diagnostics`, which must outlive the unit.
-struct msl_unit *msl_check_unit(struct arena *arena, struct diagnostics *diagnostics,
+// Checks the declarations. Never NULL; faults go to the diagnostics of `dialect`. Both must outlive
+// the unit.
+struct msl_unit *msl_check_unit(struct arena *arena, struct msl_dialect *dialect,
                                 struct msl_identifiers *identifiers,
                                 const struct msl_evaluator *evaluator, syntax_declarations syntax);
 
 struct arena *msl_checker_arena(struct msl_checker *checker);
+struct msl_dialect *msl_checker_dialect(struct msl_checker *checker);
 
 // Checks the body of a function that `has_definition`, once. Returns whether it now has a `body`
 // that is free of faults. The functions that it calls may not have been checked yet.

@@ -9,6 +9,10 @@ struct arena *msl_checker_arena(struct msl_checker *checker) {
     return checker->arena;
 }
 
+struct msl_dialect *msl_checker_dialect(struct msl_checker *checker) {
+    return checker->dialect;
+}
+
 type_ref msl_error_type(struct msl_checker *checker) {
     checker->fault_count++;
     return msl_basic(checker, MSL_TYPE_ERROR);
@@ -58,6 +62,28 @@ void msl_note(struct msl_checker *checker, source_location location, const char 
     va_start(arguments, format);
     report(checker, DIAGNOSTIC_NOTE, location, format, arguments);
     va_end(arguments);
+}
+
+bool msl_warning(struct msl_checker *checker, enum msl_warning warning, source_location location,
+                 const char *format, ...) {
+    if (checker->is_past_limit) {
+        return false;
+    }
+    va_list arguments;
+    va_start(arguments, format);
+    enum diagnostic_severity severity =
+        msl_warn_list(checker->dialect, warning, location, format, arguments);
+    va_end(arguments);
+    checker->fault_count += severity == DIAGNOSTIC_ERROR;
+    return severity != DIAGNOSTIC_NOTE;
+}
+
+bool msl_check_feature(struct msl_checker *checker, enum msl_feature_kind kind, const char *name,
+                       source_location location) {
+    bool is_allowed = checker->context.point.is_system ||
+                      msl_require_feature(checker->dialect, kind, name, location);
+    checker->fault_count += !is_allowed;
+    return is_allowed;
 }
 
 void msl_limit_error(struct msl_checker *checker, source_location location, const char *what,

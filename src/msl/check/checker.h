@@ -60,8 +60,9 @@ struct context {
     struct declaration_point point;
     struct msl_function *function; // Whose body or signature this is, if any.
     const struct instantiation *instantiation;
-    const struct control *control; // The innermost loop or switch.
-    type_ref auto_type;            // What `auto` stands for.
+    const struct control *control;          // The innermost loop or switch.
+    const struct live_object *live_objects; // The last local in scope that has to be destroyed.
+    type_ref auto_type;                     // What `auto` stands for.
     // Set while a default member value is checked for a list that leaves the member out.
     const struct msl_record *listed_record;
     uint32_t pack_position; // One more than the element that packs stand for, or 0.
@@ -83,6 +84,7 @@ struct known_names {
 struct msl_checker {
     struct arena *arena;
     struct diagnostics *diagnostics;
+    struct msl_dialect *dialect;
     struct msl_identifiers *identifiers;
     const struct msl_evaluator *evaluator;
     struct msl_unit *unit;
@@ -103,7 +105,8 @@ struct msl_checker {
     uint32_t search_count; // Of lookups through arguments.
     uint32_t list_attempt_depth;
     uint32_t list_attempt_count;
-    bool is_past_limit; // Work stops, since going on could take very long.
+    bool has_destructors; // Some class has one that may do something.
+    bool is_past_limit;   // Work stops, since going on could take very long.
 };
 
 static inline type_ref msl_basic(const struct msl_checker *checker, enum msl_type_kind kind) {
@@ -129,6 +132,13 @@ type_ref msl_type_error(struct msl_checker *checker, source_location location, c
                         ...) PRINTF_LIKE(3, 4);
 expression_ref msl_unsupported(struct msl_checker *checker, source_location location,
                                const char *what);
+// Returns whether it was shown, as a warning or as an error. An error counts as a fault.
+bool msl_warning(struct msl_checker *checker, enum msl_warning warning, source_location location,
+                 const char *format, ...) PRINTF_LIKE(4, 5);
+// Reports what the language version lacks, unless the standard library uses it. Returns whether it
+// may be used.
+bool msl_check_feature(struct msl_checker *checker, enum msl_feature_kind kind, const char *name,
+                       source_location location);
 // Reports even during substitution, and stops the checker.
 void msl_limit_error(struct msl_checker *checker, source_location location, const char *what,
                      int limit);

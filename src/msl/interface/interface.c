@@ -196,6 +196,23 @@ static void check_color_output(struct msl_interface *interface, const struct msl
     }
 }
 
+// An attachment that is both read and written has one type.
+static void check_fetched_type(struct msl_interface *interface, const struct msl_port *output) {
+    ARRAY_FOR_EACH(input, &interface->inputs) {
+        if (input->rule == output->rule && input->index == output->index &&
+            is_certain(interface, input) && is_certain(interface, output) &&
+            !input->has_computed_index && !output->has_computed_index &&
+            input->element->unqualified != output->element->unqualified) {
+            msl_interface_error(interface, input->location,
+                                "'%s' reads [[color(%u)]] as '%s', but it is returned as '%s'; the "
+                                "types must match",
+                                input->name, input->index,
+                                msl_type_name(interface->arena, input->element->unqualified),
+                                msl_type_name(interface->arena, output->element->unqualified));
+        }
+    }
+}
+
 static void check_fragment_outputs(struct msl_interface *interface) {
     ARRAY_FOR_EACH(port, &interface->outputs) {
         bool is_depth = msl_has_semantic(port, IR_SEMANTIC_DEPTH);
@@ -203,6 +220,7 @@ static void check_fragment_outputs(struct msl_interface *interface) {
             read_depth_promise(interface, port);
         } else if (msl_has_semantic(port, IR_SEMANTIC_COLOR)) {
             check_color_output(interface, port);
+            check_fetched_type(interface, port);
         }
         if (interface->has_early_fragment_tests &&
             (is_depth || msl_has_semantic(port, IR_SEMANTIC_STENCIL))) {

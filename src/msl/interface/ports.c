@@ -165,8 +165,8 @@ static const struct msl_attribute *find_role(const struct context *context, stru
             msl_interface_error(context->interface, at->location, "[[%s]] is not valid on %s",
                                 at->name, placement_name(context->placement));
         } else if (!context->interface->environment) {
-            diagnostics_warning(context->interface->program->diagnostics, at->location,
-                                "unknown attribute '%s' ignored", at->name);
+            msl_warn(msl_checker_dialect(port->checker), MSL_WARNING_UNKNOWN_ATTRIBUTE,
+                     at->location, "unknown attribute '%s' ignored", at->name);
         }
     }
     return found;
@@ -343,6 +343,46 @@ static void check_argument_indices(const struct context *context, const struct m
     }
 }
 
+// The members of the library's own types are not the user's concern.
+static bool holds_long(struct arena *arena, struct map *seen, const struct msl_type *type) {
+    while (type->kind == MSL_TYPE_ARRAY) {
+        type = type->element;
+    }
+    if (type->kind == MSL_TYPE_RECORD && msl_library_type_of(type) == MSL_LIBRARY_NONE &&
+        !map_get_pointer(seen, type->record)) {
+        map_set_pointer(arena, seen, type->record, type->record);
+        ARRAY_FOR_EACH(field, &type->record->fields) {
+            if (holds_long(arena, seen, (*field)->type)) {
+                return true;
+            }
+        }
+    }
+    return msl_scalar_of(type)->kind == MSL_TYPE_LONG ||
+           msl_scalar_of(type)->kind == MSL_TYPE_ULONG;
+}
+
+// Reports what an older language version does not allow of a port.
+static void check_version(const struct context *context, const struct msl_port *port) {
+    struct msl_dialect *dialect = msl_checker_dialect(port->checker);
+    bool is_allowed = true;
+    if (context->placement == MSL_PLACEMENT_FRAGMENT_INPUT) {
+        is_allowed &= msl_require_feature(dialect, MSL_FEATURE_FRAGMENT_ATTRIBUTE, port->rule->name,
+                                          port->location);
+    }
+    if (port->variable && port->variable->storage == MSL_STORAGE_GLOBAL) {
+        is_allowed &= msl_require_feature(
+            dialect, MSL_FEATURE_CONSTRUCT,
+            msl_is_resource(port) ? MSL_GLOBAL_BINDING : MSL_GLOBAL_BUILTIN, port->location);
+    }
+    if (port->rule->role == MSL_ROLE_BUFFER &&
+        msl_lacks_feature(dialect, MSL_FEATURE_CONSTRUCT, MSL_LONG_BUFFER) &&
+        holds_long(context->interface->arena, &(struct map){0}, port->element->element)) {
+        is_allowed &=
+            msl_require_feature(dialect, MSL_FEATURE_CONSTRUCT, MSL_LONG_BUFFER, port->location);
+    }
+    context->interface->has_failed |= !is_allowed;
+}
+
 static void add_leaf(const struct context *context, struct msl_port port,
                      const struct msl_attribute *attribute) {
     struct msl_interface *interface = context->interface;
@@ -366,6 +406,7 @@ static void add_leaf(const struct context *context, struct msl_port port,
         msl_complete_type(port.checker, port.element->element);
         check_argument_indices(context, port.element->element);
     }
+    check_version(context, &port);
     msl_ports *ports = is_output(context) ? &interface->outputs : &interface->inputs;
     ARRAY_PUSH(interface->arena, ports, port);
 }

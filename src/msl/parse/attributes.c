@@ -30,6 +30,7 @@ static struct syntax_expression *parse_argument(struct parser *parser) {
         return msl_parse_assignment(parser);
     }
     const struct msl_token *word = advance(parser);
+    msl_count_mention(parser, word->spelling);
     struct syntax_expression *name = msl_make_expression(parser, SYNTAX_EXPRESSION_NAME, word);
     name->name = msl_make_name(parser, word->spelling, word->location);
     return name;

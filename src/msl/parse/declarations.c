@@ -35,7 +35,7 @@ static struct syntax_declaration *begin_declarator(struct parser *parser,
 }
 
 // `[[kernel]]` means the same as `kernel`.
-static void take_stage_attributes(struct syntax_declaration *declaration) {
+static void take_stage_attributes(struct parser *parser, struct syntax_declaration *declaration) {
     uint32_t kept = 0;
     ARRAY_FOR_EACH(attribute, &declaration->attributes) {
         enum msl_token_kind word = attribute->name->token_kind;
@@ -46,6 +46,9 @@ static void take_stage_attributes(struct syntax_declaration *declaration) {
         declaration->specifiers |= stage;
         if (!stage) {
             declaration->attributes.items[kept++] = *attribute;
+        } else {
+            msl_require_feature(parser->dialect, MSL_FEATURE_CONSTRUCT, MSL_STAGE_ATTRIBUTE,
+                                attribute->location);
         }
     }
     declaration->attributes.count = kept;
@@ -59,6 +62,7 @@ static bool is_at_bindings(const struct parser *parser, const struct syntax_type
 
 // bindings: ("&" | "&&")? "[" identifier ("," identifier)* "]" initializer
 static void parse_bindings(struct parser *parser, struct syntax_declaration *declaration) {
+    msl_note_cpp17_extension(parser, "a structured binding");
     declaration->kind = SYNTAX_DECLARATION_BINDINGS;
     declaration->type = msl_parse_pointer_operators(parser, declaration->type, NULL);
     struct parser_bracket bracket = msl_open_bracket(parser, TOKEN_LEFT_BRACKET);
@@ -90,14 +94,29 @@ static void complete_special_function(struct parser *parser,
     }
 }
 
-static void declare_function(struct parser *parser, const struct syntax_declaration *declaration) {
+// Overloads and repeated declarations share one count of mentions.
+static void declare_value(struct parser *parser, struct syntax_declaration *declaration,
+                          enum parser_symbol_kind kind) {
+    const struct syntax_name *name = declaration->name;
+    if (name && name->last.kind == SYNTAX_NAME_IDENTIFIER && !syntax_name_is_qualified(name)) {
+        struct syntax_mentions *earlier =
+            msl_scope_find_own(&parser->scopes, msl_declaring_scope(parser), name->last.identifier,
+                               PARSER_FIND_ANY)
+                .mentions;
+        declaration->mentions =
+            earlier ? earlier : ARENA_NEW(parser->arena, struct syntax_mentions);
+    }
+    msl_declare(parser, name, (struct parser_symbol){kind, .mentions = declaration->mentions});
+}
+
+static void declare_function(struct parser *parser, struct syntax_declaration *declaration) {
     struct parser_scope *scope = parser->scope;
     while ((declaration->specifiers & SYNTAX_FRIEND) &&
            parser->scope->kind != PARSER_SCOPE_NAMESPACE) {
         pop_scope(parser);
     }
     if (!declaration->function.is_constructor) {
-        msl_declare(parser, declaration->name, (struct parser_symbol){PARSER_FUNCTION});
+        declare_value(parser, declaration, PARSER_FUNCTION);
     }
     parser->scope = scope;
 }
@@ -108,7 +127,7 @@ static void complete_variable(struct parser *parser, struct syntax_declaration *
         !declaration->name->last.has_template_arguments) {
         msl_expected(parser, "the function's parameters");
     }
-    msl_declare(parser, declaration->name, (struct parser_symbol){PARSER_VALUE});
+    declare_value(parser, declaration, PARSER_VALUE);
     if (parser->scope->kind == PARSER_SCOPE_RECORD && consume(parser, TOKEN_COLON)) {
         declaration->variable.bit_width = msl_parse_conditional(parser);
         msl_parse_attributes(parser, &declaration->attributes);
@@ -144,6 +163,18 @@ static bool complete_declarator(struct parser *parser, const struct specifiers *
     return msl_parse_function_definition(parser, declaration);
 }
 
+// asm-label: "asm" "(" string+ ")". It renames a symbol, and Pewter links by the name in the
+// source.
+static void skip_asm_label(struct parser *parser) {
+    if (consume(parser, TOKEN_ASM)) {
+        struct parser_bracket bracket = msl_open_bracket(parser, TOKEN_LEFT_PAREN);
+        do {
+            msl_expect(parser, TOKEN_STRING);
+        } while (is_at(parser, TOKEN_STRING));
+        msl_close_bracket(parser, bracket);
+    }
+}
+
 // init-declarator: bindings | declarator (function-definition | bit-field? initializer) | bit-field
 static struct syntax_declaration *
 parse_init_declarator(struct parser *parser, const struct specifiers *specifiers, bool *has_body) {
@@ -161,6 +192,7 @@ parse_init_declarator(struct parser *parser, const struct specifiers *specifiers
     msl_parse_attributes(parser, &declaration->attributes);
     struct declarator declarator =
         msl_parse_declarator(parser, specifiers->type, DECLARATOR_NAMED, &declaration->attributes);
+    skip_asm_label(parser);
     msl_parse_attributes(parser, &declaration->attributes);
     set_name(declaration, declarator.name);
     declaration->type = declarator.type;
@@ -170,7 +202,7 @@ parse_init_declarator(struct parser *parser, const struct specifiers *specifiers
     } else {
         *has_body = complete_declarator(parser, specifiers, declaration);
     }
-    take_stage_attributes(declaration);
+    take_stage_attributes(parser, declaration);
     parser->scope = outer;
     return declaration;
 }
@@ -284,6 +316,7 @@ static struct syntax_declaration *parse_namespace_body(struct parser *parser, bo
     struct parser_scope *outer = parser->scope;
     parser->scope = open_namespace(parser, declaration->name, is_inline);
     if (consume(parser, TOKEN_COLON_COLON)) {
+        msl_note_cpp17_extension(parser, "a nested namespace definition");
         msl_nest(parser);
         ARRAY_PUSH(parser->arena, &declaration->members,
                    parse_namespace_body(parser, false, (syntax_attributes){0}));
@@ -386,6 +419,9 @@ static struct syntax_declaration *parse_static_assert(struct parser *parser) {
             msl_expected(parser, "a string");
         }
         declaration->assertion.message = msl_parse_primary(parser);
+        if (declaration->assertion.message->kind != SYNTAX_EXPRESSION_STRING) {
+            msl_syntax_error(parser, declaration->location, "the message must be a plain string");
+        }
     }
     msl_close_bracket(parser, bracket);
     msl_expect_semicolon(parser, "the assertion");

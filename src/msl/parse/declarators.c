@@ -1,18 +1,48 @@
 // Declarators, which wrap a type in pointers, arrays and parameters, and give it a name.
 #include "msl/parse/parser.h"
 
-// pointer-operator: ("*" | "&" | "&&") (qualifier | attributes)*
+static bool is_at_member_pointer(const struct parser *parser, ptrdiff_t start) {
+    ptrdiff_t distance = start;
+    while (peek(parser, distance) == TOKEN_IDENTIFIER &&
+           peek(parser, distance + 1) == TOKEN_COLON_COLON) {
+        distance += 2;
+    }
+    return distance > start && peek(parser, distance) == TOKEN_STAR;
+}
+
+// `T Class::*` is the library's `::__member_pointer<Class, T>`.
+static struct syntax_type *parse_member_pointer(struct parser *parser, struct syntax_type *member) {
+    struct syntax_name *name =
+        msl_make_name(parser, msl_intern_string(parser->identifiers, MSL_MEMBER_POINTER),
+                      parser->token->location);
+    struct syntax_type *owner =
+        msl_make_named_type(parser, msl_parse_name(parser, NAME_OF_TYPE).name);
+    msl_expect(parser, TOKEN_COLON_COLON);
+    msl_expect(parser, TOKEN_STAR);
+    name->is_global = true;
+    name->last.has_template_arguments = true;
+    ARRAY_PUSH(parser->arena, &name->last.template_arguments,
+               (struct syntax_template_argument){name->location, .type = owner});
+    ARRAY_PUSH(parser->arena, &name->last.template_arguments,
+               (struct syntax_template_argument){name->location, .type = member});
+    return msl_make_named_type(parser, name);
+}
+
+// pointer-operator: ("*" | "&" | "&&" | name "::" "*") (qualifier | attributes)*
 struct syntax_type *msl_parse_pointer_operators(struct parser *parser, struct syntax_type *type,
                                                 syntax_attributes *attributes) {
     enum msl_token_kind kind = parser->token->kind;
-    if (kind != TOKEN_STAR && kind != TOKEN_AMPERSAND && kind != TOKEN_AMPERSAND_AMPERSAND) {
+    if (is_at_member_pointer(parser, 0)) {
+        type = parse_member_pointer(parser, type);
+    } else if (kind == TOKEN_STAR || kind == TOKEN_AMPERSAND || kind == TOKEN_AMPERSAND_AMPERSAND) {
+        type = msl_make_type(parser,
+                             kind == TOKEN_STAR        ? SYNTAX_TYPE_POINTER
+                             : kind == TOKEN_AMPERSAND ? SYNTAX_TYPE_REFERENCE
+                                                       : SYNTAX_TYPE_RVALUE_REFERENCE,
+                             advance(parser)->location, type);
+    } else {
         return type;
     }
-    type = msl_make_type(parser,
-                         kind == TOKEN_STAR        ? SYNTAX_TYPE_POINTER
-                         : kind == TOKEN_AMPERSAND ? SYNTAX_TYPE_REFERENCE
-                                                   : SYNTAX_TYPE_RVALUE_REFERENCE,
-                         advance(parser)->location, type);
     do {
         msl_parse_attributes(parser, attributes);
     } while (msl_parse_qualifier(parser, &type->qualifiers));
@@ -206,8 +236,8 @@ static bool is_at_inner_declarator(struct parser *parser, enum declarator_form f
         return false;
     }
     enum msl_token_kind next = peek(parser, 1);
-    if (form == DECLARATOR_NAMED || next == TOKEN_STAR || next == TOKEN_AMPERSAND ||
-        next == TOKEN_AMPERSAND_AMPERSAND) {
+    if (is_at_member_pointer(parser, 1) || form == DECLARATOR_NAMED || next == TOKEN_STAR ||
+        next == TOKEN_AMPERSAND || next == TOKEN_AMPERSAND_AMPERSAND) {
         return true;
     }
     return form == DECLARATOR_OPTIONAL_NAME && next == TOKEN_IDENTIFIER &&

@@ -276,6 +276,7 @@ static bool is_at_fold_operator(const struct parser *parser) {
 
 // fold: (operand operator)? "..." (operator operand)?, from after the left operand, if any
 static struct syntax_expression *parse_fold(struct parser *parser, struct syntax_expression *left) {
+    msl_note_cpp17_extension(parser, "a fold expression");
     struct syntax_expression *fold =
         left ? take_operator(parser, SYNTAX_EXPRESSION_FOLD, left) : NULL;
     advance(parser);
@@ -295,7 +296,9 @@ static struct syntax_expression *parse_fold(struct parser *parser, struct syntax
 struct syntax_expression *msl_parse_parenthesized(struct parser *parser) {
     struct parser_bracket bracket = msl_open_bracket(parser, TOKEN_LEFT_PAREN);
     if (is_at(parser, TOKEN_LEFT_BRACE)) {
-        msl_refuse(parser, "statement expressions; use a lambda");
+        struct syntax_expression *result = msl_parse_statement_expression(parser);
+        msl_close_bracket(parser, bracket);
+        return result;
     }
     struct syntax_expression *result =
         is_at(parser, TOKEN_ELLIPSIS) ? NULL : msl_parse_expression(parser);

@@ -44,7 +44,7 @@ static void parse_body(struct parser *parser, struct syntax_declaration *declara
     parser->record_depth = 0;
     push_scope(parser, PARSER_SCOPE_BLOCK);
     ARRAY_FOR_EACH(parameter, &declaration->type->signature->parameters) {
-        msl_declare_local(parser, parameter->name, PARSER_VALUE);
+        parameter->mentions = msl_declare_counted(parser, parameter->name);
     }
     if (is_at(parser, TOKEN_COLON)) {
         parse_member_initializers(parser, &declaration->function);
@@ -151,6 +151,8 @@ static struct syntax_capture parse_capture(struct parser *parser) {
     if (consume(parser, TOKEN_EQUAL)) {
         capture.value = msl_parse_initializer_value(parser);
         msl_declare_local(parser, capture.name, PARSER_VALUE);
+    } else {
+        msl_count_mention(parser, capture.name);
     }
     return capture;
 }
@@ -219,6 +221,7 @@ static struct syntax_declaration *make_call_operator(struct parser *parser) {
 struct syntax_expression *msl_parse_lambda(struct parser *parser) {
     struct syntax_expression *result =
         msl_make_expression(parser, SYNTAX_EXPRESSION_LAMBDA, parser->token);
+    msl_require_construct(parser, MSL_LAMBDA);
     struct syntax_lambda *lambda = ARENA_NEW(parser->arena, struct syntax_lambda);
     struct syntax_declaration *function = make_call_operator(parser);
     push_scope(parser, PARSER_SCOPE_BLOCK);
@@ -238,4 +241,51 @@ struct syntax_expression *msl_parse_lambda(struct parser *parser) {
     lambda->call_operator = make_generic(parser, function);
     result->lambda = lambda;
     return result;
+}
+
+// Whether a `return`, or a `break` or `continue` that is not in a loop of its own, is within it.
+static bool jumps_out(const struct syntax_statement *statement, bool may_break, bool may_continue) {
+    if (!statement || statement->kind < SYNTAX_STATEMENT_BLOCK) {
+        return false;
+    }
+    if (statement->kind >= SYNTAX_STATEMENT_BREAK) {
+        return statement->kind == SYNTAX_STATEMENT_BREAK
+                   ? !may_break
+                   : statement->kind == SYNTAX_STATEMENT_RETURN || !may_continue;
+    }
+    if (statement->kind == SYNTAX_STATEMENT_BLOCK) {
+        ARRAY_FOR_EACH(inner, &statement->statements) {
+            if (jumps_out(*inner, may_break, may_continue)) {
+                return true;
+            }
+        }
+        return false;
+    }
+    may_break |= statement->kind >= SYNTAX_STATEMENT_SWITCH;
+    may_continue |= statement->kind >= SYNTAX_STATEMENT_WHILE;
+    return jumps_out(statement->body, may_break, may_continue) ||
+           jumps_out(statement->otherwise, may_break, may_continue);
+}
+
+// It becomes `[&] { ...; return last; }()`.
+struct syntax_expression *msl_parse_statement_expression(struct parser *parser) {
+    struct syntax_expression *call =
+        msl_make_expression(parser, SYNTAX_EXPRESSION_CALL, parser->token);
+    call->call.callee = msl_make_expression(parser, SYNTAX_EXPRESSION_LAMBDA, parser->token);
+    struct syntax_declaration *function = make_call_operator(parser);
+    function->type->signature = ARENA_NEW(parser->arena, struct syntax_signature);
+    struct syntax_lambda lambda = {.default_capture = TOKEN_AMPERSAND, .call_operator = function};
+    call->call.callee->lambda = arena_copy(parser->arena, &lambda, sizeof lambda);
+    parse_body(parser, function);
+    const struct syntax_statement *body = function->function.body;
+    if (jumps_out(body, false, false)) {
+        diagnostics_unsupported(parser->diagnostics, body->location,
+                                "a jump out of a statement expression");
+    }
+    struct syntax_statement *last =
+        body->statements.count > 0 ? ARRAY_LAST(&body->statements) : NULL;
+    if (last && last->kind == SYNTAX_STATEMENT_EXPRESSION) {
+        last->kind = SYNTAX_STATEMENT_RETURN;
+    }
+    return call;
 }

@@ -63,6 +63,19 @@ static bool is_overloadable(enum msl_token_kind kind) {
            (kind >= TOKEN_PLUS && kind <= TOKEN_GREATER_GREATER_EQUAL);
 }
 
+// literal-operator-name: '""' suffix, with or without a space between. It is an ordinary name.
+static void parse_literal_operator_name(struct parser *parser, struct syntax_name_part *part) {
+    const struct msl_token *string = parser->token;
+    const char *suffix = msl_literal_suffix(string);
+    if (strncmp(string->spelling->text, "\"\"", 2) != 0) {
+        msl_expected(parser, "'\"\"' and a suffix");
+    }
+    advance(parser);
+    part->kind = SYNTAX_NAME_IDENTIFIER;
+    part->identifier =
+        msl_literal_operator_name(parser, suffix ? suffix : msl_expect_identifier(parser)->text);
+}
+
 // operator-name: "operator" (operator | "(" ")" | "[" "]" | type-specifiers pointer-operator*)
 static void parse_operator_name(struct parser *parser, struct syntax_name_part *part) {
     part->identifier = advance(parser)->spelling;
@@ -78,7 +91,8 @@ static void parse_operator_name(struct parser *parser, struct syntax_name_part *
             kind = TOKEN_GREATER_GREATER;
         }
     } else if (kind == TOKEN_STRING) {
-        msl_refuse(parser, "user-defined literals");
+        parse_literal_operator_name(parser, part);
+        return;
     } else if (kind == TOKEN_NEW || kind == TOKEN_DELETE) {
         msl_forbid(parser, "'new' and 'delete' are");
     } else {
@@ -135,6 +149,9 @@ static void parse_simple_name(struct parser *parser, struct parsed_name *parsed,
     }
     part->identifier = msl_expect_identifier(parser);
     parsed->symbol = look_up(parser, parsed, part->identifier, use);
+    if (parsed->symbol.mentions && use != NAME_DECLARED) {
+        parsed->symbol.mentions->count++;
+    }
     if (!is_at(parser, TOKEN_LESS)) {
         return;
     }
@@ -161,9 +178,6 @@ static void parse_name_part(struct parser *parser, struct parsed_name *parsed, e
     struct syntax_name_part *part = &parsed->name->last;
     *part = (struct syntax_name_part){.location = parser->token->location};
     parsed->symbol = (struct parser_symbol){PARSER_FUNCTION};
-    if (is_at(parser, TOKEN_STAR) && syntax_name_is_qualified(parsed->name)) {
-        msl_refuse(parser, "pointers to members");
-    }
     if (is_at(parser, TOKEN_TILDE)) {
         parse_destructor_name(parser, part);
     } else if (is_at(parser, TOKEN_DECLTYPE) && !syntax_name_is_qualified(parsed->name)) {
@@ -178,7 +192,7 @@ static void parse_name_part(struct parser *parser, struct parsed_name *parsed, e
 
 static bool continues_name(const struct parser *parser, const struct syntax_name_part *part) {
     bool can_qualify = part->kind == SYNTAX_NAME_IDENTIFIER || part->kind == SYNTAX_NAME_DECLTYPE;
-    return can_qualify && is_at(parser, TOKEN_COLON_COLON);
+    return can_qualify && is_at(parser, TOKEN_COLON_COLON) && peek(parser, 1) != TOKEN_STAR;
 }
 
 bool msl_is_at_name(const struct parser *parser) {

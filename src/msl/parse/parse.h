@@ -6,6 +6,7 @@
 #pragma once
 
 #include "base/diagnostics.h"
+#include "msl/dialect/dialect.h"
 #include "msl/parse/syntax.h"
 
 // Brackets, statements, declarations and unary operators within one another.
@@ -21,7 +22,7 @@
 // so check the tree only if every error was counted as repaired. It is in the arena of
 // `identifiers`.
 syntax_declarations msl_parse(msl_tokens tokens, struct msl_identifiers *identifiers,
-                              struct diagnostics *diagnostics);
+                              struct msl_dialect *dialect);
 
 // The block that is the body of a function with SYNTAX_BODY_PRESENT. Bodies in the standard library
 // are parsed at the first call, which also fills `member_initializers`.

@@ -54,6 +54,26 @@ void msl_refuse(struct parser *parser, const char *what) {
     fail(parser);
 }
 
+static bool reports_version(const struct parser *parser) {
+    return !parser->failed_at && !(parser->token->flags & TOKEN_IS_SYSTEM);
+}
+
+void msl_require_construct(struct parser *parser, const char *construct) {
+    if (reports_version(parser)) {
+        msl_require_feature(parser->dialect, MSL_FEATURE_CONSTRUCT, construct,
+                            parser->token->location);
+    }
+}
+
+void msl_note_cpp17_extension(struct parser *parser, const char *what) {
+    const struct msl_dialect *dialect = parser->dialect;
+    if (reports_version(parser) && !dialect->is_default &&
+        dialect->standard.version < MSL_CPP17_VERSION) {
+        msl_warn(dialect, MSL_WARNING_CPP17_EXTENSION, parser->token->location,
+                 "%s is a C++17 extension", what);
+    }
+}
+
 void msl_expect(struct parser *parser, enum msl_token_kind kind) {
     if (consume(parser, kind)) {
         return;
@@ -249,6 +269,29 @@ void msl_declare_local(struct parser *parser, const struct msl_identifier *name,
     }
 }
 
+struct syntax_mentions *msl_declare_counted(struct parser *parser,
+                                            const struct msl_identifier *name) {
+    if (!name) {
+        return NULL;
+    }
+    struct parser_symbol symbol = {PARSER_VALUE,
+                                   .mentions = ARENA_NEW(parser->arena, struct syntax_mentions)};
+    msl_scope_declare(&parser->scopes, parser->scope, name, symbol);
+    return symbol.mentions;
+}
+
+struct syntax_mentions *msl_find_mentions(struct parser *parser,
+                                          const struct msl_identifier *name) {
+    return msl_scope_find(&parser->scopes, parser->scope, name, PARSER_FIND_ANY).mentions;
+}
+
+void msl_count_mention(struct parser *parser, const struct msl_identifier *name) {
+    struct syntax_mentions *mentions = msl_find_mentions(parser, name);
+    if (mentions) {
+        mentions->count++;
+    }
+}
+
 void msl_declare(struct parser *parser, const struct syntax_name *name,
                  struct parser_symbol symbol) {
     if (!name || syntax_name_is_qualified(name) || name->last.has_template_arguments ||
@@ -270,11 +313,13 @@ void msl_declare(struct parser *parser, const struct syntax_name *name,
 }
 
 syntax_declarations msl_parse(msl_tokens tokens, struct msl_identifiers *identifiers,
-                              struct diagnostics *diagnostics) {
+                              struct msl_dialect *dialect) {
+    struct diagnostics *diagnostics = dialect->diagnostics;
     struct parser *parser = ARENA_NEW(identifiers->arena, struct parser);
     *parser = (struct parser){.arena = identifiers->arena,
                               .identifiers = identifiers,
                               .diagnostics = diagnostics,
+                              .dialect = dialect,
                               .token = tokens.items,
                               .end = &ARRAY_LAST(&tokens),
                               .scopes = {.arena = identifiers->arena},

@@ -24,6 +24,7 @@ struct parser {
     struct arena *arena;
     struct msl_identifiers *identifiers;
     struct diagnostics *diagnostics;
+    struct msl_dialect *dialect;
 
     const struct msl_token *token;
     const struct msl_token *end;       // The TOKEN_END.
@@ -102,6 +103,9 @@ void msl_forbid(struct parser *parser, const char *what);
 
 // Reports syntax that Apple's compiler accepts, and this one does not, as unsupported.
 void msl_refuse(struct parser *parser, const char *what);
+// These report, at the cursor, what the language version lacks. Parsing goes on.
+void msl_require_construct(struct parser *parser, const char *construct);
+void msl_note_cpp17_extension(struct parser *parser, const char *what);
 void msl_expect(struct parser *parser, enum msl_token_kind kind);
 void msl_expect_semicolon(struct parser *parser, const char *after);
 const struct msl_identifier *msl_expect_identifier(struct parser *parser);
@@ -145,6 +149,13 @@ bool msl_is_declaring_template(const struct parser *parser);
 // Declares a parameter or a local name in the innermost scope. `name` may be NULL.
 void msl_declare_local(struct parser *parser, const struct msl_identifier *name,
                        enum parser_symbol_kind kind);
+// The same for a value, and returns where its mentions will be counted; NULL if `name` is.
+struct syntax_mentions *msl_declare_counted(struct parser *parser,
+                                            const struct msl_identifier *name);
+// Those of what the name means here, or NULL.
+struct syntax_mentions *msl_find_mentions(struct parser *parser, const struct msl_identifier *name);
+// For a mention that `msl_parse_name` does not read.
+void msl_count_mention(struct parser *parser, const struct msl_identifier *name);
 
 // Declares what a declaration names, as a template if it is one. Qualified names and
 // specialisations are declared already.
@@ -267,6 +278,12 @@ struct syntax_expression *msl_parse_initializer_value(struct parser *parser);
 syntax_expressions msl_parse_arguments(struct parser *parser);
 struct syntax_initializer msl_parse_initializer(struct parser *parser);
 
+// literals.c
+
+// A number, a character, or strings side by side. A user-defined literal is a call.
+struct syntax_expression *msl_parse_literal(struct parser *parser);
+const struct msl_identifier *msl_literal_operator_name(struct parser *parser, const char *suffix);
+
 // statements.c
 
 struct syntax_statement *msl_parse_block(struct parser *parser);
@@ -277,6 +294,8 @@ struct syntax_statement *msl_parse_block(struct parser *parser);
 bool msl_parse_function_definition(struct parser *parser, struct syntax_declaration *declaration);
 void msl_parse_waiting_bodies(struct parser *parser, uint32_t first);
 struct syntax_expression *msl_parse_lambda(struct parser *parser);
+// `({ ... })`, from its brace.
+struct syntax_expression *msl_parse_statement_expression(struct parser *parser);
 
 // records.c
 

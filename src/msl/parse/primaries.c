@@ -1,61 +1,5 @@
-// Expressions with no operator (literals, names, constructions), lists and initialisers.
+// Expressions with no operator (names, constructions), lists and initialisers.
 #include "msl/parse/parser.h"
-#include "msl/preprocess/literal.h"
-
-static struct syntax_expression *parse_number(struct parser *parser) {
-    static const enum syntax_float_suffix suffixes[] = {
-        [MSL_NUMBER_UNSUFFIXED_FLOAT] = SYNTAX_SUFFIX_NONE,
-        [MSL_NUMBER_FLOAT] = SYNTAX_SUFFIX_FLOAT,
-        [MSL_NUMBER_HALF] = SYNTAX_SUFFIX_HALF,
-        [MSL_NUMBER_BFLOAT] = SYNTAX_SUFFIX_BFLOAT,
-    };
-    struct msl_number number;
-    const char *problem = msl_decode_number(parser->arena, parser->token, &number);
-    if (problem) {
-        msl_syntax_error(parser, parser->token->location, "%s", problem);
-    }
-    struct syntax_expression *literal =
-        msl_make_expression(parser, SYNTAX_EXPRESSION_INTEGER, advance(parser));
-    if (number.kind == MSL_NUMBER_INTEGER) {
-        literal->integer.value = number.integer;
-        literal->integer.is_unsigned = number.is_unsigned;
-        literal->integer.is_long = number.is_long;
-        literal->integer.is_decimal = number.is_decimal;
-    } else {
-        literal->kind = SYNTAX_EXPRESSION_FLOAT;
-        literal->floating.value = number.floating;
-        literal->floating.suffix = suffixes[number.kind];
-    }
-    return literal;
-}
-
-static struct syntax_expression *parse_character(struct parser *parser) {
-    int64_t value = 0;
-    const char *problem = msl_decode_character(parser->arena, parser->token, &value);
-    if (problem) {
-        msl_syntax_error(parser, parser->token->location, "%s", problem);
-    }
-    struct syntax_expression *literal =
-        msl_make_expression(parser, SYNTAX_EXPRESSION_CHARACTER, advance(parser));
-    literal->integer.value = value;
-    return literal;
-}
-
-static struct syntax_expression *parse_strings(struct parser *parser) {
-    struct syntax_expression *literal =
-        msl_make_expression(parser, SYNTAX_EXPRESSION_STRING, parser->token);
-    struct text bytes = {.arena = parser->arena};
-    for (; is_at(parser, TOKEN_STRING); advance(parser)) {
-        const char *problem = msl_decode_string(parser->token, &bytes);
-        if (problem || bytes.length > MSL_STRING_LIMIT) {
-            msl_syntax_error(parser, parser->token->location, "%s",
-                             problem ? problem : "this string exceeds the limit of 64 KiB");
-        }
-    }
-    literal->string.bytes = text_string(&bytes);
-    literal->string.length = bytes.length;
-    return literal;
-}
 
 // element: initializer-value "..."?
 static struct syntax_expression *parse_element(struct parser *parser) {
@@ -274,16 +218,11 @@ struct syntax_expression *msl_parse_primary(struct parser *parser) {
     case TOKEN_COLON_COLON:
     case TOKEN_DECLTYPE:
     case TOKEN_OPERATOR:
-        if (is_at_word(parser, "R") && peek(parser, 1) == TOKEN_STRING) {
-            msl_refuse(parser, "raw string literals");
-        }
         return is_at_trait(parser) ? parse_trait(parser) : parse_name_or_construction(parser);
     case TOKEN_NUMBER:
-        return parse_number(parser);
     case TOKEN_CHARACTER:
-        return parse_character(parser);
     case TOKEN_STRING:
-        return parse_strings(parser);
+        return msl_parse_literal(parser);
     case TOKEN_TRUE:
     case TOKEN_FALSE: {
         struct syntax_expression *literal =

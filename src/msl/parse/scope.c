@@ -129,9 +129,9 @@ static void declare_builtins(const struct builtins *builtins) {
     static const char *const lengths[] = {"2", "3", "4"};
     static const char *const shapes[] = {"2x2", "2x3", "2x4", "3x2", "3x3",
                                          "3x4", "4x2", "4x3", "4x4"};
-    static const char *const aliases[] = {"size",  "ptrdiff", "intptr", "uintptr",
-                                          "int8",  "int16",   "int32",  "int64",
-                                          "uint8", "uint16",  "uint32", "uint64"};
+    static const char *const aliases[] = {"size",   "ptrdiff", "intptr", "uintptr", "int8",
+                                          "int16",  "int32",   "int64",  "uint8",   "uint16",
+                                          "uint32", "uint64",  "wchar",  "char16",  "char32"};
     static const char *const templates[] = {"vec", "packed_vec", "matrix"};
     for (size_t i = 0; i < COUNT_OF(scalars); i++) {
         declare_builtin(builtins, "", scalars[i], "", PARSER_TYPE);

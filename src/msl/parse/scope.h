@@ -17,7 +17,8 @@ enum parser_symbol_kind {
 
 struct parser_symbol {
     enum parser_symbol_kind kind;
-    struct parser_scope *members; // NULL if there are none or they are not known.
+    struct parser_scope *members;     // NULL if there are none or they are not known.
+    struct syntax_mentions *mentions; // Of a variable or a function; may be NULL.
 };
 
 enum parser_scope_kind {

@@ -118,6 +118,7 @@ static bool is_at_coherent(const struct parser *parser) {
 // qualifier: "const" | "volatile" | "__restrict" | address-space | "coherent" ("(" scope ")")?
 bool msl_parse_qualifier(struct parser *parser, struct syntax_qualifiers *qualifiers) {
     if (is_at(parser, TOKEN_IDENTIFIER) && is_at_coherent(parser)) {
+        msl_require_construct(parser, MSL_COHERENT);
         advance(parser);
         if (is_at(parser, TOKEN_LEFT_PAREN)) {
             msl_skip_brackets(parser);

@@ -50,6 +50,24 @@ static bool is_at_declaration(struct parser *parser) {
            follower == TOKEN_LEFT_BRACE;
 }
 
+static void count_assignment(struct parser *parser, const struct syntax_expression *expression) {
+    bool steps = (expression->kind == SYNTAX_EXPRESSION_UNARY ||
+                  expression->kind == SYNTAX_EXPRESSION_POSTFIX) &&
+                 (expression->operator_token == TOKEN_PLUS_PLUS ||
+                  expression->operator_token == TOKEN_MINUS_MINUS);
+    if (!steps && expression->kind != SYNTAX_EXPRESSION_ASSIGN) {
+        return;
+    }
+    const struct syntax_expression *target = steps ? expression->operand : expression->binary.left;
+    struct syntax_mentions *mentions =
+        target->kind == SYNTAX_EXPRESSION_NAME && !syntax_name_is_qualified(target->name)
+            ? msl_find_mentions(parser, target->name->last.identifier)
+            : NULL;
+    if (mentions) {
+        mentions->assignment_count++;
+    }
+}
+
 // simple-statement: declaration | expression? ";"
 static struct syntax_statement *parse_simple_statement(struct parser *parser) {
     struct syntax_statement *statement = make_statement(parser, SYNTAX_STATEMENT_EMPTY);
@@ -59,6 +77,7 @@ static struct syntax_statement *parse_simple_statement(struct parser *parser) {
     } else if (!consume(parser, TOKEN_SEMICOLON)) {
         statement->kind = SYNTAX_STATEMENT_EXPRESSION;
         statement->expression = msl_parse_expression(parser);
+        count_assignment(parser, statement->expression);
         msl_expect_semicolon(parser, "the expression");
     }
     return statement;
@@ -94,6 +113,9 @@ static void parse_condition(struct parser *parser, struct syntax_statement *stat
         msl_syntax_error(parser, variable->location,
                          "a condition may declare only one variable, with an initial value");
     }
+    if (variable->mentions) {
+        variable->mentions->count++;
+    }
     statement->variable = variable;
     statement->expression->name = variable->name;
 }
@@ -102,6 +124,7 @@ static void parse_condition(struct parser *parser, struct syntax_statement *stat
 static void parse_header(struct parser *parser, struct syntax_statement *statement) {
     struct parser_bracket bracket = msl_open_bracket(parser, TOKEN_LEFT_PAREN);
     if (statement->kind != SYNTAX_STATEMENT_WHILE && has_semicolon_ahead(parser)) {
+        msl_note_cpp17_extension(parser, "a statement before a condition");
         statement->setup = parse_simple_statement(parser);
     }
     parse_condition(parser, statement);
@@ -147,6 +170,9 @@ static struct syntax_statement *parse_if(struct parser *parser) {
             break;
         }
         struct syntax_statement *statement = begin_statement(parser, SYNTAX_STATEMENT_IF);
+        if (is_at(parser, TOKEN_CONSTEXPR)) {
+            msl_note_cpp17_extension(parser, "'if constexpr'");
+        }
         statement->is_constexpr = consume(parser, TOKEN_CONSTEXPR);
         parse_header(parser, statement);
         statement->body = parse_body(parser);
@@ -234,8 +260,8 @@ static struct syntax_statement *parse_label(struct parser *parser,
     if (kind == SYNTAX_STATEMENT_CASE) {
         statement->expression = msl_parse_conditional(parser);
     }
-    if (is_at(parser, TOKEN_ELLIPSIS)) {
-        msl_refuse(parser, "ranges in case labels");
+    if (kind == SYNTAX_STATEMENT_CASE && consume(parser, TOKEN_ELLIPSIS)) {
+        statement->step = msl_parse_conditional(parser);
     }
     msl_expect(parser, TOKEN_COLON);
     return statement;
@@ -269,13 +295,16 @@ static struct syntax_statement *parse_assembly(struct parser *parser) {
     return statement;
 }
 
-// Attributes before a declaration belong to it. Others, such as `[[fallthrough]]`, mean nothing.
-static void skip_statement_attributes(struct parser *parser) {
+// Attributes before a declaration belong to it. Of the others, only `[[fallthrough]]` has rules,
+// and this returns whether it was there.
+static bool skip_statement_attributes(struct parser *parser) {
     const struct msl_token *start = parser->token;
-    msl_parse_attributes(parser, NULL);
+    syntax_attributes attributes = {0};
+    msl_parse_attributes(parser, &attributes);
     if (parser->token != start && is_at_declaration(parser) && !parser->failed_at) {
         parser->token = start;
     }
+    return attributes.count > 0 && strcmp(attributes.items[0].name->text, "fallthrough") == 0;
 }
 
 static struct syntax_statement *parse_bare_statement(struct parser *parser) {
@@ -329,8 +358,12 @@ static struct syntax_statement *parse_statement(struct parser *parser) {
         unroll = advance(parser)->kind == TOKEN_PRAGMA_UNROLL ? SYNTAX_UNROLL_WANTED
                                                               : SYNTAX_UNROLL_NEVER;
     }
-    skip_statement_attributes(parser);
+    bool is_fallthrough = skip_statement_attributes(parser);
+    if (is_fallthrough && !is_at(parser, TOKEN_SEMICOLON)) {
+        msl_expected(parser, "';' after [[fallthrough]]");
+    }
     struct syntax_statement *statement = parse_bare_statement(parser);
+    statement->is_fallthrough = is_fallthrough;
     statement->unroll = unroll;
     return statement;
 }

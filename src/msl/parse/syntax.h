@@ -12,6 +12,7 @@
 //     thread_local, register, asm) is reported by the parser and has no node.
 #pragma once
 
+#include "msl/preprocess/literal.h"
 #include "msl/preprocess/token.h"
 
 typedef ARRAY(struct syntax_expression *) syntax_expressions;
@@ -126,6 +127,9 @@ enum syntax_tag {
     SYNTAX_TAG_ENUM,
 };
 
+// The template of the standard library that the type of a pointer to a member is parsed as.
+#define MSL_MEMBER_POINTER "__member_pointer"
+
 enum syntax_type_kind {
     SYNTAX_TYPE_FUNDAMENTAL,
     SYNTAX_TYPE_NAME,
@@ -140,6 +144,13 @@ enum syntax_type_kind {
     SYNTAX_TYPE_FUNCTION, // `inner` is the result; NULL for constructors and destructors.
 };
 
+// How often the source names a variable, a parameter, or any function of one name and scope. What
+// is parsed twice counts twice, so `count` may be too high.
+struct syntax_mentions {
+    uint32_t count;
+    uint32_t assignment_count; // Statements that do nothing with it but change it.
+};
+
 struct syntax_parameter {
     source_location location;
     const struct msl_identifier *name; // NULL if none.
@@ -147,6 +158,7 @@ struct syntax_parameter {
     struct syntax_expression *default_value;
     syntax_attributes attributes;
     bool is_pack;
+    const struct syntax_mentions *mentions; // NULL unless it has a name and the function a body.
 };
 
 enum syntax_reference_qualifier {
@@ -235,6 +247,7 @@ struct syntax_expression {
     source_location location; // Of the operator or member name if there is one, else the start.
     enum msl_token_kind operator_token;
     bool is_parenthesized;
+    uint8_t encoding; // Of a character or a string: an `enum msl_encoding`.
     union {
         struct {
             uint64_t value;
@@ -247,8 +260,8 @@ struct syntax_expression {
             enum syntax_float_suffix suffix;
         } floating;
         struct {
-            const char *bytes; // Followed by a zero byte.
-            size_t length;
+            const char *bytes; // Followed by a character of zero.
+            size_t length;     // In bytes.
         } string;
         struct syntax_name *name;
         struct syntax_expression *operand;
@@ -339,7 +352,7 @@ enum syntax_statement_kind {
     SYNTAX_STATEMENT_DO,          // `body`, `expression`
     SYNTAX_STATEMENT_FOR,         // `setup`, the condition, `step`, `body`
     SYNTAX_STATEMENT_RANGE_FOR,   // `for (variable : expression) body`
-    SYNTAX_STATEMENT_CASE,        // `expression`. A label alone: what it labels comes next.
+    SYNTAX_STATEMENT_CASE,        // `expression`, and `step` for the end of a range. A label alone.
     SYNTAX_STATEMENT_DEFAULT,     // Also a label alone.
     SYNTAX_STATEMENT_BREAK,
     SYNTAX_STATEMENT_CONTINUE,
@@ -360,6 +373,7 @@ struct syntax_statement {
     source_location end; // Of a block's closing brace.
     enum syntax_unroll unroll;
     bool is_constexpr;
+    bool is_fallthrough; // An empty statement with that attribute.
     struct syntax_expression *expression;
     union {
         syntax_declarations declarations;
@@ -498,11 +512,12 @@ struct syntax_binding {
 struct syntax_declaration {
     enum syntax_declaration_kind kind;
     source_location location;
-    unsigned specifiers;          // enum syntax_specifier
-    enum syntax_access access;    // Of a member.
-    bool is_system;               // Written in the standard library.
-    syntax_attributes attributes; // From every position in the declaration.
-    struct syntax_name *name;     // NULL also for an unnamed bit-field.
+    unsigned specifiers;              // enum syntax_specifier
+    enum syntax_access access;        // Of a member.
+    bool is_system;                   // Written in the standard library.
+    syntax_attributes attributes;     // From every position in the declaration.
+    struct syntax_name *name;         // NULL also for an unnamed bit-field.
+    struct syntax_mentions *mentions; // Of a variable or a function; may be NULL.
     struct syntax_type *type;
     union {
         struct {

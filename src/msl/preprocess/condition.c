@@ -116,7 +116,8 @@ static struct value evaluate_token(struct evaluator *evaluator) {
     }
     if (token->kind == TOKEN_CHARACTER) {
         int64_t character = 0;
-        const char *problem = msl_decode_character(arena, token, &character);
+        const char *problem =
+            msl_decode_character(arena, token, &character, &(enum msl_encoding){0});
         return problem ? fail(evaluator, problem) : (struct value){character};
     }
     if (token->kind == TOKEN_END || !(token->flags & TOKEN_IS_WORD)) {

@@ -96,10 +96,11 @@ static bool are_alike(const struct msl_macro *first, const struct msl_macro *sec
 static void install(struct preprocessor *preprocessor, struct msl_macro *macro) {
     const struct msl_macro *previous = macro->name->macro;
     if (previous && !macro->is_system && !are_alike(previous, macro)) {
-        diagnostics_warning(preprocessor->diagnostics, macro->location, "'%s' macro redefined",
-                            macro->name->text);
-        diagnostics_note(preprocessor->diagnostics, previous->location,
-                         "the previous definition is here");
+        if (msl_warn(preprocessor->options->dialect, MSL_WARNING_MACRO_REDEFINED, macro->location,
+                     "'%s' macro redefined", macro->name->text) != DIAGNOSTIC_NOTE) {
+            diagnostics_note(preprocessor->diagnostics, previous->location,
+                             "the previous definition is here");
+        }
     }
     macro->reaches_library =
         macro->is_system || macro->name->text[0] == '_' || (previous && previous->reaches_library);

@@ -124,8 +124,13 @@ static void obey_message(struct preprocessor *preprocessor, struct directive *di
         text_append(&message, token->flags & TOKEN_FOLLOWS_SPACE ? " " : "");
         text_append(&message, msl_token_spelling(token));
     }
-    (msl_token_is(&directive->name, "error") ? diagnostics_error : diagnostics_warning)(
-        preprocessor->diagnostics, directive->name.location, "%s", text_string(&message));
+    if (msl_token_is(&directive->name, "error")) {
+        diagnostics_error(preprocessor->diagnostics, directive->name.location, "%s",
+                          text_string(&message));
+    } else {
+        msl_warn(preprocessor->options->dialect, MSL_WARNING_DIRECTIVE, directive->name.location,
+                 "%s", text_string(&message));
+    }
 }
 
 // Only __LINE__ follows it: messages name the line that the user can open.

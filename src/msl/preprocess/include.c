@@ -325,8 +325,8 @@ void msl_include(struct preprocessor *preprocessor, struct header_name name,
         return;
     }
     if (found.differs_in_case) {
-        diagnostics_warning(preprocessor->diagnostics, name.location,
-                            "'%s' differs in case from the file '%s'", name.path, found.path);
+        msl_warn(preprocessor->options->dialect, MSL_WARNING_INCLUDE_CASE, name.location,
+                 "'%s' differs in case from the file '%s'", name.path, found.path);
     }
     struct cached_file *file = found.embedded
                                    ? load_embedded(preprocessor, found, name.location)

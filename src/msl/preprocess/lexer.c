@@ -186,6 +186,41 @@ static const char *scan_quoted(const char *cursor, uint8_t *kind) {
     return cursor + 1;
 }
 
+// R"delimiter(text)delimiter", from its first quote. Nothing within it is spliced.
+static const char *scan_raw(const char *quote, uint8_t *kind) {
+    enum {
+        DELIMITER_LIMIT = 16
+    };
+    size_t length = strcspn(quote + 1, "() \\\t\n");
+    const char *cursor = quote + 1 + length;
+    *kind = TOKEN_INVALID;
+    if (*cursor != '(' || length > DELIMITER_LIMIT) {
+        return quote + 1;
+    }
+    for (; *cursor; cursor++) {
+        if (*cursor == ')' && strncmp(cursor + 1, quote + 1, length) == 0 &&
+            cursor[length + 1] == '"') {
+            *kind = TOKEN_STRING;
+            return cursor + length + 2;
+        }
+    }
+    return cursor;
+}
+
+// The first quote of the string or character that begins here, after any prefix; or NULL.
+static inline const char *opening_quote(const char *cursor) {
+    cursor += cursor[0] == 'u' && cursor[1] == '8'
+                  ? 2
+                  : *cursor == 'u' || *cursor == 'U' || *cursor == 'L';
+    cursor += cursor[0] == 'R' && cursor[1] == '"';
+    return *cursor == '"' || *cursor == '\'' ? cursor : NULL;
+}
+
+static const char *scan_literal(const char *quote, bool is_raw, uint8_t *kind) {
+    const char *end = is_raw ? scan_raw(quote, kind) : scan_quoted(quote, kind);
+    return *kind != TOKEN_INVALID && *end == '_' ? scan_word(end) : end;
+}
+
 static const char *scan_punctuator(const char *cursor, uint8_t *kind) {
     if (strncmp(cursor, "...", 3) == 0) {
         *kind = TOKEN_ELLIPSIS;
@@ -224,24 +259,27 @@ struct msl_token msl_lex(struct msl_lexer *lexer) {
     token.flags |= first != skip_splices(lexer->cursor) ? TOKEN_FOLLOWS_SPACE : 0;
     token.flags |= lexer->is_mid_line ? 0 : TOKEN_STARTS_LINE;
     lexer->is_mid_line = true;
+    const char *quote = opening_quote(first);
+    bool is_raw = quote && quote > first && quote[-1] == 'R';
 
     if (!*first || *first == '\n') {
         lexer->cursor = first;
     } else if (is_digit(*first) || (*first == '.' && is_digit(*step(first)))) {
         token.kind = TOKEN_NUMBER;
         lexer->cursor = scan_number(first);
+    } else if (quote) {
+        lexer->cursor = scan_literal(quote, is_raw, &token.kind);
     } else if (is_word_character(*first) || unicode_letter_length(first)) {
         lexer->cursor = scan_word(first);
         token.spelling = intern_spelling(lexer, first, lexer->cursor);
         token.kind = token.spelling->token_kind;
         token.flags |= TOKEN_IS_WORD;
-    } else if (*first == '"' || *first == '\'') {
-        lexer->cursor = scan_quoted(first, &token.kind);
     } else {
         lexer->cursor = scan_punctuator(first, &token.kind);
     }
     if (token.kind >= TOKEN_NUMBER && token.kind <= TOKEN_INVALID) {
-        token.spelling = intern_spelling(lexer, first, lexer->cursor);
+        token.spelling = is_raw ? msl_intern(lexer->identifiers, first, lexer->cursor - first)
+                                : intern_spelling(lexer, first, lexer->cursor);
     }
     return token;
 }

@@ -118,49 +118,137 @@ const char *msl_decode_number(struct arena *arena, const struct msl_token *token
     return decode_integer(arena, text, text[0] == '0' ? 8 : 10, number);
 }
 
-// Moves `*cursor` from after the backslash to after the escape. Returns -1 for a bad one.
-static int decode_escape(const char **cursor) {
-    static const char names[] = "abefnrtv\\'\"?";
-    static const char values[] = "\a\b\033\f\n\r\t\v\\'\"?";
-    const char *name = strchr(names, **cursor);
-    if (name) {
-        ++*cursor;
-        return values[name - names];
+enum msl_encoding msl_encoding_of(const struct msl_token *token) {
+    const char *text = token->spelling->text;
+    if (text[0] == 'u') {
+        return text[1] == '8' ? MSL_ENCODING_UTF8 : MSL_ENCODING_UTF16;
     }
-    unsigned base = **cursor == 'x' ? 16 : 8;
-    *cursor += base == 16;
-    unsigned value = 0;
-    int count = 0;
-    for (; digit_value(**cursor) < base && value < 256 && (base == 16 || count < 3); count++) {
-        value = value * base + digit_value(*(*cursor)++);
-    }
-    return count > 0 && value < 256 ? (int)value : -1;
+    return text[0] == 'U'   ? MSL_ENCODING_UTF32
+           : text[0] == 'L' ? MSL_ENCODING_WIDE
+                            : MSL_ENCODING_PLAIN;
 }
 
-const char *msl_decode_string(const struct msl_token *token, struct text *output) {
-    const char *end = token->spelling->text + token->spelling->length - 1;
-    for (const char *cursor = token->spelling->text + 1; cursor < end;) {
-        char character = *cursor++;
-        if (character == '\\') {
-            int value = decode_escape(&cursor);
-            if (value < 0) {
-                return "invalid escape sequence";
-            }
-            character = (char)value;
+const char *msl_literal_suffix(const struct msl_token *token) {
+    const char *text = token->spelling->text;
+    if (token->kind == TOKEN_NUMBER) {
+        return strchr(text, '_');
+    }
+    const char *after = strrchr(text, token->kind == TOKEN_STRING ? '"' : '\'') + 1;
+    return *after ? after : NULL;
+}
+
+size_t msl_unit_size(enum msl_encoding encoding) {
+    return encoding <= MSL_ENCODING_UTF8 ? 1 : encoding == MSL_ENCODING_UTF16 ? 2 : 4;
+}
+
+static void append_unit(struct text *output, uint32_t unit, size_t size) {
+    text_append_bytes(output, (const char *)&unit, size);
+}
+
+static void append_code_point(struct text *output, uint32_t code, size_t size) {
+    if (size == 2 && code > 0xffff) {
+        append_unit(output, 0xd800 + ((code - 0x10000) >> 10), size);
+        append_unit(output, 0xdc00 + (code & 0x3ff), size);
+    } else if (size > 1 || code < 0x80) {
+        append_unit(output, code, size);
+    } else {
+        int following = code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
+        append_unit(output, 0xff80U >> following | code >> 6 * following, size);
+        while (following-- > 0) {
+            append_unit(output, 0x80 | (code >> 6 * following & 0x3f), size);
         }
-        text_append_bytes(output, &character, 1);
     }
-    return NULL;
 }
 
-const char *msl_decode_character(struct arena *arena, const struct msl_token *token,
-                                 int64_t *value) {
-    struct text bytes = {.arena = arena};
-    const char *problem = msl_decode_string(token, &bytes);
-    if (problem || bytes.length != 1) {
-        return problem ? problem : "a character constant must hold exactly one character";
+// Copies one character of the source, and returns what follows it.
+static const char *copy_character(const char *cursor, size_t size, struct text *output) {
+    uint32_t code = (unsigned char)*cursor++;
+    if (size == 1 || code < 0xc0) {
+        append_unit(output, code, size);
+        return cursor;
     }
-    unsigned char byte = bytes.characters[0];
-    *value = byte < 128 ? byte : byte - 256;
+    int following = code >= 0xf0 ? 3 : code >= 0xe0 ? 2 : 1;
+    for (code &= 0x3f >> following; following > 0 && (*cursor & 0xc0) == 0x80; following--) {
+        code = code << 6 | (*cursor++ & 0x3f);
+    }
+    append_code_point(output, code, size);
+    return cursor;
+}
+
+// From after the backslash. Returns what follows the escape, or NULL for a bad one.
+static const char *decode_escape(const char *cursor, size_t size, struct text *output) {
+    static const char names[] = "abefnrtv";
+    static const char values[] = "\a\b\033\f\n\r\t\v";
+    const char *name = strchr(names, *cursor);
+    bool is_universal = *cursor == 'u' || *cursor == 'U';
+    if (name) {
+        append_unit(output, values[name - names], size);
+        return cursor + 1;
+    }
+    if (!is_universal && *cursor != 'x' && digit_value(*cursor) >= 8) {
+        return copy_character(cursor, size, output); // Clang takes an unknown escape so too.
+    }
+    int most = *cursor == 'x' ? INT32_MAX : *cursor == 'u' ? 4 : *cursor == 'U' ? 8 : 3;
+    unsigned base = most == 3 ? 8 : 16;
+    uint64_t value = 0;
+    int count = 0;
+    for (cursor += base == 16; digit_value(*cursor) < base && count < most && value <= UINT32_MAX;
+         count++) {
+        value = value * base + digit_value(*cursor++);
+    }
+    if (is_universal) {
+        append_code_point(output, value, size);
+        return count == most && value <= 0x10ffff && (value < 0xd800 || value > 0xdfff) ? cursor
+                                                                                        : NULL;
+    }
+    append_unit(output, value, size);
+    return count > 0 && value >> 8 * size == 0 ? cursor : NULL;
+}
+
+const char *msl_decode_string(const struct msl_token *token, enum msl_encoding encoding,
+                              struct text *output) {
+    const char *text = token->spelling->text;
+    const char *quote = strpbrk(text, "\"'");
+    const char *end = strrchr(text, *quote);
+    const char *cursor = quote + 1;
+    bool is_raw = quote > text && quote[-1] == 'R';
+    if (is_raw) {
+        size_t delimiter_length = strcspn(cursor, "(") + 1;
+        cursor += delimiter_length;
+        end -= delimiter_length;
+    }
+    while (cursor && cursor < end) {
+        cursor = *cursor == '\\' && !is_raw
+                     ? decode_escape(cursor + 1, msl_unit_size(encoding), output)
+                     : copy_character(cursor, msl_unit_size(encoding), output);
+    }
+    return cursor ? NULL : "invalid escape sequence";
+}
+
+const char *msl_decode_character(struct arena *arena, const struct msl_token *token, int64_t *value,
+                                 enum msl_encoding *encoding) {
+    struct text bytes = {.arena = arena};
+    *encoding = msl_encoding_of(token);
+    const char *problem = msl_decode_string(token, *encoding, &bytes);
+    if (problem) {
+        return problem;
+    }
+    bool is_ascii = !strstr(token->spelling->text, "\\u") &&
+                    !strstr(token->spelling->text, "\\U") &&
+                    (unsigned char)token->spelling->text[1] < 0x80;
+    uint32_t bits = 0;
+    if (*encoding == MSL_ENCODING_PLAIN && bytes.length > 1 && is_ascii) {
+        for (size_t i = 0; i < bytes.length; i++) {
+            bits = bits << 8 | (unsigned char)bytes.characters[i];
+        }
+        *encoding = MSL_ENCODING_WIDE;
+    } else if (bytes.length == msl_unit_size(*encoding)) {
+        memcpy(&bits, bytes.characters, bytes.length);
+    } else {
+        return "a character constant must hold exactly one character that fits its type";
+    }
+    *value = msl_unit_size(*encoding) == 1    ? (int64_t)(bits ^ 0x80) - 0x80
+             : *encoding == MSL_ENCODING_WIDE ? (int64_t)(int32_t)bits
+                                              : (int64_t)bits;
     return NULL;
 }

@@ -104,6 +104,18 @@ static void set_packing(struct preprocessor *preprocessor, const struct msl_toke
     }
 }
 
+// `diagnostic VERB "OPTION"`, from the verb on.
+static void set_warnings(struct preprocessor *preprocessor, const struct msl_token *verb) {
+    struct text option = {.arena = preprocessor->arena};
+    if (verb->kind != TOKEN_IDENTIFIER ||
+        (verb[1].kind == TOKEN_STRING &&
+         msl_decode_string(verb + 1, MSL_ENCODING_PLAIN, &option))) {
+        return;
+    }
+    msl_obey_diagnostic_pragma(preprocessor->options->dialect, verb->spelling->text,
+                               text_string(&option), verb->location);
+}
+
 struct msl_token msl_obey_pragma(struct preprocessor *preprocessor, const struct msl_token *line) {
     msl_transcribe_pragma(preprocessor, line);
     for (size_t i = 0; i < COUNT_OF(loop_pragmas); i++) {
@@ -124,6 +136,8 @@ struct msl_token msl_obey_pragma(struct preprocessor *preprocessor, const struct
         save_or_restore_macro(preprocessor, line);
     } else if (begins_with(line, "pack (")) {
         set_packing(preprocessor, line + 2);
+    } else if (begins_with(line, "clang diagnostic") || begins_with(line, "GCC diagnostic")) {
+        set_warnings(preprocessor, line + 2);
     }
     return (struct msl_token){0};
 }
@@ -136,7 +150,7 @@ struct msl_token msl_obey_pragma_operator(struct preprocessor *preprocessor,
         string = msl_expand_token(preprocessor);
     }
     if (string.kind != TOKEN_STRING || msl_expand_token(preprocessor).kind != TOKEN_RIGHT_PAREN ||
-        msl_decode_string(&string, &text)) {
+        msl_decode_string(&string, MSL_ENCODING_PLAIN, &text)) {
         diagnostics_error(preprocessor->diagnostics, location,
                           "_Pragma takes one string in parentheses");
         return (struct msl_token){0};

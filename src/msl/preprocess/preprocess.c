@@ -12,7 +12,6 @@ static const char matrix_layout[] = "#define __pewter_matrix_row(lane) " EXPANDE
                              IR_MATRIX_FIRST_COLUMN(lane)) "\n";
 
 static const char fixed_definitions[] = "#define __METAL__ 1\n"
-                                        "#define __METAL_MACOS__ 1\n"
                                         "#define __AIR64__ 1\n"
                                         "#define __APPLE__ 1\n"
                                         "#define __PEWTER__ 1\n"
@@ -41,22 +40,6 @@ static const struct {
     {"__has_builtin", BUILTIN_HAS_NOTHING},
     {"__has_warning", BUILTIN_HAS_NOTHING},
 };
-
-int msl_parse_version(const char *standard) {
-    static const char *const prefixes[] = {"metal", "macos-metal", "osx-metal", "ios-metal"};
-    static const char *const versions[] = {"1.0", "1.1", "1.2", "2.0", "2.1", "2.2",
-                                           "2.3", "2.4", "3.0", "3.1", "3.2"};
-    for (size_t i = 0; i < COUNT_OF(prefixes); i++) {
-        size_t length = strlen(prefixes[i]);
-        for (size_t j = 0; j < COUNT_OF(versions); j++) {
-            if (strncmp(standard, prefixes[i], length) == 0 &&
-                strcmp(standard + length, versions[j]) == 0) {
-                return (versions[j][0] - '0') * 100 + (versions[j][2] - '0') * 10;
-            }
-        }
-    }
-    return 0;
-}
 
 void msl_preprocessor_stop(struct preprocessor *preprocessor, source_location location,
                            const char *format, ...) {
@@ -113,10 +96,9 @@ static const char *predefined_text(const struct preprocessor *preprocessor) {
     struct text text = {.arena = preprocessor->arena};
     text_append(&text, fixed_definitions);
     text_append(&text, matrix_layout);
-    text_format(&text, "#define __METAL_VERSION__ %d\n",
-                options->version ? options->version : MSL_DEFAULT_VERSION);
     text_format(&text, "#define __PEWTER_WRITES_ROUND_TO_EVEN %d\n",
                 options->rounds_texture_writes_to_even);
+    msl_define_version_macros(options->dialect, &text);
     if (options->is_fast_math) {
         text_append(&text, "#define __FAST_MATH__ 1\n#define __METAL_FAST_MATH__ 1\n");
     }
@@ -133,9 +115,10 @@ static const char *predefined_text(const struct preprocessor *preprocessor) {
 
 static void report_invalid_token(struct preprocessor *preprocessor, const struct msl_token *token) {
     unsigned char first = token->spelling->text[0];
-    if (first == '"' || first == '\'') {
+    const char *quote = strpbrk(token->spelling->text, "\"'");
+    if (quote) {
         diagnostics_error(preprocessor->diagnostics, token->location,
-                          "missing terminating %c character", first);
+                          "missing terminating %c character", *quote);
     } else if (token->spelling->length == 1 && (first < ' ' || first > '~')) {
         diagnostics_error(preprocessor->diagnostics, token->location,
                           "unexpected byte 0x%02x; outside comments, source must be UTF-8 text",

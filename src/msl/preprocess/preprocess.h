@@ -3,6 +3,7 @@
 
 #include "base/diagnostics.h"
 #include "base/embedded.h"
+#include "msl/dialect/dialect.h"
 #include "msl/preprocess/token.h"
 #include "msl/snapshot.h"
 
@@ -12,7 +13,6 @@ enum {
     MSL_FILE_SIZE_LIMIT = 64 << 20,
     MSL_MACRO_DEPTH_LIMIT = 256, // Macro calls within the arguments of macro calls.
     MSL_TOKEN_LIMIT = 8 << 20,   // Tokens read from files and made by macros, for one file.
-    MSL_DEFAULT_VERSION = 320,
 };
 
 struct msl_preprocess_options {
@@ -39,13 +39,10 @@ struct msl_preprocess_options {
 
     struct msl_transcript *transcript; // Receives the result as text. May be NULL.
 
-    int version; // As __METAL_VERSION__: 320 is MSL 3.2. Zero means the default.
+    struct msl_dialect *dialect; // Hears the file's pragmas about warnings.
     bool is_fast_math;
     bool rounds_texture_writes_to_even;
 };
-
-// Reads "metal3.2", "macos-metal2.4" or "ios-metal2.0". Returns zero for anything else.
-int msl_parse_version(const char *standard);
 
 // Returns tokens that end with TOKEN_END, in the arena of `sources`. After an error that makes the
 // rest meaningless (a file that is missing, a limit) there is only the TOKEN_END. Every file that

@@ -79,6 +79,73 @@ static struct msl_template *find_declared(struct msl_checker *checker, struct ms
     return found;
 }
 
+// Whether a pattern says all that there is to a type, so that two equal ones are the same.
+static bool is_spelled_out(type_ref type) {
+    for (uint64_t i = 0; type->kind == MSL_TYPE_FUNCTION && i < type->count; i++) {
+        if (!is_spelled_out(type->parameters[i])) {
+            return false;
+        }
+    }
+    bool has_arguments =
+        type->kind == MSL_TYPE_SPECIALIZATION || (type->kind == MSL_TYPE_ARRAY && type->arguments);
+    return type->kind != MSL_TYPE_DEPENDENT && !has_arguments &&
+           (!type->is_pattern || !type->element || is_spelled_out(type->element));
+}
+
+static bool has_plain_parameters(const syntax_template_parameters *parameters) {
+    ARRAY_FOR_EACH(parameter, parameters) {
+        if (parameter->kind != SYNTAX_PARAMETER_TYPE) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool surely_redeclares(struct msl_checker *checker, struct msl_template *old,
+                              struct msl_template *new) {
+    const struct template_text *first = &old->source->declaration;
+    const struct template_text *second = &new->source->declaration;
+    if (first->point.is_system || first->point.scope != second->point.scope ||
+        !are_alike(first->parameters, second->parameters)) {
+        return false;
+    }
+    if (new->source->kind != TEMPLATE_FUNCTION) {
+        return true;
+    }
+    if (!has_plain_parameters(second->parameters)) {
+        return false;
+    }
+    const struct msl_function *a = msl_function_pattern(checker, old);
+    const struct msl_function *b = msl_function_pattern(checker, new);
+    return a->source->type == b->source->type && msl_have_same_parameters(a, b) &&
+           !a->source->has_faulty_signature && is_spelled_out(a->source->type);
+}
+
+static void check_redeclaration(struct msl_checker *checker, struct msl_scope *home,
+                                const struct symbol *symbol) {
+    const struct template_text *text = &symbol->template_of->source->declaration;
+    for (const struct symbol *old = msl_find_symbol(checker, home, symbol->name); old;
+         old = old->overload) {
+        if (old->kind != symbol->kind || old->owner != home ||
+            !surely_redeclares(checker, old->template_of, symbol->template_of)) {
+            continue;
+        }
+        const struct msl_template_source *source = old->template_of->source;
+        if (source->kind == TEMPLATE_FUNCTION && source->definition.syntax &&
+            is_definition(text->syntax)) {
+            msl_report_redefinition(checker, symbol->name->text, symbol->location, old->location);
+            return;
+        }
+        for (uint32_t i = 0; i < text->parameters->count; i++) {
+            if (text->parameters->items[i].default_argument &&
+                source->declaration.parameters->items[i].default_argument) {
+                msl_error(checker, text->parameters->items[i].location,
+                          "an earlier declaration already gives this template parameter a default");
+            }
+        }
+    }
+}
+
 static void declare_primary(struct msl_checker *checker, const struct syntax_declaration *syntax,
                             enum template_kind kind, struct template_text text) {
     struct symbol symbol = msl_symbol_for(
@@ -87,6 +154,9 @@ static void declare_primary(struct msl_checker *checker, const struct syntax_dec
     home = text.syntax->specifiers & SYNTAX_FRIEND ? msl_enclosing_namespace(home) : home;
     symbol.template_of =
         msl_new_template(checker, kind, text.syntax->name->last.identifier->text, text);
+    if (!text.point.is_system && !checker->context.is_in_template) {
+        check_redeclaration(checker, home, &symbol);
+    }
     struct msl_template *template_of = find_declared(checker, home, &symbol);
     if (!template_of) {
         template_of = symbol.template_of;
@@ -333,12 +403,19 @@ bool msl_declare_outside_member(struct msl_checker *checker,
     if (position == owner.qualifiers.count) {
         return false;
     }
-    if (position + 1 < owner.qualifiers.count ||
-        syntax->generic.parameters.count > MSL_TEMPLATE_PARAMETER_LIMIT) {
-        msl_unsupported(checker, owner.location,
-                        "defining a member of a template's inner class outside it");
+    if (syntax->generic.parameters.count > MSL_TEMPLATE_PARAMETER_LIMIT) {
+        msl_limit_error(checker, syntax->location, "the number of template parameters",
+                        MSL_TEMPLATE_PARAMETER_LIMIT);
         return true;
     }
+    for (uint32_t i = position + 1; i < owner.qualifiers.count; i++) {
+        if (owner.qualifiers.items[i].has_template_arguments) {
+            msl_unsupported(checker, owner.location,
+                            "defining a member of a template's inner template outside it");
+            return true;
+        }
+    }
+    owner.qualifiers.count = position + 1;
     struct partial member = {
         .text = {&syntax->generic.parameters, syntax->generic.declaration, checker->context.point},
         .id = &owner.qualifiers.items[--owner.qualifiers.count],
@@ -376,6 +453,10 @@ static void instantiate_function(struct msl_checker *checker,
     const struct msl_attribute *attributes = msl_check_attributes(checker, &syntax->attributes);
     function->attributes = msl_join_attributes(checker, attributes, function->attributes);
     function->stage = function->stage ? function->stage : msl_declared_stage(syntax, attributes);
+    if (function->stage != MSL_STAGE_NONE) {
+        msl_check_feature(checker, MSL_FEATURE_CONSTRUCT, MSL_TEMPLATED_ENTRY_POINT,
+                          syntax->location);
+    }
     if (msl_use_function(checker, function, syntax->name->location)) {
         function->is_instantiated = true;
         msl_list_function(checker, function, function->attributes, syntax->name->location);
@@ -412,6 +493,10 @@ void msl_declare_family(struct msl_checker *checker, const struct syntax_declara
     struct msl_scope *outer = checker->context.point.scope;
     ARRAY_FOR_EACH(type, &syntax->generic.types) {
         struct msl_argument argument = msl_type_argument(msl_resolve_type(checker, *type));
+        if (msl_scalar_of(argument.type)->kind == MSL_TYPE_BFLOAT &&
+            msl_lacks_feature(checker->dialect, MSL_FEATURE_NAME, "bfloat")) {
+            continue;
+        }
         checker->context.point.scope = msl_new_scope(checker, SCOPE_TEMPLATE, outer);
         msl_add_symbol(
             checker, checker->context.point.scope,

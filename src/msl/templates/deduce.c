@@ -379,6 +379,14 @@ static bool match_list(struct deduction *deduction, type_ref pattern, expression
     return !array->arguments || match_argument(deduction, array->arguments, &length);
 }
 
+// In a call, `thread T &` and `thread T *` take any address space, which then becomes part of T.
+static type_ref open_to_any_space(struct msl_checker *checker, type_ref pattern, type_ref actual) {
+    bool opens = pattern->kind == MSL_TYPE_PARAMETER &&
+                 pattern->qualifiers.space == MSL_SPACE_THREAD &&
+                 actual->qualifiers.space > MSL_SPACE_THREAD;
+    return opens ? msl_type_in_space(checker->types, pattern, MSL_SPACE_NONE) : pattern;
+}
+
 static bool match_referent(struct deduction *deduction, type_ref pattern, expression_ref argument) {
     struct msl_types *types = deduction->checker->types;
     type_ref referent = pattern->element;
@@ -393,7 +401,8 @@ static bool match_referent(struct deduction *deduction, type_ref pattern, expres
         return assign(deduction, referent->count,
                       msl_type_argument(msl_reference_type(types, actual, false)));
     }
-    return match_pointee(deduction, referent, actual, LATITUDE_QUALIFIERS | LATITUDE_RELATIVES);
+    return match_pointee(deduction, open_to_any_space(deduction->checker, referent, actual), actual,
+                         LATITUDE_QUALIFIERS | LATITUDE_RELATIVES);
 }
 
 static bool match_call_argument(struct deduction *deduction, type_ref pattern,
@@ -422,6 +431,10 @@ static bool match_call_argument(struct deduction *deduction, type_ref pattern,
     }
     if (actual->kind == MSL_TYPE_ARRAY) {
         actual = msl_adjust_parameter_type(checker, argument->type);
+    }
+    if (pattern->kind == MSL_TYPE_POINTER && actual->kind == MSL_TYPE_POINTER) {
+        pattern = msl_pointer_type(checker->types,
+                                   open_to_any_space(checker, pattern->element, actual->element));
     }
     return match_type(deduction, pattern->unqualified, actual,
                       LATITUDE_POINTEE | LATITUDE_RELATIVES);
@@ -470,8 +483,13 @@ static type_ref resolve_with_auto(struct msl_checker *checker, const struct synt
 
 type_ref msl_deduce_auto(struct msl_checker *checker, const struct syntax_type *syntax,
                          expression_ref initializer, bool is_name) {
-    if (initializer->kind == MSL_EXPRESSION_OVERLOADS) {
-        initializer = msl_unsupported(checker, initializer->location, "function pointers");
+    type_ref token = initializer->kind == MSL_EXPRESSION_OVERLOADS
+                         ? msl_function_token_type(checker, initializer)
+                         : NULL;
+    if (token) {
+        return syntax->kind == SYNTAX_TYPE_AUTO
+                   ? token
+                   : msl_add_const(checker, token); // Also for `auto *` and `auto &`.
     }
     if (msl_is_error(msl_require_operand(checker, initializer))) {
         return msl_error_type(checker);

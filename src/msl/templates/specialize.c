@@ -307,8 +307,32 @@ struct msl_variable *msl_specialize_variable(struct msl_checker *checker,
     return variable;
 }
 
+// The scope of the record, or of the inner class that the member's name leads to; NULL after an
+// error.
+static struct msl_scope *owner_of(struct msl_checker *checker, struct msl_record *record,
+                                  const struct partial *member) {
+    const struct syntax_name *name = msl_innermost(member->text.syntax)->name;
+    for (const struct syntax_name_part *part = member->id + 1;
+         part < name->qualifiers.items + name->qualifiers.count; part++) {
+        const struct symbol *symbol =
+            msl_find_symbol(checker, record->source->scope, part->identifier);
+        if (!symbol || symbol->kind != SYMBOL_TYPE || symbol->type->kind != MSL_TYPE_RECORD) {
+            msl_error(checker, part->location, "'%s' has no inner class named '%s'", record->name,
+                      part->identifier->text);
+            return NULL;
+        }
+        record = symbol->type->record;
+        msl_complete_record(checker, record, part->location);
+    }
+    return record->source->scope;
+}
+
 void msl_apply_outside_members(struct msl_checker *checker, struct msl_record *record) {
     struct msl_template *template_of = record->source->template_of;
+    struct msl_record *outer = msl_scope_record(msl_home_scope(record->source->scope->parent));
+    if (outer && !template_of && record->source->progress == PROGRESS_DONE) {
+        msl_apply_outside_members(checker, outer);
+    }
     while (template_of && record->source->pending && !record->source->is_specialized &&
            record->source->outside_member_count < template_of->source->outside_members.count) {
         struct partial member =
@@ -320,7 +344,10 @@ void msl_apply_outside_members(struct msl_checker *checker, struct msl_record *r
         if (!arguments || defined->has_template_arguments != member.is_for_partial) {
             continue;
         }
-        member.text.point.scope = record->source->scope;
+        member.text.point.scope = owner_of(checker, record, &member);
+        if (!member.text.point.scope) {
+            continue;
+        }
         struct saved_context saved =
             msl_begin_definition(checker, msl_bind_arguments(checker, &member.text, arguments),
                                  checker->context.instantiation);

@@ -19,7 +19,7 @@ enum msl_expression_kind {
     MSL_EXPRESSION_MEMBER,      // (record place), `field`.
     MSL_EXPRESSION_INDEX,       // (array, vector or matrix place; integer of any type)
     MSL_EXPRESSION_TEMPORARY,   // (value): new memory that holds it until the enclosing block ends.
-    MSL_EXPRESSION_STRING,      // `string`: an array of char in the constant address space.
+    MSL_EXPRESSION_STRING,      // `string`: the bytes of an array of characters in `constant`.
 
     // A place if its operand is, else a value.
     // (vector), `components`, as many as the type has. The operand is never itself a SWIZZLE. As a

@@ -1,5 +1,6 @@
 // The private framework MTLCompiler, as far as tinygrad uses it to turn source into a library.
 // Apple documents none of it, so the layouts here are those that tinygrad writes and reads.
+#include "base/language_standard.h"
 #include "sdk/objc/native.h"
 #include <pewter/pewter.h>
 #include <stdio.h>
@@ -58,10 +59,14 @@ static bool read_option(const char *word, size_t length, pw_compile_options *opt
         options->precise_math = begins_with(word, "-fno-");
         return true;
     }
-    // Every name of a version ends as metal3.1 does.
-    if (begins_with(word, "-std=") && word[length - 2] == '.') {
-        options->language_version = (word[length - 3] - '0') * 100 + (word[length - 1] - '0') * 10;
-        return true;
+    if (begins_with(word, "-std=")) {
+        char name[32];
+        struct language_standard standard = {0};
+        snprintf(name, sizeof name, "%.*s", (int)length, word);
+        bool is_known = language_standard_parse(name + strlen("-std="), &standard);
+        options->language_version = standard.version;
+        options->targets_ios = standard.is_ios;
+        return is_known;
     }
     for (size_t i = 0; i < COUNT_OF(ignored_options); i++) {
         if (begins_with(word, ignored_options[i])) {

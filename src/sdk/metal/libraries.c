@@ -31,8 +31,11 @@ static pw_compile_options convert_options(const struct MTLCompileOptions *option
     if (options) {
         MTLCompileOptions_to_core(options, &core, failure);
         core.definitions = list_definitions(options->preprocessorMacros, &core.definition_count);
-        core.language_version =
-            (options->languageVersion >> 16) * 100 + (options->languageVersion & 0xffff) * 10;
+        // A program that leaves the version alone expects the newest of its Mac.
+        NSUInteger version =
+            options->languageVersion == MTLLanguageVersion3_2 ? 0 : options->languageVersion;
+        core.language_version = (version >> 16) * 100 + (version & 0xffff) * 10;
+        core.targets_ios = version == MTLLanguageVersion1_0; // macOS began with 1.1.
         core.precise_math =
             options->mathMode != MTLMathModeFast ||
             options->mathFloatingPointFunctions == MTLMathFloatingPointFunctionsPrecise;

@@ -17,7 +17,7 @@ source: |
                     texture_buffer<float, access::write> all, device float *b, device float4 *out) {
       left.write(5, uint2(0, 1));
       b[4] = 6;
-      all.write(7, 5);
+      all.write(7, 5u);
       threadgroup_barrier(everything);
       out[0] = float4(b[12], again.read(uint2(0, 1)).x, again.read(uint2(0, 0)).x, again.read(uint2(1, 0)).x);
       out[1] = float4(again.read(uint2(2, 0)).xw, again.get_width(), again.get_height());

@@ -12,9 +12,12 @@ static syntax_declarations parse_bytes(const char *text, size_t size) {
     sources = (struct source_set){.arena = &arena};
     diagnostics = (struct diagnostics){.arena = &arena, .sources = &sources};
     struct msl_identifiers *identifiers = msl_identifiers_create(&arena);
-    struct msl_preprocess_options options = {.text = text, .text_size = size};
+    struct msl_preprocess_options options = {
+        .text = text,
+        .text_size = size,
+        .dialect = msl_new_dialect(&arena, &diagnostics, (struct language_standard){0})};
     return msl_parse(msl_preprocess(&options, &sources, identifiers, &diagnostics), identifiers,
-                     &diagnostics);
+                     options.dialect);
 }
 
 static void assert_no_messages(void) {

@@ -18,6 +18,7 @@ static const struct embedded_file headers[] = {
 static const char *run(struct msl_preprocess_options options) {
     struct source_set sources = {.arena = &arena};
     struct diagnostics diagnostics = {.arena = &arena, .sources = &sources};
+    options.dialect = msl_new_dialect(&arena, &diagnostics, (struct language_standard){0});
     msl_tokens tokens =
         msl_preprocess(&options, &sources, msl_identifiers_create(&arena), &diagnostics);
     struct text text = {.arena = &arena};
@@ -133,10 +134,9 @@ TEST(finds_headers_on_disk) {
         .include_directories = (const char *[]){TEST_SCRATCH_DIRECTORY},
         .include_directory_count = 1,
         .definitions = (const char *[]){"FLAG", "SIZE(n)=n*4"},
-        .definition_count = 2,
-        .version = msl_parse_version("macos-metal2.4")};
+        .definition_count = 2};
     options.text_size = strlen(options.text);
-    assert_string_equal(run(options), "shared 2 * 4 1 240");
+    assert_string_equal(run(options), "shared 2 * 4 1 320");
     options.text = "#include \"shared.H\"";
     options.text_size = strlen(options.text);
     assert_contains(run(options), "warning: 'shared.H' differs in case");

@@ -5,10 +5,10 @@
 //
 // The kinds are error, unsupported, warning and note, and the text is a part of the message. Every
 // error and unsupported construct must be expected; warnings and notes are checked where written.
-// A first line such as `// flags: -std=metal3.0 -DSIZE=4 -Ifolder -fno-fast-math` gives options.
+// A first line such as `// flags: -std=metal3.0 -DSIZE=4 -Werror -fno-fast-math` gives options.
 #include "base/diagnostics.h"
+#include "base/language_standard.h"
 #include "msl/msl.h"
-#include "msl/preprocess/preprocess.h"
 #include "unit.h"
 #include <glob.h>
 #include <stdio.h>
@@ -28,6 +28,7 @@ struct shader_test {
     ARRAY(struct expectation) expectations;
     ARRAY(const char *) definitions;
     ARRAY(const char *) folders;
+    ARRAY(const char *) warning_options;
     struct msl_options options;
     int error_count;
     int failure_count;
@@ -41,8 +42,12 @@ static void read_flags(struct shader_test *test, const char *text) {
         } else if (strncmp(flag, "-I", 2) == 0) {
             ARRAY_PUSH(&test->arena, &test->folders, flag + 2);
         } else if (strncmp(flag, "-std=", 5) == 0) {
-            test->options.language_version = msl_parse_version(flag + 5);
-            assert_int_not_equal(test->options.language_version, 0);
+            struct language_standard standard;
+            assert_true(language_standard_parse(flag + 5, &standard));
+            test->options.language_version = standard.version;
+            test->options.targets_ios = standard.is_ios;
+        } else if (strncmp(flag, "-W", 2) == 0) {
+            ARRAY_PUSH(&test->arena, &test->warning_options, flag + 2);
         } else {
             assert_string_equal(flag, "-fno-fast-math");
             test->options.precise_math = true;
@@ -50,6 +55,8 @@ static void read_flags(struct shader_test *test, const char *text) {
     }
     test->options.definitions = test->definitions.items;
     test->options.definition_count = test->definitions.count;
+    test->options.warning_options = test->warning_options.items;
+    test->options.warning_option_count = test->warning_options.count;
     test->options.include_folders = test->folders.items;
     test->options.include_folder_count = test->folders.count;
 }

@@ -152,19 +152,24 @@ static bool is_union(const struct question *question) {
     return question->types[0]->kind == MSL_TYPE_RECORD && question->types[0]->record->is_union;
 }
 
-static bool is_class(const struct question *question) {
+static bool is_struct(const struct question *question) {
     return question->types[0]->kind == MSL_TYPE_RECORD && !is_union(question);
 }
 
+// Matrices are classes in Apple's library.
+static bool is_class(const struct question *question) {
+    return is_struct(question) || question->types[0]->kind == MSL_TYPE_MATRIX;
+}
+
 static bool is_empty(const struct question *question) {
-    return is_class(question) &&
+    return is_struct(question) &&
            msl_require_complete(question->checker, question->types[0], question->location) &&
            msl_is_empty_record(question->types[0]->record);
 }
 
 static bool is_base_of(const struct question *question) {
     type_ref derived = question->types[1];
-    return is_class(question) && derived->kind == MSL_TYPE_RECORD &&
+    return is_struct(question) && derived->kind == MSL_TYPE_RECORD &&
            msl_require_complete(question->checker, derived, question->location) &&
            msl_base_distance(derived->record, question->types[0]->record) >= 0;
 }

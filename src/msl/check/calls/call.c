@@ -68,6 +68,13 @@ static expression_ref pass_argument(struct msl_checker *checker, expression_ref 
                          "an atomic operation takes only memory_order_relaxed; order it with "
                          "atomic_thread_fence");
     }
+    union msl_constant level = {0};
+    if (msl_find_attribute(parameter->attributes, "__pewter_zero") && !msl_is_error(value) &&
+        (!checker->evaluator->evaluate_scalar(checker, value, &level, NULL) ||
+         level.integer != 0)) {
+        return msl_error(checker, argument->location,
+                         "the level of a 1D texture must be the constant 0");
+    }
     return value;
 }
 
@@ -225,7 +232,17 @@ static expression_ref check_callee(struct msl_checker *checker,
     return callee;
 }
 
+static bool calls_destructor(const struct syntax_expression *syntax) {
+    const struct syntax_expression *callee = syntax->call.callee;
+    return callee->kind == SYNTAX_EXPRESSION_MEMBER &&
+           callee->member.name->last.kind == SYNTAX_NAME_DESTRUCTOR &&
+           syntax->call.arguments.count == 0;
+}
+
 expression_ref msl_check_call(struct msl_checker *checker, const struct syntax_expression *syntax) {
+    if (calls_destructor(syntax)) {
+        return msl_call_destructor(checker, msl_check_object(checker, syntax->call.callee));
+    }
     struct msl_overloads overloads;
     type_ref type = NULL;
     expression_ref callee = check_callee(checker, syntax->call.callee, &overloads, &type);

@@ -3,6 +3,7 @@
 #include "msl/check/conversions/conversion.h"
 #include "msl/check/expressions/expression.h"
 #include "msl/templates/template.h"
+#include <string.h>
 
 enum {
     CANDIDATE_NOTE_LIMIT = 8,
@@ -170,19 +171,46 @@ static bool try_candidate(struct contest *contest, const struct symbol *symbol) 
     return true;
 }
 
+// Whether a function of the library loses a tie to the user's. Apple's library has these as
+// templates, or for bfloat may not have them at all.
+static bool loses_ties(const struct msl_function *function) {
+    static const char *const prefixes[] = {"simd_", "quad_", "atomic_", "_"};
+    type_ref type = function->source->type;
+    bool loses = type->count > 0 && msl_scalar_of(type->parameters[0])->kind == MSL_TYPE_BFLOAT;
+    for (size_t i = 0; i < COUNT_OF(prefixes); i++) {
+        loses |= strncmp(function->name, prefixes[i], strlen(prefixes[i])) == 0;
+    }
+    return loses && function->is_from_library;
+}
+
+// How many parameters are written as `thread`, but took another address space from an argument.
+static int count_borrowed_spaces(const struct msl_function *function) {
+    type_ref type = function->source->type;
+    type_ref pattern = function->source->template_of
+                           ? function->source->template_of->source->pattern->source->type
+                           : type;
+    int count = 0;
+    for (uint64_t i = 0; i < MINIMUM(type->count, pattern->count); i++) {
+        count += msl_is_address(pattern->parameters[i]) && msl_is_address(type->parameters[i]) &&
+                 pattern->parameters[i]->element->qualifiers.space == MSL_SPACE_THREAD &&
+                 type->parameters[i]->element->qualifiers.space != MSL_SPACE_THREAD;
+    }
+    return count;
+}
+
 static int break_tie(struct contest *contest, const struct msl_function *a,
                      const struct msl_function *b) {
     struct msl_template *a_template = a->source->template_of;
     struct msl_template *b_template = b->source->template_of;
     int order = (a_template != NULL) - (b_template != NULL);
-    if (a_template && b_template) {
+    order = order ? order : count_borrowed_spaces(a) - count_borrowed_spaces(b);
+    if (order == 0 && a_template && b_template) {
         order =
             msl_order_templates(contest->checker, a_template, b_template,
                                 contest->call->operand_count - first_argument(contest->call, a));
     }
     if (order == 0) {
-        // What is an ordinary function in our library may be a template, or absent, in Apple's.
-        order = a->is_from_library - b->is_from_library;
+        order = loses_ties(a) - loses_ties(b);
     }
     if (order == 0 && a->source->record && b->source->record) {
         // A method hides the one of a base that a using-declaration brings beside it.
@@ -212,21 +240,6 @@ static void gather_viable(struct contest *contest) {
     ARRAY_FOR_EACH(symbol, &symbols) {
         try_candidate(contest, *symbol);
     }
-}
-
-static bool repeats_library(const struct contest *contest, const struct msl_function *function) {
-    if (function->is_from_library || function->source->template_of ||
-        msl_enclosing_namespace(function->source->point.scope) == contest->checker->metal_scope) {
-        return false;
-    }
-    ARRAY_FOR_EACH(candidate, &contest->viable) {
-        const struct msl_function *other = candidate->function;
-        if (other->is_from_library && !other->source->template_of &&
-            other->source->type->parameters == function->source->type->parameters) {
-            return true;
-        }
-    }
-    return false;
 }
 
 struct resolution msl_resolve_overloads(struct msl_checker *checker,
@@ -259,9 +272,6 @@ struct resolution msl_resolve_overloads(struct msl_checker *checker,
     }
     if (resolution.outcome == OUTCOME_FOUND) {
         msl_check_access(checker, best->symbol, call->location);
-        if (repeats_library(&contest, best->function)) {
-            msl_warn_of_library_rival(checker, best->function->name, call->location);
-        }
     }
     return resolution;
 }
@@ -270,6 +280,8 @@ static void note_ambiguous(struct contest *contest) {
     struct msl_checker *checker = contest->checker;
     uint32_t note_count = 0;
     gather_viable(contest);
+    const struct msl_function *own = NULL;
+    bool has_library_rival = false;
     ARRAY_FOR_EACH(candidate, &contest->viable) {
         bool is_beaten = false;
         ARRAY_FOR_EACH(other, &contest->viable) {
@@ -279,6 +291,11 @@ static void note_ambiguous(struct contest *contest) {
             msl_note(checker, candidate->function->location, "candidate: %s",
                      msl_function_signature(checker, candidate->function));
         }
+        own = is_beaten || candidate->function->is_from_library ? own : candidate->function;
+        has_library_rival |= !is_beaten && candidate->function->is_from_library;
+    }
+    if (own && has_library_rival) {
+        msl_advise_renaming(checker, own->name, own->location);
     }
 }
 

@@ -96,9 +96,9 @@ static expression_ref report_bad_binding(struct msl_checker *checker, expression
                          reference, msl_spell(checker, from->type));
     }
     if (!msl_has_own_address(from) || from->is_expiring) {
-        const char *what = from->kind == MSL_EXPRESSION_SWIZZLE ? "a vector component"
-                           : msl_lacks_address(from)            ? "a bit-field"
-                                                                : "a temporary";
+        const char *what = !from->is_place || msl_has_own_address(from) ? "a temporary"
+                           : from->kind == MSL_EXPRESSION_MEMBER        ? "a bit-field"
+                                                                        : "a vector component";
         return msl_error(checker, from->location, "cannot bind '%s' to %s", reference, what);
     }
     bool is_same_space = from->type->qualifiers.space == to->element->qualifiers.space;
@@ -135,6 +135,11 @@ expression_ref msl_coerce(struct msl_checker *checker, expression_ref from, type
         return msl_list_initialize(checker, to, from, false);
     }
     from = msl_as_function_token(checker, from, to);
+    if (msl_is_function_token(from->type) &&
+        (msl_is_function_address(to) ||
+         (msl_is_function_token(to) && to->unqualified != from->type->unqualified))) {
+        return msl_unsupported(checker, from->location, "function pointers");
+    }
     if (from->kind >= MSL_EXPRESSION_OVERLOADS) {
         return msl_is_function_address(to)
                    ? msl_unsupported(checker, from->location, "function pointers")

@@ -181,7 +181,9 @@ static enum indirection indirection_of(type_ref reference) {
 }
 
 bool msl_has_own_address(expression_ref from) {
-    return from->is_place && !msl_lacks_address(from);
+    bool is_component =
+        from->kind == MSL_EXPRESSION_INDEX && from->operands[0]->type->kind == MSL_TYPE_VECTOR;
+    return from->is_place && !msl_lacks_address(from) && !is_component;
 }
 
 static struct conversion rank_binding(expression_ref place, type_ref to, int distance) {

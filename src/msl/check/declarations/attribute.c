@@ -73,6 +73,9 @@ const struct msl_attribute *msl_check_attributes(struct msl_checker *checker,
         struct msl_attribute *attribute = ARENA_NEW(checker->arena, struct msl_attribute);
         attribute->name = written->name->text;
         attribute->location = written->location;
+        if (!written->is_gnu && !written->scope) {
+            msl_check_feature(checker, MSL_FEATURE_ATTRIBUTE, attribute->name, written->location);
+        }
         if (written->scope && strcmp(written->scope->text, "metal") != 0) {
             attribute->name =
                 arena_format(checker->arena, "%s::%s", written->scope->text, attribute->name);

@@ -75,8 +75,9 @@ struct msl_record_source {
     bool knows_copying;            // The next two have been worked out.
     bool has_custom_copy;          // It, or something in it, has a copy constructor.
     bool has_custom_assignment;
-    uint32_t last_search;          // The lookup through arguments that last came by.
-    uint32_t base_count;           // Direct and indirect.
+    bool needs_destruction; // It, or something in it, has a destructor that may do something.
+    uint32_t last_search;   // The lookup through arguments that last came by.
+    uint32_t base_count;    // Direct and indirect.
     uint32_t outside_member_count; // Those of its template that have been applied to it.
     struct msl_function *implicit_constructor;
     const struct msl_overloads *callee; // Of the type that stands for a function.
@@ -139,6 +140,8 @@ type_ref msl_add_const(struct msl_checker *checker, type_ref type);
 // Reports an incomplete type.
 bool msl_require_complete(struct msl_checker *checker, type_ref type, source_location location);
 bool msl_mentions_auto(const struct syntax_type *syntax);
+// Reports a class template that is named without arguments, for an initializer to deduce them.
+bool msl_refuse_class_deduction(struct msl_checker *checker, const struct syntax_type *syntax);
 
 // declaration.c
 
@@ -240,12 +243,17 @@ bool msl_have_same_parameters(const struct msl_function *a, const struct msl_fun
 // function.c
 
 void msl_declare_function(struct msl_checker *checker, const struct syntax_declaration *syntax);
+// For what looks like a variable, as `binary_t add;` does. Returns whether it was a function.
+bool msl_declare_function_by_type(struct msl_checker *checker,
+                                  const struct syntax_declaration *syntax);
 // Gives `function` the body and the parameters of a later declaration of it.
 void msl_adopt_definition(struct msl_checker *checker, struct msl_function *function,
                           const struct msl_function *definition);
 // Lists a definition in the unit, and among its entry points if it is one.
 void msl_list_function(struct msl_checker *checker, struct msl_function *function,
                        const struct msl_attribute *attributes, source_location location);
+// Whether a declaration of a destructor shows that it has no statements.
+bool msl_does_nothing(const struct syntax_declaration *syntax);
 bool msl_is_defaulted(const struct msl_function *function);
 bool msl_is_deleted(const struct msl_function *function);
 
@@ -255,3 +263,12 @@ bool msl_is_deleted(const struct msl_function *function);
 void msl_check_function_rules(struct msl_checker *checker, const struct msl_function *function);
 // Default arguments and default member values, whether or not anything uses them.
 void msl_check_unused_defaults(struct msl_checker *checker);
+
+// unused.c
+
+void msl_warn_of_unused_variable(struct msl_checker *checker, const struct msl_variable *variable,
+                                 const struct syntax_declaration *syntax);
+void msl_warn_of_unused_parameters(struct msl_checker *checker,
+                                   const struct msl_function *function);
+// After every function has been checked.
+void msl_warn_of_unused_functions(struct msl_checker *checker);

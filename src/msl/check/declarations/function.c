@@ -64,12 +64,10 @@ void msl_list_function(struct msl_checker *checker, struct msl_function *functio
                (struct msl_entry_point){text_string(&name), location, function});
 }
 
-// Nothing is ever destroyed, so only a destructor that does nothing can be honoured.
-static void check_destructor(struct msl_checker *checker, const struct syntax_declaration *syntax) {
-    if (syntax->function.body_kind == SYNTAX_BODY_PRESENT &&
-        msl_function_body(&syntax->function)->statements.count > 0) {
-        msl_unsupported(checker, syntax->location, "destructors that do something");
-    }
+bool msl_does_nothing(const struct syntax_declaration *syntax) {
+    return syntax->function.body_kind >= SYNTAX_BODY_DEFAULT ||
+           (syntax->function.body_kind == SYNTAX_BODY_PRESENT &&
+            msl_function_body(&syntax->function)->statements.count == 0);
 }
 
 static struct msl_function *find_declared(struct msl_checker *checker, struct msl_scope *home,
@@ -135,10 +133,6 @@ static bool is_static_member(struct msl_checker *checker, struct msl_scope *home
 }
 
 void msl_declare_function(struct msl_checker *checker, const struct syntax_declaration *syntax) {
-    if (syntax->name->last.kind == SYNTAX_NAME_DESTRUCTOR) {
-        check_destructor(checker, syntax);
-        return;
-    }
     struct symbol symbol = msl_symbol_for(checker, syntax, SYMBOL_FUNCTION);
     struct msl_scope *scope = msl_home_scope(checker->context.point.scope);
     bool is_in_namespace = (syntax->specifiers & SYNTAX_FRIEND) || scope->kind == SCOPE_BLOCK;
@@ -164,4 +158,62 @@ void msl_declare_function(struct msl_checker *checker, const struct syntax_decla
     if (is_defined_now && !function->source->is_templated && !function->is_from_library) {
         msl_list_function(checker, symbol.function, symbol.function->attributes, symbol.location);
     }
+}
+
+// Syntax that stands for a type, by way of a name in `scope` that no program can spell.
+static struct syntax_type *spell_type(struct msl_checker *checker, struct msl_scope *scope,
+                                      type_ref type, source_location location) {
+    struct syntax_name name = {location, .last = {.location = location}};
+    name.last.identifier = msl_intern_string(
+        checker->identifiers, arena_format(checker->arena, "(type %u)", scope->name_count));
+    msl_add_symbol(
+        checker, scope,
+        (struct symbol){.kind = SYMBOL_TYPE, .name = name.last.identifier, .type = type});
+    struct syntax_type syntax = {SYNTAX_TYPE_NAME, location,
+                                 .name = arena_copy(checker->arena, &name, sizeof name)};
+    return arena_copy(checker->arena, &syntax, sizeof syntax);
+}
+
+// The type of a function that a plain name or decltype stands for, or NULL. Faults are left for
+// the declaration of a variable to report.
+static type_ref named_function_type(struct msl_checker *checker, const struct syntax_type *syntax) {
+    bool is_plain =
+        syntax->kind == SYNTAX_TYPE_DECLTYPE ||
+        (syntax->kind == SYNTAX_TYPE_NAME && !syntax->name->last.has_template_arguments);
+    if (!is_plain) {
+        return NULL;
+    }
+    struct sfinae_context sfinae;
+    msl_begin_sfinae(checker, &sfinae);
+    type_ref type = msl_resolve_type(checker, syntax);
+    return msl_end_sfinae(checker, &sfinae) && type->kind == MSL_TYPE_FUNCTION ? type : NULL;
+}
+
+bool msl_declare_function_by_type(struct msl_checker *checker,
+                                  const struct syntax_declaration *syntax) {
+    bool is_bare = syntax->name && !syntax->is_system && !syntax->variable.bit_width &&
+                   syntax->variable.initializer.kind == SYNTAX_INITIALIZER_NONE;
+    type_ref type = is_bare ? named_function_type(checker, syntax->type) : NULL;
+    if (!type) {
+        return false;
+    }
+    struct msl_scope *scope = msl_new_scope(checker, SCOPE_TEMPLATE, checker->context.point.scope);
+    struct syntax_type written = {SYNTAX_TYPE_FUNCTION, syntax->location,
+                                  .inner =
+                                      spell_type(checker, scope, type->element, syntax->location),
+                                  .signature = ARENA_NEW(checker->arena, struct syntax_signature)};
+    for (uint64_t i = 0; i < type->count; i++) {
+        ARRAY_PUSH(checker->arena, &written.signature->parameters,
+                   (struct syntax_parameter){
+                       syntax->location,
+                       .type = spell_type(checker, scope, type->parameters[i], syntax->location)});
+    }
+    struct syntax_declaration *function = arena_copy(checker->arena, syntax, sizeof *syntax);
+    function->kind = SYNTAX_DECLARATION_FUNCTION;
+    function->type = arena_copy(checker->arena, &written, sizeof written);
+    function->function = (struct syntax_function){0};
+    checker->context.point.scope = scope;
+    msl_declare_function(checker, function);
+    msl_pop_scope(checker);
+    return true;
 }

@@ -103,6 +103,7 @@ static struct msl_field *add_data(struct msl_checker *checker, struct definition
     if (inner && !definition->record->is_union) {
         source->has_default_initializers |=
             inner->source->has_default_initializers || inner->source->has_constructors;
+        source->needs_destruction |= inner->source->needs_destruction;
     }
     source->holds_atomics |= inner && inner->source->holds_atomics;
     source->has_references |= type->kind == MSL_TYPE_REFERENCE;
@@ -285,6 +286,11 @@ static void note_special_member(struct msl_checker *checker, struct msl_record_s
     if (inner->kind == SYNTAX_DECLARATION_FRIEND_TYPE || (inner->specifiers & SYNTAX_FRIEND)) {
         add_friend(checker, source, inner);
     }
+    if (inner->kind == SYNTAX_DECLARATION_FUNCTION &&
+        inner->name->last.kind == SYNTAX_NAME_DESTRUCTOR && !msl_does_nothing(inner)) {
+        source->needs_destruction = true;
+        checker->has_destructors = true;
+    }
     if (inner->kind == SYNTAX_DECLARATION_FUNCTION && inner->function.is_constructor) {
         source->has_constructors = true;
         source->hides_default_constructor = true;
@@ -297,7 +303,9 @@ static void declare_member(struct msl_checker *checker, struct definition *defin
     note_special_member(checker, definition->record->source, member);
     const struct syntax_declaration *inner = msl_innermost(member);
     if (member->kind == SYNTAX_DECLARATION_VARIABLE && !(member->specifiers & SYNTAX_STATIC)) {
-        declare_field(checker, definition, member);
+        if (!msl_declare_function_by_type(checker, member)) {
+            declare_field(checker, definition, member);
+        }
     } else if (member->kind == SYNTAX_DECLARATION_RECORD && member->record.is_anonymous) {
         struct msl_record *anonymous = define_anonymous(checker, member);
         add_data(checker, definition, "", anonymous->type, member->location)->attributes =
@@ -423,7 +431,7 @@ static struct msl_record *find_or_add_record(struct msl_checker *checker,
     struct symbol symbol = msl_symbol_for(checker, syntax, SYMBOL_TYPE);
     for (const struct symbol *old = msl_find_symbol(checker, msl_home_scope(scope), symbol.name);
          old; old = old->overload) {
-        if (old->kind != SYMBOL_TYPE || old->type->kind != MSL_TYPE_RECORD) {
+        if (old->kind != SYMBOL_TYPE || old->type->kind != MSL_TYPE_RECORD || !old->is_tag) {
             continue;
         }
         const struct msl_record_source *source = old->type->record->source;

@@ -215,7 +215,9 @@ type_ref msl_resolve_type(struct msl_checker *checker, const struct syntax_type 
     }
     added.is_const |= type->qualifiers.is_const;
     added.is_volatile |= type->qualifiers.is_volatile;
-    added.space = added.space == MSL_SPACE_NONE ? type->qualifiers.space : added.space;
+    // `thread` is what no address space means, so it gives way to that of a template's argument.
+    added.space = added.space <= MSL_SPACE_THREAD ? MAXIMUM(added.space, type->qualifiers.space)
+                                                  : added.space;
     return msl_qualified_type(checker->types, type, added);
 }
 
@@ -248,4 +250,23 @@ bool msl_mentions_auto(const struct syntax_type *syntax) {
         syntax = syntax->inner;
     }
     return syntax->kind == SYNTAX_TYPE_AUTO || syntax->kind == SYNTAX_TYPE_DECLTYPE_AUTO;
+}
+
+bool msl_refuse_class_deduction(struct msl_checker *checker, const struct syntax_type *syntax) {
+    if (syntax->kind != SYNTAX_TYPE_NAME || syntax->name->last.has_template_arguments ||
+        syntax_name_is_qualified(syntax->name)) {
+        return false;
+    }
+    struct lookup lookup;
+    msl_lookup(checker, syntax->name->last.identifier, LOOKUP_ANYTHING, &lookup);
+    const struct symbol *symbol = lookup.symbol;
+    if (!symbol || symbol->kind != SYMBOL_TEMPLATE ||
+        symbol->template_of->source->kind != TEMPLATE_RECORD ||
+        (symbol->is_system && !symbol->template_of->source->unsupported)) {
+        return false;
+    }
+    if (msl_check_feature(checker, MSL_FEATURE_CONSTRUCT, MSL_CLASS_DEDUCTION, syntax->location)) {
+        msl_unsupported(checker, syntax->location, MSL_CLASS_DEDUCTION ", which is Metal 4");
+    }
+    return true;
 }

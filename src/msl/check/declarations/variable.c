@@ -107,8 +107,8 @@ static void set_type(struct msl_checker *checker, struct msl_variable *variable,
     }
     bool is_open_array = type->kind == MSL_TYPE_ARRAY && type->count == 0;
     if (type->kind == MSL_TYPE_FUNCTION) {
-        msl_unsupported(checker, variable->location, "declaring a function through a typedef");
-        type = msl_error_type(checker);
+        type = msl_type_error(checker, variable->location,
+                              "variable '%s' cannot have the type of a function", variable->name);
     } else if (variable->storage == MSL_STORAGE_FUNCTION_CONSTANT && !msl_is_error_type(type) &&
                !fits_function_constant(type)) {
         type =
@@ -199,10 +199,10 @@ static void set_initializer(struct msl_checker *checker, struct msl_variable *va
         variable->type = msl_qualified_type(checker->types, value->type, type->qualifiers);
     }
     if (type->qualifiers.space == MSL_SPACE_THREADGROUP) {
-        diagnostics_warning(checker->diagnostics, variable->location,
-                            "the initializer of threadgroup variable '%s' has no effect; store the "
-                            "values, then use a barrier",
-                            variable->name);
+        msl_warning(checker, MSL_WARNING_THREADGROUP_INITIALIZER, variable->location,
+                    "the initializer of threadgroup variable '%s' has no effect; store the "
+                    "values, then use a barrier",
+                    variable->name);
         return;
     }
     variable->initializer = settle_constant(checker, variable, value);
@@ -272,13 +272,18 @@ void msl_declare_local_from(struct msl_checker *checker, const struct syntax_dec
         variable_from_syntax(checker, syntax, is_static ? MSL_STORAGE_GLOBAL : MSL_STORAGE_LOCAL);
     variable->function = checker->context.function;
     // The type is worked out before the name is in scope, and the initializer after.
-    if (!msl_mentions_auto(syntax->type)) {
+    if (syntax->variable.initializer.kind != SYNTAX_INITIALIZER_NONE &&
+        msl_refuse_class_deduction(checker, syntax->type)) {
+        variable->type = msl_error_type(checker);
+    } else if (!msl_mentions_auto(syntax->type)) {
         set_type(checker, variable, msl_resolve_type(checker, syntax->type), syntax);
     }
     name_variable(checker, variable, syntax);
     define_variable(checker, variable, syntax, value);
+    msl_warn_of_unused_variable(checker, variable, syntax);
     if (variable->storage == MSL_STORAGE_LOCAL) {
         add_local(checker, variable, block);
+        msl_begin_life(checker, variable);
     } else {
         variable->function = NULL;
     }
@@ -379,11 +384,17 @@ static void declare_global(struct msl_checker *checker, const struct syntax_decl
         make_pending(checker, variable, syntax);
     } else {
         define_variable(checker, variable, syntax, NULL);
+        if (home->kind == SCOPE_NAMESPACE) {
+            msl_warn_of_unused_variable(checker, variable, syntax);
+        }
     }
 }
 
 void msl_declare_variable(struct msl_checker *checker, const struct syntax_declaration *syntax,
                           struct block *block) {
+    if (msl_declare_function_by_type(checker, syntax)) {
+        return;
+    }
     if (block) {
         msl_declare_local_from(checker, syntax, NULL, block);
     } else {

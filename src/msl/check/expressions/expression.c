@@ -30,17 +30,35 @@ static expression_ref check_float(struct msl_checker *checker,
         kind = MSL_TYPE_HALF;
         constant.real = half_to_float(half_from_double(constant.real));
     } else if (syntax->floating.suffix == SYNTAX_SUFFIX_BFLOAT) {
+        msl_check_feature(checker, MSL_FEATURE_NAME, "bfloat", syntax->location);
         kind = MSL_TYPE_BFLOAT;
         constant.real = bfloat_to_float(bfloat_from_double(constant.real));
     }
     return msl_make_constant(checker, msl_basic(checker, kind), constant, syntax->location);
 }
 
+static type_ref character_type(struct msl_checker *checker, enum msl_encoding encoding) {
+    static const enum msl_type_kind kinds[] = {[MSL_ENCODING_PLAIN] = MSL_TYPE_CHAR,
+                                               [MSL_ENCODING_UTF8] = MSL_TYPE_CHAR,
+                                               [MSL_ENCODING_UTF16] = MSL_TYPE_USHORT,
+                                               [MSL_ENCODING_UTF32] = MSL_TYPE_UINT,
+                                               [MSL_ENCODING_WIDE] = MSL_TYPE_INT};
+    return msl_basic(checker, kinds[encoding]);
+}
+
+static expression_ref check_character(struct msl_checker *checker,
+                                      const struct syntax_expression *syntax) {
+    type_ref type = character_type(checker, syntax->encoding);
+    return msl_make_integer(checker, type->kind, msl_wrap_integer(type, syntax->integer.value),
+                            syntax->location);
+}
+
 static expression_ref check_string(struct msl_checker *checker,
                                    const struct syntax_expression *syntax) {
-    type_ref character =
-        msl_type_in_space(checker->types, msl_basic(checker, MSL_TYPE_CHAR), MSL_SPACE_CONSTANT);
-    type_ref type = msl_array_type(checker->types, character, syntax->string.length + 1);
+    type_ref character = msl_type_in_space(
+        checker->types, character_type(checker, syntax->encoding), MSL_SPACE_CONSTANT);
+    type_ref type = msl_array_type(checker->types, character,
+                                   syntax->string.length / msl_size_of(character) + 1);
     struct msl_expression *string =
         msl_node(checker, MSL_EXPRESSION_STRING, type, syntax->location, NULL, 0);
     string->string = syntax->string.bytes;
@@ -120,6 +138,9 @@ static expression_ref check_designated(struct msl_checker *checker,
 
 static expression_ref check_construct(struct msl_checker *checker,
                                       const struct syntax_expression *syntax) {
+    if (msl_refuse_class_deduction(checker, syntax->construct.type)) {
+        return msl_error_expression(checker);
+    }
     type_ref type = msl_resolve_type(checker, syntax->construct.type);
     if (syntax->construct.has_braces) {
         expression_ref list = check_list(checker, &syntax->construct.arguments, syntax->location);
@@ -176,6 +197,17 @@ static expression_ref check_size(struct msl_checker *checker,
                             is_size ? msl_size_of(type) : msl_alignment_of(type), syntax->location);
 }
 
+static expression_ref check_unary(struct msl_checker *checker,
+                                  const struct syntax_expression *syntax) {
+    expression_ref member = syntax->operator_token == TOKEN_AMPERSAND
+                                ? msl_check_member_address(checker, syntax->operand)
+                                : NULL;
+    return member ? member
+                  : msl_unary_operator(checker, syntax->operator_token,
+                                       msl_check_expression(checker, syntax->operand),
+                                       syntax->kind == SYNTAX_EXPRESSION_POSTFIX, syntax->location);
+}
+
 static expression_ref check_binary(struct msl_checker *checker,
                                    const struct syntax_expression *syntax) {
     expression_ref left = msl_check_expression(checker, syntax->binary.left);
@@ -210,6 +242,9 @@ static expression_ref check_conditional(struct msl_checker *checker,
         msl_condition(checker, msl_check_expression(checker, syntax->conditional.condition));
     expression_ref first = msl_check_expression(checker, syntax->conditional.if_true);
     expression_ref second = msl_check_expression(checker, syntax->conditional.if_false);
+    if (first->kind == MSL_EXPRESSION_OVERLOADS && second->kind == MSL_EXPRESSION_OVERLOADS) {
+        return msl_unsupported(checker, syntax->location, "function pointers");
+    }
     return msl_conditional(checker, condition, first, second, syntax->location);
 }
 
@@ -231,9 +266,7 @@ static expression_ref check_by_kind(struct msl_checker *checker,
     case SYNTAX_EXPRESSION_BOOL:
         return msl_make_integer(checker, MSL_TYPE_BOOL, syntax->integer.value, location);
     case SYNTAX_EXPRESSION_CHARACTER:
-        return msl_make_integer(
-            checker, MSL_TYPE_CHAR,
-            msl_wrap_integer(msl_basic(checker, MSL_TYPE_CHAR), syntax->integer.value), location);
+        return check_character(checker, syntax);
     case SYNTAX_EXPRESSION_STRING:
         return check_string(checker, syntax);
     case SYNTAX_EXPRESSION_NULLPTR:
@@ -245,9 +278,7 @@ static expression_ref check_by_kind(struct msl_checker *checker,
         return check_name_or_member(checker, syntax);
     case SYNTAX_EXPRESSION_UNARY:
     case SYNTAX_EXPRESSION_POSTFIX:
-        return msl_unary_operator(checker, syntax->operator_token,
-                                  msl_check_expression(checker, syntax->operand),
-                                  syntax->kind == SYNTAX_EXPRESSION_POSTFIX, location);
+        return check_unary(checker, syntax);
     case SYNTAX_EXPRESSION_BINARY:
     case SYNTAX_EXPRESSION_ASSIGN:
     case SYNTAX_EXPRESSION_SUBSCRIPT:

@@ -49,6 +49,9 @@ expression_ref msl_check_name(struct msl_checker *checker, const struct syntax_n
                               struct msl_overloads *overloads, type_ref *type);
 expression_ref msl_check_member(struct msl_checker *checker, const struct syntax_expression *syntax,
                                 struct msl_overloads *overloads);
+// What comes before the `.` or `->` of a member.
+expression_ref msl_check_object(struct msl_checker *checker,
+                                const struct syntax_expression *syntax);
 expression_ref msl_symbol_expression(struct msl_checker *checker, const struct symbol *symbol,
                                      source_location location);
 // An element of a parameter pack, or the field in which a lambda has captured it.
@@ -68,6 +71,16 @@ bool msl_needs_no_capture(const struct msl_variable *variable);
 // Looks up a member, or with `scope` NULL, a function that is no member.
 void msl_find_overloads(struct msl_checker *checker, struct msl_scope *scope, name_ref name,
                         struct msl_overloads *overloads);
+
+// member_pointer.c
+
+// `&Class::member`, or NULL if the operand names no data member.
+expression_ref msl_check_member_address(struct msl_checker *checker,
+                                        const struct syntax_expression *operand);
+// `object.*pointer`, or with `is_arrow`, `object->*pointer`.
+expression_ref msl_follow_member_pointer(struct msl_checker *checker, expression_ref object,
+                                         expression_ref pointer, bool is_arrow,
+                                         source_location location);
 
 // lambda.c
 

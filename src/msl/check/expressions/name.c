@@ -412,19 +412,24 @@ static expression_ref report_other_member(struct msl_checker *checker, expressio
                      part->identifier->text, type);
 }
 
+expression_ref msl_check_object(struct msl_checker *checker,
+                                const struct syntax_expression *syntax) {
+    expression_ref object =
+        msl_require_operand(checker, msl_check_expression(checker, syntax->member.object));
+    return syntax->operator_token == TOKEN_ARROW ? follow_arrow(checker, object, syntax->location)
+                                                 : object;
+}
+
 expression_ref msl_check_member(struct msl_checker *checker, const struct syntax_expression *syntax,
                                 struct msl_overloads *overloads) {
     const struct syntax_name *name = syntax->member.name;
-    expression_ref object =
-        msl_require_operand(checker, msl_check_expression(checker, syntax->member.object));
-    if (syntax->operator_token == TOKEN_ARROW) {
-        object = follow_arrow(checker, object, syntax->location);
-    }
+    expression_ref object = msl_check_object(checker, syntax);
     if (msl_is_error(object)) {
         return object;
     }
     if (name->last.kind == SYNTAX_NAME_DESTRUCTOR) {
-        return msl_unsupported(checker, syntax->location, "calling a destructor by name");
+        return msl_error(checker, syntax->location,
+                         "a destructor can only be called, with no arguments");
     }
     if (object->type->kind == MSL_TYPE_RECORD) {
         return record_member(checker, object, name, overloads);

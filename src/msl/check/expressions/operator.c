@@ -220,9 +220,7 @@ static expression_ref address_of(struct msl_checker *checker, expression_ref ope
         return msl_error(checker, location, "cannot take the address of an rvalue of type '%s'",
                          msl_spell(checker, operand->type->unqualified));
     }
-    bool is_component = operand->kind == MSL_EXPRESSION_INDEX &&
-                        operand->operands[0]->type->kind == MSL_TYPE_VECTOR;
-    if (msl_lacks_address(operand) || is_component) {
+    if (!msl_has_own_address(operand)) {
         return msl_error(checker, location, "cannot take the address of %s",
                          operand->kind == MSL_EXPRESSION_MEMBER ? "a bit-field"
                                                                 : "a vector component");
@@ -319,7 +317,7 @@ expression_ref msl_binary_operator(struct msl_checker *checker, enum msl_token_k
         return msl_assign(checker, left, right, location);
     }
     if (token == TOKEN_DOT_STAR || token == TOKEN_ARROW_STAR) {
-        return msl_unsupported(checker, location, "pointers to members");
+        return msl_follow_member_pointer(checker, left, right, token == TOKEN_ARROW_STAR, location);
     }
     struct operation operation;
     begin_operation(checker, &operation, token, left, right, location);
@@ -393,12 +391,20 @@ static expression_ref builtin_subscript(struct msl_checker *checker, expression_
     if (index->kind == MSL_EXPRESSION_CONSTANT && base->type->count > 1 &&
         position > base->type->count - (base->type->kind != MSL_TYPE_ARRAY) &&
         !checker->context.is_in_template) {
-        diagnostics_warning(checker->diagnostics, index->location, "index %lld is outside '%s'",
-                            (long long)position, msl_spell(checker, base->type->unqualified));
+        msl_warning(checker,
+                    base->type->kind == MSL_TYPE_ARRAY ? MSL_WARNING_ARRAY_BOUNDS
+                                                       : MSL_WARNING_VECTOR_BOUNDS,
+                    index->location, "index %lld is outside '%s'", (long long)position,
+                    msl_spell(checker, base->type->unqualified));
     }
-    return msl_is_vector(base->type)
-               ? msl_index_vector(checker, base, index, location)
-               : msl_make_index(checker, msl_make_place(checker, base), index, location);
+    if (msl_is_vector(base->type)) {
+        return msl_index_vector(checker, base, index, location);
+    }
+    // A matrix is a class in Apple's library, whose operator gives an lvalue even on a temporary.
+    struct msl_expression *element = (struct msl_expression *)msl_make_index(
+        checker, msl_make_place(checker, base), index, location);
+    element->is_expiring &= base->type->kind != MSL_TYPE_MATRIX;
+    return element;
 }
 
 expression_ref msl_subscript(struct msl_checker *checker, expression_ref base, expression_ref index,

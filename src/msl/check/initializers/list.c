@@ -9,13 +9,22 @@
 struct cursor {
     expression_ref list;
     uint32_t next;
+    bool has_passed_designator; // Of the next element, whose value begins an aggregate without
+                                // braces.
 };
 
 static expression_ref take_aggregate(struct msl_checker *checker, type_ref type,
                                      struct cursor *cursor, bool has_braces);
 
 static expression_ref peek(const struct cursor *cursor) {
-    return cursor->next < cursor->list->operand_count ? cursor->list->operands[cursor->next] : NULL;
+    expression_ref element =
+        cursor->next < cursor->list->operand_count ? cursor->list->operands[cursor->next] : NULL;
+    return element && cursor->has_passed_designator ? element->operands[0] : element;
+}
+
+static void advance(struct cursor *cursor) {
+    cursor->next++;
+    cursor->has_passed_designator = false;
 }
 
 static bool is_aggregate(type_ref type) {
@@ -49,10 +58,12 @@ static bool is_narrowing(struct msl_checker *checker, expression_ref value, type
 static bool check_width(struct msl_checker *checker, expression_ref element, type_ref type) {
     if (msl_is_arithmetic(type) && msl_is_number(element->type) &&
         is_narrowing(checker, msl_value(checker, element), type->unqualified)) {
-        msl_error(
-            checker, element->location, "'%s' cannot be narrowed to '%s' in braces; add a cast",
-            msl_spell(checker, element->type->unqualified), msl_spell(checker, type->unqualified));
-        return false;
+        uint32_t fault_count = checker->fault_count;
+        msl_warning(checker, MSL_WARNING_NARROWING, element->location,
+                    "'%s' cannot be narrowed to '%s' in braces; add a cast",
+                    msl_spell(checker, element->type->unqualified),
+                    msl_spell(checker, type->unqualified));
+        return checker->fault_count == fault_count;
     }
     return true;
 }
@@ -67,16 +78,18 @@ expression_ref msl_initialize_from_string(struct msl_checker *checker, type_ref 
                                           expression_ref string) {
     type_ref character = type->element->unqualified;
     uint64_t length = string->type->count;
-    if ((character->kind != MSL_TYPE_CHAR && character->kind != MSL_TYPE_UCHAR) ||
+    type_ref unit = string->type->element->unqualified;
+    if ((character != unit && (character->kind != MSL_TYPE_UCHAR || unit->kind != MSL_TYPE_CHAR)) ||
         (type->count > 0 && type->count < length)) {
         return msl_error(checker, string->location, "this string cannot initialize '%s'",
                          msl_spell(checker, type));
     }
     expression_list elements = {0};
     for (uint64_t i = 0; i < length; i++) {
+        uint64_t value = 0;
+        memcpy(&value, string->string + i * msl_size_of(unit), msl_size_of(unit));
         ARRAY_PUSH(checker->arena, &elements,
-                   msl_make_integer(checker, character->kind,
-                                    msl_wrap_integer(character, string->string[i]),
+                   msl_make_integer(checker, character->kind, msl_wrap_integer(character, value),
                                     string->location));
     }
     return msl_node(checker, MSL_EXPRESSION_COMPOSE,
@@ -91,17 +104,17 @@ static expression_ref take_part(struct msl_checker *checker, type_ref type, stru
     element = is_designated ? element->operands[0] : element;
     if (element->kind == MSL_EXPRESSION_STRING && type->kind == MSL_TYPE_ARRAY &&
         msl_is_integer(type->element)) {
-        cursor->next++;
+        advance(cursor);
         return msl_initialize_from_string(checker, type, element);
     }
-    bool omits_braces = !is_designated && element->kind != MSL_EXPRESSION_BRACED_LIST &&
-                        is_aggregate(type) &&
+    bool omits_braces = element->kind != MSL_EXPRESSION_BRACED_LIST && is_aggregate(type) &&
                         (type->kind == MSL_TYPE_ARRAY ||
                          msl_rank_conversion(checker, element, type, true).rank == RANK_NONE);
     if (omits_braces && (type->kind == MSL_TYPE_ARRAY || type->record->fields.count > 0)) {
+        cursor->has_passed_designator |= is_designated;
         return take_aggregate(checker, type, cursor, false);
     }
-    cursor->next++;
+    advance(cursor);
     return convert_element(checker, element, type);
 }
 
@@ -250,7 +263,7 @@ static expression_ref take_designated(struct msl_checker *checker, const struct 
         } else {
             break;
         }
-        cursor->next++;
+        advance(cursor);
     }
     if (inner.count == 0) {
         return take_part(checker, field->type, cursor);
@@ -281,19 +294,25 @@ static expression_ref take_record(struct msl_checker *checker, struct msl_record
     SMALL_LIST(expression_list, parts, 16);
     reserve_parts(checker, &parts, record->fields.count);
     uint32_t end = record->is_union ? MINIMUM(parts.count, 1) : parts.count;
-    for (uint32_t position = 0; peek(cursor); position++) {
+    for (uint32_t position = 0, last = 0; peek(cursor); position++) {
         expression_ref element = peek(cursor);
         bool is_designated = element->kind == MSL_EXPRESSION_DESIGNATED;
         if (is_designated ? !has_braces : position >= end) {
             break;
         }
         position = is_designated ? designated_field(record, element) : position;
-        if (position == parts.count || parts.items[position]) {
-            return msl_error(checker, element->location,
-                             position == parts.count ? "this designates no member of '%s'"
-                                                     : "this member of '%s' is already initialized",
+        if (position == parts.count) {
+            return msl_error(checker, element->location, "this designates no member of '%s'",
                              msl_spell(checker, record->type));
         }
+        uint32_t replaced = record->is_union ? last : position;
+        if (parts.items[replaced]) {
+            msl_warning(checker, MSL_WARNING_INITIALIZER_OVERRIDES, element->location,
+                        "this replaces an earlier initializer in '%s'",
+                        msl_spell(checker, record->type));
+            parts.items[replaced] = NULL;
+        }
+        last = position;
         const struct msl_field *field = record->fields.items[position];
         parts.items[position] = is_designated ? take_designated(checker, record, field, cursor)
                                               : take_part(checker, field->type, cursor);
@@ -441,6 +460,12 @@ static expression_ref initialize_by_kind(struct msl_checker *checker, type_ref t
     if (list->operand_count > 1) {
         return msl_error(checker, list->operands[1]->location,
                          "too many elements to initialize '%s'", msl_spell(checker, type));
+    }
+    // Within a second pair of braces, Apple's compiler drops the excess without evaluating it.
+    if (first->kind == MSL_EXPRESSION_BRACED_LIST && first->operand_count > 1) {
+        msl_warning(checker, MSL_WARNING_EXCESS_INITIALIZERS, first->operands[1]->location,
+                    "excess elements in the initializer of '%s'", msl_spell(checker, type));
+        first = first->operands[0];
     }
     bool is_explicit = first->type->kind == MSL_TYPE_RECORD ||
                        (type->kind == MSL_TYPE_ENUM && msl_is_integer(first->type));

@@ -19,7 +19,9 @@ static const struct scalar_name {
     {"int32_t", MSL_TYPE_INT},         {"uint32_t", MSL_TYPE_UINT},
     {"int64_t", MSL_TYPE_LONG},        {"uint64_t", MSL_TYPE_ULONG},
     {"size_t", MSL_TYPE_ULONG},        {"ptrdiff_t", MSL_TYPE_LONG},
-    {"intptr_t", MSL_TYPE_LONG},       {"uintptr_t", MSL_TYPE_ULONG},
+    {"wchar_t", MSL_TYPE_INT},         {"char16_t", MSL_TYPE_USHORT},
+    {"char32_t", MSL_TYPE_UINT},       {"intptr_t", MSL_TYPE_LONG},
+    {"uintptr_t", MSL_TYPE_ULONG},
 };
 
 static void declare(struct msl_checker *checker, const char *name, struct symbol symbol,
@@ -49,6 +51,37 @@ static void declare_vectors(struct msl_checker *checker, const char *scalar_name
             declare_type(checker, name, msl_matrix_type(checker->types, scalar, count, rows));
         }
     }
+}
+
+static void reserve(struct msl_checker *checker, const char *name) {
+    msl_add_symbol(checker, checker->global_scope,
+                   (struct symbol){.kind = SYMBOL_TYPE,
+                                   .is_reserved = true,
+                                   .name = msl_intern_string(checker->identifiers, name),
+                                   .type = msl_basic(checker, MSL_TYPE_VOID)});
+}
+
+// Reserves the names of a scalar's vectors, packed and not, of `shortest` components or more.
+static void reserve_vectors(struct msl_checker *checker, const char *scalar_name, int shortest) {
+    char name[32];
+    for (int count = shortest; count <= MSL_VECTOR_LENGTH_LIMIT; count++) {
+        if (msl_is_vector_length(count)) {
+            snprintf(name, sizeof name, "packed_%s%d", scalar_name, count);
+            reserve(checker, name);
+            reserve(checker, name + strlen("packed_"));
+        }
+    }
+}
+
+static void reserve_missing_types(struct msl_checker *checker) {
+    static const char *const scalars[] = {"llong", "ullong", "quad"};
+    for (size_t i = 0; i < COUNT_OF(scalars); i++) {
+        reserve(checker, scalars[i]);
+        reserve_vectors(checker, scalars[i], 2);
+    }
+    reserve_vectors(checker, "double", 2);
+    reserve(checker, "complex");
+    reserve(checker, "imaginary");
 }
 
 // A matrix has as many rows as columns unless it says otherwise.
@@ -82,7 +115,7 @@ static void declare_template(struct msl_checker *checker, const char *name, enum
     struct msl_template *template_of = msl_new_template(
         checker, kind, name, (struct template_text){parameters, NULL, checker->context.point});
     declare(checker, name, (struct symbol){.kind = SYMBOL_TEMPLATE, .template_of = template_of},
-            kind != TEMPLATE_MATRIX);
+            false);
 }
 
 static void intern_known_names(struct msl_checker *checker) {
@@ -127,8 +160,10 @@ void msl_declare_builtin_names(struct msl_checker *checker) {
         declare_type(checker, scalar_names[i].name, scalar);
         if (scalar_names[i].has_vectors) {
             declare_vectors(checker, scalar_names[i].name, scalar);
+            reserve_vectors(checker, scalar_names[i].name, 8);
         }
     }
+    reserve_missing_types(checker);
     declare_thread_scope(checker);
     declare_template(checker, "vec", TEMPLATE_VECTOR, 2);
 

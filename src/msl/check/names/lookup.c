@@ -1,5 +1,6 @@
 // Finds what a name means: from the current scope, within a given one, or through arguments.
 #include "msl/check/declarations/declaration.h"
+#include <string.h>
 
 typedef ARRAY(struct msl_scope *) scope_list;
 
@@ -13,6 +14,10 @@ struct search {
 
 bool msl_is_in_sight(const struct msl_checker *checker, const struct symbol *symbol) {
     const struct declaration_point *point = &checker->context.point;
+    if (symbol->is_system && !point->is_system &&
+        msl_lacks_feature(checker->dialect, MSL_FEATURE_NAME, symbol->name->text)) {
+        return false;
+    }
     return symbol->declaration_number <= point->declaration_number ||
            symbol->owner->kind != SCOPE_NAMESPACE || (point->is_system && symbol->is_system);
 }
@@ -36,7 +41,7 @@ uint32_t msl_add_chain(struct msl_checker *checker, struct lookup *result, struc
         return 0;
     }
     result->chains[result->chain_count++] = chain;
-    // Our library need not declare exactly the names that Apple's does, so the user's own win.
+    // The user's own comes first, for the names of the library that give way to it.
     if (!result->symbol || (result->symbol->is_system && !chain->is_system)) {
         result->symbol = chain;
     }
@@ -250,29 +255,43 @@ static const char *unsupported_feature(const struct symbol *symbol) {
     return msl_missing_feature(attributes);
 }
 
-void msl_warn_of_library_rival(struct msl_checker *checker, const char *name,
-                               source_location location) {
-    if (!checker->context.point.is_system && !checker->diagnostics->trap) {
-        diagnostics_warning(checker->diagnostics, location,
-                            "'%s' is also in the standard library, so Apple's compiler may find it "
-                            "ambiguous; rename yours",
-                            name);
-    }
+bool msl_gives_way(const struct msl_checker *checker, const struct symbol *symbol) {
+    const char *name = symbol->name->text;
+    // Apple's library has these in another form, or only with a header.
+    bool is_pewters_own =
+        symbol->kind == SYMBOL_BUILTIN || name[0] == '_' || strcmp(name, "simd") == 0;
+    return symbol->is_system &&
+           (is_pewters_own || msl_first_version(checker->dialect, MSL_FEATURE_NAME, name) >
+                                  checker->dialect->standard.version);
+}
+
+void msl_advise_renaming(struct msl_checker *checker, const char *name, source_location location) {
+    msl_note(checker, location, "'%s' is also a name in Metal's standard library; rename yours",
+             name);
 }
 
 bool msl_check_use(struct msl_checker *checker, struct lookup *lookup, source_location location) {
     const struct symbol *symbol = lookup->symbol;
     for (uint32_t i = 0; i < lookup->chain_count; i++) {
-        if (!lookup->chains[i]->is_system && are_different(symbol, lookup->chains[i])) {
-            msl_error(checker, location, "reference to '%s' is ambiguous", symbol->name->text);
+        const struct symbol *rival = lookup->chains[i];
+        if (!are_different(symbol, rival) ||
+            (rival->is_system && (symbol->is_system || msl_gives_way(checker, rival)))) {
+            continue;
+        }
+        msl_error(checker, location, "reference to '%s' is ambiguous", symbol->name->text);
+        if (rival->is_system) {
+            msl_advise_renaming(checker, symbol->name->text, symbol->location);
+        } else {
             msl_note(checker, symbol->location, "one candidate is here");
-            msl_note(checker, lookup->chains[i]->location, "another is here");
-            return false;
+            msl_note(checker, rival->location, "another is here");
         }
-        if (lookup->chains[i]->is_system && !symbol->is_system &&
-            are_different(symbol, lookup->chains[i])) {
-            msl_warn_of_library_rival(checker, symbol->name->text, location);
-        }
+        return false;
+    }
+    if (symbol->is_reserved) {
+        msl_error(checker, location,
+                  "'%s' is a reserved name in Metal, and no type that can be used",
+                  symbol->name->text);
+        return false;
     }
     if (symbol->is_system && !checker->context.point.is_system) {
         const char *feature = unsupported_feature(symbol);

@@ -118,17 +118,22 @@ static bool can_coexist(const struct symbol *old, const struct symbol *new) {
         return old->type == new->type || msl_is_error_type(old->type) ||
                msl_is_error_type(new->type);
     }
-    return old->is_tag || new->is_tag ||
-           (msl_is_function_symbol(old) && msl_is_function_symbol(new));
+    bool hides_tag = (old->is_tag && new->kind > SYMBOL_TEMPLATE) ||
+                     (new->is_tag && old->kind > SYMBOL_TEMPLATE);
+    return hides_tag || (msl_is_function_symbol(old) && msl_is_function_symbol(new));
 }
 
 struct symbol *msl_declare_symbol(struct msl_checker *checker, struct msl_scope *scope,
                                   struct symbol symbol) {
     const struct symbol *old = msl_find_symbol(checker, scope, symbol.name);
-    // Our library need not declare exactly the names that Apple's does, so the user's own win.
-    bool replaces_library = old && old->is_system && !checker->context.point.is_system;
-    if (old && !can_coexist(old, &symbol) && !replaces_library) {
-        msl_report_redefinition(checker, symbol.name->text, symbol.location, old->location);
+    if (old && !can_coexist(old, &symbol) && !msl_gives_way(checker, old)) {
+        if (old->is_system) {
+            msl_error(checker, symbol.location, "redefinition of '%s', which %s; rename yours",
+                      symbol.name->text,
+                      old->is_reserved ? "Metal reserves" : "Metal's standard library has");
+        } else {
+            msl_report_redefinition(checker, symbol.name->text, symbol.location, old->location);
+        }
     }
     return msl_add_symbol(checker, scope, symbol);
 }

@@ -26,7 +26,8 @@ struct symbol {
     uint8_t access; // enum syntax_access
     bool is_system;
     bool is_pack;
-    bool is_tag; // A struct or an enum, which a variable or function of its name hides.
+    bool is_reserved; // A name that Metal keeps for a type which it does not have.
+    bool is_tag;      // A struct or an enum, which a variable or function of its name hides.
     source_location location;
     uint32_t declaration_number;
     uint32_t serial;
@@ -157,9 +158,10 @@ uint32_t msl_add_chain(struct msl_checker *checker, struct lookup *result, struc
 // Adds the functions of the namespaces that are associated with a type.
 void msl_lookup_by_argument(struct msl_checker *checker, name_ref name, type_ref type,
                             struct lookup *result);
-// For a name of the user's that wins over the library's, where C++ would have neither.
-void msl_warn_of_library_rival(struct msl_checker *checker, const char *name,
-                               source_location location);
+// Whether the user's declaration of the same name replaces this one, where C++ would have neither.
+bool msl_gives_way(const struct msl_checker *checker, const struct symbol *symbol);
+// The note after an ambiguity between a name of the user's and one of the library's.
+void msl_advise_renaming(struct msl_checker *checker, const char *name, source_location location);
 
 // Reports an ambiguous, private or unsupported name. Returns whether it may be used.
 bool msl_check_use(struct msl_checker *checker, struct lookup *lookup, source_location location);

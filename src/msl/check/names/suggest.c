@@ -116,8 +116,23 @@ static bool is_compiler_builtin(name_ref name) {
     return false;
 }
 
+// The library itself sees all its names, whatever the version.
+static bool is_in_later_version(struct msl_checker *checker, struct msl_scope *scope,
+                                name_ref name) {
+    struct lookup lookup;
+    bool was_system = checker->context.point.is_system;
+    checker->context.point.is_system = true;
+    msl_lookup_in(checker, scope ? scope : checker->metal_scope, name, LOOKUP_ANYTHING, &lookup);
+    checker->context.point.is_system = was_system;
+    return lookup.symbol && lookup.symbol->is_system;
+}
+
 void msl_report_unknown_name(struct msl_checker *checker, struct msl_scope *scope, name_ref name,
                              source_location location, const char *what) {
+    if (is_in_later_version(checker, scope, name) &&
+        !msl_check_feature(checker, MSL_FEATURE_NAME, name->text, location)) {
+        return;
+    }
     const char *feature = missing_feature(checker, scope);
     // A name of a missing feature may well resemble one that the library has.
     const char *suggestion =

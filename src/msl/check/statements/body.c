@@ -181,6 +181,18 @@ static void require_complete_signature(struct msl_checker *checker,
     }
 }
 
+static void give_warnings(struct msl_checker *checker, const struct msl_function *function,
+                          const struct msl_statement *first, source_location end) {
+    msl_warn_of_unused_parameters(checker, function);
+    msl_warn_of_unset_variables(checker, first);
+    if (function->result->kind != MSL_TYPE_VOID && msl_can_fall_through(checker, first)) {
+        msl_warning(checker,
+                    function->stage == MSL_STAGE_NONE ? MSL_WARNING_RETURN_TYPE
+                                                      : MSL_WARNING_SHADER_RETURN_TYPE,
+                    end, "'%s' can reach its end without returning a value", function->name);
+    }
+}
+
 static const struct msl_statement *check_body(struct msl_checker *checker,
                                               struct msl_function *function) {
     const struct syntax_declaration *syntax = function->source->syntax;
@@ -194,13 +206,13 @@ static const struct msl_statement *check_body(struct msl_checker *checker,
     for (uint32_t i = 0; body && i < body->statements.count; i++) {
         msl_check_statement(checker, body->statements.items[i], &block);
     }
+    msl_end_lives(checker, NULL, &block);
+    msl_refuse_unnamed_objects(checker, block.first);
     if (!function->result) {
         function->result = msl_basic(checker, MSL_TYPE_VOID);
     }
-    if (body && function->result->kind != MSL_TYPE_VOID && !function->is_from_library &&
-        checker->fault_count == fault_count && msl_can_fall_through(block.first)) {
-        diagnostics_warning(checker->diagnostics, body->end,
-                            "'%s' can reach its end without returning a value", function->name);
+    if (body && !function->is_from_library && checker->fault_count == fault_count) {
+        give_warnings(checker, function, block.first, body->end);
     }
     msl_loop_tail_calls(checker, &block);
     return msl_finish_block(checker, block, body ? body->end : function->location);

@@ -7,13 +7,6 @@
 #include "msl/check/expressions/operator.h"
 #include "msl/check/initializers/initializer.h"
 #include "msl/templates/template.h"
-#include <inttypes.h>
-
-// A loop or a switch that is being checked.
-struct control {
-    const struct control *outer;
-    bool is_loop;
-};
 
 struct msl_statement *msl_append_statement(struct msl_checker *checker, struct block *block,
                                            enum msl_statement_kind kind, source_location location) {
@@ -52,8 +45,10 @@ static void check_contents(struct msl_checker *checker, const struct syntax_stat
 
 static void check_scoped(struct msl_checker *checker, const struct syntax_statement *syntax,
                          struct block *contents) {
+    const struct live_object *outer = checker->context.live_objects;
     msl_push_block(checker);
     check_contents(checker, syntax, contents);
+    msl_end_lives(checker, outer, contents);
     msl_pop_scope(checker);
 }
 
@@ -98,10 +93,11 @@ static void check_if(struct msl_checker *checker, const struct syntax_statement 
     statement->otherwise = syntax->otherwise ? check_branch(checker, syntax->otherwise) : NULL;
 }
 
-// `contents` is what the body begins with.
+// `contents` is what the body begins with, and `outer` the objects that were live before that.
 static void check_loop_body(struct msl_checker *checker, const struct syntax_statement *syntax,
-                            struct msl_statement *loop, struct block contents) {
-    struct control control = {checker->context.control, true};
+                            struct msl_statement *loop, struct block contents,
+                            const struct live_object *outer) {
+    struct control control = {checker->context.control, NULL, outer};
     checker->context.control = &control;
     if (syntax->setup || syntax->variable) {
         check_contents(checker, syntax->body,
@@ -109,6 +105,7 @@ static void check_loop_body(struct msl_checker *checker, const struct syntax_sta
     } else {
         check_scoped(checker, syntax->body, &contents);
     }
+    msl_end_lives(checker, outer, &contents);
     checker->context.control = control.outer;
     loop->body = msl_finish_block(checker, contents, syntax->location);
     loop->unroll = (enum msl_unroll)syntax->unroll;
@@ -119,6 +116,7 @@ static void check_loop(struct msl_checker *checker, const struct syntax_statemen
     struct msl_statement *loop =
         msl_append_statement(checker, block, MSL_STATEMENT_LOOP, syntax->location);
     struct block contents = {0};
+    const struct live_object *outer = checker->context.live_objects;
     loop->tests_last = syntax->kind == SYNTAX_STATEMENT_DO;
     if (syntax->expression && !loop->tests_last) {
         loop->expression = check_condition(checker, syntax, &contents);
@@ -129,6 +127,7 @@ static void check_loop(struct msl_checker *checker, const struct syntax_statemen
         struct block leave = {0};
         struct msl_statement *test =
             msl_append_statement(checker, &contents, MSL_STATEMENT_IF, syntax->location);
+        msl_destroy_objects(checker, outer, &leave);
         msl_append_statement(checker, &leave, MSL_STATEMENT_BREAK, syntax->location);
         test->expression = loop->expression;
         test->body = msl_finish_block(checker, nothing, syntax->location);
@@ -138,13 +137,13 @@ static void check_loop(struct msl_checker *checker, const struct syntax_statemen
     if (syntax->step) {
         loop->step = msl_require_operand(checker, msl_check_expression(checker, syntax->step));
     }
-    check_loop_body(checker, syntax, loop, contents);
+    check_loop_body(checker, syntax, loop, contents, outer);
     if (loop->tests_last) {
         loop->expression = check_condition(checker, syntax, block);
     }
 }
 
-static expression_ref hold(struct msl_checker *checker, expression_ref value, struct block *block) {
+expression_ref msl_hold(struct msl_checker *checker, expression_ref value, struct block *block) {
     if (msl_is_error(value)) {
         return value;
     }
@@ -181,14 +180,14 @@ static void check_range_for(struct msl_checker *checker, const struct syntax_sta
     expression_ref position = range;
     expression_ref end = range;
     if (!msl_is_error(range)) {
-        range = hold(checker, msl_make_address(checker, msl_make_place(checker, range)), block);
+        range = msl_hold(checker, msl_make_address(checker, msl_make_place(checker, range)), block);
         range = msl_make_dereference(checker, msl_make_load(checker, range));
         position = is_array ? msl_make_integer(checker, MSL_TYPE_INT, 0, location)
                             : msl_call_method(checker, range, checker->names.begin, location);
         end = is_array ? msl_make_integer(checker, MSL_TYPE_INT, range->type->count, location)
                        : msl_call_method(checker, range, checker->names.end, location);
-        position = hold(checker, msl_make_load(checker, position), block);
-        end = hold(checker, msl_make_load(checker, end), block);
+        position = msl_hold(checker, msl_make_load(checker, position), block);
+        end = msl_hold(checker, msl_make_load(checker, end), block);
     }
     struct msl_statement *loop = msl_append_statement(checker, block, MSL_STATEMENT_LOOP, location);
     loop->expression = msl_condition(
@@ -198,146 +197,38 @@ static void check_range_for(struct msl_checker *checker, const struct syntax_sta
         is_array ? msl_subscript(checker, range, position, location)
                  : msl_unary_operator(checker, TOKEN_STAR, position, false, location);
     struct block contents = {0};
+    const struct live_object *outer = checker->context.live_objects;
     if (syntax->variable->kind == SYNTAX_DECLARATION_BINDINGS) {
         msl_declare_bindings_from(checker, syntax->variable, element, &contents);
     } else {
         msl_declare_local_from(checker, syntax->variable, element, &contents);
     }
-    check_loop_body(checker, syntax, loop, contents);
+    check_loop_body(checker, syntax, loop, contents, outer);
 }
 
-// The cases of a switch, as they are gathered.
-struct cases {
-    type_ref type;
-    type_ref scoped_type; // Of a switch on an `enum class`.
-    struct block list;
-    struct block contents; // Of the last case.
-    ARRAY(uint64_t) values;
-    struct map seen;
-    const struct msl_variable *initialized; // One that is in scope, which no label may come after.
-    bool has_default;
-};
-
-static void finish_case(struct msl_checker *checker, struct cases *cases) {
-    struct msl_statement *last = cases->list.last;
-    if (last) {
-        last->body = msl_finish_block(checker, cases->contents, last->location);
-        last->values = cases->values.items;
-        last->value_count = cases->values.count;
-    }
-    cases->contents = (struct block){0};
-    memset(&cases->values, 0, sizeof cases->values);
-}
-
-static void add_label(struct msl_checker *checker, struct cases *cases,
-                      const struct syntax_statement *label) {
-    if (!cases->list.last || cases->contents.first) {
-        finish_case(checker, cases);
-        msl_append_statement(checker, &cases->list, MSL_STATEMENT_CASE, label->location);
-    }
-    if (cases->initialized) {
-        msl_error(checker, label->location,
-                  "this label jumps past the initialization of '%s'; put that in braces",
-                  cases->initialized->name);
-        cases->initialized = NULL;
-    }
-    if (label->kind == SYNTAX_STATEMENT_DEFAULT) {
-        if (cases->has_default) {
-            msl_error(checker, label->location, "this switch already has a default");
-        }
-        cases->has_default = true;
-        cases->list.last->is_default = true;
-        return;
-    }
-    expression_ref value =
-        msl_integer_constant(checker, msl_check_expression(checker, label->expression), "a case");
-    if (cases->scoped_type && !msl_is_error(value)) {
-        value = msl_coerce(checker, value, cases->scoped_type);
-    }
-    if (msl_is_error(value) || msl_is_error_type(cases->type)) {
-        return;
-    }
-    if (!msl_fits_integer(value->type, value->constant.integer, cases->type)) {
-        msl_error(checker, value->location, "this case does not fit in '%s'; add a cast",
-                  msl_spell(checker, cases->type));
-    }
-    uint64_t bits = msl_wrap_integer(cases->type, value->constant.integer);
-    struct map_entry *entry = map_insert(checker->arena, &cases->seen, &bits, sizeof bits);
-    if (entry->value) {
-        msl_error(checker, value->location, "duplicate case value %" PRId64, (int64_t)bits);
-    }
-    entry->value = cases;
-    ARRAY_PUSH(checker->arena, &cases->values, bits);
-}
-
-static bool is_label(const struct syntax_statement *syntax) {
-    return syntax->kind == SYNTAX_STATEMENT_CASE || syntax->kind == SYNTAX_STATEMENT_DEFAULT;
-}
-
-// Labels may be in nested blocks, whose statements then join those around them.
-static void gather_cases(struct msl_checker *checker, struct cases *cases,
-                         const struct syntax_statement *syntax) {
-    if (is_label(syntax)) {
-        add_label(checker, cases, syntax);
-    } else if (syntax->kind == SYNTAX_STATEMENT_BLOCK) {
-        const struct msl_variable *outer = cases->initialized;
-        msl_push_block(checker);
-        ARRAY_FOR_EACH(inner, &syntax->statements) {
-            gather_cases(checker, cases, *inner);
-        }
-        cases->initialized = outer;
-        msl_pop_scope(checker);
-    } else {
-        // What comes before the first label goes in a case that nothing leads to.
-        if (!cases->list.last) {
-            msl_append_statement(checker, &cases->list, MSL_STATEMENT_CASE, syntax->location);
-        }
-        msl_check_statement(checker, syntax, &cases->contents);
-        const struct msl_statement *last = cases->contents.last;
-        if (syntax->kind == SYNTAX_STATEMENT_DECLARATION && last &&
-            last->kind == MSL_STATEMENT_DECLARE && last->variable->initializer) {
-            cases->initialized = last->variable;
-        }
-    }
-}
-
-static void check_switch(struct msl_checker *checker, const struct syntax_statement *syntax,
-                         struct block *block) {
-    if (syntax->variable) {
-        msl_check_declaration(checker, syntax->variable, block);
-    }
-    expression_ref value =
-        msl_integer_value(checker, msl_check_expression(checker, syntax->expression));
-    struct cases cases = {msl_promoted_type(checker, value->type),
-                          msl_is_number(value->type) ? NULL : value->type};
-    struct control control = {checker->context.control, false};
-    checker->context.control = &control;
-    gather_cases(checker, &cases, syntax->body);
-    finish_case(checker, &cases);
-    checker->context.control = control.outer;
-    struct msl_statement *statement =
-        msl_append_statement(checker, block, MSL_STATEMENT_SWITCH, syntax->location);
-    statement->expression = msl_make_convert(checker, value, cases.type);
-    statement->body = cases.list.first;
-}
-
-// Whether a switch, or with `is_loop` a loop, encloses the current statement.
-static bool is_within(const struct msl_checker *checker, bool is_loop) {
+static const struct control *innermost(const struct msl_checker *checker, bool is_loop) {
     const struct control *control = checker->context.control;
-    while (control && control->is_loop != is_loop) {
+    while (control && (control->cases == NULL) != is_loop) {
         control = control->outer;
     }
-    return control != NULL;
+    return control;
+}
+
+bool msl_is_within(const struct msl_checker *checker, bool is_loop) {
+    return innermost(checker, is_loop) != NULL;
 }
 
 static void check_jump(struct msl_checker *checker, const struct syntax_statement *syntax,
                        struct block *block) {
     bool is_break = syntax->kind == SYNTAX_STATEMENT_BREAK;
-    if (is_break ? !checker->context.control : !is_within(checker, true)) {
+    const struct control *target = is_break ? checker->context.control : innermost(checker, true);
+    if (!target) {
         msl_error(checker, syntax->location,
                   is_break ? "'break' is not in a loop or a switch"
                            : "'continue' is not in a loop");
+        return;
     }
+    msl_destroy_objects(checker, target->live_objects, block);
     msl_append_statement(checker, block, is_break ? MSL_STATEMENT_BREAK : MSL_STATEMENT_CONTINUE,
                          syntax->location);
 }
@@ -378,6 +269,7 @@ static void check_return(struct msl_checker *checker, const struct syntax_statem
     const struct msl_function *function = checker->context.function;
     expression_ref value =
         syntax->expression ? msl_check_expression(checker, syntax->expression) : NULL;
+    expression_ref returned = value;
     if (function->source->deduces_result) {
         deduce_result(checker, syntax, value);
     }
@@ -393,6 +285,7 @@ static void check_return(struct msl_checker *checker, const struct syntax_statem
         msl_append_expression(checker, block, value);
         value = NULL;
     }
+    value = msl_destroy_before_return(checker, returned, value, block);
     msl_append_statement(checker, block, MSL_STATEMENT_RETURN, syntax->location)->expression =
         value;
 }
@@ -400,6 +293,7 @@ static void check_return(struct msl_checker *checker, const struct syntax_statem
 // A statement with a condition, which has a scope for what it declares.
 static void check_control(struct msl_checker *checker, const struct syntax_statement *syntax,
                           struct block *block) {
+    const struct live_object *outer = checker->context.live_objects;
     bool declares = syntax->setup || syntax->variable;
     if (declares) {
         msl_push_block(checker);
@@ -410,15 +304,32 @@ static void check_control(struct msl_checker *checker, const struct syntax_state
     if (syntax->kind == SYNTAX_STATEMENT_IF) {
         check_if(checker, syntax, block);
     } else if (syntax->kind == SYNTAX_STATEMENT_SWITCH) {
-        check_switch(checker, syntax, block);
+        msl_check_switch(checker, syntax, block);
     } else if (syntax->kind == SYNTAX_STATEMENT_RANGE_FOR) {
         check_range_for(checker, syntax, block);
     } else {
         check_loop(checker, syntax, block);
     }
     if (declares) {
+        msl_end_lives(checker, outer, block);
         msl_pop_scope(checker);
     }
+}
+
+static void check_expression_statement(struct msl_checker *checker,
+                                       const struct syntax_expression *syntax,
+                                       struct block *block) {
+    expression_ref value = msl_check_expression(checker, syntax);
+    // What a macro or a template comes to may be idle only this once.
+    bool is_idle = !msl_is_error(value) && value->type->kind != MSL_TYPE_VOID &&
+                   !msl_has_effects(value) && !value->type->qualifiers.is_volatile &&
+                   value->type->kind != MSL_TYPE_RECORD && !checker->context.is_in_template &&
+                   !source_expansion_at(checker->diagnostics->sources, syntax->location);
+    if (is_idle) {
+        msl_warning(checker, MSL_WARNING_UNUSED_VALUE, syntax->location,
+                    "expression result unused");
+    }
+    msl_append_expression(checker, block, value);
 }
 
 void msl_check_statement(struct msl_checker *checker, const struct syntax_statement *syntax,
@@ -428,9 +339,12 @@ void msl_check_statement(struct msl_checker *checker, const struct syntax_statem
     }
     switch (syntax->kind) {
     case SYNTAX_STATEMENT_EMPTY:
+        if (syntax->is_fallthrough && !msl_is_within(checker, false)) {
+            msl_error(checker, syntax->location, "[[fallthrough]] is not in a switch");
+        }
         break;
     case SYNTAX_STATEMENT_EXPRESSION:
-        msl_append_expression(checker, block, msl_check_expression(checker, syntax->expression));
+        check_expression_statement(checker, syntax->expression, block);
         break;
     case SYNTAX_STATEMENT_DECLARATION:
         ARRAY_FOR_EACH(declaration, &syntax->declarations) {
@@ -446,11 +360,7 @@ void msl_check_statement(struct msl_checker *checker, const struct syntax_statem
     }
     case SYNTAX_STATEMENT_CASE:
     case SYNTAX_STATEMENT_DEFAULT:
-        if (is_within(checker, false)) {
-            msl_unsupported(checker, syntax->location, "a case label inside an 'if' or a loop");
-        } else {
-            msl_error(checker, syntax->location, "this label is not in a switch");
-        }
+        msl_check_label(checker, syntax, block);
         break;
     case SYNTAX_STATEMENT_BREAK:
     case SYNTAX_STATEMENT_CONTINUE:

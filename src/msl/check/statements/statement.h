@@ -3,6 +3,13 @@
 
 #include "msl/check/declarations/declaration.h"
 
+// A loop or a switch that is being checked.
+struct control {
+    const struct control *outer;
+    struct cases *cases;                    // NULL in a loop.
+    const struct live_object *live_objects; // Those that outlive its body.
+};
+
 // body.c
 
 // Makes sure that the function's result is known, and that its body will be checked.
@@ -11,10 +18,41 @@ bool msl_use_function(struct msl_checker *checker, struct msl_function *function
 struct msl_function *msl_implicit_constructor(struct msl_checker *checker,
                                               struct msl_record *record);
 
+// destructors.c
+
+bool msl_may_need_destruction(type_ref type);
+expression_ref msl_call_destructor(struct msl_checker *checker, expression_ref object);
+// Adds a local to the context's `live_objects`, if it needs destruction.
+void msl_begin_life(struct msl_checker *checker, struct msl_variable *variable);
+// Destroys the live objects that came after `kept`, as before a jump.
+void msl_destroy_objects(struct msl_checker *checker, const struct live_object *kept,
+                         struct block *block);
+// The same at the end of their scope, where they are also forgotten.
+void msl_end_lives(struct msl_checker *checker, const struct live_object *kept,
+                   struct block *block);
+// `value` is `returned` as the function's result, or NULL. Gives what to return afterwards.
+expression_ref msl_destroy_before_return(struct msl_checker *checker, expression_ref returned,
+                                         expression_ref value, struct block *block);
+// Reports the objects in a function's body that nothing would destroy.
+void msl_refuse_unnamed_objects(struct msl_checker *checker, const struct msl_statement *statement);
+
+// switch.c
+
+void msl_check_switch(struct msl_checker *checker, const struct syntax_statement *syntax,
+                      struct block *block);
+// A label that is not directly in the body of a plain switch.
+void msl_check_label(struct msl_checker *checker, const struct syntax_statement *syntax,
+                     struct block *block);
+
 // flow.c
 
 // Whether control can pass the end of a list of statements.
-bool msl_can_fall_through(const struct msl_statement *first);
+bool msl_can_fall_through(struct msl_checker *checker, const struct msl_statement *first);
+bool msl_is_constant_condition(struct msl_checker *checker, expression_ref condition, bool *value);
+
+// unset.c
+
+void msl_warn_of_unset_variables(struct msl_checker *checker, const struct msl_statement *first);
 
 // tail_call.c
 
@@ -31,3 +69,8 @@ void msl_check_statement(struct msl_checker *checker, const struct syntax_statem
                          struct block *block);
 const struct msl_statement *msl_finish_block(struct msl_checker *checker, struct block contents,
                                              source_location location);
+
+// Puts a value in a hidden local, and returns that.
+expression_ref msl_hold(struct msl_checker *checker, expression_ref value, struct block *block);
+// Whether a switch, or with `is_loop` a loop, encloses the current statement.
+bool msl_is_within(const struct msl_checker *checker, bool is_loop);

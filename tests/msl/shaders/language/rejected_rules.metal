@@ -65,5 +65,5 @@ void atomics(device atomic_uint *single, device Counter *counters) {
     Counter copy = counters[0]; // error: cannot be copied
 }
 
-float saturate(float x) { return x; }
-float rival(float x) { return saturate(x); } // warning: also in the standard library
+float saturate(float x) { return x; } // note: also a name in Metal's standard library; rename yours
+float rival(float x) { return saturate(x); } // error: call to 'saturate' is ambiguous

@@ -3,18 +3,16 @@
 using namespace metal;
 
 struct Quiet { ~Quiet() {} };
-struct Loud { int a; ~Loud() { a = 0; } }; // unsupported: destructors that do something
+struct Loud { int a; ~Loud() { a = 0; } int get(); };
 
 int twice(int x) { return 2 * x; }
+int thrice(int x) { return 3 * x; }
 
 void uses(int n) {
-    auto pointer = twice; // unsupported: function pointers
+    auto pointer = n ? twice : thrice; // unsupported: function pointers
     raytracing::ray ray; // unsupported: ray tracing
-    switch (n) {
-    case 0:
-        while (n < 4) {
-        case 1: // unsupported: a case label inside
-            n++;
-        }
-    }
+    auto method = &Loud::get; // unsupported: pointers to methods
 }
+
+int quiet_temporary() { return Quiet(), 1; }
+int loud_temporary() { return Loud{1}.a; } // unsupported: whose destructor does something

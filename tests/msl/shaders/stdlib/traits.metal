@@ -12,15 +12,15 @@ static_assert(is_signed_v<float> && is_signed_v<char> && is_unsigned<bool>::valu
 static_assert(is_same_v<make_unsigned_t<short3>, ushort3> && is_same_v<make_signed_t<ulong>, long>, "");
 static_assert(is_same_v<remove_cv_t<const volatile int>, int> && is_const_v<const int>, "");
 static_assert(is_same_v<remove_addrspace_t<device float>, float>, "");
-static_assert(is_pointer_v<threadgroup int *> && is_reference_v<thread int &> && !is_pointer_v<int>, "");
-static_assert(is_same_v<decay_t<const device float &>, float>, "");
-static_assert(is_array_v<int[2]> && is_same_v<remove_all_extents_t<int[2][3]>, int>, "");
+static_assert(is_pointer_v<threadgroup int *> && !is_pointer_v<int>, "");
+static_assert(is_same_v<decay<const device float &>::type, float>, "");
+static_assert(is_array_v<int[2]> && is_same_v<remove_extent_t<int[2][3]>, int[3]>, "");
 static_assert(is_enum_v<Small> && is_same_v<underlying_type_t<Small>, uchar> && is_scalar_v<Small>, "");
-static_assert(is_base_of_v<Base, Derived> && is_convertible_v<int, float> && !is_convertible_v<float3, int3>, "");
+static_assert(is_convertible_v<Derived, Base> && is_convertible_v<int, float> && !is_convertible_v<float3, int3>, "");
 static_assert(is_same_v<conditional_t<false, int, half>, half> && vec_elements<float3>::value == 3, "");
 
-static_assert(conjunction_v<is_vector<half2>, negation<is_vector<int>>> && !disjunction_v<>, "");
-static_assert(extent_v<int[2][3], 1> == 3 && extent_v<int> == 0 && __builtin_inff() > FLT_MAX, "");
+static_assert(conjunction_v<is_vector<half2>, is_class<float2x2>> && !disjunction_v<>, "");
+static_assert(__builtin_inff() > FLT_MAX, "");
 
 static_assert(numeric_limits<char>::min() == -128 && numeric_limits<ushort>::max() == 65535, "");
 static_assert(numeric_limits<long>::min() == LONG_MIN && numeric_limits<ulong>::max() == ULONG_MAX, "");

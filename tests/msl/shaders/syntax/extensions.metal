@@ -1,16 +1,4 @@
-// Clang's extensions that are refused by name.
-struct Pair {
-    int first;
-};
-
+// What is refused by name of Clang's extensions.
 int refused(int x) {
-    x = ({ x + 1; }); // unsupported: statement expressions
-    int Pair::*member; // unsupported: pointers to members
-    switch (x) {
-    case 1 ... 3: // unsupported: ranges in case labels
-        break;
-    }
-    return x;
+    return ({ if (x) return 1; x + 1; }); // unsupported: a jump out of a statement expression
 }
-
-int operator""_twice(const constant char *); // unsupported: user-defined literals
