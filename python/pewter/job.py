@@ -1,10 +1,10 @@
 """Running job files."""
 
-import contextlib
 import ctypes
 import os
 import sys
 import tempfile
+import threading
 import warnings
 from collections.abc import Iterable
 from pathlib import Path
@@ -38,9 +38,8 @@ def run_job(path: StrPath, *, device: Device | None = None, update: bool = False
             messages.append(_native.text(text))
 
     def run(handle: _native.Handle) -> dict[str, NDArray[Any]]:
-        with tempfile.TemporaryDirectory() as folder, contextlib.ExitStack() as held:
-            if chosen.coverage:
-                held.enter_context(chosen.coverage.lock)
+        counting = chosen.coverage.lock if chosen.coverage else threading.Lock()
+        with tempfile.TemporaryDirectory() as folder, counting:
             options = _api.JobOptions(
                 os.fsencode(folder), is_strict=chosen.strict, updates_expected=update,
                 message_handler=_api.JobMessageHandler(hear),
