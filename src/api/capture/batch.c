@@ -37,12 +37,24 @@ static void begin_batch(struct capture *capture, pw_command_buffer *commands) {
     capture->commands = commands;
     capture->batch++;
     capture->used = (__typeof__(capture->used)){0};
-    capture->has_indexed_resources = false;
+    capture->uses_aliasable = capture->has_indexed_resources = false;
     capture->textures_by_id = (struct map){0};
     capture->buffers_by_address = (__typeof__(capture->buffers_by_address)){0};
     for (enum api_rule rule = 0; rule < API_RULE_COUNT; rule++) {
         capture->relaxes_rules |= api_has_warned(commands->object.device, rule);
     }
+}
+
+static void finish_batch(struct capture *capture, struct batch *batch, uint32_t end) {
+    // Commands that never end, or that take the program down, are the ones most wanted.
+    capture_complete(capture, false);
+    execute_until(batch, end);
+    ARRAY_FOR_EACH(used, &capture->used) {
+        if ((*used)->is_written && batch->has_succeeded) {
+            capture_changes(capture, *used, (*used)->is_discarded ? NULL : "expect");
+        }
+    }
+    capture_complete(capture, !batch->has_succeeded);
 }
 
 static void capture_batch(struct capture *capture, void *context) {
@@ -55,16 +67,13 @@ static void capture_batch(struct capture *capture, void *context) {
             execute_until(batch, i);
         }
         capture_step(capture, command);
-    }
-    // Commands that never end, or that take the program down, are the ones most wanted.
-    capture_complete(capture, false);
-    execute_until(batch, batch->end);
-    ARRAY_FOR_EACH(used, &capture->used) {
-        if ((*used)->is_written && batch->has_succeeded) {
-            capture_changes(capture, *used, (*used)->is_discarded ? NULL : "expect");
+        // The job's resources share no memory, so what one hands to its alias must be seen.
+        if (capture->uses_aliasable && i + 1 < batch->end) {
+            finish_batch(capture, batch, i + 1);
+            begin_batch(capture, batch->commands);
         }
     }
-    capture_complete(capture, !batch->has_succeeded);
+    finish_batch(capture, batch, batch->end);
     capture->commands = NULL;
 }
 

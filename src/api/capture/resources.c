@@ -43,6 +43,7 @@ static void use(struct capture *capture, struct captured_resource *resource, boo
         resource->batch = capture->batch;
         resource->is_written = resource->is_discarded = false;
         ARRAY_PUSH(&capture->scratch, &capture->used, resource);
+        capture->uses_aliasable |= pw_resource_is_aliasable(resource->object);
         capture_changes(capture, resource, "write");
     }
     resource->is_written |= is_written;

@@ -1,9 +1,9 @@
 // The one capture of a process, and what its parts share.
 //
 // Commands are written down just before they run, a batch at a time: those of a command buffer
-// between two of its events. The host writes to shared memory without telling anyone, so each
-// resource has a digest of every block of its contents. What differs before a batch becomes a
-// `write` step, and what differs after it an `expect`.
+// between two of its events, or up to a use of aliased memory. The host writes to shared memory
+// without telling anyone, so each resource has a digest of every block of its contents. What
+// differs before a batch becomes a `write` step, and what differs after it an `expect`.
 #pragma once
 
 #include "api/capture/capture.h"
@@ -55,6 +55,7 @@ struct capture {
     pw_command_buffer *commands;
     uint64_t batch;
     ARRAY(struct captured_resource *) used;
+    bool uses_aliasable;        // One of those may share its memory with another resource.
     bool has_indexed_resources; // In the next two, as argument buffers name them.
     struct map textures_by_id;
     ARRAY(pw_buffer *) buffers_by_address;

@@ -1,6 +1,7 @@
 // A command buffer's life from the user's side: created, committed, waited for, asked for results.
 #include "api/commands/queue.h"
 
+#include "api/capture/capture.h"
 #include "api/resources/residency_set.h"
 #include "base/memory.h"
 
@@ -126,6 +127,11 @@ bool pw_command_buffer_commit(pw_command_buffer *commands, pw_error *error) {
         *error = commands->failure;
     }
     api_queue_add(commands, PW_COMMAND_BUFFER_STATUS_COMMITTED);
+    // Programs do write to a buffer that is still in use, and no replay could repeat that race.
+    if (api_is_capturing()) {
+        HOST_CALL();
+        api_queue_let_run(commands);
+    }
     return is_sound;
 }
 

@@ -130,7 +130,7 @@ static void wait_for_fences(const pw_command_buffer *commands) {
     }
 }
 
-void api_queue_pass_fences(void) {
+void api_queue_announce_completion(void) {
     process_lock();
     process_wake(&has_any_finished);
     process_unlock();
@@ -386,6 +386,19 @@ void api_queue_wait_until_scheduled(pw_command_buffer *commands) {
         process_wait(&commands->queue->has_advanced, NULL);
     }
     schedule(commands);
+    process_unlock();
+}
+
+// The limit is for a kernel that polls what the host will write, or a handler that wants its lock.
+void api_queue_let_run(pw_command_buffer *commands) {
+    struct timespec until = backend_timespec(backend_seconds() + 1);
+    process_lock();
+    bool has_time = commands->queue != served_queue;
+    while (has_time && commands->status < PW_COMMAND_BUFFER_STATUS_COMPLETED &&
+           !(commands->status == PW_COMMAND_BUFFER_STATUS_COMMITTED &&
+             must_wait_to_schedule(commands))) {
+        has_time = process_wait(&has_any_finished, &until);
+    }
     process_unlock();
 }
 

@@ -23,13 +23,15 @@ bool api_queue_ensure_thread(pw_command_queue *queue, pw_error *error);
 // `until` may be NULL. Returns whether the command buffer has finished.
 bool api_queue_wait(pw_command_buffer *commands, const struct timespec *until);
 void api_queue_wait_until_scheduled(pw_command_buffer *commands);
+// Gives the commands a second to complete, unless they wait for the host. Handlers may still run.
+void api_queue_let_run(pw_command_buffer *commands);
 
 // NULL if the command buffer waits for no event.
 const struct api_event_command *api_last_event_wait(const pw_command_buffer *commands);
 // For the running command buffer, once that wait is over.
 void api_queue_schedule_held(pw_command_buffer *commands);
-// Lets other queues go on once a command buffer with fences has completed, before its handlers.
-void api_queue_pass_fences(void);
+// Wakes those who wait for a command buffer's commands, and not for its handlers.
+void api_queue_announce_completion(void);
 
 enum {
     API_MAX_QUEUE_RESIDENCY_SETS = 32

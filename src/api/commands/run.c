@@ -138,8 +138,8 @@ void api_run_command_buffer(pw_command_buffer *commands) {
     api_release_recording(commands);
     commands->status =
         succeeded ? PW_COMMAND_BUFFER_STATUS_COMPLETED : PW_COMMAND_BUFFER_STATUS_ERROR;
-    if (commands->fence_uses.count > 0) {
-        api_queue_pass_fences();
+    if (commands->fence_uses.count > 0 || api_is_capturing()) {
+        api_queue_announce_completion();
     }
     api_call_handlers(commands, true);
 }
