@@ -191,7 +191,8 @@ struct ir_instruction *ir_emit(struct ir_builder *builder, enum ir_opcode opcode
                                uint32_t operand_count, enum ir_type type, uint32_t result_count) {
     struct recipe recipe = {opcode, immediate, operands, operand_count, type, result_count};
     bool is_constant_load = opcode == IR_LOAD && operands[0]->type == IR_CONSTANT_POINTER;
-    bool repeats = ir_opcode_is(opcode, IR_PURE) || is_constant_load || opcode == IR_CHECK_INDEX;
+    bool repeats = ir_opcode_is(opcode, IR_PURE) || is_constant_load || opcode == IR_CHECK_INDEX ||
+                   opcode == IR_CHECK_ALIGNMENT;
     return repeats && ir_is_reachable(builder) ? reuse_or_make(builder, &recipe)
                                                : make(builder, &recipe);
 }

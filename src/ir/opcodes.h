@@ -219,6 +219,9 @@ enum {
     /* The same: all 32 lanes must be here, with one pointer and one IR_I64 stride, to load or */ \
     /* store a matrix. */ \
     X(CHECK_MATRIX_ACCESS, "check_matrix_access", 2, SPECIAL, IR_HAS_EFFECT | IR_CROSS_LANE) \
+    /* The same: some components are about to be taken from the vector at this pointer, whose type */ \
+    /* promises `immediate.access.alignment`. */ \
+    X(CHECK_ALIGNMENT, "check_alignment", 1, SPECIAL, IR_HAS_EFFECT) \
     /* The same: -> zero, as a part of `immediate.variable` that the source has not set. */ \
     X(UNSET, "unset", 0, SPECIAL, IR_PURE) \
     \

@@ -79,6 +79,7 @@ static bool has_special_types(const struct ir_instruction *instruction) {
     switch (instruction->opcode) {
     case IR_SELECT:
         return first == IR_BOOL && have_one_type(instruction, 1) && result == second;
+    case IR_CHECK_ALIGNMENT:
     case IR_CHECK_BOUNDS:
     case IR_CHECK_RACE:
         return ir_is_pointer(first);

@@ -87,8 +87,12 @@ void writer_describe_point_size(struct writer *writer) {
 // ---- Memory and textures
 
 void writer_describe_misaligned(struct writer *writer) {
-    text_format(&writer->text, "misaligned %s of %u bytes in ", writer_verb_of(writer->at),
-                writer_length_of(writer->at));
+    if (writer->at->opcode == IR_CHECK_ALIGNMENT) {
+        text_append(&writer->text, "misaligned access to a vector in ");
+    } else {
+        text_format(&writer->text, "misaligned %s of %u bytes in ", writer_verb_of(writer->at),
+                    writer_length_of(writer->at));
+    }
     name_target(writer, writer->at);
     text_format(&writer->text,
                 ": the address is %" PRId64 " bytes past a multiple of %" PRId64

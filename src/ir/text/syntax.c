@@ -163,6 +163,7 @@ static const struct ir_immediate_syntax syntaxes[IR_OPCODE_COUNT] = {
     [IR_TRACE] = {message_fields, .pointee_size = sizeof(struct ir_message)},
     [IR_CHECK_INDEX] = {subscript_fields, .pointee_size = sizeof(struct ir_subscript)},
     [IR_CHECK_ASSERTION] = {message_fields, .pointee_size = sizeof(struct ir_message)},
+    [IR_CHECK_ALIGNMENT] = {access_fields},
     [IR_UNSET] = {no_fields, IR_SYMBOL_VARIABLE},
     [IR_FUNCTION] = {function_fields},
     [IR_CHECK_BOUNDS] = {checked_fields},

@@ -278,7 +278,9 @@ void msl_check_index(struct msl_walker *walker, const struct msl_expression *sub
         return;
     }
     const struct msl_expression *array = subscript->operands[0];
-    enum ir_type space = whole.pointer ? whole.pointer->type : IR_THREAD_POINTER;
+    // A local variable that never changes may be kept as a constant.
+    bool is_local = !whole.pointer || array->type->qualifiers.space == MSL_SPACE_THREAD;
+    enum ir_type space = is_local ? IR_THREAD_POINTER : whole.pointer->type;
     // A variable in memory has bounds of its own, which every access is checked against.
     bool is_object = array->kind == MSL_EXPRESSION_VARIABLE && !msl_is_vector(array->type);
     // Generated shaders declare an array of unknown length in a buffer with a length of 1.

@@ -51,6 +51,16 @@ struct msl_place msl_member_place(struct msl_walker *walker, struct msl_place re
     return member;
 }
 
+// The access to a part of a vector promises less alignment than the vector's type does.
+static void check_alignment(struct msl_walker *walker, struct msl_place vector) {
+    if (msl_is_validated(walker) && vector.pointer->type != IR_THREAD_POINTER &&
+        vector.alignment >= msl_size_of(vector.type)) {
+        ir_emit(&walker->builder, IR_CHECK_ALIGNMENT,
+                (union ir_immediate){.access = {(uint32_t)msl_size_of(vector.type)}},
+                &vector.pointer, 1, IR_VOID, 0);
+    }
+}
+
 static struct msl_place swizzle_place(struct msl_walker *walker, struct msl_place vector,
                                       const struct msl_expression *swizzle) {
     uint32_t count = msl_component_count(swizzle->type);
@@ -61,6 +71,7 @@ static struct msl_place swizzle_place(struct msl_walker *walker, struct msl_plac
         }
         return msl_held_place(swizzle->type, value);
     }
+    check_alignment(walker, vector);
     if (count == 1) {
         uint64_t offset = swizzle->components[0] * msl_size_of(swizzle->type);
         return msl_part_of(walker, vector, swizzle->type, offset);
@@ -130,6 +141,8 @@ static struct msl_place index_place(struct msl_walker *walker,
     }
     if (!whole.pointer) {
         whole = msl_spill(walker, "temporary", whole, false);
+    } else if (msl_is_vector(whole.type)) {
+        check_alignment(walker, whole);
     }
     return element_in_memory(walker, whole, type, index, is_signed);
 }

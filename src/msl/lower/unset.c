@@ -1,21 +1,6 @@
 // Tells validation which variables and members the source has not set. They still hold zeros.
 #include "msl/lower/walk.h"
 
-// A union or a struct of bit-fields is copied as whole words, whose spare bits nothing can set.
-static bool has_spare_bits(const struct msl_type *type) {
-    if (type->kind == MSL_TYPE_ARRAY) {
-        return has_spare_bits(type->element);
-    }
-    if (type->kind != MSL_TYPE_RECORD || msl_scalar_count(type) == 0) {
-        return false;
-    }
-    bool has_them = msl_is_opaque_record(type) && ir_is_integer(msl_opaque_run(type).type);
-    ARRAY_FOR_EACH(field, &type->record->fields) {
-        has_them = has_them || has_spare_bits((*field)->type);
-    }
-    return has_them;
-}
-
 static bool has_padding(struct msl_walker *walker, const struct msl_type *type) {
     if (type->kind == MSL_TYPE_ARRAY) {
         return has_padding(walker, type->element);
@@ -28,9 +13,33 @@ static bool has_padding(struct msl_walker *walker, const struct msl_type *type) 
     return size < msl_size_of(type);
 }
 
+static bool fills(struct msl_walker *walker, const struct msl_field *field,
+                  const struct msl_type *whole) {
+    return field->bit_width == 0 && msl_size_of(field->type) == msl_size_of(whole) &&
+           !has_padding(walker, field->type);
+}
+
+// A union or a struct of bit-fields is copied as whole words. Setting a member leaves some of their
+// bits unset, unless it is as large as the union.
+static bool has_spare_bits(struct msl_walker *walker, const struct msl_type *type) {
+    if (type->kind == MSL_TYPE_ARRAY) {
+        return has_spare_bits(walker, type->element);
+    }
+    if (type->kind != MSL_TYPE_RECORD || msl_scalar_count(type) == 0) {
+        return false;
+    }
+    bool is_words = msl_is_opaque_record(type) && ir_is_integer(msl_opaque_run(type).type);
+    bool has_them = is_words && !type->record->is_union;
+    ARRAY_FOR_EACH(field, &type->record->fields) {
+        has_them = has_them || has_spare_bits(walker, (*field)->type) ||
+                   (is_words && !fills(walker, *field, type));
+    }
+    return has_them;
+}
+
 // A large value too is copied as words, with its padding.
 static bool is_followed(struct msl_walker *walker, const struct msl_type *type) {
-    return msl_is_validated(walker) && !has_spare_bits(type) &&
+    return msl_is_validated(walker) && !has_spare_bits(walker, type) &&
            (msl_scalar_count(type) <= MSL_SMALL_VALUE || !has_padding(walker, type));
 }
 

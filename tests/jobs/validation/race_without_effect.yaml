@@ -29,6 +29,16 @@ source: |
       }
   }
 
+  kernel void repaired(device int *out, uint at [[thread_position_in_grid]]) {
+      threadgroup int table[32], staged[64];
+      if (at < 32) table[at] = at;
+      staged[at] = at;
+      simdgroup_barrier(mem_flags::mem_threadgroup);
+      int total = simd_sum(out[at]) + staged[at ^ 1];
+      threadgroup_barrier(mem_flags::mem_threadgroup);
+      out[at] = total + table[31 - at % 32];
+  }
+
 buffers:
   out: {type: int, count: 256}
 anchors:
@@ -47,3 +57,5 @@ steps:
   - expect: {report: lockstep-race, count: 1}
   - compute: {function: add, buffers: {0: out, 1: {type: int, data: [32]}}, threads: [32]}
   - expect: {report: threadgroup-race}
+  - compute: {function: repaired, buffers: [out], threads: [64]}
+  - expect: {report: none}

@@ -35,21 +35,26 @@ struct ir_value *instrument_low_address(struct instrumenter *in, const struct ir
                      with_constant(builder, IR_MULTIPLY, low_word(in, at->operands[1]), stride));
 }
 
-static uint32_t promised_alignment(const struct ir_instruction *at) {
-    return at->opcode == IR_ATOMIC ? ir_type_size(cpu_accessed_type(at))
-                                   : at->immediate.access.alignment;
+// The members of a struct can promise more than any of them needs.
+static uint32_t needed_alignment(const struct ir_instruction *at) {
+    if (at->opcode == IR_CHECK_ALIGNMENT) {
+        return at->immediate.access.alignment;
+    }
+    uint32_t element_size = ir_type_size(cpu_accessed_type(at));
+    uint32_t promised = at->opcode == IR_ATOMIC ? element_size : at->immediate.access.alignment;
+    uint32_t alignment = 1U << ir_trailing_zeros(MAXIMUM(promised, 1));
+    while (alignment >= 2 * cpu_accessed_count(at) * element_size) {
+        alignment /= 2;
+    }
+    return alignment;
 }
 
 void instrument_alignment(struct instrumenter *in, const struct ir_instruction *old) {
-    if (old->opcode != IR_LOAD && old->opcode != IR_STORE && old->opcode != IR_ATOMIC) {
+    if (old->opcode != IR_LOAD && old->opcode != IR_STORE && old->opcode != IR_ATOMIC &&
+        old->opcode != IR_CHECK_ALIGNMENT) {
         return;
     }
-    // The members of a struct can promise more than any of them needs.
-    uint32_t size = cpu_accessed_count(old) * ir_type_size(cpu_accessed_type(old));
-    uint32_t alignment = 1U << ir_trailing_zeros(MAXIMUM(promised_alignment(old), 1));
-    while (alignment >= 2 * size) {
-        alignment /= 2;
-    }
+    uint32_t alignment = needed_alignment(old);
     struct ir_builder *builder = &in->rewriter.builder;
     struct ir_value *excess = with_constant(
         builder, IR_AND, instrument_low_address(in, old->operands[0], ir_trailing_zeros(alignment)),

@@ -172,18 +172,47 @@ static void move_bits(struct unset_tracker *tracker, const struct ir_instruction
     ir_store(builder, place.pointer, access_of(old), stored, accessed.count);
 }
 
+// Without `memory`, the access is to a buffer. Where the condition fails, the bits are zeros.
 static void move_bits_if(struct unset_tracker *tracker, const struct ir_instruction *old,
-                         struct ir_value *has_shadow, struct ir_value **loaded) {
+                         struct ir_value *condition, struct unset_memory *memory,
+                         struct ir_value **loaded) {
     struct ir_builder *builder = &tracker->rewriter.builder;
     enum ir_type type = stored_bits_type(old);
-    struct ir_instruction *branch =
-        ir_begin_if(builder, has_shadow, (enum ir_type[MOST_VALUES]){type, type, type, type},
-                    old->result_count);
-    move_bits(tracker, old, place_in_buffer(tracker, old), loaded);
+    struct ir_instruction *branch = ir_begin_if(
+        builder, condition, (enum ir_type[MOST_VALUES]){type, type, type, type}, old->result_count);
+    move_bits(tracker, old,
+              memory ? place_in_variable(tracker, old, memory) : place_in_buffer(tracker, old),
+              loaded);
     ir_break(builder, branch, loaded);
     ir_end(builder, branch);
     for (uint32_t i = 0; i < old->result_count; i++) {
         loaded[i] = &branch->results[i];
+    }
+}
+
+static struct ir_value *leads_to(struct unset_tracker *tracker, const struct ir_value *old,
+                                 const struct unset_memory *memory) {
+    struct ir_builder *builder = &tracker->rewriter.builder;
+    struct ir_value *distance = ir_binary(builder, IR_SUBTRACT, base_address(tracker, old),
+                                          base_address(tracker, memory->declaration->results));
+    return ir_binary(builder, IR_LESS_UNSIGNED,
+                     ir_binary(builder, IR_ADD, distance, ir_constant(builder, IR_I64, INT32_MAX)),
+                     ir_constant(builder, IR_I64, UINT32_MAX));
+}
+
+static void move_bits_of_candidates(struct unset_tracker *tracker, const struct ir_instruction *old,
+                                    struct ir_value **loaded) {
+    ARRAY_FOR_EACH(candidate, &tracker->candidates) {
+        if (!(*candidate)->sources.rules || !unset_may_reach(tracker, old, *candidate)) {
+            continue;
+        }
+        struct ir_value *bits[MOST_VALUES] = {0};
+        move_bits_if(tracker, old, leads_to(tracker, old->operands[0], *candidate), *candidate,
+                     bits);
+        for (uint32_t i = 0; i < old->result_count; i++) {
+            loaded[i] = loaded[i] ? ir_binary(&tracker->rewriter.builder, IR_OR, loaded[i], bits[i])
+                                  : bits[i];
+        }
     }
 }
 
@@ -212,8 +241,10 @@ void unset_follow_memory(struct unset_tracker *tracker, const struct ir_instruct
         move_bits(tracker, old, place_in_variable(tracker, old, memory), loaded);
     } else if (unset_reaches_resource(tracker, old)) {
         struct ir_value *has_shadow = buffer_has_shadow(tracker, old);
-        move_bits_if(tracker, old, has_shadow, loaded);
+        move_bits_if(tracker, old, has_shadow, NULL, loaded);
         is_copied = old->opcode == IR_STORE ? has_shadow : is_copied;
+    } else {
+        move_bits_of_candidates(tracker, old, loaded);
     }
     if (old->opcode == IR_ATOMIC || old->operands[0]->type == IR_DEVICE_POINTER) {
         unset_report_unless_copied(tracker, unset_use_of(tracker, old, 1, old->operand_count),

@@ -1,6 +1,10 @@
 // Finds which values and variables can be unset, and from where, by iterating to a fixed point.
 #include "cpu/lower/unset/tracker.h"
 
+enum {
+    MOST_CANDIDATES = 4 // An access of unknown origin goes to the shadow of each.
+};
+
 // ---- Memory
 
 static bool is_access(const struct ir_instruction *at) {
@@ -48,8 +52,36 @@ static void add_memory(struct unset_tracker *tracker, const struct ir_instructio
     ((struct unset_memory *)entry->value)->escapes |= tracker->origins.escapes[at->id];
 }
 
+static bool has_unknown_local(const struct unset_tracker *tracker,
+                              const struct ir_instruction *at) {
+    return is_access(at) && at->operands[0]->type == IR_THREAD_POINTER &&
+           !tracker->origins.of_value[at->operands[0]->id];
+}
+
+bool unset_may_reach(const struct unset_tracker *tracker, const struct ir_instruction *at,
+                     const struct unset_memory *candidate) {
+    const struct ir_instruction *declaration = candidate->declaration;
+    return has_unknown_local(tracker, at) && declaration->id < at->id &&
+           encloses(declaration->region, at);
+}
+
+// A store of unknown origin can keep the shadows of the variables that are in scope there.
+static bool add_candidate(struct unset_tracker *tracker, struct unset_memory *memory) {
+    if (memory->declaration->opcode != IR_LOCAL || tracker->candidates.count == MOST_CANDIDATES) {
+        return false;
+    }
+    CPU_FOR_EACH_INSTRUCTION(at, tracker->program) {
+        if (at->opcode == IR_STORE && has_unknown_local(tracker, at) &&
+            !unset_may_reach(tracker, at, memory)) {
+            return false;
+        }
+    }
+    ARRAY_PUSH(&tracker->program->shader->scratch, &tracker->candidates, memory);
+    return true;
+}
+
 // A store that missed the shadow would leave bytes unset that are not. So a variable is left out if
-// a pointer of unknown origin may write to it.
+// a pointer of unknown origin may write to it, unless it can be a candidate.
 static void find_memories(struct unset_tracker *tracker) {
     bool has_unknown_store[IR_TYPE_COUNT] = {0};
     uint64_t local_bytes = 0;
@@ -68,13 +100,17 @@ static void find_memories(struct unset_tracker *tracker) {
             }
         }
     }
-    for (uint32_t i = 0; i < tracker->memories.capacity; i++) {
-        struct unset_memory *memory = tracker->memories.entries[i].value;
-        if (memory) {
-            enum ir_type space = memory->declaration->results->type;
-            memory->is_followed &=
-                !(memory->escapes && has_unknown_store[space]) &&
-                (space != IR_THREAD_POINTER || 2 * local_bytes <= CPU_MAX_THREAD_MEMORY);
+    CPU_FOR_EACH_INSTRUCTION(at, tracker->program) {
+        struct unset_memory *memory =
+            cpu_names_variable(at) ? unset_memory_named_by(tracker, at) : NULL;
+        if (!memory) {
+            continue;
+        }
+        enum ir_type space = at->results->type;
+        memory->is_followed &=
+            space != IR_THREAD_POINTER || 2 * local_bytes <= CPU_MAX_THREAD_MEMORY;
+        if (memory->is_followed && memory->escapes && !add_candidate(tracker, memory)) {
+            memory->is_followed = !has_unknown_store[space];
         }
     }
 }
@@ -164,16 +200,24 @@ static bool pass_operands(struct unset_tracker *tracker, const struct ir_instruc
 // Memory keeps no origins. If it can have several, the load stands for them.
 static bool visit_access(struct unset_tracker *tracker, const struct ir_instruction *at) {
     struct unset_memory *memory = unset_memory_of(tracker, at);
-    if (at->opcode == IR_STORE) {
-        return memory && join(&memory->sources, sources_of_operands(tracker, at, 1));
-    }
+    struct unset_sources stored =
+        at->opcode == IR_STORE ? sources_of_operands(tracker, at, 1) : (struct unset_sources){0};
     struct unset_sources loaded = memory ? memory->sources : (struct unset_sources){0};
+    bool changed = memory && join(&memory->sources, stored);
+    ARRAY_FOR_EACH(candidate, &tracker->candidates) {
+        if (unset_may_reach(tracker, at, *candidate)) {
+            changed |= join(&(*candidate)->sources, stored);
+            join(&loaded, (*candidate)->sources);
+        }
+    }
+    if (at->opcode == IR_STORE) {
+        return changed;
+    }
     if (loaded.origin == UNSET_SEVERAL_ORIGINS) {
         loaded = source_at(tracker, CPU_RULE_UNSET_VALUE + __builtin_ctz(loaded.rules), at);
     } else if (unset_reaches_resource(tracker, at)) {
         loaded = source_at(tracker, CPU_RULE_UNDEFINED_CONTENTS, at);
     }
-    bool changed = false;
     for (uint32_t i = 0; i < at->result_count; i++) {
         changed |= tracker->sources[at->results[i].id].origin != loaded.origin;
         tracker->sources[at->results[i].id] = loaded;

@@ -39,6 +39,8 @@ struct unset_tracker {
     const bool *has_all_lanes;     // By old instruction, if the shader shuffles.
     struct unset_sources *sources; // By old value.
     struct map memories;
+    // The local variables that are followed although a pointer of unknown origin may lead to them.
+    ARRAY(struct unset_memory *) candidates;
     struct map origins_by_place;
     ARRAY(const struct ir_instruction *) outputs; // Those that have not been checked yet.
 };
@@ -52,6 +54,9 @@ struct unset_memory *unset_memory_of(const struct unset_tracker *tracker,
                                      const struct ir_instruction *at);
 struct unset_memory *unset_memory_named_by(const struct unset_tracker *tracker,
                                            const struct ir_instruction *origin);
+// Whether an access goes through a pointer of unknown origin that may lead to this candidate.
+bool unset_may_reach(const struct unset_tracker *tracker, const struct ir_instruction *at,
+                     const struct unset_memory *candidate);
 // Whether it is an access to a buffer, or to the texels of a texture, that may have a shadow.
 bool unset_reaches_resource(const struct unset_tracker *tracker, const struct ir_instruction *at);
 bool unset_may_meet_inactive_lane(const struct unset_tracker *tracker,

@@ -1,0 +1,132 @@
+"""Pewter reports each bug of planted_bugs.txt and none of the repairs. Oclgrind runs them as OpenCL C."""
+import json
+import os
+import re
+import subprocess
+import sys
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+import pytest
+
+PEWTER = Path(os.environ["PEWTER_BUILD_DIR"], "pewter")
+HERE = Path(__file__).parent
+
+# The buffers, in order: the parameter, the type of its elements, and its contents.
+BUFFERS = {
+    "in": ("device const float *", "float", list(range(1, 257))),
+    "keys": ("device const int *", "int", [i * 37 % 101 for i in range(256)]),
+    "out": ("device float *", "float", [0] * 256),
+    "few": ("device float *", "float", [0] * 200),
+    "totals": ("device atomic_int *", "int", [0] * 16),
+}
+PARAMETERS = "".join(f"{declared}{name}, " for name, (declared, _, _) in BUFFERS.items())
+PARAMETERS += "device float *fresh, threadgroup float *scratch"  # Nothing has written `fresh`.
+
+METAL = """#include <metal_stdlib>
+using namespace metal;
+#define barrier(memory) threadgroup_barrier(mem_flags::mem_##memory)
+#define atomic_add(to, value) atomic_fetch_add_explicit(to, value, memory_order_relaxed)
+{helpers}
+kernel void planted({parameters}, constant uint &n, uint gid [[thread_position_in_grid]],
+        uint lid [[thread_position_in_threadgroup]], uint group [[threadgroup_position_in_grid]]) {{
+{body}
+}}
+"""
+
+OPENCL = """#define device global
+#define threadgroup local
+#define thread private
+#define atomic_int int
+{helpers}
+kernel void planted({parameters}, uint n) {{
+uint gid = get_global_id(0), lid = get_local_id(0), group = get_group_id(0);
+{body}
+}}
+"""
+
+
+@dataclass
+class Bug:
+    name: str
+    rule: str
+    oclgrind: str
+    options: str
+    code: str
+
+    def source(self, template, is_repaired):
+        helpers, _, body = self.code.rpartition("--\n")
+        choice = f"#define BUG(wrong, right) {'right' if is_repaired else 'wrong'}\n"
+        return choice + template.format(helpers=helpers, parameters=PARAMETERS, body=body)
+
+    def option(self, is_repaired, name, default):
+        given = re.search(rf"{name}=(?:BUG\((\d+), )?(\d+)", self.options)
+        return int(given[2] if is_repaired else given[1] or given[2]) if given else default
+
+
+def read_bugs():
+    for entry in (HERE / "planted_bugs.txt").read_text().split("\n== ")[1:]:
+        heading, code = entry.split("\n", 1)
+        name, rule, oclgrind, *options = heading.split(" | ")
+        yield Bug(name, rule, oclgrind, "".join(options), code)
+
+
+def run_pewter(bug, is_repaired, expected, folder):
+    option = partial(bug.option, is_repaired)
+    buffers = {name: {"type": kind, "data": data} for name, (_, kind, data) in BUFFERS.items()}
+    buffers["fresh"] = {"count": 256, "heap": "private", "storageMode": "private"}
+    bound = {name: name for name in buffers if option(f"binds_{name}", 1)}
+    bound["n"] = {"type": "uint" if option("size_of_n", 4) == 4 else "ushort", "data": [200]}
+    dispatch = {"function": "planted", "buffers": bound, "threadgroups": [4],
+                "threadsPerThreadgroup": [option("threads", 64)],
+                "threadgroupMemoryLength": {"scratch": option("scratch", 256)}}
+    job = {"source": bug.source(METAL, is_repaired), "heaps": {"private": {"size": 65536}},
+           "buffers": buffers, "steps": [{"compute": dispatch}, {"expect": {"report": expected}}]}
+    (folder / "job.json").write_text(json.dumps(job))
+    return subprocess.run([PEWTER, "run", folder / "job.json"], text=True, capture_output=True)
+
+
+def run_oclgrind(bug, is_repaired):
+    """Without optimisation, which would take some of the bugs away before Oclgrind sees them."""
+    option = partial(bug.option, is_repaired)
+    source = bug.source(OPENCL, is_repaired).replace("barrier(threadgroup)", "barrier(CLK_LOCAL_MEM_FENCE)")
+    arguments = [{"size": 4 * len(data), kind: data} if option(f"binds_{name}", 1) else None
+                 for name, (_, kind, data) in BUFFERS.items()]
+    arguments += [{"size": 1024}, {"local": option("scratch", 256)},
+                  {"size": option("size_of_n", 4), "value": 200}]
+    launch = {"source": source.replace("barrier(device)", "barrier(CLK_GLOBAL_MEM_FENCE)"),
+              "options": "-w" if option("optimizes", 0) else "-w -cl-opt-disable",
+              "arguments": arguments, "groups": 4, "threads": option("threads", 64)}
+    checks = ["--data-races", "--uniform-writes", "--uninitialized", "--check-api"]
+    return subprocess.run(["oclgrind", *checks, sys.executable, "-BS", HERE / "opencl_host.py"], check=True,
+                          input=json.dumps(launch), text=True, capture_output=True).stderr.strip()
+
+
+BUGS = list(read_bugs())
+
+
+def for_each(bugs):
+    return pytest.mark.parametrize("bug", bugs, ids=lambda bug: bug.name)
+
+
+@for_each(BUGS)
+def test_pewter_reports_the_bug_and_not_its_repair(bug, tmp_path):
+    repaired = run_pewter(bug, True, "none", tmp_path)
+    assert repaired.returncode == 0, repaired.stderr
+    rule, _, refusal = bug.rule.partition(": ")
+    done = run_pewter(bug, False, "none" if refusal else rule, tmp_path)
+    assert (done.returncode != 0) == bool(refusal), done.stderr
+    assert refusal in done.stderr
+
+
+@for_each([bug for bug in BUGS if bug.oclgrind != "no twin"])
+def test_oclgrind_says_what_the_table_has(bug):
+    assert run_oclgrind(bug, True) == ""
+    said = run_oclgrind(bug, False)
+    assert said == "" if bug.oclgrind == "nothing" else bug.oclgrind.lower() in said.lower()
+
+
+def test_the_manual_has_every_row():
+    manual = (HERE.parents[2] / "docs/planted-bugs.md").read_text()
+    assert [bug.name for bug in BUGS if f"| {bug.name} |" not in manual] == []
