@@ -17,7 +17,7 @@ UNSUPPORTED = "#include <metal_stdlib>\n[[mesh]] void m() {}\n"
     (["run", "a", "--repaet=2"], "did you mean '--repeat'"), (["run", "a", "--out"], "needs a value"),
     (["run", "a", "--repeat", "-1"], "whole number"), (["run", "a", "--strict=1"], "no value"),
     (["run", "a", "--device", "gpu"], "'gpu'"), (["run", "a", "--timeout", "soon"], "'soon'"),
-    (["run", "a", "--trace", "1,,2"], "X,Y"), (["check", "a", "-std=c++14"], "metal3.2"),
+    (["run", "a", "--trace", "1,,2"], "X,Y"), (["check", "a", "-std=c++14"], "metal3.0"),
     (["devices", "all"], "unexpected"), (["compile", "a"], "-o FILE"),
 ])
 def test_wrong_usage(arguments: list[str], message: str) -> None:
@@ -119,3 +119,14 @@ def test_an_endless_shader_ends_by_timeout_or_interrupt() -> None:
         assert process.stdout and process.stdout.readline().startswith(b"passed")
         process.send_signal(signal.SIGINT)
         assert process.wait(timeout=60) == -signal.SIGINT
+
+
+def test_language_version_and_warning_options():
+    Path("k.metal").write_text("kernel void k(device int *p) { int idle; *p = [] { return 1; }(); }")
+    assert "[-Wunused-variable]" in pewter("check", "k.metal").stderr
+    assert pewter("check", "-w", "k.metal").stderr == ""
+    assert "[-Werror,-Wunused-variable]" in pewter("check", "-Werror", "k.metal", status=1).stderr
+    pewter("check", "-Werror", "-Wno-unused-variable", "k.metal")
+    assert "a lambda needs Metal 3.2" in pewter("check", "-std=metal3.1", "k.metal", status=1).stderr
+    for name in ["metal2.4", "macos-metal3.0", "metal3.3", "tvos-metal2.0"]:
+        assert "-std takes" in pewter("check", f"-std={name}", "k.metal", status=2).stderr

@@ -25,7 +25,9 @@ expression_ref msl_error_expression(struct msl_checker *checker) {
 
 static void report(struct msl_checker *checker, enum diagnostic_severity severity,
                    source_location location, const char *format, va_list arguments) {
-    if (!checker->is_past_limit) {
+    bool may_be_dependent =
+        checker->lacks_arguments && checker->fault_count != checker->faults_before_statement;
+    if (!checker->is_past_limit && !may_be_dependent) {
         diagnostics_report_list(checker->diagnostics, severity, location, format, arguments);
     }
 }

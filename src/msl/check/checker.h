@@ -105,6 +105,10 @@ struct msl_checker {
     uint32_t search_count; // Of lookups through arguments.
     uint32_t list_attempt_depth;
     uint32_t list_attempt_count;
+    // A template is being checked without its arguments. Whatever depends on one is a silent
+    // fault, so nothing is reported after the first fault of one of its statements.
+    bool lacks_arguments;
+    uint32_t faults_before_statement;
     bool has_destructors; // Some class has one that may do something.
     bool is_past_limit;   // Work stops, since going on could take very long.
 };

@@ -50,6 +50,7 @@ struct msl_warning_state {
     uint32_t errors;       // Whether or not `all_are_errors`.
     uint32_t never_errors; // The same.
     bool all_are_errors;
+    bool allows_internals; // It is no warning, but it too lasts from one pragma to the next.
 };
 
 struct msl_dialect {
@@ -78,9 +79,12 @@ struct msl_dialect *msl_new_dialect(struct arena *arena, struct diagnostics *dia
 #define MSL_COHERENT "'coherent'"
 #define MSL_STAGE_ATTRIBUTE "a stage in double brackets"
 #define MSL_TEMPLATED_ENTRY_POINT "an entry point that is a template"
+#define MSL_RESOURCE_ARRAY "an array of textures or samplers"
+#define MSL_ARGUMENT_BUFFER "a buffer that holds resources"
 #define MSL_LONG_BUFFER "a buffer of 64-bit integers"
 #define MSL_GLOBAL_BUILTIN "a built-in input at program scope"
 #define MSL_GLOBAL_BINDING "a binding at program scope"
+#define MSL_PACKED_COMPONENT "naming a component of a packed vector"
 #define MSL_CLASS_DEDUCTION "deducing the arguments of a class template"
 
 // The first version that has a feature, or zero if every one has it.
@@ -102,6 +106,9 @@ void msl_apply_warning_option(struct msl_warning_state *state, const char *optio
 // `#pragma clang diagnostic VERB "OPTION"`. `option` is "" if there is none.
 void msl_obey_diagnostic_pragma(struct msl_dialect *dialect, const char *verb, const char *option,
                                 source_location location);
+// `#pragma METAL internals : enable` allows what is otherwise only for Apple's own headers.
+void msl_obey_internals_pragma(struct msl_dialect *dialect, bool enables, source_location location);
+bool msl_allows_internals(const struct msl_dialect *dialect, source_location location);
 
 // Returns what was given: a warning, an error, or DIAGNOSTIC_NOTE for nothing.
 enum diagnostic_severity msl_warn_list(const struct msl_dialect *dialect, enum msl_warning warning,

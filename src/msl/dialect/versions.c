@@ -15,6 +15,9 @@ struct feature {
 
 // The first row that matches decides.
 static const struct feature features[] = {
+    {MSL_FEATURE_CONSTRUCT, 200, 120, MSL_RESOURCE_ARRAY},
+    {MSL_FEATURE_CONSTRUCT, 200, 200, MSL_ARGUMENT_BUFFER},
+    {MSL_FEATURE_CONSTRUCT, 210, 210, MSL_PACKED_COMPONENT},
     {MSL_FEATURE_CONSTRUCT, 220, 220, MSL_TEMPLATED_ENTRY_POINT},
     {MSL_FEATURE_CONSTRUCT, 230, 230, MSL_STAGE_ATTRIBUTE},
     {MSL_FEATURE_CONSTRUCT, 230, 230, MSL_LONG_BUFFER},
@@ -25,7 +28,7 @@ static const struct feature features[] = {
     {MSL_FEATURE_CONSTRUCT, MSL_CPP17_VERSION, MSL_CPP17_VERSION, MSL_CLASS_DEDUCTION},
 
     {MSL_FEATURE_ATTRIBUTE, 120, 120, "function_constant", "__HAVE_FUNCTION_CONSTANTS__"},
-    {MSL_FEATURE_ATTRIBUTE, 120, 120, "index|grid_origin|grid_size"},
+    {MSL_FEATURE_ATTRIBUTE, 120, 120, "index|grid_origin|grid_size|early_fragment_tests"},
     {MSL_FEATURE_ATTRIBUTE, 120, 120, "patch|patch_id|position_in_patch"},
     {MSL_FEATURE_ATTRIBUTE, 100, 210, "render_target_array_index"},
     {MSL_FEATURE_ATTRIBUTE, 200, 200, "id"},
@@ -36,11 +39,10 @@ static const struct feature features[] = {
     {MSL_FEATURE_ATTRIBUTE, 210, 210, "invariant|stencil|max_total_threads_per_threadgroup"},
     {MSL_FEATURE_ATTRIBUTE, 220, 220, "host_name", "__HAVE_HOST_NAME__"},
     {MSL_FEATURE_ATTRIBUTE, 220, 230, "barycentric_coord|primitive_id"},
-    {MSL_FEATURE_ATTRIBUTE, 230, 220, "amplification_count|amplification_id|shared"},
+    {MSL_FEATURE_ATTRIBUTE, 220, 220, "amplification_count|amplification_id|shared"},
     {MSL_FEATURE_ATTRIBUTE, 230, 200, "post_depth_coverage|imageblock_data"},
     {MSL_FEATURE_ATTRIBUTE, 230, 200, "pixel_position_in_tile|pixels_per_tile|tile_index"},
-    {MSL_FEATURE_ATTRIBUTE, 230, 230, "visible|intersection"},
-    {MSL_FEATURE_ATTRIBUTE, 240, 240, "stitchable"},
+    {MSL_FEATURE_ATTRIBUTE, 230, 230, "visible|intersection|stitchable"},
     {MSL_FEATURE_ATTRIBUTE, 300, 300, "mesh|object|max_total_threadgroups_per_mesh_grid"},
     {MSL_FEATURE_ATTRIBUTE, 400, 400, "required_threads_per_threadgroup|user_annotation"},
 
@@ -104,6 +106,9 @@ static const struct feature features[] = {
     {MSL_FEATURE_NAME, 320, 320, "os_log*", "__HAVE_LOGGING__"},
     {MSL_FEATURE_NAME, 400, 400, "tensor|extents|dextents|vertex_value|depth_stencil_state"},
     {MSL_FEATURE_NAME, 400, 400, "cull_mode|depth_clip_mode|triangle_fill_mode|winding"},
+    // Only the headers of Metal 4 are known to have these.
+    {MSL_FEATURE_NAME, 400, 400, "common_type*|add_pointer*|*integer_sequence|*index_sequence"},
+    {MSL_FEATURE_NAME, 400, 400, "is_lvalue_reference*|is_default_constructible*"},
 };
 
 struct msl_dialect *msl_new_dialect(struct arena *arena, struct diagnostics *diagnostics,

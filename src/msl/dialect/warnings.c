@@ -128,7 +128,9 @@ void msl_obey_diagnostic_pragma(struct msl_dialect *dialect, const char *verb, c
     if (strcmp(verb, "push") == 0) {
         ARRAY_PUSH(dialect->arena, &dialect->pushed_warnings, *state);
     } else if (strcmp(verb, "pop") == 0 && dialect->pushed_warnings.count > 0) {
+        bool allows_internals = state->allows_internals;
         *state = dialect->pushed_warnings.items[--dialect->pushed_warnings.count];
+        state->allows_internals = allows_internals;
     } else if (strcmp(verb, "ignored") == 0) {
         state->enabled &= ~mask;
     } else if (strcmp(verb, "warning") == 0 || strcmp(verb, "error") == 0) {
@@ -156,6 +158,17 @@ static struct msl_warning_state state_at(const struct msl_dialect *dialect,
     }
     return earlier_count > 0 ? changes->items[earlier_count - 1].state
                              : state_at(dialect, position.file->included_at);
+}
+
+void msl_obey_internals_pragma(struct msl_dialect *dialect, bool enables,
+                               source_location location) {
+    dialect->current_warnings.allows_internals = enables;
+    record_change(dialect, location);
+}
+
+bool msl_allows_internals(const struct msl_dialect *dialect, source_location location) {
+    return source_is_system(dialect->diagnostics->sources, location) ||
+           state_at(dialect, location).allows_internals;
 }
 
 // DIAGNOSTIC_NOTE stands for nothing.

@@ -69,10 +69,6 @@ static const char *collision(struct msl_interface *interface, const struct msl_p
         bool is_same = strcmp(a->user_name, b->user_name) == 0;
         return is_same ? arena_format(interface->arena, "the name '%s'", a->user_name) : NULL;
     }
-    // Generated fragment functions take [[position]] both in their struct and beside it.
-    if (rule->role == MSL_ROLE_BUILTIN && interface->entry->function->stage != MSL_STAGE_KERNEL) {
-        return strcmp(rule->name, "sample_mask") == 0 ? "[[sample_mask]]" : NULL;
-    }
     if (rule->index_count == 0) {
         return arena_format(interface->arena, "[[%s]]", rule->name);
     }

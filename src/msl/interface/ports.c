@@ -224,6 +224,12 @@ static bool check_resource(const struct context *context, const struct msl_port 
                             type_name(context, port->type), port->rule->name, advice);
         return false;
     }
+    if (port->array_length > 0 && msl_is_address(port->element)) {
+        msl_interface_error(context->interface, port->location,
+                            "'%s' is an array of pointers, which only an argument buffer can hold",
+                            port->name);
+        return false;
+    }
     const struct msl_attribute *group = msl_find_attribute(port->attributes, "raster_order_group");
     if (group && port->rule->role != MSL_ROLE_TEXTURE &&
         !(port->rule->role == MSL_ROLE_BUFFER &&
@@ -343,8 +349,23 @@ static void check_argument_indices(const struct context *context, const struct m
     }
 }
 
-// The members of the library's own types are not the user's concern.
-static bool holds_long(struct arena *arena, struct map *seen, const struct msl_type *type) {
+static bool is_long(const struct msl_type *type) {
+    return msl_scalar_of(type)->kind == MSL_TYPE_LONG ||
+           msl_scalar_of(type)->kind == MSL_TYPE_ULONG;
+}
+
+static bool is_resource(const struct msl_type *type) {
+    return resource_attribute(type) != NULL;
+}
+
+static bool is_private_address(const struct msl_type *type) {
+    return msl_is_address(type) && (type->element->qualifiers.space == MSL_SPACE_THREAD ||
+                                    type->element->qualifiers.space == MSL_SPACE_THREADGROUP);
+}
+
+// Whether a type, or a member of it, passes a test. Those of the library's own types do not count.
+static bool holds(struct arena *arena, struct map *seen, const struct msl_type *type,
+                  bool (*test)(const struct msl_type *)) {
     while (type->kind == MSL_TYPE_ARRAY) {
         type = type->element;
     }
@@ -352,13 +373,22 @@ static bool holds_long(struct arena *arena, struct map *seen, const struct msl_t
         !map_get_pointer(seen, type->record)) {
         map_set_pointer(arena, seen, type->record, type->record);
         ARRAY_FOR_EACH(field, &type->record->fields) {
-            if (holds_long(arena, seen, (*field)->type)) {
+            if (holds(arena, seen, (*field)->type, test)) {
                 return true;
             }
         }
     }
-    return msl_scalar_of(type)->kind == MSL_TYPE_LONG ||
-           msl_scalar_of(type)->kind == MSL_TYPE_ULONG;
+    return test(type);
+}
+
+static void check_pointee(const struct context *context, const struct msl_port *port) {
+    if (holds(context->interface->arena, &(struct map){0}, port->element->element,
+              is_private_address)) {
+        msl_interface_error(
+            context->interface, port->location,
+            "the buffer '%s' cannot hold a pointer into thread or threadgroup memory", port->name);
+    }
+    check_argument_indices(context, port->element->element);
 }
 
 // Reports what an older language version does not allow of a port.
@@ -374,11 +404,21 @@ static void check_version(const struct context *context, const struct msl_port *
             dialect, MSL_FEATURE_CONSTRUCT,
             msl_is_resource(port) ? MSL_GLOBAL_BINDING : MSL_GLOBAL_BUILTIN, port->location);
     }
-    if (port->rule->role == MSL_ROLE_BUFFER &&
-        msl_lacks_feature(dialect, MSL_FEATURE_CONSTRUCT, MSL_LONG_BUFFER) &&
-        holds_long(context->interface->arena, &(struct map){0}, port->element->element)) {
+    if (msl_is_resource(port) && port->array_length > 0) {
         is_allowed &=
-            msl_require_feature(dialect, MSL_FEATURE_CONSTRUCT, MSL_LONG_BUFFER, port->location);
+            msl_require_feature(dialect, MSL_FEATURE_CONSTRUCT, MSL_RESOURCE_ARRAY, port->location);
+    }
+    static const struct {
+        const char *construct;
+        bool (*test)(const struct msl_type *);
+    } contents[] = {{MSL_LONG_BUFFER, is_long}, {MSL_ARGUMENT_BUFFER, is_resource}};
+    for (size_t i = 0; port->rule->role == MSL_ROLE_BUFFER && i < COUNT_OF(contents); i++) {
+        if (msl_lacks_feature(dialect, MSL_FEATURE_CONSTRUCT, contents[i].construct) &&
+            holds(context->interface->arena, &(struct map){0}, port->element->element,
+                  contents[i].test)) {
+            is_allowed &= msl_require_feature(dialect, MSL_FEATURE_CONSTRUCT, contents[i].construct,
+                                              port->location);
+        }
     }
     context->interface->has_failed |= !is_allowed;
 }
@@ -404,7 +444,7 @@ static void add_leaf(const struct context *context, struct msl_port port,
     }
     if (msl_is_resource(&port) && msl_is_address(port.element)) {
         msl_complete_type(port.checker, port.element->element);
-        check_argument_indices(context, port.element->element);
+        check_pointee(context, &port);
     }
     check_version(context, &port);
     msl_ports *ports = is_output(context) ? &interface->outputs : &interface->inputs;

@@ -191,12 +191,18 @@ static struct syntax_expression *parse_unary(struct parser *parser) {
     return result ? result : parse_postfix(parser, msl_parse_primary(parser));
 }
 
+// `.*` and `->*`, which #if lacks, bind tighter than any other.
+static int precedence_of(enum msl_token_kind kind) {
+    bool follows_member = kind == TOKEN_DOT_STAR || kind == TOKEN_ARROW_STAR;
+    return follows_member ? msl_binary_precedence(TOKEN_STAR) + 1 : msl_binary_precedence(kind);
+}
+
 // binary-expression: unary-expression (binary-operator unary-expression)*, by precedence
 static struct syntax_expression *parse_binary(struct parser *parser, int lowest_precedence) {
     uint32_t outer_height = msl_begin_chain(parser);
     struct syntax_expression *left = parse_unary(parser);
     for (;;) {
-        int precedence = msl_binary_precedence(current_operator(parser));
+        int precedence = precedence_of(current_operator(parser));
         if (precedence < lowest_precedence || is_at_fold(parser)) {
             break;
         }

@@ -300,10 +300,12 @@ void msl_declare(struct parser *parser, const struct syntax_name *name,
     }
     struct parser_scope *scope = msl_declaring_scope(parser);
     if (msl_is_declaring_template(parser)) {
-        symbol.kind = symbol.kind == PARSER_TYPE    ? PARSER_TYPE_TEMPLATE
-                      : symbol.kind == PARSER_VALUE ? PARSER_VALUE_TEMPLATE
-                                                    : symbol.kind;
         const struct msl_identifier *identifier = name->last.identifier;
+        // A literal operator is called in another way if it is a template.
+        bool is_value = symbol.kind == PARSER_VALUE || strchr(identifier->text, '"');
+        symbol.kind = symbol.kind == PARSER_TYPE ? PARSER_TYPE_TEMPLATE
+                      : is_value                 ? PARSER_VALUE_TEMPLATE
+                                                 : symbol.kind;
         if (scope->kind == PARSER_SCOPE_RECORD) {
             msl_intern(parser->identifiers, identifier->text, identifier->length)->parser_flags |=
                 PARSER_NAMES_MEMBER_TEMPLATE;

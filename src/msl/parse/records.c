@@ -20,6 +20,11 @@ static enum syntax_access default_access(const struct syntax_record *record) {
 // bases: ":" access? name "..."? ("," access? name "..."?)*
 static void parse_bases(struct parser *parser, struct syntax_record *record,
                         struct parser_scope *members) {
+    if (!parser->failed_at && !msl_allows_internals(parser->dialect, parser->token->location)) {
+        diagnostics_error(parser->diagnostics, parser->token->location,
+                          "derived classes are not supported in Metal; use a member, or put "
+                          "'#pragma METAL internals : enable' before the class");
+    }
     do {
         advance(parser);
         struct syntax_base base = {0};

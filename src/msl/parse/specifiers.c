@@ -183,8 +183,42 @@ static bool is_constructor_name(const struct parser *parser, const struct syntax
 }
 
 // Returns false, without moving, if the name is that of a function that has no result type.
+static bool is_template_parameter(struct parser *parser, const struct msl_identifier *name) {
+    for (struct parser_scope *scope = parser->scope; scope; scope = scope->parent) {
+        if (msl_scope_find_own(&parser->scopes, scope, name, PARSER_FIND_ANY).kind) {
+            return scope->kind == PARSER_SCOPE_TEMPLATE;
+        }
+    }
+    return false;
+}
+
+static bool is_within_record(const struct parser *parser, const struct msl_identifier *name) {
+    const struct parser_scope *scope = parser->scope;
+    while (scope && scope->record_name != name) {
+        scope = scope->parent;
+    }
+    return scope != NULL;
+}
+
+// Whether a template's parameter comes before the last `::` of the name that began at `start`. A
+// class may name its own members through its parameters.
+static bool needs_typename(struct parser *parser, const struct msl_token *start,
+                           const struct syntax_name *name) {
+    if (name->qualifiers.count == 0 || (start->flags & TOKEN_IS_SYSTEM) ||
+        is_within_record(parser, name->qualifiers.items[0].identifier)) {
+        return false;
+    }
+    for (; start < parser->token && start->location != name->last.location; start++) {
+        if (start->kind == TOKEN_IDENTIFIER && is_template_parameter(parser, start->spelling)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool parse_type_name(struct parser *parser, struct specifiers *specifiers,
                             enum specifier_place place) {
+    bool has_typename = consume(parser, TOKEN_TYPENAME);
     const struct msl_token *start = parser->token;
     struct parsed_name parsed = msl_parse_name(parser, NAME_OF_TYPE);
     enum syntax_name_kind kind = parsed.name->last.kind;
@@ -196,6 +230,10 @@ static bool parse_type_name(struct parser *parser, struct specifiers *specifiers
     if (is_function && !parser->failed_at) {
         parser->token = start;
         return false;
+    }
+    if (!has_typename && needs_typename(parser, start, parsed.name)) {
+        msl_syntax_error(parser, start->location,
+                         "this type depends on a template parameter, so it needs 'typename'");
     }
     specifiers->type = msl_make_named_type(parser, parsed.name);
     specifiers->has_unknown_type =
@@ -213,7 +251,7 @@ static bool parse_type_specifier(struct parser *parser, struct specifiers *speci
         specifiers->type = msl_make_type(parser, SYNTAX_TYPE_AUTO, advance(parser)->location, NULL);
     } else if (is_at(parser, TOKEN_TYPEOF)) {
         specifiers->type = msl_parse_decltype(parser);
-    } else if (consume(parser, TOKEN_TYPENAME) || msl_is_at_name(parser)) {
+    } else if (is_at(parser, TOKEN_TYPENAME) || msl_is_at_name(parser)) {
         return parse_type_name(parser, specifiers, place);
     } else {
         return false;

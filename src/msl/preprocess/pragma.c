@@ -138,6 +138,9 @@ struct msl_token msl_obey_pragma(struct preprocessor *preprocessor, const struct
         set_packing(preprocessor, line + 2);
     } else if (begins_with(line, "clang diagnostic") || begins_with(line, "GCC diagnostic")) {
         set_warnings(preprocessor, line + 2);
+    } else if (begins_with(line, "METAL internals :")) {
+        msl_obey_internals_pragma(preprocessor->options->dialect, begins_with(line + 3, "enable"),
+                                  line->location);
     }
     return (struct msl_token){0};
 }

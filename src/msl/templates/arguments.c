@@ -55,6 +55,10 @@ static struct msl_argument checked_type(type_ref type) {
 }
 
 static struct msl_argument integer_argument(struct msl_checker *checker, expression_ref value) {
+    if (msl_is_member_pointer(checker, value->type)) {
+        value = msl_unsupported(checker, value->location,
+                                "a pointer to a member as a template argument");
+    }
     value = msl_integer_constant(checker, value, "a template argument");
     return msl_is_error(value) ? no_argument
                                : (struct msl_argument){.kind = MSL_ARGUMENT_INTEGER,

@@ -105,7 +105,8 @@ static bool match_bases(struct deduction *deduction, type_ref pattern, struct ms
     return false;
 }
 
-// For `Parameter<...>`, whose arguments are not grouped by the parameters of any one template.
+// For `Parameter<...>`, and for `Name<Pack...>` where the pack spreads over single parameters.
+// Their arguments are not grouped by the parameters of a template.
 static bool match_any_template(struct deduction *deduction, type_ref pattern,
                                struct msl_template *template_of,
                                const struct msl_argument *arguments, size_t count) {
@@ -116,6 +117,10 @@ static bool match_any_template(struct deduction *deduction, type_ref pattern,
             ARRAY_PUSH(deduction->checker->arena, &flat,
                        is_pack ? arguments[i].pack[j] : arguments[i]);
         }
+    }
+    if (pattern->element->kind == MSL_TYPE_SPECIALIZATION &&
+        pattern->element->template_of != template_of) {
+        return false;
     }
     struct msl_argument found = {.kind = MSL_ARGUMENT_TEMPLATE, .template_of = template_of};
     return (pattern->element->kind != MSL_TYPE_PARAMETER ||
@@ -488,7 +493,7 @@ type_ref msl_deduce_auto(struct msl_checker *checker, const struct syntax_type *
                          : NULL;
     if (token) {
         return syntax->kind == SYNTAX_TYPE_AUTO
-                   ? token
+                   ? resolve_with_auto(checker, syntax, token)
                    : msl_add_const(checker, token); // Also for `auto *` and `auto &`.
     }
     if (msl_is_error(msl_require_operand(checker, initializer))) {

@@ -150,6 +150,10 @@ type_ref msl_specialize_type(struct msl_checker *checker, struct msl_template *t
     bool is_opaque = false;
     const struct msl_argument *arguments =
         msl_template_id_arguments(checker, template_of, part, &is_opaque);
+    if (is_opaque && source->kind == TEMPLATE_RECORD) {
+        struct msl_type name = {.kind = MSL_TYPE_SPECIALIZATION, .template_of = template_of};
+        return msl_specialize_parameter(checker, msl_intern_type(checker->types, name), part);
+    }
     if (!arguments) {
         return is_opaque ? msl_dependent_type(checker) : msl_error_type(checker);
     }

@@ -130,7 +130,8 @@ const struct msl_argument *msl_template_id_arguments(struct msl_checker *checker
                                                      bool *is_opaque);
 type_ref msl_specialize_type(struct msl_checker *checker, struct msl_template *template_of,
                              const struct syntax_name_part *part);
-// The pattern for `Parameter<...>`, where the parameter stands for a template.
+// The pattern for `Parameter<...>`, where the parameter stands for a template. A SPECIALIZATION
+// with no arguments stands for its own template.
 type_ref msl_specialize_parameter(struct msl_checker *checker, type_ref parameter,
                                   const struct syntax_name_part *part);
 // NULL after an error.
@@ -173,7 +174,7 @@ void msl_find_definition(struct msl_checker *checker, struct msl_function *funct
 
 // unused.c
 
-// Reports the undeclared names in templates that were never instantiated.
+// Reports what is wrong, for any arguments, in templates that were never instantiated.
 void msl_check_unused_templates(struct msl_checker *checker);
 
 // declare.c

@@ -1,5 +1,8 @@
-// A template is checked when it is instantiated. In one that never is, this finds the commonest
-// mistake that a C++ compiler would still report: a name that is declared nowhere.
+// A template is checked when it is instantiated. In one that never is, this finds mistakes that a
+// C++ compiler would still report: a name that is declared nowhere, and in a function, whatever is
+// wrong for all arguments.
+#include "msl/check/statements/statement.h"
+#include "msl/parse/parse.h"
 #include "msl/templates/template.h"
 
 struct survey {
@@ -73,11 +76,63 @@ static void check_names(struct msl_checker *checker, const struct template_text 
     msl_end_definition(checker, &saved);
 }
 
+// Every parameter stands for the type of an error, about which the checker says nothing more. So
+// only code that depends on none of them can be reported. NULL for packs and templates.
+static const struct msl_argument *unknown_arguments(struct msl_checker *checker,
+                                                    const syntax_template_parameters *parameters) {
+    struct msl_argument *arguments =
+        ARENA_ARRAY(checker->arena, struct msl_argument, parameters->count);
+    for (uint32_t i = 0; i < parameters->count; i++) {
+        if (parameters->items[i].is_pack ||
+            parameters->items[i].kind == SYNTAX_PARAMETER_TEMPLATE) {
+            return NULL;
+        }
+        arguments[i] = msl_type_argument(msl_basic(checker, MSL_TYPE_ERROR));
+    }
+    return arguments;
+}
+
+// What Pewter lacks is no mistake, and what the body calls need not be defined.
+static void check_independent_code(struct msl_checker *checker, const struct template_text *text) {
+    const struct msl_argument *arguments = unknown_arguments(checker, text->parameters);
+    if (!arguments || text->syntax->function.body_kind != SYNTAX_BODY_PRESENT) {
+        return;
+    }
+    uint32_t used_count = checker->used_functions.count;
+    struct saved_context saved =
+        msl_begin_definition(checker, msl_bind_arguments(checker, text, arguments), NULL);
+    checker->context.is_in_template = true;
+    struct sfinae_context sfinae;
+    msl_begin_sfinae(checker, &sfinae);
+    sfinae.trap.wants_message = true;
+    checker->lacks_arguments = true;
+    checker->faults_before_statement = checker->fault_count;
+    struct msl_function *function = msl_new_function(checker, text->syntax, false);
+    checker->context.point = function->source->point;
+    checker->context.function = function;
+    struct block block = {0};
+    ARRAY_FOR_EACH(statement, &msl_function_body(&text->syntax->function)->statements) {
+        msl_check_statement(checker, *statement, &block);
+    }
+    msl_end_sfinae(checker, &sfinae);
+    checker->lacks_arguments = false;
+    if (sfinae.trap.error_count > 0 && sfinae.trap.first.severity == DIAGNOSTIC_ERROR) {
+        msl_error(checker, sfinae.trap.first.location, "%s", sfinae.trap.first.message);
+    }
+    msl_end_definition(checker, &saved);
+    checker->used_functions.count = used_count;
+}
+
 void msl_check_unused_templates(struct msl_checker *checker) {
     ARRAY_FOR_EACH(item, &checker->templates) {
         const struct msl_template_source *source = (*item)->source;
-        if (source->instances.count == 0) {
-            check_names(checker, &source->definition);
+        if (source->instances.count > 0) {
+            continue;
+        }
+        uint32_t error_count = checker->diagnostics->error_count;
+        check_names(checker, &source->definition);
+        if (source->kind == TEMPLATE_FUNCTION && checker->diagnostics->error_count == error_count) {
+            check_independent_code(checker, &source->definition);
         }
     }
 }

@@ -1,5 +1,6 @@
 #include <metal_stdlib>
 using namespace metal;
+#pragma METAL internals : enable // For base classes.
 
 #define TEST(name) \
     kernel void name(const device int *in, device int *out, uint i [[thread_position_in_grid]])

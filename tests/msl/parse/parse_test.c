@@ -193,12 +193,13 @@ TEST(refuses_deep_trees_with_one_error) {
 
 TEST(reports_every_truncation) {
     const char *text =
+        "\n#pragma METAL internals : enable\n"
         "namespace n { template <typename T, int... I> struct S : B<T> { S() : a{1}, b(2) {} "
         "enum class E : int { x = 1 }; operator int() const device { for (auto [p, q] : r) "
         "if constexpr (sizeof...(I) > 1) return (I + ... + 0); else switch (a) { case 1: "
         "do { z = [&](auto v) -> T { return {.m = (T)v.template f<2>()}; }; } while (0); } } }; }";
     parse_last(text);
-    for (size_t size = 1; size < strlen(text); size++) {
+    for (size_t size = strstr(text, "namespace") - text + 1; size < strlen(text); size++) {
         arena_release(&arena);
         parse_bytes(text, size);
         assert_in_range(diagnostics.error_count, 1, 2);

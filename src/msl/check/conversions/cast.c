@@ -35,6 +35,15 @@ static bool derives_from(struct msl_checker *checker, type_ref derived, type_ref
            msl_base_distance(derived->record, base->record) > 0;
 }
 
+// At any level that both types have.
+static bool drops_const(type_ref old, type_ref new) {
+    old = msl_innermost_element(old);
+    new = msl_innermost_element(new);
+    return (old->qualifiers.is_const && !new->qualifiers.is_const) ||
+           (old->kind == MSL_TYPE_POINTER &&
+            new->kind == MSL_TYPE_POINTER &&drops_const(old->element, new->element));
+}
+
 static expression_ref cast_pointer(struct msl_checker *checker, enum msl_token_kind token,
                                    expression_ref pointer, type_ref to, source_location location) {
     type_ref old = pointer->type->element;
@@ -43,7 +52,7 @@ static expression_ref cast_pointer(struct msl_checker *checker, enum msl_token_k
         return report_bad_cast(checker, pointer->type, to, ": the address spaces differ", location);
     }
     bool may_drop_const = token == TOKEN_LEFT_PAREN || token == TOKEN_CONST_CAST;
-    if (old->qualifiers.is_const && !new->qualifiers.is_const && !may_drop_const) {
+    if (drops_const(old, new) && !may_drop_const) {
         return report_bad_cast(checker, pointer->type, to, ": it casts away const", location);
     }
     if (token == TOKEN_LEFT_PAREN || token == TOKEN_STATIC_CAST) {

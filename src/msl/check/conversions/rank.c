@@ -182,7 +182,7 @@ static enum indirection indirection_of(type_ref reference) {
 
 bool msl_has_own_address(expression_ref from) {
     bool is_component =
-        from->kind == MSL_EXPRESSION_INDEX && from->operands[0]->type->kind == MSL_TYPE_VECTOR;
+        from->kind == MSL_EXPRESSION_INDEX && msl_is_vector(from->operands[0]->type);
     return from->is_place && !msl_lacks_address(from) && !is_component;
 }
 

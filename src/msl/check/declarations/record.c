@@ -187,21 +187,18 @@ static int bit_field_width(struct msl_checker *checker, type_ref type,
 }
 
 static type_ref field_type(struct msl_checker *checker, const struct syntax_declaration *syntax) {
-    struct syntax_type written = *syntax->type;
-    if (written.kind == SYNTAX_TYPE_ARRAY && written.expression &&
-        written.expression->kind == SYNTAX_EXPRESSION_INTEGER &&
-        written.expression->integer.value == 0) {
-        written.expression = NULL;
-    }
-    type_ref type = msl_resolve_type(checker, &written);
+    type_ref type = msl_resolve_type(checker, syntax->type);
     if (type->qualifiers.space > MSL_SPACE_THREAD) {
         return msl_type_error(checker, syntax->location,
                               "a field cannot be in an address space of its own, such as '%s'",
                               msl_address_space_name(type->qualifiers.space));
     }
-    // As in C, an array of no length stands for whatever follows the struct in its buffer.
-    bool is_flexible = type->kind == MSL_TYPE_ARRAY && type->count == 0;
-    return is_flexible || msl_require_complete(checker, type, syntax->location)
+    if (type->kind == MSL_TYPE_ARRAY && type->count == 0) {
+        return msl_type_error(checker, syntax->location,
+                              "Metal has no flexible array members; give this one a length of 1, "
+                              "and index past it");
+    }
+    return msl_require_complete(checker, type, syntax->location)
                ? msl_type_in_space(checker->types, type, MSL_SPACE_NONE)
                : msl_error_type(checker);
 }

@@ -49,6 +49,9 @@ static void check_stage(struct msl_checker *checker, const struct msl_function *
     if (__builtin_popcount(stages) > 1) {
         msl_error(checker, function->location,
                   "'%s' can be only one of kernel, vertex and fragment", function->name);
+    } else if (stages && source->is_variadic) {
+        msl_error(checker, function->location, "the entry point '%s' cannot be variadic",
+                  function->name);
     } else if (stages && source->has_this) {
         msl_error(checker, function->location, "the method '%s' cannot be an entry point",
                   function->name);

@@ -35,7 +35,8 @@ void msl_warn_of_unused_variable(struct msl_checker *checker, const struct msl_v
     const struct syntax_mentions *mentions = syntax->mentions;
     if (!mentions || mentions->count > mentions->assignment_count || syntax->is_system ||
         may_go_unused(variable->attributes) || msl_is_error_type(variable->type) ||
-        (syntax->specifiers & SYNTAX_EXTERN) || may_act_by_existing(variable)) {
+        variable->link_name || (syntax->specifiers & SYNTAX_EXTERN) ||
+        may_act_by_existing(variable)) {
         return;
     }
     if (!checker->context.function) {

@@ -50,10 +50,8 @@ static bool is_implicitly_constant(struct msl_checker *checker, const struct msl
     bool is_bound = variable->attributes &&
                     syntax->variable.initializer.kind == SYNTAX_INITIALIZER_NONE &&
                     variable->storage != MSL_STORAGE_FUNCTION_CONSTANT;
-    bool is_nested = msl_home_scope(checker->context.point.scope)->kind != SCOPE_NAMESPACE;
     return is_bound || checker->context.point.is_system ||
-           (type->qualifiers.is_const &&
-            (is_nested || is_sampler(checker, type, variable->location)));
+           (type->qualifiers.is_const && is_sampler(checker, type, variable->location));
 }
 
 static type_ref place_global(struct msl_checker *checker, const struct msl_variable *variable,
@@ -68,9 +66,10 @@ static type_ref place_global(struct msl_checker *checker, const struct msl_varia
     if (space == MSL_SPACE_THREADGROUP && variable->attributes) {
         return type;
     }
+    bool is_member = msl_home_scope(checker->context.point.scope)->kind == SCOPE_RECORD;
     return msl_type_error(checker, variable->location,
-                          "%s variable '%s' must be in the constant address space",
-                          checker->context.function ? "static" : "program-scope", variable->name);
+                          "%s '%s' must be in the constant address space",
+                          is_member ? "static member" : "program-scope variable", variable->name);
 }
 
 static type_ref place_local(struct msl_checker *checker, const struct msl_variable *variable,
@@ -102,7 +101,9 @@ static bool fits_function_constant(type_ref type) {
 static void set_type(struct msl_checker *checker, struct msl_variable *variable, type_ref type,
                      const struct syntax_declaration *syntax) {
     type = variable->is_constexpr ? msl_add_const(checker, type) : type;
-    if (type->qualifiers.space == MSL_SPACE_CONSTANT && variable->storage == MSL_STORAGE_LOCAL) {
+    // The library keeps its tables beside the code that uses them.
+    if (type->qualifiers.space == MSL_SPACE_CONSTANT && variable->storage == MSL_STORAGE_LOCAL &&
+        checker->context.point.is_system) {
         variable->storage = MSL_STORAGE_GLOBAL;
     }
     bool is_open_array = type->kind == MSL_TYPE_ARRAY && type->count == 0;
@@ -267,13 +268,18 @@ static void name_variable(struct msl_checker *checker, struct msl_variable *vari
 
 void msl_declare_local_from(struct msl_checker *checker, const struct syntax_declaration *syntax,
                             expression_ref value, struct block *block) {
-    bool is_static = (syntax->specifiers & (SYNTAX_STATIC | SYNTAX_EXTERN)) != 0;
+    bool is_extern = (syntax->specifiers & SYNTAX_EXTERN) != 0;
     struct msl_variable *variable =
-        variable_from_syntax(checker, syntax, is_static ? MSL_STORAGE_GLOBAL : MSL_STORAGE_LOCAL);
+        variable_from_syntax(checker, syntax, is_extern ? MSL_STORAGE_GLOBAL : MSL_STORAGE_LOCAL);
     variable->function = checker->context.function;
     // The type is worked out before the name is in scope, and the initializer after.
-    if (syntax->variable.initializer.kind != SYNTAX_INITIALIZER_NONE &&
-        msl_refuse_class_deduction(checker, syntax->type)) {
+    if (syntax->specifiers & SYNTAX_STATIC) {
+        variable->type = msl_type_error(checker, variable->location,
+                                        "local variable '%s' cannot be static in Metal; leave that "
+                                        "out, or move it to program scope as 'constant'",
+                                        variable->name);
+    } else if (syntax->variable.initializer.kind != SYNTAX_INITIALIZER_NONE &&
+               msl_refuse_class_deduction(checker, syntax->type)) {
         variable->type = msl_error_type(checker);
     } else if (!msl_mentions_auto(syntax->type)) {
         set_type(checker, variable, msl_resolve_type(checker, syntax->type), syntax);

@@ -187,7 +187,8 @@ static expression_ref matrix_binary(struct msl_checker *checker, struct binary_o
     type_ref matrix = is_left ? left->type : right->type;
     type_ref other = is_left ? right->type : left->type;
     bool is_product = binary.operation == MSL_OPERATION_MULTIPLY;
-    if (is_product && (msl_is_vector(other) || other->kind == MSL_TYPE_MATRIX)) {
+    // Apple's operators are templates, whose arguments a packed vector does not deduce.
+    if (is_product && (other->kind == MSL_TYPE_VECTOR || other->kind == MSL_TYPE_MATRIX)) {
         return matrix_product(checker, left, right, location);
     }
     bool is_scaling = is_product || (binary.operation == MSL_OPERATION_DIVIDE && is_left);

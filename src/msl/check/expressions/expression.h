@@ -74,6 +74,7 @@ void msl_find_overloads(struct msl_checker *checker, struct msl_scope *scope, na
 
 // member_pointer.c
 
+bool msl_is_member_pointer(struct msl_checker *checker, type_ref type);
 // `&Class::member`, or NULL if the operand names no data member.
 expression_ref msl_check_member_address(struct msl_checker *checker,
                                         const struct syntax_expression *operand);

@@ -15,6 +15,11 @@ static struct msl_template *pointer_template(struct msl_checker *checker) {
     return symbol->template_of;
 }
 
+bool msl_is_member_pointer(struct msl_checker *checker, type_ref type) {
+    return type->kind == MSL_TYPE_RECORD &&
+           type->record->source->template_of == pointer_template(checker);
+}
+
 static expression_ref point_at_field(struct msl_checker *checker, const struct msl_record *owner,
                                      const struct msl_field *field, source_location location) {
     if (field->bit_width > 0 || field->type->kind == MSL_TYPE_REFERENCE) {
@@ -66,9 +71,8 @@ expression_ref msl_follow_member_pointer(struct msl_checker *checker, expression
         object = msl_unary_operator(checker, TOKEN_STAR, object, false, location);
     }
     const struct msl_record *record =
-        pointer->type->kind == MSL_TYPE_RECORD ? pointer->type->record : NULL;
-    if (!record || record->source->template_of != pointer_template(checker) ||
-        !msl_require_complete(checker, pointer->type, location) ||
+        msl_is_member_pointer(checker, pointer->type) ? pointer->type->record : NULL;
+    if (!record || !msl_require_complete(checker, pointer->type, location) ||
         object->type->kind != MSL_TYPE_RECORD ||
         msl_type_distance(checker, object->type, record->arguments[0].type) < 0) {
         return msl_error(checker, location, "'%s' does not point at a member of '%s'",

@@ -44,6 +44,9 @@ expression_ref msl_make_swizzle(struct msl_checker *checker, expression_ref vect
 expression_ref msl_check_swizzle(struct msl_checker *checker, expression_ref vector, name_ref name,
                                  source_location location) {
     uint8_t components[COMPONENT_LIMIT];
+    if (vector->type->kind == MSL_TYPE_PACKED_VECTOR) {
+        msl_check_feature(checker, MSL_FEATURE_CONSTRUCT, MSL_PACKED_COMPONENT, location);
+    }
     if (!parse_components(name, components)) {
         return msl_error(checker, location,
                          "no member named '%s' in '%s'; a swizzle has up to four letters, all from "

@@ -5,6 +5,10 @@ const struct msl_argument *msl_symbol_argument(struct msl_checker *checker,
                                                const struct symbol *symbol,
                                                source_location location) {
     const struct msl_argument *argument = symbol->argument;
+    if (argument->kind == MSL_ARGUMENT_TYPE && msl_is_error_type(argument->type)) {
+        checker->fault_count++;
+        return NULL;
+    }
     if (argument->kind != MSL_ARGUMENT_PACK) {
         return argument;
     }

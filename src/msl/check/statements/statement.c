@@ -273,7 +273,9 @@ static void check_return(struct msl_checker *checker, const struct syntax_statem
     if (function->source->deduces_result) {
         deduce_result(checker, syntax, value);
     }
-    if (function->result->kind != MSL_TYPE_VOID) {
+    if (msl_is_error_type(function->result)) {
+        value = msl_error_expression(checker);
+    } else if (function->result->kind != MSL_TYPE_VOID) {
         value = value ? msl_coerce(checker, as_returned(checker, value), function->result)
                       : msl_error(checker, syntax->location, "'%s' must return a value",
                                   function->name);
@@ -336,6 +338,9 @@ void msl_check_statement(struct msl_checker *checker, const struct syntax_statem
                          struct block *block) {
     if (!msl_go_deeper(checker, syntax->location)) {
         return;
+    }
+    if (checker->lacks_arguments && checker->diagnostics->trap) {
+        checker->faults_before_statement = checker->fault_count;
     }
     switch (syntax->kind) {
     case SYNTAX_STATEMENT_EMPTY:

@@ -1,6 +1,7 @@
 // Classes, initialization, lambdas and statements, with results that constant evaluation checks.
 #include <metal_stdlib>
 using namespace metal;
+#pragma METAL internals : enable // For base classes.
 
 struct Point { int x, y; };
 struct Line { Point ends[2]; int width = 3; };

@@ -49,7 +49,7 @@ void vectors(uchar2 c, half3 h, float4 f, packed_float3 p, float3x4 m, int4 i) {
     TYPE(!i, bool4);
     TYPE(i && 1, bool4);
     TYPE(1 << i, int4);
-    TYPE(m * p, float4);
+    TYPE(m * float3(p), float4);
     TYPE(f * m, float3);
     TYPE(m * float2x3(), float2x4);
     TYPE(2 * m, float3x4);

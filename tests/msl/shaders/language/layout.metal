@@ -1,6 +1,7 @@
 // Sizes, alignments and offsets, from the specification's tables and the rules of C.
 #include <metal_stdlib>
 using namespace metal;
+#pragma METAL internals : enable // For base classes.
 
 #define LAYOUT(type, size, alignment) \
     static_assert(sizeof(type) == size && alignof(type) == alignment, #type)
@@ -49,10 +50,8 @@ struct PlainBase { int a; char b; };
 struct ClassBase { int a; char b = 0; };
 struct OnPlain : PlainBase { char c; };
 struct OnClass : ClassBase { char c; };
-struct Flexible { uint count; float2 items[]; };
 LAYOUT(OnPlain, 12, 4);
 LAYOUT(OnClass, 8, 4);
-LAYOUT(Flexible, 8, 8);
 
 struct Bits { uint a : 3, b : 29, c : 1; };
 struct SharedUnit { uchar a; uint b : 8; };

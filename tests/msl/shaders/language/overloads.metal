@@ -1,6 +1,7 @@
 // Which overload is chosen. Each returns a type that tells which it is.
 #include <metal_stdlib>
 using namespace metal;
+#pragma METAL internals : enable // For base classes.
 
 template <int N> struct Chose { static constexpr constant int value = N; };
 #define CHOOSES(number, ...) static_assert(decltype(__VA_ARGS__)::value == number, #__VA_ARGS__)

@@ -1,4 +1,5 @@
 // Access, bases and constructors.
+#pragma METAL internals : enable // For base classes.
 struct Base { int a; };
 struct Left : Base {};
 struct Right : Base {};

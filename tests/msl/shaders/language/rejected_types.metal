@@ -31,7 +31,7 @@ void spaces(device float *d, constant float *c, const device float *fixed, devic
     device int *i = static_cast<device int *>(d); // error: use reinterpret_cast
     *c = 1; // error: read-only
     device float local; // error: cannot be in the device address space
-    static int state = 0; // error: must be in the constant address space
+    static int state = 0; // error: cannot be static
 }
 
 void arrays(int n) {

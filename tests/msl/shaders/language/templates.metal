@@ -1,6 +1,7 @@
 // Templates, with results that constant evaluation checks.
 #include <metal_stdlib>
 using namespace metal;
+#pragma METAL internals : enable // For base classes.
 
 template <int N> struct Factorial { static constexpr constant int value = N * Factorial<N - 1>::value; };
 template <> struct Factorial<0> { static constexpr constant int value = 1; };

@@ -14,5 +14,8 @@ void uses(int n) {
     auto method = &Loud::get; // unsupported: pointers to methods
 }
 
+template <int Loud::*Member> int get();
+int by_member() { return get<&Loud::a>(); } // unsupported: a pointer to a member as a template argument
+
 int quiet_temporary() { return Quiet(), 1; }
 int loud_temporary() { return Loud{1}.a; } // unsupported: whose destructor does something

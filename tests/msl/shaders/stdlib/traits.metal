@@ -2,6 +2,7 @@
 #include <metal_stdlib>
 #include <TargetConditionals.h>
 using namespace metal;
+#pragma METAL internals : enable // For base classes.
 
 enum class Small : uchar { first };
 struct Base {};
@@ -35,3 +36,8 @@ static_assert(M_PI_H == 3.140625h && M_SQRT2_F == 1.41421354f && max(2, 3) == 3,
 static_assert(sizeof(rgba8unorm<half4>) == 4 && sizeof(rg16snorm<float2>) == 4 && sizeof(atomic_bool) == 1, "");
 static_assert(sizeof(texture2d<float>) == 8 && sizeof(array<float3, 2>) == 32, "");
 static_assert(TARGET_OS_OSX && !TARGET_OS_SIMULATOR, "");
+
+static_assert(is_same_v<common_type_t<char, const int, float>, float> && is_same_v<common_type_t<half>, half>, "");
+static_assert(is_same_v<add_pointer_t<device int &>, device int *> && is_default_constructible_v<Base>, "");
+static_assert(is_lvalue_reference_v<device int &> && !is_lvalue_reference_v<thread int &&> && !is_lvalue_reference_v<int>, "");
+static_assert(is_same_v<make_index_sequence<3>, index_sequence<0, 1, 2>> && make_index_sequence<0>::size() == 0, "");

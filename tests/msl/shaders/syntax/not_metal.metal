@@ -1,4 +1,5 @@
 // The parts of C++ that Metal leaves out.
+#pragma METAL internals : enable // For base classes.
 struct Shape {
     virtual float area(); // error: 'virtual' is not part of Metal
 };
