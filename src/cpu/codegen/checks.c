@@ -66,41 +66,95 @@ static void put_field(struct cpu_builder *b, LLVMValueRef *words, size_t offset,
     words[offset / 8] = words[offset / 8] ? cpu_binary(b, LLVMOr, words[offset / 8], value) : value;
 }
 
-// Appends what `log_threadgroup_access` would, with the pattern in place of the offsets.
+enum {
+    RECORD_WORDS = sizeof(struct cpu_threadgroup_record) / 8
+};
+
+// Moves a log's cursor on. Returns whether that passes its limit.
+static LLVMValueRef advance_log(struct cpu_builder *b, LLVMValueRef log, LLVMValueRef cursor,
+                                int64_t size) {
+    LLVMValueRef limit = cpu_load(b, b->pointer, cpu_at(b, log, offsetof(struct cpu_log, limit)));
+    cursor = cpu_at(b, cursor, size);
+    cpu_store(b, cursor, cpu_at(b, log, offsetof(struct cpu_log, cursor)));
+    return cpu_compare(b, LLVMIntUGT, cursor, limit);
+}
+
+// Appends what `log_threadgroup_access` would. `words` has the fields that depend on the kind of
+// access, and `offsets` is NULL if it has a pattern.
+static void append_record(struct cpu_emitter *e, const struct cpu_address *address,
+                          LLVMValueRef words[RECORD_WORDS], LLVMValueRef offsets,
+                          LLVMValueRef are_digests_full) {
+    struct cpu_builder *b = e->b;
+    int64_t header_size = sizeof(struct cpu_threadgroup_record);
+    int64_t size = header_size + (offsets ? (int64_t)sizeof(uint16_t[IR_LANE_COUNT]) : 0);
+    PUT_FIELD(b, words, header.size, cpu_i32(b, size));
+    PUT_FIELD(b, words, header.detail, address->object.size);
+    PUT_FIELD(b, words, header.length, cpu_i32(b, address->length));
+    PUT_FIELD(b, words, header.simdgroup, running_simdgroup(e));
+    PUT_FIELD(b, words, header.flags, cpu_i32(b, address->plan->record_flags));
+    PUT_FIELD(b, words, place, address->object.place);
+    PUT_FIELD(b, words, origin, address->object.origin);
+    // A read that has no rival leaves a meeting of the lanes to the next access.
+    const struct ir_summary *summary = &e->shader->summary;
+    if (!address->plan->has_no_rival && (summary->uses_simdgroups || summary->uses_quads)) {
+        LLVMValueRef flag = meeting_flags(e);
+        PUT_FIELD(b, words, header.flags, cpu_load(b, b->i8, flag));
+        cpu_store(b, llvm.ConstNull(b->i8), flag);
+    }
+    LLVMValueRef cursor = cpu_load(b, b->pointer, LOGS_MEMBER(e, threadgroup.cursor));
+    for (int64_t i = 0; i < RECORD_WORDS; i++) {
+        cpu_store(b, words[i] ? words[i] : cpu_i64(b, 0), cpu_at(b, cursor, i * 8));
+    }
+    if (offsets) {
+        cpu_store(b, offsets, cpu_at(b, cursor, header_size));
+    }
+    LLVMValueRef is_full = advance_log(b, LOGS_MEMBER(e, threadgroup), cursor, size);
+    struct cpu_if branch = cpu_begin_rare(e, cpu_or(b, is_full, are_digests_full));
+    cpu_call_routine(e, CPU_ROUTINE_MAKE_ROOM_IN_LOG, address->instruction, cpu_bool(b, true), 0);
+    cpu_end_rare(e, &branch);
+}
+
 static void log_patterned_read(struct cpu_emitter *e, const struct cpu_address *address) {
     struct cpu_builder *b = e->b;
     const struct cpu_read_pattern *pattern = address->plan->read_pattern;
     LLVMValueRef start = cpu_add(b, address->start, address->object.place);
     start = address->terms.count ? cpu_add(b, start, cpu_terms_in_lane(e, address, 0)) : start;
-    LLVMValueRef words[sizeof(struct cpu_threadgroup_record) / 8] = {0};
+    LLVMValueRef words[RECORD_WORDS] = {0};
     PUT_FIELD(b, words, header.lanes, cpu_mask_to_bits(b, address->mask));
-    PUT_FIELD(b, words, header.size, cpu_i32(b, sizeof words));
-    PUT_FIELD(b, words, header.detail, address->object.size);
     PUT_FIELD(b, words, header.kind, cpu_i32(b, CPU_RECORD_READ));
-    PUT_FIELD(b, words, header.length, cpu_i32(b, address->length));
-    PUT_FIELD(b, words, header.simdgroup, running_simdgroup(e));
     PUT_FIELD(b, words, start, start);
-    PUT_FIELD(b, words, place, address->object.place);
-    PUT_FIELD(b, words, origin, address->object.origin);
     words[offsetof(struct cpu_threadgroup_record, pattern) / 8] =
         cpu_embed(b, pattern, sizeof *pattern + pattern->count * sizeof *pattern->members);
-    // A read that has no rival leaves a meeting of the lanes to the next access.
-    const struct ir_summary *summary = &e->shader->summary;
-    if (!pattern->has_no_rival && (summary->uses_simdgroups || summary->uses_quads)) {
-        LLVMValueRef flag = meeting_flags(e);
-        PUT_FIELD(b, words, header.have_lanes_met, cpu_load(b, b->i8, flag));
-        cpu_store(b, llvm.ConstNull(b->i8), flag);
+    append_record(e, address, words, NULL, cpu_bool(b, false));
+}
+
+static void log_each_lane(struct cpu_emitter *e, const struct cpu_address *address) {
+    struct cpu_builder *b = e->b;
+    const struct ir_instruction *at = address->instruction;
+    bool is_write = at->immediate.checked.opcode == IR_STORE;
+    LLVMValueRef lanes =
+        cpu_mask_to_bits(b, cpu_and(b, address->mask, cpu_lanes_inside(e, address)));
+    LLVMValueRef offsets = cpu_widen(b, cpu_offsets(e, address, b->i32));
+    LLVMValueRef digests = is_write ? cpu_widen(b, cpu_operand(e, at, 1)) : NULL;
+    struct cpu_if branch = cpu_if(b, cpu_compare(b, LLVMIntNE, lanes, cpu_i32(b, 0)), CPU_LIKELY);
+    LLVMValueRef words[RECORD_WORDS] = {0};
+    PUT_FIELD(b, words, header.source_id, cpu_i32(b, at->source_id));
+    PUT_FIELD(b, words, header.lanes, lanes);
+    PUT_FIELD(b, words, header.kind, cpu_i32(b, is_write ? CPU_RECORD_WRITE : CPU_RECORD_READ));
+    PUT_FIELD(b, words, start, address->object.place);
+    LLVMValueRef are_digests_full = cpu_bool(b, false);
+    if (is_write) {
+        LLVMValueRef cursor = cpu_load(b, b->pointer, LOGS_MEMBER(e, digests.cursor));
+        PUT_FIELD(b, words, digests_at,
+                  cpu_subtract(b, cpu_load(b, b->i64, LOGS_MEMBER(e, digests.cursor)),
+                               cpu_load(b, b->i64, LOGS_MEMBER(e, digests.start))));
+        cpu_store(b, digests, cursor);
+        are_digests_full =
+            advance_log(b, LOGS_MEMBER(e, digests), cursor, sizeof(uint32_t[IR_LANE_COUNT]));
     }
-    LLVMValueRef cursor = cpu_load(b, b->pointer, LOGS_MEMBER(e, threadgroup.cursor));
-    for (size_t i = 0; i < COUNT_OF(words); i++) {
-        cpu_store(b, words[i], cpu_at(b, cursor, (int64_t)i * 8));
-    }
-    cursor = cpu_at(b, cursor, sizeof words);
-    cpu_store(b, cursor, LOGS_MEMBER(e, threadgroup.cursor));
-    LLVMValueRef limit = cpu_load(b, b->pointer, LOGS_MEMBER(e, threadgroup.limit));
-    struct cpu_if branch = cpu_begin_rare(e, cpu_compare(b, LLVMIntUGT, cursor, limit));
-    cpu_call_routine(e, CPU_ROUTINE_MAKE_ROOM_IN_LOG, address->instruction, cpu_bool(b, true), 0);
-    cpu_end_rare(e, &branch);
+    append_record(e, address, words, cpu_resize(b, offsets, cpu_type_of(b, IR_I16), false),
+                  are_digests_full);
+    cpu_end_if(b, &branch);
 }
 
 // ---- Reports
@@ -152,6 +206,12 @@ static void check_race(struct cpu_emitter *e, const struct cpu_address *address)
     struct cpu_builder *b = e->b;
     const struct ir_instruction *at = address->instruction;
     bool is_threadgroup = address->space == IR_THREADGROUP_POINTER;
+    // The routine also logs the calls that led to an access, and what an atomic may hand over.
+    if (is_threadgroup && at->immediate.checked.opcode != IR_ATOMIC &&
+        !ir_has_functions(e->shader->code) && (!e->is_rare || address->plan->record_flags)) {
+        log_each_lane(e, address);
+        return;
+    }
     bool is_wide = !is_threadgroup && e->program->options.shader.reaches_large_buffers;
     union cpu_access_shape shape = cpu_shape_of(at);
     shape.index_kind = is_wide ? CPU_INDEX_WIDE : CPU_INDEX_SIGNED;

@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "cpu/compute/launch.h"
 #include "cpu/validation/races/device.h"
+#include "cpu/validation/races/footprints.h"
 #include <string.h>
 
 enum {
@@ -411,11 +412,33 @@ static bool measure_grid(struct launch *launch, const uint32_t *indirect_counts,
                      launch->kernel->name, counts[0], counts[1], counts[2]);
 }
 
+// The launch gets copies of its execution and its hazards, in which fewer buffers may be watched.
+struct narrowed_execution {
+    struct cpu_execution execution;
+    struct cpu_command_hazards hazards;
+};
+
+static void narrow_hazards(struct launch *launch, struct narrowed_execution *narrowed) {
+    if (launch->execution->hazards) {
+        *narrowed = (struct narrowed_execution){*launch->execution, *launch->execution->hazards};
+        struct cpu_grid grid = {launch->dispatch, launch->common.threads_per_grid,
+                                launch->common.threadgroups_per_grid};
+        cpu_unwatch_owned_buffers(grid, &narrowed->hazards);
+        narrowed->execution.hazards = &narrowed->hazards;
+        launch->execution = &narrowed->execution;
+    }
+}
+
 bool cpu_dispatch_prepare(struct cpu_execution *execution, const struct backend_dispatch *dispatch,
                           pw_error *error) {
     struct launch launch = {dispatch, dispatch->pipeline->kernel, execution};
     uint64_t thread_count = 0;
     bool succeeded = measure_grid(&launch, any_counts, &thread_count, error);
+    // This only guesses at the variant, since earlier commands may still change the arguments.
+    struct narrowed_execution narrowed;
+    if (succeeded && thread_count) {
+        narrow_hazards(&launch, &narrowed);
+    }
     for (uint32_t axes = 0; axes < CPU_SHAPE_COUNT && succeeded && thread_count; axes++) {
         uint32_t size[3];
         succeeded = !find_size(&launch.common, axes, size) || executable_for(&launch, size, error);
@@ -434,6 +457,8 @@ bool cpu_dispatch_execute(struct cpu_execution *execution, const struct backend_
     if (thread_count == 0) {
         return true;
     }
+    struct narrowed_execution narrowed;
+    narrow_hazards(&launch, &narrowed);
     bool succeeded = true;
     for (uint32_t axes = 0; axes < CPU_SHAPE_COUNT && succeeded; axes++) {
         succeeded = prepare_shape(&launch, axes, error);

@@ -93,6 +93,7 @@ struct cpu_access_plan {
     bool has_no_rival; // Nothing writes its variable between the same barriers.
     bool is_merged;    // An earlier one's pattern lists it.
     const struct cpu_read_pattern *read_pattern;
+    uint8_t record_flags; // For a CHECK_RACE of threadgroup memory: enum cpu_record_flags.
     struct cpu_index_test index_test;
     struct cpu_access_path paths[CPU_MAX_PATHS];
     uint32_t path_count;

@@ -11,10 +11,17 @@
 #include "ir/passes.h"
 #include <math.h>
 
+enum {
+    LONGEST_PARTIAL_SUM = 8
+};
+
 struct watcher {
     struct ir_rewriter rewriter;
     struct cpu_program *program;
     struct ir_value *sum; // The rewriter's one variable.
+    // Floats first go into a short sum of their own, so that they do not all wait for each other.
+    struct ir_value *partial_sum;
+    uint32_t partial_count;
     // By old value.
     bool *may_overflow;
     bool *may_be_meant; // It may be a constant infinity, which has only been chosen or passed on.
@@ -150,12 +157,24 @@ static struct ir_value *as_float(struct watcher *watcher, const struct ir_value 
                       IR_F32, true);
 }
 
+static void end_partial_sum(struct watcher *watcher) {
+    if (watcher->partial_count) {
+        watcher->sum =
+            ir_binary(&watcher->rewriter.builder, IR_FLOAT_ADD, watcher->sum, watcher->partial_sum);
+    }
+    watcher->partial_count = 0;
+}
+
 static void add_to_sum(struct watcher *watcher, const struct ir_value *old) {
     struct ir_builder *builder = &watcher->rewriter.builder;
     struct ir_value *operands[] = {as_float(watcher, old), ir_float(builder, IR_F32, 0),
-                                   watcher->sum};
-    watcher->sum = ir_compute(builder, IR_MULTIPLY_ADD, IR_F32, (union ir_immediate){0}, operands,
-                              COUNT_OF(operands));
+                                   watcher->partial_sum};
+    bool is_first = watcher->partial_count++ == 0;
+    watcher->partial_sum = ir_compute(builder, is_first ? IR_FLOAT_MULTIPLY : IR_MULTIPLY_ADD,
+                                      IR_F32, (union ir_immediate){0}, operands, is_first ? 2 : 3);
+    if (watcher->partial_count == LONGEST_PARTIAL_SUM) {
+        end_partial_sum(watcher);
+    }
 }
 
 static void spoil_sum_if(struct watcher *watcher, struct ir_value *condition) {
@@ -164,6 +183,7 @@ static void spoil_sum_if(struct watcher *watcher, struct ir_value *condition) {
 }
 
 static struct ir_value *is_spoiled(struct watcher *watcher) {
+    end_partial_sum(watcher);
     return ir_binary(&watcher->rewriter.builder, IR_FLOAT_NOT_EQUAL, watcher->sum, watcher->sum);
 }
 
@@ -244,6 +264,9 @@ static void visit(struct ir_rewriter *rewriter, const struct ir_instruction *old
     check_output(watcher, old);
     if (old->opcode == IR_IF || (old->opcode == IR_BREAK && old->region->owner->opcode == IR_IF)) {
         share_sums(watcher);
+    }
+    if (ir_opcode_is(old->opcode, IR_CONSTRUCT | IR_TERMINATOR)) {
+        end_partial_sum(watcher);
     }
     ir_rewrite_copy(rewriter, old);
     for (uint32_t i = 0; i < old->result_count && brings_floats_in(old); i++) {

@@ -118,7 +118,8 @@ static bool recognize(const struct versioner *v, const struct ir_instruction *lo
     }
     CPU_FOR_EACH_WITHIN(at, loop) {
         bool waits = at->opcode == IR_BARRIER && at->immediate.barrier.scope != IR_SCOPE_SIMDGROUP;
-        if (++counted->size > LARGEST_BODY || waits || (at->opcode == IR_LOOP && at != loop)) {
+        counted->size += at->opcode != IR_CHECK_BOUNDS && at->opcode != IR_CHECK_RACE;
+        if (counted->size > LARGEST_BODY || waits || (at->opcode == IR_LOOP && at != loop)) {
             return false;
         }
     }
@@ -154,7 +155,8 @@ static bool keeps_induction(const struct versioner *v, const struct ir_instructi
 
 static bool moves_evenly(const struct versioner *v, const struct ir_instruction *at,
                          const struct ir_instruction *loop) {
-    bool is_check = at->opcode == IR_CHECK_BOUNDS && at->operands[0]->type != IR_THREAD_POINTER &&
+    bool is_check = (at->opcode == IR_CHECK_BOUNDS || at->opcode == IR_CHECK_RACE) &&
+                    at->operands[0]->type != IR_THREAD_POINTER &&
                     v->program->origins.of_value[at->operands[0]->id];
     return (is_check || cpu_is_plain_access(v->program, at) || cpu_span_of(v->program, at)) &&
            is_induction(v, at->operands[0], loop);
@@ -335,7 +337,7 @@ static uint32_t choose_copy_count(const struct versioner *v) {
     uint32_t count = v->counted.size <= TINY_BODY ? TINY_BODY_COPIES : 1;
     IR_FOR_EACH(at, loop->body) {
         uint64_t step =
-            at->opcode != IR_CHECK_BOUNDS && moves_evenly(v, at, loop) ? step_along_row(v, at) : 0;
+            !cpu_is_check(at->opcode) && moves_evenly(v, at, loop) ? step_along_row(v, at) : 0;
         while (step && count < MOST_COPIES && 2 * step * count <= ROW_BYTES &&
                2 * count * v->counted.size <= LARGEST_UNROLLED) {
             count *= 2;

@@ -168,7 +168,9 @@ static void copy_as_plain_access(struct ir_rewriter *rewriter, const struct ir_i
 static void visit(struct ir_rewriter *rewriter, const struct ir_instruction *old) {
     struct simplifier *simplifier = (struct simplifier *)rewriter;
     const struct cpu_program *program = simplifier->program;
-    if (simplifier->is_hoisted[old->id]) {
+    // A check that cannot fail would hide the shape of a loop whose limit is in a buffer.
+    if (simplifier->is_hoisted[old->id] ||
+        (old->opcode == IR_CHECK_BOUNDS && cpu_is_always_inside(program, old))) {
         return;
     }
     const struct ir_value *whole = before_harmless_truncation(program, old);

@@ -14,7 +14,8 @@
 enum {
     INTERVAL_COUNT = 64,
     FIRST_INTERVAL = 1,
-    MOST_INDICES = 3,
+    MOST_INDICES = 4,
+    FURTHEST_READ = 128, // Instructions before a write.
 };
 
 struct search {
@@ -86,6 +87,42 @@ static void find_reads_without_rivals(struct cpu_program *program) {
     }
 }
 
+// ---- Write-backs
+
+static bool may_hold_barrier(const struct ir_instruction *at) {
+    return at->body || at->opcode == IR_BARRIER || at->opcode == IR_FENCE;
+}
+
+// Finds the check of a read of the same bytes, before the branches that the write is in.
+static const struct ir_instruction *find_read_before(const struct cpu_program *program,
+                                                     const struct ir_instruction *write) {
+    const struct ir_instruction *at = write;
+    for (int steps = 0; steps < FURTHEST_READ; steps++) {
+        bool leaves_branch = !at->previous;
+        at = leaves_branch ? at->region->owner : at->previous;
+        if (!at || (leaves_branch ? at->opcode != IR_IF : may_hold_barrier(at))) {
+            return NULL;
+        }
+        if (checks_threadgroup_read(at) && at->region != write->region &&
+            at->operands[0] == write->operands[0] &&
+            cpu_length_of(program, at) == cpu_length_of(program, write)) {
+            return at;
+        }
+    }
+    return NULL;
+}
+
+static void find_write_backs(struct cpu_program *program) {
+    CPU_FOR_EACH_INSTRUCTION(at, program) {
+        bool checks_write = at->opcode == IR_CHECK_RACE && at->immediate.checked.opcode == IR_STORE;
+        const struct ir_instruction *read = checks_write ? find_read_before(program, at) : NULL;
+        if (read && !program->plans[read->id]->has_no_rival) {
+            program->plans[read->id]->record_flags = CPU_MAY_BE_WRITTEN_BACK;
+            program->plans[at->id]->record_flags = CPU_WRITES_BACK;
+        }
+    }
+}
+
 // ---- Patterns
 
 // What the reads of one record have in common. It has no padding.
@@ -104,14 +141,20 @@ struct group {
     ARRAY(struct cpu_pattern_member) members;
 };
 
+static bool is_step(const struct ir_value *pointer) {
+    return pointer != ir_pointer_base(pointer) || ir_defined_by(pointer, IR_ASSUME_INSIDE);
+}
+
 // Threadgroup memory is so small that only the low bits of an address matter, and they wrap alike.
 static bool describe(const struct cpu_program *program, const struct ir_instruction *at,
                      struct group_key *key, uint32_t *place) {
     const struct ir_value *pointer = at->operands[0];
-    *key = (struct group_key){ir_pointer_base(pointer), cpu_length_of(program, at)};
-    *place = (uint32_t)cpu_constant_offset(pointer);
-    for (int count = 0; pointer != key->base; pointer = pointer->definition->operands[0]) {
+    *key = (struct group_key){.length = cpu_length_of(program, at)};
+    *place = 0;
+    for (int count = 0; is_step(pointer); pointer = pointer->definition->operands[0]) {
+        const struct ir_instruction *offset = ir_defined_by(pointer, IR_OFFSET);
         const struct ir_instruction *index = ir_defined_by(pointer, IR_INDEX);
+        *place += offset ? (uint32_t)offset->immediate.offset : 0;
         if (index && count == MOST_INDICES) {
             return false;
         }
@@ -123,6 +166,7 @@ static bool describe(const struct cpu_program *program, const struct ir_instruct
             key->indices[count++].form = form;
         }
     }
+    key->base = pointer;
     return true;
 }
 
@@ -156,7 +200,7 @@ static void find_patterns(struct cpu_program *program, const struct ir_region *r
         if (at->otherwise) {
             find_patterns(program, at->otherwise);
         }
-        if (at->body || at->opcode == IR_BARRIER || at->opcode == IR_FENCE) {
+        if (may_hold_barrier(at)) {
             open = (struct map){0};
         }
         if (!checks_threadgroup_read(at) || !has_pattern(program, at)) {
@@ -195,5 +239,6 @@ void cpu_thin_race_checks(struct cpu_program *program) {
     if (shader->summary.has_threadgroup_barrier && !program->options.shader.kernel.takes_turns) {
         find_reads_without_rivals(program);
     }
+    find_write_backs(program);
     find_patterns(program, shader->code->body);
 }

@@ -52,12 +52,54 @@ static uint32_t number_line(struct arena *arena, struct cpu_nan_lines *lines, st
     return *(uint32_t *)entry->value;
 }
 
+// By value: for a loop's parameter, a user whose line all its arithmetic is on, or else the loop.
+// Leaving the loop is no use.
+static const struct ir_instruction **find_only_users(struct arena *arena,
+                                                     const struct ir_shader *shader) {
+    const struct ir_instruction **users =
+        ARENA_ARRAY(arena, const struct ir_instruction *, shader->code->value_count);
+    for (const struct ir_instruction *at = shader->code->body->first; at;
+         at = ir_next_in_program(at)) {
+        for (uint32_t i = 0; i < at->operand_count; i++) {
+            const struct ir_value *value = at->operands[i];
+            if (!value || value->kind != IR_VALUE_PARAMETER ||
+                (at->opcode == IR_BREAK && at->target == value->definition)) {
+                continue;
+            }
+            const struct ir_instruction *other = users[value->id] ? users[value->id] : at;
+            bool is_alike = is_arithmetic(at) && is_arithmetic(other) &&
+                            is_same_line(at->position, other->position);
+            users[value->id] = is_alike ? at : value->definition;
+        }
+    }
+    return users;
+}
+
+// A sum that only its own line uses in the next turn is marked once, as it leaves the loop.
+static bool defer_to_exit(struct cpu_nan_lines *lines, const struct ir_instruction *const *users,
+                          const struct ir_instruction *back_edge, uint32_t index, uint32_t number) {
+    const struct ir_instruction *loop = back_edge->target;
+    const struct ir_value *parameter = &loop->parameters[index];
+    const struct ir_instruction *user = users[parameter->id];
+    if (loop->break_count != 1 || !user || user == loop ||
+        !is_same_line(user->position, lines->positions.items[number - 1])) {
+        return false;
+    }
+    for (uint32_t i = 0; i < loop->result_count; i++) {
+        if (loop->earlier_break->operands[i] == parameter) {
+            lines->number_of[loop->results[i].id] = number;
+        }
+    }
+    return true;
+}
+
 // Only what leaves a line is marked. That keeps the check out of long formulas and the library.
 struct cpu_nan_lines cpu_find_nan_lines(struct arena *arena, const struct ir_shader *shader) {
     struct cpu_nan_lines lines = {
         .number_of = ARENA_ARRAY(arena, uint32_t, shader->code->value_count),
     };
     struct map numbers = {0};
+    const struct ir_instruction **only_users = find_only_users(arena, shader);
     for (const struct ir_instruction *user = shader->code->body->first; user;
          user = ir_next_in_program(user)) {
         for (uint32_t i = 0; i < user->operand_count; i++) {
@@ -69,8 +111,13 @@ struct cpu_nan_lines cpu_find_nan_lines(struct arena *arena, const struct ir_sha
             const struct ir_position *position = ir_user_position(value->definition->position);
             bool only_looks = user->opcode >= IR_FLOAT_EQUAL && user->opcode <= IR_FLOAT_LESS_EQUAL;
             bool stays = is_arithmetic(user) && is_same_line(position, user->position);
-            if (position && !only_looks && !stays) {
-                lines.number_of[value->id] = number_line(arena, &lines, &numbers, position);
+            if (!position || only_looks || stays) {
+                continue;
+            }
+            uint32_t number = number_line(arena, &lines, &numbers, position);
+            if (user->opcode != IR_CONTINUE ||
+                !defer_to_exit(&lines, only_users, user, i, number)) {
+                lines.number_of[value->id] = number;
             }
         }
     }

@@ -7,3 +7,5 @@ pewter_add_python_test(${planted}/interpreted test_planted_bugs.py -k "not oclgr
 pewter_add_python_test(${planted}/oclgrind test_planted_bugs.py -k oclgrind)
 pewter_run_on_machine_code(${planted})
 set_property(TEST ${planted}/interpreted APPEND PROPERTY ENVIRONMENT PEWTER_TIER=interpret)
+
+pewter_add_python_test(cpu/validation/ownership test_ownership.py)

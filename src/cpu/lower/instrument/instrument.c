@@ -58,6 +58,9 @@ static void copy_with_checks(struct ir_rewriter *rewriter, const struct ir_instr
     if (shader->stage == IR_STAGE_FRAGMENT && shader->summary.uses_quads && !in->first_ballot) {
         in->first_ballot = instrument_running_lanes(&rewriter->builder);
     }
+    if (instrument_reuse_load(in, old)) {
+        return;
+    }
     instrument_mark_products(in, old);
     instrument_yields(in, old);
     instrument_outputs(in, old);

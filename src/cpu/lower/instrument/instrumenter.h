@@ -15,6 +15,7 @@ struct instrumenter {
     const uint8_t *zero_bits;      // By old value. See ir/zero_bits.h.
     const bool *has_all_lanes;     // By old instruction, if the shader uses matrices.
     struct map alignment_tests;    // By new condition: where it was last reported.
+    struct map loads;              // The old ones since memory or the running lanes last changed.
     // Products of matrices whose NaNs are not marked yet. A mark would break up a chain of them.
     ARRAY(const struct ir_instruction *) unmarked;
 };
@@ -52,6 +53,12 @@ void instrument_alignment(struct instrumenter *in, const struct ir_instruction *
 void instrument_matrices(struct instrumenter *in, const struct ir_instruction *old);
 void instrument_fast_math(struct instrumenter *in, const struct ir_instruction *old);
 void instrument_outputs(struct instrumenter *in, const struct ir_instruction *old);
+
+// ---- memory.c
+
+// Gives a load the results of an earlier one from the same place in the source, if it can. It then
+// needs neither a copy nor checks.
+bool instrument_reuse_load(struct instrumenter *in, const struct ir_instruction *old);
 
 // ---- synchronization.c
 

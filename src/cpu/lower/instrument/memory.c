@@ -66,6 +66,27 @@ static void check_access(struct instrumenter *in, const struct ir_instruction *o
     instrument_emit_effect(builder, IR_CHECK_BOUNDS, immediate, pointer, NULL);
 }
 
+// Unrolled loops read one element many times over, and checks keep LLVM from seeing that.
+bool instrument_reuse_load(struct instrumenter *in, const struct ir_instruction *old) {
+    if (ir_opcode_is(old->opcode, IR_HAS_EFFECT | IR_CROSS_LANE | IR_CONSTRUCT | IR_TERMINATOR) &&
+        !ir_only_watches(old->opcode)) {
+        in->loads = (struct map){0};
+    }
+    if (old->opcode != IR_LOAD || old->immediate.access.is_volatile) {
+        return false;
+    }
+    uint64_t key[] = {old->operands[0]->id, old->results->type, old->result_count,
+                      (uintptr_t)old->position};
+    struct map_entry *entry =
+        map_insert(&in->rewriter.shader->scratch, &in->loads, key, sizeof key);
+    const struct ir_value *earlier = entry->value;
+    for (uint32_t i = 0; earlier && i < old->result_count; i++) {
+        in->rewriter.values[old->results[i].id] = in->rewriter.values[earlier[i].id];
+    }
+    entry->value = old->results;
+    return earlier != NULL;
+}
+
 void instrument_memory(struct instrumenter *in, const struct ir_instruction *old) {
     if (old->opcode == IR_LOAD || old->opcode == IR_STORE || old->opcode == IR_ATOMIC) {
         check_access(in, old);

@@ -431,7 +431,7 @@ struct replay {
 static void check_kernel_access(const struct replay *replay,
                                 const struct cpu_device_record *record) {
     struct cpu_device_checker *checker = replay->checker;
-    if (record->header.have_lanes_met) {
+    if (record->header.flags & CPU_LANES_HAVE_MET) {
         replay->order->met_at[record->header.simdgroup] = ++checker->clock;
     }
     struct access access = begin_access(checker, record);

@@ -30,6 +30,14 @@ enum cpu_record_kind {
     CPU_RECORD_THREADGROUP_START, // `source_id` is the threadgroup's number in the dispatch.
 };
 
+enum cpu_record_flags {
+    CPU_LANES_HAVE_MET = 1 << 0, // In a SIMD-group function, since this SIMD-group's last access.
+    // A read, and a write of the same bytes by some of its lanes before the next barrier. Which
+    // lanes those are tends to depend on data, as in a sort.
+    CPU_MAY_BE_WRITTEN_BACK = 1 << 1,
+    CPU_WRITES_BACK = 1 << 2,
+};
+
 // The start of every record. It has no padding, so logs can be compared as bytes.
 struct cpu_record {
     uint32_t source_id;
@@ -39,7 +47,7 @@ struct cpu_record {
     uint8_t kind;
     uint8_t length; // The bytes that an access touches in one lane.
     uint8_t simdgroup;
-    bool have_lanes_met; // In a SIMD-group function, since this SIMD-group's last access.
+    uint8_t flags; // enum cpu_record_flags
 };
 
 static inline bool cpu_kind_writes(enum cpu_record_kind kind) {

@@ -29,8 +29,8 @@ struct cpu_races {
     uint32_t simdgroup_count; // Of those that have been entered.
     uint32_t round_memory;    // What this round's barrier orders.
 
-    struct cpu_log digests;
-    struct cpu_log clean; // The last log that had no finding.
+    struct cpu_log clean;    // The last log that had no finding.
+    bool was_clean_screened; // It passed the screen, which does not look at write-backs.
     struct cpu_screen screen;
     struct cpu_threadgroup_checker *checker; // Made when it is first needed.
     bool is_being_checked;                   // The checker has had the start of this threadgroup.
@@ -72,7 +72,7 @@ static bool prepare_for_threadgroup_memory(struct cpu_races *races) {
         (races->setting.threadgroup_bytes >> screen->cell_shift) + 4 * sizeof(uint64_t);
     screen->cells = memory_allocate(screen->cell_count, sizeof *screen->cells);
     return screen->cells && cpu_log_grow(&races->logs.threadgroup) && cpu_log_grow(&races->clean) &&
-           cpu_log_grow(&races->digests);
+           cpu_log_grow(&races->logs.digests);
 }
 
 void cpu_races_attach(struct cpu_shader_worker *worker, struct cpu_race_setting setting) {
@@ -93,7 +93,7 @@ void cpu_races_attach_to_pass(struct cpu_shader_worker *worker) {
 void cpu_races_destroy(struct cpu_races *races) {
     if (races) {
         cpu_log_release(&races->logs.threadgroup);
-        cpu_log_release(&races->digests);
+        cpu_log_release(&races->logs.digests);
         cpu_log_release(&races->clean);
         cpu_log_release(&races->device);
         cpu_threadgroup_checker_destroy(races->checker);
@@ -122,8 +122,8 @@ static bool check_threadgroup_log(struct cpu_races *races) {
         cpu_threadgroup_checker_begin(races->checker, &races->threads);
         races->is_being_checked = true;
     }
-    return cpu_threadgroup_checker_replay(races->checker, &races->logs.threadgroup, &races->digests,
-                                          !races->setting.takes_turns);
+    return cpu_threadgroup_checker_replay(races->checker, &races->logs.threadgroup,
+                                          &races->logs.digests, !races->setting.takes_turns);
 }
 
 static void finish_threadgroup_log(struct cpu_races *races) {
@@ -136,7 +136,12 @@ static void finish_threadgroup_log(struct cpu_races *races) {
     if (size == cpu_log_size(&races->clean) && memcmp(log->start, races->clean.start, size) == 0) {
         return;
     }
-    if (cpu_screen_passes(&races->screen, log) || check_threadgroup_log(races)) {
+    if (races->was_clean_screened && cpu_screen_alike(log, &races->clean)) {
+        return;
+    }
+    bool passes_screen = cpu_screen_passes(&races->screen, log);
+    if (passes_screen || check_threadgroup_log(races)) {
+        races->was_clean_screened = passes_screen;
         struct cpu_log spare = races->clean;
         races->clean = *log;
         *log = spare;
@@ -184,7 +189,7 @@ static void make_room(struct cpu_races *races, struct cpu_log *log) {
     } else if (log != &races->device && cpu_log_size(log) > LONGEST_LOG) {
         check_threadgroup_log(races);
         rewind_log(&races->logs.threadgroup);
-        rewind_log(&races->digests);
+        rewind_log(&races->logs.digests);
     } else {
         grow(races, log);
     }
@@ -197,12 +202,19 @@ static inline void advance(struct cpu_races *races, struct cpu_log *log, size_t 
     }
 }
 
+static void make_room_in_threadgroup_logs(struct cpu_races *races) {
+    advance(races, &races->logs.threadgroup, 0);
+    if (races->logs.digests.cursor > races->logs.digests.limit) {
+        grow(races, &races->logs.digests);
+    }
+}
+
 void cpu_make_room_in_log(struct cpu_shader_worker *worker, uint32_t source_id, uint32_t lanes,
                           uint64_t detail) {
     (void)source_id;
     (void)lanes;
     (void)detail;
-    make_room(worker->races, &worker->races->logs.threadgroup);
+    make_room_in_threadgroup_logs(worker->races);
 }
 
 static void note_in(struct cpu_races *races, struct cpu_log *log, struct cpu_record record) {
@@ -239,7 +251,7 @@ static inline struct cpu_record *begin_access(struct cpu_races *races, int which
     }
     bool *have_lanes_met = &races->logs.have_lanes_met[races->logs.simdgroup][which];
     header.simdgroup = races->logs.simdgroup;
-    header.have_lanes_met = *have_lanes_met;
+    header.flags = *have_lanes_met ? CPU_LANES_HAVE_MET : 0;
     *have_lanes_met = false;
     struct cpu_record *record = (struct cpu_record *)log->cursor;
     *record = header;
@@ -251,7 +263,7 @@ static void log_threadgroup_access(struct cpu_races *races, struct cpu_record he
     struct cpu_threadgroup_record *record = (void *)begin_access(races, THREADGROUP_LOG, header);
     record->header.size = sizeof *record + sizeof(uint16_t[IR_LANE_COUNT]);
     record->header.detail = access->size;
-    record->digests_at = cpu_log_size(&races->digests);
+    record->digests_at = cpu_log_size(&races->logs.digests);
     record->start = record->place = access->start;
     record->origin = access->origin;
     uint16_t *restrict offsets = record->offsets;
@@ -259,13 +271,12 @@ static void log_threadgroup_access(struct cpu_races *races, struct cpu_record he
         offsets[lane] = access->index.narrow[lane];
     }
     if (header.kind == CPU_RECORD_WRITE) {
-        memcpy(races->digests.cursor, access->values[0].narrow, sizeof access->values[0].narrow);
-        races->digests.cursor += sizeof access->values[0].narrow;
+        memcpy(races->logs.digests.cursor, access->values[0].narrow,
+               sizeof access->values[0].narrow);
+        races->logs.digests.cursor += sizeof access->values[0].narrow;
     }
-    advance(races, &races->logs.threadgroup, record->header.size);
-    if (races->digests.cursor > races->digests.limit) {
-        grow(races, &races->digests);
-    }
+    races->logs.threadgroup.cursor += record->header.size;
+    make_room_in_threadgroup_logs(races);
 }
 
 // The lanes whose offset is `stride` more than that of the lane before.
@@ -479,7 +490,7 @@ void cpu_races_begin_threadgroup(struct cpu_races *races, uint64_t number,
     memset(races->logs.have_lanes_met, 0, sizeof races->logs.have_lanes_met);
     races->simdgroup_count = races->round_memory = races->logs.simdgroup = 0;
     rewind_log(&races->logs.threadgroup);
-    rewind_log(&races->digests);
+    rewind_log(&races->logs.digests);
     races->is_being_checked = false;
     if (races->device_checker) {
         races->device.cursor = races->device.start + races->finished_size;

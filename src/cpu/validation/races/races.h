@@ -8,6 +8,7 @@
 // A `struct cpu_races` starts with this, where compiled code finds it.
 struct cpu_race_logs {
     struct cpu_log threadgroup;
+    struct cpu_log digests; // Of its writes: a word for each lane.
     // By SIMD-group: its lanes have met since its last record in each of the two logs.
     bool have_lanes_met[CPU_MAX_SIMDGROUPS][2];
     uint32_t simdgroup; // The one that is running.
@@ -59,7 +60,7 @@ cpu_routine cpu_check_barrier;
 cpu_routine cpu_note_round;
 // The lanes have returned early, so no barrier waits for them.
 cpu_routine cpu_note_return;
-// Compiled code has appended to the threadgroup's log, and passed its limit.
+// Compiled code has appended to the threadgroup's logs, and passed a limit.
 cpu_routine cpu_make_room_in_log;
 
 // ---- texels.c

@@ -3,6 +3,9 @@
 // Between two barriers, nearly every cell is only read, or only updated by atomics, or belongs to
 // one thread. One word for each cell can tell that much. It cannot name the accesses of a race, and
 // knows nothing of SIMD-group barriers or fences, so whatever fails here goes on to the checker.
+//
+// A read that may be written back counts as a write in all its lanes. The writes themselves then
+// add nothing, so logs that differ only in those pass or fail together.
 #include "cpu/validation/races/threadgroup.h"
 
 #include <string.h>
@@ -21,7 +24,8 @@ enum {
 };
 
 enum {
-    KNOWN_VARIABLES = 8
+    KNOWN_VARIABLES = 8,
+    VARIABLE_BUCKET_BITS = 6,
 };
 
 struct pass {
@@ -30,7 +34,40 @@ struct pass {
     uint32_t whole[KNOWN_VARIABLES]; // The ends of some variables that are wholly written.
     uint32_t whole_count;
     uint32_t partial; // The end of the last that was not, in this round.
+    // By a hash of a variable: the marks of all accesses to it in this round.
+    uint8_t round_marks[1 << VARIABLE_BUCKET_BITS];
 };
+
+static uint32_t mark_of(const struct cpu_record *header) {
+    static const uint8_t marks[] = {
+        [CPU_RECORD_READ] = IS_READ,
+        [CPU_RECORD_WRITE] = IS_WRITTEN | WAS_WRITTEN,
+        [CPU_RECORD_ATOMIC_LOAD] = IS_UPDATED,
+        [CPU_RECORD_ATOMIC_STORE] = IS_UPDATED | WAS_WRITTEN,
+        [CPU_RECORD_ATOMIC_UPDATE] = IS_UPDATED,
+    };
+    return marks[header->kind] | (header->flags & CPU_MAY_BE_WRITTEN_BACK ? IS_WRITTEN : 0);
+}
+
+static uint8_t *round_marks_of(struct pass *pass, const struct cpu_threadgroup_record *record) {
+    return &pass->round_marks[record->place * 0x9e3779b1U >> (32 - VARIABLE_BUCKET_BITS)];
+}
+
+static void begin_round(struct pass *pass, const uint8_t *at, const uint8_t *end) {
+    pass->round++;
+    pass->partial = 0;
+    memset(pass->round_marks, 0, sizeof pass->round_marks);
+    while (at < end) {
+        const struct cpu_record *record = (const struct cpu_record *)at;
+        if (record->kind == CPU_RECORD_THREADGROUP_BARRIER) {
+            return;
+        }
+        if (record->kind <= CPU_RECORD_ATOMIC_UPDATE) {
+            *round_marks_of(pass, (const struct cpu_threadgroup_record *)at) |= mark_of(record);
+        }
+        at += record->size;
+    }
+}
 
 // A bit for each value of a cell's flags that may be a race.
 static uint32_t racing_flags(void) {
@@ -66,14 +103,7 @@ static bool is_wholly_written(struct pass *pass, const struct cpu_threadgroup_re
 
 static bool touch_cells(const struct pass *pass, const struct cpu_record *header, uint32_t start,
                         const uint16_t *offsets, uint32_t racing) {
-    static const uint8_t marks[] = {
-        [CPU_RECORD_READ] = IS_READ,
-        [CPU_RECORD_WRITE] = IS_WRITTEN | WAS_WRITTEN,
-        [CPU_RECORD_ATOMIC_LOAD] = IS_UPDATED,
-        [CPU_RECORD_ATOMIC_STORE] = IS_UPDATED | WAS_WRITTEN,
-        [CPU_RECORD_ATOMIC_UPDATE] = IS_UPDATED,
-    };
-    const uint32_t mark = marks[header->kind];
+    const uint32_t mark = mark_of(header);
     const uint32_t shift = pass->screen->cell_shift;
     const uint32_t round = pass->round << ROUND_SHIFT;
     const uint32_t first_thread = round | (uint32_t)header->simdgroup * IR_LANE_COUNT << FLAG_BITS;
@@ -96,12 +126,14 @@ static bool touch_cells(const struct pass *pass, const struct cpu_record *header
 
 static bool screen_access(struct pass *pass, const struct cpu_threadgroup_record *record,
                           uint32_t racing) {
+    uint32_t marks = *round_marks_of(pass, record);
+    if ((record->header.flags & CPU_WRITES_BACK) ||
+        ((marks == IS_READ || marks == IS_UPDATED) && is_wholly_written(pass, record))) {
+        return true;
+    }
     const struct cpu_read_pattern *pattern = cpu_pattern_of(record);
     if (!pattern) {
         return touch_cells(pass, &record->header, record->start, record->offsets, racing);
-    }
-    if (pattern->has_no_rival && is_wholly_written(pass, record)) {
-        return true;
     }
     bool passes = true;
     for (uint32_t i = 0; i < pattern->count && passes; i++) {
@@ -113,7 +145,8 @@ static bool screen_access(struct pass *pass, const struct cpu_threadgroup_record
 
 bool cpu_screen_passes(const struct cpu_screen *screen, const struct cpu_log *log) {
     memset(screen->cells, 0, screen->cell_count * sizeof *screen->cells);
-    struct pass pass = {screen, .round = 1};
+    struct pass pass = {screen};
+    begin_round(&pass, log->start, log->cursor);
     const uint32_t racing = racing_flags();
     bool passes = true;
     for (const uint8_t *at = log->start; at < log->cursor && passes;) {
@@ -121,10 +154,39 @@ bool cpu_screen_passes(const struct cpu_screen *screen, const struct cpu_log *lo
         if (record->kind <= CPU_RECORD_ATOMIC_UPDATE) {
             passes = screen_access(&pass, (const struct cpu_threadgroup_record *)at, racing);
         } else if (record->kind == CPU_RECORD_THREADGROUP_BARRIER) {
-            passes = (record->detail & IR_MEMORY_THREADGROUP) && ++pass.round < LAST_ROUND;
-            pass.partial = 0;
+            begin_round(&pass, at + record->size, log->cursor);
+            passes = (record->detail & IR_MEMORY_THREADGROUP) && pass.round < LAST_ROUND;
         }
         at += record->size;
     }
     return passes;
+}
+
+static const uint8_t *skip_write_backs(const uint8_t *at, const uint8_t *end) {
+    while (at < end && (((const struct cpu_record *)at)->flags & CPU_WRITES_BACK)) {
+        at += ((const struct cpu_record *)at)->size;
+    }
+    return at;
+}
+
+// Where the digests of a write are does not matter here.
+static bool are_alike(const struct cpu_record *a, const struct cpu_record *b) {
+    size_t rest =
+        a->kind == CPU_RECORD_WRITE ? offsetof(struct cpu_threadgroup_record, start) : sizeof *a;
+    return memcmp(a, b, sizeof *a) == 0 &&
+           memcmp((const uint8_t *)a + rest, (const uint8_t *)b + rest, a->size - rest) == 0;
+}
+
+bool cpu_screen_alike(const struct cpu_log *a, const struct cpu_log *b) {
+    const uint8_t *in_a = skip_write_backs(a->start, a->cursor);
+    const uint8_t *in_b = skip_write_backs(b->start, b->cursor);
+    while (in_a < a->cursor && in_b < b->cursor) {
+        const struct cpu_record *record = (const struct cpu_record *)in_a;
+        if (!are_alike(record, (const struct cpu_record *)in_b)) {
+            return false;
+        }
+        in_a = skip_write_backs(in_a + record->size, a->cursor);
+        in_b = skip_write_backs(in_b + record->size, b->cursor);
+    }
+    return in_a == a->cursor && in_b == b->cursor;
 }

@@ -478,7 +478,7 @@ static void check_access(struct cpu_threadgroup_checker *checker, uint32_t sourc
 
 static void check_record(struct cpu_threadgroup_checker *checker,
                          const struct cpu_threadgroup_record *record) {
-    if (record->header.have_lanes_met) {
+    if (record->header.flags & CPU_LANES_HAVE_MET) {
         checker->simdgroups[checker->current].met_at = ++checker->clock;
     }
     checker->record = record;

@@ -46,6 +46,8 @@ struct cpu_screen {
 
 // A quick test of a whole threadgroup's log. If it is true, the checker would find nothing.
 bool cpu_screen_passes(const struct cpu_screen *screen, const struct cpu_log *log);
+// Whether two logs differ only in what the screen leaves out.
+bool cpu_screen_alike(const struct cpu_log *a, const struct cpu_log *b);
 
 // ---- threadgroup.c
 
