@@ -36,6 +36,7 @@ static const struct {
     [MSL_WARNING_INITIALIZER_OVERRIDES] = {"initializer-overrides", ON},
     [MSL_WARNING_THREADGROUP_INITIALIZER] = {"threadgroup-initializer", ADVICE},
     [MSL_WARNING_VECTOR_BOUNDS] = {"vector-bounds", ADVICE},
+    [MSL_WARNING_SHORT_CONSTRUCTOR] = {"short-constructor", ADVICE},
     [MSL_WARNING_UNKNOWN_ATTRIBUTE] = {"unknown-attributes", ON, {"attributes"}},
     [MSL_WARNING_CPP17_EXTENSION] = {"c++17-extensions", ON, {"c++1z-extensions"}},
     [MSL_WARNING_MACRO_REDEFINED] = {"macro-redefined", ON},

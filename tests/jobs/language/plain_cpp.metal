@@ -121,6 +121,13 @@ template <typename T> void put(thread T &place, int value) { place = value; }
 
 KERNEL(templates) { put(out[i], Box<short>::Lid().weight(in[i])); }
 
+#pragma clang diagnostic ignored "-Wshort-constructor"
+KERNEL(short_constructors) {
+    int next = in[i];
+    int4 after = int4(int2(7, 8), next++), before = int4(1, int2(2, 3));
+    out[i] = 100 * (next - in[i]) + 10 * after[i] + before[i];
+}
+
 KERNEL(builtins) {
     const uint values[] = {__builtin_bswap32(0x04030201 + in[i]), __builtin_rotateright32(in[i], 28),
                            __builtin_bitreverse32(in[i] << 24), uint(__builtin_parity(in[i] + 4))};

@@ -25,5 +25,7 @@ steps:
   - expect: {buffer: out, values: [73, 173, 273, 373]}
   - compute: {<<: *run, function: templates}
   - expect: {buffer: out, values: [2, 3, 4, 5]}
+  - compute: {<<: *run, function: short_constructors}
+  - expect: {buffer: out, values: [171, 181, 122, 133]}
   - compute: {<<: *run, function: builtins}
   - expect: {buffer: out, values: [16909060, 16, 64, 1]}

@@ -97,6 +97,18 @@ static expression_ref vector_part(struct msl_checker *checker, type_ref type,
                      msl_spell(checker, type), msl_spell(checker, value->type), advice);
 }
 
+// Apple's compiler accepts `float4(pair, scalar)` and the reverse, and reports its failures as
+// those of overloaded constructors. The only one that fits takes two pairs, to which a scalar
+// converts.
+static expression_ref construct_from_pairs(struct msl_checker *checker, type_ref type,
+                                           expression_ref *parts, source_location location) {
+    type_ref pair = msl_vector_type(checker->types, type->element, 2);
+    msl_warning(checker, MSL_WARNING_SHORT_CONSTRUCTOR, location,
+                "'%s' is given 3 components, so the scalar fills two", msl_spell(checker, type));
+    return msl_node2(checker, MSL_EXPRESSION_COMPOSE, type, location,
+                     msl_coerce(checker, parts[0], pair), msl_coerce(checker, parts[1], pair));
+}
+
 expression_ref msl_construct_vector(struct msl_checker *checker, type_ref type,
                                     const expression_ref *arguments, uint32_t count,
                                     bool has_braces, source_location location) {
@@ -116,6 +128,9 @@ expression_ref msl_construct_vector(struct msl_checker *checker, type_ref type,
     }
     for (; has_braces && total < type->count; total++) {
         parts[part_count++] = msl_make_zero(checker, type->element, location);
+    }
+    if (type->count == 4 && count == 2 && total == 3) {
+        return construct_from_pairs(checker, type, parts, location);
     }
     if (total != type->count) {
         return msl_error(checker, location,

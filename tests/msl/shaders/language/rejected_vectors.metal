@@ -3,7 +3,8 @@
 using namespace metal;
 
 void vectors(float2 v2, float3 v3, float s, int2 i2, float4x4 m, bfloat b) {
-    float4(v2, s); // error: it has 4 components, but 3 are given
+    float4(s, s, s); // error: it has 4 components, but 3 are given
+    float4(v2, s); // warning: the scalar fills two
     float4(v3, v2); // error: it has 4 components, but 5 are given
     half4(v3, 1); // error: a part cannot be of type 'float3'
     int3 i3 = v3; // error: vectors need an explicit conversion
