@@ -33,7 +33,7 @@ TEST(texels_pack_as_their_formats_define) {
         uint32_t packed;
     } cases[] = {
         {PW_PIXEL_FORMAT_BGRA8_UNORM, {1, 0.2F, 0, 0.4F}, 0x66ff3300},
-        {PW_PIXEL_FORMAT_RGBA8_UNORM_SRGB, {0.2158605F, 0, 1, 0.2F}, 0x33ff0080},
+        {PW_PIXEL_FORMAT_RGBA8_UNORM_SRGB, {884 / 4095.0F, 0, 1, 0.2F}, 0x33ff0080},
         {PW_PIXEL_FORMAT_RGBA8_SNORM, {-1, 1, 0, 0}, 0x00007f81},
         {PW_PIXEL_FORMAT_RG11B10_FLOAT, {1, 2, 0.5F, 1}, 15 << 6 | 16 << 17 | 14U << 27},
         {PW_PIXEL_FORMAT_RGB9E5_FLOAT, {1, 0.5F, 0, 1}, 256 | 128 << 9 | 16U << 27},

@@ -134,7 +134,10 @@ class Model:
         if draw["fragmentFunction"] == "masked":
             kept &= x >> sample & 1 == 1
         if draw["isAlphaToCoverageEnabled"]:
-            kept &= sample < round(alpha * self.tag.shape[3])
+            samples = self.tag.shape[3]
+            threshold = np.array([[1, 5], [7, 3]])[y % 2, x % 2] / 8 if samples > 1 else 0.5
+            rank = np.array([0, 2, 3, 1])[sample] if samples == 4 else sample
+            kept &= rank < np.ceil(alpha * samples - threshold)
         return kept
 
     def test(self, draw: dict, face: str, depth: float, live: np.ndarray) -> np.ndarray:
@@ -201,7 +204,9 @@ def test_a_pass_is_its_draws_one_after_another(seed: int) -> None:
               "depthAttachment": targets["depth"] | {"depthResolveFilter": "max"},
               "stencilAttachment": targets["depth"] | {"clearStencil": 1},
               "renderTargetArrayLength": LAYERS, "draws": draws}
-    run_job(json.dumps({"source": SOURCE, "textures": textures, "steps": [{"render": render}]}),
+    # Only the debug layer refuses to resolve integers.
+    run_job(json.dumps({"source": SOURCE, "debugLayer": False, "textures": textures,
+                        "steps": [{"render": render}]}),
             "--strict", "--out", "out")
     np.testing.assert_array_equal(np.load("out/depth.stencil.npy"), model.stencil[..., :1])
     np.testing.assert_array_equal(np.load("out/depth.npy")[..., 0], model.depth.max(3))

@@ -1,5 +1,8 @@
 // A header for both C and shaders, with members that tempt the two to disagree.
 #include <simd/simd.h>
+#ifndef __METAL_VERSION__
+#include <stdbool.h>
+#endif
 
 typedef struct {
     float first;
@@ -10,7 +13,7 @@ typedef struct {
     simd_short4 shorts;
     simd_packed_float4 packed;
     matrix_float3x3 rotation;
-    simd_bool flag;
+    bool flag;
     simd_float3x2 wide;
     simd_long2 longs;
 } Shared;

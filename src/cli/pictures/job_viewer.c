@@ -149,6 +149,7 @@ static bool on_frame(const pw_job_frame *frame, void *context) {
     struct job_viewer *viewer = context;
     if (!viewer->has_shown_frame) {
         watch_add_library(&viewer->watch, frame->library);
+        viewer->frame_start = watch_seconds();
     }
     viewer->has_shown_frame = true;
     hold(viewer, frame);

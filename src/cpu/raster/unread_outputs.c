@@ -3,15 +3,24 @@
 #include "cpu/raster/pipeline.h"
 #include <string.h>
 
+static uint32_t component_in(const struct ir_shader *fragment, const struct ir_value *value,
+                             const char *varying) {
+    const struct ir_instruction *source = value->kind == IR_VALUE_RESULT ? value->definition : NULL;
+    if (!source || (source->opcode != IR_INPUT && source->opcode != IR_INPUT_AT)) {
+        return 0;
+    }
+    const struct ir_stage_value *input = &fragment->inputs.items[source->immediate.slot.index];
+    bool matches = input->semantic == IR_SEMANTIC_VARYING && strcmp(input->name, varying) == 0;
+    return (uint32_t)matches << source->immediate.slot.component;
+}
+
+// A trace prints every input, which is no use of it.
 static uint32_t components_read(const struct ir_shader *fragment, const char *varying) {
     uint32_t read = 0;
     for (const struct ir_instruction *at = fragment ? fragment->code->body->first : NULL; at;
          at = ir_next_in_program(at)) {
-        if (at->opcode == IR_INPUT || at->opcode == IR_INPUT_AT) {
-            const struct ir_stage_value *input = &fragment->inputs.items[at->immediate.slot.index];
-            bool matches =
-                input->semantic == IR_SEMANTIC_VARYING && strcmp(input->name, varying) == 0;
-            read |= (uint32_t)matches << at->immediate.slot.component;
+        for (uint32_t i = 0; at->opcode != IR_TRACE && i < at->operand_count; i++) {
+            read |= at->operands[i] ? component_in(fragment, at->operands[i], varying) : 0;
         }
     }
     return read;
