@@ -17,7 +17,7 @@ struct access {
     struct cpu_device_checker *checker;
     const struct cpu_threadgroup_order *order; // NULL outside kernels.
     const struct cpu_device_record *record;    // NULL without a shader.
-    struct cpu_touch touch;                    // In the current line,
+    struct cpu_touch touch;                    // In the line being compared,
     uintptr_t line;                            // which has this address.
     const uint32_t *digests;                   // For a shader's write: from `first_thread` on.
     uint32_t length;                           // Of one thread's part.
@@ -32,13 +32,13 @@ static inline uint64_t bytes_between(int64_t first, int64_t end) {
 
 // ---- Order
 
-static uint64_t bytes_of_other_threads(const struct cpu_touch *a, const struct cpu_touch *b,
+static uint64_t bytes_of_other_threads(struct cpu_touch_layout a, struct cpu_touch_layout b,
                                        uint64_t bytes) {
-    if (a->origin == b->origin && a->stride == b->stride && a->first_thread == b->first_thread) {
+    if (a.origin == b.origin && a.stride == b.stride && a.first_thread == b.first_thread) {
         return 0;
     }
-    if (!a->stride && !b->stride) {
-        return a->first_thread == b->first_thread ? 0 : bytes;
+    if (!a.stride && !b.stride) {
+        return a.first_thread == b.first_thread ? 0 : bytes;
     }
     for (uint64_t left = bytes; left; left &= left - 1) {
         uint32_t byte = __builtin_ctzll(left);
@@ -58,11 +58,11 @@ static bool is_handed_over(const struct cpu_party *party, const struct cpu_touch
 static enum cpu_race_cause order_in_simdgroup(const struct access *access,
                                               const struct cpu_touch *earlier, uint64_t *bytes) {
     const struct cpu_threadgroup_order *order = access->order;
-    uint32_t simdgroup = earlier->first_thread / IR_LANE_COUNT;
+    uint32_t simdgroup = cpu_layout_of(earlier).first_thread / IR_LANE_COUNT;
     if (earlier->time < MAXIMUM(order->synchronized_at[simdgroup], order->reads_ordered_at)) {
         return CPU_CAUSE_NONE;
     }
-    *bytes = bytes_of_other_threads(earlier, &access->touch, *bytes);
+    *bytes = bytes_of_other_threads(cpu_layout_of(earlier), cpu_layout_of(&access->touch), *bytes);
     if (!*bytes) {
         return CPU_CAUSE_NONE;
     }
@@ -91,7 +91,8 @@ static enum cpu_race_cause order_in_dispatch(const struct access *access,
         cpu_is_handed_over(&order->hand_over, &order->hand_over, earlier->time)) {
         return CPU_CAUSE_NONE;
     }
-    if (earlier->first_thread / IR_LANE_COUNT == later->first_thread / IR_LANE_COUNT) {
+    if (cpu_layout_of(earlier).first_thread / IR_LANE_COUNT ==
+        cpu_layout_of(later).first_thread / IR_LANE_COUNT) {
         return order_in_simdgroup(access, earlier, bytes);
     }
     return earlier->time < order->reads_ordered_at ? CPU_CAUSE_BARRIER_FLAGS : CPU_CAUSE_NO_BARRIER;
@@ -154,46 +155,51 @@ static bool is_untracked(struct cpu_device_checker *checker, uintptr_t address) 
 // ---- Values
 
 // Where a byte is in its thread's part.
-static uint32_t place_of(const struct cpu_touch *touch, uint32_t byte) {
-    uint32_t distance = byte - touch->origin;
-    return touch->stride ? distance % touch->stride : distance;
+static uint32_t place_of(struct cpu_touch_layout layout, uint32_t byte) {
+    uint32_t distance = byte - layout.origin;
+    return layout.stride ? distance % layout.stride : distance;
 }
 
-static uint32_t digest_at(const struct access *access, uint32_t byte) {
-    return access->digests[cpu_thread_at(&access->touch, byte) - access->touch.first_thread];
+static uint32_t digest_at(const struct access *access, struct cpu_touch_layout layout,
+                          uint32_t byte) {
+    return access->digests[cpu_thread_at(layout, byte) - layout.first_thread];
 }
 
-static uint8_t value_at(const struct access *access, uint32_t byte) {
-    return (uint8_t)(digest_at(access, byte) >> place_of(&access->touch, byte) % 4 * 8);
+static uint8_t value_at(const struct access *access, struct cpu_touch_layout layout,
+                        uint32_t byte) {
+    return (uint8_t)(digest_at(access, layout, byte) >> place_of(layout, byte) % 4 * 8);
 }
 
-static void store_values(const struct access *access, uint8_t *values) {
-    const struct cpu_touch *touch = &access->touch;
+static inline void store_values(const struct access *access, uint64_t bytes,
+                                struct cpu_touch_layout layout, uint8_t *values) {
     uint32_t length = access->length;
-    uint32_t first = __builtin_ctzll(touch->bytes);
-    uint32_t step = touch->stride ? touch->stride : CPU_LINE_SIZE;
-    bool is_aligned =
-        !(length & (length - 1)) && !(((uint32_t)touch->origin | step) & (length - 1));
-    if (!is_aligned) {
-        for (uint64_t left = touch->bytes; left; left &= left - 1) {
-            values[__builtin_ctzll(left)] = value_at(access, __builtin_ctzll(left));
+    uint32_t step = layout.stride ? layout.stride : CPU_LINE_SIZE;
+    if (bytes == UINT64_MAX && step == sizeof(uint32_t) && length == step) {
+        memcpy(values, (const uint8_t *)access->digests - layout.origin, CPU_LINE_SIZE);
+        return;
+    }
+    if ((length & (length - 1)) || (((uint32_t)layout.origin | step) & (length - 1))) {
+        for (; bytes; bytes &= bytes - 1) {
+            values[__builtin_ctzll(bytes)] = value_at(access, layout, __builtin_ctzll(bytes));
         }
         return;
     }
-    if (touch->bytes == UINT64_MAX && step == sizeof(uint32_t)) {
-        memcpy(values, (const uint8_t *)access->digests - touch->origin, CPU_LINE_SIZE);
-        return;
-    }
-    const uint32_t *digest = access->digests + (first - touch->origin) / step;
-    uint32_t end = CPU_LINE_SIZE - __builtin_clzll(touch->bytes);
+    uint32_t first = __builtin_ctzll(bytes);
+    uint32_t end = CPU_LINE_SIZE - __builtin_clzll(bytes);
+    const uint32_t *digest = access->digests + (layout.stride ? (first - layout.origin) / step : 0);
     for (uint8_t *to = values + first; to < values + end; to += step, digest++) {
+        const uint32_t copies[] = {*digest, *digest, *digest, *digest};
         if (length == 1) {
-            memcpy(to, digest, 1);
+            memcpy(to, copies, 1);
         } else if (length == 2) {
-            memcpy(to, digest, 2);
+            memcpy(to, copies, 2);
+        } else if (length == 4) {
+            memcpy(to, copies, 4);
+        } else if (length == 8) {
+            memcpy(to, copies, 8);
         }
-        for (uint32_t done = 0; done + sizeof *digest <= length; done += sizeof *digest) {
-            memcpy(to + done, digest, sizeof *digest);
+        for (uint32_t done = 0; done + sizeof copies <= length; done += sizeof copies) {
+            memcpy(to + done, copies, sizeof copies);
         }
     }
 }
@@ -208,7 +214,8 @@ static bool kinds_conflict(enum cpu_record_kind a, enum cpu_record_kind b) {
 static uint32_t count_threads(const struct access *access, uint64_t bytes) {
     uint32_t lanes = 0;
     for (; bytes; bytes &= bytes - 1) {
-        lanes |= 1U << cpu_thread_at(&access->touch, __builtin_ctzll(bytes)) % IR_LANE_COUNT;
+        lanes |= 1U << cpu_thread_at(cpu_layout_of(&access->touch), __builtin_ctzll(bytes)) %
+                           IR_LANE_COUNT;
     }
     return __builtin_popcount(lanes) * access->weight;
 }
@@ -226,7 +233,9 @@ static uint64_t report(const struct access *access, const struct cpu_touch *earl
     uint64_t differing = has_values ? 0 : bytes;
     for (uint64_t left = has_values ? bytes : 0; left; left &= left - 1) {
         uint32_t byte = __builtin_ctzll(left);
-        differing |= (uint64_t)(values[byte] != value_at(access, byte)) << byte;
+        differing |=
+            (uint64_t)(values[byte] != value_at(access, cpu_layout_of(&access->touch), byte))
+            << byte;
     }
     bytes = differing ? differing : bytes;
     struct cpu_race race = {
@@ -239,10 +248,10 @@ static uint64_t report(const struct access *access, const struct cpu_touch *earl
         .later = &access->touch,
         .record = access->record,
     };
-    uint32_t place = place_of(&access->touch, race.byte);
+    uint32_t place = place_of(cpu_layout_of(&access->touch), race.byte);
     if (has_values && access->length <= sizeof(uint32_t) && place <= race.byte &&
         race.byte - place + access->length <= CPU_LINE_SIZE) {
-        race.values[0] = digest_at(access, race.byte);
+        race.values[0] = digest_at(access, cpu_layout_of(&access->touch), race.byte);
         memcpy(&race.values[1], values + race.byte - place, access->length);
     }
     cpu_report_race(checker, &race);
@@ -324,72 +333,94 @@ static uint64_t compare(const struct access *access, struct cpu_line *line, cons
 }
 
 // A thread that walks along a row extends its last touch.
-static bool extends(const struct cpu_touch *last, const struct cpu_touch *touch) {
-    return !last->stride && last->source_id == touch->source_id &&
-           last->first_thread == touch->first_thread && last->group == touch->group &&
+static bool extends(const struct cpu_touch *last, const struct cpu_touch *touch,
+                    struct cpu_touch_layout layout) {
+    return !layout.stride && !cpu_layout_of(last).stride && last->source_id == touch->source_id &&
+           cpu_layout_of(last).first_thread == layout.first_thread && last->group == touch->group &&
            last->time == touch->time && last->kind == touch->kind && last->party == touch->party;
 }
 
-static void touch_line(const struct access *access) {
+// What differs from line to line comes in registers, and is stored in the access only for a
+// comparison. Reading it back would wait for earlier stores, which mostly miss the cache.
+__attribute__((always_inline)) static inline void touch_line(struct access *access,
+                                                             uintptr_t address, uint64_t bytes,
+                                                             struct cpu_touch_layout layout) {
     struct cpu_history *history = &access->checker->history;
-    struct cpu_page *page = cpu_history_page(history, access->line);
+    struct cpu_page *page = cpu_history_page(history, address);
     if (!page) {
         access->checker->reporter.is_out_of_memory = true;
         return;
     }
     const struct cpu_touch *touch = &access->touch;
-    size_t index = access->line / CPU_LINE_SIZE % CPU_PAGE_LINES;
+    size_t index = address / CPU_LINE_SIZE % CPU_PAGE_LINES;
     struct cpu_line *line = &page->lines[index];
-    uint64_t bytes = touch->bytes;
     if (!(bytes & ~line->saturated) && line->saturating_party == touch->party &&
         line->saturating_kind == touch->kind) {
         return;
     }
+    uint64_t kept = bytes;
     if (bytes & line->touched) {
-        bytes = compare(access, line, page->values[index]);
+        access->line = address;
+        access->touch.bytes = bytes;
+        access->touch.layout = cpu_pack_layout(layout);
+        kept = compare(access, line, page->values[index]);
     }
     if (access->digests) {
-        store_values(access, page->values[index]);
+        store_values(access, bytes, layout, page->values[index]);
     }
-    line->touched |= bytes;
-    if (!touch->stride && line->first && extends(&history->touches[line->first], touch)) {
-        history->touches[line->first].bytes |= bytes;
-    } else if (bytes) {
+    line->touched |= kept;
+    if (line->first && extends(&history->touches[line->first], touch, layout)) {
+        history->touches[line->first].bytes |= kept;
+    } else if (kept) {
         uint32_t number = cpu_history_new_touch(history);
-        access->checker->reporter.is_out_of_memory |= !number;
-        if (number) {
-            history->touches[number] = *touch;
-            history->touches[number].bytes = bytes;
-            history->touches[number].next = line->first;
-            line->first = number;
+        if (!number) {
+            access->checker->reporter.is_out_of_memory = true;
+            return;
         }
+        history->touches[number] = (struct cpu_touch){kept,
+                                                      line->first,
+                                                      touch->group,
+                                                      touch->time,
+                                                      touch->source_id,
+                                                      touch->kind,
+                                                      touch->is_texel,
+                                                      touch->party,
+                                                      cpu_pack_layout(layout)};
+        line->first = number;
     }
 }
 
-// For `count` threads from `first_thread` on, whose parts are `stride` bytes apart.
-static void touch_run(struct access *access, uintptr_t address, uint32_t count, uint32_t stride) {
+// Neighbouring threads, whose parts are `stride` bytes apart.
+struct thread_run {
+    uintptr_t address;
+    uint32_t first_thread;
+    uint32_t count;
+    uint32_t stride;
+};
+
+static void touch_run(struct access *access, struct thread_run run) {
     const int32_t length = (int32_t)access->length;
-    access->touch.stride = count > 1 ? stride : 0;
-    access->line = address - address % CPU_LINE_SIZE;
-    int32_t origin = (int32_t)(address % CPU_LINE_SIZE);
+    const int32_t stride = (int32_t)run.stride;
+    uintptr_t line = run.address - run.address % CPU_LINE_SIZE;
+    int32_t origin = (int32_t)(run.address % CPU_LINE_SIZE);
     int32_t next = origin; // The start of the first part that is not wholly before this line.
-    int32_t end = origin + (int32_t)((count - 1) * stride) + length;
+    int32_t end = origin + (int32_t)(run.count - 1) * stride + length;
     for (; end > 0; origin -= CPU_LINE_SIZE, next -= CPU_LINE_SIZE, end -= CPU_LINE_SIZE) {
         uint64_t bytes = 0;
-        if (count == 1 || stride == access->length) {
+        if (run.count == 1 || stride == length) {
             bytes = bytes_between(origin, end);
         } else {
-            for (int32_t at = next; at < MINIMUM(end, CPU_LINE_SIZE); at += (int32_t)stride) {
+            for (int32_t at = next; at < MINIMUM(end, CPU_LINE_SIZE); at += stride) {
                 bytes |= bytes_between(at, at + length);
-                next = at + length <= CPU_LINE_SIZE ? at + (int32_t)stride : at;
+                next = at + length <= CPU_LINE_SIZE ? at + stride : at;
             }
         }
-        access->touch.bytes = bytes;
-        access->touch.origin = origin;
         if (bytes) {
-            touch_line(access);
+            touch_line(
+                access, line, bytes,
+                (struct cpu_touch_layout){origin, run.count > 1 ? stride : 0, run.first_thread});
         }
-        access->line += CPU_LINE_SIZE;
+        line += CPU_LINE_SIZE;
     }
 }
 
@@ -418,9 +449,9 @@ static void touch_lanes(struct access *access, const struct cpu_lane_run *run, u
     if (record->header.kind == CPU_RECORD_WRITE) {
         access->digests = (const uint32_t *)(record->runs + record->header.detail) + lane;
     }
-    access->touch.first_thread = record->header.simdgroup * IR_LANE_COUNT + lane;
-    touch_run(access, (uintptr_t)record->memory + run->offset + (size_t)first * record->stride,
-              count, record->stride);
+    touch_run(access, (struct thread_run){
+                          (uintptr_t)record->memory + run->offset + (size_t)first * record->stride,
+                          record->header.simdgroup * IR_LANE_COUNT + lane, count, record->stride});
 }
 
 struct replay {
@@ -552,12 +583,12 @@ void cpu_device_checker_check_range(struct cpu_device_checker *checker,
     struct access access = {
         .checker = checker,
         .touch = {.kind = is_write ? CPU_RECORD_WRITE : CPU_RECORD_READ, .party = checker->party},
-        .line = range.first - range.first % CPU_LINE_SIZE,
         .weight = 1,
     };
-    for (; access.line < range.end; access.line += CPU_LINE_SIZE) {
-        access.touch.bytes =
-            bytes_between((int64_t)(range.first - access.line), (int64_t)(range.end - access.line));
-        touch_line(&access);
+    for (uintptr_t line = range.first - range.first % CPU_LINE_SIZE; line < range.end;
+         line += CPU_LINE_SIZE) {
+        touch_line(&access, line,
+                   bytes_between((int64_t)(range.first - line), (int64_t)(range.end - line)),
+                   (struct cpu_touch_layout){0});
     }
 }

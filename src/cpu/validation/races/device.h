@@ -143,9 +143,9 @@ void cpu_device_checker_check_range(struct cpu_device_checker *checker,
                                     struct cpu_memory_range range, bool is_write);
 
 // Within its threadgroup.
-static inline uint32_t cpu_thread_at(const struct cpu_touch *touch, uint32_t byte) {
-    uint32_t distance = byte - touch->origin;
-    return touch->first_thread + (touch->stride ? distance / touch->stride : 0);
+static inline uint32_t cpu_thread_at(struct cpu_touch_layout layout, uint32_t byte) {
+    uint32_t distance = byte - layout.origin;
+    return layout.first_thread + (layout.stride ? distance / layout.stride : 0);
 }
 
 // ---- report.c

@@ -14,6 +14,18 @@ enum {
     CPU_PAGE_SIZE = CPU_LINE_SIZE * CPU_PAGE_LINES,
 };
 
+// Byte b is that of thread `first_thread + (b - origin) / stride` of its threadgroup.
+struct cpu_touch_layout {
+    int32_t origin;        // It fits 14 bits,
+    uint32_t stride;       // this 8 (it is 0 if there is only one thread),
+    uint32_t first_thread; // and this 10.
+};
+
+// Bit-fields would be written in parts and then read whole, which stalls the processor.
+static inline uint32_t cpu_pack_layout(struct cpu_touch_layout layout) {
+    return (uint32_t)layout.origin << 18 | layout.stride << 10 | layout.first_thread;
+}
+
 // The part of one access that falls in one line.
 struct cpu_touch {
     uint64_t bytes;
@@ -23,12 +35,14 @@ struct cpu_touch {
     uint32_t source_id : 28;
     uint32_t kind : 3; // enum cpu_record_kind
     uint32_t is_texel : 1;
-    uint32_t party; // Which dispatch, stage of a draw, or blit.
-    // Byte b is that of thread `first_thread + (b - origin) / stride` of its threadgroup.
-    int32_t origin : 13;
-    uint32_t stride : 8; // 0 if there is only one thread.
-    uint32_t first_thread : 10;
+    uint32_t party;  // Which dispatch, stage of a draw, or blit.
+    uint32_t layout; // Packed.
 };
+
+static inline struct cpu_touch_layout cpu_layout_of(const struct cpu_touch *touch) {
+    return (struct cpu_touch_layout){(int32_t)touch->layout >> 18, touch->layout >> 10 & 0xff,
+                                     touch->layout & 0x3ff};
+}
 
 struct cpu_line {
     uint64_t touched;

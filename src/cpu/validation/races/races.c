@@ -319,9 +319,11 @@ static void find_runs(struct cpu_device_record *record, const union cpu_lane_val
     record->header.detail = count;
 }
 
-static void log_device_access(struct cpu_races *races, const struct cpu_device_record *described,
-                              const union cpu_lane_values *offsets, bool is_wide,
-                              const int32_t *digests) {
+// In line, the description stays in registers. Read back from memory, it would wait for the
+// shader's stores.
+__attribute__((always_inline)) static inline void
+log_device_access(struct cpu_races *races, const struct cpu_device_record *described,
+                  const union cpu_lane_values *offsets, bool is_wide, const int32_t *digests) {
     struct cpu_device_record *record = (void *)begin_access(races, DEVICE_LOG, described->header);
     record->memory = described->memory;
     record->texture = described->texture;

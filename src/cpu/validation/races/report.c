@@ -29,7 +29,7 @@ static void locate(const struct cpu_party *party, const struct cpu_touch *touch,
                                : full;
         group /= party->threadgroups[axis];
     }
-    cpu_locate_thread(&block, cpu_thread_at(touch, byte), position);
+    cpu_locate_thread(&block, cpu_thread_at(cpu_layout_of(touch), byte), position);
 }
 
 static enum cpu_rule rule_of(const struct cpu_race *race) {
@@ -147,9 +147,11 @@ void cpu_report_race(struct cpu_device_checker *checker, const struct cpu_race *
     }
     const struct cpu_device_record *record = race->record;
     const struct cpu_party *other = checker->parties.items[race->earlier->party];
-    uint32_t distance = race->byte - race->later->origin;
+    uint32_t distance = race->byte - cpu_layout_of(race->later).origin;
     uintptr_t address =
-        race->line + race->byte - (race->later->stride ? distance % race->later->stride : distance);
+        race->line + race->byte -
+        (cpu_layout_of(race->later).stride ? distance % cpu_layout_of(race->later).stride
+                                           : distance);
     struct cpu_finding finding = {
         .rule = rule_of(race),
         .source_id = race->later->source_id,
