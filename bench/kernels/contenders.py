@@ -34,9 +34,9 @@ def _own_arguments(workload: Workload) -> tuple[list[Any], Array]:
     return arguments, [value for value in arguments if value.ndim][-1]
 
 
-def on_pewter(name: str, workload: Workload, tier: str) -> Contender:
+def on_pewter(name: str, workload: Workload, tier: str, validate: bool = False) -> Contender:
     os.environ["PEWTER_TIER"] = tier
-    device = pewter.Device(threads=1, validate=False, timeout=0)
+    device = pewter.Device(threads=1, validate=validate, timeout=0)
     kernel = pewter.compile((SOURCES / f"{name}.metal").read_text()).kernel(name, device=device)
     arguments, output = _own_arguments(workload)
     plain = [value if value.ndim else value.item() for value in arguments]

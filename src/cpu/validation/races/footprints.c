@@ -30,7 +30,8 @@ struct analysis {
     const struct ir_shader *kernel;
     const struct cpu_command_hazards *hazards;
     struct ir_origins origins;
-    cpu_footprint_list *list;
+    struct cpu_footprints *found;
+    struct cpu_split wanted_split; // The first that a value has needed.
     uint32_t steps_left;
     bool has_unknown_access;
 };
@@ -105,7 +106,38 @@ static bool evaluate_extended(struct analysis *analysis, const struct scope *sco
            (value->type == IR_I64 || unwrap(scope, form, value->type, is_signed, &range));
 }
 
-static bool evaluate_builtin(const struct analysis *analysis, const struct ir_instruction *at,
+static bool evaluate_part(struct analysis *analysis, struct cpu_split split, uint32_t part,
+                          struct cpu_affine_form *form) {
+    analysis->wanted_split = analysis->wanted_split.divisor ? analysis->wanted_split : split;
+    form->factors[part] = 1;
+    return split.variable == analysis->found->split.variable &&
+           split.divisor == analysis->found->split.divisor;
+}
+
+// A position that is divided by a constant, in any of the ways to write that.
+static bool evaluate_division(struct analysis *analysis, const struct ir_instruction *at,
+                              const struct cpu_affine_form *dividend, int64_t constant,
+                              struct cpu_affine_form *form) {
+    bool is_shift = at->opcode == IR_SHIFT_RIGHT_UNSIGNED || at->opcode == IR_SHIFT_RIGHT_SIGNED;
+    bool is_mask = at->opcode == IR_AND && constant > 0 && !(constant & (constant + 1));
+    bool is_quotient =
+        is_shift || at->opcode == IR_DIVIDE_UNSIGNED || at->opcode == IR_DIVIDE_SIGNED;
+    bool is_remainder =
+        is_mask || at->opcode == IR_REMAINDER_UNSIGNED || at->opcode == IR_REMAINDER_SIGNED;
+    uint32_t variable = dividend->factors[CPU_POSITION_IN_GRID] ? CPU_POSITION_IN_GRID
+                                                                : CPU_POSITION_IN_THREADGROUP;
+    struct cpu_affine_form position = {0};
+    position.factors[variable] = 1;
+    if (!(is_quotient || is_remainder) || constant <= 0 || analysis->grid.threads[0] > INT32_MAX ||
+        memcmp(dividend, &position, sizeof position) != 0) {
+        return false;
+    }
+    int64_t divisor = is_shift ? INT64_C(1) << constant % 32 : constant + is_mask;
+    return evaluate_part(analysis, (struct cpu_split){variable, divisor},
+                         is_quotient ? CPU_QUOTIENT : CPU_REMAINDER, form);
+}
+
+static bool evaluate_builtin(struct analysis *analysis, const struct ir_instruction *at,
                              struct cpu_affine_form *form) {
     const uint32_t *size = analysis->grid.dispatch->threads_per_threadgroup;
     uint32_t axis = at->immediate.slot.component;
@@ -124,6 +156,14 @@ static bool evaluate_builtin(const struct analysis *analysis, const struct ir_in
         form->factors[CPU_POSITION_IN_THREADGROUP + 1] = size[0];
         form->factors[CPU_POSITION_IN_THREADGROUP + 2] = (int64_t)size[0] * size[1];
         return analysis->grid.threads[0] % size[0] == 0 && analysis->grid.threads[1] % size[1] == 0;
+    case IR_BUILTIN_SIMDGROUP_INDEX_IN_THREADGROUP:
+    case IR_BUILTIN_THREAD_INDEX_IN_SIMDGROUP: {
+        bool is_lane = at->immediate.slot.index == IR_BUILTIN_THREAD_INDEX_IN_SIMDGROUP;
+        return size[1] * size[2] == 1 &&
+               evaluate_part(analysis,
+                             (struct cpu_split){CPU_POSITION_IN_THREADGROUP, IR_LANE_COUNT},
+                             is_lane ? CPU_REMAINDER : CPU_QUOTIENT, form);
+    }
     case IR_BUILTIN_THREADS_PER_GRID:
         form->constant = analysis->grid.threads[axis];
         return true;
@@ -245,7 +285,8 @@ static bool evaluate_arithmetic(struct analysis *analysis, const struct scope *s
                ir_fold(at->opcode, type, at->operands[0]->type, bits, &result)) {
         form->constant = wrapped(type, result);
     } else {
-        return false;
+        return type == IR_I32 && at->operand_count == 2 && are_constant[1] &&
+               evaluate_division(analysis, at, &operands[0], operands[1].constant, form);
     }
     return true;
 }
@@ -432,7 +473,7 @@ static void add_footprint(struct analysis *analysis, const struct scope *scope,
         footprint.range = (struct cpu_memory_range){
             CLAMP(range.low, first, end), CLAMP(range.high + footprint.length, first, end)};
     }
-    ARRAY_PUSH(analysis->arena, analysis->list, footprint);
+    ARRAY_PUSH(analysis->arena, &analysis->found->list, footprint);
 }
 
 static bool is_only_way_out(const struct ir_region *side) {
@@ -480,9 +521,10 @@ static void walk(struct analysis *analysis, struct scope scope, const struct ir_
 }
 
 bool cpu_find_footprints(struct arena *arena, struct cpu_grid grid,
-                         const struct cpu_command_hazards *hazards, cpu_footprint_list *list) {
+                         const struct cpu_command_hazards *hazards, struct cpu_footprints *found) {
     const struct ir_shader *kernel = grid.dispatch->pipeline->kernel;
-    struct analysis analysis = {arena, grid, kernel, hazards, ir_find_origins(arena, kernel), list};
+    struct analysis analysis = {arena, grid, kernel, hazards, ir_find_origins(arena, kernel),
+                                found};
     struct scope scope = {0};
     for (int axis = 0; axis < 3; axis++) {
         uint32_t size = MINIMUM(grid.dispatch->threads_per_threadgroup[axis], grid.threads[axis]);
@@ -491,5 +533,14 @@ bool cpu_find_footprints(struct arena *arena, struct cpu_grid grid,
         scope.variables[CPU_THREADGROUP_POSITION + axis].high = grid.threadgroups[axis] - 1;
     }
     walk(&analysis, scope, kernel->code->body);
+    struct cpu_split split = analysis.wanted_split;
+    if (split.divisor) {
+        int64_t highest = scope.variables[split.variable].high;
+        scope.variables[CPU_QUOTIENT].high = highest / split.divisor;
+        scope.variables[CPU_REMAINDER].high = MINIMUM(highest, split.divisor - 1);
+        found->list.count = 0;
+        found->split = split;
+        walk(&analysis, scope, kernel->code->body);
+    }
     return !analysis.has_unknown_access;
 }

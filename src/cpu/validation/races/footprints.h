@@ -11,7 +11,9 @@ enum {
     CPU_POSITION_IN_GRID = 0,
     CPU_POSITION_IN_THREADGROUP = 3,
     CPU_THREADGROUP_POSITION = 6,
-    CPU_LOOP_TURN = 9, // One for each depth of loops, counted from 0.
+    CPU_QUOTIENT = 9, // Of the `struct cpu_split`.
+    CPU_REMAINDER = 10,
+    CPU_LOOP_TURN = 11, // One for each depth of loops, counted from 0.
     CPU_AFFINE_VARIABLES = CPU_LOOP_TURN + CPU_DEEPEST_COUNTED_LOOP,
 };
 
@@ -37,7 +39,16 @@ struct cpu_footprint {
     struct cpu_interval variables[CPU_AFFINE_VARIABLES]; // In the threads that get there.
 };
 
-typedef ARRAY(struct cpu_footprint) cpu_footprint_list;
+// Kernels take one position along x apart: into a row and a column, or a SIMD-group and a lane.
+struct cpu_split {
+    uint32_t variable;
+    int64_t divisor; // 0 if this kernel does not.
+};
+
+struct cpu_footprints {
+    ARRAY(struct cpu_footprint) list;
+    struct cpu_split split;
+};
 
 // A direct dispatch, or an indirect one whose counts have been read.
 struct cpu_grid {
@@ -51,7 +62,7 @@ struct cpu_grid {
 // Lists the accesses to the watched buffers, in `arena`. Returns false if some access may be to any
 // buffer. Needs a memory guard.
 bool cpu_find_footprints(struct arena *arena, struct cpu_grid grid,
-                         const struct cpu_command_hazards *hazards, cpu_footprint_list *list);
+                         const struct cpu_command_hazards *hazards, struct cpu_footprints *found);
 
 // ---- ownership.c
 

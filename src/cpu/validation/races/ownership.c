@@ -15,7 +15,7 @@ enum {
     FEWEST_THREADS = 256,
     INSTRUCTIONS_PER_THREAD = 4,
     MOST_STEPS = 1 << 16,
-    MOST_TERMS = 6 + 2 * CPU_DEEPEST_COUNTED_LOOP,
+    MOST_TERMS = 7 + 2 * CPU_DEEPEST_COUNTED_LOOP,
 };
 
 // `factor` times any number in `range`.
@@ -37,6 +37,7 @@ struct proof {
     struct arena arena;
     struct cpu_grid grid;
     const struct cpu_command_hazards *hazards;
+    struct cpu_split split;
     int64_t steps_left;
     uint32_t shared_buffers;
 };
@@ -68,10 +69,36 @@ static void add_term(struct equation *equation, int64_t factor, struct cpu_inter
     *at = term;
 }
 
-static void add_position(struct equation *equation, int64_t factor, const struct cpu_footprint *a,
-                         const struct cpu_footprint *b, int variable) {
+static void add_difference(struct equation *equation, int64_t factor, const struct cpu_footprint *a,
+                           const struct cpu_footprint *b, uint32_t variable) {
     add_term(equation, factor, sum_of(a->variables[variable], negated(b->variables[variable])),
              true);
+}
+
+static bool uses_split(const struct cpu_footprint *footprint) {
+    return footprint->address.factors[CPU_QUOTIENT] || footprint->address.factors[CPU_REMAINDER];
+}
+
+static void add_position(const struct proof *proof, struct equation *equation, int64_t factor,
+                         const struct cpu_footprint *a, const struct cpu_footprint *b,
+                         uint32_t variable) {
+    if (variable == proof->split.variable && uses_split(a)) {
+        const int64_t *factors = a->address.factors;
+        add_difference(equation, factors[CPU_QUOTIENT] + factor * proof->split.divisor, a, b,
+                       CPU_QUOTIENT);
+        add_difference(equation, factors[CPU_REMAINDER] + factor, a, b, CPU_REMAINDER);
+    } else {
+        add_difference(equation, factor, a, b, variable);
+    }
+}
+
+// Whether it needs a thread's position along the axis as a threadgroup and a place in that.
+static bool uses_threadgroups(const struct proof *proof, const struct cpu_footprint *footprint,
+                              int axis) {
+    return footprint->address.factors[CPU_POSITION_IN_THREADGROUP + axis] ||
+           footprint->address.factors[CPU_THREADGROUP_POSITION + axis] ||
+           (axis == 0 && uses_split(footprint) &&
+            proof->split.variable == CPU_POSITION_IN_THREADGROUP);
 }
 
 // For the address of `a` less that of `b`, whose positions have the same factors.
@@ -81,13 +108,14 @@ static void write_equation(const struct proof *proof, const struct cpu_footprint
         int64_t in_grid = a->address.factors[CPU_POSITION_IN_GRID + axis];
         int64_t in_group = a->address.factors[CPU_POSITION_IN_THREADGROUP + axis];
         int64_t of_group = a->address.factors[CPU_THREADGROUP_POSITION + axis];
-        if (in_group || of_group) {
+        if (uses_threadgroups(proof, a, axis)) {
             int64_t size = proof->grid.dispatch->threads_per_threadgroup[axis];
-            add_position(equation, in_group + in_grid, a, b, CPU_POSITION_IN_THREADGROUP + axis);
-            add_position(equation, of_group + in_grid * size, a, b,
+            add_position(proof, equation, in_group + in_grid, a, b,
+                         CPU_POSITION_IN_THREADGROUP + axis);
+            add_position(proof, equation, of_group + in_grid * size, a, b,
                          CPU_THREADGROUP_POSITION + axis);
         } else {
-            add_position(equation, in_grid, a, b, CPU_POSITION_IN_GRID + axis);
+            add_position(proof, equation, in_grid, a, b, CPU_POSITION_IN_GRID + axis);
         }
     }
     for (int turn = CPU_LOOP_TURN; turn < CPU_AFFINE_VARIABLES; turn++) {
@@ -138,7 +166,9 @@ static bool may_race(struct proof *proof, const struct cpu_footprint *a,
     if (!(a->is_write || b->is_write) || !cpu_ranges_overlap(a->range, b->range)) {
         return false;
     }
-    if (!a->is_affine || !b->is_affine ||
+    bool splits_twice = uses_split(a) && proof->split.variable == CPU_POSITION_IN_GRID &&
+                        uses_threadgroups(proof, a, 0);
+    if (!a->is_affine || !b->is_affine || splits_twice ||
         memcmp(a->address.factors, b->address.factors, sizeof(int64_t[CPU_LOOP_TURN])) != 0) {
         return true;
     }
@@ -150,13 +180,14 @@ static bool may_race(struct proof *proof, const struct cpu_footprint *a,
 
 static void find_shared_buffers(void *context) {
     struct proof *proof = context;
-    cpu_footprint_list list = {0};
-    if (!cpu_find_footprints(&proof->arena, proof->grid, proof->hazards, &list)) {
+    struct cpu_footprints found = {0};
+    if (!cpu_find_footprints(&proof->arena, proof->grid, proof->hazards, &found)) {
         return;
     }
+    proof->split = found.split;
     uint32_t shared = 0;
-    ARRAY_FOR_EACH(a, &list) {
-        for (const struct cpu_footprint *b = list.items; b <= a; b++) {
+    ARRAY_FOR_EACH(a, &found.list) {
+        for (const struct cpu_footprint *b = found.list.items; b <= a; b++) {
             uint32_t both = 1U << a->buffer | 1U << b->buffer;
             if (--proof->steps_left < 0) {
                 return;
