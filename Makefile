@@ -27,6 +27,7 @@ bench: setup
 	build/bench/matrix
 	build/bench/calls
 	PEWTER_LIBRARY_DIR=build PYTHONPATH=python /usr/bin/python3 -B bench/kernels/race.py
+	PEWTER_LIBRARY_DIR=build PYTHONPATH=python /usr/bin/python3 -B bench/kernels/validation.py
 
 lint: setup
 	$(MAKE) all PRESET=default

@@ -21,9 +21,10 @@ def milliseconds(contender: Contender) -> float:
 
 def cost_of(name: str) -> float:
     pair = [on_pewter(name, workloads.make(name), "compile", validate) for validate in (False, True)]
-    plain, validated = map(min, zip(*([milliseconds(each) for each in pair] for _ in range(ROUNDS))))
+    times = [[milliseconds(each) for each in pair] for _ in range(ROUNDS)]
+    plain, validated = min(row[0] for row in times), min(row[1] for row in times)
     print(f"{name:14}{plain:8.2f} ms{validated:8.2f} ms{validated / plain:7.2f}x", flush=True)
-    return float(validated / plain)
+    return validated / plain
 
 
 def main() -> None:

@@ -9,3 +9,4 @@ pewter_run_on_machine_code(${planted})
 set_property(TEST ${planted}/interpreted APPEND PROPERTY ENVIRONMENT PEWTER_TIER=interpret)
 
 pewter_add_python_test(cpu/validation/ownership test_ownership.py)
+pewter_add_python_test(cpu/validation/shadow_memory test_shadow_memory.py)

@@ -75,8 +75,8 @@ static void name_party(struct text *text, const struct cpu_party *party, uint32_
 static const char *const explanations[] = {
     [CPU_CAUSE_LOCKSTEP] =
         "this counts on the SIMD-group running in step, so add a simdgroup_barrier",
-    [CPU_CAUSE_NO_FENCES] = "relaxed atomics alone order nothing between threadgroups, so add an "
-                            "atomic_thread_fence before the signal and another after the wait",
+    [CPU_CAUSE_NO_FENCES] = ("relaxed atomics alone order nothing between threadgroups, so add an "
+                             "atomic_thread_fence before the signal and another after the wait"),
     [CPU_CAUSE_NO_BARRIER] = "no barrier separates them",
     [CPU_CAUSE_BARRIER_FLAGS] = "the barrier between them lacks the flag",
     [CPU_CAUSE_THREADGROUPS] = "they are in different threadgroups, which no barrier orders",
