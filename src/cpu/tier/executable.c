@@ -26,12 +26,13 @@ static bool compile(struct cpu_executable *executable, pw_error *error) {
 
 static bool make_ready(struct cpu_executable *executable, struct cpu_lowering_options options,
                        enum cpu_tier tier, pw_error *error) {
-    bool compiles =
-        tier == CPU_TIER_COMPILE || (tier == CPU_TIER_COMPILE_IF_POSSIBLE && cpu_can_compile(NULL));
-    if (compiles ||
-        (tier != CPU_TIER_INTERPRET && cpu_code_find(&executable->code, &executable->request))) {
+    // The cache comes first, since asking whether LLVM is there loads it.
+    bool is_cached =
+        tier != CPU_TIER_INTERPRET && cpu_code_find(&executable->code, &executable->request);
+    if (is_cached || tier == CPU_TIER_COMPILE ||
+        (tier == CPU_TIER_COMPILE_IF_POSSIBLE && cpu_can_compile(NULL))) {
         executable->state = CPU_CODE_READY;
-        return !compiles || compile(executable, error);
+        return is_cached || compile(executable, error);
     }
     executable->state = tier == CPU_TIER_AUTO ? CPU_CODE_ABSENT : CPU_CODE_UNAVAILABLE;
     executable->bytecode =
