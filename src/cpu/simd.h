@@ -134,7 +134,7 @@ SIMD_INLINE simd_float simd_absolute(simd_float value) {
 }
 
 SIMD_INLINE simd_int simd_is_nan(simd_float value) {
-    return (simd_int)simd_absolute(value) > 0x7f800000;
+    return value != value; // NOLINT(misc-redundant-expression)
 }
 
 // The float versions give `b` if either is NaN.

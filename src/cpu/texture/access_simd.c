@@ -147,15 +147,21 @@ SIMD_INLINE void read_blocks(const struct pixel_format *format, uint8_t *data, u
     }
 }
 
+// Whether it is a kernel's access to the first level of a 2D texture that has no swizzle.
+SIMD_INLINE bool is_plain(const struct cpu_texture *texture, uint64_t operation) {
+    static const union cpu_texture_operation any_channels = {
+        .present = 15 << IR_OPERAND_VALUE, .wanted = UINT8_MAX, .flags = 15};
+    static const union cpu_texture_operation plain = {
+        .present = 1 << IR_OPERAND_TEXTURE | 3 << IR_OPERAND_COORDINATE, .shape = IR_TEXTURE_2D};
+    return (operation & ~any_channels.bits) == plain.bits && texture->shape == IR_TEXTURE_2D &&
+           texture->data && !texture->is_swizzled;
+}
+
 // An image filter makes dozens of these calls for each thread, so its case comes first, and calls
 // nothing.
 void CPU_SIMD_NAME(cpu_texture_read) CPU_TEXTURE_PARAMETERS {
-    static const union cpu_texture_operation any_channels = {.wanted = UINT8_MAX, .flags = 15};
-    static const union cpu_texture_operation plain = {
-        .present = 1 << IR_OPERAND_TEXTURE | 3 << IR_OPERAND_COORDINATE, .shape = IR_TEXTURE_2D};
     simd_int indices[CHUNK_COUNT];
-    if ((operation & ~any_channels.bits) != plain.bits || texture->shape != IR_TEXTURE_2D ||
-        !texture->data || texture->is_swizzled || !find_blocks(texture, frame, indices)) {
+    if (!is_plain(texture, operation) || !find_blocks(texture, frame, indices)) {
         read_anywhere(texture, sampler, operation, active, frame);
         return;
     }
@@ -193,20 +199,27 @@ SIMD_INLINE simd_float value_to_write(const struct pixel_format *format,
     return simd_select_float(simd_is_nan(value), simd_splat_float(__builtin_nanf("")), value);
 }
 
+// `components` says which of the value's goes to each channel.
+SIMD_INLINE void encode_chunk(const struct pixel_format *format,
+                              union cpu_texture_operation operation, const int components[4],
+                              const struct cpu_texture_frame *frame, int chunk, simd_int words[4]) {
+    simd_float values[4];
+    SIMD_UNROLL
+    for (int i = 0; i < 4; i++) {
+        values[i] = value_to_write(format, operation,
+                                   frame_float(frame, IR_OPERAND_VALUE + components[i], chunk));
+    }
+    texel_encode_rounding(format, values, !(operation.flags & IR_TEXEL_ROUNDS_TO_EVEN), words);
+}
+
 SIMD_INLINE void write_as(const struct pixel_format *format, const struct cpu_texture *texture,
                           union cpu_texture_operation operation, uint32_t active,
                           struct cpu_texture_frame *frame) {
     const int components[] = {component_for(texture, 0), component_for(texture, 1),
                               component_for(texture, 2), component_for(texture, 3)};
     for (int chunk = 0; chunk < CHUNK_COUNT; chunk++) {
-        simd_float values[4];
-        SIMD_UNROLL
-        for (int i = 0; i < 4; i++) {
-            values[i] = value_to_write(format, operation,
-                                       frame_float(frame, IR_OPERAND_VALUE + components[i], chunk));
-        }
         simd_int words[4];
-        texel_encode_rounding(format, values, !(operation.flags & IR_TEXEL_ROUNDS_TO_EVEN), words);
+        encode_chunk(format, operation, components, frame, chunk, words);
         struct texel_places places = find_texels(texture, operation, frame, chunk);
         uint32_t lanes = chunk_lanes(active, chunk) & simd_mask_to_bits(places.is_inside);
         prefetch_to_the_right(texture->data, format->size, places.indices);
@@ -220,13 +233,37 @@ SIMD_INLINE void write_as(const struct pixel_format *format, const struct cpu_te
     }
 }
 
-void CPU_SIMD_NAME(cpu_texture_write) CPU_TEXTURE_PARAMETERS {
+static __attribute__((noinline)) void write_anywhere CPU_TEXTURE_PARAMETERS {
     (void)sampler;
     union cpu_texture_operation request = {operation};
     if (cpu_texture_refuses(texture, request, frame)) {
         return;
     }
     TEXEL_SPECIALIZE(texture->layout, write_as, texture->format, texture, request, active, frame)
+}
+
+SIMD_INLINE void write_blocks(const struct pixel_format *format, uint8_t *data,
+                              union cpu_texture_operation operation, const simd_int *indices,
+                              const struct cpu_texture_frame *frame) {
+    for (int chunk = 0; chunk < CHUNK_COUNT; chunk++) {
+        struct block block = block_at(data, format->size, &indices[chunk], false);
+        simd_int words[4];
+        prefetch_next_block(&block, format->size);
+        encode_chunk(format, operation, (const int[]){0, 1, 2, 3}, frame, chunk, words);
+        store_block(&block, format->size, false, words);
+    }
+}
+
+void CPU_SIMD_NAME(cpu_texture_write) CPU_TEXTURE_PARAMETERS {
+    simd_int indices[CHUNK_COUNT];
+    if (active != UINT32_MAX || !is_plain(texture, operation) ||
+        !find_blocks(texture, frame, indices)) {
+        write_anywhere(texture, sampler, operation, active, frame);
+        return;
+    }
+    union cpu_texture_operation request = {operation};
+    TEXEL_SPECIALIZE(texture->layout, write_blocks, texture->format, texture->data, request,
+                     indices, frame)
 }
 
 // ---- Atomics

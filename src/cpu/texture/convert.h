@@ -88,7 +88,7 @@ SIMD_INLINE simd_int texel_truncate_to_half(simd_float value) {
 #if SIMD_WIDTH > 4
     simd_int code = (simd_int)SIMD_INTRINSIC(cvtepu16_epi32)(
         SIMD_INTRINSIC(cvtps_ph)(value, _MM_FROUND_TO_ZERO));
-    if (!simd_any(simd_is_nan(value))) {
+    if (__builtin_expect(!simd_any(simd_is_nan(value)), true)) {
         return code;
     }
 #endif

@@ -5,14 +5,21 @@
 #include "cpu/texture/fetch.h"
 #include "cpu/texture/filter.h"
 
-static bool has_nan(uint32_t wanted, struct cpu_texture_frame *frame) {
-    simd_int found = simd_splat(0);
-    for (; wanted; wanted &= wanted - 1) {
-        for (int chunk = 0; chunk < CHUNK_COUNT; chunk++) {
-            found |= simd_is_nan(*frame_result(frame, __builtin_ctz(wanted), chunk));
+// Opposite infinities count too, which only costs time.
+SIMD_INLINE bool may_have_nan(uint32_t wanted, struct cpu_texture_frame *frame) {
+    simd_float sum = simd_splat_float(0);
+    SIMD_UNROLL
+    for (int i = 0; i < 4; i++) {
+        if (wanted >> i & 1) {
+            simd_float own = *frame_result(frame, i, 0);
+            SIMD_UNROLL
+            for (int chunk = 1; chunk < CHUNK_COUNT; chunk++) {
+                own += *frame_result(frame, i, chunk);
+            }
+            sum += own;
         }
     }
-    return simd_any(found);
+    return simd_any(simd_is_nan(sum));
 }
 
 static void truncate_to_half(uint32_t wanted, struct cpu_texture_frame *frame) {
@@ -27,13 +34,14 @@ static void truncate_to_half(uint32_t wanted, struct cpu_texture_frame *frame) {
 
 // `by_texel` is a routine for any format that can repeat the call, if each result is one texel.
 // Decoding has made a signalling NaN quiet, so it fetches halves again as integers.
-static void settle_nans(const struct cpu_texture *texture, uint64_t sampler,
-                        union cpu_texture_operation operation, uint32_t active,
-                        struct cpu_texture_frame *frame, cpu_texture_routine *by_texel) {
+static __attribute__((noinline)) void replace_nans(const struct cpu_texture *texture,
+                                                   uint64_t sampler,
+                                                   union cpu_texture_operation operation,
+                                                   uint32_t active, struct cpu_texture_frame *frame,
+                                                   cpu_texture_routine *by_texel) {
     uint32_t result_bits = operation.flags & IR_TEXEL_IS_HALF ? 16 : 32;
     bool has_same_size = texture->format->channels[0].bits == result_bits;
-    if (!(operation.flags & IR_TEXEL_SHOWS_NANS) || (has_same_size && result_bits == 32) ||
-        !has_nan(operation.wanted, frame)) {
+    if (has_same_size && result_bits == 32) {
         return;
     }
     union cpu_texture_lanes decoded[4];
@@ -54,6 +62,14 @@ static void settle_nans(const struct cpu_texture *texture, uint64_t sampler,
         simd_float nan = keeps_bits ? (simd_float)(half >> 15 << 31 | half << 13 | 0x7f800000)
                                     : simd_splat_float(__builtin_nanf(""));
         *result = simd_select_float(simd_is_nan(value), nan, value);
+    }
+}
+
+SIMD_INLINE void settle_nans(const struct cpu_texture *texture, uint64_t sampler,
+                             union cpu_texture_operation operation, uint32_t active,
+                             struct cpu_texture_frame *frame, cpu_texture_routine *by_texel) {
+    if ((operation.flags & IR_TEXEL_SHOWS_NANS) && may_have_nan(operation.wanted, frame)) {
+        replace_nans(texture, sampler, operation, active, frame, by_texel);
     }
 }
 
