@@ -377,6 +377,31 @@ static pattern_ref general_result(struct analysis *analysis, const struct ir_ins
                : NULL;
 }
 
+// `x / 4` or `x >> 2`, where every lane's x is a multiple of 4, as when a count of floats becomes
+// one of vectors. The distances between lanes are divided too, unless x wraps between them.
+static pattern_ref exact_quotient(struct analysis *analysis, const struct ir_instruction *at,
+                                  pattern_ref x) {
+    bool divides = at->opcode == IR_DIVIDE_SIGNED || at->opcode == IR_DIVIDE_UNSIGNED;
+    bool shifts = at->opcode == IR_SHIFT_RIGHT_SIGNED || at->opcode == IR_SHIFT_RIGHT_UNSIGNED;
+    if (!(divides || shifts) || at->results->type != IR_I32 || !ir_is_constant(at->operands[1]) ||
+        x->wrapping != IR_LANES_EXACT) {
+        return NULL;
+    }
+    uint64_t constant = at->operands[1]->bits;
+    uint64_t divisor = divides ? constant : UINT64_C(1) << constant % 32;
+    int shift = zero_bits_of(divisor);
+    if (__builtin_popcountll(divisor) != 1 || divisor > INT32_MAX || shift > alignment_of(x)) {
+        return NULL;
+    }
+    struct ir_lane_pattern quotient = *x;
+    for (int lane = 0; lane < IR_LANE_COUNT; lane++) {
+        quotient.offset[lane] /= (int64_t)divisor;
+    }
+    quotient.zero_bits -= shift;
+    quotient.wrapping = IR_LANES_MAY_WRAP;
+    return intern(analysis, &quotient, IR_I32);
+}
+
 static bool has_uniform_operands(struct analysis *analysis, const struct ir_instruction *at) {
     for (uint32_t i = 0; i < at->operand_count; i++) {
         if (at->operands[i] && !ir_is_uniform(&analysis->lanes, at->operands[i])) {
@@ -402,6 +427,7 @@ static pattern_ref arithmetic_result(struct analysis *analysis, const struct ir_
     pattern_ref result = fold_lanes(analysis, at, operands);
     result = result ? result : linear_result(analysis, at, operands);
     result = result ? result : general_result(analysis, at, operands);
+    result = result ? result : exact_quotient(analysis, at, operands[0]);
     return is_uniform && !(result && result->is_uniform) ? fallback : result;
 }
 
