@@ -261,6 +261,20 @@ static void copy_function(struct ir_rewriter *rewriter, const struct ir_instruct
     rewriter->builder = outer;
 }
 
+// It keeps all its results too, since its immediate counts the uniform ones.
+static void copy_slices(struct ir_rewriter *rewriter, const struct ir_instruction *old) {
+    struct ir_instruction *slices = ir_begin_block(
+        &rewriter->builder, types_of(rewriter, old->results, old->result_count), old->result_count);
+    slices->opcode = old->opcode;
+    slices->immediate = old->immediate;
+    rewriter->constructs[old->id] = slices;
+    copy_region(rewriter, old->body);
+    ir_end(&rewriter->builder, slices);
+    for (uint32_t i = 0; i < old->result_count; i++) {
+        rewriter->values[old->results[i].id] = &slices->results[i];
+    }
+}
+
 static void copy_call(struct ir_rewriter *rewriter, const struct ir_instruction *old) {
     struct ir_instruction *call = ir_call(&rewriter->builder, rewriter->constructs[old->callee->id],
                                           ir_rewritten_operands(rewriter, old));
@@ -306,6 +320,9 @@ void ir_rewrite_copy(struct ir_rewriter *rewriter, const struct ir_instruction *
         rewriter->constructs[old->id]->opcode = old->opcode;
         copy_region(rewriter, old->body);
         ir_rewrite_end(rewriter, old);
+        break;
+    case IR_EACH_SLICE:
+        copy_slices(rewriter, old);
         break;
     case IR_LOOP:
         ir_rewrite_copy_loop(rewriter, old, ir_rewritten_operands(rewriter, old));

@@ -116,6 +116,7 @@ void cpu_move_butterfly(struct cpu_emitter *e, const struct cpu_address *address
 
 // ---- prefetch.c
 
+void cpu_prefetch_line(struct cpu_builder *b, LLVMValueRef pointer);
 // Asks for what the path says that a load will need later, if anything.
 void cpu_prefetch(struct cpu_emitter *e, const struct cpu_address *address,
                   const struct cpu_access_path *path);

@@ -160,20 +160,40 @@ static LLVMValueRef join(struct cpu_builder *b, const LLVMValueRef *pieces, uint
     return row;
 }
 
+// The lanes that one register holds.
+struct lane_range {
+    const struct lane_pointers *pointers;
+    uint32_t first;
+    uint32_t width;
+};
+
+// Each pointer is made just before its load. Made all at once, they would not fit the registers.
+static LLVMValueRef load_row(struct cpu_emitter *e, const struct cpu_address *address,
+                             struct lane_range lanes, struct chunk chunk, uint32_t row) {
+    struct cpu_builder *b = e->b;
+    LLVMValueRef pieces[IR_LANE_COUNT] = {0};
+    for (uint32_t lane = 0; lane < lanes.width; lane++) {
+        if (row_of(chunk, lane) == row) {
+            LLVMValueRef pointer = pointer_of(e, address, lanes.pointers, lanes.first + lane);
+            pieces[place_of(chunk, lane)] = load_chunk(b, chunk, pointer);
+            if (address->plan->row_prefetch && chunk.first_word == 0) {
+                cpu_prefetch_line(b, cpu_at(b, pointer, address->plan->row_prefetch));
+            }
+        }
+    }
+    return llvm.BuildBitCast(b->ir, join(b, pieces, lanes.width / chunk.word_count),
+                             llvm.VectorType(b->f32, lanes.width), "");
+}
+
 // `words` gets one register for each word.
-static void load_register(struct cpu_builder *b, const struct cpu_address *address,
-                          const LLVMValueRef *pointers, uint32_t width, LLVMValueRef *words) {
+static void load_register(struct cpu_emitter *e, const struct cpu_address *address,
+                          struct lane_range lanes, LLVMValueRef *words) {
+    struct cpu_builder *b = e->b;
     for (struct chunk chunk = chunk_at(address, 0); chunk.length;
          chunk = chunk_at(address, chunk.first_word + chunk.word_count)) {
-        LLVMValueRef pieces[BLOCK][IR_LANE_COUNT];
-        for (uint32_t lane = 0; lane < width; lane++) {
-            pieces[row_of(chunk, lane)][place_of(chunk, lane)] =
-                load_chunk(b, chunk, pointers[lane]);
-        }
         LLVMValueRef *rows = words + chunk.first_word;
-        for (uint32_t i = 0; i < chunk.word_count; i++) {
-            rows[i] = llvm.BuildBitCast(b->ir, join(b, pieces[i], width / chunk.word_count),
-                                        llvm.VectorType(b->f32, width), "");
+        for (uint32_t row = 0; row < chunk.word_count; row++) {
+            rows[row] = load_row(e, address, lanes, chunk, row);
         }
         transpose(b, rows, chunk.word_count, false);
     }
@@ -193,9 +213,11 @@ static LLVMValueRef take_chunk(struct cpu_builder *b, struct chunk chunk, LLVMVa
 }
 
 // Lane after lane, so that the last one wins where they overlap.
-static void store_register(struct cpu_builder *b, const struct cpu_address *address,
-                           const LLVMValueRef *pointers, uint32_t width, LLVMValueRef *words) {
-    for (uint32_t lane = 0; lane < width; lane++) {
+static void store_register(struct cpu_emitter *e, const struct cpu_address *address,
+                           struct lane_range lanes, LLVMValueRef *words) {
+    struct cpu_builder *b = e->b;
+    for (uint32_t lane = 0; lane < lanes.width; lane++) {
+        LLVMValueRef pointer = pointer_of(e, address, lanes.pointers, lanes.first + lane);
         for (struct chunk chunk = chunk_at(address, 0); chunk.length;
              chunk = chunk_at(address, chunk.first_word + chunk.word_count)) {
             LLVMValueRef *rows = words + chunk.first_word;
@@ -203,7 +225,7 @@ static void store_register(struct cpu_builder *b, const struct cpu_address *addr
                 transpose(b, rows, chunk.word_count, true);
             }
             cpu_store(b, take_chunk(b, chunk, rows[row_of(chunk, lane)], place_of(chunk, lane)),
-                      cpu_at(b, pointers[lane], (int64_t)chunk.first_word * WORD));
+                      cpu_at(b, pointer, (int64_t)chunk.first_word * WORD));
         }
     }
 }
@@ -262,16 +284,13 @@ void cpu_move_each_lane(struct cpu_emitter *e, const struct cpu_address *address
         words_from_values(e, address, words);
     }
     for (uint32_t first = 0; first < b->lanes; first += width) {
-        LLVMValueRef pointers[IR_LANE_COUNT];
-        for (uint32_t lane = 0; lane < width; lane++) {
-            pointers[lane] = pointer_of(e, address, &all, first + lane);
-        }
         LLVMValueRef registers[MOST_WORDS] = {0};
         for (uint32_t i = 0; i < word_count && !is_load; i++) {
             LLVMValueRef part = cpu_slice(b, cpu_widen(b, words[i]), first, width);
             registers[i] = cpu_cast(b, LLVMBitCast, part, b->f32);
         }
-        (is_load ? load_register : store_register)(b, address, pointers, width, registers);
+        (is_load ? load_register
+                 : store_register)(e, address, (struct lane_range){&all, first, width}, registers);
         for (uint32_t i = 0; i < word_count; i++) {
             parts[i][first / width] = registers[i];
         }

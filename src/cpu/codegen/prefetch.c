@@ -19,20 +19,23 @@ void cpu_begin_prefetching(struct cpu_emitter *e) {
     }
 }
 
-static void prefetch_ahead(struct cpu_emitter *e, const struct cpu_address *address,
-                           const struct cpu_access_path *path, LLVMValueRef step) {
+void cpu_prefetch_line(struct cpu_builder *b, LLVMValueRef pointer) {
     enum {
         INTO_SECOND_LEVEL = 2
     };
+    cpu_intrinsic(b, "llvm.prefetch", CPU_TYPES(b->pointer),
+                  CPU_VALUES(pointer, cpu_i32(b, 0), cpu_i32(b, INTO_SECOND_LEVEL), cpu_i32(b, 1)));
+}
+
+static void prefetch_ahead(struct cpu_emitter *e, const struct cpu_address *address,
+                           const struct cpu_access_path *path, LLVMValueRef step) {
     struct cpu_builder *b = e->b;
     LLVMValueRef ahead = cpu_offset(b, cpu_offset(b, address->object.memory, step), address->start);
     for (uint32_t i = 0; i < path->pattern->class_count; i++) {
         LLVMValueRef first =
             cpu_offset(b, ahead, cpu_terms_in_lane(e, address, path->first_lane[i]));
         for (uint64_t byte = 0; byte < path->extent; byte += CPU_CACHE_LINE) {
-            cpu_intrinsic(b, "llvm.prefetch", CPU_TYPES(b->pointer),
-                          CPU_VALUES(cpu_at(b, first, (int64_t)byte), cpu_i32(b, 0),
-                                     cpu_i32(b, INTO_SECOND_LEVEL), cpu_i32(b, 1)));
+            cpu_prefetch_line(b, cpu_at(b, first, (int64_t)byte));
         }
     }
 }

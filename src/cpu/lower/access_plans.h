@@ -83,7 +83,8 @@ struct cpu_index_test {
 struct cpu_access_plan {
     const struct cpu_span *span; // NULL unless accesses were merged.
     uint32_t length;             // Bytes, for one lane.
-    uint32_t piece_size; // In thread memory: so many bytes of a value are sure to share a word.
+    uint32_t piece_size;   // In thread memory: so many bytes of a value are sure to share a word.
+    uint32_t row_prefetch; // If not 0, each lane prefetches this many bytes past what it loads.
     bool is_in_loop;
     bool is_matrix;         // A load for a product, which wants the elements in the order of rows.
     bool is_always_inside;  // In lanes that are off too.

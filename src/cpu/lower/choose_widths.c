@@ -157,6 +157,7 @@ struct measures {
     uint32_t crossings;     // Values that enter or leave.
     uint32_t pressure;      // The most registers that are live, at the machine's width.
     bool walks_rows;        // Each lane reads along its own, and many rows would evict each other.
+    bool looks_up;          // A loop has a load at an address read from memory, and waits for it.
     uint64_t gathered_work; // Of loads at addresses read from memory, in loops that diverge.
 };
 
@@ -210,6 +211,7 @@ static void measure_range(struct slicer *s, const struct ir_instruction *first,
             measure_value(s, &at->results[i], stretch, measures);
         }
         measures->gathered_work += is_in_divergent_loop && gathers(s, at) ? weight : 0;
+        measures->looks_up |= weight > 1 && gathers(s, at);
         measures->walks_rows |= weight > 1 && at->opcode == IR_LOAD_SPAN && !gathers(s, at) &&
                                 !lanes->patterns[at->operands[0]->id];
         bool is_loop = at->opcode == IR_LOOP;
@@ -245,7 +247,9 @@ static uint32_t choose_width(const struct slicer *s, struct measures measures) {
         return 1;
     }
     if (measures.walks_rows || measures.size > LARGE_STRETCH) {
-        return target.vector_lanes;
+        // A second register's lookups fill the wait for the first one's.
+        return measures.looks_up && measures.size <= LARGE_STRETCH ? 2 * target.vector_lanes
+                                                                   : target.vector_lanes;
     }
     // A few spills cost less than the latency that more lanes hide.
     uint32_t budget = target.vector_registers * 3 / 2;

@@ -43,6 +43,7 @@ struct induction {
 struct versioner {
     struct ir_rewriter rewriter;
     struct cpu_program *program;
+    bool takes_single_threads;    // Only loops that run one thread at a time.
     bool *is_induction;           // By value, for those made in a loop that has been examined.
     struct induction *inductions; // By value.
 
@@ -430,7 +431,7 @@ static void emit_copies(struct versioner *v, struct ir_value *turns,
         values[i] =
             i < old->operand_count ? ir_rewritten(&v->rewriter, old->operands[i]) : wide(v, 0);
     }
-    uint32_t count = choose_copy_count(v);
+    uint32_t count = v->takes_single_threads ? 1 : choose_copy_count(v);
     emit_copy(v, trusted.items, apply(v, IR_AND, turns, wide(v, -(int64_t)count)), count, values);
     if (count >= FEWEST_TURNS && !(ir_is_constant(turns) && turns->bits % count < SHORT_COPIES)) {
         emit_copy(v, trusted.items, apply(v, IR_AND, turns, wide(v, -SHORT_COPIES)), SHORT_COPIES,
@@ -462,8 +463,9 @@ static void emit_versions(struct versioner *v, const struct ir_instruction *old)
     enum ir_type *types = types_of(v, initial, old->operand_count);
     struct ir_value *turns = count_turns(v);
     struct ir_instruction *versions = ir_begin_block(builder, types, old->operand_count);
-    struct ir_instruction *is_long = ir_begin_if(
-        builder, apply(v, IR_LESS_EQUAL_UNSIGNED, wide(v, FEWEST_TURNS), turns), NULL, 0);
+    struct ir_value *fewest = wide(v, v->takes_single_threads ? 1 : FEWEST_TURNS);
+    struct ir_instruction *is_long =
+        ir_begin_if(builder, apply(v, IR_LESS_EQUAL_UNSIGNED, fewest, turns), NULL, 0);
     v->last_turn = apply(v, IR_SUBTRACT, turns, wide(v, 1));
     v->is_safe = ir_constant(builder, IR_BOOL, true);
     IR_FOR_EACH(at, old->body) {
@@ -484,8 +486,16 @@ static void emit_versions(struct versioner *v, const struct ir_instruction *old)
     ir_rewrite_copy_loop(rewriter, old, initial);
 }
 
+static bool runs_single_threads(const struct ir_instruction *at) {
+    while (at && at->opcode != IR_EACH_SLICE) {
+        at = at->region->owner;
+    }
+    return at && at->immediate.slices.lane_count == 1;
+}
+
 static bool should_version(struct versioner *v, const struct ir_instruction *at) {
-    return at->opcode == IR_LOOP && recognize(v, at, &v->counted) && find_inductions(v, at);
+    return at->opcode == IR_LOOP && runs_single_threads(at) == v->takes_single_threads &&
+           recognize(v, at, &v->counted) && find_inductions(v, at);
 }
 
 static void visit(struct ir_rewriter *rewriter, const struct ir_instruction *old) {
@@ -497,10 +507,11 @@ static void visit(struct ir_rewriter *rewriter, const struct ir_instruction *old
     }
 }
 
-void cpu_hoist_bounds(struct cpu_program *program) {
+static void version_loops(struct cpu_program *program, bool takes_single_threads) {
     struct versioner v = {
         .rewriter = {.shader = program->shader, .visit = visit},
         .program = program,
+        .takes_single_threads = takes_single_threads,
         .is_induction = IR_TABLE_BY_VALUE(program->shader, bool),
         .inductions = IR_TABLE_BY_VALUE(program->shader, struct induction),
     };
@@ -511,4 +522,14 @@ void cpu_hoist_bounds(struct cpu_program *program) {
     if (has_work) {
         cpu_rewrite(program, &v.rewriter);
     }
+}
+
+void cpu_hoist_bounds(struct cpu_program *program) {
+    version_loops(program, false);
+}
+
+// These loops diverged until they were sliced. Each thread takes its own number of turns, so a test
+// for short loops, or a loop for the turns left over, would be one more mispredicted branch.
+void cpu_hoist_bounds_of_threads(struct cpu_program *program) {
+    version_loops(program, true);
 }

@@ -39,6 +39,7 @@ const struct cpu_pass cpu_passes[] = {
     {"remove-dead-code", "drops what the last passes left unused", remove_dead_code},
     {"split-at-barriers", "loops over the SIMD-groups between barriers", cpu_split_at_barriers},
     {"choose-widths", "chooses how many lanes run at once", cpu_choose_widths},
+    {"hoist-thread-bounds", "checks one thread's counted loop once", cpu_hoist_bounds_of_threads},
     {"plan-accesses", "chooses how each access reaches memory", cpu_plan_accesses},
     {"thin-race-checks", "makes reads of threadgroup memory cheap to log", cpu_thin_race_checks},
     {"plan-branches", "finds the guards that scalars can test", cpu_plan_branches},

@@ -20,6 +20,7 @@ void cpu_simplify(struct cpu_program *program);
 void cpu_specialize_divisions(struct cpu_program *program);
 void cpu_keep_sums_in_rows(struct cpu_program *program);
 void cpu_hoist_bounds(struct cpu_program *program);
+void cpu_hoist_bounds_of_threads(struct cpu_program *program);
 void cpu_merge_accesses(struct cpu_program *program);
 void cpu_split_at_barriers(struct cpu_program *program);
 void cpu_choose_widths(struct cpu_program *program);

@@ -12,6 +12,7 @@ enum {
     // which it would pay for in compile time.
     MANY_ACCESSES = 64,
     MOST_PREFETCHED_LINES = 16,
+    ROW_PREFETCH = 2 * CPU_CACHE_LINE,
 };
 
 struct planner {
@@ -265,6 +266,14 @@ static void plan_history(const struct planner *planner, const struct access *acc
     }
 }
 
+// A tiled kernel takes a little from each of many rows in every turn, and then works for long on
+// the tile. Those are more streams than the processor follows.
+static bool loads_tile(const struct planner *planner, const struct access *access) {
+    return !access->is_store && access->space == IR_DEVICE_POINTER && access->context.is_in_loop &&
+           access->length >= 4 * WORD && !planner->is_data[access->at->operands[0]->id] &&
+           planner->program->shader->summary.has_threadgroup_barrier;
+}
+
 // ---- Methods
 
 static bool is_hot(const struct planner *planner, const struct access *access) {
@@ -399,6 +408,7 @@ static void plan_movement(const struct planner *planner, struct access *access,
     }
     if (!has_pattern) {
         add_guesses(planner, access, plan);
+        plan->row_prefetch = loads_tile(planner, access) ? ROW_PREFETCH : 0;
     }
     plan->method = plan->span ? CPU_ACCESS_ROUTINE : method_for_own_addresses(planner, access);
     if (plan->span) {

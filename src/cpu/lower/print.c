@@ -47,6 +47,7 @@ static void print_access(struct text *text, const struct ir_instruction *at,
     text_append(text, plan->is_always_inside ? " [inside]" : "");
     text_append(text, plan->has_no_rival ? " [no rival]" : "");
     text_append(text, plan->record_flags ? " [write-back]" : "");
+    text_append(text, plan->row_prefetch ? " [prefetches its row]" : "");
     if (!cpu_is_check(at->opcode) && at->opcode != IR_ALL_INSIDE) {
         text_append(text, " [");
         for (uint32_t i = 0; i < plan->path_count; i++) {
