@@ -36,7 +36,7 @@ static uint32_t list_devices(pw_device_info *infos, uint32_t capacity, pw_error 
             .name = "Pewter CPU",
             .features = 2 * PW_FEATURE_LINE_COUNTS - 1,
             .counters = (2U << PW_COUNTER_CLIPPED_PRIMITIVES) - 1,
-            .simd_width = 32,
+            .simd_width = IR_LANE_COUNT,
             .thread_count = processor_count(),
             .max_buffer_length = CPU_MAX_BUFFER_LENGTH,
             .recommended_max_working_set_size = (uint64_t)sysconf(_SC_PHYS_PAGES) * getpagesize(),

@@ -246,10 +246,12 @@ static uint32_t choose_width(const struct slicer *s, struct measures measures) {
     if (measures.gathered_work * WORK_PER_GATHER >= measures.work) {
         return 1;
     }
-    if (measures.walks_rows || measures.size > LARGE_STRETCH) {
+    if (measures.size > LARGE_STRETCH) {
+        return target.vector_lanes;
+    }
+    if (measures.walks_rows) {
         // A second register's lookups fill the wait for the first one's.
-        return measures.looks_up && measures.size <= LARGE_STRETCH ? 2 * target.vector_lanes
-                                                                   : target.vector_lanes;
+        return measures.looks_up ? 2 * target.vector_lanes : target.vector_lanes;
     }
     // A few spills cost less than the latency that more lanes hide.
     uint32_t budget = target.vector_registers * 3 / 2;

@@ -2,10 +2,6 @@
 
 #include "vulkan/render/render.h"
 
-enum {
-    SIMD_WIDTH = 32
-};
-
 struct demand {
     uint32_t needed;
     const char *what;
@@ -42,7 +38,7 @@ static uint32_t most_simdgroups(const struct vulkan_device *device,
 
 uint32_t vulkan_largest_threadgroup(const struct vulkan_device *device,
                                     const struct ir_shader *kernel) {
-    return MINIMUM((uint64_t)most_simdgroups(device, kernel) * SIMD_WIDTH,
+    return MINIMUM((uint64_t)most_simdgroups(device, kernel) * IR_LANE_COUNT,
                    vulkan_limits(device)->maxComputeWorkGroupInvocations);
 }
 
@@ -56,7 +52,7 @@ bool vulkan_check_threadgroup_limits(const struct vulkan_device *device,
         {size[1], "threads along y in a threadgroup", LIMIT(maxComputeWorkGroupSize[1])},
         {size[2], "threads along z in a threadgroup", LIMIT(maxComputeWorkGroupSize[2])},
         {threads, "threads in a threadgroup", LIMIT(maxComputeWorkGroupInvocations)},
-        {divide_rounding_up(threads, SIMD_WIDTH), "SIMD-groups in a threadgroup",
+        {divide_rounding_up(threads, IR_LANE_COUNT), "SIMD-groups in a threadgroup",
          most_simdgroups(device, kernel), "maxComputeWorkgroupSubgroups"},
         {kernel->summary.threadgroup_size + key->compute.dynamic_threadgroup_size,
          "bytes of threadgroup memory", LIMIT(maxComputeSharedMemorySize)},

@@ -214,7 +214,8 @@ bool vulkan_add_stage(struct vulkan_recorder *recorder, struct vulkan_pipeline *
 VkPipelineShaderStageCreateInfo vulkan_stage_info(const struct vulkan_device *device,
                                                   const struct vulkan_stage *stage) {
     static const VkPipelineShaderStageRequiredSubgroupSizeCreateInfo width_32 = {
-        VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO, NULL, 32};
+        VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO, NULL,
+        IR_LANE_COUNT};
     return (VkPipelineShaderStageCreateInfo){
         .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
         .pNext = vulkan_requires_width_32(device, stage->shader) ? &width_32 : NULL,

@@ -152,9 +152,9 @@ static spirv_id emit_grid_builtin(struct spirv_emitter *emitter, enum ir_builtin
     case IR_BUILTIN_SIMDGROUP_INDEX_IN_THREADGROUP:
         return spirv_has(emitter, SPIRV_FEATURE_SUBGROUPS)
                    ? spirv_read_builtin(emitter, SpvBuiltInSubgroupId, 0)
-                   : spirv_with_uint(writer, SpvOpUDiv, thread_index(emitter), 32);
+                   : spirv_with_uint(writer, SpvOpUDiv, thread_index(emitter), IR_LANE_COUNT);
     case IR_BUILTIN_THREAD_INDEX_IN_SIMDGROUP:
-        return index_in_group(emitter, SPIRV_FEATURE_SUBGROUPS, 32);
+        return index_in_group(emitter, SPIRV_FEATURE_SUBGROUPS, IR_LANE_COUNT);
     case IR_BUILTIN_THREAD_INDEX_IN_QUADGROUP:
         return index_in_group(emitter, SPIRV_FEATURE_QUADS, 4);
     default:

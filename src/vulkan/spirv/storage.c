@@ -55,22 +55,18 @@ static uint32_t piece_sizes(const struct spirv_emitter *emitter,
            MINIMUM(size, spirv_proven_alignment(emitter, access));
 }
 
-static void note_uses(struct spirv_emitter *emitter, const struct ir_instruction *instruction) {
-    enum ir_opcode opcode = instruction->opcode;
-    for (uint32_t i = 0; i < instruction->operand_count; i++) {
-        const struct ir_value *operand = instruction->operands[i];
-        if (!operand || !spirv_is_own_memory(operand->type) || opcode == IR_OFFSET ||
-            opcode == IR_INDEX) {
-            continue;
-        }
-        struct spirv_placement *placement = spirv_placement_of(emitter, operand);
-        if (i == 0 && ir_follows_pointer(opcode)) {
-            *(placement ? &placement->access_sizes
-                        : &pool_of(emitter, operand->type)->access_sizes) |=
-                piece_sizes(emitter, instruction);
-        } else if (placement) {
-            placement->escapes = true;
-        }
+static void note_uses(struct spirv_emitter *emitter, struct ir_origins origins,
+                      const struct ir_instruction *at) {
+    if (origins.escapes[at->id] && spirv_is_own_memory(at->results->type)) {
+        spirv_placement_of(emitter, at->results)->escapes = true;
+    }
+    bool is_access =
+        ir_follows_pointer(at->opcode) && at->opcode != IR_OFFSET && at->opcode != IR_INDEX;
+    if (is_access && spirv_is_own_memory(at->operands[0]->type)) {
+        struct spirv_placement *placement = spirv_placement_of(emitter, at->operands[0]);
+        *(placement ? &placement->access_sizes
+                    : &pool_of(emitter, at->operands[0]->type)->access_sizes) |=
+            piece_sizes(emitter, at);
     }
 }
 
@@ -107,6 +103,7 @@ void spirv_plan_storage(struct spirv_emitter *emitter) {
     emitter->dynamic = (struct spirv_placement){.storage = &emitter->threadgroup_pool,
                                                 .size = emitter->options->dynamic_threadgroup_size,
                                                 .alignment = 16};
+    struct ir_origins origins = ir_find_origins(emitter->arena, emitter->shader);
     ARRAY(struct spirv_placement *) placements = {0};
     ARRAY_PUSH(emitter->arena, &placements, &emitter->dynamic);
     for (const struct ir_instruction *at = emitter->shader->code->body->first; at;
@@ -125,7 +122,7 @@ void spirv_plan_storage(struct spirv_emitter *emitter) {
         bool orders_memory = at->opcode == IR_BARRIER || at->opcode == IR_FENCE;
         emitter->needs_coherence |=
             orders_memory && (at->immediate.barrier.memory & IR_MEMORY_DEVICE);
-        note_uses(emitter, at);
+        note_uses(emitter, origins, at);
     }
     emitter->needs_coherence |=
         emitter->shader->has_raster_order_groups || emitter->has_textures_in_place;
