@@ -48,11 +48,14 @@ def on_pewter(name: str, workload: Workload, tier: str, validate: bool = False) 
 def on_native_code(name: str, workload: Workload) -> Contender | None:
     """The same result, computed as one would on a processor: in C, or in ISPC if it is installed."""
     in_c, in_ispc = SOURCES / f"{name}.c", SOURCES / f"{name}.ispc"
+    is_held_to_avx2 = os.environ.get("PEWTER_ISA") == "avx2"
     if in_c.exists():
-        commands = [["clang-19", "-O3", "-march=native", "-ffast-math", "-fPIC", "-c", str(in_c)]]
+        processor = "x86-64-v3" if is_held_to_avx2 else "native"
+        commands = [["clang-19", "-O3", f"-march={processor}", "-ffast-math", "-fPIC", "-c", str(in_c)]]
     elif in_ispc.exists():
-        isa = "avx512skx-x" if "avx512bw" in Path("/proc/cpuinfo").read_text() else "avx2-i32x"
-        commands = [["ispc", "-O3", "--pic", "--woff", "--opt=fast-math", f"--target={isa}{lanes}",
+        has_avx512 = "avx512bw" in Path("/proc/cpuinfo").read_text() and not is_held_to_avx2
+        isa = "avx512skx" if has_avx512 else "avx2"
+        commands = [["ispc", "-O3", "--pic", "--woff", "--opt=fast-math", f"--target={isa}-i32x{lanes}",
                      str(in_ispc)] for lanes in (8, 16)]
     else:
         return None
