@@ -99,23 +99,6 @@ LLVMValueRef cpu_is_element_inside(struct cpu_emitter *e, const struct cpu_addre
 
 // ---- By patterns
 
-// Whether every lane is where the pattern has it.
-static LLVMValueRef follows_pattern(struct cpu_emitter *e, const struct cpu_address *address,
-                                    const struct cpu_access_path *path) {
-    struct cpu_builder *b = e->b;
-    const struct ir_lane_pattern *pattern = path->pattern;
-    int32_t firsts[IR_LANE_COUNT];
-    LLVMValueRef distances[IR_LANE_COUNT];
-    for (uint32_t lane = 0; lane < b->lanes; lane++) {
-        firsts[lane] = path->first_lane[pattern->class_of[lane]];
-        distances[lane] =
-            cpu_i64(b, (int64_t)((uint64_t)pattern->offset[lane] - pattern->offset[firsts[lane]]));
-    }
-    LLVMValueRef sums = cpu_sum_of_terms(e, address, b->i64);
-    LLVMValueRef actual = cpu_subtract(b, sums, cpu_shuffle(b, sums, NULL, firsts, b->lanes));
-    return cpu_all(b, cpu_compare(b, LLVMIntEQ, actual, llvm.ConstVector(distances, b->lanes)));
-}
-
 // Whether the last lane of each class is as far from the first as the pattern has it.
 static LLVMValueRef is_unwrapped(struct cpu_emitter *e, const struct cpu_address *address,
                                  const struct cpu_access_path *path) {
@@ -131,6 +114,40 @@ static LLVMValueRef is_unwrapped(struct cpu_emitter *e, const struct cpu_address
             cpu_and(b, is_so, cpu_compare(b, LLVMIntEQ, distance, cpu_i64(b, (int64_t)expected)));
     }
     return is_so;
+}
+
+// Whether the address has one 32-bit index, in whole steps of which the pattern can be stated.
+static bool has_narrow_pattern(const struct cpu_emitter *e, const struct cpu_address *address,
+                               const struct cpu_access_path *path) {
+    const struct cpu_address_term *term = address->terms.items;
+    bool is_so = address->terms.count == 1 && term->index->type == IR_I32 && term->stride &&
+                 path->extent <= INT32_MAX;
+    for (uint32_t lane = 0; is_so && lane < e->b->lanes; lane++) {
+        is_so = cpu_distance_in_class(path, lane) % term->stride == 0;
+    }
+    return is_so;
+}
+
+// Whether every lane is where the pattern has it. Indices that agree with it in 32 bits can only
+// have wrapped once, which shows at the ends.
+static LLVMValueRef follows_pattern(struct cpu_emitter *e, const struct cpu_address *address,
+                                    const struct cpu_access_path *path) {
+    struct cpu_builder *b = e->b;
+    const struct cpu_address_term *term = address->terms.items;
+    bool is_narrow = has_narrow_pattern(e, address, path);
+    LLVMValueRef places =
+        is_narrow ? cpu_value(e, term->index) : cpu_sum_of_terms(e, address, b->i64);
+    int32_t firsts[IR_LANE_COUNT];
+    LLVMValueRef distances[IR_LANE_COUNT];
+    for (uint32_t lane = 0; lane < b->lanes; lane++) {
+        firsts[lane] = path->first_lane[path->pattern->class_of[lane]];
+        int64_t bytes = cpu_distance_in_class(path, lane);
+        distances[lane] = is_narrow ? cpu_i32(b, bytes / term->stride) : cpu_i64(b, bytes);
+    }
+    LLVMValueRef actual = cpu_subtract(b, places, cpu_shuffle(b, places, NULL, firsts, b->lanes));
+    LLVMValueRef agrees =
+        cpu_all(b, cpu_compare(b, LLVMIntEQ, actual, llvm.ConstVector(distances, b->lanes)));
+    return is_narrow ? cpu_and(b, agrees, is_unwrapped(e, address, path)) : agrees;
 }
 
 static LLVMValueRef classes_are_inside(struct cpu_emitter *e, const struct cpu_address *address,

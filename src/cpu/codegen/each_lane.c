@@ -65,7 +65,7 @@ static LLVMValueRef pointer_of(struct cpu_emitter *e, const struct cpu_address *
     int first = path->first_lane[path->pattern->class_of[lane]];
     LLVMValueRef common = cpu_offset(b, address->object.memory, address->start);
     return cpu_at(b, cpu_offset(b, common, cpu_terms_in_lane(e, address, first)),
-                  path->pattern->offset[lane] - path->pattern->offset[first]);
+                  cpu_distance_in_class(path, lane));
 }
 
 // ---- Transposing

@@ -61,6 +61,13 @@ struct cpu_access_path {
     uint32_t history; // Its `struct cpu_load_history`, counted from 1, or 0.
 };
 
+// How many bytes a lane lies past the first of its class, on a path with a pattern.
+static inline int64_t cpu_distance_in_class(const struct cpu_access_path *path, uint32_t lane) {
+    const struct ir_lane_pattern *pattern = path->pattern;
+    return (int64_t)((uint64_t)pattern->offset[lane] -
+                     pattern->offset[path->first_lane[pattern->class_of[lane]]]);
+}
+
 enum cpu_access_method {
     CPU_ACCESS_LOCAL,     // Rows of thread memory.
     CPU_ACCESS_SCALAR,    // All lanes have one address.

@@ -172,7 +172,8 @@ const bool *cpu_find_data(const struct cpu_program *program) {
     CPU_FOR_EACH_INSTRUCTION(at, program) {
         bool is_read = !ir_opcode_is(at->opcode, IR_PURE | IR_CONSTRUCT) && at->opcode != IR_SLOT &&
                        at->opcode != IR_RESTORE && at->opcode != IR_SLICE;
-        for (uint32_t i = 0; i < at->result_count && is_read; i++) {
+        bool is_rounded = at->opcode == IR_FLOAT_TO_SIGNED || at->opcode == IR_FLOAT_TO_UNSIGNED;
+        for (uint32_t i = 0; i < at->result_count && (is_read || is_rounded); i++) {
             is_data[at->results[i].id] = !program->lanes.patterns[at->results[i].id];
         }
     }

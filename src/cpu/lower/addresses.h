@@ -56,7 +56,8 @@ bool cpu_is_small(const struct cpu_program *program, const struct ir_value *valu
 // ASSUME_INSIDE vouches for it.
 bool cpu_is_always_inside(const struct cpu_program *program, const struct ir_instruction *at);
 
-// By value id, in the shader's scratch arena: it differs between lanes in a way read from memory.
+// By value id, in the shader's scratch arena: it differs between lanes in a way that was read from
+// memory or rounded from a float.
 const bool *cpu_find_data(const struct cpu_program *program);
 
 // The same for values that may change from one threadgroup to the next along x.

@@ -73,7 +73,7 @@ static bool add_lane(const struct planner *planner, const struct access *access,
     int64_t size = access->size;
     struct cpu_run *run = runs->count ? &runs->runs[runs->count - 1] : NULL;
     int first_lane = path->first_lane[pattern->class_of[lane]];
-    int64_t offset = (int64_t)((uint64_t)pattern->offset[lane] - pattern->offset[first_lane]);
+    int64_t offset = cpu_distance_in_class(path, lane);
     bool is_same_class = run && run->first_lane == first_lane;
     int64_t gap = is_same_class ? offset - run->offset - run->element_count * size : INT64_MAX;
     if (gap < 0 && access->is_store) {
