@@ -488,10 +488,17 @@ static void cut_function(struct cpu_builder *b, LLVMValueRef function) {
     call_parts(&p);
 }
 
-static uint32_t size_of_function(LLVMValueRef function) {
+// A float constant counts too: it becomes a load, which LLVM compares with every other such load.
+static uint32_t size_of_function(struct cpu_builder *b, LLVMValueRef function) {
     uint32_t size = 0;
     FOR_EACH_BLOCK(block, function) {
-        size += size_of_block(block);
+        FOR_EACH_INSTRUCTION(instruction, block) {
+            size++;
+            for (int i = 0; i < llvm.GetNumOperands(instruction); i++) {
+                LLVMValueRef operand = llvm.GetOperand(instruction, i);
+                size += llvm.IsConstant(operand) && cpu_element_type(operand) == b->f32;
+            }
+        }
     }
     return size;
 }
@@ -501,7 +508,7 @@ void cpu_cut_large_functions(struct cpu_builder *b) {
     uint32_t largest = 0;
     for (LLVMValueRef function = llvm.GetFirstFunction(b->module); function;
          function = llvm.GetNextFunction(function)) {
-        uint32_t size = size_of_function(function);
+        uint32_t size = size_of_function(b, function);
         if (size > LARGEST_WHOLE) {
             ARRAY_PUSH(b->arena, &large, function);
             largest = MAXIMUM(largest, size);
@@ -511,7 +518,7 @@ void cpu_cut_large_functions(struct cpu_builder *b) {
         cpu_run_passes(b, "function(mem2reg)");
     }
     for (uint32_t i = 0; i < large.count && !b->failed; i++) {
-        if (size_of_function(large.items[i]) > LARGEST_WHOLE) {
+        if (size_of_function(b, large.items[i]) > LARGEST_WHOLE) {
             cut_function(b, large.items[i]);
         }
     }
