@@ -117,7 +117,8 @@ TUNED: dict[str, Callable[[], Workload]] = {
     "bvh": bvh,
 }
 
-# It has not been on these. One that leads to a change in the compiler belongs above.
+# These were written once it had been tuned. It has since been profiled on resize and crc32, which
+# stay here, since the mean of the rest would flatter it.
 UNTUNED: dict[str, Callable[[], Workload]] = {
     "rotary": lambda: linear(MILLION // 2, 256, floats(MILLION), floats(512 * 64, 2), zeros(MILLION),
                              np.uint32(64), np.uint32(16)),
