@@ -108,13 +108,17 @@ struct msl_value msl_run_frame(struct msl_walker *walker, struct msl_frame *fram
     enum msl_flow flow = msl_walk_statement(walker, function->body);
     struct msl_value result = frame->result;
     if (frame->exit) {
+        if (msl_is_validated(walker) && ir_is_reachable(&walker->builder) &&
+            !msl_holds_pointers(frame->result_type)) {
+            msl_break(walker, frame->exit, frame->result_type, msl_missing_result(walker, frame));
+        }
         ir_end(&walker->builder, frame->exit);
         result = msl_results_of(walker, frame->exit);
     } else if (flow != MSL_FLOW_RETURN) {
         if (msl_is_evaluating(walker) && function->result->kind != MSL_TYPE_VOID) {
             msl_fail(walker, MSL_FAULT_INVALID, "'%s' ends without a result", function->name);
         }
-        result = msl_zero_value(walker, frame->result_type);
+        result = msl_missing_result(walker, frame);
     }
     walker->frame = frame->caller;
     msl_move_to(walker, frame->call_location);

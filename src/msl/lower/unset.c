@@ -56,6 +56,28 @@ struct msl_place msl_new_unset_local(struct msl_walker *walker,
     return msl_place_at(variable->type, ir_address_of(&walker->builder, local));
 }
 
+static struct msl_value unset_value(struct msl_walker *walker, const char *name,
+                                    const struct msl_type *type) {
+    union ir_immediate immediate = {.variable =
+                                        msl_new_variable(walker, name, type, IR_THREAD_POINTER)};
+    const enum ir_type *types = msl_scalar_types(walker, type);
+    struct msl_value value = msl_new_value(walker, msl_scalar_count(type));
+    for (uint32_t i = 0; i < value.count; i++) {
+        value.scalars[i] = ir_compute(&walker->builder, IR_UNSET, types[i], immediate, NULL, 0);
+    }
+    return value;
+}
+
+struct msl_value msl_missing_result(struct msl_walker *walker, const struct msl_frame *frame) {
+    const struct msl_type *type = frame->result_type;
+    if (msl_scalar_count(type) == 0 || msl_scalar_count(type) > MSL_SMALL_VALUE ||
+        msl_holds_pointers(type) || !is_followed(walker, type)) {
+        return msl_zero_value(walker, type);
+    }
+    msl_move_to(walker, frame->function->location);
+    return unset_value(walker, frame->function->name, type);
+}
+
 bool msl_fill_with_unset(struct msl_walker *walker, struct msl_place place,
                          const struct msl_function *constructor) {
     // `T()` and `T{}` zero an object before its implicit constructor, which stands where T does.
@@ -64,13 +86,6 @@ bool msl_fill_with_unset(struct msl_walker *walker, struct msl_place place,
         !is_followed(walker, place.type)) {
         return false;
     }
-    union ir_immediate immediate = {.variable = msl_new_variable(walker, place.type->record->name,
-                                                                 place.type, IR_THREAD_POINTER)};
-    const enum ir_type *types = msl_scalar_types(walker, place.type);
-    struct msl_value value = msl_new_value(walker, msl_scalar_count(place.type));
-    for (uint32_t i = 0; i < value.count; i++) {
-        value.scalars[i] = ir_compute(&walker->builder, IR_UNSET, types[i], immediate, NULL, 0);
-    }
-    msl_store(walker, place, value);
+    msl_store(walker, place, unset_value(walker, place.type->record->name, place.type));
     return true;
 }
