@@ -161,6 +161,7 @@ static int run_batch(const struct settings *settings, const struct file_list *fi
     }
     struct cli_job_result *results = ARENA_ARRAY(cli_arena(), struct cli_job_result, files->count);
     struct map taken = {0};
+    bool is_silent = true;
     for (uint32_t i = 0; i < files->count; i++) {
         pw_job_options job = *shared;
         if (job.output_folder && has_subfolders) {
@@ -168,8 +169,13 @@ static int run_batch(const struct settings *settings, const struct file_list *fi
         }
         results[i].path = files->items[i];
         run_job(settings, device, job, &results[i]);
+        is_silent &= results[i].status == PW_STATUS_OK && !*text_string(&results[i].output);
     }
     pw_release(device);
+    if (settings->tools.trace && is_silent) {
+        fprintf(stderr, "pewter: note: no thread, vertex or fragment ran at --trace %s\n",
+                settings->tools.trace);
+    }
     status = conclude(settings, results, files->count);
     return cli_tools_save(tools) ? status : CLI_EXIT_FAILURE;
 }

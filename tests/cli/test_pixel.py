@@ -137,6 +137,12 @@ def test_counters_of_each_draw():
     assert (step["primitives"], step["culledPrimitives"], step["clippedPrimitives"]) == (13, 3, 6)
 
 
+def test_a_trace_of_nothing_says_so():
+    assert "no thread, vertex or fragment ran at --trace 90,0" in run_job(
+        job(draw()), "--trace", "90,0").stderr
+    assert run_job(job(draw()), "--trace", "2,0").stderr == ""
+
+
 def test_a_trace_names_its_step_draw_and_stage():
     output = run_job(job(draw(vertexCount=0), draw()), "--trace", "2,0").stdout
     assert [line for line in output.splitlines() if line.endswith(":")] == [
