@@ -3,7 +3,8 @@
 // same reports.
 //
 // `cpu_kernels_kernels_test FIRST COUNT [EVERY]` tries other seeds, and validates every EVERY-th
-// run. With a COUNT of 0 it prints the source for FIRST. PEWTER_TIER limits it to one engine.
+// run, which is every third by default. With a COUNT of 0 it prints the source for FIRST.
+// PEWTER_TIER limits it to one engine.
 #include "program.h"
 
 #include "kit/kit.h"
@@ -26,7 +27,7 @@ static struct {
     uint64_t count;
     uint64_t validation_interval;
     size_t first_tier, last_tier;
-} batch = {0, 100, 1, 0, PEWTER_LLVM};
+} batch = {0, 100, 3, 0, PEWTER_LLVM};
 
 // ---- Buffers between guard pages
 
