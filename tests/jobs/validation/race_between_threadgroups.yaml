@@ -3,9 +3,9 @@ source: |
   #include <metal_stdlib>
   using namespace metal;
   #define RELAXED memory_order_relaxed
-  kernel void sum(device uint *total, constant bool &is_atomic, uint lane [[thread_index_in_threadgroup]]) {
-      if (lane == 0 && is_atomic) atomic_fetch_add_explicit((device atomic_uint *)total, 1, RELAXED);
-      if (lane == 0 && !is_atomic) total[0] += 1;
+  kernel void sum(device uint *total, constant bool &is_atomic, uint i [[thread_position_in_grid]]) {
+      if (i % 32 == 0 && is_atomic) atomic_fetch_add_explicit((device atomic_uint *)total, 1, RELAXED);
+      if (i % 32 == 0 && !is_atomic) total[0] += 1u << i / 32;
   }
   kernel void smooth(device const float *from, device float *to, uint i [[thread_position_in_grid]]) {
       float next = from[min(i + 1, 4095u)];
@@ -33,8 +33,9 @@ steps:
   - compute: {function: sum, buffers: [total, {fields: true}], threadgroups: 64, threadsPerThreadgroup: 32}
   - expect: {report: none}
   - expect: {buffer: total, values: [64]}
-  - compute: {function: sum, buffers: [total, {fields: false}], threadgroups: 64, threadsPerThreadgroup: 32}
-  - expect: {report: device-race, line: 8, count: 126, message: "by thread (0, 0, 0); they are in different threadgroups"}
+  # Each threadgroup adds a bit of its own, so that no two write the same value when an update is lost.
+  - compute: {function: sum, buffers: [total, {fields: false}], threadgroups: 32, threadsPerThreadgroup: 32}
+  - expect: {report: device-race, line: 8, count: 62, message: "by thread (0, 0, 0); they are in different threadgroups"}
   # One buffer is bound twice. Only the last thread of each threadgroup reads another's element.
   - compute: {function: smooth, buffers: [a, b], threads: 4096}
   - expect: {report: none}
