@@ -49,9 +49,9 @@ static void thin(struct job_patch *patch, const uint8_t *texels, size_t texel_si
         memory_exhausted();
     }
     for (size_t y = 0; patch->texels && y < kept->height; y++) {
-        const uint8_t *from =
-            texels + (((kept->y + y) * step - whole.y) * whole.width + kept->x * step - whole.x) *
-                         texel_size;
+        const uint8_t *from = texels + (((kept->y + y) * step - whole.y) * whole.width +
+                                        (size_t)kept->x * step - whole.x) *
+                                           texel_size;
         size_t run = step == 1 ? row_size : texel_size;
         for (size_t done = 0; done < row_size; done += run) {
             memcpy(patch->texels + y * row_size + done, from + done * step, run);

@@ -18,8 +18,7 @@ void vulkan_adapt_shader(const struct vulkan_device *device, struct spirv_option
     options->splits_multiply_add =
         is_lavapipe(device) && device->capabilities.core.features.shaderFloat64;
     options->keeps_half_rounding = is_lavapipe(device);
-    options->keeps_denormals =
-        is_lavapipe(device) && !(options->features & SPIRV_FEATURE_FLUSHES_FLOATS);
+    options->keeps_denormals = !(options->features & SPIRV_FEATURE_FLUSHES_FLOATS);
     options->has_fragile_loops = is_lavapipe(device);
 }
 
@@ -73,7 +72,8 @@ bool vulkan_adapt_fragment(const pw_render_pipeline *pipeline, struct spirv_opti
 
 // Vulkan allows up to two.
 float vulkan_unorm_bias_unit(const struct vulkan_device *device) {
-    return is_lavapipe(device) ? 2 : 1;
+    bool is_nvidia = device->capabilities.properties12.driverID == VK_DRIVER_ID_NVIDIA_PROPRIETARY;
+    return is_lavapipe(device) || is_nvidia ? 2 : 1;
 }
 
 // Lavapipe 22.3 always starts from the first slice of both images.

@@ -91,7 +91,8 @@ struct spirv_options {
     // The driver is known not to drop a conversion to half and back. NVIDIA's does, whatever the
     // decorations, so without this the shader rounds by arithmetic first.
     bool keeps_half_rounding;
-    // The driver keeps denormal floats, and has no mode that flushes them. The shader then does.
+    // The driver has no mode that flushes denormal floats, so the shader does. NVIDIA's flushes
+    // some by itself, but not in rounding, nor in a shader that keeps denormal halves.
     bool keeps_denormals;
     // The driver silently ends every loop once they have made so many turns in all, and can lose a
     // value with which a lane left a loop. The first is detected, and the second avoided.

@@ -144,8 +144,8 @@ static void encode(const struct scene *scene, uint32_t count, const pw_inspectio
     canvas->encoder = pw_render_encoder_begin(canvas->commands, &canvas->pass);
     for (uint32_t i = 0; i < count; i++) {
         if (canvas->pass.visibility_result_buffer) {
-            pw_render_encoder_set_visibility_result_mode(canvas->encoder,
-                                                         PW_VISIBILITY_RESULT_MODE_COUNTING, 8 * i);
+            pw_render_encoder_set_visibility_result_mode(
+                canvas->encoder, PW_VISIBILITY_RESULT_MODE_COUNTING, 8ULL * i);
         }
         encode_draw(scene, canvas->encoder, i);
     }

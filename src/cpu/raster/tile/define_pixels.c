@@ -26,7 +26,7 @@ void raster_define_pixels(const struct raster_tile *tile, const struct raster_ou
             cpu_shadow_attachment_row(attachment, tile->layer, sample, tile->origin[1] + 1) - top;
         for (uint32_t index = 0; index < raster_queued_lanes(&tile->queue) / 4; index++) {
             struct raster_fragments quad = raster_queued_quad(&tile->queue, index);
-            uint8_t *corner = top + quad.quad / QUADS_ACROSS * 2 * pitch + tile->origin[0] +
+            uint8_t *corner = top + quad.quad / QUADS_ACROSS * pitch * 2 + tile->origin[0] +
                               (size_t)(quad.quad % QUADS_ACROSS) * 2;
             CPU_FOR_EACH_LANE(lane, quad.coverage >> SPAN_LANES * sample & 0xf) {
                 if (replaces(tile, output, 4 * index + lane)) {
