@@ -113,6 +113,16 @@ struct pw_compute_pipeline {
     void *native;
 };
 
+// The resource whose memory this is: itself, unless it is a view or a texture over a buffer.
+static inline const struct backend_object *
+backend_memory_owner(const struct backend_object *resource) {
+    if (resource->kind != BACKEND_OBJECT_TEXTURE) {
+        return resource;
+    }
+    const pw_texture *root = ((const pw_texture *)resource)->root;
+    return root->descriptor.buffer ? &root->descriptor.buffer->object : &root->object;
+}
+
 static inline bool backend_texture_is_cube(const pw_texture_descriptor *descriptor) {
     return descriptor->texture_type == PW_TEXTURE_TYPE_CUBE ||
            descriptor->texture_type == PW_TEXTURE_TYPE_CUBE_ARRAY;

@@ -19,10 +19,9 @@ bool language_version_exists(uint32_t version) {
     return false;
 }
 
-// Zero unless the text is as "3.2" is.
-static uint32_t parse_number(const char *text) {
+uint32_t language_version_parse(const char *text, const char *separators) {
     bool is_well_formed = strlen(text) == strlen("3.2") && isdigit((unsigned char)text[0]) &&
-                          text[1] == '.' && isdigit((unsigned char)text[2]);
+                          strchr(separators, text[1]) && isdigit((unsigned char)text[2]);
     return is_well_formed ? (text[0] - '0') * 100 + (text[2] - '0') * 10 : 0;
 }
 
@@ -35,7 +34,8 @@ bool language_standard_parse(const char *name, struct language_standard *standar
     for (size_t i = 0; i < COUNT_OF(forms); i++) {
         size_t length = strlen(forms[i].prefix);
         if (strncmp(name, forms[i].prefix, length) == 0) {
-            *standard = (struct language_standard){parse_number(name + length), forms[i].is_ios};
+            *standard = (struct language_standard){language_version_parse(name + length, "."),
+                                                   forms[i].is_ios};
             return language_version_exists(standard->version) &&
                    forms[i].is_unified == (standard->version >= FIRST_UNIFIED_VERSION);
         }

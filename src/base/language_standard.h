@@ -15,5 +15,8 @@ struct language_standard {
 
 bool language_version_exists(uint32_t version);
 
+// Zero unless the text is two digits around one of the separators, as "3.2" is.
+uint32_t language_version_parse(const char *text, const char *separators);
+
 // Reads what follows `-std=`.
 bool language_standard_parse(const char *name, struct language_standard *standard);

@@ -309,6 +309,15 @@ static inline bool ir_opcode_is(enum ir_opcode opcode, enum ir_opcode_flags flag
     return (ir_opcodes[opcode].flags & flag) != 0;
 }
 
+static inline bool ir_accesses_memory(enum ir_opcode opcode) {
+    return opcode == IR_LOAD || opcode == IR_STORE || opcode == IR_ATOMIC;
+}
+
+// A shuffle, a ballot, a reduction, a scan or a product of matrices.
+static inline bool ir_is_group_function(enum ir_opcode opcode) {
+    return opcode >= IR_SIMD_SHUFFLE && opcode <= IR_MATRIX_MULTIPLY_ADD;
+}
+
 // Whether the front end emits it for validation alone. No engine meets these.
 static inline bool ir_is_for_validation(enum ir_opcode opcode) {
     return opcode >= IR_CHECK_INDEX && opcode <= IR_UNSET;

@@ -19,8 +19,7 @@ struct ir_origins ir_find_origins(struct arena *arena, const struct ir_shader *s
 // Whether operand 0 is a pointer that the instruction only follows or steps from. Every other use
 // of a pointer lets it escape.
 static inline bool ir_follows_pointer(enum ir_opcode opcode) {
-    return opcode == IR_LOAD || opcode == IR_STORE || opcode == IR_ATOMIC || opcode == IR_OFFSET ||
-           opcode == IR_INDEX || opcode == IR_CHECK_BOUNDS || opcode == IR_CHECK_RACE ||
-           opcode == IR_LOAD_SPAN || opcode == IR_STORE_SPAN || opcode == IR_ALL_INSIDE ||
-           opcode == IR_ASSUME_INSIDE;
+    return ir_accesses_memory(opcode) || opcode == IR_OFFSET || opcode == IR_INDEX ||
+           opcode == IR_CHECK_BOUNDS || opcode == IR_CHECK_RACE || opcode == IR_LOAD_SPAN ||
+           opcode == IR_STORE_SPAN || opcode == IR_ALL_INSIDE || opcode == IR_ASSUME_INSIDE;
 }

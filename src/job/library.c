@@ -103,10 +103,7 @@ static struct language_standard read_language_version(struct job *job,
         return standard;
     }
     text += strncmp(text, "version", strlen("version")) == 0 ? strlen("version") : 0;
-    bool is_number = strlen(text) == 3 && strchr("123456789", text[0]) && strchr("._", text[1]) &&
-                     strchr("0123456789", text[2]);
-    standard =
-        (struct language_standard){is_number ? (text[0] - '0') * 100 + (text[2] - '0') * 10 : 0};
+    standard = (struct language_standard){language_version_parse(text, "._")};
     if (!language_version_exists(standard.version)) {
         job_fail(job, node, "expected a language version such as 3.2, version3_2 or ios-metal2.4");
     }

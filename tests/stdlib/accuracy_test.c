@@ -184,7 +184,7 @@ static const float specials[] = {0, -0.0F, 1,       -1,      2,        -2,      
 // Half are even over the bit patterns, and half even over the values that shaders mostly meet.
 static float random_float(uint64_t *seed, float low, float high) {
     bool is_anywhere = low == high;
-    float by_bits = float_from_bits((uint32_t)random_bits(seed));
+    float by_bits = float_from_bits((uint32_t)random_next(seed));
     if (random_below(seed, 2) && isnormal(by_bits) &&
         (is_anywhere || (by_bits >= low && by_bits <= high))) {
         return by_bits;

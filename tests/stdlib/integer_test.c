@@ -86,8 +86,8 @@ static wide element(const void *array, size_t index, const struct integer_type *
 // Most of the faults are beside zero and the ends of the range.
 static uint64_t random_operand(uint64_t *seed, int bits) {
     uint64_t nudge = random_below(seed, 5) - UINT64_C(2);
-    const uint64_t choices[] = {nudge, (UINT64_C(1) << (bits - 1)) + nudge, random_bits(seed),
-                                random_bits(seed) >> (64 - bits / 2)};
+    const uint64_t choices[] = {nudge, (UINT64_C(1) << (bits - 1)) + nudge, random_next(seed),
+                                random_next(seed) >> (64 - bits / 2)};
     return choices[random_below(seed, COUNT_OF(choices))];
 }
 

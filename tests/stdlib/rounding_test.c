@@ -146,7 +146,7 @@ TEST(fused_products_round_once) {
 // At or beside a tie for 8, 11 or 24 digits.
 static uint64_t integer_near_tie(uint64_t *seed) {
     int digits = (int[]){8, 8, 11, 24}[random_below(seed, 4)];
-    uint64_t tie = (random_bits(seed) | UINT64_C(1) << 63) >> (63 - digits) | 1;
+    uint64_t tie = (random_next(seed) | UINT64_C(1) << 63) >> (63 - digits) | 1;
     int shift = (int)random_below(seed, random_below(seed, 2) ? 64 - digits : 32 - digits);
     uint64_t near = (tie << shift) +
                     ((uint64_t)((int)random_below(seed, 3) - 1) << random_below(seed, shift + 1));

@@ -10,21 +10,12 @@ static const struct api_placement *placement_of(const void *resource) {
                                 : &((const struct api_buffer *)resource)->placement;
 }
 
-// The resource whose memory it is.
-static const void *owner_of(const void *resource) {
-    if (!is_texture(resource)) {
-        return resource;
-    }
-    const pw_texture *root = ((const pw_texture *)resource)->root;
-    return root->descriptor.buffer ? (const void *)root->descriptor.buffer : root;
-}
-
 pw_heap *pw_resource_heap(const void *resource) {
-    return placement_of(owner_of(resource))->heap;
+    return placement_of(backend_memory_owner(resource))->heap;
 }
 
 uint64_t pw_resource_heap_offset(const void *resource) {
-    return placement_of(owner_of(resource))->offset;
+    return placement_of(backend_memory_owner(resource))->offset;
 }
 
 uint64_t pw_resource_allocated_size(const void *resource) {
@@ -32,7 +23,7 @@ uint64_t pw_resource_allocated_size(const void *resource) {
 }
 
 bool pw_resource_is_aliasable(const void *resource) {
-    const struct api_placement *placement = placement_of(owner_of(resource));
+    const struct api_placement *placement = placement_of(backend_memory_owner(resource));
     return placement->is_aliasable ||
            (placement->heap && placement->heap->descriptor.type == PW_HEAP_TYPE_PLACEMENT);
 }

@@ -59,7 +59,7 @@ static bool is_formula(const struct ir_instruction *at) {
                ((at->position && at->position->is_library) || rounds_to_odd(at));
     }
     return (cpu_is_arithmetic(at->opcode) && ir_is_float(at->results->type)) ||
-           (at->opcode >= IR_SIMD_SHUFFLE && at->opcode <= IR_MATRIX_MULTIPLY_ADD);
+           ir_is_group_function(at->opcode);
 }
 
 static bool only_chooses(const struct ir_instruction *at) {

@@ -18,8 +18,7 @@ static uint32_t greatest_common_divisor(uint32_t a, uint32_t b) {
 // The variable that `at` loads or stores, if planes are still possible for it.
 static struct cpu_variable *candidate_of(struct cpu_program *program,
                                          const struct ir_instruction *at) {
-    bool is_access = at->opcode == IR_LOAD || at->opcode == IR_STORE || at->opcode == IR_ATOMIC;
-    if (!is_access || at->operands[0]->type != IR_THREADGROUP_POINTER) {
+    if (!ir_accesses_memory(at->opcode) || at->operands[0]->type != IR_THREADGROUP_POINTER) {
         return NULL;
     }
     const struct ir_instruction *origin = program->origins.of_value[at->operands[0]->id];

@@ -6,7 +6,7 @@
 
 // A table that the compiler made of a local array, or the standard library's, is not the user's.
 static bool reaches_shared_memory(const struct ir_instruction *at) {
-    if (at->opcode != IR_LOAD && at->opcode != IR_STORE && at->opcode != IR_ATOMIC) {
+    if (!ir_accesses_memory(at->opcode)) {
         return false;
     }
     const struct ir_value *pointer = at->operands[0];

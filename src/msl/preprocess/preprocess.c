@@ -1,5 +1,6 @@
 // Sets the preprocessor up, with its predefined macros, and collects what it gives out.
 #include "ir/matrix_layout.h"
+#include "ir/types.h"
 #include "msl/preprocess/preprocessor.h"
 
 #include <string.h>
@@ -96,6 +97,7 @@ static const char *predefined_text(const struct preprocessor *preprocessor) {
     struct text text = {.arena = preprocessor->arena};
     text_append(&text, fixed_definitions);
     text_append(&text, matrix_layout);
+    text_format(&text, "#define __pewter_lane_count %d\n", IR_LANE_COUNT);
     text_format(&text, "#define __PEWTER_WRITES_ROUND_TO_EVEN %d\n",
                 options->rounds_texture_writes_to_even);
     msl_define_version_macros(options->dialect, &text);

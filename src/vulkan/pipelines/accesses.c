@@ -43,8 +43,7 @@ static struct vulkan_access *record_of(struct vulkan_accesses *accesses,
         return binding ? &accesses->bindings[binding->immediate.slot.index]
                        : &accesses->unknown_texture;
     }
-    bool is_access = at->opcode == IR_LOAD || at->opcode == IR_STORE || at->opcode == IR_ATOMIC;
-    if (!is_access || at->operands[0]->type == IR_THREAD_POINTER ||
+    if (!ir_accesses_memory(at->opcode) || at->operands[0]->type == IR_THREAD_POINTER ||
         at->operands[0]->type == IR_THREADGROUP_POINTER) {
         return NULL;
     }

@@ -173,7 +173,7 @@ static void emit_instruction(struct spirv_emitter *emitter,
     } else if (opcode == IR_DISCARD) {
         spirv_capability(&emitter->writer, SpvCapabilityDemoteToHelperInvocation, NULL);
         spirv_write(&emitter->writer, SPIRV_BODY, SpvOpDemoteToHelperInvocation, NO_OPERANDS);
-    } else if (opcode >= IR_SIMD_SHUFFLE && opcode <= IR_MATRIX_MULTIPLY_ADD) {
+    } else if (ir_is_group_function(opcode)) {
         spirv_emit_subgroup(emitter, instruction);
     } else if (opcode >= IR_TEXTURE_SAMPLE && opcode <= IR_TEXTURE_QUERY) {
         spirv_emit_texture(emitter, instruction);

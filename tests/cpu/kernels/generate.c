@@ -553,7 +553,7 @@ static void initialize_threadgroup_memory(struct generator *g) {
 
 void generate_program(struct program *program, uint64_t seed) {
     *program = (struct program){0};
-    struct generator generator = {program, &program->arena, random_bits(&seed)};
+    struct generator generator = {program, &program->arena, random_next(&seed)};
     struct generator *g = &generator;
     g->features.uses_groups = chance(g, 50);
     g->features.sees_lanes = g->features.uses_groups || chance(g, 40);

@@ -92,7 +92,7 @@ uint64_t random_number(struct generator *g, enum scalar type) {
     }
     uint64_t limit = UINT64_C(1) << (8 * scalars[type].size - 1);
     return wrap(type, chance(g, 60)   ? below(g, 70)
-                      : chance(g, 50) ? random_bits(&g->random)
+                      : chance(g, 50) ? random_next(&g->random)
                                       : limit * below(g, 2) + below(g, 5) - 2);
 }
 
@@ -196,7 +196,7 @@ expression_ref random_wide_uniform(struct generator *g) {
         return random_vote(g, call, 1);
     }
     return with_number(g, MULTIPLY, cast(g, ULONG, parameter(g, below(g, PARAMETER_COUNT))),
-                       (int64_t)random_bits(&g->random));
+                       (int64_t)random_next(&g->random));
 }
 
 // ---- Values

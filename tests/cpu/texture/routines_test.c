@@ -364,11 +364,11 @@ TEST(any_operands_are_safe_and_give_the_same_bits_on_every_instruction_set) {
                 make_texture(instruction_sets[set], any_layout(shapes[round % 4], &seed), round);
             bool is_usual = round % 3 == 0;
             uint64_t sampler =
-                is_usual ? trilinear.bits : random_bits(&seed) & ~(UINT64_C(0xfeff) << 32);
+                is_usual ? trilinear.bits : random_next(&seed) & ~(UINT64_C(0xfeff) << 32);
             uint32_t present = texture.shape == IR_TEXTURE_2D ? 3 << IR_OPERAND_COORDINATE
                                                               : 7 << IR_OPERAND_COORDINATE;
             union cpu_texture_operation operation = {
-                .present = present | (is_usual ? 0 : (uint32_t)random_bits(&seed)),
+                .present = present | (is_usual ? 0 : (uint32_t)random_next(&seed)),
                 .shape = texture.shape,
                 .wanted = 15,
                 .is_in_quads = true};

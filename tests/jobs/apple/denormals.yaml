@@ -1,6 +1,6 @@
 # A denormal float acts as zero in arithmetic and comparisons, whether or not the compiler knows it.
 # What only moves a value keeps its bits, and a denormal half is an ordinary number.
-# Source: the modules nearest_positions and math_routines, and PyTorch's issue 125051.
+# Source: the modules nearest_positions and math_routines, and the public report pytorch/pytorch#125051.
 source: |
   #include <metal_stdlib>
   using namespace metal;

@@ -50,8 +50,7 @@ static uint32_t needed_alignment(const struct ir_instruction *at) {
 }
 
 void instrument_alignment(struct instrumenter *in, const struct ir_instruction *old) {
-    if (old->opcode != IR_LOAD && old->opcode != IR_STORE && old->opcode != IR_ATOMIC &&
-        old->opcode != IR_CHECK_ALIGNMENT) {
+    if (!ir_accesses_memory(old->opcode) && old->opcode != IR_CHECK_ALIGNMENT) {
         return;
     }
     uint32_t alignment = needed_alignment(old);

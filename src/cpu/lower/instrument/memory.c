@@ -88,7 +88,7 @@ bool instrument_reuse_load(struct instrumenter *in, const struct ir_instruction 
 }
 
 void instrument_memory(struct instrumenter *in, const struct ir_instruction *old) {
-    if (old->opcode == IR_LOAD || old->opcode == IR_STORE || old->opcode == IR_ATOMIC) {
+    if (ir_accesses_memory(old->opcode)) {
         check_access(in, old);
     } else if (old->opcode == IR_CHECK_INDEX) {
         check_index(in, old);

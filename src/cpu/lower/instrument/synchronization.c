@@ -22,7 +22,7 @@ void instrument_synchronization(struct instrumenter *in, const struct ir_instruc
         union ir_immediate immediate = old->immediate;
         immediate.barrier.memory |= CPU_BARRIER_IS_FENCE;
         instrument_emit_effect(builder, IR_CHECK_BARRIER, immediate, NULL, NULL);
-    } else if (old->opcode >= IR_SIMD_SHUFFLE && old->opcode <= IR_MATRIX_MULTIPLY_ADD) {
+    } else if (ir_is_group_function(old->opcode)) {
         instrument_emit_effect(builder, IR_NOTE_LANES_MET, (union ir_immediate){0}, NULL, NULL);
     } else if (in->rewriter.shader->summary.has_threadgroup_barrier && is_early_return(old)) {
         instrument_emit_effect(builder, IR_NOTE_RETURN, (union ir_immediate){0}, NULL, NULL);

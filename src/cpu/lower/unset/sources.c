@@ -7,10 +7,6 @@ enum {
 
 // ---- Memory
 
-static bool is_access(const struct ir_instruction *at) {
-    return at->opcode == IR_LOAD || at->opcode == IR_STORE || at->opcode == IR_ATOMIC;
-}
-
 // Several instructions can name one threadgroup variable or argument.
 struct identity {
     uint64_t opcode, which;
@@ -54,7 +50,7 @@ static void add_memory(struct unset_tracker *tracker, const struct ir_instructio
 
 static bool has_unknown_local(const struct unset_tracker *tracker,
                               const struct ir_instruction *at) {
-    return is_access(at) && at->operands[0]->type == IR_THREAD_POINTER &&
+    return ir_accesses_memory(at->opcode) && at->operands[0]->type == IR_THREAD_POINTER &&
            !tracker->origins.of_value[at->operands[0]->id];
 }
 
@@ -91,7 +87,7 @@ static void find_memories(struct unset_tracker *tracker) {
             (is_kernel && cpu_names_variable(at) && at->results->type == IR_THREADGROUP_POINTER)) {
             add_memory(tracker, at);
             local_bytes += at->opcode == IR_LOCAL ? align_up(at->immediate.variable->size, 8) : 0;
-        } else if (is_access(at)) {
+        } else if (ir_accesses_memory(at->opcode)) {
             const struct ir_instruction *origin = tracker->origins.of_value[at->operands[0]->id];
             struct unset_memory *memory = unset_memory_of(tracker, at);
             has_unknown_store[at->operands[0]->type] |= !origin && at->opcode != IR_LOAD;
@@ -119,7 +115,7 @@ bool unset_reaches_resource(const struct unset_tracker *tracker, const struct ir
     if (!tracker->program->options.shader.follows_shadows) {
         return false;
     }
-    if (!is_access(at)) {
+    if (!ir_accesses_memory(at->opcode)) {
         return at->opcode >= IR_TEXTURE_SAMPLE && at->opcode <= IR_TEXTURE_ATOMIC;
     }
     const struct ir_instruction *origin = tracker->origins.of_value[at->operands[0]->id];
@@ -241,7 +237,7 @@ static bool visit(struct unset_tracker *tracker, const struct ir_instruction *at
     if (cpu_receivers_of(at)) {
         return pass_operands(tracker, at, cpu_receivers_of(at));
     }
-    if (is_access(at)) {
+    if (ir_accesses_memory(at->opcode)) {
         return visit_access(tracker, at);
     }
     if (at->opcode == IR_LOCAL) {

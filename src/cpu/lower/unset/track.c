@@ -232,13 +232,13 @@ static void before_copy(struct unset_tracker *tracker, const struct ir_instructi
 
 static void after_copy(struct unset_tracker *tracker, const struct ir_instruction *old) {
     enum ir_opcode opcode = old->opcode;
-    if (opcode == IR_LOCAL || opcode == IR_LOAD || opcode == IR_STORE || opcode == IR_ATOMIC) {
+    if (opcode == IR_LOCAL || ir_accesses_memory(opcode)) {
         unset_follow_memory(tracker, old);
     } else if (ir_opcodes[opcode].operand_count == IR_TEXTURE_OPERAND_COUNT) {
         unset_follow_texture(tracker, old);
     } else if (old->result_count && unset_is_possible(tracker, old->results) &&
                !ir_opcode_is(opcode, IR_CONSTRUCT)) {
-        bool crosses_lanes = opcode >= IR_SIMD_SHUFFLE && opcode <= IR_MATRIX_MULTIPLY_ADD;
+        bool crosses_lanes = ir_is_group_function(opcode);
         (crosses_lanes ? unset_follow_cross_lane : unset_follow_arithmetic)(tracker, old);
     }
 }

@@ -508,13 +508,13 @@ static void walk(struct analysis *analysis, struct scope scope, const struct ir_
         scope.loops[scope.depth++] = owner;
     }
     IR_FOR_EACH(at, region) {
-        bool is_access = at->opcode == IR_LOAD || at->opcode == IR_STORE || at->opcode == IR_ATOMIC;
         if (at->opcode == IR_IF) {
             walk_branch(analysis, &scope, at);
         } else if (at->body) {
             walk(analysis, scope, at->body);
-        } else if (is_access && (at->operands[0]->type == IR_DEVICE_POINTER ||
-                                 at->operands[0]->type == IR_CONSTANT_POINTER)) {
+        } else if (ir_accesses_memory(at->opcode) &&
+                   (at->operands[0]->type == IR_DEVICE_POINTER ||
+                    at->operands[0]->type == IR_CONSTANT_POINTER)) {
             add_footprint(analysis, &scope, at);
         }
     }

@@ -60,17 +60,8 @@ struct cpu_memory_range cpu_range_of_resource(const struct backend_object *resou
     return (struct cpu_memory_range){first, first + buffer->descriptor.length};
 }
 
-// The resource whose memory this is: itself, unless it is a view or a texture over a buffer.
-static const struct backend_object *owner_of(const struct backend_object *resource) {
-    if (resource->kind != BACKEND_OBJECT_TEXTURE) {
-        return resource;
-    }
-    const pw_texture *root = ((const pw_texture *)resource)->root;
-    return root->descriptor.buffer ? &root->descriptor.buffer->object : &root->object;
-}
-
 bool cpu_is_untracked(const struct backend_object *resource) {
-    resource = owner_of(resource);
+    resource = backend_memory_owner(resource);
     pw_hazard_tracking_mode mode = PW_HAZARD_TRACKING_MODE_TRACKED;
     const pw_heap *heap = NULL;
     if (resource->kind == BACKEND_OBJECT_BUFFER) {
@@ -111,7 +102,7 @@ static struct pass *pass_of(const struct planner *planner, uint32_t command) {
 static void add_use(struct planner *planner, struct use use) {
     add_once(planner->arena, &planner->uses[planner->current], use);
     if (planner->passes && use.resource && !cpu_is_untracked(use.resource)) {
-        use.range = cpu_range_of_resource(owner_of(use.resource));
+        use.range = cpu_range_of_resource(backend_memory_owner(use.resource));
         add_once(planner->arena, &pass_of(planner, planner->current)->tracked, use);
     }
 }

@@ -93,8 +93,7 @@ uint32_t cpu_cell_shift_for(const struct ir_shader *kernel) {
     uint32_t sizes = LARGEST_CELL;
     for (const struct ir_instruction *at = kernel->code->body->first; at;
          at = ir_next_in_program(at)) {
-        bool is_access = at->opcode == IR_LOAD || at->opcode == IR_STORE || at->opcode == IR_ATOMIC;
-        if (!is_access || at->operands[0]->type != IR_THREADGROUP_POINTER) {
+        if (!ir_accesses_memory(at->opcode) || at->operands[0]->type != IR_THREADGROUP_POINTER) {
             continue;
         }
         uint32_t size = ir_type_size(cpu_accessed_type(at));
