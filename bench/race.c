@@ -1,6 +1,6 @@
 #include "race.h"
 
-#include "base/numbers.h"
+#include "base/numbers/floats.h"
 #include "support.h"
 #include <fcntl.h>
 #include <math.h>

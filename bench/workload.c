@@ -1,6 +1,6 @@
 #include "workload.h"
 
-#include "base/numbers.h"
+#include "base/numbers/floats.h"
 #include "support.h"
 #include <math.h>
 #include <stdlib.h>

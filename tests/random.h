@@ -1,7 +1,7 @@
 // Seeded random numbers for property tests.
 #pragma once
 
-#include "base/random.h"
+#include "base/numbers/random.h"
 
 static inline uint32_t random_below(uint64_t *state, uint32_t limit) {
     return (uint32_t)(random_next(state) % limit);

@@ -3,8 +3,8 @@
 
 #include "api/rules.h"
 #include "backend/backend.h"
-#include "base/host.h"
-#include "base/process.h"
+#include "base/system/host.h"
+#include "base/system/process.h"
 
 // Returns `size` zeroed bytes that begin with a `backend_object`. `device`, `label` and `destroy`
 // may be NULL. `destroy` must cope with an object that was only partly made.

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "backend/objects.h"
-#include "base/blocks/blocks.h"
+#include "base/formats/blocks/blocks.h"
 
 static inline const struct pixel_format *backend_format_of(const pw_texture *texture) {
     return pixel_format_get(texture->descriptor.pixel_format);

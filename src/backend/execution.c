@@ -2,7 +2,7 @@
 #include "backend/execution.h"
 
 #include "base/memory.h"
-#include "base/process.h"
+#include "base/system/process.h"
 #include <math.h>
 #include <string.h>
 #include <time.h>

@@ -2,10 +2,10 @@
 #pragma once
 
 #include "backend/commands.h"
-#include "base/array.h"
-#include "base/code_sites.h"
-#include "base/host.h"
-#include "base/text.h"
+#include "base/containers/array.h"
+#include "base/containers/text.h"
+#include "base/source/code_sites.h"
+#include "base/system/host.h"
 #include <pthread.h>
 
 struct ir_position;

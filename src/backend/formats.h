@@ -1,8 +1,8 @@
 // How the types in a shader meet the formats of resources.
 #pragma once
 
-#include "base/pixel_format.h"
-#include "ir/interface.h"
+#include "base/formats/pixel_format.h"
+#include "ir/interface/interface.h"
 #include <pewter/resources.h>
 
 // What a shader gets when it reads channels of this encoding.

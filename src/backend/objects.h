@@ -7,8 +7,8 @@
 
 #include "backend/formats.h"
 #include "base/common.h"
-#include "base/pixel_format.h"
-#include "ir/interface.h"
+#include "base/formats/pixel_format.h"
+#include "ir/interface/interface.h"
 #include <pewter/pewter.h>
 #include <stdatomic.h>
 

@@ -1,6 +1,6 @@
 #include "backend/structure_inputs.h"
 
-#include "base/vertex_format.h"
+#include "base/formats/vertex_format.h"
 #include <string.h>
 
 void ray_read_matrix(const uint8_t *bytes, pw_matrix_layout layout, float matrix[12]) {

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "backend/structures.h"
-#include "base/indices.h"
+#include "base/formats/indices.h"
 #include <math.h>
 
 // What can be wrong with a primitive or an instance. No ray hits it then.

@@ -1,7 +1,7 @@
 #include "backend/thread.h"
 
-#include "base/host.h"
 #include "base/memory.h"
+#include "base/system/host.h"
 #include <errno.h>
 #include <string.h>
 

@@ -1,6 +1,6 @@
 #include "base/error.h"
 
-#include "base/host.h"
+#include "base/system/host.h"
 #include <stdio.h>
 
 bool error_set_list(pw_error *error, pw_status status, const char *rule, const char *format,

@@ -1,5 +1,5 @@
 // `pewter check`: compiles files, each alone, and with --codegen also together.
-#include "base/map.h"
+#include "base/containers/map.h"
 #include "base/memory.h"
 #include "cli/json.h"
 #include "cli/library.h"

@@ -3,7 +3,7 @@
 // A command is one file that defines a `struct cli_command` and is listed in main.c.
 #pragma once
 
-#include "base/arena.h"
+#include "base/containers/arena.h"
 #include <pewter/pewter.h>
 
 enum cli_exit {

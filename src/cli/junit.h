@@ -1,7 +1,7 @@
 // The results of jobs as JUnit XML, which CI servers display.
 #pragma once
 
-#include "base/text.h"
+#include "base/containers/text.h"
 #include <pewter/error.h>
 
 struct cli_job_result {

@@ -1,7 +1,7 @@
 // The options of the compiler, and libraries made from the paths on the command line.
 #include "cli/library.h"
 
-#include "base/language_standard.h"
+#include "base/source/language_standard.h"
 #include "cli/inputs.h"
 #include <stdatomic.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 // The `pewter` program: finds the command, runs it, and reports how it ended.
 #include "base/memory.h"
-#include "base/spelling.h"
+#include "base/source/spelling.h"
 #include "cli/options.h"
 #include "cli/sdk/sdk.h"
 #include <errno.h>

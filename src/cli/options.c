@@ -1,7 +1,7 @@
 // Parses a command's arguments, and prints its help, both from its tables of options.
 #include "cli/options.h"
 
-#include "base/spelling.h"
+#include "base/source/spelling.h"
 #include <ctype.h>
 #include <math.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 // `pewter reflect`: a library's entry points, bindings, function constants and structs, as JSON.
-#include "base/array.h"
-#include "base/map.h"
+#include "base/containers/array.h"
+#include "base/containers/map.h"
 #include "base/resource_kind.h"
 #include "cli/cli.h"
 #include "cli/json.h"

@@ -1,5 +1,5 @@
 // `pewter run`: runs job files.
-#include "base/map.h"
+#include "base/containers/map.h"
 #include "cli/junit.h"
 #include "cli/library.h"
 #include "cli/tools.h"

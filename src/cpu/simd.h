@@ -2,7 +2,7 @@
 // operations on them that C's operators lack. Each gives the same bits at every width.
 #pragma once
 
-#include "base/numbers.h"
+#include "base/numbers/floats.h"
 #include "cpu/isa.h"
 
 // A file whose data comes in eights defines SIMD_AT_MOST_8_LANES first.

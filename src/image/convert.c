@@ -1,6 +1,6 @@
 // Changes the type, the channels and the transfer function of an image.
-#include "base/host.h"
-#include "base/numbers.h"
+#include "base/numbers/floats.h"
+#include "base/system/host.h"
 #include "image/formats.h"
 #include <math.h>
 #include <pthread.h>

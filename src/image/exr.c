@@ -2,7 +2,7 @@
 //
 // The image is the display window. The file holds the pixels of the data window, which may be any
 // other rectangle: those outside the image are dropped, and those that it lacks are zero.
-#include "base/numbers.h"
+#include "base/numbers/floats.h"
 #include "image/formats.h"
 #include <openexr.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 // Reads a file whole, writes one whole or not at all, and lists folders.
 #pragma once
 
-#include "base/array.h"
+#include "base/containers/array.h"
 #include <limits.h>
 #include <pewter/error.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 // Images in memory, and the choice of a file format for them.
 #include "base/error.h"
-#include "base/host.h"
 #include "base/memory.h"
+#include "base/system/host.h"
 #include "image/file.h"
 #include "image/formats.h"
 #include <inttypes.h>

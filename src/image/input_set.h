@@ -1,7 +1,7 @@
 // The files that a command reads, so that none of its outputs replaces one.
 #pragma once
 
-#include "base/map.h"
+#include "base/containers/map.h"
 #include <pewter/error.h>
 
 // `struct input_set inputs = {.arena = arena};`

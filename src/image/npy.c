@@ -5,7 +5,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
-#include "base/numbers.h"
+#include "base/numbers/floats.h"
 #include "image/file.h"
 #include "image/formats.h"
 #include <ctype.h>

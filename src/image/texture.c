@@ -1,6 +1,6 @@
 // Makes textures from images.
-#include "base/host.h"
 #include "base/memory.h"
+#include "base/system/host.h"
 #include "image/file.h"
 #include "image/formats.h"
 #include <pewter/image_texture.h>

@@ -3,7 +3,7 @@
 // So they avoid branches and calls where they can.
 #pragma once
 
-#include "base/numbers.h"
+#include "base/numbers/floats.h"
 #include "ir/ir.h"
 #include <math.h>
 

@@ -1,7 +1,7 @@
 #include "ir/fold.h"
 
-#include "base/denormals.h"
-#include "base/narrowing.h"
+#include "base/numbers/denormals.h"
+#include "base/numbers/narrowing.h"
 #include "ir/arithmetic.h"
 #include <float.h>
 #include <math.h>

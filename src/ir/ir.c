@@ -2,7 +2,7 @@
 #include "ir/ir.h"
 
 #include "base/memory.h"
-#include "ir/emit.h"
+#include "ir/builder/emit.h"
 #include <string.h>
 
 #define IR_OPCODE_INFO(identifier, name, operand_count, signature, flags) \

@@ -15,9 +15,9 @@
 //     }
 #pragma once
 
-#include "base/array.h"
-#include "base/map.h"
-#include "ir/interface.h"
+#include "base/containers/array.h"
+#include "base/containers/map.h"
+#include "ir/interface/interface.h"
 #include "ir/opcodes.h"
 #include "ir/types.h"
 #include <pewter/error.h>

@@ -186,7 +186,7 @@ enum {
     X(SIMD_SCAN_INCLUSIVE, "simd_scan_inclusive", 1, SPECIAL, IR_CROSS_LANE) \
     X(SIMD_SCAN_EXCLUSIVE, "simd_scan_exclusive", 1, SPECIAL, IR_CROSS_LANE) \
     /* a0, a1, b0, b1, c0, c1 -> d0, d1, all IR_F32: D = A B + C for 8x8 matrices, summed in order */ \
-    /* of k with fused multiply-adds. ir/matrix_layout.h says which elements a lane holds. */ \
+    /* of k with fused multiply-adds. ir/interface/matrix_layout.h says which elements a lane holds. */ \
     X(MATRIX_MULTIPLY_ADD, "matrix_multiply_add", 6, SPECIAL, IR_CROSS_LANE) \
     \
     /* Operands are placed by `enum ir_texture_operand`, with `immediate.texture`. Results are four */ \
@@ -204,7 +204,7 @@ enum {
     /* -> the IR_I32 that `immediate.texture.query` names; sizes are of operand LEVEL, or of 0. */ \
     X(TEXTURE_QUERY,  "texture_query",  IR_TEXTURE_OPERAND_COUNT, SPECIAL, IR_PURE) \
     \
-    /* IR_I32 words -> IR_I32 words: the `enum ir_ray_operation` in `immediate.bits` (ir/rays.h). */ \
+    /* IR_I32 words -> IR_I32 words: the `enum ir_ray_operation` in `immediate.bits`. */ \
     X(RAY_OPERATION, "ray_operation", IR_ANY_COUNT, SPECIAL, 0) \
     \
     /* Prints the operands through the format in `immediate.message`. */ \

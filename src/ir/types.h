@@ -24,7 +24,7 @@ enum ir_type {
     IR_THREADGROUP_POINTER,
     IR_THREAD_POINTER,
     IR_TEXTURE, // The texture's resource id.
-    IR_SAMPLER, // See ir/sampler.h.
+    IR_SAMPLER, // See ir/interface/sampler.h.
     IR_TYPE_COUNT,
 };
 

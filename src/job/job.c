@@ -1,7 +1,7 @@
 // Runs a job from its text to its verdict.
 #include "base/error.h"
-#include "base/host.h"
 #include "base/memory.h"
+#include "base/system/host.h"
 #include "job/files.h"
 #include "job/inspect/inspect.h"
 #include "job/library.h"

@@ -1,8 +1,8 @@
 // Compiles a job's shaders, and specialises its functions.
 #include "job/library.h"
 
-#include "base/language_standard.h"
 #include "base/memory.h"
+#include "base/source/language_standard.h"
 #include "job/files.h"
 #include "job/inspect/inspect.h"
 #include "job/yaml/fields.h"

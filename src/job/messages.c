@@ -1,6 +1,6 @@
 // A job's errors and warnings, each with its place in the file, the line and a caret.
 #include "base/error.h"
-#include "base/spelling.h"
+#include "base/source/spelling.h"
 #include "job/inspect/inspect.h"
 #include <ctype.h>
 #include <string.h>

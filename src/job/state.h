@@ -5,9 +5,9 @@
 // job acquires is registered here, which lets a failure jump straight back to job.c.
 #pragma once
 
-#include "base/host.h"
-#include "base/map.h"
-#include "base/text.h"
+#include "base/containers/map.h"
+#include "base/containers/text.h"
+#include "base/system/host.h"
 #include "image/file.h"
 #include "image/input_set.h"
 #include "job/yaml/document.h"

@@ -1,7 +1,7 @@
 // Finds a file's compiler flags in compile_flags.txt or compile_commands.json.
 //
 // Those files also serve other tools, so a flag that means nothing to the front end is passed over.
-#include "base/language_standard.h"
+#include "base/source/language_standard.h"
 #include "lsp/server.h"
 #include <ctype.h>
 #include <sys/stat.h>

@@ -4,7 +4,7 @@
 // and are abandoned as soon as one arrives. Nothing is kept from one compilation to the next.
 #pragma once
 
-#include "base/map.h"
+#include "base/containers/map.h"
 #include "base/memory.h"
 #include "image/file.h"
 #include "lsp/transport.h"

@@ -7,7 +7,7 @@
 //   [[__pewter_texture(SHAPE, IS_DEPTH)]]  SHAPE is an `enum ir_texture_shape`. The first two
 //       template arguments are the component type and the access, whose values are those of
 //       `enum ir_texture_access`. Its only data is one ulong, which is zero for a null texture.
-//   [[__pewter_sampler]]      Its only data is one ulong, with the bits of ir/sampler.h.
+//   [[__pewter_sampler]]      Its only data is one ulong, with the bits of ir/interface/sampler.h.
 //   [[__pewter_resource(KIND)]]  KIND is from <pewter_internal/resource_kinds>. The only data of
 //       an opaque resource is one device pointer, and that of a pipeline or a state one ulong.
 //   [[__pewter_atomic]]       Its only data is the scalar that it holds.

@@ -1,8 +1,8 @@
 // The inside of a library, and the frame that each request of msl.h runs in.
 #pragma once
 
-#include "base/host.h"
-#include "base/process.h"
+#include "base/system/host.h"
+#include "base/system/process.h"
 #include "msl/interface/reflect.h"
 
 struct msl_library {

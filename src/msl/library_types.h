@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/resource_kind.h"
-#include "ir/interface.h"
+#include "ir/interface/interface.h"
 #include "msl/types/entity.h"
 
 enum msl_library_type {

@@ -1,7 +1,7 @@
 // The compiler's driver: takes each file through the front end, and answers the requests of msl.h.
 #include "base/error.h"
 #include "base/memory.h"
-#include "ir/passes.h"
+#include "ir/passes/passes.h"
 #include "msl/library.h"
 #include "msl/lower/lower.h"
 #include "msl/precompile.h"

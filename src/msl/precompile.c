@@ -1,7 +1,7 @@
 #include "msl/precompile.h"
 
 #include "base/memory.h"
-#include "base/process.h"
+#include "base/system/process.h"
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>

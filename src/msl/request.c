@@ -1,7 +1,7 @@
 // Runs a request on the compiler's own stack, and turns its diagnostics into an error.
 #include "base/error.h"
-#include "base/host.h"
 #include "base/memory.h"
+#include "base/system/host.h"
 #include "ir/ir.h"
 #include "msl/library.h"
 #include <pthread.h>

@@ -1,9 +1,9 @@
 // What the preprocessor can keep of a file: all that went in, or all that came out.
 #pragma once
 
-#include "base/array.h"
+#include "base/containers/array.h"
+#include "base/containers/text.h"
 #include "base/embedded.h"
-#include "base/text.h"
 
 #define MSL_FILE_NOT_READ UINT32_MAX
 

@@ -2,8 +2,8 @@
 #include "post/color_table.h"
 
 #include "base/error.h"
-#include "base/host.h"
 #include "base/memory.h"
+#include "base/system/host.h"
 #include "image/file.h"
 #include <ctype.h>
 #include <math.h>

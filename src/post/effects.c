@@ -1,5 +1,5 @@
 // The passes of each effect but tone mapping, with its defaults. The shaders are beside this file.
-#include "base/host.h"
+#include "base/system/host.h"
 #include "post/chain.h"
 #include <math.h>
 

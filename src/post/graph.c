@@ -1,7 +1,7 @@
 // Places a frame's temporary images in one heap, and encodes its passes.
 #include "post/graph.h"
 
-#include "base/pixel_format.h"
+#include "base/formats/pixel_format.h"
 #include <stdio.h>
 
 struct graph_image *graph_import(struct graph *graph, pw_texture *texture) {

@@ -1,7 +1,7 @@
 // The post chain's object: checks a frame, keeps the histories, and lists the effects in order.
 #include "base/error.h"
-#include "base/host.h"
 #include "base/memory.h"
+#include "base/system/host.h"
 #include "post/chain.h"
 #include <math.h>
 

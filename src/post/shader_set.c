@@ -1,9 +1,9 @@
 // Compiles embedded shaders and keeps the libraries and pipelines.
 #include "post/shader_set.h"
 
+#include "base/containers/text.h"
 #include "base/error.h"
 #include "base/memory.h"
-#include "base/text.h"
 #include <stdio.h>
 
 enum {

@@ -1,6 +1,6 @@
 // A window through SDL2. Drawables are ordinary textures, copied to the window's surface.
-#include "base/host.h"
 #include "base/memory.h"
+#include "base/system/host.h"
 #include "scene/sdl.h"
 #include <pewter/pewter.h>
 #include <pewter/window.h>

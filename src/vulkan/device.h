@@ -4,7 +4,7 @@
 #pragma once
 
 #include "backend/backend.h"
-#include "base/map.h"
+#include "base/containers/map.h"
 #include "vulkan/driver/capabilities.h"
 #include "vulkan/driver/formats.h"
 #include "vulkan/resources/memory.h"

@@ -1,7 +1,7 @@
 // Heaps against a map of their blocks, and what shaders reach through heaps and residency sets.
 #include "fixture.h"
 
-#include "base/random.h"
+#include "base/numbers/random.h"
 
 enum {
     BLOCK_COUNT = 200,

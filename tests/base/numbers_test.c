@@ -1,6 +1,6 @@
 // The small number formats, and texels, against values worked out from their definitions.
-#include "base/numbers.h"
-#include "base/texel.h"
+#include "base/formats/texel.h"
+#include "base/numbers/floats.h"
 #include "unit.h"
 #include <math.h>
 

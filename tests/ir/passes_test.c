@@ -1,8 +1,8 @@
 // What each pass is there to achieve, and what the validator and the digest are there to notice.
-#include "base/numbers.h"
-#include "ir/builder.h"
+#include "base/numbers/floats.h"
+#include "ir/builder/builder.h"
 #include "ir/fold.h"
-#include "ir/passes.h"
+#include "ir/passes/passes.h"
 #include "reference.h"
 #include "unit.h"
 #include <math.h>

@@ -1,7 +1,7 @@
 // Random programs write the same bytes before and after optimisation. They are built raw, past the
 // builder's algebra, so that its rules are under test too.
-#include "ir/builder.h"
-#include "ir/passes.h"
+#include "ir/builder/builder.h"
+#include "ir/passes/passes.h"
 #include "ir/text/text.h"
 #include "random.h"
 #include "reference.h"

@@ -1,5 +1,5 @@
 // The cases in passes/. Their command is one pass of the optimiser, "optimize" for all, or "none".
-#include "ir/passes.h"
+#include "ir/passes/passes.h"
 #include "ir/text_cases.h"
 #include "unit.h"
 #include <string.h>

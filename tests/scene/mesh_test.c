@@ -1,6 +1,6 @@
 // Models loaded into the layout of a vertex descriptor.
 #include "base/common.h"
-#include "base/numbers.h"
+#include "base/numbers/floats.h"
 #include "image/file.h"
 #include "kit/kit.h"
 #include <pewter/model.h>

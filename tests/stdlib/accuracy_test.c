@@ -1,7 +1,7 @@
 // Sweeps the mathematical functions against the C library's double-precision ones, and holds them
 // to the specification's tables of accuracy. PEWTER_SHOW_ERRORS=1 prints the worst of each.
 #include "base/memory.h"
-#include "base/numbers.h"
+#include "base/numbers/floats.h"
 #include "random.h"
 #include "stdlib/evaluate.h"
 

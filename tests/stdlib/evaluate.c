@@ -1,7 +1,7 @@
 // Writes, compiles and runs the kernel for an evaluation.
 #include "stdlib/evaluate.h"
 
-#include "base/text.h"
+#include "base/containers/text.h"
 
 static pw_compute_pipeline *compile(const struct evaluation *evaluation) {
     struct arena arena = {0};

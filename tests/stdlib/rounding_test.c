@@ -2,8 +2,8 @@
 // The cases lie at and beside ties, where going through a float would round twice.
 #include "stdlib/evaluate.h"
 
-#include "base/numbers.h"
-#include "base/text.h"
+#include "base/containers/text.h"
+#include "base/numbers/floats.h"
 #include "ir/fold.h"
 #include "random.h"
 #include <fenv.h>

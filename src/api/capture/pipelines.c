@@ -3,7 +3,7 @@
 
 #include "api/library/dynamic.h"
 #include "api/library/links.h"
-#include "base/numbers.h"
+#include "base/numbers/floats.h"
 #include <ctype.h>
 #include <inttypes.h>
 #include <string.h>

@@ -8,7 +8,7 @@
 
 #include "api/capture/capture.h"
 #include "api/library/library.h"
-#include "base/map.h"
+#include "base/containers/map.h"
 
 // A buffer, or a texture. Only one that owns its memory has digests.
 struct captured_resource {

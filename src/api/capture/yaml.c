@@ -2,7 +2,7 @@
 #include "api/capture/session.h"
 
 #include "api/resources/resources.h"
-#include "base/diagnostics.h"
+#include "base/source/diagnostics.h"
 #include <inttypes.h>
 #include <string.h>
 

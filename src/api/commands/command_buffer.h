@@ -6,7 +6,7 @@
 
 #include "api/device.h"
 #include "api/encoders/workspace.h"
-#include "base/prefetch.h"
+#include "base/system/prefetch.h"
 
 struct api_event_command {
     uint32_t position; // It comes before the command with this index.

@@ -1,7 +1,7 @@
 #include "api/commands/watchdog.h"
 
 #include "backend/thread.h"
-#include "base/process.h"
+#include "base/system/process.h"
 #include <math.h>
 
 double api_watchdog_deadline(const struct api_watchdog *watchdog) {

@@ -3,7 +3,7 @@
 #include "api/pipelines/compute_pipeline.h"
 #include "api/resources/resources.h"
 #include "backend/formats.h"
-#include "ir/sampler.h"
+#include "ir/interface/sampler.h"
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>

@@ -3,7 +3,7 @@
 
 #include "api/pipelines/geometry.h"
 #include "api/resources/resources.h"
-#include "base/numbers.h"
+#include "base/numbers/floats.h"
 #include <inttypes.h>
 
 enum {

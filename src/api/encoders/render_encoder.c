@@ -6,8 +6,8 @@
 #include "api/pipelines/geometry.h"
 #include "api/pipelines/narrowing.h"
 #include "api/resources/resources.h"
-#include "base/indices.h"
-#include "base/vertex_format.h"
+#include "base/formats/indices.h"
+#include "base/formats/vertex_format.h"
 #include <inttypes.h>
 #include <string.h>
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "backend/commands.h"
-#include "base/array.h"
+#include "base/containers/array.h"
 
 // A list of blocks that are used in order. Those after `current` are free.
 struct api_blocks {

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "api/library/library.h"
-#include "base/map.h"
+#include "base/containers/map.h"
 #include <pewter/pipelines.h>
 
 // It starts zeroed, and needs `api_unload_libraries` even after a failure.

@@ -6,8 +6,8 @@
 #include "api/pipelines/attributes.h"
 #include "api/pipelines/sampler_count.h"
 #include "base/memory.h"
-#include "base/spelling.h"
-#include "ir/passes.h"
+#include "base/source/spelling.h"
+#include "ir/passes/passes.h"
 #include "ir/text/text.h"
 #include "vulkan/pipelines/translate.h"
 #include <string.h>

@@ -2,8 +2,8 @@
 #include "api/library/library.h"
 
 #include "api/library/library_stored.h"
-#include "base/diagnostics.h"
 #include "base/memory.h"
+#include "base/source/diagnostics.h"
 #include <stdio.h>
 #include <string.h>
 

@@ -1,8 +1,8 @@
 // Writes and reads stored libraries. Every release must go on reading every version.
 #include "api/library/library_format.h"
 
+#include "base/containers/map.h"
 #include "base/error.h"
-#include "base/map.h"
 #include <endian.h>
 #include <xxhash.h>
 

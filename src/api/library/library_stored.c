@@ -1,10 +1,10 @@
 // Opens stored libraries, links them, and compiles their sources when they are needed.
 #include "api/library/library_stored.h"
 
+#include "base/containers/map.h"
 #include "base/error.h"
-#include "base/map.h"
 #include "base/memory.h"
-#include "base/process.h"
+#include "base/system/process.h"
 #include <errno.h>
 #include <stdio.h>
 #include <sys/stat.h>

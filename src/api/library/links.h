@@ -2,7 +2,7 @@
 #pragma once
 
 #include "api/library/library.h"
-#include "base/map.h"
+#include "base/containers/map.h"
 #include <pewter/pipelines.h>
 
 struct api_links {

@@ -3,7 +3,7 @@
 #include "api/library/links.h"
 
 #include "backend/thread.h"
-#include "base/arena.h"
+#include "base/containers/arena.h"
 #include "base/memory.h"
 #include <string.h>
 

@@ -4,9 +4,9 @@
 #include "api/object.h"
 #include "backend/formats.h"
 #include "base/error.h"
+#include "base/formats/vertex_format.h"
 #include "base/memory.h"
-#include "base/vertex_format.h"
-#include "ir/passes.h"
+#include "ir/passes/passes.h"
 
 static bool resolve_layout(pw_vertex_descriptor *vertices, uint32_t index, pw_error *error) {
     const pw_vertex_attribute *attribute = &vertices->attributes[index];

@@ -9,8 +9,8 @@
 #include "backend/formats.h"
 #include "backend/imageblocks.h"
 #include "base/memory.h"
-#include "ir/builder.h"
-#include "ir/passes.h"
+#include "ir/builder/builder.h"
+#include "ir/passes/passes.h"
 #include <pewter/tiles.h>
 
 enum {

@@ -1,7 +1,7 @@
 #include "api/rays/descriptor.h"
 
+#include "base/formats/vertex_format.h"
 #include "base/memory.h"
-#include "base/vertex_format.h"
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>

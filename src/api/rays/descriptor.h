@@ -3,7 +3,7 @@
 
 #include "api/rules.h"
 #include "backend/structures.h"
-#include "base/arena.h"
+#include "base/containers/arena.h"
 
 // Checks all but its buffers, and makes it a deep copy in `arena` with the defaults filled in.
 bool api_resolve_structure_descriptor(struct arena *arena,

@@ -2,9 +2,9 @@
 #include "api/commands/command_buffer.h"
 #include "api/rays/descriptor.h"
 #include "api/resources/resources.h"
-#include "base/indices.h"
+#include "base/formats/indices.h"
+#include "base/formats/vertex_format.h"
 #include "base/memory.h"
-#include "base/vertex_format.h"
 #include <inttypes.h>
 #include <string.h>
 

@@ -1,7 +1,7 @@
 // Samplers, which are nothing but their state packed as the IR packs a constexpr sampler's.
 #include "api/resources/resources.h"
 
-#include "ir/sampler.h"
+#include "ir/interface/sampler.h"
 #include <math.h>
 
 enum {

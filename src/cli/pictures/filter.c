@@ -1,8 +1,8 @@
 // Makes a pipeline around a user's function, and binds its arguments from reflection.
 #include "cli/pictures/filter.h"
 
+#include "base/containers/text.h"
 #include "base/error.h"
-#include "base/text.h"
 #include "cli/pictures/members.h"
 #include <string.h>
 

@@ -1,7 +1,7 @@
 #include "cli/pictures/job_viewer.h"
 
 #include "base/embedded.h"
-#include "base/pixel_format.h"
+#include "base/formats/pixel_format.h"
 #include "cli/pictures/canvas.h"
 #include "cli/pictures/screenshot.h"
 #include "cli/pictures/watch.h"

@@ -2,8 +2,8 @@
 #include "cli/pictures/members.h"
 
 #include "base/error.h"
-#include "base/numbers.h"
-#include "base/spelling.h"
+#include "base/numbers/floats.h"
+#include "base/source/spelling.h"
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 // Loads what `render` and `view` draw, and encodes its frames.
 #include "cli/pictures/subject.h"
 
+#include "base/containers/text.h"
 #include "base/error.h"
-#include "base/text.h"
 #include "cli/inputs.h"
 #include "cli/library.h"
 #include <cglm/struct.h>

@@ -1,7 +1,7 @@
 // What a window keeps an eye on between events: the time, and the files that it shows.
 #pragma once
 
-#include "base/array.h"
+#include "base/containers/array.h"
 #include "cli/cli.h"
 #include <time.h>
 

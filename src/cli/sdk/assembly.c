@@ -5,7 +5,7 @@
 //     _shaders_start: .incbin "shaders.metal"
 //
 // ELF has other names for sections, and puts no underscore before the names of C.
-#include "base/text.h"
+#include "base/containers/text.h"
 #include "cli/sdk/clang.h"
 #include <string.h>
 

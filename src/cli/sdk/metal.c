@@ -1,7 +1,7 @@
 // `metal` and `metallib`: Apple's command lines over Pewter's compiler and its stored libraries.
-#include "base/map.h"
+#include "base/containers/map.h"
+#include "base/containers/text.h"
 #include "base/memory.h"
-#include "base/text.h"
 #include "cli/library.h"
 #include "cli/sdk/words.h"
 #include <errno.h>

@@ -1,7 +1,7 @@
 // The tools of `pewter sdk`. Each is a link to the `pewter` program, which looks at its name.
 #pragma once
 
-#include "base/array.h"
+#include "base/containers/array.h"
 #include "cli/cli.h"
 
 // Command-line words.

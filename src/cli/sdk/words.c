@@ -1,8 +1,8 @@
 // Command lines in the style of Clang: response files, and tables of options.
 #include "cli/sdk/words.h"
 
+#include "base/containers/text.h"
 #include "base/memory.h"
-#include "base/text.h"
 #include "image/file.h"
 #include <ctype.h>
 #include <string.h>

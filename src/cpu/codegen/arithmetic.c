@@ -2,7 +2,7 @@
 // apart to compute it, the meaning in ir/opcodes.h is spelt out here.
 #include "cpu/codegen/emitter.h"
 
-#include "ir/denormals.h"
+#include "ir/analysis/denormals.h"
 #include "ir/fold.h"
 #include <math.h>
 

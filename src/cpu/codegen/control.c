@@ -1,8 +1,8 @@
 // Structured control flow under masks.
 //
 // Where all lanes go the same way, a branch is a branch. Otherwise the construct is divergent (see
-// ir/lanes.h): lanes that break add themselves to its mask of arrivals and their values to its
-// results, and control moves on to whichever lanes still have work, in the innermost construct
+// ir/analysis/lanes.h): lanes that break add themselves to its mask of arrivals and their values to
+// its results, and control moves on to whichever lanes still have work, in the innermost construct
 // that is divergent. Masks and results are variables, which LLVM turns into registers.
 #include "cpu/codegen/emitter.h"
 

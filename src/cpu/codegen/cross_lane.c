@@ -3,7 +3,7 @@
 #include "cpu/codegen/emitter.h"
 
 #include "ir/arithmetic.h"
-#include "ir/matrix_layout.h"
+#include "ir/interface/matrix_layout.h"
 
 enum {
     QUAD = 4,

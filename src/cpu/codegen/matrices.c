@@ -5,7 +5,7 @@
 // left matrix go together, and share those broadcasts.
 #include "cpu/codegen/address.h"
 
-#include "ir/matrix_layout.h"
+#include "ir/interface/matrix_layout.h"
 
 enum {
     SIDE = CPU_MATRIX_SIDE,

@@ -6,7 +6,7 @@
 #include "cpu/compute/launch.h"
 
 #include "base/memory.h"
-#include "base/random.h"
+#include "base/numbers/random.h"
 
 enum {
     PATIENCE = 32,        // How often a SIMD-group may yield before the next has its turn.

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "backend/blocks.h"
-#include "base/process.h"
+#include "base/system/process.h"
 #include "cpu/texture/texture.h"
 
 enum {

@@ -4,9 +4,9 @@
 #include "cpu/device/pool.h"
 
 #include "backend/execution.h"
-#include "base/denormals.h"
 #include "base/memory.h"
-#include "base/process.h"
+#include "base/numbers/denormals.h"
+#include "base/system/process.h"
 #include <limits.h>
 #include <linux/futex.h>
 #include <sched.h>

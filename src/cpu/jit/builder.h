@@ -4,7 +4,7 @@
 // any mixture, and give a scalar only if all operands are scalars. Masks are `i1` values.
 #pragma once
 
-#include "base/arena.h"
+#include "base/containers/arena.h"
 #include "cpu/jit/jit.h"
 #include "cpu/jit/llvm.h"
 #include "cpu/target.h"

@@ -1,7 +1,7 @@
 // Machine code in the disk cache.
 #pragma once
 
-#include "base/disk_cache.h"
+#include "base/system/disk_cache.h"
 #include "cpu/jit/image.h"
 #include "cpu/target.h"
 

@@ -2,7 +2,7 @@
 #include "cpu/jit/jit.h"
 
 #include "base/memory.h"
-#include "base/process.h"
+#include "base/system/process.h"
 #include "cpu/jit/builder.h"
 #include "cpu/jit/cache.h"
 #include "cpu/jit/link.h"

@@ -1,7 +1,7 @@
 // Opens LLVM's shared library and fills the table of its functions.
 #include "cpu/jit/llvm.h"
 
-#include "base/process.h"
+#include "base/system/process.h"
 #include <dlfcn.h>
 #include <gnu/lib-names.h>
 #include <pthread.h>

@@ -7,8 +7,8 @@
 // free.
 #include "cpu/jit/builder.h"
 
-#include "base/array.h"
-#include "base/map.h"
+#include "base/containers/array.h"
+#include "base/containers/map.h"
 
 struct widener {
     struct cpu_builder *b;

@@ -9,8 +9,8 @@
 // inside as few loops as possible, so that each call has much work to do.
 #include "cpu/jit/builder.h"
 
-#include "base/array.h"
-#include "base/map.h"
+#include "base/containers/array.h"
+#include "base/containers/map.h"
 
 // In LLVM's instructions.
 enum {

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "cpu/runtime/routines.h"
-#include "ir/lanes.h"
+#include "ir/analysis/lanes.h"
 
 struct cpu_read_pattern;
 

@@ -8,7 +8,7 @@
 
 #include "cpu/validation/thread_rules.h"
 #include "ir/fold.h"
-#include "ir/passes.h"
+#include "ir/passes/passes.h"
 #include <math.h>
 
 enum {

@@ -5,7 +5,7 @@
 // is shuffled only where something else uses it.
 #include "cpu/lower/passes.h"
 
-#include "ir/matrix_layout.h"
+#include "ir/interface/matrix_layout.h"
 
 struct keeper {
     struct ir_rewriter rewriter;
@@ -108,7 +108,8 @@ static struct ir_value *shuffle_either(struct ir_builder *builder, struct ir_val
                      shuffle(builder, pair[0], source));
 }
 
-// Lane l of value `half` wants row 4 * half + l / 8 and column l % 8. See ir/matrix_layout.h.
+// Lane l of value `half` wants row 4 * half + l / 8 and column l % 8. See
+// ir/interface/matrix_layout.h.
 static struct ir_value *to_rows(struct ir_builder *builder, struct ir_value *const pair[2],
                                 uint32_t half) {
     if (pair[0] == pair[1] && ir_is_constant(pair[0])) {

@@ -2,7 +2,7 @@
 #include "cpu/lower/passes.h"
 
 #include "base/memory.h"
-#include "ir/passes.h"
+#include "ir/passes/passes.h"
 #include <string.h>
 
 static void analyze_lanes(struct cpu_program *program) {

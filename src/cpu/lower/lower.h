@@ -7,8 +7,8 @@
 
 #include "cpu/lower/access_plans.h"
 #include "cpu/target.h"
-#include "ir/lanes.h"
-#include "ir/origins.h"
+#include "ir/analysis/lanes.h"
+#include "ir/analysis/origins.h"
 #include <pewter/types.h>
 
 // What a kernel is given for the race checker and for its schedule. Zeros in other stages.

@@ -3,7 +3,7 @@
 
 #include "cpu/device/pool.h"
 #include "cpu/lower/lower.h"
-#include "ir/rewrite.h"
+#include "ir/passes/rewrite.h"
 
 // Bytes. Times 32 lanes, this leaves half of a worker's stack.
 enum {

@@ -1,7 +1,7 @@
 // Writes a program as text. What the passes decided comes as comments, so the IR can be read back.
 #include "cpu/lower/lower.h"
 
-#include "base/text.h"
+#include "base/containers/text.h"
 #include "ir/text/text.h"
 #include <inttypes.h>
 

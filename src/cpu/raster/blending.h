@@ -6,7 +6,7 @@
 #pragma once
 
 #include "backend/backend.h"
-#include "base/pixel_format.h"
+#include "base/formats/pixel_format.h"
 #include "ir/ir.h"
 
 // The ways to compute s * S + d * D, for a source S and a destination D with factors s and d.

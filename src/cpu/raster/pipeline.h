@@ -2,7 +2,7 @@
 // them have to do.
 #pragma once
 
-#include "base/vertex_format.h"
+#include "base/formats/vertex_format.h"
 #include "cpu/raster/blending.h"
 #include "cpu/raster/shaders/shaders.h"
 

@@ -1,7 +1,7 @@
 // Cuts a pass's draws into pieces, and the pieces into flushes that fit the bins.
 #pragma once
 
-#include "base/indices.h"
+#include "base/formats/indices.h"
 #include "cpu/raster/pass.h"
 
 // The threadgroups of the draw of meshes that is being cut.

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/common.h"
-#include "base/prefetch.h"
+#include "base/system/prefetch.h"
 
 // An array that one worker fills, of less than 2 GiB. It may move as it grows, so others refer to
 // its items by index or offset.

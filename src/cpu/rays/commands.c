@@ -1,9 +1,9 @@
 // Builds, refits, copies and measures acceleration structures.
 #include "cpu/rays/rays.h"
 
-#include "base/denormals.h"
 #include "base/error.h"
 #include "base/memory.h"
+#include "base/numbers/denormals.h"
 #include "cpu/rays/boxes.h"
 #include "cpu/rays/contents.h"
 #include "cpu/rays/hierarchy.h"

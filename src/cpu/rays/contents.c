@@ -1,6 +1,6 @@
 #include "cpu/rays/contents.h"
 
-#include "base/numbers.h"
+#include "base/numbers/floats.h"
 #include "cpu/rays/boxes.h"
 #include <string.h>
 

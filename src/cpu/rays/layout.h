@@ -6,7 +6,7 @@
 
 #include "backend/structure_inputs.h"
 #include "cpu/device/device.h"
-#include "ir/rays.h"
+#include "ir/interface/rays.h"
 
 enum {
     RAY_NODE_WIDTH = 8,

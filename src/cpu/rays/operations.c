@@ -1,7 +1,7 @@
-// The operations of ir/rays.h, as both engines call them.
+// The operations of ir/interface/rays.h, as both engines call them.
 #include "cpu/rays/rays.h"
 
-#include "base/numbers.h"
+#include "base/numbers/floats.h"
 #include "cpu/rays/motion.h"
 #include "cpu/rays/search.h"
 

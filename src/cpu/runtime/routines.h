@@ -5,7 +5,7 @@
 #pragma once
 
 #include "cpu/texture/texture.h"
-#include "ir/rays.h"
+#include "ir/interface/rays.h"
 
 struct cpu_shader_worker;
 

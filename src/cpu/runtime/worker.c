@@ -2,7 +2,7 @@
 #include "cpu/runtime/worker.h"
 
 #include "base/memory.h"
-#include "base/random.h"
+#include "base/numbers/random.h"
 #include "cpu/rays/rays.h"
 #include "cpu/validation/findings.h"
 #include "cpu/validation/races/races.h"

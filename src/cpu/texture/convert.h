@@ -1,8 +1,8 @@
-// base/texel.h for a vector of texels, held as up to four 32-bit words a lane. For *_simd.c files.
-// Channels are `simd_float` even in an integer format, where only their bits count.
+// base/formats/texel.h for a vector of texels, held as up to four 32-bit words a lane. For *_simd.c
+// files. Channels are `simd_float` even in an integer format, where only their bits count.
 #pragma once
 
-#include "base/texel.h"
+#include "base/formats/texel.h"
 #include "cpu/simd_choices.h"
 #include "cpu/texture/layouts.h"
 #include "cpu/texture/srgb.h"

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cpu/texture/fetch.h"
-#include "ir/sampler.h"
+#include "ir/interface/sampler.h"
 
 #define QUAD_TOP_LEFT(lane) ((lane) & ~3)
 #define QUAD_TOP_RIGHT(lane) (((lane) & ~3) + 1)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cpu/texture/convert.h"
-#include "ir/sampler.h"
+#include "ir/interface/sampler.h"
 
 // ---- The precision of Apple's filters
 

@@ -2,7 +2,7 @@
 // constant has no table left to consult.
 #pragma once
 
-#include "base/pixel_format.h"
+#include "base/formats/pixel_format.h"
 #include <string.h>
 
 enum texel_layout {

@@ -1,7 +1,7 @@
 // Converts runs of texels that are held as planes, as a tile and a batch of vertices hold them.
 #pragma once
 
-#include "base/pixel_format.h"
+#include "base/formats/pixel_format.h"
 #include "cpu/isa.h"
 
 // Word or channel n of texel i is at [n * stride + i]. `count` is a multiple of 16. Only `size`,

@@ -1,6 +1,6 @@
 #include "cpu/texture/srgb.h"
 
-#include "base/texel.h"
+#include "base/formats/texel.h"
 #include <pthread.h>
 
 float cpu_srgb_decoded[256];

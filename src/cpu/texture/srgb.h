@@ -1,7 +1,7 @@
-// Tables that convert as base/texel.h does for sRGB, with one lookup.
+// Tables that convert as base/formats/texel.h does for sRGB, with one lookup.
 #pragma once
 
-#include "base/pixel_format.h"
+#include "base/formats/pixel_format.h"
 
 extern float cpu_srgb_decoded[256];
 

@@ -7,7 +7,7 @@
 #include "cpu/tier/executable.h"
 
 #include "base/memory.h"
-#include "base/process.h"
+#include "base/system/process.h"
 #include <string.h>
 
 // What compiling costs, in the steps that lose as much time.

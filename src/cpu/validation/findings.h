@@ -2,7 +2,7 @@
 // afterwards, so that the result does not depend on which worker ran what.
 #pragma once
 
-#include "base/text.h"
+#include "base/containers/text.h"
 #include "cpu/runtime/worker.h"
 
 enum cpu_rule {

@@ -2,7 +2,7 @@
 // processors carry through arithmetic, shuffles and memory at no cost.
 #pragma once
 
-#include "base/map.h"
+#include "base/containers/map.h"
 #include "ir/ir.h"
 
 // The lines of a shader that can make a NaN, numbered from 1 in program order.

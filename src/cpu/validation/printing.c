@@ -5,8 +5,8 @@
 // misread memory.
 #include "cpu/validation/findings.h"
 
-#include "base/float_text.h"
-#include "ir/matrix_layout.h"
+#include "base/numbers/float_text.h"
+#include "ir/interface/matrix_layout.h"
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 // Finds the blocks of a KTX2 file of Basis Universal, and stores their texels.
 #include "image/containers/basis.h"
 
-#include "base/blocks/decoders.h"
 #include "base/error.h"
+#include "base/formats/blocks/decoders.h"
 #include "base/memory.h"
 
 enum {

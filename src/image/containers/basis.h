@@ -1,7 +1,7 @@
 // Basis Universal in KTX2. No device samples it, so it is decoded to 8-bit RGBA.
 #pragma once
 
-#include "base/arena.h"
+#include "base/containers/arena.h"
 #include "image/containers/container.h"
 
 // basis.c

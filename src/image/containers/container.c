@@ -2,10 +2,10 @@
 #include "image/containers/container.h"
 
 #include "base/error.h"
-#include "base/host.h"
+#include "base/formats/texel.h"
 #include "base/memory.h"
-#include "base/numbers.h"
-#include "base/texel.h"
+#include "base/numbers/floats.h"
+#include "base/system/host.h"
 #include "image/file.h"
 #include <pewter/device.h>
 #include <stdarg.h>

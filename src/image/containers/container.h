@@ -3,7 +3,7 @@
 // Every number in a file is checked against the file's length before it decides an allocation.
 #pragma once
 
-#include "base/pixel_format.h"
+#include "base/formats/pixel_format.h"
 #include "image/formats.h"
 #include <pewter/texture_file.h>
 

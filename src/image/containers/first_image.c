@@ -1,11 +1,11 @@
 // A texture file as an image: the first slice or depth of its largest level.
 #include "image/containers/container.h"
 
-#include "base/blocks/blocks.h"
 #include "base/error.h"
+#include "base/formats/blocks/blocks.h"
+#include "base/formats/texel.h"
 #include "base/memory.h"
-#include "base/numbers.h"
-#include "base/texel.h"
+#include "base/numbers/floats.h"
 
 static void swizzle_texel(const pw_texture_swizzle swizzle[4], const uint32_t bits[4],
                           float color[4]) {

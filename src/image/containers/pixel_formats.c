@@ -1,5 +1,5 @@
 // Pixel formats as Vulkan, OpenGL and Direct3D number them, which is how KTX2, KTX and DDS do.
-#include "base/blocks/astc_sizes.h"
+#include "base/formats/blocks/astc_sizes.h"
 #include "image/containers/container.h"
 
 // clang-format off

@@ -4,7 +4,7 @@
 // pointer is only a number and no device ever jumps through one. A number that names nothing that
 // fits the call gives a fault and zeros. Cycles of calls are left to recursion.c.
 #include "ir/link/linker.h"
-#include "ir/passes.h"
+#include "ir/passes/passes.h"
 #include <string.h>
 
 const enum ir_type *link_types_of(struct linker *linker, const struct ir_value *values,

@@ -1,7 +1,7 @@
 // What the files of the "link-functions" pass share.
 #pragma once
 
-#include "ir/rewrite.h"
+#include "ir/passes/rewrite.h"
 
 struct link_component;
 

@@ -1,9 +1,9 @@
 // Turns the [[stage_in]] attributes of a kernel or a post-tessellation vertex function into loads
 // from buffers.
-#include "ir/passes.h"
+#include "ir/passes/passes.h"
 
-#include "base/vertex_format.h"
-#include "ir/rewrite.h"
+#include "base/formats/vertex_format.h"
+#include "ir/passes/rewrite.h"
 
 struct fetcher {
     struct ir_rewriter rewriter;

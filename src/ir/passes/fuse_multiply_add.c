@@ -2,9 +2,9 @@
 //
 // A product that anything but a sum also uses is left alone. Otherwise `t - floor(t)` could see an
 // unrounded `t` on one side only, and come out negative.
-#include "ir/passes.h"
+#include "ir/passes/passes.h"
 
-#include "ir/rewrite.h"
+#include "ir/passes/rewrite.h"
 
 struct fusion {
     struct ir_rewriter rewriter;

@@ -1,8 +1,8 @@
 // Computes before a loop what is the same in every turn. The builder then finds it again when the
 // loop's own copy is emitted. What sits under an `if` stays, since it may never be needed.
-#include "ir/passes.h"
+#include "ir/passes/passes.h"
 
-#include "ir/rewrite.h"
+#include "ir/passes/rewrite.h"
 
 struct hoister {
     struct ir_rewriter rewriter;

@@ -6,9 +6,9 @@
 // several places and does enough work to pay for passing its arguments.
 //
 // Products are fused before this pass and never after, so its choices change no result.
-#include "ir/passes.h"
+#include "ir/passes/passes.h"
 
-#include "ir/rewrite.h"
+#include "ir/passes/rewrite.h"
 
 enum {
     // Instructions, with everything inlined, up to which no function stays.

@@ -1,5 +1,5 @@
 // The order of the optimiser's passes.
-#include "ir/passes.h"
+#include "ir/passes/passes.h"
 
 #include <string.h>
 

@@ -4,10 +4,10 @@
 // by declared members would fail on unions and on `reinterpret_cast`, which quantised kernels use
 // on every block. So it is cut wherever any access begins or ends, each piece becomes a variable,
 // and an access that spans several pieces joins or splits them with shifts.
-#include "ir/passes.h"
+#include "ir/passes/passes.h"
 
-#include "ir/origins.h"
-#include "ir/rewrite.h"
+#include "ir/analysis/origins.h"
+#include "ir/passes/rewrite.h"
 
 // Larger arrays are rarely indexed by constants alone, and would cost more to analyse than to keep.
 enum {

@@ -3,9 +3,9 @@
 // Deleting unused values one by one would keep a loop parameter that only feeds itself. So this
 // starts from the effects and marks what they need, through breaks and back edges. A loop always
 // stays, since one that never ends is a bug that the watchdog should show.
-#include "ir/passes.h"
+#include "ir/passes/passes.h"
 
-#include "ir/rewrite.h"
+#include "ir/passes/rewrite.h"
 
 struct liveness {
     struct ir_rewriter rewriter;

@@ -3,10 +3,10 @@
 // There, widening a half makes every NaN the same one, while a half goes to and from a texture of
 // halves with its bits as they are. Doing that at every conversion would slow all arithmetic on
 // halves. So it is done only for a value that is at once stored, written or reinterpreted.
-#include "ir/passes.h"
+#include "ir/passes/passes.h"
 
-#include "base/numbers.h"
-#include "ir/rewrite.h"
+#include "base/numbers/floats.h"
+#include "ir/passes/rewrite.h"
 #include <math.h>
 
 static bool shows_bits(const struct ir_instruction *at) {

@@ -2,9 +2,9 @@
 //
 // It covers `?:`, `&&` and `||`, and also an early return: there one side leaves the function, and
 // the other goes on through the rest of the region to the same place.
-#include "ir/passes.h"
+#include "ir/passes/passes.h"
 
-#include "ir/rewrite.h"
+#include "ir/passes/rewrite.h"
 
 // Both sides then always run, so they must cost less than a test of the mask and a jump would save.
 enum {

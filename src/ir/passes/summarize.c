@@ -1,7 +1,7 @@
 // Finds out what a pipeline needs to know about a shader's code.
-#include "ir/passes.h"
+#include "ir/passes/passes.h"
 
-#include "ir/rewrite.h"
+#include "ir/passes/rewrite.h"
 #include <pewter/reflection.h>
 
 // The binding that a pointer or a texture plainly comes from, or NULL.

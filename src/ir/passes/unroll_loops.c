@@ -4,10 +4,10 @@
 // unrolled if it is tiny, or if its counter indexes a local array, which can then live in
 // registers. The count comes from running the loop on its constants, so any step and any test will
 // do.
-#include "ir/passes.h"
+#include "ir/passes/passes.h"
 
 #include "ir/fold.h"
-#include "ir/rewrite.h"
+#include "ir/passes/rewrite.h"
 
 enum {
     MOST_TURNS = 128,

@@ -1,9 +1,9 @@
 // Does arithmetic on half and bfloat in float. A float has more than twice their precision, so
 // rounding its result again gives the correctly rounded sum, product, quotient or root. That
 // does not hold for a multiply-add, whose float can land on a tie that the exact result is beside.
-#include "ir/passes.h"
+#include "ir/passes/passes.h"
 
-#include "ir/rewrite.h"
+#include "ir/passes/rewrite.h"
 
 enum {
     HALF_FRACTION_BITS = 10

@@ -4,8 +4,8 @@
 
 #include "base/error.h"
 #include "base/memory.h"
-#include "ir/emit.h"
-#include "ir/passes.h"
+#include "ir/builder/emit.h"
+#include "ir/passes/passes.h"
 #include "ir/text/syntax.h"
 #include <setjmp.h>
 #include <stdlib.h>

@@ -20,7 +20,7 @@
 // gives the bits. `_` is an absent operand. The parser takes any word after `%` and `@`.
 #pragma once
 
-#include "base/text.h"
+#include "base/containers/text.h"
 #include "ir/ir.h"
 
 // The shader as text, in `arena`.

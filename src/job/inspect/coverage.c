@@ -1,11 +1,11 @@
 // Adds up sites, and writes them by line: for lcov, and as a table.
 #include "job/inspect/coverage.h"
 
-#include "base/code_sites.h"
+#include "base/containers/text.h"
 #include "base/error.h"
-#include "base/host.h"
 #include "base/memory.h"
-#include "base/text.h"
+#include "base/source/code_sites.h"
+#include "base/system/host.h"
 #include "image/file.h"
 #include <inttypes.h>
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 // A pixel's history and the counters of draws, as text.
-#include "base/float_text.h"
+#include "base/numbers/float_text.h"
 #include "job/inspect/inspect.h"
 #include <inttypes.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 // The report's page: a list of JSON records inside the files of page/, with a limit on its size.
 #pragma once
 
-#include "base/array.h"
+#include "base/containers/array.h"
 #include <jansson.h>
 #include <pewter/error.h>
 

@@ -1,7 +1,7 @@
 #include "job/inspect/pictures.h"
 
+#include "base/formats/pixel_format.h"
 #include "base/memory.h"
-#include "base/pixel_format.h"
 #include <stdlib.h>
 #include <string.h>
 #include <zlib.h>

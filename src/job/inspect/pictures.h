@@ -4,7 +4,7 @@
 // fourth, and so on. The values that are kept stay exact.
 #pragma once
 
-#include "base/array.h"
+#include "base/containers/array.h"
 #include <pewter/inspection.h>
 
 enum {

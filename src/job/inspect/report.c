@@ -1,7 +1,7 @@
 // Turns what jobs did into the records of the report's page. page/data.js reads them.
 #include "base/error.h"
+#include "base/formats/pixel_format.h"
 #include "base/memory.h"
-#include "base/pixel_format.h"
 #include "job/inspect/coverage.h"
 #include "job/inspect/inspect.h"
 #include "job/inspect/page.h"

@@ -1,6 +1,6 @@
 // A job's buffers: their descriptions and their contents.
 #include "base/memory.h"
-#include "base/random.h"
+#include "base/numbers/random.h"
 #include "job/files.h"
 #include "job/library.h"
 #include "job/resources/function_tables.h"

@@ -1,7 +1,7 @@
 // The names of a job's resources; heaps and samplers; and transfers to and from private memory.
 #include "job/resources/resources.h"
 
-#include "base/pixel_format.h"
+#include "base/formats/pixel_format.h"
 #include "base/resource_kind.h"
 #include "job/resources/function_tables.h"
 #include "job/resources/structures.h"

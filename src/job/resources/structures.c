@@ -1,7 +1,7 @@
 #include "job/resources/structures.h"
 
-#include "base/indices.h"
-#include "base/vertex_format.h"
+#include "base/formats/indices.h"
+#include "base/formats/vertex_format.h"
 #include "job/yaml/fields.h"
 #include <string.h>
 

@@ -1,8 +1,8 @@
 // Moves the contents of textures to and from plain numbers.
 #include "job/resources/texels.h"
 
-#include "base/blocks/blocks.h"
-#include "base/texel.h"
+#include "base/formats/blocks/blocks.h"
+#include "base/formats/texel.h"
 #include <string.h>
 
 struct job_texels job_describe_level(const pw_texture_descriptor *descriptor, uint32_t level,

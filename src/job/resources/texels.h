@@ -1,8 +1,8 @@
 // The contents of textures as plain numbers, and the files that hold such numbers.
 #pragma once
 
-#include "base/numbers.h"
-#include "base/pixel_format.h"
+#include "base/formats/pixel_format.h"
+#include "base/numbers/floats.h"
 #include "job/resources/resources.h"
 
 // One mipmap level, as stored values with no sRGB decoding. In scratch memory.

@@ -1,5 +1,5 @@
 // A job's textures: their descriptions, their views, and where their first contents come from.
-#include "base/blocks/blocks.h"
+#include "base/formats/blocks/blocks.h"
 #include "job/files.h"
 #include "job/resources/texels.h"
 #include <pewter/image_texture.h>

@@ -1,7 +1,7 @@
 // Reads one draw of a `render` step: its pipeline, its settings, its bindings and its counts.
 #include "job/steps/draw.h"
 
-#include "base/indices.h"
+#include "base/formats/indices.h"
 #include "job/library.h"
 #include "job/resources/function_tables.h"
 #include <string.h>

@@ -2,7 +2,7 @@
 #include "job/yaml/numbers.h"
 
 #include "base/memory.h"
-#include "base/narrowing.h"
+#include "base/numbers/narrowing.h"
 #include "job/yaml/keys.h"
 #include <ctype.h>
 #include <errno.h>

@@ -5,7 +5,7 @@
 // time, and keeps all of its memory in the arena of the unit.
 #pragma once
 
-#include "base/diagnostics.h"
+#include "base/source/diagnostics.h"
 #include "msl/check/evaluator.h"
 #include "msl/dialect/dialect.h"
 #include "msl/parse/parse.h"

@@ -1,10 +1,10 @@
 // The language that one file is compiled in: its version, and what it warns of.
 #pragma once
 
-#include "base/diagnostics.h"
-#include "base/language_standard.h"
-#include "base/map.h"
-#include "base/text.h"
+#include "base/containers/map.h"
+#include "base/containers/text.h"
+#include "base/source/diagnostics.h"
+#include "base/source/language_standard.h"
 
 enum {
     MSL_DEFAULT_VERSION = 320, // The newest that Pewter has in full.

@@ -2,8 +2,8 @@
 // unsaved files, go on after syntax errors, record what each name means, and can be cancelled.
 #pragma once
 
+#include "base/containers/map.h"
 #include "base/embedded.h"
-#include "base/map.h"
 #include "base/memory.h"
 #include "msl/preprocess/token.h"
 

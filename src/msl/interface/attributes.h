@@ -1,7 +1,7 @@
 // The attributes that connect an entry point to the pipeline: where each may stand, and on what.
 #pragma once
 
-#include "ir/interface.h"
+#include "ir/interface/interface.h"
 #include "msl/types/entity.h"
 #include <pewter/reflection.h>
 

@@ -4,7 +4,7 @@
 // `__intersection_call` in the standard library. An attribute picks some of them.
 #pragma once
 
-#include "ir/rays.h"
+#include "ir/interface/rays.h"
 #include "msl/interface/interface.h"
 
 enum msl_ray_shape {

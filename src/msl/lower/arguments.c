@@ -1,5 +1,5 @@
 // Connects the entry point's parameters and result to the shader's bindings, inputs and outputs.
-#include "ir/mesh.h"
+#include "ir/interface/mesh.h"
 #include "msl/interface/interface.h"
 #include "msl/library_types.h"
 #include "msl/lower/walk.h"

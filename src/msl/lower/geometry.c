@@ -1,6 +1,6 @@
 // Lowers what the functions around the rasteriser get from their draw, the control points of a
 // patch, and the stores to a mesh.
-#include "ir/mesh.h"
+#include "ir/interface/mesh.h"
 #include "msl/interface/interface.h"
 #include "msl/intrinsics.h"
 #include "msl/lower/walk.h"

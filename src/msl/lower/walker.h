@@ -7,7 +7,7 @@
 // and another at run time.
 #pragma once
 
-#include "ir/builder.h"
+#include "ir/builder/builder.h"
 #include "msl/environment.h"
 #include "msl/scalars.h"
 #include <setjmp.h>

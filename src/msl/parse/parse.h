@@ -5,7 +5,7 @@
 // the templates `vec`, `packed_vec`, `matrix` and `as_type`.
 #pragma once
 
-#include "base/diagnostics.h"
+#include "base/source/diagnostics.h"
 #include "msl/dialect/dialect.h"
 #include "msl/parse/syntax.h"
 #include "msl/preprocess/precompiled.h"

@@ -2,7 +2,7 @@
 // `a * b` and `a < b` cannot be parsed without that. Real lookup is the checker's.
 #pragma once
 
-#include "base/map.h"
+#include "base/containers/map.h"
 #include "msl/preprocess/token.h"
 
 enum parser_symbol_kind {

@@ -1,7 +1,7 @@
 // Splits text into tokens. A backslash that ends a line is skipped wherever it stands.
 #include "msl/preprocess/lexer.h"
 
-#include "base/text.h"
+#include "base/containers/text.h"
 #include <string.h>
 
 // The punctuator that results from adding a character to another, or to nothing (TOKEN_END).

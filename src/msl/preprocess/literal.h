@@ -1,7 +1,7 @@
 // The values of number, character and string tokens.
 #pragma once
 
-#include "base/text.h"
+#include "base/containers/text.h"
 #include "msl/preprocess/token.h"
 
 enum msl_number_kind {

@@ -6,7 +6,7 @@
 // Anywhere else the header is read like any other.
 #pragma once
 
-#include "base/map.h"
+#include "base/containers/map.h"
 #include "msl/preprocess/token.h"
 
 // What a body found under a name, or left there.

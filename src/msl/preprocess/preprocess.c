@@ -1,5 +1,5 @@
 // Sets the preprocessor up, with its predefined macros, and collects what it gives out.
-#include "ir/matrix_layout.h"
+#include "ir/interface/matrix_layout.h"
 #include "ir/types.h"
 #include "msl/preprocess/preprocessor.h"
 

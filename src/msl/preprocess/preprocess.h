@@ -1,8 +1,8 @@
 // Turns a source file into the tokens that the parser reads.
 #pragma once
 
-#include "base/diagnostics.h"
 #include "base/embedded.h"
+#include "base/source/diagnostics.h"
 #include "msl/dialect/dialect.h"
 #include "msl/preprocess/precompiled.h"
 #include "msl/snapshot.h"

@@ -4,7 +4,7 @@
 // results of macros that are waiting to be rescanned, and `expand_token` starts new expansions.
 #pragma once
 
-#include "base/map.h"
+#include "base/containers/map.h"
 #include "msl/preprocess/lexer.h"
 #include "msl/preprocess/preprocess.h"
 

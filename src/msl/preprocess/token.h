@@ -1,7 +1,7 @@
 // Tokens, and the table that makes each identifier unique so that names compare by address.
 #pragma once
 
-#include "base/source.h"
+#include "base/source/source.h"
 
 // clang-format off
 #define MSL_PUNCTUATORS(X) \

@@ -5,7 +5,7 @@
 // files last only as long as the analysis. Offsets count bytes, after any byte-order mark.
 #pragma once
 
-#include "base/diagnostics.h"
+#include "base/source/diagnostics.h"
 #include "msl/msl.h"
 
 // Both functions are called on another thread, while the caller waits.

@@ -3,8 +3,8 @@
 // Names end in a zero byte and last as long as the translation unit. An unnamed entity's is "".
 #pragma once
 
-#include "base/array.h"
-#include "base/source.h"
+#include "base/containers/array.h"
+#include "base/source/source.h"
 #include "msl/types/type.h"
 
 struct msl_expression;

@@ -4,8 +4,8 @@
 // the same exactly when their pointers are equal.
 #pragma once
 
-#include "base/map.h"
-#include "base/text.h"
+#include "base/containers/map.h"
+#include "base/containers/text.h"
 
 struct msl_enumeration;
 struct msl_expression;

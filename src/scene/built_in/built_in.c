@@ -3,8 +3,8 @@
 // It has something for each effect. There are creases for SSAO, lamps and a low sun for bloom,
 // orbiting lights for motion blur, an alpha-tested lattice, glass, and thin edges to anti-alias.
 #include "base/error.h"
-#include "base/host.h"
 #include "base/memory.h"
+#include "base/system/host.h"
 #include "scene/built_in/shapes.h"
 
 #include <string.h>

@@ -1,7 +1,7 @@
 // Loads a model: checks the file, and gives it to the reader for its format.
-#include "base/host.h"
+#include "base/containers/text.h"
 #include "base/memory.h"
-#include "base/text.h"
+#include "base/system/host.h"
 #include "image/file.h"
 #include "scene/model/loader.h"
 

@@ -3,7 +3,7 @@
 // glTF 2 has a reader of its own, in gltf/. assimp reads the other formats.
 #pragma once
 
-#include "base/map.h"
+#include "base/containers/map.h"
 #include "base/shared_library.h"
 #include "image/confinement.h"
 #include "scene/model/model.h"

@@ -1,8 +1,8 @@
 // Merges a model's triangles into buffers that have the layout of a vertex descriptor.
 #include "base/error.h"
-#include "base/host.h"
+#include "base/formats/vertex_format.h"
 #include "base/memory.h"
-#include "base/vertex_format.h"
+#include "base/system/host.h"
 #include "scene/model/pose.h"
 
 #include <string.h>

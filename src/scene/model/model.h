@@ -2,7 +2,7 @@
 // counter-clockwise, and v = 0 is the top of an image.
 #pragma once
 
-#include "base/array.h"
+#include "base/containers/array.h"
 #include "scene/renderer/layers.h"
 #include <pewter/image.h>
 #include <pewter/model.h>

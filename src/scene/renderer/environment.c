@@ -1,5 +1,5 @@
 // The light around the model: a sky or a panorama, filtered into cube maps, and a sun.
-#include "base/numbers.h"
+#include "base/numbers/floats.h"
 #include "scene/renderer/renderer.h"
 
 enum {

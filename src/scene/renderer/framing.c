@@ -1,5 +1,5 @@
 // Measures the model, and finds a camera that it fills.
-#include "base/host.h"
+#include "base/system/host.h"
 #include "scene/renderer/renderer.h"
 
 enum {

@@ -1,7 +1,7 @@
 // The renderer's object, and the order of a frame: shadows, reflections, the scene, the post chain.
 #include "scene/renderer/renderer.h"
 
-#include "base/host.h"
+#include "base/system/host.h"
 
 extern const struct embedded_file renderer_files[];
 

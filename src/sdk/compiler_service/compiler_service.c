@@ -1,6 +1,6 @@
 // The private framework MTLCompiler, as far as tinygrad uses it to turn source into a library.
 // Apple documents none of it, so the layouts here are those that tinygrad writes and reads.
-#include "base/language_standard.h"
+#include "base/source/language_standard.h"
 #include "sdk/objc/native.h"
 #include <pewter/pewter.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 #include "sdk/metalkit/texture_loader.h"
 
 #include "base/error.h"
-#include "base/pixel_format.h"
+#include "base/formats/pixel_format.h"
 #include "sdk/appkit/bitmap.h"
 #include "sdk/modelio/modelio.h"
 #include <pewter/texture_file.h>

@@ -2,7 +2,7 @@
 #include "sdk/appkit/appkit.h"
 #include "sdk/generated/MetalKit.h"
 
-#include "base/pixel_format.h"
+#include "base/formats/pixel_format.h"
 
 void *MTKView_initWithFrame_device(struct MTKView *self, CGRect frame, struct MTLDevice *device) {
     NSView_initWithFrame(&self->base, frame);

@@ -2,7 +2,7 @@
 // reads the attributes that it needs as four floats a vertex, and writes its results back.
 #pragma once
 
-#include "base/vertex_format.h"
+#include "base/formats/vertex_format.h"
 #include "sdk/foundation/helpers.h"
 #include "sdk/generated/ModelIO.h"
 #include "sdk/metal/bridge.h"

@@ -1,6 +1,6 @@
 // CAMetalLayer and its drawables. A drawable counts against the layer's limit until it is shown,
 // and its texture is used again once the drawable has been released.
-#include "base/pixel_format.h"
+#include "base/formats/pixel_format.h"
 #include "sdk/dispatch/main_queue.h"
 #include "sdk/quartzcore/presentation.h"
 

@@ -1,7 +1,7 @@
 #include "sdk/quartzcore/presentation.h"
 
-#include "base/numbers.h"
-#include "base/texel.h"
+#include "base/formats/texel.h"
+#include "base/numbers/floats.h"
 #include "sdk/dispatch/main_queue.h"
 
 #include <stdatomic.h>

@@ -1,7 +1,7 @@
 // What a physical device can do.
 #pragma once
 
-#include "ir/interface.h"
+#include "ir/interface/interface.h"
 #include "vulkan/driver/tiles.h"
 #include <pewter/device.h>
 

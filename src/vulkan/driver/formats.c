@@ -1,7 +1,7 @@
 #include "vulkan/driver/formats.h"
 
-#include "base/blocks/astc_sizes.h"
-#include "base/vertex_format.h"
+#include "base/formats/blocks/astc_sizes.h"
+#include "base/formats/vertex_format.h"
 #include <spirv/unified1/spirv.h>
 #include <stdlib.h>
 #include <string.h>

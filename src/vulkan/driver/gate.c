@@ -1,7 +1,7 @@
 #include "vulkan/driver/gate.h"
 
 #include "backend/thread.h"
-#include "base/host.h"
+#include "base/system/host.h"
 #include <pthread.h>
 #include <signal.h>
 #include <stdatomic.h>

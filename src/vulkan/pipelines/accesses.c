@@ -1,6 +1,6 @@
 #include "vulkan/pipelines/accesses.h"
 
-#include "ir/origins.h"
+#include "ir/analysis/origins.h"
 
 static void merge(struct vulkan_access *all, struct vulkan_access added) {
     if (added.first_write && (!all->first_write || added.first_write < all->first_write)) {

@@ -1,7 +1,7 @@
 #include "vulkan/pipelines/cache.h"
 
-#include "base/disk_cache.h"
 #include "base/memory.h"
+#include "base/system/disk_cache.h"
 #include <xxhash.h>
 
 // The driver decides whether what it is given matches. So variants that differ only in their fixed

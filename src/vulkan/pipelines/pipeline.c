@@ -2,7 +2,7 @@
 #include "vulkan/pipelines/pipeline.h"
 
 #include "base/memory.h"
-#include "ir/sampler.h"
+#include "ir/interface/sampler.h"
 #include "vulkan/driver/drivers.h"
 #include "vulkan/driver/gate.h"
 #include "vulkan/driver/limits.h"

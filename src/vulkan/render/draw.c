@@ -1,6 +1,6 @@
 // Records the draws of a pass. Each sets only what differs from the one before.
 #include "backend/rasterization.h"
-#include "base/indices.h"
+#include "base/formats/indices.h"
 #include "vulkan/commands/arguments.h"
 #include "vulkan/driver/drivers.h"
 #include "vulkan/render/render.h"

@@ -1,6 +1,6 @@
 // Compiles the variants of a render pipeline. All the state that an encoder sets is dynamic, apart
 // from what is in a variant's key.
-#include "base/vertex_format.h"
+#include "base/formats/vertex_format.h"
 #include "vulkan/driver/drivers.h"
 #include "vulkan/driver/formats.h"
 #include "vulkan/driver/limits.h"

@@ -1,6 +1,6 @@
 #include "vulkan/resources/sampler.h"
 
-#include "ir/sampler.h"
+#include "ir/interface/sampler.h"
 
 // Vulkan's comparisons are the same sets of outcomes.
 _Static_assert(VK_COMPARE_OP_GREATER_OR_EQUAL == (IR_COMPARE_GREATER | IR_COMPARE_EQUAL), "bits");

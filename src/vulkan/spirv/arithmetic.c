@@ -2,8 +2,8 @@
 // divisor, a long shift, a negative remainder) is spelt out.
 #include "vulkan/spirv/emitter.h"
 
-#include "base/numbers.h"
-#include "ir/denormals.h"
+#include "base/numbers/floats.h"
+#include "ir/analysis/denormals.h"
 #include <math.h>
 
 // Opcodes that are one instruction: of the core, for bool, or of the GLSL set.

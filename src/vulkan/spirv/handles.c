@@ -4,7 +4,7 @@
 // the code. Where the choice is made at run time, the instruction is emitted once for each texture
 // and sampler that it could be, under a test. That needs no feature, even if threads differ. With
 // descriptor indexing, a whole array of textures or of samplers is one such candidate.
-#include "ir/sampler.h"
+#include "ir/interface/sampler.h"
 #include "vulkan/spirv/emitter.h"
 
 #include <string.h>

@@ -1,6 +1,6 @@
 // Object and mesh functions. Their payload, grid and mesh are threadgroup memory, as on the CPU,
 // and all threads copy between that and Vulkan's variables before and after the function.
-#include "ir/mesh.h"
+#include "ir/interface/mesh.h"
 #include "vulkan/spirv/emitter.h"
 #include <pewter/meshes.h>
 

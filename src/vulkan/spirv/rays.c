@@ -1,10 +1,10 @@
-// The operations of ir/rays.h, through ray queries.
+// The operations of ir/interface/rays.h, through ray queries.
 //
 // IR_RAY_TRACE wants the first hit after a given one, in a fixed order, and a driver offers
 // candidates in any order. So the driver is told that nothing is opaque, and the shader keeps the
 // best candidate itself. To confirm that one would hide the others at its distance, so only a
 // triangle that lies behind the best is confirmed, which still lets the driver cut its search.
-#include "ir/rays.h"
+#include "ir/interface/rays.h"
 #include "vulkan/spirv/emitter.h"
 #include "vulkan/spirv/structures.h"
 #include <math.h>

@@ -1,6 +1,6 @@
 // The operations on a texture that go through a sampler.
-#include "base/pixel_format.h"
-#include "ir/sampler.h"
+#include "base/formats/pixel_format.h"
+#include "ir/interface/sampler.h"
 #include "vulkan/spirv/texture_use.h"
 
 static void note_sampling(struct spirv_emitter *emitter, struct spirv_declared image,

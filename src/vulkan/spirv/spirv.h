@@ -9,7 +9,7 @@
 // into a command's `struct backend_binding` array.
 #pragma once
 
-#include "ir/zero_bits.h"
+#include "ir/analysis/zero_bits.h"
 #include <pewter/pipelines.h>
 
 // A shader that needs a missing feature is refused as unsupported, by the feature's name.

@@ -7,7 +7,7 @@
 // allows, all of a kernel's threadgroup memory is instead one pool with an array for each size.
 #include "vulkan/spirv/emitter.h"
 
-#include "ir/origins.h"
+#include "ir/analysis/origins.h"
 
 // How far to follow OFFSET and INDEX back, to index an array without going through bytes.
 enum {

@@ -2,7 +2,7 @@
 // GPUs do, to a value that the format holds.
 #include "vulkan/spirv/texture_use.h"
 
-#include "base/pixel_format.h"
+#include "base/formats/pixel_format.h"
 #include <math.h>
 
 static spirv_id apply(struct spirv_writer *writer, enum GLSLstd450 function,

@@ -1,7 +1,7 @@
 // Code for drivers whose loops are fragile, whose helper lanes are blind, or whose points are
 // smaller than Metal's. Lavapipe has all three. A shader tells the host of these, and of its own
 // faults, through flags in memory.
-#include "base/numbers.h"
+#include "base/numbers/floats.h"
 #include "vulkan/spirv/emitter.h"
 
 static spirv_id faults_member(struct spirv_emitter *emitter, size_t offset) {

@@ -1,8 +1,8 @@
 // Assembles a SPIR-V module, section by section.
 #pragma once
 
-#include "base/array.h"
-#include "base/map.h"
+#include "base/containers/array.h"
+#include "base/containers/map.h"
 #include "ir/types.h"
 #include <spirv/unified1/GLSL.std.450.h>
 #include <spirv/unified1/spirv.h>

@@ -3,7 +3,7 @@
 #include "reference.h"
 
 #include "ir/fold.h"
-#include "ir/passes.h"
+#include "ir/passes/passes.h"
 #include "unit.h"
 #include <math.h>
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 // `programs_test FIRST COUNT` runs other seeds.
 #include "reference.h"
 
-#include "ir/passes.h"
+#include "ir/passes/passes.h"
 #include "ir/text/text.h"
 #include "unit.h"
 #include <stdio.h>

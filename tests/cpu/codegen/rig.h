@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cpu/compute/compute.h"
-#include "ir/builder.h"
+#include "ir/builder/builder.h"
 
 enum {
     RIG_MAX_BUFFERS = 4

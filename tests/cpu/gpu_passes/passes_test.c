@@ -1,8 +1,8 @@
 // The passes of vulkan/spirv/kernels must do their work on kernels that check their own results,
 // and those must still be right on the CPU device. No driver in CI has subgroups of 32.
 #include "cpu/codegen/rig.h"
-#include "ir/passes.h"
-#include "ir/rewrite.h"
+#include "ir/passes/passes.h"
+#include "ir/passes/rewrite.h"
 #include "ir/text/text.h"
 #include "msl/msl.h"
 #include "unit.h"

@@ -1,7 +1,7 @@
 // Writes a program as Metal source.
 #include "program.h"
 
-#include "base/text.h"
+#include "base/containers/text.h"
 #include <inttypes.h>
 #include <string.h>
 

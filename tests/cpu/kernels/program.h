@@ -5,8 +5,8 @@
 // uses any part of the compiler, so they hold whatever becomes of it.
 #pragma once
 
-#include "base/arena.h"
-#include "base/array.h"
+#include "base/containers/arena.h"
+#include "base/containers/array.h"
 #include "scalars.h"
 
 enum {

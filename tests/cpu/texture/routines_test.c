@@ -1,9 +1,9 @@
 // The texture routines of every instruction set, against plain scalar code and against each other.
-#include "base/numbers.h"
-#include "base/texel.h"
+#include "base/formats/texel.h"
+#include "base/numbers/floats.h"
 #include "cpu/isa.h"
 #include "cpu/texture/routines.h"
-#include "ir/sampler.h"
+#include "ir/interface/sampler.h"
 #include "random.h"
 #include "unit.h"
 #include <math.h>

@@ -1,5 +1,5 @@
 // The compiler through msl.h: linking, reflection, function constants and the limits of lowering.
-#include "base/text.h"
+#include "base/containers/text.h"
 #include "ir/ir.h"
 #include "msl/msl.h"
 #include "unit.h"

@@ -6,8 +6,8 @@
 // The kinds are error, unsupported, warning and note, and the text is a part of the message. Every
 // error and unsupported construct must be expected; warnings and notes are checked where written.
 // A first line such as `// flags: -std=metal3.0 -DSIZE=4 -Werror -fno-fast-math` gives options.
-#include "base/diagnostics.h"
-#include "base/language_standard.h"
+#include "base/source/diagnostics.h"
+#include "base/source/language_standard.h"
 #include "msl/msl.h"
 #include "unit.h"
 #include <glob.h>

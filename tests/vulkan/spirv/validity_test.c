@@ -1,6 +1,6 @@
 // Every entry point of the shaders here must give SPIR-V that Khronos's validator accepts, under
 // each set of options. What the code computes is tested by the jobs, which run on both devices.
-#include "ir/sampler.h"
+#include "ir/interface/sampler.h"
 #include "msl/msl.h"
 #include "unit.h"
 #include "vulkan/spirv/spirv.h"

@@ -1,7 +1,7 @@
 #include "cli/pictures/stitchable/arguments.h"
 
+#include "base/containers/text.h"
 #include "base/error.h"
-#include "base/text.h"
 #include "cli/inputs.h"
 #include "cli/pictures/members.h"
 #include "image/file.h"

@@ -1,8 +1,8 @@
 #include "cli/pictures/stitchable/stitchable.h"
 
+#include "base/containers/text.h"
 #include "base/embedded.h"
 #include "base/error.h"
-#include "base/text.h"
 #include "cli/pictures/stitchable/arguments.h"
 #include "cli/pictures/stitchable/images.h"
 #include <math.h>

@@ -2,7 +2,7 @@
 // written that gathers its arguments and calls it, and the two are linked.
 #pragma once
 
-#include "base/array.h"
+#include "base/containers/array.h"
 #include "cli/cli.h"
 #include "cli/pictures/picture.h"
 #include <pewter/encoders.h>

@@ -3,7 +3,7 @@
 #include "cpu/interpreter/steps/chunks.h"
 
 #include "cpu/interpreter/undo_log.h"
-#include "ir/matrix_layout.h"
+#include "ir/interface/matrix_layout.h"
 
 // ---- Sets of lanes
 

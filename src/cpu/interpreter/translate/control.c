@@ -1,8 +1,9 @@
 // Structured control flow under a mask.
 //
-// Where all lanes go the same way, a branch is a jump. In a divergent construct (see ir/lanes.h),
-// lanes that break leave their values in its results, and control moves on to whichever lanes still
-// have work, in the innermost divergent construct. No step runs for an empty mask.
+// Where all lanes go the same way, a branch is a jump. In a divergent construct (see
+// ir/analysis/lanes.h), lanes that break leave their values in its results, and control moves on to
+// whichever lanes still have work, in the innermost divergent construct. No step runs for an empty
+// mask.
 #include "cpu/interpreter/translate/translator.h"
 
 struct construct {

@@ -1,7 +1,7 @@
 // The check that an address is as aligned as its type promises. Most are proved to be.
 #include "cpu/lower/instrument/instrumenter.h"
 
-#include "ir/zero_bits.h"
+#include "ir/analysis/zero_bits.h"
 
 static struct ir_value *low_word(struct instrumenter *in, const struct ir_value *old) {
     struct ir_builder *builder = &in->rewriter.builder;

@@ -7,7 +7,7 @@
 
 #include "cpu/lower/sharing.h"
 #include "cpu/validation/nans.h"
-#include "ir/zero_bits.h"
+#include "ir/analysis/zero_bits.h"
 
 void instrument_emit_effect(struct ir_builder *builder, enum ir_opcode opcode,
                             union ir_immediate immediate, struct ir_value *first,

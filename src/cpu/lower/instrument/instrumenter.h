@@ -12,7 +12,7 @@ struct instrumenter {
     const bool *waits;             // By old loop, or NULL. See sharing.h.
     const uint32_t *nan_lines;     // By old value: the line to mark its NaNs with, or 0.
     struct ir_value *first_ballot; // In a fragment function, the lanes that it started with.
-    const uint8_t *zero_bits;      // By old value. See ir/zero_bits.h.
+    const uint8_t *zero_bits;      // By old value. See ir/analysis/zero_bits.h.
     const bool *has_all_lanes;     // By old instruction, if the shader uses matrices.
     struct map alignment_tests;    // By new condition: where it was last reported.
     struct map loads;              // The old ones since memory or the running lanes last changed.

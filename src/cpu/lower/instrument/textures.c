@@ -2,7 +2,7 @@
 #include "cpu/lower/instrument/instrumenter.h"
 
 #include "cpu/validation/thread_rules.h"
-#include "ir/sampler.h"
+#include "ir/interface/sampler.h"
 
 static struct ir_value *query(struct ir_builder *builder, struct ir_value *texture,
                               struct ir_texture_type type, enum ir_texture_query asked,

@@ -1,7 +1,7 @@
 // How SIMD-group functions carry shadows from lane to lane.
 #include "cpu/lower/unset/tracker.h"
 
-#include "ir/matrix_layout.h"
+#include "ir/interface/matrix_layout.h"
 
 static struct ir_value *combine(struct ir_builder *builder, enum ir_opcode opcode,
                                 enum ir_operation operation, uint32_t width,

@@ -3,7 +3,7 @@
 #include "cpu/lower/unset/tracker.h"
 
 #include "cpu/validation/shadows/shadows.h"
-#include "ir/sampler.h"
+#include "ir/interface/sampler.h"
 
 // Less weight than this is rounding, as in a linear sample at a texel's centre.
 static const float least_weight = 1.0F / 256;

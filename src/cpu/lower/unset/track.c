@@ -1,7 +1,7 @@
 // Takes shadows through control flow and calls, and reports the uses of unset values.
 #include "cpu/lower/unset/tracker.h"
 
-#include "ir/passes.h"
+#include "ir/passes/passes.h"
 
 // ---- Reports
 

@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "cpu/compute/runner.h"
-#include "ir/mesh.h"
+#include "ir/interface/mesh.h"
 #include <string.h>
 
 enum {

@@ -2,7 +2,7 @@
 // primitives have data of their own each gets a copy of that vertex, with the data in it.
 #include "cpu/raster/geometry/meshes.h"
 #include "cpu/raster/vectors.h"
-#include "ir/mesh.h"
+#include "ir/interface/mesh.h"
 
 struct assembly {
     uint32_t vertex_count;                 // One more than the highest index in use.

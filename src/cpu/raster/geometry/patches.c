@@ -2,7 +2,7 @@
 //
 // The `first_element` and `primitive_count` of its pieces count patches, and `first_primitive_id`
 // is a bound on the triangles before them.
-#include "base/numbers.h"
+#include "base/numbers/floats.h"
 #include "cpu/raster/geometry/feeder.h"
 #include <string.h>
 

@@ -1,6 +1,6 @@
 // Tessellates the patches of a piece. Their points share batches, so that small patches fill the
 // lanes of the vertex function too.
-#include "base/numbers.h"
+#include "base/numbers/floats.h"
 #include "cpu/raster/geometry/feeder.h"
 #include "cpu/raster/vectors.h"
 

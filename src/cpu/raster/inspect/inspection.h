@@ -6,8 +6,8 @@
 // hidden has no side effects, which makes it safe to shade twice.
 #pragma once
 
-#include "base/array.h"
-#include "base/map.h"
+#include "base/containers/array.h"
+#include "base/containers/map.h"
 #include "cpu/raster/geometry/geometry.h"
 #include "cpu/raster/tile/tile.h"
 

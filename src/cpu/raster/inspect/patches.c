@@ -1,6 +1,6 @@
 // Shows the patch handler what each draw changes in a tile.
-#include "base/numbers.h"
-#include "base/texel.h"
+#include "base/formats/texel.h"
+#include "base/numbers/floats.h"
 #include "cpu/raster/inspect/inspection.h"
 #include <string.h>
 

@@ -1,6 +1,6 @@
 // Follows a triangle through the tile at the inspected pixel: the tests, the shader and the merge.
-#include "base/float_text.h"
-#include "base/numbers.h"
+#include "base/numbers/float_text.h"
+#include "base/numbers/floats.h"
 #include "cpu/raster/inspect/inspection.h"
 #include <stdio.h>
 #include <string.h>

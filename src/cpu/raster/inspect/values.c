@@ -1,6 +1,6 @@
 // Reads named values out of stored vertices, the shader's rows and a tile's planes.
-#include "base/numbers.h"
-#include "base/texel.h"
+#include "base/formats/texel.h"
+#include "base/numbers/floats.h"
 #include "cpu/raster/inspect/inspection.h"
 #include <string.h>
 

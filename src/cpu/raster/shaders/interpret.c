@@ -1,7 +1,7 @@
 // Runs a vertex or fragment shader over rows on the interpreter.
 #include "cpu/raster/shaders/shaders.h"
 
-#include "base/numbers.h"
+#include "base/numbers/floats.h"
 
 enum {
     CALL_AREA,

@@ -7,7 +7,7 @@
 #pragma once
 
 #include "cpu/runtime/worker.h"
-#include "ir/interface.h"
+#include "ir/interface/interface.h"
 
 enum {
     RASTER_LANES = 256, // For each call.

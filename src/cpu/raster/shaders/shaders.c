@@ -1,7 +1,7 @@
 // Says which rows a shader reads and writes, and makes its executable.
 #include "cpu/raster/shaders/shaders.h"
 
-#include "base/numbers.h"
+#include "base/numbers/floats.h"
 
 // ---- Inputs
 

@@ -4,7 +4,7 @@
 #include "base/memory.h"
 #include "cpu/lower/lower.h"
 #include "cpu/validation/shadows/shadows.h"
-#include "ir/origins.h"
+#include "ir/analysis/origins.h"
 #include <string.h>
 
 enum {

@@ -2,7 +2,7 @@
 #include "cpu/validation/races/hazards.h"
 
 #include "backend/blocks.h"
-#include "base/indices.h"
+#include "base/formats/indices.h"
 #include "cpu/texture/texture.h"
 
 struct listing {

@@ -3,7 +3,7 @@
 // as a whole, so any of those also orders its untracked resources.
 #include "cpu/validation/races/hazards.h"
 
-#include "base/map.h"
+#include "base/containers/map.h"
 #include "cpu/compute/compute.h"
 #include "cpu/lower/sharing.h"
 #include "cpu/texture/texture.h"

@@ -5,7 +5,7 @@
 #include "cpu/validation/races/races.h"
 
 #include "base/memory.h"
-#include "base/process.h"
+#include "base/system/process.h"
 #include "cpu/lower/lower.h"
 #include "cpu/validation/races/barriers.h"
 #include "cpu/validation/races/device.h"

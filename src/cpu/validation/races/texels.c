@@ -3,7 +3,7 @@
 #include "cpu/validation/races/races.h"
 
 #include "cpu/texture/routines.h"
-#include "ir/sampler.h"
+#include "ir/interface/sampler.h"
 
 static uint32_t locate(const struct cpu_texture *texture, union cpu_texture_operation operation,
                        uint32_t lanes, const struct cpu_texture_frame *frame, int64_t *offsets) {

@@ -3,7 +3,7 @@
 // texels.
 #pragma once
 
-#include "base/process.h"
+#include "base/system/process.h"
 #include "cpu/validation/shadows/shadows.h"
 
 extern struct process_mutex cpu_shadow_lock;

@@ -1,6 +1,6 @@
 // Turns the syntax of an expression into a typed tree.
 #include "msl/check/expressions/expression.h"
-#include "base/narrowing.h"
+#include "base/numbers/narrowing.h"
 #include "msl/check/calls/call.h"
 #include "msl/check/conversions/conversion.h"
 #include "msl/check/expressions/build.h"

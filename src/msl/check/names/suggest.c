@@ -1,5 +1,5 @@
 // Reports unknown names, with the nearest known spelling.
-#include "base/spelling.h"
+#include "base/source/spelling.h"
 #include "msl/check/declarations/declaration.h"
 #include "msl/dialect/editor.h"
 #include <ctype.h>

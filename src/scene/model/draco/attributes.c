@@ -1,5 +1,5 @@
 // Reads Draco's attributes. They come in groups, whose members have their values in the same order.
-#include "base/numbers.h"
+#include "base/numbers/floats.h"
 #include "scene/model/draco/decoder.h"
 
 #include <string.h>

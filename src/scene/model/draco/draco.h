@@ -2,7 +2,7 @@
 // own library has no interface for C, and reports a lack of memory by an exception.
 #pragma once
 
-#include "base/arena.h"
+#include "base/containers/arena.h"
 
 struct draco_attribute {
     uint32_t id;

@@ -1,7 +1,7 @@
 // Aligns every threadgroup variable for the widest access, whatever the type of its elements.
 #include "vulkan/spirv/kernels/passes.h"
 
-#include "ir/rewrite.h"
+#include "ir/passes/rewrite.h"
 
 enum {
     ALIGNMENT = 1 << IR_MOST_ZERO_BITS

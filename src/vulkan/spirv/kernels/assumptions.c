@@ -5,7 +5,7 @@
 #include "vulkan/spirv/kernels/passes.h"
 
 #include "backend/commands.h"
-#include "ir/rewrite.h"
+#include "ir/passes/rewrite.h"
 #include <string.h>
 
 // The slot of a BINDING that is one buffer, or else -1.

@@ -1,7 +1,7 @@
 // Finds the neighbouring accesses that are worth merging, and that nothing comes between.
 #include "vulkan/spirv/kernels/runs.h"
 
-#include "ir/rewrite.h"
+#include "ir/passes/rewrite.h"
 #include "vulkan/spirv/kernels/thread_values.h"
 #include "vulkan/spirv/kernels/words.h"
 #include <stdlib.h>

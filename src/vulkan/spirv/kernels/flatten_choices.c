@@ -3,7 +3,7 @@
 // have skipped may leave its buffer, so this is only for kernels whose bounds are checked.
 #include "vulkan/spirv/kernels/passes.h"
 
-#include "ir/rewrite.h"
+#include "ir/passes/rewrite.h"
 
 enum {
     MOST_INSTRUCTIONS = 48, // On each side.

@@ -2,7 +2,7 @@
 // the loop. Every turn would otherwise wait for that load before it could begin its others.
 #include "vulkan/spirv/kernels/passes.h"
 
-#include "ir/rewrite.h"
+#include "ir/passes/rewrite.h"
 
 // Whether `at` loads the same in every turn, and before anything can end the first.
 static bool is_fixed_load(const struct ir_instruction *at) {

@@ -2,7 +2,7 @@
 // scheduler of Apple's compiler, and on other GPUs each is a fence.
 #include "vulkan/spirv/kernels/passes.h"
 
-#include "ir/rewrite.h"
+#include "ir/passes/rewrite.h"
 
 // Whether, going one way from `barrier`, one that orders as much comes before any effect.
 static bool has_stand_in(const struct ir_instruction *barrier, bool looks_ahead) {

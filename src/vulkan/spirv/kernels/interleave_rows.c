@@ -6,7 +6,7 @@
 // pairs are then neighbours, which a later pass merges.
 #include "vulkan/spirv/kernels/passes.h"
 
-#include "ir/passes.h"
+#include "ir/passes/passes.h"
 #include "vulkan/spirv/kernels/staging.h"
 #include "vulkan/spirv/kernels/words.h"
 

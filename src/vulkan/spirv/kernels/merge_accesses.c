@@ -8,8 +8,8 @@
 // are merged and not tested again. Otherwise each is done as the source wrote it.
 #include "vulkan/spirv/kernels/runs.h"
 
-#include "ir/passes.h"
-#include "ir/rewrite.h"
+#include "ir/passes/passes.h"
+#include "ir/passes/rewrite.h"
 #include "vulkan/spirv/kernels/words.h"
 
 enum {

@@ -2,7 +2,7 @@
 // They run on a fork of the kernel, under a memory guard.
 #pragma once
 
-#include "ir/matrix_layout.h"
+#include "ir/interface/matrix_layout.h"
 #include "vulkan/spirv/spirv.h"
 
 // The `immediate.bits` of a MATRIX_MULTIPLY_ADD that runs on a cooperative matrix. All lanes reach

@@ -1,6 +1,6 @@
 #include "vulkan/spirv/kernels/staging.h"
 
-#include "ir/origins.h"
+#include "ir/analysis/origins.h"
 #include "vulkan/spirv/kernels/words.h"
 
 struct search {

@@ -2,7 +2,7 @@
 // change it, and whose addresses in the kernel's main loops are known.
 #pragma once
 
-#include "ir/rewrite.h"
+#include "ir/passes/rewrite.h"
 #include "vulkan/spirv/kernels/thread_values.h"
 
 struct staged_access {

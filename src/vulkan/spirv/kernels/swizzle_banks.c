@@ -7,7 +7,7 @@
 // which often depend on nothing but the thread's index.
 #include "vulkan/spirv/kernels/passes.h"
 
-#include "ir/passes.h"
+#include "ir/passes/passes.h"
 #include "vulkan/spirv/kernels/staging.h"
 #include "vulkan/spirv/kernels/words.h"
 

@@ -2,7 +2,7 @@
 
 #include "backend/commands.h"
 #include "ir/fold.h"
-#include "ir/rewrite.h"
+#include "ir/passes/rewrite.h"
 #include "vulkan/spirv/kernels/passes.h"
 #include "vulkan/spirv/kernels/words.h"
 

@@ -7,10 +7,10 @@
 // And two products with the same right factor make one, so the first waits for the second.
 #include "vulkan/spirv/kernels/passes.h"
 
+#include "ir/analysis/lanes.h"
 #include "ir/fold.h"
-#include "ir/lanes.h"
-#include "ir/passes.h"
-#include "ir/rewrite.h"
+#include "ir/passes/passes.h"
+#include "ir/passes/rewrite.h"
 #include "vulkan/spirv/kernels/words.h"
 
 enum {

@@ -1,7 +1,7 @@
 // Between values of up to 32 bits and the IR_I32 words that hold them.
 #pragma once
 
-#include "ir/builder.h"
+#include "ir/builder/builder.h"
 
 static inline struct ir_value *spirv_bits_of(struct ir_builder *builder, struct ir_value *value) {
     value = ir_reinterpret(builder, ir_integer_of_size(ir_type_size(value->type)), value);

@@ -1,0 +1,79 @@
+// The table of vertex formats.
+#include "base/formats/vertex_format.h"
+
+#include "base/enum_names.h"
+
+// The size, channel count and channels of a format whose channels are alike and in order.
+// clang-format off
+#define X(bits) (bits) / 8, 1, {{0, bits}}
+#define XY(bits) (bits) / 4, 2, {{0, bits}, {bits, bits}}
+#define XYZ(bits) 3 * (bits) / 8, 3, {{0, bits}, {bits, bits}, {2 * (bits), bits}}
+#define XYZW(bits) (bits) / 2, 4, {{0, bits}, {bits, bits}, {2 * (bits), bits}, {3 * (bits), bits}}
+// clang-format on
+
+#define FORMAT(name, ...) [PW_VERTEX_FORMAT_##name] = {NAME_OF_PW_VERTEX_FORMAT_##name, __VA_ARGS__}
+
+const struct vertex_format vertex_formats[VERTEX_FORMAT_COUNT] = {
+    FORMAT(INVALID, 0),
+    FORMAT(UCHAR, X(8), CHANNEL_UINT),
+    FORMAT(UCHAR2, XY(8), CHANNEL_UINT),
+    FORMAT(UCHAR3, XYZ(8), CHANNEL_UINT),
+    FORMAT(UCHAR4, XYZW(8), CHANNEL_UINT),
+    FORMAT(UCHAR_NORMALIZED, X(8), CHANNEL_UNORM),
+    FORMAT(UCHAR2_NORMALIZED, XY(8), CHANNEL_UNORM),
+    FORMAT(UCHAR3_NORMALIZED, XYZ(8), CHANNEL_UNORM),
+    FORMAT(UCHAR4_NORMALIZED, XYZW(8), CHANNEL_UNORM),
+    FORMAT(CHAR, X(8), CHANNEL_SINT),
+    FORMAT(CHAR2, XY(8), CHANNEL_SINT),
+    FORMAT(CHAR3, XYZ(8), CHANNEL_SINT),
+    FORMAT(CHAR4, XYZW(8), CHANNEL_SINT),
+    FORMAT(CHAR_NORMALIZED, X(8), CHANNEL_SNORM),
+    FORMAT(CHAR2_NORMALIZED, XY(8), CHANNEL_SNORM),
+    FORMAT(CHAR3_NORMALIZED, XYZ(8), CHANNEL_SNORM),
+    FORMAT(CHAR4_NORMALIZED, XYZW(8), CHANNEL_SNORM),
+    FORMAT(USHORT, X(16), CHANNEL_UINT),
+    FORMAT(USHORT2, XY(16), CHANNEL_UINT),
+    FORMAT(USHORT3, XYZ(16), CHANNEL_UINT),
+    FORMAT(USHORT4, XYZW(16), CHANNEL_UINT),
+    FORMAT(USHORT_NORMALIZED, X(16), CHANNEL_UNORM),
+    FORMAT(USHORT2_NORMALIZED, XY(16), CHANNEL_UNORM),
+    FORMAT(USHORT3_NORMALIZED, XYZ(16), CHANNEL_UNORM),
+    FORMAT(USHORT4_NORMALIZED, XYZW(16), CHANNEL_UNORM),
+    FORMAT(SHORT, X(16), CHANNEL_SINT),
+    FORMAT(SHORT2, XY(16), CHANNEL_SINT),
+    FORMAT(SHORT3, XYZ(16), CHANNEL_SINT),
+    FORMAT(SHORT4, XYZW(16), CHANNEL_SINT),
+    FORMAT(SHORT_NORMALIZED, X(16), CHANNEL_SNORM),
+    FORMAT(SHORT2_NORMALIZED, XY(16), CHANNEL_SNORM),
+    FORMAT(SHORT3_NORMALIZED, XYZ(16), CHANNEL_SNORM),
+    FORMAT(SHORT4_NORMALIZED, XYZW(16), CHANNEL_SNORM),
+    FORMAT(HALF, X(16), CHANNEL_FLOAT),
+    FORMAT(HALF2, XY(16), CHANNEL_FLOAT),
+    FORMAT(HALF3, XYZ(16), CHANNEL_FLOAT),
+    FORMAT(HALF4, XYZW(16), CHANNEL_FLOAT),
+    FORMAT(FLOAT, X(32), CHANNEL_FLOAT),
+    FORMAT(FLOAT2, XY(32), CHANNEL_FLOAT),
+    FORMAT(FLOAT3, XYZ(32), CHANNEL_FLOAT),
+    FORMAT(FLOAT4, XYZW(32), CHANNEL_FLOAT),
+    FORMAT(INT, X(32), CHANNEL_SINT),
+    FORMAT(INT2, XY(32), CHANNEL_SINT),
+    FORMAT(INT3, XYZ(32), CHANNEL_SINT),
+    FORMAT(INT4, XYZW(32), CHANNEL_SINT),
+    FORMAT(UINT, X(32), CHANNEL_UINT),
+    FORMAT(UINT2, XY(32), CHANNEL_UINT),
+    FORMAT(UINT3, XYZ(32), CHANNEL_UINT),
+    FORMAT(UINT4, XYZW(32), CHANNEL_UINT),
+    FORMAT(INT1010102_NORMALIZED, 4, 4, {{0, 10}, {10, 10}, {20, 10}, {30, 2}}, CHANNEL_SNORM,
+           .is_packed = true),
+    FORMAT(UINT1010102_NORMALIZED, 4, 4, {{0, 10}, {10, 10}, {20, 10}, {30, 2}}, CHANNEL_UNORM,
+           .is_packed = true),
+    FORMAT(UCHAR4_NORMALIZED_BGRA, 4, 4, {{16, 8}, {8, 8}, {0, 8}, {24, 8}}, CHANNEL_UNORM),
+    FORMAT(FLOAT_RG11B10, 4, 3, {{0, 11}, {11, 11}, {22, 10}}, CHANNEL_SMALL_FLOAT,
+           .is_packed = true),
+    FORMAT(FLOAT_RGB9E5, 4, 3, {{0, 9}, {9, 9}, {18, 9}}, CHANNEL_SHARED_EXPONENT,
+           .is_packed = true),
+};
+
+uint32_t pw_vertex_format_size(pw_vertex_format format) {
+    return vertex_format_get(format)->size;
+}
