@@ -2,7 +2,8 @@
 
 A code block whose introduction ends in "`NAME`:" is saved as that file. In a console block, each
 line that starts with "$ " is run, and the lines under it must appear in its output, in order, with
-"..." standing for anything. A command must succeed unless "echo $?" follows it.
+"..." standing for anything. A command must succeed unless "echo $?" follows it. The commands start in
+a folder that stands for both the checkout and the home folder.
 """
 import os
 import re
@@ -14,16 +15,19 @@ import pytest
 from conftest import BUILD, ROOT
 
 BLOCK = re.compile(r"(?:`(?P<file>[\w.]+\.\w+)`:\n\n)?^```(?P<kind>\w*)\n(?P<text>.*?)^```", re.S | re.M)
-PAGES = ["tutorial", "command-line", "jobs", "debugging"]
+# Pages that are joined by "+" are followed in that order, since the second uses what the first made.
+PAGES = ["check-shaders", "tutorial", "command-line", "jobs", "debugging"]
 # These link the libraries into programs that were built without a sanitizer.
 if "-fsanitize" not in (BUILD / "CMakeCache.txt").read_text():
     PAGES += ["install", "python"]
+    if (BUILD / "libpewter-sdk.so").exists():
+        PAGES += ["../README", "run-a-program+find-a-bug"]
 
 
 def shell(script: str) -> subprocess.CompletedProcess[str]:
     path = f"{BUILD}:{Path(sys.executable).parent}:{os.environ['PATH']}"
     return subprocess.run(["bash", "-c", script], text=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT,
-                          env=os.environ | {"PATH": path, "HOME": os.getcwd()})
+                          env=os.environ | {"PATH": path})
 
 
 def run_console_block(text: str) -> None:
@@ -32,6 +36,8 @@ def run_console_block(text: str) -> None:
     for (command, *shown), following in zip(commands, commands[1:] + [[""]]):
         if command.startswith("export "):
             exports += command + "\n"
+        elif re.fullmatch(r"cd \S+", command):
+            os.chdir(Path(command.split()[1]).expanduser())
         elif command != "echo $?":
             result = shell(exports + command)
             assert result.returncode == (int(following[1]) if following[0] == "echo $?" else 0), result.stdout
@@ -41,16 +47,24 @@ def run_console_block(text: str) -> None:
                 assert any(re.fullmatch(pattern, line) for line in lines), f"{expected}\n{result.stdout}"
 
 
-@pytest.mark.parametrize("page", PAGES)
-def test_page(page: str) -> None:
-    Path("build").symlink_to(BUILD)
-    blocks = list(BLOCK.finditer((ROOT / "docs" / f"{page}.md").read_text()))
+def follow_page(name: str) -> None:
+    blocks = list(BLOCK.finditer((ROOT / "docs" / f"{name}.md").read_text()))
     assert any(block["kind"] == "console" for block in blocks)
     for block in blocks:
         if block["kind"] == "console":
             run_console_block(block["text"])
         elif block["file"]:
             Path(block["file"]).write_text(block["text"])
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_page(page: str, monkeypatch: pytest.MonkeyPatch) -> None:
+    monkeypatch.setenv("HOME", os.getcwd())
+    Path("build").symlink_to(BUILD)
+    Path("examples").symlink_to(ROOT / "examples")
+    for name in page.split("+"):
+        follow_page(name)
+        os.chdir(Path.home())
     if page == "install":
         check_installation(Path(".local"))
 
