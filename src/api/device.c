@@ -16,7 +16,7 @@ static const struct backend *find_backend(pw_device_kind kind, pw_error *error) 
 #if PEWTER_CPU
     return &cpu_backend;
 #else
-    api_fail(error, API_RULE_MISSING_FEATURE, "this build of Pewter has no CPU device");
+    api_fail(error, RULE_MISSING_FEATURE, "this build of Pewter has no CPU device");
     return NULL;
 #endif
 }
@@ -64,20 +64,19 @@ bool pw_device_descriptor_set_schedule(pw_device_descriptor *descriptor, const c
 
 static bool check_options(const pw_device_descriptor *options, pw_error *error) {
     if ((unsigned)options->schedule > PW_SCHEDULE_RANDOM) {
-        return api_fail(error, API_RULE_DEVICE_OPTION, "the schedule is %u, which means nothing",
+        return api_fail(error, RULE_DEVICE_OPTION, "the schedule is %u, which means nothing",
                         options->schedule);
     }
     if (options->schedule != PW_SCHEDULE_FORWARD && options->kind != PW_DEVICE_KIND_CPU) {
-        return error_set(error, PW_STATUS_UNSUPPORTED, "missing-feature",
+        return error_set(error, RULE_MISSING_FEATURE,
                          "only the CPU device takes a schedule; a GPU chooses its own");
     }
     if (options->thread_count > BACKEND_MAX_THREADS) {
-        return api_fail(error, API_RULE_DEVICE_OPTION,
-                        "the thread count is %u, and the limit is %d", options->thread_count,
-                        BACKEND_MAX_THREADS);
+        return api_fail(error, RULE_DEVICE_OPTION, "the thread count is %u, and the limit is %d",
+                        options->thread_count, BACKEND_MAX_THREADS);
     }
     return options->timeout_seconds >= 0 ||
-           api_fail(error, API_RULE_DEVICE_OPTION, "the timeout is %g seconds",
+           api_fail(error, RULE_DEVICE_OPTION, "the timeout is %g seconds",
                     options->timeout_seconds);
 }
 
@@ -137,7 +136,7 @@ bool pw_device_begin_relaxing_rules(pw_device *device, pw_warning_handler handle
         return false;
     }
     if (device->backend->is_gpu && !device->options.shader_validation) {
-        return api_fail(error, API_RULE_MISSING_FEATURE,
+        return api_fail(error, RULE_MISSING_FEATURE,
                         "%s can relax the debug layer's rules only with shader validation",
                         device->info.name);
     }
@@ -165,7 +164,7 @@ void pw_device_cancel(pw_device *device) {
 
 bool api_check_feature(const pw_device *device, pw_feature feature, pw_error *error) {
     return (device->info.features & feature) ||
-           api_fail(error, API_RULE_MISSING_FEATURE, "%s lacks the feature %s", device->info.name,
+           api_fail(error, RULE_MISSING_FEATURE, "%s lacks the feature %s", device->info.name,
                     pw_enum_name(PW_ENUM_FEATURE, feature));
 }
 
@@ -175,7 +174,7 @@ bool api_check_sample_count(const pw_device *device, uint32_t sample_count, pw_e
         return api_check_feature(device, feature, error);
     }
     return sample_count == 1 ||
-           api_fail(error, API_RULE_SAMPLE_COUNT, "the sample count is %u", sample_count);
+           api_fail(error, RULE_SAMPLE_COUNT, "the sample count is %u", sample_count);
 }
 
 bool pw_device_supports_sample_count(const pw_device *device, uint32_t sample_count) {
@@ -257,7 +256,7 @@ bool api_take_id(struct backend_object *resource, uint32_t *id, pw_error *error)
         pool->owners[*id] = resource;
     }
     process_unlock();
-    return found || api_fail(error, API_RULE_TOO_MANY_RESOURCES,
+    return found || api_fail(error, RULE_TOO_MANY_RESOURCES,
                              "a device holds at most %d buffers, and as many textures",
                              BACKEND_FIRST_RESERVED_ID - 1);
 }

@@ -130,7 +130,7 @@ bool api_check_device(const pw_device *device, const void *object, const char *w
                       pw_error *error) {
     return api_require(object, what, error) &&
            (((const struct backend_object *)object)->device == device ||
-            api_fail(error, API_RULE_OTHER_DEVICE, "%s ('%s') belongs to another device", what,
+            api_fail(error, RULE_OTHER_DEVICE, "%s ('%s') belongs to another device", what,
                      api_name(object)));
 }
 

@@ -1,4 +1,4 @@
-// Turns a broken rule into an error.
+// Turns a broken rule of the API into an error, or into a warning where the device relaxes it.
 #include "api/rules.h"
 
 #include "api/device.h"
@@ -10,28 +10,21 @@ enum enforcement {
     DEBUG_LAYER,
 };
 
-#define RULE_ROW(identifier, name, status, enforcement, advice) \
-    {name, PW_STATUS_##status, enforcement, advice},
+#define ROW(identifier, name, status, enforcement, advice) {enforcement, advice},
 static const struct {
-    const char *name;
-    pw_status status;
     enum enforcement enforcement;
     const char *advice;
-} rules[API_RULE_COUNT] = {API_RULES(RULE_ROW)};
+} rules[API_RULE_COUNT] = {API_RULES(ROW)};
 
-const char *api_rule_name(enum api_rule rule) {
-    return rules[rule].name;
-}
-
-static PRINTF_LIKE(3, 0) void describe(pw_error *error, enum api_rule rule, const char *format,
+static PRINTF_LIKE(3, 0) void describe(pw_error *error, enum rule rule, const char *format,
                                        va_list arguments) {
     HOST_CALL();
     char fault[sizeof error->message * 3 / 4];
     vsnprintf(fault, sizeof fault, format, arguments);
-    error_set(error, rules[rule].status, rules[rule].name, "%s. %s.", fault, rules[rule].advice);
+    error_set(error, rule, "%s. %s.", fault, rules[rule].advice);
 }
 
-bool api_fail(pw_error *error, enum api_rule rule, const char *format, ...) {
+bool api_fail(pw_error *error, enum rule rule, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     describe(error, rule, format, arguments);
@@ -39,11 +32,11 @@ bool api_fail(pw_error *error, enum api_rule rule, const char *format, ...) {
     return false;
 }
 
-bool api_has_warned(pw_device *device, enum api_rule rule) {
+bool api_has_warned(pw_device *device, enum rule rule) {
     return api_device(device)->has_warned[rule];
 }
 
-bool api_relax(pw_device *device, pw_error *error, enum api_rule rule, const char *format, ...) {
+bool api_relax(pw_device *device, pw_error *error, enum rule rule, const char *format, ...) {
     const pw_device_descriptor *options = &device->options;
     bool is_relaxed = options->relaxes_debug_rules && rules[rule].enforcement == DEBUG_LAYER;
     if (is_relaxed && atomic_exchange(&api_device(device)->has_warned[rule], true)) {
@@ -62,13 +55,12 @@ bool api_relax(pw_device *device, pw_error *error, enum api_rule rule, const cha
 
 bool api_check_enum(pw_enum type, uint32_t value, const char *what, pw_error *error) {
     return value == 0 || pw_enum_name(type, value) ||
-           api_fail(error, API_RULE_UNKNOWN_ENUMERATOR, "%s is %u, which means nothing", what,
-                    value);
+           api_fail(error, RULE_UNKNOWN_ENUMERATOR, "%s is %u, which means nothing", what, value);
 }
 
 bool api_check_alignment(uint64_t offset, uint64_t alignment, const char *what, pw_error *error) {
     return offset % alignment == 0 ||
-           api_fail(error, API_RULE_OFFSET_ALIGNMENT,
+           api_fail(error, RULE_OFFSET_ALIGNMENT,
                     "%s is at offset %" PRIu64 ", which is not a multiple of %" PRIu64, what,
                     offset, alignment);
 }

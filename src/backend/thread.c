@@ -47,6 +47,6 @@ bool backend_start_thread(pthread_t *thread, void *(*run)(void *context), void *
     if (result != 0) {
         memory_free(start);
     }
-    return result == 0 || error_set(error, PW_STATUS_OUT_OF_MEMORY, "out-of-memory",
-                                    "cannot start a thread: %s", strerror(result));
+    return result == 0 ||
+           error_set(error, RULE_OUT_OF_MEMORY, "cannot start a thread: %s", strerror(result));
 }

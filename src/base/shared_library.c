@@ -13,7 +13,7 @@ bool shared_library_open(const char *file, const char *names, void *functions, p
         found = function != NULL;
         names += strlen(names) + 1;
     }
-    return found || error_set(error, PW_STATUS_UNSUPPORTED, "library-missing",
+    return found || error_set(error, RULE_LIBRARY_MISSING,
                               "this needs %s, which is not installed or cannot be used: %s", file,
                               dlerror());
 }

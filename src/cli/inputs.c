@@ -28,7 +28,7 @@ static bool is_one_file(const char *first, const char *second) {
 
 bool cli_check_picture_outputs(const char *picture, const char *statistics, pw_error *error) {
     if (statistics && is_one_file(picture, statistics)) {
-        return error_set(error, PW_STATUS_FILE, "output-replaces-output",
+        return error_set(error, RULE_OUTPUT_REPLACES_OUTPUT,
                          "--stats '%s' would replace the picture; choose another name", statistics);
     }
     return cli_check_output(picture, error) && cli_check_output(statistics, error);

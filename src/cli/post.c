@@ -57,7 +57,7 @@ static bool load_picture(struct task *task, const char *path, pw_error *error) {
     }
     if (task->settings->is_premultiplied &&
         (image->type != PW_IMAGE_TYPE_FLOAT32 || image->channels != 4)) {
-        return error_set(error, PW_STATUS_INVALID, "post-alpha",
+        return error_set(error, RULE_POST_ALPHA,
                          "--premultiplied is for an image of floats with alpha, which %s is not",
                          path);
     }

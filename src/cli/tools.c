@@ -62,7 +62,7 @@ int cli_tools_read(struct cli_tools *tools, const char *device_name) {
     if (device_name && pw_device_descriptor_set_name(&device, device_name) &&
         device.kind != PW_DEVICE_KIND_CPU && find_given(settings)) {
         pw_error error;
-        error_set(&error, PW_STATUS_UNSUPPORTED, "missing-feature",
+        error_set(&error, RULE_MISSING_FEATURE,
                   "%s is not supported on Vulkan: it needs --device cpu", find_given(settings));
         return cli_fail(&error);
     }
@@ -96,8 +96,8 @@ static bool check_outputs(const struct cli_tool_settings *settings, const char *
         }
         for (size_t j = 0; paths[i] && j < i; j++) {
             if (paths[j] && is_same_file(paths[i], paths[j])) {
-                return error_set(error, PW_STATUS_FILE, "output-twice",
-                                 "two options would write '%s'", paths[i]);
+                return error_set(error, RULE_OUTPUT_TWICE, "two options would write '%s'",
+                                 paths[i]);
             }
         }
     }

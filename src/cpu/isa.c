@@ -96,6 +96,6 @@ bool cpu_isa_choose(pw_error *error) {
             return true;
         }
     }
-    return error_set(error, PW_STATUS_INVALID, "unknown-instruction-set",
+    return error_set(error, RULE_UNKNOWN_INSTRUCTION_SET,
                      "PEWTER_ISA is '%s'; set it to avx512, avx2, neon or baseline", wanted);
 }

@@ -34,8 +34,8 @@ static bool check(const struct confinement *confinement, const struct access *ac
                   const char *path, pw_error *error) {
     char resolved[PATH_MAX];
     if (!file_resolve(path, resolved)) {
-        return error_set(error, PW_STATUS_FILE, "file-unresolved", "cannot %s '%s': %s",
-                         access->verb, path, strerror(errno));
+        return error_set(error, RULE_FILE_UNRESOLVED, "cannot %s '%s': %s", access->verb, path,
+                         strerror(errno));
     }
     for (size_t i = 0; i < confinement->allowed_folder_count; i++) {
         if (is_under(resolved, confinement->allowed_folders[i])) {
@@ -47,7 +47,7 @@ static bool check(const struct confinement *confinement, const struct access *ac
     if (is_inside && !is_special_file(resolved)) {
         return true;
     }
-    return error_set(error, PW_STATUS_FILE, "file-not-allowed",
+    return error_set(error, RULE_FILE_NOT_ALLOWED,
                      "may not %s '%.600s': it leads to '%.600s', which is %s; to permit that, give "
                      "its folder with --allow DIR",
                      access->verb, path, resolved,

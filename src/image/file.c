@@ -14,13 +14,11 @@
 #include <unistd.h>
 
 static bool cannot_read(const char *path, pw_error *error) {
-    return error_set(error, PW_STATUS_FILE, "file-unreadable", "cannot read '%s': %s", path,
-                     strerror(errno));
+    return error_set(error, RULE_FILE_UNREADABLE, "cannot read '%s': %s", path, strerror(errno));
 }
 
 static bool cannot_write(const char *path, pw_error *error) {
-    return error_set(error, PW_STATUS_FILE, "file-unwritable", "cannot write '%s': %s", path,
-                     strerror(errno));
+    return error_set(error, RULE_FILE_UNWRITABLE, "cannot write '%s': %s", path, strerror(errno));
 }
 
 // A pipe does not know its size, so `expected` is only where the buffer starts.
@@ -49,8 +47,7 @@ static char *read_stream(FILE *stream, const char *path, size_t expected, size_t
         }
     }
     memory_free(contents);
-    error_set(error, PW_STATUS_INVALID, "file-too-large", "'%s' is over the limit of %zu MiB", path,
-              limit >> 20);
+    error_set(error, RULE_FILE_TOO_LARGE, "'%s' is over the limit of %zu MiB", path, limit >> 20);
     return NULL;
 }
 
@@ -184,8 +181,8 @@ bool file_make_folder(const char *path, pw_error *error) {
     if (mkdir(path, 0777) == 0 || (errno == EEXIST && file_is_folder(path))) {
         return true;
     }
-    return error_set(error, PW_STATUS_FILE, "file-unwritable", "cannot create the folder '%s': %s",
-                     path, strerror(errno));
+    return error_set(error, RULE_FILE_UNWRITABLE, "cannot create the folder '%s': %s", path,
+                     strerror(errno));
 }
 
 bool file_make_folder_for(const char *path, pw_error *error) {

@@ -56,11 +56,11 @@ bool file_list_add(struct arena *arena, struct file_list *list, const char *path
     uint32_t count_before = list->count;
     bool found = memory_guard(collect, &search) || error_out_of_memory(error);
     if (search.unreadable) {
-        found = error_set(error, PW_STATUS_FILE, "file-unreadable", "cannot read '%s': %s",
+        found = error_set(error, RULE_FILE_UNREADABLE, "cannot read '%s': %s",
                           search.unreadable->fts_path, strerror(search.unreadable->fts_errno));
     } else if (found && list->count == count_before) {
-        found = error_set(error, PW_STATUS_FILE, "folder-empty", "there is no %s file under '%s'",
-                          extensions[0], path);
+        found = error_set(error, RULE_FOLDER_EMPTY, "there is no %s file under '%s'", extensions[0],
+                          path);
     }
     fts_close(search.tree);
     return found;

@@ -45,14 +45,14 @@ static bool check_size(const char *name, int64_t width, int64_t height, pw_error
     if (MINIMUM(width, height) >= 1 && MAXIMUM(width, height) <= PW_IMAGE_MAX_SIZE) {
         return true;
     }
-    return error_set(error, PW_STATUS_INVALID, "image-size",
+    return error_set(error, RULE_IMAGE_SIZE,
                      "'%s' is %" PRId64 "x%" PRId64 " pixels; each side must be from 1 to %d", name,
                      width, height, PW_IMAGE_MAX_SIZE);
 }
 
 bool image_check(const pw_image *image, pw_error *error) {
     if (image->channels < 1 || image->channels > 4 || (unsigned)image->type > F32) {
-        return error_set(error, PW_STATUS_INVALID, "image-layout",
+        return error_set(error, RULE_IMAGE_LAYOUT,
                          "an image has 1 to 4 channels, and one of the types of pw_image_type");
     }
     return check_size("image", image->width, image->height, error);
@@ -92,8 +92,8 @@ void pw_image_release(pw_image *image) {
 
 bool image_damaged(const struct image_input *input, const char *format, const char *reason,
                    pw_error *error) {
-    return error_set(error, PW_STATUS_INVALID, "image-damaged", "cannot read '%s' as %s: %s",
-                     input->name, format, reason);
+    return error_set(error, RULE_IMAGE_DAMAGED, "cannot read '%s' as %s: %s", input->name, format,
+                     reason);
 }
 
 static image_decoder *find_decoder(const void *bytes, size_t size) {
@@ -113,7 +113,7 @@ bool pw_image_decode(pw_image *image, const void *bytes, size_t size, const char
     *image = (pw_image){0};
     image_decoder *decode = find_decoder(bytes, size);
     if (!decode) {
-        return error_set(error, PW_STATUS_INVALID, "image-format", "'%s' is %s", input.name,
+        return error_set(error, RULE_IMAGE_FORMAT, "'%s' is %s", input.name,
                          size ? "not a PNG, JPEG, OpenEXR, Radiance, KTX, DDS or .npy image"
                               : "empty");
     }
@@ -154,7 +154,7 @@ static const struct format *format_for_path(const char *path, pw_error *error) {
             return &formats[i];
         }
     }
-    error_set(error, PW_STATUS_INVALID, "image-extension",
+    error_set(error, RULE_IMAGE_EXTENSION,
               "cannot write '%s': its name must end in .png, .jpg, .exr, .hdr or .npy", path);
     return NULL;
 }

@@ -50,6 +50,6 @@ const char *input_set_find(const struct input_set *inputs, const char *path) {
 bool input_set_check_output(const struct input_set *inputs, const char *path, pw_error *error) {
     const char *input = input_set_find(inputs, path);
     return !input ||
-           error_set(error, PW_STATUS_FILE, "output-replaces-input",
+           error_set(error, RULE_OUTPUT_REPLACES_INPUT,
                      "writing '%s' would replace the input '%s'; choose another name", path, input);
 }

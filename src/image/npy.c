@@ -126,8 +126,7 @@ bool npy_decode(struct npy_array *array, const void *bytes, size_t size, const c
     struct layout layout = {0};
     const char *problem = parse_header(bytes, size, array, &layout);
     if (problem) {
-        return error_set(error, PW_STATUS_INVALID, "npy-damaged", "cannot read '%s' as .npy: %s",
-                         name, problem);
+        return error_set(error, RULE_NPY_DAMAGED, "cannot read '%s' as .npy: %s", name, problem);
     }
     array->data = memory_allocate(MAXIMUM(npy_count(array), 1), array->item_size);
     if (!array->data) {

@@ -55,7 +55,7 @@ struct ir_callee {
     const char *type_name; // As the source spells it.
 };
 
-// What a FAULT reports.
+// What a FAULT reports. faults.h gives the rule of each.
 enum ir_fault {
     IR_FAULT_INVALID_CALL,
     IR_FAULT_CALL_MISMATCH,
@@ -69,13 +69,6 @@ enum ir_fault {
     IR_FAULT_MESH,
     IR_FAULT_COUNT,
 };
-
-struct ir_fault_rule {
-    const char *name;
-    bool is_error;
-};
-
-extern const struct ir_fault_rule ir_fault_rules[IR_FAULT_COUNT];
 
 // The text of an instruction that has one.
 struct ir_message {

@@ -291,7 +291,7 @@ static void set_scope(struct validator *validator, const struct ir_value *values
 static bool report(const struct validator *validator, const struct ir_instruction *instruction,
                    const char *fault) {
     const struct ir_position *position = ir_user_position(instruction->position);
-    return error_set(validator->error, PW_STATUS_INTERNAL, "invalid-ir",
+    return error_set(validator->error, RULE_INVALID_IR,
                      "internal error in '%s', line %u: instruction %u (%s) is invalid: %s",
                      validator->shader->name, position ? position->line : 0, instruction->id,
                      ir_opcodes[instruction->opcode].name, fault);
@@ -299,7 +299,7 @@ static bool report(const struct validator *validator, const struct ir_instructio
 
 static bool check_region(struct validator *validator, const struct ir_region *region) {
     if (!region->first) {
-        return error_set(validator->error, PW_STATUS_INTERNAL, "invalid-ir",
+        return error_set(validator->error, RULE_INVALID_IR,
                          "internal error in '%s': a region is empty", validator->shader->name);
     }
     IR_FOR_EACH(instruction, region) {

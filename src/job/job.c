@@ -160,7 +160,7 @@ static void judge_failure(struct run *run) {
     if (failure.status == PW_STATUS_UNSUPPORTED) {
         return;
     }
-    job_record_failure(job, run->expected_failure_node, PW_STATUS_INVALID, "expectation-failed",
+    job_record_failure(job, run->expected_failure_node, RULE_EXPECTATION_FAILED,
                        failure.status == PW_STATUS_OK
                            ? "the job was expected to fail, but passed"
                            : arena_format(job->arena,

@@ -136,22 +136,31 @@ void job_record_shown_failure(struct job *job, pw_status status, const char *rul
     // A real failure outranks an expectation that the device could not check.
     if (job->failure.status == PW_STATUS_OK ||
         (job->failure.status == PW_STATUS_UNSUPPORTED && status != PW_STATUS_UNSUPPORTED)) {
-        error_set(&job->failure, status, rule, "%s", message);
+        error_forward(&job->failure, status, rule, "%s", message);
     }
     text_format(&job->held_reasons, "%s\n", message);
 }
 
-void job_record_failure(struct job *job, const struct job_node *place, pw_status status,
-                        const char *rule, const char *message) {
+static void record_and_show(struct job *job, const struct job_node *place, pw_status status,
+                            const char *rule, const char *message) {
     job_record_shown_failure(
         job, status, rule, arena_format(job->arena, "%s: %s", describe_place(job, place), message));
     emit_at(job, PW_JOB_MESSAGE_ERROR, place, message);
 }
 
+void job_record_failure(struct job *job, const struct job_node *place, enum rule rule,
+                        const char *message) {
+    record_and_show(job, place, rule_status(rule), rule_name(rule), message);
+}
+
+void job_record_error(struct job *job, const struct job_node *place, const pw_error *error) {
+    record_and_show(job, place, error->status, error->rule, error->message);
+}
+
 void job_fail(struct job *job, const struct job_node *place, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    error_set_list(&job->api_error, PW_STATUS_INVALID, "job-invalid", format, arguments);
+    error_set_list(&job->api_error, RULE_JOB_INVALID, format, arguments);
     va_end(arguments);
     job_fail_with_api_error(job, place);
 }
@@ -159,7 +168,7 @@ void job_fail(struct job *job, const struct job_node *place, const char *format,
 void job_fail_unsupported(struct job *job, const struct job_node *place, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    error_set_list(&job->api_error, PW_STATUS_UNSUPPORTED, "job-unsupported", format, arguments);
+    error_set_list(&job->api_error, RULE_JOB_UNSUPPORTED, format, arguments);
     va_end(arguments);
     job_fail_with_api_error(job, place);
 }
@@ -170,7 +179,7 @@ void job_fail_with_api_error(struct job *job, const struct job_node *place) {
         job_record_shown_failure(job, error->status, error->rule, error->message);
         emit_at(job, PW_JOB_MESSAGE_NOTE, place, "compiled for this part of the job");
     } else {
-        job_record_failure(job, place, error->status, error->rule, error->message);
+        job_record_error(job, place, error);
     }
     longjmp(job->escape, 1);
 }

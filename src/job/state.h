@@ -7,6 +7,7 @@
 
 #include "base/containers/map.h"
 #include "base/containers/text.h"
+#include "base/error.h"
 #include "base/system/host.h"
 #include "image/file.h"
 #include "image/input_set.h"
@@ -111,11 +112,12 @@ void job_emit(struct job *job, pw_job_message_kind kind, const char *text);
 void job_say(struct job *job, pw_job_message_kind kind, const struct job_node *place,
              const char *format, ...) PRINTF_LIKE(4, 5);
 
-// Both fail the job, but let it go on. The first is for a message that has been shown already.
+// These fail the job, but let it continue. The first is for a message that has been shown already.
 void job_record_shown_failure(struct job *job, pw_status status, const char *rule,
                               const char *message);
-void job_record_failure(struct job *job, const struct job_node *place, pw_status status,
-                        const char *rule, const char *message);
+void job_record_failure(struct job *job, const struct job_node *place, enum rule rule,
+                        const char *message);
+void job_record_error(struct job *job, const struct job_node *place, const pw_error *error);
 
 // These end the job.
 _Noreturn void job_fail(struct job *job, const struct job_node *place, const char *format, ...)

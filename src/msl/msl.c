@@ -295,8 +295,8 @@ static struct msl_library *run_creation(struct creation *creation,
                                         const struct msl_listener *listener, pw_error *error) {
     uint32_t version = creation->options.language_version;
     if (version && !language_version_exists(version)) {
-        error_set(error, PW_STATUS_INVALID, "language-version",
-                  "Metal has no language version %u.%u", version / 100, version % 100 / 10);
+        error_set(error, RULE_LANGUAGE_VERSION, "Metal has no language version %u.%u",
+                  version / 100, version % 100 / 10);
         return NULL;
     }
     struct msl_library *library = memory_allocate(1, sizeof *library);
@@ -481,7 +481,7 @@ static void reflect_type(struct msl_request *request) {
         }
         if (query->result && !msl_have_same_layout(query->result, type)) {
             request->has_failed =
-                !error_set(request->error, PW_STATUS_INVALID, "type-ambiguous",
+                !error_set(request->error, RULE_TYPE_AMBIGUOUS,
                            "the files of the library have different types named '%s'; rename one",
                            query->name);
             return;
@@ -489,7 +489,7 @@ static void reflect_type(struct msl_request *request) {
         query->result = type;
     }
     if (!query->result) {
-        request->has_failed = !error_set(request->error, PW_STATUS_INVALID, "type-not-found",
+        request->has_failed = !error_set(request->error, RULE_TYPE_NOT_FOUND,
                                          "the library defines no type named '%s'", query->name);
     }
 }
@@ -539,7 +539,7 @@ static void optimize(struct msl_request *request) {
         msl_find_needed_constant(request->shader, &lowering->missing);
     if (request->shader->is_too_large) {
         request->has_failed = !error_set(
-            request->error, PW_STATUS_INVALID, "shader-invalid",
+            request->error, RULE_SHADER_INVALID,
             "'%s' is too large once its calls are inlined: the limits are %d instructions, and %d "
             "branches and loops within one another%s",
             lowering->entry->name, IR_INSTRUCTION_LIMIT, IR_NESTING_LIMIT,
@@ -549,7 +549,7 @@ static void optimize(struct msl_request *request) {
     } else if (needed && !lowering->specialization.constants_at_run_time &&
                !lowering->specialization.last_pass) {
         request->has_failed =
-            !error_set(request->error, PW_STATUS_INVALID, "function-constant-missing",
+            !error_set(request->error, RULE_CONSTANT_MISSING,
                        "'%s' uses the function constant '%s' (index %u), which has no value",
                        lowering->entry->name, needed->name, msl_function_constant_index(needed));
     } else {

@@ -32,9 +32,8 @@ static void set_error(struct msl_request *request) {
     bool is_invalid = diagnostics->error_count > 0;
     int length =
         (int)MINIMUM(text.length > 0 ? text.length - 1 : 0, sizeof request->error->message);
-    error_set(request->error, is_invalid ? PW_STATUS_INVALID : PW_STATUS_UNSUPPORTED,
-              is_invalid ? "shader-invalid" : "shader-unsupported", "%.*s", length,
-              text_string(&text));
+    error_set(request->error, is_invalid ? RULE_SHADER_INVALID : RULE_SHADER_UNSUPPORTED, "%.*s",
+              length, text_string(&text));
     request->has_failed = true;
 }
 
@@ -94,7 +93,7 @@ bool msl_run_request(struct msl_request *request) {
     int failure = pthread_create(&thread, &attributes, run, request);
     pthread_attr_destroy(&attributes);
     if (failure) {
-        return error_set(request->error, PW_STATUS_OUT_OF_MEMORY, "out-of-memory",
+        return error_set(request->error, RULE_OUT_OF_MEMORY,
                          "cannot start the compiler's thread: %s", strerror(failure));
     }
     pthread_join(thread, NULL);

@@ -30,8 +30,8 @@ struct parser {
 };
 
 static bool fail(const struct parser *parser, const char *problem) {
-    return error_set(parser->error, PW_STATUS_INVALID, "color-table", "%s:%u: %s", parser->name,
-                     parser->line, problem);
+    return error_set(parser->error, RULE_COLOR_TABLE, "%s:%u: %s", parser->name, parser->line,
+                     problem);
 }
 
 static bool at_line_end(struct parser *parser) {
@@ -174,7 +174,7 @@ static bool read_lines(struct parser *parser) {
         return fail(parser, "the file holds no table");
     }
     return parser->rows_read == parser->table->entry_count ||
-           error_set(parser->error, PW_STATUS_INVALID, "color-table",
+           error_set(parser->error, RULE_COLOR_TABLE,
                      "%s: the table has %zu rows, but its size gives %zu", parser->name,
                      parser->rows_read, parser->table->entry_count);
 }

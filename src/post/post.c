@@ -60,14 +60,14 @@ pw_post_memory pw_post_get_memory(const pw_post *post) {
 static bool check_texture(const pw_post_frame *frame, const pw_texture *texture, const char *name,
                           const char *user, pw_error *error) {
     if (!texture) {
-        return !user || error_set(error, PW_STATUS_INVALID, "post-texture-missing",
+        return !user || error_set(error, RULE_POST_TEXTURE_MISSING,
                                   "%s needs the frame's `%s` texture", user, name);
     }
     const pw_texture_descriptor *has = pw_texture_get_descriptor(texture);
     const pw_texture_descriptor *color = pw_texture_get_descriptor(frame->color);
     if (has->texture_type != PW_TEXTURE_TYPE_2D || has->width != color->width ||
         has->height != color->height) {
-        return error_set(error, PW_STATUS_INVALID, "post-texture-size",
+        return error_set(error, RULE_POST_TEXTURE_SIZE,
                          "the frame's `%s` must be a 2D texture of %ux%u, as its `color` is", name,
                          color->width, color->height);
     }
@@ -84,15 +84,15 @@ static bool check_frame(const pw_post_effects *effects, const pw_post_frame *fra
                              : effects->depth_of_field ? "depth of field"
                                                        : motion_blur;
     if (frame->is_premultiplied && frame->has_straight_alpha) {
-        return error_set(error, PW_STATUS_INVALID, "post-alpha",
+        return error_set(error, RULE_POST_ALPHA,
                          "a frame cannot set both `is_premultiplied` and `has_straight_alpha`");
     }
     if (depth_user && frame->projection[0] == 0) {
-        return error_set(error, PW_STATUS_INVALID, "post-projection-missing",
-                         "%s needs the frame's `projection`", depth_user);
+        return error_set(error, RULE_POST_PROJECTION_MISSING, "%s needs the frame's `projection`",
+                         depth_user);
     }
     if (frame->color && frame->color == frame->destination) {
-        return error_set(error, PW_STATUS_INVALID, "post-in-place",
+        return error_set(error, RULE_POST_IN_PLACE,
                          "the frame's `color` and `destination` must be different textures");
     }
     return check_texture(frame, frame->color, "color", "the post chain", error) &&

@@ -1,8 +1,7 @@
 #include "scene/sdl.h"
 
 bool sdl_fail(const struct sdl *sdl, const char *action, pw_error *error) {
-    return error_set(error, PW_STATUS_UNSUPPORTED, "window", "cannot %s: %s", action,
-                     sdl->SDL_GetError());
+    return error_set(error, RULE_WINDOW, "cannot %s: %s", action, sdl->SDL_GetError());
 }
 
 bool sdl_open(struct sdl *sdl, pw_error *error) {
@@ -18,7 +17,7 @@ bool sdl_open(struct sdl *sdl, pw_error *error) {
     }
     // With no display SDL falls back to a driver that shows nothing, unless that was asked for.
     if (strcmp(sdl->SDL_GetCurrentVideoDriver(), "offscreen") == 0 && !getenv("SDL_VIDEODRIVER")) {
-        return error_set(error, PW_STATUS_UNSUPPORTED, "window",
+        return error_set(error, RULE_WINDOW,
                          "there is no display to open a window on; set DISPLAY");
     }
     return true;

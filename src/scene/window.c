@@ -128,7 +128,7 @@ pw_texture *pw_window_next_drawable(pw_window *window, pw_error *error) {
 bool pw_window_present(pw_window *window, pw_command_buffer *commands, pw_error *error) {
     HOST_CALL();
     if (!window->drawable) {
-        return error_set(error, PW_STATUS_INVALID, "window-no-drawable",
+        return error_set(error, RULE_WINDOW_NO_DRAWABLE,
                          "call pw_window_next_drawable before presenting");
     }
     if (!pw_command_buffer_commit(commands, error) ||
@@ -148,8 +148,7 @@ bool pw_window_present(pw_window *window, pw_command_buffer *commands, pw_error 
 bool pw_window_save(const pw_window *window, const char *path, pw_error *error) {
     HOST_CALL();
     if (!window->drawable) {
-        return error_set(error, PW_STATUS_INVALID, "window-no-drawable",
-                         "the window has shown nothing yet");
+        return error_set(error, RULE_WINDOW_NO_DRAWABLE, "the window has shown nothing yet");
     }
     const pw_texture_descriptor *drawn = pw_texture_get_descriptor(window->drawable);
     pw_image image;

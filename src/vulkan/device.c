@@ -12,8 +12,8 @@ bool vulkan_refuse(const struct vulkan_device *device, pw_error *error, const ch
     va_start(arguments, format);
     vsnprintf(feature, sizeof feature, format, arguments);
     va_end(arguments);
-    return error_set(error, PW_STATUS_UNSUPPORTED, "missing-feature", "%s lacks %s",
-                     device->common->info.name, feature);
+    return error_set(error, RULE_MISSING_FEATURE, "%s lacks %s", device->common->info.name,
+                     feature);
 }
 
 bool vulkan_check_drawing(const struct vulkan_device *device, const char *purpose,
@@ -87,8 +87,8 @@ bool vulkan_device_create(pw_device *common, pw_error *error) {
         return false;
     }
     if (index >= count) {
-        return error_set(error, PW_STATUS_UNSUPPORTED, "no-device",
-                         "there is no Vulkan device %u: the last is %u", index, count - 1);
+        return error_set(error, RULE_NO_DEVICE, "there is no Vulkan device %u: the last is %u",
+                         index, count - 1);
     }
     struct vulkan_device *device = memory_allocate(1, sizeof *device);
     if (!device) {

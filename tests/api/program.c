@@ -111,6 +111,6 @@ bool program_run_frame(struct program *program, pw_command_queue *queue, uint32_
     bool has_run = pw_command_buffer_wait_until_completed(commands, error);
     pw_release(commands);
     uint32_t found = *(const uint32_t *)pw_buffer_contents(program->result);
-    return has_run && (found == shade || error_set(error, PW_STATUS_INTERNAL, "wrong",
-                                                   "drew %u, found %u", shade, found));
+    return has_run && (found == shade || error_forward(error, PW_STATUS_INTERNAL, "wrong",
+                                                       "drew %u, found %u", shade, found));
 }

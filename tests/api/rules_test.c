@@ -7,17 +7,16 @@ bool is_covered[API_RULE_COUNT];
 pw_library *library;
 pw_command_buffer *commands;
 
-void expect(enum api_rule rule, const char *words) {
-    if (!error.rule || strcmp(error.rule, api_rule_name(rule)) != 0 ||
-        !strstr(error.message, words)) {
-        fail_msg("wanted %s with \"%s\", and got %s: %s", api_rule_name(rule), words,
+void expect(enum rule rule, const char *words) {
+    if (!error.rule || strcmp(error.rule, rule_name(rule)) != 0 || !strstr(error.message, words)) {
+        fail_msg("wanted %s with \"%s\", and got %s: %s", rule_name(rule), words,
                  error.rule ? error.rule : "success", error.message);
     }
     is_covered[rule] = true;
     error = (pw_error){0};
 }
 
-void expect_at_commit(enum api_rule rule, const char *words) {
+void expect_at_commit(enum rule rule, const char *words) {
     assert_false(pw_command_buffer_commit(commands, &error));
     expect(rule, words);
     commands = make_commands();
@@ -75,10 +74,10 @@ pw_render_encoder *begin_pass(const pw_render_pipeline_descriptor *pipeline) {
 const pw_draw triangle = {.vertex_count = 3};
 
 TEST(every_rule_was_broken) {
-    is_covered[API_RULE_FORKED] = true; // By process_test.c, since it takes a second process.
-    for (enum api_rule rule = 0; rule < API_RULE_COUNT; rule++) {
+    is_covered[RULE_FORKED] = true; // By process_test.c, since it takes a second process.
+    for (enum rule rule = 0; (int)rule < API_RULE_COUNT; rule++) {
         if (!is_covered[rule]) {
-            fail_msg("no test breaks %s", api_rule_name(rule));
+            fail_msg("no test breaks %s", rule_name(rule));
         }
     }
 }

@@ -44,7 +44,7 @@ static void begin_batch(struct capture *capture, pw_command_buffer *commands) {
     capture->uses_aliasable = capture->has_indexed_resources = false;
     capture->textures_by_id = (struct map){0};
     capture->buffers_by_address = (__typeof__(capture->buffers_by_address)){0};
-    for (enum api_rule rule = 0; rule < API_RULE_COUNT; rule++) {
+    for (int rule = 0; rule < API_RULE_COUNT; rule++) {
         capture->relaxes_rules |= api_has_warned(commands->object.device, rule);
     }
 }

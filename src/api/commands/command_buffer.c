@@ -112,8 +112,7 @@ bool pw_command_buffer_commit(pw_command_buffer *commands, pw_error *error) {
         return false;
     }
     if (is_committed(commands)) {
-        return api_fail(error, API_RULE_ALREADY_COMMITTED,
-                        "the command buffer was committed twice");
+        return api_fail(error, RULE_ALREADY_COMMITTED, "the command buffer was committed twice");
     }
     if (!api_queue_ensure_thread(commands->queue, error)) {
         return false;
@@ -148,14 +147,14 @@ bool pw_command_buffer_check(pw_command_buffer *commands, pw_error *error) {
         return false;
     }
     return !commands->was_encoded_late ||
-           api_fail(error, API_RULE_ALREADY_COMMITTED,
+           api_fail(error, RULE_ALREADY_COMMITTED,
                     "something was added to the command buffer after its commit, and did not run");
 }
 
 static bool check_committed(pw_command_buffer *commands, pw_error *error) {
     return api_require(commands, "the command buffer", error) &&
-           (is_committed(commands) || api_fail(error, API_RULE_NOT_COMMITTED,
-                                               "the command buffer would be waited for for ever"));
+           (is_committed(commands) ||
+            api_fail(error, RULE_NOT_COMMITTED, "the command buffer would be waited for for ever"));
 }
 
 bool pw_command_buffer_wait_until_completed(pw_command_buffer *commands, pw_error *error) {
@@ -164,7 +163,7 @@ bool pw_command_buffer_wait_until_completed(pw_command_buffer *commands, pw_erro
     }
     api_queue_wait(commands, NULL);
     if (!has_finished(commands)) {
-        return api_fail(error, API_RULE_WAIT_IN_HANDLER,
+        return api_fail(error, RULE_WAIT_IN_HANDLER,
                         "a handler waits for a later command buffer of its own queue");
     }
     return pw_command_buffer_check(commands, error);

@@ -25,7 +25,7 @@ bool pw_command_buffer_inspect(pw_command_buffer *commands, const pw_inspection 
         return false;
     }
     if (commands->status >= PW_COMMAND_BUFFER_STATUS_COMMITTED) {
-        return api_fail(error, API_RULE_ALREADY_COMMITTED,
+        return api_fail(error, RULE_ALREADY_COMMITTED,
                         "the command buffer was asked for an inspection after its commit");
     }
     commands->execution.inspection = *inspection;

@@ -22,12 +22,12 @@ static bool check_not_stopped(pw_command_buffer *commands) {
     const char *separator = execution->stopped_at ? ", in " : "";
     const char *place = execution->stopped_at ? execution->stopped_at : "";
     if (execution->stop == PW_STATUS_TIMEOUT) {
-        return api_fail(&commands->failure, API_RULE_TIMEOUT,
+        return api_fail(&commands->failure, RULE_TIMEOUT,
                         "the commands were stopped at the timeout of %g seconds%s%s",
                         commands->object.device->options.timeout_seconds, separator, place);
     }
     return execution->stop == 0 ||
-           api_fail(&commands->failure, API_RULE_CANCELLED, "the command buffer was cancelled%s%s",
+           api_fail(&commands->failure, RULE_CANCELLED, "the command buffer was cancelled%s%s",
                     separator, place);
 }
 
@@ -175,8 +175,7 @@ static bool check_reports(pw_command_buffer *commands) {
     }
     ARRAY_FOR_EACH(report, &commands->execution.reports) {
         if (report->is_error) {
-            return error_set(&commands->failure, PW_STATUS_EXECUTION, "shader-validation", "%s",
-                             report->message);
+            return error_set(&commands->failure, RULE_SHADER_VALIDATION, "%s", report->message);
         }
     }
     return true;
@@ -218,7 +217,7 @@ void api_abandon_command_buffer(pw_command_buffer *commands) {
     }
     commands->execution.reports.count = commands->execution.sites.count = 0;
     commands->execution.log = commands->execution.trace = (struct text){0};
-    api_fail(&commands->failure, API_RULE_FORKED,
+    api_fail(&commands->failure, RULE_FORKED,
              "the command buffer had not finished when this process was forked");
     commands->status = PW_COMMAND_BUFFER_STATUS_ERROR;
     for (uint32_t i = 0; i < commands->events.count && commands->objects.count > 0; i++) {

@@ -47,9 +47,9 @@ bool api_record_empty_buffer(pw_command_buffer *commands, struct backend_binding
 }
 
 static bool check_index(enum ir_binding_kind kind, uint32_t index, pw_error *error) {
-    return index < tables[kind].size || api_fail(error, API_RULE_BINDING_INDEX,
-                                                 "there is no %s index %u; the limit is %u, from 0",
-                                                 tables[kind].name, index, tables[kind].size);
+    return index < tables[kind].size ||
+           api_fail(error, RULE_BINDING_INDEX, "there is no %s index %u; the limit is %u, from 0",
+                    tables[kind].name, index, tables[kind].size);
 }
 
 static bool begin_change(pw_command_buffer *commands, struct api_arguments *arguments,
@@ -75,7 +75,7 @@ void api_bind_buffer(pw_command_buffer *commands, struct api_arguments *argument
         arguments->buffers[index] = (struct backend_binding){0};
     } else if (api_use(commands, buffer, "the buffer") &&
                (offset <= buffer->descriptor.length ||
-                api_relax(commands->object.device, &commands->failure, API_RULE_BUFFER_RANGE,
+                api_relax(commands->object.device, &commands->failure, RULE_BUFFER_RANGE,
                           "the binding is at offset %" PRIu64 ", and buffer '%s' has %" PRIu64
                           " bytes",
                           offset, api_name(buffer), buffer->descriptor.length))) {
@@ -88,7 +88,7 @@ void api_bind_buffer(pw_command_buffer *commands, struct api_arguments *argument
 void api_bind_resource(pw_command_buffer *commands, struct api_arguments *arguments, void *resource,
                        uint32_t index) {
     if (resource && !api_as_opaque_resource(resource)) {
-        api_fail(&commands->failure, API_RULE_RESOURCE_KIND, "'%s' is no opaque resource",
+        api_fail(&commands->failure, RULE_RESOURCE_KIND, "'%s' is no opaque resource",
                  api_name(resource));
     } else {
         api_bind_buffer(commands, arguments, resource, 0, index);
@@ -103,7 +103,7 @@ void api_bind_buffer_offset(pw_command_buffer *commands, struct api_arguments *a
     pw_buffer *buffer = arguments->buffers[index].resource;
     if (buffer && !(arguments->inline_buffers >> index & 1)) {
         api_bind_buffer(commands, arguments, buffer, offset, index);
-    } else if (api_relax(commands->object.device, &commands->failure, API_RULE_UNBOUND_ARGUMENT,
+    } else if (api_relax(commands->object.device, &commands->failure, RULE_UNBOUND_ARGUMENT,
                          "the offset of buffer %u was set, and no buffer is bound there", index)) {
         api_bind_buffer(commands, arguments, NULL, 0, index);
     }
@@ -119,7 +119,7 @@ void api_bind_bytes(pw_command_buffer *commands, struct api_arguments *arguments
     if (length <= PW_MAX_INLINE_BYTES) {
         arguments->inline_buffers |= 1U << index;
         api_record_inline_bytes(commands, bytes, (uint32_t)length, &arguments->buffers[index]);
-    } else if (api_relax(commands->object.device, &commands->failure, API_RULE_INLINE_BYTES,
+    } else if (api_relax(commands->object.device, &commands->failure, RULE_INLINE_BYTES,
                          "buffer %u was given %zu inline bytes, and the limit is %d", index, length,
                          PW_MAX_INLINE_BYTES)) {
         api_bind_buffer(commands, arguments,
@@ -146,12 +146,12 @@ void api_bind_sampler(pw_command_buffer *commands, struct api_arguments *argumen
 void api_bind_threadgroup_memory(pw_command_buffer *commands, struct api_arguments *arguments,
                                  uint32_t length, uint32_t index) {
     if (length > PW_MAX_THREADGROUP_MEMORY) {
-        api_fail(&commands->failure, API_RULE_THREADGROUP_MEMORY,
+        api_fail(&commands->failure, RULE_THREADGROUP_MEMORY,
                  "threadgroup memory %u was given %u bytes, and the limit is %d (32 KiB)", index,
                  length, PW_MAX_THREADGROUP_MEMORY);
     } else if ((length % THREADGROUP_ALIGNMENT == 0 ||
                 api_relax(commands->object.device, &commands->failure,
-                          API_RULE_THREADGROUP_MEMORY_LENGTH,
+                          RULE_THREADGROUP_MEMORY_LENGTH,
                           "threadgroup memory %u was given %u bytes, which is not a multiple of %d",
                           index, length, THREADGROUP_ALIGNMENT)) &&
                begin_change(commands, arguments, IR_BINDING_THREADGROUP, index)) {
@@ -175,7 +175,7 @@ enum outcome {
 
 // Returns whether encoding goes on.
 static PRINTF_LIKE(4, 5) bool complain(const struct argument *argument, enum outcome outcome,
-                                       enum api_rule rule, const char *format, ...) {
+                                       enum rule rule, const char *format, ...) {
     pw_command_buffer *commands = argument->commands;
     if (outcome == MAY_GO_ON && api_has_warned(commands->object.device, rule)) {
         return true;
@@ -236,17 +236,17 @@ static bool check_buffer(struct api_arguments *arguments, const struct argument 
     const pw_buffer *buffer = slot->resource;
     pw_type_kind declared = binding->opaque_kind ? binding->opaque_kind : PW_TYPE_KIND_POINTER;
     if (!api_resource_fits(buffer, declared)) {
-        return complain(argument, FAILS, API_RULE_RESOURCE_KIND, "needs %s, and '%s' is %s",
+        return complain(argument, FAILS, RULE_RESOURCE_KIND, "needs %s, and '%s' is %s",
                         resource_kind_get(declared)->description, api_name(buffer),
                         resource_kind_get(buffer->kind)->description);
     }
     if (may_write_inline_bytes(arguments, binding, argument->index) &&
-        !complain(argument, MAY_GO_ON, API_RULE_INLINE_BYTES_WRITABLE,
+        !complain(argument, MAY_GO_ON, RULE_INLINE_BYTES_WRITABLE,
                   "may be written, and is given inline bytes, which are read-only")) {
         return false;
     }
     if (slot->length < binding->minimum_size &&
-        !complain(argument, MAY_GO_ON, API_RULE_BUFFER_TOO_SHORT,
+        !complain(argument, MAY_GO_ON, RULE_BUFFER_TOO_SHORT,
                   "needs %" PRIu64 " bytes, and has %" PRIu64 " from '%s'", binding->minimum_size,
                   slot->length, api_name(slot->resource))) {
         return false;
@@ -256,7 +256,7 @@ static bool check_buffer(struct api_arguments *arguments, const struct argument 
     }
     bool is_gpu = argument->commands->object.device->backend->is_gpu;
     return complain(argument, is_gpu && binding->is_written ? FAILS : MAY_GO_ON,
-                    API_RULE_OFFSET_ALIGNMENT,
+                    RULE_OFFSET_ALIGNMENT,
                     "is bound at offset %" PRIu64 ", which is not a multiple of %u", slot->offset,
                     required_alignment(binding)) &&
            (!is_gpu || realign(argument->commands, arguments, slot));
@@ -269,8 +269,8 @@ static bool check_swizzled_write(const struct argument *argument, const pw_textu
         return api_check_unswizzled(texture, &argument->commands->failure);
     }
     return !backend_texture_is_swizzled(&texture->descriptor) ||
-           complain(argument, MAY_GO_ON, API_RULE_TEXTURE_USAGE,
-                    "can write, and '%s' has a swizzle", api_name(texture));
+           complain(argument, MAY_GO_ON, RULE_TEXTURE_USAGE, "can write, and '%s' has a swizzle",
+                    api_name(texture));
 }
 
 static bool check_access_to_format(const struct argument *argument, const pw_texture *texture,
@@ -278,7 +278,7 @@ static bool check_access_to_format(const struct argument *argument, const pw_tex
     const struct pixel_format *format = api_format_of(texture);
     uint32_t beyond = needed_usage & api_usage_beyond_format(&texture->descriptor);
     if (beyond) {
-        return complain(argument, MAY_GO_ON, API_RULE_FORMAT_CAPABILITY,
+        return complain(argument, MAY_GO_ON, RULE_FORMAT_CAPABILITY,
                         "needs the usage %s, which the format of '%s', %s, does not allow",
                         pw_enum_name(PW_ENUM_TEXTURE_USAGE, beyond & -beyond), api_name(texture),
                         format->name);
@@ -288,7 +288,7 @@ static bool check_access_to_format(const struct argument *argument, const pw_tex
            format->capabilities &
                (tier > 1 ? FORMAT_READ_WRITE_TIER_2 : FORMAT_READ_WRITE_TIER_1) ||
            complain(
-               argument, MAY_GO_ON, API_RULE_FORMAT_CAPABILITY,
+               argument, MAY_GO_ON, RULE_FORMAT_CAPABILITY,
                "has access::read_write, and the format of '%s', %s, is not in read-write tier %u",
                api_name(texture), format->name, tier);
 }
@@ -299,21 +299,21 @@ static bool check_texture(const struct argument *argument, const pw_texture *tex
     const struct pixel_format *format = api_format_of(texture);
     if (backend_texture_shape(descriptor->texture_type) != declared->shape) {
         pw_texture_type wanted = backend_texture_type(declared->shape);
-        return complain(argument, FAILS, API_RULE_TEXTURE_ARGUMENT,
+        return complain(argument, FAILS, RULE_TEXTURE_ARGUMENT,
                         "needs a %s texture, and '%s' is %s",
                         pw_enum_name(PW_ENUM_TEXTURE_TYPE, wanted), api_name(texture),
                         pw_enum_name(PW_ENUM_TEXTURE_TYPE, descriptor->texture_type));
     }
     if (backend_kind_of_encoding(format->encoding) != declared->texel ||
         (declared->is_depth && !format->has_depth)) {
-        return complain(argument, FAILS, API_RULE_TEXTURE_ARGUMENT,
+        return complain(argument, FAILS, RULE_TEXTURE_ARGUMENT,
                         "needs a format of %s, and '%s' is %s",
                         declared->is_depth ? "depths" : backend_kind_name(declared->texel),
                         api_name(texture), format->name);
     }
     if (descriptor->storage_mode == PW_STORAGE_MODE_MEMORYLESS) {
-        return complain(argument, FAILS, API_RULE_STORAGE_MODE,
-                        "is given '%s', which is memoryless", api_name(texture));
+        return complain(argument, FAILS, RULE_STORAGE_MODE, "is given '%s', which is memoryless",
+                        api_name(texture));
     }
     if (declared->access >= IR_ACCESS_WRITE && !check_swizzled_write(argument, texture)) {
         return false;
@@ -322,8 +322,8 @@ static bool check_texture(const struct argument *argument, const pw_texture *tex
                       (declared->access >= IR_ACCESS_WRITE ? PW_TEXTURE_USAGE_SHADER_WRITE : 0);
     uint32_t missing = needed & ~pw_texture_get_descriptor(texture)->usage;
     return (missing == 0 ||
-            complain(argument, needed & ~descriptor->usage ? FAILS : MAY_GO_ON,
-                     API_RULE_TEXTURE_USAGE, "needs the usage %s, which %s texture '%s' lacks",
+            complain(argument, needed & ~descriptor->usage ? FAILS : MAY_GO_ON, RULE_TEXTURE_USAGE,
+                     "needs the usage %s, which %s texture '%s' lacks",
                      pw_enum_name(PW_ENUM_TEXTURE_USAGE, missing & -missing), format->name,
                      api_name(texture))) &&
            check_access_to_format(argument, texture, needed);
@@ -437,7 +437,7 @@ static __attribute__((noinline)) bool fill_slots(struct api_arguments *arguments
     }
     argument->index = binding->index;
     return is_any_bound || !binding->is_used || binding->is_null_tested ||
-           (complain(argument, MAY_GO_ON, API_RULE_UNBOUND_ARGUMENT, "is not bound") &&
+           (complain(argument, MAY_GO_ON, RULE_UNBOUND_ARGUMENT, "is not bound") &&
             stand_in_for_unbound(argument, slots));
 }
 
@@ -493,7 +493,7 @@ bool api_snapshot_arguments(pw_command_buffer *commands, struct api_arguments *a
 bool api_check_threadgroup(pw_command_buffer *commands, const struct ir_shader *shader,
                            pw_threadgroup_limits limits, pw_size group) {
     if (group.width == 0) {
-        api_relax(commands->object.device, &commands->failure, API_RULE_THREADGROUP_SIZE,
+        api_relax(commands->object.device, &commands->failure, RULE_THREADGROUP_SIZE,
                   "a threadgroup has 0 threads, and '%s' takes from 1 to a limit of %u",
                   shader->name, limits.max_total_threads);
         return false;
@@ -507,7 +507,7 @@ bool api_check_threadgroup(pw_command_buffer *commands, const struct ir_shader *
         threads = UINT64_MAX;
     }
     return threads <= limits.max_total_threads ||
-           api_fail(&commands->failure, API_RULE_THREADGROUP_SIZE,
+           api_fail(&commands->failure, RULE_THREADGROUP_SIZE,
                     "a threadgroup of %ux%ux%u has %" PRIu64
                     " threads, and '%s' takes from 1 to a limit of %u",
                     group.width, group.height, group.depth, threads, shader->name,
@@ -518,7 +518,7 @@ bool api_check_threadgroup_memory(pw_command_buffer *commands, const struct ir_s
                                   uint32_t given) {
     uint32_t declared = shader->summary.threadgroup_size;
     return declared + given <= PW_MAX_THREADGROUP_MEMORY ||
-           api_fail(&commands->failure, API_RULE_THREADGROUP_MEMORY,
+           api_fail(&commands->failure, RULE_THREADGROUP_MEMORY,
                     "'%s' declares %u bytes of threadgroup memory and is given %u more, and the "
                     "limit is %d (32 KiB)",
                     shader->name, declared, given, PW_MAX_THREADGROUP_MEMORY);

@@ -30,8 +30,8 @@ static bool use_blit_range(pw_command_buffer *commands, pw_buffer *buffer, uint6
         return api_use_range(commands, buffer, offset, length, 1, what);
     }
     if (api_use(commands, buffer, what)) {
-        api_relax(commands->object.device, &commands->failure, API_RULE_EMPTY_RANGE,
-                  "%s has no bytes", what);
+        api_relax(commands->object.device, &commands->failure, RULE_EMPTY_RANGE, "%s has no bytes",
+                  what);
     }
     return false;
 }
@@ -70,16 +70,16 @@ static bool use_region(pw_command_buffer *commands, struct backend_blit_end *end
 
 static bool check_buffer_copy(const pw_texture *texture, pw_blit_option option, pw_error *error) {
     if (texture->descriptor.sample_count > 1) {
-        return api_fail(error, API_RULE_TEXTURE_TYPE,
+        return api_fail(error, RULE_TEXTURE_TYPE,
                         "multisample texture '%s' cannot be copied to or from a buffer",
                         api_name(texture));
     }
     bool has_parts = texture->descriptor.pixel_format == PW_PIXEL_FORMAT_DEPTH32_FLOAT_STENCIL8;
     return api_check_enum(PW_ENUM_BLIT_OPTION, option, "the blit option", error) &&
            (has_parts == (option != PW_BLIT_OPTION_NONE) || api_implied_blit_option(texture) ||
-            api_fail(error, API_RULE_BLIT_OPTION,
-                     "texture '%s' is %s, and the copy has the option %s", api_name(texture),
-                     api_format_of(texture)->name, pw_enum_name(PW_ENUM_BLIT_OPTION, option)));
+            api_fail(error, RULE_BLIT_OPTION, "texture '%s' is %s, and the copy has the option %s",
+                     api_name(texture), api_format_of(texture)->name,
+                     pw_enum_name(PW_ENUM_BLIT_OPTION, option)));
 }
 
 // Of all the copies, Metal's debug layer stops only one from a buffer that runs on to the end of a
@@ -87,7 +87,7 @@ static bool check_buffer_copy(const pw_texture *texture, pw_blit_option option, 
 static bool check_overhang(const pw_buffer_texture_copy *copy, pw_size fitted, pw_error *error) {
     pw_size asked = copy->region.size;
     return (asked.width <= fitted.width && asked.height <= fitted.height) ||
-           api_relax(copy->texture->object.device, error, API_RULE_BLOCK_OVERHANG,
+           api_relax(copy->texture->object.device, error, RULE_BLOCK_OVERHANG,
                      "the copy has %ux%u texels, and level %u of texture '%s' has %ux%u from there",
                      asked.width, asked.height, copy->region.level, api_name(copy->texture),
                      fitted.width, fitted.height);
@@ -144,9 +144,9 @@ static bool check_texture_copy(const struct backend_blit *blit, pw_error *error)
     const struct pixel_format *to = api_format_of(destination);
     uint32_t samples = source->descriptor.sample_count;
     if (samples != destination->descriptor.sample_count) {
-        return api_fail(error, API_RULE_COPY_MISMATCH,
-                        "texture '%s' has %u samples, and '%s' has %u", api_name(source), samples,
-                        api_name(destination), destination->descriptor.sample_count);
+        return api_fail(error, RULE_COPY_MISMATCH, "texture '%s' has %u samples, and '%s' has %u",
+                        api_name(source), samples, api_name(destination),
+                        destination->descriptor.sample_count);
     }
     if (api_without_srgb(source->descriptor.pixel_format) ==
         api_without_srgb(destination->descriptor.pixel_format)) {
@@ -159,11 +159,11 @@ static bool check_texture_copy(const struct backend_blit *blit, pw_error *error)
     if (has_parts || !blocks_match || (samples > 1 && !are_colors) ||
         backend_copied_texel_size(source, api_implied_blit_option(source)) !=
             backend_copied_texel_size(destination, api_implied_blit_option(destination))) {
-        return api_fail(error, API_RULE_COPY_MISMATCH,
+        return api_fail(error, RULE_COPY_MISMATCH,
                         "texture '%s' is %s, and '%s' is %s, whose texels are unlike",
                         api_name(source), from->name, api_name(destination), to->name);
     }
-    return api_relax(source->object.device, error, API_RULE_COPY_MISMATCH,
+    return api_relax(source->object.device, error, RULE_COPY_MISMATCH,
                      "texture '%s' is %s, and '%s' is %s", api_name(source), from->name,
                      api_name(destination), to->name);
 }
@@ -222,7 +222,7 @@ void pw_blit_encoder_copy_texture(pw_blit_encoder *encoder, pw_texture *source,
         to_level = matching_level(to, from);
     }
     if (to_level == to->mipmap_level_count) {
-        api_fail(&encoder->base.commands->failure, API_RULE_COPY_MISMATCH,
+        api_fail(&encoder->base.commands->failure, RULE_COPY_MISMATCH,
                  "texture '%s' is %ux%ux%u and '%s' is %ux%ux%u, and neither has a level of the "
                  "other's size",
                  api_name(source), from->width, from->height, from->depth, api_name(destination),
@@ -247,12 +247,12 @@ void pw_blit_encoder_generate_mipmaps(pw_blit_encoder *encoder, pw_texture *text
     pw_command_buffer *commands = encoder->base.commands;
     const struct pixel_format *format = api_format_of(texture);
     if (texture->descriptor.mipmap_level_count == 1) {
-        api_relax(commands->object.device, &commands->failure, API_RULE_MIPMAP_GENERATION,
+        api_relax(commands->object.device, &commands->failure, RULE_MIPMAP_GENERATION,
                   "texture '%s' has a mipmapLevelCount of 1", api_name(texture));
         return;
     }
     if (!pixel_format_is_color(format) || !(format->capabilities & FORMAT_FILTER)) {
-        api_fail(&commands->failure, API_RULE_MIPMAP_GENERATION, "texture '%s' is %s",
+        api_fail(&commands->failure, RULE_MIPMAP_GENERATION, "texture '%s' is %s",
                  api_name(texture), format->name);
         return;
     }

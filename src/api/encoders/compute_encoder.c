@@ -13,7 +13,7 @@ pw_compute_encoder *pw_compute_encoder_begin_with_dispatch_type(pw_command_buffe
         return NULL;
     }
     if ((unsigned)type > PW_DISPATCH_TYPE_CONCURRENT) {
-        api_fail(&commands->failure, API_RULE_UNKNOWN_ENUMERATOR,
+        api_fail(&commands->failure, RULE_UNKNOWN_ENUMERATOR,
                  "the dispatch type is %u, which means nothing", type);
         return NULL;
     }
@@ -127,7 +127,7 @@ static bool prepare(pw_compute_encoder *encoder, pw_size threads_per_threadgroup
     pw_command_buffer *commands = encoder->base.commands;
     const pw_compute_pipeline *pipeline = encoder->pipeline;
     if (!pipeline) {
-        api_fail(&commands->failure, API_RULE_NO_PIPELINE, "a dispatch has no compute pipeline");
+        api_fail(&commands->failure, RULE_NO_PIPELINE, "a dispatch has no compute pipeline");
         return false;
     }
     pw_size group = api_resolve_size(threads_per_threadgroup);
@@ -174,7 +174,7 @@ static bool check_grid_arguments(pw_command_buffer *commands,
     for (int i = 0; i < API_GRID_MEASURE_COUNT; i++) {
         const struct api_grid_limit *limit = &pipeline->limits[i];
         if (limit->attribute && sizes[i] > limit->sizes[axis]) {
-            return api_relax(commands->object.device, &commands->failure, API_RULE_GRID_ARGUMENT,
+            return api_relax(commands->object.device, &commands->failure, RULE_GRID_ARGUMENT,
                              "%s number %u along %c, and the [[%s]] of '%s' allows %" PRIu64,
                              measures[i], sizes[i], 'x' + axis, limit->attribute,
                              dispatch->pipeline->kernel->name, limit->sizes[axis]);
@@ -195,7 +195,7 @@ static void dispatch_grid(pw_compute_encoder *encoder, pw_size grid, bool counts
         uint32_t group = dispatch.threads_per_threadgroup[axis];
         uint64_t threads = counts_threadgroups ? counts[axis] * group : counts[axis];
         if (threads > UINT32_MAX) {
-            api_fail(&encoder->base.commands->failure, API_RULE_GRID_SIZE,
+            api_fail(&encoder->base.commands->failure, RULE_GRID_SIZE,
                      "the grid has %" PRIu64 " threads along %c, and positions have 32 bits",
                      threads, 'x' + axis);
             return;

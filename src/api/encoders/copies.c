@@ -148,7 +148,7 @@ static void copy_textures(pw_command_buffer *commands, const struct backend_blit
     } else if (is_direct) {
         copy_through_texture(commands, blit);
     } else {
-        api_fail(&commands->failure, API_RULE_MISSING_FEATURE,
+        api_fail(&commands->failure, RULE_MISSING_FEATURE,
                  "Pewter cannot copy only the stencil of multisample texture '%s'",
                  api_name(source));
     }

@@ -38,7 +38,7 @@ static bool check_object_grid(const struct backend_meshes *meshes, pw_error *err
     bool overflows = __builtin_mul_overflow((uint64_t)grid.width * grid.height, grid.depth, &count);
     return (!overflows && (meshes->counts_threads || longest <= UINT32_MAX)) ||
            api_fail(
-               error, API_RULE_GRID_SIZE,
+               error, RULE_GRID_SIZE,
                "a grid of %ux%ux%u for an object function has more threads than can be numbered",
                grid.width, grid.height, grid.depth);
 }
@@ -53,7 +53,7 @@ static bool resolve_mesh_grid(pw_command_buffer *commands, struct backend_meshes
         meshes->counts_threads = false;
     }
     return backend_mesh_grid_fits(*grid) ||
-           api_relax(commands->object.device, &commands->failure, API_RULE_MESH_GRID,
+           api_relax(commands->object.device, &commands->failure, RULE_MESH_GRID,
                      "the draw has %ux%ux%u mesh threadgroups, and the limits are %d along an axis "
                      "and %d in all",
                      grid->width, grid->height, grid->depth, PW_MAX_MESH_GRID_LENGTH,

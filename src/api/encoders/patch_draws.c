@@ -35,14 +35,14 @@ static bool resolve_control_points(const pw_render_pipeline *pipeline, const pw_
     uint32_t declared = vertex->patch.control_point_count;
     *count = draw->control_point_count ? draw->control_point_count : declared;
     if (*count > PW_MAX_CONTROL_POINTS || (declared && *count != declared)) {
-        return api_fail(error, API_RULE_CONTROL_POINTS,
+        return api_fail(error, RULE_CONTROL_POINTS,
                         "the draw has %u control points for each patch, and '%s' takes %s%u",
                         *count, vertex->name, declared ? "" : "at most ",
                         declared ? declared : PW_MAX_CONTROL_POINTS);
     }
     pw_control_point_index_type type = pipeline->descriptor.tessellation.control_point_index_type;
     return !type == !draw->control_point_index_buffer ||
-           api_fail(error, API_RULE_CONTROL_POINTS,
+           api_fail(error, RULE_CONTROL_POINTS,
                     "the draw has %s indices of control points, and the index type of pipeline "
                     "'%s' is %s",
                     type ? "no" : "a buffer with", api_name(pipeline),
@@ -82,7 +82,7 @@ static bool check_factors(const struct backend_draw *draw, pw_error *error) {
                                           draw->base_instance + draw->instance_count - 1) +
                    backend_factors_size(draw->pipeline);
     return end <= factors->length ||
-           api_relax(draw->pipeline->object.device, error, API_RULE_BUFFER_RANGE,
+           api_relax(draw->pipeline->object.device, error, RULE_BUFFER_RANGE,
                      "the tessellation factors of the draw end at byte %" PRIu64
                      ", and buffer '%s' has %" PRIu64 " after its offset",
                      end, api_name(factors->resource), factors->length);

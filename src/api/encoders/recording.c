@@ -22,7 +22,7 @@ bool api_is_recording(void *encoder) {
     }
     pw_command_buffer *commands = base->commands->whole ? base->commands->whole : base->commands;
     return api_accepts_commands(commands) &&
-           api_fail(&commands->failure, API_RULE_ENCODER_ENDED,
+           api_fail(&commands->failure, RULE_ENCODER_ENDED,
                     "an encoder was used after its encoding had ended");
 }
 
@@ -31,8 +31,8 @@ bool api_is_between_encoders(pw_command_buffer *commands) {
         return false;
     }
     return !commands->encoder || !commands->encoder->is_open ||
-           api_fail(&commands->failure, API_RULE_ENCODER_OPEN,
-                    "the encoder of pass %u is still open", commands->encoder->pass);
+           api_fail(&commands->failure, RULE_ENCODER_OPEN, "the encoder of pass %u is still open",
+                    commands->encoder->pass);
 }
 
 struct allocation {

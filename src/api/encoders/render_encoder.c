@@ -63,7 +63,7 @@ static bool drop_tests_without_attachments(pw_render_encoder *encoder,
         tests->is_depth_write_enabled = false;
     }
     return !lacked ||
-           api_relax(commands->object.device, &commands->failure, API_RULE_ATTACHMENT_MISSING,
+           api_relax(commands->object.device, &commands->failure, RULE_ATTACHMENT_MISSING,
                      "the draw tests or writes %s, and the pass has no %s attachment", lacked,
                      lacked);
 }
@@ -88,7 +88,7 @@ static bool relax_unbound_vertex_buffer(const pw_render_pipeline *pipeline, uint
         }
     }
     return api_relax(
-        pipeline->object.device, error, API_RULE_UNBOUND_ARGUMENT,
+        pipeline->object.device, error, RULE_UNBOUND_ARGUMENT,
         "attribute '%s' of vertex function '%s' comes from vertex buffer %u, which is not bound",
         name, vertex->name, index);
 }
@@ -103,7 +103,7 @@ static bool check_vertex_buffer_lengths(const pw_render_pipeline *pipeline,
         const struct backend_binding *buffer = &buffers[attribute->buffer_index];
         uint64_t end = (uint64_t)attribute->offset + vertex_format_get(attribute->format)->size;
         if (input->is_used && buffer->resource && buffer->length < end) {
-            return api_relax(pipeline->object.device, error, API_RULE_BUFFER_TOO_SHORT,
+            return api_relax(pipeline->object.device, error, RULE_BUFFER_TOO_SHORT,
                              "attribute '%s' of vertex function '%s' needs %" PRIu64
                              " bytes, and vertex buffer %u has %" PRIu64,
                              input->name, vertex->name, end, attribute->buffer_index,
@@ -164,7 +164,7 @@ static bool check_primitive(const pw_render_pipeline *pipeline, pw_primitive_typ
     }
     pw_primitive_topology declared = pipeline->descriptor.input_primitive_topology;
     return declared == PW_PRIMITIVE_TOPOLOGY_UNSPECIFIED || declared == backend_topology(type) ||
-           api_relax(pipeline->object.device, error, API_RULE_PRIMITIVE_TOPOLOGY,
+           api_relax(pipeline->object.device, error, RULE_PRIMITIVE_TOPOLOGY,
                      "pipeline '%s' is for the topology %s, and the draw is of type %s",
                      api_name(pipeline), pw_enum_name(PW_ENUM_PRIMITIVE_TOPOLOGY, declared),
                      pw_enum_name(PW_ENUM_PRIMITIVE_TYPE, type));
@@ -237,17 +237,16 @@ bool api_begin_draw(pw_render_encoder *encoder, enum backend_draw_kind kind,
     pw_error *failure = &encoder->base.commands->failure;
     const pw_render_pipeline *pipeline = encoder->pipeline;
     if (!pipeline) {
-        return api_fail(failure, API_RULE_NO_PIPELINE, "a draw has no render pipeline");
+        return api_fail(failure, RULE_NO_PIPELINE, "a draw has no render pipeline");
     }
     if (encoder->pipeline_kind != kind) {
-        return api_fail(failure, API_RULE_DRAW_KIND,
-                        "pipeline '%s' is for %s, and the draw is of %s", api_name(pipeline),
-                        names[encoder->pipeline_kind], names[kind]);
+        return api_fail(failure, RULE_DRAW_KIND, "pipeline '%s' is for %s, and the draw is of %s",
+                        api_name(pipeline), names[encoder->pipeline_kind], names[kind]);
     }
     uint32_t most_views = pipeline->descriptor.max_vertex_amplification_count;
     return api_require(descriptor, "the draw", failure) &&
            (encoder->state.amplification_count <= most_views ||
-            api_fail(failure, API_RULE_AMPLIFICATION_COUNT,
+            api_fail(failure, RULE_AMPLIFICATION_COUNT,
                      "the draw has %u views, and pipeline '%s' allows %u",
                      encoder->state.amplification_count, api_name(pipeline), most_views));
 }

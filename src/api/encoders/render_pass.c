@@ -49,7 +49,7 @@ static bool record_pass(pw_command_buffer *commands, const struct backend_render
 static bool check_tiles_are_empty(pw_command_buffer *commands,
                                   const struct backend_render_pass *pass) {
     return !api_has_tile_memory(pass) ||
-           api_fail(&commands->failure, API_RULE_RENDER_BARRIER,
+           api_fail(&commands->failure, RULE_RENDER_BARRIER,
                     "the pass has a memory barrier, and keeps memory in its tiles");
 }
 
@@ -72,7 +72,7 @@ static bool split_off(pw_command_buffer *commands, struct backend_render_pass *r
             continue;
         }
         if (stored->texture->descriptor.storage_mode == PW_STORAGE_MODE_MEMORYLESS) {
-            return api_fail(&commands->failure, API_RULE_RENDER_BARRIER,
+            return api_fail(&commands->failure, RULE_RENDER_BARRIER,
                             "the pass has a memory barrier, and %s is memoryless",
                             api_attachment_name(i));
         }
@@ -81,7 +81,7 @@ static bool split_off(pw_command_buffer *commands, struct backend_render_pass *r
         api_pass_attachment(&rest->descriptor, i)->load_action = PW_LOAD_ACTION_LOAD;
     }
     return (!rest->descriptor.visibility_result_buffer ||
-            api_fail(&commands->failure, API_RULE_RENDER_BARRIER,
+            api_fail(&commands->failure, RULE_RENDER_BARRIER,
                      "the pass has a memory barrier and a visibility result buffer")) &&
            record_pass(commands, first);
 }
@@ -120,7 +120,7 @@ static void set_store_action(struct api_encoder *encoder, struct api_open_pass *
     pw_command_buffer *commands = encoder->commands;
     if (attachment->store_action == PW_STORE_ACTION_UNKNOWN ||
         (attachment->texture && attachment->store_action != action &&
-         api_relax(commands->object.device, &commands->failure, API_RULE_STORE_ACTION,
+         api_relax(commands->object.device, &commands->failure, RULE_STORE_ACTION,
                    "%s was given its store action when the pass began",
                    api_attachment_name(index)))) {
         attachment->store_action = PW_STORE_ACTION_UNKNOWN;
@@ -130,7 +130,7 @@ static void set_store_action(struct api_encoder *encoder, struct api_open_pass *
 
 static bool check_color_index(struct api_encoder *encoder, uint32_t index) {
     return index < PW_MAX_COLOR_ATTACHMENTS ||
-           api_fail(&encoder->commands->failure, API_RULE_STORE_ACTION,
+           api_fail(&encoder->commands->failure, RULE_STORE_ACTION,
                     "there is no color attachment %u", index);
 }
 
@@ -176,7 +176,7 @@ void pw_render_encoder_memory_barrier(pw_render_encoder *encoder) {
 static bool owns_store_actions(pw_render_encoder *encoder) {
     return api_is_recording(encoder) &&
            (!encoder->is_part ||
-            api_fail(&encoder->base.commands->failure, API_RULE_STORE_ACTION,
+            api_fail(&encoder->base.commands->failure, RULE_STORE_ACTION,
                      "a store action was set on a part of a parallel encoder, not on the whole"));
 }
 

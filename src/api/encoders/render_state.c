@@ -117,15 +117,13 @@ void pw_render_encoder_set_viewports(pw_render_encoder *encoder, const pw_viewpo
     }
     pw_command_buffer *commands = encoder->base.commands;
     if (!viewports || count == 0 || count > PW_MAX_VIEWPORTS) {
-        api_fail(&commands->failure, API_RULE_VIEWPORT, "%u viewports were set",
-                 viewports ? count : 0);
+        api_fail(&commands->failure, RULE_VIEWPORT, "%u viewports were set", viewports ? count : 0);
         return;
     }
     for (const pw_viewport *at = viewports; at < viewports + count; at++) {
         if (!is_in_range(at)) {
-            api_fail(&commands->failure, API_RULE_VIEWPORT,
-                     "a viewport is [%g, %g, %g, %g, %g, %g]", at->x, at->y, at->width, at->height,
-                     at->znear, at->zfar);
+            api_fail(&commands->failure, RULE_VIEWPORT, "a viewport is [%g, %g, %g, %g, %g, %g]",
+                     at->x, at->y, at->width, at->height, at->znear, at->zfar);
             return;
         }
     }
@@ -144,7 +142,7 @@ void pw_render_encoder_set_scissor_rects(pw_render_encoder *encoder, const pw_sc
     }
     pw_command_buffer *commands = encoder->base.commands;
     if (!rects || count == 0 || count > PW_MAX_VIEWPORTS) {
-        api_fail(&commands->failure, API_RULE_SCISSOR, "%u scissor rectangles were set",
+        api_fail(&commands->failure, RULE_SCISSOR, "%u scissor rectangles were set",
                  rects ? count : 0);
         return;
     }
@@ -153,7 +151,7 @@ void pw_render_encoder_set_scissor_rects(pw_render_encoder *encoder, const pw_sc
     pw_scissor_rect *kept = api_record_copy(commands, rects, count * sizeof *rects);
     for (pw_scissor_rect *at = kept; kept && at < kept + count; at++) {
         if (((uint64_t)at->x + at->width > width || (uint64_t)at->y + at->height > height) &&
-            !api_relax(commands->object.device, &commands->failure, API_RULE_SCISSOR,
+            !api_relax(commands->object.device, &commands->failure, RULE_SCISSOR,
                        "the scissor rectangle of %ux%u at (%u, %u) leaves the %ux%u render target",
                        at->width, at->height, at->x, at->y, width, height)) {
             return;
@@ -178,7 +176,7 @@ void pw_render_encoder_set_vertex_amplification(pw_render_encoder *encoder, uint
     }
     pw_command_buffer *commands = encoder->base.commands;
     if (count == 0 || count > PW_MAX_VERTEX_AMPLIFICATION_COUNT) {
-        api_fail(&commands->failure, API_RULE_AMPLIFICATION_COUNT, "the amplification count is %u",
+        api_fail(&commands->failure, RULE_AMPLIFICATION_COUNT, "the amplification count is %u",
                  count);
         return;
     }
@@ -196,7 +194,7 @@ static void clear_visibility_result(pw_render_encoder *encoder, uint64_t offset)
     if (api_use_range(commands, buffer, offset, sizeof(uint64_t), sizeof(uint64_t),
                       "the visibility result buffer") &&
         (offset < VISIBILITY_RESULT_BYTES ||
-         api_relax(commands->object.device, &commands->failure, API_RULE_VISIBILITY_OFFSET,
+         api_relax(commands->object.device, &commands->failure, RULE_VISIBILITY_OFFSET,
                    "a visibility result is at offset %" PRIu64, offset))) {
         api_record_blit(commands,
                         &(struct backend_blit){BACKEND_BLIT_FILL, .destination = {buffer, offset},

@@ -70,7 +70,7 @@ static bool resolve_slice(const pw_tensor *tensor, const pw_tensor_slice *given,
                                 api_tensor_element_bits(whole->data_type)};
     if ((slice.origin.rank && slice.origin.rank != rank) ||
         (slice.dimensions.rank && slice.dimensions.rank != rank)) {
-        return api_fail(error, API_RULE_TENSOR_SLICE, "a slice of '%s' must have its rank of %u",
+        return api_fail(error, RULE_TENSOR_SLICE, "a slice of '%s' must have its rank of %u",
                         api_name(tensor), rank);
     }
     for (uint32_t i = 0; i < rank; i++) {
@@ -79,13 +79,13 @@ static bool resolve_slice(const pw_tensor *tensor, const pw_tensor_slice *given,
         int64_t rest = origin < 0 ? -1 : extent - origin;
         int64_t size = slice.dimensions.rank ? slice.dimensions.values[i] : rest;
         if (size < 0 || size > rest) {
-            return api_fail(error, API_RULE_TENSOR_SLICE,
+            return api_fail(error, RULE_TENSOR_SLICE,
                             "in dimension %u the slice has %" PRId64 " elements from %" PRId64
                             ", and '%s' has %" PRId64,
                             i, size, origin, api_name(tensor), extent);
         }
         if (i == 0 && !(is_whole_bytes(box, origin) && is_whole_bytes(box, size))) {
-            return api_fail(error, API_RULE_TENSOR_SLICE,
+            return api_fail(error, RULE_TENSOR_SLICE,
                             "the rows of a slice of '%s' must be whole bytes", api_name(tensor));
         }
         box->dimensions.values[i] = size;
@@ -104,7 +104,7 @@ static bool check_host_strides(const struct strided_box *host, pw_tensor_data_ty
     }
     return (is_sound && (element_count(host) == 0 ||
                          api_tensor_span(&host->dimensions, &host->strides, type) > 0)) ||
-           api_fail(error, API_RULE_TENSOR_STRIDES,
+           api_fail(error, RULE_TENSOR_STRIDES,
                     "the bytes need a positive stride for each of %u dimensions, and whole bytes "
                     "in each row",
                     host->dimensions.rank);
@@ -126,7 +126,7 @@ static char *begin_host_copy(const pw_tensor *tensor, const pw_tensor_slice *sli
     }
     char *contents = pw_buffer_contents(tensor->resource.backing);
     if (!contents) {
-        api_fail(error, API_RULE_STORAGE_MODE, "'%s' is private, so only commands reach it",
+        api_fail(error, RULE_STORAGE_MODE, "'%s' is private, so only commands reach it",
                  api_name(tensor));
     }
     return contents;
@@ -181,7 +181,7 @@ void pw_blit_encoder_copy_tensor(pw_blit_encoder *encoder, pw_tensor *source,
     }
     pw_tensor_data_type types[] = {source->descriptor.data_type, destination->descriptor.data_type};
     if (types[0] != types[1] || element_count(&from) != element_count(&to)) {
-        api_fail(&commands->failure, API_RULE_TENSOR_SLICE,
+        api_fail(&commands->failure, RULE_TENSOR_SLICE,
                  "the copy is from %" PRIu64 " elements of %s to %" PRIu64 " of %s",
                  element_count(&from), pw_enum_name(PW_ENUM_TENSOR_DATA_TYPE, types[0]),
                  element_count(&to), pw_enum_name(PW_ENUM_TENSOR_DATA_TYPE, types[1]));

@@ -54,13 +54,13 @@ static bool check_tile_size(const pw_render_pass_descriptor *pass, pw_error *err
         is_known |= pass->tile_width == tile_sizes[i][0] && pass->tile_height == tile_sizes[i][1];
     }
     if (!is_known || samples_per_tile(pass) > MOST_TILE_SAMPLES) {
-        return api_fail(error, API_RULE_TILE_SIZE, "the pass has tiles of %ux%u, with %u sample%s",
+        return api_fail(error, RULE_TILE_SIZE, "the pass has tiles of %ux%u, with %u sample%s",
                         pass->tile_width, pass->tile_height, pass->default_raster_sample_count,
                         pass->default_raster_sample_count == 1 ? "" : "s");
     }
     uint64_t bytes = samples_per_tile(pass) * color_bytes_of(pass);
     return bytes <= MOST_COLOR_BYTES ||
-           api_fail(error, API_RULE_TILE_MEMORY,
+           api_fail(error, RULE_TILE_MEMORY,
                     "the colors of a tile of %ux%u take %" PRIu64
                     " bytes, and the limit is %d (128 KiB)",
                     pass->tile_width, pass->tile_height, bytes, MOST_COLOR_BYTES);
@@ -69,12 +69,12 @@ static bool check_tile_size(const pw_render_pass_descriptor *pass, pw_error *err
 bool api_resolve_tile_size(pw_device *device, pw_render_pass_descriptor *pass, pw_error *error) {
     uint32_t length = pass->threadgroup_memory_length;
     if (length > PW_MAX_THREADGROUP_MEMORY) {
-        return api_fail(error, API_RULE_THREADGROUP_MEMORY,
+        return api_fail(error, RULE_THREADGROUP_MEMORY,
                         "the pass has %u bytes of threadgroup memory, and the limit is %d (32 KiB)",
                         length, PW_MAX_THREADGROUP_MEMORY);
     }
     if (length % ALIGNMENT != 0 &&
-        !api_relax(device, error, API_RULE_THREADGROUP_MEMORY_LENGTH,
+        !api_relax(device, error, RULE_THREADGROUP_MEMORY_LENGTH,
                    "the pass has %u bytes of threadgroup memory, which is not a multiple of %d",
                    length, ALIGNMENT)) {
         return false;
@@ -109,7 +109,7 @@ bool api_add_tile_use(pw_command_buffer *commands, struct backend_render_pass *p
     uint32_t threadgroup_length = descriptor->threadgroup_memory_length + all->variable_length;
     uint64_t bytes = sample_length * samples_per_tile(descriptor) + threadgroup_length;
     if (bytes > PW_MAX_THREADGROUP_MEMORY) {
-        return api_fail(&commands->failure, API_RULE_TILE_MEMORY,
+        return api_fail(&commands->failure, RULE_TILE_MEMORY,
                         "a tile of %ux%u needs %" PRIu64
                         " bytes, with %u of imageblock for each sample and %u of threadgroup "
                         "memory, and the limit is %d (32 KiB)",
@@ -118,7 +118,7 @@ bool api_add_tile_use(pw_command_buffer *commands, struct backend_render_pass *p
     }
     uint32_t given = descriptor->imageblock_sample_length;
     return given == 0 || given >= use->sample_sizes[0] ||
-           api_relax(commands->object.device, &commands->failure, API_RULE_IMAGEBLOCK_LENGTH,
+           api_relax(commands->object.device, &commands->failure, RULE_IMAGEBLOCK_LENGTH,
                      "the pass has %u bytes for each sample, and a pipeline's imageblock takes %u",
                      given, use->sample_sizes[0]);
 }
@@ -132,11 +132,11 @@ void pw_render_encoder_set_threadgroup_memory(pw_render_encoder *encoder, uint32
     pw_command_buffer *commands = encoder->base.commands;
     uint32_t held = encoder->pass.recorded->descriptor.threadgroup_memory_length;
     if (offset % ALIGNMENT != 0) {
-        api_fail(&commands->failure, API_RULE_OFFSET_ALIGNMENT,
+        api_fail(&commands->failure, RULE_OFFSET_ALIGNMENT,
                  "threadgroup memory %u is at offset %u, which is not a multiple of %d", index,
                  offset, ALIGNMENT);
     } else if ((uint64_t)offset + length > held) {
-        api_fail(&commands->failure, API_RULE_TILE_THREADGROUP_RANGE,
+        api_fail(&commands->failure, RULE_TILE_THREADGROUP_RANGE,
                  "threadgroup memory %u has %u bytes from offset %u, and the pass has %u", index,
                  length, offset, held);
     }
@@ -156,8 +156,8 @@ void pw_compute_encoder_set_imageblock_size(pw_compute_encoder *encoder, uint32_
     }
     if (__builtin_popcount(width) != 1 || __builtin_popcount(height) != 1 ||
         (uint64_t)width * height > MOST_IMAGEBLOCK_PIXELS) {
-        api_fail(&encoder->base.commands->failure, API_RULE_IMAGEBLOCK_SIZE,
-                 "the imageblock is %ux%u", width, height);
+        api_fail(&encoder->base.commands->failure, RULE_IMAGEBLOCK_SIZE, "the imageblock is %ux%u",
+                 width, height);
         return;
     }
     encoder->arguments->imageblock_shifts[0] = (uint8_t)__builtin_ctz(width);
@@ -171,7 +171,7 @@ static bool check_matches_tile(pw_render_encoder *encoder, pw_size threads, pw_s
     pw_command_buffer *commands = encoder->base.commands;
     return !encoder->pipeline->descriptor.threadgroup_size_matches_tile_size ||
            (threads.width == tile.width && threads.height == tile.height) ||
-           api_relax(commands->object.device, &commands->failure, API_RULE_THREADS_PER_TILE,
+           api_relax(commands->object.device, &commands->failure, RULE_THREADS_PER_TILE,
                      "the dispatch has %ux%u threads, and pipeline '%s' says that they match the "
                      "%ux%u pixels of a tile",
                      threads.width, threads.height, api_name(encoder->pipeline), tile.width,
@@ -186,13 +186,13 @@ static bool check_threads(pw_render_encoder *encoder, pw_size threads) {
     uint32_t limit = pipeline->descriptor.max_total_threads_per_threadgroup;
     if (threads.width == 0 || threads.width > tile.width || threads.height > tile.height ||
         threads.depth != 1) {
-        return api_fail(&commands->failure, API_RULE_THREADS_PER_TILE,
+        return api_fail(&commands->failure, RULE_THREADS_PER_TILE,
                         "the dispatch has %ux%ux%u threads, and a tile has %ux%u pixels",
                         threads.width, threads.height, threads.depth, tile.width, tile.height);
     }
     if (!pipeline->shaders[IR_STAGE_TILE]) {
         return (threads.width == tile.width && threads.height == tile.height) ||
-               api_relax(commands->object.device, &commands->failure, API_RULE_THREADS_PER_TILE,
+               api_relax(commands->object.device, &commands->failure, RULE_THREADS_PER_TILE,
                          "the dispatch has %ux%u threads, and fragment function '%s' runs in all "
                          "%ux%u pixels of a tile",
                          threads.width, threads.height, pipeline->shaders[IR_STAGE_FRAGMENT]->name,
@@ -205,7 +205,7 @@ static bool check_threads(pw_render_encoder *encoder, pw_size threads) {
     }
     uint64_t count = align_up(threads.width, 2) * align_up(threads.height, 2);
     if (count > limit) { // Without the debug layer, an Apple GPU leaves such a dispatch out.
-        api_relax(commands->object.device, &commands->failure, API_RULE_THREADGROUP_SIZE,
+        api_relax(commands->object.device, &commands->failure, RULE_THREADGROUP_SIZE,
                   "the dispatch has %ux%u threads, which take %u in whole quads, and pipeline '%s' "
                   "has a limit of %u",
                   threads.width, threads.height, (uint32_t)count, api_name(pipeline), limit);

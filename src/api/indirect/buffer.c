@@ -16,12 +16,12 @@ static bool check_descriptor(const pw_indirect_command_buffer_descriptor *descri
                              pw_error *error) {
     uint32_t types = descriptor->command_types;
     if (types == 0 || ((types & ~DRAW_TYPES) && (types & ~DISPATCH_TYPES))) {
-        return api_fail(error, API_RULE_INDIRECT_COMMAND,
+        return api_fail(error, RULE_INDIRECT_COMMAND,
                         "the command types are %#x, and must be some draws or some dispatches",
                         types);
     }
     return descriptor->max_command_count > 0 ||
-           api_fail(error, API_RULE_INDIRECT_COMMAND, "the buffer has room for no command");
+           api_fail(error, RULE_INDIRECT_COMMAND, "the buffer has room for no command");
 }
 
 pw_indirect_command_buffer *pw_indirect_command_buffer_create(
@@ -58,7 +58,7 @@ bool api_check_command_range(const pw_indirect_command_buffer *commands, uint32_
                              uint32_t count, pw_error *error) {
     return api_require(commands, "the indirect command buffer", error) &&
            ((uint64_t)first + count <= commands->header.count ||
-            api_fail(error, API_RULE_INDIRECT_COMMAND,
+            api_fail(error, RULE_INDIRECT_COMMAND,
                      "%u commands from number %u are named, and '%s' has %u", count, first,
                      api_name(commands), commands->header.count));
 }
@@ -67,7 +67,7 @@ bool api_check_command_type(const pw_indirect_command_buffer *commands, uint32_t
                             pw_error *error) {
     const char *name = pw_enum_name(PW_ENUM_INDIRECT_COMMAND_TYPE, type);
     return (name && (commands->descriptor.command_types & type)) ||
-           api_fail(error, API_RULE_INDIRECT_COMMAND, "'%s' was not made for the command type %s",
+           api_fail(error, RULE_INDIRECT_COMMAND, "'%s' was not made for the command type %s",
                     api_name(commands), name ? name : "that it holds");
 }
 
@@ -96,7 +96,7 @@ bool pw_indirect_command_set_pipeline(pw_indirect_command_buffer *commands, uint
         return false;
     }
     if (commands->descriptor.inherits_pipeline) {
-        return api_fail(error, API_RULE_INDIRECT_COMMAND,
+        return api_fail(error, RULE_INDIRECT_COMMAND,
                         "a command sets its pipeline, and '%s' inherits that", api_name(commands));
     }
     pw_type_kind kind = commands->header.holds_dispatches ? PW_TYPE_KIND_COMPUTE_PIPELINE
@@ -111,7 +111,7 @@ bool pw_indirect_command_set_pipeline(pw_indirect_command_buffer *commands, uint
 static bool fill(pw_indirect_command_buffer *commands, uint32_t number, uint32_t table,
                  uint32_t index, uint64_t value, pw_error *error) {
     if (table >= commands->header.table_count || index >= INDIRECT_SLOT_COUNT) {
-        return api_fail(error, API_RULE_INDIRECT_COMMAND,
+        return api_fail(error, RULE_INDIRECT_COMMAND,
                         "the commands of '%s' have no such argument %u", api_name(commands), index);
     }
     struct indirect_command *command = api_command_at(commands, number);
@@ -198,7 +198,7 @@ static struct indirect_command *find_for_type(pw_indirect_command_buffer *comman
 
 static bool check_direct(const pw_buffer *indirect_buffer, pw_error *error) {
     return !indirect_buffer ||
-           api_fail(error, API_RULE_INDIRECT_COMMAND, "a command's draw has an indirect buffer");
+           api_fail(error, RULE_INDIRECT_COMMAND, "a command's draw has an indirect buffer");
 }
 
 bool pw_indirect_command_draw(pw_indirect_command_buffer *commands, uint32_t number,

@@ -14,7 +14,7 @@ static struct backend_indirect_commands *describe(void *encoder,
         return NULL;
     }
     if (indirect->header.holds_dispatches != is_for_dispatches) {
-        api_fail(&commands->failure, API_RULE_INDIRECT_COMMAND,
+        api_fail(&commands->failure, RULE_INDIRECT_COMMAND,
                  "'%s' holds %s, which this encoder cannot execute", api_name(indirect),
                  is_for_dispatches ? "draws" : "dispatches");
         return NULL;
@@ -87,7 +87,7 @@ void pw_blit_encoder_copy_commands(pw_blit_encoder *encoder, pw_indirect_command
         return;
     }
     if (source->descriptor.command_types != destination->descriptor.command_types) {
-        api_fail(&((struct api_encoder *)encoder)->commands->failure, API_RULE_INDIRECT_COMMAND,
+        api_fail(&((struct api_encoder *)encoder)->commands->failure, RULE_INDIRECT_COMMAND,
                  "'%s' and '%s' were made for different types of command", api_name(source),
                  api_name(destination));
         return;

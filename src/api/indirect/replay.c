@@ -20,12 +20,12 @@ static pw_buffer *find_unused_buffer(const struct step *step, uint64_t address) 
     pw_device *device = replay->whole->object.device;
     pw_buffer *buffer = api_find_live_buffer(device, address);
     if (!buffer) {
-        api_fail(step->error, API_RULE_INDIRECT_COMMAND, "%#" PRIx64 " is the address of no buffer",
+        api_fail(step->error, RULE_INDIRECT_COMMAND, "%#" PRIx64 " is the address of no buffer",
                  address);
         return NULL;
     }
     bool is_kept =
-        api_relax(device, step->error, API_RULE_NOT_RESIDENT,
+        api_relax(device, step->error, RULE_NOT_RESIDENT,
                   "an indirect command has buffer '%s', which is not resident", api_name(buffer)) &&
         api_use(replay->whole, buffer, "the buffer") &&
         API_APPEND(replay->part, replay->buffers, buffer);
@@ -83,7 +83,7 @@ static bool check_bind_count(const struct step *step, enum ir_stage stage, uint3
     memcpy(&limit, (const char *)&step->commands->descriptor + stage_tables[stage].limit,
            sizeof limit);
     return index < limit ||
-           api_relax(step->replay->whole->object.device, step->error, API_RULE_INDIRECT_BIND_COUNT,
+           api_relax(step->replay->whole->object.device, step->error, RULE_INDIRECT_BIND_COUNT,
                      "an indirect command sets %s buffer %u, and '%s' was made for %u",
                      ir_stages[stage].name, index, api_name(step->commands), limit);
 }
@@ -142,7 +142,7 @@ static void *find_pipeline(const struct step *step, pw_type_kind kind, const voi
                            const struct backend_object *current) {
     if (step->commands->descriptor.inherits_pipeline) {
         bool is_sound = inherited ? api_check_resource_kind(inherited, kind, step->error)
-                                  : api_fail(step->error, API_RULE_NO_PIPELINE,
+                                  : api_fail(step->error, RULE_NO_PIPELINE,
                                              "the encoder has no pipeline to inherit");
         return is_sound ? (void *)inherited : NULL;
     }
@@ -152,7 +152,7 @@ static void *find_pipeline(const struct step *step, pw_type_kind kind, const voi
     }
     void *pipeline = api_find_pipeline(step->replay->whole->object.device, kind, id);
     bool is_kept = pipeline ? api_use(step->replay->part, pipeline, "the pipeline")
-                            : api_fail(step->error, API_RULE_NO_PIPELINE,
+                            : api_fail(step->error, RULE_NO_PIPELINE,
                                        id ? "its pipeline no longer exists" : "it has no pipeline");
     pw_release(pipeline);
     return is_kept ? pipeline : NULL;
@@ -280,8 +280,8 @@ static void replay_each(struct api_replay *replay, pw_indirect_command_range ran
             replay_one(&step, encoder);
         }
         if (error->status != PW_STATUS_OK) {
-            error_set(error, error->status, error->rule, "command %u of '%s': %s", number,
-                      api_name(commands), error->message);
+            error_forward(error, error->status, error->rule, "command %u of '%s': %s", number,
+                          api_name(commands), error->message);
             return;
         }
     }

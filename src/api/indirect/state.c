@@ -11,7 +11,7 @@ static struct indirect_state *find_state(pw_indirect_command_buffer *commands, u
     bool is_settable =
         api_check_command_range(commands, number, 1, error) &&
         (*((const bool *)&commands->descriptor + sets) ||
-         api_fail(error, API_RULE_INDIRECT_COMMAND, "a command sets its %s, and '%s' inherits that",
+         api_fail(error, RULE_INDIRECT_COMMAND, "a command sets its %s, and '%s' inherits that",
                   what, api_name(commands)));
     return is_settable ? &api_command_at(commands, number)->state : NULL;
 }

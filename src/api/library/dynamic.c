@@ -54,7 +54,7 @@ static bool open_library(struct loading *loading, const pw_library *loader, cons
     struct api_loaded_libraries *loaded = loading->loaded;
     const char *path = path_of(&loaded->arena, loader, name);
     if (!api_is_stored_source(&(struct msl_source){path})) {
-        return api_fail(loading->error, API_RULE_DYNAMIC_LIBRARY,
+        return api_fail(loading->error, RULE_DYNAMIC_LIBRARY,
                         "the dynamic library '%s' is not preloaded, and '%s' holds no library",
                         name, path);
     }
@@ -64,7 +64,7 @@ static bool open_library(struct loading *loading, const pw_library *loader, cons
         return true;
     }
     if (library) {
-        api_fail(loading->error, API_RULE_DYNAMIC_LIBRARY, "'%s' is not a dynamic library", path);
+        api_fail(loading->error, RULE_DYNAMIC_LIBRARY, "'%s' is not a dynamic library", path);
     }
     pw_release(library);
     loaded->list.count--;

@@ -29,7 +29,7 @@ static bool set_constant(pw_function *function, const pw_function_constant *cons
     if (value->scalar != type->scalar ||
         length != (type->kind == PW_TYPE_KIND_VECTOR ? type->length : 1)) {
         const char *scalar = pw_scalar_type_name(value->scalar);
-        return api_fail(error, API_RULE_CONSTANT_TYPE,
+        return api_fail(error, RULE_CONSTANT_TYPE,
                         "function constant '%s' is %s, and was given %s%.0u", constant->name,
                         type->name, scalar ? scalar : "a value of no type",
                         length > 1 ? length : 0);
@@ -84,11 +84,11 @@ static bool report_unknown(const pw_constant_value *value,
                            const pw_function_constant *const *constants, size_t count,
                            pw_error *error) {
     if (!value->name) {
-        return api_fail(error, API_RULE_UNKNOWN_CONSTANT, "no function constant has the index %u",
+        return api_fail(error, RULE_UNKNOWN_CONSTANT, "no function constant has the index %u",
                         value->index);
     }
     if (count == 0) {
-        return api_fail(error, API_RULE_UNKNOWN_CONSTANT,
+        return api_fail(error, RULE_UNKNOWN_CONSTANT,
                         "there is no function constant '%s', nor any other", value->name);
     }
     const char *nearest = constants[0]->name;
@@ -98,7 +98,7 @@ static bool report_unknown(const pw_constant_value *value,
             nearest = name;
         }
     }
-    return api_fail(error, API_RULE_UNKNOWN_CONSTANT,
+    return api_fail(error, RULE_UNKNOWN_CONSTANT,
                     "there is no function constant '%s'; the nearest is '%s'", value->name,
                     nearest);
 }
@@ -235,7 +235,7 @@ static struct ir_shader *lower_entry_point(pw_function *function,
     pw_error failure;
     struct ir_shader *shader = msl_lower_entry_point(entry_point.compiled, entry_point.number,
                                                      &specialization, listener, &failure);
-    if (shader || strcmp(failure.rule, api_rule_name(API_RULE_CONSTANT_MISSING)) != 0) {
+    if (shader || !error_is(&failure, RULE_CONSTANT_MISSING)) {
         if (!shader && error) {
             *error = failure;
         }
@@ -244,8 +244,8 @@ static struct ir_shader *lower_entry_point(pw_function *function,
     // A Mac refuses a function that was given no constants at all, but ggml runs there with one of
     // several left out.
     bool goes_on = device && (function->constant_count || specialization.links.function_count)
-                       ? api_relax(device, error, API_RULE_CONSTANT_MISSING, "%s", failure.message)
-                       : api_fail(error, API_RULE_CONSTANT_MISSING, "%s", failure.message);
+                       ? api_relax(device, error, RULE_CONSTANT_MISSING, "%s", failure.message)
+                       : api_fail(error, RULE_CONSTANT_MISSING, "%s", failure.message);
     specialization.missing_constants_are_zero = true;
     return goes_on ? msl_lower_entry_point(entry_point.compiled, entry_point.number,
                                            &specialization, listener, error)
@@ -275,7 +275,7 @@ static struct ir_shader *lower(pw_function *function, bool is_for_gpu, pw_device
 
 static bool check_for_gpu(const struct ir_shader *shader, bool is_for_tiles, pw_error *error) {
     return !(is_for_tiles || ir_uses_tiles(shader)) ||
-           api_fail(error, API_RULE_MISSING_FEATURE,
+           api_fail(error, RULE_MISSING_FEATURE,
                     "'%s' needs tile shading or imageblocks, which only the CPU device has",
                     shader->name);
 }
@@ -299,13 +299,12 @@ struct ir_shader *api_lower_with_links(pw_function *function, struct api_entry_p
         stage = type == PW_FUNCTION_TYPE_FRAGMENT ? type : PW_FUNCTION_TYPE_KERNEL;
     }
     if (type != stage) {
-        api_fail(error, API_RULE_FUNCTION_STAGE,
-                 "'%s' is a %s function, where a %s function is needed", api_name(function),
-                 stages[type], stages[stage]);
+        api_fail(error, RULE_FUNCTION_STAGE, "'%s' is a %s function, where a %s function is needed",
+                 api_name(function), stages[type], stages[stage]);
         return NULL;
     }
     if (function->leaves_constants_open) {
-        api_fail(error, API_RULE_CONSTANTS_OPEN, "'%s' leaves its constants open, so it cannot run",
+        api_fail(error, RULE_CONSTANTS_OPEN, "'%s' leaves its constants open, so it cannot run",
                  api_name(function));
         return NULL;
     }
@@ -472,8 +471,8 @@ static bool check_pass(struct printing *printing) {
         text_format(&names, ", %s", backend->pass_name(i));
     }
     return is_known ||
-           error_set(printing->error, PW_STATUS_INVALID, "unknown-pass",
-                     "there is no pass '%s'; there are %s", printing->pass, text_string(&names));
+           error_set(printing->error, RULE_UNKNOWN_PASS, "there is no pass '%s'; there are %s",
+                     printing->pass, text_string(&names));
 }
 
 static void print_after_pass(void *context) {

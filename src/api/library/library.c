@@ -179,12 +179,12 @@ static bool check_descriptor(const pw_library_descriptor *descriptor, pw_error *
             return false;
         }
         if (!descriptor->libraries[i]->names.install_name) {
-            return api_fail(error, API_RULE_DYNAMIC_LIBRARY, "'%s' is not a dynamic library",
+            return api_fail(error, RULE_DYNAMIC_LIBRARY, "'%s' is not a dynamic library",
                             api_name(descriptor->libraries[i]));
         }
     }
     return !descriptor->install_name || *descriptor->install_name ||
-           api_fail(error, API_RULE_DYNAMIC_LIBRARY, "a dynamic library needs an install name");
+           api_fail(error, RULE_DYNAMIC_LIBRARY, "a dynamic library needs an install name");
 }
 
 pw_library *pw_library_create(const pw_library_descriptor *descriptor, pw_error *error) {
@@ -311,7 +311,7 @@ bool api_find_entry_point(const pw_library *library, const char *name,
         snprintf(names + length, sizeof names - length, "%s%.100s", i ? ", " : "",
                  pw_library_function_name(library, i));
     }
-    return api_fail(error, API_RULE_UNKNOWN_FUNCTION,
+    return api_fail(error, RULE_UNKNOWN_FUNCTION,
                     "there is no entry point '%s'; the library has %s%s", name,
                     count ? names : "none", count > most_listed ? " and more" : "");
 }

@@ -118,7 +118,7 @@ static void write_unit(struct writer *writer, const struct msl_snapshot *unit) {
 }
 
 static bool refuse_size(pw_error *error) {
-    return error_set(error, PW_STATUS_UNSUPPORTED, "library-too-large",
+    return error_set(error, RULE_LIBRARY_TOO_LARGE,
                      "a stored library holds at most %d MiB, and %d MiB for each source with its "
                      "headers",
                      API_STORED_SIZE_LIMIT >> 20, UNIT_TEXT_LIMIT >> 20);
@@ -263,8 +263,8 @@ static struct msl_snapshot read_unit(struct reader *reader) {
 }
 
 static bool refuse_damaged(const char *name, const char *fault, pw_error *error) {
-    return error_set(error, PW_STATUS_INVALID, "library-damaged",
-                     "'%s' is damaged: %s; build it again", name, fault);
+    return error_set(error, RULE_LIBRARY_DAMAGED, "'%s' is damaged: %s; build it again", name,
+                     fault);
 }
 
 static bool check_signature(const char *bytes, size_t size, const char *name, pw_error *error) {
@@ -272,12 +272,12 @@ static bool check_signature(const char *bytes, size_t size, const char *name, pw
         return size >= HEADER_SIZE + TRAILER_SIZE || refuse_damaged(name, "it is cut short", error);
     }
     if (api_is_stored_library(bytes, size)) {
-        return error_set(error, PW_STATUS_UNSUPPORTED, "library-from-apple",
+        return error_set(error, RULE_LIBRARY_FROM_APPLE,
                          "'%s' is in Apple's format, which Pewter cannot load; build it from its "
                          ".metal files with 'pewter sdk xcrun metal'",
                          name);
     }
-    return error_set(error, PW_STATUS_INVALID, "library-unknown-format",
+    return error_set(error, RULE_LIBRARY_UNKNOWN_FORMAT,
                      "'%s' is not a library; make one with 'pewter sdk xcrun metal'", name);
 }
 
@@ -306,7 +306,7 @@ bool api_decode_library(struct arena *arena, const void *bytes, size_t size, con
     struct reader reader = {arena, start + sizeof signature, start + size - TRAILER_SIZE};
     uint32_t version = read_number(&reader);
     if (version > VERSION) {
-        return error_set(error, PW_STATUS_UNSUPPORTED, "library-too-new",
+        return error_set(error, RULE_LIBRARY_TOO_NEW,
                          "'%s' has version %u of the format, and this Pewter reads up to %d; "
                          "upgrade Pewter, or build the library again",
                          name, version, VERSION);

@@ -69,7 +69,7 @@ static bool add_file(struct api_stored_library *library, const char *path, pw_er
     if (stat(path, &status) == 0) {
         size_t size = status.st_size;
         if (size > API_STORED_SIZE_LIMIT) {
-            return error_set(error, PW_STATUS_UNSUPPORTED, "library-too-large",
+            return error_set(error, RULE_LIBRARY_TOO_LARGE,
                              "'%s' exceeds the limit of %d MiB for a stored library", path,
                              API_STORED_SIZE_LIMIT >> 20);
         }
@@ -80,8 +80,7 @@ static bool add_file(struct api_stored_library *library, const char *path, pw_er
                                       &library->names, error);
         }
     }
-    return error_set(error, PW_STATUS_FILE, "library-unreadable", "cannot read '%s': %s", path,
-                     strerror(errno));
+    return error_set(error, RULE_LIBRARY_UNREADABLE, "cannot read '%s': %s", path, strerror(errno));
 }
 
 // Going through the stored form gives a copy that outlives the compilation.
@@ -126,7 +125,7 @@ static bool list_entry_points(struct api_stored_library *library, struct msl_sou
             map_insert(&library->arena, &library->sources_by_entry_point, *name, strlen(*name));
         const struct msl_source *earlier = entry->value;
         if (earlier) {
-            return error_set(error, PW_STATUS_INVALID, "shader-invalid",
+            return error_set(error, RULE_SHADER_INVALID,
                              "duplicate symbol '%s', defined in %s and %s", *name, earlier->path,
                              source->path);
         }

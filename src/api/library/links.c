@@ -93,12 +93,12 @@ struct resolution {
 
 bool api_check_linkable(const pw_function *function, pw_error *error) {
     if (function->leaves_constants_open) {
-        return api_fail(error, API_RULE_CONSTANTS_OPEN,
+        return api_fail(error, RULE_CONSTANTS_OPEN,
                         "'%s' leaves its constants open, so it cannot run", function->name);
     }
     pw_function_type type = function->reflection->function_type;
     return type == PW_FUNCTION_TYPE_VISIBLE || type == PW_FUNCTION_TYPE_INTERSECTION ||
-           api_fail(error, API_RULE_FUNCTION_STAGE,
+           api_fail(error, RULE_FUNCTION_STAGE,
                     "'%s' cannot be linked, since it is not [[visible]] or [[intersection]]",
                     function->name);
 }
@@ -109,7 +109,7 @@ static bool add_function(struct resolution *resolution, pw_function *function) {
         map_insert(arena, &resolution->by_name, function->name, strlen(function->name));
     if (entry->value) {
         return api_is_same_function(entry->value, function) ||
-               api_fail(resolution->error, API_RULE_LINKED_NAME,
+               api_fail(resolution->error, RULE_LINKED_NAME,
                         "two different linked functions are named '%s'", function->name);
     }
     entry->value = function;
@@ -185,7 +185,7 @@ struct ir_shader *api_lower_linked_stage(pw_function *function, const pw_linked_
         return NULL;
     }
     if (linked->max_call_stack_depth > PW_MAX_CALL_STACK_DEPTH) {
-        api_fail(error, API_RULE_CALL_STACK_DEPTH, "maxCallStackDepth is %u, and the limit is %d",
+        api_fail(error, RULE_CALL_STACK_DEPTH, "maxCallStackDepth is %u, and the limit is %d",
                  linked->max_call_stack_depth, PW_MAX_CALL_STACK_DEPTH);
         return NULL;
     }

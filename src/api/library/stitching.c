@@ -53,7 +53,7 @@ static const char *define_struct(struct stitching *stitching, const pw_type *typ
     for (uint32_t i = 0; i < type->member_count; i++) {
         const pw_struct_member *member = type->members[i];
         if (member->bit_width > 0 || member->offset < end) {
-            error_set(stitching->error, PW_STATUS_UNSUPPORTED, "stitching-type",
+            error_set(stitching->error, RULE_STITCHING_TYPE,
                       "stitching a function that passes '%s' by value, since it has a union or a "
                       "bit-field",
                       type->name);
@@ -185,7 +185,7 @@ static bool write_argument(struct stitching *stitching, struct body *body, size_
     const pw_stitching_node *node = &body->graph->nodes[position];
     pw_stitching_argument argument = node->arguments[parameter->index];
     if (argument.index >= (argument.is_input ? PW_MAX_STITCHING_INPUTS : position)) {
-        return api_fail(stitching->error, API_RULE_STITCHING_GRAPH,
+        return api_fail(stitching->error, RULE_STITCHING_GRAPH,
                         argument.is_input
                             ? "in '%s', '%s' takes input %u, which is past the limit"
                             : "in '%s', '%s' takes the result of node %u, which is not before it",
@@ -194,7 +194,7 @@ static bool write_argument(struct stitching *stitching, struct body *body, size_
     const pw_type *given = argument.is_input ? type_of_input(body, argument.index, parameter->type)
                                              : body->results[argument.index];
     if (!given || !can_pass(given, parameter->type)) {
-        return api_fail(stitching->error, API_RULE_STITCHING_GRAPH,
+        return api_fail(stitching->error, RULE_STITCHING_GRAPH,
                         "in '%s', argument %u of '%s' is a '%s', but it is given a '%s'",
                         body->graph->name, parameter->index, node->function, parameter->type->name,
                         given ? given->name : "void");
@@ -222,14 +222,14 @@ static bool write_call(struct stitching *stitching, struct body *body, size_t po
     }
     size_t index = find_function(stitching->descriptor, node->function);
     if (index == stitching->descriptor->function_count) {
-        return api_fail(stitching->error, API_RULE_UNKNOWN_FUNCTION,
+        return api_fail(stitching->error, RULE_UNKNOWN_FUNCTION,
                         "'%s' calls '%s', which is not among the descriptor's functions",
                         body->graph->name, node->function);
     }
     const pw_function *function = stitching->descriptor->functions[index];
     const pw_function_reflection *reflection = function->reflection;
     if (node->argument_count != reflection->input_count) {
-        return api_fail(stitching->error, API_RULE_STITCHING_GRAPH,
+        return api_fail(stitching->error, RULE_STITCHING_GRAPH,
                         "in '%s', '%s' is given %zu arguments, but takes %u", body->graph->name,
                         node->function, node->argument_count, reflection->input_count);
     }
@@ -256,11 +256,11 @@ static bool check_graph(const pw_stitched_library_descriptor *descriptor, size_t
     }
     for (size_t i = 0; i < index; i++) {
         if (strcmp(descriptor->graphs[i].name, graph->name) == 0) {
-            return api_fail(error, API_RULE_LINKED_NAME, "two graphs are named '%s'", graph->name);
+            return api_fail(error, RULE_LINKED_NAME, "two graphs are named '%s'", graph->name);
         }
     }
     return !graph->has_output || graph->output_node < graph->node_count ||
-           api_fail(error, API_RULE_STITCHING_GRAPH, "the output of '%s' is node %u, of %zu nodes",
+           api_fail(error, RULE_STITCHING_GRAPH, "the output of '%s' is node %u, of %zu nodes",
                     graph->name, graph->output_node, graph->node_count);
 }
 
@@ -279,7 +279,7 @@ static bool write_graph(struct stitching *stitching, size_t index) {
     }
     for (uint32_t i = 0; i < body.input_count; i++) {
         if (!body.inputs[i]) {
-            return api_fail(stitching->error, API_RULE_STITCHING_GRAPH,
+            return api_fail(stitching->error, RULE_STITCHING_GRAPH,
                             "no node of '%s' takes input %u, so its type is not known", graph->name,
                             i);
         }
@@ -304,7 +304,7 @@ static bool check_functions(const pw_stitched_library_descriptor *descriptor, pw
         const pw_function *function = descriptor->functions[i];
         const pw_function *first = descriptor->functions[find_function(descriptor, function->name)];
         if (!api_is_same_function(first, function)) {
-            return api_fail(error, API_RULE_LINKED_NAME, "two different functions are named '%s'",
+            return api_fail(error, RULE_LINKED_NAME, "two different functions are named '%s'",
                             function->name);
         }
         if (!api_check_linkable(function, error)) {

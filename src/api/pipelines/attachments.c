@@ -36,7 +36,7 @@ bool api_check_attachment_format(uint32_t attachment, pw_pixel_format format, pw
                  : attachment == API_STENCIL_ATTACHMENT ? info->has_stencil
                                                         : pixel_format_is_color(info);
     return suits || format == PW_PIXEL_FORMAT_INVALID ||
-           api_fail(error, API_RULE_ATTACHMENT_FORMAT, "%s cannot have the format %s",
+           api_fail(error, RULE_ATTACHMENT_FORMAT, "%s cannot have the format %s",
                     api_attachment_name(attachment), info->name);
 }
 
@@ -66,7 +66,7 @@ static bool check_image(const pw_device *device, struct image image, uint32_t la
     uint64_t plane_end = (uint64_t)image.depth_plane + (is_3d ? layers : 1);
     return (image.level < texture->mipmap_level_count &&
             slice_end <= backend_slice_count(texture) && plane_end <= image_size(image).depth) ||
-           api_fail(error, API_RULE_TEXTURE_RANGE,
+           api_fail(error, RULE_TEXTURE_RANGE,
                     "%s needs %u layers from level %u, slice %u, depth plane %u, which texture "
                     "'%s' lacks",
                     name, layers, image.level, image.slice, image.depth_plane,
@@ -113,9 +113,9 @@ static bool resolve_actions(pw_attachment *attachment, uint32_t index, pw_error 
                   attachment->store_action == PW_STORE_ACTION_STORE_AND_MULTISAMPLE_RESOLVE;
     return attachment->texture->descriptor.storage_mode != PW_STORAGE_MODE_MEMORYLESS ||
            !(loads || stores) ||
-           api_fail(error, API_RULE_MEMORYLESS_ACTION,
-                    "%s ('%s') is memoryless, so it cannot be %s", api_attachment_name(index),
-                    api_name(attachment->texture), loads ? "loaded" : "stored");
+           api_fail(error, RULE_MEMORYLESS_ACTION, "%s ('%s') is memoryless, so it cannot be %s",
+                    api_attachment_name(index), api_name(attachment->texture),
+                    loads ? "loaded" : "stored");
 }
 
 static bool check_resolve(const pw_device *device, pw_attachment *attachment, uint32_t layers,
@@ -128,12 +128,12 @@ static bool check_resolve(const pw_device *device, pw_attachment *attachment, ui
         bool has_target = attachment->resolve_texture != NULL;
         attachment->resolve_texture = NULL;
         return !has_target ||
-               api_relax(attachment->texture->object.device, error, API_RULE_RESOLVE,
+               api_relax(attachment->texture->object.device, error, RULE_RESOLVE,
                          "%s has the store action %s, and a resolve texture", name, action);
     }
     if (!attachment->resolve_texture) {
-        return api_fail(error, API_RULE_RESOLVE,
-                        "%s has the store action %s, and no resolve texture", name, action);
+        return api_fail(error, RULE_RESOLVE, "%s has the store action %s, and no resolve texture",
+                        name, action);
     }
     struct image target = {attachment->resolve_texture, attachment->resolve_level,
                            attachment->resolve_slice, attachment->resolve_depth_plane};
@@ -144,7 +144,7 @@ static bool check_resolve(const pw_device *device, pw_attachment *attachment, ui
     const pw_texture_descriptor *to = &target.texture->descriptor;
     const struct pixel_format *format = api_format_of(attachment->texture);
     if (!(format->capabilities & FORMAT_RESOLVE) &&
-        !api_relax(attachment->texture->object.device, error, API_RULE_FORMAT_CAPABILITY,
+        !api_relax(attachment->texture->object.device, error, RULE_FORMAT_CAPABILITY,
                    "%s is %s, which cannot be resolved", name, format->name)) {
         return false;
     }
@@ -154,7 +154,7 @@ static bool check_resolve(const pw_device *device, pw_attachment *attachment, ui
             to->storage_mode != PW_STORAGE_MODE_MEMORYLESS && size.width == from->width &&
             size.height == from->height) ||
            api_fail(
-               error, API_RULE_RESOLVE,
+               error, RULE_RESOLVE,
                "%s is %ux%u %s with %u samples, and its resolve texture is %s %ux%u %s with %u",
                name, from->width, from->height, format->name, from->sample_count,
                pw_enum_name(PW_ENUM_STORAGE_MODE, to->storage_mode), size.width, size.height,
@@ -177,13 +177,13 @@ static bool check_against_earlier(pw_render_pass_descriptor *pass, uint32_t inde
             continue;
         }
         if (earlier->texture->descriptor.sample_count != samples) {
-            return api_fail(error, API_RULE_PASS_SAMPLE_COUNT, "%s has %u samples, and %s has %u",
+            return api_fail(error, RULE_PASS_SAMPLE_COUNT, "%s has %u samples, and %s has %u",
                             api_attachment_name(i), earlier->texture->descriptor.sample_count,
                             api_attachment_name(index), samples);
         }
         if (i < PW_MAX_COLOR_ATTACHMENTS &&
             is_same_image(drawn_image(earlier), drawn_image(attachment))) {
-            return api_fail(error, API_RULE_ATTACHMENT_REPEATED, "%s and %s are both texture '%s'",
+            return api_fail(error, RULE_ATTACHMENT_REPEATED, "%s and %s are both texture '%s'",
                             api_attachment_name(i), api_attachment_name(index),
                             api_name(attachment->texture));
         }
@@ -230,11 +230,11 @@ static bool resolve_target_size(pw_render_pass_descriptor *pass, pw_size limit, 
     uint32_t width = pass->render_target_width;
     uint32_t height = pass->render_target_height;
     if (width == 0 || height == 0) {
-        return api_fail(error, API_RULE_PASS_SIZE, "the pass has no attachment and no size");
+        return api_fail(error, RULE_PASS_SIZE, "the pass has no attachment and no size");
     }
     return (width <= limit.width && height <= limit.height &&
             pass->render_target_array_length <= limit.depth) ||
-           api_fail(error, API_RULE_PASS_SIZE,
+           api_fail(error, RULE_PASS_SIZE,
                     "the render target is %ux%u with %u layers, and can be at most %ux%u with %u",
                     width, height, pass->render_target_array_length, limit.width, limit.height,
                     limit.depth);
@@ -282,7 +282,7 @@ bool api_settle_store_action(pw_render_pass_descriptor *pass, uint32_t index,
     pw_attachment *attachment = api_pass_attachment(pass, index);
     const char *name = api_attachment_name(index);
     if (action == PW_STORE_ACTION_UNKNOWN) {
-        return api_fail(error, API_RULE_STORE_ACTION,
+        return api_fail(error, RULE_STORE_ACTION,
                         "the store action of %s is still unknown at the end of the pass", name);
     }
     attachment->store_action = action;
@@ -305,7 +305,7 @@ bool api_check_pipeline_fits_pass(const pw_render_pipeline *pipeline,
         pw_pixel_format declared = api_pipeline_format(&pipeline->descriptor, i);
         if (attached != declared) {
             return api_fail(
-                error, API_RULE_PIPELINE_FORMAT, "%s is %s in pipeline '%s', and %s in the pass",
+                error, RULE_PIPELINE_FORMAT, "%s is %s in pipeline '%s', and %s in the pass",
                 api_attachment_name(i), declared ? pixel_format_get(declared)->name : "absent",
                 api_name(pipeline), attached ? pixel_format_get(attached)->name : "absent");
         }
@@ -313,7 +313,7 @@ bool api_check_pipeline_fits_pass(const pw_render_pipeline *pipeline,
     uint32_t samples = pipeline->descriptor.raster_sample_count;
     return samples == pass->default_raster_sample_count ||
            api_fail(
-               error, API_RULE_PIPELINE_SAMPLE_COUNT,
+               error, RULE_PIPELINE_SAMPLE_COUNT,
                "the sample count is %u in pipeline '%s', and %u in the attachments of the pass",
                samples, api_name(pipeline), pass->default_raster_sample_count);
 }

@@ -11,7 +11,7 @@
 static bool resolve_layout(pw_vertex_descriptor *vertices, uint32_t index, pw_error *error) {
     const pw_vertex_attribute *attribute = &vertices->attributes[index];
     if (attribute->buffer_index >= PW_MAX_BUFFERS) {
-        return api_fail(error, API_RULE_BINDING_INDEX,
+        return api_fail(error, RULE_BINDING_INDEX,
                         "attribute %u is in buffer %u, and the last is %d", index,
                         attribute->buffer_index, PW_MAX_BUFFERS - 1);
     }
@@ -22,12 +22,12 @@ static bool resolve_layout(pw_vertex_descriptor *vertices, uint32_t index, pw_er
     if ((uint64_t)attribute->offset + size > layout->stride &&
         !(may_have_no_stride && !layout->stride)) {
         return api_fail(
-            error, API_RULE_VERTEX_LAYOUT,
+            error, RULE_VERTEX_LAYOUT,
             "attribute %u takes %u bytes at offset %u, and the stride of layout %u is %u", index,
             size, attribute->offset, attribute->buffer_index, layout->stride);
     }
     if (layout->step_function == PW_VERTEX_STEP_FUNCTION_PER_VERTEX && layout->step_rate != 1) {
-        return api_fail(error, API_RULE_VERTEX_LAYOUT,
+        return api_fail(error, RULE_VERTEX_LAYOUT,
                         "layout %u steps per vertex, so its stepRate must be 1",
                         attribute->buffer_index);
     }
@@ -51,8 +51,8 @@ static bool check_step(const pw_vertex_descriptor *vertices, uint32_t index,
                                 : shader->patch.type             ? &for_patches
                                                                  : &for_vertices;
     return (steps->allowed | STEP(CONSTANT)) >> vertices->layouts[index].step_function & 1 ||
-           api_fail(error, API_RULE_VERTEX_LAYOUT,
-                    "the stepFunction of layout %u must be constant, %s", index, steps->names);
+           api_fail(error, RULE_VERTEX_LAYOUT, "the stepFunction of layout %u must be constant, %s",
+                    index, steps->names);
 }
 
 // Metal checks the whole descriptor, whichever attributes the function reads.
@@ -74,7 +74,7 @@ static bool resolve_descriptor(pw_vertex_descriptor *vertices, const struct ir_s
     }
     for (uint32_t i = 0; i < PW_MAX_BUFFERS; i++) {
         if (vertices->layouts[i].stride && !(buffers >> i & 1)) {
-            return api_fail(error, API_RULE_VERTEX_LAYOUT,
+            return api_fail(error, RULE_VERTEX_LAYOUT,
                             "layout %u has a stride of %u, and no attribute is in its buffer", i,
                             vertices->layouts[i].stride);
         }
@@ -97,7 +97,7 @@ static bool converts(const struct vertex_format *format, const struct ir_stage_v
 static bool check_input(const pw_vertex_descriptor *vertices, const struct ir_shader *shader,
                         const struct ir_stage_value *input, pw_error *error) {
     if (input->index >= PW_MAX_VERTEX_ATTRIBUTES || !vertices->attributes[input->index].format) {
-        return api_fail(error, API_RULE_ATTRIBUTE_MISSING,
+        return api_fail(error, RULE_ATTRIBUTE_MISSING,
                         "%s '%s' takes '%s' from attribute %u, which has no format",
                         ir_stages[shader->stage].noun, shader->name, input->name, input->index);
     }
@@ -108,15 +108,14 @@ static bool check_input(const pw_vertex_descriptor *vertices, const struct ir_sh
         vertices->layouts[buffer].step_function ==
             PW_VERTEX_STEP_FUNCTION_PER_PATCH_CONTROL_POINT) {
         return api_fail(
-            error, API_RULE_VERTEX_LAYOUT,
+            error, RULE_VERTEX_LAYOUT,
             "layout %u steps per control point, and '%s' is not in a patch_control_point", buffer,
             input->name);
     }
     return api_check_enum(PW_ENUM_VERTEX_FORMAT, stored, "an attribute's format", error) &&
            (converts(format, input) ||
-            api_fail(error, API_RULE_ATTRIBUTE_FORMAT,
-                     "attribute %u is %s, and '%s' reads it as %s", input->index, format->name,
-                     input->name, input->type_name));
+            api_fail(error, RULE_ATTRIBUTE_FORMAT, "attribute %u is %s, and '%s' reads it as %s",
+                     input->index, format->name, input->name, input->type_name));
 }
 
 bool api_resolve_attributes(pw_vertex_descriptor *vertices, const struct ir_shader *shader,

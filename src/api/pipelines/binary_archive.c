@@ -12,8 +12,7 @@ struct pw_binary_archive {
 static const char signature[] = "Pewter binary archive 1\n";
 
 static bool fail_on_file(const char *verb, const char *path, pw_error *error) {
-    return api_fail(error, API_RULE_ARCHIVE_FILE, "cannot %s '%s': %s", verb, path,
-                    strerror(errno));
+    return api_fail(error, RULE_ARCHIVE_FILE, "cannot %s '%s': %s", verb, path, strerror(errno));
 }
 
 static bool check_file(const char *path, pw_error *error) {
@@ -25,7 +24,7 @@ static bool check_file(const char *path, pw_error *error) {
     size_t length = fread(start, 1, sizeof start, file);
     fclose(file);
     return (length == strlen(signature) && strcmp(start, signature) == 0) ||
-           api_fail(error, API_RULE_ARCHIVE_FILE, "'%s' is not a binary archive that Pewter wrote",
+           api_fail(error, RULE_ARCHIVE_FILE, "'%s' is not a binary archive that Pewter wrote",
                     path);
 }
 

@@ -48,7 +48,7 @@ static void destroy_pipeline(void *object) {
 
 bool api_check_threadgroup_variables(const struct ir_shader *shader, pw_error *error) {
     return shader->summary.threadgroup_size <= PW_MAX_THREADGROUP_MEMORY ||
-           api_fail(error, API_RULE_THREADGROUP_MEMORY,
+           api_fail(error, RULE_THREADGROUP_MEMORY,
                     "%s '%s' declares %u bytes of threadgroup memory, and the limit is %d (32 KiB)",
                     ir_stages[shader->stage].noun, shader->name, shader->summary.threadgroup_size,
                     PW_MAX_THREADGROUP_MEMORY);
@@ -62,12 +62,12 @@ bool api_resolve_max_threads(const struct ir_shader *shader, uint32_t *count, pw
     *count = asked ? asked : limit;
     if (declared && asked && asked != declared) {
         return api_fail(
-            error, API_RULE_THREADGROUP_SIZE,
+            error, RULE_THREADGROUP_SIZE,
             "maxTotalThreadsPerThreadgroup is %u, and must be 0 or the %u that '%s' declares",
             asked, declared, shader->name);
     }
     return asked <= limit ||
-           api_fail(error, API_RULE_THREADGROUP_SIZE,
+           api_fail(error, RULE_THREADGROUP_SIZE,
                     "maxTotalThreadsPerThreadgroup is %u, and the limit for '%s' is %u", asked,
                     shader->name, limit);
 }
@@ -80,7 +80,7 @@ static bool set_max_threads(pw_compute_pipeline *pipeline, uint32_t asked, pw_er
 bool api_check_required_threads(pw_size required, pw_size group, const char *function,
                                 pw_error *error) {
     return required.width == 0 || memcmp(&required, &group, sizeof group) == 0 ||
-           api_fail(error, API_RULE_THREADGROUP_SIZE,
+           api_fail(error, RULE_THREADGROUP_SIZE,
                     "'%s' requires threadgroups of %ux%ux%u, not of %ux%ux%u", function,
                     required.width, required.height, required.depth, group.width, group.height,
                     group.depth);

@@ -17,7 +17,7 @@ static bool resolve_max_factor(pw_device *device, pw_tessellation_descriptor *te
                           : mode == PW_TESSELLATION_PARTITION_MODE_INTEGER || factor % 2 == 0;
     tessellation->max_factor = MINIMUM(factor, (uint32_t)PW_MAX_TESSELLATION_FACTOR);
     return (suits_mode && factor <= PW_MAX_TESSELLATION_FACTOR) ||
-           api_relax(device, error, API_RULE_TESSELLATION_FACTOR,
+           api_relax(device, error, RULE_TESSELLATION_FACTOR,
                      "maxTessellationFactor is %u, and the partition mode is %s", factor,
                      pw_enum_name(PW_ENUM_TESSELLATION_PARTITION_MODE, mode));
 }
@@ -43,7 +43,7 @@ bool api_resolve_geometry(pw_render_pipeline *pipeline, pw_error *error) {
     uint32_t *view_count = &pipeline->descriptor.max_vertex_amplification_count;
     *view_count = MAXIMUM(*view_count, 1U);
     if (*view_count > PW_MAX_VERTEX_AMPLIFICATION_COUNT) {
-        return api_fail(error, API_RULE_AMPLIFICATION_COUNT, "maxVertexAmplificationCount is %u",
+        return api_fail(error, RULE_AMPLIFICATION_COUNT, "maxVertexAmplificationCount is %u",
                         *view_count);
     }
     BACKEND_FOR_EACH_STAGE(stage, pipeline) {

@@ -7,7 +7,7 @@ static bool check_arguments(const struct ir_shader *shader, pw_error *error) {
     ARRAY_FOR_EACH(binding, &shader->bindings) {
         if (binding->is_used &&
             (binding->kind == IR_BINDING_TEXTURE || binding->kind == IR_BINDING_SAMPLER)) {
-            return api_fail(error, API_RULE_INDIRECT_PIPELINE,
+            return api_fail(error, RULE_INDIRECT_PIPELINE,
                             "%s '%s' cannot be used with indirect command buffers, as '%s' is "
                             "bound to it directly",
                             ir_stages[shader->stage].noun, shader->name, binding->name);

@@ -43,7 +43,7 @@ static pw_function_handle *create_handle(void *pipeline, const struct api_links 
     }
     pw_function *linked = find_linked(links, function->name);
     if (!linked) {
-        api_fail(error, API_RULE_FUNCTION_NOT_LINKED, "that stage of '%s' does not link '%s'",
+        api_fail(error, RULE_FUNCTION_NOT_LINKED, "that stage of '%s' does not link '%s'",
                  api_name(pipeline), function->name);
         return NULL;
     }
@@ -80,7 +80,7 @@ uint64_t pw_function_handle_gpu_resource_id(const pw_function_handle *handle) {
 static pw_function **add_functions(const void *pipeline, pw_linked_functions *linked,
                                    pw_function *const *functions, size_t count, pw_error *error) {
     if (count && !linked->supports_adding_functions) {
-        api_fail(error, API_RULE_ADDING_FUNCTIONS, "'%s' was not made to take more functions",
+        api_fail(error, RULE_ADDING_FUNCTIONS, "'%s' was not made to take more functions",
                  api_name(pipeline));
         return NULL;
     }
@@ -102,7 +102,7 @@ static pw_function **add_functions(const void *pipeline, pw_linked_functions *li
 }
 
 static bool require_links(const void *pipeline, const struct api_links *links, pw_error *error) {
-    return links || api_fail(error, API_RULE_ADDING_FUNCTIONS,
+    return links || api_fail(error, RULE_ADDING_FUNCTIONS,
                              "'%s' was not made to take more functions", api_name(pipeline));
 }
 
@@ -142,7 +142,7 @@ pw_render_pipeline *pw_render_pipeline_create_with_functions(pw_render_pipeline 
     for (size_t i = 0; i < stage_count && is_sound; i++) {
         const pw_additional_functions *more = &stages[i];
         is_sound = more->stage < (pw_render_stage)PW_RENDER_STAGE_COUNT ||
-                   api_fail(error, API_RULE_UNKNOWN_ENUMERATOR, "the stage is %u", more->stage);
+                   api_fail(error, RULE_UNKNOWN_ENUMERATOR, "the stage is %u", more->stage);
         if (is_sound) {
             pw_function **all = add_functions(pipeline, &descriptor.linked_functions[more->stage],
                                               more->functions, more->function_count, error);

@@ -37,7 +37,7 @@ static bool resolve_payload(pw_render_pipeline *pipeline, pw_error *error) {
     }
     uint32_t *length = &pipeline->descriptor.payload_memory_length;
     if (MAXIMUM(needed, *length) > PW_MAX_PAYLOAD_LENGTH || (*length && *length < needed)) {
-        return api_fail(error, API_RULE_PAYLOAD_LENGTH,
+        return api_fail(error, RULE_PAYLOAD_LENGTH,
                         "the payload has %" PRIu64
                         " bytes, payloadMemoryLength is %u, and the limit is %d",
                         needed, *length, PW_MAX_PAYLOAD_LENGTH);
@@ -56,7 +56,7 @@ static bool resolve_payload(pw_render_pipeline *pipeline, pw_error *error) {
 bool api_lower_mesh_stages(pw_render_pipeline *pipeline,
                            const pw_render_pipeline_descriptor *descriptor, pw_error *error) {
     if (descriptor->vertex_function) {
-        return api_fail(error, API_RULE_MESH_FUNCTION,
+        return api_fail(error, RULE_MESH_FUNCTION,
                         "the pipeline of vertex function '%s' also has an object or mesh function",
                         api_name(descriptor->vertex_function));
     }

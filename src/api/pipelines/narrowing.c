@@ -97,7 +97,7 @@ pw_render_pipeline *api_narrow_pipeline(pw_render_pipeline *pipeline,
         return pipeline;
     }
     pw_device *device = pipeline->object.device;
-    if (!api_relax(device, error, API_RULE_PIPELINE_FORMAT,
+    if (!api_relax(device, error, RULE_PIPELINE_FORMAT,
                    "%s is in pipeline '%s', and absent in the pass",
                    api_attachment_name(__builtin_ctz(lacked)), api_name(pipeline))) {
         return NULL;

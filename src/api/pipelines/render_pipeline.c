@@ -33,15 +33,15 @@ static bool check_vertex_stage(pw_render_pipeline *pipeline, pw_error *error) {
         }
     }
     if (has_output(vertex, IR_SEMANTIC_POSITION) == descriptor->is_rasterization_disabled) {
-        return api_fail(
-            error, API_RULE_RASTERIZATION, "vertex function '%s' returns %s", vertex->name,
-            descriptor->is_rasterization_disabled ? "a position, and rasterization is disabled"
-                                                  : "no position, and rasterization is enabled");
+        return api_fail(error, RULE_RASTERIZATION, "vertex function '%s' returns %s", vertex->name,
+                        descriptor->is_rasterization_disabled
+                            ? "a position, and rasterization is disabled"
+                            : "no position, and rasterization is enabled");
     }
     pw_primitive_topology topology = descriptor->input_primitive_topology;
     if (has_output(vertex, IR_SEMANTIC_RENDER_TARGET_ARRAY_INDEX) && !topology) {
         return api_fail(
-            error, API_RULE_PRIMITIVE_TOPOLOGY,
+            error, RULE_PRIMITIVE_TOPOLOGY,
             "'%s' writes [[render_target_array_index]], so the topology must be specified",
             vertex->name);
     }
@@ -49,7 +49,7 @@ static bool check_vertex_stage(pw_render_pipeline *pipeline, pw_error *error) {
                           error) &&
            (!has_output(vertex, IR_SEMANTIC_POINT_SIZE) || !topology ||
             topology == PW_PRIMITIVE_TOPOLOGY_POINT ||
-            api_fail(error, API_RULE_PRIMITIVE_TOPOLOGY,
+            api_fail(error, RULE_PRIMITIVE_TOPOLOGY,
                      "'%s' writes [[point_size]], and the topology is %s", vertex->name,
                      pw_enum_name(PW_ENUM_PRIMITIVE_TOPOLOGY, topology)));
 }
@@ -62,13 +62,13 @@ static bool check_varying(const pw_render_pipeline *pipeline, const struct ir_st
     ARRAY_FOR_EACH(output, &vertex->outputs) {
         if (output->semantic == IR_SEMANTIC_VARYING && strcmp(output->name, input->name) == 0) {
             return strcmp(output->type_name, input->type_name) == 0 ||
-                   api_fail(error, API_RULE_VARYING_TYPE,
+                   api_fail(error, RULE_VARYING_TYPE,
                             "'%s' is a %s in %s '%s', and a %s in fragment function '%s'",
                             input->name, output->type_name, noun, vertex->name, input->type_name,
                             fragment->name);
         }
     }
-    return api_fail(error, API_RULE_VARYING_MISSING,
+    return api_fail(error, RULE_VARYING_MISSING,
                     "fragment function '%s' takes '%s', which %s '%s' does not write",
                     fragment->name, input->name, noun, vertex->name);
 }
@@ -76,7 +76,7 @@ static bool check_varying(const pw_render_pipeline *pipeline, const struct ir_st
 static bool require_attachment(const pw_render_pipeline *pipeline, uint32_t attachment,
                                const char *verb, pw_error *error) {
     return api_pipeline_format(&pipeline->descriptor, attachment) ||
-           api_fail(error, API_RULE_ATTACHMENT_MISSING,
+           api_fail(error, RULE_ATTACHMENT_MISSING,
                     "fragment function '%s' %s %s, which has no pixel format",
                     pipeline->shaders[IR_STAGE_FRAGMENT]->name, verb,
                     api_attachment_name(attachment));
@@ -89,8 +89,7 @@ static bool check_color(const pw_render_pipeline *pipeline, const struct ir_stag
         pixel_format_get(pipeline->descriptor.color_attachments[color->index].pixel_format);
     return format->size == 0 ||
            backend_kind_of_value(color) == backend_kind_of_encoding(format->encoding) ||
-           api_fail(error, API_RULE_COLOR_TYPE,
-                    "%s is %s, and fragment function '%s' has a %s for it",
+           api_fail(error, RULE_COLOR_TYPE, "%s is %s, and fragment function '%s' has a %s for it",
                     api_attachment_name(color->index), format->name,
                     pipeline->shaders[IR_STAGE_FRAGMENT]->name, color->type_name);
 }
@@ -100,7 +99,7 @@ static bool check_color_output(const pw_render_pipeline *pipeline,
     const struct pixel_format *format =
         pixel_format_get(pipeline->descriptor.color_attachments[color->index].pixel_format);
     if (color->blend_source == 0 && color->component_count < format->channel_count) {
-        return api_fail(error, API_RULE_COLOR_COMPONENTS,
+        return api_fail(error, RULE_COLOR_COMPONENTS,
                         "%s is %s, and fragment function '%s' returns only a %s for it",
                         api_attachment_name(color->index), format->name,
                         pipeline->shaders[IR_STAGE_FRAGMENT]->name, color->type_name);
@@ -155,15 +154,15 @@ static bool resolve_blending(pw_render_pipeline *pipeline, uint32_t index, pw_er
         }
         if (color->is_blending_enabled && *factors[i] >= PW_BLEND_FACTOR_SOURCE1_COLOR &&
             (index != 0 || !has_second_source(pipeline->shaders[IR_STAGE_FRAGMENT]))) {
-            return api_fail(
-                error, API_RULE_BLEND_SOURCE, "%s blends with %s, and has no second source",
-                api_attachment_name(index), pw_enum_name(PW_ENUM_BLEND_FACTOR, *factors[i]));
+            return api_fail(error, RULE_BLEND_SOURCE, "%s blends with %s, and has no second source",
+                            api_attachment_name(index),
+                            pw_enum_name(PW_ENUM_BLEND_FACTOR, *factors[i]));
         }
     }
     const struct pixel_format *format = pixel_format_get(color->pixel_format);
     if (color->is_blending_enabled && color->pixel_format &&
         !(format->capabilities & FORMAT_BLEND)) {
-        return api_fail(error, API_RULE_BLEND_INTEGER, "%s is %s, and integers cannot be blended",
+        return api_fail(error, RULE_BLEND_INTEGER, "%s is %s, and integers cannot be blended",
                         api_attachment_name(index), format->name);
     }
     return api_check_enum(PW_ENUM_BLEND_OPERATION, color->rgb_blend_operation, "a blend operation",
@@ -179,7 +178,7 @@ static bool check_depth_against_stencil(const pw_render_pipeline *pipeline, pw_e
         pixel_format_get(pipeline->descriptor.stencil_attachment_pixel_format);
     return !depth->size || !stencil->size || depth->size == stencil->size ||
            !(depth->has_stencil || stencil->has_depth) ||
-           api_relax(pipeline->object.device, error, API_RULE_DEPTH_STENCIL_FORMATS,
+           api_relax(pipeline->object.device, error, RULE_DEPTH_STENCIL_FORMATS,
                      "the depth attachment is %s, and the stencil attachment is %s", depth->name,
                      stencil->name);
 }

@@ -44,7 +44,7 @@ bool api_check_sampler_count(const struct ir_shader *shader, pw_error *error) {
     }
     uint32_t constant = count_constant_samplers(shader);
     return bound + constant <= PW_MAX_SAMPLERS ||
-           api_fail(error, API_RULE_SAMPLER_COUNT,
+           api_fail(error, RULE_SAMPLER_COUNT,
                     "'%s' has %u samplers as arguments and %s%u in its source, and the limit for "
                     "both together is %d",
                     shader->name, bound, constant > PW_MAX_SAMPLERS ? "at least " : "", constant,

@@ -60,7 +60,7 @@ static bool add_cover(pw_render_pipeline *pipeline, pw_error *error) {
     const struct ir_shader *fragment = pipeline->shaders[IR_STAGE_FRAGMENT];
     ARRAY_FOR_EACH(input, &fragment->inputs) {
         if (input->semantic == IR_SEMANTIC_VARYING) {
-            return api_fail(error, API_RULE_TILE_FUNCTION,
+            return api_fail(error, RULE_TILE_FUNCTION,
                             "'%s' takes '%s', and a tile pipeline has no vertex function",
                             fragment->name, input->name);
         }
@@ -76,7 +76,7 @@ static bool set_max_threads(pw_render_pipeline *pipeline, const struct ir_shader
     uint32_t limit = PW_MAX_THREADS_PER_THREADGROUP;
     limit = shader->maximum_threads ? MINIMUM(shader->maximum_threads, limit) : limit;
     if (*count > limit) {
-        return api_fail(error, API_RULE_THREADGROUP_SIZE,
+        return api_fail(error, RULE_THREADGROUP_SIZE,
                         "maxTotalThreadsPerThreadgroup is %u, and the limit for '%s' is %u", *count,
                         shader->name, limit);
     }
@@ -116,8 +116,8 @@ bool api_lower_tile_pipeline(pw_render_pipeline *pipeline,
     if (descriptor->vertex_function || descriptor->fragment_function ||
         descriptor->object_function || descriptor->mesh_function ||
         descriptor->supports_indirect_commands) {
-        return api_fail(error, API_RULE_TILE_FUNCTION,
-                        "the pipeline of tile function '%s' also has %s", api_name(function),
+        return api_fail(error, RULE_TILE_FUNCTION, "the pipeline of tile function '%s' also has %s",
+                        api_name(function),
                         descriptor->supports_indirect_commands ? "support for indirect commands"
                                                                : "another function");
     }
@@ -131,7 +131,7 @@ bool api_lower_tile_pipeline(pw_render_pipeline *pipeline,
         pipeline->links->stage = IR_STAGE_TILE;
     }
     if (shader->stage == IR_STAGE_TILE && shader->inputs.count > 0) {
-        return api_fail(error, API_RULE_TILE_FUNCTION, "tile function '%s' has [[stage_in]]",
+        return api_fail(error, RULE_TILE_FUNCTION, "tile function '%s' has [[stage_in]]",
                         shader->name);
     }
     return set_max_threads(pipeline, shader, error) &&
@@ -148,12 +148,12 @@ static bool check_color(const pw_render_pipeline *pipeline, const struct ir_bind
         pixel_format_get(pipeline->descriptor.color_attachments[color->index].pixel_format);
     if (format->size == 0) {
         return !color->is_used ||
-               api_fail(error, API_RULE_ATTACHMENT_MISSING,
+               api_fail(error, RULE_ATTACHMENT_MISSING,
                         "the imageblock of tile function '%s' has %s, which has no pixel format",
                         function, api_attachment_name(color->index));
     }
     return color->texture.texel == backend_kind_of_encoding(format->encoding) ||
-           api_fail(error, API_RULE_COLOR_TYPE,
+           api_fail(error, RULE_COLOR_TYPE,
                     "%s is %s, and the imageblock of tile function '%s' has %s for it",
                     api_attachment_name(color->index), format->name, function,
                     backend_kind_name(color->texture.texel));
@@ -165,14 +165,13 @@ static bool note_data(pw_render_pipeline *pipeline, const struct ir_binding *dat
     pipeline->tiles.sample_sizes[is_alias] = (uint32_t)data->minimum_size;
     pipeline->tiles.alignments[is_alias] = data->alignment;
     if (data->minimum_size > PW_MAX_THREADGROUP_MEMORY) {
-        return api_fail(error, API_RULE_TILE_MEMORY,
+        return api_fail(error, RULE_TILE_MEMORY,
                         "one sample of the imageblock '%s' is larger than a tile", data->name);
     }
     return data->index <= 1 ||
            pipeline->descriptor.color_attachments[ir_first_aliased_color(data)].pixel_format ||
-           api_fail(error, API_RULE_ATTACHMENT_MISSING,
-                    "'%s' aliases %s, which has no pixel format", data->name,
-                    api_attachment_name(ir_first_aliased_color(data)));
+           api_fail(error, RULE_ATTACHMENT_MISSING, "'%s' aliases %s, which has no pixel format",
+                    data->name, api_attachment_name(ir_first_aliased_color(data)));
 }
 
 bool api_resolve_tile_use(pw_render_pipeline *pipeline, pw_error *error) {
@@ -192,7 +191,7 @@ bool api_resolve_tile_use(pw_render_pipeline *pipeline, pw_error *error) {
         }
     }
     return shader->summary.threadgroup_size <= PW_MAX_THREADGROUP_MEMORY ||
-           api_fail(error, API_RULE_THREADGROUP_MEMORY,
+           api_fail(error, RULE_THREADGROUP_MEMORY,
                     "'%s' declares %u bytes of threadgroup memory, and the limit is %d (32 KiB)",
                     shader->name, shader->summary.threadgroup_size, PW_MAX_THREADGROUP_MEMORY);
 }
@@ -208,7 +207,7 @@ bool api_check_compute_imageblock(const struct ir_shader *kernel, pw_error *erro
             taken = "an imageblock of color attachments";
         }
     }
-    return !taken || api_fail(error, API_RULE_TILE_FUNCTION,
+    return !taken || api_fail(error, RULE_TILE_FUNCTION,
                               "'%s' takes %s, which a compute pipeline lacks", kernel->name, taken);
 }
 

@@ -17,7 +17,7 @@ uint32_t api_geometry_element_size(const pw_geometry_descriptor *geometry) {
 
 static bool check_count(uint64_t count, uint64_t limit, const char *what, pw_error *error) {
     return count <= limit ||
-           api_fail(error, API_RULE_STRUCTURE_DESCRIPTOR,
+           api_fail(error, RULE_STRUCTURE_DESCRIPTOR,
                     "%s is %" PRIu64 ", and the limit is %" PRIu64, what, count, limit);
 }
 
@@ -26,7 +26,7 @@ static bool resolve_stride(uint64_t *stride, uint64_t element_size, const char *
     *stride = *stride ? *stride : element_size;
     return check_count(*stride, LARGEST_STRIDE, what, error) &&
            (*stride >= element_size ||
-            api_fail(error, API_RULE_STRUCTURE_DESCRIPTOR,
+            api_fail(error, RULE_STRUCTURE_DESCRIPTOR,
                      "%s is %" PRIu64 ", and an element has %" PRIu64 " bytes", what, *stride,
                      element_size));
 }
@@ -61,7 +61,7 @@ static bool resolve_curves(pw_geometry_descriptor *curves, pw_error *error) {
     uint32_t *count = &curves->segment_control_point_count;
     *count = *count ? *count : most;
     return (*count >= fewest && *count <= most) ||
-           api_fail(error, API_RULE_STRUCTURE_DESCRIPTOR,
+           api_fail(error, RULE_STRUCTURE_DESCRIPTOR,
                     "a segment of a %s curve cannot have %u control points",
                     pw_enum_name(PW_ENUM_CURVE_BASIS, curves->curve_basis), *count);
 }
@@ -69,11 +69,11 @@ static bool resolve_curves(pw_geometry_descriptor *curves, pw_error *error) {
 static bool resolve_geometry(struct arena *arena, pw_geometry_descriptor *geometry,
                              uint32_t keyframe_count, pw_error *error) {
     if (geometry->type > PW_GEOMETRY_TYPE_CURVE) {
-        return api_fail(error, API_RULE_UNKNOWN_ENUMERATOR, "the geometry's type is %u",
+        return api_fail(error, RULE_UNKNOWN_ENUMERATOR, "the geometry's type is %u",
                         geometry->type);
     }
     if (geometry->keyframes && geometry->keyframe_count != keyframe_count) {
-        return api_fail(error, API_RULE_STRUCTURE_DESCRIPTOR,
+        return api_fail(error, RULE_STRUCTURE_DESCRIPTOR,
                         "a geometry has %u keyframes, and its structure has %u",
                         geometry->keyframe_count, keyframe_count);
     }
@@ -112,7 +112,7 @@ static bool resolve_motion(pw_acceleration_structure_descriptor *descriptor, pw_
                           "the end border mode", error) &&
            ((isfinite(motion->end_time - motion->start_time) &&
              motion->start_time <= motion->end_time) ||
-            api_fail(error, API_RULE_STRUCTURE_DESCRIPTOR, "the motion runs from time %g to %g",
+            api_fail(error, RULE_STRUCTURE_DESCRIPTOR, "the motion runs from time %g to %g",
                      motion->start_time, motion->end_time));
 }
 
@@ -142,7 +142,7 @@ static bool resolve_instances(struct arena *arena, pw_acceleration_structure_des
                               pw_error *error) {
     pw_instances_descriptor *own = arena_copy(arena, descriptor->instances, sizeof *own);
     if (descriptor->geometry_count > 0) {
-        return api_fail(error, API_RULE_STRUCTURE_DESCRIPTOR,
+        return api_fail(error, RULE_STRUCTURE_DESCRIPTOR,
                         "the structure has both geometries and instances");
     }
     *descriptor = (pw_acceleration_structure_descriptor){

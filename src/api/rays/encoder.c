@@ -174,13 +174,13 @@ static bool check_scratch(struct draft *draft, pw_buffer *scratch, uint64_t offs
     uint64_t length = scratch ? scratch->descriptor.length : 0;
     uint64_t left = length - MINIMUM(offset, length);
     return left >= size ||
-           api_relax(commands->object.device, &commands->failure, API_RULE_BUFFER_RANGE,
+           api_relax(commands->object.device, &commands->failure, RULE_BUFFER_RANGE,
                      "the scratch buffer needs %" PRIu64 " bytes, and has %" PRIu64, size, left);
 }
 
 static bool check_size(const pw_buffer *structure, uint64_t size, pw_error *error) {
     return structure->descriptor.length >= size ||
-           api_fail(error, API_RULE_STRUCTURE_SIZE,
+           api_fail(error, RULE_STRUCTURE_SIZE,
                     "acceleration structure '%s' has %" PRIu64 " bytes, and needs %" PRIu64,
                     api_name(structure), structure->descriptor.length, size);
 }

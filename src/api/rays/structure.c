@@ -9,7 +9,7 @@ enum {
 
 bool api_check_ray_tracing(const pw_device *device, pw_error *error) {
     return pw_device_supports(device, PW_CAPABILITY_RAYTRACING) ||
-           api_fail(error, API_RULE_MISSING_FEATURE, "%s has no ray tracing", device->info.name);
+           api_fail(error, RULE_MISSING_FEATURE, "%s has no ray tracing", device->info.name);
 }
 
 pw_acceleration_structure_sizes

@@ -7,7 +7,7 @@ static bool check_argument(pw_function_table *table, const void *argument, uint3
            api_check_resource_kind(table, PW_TYPE_KIND_INTERSECTION_FUNCTION_TABLE, error) &&
            (!argument || api_check_device(pw_get_device(table), argument, "the argument", error)) &&
            (index < PW_MAX_BUFFERS ||
-            api_fail(error, API_RULE_BINDING_INDEX,
+            api_fail(error, RULE_BINDING_INDEX,
                      "there is no buffer index %u; the limit is %d, from 0", index,
                      PW_MAX_BUFFERS));
 }

@@ -62,7 +62,7 @@ static bool describe_element(const pw_argument_descriptor *argument, pw_type *ty
     type->size = (uint64_t)type->alignment * columns;
     return ((has_rows || argument->kind == PW_TYPE_KIND_SCALAR) && type->size > 0 && rows <= 4 &&
             columns <= 4) ||
-           api_fail(error, API_RULE_ARGUMENT_LAYOUT,
+           api_fail(error, RULE_ARGUMENT_LAYOUT,
                     "argument %u is no scalar, vector, matrix or resource", argument->index);
 }
 
@@ -82,7 +82,7 @@ static bool describe_member(const pw_argument_descriptor *argument, struct descr
     };
     member->member = (pw_struct_member){"", &member->array, .argument_index = argument->index};
     return (argument->alignment & (argument->alignment - 1)) == 0 ||
-           api_fail(error, API_RULE_ARGUMENT_LAYOUT,
+           api_fail(error, RULE_ARGUMENT_LAYOUT,
                     "the alignment of argument %u is %u, which is not a power of two",
                     argument->index, argument->alignment);
 }
@@ -102,7 +102,7 @@ static bool lay_out(pw_argument_encoder *encoder, size_t count, pw_error *error)
     for (size_t i = 0; i < count; i++) {
         pw_struct_member *member = (pw_struct_member *)encoder->member_list[i];
         if (member->argument_index < next_index) {
-            return api_fail(error, API_RULE_ARGUMENT_LAYOUT, "two arguments take the index %u",
+            return api_fail(error, RULE_ARGUMENT_LAYOUT, "two arguments take the index %u",
                             member->argument_index);
         }
         next_index = member->argument_index + member->type->length;
@@ -122,7 +122,7 @@ pw_argument_encoder *pw_argument_encoder_create(const pw_argument_descriptor *ar
         return NULL;
     }
     if (count == 0 || count > UINT32_MAX) {
-        api_fail(error, API_RULE_ARGUMENT_LAYOUT, "there are %zu arguments", count);
+        api_fail(error, RULE_ARGUMENT_LAYOUT, "there are %zu arguments", count);
         return NULL;
     }
     pw_argument_encoder *encoder = api_object_create(
@@ -168,7 +168,7 @@ pw_argument_encoder *pw_argument_encoder_create_with_function(pw_function *funct
     }
     memory_free(indices);
     if (is_known && !type) {
-        api_fail(error, API_RULE_ARGUMENT_INDEX, "'%s' has no argument at [[buffer(%u)]]",
+        api_fail(error, RULE_ARGUMENT_INDEX, "'%s' has no argument at [[buffer(%u)]]",
                  reflection->name, buffer_index);
     }
     return type ? create_for_type(type, function, error) : NULL;
@@ -232,7 +232,7 @@ static const pw_type *find_member(const pw_argument_encoder *encoder, uint32_t i
     }
     const pw_type *type = locate(encoder->type, index, offset);
     if (!type || resource_kind_get(type->kind) != resource_kind_get(kind)) {
-        api_fail(error, API_RULE_ARGUMENT_INDEX,
+        api_fail(error, RULE_ARGUMENT_INDEX,
                  "the argument buffer has %s at [[id(%u)]], where %s is needed",
                  type ? kind_name(type->kind) : "nothing", index, kind_name(kind));
         return NULL;
@@ -245,12 +245,12 @@ pw_argument_encoder *pw_argument_encoder_create_nested(pw_argument_encoder *enco
     uint64_t offset = 0;
     const pw_type *pointer = find_member(encoder, index, PW_TYPE_KIND_POINTER, &offset, error);
     if (pointer && !pointer->element) {
-        api_fail(error, API_RULE_ARGUMENT_INDEX,
+        api_fail(error, RULE_ARGUMENT_INDEX,
                  "descriptors do not say what the pointer at [[id(%u)]] points at", index);
         return NULL;
     }
     if (pointer && !pointer->element->holds_resources) {
-        api_fail(error, API_RULE_ARGUMENT_INDEX,
+        api_fail(error, RULE_ARGUMENT_INDEX,
                  "the pointer at [[id(%u)]] points at plain data, not at an argument buffer",
                  index);
         return NULL;
@@ -263,7 +263,7 @@ static bool check_destination(const pw_argument_encoder *encoder, const pw_buffe
     return api_check_buffer_range(buffer, offset, encoder->type->size, "the argument buffer",
                                   error) &&
            (pw_buffer_contents(buffer) ||
-            api_fail(error, API_RULE_STORAGE_MODE,
+            api_fail(error, RULE_STORAGE_MODE,
                      "buffer '%s' is private, so the host cannot encode arguments into it",
                      api_name(buffer)));
 }
@@ -340,7 +340,7 @@ bool pw_argument_encoder_set_resource(pw_argument_encoder *encoder, void *resour
     }
     const pw_type *member = locate(encoder->type, index, &(uint64_t){0});
     if (!member || member->kind <= PW_TYPE_KIND_SAMPLER) {
-        return api_fail(error, API_RULE_ARGUMENT_INDEX,
+        return api_fail(error, RULE_ARGUMENT_INDEX,
                         "the argument buffer has %s at [[id(%u)]], and no opaque resource",
                         member ? kind_name(member->kind) : "nothing", index);
     }

@@ -9,19 +9,19 @@ static bool resolve_descriptor(const pw_device *device, pw_buffer_descriptor *de
         return false;
     }
     if (descriptor->length == 0 || descriptor->length > device->info.max_buffer_length) {
-        return api_fail(error, API_RULE_BUFFER_LENGTH,
+        return api_fail(error, RULE_BUFFER_LENGTH,
                         "the buffer has %" PRIu64 " bytes, and must have 1 to %" PRIu64,
                         descriptor->length, device->info.max_buffer_length);
     }
     if (descriptor->storage_mode == PW_STORAGE_MODE_MEMORYLESS) {
-        return api_fail(error, API_RULE_STORAGE_MODE, "a buffer cannot be memoryless");
+        return api_fail(error, RULE_STORAGE_MODE, "a buffer cannot be memoryless");
     }
     if (!descriptor->bytes_no_copy) {
         return true;
     }
     if (descriptor->heap || descriptor->bytes ||
         descriptor->storage_mode == PW_STORAGE_MODE_PRIVATE) {
-        return api_fail(error, API_RULE_STORAGE_MODE,
+        return api_fail(error, RULE_STORAGE_MODE,
                         "a buffer over your own memory is shared, and has no heap or other bytes");
     }
     return api_check_feature(device, PW_FEATURE_NO_COPY_BUFFERS, error);
@@ -139,7 +139,7 @@ bool api_check_buffer_range(const pw_buffer *buffer, uint64_t offset, uint64_t l
                             const char *what, pw_error *error) {
     uint64_t size = buffer->descriptor.length;
     return (offset <= size && length <= size - offset) ||
-           api_fail(error, API_RULE_BUFFER_RANGE,
+           api_fail(error, RULE_BUFFER_RANGE,
                     "%s needs %" PRIu64 " bytes at offset %" PRIu64
                     ", and buffer '%s' has %" PRIu64,
                     what, length, offset, api_name(buffer), size);

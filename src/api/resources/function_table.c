@@ -11,13 +11,11 @@ static void destroy_table(void *object) {
 
 static bool check_descriptor(const pw_function_table_descriptor *descriptor, pw_error *error) {
     if (descriptor->kind > PW_FUNCTION_TABLE_INTERSECTION) {
-        return api_fail(error, API_RULE_UNKNOWN_ENUMERATOR, "the table's kind is %u",
-                        descriptor->kind);
+        return api_fail(error, RULE_UNKNOWN_ENUMERATOR, "the table's kind is %u", descriptor->kind);
     }
     return descriptor->function_count <= API_FUNCTION_TABLE_LIMIT ||
-           api_fail(error, API_RULE_FUNCTION_TABLE_INDEX,
-                    "the table has %u slots, and the limit is %d", descriptor->function_count,
-                    API_FUNCTION_TABLE_LIMIT);
+           api_fail(error, RULE_FUNCTION_TABLE_INDEX, "the table has %u slots, and the limit is %d",
+                    descriptor->function_count, API_FUNCTION_TABLE_LIMIT);
 }
 
 pw_function_table *pw_function_table_create(pw_device *device,
@@ -48,7 +46,7 @@ static bool check_handle(const pw_function_table *table, const pw_function_handl
     bool is_visible = handle->function->reflection->function_type == PW_FUNCTION_TYPE_VISIBLE;
     return api_check_device(buffer->object.device, handle, "the function handle", error) &&
            (is_visible == (buffer->kind == PW_TYPE_KIND_VISIBLE_FUNCTION_TABLE) ||
-            api_fail(error, API_RULE_FUNCTION_STAGE, "'%s' cannot go in %s", handle->function->name,
+            api_fail(error, RULE_FUNCTION_STAGE, "'%s' cannot go in %s", handle->function->name,
                      resource_kind_get(buffer->kind)->description));
 }
 
@@ -59,7 +57,7 @@ bool pw_function_table_set_function(pw_function_table *table, pw_function_handle
         return false;
     }
     if (index >= table->count) {
-        return api_fail(error, API_RULE_FUNCTION_TABLE_INDEX, "'%s' has %u slots, and no slot %u",
+        return api_fail(error, RULE_FUNCTION_TABLE_INDEX, "'%s' has %u slots, and no slot %u",
                         api_name(table), table->count, index);
     }
     pw_retain(handle);

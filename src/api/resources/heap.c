@@ -30,12 +30,12 @@ static bool check_descriptor(const pw_heap_descriptor *descriptor, pw_error *err
     }
     if (descriptor->storage_mode == PW_STORAGE_MODE_MEMORYLESS ||
         descriptor->storage_mode == PW_STORAGE_MODE_MANAGED) {
-        return api_fail(error, API_RULE_STORAGE_MODE, "a heap cannot be %s",
+        return api_fail(error, RULE_STORAGE_MODE, "a heap cannot be %s",
                         pw_enum_name(PW_ENUM_STORAGE_MODE, descriptor->storage_mode));
     }
     const uint64_t limit = UINT64_C(1) << 40;
     return (descriptor->size > 0 && descriptor->size <= limit) ||
-           api_fail(error, API_RULE_BUFFER_LENGTH,
+           api_fail(error, RULE_BUFFER_LENGTH,
                     "the heap has %" PRIu64 " bytes, and must have 1 to %" PRIu64, descriptor->size,
                     limit);
 }
@@ -120,7 +120,7 @@ bool api_adopt_heap_mode(const pw_device *device, const pw_heap *heap, pw_storag
     }
     pw_storage_mode heap_mode = heap->descriptor.storage_mode;
     if (*mode != PW_STORAGE_MODE_SHARED && *mode != heap_mode) {
-        return api_fail(error, API_RULE_STORAGE_MODE, "the resource is %s, and its heap '%s' is %s",
+        return api_fail(error, RULE_STORAGE_MODE, "the resource is %s, and its heap '%s' is %s",
                         pw_enum_name(PW_ENUM_STORAGE_MODE, *mode), api_name(heap),
                         pw_enum_name(PW_ENUM_STORAGE_MODE, heap_mode));
     }
@@ -132,7 +132,7 @@ static bool find_room(const struct api_heap *heap, pw_size_and_align needs, uint
                       pw_error *error) {
     *offset = api_first_fit(heap->occupied, needs.size, needs.align);
     return *offset + needs.size <= heap->common.descriptor.size ||
-           api_fail(error, API_RULE_HEAP_FULL,
+           api_fail(error, RULE_HEAP_FULL,
                     "heap '%s' of %" PRIu64 " bytes has no room for %" PRIu64 " more",
                     api_name(heap), heap->common.descriptor.size, needs.size);
 }
@@ -141,7 +141,7 @@ static bool check_offset(const pw_heap *heap, pw_size_and_align needs, uint64_t 
                          pw_error *error) {
     uint64_t size = heap->descriptor.size;
     return (offset % needs.align == 0 && offset <= size && needs.size <= size - offset) ||
-           api_fail(error, API_RULE_HEAP_PLACEMENT,
+           api_fail(error, RULE_HEAP_PLACEMENT,
                     "%" PRIu64 " bytes aligned to %" PRIu64 " cannot go at offset %" PRIu64
                     " of heap '%s', which has %" PRIu64,
                     needs.size, needs.align, offset, api_name(heap), size);

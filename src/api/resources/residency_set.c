@@ -89,7 +89,7 @@ bool pw_residency_set_add(pw_residency_set *set, void *allocation, pw_error *err
         return false;
     }
     if (((struct backend_object *)allocation)->kind == BACKEND_OBJECT_OTHER) {
-        return api_fail(error, API_RULE_NOT_AN_ALLOCATION, "'%s' was added to a residency set",
+        return api_fail(error, RULE_NOT_AN_ALLOCATION, "'%s' was added to a residency set",
                         api_name(allocation));
     }
     process_lock();
@@ -209,7 +209,7 @@ bool pw_command_queue_add_residency_set(pw_command_queue *queue, pw_residency_se
         *place = pw_retain(set);
     }
     process_unlock();
-    return place || api_fail(error, API_RULE_TOO_MANY_RESOURCES,
+    return place || api_fail(error, RULE_TOO_MANY_RESOURCES,
                              "a queue has at most %d residency sets", API_MAX_QUEUE_RESIDENCY_SETS);
 }
 

@@ -26,12 +26,12 @@ bool api_resource_fits(const pw_buffer *resource, pw_type_kind declared) {
 bool api_check_resource_kind(const void *resource, pw_type_kind declared, pw_error *error) {
     if (!resource_kind_is_opaque(declared)) {
         return api_pipeline_kind(((const struct backend_object *)resource)->gpu_id) == declared ||
-               api_fail(error, API_RULE_INDIRECT_PIPELINE,
+               api_fail(error, RULE_INDIRECT_PIPELINE,
                         "'%s' is not %s that supports indirect commands", api_name(resource),
                         resource_kind_get(declared)->description);
     }
     return (api_as_opaque_resource(resource) && api_resource_fits(resource, declared)) ||
-           api_fail(error, API_RULE_RESOURCE_KIND, "'%s' is not %s", api_name(resource),
+           api_fail(error, RULE_RESOURCE_KIND, "'%s' is not %s", api_name(resource),
                     resource_kind_get(declared)->description);
 }
 

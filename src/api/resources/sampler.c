@@ -36,11 +36,11 @@ static bool repeats(pw_sampler_address_mode mode) {
 
 static bool check_state(const pw_sampler_descriptor *state, pw_error *error) {
     if (state->max_anisotropy > MAX_ANISOTROPY) {
-        return api_fail(error, API_RULE_SAMPLER_RANGE, "maxAnisotropy is %u, and must be 1 to %d",
+        return api_fail(error, RULE_SAMPLER_RANGE, "maxAnisotropy is %u, and must be 1 to %d",
                         state->max_anisotropy, MAX_ANISOTROPY);
     }
     if (!(state->lod_min_clamp <= state->lod_max_clamp)) {
-        return api_fail(error, API_RULE_SAMPLER_RANGE,
+        return api_fail(error, RULE_SAMPLER_RANGE,
                         "lodMinClamp is %g, and must be at most lodMaxClamp, which is %g",
                         state->lod_min_clamp, state->lod_max_clamp);
     }
@@ -50,7 +50,7 @@ static bool check_state(const pw_sampler_descriptor *state, pw_error *error) {
                     !repeats(state->r_address_mode);
     return !state->pixel_coordinates || is_plain ||
            api_fail(
-               error, API_RULE_SAMPLER_PIXEL_COORDINATES,
+               error, RULE_SAMPLER_PIXEL_COORDINATES,
                "a sampler in pixel coordinates must clamp, have equal filters, and use neither "
                "mipmaps nor anisotropy");
 }

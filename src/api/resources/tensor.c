@@ -69,21 +69,21 @@ uint64_t api_tensor_span(const pw_tensor_extents *dimensions, const pw_tensor_ex
 static bool check_dimensions(const pw_tensor_descriptor *tensor, pw_error *error) {
     const pw_tensor_extents *dimensions = &tensor->dimensions;
     if (dimensions->rank > PW_MAX_TENSOR_RANK) {
-        return api_fail(error, API_RULE_TENSOR_SHAPE, "the rank is %u, and the limit is %d",
+        return api_fail(error, RULE_TENSOR_SHAPE, "the rank is %u, and the limit is %d",
                         dimensions->rank, PW_MAX_TENSOR_RANK);
     }
     int64_t count = 1;
     for (uint32_t i = 0; i < dimensions->rank; i++) {
         if (dimensions->values[i] < 1 ||
             __builtin_mul_overflow(count, dimensions->values[i], &count)) {
-            return api_fail(error, API_RULE_TENSOR_SHAPE,
+            return api_fail(error, RULE_TENSOR_SHAPE,
                             "dimension %u is %" PRId64 ", which is below 1 or far too large", i,
                             dimensions->values[i]);
         }
     }
     return !is_format(tensor->data_type) ||
            (dimensions->rank > 0 && dimensions->values[0] % FORMAT_BLOCK == 0) ||
-           api_fail(error, API_RULE_TENSOR_SHAPE,
+           api_fail(error, RULE_TENSOR_SHAPE,
                     "dimension 0 of a tensor of %s must be a multiple of %d",
                     pw_enum_name(PW_ENUM_TENSOR_DATA_TYPE, tensor->data_type), FORMAT_BLOCK);
 }
@@ -114,16 +114,15 @@ static const char *stride_fault(const pw_tensor_descriptor *tensor, uint32_t i) 
 
 static bool check_strides(const pw_tensor_descriptor *tensor, pw_error *error) {
     if (tensor->strides.rank != tensor->dimensions.rank) {
-        return api_fail(error, API_RULE_TENSOR_STRIDES, "there are %u strides for %u dimensions",
+        return api_fail(error, RULE_TENSOR_STRIDES, "there are %u strides for %u dimensions",
                         tensor->strides.rank, tensor->dimensions.rank);
     }
     for (uint32_t i = 0; i < tensor->strides.rank; i++) {
         const char *fault = i > 0 ? stride_fault(tensor, i) : NULL;
         fault = i == 0 && tensor->strides.values[0] != 1 ? "1" : fault;
         if (fault) {
-            return api_fail(error, API_RULE_TENSOR_STRIDES,
-                            "stride %u is %" PRId64 ", and must be %s", i,
-                            tensor->strides.values[i], fault);
+            return api_fail(error, RULE_TENSOR_STRIDES, "stride %u is %" PRId64 ", and must be %s",
+                            i, tensor->strides.values[i], fault);
         }
     }
     return true;
@@ -146,7 +145,7 @@ static uint64_t resolve_layout(pw_tensor_descriptor *tensor, pw_error *error) {
     }
     uint64_t length = api_tensor_span(&tensor->dimensions, &tensor->strides, tensor->data_type);
     if (length == 0) {
-        api_fail(error, API_RULE_TENSOR_SHAPE, "the tensor is far too large");
+        api_fail(error, RULE_TENSOR_SHAPE, "the tensor is far too large");
     }
     return length;
 }
@@ -171,11 +170,11 @@ static pw_buffer *share_buffer(pw_device *device, pw_tensor_descriptor *tensor, 
         return NULL;
     }
     if (api_as_opaque_resource(buffer)) {
-        api_fail(error, API_RULE_RESOURCE_KIND, "'%s' is not a buffer", api_name(buffer));
+        api_fail(error, RULE_RESOURCE_KIND, "'%s' is not a buffer", api_name(buffer));
         return NULL;
     }
     if ((tensor->usage & PW_TENSOR_USAGE_MACHINE_LEARNING) && tensor->buffer_offset != 0) {
-        api_fail(error, API_RULE_TENSOR_STRIDES, "a tensor for machine learning has no offset");
+        api_fail(error, RULE_TENSOR_STRIDES, "a tensor for machine learning has no offset");
         return NULL;
     }
     tensor->storage_mode = buffer->descriptor.storage_mode;
@@ -195,7 +194,7 @@ static pw_buffer_descriptor buffer_like(const pw_tensor_descriptor *tensor, uint
 // A new reference to the buffer that holds the elements.
 static pw_buffer *find_memory(pw_device *device, pw_tensor_descriptor *tensor, pw_error *error) {
     if (!tensor->buffer && (tensor->strides.rank > 0 || tensor->buffer_offset > 0)) {
-        api_fail(error, API_RULE_TENSOR_STRIDES,
+        api_fail(error, RULE_TENSOR_STRIDES,
                  "only a tensor over a buffer is given strides or an offset");
         return NULL;
     }

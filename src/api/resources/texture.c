@@ -130,19 +130,19 @@ bool api_check_usage(const pw_texture *texture, pw_texture_usage usage, const ch
                      pw_error *error) {
     const char *name = pw_enum_name(PW_ENUM_TEXTURE_USAGE, usage);
     if (!(texture->descriptor.usage & usage)) {
-        return api_fail(error, API_RULE_TEXTURE_USAGE,
+        return api_fail(error, RULE_TEXTURE_USAGE,
                         "texture '%s' lacks the usage %s, so it cannot be %s", api_name(texture),
                         name, purpose);
     }
     return (pw_texture_get_descriptor(texture)->usage & usage) ||
-           api_relax(texture->object.device, error, API_RULE_TEXTURE_USAGE,
+           api_relax(texture->object.device, error, RULE_TEXTURE_USAGE,
                      "texture '%s' lacks the usage %s, and is %s", api_name(texture), name,
                      purpose);
 }
 
 bool api_check_unswizzled(const pw_texture *texture, pw_error *error) {
     return !backend_texture_is_swizzled(&texture->descriptor) ||
-           api_fail(error, API_RULE_SWIZZLED_WRITE,
+           api_fail(error, RULE_SWIZZLED_WRITE,
                     "texture '%s' has a swizzle, so it can only be read", api_name(texture));
 }
 
@@ -162,13 +162,13 @@ static bool fit_to_blocks(uint32_t origin, uint32_t *size, uint32_t limit, uint3
 bool api_resolve_region(const pw_texture *texture, pw_texture_region *region, pw_error *error) {
     const pw_texture_descriptor *descriptor = &texture->descriptor;
     if (descriptor->storage_mode == PW_STORAGE_MODE_MEMORYLESS) {
-        return api_fail(error, API_RULE_STORAGE_MODE,
+        return api_fail(error, RULE_STORAGE_MODE,
                         "texture '%s' is memoryless, so it has no texels outside a render pass",
                         api_name(texture));
     }
     if (region->level >= descriptor->mipmap_level_count ||
         region->slice >= backend_slice_count(descriptor)) {
-        return api_fail(error, API_RULE_TEXTURE_RANGE,
+        return api_fail(error, RULE_TEXTURE_RANGE,
                         "texture '%s' has %u levels and %u slices, so no level %u of slice %u",
                         api_name(texture), descriptor->mipmap_level_count,
                         backend_slice_count(descriptor), region->level, region->slice);
@@ -184,7 +184,7 @@ bool api_resolve_region(const pw_texture *texture, pw_texture_region *region, pw
     const struct pixel_format *format = api_format_of(texture);
     if (!fit_to_blocks(origin.x, &size.width, level.width, format->block_width) ||
         !fit_to_blocks(origin.y, &size.height, level.height, format->block_height)) {
-        return api_fail(error, API_RULE_BLOCK_ALIGNMENT,
+        return api_fail(error, RULE_BLOCK_ALIGNMENT,
                         "%ux%u texels at (%u, %u) split the %ux%u blocks of %s texture '%s'",
                         size.width, size.height, origin.x, origin.y, format->block_width,
                         format->block_height, format->name, api_name(texture));
@@ -193,7 +193,7 @@ bool api_resolve_region(const pw_texture *texture, pw_texture_region *region, pw
     return (fits(origin.x, size.width, level.width) && fits(origin.y, size.height, level.height) &&
             fits(origin.z, size.depth, level.depth)) ||
            api_fail(
-               error, API_RULE_TEXTURE_RANGE,
+               error, RULE_TEXTURE_RANGE,
                "%ux%ux%u texels at (%u, %u, %u) leave level %u of texture '%s', which is %ux%ux%u",
                size.width, size.height, size.depth, origin.x, origin.y, origin.z, region->level,
                api_name(texture), level.width, level.height, level.depth);
@@ -204,7 +204,7 @@ static bool resolve_pitch(uint64_t *pitch, uint64_t least, uint64_t unit, const 
     const uint64_t most = UINT64_C(1) << 40;
     *pitch = *pitch ? *pitch : least;
     return (*pitch >= least && *pitch <= most && *pitch % MAXIMUM(unit, 1) == 0) ||
-           api_fail(error, API_RULE_TEXEL_LAYOUT,
+           api_fail(error, RULE_TEXEL_LAYOUT,
                     "%s is %" PRIu64 ", and must be a multiple of %" PRIu64 " from %" PRIu64
                     " to 2^40",
                     name, *pitch, unit, least);
@@ -237,12 +237,12 @@ static bool transfer(pw_texture *texture, pw_texture_region region, void *bytes,
         return false;
     }
     if (texture->descriptor.storage_mode == PW_STORAGE_MODE_PRIVATE) {
-        return api_fail(error, API_RULE_STORAGE_MODE,
+        return api_fail(error, RULE_STORAGE_MODE,
                         "texture '%s' is private, so only a blit can copy its texels",
                         api_name(texture));
     }
     if (texture->descriptor.sample_count > 1) {
-        return api_fail(error, API_RULE_TEXTURE_TYPE,
+        return api_fail(error, RULE_TEXTURE_TYPE,
                         "the host cannot reach the samples of multisample texture '%s'",
                         api_name(texture));
     }

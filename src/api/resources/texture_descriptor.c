@@ -47,29 +47,26 @@ static bool check_size(const pw_texture_descriptor *descriptor, pw_error *error)
     uint32_t sizes[] = {descriptor->width, descriptor->height, descriptor->depth};
     for (uint32_t i = 0; i < 3; i++) {
         if (i >= type->dimensions && sizes[i] != 1) {
-            return api_fail(error, API_RULE_TEXTURE_TYPE, "a %s texture cannot have a %s of %u",
+            return api_fail(error, RULE_TEXTURE_TYPE, "a %s texture cannot have a %s of %u",
                             type_name(descriptor), names[i], sizes[i]);
         }
         if (sizes[i] > type->max_size) {
-            return api_fail(error, API_RULE_TEXTURE_SIZE,
-                            "the texture's %s is %u, and the limit is %u", names[i], sizes[i],
-                            type->max_size);
+            return api_fail(error, RULE_TEXTURE_SIZE, "the texture's %s is %u, and the limit is %u",
+                            names[i], sizes[i], type->max_size);
         }
     }
     bool is_cube = backend_texture_is_cube(descriptor);
     if (is_cube && descriptor->width != descriptor->height) {
-        return api_fail(error, API_RULE_TEXTURE_TYPE,
-                        "the faces of a cube must be square, not %ux%u", descriptor->width,
-                        descriptor->height);
+        return api_fail(error, RULE_TEXTURE_TYPE, "the faces of a cube must be square, not %ux%u",
+                        descriptor->width, descriptor->height);
     }
     if (!type->is_array && descriptor->array_length != 1) {
-        return api_fail(error, API_RULE_TEXTURE_TYPE,
-                        "a %s texture cannot have an arrayLength of %u", type_name(descriptor),
-                        descriptor->array_length);
+        return api_fail(error, RULE_TEXTURE_TYPE, "a %s texture cannot have an arrayLength of %u",
+                        type_name(descriptor), descriptor->array_length);
     }
     uint32_t limit = PW_MAX_TEXTURE_LAYERS / (is_cube ? 6 : 1);
     return descriptor->array_length <= limit ||
-           api_fail(error, API_RULE_TEXTURE_SIZE,
+           api_fail(error, RULE_TEXTURE_SIZE,
                     "the texture's arrayLength is %u, and the limit is %u",
                     descriptor->array_length, limit);
 }
@@ -80,15 +77,14 @@ static bool check_levels_and_samples(const pw_device *device,
     uint32_t sizes = descriptor->width | descriptor->height | descriptor->depth;
     uint32_t limit = type->has_mipmaps ? 32 - __builtin_clz(sizes) : 1;
     if (descriptor->mipmap_level_count > limit) {
-        return api_fail(error, API_RULE_MIPMAP_COUNT,
+        return api_fail(error, RULE_MIPMAP_COUNT,
                         "mipmapLevelCount is %u, and a %ux%u %s texture has at most %u",
                         descriptor->mipmap_level_count, descriptor->width, descriptor->height,
                         type_name(descriptor), limit);
     }
     if ((type->family == FAMILY_MULTISAMPLE) != (descriptor->sample_count > 1)) {
-        return api_fail(error, API_RULE_TEXTURE_TYPE,
-                        "a %s texture cannot have a sampleCount of %u", type_name(descriptor),
-                        descriptor->sample_count);
+        return api_fail(error, RULE_TEXTURE_TYPE, "a %s texture cannot have a sampleCount of %u",
+                        type_name(descriptor), descriptor->sample_count);
     }
     return api_check_sample_count(device, descriptor->sample_count, error);
 }
@@ -96,18 +92,17 @@ static bool check_levels_and_samples(const pw_device *device,
 static bool check_compressed(const pw_texture_descriptor *descriptor, pw_error *error) {
     const struct pixel_format *format = pixel_format_get(descriptor->pixel_format);
     if (descriptor->storage_mode == PW_STORAGE_MODE_MEMORYLESS) {
-        return api_fail(error, API_RULE_STORAGE_MODE, "a %s texture cannot be memoryless",
+        return api_fail(error, RULE_STORAGE_MODE, "a %s texture cannot be memoryless",
                         format->name);
     }
     if (!pixel_format_is_subsampled(format)) {
         return true;
     }
     if (descriptor->mipmap_level_count > 1) {
-        return api_fail(error, API_RULE_MIPMAP_COUNT, "a %s texture has only one level",
-                        format->name);
+        return api_fail(error, RULE_MIPMAP_COUNT, "a %s texture has only one level", format->name);
     }
     return descriptor->width % 2 == 0 ||
-           api_fail(error, API_RULE_BLOCK_ALIGNMENT,
+           api_fail(error, RULE_BLOCK_ALIGNMENT,
                     "a %s texture has pairs of texels, so it cannot be %u wide", format->name,
                     descriptor->width);
 }
@@ -127,19 +122,19 @@ static bool check_format_and_storage(const pw_texture_descriptor *descriptor, pw
     const struct pixel_format *format = pixel_format_get(descriptor->pixel_format);
     bool is_flat = texture_types[descriptor->texture_type].dimensions == 2;
     if (!suits_type(format, descriptor->texture_type)) {
-        return api_fail(error, API_RULE_TEXTURE_TYPE, "a %s texture cannot have the format %s",
+        return api_fail(error, RULE_TEXTURE_TYPE, "a %s texture cannot have the format %s",
                         type_name(descriptor), format->name);
     }
     if (pixel_format_is_compressed(format)) {
         return check_compressed(descriptor, error);
     }
     if (descriptor->pixel_format == PW_PIXEL_FORMAT_X32_STENCIL8) {
-        return api_fail(error, API_RULE_VIEW_FORMAT,
+        return api_fail(error, RULE_VIEW_FORMAT,
                         "x32_stencil8 is only for a view of a depth32Float_stencil8 texture");
     }
     return descriptor->storage_mode != PW_STORAGE_MODE_MEMORYLESS ||
            (is_flat && descriptor->mipmap_level_count == 1 && !descriptor->buffer) ||
-           api_fail(error, API_RULE_STORAGE_MODE,
+           api_fail(error, RULE_STORAGE_MODE,
                     "only a two-dimensional texture with one level can be memoryless");
 }
 
@@ -193,7 +188,7 @@ static bool check_usage_of_format(pw_device *device, const pw_texture_descriptor
                                   pw_error *error) {
     uint32_t beyond = descriptor->usage & api_usage_beyond_format(descriptor);
     return beyond == 0 || descriptor->usage & PW_TEXTURE_USAGE_UNKNOWN ||
-           api_relax(device, error, API_RULE_FORMAT_CAPABILITY,
+           api_relax(device, error, RULE_FORMAT_CAPABILITY,
                      "a %s %s texture cannot have the usage %s",
                      pixel_format_get(descriptor->pixel_format)->name, type_name(descriptor),
                      pw_enum_name(PW_ENUM_TEXTURE_USAGE, beyond & -beyond));
@@ -208,7 +203,7 @@ static bool resolve_multisample_writes(const pw_device *device, pw_texture_descr
     }
     descriptor->usage &= ~(uint32_t)PW_TEXTURE_USAGE_SHADER_WRITE;
     return descriptor->usage & PW_TEXTURE_USAGE_UNKNOWN ||
-           api_fail(error, API_RULE_MISSING_FEATURE,
+           api_fail(error, RULE_MISSING_FEATURE,
                     "writing to a multisample texture needs tile shading, which only the CPU "
                     "device has");
 }
@@ -224,7 +219,7 @@ static bool resolve_usage(pw_texture_descriptor *descriptor, pw_error *error) {
     uint32_t first = impossible & -impossible;
     return first == 0 ||
            (api_check_enum(PW_ENUM_TEXTURE_USAGE, first, "a bit of usage", error) &&
-            api_fail(error, API_RULE_TEXTURE_USAGE, "a %s %s texture cannot have the usage %s",
+            api_fail(error, RULE_TEXTURE_USAGE, "a %s %s texture cannot have the usage %s",
                      pixel_format_get(descriptor->pixel_format)->name, type_name(descriptor),
                      pw_enum_name(PW_ENUM_TEXTURE_USAGE, first)));
 }
@@ -251,7 +246,7 @@ static bool check_linear_alignment(pw_device *device, pw_texture_descriptor *des
             descriptor->buffer_offset -= offset % LINEAR_TEXTURE_ALIGNMENT;
         }
         return offset % LINEAR_TEXTURE_ALIGNMENT == 0 ||
-               api_relax(device, error, API_RULE_OFFSET_ALIGNMENT,
+               api_relax(device, error, RULE_OFFSET_ALIGNMENT,
                          "the texture buffer is at offset %" PRIu64
                          ", which is not a multiple of %d",
                          offset, LINEAR_TEXTURE_ALIGNMENT);
@@ -259,7 +254,7 @@ static bool check_linear_alignment(pw_device *device, pw_texture_descriptor *des
     return api_check_alignment(offset, LINEAR_TEXTURE_ALIGNMENT, "the texture in its buffer",
                                error) &&
            (descriptor->bytes_per_row % LINEAR_TEXTURE_ALIGNMENT == 0 ||
-            api_fail(error, API_RULE_TEXEL_LAYOUT,
+            api_fail(error, RULE_TEXEL_LAYOUT,
                      "bytesPerRow is %" PRIu64
                      ", and must be a multiple of %d for a texture over a buffer",
                      descriptor->bytes_per_row, LINEAR_TEXTURE_ALIGNMENT));
@@ -270,7 +265,7 @@ static bool adopt_buffer_mode(pw_device *device, pw_texture_descriptor *descript
     pw_storage_mode asked = descriptor->storage_mode;
     descriptor->storage_mode = descriptor->buffer->descriptor.storage_mode;
     return asked == descriptor->storage_mode ||
-           api_relax(device, error, API_RULE_BUFFER_STORAGE_MODE,
+           api_relax(device, error, RULE_BUFFER_STORAGE_MODE,
                      "the texture is %s, and its buffer '%s' is %s",
                      pw_enum_name(PW_ENUM_STORAGE_MODE, asked), api_name(descriptor->buffer),
                      pw_enum_name(PW_ENUM_STORAGE_MODE, descriptor->storage_mode));
@@ -284,7 +279,7 @@ static bool resolve_buffer(pw_device *device, pw_texture_descriptor *descriptor,
     if ((descriptor->texture_type != PW_TEXTURE_TYPE_2D &&
          descriptor->texture_type != PW_TEXTURE_TYPE_TEXTURE_BUFFER) ||
         descriptor->mipmap_level_count > 1 || !pixel_format_is_color(format) || descriptor->heap) {
-        return api_fail(error, API_RULE_TEXTURE_OVER_BUFFER,
+        return api_fail(error, RULE_TEXTURE_OVER_BUFFER,
                         "a texture over a buffer must be type2D or typeTextureBuffer, with an "
                         "uncompressed colour "
                         "format, one level and no heap");
@@ -338,9 +333,8 @@ static bool check_view_format(const pw_texture *texture, pw_pixel_format viewed,
             ? blocks_are_alike(from, to)
             : pixel_format_is_color(from) && pixel_format_is_color(to) && from->size == to->size;
     if (!is_stencil_view && !are_alike) {
-        return api_fail(error, API_RULE_VIEW_FORMAT,
-                        "texture '%s' is %s, and cannot be viewed as %s", api_name(texture),
-                        from->name, to->name);
+        return api_fail(error, RULE_VIEW_FORMAT, "texture '%s' is %s, and cannot be viewed as %s",
+                        api_name(texture), from->name, to->name);
     }
     return api_check_usage(texture, PW_TEXTURE_USAGE_PIXEL_FORMAT_VIEW, "viewed in another format",
                            error);
@@ -350,7 +344,7 @@ static bool check_view_format(const pw_texture *texture, pw_pixel_format viewed,
 static bool resolve_range(const pw_texture *texture, const char *what, uint32_t first,
                           uint32_t *count, uint32_t total, pw_error *error) {
     if (first >= total || *count > total - first) {
-        return api_fail(error, API_RULE_TEXTURE_RANGE,
+        return api_fail(error, RULE_TEXTURE_RANGE,
                         "the view takes %u %s from number %u, and texture '%s' has %u",
                         MAXIMUM(*count, 1U), what, first, api_name(texture), total);
     }
@@ -363,7 +357,7 @@ static bool resolve_view_shape(const pw_texture *texture, const pw_texture_view_
     const pw_texture_descriptor *parent = &texture->descriptor;
     const struct texture_type *type = &texture_types[view->texture_type];
     if (type->family != texture_types[parent->texture_type].family) {
-        return api_fail(error, API_RULE_VIEW_TYPE, "texture '%s' is %s, and cannot be viewed as %s",
+        return api_fail(error, RULE_VIEW_TYPE, "texture '%s' is %s, and cannot be viewed as %s",
                         api_name(texture), type_name(parent), type_name(descriptor));
     }
     uint32_t faces = backend_texture_is_cube(descriptor) ? 6 : 1;
@@ -381,7 +375,7 @@ static bool resolve_view_shape(const pw_texture *texture, const pw_texture_view_
     descriptor->depth = size.depth;
     descriptor->array_length = slices / faces;
     if (slices % faces != 0) {
-        return api_fail(error, API_RULE_VIEW_TYPE, "%u slices do not make whole cubes", slices);
+        return api_fail(error, RULE_VIEW_TYPE, "%u slices do not make whole cubes", slices);
     }
     return check_size(descriptor, error);
 }
@@ -392,8 +386,8 @@ bool api_resolve_view_descriptor(const pw_texture *texture, const pw_texture_vie
     descriptor->texture_type = view->texture_type;
     descriptor->pixel_format = view->pixel_format ? view->pixel_format : descriptor->pixel_format;
     if (descriptor->storage_mode == PW_STORAGE_MODE_MEMORYLESS) {
-        return api_fail(error, API_RULE_STORAGE_MODE,
-                        "texture '%s' is memoryless, so it has no views", api_name(texture));
+        return api_fail(error, RULE_STORAGE_MODE, "texture '%s' is memoryless, so it has no views",
+                        api_name(texture));
     }
     pw_texture_view_descriptor resolved = *view;
     if (!api_check_enum(PW_ENUM_TEXTURE_TYPE, view->texture_type, "texture_type", error) ||

@@ -120,9 +120,9 @@ static bool print_reports(const struct canvas *canvas, pw_command_buffer *comman
         length -= length > 0 && report->message[length - 1] == '\n';
         fprintf(stderr, "%.*s [%s]\n", length, report->message, report->rule);
         if (report->is_error || canvas->is_strict) {
-            passed = error_set(error, PW_STATUS_EXECUTION, report->rule,
-                               "%s failed %sshader validation, so no picture is written",
-                               report->function, report->is_error ? "" : "strict ");
+            passed = error_forward(error, PW_STATUS_EXECUTION, report->rule,
+                                   "%s failed %sshader validation, so no picture is written",
+                                   report->function, report->is_error ? "" : "strict ");
         }
     }
     return passed;

@@ -86,7 +86,7 @@ static const char *find_only_function(pw_library *library, pw_error *error) {
     struct text names = lists[counts[0] == 0];
     size_t count = counts[counts[0] == 0];
     if (count != 1) {
-        error_set(error, PW_STATUS_INVALID, "filter-function",
+        error_set(error, RULE_FILTER_FUNCTION,
                   count ? "the library has several functions; choose one with --function: %s"
                         : "the library has no fragment function, kernel or stitchable function%s",
                   text_string(&names));
@@ -106,7 +106,7 @@ static const char *write_vertex_function(const pw_function_reflection *fragment,
         }
         if (input->type->kind != PW_TYPE_KIND_VECTOR || input->type->length != 2 ||
             input->type->scalar < PW_SCALAR_TYPE_HALF) {
-            error_set(error, PW_STATUS_INVALID, "filter-input",
+            error_set(error, RULE_FILTER_INPUT,
                       "%s takes the %s '%s' from a vertex function, but here only float2 and half2 "
                       "texture coordinates can be given",
                       fragment->name, input->type->name, input->name);
@@ -148,7 +148,7 @@ static bool create_compute_pipeline(struct filter *filter, pw_error *error) {
         result_count += filter_is_result(function->bindings[index]);
     }
     if (result_count != 1) {
-        return error_set(error, PW_STATUS_INVALID, "filter-result",
+        return error_set(error, RULE_FILTER_RESULT,
                          "%s writes %u textures, but a filter writes exactly one", function->name,
                          result_count);
     }
@@ -170,7 +170,7 @@ static bool create_inputs(struct filter *filter, const struct cli_list *words, p
 static bool open_entry_point(struct filter *filter, const pw_function_reflection *function,
                              pw_error *error) {
     if (has_stitchable_options(filter->settings)) {
-        return error_set(error, PW_STATUS_INVALID, "filter-function",
+        return error_set(error, RULE_FILTER_FUNCTION,
                          "--scale and --fill are for a stitchable function, which %s is not",
                          function->name);
     }
@@ -199,7 +199,7 @@ bool filter_open(struct filter *filter, pw_device *device, pw_library *library,
         return false;
     }
     if (!can_filter(function)) {
-        return error_set(error, PW_STATUS_INVALID, "filter-function",
+        return error_set(error, RULE_FILTER_FUNCTION,
                          "%s is not a fragment function, a kernel or a stitchable function", name);
     }
     if (function->function_type != PW_FUNCTION_TYPE_VISIBLE) {

@@ -59,8 +59,8 @@ static pw_sampler *create_sampler(pw_device *device, const pw_binding *binding, 
             return pw_sampler_create(device, &descriptor, error);
         }
     }
-    error_set(error, PW_STATUS_INVALID, "set-value",
-              "--set %s=%s: a sampler is nearest, bilinear or trilinear", binding->name, kind);
+    error_set(error, RULE_SET_VALUE, "--set %s=%s: a sampler is nearest, bilinear or trilinear",
+              binding->name, kind);
     return NULL;
 }
 
@@ -87,7 +87,7 @@ bool filter_inputs_create(struct filter_inputs *inputs, pw_device *device,
         void **object = &inputs->objects[index];
         if (binding->array_length > 1) {
             error_set(
-                error, PW_STATUS_INVALID, "filter-input",
+                error, RULE_FILTER_INPUT,
                 "%s takes the array '%s', but a filter's textures and samplers are single ones",
                 function->name, binding->name);
         } else if (binding->binding_type == PW_BINDING_TYPE_SAMPLER) {
@@ -98,7 +98,7 @@ bool filter_inputs_create(struct filter_inputs *inputs, pw_device *device,
             *object = pw_retain(source);
             source = NULL;
         } else {
-            error_set(error, PW_STATUS_INVALID, "filter-input",
+            error_set(error, RULE_FILTER_INPUT,
                       "no image is given for the texture '%s' of %s; add --set %s=FILE",
                       binding->name, function->name, binding->name);
         }

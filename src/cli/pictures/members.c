@@ -102,7 +102,7 @@ static void assign(struct walk *walk, const pw_type *type, uint64_t offset, cons
     }
     if (!is_valid || (count != needed && !spreads)) {
         walk->failed =
-            !error_set(walk->error, PW_STATUS_INVALID, "set-value",
+            !error_set(walk->error, RULE_SET_VALUE,
                        "--set %s: %s is a %s, which takes %llu value%s of its type", word,
                        walk->path, type->name, (unsigned long long)needed, needed == 1 ? "" : "s");
     }
@@ -246,7 +246,7 @@ bool members_check(const pw_function_reflection *function, const struct cli_list
     for (size_t index = 0; index < assignments->count; index++) {
         if (!walk.is_used[index]) {
             const char *nearest = walk.suggestions[index].name;
-            return error_set(error, PW_STATUS_INVALID, "set-member",
+            return error_set(error, RULE_SET_MEMBER,
                              "--set %s is not MEMBER=VALUE for a function constant, or a member of "
                              "the buffers of %s%s%s%s",
                              assignments->items[index], function->name,

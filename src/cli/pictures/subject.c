@@ -69,7 +69,8 @@ static bool parse_point(const char *text, float point[3]) {
 
 // Finds an animation or a camera, which `kind` names, by its name or its index.
 static bool find_part(const pw_model *model, const char *(*get_name)(const pw_model *, size_t),
-                      const char *kind, const char *wanted, uint32_t *found, pw_error *error) {
+                      const char *kind, enum rule missing, const char *wanted, uint32_t *found,
+                      pw_error *error) {
     struct text choices = {.arena = cli_arena()};
     const char *name;
     for (uint32_t index = 0; (name = get_name(model, index)); index++) {
@@ -80,8 +81,7 @@ static bool find_part(const pw_model *model, const char *(*get_name)(const pw_mo
         }
         text_format(&choices, "%s%u '%s'", index ? ", " : "", index, name);
     }
-    return error_set(error, PW_STATUS_INVALID, arena_format(cli_arena(), "%s-missing", kind),
-                     "the model has no %s '%s'; it has %s", kind, wanted,
+    return error_set(error, missing, "the model has no %s '%s'; it has %s", kind, wanted,
                      choices.length ? text_string(&choices) : "none");
 }
 
@@ -104,8 +104,8 @@ static bool open_model(struct subject *subject, pw_device *device, const char *p
     }
     cli_note_input(settings->environment);
     if (settings->camera) {
-        if (!find_part(subject->model, pw_model_camera_name, "camera", settings->camera,
-                       &subject->model_camera, error)) {
+        if (!find_part(subject->model, pw_model_camera_name, "camera", RULE_CAMERA_MISSING,
+                       settings->camera, &subject->model_camera, error)) {
             return false;
         }
         subject->model_camera++;
@@ -116,8 +116,9 @@ static bool open_model(struct subject *subject, pw_device *device, const char *p
                                          .transparent_background = settings->is_transparent,
                                          .is_z_up = settings->up_axis == 1,
                                          .meters_lights = is_exposure_open};
-    if ((!settings->animation || find_part(subject->model, pw_model_animation_name, "animation",
-                                           settings->animation, &descriptor.animation, error)) &&
+    if ((!settings->animation ||
+         find_part(subject->model, pw_model_animation_name, "animation", RULE_ANIMATION_MISSING,
+                   settings->animation, &descriptor.animation, error)) &&
         (!settings->environment || pw_image_load(&panorama, settings->environment, error))) {
         subject->renderer = pw_renderer_create(device, &descriptor, error);
     }

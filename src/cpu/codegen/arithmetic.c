@@ -300,7 +300,7 @@ static LLVMValueRef spell_out(struct cpu_emitter *e, const struct ir_instruction
         y = cpu_resize(b, y, b->i64, at->immediate.index.is_signed);
         return cpu_add(b, x, cpu_multiply(b, y, cpu_i64(b, at->immediate.index.stride)));
     default:
-        cpu_fail(b, PW_STATUS_INTERNAL, "unknown-opcode", "the CPU device was given '%s'",
+        cpu_fail(b, RULE_UNKNOWN_OPCODE, "the CPU device was given '%s'",
                  ir_opcodes[at->opcode].name);
         return x;
     }

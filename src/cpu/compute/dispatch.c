@@ -418,7 +418,7 @@ static bool measure_grid(struct launch *launch, const uint32_t *indirect_counts,
         launch->threadgroup_count *= counts[axis];
     }
     return !(overflows || *thread_count > INT64_MAX) ||
-           error_set(error, PW_STATUS_INVALID, "grid-size",
+           error_set(error, RULE_GRID_SIZE,
                      "a dispatch of '%s' has %u x %u x %u threadgroups, which is more threads than "
                      "can be numbered",
                      launch->kernel->name, counts[0], counts[1], counts[2]);

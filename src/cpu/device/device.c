@@ -57,8 +57,7 @@ static uint32_t list_devices(pw_device_info *infos, uint32_t capacity, pw_error 
 
 static bool create_device(pw_device *device, pw_error *error) {
     if (device->options.index != 0) {
-        return error_set(error, PW_STATUS_INVALID, "device-option",
-                         "there is only one CPU device, with index 0");
+        return error_set(error, RULE_DEVICE_OPTION, "there is only one CPU device, with index 0");
     }
     if (list_devices(&device->info, 1, error) == 0) {
         return false;

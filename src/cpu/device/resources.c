@@ -51,7 +51,7 @@ static void *allocate_at_page(size_t size) {
 void *cpu_allocate_zeroed(uint64_t size, const void *owner, pw_error *error) {
     void *memory = size >= SMALLEST_MAPPING ? map_pages(size, 0) : allocate_at_page(size);
     if (!memory) {
-        error_set(error, PW_STATUS_OUT_OF_MEMORY, "out-of-memory",
+        error_set(error, RULE_OUT_OF_MEMORY,
                   "out of memory: cannot allocate %" PRIu64 " bytes for '%s'", size,
                   ((const struct backend_object *)owner)->label);
     } else if (size < SMALLEST_MAPPING) {
@@ -94,7 +94,7 @@ bool cpu_buffer_create(pw_buffer *buffer, pw_error *error) {
         buffer->contents = descriptor->bytes_no_copy;
         return descriptor->length >= 4 || (uintptr_t)buffer->contents % 4 == 0 ||
                error_set(
-                   error, PW_STATUS_UNSUPPORTED, "missing-feature",
+                   error, RULE_MISSING_FEATURE,
                    "memory of less than 4 bytes can be used in place only at a multiple of 4");
     }
     if (descriptor->heap) {
@@ -137,7 +137,7 @@ bool cpu_lay_out_texels(const pw_texture *root, const struct pixel_format *forma
                         struct cpu_texture *texels, size_t *size, pw_error *error) {
     *size = lay_out(texels, &root->descriptor, format);
     return *size > 0 ||
-           error_set(error, PW_STATUS_UNSUPPORTED, "missing-feature",
+           error_set(error, RULE_MISSING_FEATURE,
                      "texture '%s' has 2^31 texels or more, which is the CPU device's limit",
                      root->descriptor.label);
 }

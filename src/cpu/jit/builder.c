@@ -5,13 +5,13 @@
 #include <llvm/Config/llvm-config.h>
 #include <string.h>
 
-void cpu_fail(struct cpu_builder *b, pw_status status, const char *rule, const char *format, ...) {
+void cpu_fail(struct cpu_builder *b, enum rule rule, const char *format, ...) {
     if (b->failed) {
         return;
     }
     va_list arguments;
     va_start(arguments, format);
-    error_set_list(b->error, status, rule, format, arguments);
+    error_set_list(b->error, rule, format, arguments);
     va_end(arguments);
     b->failed = true;
 }

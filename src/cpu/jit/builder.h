@@ -5,6 +5,7 @@
 #pragma once
 
 #include "base/containers/arena.h"
+#include "base/rules.h"
 #include "cpu/jit/jit.h"
 #include "cpu/jit/llvm.h"
 #include "cpu/target.h"
@@ -33,8 +34,7 @@ struct cpu_builder {
 };
 
 // Makes the whole build fail. Only the first failure is kept; building may go on.
-void cpu_fail(struct cpu_builder *b, pw_status status, const char *rule, const char *format, ...)
-    PRINTF_LIKE(4, 5);
+void cpu_fail(struct cpu_builder *b, enum rule rule, const char *format, ...) PRINTF_LIKE(3, 4);
 
 // Optimises what has been built so far, which must be whole functions. (jit.c)
 void cpu_run_passes(struct cpu_builder *b, const char *passes);

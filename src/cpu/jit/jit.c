@@ -40,7 +40,7 @@ struct compilation {
 };
 
 static bool fail_with_message(char *message, pw_error *error) {
-    error_set(error, PW_STATUS_INTERNAL, "llvm-failed", "LLVM failed: %s", message);
+    error_set(error, RULE_LLVM_FAILED, "LLVM failed: %s", message);
     llvm.DisposeMessage(message);
     return false;
 }
@@ -170,7 +170,7 @@ static bool compile(struct compilation *compilation, struct cpu_code *code, pw_e
         cpu_cache_store(compilation->key, &layout, code->memory);
     }
     return cpu_image_seal(code, &layout) ||
-           error_set(error, PW_STATUS_UNSUPPORTED, "executable-memory",
+           error_set(error, RULE_EXECUTABLE_MEMORY,
                      "the system refuses executable memory, which the CPU device needs");
 }
 

@@ -17,7 +17,7 @@ bool cpu_check_llvm_error(LLVMErrorRef failure, pw_error *error) {
         return true;
     }
     char *message = llvm.GetErrorMessage(failure);
-    error_set(error, PW_STATUS_INTERNAL, "llvm-failed", "LLVM failed: %s", message);
+    error_set(error, RULE_LLVM_FAILED, "LLVM failed: %s", message);
     llvm.DisposeErrorMessage(message);
     return false;
 }

@@ -103,12 +103,12 @@ static void open_once(void) {
 
 static bool open_library(pw_error *error) {
     if (process_is_exiting()) {
-        return error_set(error, PW_STATUS_CANCELLED, "exiting",
+        return error_set(error, RULE_EXITING,
                          "no code can be generated once the process has begun to exit");
     }
     pthread_once(&opened, open_once);
     if (failure[0]) {
-        return error_set(error, PW_STATUS_UNSUPPORTED, "llvm-missing", "%s", failure);
+        return error_set(error, RULE_LLVM_MISSING, "%s", failure);
     }
     return true;
 }

@@ -3,7 +3,7 @@
 #include "cpu/raster/shaders/shaders.h"
 
 bool cpu_can_compile(pw_error *error) {
-    return error_set(error, PW_STATUS_UNSUPPORTED, "llvm-missing",
+    return error_set(error, RULE_LLVM_MISSING,
                      "this build of Pewter has no LLVM, so it can only interpret shaders");
 }
 

@@ -48,13 +48,13 @@ const struct cpu_pass cpu_passes[] = {
     {0},
 };
 
-void cpu_refuse(struct cpu_program *program, const char *rule, const char *format, ...) {
+void cpu_refuse(struct cpu_program *program, enum rule rule, const char *format, ...) {
     if (program->has_failed) {
         return;
     }
     va_list arguments;
     va_start(arguments, format);
-    error_set_list(program->error, PW_STATUS_UNSUPPORTED, rule, format, arguments);
+    error_set_list(program->error, rule, format, arguments);
     va_end(arguments);
     program->has_failed = true;
 }
@@ -94,8 +94,7 @@ struct cpu_program *cpu_lower(const struct ir_shader *source, struct cpu_lowerin
                               const char *last_pass, pw_error *error) {
     const struct cpu_pass *end = find_end(last_pass);
     if (!end) {
-        error_set(error, PW_STATUS_INVALID, "unknown-pass", "there is no pass named '%s'",
-                  last_pass);
+        error_set(error, RULE_UNKNOWN_PASS, "there is no pass named '%s'", last_pass);
         return NULL;
     }
     struct cpu_program *program = memory_allocate(1, sizeof *program);

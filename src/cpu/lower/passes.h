@@ -1,6 +1,7 @@
 // The lowering passes, one in each file. lower.c gives their order.
 #pragma once
 
+#include "base/rules.h"
 #include "cpu/device/pool.h"
 #include "cpu/lower/lower.h"
 #include "ir/passes/rewrite.h"
@@ -67,5 +68,5 @@ void cpu_rewrite(struct cpu_program *program, struct ir_rewriter *rewriter);
 // NOLINTEND(bugprone-macro-parentheses)
 
 // Refuses the shader as unsupported. Only the first refusal is kept; the pass may go on.
-void cpu_refuse(struct cpu_program *program, const char *rule, const char *format, ...)
+void cpu_refuse(struct cpu_program *program, enum rule rule, const char *format, ...)
     PRINTF_LIKE(3, 4);

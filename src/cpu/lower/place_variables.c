@@ -81,7 +81,7 @@ static void check_space(struct cpu_program *program, const struct ir_instruction
     bool writes = at->opcode == IR_STORE || at->opcode == IR_ATOMIC;
     if ((writes && at->operands[0]->type == IR_CONSTANT_POINTER) ||
         (at->opcode == IR_ATOMIC && at->operands[0]->type == IR_THREAD_POINTER)) {
-        cpu_refuse(program, "address-space",
+        cpu_refuse(program, RULE_ADDRESS_SPACE,
                    "'%s' writes to constant memory, or has an atomic in thread memory",
                    program->shader->name);
     }
@@ -106,12 +106,12 @@ void cpu_place_variables(struct cpu_program *program) {
         ((struct cpu_variable *)entry->value)->escapes |= program->origins.escapes[at->id];
     }
     if (program->thread_memory_size > CPU_MAX_THREAD_MEMORY) {
-        cpu_refuse(program, "local-arrays-too-large",
+        cpu_refuse(program, RULE_LOCAL_ARRAYS_TOO_LARGE,
                    "'%s' needs more than %d bytes of local arrays for each thread; use a buffer",
                    shader->name, CPU_MAX_THREAD_MEMORY);
     }
     if (constant_count > MAX_CONSTANTS) {
-        cpu_refuse(program, "too-many-constant-arrays",
+        cpu_refuse(program, RULE_TOO_MANY_CONSTANT_ARRAYS,
                    "'%s' indexes more than %d constant variables; put some in a buffer",
                    shader->name, MAX_CONSTANTS);
     }

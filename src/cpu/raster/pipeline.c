@@ -114,7 +114,7 @@ static void add_builtin_varyings(struct raster_varyings *varyings, const struct 
 static bool check_varying_count(const struct raster_varyings *varyings,
                                 const struct ir_shader *shader, pw_error *error) {
     return varyings->count <= RASTER_MAX_VARYINGS ||
-           error_set(error, PW_STATUS_INVALID, "too-many-varyings",
+           error_set(error, RULE_TOO_MANY_VARYINGS,
                      "'%s' has %u scalar varyings, and Metal allows 124. Pass fewer.", shader->name,
                      varyings->count);
 }

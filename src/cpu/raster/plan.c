@@ -35,7 +35,7 @@ pw_draw_indexed_indirect_arguments raster_counts_of(const struct backend_draw *d
 }
 
 void raster_report_counts(const struct raster_planner *planner, const struct backend_draw *draw,
-                          const char *rule, const char *format, ...) {
+                          enum rule rule, const char *format, ...) {
     const struct raster_pipeline *pipeline = draw->pipeline->native;
     if (!draw->indirect || !pipeline->is_validated) {
         return;
@@ -48,8 +48,9 @@ void raster_report_counts(const struct raster_planner *planner, const struct bac
     va_start(values, format);
     vsnprintf(message + length, sizeof message - length, format, values);
     va_end(values);
-    backend_add_report(planner->running->execution,
-                       &(pw_shader_report){true, rule, message, .function = function, .count = 1});
+    backend_add_report(
+        planner->running->execution,
+        &(pw_shader_report){true, rule_name(rule), message, .function = function, .count = 1});
 }
 
 // The piece that is all of a draw of primitives.

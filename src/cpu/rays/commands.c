@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/numbers/denormals.h"
+#include "base/rules.h"
 #include "cpu/rays/boxes.h"
 #include "cpu/rays/contents.h"
 #include "cpu/rays/hierarchy.h"
@@ -16,9 +17,9 @@
 
 // A device that goes on where a Mac would is silent, unless it validates.
 static PRINTF_LIKE(5, 6) void report(struct cpu_execution *execution, const pw_buffer *structure,
-                                     const char *rule, uint64_t count, const char *format, ...) {
+                                     enum rule rule, uint64_t count, const char *format, ...) {
     const pw_device_descriptor *options = &structure->object.device->options;
-    bool is_error = strcmp(rule, "degenerate-primitive") != 0;
+    bool is_error = rule != RULE_DEGENERATE_PRIMITIVE;
     if (!options->shader_validation && (!is_error || options->relaxes_debug_rules)) {
         return;
     }
@@ -31,30 +32,32 @@ static PRINTF_LIKE(5, 6) void report(struct cpu_execution *execution, const pw_b
     va_start(values, format);
     vsnprintf(message + length, sizeof message - length, format, values);
     va_end(values);
-    backend_add_report(execution->shared, &(pw_shader_report){is_error, rule, message,
+    backend_add_report(execution->shared, &(pw_shader_report){is_error, rule_name(rule), message,
                                                               .function = label, .count = count});
 }
 
 static void report_defects(struct cpu_execution *execution, const pw_buffer *structure,
                            const struct ray_filling *filling) {
     static const struct {
-        const char *rule, *problem;
+        enum rule rule;
+        const char *problem;
     } rows[RAY_DEFECT_COUNT] = {
-        [RAY_DEFECT_VERTEX_INDEX] = {"structure-index", "has an index past the last vertex"},
-        [RAY_DEFECT_STRUCTURE_INDEX] = {"structure-index",
+        [RAY_DEFECT_VERTEX_INDEX] = {RULE_STRUCTURE_INDEX, "has an index past the last vertex"},
+        [RAY_DEFECT_STRUCTURE_INDEX] = {RULE_STRUCTURE_INDEX,
                                         "has an index past the last instanced structure"},
-        [RAY_DEFECT_TRANSFORM_INDEX] = {"structure-index",
+        [RAY_DEFECT_TRANSFORM_INDEX] = {RULE_STRUCTURE_INDEX,
                                         "has no motion transforms, or some past the last"},
-        [RAY_DEFECT_NOT_RESIDENT] = {"acceleration-structure",
+        [RAY_DEFECT_NOT_RESIDENT] = {RULE_ACCELERATION_STRUCTURE,
                                      "has the ID of nothing that was declared with useResource"},
-        [RAY_DEFECT_NOT_BUILT] = {"acceleration-structure",
+        [RAY_DEFECT_NOT_BUILT] = {RULE_ACCELERATION_STRUCTURE,
                                   "refers to a structure that has not been built"},
-        [RAY_DEFECT_NOT_FINITE] = {"degenerate-primitive", "has a NaN or an infinity"},
-        [RAY_DEFECT_DEGENERATE] = {"degenerate-primitive", "has no area, or is inside out"},
-        [RAY_DEFECT_SINGULAR] = {"degenerate-primitive",
+        [RAY_DEFECT_NOT_FINITE] = {RULE_DEGENERATE_PRIMITIVE, "has a NaN or an infinity"},
+        [RAY_DEFECT_DEGENERATE] = {RULE_DEGENERATE_PRIMITIVE, "has no area, or is inside out"},
+        [RAY_DEFECT_SINGULAR] = {RULE_DEGENERATE_PRIMITIVE,
                                  "has a transform that is singular or not finite"},
-        [RAY_DEFECT_MASK] = {"degenerate-primitive", "has none of the low 8 bits of its mask set, "
-                                                     "and more need the usage extendedLimits"},
+        [RAY_DEFECT_MASK] = {RULE_DEGENERATE_PRIMITIVE,
+                             "has none of the low 8 bits of its mask set, "
+                             "and more need the usage extendedLimits"},
     };
     for (enum ray_defect defect = RAY_NO_DEFECT + 1; defect < RAY_DEFECT_COUNT; defect++) {
         uint64_t count = filling->defects[defect].count;
@@ -190,7 +193,7 @@ static uint32_t read_count(struct cpu_execution *execution, const pw_buffer *str
         memcpy(&count, ray_bytes_at(from), sizeof count);
     }
     if (count > most) {
-        report(execution, structure, "structure-index", 1,
+        report(execution, structure, RULE_STRUCTURE_INDEX, 1,
                "the count of %s in the buffer is %u, and there is room for %u", what, count, most);
     }
     return MINIMUM(count, most);
@@ -248,7 +251,7 @@ static bool open_source(struct cpu_execution *execution, const pw_buffer *source
         structure->header->size >= sizeof *structure->header + RAY_SLACK) {
         return true;
     }
-    report(execution, source, "acceleration-structure", 1,
+    report(execution, source, RULE_ACCELERATION_STRUCTURE, 1,
            "it cannot be %s, since it has not been built", purpose);
     return false;
 }
@@ -256,7 +259,7 @@ static bool open_source(struct cpu_execution *execution, const pw_buffer *source
 static bool copy(struct cpu_execution *execution, struct ray_structure source,
                  const pw_buffer *destination) {
     if (source.header->size > destination->descriptor.length) {
-        report(execution, destination, "acceleration-structure", 1,
+        report(execution, destination, RULE_ACCELERATION_STRUCTURE, 1,
                "it has %" PRIu64 " bytes, and what is copied into it needs %" PRIu64,
                destination->descriptor.length, source.header->size);
         return false;
@@ -289,7 +292,7 @@ static bool has_shape_of(struct ray_structure structure,
 static void refit(struct cpu_execution *execution, const struct backend_structure_command *command,
                   struct ray_structure source) {
     if (!(source.header->usage & PW_ACCELERATION_STRUCTURE_USAGE_REFIT)) {
-        report(execution, command->source, "acceleration-structure", 1,
+        report(execution, command->source, RULE_ACCELERATION_STRUCTURE, 1,
                "it is refitted, and was built without the usage refit");
     }
     bool matches = has_shape_of(source, &command->descriptor);
@@ -309,7 +312,7 @@ static void refit(struct cpu_execution *execution, const struct backend_structur
         report_defects(execution, command->destination, &filling);
     }
     if (!matches) {
-        report(execution, command->source, "acceleration-structure", 1,
+        report(execution, command->source, RULE_ACCELERATION_STRUCTURE, 1,
                "a refit cannot change the kinds or the counts of what it was built with");
     }
 }

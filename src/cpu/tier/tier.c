@@ -16,6 +16,6 @@ bool cpu_tier_choose(const pw_device_descriptor *options, enum cpu_tier *tier, p
             return true;
         }
     }
-    return error_set(error, PW_STATUS_INVALID, "unknown-tier",
+    return error_set(error, RULE_UNKNOWN_TIER,
                      "PEWTER_TIER is '%s', but can only be auto, interpret or compile", wanted);
 }

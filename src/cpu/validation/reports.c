@@ -2,9 +2,11 @@
 #include "cpu/validation/writer.h"
 
 #include "backend/formats.h"
+#include "base/rules.h"
 #include "cpu/validation/nans.h"
 #include "cpu/validation/races/device.h"
 #include "cpu/validation/thread_rules.h"
+#include "ir/faults.h"
 #include <inttypes.h>
 #include <pewter/names.h>
 #include <string.h>
@@ -258,47 +260,47 @@ static void describe_fault(struct writer *writer) {
     text_append(&writer->text, number ? number + strlen("%u") : text);
 }
 
-static const struct rule {
-    const char *name;
+static const struct report_kind {
+    enum rule rule;
     bool is_error;
     void (*describe)(struct writer *writer);
-} rules[CPU_RULE_COUNT] = {
-    [CPU_RULE_BUFFER_BOUNDS] = {"buffer-out-of-bounds", true, describe_bounds},
-    [CPU_RULE_THREADGROUP_BOUNDS] = {"threadgroup-out-of-bounds", true, describe_bounds},
-    [CPU_RULE_LOCAL_BOUNDS] = {"local-out-of-bounds", true, describe_bounds},
-    [CPU_RULE_RACE] = {"threadgroup-race", true, describe_race},
-    [CPU_RULE_DIVERGENT_BARRIER] = {"divergent-barrier", true, describe_barrier},
-    [CPU_RULE_NULL_TEXTURE] = {"null-texture", true, describe_null_texture},
-    [CPU_RULE_TEXTURE_MISMATCH] = {"texture-mismatch", true, describe_texture_mismatch},
-    [CPU_RULE_INDEX_IN_BUFFER] = {"index-out-of-range", false, describe_index},
-    [CPU_RULE_SAME_VALUE_RACE] = {"same-value-race", false, describe_race},
-    [CPU_RULE_LOCKSTEP_RACE] = {"lockstep-race", false, describe_race},
-    [CPU_RULE_DEVICE_RACE] = {"device-race", true, cpu_describe_device_race},
-    [CPU_RULE_TEXTURE_RACE] = {"texture-race", true, cpu_describe_device_race},
-    [CPU_RULE_COMMAND_RACE] = {"command-race", true, cpu_describe_device_race},
-    [CPU_RULE_DEVICE_SAME_VALUE_RACE] = {"same-value-race", false, cpu_describe_device_race},
-    [CPU_RULE_DEVICE_LOCKSTEP_RACE] = {"lockstep-race", false, cpu_describe_device_race},
-    [CPU_RULE_UNFENCED_HAND_OVER] = {"unfenced-hand-over", false, cpu_describe_device_race},
-    [CPU_RULE_DIVERGENT_QUAD] = {"divergent-quad", false, describe_quad},
-    [CPU_RULE_UNWRITTEN_READ] = {"unwritten-read", false, describe_unwritten},
-    [CPU_RULE_SIGNED_OVERFLOW] = {"signed-overflow", false, describe_overflow},
-    [CPU_RULE_DIVISION_BY_ZERO] = {"division-by-zero", false, describe_division},
-    [CPU_RULE_DEPTH_PROMISE] = {"depth-promise", false, describe_depth},
-    [CPU_RULE_NAN_OUTPUT] = {"nan-output", false, describe_nan},
-    [CPU_RULE_UNSET_VALUE] = {"unset-value", false, writer_describe_unset},
-    [CPU_RULE_INACTIVE_LANE] = {"inactive-lane", false, writer_describe_unset},
-    [CPU_RULE_UNDEFINED_CONTENTS] = {"undefined-contents", false, writer_describe_unset},
-    [CPU_RULE_FEEDBACK_LOOP] = {"feedback-loop", false, writer_describe_feedback},
-    [CPU_RULE_MISSING_POINT_SIZE] = {"missing-point-size", false, writer_describe_point_size},
-    [CPU_RULE_MISALIGNED] = {"misaligned-access", false, writer_describe_misaligned},
-    [CPU_RULE_BEFORE_OFFSET] = {"access-before-offset", false, writer_describe_before_offset},
-    [CPU_RULE_TEXTURE_BOUNDS] = {"texture-out-of-bounds", false, writer_describe_texel},
-    [CPU_RULE_DIVERGENT_MATRIX] = {"divergent-matrix", true, writer_describe_divergent_matrix},
-    [CPU_RULE_VARYING_MATRIX_ADDRESS] = {"varying-matrix-address", false,
+} kinds[CPU_RULE_COUNT] = {
+    [CPU_RULE_BUFFER_BOUNDS] = {RULE_BUFFER_OUT_OF_BOUNDS, true, describe_bounds},
+    [CPU_RULE_THREADGROUP_BOUNDS] = {RULE_THREADGROUP_OUT_OF_BOUNDS, true, describe_bounds},
+    [CPU_RULE_LOCAL_BOUNDS] = {RULE_LOCAL_OUT_OF_BOUNDS, true, describe_bounds},
+    [CPU_RULE_RACE] = {RULE_THREADGROUP_RACE, true, describe_race},
+    [CPU_RULE_DIVERGENT_BARRIER] = {RULE_DIVERGENT_BARRIER, true, describe_barrier},
+    [CPU_RULE_NULL_TEXTURE] = {RULE_NULL_TEXTURE, true, describe_null_texture},
+    [CPU_RULE_TEXTURE_MISMATCH] = {RULE_TEXTURE_MISMATCH, true, describe_texture_mismatch},
+    [CPU_RULE_INDEX_IN_BUFFER] = {RULE_INDEX_OUT_OF_RANGE, false, describe_index},
+    [CPU_RULE_SAME_VALUE_RACE] = {RULE_SAME_VALUE_RACE, false, describe_race},
+    [CPU_RULE_LOCKSTEP_RACE] = {RULE_LOCKSTEP_RACE, false, describe_race},
+    [CPU_RULE_DEVICE_RACE] = {RULE_DEVICE_RACE, true, cpu_describe_device_race},
+    [CPU_RULE_TEXTURE_RACE] = {RULE_TEXTURE_RACE, true, cpu_describe_device_race},
+    [CPU_RULE_COMMAND_RACE] = {RULE_COMMAND_RACE, true, cpu_describe_device_race},
+    [CPU_RULE_DEVICE_SAME_VALUE_RACE] = {RULE_SAME_VALUE_RACE, false, cpu_describe_device_race},
+    [CPU_RULE_DEVICE_LOCKSTEP_RACE] = {RULE_LOCKSTEP_RACE, false, cpu_describe_device_race},
+    [CPU_RULE_UNFENCED_HAND_OVER] = {RULE_UNFENCED_HAND_OVER, false, cpu_describe_device_race},
+    [CPU_RULE_DIVERGENT_QUAD] = {RULE_DIVERGENT_QUAD, false, describe_quad},
+    [CPU_RULE_UNWRITTEN_READ] = {RULE_UNWRITTEN_READ, false, describe_unwritten},
+    [CPU_RULE_SIGNED_OVERFLOW] = {RULE_SIGNED_OVERFLOW, false, describe_overflow},
+    [CPU_RULE_DIVISION_BY_ZERO] = {RULE_DIVISION_BY_ZERO, false, describe_division},
+    [CPU_RULE_DEPTH_PROMISE] = {RULE_DEPTH_PROMISE, false, describe_depth},
+    [CPU_RULE_NAN_OUTPUT] = {RULE_NAN_OUTPUT, false, describe_nan},
+    [CPU_RULE_UNSET_VALUE] = {RULE_UNSET_VALUE, false, writer_describe_unset},
+    [CPU_RULE_INACTIVE_LANE] = {RULE_INACTIVE_LANE, false, writer_describe_unset},
+    [CPU_RULE_UNDEFINED_CONTENTS] = {RULE_UNDEFINED_CONTENTS, false, writer_describe_unset},
+    [CPU_RULE_FEEDBACK_LOOP] = {RULE_FEEDBACK_LOOP, false, writer_describe_feedback},
+    [CPU_RULE_MISSING_POINT_SIZE] = {RULE_MISSING_POINT_SIZE, false, writer_describe_point_size},
+    [CPU_RULE_MISALIGNED] = {RULE_MISALIGNED_ACCESS, false, writer_describe_misaligned},
+    [CPU_RULE_BEFORE_OFFSET] = {RULE_ACCESS_BEFORE_OFFSET, false, writer_describe_before_offset},
+    [CPU_RULE_TEXTURE_BOUNDS] = {RULE_TEXTURE_OUT_OF_BOUNDS, false, writer_describe_texel},
+    [CPU_RULE_DIVERGENT_MATRIX] = {RULE_DIVERGENT_MATRIX, true, writer_describe_divergent_matrix},
+    [CPU_RULE_VARYING_MATRIX_ADDRESS] = {RULE_VARYING_MATRIX_ADDRESS, false,
                                          writer_describe_matrix_address},
-    [CPU_RULE_ASSERTION] = {"assertion", true, writer_describe_assertion},
-    [CPU_RULE_INFINITE_OUTPUT] = {"infinite-output", false, writer_describe_infinity},
-    [CPU_RULE_FAST_MATH] = {"fast-math", false, writer_describe_fast_math},
+    [CPU_RULE_ASSERTION] = {RULE_ASSERTION, true, writer_describe_assertion},
+    [CPU_RULE_INFINITE_OUTPUT] = {RULE_INFINITE_OUTPUT, false, writer_describe_infinity},
+    [CPU_RULE_FAST_MATH] = {RULE_FAST_MATH, false, writer_describe_fast_math},
 };
 
 // Positions know the calls that were inlined, and the finding knows the others.
@@ -319,12 +321,12 @@ static void list_calls(struct writer *writer, const struct ir_position *position
     }
 }
 
-static struct rule rule_of(const struct writer *writer) {
+static struct report_kind kind_of(const struct writer *writer) {
     if (writer->finding->rule != CPU_RULE_FAULT) {
-        return rules[writer->finding->rule];
+        return kinds[writer->finding->rule];
     }
     const struct ir_fault_rule *fault = &ir_fault_rules[writer->at->operands[0]->bits];
-    return (struct rule){fault->name, fault->is_error, describe_fault};
+    return (struct report_kind){fault->rule, fault->is_error, describe_fault};
 }
 
 pw_shader_report cpu_write_report(struct arena *arena, const struct cpu_finding *finding) {
@@ -332,18 +334,18 @@ pw_shader_report cpu_write_report(struct arena *arena, const struct cpu_finding 
     struct writer writer = {
         {.arena = arena}, finding, cpu_instruction_at(shader, finding->source_id)};
     const struct ir_position *position = ir_user_position(writer.at->position);
-    struct rule rule = rule_of(&writer);
+    struct report_kind kind = kind_of(&writer);
     writer_name_place(&writer.text, position);
-    text_append(&writer.text, rule.is_error ? ": error: " : ": warning: ");
-    rule.describe(&writer);
+    text_append(&writer.text, kind.is_error ? ": error: " : ": warning: ");
+    kind.describe(&writer);
     list_calls(&writer, position);
     text_format(&writer.text, "\n  in '%s', first for ", shader->name);
     cpu_name_thread(&writer.text, shader, finding->thread.position);
 
     const uint32_t *thread = finding->thread.position;
     return (pw_shader_report){
-        .is_error = rule.is_error,
-        .rule = rule.name,
+        .is_error = kind.is_error,
+        .rule = rule_name(kind.rule),
         .message = text_string(&writer.text),
         .file = position ? position->file : NULL,
         .line = position ? position->line : 0,

@@ -30,7 +30,7 @@ bool container_lacks(const struct container *container, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(what, sizeof what, format, arguments);
     va_end(arguments);
-    return error_set(container->error, PW_STATUS_UNSUPPORTED, "image-unsupported",
+    return error_set(container->error, RULE_IMAGE_UNSUPPORTED,
                      "'%s' is a %s file with %s, which is not supported", container->input->name,
                      container->kind, what);
 }
@@ -210,7 +210,7 @@ bool pw_texture_file_decode(pw_texture_file *file, const void *bytes, size_t siz
     const struct reader *reader = find_reader(bytes, size);
     *file = (pw_texture_file){0};
     if (!reader) {
-        return error_set(error, PW_STATUS_INVALID, "image-format", "'%s' is %s", input.name,
+        return error_set(error, RULE_IMAGE_FORMAT, "'%s' is %s", input.name,
                          size ? "not a KTX, KTX2 or DDS file" : "empty");
     }
     bool is_read = reader->read(&(struct container){&input, reader->kind, file, error});

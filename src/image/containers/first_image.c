@@ -42,7 +42,7 @@ static bool convert(pw_image *image, const pw_texture_file *file, const struct i
     const struct pixel_format *format = pixel_format_get(descriptor->pixel_format);
     const struct pixel_format *decoded = pixel_format_decoded(format);
     if (channel_encoding_is_integer(format->encoding)) {
-        return error_set(error, PW_STATUS_INVALID, "image-format",
+        return error_set(error, RULE_IMAGE_FORMAT,
                          "'%s' is a texture of integers, and not an image", input->name);
     }
     bool has_bytes = decoded->encoding == CHANNEL_UNORM && decoded->channels[0].bits <= 8;

@@ -1,19 +1,6 @@
 // Builds functions and calls.
 #include "ir/builder/emit.h"
 
-const struct ir_fault_rule ir_fault_rules[IR_FAULT_COUNT] = {
-    [IR_FAULT_INVALID_CALL] = {"invalid-call", true},
-    [IR_FAULT_CALL_MISMATCH] = {"call-mismatch", false},
-    [IR_FAULT_CALL_STACK] = {"call-stack-overflow", true},
-    [IR_FAULT_TABLE_INDEX] = {"table-out-of-bounds", true},
-    [IR_FAULT_IMAGEBLOCK] = {"imageblock-out-of-bounds", true},
-    [IR_FAULT_INVALID_RAY] = {"invalid-ray", false},
-    [IR_FAULT_STRUCTURE] = {"acceleration-structure", true},
-    [IR_FAULT_HIT_DISTANCE] = {"intersection-distance", false},
-    [IR_FAULT_QUERY] = {"intersection-query", true},
-    [IR_FAULT_MESH] = {"mesh-out-of-bounds", true},
-};
-
 struct ir_instruction *ir_begin_function(struct ir_builder *builder,
                                          const enum ir_type *parameter_types,
                                          uint32_t parameter_count, const enum ir_type *result_types,

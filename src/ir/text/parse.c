@@ -40,8 +40,8 @@ typedef ARRAY(struct ir_value *) value_list;
 // ---- Tokens
 
 static _Noreturn void fail(struct parser *parser, const char *what, const char *subject) {
-    error_set(parser->error, PW_STATUS_INVALID, "ir-syntax", "line %u: %s '%.*s'", parser->line,
-              what, (int)MINIMUM(strcspn(subject, "\n"), 40), subject);
+    error_set(parser->error, RULE_IR_SYNTAX, "line %u: %s '%.*s'", parser->line, what,
+              (int)MINIMUM(strcspn(subject, "\n"), 40), subject);
     longjmp(parser->on_error, 1);
 }
 

@@ -102,5 +102,5 @@ void job_finish_comparison(struct job_comparison *comparison) {
         "'%s' is not as expected: %" PRIu64 " of %" PRIu64 " %s differ, by up to %.6Lg\n%s",
         expectation->subject.resource->name, comparison->differing_count, comparison->count,
         comparison->unit, comparison->largest_difference, text_string(&comparison->details));
-    job_record_failure(job, expectation->node, PW_STATUS_INVALID, "expectation-failed", message);
+    job_record_failure(job, expectation->node, RULE_EXPECTATION_FAILED, message);
 }

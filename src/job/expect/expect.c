@@ -228,8 +228,7 @@ static void perform(struct job *job, const struct job_step *step) {
     const char *missing = missing_ability(job, expectation);
     const char *problem = NULL;
     if (missing) {
-        job_record_failure(job, expectation->node, PW_STATUS_UNSUPPORTED, "job-unsupported",
-                           missing);
+        job_record_failure(job, expectation->node, RULE_JOB_UNSUPPORTED, missing);
     } else if (expectation->subject.buffer_name) {
         job_expect_buffer(job, expectation);
     } else if (expectation->subject.texture_name) {
@@ -242,8 +241,7 @@ static void perform(struct job *job, const struct job_step *step) {
         problem = check_counter(job, expectation);
     }
     if (problem) {
-        job_record_failure(job, expectation->node, PW_STATUS_INVALID, "expectation-failed",
-                           problem);
+        job_record_failure(job, expectation->node, RULE_EXPECTATION_FAILED, problem);
     }
 }
 

@@ -12,8 +12,7 @@ static void warn(const struct job_comparison *comparison, const char *part) {
                      "it was created, discarded by dontCare, or overlapped in its heap",
                      part, expectation->subject.resource->name);
     if (job->options.is_strict) {
-        job_record_failure(job, expectation->node, PW_STATUS_EXECUTION, "undefined-contents",
-                           message);
+        job_record_failure(job, expectation->node, RULE_UNDEFINED_CONTENTS, message);
     } else {
         job_say(job, PW_JOB_MESSAGE_WARNING, expectation->node, "%s", message);
     }

@@ -252,7 +252,7 @@ static void add_library(struct job *job, pw_coverage *coverage) {
     pw_error error;
     ARRAY_FOR_EACH(library, &job->libraries) {
         if (coverage && !pw_coverage_add_library(coverage, *library, &error)) {
-            job_record_failure(job, NULL, error.status, error.rule, error.message);
+            job_record_error(job, NULL, &error);
         }
     }
 }

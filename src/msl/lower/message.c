@@ -1,4 +1,5 @@
 // Instructions that carry text: os_log, the trace of a thread, and the checks of validation.
+#include "ir/faults.h"
 #include "msl/lower/walk.h"
 #include <string.h>
 
@@ -306,7 +307,7 @@ void msl_check_assertion(struct msl_walker *walker, const struct msl_expression 
 void msl_walk_fault(struct msl_walker *walker, const struct msl_expression *call) {
     const char *names[IR_FAULT_COUNT];
     for (size_t i = 0; i < COUNT_OF(names); i++) {
-        names[i] = ir_fault_rules[i].name;
+        names[i] = rule_name(ir_fault_rules[i].rule);
     }
     enum ir_fault fault = msl_walk_name(walker, call->operands[0], names, COUNT_OF(names));
     struct ir_value *number =

@@ -88,8 +88,8 @@ bool loader_find_file(struct loader *loader, const char *name, char found[PATH_M
     pw_error error;
     if (strcmp(found, loader->path) != 0 &&
         !confinement_check_read(&loader->confinement, found, &error)) {
-        return error_set(&loader->refusal, error.status, error.rule, "%s: %s", loader->path,
-                         error.message);
+        return error_forward(&loader->refusal, error.status, error.rule, "%s: %s", loader->path,
+                             error.message);
     }
     return memory_guard(note_found_file, &(struct found_file){loader, found}) ||
            error_out_of_memory(&loader->refusal);

@@ -17,15 +17,14 @@ bool loader_fail(struct loader *loader, const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(problem, sizeof problem, format, arguments);
     va_end(arguments);
-    return error_set(loader->error, PW_STATUS_INVALID, "model-invalid", "%s: %s", loader->path,
-                     problem);
+    return error_set(loader->error, RULE_MODEL_INVALID, "%s: %s", loader->path, problem);
 }
 
 static bool check_file(struct loader *loader) {
     struct stat status;
     if (stat(loader->path, &status) != 0) {
-        return error_set(loader->error, PW_STATUS_FILE, "file-read", "cannot read %s: %s",
-                         loader->path, strerror(errno));
+        return error_set(loader->error, RULE_FILE_READ, "cannot read %s: %s", loader->path,
+                         strerror(errno));
     }
     if (!S_ISREG(status.st_mode)) {
         return loader_fail(loader, "this is %s, not a model",
@@ -38,7 +37,7 @@ static bool check_file(struct loader *loader) {
 }
 
 static bool refuse_usd(struct loader *loader) {
-    return error_set(loader->error, PW_STATUS_UNSUPPORTED, "model-format",
+    return error_set(loader->error, RULE_MODEL_FORMAT,
                      "%s: Pewter does not read USD or USDZ; convert it to glTF, for example by "
                      "importing it into Blender and exporting a .glb",
                      loader->path);
@@ -129,7 +128,7 @@ static bool check_variant(struct loader *loader) {
         text_format(&choices, "%s%u '%s'", index ? ", " : "", index,
                     loader->model->variants.items[index]);
     }
-    return error_set(loader->error, PW_STATUS_INVALID, "variant-missing",
+    return error_set(loader->error, RULE_VARIANT_MISSING,
                      "the model has no variant '%s'; it has %s", loader->variant,
                      choices.length ? text_string(&choices) : "none");
 }
@@ -173,7 +172,7 @@ pw_model *pw_model_load_with_options(const char *path, const pw_model_options *o
     arena_release(&loader.transient);
     if (!loader.succeeded) {
         pw_model_destroy(loader.model);
-        error_set(error, failure.status, failure.rule, "%s", failure.message);
+        error_forward(error, failure.status, failure.rule, "%s", failure.message);
         return NULL;
     }
     return loader.model;

@@ -62,16 +62,16 @@ static bool check_attribute(const pw_mesh_descriptor *descriptor, uint32_t index
     if (format->size == 0 || attribute->buffer_index >= PW_MAX_BUFFERS ||
         (uint64_t)attribute->offset + format->size >
             descriptor->vertex_descriptor->layouts[attribute->buffer_index].stride) {
-        return error_set(error, PW_STATUS_INVALID, "mesh-attribute-layout",
+        return error_set(error, RULE_MESH_ATTRIBUTE_LAYOUT,
                          "attribute %u does not fit in the stride of the layout of buffer %u",
                          index, attribute->buffer_index);
     }
     if (semantic_of(descriptor, index) > PW_VERTEX_SEMANTIC_SECOND_TEXTURE_COORDINATE) {
-        return error_set(error, PW_STATUS_INVALID, "mesh-attribute-semantic",
+        return error_set(error, RULE_MESH_ATTRIBUTE_SEMANTIC,
                          "attribute %u needs a semantic, to say what of the model it holds", index);
     }
     if (format->encoding == CHANNEL_SMALL_FLOAT || format->encoding == CHANNEL_SHARED_EXPONENT) {
-        return error_set(error, PW_STATUS_UNSUPPORTED, "mesh-attribute-format",
+        return error_set(error, RULE_MESH_ATTRIBUTE_FORMAT,
                          "attribute %u: a model cannot be loaded as %s", index, format->name);
     }
     return true;
@@ -160,7 +160,7 @@ static bool create_buffers(pw_mesh *result, pw_device *device, const pw_mesh_des
         }
     }
     if (index_count == 0 || MAXIMUM(vertex_count, index_count) >= UINT32_MAX) {
-        return error_set(error, PW_STATUS_INVALID, "mesh-size",
+        return error_set(error, RULE_MESH_SIZE,
                          index_count ? "the model has too many triangles for 32-bit indices"
                                      : "the model has no triangles");
     }

@@ -14,8 +14,7 @@ static bool is_webp(struct byte_span file) {
 }
 
 static bool fail_as_damaged(const char *name, pw_error *error) {
-    return error_set(error, PW_STATUS_INVALID, "image-invalid", "'%s' is damaged, or too large",
-                     name);
+    return error_set(error, RULE_IMAGE_INVALID, "'%s' is damaged, or too large", name);
 }
 
 static bool decode_webp(pw_image *image, const char *name, struct byte_span file, pw_error *error) {
@@ -73,7 +72,7 @@ static bool load_texture(struct loader *loader, pw_image *image, const char *nam
                          pw_error *error) {
     char found[PATH_MAX];
     if (!loader_find_file(loader, name, found)) {
-        return error_set(error, PW_STATUS_FILE, "file-read", "cannot find '%s'", name);
+        return error_set(error, RULE_FILE_READ, "cannot find '%s'", name);
     }
     size_t size;
     char *bytes = file_read(found, INT_MAX, &size, error);

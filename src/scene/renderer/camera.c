@@ -91,7 +91,7 @@ bool set_camera(struct frame *frame) {
     bool has_view = is_orthographic ? slope > 0 && slope < INFINITY
                                     : camera->field_of_view > 0 && camera->field_of_view < 180;
     if (!(focus > 0 && focus < INFINITY && has_view)) {
-        return error_set(frame->error, PW_STATUS_INVALID, "camera-invalid",
+        return error_set(frame->error, RULE_CAMERA_INVALID,
                          "the camera must be a finite distance from its target, with a field of "
                          "view between 0 and 180 degrees or a positive orthographic height");
     }

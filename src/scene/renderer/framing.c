@@ -102,12 +102,12 @@ bool measure_model(pw_renderer *renderer, bool is_z_up, pw_error *error) {
     }
     measure_boxes(renderer);
     if (box_is_empty(&renderer->box)) {
-        return error_set(error, PW_STATUS_INVALID, "model-not-finite",
+        return error_set(error, RULE_MODEL_NOT_FINITE,
                          "none of the model's positions is a finite number");
     }
     // Lighting squares distances, which must still fit in a float.
     if (!(box_radius(&renderer->box) < 1e15F)) {
-        return error_set(error, PW_STATUS_INVALID, "model-too-large",
+        return error_set(error, RULE_MODEL_TOO_LARGE,
                          "the model is more than 1e15 units across; its file may be damaged");
     }
     // Far from the origin, floats are too coarse for shadows and shading.

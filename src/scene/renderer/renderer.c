@@ -31,7 +31,7 @@ pw_renderer *pw_renderer_create(pw_device *device, const pw_renderer_descriptor 
     HOST_CALL();
     const pw_model *model = descriptor->model;
     if (descriptor->animation > 0 && descriptor->animation >= model->animations.count) {
-        error_set(error, PW_STATUS_INVALID, "animation-missing",
+        error_set(error, RULE_ANIMATION_MISSING,
                   "there is no animation %u: the model has %u, counted from 0",
                   descriptor->animation, model->animations.count);
         return NULL;
@@ -214,7 +214,7 @@ bool pw_renderer_encode(pw_renderer *renderer, pw_command_buffer *commands,
                         const pw_renderer_frame *frame, pw_error *error) {
     HOST_CALL();
     if (!frame->destination || (unsigned)frame->view > PW_RENDERER_VIEW_VELOCITY) {
-        return error_set(error, PW_STATUS_INVALID, "renderer-frame-invalid",
+        return error_set(error, RULE_RENDERER_FRAME_INVALID,
                          "a frame needs a `destination`, and a `view` that is a pw_renderer_view");
     }
     if (!prepare_destination(renderer, frame, error)) {

@@ -50,7 +50,7 @@ void display_open_window(struct NSWindow *window) {
     }
     pw_error error;
     if (!display()) {
-        error_set(&error, PW_STATUS_UNSUPPORTED, "window",
+        error_set(&error, RULE_WINDOW,
                   "%s. To write the frames to PNG files instead, set PEWTER_PRESENT=DIR, and "
                   "PEWTER_FRAMES=N to stop after N",
                   connection_failure.message);

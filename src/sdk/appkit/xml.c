@@ -62,7 +62,7 @@ struct XMLElement *xml_read(const char *path, pw_error *error) {
     bool is_read =
         reader.expat.XML_Parse(reader.parser, text, (int)MINIMUM(size, INT_MAX), XML_TRUE) ==
             XML_STATUS_OK ||
-        error_set(error, PW_STATUS_FILE, "file-read", "%s:%lu: %s", path,
+        error_set(error, RULE_FILE_READ, "%s:%lu: %s", path,
                   reader.expat.XML_GetCurrentLineNumber(reader.parser),
                   reader.depth >= MAXIMUM_DEPTH
                       ? "elements are nested too deeply"

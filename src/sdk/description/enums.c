@@ -1,5 +1,6 @@
 #include "sdk/description/enums.h"
 
+#include "base/error.h"
 #include "sdk/description/fields.h"
 #include <stdio.h>
 
@@ -16,9 +17,7 @@ static void refuse_value(const struct enum_table *table, NSUInteger value, pw_er
         sdk_abort("%lu is not a value of %s", value, table->name);
     }
     if (error->status == PW_STATUS_OK) {
-        *error = (pw_error){PW_STATUS_INVALID, "invalid-enum"};
-        snprintf(error->message, sizeof error->message, "%lu is not a value of %s", value,
-                 table->name);
+        error_set(error, RULE_INVALID_ENUM, "%lu is not a value of %s", value, table->name);
     }
 }
 

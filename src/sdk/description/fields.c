@@ -1,5 +1,6 @@
 #include "sdk/description/fields.h"
 
+#include "base/error.h"
 #include "sdk/foundation/values.h"
 #include <stdatomic.h>
 #include <stdio.h>
@@ -112,7 +113,6 @@ void refuse_unsupported(pw_error *error, const char *what) {
         sdk_unsupported("%s", what);
     }
     if (error->status == PW_STATUS_OK) {
-        *error = (pw_error){PW_STATUS_UNSUPPORTED, "not-implemented"};
-        snprintf(error->message, sizeof error->message, "%s is not implemented", what);
+        error_set(error, RULE_NOT_IMPLEMENTED, "%s is not implemented", what);
     }
 }

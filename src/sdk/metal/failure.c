@@ -2,7 +2,6 @@
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum {
     EXIT_UNSUPPORTED = 3
@@ -24,7 +23,7 @@ void *metal_refuse(const pw_error *failure) {
         sdk_abort("error: %s [%s]", failure->message, failure->rule);
     }
     // Allocators try a heap first, so a full one is no news.
-    if (strcmp(failure->rule, "heap-full") != 0) {
+    if (!error_is(failure, RULE_HEAP_FULL)) {
         metal_print("error: %s [%s]", failure->message, failure->rule);
     }
     if (failure->status == PW_STATUS_UNSUPPORTED) {
@@ -53,8 +52,8 @@ static MTLLibraryError library_code(const pw_error *failure) {
     case PW_STATUS_FILE:
         return MTLLibraryErrorFileNotFound;
     case PW_STATUS_INVALID:
-        return strcmp(failure->rule, "unknown-function") == 0 ? MTLLibraryErrorFunctionNotFound
-                                                              : MTLLibraryErrorCompileFailure;
+        return error_is(failure, RULE_UNKNOWN_FUNCTION) ? MTLLibraryErrorFunctionNotFound
+                                                        : MTLLibraryErrorCompileFailure;
     default:
         return MTLLibraryErrorInternal;
     }

@@ -1,8 +1,8 @@
 // How a failure of the C API reaches a program written for Metal.
 #pragma once
 
+#include "base/error.h"
 #include "sdk/objc/native.h"
-#include <pewter/error.h>
 
 // For a method with no way to report it. What Pewter lacks stops the program with status 3, and a
 // broken rule aborts it, as Metal's assertions do. A lack of memory is printed, and gives nil.

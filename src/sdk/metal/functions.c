@@ -113,7 +113,7 @@ static struct MTLFunction *create_function(struct MTLLibrary *library, struct NS
 void *MTLLibrary_newFunctionWithName(struct MTLLibrary *self, struct NSString *name) {
     pw_error failure;
     struct MTLFunction *function = create_function(self, name, NULL, NULL, &failure);
-    if (!function && strcmp(failure.rule, "unknown-function") != 0) {
+    if (!function && !error_is(&failure, RULE_UNKNOWN_FUNCTION)) {
         metal_set_library_error(NULL, &failure);
     }
     return function;

@@ -150,8 +150,7 @@ static void *wrap_dynamic(struct MTLDevice *device, pw_library *core, pw_error *
         return METAL_WRAP(MTLDynamicLibrary, device, core);
     }
     if (core) {
-        *failure = (pw_error){PW_STATUS_INVALID, "dynamic-library",
-                              .message = "the library's type is not MTLLibraryTypeDynamic"};
+        error_set(failure, RULE_DYNAMIC_LIBRARY, "the library's type is not MTLLibraryTypeDynamic");
         pw_release(core);
     }
     return metal_set_error(error, MTLDynamicLibraryDomain, code, failure);
@@ -172,7 +171,7 @@ void *MTLDevice_newDynamicLibraryWithURL_error(struct MTLDevice *self, struct NS
 
 BOOL MTLDynamicLibrary_serializeToURL_error(struct MTLDynamicLibrary *self, struct NSURL *url,
                                             struct NSError **error) {
-    pw_error failure = {PW_STATUS_FILE, "library-unwritable"};
+    pw_error failure = {rule_status(RULE_LIBRARY_UNWRITABLE), rule_name(RULE_LIBRARY_UNWRITABLE)};
     pw_data *data = pw_library_serialize(core_of(self), &failure);
     BOOL is_written = NO;
     if (data) {

@@ -13,8 +13,8 @@ static void refuse_dynamic_strides(const pw_vertex_descriptor *vertices, pw_erro
 static void check_options(MTLPipelineOption options, const void *archives, pw_error *failure) {
     if (options & MTLPipelineOptionFailOnBinaryArchiveMiss && ns_array_count(archives) &&
         failure->status == PW_STATUS_OK) {
-        *failure = (pw_error){PW_STATUS_INVALID, "archive-miss",
-                              "the pipeline is in no binary archive, as Pewter's hold nothing"};
+        error_set(failure, RULE_ARCHIVE_MISS,
+                  "the pipeline is in no binary archive, as Pewter's hold nothing");
     }
 }
 
@@ -67,7 +67,7 @@ void *MTLDevice_newRenderPipelineStateWithMeshDescriptor_options_reflection_erro
     MTLMeshRenderPipelineDescriptor_to_core(REQUIRED(descriptor), &wanted, &failure);
     check_options(options, descriptor->binaryArchives, &failure);
     if (!wanted.mesh_function && !failure.status) {
-        failure = (pw_error){PW_STATUS_INVALID, "missing-argument", "the mesh function is missing"};
+        error_set(&failure, RULE_MISSING_ARGUMENT, "the mesh function is missing");
     }
     void *core =
         failure.status ? NULL : pw_render_pipeline_create(core_of(self), &wanted, &failure);
@@ -92,7 +92,7 @@ void *MTLDevice_newRenderPipelineStateWithTileDescriptor_options_reflection_erro
     MTLTileRenderPipelineDescriptor_to_core(REQUIRED(descriptor), &wanted, &failure);
     check_options(options, descriptor->binaryArchives, &failure);
     if (!wanted.tile_function && !failure.status) {
-        failure = (pw_error){PW_STATUS_INVALID, "missing-argument", "the tile function is missing"};
+        error_set(&failure, RULE_MISSING_ARGUMENT, "the tile function is missing");
     }
     void *core =
         failure.status ? NULL : pw_render_pipeline_create(core_of(self), &wanted, &failure);

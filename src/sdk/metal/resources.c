@@ -57,7 +57,7 @@ static void *create_buffer(struct MTLDevice *device, pw_buffer_descriptor descri
     if (core) {
         return metal_finish_resource(METAL_WRAP(MTLBuffer, device, core), options, heap);
     }
-    if (strcmp(failure.rule, "buffer-length") == 0) {
+    if (error_is(&failure, RULE_BUFFER_LENGTH)) {
         metal_print("warning: %s [%s]", failure.message, failure.rule);
         return NULL;
     }

@@ -68,10 +68,9 @@ static bool place_node(struct ordering *ordering, struct MTLFunctionStitchingFun
         sdk_abort("a stitching graph has %s in place of a function node", ns_describe(node));
     }
     if (depth == DEPTH_LIMIT) {
-        *ordering->failure = (pw_error){PW_STATUS_INVALID, "stitching-graph"};
-        snprintf(ordering->failure->message, sizeof ordering->failure->message,
-                 "the call of '%s' waits for itself, or for over %d that are listed after it",
-                 ns_describe(node->name), DEPTH_LIMIT);
+        error_set(ordering->failure, RULE_STITCHING_GRAPH,
+                  "the call of '%s' waits for itself, or for over %d that are listed after it",
+                  ns_describe(node->name), DEPTH_LIMIT);
         return false;
     }
     size_t count = ns_array_count(node->arguments);

@@ -5,7 +5,7 @@
 
 static void *refuse(struct NSError **error, const char *reason) {
     pw_error failure;
-    error_set(&failure, PW_STATUS_INVALID, "mesh", "%s", reason);
+    error_set(&failure, RULE_MESH, "%s", reason);
     return metal_set_error(error, MTKModelErrorDomain, 0, &failure);
 }
 

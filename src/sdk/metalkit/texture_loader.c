@@ -78,7 +78,7 @@ static struct MDLTexture *decode(void *source, struct texture_request *request, 
         return texture_from_image(&image, NULL);
     }
     if (!source) {
-        error_set(error, PW_STATUS_FILE, "texture-loader", "the image to load is nil");
+        error_set(error, RULE_TEXTURE_LOADER_SOURCE, "the image to load is nil");
     } else if (native_is_kind(source, NATIVE_CLASS_OF(NSURL))) {
         pw_image_load(&image, ns_url_path(source), error);
     } else if (native_is_kind(source, NATIVE_CLASS_OF(NSData))) {
@@ -166,8 +166,7 @@ static void fill(struct MTLTexture *texture, const pw_texture_file *file) {
 }
 
 static void *refuse_texture(pw_error *error) {
-    error_set(error, PW_STATUS_OUT_OF_MEMORY, "texture-loader",
-              "the device could not make the texture");
+    error_set(error, RULE_TEXTURE_LOADER_MEMORY, "the device could not make the texture");
     return NULL;
 }
 
@@ -212,7 +211,7 @@ static void *create_from_image(struct MTKTextureLoader *loader, void *source, vo
     }
     pw_image image = texture_image(decoded);
     if (request.is_cube && image.height != CUBE_FACES * image.width) {
-        error_set(error, PW_STATUS_INVALID, "texture-loader",
+        error_set(error, RULE_TEXTURE_LOADER,
                   "an image of %ux%u is not six square faces, one below the other", image.width,
                   image.height);
         return NULL;
@@ -273,7 +272,7 @@ static void *create_from_texture_file(struct MTKTextureLoader *loader, pw_textur
                         file->is_bottom_up ? MTKTextureLoaderOriginBottomLeft
                                            : MTKTextureLoaderOriginTopLeft)) {
         if (pixel_format_is_compressed(pixel_format_get(*format))) {
-            error_set(error, PW_STATUS_INVALID, "texture-loader",
+            error_set(error, RULE_TEXTURE_LOADER,
                       "the option MTKTextureLoaderOptionOrigin cannot flip a compressed texture");
             return NULL;
         }
@@ -282,7 +281,7 @@ static void *create_from_texture_file(struct MTKTextureLoader *loader, pw_textur
     return upload(loader, file, &request, error);
 }
 
-// A source of any other kind fails with the rule "image-format".
+// A source of any other kind fails with RULE_IMAGE_FORMAT.
 static bool read_texture_file(void *source, pw_texture_file *file, pw_error *error) {
     if (native_is_kind(source, NATIVE_CLASS_OF(NSURL))) {
         return pw_texture_file_load(file, ns_url_path(source), error);
@@ -300,7 +299,7 @@ static void *create_texture(struct MTKTextureLoader *loader, void *source, void 
                             pw_error *error) {
     pw_texture_file file;
     if (!read_texture_file(source, &file, error)) {
-        bool is_of_another_kind = error->rule && strcmp(error->rule, "image-format") == 0;
+        bool is_of_another_kind = error_is(error, RULE_IMAGE_FORMAT);
         return is_of_another_kind ? create_from_image(loader, source, options, error) : NULL;
     }
     void *texture = create_from_texture_file(loader, &file, options, error);

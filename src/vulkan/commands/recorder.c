@@ -1,5 +1,6 @@
 #include "vulkan/commands/recorder.h"
 
+#include "ir/faults.h"
 #include <string.h>
 
 enum {
@@ -115,9 +116,9 @@ bool vulkan_check_faults(const struct vulkan_recorder *recorder) {
         }
         for (size_t i = 0; i < IR_FAULT_COUNT; i++) {
             if (reported->broken_rules[i] && ir_fault_rules[i].is_error) {
-                return error_set(recorder->error, PW_STATUS_EXECUTION, "shader-validation",
+                return error_set(recorder->error, RULE_SHADER_VALIDATION,
                                  "'%s' broke the rule %s; the CPU device says where",
-                                 faults->shader->name, ir_fault_rules[i].name);
+                                 faults->shader->name, rule_name(ir_fault_rules[i].rule));
             }
         }
     }

@@ -66,8 +66,7 @@ void vulkan_close_gate_at_exit(void) {
 
 bool vulkan_is_gate_open(pw_error *error) {
     const char *reason = reason_for_closing;
-    return !reason || error_set(error, PW_STATUS_UNSUPPORTED, "no-device",
-                                "Vulkan cannot be used: %s", reason);
+    return !reason || error_set(error, RULE_NO_DEVICE, "Vulkan cannot be used: %s", reason);
 }
 
 void vulkan_count_running_commands(int change) {

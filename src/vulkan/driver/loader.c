@@ -8,8 +8,7 @@ static VkInstance instance;
 static pw_error instance_error;
 
 static bool refuse(pw_error *error, const char *reason) {
-    return error_set(error, PW_STATUS_UNSUPPORTED, "no-device", "there is no Vulkan device: %s",
-                     reason);
+    return error_set(error, RULE_NO_DEVICE, "there is no Vulkan device: %s", reason);
 }
 
 static void create_instance(void) {
@@ -41,8 +40,8 @@ uint32_t vulkan_find_devices(VkPhysicalDevice devices[VULKAN_MAX_DEVICES], pw_er
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, create_instance);
     if (!instance) {
-        return error_set(error, instance_error.status, instance_error.rule, "%s",
-                         instance_error.message);
+        return error_forward(error, instance_error.status, instance_error.rule, "%s",
+                             instance_error.message);
     }
     VkPhysicalDevice all[VULKAN_MAX_DEVICES];
     uint32_t total = VULKAN_MAX_DEVICES;
@@ -71,16 +70,15 @@ bool vulkan_check(VkResult result, const char *action, pw_error *error) {
     case VK_ERROR_OUT_OF_DEVICE_MEMORY:
     case VK_ERROR_TOO_MANY_OBJECTS:
     case VK_ERROR_MEMORY_MAP_FAILED:
-        return error_set(error, PW_STATUS_OUT_OF_MEMORY, "out-of-memory",
-                         "out of memory: Vulkan cannot %s", action);
+        return error_set(error, RULE_OUT_OF_MEMORY, "out of memory: Vulkan cannot %s", action);
     case VK_ERROR_DEVICE_LOST:
         return error_set(
-            error, PW_STATUS_EXECUTION, "device-lost",
+            error, RULE_DEVICE_LOST,
             "cannot %s: the Vulkan device was lost. A shader may have left its buffers or "
             "run too long; the CPU device can say where",
             action);
     default:
-        return error_set(error, PW_STATUS_INTERNAL, "vulkan",
-                         "cannot %s: the driver returned VkResult %d", action, result);
+        return error_set(error, RULE_VULKAN, "cannot %s: the driver returned VkResult %d", action,
+                         result);
     }
 }

@@ -24,7 +24,7 @@ static bool check_support(struct vulkan_recorder *recorder,
 
 static bool reject(struct vulkan_recorder *recorder, const pw_buffer *structure,
                    const char *problem) {
-    return vulkan_break_structure_rule(recorder, structure, "acceleration-structure", problem);
+    return vulkan_break_structure_rule(recorder, structure, RULE_ACCELERATION_STRUCTURE, problem);
 }
 
 // ---- Between the device and the host

@@ -6,15 +6,15 @@
 #include <string.h>
 
 bool vulkan_break_structure_rule(struct vulkan_recorder *recorder, const pw_buffer *structure,
-                                 const char *rule, const char *problem) {
+                                 enum rule rule, const char *problem) {
     const char *label = structure->object.label;
-    return error_set(recorder->error, PW_STATUS_EXECUTION, "shader-validation",
+    return error_set(recorder->error, RULE_SHADER_VALIDATION,
                      "acceleration structure '%s' broke the rule %s: %s",
-                     label && *label ? label : "(no label)", rule, problem);
+                     label && *label ? label : "(no label)", rule_name(rule), problem);
 }
 
 // For a defect that the build can go on after, by leaving something out.
-static bool tolerate(struct vulkan_recorder *recorder, const pw_buffer *structure, const char *rule,
+static bool tolerate(struct vulkan_recorder *recorder, const pw_buffer *structure, enum rule rule,
                      const char *problem) {
     const pw_device_descriptor *options = &recorder->device->common->options;
     return (options->relaxes_debug_rules && !options->shader_validation) ||
@@ -85,7 +85,7 @@ static bool fill_tree(struct vulkan_recorder *recorder, const pw_buffer *structu
         }
         row->is_opaque = geometry->is_opaque;
         if (!pack_geometry(geometry, next, tables + row->boxes_offset) &&
-            !tolerate(recorder, structure, "structure-index",
+            !tolerate(recorder, structure, RULE_STRUCTURE_INDEX,
                       "a primitive has an index past the last vertex")) {
             return false;
         }
@@ -210,14 +210,14 @@ static bool add_instance(struct instancing *own, uint32_t index, struct spirv_in
         instance->structure = buffer->address;
     } else {
         instance->structure = 0;
-        return tolerate(recorder, own->structure, "structure-index",
+        return tolerate(recorder, own->structure, RULE_STRUCTURE_INDEX,
                         "an instance has an index past the last instanced structure");
     }
     if (!inner) {
         bool is_null = instance->structure == 0;
         instance->structure = 0;
         return is_null ||
-               tolerate(recorder, own->structure, "acceleration-structure",
+               tolerate(recorder, own->structure, RULE_ACCELERATION_STRUCTURE,
                         "an instance refers to a structure that has not been built or declared");
     }
     if (inner->has_instances) {
@@ -245,7 +245,7 @@ bool vulkan_fill_instances(struct vulkan_recorder *recorder, const pw_buffer *st
         memcpy(&count, ray_bytes_at(instances->count_buffer), sizeof count);
     }
     if (count > instances->count &&
-        !tolerate(recorder, structure, "structure-index",
+        !tolerate(recorder, structure, RULE_STRUCTURE_INDEX,
                   "the count of instances in the buffer is above its maximum")) {
         return false;
     }

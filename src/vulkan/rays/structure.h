@@ -108,7 +108,7 @@ bool vulkan_watch_instanced(struct vulkan_recorder *recorder, struct vulkan_stru
 
 // Fails the commands as a shader that breaks the rule does.
 bool vulkan_break_structure_rule(struct vulkan_recorder *recorder, const pw_buffer *structure,
-                                 const char *rule, const char *problem);
+                                 enum rule rule, const char *problem);
 
 bool vulkan_fill_primitives(struct vulkan_recorder *recorder, const pw_buffer *structure,
                             const pw_acceleration_structure_descriptor *descriptor, uint8_t *tables,

@@ -62,8 +62,8 @@ void spirv_refuse(struct spirv_emitter *emitter, const char *what, const char *f
     const char *place = position ? arena_format(emitter->arena, "%s:%u:%u: ", position->file,
                                                 position->line, position->column)
                                  : "";
-    error_set(emitter->error, PW_STATUS_UNSUPPORTED, "missing-feature", "%s'%s' uses %s, %s%s",
-              place, emitter->shader->name, what,
+    error_set(emitter->error, RULE_MISSING_FEATURE, "%s'%s' uses %s, %s%s", place,
+              emitter->shader->name, what,
               feature ? "but this Vulkan device lacks "
                       : "which the Vulkan device does not support",
               feature ? feature : "");

@@ -3,18 +3,18 @@
 
 TEST(functions) {
     assert_null(pw_function_create(library, "plaice", &error));
-    expect(API_RULE_UNKNOWN_FUNCTION, "has place, ");
+    expect(RULE_UNKNOWN_FUNCTION, "has place, ");
     pw_constant_value value = {"taps", .scalar = PW_SCALAR_TYPE_FLOAT, .value = &(float){1}};
     assert_null(pw_function_create_specialized(
         library, &(pw_function_descriptor){"empty", &value, 1}, &error));
-    expect(API_RULE_CONSTANT_TYPE, "'taps' is int, and was given float.");
+    expect(RULE_CONSTANT_TYPE, "'taps' is int, and was given float.");
     value.name = "Tapps";
     pw_function_descriptor misspelt = {"empty", &value, 1};
     assert_null(pw_function_create_specialized(library, &misspelt, &error));
-    expect(API_RULE_UNKNOWN_CONSTANT, "'Tapps'; the nearest is 'taps'");
+    expect(RULE_UNKNOWN_CONSTANT, "'Tapps'; the nearest is 'taps'");
     value = (pw_constant_value){.index = 9};
     assert_null(pw_function_create_specialized(library, &misspelt, &error));
-    expect(API_RULE_UNKNOWN_CONSTANT, "index 9");
+    expect(RULE_UNKNOWN_CONSTANT, "index 9");
     misspelt.ignores_unknown_constants = true;
     keep(pw_function_create_specialized(library, &misspelt, &error));
     pw_function *open = keep(pw_function_create_specialized(
@@ -22,15 +22,15 @@ TEST(functions) {
     assert_true(pw_function_check_codegen(open, device, &error));
     assert_null(pw_compute_pipeline_create(
         device, &(pw_compute_pipeline_descriptor){.compute_function = open}, &error));
-    expect(API_RULE_CONSTANTS_OPEN, "'empty'");
+    expect(RULE_CONSTANTS_OPEN, "'empty'");
     assert_null(kernel("tapped"));
-    expect(API_RULE_CONSTANT_MISSING, "'taps'");
+    expect(RULE_CONSTANT_MISSING, "'taps'");
     assert_null(kernel("white"));
-    expect(API_RULE_FUNCTION_STAGE, "is a fragment function");
+    expect(RULE_FUNCTION_STAGE, "is a fragment function");
     assert_null(kernel("staged"));
-    expect(API_RULE_ATTRIBUTE_MISSING, "kernel 'staged'");
+    expect(RULE_ATTRIBUTE_MISSING, "kernel 'staged'");
     assert_null(kernel("many_samplers"));
-    expect(API_RULE_SAMPLER_COUNT, "15 samplers as arguments and 2 in its source");
+    expect(RULE_SAMPLER_COUNT, "15 samplers as arguments and 2 in its source");
 }
 
 TEST(stitching) {
@@ -42,13 +42,13 @@ TEST(stitching) {
                                    {"first"}};
     pw_stitched_library_descriptor descriptor = {NULL, &next, 1, graphs, 2};
     assert_null(pw_library_create_stitched(&descriptor, &error));
-    expect(API_RULE_STITCHING_GRAPH, "node 0, which is not before it");
+    expect(RULE_STITCHING_GRAPH, "node 0, which is not before it");
     argument.is_input = true;
     assert_null(pw_library_create_stitched(&descriptor, &error));
-    expect(API_RULE_LINKED_NAME, "two graphs");
+    expect(RULE_LINKED_NAME, "two graphs");
     graphs[1] = (pw_stitching_graph){"second", .has_output = true};
     assert_null(pw_library_create_stitched(&descriptor, &error));
-    expect(API_RULE_STITCHING_GRAPH, "of 0 nodes");
+    expect(RULE_STITCHING_GRAPH, "of 0 nodes");
 }
 
 TEST(linking) {
@@ -62,47 +62,47 @@ TEST(linking) {
                                                      keep(pw_function_create(own, "k", &error)),
                                                  .linked_functions = {both, 2}};
     assert_null(pw_compute_pipeline_create(device, &descriptor, &error));
-    expect(API_RULE_LINKED_NAME, "named 'a'");
+    expect(RULE_LINKED_NAME, "named 'a'");
     descriptor.linked_functions = (pw_linked_functions){.max_call_stack_depth = 5000};
     assert_null(pw_compute_pipeline_create(device, &descriptor, &error));
-    expect(API_RULE_CALL_STACK_DEPTH, "5000");
+    expect(RULE_CALL_STACK_DEPTH, "5000");
     descriptor.linked_functions = (pw_linked_functions){both, 1};
     pw_compute_pipeline *pipeline = keep(pw_compute_pipeline_create(device, &descriptor, &error));
     assert_null(pw_compute_pipeline_create_function_handle(
         pipeline, keep(pw_function_create(own, "b", &error)), &error));
-    expect(API_RULE_FUNCTION_NOT_LINKED, "'b'");
+    expect(RULE_FUNCTION_NOT_LINKED, "'b'");
     assert_null(pw_compute_pipeline_create_with_functions(pipeline, both, 1, &error));
-    expect(API_RULE_ADDING_FUNCTIONS, "more functions");
+    expect(RULE_ADDING_FUNCTIONS, "more functions");
     pw_function_table *table = keep(pw_function_table_create(
         device, &(pw_function_table_descriptor){.function_count = 2}, &error));
     assert_false(pw_function_table_set_function(table, NULL, 2, &error));
-    expect(API_RULE_FUNCTION_TABLE_INDEX, "2");
+    expect(RULE_FUNCTION_TABLE_INDEX, "2");
     pw_library_descriptor linking = {NULL, &(pw_source){.text = ""}, 1, .libraries = &own,
                                      .library_count = 1};
     assert_null(pw_library_create(&linking, &error));
-    expect(API_RULE_DYNAMIC_LIBRARY, "not a dynamic library");
+    expect(RULE_DYNAMIC_LIBRARY, "not a dynamic library");
 }
 
 TEST(stage_interfaces) {
     try_pipeline(describe("nothing", "white"));
-    expect(API_RULE_RASTERIZATION, "no position");
+    expect(RULE_RASTERIZATION, "no position");
     try_pipeline(describe("place", "other_name"));
-    expect(API_RULE_VARYING_MISSING, "'normal'");
+    expect(RULE_VARYING_MISSING, "'normal'");
     try_pipeline(describe("place", "other_type"));
-    expect(API_RULE_VARYING_TYPE, "'uv' is a float2");
+    expect(RULE_VARYING_TYPE, "'uv' is a float2");
     try_pipeline(describe("place", "integers"));
-    expect(API_RULE_COLOR_TYPE, "uint4");
+    expect(RULE_COLOR_TYPE, "uint4");
     try_pipeline(describe("place", "no_alpha"));
-    expect(API_RULE_COLOR_COMPONENTS, "only a float3");
+    expect(RULE_COLOR_COMPONENTS, "only a float3");
     try_pipeline(describe("place", "with_depth"));
-    expect(API_RULE_ATTACHMENT_MISSING, "depth attachment");
+    expect(RULE_ATTACHMENT_MISSING, "depth attachment");
     try_pipeline(describe("layered", "white"));
-    expect(API_RULE_PRIMITIVE_TOPOLOGY, "render_target_array_index");
+    expect(RULE_PRIMITIVE_TOPOLOGY, "render_target_array_index");
     pw_render_pipeline_descriptor dots = describe("dot_of_two", "white");
     keep(pw_render_pipeline_create(device, &dots, &error));
     dots.input_primitive_topology = PW_PRIMITIVE_TOPOLOGY_LINE;
     try_pipeline(dots);
-    expect(API_RULE_PRIMITIVE_TOPOLOGY, "point_size");
+    expect(RULE_PRIMITIVE_TOPOLOGY, "point_size");
 }
 
 TEST(pipeline_state) {
@@ -110,42 +110,42 @@ TEST(pipeline_state) {
     pw_vertex_attribute *bones = &descriptor.vertex_descriptor.attributes[1];
     bones->format = PW_VERTEX_FORMAT_INVALID;
     try_pipeline(descriptor);
-    expect(API_RULE_ATTRIBUTE_MISSING, "'bones'");
+    expect(RULE_ATTRIBUTE_MISSING, "'bones'");
     bones->format = PW_VERTEX_FORMAT_UCHAR4;
     try_pipeline(descriptor);
-    expect(API_RULE_ATTRIBUTE_FORMAT, "uchar4");
+    expect(RULE_ATTRIBUTE_FORMAT, "uchar4");
     bones->format = PW_VERTEX_FORMAT_INT4;
     try_pipeline(descriptor);
-    expect(API_RULE_VERTEX_LAYOUT, "is 20");
+    expect(RULE_VERTEX_LAYOUT, "is 20");
     bones->format = PW_VERTEX_FORMAT_INT;
     descriptor.vertex_function = function("narrow");
     try_pipeline(descriptor);
-    expect(API_RULE_ATTRIBUTE_FORMAT, "is int, and 'bones' reads it as short4");
+    expect(RULE_ATTRIBUTE_FORMAT, "is int, and 'bones' reads it as short4");
     bones->format = PW_VERTEX_FORMAT_SHORT2;
     descriptor.vertex_descriptor.layouts[2].stride = 4;
     try_pipeline(descriptor);
-    expect(API_RULE_VERTEX_LAYOUT, "layout 2 has a stride");
+    expect(RULE_VERTEX_LAYOUT, "layout 2 has a stride");
     descriptor.vertex_descriptor.attributes[0].format = PW_VERTEX_FORMAT_UINT4;
     try_pipeline(descriptor);
-    expect(API_RULE_ATTRIBUTE_FORMAT, "is uint4, and 'position' reads it as float4");
+    expect(RULE_ATTRIBUTE_FORMAT, "is uint4, and 'position' reads it as float4");
 
     descriptor = describe("place", "white");
     descriptor.depth_attachment_pixel_format = PW_PIXEL_FORMAT_DEPTH32_FLOAT_STENCIL8;
     descriptor.stencil_attachment_pixel_format = PW_PIXEL_FORMAT_STENCIL8;
     try_pipeline(descriptor);
-    expect(API_RULE_DEPTH_STENCIL_FORMATS, "is stencil8");
+    expect(RULE_DEPTH_STENCIL_FORMATS, "is stencil8");
 
     descriptor = describe("place", "white");
     descriptor.color_attachments[0].pixel_format = PW_PIXEL_FORMAT_DEPTH32_FLOAT;
     try_pipeline(descriptor);
-    expect(API_RULE_ATTACHMENT_FORMAT, "color attachment 0");
+    expect(RULE_ATTACHMENT_FORMAT, "color attachment 0");
     descriptor.color_attachments[0] =
         (pw_pipeline_color_attachment){PW_PIXEL_FORMAT_R8_UINT, .is_blending_enabled = true};
     try_pipeline(descriptor);
-    expect(API_RULE_BLEND_INTEGER, "r8Uint");
+    expect(RULE_BLEND_INTEGER, "r8Uint");
     descriptor.color_attachments[0].source_rgb_blend_factor = PW_BLEND_FACTOR_SOURCE1_ALPHA;
     try_pipeline(descriptor);
-    expect(API_RULE_BLEND_SOURCE, "source1Alpha");
+    expect(RULE_BLEND_SOURCE, "source1Alpha");
 }
 
 int test_rules_of_pipelines(void) {

@@ -11,9 +11,9 @@ extern pw_library *library; // Of rules.metal.
 extern pw_command_buffer *commands;
 
 // The last error has to name the rule, and to have the words.
-void expect(enum api_rule rule, const char *words);
+void expect(enum rule rule, const char *words);
 // For a rule that an encoder enforces. It also starts the next command buffer.
-void expect_at_commit(enum api_rule rule, const char *words);
+void expect_at_commit(enum rule rule, const char *words);
 
 pw_function *function(const char *name);
 pw_compute_pipeline *kernel(const char *name);

@@ -123,7 +123,7 @@ static bool add_numbers(struct reading *reading, const pw_stage_variable *parame
                                           effect_is_core_image(reading->signature->kind))
                            : rest + plain;
         if (!rest) {
-            return error_set(reading->error, PW_STATUS_INVALID, "set-value",
+            return error_set(reading->error, RULE_SET_VALUE,
                              "--set %s=%s: a colour is #RRGGBB or #RRGGBBAA, for a vector of 3 or "
                              "4; '%s' is a %s",
                              binding->name, value, binding->name, parameter->type->name);
@@ -143,7 +143,7 @@ static bool read_value(struct reading *reading, const pw_stage_variable *paramet
                        const char *value) {
     const struct automatic *automatic = find_automatic(parameter, value);
     if (automatic && automatic->length != length_of(parameter->type)) {
-        return error_set(reading->error, PW_STATUS_INVALID, "set-value",
+        return error_set(reading->error, RULE_SET_VALUE,
                          "--set %s=%s: that gives %s, but the parameter is a %s",
                          effect_parameter_name(parameter), value,
                          automatic->length == 1   ? "one number"
@@ -179,7 +179,7 @@ static bool read_pointer(struct reading *reading, const pw_stage_variable *param
         add_binding(reading, parameter);
         reading->has_structs = true;
     } else if (value && (kind == PW_TYPE_KIND_STRUCT || kind == PW_TYPE_KIND_OPAQUE)) {
-        return error_set(reading->error, PW_STATUS_INVALID, "set-value",
+        return error_set(reading->error, RULE_SET_VALUE,
                          "--set %s=%s: a %s takes the bytes of a file, as @FILE",
                          effect_parameter_name(parameter), value, parameter->type->name);
     } else if (value) {
@@ -229,7 +229,7 @@ static bool report_stray_word(const struct reading *reading, const char *word) {
                         effect_parameter_name(function->inputs[i]));
         }
     }
-    return error_set(reading->error, PW_STATUS_INVALID, "set-member",
+    return error_set(reading->error, RULE_SET_MEMBER,
                      "--set %s is not NAME=VALUE for an argument of %s, which takes %s", word,
                      function->name, names.length ? text_string(&names) : "none");
 }
@@ -271,7 +271,7 @@ static bool count_elements(const struct reading *reading) {
         size_t stride = MAXIMUM(pointer->type->stride, 1);
         size_t size = reading->arguments[i].size;
         if (size % stride != 0) {
-            return error_set(reading->error, PW_STATUS_INVALID, "set-value",
+            return error_set(reading->error, RULE_SET_VALUE,
                              "the %zu bytes for '%s' are not a whole number of %s, of %zu each",
                              size, effect_parameter_name(pointer), pointer->type->element->name,
                              stride);
@@ -305,9 +305,8 @@ bool effect_read_arguments(struct effect_arguments *arguments,
         return false;
     }
     if (reading.missing.length > 0) {
-        return error_set(error, PW_STATUS_INVALID, "effect-argument",
-                         "%s needs --set NAME=VALUE for: %s", function->name,
-                         text_string(&reading.missing));
+        return error_set(error, RULE_EFFECT_ARGUMENT, "%s needs --set NAME=VALUE for: %s",
+                         function->name, text_string(&reading.missing));
     }
     pw_function_reflection as_buffers = *function;
     as_buffers.bindings = reading.bindings.items;

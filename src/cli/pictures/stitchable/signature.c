@@ -71,7 +71,7 @@ static bool read_core_image(struct effect_signature *signature, const pw_stage_v
                                  : is_type(result, "float2") || is_type(result, "float4") ||
                                        is_type(result, "half4");
     return is_valid ||
-           error_set(error, PW_STATUS_INVALID, "effect-signature",
+           error_set(error, RULE_EFFECT_SIGNATURE,
                      "%s returns %s, but a Core Image kernel returns a float4 or a half4, a warp "
                      "kernel a float2, and one with a group::destination nothing",
                      signature->function->name, result ? result->type->name : "nothing");
@@ -83,7 +83,7 @@ static bool read_swiftui(struct effect_signature *signature, const pw_stage_vari
     const pw_stage_variable *first = function->input_count > 0 ? function->inputs[0] : NULL;
     const pw_stage_variable *second = function->input_count > 1 ? function->inputs[1] : NULL;
     if (!is_type(first, "float2") || !(is_type(result, "half4") || is_type(result, "float2"))) {
-        return error_set(error, PW_STATUS_INVALID, "effect-signature",
+        return error_set(error, RULE_EFFECT_SIGNATURE,
                          "%s is not an effect: one of SwiftUI's takes a float2 position first, and "
                          "returns a half4 or a float2; one of Core Image's takes a sample_t, a "
                          "sampler or a destination",
@@ -108,13 +108,13 @@ static bool check_roles(const struct effect_signature *signature, pw_error *erro
     for (uint32_t i = 0; i < function->input_count; i++) {
         enum parameter_role role = signature->roles[i];
         if (role == ROLE_LAYER && (i != 1 || signature->kind != EFFECT_LAYER)) {
-            return error_set(error, PW_STATUS_INVALID, "effect-signature",
+            return error_set(error, RULE_EFFECT_SIGNATURE,
                              "%s: a SwiftUI::Layer can be only the second parameter, of an effect "
                              "that returns a half4",
                              function->name);
         }
         if (role == ROLE_UNKNOWN) {
-            return error_set(error, PW_STATUS_INVALID, "effect-signature",
+            return error_set(error, RULE_EFFECT_SIGNATURE,
                              "%s takes the %s '%s', but an effect's arguments are numbers, "
                              "vectors, matrices, device or constant pointers and 2D images",
                              function->name, function->inputs[i]->type->name,
@@ -143,7 +143,7 @@ bool effect_read_signature(struct effect_signature *signature,
         return false;
     }
     if (is_fill && signature->kind != EFFECT_FILL) {
-        return error_set(error, PW_STATUS_INVALID, "effect-signature",
+        return error_set(error, RULE_EFFECT_SIGNATURE,
                          "--fill is for a function that takes a position and no layer, and returns "
                          "a half4; %s does not",
                          function->name);

@@ -66,9 +66,8 @@ static const char *spell(const pw_type *type) {
 }
 
 static bool report_limit(const struct caller *caller, int limit, const char *what) {
-    return error_set(caller->error, PW_STATUS_INVALID, "effect-signature",
-                     "%s takes more than the limit of %d %s", caller->signature->function->name,
-                     limit, what);
+    return error_set(caller->error, RULE_EFFECT_SIGNATURE, "%s takes more than the limit of %d %s",
+                     caller->signature->function->name, limit, what);
 }
 
 static bool add_buffer(struct caller *caller, const char *label, const void *bytes, size_t size) {
@@ -235,7 +234,7 @@ pw_function *stitchable_open(struct stitchable *effect, pw_device *device, pw_li
         return NULL;
     }
     if (effect_is_core_image(signature.kind) && effect->settings.scale != 0) {
-        error_set(error, PW_STATUS_INVALID, "effect-argument",
+        error_set(error, RULE_EFFECT_ARGUMENT,
                   "--scale is for SwiftUI's effects, but %s is a Core Image kernel, which works in "
                   "pixels",
                   function->name);

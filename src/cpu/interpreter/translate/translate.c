@@ -274,9 +274,8 @@ static bool translate(struct cpu_translator *t, pw_error *error) {
     if (!memory_guard(translate_shader, t)) {
         return error_out_of_memory(error);
     }
-    return !t->refused ||
-           error_set(error, PW_STATUS_INTERNAL, "unknown-opcode", "the CPU device was given '%s'",
-                     ir_opcodes[t->refused->opcode].name);
+    return !t->refused || error_set(error, RULE_UNKNOWN_OPCODE, "the CPU device was given '%s'",
+                                    ir_opcodes[t->refused->opcode].name);
 }
 
 struct cpu_bytecode *cpu_translate(const struct ir_shader *shader,

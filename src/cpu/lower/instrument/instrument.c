@@ -37,7 +37,7 @@ struct ir_value *instrument_running_lanes(struct ir_builder *builder) {
 
 static void copy(struct ir_rewriter *rewriter, const struct ir_instruction *old) {
     if (old->opcode == IR_LOG && old->operand_count > CPU_MAX_PRINTED_VALUES) {
-        cpu_refuse(((struct instrumenter *)rewriter)->program, "log-too-long",
+        cpu_refuse(((struct instrumenter *)rewriter)->program, RULE_LOG_TOO_LONG,
                    "'%s' logs more than %d numbers in one call; split the call",
                    rewriter->shader->name, CPU_MAX_PRINTED_VALUES);
     }

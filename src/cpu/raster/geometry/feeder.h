@@ -2,6 +2,7 @@
 // pieces on the pass's own thread, and the other turns a piece into batches on any worker.
 #pragma once
 
+#include "base/rules.h"
 #include "cpu/raster/geometry/geometry.h"
 #include "cpu/raster/plan.h"
 
@@ -31,7 +32,7 @@ pw_draw_indexed_indirect_arguments raster_counts_of(const struct backend_draw *d
 // Under validation, reports that an indirect draw is cut short. The encoder checks a direct one.
 PRINTF_LIKE(4, 5)
 void raster_report_counts(const struct raster_planner *planner, const struct backend_draw *draw,
-                          const char *rule, const char *format, ...);
+                          enum rule rule, const char *format, ...);
 
 // The halves of a patch's factors, or NULL if they are outside their buffer.
 static inline const uint8_t *raster_factors_of(const struct backend_draw *draw, uint32_t patch,

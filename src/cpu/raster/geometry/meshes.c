@@ -42,7 +42,7 @@ bool raster_describe_mesh(struct raster_pipeline *pipeline, pw_error *error) {
         bytes += binding->kind == IR_BINDING_THREADGROUP ? align_up(binding->minimum_size, 16) : 0;
     }
     if (bytes > CPU_MOST_THREADGROUP_BYTES) {
-        return error_set(error, PW_STATUS_UNSUPPORTED, "mesh-too-large",
+        return error_set(error, RULE_MESH_TOO_LARGE,
                          "the mesh, the payload and the threadgroup memory of '%s' take %llu "
                          "bytes, and the limit is %d (60 KiB). Use smaller meshes.",
                          shader->name, (unsigned long long)bytes, CPU_MOST_THREADGROUP_BYTES);
@@ -231,7 +231,7 @@ static void begin(struct raster_planner *planner, const struct backend_draw *dra
     planner->whole.primitive_count = !overflows && progress->object_count > 0;
     if (grid.width && grid.height && grid.depth &&
         (draw->pipeline->shaders[IR_STAGE_OBJECT] ? overflows : !backend_mesh_grid_fits(grid))) {
-        raster_report_counts(planner, draw, "mesh-out-of-bounds",
+        raster_report_counts(planner, draw, RULE_MESH_OUT_OF_BOUNDS,
                              "has %ux%ux%u threadgroups, which is too many, so it draws nothing",
                              grid.width, grid.height, grid.depth);
     }

@@ -35,7 +35,7 @@ static void begin(struct raster_planner *planner, const struct backend_draw *dra
          !raster_factors_of(draw, (uint32_t)end - 1,
                             (uint32_t)MINIMUM(last_instance, UINT32_MAX)))) {
         raster_report_counts(
-            planner, draw, "buffer-out-of-bounds",
+            planner, draw, RULE_BUFFER_OUT_OF_BOUNDS,
             "has %u patches from %u, in %u instances from %u. Those whose factors or "
             "patch indices are past the end of their buffer are left out",
             counts.index_count, counts.index_start, counts.instance_count, counts.base_instance);

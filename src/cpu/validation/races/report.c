@@ -2,6 +2,7 @@
 #include "cpu/validation/races/device.h"
 
 #include "base/memory.h"
+#include "base/rules.h"
 #include "ir/fold.h"
 #include <inttypes.h>
 #include <string.h>
@@ -133,7 +134,7 @@ static void report_without_shader(void *context) {
     text_format(&text, " in pass %u; %s", other->pass, explanations[race->cause]);
     backend_add_report(execution, &(pw_shader_report){
                                       .is_error = true,
-                                      .rule = "command-race",
+                                      .rule = rule_name(RULE_COMMAND_RACE),
                                       .message = text_string(&text),
                                       .file = place ? place->file : NULL,
                                       .line = place ? place->line : 0,

@@ -79,7 +79,7 @@ static void check_extensions(struct gltf *gltf) {
     json_array_foreach(json_object_get(gltf->root.json, "extensionsRequired"), index, item) {
         const char *name = json_string_value(item);
         if (name && !is_supported(name)) {
-            error_set(gltf->loader->error, PW_STATUS_UNSUPPORTED, "gltf-extension",
+            error_set(gltf->loader->error, RULE_GLTF_EXTENSION,
                       "%s requires the glTF extension %s, which Pewter does not support",
                       gltf->loader->path, name);
             gltf_stop(gltf);
@@ -104,8 +104,8 @@ static void check_version(struct gltf *gltf) {
     const char *needed =
         version[0] == '2' ? gltf_string(gltf, asset, "minVersion", "2.0") : version;
     if (strcmp(needed, "2.0") != 0) {
-        error_set(gltf->loader->error, PW_STATUS_UNSUPPORTED, "gltf-version",
-                  "%s needs glTF %s, but Pewter reads 2.0", gltf->loader->path, needed);
+        error_set(gltf->loader->error, RULE_GLTF_VERSION, "%s needs glTF %s, but Pewter reads 2.0",
+                  gltf->loader->path, needed);
         gltf_stop(gltf);
     }
 }

@@ -1,0 +1,15 @@
+// The rule that each kind of FAULT instruction reports.
+#include "ir/faults.h"
+
+const struct ir_fault_rule ir_fault_rules[IR_FAULT_COUNT] = {
+    [IR_FAULT_INVALID_CALL] = {RULE_INVALID_CALL, true},
+    [IR_FAULT_CALL_MISMATCH] = {RULE_CALL_MISMATCH, false},
+    [IR_FAULT_CALL_STACK] = {RULE_CALL_STACK_OVERFLOW, true},
+    [IR_FAULT_TABLE_INDEX] = {RULE_TABLE_OUT_OF_BOUNDS, true},
+    [IR_FAULT_IMAGEBLOCK] = {RULE_IMAGEBLOCK_OUT_OF_BOUNDS, true},
+    [IR_FAULT_INVALID_RAY] = {RULE_INVALID_RAY, false},
+    [IR_FAULT_STRUCTURE] = {RULE_ACCELERATION_STRUCTURE, true},
+    [IR_FAULT_HIT_DISTANCE] = {RULE_INTERSECTION_DISTANCE, false},
+    [IR_FAULT_QUERY] = {RULE_INTERSECTION_QUERY, true},
+    [IR_FAULT_MESH] = {RULE_MESH_OUT_OF_BOUNDS, true},
+};
