@@ -4,25 +4,34 @@ JOBS ?= $(shell nproc)
 
 .PHONY: all setup demo test bench lint generate clean
 
+# The tests need many more packages than Pewter does, so a new build/ leaves them out. Once
+# `make test` has added them, they are always built.
+ifeq ($(PRESET)$(wildcard build/CMakeCache.txt),default)
+CONFIGURE = -DPEWTER_TESTS=OFF
+endif
+WITH_TESTS = CONFIGURE=-DPEWTER_TESTS=ON
+
 all:
-	cmake --preset $(PRESET)
+	cmake --preset $(PRESET) $(CONFIGURE)
 	cmake --build --preset $(PRESET)
 
 setup:
-	@scripts/install-packages
+	@scripts/install-packages build
 
 demo: setup
 	$(MAKE) all PRESET=default
 	build/pewter render -o build/demo.png
 	@echo "Wrote build/demo.png"
 
-test: setup
-	$(MAKE) all
+test:
+	@scripts/install-packages build test $(filter arm64,$(PRESET))
+	$(MAKE) all $(WITH_TESTS)
 	ctest --preset $(PRESET) --parallel $(JOBS)
 
 # Options go in BENCH, as in: make bench BENCH="--threads 1 fill"
-bench: setup
-	$(MAKE) all PRESET=default
+bench:
+	@scripts/install-packages build test
+	$(MAKE) all PRESET=default $(WITH_TESTS)
 	build/bench/bench --json build/bench.json $(BENCH)
 	build/bench/matrix
 	build/bench/pixel_formats
@@ -34,8 +43,9 @@ bench: setup
 	PEWTER_LIBRARY_DIR=build PYTHONPATH=python /usr/bin/python3 -B bench/kernels/race.py
 	PEWTER_LIBRARY_DIR=build PYTHONPATH=python /usr/bin/python3 -B bench/kernels/validation.py
 
-lint: setup
-	$(MAKE) all PRESET=default
+lint:
+	@scripts/install-packages build test lint
+	$(MAKE) all PRESET=default $(WITH_TESTS)
 	scripts/lint
 
 # The generated files that the repository keeps: see api/README.md.
