@@ -36,6 +36,7 @@ static void print_manual(void) {
     }
     puts(".SH ENVIRONMENT\n"
          ".TP\n.B PEWTER_TIER\nThe engine of the CPU device: auto, interpret or compile.\n"
+         ".TP\n.B PEWTER_LLVM\nThe path of the shared library of LLVM to use.\n"
          ".TP\n.B PEWTER_ISA\nCaps the instruction set: avx512, avx2, neon or baseline.\n"
          ".TP\n.B PEWTER_CACHE\noff turns off the disk cache, which is under XDG_CACHE_HOME.\n"
          ".TP\n.B PEWTER_HSR\noff turns off hidden\\-surface removal.\n"

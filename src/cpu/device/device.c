@@ -7,6 +7,7 @@
 #include "cpu/device/print.h"
 #include "cpu/device/resources.h"
 #include "cpu/isa.h"
+#include "cpu/jit/llvm_library.h"
 #include "cpu/raster/raster.h"
 #include "cpu/rays/rays.h"
 #include "cpu/validation/races/device.h"
@@ -50,7 +51,8 @@ static uint32_t list_devices(pw_device_info *infos, uint32_t capacity, pw_error 
             .argument_buffers_tier = 2,
             .linear_texture_alignment = 16, // The largest texel.
         };
-        snprintf(infos->driver, sizeof infos->driver, "%s", cpu_isa_name(cpu_isa_current()));
+        snprintf(infos->driver, sizeof infos->driver, "%s, %s", cpu_isa_name(cpu_isa_current()),
+                 cpu_llvm_description());
     }
     return 1;
 }

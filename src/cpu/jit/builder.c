@@ -2,7 +2,7 @@
 #include "cpu/jit/builder.h"
 
 #include "cpu/jit/link.h"
-#include <llvm/Config/llvm-config.h>
+#include "cpu/jit/llvm_library.h"
 #include <string.h>
 
 void cpu_fail(struct cpu_builder *b, enum rule rule, const char *format, ...) {
@@ -346,7 +346,7 @@ static LLVMValueRef masked_access(struct cpu_builder *b, const char *name, LLVMT
     LLVMValueRef arguments[4];
     unsigned count = 0;
     for (unsigned i = 0; i < operand_count; i++) {
-        if (operands[i] || LLVM_VERSION_MAJOR < 22) {
+        if (operands[i] || cpu_llvm_version() < 22) {
             arguments[count++] = operands[i] ? operands[i] : cpu_i32(b, 1);
         }
     }

@@ -2,13 +2,15 @@
 #include "cpu/jit/llvm.h"
 
 #include "base/system/process.h"
+#include "cpu/jit/llvm_library.h"
 #include <dlfcn.h>
 #include <gnu/lib-names.h>
+#include <llvm/Config/llvm-config.h>
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <xxhash.h>
 
 #ifdef __x86_64__
 #define TARGET_NAME "X86"
@@ -36,9 +38,7 @@ static const char *const initializers[] = {
 
 static pthread_once_t opened = PTHREAD_ONCE_INIT;
 static char failure[512]; // Empty if the library opened.
-
-static pthread_once_t identified = PTHREAD_ONCE_INIT;
-static uint64_t identity;
+static unsigned major_version;
 
 static bool find_function(void *library, const char *name, void *function_pointer) {
     void *address = dlsym(library, name);
@@ -59,17 +59,20 @@ static bool is_interposed(const char *path, const char *symbol) {
 
 // A library takes its symbols from the global scope before its own, and PoCL for one puts its LLVM
 // there. The second name is for an LLVM that was linked in without its C API.
-static bool has_other_llvm(void) {
-    return is_interposed(PEWTER_LLVM_LIBRARY, "LLVMContextCreate") ||
-           is_interposed(PEWTER_LLVM_LIBRARY, "_ZN4llvm11LLVMContextC1Ev");
+static bool has_other_llvm(const char *path) {
+    return is_interposed(path, "LLVMContextCreate") ||
+           is_interposed(path, "_ZN4llvm11LLVMContextC1Ev");
 }
 
-// Binding at once keeps out an LLVM that is loaded later.
-static bool load_library(bool binds_deeply) {
-    void *library = dlopen(PEWTER_LLVM_LIBRARY, RTLD_NOW | (binds_deeply ? RTLD_DEEPBIND : 0));
-    if (!library) {
-        return false;
+static bool has_supported_version(void *library) {
+    __typeof__(LLVMGetVersion) *get_version = NULL;
+    if (find_function(library, "LLVMGetVersion", &get_version)) {
+        get_version(&major_version, NULL, NULL);
     }
+    return cpu_llvm_version_is_supported(major_version);
+}
+
+static bool find_functions(void *library) {
     for (size_t i = 0; i < COUNT_OF(functions); i++) {
         if (!find_function(library, functions[i].name, (char *)&llvm + functions[i].offset)) {
             return false;
@@ -85,18 +88,39 @@ static bool load_library(bool binds_deeply) {
     return true;
 }
 
-// Deep binding also hides a replaced allocator from LLVM, which would then free memory in the wrong
-// heap. So it is used only where it is needed, and never with one.
-static void open_once(void) {
-    bool binds_deeply = has_other_llvm();
+// Returns why the library cannot be used, or NULL.
+static const char *load_library(const char *path) {
+    // Deep binding also hides a replaced allocator from LLVM, which would then free memory in the
+    // wrong heap. So it is used only where it is needed, and never with one.
+    bool binds_deeply = has_other_llvm(path);
     if (binds_deeply && is_interposed(LIBC_SO, "malloc")) {
+        return "it cannot be kept apart from the other LLVM in this process, because the process "
+               "replaces malloc";
+    }
+    // Binding at once keeps out an LLVM that is loaded later.
+    void *library = dlopen(path, RTLD_NOW | (binds_deeply ? RTLD_DEEPBIND : 0));
+    if (library && !has_supported_version(library)) {
+        return "it is not LLVM " PEWTER_LLVM_RANGE;
+    }
+    return library && find_functions(library) ? NULL : dlerror();
+}
+
+static void open_once(void) {
+    const char *path = cpu_llvm_path();
+    const char *problem = path ? load_library(path) : NULL;
+    const char *chosen = secure_getenv("PEWTER_LLVM");
+    if (problem) {
+        snprintf(failure, sizeof failure, "machine code needs LLVM, but %s cannot be used: %s",
+                 path, problem);
+    } else if (!path && chosen && chosen[0]) {
         snprintf(failure, sizeof failure,
-                 "machine code needs %s, which cannot be kept apart from the other LLVM in this "
-                 "process, because the process replaces malloc",
-                 PEWTER_LLVM_LIBRARY);
-    } else if (!load_library(binds_deeply)) {
+                 "machine code needs LLVM, but PEWTER_LLVM is '%s', which is not a file", chosen);
+    } else if (!path) {
         snprintf(failure, sizeof failure,
-                 "machine code needs LLVM's shared library; install it (%s)", dlerror());
+                 "machine code needs the shared library of LLVM " PEWTER_LLVM_RANGE
+                 ", and none was found. Install one, as with 'apt install libllvm%d', or set "
+                 "PEWTER_LLVM to its path",
+                 LLVM_VERSION_MAJOR);
     }
     process_watch_for_exit();
 }
@@ -120,17 +144,18 @@ bool cpu_can_compile(pw_error *error) {
     return is_open;
 }
 
-// The path gives only the major version, and an update replaces the file under the same name.
-static void identify(void) {
-    struct stat file = {0};
-    stat(PEWTER_LLVM_LIBRARY, &file);
-    int64_t stamp[] = {file.st_size, file.st_mtim.tv_sec, file.st_mtim.tv_nsec};
-    identity = XXH3_64bits_withSeed(PEWTER_LLVM_LIBRARY, sizeof PEWTER_LLVM_LIBRARY,
-                                    XXH3_64bits(stamp, sizeof stamp));
+unsigned cpu_llvm_version(void) {
+    return major_version;
 }
 
-// Only once: a process keeps the library that it has loaded, whatever becomes of the file.
-uint64_t cpu_llvm_identity(void) {
-    pthread_once(&identified, identify);
-    return identity;
+void cpu_warn_if_llvm_is_missing(void) {
+    static atomic_flag has_warned = ATOMIC_FLAG_INIT;
+    pw_error error;
+    if (!cpu_can_compile(&error) && error.status == PW_STATUS_UNSUPPORTED &&
+        !atomic_flag_test_and_set(&has_warned)) {
+        fprintf(stderr,
+                "pewter: warning: %s. Shaders are only interpreted, which gives the same results "
+                "but can be ten times slower. PEWTER_TIER=interpret hides this warning.\n",
+                error.message);
+    }
 }

@@ -8,6 +8,7 @@
 
 #include "base/memory.h"
 #include "base/system/process.h"
+#include "cpu/jit/llvm_library.h"
 #include <string.h>
 
 // What compiling costs, in the steps that lose as much time.
@@ -33,6 +34,9 @@ static bool make_ready(struct cpu_executable *executable, struct cpu_lowering_op
         (tier == CPU_TIER_COMPILE_IF_POSSIBLE && cpu_can_compile(NULL))) {
         executable->state = CPU_CODE_READY;
         return is_cached || compile(executable, error);
+    }
+    if (tier == CPU_TIER_COMPILE_IF_POSSIBLE) {
+        cpu_warn_if_llvm_is_missing();
     }
     executable->state = tier == CPU_TIER_AUTO ? CPU_CODE_ABSENT : CPU_CODE_UNAVAILABLE;
     executable->bytecode =
@@ -116,7 +120,11 @@ static void end_compilation(struct cpu_executable *executable, enum cpu_code_sta
 // The interpreter has accepted the shader and gives the same results, so a failure costs only time.
 static void *compile_in_background(void *context) {
     pw_error ignored;
-    end_compilation(context, compile(context, &ignored) ? CPU_CODE_READY : CPU_CODE_UNAVAILABLE);
+    bool is_compiled = compile(context, &ignored);
+    if (!is_compiled) {
+        cpu_warn_if_llvm_is_missing();
+    }
+    end_compilation(context, is_compiled ? CPU_CODE_READY : CPU_CODE_UNAVAILABLE);
     return NULL;
 }
 
