@@ -63,6 +63,13 @@ install(DIRECTORY examples DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/pewter)
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/pewter RENAME copyright)
 install(FILES docs/job.schema.json DESTINATION ${CMAKE_INSTALL_DATADIR}/pewter)
 
+# These libraries are compiled in from their headers, so their notices go wherever Pewter does.
+foreach(package IN ITEMS libcglm-dev libvulkan-volk-dev)
+    set(notice FILES /usr/share/doc/${package}/copyright RENAME ${package} OPTIONAL)
+    install(${notice} DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/pewter/licenses)
+    install(${notice} DESTINATION pewter/licenses COMPONENT python EXCLUDE_FROM_ALL)
+endforeach()
+
 # The program prints its own manual page and completions.
 function(pewter_install_generated kind destination name)
     add_custom_command(OUTPUT ${generated}/${kind} DEPENDS pewter
@@ -92,7 +99,7 @@ foreach(name IN ITEMS pewter pewter-kits)
     install(FILES ${generated}/${name}.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 endforeach()
 
-# dpkg-shlibdeps finds what is linked. What is opened at run time is named here.
+# The Debian package.
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_NAME pewter)
 set(CPACK_PACKAGE_CONTACT "The Pewter project")
@@ -102,11 +109,10 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "libassimp5, libmeshoptimizer2d, libwebp7, libzstd1")
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libvulkan1, libsdl2-2.0-0, libexpat1, clang-19")
-if(PEWTER_CPU AND PEWTER_LLVM)
-    get_directory_property(llvm_version DIRECTORY src/cpu DEFINITION llvm_version)
-    string(REGEX MATCH "^[0-9]+" llvm_major ${llvm_version})
-    string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", libllvm${llvm_major}")
-endif()
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "clang-19 | clang-20 | clang-21 | clang-22 | clang (>= 1:19)")
+get_directory_property(llvm_library DIRECTORY src/cpu DEFINITION llvm_library)
+get_filename_component(llvm_soname "${llvm_library}" NAME)
+set(CPACK_PROJECT_CONFIG_FILE ${generated}/DebianDependencies.cmake)
+configure_file(${templates}/DebianDependencies.cmake.in ${CPACK_PROJECT_CONFIG_FILE}.in @ONLY)
+file(GENERATE OUTPUT ${CPACK_PROJECT_CONFIG_FILE} INPUT ${CPACK_PROJECT_CONFIG_FILE}.in)
 include(CPack)

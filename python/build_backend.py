@@ -7,13 +7,17 @@ checkout need a network.
 import base64
 import hashlib
 import re
+import shutil
 import subprocess
-import sysconfig
+import sys
 import tarfile
 import tempfile
 import zipfile
 from pathlib import Path
 
+from bundle import CannotBundle, bundle, local_tag
+
+ROOT = Path(__file__).resolve().parents[1]
 METADATA = """Metadata-Version: 2.1
 Name: pewter
 Version: {version}
@@ -21,23 +25,33 @@ Summary: Compile Metal shaders, and run kernels on NumPy arrays, without a Mac
 License: MIT
 Requires-Python: >=3.10
 Requires-Dist: numpy>=1.22
+
+The licences of the libraries in this wheel are in pewter/licenses. This software is based in part
+on the work of the Independent JPEG Group.
 """
 
 
 def _version() -> str:
-    versions: list[str] = re.findall(r"project\(Pewter VERSION ([0-9.]+)", Path("CMakeLists.txt").read_text())
+    project = (ROOT / "CMakeLists.txt").read_text()
+    versions: list[str] = re.findall(r"project\(Pewter VERSION ([0-9.]+)", project)
     return versions[0]
 
 
-def _build_libraries() -> dict[str, bytes]:
-    # Beside the sources, where a compiler cache sees the same relative paths every time.
-    with tempfile.TemporaryDirectory(prefix="build-", dir=Path.cwd()) as build:
-        for arguments in (
-                ["--preset", "default", "-B", build, "-DPEWTER_TESTS=OFF"],
-                ["--build", build, "--target", "pewter_kits_shared"],
-                ["--install", build, "--component", "python", "--prefix", f"{build}/wheel"]):
-            subprocess.run(["cmake", *arguments], check=True)
-        return {f"pewter/{path.name}": path.read_bytes() for path in Path(build, "wheel/pewter").iterdir()}
+def _gather_package(build: Path) -> tuple[dict[str, bytes], str]:
+    """The files of the package by their names in the wheel, and the platform that they run on."""
+    with tempfile.TemporaryDirectory() as folder:
+        subprocess.run(["cmake", "--install", build, "--component", "python", "--strip", "--prefix", folder],
+                       check=True)
+        package = Path(folder, "pewter")
+        try:
+            platform = bundle(package)
+        except CannotBundle as error:
+            print(f"warning: this wheel will use this machine's libraries: {error}", file=sys.stderr)
+            platform = local_tag()
+        shutil.copytree(ROOT / "python/pewter", package, dirs_exist_ok=True,
+                        ignore=shutil.ignore_patterns("__pycache__"))
+        return {str(path.relative_to(folder)): path.read_bytes()
+                for path in sorted(package.rglob("*")) if path.is_file()}, platform
 
 
 def _record_line(name: str, data: bytes) -> str:
@@ -53,24 +67,31 @@ def prepare_metadata_for_build_wheel(metadata_directory: str, config_settings: o
     return folder.name
 
 
-def build_wheel(wheel_directory: str, config_settings: object = None,
-                metadata_directory: object = None) -> str:
+def pack_wheel(build: Path, wheel_directory: Path) -> str:
+    """Makes a wheel of the libraries that CMake has built, and returns its name."""
+    files, platform = _gather_package(build)
     stem = f"pewter-{_version()}"
-    tag = "py3-none-" + re.sub(r"[-.]", "_", sysconfig.get_platform())
+    tag = f"py3-none-{platform}"
     info = f"{stem}.dist-info"
-    files = _build_libraries()
-    for path in sorted(Path("python/pewter").iterdir()):
-        if path.is_file():
-            files[f"pewter/{path.name}"] = path.read_bytes()
-    files[f"{info}/LICENSE"] = Path("LICENSE").read_bytes()
+    files[f"{info}/LICENSE"] = (ROOT / "LICENSE").read_bytes()
     files[f"{info}/METADATA"] = METADATA.format(version=_version()).encode()
     files[f"{info}/WHEEL"] = f"Wheel-Version: 1.0\nRoot-Is-Purelib: false\nTag: {tag}\n".encode()
     record = "".join(_record_line(*file) for file in files.items()) + f"{info}/RECORD,,\n"
-    with zipfile.ZipFile(Path(wheel_directory, f"{stem}-{tag}.whl"), "w", zipfile.ZIP_DEFLATED) as wheel:
+    with zipfile.ZipFile(wheel_directory / f"{stem}-{tag}.whl", "w", zipfile.ZIP_DEFLATED) as wheel:
         for name, data in files.items():
             wheel.writestr(name, data)
         wheel.writestr(f"{info}/RECORD", record)
     return f"{stem}-{tag}.whl"
+
+
+def build_wheel(wheel_directory: str, config_settings: object = None,
+                metadata_directory: object = None) -> str:
+    # Beside the sources, where a compiler cache sees the same relative paths every time.
+    with tempfile.TemporaryDirectory(prefix="build-", dir=ROOT) as build:
+        for arguments in (["--preset", "default", "-B", build, "-DPEWTER_TESTS=OFF"],
+                          ["--build", build, "--target", "pewter_kits_shared"]):
+            subprocess.run(["cmake", *arguments], check=True, cwd=ROOT)
+        return pack_wheel(Path(build), Path(wheel_directory))
 
 
 def build_sdist(sdist_directory: str, config_settings: object = None) -> str:
