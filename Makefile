@@ -11,8 +11,9 @@ CONFIGURE = -DPEWTER_TESTS=OFF
 endif
 WITH_TESTS = CONFIGURE=-DPEWTER_TESTS=ON
 
+# CMake's options go in OPTIONS, as in: make OPTIONS=-DPEWTER_LLVM=OFF
 all:
-	cmake --preset $(PRESET) $(CONFIGURE)
+	cmake --preset $(PRESET) $(CONFIGURE) $(OPTIONS)
 	cmake --build --preset $(PRESET)
 
 setup:
