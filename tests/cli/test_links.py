@@ -6,7 +6,9 @@ from pathlib import Path
 from conftest import ROOT
 
 INDEX = ROOT / "docs/README.md"
-PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("*/README.md")])
+# The build folder and hidden ones, such as a virtual environment, hold other projects' pages.
+SOURCE_FOLDERS = [path for path in ROOT.glob("[!.]*/") if path.name != "build"]
+PAGES = sorted([*ROOT.glob("*.md"), *(page for folder in SOURCE_FOLDERS for page in folder.rglob("*.md"))])
 
 
 def prose(page: Path) -> str:
@@ -30,7 +32,7 @@ def links(page: Path) -> list[tuple[Path, str]]:
 def test_every_link_resolves() -> None:
     broken = [f"{page.relative_to(ROOT)}: {file}#{anchor}" for page in PAGES for file, anchor in links(page)
               if not file.exists() or (anchor and anchor not in anchors(file))]
-    assert broken == []
+    assert not broken, "\n".join(broken)
 
 
 def test_the_index_has_every_page() -> None:
