@@ -16,7 +16,7 @@ from conftest import BUILD, ROOT
 
 BLOCK = re.compile(r"(?:`(?P<file>[\w.]+\.\w+)`:\n\n)?^```(?P<kind>\w*)\n(?P<text>.*?)^```", re.S | re.M)
 # Pages that are joined by "+" are followed in that order, since the second uses what the first made.
-PAGES = ["check-shaders", "tutorial", "command-line", "jobs", "debugging"]
+PAGES = ["check-shaders", "tutorial", "command-line", "jobs", "debugging", "validation"]
 # These link the libraries into programs that were built without a sanitizer.
 if "-fsanitize" not in (BUILD / "CMakeCache.txt").read_text():
     PAGES += ["install", "python"]
