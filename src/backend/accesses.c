@@ -1,5 +1,7 @@
 #include "backend/accesses.h"
 
+#include "backend/attachments.h"
+#include "backend/slots.h"
 #include "ir/ir.h"
 
 enum {
@@ -28,7 +30,7 @@ static void add_access(struct backend_accesses *set, struct backend_access acces
 
 // Resources of a heap can alias, and a buffer over the user's memory can lie over any other that
 // the host can address.
-static struct backend_access whole_of(const struct backend_object *owner) {
+struct backend_access backend_memory_of(const struct backend_object *owner) {
     if (owner->kind == BACKEND_OBJECT_TEXTURE) {
         const pw_heap *heap = ((const pw_texture *)owner)->descriptor.heap;
         return (struct backend_access){heap ? (const void *)heap : owner, 0, UINT64_MAX};
@@ -45,7 +47,7 @@ static struct backend_access whole_of(const struct backend_object *owner) {
 // A buffer or a texture, or NULL.
 static void add_resource(struct backend_accesses *set, const void *resource, bool is_write) {
     if (resource) {
-        struct backend_access access = whole_of(backend_memory_owner(resource));
+        struct backend_access access = backend_memory_of(backend_memory_owner(resource));
         access.is_write = is_write;
         add_access(set, access);
     }
@@ -56,11 +58,9 @@ static void add_read(struct backend_accesses *set, const struct backend_binding 
 }
 
 static void add_shader(struct backend_accesses *set, const struct ir_shader *shader,
-                       const struct backend_binding *slot) {
-    ARRAY_FOR_EACH(binding, &shader->bindings) {
-        for (uint32_t i = 0; i < MAXIMUM(binding->array_length, 1U); i++, slot++) {
-            add_resource(set, binding->is_used ? slot->resource : NULL, binding->is_written);
-        }
+                       const struct backend_binding *slots) {
+    BACKEND_FOR_EACH_SLOT(binding, slot, shader, slots) {
+        add_resource(set, binding->is_used ? slot->resource : NULL, binding->is_written);
     }
     if (shader->summary.uses_indirect_resources) {
         add_anything(set, shader->summary.has_side_effects);
@@ -82,21 +82,15 @@ static void add_draw(struct backend_accesses *set, const struct backend_draw *dr
     add_read(set, draw->indirect);
 }
 
-static void add_attachment(struct backend_accesses *set, const pw_attachment *attachment) {
-    add_resource(set, attachment->texture, true);
-    add_resource(set, attachment->resolve_texture, true);
-}
-
 static void add_pass(struct backend_accesses *set, const struct backend_render_pass *pass) {
     if (pass->draw_count > MOST_LISTED_DRAWS || pass->is_continued) {
         add_anything(set, true);
         return;
     }
-    for (int i = 0; i < PW_MAX_COLOR_ATTACHMENTS; i++) {
-        add_attachment(set, &pass->descriptor.color_attachments[i]);
+    for (uint32_t i = 0; i < BACKEND_ATTACHMENT_COUNT; i++) {
+        add_resource(set, backend_attachment_at(pass, i)->texture, true);
+        add_resource(set, backend_attachment_at(pass, i)->resolve_texture, true);
     }
-    add_attachment(set, &pass->descriptor.depth_attachment);
-    add_attachment(set, &pass->descriptor.stencil_attachment);
     add_resource(set, pass->descriptor.visibility_result_buffer, true);
     for (uint32_t i = 0; i < pass->draw_count; i++) {
         add_draw(set, &pass->draws[i]);
@@ -139,8 +133,7 @@ static bool writes_what_is_used(const struct backend_accesses *writer,
             return true;
         }
         for (uint32_t i = 0; i < user->count && write->is_write; i++) {
-            const struct backend_access *use = &user->items[i];
-            if (use->owner == write->owner && use->first < write->end && write->first < use->end) {
+            if (backend_accesses_overlap(write, &user->items[i])) {
                 return true;
             }
         }

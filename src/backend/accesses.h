@@ -10,6 +10,14 @@ struct backend_access {
     bool is_write;
 };
 
+static inline bool backend_accesses_overlap(const struct backend_access *a,
+                                            const struct backend_access *b) {
+    return a->owner == b->owner && a->first < b->end && b->first < a->end;
+}
+
+// All the memory of a buffer, or of a texture that is its own `backend_memory_owner`.
+struct backend_access backend_memory_of(const struct backend_object *owner);
+
 enum {
     BACKEND_MAX_ACCESSES = 48
 };

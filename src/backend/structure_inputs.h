@@ -63,10 +63,13 @@ enum ray_defect ray_read_box(const pw_geometry_descriptor *geometry, uint32_t pr
 // What every type of instance descriptor says. A member that its type lacks is zero.
 struct ray_instance_input {
     uint64_t structure; // The index of a direct instance's, or the ID of an indirect one's.
-    uint32_t options, mask, table_offset, user_id;
-    float to_world[12];
-    uint32_t first_transform, transform_count;
+    uint32_t options, mask;
+    uint32_t first_transform;
+    uint32_t transform_count; // 0 if the instance stands still.
     pw_motion_range motion;
+    // A search reads these rarely, so they come last.
+    uint32_t table_offset, user_id;
+    float to_world[12];
 };
 
 struct ray_instance_input ray_decode_instance(const pw_instances_descriptor *instances,

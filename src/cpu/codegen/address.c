@@ -1,6 +1,7 @@
 // The objects that a shader can reach, and the parts of a pointer into one.
 #include "cpu/codegen/address.h"
 
+#include "ir/analysis/accesses.h"
 #include <string.h>
 
 // ---- Variables
@@ -218,8 +219,8 @@ struct cpu_address cpu_resolve_address(struct cpu_emitter *e, const struct ir_in
     struct cpu_address address = {
         .instruction = at,
         .space = at->operands[0]->type,
-        .type = cpu_accessed_type(at),
-        .count = cpu_accessed_count(at),
+        .type = ir_accessed_type(at),
+        .count = ir_accessed_count(at),
         .plan = e->program->plans[at->id],
     };
     address.length = address.plan->length;

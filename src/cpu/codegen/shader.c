@@ -3,6 +3,7 @@
 #include "cpu/codegen/emitter.h"
 
 #include "cpu/codegen/address.h"
+#include "ir/analysis/accesses.h"
 
 enum {
     // Recomputing an index takes at most this many instructions; the rest is read from vectors.
@@ -257,8 +258,7 @@ void cpu_emit_instruction(struct cpu_emitter *e, const struct ir_instruction *at
         cpu_emit_barrier(e, at);
     } else if (opcode == IR_LOG || opcode == IR_TRACE || opcode == IR_COUNTER) {
         cpu_emit_print(e, at);
-    } else if (ir_opcodes[opcode].operand_count == IR_TEXTURE_OPERAND_COUNT ||
-               opcode == IR_TEXTURE_TYPE) {
+    } else if (ir_takes_texture(opcode) || opcode == IR_TEXTURE_TYPE) {
         cpu_emit_texture(e, at);
     } else if (opcode == IR_RAY_OPERATION) {
         cpu_emit_ray_operation(e, at);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cpu/device/device.h"
-#include "cpu/lower/sharing.h"
+#include "cpu/lower/analysis/sharing.h"
 
 // Sets `pipeline->native`. The kernel is made ready at the first dispatch of each shape of
 // threadgroup.

@@ -181,7 +181,8 @@ static void start_frame(struct cpu_frame *frame, const struct cpu_threadgroup_ru
 void cpu_interpret_begin(struct cpu_kernel_interpreter *interpreter,
                          const struct cpu_threadgroup_run *run) {
     uint8_t *frames = prepare_frames(interpreter, run, run->simdgroup_count);
-    CPU_FOR_EACH_LANE(index, frames ? cpu_simdgroups_with_lanes(run) : 0) {
+    CPU_FOR_EACH_LANE(
+        index, frames ? cpu_simdgroups_with_lanes(run->simdgroups, run->simdgroup_count) : 0) {
         start_frame(frame_at(frames, run->executable->bytecode, index), run, index, NULL);
     }
 }
@@ -203,7 +204,8 @@ static bool run_rounds(struct cpu_kernel_interpreter *interpreter,
     uint8_t *frames = prepare_frames(interpreter, run, has_barriers ? run->simdgroup_count : 1);
     uint64_t first_step = interpreter->step_count + interpreter->uncounted_steps;
 
-    uint32_t running = frames ? cpu_simdgroups_with_lanes(run) : 0;
+    uint32_t running =
+        frames ? cpu_simdgroups_with_lanes(run->simdgroups, run->simdgroup_count) : 0;
     for (bool is_first_round = true; running; is_first_round = false) {
         CPU_FOR_EACH_LANE(index, running) {
             struct cpu_frame *frame = frame_at(frames, bytecode, has_barriers ? index : 0);

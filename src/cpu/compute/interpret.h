@@ -31,10 +31,11 @@ struct cpu_threadgroup_run {
 };
 
 // A bit for each that has any.
-static inline uint32_t cpu_simdgroups_with_lanes(const struct cpu_threadgroup_run *run) {
+static inline uint32_t cpu_simdgroups_with_lanes(const struct cpu_simdgroup *simdgroups,
+                                                 uint32_t count) {
     uint32_t set = 0;
-    for (uint32_t i = 0; i < run->simdgroup_count; i++) {
-        set |= (run->simdgroups[i].lanes ? 1U : 0U) << i;
+    for (uint32_t i = 0; i < count; i++) {
+        set |= (simdgroups[i].lanes ? 1U : 0U) << i;
     }
     return set;
 }

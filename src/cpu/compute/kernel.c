@@ -1,6 +1,7 @@
 // Builds the function around a kernel, and gives it the positions of its threads.
 #include "cpu/compute/kernel.h"
 
+#include "backend/slots.h"
 #include "cpu/codegen/shader.h"
 
 struct kernel_build {
@@ -84,7 +85,7 @@ static void build_kernel(struct cpu_builder *b, void *context) {
         CPU_TYPES(b->pointer, b->pointer, b->pointer, b->pointer, b->pointer, b->i32));
     // In a state machine, whatever left a loop would only have to be kept across its barriers.
     if (build->program->runs_threadgroup || !build->kernel->summary.has_threadgroup_barrier) {
-        uint32_t slot_count = backend_first_slot(build->kernel, build->kernel->bindings.count);
+        uint32_t slot_count = backend_slots_of_shader(build->kernel);
         // A load forgets that it is invariant as it leaves one loop, and could then leave no more.
         cpu_mark_unaliased(b, 0);
         cpu_promise_readable(b, 0, slot_count * sizeof(struct backend_binding));

@@ -26,6 +26,7 @@ struct launch {
     uint64_t threadgroup_count;
     uint64_t finished_count; // Of threadgroups, before the workers share out the rest.
     uint64_t batch_size;
+    uint32_t batch_count;
     struct shape *shapes[CPU_SHAPE_COUNT]; // By a bit for each axis along which it is partial.
     struct cpu_race_setting setting;
 
@@ -39,7 +40,7 @@ struct launch {
     uint8_t *memory; // For each worker: threadgroup memory, its shadow and their padding.
 };
 
-// ---- dispatch.c
+// ---- shapes.c
 
 extern const uint32_t cpu_any_counts[3]; // For threadgroups whose number is not known yet.
 
@@ -49,15 +50,30 @@ struct ir_lane_layout cpu_layout_for(const uint32_t size[3], const uint32_t full
 // Numbers threads as in a threadgroup of size `packing`, and keeps those inside the shape.
 void cpu_place_threads(struct shape *shape, const uint32_t packing[3]);
 
+// The size of the block in which the threads of a threadgroup of `size` are numbered.
+const uint32_t *cpu_launch_packing(const struct launch *launch, const uint32_t size[3]);
+
+// Gets the code for each size of threadgroup in the grid, and leaves it with the pipeline.
+bool cpu_launch_prepare_code(const struct launch *launch, pw_error *error);
+
+// Fills in `shapes`, which the caller frees even after a failure.
+bool cpu_launch_prepare_shapes(struct launch *launch, pw_error *error);
+
+// Fills in what follows from the threadgroup's position.
+const struct shape *cpu_launch_find_shape(const struct launch *launch,
+                                          struct cpu_threadgroup *threadgroup);
+
+// ---- launch.c
+
+static inline bool cpu_worker_can_go_on(const struct cpu_shader_worker *worker) {
+    return !worker->is_out_of_memory && !backend_should_stop(worker->execution->shared);
+}
+
 void cpu_launch_begin_workers(const struct launch *launch, uint32_t first, uint32_t count);
 
 // Makes the worker ready for the kernel. Returns the threadgroup with that number, in its memory.
 struct cpu_threadgroup cpu_launch_prepare_worker(const struct launch *launch, uint32_t worker_index,
                                                  uint64_t number);
-
-// Fills in what follows from the threadgroup's position.
-const struct shape *cpu_launch_find_shape(const struct launch *launch,
-                                          struct cpu_threadgroup *threadgroup);
 
 void cpu_launch_begin_threadgroup(const struct launch *launch, struct cpu_shader_worker *worker,
                                   const struct cpu_threadgroup *threadgroup, uint64_t number);
@@ -68,8 +84,9 @@ void cpu_run_compiled_threadgroup(struct cpu_shader_worker *worker,
                                   const struct cpu_threadgroup *threadgroup,
                                   const struct shape *shape);
 
-// ---- turns.c
+// ---- batches.c and turns.c. These run all threadgroups, and return how many workers they began.
 
-// Runs all threadgroups, switching between them where they yield. Returns how many workers it has
-// begun.
+uint32_t cpu_run_in_batches(struct launch *launch);
+
+// Switches between threadgroups where they yield.
 uint32_t cpu_run_in_turns(const struct launch *launch);

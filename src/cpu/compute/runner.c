@@ -104,8 +104,7 @@ void cpu_runner_run(struct cpu_runner *runner, struct cpu_given_memory given, ui
         cpu_run_compiled_threadgroup(worker, runner->interpreter.bindings, &runner->threadgroup,
                                      &runner->shape);
     }
-    if (worker->races && !worker->is_out_of_memory &&
-        !backend_should_stop(runner->execution.shared)) {
+    if (worker->races && cpu_worker_can_go_on(worker)) {
         cpu_races_end_threadgroup(worker->races);
     }
 }

@@ -101,7 +101,9 @@ static void begin_resident(struct turns *turns, uint32_t index, uint64_t place) 
     } else {
         cpu_interpret_begin(&launch->interpreters[index], &resident->run);
     }
-    resident->running = worker->is_out_of_memory ? 0 : cpu_simdgroups_with_lanes(&resident->run);
+    resident->running = worker->is_out_of_memory
+                            ? 0
+                            : cpu_simdgroups_with_lanes(shape->simdgroups, shape->simdgroup_count);
 }
 
 static void admit(struct turns *turns, struct share *share, uint32_t wanted_count) {
@@ -174,8 +176,7 @@ static bool visit(struct turns *turns, uint32_t index) {
     } else if (ready) {
         take_turn(turns, index, cpu_take_scheduled(&ready, turns->schedule, &turns->random));
     }
-    if (worker->races && !worker->is_out_of_memory &&
-        !backend_should_stop(worker->execution->shared)) {
+    if (worker->races && cpu_worker_can_go_on(worker)) {
         (resident->running ? cpu_races_pause : cpu_races_end_threadgroup)(worker->races);
     }
     return !resident->running;

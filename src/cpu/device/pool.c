@@ -52,8 +52,7 @@ struct cpu_pool {
     struct signal state;
     struct signal finished; // How many workers have joined the job and left it.
 
-    _Alignas(64) void (*work_once)(void *context, uint32_t worker);
-    void (*work_each)(void *context, uint32_t index, uint32_t worker);
+    _Alignas(64) void (*work)(void *context, uint32_t index, uint32_t worker);
     void *context;
     uint32_t share_count;
     bool is_closing;
@@ -105,15 +104,11 @@ static void wake(struct signal *signal, uint32_t count) {
 
 static void do_share(struct cpu_pool *pool, uint32_t worker) {
     FLUSH_DENORMALS();
-    if (pool->work_once) {
-        pool->work_once(pool->context, worker);
-        return;
-    }
     for (uint32_t i = 0; i < pool->share_count; i++) {
         struct share *share = &pool->shares[(worker + i) % pool->share_count];
         // Looking first leaves a finished share's cache line where it is.
         for (uint64_t index; share->next < share->end && (index = share->next++) < share->end;) {
-            pool->work_each(pool->context, (uint32_t)index, worker);
+            pool->work(pool->context, (uint32_t)index, worker);
         }
     }
 }
@@ -148,22 +143,16 @@ static void wait_for_workers(struct cpu_pool *pool, uint32_t count) {
     }
 }
 
-static void run_job(struct cpu_pool *pool, uint32_t workers_to_wake) {
+static void publish_job(struct cpu_pool *pool, uint32_t workers_to_wake) {
     pool->finished.value = 0;
     pool->state.value = ((pool->state.value >> GENERATION_SHIFT) + 1) << GENERATION_SHIFT;
     wake(&pool->state, workers_to_wake);
-    do_share(pool, 0);
-    if (pool->work_once) {
-        wait_for_workers(pool, pool->worker_count - 1);
-    }
-    wait_for_workers(pool, atomic_fetch_or(&pool->state.value, IS_CLOSED) & JOINED_MASK);
 }
 
-void cpu_pool_run(struct cpu_pool *pool, void (*work)(void *context, uint32_t worker),
-                  void *context) {
-    pool->work_once = work;
-    pool->context = context;
-    run_job(pool, INT_MAX);
+static void run_job(struct cpu_pool *pool, uint32_t workers_to_wake) {
+    publish_job(pool, workers_to_wake);
+    do_share(pool, 0);
+    wait_for_workers(pool, atomic_fetch_or(&pool->state.value, IS_CLOSED) & JOINED_MASK);
 }
 
 void cpu_pool_set_alone(struct cpu_pool *pool, bool is_alone) {
@@ -179,8 +168,7 @@ static void for_each(struct cpu_pool *pool, uint32_t count, uint32_t share_count
         }
         return;
     }
-    pool->work_once = NULL;
-    pool->work_each = work;
+    pool->work = work;
     pool->context = context;
     pool->share_count = share_count;
     for (uint64_t i = 0; i < share_count; i++) {
@@ -202,8 +190,13 @@ void cpu_pool_for_each_in_shares(struct cpu_pool *pool, uint32_t count,
     for_each(pool, count, MINIMUM(count, pool->worker_count), work, context);
 }
 
+// Shares begin at multiples of `count / share_count`, rounded down. The term `share_count - 1`
+// makes up for that rounding, without which a share's first index would seem to be the last to
+// begin.
 uint32_t cpu_pool_turn_of(const struct cpu_pool *pool, uint32_t count, uint32_t index) {
-    return pool->is_alone ? index : (uint32_t)((uint64_t)index * pool->worker_count % count);
+    uint64_t share_count = pool->is_alone ? 1 : MINIMUM(count, pool->worker_count);
+    uint64_t place_in_share = (index * share_count + share_count - 1) % count / share_count;
+    return (uint32_t)(place_in_share * share_count);
 }
 
 struct cpu_pool *cpu_pool_create(uint32_t worker_count, pw_error *error) {
@@ -225,18 +218,15 @@ struct cpu_pool *cpu_pool_create(uint32_t worker_count, pw_error *error) {
     return pool;
 }
 
-static void do_nothing(void *context, uint32_t worker) {
-    (void)context;
-    (void)worker;
-}
-
 void cpu_pool_destroy(struct cpu_pool *pool) {
     if (!pool || !cpu_pool_has_threads(pool)) {
         memory_free(pool);
         return;
     }
+    // The last job is empty and is never closed, so every worker joins it, and then ends.
     pool->is_closing = true;
-    cpu_pool_run(pool, do_nothing, NULL);
+    pool->share_count = 0;
+    publish_job(pool, INT_MAX);
     for (uint32_t i = 1; i < pool->worker_count; i++) {
         pthread_join(pool->workers[i].thread, NULL);
     }

@@ -20,17 +20,12 @@ uint32_t cpu_pool_worker_count(const struct cpu_pool *pool);
 // False in the child of a fork, where the pool can only be destroyed.
 bool cpu_pool_has_threads(const struct cpu_pool *pool);
 
-// These two do their work with denormals flushed, as a GPU does.
-
-// Calls `work` exactly once for each worker, each on its own thread, and waits for all.
-void cpu_pool_run(struct cpu_pool *pool, void (*work)(void *context, uint32_t worker),
-                  void *context);
-
 // While this is set, `cpu_pool_for_each` leaves all the work to the caller.
 void cpu_pool_set_alone(struct cpu_pool *pool, bool is_alone);
 
-// Calls `work` for each index below `count`, handed out in order to whichever worker is free. It
-// does not wait for workers that wake too late to help, and wakes none for a count of 1.
+// Calls `work` for each index below `count`, handed out in order to whichever worker is free, with
+// denormals flushed as on a GPU. It does not wait for workers that wake too late to help, and wakes
+// none for a count of 1.
 void cpu_pool_for_each(struct cpu_pool *pool, uint32_t count,
                        void (*work)(void *context, uint32_t index, uint32_t worker), void *context);
 
@@ -40,8 +35,8 @@ void cpu_pool_for_each_in_shares(struct cpu_pool *pool, uint32_t count,
                                  void (*work)(void *context, uint32_t index, uint32_t worker),
                                  void *context);
 
-// Roughly how many indices of such a job are begun before this one.
+// How many indices of a job in shares are begun before this one, if all workers keep pace.
 uint32_t cpu_pool_turn_of(const struct cpu_pool *pool, uint32_t count, uint32_t index);
 
-// One turn, from 1, of a loop that waits for another worker.
+// Call in each iteration, counted from 1, of a loop that waits for another worker.
 void cpu_pool_pause(uint32_t turn);

@@ -7,6 +7,7 @@
 #include "cpu/lower/passes.h"
 
 #include "cpu/validation/thread_rules.h"
+#include "ir/analysis/accesses.h"
 #include "ir/fold.h"
 #include "ir/passes/passes.h"
 #include <math.h>
@@ -42,7 +43,7 @@ static uint32_t first_output(const struct ir_instruction *at) {
 
 static bool uses_thread_memory(const struct ir_instruction *at, enum ir_opcode opcode) {
     return at->opcode == opcode && at->operands[0]->type == IR_THREAD_POINTER &&
-           ir_is_float(cpu_accessed_type(at));
+           ir_is_float(ir_accessed_type(at));
 }
 
 // A multiply-add of halves sets a bit of its float, in order to round once.

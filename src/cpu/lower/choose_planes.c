@@ -6,6 +6,7 @@
 #include "cpu/lower/passes.h"
 
 #include "cpu/runtime/routines.h"
+#include "ir/analysis/accesses.h"
 
 enum {
     MOST_PLANES = 16
@@ -37,16 +38,7 @@ static void note_strides(struct cpu_variable *variable, const struct ir_instruct
                 variable->record_size, pointer->definition->immediate.index.stride);
         }
     }
-    variable->member_size = ir_type_size(cpu_accessed_type(at));
-}
-
-int64_t cpu_constant_offset(const struct ir_value *pointer) {
-    uint64_t sum = 0;
-    for (const struct ir_value *base = ir_pointer_base(pointer); pointer != base;
-         pointer = pointer->definition->operands[0]) {
-        sum += pointer->definition->opcode == IR_OFFSET ? pointer->definition->immediate.offset : 0;
-    }
-    return (int64_t)sum;
+    variable->member_size = ir_type_size(ir_accessed_type(at));
 }
 
 uint32_t cpu_place_in_record(const struct cpu_variable *variable, int64_t offset) {
@@ -59,24 +51,23 @@ static bool suits_planes(const struct cpu_variable *variable, const struct ir_in
     uint32_t member = variable->member_size;
     // An argument's length is a multiple of 16.
     uint32_t size = variable->declared ? variable->declared->size : 16;
-    if (at->opcode == IR_ATOMIC || ir_type_size(cpu_accessed_type(at)) != member ||
+    if (at->opcode == IR_ATOMIC || ir_type_size(ir_accessed_type(at)) != member ||
         record <= member || record > MOST_PLANES * member || record % member != 0 ||
         size % record != 0) {
         return false;
     }
     uint32_t place = cpu_place_in_record(variable, cpu_constant_offset(at->operands[0]));
-    return place % member == 0 && place + cpu_accessed_count(at) * member <= record;
+    return place % member == 0 && place + ir_accessed_count(at) * member <= record;
 }
 
 void cpu_choose_planes(struct cpu_program *program) {
-    const struct ir_instruction *first = program->shader->code->body->first;
-    for (const struct ir_instruction *at = first; at; at = ir_next_in_program(at)) {
+    CPU_FOR_EACH_INSTRUCTION(at, program) {
         struct cpu_variable *variable = candidate_of(program, at);
         if (variable) {
             note_strides(variable, at);
         }
     }
-    for (const struct ir_instruction *at = first; at; at = ir_next_in_program(at)) {
+    CPU_FOR_EACH_INSTRUCTION(at, program) {
         struct cpu_variable *variable = candidate_of(program, at);
         if (variable && !suits_planes(variable, at)) {
             variable->record_size = 0;

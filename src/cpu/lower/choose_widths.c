@@ -9,7 +9,7 @@
 // nothing that crosses lanes, and no store to memory that anything else in it touches.
 #include "cpu/lower/passes.h"
 
-#include "cpu/lower/addresses.h"
+#include "cpu/lower/analysis/addresses.h"
 
 enum {
     LARGE_STRETCH = 400, // Instructions. Beyond this, compile time decides.

@@ -2,6 +2,7 @@
 // marked the statements and the branches.
 #include "cpu/lower/passes.h"
 
+#include "ir/analysis/accesses.h"
 #include <pewter/inspection.h>
 
 // A table that the compiler made of a local array, or the standard library's, is not the user's.
@@ -18,7 +19,7 @@ static bool reaches_shared_memory(const struct ir_instruction *at) {
 static void visit(struct ir_rewriter *rewriter, const struct ir_instruction *old) {
     struct ir_builder *builder = &rewriter->builder;
     bool is_memory = reaches_shared_memory(old);
-    if (is_memory || (old->opcode >= IR_TEXTURE_SAMPLE && old->opcode <= IR_TEXTURE_ATOMIC)) {
+    if (is_memory || ir_accesses_texels(old->opcode)) {
         struct ir_value *address =
             is_memory ? ir_reinterpret(builder, IR_I64, ir_rewritten(rewriter, old->operands[0]))
                       : NULL;

@@ -8,7 +8,7 @@
 // The copy is unrolled if a thread walks along its own row, so that its loads can be merged.
 #include "cpu/lower/passes.h"
 
-#include "cpu/lower/addresses.h"
+#include "cpu/lower/analysis/addresses.h"
 #include "ir/fold.h"
 
 enum {

@@ -5,7 +5,7 @@
 // their instructions and tables. The later ones only make compiled code faster.
 #pragma once
 
-#include "cpu/lower/access_plans.h"
+#include "cpu/lower/plan/access_plans.h"
 #include "cpu/target.h"
 #include "ir/analysis/lanes.h"
 #include "ir/analysis/origins.h"

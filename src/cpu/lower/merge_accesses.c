@@ -7,7 +7,8 @@
 // their span and stores move down to the last, so a family ends at whatever may touch its memory.
 #include "cpu/lower/passes.h"
 
-#include "cpu/lower/addresses.h"
+#include "cpu/lower/analysis/addresses.h"
+#include "ir/analysis/accesses.h"
 #include "ir/fold.h"
 #include <stdlib.h>
 #include <string.h>
@@ -110,7 +111,7 @@ static bool try_to_add(const struct merger *merger, const struct family *family,
                        struct merged *merged, const struct member *next) {
     int64_t start = next->place - merged->members[0]->place;
     int64_t gap = start - merged->length;
-    uint32_t size = MINIMUM(ir_type_size(cpu_accessed_type(next->access)), WORD);
+    uint32_t size = MINIMUM(ir_type_size(ir_accessed_type(next->access)), WORD);
     bool repeats = !is_store(next) && is_same_access(next, merged->members[merged->count - 1]);
     bool follows = gap >= 0 && gap <= (is_store(next) ? 0 : WIDEST_GAP) && start % size == 0 &&
                    (uint64_t)start + next->length <= family->longest;
@@ -132,7 +133,7 @@ static bool try_to_add(const struct merger *merger, const struct family *family,
 static bool is_worth_merging(const struct merged *merged) {
     const struct member *first = merged->members[0];
     return merged->length > first->length ||
-           (ir_type_size(cpu_accessed_type(first->access)) < WORD && first->length % WORD == 0);
+           (ir_type_size(ir_accessed_type(first->access)) < WORD && first->length % WORD == 0);
 }
 
 static bool has_overlaps(const struct family *family) {

@@ -8,7 +8,7 @@
 
 enum {
     // Buffers stop short of this number, and constant variables count from it.
-    FIRST_CONSTANT_ID = 0xff000,
+    FIRST_CONSTANT_ID = BACKEND_FIRST_RESERVED_ID,
     MAX_CONSTANTS = BACKEND_RESOURCE_ID_COUNT - FIRST_CONSTANT_ID,
 };
 
@@ -91,8 +91,7 @@ void cpu_place_variables(struct cpu_program *program) {
     const struct ir_shader *shader = program->shader;
     program->origins = ir_find_origins(&program->analysis_arena, shader);
     uint32_t constant_count = 0;
-    for (const struct ir_instruction *at = shader->code->body->first; at;
-         at = ir_next_in_program(at)) {
+    CPU_FOR_EACH_INSTRUCTION(at, program) {
         check_space(program, at);
         if (!cpu_names_variable(at)) {
             continue;

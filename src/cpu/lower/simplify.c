@@ -3,7 +3,8 @@
 // it.
 #include "cpu/lower/passes.h"
 
-#include "cpu/lower/addresses.h"
+#include "cpu/lower/analysis/addresses.h"
+#include "ir/analysis/accesses.h"
 #include "ir/fold.h"
 
 struct simplifier {
@@ -142,7 +143,7 @@ static bool is_aligned(const struct cpu_program *program, const struct ir_instru
         const struct ir_instruction *index = ir_defined_by(pointer, IR_INDEX);
         steps |= index ? index->immediate.index.stride : 0;
     }
-    return steps % ir_type_size(cpu_accessed_type(at)) == 0;
+    return steps % ir_type_size(ir_accessed_type(at)) == 0;
 }
 
 // One worker runs a whole threadgroup, so in its memory every load and store is atomic.
@@ -155,7 +156,7 @@ static bool is_plain_atomic(const struct cpu_program *program, const struct ir_i
 
 static void copy_as_plain_access(struct ir_rewriter *rewriter, const struct ir_instruction *old) {
     struct ir_value **operands = ir_rewritten_operands(rewriter, old);
-    enum ir_type type = cpu_accessed_type(old);
+    enum ir_type type = ir_accessed_type(old);
     struct ir_access access = {ir_type_size(type), .is_volatile = true};
     if (old->result_count) {
         ir_load(&rewriter->builder, operands[0], access, type, 1,

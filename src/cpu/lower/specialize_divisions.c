@@ -6,7 +6,7 @@
 // keeps the position's pattern. The original code follows, for the SIMD-groups that fail the test.
 #include "cpu/lower/passes.h"
 
-#include "cpu/lower/addresses.h"
+#include "cpu/lower/analysis/addresses.h"
 
 enum {
     MOST_COPIED = 400, // Instructions, in the whole kernel.

@@ -1,90 +1,21 @@
-// Runs a render pass: lays out its tiles and bins, and drives the two stages flush by flush.
+// Runs a render pass. The geometry stage fills the bins with primitives, and the tile stage then
+// draws them. A pass with more primitives than the bins hold repeats both, and each round is a
+// flush.
 #include "base/memory.h"
 #include "cpu/raster/geometry/meshes.h"
 #include "cpu/raster/inspect/inspection.h"
 #include "cpu/raster/plan.h"
 #include "cpu/raster/raster.h"
+#include "cpu/raster/rasterizer.h"
 #include "cpu/raster/tile/tile_memory.h"
 #include "cpu/validation/races/hazards.h"
 #include "cpu/validation/races/races.h"
-#include <stdlib.h>
 #include <string.h>
 
 enum {
-    KEPT_BYTES = 384 << 20, // More working memory than this is released when a pass ends.
     MOST_PIECES_AT_ONCE = 16,
     PIECES_PUBLISHED_AT_ONCE = 64,
 };
-
-// Everything of one worker's. Most of it is touched only by unusual draws, and so costs nothing.
-struct workspace {
-    struct raster_worker worker;
-    struct raster_geometry geometry;
-    struct raster_tile tile;
-    struct raster_block planes;
-    uint64_t pass_number; // Of the pass that it was last prepared for.
-};
-
-struct cpu_rasterizer {
-    bool removes_hidden_surfaces;
-    uint32_t primitive_limit;
-    uint64_t pass_number;
-    struct raster_pass *pass; // While one runs.
-    struct raster_block pieces, spilled_planes, is_spilled;
-    struct workspace *workspaces[CPU_MAX_WORKERS];
-    struct raster_store stores[CPU_MAX_WORKERS];
-    struct cpu_shader_worker shader_workers[CPU_MAX_WORKERS];
-};
-
-static void release_store(struct raster_store *store) {
-    memory_free(store->cells.items);
-    memory_free(store->triangles.items);
-    memory_free(store->runs.items);
-    memory_free(store->segments.items);
-    memory_free(store->bins.items);
-    *store = (struct raster_store){0};
-}
-
-struct cpu_rasterizer *cpu_rasterizer_create(void) {
-    struct cpu_rasterizer *rasterizer = memory_allocate_aligned(64, sizeof *rasterizer);
-    if (!rasterizer) {
-        return NULL;
-    }
-    // The shader workers take megabytes, and each pass prepares those that it uses.
-    memset(rasterizer, 0, offsetof(struct cpu_rasterizer, shader_workers));
-    const char *removal = getenv("PEWTER_HSR");
-    const char *limit = getenv("PEWTER_BIN_LIMIT");
-    long primitives = limit ? strtol(limit, NULL, 10) : 0;
-    rasterizer->removes_hidden_surfaces = !removal || strcmp(removal, "off") != 0;
-    rasterizer->primitive_limit =
-        primitives > 0 && primitives < INT32_MAX ? (uint32_t)primitives : UINT32_MAX;
-    return rasterizer;
-}
-
-void cpu_rasterizer_destroy(struct cpu_rasterizer *rasterizer) {
-    if (!rasterizer) {
-        return;
-    }
-    for (uint32_t i = 0; i < CPU_MAX_WORKERS; i++) {
-        struct workspace *workspace = rasterizer->workspaces[i];
-        if (workspace) {
-            memory_free(workspace->geometry.runner);
-            memory_free(workspace->geometry.placed.items);
-            memory_free(workspace->geometry.entries.items);
-            memory_free(workspace->geometry.bin_runs.items);
-            memory_free(workspace->tile.segments.items);
-            memory_free(workspace->tile.bindings.items);
-            memory_free(workspace->tile.functions);
-            raster_block_release(&workspace->planes);
-            memory_free(workspace);
-        }
-        release_store(&rasterizer->stores[i]);
-    }
-    raster_block_release(&rasterizer->pieces);
-    raster_block_release(&rasterizer->spilled_planes);
-    raster_block_release(&rasterizer->is_spilled);
-    memory_free(rasterizer);
-}
 
 void raster_add_visible_samples(const struct raster_pass *pass, const struct raster_draw *draw,
                                 uint64_t count) {
@@ -101,153 +32,7 @@ void raster_add_visible_samples(const struct raster_pass *pass, const struct ras
     }
 }
 
-// ---- Layout
-
-// An Apple GPU keeps an extended-range attachment as halves from one draw to the next. Tile
-// functions see an attachment's bytes, so their passes keep its codes.
-static bool holds_halves(const struct raster_pass *pass, const struct pixel_format *format) {
-    return format->encoding == CHANNEL_EXTENDED_RANGE && pass->source->draw_count > 0 &&
-           !pass->source->tiles.is_used;
-}
-
-// A pass that draws nothing has a fast clear, if an Apple GPU keeps the level compressed. Only the
-// extended-range formats show it.
-static bool has_fast_clear(const struct raster_pass *pass, const pw_attachment *attachment) {
-    const pw_texture_descriptor *root = &attachment->texture->root->descriptor;
-    uint32_t level = attachment->texture->first_level + attachment->level;
-    return pixel_format_get(root->pixel_format)->encoding == CHANNEL_EXTENDED_RANGE &&
-           pass->source->draw_count == 0 && root->storage_mode == PW_STORAGE_MODE_PRIVATE &&
-           !root->buffer &&
-           !(attachment->texture->root->declared_usage &
-             (PW_TEXTURE_USAGE_SHADER_WRITE | PW_TEXTURE_USAGE_PIXEL_FORMAT_VIEW)) &&
-           MINIMUM(root->width, root->height) >> level >= 16;
-}
-
-static void add_target(struct raster_pass *pass, uint32_t index, const pw_attachment *attachment) {
-    if (!attachment->texture) {
-        return;
-    }
-    const struct pixel_format *format =
-        pixel_format_get(attachment->texture->descriptor.pixel_format);
-    uint32_t size = index == RASTER_STENCIL_TARGET ? 1
-                    : index == RASTER_DEPTH_TARGET ? format->channels[0].bits / 8
-                                                   : format->size;
-    const struct pixel_format *held =
-        holds_halves(pass, format) ? pixel_format_get(PW_PIXEL_FORMAT_RGBA16_FLOAT) : format;
-    bool does_both = attachment->store_action == PW_STORE_ACTION_STORE_AND_MULTISAMPLE_RESOLVE;
-    pass->targets[index] = (struct raster_target){
-        .attachment = attachment,
-        .format = held,
-        .stored_format = format,
-        .first_plane = pass->plane_count,
-        .word_count = ((held == format ? size : held->size) + 3) / 4,
-        .size = size,
-        .loads = attachment->load_action == PW_LOAD_ACTION_LOAD,
-        .stores = does_both || attachment->store_action == PW_STORE_ACTION_STORE,
-        .resolves = does_both || attachment->store_action == PW_STORE_ACTION_MULTISAMPLE_RESOLVE,
-        .has_fast_clear = has_fast_clear(pass, attachment),
-    };
-    pass->plane_count += pass->targets[index].word_count * pass->sample_count;
-}
-
-static void lay_out(struct raster_pass *pass) {
-    const pw_render_pass_descriptor *descriptor = pass->descriptor;
-    pass->sample_count = descriptor->default_raster_sample_count;
-    pass->layer_count = descriptor->render_target_array_length;
-    for (uint32_t i = 0; i < pass->sample_count; i++) {
-        int32_t distance = abs(raster_sample_places(pass->sample_count)[i][0] - RASTER_PIXEL / 2);
-        pass->sample_reach = MAXIMUM(pass->sample_reach, distance);
-    }
-    for (uint32_t i = 0; i < PW_MAX_COLOR_ATTACHMENTS; i++) {
-        add_target(pass, i, &descriptor->color_attachments[i]);
-    }
-    add_target(pass, RASTER_DEPTH_TARGET, &descriptor->depth_attachment);
-    add_target(pass, RASTER_STENCIL_TARGET, &descriptor->stencil_attachment);
-
-    struct raster_bin_level level;
-    do {
-        uint32_t size = RASTER_TILE_SIZE << pass->level_count;
-        level = (struct raster_bin_level){
-            .first = pass->bin_count,
-            .columns = (uint32_t)divide_rounding_up(descriptor->render_target_width, size),
-            .rows = (uint32_t)divide_rounding_up(descriptor->render_target_height, size),
-        };
-        pass->levels[pass->level_count++] = level;
-        pass->bin_count += level.columns * level.rows * pass->layer_count;
-    } while (level.columns * level.rows > 1);
-}
-
-static uint32_t tile_count_of(const struct raster_pass *pass) {
-    return pass->levels[0].columns * pass->levels[0].rows * pass->layer_count;
-}
-
-static size_t tile_bytes_of(const struct raster_pass *pass) {
-    return (size_t)pass->plane_count * PLANE_WORDS * sizeof(int32_t);
-}
-
 // ---- Workers
-
-// Clears all but the large arrays, which are written before they are read.
-static struct workspace *create_workspace(void) {
-    struct workspace *workspace = memory_allocate_aligned(64, sizeof *workspace);
-    if (workspace) {
-        memset(&workspace->geometry, 0, offsetof(struct raster_geometry, slots));
-        memset(&workspace->tile, 0, offsetof(struct raster_tile, fragments));
-        workspace->geometry.pattern.levels = (struct raster_patch_levels){0};
-        workspace->tile.late.last_rank = INT32_MAX; // The first sorted range then clears the ranks.
-        workspace->planes = (struct raster_block){0};
-        workspace->pass_number = workspace->worker.progress.uncounted_steps = 0;
-    }
-    return workspace;
-}
-
-static bool prepare_workspace(struct cpu_rasterizer *rasterizer, uint32_t index) {
-    struct workspace *workspace = rasterizer->workspaces[index];
-    struct raster_pass *pass = rasterizer->pass;
-    struct raster_worker *worker = &workspace->worker;
-    worker->pass = pass;
-    worker->index = index;
-    worker->call = (struct raster_call){
-        .worker = &rasterizer->shader_workers[index],
-        .sample_count = pass->sample_count,
-        .tile_size = {pass->descriptor->tile_width, pass->descriptor->tile_height},
-    };
-    for (uint32_t i = 0; i < pass->sample_count; i++) {
-        const int32_t *place = raster_sample_places(pass->sample_count)[i];
-        worker->call.sample_positions[i][0] = (float)place[0] / RASTER_PIXEL;
-        worker->call.sample_positions[i][1] = (float)place[1] / RASTER_PIXEL;
-    }
-    memset(worker->counters, 0, sizeof worker->counters);
-    memset(worker->charged, 0, sizeof worker->charged);
-
-    struct raster_geometry *geometry = &workspace->geometry;
-    geometry->worker = worker;
-    geometry->store = &rasterizer->stores[index];
-    geometry->draw = (struct raster_draw){0};
-    workspace->tile.worker = worker;
-    workspace->tile.watch = NULL;
-    workspace->tile.draw = geometry->draw;
-    workspace->tile.queue.draw = geometry->draw;
-    return raster_block_reserve(&workspace->planes, tile_bytes_of(pass));
-}
-
-// A worker prepares itself when it first gets work. Returns NULL if the pass is to stop.
-static struct workspace *workspace_of(struct cpu_rasterizer *rasterizer, uint32_t index) {
-    if (raster_should_stop(rasterizer->pass)) {
-        return NULL;
-    }
-    if (!rasterizer->workspaces[index]) {
-        rasterizer->workspaces[index] = create_workspace();
-    }
-    struct workspace *workspace = rasterizer->workspaces[index];
-    if (!workspace || (workspace->pass_number != rasterizer->pass_number &&
-                       !prepare_workspace(rasterizer, index))) {
-        raster_out_of_memory(rasterizer->pass);
-        return NULL;
-    }
-    workspace->pass_number = rasterizer->pass_number;
-    return workspace;
-}
 
 static void note_progress(struct workspace *workspace, uint32_t index, uint32_t count) {
     workspace->worker.progress.begun = index + 1;
@@ -309,7 +94,7 @@ static void process_pieces(void *context, uint32_t task, uint32_t worker) {
         uint32_t end = first + stage->pieces_at_once;
         count = count < end ? wait_for_pieces(stage, end) : count;
         struct workspace *workspace =
-            first < count ? workspace_of(stage->rasterizer, worker) : NULL;
+            first < count ? raster_workspace_of(stage->rasterizer, worker) : NULL;
         if (!workspace) {
             return;
         }
@@ -330,7 +115,7 @@ struct shared_task {
 
 static void run_shared_task(void *context, uint32_t number, uint32_t worker) {
     const struct shared_task *task = context;
-    struct workspace *workspace = workspace_of(task->rasterizer, worker);
+    struct workspace *workspace = raster_workspace_of(task->rasterizer, worker);
     if (workspace) {
         task->run(task->context, &workspace->geometry, number);
     }
@@ -343,7 +128,7 @@ void raster_share_out(struct raster_pass *pass, uint32_t count, raster_task *tas
 }
 
 static void draw_tile(void *context, uint32_t tile, uint32_t worker) {
-    struct workspace *workspace = workspace_of(context, worker);
+    struct workspace *workspace = raster_workspace_of(context, worker);
     if (workspace) {
         const struct raster_pass *pass = workspace->worker.pass;
         uint32_t count = tile_count_of(pass);
@@ -432,29 +217,6 @@ static void run_flushes(struct cpu_rasterizer *rasterizer, struct cpu_pool *pool
     memory_free(stage.planner.launches.items);
 }
 
-static void add_counters(const struct cpu_rasterizer *rasterizer, uint64_t *counters) {
-    for (uint32_t i = 0; i < CPU_MAX_WORKERS; i++) {
-        const struct workspace *workspace = rasterizer->workspaces[i];
-        bool has_worked = workspace && workspace->pass_number == rasterizer->pass_number;
-        for (uint32_t counter = 0; has_worked && counter < PW_MAX_COUNTERS; counter++) {
-            counters[counter] += workspace->worker.counters[counter];
-        }
-    }
-}
-
-static void release_excess(struct cpu_rasterizer *rasterizer, uint32_t worker_count) {
-    size_t bytes = rasterizer->spilled_planes.size;
-    for (uint32_t i = 0; i < worker_count; i++) {
-        const struct raster_store *store = &rasterizer->stores[i];
-        bytes += store->cells.capacity * sizeof *store->cells.items +
-                 store->triangles.capacity * sizeof *store->triangles.items;
-    }
-    for (uint32_t i = 0; bytes > KEPT_BYTES && i < worker_count; i++) {
-        release_store(&rasterizer->stores[i]);
-        raster_block_release(&rasterizer->spilled_planes);
-    }
-}
-
 bool cpu_render_pass_prepare(struct cpu_execution *execution,
                              const struct backend_render_pass *source, pw_error *error) {
     bool succeeded = true;
@@ -491,7 +253,7 @@ bool cpu_render_pass_execute(struct cpu_execution *execution,
     if (execution->follows_shadows && !cpu_render_pass_prepare(execution, source, error)) {
         return false;
     }
-    lay_out(&pass);
+    raster_lay_out_pass(&pass);
     if (source->tiles.is_used && !raster_lay_out_tile_memory(&pass)) {
         return error_out_of_memory(error);
     }
@@ -513,9 +275,9 @@ bool cpu_render_pass_execute(struct cpu_execution *execution,
     rasterizer->pass = NULL;
     raster_release_tile_memory(&pass);
     if (counters) {
-        add_counters(rasterizer, counters);
+        raster_add_counters(rasterizer, counters);
     }
-    release_excess(rasterizer, worker_count);
+    raster_release_excess(rasterizer, worker_count);
     return cpu_shader_workers_end(rasterizer->shader_workers, worker_count, error) &&
            (!pass.is_out_of_memory || error_out_of_memory(error));
 }

@@ -1,6 +1,7 @@
 // What the workers share during a render pass, and what passes from the geometry stage to tiles.
 #pragma once
 
+#include "backend/attachments.h"
 #include "cpu/isa.h"
 #include "cpu/raster/draw.h"
 #include "cpu/raster/storage.h"
@@ -12,9 +13,9 @@ enum {
     RASTER_BIN_LEVELS = 9,   // Enough to bring the largest target down to one bin.
     RASTER_PIECE_PRIMITIVES = 8192,
     RASTER_FLUSH_PIECES = 1 << 16,
-    RASTER_DEPTH_TARGET = PW_MAX_COLOR_ATTACHMENTS,
-    RASTER_STENCIL_TARGET,
-    RASTER_TARGET_COUNT,
+    RASTER_DEPTH_TARGET = BACKEND_DEPTH_ATTACHMENT,
+    RASTER_STENCIL_TARGET = BACKEND_STENCIL_ATTACHMENT,
+    RASTER_TARGET_COUNT = BACKEND_ATTACHMENT_COUNT,
 };
 
 // A stored vertex is one cell of position, and then its varyings, four to a cell.
@@ -177,6 +178,9 @@ static inline uint32_t raster_bin_index(const struct raster_bin_level *bins, uin
                                         uint32_t column, uint32_t row) {
     return bins->first + (layer * bins->rows + row) * bins->columns + column;
 }
+
+// Fills in the pass's samples, `targets` and `levels` from its descriptor.
+void raster_lay_out_pass(struct raster_pass *pass);
 
 struct raster_geometry;
 

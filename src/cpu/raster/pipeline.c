@@ -1,5 +1,6 @@
 // Works out what a pair of shaders asks of the fixed stages, and makes them ready to run.
 #include "cpu/raster/pipeline.h"
+#include "backend/slots.h"
 #include "base/memory.h"
 #include "cpu/compute/runner.h"
 #include "cpu/raster/geometry/meshes.h"
@@ -400,7 +401,7 @@ bool cpu_render_pipeline_create(struct cpu_device *device, pw_render_pipeline *p
     }
     BACKEND_FOR_EACH_STAGE(stage, pipeline) {
         const struct ir_shader *shader = pipeline->shaders[stage];
-        native->shaders[stage].slot_count = backend_first_slot(shader, shader->bindings.count);
+        native->shaders[stage].slot_count = backend_slots_of_shader(shader);
     }
     return raster_prepare_pipeline(native, device, 0, error);
 }

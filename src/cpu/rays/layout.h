@@ -96,15 +96,8 @@ struct ray_geometry {
 struct ray_instance {
     float to_object[12]; // Four columns.
     struct ray_box box;  // Around all that it can be at any time.
-    uint64_t structure;  // Its address, or 0.
-    uint32_t options;
-    uint32_t mask;
-    uint32_t first_transform;
-    uint32_t transform_count; // 0 if it stands still.
-    pw_motion_range motion;
-    uint32_t table_offset;
-    uint32_t user_id;
-    float to_world[12];
+    // As the descriptor gave it, but `structure` is the address of the instanced structure, or 0.
+    struct ray_instance_input input;
 };
 
 struct ray_header {

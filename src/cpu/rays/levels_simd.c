@@ -118,7 +118,7 @@ SIMD_INLINE uint32_t clip(const struct ray_level *outer, const struct ray_instan
     store(&inner->end, first, end);
     simd_int masks = simd_load(&outer->search->operands[IR_RAY_MASK].words[first]);
     return simd_at_most_bits(start, end) &
-           simd_mask_to_bits((masks & (int32_t)instance->mask) != 0);
+           simd_mask_to_bits((masks & (int32_t)instance->input.mask) != 0);
 }
 
 // Returns the lanes at whose times the instance is there.
@@ -170,7 +170,7 @@ SIMD_INLINE uint32_t move_rays_into(const struct ray_level *outer,
         for (int i = 0; i < 12; i++) {
             matrix[i] = simd_splat_float(instance->to_object[i]);
         }
-        if (instance->transform_count > 0) {
+        if (instance->input.transform_count > 0) {
             own = place_in_time(outer, instance,
                                 &outer->search->operands[IR_RAY_TIME].floats[first], own, matrix);
         }
@@ -196,11 +196,11 @@ void CPU_SIMD_NAME(ray_enter_instance)(const struct ray_level *outer, uint32_t i
     }
     inner.search = search;
     inner.depth = outer->depth + 1;
-    inner.options = options_within(outer, instance->options);
+    inner.options = options_within(outer, instance->input.options);
     enum ir_ray_fault fault =
         inner.depth > search->options >> IR_RAY_LEVELS_SHIFT
             ? IR_RAY_TOO_DEEP
-            : ray_open(search->allocations, instance->structure, &inner.structure);
+            : ray_open(search->allocations, instance->input.structure, &inner.structure);
     if (fault != IR_RAY_SOUND) {
         note_fault(search, lanes, fault);
         return;

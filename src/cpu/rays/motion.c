@@ -55,7 +55,7 @@ static void compose(const pw_component_transform *from, float matrix[12]) {
 static const union transform *keyframe_of(struct ray_structure structure,
                                           const struct ray_instance *instance, uint32_t keyframe) {
     return ray_array_element(structure, structure.header->transforms, sizeof(union transform),
-                             (uint64_t)instance->first_transform + keyframe);
+                             (uint64_t)instance->input.first_transform + keyframe);
 }
 
 static bool has_components(struct ray_structure structure) {
@@ -76,7 +76,7 @@ static void face_rotation(float rotation[4], const float other[4]) {
 static bool interpolate(struct ray_structure structure, const struct ray_instance *instance,
                         float time, float to_world[12]) {
     struct ray_moment moment;
-    if (!ray_find_moment(&instance->motion, instance->transform_count, time, &moment)) {
+    if (!ray_find_moment(&instance->input.motion, instance->input.transform_count, time, &moment)) {
         return false;
     }
     const union transform *earlier = keyframe_of(structure, instance, moment.earlier);
@@ -102,10 +102,10 @@ static bool interpolate(struct ray_structure structure, const struct ray_instanc
 
 bool ray_place_instance(struct ray_structure structure, const struct ray_instance *instance,
                         float time, float to_world[12], float to_object[12]) {
-    if (instance->transform_count > 0) {
+    if (instance->input.transform_count > 0) {
         return interpolate(structure, instance, time, to_world) && ray_invert(to_world, to_object);
     }
-    memcpy(to_world, instance->to_world, sizeof instance->to_world);
+    memcpy(to_world, instance->input.to_world, sizeof instance->input.to_world);
     memcpy(to_object, instance->to_object, sizeof instance->to_object);
     return true;
 }
@@ -141,10 +141,10 @@ static struct ray_box bound_components(const pw_component_transform *from,
 struct ray_box ray_bound_instance(struct ray_structure structure,
                                   const struct ray_instance *instance, const struct ray_box *box) {
     struct ray_box result = ray_empty_box();
-    if (instance->transform_count == 0) {
-        return transform_box(instance->to_world, box);
+    if (instance->input.transform_count == 0) {
+        return transform_box(instance->input.to_world, box);
     }
-    for (uint32_t i = 0; i < instance->transform_count; i++) {
+    for (uint32_t i = 0; i < instance->input.transform_count; i++) {
         const union transform *keyframe = keyframe_of(structure, instance, i);
         if (!keyframe || !ray_are_finite(keyframe->floats, COUNT_OF(keyframe->floats))) {
             return ray_empty_box();

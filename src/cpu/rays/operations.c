@@ -33,7 +33,8 @@ static void describe_structure(const struct question *question, union answer *an
 static void describe_instance(const struct question *question, union answer *answer) {
     const struct ray_instance *instance = ray_instance_at(question->structure, question->index);
     if (instance) {
-        put_words(answer, instance->structure, instance->user_id, instance->table_offset);
+        put_words(answer, instance->input.structure, instance->input.user_id,
+                  instance->input.table_offset);
     }
 }
 

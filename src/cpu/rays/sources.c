@@ -97,13 +97,14 @@ static enum ray_defect bound_instance(const struct cpu_allocation *allocations,
                                       struct ray_structure structure,
                                       struct ray_instance *instance) {
     struct ray_structure inner;
-    enum ir_ray_fault fault = ray_open(allocations, instance->structure, &inner);
+    enum ir_ray_fault fault = ray_open(allocations, instance->input.structure, &inner);
     if (fault != IR_RAY_SOUND) {
         return fault == IR_RAY_NULL_STRUCTURE ? RAY_NO_DEFECT
                : fault == IR_RAY_NOT_RESIDENT ? RAY_DEFECT_NOT_RESIDENT
                                               : RAY_DEFECT_NOT_BUILT;
     }
-    if (instance->transform_count == 0 && !ray_invert(instance->to_world, instance->to_object)) {
+    if (instance->input.transform_count == 0 &&
+        !ray_invert(instance->input.to_world, instance->to_object)) {
         return RAY_DEFECT_SINGULAR;
     }
     if (ray_box_is_empty(&inner.header->box)) {
@@ -120,33 +121,25 @@ static enum ray_defect bound_instance(const struct cpu_allocation *allocations,
 enum ray_defect ray_read_instance(const pw_instances_descriptor *instances, uint32_t index,
                                   const struct cpu_allocation *allocations,
                                   struct ray_structure structure, struct ray_instance *instance) {
-    struct ray_instance_input input = ray_decode_instance(instances, index);
-    *instance = (struct ray_instance){.structure = input.structure,
-                                      .options = input.options,
-                                      .mask = input.mask,
-                                      .table_offset = input.table_offset,
-                                      .user_id = input.user_id,
-                                      .first_transform = input.first_transform,
-                                      .transform_count = input.transform_count,
-                                      .motion = input.motion,
-                                      .box = ray_empty_box()};
-    memcpy(instance->to_world, input.to_world, sizeof input.to_world);
+    *instance = (struct ray_instance){.box = ray_empty_box(),
+                                      .input = ray_decode_instance(instances, index)};
     if (instances->type < PW_INSTANCE_DESCRIPTOR_TYPE_INDIRECT) {
-        bool exists = instance->structure < instances->structure_count;
-        instance->structure =
-            exists ? ((const pw_buffer *)instances->structures[instance->structure])->address : 0;
+        bool exists = instance->input.structure < instances->structure_count;
+        instance->input.structure =
+            exists ? ((const pw_buffer *)instances->structures[instance->input.structure])->address
+                   : 0;
         if (!exists) {
             return RAY_DEFECT_STRUCTURE_INDEX;
         }
     }
-    uint64_t end = (uint64_t)instance->first_transform + instance->transform_count;
+    uint64_t end = (uint64_t)instance->input.first_transform + instance->input.transform_count;
     if (backend_instances_move(instances) &&
-        (instance->transform_count == 0 || end > structure.header->transforms.count)) {
+        (instance->input.transform_count == 0 || end > structure.header->transforms.count)) {
         return RAY_DEFECT_TRANSFORM_INDEX;
     }
     if (!(structure.header->usage & PW_ACCELERATION_STRUCTURE_USAGE_EXTENDED_LIMITS)) {
-        bool is_lost = instance->mask > UINT8_MAX && (instance->mask & UINT8_MAX) == 0;
-        instance->mask &= UINT8_MAX;
+        bool is_lost = instance->input.mask > UINT8_MAX && (instance->input.mask & UINT8_MAX) == 0;
+        instance->input.mask &= UINT8_MAX;
         if (is_lost) {
             return RAY_DEFECT_MASK;
         }

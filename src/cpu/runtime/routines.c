@@ -2,10 +2,11 @@
 #include "cpu/runtime/worker.h"
 
 #include "cpu/validation/findings.h"
+#include "ir/analysis/accesses.h"
 #include <string.h>
 
 union cpu_access_shape cpu_shape_of(const struct ir_instruction *at) {
-    struct ir_accessed accessed = cpu_accessed_by(at);
+    struct ir_accessed accessed = ir_accessed_by(at);
     union cpu_access_shape shape = {0};
     shape.element_size = ir_type_size(accessed.type);
     shape.element_count = accessed.count;

@@ -129,32 +129,7 @@ enum cpu_routine_index {
          lane##s_left &= lane##s_left - 1)
 // NOLINTEND(bugprone-macro-parentheses)
 
-// Of a load, a store or an atomic, or of the one that a check is about.
-static inline struct ir_accessed cpu_accessed_by(const struct ir_instruction *at) {
-    if (at->opcode == IR_CHECK_BOUNDS || at->opcode == IR_CHECK_RACE ||
-        at->opcode == IR_ALL_INSIDE) {
-        return at->immediate.checked;
-    }
-    if (at->opcode == IR_STORE_SPAN) {
-        return (struct ir_accessed){IR_STORE, 0, IR_I32, at->operand_count - 2};
-    }
-    return (struct ir_accessed){
-        .opcode = at->opcode == IR_LOAD_SPAN ? IR_LOAD : at->opcode,
-        .operation = at->opcode == IR_ATOMIC ? at->immediate.atomic : 0,
-        .type = at->result_count ? at->results->type : at->operands[1]->type,
-        .count = at->opcode == IR_STORE ? at->operand_count - 1 : MAXIMUM(at->result_count, 1),
-    };
-}
-
-static inline enum ir_type cpu_accessed_type(const struct ir_instruction *at) {
-    return cpu_accessed_by(at).type;
-}
-
-static inline uint32_t cpu_accessed_count(const struct ir_instruction *at) {
-    return cpu_accessed_by(at).count;
-}
-
-// For the same instructions. It leaves out how lanes are indexed.
+// Takes the instructions that `ir_accessed_by` does. It leaves `stride` and `index_kind` at zero.
 union cpu_access_shape cpu_shape_of(const struct ir_instruction *at);
 
 static inline int64_t cpu_access_offset(const struct cpu_access *access,

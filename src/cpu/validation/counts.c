@@ -2,6 +2,7 @@
 #include "cpu/validation/counts.h"
 
 #include "base/memory.h"
+#include "ir/analysis/accesses.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -72,8 +73,8 @@ static uint64_t count_bank_conflicts(const struct footprint *footprint) {
 }
 
 static void count_memory(struct counter *counter, const int64_t *addresses, uint32_t lanes) {
-    struct ir_accessed accessed = cpu_accessed_by(counter->at);
-    struct footprint footprint = {.length = ir_type_size(accessed.type) * accessed.count};
+    struct ir_accessed accessed = ir_accessed_by(counter->at);
+    struct footprint footprint = {.length = ir_accessed_size(counter->at)};
     CPU_FOR_EACH_LANE(lane, lanes) {
         add_start(&footprint, (uint64_t)addresses[lane]);
     }
@@ -136,7 +137,7 @@ bool cpu_counts_add(struct cpu_counts *counts, const struct cpu_shader_worker *w
     uint32_t threads = (uint32_t)__builtin_popcount(lanes);
     counter->counts.runs += threads;
     counter->counts.simdgroup_runs++;
-    if (counter->at->operand_count == IR_TEXTURE_OPERAND_COUNT) {
+    if (ir_takes_texture(counter->at->opcode)) {
         counter->counts.texture_accesses += threads;
     } else if (counter->at->opcode != IR_COUNTER) {
         count_memory(counter, operands, lanes);

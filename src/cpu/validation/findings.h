@@ -91,8 +91,6 @@ struct cpu_finding {
 
 // ---- findings.c
 
-struct cpu_thread cpu_thread_in_lane(const struct cpu_shader_worker *worker, uint32_t lane);
-
 // A finding for the first of `lanes` in reporting order, counted once for each.
 struct cpu_finding cpu_finding_for(const struct cpu_shader_worker *worker, enum cpu_rule rule,
                                    uint32_t source_id, uint32_t lanes, uint32_t *first_lane);
@@ -100,20 +98,6 @@ struct cpu_finding cpu_finding_for(const struct cpu_shader_worker *worker, enum 
 // Adds to the count of its rule and instruction. The details of the first thread are kept.
 void cpu_add_finding(struct cpu_shader_worker *worker, const struct cpu_finding *finding);
 
-// A vertex's attribute begins at byte `start` of a buffer of `length`, and does not end inside it.
-void cpu_report_attribute(struct cpu_shader_worker *worker, uint32_t input, uint32_t vertex,
-                          uint32_t instance, uint64_t start, uint64_t length);
-
-// Takes two values for each lane from `scratch.values`, narrow unless the rule comes with this.
-enum {
-    CPU_REPORT_HAS_WIDE_VALUES = 0x100,
-    CPU_REPORT_IS_FOR_POINTS = 0x200, // It counts only in a draw of points.
-    // The second value is a texture's ID above a bit for each of four channels, and it counts only
-    // if the texture has one of those.
-    CPU_REPORT_IS_FOR_CHANNELS = 0x400,
-};
-cpu_routine cpu_report_lanes;
-cpu_routine cpu_check_bounds;
 // Runs a LOG, a TRACE or a COUNTER, with its operands in `scratch.values` and its opcode as detail.
 cpu_routine cpu_print_lanes;
 
@@ -130,6 +114,22 @@ void cpu_findings_restore(struct cpu_shader_worker *worker, struct cpu_findings 
 // Returns false if memory ran out, now or earlier.
 bool cpu_findings_deliver(struct cpu_shader_worker *workers, uint32_t count);
 
+// ---- checks.c
+
+// A vertex's attribute begins at byte `start` of a buffer of `length`, and does not end inside it.
+void cpu_report_attribute(struct cpu_shader_worker *worker, uint32_t input, uint32_t vertex,
+                          uint32_t instance, uint64_t start, uint64_t length);
+
+// Takes two values for each lane from `scratch.values`, narrow unless the rule comes with this.
+enum {
+    CPU_REPORT_HAS_WIDE_VALUES = 0x100,
+    CPU_REPORT_IS_FOR_POINTS = 0x200, // It counts only in a draw of points.
+    // The second value is a texture's ID above a bit for each of four channels, and it counts only
+    // if the texture has one of those.
+    CPU_REPORT_IS_FOR_CHANNELS = 0x400,
+};
+cpu_routine cpu_report_lanes;
+cpu_routine cpu_check_bounds;
 // ---- reports.c
 
 // The strings are in `arena`.

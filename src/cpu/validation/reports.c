@@ -2,10 +2,12 @@
 #include "cpu/validation/writer.h"
 
 #include "backend/formats.h"
+#include "base/numbers/floats.h"
 #include "base/rules.h"
 #include "cpu/validation/nans.h"
 #include "cpu/validation/races/device.h"
 #include "cpu/validation/thread_rules.h"
+#include "ir/analysis/accesses.h"
 #include "ir/faults.h"
 #include <inttypes.h>
 #include <pewter/names.h>
@@ -55,17 +57,13 @@ const char *writer_verb_of(const struct ir_instruction *at) {
     return at->opcode == IR_STORE ? "write" : "read";
 }
 
-uint32_t writer_length_of(const struct ir_instruction *at) {
-    return cpu_accessed_count(at) * ir_type_size(cpu_accessed_type(at));
-}
-
 void writer_name_offset(struct writer *writer, int64_t offset) {
     const struct ir_value *pointer = writer->at->operands[0];
     while (ir_defined_by(pointer, IR_OFFSET)) {
         pointer = pointer->definition->operands[0];
     }
     const struct ir_instruction *index = ir_defined_by(pointer, IR_INDEX);
-    int64_t stride = index ? index->immediate.index.stride : writer_length_of(writer->at);
+    int64_t stride = index ? index->immediate.index.stride : ir_accessed_size(writer->at);
     text_format(&writer->text, "byte %" PRId64, offset);
     if (stride && (index || offset % stride == 0)) {
         text_format(&writer->text, " (index %" PRId64 ")", offset / stride - (offset % stride < 0));
@@ -115,7 +113,7 @@ static void describe_bounds(struct writer *writer) {
         return;
     }
     text_format(&writer->text, "%s out of bounds: %u bytes at ", writer_verb_of(writer->at),
-                writer_length_of(writer->at));
+                ir_accessed_size(writer->at));
     writer_name_offset(writer, values[0]);
     text_append(&writer->text, " of ");
     writer_name_object(writer);
@@ -213,20 +211,13 @@ static void describe_division(struct writer *writer) {
     text_append(&writer->text, opcode <= IR_DIVIDE_UNSIGNED ? " / 0" : " % 0");
 }
 
-double writer_float_from(int64_t value) {
-    uint32_t bits = (uint32_t)value;
-    float number;
-    memcpy(&number, &bits, sizeof number);
-    return number;
-}
-
 static void describe_depth(struct writer *writer) {
     text_format(&writer->text,
                 "broken promise of conservative depth: [[depth(%s)]] is %.9g where the "
                 "rasterised depth is %.9g",
                 writer->finding->shader->depth_promise == IR_DEPTH_GREATER ? "greater" : "less",
-                writer_float_from(writer->finding->values[0]),
-                writer_float_from(writer->finding->values[1]));
+                float_from_bits(writer->finding->values[0]),
+                float_from_bits(writer->finding->values[1]));
 }
 
 static void describe_nan(struct writer *writer) {

@@ -1,5 +1,7 @@
 #include "cpu/validation/thread_rules.h"
 
+#include "base/numbers/floats.h"
+#include "ir/analysis/accesses.h"
 #include <inttypes.h>
 
 // Appends the quoted name of what an access, a texture instruction or an output is about.
@@ -91,7 +93,7 @@ void writer_describe_misaligned(struct writer *writer) {
         text_append(&writer->text, "misaligned access to a vector in ");
     } else {
         text_format(&writer->text, "misaligned %s of %u bytes in ", writer_verb_of(writer->at),
-                    writer_length_of(writer->at));
+                    ir_accessed_size(writer->at));
     }
     name_target(writer, writer->at);
     text_format(&writer->text,
@@ -102,7 +104,7 @@ void writer_describe_misaligned(struct writer *writer) {
 
 void writer_describe_before_offset(struct writer *writer) {
     text_format(&writer->text, "%s before the offset that its buffer is bound at: %u bytes at ",
-                writer_verb_of(writer->at), writer_length_of(writer->at));
+                writer_verb_of(writer->at), ir_accessed_size(writer->at));
     writer_name_offset(writer, writer->finding->values[0]);
     text_append(&writer->text, " of ");
     writer_name_object(writer);
@@ -216,7 +218,7 @@ void writer_describe_infinity(struct writer *writer) {
 }
 
 void writer_describe_fast_math(struct writer *writer) {
-    double value = writer_float_from(writer->finding->values[0]);
+    double value = float_from_bits(writer->finding->values[0]);
     if (ir_opcodes[writer->at->opcode].signature == IR_SIGNATURE_COMPARE_FLOAT) {
         text_format(&writer->text,
                     "this test meets %s, and fast maths lets a compiler assume that there is none "

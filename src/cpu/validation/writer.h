@@ -19,6 +19,3 @@ void writer_name_object(struct writer *writer);
 void writer_name_offset(struct writer *writer, int64_t offset);
 // Of a load, a store or an atomic.
 const char *writer_verb_of(const struct ir_instruction *at);
-uint32_t writer_length_of(const struct ir_instruction *at);
-// The float whose bits are in a finding's value.
-double writer_float_from(int64_t value);

@@ -281,6 +281,11 @@ struct ir_value *ir_binary(struct ir_builder *builder, enum ir_opcode opcode, st
                       operands, 2);
 }
 
+struct ir_value *ir_with_constant(struct ir_builder *builder, enum ir_opcode opcode,
+                                  struct ir_value *value, uint64_t constant) {
+    return ir_binary(builder, opcode, value, ir_constant(builder, value->type, constant));
+}
+
 struct ir_value *ir_select(struct ir_builder *builder, struct ir_value *condition,
                            struct ir_value *if_true, struct ir_value *if_false) {
     struct ir_value *operands[] = {condition, if_true, if_false};

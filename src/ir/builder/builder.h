@@ -41,6 +41,9 @@ struct ir_instruction *ir_emit(struct ir_builder *builder, enum ir_opcode opcode
 struct ir_value *ir_unary(struct ir_builder *builder, enum ir_opcode opcode, struct ir_value *a);
 struct ir_value *ir_binary(struct ir_builder *builder, enum ir_opcode opcode, struct ir_value *a,
                            struct ir_value *b);
+// The same, where the second operand is an integer constant of the first one's type.
+struct ir_value *ir_with_constant(struct ir_builder *builder, enum ir_opcode opcode,
+                                  struct ir_value *value, uint64_t constant);
 struct ir_value *ir_select(struct ir_builder *builder, struct ir_value *condition,
                            struct ir_value *if_true, struct ir_value *if_false);
 struct ir_value *ir_reinterpret(struct ir_builder *builder, enum ir_type type,

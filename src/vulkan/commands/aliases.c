@@ -6,14 +6,14 @@
 // another way, and neither the image nor the buffer sees the other's writes meanwhile.
 #include "vulkan/commands/commands.h"
 
+#include "backend/accesses.h"
+#include "backend/slots.h"
 #include "vulkan/pipelines/pipeline.h"
 #include "vulkan/resources/texture.h"
 
 // One way in which a command reaches the bytes of a buffer.
 struct alias {
-    const void *memory; // What `start` counts from: NULL for the host's, a heap, or a buffer.
-    uint64_t start;
-    uint64_t size;
+    struct backend_access bytes;
     const pw_texture *copied; // The root texture, if it is through its image.
     struct vulkan_access access;
 };
@@ -28,20 +28,11 @@ struct search {
 
 static const struct vulkan_access written = {.first_write = 1};
 
-static struct alias buffer_alias(const pw_buffer *buffer, struct vulkan_access access) {
-    const pw_buffer_descriptor *descriptor = &buffer->descriptor;
-    if (descriptor->heap) {
-        return (struct alias){descriptor->heap, descriptor->heap_offset, descriptor->length,
-                              .access = access};
-    }
-    return (struct alias){buffer->contents ? NULL : buffer, (uintptr_t)buffer->contents,
-                          descriptor->length, .access = access};
-}
-
 static void add_buffer(struct search *search, alias_list *list, const pw_buffer *buffer,
                        struct vulkan_access access) {
     if (buffer) {
-        ARRAY_PUSH(&search->recorder->arena, list, buffer_alias(buffer, access));
+        ARRAY_PUSH(&search->recorder->arena, list,
+                   (struct alias){backend_memory_of(&buffer->object), .access = access});
     }
 }
 
@@ -50,17 +41,16 @@ static void add_texture(struct search *search, alias_list *list, const pw_textur
     if (!texture || !texture->descriptor.buffer) {
         return;
     }
-    struct alias alias = buffer_alias(texture->descriptor.buffer, access);
-    alias.start += texture->descriptor.buffer_offset;
-    alias.size = vulkan_texel_span(&texture->descriptor);
+    struct alias alias = {backend_memory_of(&texture->descriptor.buffer->object), .access = access};
+    alias.bytes.first += texture->descriptor.buffer_offset;
+    alias.bytes.end = alias.bytes.first + vulkan_texel_span(&texture->descriptor);
     alias.copied = is_in_place || vulkan_is_texture_buffer(texture) ? NULL : texture->root;
     ARRAY_PUSH(&search->recorder->arena, list, alias);
 }
 
 // Whether they may be the same bytes, with a copy between them.
 static bool are_split(const struct alias *a, const struct alias *b) {
-    return a->copied != b->copied && a->memory == b->memory && a->start < b->start + b->size &&
-           b->start < a->start + a->size;
+    return a->copied != b->copied && backend_accesses_overlap(&a->bytes, &b->bytes);
 }
 
 static bool refuse(const struct search *search, const pw_texture *copied, const char *what) {
@@ -72,19 +62,15 @@ static bool refuse(const struct search *search, const pw_texture *copied, const 
 }
 
 static void add_bindings(struct search *search, struct vulkan_pipeline *pipeline,
-                         const struct ir_shader *shader, const struct backend_binding *slot) {
+                         const struct ir_shader *shader, const struct backend_binding *slots) {
     const struct vulkan_accesses *accesses = vulkan_accesses_of(pipeline, shader);
-    for (uint32_t i = 0; i < shader->bindings.count; i++) {
-        const struct ir_binding *binding = &shader->bindings.items[i];
-        for (uint32_t element = 0; element < MAXIMUM(binding->array_length, 1U);
-             element++, slot++) {
-            if (binding->kind == IR_BINDING_BUFFER) {
-                add_buffer(search, &search->of_shader, slot->resource, accesses->bindings[i]);
-            } else if (binding->kind == IR_BINDING_TEXTURE) {
-                add_texture(search, &search->of_shader, slot->resource,
-                            vulkan_is_in_place(pipeline, shader, binding, slot->resource),
-                            accesses->bindings[i]);
-            }
+    BACKEND_FOR_EACH_SLOT(binding, slot, shader, slots) {
+        struct vulkan_access access = accesses->bindings[binding - shader->bindings.items];
+        if (binding->kind == IR_BINDING_BUFFER) {
+            add_buffer(search, &search->of_shader, slot->resource, access);
+        } else if (binding->kind == IR_BINDING_TEXTURE) {
+            add_texture(search, &search->of_shader, slot->resource,
+                        vulkan_is_in_place(pipeline, shader, binding, slot->resource), access);
         }
     }
 }

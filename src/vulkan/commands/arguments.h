@@ -9,6 +9,18 @@ struct vulkan_grid {
     uint32_t first_threadgroup[3];
 };
 
+// A shader's slots: its own, and then the textures that it may find in argument buffers.
+struct slots {
+    const struct backend_binding *own;
+    uint32_t own_count;
+    const struct backend_binding *reachable;
+};
+
+static inline const struct backend_binding *slot_at(const struct slots *slots, uint32_t index) {
+    return index < slots->own_count ? &slots->own[index]
+                                    : &slots->reachable[index - slots->own_count];
+}
+
 // Takes the bindings of each stage. `grid` is NULL for a draw.
 bool vulkan_push_words(struct vulkan_recorder *recorder, const struct vulkan_variant *variant,
                        const struct backend_binding *const bindings[],

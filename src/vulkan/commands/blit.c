@@ -1,11 +1,10 @@
-// Fills, copies and mipmap generation, and the host's access to texels through a staging buffer.
+// Records fills, copies and mipmap generation.
 #include "vulkan/commands/commands.h"
 
 #include "backend/blocks.h"
 #include "vulkan/commands/compressed.h"
 #include "vulkan/driver/formats.h"
 #include "vulkan/resources/imports.h"
-#include <string.h>
 
 enum {
     WORD = 4
@@ -52,32 +51,27 @@ static bool fill(struct vulkan_recorder *recorder, const struct backend_blit *bl
     return true;
 }
 
-// Plain memory with texels in it.
-struct linear {
-    struct vulkan_place place;
-    pw_texel_layout layout;
-};
-
-static struct linear linear_of(const struct backend_blit_end *end) {
+static struct vulkan_linear_texels linear_of(const struct backend_blit_end *end) {
     if (end->buffer) {
-        return (struct linear){vulkan_place_of(end->buffer, end->offset), end->layout};
+        return (struct vulkan_linear_texels){vulkan_place_of(end->buffer, end->offset),
+                                             end->layout};
     }
     uint64_t texel_size = backend_copied_texel_size(end->texture, PW_BLIT_OPTION_NONE);
-    struct linear linear = {
+    struct vulkan_linear_texels linear = {
         vulkan_place_of_texels(end->texture),
         {end->region.size.width * texel_size, end->region.size.width * texel_size}};
     linear.place.offset += end->region.origin.x * texel_size;
     return linear;
 }
 
-static bool copy_linear(struct vulkan_recorder *recorder, struct linear linear,
+bool vulkan_copy_linear(struct vulkan_recorder *recorder, struct vulkan_linear_texels linear,
                         const struct backend_blit_end *textured, pw_blit_option option,
                         bool to_texture) {
     const pw_texture *texture = textured->texture;
     uint32_t texel_size = backend_copied_texel_size(texture, option);
     if (vulkan_is_texture_buffer(texture)) {
-        struct linear from = to_texture ? linear : linear_of(textured);
-        struct linear to = to_texture ? linear_of(textured) : linear;
+        struct vulkan_linear_texels from = to_texture ? linear : linear_of(textured);
+        struct vulkan_linear_texels to = to_texture ? linear_of(textured) : linear;
         vulkan_copy_bytes(recorder, from.place, to.place,
                           (uint64_t)textured->region.size.width * texel_size);
         return true;
@@ -118,10 +112,10 @@ static bool copy_texels(struct vulkan_recorder *recorder, const struct backend_b
     const struct backend_blit_end *from = &blit->source;
     const struct backend_blit_end *to = &blit->destination;
     if (to->texture && (from->buffer || vulkan_is_texture_buffer(from->texture))) {
-        return copy_linear(recorder, linear_of(from), to, blit->option, true);
+        return vulkan_copy_linear(recorder, linear_of(from), to, blit->option, true);
     }
     if (to->buffer || vulkan_is_texture_buffer(to->texture)) {
-        return copy_linear(recorder, linear_of(to), from, blit->option, false);
+        return vulkan_copy_linear(recorder, linear_of(to), from, blit->option, false);
     }
     VkImageCopy copy = {layers_of(from->texture, from->region, PW_BLIT_OPTION_NONE),
                         offset_of(from->region.origin),
@@ -176,85 +170,4 @@ bool vulkan_record_blit(struct vulkan_recorder *recorder, const struct backend_b
     default:
         return copy_texels(recorder, blit);
     }
-}
-
-// Vulkan copies depth and stencil apart, so a transfer has one part or two.
-struct transfer {
-    struct backend_blit_end textured;
-    uint8_t *bytes;
-    pw_texel_layout layout;
-    bool to_texture;
-    uint32_t part_count;
-    pw_blit_option options[2];
-    struct vulkan_scratch staging[2];
-};
-
-// Moves one part of each texel between the user's memory and tightly packed staging memory.
-static void move_part(const struct transfer *transfer, uint32_t part) {
-    const pw_texture *texture = transfer->textured.texture;
-    const struct pixel_format *format = pixel_format_get(texture->descriptor.pixel_format);
-    pw_size size = backend_size_in_blocks(texture, transfer->textured.region.size);
-    size_t part_size = backend_copied_texel_size(texture, transfer->options[part]);
-    size_t run = part_size == format->size ? size.width * part_size : part_size;
-    size_t runs_per_row = size.width * part_size / run;
-    uint8_t *staged = transfer->staging[part].contents;
-    for (size_t row = 0; row < (size_t)size.height * size.depth; row++) {
-        uint8_t *user = transfer->bytes + row / size.height * transfer->layout.bytes_per_image +
-                        row % size.height * transfer->layout.bytes_per_row +
-                        (part ? format->stencil_offset : 0);
-        for (size_t i = 0; i < runs_per_row; i++, user += format->size, staged += run) {
-            memcpy(transfer->to_texture ? staged : user, transfer->to_texture ? user : staged, run);
-        }
-    }
-}
-
-static bool record_transfer(struct vulkan_recorder *recorder, void *context) {
-    struct transfer *transfer = context;
-    const pw_texture *texture = transfer->textured.texture;
-    pw_size size = backend_size_in_blocks(texture, transfer->textured.region.size);
-    vulkan_use_pages(&recorder->arena, &recorder->paged_uses, &texture->object,
-                     transfer->to_texture);
-    vulkan_barrier(recorder);
-    if (!vulkan_acquire(recorder, &texture->object)) {
-        return false;
-    }
-    for (uint32_t part = 0; part < transfer->part_count; part++) {
-        uint64_t row =
-            (uint64_t)size.width * backend_copied_texel_size(texture, transfer->options[part]);
-        struct vulkan_scratch *staging = &transfer->staging[part];
-        if (!vulkan_take_scratch(recorder, row * size.height * size.depth, staging)) {
-            return false;
-        }
-        if (transfer->to_texture) {
-            move_part(transfer, part);
-        }
-        struct linear linear = {staging->place, {row, row * size.height}};
-        if (!copy_linear(recorder, linear, &transfer->textured, transfer->options[part],
-                         transfer->to_texture)) {
-            return false;
-        }
-        vulkan_barrier(recorder);
-    }
-    return !transfer->to_texture || vulkan_write_back(recorder, texture, transfer->textured.region);
-}
-
-static void collect_transfer(struct vulkan_recorder *recorder, void *context) {
-    (void)recorder;
-    const struct transfer *transfer = context;
-    for (uint32_t part = 0; part < transfer->part_count && !transfer->to_texture; part++) {
-        move_part(transfer, part);
-    }
-}
-
-bool vulkan_transfer_texels(pw_texture *texture, pw_texture_region region, void *bytes,
-                            pw_texel_layout layout, bool to_texture, pw_error *error) {
-    struct transfer transfer = {
-        {.texture = texture, .region = region}, bytes, layout, to_texture, .part_count = 1};
-    if (texture->root->descriptor.pixel_format == PW_PIXEL_FORMAT_DEPTH32_FLOAT_STENCIL8) {
-        transfer.part_count = 2;
-        transfer.options[0] = PW_BLIT_OPTION_DEPTH_FROM_DEPTH_STENCIL;
-        transfer.options[1] = PW_BLIT_OPTION_STENCIL_FROM_DEPTH_STENCIL;
-    }
-    return vulkan_run(vulkan_device_of(texture),
-                      &(struct vulkan_job){record_transfer, collect_transfer, &transfer}, error);
 }

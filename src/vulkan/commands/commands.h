@@ -9,6 +9,17 @@ bool vulkan_record_dispatch(struct vulkan_recorder *recorder,
                             const struct backend_dispatch *dispatch);
 bool vulkan_record_blit(struct vulkan_recorder *recorder, const struct backend_blit *blit);
 
+// Plain memory with texels in it.
+struct vulkan_linear_texels {
+    struct vulkan_place place;
+    pw_texel_layout layout;
+};
+
+// Copies between such memory and a region of a texture.
+bool vulkan_copy_linear(struct vulkan_recorder *recorder, struct vulkan_linear_texels linear,
+                        const struct backend_blit_end *textured, pw_blit_option option,
+                        bool to_texture);
+
 enum {
     VULKAN_LONG_PASS = 700 // So many draws are worth a submission of their own.
 };

@@ -3,6 +3,7 @@
 // Vulkan has no partial threadgroups. If the kernel cannot tell, whole ones run and the extra
 // threads return at once. Otherwise the grid is cut into up to eight boxes, in each of which the
 // threadgroups are all of one size.
+#include "backend/threadgroups.h"
 #include "vulkan/commands/arguments.h"
 #include "vulkan/commands/commands.h"
 #include "vulkan/driver/limits.h"
@@ -48,14 +49,8 @@ static bool build_variant(struct vulkan_recorder *recorder, const void *owner,
 }
 
 static bool sees_its_threadgroup(const struct ir_shader *kernel) {
-    const uint64_t telling = UINT64_C(1) << IR_BUILTIN_THREADS_PER_THREADGROUP |
-                             UINT64_C(1) << IR_BUILTIN_THREAD_INDEX_IN_THREADGROUP |
-                             UINT64_C(1) << IR_BUILTIN_SIMDGROUP_INDEX_IN_THREADGROUP |
-                             UINT64_C(1) << IR_BUILTIN_THREAD_INDEX_IN_SIMDGROUP |
-                             UINT64_C(1) << IR_BUILTIN_THREAD_INDEX_IN_QUADGROUP;
-    const struct ir_summary *summary = &kernel->summary;
-    return summary->has_threadgroup_barrier || summary->uses_simdgroups || summary->uses_quads ||
-           (summary->builtins & telling);
+    return backend_sees_thread_numbers(kernel) || kernel->summary.has_threadgroup_barrier ||
+           (kernel->summary.builtins >> IR_BUILTIN_THREADS_PER_THREADGROUP & 1);
 }
 
 static const struct vulkan_variant *bind_variant(struct vulkan_recorder *recorder,

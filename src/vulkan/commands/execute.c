@@ -1,6 +1,8 @@
 // Records a list of commands, with barriers and timestamps between them, and starts them.
 #include "vulkan/commands/commands.h"
 
+#include "backend/attachments.h"
+#include "backend/slots.h"
 #include "vulkan/commands/barriers.h"
 #include "vulkan/driver/gate.h"
 #include "vulkan/pipelines/pipeline.h"
@@ -63,16 +65,14 @@ static void add_use(struct uses *uses, const void *resource, bool is_written) {
 }
 
 static void add_bindings(struct uses *uses, struct vulkan_pipeline *pipeline,
-                         const struct ir_shader *shader, const struct backend_binding *slot) {
-    ARRAY_FOR_EACH(binding, &shader->bindings) {
-        for (uint32_t i = 0; i < MAXIMUM(binding->array_length, 1U); i++, slot++) {
-            bool is_in_place = binding->kind == IR_BINDING_TEXTURE &&
-                               vulkan_is_in_place(pipeline, shader, binding, slot->resource);
-            add_use(uses,
-                    is_in_place ? ((const pw_texture *)slot->resource)->descriptor.buffer
-                                : slot->resource,
-                    binding->is_written);
-        }
+                         const struct ir_shader *shader, const struct backend_binding *slots) {
+    BACKEND_FOR_EACH_SLOT(binding, slot, shader, slots) {
+        bool is_in_place = binding->kind == IR_BINDING_TEXTURE &&
+                           vulkan_is_in_place(pipeline, shader, binding, slot->resource);
+        add_use(uses,
+                is_in_place ? ((const pw_texture *)slot->resource)->descriptor.buffer
+                            : slot->resource,
+                binding->is_written);
     }
     if (shader->summary.uses_indirect_resources) {
         const struct vulkan_accesses *accesses = vulkan_accesses_of(pipeline, shader);
@@ -89,17 +89,11 @@ static void add_bindings(struct uses *uses, struct vulkan_pipeline *pipeline,
     }
 }
 
-static void add_attachment(struct uses *uses, const pw_attachment *attachment) {
-    add_use(uses, attachment->texture, true);
-    add_use(uses, attachment->resolve_texture, true);
-}
-
 static void add_pass(struct uses *uses, const struct backend_render_pass *pass) {
-    for (int i = 0; i < PW_MAX_COLOR_ATTACHMENTS; i++) {
-        add_attachment(uses, &pass->descriptor.color_attachments[i]);
+    for (uint32_t i = 0; i < BACKEND_ATTACHMENT_COUNT; i++) {
+        add_use(uses, backend_attachment_at(pass, i)->texture, true);
+        add_use(uses, backend_attachment_at(pass, i)->resolve_texture, true);
     }
-    add_attachment(uses, &pass->descriptor.depth_attachment);
-    add_attachment(uses, &pass->descriptor.stencil_attachment);
     add_use(uses, pass->descriptor.visibility_result_buffer, true);
     for (uint32_t i = 0; i < pass->draw_count; i++) {
         const struct backend_draw *draw = &pass->draws[i];

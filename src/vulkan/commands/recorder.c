@@ -1,13 +1,12 @@
+// The memory and the queries that last for one recording, and the barriers and copies that it
+// shares.
 #include "vulkan/commands/recorder.h"
 
-#include "ir/faults.h"
 #include <string.h>
 
 enum {
     SCRATCH_BUFFER_SIZE = 1 << 20,
     SCRATCH_ALIGNMENT = 64,
-    SETS_PER_POOL = 1024,
-    DESCRIPTORS_PER_POOL = 4096, // Of each type.
 };
 
 void vulkan_full_barrier(VkCommandBuffer commands) {
@@ -79,52 +78,6 @@ bool vulkan_make_zeros(struct vulkan_recorder *recorder) {
            vulkan_copy_to_scratch(recorder, zeros, sizeof zeros, &recorder->zeros);
 }
 
-uint64_t vulkan_faults_address(struct vulkan_recorder *recorder, const struct ir_shader *shader) {
-    ARRAY_FOR_EACH(faults, &recorder->faults) {
-        if (faults->shader == shader) {
-            return faults->memory.address;
-        }
-    }
-    struct vulkan_faults faults = {shader};
-    struct spirv_faults none = {SPIRV_CHECKED_TURNS};
-    if (!vulkan_copy_to_scratch(recorder, &none, sizeof none, &faults.memory)) {
-        return 0;
-    }
-    ARRAY_PUSH(&recorder->arena, &recorder->faults, faults);
-    return faults.memory.address;
-}
-
-bool vulkan_check_faults(const struct vulkan_recorder *recorder) {
-    const struct vulkan_device *device = recorder->device;
-    ARRAY_FOR_EACH(faults, &recorder->faults) {
-        const struct spirv_faults *reported = (const struct spirv_faults *)faults->memory.contents;
-        if (reported->was_loop_cut) {
-            return vulkan_refuse(
-                device, recorder->error,
-                "loops of more than 65,535 turns in all, and cut short those of '%s'",
-                faults->shader->name);
-        }
-        if (reported->was_tile_layout_wrong) {
-            return vulkan_refuse(device, recorder->error,
-                                 "the layout of cooperative matrices that '%s' was compiled for",
-                                 faults->shader->name);
-        }
-        if (reported->was_point_too_large) {
-            return vulkan_refuse(device, recorder->error,
-                                 "largePoints of more than %g pixels, which '%s' drew",
-                                 vulkan_limits(device)->pointSizeRange[1], faults->shader->name);
-        }
-        for (size_t i = 0; i < IR_FAULT_COUNT; i++) {
-            if (reported->broken_rules[i] && ir_fault_rules[i].is_error) {
-                return error_set(recorder->error, RULE_SHADER_VALIDATION,
-                                 "'%s' broke the rule %s; the CPU device says where",
-                                 faults->shader->name, rule_name(ir_fault_rules[i].rule));
-            }
-        }
-    }
-    return true;
-}
-
 // Creates the pool first, if there is none.
 static VkQueryPool reset_queries(struct vulkan_recorder *recorder, VkQueryPool *pool,
                                  VkQueryType type, uint32_t count) {
@@ -151,73 +104,4 @@ VkQueryPool vulkan_take_timestamps(struct vulkan_recorder *recorder, uint32_t co
     }
     return reset_queries(recorder, &recorder->frame->timestamps, VK_QUERY_TYPE_TIMESTAMP,
                          kept_count);
-}
-
-static bool use_next_descriptor_pool(struct vulkan_recorder *recorder) {
-    static const VkDescriptorPoolSize sizes[] = {
-        {VK_DESCRIPTOR_TYPE_SAMPLER, DESCRIPTORS_PER_POOL},
-        {VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE, DESCRIPTORS_PER_POOL},
-        {VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, DESCRIPTORS_PER_POOL},
-        {VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER, DESCRIPTORS_PER_POOL},
-        {VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER, DESCRIPTORS_PER_POOL},
-        {VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT, DESCRIPTORS_PER_POOL},
-    };
-    struct vulkan_device *device = recorder->device;
-    if (recorder->descriptor_pools_used == recorder->frame->descriptor_pools.count) {
-        ARRAY_PUSH(&device->arena, &recorder->frame->descriptor_pools, VK_NULL_HANDLE);
-    }
-    VkDescriptorPool *pool =
-        &recorder->frame->descriptor_pools.items[recorder->descriptor_pools_used++];
-    VkDescriptorPoolCreateInfo info = {VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
-                                       .maxSets = SETS_PER_POOL, .poolSizeCount = COUNT_OF(sizes),
-                                       .pPoolSizes = sizes};
-    VkResult result = *pool ? vkResetDescriptorPool(device->handle, *pool, 0)
-                            : vkCreateDescriptorPool(device->handle, &info, NULL, pool);
-    return vulkan_check(result, "create descriptors", recorder->error);
-}
-
-static VkResult allocate_from(const struct vulkan_recorder *recorder, VkDescriptorPool pool,
-                              VkDescriptorSetLayout layout, VkDescriptorSet *set) {
-    VkDescriptorSetAllocateInfo info = {VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO, NULL, pool,
-                                        1, &layout};
-    return vkAllocateDescriptorSets(recorder->device->handle, &info, set);
-}
-
-static VkResult allocate_set(const struct vulkan_recorder *recorder, VkDescriptorSetLayout layout,
-                             VkDescriptorSet *set) {
-    return allocate_from(
-        recorder, recorder->frame->descriptor_pools.items[recorder->descriptor_pools_used - 1],
-        layout, set);
-}
-
-VkDescriptorSet vulkan_take_descriptor_set(struct vulkan_recorder *recorder,
-                                           VkDescriptorSetLayout layout) {
-    VkDescriptorSet set = VK_NULL_HANDLE;
-    bool has_set =
-        (recorder->descriptor_pools_used > 0 &&
-         allocate_set(recorder, layout, &set) == VK_SUCCESS) ||
-        (use_next_descriptor_pool(recorder) &&
-         vulkan_check(allocate_set(recorder, layout, &set), "create descriptors", recorder->error));
-    return has_set ? set : VK_NULL_HANDLE;
-}
-
-// Arrays can have any size, so each set of them has a pool of its own.
-VkDescriptorSet vulkan_take_array_set(struct vulkan_recorder *recorder,
-                                      VkDescriptorSetLayout layout, uint32_t sampled_images,
-                                      uint32_t storage_images, uint32_t samplers) {
-    const VkDescriptorPoolSize sizes[] = {
-        {VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE, MAXIMUM(sampled_images, 1U)},
-        {VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, MAXIMUM(storage_images, 1U)},
-        {VK_DESCRIPTOR_TYPE_SAMPLER, MAXIMUM(samplers, 1U)},
-    };
-    VkDescriptorPoolCreateInfo info = {VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO, .maxSets = 1,
-                                       .poolSizeCount = COUNT_OF(sizes), .pPoolSizes = sizes};
-    ARRAY_PUSH(&recorder->arena, &recorder->array_pools, VK_NULL_HANDLE);
-    VkDescriptorPool *pool = &ARRAY_LAST(&recorder->array_pools);
-    VkDescriptorSet set = VK_NULL_HANDLE;
-    VkResult result = vkCreateDescriptorPool(recorder->device->handle, &info, NULL, pool);
-    if (result == VK_SUCCESS) {
-        result = allocate_from(recorder, *pool, layout, &set);
-    }
-    return vulkan_check(result, "create descriptors", recorder->error) ? set : VK_NULL_HANDLE;
 }

@@ -1,6 +1,7 @@
 // What compute and render pipelines share: their variants, shader modules and layouts.
 #include "vulkan/pipelines/pipeline.h"
 
+#include "backend/slots.h"
 #include "base/memory.h"
 #include "ir/interface/sampler.h"
 #include "vulkan/driver/drivers.h"
@@ -69,10 +70,8 @@ static struct spirv_slot describe_slot(struct vulkan_pipeline *pipeline,
 
 void vulkan_add_slots(struct vulkan_key *key, struct vulkan_pipeline *pipeline,
                       const struct ir_shader *shader, const struct backend_binding *bindings) {
-    ARRAY_FOR_EACH(binding, &shader->bindings) {
-        for (uint32_t i = 0; i < MAXIMUM(binding->array_length, 1U); i++) {
-            key->slots[key->slot_count++] = describe_slot(pipeline, shader, binding, bindings++);
-        }
+    BACKEND_FOR_EACH_SLOT(binding, slot, shader, bindings) {
+        key->slots[key->slot_count++] = describe_slot(pipeline, shader, binding, slot);
     }
 }
 
@@ -218,6 +217,14 @@ static void sort_words(struct arena *arena, struct vulkan_variant *variant,
     }
 }
 
+bool vulkan_load_module(const struct vulkan_recorder *recorder, const struct spirv_module *module,
+                        VkShaderModule *handle) {
+    VkShaderModuleCreateInfo info = {VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+                                     .codeSize = module->size, .pCode = module->code};
+    return vulkan_check(vkCreateShaderModule(recorder->device->handle, &info, NULL, handle),
+                        "load a shader", recorder->error);
+}
+
 bool vulkan_add_stage(struct vulkan_recorder *recorder, struct vulkan_pipeline *pipeline,
                       struct vulkan_variant *variant, uint32_t stage_total,
                       const struct ir_shader *shader, struct spirv_options options) {
@@ -232,8 +239,7 @@ bool vulkan_add_stage(struct vulkan_recorder *recorder, struct vulkan_pipeline *
     options.push_offset = variant->pushed_size;
 
     struct vulkan_stage *stage = &variant->stages[variant->stage_count++];
-    *stage = (struct vulkan_stage){shader,
-                                   .slot_count = backend_first_slot(shader, shader->bindings.count),
+    *stage = (struct vulkan_stage){shader, .slot_count = backend_slots_of_shader(shader),
                                    .push_offset = options.push_offset};
     variant->stage_bits |= stage_bit_of(shader);
     if (!spirv_emit(&pipeline->arena, shader, &options, &stage->module, recorder->error)) {
@@ -241,11 +247,8 @@ bool vulkan_add_stage(struct vulkan_recorder *recorder, struct vulkan_pipeline *
     }
     sort_words(&pipeline->arena, variant, stage);
     variant->pushed_size = end_of_pushed_words(stage);
-    VkShaderModuleCreateInfo info = {VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
-                                     .codeSize = stage->module.size, .pCode = stage->module.code};
     return vulkan_check_descriptor_limits(device, variant, recorder->error) &&
-           vulkan_check(vkCreateShaderModule(device->handle, &info, NULL, &stage->handle),
-                        "load a shader", recorder->error) &&
+           vulkan_load_module(recorder, &stage->module, &stage->handle) &&
            create_set_layout(recorder, stage, &stage->module.descriptors, &stage->set_layout) &&
            upload_constants(recorder, stage) &&
            (variant->stage_count < stage_total || create_layout(recorder, variant));

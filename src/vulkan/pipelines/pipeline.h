@@ -125,6 +125,8 @@ bool vulkan_add_stage(struct vulkan_recorder *recorder, struct vulkan_pipeline *
                       struct vulkan_variant *variant, uint32_t stage_total,
                       const struct ir_shader *shader, struct spirv_options options);
 
+bool vulkan_load_module(const struct vulkan_recorder *recorder, const struct spirv_module *module,
+                        VkShaderModule *handle);
 VkPipelineShaderStageCreateInfo vulkan_stage_info(const struct vulkan_device *device,
                                                   const struct vulkan_stage *stage);
 VkDescriptorType vulkan_descriptor_type(enum spirv_descriptor_kind kind);

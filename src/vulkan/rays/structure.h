@@ -1,14 +1,15 @@
 // What the files of this folder share.
 //
-// A structure's buffer begins with the tables of spirv/structures.h, and the driver's trees follow.
-// A Vulkan tree holds one type of primitive, and a query starts only at a tree of instances. So a
-// structure of primitives has a tree for each type, and one on top that has those as instances.
+// A structure's buffer begins with the tables of spirv/rays/structures.h, and the driver's trees
+// follow. A Vulkan tree holds one type of primitive, and a query starts only at a tree of
+// instances. So a structure of primitives has a tree for each type, and one on top that has those
+// as instances.
 #pragma once
 
 #include "backend/structure_inputs.h"
 #include "base/error.h"
 #include "vulkan/rays/rays.h"
-#include "vulkan/spirv/structures.h"
+#include "vulkan/spirv/rays/structures.h"
 #include <stdatomic.h>
 
 // The first two are the values of `pw_geometry_type`.

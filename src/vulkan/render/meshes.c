@@ -1,4 +1,5 @@
 // What a draw of meshes adds to a pipeline and to a pass. spirv/meshes.c describes its stages.
+#include "backend/slots.h"
 #include "vulkan/render/render.h"
 
 static struct vulkan_mesh_stage describe_stage(const struct backend_draw *draw, enum ir_stage stage,
@@ -7,12 +8,10 @@ static struct vulkan_mesh_stage describe_stage(const struct backend_draw *draw, 
     if (!shader) {
         return (struct vulkan_mesh_stage){0};
     }
-    const struct backend_binding *slot = draw->bindings[stage];
     uint64_t end = 0;
-    ARRAY_FOR_EACH(binding, &shader->bindings) {
+    BACKEND_FOR_EACH_SLOT(binding, slot, shader, draw->bindings[stage]) {
         end =
             MAXIMUM(end, binding->kind == IR_BINDING_THREADGROUP ? slot->value + slot->length : 0);
-        slot += MAXIMUM(binding->array_length, 1U);
     }
     return (struct vulkan_mesh_stage){{group.width, group.height, group.depth},
                                       MINIMUM(divide_rounding_up(end, 4), UINT16_MAX)};

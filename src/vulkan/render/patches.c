@@ -19,11 +19,7 @@ bool vulkan_add_patch_stages(struct vulkan_recorder *recorder, const pw_render_p
         struct spirv_module module =
             spirv_emit_patch_stage(&recorder->arena, i, &pipeline->descriptor.tessellation,
                                    pipeline->shaders[IR_STAGE_VERTEX]->patch.type);
-        VkShaderModuleCreateInfo info = {VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
-                                         .codeSize = module.size, .pCode = module.code};
-        if (!vulkan_check(vkCreateShaderModule(recorder->device->handle, &info, NULL,
-                                               &variant->patch_stages[i]),
-                          "load a shader", recorder->error)) {
+        if (!vulkan_load_module(recorder, &module, &variant->patch_stages[i])) {
             return false;
         }
     }

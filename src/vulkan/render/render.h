@@ -92,11 +92,18 @@ bool vulkan_must_split_patches(const struct vulkan_device *device, const struct 
 bool vulkan_issue_patches_in_parts(struct vulkan_recorder *recorder,
                                    const struct backend_draw *draw);
 
-// render_pipeline.c
+// stages.c
 
-// NULL on failure.
+bool vulkan_add_render_stages(struct vulkan_recorder *recorder, const pw_render_pipeline *pipeline,
+                              const struct vulkan_key *key, struct vulkan_variant *variant);
+
+// variants.c
+
+// The variant that the draw needs, compiled now if it is new. NULL on failure.
 const struct vulkan_variant *vulkan_render_variant(const struct vulkan_pass *pass,
                                                    const struct backend_draw *draw);
+
+// render_pipeline.c
 
 // A bit for each colour attachment.
 uint32_t vulkan_colors_read(const pw_render_pipeline *pipeline);

@@ -1,6 +1,9 @@
 // What the device supplies for each command: words in push constants, constant data, descriptors.
-#include "vulkan/spirv/emitter.h"
 
+#include "vulkan/spirv/arguments.h"
+#include "backend/slots.h"
+#include "vulkan/spirv/memory/memory.h"
+#include "vulkan/spirv/workarounds.h"
 #include <string.h>
 
 enum {
@@ -33,7 +36,7 @@ void spirv_plan_arguments(struct spirv_emitter *emitter) {
     emitter->first_slots = ARENA_ARRAY(emitter->arena, uint32_t, shader->bindings.count + 1);
     for (uint32_t i = 0; i < shader->bindings.count; i++) {
         emitter->first_slots[i + 1] =
-            emitter->first_slots[i] + MAXIMUM(shader->bindings.items[i].array_length, 1);
+            emitter->first_slots[i] + backend_slots_of_binding(&shader->bindings.items[i]);
     }
     for (uint32_t slot = 0; slot < emitter->first_slots[shader->bindings.count]; slot++) {
         emitter->has_textures_in_place |= spirv_slot_options(emitter, slot).is_in_place;

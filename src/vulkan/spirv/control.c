@@ -4,7 +4,9 @@
 // switch. So a construct that is left from deep inside becomes a switch with one case, and a break
 // that must pass others sets a flag in each, which breaks again after it. Results and loop
 // parameters go through variables, which every driver turns back into SSA.
-#include "vulkan/spirv/emitter.h"
+#include "vulkan/spirv/memory/memory.h"
+#include "vulkan/spirv/stages/stages.h"
+#include "vulkan/spirv/workarounds.h"
 
 // The variables that carry one value. A pointer's bounds travel with it.
 struct carrier {

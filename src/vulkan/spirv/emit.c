@@ -1,8 +1,15 @@
 // The emitter's entry point, and the choice of what emits each instruction.
 #include "base/error.h"
 #include "base/memory.h"
-#include "vulkan/spirv/emitter.h"
+#include "ir/analysis/accesses.h"
+#include "vulkan/spirv/arguments.h"
 #include "vulkan/spirv/kernels/passes.h"
+#include "vulkan/spirv/matrices.h"
+#include "vulkan/spirv/memory/memory.h"
+#include "vulkan/spirv/stages/stages.h"
+#include "vulkan/spirv/textures/textures.h"
+#include "vulkan/spirv/values/values.h"
+#include "vulkan/spirv/workarounds.h"
 
 // The most that every Vulkan device must accept.
 enum {
@@ -185,7 +192,7 @@ static void emit_instruction(struct spirv_emitter *emitter,
         spirv_write(&emitter->writer, SPIRV_BODY, SpvOpDemoteToHelperInvocation, NO_OPERANDS);
     } else if (ir_is_group_function(opcode)) {
         spirv_emit_subgroup(emitter, instruction);
-    } else if (opcode >= IR_TEXTURE_SAMPLE && opcode <= IR_TEXTURE_QUERY) {
+    } else if (ir_takes_texture(opcode)) {
         spirv_emit_texture(emitter, instruction);
     } else if (opcode == IR_RAY_OPERATION) {
         spirv_emit_ray_operation(emitter, instruction);

@@ -1,9 +1,11 @@
 // Tile products (kernels/passes.h) on VK_KHR_cooperative_matrix, and the order of lanes that they
 // need. The headers that Pewter builds with may be older than that extension.
-#include "vulkan/spirv/emitter.h"
 
+#include "vulkan/spirv/matrices.h"
 #include "ir/fold.h"
 #include "vulkan/spirv/kernels/passes.h"
+#include "vulkan/spirv/stages/stages.h"
+#include "vulkan/spirv/workarounds.h"
 
 static const SpvCapability cooperative_matrix_capability = 6022;
 static const SpvOp cooperative_matrix_type = 4456;

@@ -1,7 +1,9 @@
 // SIMD-group and quad functions. Values travel as 32-bit words, which every device can exchange.
-#include "vulkan/spirv/emitter.h"
 
 #include "vulkan/spirv/kernels/passes.h"
+#include "vulkan/spirv/matrices.h"
+#include "vulkan/spirv/stages/stages.h"
+#include "vulkan/spirv/values/values.h"
 #include <math.h>
 
 // OpGroupNonUniformShuffle, or OpGroupNonUniformQuadBroadcast from a constant lane.

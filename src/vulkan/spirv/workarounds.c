@@ -1,8 +1,12 @@
 // Code for drivers whose loops are fragile, whose helper lanes are blind, or whose points are
 // smaller than Metal's. Lavapipe has all three. A shader tells the host of these, and of its own
 // faults, through flags in memory.
+#include "vulkan/spirv/workarounds.h"
 #include "base/numbers/floats.h"
-#include "vulkan/spirv/emitter.h"
+#include "vulkan/spirv/arguments.h"
+#include "vulkan/spirv/memory/memory.h"
+#include "vulkan/spirv/textures/textures.h"
+#include "vulkan/spirv/values/values.h"
 
 static spirv_id faults_member(struct spirv_emitter *emitter, size_t offset) {
     struct spirv_writer *writer = &emitter->writer;

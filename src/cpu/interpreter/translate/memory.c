@@ -1,6 +1,7 @@
 // Loads, stores, atomics and their checks: finds the object that each is bounded by, and takes its
 // pointer apart so that 32 addresses of 64 bits need seldom be kept in a register.
 #include "cpu/interpreter/translate/translator.h"
+#include "ir/analysis/accesses.h"
 
 // More of them cost as much as the addresses do.
 enum {
@@ -156,7 +157,7 @@ static void translate_for_object(struct cpu_translator *t, const struct ir_instr
     bool loads_uniform = at->opcode == IR_LOAD && at->operands[0]->type != IR_THREAD_POINTER &&
                          is_uniform(address.index);
 
-    enum ir_type type = at->opcode == IR_CHECK_RACE ? IR_I32 : cpu_accessed_type(at);
+    enum ir_type type = at->opcode == IR_CHECK_RACE ? IR_I32 : ir_accessed_type(at);
     struct cpu_temporary *registers[8];
     t->bytecode->meets_other_threadgroups |=
         at->opcode == IR_ATOMIC && at->operands[0]->type == IR_DEVICE_POINTER;

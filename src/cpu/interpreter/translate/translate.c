@@ -3,6 +3,7 @@
 #include "cpu/interpreter/translate/translator.h"
 
 #include "base/memory.h"
+#include "ir/analysis/accesses.h"
 
 // ---- The stage
 
@@ -213,8 +214,7 @@ void translate_instruction(struct cpu_translator *t, const struct ir_instruction
         translate_control(t, at);
     } else if (ir_follows_pointer(opcode)) {
         translate_access(t, at);
-    } else if (ir_opcodes[opcode].operand_count == IR_TEXTURE_OPERAND_COUNT ||
-               opcode == IR_TEXTURE_TYPE) {
+    } else if (ir_takes_texture(opcode) || opcode == IR_TEXTURE_TYPE) {
         translate_texture(t, at);
     } else {
         translate_special(t, at);

@@ -1,6 +1,7 @@
 // The check that an address is as aligned as its type promises. Most are proved to be.
 #include "cpu/lower/instrument/instrumenter.h"
 
+#include "ir/analysis/accesses.h"
 #include "ir/analysis/zero_bits.h"
 
 static struct ir_value *low_word(struct instrumenter *in, const struct ir_value *old) {
@@ -24,7 +25,7 @@ struct ir_value *instrument_low_address(struct instrumenter *in, const struct ir
     if (at->opcode == IR_OFFSET) {
         return ir_trailing_zeros(at->immediate.bits) >= zero_bits
                    ? rest
-                   : with_constant(builder, IR_ADD, rest, at->immediate.bits);
+                   : ir_with_constant(builder, IR_ADD, rest, at->immediate.bits);
     }
     uint32_t stride = at->immediate.index.stride;
     uint32_t known = ir_zero_bits_of(in->zero_bits, at->operands[1]) + ir_trailing_zeros(stride);
@@ -32,7 +33,7 @@ struct ir_value *instrument_low_address(struct instrumenter *in, const struct ir
                ? rest
                : ir_binary(
                      builder, IR_ADD, rest,
-                     with_constant(builder, IR_MULTIPLY, low_word(in, at->operands[1]), stride));
+                     ir_with_constant(builder, IR_MULTIPLY, low_word(in, at->operands[1]), stride));
 }
 
 // The members of a struct can promise more than any of them needs.
@@ -40,10 +41,10 @@ static uint32_t needed_alignment(const struct ir_instruction *at) {
     if (at->opcode == IR_CHECK_ALIGNMENT) {
         return at->immediate.access.alignment;
     }
-    uint32_t element_size = ir_type_size(cpu_accessed_type(at));
+    uint32_t element_size = ir_type_size(ir_accessed_type(at));
     uint32_t promised = at->opcode == IR_ATOMIC ? element_size : at->immediate.access.alignment;
     uint32_t alignment = 1U << ir_trailing_zeros(MAXIMUM(promised, 1));
-    while (alignment >= 2 * cpu_accessed_count(at) * element_size) {
+    while (alignment >= 2 * ir_accessed_size(at)) {
         alignment /= 2;
     }
     return alignment;
@@ -55,10 +56,10 @@ void instrument_alignment(struct instrumenter *in, const struct ir_instruction *
     }
     uint32_t alignment = needed_alignment(old);
     struct ir_builder *builder = &in->rewriter.builder;
-    struct ir_value *excess = with_constant(
+    struct ir_value *excess = ir_with_constant(
         builder, IR_AND, instrument_low_address(in, old->operands[0], ir_trailing_zeros(alignment)),
         alignment - 1);
-    struct ir_value *is_misaligned = with_constant(builder, IR_NOT_EQUAL, excess, 0);
+    struct ir_value *is_misaligned = ir_with_constant(builder, IR_NOT_EQUAL, excess, 0);
     // All the accesses through one cast pointer stand or fall with the first.
     const struct ir_region *tested_in = map_get_pointer(&in->alignment_tests, is_misaligned);
     if (ir_is_constant(is_misaligned) || !tested_in || tested_in->is_closed) {

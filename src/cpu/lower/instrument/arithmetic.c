@@ -18,7 +18,7 @@ static struct ir_value *product_overflows(struct ir_builder *builder, struct ir_
 static struct ir_value *sum_overflows(struct ir_builder *builder, struct ir_value *x,
                                       struct ir_value *y, struct ir_value *sum) {
     return ir_binary(builder, IR_XOR, ir_binary(builder, IR_LESS_SIGNED, sum, x),
-                     with_constant(builder, IR_LESS_SIGNED, y, 0));
+                     ir_with_constant(builder, IR_LESS_SIGNED, y, 0));
 }
 
 static void check_overflow(struct instrumenter *in, const struct ir_instruction *old) {
@@ -42,14 +42,15 @@ static void check_division(struct instrumenter *in, const struct ir_instruction 
     struct ir_builder *builder = &in->rewriter.builder;
     struct ir_value *x = operand(in, old, 0);
     struct ir_value *y = operand(in, old, 1);
-    instrument_report_if(builder, CPU_RULE_DIVISION_BY_ZERO, with_constant(builder, IR_EQUAL, y, 0),
-                         x, y);
+    instrument_report_if(builder, CPU_RULE_DIVISION_BY_ZERO,
+                         ir_with_constant(builder, IR_EQUAL, y, 0), x, y);
     if (old->opcode == IR_DIVIDE_SIGNED &&
         !(ir_is_constant(y) && y->bits != ir_type_mask(y->type))) {
         uint64_t lowest = ~(ir_type_mask(x->type) >> 1);
         instrument_report_if(builder, CPU_RULE_SIGNED_OVERFLOW,
-                             ir_binary(builder, IR_AND, with_constant(builder, IR_EQUAL, x, lowest),
-                                       with_constant(builder, IR_EQUAL, y, UINT64_MAX)),
+                             ir_binary(builder, IR_AND,
+                                       ir_with_constant(builder, IR_EQUAL, x, lowest),
+                                       ir_with_constant(builder, IR_EQUAL, y, UINT64_MAX)),
                              x, y);
     }
 }

@@ -5,7 +5,7 @@
 // As the first pass, this also makes the program's own copy of the code.
 #include "cpu/lower/instrument/instrumenter.h"
 
-#include "cpu/lower/sharing.h"
+#include "cpu/lower/analysis/sharing.h"
 #include "cpu/validation/nans.h"
 #include "ir/analysis/zero_bits.h"
 

@@ -25,11 +25,6 @@ static inline struct ir_value *operand(struct instrumenter *in, const struct ir_
     return ir_rewritten(&in->rewriter, old->operands[index]);
 }
 
-static inline struct ir_value *with_constant(struct ir_builder *builder, enum ir_opcode opcode,
-                                             struct ir_value *value, uint64_t constant) {
-    return ir_binary(builder, opcode, value, ir_constant(builder, value->type, constant));
-}
-
 // ---- instrument.c
 
 // Either operand may be NULL.

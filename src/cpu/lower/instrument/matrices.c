@@ -43,7 +43,8 @@ void instrument_matrices(struct instrumenter *in, const struct ir_instruction *o
     struct ir_value *running = in->has_all_lanes[old->id] ? ir_constant(builder, IR_I32, UINT32_MAX)
                                                           : instrument_running_lanes(builder);
     instrument_report_if(builder, CPU_RULE_DIVERGENT_MATRIX,
-                         with_constant(builder, IR_NOT_EQUAL, running, UINT32_MAX), running, NULL);
+                         ir_with_constant(builder, IR_NOT_EQUAL, running, UINT32_MAX), running,
+                         NULL);
     for (uint32_t i = 0; old->opcode == IR_CHECK_MATRIX_ACCESS && i < old->operand_count; i++) {
         check_address(in, old, i, running);
     }

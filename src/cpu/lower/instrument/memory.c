@@ -1,6 +1,7 @@
 // The checks of loads, stores, atomics and subscripts.
 #include "cpu/lower/instrument/instrumenter.h"
 
+#include "ir/analysis/accesses.h"
 #include <string.h>
 
 // In a buffer this is only a warning, since the host may have made the array longer than declared.
@@ -27,12 +28,12 @@ static struct ir_value *digest_of_store(struct instrumenter *in, const struct ir
         struct ir_value *bits =
             ir_reinterpret(builder, ir_integer_of_size(size), operand(in, old, i));
         for (uint32_t shift = 0; shift < 8 * size; shift += 32) {
-            struct ir_value *word = with_constant(builder, IR_SHIFT_RIGHT_UNSIGNED, bits, shift);
+            struct ir_value *word = ir_with_constant(builder, IR_SHIFT_RIGHT_UNSIGNED, bits, shift);
             digest = ir_binary(builder, IR_ADD, digest,
-                               with_constant(builder, IR_SHIFT_RIGHT_UNSIGNED, digest, 15));
-            digest =
-                ir_binary(builder, IR_ADD, with_constant(builder, IR_MULTIPLY, digest, 0x2c1b3c6d),
-                          ir_convert(builder, word, false, IR_I32, false));
+                               ir_with_constant(builder, IR_SHIFT_RIGHT_UNSIGNED, digest, 15));
+            digest = ir_binary(builder, IR_ADD,
+                               ir_with_constant(builder, IR_MULTIPLY, digest, 0x2c1b3c6d),
+                               ir_convert(builder, word, false, IR_I32, false));
         }
     }
     return digest;
@@ -58,7 +59,7 @@ static bool may_race(const struct instrumenter *in, const struct ir_value *point
 static void check_access(struct instrumenter *in, const struct ir_instruction *old) {
     struct ir_builder *builder = &in->rewriter.builder;
     struct ir_value *pointer = operand(in, old, 0);
-    union ir_immediate immediate = {.checked = cpu_accessed_by(old)};
+    union ir_immediate immediate = {.checked = ir_accessed_by(old)};
     if (may_race(in, old->operands[0])) {
         instrument_emit_effect(builder, IR_CHECK_RACE, immediate, pointer,
                                old->opcode == IR_STORE ? digest_of_store(in, old) : NULL);

@@ -75,8 +75,9 @@ static void mark_new_nans(struct instrumenter *in, const struct ir_instruction *
             continue;
         }
         struct ir_value *magnitude =
-            with_constant(builder, IR_AND, ir_reinterpret(builder, IR_I32, *value), INT32_MAX);
-        struct ir_value *is_new = with_constant(builder, IR_EQUAL, magnitude, cpu_nan_with_line(0));
+            ir_with_constant(builder, IR_AND, ir_reinterpret(builder, IR_I32, *value), INT32_MAX);
+        struct ir_value *is_new =
+            ir_with_constant(builder, IR_EQUAL, magnitude, cpu_nan_with_line(0));
         *value = ir_select(builder, is_new, ir_constant(builder, IR_F32, cpu_nan_with_line(line)),
                            *value);
     }

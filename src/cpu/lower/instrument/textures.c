@@ -2,6 +2,7 @@
 #include "cpu/lower/instrument/instrumenter.h"
 
 #include "cpu/validation/thread_rules.h"
+#include "ir/analysis/accesses.h"
 #include "ir/interface/sampler.h"
 
 static struct ir_value *query(struct ir_builder *builder, struct ir_value *texture,
@@ -27,8 +28,8 @@ static struct ir_value *limit_of(struct instrumenter *in, const struct ir_instru
                                                               : IR_QUERY_SAMPLE_COUNT;
     bool counts_faces = which == IR_OPERAND_LAYER &&
                         (type.shape == IR_TEXTURE_CUBE || type.shape == IR_TEXTURE_CUBE_ARRAY);
-    return with_constant(builder, IR_MULTIPLY, query(builder, texture, type, asked, NULL),
-                         counts_faces ? 6 : 1);
+    return ir_with_constant(builder, IR_MULTIPLY, query(builder, texture, type, asked, NULL),
+                            counts_faces ? 6 : 1);
 }
 
 // The report has the first operand that is too large, and its limit above which operand it is.
@@ -56,12 +57,12 @@ static void check_texel(struct instrumenter *in, const struct ir_instruction *ol
     struct ir_value *limit = given;
     for (size_t i = 0; i < COUNT_OF(last_to_first); i++) {
         if (exceeds[i]) {
-            struct ir_value *own = with_constant(
+            struct ir_value *own = ir_with_constant(
                 builder, IR_MULTIPLY, limit_of(in, old, last_to_first[i]), CPU_TEXTURE_LIMIT_SCALE);
             given = ir_select(builder, exceeds[i], operand(in, old, last_to_first[i]), given);
             limit = ir_select(
                 builder, exceeds[i],
-                with_constant(builder, IR_ADD, own, last_to_first[i] - IR_OPERAND_COORDINATE),
+                ir_with_constant(builder, IR_ADD, own, last_to_first[i] - IR_OPERAND_COORDINATE),
                 limit);
         }
     }
@@ -79,7 +80,7 @@ static void check_texture(struct instrumenter *in, const struct ir_instruction *
     }
     struct ir_texture_type declared = old->immediate.texture.type;
     struct ir_value *texture = operand(in, old, IR_OPERAND_TEXTURE);
-    struct ir_value *is_null = with_constant(
+    struct ir_value *is_null = ir_with_constant(
         builder, IR_NOT_EQUAL, query(builder, texture, declared, IR_QUERY_IS_NULL, NULL), 0);
     instrument_report_if(builder, CPU_RULE_NULL_TEXTURE, is_null,
                          ir_reinterpret(builder, IR_I64, texture), NULL);
@@ -91,9 +92,9 @@ static void check_texture(struct instrumenter *in, const struct ir_instruction *
     }
     struct ir_value *actual =
         ir_emit(builder, IR_TEXTURE_TYPE, (union ir_immediate){0}, &texture, 1, IR_I32, 2)->results;
-    struct ir_value *differs =
-        ir_binary(builder, IR_OR, with_constant(builder, IR_NOT_EQUAL, &actual[0], declared.shape),
-                  with_constant(builder, IR_NOT_EQUAL, &actual[1], declared.texel));
+    struct ir_value *differs = ir_binary(
+        builder, IR_OR, ir_with_constant(builder, IR_NOT_EQUAL, &actual[0], declared.shape),
+        ir_with_constant(builder, IR_NOT_EQUAL, &actual[1], declared.texel));
     instrument_report_if(builder, CPU_RULE_TEXTURE_MISMATCH,
                          ir_binary(builder, IR_AND, differs, ir_unary(builder, IR_NOT, is_null)),
                          &actual[0], &actual[1]);
@@ -110,9 +111,9 @@ static struct ir_value *sampler_field(struct ir_builder *builder, struct ir_valu
                                       union ir_sampler field) {
     struct ir_value *bits =
         ir_convert(builder, ir_reinterpret(builder, IR_I64, sampler), false, IR_I32, false);
-    return with_constant(builder, IR_SHIFT_RIGHT_UNSIGNED,
-                         with_constant(builder, IR_AND, bits, field.bits),
-                         __builtin_ctzll(field.bits));
+    return ir_with_constant(builder, IR_SHIFT_RIGHT_UNSIGNED,
+                            ir_with_constant(builder, IR_AND, bits, field.bits),
+                            __builtin_ctzll(field.bits));
 }
 
 // The level of detail chooses a mipmap level, one of two filters, and the taps of anisotropy.
@@ -126,14 +127,14 @@ static struct ir_value *depends_on_derivatives(struct instrumenter *in,
     struct ir_value *levels = query(builder, operand(in, old, IR_OPERAND_TEXTURE),
                                     old->immediate.texture.type, IR_QUERY_LEVEL_COUNT, NULL);
     struct ir_value *has_levels = ir_binary(
-        builder, IR_AND, with_constant(builder, IR_NOT_EQUAL, levels, 1),
-        with_constant(builder, IR_NOT_EQUAL,
-                      sampler_field(builder, sampler, (union ir_sampler){.mip_filter = 3}),
-                      IR_MIP_NONE));
+        builder, IR_AND, ir_with_constant(builder, IR_NOT_EQUAL, levels, 1),
+        ir_with_constant(builder, IR_NOT_EQUAL,
+                         sampler_field(builder, sampler, (union ir_sampler){.mip_filter = 3}),
+                         IR_MIP_NONE));
     struct ir_value *has_two_filters = ir_binary(
         builder, IR_NOT_EQUAL, sampler_field(builder, sampler, (union ir_sampler){.magnify = 3}),
         sampler_field(builder, sampler, (union ir_sampler){.minify = 3}));
-    struct ir_value *is_anisotropic = with_constant(
+    struct ir_value *is_anisotropic = ir_with_constant(
         builder, IR_NOT_EQUAL,
         sampler_field(builder, sampler, (union ir_sampler){.anisotropy_minus_one = 15}), 0);
     return ir_binary(builder, IR_OR, has_levels,
@@ -147,9 +148,9 @@ static void check_quad(struct instrumenter *in, const struct ir_instruction *old
     struct ir_value *lane =
         ir_slot(builder, IR_BUILTIN, IR_I32, IR_BUILTIN_THREAD_INDEX_IN_SIMDGROUP, 0);
     struct ir_value *quad = ir_binary(builder, IR_SHIFT_LEFT, ir_constant(builder, IR_I32, 0xf),
-                                      with_constant(builder, IR_AND, lane, -4));
+                                      ir_with_constant(builder, IR_AND, lane, -4));
     struct ir_value *is_divergent =
-        with_constant(builder, IR_NOT_EQUAL, ir_binary(builder, IR_AND, absent, quad), 0);
+        ir_with_constant(builder, IR_NOT_EQUAL, ir_binary(builder, IR_AND, absent, quad), 0);
     instrument_report_if(builder, CPU_RULE_DIVERGENT_QUAD,
                          ir_binary(builder, IR_AND, is_divergent, depends_on_derivatives(in, old)),
                          NULL, NULL);
@@ -159,7 +160,7 @@ void instrument_textures(struct instrumenter *in, const struct ir_instruction *o
     if (in->first_ballot && old->region->owner && needs_quad(old)) {
         check_quad(in, old);
     }
-    if (ir_opcodes[old->opcode].operand_count == IR_TEXTURE_OPERAND_COUNT) {
+    if (ir_takes_texture(old->opcode)) {
         check_texture(in, old);
     }
 }

@@ -4,6 +4,7 @@
 
 #include "cpu/device/device.h"
 #include "cpu/validation/shadows/shadows.h"
+#include "ir/analysis/accesses.h"
 
 enum {
     MOST_VALUES = 4
@@ -137,11 +138,11 @@ static struct shadow_place place_in_buffer(struct unset_tracker *tracker,
 // ---- Accesses
 
 static enum ir_type stored_bits_type(const struct ir_instruction *old) {
-    return ir_integer_of_size(ir_type_size(cpu_accessed_type(old)));
+    return ir_integer_of_size(ir_type_size(ir_accessed_type(old)));
 }
 
 static struct ir_access access_of(const struct ir_instruction *old) {
-    return (struct ir_access){old->opcode == IR_ATOMIC ? ir_type_size(cpu_accessed_type(old))
+    return (struct ir_access){old->opcode == IR_ATOMIC ? ir_type_size(ir_accessed_type(old))
                                                        : old->immediate.access.alignment};
 }
 
@@ -156,7 +157,7 @@ static void move_bits(struct unset_tracker *tracker, const struct ir_instruction
     for (uint32_t i = 0; i < old->result_count; i++) {
         loaded[i] = ir_binary(builder, IR_XOR, loaded[i], flip);
     }
-    struct ir_accessed accessed = cpu_accessed_by(old);
+    struct ir_accessed accessed = ir_accessed_by(old);
     if (old->opcode != IR_STORE && accessed.operation != IR_OPERATION_STORE &&
         accessed.operation != IR_OPERATION_EXCHANGE) {
         return;

@@ -1,5 +1,6 @@
 // Finds which values and variables can be unset, and from where, by iterating to a fixed point.
 #include "cpu/lower/unset/tracker.h"
+#include "ir/analysis/accesses.h"
 
 enum {
     MOST_CANDIDATES = 4 // An access of unknown origin goes to the shadow of each.
@@ -121,7 +122,7 @@ bool unset_reaches_resource(const struct unset_tracker *tracker, const struct ir
         return false;
     }
     if (!ir_accesses_memory(at->opcode)) {
-        return at->opcode >= IR_TEXTURE_SAMPLE && at->opcode <= IR_TEXTURE_ATOMIC;
+        return ir_accesses_texels(at->opcode);
     }
     const struct ir_instruction *origin = tracker->origins.of_value[at->operands[0]->id];
     return at->operands[0]->type <= IR_CONSTANT_POINTER && !(origin && origin->opcode == IR_GLOBAL);

@@ -1,6 +1,7 @@
 // Takes shadows through control flow and calls, and reports the uses of unset values.
 #include "cpu/lower/unset/tracker.h"
 
+#include "ir/analysis/accesses.h"
 #include "ir/passes/passes.h"
 
 // ---- Reports
@@ -234,7 +235,7 @@ static void after_copy(struct unset_tracker *tracker, const struct ir_instructio
     enum ir_opcode opcode = old->opcode;
     if (opcode == IR_LOCAL || ir_accesses_memory(opcode)) {
         unset_follow_memory(tracker, old);
-    } else if (ir_opcodes[opcode].operand_count == IR_TEXTURE_OPERAND_COUNT) {
+    } else if (ir_takes_texture(opcode)) {
         unset_follow_texture(tracker, old);
     } else if (old->result_count && unset_is_possible(tracker, old->results) &&
                !ir_opcode_is(opcode, IR_CONSTRUCT)) {

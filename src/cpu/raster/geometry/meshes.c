@@ -1,5 +1,6 @@
 #include "cpu/raster/geometry/meshes.h"
 
+#include "backend/slots.h"
 #include "base/memory.h"
 #include "cpu/compute/runner.h"
 #include "ir/interface/mesh.h"
@@ -115,7 +116,7 @@ static struct cpu_runner *begin_running(struct raster_geometry *geometry,
             *(binding->supply == IR_SUPPLY_PAYLOAD ? &supplies->payload : &supplies->result) =
                 *slot;
         }
-        slot += MAXIMUM(binding->array_length, 1U);
+        slot += backend_slots_of_binding(binding);
     }
     if (!geometry->runner) {
         geometry->runner = memory_allocate_aligned(64, sizeof *geometry->runner);

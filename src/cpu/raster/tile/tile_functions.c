@@ -2,6 +2,7 @@
 //
 // Each colour of the implicit imageblock is a small texture of the worker's own, under a reserved
 // ID. A block's pixels are copied to it, and back if the function may have written them.
+#include "backend/slots.h"
 #include "base/memory.h"
 #include "cpu/compute/tiles.h"
 #include "cpu/raster/inspect/inspection.h"
@@ -88,7 +89,7 @@ static void lend_textures(struct dispatch *dispatch, struct backend_binding *slo
                 &dispatch->tile->functions->stand_ins[binding->index].texture,
                 id_of(dispatch->tile, binding->index)};
         }
-        slot += MAXIMUM(binding->array_length, 1U);
+        slot += backend_slots_of_binding(binding);
     }
 }
 

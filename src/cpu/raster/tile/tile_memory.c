@@ -1,6 +1,7 @@
 #include "cpu/raster/tile/tile_memory.h"
 
 #include "backend/imageblocks.h"
+#include "backend/slots.h"
 #include "base/memory.h"
 #include "cpu/lower/lower.h"
 #include "cpu/validation/shadows/shadows.h"
@@ -122,7 +123,7 @@ struct backend_binding *raster_bind_imageblock(struct raster_tile *tile,
                                                const struct backend_draw *draw,
                                                enum ir_stage stage) {
     const struct ir_shader *shader = draw->pipeline->shaders[stage];
-    uint32_t count = backend_first_slot(shader, shader->bindings.count);
+    uint32_t count = backend_slots_of_shader(shader);
     if (!RASTER_RESERVE(&tile->bindings, count + 1)) {
         raster_out_of_memory(tile->worker->pass);
         return NULL;

@@ -2,7 +2,7 @@
 #include "cpu/validation/races/device.h"
 
 #include "base/memory.h"
-#include "cpu/lower/sharing.h"
+#include "cpu/lower/analysis/sharing.h"
 #include <string.h>
 
 struct cpu_device_checker *cpu_device_checker_create(void) {

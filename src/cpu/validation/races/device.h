@@ -149,7 +149,7 @@ cpu_device_checker_enter_threadgroup(struct cpu_device_checker *checker,
                                      const struct cpu_shader_worker *worker,
                                      const struct cpu_draw_threadgroup *threadgroup);
 
-// ---- device.c
+// ---- replay.c and device.c
 
 // Checks the next part of a kernel's log.
 void cpu_device_checker_replay(struct cpu_device_checker *checker,
@@ -163,12 +163,6 @@ void cpu_device_checker_check_draw(struct cpu_device_checker *checker,
 
 void cpu_device_checker_check_range(struct cpu_device_checker *checker,
                                     struct cpu_memory_range range, bool is_write);
-
-// Within its threadgroup.
-static inline uint32_t cpu_thread_at(struct cpu_touch_layout layout, uint32_t byte) {
-    uint32_t distance = byte - layout.origin;
-    return layout.first_thread + (layout.stride ? distance / layout.stride : 0);
-}
 
 // ---- report.c
 

@@ -1,6 +1,7 @@
 // Lists what blits, attachments, indirect arguments and vertex fetches touch.
 #include "cpu/validation/races/hazards.h"
 
+#include "backend/attachments.h"
 #include "backend/blocks.h"
 #include "base/formats/indices.h"
 #include "cpu/texture/texture.h"
@@ -102,17 +103,13 @@ static void list_blit(struct listing *listing, const struct backend_blit *blit) 
 static void list_attachment(const struct listing *listing, const pw_render_pass_descriptor *pass,
                             const pw_attachment *attachment) {
     pw_size size = {pass->render_target_width, pass->render_target_height, 1};
-    pw_store_action action = attachment->store_action;
-    bool resolves = action == PW_STORE_ACTION_MULTISAMPLE_RESOLVE ||
-                    action == PW_STORE_ACTION_STORE_AND_MULTISAMPLE_RESOLVE;
-    bool stores =
-        action == PW_STORE_ACTION_STORE || action == PW_STORE_ACTION_STORE_AND_MULTISAMPLE_RESOLVE;
+    bool stores = backend_attachment_is_stored(attachment);
     if (attachment->texture && (stores || attachment->load_action == PW_LOAD_ACTION_LOAD)) {
         pw_texture_region region = {
             attachment->level, attachment->slice, {.z = attachment->depth_plane}, size};
         list_region(listing, attachment->texture, region, stores);
     }
-    if (attachment->texture && resolves) {
+    if (attachment->texture && backend_attachment_is_resolved(attachment)) {
         pw_texture_region region = {attachment->resolve_level,
                                     attachment->resolve_slice,
                                     {.z = attachment->resolve_depth_plane},
@@ -177,18 +174,15 @@ static void list_draw(struct listing *listing, const struct backend_draw *draw) 
 }
 
 static void list_pass(struct listing *listing, const struct backend_render_pass *pass) {
-    const pw_render_pass_descriptor *descriptor = &pass->descriptor;
     for (uint32_t i = 0; i < pass->draw_count; i++) {
         if (pass->draws[i].kind != BACKEND_DRAW_TILES) {
             list_draw(listing, &pass->draws[i]);
         }
     }
     listing->what = "an attachment";
-    for (uint32_t i = 0; i < PW_MAX_COLOR_ATTACHMENTS; i++) {
-        list_attachment(listing, descriptor, &descriptor->color_attachments[i]);
+    for (uint32_t i = 0; i < BACKEND_ATTACHMENT_COUNT; i++) {
+        list_attachment(listing, &pass->descriptor, backend_attachment_at(pass, i));
     }
-    list_attachment(listing, descriptor, &descriptor->depth_attachment);
-    list_attachment(listing, descriptor, &descriptor->stencil_attachment);
 }
 
 static void list_structure_command(struct listing *listing,

@@ -5,6 +5,7 @@
 
 #include "cpu/lower/lower.h"
 #include "cpu/runtime/routines.h"
+#include "ir/analysis/accesses.h"
 #include "ir/fold.h"
 #include <string.h>
 
@@ -456,7 +457,7 @@ static void add_footprint(struct analysis *analysis, const struct scope *scope,
     }
     struct cpu_footprint footprint = {
         buffer,
-        .length = cpu_accessed_count(at) * ir_type_size(cpu_accessed_type(at)),
+        .length = ir_accessed_size(at),
         .is_write = at->opcode != IR_LOAD,
         .range = cpu_range_of_resource(slot->resource),
     };

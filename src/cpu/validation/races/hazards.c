@@ -3,9 +3,10 @@
 // as a whole, so any of those also orders its untracked resources.
 #include "cpu/validation/races/hazards.h"
 
+#include "backend/slots.h"
 #include "base/containers/map.h"
 #include "cpu/compute/compute.h"
-#include "cpu/lower/sharing.h"
+#include "cpu/lower/analysis/sharing.h"
 #include "cpu/texture/texture.h"
 
 struct use {
@@ -114,17 +115,16 @@ static void add_fixed_use(void *context, const struct cpu_fixed_access *access) 
 
 // `sharing` is NULL unless the shader is a kernel, of which more is known.
 static void add_shader_uses(struct planner *planner, const struct ir_shader *shader,
-                            const struct backend_binding *slot, const struct cpu_sharing *sharing) {
-    ARRAY_FOR_EACH(binding, &shader->bindings) {
+                            const struct backend_binding *slots,
+                            const struct cpu_sharing *sharing) {
+    BACKEND_FOR_EACH_SLOT(binding, slot, shader, slots) {
         bool is_buffer = binding->kind == IR_BINDING_BUFFER;
         bool is_written = is_buffer && sharing ? sharing->written_buffers >> binding->index & 1
                                                : binding->is_written;
-        for (uint32_t i = 0; i < MAXIMUM(binding->array_length, 1); i++, slot++) {
-            if (binding->is_used && (is_buffer || binding->kind == IR_BINDING_TEXTURE) &&
-                slot->resource) {
-                add_use(planner,
-                        (struct use){range_of_binding(slot), slot->resource, is_written, true});
-            }
+        if (binding->is_used && (is_buffer || binding->kind == IR_BINDING_TEXTURE) &&
+            slot->resource) {
+            add_use(planner,
+                    (struct use){range_of_binding(slot), slot->resource, is_written, true});
         }
     }
     if (shader->summary.uses_indirect_resources) {
@@ -271,19 +271,16 @@ static void find_rivals(const struct planner *planner, struct cpu_command_hazard
 static void choose_watched(struct cpu_command_hazards *hazards,
                            const struct backend_dispatch *dispatch) {
     const struct ir_shader *kernel = dispatch->pipeline->kernel;
-    const struct backend_binding *slot = dispatch->bindings;
     if (kernel->summary.uses_indirect_resources && hazards->contested.count) {
         hazards->watched_buffers = CPU_UNKNOWN_BUFFER;
         hazards->watches_textures = true;
     }
-    ARRAY_FOR_EACH(binding, &kernel->bindings) {
-        for (uint32_t i = 0; i < MAXIMUM(binding->array_length, 1); i++, slot++) {
-            bool is_buffer = binding->kind == IR_BINDING_BUFFER;
-            if (binding->is_used && (is_buffer || binding->kind == IR_BINDING_TEXTURE) &&
-                cpu_is_contested(hazards, range_of_binding(slot))) {
-                hazards->watched_buffers |= is_buffer ? 1U << binding->index : 0;
-                hazards->watches_textures |= !is_buffer;
-            }
+    BACKEND_FOR_EACH_SLOT(binding, slot, kernel, dispatch->bindings) {
+        bool is_buffer = binding->kind == IR_BINDING_BUFFER;
+        if (binding->is_used && (is_buffer || binding->kind == IR_BINDING_TEXTURE) &&
+            cpu_is_contested(hazards, range_of_binding(slot))) {
+            hazards->watched_buffers |= is_buffer ? 1U << binding->index : 0;
+            hazards->watches_textures |= !is_buffer;
         }
     }
 }

@@ -21,6 +21,18 @@ struct cpu_touch_layout {
     uint32_t first_thread; // and this 10.
 };
 
+// Within its threadgroup.
+static inline uint32_t cpu_thread_at(struct cpu_touch_layout layout, uint32_t byte) {
+    uint32_t distance = byte - layout.origin;
+    return layout.first_thread + (layout.stride ? distance / layout.stride : 0);
+}
+
+// Where a byte is in its thread's part.
+static inline uint32_t cpu_place_in_part(struct cpu_touch_layout layout, uint32_t byte) {
+    uint32_t distance = byte - layout.origin;
+    return layout.stride ? distance % layout.stride : distance;
+}
+
 // Bit-fields would be written in parts and then read whole, which stalls the processor.
 static inline uint32_t cpu_pack_layout(struct cpu_touch_layout layout) {
     return (uint32_t)layout.origin << 18 | layout.stride << 10 | layout.first_thread;

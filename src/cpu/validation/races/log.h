@@ -127,6 +127,11 @@ static inline uint32_t cpu_lanes_that_follow(const int32_t *offsets, uint32_t st
     return found[0] | found[1] | found[2] | found[3];
 }
 
+// How many lanes the run has that begins at `lane`, given the result of the function above.
+static inline uint32_t cpu_length_of_run(uint32_t followers, uint32_t lane) {
+    return 1 + __builtin_ctzll(~((uint64_t)followers >> (lane + 1)));
+}
+
 // The threads of a threadgroup, numbered as in a block of `size`.
 struct cpu_thread_block {
     uint32_t origin[3]; // In the grid.

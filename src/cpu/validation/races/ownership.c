@@ -7,7 +7,7 @@
 #include "cpu/validation/races/footprints.h"
 
 #include "base/memory.h"
-#include "cpu/lower/sharing.h"
+#include "cpu/lower/analysis/sharing.h"
 #include <string.h>
 
 enum {

@@ -316,9 +316,8 @@ static void find_runs(struct cpu_device_record *record, const union cpu_lane_val
     record->stride = stride;
     uint32_t count = 0;
     CPU_FOR_EACH_LANE(lane, lanes & ~followers) {
-        record->runs[count++] =
-            (struct cpu_lane_run){offset_in(offsets, is_wide, lane), lane,
-                                  1 + __builtin_ctzll(~((uint64_t)followers >> (lane + 1)))};
+        record->runs[count++] = (struct cpu_lane_run){offset_in(offsets, is_wide, lane), lane,
+                                                      cpu_length_of_run(followers, lane)};
     }
     record->header.detail = count;
 }

@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "base/rules.h"
+#include "ir/analysis/accesses.h"
 #include "ir/fold.h"
 #include <inttypes.h>
 #include <string.h>
@@ -156,11 +157,8 @@ void cpu_report_race(struct cpu_device_checker *checker, const struct cpu_race *
     }
     const struct cpu_device_record *record = race->record;
     const struct cpu_party *other = checker->parties.items[race->earlier->party];
-    uint32_t distance = race->byte - cpu_layout_of(race->later).origin;
     uintptr_t address =
-        race->line + race->byte -
-        (cpu_layout_of(race->later).stride ? distance % cpu_layout_of(race->later).stride
-                                           : distance);
+        race->line + race->byte - cpu_place_in_part(cpu_layout_of(race->later), race->byte);
     struct cpu_finding finding = {
         .rule = rule_of(race),
         .source_id = race->later->source_id,
@@ -201,7 +199,7 @@ static void name_texel(struct writer *writer) {
 }
 
 static void name_value(struct writer *writer, int64_t bits) {
-    enum ir_type type = cpu_accessed_type(writer->at);
+    enum ir_type type = ir_accessed_type(writer->at);
     if (ir_is_float(type)) {
         text_format(&writer->text, "%.9g", ir_bits_to_float(type, bits));
     } else {
@@ -226,7 +224,7 @@ void cpu_describe_device_race(struct writer *writer) {
     const struct cpu_finding *finding = writer->finding;
     const struct cpu_party *other = finding->other_party;
     struct text *text = &writer->text;
-    bool is_texel = ir_opcodes[writer->at->opcode].operand_count == IR_TEXTURE_OPERAND_COUNT;
+    bool is_texel = ir_takes_texture(writer->at->opcode);
     bool is_between_commands = finding->cause >= CPU_CAUSE_CONCURRENT_DISPATCHES;
     text_format(text, "race %s: nothing orders this ",
                 is_between_commands ? "between commands"

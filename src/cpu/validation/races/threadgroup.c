@@ -14,6 +14,7 @@
 
 #include "base/memory.h"
 #include "cpu/validation/findings.h"
+#include "ir/analysis/accesses.h"
 #include <string.h>
 
 enum {
@@ -96,11 +97,11 @@ uint32_t cpu_cell_shift_for(const struct ir_shader *kernel) {
         if (!ir_accesses_memory(at->opcode) || at->operands[0]->type != IR_THREADGROUP_POINTER) {
             continue;
         }
-        uint32_t size = ir_type_size(cpu_accessed_type(at));
+        uint32_t size = ir_type_size(ir_accessed_type(at));
         if (at->opcode == IR_ATOMIC) {
             sizes |= size;
         } else {
-            sizes |= size * cpu_accessed_count(at);
+            sizes |= ir_accessed_size(at);
             sizes |= MAXIMUM(at->immediate.access.alignment, size);
         }
     }
@@ -313,7 +314,7 @@ static uint32_t settle_runs(struct cpu_threadgroup_checker *checker,
 
     uint32_t undecided = 0;
     CPU_FOR_EACH_LANE(lane, access->lanes & ~followers) {
-        uint32_t count = 1 + __builtin_ctzll(~((uint64_t)followers >> (lane + 1)));
+        uint32_t count = cpu_length_of_run(followers, lane);
         struct cell_range range = cells_of(checker, access->offsets[lane], count * access->length);
         if (is_write ? access->kind != CPU_RECORD_WRITE || !is_untouched(checker, range)
                      : !is_settled(checker, range)) {

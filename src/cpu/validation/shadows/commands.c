@@ -1,6 +1,7 @@
 // Puts the shadows that a command can reach where its shaders find them, for as long as it runs.
 #include "cpu/validation/shadows/storage.h"
 
+#include "backend/slots.h"
 #include "base/error.h"
 #include "base/memory.h"
 #include "ir/ir.h"
@@ -108,17 +109,15 @@ static void note_write(struct lending *lending, const struct backend_object *res
 // ---- What a command can reach
 
 static void visit_shader(struct lending *lending, const struct ir_shader *shader,
-                         const struct backend_binding *slot, resource_visitor *visit) {
+                         const struct backend_binding *slots, resource_visitor *visit) {
     if (!shader) {
         return;
     }
-    ARRAY_FOR_EACH(binding, &shader->bindings) {
+    BACKEND_FOR_EACH_SLOT(binding, slot, shader, slots) {
         bool is_resource =
             binding->kind == IR_BINDING_BUFFER || binding->kind == IR_BINDING_TEXTURE;
-        for (uint32_t i = 0; i < MAXIMUM(binding->array_length, 1); i++, slot++) {
-            if (is_resource && binding->is_used && slot->resource) {
-                visit(lending, slot->resource, binding->is_written);
-            }
+        if (is_resource && binding->is_used && slot->resource) {
+            visit(lending, slot->resource, binding->is_written);
         }
     }
     const struct backend_execution *shared = lending->execution->shared;

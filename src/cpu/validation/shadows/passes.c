@@ -3,21 +3,9 @@
 // Colours are followed pixel by pixel. Depth and stencil count as defined once a draw writes any.
 #include "cpu/validation/shadows/storage.h"
 
+#include "backend/attachments.h"
 #include "base/memory.h"
 #include "cpu/validation/findings.h"
-
-enum {
-    DEPTH = PW_MAX_COLOR_ATTACHMENTS,
-    STENCIL,
-    ATTACHMENT_COUNT,
-};
-
-static const pw_attachment *attachment_at(const struct backend_render_pass *pass, uint32_t index) {
-    const pw_render_pass_descriptor *descriptor = &pass->descriptor;
-    return index == DEPTH     ? &descriptor->depth_attachment
-           : index == STENCIL ? &descriptor->stencil_attachment
-                              : &descriptor->color_attachments[index];
-}
 
 static struct shadow_box drawn_box(const struct backend_render_pass *pass,
                                    const pw_attachment *attachment, bool resolves) {
@@ -51,8 +39,8 @@ static bool is_drawn_to(const struct backend_render_pass *pass, uint32_t index) 
     bool is_drawn = false;
     for (uint32_t i = 0; i < pass->draw_count && !is_drawn; i++) {
         const pw_depth_stencil_descriptor *tests = &pass->draws[i].state->depth_stencil;
-        is_drawn = index == DEPTH ? tests->is_depth_write_enabled
-                   : index == STENCIL
+        is_drawn = index == BACKEND_DEPTH_ATTACHMENT ? tests->is_depth_write_enabled
+                   : index == BACKEND_STENCIL_ATTACHMENT
                        ? changes_stencil(&tests->front_face_stencil) ||
                              changes_stencil(&tests->back_face_stencil)
                        : pass->draws[i].pipeline->descriptor.color_attachments[index].write_mask;
@@ -62,16 +50,16 @@ static bool is_drawn_to(const struct backend_render_pass *pass, uint32_t index) 
 
 // A texel of depth and stencil has one shadow, which follows the depth unless stencil is kept.
 static bool rides_on_depth(const struct backend_render_pass *pass, uint32_t index) {
-    return index == STENCIL &&
-           pixel_format_get(attachment_at(pass, index)->texture->descriptor.pixel_format)
+    return index == BACKEND_STENCIL_ATTACHMENT &&
+           pixel_format_get(backend_attachment_at(pass, index)->texture->descriptor.pixel_format)
                ->has_depth;
 }
 
 bool shadow_mark_attachments(const struct backend_render_pass *pass, const pw_texture *root,
                              struct cpu_texture_shadow *marker) {
     bool is_attached = false;
-    for (uint32_t index = 0; index < ATTACHMENT_COUNT; index++) {
-        const pw_attachment *attachment = attachment_at(pass, index);
+    for (uint32_t index = 0; index < BACKEND_ATTACHMENT_COUNT; index++) {
+        const pw_attachment *attachment = backend_attachment_at(pass, index);
         if (attachment->texture && attachment->texture->root == root &&
             !rides_on_depth(pass, index) && is_drawn_to(pass, index)) {
             struct shadow_box box = drawn_box(pass, attachment, false);
@@ -124,7 +112,7 @@ static bool report_draw(struct cpu_execution *execution, enum cpu_rule rule,
 }
 
 static bool check_draws(struct cpu_execution *execution, const struct backend_render_pass *pass) {
-    const pw_attachment *depth = attachment_at(pass, DEPTH);
+    const pw_attachment *depth = backend_attachment_at(pass, BACKEND_DEPTH_ATTACHMENT);
     pw_origin first;
     bool is_depth_undefined =
         depth->texture && shadow_find_undefined(drawn_box(pass, depth, false), &first);
@@ -149,8 +137,8 @@ static bool check_draws(struct cpu_execution *execution, const struct backend_re
 
 bool shadow_begin_pass(struct cpu_execution *execution, const struct backend_render_pass *pass) {
     bool succeeded = true;
-    for (uint32_t index = 0; index < ATTACHMENT_COUNT; index++) {
-        const pw_attachment *attachment = attachment_at(pass, index);
+    for (uint32_t index = 0; index < BACKEND_ATTACHMENT_COUNT; index++) {
+        const pw_attachment *attachment = backend_attachment_at(pass, index);
         if (!attachment->texture || rides_on_depth(pass, index)) {
             continue;
         }
@@ -158,7 +146,7 @@ bool shadow_begin_pass(struct cpu_execution *execution, const struct backend_ren
         if (attachment->load_action != PW_LOAD_ACTION_LOAD) {
             succeeded &= shadow_fill(box, attachment->load_action == PW_LOAD_ACTION_DONT_CARE);
         }
-        if (index < DEPTH && !shadow_is_all_defined(box.shadow)) {
+        if (index < BACKEND_DEPTH_ATTACHMENT && !shadow_is_all_defined(box.shadow)) {
             succeeded &= shadow_expand(box.shadow);
         }
     }
@@ -186,17 +174,15 @@ static bool resolve(struct shadow_box from, struct shadow_box to) {
 }
 
 static bool end_attachment(const struct backend_render_pass *pass, uint32_t index) {
-    const pw_attachment *attachment = attachment_at(pass, index);
-    pw_store_action action = attachment->store_action;
-    bool does_both = action == PW_STORE_ACTION_STORE_AND_MULTISAMPLE_RESOLVE;
-    bool stores = does_both || action == PW_STORE_ACTION_STORE;
+    const pw_attachment *attachment = backend_attachment_at(pass, index);
+    bool stores = backend_attachment_is_stored(attachment);
     bool is_rider = rides_on_depth(pass, index);
     struct shadow_box box = drawn_box(pass, attachment, false);
     bool succeeded = true;
-    if (is_rider ? stores : index >= DEPTH && is_drawn_to(pass, index)) {
+    if (is_rider ? stores : index >= BACKEND_DEPTH_ATTACHMENT && is_drawn_to(pass, index)) {
         succeeded &= shadow_fill(box, false);
     }
-    if (does_both || action == PW_STORE_ACTION_MULTISAMPLE_RESOLVE) {
+    if (backend_attachment_is_resolved(attachment)) {
         succeeded &=
             resolve(is_rider ? (struct shadow_box){0} : box, drawn_box(pass, attachment, true));
         shadow_note_write(&attachment->resolve_texture->object);
@@ -207,8 +193,8 @@ static bool end_attachment(const struct backend_render_pass *pass, uint32_t inde
 
 bool shadow_end_pass(const struct backend_render_pass *pass) {
     bool succeeded = true;
-    for (uint32_t index = 0; index < ATTACHMENT_COUNT; index++) {
-        succeeded &= !attachment_at(pass, index)->texture || end_attachment(pass, index);
+    for (uint32_t index = 0; index < BACKEND_ATTACHMENT_COUNT; index++) {
+        succeeded &= !backend_attachment_at(pass, index)->texture || end_attachment(pass, index);
     }
     return succeeded;
 }

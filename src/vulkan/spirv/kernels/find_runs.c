@@ -1,9 +1,10 @@
 // Finds the neighbouring accesses that are worth merging, and that nothing comes between.
 #include "vulkan/spirv/kernels/runs.h"
 
+#include "ir/analysis/accesses.h"
 #include "ir/passes/rewrite.h"
+#include "vulkan/spirv/kernels/scalars.h"
 #include "vulkan/spirv/kernels/thread_values.h"
-#include "vulkan/spirv/kernels/words.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -257,7 +258,7 @@ static void add_access(struct finder *finder, const struct ir_instruction *acces
     struct root root = split_pointer(finder, access->operands[0], &member.start);
     bool joins = member.start == (int32_t)member.start && can_join(finder, access);
     member.start = joins ? member.start : 0;
-    member.end = member.start + (int64_t)spirv_scalar_count(access) * spirv_scalar_size(access);
+    member.end = member.start + (int64_t)ir_accessed_count(access) * spirv_scalar_size(access);
     bool is_full = finder->open_count == MOST_OPEN_GROUPS;
     bool is_too_late = joins && finder->loads.place &&
                        (finder->ready_from[access->operands[0]->id] > finder->loads.place->id ||

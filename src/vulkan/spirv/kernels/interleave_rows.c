@@ -6,9 +6,10 @@
 // pairs are then neighbours, which a later pass merges.
 #include "vulkan/spirv/kernels/passes.h"
 
+#include "ir/analysis/accesses.h"
 #include "ir/passes/passes.h"
+#include "vulkan/spirv/kernels/scalars.h"
 #include "vulkan/spirv/kernels/staging.h"
-#include "vulkan/spirv/kernels/words.h"
 
 enum {
     HALF_SIZE = 2,
@@ -28,7 +29,7 @@ struct interleaver {
 };
 
 static bool is_one_half(const struct staged_access *access) {
-    return access->offsets && spirv_scalar_count(access->at) == 1 &&
+    return access->offsets && ir_accessed_count(access->at) == 1 &&
            spirv_scalar_size(access->at) == HALF_SIZE;
 }
 
@@ -53,7 +54,7 @@ static uint32_t partner_bits(struct interleaver *interleaver, const struct stage
 static struct interleaving span_of(const struct interleaver *interleaver,
                                    const struct staged_access *access) {
     struct interleaving span = {UINT32_MAX};
-    uint32_t size = spirv_scalar_count(access->at) * spirv_scalar_size(access->at);
+    uint32_t size = ir_accessed_count(access->at) * spirv_scalar_size(access->at);
     for (uint32_t thread = 0; thread < interleaver->values.thread_count; thread++) {
         span.start = MINIMUM(span.start, access->offsets[thread]);
         span.end = MAXIMUM(span.end, MINIMUM(access->offsets[thread] + size, INT32_MAX));
@@ -112,9 +113,9 @@ static bool plan(struct interleaver *interleaver, const struct staged_object *ob
 // Bit 1 of `offset`, moved to the place of `distance`.
 static struct ir_value *raised_bit(struct ir_builder *builder, struct ir_value *offset,
                                    uint32_t distance) {
-    return spirv_with_constant(builder, IR_MULTIPLY,
-                               spirv_with_constant(builder, IR_AND, offset, HALF_SIZE),
-                               distance / HALF_SIZE);
+    return ir_with_constant(builder, IR_MULTIPLY,
+                            ir_with_constant(builder, IR_AND, offset, HALF_SIZE),
+                            distance / HALF_SIZE);
 }
 
 // The thread's own part of the offset lacks the bit of `distance`, so the constant stays apart.
@@ -123,7 +124,7 @@ static struct ir_value *paired_pointer(struct ir_rewriter *rewriter, uint32_t di
     struct ir_builder *builder = &rewriter->builder;
     struct ir_value *own = spirv_offset_in_object(rewriter, place.base);
     struct ir_value *raised = raised_bit(builder, own, distance);
-    own = ir_binary(builder, IR_OR, spirv_with_constant(builder, IR_AND, own, ~3U), raised);
+    own = ir_binary(builder, IR_OR, ir_with_constant(builder, IR_AND, own, ~3U), raised);
     bool differ = !(place.bytes & HALF_SIZE) != !(place.bytes & distance);
     return spirv_pointer_in_object(rewriter, place.base, own,
                                    place.bytes ^ (differ ? HALF_SIZE | distance : 0));
@@ -135,18 +136,17 @@ static struct ir_value *moved_pointer(struct ir_rewriter *rewriter,
                                       const struct ir_value *pointer, uint32_t bytes) {
     struct ir_builder *builder = &rewriter->builder;
     struct ir_value *offset =
-        spirv_with_constant(builder, IR_ADD, spirv_offset_in_object(rewriter, pointer), bytes);
+        ir_with_constant(builder, IR_ADD, spirv_offset_in_object(rewriter, pointer), bytes);
     struct ir_value *raised = raised_bit(builder, offset, range->distance);
-    struct ir_value *differ =
-        ir_binary(builder, IR_NOT_EQUAL, raised,
-                  spirv_with_constant(builder, IR_AND, offset, range->distance));
-    struct ir_value *is_inside = spirv_with_constant(
-        builder, IR_LESS_UNSIGNED, spirv_with_constant(builder, IR_SUBTRACT, offset, range->start),
+    struct ir_value *differ = ir_binary(builder, IR_NOT_EQUAL, raised,
+                                        ir_with_constant(builder, IR_AND, offset, range->distance));
+    struct ir_value *is_inside = ir_with_constant(
+        builder, IR_LESS_UNSIGNED, ir_with_constant(builder, IR_SUBTRACT, offset, range->start),
         range->end - range->start);
     struct ir_value *moves = ir_binary(builder, IR_AND, differ, is_inside);
-    offset = ir_select(builder, moves,
-                       spirv_with_constant(builder, IR_XOR, offset, HALF_SIZE | range->distance),
-                       offset);
+    offset =
+        ir_select(builder, moves,
+                  ir_with_constant(builder, IR_XOR, offset, HALF_SIZE | range->distance), offset);
     return spirv_pointer_in_object(rewriter, pointer, offset, 0);
 }
 
@@ -171,13 +171,12 @@ static void move_scalar(struct interleaver *interleaver, const struct ir_instruc
         struct ir_value *piece;
         if (old->opcode == IR_LOAD) {
             ir_load(builder, pointer, access, type, 1, &piece);
-            word = ir_binary(builder, IR_OR, word,
-                             spirv_with_constant(builder, IR_SHIFT_LEFT,
-                                                 spirv_bits_of(builder, piece), 8 * byte));
+            word = ir_binary(
+                builder, IR_OR, word,
+                ir_with_constant(builder, IR_SHIFT_LEFT, spirv_bits_of(builder, piece), 8 * byte));
         } else {
             piece = spirv_from_bits(
-                builder, type,
-                spirv_with_constant(builder, IR_SHIFT_RIGHT_UNSIGNED, word, 8 * byte));
+                builder, type, ir_with_constant(builder, IR_SHIFT_RIGHT_UNSIGNED, word, 8 * byte));
             ir_store(builder, pointer, access, &piece, 1);
         }
     }
@@ -193,7 +192,7 @@ static void visit(struct ir_rewriter *rewriter, const struct ir_instruction *old
         ir_rewrite_copy(rewriter, old);
         return;
     }
-    for (uint32_t i = 0; i < spirv_scalar_count(old); i++) {
+    for (uint32_t i = 0; i < ir_accessed_count(old); i++) {
         move_scalar(interleaver, old, i);
     }
 }

@@ -8,9 +8,10 @@
 // are merged and not tested again. Otherwise each is done as the source wrote it.
 #include "vulkan/spirv/kernels/runs.h"
 
+#include "ir/analysis/accesses.h"
 #include "ir/passes/passes.h"
 #include "ir/passes/rewrite.h"
-#include "vulkan/spirv/kernels/words.h"
+#include "vulkan/spirv/kernels/scalars.h"
 
 enum {
     MOST_WORDS = (LONGEST_RUN + 2 * WIDEST_ACCESS) / WORD_SIZE
@@ -111,15 +112,14 @@ static void load_shifted_words(struct merger *merger, const struct run *run,
     struct ir_value *address =
         ir_convert(builder, ir_reinterpret(builder, IR_I64, start), false, IR_I32, false);
     for (uint32_t step = per_piece / 2; step > 0; step /= 2) {
-        struct ir_value *skips =
-            spirv_with_constant(builder, IR_NOT_EQUAL,
-                                spirv_with_constant(builder, IR_AND, address, step * WORD_SIZE), 0);
+        struct ir_value *skips = ir_with_constant(
+            builder, IR_NOT_EQUAL, ir_with_constant(builder, IR_AND, address, step * WORD_SIZE), 0);
         for (uint32_t i = 0; i + step < count; i++) {
             words[i] = ir_select(builder, skips, words[i + step], words[i]);
         }
     }
-    struct ir_value *bits = spirv_with_constant(
-        builder, IR_SHIFT_LEFT, spirv_with_constant(builder, IR_AND, address, WORD_SIZE - 1), 3);
+    struct ir_value *bits = ir_with_constant(
+        builder, IR_SHIFT_LEFT, ir_with_constant(builder, IR_AND, address, WORD_SIZE - 1), 3);
     for (uint32_t i = 0; i < count; i++) {
         words[i] = funnel_shift(builder, words[i], words[MINIMUM(i + 1, count - 1)], bits);
     }
@@ -162,10 +162,10 @@ static void pack_members(struct merger *merger, const struct run *run, struct ir
         } else {
             scalars = ir_rewritten_operands(&merger->rewriter, member->access) + 1;
         }
-        for (uint32_t i = 0; i < spirv_scalar_count(member->access); i++) {
+        for (uint32_t i = 0; i < ir_accessed_count(member->access); i++) {
             uint32_t bit = bit_of(run, member, i);
-            struct ir_value *bits = spirv_with_constant(
-                builder, IR_SHIFT_LEFT, spirv_bits_of(builder, scalars[i]), bit % 32);
+            struct ir_value *bits = ir_with_constant(builder, IR_SHIFT_LEFT,
+                                                     spirv_bits_of(builder, scalars[i]), bit % 32);
             words[bit / 32] = ir_binary(builder, IR_OR, words[bit / 32], bits);
         }
     }
@@ -179,11 +179,10 @@ static void set_results(struct ir_rewriter *rewriter, const struct run *run,
             const struct ir_value *result = &member->access->results[i];
             uint32_t bit = bit_of(run, member, i);
             rewriter->values[result->id] =
-                run->is_merged
-                    ? spirv_from_bits(builder, result->type,
-                                      spirv_with_constant(builder, IR_SHIFT_RIGHT_UNSIGNED,
-                                                          values[bit / 32], bit % 32))
-                    : values[i];
+                run->is_merged ? spirv_from_bits(builder, result->type,
+                                                 ir_with_constant(builder, IR_SHIFT_RIGHT_UNSIGNED,
+                                                                  values[bit / 32], bit % 32))
+                               : values[i];
         }
     }
 }

@@ -1,7 +1,7 @@
 #include "vulkan/spirv/kernels/staging.h"
 
 #include "ir/analysis/origins.h"
-#include "vulkan/spirv/kernels/words.h"
+#include "vulkan/spirv/kernels/scalars.h"
 
 struct search {
     struct spirv_thread_values *values;
@@ -103,7 +103,7 @@ struct ir_value *spirv_offset_in_object(struct ir_rewriter *rewriter,
         if (step->opcode == IR_INDEX) {
             bytes = ir_convert(builder, ir_rewritten(rewriter, step->operands[1]), false, IR_I32,
                                false);
-            bytes = spirv_with_constant(builder, IR_MULTIPLY, bytes, step->immediate.index.stride);
+            bytes = ir_with_constant(builder, IR_MULTIPLY, bytes, step->immediate.index.stride);
         }
         sum = ir_binary(builder, IR_ADD, sum, bytes);
     }

@@ -7,9 +7,10 @@
 // which often depend on nothing but the thread's index.
 #include "vulkan/spirv/kernels/passes.h"
 
+#include "ir/analysis/accesses.h"
 #include "ir/passes/passes.h"
+#include "vulkan/spirv/kernels/scalars.h"
 #include "vulkan/spirv/kernels/staging.h"
-#include "vulkan/spirv/kernels/words.h"
 
 enum {
     BANK_COUNT = 32,
@@ -101,7 +102,7 @@ static bool choose_hash(const samples *accesses, struct hash *best) {
 // The bytes of an access that surely lie in one chunk: all of them, or one scalar's.
 static uint32_t piece_size(const struct swizzler *swizzler, const struct ir_instruction *access) {
     uint32_t size = spirv_scalar_size(access);
-    uint32_t whole = size * spirv_scalar_count(access);
+    uint32_t whole = size * ir_accessed_count(access);
     return whole <= 1U << ir_zero_bits_of(swizzler->zero_bits, access->operands[0]) ? whole : size;
 }
 
@@ -137,11 +138,11 @@ static struct ir_value *swizzled(struct ir_builder *builder, const struct hash *
                                  struct ir_value *offset) {
     struct ir_value *result = offset;
     for (uint32_t bit = 0; bit < HASHED_BITS; bit++) {
-        struct ir_value *is_set = spirv_with_constant(
+        struct ir_value *is_set = ir_with_constant(
             builder, IR_AND,
-            spirv_with_constant(builder, IR_SHIFT_RIGHT_UNSIGNED, offset, LINE_BITS + bit), 1);
+            ir_with_constant(builder, IR_SHIFT_RIGHT_UNSIGNED, offset, LINE_BITS + bit), 1);
         result = ir_binary(builder, IR_XOR, result,
-                           spirv_with_constant(builder, IR_MULTIPLY, is_set, hash->of_bit[bit]));
+                           ir_with_constant(builder, IR_MULTIPLY, is_set, hash->of_bit[bit]));
     }
     return result;
 }
@@ -155,10 +156,10 @@ static struct ir_value *moved_pointer(struct swizzler *swizzler, const struct ha
     const uint64_t *offsets = spirv_offsets_by_thread(&swizzler->values, place.base);
     bool may_carry = place.bytes < 0 || (spirv_used_bits(&swizzler->values, offsets) & place.bytes);
     uint32_t outside = may_carry ? 0 : place.bytes;
-    struct ir_value *offset = spirv_with_constant(
+    struct ir_value *offset = ir_with_constant(
         builder, IR_ADD, spirv_offset_in_object(rewriter, place.base), place.bytes - outside);
-    offset = spirv_with_constant(builder, IR_XOR, swizzled(builder, hash, offset),
-                                 (outside & CHUNK_MASK) ^ hash_of(hash, outside));
+    offset = ir_with_constant(builder, IR_XOR, swizzled(builder, hash, offset),
+                              (outside & CHUNK_MASK) ^ hash_of(hash, outside));
     return spirv_pointer_in_object(rewriter, place.base, offset, outside & ~CHUNK_MASK);
 }
 
@@ -173,7 +174,7 @@ static void visit(struct ir_rewriter *rewriter, const struct ir_instruction *old
     uint32_t count = size / spirv_scalar_size(old);
     struct ir_access access = {size & -size, old->immediate.access.is_volatile};
     struct ir_displacement place = ir_split_offset(old->operands[0]);
-    for (uint32_t i = 0; i < spirv_scalar_count(old); i += count, place.bytes += size) {
+    for (uint32_t i = 0; i < ir_accessed_count(old); i += count, place.bytes += size) {
         struct ir_value *pointer = moved_pointer(swizzler, hash, place);
         if (old->opcode == IR_LOAD) {
             ir_load(&rewriter->builder, pointer, access, old->results->type, count,

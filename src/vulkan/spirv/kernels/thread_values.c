@@ -1,10 +1,11 @@
 #include "vulkan/spirv/kernels/thread_values.h"
 
 #include "backend/commands.h"
+#include "ir/analysis/accesses.h"
 #include "ir/fold.h"
 #include "ir/passes/rewrite.h"
 #include "vulkan/spirv/kernels/passes.h"
-#include "vulkan/spirv/kernels/words.h"
+#include "vulkan/spirv/kernels/scalars.h"
 
 enum {
     DEPTH_LIMIT = 64
@@ -130,7 +131,7 @@ uint32_t spirv_object_size(const struct spirv_thread_values *values,
 bool spirv_stays_inside(struct spirv_thread_values *values, const struct ir_instruction *access) {
     const uint64_t *offsets = spirv_offsets_by_thread(values, access->operands[0]);
     uint64_t size = offsets ? spirv_object_size(values, access->operands[0]) : 0;
-    uint32_t length = spirv_scalar_count(access) * spirv_scalar_size(access);
+    uint32_t length = ir_accessed_count(access) * spirv_scalar_size(access);
     for (uint32_t thread = 0; offsets && thread < values->thread_count; thread++) {
         if (offsets[thread] + length > size) {
             return false;

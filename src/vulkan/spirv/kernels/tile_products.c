@@ -7,11 +7,12 @@
 // And two products with the same right factor make one, so the first waits for the second.
 #include "vulkan/spirv/kernels/passes.h"
 
+#include "ir/analysis/accesses.h"
 #include "ir/analysis/lanes.h"
 #include "ir/fold.h"
 #include "ir/passes/passes.h"
 #include "ir/passes/rewrite.h"
-#include "vulkan/spirv/kernels/words.h"
+#include "vulkan/spirv/kernels/scalars.h"
 
 enum {
     FACTOR_ELEMENTS = 4, // The first operands: two of the left factor, and two of the right.
@@ -103,7 +104,7 @@ static bool rules_out_tiles(const struct ir_instruction *at) {
     case IR_SIMD_REDUCE:
         return at->immediate.group.width != IR_LANE_COUNT;
     default:
-        return at->opcode >= IR_TEXTURE_SAMPLE && at->opcode <= IR_TEXTURE_QUERY;
+        return ir_takes_texture(at->opcode);
     }
 }
 
