@@ -38,8 +38,8 @@ struct vulkan_device {
     struct arena arena;
     struct map samplers; // To VkSampler.
     uint32_t sampler_count;
-    struct map render_passes; // To VkRenderPass.
-    struct map reaches;       // Only the keys matter.
+    struct map render_passes;    // To VkRenderPass.
+    struct map bindless_layouts; // Only the keys matter.
 };
 
 static inline struct vulkan_device *vulkan_device_of(const void *object) {

@@ -94,9 +94,9 @@ static void append_record(struct cpu_emitter *e, const struct cpu_address *addre
     PUT_FIELD(b, words, header.flags, cpu_i32(b, address->plan->record_flags));
     PUT_FIELD(b, words, place, address->object.place);
     PUT_FIELD(b, words, origin, address->object.origin);
-    // A read that has no rival leaves a meeting of the lanes to the next access.
+    // A read that has no writer leaves a meeting of the lanes to the next access.
     const struct ir_summary *summary = &e->shader->summary;
-    if (!address->plan->has_no_rival && (summary->uses_simdgroups || summary->uses_quads)) {
+    if (!address->plan->has_no_writer && (summary->uses_simdgroups || summary->uses_quads)) {
         LLVMValueRef flag = meeting_flags(e);
         PUT_FIELD(b, words, header.flags, cpu_load(b, b->i8, flag));
         cpu_store(b, llvm.ConstNull(b->i8), flag);

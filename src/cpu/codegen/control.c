@@ -241,7 +241,7 @@ static void emit_stopping(struct cpu_emitter *e, const struct ir_instruction *lo
     LLVMValueRef invocation = cpu_i32(b, loop->source_id);
     cpu_store(b, cpu_math(b, "llvm.umin", CPU_VALUES(cpu_load(b, b->i32, outermost), invocation)),
               outermost);
-    LLVMValueRef counter = CPU_WORKER_MEMBER(e, turns_left);
+    LLVMValueRef counter = CPU_WORKER_MEMBER(e, iterations_left);
     LLVMValueRef turns = cpu_subtract(b, cpu_load(b, b->i32, counter), cpu_i32(b, 1));
     cpu_store(b, turns, counter);
     LLVMBasicBlockRef stopped = cpu_new_block(b);

@@ -36,7 +36,7 @@ struct cpu_emitter {
     LLVMValueRef first_row;  // Of thread memory, for the running lanes, as last worked out.
     LLVMValueRef lane_table; // Room for an i64 of each lane, to read them one by one.
     LLVMValueRef first_lane; // Of the slice that is running, as an i32.
-    LLVMValueRef threadgroup_steps[CPU_MAX_FOLLOWED_LOADS]; // See `struct cpu_load_history`.
+    LLVMValueRef threadgroup_steps[CPU_MAX_LOAD_HISTORIES]; // See `struct cpu_load_history`.
     struct map imports;              // The array that holds each vector for the slices.
     LLVMBasicBlockRef before_slices; // Still open, for what the slices import.
     LLVMValueRef zeros;              // What a uniform load outside its object reads.

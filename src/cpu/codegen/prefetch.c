@@ -9,7 +9,7 @@ static LLVMValueRef history_member(struct cpu_emitter *e, uint32_t index, size_t
 // At first the frame holds anything, which costs no more than a useless prefetch.
 void cpu_begin_prefetching(struct cpu_emitter *e) {
     struct cpu_builder *b = e->b;
-    for (uint32_t i = 0; i < e->program->followed_count; i++) {
+    for (uint32_t i = 0; i < e->program->history_count; i++) {
         LLVMValueRef latest =
             cpu_load(b, b->i64, history_member(e, i, offsetof(struct cpu_load_history, latest)));
         LLVMValueRef previous =

@@ -16,7 +16,8 @@ struct batch {
     uint64_t threadgroups_after;
 };
 
-// Returns false if it is left to machine code. `index` counts the dispatch's threadgroups.
+// Returns false if the threadgroup has to run as machine code instead. `index` is its number in the
+// dispatch.
 static bool try_interpreting(const struct launch *launch, struct cpu_shader_worker *worker,
                              struct cpu_threadgroup *threadgroup, const struct shape *shape,
                              uint64_t index, uint64_t threadgroups_left) {
@@ -35,7 +36,8 @@ static bool try_interpreting(const struct launch *launch, struct cpu_shader_work
     return false;
 }
 
-// Returns false if the worker runs alone, and leaves this threadgroup and the rest to them all.
+// Returns false if the worker has been running alone, and now leaves this threadgroup and the rest
+// to the whole pool.
 static bool run_at(const struct launch *launch, struct cpu_shader_worker *worker,
                    struct cpu_threadgroup *threadgroup, const struct batch *batch, uint64_t index) {
     const struct shape *shape = cpu_launch_find_shape(launch, threadgroup);

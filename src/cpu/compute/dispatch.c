@@ -9,18 +9,17 @@
 #include "cpu/validation/races/footprints.h"
 #include <string.h>
 
-
 static bool tell_race_checker(const struct launch *launch) {
     const struct cpu_threadgroup *common = &launch->common;
-    struct cpu_party party = {.shader = launch->kernel,
-                              .packs_partial_threadgroups =
-                                  backend_sees_thread_numbers(launch->kernel)};
-    memcpy(party.threadgroups, common->threadgroups_per_grid, sizeof party.threadgroups);
-    memcpy(party.threads, common->threads_per_grid, sizeof party.threads);
-    memcpy(party.full_size, common->full_size, sizeof party.full_size);
-    return cpu_device_checker_add_party(launch->execution->device->checker, party,
-                                        launch->setting.may_hand_over ? launch->threadgroup_count
-                                                                      : 0);
+    struct cpu_accessor accessor = {.shader = launch->kernel,
+                                    .packs_partial_threadgroups =
+                                        backend_sees_thread_numbers(launch->kernel)};
+    memcpy(accessor.threadgroups, common->threadgroups_per_grid, sizeof accessor.threadgroups);
+    memcpy(accessor.threads, common->threads_per_grid, sizeof accessor.threads);
+    memcpy(accessor.full_size, common->full_size, sizeof accessor.full_size);
+    return cpu_device_checker_add_accessor(launch->execution->device->checker, accessor,
+                                           launch->setting.may_hand_over ? launch->threadgroup_count
+                                                                         : 0);
 }
 
 // The order of atomics decides what they hand over, so reports repeat only if one worker runs them.

@@ -107,7 +107,8 @@ static bool undo_if_worthwhile(struct cpu_kernel_interpreter *interpreter,
     if (is_filling) {
         cpu_executable_wait_for_code(executable, interpreter->worker->execution);
     }
-    // One that runs alone may be waiting for others, so it makes way even if compiling has failed.
+    // A threadgroup that runs alone may be waiting for others, so it makes way even if compiling
+    // has failed.
     bool has_better_way = interpreter->runs_alone ? !cpu_executable_may_compile(executable)
                                                   : cpu_executable_code(executable) != NULL;
     if (!has_better_way || !(is_filling || own_steps >= FEWEST_STEPS_UNDONE)) {
@@ -125,7 +126,7 @@ static struct cpu_frame *frame_at(uint8_t *frames, const struct cpu_bytecode *by
     return (struct cpu_frame *)(frames + index * bytecode->frame_size);
 }
 
-// For the next threadgroup. Returns NULL if memory runs out.
+// Prepares `count` frames for the next threadgroup. Returns NULL if memory runs out.
 static uint8_t *prepare_frames(struct cpu_kernel_interpreter *interpreter,
                                const struct cpu_threadgroup_run *run, uint32_t count) {
     const struct cpu_bytecode *bytecode = run->executable->bytecode;
@@ -194,7 +195,7 @@ bool cpu_interpret_turn(struct cpu_kernel_interpreter *interpreter,
     return take_turn(interpreter, run, frame, 0) != CPU_FRAME_ENDED;
 }
 
-// Returns false if it was undone, for which it needs `log`.
+// Returns false if the threadgroup was undone, which can happen only if `log` is given.
 static bool run_rounds(struct cpu_kernel_interpreter *interpreter,
                        const struct cpu_threadgroup_run *run, struct cpu_undo_log *log) {
     const struct cpu_bytecode *bytecode = run->executable->bytecode;

@@ -7,16 +7,17 @@
 
 extern const struct cpu_stage_translator cpu_kernel_translator;
 
-// One worker's share of a dispatch. Set the first two, and zero the rest.
+// What one worker keeps while it interprets a dispatch. Set the first two members, and zero the
+// rest.
 struct cpu_kernel_interpreter {
     _Alignas(64) struct cpu_shader_worker *worker;
     const struct backend_binding *bindings;
 
     const struct cpu_bytecode *prepared; // What the worker's frames are ready for.
     uint32_t prepared_count;
-    uint64_t threadgroup_count; // That it has run, and their steps.
+    uint64_t threadgroup_count; // How many it has run. `step_count` is the sum of their steps.
     uint64_t step_count;
-    uint64_t uncounted_steps;          // Of which the executable has not been told.
+    uint64_t uncounted_steps;          // Steps that the executable has not been told of yet.
     struct cpu_executable *executable; // The last that it ran.
     struct cpu_undo_log undo_log;
     bool runs_alone; // No other worker has begun the dispatch.
@@ -30,7 +31,7 @@ struct cpu_threadgroup_run {
     uint64_t threadgroups_left; // In the whole dispatch, roughly.
 };
 
-// A bit for each that has any.
+// A bit for each SIMD-group that has any thread.
 static inline uint32_t cpu_simdgroups_with_lanes(const struct cpu_simdgroup *simdgroups,
                                                  uint32_t count) {
     uint32_t set = 0;
@@ -40,14 +41,15 @@ static inline uint32_t cpu_simdgroups_with_lanes(const struct cpu_simdgroup *sim
     return set;
 }
 
-// For a caller that gives the turns itself. The second runs a SIMD-group up to its next barrier,
-// and returns false if it has ended instead.
+// For a caller that schedules the SIMD-groups itself. `cpu_interpret_turn` runs one up to its next
+// barrier, and returns false if it has ended instead.
 void cpu_interpret_begin(struct cpu_kernel_interpreter *interpreter,
                          const struct cpu_threadgroup_run *run);
 bool cpu_interpret_turn(struct cpu_kernel_interpreter *interpreter,
                         const struct cpu_threadgroup_run *run, uint32_t simdgroup);
 
-// Returns false if it ran so long that it was undone, and has to be run again.
+// Returns false if the threadgroup ran so long that its writes were undone. The caller must then
+// run it again as machine code.
 bool cpu_interpret_threadgroup(struct cpu_kernel_interpreter *interpreter,
                                const struct cpu_threadgroup_run *run);
 

@@ -77,7 +77,7 @@ struct cpu_kernel_key {
 // The request's `state` is such a key.
 bool cpu_compile_kernel(struct cpu_code *code, struct cpu_code_request request, pw_error *error);
 
-// Whether its dispatches run in turns.c.
+// Whether the pipeline's threadgroups have to take turns (see turns.c).
 bool cpu_kernel_takes_turns(const pw_compute_pipeline *pipeline, const struct cpu_device *device);
 
 // The pipeline's executable for that layout, made now if it is new. NULL on failure.

@@ -1,4 +1,4 @@
-// A running dispatch, as the two ways of running it share it.
+// The state of a running dispatch, which dispatch.c prepares and batches.c or turns.c runs.
 #pragma once
 
 #include "cpu/compute/interpret.h"
@@ -24,7 +24,8 @@ struct launch {
     struct cpu_execution *execution;
     struct cpu_threadgroup common;
     uint64_t threadgroup_count;
-    uint64_t finished_count; // Of threadgroups, before the workers share out the rest.
+    // How many threadgroups one worker ran alone, before the pool took the rest.
+    uint64_t finished_count;
     uint64_t batch_size;
     uint32_t batch_count;
     struct shape *shapes[CPU_SHAPE_COUNT]; // By a bit for each axis along which it is partial.
@@ -78,7 +79,7 @@ struct cpu_threadgroup cpu_launch_prepare_worker(const struct launch *launch, ui
 void cpu_launch_begin_threadgroup(const struct launch *launch, struct cpu_shader_worker *worker,
                                   const struct cpu_threadgroup *threadgroup, uint64_t number);
 
-// The shape has machine code, which is that of the worker's shader.
+// The shape must have machine code, which must be that of the worker's shader.
 void cpu_run_compiled_threadgroup(struct cpu_shader_worker *worker,
                                   const struct backend_binding *bindings,
                                   const struct cpu_threadgroup *threadgroup,

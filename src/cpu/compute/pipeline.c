@@ -10,7 +10,7 @@
 #include <string.h>
 
 struct kernel {
-    struct cpu_executables executables; // First.
+    struct cpu_executables executables; // First, so that the pipeline's `native` points at it.
     struct cpu_sharing sharing;
 };
 
@@ -96,7 +96,8 @@ struct cpu_executable *cpu_runner_executable(struct cpu_executables *list,
                                              struct ir_lane_layout layout, uint32_t variant,
                                              pw_error *error) {
     struct cpu_shader_options options = cpu_shader_options_of(device, variant);
-    if (options.validates) { // What a pass's rivals write is known only when it runs.
+    // Which buffers other commands write meanwhile is known only when the pass runs.
+    if (options.validates) {
         memset(options.kernel.watched_buffers, 0xff, sizeof options.kernel.watched_buffers);
         options.kernel.watches_textures = true;
     }

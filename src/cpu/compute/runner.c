@@ -1,3 +1,4 @@
+// Runs one threadgroup of a tile, object or mesh function, on the interpreter or as machine code.
 #include "cpu/compute/runner.h"
 
 #include <string.h>

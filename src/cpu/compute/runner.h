@@ -4,14 +4,15 @@
 
 #include "cpu/compute/launch.h"
 
-// One worker's. It must be aligned to 64 bytes, and needs no setting up.
+// Each worker has its own runner. It must be aligned to 64 bytes, and needs no initialisation.
 struct cpu_runner {
     struct cpu_kernel_interpreter interpreter;
     struct shape shape;
     struct cpu_threadgroup threadgroup;
     struct cpu_thread_block threads;
     uint8_t places[PW_MAX_THREADS_PER_THREADGROUP][2]; // Of each lane of a tile function.
-    uint32_t own_bytes, argument_bytes;                // Its threadgroup memory has both, in turn.
+    // Threadgroup memory has the function's own variables, and then its arguments.
+    uint32_t own_bytes, argument_bytes;
     uint32_t view;
 
     struct cpu_execution execution; // The pass's, without its hazards.
@@ -28,7 +29,8 @@ struct cpu_runner_work {
     uint32_t argument_bytes;
 };
 
-// What a part of a threadgroup's arguments begins as. The rest of its memory begins as zeros.
+// The initial contents of a part of a threadgroup's arguments. The rest of its memory begins as
+// zeros.
 struct cpu_given_memory {
     const uint8_t *bytes;
     uint32_t offset, length;

@@ -213,7 +213,8 @@ static void run_share(void *context, uint32_t task, uint32_t thread) {
     struct share share = {0};
     uint32_t idle_rounds = 0;
     for (bool goes_backwards = false;; goes_backwards = !goes_backwards) {
-        // Each doubling is earned by more waiting, so that long work alone takes little memory.
+        // The more threadgroups are resident, the longer they must wait before their number
+        // doubles. So work that is merely long takes little memory.
         bool is_stuck =
             idle_rounds > (share.busy_count / 16 + 1) * (is_random ? RANDOM_PATIENCE : 1);
         bool must_stop = backend_should_stop(turns->launch->execution->shared);

@@ -1,3 +1,4 @@
+// Carries out blits, and shares large ones among the workers.
 #include "cpu/device/blit.h"
 
 #include "cpu/device/compressed.h"

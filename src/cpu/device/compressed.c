@@ -1,3 +1,4 @@
+// Keeps the decoded copies of a compressed texture up to date with its blocks.
 #include "cpu/device/compressed.h"
 
 #include "cpu/device/resources.h"

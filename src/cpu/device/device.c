@@ -199,7 +199,7 @@ static bool execute_command(struct cpu_execution *execution, const struct backen
 }
 
 static bool execute_watched(struct cpu_execution *execution, const struct plan *plan,
-                            struct cpu_shadow_keeper *shadows, uint32_t index, pw_error *error) {
+                            struct cpu_shadow_tracker *shadows, uint32_t index, pw_error *error) {
     struct cpu_device_checker *checker = plan->hazards ? execution->device->checker : NULL;
     if (checker) {
         execution->hazards = &plan->hazards[index];
@@ -250,7 +250,7 @@ static bool execute(pw_device *device, struct backend_execution *shared,
     }
     execution.device->is_executing = true;
     set_residency(&execution, true);
-    struct cpu_shadow_keeper shadows = {0};
+    struct cpu_shadow_tracker shadows = {0};
     struct plan plan = {shared, commands, count};
     bool succeeded = make_plan(execution.device, &plan, error);
     if (plan.hazards) {

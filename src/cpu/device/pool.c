@@ -1,3 +1,5 @@
+// The pool of worker threads.
+//
 // A job is published by raising `state`'s generation. A worker joins it by raising the count in the
 // same word, which fails once the caller has closed the job. So the caller waits only for workers
 // that really joined, and one that the system has not scheduled holds nobody up.
@@ -25,8 +27,9 @@ enum {
     SPINS_BEFORE_YIELD = 64
 };
 
-// In seconds. The least is longer than the gap between the jobs of a frame, and the most than that
-// between frames. A core that has slept comes back slowly: in a virtual machine, for milliseconds.
+// How long an idle worker spins, in seconds. The least outlasts the gap between two jobs of a
+// frame, and the most outlasts the gap between frames. A core that has slept comes back slowly: in
+// a virtual machine, that takes milliseconds.
 #define LEAST_SPIN 50e-6
 #define MOST_SPIN 2e-3
 

@@ -1,3 +1,4 @@
+// Prints a shader after any of the lowering passes.
 #include "cpu/device/print.h"
 
 #include "base/memory.h"

@@ -1,3 +1,4 @@
+// Allocates and lays out the CPU device's heaps, buffers and textures.
 #include "cpu/device/resources.h"
 
 #include "base/memory.h"

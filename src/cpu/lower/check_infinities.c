@@ -25,7 +25,8 @@ struct watcher {
     uint32_t partial_count;
     // By old value.
     bool *may_overflow;
-    bool *may_be_meant; // It may be a constant infinity, which has only been chosen or passed on.
+    bool *may_be_literal_infinity; // It may be a constant infinity, which has only been chosen or
+                                   // passed on.
     bool *feeds_output;
     bool stores_overflow; // To thread memory, which counts as one more value.
     bool loads_feed_output;
@@ -76,16 +77,17 @@ static bool set_if(bool *flag, bool condition) {
     return changes;
 }
 
-static bool may_be_meant(const struct watcher *watcher, const struct ir_value *value) {
+static bool may_be_literal_infinity(const struct watcher *watcher, const struct ir_value *value) {
     return ir_is_constant(value)
                ? ir_is_float(value->type) && isinf(ir_bits_to_float(value->type, value->bits))
-               : watcher->may_be_meant[value->id];
+               : watcher->may_be_literal_infinity[value->id];
 }
 
 static bool connect(struct watcher *watcher, const struct ir_value *from, const struct ir_value *to,
                     bool only_passes) {
     bool changed = set_if(&watcher->may_overflow[to->id], watcher->may_overflow[from->id]);
-    changed |= set_if(&watcher->may_be_meant[to->id], only_passes && may_be_meant(watcher, from));
+    changed |= set_if(&watcher->may_be_literal_infinity[to->id],
+                      only_passes && may_be_literal_infinity(watcher, from));
     return changed | set_if(&watcher->feeds_output[from->id],
                             watcher->feeds_output[to->id] && from->type != IR_BOOL);
 }
@@ -137,7 +139,7 @@ static bool find_formulas(struct watcher *watcher) {
     CPU_FOR_EACH_INSTRUCTION(at, watcher->program) {
         all[count++] = at;
     }
-    // Facts flow both ways, so the sweeps go both ways.
+    // `may_overflow` flows forwards and `feeds_output` backwards, so the sweeps alternate.
     for (bool changed = true; changed;) {
         changed = false;
         for (uint32_t i = 0; i < 2 * count; i++) {
@@ -178,12 +180,12 @@ static void add_to_sum(struct watcher *watcher, const struct ir_value *old) {
     }
 }
 
-static void spoil_sum_if(struct watcher *watcher, struct ir_value *condition) {
+static void poison_sum_if(struct watcher *watcher, struct ir_value *condition) {
     struct ir_builder *builder = &watcher->rewriter.builder;
     watcher->sum = ir_select(builder, condition, ir_float(builder, IR_F32, NAN), watcher->sum);
 }
 
-static struct ir_value *is_spoiled(struct watcher *watcher) {
+static struct ir_value *is_poisoned(struct watcher *watcher) {
     end_partial_sum(watcher);
     return ir_binary(&watcher->rewriter.builder, IR_FLOAT_NOT_EQUAL, watcher->sum, watcher->sum);
 }
@@ -193,9 +195,9 @@ static struct ir_value *is_spoiled(struct watcher *watcher) {
 static void share_sums(struct watcher *watcher) {
     struct ir_builder *builder = &watcher->rewriter.builder;
     if (watcher->lanes_have_met) {
-        spoil_sum_if(watcher,
-                     ir_convert(builder, ir_unary(builder, IR_SIMD_BALLOT, is_spoiled(watcher)),
-                                false, IR_BOOL, false));
+        poison_sum_if(watcher,
+                      ir_convert(builder, ir_unary(builder, IR_SIMD_BALLOT, is_poisoned(watcher)),
+                                 false, IR_BOOL, false));
     }
     watcher->lanes_have_met = false;
 }
@@ -209,7 +211,7 @@ static void check_output(struct watcher *watcher, const struct ir_instruction *o
     for (uint32_t i = old->operand_count; i-- > first_output(old);) {
         const struct ir_value *value = old->operands[i];
         if (!value || !ir_is_float(value->type) || !watcher->may_overflow[value->id] ||
-            may_be_meant(watcher, value)) {
+            may_be_literal_infinity(watcher, value)) {
             continue;
         }
         struct ir_value *is_infinite =
@@ -222,7 +224,7 @@ static void check_output(struct watcher *watcher, const struct ir_instruction *o
     if (which) {
         share_sums(watcher);
         struct ir_value *operands[] = {
-            ir_binary(builder, IR_AND, is_any, ir_unary(builder, IR_NOT, is_spoiled(watcher))),
+            ir_binary(builder, IR_AND, is_any, ir_unary(builder, IR_NOT, is_poisoned(watcher))),
             which};
         ir_emit(builder, IR_REPORT, (union ir_immediate){CPU_RULE_INFINITE_OUTPUT}, operands,
                 COUNT_OF(operands), IR_VOID, 0);
@@ -239,14 +241,14 @@ static void watch_operands(struct watcher *watcher, const struct ir_instruction 
         const struct ir_value *value = old->operands[i];
         bool is_parameter = value->kind == IR_VALUE_PARAMETER &&
                             value->definition->opcode == IR_FUNCTION && ir_is_float(value->type);
-        if (is_parameter || (may_be_meant(watcher, value) && !only_chooses(old))) {
+        if (is_parameter || (may_be_literal_infinity(watcher, value) && !only_chooses(old))) {
             add_to_sum(watcher, value);
         }
     }
     if (feeds_output && old->opcode == IR_FLOAT_DIVIDE) {
-        spoil_sum_if(watcher,
-                     ir_binary(builder, IR_FLOAT_EQUAL, as_float(watcher, old->operands[1]),
-                               ir_float(builder, IR_F32, 0)));
+        poison_sum_if(watcher,
+                      ir_binary(builder, IR_FLOAT_EQUAL, as_float(watcher, old->operands[1]),
+                                ir_float(builder, IR_F32, 0)));
     }
     watcher->lanes_have_met |= feeds_output && ir_opcode_is(old->opcode, IR_CROSS_LANE);
 }
@@ -287,7 +289,7 @@ void cpu_check_infinities(struct cpu_program *program) {
         {.shader = shader, .visit = visit, .variables = &watcher.sum},
         program,
         .may_overflow = IR_TABLE_BY_VALUE(shader, bool),
-        .may_be_meant = IR_TABLE_BY_VALUE(shader, bool),
+        .may_be_literal_infinity = IR_TABLE_BY_VALUE(shader, bool),
         .feeds_output = IR_TABLE_BY_VALUE(shader, bool),
     };
     if (!find_formulas(&watcher)) {

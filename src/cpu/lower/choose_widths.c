@@ -13,8 +13,8 @@
 
 enum {
     LARGE_STRETCH = 400, // Instructions. Beyond this, compile time decides.
-    LOOP_WEIGHT = 8,     // How many turns a loop is taken to make.
-    LEAST_WORK = 24,     // That repays the loop over slices.
+    LOOP_WEIGHT = 8,     // How many iterations a loop is taken to make.
+    LEAST_WORK = 24,     // The least work that repays the loop over slices.
     WORK_PER_CROSSING = 3,
     WORK_PER_GATHER = 6, // With no more than this, vectors cost more than they save.
 };
@@ -29,7 +29,7 @@ struct slicer {
     struct ir_rewriter rewriter;
     struct cpu_program *program;
     const struct cpu_effects *effects;
-    const bool *is_data;
+    const bool *is_data_dependent;
     uint32_t *last_use; // By value: an instruction's id, or the end of a loop that it is used in.
     bool *is_hoisted;   // By instruction: it goes before its stretch.
     uint32_t *import_marks;  // By value: the last stretch that counted it, by its first id plus 1.
@@ -181,7 +181,8 @@ static void measure_value(struct slicer *s, const struct ir_value *value,
 }
 
 static bool gathers(const struct slicer *s, const struct ir_instruction *at) {
-    return (at->opcode == IR_LOAD || at->opcode == IR_LOAD_SPAN) && s->is_data[at->operands[0]->id];
+    return (at->opcode == IR_LOAD || at->opcode == IR_LOAD_SPAN) &&
+           s->is_data_dependent[at->operands[0]->id];
 }
 
 static void measure_range(struct slicer *s, const struct ir_instruction *first,
@@ -468,7 +469,7 @@ void cpu_choose_widths(struct cpu_program *program) {
         .rewriter = {.shader = shader, .visit = visit},
         .program = program,
         .effects = cpu_find_effects(program),
-        .is_data = cpu_find_data(program),
+        .is_data_dependent = cpu_find_data_dependent(program),
         .last_use = IR_TABLE_BY_VALUE(shader, uint32_t),
         .is_hoisted = IR_TABLE_BY_INSTRUCTION(shader, bool),
         .import_marks = IR_TABLE_BY_VALUE(shader, uint32_t),

@@ -1,9 +1,9 @@
 // Loop versioning: checks the accesses of a short counted loop once, before it.
 //
-// An address that moves by the same step in every turn is inside its object throughout if it is in
-// the first turn and the last, and no index wraps between them. Where that test passes, a copy of
-// the loop runs with no checks. The original loop stays behind it, to take the turns that are left
-// over, or all of them if the test fails.
+// An address that moves by the same step in every iteration is inside its object throughout if it
+// is in the first iteration and the last, and no index wraps between them. Where that test passes,
+// a copy of the loop runs with no checks. The original loop stays behind it, to take the iterations
+// that are left over, or all of them if the test fails.
 //
 // The copy is unrolled if a thread walks along its own row, so that its loads can be merged.
 #include "cpu/lower/passes.h"
@@ -16,8 +16,8 @@ enum {
     LARGEST_UNROLLED = 256, // Instructions.
     TINY_BODY = 16,
     TINY_BODY_COPIES = 2,
-    FEWEST_TURNS = 8, // That repay the test.
-    ROW_BYTES = 64,   // How far a thread should get along its row in one unrolled turn.
+    FEWEST_ITERATIONS = 8, // With fewer, the test costs more than it saves.
+    ROW_BYTES = 64,        // How far a thread should get along its row in one unrolled iteration.
     MOST_COPIES = 16,
     SHORT_COPIES = 4,
 };
@@ -34,7 +34,8 @@ struct counted_loop {
     uint32_t size;
 };
 
-// A value that moves by the same uniform amount in every turn. These are values of the new code.
+// A value that moves by the same uniform amount in every iteration. These are values of the new
+// code.
 struct induction {
     struct ir_value *first;
     struct ir_value *step; // Of the value's own type, or IR_I64 for a pointer.
@@ -49,8 +50,8 @@ struct versioner {
 
     // The loop being versioned.
     struct counted_loop counted;
-    struct ir_value *last_turn; // IR_I64, counted from 0.
-    struct ir_value *is_safe;   // What the test has found so far.
+    struct ir_value *last_iteration; // IR_I64, counted from 0.
+    struct ir_value *is_safe;        // What the test has found so far.
 };
 
 // ---- Recognizing loops
@@ -170,11 +171,11 @@ static bool find_inductions(struct versioner *v, const struct ir_instruction *lo
     }
     bool gains = false;
     IR_FOR_EACH(at, loop->body) {
-        bool is_so = keeps_induction(v, at, loop);
-        for (uint32_t i = 0; is_so && i < at->operand_count; i++) {
-            is_so = is_induction(v, at->operands[i], loop);
+        bool holds = keeps_induction(v, at, loop);
+        for (uint32_t i = 0; holds && i < at->operand_count; i++) {
+            holds = is_induction(v, at->operands[i], loop);
         }
-        if (is_so) {
+        if (holds) {
             v->is_induction[at->results->id] = true;
         }
         gains |= moves_evenly(v, at, loop) && !cpu_is_always_inside(v->program, at);
@@ -210,7 +211,7 @@ static void require_31_bits(struct versioner *v, struct ir_value *number) {
 static struct ir_value *extended_step(struct versioner *v, struct induction index, bool is_signed) {
     struct ir_value *step = widen(v, index.step, true);
     if (index.first->type == IR_I32 && !(ir_is_constant(step) && step->bits == 0)) {
-        struct ir_value *distance = apply(v, IR_MULTIPLY, step, v->last_turn);
+        struct ir_value *distance = apply(v, IR_MULTIPLY, step, v->last_iteration);
         require_31_bits(v, distance);
         struct ir_value *last = apply(
             v, IR_ADD, index.first, ir_convert(&v->rewriter.builder, distance, true, IR_I32, true));
@@ -283,13 +284,13 @@ static struct induction induction_of(struct versioner *v, const struct ir_value 
     return *known;
 }
 
-static struct ir_value *pointer_in_turn(struct versioner *v, struct induction pointer,
-                                        struct ir_value *turn) {
-    return ir_index(&v->rewriter.builder, pointer.first, apply(v, IR_MULTIPLY, turn, pointer.step),
-                    true, 1);
+static struct ir_value *pointer_in_iteration(struct versioner *v, struct induction pointer,
+                                             struct ir_value *iteration) {
+    return ir_index(&v->rewriter.builder, pointer.first,
+                    apply(v, IR_MULTIPLY, iteration, pointer.step), true, 1);
 }
 
-// No index of the span's members may wrap, between them or from turn to turn.
+// No index of the span's members may wrap, between them or from iteration to iteration.
 static void require_whole_span(struct versioner *v, const struct cpu_span *span,
                                struct induction index) {
     struct ir_value *ends[2];
@@ -310,7 +311,7 @@ static void require_inside(struct versioner *v, const struct ir_instruction *acc
     }
     require_31_bits(v, pointer.step);
     pointer.first = ir_offset(&v->rewriter.builder, pointer.first, span ? span->displacement : 0);
-    struct ir_value *ends[] = {pointer.first, pointer_in_turn(v, pointer, v->last_turn)};
+    struct ir_value *ends[] = {pointer.first, pointer_in_iteration(v, pointer, v->last_iteration)};
     union ir_immediate immediate = {
         .checked = {IR_LOAD, 0, IR_I8, cpu_length_of(v->program, access)}};
     for (size_t i = 0; i < COUNT_OF(ends); i++) {
@@ -322,7 +323,8 @@ static void require_inside(struct versioner *v, const struct ir_instruction *acc
 
 // ---- The copy
 
-// How far the access moves in a turn, if that keeps to bytes which no neighbouring lane touches.
+// How far the access moves in an iteration, if that keeps to bytes which no neighbouring lane
+// touches.
 static uint64_t step_along_row(const struct versioner *v, const struct ir_instruction *access) {
     const struct ir_value *step = v->inductions[access->operands[0]->id].step;
     const struct ir_lane_pattern *pattern = v->program->lanes.patterns[access->operands[0]->id];
@@ -347,7 +349,8 @@ static uint32_t choose_copy_count(const struct versioner *v) {
     return count;
 }
 
-static void copy_turn(struct versioner *v, struct ir_value *const *trusted, struct ir_value *turn) {
+static void copy_iteration(struct versioner *v, struct ir_value *const *trusted,
+                           struct ir_value *iteration) {
     struct ir_rewriter *rewriter = &v->rewriter;
     const struct ir_instruction *loop = v->counted.loop;
     for (const struct ir_instruction *at = loop->body->first; at->next; at = at->next) {
@@ -355,7 +358,7 @@ static void copy_turn(struct versioner *v, struct ir_value *const *trusted, stru
             struct ir_value **pointer = &rewriter->values[at->operands[0]->id];
             struct ir_value *own = *pointer;
             struct induction moving = {*trusted++, induction_of(v, at->operands[0]).step};
-            *pointer = pointer_in_turn(v, moving, turn);
+            *pointer = pointer_in_iteration(v, moving, iteration);
             if (at->opcode != IR_CHECK_BOUNDS) {
                 ir_rewrite_visit(rewriter, at);
             }
@@ -380,8 +383,8 @@ static enum ir_type *types_of(struct versioner *v, struct ir_value *const *value
     return types;
 }
 
-// Takes `values`, the loop's parameters and then the number of the turn, on to turn `end`, which is
-// a multiple of `copy_count` further.
+// Takes `values`, the loop's parameters and then the number of the iteration, on to iteration
+// `end`, which is a multiple of `copy_count` further.
 static void emit_copy(struct versioner *v, struct ir_value *const *trusted, struct ir_value *end,
                       uint32_t copy_count, struct ir_value **values) {
     struct ir_builder *builder = &v->rewriter.builder;
@@ -392,19 +395,19 @@ static void emit_copy(struct versioner *v, struct ir_value *const *trusted, stru
     for (uint32_t i = 0; i <= count; i++) {
         values[i] = &loop->parameters[i];
     }
-    struct ir_value *turn = values[count];
-    struct ir_instruction *exit = ir_begin_if(builder, apply(v, IR_EQUAL, turn, end), NULL, 0);
+    struct ir_value *iteration = values[count];
+    struct ir_instruction *exit = ir_begin_if(builder, apply(v, IR_EQUAL, iteration, end), NULL, 0);
     ir_break(builder, loop, values);
     ir_end(builder, exit);
     for (uint32_t copy = 0; copy < copy_count; copy++) {
         set_parameters(v, values);
-        copy_turn(v, trusted, apply(v, IR_ADD, turn, wide(v, copy)));
+        copy_iteration(v, trusted, apply(v, IR_ADD, iteration, wide(v, copy)));
         for (uint32_t i = 0; i < count; i++) {
             values[i] = ir_rewritten(&v->rewriter, old->body->last->operands[i]);
         }
     }
     ir_rewrite_take_origin(&v->rewriter, old);
-    values[count] = apply(v, IR_ADD, turn, wide(v, copy_count));
+    values[count] = apply(v, IR_ADD, iteration, wide(v, copy_count));
     ir_continue(builder, loop, values);
     ir_end(builder, loop);
     for (uint32_t i = 0; i <= count; i++) {
@@ -412,9 +415,9 @@ static void emit_copy(struct versioner *v, struct ir_value *const *trusted, stru
     }
 }
 
-// Runs most of `turns`, and leaves `around` with the parameters. A copy that is unrolled far is
-// followed by a shorter one, for short rows and for the ends of long ones.
-static void emit_copies(struct versioner *v, struct ir_value *turns,
+// Runs most of `iterations`, and leaves `around` with the parameters. A copy that is unrolled far
+// is followed by a shorter one, for short rows and for the ends of long ones.
+static void emit_copies(struct versioner *v, struct ir_value *iterations,
                         struct ir_instruction *around) {
     struct ir_builder *builder = &v->rewriter.builder;
     struct arena *scratch = &v->rewriter.shader->scratch;
@@ -432,16 +435,18 @@ static void emit_copies(struct versioner *v, struct ir_value *turns,
             i < old->operand_count ? ir_rewritten(&v->rewriter, old->operands[i]) : wide(v, 0);
     }
     uint32_t count = v->takes_single_threads ? 1 : choose_copy_count(v);
-    emit_copy(v, trusted.items, apply(v, IR_AND, turns, wide(v, -(int64_t)count)), count, values);
-    if (count >= FEWEST_TURNS && !(ir_is_constant(turns) && turns->bits % count < SHORT_COPIES)) {
-        emit_copy(v, trusted.items, apply(v, IR_AND, turns, wide(v, -SHORT_COPIES)), SHORT_COPIES,
-                  values);
+    emit_copy(v, trusted.items, apply(v, IR_AND, iterations, wide(v, -(int64_t)count)), count,
+              values);
+    if (count >= FEWEST_ITERATIONS &&
+        !(ir_is_constant(iterations) && iterations->bits % count < SHORT_COPIES)) {
+        emit_copy(v, trusted.items, apply(v, IR_AND, iterations, wide(v, -SHORT_COPIES)),
+                  SHORT_COPIES, values);
     }
     ir_break(builder, around, values);
 }
 
-// Leaves out a last turn that would take only part of a step.
-static struct ir_value *count_turns(struct versioner *v) {
+// Leaves out a last iteration that would take only part of a step.
+static struct ir_value *count_iterations(struct versioner *v) {
     const struct counted_loop *counted = &v->counted;
     struct ir_rewriter *rewriter = &v->rewriter;
     struct ir_value *first = ir_rewritten(rewriter, counted->loop->operands[counted->counter]);
@@ -461,12 +466,12 @@ static void emit_versions(struct versioner *v, const struct ir_instruction *old)
     struct ir_builder *builder = &rewriter->builder;
     struct ir_value **initial = ir_rewritten_operands(rewriter, old);
     enum ir_type *types = types_of(v, initial, old->operand_count);
-    struct ir_value *turns = count_turns(v);
+    struct ir_value *iterations = count_iterations(v);
     struct ir_instruction *versions = ir_begin_block(builder, types, old->operand_count);
-    struct ir_value *fewest = wide(v, v->takes_single_threads ? 1 : FEWEST_TURNS);
+    struct ir_value *fewest = wide(v, v->takes_single_threads ? 1 : FEWEST_ITERATIONS);
     struct ir_instruction *is_long =
-        ir_begin_if(builder, apply(v, IR_LESS_EQUAL_UNSIGNED, fewest, turns), NULL, 0);
-    v->last_turn = apply(v, IR_SUBTRACT, turns, wide(v, 1));
+        ir_begin_if(builder, apply(v, IR_LESS_EQUAL_UNSIGNED, fewest, iterations), NULL, 0);
+    v->last_iteration = apply(v, IR_SUBTRACT, iterations, wide(v, 1));
     v->is_safe = ir_constant(builder, IR_BOOL, true);
     IR_FOR_EACH(at, old->body) {
         if (moves_evenly(v, at, old)) {
@@ -474,7 +479,7 @@ static void emit_versions(struct versioner *v, const struct ir_instruction *old)
         }
     }
     struct ir_instruction *is_safe = ir_begin_if(builder, v->is_safe, NULL, 0);
-    emit_copies(v, turns, versions);
+    emit_copies(v, iterations, versions);
     ir_end(builder, is_safe);
     ir_end(builder, is_long);
     ir_break(builder, versions, initial);
@@ -528,8 +533,9 @@ void cpu_hoist_bounds(struct cpu_program *program) {
     version_loops(program, false);
 }
 
-// These loops diverged until they were sliced. Each thread takes its own number of turns, so a test
-// for short loops, or a loop for the turns left over, would be one more mispredicted branch.
+// These loops diverged until they were sliced. Each thread takes its own number of iterations, so a
+// test for short loops, or a loop for the iterations left over, would be one more mispredicted
+// branch.
 void cpu_hoist_bounds_of_threads(struct cpu_program *program) {
     version_loops(program, true);
 }

@@ -44,13 +44,13 @@ static void pair_receivers(struct keeper *keeper, const struct ir_instruction *j
     for (uint32_t i = 0; i < jumps->operand_count; i++) {
         const struct ir_value *const *pair = keeper->pairs[jumps->operands[i]->id];
         int other = pair[0] == jumps->operands[i] ? only_place_of(jumps, pair[1]) : -1;
-        bool is_so = other >= 0;
-        for (const struct ir_instruction *jump = jumps; jump && is_so; jump = jump->earlier_break) {
-            is_so = is_pair(keeper, jump->operands[i], jump->operands[other]) &&
+        bool holds = other >= 0;
+        for (const struct ir_instruction *jump = jumps; jump && holds; jump = jump->earlier_break) {
+            holds = is_pair(keeper, jump->operands[i], jump->operands[other]) &&
                     only_place_of(jump, jump->operands[i]) >= 0 &&
                     only_place_of(jump, jump->operands[other]) >= 0;
         }
-        if (is_so) {
+        if (holds) {
             make_pair(keeper, &receivers[i], &receivers[other]);
         }
     }

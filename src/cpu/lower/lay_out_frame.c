@@ -29,7 +29,7 @@ void cpu_lay_out_frame(struct cpu_program *program) {
         }
     }
     program->history_offset = size;
-    size += program->followed_count * sizeof(struct cpu_load_history);
+    size += program->history_count * sizeof(struct cpu_load_history);
     program->mask_offset = size;
     program->frame_size =
         align_up(size + (program->tracks_returns ? sizeof(uint32_t) : 0), CPU_CACHE_LINE);

@@ -35,7 +35,7 @@ const struct cpu_pass cpu_passes[] = {
     {"keep-sums-in-rows", "lays out the sums of matrix products by rows", cpu_keep_sums_in_rows},
     {"merge-accesses", "joins a thread's neighbouring loads and stores", cpu_merge_accesses},
     {"hoist-bounds", "checks a counted loop's accesses once, and unrolls it", cpu_hoist_bounds},
-    {"merge-unrolled", "joins the accesses of unrolled turns", cpu_merge_accesses},
+    {"merge-unrolled", "joins the accesses of unrolled iterations", cpu_merge_accesses},
     {"remove-dead-code", "drops what the last passes left unused", remove_dead_code},
     {"split-at-barriers", "loops over the SIMD-groups between barriers", cpu_split_at_barriers},
     {"choose-widths", "chooses how many lanes run at once", cpu_choose_widths},

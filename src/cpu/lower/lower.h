@@ -129,7 +129,7 @@ struct cpu_program {
     bool is_staggered; // Its arithmetic is emitted one register at a time.
     // From "plan-accesses", by instruction id.
     struct cpu_access_plan **plans;
-    uint32_t followed_count; // How many loads prefetch for the next threadgroup.
+    uint32_t history_count; // How many loads prefetch for the next threadgroup.
     // From "plan-branches", by instruction id. NULL for most.
     const struct cpu_branch_plan **branches;
     // From "plan-products", by instruction id. NULL for a product that waits for the next.
@@ -188,12 +188,12 @@ int64_t cpu_constant_offset(const struct ir_value *pointer);
 // Where such an offset falls in a record of a variable that is stored in planes.
 uint32_t cpu_place_in_record(const struct cpu_variable *variable, int64_t offset);
 
-// Whether it is one of validation's.
+// Whether the opcode is one of the checks that validation adds.
 static inline bool cpu_is_check(enum ir_opcode opcode) {
     return opcode >= IR_REPORT && opcode <= IR_NOTE_LANES_MET;
 }
 
-// Whether it has a `struct cpu_access_plan`.
+// Whether instructions with this opcode have a `struct cpu_access_plan`.
 static inline bool cpu_is_access(enum ir_opcode opcode) {
     return ir_follows_pointer(opcode) && !cpu_is_arithmetic(opcode);
 }

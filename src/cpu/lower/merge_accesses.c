@@ -62,7 +62,7 @@ struct merger {
     struct ir_rewriter rewriter;
     struct cpu_program *program;
     const struct cpu_effects *effects;
-    const bool *is_data;
+    const bool *is_data_dependent;
     const bool *is_matrix;
     struct member **member_of; // By instruction.
 };
@@ -204,7 +204,7 @@ static uint64_t longest_span_for(const struct merger *merger, const struct ir_va
                    ? cpu_least_lane_step(pattern, IR_LANE_COUNT)
                    : 0;
     }
-    uint64_t step = cpu_guess_lane_step(merger->program, merger->is_data, pointer);
+    uint64_t step = cpu_guess_lane_step(merger->program, merger->is_data_dependent, pointer);
     return step ? step : UINT64_MAX;
 }
 
@@ -430,7 +430,7 @@ void cpu_merge_accesses(struct cpu_program *program) {
         .rewriter = {.shader = program->shader, .visit = visit},
         .program = program,
         .effects = cpu_find_effects(program),
-        .is_data = cpu_find_data(program),
+        .is_data_dependent = cpu_find_data_dependent(program),
         .is_matrix = cpu_find_matrix_loads(program),
         .member_of = IR_TABLE_BY_INSTRUCTION(program->shader, struct member *),
     };

@@ -45,7 +45,7 @@ static void print_access(struct text *text, const struct ir_instruction *at,
         [CPU_ACCESS_ROUTINE] = "routine",
     };
     text_append(text, plan->is_always_inside ? " [inside]" : "");
-    text_append(text, plan->has_no_rival ? " [no rival]" : "");
+    text_append(text, plan->has_no_writer ? " [no writer]" : "");
     text_append(text, plan->record_flags ? " [write-back]" : "");
     text_append(text, plan->row_prefetch ? " [prefetches its row]" : "");
     if (!cpu_is_check(at->opcode) && at->opcode != IR_ALL_INSIDE) {

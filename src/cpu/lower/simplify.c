@@ -1,6 +1,6 @@
 // Simplifications that only lane IR allows. Validation's checks are instructions of their own by
-// now, so any arithmetic and any load may run for lanes, or in turns, that would not have reached
-// it.
+// now, so any arithmetic and any load may run for lanes, or in iterations, that would not have
+// reached it.
 #include "cpu/lower/passes.h"
 
 #include "cpu/lower/analysis/addresses.h"

@@ -38,7 +38,7 @@ enum shape {
 struct specializer {
     struct ir_rewriter rewriter;
     struct cpu_program *program;
-    const bool *moves;
+    const bool *is_grid_dependent;
     enum shape *shapes;   // By value.
     bool *starts_version; // By instruction.
 };
@@ -50,7 +50,7 @@ static enum shape shape_of(const struct specializer *s, const struct ir_value *v
     if (ir_is_uniform(&s->program->lanes, value)) {
         return UNIFORM;
     }
-    bool is_position = pattern && pattern->class_count == 1 && s->moves[value->id];
+    bool is_position = pattern && pattern->class_count == 1 && s->is_grid_dependent[value->id];
     return is_position ? POSITION : s->shapes[value->id];
 }
 
@@ -249,7 +249,7 @@ void cpu_specialize_divisions(struct cpu_program *program) {
     struct specializer s = {
         .rewriter = {.shader = shader, .visit = visit},
         .program = program,
-        .moves = cpu_find_moving_values(program),
+        .is_grid_dependent = cpu_find_grid_dependent(program),
         .shapes = IR_TABLE_BY_VALUE(shader, enum shape),
         .starts_version = IR_TABLE_BY_INSTRUCTION(shader, bool),
     };

@@ -112,11 +112,11 @@ static void share(struct splitter *s, const struct ir_instruction *at) {
 }
 
 static bool has_common_operands(const struct splitter *s, const struct ir_instruction *at) {
-    bool is_so = true;
+    bool holds = true;
     for (uint32_t i = 0; i < at->operand_count; i++) {
-        is_so &= is_common(s, at->operands[i]);
+        holds &= is_common(s, at->operands[i]);
     }
-    return is_so;
+    return holds;
 }
 
 static void find_shared_code(struct splitter *s) {
@@ -360,7 +360,7 @@ static void declare_slots(struct splitter *s) {
 }
 
 // All threads have been shown to reach every barrier or to return, so nothing need count them.
-static bool takes_attendance(const struct ir_instruction *at) {
+static bool counts_arrivals(const struct ir_instruction *at) {
     return at->opcode == IR_NOTE_RETURN ||
            (at->opcode == IR_CHECK_BARRIER && at->immediate.barrier.scope == IR_SCOPE_THREADGROUP);
 }
@@ -370,7 +370,7 @@ static void visit(struct ir_rewriter *rewriter, const struct ir_instruction *old
     if (old == s->entry) {
         declare_slots(s);
     }
-    if (takes_attendance(old)) {
+    if (counts_arrivals(old)) {
         return;
     }
     if (old->opcode == IR_FUNCTION) {

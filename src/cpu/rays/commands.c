@@ -15,7 +15,8 @@
 
 // ---- Reports
 
-// A device that goes on where a Mac would is silent, unless it validates.
+// An error is reported unless the device relaxes its debug rules, and a warning only under shader
+// validation.
 static PRINTF_LIKE(5, 6) void report(struct cpu_execution *execution, const pw_buffer *structure,
                                      enum rule rule, uint64_t count, const char *format, ...) {
     const pw_device_descriptor *options = &structure->object.device->options;
@@ -199,7 +200,7 @@ static uint32_t read_count(struct cpu_execution *execution, const pw_buffer *str
     return MINIMUM(count, most);
 }
 
-// Returns their count.
+// Returns the number of instances.
 static uint32_t fill_instances(struct cpu_execution *execution, const pw_buffer *destination,
                                struct ray_filling *filling) {
     const pw_instances_descriptor *from = filling->descriptor->instances;

@@ -1,3 +1,4 @@
+// Writes the primitives, instances and bounds of an acceleration structure.
 #include "cpu/rays/contents.h"
 
 #include "base/numbers/floats.h"

@@ -2,7 +2,7 @@
 // A build and a refit both end with this.
 #pragma once
 
-#include "cpu/rays/sources.h"
+#include "cpu/rays/inputs.h"
 
 // The first primitive or instance that has a defect, in the descriptor's order, and how many do.
 struct ray_defects {

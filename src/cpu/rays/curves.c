@@ -71,7 +71,7 @@ static double best_step(struct sphere start, struct sphere step, bool is_flat) {
     return a > 0 ? (b - slope) / a : -step.z * INFINITY;
 }
 
-static void offer(struct curve *curve, double depth, double parameter) {
+static void consider_hit(struct curve *curve, double depth, double parameter) {
     if (depth < curve->depth) {
         curve->depth = depth;
         curve->parameter = parameter;
@@ -80,7 +80,7 @@ static void offer(struct curve *curve, double depth, double parameter) {
 
 // The step is zero at the parameter that is sought, and its sign says on which side that lies. On a
 // tight bend its size is wrong by a factor, which the secant through the last two steps corrects.
-static void meet_side(struct curve *curve, double parameter) {
+static void intersect_side(struct curve *curve, double parameter) {
     struct sphere tangent;
     struct sphere sphere = evaluate(curve, parameter, &tangent);
     double wanted = parameter;
@@ -105,12 +105,12 @@ static void meet_side(struct curve *curve, double parameter) {
     const double margin = 0x1p-16;
     if (wanted >= -margin && wanted <= 1 + margin && overlap(sphere) >= 0 && sphere.radius > 0) {
         // Only a cap has a parameter of exactly 0 or 1.
-        offer(curve, curve->is_flat ? sphere.z : sphere.z - sqrt(overlap(sphere)),
-              CLAMP(parameter, 0x1p-24, 1 - 0x1p-24));
+        consider_hit(curve, curve->is_flat ? sphere.z : sphere.z - sqrt(overlap(sphere)),
+                     CLAMP(parameter, 0x1p-24, 1 - 0x1p-24));
     }
 }
 
-static void meet_cap(struct curve *curve, int end) {
+static void intersect_cap(struct curve *curve, int end) {
     pw_curve_end_caps cap = curve->caps >> 2 * end & 3;
     struct sphere tangent;
     struct sphere sphere = evaluate(curve, end, &tangent);
@@ -118,14 +118,14 @@ static void meet_cap(struct curve *curve, int end) {
         return;
     }
     if (cap == PW_CURVE_END_CAPS_SPHERE) {
-        offer(curve, curve->is_flat ? sphere.z : sphere.z - sqrt(overlap(sphere)), end);
+        consider_hit(curve, curve->is_flat ? sphere.z : sphere.z - sqrt(overlap(sphere)), end);
     } else if (!curve->is_flat) {
         // The disk is where the side touches the last sphere.
         double offset =
             (sphere.x * tangent.x + sphere.y * tangent.y - sphere.radius * tangent.radius) /
             tangent.z;
         if (offset * offset <= overlap(sphere)) {
-            offer(curve, sphere.z + offset, end);
+            consider_hit(curve, sphere.z + offset, end);
         }
     }
 }
@@ -141,7 +141,7 @@ static double bend(const struct curve *curve) {
     return largest * 6 / (8 * PIECE_COUNT * PIECE_COUNT);
 }
 
-static void meet_pieces(struct curve *curve) {
+static void intersect_pieces(struct curve *curve) {
     double margin = bend(curve);
     struct sphere start = curve->points[0];
     for (int piece = 0; piece < PIECE_COUNT; piece++) {
@@ -153,14 +153,14 @@ static void meet_pieces(struct curve *curve) {
         nearest.radius = MAXIMUM(start.radius, end.radius) + margin;
         if (overlap(nearest) >= 0) {
             step = best_step(start, chord, curve->is_flat);
-            meet_side(curve, (piece + CLAMP(step, 0, 1)) / PIECE_COUNT);
+            intersect_side(curve, (piece + CLAMP(step, 0, 1)) / PIECE_COUNT);
         }
         start = end;
     }
 }
 
-bool ray_meet_curve(const float origin[3], const float direction[3], const float floats[16],
-                    struct ray_hit *hit) {
+bool ray_intersect_curve(const float origin[3], const float direction[3], const float floats[16],
+                         struct ray_hit *hit) {
     double length = sqrt((double)direction[0] * direction[0] + (double)direction[1] * direction[1] +
                          (double)direction[2] * direction[2]);
     double x = direction[0] / length;
@@ -182,9 +182,9 @@ bool ray_meet_curve(const float origin[3], const float direction[3], const float
         }
         curve.points[i] = (struct sphere){point[0], point[1], point[2], floats[4 * i + 3]};
     }
-    meet_pieces(&curve);
-    meet_cap(&curve, 0);
-    meet_cap(&curve, 1);
+    intersect_pieces(&curve);
+    intersect_cap(&curve, 0);
+    intersect_cap(&curve, 1);
     hit->distance = (float)(curve.depth / length);
     hit->u = (float)curve.parameter;
     return curve.depth < INFINITY;

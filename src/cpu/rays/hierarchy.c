@@ -1,3 +1,4 @@
+// Builds the shape of a bounding volume hierarchy, from the top down.
 #include "cpu/rays/hierarchy.h"
 
 #include "base/memory.h"

@@ -73,8 +73,8 @@ struct ray_span {
 
 // Narrows a span, which starts at zero or later, to a box of a node. Floats that are not negative
 // compare as integers do, and those are quicker.
-SIMD_INLINE uint32_t ray_cross_node(const struct ray_vectors *ray, const simd_float entries[3],
-                                    const simd_float exits[3], struct ray_span *span) {
+SIMD_INLINE uint32_t ray_intersect_node(const struct ray_vectors *ray, const simd_float entries[3],
+                                        const simd_float exits[3], struct ray_span *span) {
     simd_int in[3];
     simd_int out[3];
     SIMD_UNROLL
@@ -95,8 +95,10 @@ SIMD_INLINE uint32_t ray_cross_node(const struct ray_vectors *ray, const simd_fl
 }
 
 // Where the line of a ray is in a primitive's or an instance's own box, once that is padded.
-SIMD_INLINE struct ray_span ray_cross_box(const struct ray_vectors *ray, const simd_float least[3],
-                                          const simd_float greatest[3], enum ray_tree_kind kind) {
+SIMD_INLINE struct ray_span ray_intersect_box(const struct ray_vectors *ray,
+                                              const simd_float least[3],
+                                              const simd_float greatest[3],
+                                              enum ray_tree_kind kind) {
     simd_float magnitude = simd_maximum_float(-ray_least(least[0], least[1], least[2]),
                                               ray_greatest(greatest[0], greatest[1], greatest[2]));
     simd_float padding = magnitude * ray_padding(kind) + ray->padding;
@@ -119,9 +121,10 @@ struct ray_triangle_hits {
 
 // `vertices` is by vertex, and then in the order of the axes. Returns those of `lanes` that hit
 // within `span` a face that is not culled.
-SIMD_INLINE uint32_t ray_cross_triangles(const struct ray_vectors *ray, simd_float vertices[3][3],
-                                         struct ray_span span, uint32_t options, uint32_t lanes,
-                                         struct ray_triangle_hits *hits) {
+SIMD_INLINE uint32_t ray_intersect_triangles(const struct ray_vectors *ray,
+                                             simd_float vertices[3][3], struct ray_span span,
+                                             uint32_t options, uint32_t lanes,
+                                             struct ray_triangle_hits *hits) {
     simd_float x[3];
     simd_float y[3];
     simd_float z[3];
@@ -146,7 +149,7 @@ SIMD_INLINE uint32_t ray_cross_triangles(const struct ray_vectors *ray, simd_flo
         least[i] = ray_least(vertices[0][i], vertices[1][i], vertices[2][i]);
         greatest[i] = ray_greatest(vertices[0][i], vertices[1][i], vertices[2][i]);
     }
-    struct ray_span box = ray_cross_box(ray, least, greatest, RAY_TRIANGLES);
+    struct ray_span box = ray_intersect_box(ray, least, greatest, RAY_TRIANGLES);
     simd_float area = weights[0] + weights[1] + weights[2];
     simd_float distance =
         (weights[0] * z[0] + weights[1] * z[1] + weights[2] * z[2]) / (area * ray->step);

@@ -54,7 +54,7 @@ static void trace_tree(const struct ray_level *level, const struct ray_tree_view
         }
     }
     CPU_FOR_EACH_LANE(lane, lanes | alone) {
-        CPU_SIMD_NAME(ray_trace_alone)(level, tree, lane, 0);
+        CPU_SIMD_NAME(ray_trace_single)(level, tree, lane, 0);
     }
 }
 
@@ -111,7 +111,7 @@ SIMD_INLINE uint32_t clip(const struct ray_level *outer, const struct ray_instan
     }
     struct ray_vectors ray;
     ray_prepare(&ray, origin, direction, RAY_INSTANCES);
-    struct ray_span box = ray_cross_box(&ray, least, greatest, RAY_INSTANCES);
+    struct ray_span box = ray_intersect_box(&ray, least, greatest, RAY_INSTANCES);
     simd_float start = simd_maximum_float(box.entry, RAY_VECTORS(outer->start, first));
     simd_float end = simd_minimum_float(box.exit, RAY_VECTORS(outer->end, first)) + 0;
     store(&inner->start, first, start);
@@ -231,19 +231,19 @@ SIMD_INLINE uint32_t begin_rays(struct cpu_ray_frame *frame, uint32_t first,
     store(&level->start, first, minimum);
     store(&level->end, first, maximum);
     simd_int is_idle = (minimum > maximum) | (minimum < 0) | (minimum == INFINITY);
-    simd_int is_sound = (zero_if_finite == 0) & (minimum <= maximum) &
+    simd_int is_valid = (zero_if_finite == 0) & (minimum <= maximum) &
                         ((direction[0] != 0) | (direction[1] != 0) | (direction[2] != 0));
     SIMD_UNROLL
     for (int word = 0; word < IR_HIT_INSTANCES; word++) {
         store(&frame->results[word], first, word == IR_HIT_DISTANCE ? maximum : (simd_float){0});
     }
     simd_store(&frame->results[IR_HIT_FAULT].words[first],
-               ~(is_idle | is_sound) & IR_RAY_NOT_FINITE);
+               ~(is_idle | is_valid) & IR_RAY_NOT_FINITE);
     union cpu_ray_row *previous = &frame->operands[IR_RAY_PREVIOUS];
     store(&previous[IR_HIT_DISTANCE], first,
           simd_select_float(simd_load(&previous[IR_HIT_TYPE].words[first]) == IR_HIT_NONE,
                             simd_splat_float(-1), RAY_VECTORS(previous[IR_HIT_DISTANCE], first)));
-    return simd_mask_to_bits(is_sound & ~is_idle);
+    return simd_mask_to_bits(is_valid & ~is_idle);
 }
 
 void CPU_SIMD_NAME(ray_trace)(const struct cpu_allocation *allocations, const atomic_uint *stop,

@@ -1,3 +1,4 @@
+// Interpolates the transforms of moving instances, and bounds their motion.
 #include "cpu/rays/motion.h"
 
 #include "cpu/rays/boxes.h"

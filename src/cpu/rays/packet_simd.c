@@ -1,8 +1,8 @@
-// Takes rays that go much the same way through a tree together. The lanes are rays.
+// Traverses a bounding volume hierarchy with a packet of coherent rays, one in each SIMD lane.
 //
 // Interval arithmetic over the whole packet rules out most of a node's children at once. Each child
-// that is left is tested against every ray when its turn comes, and where few rays remain they go
-// on alone.
+// that is left is tested against every ray when it is taken from the stack. Where few rays remain,
+// they go on as single rays.
 #include "cpu/rays/intersections.h"
 
 #include <math.h>
@@ -106,8 +106,8 @@ static void prepare(struct packet *packet, uint32_t lanes) {
 
 // Returns the children that some ray may cross, and a bound on where each is entered. Only
 // distances that are not negative matter, so one product on each side is enough.
-SIMD_INLINE uint32_t cross_children(const struct packet *packet, const struct ray_node *node,
-                                    float *distances) {
+SIMD_INLINE uint32_t intersect_children(const struct packet *packet, const struct ray_node *node,
+                                        float *distances) {
     const struct frustum *frustum = &packet->frustum;
     const float *bounds = (const float *)node->bounds;
     uint32_t children = 0;
@@ -132,8 +132,8 @@ SIMD_INLINE uint32_t cross_children(const struct packet *packet, const struct ra
 }
 
 // The rays that cross one child.
-SIMD_INLINE uint32_t cross_child(const struct packet *packet, const struct ray_node *node,
-                                 uint32_t child) {
+SIMD_INLINE uint32_t intersect_child(const struct packet *packet, const struct ray_node *node,
+                                     uint32_t child) {
     const float *bounds = (const float *)node->bounds + child;
     simd_float entries[3];
     simd_float exits[3];
@@ -146,7 +146,7 @@ SIMD_INLINE uint32_t cross_child(const struct packet *packet, const struct ray_n
     SIMD_UNROLL
     for (size_t v = 0; v < VECTOR_COUNT; v++) {
         struct ray_span span = packet->spans[v];
-        lanes |= ray_cross_node(&packet->rays[v], entries, exits, &span) << v * SIMD_WIDTH;
+        lanes |= ray_intersect_node(&packet->rays[v], entries, exits, &span) << v * SIMD_WIDTH;
     }
     return lanes;
 }
@@ -161,9 +161,10 @@ SIMD_INLINE void store_where(uint32_t lanes, uint32_t *to, simd_int values) {
 #endif
 }
 
-// As `ray_offer`, for lanes from `first` on. That takes the rare ties.
-SIMD_INLINE void offer(const struct ray_level *level, uint32_t first, uint32_t lanes,
-                       struct ray_hit hit, const struct ray_triangle_hits *hits) {
+// As `ray_consider_hit`, for a vector of lanes from `first` on. Ties are rare, and are left to that
+// function.
+SIMD_INLINE void consider_hit(const struct ray_level *level, uint32_t first, uint32_t lanes,
+                              struct ray_hit hit, const struct ray_triangle_hits *hits) {
     struct ray_search *search = level->search;
     union cpu_ray_row *best = search->best;
     uint32_t clear =
@@ -191,12 +192,12 @@ SIMD_INLINE void offer(const struct ray_level *level, uint32_t first, uint32_t l
         hit.u = hits->u[lane];
         hit.v = hits->v[lane];
         hit.is_front_facing = hits->front_facing >> lane & 1;
-        ray_offer(level, first + lane, &hit);
+        ray_consider_hit(level, first + lane, &hit);
     }
 }
 
-SIMD_INLINE void meet_triangles(struct packet *packet, const uint32_t *rows, size_t count,
-                                uint32_t lanes) {
+SIMD_INLINE void intersect_triangles(struct packet *packet, const uint32_t *rows, size_t count,
+                                     uint32_t lanes) {
     const struct ray_level *level = packet->level;
     for (const uint32_t *column = rows; column < rows + count; column++) {
         struct ray_hit hit = {IR_HIT_TRIANGLE, column[RAY_ROW_GEOMETRY * count],
@@ -214,27 +215,27 @@ SIMD_INLINE void meet_triangles(struct packet *packet, const uint32_t *rows, siz
         for (size_t v = 0; v < VECTOR_COUNT; v++) {
             struct ray_triangle_hits hits;
             uint32_t own = lanes >> v * SIMD_WIDTH & SIMD_ALL_LANES;
-            own = own ? ray_cross_triangles(&packet->rays[v], vertices, packet->spans[v],
-                                            level->options, own, &hits)
+            own = own ? ray_intersect_triangles(&packet->rays[v], vertices, packet->spans[v],
+                                                level->options, own, &hits)
                       : 0;
             if (own) {
-                offer(level, v * SIMD_WIDTH, own, hit, &hits);
+                consider_hit(level, v * SIMD_WIDTH, own, hit, &hits);
             }
         }
     }
 }
 
-static void meet_subtree(struct packet *packet, uint32_t link, uint32_t lanes) {
+static void intersect_subtree(struct packet *packet, uint32_t link, uint32_t lanes) {
     const struct ray_tree_view *tree = packet->tree;
     const uint32_t *rows = link & RAY_LINK_IS_LEAF ? ray_leaf_rows(tree, link) : NULL;
     if (rows && tree->kind == RAY_TRIANGLES) {
-        meet_triangles(packet, rows, ray_leaf_count(link), lanes);
+        intersect_triangles(packet, rows, ray_leaf_count(link), lanes);
     } else if (rows && tree->kind == RAY_INSTANCES) {
         CPU_SIMD_NAME(ray_enter_instance)
         (packet->level, rows[(size_t)RAY_ROW_PRIMITIVE * ray_leaf_count(link)], lanes);
     } else {
         CPU_FOR_EACH_LANE(lane, lanes) {
-            CPU_SIMD_NAME(ray_trace_alone)(packet->level, tree, lane, link);
+            CPU_SIMD_NAME(ray_trace_single)(packet->level, tree, lane, link);
         }
     }
 }
@@ -245,7 +246,7 @@ static void meet_subtree(struct packet *packet, uint32_t link, uint32_t lanes) {
 SIMD_INLINE uint64_t *push_children(const struct packet *packet, uint32_t index, uint64_t *top) {
     _Alignas(64) float distances[MAXIMUM(SIMD_WIDTH, RAY_NODE_WIDTH)];
     const uint64_t *first = top;
-    CPU_FOR_EACH_LANE(child, cross_children(packet, &packet->tree->nodes[index], distances)) {
+    CPU_FOR_EACH_LANE(child, intersect_children(packet, &packet->tree->nodes[index], distances)) {
         ray_push_in_order(packet->level->options & IR_RAY_TAKES_ANY_HIT ? top : first, top,
                           ray_stack_entry(distances[child], index * RAY_NODE_WIDTH + child));
         top++;
@@ -261,7 +262,7 @@ void CPU_SIMD_NAME(ray_trace_packet)(const struct ray_level *level,
     prepare(&packet, lanes);
     uint64_t stack[RAY_STACK_SIZE];
     uint64_t *top = push_children(&packet, 0, stack);
-    // A sound tree has no node twice, and does not fill the stack.
+    // A valid tree has no node twice, and does not fill the stack.
     for (uint32_t nodes_left = tree->node_count; top > stack && lanes;) {
         uint64_t entry = *--top;
         if (ray_entry_distance(entry) > packet.frustum.farthest) {
@@ -269,14 +270,14 @@ void CPU_SIMD_NAME(ray_trace_packet)(const struct ray_level *level,
         }
         const struct ray_node *parent = &tree->nodes[(uint32_t)entry / RAY_NODE_WIDTH];
         uint32_t link = parent->links[entry % RAY_NODE_WIDTH];
-        uint32_t crossing = lanes & cross_child(&packet, parent, entry % RAY_NODE_WIDTH);
+        uint32_t crossing = lanes & intersect_child(&packet, parent, entry % RAY_NODE_WIDTH);
         if (link < tree->node_count && __builtin_popcount(crossing) > MOST_RAYS_ALONE) {
             if (nodes_left-- == 0 || top > stack + RAY_STACK_SIZE - RAY_NODE_WIDTH) {
                 return;
             }
             top = push_children(&packet, link, top);
         } else if (crossing) {
-            meet_subtree(&packet, link, crossing);
+            intersect_subtree(&packet, link, crossing);
             lanes &= level->search->running;
             update_spans(&packet, lanes);
         }

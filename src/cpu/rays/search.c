@@ -1,3 +1,4 @@
+// Decides whether a hit replaces the best one of its ray so far.
 #include "cpu/rays/search.h"
 
 // Orders a hit against another at the same distance.
@@ -30,7 +31,7 @@ static bool is_next(const struct ray_level *level, uint32_t lane, const struct r
     return hit->distance < search->best[IR_HIT_DISTANCE].floats[lane];
 }
 
-void ray_offer(const struct ray_level *level, uint32_t lane, const struct ray_hit *hit) {
+void ray_consider_hit(const struct ray_level *level, uint32_t lane, const struct ray_hit *hit) {
     struct ray_search *search = level->search;
     bool is_opaque = ray_is_opaque(level->options, hit->geometry_word);
     if (!(search->running >> lane & 1) || ray_culls_opacity(level->options, is_opaque) ||

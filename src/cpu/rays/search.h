@@ -72,14 +72,14 @@ static inline float ray_farthest(const struct ray_level *level, uint32_t lane) {
 
 // Makes a hit the lane's best, if it comes after the previous one and before the best so far. It is
 // between the two distances above, and has passed the culling of faces.
-void ray_offer(const struct ray_level *level, uint32_t lane, const struct ray_hit *hit);
+void ray_consider_hit(const struct ray_level *level, uint32_t lane, const struct ray_hit *hit);
 
 // `floats` has four Bézier points with their radii. Sets the distance and `u` of a hit.
-bool ray_meet_curve(const float origin[3], const float direction[3], const float floats[16],
-                    struct ray_hit *hit);
+bool ray_intersect_curve(const float origin[3], const float direction[3], const float floats[16],
+                         struct ray_hit *hit);
 
 // Searches below a link for one ray.
-CPU_SIMD_DECLARE(void, ray_trace_alone,
+CPU_SIMD_DECLARE(void, ray_trace_single,
                  (const struct ray_level *level, const struct ray_tree_view *tree, uint32_t lane,
                   uint32_t link));
 // The same for rays that have the same axes.

@@ -9,9 +9,9 @@
 #include <string.h>
 
 // A short loop inside an endless one nearly always sees the stop first. Loops therefore run on for
-// this many turns, which shows the one that is to blame.
+// this many iterations, which shows the one that is to blame.
 enum {
-    TURNS_AFTER_STOP = 1 << 14
+    ITERATIONS_AFTER_STOP = 1 << 14
 };
 
 const struct ir_instruction *cpu_instruction_at(const struct ir_shader *shader,
@@ -79,7 +79,7 @@ void cpu_shader_workers_begin(struct cpu_shader_worker *workers, uint32_t count,
         worker->textures = device->textures;
         worker->null_texture = &cpu_texture_null;
         worker->stop = &execution->shared->stop;
-        worker->turns_left = TURNS_AFTER_STOP;
+        worker->iterations_left = ITERATIONS_AFTER_STOP;
         worker->stopped_loop = UINT32_MAX;
         worker->traced[0] = device->options.trace_position.x;
         worker->traced[1] = device->options.trace_position.y;

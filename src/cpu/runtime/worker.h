@@ -38,9 +38,9 @@ struct cpu_shader_worker {
     const struct cpu_texture *const *textures;
     const struct cpu_texture *null_texture;
     const atomic_uint *stop;
-    int32_t turns_left;    // How many more turns loops may take, once `stop` is set.
-    uint32_t stopped_loop; // The `source_id` of the outermost loop that has turned since then.
-    uint32_t traced[3];    // The position to trace.
+    int32_t iterations_left; // How many more iterations loops may run, once `stop` is set.
+    uint32_t stopped_loop;   // The `source_id` of the outermost loop that has repeated since then.
+    uint32_t traced[3];      // The position to trace.
     // By the height of a function: the `source_id` of the last call of such a one.
     uint32_t calls[IR_FUNCTION_HEIGHT_LIMIT];
     uint32_t position[3][IR_LANE_COUNT]; // This and the next: only if there may be findings.

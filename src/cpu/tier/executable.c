@@ -128,7 +128,8 @@ static void *compile_in_background(void *context) {
     return NULL;
 }
 
-// Each compilation has been earned by as much interpreting, so their threads need no limit.
+// The number of these threads needs no limit, since each starts only after the interpreter has
+// spent as long as the compilation will take.
 static void begin_compilation(struct cpu_executable *executable) {
     if (executable->state != CPU_CODE_ABSENT ||
         atomic_exchange(&executable->compiled_in, process_generation()) == process_generation()) {

@@ -76,12 +76,12 @@ struct cpu_executable *cpu_executable_get(struct cpu_executables *list,
 // Waits for any compilation that has begun, whose code then serves later runs from the disk cache.
 void cpu_executables_release(struct cpu_executables *list);
 
-// NULL while it has to be interpreted.
+// The machine code, or NULL while the shader has to be interpreted.
 static inline const struct cpu_code *cpu_executable_code(const struct cpu_executable *executable) {
     return executable->state == CPU_CODE_READY ? &executable->code : NULL;
 }
 
-// Whether the interpreter may yet have to hand over.
+// Whether machine code may still arrive and replace the interpreter.
 static inline bool cpu_executable_may_compile(const struct cpu_executable *executable) {
     return executable->state == CPU_CODE_ABSENT;
 }

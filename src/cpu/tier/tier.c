@@ -1,3 +1,4 @@
+// Reads the choice of engine from PEWTER_TIER.
 #include "cpu/tier/tier.h"
 
 #include <stdlib.h>

@@ -82,7 +82,7 @@ struct cpu_finding {
     int32_t other_source_id; // Of the other access in a race, or of another barrier.
     uint32_t other_position[3]; // Of the other thread.
     // For a race on device memory: see races/device.h.
-    const struct cpu_party *other_party;
+    const struct cpu_accessor *other_accessor;
     uint8_t other_kind;                       // enum cpu_record_kind
     uint8_t cause;                            // enum cpu_race_cause
     uint32_t calls[IR_FUNCTION_HEIGHT_LIMIT]; // As the worker had them.
@@ -120,7 +120,8 @@ bool cpu_findings_deliver(struct cpu_shader_worker *workers, uint32_t count);
 void cpu_report_attribute(struct cpu_shader_worker *worker, uint32_t input, uint32_t vertex,
                           uint32_t instance, uint64_t start, uint64_t length);
 
-// Takes two values for each lane from `scratch.values`, narrow unless the rule comes with this.
+// Flags that join the rule in the detail of `cpu_report_lanes`. That takes two values for each lane
+// from `scratch.values`, of 32 bits unless the first flag is set.
 enum {
     CPU_REPORT_HAS_WIDE_VALUES = 0x100,
     CPU_REPORT_IS_FOR_POINTS = 0x200, // It counts only in a draw of points.

@@ -1,3 +1,4 @@
+// Keeps and sorts the lines that shaders print, within a limit on their size.
 #include "cpu/validation/lines.h"
 
 #include "base/memory.h"

@@ -75,7 +75,7 @@ static const struct ir_instruction **find_only_users(struct arena *arena,
     return users;
 }
 
-// A sum that only its own line uses in the next turn is marked once, as it leaves the loop.
+// A sum that only its own line uses in the next iteration is marked once, as it leaves the loop.
 static bool defer_to_exit(struct cpu_nan_lines *lines, const struct ir_instruction *const *users,
                           const struct ir_instruction *back_edge, uint32_t index, uint32_t number) {
     const struct ir_instruction *loop = back_edge->target;

@@ -1,3 +1,4 @@
+// Writes the messages of the rules that one thread or one SIMD-group can break by itself.
 #include "cpu/validation/thread_rules.h"
 
 #include "base/numbers/floats.h"

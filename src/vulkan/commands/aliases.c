@@ -75,7 +75,7 @@ static void add_bindings(struct search *search, struct vulkan_pipeline *pipeline
     }
 }
 
-// What it may find in argument buffers.
+// Adds the resources that the shader may find in argument buffers.
 static void add_indirect(struct search *search, struct vulkan_pipeline *pipeline,
                          const struct ir_shader *shader) {
     const struct vulkan_accesses *accesses = vulkan_accesses_of(pipeline, shader);
@@ -86,7 +86,7 @@ static void add_indirect(struct search *search, struct vulkan_pipeline *pipeline
                        accesses->unknown_buffer);
         }
     }
-    const vulkan_texture_list *textures = &search->recorder->reach.over_buffers;
+    const vulkan_texture_list *textures = &search->recorder->bindless.over_buffers;
     for (uint32_t i = 0; pipeline->stores_handles && i < textures->count; i++) {
         struct vulkan_access access = accesses->unknown_texture;
         if (!(textures->items[i]->descriptor.usage & PW_TEXTURE_USAGE_SHADER_WRITE)) {

@@ -1,6 +1,7 @@
+// Records a barrier before a command if it conflicts with an earlier one.
 #include "vulkan/commands/barriers.h"
 
-// It flushes fewer of a GPU's caches than a full one.
+// This barrier flushes fewer of a GPU's caches than a full one.
 static void barrier_between_kernels(struct vulkan_recorder *recorder) {
     const VkPipelineStageFlags kernels = VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT;
     VkMemoryBarrier barrier = {VK_STRUCTURE_TYPE_MEMORY_BARRIER, NULL, VK_ACCESS_SHADER_WRITE_BIT,

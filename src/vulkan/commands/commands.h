@@ -40,19 +40,19 @@ bool vulkan_acquire(struct vulkan_recorder *recorder, const struct backend_objec
 bool vulkan_write_back(struct vulkan_recorder *recorder, const pw_texture *texture,
                        pw_texture_region region);
 
-// Refuses a command that would go wrong because the image of a texture over a buffer is a copy.
-// It needs the recorder's reach.
+// Refuses a command that would go wrong because the image of a texture over a buffer is a copy. The
+// recorder's `bindless` must be set.
 bool vulkan_check_aliases(struct vulkan_recorder *recorder, const struct backend_command *command);
 
-// Whether another texture of its heap, which shares its memory, was used more lately.
+// Whether another texture that shares its memory in a heap was used more recently.
 bool vulkan_is_aliased(const pw_texture *texture);
 
-// Acquires the textures that the command's encoder declared, and sets the recorder's reach.
+// Acquires the textures that the command's encoder declared, and sets the recorder's `bindless`.
 bool vulkan_acquire_declared(struct vulkan_recorder *recorder,
                              const struct backend_command *command,
                              struct vulkan_texture_needs needs);
-bool vulkan_set_reach(struct vulkan_recorder *recorder, vulkan_texture_list textures,
-                      struct vulkan_texture_needs needs);
+bool vulkan_set_bindless(struct vulkan_recorder *recorder, vulkan_texture_list textures,
+                         struct vulkan_texture_needs needs);
 
 // For the back-end table.
 bool vulkan_submit(pw_device *common, struct backend_execution *execution,

@@ -1,3 +1,5 @@
+// Copies blocks into compressed textures whose format the device lacks, and decodes them on the
+// host.
 #include "vulkan/commands/compressed.h"
 
 #include "backend/blocks.h"
@@ -73,7 +75,7 @@ bool vulkan_copy_blocks(struct vulkan_recorder *recorder, const struct backend_b
         return false;
     }
     // If these commands never run, the image lacks what the blocks now have.
-    ARRAY_PUSH(&recorder->arena, &recorder->started_textures, root);
+    ARRAY_PUSH(&recorder->arena, &recorder->initialized_textures, root);
     return decode_into_image(recorder, texture->root, backend_region_in_root(texture, affected));
 }
 

@@ -4,22 +4,22 @@
 #include "vulkan/resources/texture.h"
 #include <string.h>
 
-// There may be thousands, and the commands of an encoder mostly have the same.
-static bool can_keep_reach(const struct vulkan_recorder *recorder,
-                           const struct backend_command *command,
-                           struct vulkan_texture_needs needs) {
-    const struct vulkan_reach *reach = &recorder->reach;
-    return reach->command && reach->command->pass == command->pass &&
-           reach->command->declared_count == command->declared_count &&
-           memcmp(&reach->needs, &needs, sizeof needs) == 0 &&
-           reach->image_changes == recorder->image_changes && reach->over_buffers.count == 0;
+// There may be thousands of textures, and the commands of an encoder mostly have the same ones.
+static bool can_keep_bindless(const struct vulkan_recorder *recorder,
+                              const struct backend_command *command,
+                              struct vulkan_texture_needs needs) {
+    const struct vulkan_bindless *bindless = &recorder->bindless;
+    return bindless->command && bindless->command->pass == command->pass &&
+           bindless->command->declared_count == command->declared_count &&
+           memcmp(&bindless->needs, &needs, sizeof needs) == 0 &&
+           bindless->image_changes == recorder->image_changes && bindless->over_buffers.count == 0;
 }
 
 // A heap's textures are all declared together, so those that have lost their memory are left out.
 bool vulkan_acquire_declared(struct vulkan_recorder *recorder,
                              const struct backend_command *command,
                              struct vulkan_texture_needs needs) {
-    if (can_keep_reach(recorder, command, needs)) {
+    if (can_keep_bindless(recorder, command, needs)) {
         return true;
     }
     struct arena *arena = &recorder->arena;
@@ -40,12 +40,12 @@ bool vulkan_acquire_declared(struct vulkan_recorder *recorder,
             return false;
         }
     }
-    if (!vulkan_set_reach(recorder, textures, needs)) {
+    if (!vulkan_set_bindless(recorder, textures, needs)) {
         return false;
     }
-    recorder->reach.over_buffers = over_buffers;
-    recorder->reach.command = command;
-    recorder->reach.needs = needs;
-    recorder->reach.image_changes = recorder->image_changes;
+    recorder->bindless.over_buffers = over_buffers;
+    recorder->bindless.command = command;
+    recorder->bindless.needs = needs;
+    recorder->bindless.image_changes = recorder->image_changes;
     return true;
 }

@@ -118,7 +118,7 @@ static bool describe_element(struct vulkan_recorder *recorder, const struct vulk
         return contents->image.sampler != VK_NULL_HANDLE;
     }
     const vulkan_texture_list *members =
-        &recorder->reach.groups.items[array->slot - stage->slot_count]->members;
+        &recorder->bindless.groups.items[array->slot - stage->slot_count]->members;
     return index >= members->count ||
            describe_texture(recorder, array, members->items[index], contents);
 }
@@ -149,13 +149,14 @@ static VkDescriptorSet make_array_set(struct vulkan_recorder *recorder,
     return set;
 }
 
-// Its contents do not depend on what is bound, so it is filled once for each reach.
+// The set's contents do not depend on what is bound, so it is filled once for each set of bindless
+// resources.
 static VkDescriptorSet find_array_set(struct vulkan_recorder *recorder,
                                       const struct vulkan_stage *stage) {
-    VkDescriptorSet set = map_get_pointer(&recorder->reach.array_sets, stage);
+    VkDescriptorSet set = map_get_pointer(&recorder->bindless.array_sets, stage);
     if (!set) {
         set = make_array_set(recorder, stage);
-        map_set_pointer(&recorder->arena, &recorder->reach.array_sets, stage, set);
+        map_set_pointer(&recorder->arena, &recorder->bindless.array_sets, stage, set);
     }
     return set;
 }
@@ -176,7 +177,7 @@ bool vulkan_bind_descriptors(struct vulkan_recorder *recorder, const struct vulk
                              uint32_t stage, const struct backend_binding *bindings,
                              const VkImageView *colors) {
     const struct vulkan_stage *own = &variant->stages[stage];
-    struct slots slots = {bindings, own->slot_count, recorder->reach.bindings.items};
+    struct slots slots = {bindings, own->slot_count, recorder->bindless.bindings.items};
     return check_filtering(recorder, &own->module, &slots) &&
            (own->module.descriptors.count == 0 ||
             bind_set(recorder, variant, stage, make_set(recorder, own, &slots, colors))) &&

@@ -127,8 +127,8 @@ static void find_uses(struct uses *uses, const struct backend_command *command) 
     }
 }
 
-static void add_declared_over_buffers(struct uses *uses, const struct vulkan_reach *reach) {
-    ARRAY_FOR_EACH(texture, &reach->over_buffers) {
+static void add_declared_over_buffers(struct uses *uses, const struct vulkan_bindless *bindless) {
+    ARRAY_FOR_EACH(texture, &bindless->over_buffers) {
         bool is_copy = vulkan_is_2d_over_buffer(*texture);
         uses->has_copies |= is_copy;
         if (uses->writes_unknown_textures &&
@@ -188,7 +188,7 @@ static bool record_command(struct vulkan_recorder *recorder, struct submission *
         if (!vulkan_acquire_declared(recorder, &submission->commands[index], uses.needs)) {
             return false;
         }
-        add_declared_over_buffers(&uses, &recorder->reach);
+        add_declared_over_buffers(&uses, &recorder->bindless);
     }
     if (uses.has_copies && !vulkan_check_aliases(recorder, &submission->commands[index])) {
         return false;
@@ -207,7 +207,8 @@ static bool record_command(struct vulkan_recorder *recorder, struct submission *
     return true;
 }
 
-// The device works on one part while the next is recorded. Sending one has its cost, so they grow.
+// The device works on one part while the next is recorded. Each submission has a fixed cost, so the
+// parts grow longer.
 static bool record_in_parts(struct vulkan_recorder *recorder, struct submission *submission) {
     const uint32_t largest_part = 1024;
     uint32_t part_size = 32;

@@ -11,7 +11,7 @@ uint64_t vulkan_faults_address(struct vulkan_recorder *recorder, const struct ir
         }
     }
     struct vulkan_faults faults = {shader};
-    struct spirv_faults none = {SPIRV_CHECKED_TURNS};
+    struct spirv_faults none = {SPIRV_CHECKED_ITERATIONS};
     if (!vulkan_copy_to_scratch(recorder, &none, sizeof none, &faults.memory)) {
         return 0;
     }

@@ -13,8 +13,8 @@ static bool overlaps(const struct vulkan_texture *texture, uint64_t offset, uint
 static void invalidate_overlapping(struct vulkan_recorder *recorder, const struct vulkan_heap *heap,
                                    uint64_t offset, uint64_t size) {
     for (struct vulkan_texture *other = heap->textures; other; other = other->next_in_heap) {
-        if (other->is_started && overlaps(other, offset, size)) {
-            other->is_started = false;
+        if (other->is_initialized && overlaps(other, offset, size)) {
+            other->is_initialized = false;
             recorder->image_changes++;
         }
     }
@@ -23,9 +23,9 @@ static void invalidate_overlapping(struct vulkan_recorder *recorder, const struc
 bool vulkan_is_aliased(const pw_texture *texture) {
     const struct vulkan_texture *native = vulkan_root(texture);
     const struct vulkan_texture *other =
-        native->heap && !native->is_started ? native->heap->textures : NULL;
+        native->heap && !native->is_initialized ? native->heap->textures : NULL;
     for (; other; other = other->next_in_heap) {
-        if (other->is_started &&
+        if (other->is_initialized &&
             overlaps(other, native->common->descriptor.heap_offset, native->heap_size)) {
             return true;
         }
@@ -33,7 +33,7 @@ bool vulkan_is_aliased(const pw_texture *texture) {
     return false;
 }
 
-static bool start_image(struct vulkan_recorder *recorder, struct vulkan_texture *native) {
+static bool initialize_image(struct vulkan_recorder *recorder, struct vulkan_texture *native) {
     const pw_texture_descriptor *descriptor = &native->common->descriptor;
     const VkPipelineStageFlags all = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
     VkImageSubresourceRange whole = {vulkan_aspects(descriptor->pixel_format), 0,
@@ -46,8 +46,8 @@ static bool start_image(struct vulkan_recorder *recorder, struct vulkan_texture 
         .image = native->image,
         .subresourceRange = whole,
     };
-    ARRAY_PUSH(&recorder->arena, &recorder->started_textures, native);
-    native->is_started = true;
+    ARRAY_PUSH(&recorder->arena, &recorder->initialized_textures, native);
+    native->is_initialized = true;
     recorder->image_changes++;
     vkCmdPipelineBarrier(recorder->commands, all, all, 0, 0, NULL, 0, NULL, 1, &transition);
     if (!native->is_decoded &&
@@ -69,8 +69,8 @@ static bool start_image(struct vulkan_recorder *recorder, struct vulkan_texture 
 }
 
 // Vulkan does not let an image have a row pitch of our choosing, so it is a copy of the buffer.
-static bool mirror(struct vulkan_recorder *recorder, pw_texture *root, pw_texture_region region,
-                   bool to_texture) {
+static bool synchronize_with_buffer(struct vulkan_recorder *recorder, pw_texture *root,
+                                    pw_texture_region region, bool to_texture) {
     const pw_texture_descriptor *descriptor = &root->descriptor;
     if (!vulkan_is_2d_over_buffer(root)) {
         return true;
@@ -102,26 +102,28 @@ bool vulkan_acquire(struct vulkan_recorder *recorder, const struct backend_objec
     }
     pw_texture *root = ((const pw_texture *)resource)->root;
     struct vulkan_texture *native = root->native;
-    if (native->image && !native->is_started) {
+    if (native->image && !native->is_initialized) {
         if (native->heap) {
             invalidate_overlapping(recorder, native->heap, root->descriptor.heap_offset,
                                    native->heap_size);
         }
-        if (!start_image(recorder, native)) {
+        if (!initialize_image(recorder, native)) {
             return false;
         }
     }
     struct vulkan_texture *owner = vulkan_image_owner((const pw_texture *)resource);
-    if (owner != native && (!owner->is_started || owner->block_writes != native->block_writes)) {
-        return start_image(recorder, owner);
+    if (owner != native &&
+        (!owner->is_initialized || owner->block_writes != native->block_writes)) {
+        return initialize_image(recorder, owner);
     }
     return !root->descriptor.buffer ||
            (vulkan_acquire(recorder, &root->descriptor.buffer->object) &&
-            mirror(recorder, root,
-                   (pw_texture_region){.size = backend_level_size(&root->descriptor, 0)}, true));
+            synchronize_with_buffer(
+                recorder, root,
+                (pw_texture_region){.size = backend_level_size(&root->descriptor, 0)}, true));
 }
 
 bool vulkan_write_back(struct vulkan_recorder *recorder, const pw_texture *texture,
                        pw_texture_region region) {
-    return mirror(recorder, texture->root, region, false);
+    return synchronize_with_buffer(recorder, texture->root, region, false);
 }

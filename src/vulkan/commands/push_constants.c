@@ -60,10 +60,10 @@ static bool find_word(struct vulkan_recorder *recorder, const struct spirv_word 
         *value = recorder->buffer_table.last;
         return true;
     case SPIRV_WORD_TEXTURE_TABLE_ADDRESS:
-        *value = recorder->reach.table_address;
+        *value = recorder->bindless.table_address;
         return true;
     case SPIRV_WORD_LAST_TEXTURE:
-        *value = recorder->reach.last_id;
+        *value = recorder->bindless.last_id;
         return true;
     case SPIRV_WORD_TEXTURE_WIDTH:
     case SPIRV_WORD_TEXTURE_HEIGHT:
@@ -85,7 +85,7 @@ static bool write_words(struct vulkan_recorder *recorder, const struct vulkan_st
         !vulkan_take_scratch(recorder, stage->module.overflow_size, &overflow)) {
         return false;
     }
-    struct slots slots = {bindings, stage->slot_count, recorder->reach.bindings.items};
+    struct slots slots = {bindings, stage->slot_count, recorder->bindless.bindings.items};
     ARRAY_FOR_EACH(word, &stage->other_words) {
         uint64_t value = overflow.address;
         if (word->kind != SPIRV_WORD_OVERFLOW_ADDRESS &&

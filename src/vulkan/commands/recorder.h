@@ -18,18 +18,19 @@ struct vulkan_texture_group {
     vulkan_texture_list members;
 };
 
-// The textures and samplers that the shaders of one command may find in argument buffers.
-struct vulkan_reach {
+// Bindless resources: the textures and samplers that the shaders of one command may find in
+// argument buffers.
+struct vulkan_bindless {
     vulkan_texture_list textures;
-    vulkan_texture_list over_buffers; // Some of those.
-    // These three go together.
+    vulkan_texture_list over_buffers; // Those of them that lie over buffers.
+    // These three have an entry for each group.
     ARRAY(struct vulkan_texture_group *) groups;
     ARRAY(struct spirv_reachable) descriptions;
     ARRAY(struct backend_binding) bindings; // They continue the slots of each shader.
     uint64_t table_address;                 // See SPIRV_WORD_TEXTURE_TABLE_ADDRESS.
     uint32_t last_id;
     ARRAY(uint64_t) samplers;
-    const void *identity;  // Equal for reaches that need the same code.
+    const void *identity;  // Equal for sets of resources that need the same code.
     struct map array_sets; // The VkDescriptorSets that have been filled from it.
     // What it was made for.
     const struct backend_command *command;
@@ -89,7 +90,7 @@ struct vulkan_recorder {
     struct vulkan_job job;
     struct vulkan_frame *frame;
     uint32_t part_count; // The last is `commands`.
-    bool is_sound;       // What the job's `record` returned.
+    bool was_recorded;   // What the job's `record` returned.
     bool is_running;     // Some part has been sent, and not waited for.
     double recording_start;
     bool was_stopped; // A function returned false for the execution's `stop`, with no error.
@@ -102,15 +103,15 @@ struct vulkan_recorder {
     ARRAY(VkFramebuffer) framebuffers;
     ARRAY(VkQueryPool) query_pools;
     ARRAY(VkDescriptorPool) array_pools;
-    uint64_t image_changes; // How often an image has been started, or has lost its memory.
-    ARRAY(struct vulkan_texture *) started_textures; // Whose first transition has not yet run.
+    uint64_t image_changes; // How often an image has been initialised, or has lost its memory.
+    ARRAY(struct vulkan_texture *) initialized_textures; // Whose first transition has not yet run.
     ARRAY(struct vulkan_faults) faults;
     struct vulkan_scratch zeros;
     struct vulkan_buffer_table buffer_table;
     uint32_t descriptor_pools_used;
     VkPipeline bound_kernel; // In `commands`.
     struct vulkan_paged_uses paged_uses;
-    struct vulkan_reach reach; // Of the command being recorded.
+    struct vulkan_bindless bindless; // Of the command being recorded.
 };
 
 // Records a job and submits it. Unless that failed or was stopped, `running` is set, and must be
@@ -118,7 +119,7 @@ struct vulkan_recorder {
 bool vulkan_start(struct vulkan_device *device, const struct vulkan_job *job,
                   struct vulkan_recorder **running, pw_error *error);
 bool vulkan_finish(struct vulkan_recorder *recorder);
-// Both, one after the other.
+// Starts a job, and waits for it to finish.
 bool vulkan_run(struct vulkan_device *device, const struct vulkan_job *job, pw_error *error);
 
 void vulkan_destroy_frames(struct vulkan_device *device);

@@ -81,7 +81,7 @@ static bool begin_part(struct vulkan_recorder *recorder) {
 
 static void record_guarded(void *context) {
     struct vulkan_recorder *recorder = context;
-    recorder->is_sound = recorder->job.record(recorder, recorder->job.context);
+    recorder->was_recorded = recorder->job.record(recorder, recorder->job.context);
 }
 
 static bool record(struct vulkan_recorder *recorder) {
@@ -89,7 +89,7 @@ static bool record(struct vulkan_recorder *recorder) {
     bool has_finished =
         memory_guard(record_guarded, recorder) || error_out_of_memory(recorder->error);
     restart_clock(recorder);
-    return has_finished && recorder->is_sound;
+    return has_finished && recorder->was_recorded;
 }
 
 // ---- Running
@@ -124,7 +124,7 @@ static bool send_part(struct vulkan_recorder *recorder, VkFence fence) {
                                                     &recorder->paged_uses, recorder->execution))) {
         return false;
     }
-    recorder->started_textures.count = 0;
+    recorder->initialized_textures.count = 0;
     recorder->is_running = true;
     return true;
 }
@@ -193,8 +193,8 @@ static void release(struct vulkan_recorder *recorder) {
     vkResetCommandPool(device->handle, recorder->frame->command_pool, 0);
     recorder->frame->next = device->spare_frames;
     device->spare_frames = recorder->frame;
-    ARRAY_FOR_EACH(texture, &recorder->started_textures) {
-        (*texture)->is_started = false;
+    ARRAY_FOR_EACH(texture, &recorder->initialized_textures) {
+        (*texture)->is_initialized = false;
     }
     ARRAY_FOR_EACH(buffer, &recorder->scratch_buffers) {
         vulkan_buffer_release(device, *buffer);

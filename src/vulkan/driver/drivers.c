@@ -8,7 +8,7 @@ static bool is_nvidia(const struct vulkan_device *device) {
     return device->capabilities.properties12.driverID == VK_DRIVER_ID_NVIDIA_PROPRIETARY;
 }
 
-bool vulkan_has_blind_helpers(const struct vulkan_device *device) {
+bool vulkan_helpers_cannot_load(const struct vulkan_device *device) {
     return is_lavapipe(device);
 }
 
@@ -28,7 +28,7 @@ void vulkan_adapt_shader(const struct vulkan_device *device, struct spirv_option
         is_lavapipe(device) && device->capabilities.core.features.shaderFloat64;
     options->keeps_half_rounding = is_lavapipe(device);
     options->keeps_denormals = !(options->features & SPIRV_FEATURE_FLUSHES_FLOATS);
-    options->has_fragile_loops = is_lavapipe(device);
+    options->needs_loop_workarounds = is_lavapipe(device);
     options->flushes_arithmetic = is_nvidia(device);
     options->rounds_halves_to_even = is_nvidia(device);
     options->has_32_lanes = is_nvidia(device);
@@ -84,7 +84,7 @@ bool vulkan_adapt_fragment(const pw_render_pipeline *pipeline, struct spirv_opti
     if (broken) {
         return vulkan_refuse(device, error, "a working %s", broken);
     }
-    options->has_blind_helpers = vulkan_has_blind_helpers(device);
+    options->helpers_cannot_load = vulkan_helpers_cannot_load(device);
     options->rewrites_depth = needs_late_tests(pipeline);
     return !options->rewrites_depth || pipeline->descriptor.raster_sample_count == 1 ||
            vulkan_refuse(device, error, "late tests for a multisampled draw with side effects");

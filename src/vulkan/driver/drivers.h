@@ -4,8 +4,8 @@
 #include "vulkan/device.h"
 #include "vulkan/spirv/spirv.h"
 
-// See `spirv_options.has_blind_helpers`.
-bool vulkan_has_blind_helpers(const struct vulkan_device *device);
+// See `spirv_options.helpers_cannot_load`.
+bool vulkan_helpers_cannot_load(const struct vulkan_device *device);
 
 // How many points the tessellator may make for one instance of a draw.
 uint64_t vulkan_most_tessellated_points(const struct vulkan_device *device);

@@ -1,3 +1,5 @@
+// Moves the chunks of a paged buffer between the host and the device, and reads ahead of the host's
+// faults.
 #include "vulkan/paging/pages.h"
 
 #include "base/memory.h"

@@ -1,3 +1,4 @@
+// Runs the parts of a long copy on a few threads of their own.
 #include "vulkan/paging/parallel.h"
 
 #include <pthread.h>

@@ -1,3 +1,4 @@
+// Reads from /proc which of the process's memory is pinned.
 #include "vulkan/paging/pins.h"
 
 #include <dirent.h>

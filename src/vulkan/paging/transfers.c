@@ -1,3 +1,4 @@
+// Records and submits the pager's copies, in batches that go through a staging buffer.
 #include "vulkan/paging/transfers.h"
 
 #include "vulkan/commands/recorder.h"

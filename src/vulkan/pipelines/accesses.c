@@ -1,3 +1,4 @@
+// Finds the first write and the last read of each of a shader's resources.
 #include "vulkan/pipelines/accesses.h"
 
 #include "ir/analysis/origins.h"

@@ -4,7 +4,7 @@
 #include "ir/ir.h"
 
 // Places are the IDs of instructions, plus one. Zero is never. Within a loop, a write counts from
-// where the loop begins, since it comes before the reads of the next turn.
+// where the loop begins, since it comes before the reads of the next iteration.
 struct vulkan_access {
     uint32_t first_write;
     uint32_t last_read;

@@ -1,3 +1,5 @@
+// Compiles a variant with a VkPipelineCache that is loaded from the disk cache and stored there
+// again.
 #include "vulkan/pipelines/cache.h"
 
 #include "base/memory.h"

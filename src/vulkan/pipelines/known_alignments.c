@@ -1,3 +1,4 @@
+// Chooses what a kernel's variant may assume about the alignment of a dispatch's arguments.
 #include "vulkan/pipelines/known_alignments.h"
 
 #include "vulkan/resources/buffer.h"

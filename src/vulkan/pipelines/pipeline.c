@@ -86,7 +86,7 @@ vulkan_find_variant(struct vulkan_recorder *recorder, struct vulkan_pipeline *pi
     }
     recorder->has_shaders = true;
     key->buffer_search_steps = pipeline->looks_up_buffers ? recorder->buffer_table.search_steps : 0;
-    key->reach = pipeline->stores_handles ? recorder->reach.identity : NULL;
+    key->bindless = pipeline->stores_handles ? recorder->bindless.identity : NULL;
     size_t size = offsetof(struct vulkan_key, slots) + key->slot_count * sizeof *key->slots;
     struct vulkan_variant *variant = map_get(&pipeline->variants, key, size);
     if (variant) {
@@ -185,10 +185,10 @@ static void add_device_options(const struct vulkan_recorder *recorder, enum ir_s
     options->features = shader_features(device->common, stage);
     options->checks_bounds = device->common->options.shader_validation;
     options->buffer_search_steps = recorder->buffer_table.search_steps;
-    options->reachable_textures = recorder->reach.descriptions.items;
-    options->reachable_texture_count = recorder->reach.descriptions.count;
-    options->reachable_samplers = recorder->reach.samplers.items;
-    options->reachable_sampler_count = recorder->reach.samplers.count;
+    options->reachable_textures = recorder->bindless.descriptions.items;
+    options->reachable_texture_count = recorder->bindless.descriptions.count;
+    options->reachable_samplers = recorder->bindless.samplers.items;
+    options->reachable_sampler_count = recorder->bindless.samplers.count;
     options->indexes_samplers = vulkan_indexes_descriptors(&device->capabilities);
     options->quads_may_differ = device->capabilities.properties12.quadDivergentImplicitLod;
 }
@@ -287,7 +287,8 @@ struct vulkan_pipeline *vulkan_pipeline_create(pw_device *common, struct ir_shad
             return NULL;
         }
         needs_bounds |= shaders[i] && shaders[i]->stage == IR_STAGE_FRAGMENT &&
-                        shaders[i]->summary.uses_quads && vulkan_has_blind_helpers(common->native);
+                        shaders[i]->summary.uses_quads &&
+                        vulkan_helpers_cannot_load(common->native);
     }
     for (uint32_t i = 0; i < count; i++) {
         const struct ir_shader *shader = shaders[i];
@@ -329,7 +330,7 @@ void vulkan_pipeline_destroy(struct vulkan_device *device, struct vulkan_pipelin
     memory_free(pipeline);
 }
 
-struct trial {
+struct check {
     const struct ir_shader *shader;
     struct spirv_options options;
     pw_error *error;
@@ -337,21 +338,21 @@ struct trial {
     bool succeeded;
 };
 
-static void translate_on_trial(void *context) {
-    struct trial *trial = context;
+static void translate_and_discard(void *context) {
+    struct check *check = context;
     struct spirv_module module;
-    trial->succeeded =
-        spirv_emit(&trial->arena, trial->shader, &trial->options, &module, trial->error);
+    check->succeeded =
+        spirv_emit(&check->arena, check->shader, &check->options, &module, check->error);
 }
 
 // Formats are not known yet, so a device that needs them is not refused here.
 bool vulkan_check_shader(pw_device *common, struct ir_shader *shader, pw_error *error) {
     uint32_t features = shader_features(common, shader->stage) | SPIRV_FEATURE_READ_WITHOUT_FORMAT |
                         SPIRV_FEATURE_WRITE_WITHOUT_FORMAT;
-    struct trial trial = {shader, {features}, error};
-    bool has_finished = memory_guard(translate_on_trial, &trial) || error_out_of_memory(error);
-    arena_release(&trial.arena);
-    return has_finished && trial.succeeded;
+    struct check check = {shader, {features}, error};
+    bool has_finished = memory_guard(translate_and_discard, &check) || error_out_of_memory(error);
+    arena_release(&check.arena);
+    return has_finished && check.succeeded;
 }
 
 const void *vulkan_translate(struct arena *arena, struct ir_shader *shader, size_t *size,

@@ -66,7 +66,7 @@ struct vulkan_pipeline {
 // What a variant is compiled for. Only the bytes up to `slot_count` slots are compared.
 struct vulkan_key {
     // `vulkan_find_variant` fills in these two.
-    const void *reach;
+    const void *bindless;
     uint64_t buffer_search_steps;
     union {
         struct {

@@ -234,7 +234,8 @@ static bool has_shape_of(const struct vulkan_structure *structure,
 static const char changed_shape[] =
     "a refit cannot change the kinds or the counts of what it was built with";
 
-// It is built again, since an instance may change to a structure that has other trees.
+// A structure of instances is rebuilt, not updated, since an instance may change to a structure
+// that has other trees.
 static bool refit_instances(struct vulkan_recorder *recorder,
                             const struct backend_structure_command *command,
                             pw_acceleration_structure_descriptor descriptor, uint32_t count) {

@@ -50,13 +50,13 @@ static bool pack_geometry(const pw_geometry_descriptor *geometry, uint8_t *packe
         enum ray_defect defect =
             (has_boxes ? ray_read_box : ray_read_triangle)(geometry, i, 0, floats);
         has_good_indices &= defect != RAY_DEFECT_VERTEX_INDEX;
-        bool is_sound = defect == RAY_NO_DEFECT && ray_are_finite(floats, COUNT_OF(floats));
-        if (!is_sound) {
+        bool is_valid = defect == RAY_NO_DEFECT && ray_are_finite(floats, COUNT_OF(floats));
+        if (!is_valid) {
             memset(floats, 0, sizeof floats);
         }
         if (has_boxes) {
             pad_box(floats);
-            memcpy(boxes + i * size, is_sound ? floats : inside_out, size);
+            memcpy(boxes + i * size, is_valid ? floats : inside_out, size);
         }
         memcpy(packed + i * size, floats, size);
     }

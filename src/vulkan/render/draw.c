@@ -299,9 +299,9 @@ static void feedback_barrier(VkCommandBuffer commands) {
 // Whether the shaders would see any difference between the draw and its primitives drawn singly.
 static bool can_split(const struct backend_draw *draw) {
     const pw_render_pipeline *pipeline = draw->pipeline;
-    const uint64_t telling = UINT64_C(1) << IR_BUILTIN_PRIMITIVE_ID |
-                             UINT64_C(1) << IR_BUILTIN_BASE_INSTANCE |
-                             UINT64_C(1) << IR_BUILTIN_BASE_VERTEX;
+    const uint64_t revealing = UINT64_C(1) << IR_BUILTIN_PRIMITIVE_ID |
+                               UINT64_C(1) << IR_BUILTIN_BASE_INSTANCE |
+                               UINT64_C(1) << IR_BUILTIN_BASE_VERTEX;
     for (int i = 0; i < PW_MAX_BUFFERS; i++) {
         if (draw->instance_count > 1 &&
             pipeline->descriptor.vertex_descriptor.layouts[i].step_rate > 1) {
@@ -312,10 +312,10 @@ static bool can_split(const struct backend_draw *draw) {
            !(draw->indices && primitives[draw->primitive_type].is_strip) &&
            !((pipeline->shaders[IR_STAGE_VERTEX]->summary.builtins |
               pipeline->shaders[IR_STAGE_FRAGMENT]->summary.builtins) &
-             telling);
+             revealing);
 }
 
-static bool issue_singly(struct drawing *drawing, const struct backend_draw *draw) {
+static bool issue_one_by_one(struct drawing *drawing, const struct backend_draw *draw) {
     if (!can_split(draw)) {
         return vulkan_refuse(drawing->recorder->device, drawing->recorder->error,
                              "rasterizationOrderColorAttachmentAccess, which this kind of draw "
@@ -347,12 +347,12 @@ static bool issue_in_order(struct drawing *drawing, const struct backend_draw *d
     drawing->last_read_colors = read != 0;
     if ((read & vulkan_colors_written(draw->pipeline)) &&
         !vulkan_has_ordered_attachments(drawing->recorder->device)) {
-        return issue_singly(drawing, draw);
+        return issue_one_by_one(drawing, draw);
     }
     return issue_whole(drawing, draw);
 }
 
-// Another thread wrote the snapshots, so they are far away.
+// Another thread wrote the snapshots, so they are not in this core's cache.
 static void prefetch(const struct backend_render_pass *pass, uint32_t index) {
     const uint32_t distance = 8;
     if (index + distance < pass->draw_count) {

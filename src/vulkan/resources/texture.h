@@ -16,7 +16,7 @@ struct vulkan_texture {
     VkImage image;
     VkImageUsageFlags usage;
     struct vulkan_memory memory;
-    bool is_started; // It is in the general layout, and nothing has since aliased it.
+    bool is_initialized; // It is in the general layout, and nothing has since aliased it.
     bool is_decoded;
     uint64_t block_writes; // A root counts them. A view's image has seen so many.
     // If it lies in a heap's memory.

@@ -142,8 +142,9 @@ static void emit_break(struct spirv_emitter *emitter, const struct ir_instructio
 }
 
 // Lavapipe 22.3 goes on computing in lanes that have left a loop, and keeps a value for them only
-// if it differs between the ways out. So a fragile loop gets another way out, on which every result
-// is zero. Lanes that load only zeros take it, or they might use up the turns of the others.
+// if it differs between the exits. So there a loop gets another exit, on which every result is
+// zero. Lanes that load only zeros take it, or they might use up the iterations that the driver
+// allows the others.
 static void emit_loop(struct spirv_emitter *emitter, const struct ir_instruction *loop) {
     struct spirv_writer *writer = &emitter->writer;
     struct spirv_construct *construct = construct_of(emitter, loop);
@@ -152,7 +153,8 @@ static void emit_loop(struct spirv_emitter *emitter, const struct ir_instruction
     store_operands(emitter, loop, construct->parameters);
 
     emitter->has_loops = true;
-    spirv_id is_needed = emitter->options->has_fragile_loops ? spirv_is_lane_needed(emitter) : 0;
+    spirv_id is_needed =
+        emitter->options->needs_loop_workarounds ? spirv_is_lane_needed(emitter) : 0;
     spirv_id header = spirv_new_id(writer);
     spirv_id body = spirv_new_id(writer);
     spirv_branch(writer, header);
@@ -216,7 +218,7 @@ static void emit_construct(struct spirv_emitter *emitter,
     if (construct->passing_flag) {
         spirv_store(writer, construct->passing_flag, spirv_constant(writer, IR_BOOL, false));
     }
-    for (uint32_t i = 0; emitter->options->has_fragile_loops && i < instruction->result_count;
+    for (uint32_t i = 0; emitter->options->needs_loop_workarounds && i < instruction->result_count;
          i++) {
         spirv_id zero = spirv_constant(writer, instruction->results[i].type, 0);
         store_value(writer, &construct->results[i], zero, (struct spirv_bounds){zero, zero});

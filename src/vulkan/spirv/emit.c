@@ -291,7 +291,7 @@ static void choose_denormal_modes(struct spirv_emitter *emitter) {
 
 // What follows every return of the shader's code.
 static void add_ending(struct spirv_emitter *emitter) {
-    bool checks_loops = emitter->options->has_fragile_loops && emitter->has_loops;
+    bool checks_loops = emitter->options->needs_loop_workarounds && emitter->has_loops;
     if (!checks_loops && !spirv_is_mesh_stage(emitter)) {
         return;
     }

@@ -114,7 +114,7 @@ struct spirv_options {
     bool flushes_arithmetic;
     // The driver silently ends every loop once they have made so many turns in all, and can lose a
     // value with which a lane left a loop. The first is detected, and the second avoided.
-    bool has_fragile_loops;
+    bool needs_loop_workarounds;
     uint32_t descriptor_set;
     uint32_t push_offset; // Where its words start in the push constants, in bytes.
     uint32_t push_size;   // The bytes that they may take there: a multiple of 8. 0 means 128.
@@ -161,8 +161,8 @@ struct spirv_options {
 
     // Fragment functions. Colour n is at location n, filled to four components from (0, 0, 0, 1).
     // Helper lanes load only zeros from buffers and from atomics, and HelperInvocation cannot be
-    // read. Live lanes then load for them. It implies `has_fragile_loops`.
-    bool has_blind_helpers;
+    // read. Live lanes then load for them. It implies `needs_loop_workarounds`.
+    bool helpers_cannot_load;
     bool rewrites_depth;     // Write the depth that the fragment has, so that it is tested late.
     uint32_t dropped_colors; // A bit for each colour output to leave out.
     uint32_t sample_count;   // 0 means 1. Above 1, a colour input is read at SampleId.
@@ -203,14 +203,14 @@ static inline uint32_t spirv_word_size(enum spirv_word_kind kind) {
 }
 
 enum {
-    SPIRV_CHECKED_TURNS = 8, // More than a compiler would peel off a loop.
+    SPIRV_CHECKED_ITERATIONS = 8, // More than a compiler would peel off a loop.
     SPIRV_LARGEST_LOAD = 32,
     SPIRV_LARGEST_POINT = 511, // Metal's, in pixels.
 };
 
 // Where a shader reports that it met a limit of the device or made a bad call, by writing 1.
 struct spirv_faults {
-    // The device writes SPIRV_CHECKED_TURNS, unknown to the driver when it compiles.
+    // The device writes SPIRV_CHECKED_ITERATIONS, unknown to the driver when it compiles.
     uint32_t turns;
     uint32_t was_loop_cut;
     uint32_t was_point_too_large;

@@ -1,6 +1,5 @@
-// Code for drivers whose loops are fragile, whose helper lanes are blind, or whose points are
-// smaller than Metal's. Lavapipe has all three. A shader tells the host of these, and of its own
-// faults, through flags in memory.
+// Code for drivers that mishandle loops, whose helper lanes cannot load from buffers, or whose
+// points have a small limit on their size.
 #include "vulkan/spirv/workarounds.h"
 #include "base/numbers/floats.h"
 #include "vulkan/spirv/arguments.h"
@@ -82,7 +81,8 @@ static spirv_id count_turns(struct spirv_writer *writer, spirv_id wanted) {
 void spirv_emit_loop_check(struct spirv_emitter *emitter) {
     struct spirv_writer *writer = &emitter->writer;
     spirv_id turns = count_turns(writer, load_checked_turns(emitter));
-    spirv_report_if(emitter, spirv_with_uint(writer, SpvOpINotEqual, turns, SPIRV_CHECKED_TURNS),
+    spirv_report_if(emitter,
+                    spirv_with_uint(writer, SpvOpINotEqual, turns, SPIRV_CHECKED_ITERATIONS),
                     offsetof(struct spirv_faults, was_loop_cut));
 }
 

@@ -11,7 +11,7 @@ enum {
 // A step's routine is specialised by inlining these into it, on every instruction set.
 #define STEP_INLINE static inline __attribute__((always_inline))
 
-// The loop that follows has no dependence between its turns, and is to become vector code.
+// The loop that follows has no dependence between its iterations, and is to become vector code.
 #define VECTORIZE _Pragma("omp simd")
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names being declared.

@@ -37,7 +37,7 @@ const struct cpu_step *cpu_step_next_turn(const struct cpu_step *step, struct cp
     struct cpu_shader_worker *worker = frame->worker;
     uint32_t loop = step->immediate.jump.source_id;
     worker->stopped_loop = MINIMUM(worker->stopped_loop, loop);
-    if (--worker->turns_left > 0) {
+    if (--worker->iterations_left > 0) {
         return cpu_step_target(step);
     }
     worker->routines[CPU_ROUTINE_STOPPED](worker, loop, CPU_ALL_LANES, 0);

@@ -49,8 +49,8 @@ const struct cpu_step *CPU_SIMD_NAME(cpu_atomic_step)(const struct cpu_step *ste
 }
 
 // The lanes, on or off, that are outside the object or before the offset that it is bound at.
-static uint32_t find_strays(const struct cpu_access_step *access, struct cpu_frame *frame,
-                            const struct operands *operands) {
+static uint32_t find_lanes_outside(const struct cpu_access_step *access, struct cpu_frame *frame,
+                                   const struct operands *operands) {
     uint32_t inside = describe(access, frame, operands);
     const struct cpu_access *described = &frame->worker->scratch.access;
     for (size_t i = 0; described->before && i < WIDE_COUNT; i++) {
@@ -69,11 +69,12 @@ const struct cpu_step *CPU_SIMD_NAME(cpu_check_bounds_step)(const struct cpu_ste
     bool is_sure = is_uniform ? is_inside(object_of(frame, operands), offset, access->length)
                               : has_consecutive_indices(access, frame, operands, &offset);
     uint64_t before = object_of(frame, operands)->before;
-    uint32_t strays = is_sure && offset >= before
-                          ? 0
-                          : frame->mask & frame->live & find_strays(access, frame, operands);
-    if (strays) {
-        cpu_check_bounds(frame->worker, access->source_id, strays, access->shape.bits);
+    uint32_t outside =
+        is_sure && offset >= before
+            ? 0
+            : frame->mask & frame->live & find_lanes_outside(access, frame, operands);
+    if (outside) {
+        cpu_check_bounds(frame->worker, access->source_id, outside, access->shape.bits);
     }
     return cpu_step_after(step, 3);
 }

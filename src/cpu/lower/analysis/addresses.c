@@ -1,4 +1,5 @@
-// Takes indices and pointers apart.
+// Analyses the addresses of accesses: their linear forms, their bounds, and how they move from lane
+// to lane.
 #include "cpu/lower/analysis/addresses.h"
 
 #include "cpu/lower/passes.h"
@@ -166,29 +167,29 @@ static const bool *mark_dependents(const struct cpu_program *program, bool *is_m
     return is_marked;
 }
 
-const bool *cpu_find_data(const struct cpu_program *program) {
-    bool *is_data = IR_TABLE_BY_VALUE(program->shader, bool);
+const bool *cpu_find_data_dependent(const struct cpu_program *program) {
+    bool *is_data_dependent = IR_TABLE_BY_VALUE(program->shader, bool);
     CPU_FOR_EACH_INSTRUCTION(at, program) {
         bool is_read = !ir_opcode_is(at->opcode, IR_PURE | IR_CONSTRUCT) && at->opcode != IR_SLOT &&
                        at->opcode != IR_RESTORE && at->opcode != IR_SLICE;
         bool is_rounded = at->opcode == IR_FLOAT_TO_SIGNED || at->opcode == IR_FLOAT_TO_UNSIGNED;
         for (uint32_t i = 0; i < at->result_count && (is_read || is_rounded); i++) {
-            is_data[at->results[i].id] = !program->lanes.patterns[at->results[i].id];
+            is_data_dependent[at->results[i].id] = !program->lanes.patterns[at->results[i].id];
         }
     }
-    return mark_dependents(program, is_data);
+    return mark_dependents(program, is_data_dependent);
 }
 
-const bool *cpu_find_moving_values(const struct cpu_program *program) {
-    bool *moves = IR_TABLE_BY_VALUE(program->shader, bool);
+const bool *cpu_find_grid_dependent(const struct cpu_program *program) {
+    bool *is_grid_dependent = IR_TABLE_BY_VALUE(program->shader, bool);
     CPU_FOR_EACH_INSTRUCTION(at, program) {
         if (at->opcode == IR_BUILTIN && at->immediate.slot.component == 0) {
-            moves[at->results->id] =
+            is_grid_dependent[at->results->id] =
                 at->immediate.slot.index == IR_BUILTIN_THREAD_POSITION_IN_GRID ||
                 at->immediate.slot.index == IR_BUILTIN_THREADGROUP_POSITION_IN_GRID;
         }
     }
-    return mark_dependents(program, moves);
+    return mark_dependents(program, is_grid_dependent);
 }
 
 // As in `row * width`, where the lanes are known to have different rows.
@@ -207,10 +208,10 @@ static bool is_row_start(const struct cpu_program *program, const struct ir_valu
 
 // An index that is computed from the thread's position nearly always moves by one element from lane
 // to lane, or not at all, even if it was clamped, or divided by a width known only at run time.
-uint64_t cpu_guess_lane_step(const struct cpu_program *program, const bool *is_data,
+uint64_t cpu_guess_lane_step(const struct cpu_program *program, const bool *is_data_dependent,
                              const struct ir_value *pointer) {
     const struct ir_value *base = ir_pointer_base(pointer);
-    if (is_data[pointer->id] || !program->lanes.patterns[base->id]) {
+    if (is_data_dependent[pointer->id] || !program->lanes.patterns[base->id]) {
         return 0;
     }
     uint64_t least = UINT32_MAX;

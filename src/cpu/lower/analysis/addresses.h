@@ -52,23 +52,23 @@ struct cpu_linear_form cpu_linear_form_of(const struct cpu_program *program,
 // Whether a value is so far from both ends of its type that adding a little cannot wrap it.
 bool cpu_is_small(const struct cpu_program *program, const struct ir_value *value, bool is_signed);
 
-// Whether the ranges of its indices keep an access within the bytes that are sure to exist, or
-// ASSUME_INSIDE vouches for it.
+// Whether the ranges of its indices keep an access within the bytes that are sure to exist, or its
+// pointer comes from an ASSUME_INSIDE.
 bool cpu_is_always_inside(const struct cpu_program *program, const struct ir_instruction *at);
 
-// By value id, in the shader's scratch arena: it differs between lanes in a way that was read from
-// memory or rounded from a float.
-const bool *cpu_find_data(const struct cpu_program *program);
+// By value id, in the shader's scratch arena: whether the value differs between lanes by amounts
+// that were read from memory or rounded from a float.
+const bool *cpu_find_data_dependent(const struct cpu_program *program);
 
-// The same for values that may change from one threadgroup to the next along x.
-const bool *cpu_find_moving_values(const struct cpu_program *program);
+// By value id too: whether the value may change from one threadgroup to the next along x.
+const bool *cpu_find_grid_dependent(const struct cpu_program *program);
 
 // By instruction id, in the same arena: a LOAD of a factor of a matrix product.
 const bool *cpu_find_matrix_loads(const struct cpu_program *program);
 
 // For a pointer with no lane pattern: how many bytes it probably moves from one lane to the next,
 // or 0 if nothing suggests that neighbouring lanes touch neighbouring bytes.
-uint64_t cpu_guess_lane_step(const struct cpu_program *program, const bool *is_data,
+uint64_t cpu_guess_lane_step(const struct cpu_program *program, const bool *is_data_dependent,
                              const struct ir_value *pointer);
 
 // The least distance between two lanes of one class that differ, among the first `lane_count`.

@@ -11,7 +11,8 @@ static void add_stretch(int32_t *steps, const struct ir_instruction *first,
     }
 }
 
-// Lanes that leave by themselves are missed until the target ends, in later turns of loops too.
+// Lanes that leave by themselves are missed until the target ends, in later iterations of loops
+// too.
 static void add_departure(int32_t *steps, const struct ir_lanes *lanes,
                           const struct ir_instruction *at) {
     const struct ir_instruction *first = at;

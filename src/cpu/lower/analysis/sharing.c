@@ -1,3 +1,4 @@
+// Finds which buffers a kernel may write, and the loops in which it may wait for other threads.
 #include "cpu/lower/analysis/sharing.h"
 
 #include "cpu/lower/passes.h"

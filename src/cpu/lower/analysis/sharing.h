@@ -17,5 +17,6 @@ struct cpu_sharing {
 
 struct cpu_sharing cpu_find_sharing(struct arena *arena, const struct ir_shader *kernel);
 
-// By instruction id: the loops that may turn until another SIMD-group does something. NULL if none.
+// By instruction id: the loops that may spin until another SIMD-group does something. NULL if there
+// are none.
 const bool *cpu_find_waiting_loops(struct arena *arena, const struct ir_shader *kernel);

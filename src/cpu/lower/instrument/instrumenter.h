@@ -35,7 +35,7 @@ void instrument_emit_effect(struct ir_builder *builder, enum ir_opcode opcode,
 void instrument_report_if(struct ir_builder *builder, enum cpu_rule rule,
                           struct ir_value *condition, struct ir_value *first,
                           struct ir_value *second);
-// An IR_I32 with a bit for each.
+// An IR_I32 with a bit for each lane that is running.
 struct ir_value *instrument_running_lanes(struct ir_builder *builder);
 
 // ---- One file for each subject. These see every instruction before it is copied.
@@ -57,7 +57,7 @@ bool instrument_reuse_load(struct instrumenter *in, const struct ir_instruction 
 
 // ---- synchronization.c
 
-// With validation or without.
+// Adds the points at which a SIMD-group lets others run. It is called without validation too.
 void instrument_yields(struct instrumenter *in, const struct ir_instruction *old);
 
 // ---- outputs.c

@@ -7,7 +7,7 @@ static struct ir_value *is_nan(struct ir_builder *builder, struct ir_value *valu
     return ir_binary(builder, IR_FLOAT_NOT_EQUAL, value, value);
 }
 
-// A constant NaN is meant, and bits that are only copied or cast may not be a float at all.
+// A constant NaN is deliberate, and bits that are only copied or cast may not be a float at all.
 static bool may_be_unwanted_nan(const struct ir_instruction *at, const struct ir_value *value) {
     if (!value || !ir_is_float(value->type) || ir_is_constant(value)) {
         return false;

@@ -162,7 +162,7 @@ void cpu_add_guessed_paths(const struct planner *planner, const struct access *a
         return;
     }
     uint64_t step =
-        cpu_guess_lane_step(planner->program, planner->is_data, access->at->operands[0]);
+        cpu_guess_lane_step(planner->program, planner->is_data_dependent, access->at->operands[0]);
     const struct cpu_variable *variable = cpu_accessed_variable(planner->program, access->at);
     step /= variable && variable->record_size ? variable->record_size / variable->member_size : 1;
     uint64_t steps[] = {MAXIMUM(step, access->length), 0};
@@ -197,13 +197,13 @@ void cpu_add_butterfly_path(const struct planner *planner, const struct access *
     bool is_first = ir_is_uniform(lanes, flip->operands[0]);
     const struct ir_lane_pattern *counter = lanes->patterns[flip->operands[is_first]->id];
     uint32_t lane_count = access->context.lane_count;
-    bool is_so = ir_is_uniform(lanes, flip->operands[!is_first]) && counter &&
+    bool holds = ir_is_uniform(lanes, flip->operands[!is_first]) && counter &&
                  counter->class_count == 1 && counter->wrapping == IR_LANES_EXACT &&
                  counter->zero_bits >= __builtin_ctz(lane_count);
-    for (uint32_t lane = 0; lane < lane_count && is_so; lane++) {
-        is_so = counter->offset[lane] == lane;
+    for (uint32_t lane = 0; lane < lane_count && holds; lane++) {
+        holds = counter->offset[lane] == lane;
     }
-    if (is_so) {
+    if (holds) {
         plan->paths[plan->path_count++] = (struct cpu_access_path){
             .extent = (uint64_t)lane_count * WORD, .flipped_bits = flip->operands[!is_first]};
     }
@@ -216,11 +216,11 @@ void cpu_plan_history(const struct planner *planner, const struct access *access
     const struct ir_value *pointer = access->at->operands[0];
     struct cpu_access_path *path = plan->paths;
     if (program->runs_threadgroup && access->space == IR_DEVICE_POINTER && !access->is_store &&
-        planner->moves[pointer->id] && program->origins.of_value[pointer->id] &&
+        planner->is_grid_dependent[pointer->id] && program->origins.of_value[pointer->id] &&
         !plan->is_always_inside && !path->prefetches &&
-        program->followed_count < CPU_MAX_FOLLOWED_LOADS &&
+        program->history_count < CPU_MAX_LOAD_HISTORIES &&
         path->extent * path->pattern->class_count <=
             (uint64_t)MOST_PREFETCHED_LINES * CPU_CACHE_LINE) {
-        path->history = ++program->followed_count;
+        path->history = ++program->history_count;
     }
 }

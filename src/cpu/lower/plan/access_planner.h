@@ -16,10 +16,10 @@ enum {
 struct planner {
     struct cpu_program *program;
     struct cpu_target target;
-    const bool *is_data;
+    const bool *is_data_dependent;
     bool *is_copied; // By instruction: a LOAD and a STORE that only copy its values.
     const bool *is_matrix;
-    const bool *moves;
+    const bool *is_grid_dependent;
     uint32_t access_count;
     uint64_t thread_pointer_steps; // `step_of` all pointers into thread memory, ORed together.
 };

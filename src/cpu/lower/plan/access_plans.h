@@ -13,7 +13,7 @@ enum {
     CPU_MAX_RUNS = 8,
     CPU_MAX_RUN_ELEMENTS = 256, // In all runs together.
     CPU_MAX_PATHS = 2,
-    CPU_MAX_FOLLOWED_LOADS = 16,
+    CPU_MAX_LOAD_HISTORIES = 16,
     CPU_CACHE_LINE = 64,
 };
 
@@ -57,7 +57,7 @@ struct cpu_access_path {
     bool needs_all_lanes;     // A store that cannot leave some out.
     // Lanes that are off may be outside the object: threadgroup memory is padded for that.
     bool tests_running_lanes;
-    bool prefetches;  // What the next turn of the loop will need, if it takes the same step.
+    bool prefetches;  // What the next iteration of the loop will need, if it takes the same step.
     uint32_t history; // Its `struct cpu_load_history`, counted from 1, or 0.
 };
 
@@ -69,20 +69,22 @@ static inline int64_t cpu_distance_in_class(const struct cpu_access_path *path, 
 }
 
 enum cpu_access_method {
-    CPU_ACCESS_LOCAL,     // Rows of thread memory.
-    CPU_ACCESS_SCALAR,    // All lanes have one address.
-    CPU_ACCESS_ELEMENT,   // The same, for a load whose one index is compared with a count.
-    CPU_ACCESS_GATHER,    // The processor's gather or scatter.
-    CPU_ACCESS_EACH_LANE, // A plain access for every lane. Those that must not count go astray.
+    CPU_ACCESS_LOCAL,   // Rows of thread memory.
+    CPU_ACCESS_SCALAR,  // All lanes have one address.
+    CPU_ACCESS_ELEMENT, // The same, for a load whose one index is compared with a count.
+    CPU_ACCESS_GATHER,  // The processor's gather or scatter.
+    // A plain access for every lane. Lanes that must have no effect use a dummy address.
+    CPU_ACCESS_EACH_LANE,
     CPU_ACCESS_LANE_LOOP, // A loop over the lanes that are on.
     CPU_ACCESS_ROUTINE,   // A call.
     CPU_ACCESS_METHOD_COUNT,
 };
 
-// That a span's index is at least so far from both ends of its type, and does not wrap within it.
+// A test that a span's index is at least `below` and `above` from the ends of its type, so that it
+// does not wrap within the span.
 struct cpu_index_test {
     bool is_needed;
-    bool takes_first_lane; // Alone.
+    bool takes_first_lane; // Only the first lane's index is tested.
     uint32_t below;
     uint32_t above;
 };
@@ -98,8 +100,8 @@ struct cpu_access_plan {
     bool has_small_offsets; // What differs between lanes fits in 31 bits.
     // A CHECK_RACE of a read of threadgroup memory. With a pattern, compiled code logs it by
     // itself.
-    bool has_no_rival; // Nothing writes its variable between the same barriers.
-    bool is_merged;    // An earlier one's pattern lists it.
+    bool has_no_writer; // Nothing writes its variable between the same barriers.
+    bool is_merged;     // An earlier one's pattern lists it.
     const struct cpu_read_pattern *read_pattern;
     uint8_t record_flags; // For a CHECK_RACE of threadgroup memory: enum cpu_record_flags.
     struct cpu_index_test index_test;

@@ -6,11 +6,11 @@ enum {
     ROW_PREFETCH = 2 * CPU_CACHE_LINE
 };
 
-// A tiled kernel takes a little from each of many rows in every turn, and then works for long on
-// the tile. Those are more streams than the processor follows.
+// A tiled kernel takes a little from each of many rows in every iteration, and then works for long
+// on the tile. Those are more streams than the processor follows.
 static bool loads_tile(const struct planner *planner, const struct access *access) {
     return !access->is_store && access->space == IR_DEVICE_POINTER && access->context.is_in_loop &&
-           access->length >= 4 * WORD && !planner->is_data[access->at->operands[0]->id] &&
+           access->length >= 4 * WORD && !planner->is_data_dependent[access->at->operands[0]->id] &&
            planner->program->shader->summary.has_threadgroup_barrier;
 }
 
@@ -306,9 +306,9 @@ void cpu_plan_accesses(struct cpu_program *program) {
     struct planner planner = {
         .program = program,
         .target = program->options.target,
-        .is_data = cpu_find_data(program),
+        .is_data_dependent = cpu_find_data_dependent(program),
         .is_matrix = cpu_find_matrix_loads(program),
-        .moves = cpu_find_moving_values(program),
+        .is_grid_dependent = cpu_find_grid_dependent(program),
         .is_copied = IR_TABLE_BY_INSTRUCTION(program->shader, bool),
     };
     CPU_FOR_EACH_INSTRUCTION(at, program) {

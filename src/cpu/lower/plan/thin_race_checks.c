@@ -63,7 +63,7 @@ static bool checks_threadgroup_read(const struct ir_instruction *at) {
            at->operands[0]->type == IR_THREADGROUP_POINTER;
 }
 
-static void find_reads_without_rivals(struct cpu_program *program) {
+static void find_reads_without_writers(struct cpu_program *program) {
     struct search search = {
         .effects = cpu_find_effects(program),
         .intervals = IR_TABLE_BY_INSTRUCTION(program->shader, uint64_t),
@@ -83,7 +83,7 @@ static void find_reads_without_rivals(struct cpu_program *program) {
         for (uint64_t left = search.intervals[at->id]; left; left &= left - 1) {
             writes |= search.writes[__builtin_ctzll(left)];
         }
-        program->plans[at->id]->has_no_rival = !(writes & cpu_memory_of(program, at));
+        program->plans[at->id]->has_no_writer = !(writes & cpu_memory_of(program, at));
     }
 }
 
@@ -116,7 +116,7 @@ static void find_write_backs(struct cpu_program *program) {
     CPU_FOR_EACH_INSTRUCTION(at, program) {
         bool checks_write = at->opcode == IR_CHECK_RACE && at->immediate.checked.opcode == IR_STORE;
         const struct ir_instruction *read = checks_write ? find_read_before(program, at) : NULL;
-        if (read && !program->plans[read->id]->has_no_rival) {
+        if (read && !program->plans[read->id]->has_no_writer) {
             program->plans[read->id]->record_flags = CPU_MAY_BE_WRITTEN_BACK;
             program->plans[at->id]->record_flags = CPU_WRITES_BACK;
         }
@@ -178,7 +178,7 @@ static void write_pattern(struct cpu_program *program, const struct group *group
         const int64_t *offsets = plan->paths->pattern->offset;
         pattern->offsets[lane] = (uint16_t)((uint64_t)offsets[lane] - offsets[0]);
     }
-    pattern->has_no_rival = plan->has_no_rival;
+    pattern->has_no_writer = plan->has_no_writer;
     pattern->count = group->members.count;
     memcpy(pattern->members, group->members.items, size);
     plan->read_pattern = pattern;
@@ -210,7 +210,7 @@ static void find_patterns(struct cpu_program *program, const struct ir_region *r
         struct group_key key;
         uint32_t place = 0;
         bool may_share =
-            plan->has_no_rival && plan->is_always_inside && describe(program, at, &key, &place);
+            plan->has_no_writer && plan->is_always_inside && describe(program, at, &key, &place);
         struct group *group = may_share ? map_get(&open, &key, sizeof key) : NULL;
         plan->is_merged = group != NULL;
         if (!group) {
@@ -237,7 +237,7 @@ void cpu_thin_race_checks(struct cpu_program *program) {
         return;
     }
     if (shader->summary.has_threadgroup_barrier && !program->options.shader.kernel.takes_turns) {
-        find_reads_without_rivals(program);
+        find_reads_without_writers(program);
     }
     find_write_backs(program);
     find_patterns(program, shader->code->body);

@@ -7,7 +7,7 @@
 #include "cpu/runtime/worker.h"
 #include "cpu/validation/races/log.h"
 
-struct cpu_attendance {
+struct cpu_barrier_arrivals {
     uint32_t lanes;
     uint32_t returned;
     uint32_t waiting;         // The lanes at a barrier in this round.
@@ -17,7 +17,9 @@ struct cpu_attendance {
     uint32_t came_late;       // Those of `missing` that reached a barrier afterwards.
 };
 
-// Both take one for each SIMD-group. The first returns whether any is at a barrier.
-bool cpu_take_attendance(struct cpu_attendance *groups, uint32_t count);
-void cpu_report_absences(struct cpu_shader_worker *worker, const struct cpu_attendance *groups,
-                         uint32_t count, const struct cpu_thread_block *threads);
+// Both take an array with an entry for each SIMD-group. `cpu_note_arrivals` ends a round, and
+// returns whether any SIMD-group is at a barrier.
+bool cpu_note_arrivals(struct cpu_barrier_arrivals *groups, uint32_t count);
+void cpu_report_divergent_barriers(struct cpu_shader_worker *worker,
+                                   const struct cpu_barrier_arrivals *groups, uint32_t count,
+                                   const struct cpu_thread_block *threads);

@@ -1,4 +1,5 @@
-// Takes the checker of device memory from command to command.
+// Tells the checker of device memory which command is running, and which accessor its next accesses
+// belong to.
 #include "cpu/validation/races/device.h"
 
 #include "base/memory.h"
@@ -25,34 +26,35 @@ void cpu_device_checker_begin(struct cpu_device_checker *checker, struct cpu_exe
 }
 
 void cpu_device_checker_end(struct cpu_device_checker *checker) {
-    if (checker->parties.count) {
+    if (checker->accessors.count) {
         cpu_history_clear(&checker->history);
     }
     arena_release(&checker->arena);
-    memset(&checker->parties, 0, sizeof checker->parties);
+    memset(&checker->accessors, 0, sizeof checker->accessors);
     checker->clock = 0;
 }
 
-// ---- Parties
+// ---- Accessors
 
 struct addition {
     struct cpu_device_checker *checker;
-    struct cpu_party party;
+    struct cpu_accessor accessor;
     uint64_t hand_over_count;
 };
 
-static void add_party(void *context) {
+static void add_accessor(void *context) {
     struct addition *addition = context;
     struct cpu_device_checker *checker = addition->checker;
-    struct cpu_party *party = arena_copy(&checker->arena, &addition->party, sizeof *party);
-    party->command = checker->command;
-    party->pass = checker->commands[checker->command].pass;
+    struct cpu_accessor *accessor =
+        arena_copy(&checker->arena, &addition->accessor, sizeof *accessor);
+    accessor->command = checker->command;
+    accessor->pass = checker->commands[checker->command].pass;
     if (addition->hand_over_count) {
-        party->hand_overs =
-            arena_allocate(&checker->arena, addition->hand_over_count, sizeof *party->hand_overs);
+        accessor->hand_overs = arena_allocate(&checker->arena, addition->hand_over_count,
+                                              sizeof *accessor->hand_overs);
     }
-    ARRAY_PUSH(&checker->arena, &checker->parties, party);
-    checker->party = checker->parties.count - 1;
+    ARRAY_PUSH(&checker->arena, &checker->accessors, accessor);
+    checker->accessor = checker->accessors.count - 1;
 }
 
 static bool guard(struct cpu_device_checker *checker, void (*work)(void *), void *context) {
@@ -60,9 +62,9 @@ static bool guard(struct cpu_device_checker *checker, void (*work)(void *), void
     return !checker->reporter.is_out_of_memory;
 }
 
-bool cpu_device_checker_add_party(struct cpu_device_checker *checker, struct cpu_party party,
-                                  uint64_t hand_over_count) {
-    return guard(checker, add_party, &(struct addition){checker, party, hand_over_count});
+bool cpu_device_checker_add_accessor(struct cpu_device_checker *checker,
+                                     struct cpu_accessor accessor, uint64_t hand_over_count) {
+    return guard(checker, add_accessor, &(struct addition){checker, accessor, hand_over_count});
 }
 
 static void make_room_for_draws(void *context) {
@@ -72,25 +74,26 @@ static void make_room_for_draws(void *context) {
     for (uint32_t i = 0; i < pass->draw_count; i++) {
         draw_count = MAXIMUM(draw_count, (size_t)pass->draws[i].number + 1);
     }
-    checker->draw_parties =
+    checker->draw_accessors =
         ARENA_ARRAY(&checker->arena, uint32_t, IR_RENDER_STAGE_COUNT * draw_count);
 }
 
 bool cpu_device_checker_enter_draw(struct cpu_device_checker *checker,
                                    const struct cpu_shader_worker *worker) {
-    if (!checker->draw_parties && !guard(checker, make_room_for_draws, checker)) {
+    if (!checker->draw_accessors && !guard(checker, make_room_for_draws, checker)) {
         return false;
     }
-    uint32_t *known = &checker->draw_parties[worker->order];
-    struct cpu_party party = {.shader = worker->shader, .draw = cpu_draw_of_order(worker->order)};
+    uint32_t *known = &checker->draw_accessors[worker->order];
+    struct cpu_accessor accessor = {.shader = worker->shader,
+                                    .draw = cpu_draw_of_order(worker->order)};
     // The draws of an indirect command buffer share a number.
-    if (*known && checker->parties.items[*known - 1]->shader != worker->shader) {
+    if (*known && checker->accessors.items[*known - 1]->shader != worker->shader) {
         *known = 0;
     }
-    if (!*known && cpu_device_checker_add_party(checker, party, 0)) {
-        *known = checker->party + 1;
+    if (!*known && cpu_device_checker_add_accessor(checker, accessor, 0)) {
+        *known = checker->accessor + 1;
     }
-    checker->party = *known - 1;
+    checker->accessor = *known - 1;
     return *known != 0;
 }
 
@@ -102,29 +105,29 @@ struct arrival {
 static void add_threadgroup(void *context) {
     struct arrival *arrival = context;
     struct arena *arena = &arrival->checker->arena;
-    struct cpu_party *party = arrival->checker->parties.items[arrival->checker->party];
+    struct cpu_accessor *accessor = arrival->checker->accessors.items[arrival->checker->accessor];
     struct cpu_thread_block *threads = &arrival->threadgroup.threads;
-    uint32_t count = party->draw_threadgroups.count;
+    uint32_t count = accessor->draw_threadgroups.count;
     if (count == 0) {
-        party->may_hand_over = cpu_find_sharing(arena, party->shader).may_hand_over;
-        party->places = threads->places
-                            ? arena_copy(arena, threads->places,
+        accessor->may_hand_over = cpu_find_sharing(arena, accessor->shader).may_hand_over;
+        accessor->places =
+            threads->places ? arena_copy(arena, threads->places,
                                          PW_MAX_THREADS_PER_THREADGROUP * sizeof *threads->places)
                             : NULL;
-    } else if (!party->draw_threadgroups.items[count - 1].has_touches) {
-        party->draw_threadgroups.count--;
+    } else if (!accessor->draw_threadgroups.items[count - 1].has_touches) {
+        accessor->draw_threadgroups.count--;
     }
-    threads->places = party->places;
-    ARRAY_PUSH(arena, &party->draw_threadgroups, arrival->threadgroup);
+    threads->places = accessor->places;
+    ARRAY_PUSH(arena, &accessor->draw_threadgroups, arrival->threadgroup);
 }
 
-const struct cpu_party *
+const struct cpu_accessor *
 cpu_device_checker_enter_threadgroup(struct cpu_device_checker *checker,
                                      const struct cpu_shader_worker *worker,
                                      const struct cpu_draw_threadgroup *threadgroup) {
     return cpu_device_checker_enter_draw(checker, worker) &&
                    guard(checker, add_threadgroup, &(struct arrival){checker, *threadgroup})
-               ? checker->parties.items[checker->party]
+               ? checker->accessors.items[checker->accessor]
                : NULL;
 }
 
@@ -132,7 +135,7 @@ cpu_device_checker_enter_threadgroup(struct cpu_device_checker *checker,
 
 struct fixed_accesses {
     struct cpu_device_checker *checker;
-    const char *what; // That of the current party.
+    const char *what; // That of the current accessor.
 };
 
 static void check_fixed_access(void *context, const struct cpu_fixed_access *access) {
@@ -142,7 +145,7 @@ static void check_fixed_access(void *context, const struct cpu_fixed_access *acc
         return;
     }
     if (accesses->what == access->what ||
-        cpu_device_checker_add_party(checker, (struct cpu_party){.what = access->what}, 0)) {
+        cpu_device_checker_add_accessor(checker, (struct cpu_accessor){.what = access->what}, 0)) {
         accesses->what = access->what;
         cpu_device_checker_check_range(checker, access->range, access->is_write);
     }
@@ -155,10 +158,10 @@ void cpu_device_checker_begin_command(struct cpu_device_checker *checker, uint32
     }
     checker->command = index;
     checker->hazards = hazards;
-    checker->draw_parties = NULL;
+    checker->draw_accessors = NULL;
     checker->next_threadgroup = 0;
     checker->is_abandoned = false;
-    if (hazards->has_rivals) {
+    if (hazards->has_conflicts) {
         cpu_visit_fixed_accesses(&checker->commands[index], check_fixed_access,
                                  &(struct fixed_accesses){checker});
     }

@@ -99,7 +99,7 @@ static uint64_t report(const struct access *access, const struct cpu_touch *earl
         return 0;
     }
     bool has_values = access->digests && earlier->kind == CPU_RECORD_WRITE &&
-                      checker->parties.items[earlier->party]->shader;
+                      checker->accessors.items[earlier->accessor]->shader;
     uint64_t differing = has_values ? 0 : bytes;
     for (uint64_t left = has_values ? bytes : 0; left; left &= left - 1) {
         uint32_t byte = __builtin_ctzll(left);
@@ -130,8 +130,8 @@ static uint64_t report(const struct access *access, const struct cpu_touch *earl
 
 // ---- Lines
 
-// The bytes that have unordered touches of the access's own kind.
-struct company {
+// The bytes that already have touches of the access's own kind, which nothing orders before it.
+struct peers {
     uint64_t once;
     uint64_t twice;
     uint64_t by_other_groups;
@@ -139,7 +139,7 @@ struct company {
 
 // Returns the bytes of the earlier touch that are no longer needed.
 static uint64_t meet(const struct access *access, const struct cpu_touch *earlier,
-                     const uint8_t *values, struct company *company, uint64_t *reported) {
+                     const uint8_t *values, struct peers *peers, uint64_t *reported) {
     const struct cpu_touch *later = &access->touch;
     uint64_t overlap = earlier->bytes & later->bytes;
     bool conflicts = kinds_conflict(earlier->kind, later->kind);
@@ -158,12 +158,12 @@ static uint64_t meet(const struct access *access, const struct cpu_touch *earlie
         return overlap;
     }
     const struct cpu_device_checker *checker = access->checker;
-    if (checker->parties.items[earlier->party]->command == checker->command) {
+    if (checker->accessors.items[earlier->accessor]->command == checker->command) {
         if (earlier->group == later->group || !access->order) {
-            company->twice |= company->once & unordered;
-            company->once |= unordered;
+            peers->twice |= peers->once & unordered;
+            peers->once |= unordered;
         } else {
-            company->by_other_groups |= unordered;
+            peers->by_other_groups |= unordered;
         }
     }
     return overlap & ~unordered;
@@ -173,7 +173,7 @@ static uint64_t meet(const struct access *access, const struct cpu_touch *earlie
 static uint64_t compare(const struct access *access, struct cpu_line *line, const uint8_t *values) {
     struct cpu_history *history = &access->checker->history;
     const struct cpu_touch *later = &access->touch;
-    struct company company = {0};
+    struct peers peers = {0};
     uint64_t reported = 0;
     uint64_t conflicting = 0;
     for (uint32_t *link = &line->first; *link;) {
@@ -181,7 +181,7 @@ static uint64_t compare(const struct access *access, struct cpu_line *line, cons
         struct cpu_touch *earlier = &history->touches[number];
         if (earlier->bytes & later->bytes) {
             conflicting |= kinds_conflict(earlier->kind, later->kind) ? earlier->bytes : 0;
-            earlier->bytes &= ~meet(access, earlier, values, &company, &reported);
+            earlier->bytes &= ~meet(access, earlier, values, &peers, &reported);
         }
         if (earlier->bytes) {
             link = &earlier->next;
@@ -191,15 +191,15 @@ static uint64_t compare(const struct access *access, struct cpu_line *line, cons
             history->spare_touch = number;
         }
     }
-    if (line->saturating_party != later->party || line->saturating_kind != later->kind) {
-        line->saturating_party = later->party;
+    if (line->saturating_accessor != later->accessor || line->saturating_kind != later->kind) {
+        line->saturating_accessor = later->accessor;
         line->saturating_kind = later->kind;
         line->saturated = 0;
     }
-    uint64_t needless = company.twice | line->saturated;
-    line->saturated |= company.by_other_groups & ~conflicting;
+    uint64_t needless = peers.twice | line->saturated;
+    line->saturated |= peers.by_other_groups & ~conflicting;
     // Beside a touch that it conflicts with, each access is compared, but few are remembered.
-    return later->bytes & ~needless & ~(company.by_other_groups & conflicting);
+    return later->bytes & ~needless & ~(peers.by_other_groups & conflicting);
 }
 
 // A thread that walks along a row extends its last touch.
@@ -207,7 +207,8 @@ static bool extends(const struct cpu_touch *last, const struct cpu_touch *touch,
                     struct cpu_touch_layout layout) {
     return !layout.stride && !cpu_layout_of(last).stride && last->source_id == touch->source_id &&
            cpu_layout_of(last).first_thread == layout.first_thread && last->group == touch->group &&
-           last->time == touch->time && last->kind == touch->kind && last->party == touch->party;
+           last->time == touch->time && last->kind == touch->kind &&
+           last->accessor == touch->accessor;
 }
 
 // What differs from line to line comes in registers, and is stored in the access only for a
@@ -224,7 +225,7 @@ __attribute__((always_inline)) static inline void touch_line(struct access *acce
     const struct cpu_touch *touch = &access->touch;
     size_t index = address / CPU_LINE_SIZE % CPU_PAGE_LINES;
     struct cpu_line *line = &page->lines[index];
-    if (!(bytes & ~line->saturated) && line->saturating_party == touch->party &&
+    if (!(bytes & ~line->saturated) && line->saturating_accessor == touch->accessor &&
         line->saturating_kind == touch->kind) {
         return;
     }
@@ -254,7 +255,7 @@ __attribute__((always_inline)) static inline void touch_line(struct access *acce
                                                       touch->source_id,
                                                       touch->kind,
                                                       touch->is_texel,
-                                                      touch->party,
+                                                      touch->accessor,
                                                       cpu_pack_layout(layout)};
         line->first = number;
     }
@@ -290,7 +291,8 @@ void cpu_device_checker_check_range(struct cpu_device_checker *checker,
                                     struct cpu_memory_range range, bool is_write) {
     struct access access = {
         .checker = checker,
-        .touch = {.kind = is_write ? CPU_RECORD_WRITE : CPU_RECORD_READ, .party = checker->party},
+        .touch = {.kind = is_write ? CPU_RECORD_WRITE : CPU_RECORD_READ,
+                  .accessor = checker->accessor},
         .weight = 1,
     };
     for (uintptr_t line = range.first - range.first % CPU_LINE_SIZE; line < range.end;

@@ -27,7 +27,8 @@ struct cpu_device_record {
     struct cpu_lane_run runs[];
 };
 
-// One of an object, mesh or tile function. Their numbers in a grid would not tell them apart.
+// A threadgroup of an object, mesh or tile function. Their numbers in a grid would not tell them
+// apart.
 struct cpu_draw_threadgroup {
     struct cpu_thread_block threads;
     uint32_t tile[2];
@@ -36,13 +37,14 @@ struct cpu_draw_threadgroup {
     struct cpu_hand_over hand_overs[2];
 };
 
-// One side of a race: a dispatch, one stage of a draw, or what a command does without a shader.
-struct cpu_party {
+// Whatever makes accesses, and so can be one side of a race: a dispatch, one stage of a draw, or
+// what a command does without a shader.
+struct cpu_accessor {
     uint32_t command;
     uint32_t pass;
     const struct ir_shader *shader;
-    const char *what;  // If there is no shader.
-    bool was_reported; // The same.
+    const char *what;  // Without a shader: what it is, such as "a copy".
+    bool was_reported; // Without a shader: its one report has been made.
     uint32_t draw;
     // Of a stage of a draw that has threadgroups. A touch's `group` is an index.
     ARRAY(struct cpu_draw_threadgroup) draw_threadgroups;
@@ -53,11 +55,13 @@ struct cpu_party {
     uint32_t threads[3];
     uint32_t full_size[3];
     bool packs_partial_threadgroups; // Their threads are numbered with no gaps.
-    // Through atomics, with fences and without. By threadgroup, or NULL if the kernel cannot.
+    // What each threadgroup has handed over through atomics, with fences and without. NULL if the
+    // kernel cannot hand anything over.
     struct cpu_hand_over (*hand_overs)[2];
 };
 
-// What orders the accesses of one threadgroup, in the checker's times. Older times are no harm.
+// What orders the accesses of one threadgroup, as times of the checker's clock. Times left from
+// earlier threadgroups do no harm, since they are older than all of its accesses.
 struct cpu_threadgroup_order {
     uint32_t group;
     uint32_t reads_ordered_at;
@@ -106,11 +110,11 @@ struct cpu_device_checker {
     const struct backend_command *commands;
     const struct cpu_command_hazards *hazards; // Of the running command.
     uint32_t command;
-    ARRAY(struct cpu_party *) parties;
-    struct cpu_memory_range untracked; // The resource that was last found to be so.
+    ARRAY(struct cpu_accessor *) accessors;
+    struct cpu_memory_range untracked; // The resource that was last found to be untracked.
 
-    uint32_t party;                    // Whose accesses are being checked.
-    uint32_t *draw_parties;            // In a render pass: by a worker's `order`, plus 1, or 0.
+    uint32_t accessor;                 // Whose accesses are being checked.
+    uint32_t *draw_accessors;          // In a render pass: by a worker's `order`, plus 1, or 0.
     _Atomic uint64_t next_threadgroup; // The first whose log has not been checked.
     atomic_bool is_abandoned;          // A worker has no memory for a log, so none waits for it.
     uint32_t calls[IR_FUNCTION_HEIGHT_LIMIT];
@@ -128,23 +132,24 @@ void cpu_device_checker_begin(struct cpu_device_checker *checker, struct cpu_exe
                               const struct backend_command *commands);
 void cpu_device_checker_end(struct cpu_device_checker *checker);
 
-// Around each of them. The second delivers the reports, and fails only if memory ran out.
+// Call these around each of those commands. The second delivers the reports, and fails only if
+// memory ran out.
 void cpu_device_checker_begin_command(struct cpu_device_checker *checker, uint32_t index,
                                       const struct cpu_command_hazards *hazards);
 bool cpu_device_checker_end_command(struct cpu_device_checker *checker);
 
-// The accesses that follow are this party's. Its command and pass are filled in. With
+// The accesses that follow are this accessor's. Its command and pass are filled in. With
 // `hand_over_count`, it gets that many `hand_overs`. Returns false if memory runs out.
-bool cpu_device_checker_add_party(struct cpu_device_checker *checker, struct cpu_party party,
-                                  uint64_t hand_over_count);
+bool cpu_device_checker_add_accessor(struct cpu_device_checker *checker,
+                                     struct cpu_accessor accessor, uint64_t hand_over_count);
 
 // The same for the stage of a draw that the worker is running, which may have been added before.
 bool cpu_device_checker_enter_draw(struct cpu_device_checker *checker,
                                    const struct cpu_shader_worker *worker);
 
-// The same, before a threadgroup of that stage. Returns the party, whose last threadgroup it is, or
-// NULL if memory runs out.
-const struct cpu_party *
+// The same, before a threadgroup of that stage. Returns the accessor, whose last threadgroup it is,
+// or NULL if memory runs out.
+const struct cpu_accessor *
 cpu_device_checker_enter_threadgroup(struct cpu_device_checker *checker,
                                      const struct cpu_shader_worker *worker,
                                      const struct cpu_draw_threadgroup *threadgroup);

@@ -31,11 +31,12 @@ struct thread_run {
     uint32_t stride;
 };
 
-// NULL if its shader cannot hand anything over.
-static inline struct cpu_hand_over *hand_overs_of(const struct cpu_party *party, uint32_t group) {
-    return party->hand_overs      ? party->hand_overs[group]
-           : party->may_hand_over ? party->draw_threadgroups.items[group].hand_overs
-                                  : NULL;
+// The threadgroup's two hand-overs, or NULL if its shader cannot hand anything over.
+static inline struct cpu_hand_over *hand_overs_of(const struct cpu_accessor *accessor,
+                                                  uint32_t group) {
+    return accessor->hand_overs      ? accessor->hand_overs[group]
+           : accessor->may_hand_over ? accessor->draw_threadgroups.items[group].hand_overs
+                                     : NULL;
 }
 
 // Returns why nothing orders the access after an earlier touch, or CPU_CAUSE_NONE if something

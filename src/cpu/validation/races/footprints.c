@@ -1,3 +1,6 @@
+// Works out each buffer address of a kernel as an affine form of the thread's position and the loop
+// counters.
+//
 // A form holds modulo the width of its value's type, as the arithmetic does. Where a value is
 // extended or compared, the ranges of the variables have to show that it has not wrapped. Those
 // ranges shrink under guards such as `x < width`, so a form is worked out anew for each use.
@@ -234,7 +237,7 @@ static bool evaluate_distance(struct analysis *analysis, const struct scope *sco
     return at->opcode == IR_OFFSET;
 }
 
-// A loop's parameter that moves by the same amount in every turn.
+// A loop's parameter that moves by the same amount in every iteration.
 static bool evaluate_induction(struct analysis *analysis, const struct scope *scope,
                                const struct ir_value *value, struct cpu_affine_form *form) {
     const struct ir_instruction *loop = value->definition;
@@ -257,7 +260,7 @@ static bool evaluate_induction(struct analysis *analysis, const struct scope *sc
         !evaluate(analysis, scope, loop->operands[value - loop->parameters], form)) {
         return false;
     }
-    form->factors[CPU_LOOP_TURN + depth] = step.constant;
+    form->factors[CPU_LOOP_ITERATION + depth] = step.constant;
     return true;
 }
 
@@ -367,32 +370,35 @@ static bool find_slack(struct analysis *analysis, const struct scope *scope,
     return true;
 }
 
-// Every turn of the innermost loop passes this test, if it comes round again. So a counter that is
-// not wrapped in the first turn cannot wrap later, as long as one step past the limit does not.
-static void count_turns(struct analysis *analysis, struct scope *scope, struct inequality known) {
-    uint32_t turn = CPU_LOOP_TURN + scope->depth - 1;
+// Every iteration of the innermost loop passes this test, if it comes round again. So a counter
+// that is not wrapped in the first iteration cannot wrap later, as long as one step past the limit
+// does not.
+static void count_iterations(struct analysis *analysis, struct scope *scope,
+                             struct inequality known) {
+    uint32_t iteration = CPU_LOOP_ITERATION + scope->depth - 1;
     struct cpu_affine_form slack, counter, limit;
     struct cpu_interval limit_range, slack_range;
-    // With the turns unbounded, an extension of anything that moves fails, as it must.
-    if (!evaluate(analysis, scope, known.lesser, &counter) || counter.factors[turn] <= 0 ||
-        !evaluate(analysis, scope, known.greater, &limit) || limit.factors[turn] != 0) {
+    // With the iterations unbounded, an extension of anything that moves fails, as it must.
+    if (!evaluate(analysis, scope, known.lesser, &counter) || counter.factors[iteration] <= 0 ||
+        !evaluate(analysis, scope, known.greater, &limit) || limit.factors[iteration] != 0) {
         return;
     }
-    struct scope first_turn = *scope;
-    first_turn.variables[turn].high = 0;
-    if (find_slack(analysis, &first_turn, known, &slack, &counter, &limit_range) &&
-        find_range(&first_turn, &slack, &slack_range) &&
-        limit_range.high + counter.factors[turn] <=
+    struct scope first_iteration = *scope;
+    first_iteration.variables[iteration].high = 0;
+    if (find_slack(analysis, &first_iteration, known, &slack, &counter, &limit_range) &&
+        find_range(&first_iteration, &slack, &slack_range) &&
+        limit_range.high + counter.factors[iteration] <=
             limits_of(known.lesser->type, known.is_signed).high) {
-        scope->variables[turn].high = MAXIMUM(slack_range.high, 0) / counter.factors[turn];
+        scope->variables[iteration].high =
+            MAXIMUM(slack_range.high, 0) / counter.factors[iteration];
     }
 }
 
 static void assume_inequality(struct analysis *analysis, struct scope *scope,
                               struct inequality known, bool guards_loop) {
     analysis->steps_left = MOST_STEPS;
-    if (guards_loop && scope->variables[CPU_LOOP_TURN + scope->depth - 1].high == unbounded) {
-        count_turns(analysis, scope, known);
+    if (guards_loop && scope->variables[CPU_LOOP_ITERATION + scope->depth - 1].high == unbounded) {
+        count_iterations(analysis, scope, known);
     }
     struct cpu_affine_form slack, lesser;
     struct cpu_interval range;
@@ -505,7 +511,7 @@ static void walk_branch(struct analysis *analysis, struct scope *scope,
 static void walk(struct analysis *analysis, struct scope scope, const struct ir_region *region) {
     const struct ir_instruction *owner = region->owner;
     if (owner && owner->opcode == IR_LOOP && scope.depth < CPU_DEEPEST_COUNTED_LOOP) {
-        scope.variables[CPU_LOOP_TURN + scope.depth].high = unbounded;
+        scope.variables[CPU_LOOP_ITERATION + scope.depth].high = unbounded;
         scope.loops[scope.depth++] = owner;
     }
     IR_FOR_EACH(at, region) {

@@ -13,8 +13,8 @@ enum {
     CPU_THREADGROUP_POSITION = 6,
     CPU_QUOTIENT = 9, // Of the `struct cpu_split`.
     CPU_REMAINDER = 10,
-    CPU_LOOP_TURN = 11, // One for each depth of loops, counted from 0.
-    CPU_AFFINE_VARIABLES = CPU_LOOP_TURN + CPU_DEEPEST_COUNTED_LOOP,
+    CPU_LOOP_ITERATION = 11, // One for each depth of loops, counted from 0.
+    CPU_AFFINE_VARIABLES = CPU_LOOP_ITERATION + CPU_DEEPEST_COUNTED_LOOP,
 };
 
 struct cpu_affine_form {

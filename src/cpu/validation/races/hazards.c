@@ -1,3 +1,6 @@
+// Finds the commands that conflict, from the resources that each uses and the order that Metal
+// gives them.
+//
 // Metal orders the dispatches of a serial encoder, those that a memory barrier parts, passes that a
 // fence joins, and passes of which one writes a tracked resource that the other uses. A pass waits
 // as a whole, so any of those also orders its untracked resources.
@@ -221,7 +224,7 @@ static void order_passes(struct planner *planner, const struct backend_execution
     }
 }
 
-// ---- Rivals
+// ---- Conflicts
 
 static void add_contested(struct arena *arena, struct cpu_command_hazards *hazards,
                           struct cpu_memory_range range) {
@@ -235,16 +238,16 @@ static void add_contested(struct arena *arena, struct cpu_command_hazards *hazar
     ARRAY_PUSH(arena, &hazards->contested, range);
 }
 
-static void add_rival(struct arena *arena, struct cpu_command_hazards *hazards,
-                      const struct uses *rival) {
-    hazards->has_rivals = true;
-    ARRAY_FOR_EACH(write, &rival->writes) {
+static void add_conflict(struct arena *arena, struct cpu_command_hazards *hazards,
+                         const struct uses *other) {
+    hazards->has_conflicts = true;
+    ARRAY_FOR_EACH(write, &other->writes) {
         add_contested(arena, hazards, write->range);
     }
 }
 
-static void find_rivals(const struct planner *planner, struct cpu_command_hazards *hazards,
-                        uint32_t later) {
+static void find_conflicts(const struct planner *planner, struct cpu_command_hazards *hazards,
+                           uint32_t later) {
     const struct backend_command *commands = planner->commands;
     bool is_concurrent = true;
     for (uint32_t distance = 1; distance <= MINIMUM(later, CPU_HAZARD_WINDOW); distance++) {
@@ -258,9 +261,9 @@ static void find_rivals(const struct planner *planner, struct cpu_command_hazard
             is_concurrent || (passes_apart && passes_apart <= CPU_HAZARD_WINDOW &&
                               !(pass_of(planner, later)->waits_for >> (passes_apart - 1) & 1));
         if (is_unordered && may_conflict(&planner->uses[earlier], &planner->uses[later])) {
-            hazards[later].rivals |= UINT64_C(1) << (distance - 1);
-            add_rival(planner->arena, &hazards[later], &planner->uses[earlier]);
-            add_rival(planner->arena, &hazards[earlier], &planner->uses[later]);
+            hazards[later].conflicts |= UINT64_C(1) << (distance - 1);
+            add_conflict(planner->arena, &hazards[later], &planner->uses[earlier]);
+            add_conflict(planner->arena, &hazards[earlier], &planner->uses[later]);
             for (uint32_t i = earlier + 1; i <= later; i++) {
                 hazards[i].needs_history = true;
             }
@@ -309,10 +312,10 @@ const struct cpu_command_hazards *cpu_find_hazards(struct arena *arena,
                 add_contested(arena, &hazards[i], write->range);
             }
         }
-        find_rivals(&planner, hazards, i);
+        find_conflicts(&planner, hazards, i);
     }
     for (uint32_t i = 0; i < count; i++) {
-        hazards[i].is_watched = hazards[i].has_rivals || hazards[i].contested.count;
+        hazards[i].is_watched = hazards[i].has_conflicts || hazards[i].contested.count;
         if (commands[i].kind == BACKEND_COMMAND_DISPATCH) {
             choose_watched(&hazards[i], commands[i].dispatch);
         }

@@ -1,7 +1,8 @@
-// Works out, before commands run, which of them Metal would let overlap on memory that they share.
+// Works out, before commands run, which of them conflict: Metal would let them overlap, and one may
+// write memory that the other uses.
 //
-// Most commands have no such rival, and most of their arguments are written by nobody meanwhile.
-// The race checker then needs no record of those, and forgets each command as it ends.
+// Most commands have no conflict, and most of their arguments are written by nobody meanwhile. The
+// race checker then needs no record of those, and forgets each command as it ends.
 #pragma once
 
 #include "cpu/device/device.h"
@@ -23,11 +24,12 @@ static inline bool cpu_ranges_overlap(struct cpu_memory_range a, struct cpu_memo
 
 struct cpu_command_hazards {
     // Bit i is for the command i + 1 before: nothing orders the two, and they may conflict.
-    uint64_t rivals;
-    bool has_rivals;    // Earlier or later.
-    bool needs_history; // It, or a later command, has a rival that came before it.
-    bool is_watched;    // It has rivals, or shaders that write.
-    // What its own shaders and its rivals may write. No read of anything else can race.
+    uint64_t conflicts;
+    bool has_conflicts; // With an earlier command or a later one.
+    bool needs_history; // It, or a later command, conflicts with one that came before it.
+    bool is_watched;    // It has conflicts, or shaders that write.
+    // What its own shaders, and the commands that it conflicts with, may write. No read of anything
+    // else can race.
     ARRAY(struct cpu_memory_range) contested;
     // For a dispatch: a bit for the index of each buffer argument that may be contested, and
     // whether a texture may be.

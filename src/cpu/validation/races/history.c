@@ -1,3 +1,4 @@
+// Allocates, finds and recycles the pages of the race checker's shadow memory.
 #include "cpu/validation/races/history.h"
 
 #include "base/memory.h"

@@ -47,8 +47,8 @@ struct cpu_touch {
     uint32_t source_id : 28;
     uint32_t kind : 3; // enum cpu_record_kind
     uint32_t is_texel : 1;
-    uint32_t party;  // Which dispatch, stage of a draw, or blit.
-    uint32_t layout; // Packed.
+    uint32_t accessor; // Which dispatch, stage of a draw, or blit.
+    uint32_t layout;   // Packed.
 };
 
 static inline struct cpu_touch_layout cpu_layout_of(const struct cpu_touch *touch) {
@@ -59,10 +59,10 @@ static inline struct cpu_touch_layout cpu_layout_of(const struct cpu_touch *touc
 struct cpu_line {
     uint64_t touched;
     // Bytes to which further reads, or further atomics, would add nothing: two threadgroups of
-    // `saturating_party` have made them already.
+    // `saturating_accessor` have made them already.
     uint64_t saturated;
     uint32_t first; // Its latest touch, or 0.
-    uint32_t saturating_party : 29;
+    uint32_t saturating_accessor : 29;
     uint32_t saturating_kind : 3;
 };
 

@@ -1,3 +1,4 @@
+// Grows a log of accesses, and replays its records in a fixed order.
 #include "cpu/validation/races/log.h"
 
 #include "base/memory.h"

@@ -17,16 +17,17 @@ static uint64_t bytes_of_other_threads(struct cpu_touch_layout a, struct cpu_tou
     return bytes;
 }
 
-static bool is_handed_over(const struct cpu_party *party, const struct cpu_touch *earlier,
+static bool is_handed_over(const struct cpu_accessor *accessor, const struct cpu_touch *earlier,
                            const struct cpu_touch *later, int way) {
-    const struct cpu_hand_over *from = hand_overs_of(party, earlier->group);
-    return from &&
-           cpu_is_handed_over(&from[way], &hand_overs_of(party, later->group)[way], earlier->time);
+    const struct cpu_hand_over *from = hand_overs_of(accessor, earlier->group);
+    return from && cpu_is_handed_over(&from[way], &hand_overs_of(accessor, later->group)[way],
+                                      earlier->time);
 }
 
 // The views of an amplified draw repeat each other's work, which a GPU may do only once.
-static bool are_different_views(const struct cpu_party *party, uint32_t group, uint32_t other) {
-    const struct cpu_draw_threadgroup *groups = party->draw_threadgroups.items;
+static bool are_different_views(const struct cpu_accessor *accessor, uint32_t group,
+                                uint32_t other) {
+    const struct cpu_draw_threadgroup *groups = accessor->draw_threadgroups.items;
     return groups && groups[group].view != groups[other].view;
 }
 
@@ -49,17 +50,17 @@ static enum cpu_race_cause order_in_simdgroup(const struct access *access,
 }
 
 static enum cpu_race_cause order_in_dispatch(const struct access *access,
-                                             const struct cpu_party *party,
+                                             const struct cpu_accessor *accessor,
                                              const struct cpu_touch *earlier, uint64_t *bytes) {
     const struct cpu_touch *later = &access->touch;
     const struct cpu_threadgroup_order *order = access->order;
     if (earlier->group != later->group) {
-        if (is_handed_over(party, earlier, later, WITH_FENCES) ||
-            are_different_views(party, earlier->group, later->group)) {
+        if (is_handed_over(accessor, earlier, later, WITH_FENCES) ||
+            are_different_views(accessor, earlier->group, later->group)) {
             return CPU_CAUSE_NONE;
         }
-        return is_handed_over(party, earlier, later, WITHOUT_FENCES) ? CPU_CAUSE_NO_FENCES
-                                                                     : CPU_CAUSE_THREADGROUPS;
+        return is_handed_over(accessor, earlier, later, WITHOUT_FENCES) ? CPU_CAUSE_NO_FENCES
+                                                                        : CPU_CAUSE_THREADGROUPS;
     }
     uint32_t ordered_at = cpu_kind_writes(earlier->kind)
                               ? order->writes_ordered_at[earlier->is_texel]
@@ -75,28 +76,29 @@ static enum cpu_race_cause order_in_dispatch(const struct access *access,
     return earlier->time < order->reads_ordered_at ? CPU_CAUSE_BARRIER_FLAGS : CPU_CAUSE_NO_BARRIER;
 }
 
-static bool runs_in_tiles(const struct cpu_party *party) {
-    return party->shader->stage == IR_STAGE_FRAGMENT || party->shader->stage == IR_STAGE_TILE;
+static bool runs_in_tiles(const struct cpu_accessor *accessor) {
+    return accessor->shader->stage == IR_STAGE_FRAGMENT || accessor->shader->stage == IR_STAGE_TILE;
 }
 
 // Its column in the low half, and its row in the high one.
-static uint32_t tile_of(const struct cpu_device_checker *checker, const struct cpu_party *party,
-                        const struct cpu_touch *touch) {
-    if (party->shader->stage == IR_STAGE_TILE) {
-        const uint32_t *tile = party->draw_threadgroups.items[touch->group].tile;
+static uint32_t tile_of(const struct cpu_device_checker *checker,
+                        const struct cpu_accessor *accessor, const struct cpu_touch *touch) {
+    if (accessor->shader->stage == IR_STAGE_TILE) {
+        const uint32_t *tile = accessor->draw_threadgroups.items[touch->group].tile;
         return tile[0] | tile[1] << 16;
     }
-    const pw_render_pass_descriptor *pass = &checker->commands[party->command].render->descriptor;
+    const pw_render_pass_descriptor *pass =
+        &checker->commands[accessor->command].render->descriptor;
     return (touch->group & UINT16_MAX) / pass->tile_width | (touch->group >> 16) / pass->tile_height
                                                                 << 16;
 }
 
-// For two parties, of which one has threadgroups. A tile function waits for what came before it in
-// its own tile, and a draw's meshes wait for its objects.
+// For two accessors, of which one has threadgroups. A tile function waits for what came before it
+// in its own tile, and a draw's meshes wait for its objects.
 static enum cpu_race_cause order_with_threadgroups(const struct cpu_device_checker *checker,
-                                                   const struct cpu_party *first,
+                                                   const struct cpu_accessor *first,
                                                    const struct cpu_touch *earlier,
-                                                   const struct cpu_party *second,
+                                                   const struct cpu_accessor *second,
                                                    const struct cpu_touch *later) {
     if (runs_in_tiles(first)) {
         return tile_of(checker, first, earlier) == tile_of(checker, second, later)
@@ -108,9 +110,9 @@ static enum cpu_race_cause order_with_threadgroups(const struct cpu_device_check
 
 // A tile-based GPU does all the geometry of a pass before its tiles.
 static enum cpu_race_cause order_in_pass(const struct cpu_device_checker *checker,
-                                         const struct cpu_party *first,
+                                         const struct cpu_accessor *first,
                                          const struct cpu_touch *earlier,
-                                         const struct cpu_party *second,
+                                         const struct cpu_accessor *second,
                                          const struct cpu_touch *later) {
     if (!first->shader || !second->shader || runs_in_tiles(first) != runs_in_tiles(second) ||
         (first == second && earlier->group == later->group && earlier->time == later->time)) {
@@ -133,8 +135,8 @@ static enum cpu_race_cause order_in_pass(const struct cpu_device_checker *checke
 enum cpu_race_cause cpu_find_race_cause(const struct access *access,
                                         const struct cpu_touch *earlier, uint64_t *bytes) {
     const struct cpu_device_checker *checker = access->checker;
-    const struct cpu_party *first = checker->parties.items[earlier->party];
-    const struct cpu_party *second = checker->parties.items[checker->party];
+    const struct cpu_accessor *first = checker->accessors.items[earlier->accessor];
+    const struct cpu_accessor *second = checker->accessors.items[checker->accessor];
     if (first == second && access->order) {
         return order_in_dispatch(access, first, earlier, bytes);
     }
@@ -142,7 +144,7 @@ enum cpu_race_cause cpu_find_race_cause(const struct access *access,
     if (distance == 0) {
         return order_in_pass(checker, first, earlier, second, &access->touch);
     }
-    if (distance > CPU_HAZARD_WINDOW || !(checker->hazards->rivals >> (distance - 1) & 1)) {
+    if (distance > CPU_HAZARD_WINDOW || !(checker->hazards->conflicts >> (distance - 1) & 1)) {
         return CPU_CAUSE_NONE;
     }
     return first->pass == second->pass ? CPU_CAUSE_CONCURRENT_DISPATCHES : CPU_CAUSE_UNTRACKED;

@@ -118,12 +118,12 @@ static void write_equation(const struct proof *proof, const struct cpu_footprint
             add_position(proof, equation, in_grid, a, b, CPU_POSITION_IN_GRID + axis);
         }
     }
-    for (int turn = CPU_LOOP_TURN; turn < CPU_AFFINE_VARIABLES; turn++) {
-        if (a->address.factors[turn]) {
-            add_term(equation, a->address.factors[turn], a->variables[turn], false);
+    for (int iteration = CPU_LOOP_ITERATION; iteration < CPU_AFFINE_VARIABLES; iteration++) {
+        if (a->address.factors[iteration]) {
+            add_term(equation, a->address.factors[iteration], a->variables[iteration], false);
         }
-        if (b->address.factors[turn]) {
-            add_term(equation, -b->address.factors[turn], b->variables[turn], false);
+        if (b->address.factors[iteration]) {
+            add_term(equation, -b->address.factors[iteration], b->variables[iteration], false);
         }
     }
     struct cpu_interval later = {0};
@@ -169,7 +169,7 @@ static bool may_race(struct proof *proof, const struct cpu_footprint *a,
     bool splits_twice = uses_split(a) && proof->split.variable == CPU_POSITION_IN_GRID &&
                         uses_threadgroups(proof, a, 0);
     if (!a->is_affine || !b->is_affine || splits_twice ||
-        memcmp(a->address.factors, b->address.factors, sizeof(int64_t[CPU_LOOP_TURN])) != 0) {
+        memcmp(a->address.factors, b->address.factors, sizeof(int64_t[CPU_LOOP_ITERATION])) != 0) {
         return true;
     }
     struct equation equation = {0};
@@ -202,7 +202,7 @@ void cpu_unwatch_owned_buffers(struct cpu_grid grid, struct cpu_command_hazards 
     uint64_t threads = (uint64_t)grid.threads[0] * grid.threads[1] * grid.threads[2];
     uint32_t size = grid.dispatch->pipeline->kernel->code->instruction_count;
     if (!hazards->watched_buffers || (hazards->watched_buffers & CPU_UNKNOWN_BUFFER) ||
-        hazards->has_rivals || hazards->watches_textures ||
+        hazards->has_conflicts || hazards->watches_textures ||
         threads < MAXIMUM(FEWEST_THREADS, size / INSTRUCTIONS_PER_THREAD)) {
         return;
     }

@@ -1,7 +1,8 @@
-// The threadgroups of a dispatch mostly do just the same to their own memory. So each one's log is
-// first compared with the last that had no race, then screened, and only then checked in full.
+// Appends a worker's accesses and barriers to its logs, and decides when each log is checked.
 //
-// A log of device memory has to wait until those of all earlier threadgroups have been checked.
+// The threadgroups of a dispatch mostly do just the same to their own memory. So each one's log is
+// first compared with the last that had no race, then prefiltered, and only then checked in full. A
+// log of device memory has to wait until those of all earlier threadgroups have been checked.
 #include "cpu/validation/races/races.h"
 
 #include "base/memory.h"
@@ -25,13 +26,13 @@ struct cpu_races {
     struct cpu_thread_block threads;
     bool logs_calls;
 
-    struct cpu_attendance attendance[CPU_MAX_SIMDGROUPS];
+    struct cpu_barrier_arrivals arrivals[CPU_MAX_SIMDGROUPS];
     uint32_t simdgroup_count; // Of those that have been entered.
     uint32_t round_memory;    // What this round's barrier orders.
 
-    struct cpu_log clean;    // The last log that had no finding.
-    bool was_clean_screened; // It passed the screen, which does not look at write-backs.
-    struct cpu_screen screen;
+    struct cpu_log clean;       // The last log that had no finding.
+    bool was_clean_prefiltered; // It passed the prefilter, which does not look at write-backs.
+    struct cpu_prefilter prefilter;
     struct cpu_threadgroup_checker *checker; // Made when it is first needed.
     bool is_being_checked;                   // The checker has had the start of this threadgroup.
 
@@ -66,13 +67,13 @@ static void attach(struct cpu_shader_worker *worker, struct cpu_races *races, bo
 }
 
 static bool prepare_for_threadgroup_memory(struct cpu_races *races) {
-    struct cpu_screen *screen = &races->screen;
-    screen->cell_shift = cpu_cell_shift_for(races->worker->shader);
-    screen->cell_count =
-        (races->setting.threadgroup_bytes >> screen->cell_shift) + 4 * sizeof(uint64_t);
-    screen->cells = memory_allocate(screen->cell_count, sizeof *screen->cells);
-    return screen->cells && cpu_log_grow(&races->logs.threadgroup) && cpu_log_grow(&races->clean) &&
-           cpu_log_grow(&races->logs.digests);
+    struct cpu_prefilter *prefilter = &races->prefilter;
+    prefilter->cell_shift = cpu_cell_shift_for(races->worker->shader);
+    prefilter->cell_count =
+        (races->setting.threadgroup_bytes >> prefilter->cell_shift) + 4 * sizeof(uint64_t);
+    prefilter->cells = memory_allocate(prefilter->cell_count, sizeof *prefilter->cells);
+    return prefilter->cells && cpu_log_grow(&races->logs.threadgroup) &&
+           cpu_log_grow(&races->clean) && cpu_log_grow(&races->logs.digests);
 }
 
 void cpu_races_attach(struct cpu_shader_worker *worker, struct cpu_race_setting setting) {
@@ -101,7 +102,7 @@ void cpu_races_destroy(struct cpu_races *races) {
         cpu_log_release(&races->clean);
         cpu_log_release(&races->device);
         cpu_threadgroup_checker_destroy(races->checker);
-        memory_free(races->screen.cells);
+        memory_free(races->prefilter.cells);
         memory_free(races);
     }
 }
@@ -115,8 +116,8 @@ static void rewind_log(struct cpu_log *log) {
 // Returns whether the threadgroup has had no finding so far.
 static bool check_threadgroup_log(struct cpu_races *races) {
     if (!races->checker) {
-        races->checker = cpu_threadgroup_checker_create(races->worker, races->screen.cell_shift,
-                                                        races->screen.cell_count);
+        races->checker = cpu_threadgroup_checker_create(races->worker, races->prefilter.cell_shift,
+                                                        races->prefilter.cell_count);
         races->worker->is_out_of_memory |= !races->checker;
     }
     if (!races->checker) {
@@ -140,12 +141,12 @@ static void finish_threadgroup_log(struct cpu_races *races) {
     if (size == cpu_log_size(&races->clean) && memcmp(log->start, races->clean.start, size) == 0) {
         return;
     }
-    if (races->was_clean_screened && cpu_screen_alike(log, &races->clean)) {
+    if (races->was_clean_prefiltered && cpu_prefilter_alike(log, &races->clean)) {
         return;
     }
-    bool passes_screen = cpu_screen_passes(&races->screen, log);
-    if (passes_screen || check_threadgroup_log(races)) {
-        races->was_clean_screened = passes_screen;
+    bool passes_prefilter = cpu_prefilter_passes(&races->prefilter, log);
+    if (passes_prefilter || check_threadgroup_log(races)) {
+        races->was_clean_prefiltered = passes_prefilter;
         struct cpu_log spare = races->clean;
         races->clean = *log;
         *log = spare;
@@ -448,8 +449,8 @@ void cpu_check_barrier(struct cpu_shader_worker *worker, uint32_t source_id, uin
     } else if (immediate.barrier.scope == IR_SCOPE_SIMDGROUP) {
         note(races, CPU_RECORD_SIMDGROUP_BARRIER, memory, IR_SCOPE_SIMDGROUP);
     } else {
-        races->attendance[races->logs.simdgroup].waiting = lanes;
-        races->attendance[races->logs.simdgroup].waiting_barrier = source_id;
+        races->arrivals[races->logs.simdgroup].waiting = lanes;
+        races->arrivals[races->logs.simdgroup].waiting_barrier = source_id;
         races->round_memory |= memory;
     }
 }
@@ -466,17 +467,17 @@ void cpu_note_return(struct cpu_shader_worker *worker, uint32_t source_id, uint3
                      uint64_t detail) {
     (void)source_id;
     (void)detail;
-    worker->races->attendance[worker->races->logs.simdgroup].returned |= lanes;
+    worker->races->arrivals[worker->races->logs.simdgroup].returned |= lanes;
 }
 
 void cpu_races_enter_simdgroup(struct cpu_races *races, uint32_t index, uint32_t lanes) {
     races->logs.simdgroup = index;
-    races->attendance[index].lanes = lanes;
+    races->arrivals[index].lanes = lanes;
     races->simdgroup_count = MAXIMUM(races->simdgroup_count, index + 1);
 }
 
 void cpu_races_end_round(struct cpu_races *races) {
-    if (cpu_take_attendance(races->attendance, races->simdgroup_count)) {
+    if (cpu_note_arrivals(races->arrivals, races->simdgroup_count)) {
         note(races, CPU_RECORD_THREADGROUP_BARRIER, races->round_memory, IR_SCOPE_THREADGROUP);
     }
     races->round_memory = 0;
@@ -491,7 +492,7 @@ void cpu_races_locate_lane(const struct cpu_races *races, uint32_t lane, uint32_
 void cpu_races_begin_threadgroup(struct cpu_races *races, uint64_t number,
                                  const struct cpu_thread_block *threads) {
     races->threads = *threads;
-    memset(races->attendance, 0, races->simdgroup_count * sizeof *races->attendance);
+    memset(races->arrivals, 0, races->simdgroup_count * sizeof *races->arrivals);
     memset(races->logs.have_lanes_met, 0, sizeof races->logs.have_lanes_met);
     races->simdgroup_count = races->round_memory = races->logs.simdgroup = 0;
     rewind_log(&races->logs.threadgroup);
@@ -507,14 +508,15 @@ void cpu_races_begin_threadgroup(struct cpu_races *races, uint64_t number,
 void cpu_races_begin_draw_threadgroup(struct cpu_races *races,
                                       const struct cpu_thread_block *threads,
                                       const uint32_t position[3], uint32_t view) {
-    const struct cpu_party *party =
+    const struct cpu_accessor *accessor =
         races->device_checker
             ? cpu_device_checker_enter_threadgroup(
                   races->device_checker, races->worker,
                   &(struct cpu_draw_threadgroup){*threads, {position[0], position[1]}, view})
             : NULL;
-    races->setting.may_hand_over = party && party->may_hand_over;
-    cpu_races_begin_threadgroup(races, party ? party->draw_threadgroups.count - 1 : 0, threads);
+    races->setting.may_hand_over = accessor && accessor->may_hand_over;
+    cpu_races_begin_threadgroup(races, accessor ? accessor->draw_threadgroups.count - 1 : 0,
+                                threads);
 }
 
 void cpu_races_pause(struct cpu_races *races) {
@@ -524,7 +526,8 @@ void cpu_races_pause(struct cpu_races *races) {
 }
 
 void cpu_races_end_threadgroup(struct cpu_races *races) {
-    cpu_report_absences(races->worker, races->attendance, races->simdgroup_count, &races->threads);
+    cpu_report_divergent_barriers(races->worker, races->arrivals, races->simdgroup_count,
+                                  &races->threads);
     if (races->logs.threadgroup.start) {
         finish_threadgroup_log(races);
     }

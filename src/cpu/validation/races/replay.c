@@ -14,7 +14,7 @@ static struct access begin_access(struct cpu_device_checker *checker,
         .touch = {.source_id = record->header.source_id,
                   .kind = updates ? CPU_RECORD_ATOMIC_STORE : record->header.kind,
                   .is_texel = record->texture != NULL,
-                  .party = checker->party},
+                  .accessor = checker->accessor},
         .length = record->header.length,
         .weight = 1,
     };
@@ -46,7 +46,7 @@ static void check_kernel_access(const struct replay *replay,
     }
     struct access access = begin_access(checker, record);
     struct cpu_draw_threadgroup *groups =
-        checker->parties.items[checker->party]->draw_threadgroups.items;
+        checker->accessors.items[checker->accessor]->draw_threadgroups.items;
     if (groups) {
         groups[replay->order->group].has_touches = true;
     }
@@ -72,9 +72,9 @@ static void check_kernel_access(const struct replay *replay,
 
 static void note_hand_over(const struct replay *replay, const struct cpu_record *record) {
     struct cpu_device_checker *checker = replay->checker;
-    const struct cpu_party *party = checker->parties.items[checker->party];
+    const struct cpu_accessor *accessor = checker->accessors.items[checker->accessor];
     struct cpu_hand_over *own = &replay->order->hand_over;
-    struct cpu_hand_over *across = hand_overs_of(party, replay->order->group);
+    struct cpu_hand_over *across = hand_overs_of(accessor, replay->order->group);
     uint32_t time = ++checker->clock;
     if (record->kind == CPU_RECORD_FENCE && (record->detail & ~IR_MEMORY_THREADGROUP)) {
         cpu_hand_over_fence(own, time);

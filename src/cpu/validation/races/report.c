@@ -10,31 +10,31 @@
 
 // ---- Findings
 
-static void locate(const struct cpu_party *party, const struct cpu_touch *touch, uint32_t byte,
-                   uint32_t position[3]) {
-    if (!party->shader) {
+static void locate(const struct cpu_accessor *accessor, const struct cpu_touch *touch,
+                   uint32_t byte, uint32_t position[3]) {
+    if (!accessor->shader) {
         return;
     }
-    if (!ir_has_threadgroups(party->shader)) {
-        bool is_vertex = party->shader->stage == IR_STAGE_VERTEX;
+    if (!ir_has_threadgroups(accessor->shader)) {
+        bool is_vertex = accessor->shader->stage == IR_STAGE_VERTEX;
         position[0] = is_vertex ? touch->group : touch->group & UINT16_MAX;
         position[1] = is_vertex ? touch->time : touch->group >> 16;
         return;
     }
-    if (party->shader->stage != IR_STAGE_KERNEL) {
-        cpu_locate_thread(&party->draw_threadgroups.items[touch->group].threads,
+    if (accessor->shader->stage != IR_STAGE_KERNEL) {
+        cpu_locate_thread(&accessor->draw_threadgroups.items[touch->group].threads,
                           cpu_thread_at(cpu_layout_of(touch), byte), position);
         return;
     }
     struct cpu_thread_block block = {0};
     uint32_t group = touch->group;
     for (int axis = 0; axis < 3; axis++) {
-        uint32_t full = party->full_size[axis];
-        block.origin[axis] = group % party->threadgroups[axis] * full;
-        block.size[axis] = party->packs_partial_threadgroups
-                               ? MINIMUM(full, party->threads[axis] - block.origin[axis])
+        uint32_t full = accessor->full_size[axis];
+        block.origin[axis] = group % accessor->threadgroups[axis] * full;
+        block.size[axis] = accessor->packs_partial_threadgroups
+                               ? MINIMUM(full, accessor->threads[axis] - block.origin[axis])
                                : full;
-        group /= party->threadgroups[axis];
+        group /= accessor->threadgroups[axis];
     }
     cpu_locate_thread(&block, cpu_thread_at(cpu_layout_of(touch), byte), position);
 }
@@ -64,19 +64,20 @@ static int64_t texel_at(const struct cpu_texture *texture, uintptr_t address) {
     return texel % texture->row_pitch[level] | texel / texture->row_pitch[level] << 32;
 }
 
-static void name_party(struct text *text, const struct cpu_party *party, uint32_t source_id,
-                       enum cpu_record_kind kind, const uint32_t position[3]) {
+static void name_accessor(struct text *text, const struct cpu_accessor *accessor,
+                          uint32_t source_id, enum cpu_record_kind kind,
+                          const uint32_t position[3]) {
     const char *verb = cpu_kind_is_atomic(kind) ? "atomic access"
                        : cpu_kind_writes(kind)  ? "write"
                                                 : "read";
-    if (!party->shader) {
-        text_format(text, "the %s by %s", verb, party->what);
+    if (!accessor->shader) {
+        text_format(text, "the %s by %s", verb, accessor->what);
         return;
     }
     text_format(text, "the %s at ", verb);
-    writer_name_place(text, cpu_instruction_at(party->shader, source_id)->position);
+    writer_name_place(text, cpu_instruction_at(accessor->shader, source_id)->position);
     text_append(text, " by ");
-    cpu_name_thread(text, party->shader, position);
+    cpu_name_thread(text, accessor->shader, position);
 }
 
 static const char *const explanations[] = {
@@ -109,7 +110,7 @@ static void report_without_shader(void *context) {
     struct cpu_device_checker *checker = ((struct fixed_report *)context)->checker;
     const struct cpu_race *race = ((struct fixed_report *)context)->race;
     struct backend_execution *execution = checker->reporter.execution->shared;
-    const struct cpu_party *other = checker->parties.items[race->earlier->party];
+    const struct cpu_accessor *other = checker->accessors.items[race->earlier->accessor];
     uintptr_t address = race->line + race->byte;
     struct backend_object *const *resource = execution->objects;
     while (!cpu_ranges_overlap(cpu_range_of_resource(*resource),
@@ -128,10 +129,10 @@ static void report_without_shader(void *context) {
         text_append(&text, ": ");
     }
     text_append(&text, "error: race between commands: nothing orders ");
-    const struct cpu_party *party = checker->parties.items[checker->party];
-    name_party(&text, party, 0, race->later->kind, position);
-    text_format(&text, " of '%s' in pass %u after ", (*resource)->label, party->pass);
-    name_party(&text, other, race->earlier->source_id, race->earlier->kind, position);
+    const struct cpu_accessor *accessor = checker->accessors.items[checker->accessor];
+    name_accessor(&text, accessor, 0, race->later->kind, position);
+    text_format(&text, " of '%s' in pass %u after ", (*resource)->label, accessor->pass);
+    name_accessor(&text, other, race->earlier->source_id, race->earlier->kind, position);
     text_format(&text, " in pass %u; %s", other->pass, explanations[race->cause]);
     backend_add_report(execution, &(pw_shader_report){
                                       .is_error = true,
@@ -147,35 +148,35 @@ static void report_without_shader(void *context) {
 }
 
 void cpu_report_race(struct cpu_device_checker *checker, const struct cpu_race *race) {
-    struct cpu_party *party = checker->parties.items[checker->party];
-    if (!party->shader) {
+    struct cpu_accessor *accessor = checker->accessors.items[checker->accessor];
+    if (!accessor->shader) {
         checker->reporter.is_out_of_memory |=
-            !party->was_reported &&
+            !accessor->was_reported &&
             !memory_guard(report_without_shader, &(struct fixed_report){checker, race});
-        party->was_reported = true;
+        accessor->was_reported = true;
         return;
     }
     const struct cpu_device_record *record = race->record;
-    const struct cpu_party *other = checker->parties.items[race->earlier->party];
+    const struct cpu_accessor *other = checker->accessors.items[race->earlier->accessor];
     uintptr_t address =
         race->line + race->byte - cpu_place_in_part(cpu_layout_of(race->later), race->byte);
     struct cpu_finding finding = {
         .rule = rule_of(race),
         .source_id = race->later->source_id,
-        .shader = party->shader,
-        .thread.order = cpu_order_in_pass(party->draw, party->shader->stage),
+        .shader = accessor->shader,
+        .thread.order = cpu_order_in_pass(accessor->draw, accessor->shader->stage),
         .values = {record->texture ? texel_at(record->texture, address)
                                    : (int64_t)(address - (uintptr_t)record->memory),
                    race->values[0], race->values[1]},
         .origin = record->origin,
         .other_source_id = race->earlier->source_id,
-        .other_party = other,
+        .other_accessor = other,
         .other_kind = race->earlier->kind,
         .cause = race->cause,
         .count = race->thread_count,
     };
     memcpy(finding.calls, checker->calls, sizeof finding.calls);
-    locate(party, race->later, race->byte, finding.thread.position);
+    locate(accessor, race->later, race->byte, finding.thread.position);
     locate(other, race->earlier, race->byte, finding.other_position);
     cpu_add_finding(&checker->reporter, &finding);
 }
@@ -222,7 +223,7 @@ static void name_values(struct writer *writer) {
 
 void cpu_describe_device_race(struct writer *writer) {
     const struct cpu_finding *finding = writer->finding;
-    const struct cpu_party *other = finding->other_party;
+    const struct cpu_accessor *other = finding->other_accessor;
     struct text *text = &writer->text;
     bool is_texel = ir_takes_texture(writer->at->opcode);
     bool is_between_commands = finding->cause >= CPU_CAUSE_CONCURRENT_DISPATCHES;
@@ -239,7 +240,8 @@ void cpu_describe_device_race(struct writer *writer) {
         writer_name_offset(writer, finding->values[0]);
     }
     text_append(text, " after ");
-    name_party(text, other, finding->other_source_id, finding->other_kind, finding->other_position);
+    name_accessor(text, other, finding->other_source_id, finding->other_kind,
+                  finding->other_position);
     if (is_between_commands && other->shader) {
         text_format(text, " of '%s'", other->shader->name);
     }

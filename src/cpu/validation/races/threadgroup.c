@@ -1,12 +1,15 @@
+// The full checker of races on threadgroup memory.
+//
 // Every cell of threadgroup memory remembers its last write, two of its reads, and two atomics of
 // each kind, each with a time. The clock ticks at barriers, so two accesses are ordered if a
 // barrier that covers both threads came between their times. Nothing is cleared between
 // threadgroups: old times are simply earlier.
 //
-// Almost no access needs that much care. Bitmaps show that a read finds only settled cells, or that
-// a write is the first to touch its cells in this round, for a run of lanes at a time. Such
-// accesses only join a list, which is copied to the cells when the bitmaps cannot decide, and which
-// a barrier usually throws away unread.
+// Almost no access needs that much care. A cell is settled once it has been written and a barrier
+// has published the write. Bitmaps show that a read finds only settled cells, or that a write is
+// the first to touch its cells in this round, for a run of lanes at a time. Such accesses only join
+// a list, which is copied to the cells when the bitmaps cannot decide, and which a barrier usually
+// throws away unread.
 //
 // Published kernels have two kinds of race that cannot change their results: writes of one value,
 // and lanes that count on their SIMD-group running in step. Those are only warned of.
@@ -305,7 +308,8 @@ static bool is_object_settled(struct cpu_threadgroup_checker *checker, uint32_t 
     return true;
 }
 
-// Deals with the runs of adjoining lanes that the bitmaps can vouch for. Returns the other lanes.
+// Handles the runs of adjoining lanes that the bitmaps show to be free of races. Returns the other
+// lanes.
 static uint32_t settle_runs(struct cpu_threadgroup_checker *checker,
                             const struct lane_access *access) {
     bool is_write = cpu_kind_writes(access->kind);
@@ -329,7 +333,7 @@ static uint32_t settle_runs(struct cpu_threadgroup_checker *checker,
 // The lanes of one access that break one rule.
 struct fault {
     uint32_t lanes;
-    struct touch rivals[IR_LANE_COUNT];
+    struct touch others[IR_LANE_COUNT];
 };
 
 struct faults {
@@ -339,9 +343,9 @@ struct faults {
     uint32_t unwritten;
 };
 
-static void add_rival(struct fault *fault, struct touch touch, struct touch rival) {
+static void add_conflict(struct fault *fault, struct touch touch, struct touch other) {
     fault->lanes |= 1U << touch.thread % IR_LANE_COUNT;
-    fault->rivals[touch.thread % IR_LANE_COUNT] = rival;
+    fault->others[touch.thread % IR_LANE_COUNT] = other;
 }
 
 static bool have_met_since(const struct cpu_threadgroup_checker *checker, struct touch earlier) {
@@ -355,9 +359,10 @@ static void check_against_write(const struct cpu_threadgroup_checker *checker, s
         return;
     }
     if (are_plain_writes && touch.digest == write.digest) {
-        add_rival(&faults->same_value, touch, write);
+        add_conflict(&faults->same_value, touch, write);
     } else {
-        add_rival(have_met_since(checker, write) ? &faults->in_step : &faults->race, touch, write);
+        add_conflict(have_met_since(checker, write) ? &faults->in_step : &faults->race, touch,
+                     write);
     }
 }
 
@@ -367,7 +372,7 @@ static void check_against_read(const struct cpu_threadgroup_checker *checker, st
     if (conflicts(checker, read, touch, checker->reads_ordered_at)) {
         bool is_in_step = have_met_since(checker, read) ||
                           (is_alone && read.thread / IR_LANE_COUNT == checker->current);
-        add_rival(is_in_step ? &faults->in_step : &faults->race, touch, read);
+        add_conflict(is_in_step ? &faults->in_step : &faults->race, touch, read);
     }
 }
 
@@ -391,7 +396,7 @@ static void check_cell(const struct cpu_threadgroup_checker *checker, uint32_t c
 }
 
 static void report(struct cpu_threadgroup_checker *checker, const struct lane_access *access,
-                   enum cpu_rule rule, uint32_t lanes, const struct touch *rivals) {
+                   enum cpu_rule rule, uint32_t lanes, const struct touch *others) {
     if (!lanes) {
         return;
     }
@@ -402,13 +407,13 @@ static void report(struct cpu_threadgroup_checker *checker, const struct lane_ac
         .shader = checker->worker->shader,
         .values = {access->offsets[lane] - checker->record->place},
         .origin = checker->record->origin,
-        .other_source_id = rivals ? (int32_t)rivals[lane].source_id : CPU_UNKNOWN_SOURCE,
+        .other_source_id = others ? (int32_t)others[lane].source_id : CPU_UNKNOWN_SOURCE,
         .count = __builtin_popcount(lanes),
     };
     memcpy(finding.calls, checker->calls, sizeof finding.calls);
     cpu_locate_thread(&checker->threads, access->first_lane.thread + lane, finding.thread.position);
-    if (rivals) {
-        cpu_locate_thread(&checker->threads, rivals[lane].thread, finding.other_position);
+    if (others) {
+        cpu_locate_thread(&checker->threads, others[lane].thread, finding.other_position);
     }
     cpu_add_finding(checker->worker, &finding);
     checker->has_found = true;
@@ -440,12 +445,12 @@ static void check_each_cell(struct cpu_threadgroup_checker *checker,
             record_touch(checker, cell, touch, access->kind);
         }
     }
-    report(checker, access, CPU_RULE_RACE, faults.race.lanes, faults.race.rivals);
+    report(checker, access, CPU_RULE_RACE, faults.race.lanes, faults.race.others);
     if (!faults.race.lanes) {
         report(checker, access, CPU_RULE_SAME_VALUE_RACE, faults.same_value.lanes,
-               faults.same_value.rivals);
+               faults.same_value.others);
         report(checker, access, CPU_RULE_LOCKSTEP_RACE, faults.in_step.lanes,
-               faults.in_step.rivals);
+               faults.in_step.others);
     }
     report(checker, access, CPU_RULE_UNWRITTEN_READ, faults.unwritten, NULL);
 }
@@ -494,7 +499,7 @@ static void check_record(struct cpu_threadgroup_checker *checker,
     const struct cpu_read_pattern *pattern = cpu_pattern_of(record);
     if (!pattern) {
         check_access(checker, record->header.source_id, record->start, record->offsets);
-    } else if (!pattern->has_no_rival ||
+    } else if (!pattern->has_no_writer ||
                !is_object_settled(checker, record->place, record->header.detail)) {
         for (uint32_t i = 0; i < pattern->count; i++) {
             check_access(checker, pattern->members[i].source_id,

@@ -7,7 +7,7 @@
 // Reads that compiled code logs as one: the lanes lie alike in all, and only the start differs.
 struct cpu_read_pattern {
     uint16_t offsets[IR_LANE_COUNT]; // From the first lane's, modulo 2^16.
-    uint32_t has_no_rival;           // Nothing writes their variable between the same barriers.
+    uint32_t has_no_writer;          // Nothing writes their variable between the same barriers.
     uint32_t count;
     struct cpu_pattern_member {
         uint32_t source_id;
@@ -36,18 +36,18 @@ cpu_pattern_of(const struct cpu_threadgroup_record *record) {
 // Accesses are followed in cells: the most bytes, as a power of two, that no access splits.
 uint32_t cpu_cell_shift_for(const struct ir_shader *kernel);
 
-// ---- screen.c
+// ---- prefilter.c
 
-struct cpu_screen {
+struct cpu_prefilter {
     uint32_t cell_shift;
     uint32_t cell_count;
     uint32_t *cells;
 };
 
 // A quick test of a whole threadgroup's log. If it is true, the checker would find nothing.
-bool cpu_screen_passes(const struct cpu_screen *screen, const struct cpu_log *log);
-// Whether two logs differ only in what the screen leaves out.
-bool cpu_screen_alike(const struct cpu_log *a, const struct cpu_log *b);
+bool cpu_prefilter_passes(const struct cpu_prefilter *prefilter, const struct cpu_log *log);
+// Whether two logs differ only in what the prefilter leaves out.
+bool cpu_prefilter_alike(const struct cpu_log *a, const struct cpu_log *b);
 
 // ---- threadgroup.c
 

@@ -1,4 +1,5 @@
-// A blit only copies, so it takes the shadows along and reports nothing.
+// Applies a blit to the shadows of its resources. A blit only copies, so undefined contents stay
+// undefined and nothing is reported.
 #include "cpu/validation/shadows/storage.h"
 
 #include <string.h>

@@ -6,76 +6,76 @@
 #include "base/memory.h"
 #include "ir/ir.h"
 
-struct lending {
-    const struct cpu_shadow_keeper *keeper;
+struct binder {
+    const struct cpu_shadow_tracker *tracker;
     struct cpu_execution *execution;
     const struct backend_render_pass *pass; // NULL for a dispatch.
     struct arena arena;
     ARRAY(uint32_t) ids;
     ARRAY(struct cpu_texture_shadow *) markers;
-    bool has_lent_all; // For a shader with argument buffers.
+    bool has_bound_all; // For a shader with argument buffers.
     bool is_out_of_memory;
 };
 
-typedef void resource_visitor(struct lending *lending, const struct backend_object *resource,
+typedef void resource_visitor(struct binder *binder, const struct backend_object *resource,
                               bool is_written);
 
-// ---- Lending
+// ---- Binding shadows
 
-static void lend_view(struct lending *lending, const pw_texture *texture,
+static void bind_view(struct binder *binder, const pw_texture *texture,
                       const struct cpu_texture_shadow *shadow, uint32_t id_bit) {
-    struct cpu_texture *view = ARENA_NEW(&lending->arena, struct cpu_texture);
+    struct cpu_texture *view = ARENA_NEW(&binder->arena, struct cpu_texture);
     shadow_view(view, &shadow->texels, texture);
-    ARRAY_PUSH(&lending->arena, &lending->ids, texture->id | id_bit);
-    lending->execution->device->textures[texture->id | id_bit] = view;
+    ARRAY_PUSH(&binder->arena, &binder->ids, texture->id | id_bit);
+    binder->execution->device->textures[texture->id | id_bit] = view;
 }
 
-static void lend_marker(struct lending *lending, const pw_texture *texture) {
+static void bind_marker(struct binder *binder, const pw_texture *texture) {
     struct cpu_texture_shadow *marker =
-        arena_copy(&lending->arena, texture->root->shadow, sizeof *marker);
+        arena_copy(&binder->arena, texture->root->shadow, sizeof *marker);
     marker->texels.data = NULL;
     marker->is_undefined = false;
-    ARRAY_PUSH(&lending->arena, &lending->markers, marker);
-    if (shadow_mark_attachments(lending->pass, texture->root, marker) && shadow_expand(marker)) {
-        lend_view(lending, texture, marker, CPU_MARKER_ID_BIT);
+    ARRAY_PUSH(&binder->arena, &binder->markers, marker);
+    if (shadow_mark_attachments(binder->pass, texture->root, marker) && shadow_expand(marker)) {
+        bind_view(binder, texture, marker, CPU_MARKER_ID_BIT);
     } else {
-        lending->is_out_of_memory = true;
+        binder->is_out_of_memory = true;
     }
 }
 
-static void lend_texture(struct lending *lending, const pw_texture *texture) {
-    const struct cpu_texture **textures = lending->execution->device->textures;
+static void bind_texture(struct binder *binder, const pw_texture *texture) {
+    const struct cpu_texture **textures = binder->execution->device->textures;
     struct cpu_texture_shadow *shadow = texture->root->shadow;
     if (!shadow || textures[texture->id | CPU_SHADOW_ID_BIT] ||
         textures[texture->id | CPU_MARKER_ID_BIT]) {
         return;
     }
     if (!shadow_is_all_defined(shadow) && shadow_expand(shadow)) {
-        lend_view(lending, texture, shadow, CPU_SHADOW_ID_BIT);
+        bind_view(binder, texture, shadow, CPU_SHADOW_ID_BIT);
     } else {
-        lending->is_out_of_memory |= !shadow_is_all_defined(shadow);
+        binder->is_out_of_memory |= !shadow_is_all_defined(shadow);
     }
-    if (lending->pass && shadow_mark_attachments(lending->pass, texture->root, NULL)) {
-        lend_marker(lending, texture);
+    if (binder->pass && shadow_mark_attachments(binder->pass, texture->root, NULL)) {
+        bind_marker(binder, texture);
     }
 }
 
-static void lend_buffer(struct lending *lending, const pw_buffer *buffer) {
+static void bind_buffer(struct binder *binder, const pw_buffer *buffer) {
     static const uint32_t marker[16] = {1};
-    struct cpu_allocation *allocations = lending->execution->device->allocations;
+    struct cpu_allocation *allocations = binder->execution->device->allocations;
     uint8_t *bytes = shadow_bytes_of(buffer);
     if (bytes && !allocations[buffer->id | CPU_SHADOW_ID_BIT].base) {
-        ARRAY_PUSH(&lending->arena, &lending->ids, buffer->id | CPU_SHADOW_ID_BIT);
-        ARRAY_PUSH(&lending->arena, &lending->ids, buffer->id | CPU_MARKER_ID_BIT);
+        ARRAY_PUSH(&binder->arena, &binder->ids, buffer->id | CPU_SHADOW_ID_BIT);
+        ARRAY_PUSH(&binder->arena, &binder->ids, buffer->id | CPU_MARKER_ID_BIT);
         allocations[buffer->id | CPU_SHADOW_ID_BIT] =
             (struct cpu_allocation){bytes, buffer->descriptor.length};
         allocations[buffer->id | CPU_MARKER_ID_BIT] = (struct cpu_allocation){
-            arena_copy(&lending->arena, marker, sizeof marker), sizeof marker};
+            arena_copy(&binder->arena, marker, sizeof marker), sizeof marker};
     }
 }
 
-// Shaders cannot keep shadows that they cannot reach, so those are given up.
-static void give_up(const struct backend_object *resource) {
+// Without spare IDs shaders cannot reach a shadow to update it, so its resource counts as defined.
+static void mark_all_defined(const struct backend_object *resource) {
     const pw_texture *texture = (const pw_texture *)resource;
     const pw_buffer *buffer = (const pw_buffer *)resource;
     if (resource->kind == BACKEND_OBJECT_TEXTURE && texture->root->shadow) {
@@ -87,20 +87,21 @@ static void give_up(const struct backend_object *resource) {
     }
 }
 
-static void lend(struct lending *lending, const struct backend_object *resource, bool is_written) {
+static void bind_shadow(struct binder *binder, const struct backend_object *resource,
+                        bool is_written) {
     (void)is_written;
-    if (lending->keeper->has_no_spare_ids) {
-        give_up(resource);
+    if (binder->tracker->has_no_spare_ids) {
+        mark_all_defined(resource);
     } else if (resource->kind == BACKEND_OBJECT_TEXTURE) {
-        lend_texture(lending, (const pw_texture *)resource);
+        bind_texture(binder, (const pw_texture *)resource);
     } else if (resource->kind == BACKEND_OBJECT_BUFFER) {
-        lend_buffer(lending, (const pw_buffer *)resource);
+        bind_buffer(binder, (const pw_buffer *)resource);
     }
 }
 
-static void note_write(struct lending *lending, const struct backend_object *resource,
+static void note_write(struct binder *binder, const struct backend_object *resource,
                        bool is_written) {
-    (void)lending;
+    (void)binder;
     if (is_written) {
         shadow_note_write(resource);
     }
@@ -108,7 +109,7 @@ static void note_write(struct lending *lending, const struct backend_object *res
 
 // ---- What a command can reach
 
-static void visit_shader(struct lending *lending, const struct ir_shader *shader,
+static void visit_shader(struct binder *binder, const struct ir_shader *shader,
                          const struct backend_binding *slots, resource_visitor *visit) {
     if (!shader) {
         return;
@@ -117,71 +118,71 @@ static void visit_shader(struct lending *lending, const struct ir_shader *shader
         bool is_resource =
             binding->kind == IR_BINDING_BUFFER || binding->kind == IR_BINDING_TEXTURE;
         if (is_resource && binding->is_used && slot->resource) {
-            visit(lending, slot->resource, binding->is_written);
+            visit(binder, slot->resource, binding->is_written);
         }
     }
-    const struct backend_execution *shared = lending->execution->shared;
-    if (shader->summary.uses_indirect_resources && !lending->has_lent_all) {
-        lending->has_lent_all = true;
+    const struct backend_execution *shared = binder->execution->shared;
+    if (shader->summary.uses_indirect_resources && !binder->has_bound_all) {
+        binder->has_bound_all = true;
         for (uint32_t i = 0; i < shared->object_count; i++) {
-            visit(lending, shared->objects[i], false);
+            visit(binder, shared->objects[i], false);
         }
     }
 }
 
-static void visit_command(struct lending *lending, const struct backend_command *command,
+static void visit_command(struct binder *binder, const struct backend_command *command,
                           resource_visitor *visit) {
-    if (!lending->pass) {
-        visit_shader(lending, command->dispatch->pipeline->kernel, command->dispatch->bindings,
+    if (!binder->pass) {
+        visit_shader(binder, command->dispatch->pipeline->kernel, command->dispatch->bindings,
                      visit);
     }
-    for (uint32_t i = 0; lending->pass && i < lending->pass->draw_count; i++) {
-        const struct backend_draw *draw = &lending->pass->draws[i];
+    for (uint32_t i = 0; binder->pass && i < binder->pass->draw_count; i++) {
+        const struct backend_draw *draw = &binder->pass->draws[i];
         BACKEND_FOR_EACH_STAGE(stage, draw->pipeline) {
-            visit_shader(lending, draw->pipeline->shaders[stage], draw->bindings[stage], visit);
+            visit_shader(binder, draw->pipeline->shaders[stage], draw->bindings[stage], visit);
         }
     }
 }
 
 struct beginning {
-    struct lending *lending;
+    struct binder *binder;
     const struct backend_command *command;
 };
 
 static void begin(void *context) {
     const struct beginning *beginning = context;
-    visit_command(beginning->lending, beginning->command, lend);
+    visit_command(beginning->binder, beginning->command, bind_shadow);
 }
 
-static bool end(struct lending *lending, const struct backend_command *command) {
-    struct cpu_device *device = lending->execution->device;
-    ARRAY_FOR_EACH(id, &lending->ids) {
+static bool end(struct binder *binder, const struct backend_command *command) {
+    struct cpu_device *device = binder->execution->device;
+    ARRAY_FOR_EACH(id, &binder->ids) {
         device->allocations[*id] = (struct cpu_allocation){0};
         device->textures[*id] = NULL;
     }
-    ARRAY_FOR_EACH(marker, &lending->markers) {
+    ARRAY_FOR_EACH(marker, &binder->markers) {
         shadow_set_all(*marker, false);
     }
-    arena_release(&lending->arena);
-    visit_command(lending, command, note_write);
-    return !lending->pass || shadow_end_pass(lending->pass);
+    arena_release(&binder->arena);
+    visit_command(binder, command, note_write);
+    return !binder->pass || shadow_end_pass(binder->pass);
 }
 
-static void look_at_resources(struct cpu_shadow_keeper *keeper,
+static void look_at_resources(struct cpu_shadow_tracker *tracker,
                               const struct backend_execution *shared) {
-    keeper->has_looked = true;
+    tracker->has_looked = true;
     for (uint32_t i = 0; i < shared->object_count; i++) {
         const struct backend_object *object = shared->objects[i];
         uint32_t id = 0;
         if (object->kind == BACKEND_OBJECT_TEXTURE) {
-            keeper->is_needed = true;
+            tracker->is_needed = true;
             id = ((const pw_texture *)object)->id;
         } else if (object->kind == BACKEND_OBJECT_BUFFER) {
-            keeper->is_needed |= ((const pw_buffer *)object)->descriptor.heap != NULL;
+            tracker->is_needed |= ((const pw_buffer *)object)->descriptor.heap != NULL;
             id = ((const pw_buffer *)object)->id;
         }
         // Constant variables have the reserved IDs, whose shadows and markers must be nothing too.
-        keeper->has_no_spare_ids |= id >= BACKEND_FIRST_RESERVED_ID % CPU_MARKER_ID_BIT;
+        tracker->has_no_spare_ids |= id >= BACKEND_FIRST_RESERVED_ID % CPU_MARKER_ID_BIT;
     }
 }
 
@@ -197,13 +198,13 @@ static bool define_written_ranges(const struct backend_structure_command *comman
     return has_memory;
 }
 
-bool cpu_run_with_shadows(struct cpu_shadow_keeper *keeper, struct cpu_execution *execution,
+bool cpu_run_with_shadows(struct cpu_shadow_tracker *tracker, struct cpu_execution *execution,
                           const struct backend_command *command, cpu_command_runner *run,
                           pw_error *error) {
-    if (!keeper->has_looked && execution->device->options.shader_validation) {
-        look_at_resources(keeper, execution->shared);
+    if (!tracker->has_looked && execution->device->options.shader_validation) {
+        look_at_resources(tracker, execution->shared);
     }
-    if (!keeper->is_needed) {
+    if (!tracker->is_needed) {
         return run(execution, command, error);
     }
     if (command->kind == BACKEND_COMMAND_BLIT || command->kind == BACKEND_COMMAND_STRUCTURE) {
@@ -214,21 +215,21 @@ bool cpu_run_with_shadows(struct cpu_shadow_keeper *keeper, struct cpu_execution
         process_mutex_unlock(&cpu_shadow_lock);
         return has_memory ? run(execution, command, error) : error_out_of_memory(error);
     }
-    struct lending lending = {keeper, execution,
-                              command->kind == BACKEND_COMMAND_RENDER ? command->render : NULL};
+    struct binder binder = {tracker, execution,
+                            command->kind == BACKEND_COMMAND_RENDER ? command->render : NULL};
     process_mutex_lock(&cpu_shadow_lock);
-    bool has_memory = (!lending.pass || shadow_begin_pass(execution, lending.pass)) &&
-                      memory_guard(begin, &(struct beginning){&lending, command}) &&
-                      !lending.is_out_of_memory;
+    bool has_memory = (!binder.pass || shadow_begin_pass(execution, binder.pass)) &&
+                      memory_guard(begin, &(struct beginning){&binder, command}) &&
+                      !binder.is_out_of_memory;
     process_mutex_unlock(&cpu_shadow_lock);
-    // A tile function reads attachments as textures, and the rasteriser lends their shadows.
-    bool reads_attachments = lending.pass && lending.pass->tiles.is_used;
+    // A tile function reads attachments as textures, and the rasteriser binds their shadows.
+    bool reads_attachments = binder.pass && binder.pass->tiles.is_used;
     execution->follows_shadows =
-        lending.ids.count > 0 || (reads_attachments && !keeper->has_no_spare_ids);
+        binder.ids.count > 0 || (reads_attachments && !tracker->has_no_spare_ids);
     bool succeeded = !has_memory || run(execution, command, error);
     execution->follows_shadows = false;
     process_mutex_lock(&cpu_shadow_lock);
-    has_memory &= end(&lending, command);
+    has_memory &= end(&binder, command);
     process_mutex_unlock(&cpu_shadow_lock);
     return succeeded && (has_memory || error_out_of_memory(error));
 }

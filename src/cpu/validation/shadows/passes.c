@@ -49,7 +49,7 @@ static bool is_drawn_to(const struct backend_render_pass *pass, uint32_t index) 
 }
 
 // A texel of depth and stencil has one shadow, which follows the depth unless stencil is kept.
-static bool rides_on_depth(const struct backend_render_pass *pass, uint32_t index) {
+static bool shares_depth_shadow(const struct backend_render_pass *pass, uint32_t index) {
     return index == BACKEND_STENCIL_ATTACHMENT &&
            pixel_format_get(backend_attachment_at(pass, index)->texture->descriptor.pixel_format)
                ->has_depth;
@@ -61,7 +61,7 @@ bool shadow_mark_attachments(const struct backend_render_pass *pass, const pw_te
     for (uint32_t index = 0; index < BACKEND_ATTACHMENT_COUNT; index++) {
         const pw_attachment *attachment = backend_attachment_at(pass, index);
         if (attachment->texture && attachment->texture->root == root &&
-            !rides_on_depth(pass, index) && is_drawn_to(pass, index)) {
+            !shares_depth_shadow(pass, index) && is_drawn_to(pass, index)) {
             struct shadow_box box = drawn_box(pass, attachment, false);
             box.shadow = marker;
             is_attached = shadow_fill(box, true);
@@ -139,7 +139,7 @@ bool shadow_begin_pass(struct cpu_execution *execution, const struct backend_ren
     bool succeeded = true;
     for (uint32_t index = 0; index < BACKEND_ATTACHMENT_COUNT; index++) {
         const pw_attachment *attachment = backend_attachment_at(pass, index);
-        if (!attachment->texture || rides_on_depth(pass, index)) {
+        if (!attachment->texture || shares_depth_shadow(pass, index)) {
             continue;
         }
         struct shadow_box box = drawn_box(pass, attachment, false);
@@ -176,19 +176,19 @@ static bool resolve(struct shadow_box from, struct shadow_box to) {
 static bool end_attachment(const struct backend_render_pass *pass, uint32_t index) {
     const pw_attachment *attachment = backend_attachment_at(pass, index);
     bool stores = backend_attachment_is_stored(attachment);
-    bool is_rider = rides_on_depth(pass, index);
+    bool shares_shadow = shares_depth_shadow(pass, index);
     struct shadow_box box = drawn_box(pass, attachment, false);
     bool succeeded = true;
-    if (is_rider ? stores : index >= BACKEND_DEPTH_ATTACHMENT && is_drawn_to(pass, index)) {
+    if (shares_shadow ? stores : index >= BACKEND_DEPTH_ATTACHMENT && is_drawn_to(pass, index)) {
         succeeded &= shadow_fill(box, false);
     }
     if (backend_attachment_is_resolved(attachment)) {
-        succeeded &=
-            resolve(is_rider ? (struct shadow_box){0} : box, drawn_box(pass, attachment, true));
+        succeeded &= resolve(shares_shadow ? (struct shadow_box){0} : box,
+                             drawn_box(pass, attachment, true));
         shadow_note_write(&attachment->resolve_texture->object);
     }
     shadow_note_write(&attachment->texture->object);
-    return succeeded && (stores || is_rider || shadow_fill(box, true));
+    return succeeded && (stores || shares_shadow || shadow_fill(box, true));
 }
 
 bool shadow_end_pass(const struct backend_render_pass *pass) {

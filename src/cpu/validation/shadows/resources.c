@@ -13,38 +13,38 @@ static bool is_validated(const struct backend_object *object) {
 
 // ---- Heaps
 
-static bool overlap(const struct shadow_tenant *a, const struct shadow_tenant *b) {
+static bool overlap(const struct shadow_allocation *a, const struct shadow_allocation *b) {
     return a != b && a->start < b->end && b->start < a->end;
 }
 
-static bool move_in(pw_heap *heap, struct shadow_tenant *tenant) {
+static bool add_to_heap(pw_heap *heap, struct shadow_allocation *allocation) {
     if (!heap->shadow) {
         heap->shadow = memory_allocate(1, sizeof *heap->shadow);
     }
     if (!heap->shadow) {
         return false;
     }
-    for (struct shadow_tenant *other = heap->shadow->first; other; other = other->next) {
-        if (overlap(tenant, other)) {
-            tenant->has_been_overlapped = other->has_been_overlapped = true;
+    for (struct shadow_allocation *other = heap->shadow->first; other; other = other->next) {
+        if (overlap(allocation, other)) {
+            allocation->has_been_overlapped = other->has_been_overlapped = true;
         }
     }
-    tenant->link = &heap->shadow->first;
-    tenant->next = heap->shadow->first;
-    if (tenant->next) {
-        tenant->next->link = &tenant->next;
+    allocation->link = &heap->shadow->first;
+    allocation->next = heap->shadow->first;
+    if (allocation->next) {
+        allocation->next->link = &allocation->next;
     }
-    heap->shadow->first = tenant;
+    heap->shadow->first = allocation;
     return true;
 }
 
-static void move_out(struct shadow_tenant *tenant) {
+static void remove_from_heap(struct shadow_allocation *allocation) {
     process_mutex_lock(&cpu_shadow_lock);
-    if (tenant->link) {
-        *tenant->link = tenant->next;
+    if (allocation->link) {
+        *allocation->link = allocation->next;
     }
-    if (tenant->next) {
-        tenant->next->link = tenant->link;
+    if (allocation->next) {
+        allocation->next->link = allocation->link;
     }
     process_mutex_unlock(&cpu_shadow_lock);
 }
@@ -56,10 +56,10 @@ void cpu_shadow_heap_destroy(pw_heap *heap) {
     }
 }
 
-static void spoil_neighbours(const pw_heap *heap, const struct shadow_tenant *written) {
+static void invalidate_aliases(const pw_heap *heap, const struct shadow_allocation *written) {
     bool shares_bytes = heap->descriptor.type == PW_HEAP_TYPE_PLACEMENT && !written->texture;
-    for (struct shadow_tenant *other = heap->shadow->first; other && written->has_been_overlapped;
-         other = other->next) {
+    for (struct shadow_allocation *other = heap->shadow->first;
+         other && written->has_been_overlapped; other = other->next) {
         if (overlap(written, other) && other->texture) {
             shadow_set_all(other->texture, true);
         } else if (overlap(written, other) && other->bytes && !shares_bytes) {
@@ -74,38 +74,40 @@ void shadow_note_write(const struct backend_object *resource) {
     if (resource && resource->kind == BACKEND_OBJECT_TEXTURE) {
         const pw_texture *root = ((const pw_texture *)resource)->root;
         shadow_shrink(root->shadow);
-        if (root->shadow && root->shadow->tenant.link) {
-            spoil_neighbours(root->descriptor.heap, &root->shadow->tenant);
+        if (root->shadow && root->shadow->allocation.link) {
+            invalidate_aliases(root->descriptor.heap, &root->shadow->allocation);
         }
     } else if (resource && resource->kind == BACKEND_OBJECT_BUFFER) {
         const pw_buffer *buffer = (const pw_buffer *)resource;
         if (buffer->descriptor.heap && buffer->native) {
-            spoil_neighbours(buffer->descriptor.heap, buffer->native);
+            invalidate_aliases(buffer->descriptor.heap, buffer->native);
         }
     }
 }
 
-// ---- Buffers. One in a heap has no memory of its own, so its `native` is its tenant.
+// ---- Buffers. One in a heap has no memory of its own, so its `native` is its allocation.
 
 uint8_t *shadow_bytes_of(const pw_buffer *buffer) {
-    const struct shadow_tenant *tenant = buffer && buffer->descriptor.heap ? buffer->native : NULL;
-    return tenant ? tenant->bytes : NULL;
+    const struct shadow_allocation *allocation =
+        buffer && buffer->descriptor.heap ? buffer->native : NULL;
+    return allocation ? allocation->bytes : NULL;
 }
 
-static bool give_bytes(const pw_buffer_descriptor *descriptor, struct shadow_tenant *tenant) {
+static bool allocate_bytes(const pw_buffer_descriptor *descriptor,
+                           struct shadow_allocation *allocation) {
     const pw_heap *heap = descriptor->heap;
     if (heap->descriptor.type == PW_HEAP_TYPE_PLACEMENT) {
         if (!heap->shadow->bytes) {
             heap->shadow->bytes = cpu_reserve_pages(heap->descriptor.size);
         }
-        tenant->bytes = heap->shadow->bytes ? heap->shadow->bytes + tenant->start : NULL;
+        allocation->bytes = heap->shadow->bytes ? heap->shadow->bytes + allocation->start : NULL;
     } else {
-        tenant->bytes = cpu_reserve_pages(descriptor->length);
+        allocation->bytes = cpu_reserve_pages(descriptor->length);
     }
-    if (tenant->bytes && descriptor->bytes) {
-        memset(tenant->bytes, SHADOW_DEFINED_BYTE, descriptor->length);
+    if (allocation->bytes && descriptor->bytes) {
+        memset(allocation->bytes, SHADOW_DEFINED_BYTE, descriptor->length);
     }
-    return tenant->bytes != NULL;
+    return allocation->bytes != NULL;
 }
 
 bool cpu_shadow_buffer_create(pw_buffer *buffer) {
@@ -113,28 +115,28 @@ bool cpu_shadow_buffer_create(pw_buffer *buffer) {
     if (!is_validated(&buffer->object) || !descriptor->heap) {
         return true;
     }
-    struct shadow_tenant *tenant = buffer->native = memory_allocate(1, sizeof *tenant);
-    if (!tenant) {
+    struct shadow_allocation *allocation = buffer->native = memory_allocate(1, sizeof *allocation);
+    if (!allocation) {
         return false;
     }
-    *tenant = (struct shadow_tenant){.start = descriptor->heap_offset,
-                                     .end = descriptor->heap_offset + descriptor->length};
+    *allocation = (struct shadow_allocation){.start = descriptor->heap_offset,
+                                             .end = descriptor->heap_offset + descriptor->length};
     process_mutex_lock(&cpu_shadow_lock);
-    bool succeeded =
-        move_in(descriptor->heap, tenant) &&
-        (descriptor->storage_mode != PW_STORAGE_MODE_PRIVATE || give_bytes(descriptor, tenant));
+    bool succeeded = add_to_heap(descriptor->heap, allocation) &&
+                     (descriptor->storage_mode != PW_STORAGE_MODE_PRIVATE ||
+                      allocate_bytes(descriptor, allocation));
     process_mutex_unlock(&cpu_shadow_lock);
     return succeeded;
 }
 
 void cpu_shadow_buffer_destroy(pw_buffer *buffer) {
-    struct shadow_tenant *tenant = buffer->native;
-    if (tenant) {
-        move_out(tenant);
+    struct shadow_allocation *allocation = buffer->native;
+    if (allocation) {
+        remove_from_heap(allocation);
         if (buffer->descriptor.heap->descriptor.type != PW_HEAP_TYPE_PLACEMENT) {
-            cpu_release_pages(tenant->bytes, buffer->descriptor.length);
+            cpu_release_pages(allocation->bytes, buffer->descriptor.length);
         }
-        memory_free(tenant);
+        memory_free(allocation);
     }
 }
 
@@ -191,17 +193,17 @@ bool cpu_shadow_texture_create(pw_texture *texture) {
         return true;
     }
     uint64_t size = cpu_measure_texture(texture->object.device, descriptor).size;
-    shadow->tenant = (struct shadow_tenant){
+    shadow->allocation = (struct shadow_allocation){
         .start = descriptor->heap_offset, .end = descriptor->heap_offset + size, .texture = shadow};
     process_mutex_lock(&cpu_shadow_lock);
-    bool succeeded = move_in(descriptor->heap, &shadow->tenant);
+    bool succeeded = add_to_heap(descriptor->heap, &shadow->allocation);
     process_mutex_unlock(&cpu_shadow_lock);
     return succeeded;
 }
 
 void cpu_shadow_texture_destroy(pw_texture *texture) {
     if (texture->shadow) {
-        move_out(&texture->shadow->tenant);
+        remove_from_heap(&texture->shadow->allocation);
         memory_free(texture->shadow->texels.data);
         memory_free(texture->shadow);
     }

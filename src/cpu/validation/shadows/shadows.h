@@ -40,12 +40,12 @@ typedef bool cpu_command_runner(struct cpu_execution *execution,
                                 const struct backend_command *command, pw_error *error);
 
 // Runs the commands of one command buffer, and keeps the shadows up to date. It starts as zeros.
-struct cpu_shadow_keeper {
+struct cpu_shadow_tracker {
     bool has_looked;
     bool is_needed;        // The command buffer has a resource with a shadow.
     bool has_no_spare_ids; // It has so many resources that their IDs reach those of shadows.
 };
-bool cpu_run_with_shadows(struct cpu_shadow_keeper *keeper, struct cpu_execution *execution,
+bool cpu_run_with_shadows(struct cpu_shadow_tracker *tracker, struct cpu_execution *execution,
                           const struct backend_command *command, cpu_command_runner *run,
                           pw_error *error);
 

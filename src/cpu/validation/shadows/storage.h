@@ -14,8 +14,8 @@ enum {
 };
 
 // A resource in a heap.
-struct shadow_tenant {
-    struct shadow_tenant *next, **link;
+struct shadow_allocation {
+    struct shadow_allocation *next, **link;
     uint64_t start, end;
     bool has_been_overlapped;
     struct cpu_texture_shadow *texture;
@@ -23,7 +23,7 @@ struct shadow_tenant {
 };
 
 struct cpu_heap_shadow {
-    struct shadow_tenant *first;
+    struct shadow_allocation *first;
     uint8_t *bytes; // In a placement heap, buffers that overlap share their contents, and this.
 };
 
@@ -32,7 +32,7 @@ struct cpu_texture_shadow {
     struct cpu_texture texels; // Its data is NULL while all are alike,
     bool is_undefined;         // and then this is what they are.
     size_t size;
-    struct shadow_tenant tenant;
+    struct shadow_allocation allocation;
 };
 
 // A box of a root texture's texels. Its slices are those of `cpu_texture_row`.
@@ -66,7 +66,8 @@ void shadow_view(struct cpu_texture *view, const struct cpu_texture *texels,
 
 // NULL if it has none.
 uint8_t *shadow_bytes_of(const pw_buffer *buffer);
-// A command has written to a buffer or a texture, which spoils those that overlap it in its heap.
+// A command has written to a buffer or a texture, which makes the resources that alias it in its
+// heap undefined.
 void shadow_note_write(const struct backend_object *resource);
 
 // ---- blits.c and passes.c. These return false if memory runs out.

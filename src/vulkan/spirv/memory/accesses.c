@@ -183,7 +183,7 @@ static uint32_t useful_alignment(const struct ir_instruction *access) {
 
 // A GPU may ignore the low bits of an address that should be aligned. So an alignment that is only
 // promised is tested, and failing that the value moves in smaller parts. The driver whose helpers
-// are blind needs no test in a buffer, and could not bear one.
+// cannot load needs no test in a buffer, and could not bear one.
 static void access_at(struct spirv_emitter *emitter, const struct ir_instruction *access,
                       spirv_id address, spirv_id *values, uint32_t count) {
     struct spirv_writer *writer = &emitter->writer;
@@ -191,7 +191,7 @@ static void access_at(struct spirv_emitter *emitter, const struct ir_instruction
     struct move promised = {access, address, useful_alignment(access)};
     struct move proven = {access, address, spirv_proven_alignment(emitter, access)};
     if (proven.alignment >= promised.alignment ||
-        (emitter->options->has_blind_helpers && spirv_is_buffer_pointer(pointer_type))) {
+        (emitter->options->helpers_cannot_load && spirv_is_buffer_pointer(pointer_type))) {
         move_values(emitter, &promised, values, count);
         return;
     }

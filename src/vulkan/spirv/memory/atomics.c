@@ -60,7 +60,7 @@ static spirv_id exchange_until_done(struct spirv_emitter *emitter, enum ir_opera
     spirv_store(writer, guess, old);
     spirv_id is_done = spirv_binary(writer, SpvOpIEqual, IR_BOOL, old, expected);
     emitter->has_loops = true;
-    if (emitter->shader->stage == IR_STAGE_FRAGMENT && !emitter->options->has_blind_helpers) {
+    if (emitter->shader->stage == IR_STAGE_FRAGMENT && !emitter->options->helpers_cannot_load) {
         // A helper's atomics have no effect, and unless they give zero might never seem to succeed.
         is_done = spirv_binary(writer, SpvOpLogicalOr, IR_BOOL, is_done,
                                spirv_read_builtin(emitter, SpvBuiltInHelperInvocation, 0));

@@ -9,7 +9,7 @@
 #include "vulkan/spirv/workarounds.h"
 
 // Whether a pointer comes from an ASSUME_INSIDE, perhaps rounded down as merge_accesses.c does.
-static bool is_vouched_for(const struct ir_value *pointer) {
+static bool is_assumed_inside(const struct ir_value *pointer) {
     const struct ir_value *base = ir_pointer_base(pointer);
     const struct ir_instruction *cast = ir_defined_by(base, IR_REINTERPRET);
     const struct ir_instruction *mask = cast ? ir_defined_by(cast->operands[0], IR_AND) : NULL;
@@ -21,7 +21,7 @@ static bool is_vouched_for(const struct ir_value *pointer) {
 static bool is_untraced(const struct ir_instruction *at) {
     bool is_from_integer = at->opcode == IR_REINTERPRET &&
                            !spirv_is_buffer_pointer(at->operands[0]->type) &&
-                           !is_vouched_for(at->results);
+                           !is_assumed_inside(at->results);
     return (at->opcode == IR_LOAD || is_from_integer) && spirv_is_buffer_pointer(at->results->type);
 }
 
@@ -93,7 +93,7 @@ static spirv_id load_from_table(struct spirv_emitter *emitter, spirv_id index, u
     return spirv_load_supplied(emitter, IR_I64, entry, member);
 }
 
-// A binary search. It has no loop, since a driver may limit the turns of a shader's loops.
+// A binary search. It has no loop, since a driver may limit the iterations of a shader's loops.
 static struct spirv_bounds search_table(struct spirv_emitter *emitter, spirv_id address) {
     struct spirv_writer *writer = &emitter->writer;
     spirv_id last = spirv_read_word(emitter, SPIRV_WORD_LAST_BUFFER, 0);
@@ -180,8 +180,9 @@ spirv_id spirv_lies_in_buffer(struct spirv_emitter *emitter, const struct ir_val
     return spirv_binary(writer, SpvOpLogicalOr, IR_BOOL, is_inside, is_back);
 }
 
-// How many offsets will do is the same in every turn of a loop, which leaves two comparisons of
-// words. As one of 64 bits, NVIDIA's driver 580 gets it wrong for a pointer that a loop advances.
+// The number of valid offsets is the same in every iteration of a loop, which leaves two 32-bit
+// comparisons inside it. NVIDIA's driver 580 gets a single 64-bit comparison wrong for a pointer
+// that a loop advances.
 spirv_id spirv_surely_lies_in_buffer(struct spirv_emitter *emitter, const struct ir_value *pointer,
                                      uint32_t size) {
     struct spirv_writer *writer = &emitter->writer;
@@ -205,7 +206,7 @@ spirv_id spirv_surely_lies_in_buffer(struct spirv_emitter *emitter, const struct
 spirv_id spirv_bounds_condition(struct spirv_emitter *emitter, const struct ir_value *pointer,
                                 uint32_t size) {
     struct spirv_writer *writer = &emitter->writer;
-    if (!emitter->options->checks_bounds || is_vouched_for(pointer) ||
+    if (!emitter->options->checks_bounds || is_assumed_inside(pointer) ||
         (emitter->safe_accesses && emitter->safe_accesses[emitter->instruction->id])) {
         return 0;
     }

@@ -141,23 +141,23 @@ static void run_query(const struct search *search) {
     spirv_label(writer, merge);
 }
 
-// By its bits, so that no driver may assume an answer.
-static spirv_id is_ray_sound(const struct search *search) {
+// The ray is tested by its bits, so that no driver may assume that floats are finite.
+static spirv_id is_ray_valid(const struct search *search) {
     const uint32_t infinity = 0x7f800000;
     struct spirv_writer *writer = &search->emitter->writer;
-    spirv_id is_sound = spirv_constant(writer, IR_BOOL, true);
+    spirv_id is_valid = spirv_constant(writer, IR_BOOL, true);
     spirv_id has_direction = spirv_constant(writer, IR_BOOL, false);
     for (enum ir_ray_word word = IR_RAY_ORIGIN; word <= IR_RAY_MAXIMUM; word++) {
         spirv_id size = spirv_with_uint(writer, SpvOpBitwiseAnd, search->operands[word], INT32_MAX);
-        is_sound = both(
-            writer, is_sound,
+        is_valid = both(
+            writer, is_valid,
             spirv_with_uint(writer, word < IR_RAY_MINIMUM ? SpvOpULessThan : SpvOpULessThanEqual,
                             size, infinity));
         if (word >= IR_RAY_DIRECTION && word < IR_RAY_MINIMUM) {
             has_direction = either(writer, has_direction, has_bits(writer, size, infinity));
         }
     }
-    return both(writer, is_sound, has_direction);
+    return both(writer, is_valid, has_direction);
 }
 
 static spirv_id find_fault(const struct search *search) {
@@ -177,7 +177,7 @@ static spirv_id find_fault(const struct search *search) {
         {negate(writer, search->header.exists), IR_RAY_NOT_RESIDENT},
         {negate(writer, spirv_header_at(writer, search->header.address).exists),
          IR_RAY_NULL_STRUCTURE},
-        {negate(writer, is_ray_sound(search)), IR_RAY_NOT_FINITE},
+        {negate(writer, is_ray_valid(search)), IR_RAY_NOT_FINITE},
     };
     spirv_id fault = spirv_uint(writer, IR_RAY_SOUND);
     for (size_t i = 0; i < COUNT_OF(rising); i++) {

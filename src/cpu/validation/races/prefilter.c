@@ -29,7 +29,7 @@ enum {
 };
 
 struct pass {
-    const struct cpu_screen *screen;
+    const struct cpu_prefilter *prefilter;
     uint32_t round;
     uint32_t whole[KNOWN_VARIABLES]; // The ends of some variables that are wholly written.
     uint32_t whole_count;
@@ -80,7 +80,7 @@ static uint32_t racing_flags(void) {
 }
 
 static bool is_wholly_written(struct pass *pass, const struct cpu_threadgroup_record *record) {
-    const struct cpu_screen *screen = pass->screen;
+    const struct cpu_prefilter *prefilter = pass->prefilter;
     uint32_t end = record->place + record->header.detail;
     for (uint32_t i = 0; i < pass->whole_count; i++) {
         if (pass->whole[i] == end) {
@@ -90,9 +90,9 @@ static bool is_wholly_written(struct pass *pass, const struct cpu_threadgroup_re
     if (end == pass->partial || pass->whole_count == KNOWN_VARIABLES) {
         return false;
     }
-    for (uint32_t cell = record->place >> screen->cell_shift; cell < end >> screen->cell_shift;
-         cell++) {
-        if (!(screen->cells[cell] & WAS_WRITTEN)) {
+    for (uint32_t cell = record->place >> prefilter->cell_shift;
+         cell < end >> prefilter->cell_shift; cell++) {
+        if (!(prefilter->cells[cell] & WAS_WRITTEN)) {
             pass->partial = end;
             return false;
         }
@@ -104,13 +104,13 @@ static bool is_wholly_written(struct pass *pass, const struct cpu_threadgroup_re
 static bool touch_cells(const struct pass *pass, const struct cpu_record *header, uint32_t start,
                         const uint16_t *offsets, uint32_t racing) {
     const uint32_t mark = mark_of(header);
-    const uint32_t shift = pass->screen->cell_shift;
+    const uint32_t shift = pass->prefilter->cell_shift;
     const uint32_t round = pass->round << ROUND_SHIFT;
     const uint32_t first_thread = round | (uint32_t)header->simdgroup * IR_LANE_COUNT << FLAG_BITS;
     uint32_t faults = 0;
     uint32_t written = WAS_WRITTEN;
     for (uint32_t part = 0; part < (uint32_t)header->length >> shift; part++) {
-        uint32_t *cells = pass->screen->cells + part;
+        uint32_t *cells = pass->prefilter->cells + part;
         CPU_FOR_EACH_LANE(lane, header->lanes) {
             uint32_t *cell = &cells[(uint16_t)(start + offsets[lane]) >> shift];
             uint32_t own = first_thread | lane << FLAG_BITS;
@@ -124,8 +124,8 @@ static bool touch_cells(const struct pass *pass, const struct cpu_record *header
     return !(faults & 1) && written;
 }
 
-static bool screen_access(struct pass *pass, const struct cpu_threadgroup_record *record,
-                          uint32_t racing) {
+static bool prefilter_access(struct pass *pass, const struct cpu_threadgroup_record *record,
+                             uint32_t racing) {
     uint32_t marks = *round_marks_of(pass, record);
     if ((record->header.flags & CPU_WRITES_BACK) ||
         ((marks == IS_READ || marks == IS_UPDATED) && is_wholly_written(pass, record))) {
@@ -143,16 +143,16 @@ static bool screen_access(struct pass *pass, const struct cpu_threadgroup_record
     return passes;
 }
 
-bool cpu_screen_passes(const struct cpu_screen *screen, const struct cpu_log *log) {
-    memset(screen->cells, 0, screen->cell_count * sizeof *screen->cells);
-    struct pass pass = {screen};
+bool cpu_prefilter_passes(const struct cpu_prefilter *prefilter, const struct cpu_log *log) {
+    memset(prefilter->cells, 0, prefilter->cell_count * sizeof *prefilter->cells);
+    struct pass pass = {prefilter};
     begin_round(&pass, log->start, log->cursor);
     const uint32_t racing = racing_flags();
     bool passes = true;
     for (const uint8_t *at = log->start; at < log->cursor && passes;) {
         const struct cpu_record *record = (const struct cpu_record *)at;
         if (record->kind <= CPU_RECORD_ATOMIC_UPDATE) {
-            passes = screen_access(&pass, (const struct cpu_threadgroup_record *)at, racing);
+            passes = prefilter_access(&pass, (const struct cpu_threadgroup_record *)at, racing);
         } else if (record->kind == CPU_RECORD_THREADGROUP_BARRIER) {
             begin_round(&pass, at + record->size, log->cursor);
             passes = (record->detail & IR_MEMORY_THREADGROUP) && pass.round < LAST_ROUND;
@@ -177,7 +177,7 @@ static bool are_alike(const struct cpu_record *a, const struct cpu_record *b) {
            memcmp((const uint8_t *)a + rest, (const uint8_t *)b + rest, a->size - rest) == 0;
 }
 
-bool cpu_screen_alike(const struct cpu_log *a, const struct cpu_log *b) {
+bool cpu_prefilter_alike(const struct cpu_log *a, const struct cpu_log *b) {
     const uint8_t *in_a = skip_write_backs(a->start, a->cursor);
     const uint8_t *in_b = skip_write_backs(b->start, b->cursor);
     while (in_a < a->cursor && in_b < b->cursor) {

@@ -1,4 +1,6 @@
-#include "cpu/rays/sources.h"
+// Converts a descriptor's primitives and instances to the form in which a structure holds them, and
+// finds their defects.
+#include "cpu/rays/inputs.h"
 
 #include "cpu/rays/boxes.h"
 #include "cpu/rays/motion.h"

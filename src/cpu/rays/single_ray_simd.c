@@ -1,12 +1,13 @@
-// Takes one ray through a tree. The lanes are a node's children, or a leaf's primitives.
+// Traverses a bounding volume hierarchy with one ray. The SIMD lanes hold a node's children, or a
+// leaf's primitives.
 #define SIMD_AT_MOST_8_LANES
 #include "cpu/rays/intersections.h"
 
 #include "cpu/rays/boxes.h"
+#include "cpu/rays/inputs.h"
 #include "cpu/rays/motion.h"
-#include "cpu/rays/sources.h"
 
-struct walk {
+struct traversal {
     const struct ray_level *level;
     const struct ray_tree_view *tree;
     uint32_t lane;
@@ -22,16 +23,17 @@ struct leaf {
 };
 
 // Float number `index` of the primitives from `first` on, at the ray's time.
-SIMD_INLINE simd_float load_floats(const struct walk *walk, struct leaf leaf, uint32_t first,
-                                   enum ray_tree_kind kind, bool moves, uint32_t index) {
+SIMD_INLINE simd_float load_floats(const struct traversal *traversal, struct leaf leaf,
+                                   uint32_t first, enum ray_tree_kind kind, bool moves,
+                                   uint32_t index) {
     const uint32_t *row = leaf.rows + (RAY_ROW_FLOATS + index) * leaf.count + first;
     if (!moves) {
         return (simd_float)simd_load(row);
     }
     size_t keyframe_size = ray_float_count(kind) * leaf.count;
-    simd_float earlier = (simd_float)simd_load(row + walk->moment.earlier * keyframe_size);
-    simd_float later = (simd_float)simd_load(row + walk->moment.later * keyframe_size);
-    return earlier + (later - earlier) * walk->moment.weight;
+    simd_float earlier = (simd_float)simd_load(row + traversal->moment.earlier * keyframe_size);
+    simd_float later = (simd_float)simd_load(row + traversal->moment.later * keyframe_size);
+    return earlier + (later - earlier) * traversal->moment.weight;
 }
 
 static inline struct ray_hit name_hit(enum ir_hit_type type, struct leaf leaf, uint32_t index) {
@@ -39,25 +41,26 @@ static inline struct ray_hit name_hit(enum ir_hit_type type, struct leaf leaf, u
                             leaf.rows[RAY_ROW_PRIMITIVE * leaf.count + index]};
 }
 
-SIMD_INLINE void meet_triangles(const struct walk *walk, const struct ray_vectors *ray,
-                                struct ray_span span, struct leaf leaf, bool moves) {
+SIMD_INLINE void intersect_triangles(const struct traversal *traversal,
+                                     const struct ray_vectors *ray, struct ray_span span,
+                                     struct leaf leaf, bool moves) {
     for (uint32_t first = 0; first < leaf.count; first += SIMD_WIDTH) {
         simd_float vertices[3][3];
         SIMD_UNROLL
         for (uint32_t i = 0; i < 9; i++) {
-            vertices[i / 3][i % 3] = load_floats(walk, leaf, first, RAY_TRIANGLES, moves,
-                                                 i / 3 * 3 + walk->axes.order[i % 3]);
+            vertices[i / 3][i % 3] = load_floats(traversal, leaf, first, RAY_TRIANGLES, moves,
+                                                 i / 3 * 3 + traversal->axes.order[i % 3]);
         }
         struct ray_triangle_hits hits;
-        uint32_t found = ray_cross_triangles(ray, vertices, span, walk->level->options,
-                                             ((1U << leaf.count) - 1) >> first, &hits);
+        uint32_t found = ray_intersect_triangles(ray, vertices, span, traversal->level->options,
+                                                 ((1U << leaf.count) - 1) >> first, &hits);
         CPU_FOR_EACH_LANE(i, found) {
             struct ray_hit hit = name_hit(IR_HIT_TRIANGLE, leaf, first + i);
             hit.distance = hits.distance[i];
             hit.u = hits.u[i];
             hit.v = hits.v[i];
             hit.is_front_facing = hits.front_facing >> i & 1;
-            ray_offer(walk->level, walk->lane, &hit);
+            ray_consider_hit(traversal->level, traversal->lane, &hit);
         }
         if (SIMD_WIDTH == RAY_NODE_WIDTH) {
             break;
@@ -65,18 +68,20 @@ SIMD_INLINE void meet_triangles(const struct walk *walk, const struct ray_vector
     }
 }
 
-static void meet_boxes(const struct walk *walk, const struct ray_vectors *ray, struct ray_span span,
-                       struct leaf leaf) {
-    bool moves = walk->tree->keyframe_count > 1;
-    simd_float start = simd_splat_float(walk->level->start.floats[walk->lane]);
+static void intersect_boxes(const struct traversal *traversal, const struct ray_vectors *ray,
+                            struct ray_span span, struct leaf leaf) {
+    bool moves = traversal->tree->keyframe_count > 1;
+    simd_float start = simd_splat_float(traversal->level->start.floats[traversal->lane]);
     for (uint32_t first = 0; first < leaf.count; first += SIMD_WIDTH) {
         simd_float least[3];
         simd_float greatest[3];
         for (int i = 0; i < 3; i++) {
-            least[i] = load_floats(walk, leaf, first, RAY_BOXES, moves, walk->axes.order[i]);
-            greatest[i] = load_floats(walk, leaf, first, RAY_BOXES, moves, 3 + walk->axes.order[i]);
+            least[i] =
+                load_floats(traversal, leaf, first, RAY_BOXES, moves, traversal->axes.order[i]);
+            greatest[i] =
+                load_floats(traversal, leaf, first, RAY_BOXES, moves, 3 + traversal->axes.order[i]);
         }
-        struct ray_span box = ray_cross_box(ray, least, greatest, RAY_BOXES);
+        struct ray_span box = ray_intersect_box(ray, least, greatest, RAY_BOXES);
         simd_float distance = simd_maximum_float(box.entry, start);
         uint32_t found = simd_at_most_bits(distance, box.exit) &
                          simd_at_most_bits(span.entry, distance) &
@@ -84,17 +89,17 @@ static void meet_boxes(const struct walk *walk, const struct ray_vectors *ray, s
         CPU_FOR_EACH_LANE(i, found & ((1U << leaf.count) - 1) >> first) {
             struct ray_hit hit = name_hit(IR_HIT_BOUNDING_BOX, leaf, first + i);
             hit.distance = distance[i];
-            ray_offer(walk->level, walk->lane, &hit);
+            ray_consider_hit(traversal->level, traversal->lane, &hit);
         }
     }
 }
 
-static void meet_curve(const struct walk *walk, const struct ray_vectors *ray, struct ray_span span,
-                       struct leaf leaf, uint32_t index) {
+static void intersect_curve(const struct traversal *traversal, const struct ray_vectors *ray,
+                            struct ray_span span, struct leaf leaf, uint32_t index) {
     float floats[RAY_MOST_FLOATS];
     for (uint32_t i = 0; i < RAY_MOST_FLOATS; i++) {
-        floats[i] =
-            load_floats(walk, leaf, index, RAY_CURVES, walk->tree->keyframe_count > 1, i)[0];
+        floats[i] = load_floats(traversal, leaf, index, RAY_CURVES,
+                                traversal->tree->keyframe_count > 1, i)[0];
     }
     struct ray_box bounds = ray_empty_box();
     ray_bound_primitive(PW_GEOMETRY_TYPE_CURVE, floats, &bounds);
@@ -103,56 +108,57 @@ static void meet_curve(const struct walk *walk, const struct ray_vectors *ray, s
     simd_float least[3];
     simd_float greatest[3];
     for (int i = 0; i < 3; i++) {
-        origin[i] = walk->level->origin[i].floats[walk->lane];
-        direction[i] = walk->level->direction[i].floats[walk->lane];
-        least[i] = simd_splat_float(bounds.corners[0][walk->axes.order[i]]);
-        greatest[i] = simd_splat_float(bounds.corners[1][walk->axes.order[i]]);
+        origin[i] = traversal->level->origin[i].floats[traversal->lane];
+        direction[i] = traversal->level->direction[i].floats[traversal->lane];
+        least[i] = simd_splat_float(bounds.corners[0][traversal->axes.order[i]]);
+        greatest[i] = simd_splat_float(bounds.corners[1][traversal->axes.order[i]]);
     }
-    struct ray_span box = ray_cross_box(ray, least, greatest, RAY_CURVES);
+    struct ray_span box = ray_intersect_box(ray, least, greatest, RAY_CURVES);
     struct ray_hit hit = name_hit(IR_HIT_CURVE, leaf, index);
-    if (box.entry[0] <= box.exit[0] && ray_meet_curve(origin, direction, floats, &hit)) {
+    if (box.entry[0] <= box.exit[0] && ray_intersect_curve(origin, direction, floats, &hit)) {
         hit.distance = CLAMP(hit.distance, box.entry[0], box.exit[0]) + 0;
         if (hit.distance >= span.entry[0] && hit.distance <= span.exit[0]) {
-            ray_offer(walk->level, walk->lane, &hit);
+            ray_consider_hit(traversal->level, traversal->lane, &hit);
         }
     }
 }
 
-// It takes copies, so that the caller's stay in registers.
-static __attribute__((noinline)) void meet_others(struct walk walk, struct ray_vectors ray,
-                                                  struct ray_span span, struct leaf leaf) {
-    if (walk.tree->kind == RAY_TRIANGLES) {
-        meet_triangles(&walk, &ray, span, leaf, true);
-    } else if (walk.tree->kind == RAY_BOXES) {
-        meet_boxes(&walk, &ray, span, leaf);
+// It takes its arguments by value, so that the caller's can stay in registers.
+static __attribute__((noinline)) void intersect_others(struct traversal traversal,
+                                                       struct ray_vectors ray, struct ray_span span,
+                                                       struct leaf leaf) {
+    if (traversal.tree->kind == RAY_TRIANGLES) {
+        intersect_triangles(&traversal, &ray, span, leaf, true);
+    } else if (traversal.tree->kind == RAY_BOXES) {
+        intersect_boxes(&traversal, &ray, span, leaf);
     }
-    for (uint32_t i = 0; walk.tree->kind == RAY_CURVES && i < leaf.count; i++) {
-        meet_curve(&walk, &ray, span, leaf, i);
+    for (uint32_t i = 0; traversal.tree->kind == RAY_CURVES && i < leaf.count; i++) {
+        intersect_curve(&traversal, &ray, span, leaf, i);
     }
 }
 
-SIMD_INLINE void meet_leaf(const struct walk *walk, const struct ray_vectors *ray,
-                           struct ray_span span, uint32_t link) {
-    struct leaf leaf = {ray_leaf_rows(walk->tree, link), ray_leaf_count(link)};
+SIMD_INLINE void intersect_leaf(const struct traversal *traversal, const struct ray_vectors *ray,
+                                struct ray_span span, uint32_t link) {
+    struct leaf leaf = {ray_leaf_rows(traversal->tree, link), ray_leaf_count(link)};
     if (!leaf.rows) {
         return;
     }
-    if (walk->tree->kind == RAY_TRIANGLES && walk->tree->keyframe_count == 1) {
-        meet_triangles(walk, ray, span, leaf, false);
-    } else if (walk->tree->kind == RAY_INSTANCES) {
+    if (traversal->tree->kind == RAY_TRIANGLES && traversal->tree->keyframe_count == 1) {
+        intersect_triangles(traversal, ray, span, leaf, false);
+    } else if (traversal->tree->kind == RAY_INSTANCES) {
         CPU_SIMD_NAME(ray_enter_instance)
-        (walk->level, leaf.rows[RAY_ROW_PRIMITIVE * leaf.count], 1U << walk->lane);
+        (traversal->level, leaf.rows[RAY_ROW_PRIMITIVE * leaf.count], 1U << traversal->lane);
     } else {
-        meet_others(*walk, *ray, span, leaf);
+        intersect_others(*traversal, *ray, span, leaf);
     }
 }
 
 // ---- Nodes
 
 // Returns the children that the ray crosses, and where it enters each.
-SIMD_INLINE uint32_t cross_children(const struct ray_vectors *ray, const struct ray_axes *axes,
-                                    const struct ray_node *node, struct ray_span span,
-                                    float distances[RAY_NODE_WIDTH]) {
+SIMD_INLINE uint32_t intersect_children(const struct ray_vectors *ray, const struct ray_axes *axes,
+                                        const struct ray_node *node, struct ray_span span,
+                                        float distances[RAY_NODE_WIDTH]) {
     const float *bounds = (const float *)node->bounds;
     uint32_t children = 0;
     SIMD_UNROLL
@@ -166,7 +172,7 @@ SIMD_INLINE uint32_t cross_children(const struct ray_vectors *ray, const struct 
                 (simd_float)simd_load(bounds + (axes->entry_rows[i] ^ RAY_NODE_WIDTH) + first);
         }
         struct ray_span inside = span;
-        children |= ray_cross_node(ray, entries, exits, &inside) << first;
+        children |= ray_intersect_node(ray, entries, exits, &inside) << first;
         simd_store(distances + first, (simd_int)inside.entry);
     }
     return children;
@@ -211,15 +217,15 @@ SIMD_INLINE uint32_t order_children(const struct ray_tree_view *tree, const stru
     return (uint32_t)next;
 }
 
-SIMD_INLINE void walk_tree(const struct walk *walk, const struct ray_vectors *ray, uint32_t link,
-                           bool is_sorted) {
-    const struct ray_tree_view tree = *walk->tree;
-    float farthest = ray_farthest(walk->level, walk->lane);
-    struct ray_span span = {simd_splat_float(ray_nearest(walk->level, walk->lane)),
+SIMD_INLINE void traverse(const struct traversal *traversal, const struct ray_vectors *ray,
+                          uint32_t link, bool is_sorted) {
+    const struct ray_tree_view tree = *traversal->tree;
+    float farthest = ray_farthest(traversal->level, traversal->lane);
+    struct ray_span span = {simd_splat_float(ray_nearest(traversal->level, traversal->lane)),
                             simd_splat_float(farthest)};
     uint64_t stack[RAY_STACK_SIZE];
     uint64_t *top = stack;
-    // A sound tree has no node twice, and does not fill the stack.
+    // A valid tree has no node twice, and does not fill the stack.
     for (uint32_t nodes_left = tree.node_count;;) {
         if (link < tree.node_count) {
             if (nodes_left-- == 0 || top > stack + RAY_STACK_SIZE - RAY_NODE_WIDTH) {
@@ -227,18 +233,18 @@ SIMD_INLINE void walk_tree(const struct walk *walk, const struct ray_vectors *ra
             }
             _Alignas(32) float distances[RAY_NODE_WIDTH];
             uint32_t children =
-                cross_children(ray, &walk->axes, &tree.nodes[link], span, distances);
+                intersect_children(ray, &traversal->axes, &tree.nodes[link], span, distances);
             if (children) {
                 link =
                     order_children(&tree, &tree.nodes[link], children, distances, is_sorted, &top);
                 continue;
             }
         } else {
-            meet_leaf(walk, ray, span, link);
-            if (!is_sorted && !(walk->level->search->running >> walk->lane & 1)) {
+            intersect_leaf(traversal, ray, span, link);
+            if (!is_sorted && !(traversal->level->search->running >> traversal->lane & 1)) {
                 return;
             }
-            farthest = ray_farthest(walk->level, walk->lane);
+            farthest = ray_farthest(traversal->level, traversal->lane);
             span.exit = simd_splat_float(farthest);
         }
         do {
@@ -250,29 +256,30 @@ SIMD_INLINE void walk_tree(const struct walk *walk, const struct ray_vectors *ra
     }
 }
 
-void CPU_SIMD_NAME(ray_trace_alone)(const struct ray_level *level, const struct ray_tree_view *tree,
-                                    uint32_t lane, uint32_t link) {
-    struct walk walk = {level, tree, lane, ray_unpack_axes(level->axes.words[lane])};
+void CPU_SIMD_NAME(ray_trace_single)(const struct ray_level *level,
+                                     const struct ray_tree_view *tree, uint32_t lane,
+                                     uint32_t link) {
+    struct traversal traversal = {level, tree, lane, ray_unpack_axes(level->axes.words[lane])};
     if (tree->keyframe_count > 1) {
         struct ray_moment moment;
         if (!ray_find_moment(&level->structure.header->motion, tree->keyframe_count,
                              level->search->operands[IR_RAY_TIME].floats[lane], &moment)) {
             return;
         }
-        walk.moment = moment;
+        traversal.moment = moment;
     }
     simd_float origin[3];
     simd_float direction[3];
     SIMD_UNROLL
     for (int i = 0; i < 3; i++) {
-        origin[i] = simd_splat_float(level->origin[walk.axes.order[i]].floats[lane]);
-        direction[i] = simd_splat_float(level->direction[walk.axes.order[i]].floats[lane]);
+        origin[i] = simd_splat_float(level->origin[traversal.axes.order[i]].floats[lane]);
+        direction[i] = simd_splat_float(level->direction[traversal.axes.order[i]].floats[lane]);
     }
     struct ray_vectors ray;
     ray_prepare(&ray, origin, direction, tree->kind);
     if (level->options & IR_RAY_TAKES_ANY_HIT) {
-        walk_tree(&walk, &ray, link, false);
+        traverse(&traversal, &ray, link, false);
     } else {
-        walk_tree(&walk, &ray, link, true);
+        traverse(&traversal, &ray, link, true);
     }
 }

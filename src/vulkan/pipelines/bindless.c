@@ -46,11 +46,11 @@ static int compare_groups(const void *first, const void *second) {
 }
 
 // They are sorted, so that the order in which textures were declared does not matter.
-static void form_groups(struct vulkan_recorder *recorder, struct vulkan_reach *reach,
+static void form_groups(struct vulkan_recorder *recorder, struct vulkan_bindless *bindless,
                         struct vulkan_texture_needs needs) {
     struct arena *arena = &recorder->arena;
     struct map by_description = {0};
-    ARRAY_FOR_EACH(texture, &reach->textures) {
+    ARRAY_FOR_EACH(texture, &bindless->textures) {
         struct spirv_reachable description = describe(recorder->device, *texture, needs);
         struct map_entry *entry =
             map_insert(arena, &by_description, &description, sizeof description);
@@ -58,14 +58,14 @@ static void form_groups(struct vulkan_recorder *recorder, struct vulkan_reach *r
         if (!group) {
             entry->value = group = ARENA_NEW(arena, struct vulkan_texture_group);
             group->description = description;
-            ARRAY_PUSH(arena, &reach->groups, group);
+            ARRAY_PUSH(arena, &bindless->groups, group);
         }
         ARRAY_PUSH(arena, &group->members, *texture);
         group->description.capacity_shift +=
             group->members.count > 1U << group->description.capacity_shift;
     }
-    if (reach->groups.count > 0) {
-        qsort(reach->groups.items, reach->groups.count, sizeof(struct vulkan_texture_group *),
+    if (bindless->groups.count > 0) {
+        qsort(bindless->groups.items, bindless->groups.count, sizeof(struct vulkan_texture_group *),
               compare_groups);
     }
 }
@@ -83,69 +83,71 @@ static struct backend_binding bind_group(const struct vulkan_device *device,
     return (struct backend_binding){.value = chosen->id, .resource = (void *)chosen};
 }
 
-// Every sample reads it, so it is in the GPU's own memory if the host can write there.
-static bool make_table(struct vulkan_recorder *recorder, struct vulkan_reach *reach) {
-    ARRAY_FOR_EACH(texture, &reach->textures) {
-        reach->last_id = MAXIMUM(reach->last_id, (*texture)->id);
+// Every sample reads the table, so it is in the GPU's own memory if the host can write there.
+static bool make_table(struct vulkan_recorder *recorder, struct vulkan_bindless *bindless) {
+    ARRAY_FOR_EACH(texture, &bindless->textures) {
+        bindless->last_id = MAXIMUM(bindless->last_id, (*texture)->id);
     }
-    reach->last_id++; // Larger IDs are taken as this one, which is no texture's.
-    uint32_t *table = ARENA_ARRAY(&recorder->arena, uint32_t, reach->last_id + 1);
-    for (uint32_t group = 0; group < reach->groups.count; group++) {
-        const vulkan_texture_list *members = &reach->groups.items[group]->members;
+    bindless->last_id++; // Larger IDs are taken as this one, which is no texture's.
+    uint32_t *table = ARENA_ARRAY(&recorder->arena, uint32_t, bindless->last_id + 1);
+    for (uint32_t group = 0; group < bindless->groups.count; group++) {
+        const vulkan_texture_list *members = &bindless->groups.items[group]->members;
         for (uint32_t i = 0; i < members->count; i++) {
             table[members->items[i]->id] = spirv_texture_table_entry(group, i);
         }
     }
-    reach->table_address = vulkan_upload(recorder, table, (reach->last_id + 1) * sizeof *table);
-    return reach->table_address != 0;
+    bindless->table_address =
+        vulkan_upload(recorder, table, (bindless->last_id + 1) * sizeof *table);
+    return bindless->table_address != 0;
 }
 
-static bool list_samplers(struct vulkan_recorder *recorder, struct vulkan_reach *reach) {
+static bool list_samplers(struct vulkan_recorder *recorder, struct vulkan_bindless *bindless) {
     const pw_device *common = recorder->device->common;
     for (int i = 0; common->exposed_samplers[i] != 0; i++) {
         if (i + 1 == BACKEND_MAX_EXPOSED_SAMPLERS) {
             return vulkan_refuse(recorder->device, recorder->error,
                                  "room for more than %d sampler states in argument buffers", i);
         }
-        ARRAY_PUSH(&recorder->arena, &reach->samplers, common->exposed_samplers[i]);
+        ARRAY_PUSH(&recorder->arena, &bindless->samplers, common->exposed_samplers[i]);
     }
     return true;
 }
 
-static const void *identify(struct vulkan_recorder *recorder, const struct vulkan_reach *reach) {
+static const void *identify(struct vulkan_recorder *recorder,
+                            const struct vulkan_bindless *bindless) {
     struct vulkan_device *device = recorder->device;
     struct text key = {&recorder->arena};
-    text_append_bytes(&key, (const char *)&reach->groups.count, sizeof reach->groups.count);
-    ARRAY_FOR_EACH(description, &reach->descriptions) {
+    text_append_bytes(&key, (const char *)&bindless->groups.count, sizeof bindless->groups.count);
+    ARRAY_FOR_EACH(description, &bindless->descriptions) {
         text_append_bytes(&key, (const char *)description, sizeof *description);
     }
-    ARRAY_FOR_EACH(bits, &reach->samplers) {
+    ARRAY_FOR_EACH(bits, &bindless->samplers) {
         text_append_bytes(&key, (const char *)bits, sizeof *bits);
     }
-    return map_insert(&device->arena, &device->reaches, key.characters, key.length)->key;
+    return map_insert(&device->arena, &device->bindless_layouts, key.characters, key.length)->key;
 }
 
-bool vulkan_set_reach(struct vulkan_recorder *recorder, vulkan_texture_list textures,
-                      struct vulkan_texture_needs needs) {
+bool vulkan_set_bindless(struct vulkan_recorder *recorder, vulkan_texture_list textures,
+                         struct vulkan_texture_needs needs) {
     struct vulkan_device *device = recorder->device;
-    struct vulkan_reach reach = {.textures = textures};
-    form_groups(recorder, &reach, needs);
+    struct vulkan_bindless bindless = {.textures = textures};
+    form_groups(recorder, &bindless, needs);
     bool has_arrays = false;
-    ARRAY_FOR_EACH(group, &reach.groups) {
-        ARRAY_PUSH(&recorder->arena, &reach.descriptions, (*group)->description);
-        ARRAY_PUSH(&recorder->arena, &reach.bindings, bind_group(device, *group));
+    ARRAY_FOR_EACH(group, &bindless.groups) {
+        ARRAY_PUSH(&recorder->arena, &bindless.descriptions, (*group)->description);
+        ARRAY_PUSH(&recorder->arena, &bindless.bindings, bind_group(device, *group));
         has_arrays |= (*group)->description.capacity_shift != 0;
     }
-    if (has_arrays && reach.groups.count > SPIRV_MOST_TEXTURE_GROUPS) {
+    if (has_arrays && bindless.groups.count > SPIRV_MOST_TEXTURE_GROUPS) {
         return vulkan_refuse(device, recorder->error,
                              "room for more than %d texture buffers and kinds of texture in "
                              "argument buffers",
                              SPIRV_MOST_TEXTURE_GROUPS);
     }
-    if ((has_arrays && !make_table(recorder, &reach)) || !list_samplers(recorder, &reach)) {
+    if ((has_arrays && !make_table(recorder, &bindless)) || !list_samplers(recorder, &bindless)) {
         return false;
     }
-    reach.identity = identify(recorder, &reach);
-    recorder->reach = reach;
+    bindless.identity = identify(recorder, &bindless);
+    recorder->bindless = bindless;
     return true;
 }

@@ -3,7 +3,7 @@
 
 #include "cpu/rays/layout.h"
 
-// One keyframe of a primitive as a leaf holds it. A degenerate one may be sound at another time, so
+// One keyframe of a primitive as a leaf holds it. A degenerate one may be valid at another time, so
 // its floats are written all the same.
 enum ray_defect ray_read_primitive(const pw_geometry_descriptor *geometry, uint32_t primitive,
                                    uint32_t keyframe, float floats[RAY_MOST_FLOATS]);
