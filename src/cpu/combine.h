@@ -3,7 +3,7 @@
 
 #include "ir/ir.h"
 
-// A 32-bit value comes extended by its sign, which keeps its unsigned order too.
+// The caller sign-extends 32-bit values, which keeps their unsigned order too.
 static inline int64_t cpu_combine_integers(enum ir_operation operation, int64_t old,
                                            int64_t operand, int64_t expected) {
     switch (operation) {

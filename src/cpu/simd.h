@@ -5,7 +5,7 @@
 #include "base/numbers/floats.h"
 #include "cpu/isa.h"
 
-// A file whose data comes in eights defines SIMD_AT_MOST_8_LANES first.
+// A file whose data comes in groups of eight defines SIMD_AT_MOST_8_LANES before it includes this.
 #if defined(__AVX512F__) && !defined(SIMD_AT_MOST_8_LANES)
 #define SIMD_WIDTH 16
 #define SIMD_EACH(lane)                                                                       \
@@ -45,7 +45,8 @@ typedef uint32_t simd_uint __attribute__((vector_size(SIMD_WIDTH * 4)));
 #define SIMD_SAME_LANE(lane) (lane)
 #define SIMD_LANE_NUMBERS ((simd_int){SIMD_EACH(SIMD_SAME_LANE)})
 
-// What the instruction set has an intrinsic for is done by it, and the rest lane by lane.
+// An operation uses an intrinsic where the instruction set has one, and otherwise works lane by
+// lane.
 #if SIMD_WIDTH == 16
 #define SIMD_INTRINSIC(name) _mm512_##name
 typedef __m512i simd_register;
@@ -85,7 +86,7 @@ SIMD_INLINE simd_float simd_select_float(simd_int mask, simd_float if_set, simd_
     return (simd_float)simd_select(mask, (simd_int)if_set, (simd_int)if_clear);
 }
 
-// The sign of each lane, lane 0 lowest.
+// Packs the sign bit of each lane, with lane 0 in the lowest bit.
 SIMD_INLINE uint32_t simd_mask_to_bits(simd_int mask) {
 #if SIMD_WIDTH == 16
     return _mm512_movepi32_mask((simd_register)mask);
@@ -107,7 +108,7 @@ SIMD_INLINE bool simd_any(simd_int mask) {
     return simd_mask_to_bits(mask) != 0;
 }
 
-// These give one bit for each lane, which on AVX-512 is how masks are kept anyway.
+// These comparisons give one bit for each lane, which is how AVX-512 keeps masks anyway.
 SIMD_INLINE uint32_t simd_less_bits(simd_float a, simd_float b) {
 #if SIMD_WIDTH == 16
     return _mm512_cmp_ps_mask(a, b, _CMP_LT_OQ);
@@ -133,7 +134,7 @@ SIMD_INLINE bool simd_all_equal(simd_int a, simd_int b) {
 #endif
 }
 
-// As unsigned numbers.
+// Compares the lanes as unsigned numbers.
 SIMD_INLINE bool simd_all_below(simd_int values, simd_int limits) {
 #if SIMD_WIDTH == 16
     return _mm512_cmpge_epu32_mask((simd_register)values, (simd_register)limits) == 0;
@@ -146,7 +147,8 @@ SIMD_INLINE simd_float simd_to_float(simd_int value) {
     return __builtin_convertvector(value, simd_float);
 }
 
-// Towards zero. The value must fit, since instruction sets disagree on what happens otherwise.
+// Rounds towards zero. The value must fit in an int32_t, since instruction sets disagree on what
+// happens otherwise.
 SIMD_INLINE simd_int simd_to_int(simd_float value) {
     return __builtin_convertvector(value, simd_int);
 }
@@ -190,7 +192,7 @@ SIMD_INLINE simd_float simd_floor(simd_float value) {
     return SIMD_INTRINSIC(floor_ps)(value);
 }
 
-// To nearest even. The value must fit.
+// Rounds to nearest, ties to even. The value must fit in an int32_t.
 SIMD_INLINE simd_int simd_round_to_int(simd_float value) {
     return (simd_int)SIMD_INTRINSIC(cvtps_epi32)(value);
 }
@@ -264,7 +266,7 @@ SIMD_INLINE simd_float simd_clamp_float(simd_float value, float low, float high)
     return simd_minimum_float(raised, simd_splat_float(high));
 }
 
-// The value must fit.
+// The value must fit in an int32_t.
 SIMD_INLINE simd_int simd_floor_to_int(simd_float value) {
 #if SIMD_WIDTH == 16
     return (simd_int)_mm512_cvt_roundps_epi32(value, _MM_FROUND_TO_NEG_INF | _MM_FROUND_NO_EXC);
@@ -279,7 +281,8 @@ SIMD_INLINE simd_int simd_clamp(simd_int value, simd_int low, simd_int high) {
     return simd_minimum(simd_maximum(value, low), high);
 }
 
-// From the low or the high half of each lane. The two share the shuffle that sorts the halves.
+// Converts the 16-bit float in the low or the high half of each lane. Calls for both halves of a
+// vector share one shuffle.
 SIMD_INLINE simd_float simd_from_half(simd_int bits, bool is_high) {
 #if SIMD_WIDTH == 16
 #define HALF_SOURCES(lane) (((lane) % 8 * 4 + (lane) / 8) * 0x10001 + 0x20000)

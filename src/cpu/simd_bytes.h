@@ -6,13 +6,13 @@
 typedef uint8_t simd_bytes __attribute__((vector_size(SIMD_WIDTH * 4)));
 typedef uint16_t simd_shorts __attribute__((vector_size(SIMD_WIDTH * 4)));
 
-// Within each quad, as ZIP_LOW and ZIP_HIGH do for whole lanes.
+// These interleave 16-bit elements within each quad, as ZIP_LOW and ZIP_HIGH do for whole lanes.
 #define ZIP_LOW_SHORTS(lane) \
     (lane) / 4 * 8 + (lane) % 4, (lane) / 4 * 8 + (lane) % 4 + 2 * SIMD_WIDTH
 #define ZIP_HIGH_SHORTS(lane) \
     (lane) / 4 * 8 + (lane) % 4 + 4, (lane) / 4 * 8 + (lane) % 4 + 4 + 2 * SIMD_WIDTH
 
-// Two vectors of floats, from the halves that fill one.
+// Converts one vector full of 16-bit floats to two vectors of floats.
 SIMD_INLINE void simd_widen_halves(simd_int halves, simd_float values[2]) {
 #if SIMD_WIDTH == 16
     values[0] = _mm512_cvtph_ps(_mm512_castsi512_si256((simd_register)halves));

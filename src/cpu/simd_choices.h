@@ -15,7 +15,8 @@ SIMD_INLINE simd_float simd_select_if_less(simd_float a, simd_float b, simd_floa
 #endif
 }
 
-// The element of eight 32-bit ones that the low three bits of `index` name.
+// Each lane gets the element of a table of eight words that the low three bits of its `index`
+// select.
 SIMD_INLINE simd_int simd_look_up_in_eight(const void *table, simd_int index) {
 #if SIMD_WIDTH == 16
     __m512i twice = _mm512_broadcast_i32x8(_mm256_loadu_si256(table));

@@ -38,7 +38,7 @@ SIMD_INLINE quad_int quad_select(quad_int mask, quad_int if_set, quad_int if_cle
 #endif
 }
 
-// From the low four bits.
+// Expands the low four bits to a mask of four lanes.
 SIMD_INLINE quad_int quad_mask_from_bits(uint32_t bits) {
     static const quad_int masks[16] = {
         {0, 0, 0, 0},   {-1, 0, 0, 0},   {0, -1, 0, 0},   {-1, -1, 0, 0},

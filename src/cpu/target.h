@@ -4,7 +4,7 @@
 
 #include "cpu/isa.h"
 
-// It has no padding, and is part of the key of all machine code.
+// The struct has no padding, because its bytes are part of the cache key of all machine code.
 struct cpu_target {
     uint8_t vector_lanes; // How many 32-bit values a register holds.
     uint8_t vector_registers;
@@ -13,16 +13,16 @@ struct cpu_target {
     bool converts_halves;       // One instruction converts between half and float.
     bool has_gather;
     bool has_fast_gather;        // A gather is quicker than a load for each lane.
-    bool has_scatter;            // There is such an instruction.
-    bool has_masked_stores;      // Of elements of any size, and about as quick as plain stores.
-    bool has_masked_word_stores; // Of 32 or 64-bit elements, at any speed.
+    bool has_scatter; // The processor has a scatter instruction.
+    bool has_masked_stores; // For elements of any size, and about as quick as plain stores.
+    bool has_masked_word_stores; // For 32 or 64-bit elements, at any speed.
     bool has_mask_registers;     // A mask is a bit for each lane. Otherwise it fills a vector.
-    bool has_upper_halves;       // Of vector registers, which x86 wants cleared before a call.
+    bool has_upper_halves; // Vector registers have upper halves to clear before a call.
     uint8_t isa;                 // enum cpu_isa, only to name the processor to LLVM.
 };
 
 // A typical processor with that instruction set, the same on every machine.
 struct cpu_target cpu_target_for(enum cpu_isa isa);
 
-// This machine's processor, held to `cpu_isa_current`.
+// This machine's processor, limited to the instruction set of `cpu_isa_current`.
 struct cpu_target cpu_target_current(void);

@@ -39,7 +39,7 @@ uint32_t vulkan_list_devices(pw_device_info *infos, uint32_t capacity, pw_error 
     return count;
 }
 
-// One that can draw too, if there is any.
+// Prefers a queue family that can draw too.
 static bool choose_queue_family(struct vulkan_device *device, pw_error *error) {
     VkQueueFamilyProperties families[16];
     uint32_t count = COUNT_OF(families);
@@ -60,7 +60,8 @@ static bool open_device(struct vulkan_device *device, pw_error *error) {
     if (missing) {
         return vulkan_refuse(device, error, "%s, which Pewter needs for every shader", missing);
     }
-    // It bounds the fetches of vertices and indices exactly, and costs time.
+    // This feature bounds the fetches of vertices and indices exactly. It costs time, so only
+    // validation enables it.
     device->capabilities.robustness.robustBufferAccess2 &=
         device->common->options.shader_validation;
     const float priority = 1;

@@ -18,7 +18,7 @@ struct vulkan_device {
     struct vulkan_format_features formats[PIXEL_FORMAT_COUNT];
     // Commands are running that cannot be stopped, so nothing may be destroyed or submitted.
     atomic_bool is_abandoned;
-    atomic_bool is_lost; // Or abandoned. A driver need not report a loss more than once.
+    atomic_bool is_lost; // Lost or abandoned. A driver need not report a loss more than once.
 
     pthread_mutex_t import_lock; // Taken before the next.
     pthread_mutex_t memory_lock;
@@ -54,7 +54,7 @@ static inline const VkPhysicalDeviceLimits *vulkan_limits(const struct vulkan_de
 bool vulkan_refuse(const struct vulkan_device *device, pw_error *error, const char *format, ...)
     PRINTF_LIKE(3, 4);
 
-// Fails by name on a device that only computes.
+// Fails on a device that can only compute, with an error that names `purpose`.
 bool vulkan_check_drawing(const struct vulkan_device *device, const char *purpose, pw_error *error);
 
 // For the objects that last as long as the device. Returns where the handle for a key is kept; it

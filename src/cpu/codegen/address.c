@@ -96,7 +96,8 @@ static struct cpu_object variable_object(struct cpu_emitter *e,
 static struct cpu_object bound_object(struct cpu_emitter *e, const struct ir_instruction *origin) {
     struct cpu_builder *b = e->b;
     uint32_t slot = slot_of(e, origin);
-    // The whole buffer is in reach, since real kernels step back from the bound offset.
+    // The whole buffer counts as in bounds, since real kernels step back from the offset that it is
+    // bound at.
     LLVMValueRef before = LOAD_BINDING(e, slot, i64, offset);
     return (struct cpu_object){
         .memory = LOAD_BINDING(e, slot, pointer, memory),

@@ -4,14 +4,15 @@
 
 #include "cpu/codegen/emitter.h"
 
-// A buffer or a variable. All are scalars, and the numbers are i64.
+// A buffer or a variable. Every member is a scalar, and offsets and sizes are i64.
 struct cpu_object {
-    LLVMValueRef memory;  // Not for thread space.
+    LLVMValueRef memory; // Unused in thread space.
     LLVMValueRef place;   // Where it starts in thread or threadgroup memory.
-    LLVMValueRef address; // Of `memory`, as the shader sees it.
+    LLVMValueRef address; // The address of `memory`, as the shader sees it.
     LLVMValueRef before;  // A buffer bound at an offset has bytes before `memory`.
-    LLVMValueRef size;    // Those included.
-    LLVMValueRef origin;  // The i32 `source_id` of what names it, or CPU_UNKNOWN_SOURCE.
+    LLVMValueRef size; // In bytes, including those `before`.
+    // The i32 `source_id` of the instruction that names it, or CPU_UNKNOWN_SOURCE.
+    LLVMValueRef origin;
     const struct cpu_variable *variable; // NULL for a buffer, or if it is not known.
 };
 
@@ -27,9 +28,9 @@ struct cpu_address {
     const struct cpu_access_plan *plan;
     enum ir_type space;
     enum ir_type type;
-    uint32_t first; // Of the instruction's values, this access moves `count` from here.
+    uint32_t first; // The access moves `count` of the instruction's values, starting at this one.
     uint32_t count;
-    uint32_t length; // Bytes, of all `count` values.
+    uint32_t length; // The size in bytes of all `count` values.
     LLVMValueRef mask;
     struct cpu_object object;
     LLVMValueRef start;
@@ -38,7 +39,7 @@ struct cpu_address {
 
 // ---- address.c
 
-// A pointer to a copy of some bytes, or to zeros, that is part of the code.
+// Embeds a copy of some bytes, or zeros, in the code, and returns a pointer to it.
 LLVMValueRef cpu_embed(struct cpu_builder *b, const void *contents, uint32_t size);
 
 // Embeds the variables in constant space.
@@ -47,7 +48,7 @@ void cpu_emit_constants(struct cpu_emitter *e);
 // The value of a LOCAL, GLOBAL or BINDING.
 LLVMValueRef cpu_emit_origin(struct cpu_emitter *e, const struct ir_instruction *at);
 
-// What tells the objects of an access apart, or NULL if it can only touch one.
+// A value that says which object each lane of an access touches, or NULL if there can be only one.
 LLVMValueRef cpu_object_key(struct cpu_emitter *e, const struct ir_instruction *at);
 
 // `key` is a scalar from `cpu_object_key`.
@@ -58,7 +59,7 @@ struct cpu_address cpu_resolve_address(struct cpu_emitter *e, const struct ir_in
 void cpu_split_pointer(struct cpu_emitter *e, struct cpu_address *address, uint32_t divisor,
                        int64_t adjustment);
 
-// Of a STORE or an ATOMIC. NULL if it has no such operand.
+// A value that a STORE or an ATOMIC writes, or NULL if the instruction has no such operand.
 static inline LLVMValueRef cpu_stored_value(struct cpu_emitter *e,
                                             const struct cpu_address *address, uint32_t index) {
     return cpu_operand(e, address->instruction, 1 + address->first + index);
@@ -67,7 +68,7 @@ static inline LLVMValueRef cpu_stored_value(struct cpu_emitter *e,
 // The sum of the terms in one lane.
 LLVMValueRef cpu_terms_in_lane(struct cpu_emitter *e, const struct cpu_address *address, int lane);
 
-// The same in all lanes, wrapped to `type`. NULL if there are none.
+// The sum of the terms in every lane, wrapped to `type`. NULL if there are no terms.
 LLVMValueRef cpu_sum_of_terms(struct cpu_emitter *e, const struct cpu_address *address,
                               LLVMTypeRef type);
 
@@ -92,13 +93,13 @@ LLVMValueRef cpu_lanes_inside(struct cpu_emitter *e, const struct cpu_address *a
 // For CPU_ACCESS_ELEMENT: whether its index is among those from the binding's offset to its end.
 LLVMValueRef cpu_is_element_inside(struct cpu_emitter *e, const struct cpu_address *address);
 
-// A scalar: whether the path may be taken.
+// Returns a scalar condition: whether the access may take this fast path.
 LLVMValueRef cpu_path_is_usable(struct cpu_emitter *e, const struct cpu_address *address,
                                 const struct cpu_access_path *path);
 
 // ---- runs.c
 
-// Also returns the values as `cpu_interleave` would.
+// Sets `results`, and also returns them interleaved as `cpu_interleave` would.
 LLVMValueRef cpu_load_runs(struct cpu_emitter *e, const struct cpu_address *address,
                            const struct cpu_access_path *path, LLVMValueRef *results);
 void cpu_store_runs(struct cpu_emitter *e, const struct cpu_address *address,
@@ -109,7 +110,8 @@ LLVMValueRef cpu_interleave(struct cpu_builder *b, const LLVMValueRef *values, u
 
 // ---- butterflies.c
 
-// For a path with `flipped_bits`: the offset of the block that the lanes share out, less `start`.
+// For a path with `flipped_bits`: the offset from `start` of the block of memory that the lanes
+// permute.
 LLVMValueRef cpu_butterfly_block(struct cpu_emitter *e, const struct cpu_address *address);
 void cpu_move_butterfly(struct cpu_emitter *e, const struct cpu_address *address,
                         const struct cpu_access_path *path, LLVMValueRef *results);
@@ -117,29 +119,30 @@ void cpu_move_butterfly(struct cpu_emitter *e, const struct cpu_address *address
 // ---- prefetch.c
 
 void cpu_prefetch_line(struct cpu_builder *b, LLVMValueRef pointer);
-// Asks for what the path says that a load will need later, if anything.
+// Prefetches what a load will need later, if its path asks for that.
 void cpu_prefetch(struct cpu_emitter *e, const struct cpu_address *address,
                   const struct cpu_access_path *path);
 
 // ---- matrices.c
 
-// From the interleaved values of a matrix.
+// Shuffles the interleaved values of a SIMD-group matrix into row-major order.
 LLVMValueRef cpu_in_row_order(struct cpu_builder *b, LLVMValueRef interleaved);
 
 // ---- each_lane.c
 
-// Loads or stores with one plain access for each lane: where `path` has them, or if that is NULL at
-// their own addresses. Lanes that are off or outside then load zeros, and store nothing.
+// Loads or stores with one plain access for each lane. The addresses are those of `path` or, if
+// that is NULL, the lanes' own. In the second case, lanes that are off or out of bounds load zeros
+// and store nothing.
 void cpu_move_each_lane(struct cpu_emitter *e, const struct cpu_address *address,
                         const struct cpu_access_path *path, LLVMValueRef *results);
-// An atomic in threadgroup memory.
+// Emits an atomic operation on threadgroup memory, one lane after another.
 void cpu_update_each_lane(struct cpu_emitter *e, const struct cpu_address *address,
                           LLVMValueRef *results);
 
 // ---- planes.c
 
-// If the variable is stored in planes, gives an access to one plane for each value. Returns how
-// many.
+// If the variable is stored in planes, splits the access into one for each value, each in its own
+// plane. Returns the number of parts.
 uint32_t cpu_split_into_planes(struct cpu_emitter *e, const struct cpu_address *address,
                                struct cpu_address parts[4]);
 
@@ -156,6 +159,6 @@ LLVMTypeRef cpu_offset_type(const struct cpu_emitter *e, const struct cpu_addres
 void cpu_gather_values(struct cpu_emitter *e, const struct cpu_address *address,
                        LLVMValueRef *results);
 void cpu_scatter_values(struct cpu_emitter *e, const struct cpu_address *address);
-// A store, or a load of one value.
+// Emits a store, or a load of one value, as a loop over the lanes.
 void cpu_move_in_lane_loop(struct cpu_emitter *e, const struct cpu_address *address,
                            LLVMValueRef *results);

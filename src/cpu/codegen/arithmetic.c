@@ -6,7 +6,7 @@
 #include "ir/fold.h"
 #include <math.h>
 
-// What maps straight to LLVM has one of these set.
+// An opcode that maps straight to one LLVM instruction or intrinsic has one of these members set.
 struct translation {
     LLVMOpcode binary;
     LLVMOpcode cast;
@@ -75,7 +75,7 @@ static LLVMValueRef shift(struct cpu_builder *b, LLVMOpcode opcode, LLVMValueRef
                       cpu_and(b, count, cpu_integer_like(count, width_of(count) - 1)));
 }
 
-// By 32-bit halves, since LLVM would take a vector of 128-bit products apart.
+// Multiplies by 32-bit halves, since LLVM would scalarise a vector of 128-bit products.
 static LLVMValueRef multiply_high_wide(struct cpu_builder *b, LLVMValueRef x, LLVMValueRef y,
                                        bool is_signed) {
     LLVMValueRef half = cpu_i64(b, 32);
@@ -137,7 +137,8 @@ static LLVMValueRef divide_as_floats(struct cpu_builder *b, LLVMValueRef x, LLVM
     return cpu_cast(b, is_signed ? LLVMFPToSI : LLVMFPToUI, ratio, cpu_element_type(x));
 }
 
-// Most 64-bit numbers that get divided are indices, which would fit in far less.
+// Most 64-bit operands of a division are indices that fit in 31 bits, so a narrower division is
+// tried first.
 static LLVMValueRef divide_wide(struct cpu_emitter *e, LLVMOpcode opcode, LLVMValueRef x,
                                 LLVMValueRef y) {
     struct cpu_builder *b = e->b;
@@ -153,7 +154,7 @@ static LLVMValueRef divide_wide(struct cpu_emitter *e, LLVMOpcode opcode, LLVMVa
     return cpu_get(b, quotient);
 }
 
-// `y` is not zero, and the quotient fits.
+// `y` must not be zero, and the quotient must fit in the type.
 static LLVMValueRef quotient_of(struct cpu_emitter *e, LLVMValueRef x, LLVMValueRef y,
                                 bool is_signed) {
     LLVMOpcode opcode = is_signed ? LLVMSDiv : LLVMUDiv;
@@ -171,7 +172,8 @@ static LLVMValueRef divide(struct cpu_emitter *e, enum ir_opcode opcode, LLVMVal
     LLVMValueRef zero = cpu_integer_like(x, 0);
     LLVMValueRef by_zero = equals(b, y, 0);
     LLVMValueRef by_minus_one = is_signed ? equals(b, y, -1) : cpu_bool(b, false);
-    // Both of those can trap, so 1 stands in for them. That gives the right remainder as it is.
+    // Division by 0 or by -1 can trap, so 1 stands in for both. The remainder then needs no
+    // correction.
     LLVMValueRef divisor =
         cpu_select(b, cpu_or(b, by_zero, by_minus_one), cpu_integer_like(y, 1), y);
     LLVMValueRef quotient = quotient_of(e, x, divisor, is_signed);
@@ -210,7 +212,8 @@ LLVMValueRef cpu_float_extreme(struct cpu_builder *b, bool is_maximum, LLVMValue
     return extreme(b, is_maximum, true, x, y);
 }
 
-// Whether LLVM could take it for the 0 of a sum or the 1 of a product.
+// Whether LLVM could treat the value as the 0 of a sum or the 1 of a product, and drop the
+// operation.
 static bool may_be_identity(const struct ir_value *value) {
     if (!ir_is_constant(value)) {
         return ir_defined_by(value, IR_SELECT) != NULL;

@@ -20,8 +20,8 @@ struct block {
 
 struct cutting {
     struct cpu_emitter *e;
-    struct map blocks;  // From LLVM's to ours.
-    struct map answers; // Of `is_cut`, by pairs of blocks.
+    struct map blocks; // From LLVM's basic blocks to `struct block`.
+    struct map answers; // Cached results of `is_cut`, by pairs of blocks.
     struct map slots;   // From a value to its offset in the frame.
     uint32_t visit;
     uint32_t frame_size;
@@ -117,7 +117,8 @@ static bool is_cut(struct cutting *cutting, LLVMValueRef value, LLVMBasicBlockRe
 
 // ---- Passing them through the frame
 
-// The first time, it makes room for `value` and stores it there where it is defined.
+// Returns the offset of `value` in the frame. The first call allocates the slot, and stores the
+// value after its definition.
 static uint32_t slot_of(struct cutting *cutting, LLVMValueRef value) {
     struct cpu_builder *b = cutting->e->b;
     struct map_entry *entry = map_insert(b->arena, &cutting->slots, &value, sizeof value);
@@ -138,7 +139,8 @@ static uint32_t slot_of(struct cutting *cutting, LLVMValueRef value) {
     return slot;
 }
 
-// The value again, just before `place`.
+// Returns `value` in a form that is available just before `place`, reloading it from the frame if
+// need be.
 static LLVMValueRef reload(struct cutting *cutting, LLVMValueRef value, LLVMValueRef place) {
     struct cpu_builder *b = cutting->e->b;
     if (!is_cut(cutting, value, llvm.GetInstructionParent(place))) {

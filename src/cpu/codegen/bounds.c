@@ -4,7 +4,8 @@
 
 enum {
     LONGEST_NARROW_STRIDE = 1 << 28,
-    // No 32-bit index can bring back an access that starts further than 2 to this power away.
+    // An access that starts more than 2 to this power from its object is outside for every 32-bit
+    // index.
     FURTHEST_START_BITS = 61,
 };
 
@@ -28,7 +29,7 @@ static LLVMValueRef clamp(struct cpu_builder *b, LLVMValueRef value, int64_t low
     return cpu_math(b, "llvm.smin", CPU_VALUES(value, cpu_i64(b, high)));
 }
 
-// The least index that gets `bytes` far or further, held to the indices that there are.
+// The least index whose offset is at least `bytes`, clamped to the range of indices.
 static LLVMValueRef index_reaching(struct cpu_builder *b, LLVMValueRef bytes,
                                    struct cpu_address_term term) {
     // The bias makes the dividend positive, so that the division rounds one way.
@@ -40,7 +41,8 @@ static LLVMValueRef index_reaching(struct cpu_builder *b, LLVMValueRef bytes,
     return clamp(b, index, lowest, lowest + UINT32_MAX + 1);
 }
 
-// Scalars find the range of 32-bit indices that are inside, so that no vector needs 64 bits.
+// Scalar code finds the range of 32-bit indices that are in bounds, so that no vector needs 64
+// bits.
 static LLVMValueRef indices_inside(struct cpu_emitter *e, const struct cpu_address *address,
                                    LLVMValueRef indices, struct cpu_address_term term) {
     struct cpu_builder *b = e->b;
@@ -156,8 +158,8 @@ static LLVMValueRef classes_are_inside(struct cpu_emitter *e, const struct cpu_a
     LLVMValueRef room = room_for(b, &address->object, path->extent);
     LLVMValueRef highest = NULL;
     for (uint32_t i = 0; i < path->pattern->class_count; i++) {
-        // What depends on the lanes comes first, since it seldom changes from turn to turn of a
-        // loop.
+        // The terms that depend on the lanes are added first, since they seldom change between
+        // iterations of a loop.
         LLVMValueRef offset = cpu_terms_in_lane(e, address, path->first_lane[i]);
         offset = cpu_add(b, cpu_add(b, offset, address->object.before), address->start);
         highest = highest ? cpu_math(b, "llvm.umax", CPU_VALUES(highest, offset)) : offset;
@@ -211,7 +213,7 @@ static LLVMValueRef is_usable(struct cpu_emitter *e, const struct cpu_address *a
                : cpu_and(b, usable, classes_are_inside(e, address, path));
 }
 
-// Under validation, an access before a binding's offset takes the slow way, where it is reported.
+// Under validation, an access before a binding's offset takes the slow path, where it is reported.
 LLVMValueRef cpu_path_is_usable(struct cpu_emitter *e, const struct cpu_address *address,
                                 const struct cpu_access_path *path) {
     struct cpu_address bounded = *address;

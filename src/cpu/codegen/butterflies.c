@@ -40,7 +40,8 @@ void cpu_move_butterfly(struct cpu_emitter *e, const struct cpu_address *address
         LLVMValueRef words = cpu_load(b, llvm.VectorType(b->i32, width), pointer);
         parts[first / width] = permute(b, words, sources);
         if (stored) {
-            // No other worker touches threadgroup memory, so what must stay can be written back.
+            // No other worker touches threadgroup memory, so the lanes that are off can write back
+            // what was there.
             LLVMValueRef own = cpu_slice(b, cpu_cast(b, LLVMBitCast, stored, b->i32), first, width);
             LLVMValueRef mask = cpu_slice(b, address->mask, first, width);
             cpu_store(b, permute(b, cpu_select(b, mask, own, parts[first / width]), sources),

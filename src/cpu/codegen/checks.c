@@ -70,7 +70,7 @@ enum {
     RECORD_WORDS = sizeof(struct cpu_threadgroup_record) / 8
 };
 
-// Moves a log's cursor on. Returns whether that passes its limit.
+// Advances a log's cursor. Returns whether it has passed the log's limit.
 static LLVMValueRef advance_log(struct cpu_builder *b, LLVMValueRef log, LLVMValueRef cursor,
                                 int64_t size) {
     LLVMValueRef limit = cpu_load(b, b->pointer, cpu_at(b, log, offsetof(struct cpu_log, limit)));
@@ -94,7 +94,8 @@ static void append_record(struct cpu_emitter *e, const struct cpu_address *addre
     PUT_FIELD(b, words, header.flags, cpu_i32(b, address->plan->record_flags));
     PUT_FIELD(b, words, place, address->object.place);
     PUT_FIELD(b, words, origin, address->object.origin);
-    // A read that has no writer leaves a meeting of the lanes to the next access.
+    // A read that has no writer does not record that the lanes have synchronised. It leaves the
+    // flag for the next access.
     const struct ir_summary *summary = &e->shader->summary;
     if (!address->plan->has_no_writer && (summary->uses_simdgroups || summary->uses_quads)) {
         LLVMValueRef flag = meeting_flags(e);
@@ -159,7 +160,7 @@ static void log_each_lane(struct cpu_emitter *e, const struct cpu_address *addre
 
 // ---- Reports
 
-// Helpers run on made-up values, so what goes wrong in them is no fault of the shader's.
+// Helper lanes run on made-up values, so what goes wrong in them is not reported.
 static void emit_report(struct cpu_emitter *e, const struct ir_instruction *at) {
     struct cpu_builder *b = e->b;
     LLVMValueRef lanes = cpu_and(b, cpu_writing_mask(e), cpu_operand(e, at, 0));

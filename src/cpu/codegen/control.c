@@ -24,9 +24,9 @@ struct cpu_construct {
     LLVMBasicBlockRef waiting; // Where the next lanes are to run: `end`, or the else of an IF.
     // Loops only.
     LLVMValueRef *parameters;
-    LLVMValueRef turning; // The lanes that take the next turn.
+    LLVMValueRef turning; // The lanes that take the next iteration.
     LLVMBasicBlockRef header;
-    LLVMBasicBlockRef before; // Left open until the loop is complete.
+    LLVMBasicBlockRef before; // Left unterminated until the loop is complete.
     ARRAY(struct carried_lane) carried_lanes;
 };
 
@@ -92,7 +92,7 @@ void cpu_end_rare(struct cpu_emitter *e, struct cpu_if *branch) {
 
 // ---- Guards
 
-// Scalars: whether a term holds in all lanes, and whether in none. Both may be false.
+// Two scalars: whether a term holds in all lanes, and whether it holds in none. Both may be false.
 struct verdict {
     LLVMValueRef all;
     LLVMValueRef none;
@@ -207,7 +207,7 @@ LLVMValueRef cpu_parameter_in_lane(struct cpu_emitter *e, const struct ir_value 
     return cpu_get(b, variable);
 }
 
-// Working out one lane may call for another, and all are worked out before any is set.
+// Computing one carried lane may add another to the list. All are computed before any is set.
 static void pass_carried_lanes(struct cpu_emitter *e, const struct ir_instruction *back_edge,
                                struct cpu_construct *loop) {
     ARRAY(LLVMValueRef) values = {0};
@@ -233,7 +233,7 @@ static LLVMValueRef read_parameter(struct cpu_emitter *e, struct cpu_construct *
     return cpu_from_first_lane(e, parameter, cpu_parameter_in_lane(e, parameter, 0));
 }
 
-// Ends the shader once the worker's turns have run out.
+// Ends the shader once the worker's `iterations_left` has run out.
 static void emit_stopping(struct cpu_emitter *e, const struct ir_instruction *loop,
                           LLVMBasicBlockRef next_turn) {
     struct cpu_builder *b = e->b;
@@ -251,8 +251,8 @@ static void emit_stopping(struct cpu_emitter *e, const struct ir_instruction *lo
     cpu_jump(b, e->exit);
 }
 
-// This comes first in a turn. At its end, LLVM would move the turn's arithmetic down past the test,
-// and so keep the results of all its loads waiting at once.
+// Polls the stop flag at the start of an iteration. If the test came at the end, LLVM would sink
+// the iteration's arithmetic below it, and keep the results of all its loads live at once.
 static void emit_poll(struct cpu_emitter *e, const struct ir_instruction *loop) {
     struct cpu_builder *b = e->b;
     LLVMValueRef flag = cpu_load_invariant(b, b->pointer, CPU_WORKER_MEMBER(e, stop));

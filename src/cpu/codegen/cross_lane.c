@@ -55,7 +55,7 @@ static LLVMValueRef permute_by_constants(struct cpu_builder *b, LLVMValueRef val
     return cpu_shuffle(b, value, NULL, indices, IR_LANE_COUNT);
 }
 
-// Every one of `sources` is below 32.
+// Each lane takes the value of the lane that `sources` names, which must be below 32.
 static LLVMValueRef permute(struct cpu_emitter *e, LLVMValueRef value, LLVMValueRef sources) {
     struct cpu_builder *b = e->b;
     LLVMTypeRef type = cpu_element_type(value);
@@ -89,7 +89,7 @@ static LLVMValueRef shuffle(struct cpu_emitter *e, const struct ir_instruction *
     if (at->immediate.bits == IR_SHUFFLE_OF_MATRIX) {
         return permute(e, cpu_operand(e, at, 0), sources);
     }
-    // What a lane that is off holds depends on the engine, so it gives zero.
+    // What an inactive lane holds depends on the engine, so reading from one gives zero.
     LLVMValueRef zero = llvm.ConstNull(cpu_type_of(b, at->results->type));
     return permute(e, cpu_select(b, e->mask, cpu_operand(e, at, 0), zero), sources);
 }

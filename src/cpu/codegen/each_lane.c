@@ -7,7 +7,7 @@ enum {
     BLOCK = 4, // Words.
     MOST_WORDS = CPU_MAX_SPAN_WORDS,
     MOST_REGISTERS = IR_LANE_COUNT / BLOCK,
-    // Lanes that must not store do so this far before threadgroup memory, in its padding.
+    // Lanes that must not store write to this offset, in the padding before threadgroup memory.
     DUMP = -64,
 };
 
@@ -30,7 +30,8 @@ static struct lane_pointers own_pointers(struct cpu_emitter *e, const struct cpu
     LLVMValueRef start = object->before;
     LLVMValueRef astray = llvm.ConstNull(type);
     if (!ir_opcode_is(address->instruction->opcode, IR_HAS_EFFECT)) {
-        // Lanes that do not count read the object's first bytes, or zeros if it has too few.
+        // Lanes that are off or out of bounds read the object's first bytes, or zeros if it is too
+        // small.
         LLVMValueRef first = cpu_offset(b, object->memory, cpu_subtract(b, cpu_i64(b, 0), start));
         LLVMValueRef has_room =
             cpu_compare(b, LLVMIntUGE, object->size, cpu_i64(b, address->length));
@@ -40,7 +41,7 @@ static struct lane_pointers own_pointers(struct cpu_emitter *e, const struct cpu
         start = object->place;
         astray = cpu_i32(b, DUMP);
     } else {
-        // The path has made sure that every lane counts.
+        // The path's test has shown that every lane is on and in bounds.
         pointers.base = object->memory;
         pointers.counts = cpu_bool(b, true);
         start = cpu_i64(b, 0);
@@ -59,7 +60,7 @@ static LLVMValueRef pointer_of(struct cpu_emitter *e, const struct cpu_address *
         int64_t size = llvm.GetIntTypeWidth(pointers->offset_type) / 8;
         LLVMValueRef offset =
             cpu_load(b, pointers->offset_type, cpu_at(b, e->lane_table, lane * size));
-        llvm.SetVolatile(offset, true); // A load is cheaper than taking it out of the vector.
+        llvm.SetVolatile(offset, true); // Reloading is cheaper than extracting from the vector.
         return cpu_offset(b, pointers->base, offset);
     }
     int first = path->first_lane[path->pattern->class_of[lane]];
@@ -89,7 +90,8 @@ static void mix_pair(struct cpu_builder *b, LLVMValueRef *x, LLVMValueRef *y,
     *x = first;
 }
 
-// Between `count` registers that each hold one word of all lanes, and as many in memory's order.
+// Converts between `count` registers that each hold one word of all lanes, and the same words in
+// the order of memory.
 static void transpose(struct cpu_builder *b, LLVMValueRef *rows, uint32_t count, bool to_memory) {
     static const int zipped[2][BLOCK] = {{0, 4, 1, 5}, {2, 6, 3, 7}};
     static const int unzipped[2][BLOCK] = {{0, 2, 4, 6}, {1, 3, 5, 7}};
@@ -111,7 +113,7 @@ static void transpose(struct cpu_builder *b, LLVMValueRef *rows, uint32_t count,
 struct chunk {
     uint32_t first_word;
     uint32_t word_count; // 1, 2 or 4.
-    uint32_t length;     // Bytes: fewer than a word's at the end of an access.
+    uint32_t length; // In bytes. It may be less than a word at the end of an access.
 };
 
 static struct chunk chunk_at(const struct cpu_address *address, uint32_t word) {
@@ -130,7 +132,7 @@ static uint32_t place_of(struct chunk chunk, uint32_t lane) {
     return lane / BLOCK * per_block + lane % per_block;
 }
 
-// As floats, which x86 can load straight into part of a register.
+// The chunk is typed as floats, which x86 can load straight into part of a register.
 static LLVMTypeRef type_of(struct cpu_builder *b, struct chunk chunk) {
     if (chunk.length < WORD) {
         return b->i32;
@@ -212,7 +214,7 @@ static LLVMValueRef take_chunk(struct cpu_builder *b, struct chunk chunk, LLVMVa
                : cpu_resize(b, piece, llvm.IntTypeInContext(b->context, 8 * chunk.length), false);
 }
 
-// Lane after lane, so that the last one wins where they overlap.
+// Stores one lane after another, so that the last one wins where they overlap.
 static void store_register(struct cpu_emitter *e, const struct cpu_address *address,
                            struct lane_range lanes, LLVMValueRef *words) {
     struct cpu_builder *b = e->b;

@@ -20,35 +20,35 @@ struct cpu_emitter {
     const struct ir_shader *shader;
     struct ir_lanes lanes;
     LLVMValueRef *values; // By value id.
-    LLVMValueRef **parts; // By value id: the same in registers, or NULL. See width.c.
+    LLVMValueRef **parts; // By value id: the value split into registers, or NULL. See width.c.
     bool *is_used;        // By value id.
-    bool names_lanes;     // For findings or printed lines.
+    bool names_lanes; // Findings or printed lines need the position of each lane.
 
     LLVMValueRef mask;
     LLVMValueRef live; // A variable, if the shader discards.
     struct cpu_construct *innermost;
     bool is_rare; // The code being emitted seldom runs.
     LLVMBasicBlockRef exit;
-    LLVMValueRef (*outputs)[CPU_MAX_OUTPUT_COMPONENTS]; // Variables.
+    LLVMValueRef (*outputs)[CPU_MAX_OUTPUT_COMPONENTS]; // An LLVM variable for each component.
 
     struct map constants;    // The contents of each variable in constant space.
-    LLVMValueRef frame;      // Of the SIMD-group that is running. It starts with thread memory.
-    LLVMValueRef first_row;  // Of thread memory, for the running lanes, as last worked out.
+    LLVMValueRef frame; // The frame of the running SIMD-group. It starts with thread memory.
+    LLVMValueRef first_row; // The running lanes' first row of thread memory, as last computed.
     LLVMValueRef lane_table; // Room for an i64 of each lane, to read them one by one.
-    LLVMValueRef first_lane; // Of the slice that is running, as an i32.
+    LLVMValueRef first_lane; // The first lane of the running slice, as an i32.
     LLVMValueRef threadgroup_steps[CPU_MAX_LOAD_HISTORIES]; // See `struct cpu_load_history`.
     struct map imports;              // The array that holds each vector for the slices.
-    LLVMBasicBlockRef before_slices; // Still open, for what the slices import.
+    LLVMBasicBlockRef before_slices; // Left unterminated, so that imports can be added.
     LLVMValueRef zeros;              // What a uniform load outside its object reads.
 
     // By load: its results in the order of memory, for a store that copies them or for a product.
     struct map interleaved;
 
     struct map stored_matrices;
-    LLVMValueRef product_subroutines[2]; // For one product and for two.
+    LLVMValueRef product_subroutines[2]; // For one matrix product, and for two.
 
     struct map functions;   // By FUNCTION.
-    size_t call_area_size;  // Enough for the arguments or the results of any of them.
+    size_t call_area_size; // Enough for the arguments or the results of any function.
     LLVMValueRef call_area; // NULL until there is a call.
 
     LLVMValueRef resume_switch;
@@ -68,12 +68,13 @@ LLVMValueRef cpu_value(struct cpu_emitter *e, const struct ir_value *value);
 LLVMValueRef cpu_operand(struct cpu_emitter *e, const struct ir_instruction *at, uint32_t index);
 void cpu_define(struct cpu_emitter *e, const struct ir_value *value, LLVMValueRef definition);
 
-// All lanes of a value whose pattern has one class and cannot wrap.
+// Rebuilds all lanes of a value from its first. Its lane pattern must have one class, and must not
+// wrap.
 LLVMValueRef cpu_from_first_lane(struct cpu_emitter *e, const struct ir_value *value,
                                  LLVMValueRef first);
 
-// An index or a guard, computed again here. Code that seldom runs uses this, so that the vector
-// need not be made on the common way.
+// Rematerialises an index or a guard. Code that seldom runs uses this, so that the common path need
+// not keep the vector.
 LLVMValueRef cpu_value_afresh(struct cpu_emitter *e, const struct ir_value *value);
 
 // One lane of a value, computed with scalars where that saves waiting for the vector.
@@ -82,7 +83,8 @@ LLVMValueRef cpu_value_in_lane(struct cpu_emitter *e, const struct ir_value *val
 // The lanes that are on and are not helpers.
 LLVMValueRef cpu_writing_mask(struct cpu_emitter *e);
 
-// The running lanes' part of an array that has an element for each lane of the SIMD-group.
+// These access the running lanes' part of an array that has an element for each lane of the
+// SIMD-group.
 void cpu_store_lanes_in(struct cpu_emitter *e, LLVMValueRef value, LLVMValueRef array);
 LLVMValueRef cpu_load_lanes_from(struct cpu_emitter *e, LLVMTypeRef element, LLVMValueRef array);
 
@@ -90,7 +92,7 @@ LLVMValueRef cpu_load_lanes_from(struct cpu_emitter *e, LLVMTypeRef element, LLV
 LLVMValueRef cpu_load_binding(struct cpu_emitter *e, uint32_t slot, size_t member,
                               LLVMTypeRef type);
 
-// Where `scratch.values[index]` is. Whatever is in the scratch memory lasts for one instruction.
+// The address of `scratch.values[index]`. The contents of scratch memory last for one instruction.
 LLVMValueRef cpu_scratch_values(struct cpu_emitter *e, uint32_t index);
 void cpu_call_routine(struct cpu_emitter *e, enum cpu_routine_index routine,
                       const struct ir_instruction *at, LLVMValueRef mask, uint64_t detail);
@@ -99,8 +101,8 @@ void cpu_emit_instruction(struct cpu_emitter *e, const struct ir_instruction *at
 
 // ---- width.c
 
-// In a staggered program, emits some of the arithmetic that starts at `first`. Returns what follows
-// it.
+// In a staggered program, emits a run of arithmetic that starts at `first`, one register at a time.
+// Returns the instruction after the run.
 const struct ir_instruction *cpu_emit_staggered(struct cpu_emitter *e,
                                                 const struct ir_instruction *first);
 
@@ -135,8 +137,8 @@ void cpu_emit_for_each_key(struct cpu_emitter *e, const struct ir_instruction *a
 
 // ---- lane_loops.c
 
-// A value's way through memory: one scalar if it is uniform, else the running lanes' part of an
-// array.
+// These pass a value through memory: as one scalar if it is uniform, and otherwise as the running
+// lanes' part of an array.
 void cpu_spill(struct cpu_emitter *e, LLVMValueRef value, enum ir_type type, bool is_uniform,
                LLVMValueRef place);
 LLVMValueRef cpu_reload(struct cpu_emitter *e, enum ir_type type, bool is_uniform,
@@ -149,7 +151,8 @@ void cpu_emit_lane_loop(struct cpu_emitter *e, const struct ir_instruction *at);
 
 // ---- prefetch.c
 
-// At the start of a threadgroup: works out how far each followed load moved in the last one.
+// At the start of a threadgroup: works out how far each load that has a history moved in the last
+// one.
 void cpu_begin_prefetching(struct cpu_emitter *e);
 
 // ---- functions.c
@@ -161,7 +164,8 @@ void cpu_emit_call(struct cpu_emitter *e, const struct ir_instruction *at);
 
 void cpu_begin_resumable(struct cpu_emitter *e);
 void cpu_emit_barrier(struct cpu_emitter *e, const struct ir_instruction *at);
-// Keeps what must outlive a barrier in the frame, after its first `used` bytes. Returns its size.
+// Spills the values that live across a barrier to the frame, after its first `used` bytes. Returns
+// the size of the frame.
 uint32_t cpu_finish_resumable(struct cpu_emitter *e, uint32_t used);
 
 // ---- arithmetic.c
@@ -170,7 +174,7 @@ LLVMValueRef cpu_emit_arithmetic(struct cpu_emitter *e, const struct ir_instruct
                                  const LLVMValueRef *operands);
 LLVMValueRef cpu_float_extreme(struct cpu_builder *b, bool is_maximum, LLVMValueRef x,
                                LLVMValueRef y);
-// Any float type, as a float.
+// Converts a value of any floating-point type to float.
 LLVMValueRef cpu_to_float(struct cpu_builder *b, LLVMValueRef value, enum ir_type type);
 
 // ---- checks.c

@@ -59,7 +59,7 @@ static void define_results(struct cpu_emitter *e, const struct ir_instruction *a
 
 // ---- Multiplying
 
-// `count` rows of `sums` from `first` on gain their share of the product. `left` is in memory.
+// Adds the product to `count` rows of `sums`, starting at row `first`. `left` is in memory.
 static void accumulate(struct cpu_builder *b, LLVMValueRef left, const LLVMValueRef right[SIDE],
                        LLVMValueRef sums[SIDE], int first, int count) {
     for (int k = 0; k < SIDE; k++) {
@@ -100,7 +100,7 @@ static LLVMValueRef row_in(struct cpu_builder *b, LLVMValueRef matrix, int64_t r
     return cpu_at(b, matrix, row * (int64_t)sizeof(float[SIDE]));
 }
 
-// The same row of the matrices that `count` parameters point to, side by side.
+// Loads the same row of the matrices that `count` parameters point to, side by side.
 static LLVMValueRef load_rows(struct cpu_builder *b, uint32_t first_parameter, uint32_t count,
                               int row) {
     LLVMValueRef parts[2];
@@ -111,7 +111,8 @@ static LLVMValueRef load_rows(struct cpu_builder *b, uint32_t first_parameter, u
     return cpu_concatenate(b, parts, count);
 }
 
-// It takes the left matrix, then `count` right ones, then their addends, and then their results.
+// The subroutine takes the left matrix, then `count` right ones, then their addends, and then their
+// results.
 static LLVMValueRef build_subroutine(struct cpu_builder *b, uint32_t count) {
     struct cpu_subroutine subroutine = cpu_begin_subroutine(b, 1 + 3 * count);
     int rows_at_once = SIDE / (int)count;

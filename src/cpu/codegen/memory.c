@@ -5,13 +5,14 @@ enum {
     MOST_RESULTS = CPU_MAX_SPAN_WORDS,
 };
 
-// An access, or one for each plane of its variable. Those differ in nothing else, so share a test.
+// An access, or one for each plane of its variable. The parts differ only in their plane, so they
+// share one bounds test.
 struct parts {
     struct cpu_address items[4];
     uint32_t count;
 };
 
-// A load's results, and the same interleaved if a path has them so.
+// A load's results, and their interleaved form if a path produced it.
 struct loaded {
     LLVMValueRef values[MOST_RESULTS];
     LLVMValueRef interleaved;
@@ -65,7 +66,7 @@ static LLVMValueRef convert_element(struct cpu_builder *b, LLVMValueRef value, L
     return llvm.TypeOf(value) == type ? value : cpu_resize(b, value, type, false);
 }
 
-// Sets a variable that is made the first time, with the shape of that first value.
+// Sets a variable, which is created at the first call with the type of that call's value.
 static void hand_over(struct cpu_builder *b, LLVMValueRef *variable, LLVMValueRef value) {
     if (!*variable) {
         *variable = cpu_variable(b, llvm.TypeOf(value));
@@ -94,14 +95,14 @@ static void load_scalars_at(struct cpu_emitter *e, const struct cpu_address *add
 static void load_scalars(struct cpu_emitter *e, const struct cpu_address *address,
                          LLVMValueRef inside, LLVMValueRef *results) {
     struct cpu_builder *b = e->b;
-    // From the object's first byte, as the test of its bounds counts.
+    // The offset is counted from the object's first byte, as in the bounds test.
     LLVMValueRef before = address->plan->is_always_inside ? cpu_i64(b, 0) : address->object.before;
     LLVMValueRef first =
         cpu_offset(b, address->object.memory, cpu_subtract(b, cpu_i64(b, 0), before));
     LLVMValueRef pointer = cpu_offset(b, first, cpu_add(b, address->start, before));
     pointer = cpu_select(b, inside, pointer, e->zeros);
     if (address->plan->is_in_loop && !llvm.IsConstant(inside)) {
-        cpu_set_odds(b, pointer, CPU_LIKELY); // A branch keeps the test out of the load's way.
+        cpu_set_odds(b, pointer, CPU_LIKELY); // With a branch, the load need not wait for the test.
     }
     load_scalars_at(e, address, pointer, results);
 }
@@ -189,7 +190,8 @@ static void use_method(struct cpu_emitter *e, const struct cpu_address *address,
     }
 }
 
-// Within each path, where LLVM can see that this undoes the load's own shuffle.
+// The shuffle is emitted inside each path, where LLVM can see that it undoes the load's own
+// shuffle.
 static LLVMValueRef in_wanted_order(struct cpu_emitter *e, const struct cpu_address *address,
                                     LLVMValueRef interleaved) {
     return address->plan->is_matrix ? cpu_in_row_order(e->b, interleaved) : interleaved;
@@ -266,7 +268,8 @@ static struct loaded follow_plan(struct cpu_emitter *e, const struct cpu_address
     const struct cpu_access_plan *plan = address->plan;
     struct parts parts = {{*address}};
     parts.count = MAXIMUM(cpu_split_into_planes(e, address, parts.items), 1);
-    // A stage may give a scalar, such as the instance, where the analysis could not count on one.
+    // A stage may supply a scalar, such as the instance ID, for a value that the analysis took to
+    // vary.
     if (address->terms.count == 0 && plan->method != CPU_ACCESS_LOCAL &&
         plan->method != CPU_ACCESS_ELEMENT && address->instruction->opcode != IR_ATOMIC) {
         return plan->span ? try_paths(e, &parts, &one_address, 1, CPU_ACCESS_ROUTINE)
@@ -290,7 +293,7 @@ static void emit_for_object(struct cpu_emitter *e, const struct ir_instruction *
     for (uint32_t i = 0; i < at->result_count; i++) {
         results[i] = loaded.values[i];
     }
-    // With an unknown origin, this may be only one turn of a loop over objects.
+    // With an unknown origin, this may be only one iteration of a loop over objects.
     if (loaded.interleaved && !keys[0]) {
         map_set_pointer(e->b->arena, &e->interleaved, at, loaded.interleaved);
     }

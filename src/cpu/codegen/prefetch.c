@@ -6,7 +6,7 @@ static LLVMValueRef history_member(struct cpu_emitter *e, uint32_t index, size_t
     return cpu_at(e->b, e->invocation->kernel->frames, (int64_t)offset);
 }
 
-// At first the frame holds anything, which costs no more than a useless prefetch.
+// The first threadgroup finds garbage in the history, which costs no more than a useless prefetch.
 void cpu_begin_prefetching(struct cpu_emitter *e) {
     struct cpu_builder *b = e->b;
     for (uint32_t i = 0; i < e->program->history_count; i++) {

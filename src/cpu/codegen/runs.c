@@ -10,9 +10,9 @@ static LLVMValueRef pointer_to(struct cpu_emitter *e, const struct cpu_address *
                   run->offset);
 }
 
-// Picks the `indices`, which it may change, one for each lane. LLVM handles a wide stride poorly,
-// so while all of them are even or all odd, that half is taken first. Other components share that
-// work.
+// Picks one element for each lane, and may overwrite `indices`. LLVM handles a wide stride poorly,
+// so while all indices are even or all are odd, that half of the elements is taken first. Other
+// components share that work.
 static LLVMValueRef pick_lanes(struct cpu_builder *b, LLVMValueRef elements, uint32_t length,
                                int32_t *indices) {
     int parity = indices[0] % 2;
@@ -136,7 +136,8 @@ static void store_run(struct cpu_emitter *e, const struct cpu_address *address,
     if (path->is_masked) {
         cpu_store_masked(b, elements, pointer, mask);
     } else {
-        // No other worker touches threadgroup memory, so what must stay can be written back.
+        // No other worker touches threadgroup memory, so the lanes that are off can write back what
+        // was there.
         cpu_store(b, cpu_select(b, mask, elements, cpu_load(b, llvm.TypeOf(elements), pointer)),
                   pointer);
     }

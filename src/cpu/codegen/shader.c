@@ -8,7 +8,7 @@
 enum {
     // Recomputing an index takes at most this many instructions; the rest is read from vectors.
     RECOMPUTE_LIMIT = 24,
-    WORTH_SKIPPING = 48, // Instructions, against a branch that is hard to predict.
+    WORTH_SKIPPING = 48, // This many instructions repay a branch that is hard to predict.
 };
 
 // ---- Values
@@ -190,14 +190,16 @@ static void write_output(struct cpu_emitter *e, const struct ir_instruction *at)
     e->outputs[at->immediate.slot.index][at->immediate.slot.component] = variable;
 }
 
-// Such code never runs. It only has to keep LLVM from knowing the value.
+// A function constant has no value only in a shader that is compiled to be checked, and never run.
+// The load keeps LLVM from folding away the code that depends on it.
 static LLVMValueRef unknown_constant(struct cpu_emitter *e, const struct ir_instruction *at) {
     LLVMValueRef place = cpu_scratch_values(e, at->immediate.slot.index);
     return cpu_load(e->b, cpu_type_of(e->b, at->results->type),
                     cpu_at(e->b, place, at->immediate.slot.component * INT64_C(8)));
 }
 
-// Helpers have no effect, so a SIMD-group of nothing else ends, unless validation follows it.
+// Discarded lanes go on as helpers, which have no effect. So a SIMD-group with only helpers left
+// ends early, unless checks or traces need it.
 static void emit_discard(struct cpu_emitter *e, const struct ir_instruction *at) {
     struct cpu_builder *b = e->b;
     LLVMValueRef live = cpu_and(b, live_lanes(e), cpu_not(b, e->mask));
@@ -291,7 +293,8 @@ static struct cpu_shader_result collect_results(struct cpu_emitter *e) {
     for (uint32_t i = 0; i < e->shader->outputs.count; i++) {
         for (int component = 0; component < CPU_MAX_OUTPUT_COMPONENTS; component++) {
             LLVMValueRef *output = &e->outputs[i][component];
-            // After the watchdog an output was never set, and the stage must still get some value.
+            // If the watchdog stopped the shader, an output may never have been set, and the stage
+            // must still get some value.
             *output = *output ? llvm.BuildFreeze(e->b->ir, cpu_get(e->b, *output), "") : NULL;
         }
     }

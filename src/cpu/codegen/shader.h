@@ -12,13 +12,15 @@ enum {
 // If not, it runs one SIMD-group, and returns 0 at the end or else the number of the barrier that
 // it waits at.
 struct cpu_kernel_invocation {
-    LLVMValueRef threadgroup_memory; // The kernel's own variables, then at 16 bytes its arguments.
+    // The kernel's own variables, and then its arguments, aligned to 16 bytes.
+    LLVMValueRef threadgroup_memory;
     // Aligned to 64 bytes. One for each SIMD-group of the call, or one in all if there is no
     // barrier.
     LLVMValueRef frames;
     LLVMValueRef simdgroup_count; // For a whole threadgroup.
     LLVMValueRef resume_at;       // For one SIMD-group: 0, or what the function returned last.
-    // Makes `read` speak of that SIMD-group of the call. Returns its mask, and sets the positions.
+    // Makes `read` answer for the SIMD-group with that index. Returns its mask, and sets the
+    // positions.
     LLVMValueRef (*enter_simdgroup)(struct cpu_builder *b, void *context, LLVMValueRef index,
                                     LLVMValueRef position[3]);
 };
@@ -26,11 +28,11 @@ struct cpu_kernel_invocation {
 // Where a shader runs. In a fragment function, lanes 4q to 4q + 3 are the top left, top right,
 // bottom left and bottom right of a quad.
 struct cpu_invocation {
-    const struct cpu_program *program; // After all the passes.
+    const struct cpu_program *program; // After all the lowering passes.
     LLVMValueRef bindings;             // A `const struct backend_binding *`, read in place.
     LLVMValueRef worker;               // A `struct cpu_shader_worker *`.
     LLVMValueRef mask;                 // The lanes that run, helpers included. At least one.
-    LLVMValueRef live;                 // Those that are not helpers. NULL for the same as `mask`.
+    LLVMValueRef live; // The lanes that are not helpers, or NULL if that is all of `mask`.
     // Names each lane in reports, logs and traces: a pixel's x and y, a vertex and its instance, or
     // a thread's position. They are i32 values, and NULL is zero.
     LLVMValueRef position[3];
@@ -51,7 +53,7 @@ struct cpu_invocation {
 struct cpu_shader_result {
     // By output and component: a float or an i32, scalar or vector. NULL if it is never set.
     LLVMValueRef (*outputs)[CPU_MAX_OUTPUT_COMPONENTS];
-    LLVMValueRef live;   // The invocation's, less the lanes that discarded.
+    LLVMValueRef live; // The invocation's live lanes, less those that discarded.
     uint32_t frame_size; // Kernels only.
 };
 

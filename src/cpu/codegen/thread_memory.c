@@ -11,7 +11,7 @@ static LLVMValueRef bytes_to_bits(struct cpu_builder *b, LLVMValueRef bytes) {
 }
 
 // Each basic block gets a pointer of its own, which LLVM cannot see through. Otherwise LLVM moves
-// every address out of its loop and then back in, which takes time as the square of their number.
+// every address out of its loop and then back in, which takes time quadratic in their number.
 static LLVMValueRef first_row(struct cpu_emitter *e) {
     struct cpu_builder *b = e->b;
     if (!e->first_row || llvm.GetInstructionParent(e->first_row) != cpu_current_block(b)) {
@@ -25,7 +25,7 @@ static LLVMValueRef first_row(struct cpu_emitter *e) {
 
 struct local_word {
     LLVMValueRef pointer; // To a row, or to a word for each lane.
-    LLVMValueRef offset;  // Of that, from the first row.
+    LLVMValueRef offset; // Of `pointer`, from the first row.
     LLVMValueRef shift;   // Of the byte within the word, in bits.
     LLVMValueRef inside;
 };

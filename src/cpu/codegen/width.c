@@ -3,7 +3,7 @@
 
 enum {
     LONGEST_STRETCH = 96,
-    LAG = 8, // In instructions, by which each register follows the one before.
+    LAG = 8, // How many instructions each register runs behind the one before.
 };
 
 static uint32_t count_parts(const struct cpu_builder *b) {
@@ -43,9 +43,9 @@ static void emit_part(struct cpu_emitter *e, const struct ir_instruction *at, ui
     }
 }
 
-// In step, all the registers would want the square root unit at once and then all leave it idle.
-// One after another, each would fill the processor's queue with instructions that wait for the
-// last. So each runs a little behind the one before.
+// If the registers ran in step, they would all want the square root unit at once and then all leave
+// it idle. If they ran one after another, each would fill the processor's queue with dependent
+// instructions. So each runs a little behind the one before.
 const struct ir_instruction *cpu_emit_staggered(struct cpu_emitter *e,
                                                 const struct ir_instruction *first) {
     const struct ir_instruction *stretch[LONGEST_STRETCH];

@@ -32,7 +32,7 @@ static bool try_interpreting(const struct launch *launch, struct cpu_shader_work
             return true;
         }
     }
-    interpreter->prepared = NULL; // Machine code takes the frames.
+    interpreter->prepared = NULL; // Machine code will overwrite the frames.
     return false;
 }
 
@@ -116,8 +116,9 @@ static bool must_start_alone(const struct shape *shape) {
            shape->executable->bytecode->meets_other_threadgroups;
 }
 
-// A long threadgroup goes to machine code by being undone, which is safe only if no other has seen
-// its atomics. So one worker interprets such a kernel, until it ends or proves hot.
+// A long-running threadgroup moves to machine code by being undone and run again, which is safe
+// only if no other threadgroup has seen its atomics. So one worker interprets such a kernel alone,
+// until it ends or proves hot.
 static void start_alone(struct launch *launch) {
     bool is_needed = false;
     for (uint32_t axes = 0; axes < CPU_SHAPE_COUNT; axes++) {

@@ -22,7 +22,8 @@ static bool tell_race_checker(const struct launch *launch) {
                                                                          : 0);
 }
 
-// The order of atomics decides what they hand over, so reports repeat only if one worker runs them.
+// The order in which atomics run decides which accesses they synchronise. So reports are
+// reproducible only if one worker runs such a kernel.
 static void choose_setting(struct launch *launch) {
     const struct cpu_device *device = launch->execution->device;
     const pw_compute_pipeline *pipeline = launch->dispatch->pipeline;
@@ -65,7 +66,7 @@ static bool run(struct launch *launch, pw_error *error) {
     return cpu_shader_workers_end(launch->workers, count, error);
 }
 
-// The counts of an indirect dispatch have been through no validation.
+// Checks for overflow, since the API could not validate the counts of an indirect dispatch.
 static bool measure_grid(struct launch *launch, const uint32_t *indirect_counts,
                          uint64_t *thread_count, pw_error *error) {
     const struct backend_dispatch *dispatch = launch->dispatch;

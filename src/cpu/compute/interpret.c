@@ -10,7 +10,8 @@ enum {
     SIMDGROUP_AREA,
 };
 
-// A shorter threadgroup is left to end, even if machine code has arrived.
+// A threadgroup that has run fewer steps finishes on the interpreter, even if machine code has
+// arrived.
 enum {
     FEWEST_STEPS_UNDONE = 1 << 20
 };
@@ -237,7 +238,7 @@ bool cpu_interpret_threadgroup(struct cpu_kernel_interpreter *interpreter,
     }
     interpreter->undo_log.size = 0;
     interpreter->undo_log.is_incomplete = false;
-    // Undoing it must forget only its own findings.
+    // Earlier findings are set aside, so that undoing the threadgroup discards only its own.
     struct cpu_findings *earlier = interpreter->worker->findings;
     interpreter->worker->findings = NULL;
     bool has_ended = run_rounds(interpreter, run, &interpreter->undo_log);

@@ -83,10 +83,12 @@ static void build_kernel(struct cpu_builder *b, void *context) {
     cpu_begin_function(
         b, build->program->runs_threadgroup ? b->nothing : b->i32,
         CPU_TYPES(b->pointer, b->pointer, b->pointer, b->pointer, b->pointer, b->i32));
-    // In a state machine, whatever left a loop would only have to be kept across its barriers.
+    // In a state machine, a load that was hoisted out of a loop would only have to be spilled
+    // across its barriers.
     if (build->program->runs_threadgroup || !build->kernel->summary.has_threadgroup_barrier) {
         uint32_t slot_count = backend_slots_of_shader(build->kernel);
-        // A load forgets that it is invariant as it leaves one loop, and could then leave no more.
+        // LLVM drops a load's `invariant.load` when it hoists it out of one loop, so these
+        // attributes let it leave the outer ones too.
         cpu_mark_unaliased(b, 0);
         cpu_promise_readable(b, 0, slot_count * sizeof(struct backend_binding));
         cpu_promise_readable(b, 1, sizeof(struct cpu_shader_worker));

@@ -40,7 +40,7 @@ static inline size_t cpu_threadgroup_member(enum ir_builtin builtin) {
     return members[builtin];
 }
 
-// The same in every threadgroup of one size.
+// A SIMD-group's threads, which are the same in every threadgroup of one size.
 struct cpu_simdgroup {
     uint32_t lanes;
     uint32_t index;
@@ -60,11 +60,11 @@ typedef uint32_t (*cpu_simdgroup_function)(const struct backend_binding *binding
                                            const struct cpu_simdgroup *simdgroup, uint8_t *frame,
                                            uint32_t resume_at);
 
-// Places in the code's `metadata`.
+// Indices into the code's `metadata`.
 enum {
     CPU_METADATA_FRAME_SIZE,
     CPU_METADATA_HAS_THREADGROUP_SHADOW,
-    CPU_METADATA_RUNS_THREADGROUP, // Which of those two types its function has.
+    CPU_METADATA_RUNS_THREADGROUP, // Whether its function runs a whole threadgroup.
 };
 
 // What a kernel's code depends on besides the kernel. It has no padding.
@@ -74,7 +74,7 @@ struct cpu_kernel_key {
     bool unused;
 };
 
-// The request's `state` is such a key.
+// The request's `state` must be a `struct cpu_kernel_key`.
 bool cpu_compile_kernel(struct cpu_code *code, struct cpu_code_request request, pw_error *error);
 
 // Whether the pipeline's threadgroups have to take turns (see turns.c).

@@ -31,7 +31,8 @@ struct cpu_threadgroup cpu_launch_prepare_worker(const struct launch *launch, ui
 void cpu_launch_begin_threadgroup(const struct launch *launch, struct cpu_shader_worker *worker,
                                   const struct cpu_threadgroup *threadgroup, uint64_t number) {
     if (launch->setting.threadgroup_bytes) {
-        // So that what a kernel reads there does not depend on which worker runs it.
+        // The memory is cleared, so that what a kernel reads there does not depend on which worker
+        // runs it.
         memset(threadgroup->memory, 0, launch->setting.threadgroup_bytes);
     }
     if (launch->has_threadgroup_shadow) {

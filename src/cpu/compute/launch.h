@@ -28,7 +28,7 @@ struct launch {
     uint64_t finished_count;
     uint64_t batch_size;
     uint32_t batch_count;
-    struct shape *shapes[CPU_SHAPE_COUNT]; // By a bit for each axis along which it is partial.
+    struct shape *shapes[CPU_SHAPE_COUNT]; // Indexed by a bit for each partial axis.
     struct cpu_race_setting setting;
 
     // There is a worker for each thread of the pool or, if they take turns, for each threadgroup
@@ -48,7 +48,8 @@ extern const uint32_t cpu_any_counts[3]; // For threadgroups whose number is not
 struct ir_lane_layout cpu_layout_for(const uint32_t size[3], const uint32_t full_size[3],
                                      const uint32_t threadgroups[3]);
 
-// Numbers threads as in a threadgroup of size `packing`, and keeps those inside the shape.
+// Assigns threads to lanes as in a threadgroup of size `packing`, and keeps those that are inside
+// the shape.
 void cpu_place_threads(struct shape *shape, const uint32_t packing[3]);
 
 // The size of the block in which the threads of a threadgroup of `size` are numbered.
@@ -60,7 +61,7 @@ bool cpu_launch_prepare_code(const struct launch *launch, pw_error *error);
 // Fills in `shapes`, which the caller frees even after a failure.
 bool cpu_launch_prepare_shapes(struct launch *launch, pw_error *error);
 
-// Fills in what follows from the threadgroup's position.
+// Fills in the members that follow from the threadgroup's position, and returns its shape.
 const struct shape *cpu_launch_find_shape(const struct launch *launch,
                                           struct cpu_threadgroup *threadgroup);
 

@@ -52,8 +52,7 @@ static struct ir_lane_layout simplify(const struct ir_shader *kernel,
     bool reads_local = kernel->summary.builtins >> IR_BUILTIN_THREAD_POSITION_IN_THREADGROUP & 1;
     layout.row_length = reads_grid || reads_local ? layout.row_length : 0;
     layout.is_aligned = layout.is_aligned && reads_grid;
-    // Knowing the size shows indices to stay inside threadgroup arrays, which are made for one
-    // size.
+    // A known threadgroup size helps only to prove that indices stay inside threadgroup arrays.
     if (kernel->summary.threadgroup_size == 0) {
         memset(layout.size_limit, 0, sizeof layout.size_limit);
     }

@@ -100,7 +100,7 @@ void cpu_runner_run(struct cpu_runner *runner, struct cpu_given_memory given, ui
         return;
     }
     if (!try_interpreting(runner, given, left)) {
-        runner->interpreter.prepared = NULL; // Machine code takes the frames.
+        runner->interpreter.prepared = NULL; // Machine code will overwrite the frames.
         begin_threadgroup(runner, given);
         cpu_run_compiled_threadgroup(worker, runner->interpreter.bindings, &runner->threadgroup,
                                      &runner->shape);

@@ -10,7 +10,8 @@ struct cpu_runner {
     struct shape shape;
     struct cpu_threadgroup threadgroup;
     struct cpu_thread_block threads;
-    uint8_t places[PW_MAX_THREADS_PER_THREADGROUP][2]; // Of each lane of a tile function.
+    // The position of each lane of a tile function.
+    uint8_t places[PW_MAX_THREADS_PER_THREADGROUP][2];
     // Threadgroup memory has the function's own variables, and then its arguments.
     uint32_t own_bytes, argument_bytes;
     uint32_t view;
@@ -48,7 +49,8 @@ struct cpu_executable *cpu_runner_executable(struct cpu_executables *list,
 void cpu_runner_begin(struct cpu_runner *runner, struct cpu_shader_worker *worker,
                       const struct cpu_runner_work *work);
 
-// Runs the threadgroup that `shape`, `threadgroup` and `threads` describe. About `left` follow it.
+// Runs the threadgroup that the runner's `shape`, `threadgroup` and `threads` describe. `left` is
+// roughly how many will follow it.
 void cpu_runner_run(struct cpu_runner *runner, struct cpu_given_memory given, uint64_t left);
 
 // The layout of the threadgroups of `cpu_runner_place`. `is_whole` if none of them is partial.

@@ -38,7 +38,8 @@ void cpu_place_threads(struct shape *shape, const uint32_t packing[3]) {
     }
 }
 
-// False if no threadgroup is partial along just those axes.
+// Finds the size of the threadgroups that are partial along exactly those axes. Returns false if
+// there are none.
 static bool find_size(const struct cpu_threadgroup *common, uint32_t partial_axes,
                       uint32_t size[3]) {
     for (int axis = 0; axis < 3; axis++) {
@@ -56,7 +57,8 @@ const uint32_t *cpu_launch_packing(const struct launch *launch, const uint32_t s
     return backend_sees_thread_numbers(launch->kernel) ? size : launch->common.full_size;
 }
 
-// An indirect dispatch is made ready before its counts exist, so they must not matter.
+// The code of an indirect dispatch is prepared before its counts exist, so it must not depend on
+// them.
 static struct cpu_executable *executable_for(const struct launch *launch, const uint32_t size[3],
                                              pw_error *error) {
     const struct cpu_threadgroup *common = &launch->common;

@@ -24,7 +24,8 @@ static void place_quad(struct cpu_runner *runner, uint32_t quad, uint32_t x, uin
     }
 }
 
-// As on an Apple GPU: in columns of 16 pixels, and down each of those in blocks of 8x4.
+// Threads are placed as on an Apple GPU: in columns of 16 pixels, and down each of those in blocks
+// of 8x4.
 static void place_threads(struct cpu_runner *runner) {
     uint32_t width = (runner->shape.size[0] + 1) / 2;
     uint32_t height = (runner->shape.size[1] + 1) / 2;
@@ -43,7 +44,8 @@ static void place_threads(struct cpu_runner *runner) {
     }
 }
 
-// A pipeline whose threadgroups match its tiles sees them as that large, whatever was dispatched.
+// If a pipeline says that its threadgroups match its tiles, it sees threadgroups of the tile's
+// size, whatever was dispatched.
 static void describe_grid(struct cpu_runner *runner, const struct cpu_tile_dispatch *dispatch) {
     const pw_render_pass_descriptor *pass = &dispatch->pass->descriptor;
     const uint32_t target[2] = {pass->render_target_width, pass->render_target_height};

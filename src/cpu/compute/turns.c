@@ -10,9 +10,11 @@
 
 enum {
     PATIENCE = 32,        // How often a SIMD-group may yield before the next has its turn.
-    ROUNDS_IN_VISIT = 64, // Through barriers, before the next threadgroup has its turn.
+    // Rounds of barriers that a threadgroup may pass before the next has its turn.
+    ROUNDS_IN_VISIT = 64,
     RANDOM_RESIDENTS = 4,
-    RANDOM_PATIENCE = 256, // A random visit is one turn, so many more go by before one ends.
+    // A random visit is only one turn, so many more pass before a threadgroup ends.
+    RANDOM_PATIENCE = 256,
 };
 
 struct resident {
@@ -38,7 +40,7 @@ struct turns {
 struct share {
     uint32_t workers[CPU_MOST_RESIDENTS];
     uint32_t worker_count;
-    uint32_t busy_count; // The first so many have a threadgroup.
+    uint32_t busy_count; // This many of `workers`, from the first, have a threadgroup.
 };
 
 // ---- Admitting threadgroups
@@ -94,7 +96,7 @@ static void begin_resident(struct turns *turns, uint32_t index, uint64_t place) 
     worker->random = turns->schedule == PW_SCHEDULE_RANDOM ? random_next(&turns->random) : 0;
     cpu_launch_begin_threadgroup(launch, worker, &resident->threadgroup, number);
     if (resident->code) {
-        launch->interpreters[index].prepared = NULL; // Machine code takes the frames.
+        launch->interpreters[index].prepared = NULL; // Machine code will overwrite the frames.
         resident->frames =
             cpu_worker_frames(worker, (size_t)resident->code->metadata[CPU_METADATA_FRAME_SIZE] *
                                           shape->simdgroup_count);
@@ -204,7 +206,8 @@ static bool go_round(struct turns *turns, struct share *share, bool goes_backwar
     return share->busy_count < count;
 }
 
-// Once the command is to stop, the residents run on until their loops notice and name themselves.
+// After a request to stop, the resident threadgroups run on until their loops notice it, so that
+// the error can name a loop.
 static void run_share(void *context, uint32_t task, uint32_t thread) {
     (void)task;
     (void)thread;

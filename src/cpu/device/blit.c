@@ -5,7 +5,7 @@
 #include "cpu/validation/shadows/shadows.h"
 #include <string.h>
 
-// Enough work to be worth handing to another thread.
+// A blit of this size is worth handing to another thread.
 enum {
     BYTES_PER_SHARE = 256 << 10
 };
@@ -60,7 +60,8 @@ static struct box end_box(const struct backend_blit_end *end, pw_blit_option opt
                         end->layout.bytes_per_image};
 }
 
-// The depth or the stencil of texels that have both. `size` is a constant at each call.
+// Copies only the depth or only the stencil of texels that have both. `size` is a constant at each
+// call.
 static inline void copy_parts(const struct copy *copy, const uint8_t *from, uint8_t *to,
                               size_t size) {
     size_t from_pitch = copy->from.texel_pitch;

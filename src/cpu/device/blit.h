@@ -5,6 +5,6 @@
 
 void cpu_blit_execute(struct cpu_device *device, const struct backend_blit *blit);
 
-// On the calling thread alone, since the workers may be busy with a queue's commands.
+// Works on the calling thread alone, since the workers may be busy with a queue's commands.
 bool cpu_transfer_texels(pw_texture *texture, pw_texture_region region, void *bytes,
                          pw_texel_layout layout, bool to_texture, pw_error *error);

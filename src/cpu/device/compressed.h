@@ -17,7 +17,8 @@ struct cpu_compressed {
     uint8_t *blocks;
     // A view can be made while a command writes the blocks.
     struct process_mutex lock;
-    // The whole root, once for each way in which it or a view has read its blocks.
+    // A decoded copy of the whole root texture. There is one for each format in which it or a view
+    // has been read.
     struct cpu_decoding {
         const struct pixel_format *format;
         struct cpu_texture texels;
@@ -35,5 +36,5 @@ const struct cpu_texture *cpu_decoded_texels(const pw_texture *texture, pw_error
 // Call after writing the blocks of a region.
 void cpu_decode_again(const pw_texture *texture, pw_texture_region region);
 
-// All but the blocks.
+// Frees the decoded copies, and leaves the blocks.
 void cpu_release_decodings(struct cpu_compressed *compressed);

@@ -213,8 +213,8 @@ static bool execute_watched(struct cpu_execution *execution, const struct plan *
     return succeeded;
 }
 
-// A rasteriser or a checker that a fork caught at work may point at freed memory, so it is left
-// behind.
+// A rasteriser or a checker that was at work during a fork may point at freed memory, so the child
+// abandons it and makes a new one.
 static bool recover_from_fork(struct cpu_device *device, pw_error *error) {
     if (device->is_executing) {
         struct cpu_rasterizer *rasterizer = cpu_rasterizer_create();
@@ -228,7 +228,8 @@ static bool recover_from_fork(struct cpu_device *device, pw_error *error) {
         }
         device->checker = checker;
         device->rasterizer = rasterizer;
-        madvise(device->allocations, ALLOCATIONS_SIZE, MADV_DONTNEED); // Makes them zeros again.
+        // The pages read as zeros again.
+        madvise(device->allocations, ALLOCATIONS_SIZE, MADV_DONTNEED);
         madvise(device->textures, TEXTURES_SIZE, MADV_DONTNEED);
         device->is_executing = false;
     }

@@ -11,7 +11,8 @@ enum {
     CPU_POINTER_OFFSET_BITS = 64 - BACKEND_RESOURCE_ID_BITS
 };
 
-// Well below half of the offsets, which is how far a pointer can stray and still name its buffer.
+// This is well below half of the range of offsets, which is how far a pointer can stray and still
+// name its buffer.
 #define CPU_MAX_BUFFER_LENGTH (UINT64_C(1) << 40)
 
 // A buffer made from the user's memory has no alignment and no padding, so never read past `size`.
@@ -25,10 +26,10 @@ struct cpu_texture;
 struct cpu_device {
     pw_device_descriptor options; // Shader validation and tracing are set here.
     enum cpu_tier tier;
-    bool has_one_processor; // The process may use no more.
+    bool has_one_processor; // The process is limited to one processor.
     struct cpu_pool *pool;
     struct cpu_rasterizer *rasterizer;
-    struct cpu_device_checker *checker; // Of races, under validation.
+    struct cpu_device_checker *checker; // The race checker, under validation.
     atomic_bool
         is_executing; // If a child of a fork finds this set, it has a copy of half-done work.
 
@@ -43,11 +44,11 @@ struct cpu_device {
 struct cpu_execution {
     struct cpu_device *device;
     struct backend_execution *shared; // The stop flag, counters, reports and log.
-    // The command buffer uses a buffer of 2 GiB or more, so an offset that has been bounded may not
-    // fit a signed 32-bit lane. Shaders then run as other code, whose gathers are slower.
+    // The command buffer uses a buffer of 2 GiB or more, so an offset that is in bounds may not fit
+    // a signed 32-bit lane. Shaders then run as another variant, whose gathers are slower.
     bool has_large_buffer;
     const struct cpu_command_hazards *hazards; // Of the command, under validation.
     // The running command can reach undefined contents, or its own attachments. Its shaders then
-    // run as other code, which looks at the shadows of buffers and textures.
+    // run as another variant, which looks at the shadows of buffers and textures.
     bool follows_shadows;
 };

@@ -109,7 +109,8 @@ static void do_share(struct cpu_pool *pool, uint32_t worker) {
     FLUSH_DENORMALS();
     for (uint32_t i = 0; i < pool->share_count; i++) {
         struct share *share = &pool->shares[(worker + i) % pool->share_count];
-        // Looking first leaves a finished share's cache line where it is.
+        // Reading before incrementing keeps a finished share's cache line from moving between
+        // cores.
         for (uint64_t index; share->next < share->end && (index = share->next++) < share->end;) {
             pool->work(pool->context, (uint32_t)index, worker);
         }

@@ -8,7 +8,7 @@
 
 enum {
     CPU_MAX_WORKERS = BACKEND_MAX_THREADS,
-    CPU_WORKER_STACK_SIZE = BACKEND_STACK_SIZE, // The thread of a command queue has as much.
+    CPU_WORKER_STACK_SIZE = BACKEND_STACK_SIZE, // The same as a command queue's thread.
 };
 
 struct cpu_pool;

@@ -21,7 +21,7 @@ struct texture_storage {
     struct cpu_texture unswizzled; // Of a root, for its views to start from.
     void *owned;                   // NULL if the memory is not the texture's own.
     size_t owned_size;
-    struct cpu_compressed *compressed; // Of a root.
+    struct cpu_compressed *compressed; // Set in a root texture only.
 };
 
 static void *map_pages(size_t size, int flags) {

@@ -7,8 +7,8 @@
 void *cpu_reserve_pages(size_t size);
 void cpu_release_pages(void *pages, size_t size);
 
-// It starts at a page, as programs written for Metal expect of a buffer's contents. `owner` is the
-// object that a failure names.
+// The memory starts at a page, as programs written for Metal expect of a buffer's contents. `owner`
+// is the object that an error message names.
 void *cpu_allocate_zeroed(uint64_t size, const void *owner, pw_error *error);
 void cpu_release_memory(void *memory, uint64_t size);
 

@@ -1,4 +1,4 @@
-// Goes from step to step.
+// The interpreter's dispatch loop.
 #include "cpu/interpreter/steps/steps.h"
 
 #include "base/memory.h"

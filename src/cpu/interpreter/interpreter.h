@@ -18,10 +18,10 @@ struct cpu_bytecode {
     // from them and from constant memory.
     const struct cpu_step *prologue;
     const struct cpu_step *body;
-    uint32_t prologue_size; // The bytes at the start of a frame that the prologue fills.
+    uint32_t prologue_size; // How many bytes at the start of a frame the prologue fills.
     uint32_t thread_memory; // Its offset in a frame.
     uint32_t frame_size;    // A multiple of 64.
-    uint32_t chunk_lanes;   // How many the processor's vectors have.
+    uint32_t chunk_lanes; // How many lanes the processor's vectors have.
     bool has_loops;
     bool meets_other_threadgroups; // Through atomics or fences.
     struct arena arena;
@@ -45,8 +45,8 @@ struct cpu_frame {
 
     const struct cpu_bytecode *bytecode;
     const atomic_uint *stop;
-    const struct cpu_step *resume; // Where it goes on, or NULL once it has ended.
-    uint32_t mask;                 // The lanes that run the current step. Never none.
+    const struct cpu_step *resume; // The next step, or NULL once the shader has ended.
+    uint32_t mask; // The lanes that run the current step. At least one.
     uint32_t live;                 // The lanes that are not helpers.
 };
 
@@ -62,7 +62,7 @@ enum cpu_frame_state {
     CPU_FRAME_PAUSED, // After CPU_STEPS_BETWEEN_PAUSES.
 };
 
-// Goes on from where it was, and adds to `step_count`.
+// Runs on from where the frame stopped, and adds the steps that it ran to `step_count`.
 enum cpu_frame_state cpu_frame_run(struct cpu_frame *frame, uint64_t *step_count);
 
 void cpu_bytecode_destroy(struct cpu_bytecode *bytecode);

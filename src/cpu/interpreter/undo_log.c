@@ -1,4 +1,5 @@
-// An entry is the old bytes followed by their place, so that the log can be read backwards.
+// The undo log. An entry is the old bytes followed by their address, so that the log can be read
+// backwards.
 #include "cpu/interpreter/undo_log.h"
 
 #include "base/memory.h"

@@ -1,17 +1,19 @@
-// What an interpreted threadgroup has overwritten in buffers and textures, to take it back.
+// Records what an interpreted threadgroup overwrites in buffers and textures, so that it can be
+// restored.
 //
-// Machine code takes over only between threadgroups. One that turns out to be very long is
-// therefore undone, and run again from its start.
+// Machine code takes over only between threadgroups. A threadgroup that turns out to be very long
+// is therefore undone, and run again from its start.
 #pragma once
 
 #include "cpu/texture/texture.h"
 
-// Bytes, for each worker. Filling half of it takes about as long as compiling a small shader.
+// In bytes, for each worker. Filling half of the log takes about as long as compiling a small
+// shader.
 enum {
     CPU_UNDO_LOG_CAPACITY = 64 << 20
 };
 
-// Empty when zeroed.
+// A zeroed struct is an empty log.
 struct cpu_undo_log {
     uint8_t *entries;
     size_t size;

@@ -34,7 +34,8 @@ static void add_function_attributes(struct cpu_builder *b, LLVMValueRef function
         {"frame-pointer", "all"},      // Without one, spilled vectors would straddle cache lines.
         {"no-builtins", ""},           // A call to memset would keep the code out of the cache.
         {"probe-stack", "inline-asm"}, // A large frame must not step over the stack's guard page.
-        {"denormal-fp-math-f32", "preserve-sign,preserve-sign"}, // It runs in FLUSH_DENORMALS.
+        // The code runs under FLUSH_DENORMALS.
+        {"denormal-fp-math-f32", "preserve-sign,preserve-sign"},
     };
     for (size_t i = 0; i < COUNT_OF(settings); i++) {
         llvm.AddAttributeAtIndex(function, LLVMAttributeFunctionIndex,
@@ -118,7 +119,7 @@ LLVMValueRef cpu_call(struct cpu_builder *b, LLVMValueRef function, LLVMTypeRef 
 #ifdef __x86_64__
 static const char saves_registers[] = "no_caller_saved_registers";
 
-// Calls its last argument with the others.
+// Builds a function that saves every register, and calls its last argument with the others.
 static LLVMValueRef build_register_saver(struct cpu_builder *b, const LLVMValueRef *arguments,
                                          unsigned count) {
     LLVMTypeRef *types = ARENA_ARRAY(b->arena, LLVMTypeRef, count);
@@ -176,7 +177,7 @@ void cpu_call_rarely(struct cpu_builder *b, LLVMValueRef function, const LLVMVal
 #endif
 
 void cpu_separate_instructions(struct cpu_builder *b) {
-    // This only places a label, on any target, and nothing is scheduled across a label.
+    // This intrinsic only places a label, on any target, and LLVM schedules nothing across a label.
     LLVMValueRef no_text =
         llvm.MetadataAsValue(b->context, llvm.MDNodeInContext2(b->context, NULL, 0));
     cpu_intrinsic(b, "llvm.codeview.annotation", NULL, 0, CPU_VALUES(no_text));
@@ -203,7 +204,7 @@ LLVMBasicBlockRef cpu_current_block(struct cpu_builder *b) {
 }
 
 void cpu_enter(struct cpu_builder *b, LLVMBasicBlockRef block) {
-    // Blocks then lie in the order of the program, which partition.c cuts along.
+    // Keeps the blocks in the order of the program, along which partition.c cuts.
     LLVMBasicBlockRef last = llvm.GetLastBasicBlock(llvm.GetBasicBlockParent(block));
     if (block != last && !llvm.GetFirstInstruction(block)) {
         llvm.MoveBasicBlockAfter(block, last);

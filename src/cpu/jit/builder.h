@@ -39,7 +39,8 @@ void cpu_fail(struct cpu_builder *b, enum rule rule, const char *format, ...) PR
 // Optimises what has been built so far, which must be whole functions. (jit.c)
 void cpu_run_passes(struct cpu_builder *b, const char *passes);
 
-// Makes masks cheap where a mask fills a vector. It must follow all passes that simplify. (masks.c)
+// Widens masks to 32-bit lanes on processors without mask registers. It must follow all passes that
+// simplify. (masks.c)
 void cpu_widen_masks(struct cpu_builder *b);
 
 // Bounds the size of each function, and so makes LLVM's time linear. (partition.c)
@@ -81,7 +82,7 @@ void cpu_jump(struct cpu_builder *b, LLVMBasicBlockRef target);
 void cpu_branch(struct cpu_builder *b, LLVMValueRef condition, enum cpu_odds odds,
                 LLVMBasicBlockRef if_true, LLVMBasicBlockRef if_false);
 
-// Of the first way out of a branch, or the first value of a select.
+// Says how likely the first successor of a branch is, or the first value of a select.
 void cpu_set_odds(struct cpu_builder *b, LLVMValueRef choice, enum cpu_odds odds);
 
 // A branch on a scalar: `struct cpu_if branch = cpu_if(...); ... cpu_else(...); ... cpu_end_if`.
@@ -104,7 +105,7 @@ struct cpu_for {
 struct cpu_for cpu_for(struct cpu_builder *b, LLVMValueRef first, LLVMValueRef limit);
 void cpu_end_for(struct cpu_builder *b, struct cpu_for *loop);
 
-// A variable ends up in registers. `cpu_set` widens a scalar if the variable is a vector.
+// Variables end up in registers. `cpu_set` broadcasts a scalar if the variable is a vector.
 LLVMValueRef cpu_variable(struct cpu_builder *b, LLVMTypeRef type);
 LLVMValueRef cpu_get(struct cpu_builder *b, LLVMValueRef variable);
 void cpu_set(struct cpu_builder *b, LLVMValueRef variable, LLVMValueRef value);
@@ -131,7 +132,7 @@ LLVMValueRef cpu_intrinsic(struct cpu_builder *b, const char *name, const LLVMTy
                            unsigned overload_count, const LLVMValueRef *arguments,
                            unsigned argument_count);
 
-// Spell out the last two arguments of the functions above.
+// These spell out an array and its length, for the functions above.
 #define CPU_VALUES(...) \
     (const LLVMValueRef[]){__VA_ARGS__}, COUNT_OF(((const LLVMValueRef[]){__VA_ARGS__}))
 #define CPU_TYPES(...) \
@@ -207,7 +208,8 @@ LLVMValueRef cpu_compare_floats(struct cpu_builder *b, LLVMRealPredicate predica
                                 LLVMValueRef y);
 LLVMValueRef cpu_select(struct cpu_builder *b, LLVMValueRef condition, LLVMValueRef if_true,
                         LLVMValueRef if_false);
-// An intrinsic whose operands and result have one type: llvm.fma, llvm.sqrt, llvm.floor, llvm.umin.
+// Calls an intrinsic whose operands and result have one type, such as llvm.fma, llvm.sqrt,
+// llvm.floor or llvm.umin.
 LLVMValueRef cpu_math(struct cpu_builder *b, const char *name, const LLVMValueRef *operands,
                       unsigned count);
 LLVMValueRef cpu_fma(struct cpu_builder *b, LLVMValueRef x, LLVMValueRef y, LLVMValueRef addend);

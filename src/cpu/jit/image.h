@@ -3,7 +3,7 @@
 
 #include "cpu/jit/jit.h"
 
-// All that has to be known of a block besides its bytes. It has no padding.
+// What is needed to run a block, besides its bytes. It has no padding.
 struct cpu_image_layout {
     uint32_t size;
     uint32_t function_count;
@@ -14,5 +14,5 @@ struct cpu_image_layout {
 // Gives `code` writable memory of its own.
 bool cpu_image_reserve(struct cpu_code *code, size_t size);
 
-// Makes that memory executable instead, and points the code's functions into it.
+// Makes the code's memory executable and read-only, and points the code's functions into it.
 bool cpu_image_seal(struct cpu_code *code, const struct cpu_image_layout *layout);

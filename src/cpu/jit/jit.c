@@ -85,14 +85,14 @@ static void close_module(struct cpu_builder *b) {
         llvm.DisposeTargetMachine(b->machine);
     }
     llvm.DisposeBuilder(b->ir);
-    llvm.ContextDispose(b->context); // And the module with it.
+    llvm.ContextDispose(b->context); // This disposes of the module too.
 }
 
 void cpu_run_passes(struct cpu_builder *b, const char *passes) {
     if (b->failed) {
         return;
     }
-    // LLVM's passes take broken input for granted, and would crash or give wrong code.
+    // LLVM's passes assume valid input, and would otherwise crash or give wrong code.
     char *message = NULL;
     if (llvm.VerifyModule(b->module, LLVMReturnStatusAction, &message)) {
         b->failed = !fail_with_message(message, b->error);

@@ -51,5 +51,5 @@ bool cpu_can_compile(pw_error *error);
 // Tells apart the versions and builds of that library, and loads nothing.
 uint64_t cpu_llvm_identity(void);
 
-// Does nothing to a zeroed struct, and leaves one.
+// Leaves the struct zeroed. Releasing a zeroed struct does nothing.
 void cpu_code_release(struct cpu_code *code);

@@ -70,7 +70,8 @@ static int note_outside_symbol(void *context, LLVMOrcSymbolStringPoolEntryRef na
     return true;
 }
 
-// Without this ORC would print. The lookup that caused the error fails too, and is reported.
+// Without this handler ORC would print the error. The lookup that caused it fails too, and that is
+// reported.
 static void drop_error(void *context, LLVMErrorRef failure) {
     (void)context;
     llvm.ConsumeError(failure);
@@ -102,7 +103,8 @@ static bool link_object(LLVMOrcLLJITRef jit, LLVMMemoryBufferRef object, struct 
 
 bool cpu_link(LLVMMemoryBufferRef object, struct cpu_code *code, struct cpu_image_layout *layout,
               bool *movable, pw_error *error) {
-    // The linker adds alignment, and a stub for each call that is smaller than its relocation.
+    // The linker adds alignment and stubs. A call's stub is smaller than its relocation, so twice
+    // the object's size is enough.
     if (!cpu_image_reserve(code, 2 * llvm.GetBufferSize(object) + 4096)) {
         llvm.DisposeMemoryBuffer(object);
         return error_out_of_memory(error);

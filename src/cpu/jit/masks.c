@@ -20,7 +20,8 @@ static bool is_mask(const struct cpu_builder *b, LLVMValueRef value) {
     return cpu_is_vector(value) && cpu_element_type(value) == b->i1;
 }
 
-// It only moves or combines masks, so it can do the same with their twins.
+// Whether the instruction only moves or combines masks, and so can do the same with their wide
+// twins.
 static bool is_transparent(const struct cpu_builder *b, LLVMValueRef value) {
     if (!llvm.IsAInstruction(value) || !is_mask(b, value)) {
         return false;

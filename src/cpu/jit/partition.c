@@ -15,7 +15,8 @@
 // In LLVM's instructions.
 enum {
     LARGEST_WHOLE = 10000, // A function up to this size is left as it is.
-    // Turning variables into values is quadratic too, so past this size it waits for the parts.
+    // Promoting variables to SSA values is quadratic too, so past this size it is done after the
+    // cut.
     LARGEST_PROMOTED = 3 * LARGEST_WHOLE,
     SMALLEST_PART = 700,
     LARGEST_PART = 5000,
@@ -23,7 +24,8 @@ enum {
 };
 
 enum {
-    RETURNED = 0, // What a part gives instead of a block's number, when the whole has returned.
+    // What a part returns instead of a block's number, once the whole function has returned.
+    RETURNED = 0,
     SLOT_ALIGNMENT = 64,
 };
 
@@ -42,8 +44,8 @@ struct block {
     ARRAY(struct block *) predecessors;
     struct part *part;
     bool is_entry; // Another part jumps to it.
-    // Within one call, every way to this block leads through `root` and then stays among the blocks
-    // that share it. So among those, a value still reaches its uses.
+    // Within one call, every path to this block leads through `root` and then stays among the
+    // blocks that share that root. So among those blocks, a definition still dominates its uses.
     struct block *root;
     LLVMValueRef last_set;  // The last variable that was found to be set here,
     LLVMValueRef last_seen; // and the last that was followed back through here.
@@ -88,7 +90,8 @@ static struct block *block_of(const struct partition *p, LLVMBasicBlockRef handl
 
 // ---- Choosing the parts
 
-// Moves the start of a block into a new one before it. Its end stays, since phis name that.
+// Moves the start of a block into a new block before it. The end stays in the old block, since phis
+// refer to that.
 static void split_off_start(struct cpu_builder *b, LLVMBasicBlockRef block) {
     LLVMBasicBlockRef start = llvm.InsertBasicBlockInContext(b->context, block, "");
     for (LLVMUseRef use; (use = llvm.GetFirstUse(llvm.BasicBlockAsValue(block)));) {
@@ -177,7 +180,8 @@ static void assign_parts(struct partition *p) {
     }
 }
 
-// A block takes the root that its predecessors share, and otherwise becomes one for good.
+// A block takes the root that all its predecessors share. If they differ, it becomes a root itself,
+// and stays one.
 static void find_roots(struct partition *p) {
     for (bool has_changed = true; has_changed;) {
         has_changed = false;
@@ -195,7 +199,7 @@ static void find_roots(struct partition *p) {
 
 // ---- Slots
 
-// A mask waits as whole lanes, which needs no unpacking.
+// A mask is stored with 32 bits for each lane, which needs no unpacking.
 static LLVMTypeRef stored_type(struct cpu_builder *b, LLVMValueRef value) {
     if (cpu_element_type(value) != b->i1) {
         return llvm.TypeOf(value);
@@ -226,7 +230,7 @@ static void store_before(struct partition *p, LLVMValueRef place, LLVMValueRef v
     cpu_store(b, value, cpu_at(b, part_around(p, place)->slots, offset));
 }
 
-// Gives a value of the same type as `model`.
+// Loads a slot just before `place`, as a value of the same type as `model`.
 static LLVMValueRef load_before(struct partition *p, LLVMValueRef place, LLVMValueRef model,
                                 uint32_t offset) {
     struct cpu_builder *b = p->b;
@@ -260,7 +264,8 @@ static void replace_phis(struct partition *p, LLVMBasicBlockRef block) {
     }
 }
 
-// The first time, it makes room for `value` and stores it there where it is made.
+// Returns the offset of the value's slot. The first call allocates it, and stores the value after
+// its definition.
 static uint32_t slot_of(struct partition *p, LLVMValueRef value, const struct block *home) {
     uint32_t *offset = map_get_pointer(&p->slots, value);
     if (!offset) {
@@ -310,7 +315,7 @@ static bool sets(LLVMValueRef instruction, LLVMValueRef variable) {
            llvm.GetOperand(instruction, 1) == variable;
 }
 
-// Whether every way from an entry of the part to the start of `block` sets the variable.
+// Whether every path from an entry of the part to the start of `block` sets the variable.
 static bool is_set_before(struct block *block, LLVMValueRef variable) {
     if (block->is_entry) {
         return false;
@@ -515,7 +520,8 @@ void cpu_cut_large_functions(struct cpu_builder *b) {
         }
     }
     if (large.count > 0 && largest <= LARGEST_PROMOTED) {
-        // Staggered code is half dead joins of registers and repeated broadcasts.
+        // Half of staggered code is dead concatenations and repeated broadcasts, so it is cleaned
+        // up before it is measured again.
         cpu_run_passes(b, "function(mem2reg,adce,early-cse)");
     }
     for (uint32_t i = 0; i < large.count && !b->failed; i++) {

@@ -33,7 +33,8 @@ static LLVMValueRef round_off(struct cpu_builder *b, LLVMValueRef bits, int coun
     return with_constant(b, LLVMLShr, cpu_add(b, bits, bias), count);
 }
 
-// One register at a time, or LLVM would pack a float's halves together only to part them again.
+// Converts one register at a time, or LLVM would pack the halves together only to unpack them
+// again.
 static LLVMValueRef convert_by_registers(struct cpu_builder *b, LLVMOpcode opcode,
                                          LLVMValueRef value, LLVMTypeRef element) {
     unsigned width = b->target.vector_lanes;

@@ -129,7 +129,7 @@ LLVMValueRef cpu_slice(struct cpu_builder *b, LLVMValueRef vector, unsigned firs
     if (cpu_is_vector(vector) && length_of(vector) == count) {
         return vector;
     }
-    // Parts that were only just joined are taken as they were.
+    // A slice of a concatenation is taken straight from the part that holds it.
     if (is_concatenation(vector) && first % count == 0 && 2 * count <= length_of(vector)) {
         unsigned half = length_of(vector) / 2;
         return cpu_slice(b, llvm.GetOperand(vector, first / half), first % half, count);

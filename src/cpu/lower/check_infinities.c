@@ -20,7 +20,7 @@ struct watcher {
     struct ir_rewriter rewriter;
     struct cpu_program *program;
     struct ir_value *sum; // The rewriter's one variable.
-    // Floats first go into a short sum of their own, so that they do not all wait for each other.
+    // Floats first go into a short partial sum, which keeps the chain of dependent additions short.
     struct ir_value *partial_sum;
     uint32_t partial_count;
     // By old value.
@@ -28,12 +28,13 @@ struct watcher {
     bool *may_be_literal_infinity; // It may be a constant infinity, which has only been chosen or
                                    // passed on.
     bool *feeds_output;
-    bool stores_overflow; // To thread memory, which counts as one more value.
+    bool stores_overflow; // A value that may overflow is stored to thread memory.
     bool loads_feed_output;
-    bool lanes_have_met; // Since their sums were last shared.
+    bool lanes_have_met; // Lanes have exchanged values since they last shared their sums.
 };
 
-// The first operand that the instruction puts out, or its count of operands.
+// The index of the first operand that the instruction outputs, or its count of operands if there is
+// none.
 static uint32_t first_output(const struct ir_instruction *at) {
     return at->opcode == IR_OUTPUT          ? 0
            : at->opcode == IR_TEXTURE_WRITE ? IR_OPERAND_VALUE
@@ -47,14 +48,15 @@ static bool uses_thread_memory(const struct ir_instruction *at, enum ir_opcode o
            ir_is_float(ir_accessed_type(at));
 }
 
-// A multiply-add of halves sets a bit of its float, in order to round once.
+// Recognises the round-to-odd step with which a multiply-add of halves rounds only once.
 static bool rounds_to_odd(const struct ir_instruction *at) {
     const struct ir_instruction *odd = ir_defined_by(at->operands[0], IR_OR);
     return odd && odd->position == at->position && ir_is_constant(odd->operands[1]) &&
            odd->operands[1]->bits == 1;
 }
 
-// Whether its results are its operands, computed with or moved. The library also works on bits.
+// Whether the results are computed or copied from the operands. In the standard library that
+// includes work on the bits of floats.
 static bool is_formula(const struct ir_instruction *at) {
     if (at->opcode == IR_REINTERPRET || (at->result_count && ir_is_integer(at->results->type))) {
         return cpu_is_arithmetic(at->opcode) &&
@@ -105,7 +107,8 @@ static bool analyze_result(struct watcher *watcher, const struct ir_instruction 
     return changed;
 }
 
-// A function has a sum of its own, so floats that come from another arrive as loads do.
+// Each function has a sum of its own, so floats that come from another function are treated as
+// loads are.
 static bool analyze(struct watcher *watcher, const struct ir_instruction *at) {
     bool changed = false;
     const struct ir_value *receivers =
@@ -190,8 +193,8 @@ static struct ir_value *is_poisoned(struct watcher *watcher) {
     return ir_binary(&watcher->rewriter.builder, IR_FLOAT_NOT_EQUAL, watcher->sum, watcher->sum);
 }
 
-// What one lane has met may now be in any. Waiting until lanes can part serves many shuffles at
-// once.
+// After a shuffle, an infinity that one lane has seen may be in any. Sharing the sums only when
+// lanes can diverge serves many shuffles at once.
 static void share_sums(struct watcher *watcher) {
     struct ir_builder *builder = &watcher->rewriter.builder;
     if (watcher->lanes_have_met) {

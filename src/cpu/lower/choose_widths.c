@@ -12,11 +12,12 @@
 #include "cpu/lower/analysis/addresses.h"
 
 enum {
-    LARGE_STRETCH = 400, // Instructions. Beyond this, compile time decides.
+    LARGE_STRETCH = 400, // In instructions. Beyond this, compile time decides the width.
     LOOP_WEIGHT = 8,     // How many iterations a loop is taken to make.
     LEAST_WORK = 24,     // The least work that repays the loop over slices.
     WORK_PER_CROSSING = 3,
-    WORK_PER_GATHER = 6, // With no more than this, vectors cost more than they save.
+    // With no more work than this for each gather, vectors cost more than they save.
+    WORK_PER_GATHER = 6,
 };
 
 struct stretch {
@@ -31,14 +32,14 @@ struct slicer {
     const struct cpu_effects *effects;
     const bool *is_data_dependent;
     uint32_t *last_use; // By value: an instruction's id, or the end of a loop that it is used in.
-    bool *is_hoisted;   // By instruction: it goes before its stretch.
+    bool *is_hoisted; // By instruction: whether it is moved before its stretch.
     uint32_t *import_marks;  // By value: the last stretch that counted it, by its first id plus 1.
     int32_t *pressure_steps; // By instruction.
     struct stretch *stretches; // By their first instruction.
 
     const struct stretch *current;
     const struct ir_instruction *resume_at; // Instructions before it have been emitted.
-    struct ir_value **whole;                // By value: what an import is outside the stretch.
+    struct ir_value **whole; // By value: what an imported value is outside the stretch.
     ARRAY(const struct ir_value *) imports;
 };
 
@@ -46,7 +47,7 @@ struct slicer {
 
 static bool can_slice_alone(const struct slicer *s, const struct ir_instruction *at) {
     switch (at->opcode) {
-    case IR_SAVE: // The slot would lose the value's pattern.
+    case IR_SAVE: // A slot would lose the value's lane pattern.
         return !s->program->lanes.patterns[at->operands[1]->id];
     case IR_LOAD:
     case IR_STORE:
@@ -72,7 +73,8 @@ static bool can_slice_alone(const struct slicer *s, const struct ir_instruction 
     }
 }
 
-// These speak of the lanes that run at once, so they are sliced only with all that they guard.
+// These instructions describe the lanes that run at once, so they are sliced only together with all
+// that they guard.
 static bool is_guard(const struct ir_instruction *at) {
     return at->opcode == IR_ALL_LANES || at->opcode == IR_ALL_INSIDE ||
            at->opcode == IR_ASSUME_INSIDE;
@@ -121,8 +123,8 @@ static bool is_pointer_step(const struct ir_instruction *at) {
     return at->opcode == IR_OFFSET || at->opcode == IR_INDEX;
 }
 
-// What has a pattern and is used after the stretch is computed before it, and so keeps that
-// pattern.
+// A value that has a lane pattern and is used after the stretch is hoisted before it, so that it
+// keeps that pattern.
 static void choose_hoisted(struct slicer *s, const struct stretch *stretch, bool is_chosen) {
     for (const struct ir_instruction *at = stretch->first; at != stretch->end; at = at->next) {
         bool is_possible = is_chosen && at->result_count && !at->body &&
@@ -139,7 +141,7 @@ static void choose_hoisted(struct slicer *s, const struct stretch *stretch, bool
             is_wanted |= s->last_use[at->results[i].id] >= stretch->end->id;
         }
         s->is_hoisted[at->id] &= is_wanted;
-        // A pointer is made again after the stretch, so its operands are used there too.
+        // A pointer is rematerialised after the stretch, so its operands are used there too.
         for (uint32_t i = 0; is_wanted && i < at->operand_count; i++) {
             uint32_t *last_use = &s->last_use[at->operands[i]->id];
             if (s->is_hoisted[at->id] || is_pointer_step(at)) {
@@ -156,7 +158,7 @@ struct measures {
     uint64_t work;
     uint32_t crossings;     // Values that enter or leave.
     uint32_t pressure;      // The most registers that are live, at the machine's width.
-    bool walks_rows;        // Each lane reads along its own, and many rows would evict each other.
+    bool walks_rows; // Each lane reads its own row, and many rows would evict each other.
     bool looks_up;          // A loop has a load at an address read from memory, and waits for it.
     uint64_t gathered_work; // Of loads at addresses read from memory, in loops that diverge.
 };
@@ -251,7 +253,7 @@ static uint32_t choose_width(const struct slicer *s, struct measures measures) {
         return target.vector_lanes;
     }
     if (measures.walks_rows) {
-        // A second register's lookups fill the wait for the first one's.
+        // With two registers, the lookups of the second hide the latency of the first.
         return measures.looks_up ? 2 * target.vector_lanes : target.vector_lanes;
     }
     // A few spills cost less than the latency that more lanes hide.
@@ -291,7 +293,7 @@ static bool find_stretches(struct slicer *s, const struct ir_region *region) {
     return has_found;
 }
 
-// A value that a loop uses but does not make lives until that loop ends.
+// A value that a loop uses but does not define lives until that loop ends.
 static void find_last_uses(struct slicer *s) {
     CPU_FOR_EACH_INSTRUCTION(at, s->program) {
         for (uint32_t i = 0; i < at->operand_count; i++) {
@@ -317,8 +319,9 @@ static struct ir_value *emit_slice(struct slicer *s, struct ir_value *whole) {
         ->results;
 }
 
-// A pointer is made again from the slices of its indices, which an access needs apart. So is an
-// index plus a constant, of which an unrolled loop has many.
+// Whether a value is rematerialised inside a stretch, instead of imported. A pointer is, since an
+// access needs its indices apart. So is an index plus a constant, of which an unrolled loop has
+// many.
 static bool is_made_again(const struct slicer *s, const struct ir_value *value) {
     const struct ir_instruction *sum = ir_defined_by(value, IR_ADD);
     return ir_pointer_base(value) != value ||

@@ -5,7 +5,8 @@
 #include "ir/analysis/accesses.h"
 #include <pewter/inspection.h>
 
-// A table that the compiler made of a local array, or the standard library's, is not the user's.
+// Accesses to a table that the compiler made of a local array, or to one of the standard library,
+// are not counted.
 static bool reaches_shared_memory(const struct ir_instruction *at) {
     if (!ir_accesses_memory(at->opcode)) {
         return false;

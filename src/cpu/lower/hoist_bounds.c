@@ -26,7 +26,7 @@ enum {
 struct counted_loop {
     const struct ir_instruction *loop;
     const struct ir_instruction *exit; // The `if` that leaves it.
-    uint32_t counter;                  // Which parameter.
+    uint32_t counter; // The index of the loop's parameter.
     const struct ir_value *limit;
     const struct ir_value *step;
     bool is_signed;
@@ -164,7 +164,7 @@ static bool moves_evenly(const struct versioner *v, const struct ir_instruction 
            is_induction(v, at->operands[0], loop);
 }
 
-// Marks the loop's inductions. Returns whether that spares any access its check.
+// Marks the loop's induction values. Returns whether hoisting would spare any access its check.
 static bool find_inductions(struct versioner *v, const struct ir_instruction *loop) {
     for (uint32_t i = 0; i < loop->operand_count; i++) {
         v->is_induction[loop->parameters[i].id] = advance_of(v, loop, i) != NULL;
@@ -207,7 +207,8 @@ static void require_31_bits(struct versioner *v, struct ir_value *number) {
                      wide(v, UINT32_MAX)));
 }
 
-// The step of an index once it is extended to 64 bits, for which it must not wrap on the way.
+// The step of an index once it is extended to 64 bits. It also adds to the test that the index does
+// not wrap in the loop.
 static struct ir_value *extended_step(struct versioner *v, struct induction index, bool is_signed) {
     struct ir_value *step = widen(v, index.step, true);
     if (index.first->type == IR_I32 && !(ir_is_constant(step) && step->bits == 0)) {
@@ -383,8 +384,9 @@ static enum ir_type *types_of(struct versioner *v, struct ir_value *const *value
     return types;
 }
 
-// Takes `values`, the loop's parameters and then the number of the iteration, on to iteration
-// `end`, which is a multiple of `copy_count` further.
+// Emits the unchecked loop, unrolled `copy_count` times. `values` are the loop's parameters and
+// then the number of the iteration. They are advanced to iteration `end`, which is a multiple of
+// `copy_count` further.
 static void emit_copy(struct versioner *v, struct ir_value *const *trusted, struct ir_value *end,
                       uint32_t copy_count, struct ir_value **values) {
     struct ir_builder *builder = &v->rewriter.builder;
@@ -415,8 +417,9 @@ static void emit_copy(struct versioner *v, struct ir_value *const *trusted, stru
     }
 }
 
-// Runs most of `iterations`, and leaves `around` with the parameters. A copy that is unrolled far
-// is followed by a shorter one, for short rows and for the ends of long ones.
+// Emits unchecked loops that run most of `iterations`, and breaks out of `around` with the
+// parameters. A loop that is unrolled many times is followed by one unrolled less, for short rows
+// and for the ends of long ones.
 static void emit_copies(struct versioner *v, struct ir_value *iterations,
                         struct ir_instruction *around) {
     struct ir_builder *builder = &v->rewriter.builder;
@@ -445,7 +448,7 @@ static void emit_copies(struct versioner *v, struct ir_value *iterations,
     ir_break(builder, around, values);
 }
 
-// Leaves out a last iteration that would take only part of a step.
+// The trip count, without a last iteration that would take only part of a step.
 static struct ir_value *count_iterations(struct versioner *v) {
     const struct counted_loop *counted = &v->counted;
     struct ir_rewriter *rewriter = &v->rewriter;
@@ -455,12 +458,13 @@ static struct ir_value *count_iterations(struct versioner *v) {
               wide(v, counted->reaches_limit));
     struct ir_value *distance = apply(v, IR_SUBTRACT, end, widen(v, first, counted->is_signed));
     struct ir_value *step = widen(v, ir_rewritten(rewriter, counted->step), true);
-    // Without a step forwards, this divides by zero and so gives 0.
+    // If the step is not positive, this divides by zero, which gives 0.
     return apply(v, IR_DIVIDE_UNSIGNED, apply(v, IR_MAXIMUM_SIGNED, distance, wide(v, 0)),
                  apply(v, IR_MAXIMUM_SIGNED, step, wide(v, 0)));
 }
 
-// The test is nested in an `if`, so that no later pass can part it from the copy that it guards.
+// The test is nested in an `if`, so that no later pass can separate it from the copy that it
+// guards.
 static void emit_versions(struct versioner *v, const struct ir_instruction *old) {
     struct ir_rewriter *rewriter = &v->rewriter;
     struct ir_builder *builder = &rewriter->builder;

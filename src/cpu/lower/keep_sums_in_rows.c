@@ -27,7 +27,7 @@ static void make_pair(struct keeper *keeper, const struct ir_value *first,
     keeper->pairs[first->id][1] = keeper->pairs[second->id][1] = second;
 }
 
-// Where a jump passes a value, if it does so exactly once. Else -1.
+// The index of the operand at which a jump passes a value, or -1 unless it passes it exactly once.
 static int only_place_of(const struct ir_instruction *jump, const struct ir_value *value) {
     int place = -1;
     for (uint32_t i = 0; i < jump->operand_count; i++) {
@@ -56,7 +56,8 @@ static void pair_receivers(struct keeper *keeper, const struct ir_instruction *j
     }
 }
 
-// Lanes that went different ways would each keep their own elements, so those constructs are left.
+// In a divergent construct, lanes that went different ways would each keep their own elements, so
+// its values keep the shader's layout.
 static bool find_pairs(struct keeper *keeper, const struct ir_region *region) {
     bool has_products = false;
     IR_FOR_EACH(at, region) {
@@ -181,7 +182,8 @@ static void visit(struct ir_rewriter *rewriter, const struct ir_instruction *old
         rewriter->values[old->results[0].id] = &product->results[0];
         rewriter->values[old->results[1].id] = &product->results[1];
     } else {
-        // The copy looks its operands up, so for that long they stand for their shuffled forms.
+        // Copying an instruction looks its operands up in the rewriter, so they are mapped to their
+        // shuffled forms for the copy, and then mapped back.
         for (int is_done = 0; is_done < 2; is_done++) {
             for (uint32_t i = 0; i < old->operand_count; i++) {
                 if (old->operands[i]) {

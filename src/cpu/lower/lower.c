@@ -79,7 +79,7 @@ static void call_pass(void *context) {
     call->pass->run(call->program);
 }
 
-// Validating takes far less time than any pass, so it is not left to tests.
+// The IR is validated after each pass in every build, since that takes far less time than any pass.
 static bool run_pass(const struct cpu_pass *pass, struct cpu_program *program) {
     const struct ir_code *before = program->shader->code;
     if (!memory_guard(call_pass, &(struct pass_call){pass, program})) {

@@ -22,13 +22,14 @@ struct cpu_kernel_options {
     bool yields_at_atomics;
 };
 
-// In lane IR, further flags of `immediate.barrier.memory`.
+// Further flags of `immediate.barrier.memory`, which only lane IR has.
 enum {
     CPU_BARRIER_YIELDS = 0x100,   // It orders nothing, and only lets other SIMD-groups run.
     CPU_BARRIER_IS_FENCE = 0x200, // A CHECK_BARRIER that stands for a FENCE.
 };
 
-// What is compiled in besides the shader. It has no padding: make it part of the code's key.
+// The options that a shader is compiled with. The struct has no padding, so that it can be part of
+// a cache key.
 struct cpu_shader_options {
     bool validates;
     bool traces;
@@ -49,11 +50,11 @@ struct cpu_variable {
     uint32_t number;                    // Its place among the variables.
     enum ir_type space;                 // The type of pointers into it.
     const struct ir_variable *declared; // NULL for an argument.
-    uint32_t slot;                      // An argument's, among the bindings of the command.
+    uint32_t slot; // For an argument: its slot among the command's bindings.
     uint32_t source_id;                 // Of an instruction that names it, for reports.
     uint64_t address;                   // Of its first byte, as the shader sees it.
-    // Within one lane's thread memory, or within threadgroup memory. An argument lies a further
-    // `value` bytes on, as its binding says, and has the binding's `length`.
+    // Its offset within one lane's thread memory, or within threadgroup memory. An argument lies a
+    // further `value` bytes on, as its binding says, and has the binding's `length`.
     uint32_t start;
     bool escapes; // A pointer of unknown origin may point into it.
 
@@ -65,7 +66,7 @@ struct cpu_variable {
 // Bytes from threadgroup memory to its shadow. A BINDING with a `slot.location` of 1 names the
 // shadow of an argument.
 enum {
-    // With a mesh and a payload. The race checker counts offsets in 16 bits.
+    // This includes a mesh and a payload. The race checker counts offsets in 16 bits.
     CPU_MOST_THREADGROUP_BYTES = 60 << 10,
     CPU_THREADGROUP_SHADOW_OFFSET = CPU_MOST_THREADGROUP_BYTES + 4096,
 };
@@ -74,29 +75,29 @@ enum {
     CPU_MAX_GUARD_TERMS = 8
 };
 
-// One of the things that must all hold for a guard to.
+// One term of a guard, which is the conjunction of its terms.
 struct cpu_guard_term {
-    const struct ir_value *condition; // Uniform, or else a comparison with one operand that is.
+    const struct ir_value *condition; // A uniform value, or a comparison with one uniform operand.
     bool is_negated;
     bool may_wrap;
-    uint8_t varying;  // Which operand is not,
-    uint8_t lanes[2]; // and the lanes in which that is least and greatest.
+    uint8_t varying; // The index of the operand that is not uniform.
+    uint8_t lanes[2]; // The lanes in which that operand is least and greatest.
 };
 
-// An `if` that tests ranges, as in `id < count`: its end lanes can show that all lanes go one way.
-// Then a copy of that side runs with the mask as it is.
+// An `if` that tests ranges, as in `id < count`. Its extreme lanes can show that all lanes go one
+// way, and then a copy of that side runs with the mask unchanged.
 struct cpu_branch_plan {
     struct cpu_guard_term terms[CPU_MAX_GUARD_TERMS];
     uint32_t term_count;
     const struct ir_region *if_all;  // What runs if the guard holds in all lanes, or NULL.
-    const struct ir_region *if_none; // And if it holds in none.
+    const struct ir_region *if_none; // What runs if it holds in none, or NULL.
 };
 
 // One MATRIX_MULTIPLY_ADD, or two with the same left matrix.
 struct cpu_products {
     const struct ir_instruction *instructions[2];
     uint32_t count;
-    bool are_in_memory; // A subroutine multiplies them. Otherwise that is done in line.
+    bool are_in_memory; // A subroutine multiplies them, instead of inline code.
 };
 
 struct cpu_program {
@@ -132,14 +133,15 @@ struct cpu_program {
     uint32_t history_count; // How many loads prefetch for the next threadgroup.
     // From "plan-branches", by instruction id. NULL for most.
     const struct cpu_branch_plan **branches;
-    // From "plan-products", by instruction id. NULL for a product that waits for the next.
+    // From "plan-products", by instruction id. NULL for a product that is emitted together with the
+    // next.
     const struct cpu_products **products;
     // From "lay-out-frame". A SIMD-group's frame starts with its thread memory.
     uint32_t *slot_offsets; // By instruction id.
     uint32_t mask_offset;   // Of a bit for each lane that has not returned, if `tracks_returns`.
     bool tracks_returns;
     uint32_t
-        history_offset; // In the first frame: a `struct cpu_load_history` for each of those loads.
+        history_offset; // In the first frame: `history_count` times `struct cpu_load_history`.
     uint32_t spare_row_offset; // Where lanes that are off store, in place of thread memory.
     uint32_t frame_size;
 
@@ -215,7 +217,8 @@ static inline const struct cpu_span *cpu_span_of(const struct cpu_program *progr
 // How many bytes an access touches in one lane.
 uint32_t cpu_length_of(const struct cpu_program *program, const struct ir_instruction *at);
 
-// How a value waits in memory: a mask as whole lanes, which needs no unpacking.
+// The type in which a value is spilled. A mask takes 32 bits for each lane, which needs no
+// unpacking.
 static inline enum ir_type cpu_stored_type(enum ir_type type) {
     return type == IR_BOOL ? IR_I32 : type;
 }
@@ -239,7 +242,7 @@ enum {
 // The LOAD whose two results are a matrix's values, at most converted to float. Else NULL.
 const struct ir_instruction *cpu_matrix_load(struct ir_value *const pair[2]);
 
-// Running this many pure instructions for nobody is cheaper than a mispredicted branch.
+// Running this many pure instructions with no lane on is cheaper than a mispredicted branch.
 enum {
     CPU_LONGEST_UNGUARDED_REGION = 16
 };

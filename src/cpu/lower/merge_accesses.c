@@ -16,9 +16,9 @@
 enum {
     WORD = 4,
     LONGEST_SPAN = CPU_MAX_SPAN_WORDS * WORD,
-    WIDEST_GAP = 8, // Bytes that a load may read for nothing.
+    WIDEST_GAP = 8, // The most unused bytes that a span may load between two members.
     MOST_INDICES = 8,
-    LARGEST_STEP = 1 << 12, // Between the indices of a family.
+    LARGEST_STEP = 1 << 12, // The most that the indices of a family may differ by.
     MOST_OPEN_FAMILIES = 64,
 };
 
@@ -45,7 +45,7 @@ struct member {
 struct family {
     struct family_key key;
     uint64_t memory;
-    uint64_t longest; // Bytes, for a span.
+    uint64_t longest; // The most bytes that one of its spans may have.
     ARRAY(struct member *) members;
 };
 
@@ -129,7 +129,7 @@ static bool try_to_add(const struct merger *merger, const struct family *family,
     return true;
 }
 
-// Small elements are taken apart more cheaply as words, even in one access.
+// Even a single access of small elements gains, since they are unpacked more cheaply from words.
 static bool is_worth_merging(const struct merged *merged) {
     const struct member *first = merged->members[0];
     return merged->length > first->length ||
@@ -151,7 +151,7 @@ static void cut_into_spans(struct merger *merger, struct family *family) {
     uint32_t count = family->members.count;
     qsort(members, count, sizeof *members, compare_members);
     if (is_store(members[0]) && has_overlaps(family)) {
-        return; // Their order matters.
+        return; // Overlapping stores must keep their order.
     }
     for (uint32_t first = 0; first < count;) {
         struct merged *merged = ARENA_NEW(&merger->rewriter.shader->scratch, struct merged);
@@ -196,7 +196,8 @@ static bool describe(const struct merger *merger, struct member *member, struct 
     return member->place >= -INT32_MAX && member->place <= INT32_MAX;
 }
 
-// A span must not reach into the next lane's bytes: each of those accesses is a plain vector alone.
+// A span must not reach into the next lane's bytes. Accesses that close are each a plain vector
+// access already.
 static uint64_t longest_span_for(const struct merger *merger, const struct ir_value *pointer) {
     const struct ir_lane_pattern *pattern = merger->program->lanes.patterns[pointer->id];
     if (pattern) {
@@ -285,8 +286,8 @@ static uint32_t start_of(const struct member *member) {
     return member->place - member->merged->members[0]->place;
 }
 
-// Adds the span to the program. Gives its immediate, and the index that may wrap or else a
-// constant.
+// Adds the span to the program, and returns the immediate that names it. `*index` gets the index
+// that may wrap, or else a constant.
 static union ir_immediate declare_span(struct merger *merger, const struct merged *merged,
                                        struct ir_value **index) {
     struct cpu_program *program = merger->program;
@@ -388,7 +389,7 @@ static void rewrite_stores(struct merger *merger, const struct merged *merged) {
     ir_emit(&rewriter->builder, IR_STORE_SPAN, immediate, operands, count + 1, IR_VOID, 0);
 }
 
-// Extends a part of a word where it lies, so that it is never packed into narrower lanes.
+// Extends a part of a word with shifts or a mask, so that it is never packed into narrower lanes.
 static bool extend_in_place(struct ir_rewriter *rewriter, const struct ir_instruction *old) {
     struct ir_builder *builder = &rewriter->builder;
     bool is_signed = old->opcode == IR_EXTEND_SIGNED;

@@ -6,7 +6,7 @@
 #include "cpu/lower/lower.h"
 #include "ir/passes/rewrite.h"
 
-// Bytes. Times 32 lanes, this leaves half of a worker's stack.
+// In bytes, for one lane. For 32 lanes, that is half of a worker's stack.
 enum {
     CPU_MAX_THREAD_MEMORY = CPU_WORKER_STACK_SIZE / 2 / IR_LANE_COUNT
 };
@@ -61,7 +61,7 @@ void cpu_rewrite(struct cpu_program *program, struct ir_rewriter *rewriter);
 #define CPU_FOR_EACH_INSTRUCTION(at, program)                                        \
     for (const struct ir_instruction *at = (program)->shader->code->body->first; at; \
          at = ir_next_in_program(at))
-// The instruction `whole` itself, and all that it holds. It must not be a terminator.
+// Visits the instruction `whole`, which must not be a terminator, and all that it contains.
 #define CPU_FOR_EACH_WITHIN(at, whole)                                   \
     for (const struct ir_instruction *at = (whole); at != (whole)->next; \
          at = ir_next_in_program(at))

@@ -63,7 +63,7 @@ static bool is_invariant(const struct simplifier *simplifier, const struct ir_in
     return true;
 }
 
-// What sits under an `if` stays, since it may never be needed.
+// An instruction under an `if` is not hoisted, since it may never be needed.
 static void hoist_from(struct simplifier *simplifier, const struct ir_region *region,
                        const struct ir_instruction *loop) {
     IR_FOR_EACH(old, region) {
@@ -78,7 +78,8 @@ static void hoist_from(struct simplifier *simplifier, const struct ir_region *re
 
 // ---- Single instructions
 
-// Kernels keep small indices in `short`, which would hide how those were computed.
+// Looks through a truncation and an extension that cannot change the value. Kernels keep small
+// indices in `short`, which would hide how those were computed.
 static const struct ir_value *before_harmless_truncation(const struct cpu_program *program,
                                                          const struct ir_instruction *at) {
     bool is_signed = at->opcode == IR_EXTEND_SIGNED;
@@ -94,7 +95,8 @@ static const struct ir_value *before_harmless_truncation(const struct cpu_progra
     return fits ? truncation->operands[0] : NULL;
 }
 
-// Whether a float holds a half exactly. The least of two halves needs no rounding, for one.
+// Whether a float is known to hold a half exactly, as the minimum of two halves does. It then needs
+// no rounding.
 static bool is_exact_half(const struct ir_value *value, int depth) {
     if (ir_is_constant(value)) {
         float number = ir_bits_to_float(IR_F32, value->bits);

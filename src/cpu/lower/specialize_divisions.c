@@ -11,7 +11,8 @@
 enum {
     MOST_COPIED = 400, // Instructions, in the whole kernel.
     MOST_TESTS = 8,
-    LEAST_CONSTANT_DIVISOR = 128, // With less, too many SIMD-groups would fail.
+    // With a smaller divisor, too many SIMD-groups would fail the test.
+    LEAST_CONSTANT_DIVISOR = 128,
 };
 
 enum division_kind {
@@ -25,10 +26,10 @@ enum division_kind {
 struct division {
     enum division_kind kind;
     const struct ir_value *dividend;
-    const struct ir_value *divisor; // Or the count of a shift, or a mask.
+    const struct ir_value *divisor; // Or the count of a shift, or the mask.
 };
 
-// What a value is in the second version, where the analysis of lanes knew less.
+// What is known of a value in the second version, beyond what the analysis of lanes found.
 enum shape {
     UNKNOWN,
     UNIFORM,
@@ -135,7 +136,7 @@ static struct ir_value *divisor_of(struct specializer *s, struct division divisi
     if (division.kind != MASK) {
         return given;
     }
-    // Zero fails the test.
+    // A mask that is not one less than a power of two gives the divisor 0, which fails the test.
     struct ir_value *zero = ir_constant(builder, given->type, 0);
     struct ir_value *divisor = ir_binary(builder, IR_ADD, given, one);
     struct ir_value *shared_bits = ir_binary(builder, IR_AND, divisor, given);
@@ -203,7 +204,8 @@ static void emit_version(struct specializer *s, const struct ir_instruction *fir
     struct row rows[MOST_TESTS];
     uint32_t count = 0;
     const struct ir_instruction *at = first;
-    // A test that fails starts again at `first`, so nothing before it may have had an effect.
+    // If a test fails, the original code starts again at `first`, so nothing before the test may
+    // have had an effect.
     for (; count < MOST_TESTS && (ir_opcode_is(at->opcode, IR_PURE) || at->opcode == IR_LOAD);
          at = at->next) {
         struct division division = division_at(s, at);
@@ -242,7 +244,7 @@ static void visit(struct ir_rewriter *rewriter, const struct ir_instruction *old
 
 void cpu_specialize_divisions(struct cpu_program *program) {
     struct ir_shader *shader = program->shader;
-    // Validation's checks take far longer than any access.
+    // Under validation the checks take far longer than any access, so there is nothing to gain.
     if (!ir_has_threadgroups(shader) || program->options.shader.validates) {
         return;
     }

@@ -4,11 +4,11 @@
 // The constructs around a barrier become "shared": they run once for the threadgroup, and so must
 // be shown to go the same way in all its threads. What lies between barriers and shared constructs
 // is a stretch, and goes into an EACH_SIMDGROUP. A value that crosses from one stretch to another
-// is computed again if that is cheap, and otherwise waits in a slot of the SIMD-group's frame.
+// is rematerialised if that is cheap, and otherwise spilled to a slot of the SIMD-group's frame.
 //
-// If some barrier's way cannot be shown to be shared, the kernel stays as it is, and the emitter
-// makes it a state machine that returns at each barrier. So does a kernel whose SIMD-groups take
-// turns in some other order.
+// If the control flow around some barrier cannot be shown to be uniform, the kernel stays as it is,
+// and the emitter makes it a state machine that returns at each barrier. The same goes for a kernel
+// whose SIMD-groups take turns in some other order.
 #include "cpu/lower/passes.h"
 
 enum {
@@ -18,13 +18,13 @@ enum {
 
 struct value_info {
     bool is_common;   // Computed once, for the threadgroup.
-    uint32_t stretch; // Where it is made, if that is not by a shared construct.
-    uint32_t cost;    // Of computing it again, or 0 if it cannot be.
+    uint32_t stretch; // Where it is defined, unless a shared construct defines it.
+    uint32_t cost; // Of rematerialising it, or 0 if that is impossible.
     bool needs_slot;
     uint32_t last_restore;            // The id of the last instruction that reads its slot.
     const struct ir_value *slot_from; // The loop parameter whose slot it shares, or NULL.
     struct ir_value *slot;
-    struct ir_value *copy; // The latest in another stretch.
+    struct ir_value *copy; // Its latest copy in another stretch.
 };
 
 struct splitter {
@@ -53,7 +53,7 @@ static bool is_in_shared_region(const struct splitter *s, const struct ir_instru
 
 // ---- What runs once for the threadgroup
 
-// It may run anywhere after its operands.
+// Whether the instruction may run anywhere after its operands.
 static bool is_movable(const struct ir_instruction *at) {
     return ir_opcode_is(at->opcode, IR_PURE) ||
            (at->opcode == IR_LOAD && at->operands[0]->type == IR_CONSTANT_POINTER);
@@ -155,9 +155,9 @@ static uint32_t cost_of_recomputing(const struct splitter *s, const struct ir_in
     for (uint32_t i = 0; i < at->operand_count; i++) {
         cost += is_common(s, at->operands[i]) ? 0 : MAXIMUM(info(s, at->operands[i])->cost, 1);
     }
-    // A pattern is cheap in the one lane that an access needs, and in a slot it would lose its
-    // range.
-    // A comparison of such values would lose its scalar guard.
+    // A value with a lane pattern is cheap to recompute in the one lane that an access needs, and
+    // in a slot it would lose its range. A spilled comparison of such values would lose its scalar
+    // guard.
     const struct ir_lane_pattern **patterns = s->program->lanes.patterns;
     bool is_guard = ir_opcodes[at->opcode].signature == IR_SIGNATURE_COMPARE_INTEGER &&
                     patterns[at->operands[0]->id] && patterns[at->operands[1]->id];
@@ -266,7 +266,7 @@ static bool is_common_instruction(const struct splitter *s, const struct ir_inst
     return !s->is_shared[at->id] && at->result_count && is_common(s, at->results);
 }
 
-// What the threadgroup computes once during the stretch goes before it.
+// What is computed once for the threadgroup during the stretch is emitted before it.
 static void open_stretch(struct splitter *s, const struct ir_instruction *first) {
     if (s->open) {
         return;
@@ -359,7 +359,8 @@ static void declare_slots(struct splitter *s) {
     }
 }
 
-// All threads have been shown to reach every barrier or to return, so nothing need count them.
+// These instructions are dropped: all threads have been shown to reach every barrier or to return,
+// so nothing needs to count them.
 static bool counts_arrivals(const struct ir_instruction *at) {
     return at->opcode == IR_NOTE_RETURN ||
            (at->opcode == IR_CHECK_BARRIER && at->immediate.barrier.scope == IR_SCOPE_THREADGROUP);

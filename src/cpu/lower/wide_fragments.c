@@ -1,4 +1,4 @@
-// Finds the fragment functions that mostly wait for their own results.
+// Finds the fragment functions that are limited by latency, not by throughput.
 //
 // A loop such as a ray march is one long chain of dependent operations, and so is a formula in
 // halves, which rounds after each. The registers of such a function are staggered. With AVX-512, 32
@@ -18,7 +18,8 @@ static bool divides_lane_by_lane(const struct ir_instruction *at) {
     return divides && at->results->type == IR_I64;
 }
 
-// As in x - x. The scalar would be taken from lanes that have not all been emitted yet.
+// A uniform result of varying operands, as in x - x. Its scalar would be taken from lanes that have
+// not all been emitted yet.
 static bool is_uniform_by_chance(const struct ir_lanes *lanes, const struct ir_instruction *at) {
     bool has_varying_operand = false;
     for (uint32_t i = 0; i < at->operand_count; i++) {
@@ -59,7 +60,7 @@ static bool can_widen(const struct ir_lanes *lanes, const struct ir_instruction 
     }
 }
 
-// Work that few lanes ask for is skipped less often when there are more of them.
+// A branch that few lanes take is skipped less often when there are more lanes.
 static bool is_occasional_work(const struct ir_lanes *lanes, const struct ir_instruction *at) {
     return at->opcode == IR_IF && !ir_is_uniform(lanes, at->operands[0]) &&
            !lanes->constructs[at->id].is_escaped && ir_is_in_loop(at) &&

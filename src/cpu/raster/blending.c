@@ -1,7 +1,7 @@
 #include "cpu/raster/blending.h"
 #include <string.h>
 
-// Each "one minus" follows its counterpart.
+// In the enum, each "one minus" factor follows its counterpart.
 static bool is_one_minus(pw_blend_factor factor, pw_blend_factor other) {
     const uint32_t counterparts =
         1U << PW_BLEND_FACTOR_SOURCE_COLOR | 1U << PW_BLEND_FACTOR_SOURCE_ALPHA |

@@ -77,7 +77,8 @@ static bool has_effect(const struct raster_stencil *stencil) {
            (stencil->write_mask && stencil->on_pass != PW_STENCIL_OPERATION_KEEP);
 }
 
-// A depth that can only grow may still reach any outcome at or above its present one.
+// A shader that promises to make depth only greater may still reach any outcome at or above the
+// present one.
 static uint32_t promised_outcomes(uint32_t outcomes, const struct raster_pipeline *pipeline) {
     if (!pipeline->writes_depth) {
         return outcomes;

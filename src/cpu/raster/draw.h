@@ -54,7 +54,8 @@ enum raster_early_test {
     EARLY_DEPTH_STENCIL,
 };
 
-// What a draw whose tests come after shading still knows of their outcome before.
+// For a draw whose depth and stencil tests come after shading: which fragments can be rejected
+// before.
 enum raster_rejection {
     REJECT_NOTHING,
     REJECT_SURE_FAILURES, // The rest are tested in full after shading.
@@ -79,8 +80,7 @@ struct raster_draw {
     struct raster_stencil stencil[2]; // Front, back.
     enum raster_early_test early_test;
     enum raster_rejection rejection;
-    bool keeps_nearest;    // Each sample ends as its nearest fragment leaves it, and nothing else
-                           // shows.
+    bool keeps_nearest; // Each sample keeps its nearest fragment, and the others have no effect.
     uint32_t corner_count; // Of each primitive.
 };
 
@@ -106,7 +106,8 @@ static inline bool raster_tests_in_full_late(const struct raster_draw *draw) {
            draw->rejection != REJECT_ALL_FAILURES;
 }
 
-// OUTCOME_LESS or OUTCOME_GREATER if the test passes that and not the other, and else 0.
+// OUTCOME_LESS or OUTCOME_GREATER if the depth test passes that outcome and not the other.
+// Otherwise 0.
 static inline uint32_t raster_depth_direction(const struct raster_draw *draw) {
     uint32_t outcomes = draw->depth_outcomes & ~OUTCOME_EQUAL;
     return outcomes == (OUTCOME_LESS | OUTCOME_GREATER) ? 0 : outcomes;

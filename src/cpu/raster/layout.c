@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 // An Apple GPU keeps an extended-range attachment as halves from one draw to the next. Tile
-// functions see an attachment's bytes, so their passes keep its codes.
+// functions see an attachment's bytes, so their passes keep it in its stored format.
 static bool holds_halves(const struct raster_pass *pass, const struct pixel_format *format) {
     return format->encoding == CHANNEL_EXTENDED_RANGE && pass->source->draw_count > 0 &&
            !pass->source->tiles.is_used;

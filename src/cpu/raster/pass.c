@@ -79,7 +79,8 @@ static void prefetch_pieces(const struct raster_pass *pass, uint32_t first, uint
     }
 }
 
-// Tasks are handed out in order, so the others never wait for a planner that has not begun.
+// Task 0 plans. Tasks are handed out in order, so the other workers never wait for a planner that
+// has not begun.
 static void process_pieces(void *context, uint32_t task, uint32_t worker) {
     struct geometry_stage *stage = context;
     if (task == 0) {
@@ -152,7 +153,7 @@ static bool prepare_to_spill(struct cpu_rasterizer *rasterizer) {
     return true;
 }
 
-// Goes on until the flush is full, or the planner needs the workers for itself.
+// Runs the geometry stage until the flush is full, or the planner needs the workers for itself.
 static void run_geometry(struct geometry_stage *stage, struct cpu_pool *pool) {
     struct raster_planner *planner = &stage->planner;
     uint32_t worker_count = cpu_pool_worker_count(pool);
@@ -221,7 +222,8 @@ bool cpu_render_pass_prepare(struct cpu_execution *execution,
                              const struct backend_render_pass *source, pw_error *error) {
     bool succeeded = true;
     uint32_t variant = cpu_variant_for(execution);
-    // No other thread helps with this, so thousands of draws are not read without a reason.
+    // This loop runs on one thread, so it is skipped unless some draw may need its shaders
+    // prepared.
     bool may_have_work = variant || raster_has_made_mesh_pipeline();
     for (uint32_t i = 0; may_have_work && i < source->draw_count && succeeded; i++) {
         const struct backend_draw *draw = &source->draws[i];

@@ -9,7 +9,7 @@
 enum {
     RASTER_TILE_BITS = 6,
     RASTER_TILE_SIZE = 1 << RASTER_TILE_BITS,
-    RASTER_MOST_BLOCKS = 16, // Of Metal's tiles, in one of the rasteriser's.
+    RASTER_MOST_BLOCKS = 16, // The most of Metal's tiles that one of the rasteriser's holds.
     RASTER_BIN_LEVELS = 9,   // Enough to bring the largest target down to one bin.
     RASTER_PIECE_PRIMITIVES = 8192,
     RASTER_FLUSH_PIECES = 1 << 16,
@@ -29,7 +29,7 @@ union raster_cell {
 };
 
 // In a draw that `draws_squares`, all three corners are the centre of a square. Interpolation then
-// gives that vertex's values everywhere, whatever it takes for the area.
+// gives that vertex's values everywhere, whatever `inverse_area` holds.
 struct raster_triangle {
     uint32_t corners[3]; // Byte offsets into the cells. The first gives flat varyings.
     union {
@@ -44,7 +44,8 @@ struct raster_run {
     uint32_t count;
 };
 
-// What one piece put in one bin. A store's segments are linked by their index + 1; 0 is none.
+// The triangles that one piece put in one bin. A store's segments are linked by their index + 1,
+// and 0 ends the list.
 struct raster_segment {
     uint32_t earlier;
     uint32_t piece, draw;
@@ -59,8 +60,8 @@ struct raster_store {
     RASTER_LIST(struct raster_triangle) triangles;
     RASTER_LIST(struct raster_run) runs;
     RASTER_LIST(struct raster_segment) segments;
-    RASTER_LIST(uint32_t) bins; // The latest segment of each. Not set while `used_levels` is 0.
-    uint32_t used_levels;       // A bit for each level whose bins have any.
+    RASTER_LIST(uint32_t) bins; // The latest segment of each bin. Not set while `used_levels` is 0.
+    uint32_t used_levels; // A bit for each level whose bins have any segment.
 };
 
 static inline const union raster_cell *raster_cell_at(const union raster_cell *cells,
@@ -114,7 +115,7 @@ struct raster_imageblock {
 struct raster_tile_memory {
     uint32_t shifts[2]; // A block is 2^n pixels on a side.
     uint32_t first_plane;
-    uint32_t length;                         // Of a block: threadgroup memory, and then these.
+    uint32_t length; // Of a block: its threadgroup memory, and then its imageblocks.
     struct raster_imageblock imageblocks[2]; // The second stands in for the attachments.
     bool has_shadow, starts_unset;
     uint32_t *functions; // The items of the pass that are tile functions.
@@ -128,13 +129,13 @@ struct raster_pass {
     struct backend_execution *execution;
     bool removes_hidden_surfaces;
     bool counts;
-    uint64_t number;  // Among the device's.
+    uint64_t number; // Its number among the device's passes.
     uint32_t variant; // Of its shaders.
     atomic_bool is_out_of_memory;
     struct raster_inspection *inspection; // NULL unless one was asked for.
 
     uint32_t sample_count;
-    int32_t sample_reach; // How far they lie from its centre, along either axis.
+    int32_t sample_reach; // How far samples lie from a pixel's centre, along either axis.
     uint32_t layer_count;
     struct raster_target targets[RASTER_TARGET_COUNT];
     uint32_t plane_count;
@@ -146,7 +147,7 @@ struct raster_pass {
 
     struct cpu_execution *cpu;
     const struct raster_piece *pieces;
-    const union raster_cell *launches; // The planner's.
+    const union raster_cell *launches; // The planner's list of mesh launches.
     struct raster_store *stores;       // By worker.
     uint32_t store_count;
     bool is_last_flush;
@@ -163,7 +164,8 @@ struct raster_worker {
     struct raster_call call;
     struct raster_progress progress;
     uint64_t counters[PW_MAX_COUNTERS];
-    uint64_t charged[PW_MAX_COUNTERS]; // How much of each an inspection has given to draws.
+    // How much of each counter an inspection has attributed to draws.
+    uint64_t charged[PW_MAX_COUNTERS];
 };
 
 // Where the samples of a pixel are, in subpixels.
@@ -184,7 +186,8 @@ void raster_lay_out_pass(struct raster_pass *pass);
 
 struct raster_geometry;
 
-// Has the workers call `task` with each number below `count`, while a flush is being planned.
+// Has the workers call `task` with each number below `count`. It is for use while a flush is being
+// planned.
 typedef void raster_task(void *context, struct raster_geometry *geometry, uint32_t number);
 void raster_share_out(struct raster_pass *pass, uint32_t count, raster_task *task, void *context);
 
@@ -226,8 +229,8 @@ static inline void raster_select_shader(struct raster_worker *worker,
     worker->call.worker->order = cpu_order_in_pass(draw->number, stage);
 }
 
-// A small draw spends much of its time waiting for what the encoder's core wrote. Each of these
-// three asks for what the next one reads.
+// A small draw spends much of its time waiting for memory that the encoder's core wrote. Each of
+// these three functions prefetches what the next one reads.
 
 static inline void raster_prefetch_draw(const struct backend_draw *draw) {
     __builtin_prefetch(draw);

@@ -15,7 +15,7 @@ static const struct {
     enum raster_source source;
     enum ir_interpolation interpolation;
     uint32_t component_count;
-    enum ir_semantic output; // That gives it, if the vertex or mesh function has one.
+    enum ir_semantic output; // The output that gives it, if the vertex or mesh function has one.
 } carried_builtins[] = {
     {IR_BUILTIN_POINT_COORD, SOURCE_POINT_COORD, IR_INTERPOLATE_LINEAR, 2},
     {IR_BUILTIN_BARYCENTRIC, SOURCE_BARYCENTRIC, IR_INTERPOLATE_PERSPECTIVE, 3},

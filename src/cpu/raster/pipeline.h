@@ -13,7 +13,7 @@ struct raster_attribute {
     uint32_t buffer_index;
     uint32_t offset;
     uint32_t row;
-    uint32_t component_count; // That the shader takes.
+    uint32_t component_count; // How many components the shader takes.
     bool wants_floats;
 };
 
@@ -39,7 +39,7 @@ enum raster_need {
 
 // What a fragment function does with the explicit imageblock.
 struct raster_imageblock_use {
-    const struct ir_binding *data; // NULL for nothing.
+    const struct ir_binding *data; // NULL if it does not use one.
     uint32_t written_words;        // A bit for each.
     uint32_t written_bits[PW_MAX_IMAGEBLOCK_SAMPLE_LENGTH / 4];
 };
@@ -50,7 +50,7 @@ struct raster_shader {
     // By variant. All but the first are NULL until they are used.
     struct cpu_executable *_Atomic executables[CPU_VARIANT_COUNT];
     uint32_t slot_count;        // Of its bindings.
-    uint64_t steps_before_pass; // Of the one that the running pass uses.
+    uint64_t steps_before_pass; // The steps that the running pass's variant had run before it.
 };
 
 // Where one of the worker's rows comes from, in the memory of a mesh.
@@ -72,7 +72,7 @@ struct raster_pipeline {
     struct raster_shader shaders[IR_RENDER_STAGE_COUNT];
     struct raster_attribute attributes[PW_MAX_VERTEX_ATTRIBUTES];
     uint32_t attribute_count;
-    uint64_t last_pass; // The number of the last that drew with it.
+    uint64_t last_pass; // The number of the last pass that drew with it.
     struct raster_mesh mesh;
     uint32_t fixed_rows; // A bit for each of the VERTEX_FIXED_ROWS that is written.
     uint32_t clip_distance_count;
@@ -98,7 +98,7 @@ struct raster_pipeline {
     bool has_side_effects;
     bool has_post_depth_coverage;
     bool tests_late;
-    bool must_shade_all; // No later draw may remove its fragments.
+    bool must_shade_all; // No later draw may remove its fragments as hidden.
     // What it writes does not depend on what was there, so earlier fragments need no shading.
     bool is_opaque;
     bool replaces_colors; // It neither blends nor reads the tile, though it may discard.
@@ -107,7 +107,7 @@ struct raster_pipeline {
     enum ir_depth_promise depth_promise;
 
     bool uses_tiles;        // Its fragments are shaded in one of Metal's tiles at a time.
-    bool has_unseen_stores; // To a tile's memory, which validation then takes as set.
+    bool has_unseen_stores; // It stores to a tile's memory in ways that validation cannot follow.
     struct raster_imageblock_use imageblock;
 };
 

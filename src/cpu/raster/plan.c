@@ -7,13 +7,14 @@
 #include <string.h>
 
 enum {
-    // What a flush may need at worst, when no vertex is shared. Meshes take about a third of it.
+    // The memory that a flush may need at worst, when no vertex is shared. Typical meshes take
+    // about a third of it.
     FLUSH_BYTES = 192 << 20,
     FLUSH_LAUNCH_CELLS = (64 << 20) / sizeof(union raster_cell),
     // A draw is cut finely enough to occupy many cores, but vertices on a cut are shaded twice.
     PIECES_PER_DRAW = 64,
     SMALLEST_PIECE = 512,
-    FIRST_PIECES = 128, // Cutting them takes less time than waking a thread.
+    FIRST_PIECES = 128, // Cutting this many takes less time than waking a thread.
 };
 
 static pw_draw_indexed_indirect_arguments direct_counts_of(const struct backend_draw *draw) {
@@ -214,7 +215,7 @@ static void begin_draw(struct raster_planner *planner, const struct backend_draw
         return;
     }
     planner->whole = (struct raster_piece){.draw = index};
-    if (draw->kind != BACKEND_DRAW_TILES) { // Those have no geometry.
+    if (draw->kind != BACKEND_DRAW_TILES) { // A tile function has no geometry.
         raster_feeder_of(draw)->begin(planner, draw);
     }
     planner->next = planner->whole;

@@ -7,13 +7,13 @@
 // The threadgroups of the draw of meshes that is being cut.
 struct raster_mesh_progress {
     pw_size threads;                    // Of its first stage.
-    uint64_t object_count, next_object; // A draw with no object function counts as one.
+    uint64_t object_count, next_object; // A draw with no object function counts as one object.
     uint64_t waiting;                   // Mesh threadgroups that are in no piece yet.
 };
 
 struct raster_flush_size {
     uint32_t piece_count;
-    uint64_t primitives, bytes; // At most.
+    uint64_t primitives, bytes; // Upper bounds.
 };
 
 // Zero all but the first four members to begin.
@@ -38,9 +38,10 @@ struct raster_planner {
 void raster_begin_flush(struct raster_planner *planner);
 bool raster_flush_has_room(const struct raster_planner *planner);
 
-// These add to the flush, while it has room. The first adds a few pieces, and stops only at a plain
-// draw: one that is cut without running shaders or reading what they may write. The second adds up
-// to `count` pieces, and stops at any other draw. Returns whether it could go on.
+// These add pieces to the flush while it has room. The first adds a few, and stops only at a plain
+// draw, which is one that can be cut without running shaders or reading what they may write. The
+// second adds up to `count` pieces, stops at any draw that is not plain, and returns whether it
+// could go on.
 void raster_plan_first_pieces(struct raster_planner *planner);
 bool raster_plan_plain_pieces(struct raster_planner *planner, uint32_t count);
 

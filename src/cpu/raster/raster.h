@@ -22,8 +22,7 @@ void cpu_render_pipeline_destroy(pw_render_pipeline *pipeline);
 // Generates code for a vertex or fragment function, and throws it away.
 bool cpu_render_check_shader(struct cpu_device *device, struct ir_shader *shader, pw_error *error);
 
-// Runs a whole pass, load and store actions included, on the device's workers.
-// Makes its shaders ready. Safe to call while the device executes other commands.
+// Makes the pass's shaders ready. Safe to call while the device executes other commands.
 bool cpu_render_pass_prepare(struct cpu_execution *execution,
                              const struct backend_render_pass *source, pw_error *error);
 bool cpu_render_pass_execute(struct cpu_execution *execution,

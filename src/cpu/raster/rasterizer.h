@@ -4,7 +4,7 @@
 #include "cpu/raster/geometry/geometry.h"
 #include "cpu/raster/tile/tile.h"
 
-// Everything of one worker's. Most of it is touched only by unusual draws, and so costs nothing.
+// One worker's memory. Most of it is touched only by unusual draws, and so is seldom resident.
 struct workspace {
     struct raster_worker worker;
     struct raster_geometry geometry;

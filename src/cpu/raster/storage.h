@@ -21,8 +21,8 @@
 
 bool raster_list_grow(void *items, uint32_t *capacity, size_t item_size, uint64_t needed);
 
-// A list was last read by other cores, or has left the cache. This asks for the `size` bytes that
-// will be written `distance` bytes after `next`, wherever they are.
+// Prefetches the `size` bytes that will be written `distance` bytes after `next`, which need not be
+// valid. A list's memory was last read by other cores, or has left the cache.
 static inline void raster_prefetch_for_writing(const void *next, size_t distance, size_t size) {
     for (size_t offset = 0; offset < size; offset += 64) {
         prefetch_for_writing((uintptr_t)next + distance + offset);

@@ -14,7 +14,7 @@ static uint32_t component_in(const struct ir_shader *fragment, const struct ir_v
     return (uint32_t)matches << source->immediate.slot.component;
 }
 
-// A trace prints every input, which is no use of it.
+// A trace prints every input, which does not count as a use.
 static uint32_t components_read(const struct ir_shader *fragment, const char *varying) {
     uint32_t read = 0;
     for (const struct ir_instruction *at = fragment ? fragment->code->body->first : NULL; at;

@@ -18,7 +18,7 @@ SIMD_INLINE void simd_load_transposed(const void *base, simd_int offsets, simd_i
     simd_transpose(words);
 }
 
-// The reverse, to records that are `stride` bytes apart. It leaves `words` transposed.
+// The reverse: stores to records that are `stride` bytes apart. It leaves `words` transposed.
 SIMD_INLINE void simd_store_transposed(void *to, size_t stride, simd_int words[4]) {
     simd_transpose(words);
     SIMD_UNROLL
@@ -49,7 +49,7 @@ SIMD_INLINE simd_int simd_permute(simd_int values, simd_int lanes) {
 #endif
 }
 
-// A count must not be negative. One of 32 or more leaves nothing.
+// A count must not be negative. A count of 32 or more gives zero.
 SIMD_INLINE simd_int simd_shift_left(simd_int value, simd_int count) {
 #if SIMD_WIDTH > 4
     return (simd_int)SIMD_INTRINSIC(sllv_epi32)((simd_register)value, (simd_register)count);

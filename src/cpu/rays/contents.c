@@ -57,7 +57,7 @@ static void fill_transforms(struct ray_filling *filling, uint32_t count) {
     struct ray_array transforms = filling->structure.header->transforms;
     pw_component_transform *to = ray_array_start(filling->structure, transforms, sizeof *to);
     for (uint32_t i = 0; to && i < transforms.count; i++) {
-        // A transform past the count places nothing.
+        // A transform past the count is all NaNs, so an instance that uses it cannot be hit.
         memset(&to[i], i < count ? 0 : 0xff, sizeof *to);
         const uint8_t *bytes =
             ray_bytes_at(from->motion_transforms) + i * from->motion_transform_stride;
@@ -163,7 +163,8 @@ static void fill_leaves(void *context, uint32_t task, uint32_t worker) {
                 struct ray_box part = fill_primitive(own, rows + i, ray_leaf_count(link));
                 ray_add_box(&box, &part);
             }
-            // Twice what a test gives to a primitive's own box, which is then inside this one.
+            // Twice the padding that a test gives to a primitive's own box, so that box is inside
+            // this one.
             ray_pad_box(&box, 2 * ray_padding(own->tree.kind) * ray_box_magnitude(&box));
             set_bounds(node, child, &box);
         }

@@ -7,7 +7,8 @@
 
 enum {
     BIN_COUNT = 16,
-    // Below this height ranges are halved, which ends any tree within RAY_TREE_HEIGHT_LIMIT.
+    // Below this many levels, ranges are split in half, which ends any tree within
+    // RAY_TREE_HEIGHT_LIMIT.
     MOST_HEURISTIC_LEVELS = 28,
     // The subtrees at this height are shared among the workers.
     TASK_HEIGHT = 2,
@@ -15,7 +16,7 @@ enum {
     FEWEST_ITEMS_TO_SHARE = 4096,
 };
 
-// With a fourth lane, so that the compiler makes vectors of the arithmetic.
+// A box with a fourth lane, so that the compiler vectorises its arithmetic.
 struct extent {
     _Alignas(16) float least[4];
     float greatest[4];
@@ -24,7 +25,7 @@ struct extent {
 struct range {
     uint32_t first, count;
     struct extent bounds;
-    struct extent centers; // Of twice each item's centre.
+    struct extent centers; // The bounds of twice each item's centre.
 };
 
 struct task {
@@ -61,7 +62,7 @@ static inline struct extent extent_of(const struct ray_item *item) {
     return extent;
 }
 
-// That of an empty box is a NaN, which is in the first bin and in no extent.
+// The centre of an empty box is a NaN, which falls in the first bin and widens no extent.
 static inline struct extent center_of(const struct extent *extent) {
     struct extent center;
     for (int i = 0; i < 4; i++) {
@@ -110,7 +111,7 @@ struct bins {
 struct plane {
     float cost;
     int axis;
-    uint32_t bin; // The first that is beyond it.
+    uint32_t bin; // The first bin that is beyond the plane.
 };
 
 static inline int32_t bin_of(const struct binning *binning, int axis, float center) {
@@ -273,9 +274,9 @@ static void number_nodes(const struct builder *builder, uint32_t draft, struct r
     }
 }
 
-// A node whose children are all leaves has more items than one leaf, and any other node is full.
-// The first kind is at most one of each `leaf_limit + 1` items, and each of the second adds seven
-// branches to the tree.
+// A node whose children are all leaves has more items than one leaf holds, and any other node is
+// full. So there is at most one node of the first kind for each `leaf_limit + 1` items, and each of
+// the second kind adds seven branches to the tree.
 uint32_t ray_most_nodes(uint32_t item_count, uint32_t leaf_limit) {
     return item_count ? item_count / (leaf_limit + 1) + item_count / (RAY_NODE_WIDTH - 1) + 1 : 0;
 }

@@ -41,7 +41,7 @@ SIMD_INLINE struct ray_axes ray_unpack_axes(uint32_t word) {
 struct ray_vectors {
     simd_float origin[3];
     simd_float inverse[3]; // Of the direction.
-    simd_float padding;    // What the origin adds to that of a box.
+    simd_float padding; // The part of a box's padding that is due to the origin.
     // For nodes: the origin, moved so that a box seems to be larger.
     simd_float entry_origin[3], exit_origin[3];
     // For triangles.
@@ -94,7 +94,7 @@ SIMD_INLINE uint32_t ray_intersect_node(const struct ray_vectors *ray, const sim
 #endif
 }
 
-// Where the line of a ray is in a primitive's or an instance's own box, once that is padded.
+// The interval in which the line of a ray is inside the padded box of a primitive or an instance.
 SIMD_INLINE struct ray_span ray_intersect_box(const struct ray_vectors *ray,
                                               const simd_float least[3],
                                               const simd_float greatest[3],

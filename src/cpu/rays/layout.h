@@ -87,7 +87,7 @@ struct ray_tree {
 
 struct ray_geometry {
     uint64_t data_offset;
-    uint32_t data_size; // Of each primitive's.
+    uint32_t data_size; // Of each primitive's data.
     uint32_t primitive_count;
     uint32_t table_offset;
     uint32_t type;
@@ -95,14 +95,14 @@ struct ray_geometry {
 
 struct ray_instance {
     float to_object[12]; // Four columns.
-    struct ray_box box;  // Around all that it can be at any time.
+    struct ray_box box; // Around everywhere that it can be at any time.
     // As the descriptor gave it, but `structure` is the address of the instanced structure, or 0.
     struct ray_instance_input input;
 };
 
 struct ray_header {
-    uint64_t signature; // Once it has been built.
-    uint64_t size;      // Compacted.
+    uint64_t signature; // Set once it has been built.
+    uint64_t size; // Its compacted size.
     uint32_t usage;
     uint32_t has_instances;
     uint32_t keyframe_count;
@@ -112,7 +112,7 @@ struct ray_header {
     struct ray_tree trees[RAY_TREE_KIND_COUNT];
     struct ray_array geometries;
     struct ray_array instances;
-    struct ray_array transforms; // Each in the room of a `pw_component_transform`.
+    struct ray_array transforms; // Each takes the room of a `pw_component_transform`.
 };
 
 #define RAY_SIGNATURE UINT64_C(0x3873796152726577)

@@ -184,7 +184,7 @@ void CPU_SIMD_NAME(ray_enter_instance)(const struct ray_level *outer, uint32_t i
                                        uint32_t lanes) {
     struct ray_search *search = outer->search;
     const struct ray_instance *instance = ray_instance_at(outer->structure, index);
-    // Instances within instances can be too many for any timeout.
+    // Nested instances can take longer than any timeout, so the stop flag is polled here.
     if (!instance ||
         (outer->depth > 0 && atomic_load_explicit(search->stop, memory_order_relaxed))) {
         return;

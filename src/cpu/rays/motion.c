@@ -23,7 +23,7 @@ bool ray_find_moment(const pw_motion_range *motion, uint32_t keyframe_count, flo
            !(time > motion->end_time && motion->end_border_mode == PW_MOTION_BORDER_MODE_VANISH);
 }
 
-// All that comes before the rotation.
+// The part of a component transform that applies before the rotation: scale, shear and pivot.
 static void write_scaling(const pw_component_transform *from, float matrix[12]) {
     const float columns[4][3] = {{from->scale[0], 0, 0},
                                  {from->shear[0], from->scale[1], 0},
@@ -123,7 +123,7 @@ static struct ray_box transform_box(const float matrix[12], const struct ray_box
     return result;
 }
 
-// However it turns, the box stays in a ball about the translation.
+// Whatever the rotation, the box stays in a ball about the translation.
 static struct ray_box bound_components(const pw_component_transform *from,
                                        const struct ray_box *box) {
     float scaling[12];

@@ -17,6 +17,7 @@ bool ray_find_moment(const pw_motion_range *motion, uint32_t keyframe_count, flo
 bool ray_place_instance(struct ray_structure structure, const struct ray_instance *instance,
                         float time, float to_world[12], float to_object[12]);
 
-// Around all places that the instance gives to a box. It is empty if a transform is not finite.
+// A box around every place that the instance's motion takes `box` to. It is empty if a transform is
+// not finite.
 struct ray_box ray_bound_instance(struct ray_structure structure,
                                   const struct ray_instance *instance, const struct ray_box *box);

@@ -14,15 +14,16 @@ enum {
     RAY_STACK_SIZE = RAY_TREE_HEIGHT_LIMIT * RAY_NODE_WIDTH
 };
 
-// Of rays that have one structure and one set of options.
+// A search for rays that have the same structure and options.
 struct ray_search {
     const struct cpu_allocation *allocations;
     const atomic_uint *stop;
     uint32_t options;
     uint32_t running; // The lanes that may still find a better hit.
     const union cpu_ray_row *operands;
-    const union cpu_ray_row *previous; // By `enum ir_hit_word`. With none, its distance is -1.
-    union cpu_ray_row *best;           // The same. With none, its distance is the ray's maximum.
+    // By `enum ir_hit_word`. If there is none, its distance is -1.
+    const union cpu_ray_row *previous;
+    union cpu_ray_row *best; // If there is none, its distance is the ray's maximum.
     uint32_t instances[IR_RAY_MOST_LEVELS];
 };
 
@@ -70,8 +71,8 @@ static inline float ray_farthest(const struct ray_level *level, uint32_t lane) {
     return MINIMUM(level->search->best[IR_HIT_DISTANCE].floats[lane], level->end.floats[lane]);
 }
 
-// Makes a hit the lane's best, if it comes after the previous one and before the best so far. It is
-// between the two distances above, and has passed the culling of faces.
+// Makes a hit the lane's best, if it comes after the previous one and before the best so far. The
+// hit must lie between the two distances above, and have passed face culling.
 void ray_consider_hit(const struct ray_level *level, uint32_t lane, const struct ray_hit *hit);
 
 // `floats` has four Bézier points with their radii. Sets the distance and `u` of a hit.

@@ -32,7 +32,7 @@ static int64_t combine(union cpu_access_shape shape, int64_t old, int64_t operan
     return cpu_combine_integers(shape.operation, old, operand, expected);
 }
 
-// Applies the operation of each of `lanes` in turn to `value`, and returns what is left.
+// Applies the operation of each of `lanes` in turn to `value`, and returns the result.
 static int64_t combine_lanes(struct cpu_access *access, union cpu_access_shape shape,
                              uint32_t lanes, int64_t value) {
     union cpu_lane_values *values = access->values;
@@ -73,8 +73,8 @@ static bool is_usable(const struct cpu_access *access, int64_t offset, uint32_t 
            ((uintptr_t)(access->memory + offset) & (size - 1)) == 0;
 }
 
-// Neighbours often share a counter, and then take one locked instruction between them. Removes from
-// `lanes` the first and those that follow it to the same `offset`, and returns them.
+// Neighbouring lanes often share a counter, and can then share one locked instruction. Removes from
+// `lanes` the first lane and those after it that have the same `offset`, and returns them.
 static inline uint32_t take_run(const struct cpu_access *access, union cpu_access_shape shape,
                                 uint32_t *lanes, int64_t *offset) {
     *offset = cpu_access_offset(access, shape, __builtin_ctz(*lanes));

@@ -29,8 +29,9 @@ struct cpu_span_member {
     int16_t index_step; // What it adds to the span's index.
 };
 
-// Neighbouring accesses of one thread. Each still succeeds or fails as it would alone: near the end
-// of the object some may be inside and others not, and a 32-bit index may wrap around between them.
+// A span is several neighbouring accesses of one thread, merged into one. Each still succeeds or
+// fails as it would alone: near the end of the object some may be inside and others not, and a
+// 32-bit index may wrap around between them.
 struct cpu_span {
     int32_t displacement; // Of its first byte from the instruction's pointer.
     uint32_t length;      // Bytes.
@@ -145,7 +146,8 @@ static inline bool cpu_access_is_inside(const struct cpu_access *access, int64_t
     return access->size >= length && offset + access->before <= access->size - length;
 }
 
-// Lane by lane, for what the instruction set has no vector form of, and for the edges of objects.
+// These work lane by lane, for accesses that the instruction set has no vector form of, and at the
+// edges of objects.
 cpu_routine cpu_load_lanes;
 cpu_routine cpu_store_lanes;
 // `values` holds the words, and then at CPU_MAX_SPAN_WORDS the index.
@@ -155,7 +157,7 @@ cpu_routine cpu_store_span;
 // `values[2]`.
 cpu_routine cpu_update_lanes;
 
-// For a texture instruction that is no query. `is_used` is by value id.
+// These take a texture instruction other than a query. `is_used` is by value id.
 enum cpu_texture_routine_index cpu_texture_routine_for(const struct ir_instruction *at);
 union cpu_texture_operation cpu_texture_operation_for(const struct ir_instruction *at,
                                                       enum ir_stage stage, const bool *is_used);

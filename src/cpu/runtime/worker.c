@@ -8,8 +8,8 @@
 #include "cpu/validation/races/races.h"
 #include <string.h>
 
-// A short loop inside an endless one nearly always sees the stop first. Loops therefore run on for
-// this many iterations, which shows the one that is to blame.
+// A short loop inside an endless one nearly always sees the stop flag first. Loops therefore run on
+// for this many iterations, so that the error can name the outer one.
 enum {
     ITERATIONS_AFTER_STOP = 1 << 14
 };
@@ -34,7 +34,7 @@ static void name_stopped_loop(struct cpu_shader_worker *worker, uint32_t source_
         backend_set_stopped_at(worker->execution->shared, worker->shader->name, position->file,
                                position->line);
     }
-    worker->stopped_loop = UINT32_MAX; // The next shader may be another.
+    worker->stopped_loop = UINT32_MAX; // The worker's next shader may be a different one.
 }
 
 static cpu_routine *const routines[CPU_ROUTINE_COUNT] = {

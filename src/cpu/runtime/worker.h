@@ -12,8 +12,8 @@ enum {
     CPU_THREADGROUP_PADDING = 2048
 };
 
-// Bytes. A processor prefetches past the end of its worker's memory, and would take the next
-// worker's cache lines from under it.
+// The gap between the memories of two workers, in bytes. A processor prefetches past the end of its
+// worker's memory, and would otherwise steal the next worker's cache lines.
 enum {
     CPU_WORKER_GAP = 8192
 };
@@ -41,18 +41,19 @@ struct cpu_shader_worker {
     int32_t iterations_left; // How many more iterations loops may run, once `stop` is set.
     uint32_t stopped_loop;   // The `source_id` of the outermost loop that has repeated since then.
     uint32_t traced[3];      // The position to trace.
-    // By the height of a function: the `source_id` of the last call of such a one.
+    // For each height in the call graph: the `source_id` of the last call of a function of that
+    // height.
     uint32_t calls[IR_FUNCTION_HEIGHT_LIMIT];
-    uint32_t position[3][IR_LANE_COUNT]; // This and the next: only if there may be findings.
+    uint32_t position[3][IR_LANE_COUNT]; // This and the next are set only if there may be findings.
     const struct backend_binding *bindings;
     struct cpu_execution *execution;
     struct cpu_findings *findings;        // NULL until there is one.
     struct cpu_races *races;              // While a kernel is validated, or a pass that may race.
     struct cpu_texel_access texel_access; // For `cpu_check_texel_races`.
-    uint32_t call_count;  // Of vertex and fragment functions, which tells fragments apart.
-    pw_schedule schedule; // Of the lanes of an atomic,
-    uint64_t random;      // and its state if it is random.
-    bool has_yielded;     // The SIMD-group stopped at no real barrier.
+    uint32_t call_count; // Calls of vertex and fragment functions, which tells fragments apart.
+    pw_schedule schedule; // The order of the lanes of an atomic.
+    uint64_t random; // The state of a random schedule.
+    bool has_yielded; // The SIMD-group stopped at a yield, not at a real barrier.
     bool draws_points;
     bool is_out_of_memory;
     uint8_t *frames;

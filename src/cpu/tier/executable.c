@@ -2,8 +2,8 @@
 //
 // Compiling pays once the interpreter has lost, or is about to lose, as much time as LLVM will
 // take. A shader that stops at just that point costs twice what was needed, and none costs more.
-// Work is counted in steps, not seconds: a step costs about the same more than machine code
-// whatever it does, and the choice then does not depend on what else the machine is doing.
+// Work is counted in steps, not seconds: every step loses about the same time against machine code,
+// and the choice then does not depend on what else the machine is doing.
 #include "cpu/tier/executable.h"
 
 #include "base/memory.h"
@@ -11,7 +11,7 @@
 #include "cpu/jit/llvm_library.h"
 #include <string.h>
 
-// What compiling costs, in the steps that lose as much time.
+// What compiling costs, as the number of interpreted steps that lose as much time.
 enum {
     STEPS_FOR_ANY_SHADER = 5000000,
     STEPS_FOR_EACH_INSTRUCTION = 50000,
@@ -62,7 +62,7 @@ static struct cpu_executable *create(const struct cpu_executable_request *reques
     executable->request = (struct cpu_code_request){
         .name = request->stage->name,
         .shader = request->shader,
-        // Validation is shaped by which instructions share a line.
+        // Validated code depends on which instructions share a source line.
         .uses_positions = request->options.shader.validates,
         .state = memcpy(executable->key, request->key, request->key_size),
         .state_size = request->key_size,
@@ -74,7 +74,7 @@ static struct cpu_executable *create(const struct cpu_executable_request *reques
     return executable;
 }
 
-// Two threads may both add a key. Only the newer entry is found afterwards.
+// Two threads may both add the same key. Only the newer entry is found afterwards.
 struct cpu_executable *cpu_executable_get(struct cpu_executables *list,
                                           const struct cpu_executable_request *request,
                                           enum cpu_tier tier, pw_error *error) {

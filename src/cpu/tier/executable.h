@@ -39,7 +39,7 @@ struct cpu_stage {
 enum cpu_code_state {
     CPU_CODE_ABSENT,
     CPU_CODE_READY,
-    CPU_CODE_UNAVAILABLE, // There will never be any.
+    CPU_CODE_UNAVAILABLE, // There will never be any machine code.
 };
 
 struct cpu_executable {
@@ -54,7 +54,7 @@ struct cpu_executable {
     _Alignas(8) uint8_t key[];
 };
 
-// The forms of one shader, which differ by their keys. Empty when zeroed.
+// The variants of one shader, which differ by their keys. A zeroed struct is an empty list.
 struct cpu_executables {
     struct cpu_executable *_Atomic first;
 };
@@ -92,6 +92,6 @@ static inline bool cpu_executable_may_compile(const struct cpu_executable *execu
 void cpu_executable_count_steps(struct cpu_executable *executable, struct cpu_execution *execution,
                                 uint64_t steps_run, uint64_t steps_ahead);
 
-// Compiles it, and waits until that has ended or the execution is to stop.
+// Starts the compilation, and waits until it has ended or the execution is to stop.
 void cpu_executable_wait_for_code(struct cpu_executable *executable,
                                   struct cpu_execution *execution);

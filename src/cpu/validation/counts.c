@@ -37,7 +37,8 @@ static void add_start(struct footprint *footprint, uint64_t start) {
     footprint->starts[at] = start;
 }
 
-// How many different aligned blocks of `size` bytes are touched. Each also adds to its bank.
+// How many different aligned blocks of `size` bytes are touched. If `banks` is given, each block is
+// also counted in its bank.
 static uint32_t count_blocks(const struct footprint *footprint, uint32_t size,
                              uint32_t banks[BANK_COUNT]) {
     uint32_t count = 0;
@@ -61,7 +62,7 @@ static bool is_uncoalesced(const struct footprint *footprint) {
            divide_rounding_up(bytes - 1, SECTOR_SIZE) + 1;
 }
 
-// The turns that the busiest bank takes, beyond those that so many words need at best.
+// The cycles that the busiest bank takes, beyond those that so many words need at best.
 static uint64_t count_bank_conflicts(const struct footprint *footprint) {
     uint32_t banks[BANK_COUNT] = {0};
     uint32_t words = count_blocks(footprint, BANK_WIDTH, banks);

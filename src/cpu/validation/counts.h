@@ -3,7 +3,7 @@
 
 #include "cpu/runtime/worker.h"
 
-// Empty when zeroed.
+// A zeroed struct is empty.
 struct cpu_counts {
     struct arena arena;
     ARRAY(struct cpu_shader_counts *) shaders;

@@ -39,7 +39,8 @@ static struct cpu_thread thread_in_lane(const struct cpu_shader_worker *worker, 
         worker->order,
         {worker->position[0][lane], worker->position[1][lane], worker->position[2][lane]},
     };
-    // A validated kernel saves the cost of keeping `position`.
+    // A validated kernel does not update `position`, since the race checker knows where its threads
+    // are.
     if (worker->races && ir_has_threadgroups(worker->shader)) {
         cpu_races_locate_lane(worker->races, lane, thread.position);
     }

@@ -70,7 +70,7 @@ static inline int cpu_compare_threads(const struct cpu_thread *a, const struct c
     return order;
 }
 
-// One time that a rule was broken. What `values` hold depends on the rule.
+// One violation of a rule. What `values` hold depends on the rule.
 struct cpu_finding {
     enum cpu_rule rule;
     uint32_t source_id;
@@ -85,7 +85,7 @@ struct cpu_finding {
     const struct cpu_accessor *other_accessor;
     uint8_t other_kind;                       // enum cpu_record_kind
     uint8_t cause;                            // enum cpu_race_cause
-    uint32_t calls[IR_FUNCTION_HEIGHT_LIMIT]; // As the worker had them.
+    uint32_t calls[IR_FUNCTION_HEIGHT_LIMIT]; // A copy of the worker's `calls`.
     uint64_t count;
 };
 
@@ -116,7 +116,8 @@ bool cpu_findings_deliver(struct cpu_shader_worker *workers, uint32_t count);
 
 // ---- checks.c
 
-// A vertex's attribute begins at byte `start` of a buffer of `length`, and does not end inside it.
+// Reports that a vertex's attribute, which begins at byte `start` of a buffer of `length` bytes,
+// does not end inside it.
 void cpu_report_attribute(struct cpu_shader_worker *worker, uint32_t input, uint32_t vertex,
                           uint32_t instance, uint64_t start, uint64_t length);
 

@@ -4,7 +4,8 @@
 #include "base/memory.h"
 #include <stdlib.h>
 
-// Past this many bytes, a worker drops the lines that sort last, which the log has no room for.
+// Past this many bytes, a worker drops the lines that sort last, which the log would have no room
+// for.
 enum {
     BYTES_KEPT = BACKEND_TEXT_LIMIT + 4096
 };

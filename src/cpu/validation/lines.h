@@ -23,7 +23,7 @@ struct cpu_lines {
     uint64_t next_sequence;
     size_t bytes;
     bool is_full;
-    struct cpu_thread last_kept; // If it is full.
+    struct cpu_thread last_kept; // Set once the list is full.
 };
 
 bool cpu_has_room_for_line(const struct cpu_lines *lines, const struct cpu_thread *thread);

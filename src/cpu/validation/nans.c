@@ -1,4 +1,4 @@
-// Finds the values that can be a line's first NaN, and codes lines as payloads.
+// Finds the values that can be a source line's first NaN, and encodes lines as NaN payloads.
 #include "cpu/validation/nans.h"
 
 #include <string.h>
@@ -14,7 +14,7 @@ static bool is_same_line(const struct ir_position *a, const struct ir_position *
     return a == b || (a && b && a->line == b->line && strcmp(a->file, b->file) == 0);
 }
 
-// The library also makes NaNs on purpose, as for the logarithm of a negative number.
+// The standard library also makes NaNs on purpose, as for the logarithm of a negative number.
 static bool can_make_nan(const struct ir_instruction *at) {
     switch (at->opcode) {
     case IR_FLOAT_ADD:
@@ -52,8 +52,8 @@ static uint32_t number_line(struct arena *arena, struct cpu_nan_lines *lines, st
     return *(uint32_t *)entry->value;
 }
 
-// By value: for a loop's parameter, a user whose line all its arithmetic is on, or else the loop.
-// Leaving the loop is no use.
+// By value, for each parameter of a loop: one of its users if they are all on one source line, or
+// else the loop. Passing it out of the loop does not count as a use.
 static const struct ir_instruction **find_only_users(struct arena *arena,
                                                      const struct ir_shader *shader) {
     const struct ir_instruction **users =
@@ -93,7 +93,8 @@ static bool defer_to_exit(struct cpu_nan_lines *lines, const struct ir_instructi
     return true;
 }
 
-// Only what leaves a line is marked. That keeps the check out of long formulas and the library.
+// Only values that leave their source line are marked. That keeps the check out of long formulas
+// and the standard library.
 struct cpu_nan_lines cpu_find_nan_lines(struct arena *arena, const struct ir_shader *shader) {
     struct cpu_nan_lines lines = {
         .number_of = ARENA_ARRAY(arena, uint32_t, shader->code->value_count),

@@ -1,4 +1,4 @@
-// Puts a finding into words: where, what, in which thread, and through which calls.
+// Writes the message of a finding: where, what, in which thread, and through which calls.
 #include "cpu/validation/writer.h"
 
 #include "backend/formats.h"
@@ -294,7 +294,7 @@ static const struct report_kind {
     [CPU_RULE_FAST_MATH] = {RULE_FAST_MATH, false, writer_describe_fast_math},
 };
 
-// Positions know the calls that were inlined, and the finding knows the others.
+// Source positions record the calls that were inlined, and the finding records the others.
 static void list_calls(struct writer *writer, const struct ir_position *position) {
     const struct ir_instruction *function = ir_function_of(writer->at);
     while (position && (position->caller || function)) {

@@ -1,10 +1,11 @@
 // The rules that one thread or one SIMD-group can break by itself: what their findings hold, and
-// their words.
+// their messages.
 #pragma once
 
 #include "cpu/validation/writer.h"
 
-// A use of an unset value has its origin and one of these, or else the channels that are unset.
+// The finding for a use of an unset value holds its origin, and either one of these or the channels
+// that are unset.
 enum {
     CPU_UNSET_IN_VALUE,
     CPU_UNSET_IN_ADDRESS,
@@ -16,8 +17,9 @@ static inline uint32_t cpu_unset_origin(enum cpu_rule rule, uint32_t source_id) 
     return (uint32_t)rule << CPU_UNSET_RULE_SHIFT | source_id;
 }
 
-// A texel outside its texture has the operand's value, and this times its limit plus how far the
-// operand is from IR_OPERAND_COORDINATE.
+// The finding for a texel outside its texture holds two values. The first is the operand that is
+// too large. The second is this scale times its limit, plus the operand's distance from
+// IR_OPERAND_COORDINATE.
 enum {
     CPU_TEXTURE_LIMIT_SCALE = 8
 };

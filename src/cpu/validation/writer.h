@@ -1,4 +1,4 @@
-// What the functions that put findings into words share. reports.c has the table of rules.
+// What the functions that write the messages of findings share. reports.c has the table of rules.
 #pragma once
 
 #include "cpu/validation/findings.h"
@@ -17,5 +17,5 @@ void writer_name_place(struct text *text, const struct ir_position *position);
 void writer_name_object(struct writer *writer);
 // Appends "byte 8", and the element too if the source indexed an array.
 void writer_name_offset(struct writer *writer, int64_t offset);
-// Of a load, a store or an atomic.
+// The verb for a load, a store or an atomic.
 const char *writer_verb_of(const struct ir_instruction *at);

@@ -1,4 +1,4 @@
-// Finds the commands that a texture over a buffer would make wrong.
+// Finds the commands that would give wrong results because of a texture over a buffer.
 //
 // Where it can, a shader reaches such a texture in place, as the buffer's own bytes. But a sampler
 // and a render pass need an image, and that is a copy: it is filled before the command, and copied
@@ -48,7 +48,7 @@ static void add_texture(struct search *search, alias_list *list, const pw_textur
     ARRAY_PUSH(&search->recorder->arena, list, alias);
 }
 
-// Whether they may be the same bytes, with a copy between them.
+// Whether two aliases may be the same bytes, but are reached through different copies.
 static bool are_split(const struct alias *a, const struct alias *b) {
     return a->copied != b->copied && backend_accesses_overlap(&a->bytes, &b->bytes);
 }
@@ -164,7 +164,7 @@ static bool check_writers(struct search *search) {
     return true;
 }
 
-// A blit has one source and one destination, so it cannot go wrong.
+// A blit has one source and one destination, so it needs no check.
 bool vulkan_check_aliases(struct vulkan_recorder *recorder, const struct backend_command *command) {
     struct search search = {recorder};
     if (command->kind == BACKEND_COMMAND_DISPATCH) {

@@ -21,7 +21,7 @@ bool vulkan_copy_linear(struct vulkan_recorder *recorder, struct vulkan_linear_t
                         bool to_texture);
 
 enum {
-    VULKAN_LONG_PASS = 700 // So many draws are worth a submission of their own.
+    VULKAN_LONG_PASS = 700 // A pass of this many draws is worth a submission of its own.
 };
 
 static inline bool vulkan_is_long_pass(const struct backend_command *command) {
@@ -29,14 +29,14 @@ static inline bool vulkan_is_long_pass(const struct backend_command *command) {
            command->render->draw_count >= VULKAN_LONG_PASS;
 }
 
-// Returns commands that do the same, and updates their count.
+// Returns equivalent commands in which long passes are cut into parts, and updates their count.
 const struct backend_command *vulkan_cut_long_passes(struct vulkan_recorder *recorder,
                                                      const struct backend_command *commands,
                                                      uint32_t *count);
 
 // Readies a buffer, or the image of a texture, for the next command.
 bool vulkan_acquire(struct vulkan_recorder *recorder, const struct backend_object *resource);
-// Follows a command that wrote that part of a texture's image.
+// Call after a command has written that part of a texture's image, to update the buffer under it.
 bool vulkan_write_back(struct vulkan_recorder *recorder, const pw_texture *texture,
                        pw_texture_region region);
 

@@ -74,7 +74,8 @@ bool vulkan_copy_blocks(struct vulkan_recorder *recorder, const struct backend_b
     if (!vulkan_flush(recorder)) {
         return false;
     }
-    // If these commands never run, the image lacks what the blocks now have.
+    // If these commands never run, the image will lack what the blocks now hold, and must be
+    // initialised again.
     ARRAY_PUSH(&recorder->arena, &recorder->initialized_textures, root);
     return decode_into_image(recorder, texture->root, backend_region_in_root(texture, affected));
 }

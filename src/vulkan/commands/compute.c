@@ -86,7 +86,8 @@ struct box {
     uint32_t local_size[3];
 };
 
-// An indirect grid of garbage could otherwise use up the host's memory on commands.
+// Limits the number of parts, since garbage in an indirect grid could otherwise use up the host's
+// memory on commands.
 static bool check_part_count(struct vulkan_recorder *recorder, const struct box *box) {
     const double most_parts = 1 << 20;
     double parts = 1;

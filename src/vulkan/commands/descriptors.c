@@ -86,7 +86,7 @@ static VkWriteDescriptorSet describe_write(VkDescriptorSet set, uint32_t binding
     };
 }
 
-// Null on failure, as are the next two.
+// Returns null on failure.
 static VkDescriptorSet make_set(struct vulkan_recorder *recorder, const struct vulkan_stage *stage,
                                 const struct slots *slots, const VkImageView *colors) {
     uint32_t count = stage->module.descriptors.count;

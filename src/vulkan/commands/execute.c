@@ -15,7 +15,7 @@ struct submission {
     const struct backend_command *commands;
     uint32_t count;
     bool has_heap_buffers; // Anywhere in the command buffer.
-    // One before and one after each command; or, without statistics, only the first and the last.
+    // One before and one after each command. Without statistics, only the first and the last.
     VkQueryPool timestamps;
     uint32_t timestamp_count;
     uint64_t *ticks;
@@ -31,7 +31,7 @@ struct uses {
     ARRAY(const struct backend_object *) used;
     ARRAY(const pw_texture *) written_copies; // The images of textures over buffers.
     bool has_copies;
-    bool stores_handles; // Some shader of the command does.
+    bool stores_handles; // Some shader of the command keeps textures or samplers in buffers.
     bool writes_unknown_textures;
     struct vulkan_texture_needs needs; // Of those shaders.
 };
@@ -154,7 +154,8 @@ static bool record_work(struct vulkan_recorder *recorder, const struct backend_c
     }
 }
 
-// The host may be writing the rest of the texture's buffer meanwhile.
+// Only the region that the command wrote is copied back, since the host may be writing the rest of
+// the texture's buffer meanwhile.
 static pw_texture_region written_region(const struct backend_command *command,
                                         const pw_texture *texture) {
     if (command->kind == BACKEND_COMMAND_BLIT &&
@@ -232,7 +233,7 @@ static bool record_in_parts(struct vulkan_recorder *recorder, struct submission 
 }
 
 static bool record_all(struct vulkan_recorder *recorder, void *context) {
-    // The times are collected after the caller has returned.
+    // The submission is copied, because its times are collected after the caller has returned.
     struct submission *submission = arena_copy(&recorder->arena, context, sizeof *submission);
     recorder->job.context = submission;
     submission->commands =

@@ -68,7 +68,8 @@ static bool initialize_image(struct vulkan_recorder *recorder, struct vulkan_tex
     return true;
 }
 
-// Vulkan does not let an image have a row pitch of our choosing, so it is a copy of the buffer.
+// Vulkan does not let the program choose an image's row pitch, so the image is a copy of the
+// buffer.
 static bool synchronize_with_buffer(struct vulkan_recorder *recorder, pw_texture *root,
                                     pw_texture_region region, bool to_texture) {
     const pw_texture_descriptor *descriptor = &root->descriptor;

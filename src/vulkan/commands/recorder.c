@@ -1,5 +1,5 @@
-// The memory and the queries that last for one recording, and the barriers and copies that it
-// shares.
+// Scratch memory and queries that last for one recording, and the barriers and copies that all
+// commands use.
 #include "vulkan/commands/recorder.h"
 
 #include <string.h>

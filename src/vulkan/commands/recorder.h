@@ -32,7 +32,7 @@ struct vulkan_bindless {
     ARRAY(uint64_t) samplers;
     const void *identity;  // Equal for sets of resources that need the same code.
     struct map array_sets; // The VkDescriptorSets that have been filled from it.
-    // What it was made for.
+    // The command and the state that it was made for.
     const struct backend_command *command;
     struct vulkan_texture_needs needs;
     uint64_t image_changes;
@@ -77,7 +77,7 @@ struct vulkan_job {
     bool (*record)(struct vulkan_recorder *recorder, void *context);
     void (*collect)(struct vulkan_recorder *recorder, void *context); // After the run. May be NULL.
     void *context;
-    struct backend_execution *execution; // To stop waiting for. May be NULL.
+    struct backend_execution *execution; // Waiting ends if this is to stop. May be NULL.
 };
 
 // Everything here lasts until the commands have finished. Functions that take a recorder run under
@@ -98,13 +98,14 @@ struct vulkan_recorder {
     bool has_pending_copies; // One of `vulkan_copy_bytes`, or an earlier job, may not have run.
     struct arena arena;
     ARRAY(struct vulkan_buffer *) scratch_buffers;
-    const struct vulkan_buffer *scratch; // The one of them that is being used up.
+    const struct vulkan_buffer *scratch; // The one of them that is being filled.
     uint64_t scratch_left;
     ARRAY(VkFramebuffer) framebuffers;
     ARRAY(VkQueryPool) query_pools;
     ARRAY(VkDescriptorPool) array_pools;
     uint64_t image_changes; // How often an image has been initialised, or has lost its memory.
-    ARRAY(struct vulkan_texture *) initialized_textures; // Whose first transition has not yet run.
+    // Those whose first transition has not yet run.
+    ARRAY(struct vulkan_texture *) initialized_textures;
     ARRAY(struct vulkan_faults) faults;
     struct vulkan_scratch zeros;
     struct vulkan_buffer_table buffer_table;
@@ -148,12 +149,12 @@ uint64_t vulkan_upload(struct vulkan_recorder *recorder, const void *bytes, uint
 void vulkan_copy_bytes(struct vulkan_recorder *recorder, struct vulkan_place from,
                        struct vulkan_place to, uint64_t size);
 
-// These fill in the recorder's member of that name, unless that has been done.
+// Each fills in the recorder's member of that name, unless that has been done.
 bool vulkan_make_zeros(struct vulkan_recorder *recorder);
 bool vulkan_make_buffer_table(struct vulkan_recorder *recorder);
 
-// The address at which a shader reports a limit that it met, which fails the commands. Zero on
-// failure.
+// The address at which a shader reports a broken rule or a limit of the driver, which fails the
+// commands. Zero on failure.
 uint64_t vulkan_faults_address(struct vulkan_recorder *recorder, const struct ir_shader *shader);
 
 bool vulkan_check_faults(const struct vulkan_recorder *recorder);

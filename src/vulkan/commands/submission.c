@@ -94,7 +94,7 @@ static bool record(struct vulkan_recorder *recorder) {
 
 // ---- Running
 
-// Whether there is reason to go on. If not, it sets either the error or `was_stopped`.
+// Whether to go on. If not, it sets either the error or `was_stopped`.
 static bool is_still_wanted(struct vulkan_recorder *recorder) {
     recorder->was_stopped = recorder->execution && backend_should_stop(recorder->execution);
     return !recorder->was_stopped && vulkan_is_gate_open(recorder->error);
@@ -134,13 +134,14 @@ bool vulkan_send(struct vulkan_recorder *recorder) {
            (send_part(recorder, VK_NULL_HANDLE) && begin_part(recorder));
 }
 
-// Its barrier also orders it before whatever is submitted next.
+// The barrier also orders the last part before whatever is submitted next.
 static bool send_last_part(struct vulkan_recorder *recorder) {
     vulkan_barrier(recorder);
     return send_part(recorder, recorder->frame->fence);
 }
 
-// Vulkan cannot stop running commands. If they outlast a short grace, the device is abandoned.
+// Vulkan cannot stop running commands. If they outlast a short grace period after a request to
+// stop, the device is abandoned.
 static bool wait_for_commands(struct vulkan_recorder *recorder) {
     const struct vulkan_device *device = recorder->device;
     const VkFence *fence = &recorder->frame->fence;
@@ -159,7 +160,7 @@ static bool wait_for_commands(struct vulkan_recorder *recorder) {
                      result == VK_SUCCESS ? vkResetFences(device->handle, 1, fence) : result);
 }
 
-// After a failure, parts that were sent before it are still running. It keeps that failure.
+// After a failure, waits for the parts that were sent before it. The first error is kept.
 static void drain(struct vulkan_recorder *recorder) {
     struct vulkan_device *device = recorder->device;
     pw_error *error = recorder->error;

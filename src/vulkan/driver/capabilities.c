@@ -120,7 +120,7 @@ bool vulkan_query_capabilities(VkPhysicalDevice physical, struct vulkan_capabili
         capabilities->matrices.cooperativeMatrix && capabilities->core12.vulkanMemoryModel &&
         capabilities->core12.vulkanMemoryModelDeviceScope && vulkan_lists_tile_product(physical);
 
-    // Whatever the device has is enabled, but for these, which cost time and are not used.
+    // Every feature that the device has is enabled, except these, which cost time and are not used.
     capabilities->core11.protectedMemory = VK_FALSE;
     capabilities->matrices.cooperativeMatrixRobustBufferAccess = VK_FALSE;
     capabilities->meshes.primitiveFragmentShadingRateMeshShader = VK_FALSE;

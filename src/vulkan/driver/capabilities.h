@@ -39,7 +39,8 @@ struct vulkan_capabilities {
     VkPhysicalDeviceRayQueryFeaturesKHR ray_queries;
     VkPhysicalDeviceWorkgroupMemoryExplicitLayoutFeaturesKHR threadgroup_layouts;
     struct vulkan_cooperative_matrix_features matrices;
-    bool has_tile_products;       // The shape that `spirv_options` means, in whatever layout.
+    // It has the shape of cooperative matrix that `spirv_options` means, in whatever layout.
+    bool has_tile_products;
     bool has_deferred_operations; // Not used, but the extension for structures depends on it.
     bool can_import_host_memory;
     bool has_stencil_export;

@@ -12,7 +12,7 @@ bool vulkan_helpers_cannot_load(const struct vulkan_device *device) {
     return is_lavapipe(device);
 }
 
-// Lavapipe numbers them in 16 bits, and joins the wrong ones beyond that.
+// Lavapipe numbers the points in 16 bits, and joins the wrong ones beyond that.
 uint64_t vulkan_most_tessellated_points(const struct vulkan_device *device) {
     return is_lavapipe(device) ? UINT16_MAX : UINT64_MAX;
 }
@@ -90,7 +90,8 @@ bool vulkan_adapt_fragment(const pw_render_pipeline *pipeline, struct spirv_opti
            vulkan_refuse(device, error, "late tests for a multisampled draw with side effects");
 }
 
-// Such a shader asks for its varyings at the pixel's centre, which on lavapipe 22.3 gives zeros.
+// A shader that runs for each sample or has side effects asks for its varyings at the pixel's
+// centre, which on lavapipe 22.3 gives zeros for lines.
 bool vulkan_check_lines(const pw_render_pipeline *pipeline, pw_error *error) {
     const struct vulkan_device *device = vulkan_device_of(pipeline);
     const struct ir_shader *shader = pipeline->shaders[IR_STAGE_FRAGMENT];
@@ -108,7 +109,7 @@ bool vulkan_check_lines(const pw_render_pipeline *pipeline, pw_error *error) {
     return true;
 }
 
-// Vulkan allows up to two.
+// Vulkan allows a unit of up to two steps.
 float vulkan_unorm_bias_unit(const struct vulkan_device *device) {
     return is_lavapipe(device) || is_nvidia(device) ? 2 : 1;
 }

@@ -1,4 +1,4 @@
-// What is known of particular drivers and cannot be asked of them.
+// The quirks of particular drivers, which cannot be queried.
 #pragma once
 
 #include "vulkan/device.h"

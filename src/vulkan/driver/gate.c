@@ -10,17 +10,17 @@
 #include <time.h>
 #include <unistd.h>
 
-// There is no lock, since a fork could leave it held.
+// The gate has no lock, since a fork could leave it held.
 static _Atomic(const char *) reason_for_closing;
 static bool is_forked;
-static atomic_bool is_shut; // Even for those who come to finish.
+static atomic_bool is_shut; // Closed even to `vulkan_enter_to_finish`.
 static atomic_uint visit_count;
 static atomic_int running_count;
 // A signal handler may call `exit` on a thread that is inside.
 static _Thread_local unsigned own_visit_count;
 static atomic_bool defers_signals;
 static _Thread_local bool is_deferring;
-static _Thread_local sigset_t own_signal_mask; // While it is.
+static _Thread_local sigset_t own_signal_mask; // Valid while it is deferring.
 
 static void close_in_child(void) {
     reason_for_closing = "this process was forked after Vulkan was opened, and a driver does not "

@@ -18,15 +18,16 @@ struct vulkan_visit {
 bool vulkan_enter(struct vulkan_visit *visit, pw_error *error);
 void vulkan_leave(const struct vulkan_visit *visit);
 
-// Commands that were left running get half a second at exit, during which their thread can still
-// enter to wait for them.
+// Commands that were left running get half a second at exit. During that time their thread can
+// still enter, to wait for them.
 void vulkan_count_running_commands(int change);
 bool vulkan_enter_to_finish(struct vulkan_visit *visit, pw_error *error);
 
 // From now on, signals wait until their thread has left. A handler that touched a paged buffer
 // would wait for the pager, and the pager for a lock that the thread holds, here or in the driver.
 void vulkan_defer_signals(void);
-// For a thread that is long inside, at a moment when it holds no lock that the pager needs.
+// Lets deferred signals run. It is for a thread that stays inside for long, at a moment when it
+// holds no lock that the pager needs.
 void vulkan_deliver_signals(void);
 
 // A thread that has entered should give up soon if this is false.

@@ -4,7 +4,7 @@
 #include "base/error.h"
 
 #include <volk_prefixes.h>
-// Only after the prefixes.
+// This has to come after the headers above.
 #include <volk.h>
 
 enum {

@@ -1,4 +1,4 @@
-// What Metal asks of a device beyond its features: its memory, capabilities and tiers.
+// Answers Metal's queries about a device: its memory, capabilities and tiers.
 #pragma once
 
 #include "vulkan/driver/capabilities.h"

@@ -14,7 +14,7 @@
 enum {
     NEW_FROM_DEVICE_FILE = _IO(0xAA, 0),
     FEATURE_PROTECTS_SHARED_MEMORY = 1 << 12,
-    FEATURE_OF_LINUX_6_4 = 1 << 13, // It came with the next, which has no feature of its own.
+    FEATURE_OF_LINUX_6_4 = 1 << 13, // Linux 6.4 also added the next, which has no feature bit.
     CONTINUE_WRITE_PROTECTED = 1 << 1,
     ADVICE_DROP_EVEN_IF_LOCKED = 24,
 };
@@ -74,8 +74,8 @@ void paging_resume(const struct paging_fault_source *source, uintptr_t address) 
     ioctl(source->faults, UFFDIO_WAKE, &(struct uffdio_range){address / page * page, page});
 }
 
-// The child of a fork has no thread to serve it, and must not read what is out of date instead.
-// After `mlockall`, new pages are shown from the start.
+// The child of a fork has no thread to serve its faults, and must not read stale data instead, so
+// it does not inherit the mapping. After `mlockall`, new pages would be shown from the start.
 static bool watch(const struct paging_fault_source *source, const struct paging_mapping *mapping) {
     struct uffdio_register request = {{(uintptr_t)mapping->contents, mapping->size},
                                       UFFDIO_REGISTER_MODE_MISSING | UFFDIO_REGISTER_MODE_MINOR |
@@ -93,7 +93,8 @@ bool paging_map(const struct paging_fault_source *source, uint64_t size,
     if (backing == MAP_FAILED) {
         return false;
     }
-    void *contents = mremap(backing, 0, size, MREMAP_MAYMOVE); // From size 0, it is a second one.
+    // An old size of 0 makes a second mapping of the same pages.
+    void *contents = mremap(backing, 0, size, MREMAP_MAYMOVE);
     *mapping = (struct paging_mapping){contents, backing, size};
     if (contents == MAP_FAILED || !watch(source, mapping)) {
         paging_unmap(mapping);

@@ -9,9 +9,9 @@
 #include <string.h>
 
 enum {
-    // Reading so little from the device's memory takes no longer than a few faults.
+    // Reading a buffer this small from the device's memory takes no longer than a few faults.
     LONGEST_UNPAGED_BUFFER = 16 << 10,
-    // Each takes two mappings, of which Linux allows a process some 65,000.
+    // Each paged buffer takes two mappings, of which Linux allows a process some 65,000.
     MOST_PAGED_BUFFERS = 8192,
 };
 
@@ -40,7 +40,8 @@ static int compare_mappings(const void *first, const void *second) {
            ((uintptr_t)b->contents >= (uintptr_t)a->contents + a->size);
 }
 
-// Whether any has some of those bytes. `own` is set to it if it is that device's, or else to NULL.
+// Whether any paged buffer has some of those bytes. `own` is set to that buffer if it is the
+// device's, or else to NULL.
 static bool find_pages(const struct vulkan_device *device, uintptr_t address, uint64_t size,
                        struct vulkan_pages **own) {
     // NOLINTNEXTLINE(performance-no-int-to-ptr): it is only compared.
@@ -160,7 +161,8 @@ bool vulkan_page_buffer(struct vulkan_device *device, struct vulkan_buffer *buff
     return true;
 }
 
-// An upload may be running for commands that only might have used the buffer, and do not retain it.
+// This may have to wait: an upload can be running for commands that only might have used the
+// buffer, and so do not retain it.
 void vulkan_unpage_buffer(struct vulkan_buffer *buffer) {
     struct vulkan_pages *pages = buffer->pages;
     if (!pages) {

@@ -28,7 +28,8 @@ bool vulkan_should_page(const pw_buffer *buffer);
 // are whole pages. It fails only if the host has no room.
 bool vulkan_page_buffer(struct vulkan_device *device, struct vulkan_buffer *buffer, uint64_t size,
                         const pw_buffer_descriptor *descriptor);
-void vulkan_unpage_buffer(struct vulkan_buffer *buffer); // Does nothing to any other.
+// Does nothing to a buffer that is not paged.
+void vulkan_unpage_buffer(struct vulkan_buffer *buffer);
 
 // For a buffer over the program's own memory. If that is a part of a paged buffer, it becomes
 // another name for that part. Fails for memory that is paged but cannot be used so.
@@ -38,10 +39,11 @@ bool vulkan_borrow_pages(const pw_buffer *buffer, pw_error *error);
 void vulkan_use_pages(struct arena *arena, struct vulkan_paged_uses *uses,
                       const struct backend_object *resource, bool is_written);
 
-// For a paged buffer that the process may have pinned. No driver gives it for a submission.
+// The result of a submission that uses a paged buffer which the process may have pinned. No driver
+// returns this code for a submission.
 #define VULKAN_ERROR_PINNED VK_ERROR_MEMORY_MAP_FAILED
 
-// The one way to the queue. `commands`, `fence` and `execution` may be null.
+// Every submission to the queue goes through here. `commands`, `fence` and `execution` may be null.
 VkResult vulkan_submit_to_queue(struct vulkan_device *device, VkCommandBuffer commands,
                                 VkFence fence, const struct vulkan_paged_uses *uses,
                                 struct backend_execution *execution);

@@ -66,7 +66,7 @@ void paging_destroy_pages(struct vulkan_pages *pages) {
 
 // ---- To the device
 
-// If the program has unmapped the pages, nothing can be promised of them.
+// If the program has unmapped the pages, their contents are unknown, so the device counts as lost.
 static void hide(struct vulkan_pages *pages, struct chunks chunks) {
     if (!paging_hide(&pages->mapping, offset_of(chunks), size_of(pages, chunks))) {
         pages->device->is_lost = true;
@@ -130,8 +130,8 @@ static uint32_t count_beside(const struct vulkan_pages *pages, uint32_t chunk, i
     return count;
 }
 
-// A thread that has come a long way in one direction is likely to go on, so it gets twice as much
-// again. That needs no memory of earlier faults, and so works for any number of threads.
+// A thread that has come a long way in one direction is likely to go on, so twice that distance is
+// read ahead. That needs no record of earlier faults, and so works for any number of threads.
 static struct chunks read_ahead(const struct vulkan_pages *pages, uint32_t chunk,
                                 enum paging_state wanted) {
     uint32_t forward = MINIMUM(2 * count_beside(pages, chunk, -1, wanted, true),

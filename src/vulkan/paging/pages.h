@@ -9,7 +9,7 @@
 #include "vulkan/paging/pins.h"
 #include "vulkan/paging/transfers.h"
 
-// Each lets the host do more without a fault than the one before.
+// Each state lets the host do more without a fault than the one before.
 enum paging_state {
     PAGING_ON_DEVICE, // Hidden, and the host's copy is out of date.
     PAGING_ON_BOTH,   // Hidden.
@@ -22,7 +22,7 @@ struct vulkan_pages {
     const struct vulkan_buffer *buffer;
     struct vulkan_device *device;
     struct vulkan_pages *previous, *next; // Of that device.
-    uint64_t last_batch;                  // That wrote the device's copy.
+    uint64_t last_batch; // The last batch that wrote the device's copy.
     bool is_cleared;                      // The device's copy has been given its first zeros.
     bool has_writable_chunks;
     bool is_all_on_device;
@@ -40,8 +40,8 @@ void paging_destroy_pages(struct vulkan_pages *pages);
 bool paging_give_to_device(struct paging_transfers *transfers, struct paging_pins *pins,
                            struct vulkan_pages *pages, bool is_written);
 
-// Serves a fault. What cannot be downloaded any more reads as bytes of 255, as does the memory of a
-// card that has gone. `transfers` is NULL if the driver has shut down.
+// Serves a fault. What can no longer be downloaded reads as bytes of 255, as the memory of an
+// unplugged card does. `transfers` is NULL if the driver has shut down.
 void paging_give_to_host(const struct paging_fault_source *source,
                          struct paging_transfers *transfers, struct vulkan_pages *pages,
                          struct paging_fault fault);

@@ -6,7 +6,7 @@
 
 enum {
     MOST_PARTS = 4,
-    PART_ALIGNMENT = 2 << 20, // What one page table covers. Less is not worth starting a thread.
+    PART_ALIGNMENT = 2 << 20, // What one page table covers. Less is not worth a thread.
     STACK_SIZE = 256 << 10,
 };
 
@@ -25,7 +25,7 @@ static void *do_part(void *context) {
     return NULL;
 }
 
-// With a small stack, which the C library keeps for the next.
+// The thread gets a small stack, which the C library keeps for the next.
 static bool start_thread(struct part *part) {
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);

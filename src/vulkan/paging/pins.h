@@ -4,7 +4,8 @@
 
 #include "base/common.h"
 
-// Addresses that hold all pinned memory. Start it as zeros; it is filled in when first asked.
+// A range of addresses that holds all pinned memory. Start it as zeros; it is filled in when first
+// asked.
 struct paging_pins {
     bool is_known;
     uintptr_t start, end;

@@ -13,7 +13,7 @@ enum {
 // Batches are numbered from 1, and take the slots in turn.
 struct paging_transfers {
     struct vulkan_device *device;
-    struct backend_execution *execution; // To stop waiting for. May be NULL.
+    struct backend_execution *execution; // Waiting ends if this is to stop. May be NULL.
     VkCommandPool command_pool;
     struct vulkan_buffer staging;
     VkCommandBuffer commands[PAGING_BATCH_COUNT];

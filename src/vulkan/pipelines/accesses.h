@@ -13,7 +13,7 @@ struct vulkan_access {
 
 struct vulkan_accesses {
     struct vulkan_access *bindings;
-    // Those whose resource is not known. They are counted in each binding that it could be, too.
+    // Accesses whose resource is not known. They are also counted in each binding that it could be.
     struct vulkan_access unknown_buffer;
     struct vulkan_access unknown_texture;
 };

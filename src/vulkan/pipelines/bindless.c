@@ -70,7 +70,8 @@ static void form_groups(struct vulkan_recorder *recorder, struct vulkan_bindless
     }
 }
 
-// A group's slot is checked as a bound texture is, so it holds one that cannot be filtered, if any.
+// A group's slot is checked as a bound texture is. So it holds a member that cannot be filtered, if
+// there is one.
 static struct backend_binding bind_group(const struct vulkan_device *device,
                                          const struct vulkan_texture_group *group) {
     const pw_texture *chosen = group->members.items[0];

@@ -4,7 +4,7 @@
 #include "vulkan/resources/buffer.h"
 #include <string.h>
 
-// An earlier command may write any buffer, so only inline bytes are known.
+// An earlier command may write any buffer, so only values from `setBytes` are known.
 static uint8_t find_zero_bits(const struct spirv_known_number *number,
                               const struct backend_binding *slot) {
     if (number->size == 0) {
@@ -28,7 +28,7 @@ static bool holds(const struct spirv_assumptions *assumptions, const uint8_t *ze
     return true;
 }
 
-// Earlier assumptions serve if they hold, and prove as much as all that is known.
+// Earlier assumptions are used again if they hold, and prove as much as the full knowledge would.
 static struct spirv_assumptions *choose(struct vulkan_known_alignments *known,
                                         const struct ir_shader *kernel, uint8_t *zero_bits,
                                         struct arena *kept, struct arena *scratch) {

@@ -1,14 +1,14 @@
 // Which accesses of a kernel are aligned, given the arguments of one dispatch.
 //
-// Many kernels add byte strides from their inline bytes to a `char` pointer, and cast the sum.
-// Testing each such address as the kernel runs is slow to compile and to run, and keeps accesses
-// from being merged. But the host has those strides, and they are nearly always aligned.
+// Many kernels take strides in bytes from `setBytes`, add them to a `char` pointer, and cast the
+// sum. Testing each such address as the kernel runs is slow to compile and to run, and keeps
+// accesses from being merged. But the host has those strides, and they are nearly always aligned.
 #pragma once
 
 #include "backend/commands.h"
 #include "vulkan/spirv/spirv.h"
 
-// Zeroed at first.
+// Start it as zeros.
 struct vulkan_known_alignments {
     bool has_numbers;
     spirv_known_numbers numbers;

@@ -27,7 +27,7 @@ const struct vulkan_accesses *vulkan_accesses_of(struct vulkan_pipeline *pipelin
     return accesses;
 }
 
-// For a shader that writes nothing a copy is as good, and needs no feature for storage.
+// For a shader that writes nothing, the image's copy is as good, and needs no feature for storage.
 bool vulkan_is_in_place(struct vulkan_pipeline *pipeline, const struct ir_shader *shader,
                         const struct ir_binding *binding, const pw_texture *texture) {
     return texture && vulkan_is_2d_over_buffer(texture) &&

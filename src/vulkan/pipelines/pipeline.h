@@ -30,7 +30,8 @@ struct vulkan_stage {
     struct vulkan_buffer constants;
 };
 
-// Most words are of this kind, and many shaders have no other.
+// A buffer's address in the push constants. Most words are of this kind, and many shaders have no
+// other.
 struct vulkan_pushed_address {
     uint32_t stage, slot;
     uint32_t offset; // In the push constants.
@@ -131,7 +132,7 @@ VkPipelineShaderStageCreateInfo vulkan_stage_info(const struct vulkan_device *de
                                                   const struct vulkan_stage *stage);
 VkDescriptorType vulkan_descriptor_type(enum spirv_descriptor_kind kind);
 
-// Checks that its shaders can be translated. Some of them may be NULL.
+// Creates a pipeline, and checks that its shaders can be translated. Some of them may be NULL.
 struct vulkan_pipeline *vulkan_pipeline_create(pw_device *common, struct ir_shader *const *shaders,
                                                uint32_t count, pw_error *error);
 void vulkan_pipeline_destroy(struct vulkan_device *device, struct vulkan_pipeline *pipeline);

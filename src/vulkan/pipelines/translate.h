@@ -1,4 +1,4 @@
-// SPIR-V for no device in particular.
+// Translates a shader to SPIR-V for no device in particular.
 #pragma once
 
 #include "ir/ir.h"

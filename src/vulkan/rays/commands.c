@@ -156,7 +156,8 @@ static bool build(struct vulkan_recorder *recorder,
     return tables && upload_tables(recorder, tables, command->destination);
 }
 
-// Every copy is compacted if that saves room, since the destination may have no more.
+// Every copy is compacted if that saves room, since the destination may be only as large as the
+// compacted form.
 static bool copy_trees(struct vulkan_recorder *recorder, const pw_buffer *source,
                        const pw_buffer *destination) {
     const struct vulkan_structure *from = vulkan_structure_of(source);
@@ -285,7 +286,7 @@ static bool write_size(struct vulkan_recorder *recorder,
     if (!size || !vulkan_plan_compaction(recorder, &plan)) {
         return false;
     }
-    // Its low bytes come first.
+    // The size is little-endian, so a 32-bit destination takes its first bytes.
     *(uint64_t *)size->contents =
         to->length == sizeof plan.size ? plan.size : MINIMUM(plan.size, UINT32_MAX);
     vulkan_copy_bytes(recorder, (struct vulkan_place){size->handle},
@@ -330,7 +331,8 @@ bool vulkan_run_structure_command(struct vulkan_recorder *recorder,
     if (!vulkan_flush(recorder)) {
         return false;
     }
-    // Temporaries are as large as the buffers that were read, so they do not wait for the end.
+    // Temporaries are as large as the buffers that were read, so they are released now and not at
+    // the end.
     while (recorder->scratch_buffers.count > kept_count) {
         vulkan_buffer_release(recorder->device,
                               recorder->scratch_buffers.items[--recorder->scratch_buffers.count]);

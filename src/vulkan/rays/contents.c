@@ -13,7 +13,8 @@ bool vulkan_break_structure_rule(struct vulkan_recorder *recorder, const pw_buff
                      label && *label ? label : "(no label)", rule_name(rule), problem);
 }
 
-// For a defect that the build can go on after, by leaving something out.
+// Handles a defect that the build can survive by leaving something out. Returns false if it must be
+// reported.
 static bool tolerate(struct vulkan_recorder *recorder, const pw_buffer *structure, enum rule rule,
                      const char *problem) {
     const pw_device_descriptor *options = &recorder->device->common->options;

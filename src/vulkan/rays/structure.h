@@ -27,7 +27,7 @@ struct vulkan_tree {
     uint64_t address;
 };
 
-// Tells the structures that have instances of another whether its trees still exist.
+// Tells the structures that have instances of this one whether its trees still exist.
 struct vulkan_lifetime {
     atomic_uint holder_count;
     atomic_bool has_ended;
@@ -68,7 +68,7 @@ static inline bool vulkan_is_too_large(const pw_acceleration_structure_descripto
     return count >= 1 << 24;
 }
 
-// trees.c
+// ---- trees.c
 
 // Mapped memory for the command that is running, or NULL on failure.
 struct vulkan_buffer *vulkan_take_temporary(struct vulkan_recorder *recorder, uint64_t size);
@@ -96,16 +96,16 @@ bool vulkan_build_top_tree(struct vulkan_recorder *recorder,
                            const struct vulkan_structure *structure, uint64_t instances,
                            uint32_t count);
 
-// lifetimes.c
+// ---- lifetimes.c
 
 // NULL if memory runs out.
 struct vulkan_lifetime *vulkan_begin_lifetime(void);
 void vulkan_end_lifetime(struct vulkan_structure *structure);
-// Once, for a structure that has just been placed.
+// Call once, for a structure that has just been placed.
 bool vulkan_watch_instanced(struct vulkan_recorder *recorder, struct vulkan_structure *structure,
                             struct vulkan_lifetime *const *instanced, uint32_t count);
 
-// contents.c. These read descriptors whose buffers the host can read, and write into `tables`.
+// ---- contents.c. These read descriptors whose buffers the host can read, and write into `tables`.
 
 // Fails the commands as a shader that breaks the rule does.
 bool vulkan_break_structure_rule(struct vulkan_recorder *recorder, const pw_buffer *structure,

@@ -296,7 +296,7 @@ static void feedback_barrier(VkCommandBuffer commands) {
                          VK_DEPENDENCY_BY_REGION_BIT, 1, &barrier, 0, NULL, 0, NULL);
 }
 
-// Whether the shaders would see any difference between the draw and its primitives drawn singly.
+// Whether the draw can be split into single primitives without its shaders seeing any difference.
 static bool can_split(const struct backend_draw *draw) {
     const pw_render_pipeline *pipeline = draw->pipeline;
     const uint64_t revealing = UINT64_C(1) << IR_BUILTIN_PRIMITIVE_ID |

@@ -19,7 +19,8 @@ static void join_attachment(pw_attachment *attachment, bool is_first, bool is_la
     }
 }
 
-// The draws from `first` on, or some of them, which take the attachments over and hand them on.
+// A part of the pass that starts at draw `first`. It loads the attachments that the part before
+// stored.
 static struct backend_render_pass part_from(const struct backend_render_pass *pass,
                                             uint32_t first) {
     struct backend_render_pass part = *pass;
@@ -39,8 +40,9 @@ static bool can_cut(const struct backend_command *command) {
     return vulkan_is_long_pass(command) && !command->render->descriptor.visibility_result_buffer;
 }
 
-// A GPU that shares the host's memory may work in tiles, and pay dearly for each part. And the time
-// in a pass's statistics would include waiting for the host.
+// Passes are not cut on a GPU that shares the host's memory, which may be tile-based and would pay
+// dearly for each part. Nor are they cut for statistics, where a pass's time would include waiting
+// for the host.
 const struct backend_command *vulkan_cut_long_passes(struct vulkan_recorder *recorder,
                                                      const struct backend_command *commands,
                                                      uint32_t *count) {

@@ -1,4 +1,5 @@
-// What a draw of meshes adds to a pipeline and to a pass. spirv/meshes.c describes its stages.
+// What a draw of meshes adds to a pipeline and to a pass. spirv/stages/meshes.c describes its
+// stages.
 #include "backend/slots.h"
 #include "vulkan/render/render.h"
 
@@ -22,7 +23,8 @@ void vulkan_add_meshes_to_key(struct vulkan_key *key, const struct backend_draw 
     key->render.mesh = describe_stage(draw, IR_STAGE_MESH, draw->meshes->mesh_threadgroup);
 }
 
-// At worst: each output takes 16 bytes, and each primitive has indices and culling too.
+// An upper bound: each output takes 16 bytes, and each primitive has indices and a culling flag
+// too.
 static uint32_t output_bytes(const VkPhysicalDeviceMeshShaderPropertiesEXT *limits,
                              const struct ir_shader *shader) {
     uint32_t counts[2] = {0, 2};
@@ -92,7 +94,8 @@ static bool has_indirect_grid(const struct backend_draw *draw) {
     return draw->kind == BACKEND_DRAW_MESHES && draw->indirect;
 }
 
-// A grid beyond the device's limits is undefined in Vulkan, and lavapipe crashes on one.
+// The host reads and checks indirect grids, since one beyond the device's limits is undefined in
+// Vulkan, and lavapipe crashes on it.
 bool vulkan_read_mesh_grids(struct vulkan_recorder *recorder, struct backend_render_pass *pass) {
     uint64_t count = 0;
     for (uint32_t i = 0; i < pass->draw_count; i++) {

@@ -144,7 +144,7 @@ static bool add_depth_stencil(struct vulkan_pass *pass, struct framebuffer *fram
                           depth->resolve_texture ? depth : stencil);
 }
 
-// What some draws of a pass do. One walk finds all, since there may be very many.
+// What any draw of a pass does. One walk finds all of these, since there may be very many draws.
 struct survey {
     bool reads_colors;
     bool has_meshes;

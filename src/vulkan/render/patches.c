@@ -1,4 +1,5 @@
-// What a draw of patches adds to a pipeline and to a pass. spirv/patches.c describes its stages.
+// What a draw of patches adds to a pipeline and to a pass. spirv/stages/patches.c describes its
+// stages.
 #include "vulkan/driver/drivers.h"
 #include "vulkan/driver/limits.h"
 #include "vulkan/render/render.h"

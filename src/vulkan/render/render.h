@@ -50,23 +50,23 @@ struct vulkan_pass {
 
 bool vulkan_record_draws(struct vulkan_pass *pass);
 
-// visibility.c
+// ---- visibility.c
 
-// Before the pass begins.
+// Call before the pass begins.
 bool vulkan_prepare_queries(struct vulkan_pass *pass);
 bool vulkan_set_visibility(struct vulkan_pass *pass, const struct backend_render_state *state);
 void vulkan_stop_counting(struct vulkan_pass *pass);
-// After the pass has ended.
+// Call after the pass has ended.
 bool vulkan_write_visibility_results(struct vulkan_pass *pass);
 
-// vertex_buffers.c
+// ---- vertex_buffers.c
 
 bool vulkan_has_misaligned_vertices(const struct backend_draw *draw);
-// Before the pass begins.
+// Call before the pass begins.
 bool vulkan_realign_vertex_buffers(struct vulkan_pass *pass);
 bool vulkan_bind_vertex_buffers(struct vulkan_pass *pass, const struct backend_draw *draw);
 
-// meshes.c
+// ---- meshes.c
 
 void vulkan_add_meshes_to_key(struct vulkan_key *key, const struct backend_draw *draw);
 // Adds to the options of an object or mesh function, and checks it against the device's limits.
@@ -77,33 +77,34 @@ bool vulkan_describe_mesh_stage(const struct vulkan_recorder *recorder,
 bool vulkan_read_mesh_grids(struct vulkan_recorder *recorder, struct backend_render_pass *pass);
 bool vulkan_issue_meshes(struct vulkan_recorder *recorder, const struct backend_draw *draw);
 
-// patches.c
+// ---- patches.c
 
 bool vulkan_check_tessellation(const struct vulkan_device *device, pw_error *error);
-// Before the variant's own stages.
+// Call before adding the variant's own stages.
 bool vulkan_add_patch_stages(struct vulkan_recorder *recorder, const pw_render_pipeline *pipeline,
                              struct vulkan_variant *variant);
-// After `vulkan_push_words`.
+// Call after `vulkan_push_words`.
 bool vulkan_push_patches(struct vulkan_recorder *recorder, const struct vulkan_variant *variant,
                          const struct backend_draw *draw);
 
-// Whether the draw has more patches than the driver takes at once. The second then issues it.
+// Whether the draw has more patches than the driver takes at once. If so,
+// `vulkan_issue_patches_in_parts` issues it.
 bool vulkan_must_split_patches(const struct vulkan_device *device, const struct backend_draw *draw);
 bool vulkan_issue_patches_in_parts(struct vulkan_recorder *recorder,
                                    const struct backend_draw *draw);
 
-// stages.c
+// ---- stages.c
 
 bool vulkan_add_render_stages(struct vulkan_recorder *recorder, const pw_render_pipeline *pipeline,
                               const struct vulkan_key *key, struct vulkan_variant *variant);
 
-// variants.c
+// ---- variants.c
 
 // The variant that the draw needs, compiled now if it is new. NULL on failure.
 const struct vulkan_variant *vulkan_render_variant(const struct vulkan_pass *pass,
                                                    const struct backend_draw *draw);
 
-// render_pipeline.c
+// ---- render_pipeline.c
 
 // A bit for each colour attachment.
 uint32_t vulkan_colors_read(const pw_render_pipeline *pipeline);

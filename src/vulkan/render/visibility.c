@@ -1,7 +1,8 @@
 // Visibility results, which are Vulkan's occlusion queries.
 //
-// A count that has its offset to itself is copied there by the device. But a query cannot be taken
-// up again once it has ended, and a boolean one may give any number. The host finishes those.
+// If only one query uses an offset of the result buffer, the device copies its count there. But a
+// query cannot be resumed once it has ended, and a boolean one may give any number. The host
+// finishes those.
 #include "vulkan/render/render.h"
 
 bool vulkan_prepare_queries(struct vulkan_pass *pass) {
@@ -53,7 +54,8 @@ static void combine_counts(const struct vulkan_pass *pass, const uint32_t *first
     }
 }
 
-// Fills in the first query with the offset of each, and returns whether the host has work to do.
+// For each query, finds the first that has the same offset. Returns whether the host has work to
+// do.
 static bool group_queries(const struct vulkan_pass *pass, uint32_t *firsts) {
     struct map by_offset = {0};
     bool needs_host = false;

@@ -15,9 +15,10 @@ struct vulkan_buffer {
     atomic_bool is_listed;
     uint64_t length;
     struct vulkan_buffer *previous, *next;
-    struct vulkan_structure *structure; // Of an acceleration structure that has been built.
+    // If it holds an acceleration structure that has been built.
+    struct vulkan_structure *structure;
     struct vulkan_pages *pages;         // If it is paged: see paging/pager.h.
-    bool is_borrowed;                   // Those, and `handle`, belong to another buffer.
+    bool is_borrowed; // The pages and `handle` belong to another buffer.
 };
 
 // A byte of a buffer, as Vulkan's commands name it.
@@ -37,7 +38,7 @@ bool vulkan_buffer_initialize(struct vulkan_device *device, struct vulkan_buffer
                               uint64_t length, enum vulkan_memory_use use, pw_error *error);
 void vulkan_buffer_release(struct vulkan_device *device, struct vulkan_buffer *buffer);
 
-// The steps of that, for imports.c.
+// The steps of `vulkan_buffer_initialize`, for imports.c.
 VkBufferCreateInfo vulkan_describe_buffer(uint64_t length);
 VkMemoryRequirements vulkan_buffer_requirements(const struct vulkan_device *device,
                                                 const VkBufferCreateInfo *info);

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 
 enum {
-    // The length of the search is compiled into a shader, so it grows in strides.
+    // The length of the search is compiled into a shader, so it grows several steps at a time.
     STEPS_PER_STRIDE = 4
 };
 

@@ -1,8 +1,8 @@
 // Buffers over the program's own memory.
 //
 // Importing pages takes a driver far longer than copying a few of them, and it may refuse some,
-// such as those of a mapped file. Yet programs wrap memory by the thousand times only to copy from
-// it or into it. So a buffer is imported when it is first needed for more than that, and until then
+// such as those of a mapped file. Yet programs wrap memory thousands of times only to copy from it
+// or into it. So a buffer is imported when it is first needed for more than that, and until then
 // the host moves its bytes. Its pw_buffer has no address even afterwards.
 #pragma once
 

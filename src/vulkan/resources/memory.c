@@ -101,7 +101,7 @@ static struct vulkan_block *create_block(struct vulkan_device *device, uint32_t 
         .size = size, .type = type, .mapped = pages, .is_imported = pages != NULL};
     device->block_count++;
     bool is_to_map = !pages && (memory->memoryTypes[type].propertyFlags & MAPPED) == MAPPED;
-    VkDeviceMemory handle; // It holds anything after a failure.
+    VkDeviceMemory handle; // It is undefined after a failure.
     block->handle = vkAllocateMemory(device->handle, &info, NULL, &handle) == VK_SUCCESS
                         ? handle
                         : VK_NULL_HANDLE;

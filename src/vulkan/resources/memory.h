@@ -33,7 +33,8 @@ bool vulkan_allocate_pages(struct vulkan_device *device, VkMemoryRequirements ne
                            enum vulkan_memory_use use, struct vulkan_memory *memory,
                            pw_error *error);
 
-// Makes device memory of the host's own. `pages` and `needs.size` are aligned as the device asks.
+// Imports the host's memory as device memory. `pages` and `needs.size` must be aligned as the
+// device asks.
 bool vulkan_import(struct vulkan_device *device, void *pages, VkMemoryRequirements needs,
                    struct vulkan_memory *memory, pw_error *error);
 

@@ -46,7 +46,7 @@ static bool check_state(const struct vulkan_device *device, union ir_sampler sta
 
 static VkSamplerCreateInfo describe(const struct vulkan_device *device, union ir_sampler state,
                                     const struct spirv_descriptor *use) {
-    // Level 0 alone, while the level of detail still chooses between the two filters.
+    // This limit keeps to level 0, while the level of detail still chooses between the two filters.
     const float unmipmapped_limit = 0.25F;
     bool has_levels = state.mip_filter != IR_MIP_NONE;
     bool can_blend = !use->is_for_integers && !use->gathers;

@@ -310,7 +310,8 @@ static bool create_texture_buffer(struct vulkan_device *device, struct vulkan_te
     return create_texel_view(device, native, &info, error);
 }
 
-// Shaders reach it in place as storage, whether they read or write.
+// A texture that is used in place is bound as a storage texel buffer, whether shaders read or write
+// it.
 static bool can_be_in_place(const struct vulkan_device *device, pw_pixel_format format) {
     const VkPhysicalDeviceFeatures *features = &device->capabilities.core.features;
     const VkFormatFeatureFlags2 unformatted = VK_FORMAT_FEATURE_2_STORAGE_READ_WITHOUT_FORMAT_BIT |
@@ -396,7 +397,8 @@ static VkImageViewCreateInfo describe_view(const pw_texture *texture, struct vul
         .viewType =
             key.is_flat ? VK_IMAGE_VIEW_TYPE_2D_ARRAY : types[descriptor->texture_type].view,
         .format = image_format(descriptor->pixel_format, owner->is_decoded),
-        // A shader reads the depth of a format that has stencil too, and that bit is the lower.
+        // Of a format with depth and stencil, a shader reads the depth, whose aspect is the lower
+        // bit.
         .subresourceRange = {aspects & -aspects, texture->first_level - owner->common->first_level,
                              descriptor->mipmap_level_count,
                              texture->first_slice - owner->common->first_slice,

@@ -11,14 +11,17 @@ struct vulkan_texture {
     // Of a texture buffer, which has no image. A 2D texture over a buffer has both, if it can.
     VkBufferView texel_view;
     uint32_t first_texel;        // In that view, which may have to begin earlier to be aligned.
-    struct vulkan_buffer texels; // Of a texture buffer that was given no buffer, or the blocks.
+    // The memory of a texture buffer that was given no buffer, or a decoded texture's compressed
+    // blocks.
+    struct vulkan_buffer texels;
 
     VkImage image;
     VkImageUsageFlags usage;
     struct vulkan_memory memory;
     bool is_initialized; // It is in the general layout, and nothing has since aliased it.
     bool is_decoded;
-    uint64_t block_writes; // A root counts them. A view's image has seen so many.
+    // A root counts the writes to its blocks. A view has the count that its image has seen.
+    uint64_t block_writes;
     // If it lies in a heap's memory.
     struct vulkan_heap *heap;
     uint64_t heap_size;
@@ -64,7 +67,8 @@ VkImageView vulkan_image_view(struct vulkan_recorder *recorder, const pw_texture
 struct vulkan_place vulkan_place_of_texels(const pw_texture *texture);
 uint64_t vulkan_texel_span(const pw_texture_descriptor *descriptor);
 
-// Fails by name unless the device can do that with the format. `purpose` is such as "blending".
+// Fails unless the format has those features on the device. The error names `purpose`, such as
+// "blending".
 bool vulkan_check_format(const struct vulkan_device *device, pw_pixel_format format,
                          VkFormatFeatureFlags2 features, const char *purpose, pw_error *error);
 

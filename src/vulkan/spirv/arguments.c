@@ -260,7 +260,8 @@ spirv_id spirv_point_at_descriptor(struct spirv_writer *writer, struct spirv_dec
     if (!element) {
         return declared.variable;
     }
-    // Some drivers look for the mark on the index, which is copied so that it gets only one.
+    // Some drivers look for the NonUniform decoration on the index, which is copied so that it gets
+    // only one.
     spirv_id index = spirv_mark_if_indexed(
         writer, spirv_unary(writer, SpvOpCopyObject, IR_I32, element), element);
     spirv_id type = spirv_pointer_type(writer, SpvStorageClassUniformConstant, declared.type);

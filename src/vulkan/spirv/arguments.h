@@ -35,5 +35,5 @@ spirv_id spirv_point_at_descriptor(struct spirv_writer *writer, struct spirv_dec
                                    spirv_id element);
 spirv_id spirv_load_descriptor(struct spirv_writer *writer, struct spirv_declared declared,
                                spirv_id element);
-// Returns `id`, which names a descriptor. With an element, it says that threads may differ in it.
+// Returns `id`, which names a descriptor. If there is an `element`, it is decorated as NonUniform.
 spirv_id spirv_mark_if_indexed(struct spirv_writer *writer, spirv_id id, spirv_id element);

@@ -243,7 +243,8 @@ static void require_capabilities(struct spirv_emitter *emitter) {
     }
 }
 
-// Vulkan counts a writable texture as written, even if the shader only reads or measures it.
+// Vulkan counts a writable texture as written, even if the shader only reads it or asks for its
+// size.
 static void require_stores(struct spirv_emitter *emitter) {
     bool stores = emitter->shader->summary.has_side_effects;
     ARRAY_FOR_EACH(descriptor, &emitter->module->descriptors) {
@@ -289,7 +290,7 @@ static void choose_denormal_modes(struct spirv_emitter *emitter) {
     }
 }
 
-// What follows every return of the shader's code.
+// Emits what follows every return of the shader's code.
 static void add_ending(struct spirv_emitter *emitter) {
     bool checks_loops = emitter->options->needs_loop_workarounds && emitter->has_loops;
     if (!checks_loops && !spirv_is_mesh_stage(emitter)) {

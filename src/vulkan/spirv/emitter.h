@@ -14,8 +14,8 @@ struct spirv_storage {
     uint32_t access_sizes; // The sizes in bytes of the scalars that are accessed, as bits.
     uint32_t element_size; // 1, 2 or 4.
     spirv_id variable;
-    bool has_views; // It has no `variable`, but an array for each size of element, over the same
-                    // bytes.
+    // Instead of `variable`, it has an array for each size of element, all over the same bytes.
+    bool has_views;
 };
 
 // Where a variable or the dynamic threadgroup memory lies.
@@ -25,7 +25,7 @@ struct spirv_placement {
     uint32_t size;
     uint32_t alignment;
     uint32_t access_sizes;
-    bool escapes; // A pointer to it goes where its origin is lost.
+    bool escapes; // A pointer to it is used where its origin cannot be traced.
 };
 
 // The buffer that a pointer came from, as two 64-bit values. A size of zero says that it is
@@ -48,7 +48,8 @@ struct spirv_emitter {
     spirv_id *values;                    // By the id of an ir_value.
     struct spirv_construct **constructs; // By the id of an ir_instruction.
     uint32_t *first_slots;               // By binding.
-    // Its lanes are then in the order of `spirv_tile_lane`, and it has Vulkan's memory model.
+    // If so, the lanes are in the order of `spirv_tile_lane`, and the module has Vulkan's memory
+    // model.
     bool has_tile_products;
     bool has_loops; // So far.
 
@@ -66,7 +67,7 @@ struct spirv_emitter {
     struct spirv_storage thread_pool;
     struct spirv_storage threadgroup_pool;
     bool needs_coherence;       // Device memory passes between threads while they run.
-    bool stores_halves[2];      // To buffers, and to its own memory.
+    bool stores_halves[2]; // To buffers, and to thread or threadgroup memory.
     bool has_textures_in_place; // They may be the same memory as any buffer.
 
     bool stores_handles;
@@ -76,7 +77,7 @@ struct spirv_emitter {
     spirv_id sample_mask; // The output, once the shader or alpha to coverage has declared it.
 };
 
-// emit.c
+// ---- emit.c
 
 // `feature` is the Vulkan feature that is missing, or NULL if no device could run this.
 void spirv_refuse(struct spirv_emitter *emitter, const char *what, const char *feature);
@@ -91,16 +92,16 @@ void spirv_set_results(struct spirv_emitter *emitter, const struct ir_instructio
                        const spirv_id *ids);
 void spirv_emit_region(struct spirv_emitter *emitter, const struct ir_region *region);
 
-// control.c
+// ---- control.c
 
 void spirv_plan_control(struct spirv_emitter *emitter);
 void spirv_emit_control(struct spirv_emitter *emitter, const struct ir_instruction *instruction);
 
-// subgroups.c
+// ---- subgroups.c
 
 void spirv_emit_subgroup(struct spirv_emitter *emitter, const struct ir_instruction *instruction);
 
-// rays/operations.c
+// ---- rays/operations.c
 
 void spirv_emit_ray_operation(struct spirv_emitter *emitter,
                               const struct ir_instruction *instruction);

@@ -136,7 +136,7 @@ static void multiply(struct spirv_writer *writer, struct tile_elements *elements
 
 void spirv_emit_tile_product(struct spirv_emitter *emitter, const struct ir_instruction *product) {
     if (emitter->values[product->results->id]) {
-        return; // It was the second of a pair.
+        return; // It was emitted with the first of its pair.
     }
     const struct ir_instruction *products[] = {product, product->next};
     uint32_t count = spirv_begins_tile_pair(product) ? 4 : 2;

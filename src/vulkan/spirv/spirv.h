@@ -29,7 +29,7 @@ enum spirv_feature {
     SPIRV_FEATURE_MINIMUM_LEVEL = 1 << 12,  // The MinLod operand.
     SPIRV_FEATURE_LAYER_OUTPUT = 1 << 13,   // Layer and ViewportIndex from a vertex function.
     SPIRV_FEATURE_PRESERVES_NAN = 1 << 14,  // SignedZeroInfNanPreserve, at 16 and 32 bits.
-    SPIRV_FEATURE_STORED_HANDLES = 1 << 15, // The options list what is reachable.
+    SPIRV_FEATURE_STORED_HANDLES = 1 << 15, // The options list the bindless resources.
     SPIRV_FEATURE_STORES = 1 << 16,         // To buffers and textures, in this stage.
     SPIRV_FEATURE_GEOMETRY = 1 << 17,       // PrimitiveId and Layer in a fragment function.
     SPIRV_FEATURE_VIEWPORT_INPUT = 1 << 18,
@@ -64,7 +64,7 @@ struct spirv_slot {
     // A 2D texture over a buffer is bound as a texel buffer, so that it is the buffer's own bytes.
     // The shader must not sample it.
     bool is_in_place;
-    bool lacks_alpha;      // The format of a texture that is bound as a texel buffer does.
+    bool lacks_alpha; // It is bound as a texel buffer, and its format has no alpha.
     uint16_t pixel_format; // Of a texture that may be written, or if `spirv_needs_formats`. Or 0.
 };
 
@@ -109,11 +109,12 @@ struct spirv_options {
     bool rounds_halves_to_even;
     // The driver has no mode that flushes denormal floats, so the shader does.
     bool keeps_denormals;
-    // But unless it is given a mode for halves, it flushes floats in sums and products by itself,
-    // and keeps denormal halves. NVIDIA's does.
+    // The driver flushes floats in sums and products by itself, and keeps denormal halves, unless
+    // it is given a mode for halves. NVIDIA's does.
     bool flushes_arithmetic;
-    // The driver silently ends every loop once they have made so many turns in all, and can lose a
-    // value with which a lane left a loop. The first is detected, and the second avoided.
+    // The driver silently ends every loop once all loops together have made a fixed number of
+    // iterations, and can lose a value with which a lane left a loop. The first is detected, and
+    // the second avoided.
     bool needs_loop_workarounds;
     uint32_t descriptor_set;
     uint32_t push_offset; // Where its words start in the push constants, in bytes.
@@ -127,7 +128,8 @@ struct spirv_options {
     const uint64_t *reachable_samplers; // Their bits.
     uint32_t reachable_sampler_count;
     bool indexes_samplers;
-    bool quads_may_differ; // In the element that they sample: quadDivergentImplicitLod.
+    // Threads of a quad may sample different elements: quadDivergentImplicitLod.
+    bool quads_may_differ;
     uint32_t array_set;    // The descriptor set of the arrays.
 
     // Kernels. A dispatch with partial threadgroups is split into parts of one local size each, so
@@ -143,7 +145,7 @@ struct spirv_options {
     // each kernel checks that with a product whose result it knows.
     bool has_tile_products;
     bool aliases_threadgroup_memory; // VK_KHR_workgroup_memory_explicit_layout, for every size.
-    bool has_32_lanes;               // In every subgroup, and as many banks in threadgroup memory.
+    bool has_32_lanes; // Every subgroup has 32 lanes, and threadgroup memory has as many banks.
     uint32_t payload_length; // From an object function to a mesh function, which are like kernels.
     bool guards_grid; // Threads outside SPIRV_WORD_THREADS return at once, instead of a split.
 
@@ -151,8 +153,10 @@ struct spirv_options {
     bool draws_points;          // PointSize must be written: 1, if the shader does not.
     float largest_point;        // Of a device that stops short of Metal's largest. Otherwise 0.
     uint32_t layer_offset;      // Of the view: added to the layer that the shader chooses, or to 0.
-    uint32_t signed_attributes; // A bit for each that the format delivers as signed integers,
-    uint32_t unsigned_attributes; // or as unsigned ones. The shader converts if it wants floats.
+    // A bit for each attribute that its format delivers as signed integers.
+    uint32_t signed_attributes;
+    // The same for unsigned ones. The shader converts if it wants floats.
+    uint32_t unsigned_attributes;
     pw_tessellation_descriptor tessellation; // For a function with [[patch]].
     // The location of each varying, by index in a vertex function's `outputs` or a fragment
     // function's `inputs`; -1 leaves it out. NULL numbers them in order.
@@ -160,8 +164,10 @@ struct spirv_options {
     const bool *per_primitive_inputs; // Of a fragment function, by the same index. May be NULL.
 
     // Fragment functions. Colour n is at location n, filled to four components from (0, 0, 0, 1).
-    // Helper lanes load only zeros from buffers and from atomics, and HelperInvocation cannot be
-    // read. Live lanes then load for them. It implies `needs_loop_workarounds`.
+    //
+    // With `helpers_cannot_load`, helper lanes load only zeros from buffers and from atomics, and
+    // HelperInvocation cannot be read. Live lanes then load for them. It implies
+    // `needs_loop_workarounds`.
     bool helpers_cannot_load;
     bool rewrites_depth;     // Write the depth that the fragment has, so that it is tested late.
     uint32_t dropped_colors; // A bit for each colour output to leave out.
@@ -181,8 +187,8 @@ enum spirv_word_kind {
     SPIRV_WORD_ZEROS_ADDRESS,         // Of SPIRV_LARGEST_LOAD zero bytes.
     SPIRV_WORD_BUFFER_TABLE_ADDRESS,  // Of `struct spirv_buffer_range`s, apart and in rising order.
     SPIRV_WORD_TEXTURE_TABLE_ADDRESS, // Of a `spirv_texture_table_entry` for each ID.
-    SPIRV_WORD_BUFFER_START,   // The address of the first byte of the buffer in slot `index`,
-    SPIRV_WORD_BUFFER_SIZE,    // and the bytes from there to the end of the binding.
+    SPIRV_WORD_BUFFER_START, // The address of the first byte of the buffer in slot `index`.
+    SPIRV_WORD_BUFFER_SIZE, // The bytes from there to the end of the binding.
     SPIRV_WORD_BUFFER_ADDRESS, // The `value` of slot `index`: for a texture or sampler, its ID.
     // The rest have 4.
     SPIRV_WORD_LAST_BUFFER,  // The index of the table's last entry.
@@ -210,7 +216,8 @@ enum {
 
 // Where a shader reports that it met a limit of the device or made a bad call, by writing 1.
 struct spirv_faults {
-    // The device writes SPIRV_CHECKED_ITERATIONS, unknown to the driver when it compiles.
+    // The device writes SPIRV_CHECKED_ITERATIONS here, so that the driver cannot know it when it
+    // compiles.
     uint32_t turns;
     uint32_t was_loop_cut;
     uint32_t was_point_too_large;
@@ -223,7 +230,7 @@ struct spirv_buffer_range {
     uint64_t size;
 };
 
-// A value that the device writes for each draw or dispatch.
+// A value that the device writes for each draw or dispatch, as a push constant if there is room.
 struct spirv_word {
     enum spirv_word_kind kind;
     uint32_t index;
@@ -314,10 +321,11 @@ struct spirv_known_number {
 };
 typedef ARRAY(struct spirv_known_number) spirv_known_numbers;
 
-// What a variant takes for granted of them.
+// What a variant assumes about those numbers.
 struct spirv_assumptions {
     const spirv_known_numbers *numbers;
-    uint8_t *zero_bits; // Each has at least so many, up to IR_MOST_ZERO_BITS.
+    // Each number has at least this many low zero bits, up to IR_MOST_ZERO_BITS.
+    uint8_t *zero_bits;
 };
 
 // Finds none if they would prove nothing of use. These three need a memory guard.
@@ -327,7 +335,7 @@ spirv_known_numbers spirv_find_known_numbers(struct arena *arena, const struct i
 uint32_t spirv_sum_alignments(const struct ir_shader *shader,
                               const struct spirv_assumptions *assumptions, struct arena *scratch);
 
-// Assumes as little as gives the same measure.
+// Lowers the assumptions as far as it can without changing that measure.
 void spirv_weaken_assumptions(const struct ir_shader *shader, struct spirv_assumptions *assumptions,
                               struct arena *scratch);
 

@@ -30,7 +30,8 @@ static spirv_id ballot(struct spirv_writer *writer, spirv_id condition) {
                              OPERANDS(spirv_uint(writer, SpvScopeSubgroup), condition));
 }
 
-// A quad can only broadcast from a lane that all agree on, so each in turn is offered.
+// A quad can broadcast only from a lane that all its threads agree on, so all four are broadcast
+// and one is selected.
 static spirv_id shuffle_quad(struct spirv_emitter *emitter, const struct ir_instruction *shuffle) {
     struct spirv_writer *writer = &emitter->writer;
     enum ir_type type = shuffle->results->type;
@@ -136,8 +137,8 @@ static spirv_id reduce(struct spirv_emitter *emitter, const struct ir_instructio
     return spirv_resize(writer, type, wide, result);
 }
 
-// A tile of products uses each of its matrices many times, and a driver takes long to find that
-// out. The same lanes run all of a block, so within one a shuffle is made only once.
+// A tile of products uses each of its matrices many times, and a driver is slow to find that out.
+// The same lanes run all of a block, so within one each shuffle is emitted only once.
 static spirv_id shuffle_element(struct spirv_emitter *emitter, enum ir_type type, spirv_id value,
                                 uint32_t own_bits, uint32_t other_bits) {
     struct spirv_writer *writer = &emitter->writer;

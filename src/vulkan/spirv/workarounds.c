@@ -56,7 +56,7 @@ static spirv_id load_checked_turns(struct spirv_emitter *emitter) {
                              OPERANDS(pointer, mask, sizeof(uint32_t)));
 }
 
-// Returns how many turns a loop made that should have made `wanted`.
+// Returns how many iterations a loop made that should have made `wanted`.
 static spirv_id count_turns(struct spirv_writer *writer, spirv_id wanted) {
     spirv_id type = spirv_type(writer, IR_I32);
     spirv_id before = writer->label;
@@ -76,8 +76,8 @@ static spirv_id count_turns(struct spirv_writer *writer, spirv_id wanted) {
     return turns;
 }
 
-// The lanes of a vector share the limit, so no lane can count its own way to it. But once it is
-// reached, every later loop ends after one turn, and a short loop shows that.
+// The lanes of a vector share the driver's limit, so no lane can count its own way to it. But once
+// it is reached, every later loop ends after one iteration, and a short loop shows that.
 void spirv_emit_loop_check(struct spirv_emitter *emitter) {
     struct spirv_writer *writer = &emitter->writer;
     spirv_id turns = count_turns(writer, load_checked_turns(emitter));
@@ -101,7 +101,7 @@ static spirv_id swap_in_quad(struct spirv_writer *writer, enum ir_type type, spi
     return spirv_from_words(writer, type, words);
 }
 
-// The two are equal, unless one is zero.
+// Combines two values that are equal, unless one is zero.
 static spirv_id unite(struct spirv_writer *writer, enum ir_type type, spirv_id a, spirv_id b) {
     enum ir_type bits = ir_integer_of_size(ir_type_size(spirv_representation(type)));
     a = spirv_resize(writer, bits, type, a);

@@ -6,7 +6,8 @@
 // `fault` is the offset of a member of `struct spirv_faults`.
 void spirv_report_if(struct spirv_emitter *emitter, spirv_id condition, size_t fault);
 void spirv_emit_fault(struct spirv_emitter *emitter, const struct ir_instruction *fault);
-// For `needs_loop_workarounds`. The first adds what follows the whole of the shader's code.
+// For `needs_loop_workarounds`: emits a test, after all of the shader's code, for loops that the
+// driver cut short.
 void spirv_emit_loop_check(struct spirv_emitter *emitter);
 // Whether this lane's work can matter, which the driver cannot tell when it compiles.
 spirv_id spirv_is_lane_needed(struct spirv_emitter *emitter);

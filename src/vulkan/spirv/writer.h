@@ -49,7 +49,8 @@ struct spirv_writer {
 };
 
 void spirv_begin_module(struct spirv_writer *writer, struct arena *arena);
-// Ends the function, and begins a new entry point by calling it. That can have no variables.
+// Ends the function, and begins a new entry point that calls it. The new function can have no
+// variables.
 void spirv_continue_after_call(struct spirv_writer *writer);
 spirv_words spirv_end_module(struct spirv_writer *writer, SpvExecutionModel model);
 
@@ -79,7 +80,8 @@ spirv_id spirv_declare_constant(struct spirv_writer *writer, SpvOp opcode, spirv
 enum ir_type spirv_representation(enum ir_type type);
 spirv_id spirv_type(struct spirv_writer *writer, enum ir_type type);
 spirv_id spirv_signed_type(struct spirv_writer *writer);
-spirv_id spirv_vector_type(struct spirv_writer *writer, spirv_id scalar, uint32_t count); // Or 1.
+// A count of 1 gives the scalar.
+spirv_id spirv_vector_type(struct spirv_writer *writer, spirv_id scalar, uint32_t count);
 spirv_id spirv_array_type(struct spirv_writer *writer, spirv_id element, uint32_t count);
 spirv_id spirv_pointer_type(struct spirv_writer *writer, SpvStorageClass storage, spirv_id type);
 spirv_id spirv_constant(struct spirv_writer *writer, enum ir_type type, uint64_t bits);
@@ -117,8 +119,8 @@ void spirv_store(struct spirv_writer *writer, spirv_id pointer, spirv_id value);
 void spirv_label(struct spirv_writer *writer, spirv_id label);
 void spirv_branch(struct spirv_writer *writer, spirv_id label);
 
-// An `if` with no `else`. Ending it replaces `values`, which it made, by what they are afterwards:
-// zeros if it was skipped. With no condition, neither function does anything.
+// An `if` with no `else`. Ending it replaces `values`, which were made inside, by phis that are
+// zero if it was skipped. With no condition, neither function does anything.
 struct spirv_guard {
     spirv_id before;
     spirv_id merge;

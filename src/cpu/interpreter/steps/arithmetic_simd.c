@@ -108,7 +108,8 @@ CONVERSION(float_to_unsigned_64, uint64_t, float, ,
 CONVERSION(from_bfloat, float, uint32_t, , bfloat_to_float((uint16_t)a))
 CONVERSION(to_bfloat, uint32_t, float, , bfloat_from_float(a))
 
-// No compiler finds the instructions for halves in a loop.
+// Conversions of halves work on whole chunks, since no compiler vectorises a loop with those
+// instructions.
 #define CHUNKWISE(name, result)                                                                   \
     STEP_INLINE const struct cpu_step *name(const struct cpu_step *step, struct cpu_frame *frame, \
                                             size_t count) {                                       \
@@ -139,7 +140,8 @@ CONVERSION(move_32, uint32_t, uint32_t, , a)
 CONVERSION(move_64, uint64_t, uint64_t, , a)
 
 #define STRIDE const uint32_t stride = (uint32_t)step->immediate.bits
-// Processors multiply unsigned 32-bit numbers to 64 bits best, so the sign is shifted away.
+// Processors are best at multiplying unsigned 32-bit numbers to 64 bits, so a signed index is
+// biased to be unsigned.
 LANEWISE(index_signed, 2, uint64_t, uint64_t, uint32_t, STRIDE,
          a + (uint64_t)(b ^ 0x80000000) * stride - ((uint64_t)stride << 31))
 LANEWISE(index_unsigned, 2, uint64_t, uint64_t, uint32_t, STRIDE, a + (uint64_t)b * stride)

@@ -29,13 +29,13 @@ STEP_INLINE simd_int load_chunk(struct cpu_frame *frame, struct cpu_register r, 
     return *(const simd_int *)chunk_of(frame, r, chunk);
 }
 
-// The register is varying, or else `chunk` is 0.
+// If the register is uniform, `chunk` must be 0.
 STEP_INLINE void store_chunk(struct cpu_frame *frame, struct cpu_register r, size_t chunk,
                              simd_int value) {
     ((simd_int *)cpu_contents(frame, r))[chunk] = value;
 }
 
-// All 32 lanes of a 32-bit register, to memory of any alignment.
+// Copies all 32 lanes of a 32-bit register to memory of any alignment.
 STEP_INLINE void copy_lanes_out(void *to, struct cpu_frame *frame, struct cpu_register r) {
     FOR_EACH_CHUNK(chunk) {
         simd_store((char *)to + chunk * sizeof(simd_int), load_chunk(frame, r, chunk));

@@ -77,7 +77,8 @@ const struct cpu_step *cpu_step_barrier(const struct cpu_step *step, struct cpu_
 
 const struct cpu_step *cpu_step_fence(const struct cpu_step *step, struct cpu_frame *frame) {
     (void)frame;
-#ifndef __SANITIZE_THREAD__ // It knows no fences, and does not watch a shader's memory.
+// ThreadSanitizer supports no fences, and does not watch a shader's memory.
+#ifndef __SANITIZE_THREAD__
     atomic_thread_fence(memory_order_seq_cst);
 #endif
     return cpu_step_after(step, 0);

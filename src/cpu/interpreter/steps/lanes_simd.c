@@ -32,7 +32,7 @@ STEP(split_for_false) {
     return split(step, frame, lanes_with_zero(frame, step->registers[2]));
 }
 
-// Mostly all lanes have one key.
+// The first test is for the usual case, in which all lanes have the same key.
 STEP_INLINE uint32_t lanes_with_key(const uint64_t *keys, uint64_t key) {
     uint64_t differences = 0;
     _Pragma("omp simd reduction(|:differences)") for (size_t lane = 0; lane < IR_LANE_COUNT;
@@ -155,7 +155,8 @@ _Static_assert(IR_MATRIX_FIRST_COLUMN(1) == 2 && IR_MATRIX_ROW(2) == 1 && IR_MAT
 
 // In the layout of MATRIX_MULTIPLY_ADD, eight lanes hold a 4x4 quarter of a matrix: a row in every
 // two lanes of two registers. So the lanes' elements of one column of A are the even or the odd
-// lanes, each taken twice, and those of one row of B are two lanes, repeated. Both are mere loads.
+// lanes, each taken twice, and those of one row of B are two lanes, repeated. The processor can
+// load either pattern without a shuffle.
 enum {
     QUARTER_LANES = 8
 };

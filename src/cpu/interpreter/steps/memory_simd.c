@@ -26,7 +26,7 @@ STEP_INLINE bool form_runs(const struct places *places, size_t run_lanes, uint64
 
 // ---- Between memory's order and registers
 
-// Memory may have any alignment, and other threads may race for it as the shader tells them to.
+// A shader's accesses may have any alignment, and may race with those of other threads.
 #define SHADER_MEMORY __attribute__((no_sanitize("thread", "alignment")))
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types and names.
@@ -47,7 +47,8 @@ STEP_INLINE bool form_runs(const struct places *places, size_t run_lanes, uint64
         }                                                                                        \
     }
 
-// Compilers vectorise only the innermost loop, so this must not be one.
+// Compilers vectorise only the innermost loop, so the loop over an access's values is unrolled by
+// macros.
 #define FOR_VALUE(index, count, statement) \
     if (index < count) {                   \
         const size_t i = index;            \
@@ -80,8 +81,8 @@ STEP_INLINE void find_registers(void **contents, struct cpu_frame *frame,
                                 const struct cpu_register *registers, size_t count){
     FOR_EACH_VALUE(count, contents[i] = cpu_contents(frame, registers[i]))}
 
-// With whole vectors where it can: a vector that is loaded from narrower stores has to wait for
-// them.
+// Copies with whole vectors where it can, since a vector load from narrower stores stalls until
+// they complete.
 STEP_INLINE SHADER_MEMORY void copy_bytes(uint8_t *to, const uint8_t *from, size_t length) {
     typedef simd_int unaligned __attribute__((aligned(1)));
     size_t whole = length - length % sizeof(simd_int);
@@ -94,7 +95,8 @@ STEP_INLINE SHADER_MEMORY void copy_bytes(uint8_t *to, const uint8_t *from, size
 
 // ---- Loads
 
-// Returns where the lanes' values lie in a line: in the object itself, or in `line`.
+// Returns the lanes' values, one lane after another: in the object itself if they lie so there, or
+// else copied to `line`.
 STEP_INLINE SHADER_MEMORY const void *gather(const struct cpu_access_step *access,
                                              struct cpu_frame *frame,
                                              const struct operands *operands, struct line *line,

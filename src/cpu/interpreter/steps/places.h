@@ -1,6 +1,6 @@
-// Where in its object each lane of an access lands. The interpreter finds out how the lanes'
-// addresses lie as they come. That takes a few vector instructions, and neighbouring addresses then
-// become vector accesses whatever computed them.
+// Finds each lane's offset in the object that it accesses. The interpreter looks for a pattern in
+// the addresses at run time. That takes a few vector instructions, and neighbouring addresses then
+// become vector accesses, whatever computed them.
 #pragma once
 
 #include "cpu/interpreter/steps/chunks.h"
@@ -8,7 +8,7 @@
 enum {
     MOST_VALUES = 4,
     WORD = sizeof(uint32_t),
-    ROW_LANES = 8, // Threadgroups of two dimensions mostly have rows of a multiple of this.
+    ROW_LANES = 8, // The rows of two-dimensional threadgroups are mostly a multiple of this.
 };
 
 // Where each lane's bytes are, counted from the object's first.
@@ -16,7 +16,7 @@ struct places {
     _Alignas(64) uint64_t offsets[IR_LANE_COUNT];
 };
 
-// What follows an access's results among its registers.
+// The registers of an access that follow its results.
 struct operands {
     struct cpu_register object, pointer, index, values[MOST_VALUES];
 };

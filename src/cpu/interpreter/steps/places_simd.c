@@ -40,7 +40,8 @@ uint32_t CPU_SIMD_NAME(cpu_find_places)(const struct cpu_access_step *access,
                 start + ((const wide_vector *)chunk_of(frame, operands->pointer, i / 2))[i % 2];
         }
     }
-    // Objects are far smaller than 2^63 bytes, so a sign shows an offset to be before or beyond.
+    // Objects are far smaller than 2^63 bytes, so the sign of a difference shows whether an offset
+    // is outside.
     uint64_t last = object->size - access->length;
     wide_vector signs = {0};
     SIMD_UNROLL

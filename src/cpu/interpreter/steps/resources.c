@@ -16,7 +16,8 @@ static struct cpu_memory_object *result_of(const struct cpu_step *step, struct c
     return cpu_contents(frame, step->registers[0]);
 }
 
-// The whole buffer is in reach, since real kernels step back from the bound offset.
+// The whole buffer counts as in bounds, since real kernels step back from the offset that it is
+// bound at.
 const struct cpu_step *cpu_step_bound_object(const struct cpu_step *step, struct cpu_frame *frame) {
     const struct backend_binding *binding = &frame->bindings[step->immediate.buffer.slot];
     *result_of(step, frame) = (struct cpu_memory_object){

@@ -30,7 +30,7 @@ static void prepare_for_atomics(const struct cpu_access_step *access, struct cpu
     }
 }
 
-// It always has a result and two values.
+// The step always has a result and two values, whatever the operation.
 const struct cpu_step *CPU_SIMD_NAME(cpu_atomic_step)(const struct cpu_step *step,
                                                       struct cpu_frame *frame) {
     const struct cpu_access_step *access = step->immediate.access;
@@ -79,7 +79,7 @@ const struct cpu_step *CPU_SIMD_NAME(cpu_check_bounds_step)(const struct cpu_ste
     return cpu_step_after(step, 3);
 }
 
-// It always has a digest.
+// The step always has a digest among its registers.
 const struct cpu_step *CPU_SIMD_NAME(cpu_check_race_step)(const struct cpu_step *step,
                                                           struct cpu_frame *frame) {
     const struct cpu_access_step *access = step->immediate.access;

@@ -77,7 +77,8 @@ static inline uint64_t cpu_read_lane(struct cpu_frame *frame, struct cpu_registe
                                            : ((const uint32_t *)cpu_contents(frame, r))[lane];
 }
 
-// For steps that are too rare to be compiled for each instruction set.
+// How many lanes a register stores. It is for steps that are too rare to be compiled for each
+// instruction set.
 static inline uint32_t cpu_lanes_held(const struct cpu_frame *frame, struct cpu_register r) {
     return r.stride ? IR_LANE_COUNT : frame->bytecode->chunk_lanes;
 }
@@ -133,7 +134,8 @@ enum cpu_conversion {
     CPU_CONVERSION_COUNT,
 };
 
-// Those with `[2]` are by whether the lanes have 64 bits. A result may share an operand's register.
+// Members with `[2]` are indexed by whether the lanes have 64 bits. A result may share an operand's
+// register.
 struct cpu_arithmetic_steps {
     uint32_t chunk_lanes;
     // result, operands, with `immediate.widths`
@@ -156,7 +158,8 @@ CPU_SIMD_DECLARE(const struct cpu_arithmetic_steps *, cpu_arithmetic_steps, (voi
 
 struct cpu_lane_steps {
     // waiting, entered, condition: sets the first two to the lanes that are switched off and to
-    // those that were on. Jumps if none is left. By whether the lanes with a false condition go on.
+    // those that were on. Jumps if no lane is left. Indexed by whether the lanes with a false
+    // condition go on.
     cpu_step_routine *split[2];
     // Two uniform 64-bit results, set, two 64-bit keys: takes from the set the lanes whose keys are
     // those of its first lane, switches on only them, and gives their keys.
@@ -198,9 +201,9 @@ CPU_SIMD_DECLARE(const struct cpu_lane_steps *, cpu_lane_steps, (void));
 
 // ---- memory_simd.c
 
-// A buffer or a variable, in a register of its own kind.
+// A buffer or a variable. It is held in a class of registers of its own.
 struct cpu_memory_object {
-    uint8_t *first_byte; // Not for thread space.
+    uint8_t *first_byte; // Unused in thread space.
     uint64_t address;    // Of that byte, as the shader sees it.
     uint64_t size;
     uint64_t before; // A buffer may be bound this many bytes from its start.
@@ -219,8 +222,9 @@ struct cpu_access_step {
     union cpu_access_shape shape;
 };
 
-// The registers of each are: results, object, pointer, index, varying values. They have
-// `immediate.access`, and arrays are by the logarithm of the element's size and by count - 1.
+// The registers of each step are: results, object, pointer, index, varying values. Each has
+// `immediate.access`. The arrays are indexed by the logarithm of the element's size, and then by
+// the count less 1.
 struct cpu_memory_steps {
     cpu_step_routine *load[4][4];
     cpu_step_routine *store[4][4];
@@ -273,6 +277,6 @@ cpu_step_routine cpu_step_ray_operation; // results, varying operands, with `imm
 cpu_step_routine cpu_step_print; // the instruction's operands
 cpu_step_routine cpu_step_note;  // For CHECK_BARRIER, NOTE_RETURN and NOTE_LANES_MET.
 
-// Does the work of a REPORT for those lanes.
+// Carries out a REPORT for those lanes.
 void cpu_report_registers(struct cpu_frame *frame, const struct ir_instruction *at,
                           const struct cpu_register *values, uint32_t lanes);

@@ -8,7 +8,8 @@ STEP_INLINE uint8_t *local_byte(uint8_t *memory, uint64_t offset) {
     return memory + (offset - offset % WORD) * IR_LANE_COUNT + offset % WORD;
 }
 
-// Whether all lanes use the same bytes, and no value straddles two words. Each is then in one row.
+// Whether all lanes use the same bytes, and no value straddles two words. Each value then lies in
+// one row.
 STEP_INLINE bool is_in_rows(const struct cpu_access_step *access, struct cpu_frame *frame,
                             const struct operands *operands, uint64_t *offset) {
     const struct cpu_memory_object *object = object_of(frame, operands);

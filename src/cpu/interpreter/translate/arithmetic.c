@@ -4,8 +4,8 @@
 struct operation {
     struct cpu_step_forms forms;
     union cpu_step_immediate immediate;
-    bool is_wide;    // Its result.
-    bool is_uniform; // Known to be, even if its operands are not.
+    bool is_wide; // The result has 64 bits.
+    bool is_uniform; // The result is known to be uniform, even if the operands are not.
     struct cpu_temporary *operands[3];
 };
 
@@ -24,7 +24,7 @@ static struct cpu_temporary *add_operation(struct cpu_translator *t, struct oper
                           operation.immediate, DRAFT_PURE | DRAFT_IN_PLACE, 1, count, registers});
 }
 
-// These give the same bits whatever zeros lie above their operands.
+// These opcodes give the same bits at any width, since narrow operands are extended with zeros.
 static bool ignores_width(enum ir_opcode opcode) {
     return opcode == IR_AND || opcode == IR_OR || opcode == IR_XOR || opcode == IR_EQUAL ||
            opcode == IR_NOT_EQUAL;
@@ -84,7 +84,7 @@ static struct cpu_temporary *convert(struct cpu_translator *t, enum ir_opcode op
                                      enum ir_type from, enum ir_type to,
                                      struct cpu_temporary *value, bool uniform) {
     if (opcode == IR_REINTERPRET || (opcode == IR_EXTEND_UNSIGNED && !is_wide_type(to))) {
-        return value; // The register holds those very bits.
+        return value; // The register already holds the bits of the result.
     }
     return add_operation(t, (struct operation){
                                 conversion_forms(t->arithmetic_steps, opcode, from, to),

@@ -53,8 +53,9 @@ static void make_variables(struct cpu_translator *t, const struct ir_value *valu
     }
 }
 
-// For a register that only some lanes are given a value in. What the others hold can be seen only
-// through a shuffle or a derivative, and must then not depend on what the worker ran before.
+// Begins the life of a register that only some lanes will write. What the other lanes hold can be
+// seen only through a shuffle or a derivative, and must then not depend on what the worker ran
+// before.
 static void reserve(struct cpu_translator *t, struct cpu_temporary *variable) {
     const struct ir_summary *summary = &t->program->shader->summary;
     if (summary->uses_simdgroups || summary->uses_quads) {
@@ -267,7 +268,8 @@ static bool coalesce(struct cpu_translator *t, struct cpu_temporary *parameter,
     return true;
 }
 
-// All parameters change at once, and one's next value may be what another is now.
+// A parallel copy: all parameters change at once, and the next value of one may be the present
+// value of another.
 static void pass_parameters(struct cpu_translator *t, const struct ir_instruction *at) {
     struct cpu_temporary **sources =
         ARENA_ARRAY(t->arena, struct cpu_temporary *, at->operand_count);

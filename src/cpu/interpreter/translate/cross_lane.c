@@ -140,7 +140,7 @@ static struct cpu_temporary *result_of(struct cpu_translator *t, const struct ir
         return translator_derivative(t, value, at->opcode == IR_DERIVATIVE_Y);
     case IR_SIMD_SHUFFLE:
     case IR_QUAD_SHUFFLE:
-        // What a lane that is off holds depends on the engine, so it gives zero.
+        // What an inactive lane holds depends on the engine, so reading from one gives zero.
         value = from_running_lanes(t, at, translator_constant(t, at->results->type, 0));
         return (at->opcode == IR_SIMD_SHUFFLE ? shuffle : quad_shuffle)(
             t, value, translator_value(t, at->operands[1]));

@@ -3,7 +3,7 @@
 #include "cpu/interpreter/translate/translator.h"
 #include "ir/analysis/accesses.h"
 
-// More of them cost as much as the addresses do.
+// With more uniform indices, splitting a pointer costs as much as computing all 32 addresses.
 enum {
     MOST_UNIFORM_INDICES = 2
 };
@@ -143,7 +143,7 @@ static uint32_t flags_of(const struct ir_instruction *at) {
     return at->operands[0]->type == IR_CONSTANT_POINTER ? DRAFT_PURE : DRAFT_REMOVABLE;
 }
 
-// Atomics and race checks always have the same registers, whichever they use.
+// Atomics and race checks always have the same list of registers, even if they do not use them all.
 static void translate_for_object(struct cpu_translator *t, const struct ir_instruction *at,
                                  struct cpu_temporary *const keys[2],
                                  struct cpu_temporary **results) {

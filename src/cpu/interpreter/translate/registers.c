@@ -20,7 +20,8 @@ static bool is_needed(const struct draft *draft) {
     return needed;
 }
 
-// Most are pointers that an access has taken apart, and jumps to the step that follows anyway.
+// Most unneeded drafts compute pointers that an access has taken apart, or jump to the step that
+// follows anyway.
 static void drop_unneeded(draft_list *drafts) {
     uint32_t next_step = drafts->count;
     for (uint32_t position = drafts->count; position-- > 0;) {
@@ -40,7 +41,7 @@ static void drop_unneeded(draft_list *drafts) {
 struct allocator {
     struct cpu_translator *t;
     uint32_t frame_size;
-    struct cpu_temporary **ending; // By position: those whose live ranges end there.
+    struct cpu_temporary **ending; // By position: the temporaries whose live ranges end there.
     ARRAY(uint32_t) free[REGISTER_CLASS_COUNT];
 };
 
@@ -62,7 +63,7 @@ static void allocate(struct allocator *allocator, struct cpu_temporary *temporar
             : lane_size_of(temporary) * (is_uniform(temporary) ? chunk_lanes : IR_LANE_COUNT);
 }
 
-// What is made before a loop and used in it must last for all its turns.
+// A temporary that is defined before a loop and used inside it must stay live for the whole loop.
 static void extend_live_range(struct cpu_temporary *temporary, uint32_t position,
                               const struct loop *loop) {
     if (!temporary->is_placed) {
@@ -109,7 +110,8 @@ static void allocate_in_body(struct allocator *allocator, const draft_list *body
             }
         }
         release_ended(allocator, position);
-        // A function overwrites its registers whenever it is called, so later code takes others.
+        // A function overwrites its registers whenever it is called, so later code must not reuse
+        // them.
         for (int i = 0; draft->run == cpu_step_return && i < REGISTER_CLASS_COUNT; i++) {
             allocator->free[i].count = 0;
         }

@@ -26,7 +26,7 @@ static struct cpu_temporary *query(struct cpu_translator *t, const struct ir_ins
     }
     struct cpu_temporary *size =
         translator_compute(t, IR_SHIFT_RIGHT_UNSIGNED, IR_I32, answer, at_most(t, level, 31), NULL);
-    struct cpu_temporary *least = at_most(t, answer, 1); // 0 if it is null.
+    struct cpu_temporary *least = at_most(t, answer, 1); // 0 if the texture is null.
     return translator_compute(t, IR_MAXIMUM_UNSIGNED, IR_I32, size, least, NULL);
 }
 

@@ -72,7 +72,8 @@ static struct cpu_temporary *translate_origin(struct cpu_translator *t,
                           REGISTERS(result, index)});
 }
 
-// Other SIMD-groups run meanwhile, and give the worker their own names.
+// Other SIMD-groups run at a barrier and overwrite the worker's names of lanes, so those are set
+// again afterwards.
 static void translate_barrier(struct cpu_translator *t, const struct ir_instruction *at) {
     if (at->immediate.barrier.scope == IR_SCOPE_DEVICE) {
         translator_add(t, (struct draft){cpu_step_fence});
@@ -85,7 +86,7 @@ static void translate_barrier(struct cpu_translator *t, const struct ir_instruct
     }
 }
 
-// A step that has the instruction, and its operands as they are.
+// Adds a step that is given the instruction itself, and its operands unchanged.
 static void pass_instruction(struct cpu_translator *t, const struct ir_instruction *at,
                              cpu_step_routine *run) {
     struct cpu_temporary **registers =
@@ -183,7 +184,8 @@ static void translate_special(struct cpu_translator *t, const struct ir_instruct
     }
 }
 
-// Such as a thread's index in its SIMD-group, and all that follows from it alone.
+// A constant for a value that is known in every lane, such as a thread's index in its SIMD-group
+// and all that follows from it alone. Otherwise NULL.
 static struct cpu_temporary *known_in_every_lane(struct cpu_translator *t,
                                                  const struct ir_value *value) {
     const struct ir_lane_pattern *pattern = t->lanes.patterns[value->id];

@@ -8,14 +8,15 @@ struct cpu_temporary; // A value that will get a register.
 
 // What differs between kernels, vertex functions and fragment functions.
 struct cpu_stage_translator {
-    // Comes before the shader. It gives the 32-bit values that name each lane in reports, logs and
-    // traces, and leaves NULL for zero.
+    // Translates what comes before the shader. It gives the 32-bit values that name each lane in
+    // reports, logs and traces, and leaves NULL for zero.
     void (*begin)(struct cpu_translator *t, const void *context, struct cpu_temporary *names[3]);
     // Gives the value of a BUILTIN, INPUT, INPUT_AT or SAMPLE_POSITION. It is not asked for a
     // thread's index in its SIMD-group or quad.
     struct cpu_temporary *(*read)(struct cpu_translator *t, const void *context,
                                   const struct ir_instruction *at);
-    // Comes after the shader, unless it is NULL or the watchdog ends a loop.
+    // Translates what comes after the shader, which does not run if the watchdog ends a loop. May
+    // be NULL.
     void (*end)(struct cpu_translator *t, const void *context);
 };
 
@@ -27,9 +28,9 @@ struct cpu_bytecode *cpu_translate(const struct ir_shader *shader,
 
 // ---- For the stage
 
-// How a 32-bit value in one of the frame's areas differs.
+// How often a 32-bit value in one of the frame's areas changes.
 enum cpu_variation {
-    CPU_PER_LANE, // There are 32 of them.
+    CPU_PER_LANE, // The area holds 32 values.
     CPU_PER_RUN,
     CPU_PER_COMMAND, // The prologue may read it.
 };
@@ -39,7 +40,7 @@ struct cpu_temporary *translator_read_area(struct cpu_translator *t, uint32_t ar
 void translator_write_area(struct cpu_translator *t, uint32_t area, size_t offset,
                            struct cpu_temporary *value);
 
-// NULL for NULL.
+// Returns NULL if `value` is NULL.
 struct cpu_temporary *translator_value(struct cpu_translator *t, const struct ir_value *value);
 bool translator_is_uniform(const struct cpu_translator *t, const struct ir_value *value);
 // NULL if the shader never sets it.
@@ -52,18 +53,19 @@ struct cpu_temporary *translator_constant(struct cpu_translator *t, enum ir_type
 struct cpu_temporary *translator_lane_number(struct cpu_translator *t, uint32_t keep,
                                              uint32_t flip);
 
-// An arithmetic opcode that is no conversion, on operands of `type`. Those that it lacks are NULL.
+// Applies an arithmetic opcode, other than a conversion, to operands of `type`. Pass NULL for the
+// operands that it does not take.
 struct cpu_temporary *translator_compute(struct cpu_translator *t, enum ir_opcode opcode,
                                          enum ir_type type, struct cpu_temporary *a,
                                          struct cpu_temporary *b, struct cpu_temporary *c);
 struct cpu_temporary *translator_convert(struct cpu_translator *t, enum ir_opcode opcode,
                                          enum ir_type from, enum ir_type to,
                                          struct cpu_temporary *value);
-// Along x for axis 0, and along y for 1.
+// The derivative along x for axis 0, and along y for axis 1.
 struct cpu_temporary *translator_derivative(struct cpu_translator *t, struct cpu_temporary *value,
                                             uint32_t axis);
 
 // Makes helpers of the lanes in which `flags` is zero.
 void translator_keep_live(struct cpu_translator *t, struct cpu_temporary *flags);
-// A bool: the lane is no helper.
+// A bool that is true in the lanes that are not helpers.
 struct cpu_temporary *translator_is_live(struct cpu_translator *t);

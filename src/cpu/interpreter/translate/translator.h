@@ -16,12 +16,12 @@ enum register_class {
     REGISTER_CLASS_COUNT,
 };
 
-// Positions are those of drafts in the body.
+// A virtual register. Positions are indices of drafts in the body.
 struct cpu_temporary {
     enum register_class class;
     bool is_invariant; // The prologue computes it.
     bool has_one_definition;
-    uint32_t definition; // If so, its position.
+    uint32_t definition; // The position of that definition.
     uint32_t last_use;   // Among the drafts so far.
     const struct loop *parameter_of;
     // The loop's parameter whose next value it is, and whose register it is computed in.
@@ -47,14 +47,14 @@ struct loop {
 };
 
 enum draft_flags {
-    DRAFT_REMOVABLE = 1 << 0, // It only gives results.
-    DRAFT_HOISTABLE = 1 << 1, // They depend on its operands alone.
-    DRAFT_IN_PLACE = 1 << 2,  // They may share a register with an operand.
+    DRAFT_REMOVABLE = 1 << 0, // The draft has no effect but its results.
+    DRAFT_HOISTABLE = 1 << 1, // Its results depend on its operands alone.
+    DRAFT_IN_PLACE = 1 << 2, // Its results may share a register with an operand.
     DRAFT_PURE = DRAFT_REMOVABLE | DRAFT_HOISTABLE,
 };
 
 struct draft {
-    cpu_step_routine *run; // NULL for one that only begins the live ranges of its registers.
+    cpu_step_routine *run; // NULL if the draft only begins the live ranges of its registers.
     union cpu_step_immediate immediate;
     uint32_t flags;
     uint32_t result_count;
@@ -121,7 +121,8 @@ static inline bool is_wide_type(enum ir_type type) {
 struct cpu_temporary *translator_temporary(struct cpu_translator *t, enum register_class class);
 struct cpu_temporary *translator_temporary_like(struct cpu_translator *t, bool wide, bool uniform);
 
-// Copies the draft's registers. One that is hoistable goes to the prologue if its operands do.
+// Appends a draft, and copies its list of registers. A hoistable draft goes to the prologue if its
+// operands are computed there.
 void translator_add(struct cpu_translator *t, struct draft draft);
 // The same for a draft whose results are new, and get no other definition. Returns the first.
 struct cpu_temporary *translator_define(struct cpu_translator *t, struct draft draft);
@@ -131,7 +132,8 @@ struct label *translator_label(struct cpu_translator *t);
 void translator_place(struct cpu_translator *t, struct label *label);
 void translator_jump(struct cpu_translator *t, const struct label *target);
 
-// Drafts between these two can be repeated by a jump back. The first returns where to.
+// The drafts between these two calls can be repeated by a jump back. The first returns the label to
+// jump to.
 struct label *translator_begin_loop(struct cpu_translator *t);
 void translator_end_loop(struct cpu_translator *t);
 

@@ -7,7 +7,7 @@
 #include <string.h>
 
 enum {
-    MOST_OPERATIONS = 32, // That one linear form looks through.
+    MOST_OPERATIONS = 32, // The most that one linear form looks through.
     SMALL = 1 << 30,
 };
 
@@ -192,7 +192,7 @@ const bool *cpu_find_grid_dependent(const struct cpu_program *program) {
     return mark_dependents(program, is_grid_dependent);
 }
 
-// As in `row * width`, where the lanes are known to have different rows.
+// Whether the value is like `row * width`, where the lanes are known to have different rows.
 static bool is_row_start(const struct cpu_program *program, const struct ir_value *value) {
     const struct ir_instruction *slice = ir_defined_by(value, IR_SLICE);
     const struct ir_instruction *product =

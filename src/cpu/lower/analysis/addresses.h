@@ -5,8 +5,8 @@
 
 // ---- aliasing.c
 
-// A bit for each kind of memory that nothing of another kind overlaps. All buffers are one kind,
-// since the same one may be bound twice.
+// Sets of alias classes. Each bit is a kind of memory that no other kind overlaps. All buffers are
+// one kind, since the same buffer may be bound twice.
 struct cpu_effects {
     uint64_t reads;
     uint64_t writes;
@@ -63,7 +63,7 @@ const bool *cpu_find_data_dependent(const struct cpu_program *program);
 // By value id too: whether the value may change from one threadgroup to the next along x.
 const bool *cpu_find_grid_dependent(const struct cpu_program *program);
 
-// By instruction id, in the same arena: a LOAD of a factor of a matrix product.
+// By instruction id, in the same arena: whether it is a LOAD of a factor of a matrix product.
 const bool *cpu_find_matrix_loads(const struct cpu_program *program);
 
 // For a pointer with no lane pattern: how many bytes it probably moves from one lane to the next,
@@ -76,6 +76,7 @@ uint64_t cpu_guess_lane_step(const struct cpu_program *program, const bool *is_d
 uint64_t cpu_least_lane_step(const struct ir_lane_pattern *pattern, uint32_t lane_count);
 
 // Whether lanes with this pattern would load `length` bytes more cheaply as one span than apart.
-// They would not if that reaches the next lane's bytes, or if each register has but one address.
+// They would not if the span reaches the next lane's bytes, or if all lanes of a register have one
+// address.
 bool cpu_gains_from_spans(const struct cpu_program *program, const struct ir_lane_pattern *pattern,
                           uint64_t length);

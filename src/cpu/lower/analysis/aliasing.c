@@ -8,7 +8,7 @@ enum {
     BUFFER_BIT = 0,
     FIRST_THREADGROUP_BIT = 1,
     FIRST_THREAD_BIT = 32,
-    BITS_PER_SPACE = 31, // Further variables share them.
+    BITS_PER_SPACE = 31, // Further variables share these bits.
 };
 
 struct cpu_variable *cpu_accessed_variable(const struct cpu_program *program,

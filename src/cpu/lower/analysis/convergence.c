@@ -1,4 +1,4 @@
-// Finds the instructions that no lane of a SIMD-group can be missing from.
+// Finds the instructions that all lanes of a SIMD-group are certain to run together.
 #include "cpu/lower/passes.h"
 
 // Adds a stretch of instruction ids to a table of differences. A NULL `last` is the shader's end.
@@ -11,8 +11,8 @@ static void add_stretch(int32_t *steps, const struct ir_instruction *first,
     }
 }
 
-// Lanes that leave by themselves are missed until the target ends, in later iterations of loops
-// too.
+// Lanes that break or continue without the others are missing until the target ends, in later
+// iterations of loops too.
 static void add_departure(int32_t *steps, const struct ir_lanes *lanes,
                           const struct ir_instruction *at) {
     const struct ir_instruction *first = at;

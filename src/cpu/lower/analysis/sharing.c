@@ -5,8 +5,9 @@
 
 // ---- Waiting
 
-// Whether the instruction looks at what others may change, and need change nothing itself. Taking
-// a ticket is no poll, nor is the retry of a compare-and-exchange with the value that it found.
+// Whether the instruction reads what other threads may change, and need not change anything itself.
+// An atomic increment does not poll, nor does a compare-and-exchange that is retried with the value
+// that it found.
 static bool polls(const struct ir_instruction *at, const struct ir_instruction *loop) {
     if (at->opcode == IR_LOAD) {
         return at->immediate.access.is_volatile && at->operands[0]->type != IR_THREAD_POINTER;
@@ -67,7 +68,7 @@ static void follow(struct search *search, const struct ir_instruction *at) {
     }
     if (depends && at->opcode == IR_IF) {
         search->decides |= !is_in_inner_loop(search, at);
-        // What the constructs around it give may depend on the way that it went.
+        // The results of the constructs around it may depend on the way that it went.
         for (const struct ir_instruction *around = at; around != search->loop;
              around = around->region->owner) {
             for (uint32_t i = 0; i < around->result_count; i++) {

@@ -3,17 +3,17 @@
 
 #include "ir/ir.h"
 
-// Among bits for the indices of buffers: those that only argument buffers lead to.
+// In a set of buffer indices, this bit stands for the buffers that only argument buffers lead to.
 #define CPU_UNKNOWN_BUFFER (UINT32_C(1) << 31)
 
 struct cpu_sharing {
     uint32_t written_buffers; // A bit for the index of each buffer argument that it may write.
     bool writes_unknown;      // Through a pointer or a texture that is no argument.
     bool may_hand_over;       // Atomics may tell one thread that another is done with some memory.
-    bool may_wait;            // It has a loop of the kind below.
+    bool may_wait; // See `cpu_find_waiting_loops`.
 };
 
-// These use `arena` meanwhile, and need a memory guard.
+// These functions use `arena` for their work, and need a memory guard.
 
 struct cpu_sharing cpu_find_sharing(struct arena *arena, const struct ir_shader *kernel);
 

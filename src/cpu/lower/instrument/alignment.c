@@ -36,7 +36,8 @@ struct ir_value *instrument_low_address(struct instrumenter *in, const struct ir
                      ir_with_constant(builder, IR_MULTIPLY, low_word(in, at->operands[1]), stride));
 }
 
-// The members of a struct can promise more than any of them needs.
+// A struct's members can promise more alignment than any of them needs, so the promise is capped by
+// the size of the access.
 static uint32_t needed_alignment(const struct ir_instruction *at) {
     if (at->opcode == IR_CHECK_ALIGNMENT) {
         return at->immediate.access.alignment;
@@ -60,7 +61,8 @@ void instrument_alignment(struct instrumenter *in, const struct ir_instruction *
         builder, IR_AND, instrument_low_address(in, old->operands[0], ir_trailing_zeros(alignment)),
         alignment - 1);
     struct ir_value *is_misaligned = ir_with_constant(builder, IR_NOT_EQUAL, excess, 0);
-    // All the accesses through one cast pointer stand or fall with the first.
+    // All the accesses through one cast pointer have the same condition, so only the first is
+    // checked.
     const struct ir_region *tested_in = map_get_pointer(&in->alignment_tests, is_misaligned);
     if (ir_is_constant(is_misaligned) || !tested_in || tested_in->is_closed) {
         map_set_pointer(&in->rewriter.shader->scratch, &in->alignment_tests, is_misaligned,

@@ -1,7 +1,7 @@
 // The checks of integer arithmetic, and of assertions.
 #include "cpu/lower/instrument/instrumenter.h"
 
-// A wrapped product is far from the one in floating point.
+// A product that has wrapped is far from the product in floating point.
 static struct ir_value *product_overflows(struct ir_builder *builder, struct ir_value *x,
                                           struct ir_value *y, struct ir_value *product) {
     struct ir_value *exact =

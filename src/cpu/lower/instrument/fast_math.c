@@ -51,7 +51,7 @@ static void check_test(struct instrumenter *in, const struct ir_instruction *old
         are_same(old->operands[0], old->operands[1])) {
         report(in, ir_binary(builder, IR_FLOAT_NOT_EQUAL, tested, tested), tested);
     } else if (is_infinity(other)) {
-        // It matters where the answer is not the one that every finite number gets.
+        // Folding matters only where the answer differs from the one that every finite number gets.
         struct ir_value *zero = ir_float(builder, IR_F32, 0);
         struct ir_value *assumed = ir_binary(builder, old->opcode, is_first_infinite ? other : zero,
                                              is_first_infinite ? zero : other);

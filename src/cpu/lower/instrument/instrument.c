@@ -41,7 +41,7 @@ static void copy(struct ir_rewriter *rewriter, const struct ir_instruction *old)
                    "'%s' logs more than %d numbers in one call; split the call",
                    rewriter->shader->name, CPU_MAX_PRINTED_VALUES);
     }
-    // "track-unset" takes out UNSET.
+    // UNSET is left for "track-unset" to remove.
     if (old->opcode == IR_FAULT) {
         instrument_report_if(&rewriter->builder, CPU_RULE_FAULT,
                              ir_constant(&rewriter->builder, IR_BOOL, true),

@@ -7,7 +7,8 @@
 struct instrumenter {
     struct ir_rewriter rewriter;
     struct cpu_program *program;
-    struct ir_lanes lanes;         // Of the old code. Only its ranges, unless it uses matrices.
+    // Of the old code. Only the ranges are filled in, unless it uses matrices.
+    struct ir_lanes lanes;
     struct ir_origins origins;     // Of the old code.
     const bool *waits;             // By old loop, or NULL. See sharing.h.
     const uint32_t *nan_lines;     // By old value: the line to mark its NaNs with, or 0.
@@ -15,7 +16,7 @@ struct instrumenter {
     const uint8_t *zero_bits;      // By old value. See ir/analysis/zero_bits.h.
     const bool *has_all_lanes;     // By old instruction, if the shader uses matrices.
     struct map alignment_tests;    // By new condition: where it was last reported.
-    struct map loads;              // The old ones since memory or the running lanes last changed.
+    struct map loads; // The old loads since memory or the running lanes last changed.
     // Products of matrices whose NaNs are not marked yet. A mark would break up a chain of them.
     ARRAY(const struct ir_instruction *) unmarked;
 };

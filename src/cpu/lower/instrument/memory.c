@@ -19,7 +19,8 @@ static void check_index(struct instrumenter *in, const struct ir_instruction *ol
                          ir_binary(builder, IR_LESS_EQUAL_UNSIGNED, length, index), index, NULL);
 }
 
-// One value of up to 32 bits is its own digest, and zeros of any type have the digest 0.
+// A digest of the stored values, by which the race checker compares two writes. One value of up to
+// 32 bits is its own digest, and zeros of any type have the digest 0.
 static struct ir_value *digest_of_store(struct instrumenter *in, const struct ir_instruction *old) {
     struct ir_builder *builder = &in->rewriter.builder;
     uint32_t size = ir_type_size(old->operands[1]->type);
@@ -67,7 +68,8 @@ static void check_access(struct instrumenter *in, const struct ir_instruction *o
     instrument_emit_effect(builder, IR_CHECK_BOUNDS, immediate, pointer, NULL);
 }
 
-// Unrolled loops read one element many times over, and checks keep LLVM from seeing that.
+// Unrolled loops read one element many times over, and the checks would keep LLVM from merging
+// those loads.
 bool instrument_reuse_load(struct instrumenter *in, const struct ir_instruction *old) {
     if (ir_opcode_is(old->opcode, IR_HAS_EFFECT | IR_CROSS_LANE | IR_CONSTRUCT | IR_TERMINATOR) &&
         !ir_only_watches(old->opcode)) {

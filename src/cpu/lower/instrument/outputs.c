@@ -1,4 +1,4 @@
-// The checks of what a shader puts out, and the marks that say where a NaN began.
+// The checks of a shader's outputs, and the marks that say where a NaN began.
 #include "cpu/lower/instrument/instrumenter.h"
 
 #include "cpu/validation/nans.h"

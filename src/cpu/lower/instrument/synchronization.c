@@ -1,4 +1,5 @@
-// Tells the race checker how the threads of a kernel meet, and lets them take turns.
+// Tells the race checker how the threads of a kernel synchronise, and adds the points at which they
+// yield.
 #include "cpu/lower/instrument/instrumenter.h"
 
 // Whether a terminator ends the thread with nothing more to run, as `return` does in a function
@@ -29,7 +30,8 @@ void instrument_synchronization(struct instrumenter *in, const struct ir_instruc
     }
 }
 
-// Both engines can already stop a SIMD-group at a barrier, though not inside a function.
+// A yield is a kind of barrier, since both engines can already suspend a SIMD-group at one, though
+// not inside a function.
 void instrument_yields(struct instrumenter *in, const struct ir_instruction *old) {
     bool is_atomic = old->opcode == IR_ATOMIC || old->opcode == IR_TEXTURE_ATOMIC;
     bool yields = is_atomic ? in->program->options.shader.kernel.yields_at_atomics

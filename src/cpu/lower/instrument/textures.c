@@ -32,7 +32,8 @@ static struct ir_value *limit_of(struct instrumenter *in, const struct ir_instru
                             counts_faces ? 6 : 1);
 }
 
-// The report has the first operand that is too large, and its limit above which operand it is.
+// The report holds the first operand that is too large, and a second value that packs its limit
+// above its number.
 static void check_texel(struct instrumenter *in, const struct ir_instruction *old,
                         struct ir_value *is_null) {
     static const uint8_t last_to_first[] = {IR_OPERAND_SAMPLE_INDEX,   IR_OPERAND_LAYER,
@@ -116,7 +117,8 @@ static struct ir_value *sampler_field(struct ir_builder *builder, struct ir_valu
                             __builtin_ctzll(field.bits));
 }
 
-// The level of detail chooses a mipmap level, one of two filters, and the taps of anisotropy.
+// Whether the level of detail matters. It chooses a mipmap level, one of two filters, and the taps
+// of anisotropy.
 static struct ir_value *depends_on_derivatives(struct instrumenter *in,
                                                const struct ir_instruction *old) {
     struct ir_builder *builder = &in->rewriter.builder;

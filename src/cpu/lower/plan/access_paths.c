@@ -123,7 +123,7 @@ static void plan_runs(const struct planner *planner, const struct access *access
     }
     path->is_masked = access->is_store && planner->target.has_masked_stores;
     path->needs_all_lanes &= !path->is_masked && !is_padded;
-    // Steps down the rows of a matrix are too long for the processor to follow.
+    // Strides down the rows of a matrix are too long for the processor's prefetcher.
     path->prefetches = access->space == IR_DEVICE_POINTER && !access->is_store &&
                        access->context.is_in_loop && path->pattern->class_count > 2 &&
                        runs->vector_length > 1 && path->extent <= (uint64_t)2 * CPU_CACHE_LINE;

@@ -19,7 +19,7 @@ enum {
 
 // Lanes whose bytes lie close together, so that one vector can hold them all.
 struct cpu_run {
-    int first_lane; // Has the lowest address of the run's class.
+    int first_lane; // The lane with the lowest address in the run's class.
     int64_t offset; // From that lane's address.
     uint32_t element_count;
 };
@@ -27,13 +27,13 @@ struct cpu_run {
 struct cpu_runs {
     struct cpu_run runs[CPU_MAX_RUNS];
     uint32_t count;
-    uint32_t vector_length;          // A power of two that holds the longest.
+    uint32_t vector_length; // A power of two that holds the longest run.
     uint8_t run_of[IR_LANE_COUNT];   // For each lane.
     uint16_t element[IR_LANE_COUNT]; // Where its first value is in its run.
 };
 
 // A GPU hides the wait for memory behind other threadgroups. Here a load prefetches for the next
-// one, which is taken to be as far on as this one is from the last. These are offsets in its
+// threadgroup, assuming the same stride as from the last one. The members are offsets in the load's
 // buffer.
 struct cpu_load_history {
     int64_t latest;
@@ -41,20 +41,21 @@ struct cpu_load_history {
 };
 
 struct cpu_access_path {
-    // Where the lanes are. NULL if each has an address of its own, and only those that are on
-    // count.
+    // How the lanes' addresses lie. NULL if each lane has an address of its own, and only the lanes
+    // that are on are tested.
     const struct ir_lane_pattern *pattern;
     uint8_t first_lane[IR_MAX_LANE_CLASSES]; // Of each class: the one with the lowest address,
     uint8_t last_lane[IR_MAX_LANE_CLASSES];  // and the one with the highest.
-    uint64_t extent;                         // How many bytes it touches from a first lane's on.
+    uint64_t extent; // How many bytes it touches, from a first lane's address.
     // One vector access for each run, and shuffles. If NULL, one access for each lane, transposed.
     const struct cpu_runs *runs;
     // With no pattern: the index is this uniform value XOR one that counts the lanes up from a
-    // multiple of their number, as in a sorting network. The lanes then share out one block.
+    // multiple of their number, as in a sorting network. The lanes then permute one block of
+    // memory.
     const struct ir_value *flipped_bits;
     bool loads_whole_vectors; // Past the end of a run.
-    bool is_masked;           // A store of runs that is the processor's masked one.
-    bool needs_all_lanes;     // A store that cannot leave some out.
+    bool is_masked; // A store of runs uses the processor's masked store.
+    bool needs_all_lanes; // A store that cannot leave any lane out.
     // Lanes that are off may be outside the object: threadgroup memory is padded for that.
     bool tests_running_lanes;
     bool prefetches;  // What the next iteration of the loop will need, if it takes the same step.
@@ -92,16 +93,16 @@ struct cpu_index_test {
 struct cpu_access_plan {
     const struct cpu_span *span; // NULL unless accesses were merged.
     uint32_t length;             // Bytes, for one lane.
-    uint32_t piece_size;   // In thread memory: so many bytes of a value are sure to share a word.
+    uint32_t piece_size; // In thread memory: this many bytes of a value are sure to share a word.
     uint32_t row_prefetch; // If not 0, each lane prefetches this many bytes past what it loads.
     bool is_in_loop;
     bool is_matrix;         // A load for a product, which wants the elements in the order of rows.
-    bool is_always_inside;  // In lanes that are off too.
+    bool is_always_inside; // This holds in the lanes that are off too.
     bool has_small_offsets; // What differs between lanes fits in 31 bits.
-    // A CHECK_RACE of a read of threadgroup memory. With a pattern, compiled code logs it by
-    // itself.
+    // These three are for a CHECK_RACE of a read of threadgroup memory. If it has a pattern,
+    // compiled code logs it without a call.
     bool has_no_writer; // Nothing writes its variable between the same barriers.
-    bool is_merged;     // An earlier one's pattern lists it.
+    bool is_merged; // The `read_pattern` of an earlier check covers it.
     const struct cpu_read_pattern *read_pattern;
     uint8_t record_flags; // For a CHECK_RACE of threadgroup memory: enum cpu_record_flags.
     struct cpu_index_test index_test;

@@ -6,8 +6,8 @@ enum {
     ROW_PREFETCH = 2 * CPU_CACHE_LINE
 };
 
-// A tiled kernel takes a little from each of many rows in every iteration, and then works for long
-// on the tile. Those are more streams than the processor follows.
+// A tiled kernel takes a little from each of many rows in every iteration, and then works on the
+// tile for a long time. Those are more streams than the processor's prefetcher follows.
 static bool loads_tile(const struct planner *planner, const struct access *access) {
     return !access->is_store && access->space == IR_DEVICE_POINTER && access->context.is_in_loop &&
            access->length >= 4 * WORD && !planner->is_data_dependent[access->at->operands[0]->id] &&
@@ -45,8 +45,8 @@ static enum cpu_access_method method_for_atomic(const struct access *access) {
                : CPU_ACCESS_ROUTINE;
 }
 
-// With a start that is close and a buffer below 2 GiB, an index that is inside is far from
-// wrapping.
+// If the start is near the binding and the buffer is below 2 GiB, an index that is in bounds is far
+// from wrapping.
 static bool bounds_rule_out_wrapping(const struct planner *planner, const struct access *access) {
     const struct cpu_program *program = planner->program;
     const struct ir_value *pointer = access->at->operands[0];
@@ -83,7 +83,8 @@ static bool find_pattern(const struct planner *planner, struct access *access,
     return known != NULL;
 }
 
-// The edge of an image, or the last steps of a tree, leave lanes off too often for the routine.
+// Plans a path for when some lanes are off. At the edge of an image, or in the last steps of a
+// reduction, that happens too often to call the routine.
 static void plan_partial_access(const struct planner *planner, const struct access *access,
                                 struct cpu_access_plan *plan) {
     struct cpu_access_path *path = plan->paths;
@@ -158,7 +159,7 @@ static void plan_movement(const struct planner *planner, struct access *access,
     }
 }
 
-// A check moves nothing, so it needs only the classes of a pattern.
+// A check moves no data, so it needs only the classes of a pattern.
 static void plan_check(const struct planner *planner, struct access *access,
                        struct cpu_access_plan *plan) {
     struct ir_lane_pattern pattern;
@@ -169,7 +170,7 @@ static void plan_check(const struct planner *planner, struct access *access,
     plan->method = CPU_ACCESS_ROUTINE;
 }
 
-// A number of bytes, of which an instruction that makes a pointer moves it by some multiple.
+// An instruction that makes a pointer moves it by a multiple of this many bytes.
 static uint64_t step_of(const struct ir_instruction *at) {
     return at->opcode == IR_OFFSET  ? (uint64_t)at->immediate.offset
            : at->opcode == IR_INDEX ? at->immediate.index.stride
@@ -206,7 +207,7 @@ static bool has_small_offsets(const struct cpu_program *program, const struct ir
     return sum < INT32_MAX && ir_is_uniform(&program->lanes, base);
 }
 
-// If the lanes' indices lie at known distances, the first lane's speaks for them all.
+// If the lanes' indices lie at known distances, only the first lane's has to be tested.
 static void plan_index_test(const struct cpu_program *program, const struct ir_value *index,
                             struct cpu_access_plan *plan) {
     const struct ir_lane_pattern *pattern = program->lanes.patterns[index->id];

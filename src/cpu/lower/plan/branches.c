@@ -2,13 +2,13 @@
 //
 // A guard such as `id < count`, the edge test of a filter, or the test of a loop that starts at the
 // thread's own index goes one way in nearly every SIMD-group. The lanes of such an index are in
-// order, so the first and the last speak for the rest, and no mask needs to be made or applied.
+// order, so testing the first and the last is enough, and no mask needs to be made or applied.
 #include "cpu/lower/passes.h"
 
 #include "cpu/lower/analysis/addresses.h"
 
 enum {
-    // The sides that are copied, in instructions.
+    // Limits on the sides of branches that are copied, in instructions.
     LONGEST_SIDE = 24,
     MOST_COPIED = 256,
     WIDEST_RANGE = 1 << 24,
@@ -90,7 +90,7 @@ static void plan_branch(struct planner *planner, const struct ir_instruction *at
         ir_pattern_is_constant(program->lanes.patterns[condition->id])) {
         return;
     }
-    // `a || b` is a guard of its other side.
+    // `a || b` is `!a && !b` negated, so it is a guard of the other side.
     for (int is_negated = 0; is_negated < 2; is_negated++) {
         struct cpu_branch_plan plan = {0};
         if (add_terms(program, condition, is_negated, &plan)) {

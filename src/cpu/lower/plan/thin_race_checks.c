@@ -15,13 +15,13 @@ enum {
     INTERVAL_COUNT = 64,
     FIRST_INTERVAL = 1,
     MOST_INDICES = 4,
-    FURTHEST_READ = 128, // Instructions before a write.
+    FURTHEST_READ = 128, // How many instructions before a write are searched.
 };
 
 struct search {
     const struct cpu_effects *effects;
-    uint64_t *intervals; // By instruction: those that it can run in.
-    uint64_t *arrivals;  // By construct: those that its BREAKs run in.
+    uint64_t *intervals; // By instruction: the intervals that it can run in.
+    uint64_t *arrivals; // By construct: the intervals that its BREAKs run in.
     uint64_t writes[INTERVAL_COUNT];
     uint32_t barrier_count;
     bool has_grown;
@@ -229,7 +229,8 @@ static void find_patterns(struct cpu_program *program, const struct ir_region *r
     }
 }
 
-// Reads in functions have to log their calls too, and a yield is a barrier that orders nothing.
+// A shader with functions is left alone, since its reads have to log their calls too. A yield is a
+// barrier that orders nothing.
 void cpu_thin_race_checks(struct cpu_program *program) {
     const struct ir_shader *shader = program->shader;
     if (!program->options.shader.validates || !ir_has_threadgroups(shader) ||

@@ -10,7 +10,8 @@ static struct ir_value *combine(struct ir_builder *builder, enum ir_opcode opcod
                       &value, 1);
 }
 
-// Unset if it is in any of the lanes that the opcode combines. No origin is zero.
+// A shadow that is unset if it is unset in any of the lanes that the opcode combines. It relies on
+// no origin being zero.
 static struct unset_shadow of_any_lane(struct ir_builder *builder, enum ir_opcode opcode,
                                        uint32_t width, struct unset_shadow shadow) {
     struct ir_value *own = ir_select(builder, unset_any(builder, shadow.bits), shadow.origin,
@@ -19,8 +20,8 @@ static struct unset_shadow of_any_lane(struct ir_builder *builder, enum ir_opcod
     return (struct unset_shadow){ir_convert(builder, origin, false, IR_BOOL, false), origin};
 }
 
-// A shuffle from an inactive lane gives zero. So the bits travel inverted, and the origins as their
-// difference from the shuffle's own.
+// A shuffle from an inactive lane gives zero, which has to mean unset. So the bits are shuffled
+// inverted, and the origins as their difference from the shuffle's own origin.
 static struct unset_shadow shadow_of_shuffle(struct unset_tracker *tracker,
                                              const struct ir_instruction *old) {
     struct ir_builder *builder = &tracker->rewriter.builder;
@@ -71,7 +72,8 @@ static struct ir_value *in_line_with_lane(struct ir_builder *builder, struct ir_
 // An element of the product depends on one row of the left matrix and one column of the right.
 static void follow_product(struct unset_tracker *tracker, const struct ir_instruction *old) {
     struct ir_builder *builder = &tracker->rewriter.builder;
-    // A function cannot read built-in values, and all lanes are here.
+    // A function cannot read built-in values. All lanes are running, so a scan gives each its
+    // number.
     struct ir_value *lane =
         builder->function
             ? combine(builder, IR_SIMD_SCAN_EXCLUSIVE, IR_OPERATION_ADD, IR_LANE_COUNT,

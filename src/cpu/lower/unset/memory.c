@@ -17,7 +17,8 @@ struct shadow_place {
                       // memory.
 };
 
-// Takes from `base` the steps that an old pointer takes from its own.
+// Applies to `base` the offsets and indices that lead from an old pointer's own base to that
+// pointer.
 static struct ir_value *step_alike(struct unset_tracker *tracker, const struct ir_value *old,
                                    struct ir_value *base) {
     if (old == ir_pointer_base(old)) {
@@ -97,7 +98,8 @@ static struct shadow_place place_in_variable(struct unset_tracker *tracker,
     struct ir_value *base = is_local ? memory->local_shadow : name_shadow(tracker, memory);
     const struct ir_value *old_base = ir_pointer_base(old->operands[0]);
     if (!ir_defined_by(old_base, declaration->opcode)) {
-        // A variable's address has no low bits, so those of a pointer into it are an offset.
+        // The low bits of a variable's address are zero, so those of a pointer into it are its
+        // offset.
         struct ir_value *offset =
             ir_convert(builder, base_address(tracker, old_base), false, IR_I32, false);
         base = ir_index(builder, base, offset, true, 1);
@@ -146,8 +148,8 @@ static struct ir_access access_of(const struct ir_instruction *old) {
                                                        : old->immediate.access.alignment};
 }
 
-// Loads the bits of the access's results, and then stores what it leaves. An atomic that only
-// changes a value leaves it as unset as it was.
+// Loads the shadow bits of the access's results, and then stores those of what it writes. An atomic
+// that only modifies a value leaves it as unset as it was.
 static void move_bits(struct unset_tracker *tracker, const struct ir_instruction *old,
                       struct shadow_place place, struct ir_value **loaded) {
     struct ir_builder *builder = &tracker->rewriter.builder;
@@ -217,7 +219,8 @@ static void move_bits_of_candidates(struct unset_tracker *tracker, const struct 
     }
 }
 
-// The library looks up its own tables with whatever it is given, and the result may go unused.
+// The standard library indexes its own tables with whatever it is given, and the result may go
+// unused, so those addresses are not checked.
 static void check_address(struct unset_tracker *tracker, const struct ir_instruction *old) {
     enum ir_type space = old->operands[0]->type;
     if (space == IR_DEVICE_POINTER || space == IR_THREADGROUP_POINTER ||

@@ -75,7 +75,8 @@ struct unset_shadow unset_of_operands(struct unset_tracker *tracker,
     return all;
 }
 
-// A bit that is set to zero settles an AND, and one that is set to one settles an OR.
+// A bit that is known to be 0 decides an AND, and a bit that is known to be 1 decides an OR,
+// whatever the other operand is.
 static struct ir_value *bits_of_mask(struct unset_tracker *tracker,
                                      const struct ir_instruction *old,
                                      struct ir_value *const bits[2]) {
@@ -89,7 +90,7 @@ static struct ir_value *bits_of_mask(struct unset_tracker *tracker,
     return all;
 }
 
-// NULL if any unset bit spoils the whole result.
+// Returns NULL if any unset bit makes the whole result unset.
 static struct ir_value *bits_of_result(struct unset_tracker *tracker,
                                        const struct ir_instruction *old) {
     struct ir_builder *builder = &tracker->rewriter.builder;

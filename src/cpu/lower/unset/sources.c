@@ -67,7 +67,7 @@ bool unset_may_reach(const struct unset_tracker *tracker, const struct ir_instru
            encloses(declaration->region, at);
 }
 
-// A store of unknown origin can keep the shadows of the variables that are in scope there.
+// A store of unknown origin can update the shadows only of the variables that are in scope there.
 static bool add_candidate(struct unset_tracker *tracker, struct unset_memory *memory) {
     if (memory->declaration->opcode != IR_LOCAL || tracker->candidates.count == MOST_CANDIDATES) {
         return false;
@@ -82,8 +82,8 @@ static bool add_candidate(struct unset_tracker *tracker, struct unset_memory *me
     return true;
 }
 
-// A store that missed the shadow would leave bytes unset that are not. So a variable is left out if
-// a pointer of unknown origin may write to it, unless it can be a candidate.
+// A store that missed the shadow would leave bytes marked unset that are not. So a variable is not
+// followed if a pointer of unknown origin may write to it, unless it can be a candidate.
 static void find_memories(struct unset_tracker *tracker) {
     bool has_unknown_store[IR_TYPE_COUNT] = {0};
     uint64_t local_bytes = 0;
@@ -199,7 +199,8 @@ static bool pass_operands(struct unset_tracker *tracker, const struct ir_instruc
     return changed;
 }
 
-// Memory keeps no origins. If it can have several, the load stands for them.
+// Shadow memory stores no origins. If the memory can have several, the load itself is reported as
+// the origin.
 static bool visit_access(struct unset_tracker *tracker, const struct ir_instruction *at) {
     struct unset_memory *memory = unset_memory_of(tracker, at);
     struct unset_sources stored =
@@ -252,7 +253,7 @@ static bool visit(struct unset_tracker *tracker, const struct ir_instruction *at
                join(&memory->sources, source_at(tracker, CPU_RULE_UNSET_VALUE, at));
     }
     if (is_tile_memory(tracker, at)) {
-        // Other shaders have been there, so each load stands for the origin.
+        // Other shaders have used this memory, so each load is reported as the origin.
         struct unset_memory *memory = unset_memory_named_by(tracker, at);
         return memory->is_followed &&
                join(&memory->sources, (struct unset_sources){1, UNSET_SEVERAL_ORIGINS});

@@ -14,8 +14,8 @@ static struct ir_value *texture_id(struct unset_tracker *tracker,
                           ir_rewritten(&tracker->rewriter, old->operands[IR_OPERAND_TEXTURE]));
 }
 
-// The instruction again, on the texture whose ID differs by `flipped`. With a `written` value, it
-// is a write.
+// Repeats the instruction on the texture whose ID differs by the bits of `flipped`. With a
+// `written` value, the copy is a write.
 static struct ir_value *repeat_on(struct unset_tracker *tracker, const struct ir_instruction *old,
                                   uint64_t flipped, struct ir_value *written) {
     struct ir_builder *builder = &tracker->rewriter.builder;
@@ -73,7 +73,7 @@ static void follow_read(struct unset_tracker *tracker, const struct ir_instructi
     }
 }
 
-// Only the run time knows which channels the texture has.
+// Which channels the texture has is known only at run time.
 static void check_value(struct unset_tracker *tracker, const struct ir_instruction *old) {
     struct ir_builder *builder = &tracker->rewriter.builder;
     struct unset_use use = unset_use_of(tracker, old, IR_OPERAND_VALUE, IR_TEXTURE_OPERAND_COUNT);

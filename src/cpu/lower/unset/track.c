@@ -62,8 +62,8 @@ static const struct ir_stage_value *output_of(const struct unset_tracker *tracke
     return &tracker->program->shader->outputs.items[old->immediate.slot.index];
 }
 
-// A vertex function that wants a primitive gone often puts it beyond the near or the far plane, and
-// sets nothing else.
+// A vertex function often culls a primitive by putting it beyond the near or the far plane, and
+// sets no other output.
 static struct ir_value *is_between_planes(struct unset_tracker *tracker) {
     struct ir_builder *builder = &tracker->rewriter.builder;
     struct ir_value *position[4] = {0};
@@ -124,7 +124,8 @@ static void list_variables(struct unset_tracker *tracker, ir_variable_list *list
     }
 }
 
-// A loop's next values may be each other's old ones, so all are read before any is given.
+// A parallel copy: a loop's next values may be each other's old ones, so all are read before any is
+// set.
 static void pass_shadows(struct unset_tracker *tracker, const struct ir_instruction *old,
                          const struct ir_value *receivers) {
     struct unset_shadow *shadows =
@@ -137,7 +138,8 @@ static void pass_shadows(struct unset_tracker *tracker, const struct ir_instruct
     }
 }
 
-// The rewriter also takes the variables of a loop's results round the loop, where they are idle.
+// The rewriter also carries the variables of a loop's results round the loop, so they need a value
+// there.
 static void idle_results(struct unset_tracker *tracker, const struct ir_instruction *loop) {
     for (uint32_t i = 0; i < loop->result_count; i++) {
         unset_give_shadow(tracker, &loop->results[i], unset_shadow_of(tracker, NULL));
@@ -214,7 +216,8 @@ static void copy_call(struct unset_tracker *tracker, const struct ir_instruction
 
 // ---- By opcode
 
-// The library branches on whatever it is given, and its result may go unused.
+// The standard library branches on whatever it is given, and its result may go unused, so its
+// branches are not checked.
 static void before_copy(struct unset_tracker *tracker, const struct ir_instruction *old) {
     if (cpu_receivers_of(old)) {
         pass_shadows(tracker, old, cpu_receivers_of(old));

@@ -18,7 +18,7 @@ struct unset_sources {
 #define UNSET_SEVERAL_ORIGINS UINT32_MAX
 
 struct unset_shadow {
-    struct ir_value *bits;   // Of an integer, the unset ones. Of anything else, a bool.
+    struct ir_value *bits; // For an integer, its unset bits. For anything else, a bool.
     struct ir_value *origin; // An IR_I32 `cpu_unset_origin`. It means nothing if all bits are set.
 };
 
@@ -26,14 +26,14 @@ struct unset_shadow {
 struct unset_memory {
     const struct ir_instruction *declaration;
     struct unset_sources sources;
-    bool is_followed; // Every store to it can be told from the code.
+    bool is_followed; // Every store to it can be identified in the code.
     bool escapes;
     const struct ir_variable *shadow; // NULL for an argument.
     struct ir_value *local_shadow;    // In the new code.
 };
 
 struct unset_tracker {
-    struct ir_rewriter rewriter; // Its variables are two for each old value: see `unset_shadow_of`.
+    struct ir_rewriter rewriter; // It has two variables for each old value: see `unset_shadow_of`.
     struct cpu_program *program;
     struct ir_origins origins;
     const bool *has_all_lanes;     // By old instruction, if the shader shuffles.
@@ -61,7 +61,7 @@ bool unset_may_reach(const struct unset_tracker *tracker, const struct ir_instru
 bool unset_reaches_resource(const struct unset_tracker *tracker, const struct ir_instruction *at);
 bool unset_may_meet_inactive_lane(const struct unset_tracker *tracker,
                                   const struct ir_instruction *at);
-// The origin of what an instruction itself leaves unset. Copies of one line share it.
+// The origin of what an instruction itself leaves unset. Copies of one source line share an origin.
 uint32_t unset_origin_at(struct unset_tracker *tracker, enum cpu_rule rule,
                          const struct ir_instruction *at);
 
@@ -76,16 +76,17 @@ static inline enum ir_type unset_bits_type(enum ir_type type) {
     return ir_is_integer(type) ? type : IR_BOOL;
 }
 
-// `old` may be NULL. What is always set has constants for its shadow.
+// `old` may be NULL. A value that is always set has constants for its shadow.
 struct unset_shadow unset_shadow_of(struct unset_tracker *tracker, const struct ir_value *old);
 void unset_give_shadow(struct unset_tracker *tracker, const struct ir_value *old,
                        struct unset_shadow shadow);
 // A bool: whether any of the bits is unset.
 struct ir_value *unset_any(struct ir_builder *builder, struct ir_value *bits);
-// Bits of that type, a bool or an integer: all of them if any was unset, unless the types agree.
+// Converts unset bits to that type, a bool or an integer. If the types differ, one unset bit makes
+// all bits unset.
 struct ir_value *unset_as_type(struct ir_builder *builder, struct ir_value *bits,
                                enum ir_type type);
-// Unset, as a bool, if either is. The origin is that of the first that is.
+// A bool shadow that is unset if either is. Its origin is that of the first that is unset.
 struct unset_shadow unset_either(struct ir_builder *builder, struct unset_shadow a,
                                  struct unset_shadow b);
 // The same for the operands from `first` up to `end`.
@@ -113,7 +114,8 @@ struct unset_use {
 struct unset_use unset_use_of(struct unset_tracker *tracker, const struct ir_instruction *old,
                               uint32_t first, uint32_t end);
 void unset_report(struct unset_tracker *tracker, struct unset_use use);
-// The same, except for what came from a resource, if `is_copied` says that it goes to a shadow.
+// The same, but bits that came from a resource are not reported if `is_copied` says that they go to
+// another shadow.
 void unset_report_unless_copied(struct unset_tracker *tracker, struct unset_use use,
                                 struct ir_value *is_copied);
 // Of a shadow's bits, those that are unset because a resource's were.

@@ -60,7 +60,8 @@ static void count_up(uint32_t *to, uint32_t first, uint32_t count) {
     }
 }
 
-// Returns the distance to the highest index. Pads the list to whole vectors.
+// Subtracts the lowest index from all, and returns the highest result. Pads the list to whole
+// vectors.
 static uint32_t subtract_lowest(uint32_t *indices, uint32_t count, uint32_t *lowest) {
     simd_store(&indices[count], simd_splat((int32_t)indices[0]));
     // Flipping the top bit gives signed numbers in the same order.
@@ -112,7 +113,8 @@ static void number_dense(struct raster_geometry *geometry, uint32_t count, uint3
     geometry->slot_count = slot_count;
 }
 
-// For scattered indices. The table forgets on a collision, which costs only a second shading.
+// For scattered indices: a hash table that overwrites on a collision, which costs only shading a
+// vertex twice.
 static void number_sparse(struct raster_geometry *geometry, uint32_t count, uint32_t first_id) {
     uint32_t table_bits = MINIMUM(34 - (uint32_t)__builtin_clz(count), 16U);
     uint16_t *table = geometry->slot_table;

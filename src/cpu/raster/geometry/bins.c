@@ -27,7 +27,7 @@ static inline uint64_t count_entries(const struct raster_geometry *geometry, uin
     return count;
 }
 
-// It may write one entry more than there are.
+// It may write one entry past the end of the list.
 static inline void list_entries(struct raster_geometry *geometry, uint32_t level) {
     const struct raster_bin_level bins = geometry->worker->pass->levels[level];
     const struct raster_placed_run *placed = geometry->placed.items;

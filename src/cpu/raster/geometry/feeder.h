@@ -1,5 +1,6 @@
-// What feeds primitives to the bins. Each kind of draw has a feeder: one half cuts the draw into
-// pieces on the pass's own thread, and the other turns a piece into batches on any worker.
+// A feeder turns one kind of draw into primitives for the bins. It has two halves: one cuts the
+// draw into pieces on the pass's own thread, and the other turns a piece into batches on any
+// worker.
 #pragma once
 
 #include "base/rules.h"
@@ -34,7 +35,7 @@ PRINTF_LIKE(4, 5)
 void raster_report_counts(const struct raster_planner *planner, const struct backend_draw *draw,
                           enum rule rule, const char *format, ...);
 
-// The halves of a patch's factors, or NULL if they are outside their buffer.
+// A patch's tessellation factors, as 16-bit floats, or NULL if they are outside their buffer.
 static inline const uint8_t *raster_factors_of(const struct backend_draw *draw, uint32_t patch,
                                                uint32_t instance_id) {
     const struct backend_binding *factors = draw->patches->factors;

@@ -16,7 +16,7 @@ enum {
 #define RASTER_OUTSIDE INT32_MIN
 
 enum raster_plane {
-    PLANE_EYE, // w is not quite zero.
+    PLANE_EYE, // Keeps w a little above zero.
     PLANE_NEAR,
     PLANE_FAR,
     PLANE_GUARD, // Low x, high x, low y, high y.
@@ -52,12 +52,12 @@ struct raster_geometry {
     struct raster_draw draw;
     RASTER_LIST(struct raster_placed_run) placed;
     RASTER_LIST(struct raster_bin_entry) entries;
-    RASTER_LIST(uint32_t) bin_runs; // By bin. Zeros, but while a piece is being binned.
+    RASTER_LIST(uint32_t) bin_runs; // By bin. All zero, except while a piece is being binned.
     struct cpu_runner *runner;      // NULL until it has run an object or mesh function.
     bool has_told_placeless;        // For an inspection: see `has_no_place`.
 
     // Instances, and draws that repeat a mesh, share what can be kept of this piece's work.
-    const struct raster_piece *assembled; // Its slots are below. NULL if they are not.
+    const struct raster_piece *assembled; // The piece whose slots are below, or NULL.
     bool has_attributes;                  // The rows have its vertices' IDs and attributes.
 
     // A batch is the primitives whose vertices are shaded together. A slot is the number of a
@@ -109,7 +109,7 @@ bool raster_add_primitive(struct raster_geometry *geometry, const uint32_t *slot
 // Hands the piece's triangles to the bins.
 bool raster_bin_piece(struct raster_geometry *geometry, uint32_t piece);
 
-// A layer that the pass does not have is the first.
+// An index of a layer that the pass does not have selects the first layer.
 static inline uint32_t raster_layer_of(const struct raster_geometry *geometry, uint32_t slot) {
     uint64_t layer = geometry->draw.state->view.render_target_array_index_offset;
     if (raster_writes_row(geometry->draw.pipeline, VERTEX_ROW_LAYER)) {
@@ -118,7 +118,7 @@ static inline uint32_t raster_layer_of(const struct raster_geometry *geometry, u
     return layer < geometry->worker->pass->layer_count ? (uint32_t)layer : 0;
 }
 
-// The [[primitive_id]] of one of the batch. All triangles of a patch have the patch's.
+// The [[primitive_id]] of a primitive of the batch. All triangles of a patch have the patch's ID.
 static inline uint32_t raster_primitive_id(const struct raster_geometry *geometry,
                                            const struct raster_piece *piece, uint32_t index) {
     return geometry->draw.source->kind != BACKEND_DRAW_PATCHES

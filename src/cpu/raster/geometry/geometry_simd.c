@@ -66,7 +66,8 @@ SIMD_INLINE uint32_t beyond_side(const struct raster_viewport *viewport, int axi
            simd_less_bits(simd_splat_float(viewport->offset[axis] + reach), lowest);
 }
 
-// Those that go on to be clipped are counted there.
+// Counts the triangles that were dropped. Those that go on to be clipped are counted by the
+// clipper.
 SIMD_INLINE void count_dropped(const struct raster_geometry *geometry, const simd_int x[3],
                                const simd_int y[3], simd_float area, uint32_t inside,
                                uint32_t rejected) {
@@ -128,8 +129,8 @@ SIMD_INLINE void sort_triangles(const struct raster_geometry *geometry, uint32_t
     simd_store_transposed(sorted->triangles, sizeof *sorted->triangles, words);
 }
 
-// `raster_add_point` for a vector of squares. It leaves to the general path those whose centre is
-// outside the view volume, and those that have to be counted as gone.
+// Does what `raster_add_point` does, for a vector of squares. It leaves to the general path those
+// whose centre is outside the view volume, and those that have to be counted as dropped.
 SIMD_INLINE void sort_squares(const struct raster_geometry *geometry, const uint32_t *slots,
                               uint32_t present, struct sorted *restrict sorted) {
     uint32_t vertex_size = geometry->draw.pipeline->vertex_cells * sizeof(union raster_cell);
@@ -189,7 +190,8 @@ SIMD_INLINE bool add_together(struct raster_geometry *geometry, const struct sor
     return true;
 }
 
-// Each starts a run, which is counted only if its place is new. That cannot be predicted.
+// Each triangle writes a new run, which is counted only if its place differs from the last. A
+// branch on that could not be predicted.
 SIMD_INLINE void add_kept(struct raster_geometry *geometry, const struct sorted *sorted,
                           const uint32_t *slots, uint32_t lanes) {
     struct raster_triangle *triangles = geometry->store->triangles.items;

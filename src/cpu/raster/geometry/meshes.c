@@ -7,7 +7,8 @@
 #include <string.h>
 
 enum {
-    // Of the object threadgroups that run before any of their meshes is put in a piece.
+    // The most memory for the launches of object threadgroups that run before any of their meshes
+    // is put in a piece.
     MOST_LAUNCH_CELLS = (4 << 20) / sizeof(union raster_cell),
     OBJECT_THREADS_PER_TASK = 1024,
     PIECE_PRIMITIVES = 4096,
@@ -273,7 +274,8 @@ static bool add_launches(struct raster_planner *planner, const struct backend_dr
     return true;
 }
 
-// Its vertices count too, as `bytes_per_primitive` allows only three for each primitive.
+// A mesh's size in primitives. Its vertices count too, as `bytes_per_primitive` allows only three
+// for each primitive.
 static uint32_t weight_of(const struct ir_mesh *mesh) {
     return MAXIMUM(mesh->max_primitives, (mesh->max_vertices + mesh->max_primitives) / 3 + 1);
 }

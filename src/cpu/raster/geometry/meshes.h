@@ -25,10 +25,10 @@ bool raster_describe_mesh(struct raster_pipeline *pipeline, pw_error *error);
 bool raster_prepare_meshes(const struct backend_draw *draw, const struct cpu_device *device,
                            uint32_t variant, pw_error *error);
 
-// Whether the process has, for any device.
+// Whether the process has made a mesh pipeline, on any device.
 bool raster_has_made_mesh_pipeline(void);
 
-// Drops the launches of the last flush, but for those whose threadgroups have not all run.
+// Drops the launches of the last flush, except those whose threadgroups have not all run.
 void raster_forget_launches(struct raster_planner *planner);
 
 // Adds the mesh that a threadgroup has left in `words`. Returns false if memory runs out.

@@ -42,7 +42,8 @@ static void begin(struct raster_planner *planner, const struct backend_draw *dra
     }
 }
 
-// Positive halves compare as their bits do. The rest count as infinite, which is on the safe side.
+// Positive 16-bit floats compare as their bits do. Any others count as infinite, which is on the
+// safe side.
 static uint32_t most_triangles(const struct backend_draw *draw, uint32_t patch,
                                uint32_t instance_id) {
     const uint8_t *factors = raster_factors_of(draw, patch, instance_id);

@@ -34,7 +34,7 @@ static double fixed_value(const struct primitive *primitive, uint32_t row, uint3
     return primitive->geometry->fixed[row].floats[primitive->slots[corner]];
 }
 
-// Not negative on the side that is kept.
+// The signed distance to a clip plane. It is not negative on the side that is kept.
 static double distance_to(const struct primitive *primitive, uint32_t plane,
                           const struct point *point) {
     const double *position = point->position;
@@ -94,7 +94,8 @@ static void place_on_guard(const struct raster_viewport *viewport, uint32_t side
     point->position[side / 2] = bounds[side / 2] * point->position[3];
 }
 
-// Always measured from the inside, so that two triangles cut their common edge at the same point.
+// The cut is always measured from the inside point, so that two triangles cut their common edge at
+// the same place.
 static struct point cut(const struct primitive *primitive, uint32_t plane,
                         const struct point *inside, const struct point *outside) {
     double inside_distance = distance_to(primitive, plane, inside);
@@ -136,8 +137,8 @@ static void clip_polygon(const struct primitive *primitive, uint32_t plane,
     polygon->count = count;
 }
 
-// The eye plane comes last: the others nearly always leave it nothing to do, and a point cut
-// there is too far away to be cut again precisely.
+// The eye plane comes last: the other planes nearly always leave it nothing to clip, and a point
+// cut there is too far away to be cut again precisely.
 static uint32_t take_plane(uint32_t *planes) {
     uint32_t others = *planes & ~(1U << PLANE_EYE);
     uint32_t plane = others ? (uint32_t)__builtin_ctz(others) : PLANE_EYE;
@@ -210,7 +211,7 @@ static uint32_t add_vertex(const struct primitive *primitive, const struct point
     store->cells.count += pipeline->vertex_cells;
     store->cells.items[cell] = position;
     float *values = (float *)&store->cells.items[cell + 1];
-    // Flat varyings stay as these are: the bits of the first corner.
+    // Flat varyings keep this copy: the bits of the first corner.
     memcpy(values, varyings_of(primitive, 0), (pipeline->vertex_cells - 1) * sizeof position);
     bool is_first_corner = point->weights[1] == 0 && point->weights[2] == 0;
     for (uint32_t i = 0; i < pipeline->varyings.count; i++) {

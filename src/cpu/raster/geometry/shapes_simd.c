@@ -9,7 +9,7 @@ enum {
     MOST_VERTEX_CELLS = 1 + RASTER_MAX_VARYINGS / 4,
 };
 
-// Two corners come from each end, one on either side of it. That is the order of a strip.
+// Two corners come from each end, one on either side of it, in the order of a triangle strip.
 struct parallelogram {
     const union raster_cell *ends[2]; // Whole vertices.
     int32_t shifts[2][2];             // Of each end.
@@ -169,7 +169,8 @@ static void find_flat_varyings(struct flat_varyings *flat, const struct raster_p
     }
 }
 
-// Makes a later corner what clipping would make it, whose sum of weighted corners starts from zero.
+// Gives a corner after the first the same bits as clipping would. That adds weighted corners to
+// zero, which turns -0 into +0.
 SIMD_INLINE void finish_corner(union raster_cell *finished, const union raster_cell *corner,
                                const union raster_cell *first, const struct flat_varyings *flat,
                                uint32_t size) {
@@ -203,7 +204,8 @@ SIMD_INLINE void add_lines(struct raster_destination *to, const union raster_cel
     }
 }
 
-// The general path takes what has to be clipped. It also knows how to count what leaves nothing.
+// The general path takes the primitives that have to be clipped, and counts those that leave no
+// triangle.
 SIMD_INLINE bool add_outlines(struct raster_geometry *geometry, uint32_t first, uint32_t end,
                               uint32_t corner_count) {
     struct raster_store *store = geometry->store;

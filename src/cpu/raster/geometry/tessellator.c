@@ -94,8 +94,9 @@ static uint32_t reciprocal(uint32_t count) {
     return (ONE + count / 2) / count;
 }
 
-// A fractional level is a blend of the two whole ones around it, of its parity. In each half of the
-// side one segment grows from nothing, and which one follows the marks of a ruler.
+// A fractional level is a blend of the two whole levels of its parity around it. In each half of
+// the side one segment grows from nothing. Which one does is given by the ruler function, as in
+// Direct3D's tessellator.
 static void divide(uint32_t level, bool is_odd_count, struct division *division) {
     uint32_t half = (level + 1) / 2 + (is_odd_count ? HALF : 0);
     uint32_t fewer = half / ONE;
@@ -168,15 +169,15 @@ static void advance_both(struct seam *seam, bool leans_forwards) {
     }
 }
 
-// Of the 31 segments that can follow the first in half a side, this one exists once that half has
-// more than the result.
+// Half a side can have 31 segments after its first. Segment number `segment` exists once that half
+// has more segments than this returns.
 static uint32_t birth_of(uint32_t segment) {
     uint32_t zeros = (uint32_t)__builtin_ctz(segment);
     return (16U >> zeros) + (segment >> (zeros + 1));
 }
 
-// Joins an edge to the first inner ring. Segments pair up by their places on the ruler, so that
-// triangles appear one by one as either factor grows, and none flips.
+// Joins an edge to the first inner ring. Segments pair up by their places in the ruler sequence, so
+// that triangles appear one by one as either factor grows, and none flips.
 static void join_edge(struct raster_patch_pattern *pattern, const struct side *outer,
                       const struct side *inner) {
     struct seam seam = {pattern, outer->points, inner->points};

@@ -97,7 +97,7 @@ static void fetch_checked(const struct raster_attribute *attribute,
 }
 
 // Each lane loads 16 bytes, whatever the format's size. Near the end of the buffer those may start
-// before the attribute. The vertices of the next chunk are asked for meanwhile.
+// before the attribute. The vertices of the next chunk are prefetched meanwhile.
 static void fetch_per_vertex(const struct raster_geometry *geometry,
                              const struct raster_attribute *attribute, const struct chunk *chunk) {
     const struct backend_binding *buffer =
@@ -171,7 +171,7 @@ static void fetch_attributes(struct raster_geometry *geometry, const struct chun
     }
 }
 
-// Returns the highest.
+// Returns the highest ID.
 static uint32_t copy_ids(const uint32_t *ids, uint32_t count, union raster_row *row) {
     simd_int flipped = simd_splat(INT32_MIN);
     for (uint32_t lane = 0; lane < count; lane += SIMD_WIDTH) {
@@ -247,7 +247,8 @@ SIMD_INLINE void project(const struct raster_draw *draw, const union raster_row 
     cell[1] = simd_select(outside != 0, outside, cell[1]);
 }
 
-// Stores one cell of each of a vector's vertices, or of the fours that hold the first `count`.
+// Stores one cell for each vertex of a vector. It stops after the group of four that holds the
+// first `count`.
 SIMD_INLINE void store_cells(union raster_cell *cells, size_t cell_count, simd_int words[4],
                              uint32_t count) {
     simd_transpose(words);

@@ -1,4 +1,4 @@
-// Collects the events of the inspected pixel, and tells them in the order of their primitives.
+// Collects the events of the inspected pixel, and delivers them in the order of their primitives.
 #include "base/memory.h"
 #include "cpu/raster/inspect/inspection.h"
 #include "cpu/validation/findings.h"
@@ -87,7 +87,7 @@ static void tell_misses_before(struct raster_pass *pass, uint32_t draw) {
     }
 }
 
-// A primitive that has no place is told of only where nothing else explains its draw.
+// A primitive that has no place on the screen is reported only if nothing else explains its draw.
 static void tell_draw(struct raster_pass *pass, struct raster_event **events, uint32_t count) {
     tell_misses_before(pass, events[0]->draw);
     for (uint32_t i = 0; i < count; i++) {

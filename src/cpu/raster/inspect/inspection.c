@@ -1,4 +1,4 @@
-// The life of a pass's inspection, and the counters of its draws.
+// Begins and ends a pass's inspection, and keeps the counters of its draws.
 #include "cpu/raster/inspect/inspection.h"
 
 #include "base/memory.h"
@@ -34,7 +34,7 @@ void raster_begin_inspection(struct raster_pass *pass, struct cpu_execution *exe
 static void tell_draw(struct raster_pass *pass, uint32_t index) {
     const struct backend_draw *draw = &pass->source->draws[index];
     _Atomic uint64_t(*counters)[PW_MAX_COUNTERS] = pass->inspection->draw_counters + index;
-    // The views of an amplified draw are told together, at the last.
+    // The views of an amplified draw are reported together, after the last.
     if (draw->state->amplification_id + 1 < draw->state->amplification_count &&
         draw->kind != BACKEND_DRAW_TILES) {
         for (uint32_t counter = 0; counter < PW_MAX_COUNTERS; counter++) {

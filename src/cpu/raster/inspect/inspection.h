@@ -1,9 +1,9 @@
 // Watches a render pass for `pw_command_buffer_inspect`.
 //
-// The pass runs as it always does, so its results, counters and reports stay the same. That leaves
-// out what hidden-surface removal never shades. So a watched tile also shades each draw at once,
-// into a copy of its planes and with its findings thrown away: the preview. A fragment that can be
-// hidden has no side effects, which makes it safe to shade twice.
+// The pass runs as it always does, so its results, counters and reports stay the same. But then the
+// fragments that hidden-surface removal drops are never shaded. So a watched tile also shades each
+// draw at once, into a copy of its planes called the preview, and throws away the findings. A
+// fragment that can be hidden has no side effects, which makes it safe to shade twice.
 #pragma once
 
 #include "base/containers/array.h"
@@ -42,7 +42,7 @@ struct raster_watch {
     int32_t *preview; // Only colours are used: depth and stencil never wait for shading.
     int32_t *shown;   // What the patches so far have shown.
     int32_t *before_rehearsal;
-    struct cpu_shader_worker *real_worker; // These two are put back after a preview.
+    struct cpu_shader_worker *real_worker; // This and the counters are restored after a preview.
     uint64_t real_counters[PW_MAX_COUNTERS];
     uint64_t shaded_coverage[RASTER_LANES / SPAN_LANES]; // The queue's, before it was narrowed.
     bool is_previewing;
@@ -56,12 +56,12 @@ struct raster_watch {
 struct raster_inspection {
     const pw_inspection *asked;
     struct cpu_execution *execution;
-    bool has_pixel; // It was asked for, and the pass has it.
+    bool has_pixel; // A pixel was asked for, and it is inside the pass.
     _Atomic uint64_t (*draw_counters)[PW_MAX_COUNTERS];
     struct raster_watch *watches[CPU_MAX_WORKERS];
     uint32_t explained_count; // The draws before this one have had an event.
 
-    pthread_mutex_t lock; // For the handlers, and for the rest, which last for one flush.
+    pthread_mutex_t lock; // Guards the handlers, and the members below, which last for one flush.
     struct arena arena;
     ARRAY(struct raster_event *) events;
     struct map events_by_triangle;
@@ -82,7 +82,8 @@ struct raster_inspection {
 
 // ---- inspection.c
 
-// Gives the pass an `inspection` if one was asked for. The rest needs that, unless it says not.
+// Gives the pass an `inspection` if one was asked for. The other functions here need one, unless
+// they say otherwise.
 void raster_begin_inspection(struct raster_pass *pass, struct cpu_execution *execution);
 void raster_end_inspection(struct raster_pass *pass);
 
@@ -96,11 +97,11 @@ enum raster_charge {
     CHARGE_TILE_FUNCTION = 1 << PW_COUNTER_KERNEL_INVOCATIONS,
 };
 
-// Gives a draw what the worker has added to those counters since it last did.
+// Attributes to a draw what the worker has added to those counters since the last call.
 void raster_charge_draw(struct raster_worker *worker, uint32_t draw, enum raster_charge counters);
 
-// Adds the waiting fragments to their draws' hidden ones, or with a `sign` of -1 takes them away.
-// Without an inspection it does nothing.
+// Adds the waiting fragments to their draws' counts of hidden ones or, with a `sign` of -1, takes
+// them away. Without an inspection it does nothing.
 void raster_charge_hidden(const struct raster_tile *tile, int sign);
 
 // A copy that lasts for the flush. NULL if memory runs out, which stops the pass.
@@ -127,7 +128,7 @@ pw_stage_values raster_keep_values(struct raster_pass *pass, const struct raster
 
 // ---- primitives.c
 
-// The primitive in hand, which has just been added.
+// The primitive that has just been added.
 struct raster_added {
     const struct raster_piece *piece;
     uint32_t instance; // From 0.
@@ -144,7 +145,7 @@ void raster_inspect_primitive(struct raster_geometry *geometry, const struct ras
 // ---- events.c
 
 void raster_add_event(struct raster_pass *pass, const struct raster_event *event);
-// After each flush.
+// Passes the pixel's events to the handler. Call it after each flush.
 void raster_tell_events(struct raster_pass *pass);
 
 // ---- pixel.c
@@ -162,10 +163,12 @@ void raster_begin_event(struct raster_tile *tile, struct raster_event *event,
                         struct raster_pixel_state *before);
 void raster_end_event(struct raster_tile *tile, const struct raster_pixel_state *before);
 
-// After a tile function, which is that item of the pass. It also brings the preview up to date.
+// Call after a tile function, whose index in the pass is `draw`. It also brings the preview up to
+// date.
 void raster_watch_tile_function(struct raster_tile *tile, uint32_t draw);
 
-// The fragment function has run in this lane, which is the pixel's and has those samples.
+// Call when the fragment function has run in the lane that has the inspected pixel, with the
+// samples that it covered and kept.
 void raster_watch_pixel(struct raster_tile *tile, uint32_t lane, uint32_t triangle,
                         uint32_t covered, uint32_t kept);
 
@@ -177,7 +180,7 @@ CPU_SIMD_DECLARE(float, raster_depth_of_sample,
 
 // ---- preview.c. The rest is called only if the tile has a `watch`.
 
-// After the load actions. Gives the tile a `watch`, or none.
+// Call after the load actions. It gives the tile a `watch` if it needs one.
 void raster_begin_watch(struct raster_tile *tile, bool was_spilled);
 
 // Shades the newest fragments into the preview, unless none of them can be hidden.
@@ -191,7 +194,7 @@ void raster_end_rehearsal(struct raster_tile *tile);
 // Brings the preview up to date with all that has been rasterised.
 void raster_catch_up(struct raster_tile *tile);
 
-// After the fragment function, once its outputs have narrowed the queue's coverage.
+// Call after the fragment function, once its outputs have narrowed the queue's coverage.
 void raster_watch_queue(struct raster_tile *tile);
 
 // The first plane of a sample of a target, as every draw so far has left it.

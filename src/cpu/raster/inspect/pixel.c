@@ -108,7 +108,8 @@ static float depth_of(const struct raster_tile *tile, uint32_t sample, const flo
                                                    written);
 }
 
-// A function that writes depth, and has not run, was rejected by its promise.
+// If a function that writes depth has not run, the fragment was rejected by its [[depth(greater)]]
+// or [[depth(less)]] qualifier.
 static bool test_depth(const struct raster_tile *tile, uint32_t sample, float stored,
                        struct verdict *verdict) {
     const struct raster_draw *draw = &tile->draw;

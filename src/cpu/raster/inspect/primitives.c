@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <string.h>
 
-// Each also takes away those before it.
+// Taking one away also takes away those before it.
 enum obstacle {
     CULLING_AND_SCISSOR,
     DEPTH_CLIPPING,
@@ -20,7 +20,7 @@ struct subject {
     const uint32_t *slots;
 };
 
-// What a trial left.
+// What came of adding the primitive again.
 struct trial {
     bool has_triangles;
     uint32_t covered_samples; // Of the pixel.
@@ -79,7 +79,8 @@ static struct backend_render_state without_obstacles(const struct subject *subje
     return state;
 }
 
-// Adds the primitive by the geometry's present draw, looks, and takes it away again.
+// Adds the primitive with the state of the geometry's present draw, sees what it covers, and takes
+// it away again.
 static struct trial add_on_trial(const struct subject *subject) {
     struct raster_geometry *geometry = subject->geometry;
     struct raster_store *store = geometry->store;
@@ -169,7 +170,7 @@ static void add_event(const struct subject *subject, struct raster_event event,
     raster_add_event(pass, &event);
 }
 
-// Returns whether there were any.
+// Adds an event for each triangle that covers the pixel. Returns whether there were any.
 static bool add_events_for_tile(const struct subject *subject) {
     const struct raster_geometry *geometry = subject->geometry;
     const struct raster_store *store = geometry->store;
@@ -198,7 +199,8 @@ static void add_stopped(const struct subject *subject, struct trial trial, pw_ou
     add_event(subject, (struct raster_event){told, .has_no_place = !trial.covered_samples}, reason);
 }
 
-// The primitive covers the pixel once culling and the scissor are gone.
+// Finds which state stopped a primitive that covers the pixel once culling and the scissor are
+// gone.
 static void blame_state(const struct subject *subject, struct trial trial) {
     const struct raster_draw *draw = &subject->geometry->draw;
     pw_scissor_rect whole;
@@ -253,7 +255,7 @@ static void blame_clipping(const struct subject *subject) {
     }
 }
 
-// False for most of a mesh, which then needs no trials.
+// This is false for most of a mesh, which then need not be probed.
 static bool may_be_near_pixel(const struct subject *subject) {
     const struct raster_geometry *geometry = subject->geometry;
     const struct raster_draw *draw = &geometry->draw;

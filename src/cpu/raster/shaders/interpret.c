@@ -137,8 +137,8 @@ const struct cpu_stage_translator raster_translator = {describe_lanes, read_valu
 
 // ---- Running
 
-// Steps of several shaders may add up to a count, which the last of them is then given. Over many
-// counts each gets its share.
+// The uncounted steps may come from several shaders, and all go to the last of them. Over many
+// calls each shader gets its share.
 static void count_steps(struct cpu_executable *executable, uint64_t earlier_steps,
                         struct cpu_execution *execution, struct raster_progress *progress) {
     uint64_t ahead = (executable->steps_run - earlier_steps) / progress->begun * progress->left;

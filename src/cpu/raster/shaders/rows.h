@@ -1,5 +1,5 @@
-// How the rasteriser talks to generated code: through rows, each of which holds one scalar for
-// many lanes.
+// How the rasteriser passes values to and from generated code: through rows, each of which holds
+// one scalar for many lanes.
 //
 // Generated code only loads rows, runs the shader and stores rows. Fetching, interpolation and
 // blending are compiled ahead of time, so LLVM sees nothing but the shader, and pipelines that
@@ -68,7 +68,8 @@ struct raster_call {
     uint32_t instance_id, base_vertex, base_instance;
     uint32_t sample_id, sample_count;
     float sample_positions[RASTER_MAX_SAMPLES][2];
-    // For a fragment function that uses tiles. All of its lanes are then in one of Metal's.
+    // For a fragment function that uses tile memory. All of its lanes are then in one of Metal's
+    // tiles.
     uint8_t *tile_memory;
     uint32_t tile_size[2], tile_index, imageblock_stride;
 };
@@ -105,7 +106,7 @@ struct raster_varyings {
     struct raster_varying items[RASTER_MAX_VARYINGS];
 };
 
-// The row of its first component, or RASTER_NO_ROW for a varying.
+// The row of an output's first component, or RASTER_NO_ROW for a varying.
 uint32_t raster_output_row(const struct ir_stage_value *output);
 
 // True if the shader can tell a helper from another lane.

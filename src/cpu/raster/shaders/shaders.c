@@ -113,7 +113,8 @@ static uint32_t list_output(const struct ir_shader *shader, uint32_t index,
     return first == RASTER_NO_ROW ? 0 : count;
 }
 
-// Only the varyings that the fragment function reads are stored, so the work behind the rest goes.
+// Only the varyings that the fragment function reads are stored, so the code that computes the rest
+// is dead.
 uint32_t raster_list_stored_rows(const struct cpu_code_request *request,
                                  struct raster_stored_row rows[RASTER_MAX_STORED_ROWS]) {
     const struct ir_shader *shader = request->shader;
@@ -173,7 +174,8 @@ struct cpu_executable *raster_executable(struct cpu_executables *list,
         .names_lanes = raster_shader_names_lanes(device, shader),
         .varyings.count = varyings->count,
     };
-    // Each stage keeps only its own end of a varying, so that its code serves other partners too.
+    // Each stage's key has only its own end of a varying, so that its code can be paired with other
+    // shaders too.
     for (uint32_t i = 0; i < varyings->count; i++) {
         const struct raster_varying *varying = &varyings->items[i];
         key.varyings.items[i] = (struct raster_varying){

@@ -25,7 +25,7 @@ struct cpu_executable *raster_executable(struct cpu_executables *list,
 // A bool is any value but zero.
 struct raster_input {
     uint32_t row;    // RASTER_NO_ROW if all lanes share it.
-    uint32_t offset; // Then, in the `struct raster_call`.
+    uint32_t offset; // Where a shared value is, in `struct raster_call`.
 };
 
 // In these, the request's `state` is a `struct raster_shader_key`.
@@ -44,7 +44,7 @@ enum {
     RASTER_MAX_STORED_ROWS = MAXIMUM((int)VERTEX_ROW_COUNT, (int)FRAGMENT_ROW_COUNT)
 };
 
-// All but FRAGMENT_ROW_LIVE. Returns how many.
+// Lists every row that is filled but FRAGMENT_ROW_LIVE. Returns how many.
 uint32_t raster_list_stored_rows(const struct cpu_code_request *request,
                                  struct raster_stored_row rows[RASTER_MAX_STORED_ROWS]);
 
@@ -63,7 +63,8 @@ struct raster_progress {
     uint64_t uncounted_steps; // They carry over between calls and passes.
 };
 
-// Does what that function would. The executable had run `earlier_steps` when the pass began.
+// Interprets the shader, in place of a `raster_function`. The executable had run `earlier_steps`
+// when the pass began.
 void raster_interpret(struct cpu_executable *executable, uint64_t earlier_steps,
                       struct raster_call *call, union raster_row *rows,
                       struct raster_progress *progress);

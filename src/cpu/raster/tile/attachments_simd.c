@@ -334,8 +334,8 @@ static void encode_clear_value(const struct raster_target *target, uint32_t inde
     texel_encode(target->format, channels, words);
 }
 
-// An Apple GPU's tile holds values and not bits. So where a format has two ways to write a value,
-// a pass that draws leaves the usual one, even in texels that it does not draw.
+// An Apple GPU's tile holds values and not bits. So where a format has two encodings of a value, a
+// pass that draws leaves the canonical one, even in texels that it does not draw.
 static void encode_again(struct raster_tile *tile, uint32_t index) {
     const struct raster_target *target = &tile->worker->pass->targets[index];
     for (uint32_t sample = 0; sample < tile->worker->pass->sample_count; sample++) {
@@ -410,7 +410,7 @@ static void average_extended(const struct pixel_format *format, simd_float sampl
     }
 }
 
-// Away from edges all samples are equal, and keep their bits.
+// Where all samples are equal, as they are away from edges, they keep their bits.
 static void average_channels(const struct raster_target *target, int32_t *planes,
                              uint32_t sample_count) {
     size_t word_count = target->word_count;

@@ -17,7 +17,7 @@ struct factor {
     bool is_saturated; // It is at most one minus the destination's alpha.
 };
 
-// All are clamped to the format's range, and rounded to the precision of the blend.
+// All of these are clamped to the format's range, and rounded to the precision of the blend.
 struct inputs {
     union raster_row *source, *second_source, *destination;
     simd_float constant[4], zero, one;
@@ -38,7 +38,7 @@ SIMD_INLINE simd_float clamp_blend_input(const struct pixel_format *format, int 
         texel_decode_extended(range, channel, simd_splat(EXTENDED_LARGEST - 1)));
 }
 
-// `range` is NULL for values that are within it.
+// `range` is NULL if the values need no clamping.
 static void prepare_rows(union raster_row *rows, size_t lane_count,
                          const struct pixel_format *range, bool is_half) {
     bool is_unorm = range && range->encoding == CHANNEL_UNORM;
@@ -92,7 +92,7 @@ static struct factor find_factor(const struct inputs *in, pw_blend_factor factor
         return (struct factor){in_row(&in->second_source[c])};
     case PW_BLEND_FACTOR_SOURCE1_ALPHA:
         return (struct factor){in_row(&in->second_source[3])};
-    default: // Each "one minus" follows its counterpart.
+    default: // In the enum, each "one minus" factor follows its counterpart.
         return (struct factor){find_factor(in, factor - 1, c).operand, .is_inverse = true};
     }
 }
@@ -197,7 +197,8 @@ void CPU_SIMD_NAME(raster_blend_rows)(struct raster_tile *tile, const struct ras
             memcpy(in.destination[c].floats, in.source[c].floats, in.lane_count * sizeof(float));
         }
     }
-    // Planes that hold these formats' codes get them by way of a half too.
+    // Planes that hold an extended-range format's own encoding get their values rounded to half
+    // first, too.
     if (tile->worker->pass->targets[output->index].format->encoding == CHANNEL_EXTENDED_RANGE) {
         prepare_rows(in.destination, in.lane_count, NULL, true);
     }

@@ -1,5 +1,5 @@
-// Converts all four channels of a vector of pixels. The commonest formats take fewer operations
-// that way than a channel at a time, for the same bits.
+// Converts all four channels of a vector of pixels at once. For the commonest formats that takes
+// fewer operations than a channel at a time, and gives the same bits.
 #pragma once
 
 #include "cpu/raster/vectors.h"
@@ -12,8 +12,9 @@ SIMD_INLINE simd_float raster_decode_byte(simd_int words, int index) {
     return simd_to_float(tripled) * (index < 2 ? 1.0F / 765 : 0x1p-16F / 765);
 }
 
-// The values are from 0 to 2, and saturate. Adding 2^23 leaves no bits for a fraction, so the exact
-// product with 255 is rounded once. The sum is negated, so that packing makes its upper half zero.
+// The values are from 0 to 2, and saturate at 1. Adding 2^23 leaves no bits for a fraction, so the
+// exact product with 255 is rounded once. The sum is negated, so that packing makes its upper half
+// zero.
 SIMD_INLINE simd_int raster_encode_bytes(const simd_float values[4]) {
     simd_int codes[4];
     SIMD_UNROLL

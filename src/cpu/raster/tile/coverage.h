@@ -14,11 +14,11 @@ struct raster_edges {
 // Coordinates are from the tile's corner.
 struct raster_group {
     struct raster_edges edges[3];
-    simd_int first[2], last[2]; // The pixels that each may cover.
+    simd_int first[2], last[2]; // The pixels that each triangle may cover.
     simd_int triangles;
     simd_float inverse_area;
     struct raster_depth_plane depth;
-    uint32_t small; // A bit for each lane.
+    uint32_t small; // A bit for each lane whose triangle is small.
     bool counts;
     bool is_as_stored; // As in `struct raster_depth_test`.
 };
@@ -57,7 +57,7 @@ SIMD_INLINE struct raster_depth_test raster_early_depth_test(const struct raster
     return raster_depth_test(&tile->draw, tile->draw.depth_outcomes, tile->draw.writes_depth);
 }
 
-// What a triangle's samples came to, for counters and visibility results.
+// Counts of a triangle's samples, for counters and visibility results.
 struct raster_tally {
     uint64_t rejected_lanes, passed_samples;
 };
@@ -68,7 +68,7 @@ SIMD_INLINE void raster_tally(struct raster_tally *tally, uint64_t covered, uint
 }
 
 // early_tests_simd.c: tests the group's fragments that lie between the end of the tile's list and
-// `end`, and adds those that pass. It is the way for any test but that of depth alone.
+// `end`, and adds those that pass. It handles every test except a depth test alone.
 CPU_SIMD_DECLARE(void, raster_test_early,
                  (struct raster_tile * tile, const struct raster_group *group,
                   const struct raster_fragments *end));

@@ -69,7 +69,8 @@ SIMD_INLINE uint32_t set_up_bounds(const struct raster_tile *tile, struct raster
                                    const simd_int corners[3][3]) {
     const struct raster_box *box = &tile->draw.viewport.box;
     const struct raster_pass *pass = tile->worker->pass;
-    // With more samples, a window costs more and a span earns more.
+    // With several samples, testing a window costs more and spans save more, so fewer triangles
+    // count as small.
     int32_t window_quads = pass->sample_count == 1 ? WINDOW_QUADS : WINDOW_QUADS / 2;
     simd_int is_empty = {0};
     simd_int is_large = {0};
@@ -335,7 +336,8 @@ SIMD_INLINE struct raster_fragments *add_quads(struct raster_tile *tile,
     return next;
 }
 
-// The commonest test is a constant in its copy of the loop.
+// The commonest test, a "less" that writes depth, gets a copy of the loop in which it is a
+// constant.
 SIMD_INLINE void test_quads(struct raster_tile *tile, const struct raster_group *group,
                             const struct windows *windows, uint32_t sample_count) {
     const struct raster_depth_test less = {OUTCOME_LESS, -1};
@@ -385,7 +387,8 @@ static uint64_t count_covered_lanes(struct raster_spans *spans, const struct ras
     return count;
 }
 
-// What is left out counts as rejected, although only the counter needs to know what it covers.
+// What hierarchical depth leaves out counts as rejected. Its coverage is worked out only for that
+// counter.
 static __attribute__((noinline)) uint32_t leave_out_and_count(struct raster_tile *tile,
                                                               struct raster_group *group,
                                                               uint32_t lanes,

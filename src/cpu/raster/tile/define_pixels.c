@@ -1,8 +1,9 @@
-// Marks what is drawn in the shadow of a colour attachment that has undefined texels.
+// Marks the pixels that are drawn as defined, in the shadow of a colour attachment that has
+// undefined texels.
 #include "cpu/raster/tile/tile.h"
 #include "cpu/validation/shadows/shadows.h"
 
-// Blending that keeps some of what was there leaves it undefined.
+// Blending that keeps some of an undefined colour leaves the pixel undefined.
 static bool replaces(const struct raster_tile *tile, const struct raster_output *output,
                      uint32_t lane) {
     pw_blend_factor factor = output->state.destination_rgb_blend_factor;

@@ -21,7 +21,7 @@ static const float raster_quad_places[QUADS_ACROSS] = {
 // A triangle in each lane.
 struct raster_shape {
     simd_int origin[2];     // The first corner.
-    simd_float sides[2][2]; // From it to the second corner and to the third, as x and y.
+    simd_float sides[2][2]; // From the first corner to the second and to the third, as x and y.
     simd_float inverse_area;
     simd_float z[3];
 };
@@ -65,7 +65,7 @@ SIMD_INLINE struct raster_shape raster_shape_of(const union raster_cell *cells,
 
 struct raster_depth_plane {
     simd_float at_origin;
-    simd_float slopes[2]; // For each subpixel.
+    simd_float slopes[2]; // The change of depth for each subpixel, along x and y.
 };
 
 SIMD_INLINE simd_float raster_clamp_bias(const struct backend_render_state *state,
@@ -156,7 +156,8 @@ SIMD_INLINE simd_float raster_depth_to_store(const struct raster_depth_test *tes
      ((at_most) & ~(less) & -(int32_t)((outcomes) >> 1 & 1)) | \
      (~(at_most) & -(int32_t)((outcomes) >> 2)))
 
-// Returns the lanes that pass, and writes their depth. A lane of all ones is not covered.
+// Returns the lanes that pass, and writes their depth. A lane whose depth is all ones is not
+// covered.
 SIMD_INLINE quad_int raster_test_depth(const struct raster_depth_test *test, int32_t *stored_at,
                                        quad_float depth) {
     quad_float stored = (quad_float)quad_load(stored_at);
@@ -164,7 +165,8 @@ SIMD_INLINE quad_int raster_test_depth(const struct raster_depth_test *test, int
     if (test->outcomes != OUTCOME_LESS) {
         passed = RASTER_PASSING(test->outcomes, passed, depth <= stored) & ((quad_int)depth != -1);
     }
-    // The next triangle often waits for this quad, and a minimum does not wait for the comparison.
+    // The next triangle often has to wait for this store, and a minimum is ready sooner than a
+    // comparison and a choice.
     quad_store(stored_at,
                test->outcomes == OUTCOME_LESS && test->write_mask
                    ? (quad_int)quad_minimum_float(depth, stored)
@@ -235,7 +237,7 @@ struct raster_candidates {
     simd_int reference;
     const struct raster_stencil *stencil;
     uint32_t covered; // A bit for each lane.
-    uint32_t quad;    // The vector's first.
+    uint32_t quad; // The vector's first quad.
     uint32_t sample;
 };
 

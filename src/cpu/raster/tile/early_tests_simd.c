@@ -16,7 +16,7 @@ static const _Alignas(64) float row_places[4 * QUADS_ACROSS] = {EVERY(QUAD_ROWS)
 // One triangle's depth, in every lane.
 struct depth_source {
     struct raster_depth_plane plane;
-    simd_float corner[2]; // Its first, from the tile's.
+    simd_float corner[2]; // The triangle's first corner, measured from the tile's corner.
 };
 
 SIMD_INLINE struct depth_source depth_source_of(const struct raster_group *group, uint32_t lane) {
@@ -59,7 +59,7 @@ SIMD_INLINE uint64_t test_span(const struct raster_depth_test *test,
     return passed;
 }
 
-// Two whole words, since the compiler would clear the fragments and then store each member.
+// Stores two whole words, since the compiler would clear the struct and then store each member.
 SIMD_INLINE struct raster_fragments *append_span(struct raster_fragments *next, uint32_t triangle,
                                                  uint64_t span, uint64_t coverage) {
     uint64_t rest = span * SPAN_QUADS << 32 | triangle;
@@ -174,7 +174,7 @@ void CPU_SIMD_NAME(raster_test_early)(struct raster_tile *tile, const struct ras
 
 // ---- Choosing
 
-// In each of these copies of the loop, what it is given is a constant.
+// Each of these functions is a copy of the loop in which some arguments are constants.
 
 SIMD_INLINE void test_for(struct raster_tile *tile, const struct raster_group *group,
                           const struct raster_spans *spans, uint32_t outcomes,

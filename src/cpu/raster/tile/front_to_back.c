@@ -11,7 +11,8 @@ enum {
     BUCKETS_PER_TRIANGLE = 4,
 };
 
-// Returns how many there are. Depths are turned so that the least is the nearest.
+// Returns how many triangles there are. Depths are negated if need be, so that the least is the
+// nearest.
 static uint32_t list_triangles(struct raster_tile *tile, const struct raster_fragments *fragments,
                                uint32_t count) {
     const struct raster_store *store = tile->queue.store;

@@ -1,7 +1,7 @@
 // Fills the fragment function's input rows, straight from the stored vertices.
 //
-// Nothing is set up for each triangle, because small triangles would never earn it back. A span
-// has one triangle, whose numbers are broadcast; loose quads each load their own. Both do the same
+// There is no set-up for each triangle, because it would not pay for small triangles. A span has
+// one triangle, whose numbers are broadcast; loose quads each load their own. Both do the same
 // arithmetic, so it does not matter which way a quad comes. Each step is a short loop over the
 // whole queue, which keeps its numbers in registers.
 #include "cpu/raster/tile/depth_stencil.h"
@@ -10,7 +10,7 @@
 struct triangles {
     simd_int corners[3]; // Their cells of position, one for each quad.
     struct raster_shape shape;
-    bool has_perspective; // Some have more than one w.
+    bool has_perspective; // In some triangle, the corners differ in w.
 };
 
 // What the inner loops need, in a local variable.
@@ -138,9 +138,9 @@ SIMD_INLINE void store_weights(const struct interpolator *in, uint32_t set,
     simd_store_float(&rows[1].floats[lane], weights[1]);
 }
 
-// One step for one vector. `places` are the interpolator's in each lane's pixel, from the
-// triangle's first corner, or for STEP_PIXELS from the target's. `sets` is the first of two sets of
-// weights.
+// Does one step for one vector. `places` is the interpolator's `place` in each lane's pixel,
+// measured from the triangle's first corner or, for STEP_PIXELS, from the target's corner. `sets`
+// is the first of two sets of weights.
 SIMD_INLINE void take_step(const struct interpolator *in, enum step step, uint32_t sets,
                            const struct triangles *triangles, const simd_float places[2],
                            uint32_t lane, bool is_one_triangle) {
@@ -260,7 +260,7 @@ static void fill_weights(const struct interpolator *in) {
 struct varying_run {
     const union raster_cell *cells;  // Moved on to that cell.
     const union raster_row *weights; // NULL if they are flat.
-    union raster_row *rows;          // Of the cell's first.
+    union raster_row *rows; // The row of the cell's first varying.
     uint32_t end;                    // Within the cell.
     bool is_of_point;                // They are not flat, but all corners have one vertex's values.
 };
@@ -329,8 +329,8 @@ static bool is_constant(const struct interpolator *in, const struct raster_varyi
            varying->source != SOURCE_BARYCENTRIC;
 }
 
-// A run starts at the beginning of its cell, and so overwrites the rows of the varyings before it
-// there. Going backwards puts those right.
+// A run starts at the beginning of its cell, and so overwrites the rows of the earlier varyings of
+// that cell. The runs are filled from last to first, so that those rows end up right.
 static void fill_varyings(const struct interpolator *in) {
     const struct raster_varying *varyings = in->pipeline->varyings.items;
     for (uint32_t end = in->pipeline->varyings.count; end > 0;) {

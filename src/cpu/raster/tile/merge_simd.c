@@ -26,7 +26,7 @@ struct access {
     union raster_row *third; // these are the rows of the first and third stored channels.
     uint32_t sample_end;     // REPLACE writes the samples up to this one.
     bool keeps_bits;
-    int32_t kept_bits[4]; // Of each word, which REPLACE leaves as they are.
+    int32_t kept_bits[4]; // The bits of each word that REPLACE leaves as they are.
     struct raster_blend blend;
 };
 
@@ -35,7 +35,7 @@ struct lanes {
     size_t first;
     uint64_t coverage;            // From this vector's first lane up.
     size_t span_offset;           // In bytes, if they are part of a span.
-    const uint32_t *quad_offsets; // Otherwise.
+    const uint32_t *quad_offsets; // In bytes, if they are loose quads.
 };
 
 SIMD_INLINE uint32_t word_count_of(const struct pixel_format *format) {
@@ -176,7 +176,8 @@ static bool is_like(const struct pixel_format *format, const struct pixel_format
            memcmp(format->channels, model->channels, sizeof model->channels) == 0;
 }
 
-// Formats that G-buffers have, and that are seldom blended. Returns false for any other.
+// Handles the formats that G-buffers have, and that are seldom blended. Returns false for any
+// other.
 static __attribute__((noinline)) bool copy_narrow(const struct access *access,
                                                   const struct pixel_format *format,
                                                   enum action action, size_t sample) {

@@ -14,7 +14,8 @@ enum {
 
 _Static_assert(BLOCKS_ACROSS == 8 && TILE_DEPTH_BLOCKS == 64, "a row of blocks is a byte of bits");
 
-// Flipping the sign by `turn` makes the greatest depth the farthest. NaN is the farthest of all.
+// Measures a block's farthest depth. `turn` flips the sign if need be, so that the greatest is the
+// farthest. NaN is the farthest of all.
 SIMD_INLINE quad_int measure_block(const int32_t *depths, size_t block, int32_t turn,
                                    size_t sample_count) {
     const int32_t *first = &depths[raster_word_of_pixel(block % BLOCKS_ACROSS * BLOCK_SIZE,
@@ -60,7 +61,8 @@ static void measure(struct raster_tile *tile, int32_t turn) {
     }
 }
 
-// As the tile would hold it, and turned. A plane that overflows has no bound.
+// Each triangle's nearest depth as the tile would hold it, with its sign flipped by `turn`. A plane
+// that overflows has no bound.
 SIMD_INLINE simd_float nearest_depths(const struct raster_tile *tile,
                                       const struct raster_group *group, int32_t turn) {
     const struct raster_depth_test test = raster_early_depth_test(tile);

@@ -98,7 +98,7 @@ SIMD_INLINE bool fills_queue(const struct raster_fragments *first,
     return (uint16_t)common == UINT16_MAX;
 }
 
-// Returns the first fragment that is left.
+// Returns the first fragment that it has not shaded.
 static const struct raster_fragments *shade_whole_spans(struct raster_tile *tile,
                                                         const struct raster_fragments *first,
                                                         const struct raster_fragments *end) {
@@ -159,7 +159,8 @@ SIMD_INLINE void shade_with(struct raster_tile *tile, struct walk walk, uint32_t
     }
 }
 
-// Each call of `shade_with` becomes a loop of its own, and the first serves all that is rare.
+// Each call of `shade_with` is inlined as a loop of its own, and the first handles all the rare
+// cases.
 static void take_walk(struct raster_tile *tile, struct walk walk) {
     bool rejects = tile->queue.draw.rejection != REJECT_NOTHING;
     uint32_t tested_samples = rejects ? tile->worker->pass->sample_count : 0;

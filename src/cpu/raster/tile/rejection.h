@@ -14,7 +14,7 @@ struct raster_rejector {
     struct raster_depth_test test;
     struct raster_depth_plane plane;
     simd_float x, y;   // From the first corner to the centres of the tile's first pixels.
-    uint32_t triangle; // That the three above describe.
+    uint32_t triangle; // The triangle that the members above describe.
     const int32_t *depths;
 };
 
@@ -44,8 +44,8 @@ SIMD_INLINE void raster_reject_for(struct raster_rejector *rejector, const struc
     rejector->triangle = triangle;
 }
 
-// Of lanes whose depth equals the stored one, those where the test goes the other way because a
-// later triangle wrote that depth.
+// Among the lanes whose depth equals the stored one: those where the test goes the other way,
+// because a triangle that is later in the order of drawing wrote that depth.
 SIMD_INLINE uint32_t raster_overtaken_lanes(const struct raster_tile *tile, uint32_t triangle,
                                             size_t sample, size_t word) {
     simd_int ranks = simd_load(&tile->late.ranks[sample][word]);
@@ -59,7 +59,8 @@ SIMD_INLINE uint64_t raster_reject(struct raster_rejector *rejector, struct rast
     if (fragments->triangle != rejector->triangle) {
         raster_reject_for(rejector, tile, fragments->triangle);
     }
-    // A promise is about the depth that the shader sees, which is at the pixel's centre.
+    // A shader's depth qualifier refers to the depth that the shader sees, which is at the pixel's
+    // centre.
     bool is_at_centre = sample_count == 1 || tile->queue.draw.pipeline->writes_depth;
     size_t first_quad = fragments->quad / SPAN_QUADS * (size_t)SPAN_QUADS;
     uint64_t passed = 0;
@@ -94,7 +95,7 @@ SIMD_INLINE uint64_t raster_reject(struct raster_rejector *rejector, struct rast
     return passed;
 }
 
-// Writes the depths of what the shader has left of a closed queue.
+// Writes the depths of the fragments of a closed queue that the shader has kept.
 static inline void raster_write_pending_depths(struct raster_tile *tile) {
     const struct raster_queue *queue = &tile->queue;
     size_t span_count = queue->span_count;

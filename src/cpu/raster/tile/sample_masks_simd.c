@@ -88,7 +88,7 @@ uint64_t CPU_SIMD_NAME(raster_cover_quad)(const struct raster_store *store,
     return cover_quad(&grid, store->cells.items, triangle, corner);
 }
 
-// What the triangles cover of the lanes of one span of the queue, seen or not.
+// What the triangles cover of the lanes of one span of the queue, whether or not it is visible.
 SIMD_INLINE uint64_t cover_span(const struct raster_tile *tile, const struct grid *grid,
                                 uint32_t span) {
     const struct raster_queue *queue = &tile->queue;

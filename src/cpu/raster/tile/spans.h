@@ -27,7 +27,8 @@ struct raster_spans {
     // Unless this is NO_MORE_SPANS, one triangle covers all of a tile of one sample, the others
     // cover nothing, and the arrays above are not filled in.
     uint32_t whole_lane;
-    uint32_t inner_count; // About how many are whole: all but one of each row of a triangle.
+    // About how many spans are wholly covered: all but one in each row of a triangle.
+    uint32_t inner_count;
 };
 
 SIMD_INLINE uint64_t raster_span_coverage(const struct raster_spans *spans, struct raster_span span,
@@ -41,7 +42,7 @@ SIMD_INLINE uint64_t raster_span_coverage(const struct raster_spans *spans, stru
     return coverage;
 }
 
-// spans_simd.c: finds those of the triangles in `lanes`.
+// spans_simd.c: finds the spans of the triangles in `lanes`.
 CPU_SIMD_DECLARE(void, raster_find_spans,
                  (struct raster_spans * spans, const struct raster_group *group, uint32_t lanes,
                   uint32_t sample_count));

@@ -83,7 +83,8 @@ SIMD_INLINE void cut_at(struct interval *interval, const struct crossing *crossi
 
 // ---- Triangles
 
-// The integer product wraps around only where the estimate is far from the edge.
+// The integer product wraps around only where the estimate is far from the edge, and there only its
+// sign matters.
 SIMD_INLINE simd_int value_at_whole_pixels(const struct raster_edges *edge) {
     simd_uint wrapped = {0};
     simd_float estimate = {0};
@@ -218,8 +219,8 @@ SIMD_INLINE bool can_have_sides(const struct raster_group *group, uint32_t lanes
 
 // ---- Strips
 
-// Names as many strips as a triangle can have, and counts only those that it has. The last vector
-// is filled up with the top strip of one of `lanes`.
+// Writes the names of as many strips as a triangle can have, and counts only those that it has. The
+// last vector is padded with the top strip of one of `lanes`.
 SIMD_INLINE uint32_t list_strips(uint16_t *names, struct interval rows, uint32_t lanes) {
     simd_int first = rows.first >> 1;
     int32_t first_names[SIMD_WIDTH];
@@ -395,7 +396,8 @@ SIMD_INLINE uint32_t list_spans(struct raster_span *items, const struct strips *
     return (uint32_t)(next - items);
 }
 
-// It asks for more than the samples need: that no edge enters the tile.
+// Whether the triangle covers the whole tile. The test is conservative: no edge may enter the tile
+// at all.
 static bool covers_tile(const struct raster_group *group, uint32_t lane) {
     bool covers = (group->first[0][lane] | group->first[1][lane]) == 0 &&
                   (group->last[0][lane] & group->last[1][lane]) == RASTER_TILE_SIZE - 1;

@@ -14,7 +14,7 @@ enum {
     TILE_SPANS = RASTER_TILE_SIZE * RASTER_TILE_SIZE / SPAN_LANES,
     // The padding keeps the planes of one pixel out of the same cache set.
     PLANE_WORDS = RASTER_TILE_SIZE * RASTER_TILE_SIZE + 2 * SPAN_LANES,
-    // Twice what can be left of opaque fragments once the hidden ones are gone.
+    // Twice as many opaque fragments as can be left once the hidden ones are gone.
     TILE_MAX_FRAGMENTS = 2 * RASTER_MAX_SAMPLES * RASTER_TILE_SIZE * RASTER_TILE_SIZE,
     BATCH_TRIANGLES = 128,
     TILE_DEPTH_BLOCKS = 64,
@@ -39,7 +39,7 @@ struct raster_range {
     uint32_t draw;
     uint16_t store;
     uint8_t viewport_index;
-    bool hides; // Its fragments remove the ones before them.
+    bool hides; // Its fragments hide the ones before them.
 };
 
 // The fragments that go to one call of the shader: whole spans first, then loose quads.
@@ -47,12 +47,12 @@ struct raster_queue {
     struct raster_draw draw;
     const struct raster_store *store;
     uint32_t sample;    // When shading runs for each sample.
-    bool is_sorted;     // The range comes from front to back.
-    int32_t first_rank; // Then, that of triangle 0 of the store.
+    bool is_sorted; // The range is sorted from front to back.
+    int32_t first_rank; // If so, the rank of triangle 0 of the store.
     uint32_t span_count, quad_count;
     struct raster_fragments spans[QUEUE_QUADS / SPAN_QUADS];
     struct raster_fragments quads[QUEUE_QUADS + SPAN_QUADS];
-    uint64_t claimed[TILE_SPANS]; // What is queued, if order matters.
+    uint64_t claimed[TILE_SPANS]; // The queued samples, if order matters.
 
     // These are filled in when the queue is closed.
     uint64_t coverage[RASTER_LANES / SPAN_LANES]; // Of each 16 lanes.
@@ -83,8 +83,9 @@ struct raster_sorter {
 // See occlusion_simd.c.
 struct raster_occlusion {
     float farthest[TILE_DEPTH_BLOCKS]; // Negated if the direction is OUTCOME_GREATER.
-    uint32_t direction;  // In which depths have moved since then, or 0 if they are no bound.
-    uint32_t span_count; // The sum of their `inner_count` since then.
+    // The way that depths have moved since `farthest` was measured, or 0 if it is no bound.
+    uint32_t direction;
+    uint32_t span_count; // The sum of `inner_count` since then.
 };
 
 struct raster_tile {
@@ -94,17 +95,17 @@ struct raster_tile {
     uint32_t origin[2], size[2], layer;
 
     RASTER_LIST(uint64_t) segments;
-    struct raster_draw draw; // That is being rasterised.
+    struct raster_draw draw; // The draw that is being rasterised.
     const struct raster_store *store;
 
     uint32_t next_function;                       // Among the pass's tile functions.
-    struct raster_tile_functions *functions;      // What running them takes. NULL until one runs.
+    struct raster_tile_functions *functions; // NULL until a tile function runs.
     RASTER_LIST(struct backend_binding) bindings; // Of a shader that uses tiles.
 
     // Fragments that passed the early tests and wait to be shaded, in the order they were drawn.
     uint32_t fragment_count, range_count;
     uint32_t previewed_count;     // Those that a `watch` has seen.
-    uint32_t pending_attachments; // A bit for each that they write.
+    uint32_t pending_attachments; // A bit for each attachment that they write.
     bool has_hiding_range;
     struct raster_queue queue;
     struct raster_occlusion occlusion;

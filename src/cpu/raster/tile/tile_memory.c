@@ -18,7 +18,8 @@ static uint32_t block_count_of(const struct raster_tile_memory *memory) {
     return 1U << (2 * RASTER_TILE_BITS - memory->shifts[0] - memory->shifts[1]);
 }
 
-// A shadow is at a fixed distance, so as many blocks as fit in that are followed by their shadows.
+// A shadow is at a fixed distance from its block. So blocks come in runs of as many as fit in that
+// distance, and each run is followed by its shadows.
 static size_t offset_of_block(const struct raster_tile_memory *memory, size_t block) {
     size_t bytes = align_up(MAXIMUM(memory->length, 1U), 64);
     size_t run = SHADOW / bytes;
@@ -288,7 +289,8 @@ static void merge_sample(struct raster_tile *tile, struct place place, uint32_t 
     }
 }
 
-// How many words there are, if the function writes just the first few and all of each; or else 0.
+// If the function writes only the first few words, and all the bits of each, returns how many.
+// Otherwise 0.
 static size_t count_whole_words(const struct raster_imageblock_use *use) {
     size_t count = 0;
     while (count < COUNT_OF(use->written_bits) && use->written_bits[count] == UINT32_MAX) {

@@ -14,7 +14,7 @@
 bool raster_lay_out_tile_memory(struct raster_pass *pass);
 void raster_release_tile_memory(struct raster_pass *pass);
 
-// Before the load actions. Memory starts as zeros, which validation takes as never set.
+// Call before the load actions. Memory starts as zeros, which validation takes as never set.
 void raster_reset_tile_memory(struct raster_tile *tile);
 
 // Blocks are numbered in rows.
@@ -24,7 +24,7 @@ static inline uint32_t raster_block_at(const struct raster_tile_memory *memory, 
            (x >> memory->shifts[0]);
 }
 
-// Finds its first pixel in the tile. False if that is outside the render target.
+// Finds a block's first pixel in the tile. Returns false if that is outside the render target.
 bool raster_locate_block(const struct raster_tile *tile, uint32_t block, uint32_t corner[2]);
 
 uint8_t *raster_block_memory(const struct raster_tile *tile, uint32_t block);
@@ -35,7 +35,7 @@ struct backend_binding *raster_bind_imageblock(struct raster_tile *tile,
                                                const struct backend_draw *draw,
                                                enum ir_stage stage);
 
-// Aims the worker's fragment function at a block, as `raster_locate_block` allows.
+// Points the worker's fragment function at a block. Returns false where `raster_locate_block` does.
 bool raster_select_block(struct raster_tile *tile, uint32_t block);
 
 // For a function whose imageblock aliases the attachments: copies their bits to it, or back.
@@ -51,5 +51,6 @@ bool raster_stores_are_followed(struct ir_shader *shader);
 
 // ---- tile_functions.c
 
-// Runs those of the flush that come before that draw, after shading all that waits.
+// Runs the flush's tile functions that come before that draw, after shading all fragments that
+// wait.
 void raster_run_tile_functions(struct raster_tile *tile, uint32_t draw);

@@ -59,7 +59,7 @@ static uint32_t latest_segment(const struct raster_tile *tile, const struct rast
                                               tile->origin[0] >> shift, tile->origin[1] >> shift)];
 }
 
-// The first loop lets the waits for other cores' memory overlap.
+// The first loop prefetches, so that the waits for other cores' memory overlap.
 static bool collect_segments(struct raster_tile *tile) {
     struct raster_pass *pass = tile->worker->pass;
     for (uint32_t worker = 0; worker < pass->store_count; worker++) {
@@ -81,9 +81,9 @@ static bool collect_segments(struct raster_tile *tile) {
     return true;
 }
 
-// Triangles of the tile's present draw and store that wait to be covered, as byte offsets.
-// Geometry has usually left the cache, or was made by another core. So a triangle is asked for as
-// it joins the batch, and waits there while others are covered.
+// Triangles of the tile's present draw and store that wait to be covered, as byte offsets. Geometry
+// has usually left the cache, or was made by another core. So a triangle is prefetched as it joins
+// the batch, and waits there while others are covered.
 struct batch {
     uint32_t triangles[2 * BATCH_TRIANGLES + 2 * SIMD_WIDTH];
     uint32_t count;
@@ -221,8 +221,8 @@ static uint32_t draw_of(const struct raster_pass *pass, uint64_t key) {
     return segment_of(pass, key)->draw;
 }
 
-// Small draws end before what they ask for themselves could arrive. So the first triangles of a
-// segment are asked for two segments ahead, and their first vertices one ahead.
+// A small draw ends before its own prefetches could arrive. So the first triangles of a segment are
+// prefetched two segments ahead, and their first vertices one ahead.
 static const struct raster_triangle *first_triangle_of(const struct raster_pass *pass,
                                                        uint64_t key) {
     const struct raster_store *store = store_of(pass, key);
@@ -270,8 +270,9 @@ static void draw_segment(struct raster_tile *tile, struct batch *batch,
     }
 }
 
-// Which pieces share a store depends on the threads. That must not decide which fragments share a
-// call, where they can see each other or the call's results bear on the next one's.
+// Which pieces share a store depends on the threads. So pieces are not joined into one call of the
+// shader where that could show: where fragments can see each other, or the results of one call bear
+// on the next.
 static bool continues_range(const struct raster_tile *tile, uint64_t key) {
     const struct raster_pass *pass = tile->worker->pass;
     const struct ir_shader *shader = tile->draw.pipeline->shaders[IR_STAGE_FRAGMENT].source;
@@ -348,7 +349,7 @@ static void finish(struct raster_tile *tile, bool is_drawn) {
     }
 }
 
-// Patches show every target, also one that the tile has no need of. Those bytes are not counted.
+// Patches show every target, even one that the tile does not need. Loading that one is not counted.
 static void begin_watch(struct raster_tile *tile, bool is_drawn, bool was_spilled) {
     const struct raster_pass *pass = tile->worker->pass;
     uint64_t loaded = tile->worker->counters[PW_COUNTER_BYTES_LOADED];

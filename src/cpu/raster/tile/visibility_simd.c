@@ -115,7 +115,7 @@ void CPU_SIMD_NAME(raster_begin_range)(struct raster_tile *tile) {
         tile->ranges[tile->range_count - 1].first == tile->fragment_count) {
         tile->range_count--;
     }
-    // A draw can hide only those that write no attachment which it leaves alone.
+    // A draw can hide earlier fragments only if it writes every attachment that they write.
     if (pipeline->is_opaque && (tile->pending_attachments & ~pipeline->written_attachments)) {
         CPU_SIMD_NAME(raster_shade_all)(tile);
     }

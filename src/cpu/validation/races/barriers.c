@@ -28,7 +28,8 @@ void cpu_report_divergent_barriers(struct cpu_shader_worker *worker,
                                    const struct cpu_barrier_arrivals *groups, uint32_t count,
                                    const struct cpu_thread_block *threads) {
     for (uint32_t i = 0; i < count; i++) {
-        // Lanes run one side of a branch at a time, so some return only after a barrier's turn.
+        // Lanes run one side of a branch at a time, so some return only after others have reached
+        // the barrier.
         uint32_t divergent = (groups[i].missing & ~groups[i].returned) | groups[i].came_late;
         if (divergent) {
             uint32_t lane = 0;

@@ -13,7 +13,8 @@ static inline uint64_t bytes_between(int64_t first, int64_t end) {
     return UINT64_MAX >> (CPU_LINE_SIZE - (end - first)) << first;
 }
 
-// Passes can also share a tracked resource that only argument buffers lead to. Metal orders those.
+// Passes can also share a tracked resource that only argument buffers lead to. Metal orders those
+// passes, so they do not race.
 static bool is_untracked(struct cpu_device_checker *checker, uintptr_t address) {
     const struct backend_execution *execution = checker->reporter.execution->shared;
     struct cpu_memory_range byte = {address, address + 1};
@@ -198,7 +199,8 @@ static uint64_t compare(const struct access *access, struct cpu_line *line, cons
     }
     uint64_t needless = peers.twice | line->saturated;
     line->saturated |= peers.by_other_groups & ~conflicting;
-    // Beside a touch that it conflicts with, each access is compared, but few are remembered.
+    // Next to a touch that it conflicts with, every access is compared, but few need to be
+    // remembered.
     return later->bytes & ~needless & ~(peers.by_other_groups & conflicting);
 }
 
@@ -211,7 +213,7 @@ static bool extends(const struct cpu_touch *last, const struct cpu_touch *touch,
            last->accessor == touch->accessor;
 }
 
-// What differs from line to line comes in registers, and is stored in the access only for a
+// What differs from line to line is passed in registers, and stored in the access only for a
 // comparison. Reading it back would wait for earlier stores, which mostly miss the cache.
 __attribute__((always_inline)) static inline void touch_line(struct access *access,
                                                              uintptr_t address, uint64_t bytes,

@@ -23,7 +23,7 @@ struct cpu_device_record {
     const uint8_t *memory;
     const struct cpu_texture *texture; // NULL for a buffer.
     int32_t origin;                    // The `source_id` of the buffer's binding, if that is known.
-    uint32_t stride;                   // 0, or from the access's length up to a line's.
+    uint32_t stride; // 0, or between the access's length and a line's size.
     struct cpu_lane_run runs[];
 };
 
@@ -46,9 +46,9 @@ struct cpu_accessor {
     const char *what;  // Without a shader: what it is, such as "a copy".
     bool was_reported; // Without a shader: its one report has been made.
     uint32_t draw;
-    // Of a stage of a draw that has threadgroups. A touch's `group` is an index.
+    // For a stage of a draw that has threadgroups. A touch's `group` is an index into this list.
     ARRAY(struct cpu_draw_threadgroup) draw_threadgroups;
-    uint8_t (*places)[2]; // A copy of those of a tile function's threads.
+    uint8_t (*places)[2]; // A copy of the positions of a tile function's threads.
     bool may_hand_over;
     // Of a dispatch.
     uint32_t threadgroups[3];
@@ -83,7 +83,7 @@ enum cpu_race_cause {
     CPU_CAUSE_DRAWS,
     CPU_CAUSE_TILES,
     CPU_CAUSE_PIXELS,
-    CPU_CAUSE_FRAGMENTS, // Of one pixel.
+    CPU_CAUSE_FRAGMENTS, // They are fragments of one pixel.
     CPU_CAUSE_CONCURRENT_DISPATCHES,
     CPU_CAUSE_UNTRACKED,
 };
@@ -115,8 +115,8 @@ struct cpu_device_checker {
 
     uint32_t accessor;                 // Whose accesses are being checked.
     uint32_t *draw_accessors;          // In a render pass: by a worker's `order`, plus 1, or 0.
-    _Atomic uint64_t next_threadgroup; // The first whose log has not been checked.
-    atomic_bool is_abandoned;          // A worker has no memory for a log, so none waits for it.
+    _Atomic uint64_t next_threadgroup; // The first threadgroup whose log has not been checked.
+    atomic_bool is_abandoned; // A worker ran out of memory for its log, so no other waits for it.
     uint32_t calls[IR_FUNCTION_HEIGHT_LIMIT];
     struct cpu_shader_worker reporter; // It runs nothing, and only holds the findings.
 };
@@ -127,7 +127,7 @@ struct cpu_device_checker {
 struct cpu_device_checker *cpu_device_checker_create(void);
 void cpu_device_checker_destroy(struct cpu_device_checker *checker);
 
-// Around the commands that run between two events.
+// Call these around the commands that run between two events.
 void cpu_device_checker_begin(struct cpu_device_checker *checker, struct cpu_execution *execution,
                               const struct backend_command *commands);
 void cpu_device_checker_end(struct cpu_device_checker *checker);

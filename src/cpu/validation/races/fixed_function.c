@@ -118,7 +118,7 @@ static void list_attachment(const struct listing *listing, const pw_render_pass_
     }
 }
 
-// The first vertex stands for them all: a draw need not fetch what lies between its vertices.
+// Only the first vertex is listed, since a draw need not fetch what lies between its vertices.
 static void list_first_vertex(const struct listing *listing, const struct backend_draw *draw) {
     uint64_t vertex = draw->first;
     if (draw->indices) {
@@ -139,7 +139,7 @@ static void list_first_vertex(const struct listing *listing, const struct backen
     }
 }
 
-// The first patch stands for them all.
+// Only the first patch's factors are listed.
 static void list_patches(struct listing *listing, const struct backend_draw *draw) {
     listing->what = "the fetch of patch indices";
     list_read(listing, draw->patches->patch_indices, draw->first * sizeof(uint32_t),

@@ -87,7 +87,8 @@ static struct cpu_interval limits_of(enum ir_type type, bool is_signed) {
     return (struct cpu_interval){is_signed ? -high - 1 : 0, high};
 }
 
-// Makes the form give the number that the value stands for, with no modulus. It may fail.
+// Turns a form that holds modulo its type's width into one that gives the value exactly. Returns
+// false if the ranges cannot show that.
 static bool unwrap(const struct scope *scope, struct cpu_affine_form *form, enum ir_type type,
                    bool is_signed, struct cpu_interval *range) {
     if (!is_signed && type != IR_I64 && find_range(scope, form, range) && range->low < 0) {
@@ -196,7 +197,7 @@ static const struct backend_binding *slot_of(const struct analysis *analysis,
            backend_first_slot(analysis->kernel, origin->immediate.slot.index);
 }
 
-// One address for all threads, in a buffer that nothing writes while they run.
+// A load is known if all threads use one address, in a buffer that nothing writes while they run.
 static bool evaluate_load(struct analysis *analysis, const struct scope *scope,
                           const struct ir_value *value, struct cpu_affine_form *form) {
     const struct ir_instruction *load = value->definition;
@@ -321,7 +322,9 @@ static bool evaluate_result(struct analysis *analysis, const struct scope *scope
     case IR_EXTEND_UNSIGNED:
         return evaluate_extended(analysis, scope, at->operands[0], at->opcode == IR_EXTEND_SIGNED,
                                  form);
-    default: // The shader sees other addresses than the host's, so no pointer becomes a number.
+    // The shader sees other addresses than the host's, so a pointer that is cast to a number is
+    // unknown.
+    default:
         return ir_is_integer(value->type) && cpu_is_arithmetic(at->opcode) &&
                ir_is_integer(at->operands[0]->type) &&
                evaluate_arithmetic(analysis, scope, at, form);
@@ -406,7 +409,8 @@ static void assume_inequality(struct analysis *analysis, struct scope *scope,
         !find_range(scope, &slack, &range) || range.high < 0) {
         return;
     }
-    // No variable can be further from its best end than uses up the greatest slack.
+    // A variable can move from the end where the slack is greatest only until that slack is used
+    // up.
     for (int i = 0; i < CPU_AFFINE_VARIABLES; i++) {
         struct cpu_interval *variable = &scope->variables[i];
         if (slack.factors[i] < 0) {

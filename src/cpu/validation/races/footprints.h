@@ -7,7 +7,7 @@
 
 enum {
     CPU_DEEPEST_COUNTED_LOOP = 4,
-    // The variables. The first three kinds have one for each axis.
+    // The variables of an affine form. The first three kinds have one for each axis.
     CPU_POSITION_IN_GRID = 0,
     CPU_POSITION_IN_THREADGROUP = 3,
     CPU_THREADGROUP_POSITION = 6,
@@ -22,7 +22,7 @@ struct cpu_affine_form {
     int64_t factors[CPU_AFFINE_VARIABLES];
 };
 
-// Both ends belong to it.
+// A closed interval.
 struct cpu_interval {
     int64_t low;
     int64_t high;
@@ -35,11 +35,14 @@ struct cpu_footprint {
     bool is_write;
     bool is_affine;                 // If not, any thread may touch any byte of `range`.
     struct cpu_memory_range range;  // It touches nothing outside.
-    struct cpu_affine_form address; // The host's. It has not wrapped, and is far from doing so.
-    struct cpu_interval variables[CPU_AFFINE_VARIABLES]; // In the threads that get there.
+    // The host's address. It has not wrapped, and is far from doing so.
+    struct cpu_affine_form address;
+    // Their ranges in the threads that reach the access.
+    struct cpu_interval variables[CPU_AFFINE_VARIABLES];
 };
 
-// Kernels take one position along x apart: into a row and a column, or a SIMD-group and a lane.
+// Many kernels divide one position along x by a constant: into a row and a column, or a SIMD-group
+// and a lane.
 struct cpu_split {
     uint32_t variable;
     int64_t divisor; // 0 if this kernel does not.
@@ -66,6 +69,6 @@ bool cpu_find_footprints(struct arena *arena, struct cpu_grid grid,
 
 // ---- ownership.c
 
-// Stops watching the buffers in which it can prove that no two threads touch a byte that is
-// written. It reads the arguments as they are now, so earlier commands must have ended.
+// Stops watching the buffers in which it can prove that no written byte is touched by two threads.
+// It reads the arguments as they are now, so earlier commands must have ended.
 void cpu_unwatch_owned_buffers(struct cpu_grid grid, struct cpu_command_hazards *hazards);

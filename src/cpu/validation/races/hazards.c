@@ -1,9 +1,9 @@
 // Finds the commands that conflict, from the resources that each uses and the order that Metal
 // gives them.
 //
-// Metal orders the dispatches of a serial encoder, those that a memory barrier parts, passes that a
-// fence joins, and passes of which one writes a tracked resource that the other uses. A pass waits
-// as a whole, so any of those also orders its untracked resources.
+// Metal orders the dispatches of a serial encoder, those that a memory barrier separates, passes
+// that a fence joins, and passes of which one writes a tracked resource that the other uses. A pass
+// waits as a whole, so any of those also orders its untracked resources.
 #include "cpu/validation/races/hazards.h"
 
 #include "backend/slots.h"
@@ -34,7 +34,8 @@ struct planner {
     struct arena *arena;
     const struct backend_command *commands;
     struct uses *uses;   // By command.
-    struct pass *passes; // From that of the first command. NULL if every resource is tracked.
+    // From the pass of the first command on. NULL if every resource is tracked.
+    struct pass *passes;
     uint32_t current;    // The command whose uses are being listed.
 };
 

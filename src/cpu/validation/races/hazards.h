@@ -12,7 +12,7 @@ enum {
     CPU_HAZARD_WINDOW = 64
 };
 
-// Of the host's addresses.
+// A range of the host's addresses.
 struct cpu_memory_range {
     uintptr_t first;
     uintptr_t end;
@@ -71,6 +71,6 @@ struct cpu_fixed_access {
 
 typedef void cpu_fixed_visitor(void *context, const struct cpu_fixed_access *access);
 
-// Visits only bytes that the command is sure to touch, and some of each resource.
+// Visits only bytes that the command is sure to touch, and at least some of each resource.
 void cpu_visit_fixed_accesses(const struct backend_command *command, cpu_fixed_visitor *visit,
                               void *context);

@@ -7,7 +7,8 @@
 enum {
     FIRST_BUCKET_COUNT = 64,
     FIRST_TOUCH_CAPACITY = 1024,
-    KEPT_BYTES = 32 << 20, // Of pages, and again of touches. Fresh memory costs more than checking.
+    // For pages, and as much again for touches. Fresh memory costs more than checking.
+    KEPT_BYTES = 32 << 20,
 };
 
 static struct cpu_page **bucket_of(const struct cpu_history *history, uintptr_t number) {

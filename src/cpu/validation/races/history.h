@@ -16,12 +16,12 @@ enum {
 
 // Byte b is that of thread `first_thread + (b - origin) / stride` of its threadgroup.
 struct cpu_touch_layout {
-    int32_t origin;        // It fits 14 bits,
-    uint32_t stride;       // this 8 (it is 0 if there is only one thread),
-    uint32_t first_thread; // and this 10.
+    int32_t origin; // Packed in 14 bits.
+    uint32_t stride; // In 8 bits. It is 0 if there is only one thread.
+    uint32_t first_thread; // In 10 bits.
 };
 
-// Within its threadgroup.
+// The number, within its threadgroup, of the thread that touched a byte.
 static inline uint32_t cpu_thread_at(struct cpu_touch_layout layout, uint32_t byte) {
     uint32_t distance = byte - layout.origin;
     return layout.first_thread + (layout.stride ? distance / layout.stride : 0);
@@ -33,12 +33,13 @@ static inline uint32_t cpu_place_in_part(struct cpu_touch_layout layout, uint32_
     return layout.stride ? distance % layout.stride : distance;
 }
 
-// Bit-fields would be written in parts and then read whole, which stalls the processor.
+// Packs by hand, since bit-fields would be written in parts and then read whole, which stalls the
+// processor.
 static inline uint32_t cpu_pack_layout(struct cpu_touch_layout layout) {
     return (uint32_t)layout.origin << 18 | layout.stride << 10 | layout.first_thread;
 }
 
-// The part of one access that falls in one line.
+// A touch is the part of one access that falls in one line.
 struct cpu_touch {
     uint64_t bytes;
     uint32_t next;  // In the line's list, or 0.
@@ -48,7 +49,7 @@ struct cpu_touch {
     uint32_t kind : 3; // enum cpu_record_kind
     uint32_t is_texel : 1;
     uint32_t accessor; // Which dispatch, stage of a draw, or blit.
-    uint32_t layout;   // Packed.
+    uint32_t layout; // From `cpu_pack_layout`.
 };
 
 static inline struct cpu_touch_layout cpu_layout_of(const struct cpu_touch *touch) {
@@ -74,7 +75,7 @@ struct cpu_page {
     struct cpu_page *next; // In its bucket, or among the spare ones.
 };
 
-// Empty when zeroed.
+// A zeroed struct is an empty history.
 struct cpu_history {
     struct cpu_page **buckets;
     uint32_t bucket_count; // A power of two.

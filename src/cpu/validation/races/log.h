@@ -22,7 +22,8 @@ enum cpu_record_kind {
     // For these two, `detail` is the `enum ir_memory_flags` and `length` the `enum ir_scope`.
     CPU_RECORD_SIMDGROUP_BARRIER,
     CPU_RECORD_FENCE,
-    // An atomic on any memory, which may hand data over. `detail` is its kind as an access.
+    // An atomic on any memory, which may hand data from one thread to another. `detail` is its kind
+    // as an access.
     CPU_RECORD_SIGNAL,
     CPU_RECORD_CALLS, // The worker's `calls` follow. They hold for the next access.
     // These concern the whole threadgroup. `detail` is the barrier's `enum ir_memory_flags`.
@@ -31,7 +32,8 @@ enum cpu_record_kind {
 };
 
 enum cpu_record_flags {
-    CPU_LANES_HAVE_MET = 1 << 0, // In a SIMD-group function, since this SIMD-group's last access.
+    // The lanes have run a SIMD-group function since their last access.
+    CPU_LANES_HAVE_MET = 1 << 0,
     // A read, and a write of the same bytes by some of its lanes before the next barrier. Which
     // lanes those are tends to depend on data, as in a sort.
     CPU_MAY_BE_WRITTEN_BACK = 1 << 1,
@@ -58,7 +60,8 @@ static inline bool cpu_kind_is_atomic(enum cpu_record_kind kind) {
     return kind >= CPU_RECORD_ATOMIC_LOAD;
 }
 
-// Empty when zeroed. Compiled code appends at `cursor`, and then tests it against `limit`.
+// A zeroed struct is an empty log. Compiled code appends at `cursor`, and then tests it against
+// `limit`.
 struct cpu_log {
     uint8_t *cursor;
     uint8_t *limit;
@@ -69,7 +72,7 @@ static inline size_t cpu_log_size(const struct cpu_log *log) {
     return (size_t)(log->cursor - log->start);
 }
 
-// Doubles its room, or gives it some. If memory runs out it stays as it is.
+// Doubles the log's room, or allocates its first. If memory runs out the log stays as it is.
 bool cpu_log_grow(struct cpu_log *log);
 void cpu_log_release(struct cpu_log *log);
 
@@ -80,11 +83,12 @@ typedef void cpu_record_visitor(void *context, const struct cpu_record *record);
 void cpu_log_replay(const struct cpu_log *log, bool sorts, cpu_record_visitor *visit,
                     void *context);
 
-// How a threadgroup has passed data on through atomics, in the times of the checker that keeps it.
+// The release and acquire operations of a threadgroup, as times of the checker's clock.
 //
-// An access is handed over if a fence and then an atomic write followed it, and the later access
-// follows an atomic read and then a fence. Which atomics those were is not kept: that would take a
-// vector clock for each, and leaving it out can hide a race but never invent one.
+// An access is handed over (it happens before the later one) if a fence and then an atomic write
+// followed it, and the later access follows an atomic read and then a fence. Which atomics those
+// were is not kept: that would take a vector clock for each, and leaving it out can hide a race but
+// never invent one.
 struct cpu_hand_over {
     uint32_t fenced_at;
     uint32_t released_at; // The last fence that an atomic write has followed.

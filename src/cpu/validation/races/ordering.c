@@ -31,7 +31,8 @@ static bool are_different_views(const struct cpu_accessor *accessor, uint32_t gr
     return groups && groups[group].view != groups[other].view;
 }
 
-// A lone writer is the usual way for a SIMD-group to replace a value that all its lanes have read.
+// A write by one lane alone is the usual way for a SIMD-group to replace a value that all its lanes
+// have read.
 static enum cpu_race_cause order_in_simdgroup(const struct access *access,
                                               const struct cpu_touch *earlier, uint64_t *bytes) {
     const struct cpu_threadgroup_order *order = access->order;
@@ -80,7 +81,7 @@ static bool runs_in_tiles(const struct cpu_accessor *accessor) {
     return accessor->shader->stage == IR_STAGE_FRAGMENT || accessor->shader->stage == IR_STAGE_TILE;
 }
 
-// Its column in the low half, and its row in the high one.
+// The tile of a touch, with its column in the low half and its row in the high one.
 static uint32_t tile_of(const struct cpu_device_checker *checker,
                         const struct cpu_accessor *accessor, const struct cpu_touch *touch) {
     if (accessor->shader->stage == IR_STAGE_TILE) {

@@ -1,9 +1,10 @@
 // Proves, before a dispatch runs, that each byte that it writes belongs to one thread. Most kernels
 // are like that, and their buffers then need neither a log nor shadow memory.
 //
-// It is a compiler's dependence test. Two accesses with the same factors meet if some differences
-// of their variables, times those factors, make up the distance between them. Tried from the
-// largest factor down, each difference has only a few values that the rest could make up for.
+// It is a compiler's dependence test. Two accesses with the same factors overlap if some
+// differences of their variables, times those factors, add up to the distance between them. When
+// they are tried from the largest factor down, each difference has only a few values that the rest
+// could make up for.
 #include "cpu/validation/races/footprints.h"
 
 #include "base/memory.h"
@@ -140,8 +141,8 @@ static int64_t divide_rounding_down(int64_t dividend, int64_t divisor) {
     return dividend / divisor - (dividend % divisor < 0);
 }
 
-// Whether the terms from `index` on can bring `sum` to an overlap of two threads. Out of steps, it
-// says that they can.
+// Whether the terms from `index` on can bring `sum` to an overlap of two threads. If it runs out of
+// steps, it assumes that they can.
 static bool may_solve(struct proof *proof, const struct equation *equation, uint32_t index,
                       int64_t sum, bool threads_differ) {
     if (index == equation->count) {

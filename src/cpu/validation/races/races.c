@@ -38,8 +38,8 @@ struct cpu_races {
 
     struct cpu_device_checker *device_checker; // NULL if nothing is watched.
     struct cpu_log device;
-    size_t finished_size;     // The part of it that is about threadgroups which have ended.
-    uint64_t first_unchecked; // The first threadgroup in it.
+    size_t finished_size; // The part of the log that is about threadgroups which have ended.
+    uint64_t first_unchecked; // The first threadgroup in the log.
     struct cpu_threadgroup_order order;
 };
 
@@ -323,8 +323,8 @@ static void find_runs(struct cpu_device_record *record, const union cpu_lane_val
     record->header.detail = count;
 }
 
-// In line, the description stays in registers. Read back from memory, it would wait for the
-// shader's stores.
+// When this is inlined, the description stays in registers. Reading it back from memory would wait
+// for the shader's stores.
 __attribute__((always_inline)) static inline void
 log_device_access(struct cpu_races *races, const struct cpu_device_record *described,
                   const union cpu_lane_values *offsets, bool is_wide, const int32_t *digests) {

@@ -9,7 +9,8 @@
 struct cpu_race_logs {
     struct cpu_log threadgroup;
     struct cpu_log digests; // Of its writes: a word for each lane.
-    // By SIMD-group: its lanes have met since its last record in each of the two logs.
+    // By SIMD-group, for each of the two logs: its lanes have run a SIMD-group function since its
+    // last record.
     bool have_lanes_met[CPU_MAX_SIMDGROUPS][2];
     uint32_t simdgroup; // The one that is running.
 };
@@ -20,18 +21,20 @@ struct cpu_race_setting {
     bool runs_alone;    // No other worker runs meanwhile.
     bool takes_turns;   // Threadgroups interleave, and so do SIMD-groups between barriers.
     bool may_hand_over; // Atomics may order its accesses. It then runs alone.
-    // For a tile, object or mesh function: the pass's, if it has any. It then runs alone.
+    // For a tile, object or mesh function: the render pass's own, if it has one. The function then
+    // runs alone.
     struct cpu_races *pass;
 };
 
-// For the worker's shader, which is a kernel. If memory runs out, the worker says so.
+// Attaches a checker for the worker's shader, which is a kernel. If memory runs out, the worker
+// `is_out_of_memory`.
 void cpu_races_attach(struct cpu_shader_worker *worker, struct cpu_race_setting setting);
 // For the one worker that runs a render pass.
 void cpu_races_attach_to_pass(struct cpu_shader_worker *worker);
 void cpu_races_destroy(struct cpu_races *races);
 
-// Around consecutive threadgroups of one worker, by their numbers. The second waits until all
-// earlier ones have been checked.
+// Call these around consecutive threadgroups of one worker, with their numbers. The second waits
+// until all earlier threadgroups have been checked.
 void cpu_races_begin_batch(struct cpu_races *races, uint64_t first);
 void cpu_races_end_batch(struct cpu_races *races, uint64_t end);
 
@@ -47,7 +50,7 @@ void cpu_races_end_threadgroup(struct cpu_races *races);
 // For whatever gives the SIMD-groups their turns. A round ends when each has reached a barrier.
 void cpu_races_enter_simdgroup(struct cpu_races *races, uint32_t index, uint32_t lanes);
 void cpu_races_end_round(struct cpu_races *races);
-// Before another threadgroup takes a turn.
+// Call before another threadgroup takes a turn.
 void cpu_races_pause(struct cpu_races *races);
 
 // The place in the grid of one of the running lanes.

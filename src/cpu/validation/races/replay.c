@@ -6,7 +6,7 @@
 
 static struct access begin_access(struct cpu_device_checker *checker,
                                   const struct cpu_device_record *record) {
-    // An update reads too, but nothing races with it that would not with a store.
+    // An atomic update reads too, but whatever races with it would also race with an atomic store.
     bool updates = record->header.kind == CPU_RECORD_ATOMIC_UPDATE;
     return (struct access){
         .checker = checker,
@@ -61,7 +61,7 @@ static void check_kernel_access(const struct replay *replay,
             for (uint32_t i = 0; i < run->count; i++) {
                 touch_lanes(&access, run, i, 1);
             }
-        } else { // Lanes that share an address: any two of them race with all that the rest would.
+        } else { // Of lanes that share an address, two are enough to show every race.
             touch_lanes(&access, run, 0, 1);
             access.weight = run->count - 1;
             touch_lanes(&access, run, run->count - 1, 1);

@@ -1,4 +1,4 @@
-// Turns a race on device memory into a finding, and that into words.
+// Turns a race on device memory into a finding, and writes its message.
 #include "cpu/validation/races/device.h"
 
 #include "base/memory.h"
@@ -53,7 +53,7 @@ static enum cpu_rule rule_of(const struct cpu_race *race) {
     return race->later->is_texel ? CPU_RULE_TEXTURE_RACE : CPU_RULE_DEVICE_RACE;
 }
 
-// Its x in the low half, and its y in the high one.
+// The texel at an address, with its x in the low half and its y in the high one.
 static int64_t texel_at(const struct cpu_texture *texture, uintptr_t address) {
     int64_t texel = (int64_t)(address - (uintptr_t)texture->data) / texture->texel_size;
     uint32_t level = texture->level_count - 1;

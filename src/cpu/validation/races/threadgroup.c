@@ -36,7 +36,8 @@ struct touch {
 // Accesses that do not race with each other.
 struct touch_pair {
     struct touch last;
-    struct touch other; // By another thread; by another SIMD-group, if one is still unordered.
+    // By another thread, and by another SIMD-group if an access of one is still unordered.
+    struct touch other;
 };
 
 struct cell_atomics {
@@ -70,21 +71,21 @@ struct cpu_threadgroup_checker {
     uint64_t *unsettled; // Written, and not yet published by a barrier.
     uint64_t *touched;   // Unsettled, or read in this round.
     size_t bitmap_size;
-    // Where some variables end that are wholly written, and published by a barrier.
+    // The ends of some variables that are wholly written, and published by a barrier.
     uint32_t settled_ends[SETTLED_OBJECTS];
     uint32_t settled_count;
 
     uint32_t clock;
-    uint32_t reads_ordered_at;  // Any threadgroup barrier keeps a read from seeing later writes,
-    uint32_t writes_ordered_at; // but a write is published only by one that names this memory.
+    uint32_t reads_ordered_at; // Any threadgroup barrier keeps a read from seeing later writes.
+    uint32_t writes_ordered_at; // A write is published only by a barrier that names this memory.
     struct cpu_hand_over hand_over;
 
     struct cpu_thread_block threads;
     struct simdgroup simdgroups[CPU_MAX_SIMDGROUPS];
     uint32_t calls[IR_FUNCTION_HEIGHT_LIMIT];
     const struct cpu_log *digests;
-    const struct cpu_threadgroup_record *record; // The one being checked,
-    uint32_t current;                            // and its SIMD-group.
+    const struct cpu_threadgroup_record *record; // The record being checked.
+    uint32_t current; // Its SIMD-group.
     bool has_found;
     bool has_seen_atomics;
 
@@ -299,7 +300,8 @@ static bool is_object_settled(struct cpu_threadgroup_checker *checker, uint32_t 
         }
     }
     struct cell_range range = cells_of(checker, start, size);
-    // A large variable that is not settled seldom is at both ends.
+    // The last cell is tested first, since a large variable that is not settled usually fails
+    // there.
     if (!is_settled(checker, (struct cell_range){range.end - 1, range.end}) ||
         checker->settled_count == SETTLED_OBJECTS || !is_settled(checker, range)) {
         return false;
@@ -366,7 +368,8 @@ static void check_against_write(const struct cpu_threadgroup_checker *checker, s
     }
 }
 
-// A lone writer is the usual way for a SIMD-group to replace a value that all its lanes have read.
+// A write by one lane alone is the usual way for a SIMD-group to replace a value that all its lanes
+// have read.
 static void check_against_read(const struct cpu_threadgroup_checker *checker, struct touch read,
                                struct touch touch, bool is_alone, struct faults *faults) {
     if (conflicts(checker, read, touch, checker->reads_ordered_at)) {
@@ -419,8 +422,9 @@ static void report(struct cpu_threadgroup_checker *checker, const struct lane_ac
     checker->has_found = true;
 }
 
-// Other shaders write a tile's memory too. Its shadow tells what nothing has set. A mesh
-// function's payload comes from its object function.
+// Whether memory has contents before the shader writes it. Other shaders write a tile's memory too,
+// and its shadow tells what nothing has set. A mesh function's payload comes from its object
+// function.
 static bool comes_filled(const struct cpu_threadgroup_checker *checker, uint32_t offset) {
     const struct ir_shader *shader = checker->worker->shader;
     return (shader->stage == IR_STAGE_TILE || shader->stage == IR_STAGE_MESH) &&

@@ -4,7 +4,8 @@
 #include "cpu/runtime/worker.h"
 #include "cpu/validation/races/log.h"
 
-// Reads that compiled code logs as one: the lanes lie alike in all, and only the start differs.
+// Reads that compiled code logs as one record: the lanes have the same offsets in all of them, and
+// only the start differs.
 struct cpu_read_pattern {
     uint16_t offsets[IR_LANE_COUNT]; // From the first lane's, modulo 2^16.
     uint32_t has_no_writer;          // Nothing writes their variable between the same barriers.
@@ -33,7 +34,8 @@ cpu_pattern_of(const struct cpu_threadgroup_record *record) {
     return record->header.size == sizeof *record ? record->pattern : NULL;
 }
 
-// Accesses are followed in cells: the most bytes, as a power of two, that no access splits.
+// Accesses are tracked in cells. Returns the logarithm of their size: the largest power of two that
+// no access splits.
 uint32_t cpu_cell_shift_for(const struct ir_shader *kernel);
 
 // ---- prefilter.c
@@ -62,8 +64,8 @@ void cpu_threadgroup_checker_destroy(struct cpu_threadgroup_checker *checker);
 void cpu_threadgroup_checker_begin(struct cpu_threadgroup_checker *checker,
                                    const struct cpu_thread_block *threads);
 
-// Checks the next part of the threadgroup's log, and gives the worker what it finds. Returns
-// whether that is nothing.
+// Checks the next part of the threadgroup's log, and gives the worker what it finds. Returns true
+// if it finds nothing.
 bool cpu_threadgroup_checker_replay(struct cpu_threadgroup_checker *checker,
                                     const struct cpu_log *log, const struct cpu_log *digests,
                                     bool sorts);

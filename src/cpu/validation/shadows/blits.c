@@ -65,7 +65,7 @@ static bool copy_texels(const struct backend_blit *blit) {
     return true;
 }
 
-// The other levels count as defined unless nothing at all is.
+// The generated levels count as defined, unless the whole texture is undefined.
 static bool generate_mipmaps(const pw_texture *texture) {
     const struct cpu_texture_shadow *shadow = texture->root->shadow;
     bool succeeded = true;

@@ -90,7 +90,7 @@ static const struct ir_instruction *find_output(const struct ir_shader *shader,
     return NULL;
 }
 
-// It stands where the vertex function returns its position.
+// The report is placed where the vertex function returns its position.
 static void add_report(void *context) {
     struct draw_report *draw = context;
     const struct ir_instruction *position = find_output(draw->vertex, IR_SEMANTIC_POSITION);

@@ -153,7 +153,8 @@ bool cpu_find_undefined_byte(const pw_buffer *buffer, uint64_t offset, uint64_t 
 
 // ---- Textures
 
-// What is written through a texture over a buffer would not reach the buffer's shadow.
+// Writes through a texture over a buffer would not reach the buffer's shadow, so those bytes count
+// as defined.
 static void define_texels_in_buffer(const pw_texture *texture) {
     const pw_texture_descriptor *descriptor = &texture->descriptor;
     uint8_t *bytes = shadow_bytes_of(descriptor->buffer);
@@ -183,7 +184,7 @@ bool cpu_shadow_texture_create(pw_texture *texture) {
         &(struct cpu_texture_layout){pixel_format_get(PW_PIXEL_FORMAT_R8_UNORM), own->shape,
                                      descriptor->width, descriptor->height, descriptor->depth,
                                      own->level_count, own->layer_count, own->sample_count});
-    if (shadow->size == 0) { // Its rows' padding takes it past the limit of texels.
+    if (shadow->size == 0) { // With its rows' padding, the shadow would exceed the limit of texels.
         memory_free(shadow);
         texture->shadow = NULL;
         return true;

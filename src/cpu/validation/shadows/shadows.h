@@ -14,8 +14,9 @@
 
 enum {
     CPU_SHADOW_ID_BIT = BACKEND_RESOURCE_ID_COUNT / 2,
-    // Under this ID a buffer that has a shadow has a word that is not zero. A texture has a texture
-    // that is one where the running pass draws to it.
+    // The ID with this bit set names a resource's marker. That of a buffer with a shadow is a word
+    // that is not zero. That of a texture is a texture that holds 1 where the running pass draws to
+    // it.
     CPU_MARKER_ID_BIT = BACKEND_RESOURCE_ID_COUNT / 4,
 };
 
@@ -39,7 +40,7 @@ bool cpu_find_undefined_texel(const pw_texture *texture, pw_texture_region regio
 typedef bool cpu_command_runner(struct cpu_execution *execution,
                                 const struct backend_command *command, pw_error *error);
 
-// Runs the commands of one command buffer, and keeps the shadows up to date. It starts as zeros.
+// Keeps the shadows up to date while the commands of one command buffer run. Start it as zeros.
 struct cpu_shadow_tracker {
     bool has_looked;
     bool is_needed;        // The command buffer has a resource with a shadow.

@@ -10,7 +10,7 @@ extern struct process_mutex cpu_shadow_lock;
 
 enum {
     SHADOW_UNDEFINED_TEXEL = 0xff,
-    SHADOW_DEFINED_BYTE = 0xff, // Of a buffer, so that untouched pages are undefined.
+    SHADOW_DEFINED_BYTE = 0xff, // In a buffer's shadow, so that untouched pages are undefined.
 };
 
 // A resource in a heap.
@@ -24,13 +24,14 @@ struct shadow_allocation {
 
 struct cpu_heap_shadow {
     struct shadow_allocation *first;
-    uint8_t *bytes; // In a placement heap, buffers that overlap share their contents, and this.
+    // In a placement heap, buffers that overlap share their contents, and so their shadow.
+    uint8_t *bytes;
 };
 
 // Views have none: they use their root's.
 struct cpu_texture_shadow {
-    struct cpu_texture texels; // Its data is NULL while all are alike,
-    bool is_undefined;         // and then this is what they are.
+    struct cpu_texture texels; // Its data is NULL while all texels are alike.
+    bool is_undefined; // What they all are, in that case.
     size_t size;
     struct shadow_allocation allocation;
 };
@@ -58,7 +59,8 @@ bool shadow_find_undefined(struct shadow_box box, pw_origin *first);
 // Frees the bytes of the texels if all are defined.
 void shadow_shrink(struct cpu_texture_shadow *shadow);
 void shadow_set_all(struct cpu_texture_shadow *shadow, bool is_undefined);
-// What shaders reach as the shadow of a texture or a view, given `texels` for its root.
+// Makes the texture that shaders read as the shadow of a texture or a view, given `texels` for its
+// root.
 void shadow_view(struct cpu_texture *view, const struct cpu_texture *texels,
                  const pw_texture *texture);
 

@@ -33,8 +33,8 @@ static void add_loaded_numbers(struct arena *arena, const struct ir_shader *shad
     }
 }
 
-// An access needs the alignment that it promises. In a loop, more is of use, since accesses can
-// then be merged: there it counts for the pointer that the last offset and index start from too.
+// An access needs the alignment that it promises. In a loop more is useful, since accesses can then
+// be merged, and the pointer that the last offset and index start from counts too.
 static uint8_t useful_zero_bits(const uint8_t *counts, const struct ir_instruction *access) {
     const struct ir_value *pointer = access->operands[0];
     uint32_t own = ir_zero_bits_of(counts, pointer);
@@ -47,8 +47,8 @@ static uint8_t useful_zero_bits(const uint8_t *counts, const struct ir_instructi
            (index ? ir_zero_bits_of(counts, index->operands[0]) : 0);
 }
 
-// Zero bits only grow with those of the numbers, so two sets of which one is the greater give the
-// same alignments if they give the same sum.
+// The zero bits of addresses only grow with those of the numbers. So if one set of assumptions
+// includes another and both give the same sum, they give the same alignments.
 uint32_t spirv_sum_alignments(const struct ir_shader *shader,
                               const struct spirv_assumptions *assumptions, struct arena *scratch) {
     uint8_t *known = ARENA_ARRAY(scratch, uint8_t, shader->code->value_count);
@@ -108,7 +108,8 @@ struct masker {
     uint8_t *zero_bits; // By value.
 };
 
-// Clearing bits that are zero changes nothing but what can be proved.
+// Masks the loaded numbers. Clearing bits that are zero changes no value, but lets the analysis
+// prove them.
 static void visit(struct ir_rewriter *rewriter, const struct ir_instruction *old) {
     ir_rewrite_copy(rewriter, old);
     for (uint32_t i = 0; old->opcode == IR_LOAD && i < old->result_count; i++) {

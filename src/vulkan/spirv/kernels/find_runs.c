@@ -135,7 +135,7 @@ static void keep_batch(struct finder *finder, struct batch batch) {
     finder->has_batches = true;
 }
 
-// At its first load or its last store.
+// Makes a batch of one run, placed at its first load or its last store.
 static void keep_alone(struct finder *finder, struct run run) {
     struct batch batch = {run.members->access};
     for (uint32_t i = 1; i < run.count; i++) {
@@ -211,8 +211,8 @@ static void close_loads(struct finder *finder) {
     finder->loaded_size = 0;
 }
 
-// Under bounds each access must still be judged alone. A batch of loads has a second copy for that,
-// which is worth its size only in a loop.
+// With bounds checks, each access must still succeed or fail alone. A batch of loads has a second
+// copy for that, which is worth its size only in a loop.
 static bool can_join(struct finder *finder, const struct ir_instruction *access) {
     const struct spirv_options *options = finder->options;
     enum ir_type type =
@@ -310,7 +310,7 @@ static void note_readiness(struct finder *finder, const struct ir_instruction *a
     }
 }
 
-// Until the kernel has written to a buffer, it does not matter to a load where threads meet.
+// Until the kernel has written to a buffer, a load from one may move past barriers and shuffles.
 static bool lets_loads_pass(const struct finder *finder, const struct ir_instruction *at) {
     bool is_barrier =
         at->opcode == IR_BARRIER && !(at->immediate.barrier.memory & IR_MEMORY_DEVICE);

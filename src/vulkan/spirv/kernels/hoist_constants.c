@@ -1,10 +1,10 @@
-// Loads a loop's limit, and whatever else it first reads from one place in constant memory, before
-// the loop. Every turn would otherwise wait for that load before it could begin its others.
+// Hoists a loop's limit, and whatever else it first reads from one place in constant memory, out of
+// the loop. Every iteration would otherwise wait for that load before it could begin its others.
 #include "vulkan/spirv/kernels/passes.h"
 
 #include "ir/passes/rewrite.h"
 
-// Whether `at` loads the same in every turn, and before anything can end the first.
+// Whether `at` loads the same in every iteration, and before anything can end the first.
 static bool is_fixed_load(const struct ir_instruction *at) {
     const struct ir_instruction *loop = at->region->owner;
     if (at->opcode != IR_LOAD || at->operands[0]->type != IR_CONSTANT_POINTER ||

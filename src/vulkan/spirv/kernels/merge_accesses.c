@@ -24,7 +24,8 @@ struct merger {
     const struct batch **batches;
 };
 
-// A value that is pure, and so can be made before its turn. The builder will find it again then.
+// Emits a pure value ahead of its place. The builder will find it again when the rewriter gets
+// there.
 static struct ir_value *made_early(struct ir_rewriter *rewriter, const struct ir_value *old) {
     if (!ir_rewritten(rewriter, old)) {
         for (uint32_t i = 0; i < old->definition->operand_count; i++) {

@@ -1,5 +1,5 @@
-// Threadgroup variables and arguments whose layout is the kernel's own affair, so that a pass may
-// change it, and whose addresses in the kernel's main loops are known.
+// Finds the threadgroup variables and arguments whose layout only the kernel sees, so that a pass
+// may change it, and whose addresses in the kernel's main loops are known.
 #pragma once
 
 #include "ir/passes/rewrite.h"
@@ -18,7 +18,8 @@ struct staged_object {
 
 typedef ARRAY(struct staged_object *) staged_objects;
 
-// A main loop is one in which the threadgroup meets. In the kernel's scratch arena.
+// A main loop is one that contains a threadgroup barrier. The result is in the kernel's scratch
+// arena.
 staged_objects spirv_find_staged_objects(struct spirv_thread_values *values,
                                          const uint8_t *zero_bits);
 

@@ -16,11 +16,12 @@ struct spirv_thread_values {
 struct spirv_thread_values spirv_begin_thread_values(struct ir_shader *kernel,
                                                      const struct spirv_options *options);
 
-// Of the variable or argument that a threadgroup pointer plainly comes from. 0 if it is not known.
+// The size of the variable or argument that a threadgroup pointer plainly comes from, or 0 if it is
+// not known.
 uint32_t spirv_object_size(const struct spirv_thread_values *values,
                            const struct ir_value *pointer);
 
-// From the start of that object, modulo 2^32. NULL if they are not known.
+// Each thread's offset from the start of that object, modulo 2^32. NULL if they are not known.
 const uint64_t *spirv_offsets_by_thread(struct spirv_thread_values *values,
                                         const struct ir_value *pointer);
 

@@ -127,7 +127,8 @@ static bool is_divergent(const struct tiler *tiler, const struct ir_instruction 
     return at != NULL;
 }
 
-// The id from which some lanes of a SIMD-group may have returned without the others.
+// The id of the instruction from which some lanes of a SIMD-group may have returned without the
+// others.
 static uint32_t first_thinned(const struct tiler *tiler) {
     const struct ir_instruction *at = tiler->rewriter.shader->code->body->first;
     while (at && !(at->opcode == IR_RETURN && is_divergent(tiler, at))) {
@@ -380,7 +381,7 @@ static void visit(struct ir_rewriter *rewriter, const struct ir_instruction *old
 }
 
 void spirv_tile_products(struct ir_shader *kernel, const uint32_t local_size[3]) {
-    // Only then does Vulkan promise full subgroups.
+    // Vulkan promises full subgroups only if the width is a multiple of their size.
     if (local_size[0] == 0 || local_size[0] % IR_LANE_COUNT != 0 || !can_use_tiles(kernel)) {
         return;
     }

@@ -183,7 +183,7 @@ static uint32_t useful_alignment(const struct ir_instruction *access) {
 
 // A GPU may ignore the low bits of an address that should be aligned. So an alignment that is only
 // promised is tested, and failing that the value moves in smaller parts. The driver whose helpers
-// cannot load needs no test in a buffer, and could not bear one.
+// cannot load needs no such test in a buffer, and its workaround would not survive the branch.
 static void access_at(struct spirv_emitter *emitter, const struct ir_instruction *access,
                       spirv_id address, spirv_id *values, uint32_t count) {
     struct spirv_writer *writer = &emitter->writer;
@@ -205,8 +205,9 @@ static void access_at(struct spirv_emitter *emitter, const struct ir_instruction
     move_if(emitter, spirv_with_uint(writer, SpvOpINotEqual, low_bits, 0), &proven, values, count);
 }
 
-// It loads from zeros instead of branching. That is less for a driver to compile, and a branch
-// would leave stale values in lanes that are not running, which loads for helpers cannot bear.
+// An access that is outside loads from zeros, instead of branching. That is less for a driver to
+// compile, and a branch would leave stale values in lanes that are not running, which would break
+// the loads for helpers.
 void spirv_load_if_inside(struct spirv_emitter *emitter, const struct ir_instruction *load,
                           spirv_id is_inside, spirv_id address, spirv_id *values) {
     if (is_inside) {

@@ -38,7 +38,7 @@ spirv_id spirv_integer_atomic(struct spirv_writer *writer, enum ir_operation ope
     }
 }
 
-// Float arithmetic on a word, by trying to exchange it until no other thread has come between.
+// Float arithmetic on a word, as a loop of compare-and-exchange.
 static spirv_id exchange_until_done(struct spirv_emitter *emitter, enum ir_operation operation,
                                     spirv_id pointer, SpvScope scope, spirv_id value) {
     struct spirv_writer *writer = &emitter->writer;

@@ -8,8 +8,8 @@
 void spirv_plan_alignments(struct spirv_emitter *emitter);
 // What the code relies on in the address that a buffer is bound at.
 uint32_t spirv_buffer_alignment(const struct ir_binding *binding);
-// Of the address of a LOAD or a STORE, up to 16: what its types promise, and as much of that as
-// holds whatever the shader's casts claim.
+// The alignment of the address of a LOAD or a STORE, up to 16: what its types promise, and as much
+// of that as holds whatever the shader's casts claim.
 uint32_t spirv_promised_alignment(const struct ir_instruction *access);
 uint32_t spirv_proven_alignment(const struct spirv_emitter *emitter,
                                 const struct ir_instruction *access);

@@ -48,7 +48,8 @@ uint32_t spirv_largest_piece(const struct ir_instruction *access) {
     return MINIMUM(ir_type_size(ir_accessed_type(access)), 4);
 }
 
-// An access whose alignment is in doubt has two sizes of piece, and chooses as it runs.
+// An access whose alignment is not proven has two sizes of piece, and chooses between them at run
+// time.
 static uint32_t piece_sizes(const struct spirv_emitter *emitter,
                             const struct ir_instruction *access) {
     uint32_t size = spirv_largest_piece(access);

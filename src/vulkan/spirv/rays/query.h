@@ -33,7 +33,7 @@ struct search {
     spirv_id best[HIT_WORDS]; // Variables.
 };
 
-// What the driver offers.
+// An intersection that the driver's ray query offers.
 struct candidate {
     spirv_id words[HIT_WORDS]; // As a hit.
     spirv_id is_box;

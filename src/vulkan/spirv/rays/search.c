@@ -2,8 +2,9 @@
 //
 // IR_RAY_TRACE wants the first hit after a given one, in a fixed order, and a driver offers
 // candidates in any order. So the driver is told that nothing is opaque, and the shader keeps the
-// best candidate itself. To confirm that one would hide the others at its distance, so only a
-// triangle that lies behind the best is confirmed, which still lets the driver cut its search.
+// best candidate itself. Confirming that candidate would hide the others at the same distance. So
+// only a triangle that lies behind the best is confirmed, which still lets the driver shorten its
+// search.
 #include "vulkan/spirv/rays/query.h"
 
 #include <math.h>

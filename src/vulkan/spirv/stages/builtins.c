@@ -134,7 +134,7 @@ static spirv_id thread_index(struct spirv_emitter *emitter) {
     return index;
 }
 
-// A kernel that calls no function of the group gets Metal's numbering on any device.
+// A kernel that calls no SIMD-group or quad function gets Metal's numbering on any device.
 static spirv_id index_in_group(struct spirv_emitter *emitter, enum spirv_feature feature,
                                uint32_t width) {
     if (ir_has_threadgroups(emitter->shader) && !spirv_has(emitter, feature)) {

@@ -150,7 +150,7 @@ static void launch_meshes(struct spirv_emitter *emitter) {
 
 // ---- The end of a mesh function
 
-// The vertex or the primitive that a turn of a loop writes.
+// The vertex or the primitive that one iteration of a loop writes.
 struct element {
     struct spirv_emitter *emitter;
     uint32_t mesh; // Its first word.
@@ -247,8 +247,8 @@ static void write_vertex(const struct element *vertex) {
     }
 }
 
-// One that is culled, or has an index that is no vertex, shrinks to vertex 0. Lavapipe 26.2 aborts
-// on a store to CullPrimitiveEXT.
+// A primitive that is culled, or has an index that is no vertex, shrinks to vertex 0, since
+// lavapipe 26.2 aborts on a store to CullPrimitiveEXT.
 static void write_primitive(const struct element *primitive) {
     static const SpvBuiltIn index_builtins[] = {SpvBuiltInPrimitivePointIndicesEXT,
                                                 SpvBuiltInPrimitiveLineIndicesEXT,

@@ -79,7 +79,7 @@ static spirv_id add_product(struct spirv_writer *writer, spirv_id sum, spirv_id 
                         spirv_binary(writer, SpvOpIMul, IR_I64, wide, stride));
 }
 
-// They are zeros unless `condition` holds.
+// Loads words if `condition` holds. Otherwise they are zeros.
 static void load_words(struct spirv_writer *writer, spirv_id condition, spirv_id address,
                        spirv_id *words, uint32_t count) {
     spirv_id type = spirv_type(writer, IR_I32);
@@ -94,7 +94,8 @@ static void load_words(struct spirv_writer *writer, spirv_id condition, spirv_id
     spirv_end_guard(writer, guard, IR_I32, words, count);
 }
 
-// A driver may take it that there are no NaNs, so those and negative halves become zero as bits.
+// A driver may assume that there are no NaNs, so NaNs and negative halves are turned into zero as
+// integers.
 static spirv_id factor_in(struct spirv_writer *writer, spirv_id word, uint32_t half) {
     const uint32_t infinity = 0x7c00;
     spirv_id bits = half ? spirv_with_uint(writer, SpvOpShiftRightLogical, word, 16)

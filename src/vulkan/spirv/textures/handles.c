@@ -81,7 +81,8 @@ static void add_constant_sampler(struct spirv_emitter *emitter, uint64_t bits) {
     }
 }
 
-// The samplers that an instruction lets loose, to turn up where their origin is lost.
+// Notes the constant samplers that escape through an instruction, and so may turn up where their
+// origin is unknown.
 static void note_samplers(struct spirv_emitter *emitter, const struct ir_instruction *instruction) {
     bool only_uses = ir_takes_texture(instruction->opcode);
     for (uint32_t i = 0; i < instruction->operand_count && !only_uses; i++) {
@@ -100,7 +101,7 @@ static void note_samplers(struct spirv_emitter *emitter, const struct ir_instruc
     }
 }
 
-// The others each need code of their own.
+// Samplers with pixel coordinates or a bicubic filter each need code of their own.
 static bool can_be_indexed(union ir_sampler sampler) {
     return !sampler.pixel_coordinates && !ir_sampler_is_bicubic(sampler);
 }
@@ -286,7 +287,7 @@ static bool is_flat(const struct ir_shader *shader, const struct ir_value *value
         return false;
     }
     if (value->kind == IR_VALUE_PARAMETER) {
-        // The lanes that are still in a loop have all made the same number of turns.
+        // The lanes that are still in a loop have all made the same number of iterations.
         ptrdiff_t index = value - definition->parameters;
         const struct ir_instruction *last = definition->body->last;
         return is_flat(shader, definition->operands[index], assumed, budget) &&

@@ -287,8 +287,8 @@ static void sum_sixteen_texels(const struct texture_use *use, struct spirv_handl
     }
 }
 
-// Few devices have a cubic filter, so the shader weighs the texels. The linear filter serves where
-// it does on the CPU.
+// Few devices have a cubic filter, so the shader weights the texels itself. It uses the linear
+// filter in the same cases as the CPU device.
 static void sample_bicubic(const struct texture_use *use, struct spirv_handle sampler,
                            spirv_id *results) {
     struct spirv_writer *writer = use->writer;
@@ -331,7 +331,8 @@ void spirv_emit_sample(const struct texture_use *use, struct spirv_handle sample
     sample_at(use, sampler, coordinates, results);
 }
 
-// Only a constant sampler can be bicubic, but one may be behind anything that is not an argument.
+// Only a constant sampler can be bicubic, but any sampler that is not an argument may turn out to
+// be one.
 bool spirv_needs_formats(const struct ir_shader *shader) {
     for (const struct ir_instruction *at = shader->code->body->first; at;
          at = ir_next_in_program(at)) {

@@ -23,7 +23,8 @@ static spirv_id clamp(struct spirv_writer *writer, spirv_id value, float low, fl
                  OPERANDS(value, spirv_float(writer, low), spirv_float(writer, high)));
 }
 
-// The sum's last place is 1, so it rounds the exact product.
+// The sum's unit in the last place is 1, so the multiply-add rounds the exact product to an
+// integer.
 static spirv_id round_normalized(struct spirv_emitter *emitter, spirv_id value, float lowest,
                                  uint32_t bits) {
     struct spirv_writer *writer = &emitter->writer;
@@ -51,7 +52,7 @@ spirv_id spirv_round_color(struct spirv_emitter *emitter, pw_pixel_format pixel_
                         spirv_float(writer, 0), rounded);
 }
 
-// To a float with five bits of exponent. It leaves the range as it is.
+// Rounds to a float with five bits of exponent and `bits` of mantissa. It does not clamp the range.
 static spirv_id round_mantissa(struct spirv_writer *writer, spirv_id value, uint32_t bits,
                                enum GLSLstd450 rounding) {
     spirv_id exponent = spirv_with_uint(writer, SpvOpBitwiseAnd,

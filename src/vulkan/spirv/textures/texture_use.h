@@ -64,7 +64,7 @@ static inline spirv_id load_image(const struct texture_use *use) {
     return spirv_load_descriptor(use->writer, use->image, use->element);
 }
 
-// textures.c
+// ---- textures.c
 
 // Emits an instruction that gives a texel, and fills that to four results from (0, 0, 0, 1).
 void spirv_emit_texel_instruction(const struct texture_use *use, SpvOp opcode,
@@ -72,7 +72,7 @@ void spirv_emit_texel_instruction(const struct texture_use *use, SpvOp opcode,
                                   spirv_id *results);
 spirv_id spirv_query_size(const struct texture_use *use, uint32_t axis);
 
-// stored_values.c
+// ---- stored_values.c
 
 // The nearest value that a normalised, linear channel holds. In any other channel, `value`.
 spirv_id spirv_round_color(struct spirv_emitter *emitter, pw_pixel_format pixel_format,
@@ -81,7 +81,7 @@ spirv_id spirv_round_color(struct spirv_emitter *emitter, pw_pixel_format pixel_
 // The float that this channel of the texture is to hold when `value` is written.
 spirv_id spirv_round_for_storage(const struct texture_use *use, uint32_t channel, spirv_id value);
 
-// sampling.c
+// ---- sampling.c
 
 // Whether it has an offset that is not a constant of the range that every device has.
 bool spirv_has_variable_offset(const struct ir_instruction *instruction);

@@ -1,4 +1,4 @@
-// Declares a texture whose slot is known, and reads, writes or measures it.
+// Declares a texture whose slot is known, and reads it, writes it or asks for its size.
 #include "vulkan/spirv/textures/textures.h"
 #include "ir/analysis/accesses.h"
 #include "vulkan/spirv/arguments.h"

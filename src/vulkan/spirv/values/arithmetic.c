@@ -108,7 +108,7 @@ spirv_id spirv_multiply_add(struct spirv_emitter *emitter, spirv_id a, spirv_id 
     return spirv_unary(writer, SpvOpFConvert, IR_F32, sum);
 }
 
-// One whose reciprocal is a normal float too.
+// Whether it divides by a power of two whose reciprocal is a normal float too.
 static bool divides_by_power_of_two(const struct ir_instruction *at) {
     if (at->opcode != IR_FLOAT_DIVIDE || !ir_is_constant(at->operands[1])) {
         return false;

@@ -99,7 +99,8 @@ static bool may_have_been_float(const struct spirv_emitter *emitter, const struc
                       may_have_been_float(emitter, half->definition->operands[0]);
 }
 
-// The lowest bit of an aligned address is zero, which the driver cannot know.
+// Hides a half's origin from the driver, by combining it with the lowest bit of an aligned address,
+// which the driver cannot know to be zero.
 static spirv_id hide_origin(struct spirv_emitter *emitter, spirv_id half) {
     struct spirv_writer *writer = &emitter->writer;
     spirv_id address = spirv_read_word(emitter, SPIRV_WORD_ZEROS_ADDRESS, 0);

@@ -40,7 +40,7 @@ static spirv_id exponent_bits(struct spirv_writer *writer, spirv_id number) {
     return spirv_with_uint(writer, SpvOpBitwiseAnd, to_bits(writer, number), exponent_mask);
 }
 
-// Its size, scaled to lie from 1 to 2.
+// A number's magnitude, scaled to lie from 1 to 2.
 static spirv_id scaled_size(struct spirv_writer *writer, spirv_id number) {
     spirv_id fraction = spirv_with_uint(writer, SpvOpBitwiseAnd, to_bits(writer, number),
                                         ~(sign_mask | exponent_mask));
