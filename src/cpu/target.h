@@ -13,11 +13,11 @@ struct cpu_target {
     bool converts_halves;       // One instruction converts between half and float.
     bool has_gather;
     bool has_fast_gather;        // A gather is quicker than a load for each lane.
-    bool has_scatter; // The processor has a scatter instruction.
-    bool has_masked_stores; // For elements of any size, and about as quick as plain stores.
+    bool has_scatter;            // The processor has a scatter instruction.
+    bool has_masked_stores;      // For elements of any size, and about as quick as plain stores.
     bool has_masked_word_stores; // For 32 or 64-bit elements, at any speed.
     bool has_mask_registers;     // A mask is a bit for each lane. Otherwise it fills a vector.
-    bool has_upper_halves; // Vector registers have upper halves to clear before a call.
+    bool has_upper_halves;       // Vector registers have upper halves to clear before a call.
     uint8_t isa;                 // enum cpu_isa, only to name the processor to LLVM.
 };
 

@@ -6,11 +6,11 @@
 
 // A buffer or a variable. Every member is a scalar, and offsets and sizes are i64.
 struct cpu_object {
-    LLVMValueRef memory; // Unused in thread space.
+    LLVMValueRef memory;  // Unused in thread space.
     LLVMValueRef place;   // Where it starts in thread or threadgroup memory.
     LLVMValueRef address; // The address of `memory`, as the shader sees it.
     LLVMValueRef before;  // A buffer bound at an offset has bytes before `memory`.
-    LLVMValueRef size; // In bytes, including those `before`.
+    LLVMValueRef size;    // In bytes, including those `before`.
     // The i32 `source_id` of the instruction that names it, or CPU_UNKNOWN_SOURCE.
     LLVMValueRef origin;
     const struct cpu_variable *variable; // NULL for a buffer, or if it is not known.

@@ -20,7 +20,7 @@ struct block {
 
 struct cutting {
     struct cpu_emitter *e;
-    struct map blocks; // From LLVM's basic blocks to `struct block`.
+    struct map blocks;  // From LLVM's basic blocks to `struct block`.
     struct map answers; // Cached results of `is_cut`, by pairs of blocks.
     struct map slots;   // From a value to its offset in the frame.
     uint32_t visit;

@@ -105,29 +105,29 @@ LLVMValueRef cpu_is_element_inside(struct cpu_emitter *e, const struct cpu_addre
 static LLVMValueRef is_unwrapped(struct cpu_emitter *e, const struct cpu_address *address,
                                  const struct cpu_access_path *path) {
     struct cpu_builder *b = e->b;
-    LLVMValueRef is_so = cpu_bool(b, true);
+    LLVMValueRef holds = cpu_bool(b, true);
     for (uint32_t i = 0; i < path->pattern->class_count; i++) {
         int first = path->first_lane[i];
         int last = path->last_lane[i];
         uint64_t expected = (uint64_t)path->pattern->offset[last] - path->pattern->offset[first];
         LLVMValueRef distance = cpu_subtract(b, cpu_terms_in_lane(e, address, last),
                                              cpu_terms_in_lane(e, address, first));
-        is_so =
-            cpu_and(b, is_so, cpu_compare(b, LLVMIntEQ, distance, cpu_i64(b, (int64_t)expected)));
+        holds =
+            cpu_and(b, holds, cpu_compare(b, LLVMIntEQ, distance, cpu_i64(b, (int64_t)expected)));
     }
-    return is_so;
+    return holds;
 }
 
 // Whether the address has one 32-bit index, in whole steps of which the pattern can be stated.
 static bool has_narrow_pattern(const struct cpu_emitter *e, const struct cpu_address *address,
                                const struct cpu_access_path *path) {
     const struct cpu_address_term *term = address->terms.items;
-    bool is_so = address->terms.count == 1 && term->index->type == IR_I32 && term->stride &&
+    bool holds = address->terms.count == 1 && term->index->type == IR_I32 && term->stride &&
                  path->extent <= INT32_MAX;
-    for (uint32_t lane = 0; is_so && lane < e->b->lanes; lane++) {
-        is_so = cpu_distance_in_class(path, lane) % term->stride == 0;
+    for (uint32_t lane = 0; holds && lane < e->b->lanes; lane++) {
+        holds = cpu_distance_in_class(path, lane) % term->stride == 0;
     }
-    return is_so;
+    return holds;
 }
 
 // Whether every lane is where the pattern has it. Indices that agree with it in 32 bits can only

@@ -24,7 +24,7 @@ struct cpu_construct {
     LLVMBasicBlockRef waiting; // Where the next lanes are to run: `end`, or the else of an IF.
     // Loops only.
     LLVMValueRef *parameters;
-    LLVMValueRef turning; // The lanes that take the next iteration.
+    LLVMValueRef continuing; // The lanes that take the next iteration.
     LLVMBasicBlockRef header;
     LLVMBasicBlockRef before; // Left unterminated until the loop is complete.
     ARRAY(struct carried_lane) carried_lanes;
@@ -235,17 +235,18 @@ static LLVMValueRef read_parameter(struct cpu_emitter *e, struct cpu_construct *
 
 // Ends the shader once the worker's `iterations_left` has run out.
 static void emit_stopping(struct cpu_emitter *e, const struct ir_instruction *loop,
-                          LLVMBasicBlockRef next_turn) {
+                          LLVMBasicBlockRef next_iteration) {
     struct cpu_builder *b = e->b;
     LLVMValueRef outermost = CPU_WORKER_MEMBER(e, stopped_loop);
     LLVMValueRef invocation = cpu_i32(b, loop->source_id);
     cpu_store(b, cpu_math(b, "llvm.umin", CPU_VALUES(cpu_load(b, b->i32, outermost), invocation)),
               outermost);
     LLVMValueRef counter = CPU_WORKER_MEMBER(e, iterations_left);
-    LLVMValueRef turns = cpu_subtract(b, cpu_load(b, b->i32, counter), cpu_i32(b, 1));
-    cpu_store(b, turns, counter);
+    LLVMValueRef left = cpu_subtract(b, cpu_load(b, b->i32, counter), cpu_i32(b, 1));
+    cpu_store(b, left, counter);
     LLVMBasicBlockRef stopped = cpu_new_block(b);
-    cpu_branch(b, cpu_compare(b, LLVMIntSGT, turns, cpu_i32(b, 0)), CPU_LIKELY, next_turn, stopped);
+    cpu_branch(b, cpu_compare(b, LLVMIntSGT, left, cpu_i32(b, 0)), CPU_LIKELY, next_iteration,
+               stopped);
     cpu_enter(b, stopped);
     cpu_call_routine(e, CPU_ROUTINE_STOPPED, loop, cpu_bool(b, true), 0);
     cpu_jump(b, e->exit);
@@ -259,11 +260,11 @@ static void emit_poll(struct cpu_emitter *e, const struct ir_instruction *loop) 
     LLVMValueRef stop = cpu_load(b, b->i32, flag);
     llvm.SetVolatile(stop, true);
     LLVMBasicBlockRef stopping = cpu_new_block(b);
-    LLVMBasicBlockRef turn = cpu_new_block(b);
-    cpu_branch(b, cpu_compare(b, LLVMIntEQ, stop, cpu_i32(b, 0)), CPU_LIKELY, turn, stopping);
+    LLVMBasicBlockRef iteration = cpu_new_block(b);
+    cpu_branch(b, cpu_compare(b, LLVMIntEQ, stop, cpu_i32(b, 0)), CPU_LIKELY, iteration, stopping);
     cpu_enter(b, stopping);
-    emit_stopping(e, loop, turn);
-    cpu_enter(b, turn);
+    emit_stopping(e, loop, iteration);
+    cpu_enter(b, iteration);
 }
 
 static void emit_loop(struct cpu_emitter *e, struct cpu_construct *loop) {
@@ -271,8 +272,8 @@ static void emit_loop(struct cpu_emitter *e, struct cpu_construct *loop) {
     const struct ir_instruction *at = loop->instruction;
     loop->parameters = make_variables(e, at->parameters, at->operand_count);
     pass_operands(e, at, loop->parameters);
-    loop->turning = cpu_variable(b, mask_type(b));
-    cpu_set(b, loop->turning, e->mask);
+    loop->continuing = cpu_variable(b, mask_type(b));
+    cpu_set(b, loop->continuing, e->mask);
     loop->before = cpu_current_block(b);
     loop->header = cpu_new_block(b);
     cpu_enter(b, loop->header);
@@ -281,7 +282,7 @@ static void emit_loop(struct cpu_emitter *e, struct cpu_construct *loop) {
         cpu_define(e, &at->parameters[i], read_parameter(e, loop, i));
     }
     if (loop->lanes.is_divergent || loop->lanes.is_escaped) {
-        e->mask = cpu_get(b, loop->turning);
+        e->mask = cpu_get(b, loop->continuing);
     }
     cpu_emit_region(e, at->body);
     LLVMBasicBlockRef last = cpu_current_block(b);
@@ -370,7 +371,7 @@ static void emit_continue(struct cpu_emitter *e, const struct ir_instruction *at
     struct cpu_construct *loop = e->innermost;
     pass_carried_lanes(e, at, loop);
     pass_operands(e, at, loop->parameters);
-    cpu_set(b, loop->turning, e->mask);
+    cpu_set(b, loop->continuing, e->mask);
     cpu_jump(b, loop->header);
 }
 

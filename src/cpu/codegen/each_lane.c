@@ -113,7 +113,7 @@ static void transpose(struct cpu_builder *b, LLVMValueRef *rows, uint32_t count,
 struct chunk {
     uint32_t first_word;
     uint32_t word_count; // 1, 2 or 4.
-    uint32_t length; // In bytes. It may be less than a word at the end of an access.
+    uint32_t length;     // In bytes. It may be less than a word at the end of an access.
 };
 
 static struct chunk chunk_at(const struct cpu_address *address, uint32_t word) {

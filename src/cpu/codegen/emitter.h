@@ -21,8 +21,8 @@ struct cpu_emitter {
     struct ir_lanes lanes;
     LLVMValueRef *values; // By value id.
     LLVMValueRef **parts; // By value id: the value split into registers, or NULL. See width.c.
-    bool *is_used;        // By value id.
-    bool names_lanes; // Findings or printed lines need the position of each lane.
+    const bool *is_used;  // By value id.
+    bool names_lanes;     // Findings or printed lines need the position of each lane.
 
     LLVMValueRef mask;
     LLVMValueRef live; // A variable, if the shader discards.
@@ -32,8 +32,8 @@ struct cpu_emitter {
     LLVMValueRef (*outputs)[CPU_MAX_OUTPUT_COMPONENTS]; // An LLVM variable for each component.
 
     struct map constants;    // The contents of each variable in constant space.
-    LLVMValueRef frame; // The frame of the running SIMD-group. It starts with thread memory.
-    LLVMValueRef first_row; // The running lanes' first row of thread memory, as last computed.
+    LLVMValueRef frame;      // The frame of the running SIMD-group. It starts with thread memory.
+    LLVMValueRef first_row;  // The running lanes' first row of thread memory, as last computed.
     LLVMValueRef lane_table; // Room for an i64 of each lane, to read them one by one.
     LLVMValueRef first_lane; // The first lane of the running slice, as an i32.
     LLVMValueRef threadgroup_steps[CPU_MAX_LOAD_HISTORIES]; // See `struct cpu_load_history`.
@@ -48,7 +48,7 @@ struct cpu_emitter {
     LLVMValueRef product_subroutines[2]; // For one matrix product, and for two.
 
     struct map functions;   // By FUNCTION.
-    size_t call_area_size; // Enough for the arguments or the results of any function.
+    size_t call_area_size;  // Enough for the arguments or the results of any function.
     LLVMValueRef call_area; // NULL until there is a call.
 
     LLVMValueRef resume_switch;

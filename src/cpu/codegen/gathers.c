@@ -66,7 +66,8 @@ void cpu_move_in_lane_loop(struct cpu_emitter *e, const struct cpu_address *addr
     LLVMValueRef bits = cpu_mask_to_bits(b, mask);
     LLVMValueRef waiting = cpu_variable(b, b->i32);
     cpu_set(b, waiting, bits);
-    struct cpu_for turns = cpu_for(b, cpu_i32(b, 0), cpu_math(b, "llvm.ctpop", CPU_VALUES(bits)));
+    struct cpu_for lane_loop =
+        cpu_for(b, cpu_i32(b, 0), cpu_math(b, "llvm.ctpop", CPU_VALUES(bits)));
     bits = cpu_get(b, waiting);
     cpu_set(b, waiting, cpu_and(b, bits, cpu_subtract(b, bits, cpu_i32(b, 1))));
     LLVMValueRef lane =
@@ -79,7 +80,7 @@ void cpu_move_in_lane_loop(struct cpu_emitter *e, const struct cpu_address *addr
     };
     cpu_store(b, cpu_load(b, llvm.VectorType(element, address->count), places[is_load]),
               places[!is_load]);
-    cpu_end_for(b, &turns);
+    cpu_end_for(b, &lane_loop);
     if (is_load) {
         results[0] = cpu_load(b, cpu_lanes_of(b, element), line);
     }

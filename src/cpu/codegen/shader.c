@@ -273,22 +273,6 @@ void cpu_emit_instruction(struct cpu_emitter *e, const struct ir_instruction *at
     }
 }
 
-// Finds which values are used. Returns whether the shader prints or reports.
-static bool survey(struct cpu_emitter *e) {
-    const struct ir_code *code = e->shader->code;
-    e->is_used = ARENA_ARRAY(e->b->arena, bool, code->value_count);
-    bool prints = false;
-    for (const struct ir_instruction *at = code->body->first; at; at = ir_next_in_program(at)) {
-        prints |= at->opcode == IR_LOG || at->opcode == IR_TRACE || at->opcode == IR_REPORT;
-        for (uint32_t i = 0; i < at->operand_count; i++) {
-            if (at->operands[i]) {
-                e->is_used[at->operands[i]->id] = true;
-            }
-        }
-    }
-    return prints;
-}
-
 static struct cpu_shader_result collect_results(struct cpu_emitter *e) {
     for (uint32_t i = 0; i < e->shader->outputs.count; i++) {
         for (int component = 0; component < CPU_MAX_OUTPUT_COMPONENTS; component++) {
@@ -323,13 +307,14 @@ struct cpu_shader_result cpu_emit_shader(struct cpu_builder *b,
         .lanes = program->lanes,
         .values = ARENA_ARRAY(b->arena, LLVMValueRef, shader->code->value_count),
         .parts = ARENA_ARRAY(b->arena, LLVMValueRef *, shader->code->value_count),
+        .is_used = cpu_find_used_values(b->arena, program),
         .mask = invocation->mask,
         .first_lane = cpu_i32(b, 0),
         .lane_table = cpu_stack(b, sizeof(union cpu_lane_values)),
         .exit = cpu_new_block(b),
         .outputs = arena_allocate(b->arena, shader->outputs.count, sizeof *e.outputs),
     };
-    e.names_lanes = survey(&e) || program->options.shader.validates;
+    e.names_lanes = cpu_names_lanes(program);
     if (e.names_lanes && !program->runs_threadgroup) {
         cpu_begin_checks(&e, invocation->position);
     }

@@ -1,7 +1,7 @@
 // Emits a shader's code, for 32 lanes at once, into a function that a pipeline stage is building.
 #pragma once
 
-#include "cpu/jit/builder.h"
+#include "cpu/jit/vector.h"
 #include "cpu/lower/lower.h"
 
 enum {
@@ -53,7 +53,7 @@ struct cpu_invocation {
 struct cpu_shader_result {
     // By output and component: a float or an i32, scalar or vector. NULL if it is never set.
     LLVMValueRef (*outputs)[CPU_MAX_OUTPUT_COMPONENTS];
-    LLVMValueRef live; // The invocation's live lanes, less those that discarded.
+    LLVMValueRef live;   // The invocation's live lanes, less those that discarded.
     uint32_t frame_size; // Kernels only.
 };
 

@@ -25,7 +25,7 @@ static LLVMValueRef first_row(struct cpu_emitter *e) {
 
 struct local_word {
     LLVMValueRef pointer; // To a row, or to a word for each lane.
-    LLVMValueRef offset; // Of `pointer`, from the first row.
+    LLVMValueRef offset;  // Of `pointer`, from the first row.
     LLVMValueRef shift;   // Of the byte within the word, in bits.
     LLVMValueRef inside;
 };

@@ -9,7 +9,7 @@
 #include "base/numbers/random.h"
 
 enum {
-    PATIENCE = 32,        // How often a SIMD-group may yield before the next has its turn.
+    PATIENCE = 32, // How often a SIMD-group may yield before the next has its turn.
     // Rounds of barriers that a threadgroup may pass before the next has its turn.
     ROUNDS_IN_VISIT = 64,
     RANDOM_RESIDENTS = 4,

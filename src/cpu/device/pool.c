@@ -67,8 +67,8 @@ struct cpu_pool {
 };
 
 // Yields as it spins, so that on a busy machine the wait costs the others little.
-void cpu_pool_pause(uint32_t turn) {
-    if (turn % SPINS_BEFORE_YIELD == 0) {
+void cpu_pool_pause(uint32_t spin) {
+    if (spin % SPINS_BEFORE_YIELD == 0) {
         sched_yield();
         return;
     }
@@ -82,11 +82,11 @@ void cpu_pool_pause(uint32_t turn) {
 // Spins for as long as the caller has just worked, so at most half of a worker's time is lost.
 static uint32_t wait_for_change(struct signal *signal, uint32_t seen, double seconds_worked) {
     double end = 0;
-    for (uint32_t turn = 1; signal->value == seen; turn++) {
-        cpu_pool_pause(turn);
-        if (turn == SPINS_BEFORE_YIELD) {
+    for (uint32_t spin = 1; signal->value == seen; spin++) {
+        cpu_pool_pause(spin);
+        if (spin == SPINS_BEFORE_YIELD) {
             end = backend_seconds() + CLAMP(seconds_worked, LEAST_SPIN, MOST_SPIN);
-        } else if (turn % SPINS_BEFORE_YIELD == 0 && backend_seconds() > end) {
+        } else if (spin % SPINS_BEFORE_YIELD == 0 && backend_seconds() > end) {
             break;
         }
     }

@@ -39,4 +39,4 @@ void cpu_pool_for_each_in_shares(struct cpu_pool *pool, uint32_t count,
 uint32_t cpu_pool_turn_of(const struct cpu_pool *pool, uint32_t count, uint32_t index);
 
 // Call in each iteration, counted from 1, of a loop that waits for another worker.
-void cpu_pool_pause(uint32_t turn);
+void cpu_pool_pause(uint32_t spin);

@@ -21,7 +21,7 @@ struct cpu_bytecode {
     uint32_t prologue_size; // How many bytes at the start of a frame the prologue fills.
     uint32_t thread_memory; // Its offset in a frame.
     uint32_t frame_size;    // A multiple of 64.
-    uint32_t chunk_lanes; // How many lanes the processor's vectors have.
+    uint32_t chunk_lanes;   // How many lanes the processor's vectors have.
     bool has_loops;
     bool meets_other_threadgroups; // Through atomics or fences.
     struct arena arena;
@@ -46,7 +46,7 @@ struct cpu_frame {
     const struct cpu_bytecode *bytecode;
     const atomic_uint *stop;
     const struct cpu_step *resume; // The next step, or NULL once the shader has ended.
-    uint32_t mask; // The lanes that run the current step. At least one.
+    uint32_t mask;                 // The lanes that run the current step. At least one.
     uint32_t live;                 // The lanes that are not helpers.
 };
 

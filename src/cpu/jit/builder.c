@@ -3,6 +3,7 @@
 
 #include "cpu/jit/link.h"
 #include "cpu/jit/llvm_library.h"
+#include "cpu/jit/vector.h"
 #include <string.h>
 
 void cpu_fail(struct cpu_builder *b, enum rule rule, const char *format, ...) {

@@ -5,7 +5,7 @@
 // combined or passed on gets a wide twin, and whatever uses one compares that twin with zero, in
 // its own block. The instructions that select and test look only at the sign, so that compare is
 // free.
-#include "cpu/jit/builder.h"
+#include "cpu/jit/vector.h"
 
 #include "base/containers/array.h"
 #include "base/containers/map.h"

@@ -7,7 +7,7 @@
 // number of its target, and what is left of the function calls the part that has it. A value that
 // may not reach its use within one call goes through a slot on that function's stack. Cuts are made
 // inside as few loops as possible, so that each call has much work to do.
-#include "cpu/jit/builder.h"
+#include "cpu/jit/vector.h"
 
 #include "base/containers/array.h"
 #include "base/containers/map.h"

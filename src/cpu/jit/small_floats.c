@@ -1,6 +1,6 @@
 // Conversions between float and the two 16-bit formats. They give the same bits on every
 // instruction set, and never call a run-time library.
-#include "cpu/jit/builder.h"
+#include "cpu/jit/vector.h"
 
 enum {
     FLOAT_INFINITY = 0x7f800000,

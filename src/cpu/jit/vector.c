@@ -1,5 +1,5 @@
 // Values that are one scalar or 32 lanes, and the operations that take either.
-#include "cpu/jit/builder.h"
+#include "cpu/jit/vector.h"
 
 // ---- Types and constants
 
@@ -116,13 +116,13 @@ static const int32_t *run_of_indices(struct cpu_builder *b, unsigned first, unsi
 }
 
 static bool is_concatenation(LLVMValueRef value) {
-    bool is_so = llvm.IsAInstruction(value) &&
+    bool holds = llvm.IsAInstruction(value) &&
                  llvm.GetInstructionOpcode(value) == LLVMShuffleVector &&
                  length_of(value) == 2 * length_of(llvm.GetOperand(value, 0));
-    for (unsigned i = 0; is_so && i < length_of(value); i++) {
-        is_so = llvm.GetMaskValue(value, i) == (int)i;
+    for (unsigned i = 0; holds && i < length_of(value); i++) {
+        holds = llvm.GetMaskValue(value, i) == (int)i;
     }
-    return is_so;
+    return holds;
 }
 
 LLVMValueRef cpu_slice(struct cpu_builder *b, LLVMValueRef vector, unsigned first, unsigned count) {

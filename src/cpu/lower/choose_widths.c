@@ -32,7 +32,7 @@ struct slicer {
     const struct cpu_effects *effects;
     const bool *is_data_dependent;
     uint32_t *last_use; // By value: an instruction's id, or the end of a loop that it is used in.
-    bool *is_hoisted; // By instruction: whether it is moved before its stretch.
+    bool *is_hoisted;   // By instruction: whether it is moved before its stretch.
     uint32_t *import_marks;  // By value: the last stretch that counted it, by its first id plus 1.
     int32_t *pressure_steps; // By instruction.
     struct stretch *stretches; // By their first instruction.
@@ -158,7 +158,7 @@ struct measures {
     uint64_t work;
     uint32_t crossings;     // Values that enter or leave.
     uint32_t pressure;      // The most registers that are live, at the machine's width.
-    bool walks_rows; // Each lane reads its own row, and many rows would evict each other.
+    bool walks_rows;        // Each lane reads its own row, and many rows would evict each other.
     bool looks_up;          // A loop has a load at an address read from memory, and waits for it.
     uint64_t gathered_work; // Of loads at addresses read from memory, in loops that diverge.
 };

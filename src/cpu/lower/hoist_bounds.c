@@ -26,7 +26,7 @@ enum {
 struct counted_loop {
     const struct ir_instruction *loop;
     const struct ir_instruction *exit; // The `if` that leaves it.
-    uint32_t counter; // The index of the loop's parameter.
+    uint32_t counter;                  // The index of the loop's parameter.
     const struct ir_value *limit;
     const struct ir_value *step;
     bool is_signed;

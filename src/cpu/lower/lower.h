@@ -50,7 +50,7 @@ struct cpu_variable {
     uint32_t number;                    // Its place among the variables.
     enum ir_type space;                 // The type of pointers into it.
     const struct ir_variable *declared; // NULL for an argument.
-    uint32_t slot; // For an argument: its slot among the command's bindings.
+    uint32_t slot;                      // For an argument: its slot among the command's bindings.
     uint32_t source_id;                 // Of an instruction that names it, for reports.
     uint64_t address;                   // Of its first byte, as the shader sees it.
     // Its offset within one lane's thread memory, or within threadgroup memory. An argument lies a
@@ -80,7 +80,7 @@ struct cpu_guard_term {
     const struct ir_value *condition; // A uniform value, or a comparison with one uniform operand.
     bool is_negated;
     bool may_wrap;
-    uint8_t varying; // The index of the operand that is not uniform.
+    uint8_t varying;  // The index of the operand that is not uniform.
     uint8_t lanes[2]; // The lanes in which that operand is least and greatest.
 };
 
@@ -140,8 +140,7 @@ struct cpu_program {
     uint32_t *slot_offsets; // By instruction id.
     uint32_t mask_offset;   // Of a bit for each lane that has not returned, if `tracks_returns`.
     bool tracks_returns;
-    uint32_t
-        history_offset; // In the first frame: `history_count` times `struct cpu_load_history`.
+    uint32_t history_offset; // In the first frame: `history_count` times `struct cpu_load_history`.
     uint32_t spare_row_offset; // Where lanes that are off store, in place of thread memory.
     uint32_t frame_size;
 
@@ -249,6 +248,12 @@ enum {
 
 // Whether running a region for no lane at all is better than a branch around it.
 bool cpu_region_is_cheap(const struct ir_region *region);
+
+// By value id, in `arena`: whether any instruction has the value as an operand.
+const bool *cpu_find_used_values(struct arena *arena, const struct cpu_program *program);
+
+// Whether findings or printed lines may need the position of each lane.
+bool cpu_names_lanes(const struct cpu_program *program);
 
 // The program as text, with its tables as comments, in `arena`. Needs a memory guard.
 const char *cpu_print_program(struct arena *arena, const struct cpu_program *program);

@@ -19,7 +19,7 @@ enum {
 struct value_info {
     bool is_common;   // Computed once, for the threadgroup.
     uint32_t stretch; // Where it is defined, unless a shared construct defines it.
-    uint32_t cost; // Of rematerialising it, or 0 if that is impossible.
+    uint32_t cost;    // Of rematerialising it, or 0 if that is impossible.
     bool needs_slot;
     uint32_t last_restore;            // The id of the last instruction that reads its slot.
     const struct ir_value *slot_from; // The loop parameter whose slot it shares, or NULL.

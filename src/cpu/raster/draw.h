@@ -80,7 +80,7 @@ struct raster_draw {
     struct raster_stencil stencil[2]; // Front, back.
     enum raster_early_test early_test;
     enum raster_rejection rejection;
-    bool keeps_nearest; // Each sample keeps its nearest fragment, and the others have no effect.
+    bool keeps_nearest;    // Each sample keeps its nearest fragment, and the others have no effect.
     uint32_t corner_count; // Of each primitive.
 };
 

@@ -60,8 +60,8 @@ static void plan_the_rest(struct geometry_stage *stage) {
 
 // Returns how many pieces there are, once that is `wanted` or there will be no more.
 static uint32_t wait_for_pieces(struct geometry_stage *stage, uint32_t wanted) {
-    for (uint32_t turn = 1; stage->piece_count < wanted && !stage->is_planned; turn++) {
-        cpu_pool_pause(turn);
+    for (uint32_t spin = 1; stage->piece_count < wanted && !stage->is_planned; spin++) {
+        cpu_pool_pause(spin);
     }
     return stage->piece_count;
 }
@@ -144,7 +144,7 @@ static void draw_tile(void *context, uint32_t tile, uint32_t worker) {
 static bool prepare_to_spill(struct cpu_rasterizer *rasterizer) {
     struct raster_pass *pass = rasterizer->pass;
     size_t tile_count = tile_count_of(pass);
-    if (!raster_block_reserve(&rasterizer->spilled_planes, tile_count * tile_bytes_of(pass)) ||
+    if (!raster_block_reserve(&rasterizer->spilled_planes, tile_count * raster_tile_bytes(pass)) ||
         !raster_block_reserve(&rasterizer->is_spilled, tile_count * sizeof(bool))) {
         return raster_out_of_memory(pass);
     }

@@ -61,7 +61,7 @@ struct raster_store {
     RASTER_LIST(struct raster_run) runs;
     RASTER_LIST(struct raster_segment) segments;
     RASTER_LIST(uint32_t) bins; // The latest segment of each bin. Not set while `used_levels` is 0.
-    uint32_t used_levels; // A bit for each level whose bins have any segment.
+    uint32_t used_levels;       // A bit for each level whose bins have any segment.
 };
 
 static inline const union raster_cell *raster_cell_at(const union raster_cell *cells,
@@ -129,7 +129,7 @@ struct raster_pass {
     struct backend_execution *execution;
     bool removes_hidden_surfaces;
     bool counts;
-    uint64_t number; // Its number among the device's passes.
+    uint64_t number;  // Its number among the device's passes.
     uint32_t variant; // Of its shaders.
     atomic_bool is_out_of_memory;
     struct raster_inspection *inspection; // NULL unless one was asked for.

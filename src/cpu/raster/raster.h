@@ -25,5 +25,7 @@ bool cpu_render_check_shader(struct cpu_device *device, struct ir_shader *shader
 // Makes the pass's shaders ready. Safe to call while the device executes other commands.
 bool cpu_render_pass_prepare(struct cpu_execution *execution,
                              const struct backend_render_pass *source, pw_error *error);
+
+// Runs a whole pass, load and store actions included, on the device's workers.
 bool cpu_render_pass_execute(struct cpu_execution *execution,
                              const struct backend_render_pass *source, pw_error *error);

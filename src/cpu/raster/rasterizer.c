@@ -102,7 +102,7 @@ static bool prepare_workspace(struct cpu_rasterizer *rasterizer, uint32_t index)
     workspace->tile.watch = NULL;
     workspace->tile.draw = geometry->draw;
     workspace->tile.queue.draw = geometry->draw;
-    return raster_block_reserve(&workspace->planes, tile_bytes_of(pass));
+    return raster_block_reserve(&workspace->planes, raster_tile_bytes(pass));
 }
 
 struct workspace *raster_workspace_of(struct cpu_rasterizer *rasterizer, uint32_t index) {

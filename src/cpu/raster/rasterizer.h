@@ -28,10 +28,6 @@ static inline uint32_t tile_count_of(const struct raster_pass *pass) {
     return pass->levels[0].columns * pass->levels[0].rows * pass->layer_count;
 }
 
-static inline size_t tile_bytes_of(const struct raster_pass *pass) {
-    return (size_t)pass->plane_count * PLANE_WORDS * sizeof(int32_t);
-}
-
 // Prepares a worker's workspace for the running pass, when it first gets work. Returns NULL if the
 // pass is to stop.
 struct workspace *raster_workspace_of(struct cpu_rasterizer *rasterizer, uint32_t index);

@@ -41,7 +41,7 @@ SIMD_INLINE struct ray_axes ray_unpack_axes(uint32_t word) {
 struct ray_vectors {
     simd_float origin[3];
     simd_float inverse[3]; // Of the direction.
-    simd_float padding; // The part of a box's padding that is due to the origin.
+    simd_float padding;    // The part of a box's padding that is due to the origin.
     // For nodes: the origin, moved so that a box seems to be larger.
     simd_float entry_origin[3], exit_origin[3];
     // For triangles.

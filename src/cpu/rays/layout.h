@@ -95,14 +95,14 @@ struct ray_geometry {
 
 struct ray_instance {
     float to_object[12]; // Four columns.
-    struct ray_box box; // Around everywhere that it can be at any time.
+    struct ray_box box;  // Around everywhere that it can be at any time.
     // As the descriptor gave it, but `structure` is the address of the instanced structure, or 0.
     struct ray_instance_input input;
 };
 
 struct ray_header {
     uint64_t signature; // Set once it has been built.
-    uint64_t size; // Its compacted size.
+    uint64_t size;      // Its compacted size.
     uint32_t usage;
     uint32_t has_instances;
     uint32_t keyframe_count;

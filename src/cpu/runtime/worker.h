@@ -50,10 +50,10 @@ struct cpu_shader_worker {
     struct cpu_findings *findings;        // NULL until there is one.
     struct cpu_races *races;              // While a kernel is validated, or a pass that may race.
     struct cpu_texel_access texel_access; // For `cpu_check_texel_races`.
-    uint32_t call_count; // Calls of vertex and fragment functions, which tells fragments apart.
+    uint32_t call_count;  // Calls of vertex and fragment functions, which tells fragments apart.
     pw_schedule schedule; // The order of the lanes of an atomic.
-    uint64_t random; // The state of a random schedule.
-    bool has_yielded; // The SIMD-group stopped at a yield, not at a real barrier.
+    uint64_t random;      // The state of a random schedule.
+    bool has_yielded;     // The SIMD-group stopped at a yield, not at a real barrier.
     bool draws_points;
     bool is_out_of_memory;
     uint8_t *frames;

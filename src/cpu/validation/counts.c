@@ -148,7 +148,7 @@ bool cpu_counts_add(struct cpu_counts *counts, const struct cpu_shader_worker *w
     return true;
 }
 
-void cpu_counts_list(struct arena *arena, const struct cpu_counts *counts, cpu_sites *sites) {
+void cpu_counts_list(struct arena *arena, const struct cpu_counts *counts, cpu_code_sites *sites) {
     ARRAY_FOR_EACH(table, &counts->shaders) {
         for (uint32_t id = 0; id < (*table)->shader->code->instruction_count; id++) {
             const struct counter *counter = &(*table)->counters[id];
@@ -172,7 +172,7 @@ void cpu_counts_list(struct arena *arena, const struct cpu_counts *counts, cpu_s
     }
 }
 
-void cpu_deliver_sites(struct backend_execution *execution, cpu_sites *sites) {
+void cpu_deliver_code_sites(struct backend_execution *execution, cpu_code_sites *sites) {
     if (sites->count > 0) {
         qsort(sites->items, sites->count, sizeof *sites->items, code_sites_compare);
     }

@@ -16,9 +16,9 @@ struct cpu_counts {
 bool cpu_counts_add(struct cpu_counts *counts, const struct cpu_shader_worker *worker,
                     uint32_t source_id, uint32_t lanes);
 
-typedef ARRAY(pw_code_site) cpu_sites;
+typedef ARRAY(pw_code_site) cpu_code_sites;
 
-// These need a memory guard. The first lists the sites that ran, and the second hands those of all
-// workers to the execution.
-void cpu_counts_list(struct arena *arena, const struct cpu_counts *counts, cpu_sites *sites);
-void cpu_deliver_sites(struct backend_execution *execution, cpu_sites *sites);
+// These need a memory guard. The first lists the code sites that ran, and the second hands those of
+// all workers to the execution.
+void cpu_counts_list(struct arena *arena, const struct cpu_counts *counts, cpu_code_sites *sites);
+void cpu_deliver_code_sites(struct backend_execution *execution, cpu_code_sites *sites);

@@ -206,13 +206,13 @@ static void deliver_lines(struct delivery *delivery, bool is_trace) {
 }
 
 static void deliver_counts(struct delivery *delivery) {
-    cpu_sites all = {0};
+    cpu_code_sites all = {0};
     for (uint32_t i = 0; i < delivery->count; i++) {
         if (delivery->workers[i].findings) {
             cpu_counts_list(&delivery->arena, &delivery->workers[i].findings->counts, &all);
         }
     }
-    cpu_deliver_sites(delivery->workers->execution->shared, &all);
+    cpu_deliver_code_sites(delivery->workers->execution->shared, &all);
 }
 
 static void deliver(void *context) {

@@ -162,12 +162,12 @@ static bool is_carry_free(pattern_ref pattern) {
 // Whether two lanes of a slice are in one class and as far apart, whichever slice that is.
 static bool move_together(pattern_ref whole, uint32_t lane, uint32_t other, uint32_t lane_count) {
     uint64_t distance = (uint64_t)whole->offset[lane] - whole->offset[other];
-    bool is_so = true;
+    bool holds = true;
     for (uint32_t first = 0; first < IR_LANE_COUNT; first += lane_count) {
-        is_so &= whole->class_of[first + lane] == whole->class_of[first + other] &&
+        holds &= whole->class_of[first + lane] == whole->class_of[first + other] &&
                  (uint64_t)whole->offset[first + lane] - whole->offset[first + other] == distance;
     }
-    return is_so;
+    return holds;
 }
 
 // What holds in every slice of a pattern.

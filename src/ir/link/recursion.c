@@ -54,12 +54,12 @@ struct link_machine {
 // ---- Cutting
 
 static bool is_recursive_call(const struct link_machine *machine, const struct ir_instruction *at) {
-    bool is_so = false;
+    bool holds = false;
     for (uint32_t i = 0; at->opcode == IR_CALL_INDIRECT && i < machine->component->members.count;
          i++) {
-        is_so |= link_may_call(at, machine->component->members.items[i]);
+        holds |= link_may_call(at, machine->component->members.items[i]);
     }
-    return is_so;
+    return holds;
 }
 
 static void find_cuts(struct link_machine *machine, const struct ir_instruction *function) {

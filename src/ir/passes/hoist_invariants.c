@@ -40,11 +40,11 @@ static bool can_leave_loop(const struct ir_instruction *instruction) {
     while (loop && loop->opcode == IR_BLOCK) {
         loop = loop->region->owner;
     }
-    bool is_so = loop && loop->opcode == IR_LOOP && ir_can_speculate(instruction);
-    for (uint32_t i = 0; is_so && i < instruction->operand_count; i++) {
-        is_so = !ir_is_made_inside(instruction->operands[i], loop);
+    bool holds = loop && loop->opcode == IR_LOOP && ir_can_speculate(instruction);
+    for (uint32_t i = 0; holds && i < instruction->operand_count; i++) {
+        holds = !ir_is_made_inside(instruction->operands[i], loop);
     }
-    return is_so;
+    return holds;
 }
 
 static void visit(struct ir_rewriter *rewriter, const struct ir_instruction *old) {

@@ -92,19 +92,19 @@ static bool has_dead_part(const struct liveness *liveness, const struct ir_instr
     if (ir_opcode_is(at->opcode, IR_TERMINATOR)) {
         return false;
     }
-    bool is_so =
+    bool holds =
         !liveness->instructions[at->id] || (at->opcode == IR_IF && ir_is_constant(at->operands[0]));
     for (uint32_t i = 0; at->body && i < at->result_count; i++) {
-        is_so |= !liveness->values[at->results[i].id];
+        holds |= !liveness->values[at->results[i].id];
     }
     if (at->opcode != IR_LOOP) {
-        return is_so;
+        return holds;
     }
-    is_so |= at->body->last->opcode != IR_CONTINUE;
+    holds |= at->body->last->opcode != IR_CONTINUE;
     for (uint32_t i = 0; i < at->operand_count; i++) {
-        is_so |= !ir_rewrite_keeps_parameter(&liveness->rewriter, at, i);
+        holds |= !ir_rewrite_keeps_parameter(&liveness->rewriter, at, i);
     }
-    return is_so;
+    return holds;
 }
 
 bool ir_remove_dead_code(struct ir_shader *shader) {

@@ -13,12 +13,12 @@ struct vulkan_grid {
 struct slots {
     const struct backend_binding *own;
     uint32_t own_count;
-    const struct backend_binding *reachable;
+    const struct backend_binding *bindless;
 };
 
 static inline const struct backend_binding *slot_at(const struct slots *slots, uint32_t index) {
     return index < slots->own_count ? &slots->own[index]
-                                    : &slots->reachable[index - slots->own_count];
+                                    : &slots->bindless[index - slots->own_count];
 }
 
 // Takes the bindings of each stage. `grid` is NULL for a draw.

@@ -9,8 +9,8 @@
 struct vulkan_barriers {
     struct backend_accesses ordered;    // By commands that the next one has to follow.
     struct backend_accesses concurrent; // By the latest command, and those that it may overlap.
-    bool has_other_work; // Some of those commands are not plain dispatches.
-    bool has_only_ordered_kernels; // The last barrier holds back only kernels.
+    bool has_other_work;                // Some of those commands are not plain dispatches.
+    bool has_only_ordered_kernels;      // The last barrier holds back only kernels.
 };
 
 void vulkan_order_command(struct vulkan_recorder *recorder, struct vulkan_barriers *barriers,

@@ -26,7 +26,7 @@ bool vulkan_check_faults(const struct vulkan_recorder *recorder) {
         if (reported->was_loop_cut) {
             return vulkan_refuse(
                 device, recorder->error,
-                "loops of more than 65,535 turns in all, and cut short those of '%s'",
+                "loops of more than 65,535 iterations in all, and cut short those of '%s'",
                 faults->shader->name);
         }
         if (reported->was_tile_layout_wrong) {

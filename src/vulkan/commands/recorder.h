@@ -14,7 +14,7 @@ struct vulkan_texture_needs {
 };
 
 struct vulkan_texture_group {
-    struct spirv_reachable description;
+    struct spirv_bindless_texture description;
     vulkan_texture_list members;
 };
 
@@ -25,7 +25,7 @@ struct vulkan_bindless {
     vulkan_texture_list over_buffers; // Those of them that lie over buffers.
     // These three have an entry for each group.
     ARRAY(struct vulkan_texture_group *) groups;
-    ARRAY(struct spirv_reachable) descriptions;
+    ARRAY(struct spirv_bindless_texture) descriptions;
     ARRAY(struct backend_binding) bindings; // They continue the slots of each shader.
     uint64_t table_address;                 // See SPIRV_WORD_TEXTURE_TABLE_ADDRESS.
     uint32_t last_id;

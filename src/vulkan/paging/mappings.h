@@ -9,7 +9,7 @@
 // The same pages at two addresses.
 struct paging_mapping {
     uint8_t *contents; // The program's view. Touching a page faults, unless it has been shown.
-    uint8_t *backing; // The pager's view, which never faults.
+    uint8_t *backing;  // The pager's view, which never faults.
     uint64_t size;
 };
 

@@ -22,7 +22,7 @@ struct vulkan_pages {
     const struct vulkan_buffer *buffer;
     struct vulkan_device *device;
     struct vulkan_pages *previous, *next; // Of that device.
-    uint64_t last_batch; // The last batch that wrote the device's copy.
+    uint64_t last_batch;                  // The last batch that wrote the device's copy.
     bool is_cleared;                      // The device's copy has been given its first zeros.
     bool has_writable_chunks;
     bool is_all_on_device;

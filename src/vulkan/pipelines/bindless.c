@@ -16,9 +16,9 @@ enum {
 };
 
 // Whatever no shader depends on is left out, so that groups are few.
-static struct spirv_reachable describe(const struct vulkan_device *device,
-                                       const pw_texture *texture,
-                                       struct vulkan_texture_needs needs) {
+static struct spirv_bindless_texture describe(const struct vulkan_device *device,
+                                              const pw_texture *texture,
+                                              struct vulkan_texture_needs needs) {
     const pw_texture_descriptor *descriptor = &texture->descriptor;
     bool has_texels = descriptor->storage_mode != PW_STORAGE_MODE_MEMORYLESS;
     bool is_writable =
@@ -26,7 +26,7 @@ static struct spirv_reachable describe(const struct vulkan_device *device,
     // A texture buffer's size is passed as words, which only a slot of its own has.
     bool is_indexed =
         vulkan_indexes_descriptors(&device->capabilities) && !vulkan_is_texture_buffer(texture);
-    return (struct spirv_reachable){
+    return (struct spirv_bindless_texture){
         .shape = backend_texture_shape(descriptor->texture_type),
         .texel = backend_kind_of_encoding(pixel_format_get(descriptor->pixel_format)->encoding),
         .is_readable = has_texels && (descriptor->usage & PW_TEXTURE_USAGE_SHADER_READ),
@@ -42,7 +42,7 @@ static struct spirv_reachable describe(const struct vulkan_device *device,
 static int compare_groups(const void *first, const void *second) {
     return memcmp(&(*(const struct vulkan_texture_group *const *)first)->description,
                   &(*(const struct vulkan_texture_group *const *)second)->description,
-                  sizeof(struct spirv_reachable));
+                  sizeof(struct spirv_bindless_texture));
 }
 
 // They are sorted, so that the order in which textures were declared does not matter.
@@ -51,7 +51,7 @@ static void form_groups(struct vulkan_recorder *recorder, struct vulkan_bindless
     struct arena *arena = &recorder->arena;
     struct map by_description = {0};
     ARRAY_FOR_EACH(texture, &bindless->textures) {
-        struct spirv_reachable description = describe(recorder->device, *texture, needs);
+        struct spirv_bindless_texture description = describe(recorder->device, *texture, needs);
         struct map_entry *entry =
             map_insert(arena, &by_description, &description, sizeof description);
         struct vulkan_texture_group *group = description.capacity_shift ? entry->value : NULL;

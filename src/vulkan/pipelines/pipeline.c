@@ -185,10 +185,10 @@ static void add_device_options(const struct vulkan_recorder *recorder, enum ir_s
     options->features = shader_features(device->common, stage);
     options->checks_bounds = device->common->options.shader_validation;
     options->buffer_search_steps = recorder->buffer_table.search_steps;
-    options->reachable_textures = recorder->bindless.descriptions.items;
-    options->reachable_texture_count = recorder->bindless.descriptions.count;
-    options->reachable_samplers = recorder->bindless.samplers.items;
-    options->reachable_sampler_count = recorder->bindless.samplers.count;
+    options->bindless_textures = recorder->bindless.descriptions.items;
+    options->bindless_texture_count = recorder->bindless.descriptions.count;
+    options->bindless_samplers = recorder->bindless.samplers.items;
+    options->bindless_sampler_count = recorder->bindless.samplers.count;
     options->indexes_samplers = vulkan_indexes_descriptors(&device->capabilities);
     options->quads_may_differ = device->capabilities.properties12.quadDivergentImplicitLod;
 }

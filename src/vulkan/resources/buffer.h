@@ -17,8 +17,8 @@ struct vulkan_buffer {
     struct vulkan_buffer *previous, *next;
     // If it holds an acceleration structure that has been built.
     struct vulkan_structure *structure;
-    struct vulkan_pages *pages;         // If it is paged: see paging/pager.h.
-    bool is_borrowed; // The pages and `handle` belong to another buffer.
+    struct vulkan_pages *pages; // If it is paged: see paging/pager.h.
+    bool is_borrowed;           // The pages and `handle` belong to another buffer.
 };
 
 // A byte of a buffer, as Vulkan's commands name it.

@@ -10,7 +10,7 @@ struct vulkan_texture {
     struct vulkan_view *views;
     // Of a texture buffer, which has no image. A 2D texture over a buffer has both, if it can.
     VkBufferView texel_view;
-    uint32_t first_texel;        // In that view, which may have to begin earlier to be aligned.
+    uint32_t first_texel; // In that view, which may have to begin earlier to be aligned.
     // The memory of a texture buffer that was given no buffer, or a decoded texture's compressed
     // blocks.
     struct vulkan_buffer texels;

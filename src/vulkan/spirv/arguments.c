@@ -44,14 +44,14 @@ void spirv_plan_arguments(struct spirv_emitter *emitter) {
     pack_constants(emitter);
 }
 
-const struct spirv_reachable *spirv_reachable_in(const struct spirv_emitter *emitter,
-                                                 uint32_t slot) {
+const struct spirv_bindless_texture *spirv_bindless_texture_in(const struct spirv_emitter *emitter,
+                                                               uint32_t slot) {
     uint32_t own_count = emitter->first_slots[emitter->shader->bindings.count];
-    return slot >= own_count ? &emitter->options->reachable_textures[slot - own_count] : NULL;
+    return slot >= own_count ? &emitter->options->bindless_textures[slot - own_count] : NULL;
 }
 
 struct spirv_slot spirv_slot_options(const struct spirv_emitter *emitter, uint32_t slot) {
-    const struct spirv_reachable *texture = spirv_reachable_in(emitter, slot);
+    const struct spirv_bindless_texture *texture = spirv_bindless_texture_in(emitter, slot);
     if (texture) {
         return (struct spirv_slot){.image_format = texture->image_format,
                                    .level_count = texture->level_count,

@@ -6,8 +6,8 @@
 void spirv_plan_arguments(struct spirv_emitter *emitter);
 void spirv_finish_arguments(struct spirv_emitter *emitter);
 // NULL for a slot of the shader's own.
-const struct spirv_reachable *spirv_reachable_in(const struct spirv_emitter *emitter,
-                                                 uint32_t slot);
+const struct spirv_bindless_texture *spirv_bindless_texture_in(const struct spirv_emitter *emitter,
+                                                               uint32_t slot);
 struct spirv_slot spirv_slot_options(const struct spirv_emitter *emitter, uint32_t slot);
 spirv_id spirv_read_word(struct spirv_emitter *emitter, enum spirv_word_kind kind, uint32_t index);
 spirv_id spirv_constant_address(struct spirv_emitter *emitter, const struct ir_variable *variable);

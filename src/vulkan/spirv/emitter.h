@@ -67,7 +67,7 @@ struct spirv_emitter {
     struct spirv_storage thread_pool;
     struct spirv_storage threadgroup_pool;
     bool needs_coherence;       // Device memory passes between threads while they run.
-    bool stores_halves[2]; // To buffers, and to thread or threadgroup memory.
+    bool stores_halves[2];      // To buffers, and to thread or threadgroup memory.
     bool has_textures_in_place; // They may be the same memory as any buffer.
 
     bool stores_handles;

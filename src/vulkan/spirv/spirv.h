@@ -64,12 +64,12 @@ struct spirv_slot {
     // A 2D texture over a buffer is bound as a texel buffer, so that it is the buffer's own bytes.
     // The shader must not sample it.
     bool is_in_place;
-    bool lacks_alpha; // It is bound as a texel buffer, and its format has no alpha.
+    bool lacks_alpha;      // It is bound as a texel buffer, and its format has no alpha.
     uint16_t pixel_format; // Of a texture that may be written, or if `spirv_needs_formats`. Or 0.
 };
 
 // A texture that the shader may find in a buffer, or a group of them. No padding, as above.
-struct spirv_reachable {
+struct spirv_bindless_texture {
     uint8_t shape; // enum ir_texture_shape
     uint8_t texel; // enum ir_texel_kind
     bool is_readable;
@@ -86,7 +86,7 @@ enum {
     SPIRV_MOST_TEXTURE_GROUPS = (1 << (32 - SPIRV_TEXTURE_ELEMENT_BITS)) - 1,
 };
 
-// `group` is an index in `reachable_textures`. An ID that names no texture has the entry zero.
+// `group` is an index in `bindless_textures`. An ID that names no texture has the entry zero.
 static inline uint32_t spirv_texture_table_entry(uint32_t group, uint32_t element) {
     return (group + 1) << SPIRV_TEXTURE_ELEMENT_BITS | element;
 }
@@ -123,14 +123,14 @@ struct spirv_options {
     // For a shader with `spirv_stores_handles`. A texture or sampler from a buffer is sought among
     // these and the bound ones; one that matches none reads as zeros. The textures take the slots
     // after the shader's own. Only groups and `indexes_samplers` need descriptor indexing.
-    const struct spirv_reachable *reachable_textures;
-    uint32_t reachable_texture_count;
-    const uint64_t *reachable_samplers; // Their bits.
-    uint32_t reachable_sampler_count;
+    const struct spirv_bindless_texture *bindless_textures;
+    uint32_t bindless_texture_count;
+    const uint64_t *bindless_samplers; // Their bits.
+    uint32_t bindless_sampler_count;
     bool indexes_samplers;
     // Threads of a quad may sample different elements: quadDivergentImplicitLod.
     bool quads_may_differ;
-    uint32_t array_set;    // The descriptor set of the arrays.
+    uint32_t array_set; // The descriptor set of the arrays.
 
     // Kernels. A dispatch with partial threadgroups is split into parts of one local size each, so
     //     threadgroup position = WorkgroupId + SPIRV_WORD_FIRST_THREADGROUP
@@ -150,9 +150,9 @@ struct spirv_options {
     bool guards_grid; // Threads outside SPIRV_WORD_THREADS return at once, instead of a split.
 
     // Vertex functions. Attribute n is at location n.
-    bool draws_points;          // PointSize must be written: 1, if the shader does not.
-    float largest_point;        // Of a device that stops short of Metal's largest. Otherwise 0.
-    uint32_t layer_offset;      // Of the view: added to the layer that the shader chooses, or to 0.
+    bool draws_points;     // PointSize must be written: 1, if the shader does not.
+    float largest_point;   // Of a device that stops short of Metal's largest. Otherwise 0.
+    uint32_t layer_offset; // Of the view: added to the layer that the shader chooses, or to 0.
     // A bit for each attribute that its format delivers as signed integers.
     uint32_t signed_attributes;
     // The same for unsigned ones. The shader converts if it wants floats.
@@ -187,8 +187,8 @@ enum spirv_word_kind {
     SPIRV_WORD_ZEROS_ADDRESS,         // Of SPIRV_LARGEST_LOAD zero bytes.
     SPIRV_WORD_BUFFER_TABLE_ADDRESS,  // Of `struct spirv_buffer_range`s, apart and in rising order.
     SPIRV_WORD_TEXTURE_TABLE_ADDRESS, // Of a `spirv_texture_table_entry` for each ID.
-    SPIRV_WORD_BUFFER_START, // The address of the first byte of the buffer in slot `index`.
-    SPIRV_WORD_BUFFER_SIZE, // The bytes from there to the end of the binding.
+    SPIRV_WORD_BUFFER_START,   // The address of the first byte of the buffer in slot `index`.
+    SPIRV_WORD_BUFFER_SIZE,    // The bytes from there to the end of the binding.
     SPIRV_WORD_BUFFER_ADDRESS, // The `value` of slot `index`: for a texture or sampler, its ID.
     // The rest have 4.
     SPIRV_WORD_LAST_BUFFER,  // The index of the table's last entry.
@@ -218,7 +218,7 @@ enum {
 struct spirv_faults {
     // The device writes SPIRV_CHECKED_ITERATIONS here, so that the driver cannot know it when it
     // compiles.
-    uint32_t turns;
+    uint32_t iterations;
     uint32_t was_loop_cut;
     uint32_t was_point_too_large;
     uint32_t was_tile_layout_wrong;

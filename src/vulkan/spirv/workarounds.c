@@ -48,41 +48,41 @@ void spirv_check_point_size(struct spirv_emitter *emitter, const struct ir_value
                     offsetof(struct spirv_faults, was_point_too_large));
 }
 
-static spirv_id load_checked_turns(struct spirv_emitter *emitter) {
+static spirv_id load_checked_iterations(struct spirv_emitter *emitter) {
     struct spirv_writer *writer = &emitter->writer;
-    spirv_id pointer = faults_member(emitter, offsetof(struct spirv_faults, turns));
+    spirv_id pointer = faults_member(emitter, offsetof(struct spirv_faults, iterations));
     uint32_t mask = SpvMemoryAccessVolatileMask | SpvMemoryAccessAlignedMask;
     return spirv_instruction(writer, SpvOpLoad, spirv_type(writer, IR_I32),
                              OPERANDS(pointer, mask, sizeof(uint32_t)));
 }
 
 // Returns how many iterations a loop made that should have made `wanted`.
-static spirv_id count_turns(struct spirv_writer *writer, spirv_id wanted) {
+static spirv_id count_iterations(struct spirv_writer *writer, spirv_id wanted) {
     spirv_id type = spirv_type(writer, IR_I32);
     spirv_id before = writer->label;
     spirv_id loop = spirv_new_id(writer);
     spirv_id merge = spirv_new_id(writer);
-    spirv_id turns = spirv_new_id(writer);
+    spirv_id iterations = spirv_new_id(writer);
     spirv_branch(writer, loop);
     spirv_label(writer, loop);
     spirv_id earlier = spirv_instruction(writer, SpvOpPhi, type,
-                                         OPERANDS(spirv_uint(writer, 0), before, turns, loop));
+                                         OPERANDS(spirv_uint(writer, 0), before, iterations, loop));
     spirv_write(writer, SPIRV_BODY, SpvOpIAdd,
-                OPERANDS(type, turns, earlier, spirv_uint(writer, 1)));
-    spirv_id goes_on = spirv_binary(writer, SpvOpULessThan, IR_BOOL, turns, wanted);
+                OPERANDS(type, iterations, earlier, spirv_uint(writer, 1)));
+    spirv_id goes_on = spirv_binary(writer, SpvOpULessThan, IR_BOOL, iterations, wanted);
     spirv_write(writer, SPIRV_BODY, SpvOpLoopMerge, OPERANDS(merge, loop, 0));
     spirv_write(writer, SPIRV_BODY, SpvOpBranchConditional, OPERANDS(goes_on, loop, merge));
     spirv_label(writer, merge);
-    return turns;
+    return iterations;
 }
 
 // The lanes of a vector share the driver's limit, so no lane can count its own way to it. But once
 // it is reached, every later loop ends after one iteration, and a short loop shows that.
 void spirv_emit_loop_check(struct spirv_emitter *emitter) {
     struct spirv_writer *writer = &emitter->writer;
-    spirv_id turns = count_turns(writer, load_checked_turns(emitter));
+    spirv_id iterations = count_iterations(writer, load_checked_iterations(emitter));
     spirv_report_if(emitter,
-                    spirv_with_uint(writer, SpvOpINotEqual, turns, SPIRV_CHECKED_ITERATIONS),
+                    spirv_with_uint(writer, SpvOpINotEqual, iterations, SPIRV_CHECKED_ITERATIONS),
                     offsetof(struct spirv_faults, was_loop_cut));
 }
 
@@ -115,7 +115,7 @@ spirv_id spirv_spread(struct spirv_writer *writer, enum ir_type type, spirv_id v
 }
 
 spirv_id spirv_is_lane_needed(struct spirv_emitter *emitter) {
-    spirv_id loaded = load_checked_turns(emitter);
+    spirv_id loaded = load_checked_iterations(emitter);
     if (spirv_loads_for_helpers(emitter)) {
         loaded = spirv_spread(&emitter->writer, IR_I32, loaded);
     }

@@ -1,6 +1,6 @@
 // The disk cache saves compilations, and whatever happens to it costs nothing but time.
-#include "cpu/jit/builder.h"
 #include "cpu/jit/cache.h"
+#include "cpu/jit/vector.h"
 #include "unit.h"
 #include <ftw.h>
 #include <glob.h>

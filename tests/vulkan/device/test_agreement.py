@@ -54,7 +54,7 @@ def test_a_loop_that_lavapipe_cuts_short_is_an_error() -> None:
             "source": source, "buffers": {"state": {"type": "uint", "count": 2}},
             "steps": [{"compute": dispatch}, {"expect": {"buffer": "state", "every": turns}}]}))
         output = pewter("run", "job.json", "--device", "vulkan", status=status)
-    assert "65,535 turns" in output and "'spin'" in output
+    assert "65,535 iterations" in output and "'spin'" in output
 
 
 def test_a_kernel_with_attributes_gives_valid_spirv() -> None:

@@ -30,7 +30,8 @@ const struct cpu_step *cpu_step_jump_unless(const struct cpu_step *step, struct 
     return jump_if(step, *cpu_lane_set(frame, step->registers[0]) == 0);
 }
 
-const struct cpu_step *cpu_step_next_turn(const struct cpu_step *step, struct cpu_frame *frame) {
+const struct cpu_step *cpu_step_next_iteration(const struct cpu_step *step,
+                                               struct cpu_frame *frame) {
     if (__builtin_expect(!atomic_load_explicit(frame->stop, memory_order_relaxed), true)) {
         return cpu_step_target(step);
     }

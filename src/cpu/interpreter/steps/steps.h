@@ -241,12 +241,12 @@ CPU_SIMD_DECLARE(const struct cpu_memory_steps *, cpu_memory_steps, (void));
 // Those that jump have `immediate.jump`.
 cpu_step_routine cpu_step_end;
 cpu_step_routine cpu_step_jump;
-cpu_step_routine cpu_step_jump_if;     // uniform condition, or a set of lanes
-cpu_step_routine cpu_step_jump_unless; // the same
-cpu_step_routine cpu_step_next_turn;   // Jumps back, unless the watchdog ends the run.
-cpu_step_routine cpu_step_save_lanes;  // set: becomes the lanes that are on
-cpu_step_routine cpu_step_add_lanes;   // set: gains them, and the step jumps
-cpu_step_routine cpu_step_take_lanes;  // set: its lanes go on. Jumps if it is empty.
+cpu_step_routine cpu_step_jump_if;        // uniform condition, or a set of lanes
+cpu_step_routine cpu_step_jump_unless;    // the same
+cpu_step_routine cpu_step_next_iteration; // Jumps back, unless the watchdog ends the run.
+cpu_step_routine cpu_step_save_lanes;     // set: becomes the lanes that are on
+cpu_step_routine cpu_step_add_lanes;      // set: gains them, and the step jumps
+cpu_step_routine cpu_step_take_lanes;     // set: its lanes go on. Jumps if it is empty.
 cpu_step_routine cpu_step_call;   // uniform 64-bit return address, uniform height of the callee
 cpu_step_routine cpu_step_return; // return address
 cpu_step_routine cpu_step_barrier;

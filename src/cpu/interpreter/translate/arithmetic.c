@@ -4,7 +4,7 @@
 struct operation {
     struct cpu_step_forms forms;
     union cpu_step_immediate immediate;
-    bool is_wide; // The result has 64 bits.
+    bool is_wide;    // The result has 64 bits.
     bool is_uniform; // The result is known to be uniform, even if the operands are not.
     struct cpu_temporary *operands[3];
 };

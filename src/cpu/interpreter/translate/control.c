@@ -297,7 +297,7 @@ void translate_control(struct cpu_translator *t, const struct ir_instruction *at
         translate_break(t, at);
     } else if (at->opcode == IR_CONTINUE) {
         pass_parameters(t, at);
-        translator_add(t, (struct draft){cpu_step_next_turn,
+        translator_add(t, (struct draft){cpu_step_next_iteration,
                                          {.jump.source_id = at->target->source_id},
                                          .target = t->innermost->header});
         t->bytecode->has_loops = true;

@@ -225,32 +225,17 @@ void translate_instruction(struct cpu_translator *t, const struct ir_instruction
 
 // ---- The shader
 
-// Finds which values are used. Returns whether the shader prints or reports.
-static bool survey(struct cpu_translator *t) {
-    bool prints = false;
-    for (const struct ir_instruction *at = t->program->shader->code->body->first; at;
-         at = ir_next_in_program(at)) {
-        prints |= at->opcode == IR_LOG || at->opcode == IR_TRACE || at->opcode == IR_REPORT;
-        for (uint32_t i = 0; i < at->operand_count; i++) {
-            if (at->operands[i]) {
-                t->is_used[at->operands[i]->id] = true;
-            }
-        }
-    }
-    return prints;
-}
-
 static void translate_shader(void *context) {
     struct cpu_translator *t = context;
     const struct ir_shader *shader = t->program->shader;
     t->lanes = ir_analyze_lanes(t->arena, shader, t->program->options.layout);
     t->values = ARENA_ARRAY(t->arena, struct cpu_temporary *, shader->code->value_count);
-    t->is_used = ARENA_ARRAY(t->arena, bool, shader->code->value_count);
+    t->is_used = cpu_find_used_values(t->arena, t->program);
     t->outputs = arena_allocate(t->arena, shader->outputs.count, sizeof *t->outputs);
 
     struct cpu_temporary *names[3] = {0};
     t->stage->begin(t, t->context, names);
-    if (survey(t) || t->program->options.shader.validates) {
+    if (cpu_names_lanes(t->program)) {
         for (int axis = 0; axis < 3; axis++) {
             t->lane_names[axis] = names[axis] ? names[axis] : translator_constant(t, IR_I32, 0);
         }

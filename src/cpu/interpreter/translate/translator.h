@@ -49,7 +49,7 @@ struct loop {
 enum draft_flags {
     DRAFT_REMOVABLE = 1 << 0, // The draft has no effect but its results.
     DRAFT_HOISTABLE = 1 << 1, // Its results depend on its operands alone.
-    DRAFT_IN_PLACE = 1 << 2, // Its results may share a register with an operand.
+    DRAFT_IN_PLACE = 1 << 2,  // Its results may share a register with an operand.
     DRAFT_PURE = DRAFT_REMOVABLE | DRAFT_HOISTABLE,
 };
 
@@ -95,7 +95,7 @@ struct cpu_translator {
     struct label exit;
 
     struct cpu_temporary **values; // By value id.
-    bool *is_used;                 // By value id.
+    const bool *is_used;           // By value id.
     struct cpu_temporary *(*outputs)[MOST_OUTPUT_COMPONENTS];
     struct cpu_temporary *lane_names[3]; // NULL if nothing reports or prints.
     struct map constants;

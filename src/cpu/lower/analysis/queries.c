@@ -1,5 +1,5 @@
-// Small questions about lane IR that both the passes and the emitter ask.
-#include "cpu/lower/lower.h"
+// Small questions about lane IR that the passes and both engines ask.
+#include "cpu/lower/passes.h"
 #include "ir/analysis/accesses.h"
 
 bool cpu_region_is_cheap(const struct ir_region *region) {
@@ -58,4 +58,25 @@ int64_t cpu_constant_offset(const struct ir_value *pointer) {
         sum += pointer->definition->opcode == IR_OFFSET ? pointer->definition->immediate.offset : 0;
     }
     return (int64_t)sum;
+}
+
+const bool *cpu_find_used_values(struct arena *arena, const struct cpu_program *program) {
+    bool *is_used = ARENA_ARRAY(arena, bool, program->shader->code->value_count);
+    CPU_FOR_EACH_INSTRUCTION(at, program) {
+        for (uint32_t i = 0; i < at->operand_count; i++) {
+            if (at->operands[i]) {
+                is_used[at->operands[i]->id] = true;
+            }
+        }
+    }
+    return is_used;
+}
+
+bool cpu_names_lanes(const struct cpu_program *program) {
+    CPU_FOR_EACH_INSTRUCTION(at, program) {
+        if (at->opcode == IR_LOG || at->opcode == IR_TRACE || at->opcode == IR_REPORT) {
+            return true;
+        }
+    }
+    return program->options.shader.validates;
 }

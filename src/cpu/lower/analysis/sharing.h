@@ -10,7 +10,7 @@ struct cpu_sharing {
     uint32_t written_buffers; // A bit for the index of each buffer argument that it may write.
     bool writes_unknown;      // Through a pointer or a texture that is no argument.
     bool may_hand_over;       // Atomics may tell one thread that another is done with some memory.
-    bool may_wait; // See `cpu_find_waiting_loops`.
+    bool may_wait;            // See `cpu_find_waiting_loops`.
 };
 
 // These functions use `arena` for their work, and need a memory guard.

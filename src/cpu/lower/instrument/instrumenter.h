@@ -16,7 +16,7 @@ struct instrumenter {
     const uint8_t *zero_bits;      // By old value. See ir/analysis/zero_bits.h.
     const bool *has_all_lanes;     // By old instruction, if the shader uses matrices.
     struct map alignment_tests;    // By new condition: where it was last reported.
-    struct map loads; // The old loads since memory or the running lanes last changed.
+    struct map loads;              // The old loads since memory or the running lanes last changed.
     // Products of matrices whose NaNs are not marked yet. A mark would break up a chain of them.
     ARRAY(const struct ir_instruction *) unmarked;
 };

@@ -28,7 +28,7 @@ struct planner {
 struct context {
     uint32_t lane_count;
     bool is_in_loop;
-    bool is_in_branch; // A branch that some lanes may not take.
+    bool is_in_branch;   // A branch that some lanes may not take.
     bool may_be_partial; // Some lanes may be off, for any reason.
 };
 

@@ -27,7 +27,7 @@ struct cpu_run {
 struct cpu_runs {
     struct cpu_run runs[CPU_MAX_RUNS];
     uint32_t count;
-    uint32_t vector_length; // A power of two that holds the longest run.
+    uint32_t vector_length;          // A power of two that holds the longest run.
     uint8_t run_of[IR_LANE_COUNT];   // For each lane.
     uint16_t element[IR_LANE_COUNT]; // Where its first value is in its run.
 };
@@ -54,8 +54,8 @@ struct cpu_access_path {
     // memory.
     const struct ir_value *flipped_bits;
     bool loads_whole_vectors; // Past the end of a run.
-    bool is_masked; // A store of runs uses the processor's masked store.
-    bool needs_all_lanes; // A store that cannot leave any lane out.
+    bool is_masked;           // A store of runs uses the processor's masked store.
+    bool needs_all_lanes;     // A store that cannot leave any lane out.
     // Lanes that are off may be outside the object: threadgroup memory is padded for that.
     bool tests_running_lanes;
     bool prefetches;  // What the next iteration of the loop will need, if it takes the same step.
@@ -93,16 +93,16 @@ struct cpu_index_test {
 struct cpu_access_plan {
     const struct cpu_span *span; // NULL unless accesses were merged.
     uint32_t length;             // Bytes, for one lane.
-    uint32_t piece_size; // In thread memory: this many bytes of a value are sure to share a word.
+    uint32_t piece_size;   // In thread memory: this many bytes of a value are sure to share a word.
     uint32_t row_prefetch; // If not 0, each lane prefetches this many bytes past what it loads.
     bool is_in_loop;
     bool is_matrix;         // A load for a product, which wants the elements in the order of rows.
-    bool is_always_inside; // This holds in the lanes that are off too.
+    bool is_always_inside;  // This holds in the lanes that are off too.
     bool has_small_offsets; // What differs between lanes fits in 31 bits.
     // These three are for a CHECK_RACE of a read of threadgroup memory. If it has a pattern,
     // compiled code logs it without a call.
     bool has_no_writer; // Nothing writes its variable between the same barriers.
-    bool is_merged; // The `read_pattern` of an earlier check covers it.
+    bool is_merged;     // The `read_pattern` of an earlier check covers it.
     const struct cpu_read_pattern *read_pattern;
     uint8_t record_flags; // For a CHECK_RACE of threadgroup memory: enum cpu_record_flags.
     struct cpu_index_test index_test;

@@ -21,7 +21,7 @@ enum {
 struct search {
     const struct cpu_effects *effects;
     uint64_t *intervals; // By instruction: the intervals that it can run in.
-    uint64_t *arrivals; // By construct: the intervals that its BREAKs run in.
+    uint64_t *arrivals;  // By construct: the intervals that its BREAKs run in.
     uint64_t writes[INTERVAL_COUNT];
     uint32_t barrier_count;
     bool has_grown;

@@ -18,7 +18,7 @@ struct unset_sources {
 #define UNSET_SEVERAL_ORIGINS UINT32_MAX
 
 struct unset_shadow {
-    struct ir_value *bits; // For an integer, its unset bits. For anything else, a bool.
+    struct ir_value *bits;   // For an integer, its unset bits. For anything else, a bool.
     struct ir_value *origin; // An IR_I32 `cpu_unset_origin`. It means nothing if all bits are set.
 };
 

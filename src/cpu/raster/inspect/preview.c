@@ -9,17 +9,13 @@ enum fragment_count {
     HELPERS,
 };
 
-static size_t plane_bytes_of(const struct raster_pass *pass) {
-    return (size_t)pass->plane_count * PLANE_WORDS * sizeof(int32_t);
-}
-
 static struct raster_watch *watch_of(struct raster_worker *worker) {
     struct raster_inspection *inspection = worker->pass->inspection;
     struct raster_watch *watch = inspection->watches[worker->index];
     if (watch) {
         return watch;
     }
-    size_t plane_bytes = plane_bytes_of(worker->pass);
+    size_t plane_bytes = raster_tile_bytes(worker->pass);
     watch = memory_allocate_aligned(64, sizeof *watch + 3 * plane_bytes);
     if (!watch) {
         raster_out_of_memory(worker->pass);
@@ -50,8 +46,8 @@ void raster_begin_watch(struct raster_tile *tile, bool was_spilled) {
         return;
     }
     watch->has_pixel = holds_pixel(tile);
-    memcpy(watch->preview, tile->planes, plane_bytes_of(pass));
-    memcpy(watch->shown, tile->planes, plane_bytes_of(pass));
+    memcpy(watch->preview, tile->planes, raster_tile_bytes(pass));
+    memcpy(watch->shown, tile->planes, raster_tile_bytes(pass));
     memset(watch->fragment_counts, 0, sizeof watch->fragment_counts);
     if (!was_spilled && !pass->source->is_continued) {
         raster_show_changes(tile, PW_NO_DRAW);
@@ -96,20 +92,20 @@ void raster_preview(struct raster_tile *tile) {
 
 void raster_begin_rehearsal(struct raster_tile *tile) {
     raster_catch_up(tile);
-    memcpy(tile->watch->before_rehearsal, tile->planes, plane_bytes_of(tile->worker->pass));
+    memcpy(tile->watch->before_rehearsal, tile->planes, raster_tile_bytes(tile->worker->pass));
     begin_previewing(tile);
 }
 
 void raster_end_rehearsal(struct raster_tile *tile) {
     raster_catch_up(tile);
     end_previewing(tile);
-    memcpy(tile->planes, tile->watch->before_rehearsal, plane_bytes_of(tile->worker->pass));
+    memcpy(tile->planes, tile->watch->before_rehearsal, raster_tile_bytes(tile->worker->pass));
 }
 
 void raster_catch_up(struct raster_tile *tile) {
     if (tile->draw.pipeline->must_shade_all) {
         CPU_SIMD_SELECT(raster_shade_fragments)(tile);
-        memcpy(tile->watch->preview, tile->planes, plane_bytes_of(tile->worker->pass));
+        memcpy(tile->watch->preview, tile->planes, raster_tile_bytes(tile->worker->pass));
     } else {
         raster_preview(tile);
     }

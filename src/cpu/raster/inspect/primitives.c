@@ -21,7 +21,7 @@ struct subject {
 };
 
 // What came of adding the primitive again.
-struct trial {
+struct probe {
     bool has_triangles;
     uint32_t covered_samples; // Of the pixel.
     bool is_front_facing;
@@ -81,7 +81,7 @@ static struct backend_render_state without_obstacles(const struct subject *subje
 
 // Adds the primitive with the state of the geometry's present draw, sees what it covers, and takes
 // it away again.
-static struct trial add_on_trial(const struct subject *subject) {
+static struct probe probe_primitive(const struct subject *subject) {
     struct raster_geometry *geometry = subject->geometry;
     struct raster_store *store = geometry->store;
     uint32_t cell_count = store->cells.count;
@@ -92,20 +92,20 @@ static struct trial add_on_trial(const struct subject *subject) {
     if (!raster_add_primitive(geometry, subject->slots, id_of(subject))) {
         raster_out_of_memory(pass_of(subject));
     }
-    struct trial trial = {store->triangles.count > triangle_count};
+    struct probe probe = {store->triangles.count > triangle_count};
     for (uint32_t i = triangle_count; i < store->triangles.count; i++) {
-        trial.covered_samples |= samples_covered_by(subject, i);
-        trial.is_front_facing =
+        probe.covered_samples |= samples_covered_by(subject, i);
+        probe.is_front_facing =
             raster_is_front_facing(&geometry->draw, store->triangles.items[i].inverse_area);
     }
     store->cells.count = cell_count;
     store->triangles.count = triangle_count;
     geometry->placed.count = placed_count;
     memcpy(geometry->worker->counters, counters, sizeof counters);
-    return trial;
+    return probe;
 }
 
-static struct trial try_without(const struct subject *subject, enum obstacle obstacle) {
+static struct probe probe_without(const struct subject *subject, enum obstacle obstacle) {
     struct raster_draw *draw = &subject->geometry->draw;
     struct raster_draw real = *draw;
     pw_scissor_rect whole;
@@ -119,9 +119,9 @@ static struct trial try_without(const struct subject *subject, enum obstacle obs
         unclipped.clip_distance_count = 0;
         draw->pipeline = &unclipped;
     }
-    struct trial trial = add_on_trial(subject);
+    struct probe probe = probe_primitive(subject);
     *draw = real;
-    return trial;
+    return probe;
 }
 
 static pw_outcome outcome_of(const struct subject *subject) {
@@ -132,8 +132,8 @@ static pw_outcome outcome_of(const struct subject *subject) {
     if (subject->geometry->store->triangles.count > added->first_triangle) {
         return PW_OUTCOME_DRAWN;
     }
-    return try_without(subject, CULLING_AND_SCISSOR).has_triangles ? PW_OUTCOME_SCISSORED
-                                                                   : PW_OUTCOME_MISSED;
+    return probe_without(subject, CULLING_AND_SCISSOR).has_triangles ? PW_OUTCOME_SCISSORED
+                                                                     : PW_OUTCOME_MISSED;
 }
 
 static pw_primitive describe(const struct subject *subject, struct raster_values vertices[3]) {
@@ -191,31 +191,31 @@ static bool add_events_for_tile(const struct subject *subject) {
     return has_added;
 }
 
-static void add_stopped(const struct subject *subject, struct trial trial, pw_outcome outcome,
+static void add_stopped(const struct subject *subject, struct probe probe, pw_outcome outcome,
                         const char *reason) {
     pw_pixel_event told = {.outcome = outcome,
-                           .is_front_facing = trial.is_front_facing,
-                           .covered_samples = trial.covered_samples};
-    add_event(subject, (struct raster_event){told, .has_no_place = !trial.covered_samples}, reason);
+                           .is_front_facing = probe.is_front_facing,
+                           .covered_samples = probe.covered_samples};
+    add_event(subject, (struct raster_event){told, .has_no_place = !probe.covered_samples}, reason);
 }
 
 // Finds which state stopped a primitive that covers the pixel once culling and the scissor are
 // gone.
-static void blame_state(const struct subject *subject, struct trial trial) {
+static void blame_state(const struct subject *subject, struct probe probe) {
     const struct raster_draw *draw = &subject->geometry->draw;
     pw_scissor_rect whole;
     struct backend_render_state open = without_obstacles(subject, &whole);
     if (subject->added->is_culled) {
         char reason[96];
         snprintf(reason, sizeof reason, "it is %s on the screen, which makes it a %s face",
-                 trial.is_front_facing == draw->front_is_clockwise ? "clockwise"
+                 probe.is_front_facing == draw->front_is_clockwise ? "clockwise"
                                                                    : "counter-clockwise",
-                 trial.is_front_facing ? "front" : "back");
-        add_stopped(subject, trial, PW_OUTCOME_CULLED, reason);
+                 probe.is_front_facing ? "front" : "back");
+        add_stopped(subject, probe, PW_OUTCOME_CULLED, reason);
     } else if (!is_pixel_inside(subject, &open)) {
-        add_stopped(subject, trial, PW_OUTCOME_CLIPPED, "the pixel is outside the viewport");
+        add_stopped(subject, probe, PW_OUTCOME_CLIPPED, "the pixel is outside the viewport");
     } else if (!is_pixel_inside(subject, draw->state)) {
-        add_stopped(subject, trial, PW_OUTCOME_SCISSORED,
+        add_stopped(subject, probe, PW_OUTCOME_SCISSORED,
                     "the pixel is outside the scissor rectangle");
     }
 }
@@ -234,24 +234,24 @@ static void blame_clipping(const struct subject *subject) {
             is_finite &= isfinite(position_of(subject, i, axis)) != 0;
         }
     }
-    struct trial trial = {0};
+    struct probe probe = {0};
     const char *reason = NULL;
     if (is_behind || !is_finite) {
         reason = is_finite ? "it is behind the eye: w is not above 0" : "a position is not finite";
     } else if (draw->clips_depth && (is_near || is_far) &&
-               (trial = try_without(subject, DEPTH_CLIPPING)).covered_samples) {
+               (probe = probe_without(subject, DEPTH_CLIPPING)).covered_samples) {
         reason = !is_far    ? "z is below 0 here, in front of the near plane"
                  : !is_near ? "z is above w here, past the far plane"
                             : "z is not between 0 and w here";
     } else if (draw->pipeline->clip_distance_count &&
-               (trial = try_without(subject, CLIP_DISTANCES)).covered_samples) {
+               (probe = probe_without(subject, CLIP_DISTANCES)).covered_samples) {
         reason = "a clip distance is negative here";
     }
     // One primitive that has no place is enough to explain a piece.
     bool *has_told = &subject->geometry->has_told_placeless;
-    if (reason && (trial.covered_samples || !*has_told)) {
-        *has_told |= !trial.covered_samples;
-        add_stopped(subject, trial, PW_OUTCOME_CLIPPED, reason);
+    if (reason && (probe.covered_samples || !*has_told)) {
+        *has_told |= !probe.covered_samples;
+        add_stopped(subject, probe, PW_OUTCOME_CLIPPED, reason);
     }
 }
 
@@ -286,9 +286,9 @@ static void explain_pixel(const struct subject *subject) {
     if (!may_be_near_pixel(subject) || add_events_for_tile(subject)) {
         return;
     }
-    struct trial trial = try_without(subject, CULLING_AND_SCISSOR);
-    if (trial.covered_samples) {
-        blame_state(subject, trial);
+    struct probe probe = probe_without(subject, CULLING_AND_SCISSOR);
+    if (probe.covered_samples) {
+        blame_state(subject, probe);
     } else {
         blame_clipping(subject);
     }

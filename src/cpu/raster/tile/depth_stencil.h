@@ -237,7 +237,7 @@ struct raster_candidates {
     simd_int reference;
     const struct raster_stencil *stencil;
     uint32_t covered; // A bit for each lane.
-    uint32_t quad; // The vector's first quad.
+    uint32_t quad;    // The vector's first quad.
     uint32_t sample;
 };
 

@@ -260,7 +260,7 @@ static void fill_weights(const struct interpolator *in) {
 struct varying_run {
     const union raster_cell *cells;  // Moved on to that cell.
     const union raster_row *weights; // NULL if they are flat.
-    union raster_row *rows; // The row of the cell's first varying.
+    union raster_row *rows;          // The row of the cell's first varying.
     uint32_t end;                    // Within the cell.
     bool is_of_point;                // They are not flat, but all corners have one vertex's values.
 };

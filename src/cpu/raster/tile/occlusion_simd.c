@@ -14,9 +14,9 @@ enum {
 
 _Static_assert(BLOCKS_ACROSS == 8 && TILE_DEPTH_BLOCKS == 64, "a row of blocks is a byte of bits");
 
-// Measures a block's farthest depth. `turn` flips the sign if need be, so that the greatest is the
-// farthest. NaN is the farthest of all.
-SIMD_INLINE quad_int measure_block(const int32_t *depths, size_t block, int32_t turn,
+// Measures a block's farthest depth. `flip` changes the sign if need be, so that the greatest is
+// the farthest. NaN is the farthest of all.
+SIMD_INLINE quad_int measure_block(const int32_t *depths, size_t block, int32_t flip,
                                    size_t sample_count) {
     const int32_t *first = &depths[raster_word_of_pixel(block % BLOCKS_ACROSS * BLOCK_SIZE,
                                                         block / BLOCKS_ACROSS * BLOCK_SIZE)];
@@ -25,7 +25,7 @@ SIMD_INLINE quad_int measure_block(const int32_t *depths, size_t block, int32_t 
         SIMD_UNROLL
         for (size_t i = 0; i < (size_t)BLOCK_SIZE * BLOCK_SIZE; i += SIMD_WIDTH) {
             size_t word = sample * PLANE_WORDS + i / SPAN_LANES * 4 * QUADS_ACROSS + i % SPAN_LANES;
-            simd_float depth = (simd_float)(simd_load(&first[word]) ^ turn);
+            simd_float depth = (simd_float)(simd_load(&first[word]) ^ flip);
             farthest =
                 simd_maximum_float(simd_minimum_float(depth, simd_splat_float(INFINITY)), farthest);
         }
@@ -38,7 +38,7 @@ SIMD_INLINE quad_int measure_block(const int32_t *depths, size_t block, int32_t 
     return (quad_int)-negated;
 }
 
-static void measure(struct raster_tile *tile, int32_t turn) {
+static void measure(struct raster_tile *tile, int32_t flip) {
     const int32_t *depths = raster_plane(tile, RASTER_DEPTH_TARGET, 0, 0);
     size_t sample_count = tile->worker->pass->sample_count;
     for (size_t first = 0; first < TILE_DEPTH_BLOCKS; first += SIMD_WIDTH) {
@@ -47,7 +47,7 @@ static void measure(struct raster_tile *tile, int32_t turn) {
             quad_int quads[SIMD_QUADS];
             SIMD_UNROLL
             for (size_t q = 0; q < SIMD_QUADS; q++) {
-                quads[q] = measure_block(depths, first + 4 * q + i, turn, sample_count);
+                quads[q] = measure_block(depths, first + 4 * q + i, flip, sample_count);
             }
             words[i] = simd_join_quads(quads);
         }
@@ -61,16 +61,16 @@ static void measure(struct raster_tile *tile, int32_t turn) {
     }
 }
 
-// Each triangle's nearest depth as the tile would hold it, with its sign flipped by `turn`. A plane
+// Each triangle's nearest depth as the tile would hold it, with its sign flipped by `flip`. A plane
 // that overflows has no bound.
 SIMD_INLINE simd_float nearest_depths(const struct raster_tile *tile,
-                                      const struct raster_group *group, int32_t turn) {
+                                      const struct raster_group *group, int32_t flip) {
     const struct raster_depth_test test = raster_early_depth_test(tile);
     simd_float extremes[2];
     raster_find_extreme_depths(group, extremes);
-    simd_int nearest = (simd_int)raster_depth_to_store(&test, turn ? extremes[1] : extremes[0]);
+    simd_int nearest = (simd_int)raster_depth_to_store(&test, flip ? extremes[1] : extremes[0]);
     return simd_select_float(simd_absolute(extremes[0]) + simd_absolute(extremes[1]) < INFINITY,
-                             (simd_float)(nearest ^ turn), simd_splat_float(-INFINITY));
+                             (simd_float)(nearest ^ flip), simd_splat_float(-INFINITY));
 }
 
 // A bit for each block within a triangle's bounds where something at `nearest` may pass.
@@ -107,16 +107,16 @@ uint32_t CPU_SIMD_NAME(raster_leave_out_hidden)(struct raster_tile *tile,
     if (tile->draw.early_test != EARLY_DEPTH || direction == 0) {
         return lanes;
     }
-    int32_t turn = direction == OUTCOME_GREATER ? INT32_MIN : 0;
+    int32_t flip = direction == OUTCOME_GREATER ? INT32_MIN : 0;
     if (occlusion->span_count >= SPANS_BETWEEN_MEASURES) {
-        measure(tile, turn);
+        measure(tile, flip);
         occlusion->span_count = 0;
         occlusion->direction = direction;
     }
     if (occlusion->direction != direction) {
         return lanes;
     }
-    simd_float nearest = nearest_depths(tile, group, turn);
+    simd_float nearest = nearest_depths(tile, group, flip);
     int32_t bounds[SIMD_WIDTH] = {0};
     uint32_t kept = 0;
     CPU_FOR_EACH_LANE(lane, lanes) {

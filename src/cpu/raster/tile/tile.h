@@ -47,7 +47,7 @@ struct raster_queue {
     struct raster_draw draw;
     const struct raster_store *store;
     uint32_t sample;    // When shading runs for each sample.
-    bool is_sorted; // The range is sorted from front to back.
+    bool is_sorted;     // The range is sorted from front to back.
     int32_t first_rank; // If so, the rank of triangle 0 of the store.
     uint32_t span_count, quad_count;
     struct raster_fragments spans[QUEUE_QUADS / SPAN_QUADS];
@@ -99,7 +99,7 @@ struct raster_tile {
     const struct raster_store *store;
 
     uint32_t next_function;                       // Among the pass's tile functions.
-    struct raster_tile_functions *functions; // NULL until a tile function runs.
+    struct raster_tile_functions *functions;      // NULL until a tile function runs.
     RASTER_LIST(struct backend_binding) bindings; // Of a shader that uses tiles.
 
     // Fragments that passed the early tests and wait to be shaded, in the order they were drawn.
@@ -125,6 +125,11 @@ static inline int32_t *raster_plane(const struct raster_tile *tile, uint32_t tar
 
 static inline size_t raster_word_of_pixel(uint32_t x, uint32_t y) {
     return 4 * (y / 2 * QUADS_ACROSS + x / 2) + y % 2 * 2 + x % 2;
+}
+
+// The size of all the planes of one tile.
+static inline size_t raster_tile_bytes(const struct raster_pass *pass) {
+    return (size_t)pass->plane_count * PLANE_WORDS * sizeof(int32_t);
 }
 
 // A bit for each covered sample of one lane of a span.

@@ -12,7 +12,7 @@ struct cpu_barrier_arrivals {
     uint32_t returned;
     uint32_t waiting;         // The lanes at a barrier in this round.
     uint32_t waiting_barrier; // Which barrier.
-    uint32_t missing; // The lanes that missed a barrier that others reached.
+    uint32_t missing;         // The lanes that missed a barrier that others reached.
     uint32_t missed_barrier;  // The first such barrier.
     uint32_t came_late;       // Those of `missing` that reached a barrier afterwards.
 };

@@ -171,7 +171,8 @@ static uint64_t meet(const struct access *access, const struct cpu_touch *earlie
 }
 
 // Returns the bytes for which the access has to be remembered.
-static uint64_t compare(const struct access *access, struct cpu_line *line, const uint8_t *values) {
+static uint64_t compare(const struct access *access, struct cpu_history_line *line,
+                        const uint8_t *values) {
     struct cpu_history *history = &access->checker->history;
     const struct cpu_touch *later = &access->touch;
     struct peers peers = {0};
@@ -226,7 +227,7 @@ __attribute__((always_inline)) static inline void touch_line(struct access *acce
     }
     const struct cpu_touch *touch = &access->touch;
     size_t index = address / CPU_LINE_SIZE % CPU_PAGE_LINES;
-    struct cpu_line *line = &page->lines[index];
+    struct cpu_history_line *line = &page->lines[index];
     if (!(bytes & ~line->saturated) && line->saturating_accessor == touch->accessor &&
         line->saturating_kind == touch->kind) {
         return;

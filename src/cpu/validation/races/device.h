@@ -23,7 +23,7 @@ struct cpu_device_record {
     const uint8_t *memory;
     const struct cpu_texture *texture; // NULL for a buffer.
     int32_t origin;                    // The `source_id` of the buffer's binding, if that is known.
-    uint32_t stride; // 0, or between the access's length and a line's size.
+    uint32_t stride;                   // 0, or between the access's length and a line's size.
     struct cpu_lane_run runs[];
 };
 

@@ -16,8 +16,8 @@ struct access {
     struct cpu_device_checker *checker;
     const struct cpu_threadgroup_order *order; // NULL without threadgroups.
     const struct cpu_device_record *record;    // NULL without a shader.
-    struct cpu_touch touch; // Its part in the line being compared.
-    uintptr_t line; // The address of that line.
+    struct cpu_touch touch;                    // Its part in the line being compared.
+    uintptr_t line;                            // The address of that line.
     const uint32_t *digests;                   // For a shader's write: from `first_thread` on.
     uint32_t length;                           // Of one thread's part.
     uint32_t weight;                           // How many threads each of its threads stands for.

@@ -33,8 +33,8 @@ struct cpu_footprint {
     uint32_t buffer; // The index of its argument.
     uint32_t length;
     bool is_write;
-    bool is_affine;                 // If not, any thread may touch any byte of `range`.
-    struct cpu_memory_range range;  // It touches nothing outside.
+    bool is_affine;                // If not, any thread may touch any byte of `range`.
+    struct cpu_memory_range range; // It touches nothing outside.
     // The host's address. It has not wrapped, and is far from doing so.
     struct cpu_affine_form address;
     // Their ranges in the threads that reach the access.

@@ -33,10 +33,10 @@ struct pass {
 struct planner {
     struct arena *arena;
     const struct backend_command *commands;
-    struct uses *uses;   // By command.
+    struct uses *uses; // By command.
     // From the pass of the first command on. NULL if every resource is tracked.
     struct pass *passes;
-    uint32_t current;    // The command whose uses are being listed.
+    uint32_t current; // The command whose uses are being listed.
 };
 
 // ---- Resources

@@ -16,8 +16,8 @@ enum {
 
 // Byte b is that of thread `first_thread + (b - origin) / stride` of its threadgroup.
 struct cpu_touch_layout {
-    int32_t origin; // Packed in 14 bits.
-    uint32_t stride; // In 8 bits. It is 0 if there is only one thread.
+    int32_t origin;        // Packed in 14 bits.
+    uint32_t stride;       // In 8 bits. It is 0 if there is only one thread.
     uint32_t first_thread; // In 10 bits.
 };
 
@@ -49,7 +49,7 @@ struct cpu_touch {
     uint32_t kind : 3; // enum cpu_record_kind
     uint32_t is_texel : 1;
     uint32_t accessor; // Which dispatch, stage of a draw, or blit.
-    uint32_t layout; // From `cpu_pack_layout`.
+    uint32_t layout;   // From `cpu_pack_layout`.
 };
 
 static inline struct cpu_touch_layout cpu_layout_of(const struct cpu_touch *touch) {
@@ -57,7 +57,7 @@ static inline struct cpu_touch_layout cpu_layout_of(const struct cpu_touch *touc
                                      touch->layout & 0x3ff};
 }
 
-struct cpu_line {
+struct cpu_history_line {
     uint64_t touched;
     // Bytes to which further reads, or further atomics, would add nothing: two threadgroups of
     // `saturating_accessor` have made them already.
@@ -68,7 +68,7 @@ struct cpu_line {
 };
 
 struct cpu_page {
-    struct cpu_line lines[CPU_PAGE_LINES];
+    struct cpu_history_line lines[CPU_PAGE_LINES];
     // For each byte, a byte of the digest of its last plain write.
     uint8_t values[CPU_PAGE_LINES][CPU_LINE_SIZE];
     uintptr_t number;

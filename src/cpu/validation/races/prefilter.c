@@ -18,7 +18,7 @@ enum {
     IS_UPDATED = 1 << 3, // By an atomic.
     IS_SHARED = 1 << 4,  // Among threads.
     FLAG_BITS = 5,
-    THREAD_BITS = 10, // The next bits hold the first thread that touched it.
+    THREAD_BITS = 10,                      // The next bits hold the first thread that touched it.
     ROUND_SHIFT = FLAG_BITS + THREAD_BITS, // The top bits hold the round.
     LAST_ROUND = UINT32_MAX >> ROUND_SHIFT,
 };

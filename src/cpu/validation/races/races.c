@@ -38,7 +38,7 @@ struct cpu_races {
 
     struct cpu_device_checker *device_checker; // NULL if nothing is watched.
     struct cpu_log device;
-    size_t finished_size; // The part of the log that is about threadgroups which have ended.
+    size_t finished_size;     // The part of the log that is about threadgroups which have ended.
     uint64_t first_unchecked; // The first threadgroup in the log.
     struct cpu_threadgroup_order order;
 };

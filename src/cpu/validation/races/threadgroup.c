@@ -76,7 +76,7 @@ struct cpu_threadgroup_checker {
     uint32_t settled_count;
 
     uint32_t clock;
-    uint32_t reads_ordered_at; // Any threadgroup barrier keeps a read from seeing later writes.
+    uint32_t reads_ordered_at;  // Any threadgroup barrier keeps a read from seeing later writes.
     uint32_t writes_ordered_at; // A write is published only by a barrier that names this memory.
     struct cpu_hand_over hand_over;
 
@@ -85,7 +85,7 @@ struct cpu_threadgroup_checker {
     uint32_t calls[IR_FUNCTION_HEIGHT_LIMIT];
     const struct cpu_log *digests;
     const struct cpu_threadgroup_record *record; // The record being checked.
-    uint32_t current; // Its SIMD-group.
+    uint32_t current;                            // Its SIMD-group.
     bool has_found;
     bool has_seen_atomics;
 

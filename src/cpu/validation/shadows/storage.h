@@ -31,7 +31,7 @@ struct cpu_heap_shadow {
 // Views have none: they use their root's.
 struct cpu_texture_shadow {
     struct cpu_texture texels; // Its data is NULL while all texels are alike.
-    bool is_undefined; // What they all are, in that case.
+    bool is_undefined;         // What they all are, in that case.
     size_t size;
     struct shadow_allocation allocation;
 };

@@ -54,8 +54,8 @@ static uint32_t hash_of(const struct hash *hash, uint32_t offset) {
 }
 
 // The most different words that `count` lanes want of one bank.
-static uint32_t count_turns(const uint32_t *offsets, uint32_t count, const struct hash *hash) {
-    uint8_t turns[BANK_COUNT] = {0};
+static uint32_t count_cycles(const uint32_t *offsets, uint32_t count, const struct hash *hash) {
+    uint8_t cycles[BANK_COUNT] = {0};
     uint32_t most = 0;
     for (uint32_t lane = 0; lane < count; lane++) {
         uint32_t first = 0;
@@ -63,8 +63,8 @@ static uint32_t count_turns(const uint32_t *offsets, uint32_t count, const struc
             first++;
         }
         uint32_t bank = (offsets[lane] ^ hash_of(hash, offsets[lane])) / WORD_SIZE % BANK_COUNT;
-        turns[bank] += first == lane;
-        most = MAXIMUM(most, turns[bank]);
+        cycles[bank] += first == lane;
+        most = MAXIMUM(most, cycles[bank]);
     }
     return most;
 }
@@ -75,7 +75,7 @@ static uint32_t cost_of(const samples *accesses, const struct hash *hash) {
     ARRAY_FOR_EACH(sample, accesses) {
         uint32_t count = LINE_SIZE / MAXIMUM(sample->size, WORD_SIZE);
         for (uint32_t lane = 0; lane < IR_LANE_COUNT; lane += count) {
-            cost += count_turns(sample->offsets + lane, count, hash);
+            cost += count_cycles(sample->offsets + lane, count, hash);
         }
     }
     return cost;
@@ -86,13 +86,13 @@ static bool choose_hash(const samples *accesses, struct hash *best) {
     uint32_t before = cost_of(accesses, best);
     uint32_t least = before;
     for (uint32_t step = 0; step < SWEEPS * HASHED_BITS; step++) {
-        struct hash trial = *best;
+        struct hash candidate = *best;
         for (uint32_t chunk = 0; chunk < LINE_SIZE; chunk += CHUNK_SIZE) {
-            trial.of_bit[step % HASHED_BITS] = chunk;
-            uint32_t cost = cost_of(accesses, &trial);
+            candidate.of_bit[step % HASHED_BITS] = chunk;
+            uint32_t cost = cost_of(accesses, &candidate);
             if (cost < least) {
                 least = cost;
-                *best = trial;
+                *best = candidate;
             }
         }
     }

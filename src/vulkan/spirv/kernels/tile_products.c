@@ -86,11 +86,11 @@ static bool is_half(const struct ir_value *value, int depth) {
 }
 
 static bool multiplies_halves(const struct ir_instruction *at) {
-    bool is_so = at->opcode == IR_MATRIX_MULTIPLY_ADD;
-    for (uint32_t i = 0; is_so && i < FACTOR_ELEMENTS; i++) {
-        is_so = is_half(at->operands[i], 0);
+    bool holds = at->opcode == IR_MATRIX_MULTIPLY_ADD;
+    for (uint32_t i = 0; holds && i < FACTOR_ELEMENTS; i++) {
+        holds = is_half(at->operands[i], 0);
     }
-    return is_so;
+    return holds;
 }
 
 // Scans and quads need the GPU's lanes in Metal's order. The emitter does not put textures in terms

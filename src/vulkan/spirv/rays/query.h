@@ -2,7 +2,7 @@
 #pragma once
 
 #include "ir/interface/rays.h"
-#include "vulkan/spirv/rays/expressions.h"
+#include "vulkan/spirv/expressions.h"
 #include "vulkan/spirv/rays/structures.h"
 
 enum {

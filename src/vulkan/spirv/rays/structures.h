@@ -37,7 +37,7 @@ struct spirv_instance {
 struct spirv_geometry {
     uint64_t data_offset;
     uint64_t boxes_offset; // Of six floats for each box. One that no ray may hit is inside out.
-    uint32_t data_size; // Of each primitive's data.
+    uint32_t data_size;    // Of each primitive's data.
     uint32_t table_offset;
     uint32_t is_opaque;
     uint32_t primitive_count;

@@ -116,8 +116,8 @@ void spirv_plan_handles(struct spirv_emitter *emitter) {
         return;
     }
     spirv_require(emitter, SPIRV_FEATURE_STORED_HANDLES);
-    for (uint32_t i = 0; i < emitter->options->reachable_sampler_count; i++) {
-        add_constant_sampler(emitter, emitter->options->reachable_samplers[i]);
+    for (uint32_t i = 0; i < emitter->options->bindless_sampler_count; i++) {
+        add_constant_sampler(emitter, emitter->options->bindless_samplers[i]);
     }
     ARRAY_FOR_EACH(bits, &emitter->constant_samplers) {
         if (emitter->options->indexes_samplers && can_be_indexed((union ir_sampler){*bits})) {
@@ -171,13 +171,13 @@ static spirv_id look_up_texture(struct spirv_emitter *emitter, const struct ir_v
                             spirv_read_word(emitter, SPIRV_WORD_LAST_TEXTURE, 0));
 }
 
-static void add_reachable_textures(struct spirv_emitter *emitter, candidate_list *list,
-                                   const struct ir_value *handle, struct ir_texture_type type) {
+static void add_bindless_textures(struct spirv_emitter *emitter, candidate_list *list,
+                                  const struct ir_value *handle, struct ir_texture_type type) {
     struct spirv_writer *writer = &emitter->writer;
     uint32_t first_slot = emitter->first_slots[emitter->shader->bindings.count];
     spirv_id entry = 0;
-    for (uint32_t i = 0; i < emitter->options->reachable_texture_count; i++) {
-        const struct spirv_reachable *texture = &emitter->options->reachable_textures[i];
+    for (uint32_t i = 0; i < emitter->options->bindless_texture_count; i++) {
+        const struct spirv_bindless_texture *texture = &emitter->options->bindless_textures[i];
         bool allows_access =
             type.access >= IR_ACCESS_WRITE ? texture->is_writable : texture->is_readable;
         if (texture->shape != type.shape || texture->texel != type.texel || !allows_access) {
@@ -271,7 +271,7 @@ static candidate_list find_candidates(struct spirv_emitter *emitter, const struc
     if (handle->type == IR_SAMPLER) {
         add_constant_samplers(emitter, &list, handle);
     } else if (emitter->stores_handles) {
-        add_reachable_textures(emitter, &list, handle, type);
+        add_bindless_textures(emitter, &list, handle, type);
     }
     return list;
 }

@@ -75,7 +75,8 @@ static void declare_image(struct texture_use *use, uint32_t level) {
                                           .level = level,
                                           .views_cube_as_array = use->views_cube_as_array};
     if (use->element) {
-        descriptor.array_length = 1U << spirv_reachable_in(use->emitter, use->slot)->capacity_shift;
+        descriptor.array_length =
+            1U << spirv_bindless_texture_in(use->emitter, use->slot)->capacity_shift;
     }
     use->image = spirv_declare_descriptor(use->emitter, descriptor, use->image_type);
     if (use->is_storage && !format) {

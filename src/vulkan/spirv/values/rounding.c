@@ -3,19 +3,12 @@
 // A step of Newton's method brings the driver's estimate within a unit. Residuals from a fused
 // multiply-add then choose between it and its neighbours. They are exact only if they do not
 // underflow, so the operands are scaled first.
+#include "vulkan/spirv/expressions.h"
 #include "vulkan/spirv/values/values.h"
 
 static const uint32_t exponent_mask = 0x7f800000;
 static const uint32_t sign_mask = 0x80000000;
 static const uint32_t bits_of_one = 0x3f800000;
-
-static spirv_id to_bits(struct spirv_writer *writer, spirv_id number) {
-    return spirv_resize(writer, IR_I32, IR_F32, number);
-}
-
-static spirv_id to_number(struct spirv_writer *writer, spirv_id bits) {
-    return spirv_resize(writer, IR_F32, IR_I32, bits);
-}
 
 static spirv_id apply(struct spirv_writer *writer, enum GLSLstd450 function, spirv_id x) {
     return spirv_glsl(writer, function, spirv_type(writer, IR_F32), OPERANDS(x));
@@ -25,32 +18,29 @@ static spirv_id is_less(struct spirv_writer *writer, spirv_id a, spirv_id b) {
     return spirv_binary(writer, SpvOpFOrdLessThan, IR_BOOL, a, b);
 }
 
-static spirv_id both(struct spirv_writer *writer, spirv_id a, spirv_id b) {
-    return spirv_binary(writer, SpvOpLogicalAnd, IR_BOOL, a, b);
-}
-
 // Whether these are the bits of a positive normal number.
 static spirv_id is_normal(struct spirv_writer *writer, spirv_id bits) {
-    const uint32_t least = 0x00800000;
-    return spirv_with_uint(writer, SpvOpULessThan, spirv_with_uint(writer, SpvOpISub, bits, least),
-                           exponent_mask - least);
+    const uint32_t least_normal = 0x00800000;
+    return spirv_with_uint(writer, SpvOpULessThan,
+                           spirv_with_uint(writer, SpvOpISub, bits, least_normal),
+                           exponent_mask - least_normal);
 }
 
 static spirv_id exponent_bits(struct spirv_writer *writer, spirv_id number) {
-    return spirv_with_uint(writer, SpvOpBitwiseAnd, to_bits(writer, number), exponent_mask);
+    return spirv_with_uint(writer, SpvOpBitwiseAnd, as_word(writer, number), exponent_mask);
 }
 
 // A number's magnitude, scaled to lie from 1 to 2.
-static spirv_id scaled_size(struct spirv_writer *writer, spirv_id number) {
-    spirv_id fraction = spirv_with_uint(writer, SpvOpBitwiseAnd, to_bits(writer, number),
+static spirv_id scaled_magnitude(struct spirv_writer *writer, spirv_id number) {
+    spirv_id fraction = spirv_with_uint(writer, SpvOpBitwiseAnd, as_word(writer, number),
                                         ~(sign_mask | exponent_mask));
-    return to_number(writer, spirv_with_uint(writer, SpvOpBitwiseOr, fraction, bits_of_one));
+    return as_float(writer, spirv_with_uint(writer, SpvOpBitwiseOr, fraction, bits_of_one));
 }
 
 // The float that is `step` places above a positive one.
 static spirv_id neighbour(struct spirv_writer *writer, spirv_id number, int step) {
-    return to_number(writer,
-                     spirv_with_uint(writer, SpvOpIAdd, to_bits(writer, number), (uint32_t)step));
+    return as_float(writer,
+                    spirv_with_uint(writer, SpvOpIAdd, as_word(writer, number), (uint32_t)step));
 }
 
 // target - a * b, rounded once.
@@ -92,17 +82,18 @@ spirv_id spirv_exact_quotient(struct spirv_emitter *emitter, spirv_id x, spirv_i
     spirv_id x_exponent = exponent_bits(writer, x);
     spirv_id y_exponent = exponent_bits(writer, y);
     spirv_id scale = spirv_binary(writer, SpvOpISub, IR_I32, x_exponent, y_exponent);
-    spirv_id ratio = divide_significands(emitter, scaled_size(writer, x), scaled_size(writer, y));
-    spirv_id size = spirv_binary(writer, SpvOpIAdd, IR_I32, to_bits(writer, ratio), scale);
+    spirv_id ratio =
+        divide_significands(emitter, scaled_magnitude(writer, x), scaled_magnitude(writer, y));
+    spirv_id size = spirv_binary(writer, SpvOpIAdd, IR_I32, as_word(writer, ratio), scale);
 
     // The driver's own quotient serves for the rest, and has the sign.
-    spirv_id rough = to_bits(writer, spirv_binary(writer, SpvOpFDiv, IR_F32, x, y));
+    spirv_id rough = as_word(writer, spirv_binary(writer, SpvOpFDiv, IR_F32, x, y));
     spirv_id sign = spirv_with_uint(writer, SpvOpBitwiseAnd, rough, sign_mask);
     spirv_id exact = spirv_binary(writer, SpvOpBitwiseOr, IR_I32, size, sign);
     spirv_id are_normal =
         both(writer, is_normal(writer, x_exponent), is_normal(writer, y_exponent));
     spirv_id is_usable = both(writer, are_normal, is_normal(writer, size));
-    return to_number(writer, spirv_select(writer, IR_I32, is_usable, exact, rough));
+    return as_float(writer, spirv_select(writer, IR_I32, is_usable, exact, rough));
 }
 
 static spirv_id multiply_if(struct spirv_writer *writer, spirv_id condition, spirv_id x,
@@ -127,6 +118,6 @@ spirv_id spirv_exact_root(struct spirv_emitter *emitter, spirv_id x) {
     spirv_id is_over_above = is_less(writer, zero, residual(emitter, scaled, near, above));
     spirv_id root = spirv_select(writer, IR_F32, is_over_below, near, below);
     root = spirv_select(writer, IR_F32, is_over_above, above, root);
-    root = spirv_select(writer, IR_F32, is_normal(writer, to_bits(writer, scaled)), root, rough);
+    root = spirv_select(writer, IR_F32, is_normal(writer, as_word(writer, scaled)), root, rough);
     return multiply_if(writer, is_tiny, root, 0x1p-32F);
 }

@@ -1,4 +1,4 @@
-// Short names for the SPIR-V expressions that the files of this folder are made of.
+// Short names for common SPIR-V expressions, for the files that emit long formulas.
 #pragma once
 
 #include "vulkan/spirv/emitter.h"
