@@ -6,130 +6,9 @@
 #include "cpu/raster/geometry/meshes.h"
 #include "cpu/raster/raster.h"
 #include "cpu/raster/tile/tile_memory.h"
+#include "cpu/raster/varyings.h"
 #include "ir/ir.h"
 #include <string.h>
-
-// Built-in inputs of a fragment function that travel as varyings.
-static const struct {
-    enum ir_builtin builtin;
-    enum raster_source source;
-    enum ir_interpolation interpolation;
-    uint32_t component_count;
-    enum ir_semantic output; // The output that gives it, if the vertex or mesh function has one.
-} carried_builtins[] = {
-    {IR_BUILTIN_POINT_COORD, SOURCE_POINT_COORD, IR_INTERPOLATE_LINEAR, 2},
-    {IR_BUILTIN_BARYCENTRIC, SOURCE_BARYCENTRIC, IR_INTERPOLATE_PERSPECTIVE, 3},
-    {IR_BUILTIN_BARYCENTRIC_NO_PERSPECTIVE, SOURCE_BARYCENTRIC, IR_INTERPOLATE_LINEAR, 3},
-    {IR_BUILTIN_PRIMITIVE_ID, SOURCE_PRIMITIVE_ID, IR_INTERPOLATE_FLAT, 1,
-     IR_SEMANTIC_PRIMITIVE_ID},
-    {IR_BUILTIN_RENDER_TARGET_ARRAY_INDEX, SOURCE_VERTEX_OUTPUT, IR_INTERPOLATE_FLAT, 1,
-     IR_SEMANTIC_RENDER_TARGET_ARRAY_INDEX},
-    {IR_BUILTIN_VIEWPORT_ARRAY_INDEX, SOURCE_VERTEX_OUTPUT, IR_INTERPOLATE_FLAT, 1,
-     IR_SEMANTIC_VIEWPORT_ARRAY_INDEX},
-};
-
-static bool reads_builtin(const struct ir_shader *shader, enum ir_builtin builtin) {
-    return shader && (shader->summary.builtins >> builtin & 1);
-}
-
-// `name` and `shader` may be NULL.
-static const struct ir_stage_value *find_output(const struct ir_shader *shader,
-                                                enum ir_semantic semantic, const char *name) {
-    for (uint32_t i = 0; shader && i < shader->outputs.count; i++) {
-        const struct ir_stage_value *output = &shader->outputs.items[i];
-        if (output->semantic == semantic && (!name || strcmp(output->name, name) == 0)) {
-            return output;
-        }
-    }
-    return NULL;
-}
-
-// Counts past the limit too, so that the caller can report it.
-static void add_varyings(struct raster_varyings *varyings, struct raster_varying varying,
-                         uint32_t component_count) {
-    for (varying.component = 0; varying.component < component_count; varying.component++) {
-        if (varyings->count < RASTER_MAX_VARYINGS) {
-            varyings->items[varyings->count] = varying;
-        }
-        varyings->count++;
-    }
-}
-
-static void set_source(struct raster_varying *varying, const struct ir_shader *vertex,
-                       const struct ir_stage_value *output) {
-    varying->source = output ? SOURCE_VERTEX_OUTPUT : SOURCE_ZERO;
-    if (output && output->is_per_primitive) {
-        varying->interpolation = IR_INTERPOLATE_FLAT;
-        varying->location = IR_AT_CENTER;
-    }
-    varying->output = output ? (uint16_t)(output - vertex->outputs.items) : 0;
-}
-
-static void add_declared_varyings(struct raster_varyings *varyings, const struct ir_shader *vertex,
-                                  const struct ir_shader *fragment, uint32_t sample_count) {
-    for (uint32_t i = 0; i < fragment->inputs.count; i++) {
-        const struct ir_stage_value *input = &fragment->inputs.items[i];
-        if (input->semantic != IR_SEMANTIC_VARYING || !input->is_used) {
-            continue;
-        }
-        // With one sample, the centroid and the sample are both the centre.
-        bool can_move = sample_count > 1 && input->location != IR_AT_OFFSET &&
-                        input->interpolation != IR_INTERPOLATE_FLAT;
-        struct raster_varying varying = {
-            .interpolation = input->interpolation,
-            .location = can_move ? input->location : IR_AT_CENTER,
-            .reader = (uint16_t)i,
-        };
-        set_source(&varying, vertex, find_output(vertex, IR_SEMANTIC_VARYING, input->name));
-        if (input->corner > 1 && varying.source == SOURCE_VERTEX_OUTPUT &&
-            !vertex->outputs.items[varying.output].is_per_primitive) {
-            varying.source = SOURCE_LATER_CORNER;
-            varying.corner = input->corner - 1;
-        }
-        add_varyings(varyings, varying, input->component_count);
-    }
-}
-
-static void add_builtin_varyings(struct raster_varyings *varyings, const struct ir_shader *vertex,
-                                 const struct ir_shader *fragment) {
-    for (size_t i = 0; i < COUNT_OF(carried_builtins); i++) {
-        enum ir_builtin builtin = carried_builtins[i].builtin;
-        struct raster_varying varying = {
-            .source = carried_builtins[i].source,
-            .interpolation = carried_builtins[i].interpolation,
-            .reader = RASTER_BUILTIN_READER + builtin,
-        };
-        const struct ir_stage_value *output = find_output(vertex, carried_builtins[i].output, NULL);
-        if (output || varying.source == SOURCE_VERTEX_OUTPUT) {
-            set_source(&varying, vertex, output);
-        }
-        // Tiles need the viewport's index even if the shader does not.
-        bool selects_viewport =
-            builtin == IR_BUILTIN_VIEWPORT_ARRAY_INDEX && varying.source == SOURCE_VERTEX_OUTPUT;
-        if (selects_viewport || reads_builtin(fragment, builtin)) {
-            add_varyings(varyings, varying, carried_builtins[i].component_count);
-        }
-    }
-}
-
-static bool check_varying_count(const struct raster_varyings *varyings,
-                                const struct ir_shader *shader, pw_error *error) {
-    return varyings->count <= RASTER_MAX_VARYINGS ||
-           error_set(error, RULE_TOO_MANY_VARYINGS,
-                     "'%s' has %u scalar varyings, and Metal allows 124. Pass fewer.", shader->name,
-                     varyings->count);
-}
-
-// Either shader may be NULL.
-static bool link_varyings(struct raster_varyings *varyings, const struct ir_shader *vertex,
-                          const struct ir_shader *fragment, uint32_t sample_count,
-                          pw_error *error) {
-    if (fragment) {
-        add_declared_varyings(varyings, vertex, fragment, sample_count);
-    }
-    add_builtin_varyings(varyings, vertex, fragment);
-    return check_varying_count(varyings, fragment ? fragment : vertex, error);
-}
 
 static void describe_varyings(struct raster_pipeline *pipeline) {
     pipeline->vertex_cells = 1 + (pipeline->varyings.count + 3) / 4;
@@ -261,9 +140,9 @@ static bool reads_samples(const struct raster_pipeline *pipeline) {
 static void describe_order(struct raster_pipeline *pipeline, const struct ir_shader *shader) {
     pipeline->discards = shader->summary.discards;
     pipeline->has_side_effects = shader->summary.has_side_effects;
-    pipeline->writes_sample_mask = find_output(shader, IR_SEMANTIC_SAMPLE_MASK, NULL);
-    pipeline->writes_depth = find_output(shader, IR_SEMANTIC_DEPTH, NULL);
-    pipeline->writes_stencil = find_output(shader, IR_SEMANTIC_STENCIL, NULL);
+    pipeline->writes_sample_mask = raster_find_output(shader, IR_SEMANTIC_SAMPLE_MASK, NULL);
+    pipeline->writes_depth = raster_find_output(shader, IR_SEMANTIC_DEPTH, NULL);
+    pipeline->writes_stencil = raster_find_output(shader, IR_SEMANTIC_STENCIL, NULL);
     bool changes_coverage =
         pipeline->discards || pipeline->writes_sample_mask || pipeline->has_alpha_to_coverage;
     bool must_run = pipeline->has_side_effects || pipeline->writes_stencil;
@@ -388,8 +267,8 @@ bool cpu_render_pipeline_create(struct cpu_device *device, pw_render_pipeline *p
     }
     const struct ir_shader *fragment = native->shaders[IR_STAGE_FRAGMENT].source;
     struct raster_varyings *varyings = &native->varyings;
-    if (!link_varyings(varyings, native->vertex_source, fragment, descriptor->raster_sample_count,
-                       error)) {
+    if (!raster_link_varyings(varyings, native->vertex_source, fragment,
+                              descriptor->raster_sample_count, error)) {
         return false;
     }
     describe_varyings(native);
@@ -414,23 +293,11 @@ void cpu_render_pipeline_destroy(pw_render_pipeline *pipeline) {
     memory_free(native);
 }
 
-static bool keep_all_varyings(struct raster_varyings *varyings, const struct ir_shader *vertex,
-                              pw_error *error) {
-    ARRAY_FOR_EACH(output, &vertex->outputs) {
-        if (output->semantic == IR_SEMANTIC_VARYING) {
-            struct raster_varying varying = {0};
-            set_source(&varying, vertex, output);
-            add_varyings(varyings, varying, output->component_count);
-        }
-    }
-    return check_varying_count(varyings, vertex, error);
-}
-
 bool cpu_render_check_shader(struct cpu_device *device, struct ir_shader *shader, pw_error *error) {
     struct raster_varyings varyings = {0};
     bool is_linked = shader->stage == IR_STAGE_VERTEX
-                         ? keep_all_varyings(&varyings, shader, error)
-                         : link_varyings(&varyings, NULL, shader, 1, error);
+                         ? raster_keep_all_varyings(&varyings, shader, error)
+                         : raster_link_varyings(&varyings, NULL, shader, 1, error);
     struct cpu_executables list = {0};
     bool succeeded =
         is_linked && raster_executable(&list, device, cpu_tier_for_checking(device->tier), shader,

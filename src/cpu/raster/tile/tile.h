@@ -12,10 +12,11 @@ enum {
     SPAN_LANES = 4 * SPAN_QUADS,
     SPAN_WIDTH = 2 * SPAN_QUADS,
     TILE_SPANS = RASTER_TILE_SIZE * RASTER_TILE_SIZE / SPAN_LANES,
+    TILE_PIXELS = RASTER_TILE_SIZE * RASTER_TILE_SIZE,
     // The padding keeps the planes of one pixel out of the same cache set.
-    PLANE_WORDS = RASTER_TILE_SIZE * RASTER_TILE_SIZE + 2 * SPAN_LANES,
+    PLANE_WORDS = TILE_PIXELS + 2 * SPAN_LANES,
     // Twice as many opaque fragments as can be left once the hidden ones are gone.
-    TILE_MAX_FRAGMENTS = 2 * RASTER_MAX_SAMPLES * RASTER_TILE_SIZE * RASTER_TILE_SIZE,
+    TILE_MAX_FRAGMENTS = 2 * RASTER_MAX_SAMPLES * TILE_PIXELS,
     BATCH_TRIANGLES = 128,
     TILE_DEPTH_BLOCKS = 64,
     QUEUE_QUADS = RASTER_LANES / 4,
@@ -180,6 +181,9 @@ CPU_SIMD_DECLARE(void, raster_resolve_target, (struct raster_tile * tile, uint32
 CPU_SIMD_DECLARE(void, raster_move_block,
                  (struct raster_tile * tile, uint32_t index, const uint32_t corner[2],
                   const struct cpu_texture *texture, bool to_texture));
+
+// resolve_simd.c: leaves a target's resolved values in the planes of sample 0.
+CPU_SIMD_DECLARE(void, raster_resolve_samples, (struct raster_tile * tile, uint32_t index));
 
 // coverage_simd.c: adds the fragments of up to BATCH_TRIANGLES triangles, running the early tests.
 // `triangles` are byte offsets, in whole vectors. Those of the next call follow them.
