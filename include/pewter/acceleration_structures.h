@@ -184,7 +184,7 @@ typedef struct pw_instances_descriptor {
     uint64_t count;
     pw_buffer_location count_buffer; // Optional: a uint32_t. `count` is then the most there can be.
     pw_matrix_layout transformation_matrix_layout;
-    pw_acceleration_structure *const *structures; // What `acceleration_structure_index` counts in.
+    pw_acceleration_structure *const *structures; // What `acceleration_structure_index` indexes.
     uint32_t structure_count;
 
     pw_buffer_location motion_transforms;
@@ -197,7 +197,7 @@ typedef struct pw_instances_descriptor {
 typedef enum pw_acceleration_structure_usage {
     PW_ACCELERATION_STRUCTURE_USAGE_REFIT = 1 << 0,
     PW_ACCELERATION_STRUCTURE_USAGE_PREFER_FAST_BUILD = 1 << 1,
-    PW_ACCELERATION_STRUCTURE_USAGE_EXTENDED_LIMITS = 1 << 2, // Masks have 32 bits, and not 8.
+    PW_ACCELERATION_STRUCTURE_USAGE_EXTENDED_LIMITS = 1 << 2, // Masks have 32 bits instead of 8.
     PW_ACCELERATION_STRUCTURE_USAGE_PREFER_FAST_INTERSECTION = 1 << 4,
     PW_ACCELERATION_STRUCTURE_USAGE_MINIMIZE_MEMORY = 1 << 5,
 } pw_acceleration_structure_usage;
@@ -270,7 +270,7 @@ PW_API void pw_acceleration_structure_encoder_write_compacted_size(
     pw_acceleration_structure_encoder *encoder, pw_acceleration_structure *structure,
     pw_buffer *buffer, uint64_t offset, bool is_64_bit);
 
-// This takes a heap too.
+// `resource` may be a heap.
 PW_API void
 pw_acceleration_structure_encoder_use_resource(pw_acceleration_structure_encoder *encoder,
                                                void *resource);

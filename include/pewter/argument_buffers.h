@@ -9,11 +9,11 @@
 // Argument encoders. An index is a member's [[id(n)]], written or implied. One thread at a time
 // uses an encoder.
 
-// One member of a struct that no shader is asked about.
+// Describes one member of an argument buffer, for an encoder that is made without a function.
 typedef struct pw_argument_descriptor {
     uint32_t index;
     pw_type_kind kind;     // A scalar, vector, matrix or resource.
-    pw_scalar_type scalar; // Of the first three.
+    pw_scalar_type scalar; // Of a scalar, a vector or a matrix.
     uint32_t rows;         // A vector's length, or that of a matrix's columns.
     uint32_t columns;      // Of a matrix.
     uint32_t array_length; // Each element takes an index. Default: 1.

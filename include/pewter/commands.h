@@ -58,7 +58,7 @@ PW_API bool pw_command_buffer_commit(pw_command_buffer *commands, pw_error *erro
 // Waits for the commands and their handlers. Returns false if they failed.
 PW_API bool pw_command_buffer_wait_until_completed(pw_command_buffer *commands, pw_error *error);
 
-// The same wait with a limit. Returns whether they have ended, well or badly.
+// The same wait with a time limit. Returns whether the commands have ended, with or without error.
 PW_API bool pw_command_buffer_wait(pw_command_buffer *commands, double timeout_seconds);
 
 // Waits until all that is ahead in the queue has been committed, and the scheduled handlers have

@@ -169,7 +169,7 @@ typedef struct pw_patch_draw {
     // Optional: a uint32_t for each patch, which is its [[patch_id]] and selects its attributes.
     pw_buffer *patch_index_buffer;
     uint64_t patch_index_buffer_offset;
-    // Exactly if the pipeline has a `control_point_index_type`.
+    // Needed if, and only if, the pipeline has a `control_point_index_type`.
     pw_buffer *control_point_index_buffer;
     uint64_t control_point_index_buffer_offset;
     uint32_t instance_count; // Default: 1.

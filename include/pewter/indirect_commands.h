@@ -113,7 +113,7 @@ PW_API bool pw_indirect_command_dispatch_threads(pw_indirect_command_buffer *com
 
 typedef struct pw_indirect_command_range {
     uint32_t first, count;
-    // Holds those two numbers, and then replaces them.
+    // Optional. It holds the two numbers above, and replaces them.
     pw_buffer *indirect_buffer;
     uint64_t indirect_buffer_offset;
 } pw_indirect_command_range;
@@ -128,7 +128,7 @@ PW_API void pw_compute_encoder_execute_commands(pw_compute_encoder *encoder,
 PW_API void pw_blit_encoder_reset_commands(pw_blit_encoder *encoder,
                                            pw_indirect_command_buffer *commands, uint32_t first,
                                            uint32_t count);
-// Both hold the same types of command.
+// The two buffers must hold the same types of command.
 PW_API void pw_blit_encoder_copy_commands(pw_blit_encoder *encoder,
                                           pw_indirect_command_buffer *source, uint32_t first,
                                           uint32_t count, pw_indirect_command_buffer *destination,

@@ -154,7 +154,7 @@ typedef struct pw_code_site {
     const char *file;
     uint32_t line, column;
     uint32_t discriminator; // Tells apart the sites that one use of a macro puts at one column.
-    const char *function;   // That it is in.
+    const char *function;   // The function that the site is in.
     pw_code_counts counts;
 } pw_code_site;
 

@@ -19,7 +19,8 @@ typedef struct pw_model_options {
     // A file that named the model, such as a job. Its folder then counts as the model's own, so
     // that it reaches no further through the model than it could by itself.
     const char *owner_path;
-    bool keeps_normals; // Even those that are far from their triangles' own.
+    // Keeps normals that are far from their triangles', which are otherwise dropped.
+    bool keeps_normals;
     const char
         *variant; // The name or the index of a set of materials. Default: the file's usual ones.
 } pw_model_options;
@@ -57,7 +58,7 @@ typedef enum pw_material_map {
     PW_MATERIAL_MAP_COLOR,
     PW_MATERIAL_MAP_EMISSIVE,
     PW_MATERIAL_MAP_NORMAL,
-    PW_MATERIAL_MAP_BUMP, // Heights by right, but many exporters put a normal map here.
+    PW_MATERIAL_MAP_BUMP, // Meant for heights, but many exporters put a normal map here.
     PW_MATERIAL_MAP_OPACITY,
     PW_MATERIAL_MAP_ROUGHNESS,
     PW_MATERIAL_MAP_METALLIC,

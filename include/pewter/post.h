@@ -166,8 +166,8 @@ PW_API bool pw_post_encode(pw_post *post, pw_command_buffer *commands,
 
 // Of the last frame's intermediate textures.
 typedef struct pw_post_memory {
-    uint64_t texture_bytes; // What they would take apart.
-    uint64_t heap_bytes;    // What they take together.
+    uint64_t texture_bytes; // The memory that they would take without aliasing.
+    uint64_t heap_bytes;    // The memory that they take in the shared heap.
 } pw_post_memory;
 
 PW_API pw_post_memory pw_post_get_memory(const pw_post *post);

@@ -14,7 +14,7 @@ typedef enum pw_function_type {
     PW_FUNCTION_TYPE_VERTEX = 1,
     PW_FUNCTION_TYPE_FRAGMENT = 2,
     PW_FUNCTION_TYPE_KERNEL = 3,
-    PW_FUNCTION_TYPE_OTHER = 4,        // No function has it any longer.
+    PW_FUNCTION_TYPE_OTHER = 4,        // Reserved. No function has this type.
     PW_FUNCTION_TYPE_VISIBLE = 5,      // Or [[stitchable]]. A pipeline can link it.
     PW_FUNCTION_TYPE_INTERSECTION = 6, // A pipeline can link this too.
     PW_FUNCTION_TYPE_MESH = 7,

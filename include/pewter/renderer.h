@@ -10,9 +10,10 @@
 typedef struct pw_camera {
     float position[3];
     float target[3];
-    float field_of_view;       // Vertical, in degrees.
-    float up[3];               // Towards the top of the picture. Default: the camera stays upright.
-    float orthographic_height; // If it is not 0, the view is parallel and so high.
+    float field_of_view; // Vertical, in degrees.
+    float up[3];         // Towards the top of the picture. Default: the camera stays upright.
+    // If not 0, the projection is orthographic and the view has this height.
+    float orthographic_height;
     float near_plane, far_plane; // Distances between which it sees. Default: fitted to the model.
 } pw_camera;
 

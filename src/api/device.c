@@ -101,7 +101,8 @@ pw_device *pw_device_create(const pw_device_descriptor *descriptor, pw_error *er
     if (!device) {
         return NULL;
     }
-    // On a GPU, validation is only the bounds that make a relaxed rule safe.
+    // A relaxed rule is safe on a GPU only with bounds checks, and those are all that validation
+    // does there.
     options.shader_validation |= options.relaxes_debug_rules && backend->is_gpu;
     device->common.backend = backend;
     device->common.options = device->original_options = options;
@@ -183,7 +184,7 @@ bool pw_device_supports_sample_count(const pw_device *device, uint32_t sample_co
 
 bool pw_device_get_default_sample_positions(const pw_device *device, uint32_t sample_count,
                                             float *positions) {
-    // The standard patterns, each starting at its own count less one.
+    // Metal's standard sample positions. The pattern for n samples starts at index n - 1.
     static const float patterns[][2] = {{0.5F, 0.5F},     {0.75F, 0.75F},   {0.25F, 0.25F},
                                         {0.375F, 0.125F}, {0.875F, 0.375F}, {0.125F, 0.625F},
                                         {0.625F, 0.875F}};
@@ -194,7 +195,7 @@ bool pw_device_get_default_sample_positions(const pw_device *device, uint32_t sa
     return true;
 }
 
-// Programs choose their SIMD-group code by family, and count on 32 lanes there.
+// Programs choose their SIMD-group code by GPU family, and assume 32 lanes in the later families.
 bool pw_device_supports_family(const pw_device *device, pw_gpu_family family) {
     if (family == PW_GPU_FAMILY_COMMON1 || family == PW_GPU_FAMILY_MAC1 ||
         (family >= PW_GPU_FAMILY_APPLE1 && family <= PW_GPU_FAMILY_APPLE3)) {

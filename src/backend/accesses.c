@@ -5,7 +5,7 @@
 #include "ir/ir.h"
 
 enum {
-    MOST_LISTED_DRAWS = 16 // Beside a longer pass, a needless barrier costs nothing.
+    MOST_LISTED_DRAWS = 16 // A barrier that is not needed costs little beside a longer pass.
 };
 
 static void add_anything(struct backend_accesses *set, bool is_write) {

@@ -27,7 +27,7 @@ struct backend {
     // Memory of its own starts as `descriptor.bytes`, or else as zeros.
     bool (*create_buffer)(pw_buffer *buffer, pw_error *error);
     void (*destroy_buffer)(pw_buffer *buffer);
-    // Only for a buffer whose `address` was left at zero. If this gives zero too, the command
+    // Called only for a buffer whose `address` was left at zero. If it returns zero too, command
     // buffers that use the buffer fail.
     uint64_t (*find_buffer_address)(const pw_buffer *buffer);
 

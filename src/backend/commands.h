@@ -75,7 +75,8 @@ struct backend_patches {
     const struct backend_binding *control_point_indices; // May be NULL. Shaders fetch them.
 };
 
-// A draw of meshes has the primitive type of its mesh, and none of the five numbers.
+// A draw of meshes takes its primitive type from the mesh, and uses none of the vertex, index or
+// instance counts.
 struct backend_meshes {
     pw_size grid;        // Of its first stage. The draw's `indirect` replaces it.
     bool counts_threads; // Only if that is an object function.
@@ -90,8 +91,9 @@ struct backend_draw {
     // By buffer index. Only those in the pipeline's `fetched_buffers` may be read. Fetches are not
     // known to stay inside them.
     const struct backend_binding *vertex_buffers;
-    const struct backend_binding *indices;  // NULL unless indexed.
-    const struct backend_binding *indirect; // If not NULL, it replaces the five numbers below.
+    const struct backend_binding *indices; // NULL unless indexed.
+    // If not NULL, it holds the counts and starts in place of the members below.
+    const struct backend_binding *indirect;
     pw_primitive_type primitive_type;
     pw_index_type index_type;
     uint32_t first; // Vertex or index.

@@ -119,7 +119,7 @@ struct pw_render_pipeline {
     // covers a layer for each instance.
     bool is_for_tiles;
     struct backend_tile_use tiles;
-    struct api_links *links; // The API's own, as is the next.
+    struct api_links *links; // This member and the next are private to the API.
     struct api_narrowing *narrowing;
     bool takes_draw_values; // One of its shaders uses IR_SUPPLY_DRAW_VALUES.
     void *native;
@@ -151,7 +151,7 @@ struct pw_compute_pipeline {
     struct backend_object object;
     struct ir_shader *kernel;
     uint32_t max_threads;
-    struct api_links *links; // The API's own.
+    struct api_links *links; // Private to the API.
     void *native;
 };
 

@@ -23,7 +23,7 @@ static const struct cli_option options[] = {
     {0},
 };
 
-// Counts of things by the exit status that each would have had alone.
+// How many files or functions ended with each exit status.
 struct tally {
     unsigned counts[CLI_EXIT_UNSUPPORTED + 1];
 };
@@ -31,7 +31,9 @@ struct tally {
 struct check {
     const struct settings *settings;
     pw_library_descriptor descriptor;
-    struct map heard; // Linking compiles each file again, and its warnings are not repeated.
+    // Diagnostics that were printed, since linking compiles each file again and must not repeat its
+    // warnings.
+    struct map heard;
     bool is_repeating;
     bool has_heard_error;
     const pw_diagnostic *diagnostic;

@@ -65,7 +65,8 @@ static bool load_picture(struct task *task, const char *path, pw_error *error) {
     return true;
 }
 
-// An integer image is meant for a display already, and so is what a filter makes.
+// Images of integers, and the results of filters, are already meant for a display, so by default
+// they get no tone curve.
 static void plan_output(struct task *task) {
     const struct post_settings *settings = task->settings;
     const struct effect_settings *effects = &settings->effects;
@@ -97,7 +98,7 @@ static bool run_filter(struct task *task, size_t position, pw_error *error) {
     bool succeeded = canvas_end_frame(canvas, commands, encoded, error) &&
                      picture_download(image, filter.result, error);
     canvas_carry_statistics(&task->canvas, canvas);
-    // An effect may make part of an opaque image clear.
+    // An effect may make part of an opaque image transparent.
     if (filter_is_stitchable(&filter) && settings.stitchable.keeps_alpha) {
         task->channels = 4;
     }
@@ -105,7 +106,8 @@ static bool run_filter(struct task *task, size_t position, pw_error *error) {
     return succeeded;
 }
 
-// Bytes stay bytes, in a quarter of the memory, unless the result needs more precision.
+// An 8-bit image is uploaded as it is, in a quarter of the memory of floats, unless the result
+// needs more precision.
 static bool upload_picture(struct task *task, pw_post_frame *frame, pw_error *error) {
     pw_image *image = &task->picture.image;
     pw_image decoded = {0};

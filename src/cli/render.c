@@ -36,9 +36,9 @@ struct film {
     struct canvas canvas;
     struct subject subject;
     bool turns;
-    bool moves;        // Between the frames that lead to a picture.
-    bool starts_still; // Its animation may not be a loop, so its end must not lead to its start.
-    float seconds;     // That all the pictures span.
+    bool moves;        // The scene moves between the frames that lead up to a picture.
+    bool starts_still; // The animation may not loop, so its end must not blur into its start.
+    float seconds;     // The time that all the pictures span.
 };
 
 static void plan_film(struct film *film, bool is_built_in) {
@@ -48,7 +48,7 @@ static void plan_film(struct film *film, bool is_built_in) {
     bool shows_velocity = subject->view == PW_RENDERER_VIEW_VELOCITY;
     film->turns = subject->renderer && (settings->frames > 1 || shows_velocity) &&
                   (settings->is_turntable || !is_animated);
-    // A single picture of a model is a still one.
+    // A model stands still when only one picture of it is drawn.
     film->moves = subject->renderer && (settings->frames > 1 || shows_velocity || is_built_in);
     film->starts_still =
         is_animated && !is_built_in && !shows_velocity && settings->subject.time == 0;
@@ -70,8 +70,8 @@ static bool draw_frame(struct film *film, float elapsed, bool is_cut, pw_error *
     return canvas_end_frame(&film->canvas, commands, encoded, error);
 }
 
-// A picture close to the last carries on from it. Any other starts afresh, a few frames early,
-// for TAA and motion blur to work with.
+// A picture that closely follows the last one continues its history. Any other starts a few frames
+// early, to give TAA and motion blur a history.
 static bool draw_picture(struct film *film, uint32_t index, pw_error *error) {
     float interval = film->seconds / film->settings->frames;
     bool needs_motion = film->moves && (film->subject.effects.settings.shutter > 0 ||

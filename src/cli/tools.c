@@ -37,7 +37,7 @@ static bool parse_position(const char *text, pw_origin *position) {
     return false;
 }
 
-// The first of them that was given, or NULL.
+// The first tool option that was given, or NULL.
 static const char *find_given(const struct cli_tool_settings *settings) {
     const struct cli_option *option = cli_tool_options;
     for (; option->name; option++) {
@@ -79,7 +79,7 @@ void cli_tools_describe_device(const struct cli_tools *tools, pw_device_descript
     descriptor->counts_lines = counts_lines(tools->settings) || tools->settings->report_path;
 }
 
-// Several outputs may go to one terminal or pipe.
+// A terminal or a pipe does not count, since several outputs may share one.
 static bool is_same_file(const char *first, const char *second) {
     char paths[2][PATH_MAX];
     return file_resolve(first, paths[0]) && file_resolve(second, paths[1]) &&

@@ -46,7 +46,7 @@ static void update_title(struct viewer *viewer) {
     pw_window_set_title(viewer->window, title);
 }
 
-// These need what only the renderer makes.
+// The keys for effects that need the renderer's depth, normals or velocity.
 static void press_renderer_key(struct subject *subject, uint32_t key) {
     struct effect_settings *settings = &subject->effects.settings;
     if (key == 'a') {

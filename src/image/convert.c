@@ -62,8 +62,9 @@ static void convert_bytes(pw_image *image, const pw_image *source, uint32_t chan
     }
 }
 
-// The bytes of `apply_transfer`, without its power for each value. A bucket is narrower than any
-// step of sRGB, so its values have the code of its start or the next.
+// Gives the same bytes as `apply_transfer`, from a table of buckets instead of a call of `powf`. A
+// bucket is narrower than any step of sRGB, so each value in it has the code of the bucket's start
+// or the next code.
 enum {
     BUCKET_COUNT = 4096
 };
@@ -137,7 +138,8 @@ static bool repack_colour_bytes(pw_image *image, const pw_image *source,
     uint8_t *to = image->pixels;
     size_t from_size = source->channels;
     size_t to_size = image->channels;
-    // Each word ends in an alpha or in the next pixel's red, so the last pixel is not moved as one.
+    // Pixels are moved as 4-byte words, whose last byte is the alpha or the next pixel's red. The
+    // last pixel is moved apart, so as not to pass the end.
     for (size_t left = (size_t)source->width * source->height; left > 1; left--) {
         uint32_t word;
         memcpy(&word, from, sizeof word);

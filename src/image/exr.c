@@ -19,7 +19,7 @@ struct reader {
     int64_t left, top;
 };
 
-// The default handler prints.
+// OpenEXR's default error handler would print to standard error.
 static void ignore_message(exr_const_context_t context, exr_result_t code, const char *message) {
     (void)context;
     (void)code;

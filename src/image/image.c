@@ -69,7 +69,8 @@ bool pw_image_create(pw_image *image, uint32_t width, uint32_t height, uint32_t 
     if (!created.pixels) {
         return error_out_of_memory(error);
     }
-    // In small pages, the faults of a photograph take as long as decoding it.
+    // Asks for huge pages: with small ones, the page faults of a photograph take as long as
+    // decoding it.
     size_t size = pw_image_byte_size(&created);
     size_t skipped = -(uintptr_t)created.pixels % HUGE_PAGE;
     if (size >= skipped + HUGE_PAGE) {

@@ -38,7 +38,8 @@ const char *input_set_find(const struct input_set *inputs, const char *path) {
     if (!file_resolve(path, resolved) || !find_inode(resolved, &inode)) {
         return NULL;
     }
-    // An input that has been rewritten since has given up its inode, perhaps to another file.
+    // An input that was rewritten has a new inode, and another file may have its old one, so a
+    // match is checked again.
     const char *name = map_get(&inputs->by_inode, &inode, sizeof inode);
     struct inode present;
     if (name && find_inode(name, &present) && memcmp(&inode, &present, sizeof inode) == 0) {

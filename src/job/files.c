@@ -12,7 +12,8 @@ struct pw_job_batch {
     size_t count;
     pw_job_options options;
     struct arena arena;
-    // Finding them means parsing every job and its shaders, so that waits until a file is at stake.
+    // Finding the inputs means parsing every job and its shaders, so it is put off until an
+    // existing file would be replaced.
     struct job_inputs inputs;
     bool has_inputs;
 };
@@ -26,7 +27,8 @@ const char *job_path(struct job *job, const struct job_node *node) {
     return arena_format(job->arena, "%.*s/%s", (int)(slash - job->path), job->path, path);
 }
 
-// In a batch, the job's own output folder is one that nobody has vouched for: it may be a link.
+// In a batch, only the batch's output folder is trusted. The job's own folder inside it could be a
+// link to somewhere else.
 static struct confinement confinement_of(const struct job *job) {
     const pw_job_options *options = &job->options;
     const char *shared = options->batch ? options->batch->options.output_folder : NULL;
@@ -125,7 +127,7 @@ bool job_inputs_check_output(const struct job_inputs *inputs, const char *path, 
 static void find_batch_inputs(void *context) {
     pw_job_batch *batch = context;
     for (size_t i = 0; !batch->has_inputs && i < batch->count; i++) {
-        // Reading a pipe would leave nothing for the job's run.
+        // A job in a pipe is skipped, since reading it here would leave nothing to run.
         if (file_is_regular(batch->paths[i])) {
             job_find_inputs(batch->paths[i], &batch->options, &batch->inputs);
         }

@@ -131,7 +131,8 @@ static pw_compile_options read_options(struct job *job, const struct job_node *n
         job_choose_key(job, node, JOB_WORDS("define", "preprocessorMacros"), false);
         job_choose_key(job, node, JOB_WORDS("fastMath", "fastMathEnabled", "mathMode"), false);
     }
-    // Precise maths keeps every promise that the modes between it and fast maths make.
+    // Pewter has only fast and precise maths. Precise maths is valid for Metal's modes in between
+    // too.
     pw_compile_options options = {.precise_math = given.precise_math || given.math_mode ||
                                                   given.math_functions};
     options.rounds_texture_writes_to_even = given.texture_write_rounding == ROUNDING_TO_EVEN;
@@ -312,9 +313,10 @@ static const pw_function_constant *constant_among(const struct job_entry *entry,
     return NULL;
 }
 
-// A constant may be any of the library's, since a draw gives the same ones to both its functions,
-// and jobs share them between steps. Any other is a mistake, which would choose the wrong variant.
-// The function's own are tried first, as listing all of a stored library's compiles all of it.
+// A constant may be any of the library's, since a draw gives the same constants to both its
+// functions, and jobs share them between steps. An unknown one is an error, because ignoring it
+// would run the wrong variant. The function's own constants are tried first, as listing those of a
+// stored library compiles the whole library.
 static const pw_function_constant *find_constant(struct job *job, pw_library *library,
                                                  const pw_function_reflection *function,
                                                  const struct job_entry *entry) {

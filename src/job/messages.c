@@ -18,7 +18,8 @@ static void advance(const struct job *job, struct job_text_mark *mark) {
     mark->column = byte == '\n' ? 0 : mark->column + ((byte & 0xc0) != 0x80);
 }
 
-// Zero bytes mean UTF-16, whose bytes would not show as text. It gets only a mark at its end.
+// Records evenly spaced positions in the job's text. Text with zero bytes is UTF-16 and cannot be
+// quoted, so it gets only one mark, at its end.
 static void mark_text(struct job *job) {
     bool has_order_mark = job->text_length >= 3 && memcmp(job->text, "\xef\xbb\xbf", 3) == 0;
     struct job_text_mark mark = {has_order_mark ? 3 : 0, 1};
@@ -36,7 +37,7 @@ static bool is_before(struct job_text_mark mark, uint32_t line, uint32_t column)
     return mark.line != line ? mark.line < line : mark.column < column;
 }
 
-// After so many characters of the line, or at its end.
+// The position at `column` characters into the line, or at the line's end if that is shorter.
 static struct job_text_mark find_mark(struct job *job, uint32_t line, uint32_t column) {
     if (job->text_marks.count == 0) {
         mark_text(job);

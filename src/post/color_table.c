@@ -80,7 +80,7 @@ static bool read_range(struct parser *parser, struct table_part *part) {
     return true;
 }
 
-// Adobe's form has only one table, so a bound is given to both.
+// Adobe's form has one table, which may be 1D or 3D, so its domain is stored for both.
 static bool read_bound(struct parser *parser, simd_float3 *of_curves, simd_float3 *of_cube) {
     float bound[3];
     if (!read_numbers(parser, bound, 3)) {

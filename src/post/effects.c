@@ -18,7 +18,8 @@ static uint32_t long_sample_count(uint32_t count) {
     return count ? MINIMUM(count, MAXIMUM_LONG_SAMPLE_COUNT) : MAXIMUM_SAMPLE_COUNT;
 }
 
-// Of a pattern of samples. It changes with each frame, for TAA to average.
+// The rotation of a sample pattern, in turns. It changes with each frame, so that TAA averages the
+// patterns.
 static float pattern_turn(const struct chain *chain) {
     return (chain->post->taa.frame_count % 64) * 0.381966F;
 }
@@ -216,7 +217,8 @@ void gaussian_blur_add(struct chain *chain, const pw_gaussian_blur_parameters *p
 }
 
 void fxaa_add(struct chain *chain, const pw_fxaa_parameters *parameters) {
-    // Only pixels at an edge do much, and fewer SIMD-groups meet one as blocks than as rows.
+    // Only pixels on an edge do much work. A draw groups pixels in blocks, so fewer SIMD-groups
+    // touch an edge than with a kernel's rows.
     struct graph_pass pass = {"fxaa.metal", .is_faster_drawn = true,
                               .uniforms.fxaa = {or_default(parameters->threshold, 0.125F)}};
     chain->color = add_step(chain->graph, pass, "fxaa",

@@ -69,7 +69,8 @@ static bool collides(const struct graph_image *a, const struct graph_image *b, b
     return overlap && (live_together || !may_alias);
 }
 
-// Each image takes the lowest offset at which it meets none of those before it.
+// Each image takes the lowest offset at which it overlaps no earlier image that is alive at the
+// same time.
 static pw_post_memory place_images(struct graph *graph, const struct graph_resources *resources) {
     pw_post_memory memory = {0};
     for (uint32_t index = 0; index < graph->image_count; index++) {

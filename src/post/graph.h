@@ -52,8 +52,8 @@ struct graph {
     uint32_t pass_count;
     uint32_t image_count;
     struct graph_image *destination;
-    bool is_premultiplied;   // What the last effect makes.
-    bool has_straight_alpha; // What the destination wants, whatever its format.
+    bool is_premultiplied;   // The last effect's result is premultiplied.
+    bool has_straight_alpha; // The destination wants straight alpha, whatever its format.
 };
 
 // What lasts from one frame to the next. Ready for use once `shaders` and `options` are set.

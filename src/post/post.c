@@ -129,7 +129,7 @@ static bool prepare_history(pw_post *post, struct history *history, pw_pixel_for
     return true;
 }
 
-// A frame that an effect sits out breaks its history too.
+// An effect's history is also reset by a frame that does not use the effect.
 static bool prepare_histories(pw_post *post, const pw_post_effects *effects,
                               const pw_post_frame *frame, pw_error *error) {
     if (frame->resets_history || !effects->auto_exposure) {

@@ -4,7 +4,7 @@
 
 enum {
     USUAL_TABLE_SIZE = 65,
-    FINE_TABLE_SIZE = 129, // A user's table has creases, where the curves are smooth.
+    FINE_TABLE_SIZE = 129, // A user's table may have sharp bends, unlike the built-in curves.
 };
 
 static uint32_t table_size(const pw_tone_map_parameters *parameters) {

@@ -50,7 +50,8 @@ static void begin_batch(struct capture *capture, pw_command_buffer *commands) {
 }
 
 static void finish_batch(struct capture *capture, struct batch *batch, uint32_t end) {
-    // Commands that never end, or that take the program down, are the ones most wanted.
+    // The job is saved before the commands run, because a capture is most useful when they hang or
+    // crash the program.
     capture_complete(capture, false);
     execute_until(batch, end);
     ARRAY_FOR_EACH(used, &capture->used) {
@@ -66,12 +67,13 @@ static void capture_batch(struct capture *capture, void *context) {
     begin_batch(capture, batch->commands);
     for (uint32_t i = batch->first; i < batch->end; i++) {
         const struct backend_command *command = &batch->commands->commands.items[i];
-        // The commands before it may be what fills the argument buffer.
+        // Earlier commands may fill the argument buffer, so they must run before it is read.
         if (reads_argument_buffer(command)) {
             execute_until(batch, i);
         }
         capture_step(capture, command);
-        // The job's resources share no memory, so what one hands to its alias must be seen.
+        // The job's resources never alias. A batch therefore ends after each command that uses
+        // aliasable memory, so that what it leaves in an alias is captured as a write.
         if (capture->uses_aliasable && i + 1 < batch->end) {
             finish_batch(capture, batch, i + 1);
             begin_batch(capture, batch->commands);

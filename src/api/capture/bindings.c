@@ -5,7 +5,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-// The argument, if the binding is a buffer of the function's. Bindings have their arguments' names.
+// Finds the reflection of a buffer binding, by the name of its argument. NULL if there is none.
 static const pw_binding *find_argument(const pw_function_reflection *function,
                                        const struct ir_binding *binding) {
     for (uint32_t i = 0; binding->kind == IR_BINDING_BUFFER && i < function->binding_count; i++) {
@@ -63,7 +63,8 @@ static void write_buffer(struct capture *capture, const struct backend_binding *
     }
 }
 
-// What stands in for an argument that the program left unbound is left unbound in the job.
+// The empty buffer that replaces an unbound argument does not count, so the job leaves that
+// argument unbound too.
 static bool is_bound(const struct capture *capture, enum ir_binding_kind kind,
                      const struct backend_binding *slot) {
     if (kind == IR_BINDING_SAMPLER || kind == IR_BINDING_THREADGROUP) {

@@ -8,7 +8,8 @@
 
 bool api_is_capturing(void);
 
-// Pipelines keep neither their functions nor all of their descriptors, so these note them.
+// Pipelines keep neither their functions nor their whole descriptors, so the capture records both
+// when a pipeline is created.
 void api_capture_render_pipeline(pw_render_pipeline *pipeline,
                                  const pw_render_pipeline_descriptor *descriptor);
 void api_capture_compute_pipeline(pw_compute_pipeline *pipeline,

@@ -11,7 +11,7 @@ enum {
     ASPECT_COUNT = 2, // A texture's depth and its stencil.
 };
 
-// 0 stands for zeros, which is how the job's resources start.
+// Bytes that are all zero have the digest 0, since a job's resources start as zeros.
 static uint64_t digest_of(const uint8_t *bytes, uint64_t size) {
     bool is_zero = bytes[0] == 0 && memcmp(bytes, bytes + 1, size - 1) == 0;
     return is_zero ? 0 : XXH3_64bits(bytes, size) | 1;
@@ -27,7 +27,8 @@ static uint64_t block_count(const pw_buffer *buffer) {
     return (buffer->descriptor.length + BLOCK_SIZE - 1) / BLOCK_SIZE;
 }
 
-// The host cannot reach the rest, so only commands change it, and it is seen only through them.
+// Whether the host can read the contents. Other resources are changed only by commands, so the
+// capture need not look at them.
 static bool is_readable(const struct backend_object *object) {
     if (object->kind == BACKEND_OBJECT_BUFFER) {
         return ((const pw_buffer *)object)->contents != NULL;
@@ -52,7 +53,8 @@ static void write_range(struct capture *capture, struct captured_resource *resou
                         const char *step, uint64_t start, uint64_t end) {
     const pw_buffer *buffer = (const pw_buffer *)resource->object;
     end = MINIMUM(end, buffer->descriptor.length);
-    // An address or an ID is another in the job, so it can neither be expected nor stay.
+    // GPU addresses and resource IDs differ when the job runs. A buffer that holds them gets no
+    // `expect`, and its references must be written again.
     if (resource->holds_references) {
         resource->references = (struct map){0};
         if (strcmp(step, "expect") == 0) {

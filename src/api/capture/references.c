@@ -1,5 +1,5 @@
-// Finds the buffers, textures and samplers in an argument buffer, by the type that the shader gives
-// it. The job names them, since their addresses and IDs will be others there.
+// Finds the buffers, textures and samplers in an argument buffer, by following its type in the
+// shader. The job refers to them by name, since their addresses and IDs differ when it runs.
 #include "api/capture/session.h"
 
 #include "api/resources/addresses.h"
@@ -55,7 +55,8 @@ static void add_range(struct search *search, pw_buffer *buffer, uint64_t offset,
     }
 }
 
-// Returns NULL for a value that stands for nothing, which then stays as it is.
+// The job's text for a reference. NULL if the value names no resource, and is to be kept as plain
+// bytes.
 static const char *describe(struct search *search, const pw_type *type, uint64_t value) {
     struct capture *capture = search->capture;
     bool is_written = type->access != PW_BINDING_ACCESS_READ_ONLY;
@@ -87,7 +88,7 @@ static const char *describe(struct search *search, const pw_type *type, uint64_t
     return text_string(&text);
 }
 
-// Whether the job's buffer does not hold that reference already.
+// Returns false if the job's buffer already holds this reference at this offset.
 static bool is_new(struct search *search, uint64_t offset, const char *description) {
     if (!search->owner) {
         return true;

@@ -8,7 +8,7 @@
 #include <ctype.h>
 #include <limits.h>
 
-// A name is also that of a file, so it takes only the plain characters of the label.
+// A resource's name is also used for a file, so it keeps only the plain characters of the label.
 static const char *make_name(struct capture *capture, const void *object, const char *kind) {
     char name[40] = "";
     size_t length = 0;
@@ -50,7 +50,8 @@ static void use(struct capture *capture, struct captured_resource *resource, boo
     resource->is_written |= is_written;
 }
 
-// With the shader's own type, a difference is shown in numbers, and any NaN matches any other.
+// A buffer gets the scalar type that the shader gives it, so that a failed `expect` shows numbers
+// and any NaN matches any other.
 static pw_scalar_type element_type(const pw_buffer *buffer, const pw_type *type) {
     while (type && type->kind == PW_TYPE_KIND_ARRAY) {
         type = type->element;
@@ -126,8 +127,8 @@ static void describe_view(struct text *text, const pw_texture *view) {
     capture_number(text, "arrayLength", view->descriptor.array_length, 0);
 }
 
-// A swizzle of the root is a part of its views' own already, so the job's root has none. A root
-// that has one is declared a second time, as a view.
+// The swizzle of a view already includes that of its root texture, so the job declares the root
+// without one. A root that has a swizzle is declared a second time, as a view.
 static void declare_texture(struct capture *capture, pw_texture *texture) {
     struct text *text = &capture->textures.text;
     struct captured_resource *resource =

@@ -104,7 +104,7 @@ static void save(struct capture *capture) {
     capture->saved_length = complete_length(capture);
 }
 
-// Every value follows one of these characters, so their number is at least that of the values.
+// An upper bound on the new YAML values: each follows one of the characters that are counted.
 static uint64_t count_new_nodes(const struct capture_text *part) {
     uint64_t count = 0;
     for (const char *text = text_string(&part->text) + part->complete_length; *text; text++) {
@@ -166,7 +166,7 @@ static void save_everything(struct capture *capture, void *context) {
     save(capture);
 }
 
-// A batch that is still running holds the lock, and may never end.
+// Nothing is saved while a batch is running, since that batch holds the lock and may never end.
 static __attribute__((destructor)) void save_at_exit(void) {
     if (capturing_generation == process_generation() && !the_capture.commands &&
         the_capture.saved_length != complete_length(&the_capture)) {

@@ -14,9 +14,9 @@
 struct captured_resource {
     const char *name;
     struct backend_object *object; // Valid only while a batch uses it.
-    uint64_t batch;                // The latest that did.
-    bool is_written;               // Perhaps, by that batch.
-    bool is_discarded;             // That batch leaves it undefined, so it is no result.
+    uint64_t batch;                // The latest batch that used it.
+    bool is_written;               // That batch may have written it.
+    bool is_discarded;             // That batch leaves it undefined, so it gets no `expect`.
     uint64_t *digests;             // Of a buffer's blocks, or of a texture's levels and aspects.
 
     const char *swizzled_name; // Of the view that stands for a texture with a swizzle of its own.
@@ -97,7 +97,7 @@ const char *capture_buffer(struct capture *capture, pw_buffer *buffer, const pw_
                            bool is_written);
 const char *capture_texture(struct capture *capture, pw_texture *texture, bool is_written);
 
-// A texture that a pass leaves undefined is no result.
+// Notes that a pass leaves the texture undefined, so that it gets no `expect`.
 void capture_discard(pw_texture *texture);
 
 // function_tables.c

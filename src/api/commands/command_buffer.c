@@ -126,7 +126,8 @@ bool pw_command_buffer_commit(pw_command_buffer *commands, pw_error *error) {
         *error = commands->failure;
     }
     api_queue_add(commands, PW_COMMAND_BUFFER_STATUS_COMMITTED);
-    // Programs do write to a buffer that is still in use, and no replay could repeat that race.
+    // While capturing, a commit lets its commands run before it returns. Programs do write to
+    // buffers that are still in use, and no replay could repeat that race.
     if (api_is_capturing()) {
         HOST_CALL();
         api_queue_let_run(commands);

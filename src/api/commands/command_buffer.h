@@ -18,8 +18,8 @@ struct api_event_command {
 struct api_handler {
     pw_command_buffer_handler function;
     void *context;
-    struct host_mode mode;  // That of the thread that added it.
-    bool awaits_completion; // Or else scheduling.
+    struct host_mode mode;  // The mode of the thread that added the handler.
+    bool awaits_completion; // If false, it runs when the command buffer is scheduled.
 };
 
 struct api_debug_group {
@@ -32,7 +32,8 @@ struct api_encoder {
     pw_command_buffer *commands;
     bool is_open;
     uint32_t pass;
-    const struct api_debug_group *outer_group; // The command buffer's, which it cannot pop.
+    // The command buffer's open group, which the encoder may not pop.
+    const struct api_debug_group *outer_group;
 };
 
 struct api_arguments;
@@ -44,12 +45,14 @@ struct pw_command_buffer {
     _Atomic pw_command_buffer_status status;
     pw_error failure;
     bool failed_in_encoding;
-    atomic_bool was_encoded_late; // After its commit, when `failure` is the queue's to write.
+    // Something was encoded after the commit, when only the queue may write `failure`.
+    atomic_bool was_encoded_late;
     bool collects_statistics;
 
-    struct arena arena;                    // For encoders and labels, which outlive the run.
-    struct api_encoder *encoder;           // The latest.
-    struct api_arguments *argument_tables; // They are large, so each encoder takes over the last's.
+    struct arena arena;          // For encoders and labels, which outlive the run.
+    struct api_encoder *encoder; // The latest.
+    // The tables are large, so each encoder reuses those of the one before.
+    struct api_arguments *argument_tables;
     const struct api_debug_group *debug_group; // The innermost.
     // These grow with `API_APPEND`.
     ARRAY(struct backend_command) commands;
@@ -64,16 +67,18 @@ struct pw_command_buffer {
     // Each encoder of a parallel render pass records into a command buffer of its own, which is
     // never committed. They are retained.
     ARRAY(pw_command_buffer *) parts;
-    pw_command_buffer *whole; // What has taken over from a part, and hears of its later misuse.
-    uint32_t first_declared;  // By the last encoder.
-    pw_buffer *empty_buffer;  // Made when first needed.
+    // In one of `parts`: the command buffer that has taken its draws, and that gets the error if
+    // the part is used afterwards.
+    pw_command_buffer *whole;
+    uint32_t first_declared; // Where the latest encoder's entries start in `declared_textures`.
+    pw_buffer *empty_buffer; // Made when first needed.
     struct api_workspace *workspace; // NULL once the commands have run.
 
     struct backend_execution execution;
     double start_time, end_time;
     bool has_head_start; // Its commands were submitted while the one before it ran.
 
-    // The queue's, under the process lock.
+    // These belong to the queue, and are guarded by the process lock.
     pw_command_buffer *next_in_queue;
     uint64_t commit_number;  // In the whole process, from 1.
     bool is_being_scheduled; // `scheduler` is calling its scheduled handlers.
@@ -89,7 +94,7 @@ pw_command_buffer *api_create_command_buffer(pw_command_queue *queue,
 // Whether it has neither failed nor been committed.
 bool api_accepts_commands(pw_command_buffer *commands);
 
-// Whether an encoder is there to record. Using one that has ended is the failure.
+// Whether the encoder may record. Using one that has ended fails its command buffer.
 bool api_is_recording(void *encoder);
 
 // Whether something may be recorded outside any encoder.
@@ -102,7 +107,8 @@ void api_end_encoder(void *encoder);
 // Adds the open debug groups to the message of a failure in encoding.
 void api_locate_failure(pw_command_buffer *commands);
 
-// Recycled memory was last read by the queue's thread, and takes long to get back for writing.
+// Prefetches ahead of a write. Recycled memory was last read by the queue's thread, so writing it
+// would wait for the other processor's cache.
 static inline void api_prefetch_after(const void *memory) {
     const uintptr_t distance = 2048;
     prefetch_for_writing((uintptr_t)memory + distance);
@@ -153,7 +159,7 @@ void api_declare(pw_command_buffer *commands, void *allocation);
 void api_encode_use(void *encoder, void *allocation);
 void api_encode_fence(void *encoder, pw_fence *fence, bool is_wait);
 
-// For when the array of draws has stopped growing.
+// Sets each pass's pointer to its draws. Call it once the array of draws can no longer move.
 void api_point_passes_at_draws(pw_command_buffer *commands);
 
 // Runs the commands from `first` to before `end`.
@@ -172,7 +178,7 @@ static inline struct backend_binding api_buffer_binding(pw_buffer *buffer, uint6
     };
 }
 
-// `items` points at the pointer to a full array.
+// Enlarges an array that is full. `items` is the address of its pointer.
 bool api_grow(pw_command_buffer *commands, void *items, uint32_t *capacity, size_t item_size);
 
 // Appends to one of the command buffer's arrays, and is true if that worked.

@@ -4,7 +4,7 @@
 #include "api/commands/command_buffer.h"
 #include "base/memory.h"
 
-// Those that wait form a leftist heap, by value and then by age.
+// Waiting listeners form a leftist heap, ordered by value and then by age.
 struct listener {
     uint64_t value;
     pw_event_listener function;
@@ -16,7 +16,7 @@ struct listener {
     struct listener *next; // Among those that are due.
 };
 
-// All of it is under the process lock.
+// The process lock guards every member.
 struct pw_event {
     struct backend_object object;
     uint64_t value;
@@ -24,7 +24,7 @@ struct pw_event {
     struct listener *listeners;
     uint64_t listener_serial;
     struct api_event_waiter *waiters;
-    uint32_t generation; // Of the process on whose stacks the waiters are.
+    uint32_t generation; // The process generation whose threads' stacks hold the waiters.
 };
 
 struct pw_fence {
@@ -50,7 +50,7 @@ static struct listener *merge(struct listener *a, struct listener *b) {
     return a;
 }
 
-// Returns them in order.
+// Removes the listeners that are due at `value`, and returns them as a list in the heap's order.
 static struct listener *take_listeners_up_to(pw_event *event, uint64_t value) {
     struct listener *due = NULL;
     for (struct listener **link = &due; event->listeners && event->listeners->value <= value;

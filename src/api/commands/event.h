@@ -3,7 +3,8 @@
 
 #include "api/object.h"
 
-// A wait that can be taken in slices, and still not miss a value that is soon lowered again.
+// A wait that can be made in several short calls, without missing a value that the event has only
+// briefly.
 struct api_event_waiter {
     pw_event *event;
     uint64_t value;
@@ -16,5 +17,6 @@ void api_event_begin_waiting(struct api_event_waiter *waiter);
 bool api_event_wait(struct api_event_waiter *waiter, double timeout_seconds);
 bool api_event_end_waiting(struct api_event_waiter *waiter);
 
-// For a handler of `fork`, which must not call the host: listeners hear of it at the next signal.
+// Signals from a handler of `fork`, which must not call the host's code. Listeners are therefore
+// called only at the next signal.
 void api_event_signal_in_child(pw_event *event, uint64_t value);

@@ -7,7 +7,7 @@ enum {
     MAX_SPARE_WORKSPACES = 4
 };
 
-// All of it is under the process lock.
+// The process lock guards every member.
 struct pw_command_queue {
     struct backend_object object;
     pthread_t thread;
@@ -18,9 +18,9 @@ struct pw_command_queue {
     struct process_condition has_advanced; // A command buffer has reached a later status.
     pw_command_buffer *first;
     pw_command_buffer **end;    // The link after the last.
-    pw_command_buffer *running; // It has left the list.
+    pw_command_buffer *running; // No longer in the list.
     bool is_closing;
-    uint32_t unfinished_count; // Of those that are committed.
+    uint32_t unfinished_count; // Counts only committed command buffers.
     uint32_t max_unfinished_count;
     struct api_workspace *spares[MAX_SPARE_WORKSPACES];
     uint32_t spare_count;
@@ -47,7 +47,7 @@ static void unlink_command_buffer(pw_command_queue *queue, pw_command_buffer *co
     }
 }
 
-// NULL if nothing can start.
+// The command buffer that can start now, or NULL.
 static pw_command_buffer *ready(const pw_command_queue *queue) {
     pw_command_buffer *first = queue->first;
     bool is_ready = !queue->running && first &&
@@ -56,7 +56,7 @@ static pw_command_buffer *ready(const pw_command_queue *queue) {
     return is_ready ? first : NULL;
 }
 
-// This and the next are entered with the lock, and give it up while they work.
+// This function and the next are called with the process lock held, and release it while they work.
 static void schedule(pw_command_buffer *commands) {
     if (commands->status != PW_COMMAND_BUFFER_STATUS_COMMITTED) {
         return;
@@ -102,7 +102,8 @@ static bool waits_for_fence_of(const pw_command_buffer *waiter, const pw_command
     return false;
 }
 
-// As on a Mac, a fence waits for the updates that were committed earlier and that nothing holds.
+// As on a Mac, a fence waits for updates that were committed earlier, unless an event holds those
+// back.
 static bool is_fenced_by(const pw_command_buffer *waiter, const pw_command_queue *other) {
     if (other == waiter->queue || is_held_by_events(other->running)) {
         return false;
@@ -345,8 +346,9 @@ void api_queue_remove(pw_command_buffer *commands) {
     process_unlock();
 }
 
-// A waiter that gets there first submits to a GPU itself, which saves two wakings and finds the
-// commands in its own cache. Handlers are promised the queue's thread, and CPU shaders its stack.
+// A waiting thread that is ahead of the queue's thread submits to a GPU itself. That saves two
+// wake-ups, and the commands are still in its cache. It cannot if there are handlers, which must
+// run on the queue's thread, or on the CPU device, whose shaders need that thread's large stack.
 static bool waiter_can_run(const pw_command_queue *queue, const pw_command_buffer *commands) {
     return ready(queue) == commands && commands->handlers.count == 0 &&
            queue->object.device->backend->is_gpu;
@@ -401,7 +403,8 @@ void api_queue_wait_until_scheduled(pw_command_buffer *commands) {
     process_unlock();
 }
 
-// The limit is for a kernel that polls what the host will write, or a handler that wants its lock.
+// The wait is limited to a second, because a kernel may poll for a value that the host has yet to
+// write, and a handler may need a lock that the caller holds.
 void api_queue_let_run(pw_command_buffer *commands) {
     struct timespec until = backend_timespec(backend_seconds() + 1);
     process_lock();

@@ -14,7 +14,7 @@ void api_queue_wait_for_room(pw_command_queue *queue);
 // The queue holds a reference to it only once it is committed.
 void api_queue_add(pw_command_buffer *commands, pw_command_buffer_status status);
 
-// For one that is destroyed while it is enqueued.
+// Removes a command buffer that is destroyed while it is enqueued.
 void api_queue_remove(pw_command_buffer *commands);
 
 // Starts the queue's thread again in the child of a fork.
@@ -28,7 +28,7 @@ void api_queue_let_run(pw_command_buffer *commands);
 
 // NULL if the command buffer waits for no event.
 const struct api_event_command *api_last_event_wait(const pw_command_buffer *commands);
-// For the running command buffer, once that wait is over.
+// Schedules the running command buffer, once its last wait for an event is over.
 void api_queue_schedule_held(pw_command_buffer *commands);
 // The command buffer after the running one, if it is committed and no fence holds it back.
 pw_command_buffer *api_queue_next(const pw_command_queue *queue);

@@ -52,7 +52,7 @@ static bool prepare(pw_command_buffer *commands, uint32_t first, uint32_t end) {
                                     end - first, &commands->failure);
 }
 
-// This and the next two run under the device's execution lock.
+// This function and the next two run under the device's execution lock.
 static bool submit(pw_command_buffer *commands, uint32_t first, uint32_t end) {
     pw_device *device = commands->object.device;
     return api_watchdog_watch(&api_device(device)->watchdog, &commands->execution,
@@ -109,7 +109,8 @@ static bool execute(pw_command_buffer *commands, uint32_t first, uint32_t end) {
     return succeeded && check_not_stopped(commands);
 }
 
-// Commands with a head start were running before the capture began, so it cannot see their inputs.
+// Commands that were submitted early started before the capture could look at their inputs, so they
+// are not captured.
 static bool run_plain_batch(pw_command_buffer *commands, uint32_t first, uint32_t end) {
     return first < end && !commands->has_head_start && api_is_capturing()
                ? api_capture_commands(commands, first, end, execute)
@@ -207,8 +208,9 @@ void api_call_handlers(pw_command_buffer *commands, bool has_completed) {
     }
 }
 
-// A thread that is gone may have been part of the way through its results, or through releasing
-// what it used. So the results are dropped, and the queue's reference is kept for good.
+// The parent's thread may have been halfway through writing the results, or through releasing
+// resources, when the process forked. So the child drops the results, and never releases the
+// queue's reference.
 void api_abandon_command_buffer(pw_command_buffer *commands) {
     commands->has_left_queue = true;
     commands->is_being_scheduled = false;

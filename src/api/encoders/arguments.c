@@ -36,7 +36,8 @@ struct api_arguments *api_take_argument_tables(pw_command_buffer *commands, uint
 
 bool api_record_empty_buffer(pw_command_buffer *commands, struct backend_binding *binding) {
     if (!commands->empty_buffer) {
-        // Enough for a back end to aim an access at, when it has found it out of bounds.
+        // The buffer has real memory, so that a back end can redirect an out-of-bounds access to
+        // it.
         commands->empty_buffer = api_record_buffer(commands, "nothing", NULL, PW_MAX_INLINE_BYTES);
     }
     if (commands->empty_buffer) {
@@ -205,7 +206,8 @@ static inline bool buffer_fits(const struct ir_binding *binding,
            (buffer->offset & (required_alignment(binding) - 1)) == 0;
 }
 
-// A GPU's code counts on the alignment, so it gets a copy, which a blit makes just before.
+// GPU code relies on a buffer's alignment, so a misaligned range is copied by a blit just before
+// the command.
 static bool realign(pw_command_buffer *commands, struct api_arguments *arguments,
                     struct backend_binding *slot) {
     if (slot->length == 0) {
@@ -262,7 +264,8 @@ static bool check_buffer(struct api_arguments *arguments, const struct argument 
            (!is_gpu || realign(argument->commands, arguments, slot));
 }
 
-// On a Mac a swizzle takes the usage of writing away, which only the debug layer notices.
+// On a Mac a texture with a swizzle loses its shaderWrite usage, but only the debug layer checks
+// that.
 static bool check_swizzled_write(const struct argument *argument, const pw_texture *texture) {
     const pw_device *device = texture->object.device;
     if (!device->options.relaxes_debug_rules || device->backend->is_gpu) {
@@ -395,7 +398,8 @@ static struct backend_binding supplied_slot(struct api_arguments *arguments,
                                                     : *arguments->control_point_indices;
 }
 
-// A compute kernel's is threadgroup memory. In a render pass the back end fills the slot in.
+// In a compute kernel the imageblock is threadgroup memory. In a render pass the back end fills the
+// slot in.
 static struct backend_binding imageblock_slot(struct api_arguments *arguments,
                                               const struct argument *argument) {
     struct backend_binding slot = {0};
@@ -441,7 +445,8 @@ static __attribute__((noinline)) bool fill_slots(struct api_arguments *arguments
             stand_in_for_unbound(argument, slots));
 }
 
-// What changes between draws is mostly such a buffer, so it goes the short way.
+// Whether the binding is one plain buffer that passes every check. Most changes between draws are
+// of such buffers, so they get a fast path.
 static bool is_one_sound_buffer(const struct api_arguments *arguments,
                                 const struct ir_binding *binding) {
     return binding->kind == IR_BINDING_BUFFER && binding->is_used && binding->array_length <= 1 &&

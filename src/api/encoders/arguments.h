@@ -14,8 +14,8 @@ struct api_arguments {
     uint32_t threadgroup_lengths_set; // A bit for each.
     uint32_t inline_buffers;          // A bit for each.
     uint32_t opaque_buffers;          // A bit for each that holds an opaque resource.
-    uint32_t changed_buffers;         // A bit for each. Whoever cares clears them.
-    // What the draw supplies. Whoever changes them clears `is_current`.
+    uint32_t changed_buffers; // A bit for each. Code that tracks changes clears the mask first.
+    // Bindings that the draw supplies. Changing one must clear `is_current`.
     const struct backend_binding *draw_values, *control_point_indices;
 
     // The last snapshot.
@@ -29,8 +29,8 @@ struct api_arguments {
 // Empty tables for each stage of the encoder that has just begun, or NULL after a failure.
 struct api_arguments *api_take_argument_tables(pw_command_buffer *commands, uint32_t stage_count);
 
-// What stands for a missing buffer where the rule is relaxed: it reads as zeros and takes no
-// writes.
+// Binds the stand-in for a missing buffer, where that rule is relaxed. It reads as zeros and
+// ignores writes.
 bool api_record_empty_buffer(pw_command_buffer *commands, struct backend_binding *binding);
 
 // These take an encoder that is recording.

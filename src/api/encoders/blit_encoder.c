@@ -82,8 +82,8 @@ static bool check_buffer_copy(const pw_texture *texture, pw_blit_option option, 
                      pw_enum_name(PW_ENUM_BLIT_OPTION, option)));
 }
 
-// Of all the copies, Metal's debug layer stops only one from a buffer that runs on to the end of a
-// level's last blocks.
+// A region may run past a compressed level's edge to the end of its last blocks. Metal's debug
+// layer refuses that only in a copy from a buffer.
 static bool check_overhang(const pw_buffer_texture_copy *copy, pw_size fitted, pw_error *error) {
     pw_size asked = copy->region.size;
     return (asked.width <= fitted.width && asked.height <= fitted.height) ||

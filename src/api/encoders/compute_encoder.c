@@ -117,8 +117,8 @@ void pw_compute_encoder_wait_for_fence(pw_compute_encoder *encoder, pw_fence *fe
     api_encode_fence(encoder, fence, true);
 }
 
-// False also for an empty threadgroup where the rule is relaxed: that dispatch does nothing.
-// Fills in all but the size of the grid.
+// Fills in everything but the size of the grid. Returns false after a failure, and also for an
+// empty threadgroup where that rule is relaxed, since such a dispatch does nothing.
 static bool prepare(pw_compute_encoder *encoder, pw_size threads_per_threadgroup,
                     struct backend_dispatch *dispatch) {
     if (!api_is_recording(encoder)) {
@@ -162,7 +162,8 @@ static void record(pw_compute_encoder *encoder, const struct backend_dispatch *d
     }
 }
 
-// Where the rule is relaxed, several threads get one position.
+// Checks that the kernel's arguments can hold every position along the axis. Where the rule is
+// relaxed, positions wrap around and several threads get the same one.
 static bool check_grid_arguments(pw_command_buffer *commands,
                                  const struct backend_dispatch *dispatch, int axis) {
     static const char *const measures[] = {"the grid's threads", "the grid's threadgroups",

@@ -81,7 +81,7 @@ static void record_between(pw_command_buffer *commands, struct backend_blit_end 
     }
 }
 
-// Of the two options, each is for its own end if that is a texture.
+// `from_option` applies to the source and `to_option` to the destination, if that end is a texture.
 static void copy_through_buffer(pw_command_buffer *commands, const struct backend_blit *blit,
                                 pw_blit_option from_option, pw_blit_option to_option) {
     struct backend_blit_end middle = {0};
@@ -103,8 +103,9 @@ static void copy_through_buffer(pw_command_buffer *commands, const struct backen
     }
 }
 
-// For what no buffer can take: samples, both parts of a depth and stencil, or a copy into a buffer,
-// which must leave the bytes between its rows alone.
+// Copies through a temporary texture where a temporary buffer will not do: for multisample texels,
+// for depth and stencil together, and for a copy into a buffer, which must leave the bytes between
+// rows alone.
 static void copy_through_texture(pw_command_buffer *commands, const struct backend_blit *blit) {
     const pw_texture_descriptor *source = &blit->source.texture->root->descriptor;
     pw_size size = blit->source.region.size;

@@ -63,7 +63,7 @@ const char *api_keep_string(pw_command_buffer *commands, const char *string) {
     return copy ? memcpy(copy, string, size) : NULL;
 }
 
-// No encoder's memory is used again, so that the handle of one that has ended stays ended.
+// Encoders' memory is never reused, so a stale handle still refers to an encoder that has ended.
 void *api_begin_encoder(pw_command_buffer *commands, size_t size, const char *label) {
     if (!api_is_between_encoders(commands)) {
         return NULL;
@@ -224,7 +224,8 @@ void api_encode_fence(void *encoder, pw_fence *fence, bool is_wait) {
 }
 
 void api_release_recording(pw_command_buffer *commands) {
-    // Cleared first, so that the child of a fork can tell whether they are all still alive.
+    // The count is cleared first. The child of a fork then sees a count only if every object is
+    // still alive.
     uint32_t count = commands->objects.count;
     commands->objects.count = 0;
     for (uint32_t i = 0; i < count; i++) {

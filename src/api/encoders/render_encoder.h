@@ -7,19 +7,19 @@
 // The pass that an encoder is recording.
 struct api_open_pass {
     struct backend_render_pass *recorded;
-    // For the attachments whose action is unknown: what has been chosen since.
+    // The store actions that were set later, for attachments whose action was `unknown`.
     pw_store_action late_store_actions[API_ATTACHMENT_COUNT];
 };
 
 struct pw_render_encoder {
     struct api_encoder base;
     struct api_open_pass pass;
-    bool is_part; // Of a parallel encoder, which records the pass when it ends.
+    bool is_part; // It belongs to a parallel encoder, which records the pass when it ends.
     const pw_render_pipeline *pipeline;
     enum backend_draw_kind pipeline_kind;
     struct backend_render_state state;
-    struct api_arguments *arguments;           // By stage.
-    struct backend_patches patches;            // As far as the encoder's own settings go.
+    struct api_arguments *arguments; // By stage.
+    struct backend_patches patches;  // Only the members that the encoder's setters control.
     uint32_t draw_values[IR_DRAW_VALUE_COUNT]; // The last that were recorded, or zeros.
     const struct backend_binding *recorded_draw_values;
 

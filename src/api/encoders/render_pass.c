@@ -96,7 +96,8 @@ static bool close_pass(pw_command_buffer *commands, const struct api_open_pass *
             return false;
         }
     }
-    // Indirect commands bring their pipelines after the pass has been split.
+    // A pass that was split is checked again here, since the pipelines of indirect commands are
+    // known only after the split.
     if (pass->is_continued && !check_tiles_are_empty(commands, pass)) {
         return false;
     }

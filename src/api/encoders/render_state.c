@@ -94,8 +94,8 @@ static bool sum_fits_a_float(const pw_viewport *at) {
     return fits;
 }
 
-// Leaving the host's floating-point mode takes long, so ordinary numbers are passed by their bits,
-// which compare as their magnitudes do.
+// Switching from the host's floating-point mode is slow. So the usual small numbers are accepted by
+// comparing their bits, which are ordered as their magnitudes are.
 static bool is_in_range(const pw_viewport *viewport) {
     const double ordinary = FLT_MAX / 8;
     uint64_t ordinary_bits = 0;

@@ -8,7 +8,7 @@
 #include <inttypes.h>
 #include <pewter/tiles.h>
 
-// Apple7's.
+// The limits are those of the Apple7 family.
 enum {
     ALIGNMENT = 16,
     MOST_COLOR_BYTES = 128 << 10, // In a tile.
@@ -213,7 +213,7 @@ static bool check_threads(pw_render_encoder *encoder, pw_size threads) {
     return count <= limit;
 }
 
-// The encoder's own state is for draws.
+// A default state for tile functions, which the encoder's settings for draws must not affect.
 static const struct backend_render_state *plain_state(pw_render_encoder *encoder) {
     if (encoder->tile_state) {
         return encoder->tile_state;

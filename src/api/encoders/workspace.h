@@ -24,7 +24,7 @@ enum {
     API_BLOCK_ALIGNMENT = 16,
 };
 
-// It has one or the other.
+// A block is either plain memory or a buffer.
 struct api_block {
     uint8_t *bytes;
     pw_buffer *buffer;

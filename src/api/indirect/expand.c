@@ -1,5 +1,5 @@
-// Everything before a placeholder finishes first, since it may be what writes the indirect command
-// buffer or the range.
+// Replaces each placeholder with the commands that it executes. Everything before a placeholder
+// finishes first, since that work may write the indirect command buffer or the range.
 #include "api/indirect/expand.h"
 
 #include "api/indirect/indirect.h"

@@ -5,6 +5,6 @@
 
 bool api_uses_indirect_commands(const pw_command_buffer *commands);
 
-// Does what `execute` does, and gives it no placeholder.
+// Runs the commands through `execute`, which never sees a placeholder.
 bool api_run_with_indirect_commands(pw_command_buffer *commands, uint32_t first, uint32_t end,
                                     api_executor *execute);

@@ -11,7 +11,7 @@
 struct pw_indirect_command_buffer {
     struct api_opaque_resource resource;
     pw_indirect_command_buffer_descriptor descriptor;
-    struct indirect_header header; // A shader could write over the one in the buffer.
+    struct indirect_header header; // A copy, since a shader could overwrite the one in the buffer.
 };
 
 // What a placeholder stands for.
@@ -63,7 +63,7 @@ struct api_buffers {
 // One placeholder's commands, on their way into a command buffer that is never committed.
 struct api_replay {
     pw_command_buffer *whole;    // The one that is running.
-    struct api_buffers *buffers; // Those that it holds.
+    struct api_buffers *buffers; // The buffers that `whole` retains.
     pw_command_buffer *part;
     const struct backend_indirect_commands *source;
     uint32_t draw_number;

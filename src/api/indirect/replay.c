@@ -14,7 +14,8 @@ struct step {
     pw_error *error;
 };
 
-// A Mac often reaches a buffer that nothing made resident, so a relaxed device looks further.
+// On a Mac, a command often reaches a buffer that was never made resident. So a device that relaxes
+// the rule searches all of its buffers.
 static pw_buffer *find_unused_buffer(const struct step *step, uint64_t address) {
     struct api_replay *replay = step->replay;
     pw_device *device = replay->whole->object.device;
@@ -162,7 +163,7 @@ static pw_size size_of(const uint32_t size[3]) {
     return size[0] && size[1] && size[2] ? (pw_size){size[0], size[1], size[2]} : (pw_size){0};
 }
 
-// A command that sets none has the encoder's.
+// A command that sets no imageblock size inherits the encoder's.
 static void set_imageblock_size(pw_compute_encoder *encoder, const struct indirect_command *command,
                                 const struct api_arguments *inherited) {
     const uint32_t *own = command->imageblock_size;

@@ -103,7 +103,8 @@ static bool report_unknown(const pw_constant_value *value,
                     nearest);
 }
 
-// The function's own list comes first, since that of a stored library takes compiling all of it.
+// Checks that every given value names a constant. The function's own constants are tried first,
+// because listing those of a stored library compiles the whole library.
 static bool check_declared(struct given_values *given) {
     const pw_function_reflection *reflection = given->function->reflection;
     const pw_function_constant *const *constants = reflection->constants;
@@ -252,7 +253,7 @@ static struct ir_shader *lower_entry_point(pw_function *function,
                    : NULL;
 }
 
-// With no pipeline.
+// Lowers a function outside any pipeline, and stops after `last_pass` unless that is NULL.
 static struct ir_shader *lower_until(pw_function *function, bool is_for_gpu, pw_device *device,
                                      const struct msl_links *links, const struct ir_pass *last_pass,
                                      pw_error *error) {
@@ -387,7 +388,8 @@ bool pw_function_get_constant_uses(pw_function *function, pw_constant_use *uses,
                                  error);
 }
 
-// With no pipeline, so a kernel's attributes have no descriptor.
+// Lowers a function for code generation outside any pipeline. With no vertex descriptor, its
+// attributes get an arbitrary layout.
 static struct ir_shader *lower_alone(pw_function *function, bool is_for_gpu, pw_error *error) {
     struct ir_shader *shader = lower(function, is_for_gpu, NULL, error);
     if (shader && ((is_for_gpu && !check_for_gpu(shader, false, error)) ||

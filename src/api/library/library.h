@@ -20,7 +20,7 @@ struct pw_library {
 
     struct api_dynamic_names names;
     ARRAY(pw_library *) libraries; // Retained: those of `names.needed` that it was given.
-    const char *path;              // Of its file, if it was made from one alone.
+    const char *path;              // The path of its file, if it was made from exactly one.
     struct arena arena;
 };
 
@@ -48,11 +48,12 @@ static inline const struct msl_listener *api_listener(const pw_library *library)
 bool api_find_entry_point(const pw_library *library, const char *name,
                           struct api_entry_point *entry_point, pw_error *error);
 
-// NULL if it fails. They last as long as the library.
+// The sources of a library in their stored form, which last as long as the library. NULL on
+// failure.
 const struct msl_snapshot *api_snapshots_of(const pw_library *library, size_t *count,
                                             const struct msl_listener *listener, pw_error *error);
 
-// A copy of the bytes.
+// Creates a pw_data with a copy of the bytes.
 pw_data *api_data_create(const void *bytes, size_t size, pw_error *error);
 
 // The stage of a tile pipeline, which takes a kernel or a fragment function.

@@ -163,7 +163,7 @@ static void create(void *context) {
         }
     }
     if (creation->count > 1) {
-        creation->library->names.install_name = NULL; // It was that of one part.
+        creation->library->names.install_name = NULL; // The name was that of one input.
     }
     creation->has_succeeded = link_snapshots(creation);
 }
@@ -225,8 +225,8 @@ bool api_stored_has_entry_point(const struct api_stored_library *library, const 
     return source_of(library, name) != NULL;
 }
 
-// Whether a source is compiled alone never depends on what was asked before, since the maths mode
-// of the whole may be stricter than its own.
+// Whether a source is compiled alone must not depend on earlier requests. The whole library's maths
+// mode may be stricter than the source's own, so results would depend on their order.
 struct msl_library *api_stored_compile(struct api_stored_library *library, const char *entry_point,
                                        const struct msl_listener *listener, pw_error *error) {
     const struct msl_source *source = entry_point ? source_of(library, entry_point) : NULL;

@@ -227,7 +227,8 @@ pw_function **api_stage_function(pw_render_pipeline_descriptor *descriptor, enum
     return (pw_function **)((char *)descriptor + render_stages[stage].offset);
 }
 
-// Adding functions to one stage makes them all again.
+// If any stage has links, every stage is remembered, because adding functions to one rebuilds them
+// all.
 bool api_lower_render_stage(pw_render_pipeline *pipeline,
                             const pw_render_pipeline_descriptor *descriptor, enum ir_stage stage,
                             pw_error *error) {

@@ -29,7 +29,8 @@ struct body {
     uint32_t input_count;
 };
 
-// The last address space outside any template's arguments is that of what the pointer points at.
+// The address space of a pointer's target, which is the last one in its name outside any template
+// arguments.
 static const char *space_of(const pw_type *pointer) {
     static const char *const spaces[] = {"device ",   "constant ",    "threadgroup ",
                                          "ray_data ", "object_data ", "thread "};
@@ -123,7 +124,7 @@ static void append_attribute(struct text *text, const char *name, const char *ar
     text_append(text, "\")]] ");
 }
 
-// What validation compares a call with.
+// The signature with the graph's real types, which shader validation compares with that of a call.
 static const char *true_signature(struct stitching *stitching, const pw_type *result,
                                   const pw_type *const *parameters, uint32_t count) {
     struct text text = {.arena = &stitching->arena};

@@ -52,7 +52,8 @@ static void destroy_request(struct request *request) {
     memory_free(request);
 }
 
-// The request is let go first, so that a host that hears of it can destroy everything.
+// The request's references are released before the handler runs, so that the handler can destroy
+// the device.
 static void fulfil(struct request *request) {
     pw_error error;
     host_adopt_thread(request->mode);

@@ -11,7 +11,7 @@
 static const struct {
     const char *attribute;
     enum api_grid_measure measure;
-    bool is_position; // So it stays one below the size.
+    bool is_position; // Its largest value is one less than the size.
 } grid_arguments[] = {
     {"thread_position_in_grid", API_THREADS_PER_GRID, true},
     {"threads_per_grid", API_THREADS_PER_GRID, false},

@@ -14,7 +14,8 @@ enum api_grid_measure {
 // How large one of them may be along each axis, for the kernel's arguments to hold it.
 struct api_grid_limit {
     uint64_t sizes[3];
-    const char *attribute; // Of the argument that holds least. NULL if none asks.
+    // That of the argument with the narrowest type. NULL if the kernel has none.
+    const char *attribute;
 };
 
 struct api_compute_pipeline {

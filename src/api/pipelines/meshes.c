@@ -27,7 +27,8 @@ static bool lower_stage(pw_render_pipeline *pipeline,
                            error);
 }
 
-// Both functions get all of it, since one that takes a pointer may reach beyond its type.
+// Both functions get the whole payload, since one that takes it by pointer may reach past its
+// declared type.
 static bool resolve_payload(pw_render_pipeline *pipeline, pw_error *error) {
     uint64_t needed = 0;
     BACKEND_FOR_EACH_STAGE(stage, pipeline) {

@@ -3,7 +3,7 @@
 #include "api/rules.h"
 #include <pewter/pewter.h>
 
-// The different `constexpr` samplers of a shader, up to one more than any may have.
+// The distinct `constexpr` samplers of a shader. Counting stops at one past the limit.
 struct sampler_set {
     uint64_t states[PW_MAX_SAMPLERS + 1];
     uint32_t count;

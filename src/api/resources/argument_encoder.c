@@ -108,7 +108,7 @@ static bool lay_out(pw_argument_encoder *encoder, size_t count, pw_error *error)
         next_index = member->argument_index + member->type->length;
         member->offset = align_up(type->size, member->type->alignment);
         type->size = member->offset + member->type->size;
-        // A block's alignment moves its member, and leaves the alignment of the whole alone.
+        // `constantBlockAlignment` moves its member, but does not raise the struct's alignment.
         type->alignment = MAXIMUM(type->alignment, member->type->element->alignment);
     }
     type->size = align_up(type->size, type->alignment);
@@ -224,7 +224,7 @@ static const char *kind_name(pw_type_kind kind) {
     return resource_kind_get(kind) ? resource_kind_get(kind)->description : "plain data";
 }
 
-// Any kind below a pointer stands for all plain data.
+// A `kind` below PW_TYPE_KIND_POINTER matches any plain data.
 static const pw_type *find_member(const pw_argument_encoder *encoder, uint32_t index,
                                   pw_type_kind kind, uint64_t *offset, pw_error *error) {
     if (!api_require(encoder, "the argument encoder", error)) {
@@ -279,7 +279,8 @@ bool pw_argument_encoder_set_argument_buffer(pw_argument_encoder *encoder, pw_bu
         __builtin_add_overflow(offset, skipped, &offset)) {
         offset = UINT64_MAX;
     }
-    // After a failure nothing is chosen, so that later calls do not overwrite the previous choice.
+    // After a failure the encoder has no buffer, so that later calls do not write into the previous
+    // one.
     bool is_chosen = buffer && check_destination(encoder, buffer, offset, error);
     pw_buffer *previous = encoder->buffer;
     encoder->buffer = is_chosen ? pw_retain(buffer) : NULL;

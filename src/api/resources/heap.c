@@ -9,8 +9,8 @@ struct api_heap {
     pw_heap common;
     TAILQ_HEAD(, api_placement) placements;
     size_t placement_count;
-    struct api_range *occupied; // By those that have a size, and are not aliasable.
-    uint64_t counted_size;      // The sum of theirs.
+    struct api_range *occupied; // The ranges of resources that have a size and are not aliasable.
+    uint64_t counted_size;      // The sum of their sizes.
     // The last pass to use the heap, unless a resource has been made since.
     uint64_t last_user_serial;
     uint32_t last_user_pass;
@@ -88,7 +88,8 @@ uint64_t pw_heap_used_size(pw_heap *heap) {
     struct coverage coverage = {0};
     process_lock();
     if (heap->descriptor.type == PW_HEAP_TYPE_PLACEMENT) {
-        api_visit_ranges(own->occupied, cover, &coverage); // Only there can they overlap.
+        // Only in a placement heap can ranges overlap.
+        api_visit_ranges(own->occupied, cover, &coverage);
     } else {
         coverage.size = own->counted_size;
     }
@@ -101,7 +102,7 @@ const pw_heap_descriptor *pw_heap_get_descriptor(const pw_heap *heap) {
 }
 
 uint64_t pw_heap_max_available_size(pw_heap *heap, uint64_t alignment) {
-    // No resource starts anywhere finer than a buffer does.
+    // No resource has a smaller alignment than a buffer.
     alignment = MAXIMUM(alignment, pw_heap_buffer_size_and_align(heap->object.device, 1).align);
     process_lock();
     uint64_t largest =

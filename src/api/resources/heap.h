@@ -6,7 +6,7 @@
 #include <sys/queue.h>
 
 struct api_placement {
-    struct api_range range; // First, so that the tree of them leads back to the placements.
+    struct api_range range; // First, so that a range in the tree can be cast to its placement.
     struct backend_object *resource;
     pw_heap *heap; // Retained. NULL for memory of the resource's own.
     atomic_bool is_aliasable;

@@ -16,7 +16,7 @@ struct member {
     struct member *next_changed;
 };
 
-// All of it is under the process lock.
+// The process lock guards every member.
 struct pw_residency_set {
     struct backend_object object;
     void *members;
@@ -37,7 +37,8 @@ static struct member *find(pw_residency_set *set, const void *allocation) {
     return node ? *node : NULL;
 }
 
-// The member at a node of the tree, at just one of the times that a walk passes it.
+// `twalk` visits an inner node three times. This gives its member on one of those visits, and NULL
+// on the others.
 static struct member *visited(const void *node, VISIT visit) {
     return visit == leaf || visit == postorder ? *(struct member *const *)node : NULL;
 }
@@ -261,12 +262,12 @@ static void declare_again(pw_command_buffer *commands, uint32_t first, uint32_t 
     }
 }
 
-// A command sees one range of the declared textures. That of a pass which declared some of its own
-// becomes the residents and then those.
+// Each command has a single range of `declared_textures`. So a pass that declared textures of its
+// own gets a new range, with the resident textures followed by its own.
 static void share_textures(pw_command_buffer *commands, uint32_t first_resident) {
     uint32_t resident_count = commands->declared_textures.count - first_resident;
     uint32_t first = first_resident;
-    uint32_t copied = 0; // Of the pass's own.
+    uint32_t copied = 0; // How many of the pass's own were copied.
     uint32_t pass = UINT32_MAX;
     for (uint32_t i = 0; resident_count > 0 && i < commands->commands.count; i++) {
         struct backend_command *command = &commands->commands.items[i];
@@ -289,7 +290,8 @@ static void share_textures(pw_command_buffer *commands, uint32_t first_resident)
     }
 }
 
-// Only a plain copy, or a kernel that takes all its resources as arguments, is sure not to.
+// Only a blit, or a kernel that takes all its resources as arguments, is sure to reach no resident
+// resource.
 static bool may_reach_residents(const pw_command_buffer *commands) {
     ARRAY_FOR_EACH(command, &commands->commands) {
         if (command->kind == BACKEND_COMMAND_DISPATCH
@@ -316,7 +318,8 @@ bool api_declare_residents(pw_command_buffer *commands) {
         }
     }
     process_unlock();
-    // Declaring a set takes as long as it has members.
+    // Declaring a set takes time in proportion to its members, so it is skipped if no command can
+    // reach them.
     if (commands->residency_sets.count == 0 || !may_reach_residents(commands)) {
         return commands->failure.status == PW_STATUS_OK;
     }

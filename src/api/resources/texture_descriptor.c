@@ -138,7 +138,8 @@ static bool check_format_and_storage(const pw_texture_descriptor *descriptor, pw
                     "only a two-dimensional texture with one level can be memoryless");
 }
 
-// Only a slice of an imageblock can be written to one, so the usage has to be asked for by name.
+// A multisample texture can be written only from an imageblock slice. The usage must therefore be
+// asked for explicitly, and `unknown` does not include it.
 static bool is_written_multisample(const pw_texture_descriptor *descriptor) {
     return descriptor->texture_type == PW_TEXTURE_TYPE_2D_MULTISAMPLE &&
            descriptor->usage & PW_TEXTURE_USAGE_SHADER_WRITE &&

@@ -26,7 +26,8 @@ int canvas_open(struct canvas *canvas, struct cli_device_settings device,
         (statistics && !check_writable(statistics, &error))) {
         return cli_fail(&error);
     }
-    // Pewter's own shaders always end, however long a large picture takes.
+    // Pewter's own shaders always finish, so they get no timeout, however long a large picture
+    // takes.
     if (shaders == CANVAS_OWN_SHADERS && !device.timeout) {
         device.timeout = "0";
     }
@@ -51,7 +52,8 @@ void canvas_release(struct canvas *canvas) {
     pw_release(canvas->device);
 }
 
-// The chain encodes only 8-bit textures, so 16 bits are encoded from floats when they are saved.
+// The post chain applies the sRGB curve only to 8-bit textures, so a 16-bit picture stays in floats
+// until it is saved.
 static bool holds_floats(const struct canvas *canvas) {
     return canvas->is_linear || canvas->is_16_bit;
 }

@@ -43,7 +43,7 @@ pw_command_buffer *canvas_begin_frame(struct canvas *canvas, pw_error *error);
 bool canvas_end_frame(struct canvas *canvas, pw_command_buffer *commands, bool encoded,
                       pw_error *error);
 
-// Counts the passes of another canvas's last frame as part of this one's next.
+// Adds the passes of `earlier`'s last frame to the statistics of this canvas's next frame.
 void canvas_carry_statistics(struct canvas *canvas, const struct canvas *earlier);
 
 bool canvas_can_save_alpha(const char *path);

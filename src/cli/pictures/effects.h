@@ -12,7 +12,7 @@ enum anti_aliasing {
     AA_MSAA,
 };
 
-// The shutter is a share of this, or of a shorter frame.
+// --motion-blur is a share of this time, or of the real frame time if that is shorter.
 #define FRAME_SECONDS (1.0F / 30)
 
 enum {
@@ -26,7 +26,7 @@ struct effect_settings {
     const char *lut;
     float temperature, tint, contrast, saturation;
     float blur;
-    // Each command has its own options for these.
+    // Each command sets these through options of its own.
     int anti_aliasing;
     bool no_ssao;
     float shutter;

@@ -67,7 +67,8 @@ static bool can_filter(const pw_function_reflection *function) {
            function->function_type == PW_FUNCTION_TYPE_VISIBLE;
 }
 
-// Visible functions count only where there is no other, since they may be the helpers of one.
+// A visible function is chosen only if the library has no other kind, since it may be the helper of
+// a kernel or a fragment function.
 static const char *find_only_function(pw_library *library, pw_error *error) {
     struct text lists[2] = {{.arena = cli_arena()}, {.arena = cli_arena()}};
     size_t counts[2] = {0};
@@ -269,7 +270,8 @@ static bool bind_arguments(const struct filter *filter, struct encoders encoders
     return true;
 }
 
-// A function that reads its own attachment, or its result, finds the source there.
+// The result starts as a copy of the source, for a function that reads its own attachment or its
+// output texture.
 static bool prepare_result(struct filter *filter, pw_command_buffer *commands,
                            const uint32_t size[2], pw_error *error) {
     const pw_texture_descriptor *has =

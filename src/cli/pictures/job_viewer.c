@@ -42,7 +42,8 @@ static bool can_show(const pw_texture *texture) {
            !channel_encoding_is_integer(pixel_format_get(descriptor->pixel_format)->encoding);
 }
 
-// The first that can be shown, from the chosen one on. `texture_count` if there is none.
+// The index of the first texture that can be shown, starting from the chosen one. `texture_count`
+// if there is none.
 static uint32_t find_texture(const struct job_viewer *viewer, const pw_job_frame *frame) {
     uint32_t first = viewer->chosen ? viewer->chosen - 1 : 0;
     for (uint32_t i = 0; viewer->chosen == 0 && i < frame->texture_count; i++) {
@@ -165,7 +166,7 @@ static void print_message(pw_job_message_kind kind, const char *text, void *cont
     fputs(text, kind == PW_JOB_MESSAGE_OUTPUT ? stdout : stderr);
 }
 
-// A job that cannot start waits for its next save, as a still picture does.
+// A job that fails to start is run again when its file is next saved.
 static int run_until_closed(struct job_viewer *viewer, const struct subject_settings *settings) {
     const pw_job_options options = {.colors_messages = cli_use_colour(),
                                     .message_handler = print_message,

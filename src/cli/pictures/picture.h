@@ -4,13 +4,14 @@
 #include <pewter/image.h>
 #include <pewter/resources.h>
 
-// Integers are sRGB-encoded, and floats linear.
+// In an image of integers the colours are sRGB-encoded, and in one of floats they are linear.
 struct picture {
     pw_image image;
-    bool is_premultiplied; // Only ever so for floats with alpha.
+    bool is_premultiplied; // True only for an image of floats that has alpha.
 };
 
-// OpenEXR's specification says that its colours are. Those of the other formats are not.
+// OpenEXR's specification says that its colours are premultiplied. Those of the other formats are
+// not.
 bool picture_file_is_premultiplied(const char *path);
 
 // Turns a photograph upright, and notes the file as an input of the command.

@@ -124,9 +124,9 @@ static bool open_model(struct subject *subject, pw_device *device, const char *p
     }
     pw_image_release(&panorama);
     subject->animation_seconds = pw_model_animation_seconds(subject->model, descriptor.animation);
-    // The plain sky is made for an exposure of 0. A panorama could be of any strength. A model's
-    // own lights are metered, and never brightened here, so that its unlit parts keep their
-    // colours.
+    // The built-in sky suits an exposure of 0, but a panorama or a model's own lights may have any
+    // strength, so those get auto exposure. It never brightens a model that has lights, so that
+    // unlit materials keep their colours.
     if (!settings->effects.exposure &&
         (settings->environment || pw_model_light_count(subject->model) > 0)) {
         subject->effects.exposes_automatically = true;
@@ -141,7 +141,8 @@ struct listener {
     struct watch *watch;
 };
 
-// A header with a mistake is in no library yet, but saving it again must bring a reload.
+// Watches each file that has a diagnostic. A header with an error belongs to no library, but saving
+// it must still cause a reload.
 static void hear_diagnostic(const pw_diagnostic *diagnostic, void *context) {
     const struct listener *listener = context;
     watch_add(listener->watch, diagnostic->file);
@@ -286,7 +287,8 @@ void subject_pan(struct subject *subject, float right, float down) {
     if (!subject->renderer || subject->height == 0) {
         return;
     }
-    // A camera that looks straight down does not tell which way is right, so a level one is asked.
+    // A camera that looks straight down has no defined right-hand side, so that is taken from a
+    // level camera.
     pw_framing level = subject->framing;
     level.pitch = 0;
     vec3s sky = {{0, subject->settings->up_axis == 0, subject->settings->up_axis == 1}};

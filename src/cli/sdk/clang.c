@@ -215,7 +215,8 @@ static void add_defaults(const struct translation *translation, sdk_words *comma
             "-fobjc-exceptions", "-fexceptions", "-fPIC", "-fsigned-char", "-Wno-psabi",
             "-D_DEFAULT_SOURCE=", "-D__PEWTER_SDK__");
     if (translation->uses_modules) {
-        // With no other map, `#import` stays an inclusion of text, which the C library needs.
+        // Only Pewter's module map is used, so that `#import` of the C library's headers stays a
+        // textual include, as they require.
         SDK_ADD(command, "-fno-implicit-module-maps",
                 arena_format(cli_arena(), "-fmodule-map-file=%s", sdk_path("modules/modules.map")));
     }
@@ -224,7 +225,7 @@ static void add_defaults(const struct translation *translation, sdk_words *comma
 
 // These come after the user's words, so that the user's folders are searched first.
 static void add_folders(sdk_words *command) {
-    // A build tree has the headers that are not generated in a folder apart.
+    // In a build tree, the headers that are not generated are in a separate folder.
     SDK_ADD(command, "--start-no-unused-arguments", "-isystem", sdk_path("include"), "-isystem",
             sdk_path("source-include"), "-isystem", sdk_path("c++"), "--end-no-unused-arguments");
 }
@@ -283,7 +284,8 @@ static int run(const sdk_words *arguments, const char *mode) {
         sdk_add_list(&command, words.items, words.count);
         return sdk_execute(&command);
     }
-    // The words came in a file, so they may be too many for a command line.
+    // The arguments came from a response file and may not fit on a command line, so they are passed
+    // on in one.
     const char *file = sdk_memory_file(sdk_response_text(words.items, words.count));
     if (!file) {
         return CLI_EXIT_FAILURE;

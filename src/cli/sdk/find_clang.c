@@ -35,7 +35,8 @@ static long ask_version(const char *program) {
     return has_answer ? strtol(answer, NULL, 10) : 0;
 }
 
-// The SDK's own `clang` is on PATH, and ccache's would find that one again.
+// Whether running this program would run Pewter again: the SDK's own `clang` is on PATH, and
+// ccache's would find it.
 static bool leads_back_here(const char *path) {
     char target[PATH_MAX];
     return realpath(path, target) &&
@@ -74,7 +75,7 @@ const char *sdk_find_clang(void) {
         return path ? check_version(path)
                     : report(arena_format(cli_arena(), "'%s' is not on PATH", chosen));
     }
-    // A name with a number saves starting the compiler twice.
+    // A name such as clang-19 gives the version without running the compiler to ask.
     for (int version = OLDEST_CLANG; version <= NEWEST_NAME; version++) {
         const char *path =
             sdk_find_program(arena_format(cli_arena(), "clang-%d", version), is_other_program);

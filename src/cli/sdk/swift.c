@@ -65,8 +65,8 @@ static int add_module_flags(sdk_words *flags) {
     }
     SDK_ADD(flags, "-I", modules, "-I", sdk_path("swift/include"), "-L", modules, "-L",
             sdk_path("swift/lib"), "-Xlinker", "-rpath", "-Xlinker", folder_of(library));
-    // The older kind of run path comes before LD_LIBRARY_PATH, so that the program also finds
-    // Swift's Foundation when it is run under `pewter sdk`.
+    // DT_RPATH, unlike DT_RUNPATH, is searched before LD_LIBRARY_PATH, so the program finds Swift's
+    // Foundation even under `pewter sdk`.
     SDK_ADD(flags, "-Xlinker", "--disable-new-dtags");
     return CLI_EXIT_SUCCESS;
 }
@@ -198,7 +198,8 @@ static struct request read_request(const sdk_words *arguments) {
 }
 
 static int run_package_manager(const char *swift, const sdk_words *arguments) {
-    // `pewter sdk` names its own Clang there, which would give a C target the Objective-C runtime.
+    // `pewter sdk` sets these to its own Clang, which would link the Objective-C runtime into C
+    // targets.
     unsetenv("CC");
     unsetenv("CXX");
     sdk_words flags = {0}, command = {0};

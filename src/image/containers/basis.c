@@ -21,7 +21,8 @@ enum {
     GLOBAL_HEADER_SIZE = 20,
     IMAGE_ENTRY_SIZE = 20,
     PREDICTED_FRAME = 2,
-    // Runs let a few bytes claim any size. This much is allowed for each byte, and for any file.
+    // Run-length coding lets a few bytes claim any size. A file may have this many texels for each
+    // of its bytes, on top of a fixed allowance.
     TEXELS_PER_BYTE = 1 << 14,
     FREE_TEXELS = 1 << 26,
     VULKAN_RGBA8_UNORM = 37,
@@ -36,7 +37,7 @@ struct basis_level {
     bool is_stored;
 };
 
-// 0 past the end of the file.
+// A byte of the data format descriptor, or 0 past the end of the file.
 static uint8_t descriptor_byte(const struct container *container, uint32_t offset) {
     uint64_t at = (uint64_t)container_word(container, KTX2_DESCRIPTOR_OFFSET) + offset;
     return at < container->input->size ? container->input->bytes[at] : 0;
@@ -59,8 +60,8 @@ const struct container_format *basis_find_format(const struct container *contain
         (struct container_format){.vulkan = is_srgb ? VULKAN_RGBA8_SRGB : VULKAN_RGBA8_UNORM});
 }
 
-// Fills texels that are as wide and high as the blocks. With a `channel`, only that takes their
-// green.
+// Decodes whole blocks into `texels`. If a `channel` is given, only that channel is written, from
+// the blocks' green.
 static void decode_blocks(const struct basis_level *level, block_decoder *decode,
                           const uint8_t *blocks, size_t block_size, int channel, uint8_t *texels) {
     const struct pixel_format *format =

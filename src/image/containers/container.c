@@ -65,7 +65,8 @@ static const char *find_fault(struct container_shape shape) {
                                                        : NULL;
 }
 
-// Metal's 1D textures have neither mipmaps nor compressed formats, so such a one is a single row.
+// Metal's 1D textures have neither mipmaps nor compressed formats, so a 1D file with either becomes
+// a 2D texture of one row.
 static pw_texture_type type_of(struct container_shape shape, const struct pixel_format *format) {
     if (shape.depth) {
         return PW_TEXTURE_TYPE_3D;

@@ -24,7 +24,7 @@ struct container_format {
     enum container_form form;
 };
 
-// The first row that has the one number that `wanted` gives. NULL if there is none.
+// `wanted` has one of the formats' numbers set. Returns the first row with that number, or NULL.
 const struct container_format *container_find_format(struct container_format wanted);
 
 // The first row whose texels have that size, and red, green, blue and alpha in those bits.

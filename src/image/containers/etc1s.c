@@ -17,7 +17,7 @@ enum {
     SHORTEST_RUN = 3,
 };
 
-// After a fault it gives zeros, so that only the end need be checked.
+// After an error every read gives zero, so that callers need to check only at the end.
 struct bit_reader {
     struct image_input input;
     size_t position;
@@ -39,7 +39,8 @@ static uint32_t read_bits(struct bit_reader *reader, uint32_t count) {
     return value;
 }
 
-// In pieces, each with a bit after it that says whether another follows.
+// Reads a variable-length number: chunks of bits, each followed by a bit that says whether there is
+// another.
 static uint32_t read_number(struct bit_reader *reader, uint32_t piece_bits) {
     uint32_t value = 0;
     for (uint32_t shift = 0, goes_on = 1; goes_on && shift < 32; shift += piece_bits) {
@@ -77,7 +78,8 @@ static struct huffman_code make_code(struct arena *arena, const uint8_t *lengths
     return code;
 }
 
-// The lengths have a code of their own, whose last four symbols are runs of zero and of the last.
+// The code lengths are Huffman-coded themselves. The last four symbols of that code repeat a zero
+// or the previous length.
 static struct huffman_code read_code(struct arena *arena, struct bit_reader *reader) {
     static const uint8_t order[] = {17, 18, 19, 20, 0,  8, 7,  9, 6,  10, 5,
                                     11, 4,  12, 3,  13, 2, 14, 1, 15, 16};

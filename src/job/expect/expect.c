@@ -130,7 +130,8 @@ static void load_result(struct job *job, struct job_expectation *expectation) {
         load_counter(job, expectation);
         expectation->step->has_expected_counters = true;
     } else if (expectation->report.rule && !expects_no_report(expectation)) {
-        // The shader is faulty on purpose, so it must not run where nothing would catch it.
+        // A shader that is expected to be reported is faulty, so it must not run on a device that
+        // cannot catch the fault.
         if (missing_ability(job, expectation)) {
             job_fail_unsupported(job, node, "%s", missing_ability(job, expectation));
         }
@@ -188,7 +189,7 @@ bool job_should_update(struct job *job, const struct job_expectation *expectatio
     return true;
 }
 
-// These return what is wrong, or NULL.
+// Each of these checks returns a message that says what is wrong, or NULL.
 
 static const char *check_counter(struct job *job, const struct job_expectation *expectation) {
     uint64_t actual = expectation->step->counters[expectation->counter];

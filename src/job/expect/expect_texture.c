@@ -56,7 +56,7 @@ static void choose_box(struct texture_comparison *comparison, uint64_t width, ui
     comparison->base.count = width * height * layers;
 }
 
-// That of `size`, or else all that lies past `at`.
+// The box has the expectation's `size`, or else reaches from `at` to the end of the level.
 static void choose_default_box(struct texture_comparison *comparison) {
     pw_size size = comparison->base.expectation->size;
     size = size.width ? size : rest_of_level(comparison);
@@ -149,7 +149,8 @@ static void prepare_values(struct texture_comparison *comparison) {
     }
 }
 
-// The packed floats have no scalar type, so their steps are worked out for each texel.
+// Packed float formats match no scalar type, so the spacing of their values is computed for each
+// texel.
 static void find_packed_float_steps(struct texture_comparison *comparison, const double *texel) {
     const struct pixel_format *format = &comparison->box.format;
     bool is_shared = format->encoding == CHANNEL_SHARED_EXPONENT;

@@ -8,7 +8,7 @@
 
 extern const struct embedded_file job_page_files[];
 
-// With the files of page/, they come to less than the 64 MiB that docs/debugging.md states.
+// These shares and the files of page/ add up to less than the 64 MiB that docs/debugging.md states.
 static const struct {
     const char *name;
     size_t mebibytes;
@@ -23,7 +23,8 @@ size_t job_page_room(const struct job_page *page, enum job_page_part part) {
     return (shares[part].mebibytes << 20) - page->parts[part].size;
 }
 
-// In JSON a "<" can only be in a string. Without any, nothing can end the script element.
+// JSON has "<" only inside strings, where it can be escaped. No record can then close the page's
+// script element.
 static const char escaped_bracket[] = "\\u003c";
 
 static size_t size_in_page(const char *record) {

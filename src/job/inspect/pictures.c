@@ -8,7 +8,7 @@
 
 enum {
     MOST_PIXELS = 2560 * 1600, // A browser takes too long to redraw a larger picture.
-    MOST_BYTES = 128 << 20,    // That it has to unpack for one pass.
+    MOST_BYTES = 128 << 20,    // The most that the browser has to unpack for one pass.
 };
 
 // As the page reads it. The rectangle counts the pixels that are kept.
@@ -103,7 +103,7 @@ void job_pictures_add(struct job_pictures *pictures, const pw_attachment_patch *
     }
 }
 
-// By draw, in an order that does not depend on which thread drew what.
+// Sorts patches by draw, in an order that does not depend on which thread drew them.
 static int compare_patches(const void *left, const void *right) {
     const struct job_patch *patches[] = {left, right};
     uint32_t keys[2][6];

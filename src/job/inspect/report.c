@@ -48,8 +48,8 @@ pw_coverage *job_report_coverage(pw_job_report *report) {
     return report->coverage;
 }
 
-// Few passes use all that they may, so each may take twice its even share. The last takes half of
-// what is left, since other jobs may follow.
+// Few passes use their whole allowance, so each gets up to twice an even share of the room. The
+// last gets half of what is left, since other jobs may follow.
 static size_t room_for_pass(const struct job *job, enum job_page_part part) {
     return 2 * job_page_room(&job->options.report->page, part) / (job->inspection->passes_left + 3);
 }
@@ -79,7 +79,8 @@ static void add(struct job *job, enum job_page_part part, const struct job_step 
     job_page_add(&report->page, part, record);
 }
 
-// Takes both. After a failure the list is NULL, which then fails whatever it is given to.
+// Takes the reference to `item`. After a failure the list is NULL, so building the record that
+// holds it fails too.
 static void append(json_t **list, json_t *item) {
     if (json_array_append_new(*list, item) != 0) {
         json_decref(*list);
@@ -122,7 +123,7 @@ void job_report_source(struct job *job, const char *name, const char *text, size
     }
 }
 
-// Only what the compiler has read, since a `#line` can name any file.
+// Adds only the files that the compiler has read, since a `#line` directive can name any file.
 static void add_library_sources(struct job *job, const pw_library *library) {
     pw_source stored = pw_library_stored_source(library, 0);
     bool is_stored = stored.path != NULL;

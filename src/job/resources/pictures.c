@@ -23,7 +23,7 @@ static void interpret_dimensions(struct job_picture *picture, const struct job_t
     }
 }
 
-// Such a file says nothing of itself, so it has the size and format of what it is read for.
+// A file of raw texels has no header, so it takes the size and format of the texture.
 static void load_stored_texels(struct job *job, const struct job_node *file,
                                struct job_texels texels, struct job_picture *picture) {
     struct npy_array bytes = job_load_array(job, file, PW_SCALAR_TYPE_UCHAR);
@@ -112,7 +112,8 @@ double job_picture_get(const struct job_picture *picture, const struct job_texel
     if (array->kind == 'f' || array->kind == 'b' || array->item_size > 2) {
         return value;
     }
-    // Small integers are an image's: raw bits for a format of their own size, else 0 to 1.
+    // Integers of 8 or 16 bits are read as an image's are: as raw bits if the format's channels
+    // have that size, and otherwise scaled to 0 to 1.
     double values = array->item_size == 1 ? 256 : 65536;
     bool is_signed = array->kind == 'i';
     if (format->channels[0].bits == 8 * array->item_size &&

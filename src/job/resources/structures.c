@@ -101,7 +101,7 @@ static const pw_buffer_location *read_keyframes(struct job *job, const struct jo
     return keyframes;
 }
 
-// What the job leaves out is as many as the buffers hold.
+// A count that the job leaves out is taken from the length of the buffers.
 static void count_primitives(const struct job_node *node, pw_geometry_descriptor *own) {
     bool is_box = own->type == PW_GEOMETRY_TYPE_BOUNDING_BOX;
     uint64_t element_count =
@@ -218,7 +218,7 @@ static void read_geometries(struct job *job, struct structure *given) {
     given->own.geometry_count = count;
 }
 
-// Whoever uses the outer structure declares the inner one too.
+// A pass that uses the outer structure must declare the inner one too.
 static pw_acceleration_structure *refer_to(struct job *job, struct job_resource *outer,
                                            const struct job_node *name) {
     struct job_resource *inner = job_find_resource(job, name, JOB_STRUCTURE);

@@ -174,7 +174,7 @@ static void infer_type(const struct job_node *node, pw_texture_descriptor *textu
     }
 }
 
-// Like the usual default, each has four channels, which the file's shape has been read for.
+// Each of these formats has four channels, because the file's shape was read on that assumption.
 static pw_pixel_format format_that_holds(const struct npy_array *array) {
     bool is_signed = array->kind == 'i';
     if (array->kind == 'f') {

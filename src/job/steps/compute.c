@@ -23,7 +23,7 @@ struct dispatch {
     struct job_uses uses;
 };
 
-// The step's own keys are read as a dispatch's are.
+// A step can hold the keys of a dispatch itself, so it begins with one.
 struct pass {
     struct dispatch own; // Its only dispatch, unless it has a list.
     const struct job_node *list;

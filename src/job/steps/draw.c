@@ -245,7 +245,7 @@ const struct job_key job_draw_keys[] = {
     {0},
 };
 
-// The API would take a rate of 0 for its default.
+// The API would read a step rate of 0 as its default, 1, so that is refused here.
 static void check_step_rates(struct job *job, const struct job_node *node,
                              const pw_vertex_descriptor *descriptor) {
     for (uint32_t i = 0; i < PW_MAX_BUFFERS; i++) {
@@ -258,7 +258,7 @@ static void check_step_rates(struct job *job, const struct job_node *node,
     }
 }
 
-// What a draw says of these also serves its pipeline.
+// Fills in the pipeline's settings that follow from the keys of the draw.
 static void complete_pipeline(struct job *job, const struct job_node *node,
                               struct description *description) {
     pw_render_pipeline_descriptor *pipeline = &description->pipeline;
@@ -455,7 +455,8 @@ static void read_call(struct job *job, const struct description *description,
                                   "baseVertex", "baseInstance"),
                         "with 'indirectBuffer', which holds it");
     }
-    // Draws share keys through merges, so one that is out of place but changes nothing may stay.
+    // Draws share keys through YAML merges, so a key that does not apply is allowed if its value
+    // changes nothing.
     if (job_choose_key(job, node, JOB_WORDS("indexBuffer", "mesh"), false)) {
         if (draw->call.vertex_start != 0) {
             job_forbid_keys(job, node, JOB_WORDS("vertexStart"),

@@ -93,7 +93,8 @@ bool job_end_step(struct job *job, uint32_t done) {
     return !job->options.frame_handler || !(ends_frame || frame.is_last) || show_frame(job, &frame);
 }
 
-// Any that is well formed has been unrolled, unless it is inside another.
+// Valid `frames` steps are unrolled before loading, so one that arrives here is malformed or
+// nested.
 static void *load(struct job *job, const struct job_node *node) {
     job_expect_kind(job, node, JOB_NODE_MAP);
     job_fail(job, node, "'frames' cannot be inside other 'frames'");

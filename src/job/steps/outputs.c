@@ -121,8 +121,9 @@ static const char *output_path(struct job *job, const char *name, const char *en
     return arena_format(job->arena, "%s/%s%s", job->options.output_folder, name, ending);
 }
 
-// A resource is often named after the file that it was read from, so that output is only left out.
-// But another job that reads the file may be waiting for the new one.
+// An output that would replace one of the job's own inputs is skipped with a warning, since
+// resources are often named after their files. Replacing another job's input is an error, because
+// that job may be meant to read the new file.
 static bool may_write_output(struct job *job, const char *path) {
     job_check(job, NULL, job_may_write(job, path, &job->api_error));
     bool is_input = !job_inputs_check_output(job->inputs, path, NULL);
@@ -165,7 +166,7 @@ static void write_texture(struct job *job, const struct job_resource *texture) {
     if (may_write_output(job, preview)) {
         job_save_preview(job, NULL, &texels, preview);
     }
-    // A resource of the job's own may have the name that the stencil would take.
+    // The stencil is skipped if one of the job's resources already has its name.
     const char *stencil_name = arena_format(job->arena, "%s.stencil", texture->name);
     if (texels.aspect != PW_BLIT_OPTION_NONE &&
         !map_get(&job->resources_by_name, stencil_name, strlen(stencil_name))) {

@@ -169,7 +169,7 @@ static void encode_uses(pw_render_encoder *encoder, const struct job_uses *uses)
     }
 }
 
-// A draw stands alone, so what only the one before it bound is unbound.
+// Draws in a job inherit nothing, so slots that only the previous draw bound are cleared.
 static void encode_bindings(pw_render_encoder *encoder, const struct job_draw *draw,
                             const struct job_draw *previous) {
     for (uint32_t stage = 0; stage < PW_RENDER_STAGE_COUNT; stage++) {

@@ -132,14 +132,15 @@ static bool takes_fences(const struct job_step *step) {
            step->type == &job_copy_step;
 }
 
-// In the first run each step has a command buffer of its own, so that all it finds is its own. But
-// the wait for each would hide a missing fence, so with untracked resources neighbours share one.
+// In the first run each step has its own command buffer, so that reports and counters belong to
+// that step. But waiting between steps would hide a missing fence, so neighbouring steps share a
+// command buffer if the job has untracked resources.
 static bool joins_next(const struct job *job, const struct job_step *step) {
     return job->has_untracked_resources && step + 1 < job->steps + job->step_count &&
            takes_fences(step) && takes_fences(step + 1);
 }
 
-// Counting takes slower loops than a program's own passes do, so it is left out if nothing asks.
+// Collecting statistics takes slower code paths, so it is done only if something will read them.
 static bool needs_counters(const struct job *job, const struct job_step *last_step) {
     return last_step->has_expected_counters || job->inspection || job->options.output_folder;
 }
@@ -216,7 +217,8 @@ double job_time_steps(struct job *job) {
     job_check(job, NULL, pw_command_buffer_commit(commands, &job->api_error));
     bool completed = pw_command_buffer_wait_until_completed(commands, &job->api_error);
     double milliseconds = now_in_milliseconds() - start;
-    // Here no wait of the host's orders the steps, so untracked resources may be reported anew.
+    // The host does not wait between steps here, so races on untracked resources may be reported
+    // that the first run did not have.
     bool may_report = job->has_reported_errors || job->has_untracked_resources;
     job_check(job, NULL, completed || (may_report && job->api_error.status == PW_STATUS_EXECUTION));
     job_scope_end(&job->scratch);

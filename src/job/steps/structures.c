@@ -66,7 +66,7 @@ static void read_targets(struct job *job, const struct job_node *names, struct p
     }
 }
 
-// The destination comes to refer to all that the other one does.
+// Adds the resources that `other` refers to to those of the destination.
 static void inherit_uses(struct job *job, struct job_resource *destination,
                          const struct job_resource *other) {
     for (uint32_t i = 0; destination != other && i < other->uses.count; i++) {

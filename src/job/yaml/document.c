@@ -33,7 +33,8 @@ static bool looks_like_json(const struct job *job) {
     return start < job->text_length && job->text[start] == '{';
 }
 
-// YAML often stumbles only on the line after the one that is wrong. Lines count from 0 here.
+// Searches the line of a syntax error and the line before, since libyaml often reports a mistake
+// one line late. Lines count from 0 here.
 static bool is_on_or_before(const struct job *job, size_t problem_line, const char *wanted) {
     size_t length = strlen(wanted);
     size_t line = 0;

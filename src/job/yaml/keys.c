@@ -251,7 +251,8 @@ static uint32_t read_flags(struct job *job, const struct job_node *node, pw_enum
     for (uint32_t i = 0; i < job_item_count(node); i++) {
         flags |= read_enum(job, job_item(node, i), names);
     }
-    // To the API no flags mean its default, where to Metal they mean these.
+    // An empty set of flags means "none" or "unknown" in Metal, but the default in the C API, which
+    // has bits of its own for those two.
     uint32_t none =
         names == PW_ENUM_COLOR_WRITE_MASK ? PW_COLOR_WRITE_MASK_NONE : PW_TEXTURE_USAGE_UNKNOWN;
     return flags ? flags : none;
@@ -371,7 +372,7 @@ void job_read_keys(struct job *job, const struct job_node *map, const struct job
     for (uint32_t i = 0; i < map->count; i++) {
         const struct job_key *key = find_key(job, map->pairs[i].key, keys);
         const struct job_node *value = map->pairs[i].value;
-        // A section whose entries are all commented out is no mistake.
+        // A section may be empty, as it is when all its entries are commented out.
         bool is_section = key->keys || key->kind == JOB_KEY_COLLECTION;
         if (is_section ? value->kind != JOB_NODE_NULL
                        : job_has_value(job, map->pairs[i].key, value)) {

@@ -50,7 +50,7 @@ static bool search(const struct loader *loader, const char *name, char found[PAT
     if (name[0] == '/' && find_in("", name, found)) {
         return true;
     }
-    // Ever shorter ends of the path, from the model's folder.
+    // Tries ever shorter suffixes of the path, relative to the model's folder.
     for (const char *end = name; *end; end += strspn(end, "/\\")) {
         if (find_in(loader->folder, end, found)) {
             return true;

@@ -77,7 +77,8 @@ static void import_vertex(const struct aiMesh *source, unsigned vertex, struct m
     }
     for (int set = 0; set < 2; set++) {
         if (source->mTextureCoords[set]) {
-            // assimp's own step for this would miss the UVs that its later steps make.
+            // V is flipped here, because aiProcess_FlipUVs would miss the UVs that assimp's later
+            // steps generate.
             struct aiVector3D from_bottom = source->mTextureCoords[set][vertex];
             surface->uvs[set] = (vec2s){{from_bottom.x, 1 - from_bottom.y}};
         }

@@ -36,7 +36,7 @@ static void read_map(struct loader *loader, const struct aiMaterial *source,
 }
 
 static struct plain_material read_material(struct loader *loader, const struct aiMaterial *source) {
-    // Of two that give the same map, the first is preferred.
+    // Where two of assimp's texture types give the same map, the earlier row wins.
     static const struct {
         enum aiTextureType type;
         pw_material_map kind;

@@ -146,7 +146,7 @@ pw_model *pw_model_load_with_options(const char *path, const pw_model_options *o
                                      pw_error *error) {
     HOST_CALL();
     const pw_model_options given = options ? *options : (pw_model_options){0};
-    // Apart from the caller's, since a first try may fail where a second succeeds.
+    // The caller's error is not used, because a first attempt may fail where a second succeeds.
     pw_error failure;
     struct loader loader = {
         .model = memory_allocate(1, sizeof *loader.model), .path = path, .error = &failure};

@@ -23,7 +23,7 @@ struct merge {
 
 pw_vertex_semantic pw_vertex_semantic_from_name(const char *name) {
     HOST_CALL();
-    // The first part that the name holds decides.
+    // A name gets the semantic of the first of these substrings that it contains.
     static const struct {
         const char *part;
         pw_vertex_semantic semantic;

@@ -100,7 +100,8 @@ static bool take_ply_value(struct ply_file *ply, uint32_t size, uint64_t *value)
 }
 
 static bool take_ply_item(struct ply_file *ply, const struct ply_element *element) {
-    // A line that has its end is whole, though exporters leave an empty list out of it.
+    // A text line that ends in a newline is accepted without counting its values, since exporters
+    // leave empty lists out.
     if (ply->is_text) {
         skip_space(&ply->body);
         if (memchr(ply->body.bytes, '\n', ply->body.size)) {

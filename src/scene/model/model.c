@@ -120,7 +120,7 @@ static void compute_tangents(struct model_mesh *mesh, uint32_t uv_set) {
         replace_missing_tangent(&mesh->frames[mesh->indices[index]],
                                 model_face_normal(mesh, index - index % 3));
     }
-    // Those that no triangle uses are left.
+    // Vertices that no triangle uses still have no tangent.
     for (uint32_t vertex = 0; vertex < mesh->vertex_count; vertex++) {
         replace_missing_tangent(&mesh->frames[vertex], glms_vec3_zero());
     }
@@ -139,7 +139,7 @@ void model_normalize_weights(struct model_mesh *mesh) {
     }
 }
 
-// Takes in the vertex where it rests, and where each morph target alone would put it.
+// Grows the box to hold the vertex at rest, and where each morph target alone would put it.
 static void box_add_vertex(struct model_box *box, const struct model_mesh *mesh, uint32_t vertex) {
     box_add(box, mesh->positions[vertex]);
     for (size_t target = 0; target < mesh->target_count; target++) {

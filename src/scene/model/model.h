@@ -18,7 +18,7 @@ struct model_box {
     vec3s minimum, maximum;
 };
 
-// Positions are apart from all this, so that a shadow pass reads nothing else.
+// Positions are in a separate array, so that a shadow pass reads nothing else.
 struct vertex_frame {
     vec3s normal; // Zero asks for flat shading.
     vec3s tangent;
@@ -145,7 +145,7 @@ enum model_path {
     PATH_SCALE,
     PATH_WEIGHTS,
     PATH_VISIBILITY,
-    // Floats in one of these, and not in a node.
+    // These paths animate floats in a material, a light or a camera instead of a node.
     PATH_MATERIAL,
     PATH_LIGHT,
     PATH_CAMERA,

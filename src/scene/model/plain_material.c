@@ -120,7 +120,8 @@ static void convert_finish(struct loader *loader, const struct plain_material *p
     material->roughness = roughness ? 1 : plain->roughness >= 0 ? plain->roughness : from_phong;
     material->metallic = metallic ? 1 : plain->metallic;
     if (roughness || metallic) {
-        // Of a grey image any channel will do, and glTF's shared one has them in these two.
+        // Any channel will do for a grey image, and glTF's combined image has roughness in green
+        // and metallic in blue.
         struct model_map *map = &material->maps[MAP_METALLIC_ROUGHNESS];
         *map = plain->maps[roughness ? PW_MATERIAL_MAP_ROUGHNESS : PW_MATERIAL_MAP_METALLIC];
         map->image =

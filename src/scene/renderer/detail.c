@@ -24,7 +24,8 @@ static bool simplify(pw_renderer *renderer, const struct model_mesh *mesh, uint3
     if (!indices) {
         return error_out_of_memory(error);
     }
-    // The level is used for as many pixels as it has triangles, so this error is half of one.
+    // A level is used when it covers about one pixel for each triangle, so the allowed error is
+    // half a pixel.
     size_t triangles = mesh->index_count / 3 >> 2 * level;
     result->index_count = library.meshopt_simplify(
         indices, mesh->indices, mesh->index_count, mesh->positions->raw, mesh->vertex_count,

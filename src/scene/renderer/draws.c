@@ -126,7 +126,7 @@ static void draw_batch(const struct pass *pass, uint32_t first, uint32_t count) 
     pw_render_encoder_set_front_facing(pass->encoder, item->is_mirrored != pass->is_mirrored
                                                           ? PW_WINDING_CLOCKWISE
                                                           : PW_WINDING_COUNTER_CLOCKWISE);
-    // Light goes through the back of a face as sight does, or what is not seen would cast a shadow.
+    // Shadow passes cull back faces too. Otherwise a face that cannot be seen would cast a shadow.
     pw_cull_mode cull =
         material->is_double_sided || pass->keeps_back_faces ? PW_CULL_MODE_NONE : PW_CULL_MODE_BACK;
     // The far side of a transparent shell is blended before its near side.

@@ -109,7 +109,7 @@ static bool load_panorama(pw_renderer *renderer, const pw_image *source, pw_erro
         return false;
     }
     extract_sun(&linear, &renderer->environment);
-    // Each half goes where a float that has already been read was.
+    // Converts to halves in place: each overwrites only floats that have been read.
     for (size_t index = 0; index < (size_t)4 * linear.width * linear.height; index++) {
         uint16_t half = half_from_float(fminf(((const float *)linear.pixels)[index], 60000));
         memcpy((char *)linear.pixels + index * sizeof half, &half, sizeof half);

@@ -144,8 +144,8 @@ static float reach_along(const pw_renderer *renderer, vec3s direction) {
     return reach;
 }
 
-// Where the eye is, in view space from the box's centre, when the sides of the view close in on the
-// outline. Unless it `may_slide`, it keeps looking at that centre.
+// The eye's position, in view space and relative to the box's centre, at which the model's outline
+// just fills the view. Unless it `may_slide` sideways, the camera keeps looking at that centre.
 static vec3s fit_eye(const pw_renderer *renderer, struct viewpoint viewpoint, float aspect_ratio,
                      bool may_slide) {
     mat3s axes = axes_of(viewpoint);

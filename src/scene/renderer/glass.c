@@ -2,7 +2,7 @@
 // is therefore not seen through another.
 #include "scene/renderer/renderer.h"
 
-// Along the view: how far the nearest and the furthest corner are.
+// The distances of the box's nearest and furthest corners along the view direction.
 static vec2s depth_range(const struct frame *frame, const struct model_box *box) {
     vec3s backwards = glms_vec3_normalize(frame->view.backwards);
     float middle = glms_vec3_dot(glms_vec3_sub(frame->view.eye, box_centre(box)), backwards);
@@ -11,8 +11,8 @@ static vec2s depth_range(const struct frame *frame, const struct model_box *box)
     return (vec2s){{middle - reach, middle + reach}};
 }
 
-// What is before all of the glass is left out too, or refraction would find it. Returns false if no
-// glass is in view.
+// Marks the items to draw. Those in front of all the glass are left out too, or they would show in
+// the refraction. Returns false if no glass is in view.
 static bool choose_behind_glass(const struct frame *frame) {
     struct draw_item *items = frame->renderer->items;
     uint32_t count = frame->renderer->model->instances.count;

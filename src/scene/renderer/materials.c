@@ -61,7 +61,7 @@ bool upload_material(pw_renderer *renderer, uint32_t index, pw_error *error) {
     return true;
 }
 
-// What glows is dimmed with bright lights, but a dim light is no reason to make it glare.
+// Emission is dimmed along with very bright lights, but is never boosted along with dim ones.
 static void pose_material(const struct model_material *material, float light_gain,
                           struct device_material *result) {
     vec4s color = material->base_color;

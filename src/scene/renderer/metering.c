@@ -13,7 +13,8 @@ enum {
     MOMENT_COUNT = 4,
 };
 
-#define METERED_SHARE 0.7F // Of the light, that falls where it is no brighter than the reading.
+// The reading is the illuminance at or below which this share of the light falls.
+#define METERED_SHARE 0.7F
 // Suns that give this share of the light set the exposure, and lamps may burn out what is near
 // them.
 #define DAYLIGHT_SHARE 0.05F
@@ -172,7 +173,7 @@ bool meter_lights(pw_renderer *renderer, pw_error *error) {
         memory_allocate((size_t)model->instances.count * points_on_each * moment_count,
                         sizeof *meter.readings)};
     bool succeeded = (meter.lights && meter.readings) || error_out_of_memory(error);
-    // The second round is for a model that is all glass or all aglow.
+    // The second round also meters glass and emissive surfaces, for a model that has no others.
     for (int round = 0; succeeded && round < 2 && meter.count == 0; round++) {
         for (int moment = 0; moment < moment_count; moment++) {
             float seconds =

@@ -38,7 +38,8 @@ void choose_visible(const struct frame *frame) {
     }
 }
 
-// Only x, y and which way is ahead count. That is w, or depth if the view is parallel.
+// Whether the matrix flips winding. That depends on x, y and the forward axis, which is w, or z in
+// a parallel projection.
 static bool is_mirrored_view(mat4s matrix) {
     mat4s rows = glms_mat4_transpose(matrix);
     if (!glms_vec3_eq(glms_vec3(rows.col[3]), 0)) {
@@ -48,7 +49,8 @@ static bool is_mirrored_view(mat4s matrix) {
 }
 
 bool encode_shadow_pass(const struct frame *frame, mat4s matrix, pw_texture *map, uint32_t slice) {
-    // The map from below stands for the light of the whole sky, which a face stops from above.
+    // The map from below measures how much of the sky is hidden. Faces block the sky from above, so
+    // back faces must be drawn too.
     struct pass pass = {frame, PASS_SHADOW, is_mirrored_view(matrix),
                         .keeps_back_faces = map == frame->renderer->shadows.underside};
     pw_render_pass_descriptor descriptor = {

@@ -85,7 +85,7 @@ pw_post_memory pw_renderer_get_post_memory(const pw_renderer *renderer) {
     return pw_post_get_memory(renderer->post);
 }
 
-// A target that only some frames have.
+// Creates or releases a target that only some frames need.
 static bool prepare_optional(pw_renderer *renderer, pw_texture **target, const char *label,
                              bool is_needed, pw_error *error) {
     if (!is_needed) {

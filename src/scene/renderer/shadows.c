@@ -60,7 +60,8 @@ void shadows_release(struct shadows *shadows) {
     pw_release(shadows->floor);
 }
 
-// Takes in what lies within `reach` of the origin of a view space, with depth from 0 to 1.
+// An orthographic projection of the box that extends `reach` from the origin of view space, with
+// depth from 0 to 1.
 static mat4s parallel_projection(vec3s reach) {
     return glms_scale(glms_translate_make((vec3s){{0, 0, 0.5F}}),
                       (vec3s){{1 / reach.x, 1 / reach.y, -0.5F / reach.z}});

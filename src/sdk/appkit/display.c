@@ -34,7 +34,7 @@ void *NSScreen_deviceDescription(struct NSScreen *self) {
     return description;
 }
 
-// SDL counts from the top of whatever the rectangle is in.
+// SDL measures y from the top of the enclosing window or screen, and AppKit from the bottom.
 static SDL_Rect from_top(NSRect rect, CGFloat outer_height) {
     return (SDL_Rect){(int)rect.origin.x, (int)(outer_height - CGRectGetMaxY(rect)),
                       (int)fmax(rect.size.width, 1), (int)fmax(rect.size.height, 1)};

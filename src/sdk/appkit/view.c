@@ -158,7 +158,8 @@ NSRect convert_rect(NSRect rect, struct NSView *from, struct NSView *to) {
 
 void *NSView_hitTest(struct NSView *self, NSPoint point) {
     point = from_superview(point, self);
-    // The pointer's top row of pixels is at the full height.
+    // The bounds are widened a little, because the pointer's y in the top row of pixels equals the
+    // full height.
     if (self->hidden || !CGRectContainsPoint(CGRectInset(NSView_bounds(self), 0, -0.25), point)) {
         return NULL;
     }

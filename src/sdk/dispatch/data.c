@@ -9,7 +9,8 @@ struct dispatch_data_s {
     dispatch_block_t destructor;
 };
 
-// It is only ever compared, and ARC may retain it, so any constant object serves.
+// DISPATCH_DATA_DESTRUCTOR_FREE is only compared, never called. ARC may retain it, so it is a
+// constant object.
 static struct constant_string free_marker = NATIVE_LITERAL("free");
 void *const _dispatch_data_destructor_free = &free_marker;
 

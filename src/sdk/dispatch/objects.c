@@ -9,7 +9,7 @@ void dispatch_release(dispatch_object_t object) {
     native_release(object);
 }
 
-// The global queue and the main queue cannot proceed, and ignore these calls.
+// The global queue and the main queue have no `proceed` function, and cannot be suspended.
 void dispatch_suspend(dispatch_object_t object) {
     struct dispatch_object *self = object;
     HOLD_LOCK(&dispatch_lock);

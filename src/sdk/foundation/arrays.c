@@ -130,7 +130,7 @@ NSUInteger NSArray_indexOfObjectPassingTest(struct NSArray *self, void *test) {
     return NSNotFound;
 }
 
-// Those that stay are swapped to the front, and the rest go together.
+// Objects that stay are swapped to the front, so that the rest can be removed as one range.
 static void remove_matches(struct NSArray *self, matcher *matches, const void *wanted) {
     size_t kept = 0;
     for (size_t i = 0; i < self->count; i++) {

@@ -153,7 +153,7 @@ COLOR_SPACE(kCGColorSpaceDisplayP3);
 COLOR_SPACE(kCGColorSpaceExtendedLinearDisplayP3);
 COLOR_SPACE(kCGColorSpaceGenericRGBLinear);
 
-// The name itself stands for the space.
+// A colour space is represented by the string of its name.
 CGColorSpaceRef CGColorSpaceCreateWithName(CFStringRef name) {
     return native_copy(name);
 }

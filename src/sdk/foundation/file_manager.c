@@ -242,7 +242,7 @@ void *NSHomeDirectory(void) {
     return ns_string(setting("HOME", "/"));
 }
 
-// Only the user has such folders.
+// Only the user's domain has any folders.
 void *NSSearchPathForDirectoriesInDomains(NSSearchPathDirectory directory,
                                           NSSearchPathDomainMask domains, BOOL expandsTilde) {
     static const struct {

@@ -45,7 +45,7 @@ void *NSProcessInfo_hostName(struct NSProcessInfo *self) {
 BOOL NSProcessInfo_isOperatingSystemAtLeastVersion(struct NSProcessInfo *self,
                                                    NSOperatingSystemVersion version) {
     NSOperatingSystemVersion own = NSProcessInfo_operatingSystemVersion(self);
-    // The weights let the first part that differs decide.
+    // Each weight exceeds the sum of those after it, so the first part that differs decides.
     return 4 * ORDER(own.majorVersion, version.majorVersion) +
                2 * ORDER(own.minorVersion, version.minorVersion) +
                ORDER(own.patchVersion, version.patchVersion) >=

@@ -23,7 +23,8 @@ enum {
     CORE_LITERAL_IS_UTF16 = 0x10
 };
 
-// Its length is in bits 3 to 6, and its 7-bit characters run from bit 57 down.
+// Decodes a tagged-pointer string. Its length is in bits 3 to 6, and its 7-bit characters run from
+// bit 57 down.
 static void append_tagged(struct NSString *string, uintptr_t bits) {
     for (size_t i = 0; i < (bits >> 3 & 15); i++) {
         unichar unit = bits >> (57 - 7 * i) & 127;

@@ -95,7 +95,7 @@ static _Atomic int *state_of(struct NSThread *thread) {
     return (_Atomic int *)&thread->state;
 }
 
-// It owns the NSThread of each thread but the main one.
+// The key's value owns the NSThread of each thread but the main one.
 static pthread_key_t current_thread_key;
 static struct NSThread main_thread = {.base = {NATIVE_CLASS_OF(NSThread), ENDLESS_REFERENCES},
                                       .is_main = YES,

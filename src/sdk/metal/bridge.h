@@ -54,7 +54,7 @@ struct metal_task {
 };
 void metal_run_later(struct metal_task task);
 
-// Zeroed, and as lasting as the autorelease pool. (function_tables.c)
+// Zeroed memory that is freed with the autorelease pool. (function_tables.c)
 void *metal_allocate_for_now(size_t count, size_t size);
 
 // With no `core`, it gives the failure as an error, and returns nil. (libraries.c)

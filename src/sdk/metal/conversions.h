@@ -65,7 +65,8 @@ static inline pw_size MTLSize_to_core(MTLSize size) {
                    ? (MTLSize){saturate(size.width), saturate(size.height), saturate(size.depth)}
                    : (MTLSize){0, 1, 1};
     }
-    // The first two travel in one register. Written apart, GCC joins them in memory, and stalls.
+    // Width and height are passed in one register. If they are written separately, GCC joins them
+    // through memory, which stalls.
     uint64_t width_and_height = size.width | size.height << 32;
     pw_size core = {.depth = size.depth};
     memcpy(&core, &width_and_height, sizeof width_and_height);

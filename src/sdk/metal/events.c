@@ -42,7 +42,8 @@ void *MTLSharedEventListener_class_sharedListener(Class self) {
     return listener;
 }
 
-// It owns all three objects. So an event that is never signalled is never freed.
+// A pending notification retains its event, queue and block. An event that never reaches the value
+// is therefore never freed.
 struct notification {
     struct MTLSharedEvent *event;
     dispatch_queue_t queue;

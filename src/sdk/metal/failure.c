@@ -22,7 +22,7 @@ void *metal_refuse(const pw_error *failure) {
     if (failure->status == PW_STATUS_INVALID) {
         sdk_abort("error: %s [%s]", failure->message, failure->rule);
     }
-    // Allocators try a heap first, so a full one is no news.
+    // A full heap is not reported, since allocators try a heap first and expect nil.
     if (!error_is(failure, RULE_HEAP_FULL)) {
         metal_print("error: %s [%s]", failure->message, failure->rule);
     }

@@ -18,7 +18,7 @@ static void check_options(MTLPipelineOption options, const void *archives, pw_er
     }
 }
 
-// Metal reflects for each of its options, even the one about archives.
+// Metal returns reflection for any of these options, even the one that is about binary archives.
 static bool wants_reflection(MTLPipelineOption options) {
     return options & (MTLPipelineOptionBindingInfo | MTLPipelineOptionBufferTypeInfo |
                       MTLPipelineOptionFailOnBinaryArchiveMiss);

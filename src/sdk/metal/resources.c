@@ -31,7 +31,7 @@ void *metal_finish_resource(void *resource, MTLResourceOptions options, struct M
     return self;
 }
 
-// An automatic heap keeps to itself where it puts things.
+// As on a Mac, only a placement heap reveals the offsets of its resources.
 NSUInteger MTLResource_heapOffset(struct MTLResource *self) {
     const struct MTLHeap *heap = self->heap;
     return heap && heap->type == MTLHeapTypePlacement ? pw_resource_heap_offset(core_of(self)) : 0;

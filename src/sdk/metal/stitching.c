@@ -143,7 +143,8 @@ static void deliver_library(const struct metal_task *task) {
     BLOCK_CALL(void, task->handler, task->arguments[0], task->arguments[1]);
 }
 
-// The caller may change the nodes as soon as this returns, so only the handler waits.
+// The library is built at once, since the caller may change the nodes after this returns. Only the
+// handler is deferred.
 void MTLDevice_newLibraryWithStitchedDescriptor_completionHandler(
     struct MTLDevice *self, struct MTLStitchedLibraryDescriptor *descriptor, void *handler) {
     struct NSError *error = NULL;

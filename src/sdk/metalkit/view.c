@@ -26,7 +26,8 @@ void *MTKView_initWithFrame_device(struct MTKView *self, CGRect frame, struct MT
     return self;
 }
 
-// A view that draws on demand would never reach PEWTER_FRAMES, so then the frames are demanded.
+// With PEWTER_FRAMES set, even a view that draws on demand is drawn at each tick, or it would never
+// reach that count.
 void ViewTicker_tick(struct ViewTicker *self, struct CADisplayLink *link) {
     struct MTKView *view = ViewTicker_view(self);
     if (!view) {

@@ -23,7 +23,8 @@ struct association {
 static pthread_mutex_t lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 static struct table records;
 
-// Complemented, an address is never NULL and does not hide a leak from a sanitizer.
+// An address is stored complemented, so that it is never NULL and does not hide a leak from a
+// sanitizer.
 static const void *disguise(const void *address) {
     return (const void *)~(uintptr_t)address;
 }

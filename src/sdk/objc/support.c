@@ -1,4 +1,4 @@
-// Stopping with a message, and memory that is never missing.
+// Stops the program with a message, and allocates memory or aborts.
 #include "sdk/objc/native.h"
 
 #include <stdarg.h>

@@ -24,7 +24,7 @@ struct frame {
     uint32_t keeps_alpha;
 };
 
-// How the caller makes a colour of the call, which goes between the two.
+// For each kind of effect, the MSL before and after the call that turns its result into a colour.
 static const struct {
     const char *before;
     const char *after;
@@ -57,7 +57,8 @@ struct caller {
     pw_error *error;
 };
 
-// The caller's library lacks the effect's own types, so each becomes one that is passed alike.
+// The generated caller cannot name the effect's own types, so each is replaced by a built-in type
+// that is passed in the same way.
 static const char *spell(const pw_type *type) {
     if (type->kind == PW_TYPE_KIND_POINTER) {
         return strstr(type->name, "constant ") ? "constant char *" : "device char *";

@@ -278,7 +278,7 @@ struct integer_values draco_read_integers(struct draco_decoder *decoder,
                   UNKNOWN);
     predictor.is_octahedral = transform == TRANSFORM_OCTAHEDRON;
     uint32_t *numbers = read_corrections(decoder, order->count, width);
-    // Those of normals are never negative. The others have their sign in their lowest bit.
+    // The corrections of normals are never negative. All others have their sign in the lowest bit.
     for (size_t index = 0; !predictor.is_octahedral && index < (size_t)order->count * width;
          index++) {
         numbers[index] = numbers[index] >> 1 ^ -(numbers[index] & 1);

@@ -61,7 +61,8 @@ void gltf_read_buffers(struct gltf *gltf, struct byte_span binary_chunk) {
     for (uint32_t index = 0; index < gltf_count(gltf, buffers); index++) {
         struct gltf_value buffer = gltf_item(gltf, buffers, index);
         const char *uri = gltf_string(gltf, buffer, "uri", NULL);
-        // Such a buffer only stands for what compressed views decode to.
+        // A fallback buffer has no data. It is only a placeholder for what compressed views decode
+        // to.
         if (gltf_flag(gltf, gltf_extension(gltf, buffer, GLTF_MESHOPT), "fallback") ||
             (!uri && (index > 0 || !binary_chunk.bytes))) {
             continue;

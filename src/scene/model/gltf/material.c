@@ -59,7 +59,7 @@ static void read_texture(struct gltf *gltf, struct gltf_value reference, struct 
                  gltf_try_follow(gltf, gltf_member(gltf, texture, "sampler"),
                                  gltf_member(gltf, gltf->root, "samplers")),
                  &map->sampler);
-    // Each is the fallback for those before it.
+    // The possible sources of the image, in order of preference.
     const struct gltf_value owners[] = {gltf_extension(gltf, texture, "EXT_texture_webp"),
                                         gltf_extension(gltf, texture, "KHR_texture_basisu"),
                                         texture};

@@ -25,7 +25,7 @@ enum {
     BEST_RATIO = 64 // At best, two bits stand for sixteen bytes.
 };
 
-// The library only asserts these.
+// meshoptimizer checks these conditions only with assertions, so they must be checked here.
 static bool is_allowed(int mode, int filter, size_t count, size_t stride) {
     if (mode < 0 || filter < 0 || count == 0) {
         return false;

@@ -20,7 +20,7 @@ struct attributes {
     bool is_target;
 };
 
-// Has no floats if the attribute is absent.
+// The result's `floats` are NULL if the primitive lacks the attribute.
 static struct gltf_accessor read_attribute(const struct attributes *from, const char *name,
                                            uint32_t narrowest, uint32_t widest) {
     struct gltf *gltf = from->gltf;
@@ -270,7 +270,8 @@ static struct gltf_primitive read_primitive(struct gltf *gltf, struct gltf_value
     mesh->material = gltf_read_material(gltf, gltf_choose_material(gltf, source));
     model_finish_mesh(mesh, has_tangents,
                       tangent_uv_set(&gltf->model->materials.items[mesh->material]));
-    // After the boxes, since those of joints wait for a node to bring its skin.
+    // The skin is read after the bounding boxes are made, since the boxes of joints can be computed
+    // only when a node supplies the skeleton.
     read_skin(&from, &primitive);
     return primitive;
 }
