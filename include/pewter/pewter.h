@@ -22,6 +22,7 @@
 #include <pewter/device.h>
 #include <pewter/encoders.h>
 #include <pewter/error.h>
+#include <pewter/fields.h>
 #include <pewter/formats.h>
 #include <pewter/function_tables.h>
 #include <pewter/indirect_commands.h>

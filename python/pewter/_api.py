@@ -858,6 +858,10 @@ class Error(ct.Structure):
     """pw_error"""
 
 
+class Field(ct.Structure):
+    """pw_field"""
+
+
 class AdditionalFunctions(ct.Structure):
     """pw_additional_functions"""
 
@@ -1552,6 +1556,12 @@ Error._fields_ = [
     ("status", ct.c_uint),
     ("rule", ct.c_char_p),
     ("message", ct.c_char * 2048),
+]
+Field._fields_ = [
+    ("type", ct.POINTER(Type)),
+    ("offset", ct.c_uint64),
+    ("bit_offset", ct.c_uint32),
+    ("bit_width", ct.c_uint32),
 ]
 AdditionalFunctions._fields_ = [
     ("stage", ct.c_uint),
@@ -2441,6 +2451,9 @@ SIGNATURES: dict[str, list[Any]] = {
     "pw_blit_encoder_generate_mipmaps": [None, ct.c_void_p, ct.c_void_p],
     "pw_blit_encoder_update_fence": [None, ct.c_void_p, ct.c_void_p],
     "pw_blit_encoder_wait_for_fence": [None, ct.c_void_p, ct.c_void_p],
+    "pw_field_member": [Field, Field, ct.c_char_p],
+    "pw_field_element": [Field, Field, ct.c_uint64],
+    "pw_field_set": [ct.c_bool, Field, ct.c_char_p, ct.c_void_p, ct.POINTER(Error)],
     "pw_pixel_format_size": [ct.c_uint32, ct.c_uint],
     "pw_vertex_format_size": [ct.c_uint32, ct.c_uint],
     "pw_pixel_format_block_width": [ct.c_uint32, ct.c_uint],

@@ -1,15 +1,18 @@
-"""Python values, laid out as a shader's types are."""
+"""Python values, laid out as a shader's types are by the functions of <pewter/fields.h>."""
 
+import ctypes
 import operator
-import struct
-from typing import Any, Mapping, Sequence
+from typing import Any, Iterable, Mapping, Sequence
 
 import numpy as np
 
 from . import _api, _native
+from .errors import Error, call
 
 # By pw_scalar_type, in the letters of the struct module. NumPy has no bfloat, so one is its bits.
 SCALAR_CODES = " ?bBhHiIqQeHf"
+NUMBER_KINDS = (_api.TYPE_KIND_SCALAR, _api.TYPE_KIND_ENUM)
+SEQUENCE_KINDS = (_api.TYPE_KIND_VECTOR, _api.TYPE_KIND_MATRIX, _api.TYPE_KIND_ARRAY)
 
 
 def element_dtype(kind: _api.Type) -> "np.dtype[Any] | None":
@@ -20,48 +23,65 @@ def element_dtype(kind: _api.Type) -> "np.dtype[Any] | None":
         if _api.TYPE_KIND_SCALAR <= kind.kind <= _api.TYPE_KIND_ENUM else None
 
 
-def _pack_scalar(scalar: int, value: Any) -> bytes:
-    code = SCALAR_CODES[scalar]
-    if scalar == _api.SCALAR_TYPE_BFLOAT:
-        bits = struct.unpack("<I", struct.pack("<f", value))[0]
-        value = 0x7fc0 if value != value else (bits + 0x7fff + (bits >> 16 & 1)) >> 16
-    elif code == "?" and not isinstance(value, np.bool_):
-        value = operator.index(value)
-    return struct.pack("<" + code, value)
+def _number_text(scalar: int, value: Any) -> str:
+    """Python's own rules decide what counts as a number: a float is no integer, nor is a string."""
+    if scalar >= _api.SCALAR_TYPE_HALF:
+        return ctypes.c_double(value).value.hex()
+    if scalar == _api.SCALAR_TYPE_BOOL:
+        return "1" if (value if isinstance(value, np.bool_) else operator.index(value)) else "0"
+    return f"{operator.index(value):d}"
 
 
-def _parts(kind: _api.Type, value: Any, path: str) -> list[tuple[int, bytes]]:
-    """The offset and the bytes of each member or element that `value` gives."""
-    if kind.kind != _api.TYPE_KIND_STRUCT:
-        if len(value) > kind.length or (len(value) < kind.length
-                                        and kind.kind != _api.TYPE_KIND_ARRAY):
-            raise ValueError(f"{path} is a {_native.text(kind.name)}, but {len(value)} are given")
-        return [(index * kind.stride, pack(kind.element.contents, item, f"{path}[{index}]"))
-                for index, item in enumerate(value)]
+def _set_numbers(field: _api.Field, scalar: int, values: Iterable[Any], data: Any, path: str) -> None:
+    try:
+        text = " ".join([_number_text(scalar, value) for value in values])
+        call(_native.core.pw_field_set, field, text.encode(), data)
+    except (Error, OverflowError, TypeError) as error:
+        raise TypeError(f"{path} is a {_native.text(field.type.contents.name)}: {error}") from None
+
+
+def _set_elements(field: _api.Field, value: Any, data: Any, path: str) -> None:
+    kind = field.type.contents
+    missing = kind.length - len(value)
+    if missing < 0 or (missing and kind.kind != _api.TYPE_KIND_ARRAY):
+        raise ValueError(f"{path} is a {_native.text(kind.name)}, but {len(value)} are given")
+    element = kind.element.contents
+    if element.kind in NUMBER_KINDS:
+        _set_numbers(field, element.scalar, [*value, *[0] * missing], data, path)
+        return
+    for index, item in enumerate(value):
+        _set(_native.core.pw_field_element(field, index), item, data, f"{path}[{index}]")
+
+
+def _set_members(field: _api.Field, value: Any, data: Any, path: str) -> None:
+    kind = field.type.contents
     if not isinstance(value, Mapping):
         raise TypeError(f"{path} is a {_native.text(kind.name)}, which takes a dict or an array")
-    members = {_native.text(member.name): member
-               for member in (kind.members[index].contents for index in range(kind.member_count))
-               if not member.bit_width}
-    for name in value.keys() - members.keys():
-        raise TypeError(f"{path} has no member {name!r} to set; it has {', '.join(members)}")
-    return [(members[name].offset, pack(members[name].type.contents, item, f"{path}.{name}"))
-            for name, item in value.items()]
+    for name, item in value.items():
+        member = _native.core.pw_field_member(field, str(name).encode())
+        if not member.type:
+            names = (_native.text(each.contents.name) for each in kind.members[:kind.member_count])
+            raise TypeError(f"{path} has no member {name!r} to set; it has {', '.join(names)}")
+        _set(member, item, data, f"{path}.{name}")
+
+
+def _set(field: _api.Field, value: Any, data: Any, path: str) -> None:
+    kind = field.type.contents
+    if kind.kind in NUMBER_KINDS:
+        _set_numbers(field, kind.scalar, [value], data, path)
+    elif kind.kind in SEQUENCE_KINDS:
+        _set_elements(field, value, data, path)
+    elif kind.kind == _api.TYPE_KIND_STRUCT:
+        _set_members(field, value, data, path)
+    else:
+        raise TypeError(f"{path} is a {_native.text(kind.name)}, which only a job can fill in")
 
 
 def pack(kind: _api.Type, value: Any, path: str) -> bytes:
     """Lay out a number, a sequence (for a matrix, of columns) or a dict. The rest is zero."""
-    if kind.kind in (_api.TYPE_KIND_SCALAR, _api.TYPE_KIND_ENUM):
-        try:
-            return _pack_scalar(kind.scalar, value)
-        except (struct.error, OverflowError, TypeError):
-            raise TypeError(f"{path} is a {_native.text(kind.name)}, not {value!r}") from None
-    if not _api.TYPE_KIND_VECTOR <= kind.kind <= _api.TYPE_KIND_STRUCT:
-        raise TypeError(f"{path} is a {_native.text(kind.name)}, which only a job can fill in")
-    data = bytearray(kind.size)
-    for offset, part in _parts(kind, value, path):
-        data[offset:offset + len(part)] = part
-    return bytes(data)
+    data = ctypes.create_string_buffer(kind.size)
+    _set(_api.Field(ctypes.pointer(kind)), value, data, path)
+    return data.raw
 
 
 def _is_sequence(value: Any) -> bool:
@@ -72,8 +92,7 @@ def _is_list_of(kind: _api.Type, value: Any) -> bool:
     """Whether `value` is nested more deeply than one `kind` is."""
     if not _is_sequence(value):
         return False
-    if kind.kind not in (_api.TYPE_KIND_VECTOR, _api.TYPE_KIND_MATRIX,
-                         _api.TYPE_KIND_ARRAY):
+    if kind.kind not in SEQUENCE_KINDS:
         return True
     return len(value) > 0 and _is_list_of(kind.element.contents, value[0])
 
@@ -82,4 +101,6 @@ def pack_pointee(kind: _api.Type, value: Any, path: str) -> bytes:
     """Lay out what a pointer to `kind` points at: one such value, or a sequence of them."""
     if not _is_list_of(kind, value):
         return pack(kind, value, path)
-    return b"".join(pack(kind, item, f"{path}[{index}]") for index, item in enumerate(value))
+    array = _api.Type(_api.TYPE_KIND_ARRAY, kind.name, len(value) * kind.size,
+                      element=ctypes.pointer(kind), length=len(value), stride=kind.size)
+    return pack(array, value, path)

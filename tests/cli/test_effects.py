@@ -202,7 +202,7 @@ def test_gathers_go_anticlockwise_and_groups_by_rows() -> None:
 @pytest.mark.parametrize("library, function, words, message", [
     ("swiftui", "mirror", [], "mirror needs --set NAME=VALUE for: box (float4), side (Side)"),
     ("swiftui", "shift", ["ofset=1"], "an argument of shift, which takes offset"),
-    ("swiftui", "shift", ["offset=1,2,3"], "offset is a float2, which takes 2 values"),
+    ("swiftui", "shift", ["offset=1,2,3"], "offset is a float2: it takes 2 values, not 3"),
     ("swiftui", "shift", ["offset=time"], "that gives one number, but the parameter is a float2"),
     ("swiftui", "shift", ["offset=#ffffff"], "for a vector of 3 or 4"),
     ("swiftui", "shift", ["offset=1", "--fill"], "--fill is for"),

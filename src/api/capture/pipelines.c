@@ -3,7 +3,7 @@
 
 #include "api/library/dynamic.h"
 #include "api/library/links.h"
-#include "base/numbers/floats.h"
+#include "base/numbers/scalars.h"
 #include <ctype.h>
 #include <inttypes.h>
 #include <string.h>
@@ -27,19 +27,11 @@ static const char *store_library(struct capture *capture, pw_library *library) {
 }
 
 static void write_component(struct text *text, pw_scalar_type type, const uint8_t *bytes) {
-    uint64_t bits = 0;
-    uint32_t unused = 64 - 8 * pw_scalar_type_size(type);
-    memcpy(&bits, bytes, pw_scalar_type_size(type));
-    if (type == PW_SCALAR_TYPE_FLOAT || type == PW_SCALAR_TYPE_BFLOAT) {
-        text_format(text, "%.9g", float_from_bits(bits << (unused - 32)));
-    } else if (type == PW_SCALAR_TYPE_HALF) {
-        text_format(text, "%.9g", half_to_float(bits));
-    } else if (type == PW_SCALAR_TYPE_BOOL) {
-        text_append(text, bits ? "true" : "false");
-    } else if (pw_scalar_type_name(type)[0] == 'u') {
-        text_format(text, "%" PRIu64, bits);
+    scalar_value value = scalar_load(type, bytes);
+    if (type == PW_SCALAR_TYPE_BOOL) {
+        text_append(text, value != 0 ? "true" : "false");
     } else {
-        text_format(text, "%" PRId64, (int64_t)(bits << unused) >> unused);
+        text_format(text, "%.*Lg", scalar_is_float(type) ? 9 : 20, value);
     }
 }
 

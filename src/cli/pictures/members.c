@@ -2,11 +2,10 @@
 #include "cli/pictures/members.h"
 
 #include "base/error.h"
-#include "base/numbers/floats.h"
+#include "base/packing.h"
 #include "base/source/spelling.h"
 #include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <strings.h>
 
 struct suggestion {
@@ -26,85 +25,12 @@ struct walk {
     struct suggestion *suggestions;
 };
 
-static void store_scalar(uint8_t *bytes, pw_scalar_type scalar, double value) {
-    uint64_t bits = scalar == PW_SCALAR_TYPE_FLOAT    ? float_to_bits((float)value)
-                    : scalar == PW_SCALAR_TYPE_HALF   ? half_from_float((float)value)
-                    : scalar == PW_SCALAR_TYPE_BFLOAT ? bfloat_from_float((float)value)
-                    : scalar == PW_SCALAR_TYPE_BOOL   ? value != 0
-                                                      : (uint64_t)llrint(value);
-    memcpy(bytes, &bits, pw_scalar_type_size(scalar));
-}
-
-static bool has_elements(const pw_type *type) {
-    return type->kind == PW_TYPE_KIND_VECTOR || type->kind == PW_TYPE_KIND_MATRIX ||
-           type->kind == PW_TYPE_KIND_ARRAY;
-}
-
-static const pw_type *scalar_of(const pw_type *type) {
-    return has_elements(type) ? scalar_of(type->element) : type;
-}
-
-static uint64_t scalar_count(const pw_type *type) {
-    return has_elements(type) ? type->length * scalar_count(type->element) : 1;
-}
-
-static uint64_t scalar_offset(const pw_type *type, uint64_t index) {
-    if (!has_elements(type)) {
-        return 0;
-    }
-    uint64_t each = scalar_count(type->element);
-    return index / each * type->stride + scalar_offset(type->element, index % each);
-}
-
-static bool is_word(const char *text, size_t length, const char *word) {
-    return strlen(word) == length && strncmp(text, word, length) == 0;
-}
-
-static bool parse_value(const char *text, size_t length, const pw_type *type, double *value) {
-    for (uint32_t index = 0; index < type->enumerator_count; index++) {
-        if (is_word(text, length, type->enumerators[index]->name)) {
-            *value = (double)type->enumerators[index]->value;
-            return true;
-        }
-    }
-    if (is_word(text, length, "true") || is_word(text, length, "false")) {
-        *value = text[0] == 't';
-        return true;
-    }
-    char *end;
-    *value = strtod(text, &end);
-    return length > 0 && end == text + length &&
-           (type->scalar >= PW_SCALAR_TYPE_HALF || *value == floor(*value));
-}
-
-static const char separators[] = ", []()";
-
-// Values are apart by commas or spaces, in brackets or not. A single one fills a whole vector.
-static void assign(struct walk *walk, const pw_type *type, uint64_t offset, const char *word) {
-    uint64_t needed = scalar_count(type);
-    uint64_t count = 0;
-    double value = 0;
-    const char *text = strchr(word, '=') + 1;
-    bool is_valid = true;
-    for (text += strspn(text, separators); *text && is_valid; text += strspn(text, separators)) {
-        size_t length = strcspn(text, separators);
-        is_valid = count < needed && parse_value(text, length, scalar_of(type), &value);
-        if (is_valid && walk->bytes) {
-            store_scalar(walk->bytes + offset + scalar_offset(type, count), scalar_of(type)->scalar,
-                         value);
-        }
-        count++;
-        text += length;
-    }
-    bool spreads = count == 1 && type->kind == PW_TYPE_KIND_VECTOR;
-    for (uint64_t index = 1; spreads && walk->bytes && index < needed; index++) {
-        store_scalar(walk->bytes + offset + scalar_offset(type, index), type->scalar, value);
-    }
-    if (!is_valid || (count != needed && !spreads)) {
-        walk->failed =
-            !error_set(walk->error, RULE_SET_VALUE,
-                       "--set %s: %s is a %s, which takes %llu value%s of its type", word,
-                       walk->path, type->name, (unsigned long long)needed, needed == 1 ? "" : "s");
+static void assign(struct walk *walk, pw_field field, const char *word) {
+    pw_error reason;
+    if (!field_set(field, strchr(word, '=') + 1, walk->bytes, &reason)) {
+        error_set(walk->error, RULE_SET_VALUE, "--set %s: %s is a %s: %s", word, walk->path,
+                  field.type->name, reason.message);
+        walk->failed = true;
     }
 }
 
@@ -118,16 +44,21 @@ static bool names(const char *word, const char *path) {
     return strncmp(end, word, length) == 0 && (end == path || end[-1] == '.');
 }
 
-static bool fill_automatically(struct walk *walk, const pw_type *type, uint64_t offset) {
+static bool fill_automatically(struct walk *walk, pw_field field) {
     const char *name = strrchr(walk->path, '.') ? strrchr(walk->path, '.') + 1 : walk->path;
-    bool is_time = strcasecmp(name, "time") == 0 && scalar_count(type) == 1;
-    bool is_resolution = strcasecmp(name, "resolution") == 0 && scalar_count(type) == 2;
-    for (uint64_t index = 0;
-         walk->bytes && (is_time || is_resolution) && index < scalar_count(type); index++) {
-        store_scalar(walk->bytes + offset + scalar_offset(type, index), scalar_of(type)->scalar,
-                     is_time ? walk->values->time : walk->values->resolution[index]);
+    uint64_t count = field_innermost_count(field.type);
+    bool is_time = strcasecmp(name, "time") == 0 && count == 1;
+    if (!is_time && !(strcasecmp(name, "resolution") == 0 && count == 2)) {
+        return false;
     }
-    return is_time || is_resolution;
+    for (uint64_t index = 0; index < count; index++) {
+        pw_field scalar = field_innermost(field, index);
+        float value = is_time ? walk->values->time : walk->values->resolution[index];
+        // A type that is too narrow for the value keeps its zero.
+        field_store(scalar, scalar_is_float(scalar.type->scalar) ? value : rintf(value),
+                    walk->bytes, NULL);
+    }
+    return true;
 }
 
 static void suggest(struct suggestion *suggestion, const char *word, const char *path) {
@@ -141,12 +72,12 @@ static void suggest(struct suggestion *suggestion, const char *word, const char 
 }
 
 // Returns false if no word names the walk's path.
-static bool apply_assignments(struct walk *walk, const pw_type *type, uint64_t offset) {
+static bool apply_assignments(struct walk *walk, pw_field field) {
     const struct cli_list *assignments = walk->values->assignments;
     bool is_set = false;
     for (size_t index = 0; index < assignments->count; index++) {
         if (names(assignments->items[index], walk->path)) {
-            assign(walk, type, offset, assignments->items[index]);
+            assign(walk, field, assignments->items[index]);
             is_set = true;
             if (walk->is_used) {
                 walk->is_used[index] = true;
@@ -158,75 +89,59 @@ static bool apply_assignments(struct walk *walk, const pw_type *type, uint64_t o
     return is_set;
 }
 
-static void visit_numbers(struct walk *walk, const pw_type *type, uint64_t offset) {
-    bool is_automatic = fill_automatically(walk, type, offset);
-    if (!apply_assignments(walk, type, offset) && !is_automatic) {
+static void visit_numbers(struct walk *walk, pw_field field) {
+    bool is_automatic = fill_automatically(walk, field);
+    if (!apply_assignments(walk, field) && !is_automatic) {
         size_t length = strlen(walk->unset);
         snprintf(walk->unset + length, sizeof walk->unset - length, "%s%s", length ? ", " : "",
                  walk->path);
     }
 }
 
-static void visit(struct walk *walk, const pw_type *type, uint64_t offset) {
+static void visit(struct walk *walk, pw_field field) {
+    const pw_type *type = field.type;
     size_t length = strlen(walk->path);
-    pw_type_kind innermost = scalar_of(type)->kind;
-    if (innermost == PW_TYPE_KIND_SCALAR || innermost == PW_TYPE_KIND_ENUM) {
-        visit_numbers(walk, type, offset);
+    if (field_holds_numbers(type)) {
+        visit_numbers(walk, field);
     } else if (type->kind == PW_TYPE_KIND_ARRAY) {
         for (uint64_t index = 0; index < type->length; index++) {
             snprintf(walk->path + length, sizeof walk->path - length, "[%llu]",
                      (unsigned long long)index);
-            visit(walk, type->element, offset + index * type->stride);
+            visit(walk, field_element(field, index));
         }
     }
     for (uint32_t index = 0; index < type->member_count; index++) {
         const pw_struct_member *member = type->members[index];
-        if (member->bit_width == 0) {
-            snprintf(walk->path + length, sizeof walk->path - length, ".%s", member->name);
-            visit(walk, member->type, offset + member->offset);
-        }
+        snprintf(walk->path + length, sizeof walk->path - length, ".%s", member->name);
+        visit(walk, field_member(field, member));
     }
-}
-
-static uint64_t count_values(const char *word) {
-    uint64_t count = 0;
-    const char *text = strchr(word, '=') + 1;
-    for (text += strspn(text, separators); *text; text += strspn(text, separators)) {
-        text += strcspn(text, separators);
-        count++;
-    }
-    return count;
 }
 
 // A pointer to numbers is an array of as many as its word gives.
 static pw_type type_of(const pw_binding *binding, const struct cli_list *assignments) {
     const pw_type *element = binding->type;
-    bool holds_numbers = !binding->is_reference && scalar_of(element)->kind == PW_TYPE_KIND_SCALAR;
+    bool holds_numbers =
+        !binding->is_reference && field_innermost_type(element)->kind == PW_TYPE_KIND_SCALAR;
     uint64_t length = 1;
     for (size_t index = 0; holds_numbers && index < assignments->count; index++) {
         if (names(assignments->items[index], binding->name)) {
-            length = count_values(assignments->items[index]) / scalar_count(element);
+            length = field_count_values(strchr(assignments->items[index], '=') + 1) /
+                     field_innermost_count(element);
         }
     }
-    return length <= 1 ? *element
-                       : (pw_type){.kind = PW_TYPE_KIND_ARRAY,
-                                   .name = element->name,
-                                   .size = length * element->size,
-                                   .length = length,
-                                   .stride = element->size,
-                                   .element = element};
+    return length <= 1 ? *element : field_array_type(element, length);
 }
 
 static void visit_binding(struct walk *walk, const pw_binding *binding) {
     snprintf(walk->path, sizeof walk->path, "%s", binding->name);
     pw_type type = type_of(binding, walk->values->assignments);
-    visit(walk, &type, 0);
+    visit(walk, (pw_field){&type});
 }
 
 // Returns false if no word sets the constant.
 static bool visit_constant(struct walk *walk, const pw_function_constant *constant) {
     snprintf(walk->path, sizeof walk->path, "%s", constant->name);
-    return apply_assignments(walk, constant->type, 0);
+    return apply_assignments(walk, (pw_field){constant->type});
 }
 
 bool members_check(const pw_function_reflection *function, const struct cli_list *assignments,
@@ -273,7 +188,7 @@ pw_function_descriptor members_specialize(const pw_function_reflection *function
         if (visit_constant(&walk, constant)) {
             values[count++] = (pw_constant_value){.name = constant->name,
                                                   .scalar = constant->type->scalar,
-                                                  .length = scalar_count(constant->type),
+                                                  .length = field_innermost_count(constant->type),
                                                   .value = walk.bytes};
         }
     }

@@ -6,45 +6,45 @@
 #define DIFFERENCES_SHOWN 8
 
 // Numbers a type's values in order, so that neighbours differ by 1.
-static job_number ordinal(struct job *job, struct job_precision precision, job_number value) {
+static scalar_value ordinal(struct job *job, struct job_precision precision, scalar_value value) {
     if (precision.steps > 0) {
         return roundl(value * precision.steps);
     }
-    if (!job_scalar_is_float(precision.scalar)) {
+    if (!scalar_is_float(precision.scalar)) {
         return value;
     }
     uint32_t magnitude = 0;
     job_store_scalar(job, NULL, precision.scalar,
-                     job_round_to(precision.scalar, (double)fabsl(value)), &magnitude);
+                     scalar_round(precision.scalar, (double)fabsl(value)), &magnitude);
     return copysignl(magnitude, value);
 }
 
 // Whether storing the expected value would have given the actual one.
-static bool is_nearest(struct job_precision precision, job_number actual, job_number expected) {
+static bool is_nearest(struct job_precision precision, scalar_value actual, scalar_value expected) {
     if (precision.steps > 0) {
         return fabsl(roundl(actual * precision.steps) - expected * precision.steps) <= 0.5001;
     }
-    return job_scalar_is_float(precision.scalar) &&
-           job_round_to(precision.scalar, (double)expected) == actual;
+    return scalar_is_float(precision.scalar) &&
+           scalar_round(precision.scalar, (double)expected) == actual;
 }
 
 static bool is_within(const struct job_comparison *comparison, struct job_precision precision,
-                      job_number actual, job_number expected) {
+                      scalar_value actual, scalar_value expected) {
     const struct job_tolerance *tolerance = &comparison->expectation->tolerance;
     if (tolerance->absolute == 0 && tolerance->relative == 0 && tolerance->ulps == 0) {
         return is_nearest(precision, actual, expected);
     }
-    job_number difference = fabsl(actual - expected);
+    scalar_value difference = fabsl(actual - expected);
     return difference <= tolerance->absolute ||
            difference <= tolerance->relative * fabsl(expected) ||
-           (job_scalar_is_float(precision.scalar) && (float)expected == actual) ||
+           (scalar_is_float(precision.scalar) && (float)expected == actual) ||
            (tolerance->ulps > 0 &&
             fabsl(ordinal(comparison->job, precision, actual) -
                   ordinal(comparison->job, precision, expected)) <= tolerance->ulps);
 }
 
 bool job_unequal_value_matches(struct job_comparison *comparison, struct job_precision precision,
-                               job_number actual, job_number expected) {
+                               scalar_value actual, scalar_value expected) {
     if (isnan(actual) && isnan(expected)) {
         return true;
     }
@@ -52,7 +52,7 @@ bool job_unequal_value_matches(struct job_comparison *comparison, struct job_pre
     if (are_finite && is_within(comparison, precision, actual, expected)) {
         return true;
     }
-    job_number difference = are_finite ? fabsl(actual - expected) : INFINITY;
+    scalar_value difference = are_finite ? fabsl(actual - expected) : INFINITY;
     comparison->largest_difference = MAXIMUM(comparison->largest_difference, difference);
     return false;
 }
@@ -62,7 +62,7 @@ bool job_count_difference(struct job_comparison *comparison) {
     return ++comparison->differing_count <= DIFFERENCES_SHOWN;
 }
 
-static void append_values(struct text *text, const job_number *values, uint32_t count) {
+static void append_values(struct text *text, const scalar_value *values, uint32_t count) {
     text_append(text, count > 1 ? "[" : "");
     for (uint32_t i = 0; i < count; i++) {
         bool is_whole = values[i] == floorl(values[i]) && fabsl(values[i]) <= 0x1p64;
@@ -71,8 +71,8 @@ static void append_values(struct text *text, const job_number *values, uint32_t 
     text_append(text, count > 1 ? "]" : "");
 }
 
-void job_describe_values(struct job_comparison *comparison, const job_number *actual,
-                         const job_number *expected, uint32_t count) {
+void job_describe_values(struct job_comparison *comparison, const scalar_value *actual,
+                         const scalar_value *expected, uint32_t count) {
     text_append(&comparison->details, " is ");
     append_values(&comparison->details, actual, count);
     text_append(&comparison->details, ", expected ");

@@ -47,18 +47,18 @@ struct job_comparison {
     const struct job_expectation *expectation;
     const char *unit; // What is counted: "elements" or "texels".
     uint64_t count, differing_count;
-    job_number largest_difference;
+    scalar_value largest_difference;
     struct text details;
     bool is_updated; // The expected file has just been written.
 };
 
 bool job_unequal_value_matches(struct job_comparison *comparison, struct job_precision precision,
-                               job_number actual, job_number expected);
+                               scalar_value actual, scalar_value expected);
 
 // Keeps track of the largest difference, but counts nothing. Most values are settled inline.
 static inline bool job_value_matches(struct job_comparison *comparison,
-                                     struct job_precision precision, job_number actual,
-                                     job_number expected) {
+                                     struct job_precision precision, scalar_value actual,
+                                     scalar_value expected) {
     return actual == expected ||
            fabsl(actual - expected) < comparison->expectation->tolerance.absolute ||
            job_unequal_value_matches(comparison, precision, actual, expected);
@@ -66,8 +66,8 @@ static inline bool job_value_matches(struct job_comparison *comparison,
 
 // Counts a difference, and returns whether it is among the first, which the caller then describes.
 bool job_count_difference(struct job_comparison *comparison);
-void job_describe_values(struct job_comparison *comparison, const job_number *actual,
-                         const job_number *expected, uint32_t count);
+void job_describe_values(struct job_comparison *comparison, const scalar_value *actual,
+                         const scalar_value *expected, uint32_t count);
 
 bool job_comparison_failed(const struct job_comparison *comparison);
 

@@ -38,9 +38,9 @@ static void expect_fields(struct job_comparison *comparison) {
     struct job_fields fields = job_list_fields(job, type, expectation->fields);
     comparison->count = fields.count;
     ARRAY_FOR_EACH(field, &fields) {
-        job_number actual = job_load_field(field, bytes);
-        if (!job_value_matches(comparison, (struct job_precision){field->scalar}, actual,
-                               field->value) &&
+        scalar_value actual = field_load(field->field, bytes);
+        struct job_precision precision = {field_scalar_type(field->field)};
+        if (!job_value_matches(comparison, precision, actual, field->value) &&
             job_count_difference(comparison)) {
             text_format(&comparison->details, "  %s", buffer->name);
             if (first > 0) {
@@ -108,8 +108,8 @@ static void expect_elements(struct job_comparison *comparison) {
         return;
     }
     for (uint64_t i = 0; i < count; i++) {
-        job_number actual = job_load_scalar(buffer->scalar, bytes + i * item_size);
-        job_number expected =
+        scalar_value actual = scalar_load(buffer->scalar, bytes + i * item_size);
+        scalar_value expected =
             expectation->file ? job_array_get(&array, i) : listed.items[i % given];
         if (!job_value_matches(comparison, (struct job_precision){buffer->scalar}, actual,
                                expected) &&

@@ -175,8 +175,8 @@ static void describe_texel(struct texture_comparison *comparison, uint64_t index
     }
     text_append(details, "]");
     job_describe_values(
-        &comparison->base, (job_number[]){actual[0], actual[1], actual[2], actual[3]},
-        (job_number[]){expected[0], expected[1], expected[2], expected[3]}, box->channels);
+        &comparison->base, (scalar_value[]){actual[0], actual[1], actual[2], actual[3]},
+        (scalar_value[]){expected[0], expected[1], expected[2], expected[3]}, box->channels);
 }
 
 // A channel that the file lacks is not compared.

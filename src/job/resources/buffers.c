@@ -140,11 +140,11 @@ static void write_random(struct job *job, const struct job_node *node, pw_scalar
                          uint64_t count, char *bytes) {
     struct random_range range = {0};
     job_read_keys(job, node, random_keys, &range);
-    bool is_float = job_scalar_is_float(type);
-    job_number minimum = range.minimum ? job_read_number(job, range.minimum) : 0;
-    job_number maximum = range.maximum ? job_read_number(job, range.maximum)
-                         : is_float    ? 1
-                                       : job_scalar_maximum(type);
+    bool is_float = scalar_is_float(type);
+    scalar_value minimum = range.minimum ? job_read_number(job, range.minimum) : 0;
+    scalar_value maximum = range.maximum ? job_read_number(job, range.maximum)
+                           : is_float    ? 1
+                                         : scalar_maximum(type);
     if (!isfinite(maximum - minimum) || minimum > maximum) {
         job_fail(job, node, "'min' and 'max' must be finite, and 'min' not above 'max'");
     }
@@ -177,7 +177,7 @@ void job_convert_array(struct job *job, const struct job_node *place, pw_scalar_
         memcpy(bytes, array->data, count * size);
         return;
     }
-    bool is_float = job_scalar_is_float(type);
+    bool is_float = scalar_is_float(type);
     for (uint64_t i = 0; i < count; i++) {
         if (is_float) {
             job_store_float(job, place, type, npy_get(array, i), bytes + i * size);

@@ -7,7 +7,7 @@ static void store_component(struct job *job, const struct job_node *place,
                             struct job_texels *texels, uint64_t index, double value) {
     if (texels->scalar == PW_SCALAR_TYPE_FLOAT) {
         // A half is rounded here, so that packing does not round a second time.
-        texels->components[index] = float_to_bits(job_round_to(job_stored_scalar(texels), value));
+        texels->components[index] = float_to_bits(scalar_round(job_stored_scalar(texels), value));
         return;
     }
     const struct pixel_format *format = &texels->format;

@@ -25,7 +25,7 @@ struct job_bytes job_pack_data(struct job *job, struct arena *arena, pw_scalar_t
     char *bytes = arena_allocate(arena, leaves.count, size);
     for (uint32_t i = 0; i < leaves.count; i++) {
         const struct job_node *leaf = leaves.items[i];
-        job_number value =
+        scalar_value value =
             type == PW_SCALAR_TYPE_BOOL ? job_read_bool(job, leaf) : job_read_number(job, leaf);
         job_store_scalar(job, leaf, type, value, bytes + i * size);
     }

@@ -2,7 +2,6 @@
 #include "job/yaml/fields.h"
 
 #include <inttypes.h>
-#include <math.h>
 #include <string.h>
 
 struct walk {
@@ -12,76 +11,46 @@ struct walk {
     struct job_fields list;
 };
 
-// Where a value goes. A position is a field whose value is still to be read.
-static struct job_field descend(struct walk *walk, struct job_field outer, uint64_t offset,
-                                const char *member, uint64_t index) {
-    struct job_field inner = {.offset = outer.offset + offset};
-    if (!walk->bytes) {
-        struct arena *arena = &walk->job->scratch.arena;
-        inner.path = member ? arena_format(arena, "%s.%s", outer.path, member)
-                            : arena_format(arena, "%s[%" PRIu64 "]", outer.path, index);
-    }
-    return inner;
+// A `position` below is a job_field whose value is still to be read. Paths are made only when
+// listing.
+
+static struct job_field element_of(struct walk *walk, struct job_field outer, uint64_t index) {
+    return (struct job_field){field_element(outer.field, index),
+                              walk->bytes ? NULL
+                                          : arena_format(&walk->job->scratch.arena,
+                                                         "%s[%" PRIu64 "]", outer.path, index)};
 }
 
-static void store_bit_field(struct walk *walk, const struct job_field *field) {
-    bool is_signed = job_scalar_is_signed(field->scalar);
-    job_number limit = ldexpl(1, (int)field->bit_width - is_signed);
-    if (!(field->value >= (is_signed ? -limit : 0) && field->value < limit)) {
-        job_fail(walk->job, field->place, "%Lg does not fit in a bit-field of %u bits",
-                 field->value, field->bit_width);
-    }
-    uint64_t bits = 0;
-    job_store_scalar(walk->job, field->place, field->scalar, field->value, &bits);
-    for (uint32_t i = 0; i < field->bit_width; i++) {
-        uint32_t bit = field->bit_offset + i;
-        char *byte = &walk->bytes[field->offset + bit / 8];
-        *byte = (char)((*byte & ~(1 << bit % 8)) | (bits >> i & 1) << bit % 8);
-    }
+static struct job_field member_of(struct walk *walk, struct job_field outer,
+                                  const pw_struct_member *member) {
+    return (struct job_field){
+        field_member(outer.field, member),
+        walk->bytes ? NULL
+                    : arena_format(&walk->job->scratch.arena, "%s.%s", outer.path, member->name)};
 }
 
-job_number job_load_field(const struct job_field *field, const char *bytes) {
-    if (field->bit_width == 0) {
-        return job_load_scalar(field->scalar, bytes + field->offset);
-    }
-    job_number value = 0;
-    for (uint32_t i = 0; i < field->bit_width; i++) {
-        uint32_t bit = field->bit_offset + i;
-        bool is_sign = i + 1 == field->bit_width && job_scalar_is_signed(field->scalar);
-        if (bytes[field->offset + bit / 8] >> bit % 8 & 1) {
-            value += ldexpl(is_sign ? -1 : 1, (int)i);
-        }
-    }
-    return value;
-}
-
-static void emit(struct walk *walk, struct job_field field, const struct job_node *place,
-                 pw_scalar_type scalar, job_number value) {
-    field.place = place;
-    field.scalar = scalar;
-    field.value = value;
-    if (!walk->bytes) {
-        ARRAY_PUSH(&walk->job->scratch.arena, &walk->list, field);
-    } else if (field.bit_width) {
-        store_bit_field(walk, &field);
+static void emit(struct walk *walk, struct job_field position, const struct job_node *place,
+                 scalar_value value) {
+    struct job *job = walk->job;
+    if (walk->bytes) {
+        job_check_value(job, place,
+                        field_store(position.field, value, walk->bytes, &job->api_error));
     } else {
-        job_store_scalar(walk->job, place, scalar, value, walk->bytes + field.offset);
+        position.value = value;
+        ARRAY_PUSH(&job->scratch.arena, &walk->list, position);
     }
 }
 
-static job_number read_enumerator(struct job *job, const pw_type *type,
-                                  const struct job_node *node) {
+static scalar_value read_enumerator(struct job *job, const pw_type *type,
+                                    const struct job_node *node) {
     const char *name = job_read_string(job, node);
     if (name[0] && strchr("-0123456789", name[0])) {
         return job_read_number(job, node);
     }
     const char *qualifier = strrchr(name, ':');
-    name = qualifier ? qualifier + 1 : name;
-    for (uint32_t i = 0; i < type->enumerator_count; i++) {
-        int64_t value = type->enumerators[i]->value;
-        if (strcmp(type->enumerators[i]->name, name) == 0) {
-            return job_load_scalar(type->scalar, &value);
-        }
+    scalar_value value = 0;
+    if (field_find_enumerator(type, qualifier ? qualifier + 1 : name, &value)) {
+        return value;
     }
     struct job_suggestion suggestion = {node};
     for (uint32_t i = 0; i < type->enumerator_count; i++) {
@@ -90,12 +59,12 @@ static job_number read_enumerator(struct job *job, const pw_type *type,
     job_fail_unknown(job, &suggestion, arena_format(job->arena, "%s value", type->name));
 }
 
-static void walk_value(struct walk *walk, const pw_type *type, const struct job_node *node,
-                       struct job_field position);
+static void walk_value(struct walk *walk, const struct job_node *node, struct job_field position);
 
 // A vector's components, or a matrix's columns. One number stands for a whole vector.
-static void walk_components(struct walk *walk, const pw_type *type, const struct job_node *node,
+static void walk_components(struct walk *walk, const struct job_node *node,
                             struct job_field position) {
+    const pw_type *type = position.field.type;
     bool is_list = node->kind == JOB_NODE_LIST;
     if (is_list && node->count != type->length) {
         job_fail(walk->job, node, "%s takes a list of %" PRIu64 " %s, but this has %u", type->name,
@@ -106,27 +75,26 @@ static void walk_components(struct walk *walk, const pw_type *type, const struct
         if (type->kind == PW_TYPE_KIND_MATRIX) {
             job_expect_kind(walk->job, node->items[i], JOB_NODE_LIST);
         }
-        walk_value(walk, type->element, is_list ? node->items[i] : node,
-                   descend(walk, position, i * type->stride, NULL, i));
+        walk_value(walk, is_list ? node->items[i] : node, element_of(walk, position, i));
     }
 }
 
 // A smaller matrix takes the upper left of the 4x4 one.
-static void walk_named_matrix(struct walk *walk, const pw_type *type, const struct job_node *node,
+static void walk_named_matrix(struct walk *walk, const struct job_node *node,
                               struct job_field position) {
+    const pw_type *type = position.field.type;
     double matrix[4][4];
     job_read_matrix(walk->job, node, matrix);
     for (uint32_t x = 0; x < type->length; x++) {
-        struct job_field column = descend(walk, position, x * type->stride, NULL, x);
+        struct job_field column = element_of(walk, position, x);
         for (uint32_t y = 0; y < type->element->length; y++) {
-            emit(walk, descend(walk, column, y * type->element->stride, NULL, y), node,
-                 type->scalar, matrix[x][y]);
+            emit(walk, element_of(walk, column, y), node, matrix[x][y]);
         }
     }
 }
 
-static void walk_array(struct walk *walk, const pw_type *type, const struct job_node *node,
-                       struct job_field position) {
+static void walk_array(struct walk *walk, const struct job_node *node, struct job_field position) {
+    const pw_type *type = position.field.type;
     if (node->kind != JOB_NODE_MAP) {
         job_expect_kind(walk->job, node, JOB_NODE_LIST);
     }
@@ -137,8 +105,7 @@ static void walk_array(struct walk *walk, const pw_type *type, const struct job_
             job_fail(walk->job, entry.place, "%s takes a list, or a map from index", type->name);
         }
         if (is_present) {
-            walk_value(walk, type->element, entry.value,
-                       descend(walk, position, entry.index * type->stride, NULL, entry.index));
+            walk_value(walk, entry.value, element_of(walk, position, entry.index));
         }
     }
 }
@@ -171,16 +138,13 @@ static const pw_struct_member *find_member(struct job *job, const pw_type *type,
     job_fail_unknown(job, &suggestion, arena_format(job->arena, "%s member", type->name));
 }
 
-static void walk_struct(struct walk *walk, const pw_type *type, const struct job_node *node,
-                        struct job_field position) {
+static void walk_struct(struct walk *walk, const struct job_node *node, struct job_field position) {
+    const pw_type *type = position.field.type;
     job_expect_kind(walk->job, node, JOB_NODE_MAP);
     for (uint32_t i = 0; i < node->count; i++) {
         const pw_struct_member *member = find_member(walk->job, type, node->pairs[i].key);
-        struct job_field inner = descend(walk, position, member->offset, member->name, 0);
-        inner.bit_offset = member->bit_offset;
-        inner.bit_width = member->bit_width;
         if (job_has_value(walk->job, node->pairs[i].key, node->pairs[i].value)) {
-            walk_value(walk, member->type, node->pairs[i].value, inner);
+            walk_value(walk, node->pairs[i].value, member_of(walk, position, member));
         }
     }
 }
@@ -214,35 +178,34 @@ static uint64_t read_reference(struct walk *walk, const pw_type *type,
     return reference;
 }
 
-static void walk_value(struct walk *walk, const pw_type *type, const struct job_node *node,
-                       struct job_field position) {
+static void walk_value(struct walk *walk, const struct job_node *node, struct job_field position) {
+    const pw_type *type = position.field.type;
     struct job *job = walk->job;
     switch (type->kind) {
     case PW_TYPE_KIND_SCALAR:
-        emit(walk, position, node, type->scalar,
+        emit(walk, position, node,
              type->scalar == PW_SCALAR_TYPE_BOOL ? job_read_bool(job, node)
                                                  : job_read_number(job, node));
         break;
     case PW_TYPE_KIND_ENUM:
-        emit(walk, position, node, type->scalar, read_enumerator(job, type, node));
+        emit(walk, position, node, read_enumerator(job, type, node));
         break;
     case PW_TYPE_KIND_VECTOR:
-        walk_components(walk, type, node, position);
+        walk_components(walk, node, position);
         break;
     case PW_TYPE_KIND_MATRIX:
-        (node->kind == JOB_NODE_LIST ? walk_components : walk_named_matrix)(walk, type, node,
-                                                                            position);
+        (node->kind == JOB_NODE_LIST ? walk_components : walk_named_matrix)(walk, node, position);
         break;
     case PW_TYPE_KIND_ARRAY:
-        walk_array(walk, type, node, position);
+        walk_array(walk, node, position);
         break;
     case PW_TYPE_KIND_STRUCT:
-        walk_struct(walk, type, node, position);
+        walk_struct(walk, node, position);
         break;
     case PW_TYPE_KIND_OPAQUE:
         job_fail(job, node, "'%s' has no layout that 'fields' could follow", type->name);
     default:
-        emit(walk, position, node, PW_SCALAR_TYPE_ULONG, read_reference(walk, type, node));
+        emit(walk, position, node, read_reference(walk, type, node));
         break;
     }
 }
@@ -256,9 +219,8 @@ static bool is_list_of(const pw_type *type, const struct job_node *node) {
         node->items[0]->kind != JOB_NODE_LIST) {
         return true;
     }
-    bool takes_a_list = type->kind == PW_TYPE_KIND_VECTOR || type->kind == PW_TYPE_KIND_MATRIX ||
-                        type->kind == PW_TYPE_KIND_ARRAY;
-    return !takes_a_list || (node->count > 0 && is_list_of(type->element, node->items[0]));
+    return !field_has_elements(type) ||
+           (node->count > 0 && is_list_of(type->element, node->items[0]));
 }
 
 uint64_t job_element_count(const pw_type *type, const struct job_node *fields) {
@@ -266,13 +228,13 @@ uint64_t job_element_count(const pw_type *type, const struct job_node *fields) {
 }
 
 static void walk_elements(struct walk *walk, const pw_type *type, const struct job_node *fields) {
-    const struct job_field start = {.path = ""};
     if (!is_list_of(type, fields)) {
-        walk_value(walk, type, fields, start);
+        walk_value(walk, fields, (struct job_field){{type}, ""});
         return;
     }
+    const pw_type array = field_array_type(type, fields->count);
     for (uint32_t i = 0; i < fields->count; i++) {
-        walk_value(walk, type, fields->items[i], descend(walk, start, i * type->size, NULL, i));
+        walk_value(walk, fields->items[i], element_of(walk, (struct job_field){{&array}, ""}, i));
     }
 }
 

@@ -1,17 +1,14 @@
 // Values laid out as a shader's own types are, and the ways to give a buffer where it is used.
 #pragma once
 
+#include "base/packing.h"
 #include "job/resources/resources.h"
 
 // One scalar that `fields` gives.
 struct job_field {
-    const struct job_node *place;
+    pw_field field;
     const char *path; // Such as "lights[2].color.y". Only when listing.
-    uint64_t offset;
-    pw_scalar_type scalar;
-    uint32_t bit_offset;
-    uint32_t bit_width; // 0 unless it is a bit-field.
-    job_number value;
+    scalar_value value;
 };
 
 struct job_fields {
@@ -27,10 +24,9 @@ uint64_t job_element_count(const pw_type *type, const struct job_node *fields);
 void job_write_fields(struct job *job, const pw_type *type, const struct job_node *fields,
                       void *bytes, struct job_uses *uses);
 
-// The scalars that `fields` names, in scratch memory, and what a buffer holds for one of them.
+// The scalars that `fields` names, in scratch memory.
 struct job_fields job_list_fields(struct job *job, const pw_type *type,
                                   const struct job_node *fields);
-job_number job_load_field(const struct job_field *field, const char *bytes);
 
 // What an argument buffer holds for a buffer, a texture or a sampler, and at which byte.
 struct job_reference {
