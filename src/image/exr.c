@@ -185,12 +185,12 @@ static bool read_part(exr_context_t context, struct reader *reader, pw_error *er
         return image_damaged(input, "OpenEXR", "its header is incomplete", error);
     }
     if (storage != EXR_STORAGE_SCANLINE && storage != EXR_STORAGE_TILED) {
-        return image_damaged(input, "OpenEXR", "deep images are not supported", error);
+        return image_unsupported(input, "OpenEXR", "deep images are not supported", error);
     }
     uint32_t channels = count_channels(list, reader);
     if (channels == 0) {
-        return image_damaged(input, "OpenEXR",
-                             "it needs channels named R, G, B or Y, and none subsampled", error);
+        return image_unsupported(
+            input, "OpenEXR", "it needs channels named R, G, B or Y, and none subsampled", error);
     }
     if (!image_create_for(reader->image, input, width_of(reader->display_window),
                           height_of(reader->display_window), channels, PW_IMAGE_TYPE_FLOAT32,
@@ -214,12 +214,12 @@ static bool check_compression(const struct image_input *input, pw_error *error) 
     if (!found || found[sizeof attribute] <= EXR_COMPRESSION_B44A) {
         return true;
     }
-    return image_damaged(input, "OpenEXR",
-                         found[sizeof attribute] <= EXR_COMPRESSION_DWAB
-                             ? "DWA compression is not supported; save it with ZIP or PIZ"
-                             : "compressions newer than DWA, such as HTJ2K, are not supported; "
-                               "save it with ZIP or PIZ",
-                         error);
+    return image_unsupported(input, "OpenEXR",
+                             found[sizeof attribute] <= EXR_COMPRESSION_DWAB
+                                 ? "DWA compression is not supported; save it with ZIP or PIZ"
+                                 : "compressions newer than DWA, such as HTJ2K, are not supported; "
+                                   "save it with ZIP or PIZ",
+                             error);
 }
 
 bool image_decode_exr(pw_image *image, const struct image_input *input, pw_error *error) {

@@ -37,6 +37,9 @@ bool image_create_for(pw_image *image, const struct image_input *input, int64_t 
 // Reports a file that breaks the rules of its format, and returns false.
 bool image_damaged(const struct image_input *input, const char *format, const char *reason,
                    pw_error *error);
+// The same for a valid file that uses a part of its format which Pewter does not read.
+bool image_unsupported(const struct image_input *input, const char *format, const char *reason,
+                       pw_error *error);
 
 size_t image_row_size(const pw_image *image);
 

@@ -97,6 +97,12 @@ bool image_damaged(const struct image_input *input, const char *format, const ch
                      reason);
 }
 
+bool image_unsupported(const struct image_input *input, const char *format, const char *reason,
+                       pw_error *error) {
+    return error_set(error, RULE_IMAGE_UNSUPPORTED, "cannot read '%s' as %s: %s", input->name,
+                     format, reason);
+}
+
 static image_decoder *find_decoder(const void *bytes, size_t size) {
     for (const struct format *format = formats; format < formats + COUNT_OF(formats); format++) {
         size_t length = strlen(format->magic);

@@ -46,7 +46,7 @@ static bool read_pixels(j_decompress_ptr codec, pw_image *image, const struct im
     jpeg_mem_src(codec, input->bytes, input->size);
     jpeg_read_header(codec, TRUE);
     if (codec->out_color_space != JCS_RGB && codec->out_color_space != JCS_GRAYSCALE) {
-        return image_damaged(input, "JPEG", "it is CMYK; save it as RGB", error);
+        return image_unsupported(input, "JPEG", "it is CMYK; save it as RGB", error);
     }
     if (!image_create_for(image, input, codec->image_width, codec->image_height,
                           codec->num_components, PW_IMAGE_TYPE_UINT8, error)) {

@@ -70,4 +70,4 @@ def test_the_image_is_the_display_window(display, tile):
 @pytest.mark.parametrize("compression, name", [(DWAA, "DWA"), (HTJ2K, "HTJ2K")])
 def test_other_compressions_are_refused_by_name(compression, name):
     write_exr(noise("float16"), compression)
-    assert name in run_job("textures: {t: {file: in.exr}}\nsteps: []", status=1).stderr
+    assert name in run_job("textures: {t: {file: in.exr}}\nsteps: []", status=3).stderr
