@@ -39,7 +39,7 @@ add_library(pewter_kits STATIC)
 target_link_libraries(pewter_kits PUBLIC pewter_core)
 
 foreach(folder IN ITEMS src/base src/ir src/msl stdlib src/backend src/cpu src/vulkan src/api
-                        src/image src/post src/scene src/job src/lsp src/cli)
+                        src/files src/image src/post src/scene src/job src/lsp src/cli)
     add_subdirectory(${folder})
 endforeach()
 include(cmake/Install.cmake)

@@ -1,7 +1,7 @@
 // `pewter compile`: one entry point as SPIR-V, or as Pewter's IR.
 #include "cli/cli.h"
 #include "cli/inputs.h"
-#include "image/file.h"
+#include "files/file.h"
 
 struct settings {
     struct cli_compile_settings compile;

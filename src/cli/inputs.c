@@ -3,8 +3,8 @@
 
 #include "base/error.h"
 #include "cli/cli.h"
-#include "image/file.h"
-#include "image/input_set.h"
+#include "files/file.h"
+#include "files/input_set.h"
 #include <string.h>
 
 static struct input_set inputs;

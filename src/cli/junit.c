@@ -3,7 +3,7 @@
 
 #include "cli/cli.h"
 #include "cli/json.h"
-#include "image/file.h"
+#include "files/file.h"
 #include <string.h>
 
 // XML cannot hold control characters, U+FFFE or U+FFFF in any form. Terminal colours are dropped.

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/cli.h"
-#include "image/file.h"
+#include "files/file.h"
 
 // Both return an exit status. The descriptor is left without sources, and prints its diagnostics.
 int cli_describe_library(const struct cli_compile_settings *settings,

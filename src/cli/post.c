@@ -4,7 +4,7 @@
 #include "cli/pictures/canvas.h"
 #include "cli/pictures/effects.h"
 #include "cli/pictures/filter.h"
-#include "image/file.h"
+#include "files/file.h"
 #include <pewter/image_texture.h>
 
 struct post_settings {

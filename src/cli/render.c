@@ -2,7 +2,7 @@
 #include "cli/inputs.h"
 #include "cli/pictures/canvas.h"
 #include "cli/pictures/subject.h"
-#include "image/file.h"
+#include "files/file.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 #include "cli/tools.h"
 
 #include "base/error.h"
-#include "image/file.h"
+#include "files/file.h"
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>

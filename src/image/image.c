@@ -2,7 +2,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/system/host.h"
-#include "image/file.h"
+#include "files/file.h"
 #include "image/formats.h"
 #include <inttypes.h>
 #include <pewter/texture_file.h>

@@ -6,7 +6,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/numbers/floats.h"
-#include "image/file.h"
+#include "files/file.h"
 #include "image/formats.h"
 #include <ctype.h>
 #include <inttypes.h>

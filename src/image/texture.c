@@ -1,7 +1,7 @@
 // Makes textures from images.
 #include "base/memory.h"
 #include "base/system/host.h"
-#include "image/file.h"
+#include "files/file.h"
 #include "image/formats.h"
 #include <pewter/image_texture.h>
 #include <pewter/pewter.h>

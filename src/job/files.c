@@ -3,7 +3,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
-#include "image/confinement.h"
+#include "files/confinement.h"
 #include "job/yaml/keys.h"
 #include <string.h>
 

@@ -9,8 +9,8 @@
 #include "base/containers/text.h"
 #include "base/error.h"
 #include "base/system/host.h"
-#include "image/file.h"
-#include "image/input_set.h"
+#include "files/file.h"
+#include "files/input_set.h"
 #include "job/yaml/document.h"
 #include <pewter/job.h>
 #include <pewter/model.h>

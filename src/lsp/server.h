@@ -6,7 +6,7 @@
 
 #include "base/containers/map.h"
 #include "base/memory.h"
-#include "image/file.h"
+#include "files/file.h"
 #include "lsp/transport.h"
 #include "msl/query/query.h"
 

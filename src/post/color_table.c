@@ -4,7 +4,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/system/host.h"
-#include "image/file.h"
+#include "files/file.h"
 #include <ctype.h>
 #include <math.h>
 #include <stdatomic.h>

@@ -1,7 +1,7 @@
 // Image files: what is saved comes back, and damaged files are refused.
 #include "base/memory.h"
 #include "base/numbers/floats.h"
-#include "image/file.h"
+#include "files/file.h"
 #include "image/npy.h"
 #include "unit.h"
 #include <math.h>

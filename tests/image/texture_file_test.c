@@ -1,6 +1,6 @@
 // Damaged KTX, KTX2 and DDS files, made from the fuzzer's cases. tests/formats has the sound ones.
 #include "base/memory.h"
-#include "image/file.h"
+#include "files/file.h"
 #include "unit.h"
 #include <pewter/image.h>
 #include <pewter/texture_file.h>

@@ -1,6 +1,6 @@
 // Models, colour tables, the renderer and the post chain give the same bits in any floating-point
 // mode of the host's, and set off none of its traps.
-#include "image/file.h"
+#include "files/file.h"
 #include "kit/kit.h"
 #include <fenv.h>
 #include <locale.h>

@@ -1,7 +1,7 @@
 // Models loaded into the layout of a vertex descriptor.
 #include "base/common.h"
 #include "base/numbers/floats.h"
-#include "image/file.h"
+#include "files/file.h"
 #include "kit/kit.h"
 #include <pewter/model.h>
 

@@ -3,7 +3,7 @@
 
 #include "base/error.h"
 #include "cli/pictures/picture.h"
-#include "image/file.h"
+#include "files/file.h"
 #include <pewter/image.h>
 #include <stdlib.h>
 #include <string.h>

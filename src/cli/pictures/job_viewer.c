@@ -5,7 +5,7 @@
 #include "cli/pictures/canvas.h"
 #include "cli/pictures/screenshot.h"
 #include "cli/pictures/watch.h"
-#include "image/file.h"
+#include "files/file.h"
 #include <pewter/job.h>
 #include <pewter/window.h>
 #include <stdio.h>

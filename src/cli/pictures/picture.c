@@ -1,7 +1,7 @@
 #include "cli/pictures/picture.h"
 
 #include "cli/inputs.h"
-#include "image/file.h"
+#include "files/file.h"
 #include <pewter/commands.h>
 #include <pewter/image_texture.h>
 

@@ -3,7 +3,7 @@
 #include "cli/sdk/clang.h"
 
 #include "base/memory.h"
-#include "image/file.h"
+#include "files/file.h"
 #include <stdlib.h>
 #include <string.h>
 

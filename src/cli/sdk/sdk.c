@@ -1,7 +1,7 @@
 // `pewter sdk`: finds the SDK's folder, and runs a command with its tools.
 #include "base/memory.h"
 #include "cli/sdk/words.h"
-#include "image/file.h"
+#include "files/file.h"
 #include <errno.h>
 #include <signal.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 // `swiftc` and `swift`: the user's own, told where Pewter's modules are.
 #include "cli/sdk/swift.h"
 
-#include "image/file.h"
+#include "files/file.h"
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>

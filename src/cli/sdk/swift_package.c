@@ -1,7 +1,7 @@
 // Compiles a Swift package's shaders, as Xcode does and Swift's package manager does not.
 #include "cli/sdk/swift.h"
 
-#include "image/file.h"
+#include "files/file.h"
 #include <glob.h>
 #include <jansson.h>
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 
 #include "base/containers/text.h"
 #include "base/memory.h"
-#include "image/file.h"
+#include "files/file.h"
 #include <ctype.h>
 #include <string.h>
 #include <sys/stat.h>

@@ -6,7 +6,7 @@
 #include "base/memory.h"
 #include "base/numbers/floats.h"
 #include "base/system/host.h"
-#include "image/file.h"
+#include "files/file.h"
 #include <pewter/device.h>
 #include <stdarg.h>
 

@@ -6,7 +6,7 @@
 #include "base/memory.h"
 #include "base/source/code_sites.h"
 #include "base/system/host.h"
-#include "image/file.h"
+#include "files/file.h"
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 
 #include "base/embedded.h"
 #include "base/memory.h"
-#include "image/file.h"
+#include "files/file.h"
 #include <stdlib.h>
 #include <string.h>
 

@@ -1,6 +1,6 @@
 // Finds and opens the files that a model names, for assimp and for the loader itself.
 #include "base/memory.h"
-#include "image/file.h"
+#include "files/file.h"
 #include "scene/model/loader.h"
 
 #include <dirent.h>

@@ -2,7 +2,7 @@
 #include "base/containers/text.h"
 #include "base/memory.h"
 #include "base/system/host.h"
-#include "image/file.h"
+#include "files/file.h"
 #include "scene/model/loader.h"
 
 #include <assimp/config.h>

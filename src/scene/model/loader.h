@@ -5,7 +5,7 @@
 
 #include "base/containers/map.h"
 #include "base/shared_library.h"
-#include "image/confinement.h"
+#include "files/confinement.h"
 #include "scene/model/model.h"
 
 #include <assimp/cfileio.h>

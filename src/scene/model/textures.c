@@ -1,6 +1,6 @@
 // Decodes a model's images, each of them once.
 #include "base/memory.h"
-#include "image/file.h"
+#include "files/file.h"
 #include "scene/model/loader.h"
 
 #include <stb_image.h>

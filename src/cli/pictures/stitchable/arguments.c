@@ -4,7 +4,7 @@
 #include "base/error.h"
 #include "cli/inputs.h"
 #include "cli/pictures/members.h"
-#include "image/file.h"
+#include "files/file.h"
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 // Finds where a path leads. `realpath` cannot, for a file that is yet to be written: it fails on a
 // missing folder, and on a dangling link, which writing would follow.
-#include "image/file.h"
+#include "files/file.h"
 #include <errno.h>
 #include <string.h>
 #include <unistd.h>

@@ -1,7 +1,7 @@
 // Finds the files under a folder.
 #include "base/error.h"
 #include "base/memory.h"
-#include "image/file.h"
+#include "files/file.h"
 #include <fts.h>
 #include <string.h>
 

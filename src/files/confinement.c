@@ -1,8 +1,8 @@
 // Decides which files a job or a model may read and write.
-#include "image/confinement.h"
+#include "files/confinement.h"
 
 #include "base/error.h"
-#include "image/file.h"
+#include "files/file.h"
 #include <errno.h>
 #include <libgen.h>
 #include <string.h>

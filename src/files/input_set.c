@@ -1,8 +1,8 @@
 // Recognises an input under any of its names.
-#include "image/input_set.h"
+#include "files/input_set.h"
 
 #include "base/error.h"
-#include "image/file.h"
+#include "files/file.h"
 #include <string.h>
 #include <sys/stat.h>
 

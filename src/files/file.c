@@ -1,5 +1,5 @@
 // Reads a file whole, and writes one whole or not at all.
-#include "image/file.h"
+#include "files/file.h"
 
 #include "base/error.h"
 #include "base/memory.h"

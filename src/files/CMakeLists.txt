@@ -1,0 +1,1 @@
+pewter_add_sources(pewter_kits)
