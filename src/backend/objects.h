@@ -120,7 +120,7 @@ struct pw_render_pipeline {
     bool is_for_tiles;
     struct backend_tile_use tiles;
     struct api_links *links; // This member and the next are private to the API.
-    struct api_narrowing *narrowing;
+    struct api_attachment_variants *attachment_variants;
     bool takes_draw_values; // One of its shaders uses IR_SUPPLY_DRAW_VALUES.
     void *native;
 };

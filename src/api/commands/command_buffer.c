@@ -117,12 +117,12 @@ bool pw_command_buffer_commit(pw_command_buffer *commands, pw_error *error) {
     if (!api_queue_ensure_thread(commands->queue, error)) {
         return false;
     }
-    bool is_sound = api_is_between_encoders(commands) && api_declare_residents(commands);
-    commands->failed_in_encoding = !is_sound;
-    if (!is_sound) {
+    bool is_valid = api_is_between_encoders(commands) && api_declare_residents(commands);
+    commands->failed_in_encoding = !is_valid;
+    if (!is_valid) {
         api_locate_failure(commands);
     }
-    if (!is_sound && error) {
+    if (!is_valid && error) {
         *error = commands->failure;
     }
     api_queue_add(commands, PW_COMMAND_BUFFER_STATUS_COMMITTED);
@@ -132,7 +132,7 @@ bool pw_command_buffer_commit(pw_command_buffer *commands, pw_error *error) {
         HOST_CALL();
         api_queue_let_run(commands);
     }
-    return is_sound;
+    return is_valid;
 }
 
 bool pw_command_buffer_check(pw_command_buffer *commands, pw_error *error) {

@@ -76,7 +76,7 @@ struct pw_command_buffer {
 
     struct backend_execution execution;
     double start_time, end_time;
-    bool has_head_start; // Its commands were submitted while the one before it ran.
+    bool was_submitted_early; // Its commands were submitted while the one before it ran.
 
     // These belong to the queue, and are guarded by the process lock.
     pw_command_buffer *next_in_queue;

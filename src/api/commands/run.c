@@ -79,7 +79,7 @@ static bool finish(pw_command_buffer *commands) {
     if (next && !backend_should_stop(&commands->execution) && is_one_batch(commands) &&
         is_one_batch(next)) {
         begin_run(next);
-        next->has_head_start = true;
+        next->was_submitted_early = true;
         (void)(prepare(next, 0, next->commands.count) && submit(next, 0, next->commands.count));
     }
     pw_device *device = commands->object.device;
@@ -94,13 +94,13 @@ static bool execute(pw_command_buffer *commands, uint32_t first, uint32_t end) {
     if (first == end) {
         return true;
     }
-    if (!commands->has_head_start && !prepare(commands, first, end)) {
+    if (!commands->was_submitted_early && !prepare(commands, first, end)) {
         return false;
     }
     struct api_device *device = api_device(commands->object.device);
     process_mutex_lock(&device->execution_lock);
-    bool succeeded = commands->has_head_start ? commands->failure.status == PW_STATUS_OK
-                                              : submit(commands, first, end);
+    bool succeeded = commands->was_submitted_early ? commands->failure.status == PW_STATUS_OK
+                                                   : submit(commands, first, end);
     if (commands->execution.submission) {
         succeeded = finish(commands);
     }
@@ -112,7 +112,7 @@ static bool execute(pw_command_buffer *commands, uint32_t first, uint32_t end) {
 // Commands that were submitted early started before the capture could look at their inputs, so they
 // are not captured.
 static bool run_plain_batch(pw_command_buffer *commands, uint32_t first, uint32_t end) {
-    return first < end && !commands->has_head_start && api_is_capturing()
+    return first < end && !commands->was_submitted_early && api_is_capturing()
                ? api_capture_commands(commands, first, end, execute)
                : execute(commands, first, end);
 }
@@ -152,14 +152,14 @@ const struct api_event_command *api_last_event_wait(const pw_command_buffer *com
 
 // Events are signalled even after a failure, so that nothing waits for them for ever.
 static bool run_commands(pw_command_buffer *commands) {
-    bool is_sound = !commands->failed_in_encoding;
+    bool is_valid = !commands->failed_in_encoding;
     const struct api_event_command *last_wait = api_last_event_wait(commands);
     uint32_t done = 0;
     ARRAY_FOR_EACH(event, &commands->events) {
-        is_sound = is_sound && run_batch(commands, done, event->position);
+        is_valid = is_valid && run_batch(commands, done, event->position);
         done = event->position;
         if (event->is_wait) {
-            is_sound = is_sound && wait_for_event(commands, event);
+            is_valid = is_valid && wait_for_event(commands, event);
         } else {
             pw_event_signal(event->event, event->value);
         }
@@ -167,7 +167,7 @@ static bool run_commands(pw_command_buffer *commands) {
             api_queue_schedule_held(commands);
         }
     }
-    return is_sound && run_batch(commands, done, commands->commands.count);
+    return is_valid && run_batch(commands, done, commands->commands.count);
 }
 
 static bool check_reports(pw_command_buffer *commands) {
@@ -185,7 +185,7 @@ static bool check_reports(pw_command_buffer *commands) {
 void api_run_command_buffer(pw_command_buffer *commands) {
     HOST_CALL();
     struct backend_execution *execution = &commands->execution;
-    if (!commands->has_head_start) {
+    if (!commands->was_submitted_early) {
         begin_run(commands);
     }
     bool succeeded = run_commands(commands) && check_reports(commands);

@@ -4,6 +4,21 @@
 #include "api/commands/command_buffer.h"
 #include "ir/ir.h"
 
+enum {
+    API_THREADGROUP_ALIGNMENT = 16
+};
+
+// Each table's name in attributes, and its number of slots.
+static const struct {
+    const char *name;
+    uint32_t size;
+} api_binding_tables[] = {
+    [IR_BINDING_BUFFER] = {"buffer", PW_MAX_BUFFERS},
+    [IR_BINDING_TEXTURE] = {"texture", PW_MAX_TEXTURES},
+    [IR_BINDING_SAMPLER] = {"sampler", PW_MAX_SAMPLERS},
+    [IR_BINDING_THREADGROUP] = {"threadgroup", PW_MAX_BUFFERS},
+};
+
 struct api_arguments {
     struct backend_binding buffers[PW_MAX_BUFFERS];
     pw_texture *textures[PW_MAX_TEXTURES];
@@ -49,7 +64,7 @@ void api_bind_sampler(pw_command_buffer *commands, struct api_arguments *argumen
 void api_bind_threadgroup_memory(pw_command_buffer *commands, struct api_arguments *arguments,
                                  uint32_t length, uint32_t index);
 
-// Checks the tables against what the shader uses, and brings `snapshot` up to date.
+// snapshot.c: checks the tables against what the shader uses, and brings `snapshot` up to date.
 bool api_snapshot_arguments(pw_command_buffer *commands, struct api_arguments *arguments,
                             const struct ir_shader *shader);
 

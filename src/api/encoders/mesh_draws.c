@@ -69,12 +69,12 @@ static const struct backend_meshes *describe_meshes(pw_render_encoder *encoder,
         .object_threadgroup = api_resolve_size(draw->threads_per_object_threadgroup),
         .mesh_threadgroup = api_resolve_size(draw->threads_per_mesh_threadgroup),
     };
-    bool is_sound = check_threadgroup(encoder, IR_STAGE_OBJECT, meshes.object_threadgroup) &&
+    bool is_valid = check_threadgroup(encoder, IR_STAGE_OBJECT, meshes.object_threadgroup) &&
                     check_threadgroup(encoder, IR_STAGE_MESH, meshes.mesh_threadgroup) &&
                     (encoder->pipeline->shaders[IR_STAGE_OBJECT]
                          ? check_object_grid(&meshes, &commands->failure)
                          : resolve_mesh_grid(commands, &meshes));
-    return is_sound ? api_record_copy(commands, &meshes, sizeof meshes) : NULL;
+    return is_valid ? api_record_copy(commands, &meshes, sizeof meshes) : NULL;
 }
 
 void pw_render_encoder_draw_meshes(pw_render_encoder *encoder, const pw_mesh_draw *draw) {

@@ -95,12 +95,12 @@ static const struct backend_patches *describe_patches(pw_render_encoder *encoder
     if (!encoder->pipeline->descriptor.tessellation.is_factor_scale_enabled) {
         patches.factor_scale = 1;
     }
-    bool is_sound =
+    bool is_valid =
         api_require(patches.factors, "the tessellation factor buffer", &commands->failure) &&
         resolve_control_points(encoder->pipeline, draw, &patches.control_point_count,
                                &commands->failure) &&
         use_indices(encoder, draw, &patches);
-    return is_sound ? api_record_copy(commands, &patches, sizeof patches) : NULL;
+    return is_valid ? api_record_copy(commands, &patches, sizeof patches) : NULL;
 }
 
 void pw_render_encoder_draw_patches(pw_render_encoder *encoder, const pw_patch_draw *draw) {

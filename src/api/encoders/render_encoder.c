@@ -2,9 +2,9 @@
 #include "api/encoders/render_encoder.h"
 
 #include "api/encoders/tiles.h"
+#include "api/pipelines/attachment_variants.h"
 #include "api/pipelines/depth_stencil.h"
 #include "api/pipelines/geometry.h"
-#include "api/pipelines/narrowing.h"
 #include "api/resources/resources.h"
 #include "base/formats/indices.h"
 #include "base/formats/vertex_format.h"
@@ -34,7 +34,7 @@ void pw_render_encoder_set_pipeline(pw_render_encoder *encoder, pw_render_pipeli
         return;
     }
     pipeline =
-        api_narrow_pipeline(pipeline, &encoder->pass.recorded->descriptor, &commands->failure);
+        api_pipeline_for_pass(pipeline, &encoder->pass.recorded->descriptor, &commands->failure);
     if (pipeline &&
         api_check_pipeline_fits_pass(pipeline, &encoder->pass.recorded->descriptor,
                                      &commands->failure) &&

@@ -96,13 +96,13 @@ static bool resolve_slice(const pw_tensor *tensor, const pw_tensor_slice *given,
 
 static bool check_host_strides(const struct strided_box *host, pw_tensor_data_type type,
                                pw_error *error) {
-    bool is_sound = host->strides.rank == host->dimensions.rank;
-    for (uint32_t i = 0; is_sound && i < host->strides.rank; i++) {
+    bool is_valid = host->strides.rank == host->dimensions.rank;
+    for (uint32_t i = 0; is_valid && i < host->strides.rank; i++) {
         int64_t stride = host->strides.values[i];
-        is_sound = stride > 0 && (is_whole_bytes(host, stride) || (i == 0 && stride == 1));
-        is_sound &= i > 0 || stride == 1 || host->element_bits >= 8;
+        is_valid = stride > 0 && (is_whole_bytes(host, stride) || (i == 0 && stride == 1));
+        is_valid &= i > 0 || stride == 1 || host->element_bits >= 8;
     }
-    return (is_sound && (element_count(host) == 0 ||
+    return (is_valid && (element_count(host) == 0 ||
                          api_tensor_span(&host->dimensions, &host->strides, type) > 0)) ||
            api_fail(error, RULE_TENSOR_STRIDES,
                     "the bytes need a positive stride for each of %u dimensions, and whole bytes "

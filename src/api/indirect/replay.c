@@ -142,10 +142,10 @@ static void bind_stage(const struct step *step, const struct ir_shader *shader, 
 static void *find_pipeline(const struct step *step, pw_type_kind kind, const void *inherited,
                            const struct backend_object *current) {
     if (step->commands->descriptor.inherits_pipeline) {
-        bool is_sound = inherited ? api_check_resource_kind(inherited, kind, step->error)
+        bool is_valid = inherited ? api_check_resource_kind(inherited, kind, step->error)
                                   : api_fail(step->error, RULE_NO_PIPELINE,
                                              "the encoder has no pipeline to inherit");
-        return is_sound ? (void *)inherited : NULL;
+        return is_valid ? (void *)inherited : NULL;
     }
     uint64_t id = step->command->pipeline;
     if (id && current && current->gpu_id == id) {

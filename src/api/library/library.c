@@ -1,6 +1,7 @@
 // Libraries: the public face of the compiler.
 #include "api/library/library.h"
 
+#include "api/data.h"
 #include "api/library/library_stored.h"
 #include "base/memory.h"
 #include "base/source/diagnostics.h"

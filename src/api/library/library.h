@@ -53,17 +53,6 @@ bool api_find_entry_point(const pw_library *library, const char *name,
 const struct msl_snapshot *api_snapshots_of(const pw_library *library, size_t *count,
                                             const struct msl_listener *listener, pw_error *error);
 
-// Creates a pw_data with a copy of the bytes.
-pw_data *api_data_create(const void *bytes, size_t size, pw_error *error);
-
-// The stage of a tile pipeline, which takes a kernel or a fragment function.
-#define API_FUNCTION_TYPE_TILE ((pw_function_type)0xff)
-
-// Lowers the function for one stage of a pipeline. The caller owns the result.
-struct ir_shader *api_lower_with_links(pw_function *function, struct api_entry_point entry_point,
-                                       const struct msl_links *links, pw_device *device,
-                                       pw_function_type stage, pw_error *error);
-
 // The same entry point and constants, under another name.
 pw_function *api_rename_function(const pw_function *function, const char *name, pw_error *error);
 

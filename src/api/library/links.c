@@ -1,6 +1,7 @@
 #include "api/library/links.h"
 
 #include "api/library/dynamic.h"
+#include "api/library/lower.h"
 #include "base/memory.h"
 #include <string.h>
 

@@ -138,21 +138,21 @@ pw_render_pipeline *pw_render_pipeline_create_with_functions(pw_render_pipeline 
         descriptor.linked_functions[links->stage] = links->given;
     }
     pw_function **lists[PW_RENDER_STAGE_COUNT] = {0};
-    bool is_sound = true;
-    for (size_t i = 0; i < stage_count && is_sound; i++) {
+    bool is_valid = true;
+    for (size_t i = 0; i < stage_count && is_valid; i++) {
         const pw_additional_functions *more = &stages[i];
-        is_sound = more->stage < (pw_render_stage)PW_RENDER_STAGE_COUNT ||
+        is_valid = more->stage < (pw_render_stage)PW_RENDER_STAGE_COUNT ||
                    api_fail(error, RULE_UNKNOWN_ENUMERATOR, "the stage is %u", more->stage);
-        if (is_sound) {
+        if (is_valid) {
             pw_function **all = add_functions(pipeline, &descriptor.linked_functions[more->stage],
                                               more->functions, more->function_count, error);
             memory_free(lists[more->stage]);
             lists[more->stage] = all;
-            is_sound = all != NULL;
+            is_valid = all != NULL;
         }
     }
     pw_render_pipeline *result =
-        is_sound ? pw_render_pipeline_create(pipeline->object.device, &descriptor, error) : NULL;
+        is_valid ? pw_render_pipeline_create(pipeline->object.device, &descriptor, error) : NULL;
     for (size_t i = 0; i < COUNT_OF(lists); i++) {
         memory_free(lists[i]);
     }

@@ -2,11 +2,11 @@
 // together.
 #include "api/capture/capture.h"
 #include "api/library/links.h"
+#include "api/pipelines/attachment_variants.h"
 #include "api/pipelines/attachments.h"
 #include "api/pipelines/attributes.h"
 #include "api/pipelines/geometry.h"
 #include "api/pipelines/gpu_id.h"
-#include "api/pipelines/narrowing.h"
 #include "api/pipelines/tiles.h"
 #include "backend/formats.h"
 #include <string.h>
@@ -215,7 +215,7 @@ static void destroy_pipeline(void *object) {
         ir_shader_destroy(pipeline->shaders[stage]);
     }
     api_destroy_links(pipeline->links);
-    api_destroy_narrowing(pipeline->narrowing);
+    api_destroy_attachment_variants(pipeline->attachment_variants);
 }
 
 pw_render_pipeline *pw_render_pipeline_create(pw_device *device,
@@ -252,7 +252,7 @@ pw_render_pipeline *pw_render_pipeline_create(pw_device *device,
         (!pipeline->shaders[IR_STAGE_VERTEX] || check_vertex_stage(pipeline, error)) &&
         (!pipeline->shaders[IR_STAGE_FRAGMENT] || check_fragment_stage(pipeline, error)) &&
         device->backend->create_render_pipeline(pipeline, error) &&
-        api_allow_narrowing(pipeline, descriptor, error) &&
+        api_allow_attachment_variants(pipeline, descriptor, error) &&
         (!descriptor->supports_indirect_commands ||
          api_expose_pipeline(&pipeline->object, PW_TYPE_KIND_RENDER_PIPELINE, pipeline->shaders,
                              IR_RENDER_STAGE_COUNT, error));

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "api/device.h"
-#include "api/resources/occupancy.h"
+#include "api/resources/range_tree.h"
 #include <sys/queue.h>
 
 struct api_placement {

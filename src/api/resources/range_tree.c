@@ -1,4 +1,4 @@
-#include "api/resources/occupancy.h"
+#include "api/resources/range_tree.h"
 
 #include <xxhash.h>
 
