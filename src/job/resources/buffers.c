@@ -4,7 +4,7 @@
 #include "job/files.h"
 #include "job/library.h"
 #include "job/resources/function_tables.h"
-#include "job/yaml/fields.h"
+#include "job/yaml/buffer_arguments.h"
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
@@ -85,37 +85,6 @@ static void copy_now(struct job *job, const struct job_node *place, pw_buffer *s
         pw_blit_encoder_copy_buffer(encoder, source, 0, destination, 0, pw_buffer_length(source));
         job_finish_transfer(job, place, encoder, commands);
     }
-}
-
-void *job_read_buffer(struct job *job, const struct job_resource *buffer, uint64_t offset,
-                      uint64_t length) {
-    char *contents = pw_buffer_contents(buffer->handle);
-    if (contents) {
-        return contents + offset;
-    }
-    length = MAXIMUM(length, 1); // A struct may be empty, but no buffer.
-    pw_buffer *staging = job_staging_buffer(job, buffer->place, length);
-    pw_command_buffer *commands = NULL;
-    pw_blit_encoder *encoder = job_begin_transfer(job, buffer->place, &commands);
-    pw_blit_encoder_copy_buffer(encoder, buffer->handle, offset, staging, 0, length);
-    job_finish_transfer(job, buffer->place, encoder, commands);
-    return pw_buffer_contents(staging);
-}
-
-void job_write_buffer(struct job *job, const struct job_node *place,
-                      const struct job_resource *buffer, uint64_t offset, const void *bytes,
-                      uint64_t length) {
-    char *contents = pw_buffer_contents(buffer->handle);
-    if (contents) {
-        memcpy(contents + offset, bytes, length);
-        return;
-    }
-    pw_buffer *staging = job_staging_buffer(job, place, length);
-    memcpy(pw_buffer_contents(staging), bytes, length);
-    pw_command_buffer *commands = NULL;
-    pw_blit_encoder *encoder = job_begin_transfer(job, place, &commands);
-    pw_blit_encoder_copy_buffer(encoder, staging, 0, buffer->handle, offset, length);
-    job_finish_transfer(job, place, encoder, commands);
 }
 
 static void write_random_floats(struct job *job, uint64_t seed, double minimum, double span,

@@ -2,7 +2,7 @@
 #include "job/resources/function_tables.h"
 
 #include "job/library.h"
-#include "job/yaml/fields.h"
+#include "job/yaml/buffer_arguments.h"
 #include <string.h>
 
 typedef ARRAY(void *) object_list;

@@ -70,6 +70,9 @@ struct job_resource *job_find_memory(struct job *job, const struct job_node *nam
 struct job_resource *job_find_opaque_resource(struct job *job, const struct job_node *name,
                                               pw_type_kind kind);
 
+void job_create_heap(struct job *job, struct job_resource *heap);
+void job_create_sampler(struct job *job, struct job_resource *sampler);
+
 // The name of a sampler, or a description of one.
 pw_sampler *job_read_sampler(struct job *job, const struct job_node *node);
 

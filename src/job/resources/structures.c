@@ -2,7 +2,8 @@
 
 #include "base/formats/indices.h"
 #include "base/formats/vertex_format.h"
-#include "job/yaml/fields.h"
+#include "job/yaml/buffer_arguments.h"
+#include "job/yaml/matrices.h"
 #include <string.h>
 
 #define BUFFER_KEY(name, member) \

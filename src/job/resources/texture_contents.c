@@ -1,6 +1,6 @@
 // Turns the numbers of a job, or of its files, into the texels of one level.
 #include "job/resources/texels.h"
-#include "job/yaml/fields.h"
+#include "job/yaml/buffer_arguments.h"
 #include <inttypes.h>
 
 static void store_component(struct job *job, const struct job_node *place,

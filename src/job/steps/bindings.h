@@ -1,7 +1,7 @@
 // What a draw or a dispatch binds to the arguments of one function.
 #pragma once
 
-#include "job/yaml/fields.h"
+#include "job/yaml/buffer_arguments.h"
 
 struct job_binding {
     pw_binding_type type;

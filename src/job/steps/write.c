@@ -1,7 +1,7 @@
 // The `write` step: the host changes a buffer or a texture between commands.
 #include "job/expect/expect.h"
 #include "job/resources/texels.h"
-#include "job/yaml/fields.h"
+#include "job/yaml/buffer_arguments.h"
 #include <inttypes.h>
 
 struct write {

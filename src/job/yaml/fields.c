@@ -1,6 +1,8 @@
 // Walks a job's `fields` beside the shader's type, and stores or lists each scalar.
 #include "job/yaml/fields.h"
 
+#include "job/yaml/buffer_arguments.h"
+#include "job/yaml/matrices.h"
 #include <inttypes.h>
 #include <string.h>
 

@@ -1,5 +1,6 @@
-// The matrices that a job can name. They are right-handed, and map depth to 0 to 1.
-#include "job/yaml/fields.h"
+#include "job/yaml/matrices.h"
+
+#include "job/yaml/numbers.h"
 #include <math.h>
 #include <string.h>
 

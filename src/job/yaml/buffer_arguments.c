@@ -1,5 +1,5 @@
-// The ways to give a buffer where it is used: by name, as a part of one, or as data or fields.
-#include "job/yaml/fields.h"
+#include "job/yaml/buffer_arguments.h"
+
 #include <string.h>
 
 struct description {
