@@ -51,7 +51,7 @@ bool pw_device_descriptor_set_schedule(pw_device_descriptor *descriptor, const c
         descriptor->schedule = PW_SCHEDULE_RANDOM;
         descriptor->schedule_seed = has_seed
                                         ? strtoul(digits, NULL, 10)
-                                        : (uint32_t)backend_timespec(backend_seconds()).tv_nsec;
+                                        : (uint32_t)backend_timespec(monotonic_seconds()).tv_nsec;
     } else if (strcmp(name, "reverse") == 0) {
         descriptor->schedule = PW_SCHEDULE_REVERSE;
     } else if (strcmp(name, "forward") == 0) {

@@ -121,7 +121,7 @@ struct timespec backend_timespec(double seconds) {
 }
 
 void backend_note_compiling(struct backend_execution *execution) {
-    double now = backend_seconds();
+    double now = monotonic_seconds();
     double gap = now - atomic_exchange(&execution->compiling_noted_at, now);
     double known = execution->compiling_seconds;
     while (fabs(gap) < BACKEND_COMPILING_GAP &&
@@ -131,19 +131,13 @@ void backend_note_compiling(struct backend_execution *execution) {
 
 double backend_begin_compiling(struct backend_execution *execution) {
     execution->is_compiling = true;
-    double start = backend_seconds();
+    double start = monotonic_seconds();
     process_begin_compiling();
     return start;
 }
 
 void backend_end_compiling(struct backend_execution *execution, double start) {
     process_end_compiling();
-    execution->compiling_seconds = execution->compiling_seconds + (backend_seconds() - start);
+    execution->compiling_seconds = execution->compiling_seconds + (monotonic_seconds() - start);
     execution->is_compiling = false;
-}
-
-double backend_seconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }

@@ -5,6 +5,7 @@
 #include "base/containers/array.h"
 #include "base/containers/text.h"
 #include "base/source/code_sites.h"
+#include "base/system/clock.h"
 #include "base/system/host.h"
 #include <pthread.h>
 
@@ -87,7 +88,5 @@ static inline uint64_t *backend_counters(struct backend_execution *execution) {
     return execution->statistics ? execution->statistics[execution->pass].counters : NULL;
 }
 
-// On CLOCK_MONOTONIC.
-double backend_seconds(void);
-// Such a time, which may be infinite, as the waiting functions take it.
+// A time of `monotonic_seconds`, which may be infinite, as the waiting functions take it.
 struct timespec backend_timespec(double seconds);

@@ -1,5 +1,6 @@
 // `pewter run`: runs job files.
 #include "base/containers/map.h"
+#include "base/system/clock.h"
 #include "cli/junit.h"
 #include "cli/library.h"
 #include "cli/tools.h"
@@ -95,12 +96,6 @@ static const char *subfolder(const char *folder, const char *path, struct map *t
     }
 }
 
-static double now_in_seconds(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return time.tv_sec + time.tv_nsec * 1e-9;
-}
-
 static void run_job(const struct settings *settings, pw_device *device, pw_job_options job,
                     struct cli_job_result *result) {
     result->messages.arena = result->output.arena = cli_arena();
@@ -108,9 +103,9 @@ static void run_job(const struct settings *settings, pw_device *device, pw_job_o
     job.message_handler = on_message;
     job.message_context = result;
     pw_error error = {0};
-    double start = now_in_seconds();
+    double start = monotonic_seconds();
     bool passed = pw_job_run(device, result->path, &job, &error);
-    result->seconds = now_in_seconds() - start;
+    result->seconds = monotonic_seconds() - start;
     result->status = error.status;
     result->is_skipped = settings->skips_unsupported && error.status == PW_STATUS_UNSUPPORTED;
     result->reason = arena_copy_string(cli_arena(), error.message, strcspn(error.message, "\n"));

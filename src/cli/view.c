@@ -1,5 +1,6 @@
 // `pewter view`: what `render` draws, in a window, with an orbiting camera and keys for the
 // effects.
+#include "base/system/clock.h"
 #include "cli/pictures/canvas.h"
 #include "cli/pictures/job_viewer.h"
 #include "cli/pictures/screenshot.h"
@@ -143,12 +144,12 @@ static bool draw(struct viewer *viewer, pw_error *error) {
 static int show(struct viewer *viewer) {
     bool is_shader = viewer->subject.renderer == NULL;
     bool is_stuck = false; // The shader compiled but cannot run, so it waits for the next save.
-    double last_frame = watch_seconds();
+    double last_frame = monotonic_seconds();
     while (!viewer->is_closed) {
         bool is_moving = !viewer->is_paused && (is_shader || viewer->subject.animation_seconds > 0);
         bool is_busy = (is_moving || viewer->frames_to_draw > 0) && !is_stuck;
         pw_window_event event;
-        for (double wait = is_busy ? last_frame + SHORTEST_FRAME_SECONDS - watch_seconds()
+        for (double wait = is_busy ? last_frame + SHORTEST_FRAME_SECONDS - monotonic_seconds()
                                    : WATCH_SECONDS;
              pw_window_next_event(viewer->window, &event, wait); wait = 0) {
             handle_event(viewer, &event);
@@ -157,7 +158,7 @@ static int show(struct viewer *viewer) {
             reload_shader(viewer);
             is_stuck = false;
         }
-        double start = watch_seconds();
+        double start = monotonic_seconds();
         viewer->seconds += is_moving ? start - last_frame : 0;
         viewer->subject.effects.frame_seconds = (float)(start - last_frame);
         last_frame = start;

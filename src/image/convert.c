@@ -1,4 +1,5 @@
 // Changes the type, the channels and the transfer function of an image.
+#include "base/formats/srgb.h"
 #include "base/numbers/floats.h"
 #include "base/system/host.h"
 #include "image/formats.h"
@@ -9,9 +10,9 @@
 static float apply_transfer(float value, pw_image_transfer transfer) {
     switch (transfer) {
     case PW_IMAGE_TRANSFER_DECODE_SRGB:
-        return value <= 0.04045f ? value / 12.92f : powf((value + 0.055f) / 1.055f, 2.4f);
+        return srgb_to_linear_float(value);
     case PW_IMAGE_TRANSFER_ENCODE_SRGB:
-        return value <= 0.0031308f ? value * 12.92f : 1.055f * powf(value, 1 / 2.4f) - 0.055f;
+        return srgb_from_linear_float(value);
     default:
         return value;
     }

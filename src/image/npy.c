@@ -156,7 +156,7 @@ double npy_get(const struct npy_array *array, uint64_t index) {
     return array->kind == 'i' ? (double)((int64_t)(bits << unused) >> unused) : (double)bits;
 }
 
-void npy_encode(const struct npy_array *array, FILE *stream) {
+static void npy_encode(const struct npy_array *array, FILE *stream) {
     char header[512];
     int length = sprintf(header, "{'descr': '%c%c%u', 'fortran_order': False, 'shape': (",
                          array->item_size == 1 ? '|' : '<', array->kind, array->item_size);

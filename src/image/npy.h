@@ -24,5 +24,4 @@ uint64_t npy_count(const struct npy_array *array);
 // An element as a double, which rounds a 64-bit integer.
 double npy_get(const struct npy_array *array, uint64_t index);
 
-void npy_encode(const struct npy_array *array, FILE *stream);
 bool npy_save(const struct npy_array *array, const char *path, pw_error *error);

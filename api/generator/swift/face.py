@@ -78,9 +78,6 @@ class Face:
                 known.add(each.name)
         self.plain_types[framework] = known
 
-    def framework_of(self, name: str) -> str:
-        return self._framework_of[name]
-
     def has(self, name: str, framework: str) -> bool:
         """Whether code of that framework can name the class or protocol."""
         owner = self._declarations.get(name)

@@ -172,7 +172,7 @@ bool pw_command_buffer_wait_until_completed(pw_command_buffer *commands, pw_erro
 
 bool pw_command_buffer_wait(pw_command_buffer *commands, double timeout_seconds) {
     HOST_CALL();
-    struct timespec until = backend_timespec(backend_seconds() + timeout_seconds);
+    struct timespec until = backend_timespec(monotonic_seconds() + timeout_seconds);
     return check_committed(commands, NULL) && api_queue_wait(commands, &until);
 }
 

@@ -154,7 +154,7 @@ void api_event_begin_waiting(struct api_event_waiter *waiter) {
 }
 
 bool api_event_wait(struct api_event_waiter *waiter, double timeout_seconds) {
-    struct timespec until = backend_timespec(backend_seconds() + timeout_seconds);
+    struct timespec until = backend_timespec(monotonic_seconds() + timeout_seconds);
     process_lock();
     for (bool has_time = true; has_time && !waiter->has_reached;) {
         has_time = process_wait(&waiter->event->has_changed, &until);

@@ -406,7 +406,7 @@ void api_queue_wait_until_scheduled(pw_command_buffer *commands) {
 // The wait is limited to a second, because a kernel may poll for a value that the host has yet to
 // write, and a handler may need a lock that the caller holds.
 void api_queue_let_run(pw_command_buffer *commands) {
-    struct timespec until = backend_timespec(backend_seconds() + 1);
+    struct timespec until = backend_timespec(monotonic_seconds() + 1);
     process_lock();
     bool has_time = commands->queue != served_queue;
     while (has_time && commands->status < PW_COMMAND_BUFFER_STATUS_COMPLETED &&

@@ -37,7 +37,7 @@ static void begin_run(pw_command_buffer *commands) {
     execution->declared_textures = commands->declared_textures.items;
     execution->fence_uses = commands->fence_uses.items;
     execution->fence_use_count = commands->fence_uses.count;
-    commands->start_time = backend_seconds();
+    commands->start_time = monotonic_seconds();
     if (!commands->failed_in_encoding) {
         api_point_passes_at_draws(commands);
     }
@@ -189,7 +189,7 @@ void api_run_command_buffer(pw_command_buffer *commands) {
         begin_run(commands);
     }
     bool succeeded = run_commands(commands) && check_reports(commands);
-    commands->end_time = commands->commands.count ? backend_seconds() : commands->start_time;
+    commands->end_time = commands->commands.count ? monotonic_seconds() : commands->start_time;
     commands->start_time = MAXIMUM(commands->start_time, execution->start_time);
     api_release_recording(commands);
     commands->status =

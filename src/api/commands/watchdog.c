@@ -6,7 +6,7 @@
 
 double api_watchdog_deadline(const struct api_watchdog *watchdog) {
     double timeout = watchdog->timeout_seconds;
-    return timeout > 0 ? backend_seconds() + timeout : INFINITY;
+    return timeout > 0 ? monotonic_seconds() + timeout : INFINITY;
 }
 
 bool api_watchdog_poll(struct api_watchdog *watchdog, struct backend_execution *execution,
@@ -14,7 +14,7 @@ bool api_watchdog_poll(struct api_watchdog *watchdog, struct backend_execution *
     unsigned running = 0;
     if (atomic_load(&watchdog->is_cancelled)) {
         atomic_compare_exchange_strong(&execution->stop, &running, PW_STATUS_CANCELLED);
-    } else if (backend_seconds() >= deadline) {
+    } else if (monotonic_seconds() >= deadline) {
         atomic_compare_exchange_strong(&execution->stop, &running, PW_STATUS_TIMEOUT);
     }
     return backend_should_stop(execution);
@@ -23,7 +23,7 @@ bool api_watchdog_poll(struct api_watchdog *watchdog, struct backend_execution *
 static double running_deadline(const struct api_watchdog *watchdog) {
     const double recheck_seconds = 0.05;
     if (watchdog->watched->is_compiling) {
-        return MAXIMUM(watchdog->deadline, backend_seconds() + recheck_seconds);
+        return MAXIMUM(watchdog->deadline, monotonic_seconds() + recheck_seconds);
     }
     return watchdog->deadline + watchdog->watched->compiling_seconds;
 }

@@ -5,7 +5,8 @@ _Static_assert((int)PW_RENDER_STAGE_COUNT == (int)IR_RENDER_STAGE_COUNT &&
                    (int)PW_RENDER_STAGE_FRAGMENT == (int)IR_STAGE_FRAGMENT,
                "the stages have the same numbers");
 
-bool api_can_bind_to(pw_render_encoder *encoder, pw_render_stage stage) {
+// Whether the encoder is recording, and has such a stage.
+static bool can_bind_to(pw_render_encoder *encoder, pw_render_stage stage) {
     return api_is_recording(encoder) && ((unsigned)stage < PW_RENDER_STAGE_COUNT ||
                                          api_check_enum(PW_ENUM_RENDER_STAGE, stage, "the stage",
                                                         &encoder->base.commands->failure));
@@ -13,42 +14,42 @@ bool api_can_bind_to(pw_render_encoder *encoder, pw_render_stage stage) {
 
 void pw_render_encoder_set_buffer(pw_render_encoder *encoder, pw_render_stage stage,
                                   pw_buffer *buffer, uint64_t offset, uint32_t index) {
-    if (api_can_bind_to(encoder, stage)) {
+    if (can_bind_to(encoder, stage)) {
         api_bind_buffer(encoder->base.commands, &encoder->arguments[stage], buffer, offset, index);
     }
 }
 
 void pw_render_encoder_set_resource(pw_render_encoder *encoder, pw_render_stage stage,
                                     void *resource, uint32_t index) {
-    if (api_can_bind_to(encoder, stage)) {
+    if (can_bind_to(encoder, stage)) {
         api_bind_resource(encoder->base.commands, &encoder->arguments[stage], resource, index);
     }
 }
 
 void pw_render_encoder_set_buffer_offset(pw_render_encoder *encoder, pw_render_stage stage,
                                          uint64_t offset, uint32_t index) {
-    if (api_can_bind_to(encoder, stage)) {
+    if (can_bind_to(encoder, stage)) {
         api_bind_buffer_offset(encoder->base.commands, &encoder->arguments[stage], offset, index);
     }
 }
 
 void pw_render_encoder_set_bytes(pw_render_encoder *encoder, pw_render_stage stage,
                                  const void *bytes, size_t length, uint32_t index) {
-    if (api_can_bind_to(encoder, stage)) {
+    if (can_bind_to(encoder, stage)) {
         api_bind_bytes(encoder->base.commands, &encoder->arguments[stage], bytes, length, index);
     }
 }
 
 void pw_render_encoder_set_texture(pw_render_encoder *encoder, pw_render_stage stage,
                                    pw_texture *texture, uint32_t index) {
-    if (api_can_bind_to(encoder, stage)) {
+    if (can_bind_to(encoder, stage)) {
         api_bind_texture(encoder->base.commands, &encoder->arguments[stage], texture, index);
     }
 }
 
 void pw_render_encoder_set_sampler(pw_render_encoder *encoder, pw_render_stage stage,
                                    pw_sampler *sampler, uint32_t index) {
-    if (api_can_bind_to(encoder, stage)) {
+    if (can_bind_to(encoder, stage)) {
         api_bind_sampler(encoder->base.commands, &encoder->arguments[stage], sampler, index);
     }
 }

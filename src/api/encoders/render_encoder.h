@@ -33,9 +33,6 @@ struct pw_render_encoder {
 // Gives the encoder its first state, once it has its pass.
 bool api_reset_render_state(pw_render_encoder *encoder);
 
-// Whether the encoder is recording, and has such a stage.
-bool api_can_bind_to(pw_render_encoder *encoder, pw_render_stage stage);
-
 // Begins a pass that is like one already recorded, but has no draws yet.
 pw_render_encoder *api_resume_render_pass(pw_command_buffer *commands,
                                           const struct backend_render_pass *pass);

@@ -1,5 +1,6 @@
 #include "base/formats/texel.h"
 
+#include "base/formats/srgb.h"
 #include "base/numbers/floats.h"
 #include <math.h>
 
@@ -9,10 +10,6 @@ enum {
     SHARED_EXPONENT_OFFSET = 27,
     SHARED_MANTISSA_BITS = 9,
 };
-
-static double srgb_to_linear(double encoded) {
-    return encoded <= 0.04045 ? encoded / 12.92 : pow((encoded + 0.055) / 1.055, 2.4);
-}
 
 static double srgb_curve(double linear, double exponent) {
     return linear <= 0.0031308 ? linear * 12.92 : 1.055 * pow(linear, exponent) - 0.055;
@@ -63,7 +60,7 @@ uint32_t extended_encode(float value, bool is_srgb) {
 
 static uint32_t extended_encode_in_floats(float value, bool is_srgb) {
     float light = isnan(value) ? 0 : fabsf(value);
-    float curved = light <= 0.0031308f ? light * 12.92f : 1.055f * powf(light, 1 / 2.4f) - 0.055f;
+    float curved = srgb_from_linear_float(light);
     float raised =
         (is_srgb ? copysignf(curved, value) : value) + (float)EXTENDED_ZERO / EXTENDED_STEPS;
     return (uint32_t)roundf(clamp_or_zero(raised * EXTENDED_STEPS, 0, EXTENDED_LARGEST));

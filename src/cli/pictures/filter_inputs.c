@@ -1,6 +1,7 @@
 #include "cli/pictures/filter_inputs.h"
 
 #include "base/error.h"
+#include "cli/pictures/members.h"
 #include "cli/pictures/picture.h"
 #include <string.h>
 
@@ -20,8 +21,7 @@ static bool is_input(const pw_binding *binding) {
 }
 
 static bool names(const char *word, const pw_binding *binding) {
-    size_t length = strlen(binding->name);
-    return is_input(binding) && strncmp(word, binding->name, length) == 0 && word[length] == '=';
+    return is_input(binding) && members_word_sets(word, binding->name);
 }
 
 // That of the last word which names the binding, or NULL.

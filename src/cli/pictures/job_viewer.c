@@ -2,6 +2,7 @@
 
 #include "base/embedded.h"
 #include "base/formats/pixel_format.h"
+#include "base/system/clock.h"
 #include "cli/pictures/canvas.h"
 #include "cli/pictures/screenshot.h"
 #include "cli/pictures/watch.h"
@@ -137,7 +138,7 @@ static void hold(struct job_viewer *viewer, const pw_job_frame *frame) {
             draw(viewer, frame);
         }
         bool stays = is_still || viewer->is_paused;
-        double left = viewer->frame_start + frame->seconds - watch_seconds();
+        double left = viewer->frame_start + frame->seconds - monotonic_seconds();
         pw_window_event event;
         for (double wait = stays ? WATCH_SECONDS : MINIMUM(left, WATCH_SECONDS);
              pw_window_next_event(viewer->window, &event, wait); wait = 0) {
@@ -147,14 +148,14 @@ static void hold(struct job_viewer *viewer, const pw_job_frame *frame) {
         is_over = viewer->is_closed || viewer->runs_again || (viewer->steps_once && !is_still) ||
                   (!stays && !viewer->is_paused && left <= WATCH_SECONDS);
     }
-    viewer->frame_start = watch_seconds();
+    viewer->frame_start = monotonic_seconds();
 }
 
 static bool on_frame(const pw_job_frame *frame, void *context) {
     struct job_viewer *viewer = context;
     if (!viewer->has_shown_frame) {
         watch_add_library(&viewer->watch, frame->library);
-        viewer->frame_start = watch_seconds();
+        viewer->frame_start = monotonic_seconds();
     }
     viewer->has_shown_frame = true;
     hold(viewer, frame);

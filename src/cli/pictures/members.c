@@ -34,6 +34,11 @@ static void assign(struct walk *walk, pw_field field, const char *word) {
     }
 }
 
+bool members_word_sets(const char *word, const char *name) {
+    size_t length = strlen(name);
+    return strncmp(word, name, length) == 0 && word[length] == '=';
+}
+
 // A word may give the whole path, or any end of it.
 static bool names(const char *word, const char *path) {
     size_t length = strcspn(word, "=");

@@ -11,6 +11,9 @@ struct member_values {
     float resolution[2];
 };
 
+// Whether the word is NAME=VALUE for exactly that name.
+bool members_word_sets(const char *word, const char *name);
+
 // Refuses a word that names no member or has the wrong values, and warns of members left at zero.
 bool members_check(const pw_function_reflection *function, const struct cli_list *assignments,
                    pw_error *error);

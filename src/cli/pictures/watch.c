@@ -38,9 +38,3 @@ bool watch_has_changed(struct watch *watch) {
     }
     return is_any_changed;
 }
-
-double watch_seconds(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return time.tv_sec + time.tv_nsec * 1e-9;
-}

@@ -1,4 +1,4 @@
-// What a window keeps an eye on between events: the time, and the files that it shows.
+// Notices when the files that a window shows are saved.
 #pragma once
 
 #include "base/containers/array.h"
@@ -28,5 +28,3 @@ void watch_add_library(struct watch *watch, const pw_library *library);
 
 // Whether a file has been saved since it was added, or since the last call.
 bool watch_has_changed(struct watch *watch);
-
-double watch_seconds(void);

@@ -1,7 +1,7 @@
 // The parts of the SDK's C, C++ and Objective-C compiler.
 #pragma once
 
-#include "cli/sdk/words.h"
+#include "cli/sdk/command_line.h"
 
 // The path of a Clang that is new enough. If there is none, says what to install and returns NULL.
 const char *sdk_find_clang(void);

@@ -3,7 +3,7 @@
 #include "base/containers/text.h"
 #include "base/memory.h"
 #include "cli/library.h"
-#include "cli/sdk/words.h"
+#include "cli/sdk/command_line.h"
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>

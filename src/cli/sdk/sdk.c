@@ -1,6 +1,6 @@
 // `pewter sdk`: finds the SDK's folder, and runs a command with its tools.
 #include "base/memory.h"
-#include "cli/sdk/words.h"
+#include "cli/sdk/command_line.h"
 #include "files/file.h"
 #include <errno.h>
 #include <signal.h>

@@ -1,7 +1,7 @@
 // What the files of `swiftc` and `swift` share.
 #pragma once
 
-#include "cli/sdk/words.h"
+#include "cli/sdk/command_line.h"
 
 // Runs the command and waits for it. Returns its exit status. If `output` is not NULL, it gets what
 // the command printed, without the last line's end.

@@ -1,5 +1,5 @@
 // `xcrun` and `sw_vers`: what build scripts ask of a Mac about its tools and its version.
-#include "cli/sdk/words.h"
+#include "cli/sdk/command_line.h"
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>

@@ -259,10 +259,10 @@ static bool execute(pw_device *device, struct backend_execution *shared,
     }
     for (uint32_t i = 0; i < count && succeeded && !backend_should_stop(shared); i++) {
         shared->pass = commands[i].pass;
-        double start = shared->statistics ? backend_seconds() : 0;
+        double start = shared->statistics ? monotonic_seconds() : 0;
         succeeded = execute_watched(&execution, &plan, &shadows, i, error);
         if (shared->statistics) {
-            shared->statistics[shared->pass].gpu_seconds += backend_seconds() - start;
+            shared->statistics[shared->pass].gpu_seconds += monotonic_seconds() - start;
         }
     }
     if (plan.hazards) {

@@ -85,8 +85,8 @@ static uint32_t wait_for_change(struct signal *signal, uint32_t seen, double sec
     for (uint32_t spin = 1; signal->value == seen; spin++) {
         cpu_pool_pause(spin);
         if (spin == SPINS_BEFORE_YIELD) {
-            end = backend_seconds() + CLAMP(seconds_worked, LEAST_SPIN, MOST_SPIN);
-        } else if (spin % SPINS_BEFORE_YIELD == 0 && backend_seconds() > end) {
+            end = monotonic_seconds() + CLAMP(seconds_worked, LEAST_SPIN, MOST_SPIN);
+        } else if (spin % SPINS_BEFORE_YIELD == 0 && monotonic_seconds() > end) {
             break;
         }
     }
@@ -131,9 +131,9 @@ static void *serve(void *context) {
         } else if (atomic_compare_exchange_weak(&pool->state.value, &state, state + 1)) {
             last_generation = state >> GENERATION_SHIFT;
             is_closing = pool->is_closing;
-            double start = backend_seconds();
+            double start = monotonic_seconds();
             do_share(pool, worker->index);
-            seconds_worked = backend_seconds() - start;
+            seconds_worked = monotonic_seconds() - start;
             pool->finished.value++;
             wake(&pool->finished, 1);
         }

@@ -149,7 +149,7 @@ void cpu_executable_wait_for_code(struct cpu_executable *executable,
     process_lock();
     while (is_compiling(executable) && !backend_should_stop(execution->shared)) {
         backend_note_compiling(execution->shared);
-        struct timespec until = backend_timespec(backend_seconds() + BACKEND_COMPILING_GAP / 4);
+        struct timespec until = backend_timespec(monotonic_seconds() + BACKEND_COMPILING_GAP / 4);
         process_wait(&compilation_ended, &until);
     }
     process_unlock();

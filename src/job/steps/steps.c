@@ -1,6 +1,7 @@
 // Loads a job's steps, runs them, and hears what their shaders report.
 #include "job/steps/steps.h"
 
+#include "base/system/clock.h"
 #include "job/inspect/inspect.h"
 #include "job/steps/frames.h"
 #include <inttypes.h>
@@ -199,15 +200,9 @@ void job_run_steps(struct job *job) {
     }
 }
 
-static double now_in_milliseconds(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return time.tv_sec * 1e3 + time.tv_nsec * 1e-6;
-}
-
 double job_time_steps(struct job *job) {
     job->is_timing = true;
-    double start = now_in_milliseconds();
+    double start = monotonic_seconds();
     pw_command_buffer *commands = create_commands(job, false);
     for (const struct job_step *step = job->steps; step < job->steps + job->step_count; step++) {
         if (step->type->encode) {
@@ -216,7 +211,7 @@ double job_time_steps(struct job *job) {
     }
     job_check(job, NULL, pw_command_buffer_commit(commands, &job->api_error));
     bool completed = pw_command_buffer_wait_until_completed(commands, &job->api_error);
-    double milliseconds = now_in_milliseconds() - start;
+    double milliseconds = (monotonic_seconds() - start) * 1e3;
     // The host does not wait between steps here, so races on untracked resources may be reported
     // that the first run did not have.
     bool may_report = job->has_reported_errors || job->has_untracked_resources;

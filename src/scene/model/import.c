@@ -1,4 +1,5 @@
 // Converts assimp's nodes, meshes, skins and animations.
+#include "base/formats/srgb.h"
 #include "scene/model/loader.h"
 
 enum {
@@ -57,10 +58,6 @@ static bool import_node(struct loader *loader, const struct aiNode *source, int3
     return true;
 }
 
-static float decode_srgb(float value) {
-    return value <= 0.04045F ? value / 12.92F : powf((value + 0.055F) / 1.055F, 2.4F);
-}
-
 static void import_vertex(const struct aiMesh *source, unsigned vertex, struct model_mesh *mesh) {
     struct vertex_frame *frame = &mesh->frames[vertex];
     struct vertex_surface *surface = &mesh->surfaces[vertex];
@@ -86,7 +83,7 @@ static void import_vertex(const struct aiMesh *source, unsigned vertex, struct m
     if (source->mColors[0]) {
         memcpy(surface->color, &source->mColors[0][vertex], sizeof surface->color);
         for (int channel = 0; channel < 3; channel++) {
-            surface->color[channel] = decode_srgb(surface->color[channel]);
+            surface->color[channel] = srgb_to_linear_float(surface->color[channel]);
         }
     }
 }

@@ -19,7 +19,6 @@ struct CGImage *tiff_decode(void *data);
 
 // RGBA with straight alpha, which lasts as long as the autorelease pool.
 pw_image bitmap_to_image(const struct CGImage *bitmap);
-bool bitmap_save(const struct CGImage *bitmap, const char *path);
 
 // These finish an `init`, which fails if there is no bitmap.
 void *bitmap_representation(struct NSBitmapImageRep *representation, struct CGImage *bitmap);

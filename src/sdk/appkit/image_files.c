@@ -44,7 +44,7 @@ struct CGImage *bitmap_decode(void *data) {
                                                                             : warn(&error);
 }
 
-bool bitmap_save(const struct CGImage *bitmap, const char *path) {
+static bool bitmap_save(const struct CGImage *bitmap, const char *path) {
     pw_image image = bitmap_to_image(bitmap);
     pw_error error;
     return pw_image_save(&image, path, &error) || warn(&error);

@@ -58,10 +58,6 @@ void box_include(MDLAxisAlignedBoundingBox *box, vector_float3 point);
 
 // submesh.c
 
-// Each is checked to be below `vertex_count`. Freed with the autorelease pool.
-uint32_t *submesh_read_indices(const struct MDLSubmesh *submesh, size_t vertex_count);
-void *index_buffer_create(void *allocator, const uint32_t *indices, size_t count,
-                          MDLIndexBitDepth type);
 // The indices of all of a mesh's submeshes, in turn.
 uint32_t *mesh_read_indices(const struct MDLMesh *mesh, size_t *count);
 void mesh_write_indices(struct MDLMesh *mesh, const uint32_t *indices);

@@ -21,7 +21,8 @@ static size_t index_size(MDLIndexBitDepth type) {
     return type / 8;
 }
 
-uint32_t *submesh_read_indices(const struct MDLSubmesh *submesh, size_t vertex_count) {
+// Each is checked to be below `vertex_count`. Freed with the autorelease pool.
+static uint32_t *submesh_read_indices(const struct MDLSubmesh *submesh, size_t vertex_count) {
     size_t size = index_size(submesh->indexType);
     if (SEND(NSUInteger, submesh->indexBuffer, "length") / size < submesh->indexCount) {
         ns_raise("NSRangeException", "a submesh's buffer is too short for its %lu indices",
@@ -39,8 +40,8 @@ uint32_t *submesh_read_indices(const struct MDLSubmesh *submesh, size_t vertex_c
     return indices;
 }
 
-void *index_buffer_create(void *allocator, const uint32_t *indices, size_t count,
-                          MDLIndexBitDepth type) {
+static void *index_buffer_create(void *allocator, const uint32_t *indices, size_t count,
+                                 MDLIndexBitDepth type) {
     size_t size = index_size(type);
     void *buffer = buffer_create(allocator, NULL, count * size, MDLMeshBufferTypeIndex);
     uint8_t *bytes = buffer_bytes(buffer);

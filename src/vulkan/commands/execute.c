@@ -266,7 +266,7 @@ static void collect_times(struct vulkan_recorder *recorder, void *context) {
     }
     if (execution->start_time == 0) {
         execution->start_time =
-            backend_seconds() - seconds_between(recorder->device, ticks[0], ticks[count - 1]);
+            monotonic_seconds() - seconds_between(recorder->device, ticks[0], ticks[count - 1]);
     }
     for (size_t i = 0; i < submission->count && execution->statistics; i++) {
         execution->statistics[submission->commands[i].pass].gpu_seconds +=

@@ -60,15 +60,15 @@ static VkResult wait_for_fence(const struct paging_transfers *transfers, VkFence
     const uint64_t slice_nanoseconds = 20000000;
     const double grace_seconds = 0.5;
     double timeout = device->common->options.timeout_seconds;
-    double limit = timeout > 0 ? backend_seconds() + 2 * timeout + grace_seconds : INFINITY;
+    double limit = timeout > 0 ? monotonic_seconds() + 2 * timeout + grace_seconds : INFINITY;
     for (;;) {
         VkResult result = vkWaitForFences(device->handle, 1, &fence, VK_TRUE, slice_nanoseconds);
-        if (result != VK_TIMEOUT || device->is_lost || backend_seconds() > limit) {
+        if (result != VK_TIMEOUT || device->is_lost || monotonic_seconds() > limit) {
             return result;
         }
         if (!vulkan_is_gate_open(NULL) ||
             (transfers->execution && backend_should_stop(transfers->execution))) {
-            limit = MINIMUM(limit, backend_seconds() + grace_seconds);
+            limit = MINIMUM(limit, monotonic_seconds() + grace_seconds);
         }
     }
 }

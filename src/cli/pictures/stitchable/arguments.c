@@ -2,10 +2,10 @@
 
 #include "base/containers/text.h"
 #include "base/error.h"
+#include "base/formats/srgb.h"
 #include "cli/inputs.h"
 #include "cli/pictures/members.h"
 #include "files/file.h"
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -40,16 +40,11 @@ struct reading {
     pw_error *error;
 };
 
-static bool is_word_for(const char *word, const char *name) {
-    size_t length = strlen(name);
-    return strncmp(word, name, length) == 0 && word[length] == '=';
-}
-
 // The value in the last word for this name, or NULL.
 static const char *take_value(struct reading *reading, const char *name) {
     const char *value = NULL;
     for (size_t i = 0; i < reading->words->count; i++) {
-        if (is_word_for(reading->words->items[i], name)) {
+        if (members_word_sets(reading->words->items[i], name)) {
             value = reading->words->items[i] + strlen(name) + 1;
             reading->is_taken[i] = true;
         }
@@ -79,10 +74,6 @@ static const struct automatic *find_automatic(const pw_stage_variable *parameter
     return NULL;
 }
 
-static double decode_srgb(double encoded) {
-    return encoded <= 0.04045 ? encoded / 12.92 : pow((encoded + 0.055) / 1.055, 2.4);
-}
-
 // Appends the numbers of #RRGGBB or #RRGGBBAA, premultiplied. Returns the text after it, or NULL.
 static const char *append_color(struct text *numbers, const char *text, uint64_t length,
                                 bool is_linear) {
@@ -95,7 +86,7 @@ static const char *append_color(struct text *numbers, const char *text, uint64_t
     double alpha = (double)(bits & 0xff) / 255;
     for (uint64_t channel = 0; channel < length; channel++) {
         double value = (double)(bits >> (24 - 8 * channel) & 0xff) / 255;
-        value = channel == 3 ? alpha : alpha * (is_linear ? decode_srgb(value) : value);
+        value = channel == 3 ? alpha : alpha * (is_linear ? srgb_to_linear(value) : value);
         text_format(numbers, " %.9g ", value);
     }
     return text + digits;
@@ -212,7 +203,7 @@ static bool read_parameter(struct reading *reading, const pw_stage_variable *par
 
 static bool names_constant(const pw_function_reflection *function, const char *word) {
     for (uint32_t i = 0; i < function->constant_count; i++) {
-        if (is_word_for(word, function->constants[i]->name)) {
+        if (members_word_sets(word, function->constants[i]->name)) {
             return true;
         }
     }

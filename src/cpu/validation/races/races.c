@@ -163,7 +163,7 @@ static void check_device_log(struct cpu_races *races) {
         process_lock();
         while (!has_turn(races) && !races->device_checker->is_abandoned &&
                !backend_should_stop(races->worker->execution->shared)) {
-            struct timespec until = backend_timespec(backend_seconds() + BACKEND_COMPILING_GAP);
+            struct timespec until = backend_timespec(monotonic_seconds() + BACKEND_COMPILING_GAP);
             process_wait(&turn_passed, &until);
         }
         process_unlock();

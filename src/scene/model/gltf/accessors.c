@@ -53,7 +53,7 @@ static double read_component(const uint8_t *bytes, enum gltf_component_type type
     return type == COMPONENT_FLOAT ? word.real : (double)word.bits;
 }
 
-float gltf_normalize(double value, enum gltf_component_type type) {
+static float gltf_normalize(double value, enum gltf_component_type type) {
     uint64_t largest = (UINT64_C(1) << (8 * component_size(type) - is_signed(type))) - 1;
     return fmax(value / (double)largest, -1);
 }

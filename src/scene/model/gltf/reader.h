@@ -134,7 +134,6 @@ struct gltf_accessor gltf_find_accessor(struct gltf *gltf, struct gltf_value ref
                                         uint32_t narrowest, uint32_t widest);
 void gltf_read_floats(struct gltf *gltf, struct gltf_accessor *accessor, struct arena *arena);
 void gltf_read_integers(struct gltf *gltf, struct gltf_accessor *accessor, struct arena *arena);
-float gltf_normalize(double value, enum gltf_component_type type);
 
 // meshopt.c and draco.c
 

@@ -1,5 +1,5 @@
 // Command lines in the style of Clang: response files, and tables of options.
-#include "cli/sdk/words.h"
+#include "cli/sdk/command_line.h"
 
 #include "base/containers/text.h"
 #include "base/memory.h"
