@@ -46,7 +46,7 @@ typedef struct pw_job_options {
     bool is_strict;                         // Warnings of shader validation fail the job.
     bool updates_expected;                  // Rewrite the files that `expect` steps name.
     bool colors_messages;                   // Puts terminal colours in messages.
-    pw_job_message_handler message_handler; // Hears of every failure, not only the first.
+    pw_job_message_handler message_handler; // Gets every failure, not only the first.
     void *message_context;
     const char *const *allowed_folders; // The job may read and write under these too.
     size_t allowed_folder_count;

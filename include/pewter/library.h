@@ -52,7 +52,7 @@ typedef struct pw_library_descriptor {
     const pw_source *sources; // Compiled apart and linked.
     size_t source_count;
     pw_compile_options options;
-    // Hears every diagnostic for as long as the library lives, since a function is analysed only
+    // Gets every diagnostic for as long as the library lives, since a function is analysed only
     // when it is needed. With or without it, a pw_error holds the first errors as text.
     pw_diagnostic_handler diagnostic_handler;
     void *diagnostic_context;
@@ -173,7 +173,7 @@ PW_API pw_data *pw_library_serialize(pw_library *library, pw_error *error);
 typedef void (*pw_include_handler)(const char *path, uint32_t depth, void *context);
 
 // The text of the descriptor's one source after preprocessing, in which the standard library stays
-// as #include lines. The handler, which may be NULL, hears of each other header in turn, even if
+// as #include lines. The handler, which may be NULL, is given each other header in turn, even if
 // preprocessing fails.
 PW_API pw_data *pw_preprocess(const pw_library_descriptor *descriptor, pw_include_handler handler,
                               void *context, pw_error *error);

@@ -35,14 +35,14 @@ class Library:
             raise TypeError("include is a list of folders")
         diagnostics: list[Diagnostic] = []
 
-        def hear(pointer: Any, _: object) -> None:
+        def on_diagnostic(pointer: Any, _: object) -> None:
             given = pointer.contents
             diagnostics.append(Diagnostic(
                 SEVERITIES[given.severity], _native.text(given.file), given.line, given.column,
                 _native.text(given.message), _native.text(given.text)))
 
         self.diagnostics = diagnostics
-        self._handler = _api.DiagnosticHandler(hear)
+        self._handler = _api.DiagnosticHandler(on_diagnostic)
         options = _api.CompileOptions(
             _strings(include), len(include),
             _strings([_definition(*item) for item in define.items()]), len(define),
@@ -52,12 +52,12 @@ class Library:
         self._handle = self._call(create, _native.core.pw_library_create, ctypes.byref(descriptor))
 
     def _call(self, function: Callable[..., interrupts.Result], *arguments: Any) -> interrupts.Result:
-        heard = len(self.diagnostics)
+        known_count = len(self.diagnostics)
         try:
             return interrupts.run(lambda: function(*arguments))
         except Error as error:
-            if any(each.severity == "error" for each in self.diagnostics[heard:]):
-                raise CompileError(self.diagnostics[heard:], error.rule) from None
+            if any(each.severity == "error" for each in self.diagnostics[known_count:]):
+                raise CompileError(self.diagnostics[known_count:], error.rule) from None
             raise
 
     @property

@@ -33,9 +33,9 @@ struct check {
     pw_library_descriptor descriptor;
     // Diagnostics that were printed, since linking compiles each file again and must not repeat its
     // warnings.
-    struct map heard;
+    struct map printed;
     bool is_repeating;
-    bool has_heard_error;
+    bool has_printed_error;
     const pw_diagnostic *diagnostic;
     json_t *diagnostics; // NULL without --json.
     json_t *files;
@@ -51,10 +51,10 @@ static void show_diagnostic(void *context) {
     static const char *const severities[] = {"note", "warning", "unsupported", "error"};
     struct check *check = context;
     const pw_diagnostic *diagnostic = check->diagnostic;
-    check->has_heard_error |= diagnostic->severity >= PW_SEVERITY_UNSUPPORTED;
+    check->has_printed_error |= diagnostic->severity >= PW_SEVERITY_UNSUPPORTED;
     if (diagnostic->severity != PW_SEVERITY_NOTE && check->settings->generates_code) {
         struct map_entry *entry =
-            map_insert(cli_arena(), &check->heard, diagnostic->text, strlen(diagnostic->text));
+            map_insert(cli_arena(), &check->printed, diagnostic->text, strlen(diagnostic->text));
         check->is_repeating = entry->value != NULL;
         entry->value = check;
     }
@@ -80,8 +80,8 @@ static void on_diagnostic(const pw_diagnostic *diagnostic, void *context) {
 }
 
 // Shows a failure that came with no diagnostic, and returns its exit status.
-static int hear_failure(struct check *check, const char *subject, const pw_error *error) {
-    if (!check->has_heard_error || !cli_is_diagnostic(error)) {
+static int report_failure(struct check *check, const char *subject, const pw_error *error) {
+    if (!check->has_printed_error || !cli_is_diagnostic(error)) {
         int length = (int)strlen(error->message);
         length -= length > 0 && error->message[length - 1] == '\n';
         const char *text =
@@ -99,10 +99,10 @@ static int hear_failure(struct check *check, const char *subject, const pw_error
 // Returns the file's library, unless it is invalid.
 static pw_library *check_file(struct check *check, const char *path) {
     pw_error error;
-    check->has_heard_error = false;
+    check->has_printed_error = false;
     pw_library *library = cli_link(check->descriptor, &path, 1, &error);
     int status = library && pw_library_check(library, &error) ? CLI_EXIT_SUCCESS
-                                                              : hear_failure(check, path, &error);
+                                                              : report_failure(check, path, &error);
     check->file_tally.counts[status]++;
     json_array_append_new(check->files, json_pack("{so ss}", "file", cli_json_text(path), "status",
                                                   verdicts[status]));
@@ -120,7 +120,7 @@ static void generate_function(struct check *check, pw_library *library, pw_devic
     pw_function *function = pw_function_create_specialized(library, &descriptor, &error);
     int status = function && pw_function_check_codegen(function, device, &error)
                      ? CLI_EXIT_SUCCESS
-                     : hear_failure(check, name, &error);
+                     : report_failure(check, name, &error);
     check->function_tally.counts[status]++;
     pw_release(function);
 }
@@ -147,9 +147,9 @@ static void check_files(struct check *check, const struct file_list *files, pw_d
     if (device && files->count > 1 && usable.count > 0) {
         pw_error error;
         pw_release(library);
-        check->has_heard_error = false;
+        check->has_printed_error = false;
         library = cli_link(check->descriptor, usable.items, usable.count, &error);
-        check->link_status = library ? CLI_EXIT_SUCCESS : hear_failure(check, "pewter", &error);
+        check->link_status = library ? CLI_EXIT_SUCCESS : report_failure(check, "pewter", &error);
     }
     if (device && library) {
         generate_code(check, library, device);

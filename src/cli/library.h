@@ -1,4 +1,4 @@
-// The parts of `cli_load_library`, for commands that hear diagnostics in their own way.
+// The parts of `cli_load_library`, for commands that handle diagnostics in their own way.
 #pragma once
 
 #include "cli/cli.h"

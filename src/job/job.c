@@ -75,21 +75,21 @@ static void read_expected_failure(struct run *run, const struct job_node *root) 
     }
 }
 
-struct heard_warning {
+struct warning_event {
     struct job *job;
     const pw_error *warning;
 };
 
 static void say_warning(void *context) {
-    const struct heard_warning *heard = context;
-    job_say(heard->job, PW_JOB_MESSAGE_WARNING, NULL, "%s [%s]", heard->warning->message,
-            heard->warning->rule);
+    const struct warning_event *event = context;
+    job_say(event->job, PW_JOB_MESSAGE_WARNING, NULL, "%s [%s]", event->warning->message,
+            event->warning->rule);
 }
 
 // Running out of memory must not jump through the API, which is the caller here.
 static void on_warning(const pw_error *warning, void *job) {
     HOST_CALL();
-    memory_guard(say_warning, &(struct heard_warning){job, warning});
+    memory_guard(say_warning, &(struct warning_event){job, warning});
 }
 
 static void end_relaxing(void *device) {

@@ -6,7 +6,7 @@
 #include "job/inspect/inspect.h"
 #include <string.h>
 
-struct heard_diagnostic {
+struct diagnostic_event {
     struct job *job;
     const pw_diagnostic *diagnostic;
 };
@@ -16,15 +16,15 @@ static void pass_on(void *context) {
                                                 [PW_SEVERITY_WARNING] = PW_JOB_MESSAGE_WARNING,
                                                 [PW_SEVERITY_UNSUPPORTED] = PW_JOB_MESSAGE_ERROR,
                                                 [PW_SEVERITY_ERROR] = PW_JOB_MESSAGE_ERROR};
-    const struct heard_diagnostic *heard = context;
-    pw_job_message_kind kind = kinds[heard->diagnostic->severity];
-    job_emit(heard->job, kind, heard->diagnostic->text);
-    heard->job->has_compiler_errors |= kind == PW_JOB_MESSAGE_ERROR;
+    const struct diagnostic_event *event = context;
+    pw_job_message_kind kind = kinds[event->diagnostic->severity];
+    job_emit(event->job, kind, event->diagnostic->text);
+    event->job->has_compiler_errors |= kind == PW_JOB_MESSAGE_ERROR;
 }
 
 // Running out of memory must not jump through the compiler, which is the caller here.
 static void on_diagnostic(const pw_diagnostic *diagnostic, void *job) {
-    memory_guard(pass_on, &(struct heard_diagnostic){job, diagnostic});
+    memory_guard(pass_on, &(struct diagnostic_event){job, diagnostic});
 }
 
 // The indentation of the first line with any text, after the line with that number.

@@ -143,7 +143,7 @@ struct listener {
 
 // Watches each file that has a diagnostic. A header with an error belongs to no library, but saving
 // it must still cause a reload.
-static void hear_diagnostic(const pw_diagnostic *diagnostic, void *context) {
+static void on_diagnostic(const pw_diagnostic *diagnostic, void *context) {
     const struct listener *listener = context;
     watch_add(listener->watch, diagnostic->file);
     listener->print(diagnostic, NULL);
@@ -156,7 +156,7 @@ static int compile_shader(struct subject *subject, const char *path, pw_library 
         return status;
     }
     struct listener listener = {descriptor.diagnostic_handler, &subject->watch};
-    descriptor.diagnostic_handler = hear_diagnostic;
+    descriptor.diagnostic_handler = on_diagnostic;
     descriptor.diagnostic_context = &listener;
     watch_add(&subject->watch, path);
     pw_error error;

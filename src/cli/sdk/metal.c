@@ -315,7 +315,7 @@ static int write_dependencies(const struct invocation *invocation, const sdk_wor
                         rule.length);
 }
 
-static void hear_header(const char *path, uint32_t depth, void *context) {
+static void on_header(const char *path, uint32_t depth, void *context) {
     struct invocation *invocation = context;
     sdk_add(&invocation->headers, arena_copy_string(cli_arena(), path, strlen(path)));
     if (has(invocation, LISTS_HEADERS)) {
@@ -332,7 +332,7 @@ static int preprocess(struct invocation *invocation, const pw_source *input, con
     invocation->descriptor.source_count = 1;
     invocation->headers = (sdk_words){0};
     sdk_add(&invocation->headers, input->path);
-    pw_data *text = pw_preprocess(&invocation->descriptor, hear_header, invocation, &error);
+    pw_data *text = pw_preprocess(&invocation->descriptor, on_header, invocation, &error);
     if (!text) {
         return fail(invocation, &error);
     }

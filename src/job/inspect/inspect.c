@@ -70,11 +70,11 @@ void job_inspect_draw(struct job *job, const struct job_node *place) {
 // ---- Handlers
 
 // What one handler was given.
-struct hearing {
+struct handler_call {
     struct job_inspection *inspection;
     struct job_inspected_step *step;
     struct job_inspected_draw *draw;
-    const void *told;
+    const void *argument;
 };
 
 static struct job_inspected_step *find_step(const struct job_inspection *inspection,
@@ -87,30 +87,30 @@ static struct job_inspected_step *find_step(const struct job_inspection *inspect
     return &inspection->steps.items[low];
 }
 
-static void hear(struct job_inspection *inspection, void (*keep)(void *), uint32_t pass,
-                 uint32_t draw, const void *told) {
+static void handle(struct job_inspection *inspection, void (*keep)(void *), uint32_t pass,
+                   uint32_t draw, const void *argument) {
     HOST_CALL();
     struct job_inspected_step *step = find_step(inspection, pass);
-    struct hearing hearing = {inspection, step,
-                              draw < step->draws.count ? &step->draws.items[draw] : NULL, told};
-    if (step->render && (hearing.draw || draw == PW_NO_DRAW)) {
-        inspection->is_out_of_memory |= !memory_guard(keep, &hearing);
+    struct handler_call call = {
+        inspection, step, draw < step->draws.count ? &step->draws.items[draw] : NULL, argument};
+    if (step->render && (call.draw || draw == PW_NO_DRAW)) {
+        inspection->is_out_of_memory |= !memory_guard(keep, &call);
     }
 }
 
 static void keep_statistics(void *context) {
-    const struct hearing *hearing = context;
-    const pw_draw_statistics *statistics = hearing->told;
-    struct arena *arena = &hearing->inspection->arena;
-    hearing->draw->vertex_function = arena_format(arena, "%s", statistics->vertex_function);
-    hearing->draw->fragment_function = arena_format(arena, "%s", statistics->fragment_function);
-    memcpy(hearing->draw->counters, statistics->counters, sizeof statistics->counters);
+    const struct handler_call *call = context;
+    const pw_draw_statistics *statistics = call->argument;
+    struct arena *arena = &call->inspection->arena;
+    call->draw->vertex_function = arena_format(arena, "%s", statistics->vertex_function);
+    call->draw->fragment_function = arena_format(arena, "%s", statistics->fragment_function);
+    memcpy(call->draw->counters, statistics->counters, sizeof statistics->counters);
 }
 
 static void keep_event(void *context) {
-    const struct hearing *hearing = context;
-    hearing->step->has_pixel = true;
-    job_append_event(&hearing->draw->history, hearing->told, hearing->draw->place);
+    const struct handler_call *call = context;
+    call->step->has_pixel = true;
+    job_append_event(&call->draw->history, call->argument, call->draw->place);
 }
 
 static void keep_layout(struct arena *arena, struct job_inspected_draw *draw,
@@ -125,11 +125,11 @@ static void keep_layout(struct arena *arena, struct job_inspected_draw *draw,
 }
 
 static void keep_primitive(void *context) {
-    const struct hearing *hearing = context;
-    const pw_primitive *primitive = hearing->told;
-    struct arena *arena = &hearing->inspection->arena;
-    if (hearing->draw->corner_count == 0) {
-        keep_layout(arena, hearing->draw, primitive);
+    const struct handler_call *call = context;
+    const pw_primitive *primitive = call->argument;
+    struct arena *arena = &call->inspection->arena;
+    if (call->draw->corner_count == 0) {
+        keep_layout(arena, call->draw, primitive);
     }
     struct text row = {.arena = arena};
     text_format(&row, "%u %u %u", primitive->instance, primitive->id, primitive->outcome);
@@ -144,29 +144,29 @@ static void keep_primitive(void *context) {
             }
         }
     }
-    ARRAY_PUSH(arena, &hearing->draw->primitives,
+    ARRAY_PUSH(arena, &call->draw->primitives,
                {primitive->instance, primitive->id, text_string(&row)});
 }
 
 static void keep_patch(void *context) {
-    const struct hearing *hearing = context;
-    job_pictures_add(&hearing->step->pictures, hearing->told);
+    const struct handler_call *call = context;
+    job_pictures_add(&call->step->pictures, call->argument);
 }
 
 static void on_draw(const pw_draw_statistics *draw, void *context) {
-    hear(context, keep_statistics, draw->pass, draw->draw, draw);
+    handle(context, keep_statistics, draw->pass, draw->draw, draw);
 }
 
 static void on_event(const pw_pixel_event *event, void *context) {
-    hear(context, keep_event, event->pass, event->draw, event);
+    handle(context, keep_event, event->pass, event->draw, event);
 }
 
 static void on_primitive(const pw_primitive *primitive, void *context) {
-    hear(context, keep_primitive, primitive->pass, primitive->draw, primitive);
+    handle(context, keep_primitive, primitive->pass, primitive->draw, primitive);
 }
 
 static void on_patch(const pw_attachment_patch *patch, void *context) {
-    hear(context, keep_patch, patch->pass, patch->draw, patch);
+    handle(context, keep_patch, patch->pass, patch->draw, patch);
 }
 
 // Returns how many draws there are.

@@ -32,7 +32,7 @@ struct job_inspected_step {
 struct job_inspection {
     bool inspects_draws;
     bool has_met_pixel;
-    uint32_t passes_left; // Render steps that the report is still to hear of.
+    uint32_t passes_left; // Render steps that the report is still to receive.
     struct text messages; // For the report.
     // Of the command buffer in hand. Its handlers add to them, while the job only waits.
     struct arena arena;

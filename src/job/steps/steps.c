@@ -1,4 +1,4 @@
-// Loads a job's steps, runs them, and hears what their shaders report.
+// Loads a job's steps, runs them, and handles what their shaders report.
 #include "job/steps/steps.h"
 
 #include "base/system/clock.h"
@@ -104,7 +104,7 @@ static bool show_report(struct job *job, const pw_shader_report *report) {
 }
 
 // Returns whether shader validation found an error, expected or not.
-static bool hear_reports(struct job *job, struct job_step *step, pw_command_buffer *commands) {
+static bool take_reports(struct job *job, struct job_step *step, pw_command_buffer *commands) {
     bool has_error = false;
     bool has_failed = false;
     step->report_count = pw_command_buffer_report_count(commands);
@@ -172,7 +172,7 @@ static void run_commands(struct job *job, struct job_step *step) {
     }
     job_hear_inspection(job, commands);
     // The job goes on after a report, since its outputs may show what went wrong.
-    bool has_error = hear_reports(job, step, commands);
+    bool has_error = take_reports(job, step, commands);
     job->has_reported_errors |= has_error;
     job_check(job, step->place,
               completed || (has_error && job->api_error.status == PW_STATUS_EXECUTION));
