@@ -31,7 +31,7 @@ def run_job(path: StrPath, *, device: Device | None = None, update: bool = False
     chosen = device or default_device()
     messages: list[str] = []
 
-    def hear(kind: int, text: bytes, _: object) -> None:
+    def on_message(kind: int, text: bytes, _: object) -> None:
         if kind == _api.JOB_MESSAGE_OUTPUT:
             sys.stdout.write(_native.text(text))
         else:
@@ -42,7 +42,7 @@ def run_job(path: StrPath, *, device: Device | None = None, update: bool = False
         with tempfile.TemporaryDirectory() as folder, counting:
             options = _api.JobOptions(
                 os.fsencode(folder), is_strict=chosen.strict, updates_expected=update,
-                message_handler=_api.JobMessageHandler(hear),
+                message_handler=_api.JobMessageHandler(on_message),
                 allowed_folders=(ctypes.c_char_p * len(allowed))(*allowed),
                 allowed_folder_count=len(allowed),
                 coverage=chosen.coverage._as_parameter_ if chosen.coverage else None)

@@ -79,6 +79,17 @@ def test_filters_take_their_values_by_name() -> None:
     assert "takes 3 values" in pewter(*command, "--function", "tinted", "--set", "tint=1,2", status=1).stderr
 
 
+def test_set_fills_bit_fields_and_refuses_what_does_not_fit() -> None:
+    np.save("in.npy", IMAGE)
+    Path("filter.metal").write_text("""
+        struct Steps { uchar whole; int low : 3; uint high : 9; };
+        fragment float4 flat(constant Steps &steps) { return float4(steps.whole, steps.low, steps.high, 1); }""")
+    command = ["post", "in.npy", "-o", "out.npy", "--library", "filter.metal", "--set=low=-4", "--set=high=300"]
+    pewter(*command, "--set=whole=255")
+    assert np.load("out.npy")[0, 0].tolist() == [255, -4, 300]
+    assert "from 0 to 255" in pewter(*command, "--set=whole=256", status=1).stderr
+
+
 def test_a_kernel_takes_constants_an_array_and_its_threadgroup() -> None:
     np.save("in.npy", IMAGE)
     Path("filter.metal").write_text("""
@@ -104,6 +115,11 @@ def test_a_photograph_is_turned_upright(orientation: int) -> None:
     pewter("post", "photo.jpg", "-o", "out.png", "--tonemap", "none")
     assert_allclose(np.array(Image.open("out.png"), float),
                     np.array(ImageOps.exif_transpose(Image.open("photo.jpg")), float), atol=2)
+
+
+def test_a_cmyk_photograph_is_unsupported() -> None:
+    Image.new("CMYK", (8, 8)).save("print.jpg")
+    assert "CMYK" in pewter("post", "print.jpg", "-o", "out.png", status=3).stderr
 
 
 def test_a_steep_table_that_leaves_the_gamut_is_followed_closely() -> None:
