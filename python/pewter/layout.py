@@ -1,5 +1,6 @@
 """Python values, laid out as a shader's types are by the functions of <pewter/fields.h>."""
 
+import contextlib
 import ctypes
 import operator
 from typing import Any, Iterable, Mapping, Sequence
@@ -47,8 +48,10 @@ def _set_elements(field: _api.Field, value: Any, data: Any, path: str) -> None:
         raise ValueError(f"{path} is a {_native.text(kind.name)}, but {len(value)} are given")
     element = kind.element.contents
     if element.kind in NUMBER_KINDS:
-        _set_numbers(field, element.scalar, [*value, *[0] * missing], data, path)
-        return
+        # One call is much faster. If it fails, the loop below names the element that is wrong.
+        with contextlib.suppress(TypeError):
+            _set_numbers(field, element.scalar, [*value, *[0] * missing], data, path)
+            return
     for index, item in enumerate(value):
         _set(_native.core.pw_field_element(field, index), item, data, f"{path}[{index}]")
 

@@ -83,8 +83,11 @@ def test_set_fills_bit_fields_and_refuses_what_does_not_fit() -> None:
     np.save("in.npy", IMAGE)
     Path("filter.metal").write_text("""
         struct Steps { uchar whole; int low : 3; uint high : 9; };
-        fragment float4 flat(constant Steps &steps) { return float4(steps.whole, steps.low, steps.high, 1); }""")
-    command = ["post", "in.npy", "-o", "out.npy", "--library", "filter.metal", "--set=low=-4", "--set=high=300"]
+        fragment float4 flat(constant Steps &steps) {
+            return float4(steps.whole, steps.low, steps.high, 1);
+        }""")
+    command = ["post", "in.npy", "-o", "out.npy", "--library", "filter.metal",
+               "--set=low=-4", "--set=high=300"]
     pewter(*command, "--set=whole=255")
     assert np.load("out.npy")[0, 0].tolist() == [255, -4, 300]
     assert "from 0 to 255" in pewter(*command, "--set=whole=256", status=1).stderr

@@ -76,6 +76,22 @@ def test_bytes_of_any_kind_are_raw(kernel, wrap):
     assert out.tolist() == [1000, -2]
 
 
+def test_a_dict_fills_bit_fields_and_part_of_an_array():
+    kernel = pewter.compile("""
+        struct Packed { int low : 3; uint high : 9; half steps[3]; bool on; ulong seed; };
+        kernel void k(constant Packed &p, device float *out) {
+            out[0] = p.low, out[1] = p.high, out[2] = p.steps[1], out[3] = p.steps[2];
+            out[4] = p.on, out[5] = p.seed & 255;
+        }""").kernel("k")
+    out = np.ones(6, np.float32)
+    kernel({"low": -4, "high": 300, "steps": [1, 0.1], "on": True, "seed": 2**64 - 3}, out, threads=1)
+    assert out.tolist() == [-4, 300, float(np.float16(0.1)), 0, 1, 253]
+    with pytest.raises(TypeError, match="p.low is a int: 4 does not fit"):
+        kernel({"low": 4}, out, threads=1)
+    with pytest.raises(TypeError, match="too large for half"):
+        kernel({"steps": [1e6]}, out, threads=1)
+
+
 def test_a_texture_follows_the_indices_of_a_strided_array(kernel):
     image = np.arange(12, dtype=np.float32).reshape(3, 4)
     view = image[:, ::2].T
