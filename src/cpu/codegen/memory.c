@@ -67,7 +67,7 @@ static LLVMValueRef convert_element(struct cpu_builder *b, LLVMValueRef value, L
 }
 
 // Sets a variable, which is created at the first call with the type of that call's value.
-static void hand_over(struct cpu_builder *b, LLVMValueRef *variable, LLVMValueRef value) {
+static void set_result(struct cpu_builder *b, LLVMValueRef *variable, LLVMValueRef value) {
     if (!*variable) {
         *variable = cpu_variable(b, llvm.TypeOf(value));
     }
@@ -121,7 +121,7 @@ static void load_element(struct cpu_emitter *e, const struct cpu_address *addres
                             results);
         }
         for (uint32_t i = 0; i < address->count; i++) {
-            hand_over(b, &variables[i], results[i]);
+            set_result(b, &variables[i], results[i]);
         }
         (is_other ? cpu_end_if : cpu_else)(b, &branch);
     }
@@ -246,10 +246,10 @@ static struct loaded try_paths(struct cpu_emitter *e, const struct parts *parts,
         loaded = is_other ? try_paths(e, parts, path + 1, path_count - 1, method)
                           : take_path(e, parts, path);
         for (uint32_t i = 0; i < count; i++) {
-            hand_over(b, &variables.values[i], loaded.values[i]);
+            set_result(b, &variables.values[i], loaded.values[i]);
         }
         if (is_other ? variables.interleaved : loaded.interleaved) {
-            hand_over(
+            set_result(
                 b, &variables.interleaved,
                 loaded.interleaved
                     ?: in_wanted_order(e, parts->items, cpu_interleave(b, loaded.values, count)));

@@ -67,14 +67,14 @@ SIMD_INLINE void ray_prepare(struct ray_vectors *ray, const simd_float origin[3]
     ray->step = direction[2];
 }
 
-struct ray_span {
+struct ray_interval {
     simd_float entry, exit;
 };
 
-// Narrows a span, which starts at zero or later, to a box of a node. Floats that are not negative
-// compare as integers do, and those are quicker.
+// Narrows an interval, which starts at zero or later, to a box of a node. Floats that are not
+// negative compare as integers do, and those are quicker.
 SIMD_INLINE uint32_t ray_intersect_node(const struct ray_vectors *ray, const simd_float entries[3],
-                                        const simd_float exits[3], struct ray_span *span) {
+                                        const simd_float exits[3], struct ray_interval *interval) {
     simd_int in[3];
     simd_int out[3];
     SIMD_UNROLL
@@ -83,10 +83,10 @@ SIMD_INLINE uint32_t ray_intersect_node(const struct ray_vectors *ray, const sim
         out[i] = (simd_int)((exits[i] - ray->exit_origin[i]) * ray->inverse[i]);
     }
     simd_int entry =
-        simd_maximum(simd_maximum(in[0], in[1]), simd_maximum(in[2], (simd_int)span->entry));
+        simd_maximum(simd_maximum(in[0], in[1]), simd_maximum(in[2], (simd_int)interval->entry));
     simd_int exit =
-        simd_minimum(simd_minimum(out[0], out[1]), simd_minimum(out[2], (simd_int)span->exit));
-    span->entry = (simd_float)entry;
+        simd_minimum(simd_minimum(out[0], out[1]), simd_minimum(out[2], (simd_int)interval->exit));
+    interval->entry = (simd_float)entry;
 #if SIMD_WIDTH == 16
     return _mm512_cmple_epi32_mask((simd_register)entry, (simd_register)exit);
 #else
@@ -95,10 +95,10 @@ SIMD_INLINE uint32_t ray_intersect_node(const struct ray_vectors *ray, const sim
 }
 
 // The interval in which the line of a ray is inside the padded box of a primitive or an instance.
-SIMD_INLINE struct ray_span ray_intersect_box(const struct ray_vectors *ray,
-                                              const simd_float least[3],
-                                              const simd_float greatest[3],
-                                              enum ray_tree_kind kind) {
+SIMD_INLINE struct ray_interval ray_intersect_box(const struct ray_vectors *ray,
+                                                  const simd_float least[3],
+                                                  const simd_float greatest[3],
+                                                  enum ray_tree_kind kind) {
     simd_float magnitude = simd_maximum_float(-ray_least(least[0], least[1], least[2]),
                                               ray_greatest(greatest[0], greatest[1], greatest[2]));
     simd_float padding = magnitude * ray_padding(kind) + ray->padding;
@@ -111,7 +111,8 @@ SIMD_INLINE struct ray_span ray_intersect_box(const struct ray_vectors *ray,
         in[i] = simd_minimum_float(a, b);
         out[i] = simd_maximum_float(a, b);
     }
-    return (struct ray_span){ray_greatest(in[0], in[1], in[2]), ray_least(out[0], out[1], out[2])};
+    return (struct ray_interval){ray_greatest(in[0], in[1], in[2]),
+                                 ray_least(out[0], out[1], out[2])};
 }
 
 struct ray_triangle_hits {
@@ -120,11 +121,11 @@ struct ray_triangle_hits {
 };
 
 // `vertices` is by vertex, and then in the order of the axes. Returns those of `lanes` that hit
-// within `span` a face that is not culled.
+// within `interval` a face that is not culled.
 SIMD_INLINE uint32_t ray_intersect_triangles(const struct ray_vectors *ray,
-                                             simd_float vertices[3][3], struct ray_span span,
-                                             uint32_t options, uint32_t lanes,
-                                             struct ray_triangle_hits *hits) {
+                                             simd_float vertices[3][3],
+                                             struct ray_interval interval, uint32_t options,
+                                             uint32_t lanes, struct ray_triangle_hits *hits) {
     simd_float x[3];
     simd_float y[3];
     simd_float z[3];
@@ -149,7 +150,7 @@ SIMD_INLINE uint32_t ray_intersect_triangles(const struct ray_vectors *ray,
         least[i] = ray_least(vertices[0][i], vertices[1][i], vertices[2][i]);
         greatest[i] = ray_greatest(vertices[0][i], vertices[1][i], vertices[2][i]);
     }
-    struct ray_span box = ray_intersect_box(ray, least, greatest, RAY_TRIANGLES);
+    struct ray_interval box = ray_intersect_box(ray, least, greatest, RAY_TRIANGLES);
     simd_float area = weights[0] + weights[1] + weights[2];
     simd_float distance =
         (weights[0] * z[0] + weights[1] * z[1] + weights[2] * z[2]) / (area * ray->step);
@@ -163,8 +164,9 @@ SIMD_INLINE uint32_t ray_intersect_triangles(const struct ray_vectors *ray,
     lanes &= options & IR_RAY_CULLS_FRONT ? ~hits->front_facing : lanes;
     lanes &= options & IR_RAY_CULLS_BACK ? hits->front_facing : lanes;
     return lanes & simd_less_bits(zero, simd_absolute(area)) &
-           simd_at_most_bits(box.entry, box.exit) & simd_at_most_bits(span.entry, hits->distance) &
-           simd_at_most_bits(hits->distance, span.exit);
+           simd_at_most_bits(box.entry, box.exit) &
+           simd_at_most_bits(interval.entry, hits->distance) &
+           simd_at_most_bits(hits->distance, interval.exit);
 }
 
 // An entry of a stack is a distance above a link, so that entries compare as distances do.

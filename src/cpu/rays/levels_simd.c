@@ -111,7 +111,7 @@ SIMD_INLINE uint32_t clip(const struct ray_level *outer, const struct ray_instan
     }
     struct ray_vectors ray;
     ray_prepare(&ray, origin, direction, RAY_INSTANCES);
-    struct ray_span box = ray_intersect_box(&ray, least, greatest, RAY_INSTANCES);
+    struct ray_interval box = ray_intersect_box(&ray, least, greatest, RAY_INSTANCES);
     simd_float start = simd_maximum_float(box.entry, RAY_VECTORS(outer->start, first));
     simd_float end = simd_minimum_float(box.exit, RAY_VECTORS(outer->end, first)) + 0;
     store(&inner->start, first, start);

@@ -22,7 +22,7 @@ struct frustum {
 
 struct packet {
     struct ray_vectors rays[VECTOR_COUNT];
-    struct ray_span spans[VECTOR_COUNT];
+    struct ray_interval intervals[VECTOR_COUNT];
     const struct ray_level *level;
     const struct ray_tree_view *tree;
     struct ray_axes axes;
@@ -47,12 +47,12 @@ SIMD_INLINE float greatest_of(const simd_float values[VECTOR_COUNT], uint32_t la
     return simd_maximum_float(greatest, SIMD_SHUFFLE(greatest, greatest, ACROSS_1))[0];
 }
 
-static void update_spans(struct packet *packet, uint32_t lanes) {
+static void update_intervals(struct packet *packet, uint32_t lanes) {
     const struct ray_level *level = packet->level;
     simd_float exits[VECTOR_COUNT];
     SIMD_UNROLL
     for (size_t v = 0; v < VECTOR_COUNT; v++) {
-        exits[v] = packet->spans[v].exit =
+        exits[v] = packet->intervals[v].exit =
             simd_minimum_float(RAY_VECTORS(level->search->best[IR_HIT_DISTANCE], v * SIMD_WIDTH),
                                RAY_VECTORS(level->end, v * SIMD_WIDTH));
     }
@@ -90,16 +90,16 @@ static void prepare(struct packet *packet, uint32_t lanes) {
             direction[i] = RAY_VECTORS(level->direction[packet->axes.order[i]], v * SIMD_WIDTH);
         }
         ray_prepare(&packet->rays[v], origin, direction, packet->tree->kind);
-        packet->spans[v].entry = simd_maximum_float(
+        packet->intervals[v].entry = simd_maximum_float(
             RAY_VECTORS(level->search->previous[IR_HIT_DISTANCE], v * SIMD_WIDTH),
             RAY_VECTORS(level->start, v * SIMD_WIDTH));
-        negated_entries[v] = -packet->spans[v].entry;
+        negated_entries[v] = -packet->intervals[v].entry;
     }
     for (int i = 0; i < 3; i++) {
         bound_axis(packet, i, lanes);
     }
     packet->frustum.nearest = -greatest_of(negated_entries, lanes);
-    update_spans(packet, lanes);
+    update_intervals(packet, lanes);
 }
 
 // ---- Nodes
@@ -145,8 +145,8 @@ SIMD_INLINE uint32_t intersect_child(const struct packet *packet, const struct r
     uint32_t lanes = 0;
     SIMD_UNROLL
     for (size_t v = 0; v < VECTOR_COUNT; v++) {
-        struct ray_span span = packet->spans[v];
-        lanes |= ray_intersect_node(&packet->rays[v], entries, exits, &span) << v * SIMD_WIDTH;
+        struct ray_interval interval = packet->intervals[v];
+        lanes |= ray_intersect_node(&packet->rays[v], entries, exits, &interval) << v * SIMD_WIDTH;
     }
     return lanes;
 }
@@ -215,7 +215,7 @@ SIMD_INLINE void intersect_triangles(struct packet *packet, const uint32_t *rows
         for (size_t v = 0; v < VECTOR_COUNT; v++) {
             struct ray_triangle_hits hits;
             uint32_t own = lanes >> v * SIMD_WIDTH & SIMD_ALL_LANES;
-            own = own ? ray_intersect_triangles(&packet->rays[v], vertices, packet->spans[v],
+            own = own ? ray_intersect_triangles(&packet->rays[v], vertices, packet->intervals[v],
                                                 level->options, own, &hits)
                       : 0;
             if (own) {
@@ -279,7 +279,7 @@ void CPU_SIMD_NAME(ray_trace_packet)(const struct ray_level *level,
         } else if (crossing) {
             intersect_subtree(&packet, link, crossing);
             lanes &= level->search->running;
-            update_spans(&packet, lanes);
+            update_intervals(&packet, lanes);
         }
     }
 }

@@ -42,7 +42,7 @@ static inline struct ray_hit name_hit(enum ir_hit_type type, struct leaf leaf, u
 }
 
 SIMD_INLINE void intersect_triangles(const struct traversal *traversal,
-                                     const struct ray_vectors *ray, struct ray_span span,
+                                     const struct ray_vectors *ray, struct ray_interval interval,
                                      struct leaf leaf, bool moves) {
     for (uint32_t first = 0; first < leaf.count; first += SIMD_WIDTH) {
         simd_float vertices[3][3];
@@ -52,7 +52,7 @@ SIMD_INLINE void intersect_triangles(const struct traversal *traversal,
                                                  i / 3 * 3 + traversal->axes.order[i % 3]);
         }
         struct ray_triangle_hits hits;
-        uint32_t found = ray_intersect_triangles(ray, vertices, span, traversal->level->options,
+        uint32_t found = ray_intersect_triangles(ray, vertices, interval, traversal->level->options,
                                                  ((1U << leaf.count) - 1) >> first, &hits);
         CPU_FOR_EACH_LANE(i, found) {
             struct ray_hit hit = name_hit(IR_HIT_TRIANGLE, leaf, first + i);
@@ -69,7 +69,7 @@ SIMD_INLINE void intersect_triangles(const struct traversal *traversal,
 }
 
 static void intersect_boxes(const struct traversal *traversal, const struct ray_vectors *ray,
-                            struct ray_span span, struct leaf leaf) {
+                            struct ray_interval interval, struct leaf leaf) {
     bool moves = traversal->tree->keyframe_count > 1;
     simd_float start = simd_splat_float(traversal->level->start.floats[traversal->lane]);
     for (uint32_t first = 0; first < leaf.count; first += SIMD_WIDTH) {
@@ -81,11 +81,11 @@ static void intersect_boxes(const struct traversal *traversal, const struct ray_
             greatest[i] =
                 load_floats(traversal, leaf, first, RAY_BOXES, moves, 3 + traversal->axes.order[i]);
         }
-        struct ray_span box = ray_intersect_box(ray, least, greatest, RAY_BOXES);
+        struct ray_interval box = ray_intersect_box(ray, least, greatest, RAY_BOXES);
         simd_float distance = simd_maximum_float(box.entry, start);
         uint32_t found = simd_at_most_bits(distance, box.exit) &
-                         simd_at_most_bits(span.entry, distance) &
-                         simd_at_most_bits(distance, span.exit);
+                         simd_at_most_bits(interval.entry, distance) &
+                         simd_at_most_bits(distance, interval.exit);
         CPU_FOR_EACH_LANE(i, found & ((1U << leaf.count) - 1) >> first) {
             struct ray_hit hit = name_hit(IR_HIT_BOUNDING_BOX, leaf, first + i);
             hit.distance = distance[i];
@@ -95,7 +95,7 @@ static void intersect_boxes(const struct traversal *traversal, const struct ray_
 }
 
 static void intersect_curve(const struct traversal *traversal, const struct ray_vectors *ray,
-                            struct ray_span span, struct leaf leaf, uint32_t index) {
+                            struct ray_interval interval, struct leaf leaf, uint32_t index) {
     float floats[RAY_MOST_FLOATS];
     for (uint32_t i = 0; i < RAY_MOST_FLOATS; i++) {
         floats[i] = load_floats(traversal, leaf, index, RAY_CURVES,
@@ -113,11 +113,11 @@ static void intersect_curve(const struct traversal *traversal, const struct ray_
         least[i] = simd_splat_float(bounds.corners[0][traversal->axes.order[i]]);
         greatest[i] = simd_splat_float(bounds.corners[1][traversal->axes.order[i]]);
     }
-    struct ray_span box = ray_intersect_box(ray, least, greatest, RAY_CURVES);
+    struct ray_interval box = ray_intersect_box(ray, least, greatest, RAY_CURVES);
     struct ray_hit hit = name_hit(IR_HIT_CURVE, leaf, index);
     if (box.entry[0] <= box.exit[0] && ray_intersect_curve(origin, direction, floats, &hit)) {
         hit.distance = CLAMP(hit.distance, box.entry[0], box.exit[0]) + 0;
-        if (hit.distance >= span.entry[0] && hit.distance <= span.exit[0]) {
+        if (hit.distance >= interval.entry[0] && hit.distance <= interval.exit[0]) {
             ray_consider_hit(traversal->level, traversal->lane, &hit);
         }
     }
@@ -125,31 +125,32 @@ static void intersect_curve(const struct traversal *traversal, const struct ray_
 
 // It takes its arguments by value, so that the caller's can stay in registers.
 static __attribute__((noinline)) void intersect_others(struct traversal traversal,
-                                                       struct ray_vectors ray, struct ray_span span,
+                                                       struct ray_vectors ray,
+                                                       struct ray_interval interval,
                                                        struct leaf leaf) {
     if (traversal.tree->kind == RAY_TRIANGLES) {
-        intersect_triangles(&traversal, &ray, span, leaf, true);
+        intersect_triangles(&traversal, &ray, interval, leaf, true);
     } else if (traversal.tree->kind == RAY_BOXES) {
-        intersect_boxes(&traversal, &ray, span, leaf);
+        intersect_boxes(&traversal, &ray, interval, leaf);
     }
     for (uint32_t i = 0; traversal.tree->kind == RAY_CURVES && i < leaf.count; i++) {
-        intersect_curve(&traversal, &ray, span, leaf, i);
+        intersect_curve(&traversal, &ray, interval, leaf, i);
     }
 }
 
 SIMD_INLINE void intersect_leaf(const struct traversal *traversal, const struct ray_vectors *ray,
-                                struct ray_span span, uint32_t link) {
+                                struct ray_interval interval, uint32_t link) {
     struct leaf leaf = {ray_leaf_rows(traversal->tree, link), ray_leaf_count(link)};
     if (!leaf.rows) {
         return;
     }
     if (traversal->tree->kind == RAY_TRIANGLES && traversal->tree->keyframe_count == 1) {
-        intersect_triangles(traversal, ray, span, leaf, false);
+        intersect_triangles(traversal, ray, interval, leaf, false);
     } else if (traversal->tree->kind == RAY_INSTANCES) {
         CPU_SIMD_NAME(ray_enter_instance)
         (traversal->level, leaf.rows[RAY_ROW_PRIMITIVE * leaf.count], 1U << traversal->lane);
     } else {
-        intersect_others(*traversal, *ray, span, leaf);
+        intersect_others(*traversal, *ray, interval, leaf);
     }
 }
 
@@ -157,7 +158,7 @@ SIMD_INLINE void intersect_leaf(const struct traversal *traversal, const struct 
 
 // Returns the children that the ray crosses, and where it enters each.
 SIMD_INLINE uint32_t intersect_children(const struct ray_vectors *ray, const struct ray_axes *axes,
-                                        const struct ray_node *node, struct ray_span span,
+                                        const struct ray_node *node, struct ray_interval interval,
                                         float distances[RAY_NODE_WIDTH]) {
     const float *bounds = (const float *)node->bounds;
     uint32_t children = 0;
@@ -171,7 +172,7 @@ SIMD_INLINE uint32_t intersect_children(const struct ray_vectors *ray, const str
             exits[i] =
                 (simd_float)simd_load(bounds + (axes->entry_rows[i] ^ RAY_NODE_WIDTH) + first);
         }
-        struct ray_span inside = span;
+        struct ray_interval inside = interval;
         children |= ray_intersect_node(ray, entries, exits, &inside) << first;
         simd_store(distances + first, (simd_int)inside.entry);
     }
@@ -221,8 +222,9 @@ SIMD_INLINE void traverse(const struct traversal *traversal, const struct ray_ve
                           uint32_t link, bool is_sorted) {
     const struct ray_tree_view tree = *traversal->tree;
     float farthest = ray_farthest(traversal->level, traversal->lane);
-    struct ray_span span = {simd_splat_float(ray_nearest(traversal->level, traversal->lane)),
-                            simd_splat_float(farthest)};
+    struct ray_interval interval = {
+        simd_splat_float(ray_nearest(traversal->level, traversal->lane)),
+        simd_splat_float(farthest)};
     uint64_t stack[RAY_STACK_SIZE];
     uint64_t *top = stack;
     // A valid tree has no node twice, and does not fill the stack.
@@ -233,19 +235,19 @@ SIMD_INLINE void traverse(const struct traversal *traversal, const struct ray_ve
             }
             _Alignas(32) float distances[RAY_NODE_WIDTH];
             uint32_t children =
-                intersect_children(ray, &traversal->axes, &tree.nodes[link], span, distances);
+                intersect_children(ray, &traversal->axes, &tree.nodes[link], interval, distances);
             if (children) {
                 link =
                     order_children(&tree, &tree.nodes[link], children, distances, is_sorted, &top);
                 continue;
             }
         } else {
-            intersect_leaf(traversal, ray, span, link);
+            intersect_leaf(traversal, ray, interval, link);
             if (!is_sorted && !(traversal->level->search->running >> traversal->lane & 1)) {
                 return;
             }
             farthest = ray_farthest(traversal->level, traversal->lane);
-            span.exit = simd_splat_float(farthest);
+            interval.exit = simd_splat_float(farthest);
         }
         do {
             if (top == stack) {
