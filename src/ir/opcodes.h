@@ -323,6 +323,11 @@ static inline bool ir_accesses_memory(enum ir_opcode opcode) {
     return opcode == IR_LOAD || opcode == IR_STORE || opcode == IR_ATOMIC;
 }
 
+static inline bool ir_uses_sampler(enum ir_opcode opcode) {
+    return opcode == IR_TEXTURE_SAMPLE || opcode == IR_TEXTURE_GATHER ||
+           opcode == IR_TEXTURE_LEVEL_OF_DETAIL;
+}
+
 // A shuffle, a ballot, a reduction, a scan or a product of matrices.
 static inline bool ir_is_group_function(enum ir_opcode opcode) {
     return opcode >= IR_SIMD_SHUFFLE && opcode <= IR_MATRIX_MULTIPLY_ADD;

@@ -139,9 +139,7 @@ static bool has_special_types(const struct ir_instruction *instruction) {
 }
 
 static const char *check_texture(const struct ir_instruction *instruction) {
-    bool has_sampler = instruction->opcode == IR_TEXTURE_SAMPLE ||
-                       instruction->opcode == IR_TEXTURE_GATHER ||
-                       instruction->opcode == IR_TEXTURE_LEVEL_OF_DETAIL;
+    bool has_sampler = ir_uses_sampler(instruction->opcode);
     if (operand_type(instruction, IR_OPERAND_TEXTURE) != IR_TEXTURE ||
         operand_type(instruction, IR_OPERAND_SAMPLER) != (has_sampler ? IR_SAMPLER : IR_VOID)) {
         return "it lacks its texture or sampler";

@@ -40,6 +40,11 @@ struct msl_environment {
     struct map specialized; // A `msl_evaluated` for each variable that needs function constants.
 };
 
+// Whether it is settled which function constants have values. `environment` may be NULL.
+static inline bool msl_has_constant_values(const struct msl_environment *environment) {
+    return environment && !environment->specialization->constants_at_run_time;
+}
+
 enum msl_fault {
     MSL_FAULT_INVALID,
     MSL_FAULT_UNSUPPORTED,

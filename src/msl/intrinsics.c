@@ -63,7 +63,7 @@ static bool fits(struct match *match, char letter, const struct msl_type *type) 
     case 'b':
         return type->kind == MSL_TYPE_BOOL;
     case 'u':
-        return msl_is_integer(type) || type->kind == MSL_TYPE_ENUM;
+        return msl_is_integer_or_enum(type);
     case '2':
         return type->kind == MSL_TYPE_VECTOR && type->count == 2 && msl_is_floating(scalar);
     case 's':

@@ -55,13 +55,18 @@ const struct msl_type *msl_component_type(const struct msl_type *type) {
     return find_mark(type).record->arguments[0].type->unqualified;
 }
 
+enum ir_texel_kind msl_texel_kind(const struct msl_type *type) {
+    if (msl_is_floating(msl_scalar_of(type))) {
+        return IR_TEXEL_FLOAT;
+    }
+    return msl_is_signed(type) ? IR_TEXEL_SIGNED : IR_TEXEL_UNSIGNED;
+}
+
 struct ir_texture_type msl_texture_type(const struct msl_type *type) {
     struct mark mark = find_mark(type);
-    const struct msl_type *component = mark.record->arguments[0].type;
-    enum ir_texel_kind integer = msl_is_signed(component) ? IR_TEXEL_SIGNED : IR_TEXEL_UNSIGNED;
     return (struct ir_texture_type){
         .shape = (uint8_t)mark.attribute->arguments[0].integer,
-        .texel = msl_is_floating(component) ? IR_TEXEL_FLOAT : integer,
+        .texel = msl_texel_kind(mark.record->arguments[0].type),
         .access = (uint8_t)mark.record->arguments[1].value,
         .is_depth = mark.attribute->arguments[1].integer != 0,
     };

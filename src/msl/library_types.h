@@ -24,6 +24,11 @@ enum msl_library_type {
 
 enum msl_library_type msl_library_type_of(const struct msl_type *type);
 
+// A record that is none of those, so that its members are what it means.
+static inline bool msl_is_ordinary_record(const struct msl_type *type) {
+    return type->kind == MSL_TYPE_RECORD && msl_library_type_of(type) == MSL_LIBRARY_NONE;
+}
+
 // The only data of an atomic or an array.
 const struct msl_type *msl_wrapped_type(const struct msl_type *type);
 
@@ -31,6 +36,8 @@ const struct msl_type *msl_wrapped_type(const struct msl_type *type);
 // gives, or an imageblock's struct.
 const struct msl_type *msl_component_type(const struct msl_type *type);
 
+// The kind of texel that holds a scalar or a vector of this type.
+enum ir_texel_kind msl_texel_kind(const struct msl_type *type);
 struct ir_texture_type msl_texture_type(const struct msl_type *type);
 // The kind of a resource that is no pointer, texture or sampler; else PW_TYPE_KIND_OPAQUE.
 pw_type_kind msl_resource_kind(const struct msl_type *type);
@@ -44,5 +51,5 @@ struct msl_mesh_type {
 
 struct msl_mesh_type msl_mesh_type(const struct msl_type *type);
 
-// The feature that an unsupported type belongs to, such as "ray tracing".
+// The feature that an unsupported type belongs to, such as "sparse textures".
 const char *msl_unsupported_feature(const struct msl_type *type);

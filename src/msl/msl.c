@@ -392,10 +392,6 @@ const char *msl_entry_point_name(const struct msl_library *library, size_t entry
     return library->program.entries.items[entry_point].name;
 }
 
-pw_function_type msl_entry_point_type(const struct msl_library *library, size_t entry_point) {
-    return msl_public_stage(library->program.entries.items[entry_point].function->stage);
-}
-
 bool msl_find_entry_point(const struct msl_library *library, const char *name,
                           size_t *entry_point) {
     const size_t *found = map_get(&library->program.entry_numbers, name, strlen(name));

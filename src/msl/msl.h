@@ -76,7 +76,6 @@ bool msl_transcribe(const struct msl_source *source, const struct msl_options *o
 // Entry points are numbered in source order, and named as the host sees them.
 size_t msl_entry_point_count(const struct msl_library *library);
 const char *msl_entry_point_name(const struct msl_library *library, size_t entry_point);
-pw_function_type msl_entry_point_type(const struct msl_library *library, size_t entry_point);
 bool msl_find_entry_point(const struct msl_library *library, const char *name, size_t *entry_point);
 
 // Reflection lives as long as the library. NULL if the entry point's interface is invalid.

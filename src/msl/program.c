@@ -125,7 +125,8 @@ static const char *symbol_name(struct msl_program *program, struct msl_definitio
 }
 
 bool msl_resolve_function(struct msl_program *program, struct msl_definition *definition) {
-    return resolve(program, symbol_name(program, *definition), definition);
+    return definition->function->has_definition ||
+           resolve(program, symbol_name(program, *definition), definition);
 }
 
 bool msl_resolve_variable(const struct msl_program *program, struct msl_definition *definition) {

@@ -37,7 +37,8 @@ struct msl_program {
 // Fills in the entries and symbols from the units, and reports what is defined twice.
 void msl_link(struct msl_program *program);
 
-// These replace a declaration with its definition. They return false if no unit has one.
+// These replace a declaration with its definition, and return false if no unit has one. A function
+// that is defined in its own unit stays as it is.
 bool msl_resolve_function(struct msl_program *program, struct msl_definition *definition);
 bool msl_resolve_variable(const struct msl_program *program, struct msl_definition *definition);
 

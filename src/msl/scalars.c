@@ -21,8 +21,7 @@ struct msl_run msl_opaque_run(const struct msl_type *type) {
         return (struct msl_run){0};
     }
     uint64_t size = msl_data_size_of(type);
-    uint64_t multiples = 4 | record->alignment | size;
-    uint32_t word = (uint32_t)(multiples & -multiples);
+    uint32_t word = msl_alignment_at(4 | record->alignment, size);
     return (struct msl_run){0, ir_integer_of_size(word), (uint32_t)(size / word)};
 }
 

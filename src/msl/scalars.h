@@ -11,6 +11,12 @@ struct msl_run {
     uint32_t count;
 };
 
+// The alignment of what lies `offset` bytes after an address that has `alignment`.
+static inline uint32_t msl_alignment_at(uint32_t alignment, uint64_t offset) {
+    uint64_t bits = alignment | offset;
+    return (uint32_t)(bits & -bits);
+}
+
 uint64_t msl_scalar_count(const struct msl_type *type);
 uint64_t msl_scalars_before(const struct msl_record *record, const struct msl_field *field);
 bool msl_holds_pointers(const struct msl_type *type);

@@ -145,13 +145,15 @@ bool msl_go_deeper(struct msl_checker *checker, source_location location) {
 }
 
 void msl_begin_sfinae(struct msl_checker *checker, struct sfinae_context *sfinae) {
-    *sfinae = (struct sfinae_context){.fault_count = checker->fault_count};
+    *sfinae = (struct sfinae_context){.fault_count = checker->fault_count,
+                                      .was_unevaluated = checker->context.is_unevaluated};
     sfinae->outer = diagnostics_set_trap(checker->diagnostics, &sfinae->trap);
 }
 
 bool msl_end_sfinae(struct msl_checker *checker, struct sfinae_context *sfinae) {
     bool succeeded = checker->fault_count == sfinae->fault_count && !checker->is_past_limit;
     checker->fault_count = sfinae->fault_count;
+    checker->context.is_unevaluated = sfinae->was_unevaluated;
     diagnostics_set_trap(checker->diagnostics, sfinae->outer);
     return succeeded;
 }

@@ -175,6 +175,7 @@ struct sfinae_context {
     struct diagnostic_trap trap;
     struct diagnostic_trap *outer;
     uint32_t fault_count;
+    bool was_unevaluated; // The end restores this, so the attempt may set `context.is_unevaluated`.
 };
 void msl_begin_sfinae(struct msl_checker *checker, struct sfinae_context *sfinae);
 // Returns whether it succeeded.

@@ -76,8 +76,6 @@ static const struct msl_type_rule number = {
         name, placements, MSL_ROLE_STAGE_VALUE, &(types), IR_SEMANTIC_##semantic, \
             .index_count = (limit)                                                \
     }
-#define UNSUPPORTED(name, placements, what) \
-    { name, placements, MSL_ROLE_UNSUPPORTED, .feature = (what) }
 
 static const struct msl_attribute_rule rules[] = {
     RESOURCE("buffer", ANY_IN, BUFFER, 31),

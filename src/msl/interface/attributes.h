@@ -16,7 +16,6 @@ enum msl_role {
     MSL_ROLE_UNDEFINED,   // A fragment function may declare it, to share a struct, but not read it.
     MSL_ROLE_IMAGEBLOCK,
     MSL_ROLE_SUPPLIED, // Threadgroup memory of the `enum ir_supply` in its `source`.
-    MSL_ROLE_UNSUPPORTED,
 };
 
 // Where a declaration stands, as bits.
@@ -69,7 +68,6 @@ struct msl_attribute_rule {
     enum msl_derivation derivation;
     uint32_t number;
     uint32_t index_count; // How many indices there are, if it takes one.
-    const char *feature;  // What is unsupported.
 };
 
 // The rule of that name for one of `placements`, or NULL.

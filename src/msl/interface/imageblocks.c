@@ -28,10 +28,6 @@ struct description {
 #define FAIL(description, ...) \
     (msl_interface_error((description)->interface, __VA_ARGS__), (description)->has_failed = true)
 
-static bool is_struct(const struct msl_type *type) {
-    return type->kind == MSL_TYPE_RECORD && msl_library_type_of(type) == MSL_LIBRARY_NONE;
-}
-
 static bool is_pixel(const struct msl_type *type) {
     return strcmp(type->record->qualified_name, "metal::__pixel") == 0;
 }
@@ -41,7 +37,7 @@ static const char *type_name(const struct description *description, const struct
 }
 
 bool msl_has_color_members(const struct msl_type *type) {
-    for (uint32_t i = 0; is_struct(type) && i < type->record->fields.count; i++) {
+    for (uint32_t i = 0; msl_is_ordinary_record(type) && i < type->record->fields.count; i++) {
         const struct msl_field *field = type->record->fields.items[i];
         if (msl_find_attribute(field->attributes, "color") ||
             (msl_scalar_count(field->type) > 0 && msl_has_color_members(field->type))) {
@@ -61,7 +57,7 @@ static void list_members(struct description *description, const struct msl_type 
         member.field = *field;
         member.offset = whole.offset + (*field)->offset;
         ARRAY_PUSH(description->interface->arena, &description->members, member);
-        if (is_struct((*field)->type)) {
+        if (msl_is_ordinary_record((*field)->type)) {
             struct member inner = member;
             inner.is_nested |= !(*field)->is_base;
             list_members(description, (*field)->type, inner);
@@ -103,7 +99,7 @@ static void describe_colors(struct description *description) {
         const struct msl_field *field = member->field;
         if (msl_find_attribute(field->attributes, "color")) {
             add_color(description, member);
-        } else if (!is_struct(field->type) || msl_is_opaque_record(field->type)) {
+        } else if (!msl_is_ordinary_record(field->type) || msl_is_opaque_record(field->type)) {
             FAIL(description, field->location,
                  "'%s' is in an imageblock with the implicit layout, so it needs [[color(n)]]",
                  field->name);
@@ -115,10 +111,7 @@ static void describe_colors(struct description *description) {
 // ---- The explicit layout
 
 static void check_explicit_member(struct description *description, const struct msl_field *field) {
-    const struct msl_type *type = field->type;
-    while (type->kind == MSL_TYPE_ARRAY) {
-        type = type->element;
-    }
+    const struct msl_type *type = msl_innermost_element(field->type);
     enum msl_library_type kind = msl_library_type_of(type);
     if (msl_find_attribute(field->attributes, "color")) {
         FAIL(description, field->location,
@@ -132,8 +125,7 @@ static void check_explicit_member(struct description *description, const struct 
 }
 
 static const char *user_name_of(const struct msl_field *field) {
-    const struct msl_attribute *user = msl_find_attribute(field->attributes, "user");
-    return user && user->argument_count == 1 ? user->arguments->text : NULL;
+    return msl_text_argument(msl_find_attribute(field->attributes, "user"));
 }
 
 static const struct member *find_counterpart(const struct description *description,
@@ -177,8 +169,8 @@ static void match_view(struct description *description, const struct msl_type *v
         const struct member *counterpart = find_counterpart(description, field, is_nested);
         if (counterpart) {
             add_viewed_member(description, field, counterpart, first_scalar);
-        } else if (is_struct(field->type) && !user_name_of(field) && !is_pixel(field->type) &&
-                   !msl_is_opaque_record(field->type)) {
+        } else if (msl_is_ordinary_record(field->type) && !user_name_of(field) &&
+                   !is_pixel(field->type) && !msl_is_opaque_record(field->type)) {
             match_view(description, field->type, first_scalar, is_nested || !field->is_base);
         } else {
             FAIL(description, field->location,
@@ -208,7 +200,7 @@ static void describe_explicit(struct description *description, bool is_for_kerne
              PW_MAX_IMAGEBLOCK_SAMPLE_LENGTH);
     } else if (master == port->type->unqualified) {
         add_part(description, (struct msl_imageblock_part){port->name, master});
-    } else if (!is_struct(port->type) || msl_is_opaque_record(port->type)) {
+    } else if (!msl_is_ordinary_record(port->type) || msl_is_opaque_record(port->type)) {
         FAIL(description, port->location, "a view of an imageblock is a struct, and '%s' is not",
              type_name(description, port->type));
     } else {
@@ -226,7 +218,7 @@ static void describe_alias(struct description *description) {
     if (imageblock->is_alias && imageblock->is_implicit) {
         FAIL(description, port->location,
              "'%s' has the implicit layout, and only an explicit one can be an alias", port->name);
-    } else if (color && (color->argument_count != 1 || !color->arguments->is_integer ||
+    } else if (color && (!msl_has_integer_argument(color) ||
                          (uint64_t)color->arguments->integer >= PW_MAX_COLOR_ATTACHMENTS)) {
         FAIL(description, port->location,
              "[[alias_implicit_imageblock_color]] takes a constant from 0 to %d",
@@ -256,7 +248,8 @@ const struct msl_imageblock *msl_describe_imageblock(struct msl_interface *inter
         FAIL(&description, port->location, "[[imageblock_data]] takes the name of a struct");
         return NULL;
     }
-    if (!is_struct(imageblock->master) || !msl_complete_type(port->checker, imageblock->master) ||
+    if (!msl_is_ordinary_record(imageblock->master) ||
+        !msl_complete_type(port->checker, imageblock->master) ||
         (is_for_kernel && port->array_length > 0)) {
         FAIL(&description, port->location,
              "the data of an imageblock is one struct, and '%s' has '%s'", port->name,

@@ -83,8 +83,7 @@ static const char *collision(struct msl_interface *interface, const struct msl_p
 
 // Until function constants have values, an optional port may share with any other.
 static bool is_certain(const struct msl_interface *interface, const struct msl_port *port) {
-    bool is_decided =
-        interface->environment && !interface->environment->specialization->constants_at_run_time;
+    bool is_decided = msl_has_constant_values(interface->environment);
     return !port->is_absent && !is_global(port) && (is_decided || !port->is_optional);
 }
 
@@ -174,7 +173,7 @@ static void check_vertex(struct msl_interface *interface) {
 static void read_depth_promise(struct msl_interface *interface, const struct msl_port *port) {
     static const char *const names[] = {"any", "greater", "less"};
     const struct msl_attribute *depth = msl_find_attribute(port->attributes, "depth");
-    const char *word = depth->argument_count == 1 ? depth->arguments->text : NULL;
+    const char *word = msl_text_argument(depth);
     for (size_t i = 0; word && i < COUNT_OF(names); i++) {
         if (strcmp(word, names[i]) == 0) {
             interface->depth_promise = port->is_absent ? interface->depth_promise : i;
@@ -258,9 +257,7 @@ static void check_fragment_input(struct msl_interface *interface, const struct m
 // Whether an argument buffer, or one that it points to, has a member in a raster order group.
 static bool has_ordered_member(struct msl_interface *interface, struct map *seen,
                                const struct msl_type *type) {
-    while (type->kind == MSL_TYPE_ARRAY || msl_is_address(type)) {
-        type = type->element;
-    }
+    type = msl_innermost_pointee(type);
     if (type->kind != MSL_TYPE_RECORD || map_get_pointer(seen, type->record)) {
         return false;
     }
@@ -327,8 +324,8 @@ static void read_function_attributes(struct msl_interface *interface) {
     function_attribute(interface, "max_total_threadgroups_per_mesh_grid", MSL_STAGE_OBJECT);
     const struct msl_attribute *limit =
         function_attribute(interface, "max_total_threads_per_threadgroup", MSL_STAGE_KERNEL);
-    if (limit && (limit->argument_count != 1 || !limit->arguments->is_integer ||
-                  limit->arguments->integer < 1 || limit->arguments->integer > UINT32_MAX)) {
+    if (limit && (!msl_has_integer_argument(limit) || limit->arguments->integer < 1 ||
+                  limit->arguments->integer > UINT32_MAX)) {
         msl_interface_error(interface, limit->location,
                             "[[%s]] takes one positive integer constant of 32 bits", limit->name);
     } else if (limit) {

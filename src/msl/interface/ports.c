@@ -58,14 +58,13 @@ enum knowledge {
 static enum knowledge evaluate_argument(const struct context *context, const struct msl_port *port,
                                         const struct msl_attribute *attribute, int64_t *value) {
     const struct msl_attribute_argument *argument = attribute->arguments;
-    if (attribute->argument_count == 1 && argument->is_integer) {
+    if (msl_has_integer_argument(attribute)) {
         *value = argument->integer;
         return KNOWN;
     }
     const struct msl_expression *expression =
         attribute->argument_count == 1 ? argument->expression : NULL;
-    if (expression &&
-        (msl_is_integer(expression->type) || expression->type->kind == MSL_TYPE_ENUM)) {
+    if (expression && msl_is_integer_or_enum(expression->type)) {
         struct msl_evaluation evaluation = {.arena = context->interface->arena,
                                             .checker = port->checker,
                                             .environment = context->interface->environment};
@@ -86,10 +85,6 @@ static enum knowledge evaluate_argument(const struct context *context, const str
     return NOT_AN_INTEGER;
 }
 
-static bool has_constants(const struct msl_interface *interface) {
-    return interface->environment && !interface->environment->specialization->constants_at_run_time;
-}
-
 // A condition that needs a function constant which was given no value counts as false.
 static void read_condition(const struct context *context, struct msl_port *port) {
     const struct msl_attribute *attribute =
@@ -100,7 +95,8 @@ static void read_condition(const struct context *context, struct msl_port *port)
     int64_t value = 0;
     enum knowledge knowledge = evaluate_argument(context, port, attribute, &value);
     port->is_optional = true;
-    port->is_absent |= knowledge == KNOWN ? value == 0 : has_constants(context->interface);
+    port->is_absent |=
+        knowledge == KNOWN ? value == 0 : msl_has_constant_values(context->interface->environment);
 }
 
 static void read_interpolation(const struct context *context, struct msl_port *port) {
@@ -130,7 +126,7 @@ static void read_index(const struct context *context, struct msl_port *port,
     if (port->is_absent && port->has_computed_index) {
         return;
     }
-    if (knowledge == NEEDS_CONSTANTS && has_constants(context->interface)) {
+    if (knowledge == NEEDS_CONSTANTS && msl_has_constant_values(context->interface->environment)) {
         msl_interface_error(context->interface, attribute->location,
                             "the index of '%s' needs a function constant that has no value",
                             port->name);
@@ -287,7 +283,7 @@ static bool check_value(const struct context *context, const struct msl_port *po
 static void settle_varying(const struct context *context, struct msl_port *port) {
     const struct msl_attribute *user = msl_find_attribute(port->attributes, "user");
     port->user_name = port->name;
-    if (user && (user->argument_count != 1 || !user->arguments->text)) {
+    if (user && !msl_text_argument(user)) {
         msl_interface_error(context->interface, user->location, "[[user]] takes one name");
     } else if (user) {
         port->user_name = user->arguments->text;
@@ -366,7 +362,7 @@ static void check_argument_indices(const struct context *context, const struct m
     int64_t next = 0;
     ARRAY_FOR_EACH(field, &type->record->fields) {
         const struct msl_attribute *id = msl_find_attribute((*field)->attributes, "id");
-        if (!id || id->argument_count != 1 || !id->arguments->is_integer) {
+        if (!msl_has_integer_argument(id)) {
             continue;
         }
         if (id->arguments->integer < next) {
@@ -397,11 +393,8 @@ static bool is_private_address(const struct msl_type *type) {
 // Whether a type, or a member of it, passes a test. Those of the library's own types do not count.
 static bool holds(struct arena *arena, struct map *seen, const struct msl_type *type,
                   bool (*test)(const struct msl_type *)) {
-    while (type->kind == MSL_TYPE_ARRAY) {
-        type = type->element;
-    }
-    if (type->kind == MSL_TYPE_RECORD && msl_library_type_of(type) == MSL_LIBRARY_NONE &&
-        !map_get_pointer(seen, type->record)) {
+    type = msl_innermost_element(type);
+    if (msl_is_ordinary_record(type) && !map_get_pointer(seen, type->record)) {
         map_set_pointer(arena, seen, type->record, type->record);
         ARRAY_FOR_EACH(field, &type->record->fields) {
             if (holds(arena, seen, (*field)->type, test)) {
@@ -582,15 +575,6 @@ static void add_supplied(struct context context, struct msl_port port) {
     }
 }
 
-static const char *unsupported_feature(const struct msl_port *port) {
-    const struct msl_type *type = port->element;
-    if (port->rule && port->rule->role == MSL_ROLE_UNSUPPORTED) {
-        return port->rule->feature;
-    }
-    return msl_library_type_of(type) == MSL_LIBRARY_UNSUPPORTED ? msl_unsupported_feature(type)
-                                                                : NULL;
-}
-
 static void add_port(struct context context, struct msl_port port) {
     if (port.type->kind == MSL_TYPE_ERROR) {
         context.interface->has_failed = true;
@@ -608,14 +592,13 @@ static void add_port(struct context context, struct msl_port port) {
     if (context.interface->program->diagnostics->error_count > errors) {
         return;
     }
-    bool is_struct =
-        port.type->kind == MSL_TYPE_RECORD && msl_library_type_of(port.type) == MSL_LIBRARY_NONE;
+    bool is_struct = msl_is_ordinary_record(port.type);
     if (!attribute && !is_struct) {
         port.rule = implied_rule(&context, &port);
     }
-    const char *feature = unsupported_feature(&port);
-    if (feature) {
-        msl_interface_unsupported(context.interface, port.location, feature);
+    if (msl_library_type_of(port.element) == MSL_LIBRARY_UNSUPPORTED) {
+        msl_interface_unsupported(context.interface, port.location,
+                                  msl_unsupported_feature(port.element));
     } else if (port.rule && port.rule->role == MSL_ROLE_IMAGEBLOCK) {
         add_imageblock(&context, port);
     } else if (port.rule && port.rule->role == MSL_ROLE_SUPPLIED) {
@@ -672,8 +655,7 @@ void msl_collect_global_ports(struct msl_interface *interface, enum msl_stage st
     ARRAY_FOR_EACH(global, &interface->program->bound) {
         // What only another stage has is an error only if this one uses it.
         const char *name = msl_find_pipeline_attribute(global->variable->attributes)->name;
-        const struct msl_attribute_rule *rule = msl_find_attribute_rule(name, context.placement);
-        if (rule && rule->role != MSL_ROLE_UNSUPPORTED) {
+        if (msl_find_attribute_rule(name, context.placement)) {
             add_variable(context, global->checker, global->variable);
         }
     }

@@ -19,7 +19,6 @@ struct msl_reflector {
 
 // The component type of a scalar, an enumeration, a vector or a matrix.
 pw_scalar_type msl_public_scalar(const struct msl_type *type);
-pw_function_type msl_public_stage(enum msl_stage stage);
 
 const pw_type *msl_public_type(struct msl_reflector *reflector, struct msl_checker *checker,
                                const struct msl_type *type);

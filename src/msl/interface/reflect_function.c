@@ -5,10 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-pw_function_type msl_public_stage(enum msl_stage stage) {
-    return msl_stages[stage].function_type;
-}
-
 static int compare_constants(const void *left, const void *right) {
     const pw_function_constant *a = *(const pw_function_constant *const *)left;
     const pw_function_constant *b = *(const pw_function_constant *const *)right;
@@ -185,7 +181,7 @@ const pw_function_reflection *msl_reflect_interface(struct msl_reflector *reflec
         source_resolve(interface->program->diagnostics->sources, entry->location);
     pw_function_reflection reflection = {
         .name = entry->name,
-        .function_type = msl_public_stage(entry->function->stage),
+        .function_type = msl_stages[entry->function->stage].function_type,
         .file = position.file ? position.file->path : "",
         .line = position.line,
         .bindings = bindings.items,

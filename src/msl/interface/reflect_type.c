@@ -8,24 +8,23 @@ enum {
     TYPE_LIMIT = 1 << 16 // A template can point at ever new specializations of itself.
 };
 
-static const struct {
-    const char *name;
-    uint32_t size;
-} scalars[] = {
-    {NULL, 0},   {"bool", 1}, {"char", 1},  {"uchar", 1}, {"short", 2},  {"ushort", 2}, {"int", 4},
-    {"uint", 4}, {"long", 8}, {"ulong", 8}, {"half", 2},  {"bfloat", 2}, {"float", 4},
-};
+_Static_assert(MSL_TYPE_FLOAT - MSL_TYPE_BOOL == PW_SCALAR_TYPE_FLOAT - PW_SCALAR_TYPE_BOOL,
+               "both list the scalars in one order");
+
+static struct msl_basic_type_info scalar_info(pw_scalar_type type) {
+    if (type < PW_SCALAR_TYPE_BOOL || type > PW_SCALAR_TYPE_FLOAT) {
+        return (struct msl_basic_type_info){0};
+    }
+    return msl_basic_types[MSL_TYPE_BOOL + (type - PW_SCALAR_TYPE_BOOL)];
+}
 
 const char *pw_scalar_type_name(pw_scalar_type type) {
-    return (size_t)type < COUNT_OF(scalars) ? scalars[type].name : NULL;
+    return scalar_info(type).name;
 }
 
 uint32_t pw_scalar_type_size(pw_scalar_type type) {
-    return (size_t)type < COUNT_OF(scalars) ? scalars[type].size : 0;
+    return scalar_info(type).size;
 }
-
-_Static_assert(MSL_TYPE_FLOAT - MSL_TYPE_BOOL == PW_SCALAR_TYPE_FLOAT - PW_SCALAR_TYPE_BOOL,
-               "both list the scalars in one order");
 
 pw_scalar_type msl_public_scalar(const struct msl_type *type) {
     const struct msl_type *scalar = msl_scalar_of(type);
@@ -84,7 +83,7 @@ static void add_members(struct msl_reflector *reflector, struct msl_checker *che
             continue;
         }
         const struct msl_attribute *id = msl_find_attribute(field->attributes, "id");
-        if (id && id->argument_count == 1 && id->arguments->is_integer) {
+        if (msl_has_integer_argument(id)) {
             list->next_argument = (uint64_t)id->arguments->integer;
         }
         pw_struct_member member = {

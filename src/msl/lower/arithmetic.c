@@ -95,9 +95,9 @@ static struct ir_value *apply_to_scalars(struct msl_walker *walker, enum ir_opco
     return msl_compute(walker, opcode, flags, (struct ir_value *[]){a, b});
 }
 
-struct msl_value msl_apply_binary(struct msl_walker *walker, enum msl_operation operation,
-                                  const struct msl_type *type, struct msl_value left,
-                                  struct msl_value right) {
+static struct msl_value apply_binary(struct msl_walker *walker, enum msl_operation operation,
+                                     const struct msl_type *type, struct msl_value left,
+                                     struct msl_value right) {
     const struct operation_row *row = &operations[operation];
     enum ir_opcode opcode = msl_is_signed(type) ? row->on_signed : row->on_unsigned;
     if (msl_is_floating(msl_scalar_of(type))) {
@@ -129,7 +129,7 @@ struct msl_value msl_apply_operator(struct msl_walker *walker,
     bool subtracts = expression->operation == MSL_OPERATION_SUBTRACT;
     int side = is_float_product(expression->operands[0]) ? 0 : 1;
     struct msl_value result =
-        msl_apply_binary(walker, expression->operation, expression->operands[0]->type, left, right);
+        apply_binary(walker, expression->operation, expression->operands[0]->type, left, right);
     if (!(subtracts || expression->operation == MSL_OPERATION_ADD) ||
         !is_float_product(expression->operands[side]) || !allows_fusing(walker) ||
         is_fast_math(walker) || (function && function->is_from_library)) {
@@ -154,14 +154,23 @@ struct msl_value msl_apply_unary(struct msl_walker *walker, enum msl_operation o
                                  const struct msl_type *type, struct msl_value operand) {
     bool negates = operation == MSL_OPERATION_NEGATE;
     if (negates && !msl_is_floating(msl_scalar_of(type))) {
-        return msl_apply_binary(walker, MSL_OPERATION_SUBTRACT, type, msl_zero_value(walker, type),
-                                operand);
+        return apply_binary(walker, MSL_OPERATION_SUBTRACT, type, msl_zero_value(walker, type),
+                            operand);
     }
     struct msl_value result = msl_new_value(walker, operand.count);
     for (uint32_t i = 0; i < result.count; i++) {
         result.scalars[i] = msl_unary(walker, negates ? IR_NEGATE : IR_NOT, operand.scalars[i]);
     }
     return result;
+}
+
+struct msl_value msl_apply_swizzle(struct msl_walker *walker, const struct msl_expression *swizzle,
+                                   struct ir_value *const *vector) {
+    struct msl_value value = msl_new_value(walker, msl_component_count(swizzle->type));
+    for (uint32_t i = 0; i < value.count; i++) {
+        value.scalars[i] = vector[swizzle->components[i]];
+    }
+    return value;
 }
 
 // A vector on the left is a matrix of one row, and one on the right a matrix of one column.
@@ -215,13 +224,6 @@ struct msl_value msl_convert_value(struct msl_walker *walker, struct msl_value v
     return result;
 }
 
-static struct ir_value *as_integer(struct msl_walker *walker, struct ir_value *scalar) {
-    if (scalar->type == IR_BOOL) {
-        return msl_convert(walker, scalar, false, IR_I8, false);
-    }
-    return msl_reinterpret(walker, ir_integer_of_size(ir_type_size(scalar->type)), scalar);
-}
-
 // The `size` bytes at `offset` in a scalar or a vector. Its padding reads as zero.
 static struct ir_value *extract_bytes(struct msl_walker *walker, struct msl_value value,
                                       uint32_t offset, uint32_t size) {
@@ -229,7 +231,7 @@ static struct ir_value *extract_bytes(struct msl_walker *walker, struct msl_valu
     uint32_t step = ir_type_size(value.scalars[0]->type);
     struct ir_value *result = NULL;
     for (uint32_t at = offset; at < offset + size && at / step < value.count; at += step) {
-        struct ir_value *piece = as_integer(walker, value.scalars[at / step]);
+        struct ir_value *piece = msl_as_integer(walker, value.scalars[at / step]);
         if (at % step != 0) {
             piece = msl_binary(walker, IR_SHIFT_RIGHT_UNSIGNED, piece,
                                msl_constant(walker, piece->type, at % step * UINT64_C(8)));

@@ -144,8 +144,10 @@ struct msl_value msl_walk_call(struct msl_walker *walker, const struct msl_expre
                                const struct msl_place *target) {
     msl_move_to(walker, call->location);
     struct msl_definition definition = {walker->frame->checker, call->function};
-    if (!call->function->has_definition &&
-        !(walker->environment && msl_resolve_function(walker->environment->program, &definition))) {
+    bool is_defined = walker->environment
+                          ? msl_resolve_function(walker->environment->program, &definition)
+                          : call->function->has_definition;
+    if (!is_defined) {
         return call_undefined(walker, definition, call, target);
     }
     require_body(walker, definition);

@@ -101,8 +101,7 @@ static void search_definition(struct search *search, struct msl_definition defin
         search->checker = definition.checker;
         search_attributes(search, definition.variable->attributes);
         search_expression(search, definition.variable->initializer);
-    } else if ((definition.function->has_definition ||
-                msl_resolve_function(program, &definition)) &&
+    } else if (msl_resolve_function(program, &definition) &&
                msl_check_body_quietly(program, definition.checker, definition.function)) {
         search->checker = definition.checker;
         msl_visit_expressions(definition.function->body, note_expression, search);

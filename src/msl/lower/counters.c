@@ -67,9 +67,3 @@ bool msl_is_open_condition(const struct msl_expression *expression) {
     }
     return expression->kind != MSL_EXPRESSION_CONSTANT;
 }
-
-bool msl_short_circuits(const struct msl_expression *expression) {
-    return expression->kind == MSL_EXPRESSION_BINARY && !msl_is_vector(expression->type) &&
-           (expression->operation == MSL_OPERATION_LOGICAL_AND ||
-            expression->operation == MSL_OPERATION_LOGICAL_OR);
-}

@@ -30,12 +30,8 @@ static struct msl_value literal(struct msl_walker *walker,
 
 static struct msl_value swizzle(struct msl_walker *walker,
                                 const struct msl_expression *expression) {
-    struct msl_value vector = msl_walk_value(walker, expression->operands[0]);
-    struct msl_value value = msl_new_value(walker, msl_component_count(expression->type));
-    for (uint32_t i = 0; i < value.count; i++) {
-        value.scalars[i] = vector.scalars[expression->components[i]];
-    }
-    return value;
+    return msl_apply_swizzle(walker, expression,
+                             msl_walk_value(walker, expression->operands[0]).scalars);
 }
 
 // One arm of a choice: an expression, or a scalar that is already known.
@@ -56,7 +52,7 @@ static bool is_harmless(const struct msl_expression *expression, uint32_t depth)
     }
     switch (expression->kind) {
     case MSL_EXPRESSION_VARIABLE:
-        return expression->variable->storage <= MSL_STORAGE_PARAMETER &&
+        return msl_is_automatic(expression->variable) &&
                expression->type->qualifiers.space == MSL_SPACE_THREAD;
     case MSL_EXPRESSION_UNARY:
     case MSL_EXPRESSION_BINARY:

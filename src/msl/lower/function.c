@@ -45,10 +45,8 @@ static bool variable_needs_caller(const struct msl_variable *variable) {
 // The call may never be lowered, so what is wrong with the body is not reported yet.
 static bool has_valid_body(struct msl_walker *walker, struct msl_definition *definition) {
     struct msl_program *program = walker->environment->program;
-    if (!definition->function->has_definition && !msl_resolve_function(program, definition)) {
-        return false;
-    }
-    return msl_check_body_quietly(program, definition->checker, definition->function);
+    return msl_resolve_function(program, definition) &&
+           msl_check_body_quietly(program, definition->checker, definition->function);
 }
 
 static void note_expression(void *context, const struct msl_expression *expression);

@@ -42,7 +42,7 @@ static const struct msl_constant_value *given_value(const struct msl_walker *wal
 // Whether function constants have their values, or are known to have none.
 static bool is_specialized(struct msl_walker *walker) {
     walker->has_read_function_constants = true;
-    return walker->environment && !walker->environment->specialization->constants_at_run_time;
+    return msl_has_constant_values(walker->environment);
 }
 
 static void require_shader(struct msl_walker *walker, const struct msl_variable *variable) {

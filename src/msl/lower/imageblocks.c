@@ -109,12 +109,8 @@ static uint32_t declare_data(struct msl_walker *walker, const struct msl_port *p
 }
 
 static struct ir_texture_type texture_type_of(const struct msl_type *color) {
-    enum ir_texel_kind integer = msl_is_signed(color) ? IR_TEXEL_SIGNED : IR_TEXEL_UNSIGNED;
-    return (struct ir_texture_type){
-        IR_TEXTURE_2D_MULTISAMPLE,
-        msl_is_floating(msl_scalar_of(color)) ? IR_TEXEL_FLOAT : integer,
-        IR_ACCESS_READ_WRITE,
-    };
+    return (struct ir_texture_type){IR_TEXTURE_2D_MULTISAMPLE, msl_texel_kind(color),
+                                    IR_ACCESS_READ_WRITE};
 }
 
 static struct ir_value *texture_at(struct msl_walker *walker, const struct msl_port *port,
@@ -196,9 +192,7 @@ struct stored_word {
 static void pack_scalar(struct msl_walker *walker, struct stored_word *words, uint64_t offset,
                         struct ir_value *scalar) {
     uint32_t size = ir_type_size(scalar->type);
-    struct ir_value *bits = scalar->type == IR_BOOL
-                                ? msl_convert(walker, scalar, false, IR_I8, false)
-                                : msl_reinterpret(walker, ir_integer_of_size(size), scalar);
+    struct ir_value *bits = msl_as_integer(walker, scalar);
     uint32_t step = offset % MINIMUM(size, 4U) == 0 ? MINIMUM(size, 4U) : 1;
     for (uint32_t done = 0; done < size; done += step) {
         struct ir_value *piece = msl_binary(walker, IR_SHIFT_RIGHT_UNSIGNED, bits,

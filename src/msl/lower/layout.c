@@ -2,25 +2,16 @@
 #include "msl/lower/value.h"
 #include <string.h>
 
-static enum ir_type pointer_type(struct msl_walker *walker, enum msl_address_space space) {
-    switch (space) {
-    case MSL_SPACE_NONE:
-    case MSL_SPACE_THREAD:
-    case MSL_SPACE_RAY_DATA:
-        return IR_THREAD_POINTER;
-    case MSL_SPACE_DEVICE:
-        return IR_DEVICE_POINTER;
-    case MSL_SPACE_CONSTANT:
-        return IR_CONSTANT_POINTER;
-    case MSL_SPACE_THREADGROUP:
-    case MSL_SPACE_THREADGROUP_IMAGEBLOCK:
-    case MSL_SPACE_OBJECT_DATA:
-        return IR_THREADGROUP_POINTER;
-    default:
-        msl_fail(walker, MSL_FAULT_UNSUPPORTED, "the %s address space",
-                 msl_address_space_name(space));
-    }
-}
+static const enum ir_type pointer_types[] = {
+    [MSL_SPACE_NONE] = IR_THREAD_POINTER,
+    [MSL_SPACE_THREAD] = IR_THREAD_POINTER,
+    [MSL_SPACE_DEVICE] = IR_DEVICE_POINTER,
+    [MSL_SPACE_CONSTANT] = IR_CONSTANT_POINTER,
+    [MSL_SPACE_THREADGROUP] = IR_THREADGROUP_POINTER,
+    [MSL_SPACE_THREADGROUP_IMAGEBLOCK] = IR_THREADGROUP_POINTER,
+    [MSL_SPACE_RAY_DATA] = IR_THREAD_POINTER,
+    [MSL_SPACE_OBJECT_DATA] = IR_THREADGROUP_POINTER,
+};
 
 enum ir_type msl_ir_type(struct msl_walker *walker, const struct msl_type *type) {
     static const enum ir_type scalar_types[] = {
@@ -31,9 +22,8 @@ enum ir_type msl_ir_type(struct msl_walker *walker, const struct msl_type *type)
         [MSL_TYPE_NULLPTR] = IR_I64,
     };
     if (msl_is_address(type)) {
-        return msl_is_function_address(type)
-                   ? IR_I64
-                   : pointer_type(walker, type->element->qualifiers.space);
+        return msl_is_function_address(type) ? IR_I64
+                                             : pointer_types[type->element->qualifiers.space];
     }
     enum msl_type_kind kind = msl_scalar_of(type)->kind;
     if (kind < MSL_TYPE_BOOL || kind > MSL_TYPE_NULLPTR) {

@@ -97,7 +97,7 @@ static uint64_t address_of(struct msl_walker *walker, struct msl_definition defi
         return own_address(walker, definition);
     }
     struct msl_program *program = walker->environment->program;
-    if (!definition.function->has_definition && !msl_resolve_function(program, &definition)) {
+    if (!msl_resolve_function(program, &definition)) {
         uint64_t imported = msl_imported_address(walker, definition);
         if (!imported) {
             msl_report_undefined(walker, definition);
@@ -137,10 +137,10 @@ static const char *spell_type(struct msl_walker *walker, const struct msl_type *
 static const char *spell_function(struct msl_walker *walker, const struct msl_function *function,
                                   uint32_t first_parameter) {
     // Source that Pewter writes cannot name a user's types, so it says which ones it stands for.
-    const struct msl_attribute *given =
-        msl_find_attribute(function->attributes, "__pewter_signature");
-    if (given && given->argument_count == 1 && given->arguments[0].text) {
-        return arena_format(&walker->shader->arena, "%s", given->arguments[0].text);
+    const char *given =
+        msl_text_argument(msl_find_attribute(function->attributes, "__pewter_signature"));
+    if (given) {
+        return arena_format(&walker->shader->arena, "%s", given);
     }
     uint32_t count = function->parameter_count - first_parameter;
     const struct msl_type **types = ARENA_ARRAY(walker->arena, const struct msl_type *, count);

@@ -14,17 +14,12 @@ struct msl_place msl_place_at(const struct msl_type *type, struct ir_value *poin
     return (struct msl_place){.type = type, .pointer = pointer, .alignment = alignment};
 }
 
-static uint32_t alignment_at(uint32_t alignment, uint64_t offset) {
-    uint64_t bits = alignment | offset;
-    return (uint32_t)(bits & -bits);
-}
-
 struct msl_place msl_part_of(struct msl_walker *walker, struct msl_place whole,
                              const struct msl_type *type, uint64_t offset) {
     return (struct msl_place){
         .type = type,
         .pointer = msl_offset(walker, whole.pointer, (int64_t)offset),
-        .alignment = alignment_at(whole.alignment, offset),
+        .alignment = msl_alignment_at(whole.alignment, offset),
     };
 }
 
@@ -108,7 +103,7 @@ static uint64_t extent_of(const struct msl_type *type) {
 }
 
 static struct ir_access access_to(struct msl_place place, uint64_t offset) {
-    return (struct ir_access){alignment_at(place.alignment, offset),
+    return (struct ir_access){msl_alignment_at(place.alignment, offset),
                               place.type->qualifiers.is_volatile};
 }
 
@@ -336,7 +331,7 @@ void msl_store(struct msl_walker *walker, struct msl_place place, struct msl_val
 static void copy_in_loop(struct msl_walker *walker, struct msl_place target,
                          const struct msl_place *source, uint64_t size) {
     struct ir_builder *builder = &walker->builder;
-    uint32_t word = alignment_at(4 | target.alignment | (source ? source->alignment : 0), size);
+    uint32_t word = msl_alignment_at(4 | target.alignment | (source ? source->alignment : 0), size);
     enum ir_type type = ir_integer_of_size(word);
     struct ir_access access = {.alignment = word};
     struct ir_value *zero = ir_constant(builder, IR_I32, 0);
@@ -371,7 +366,8 @@ void msl_copy_bytes(struct msl_walker *walker, struct msl_place target,
 }
 
 void msl_copy_words(struct msl_walker *walker, struct msl_place target, struct msl_place source) {
-    uint32_t word = alignment_at(4 | target.alignment | source.alignment, msl_size_of(source.type));
+    uint32_t word =
+        msl_alignment_at(4 | target.alignment | source.alignment, msl_size_of(source.type));
     struct msl_value words = msl_new_value(walker, msl_size_of(source.type) / word);
     ir_load(&walker->builder, source.pointer, access_to(source, 0), ir_integer_of_size(word),
             words.count, words.scalars);

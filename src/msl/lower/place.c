@@ -6,23 +6,16 @@ static bool is_large(const struct msl_type *type) {
     return msl_scalar_count(type) > MSL_SMALL_VALUE;
 }
 
-static bool has_destructor(const struct msl_type *type) {
-    return type->kind == MSL_TYPE_ARRAY
-               ? has_destructor(type->element)
-               : type->kind == MSL_TYPE_RECORD && type->record->needs_destruction;
-}
-
 bool msl_is_built_in_place(const struct msl_type *type) {
     return is_large(type) || (!msl_is_address(type) && msl_holds_pointers(type)) ||
-           has_destructor(type);
+           msl_may_need_destruction(type);
 }
 
 static struct msl_place variable_place(struct msl_walker *walker,
                                        const struct msl_expression *expression, bool needs_memory) {
     struct msl_variable *variable = expression->variable;
     const struct msl_frame *frame = walker->frame;
-    bool is_local =
-        variable->storage == MSL_STORAGE_LOCAL || variable->storage == MSL_STORAGE_PARAMETER;
+    bool is_local = msl_is_automatic(variable);
     if (is_local && frame->slots && variable->function == frame->function) {
         // It has no place yet if its own initializer reads it.
         struct msl_place place = frame->slots[variable->slot];
@@ -39,8 +32,8 @@ static struct msl_place variable_place(struct msl_walker *walker,
     return msl_outer_variable_place(walker, variable, needs_memory);
 }
 
-struct msl_place msl_member_place(struct msl_walker *walker, struct msl_place record,
-                                  const struct msl_field *field) {
+static struct msl_place member_place(struct msl_walker *walker, struct msl_place record,
+                                     const struct msl_field *field) {
     if (!record.pointer && !msl_is_opaque_record(record.type)) {
         uint64_t first = msl_scalars_before(record.type->record, field);
         return (struct msl_place){.type = field->type, .held = record.held + first};
@@ -72,11 +65,7 @@ static struct msl_place swizzle_place(struct msl_walker *walker, struct msl_plac
                                       const struct msl_expression *swizzle) {
     uint32_t count = msl_component_count(swizzle->type);
     if (!vector.pointer) {
-        struct msl_value value = msl_new_value(walker, count);
-        for (uint32_t i = 0; i < count; i++) {
-            value.scalars[i] = vector.held[swizzle->components[i]];
-        }
-        return msl_held_place(swizzle->type, value);
+        return msl_held_place(swizzle->type, msl_apply_swizzle(walker, swizzle, vector.held));
     }
     check_alignment(walker, vector);
     if (count == 1) {
@@ -110,11 +99,10 @@ static struct msl_place element_in_memory(struct msl_walker *walker, struct msl_
         uint64_t position = msl_convert(walker, index, is_signed, IR_I64, is_signed)->bits;
         return msl_part_of(walker, whole, type, position * stride);
     }
-    uint64_t bits = whole.alignment | stride;
     return (struct msl_place){
         .type = type,
         .pointer = msl_index(walker, whole.pointer, index, is_signed, stride),
-        .alignment = (uint32_t)(bits & -bits),
+        .alignment = msl_alignment_at(whole.alignment, stride),
     };
 }
 
@@ -277,7 +265,7 @@ static struct msl_place walk_place(struct msl_walker *walker,
         return dereference(walker, expression);
     case MSL_EXPRESSION_MEMBER: {
         struct msl_place record = msl_walk_place(walker, operands[0], needs_memory);
-        struct msl_place member = msl_member_place(walker, record, expression->field);
+        struct msl_place member = member_place(walker, record, expression->field);
         member.type = expression->type;
         return member;
     }
@@ -354,7 +342,7 @@ static void initialize_record(struct msl_walker *walker, struct msl_place place,
     walker->bindings = list->uses_itself ? &object : object.outer;
     for (uint32_t i = 0; i < list->operand_count; i++) {
         const struct msl_field *field = record->is_union ? list->field : record->fields.items[i];
-        msl_initialize(walker, msl_member_place(walker, place, field), list->operands[i]);
+        msl_initialize(walker, member_place(walker, place, field), list->operands[i]);
     }
     walker->bindings = object.outer;
 }
@@ -423,7 +411,8 @@ void msl_initialize(struct msl_walker *walker, struct msl_place place,
         msl_walk_call(walker, value, &place);
     } else if (value->kind == MSL_EXPRESSION_INDIRECT_CALL && msl_is_built_in_place(value->type)) {
         msl_walk_indirect_call(walker, value, &place);
-    } else if (!(has_destructor(value->type) && initialize_through(walker, place, value)) &&
+    } else if (!(msl_may_need_destruction(value->type) &&
+                 initialize_through(walker, place, value)) &&
                !copy_large(walker, place, value)) {
         msl_store(walker, place, msl_walk_value(walker, value));
     }

@@ -104,3 +104,10 @@ struct ir_value *msl_index(struct msl_walker *walker, struct ir_value *pointer,
     }
     return ir_index(&walker->builder, pointer, index, is_signed, (uint32_t)stride);
 }
+
+struct ir_value *msl_as_integer(struct msl_walker *walker, struct ir_value *scalar) {
+    if (scalar->type == IR_BOOL) {
+        return msl_convert(walker, scalar, false, IR_I8, false);
+    }
+    return msl_reinterpret(walker, ir_integer_of_size(ir_type_size(scalar->type)), scalar);
+}

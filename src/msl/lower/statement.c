@@ -15,13 +15,7 @@ struct msl_place msl_bind_value(struct msl_walker *walker, const struct msl_fram
     return msl_spill(walker, variable->name, held, usage != MSL_USAGE_INDEXED);
 }
 
-static bool names_variable(const struct msl_expression *expression,
-                           const struct msl_variable *variable) {
-    for (uint32_t i = 0; i < expression->operand_count; i++) {
-        if (names_variable(expression->operands[i], variable)) {
-            return true;
-        }
-    }
+static bool names_variable(const struct msl_expression *expression, const void *variable) {
     return expression->kind == MSL_EXPRESSION_VARIABLE && expression->variable == variable;
 }
 
@@ -30,7 +24,8 @@ static bool names_variable(const struct msl_expression *expression,
 static bool may_be_held(const struct msl_variable *variable,
                         const struct msl_expression *initializer) {
     const struct msl_type *type = variable->type;
-    if (initializer->kind == MSL_EXPRESSION_COMPOSE && names_variable(initializer, variable)) {
+    if (initializer->kind == MSL_EXPRESSION_COMPOSE &&
+        msl_contains_expression(initializer, names_variable, variable)) {
         return false;
     }
     if (msl_holds_pointers(type) && initializer->kind == MSL_EXPRESSION_LOAD) {

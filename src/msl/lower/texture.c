@@ -36,18 +36,13 @@ struct texture_call {
     struct ir_value *operands[ARGUMENT_COUNT];
 };
 
-static bool uses_sampler(enum ir_opcode opcode) {
-    return opcode == IR_TEXTURE_SAMPLE || opcode == IR_TEXTURE_GATHER ||
-           opcode == IR_TEXTURE_LEVEL_OF_DETAIL;
-}
-
 static enum ir_type argument_type(const struct texture_call *call, uint32_t argument) {
     switch (argument) {
     case IR_OPERAND_SAMPLER:
         return IR_SAMPLER;
     case IR_OPERAND_COORDINATE:
     case IR_OPERAND_LEVEL:
-        return uses_sampler(call->opcode) ? IR_F32 : IR_I32;
+        return ir_uses_sampler(call->opcode) ? IR_F32 : IR_I32;
     case IR_OPERAND_BIAS:
     case IR_OPERAND_MINIMUM_LEVEL:
     case IR_OPERAND_REFERENCE:
@@ -89,7 +84,7 @@ static void simplify(struct msl_walker *walker, struct texture_call *call) {
     }
     bool has_one_level = shape <= IR_TEXTURE_1D_ARRAY || shape == IR_TEXTURE_2D_MULTISAMPLE ||
                          shape >= IR_TEXTURE_2D_MULTISAMPLE_ARRAY;
-    if (has_one_level && !uses_sampler(call->opcode)) {
+    if (has_one_level && !ir_uses_sampler(call->opcode)) {
         operands[IR_OPERAND_LEVEL] = NULL;
     }
     struct ir_value *face = operands[ARGUMENT_FACE];

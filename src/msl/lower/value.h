@@ -17,6 +17,8 @@ struct ir_value *msl_reinterpret(struct msl_walker *walker, enum ir_type type,
                                  struct ir_value *value);
 struct ir_value *msl_convert(struct msl_walker *walker, struct ir_value *value, bool from_signed,
                              enum ir_type type, bool to_signed);
+// The bits of a scalar as they lie in memory, as an integer of its size.
+struct ir_value *msl_as_integer(struct msl_walker *walker, struct ir_value *scalar);
 struct ir_value *msl_offset(struct msl_walker *walker, struct ir_value *pointer, int64_t bytes);
 struct ir_value *msl_index(struct msl_walker *walker, struct ir_value *pointer,
                            struct ir_value *index, bool is_signed, uint64_t stride);
@@ -42,15 +44,14 @@ void msl_value_to_bytes(struct msl_walker *walker, const struct msl_type *type,
 
 // arithmetic.c
 
-// The same for a binary expression, whose operands have these values.
+// The value of a BINARY expression whose operands have these values.
 struct msl_value msl_apply_operator(struct msl_walker *walker,
                                     const struct msl_expression *expression, struct msl_value left,
                                     struct msl_value right);
 struct msl_value msl_apply_unary(struct msl_walker *walker, enum msl_operation operation,
                                  const struct msl_type *type, struct msl_value operand);
-struct msl_value msl_apply_binary(struct msl_walker *walker, enum msl_operation operation,
-                                  const struct msl_type *type, struct msl_value left,
-                                  struct msl_value right);
+struct msl_value msl_apply_swizzle(struct msl_walker *walker, const struct msl_expression *swizzle,
+                                   struct ir_value *const *vector);
 struct msl_value msl_multiply_matrices(struct msl_walker *walker, const struct msl_type *left_type,
                                        struct msl_value left, struct msl_value right);
 struct msl_value msl_convert_value(struct msl_walker *walker, struct msl_value value,

@@ -15,8 +15,6 @@ void msl_discard(struct msl_walker *walker, const struct msl_expression *express
 // With `needs_memory`, the result has a pointer, in the address space of the expression.
 struct msl_place msl_walk_place(struct msl_walker *walker, const struct msl_expression *expression,
                                 bool needs_memory);
-struct msl_place msl_member_place(struct msl_walker *walker, struct msl_place record,
-                                  const struct msl_field *field);
 struct ir_value *msl_walk_address(struct msl_walker *walker, const struct msl_expression *place);
 // Returns the place that an UPDATE wrote, and gives the value that it had.
 struct msl_place msl_walk_update(struct msl_walker *walker, const struct msl_expression *update,
@@ -111,14 +109,8 @@ struct msl_value msl_call_ir_function(struct msl_walker *walker, struct msl_defi
 
 // usage.c
 
-// Visits every expression in a list of statements, at any depth.
-typedef void msl_visitor(void *context, const struct msl_expression *expression);
-void msl_visit_expressions(const struct msl_statement *statement, msl_visitor *visit,
-                           void *context);
 // An `enum msl_usage` for each slot of the function.
 const uint8_t *msl_find_usage(struct msl_walker *walker, const struct msl_function *function);
-// Whether a statement of this kind is in `statement`. Loops inside it keep their own CONTINUEs.
-bool msl_contains_jump(const struct msl_statement *statement, enum msl_statement_kind kind);
 
 // intrinsic.c, texture.c
 
@@ -180,7 +172,6 @@ uint32_t msl_discriminator(const struct source_set *sources, source_location loc
 bool msl_statement_has_code(const struct msl_statement *statement);
 // False for a literal, as in `while (true)`, which makes no branch.
 bool msl_is_open_condition(const struct msl_expression *expression);
-bool msl_short_circuits(const struct msl_expression *expression);
 
 // arguments.c
 

@@ -290,9 +290,7 @@ static void gather_guides(struct msl_checker *checker, const struct symbol *chai
             symbol->kind == SYMBOL_FUNCTION ? symbol->function->source->syntax
                                             : symbol->template_of->source->declaration.syntax;
         if (is_direct || !(syntax->specifiers & SYNTAX_EXPLICIT)) {
-            struct symbol *copy = arena_copy(checker->arena, symbol, sizeof *symbol);
-            copy->overload = *gathered;
-            *gathered = copy;
+            *gathered = msl_prepend_overload(checker, symbol, *gathered);
         }
     }
 }

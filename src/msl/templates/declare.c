@@ -282,9 +282,7 @@ static void filter_templates(struct msl_checker *checker, struct lookup *lookup,
             }
             const struct msl_function *pattern = msl_function_pattern(checker, symbol->template_of);
             if (!method || msl_have_same_this(pattern, method)) {
-                struct symbol *copy = arena_copy(checker->arena, symbol, sizeof *symbol);
-                copy->overload = kept;
-                kept = copy;
+                kept = msl_prepend_overload(checker, symbol, kept);
             }
         }
     }

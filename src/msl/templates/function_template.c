@@ -155,7 +155,7 @@ static void list_compared(struct msl_checker *checker, type_ref function, uint32
             return;
         }
         type = is_pack ? type->element : type;
-        type = (type->kind == MSL_TYPE_REFERENCE ? type->element : type)->unqualified;
+        type = msl_remove_reference(type)->unqualified;
         ARRAY_PUSH(checker->arena, list,
                    msl_type_argument(is_pack ? msl_expansion_type(checker, type) : type));
     }

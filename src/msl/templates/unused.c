@@ -69,8 +69,7 @@ static void check_names(struct msl_checker *checker, const struct template_text 
     msl_visit_declaration(&visitor, text->syntax);
     ARRAY_FOR_EACH(name, &survey.unknown) {
         if (!survey.is_inconclusive && !map_get_pointer(&survey.declared, (*name)->identifier)) {
-            msl_report_unknown_name(checker, NULL, (*name)->identifier, (*name)->location,
-                                    "use of undeclared identifier");
+            msl_report_unknown_name(checker, NULL, (*name)->identifier, (*name)->location);
         }
     }
     msl_end_definition(checker, &saved);

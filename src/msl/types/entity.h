@@ -39,6 +39,11 @@ struct msl_attribute {
 // The first attribute in the list with this name, or NULL.
 const struct msl_attribute *msl_find_attribute(const struct msl_attribute *list, const char *name);
 
+// The word or string that is an attribute's only argument, or NULL. `attribute` may be NULL.
+const char *msl_text_argument(const struct msl_attribute *attribute);
+// Whether an attribute's only argument is an integer constant. `attribute` may be NULL.
+bool msl_has_integer_argument(const struct msl_attribute *attribute);
+
 enum msl_storage {
     MSL_STORAGE_LOCAL, // In the thread or the threadgroup address space.
     MSL_STORAGE_PARAMETER,
@@ -69,6 +74,11 @@ struct msl_variable {
 
     struct msl_variable_source *source; // The checker's own.
 };
+
+// A local variable or a parameter, which belongs to one call of its function.
+static inline bool msl_is_automatic(const struct msl_variable *variable) {
+    return variable->storage == MSL_STORAGE_LOCAL || variable->storage == MSL_STORAGE_PARAMETER;
+}
 
 enum msl_stage {
     MSL_STAGE_NONE,
@@ -161,6 +171,13 @@ struct msl_record {
 
     struct msl_record_source *source; // The checker's own.
 };
+
+// How many derivations lead from `base` to `record`; -1 if none do.
+int msl_base_distance(const struct msl_record *record, const struct msl_record *base);
+// `record` is `base`, or derives from it.
+uint64_t msl_base_offset(const struct msl_record *record, const struct msl_record *base);
+// Whether the type is a record that `needs_destruction`, or an array of one.
+bool msl_may_need_destruction(const struct msl_type *type);
 
 // A class, alias, variable or function template.
 struct msl_template {

@@ -1,13 +1,6 @@
 // Sizes, alignments and the offsets of fields, as on Apple's GPUs.
 #include "msl/types/entity.h"
 
-static const uint8_t scalar_sizes[MSL_TYPE_NULLPTR + 1] = {
-    [MSL_TYPE_ERROR] = 1, [MSL_TYPE_VOID] = 1,   [MSL_TYPE_BOOL] = 1,    [MSL_TYPE_CHAR] = 1,
-    [MSL_TYPE_UCHAR] = 1, [MSL_TYPE_SHORT] = 2,  [MSL_TYPE_USHORT] = 2,  [MSL_TYPE_INT] = 4,
-    [MSL_TYPE_UINT] = 4,  [MSL_TYPE_LONG] = 8,   [MSL_TYPE_ULONG] = 8,   [MSL_TYPE_HALF] = 2,
-    [MSL_TYPE_FLOAT] = 4, [MSL_TYPE_BFLOAT] = 2, [MSL_TYPE_NULLPTR] = 8,
-};
-
 enum {
     POINTER_SIZE = 8,
 };
@@ -25,7 +18,7 @@ uint64_t msl_size_of(const struct msl_type *type) {
     case MSL_TYPE_RECORD:
         return type->record->size;
     default:
-        return type->kind <= MSL_TYPE_NULLPTR ? scalar_sizes[type->kind] : POINTER_SIZE;
+        return type->kind <= MSL_TYPE_NULLPTR ? msl_basic_types[type->kind].size : POINTER_SIZE;
     }
 }
 
@@ -61,9 +54,7 @@ bool msl_is_empty_record(const struct msl_record *record) {
 
 // Whether an object of the empty class lies at the very start of the type.
 static bool starts_with(const struct msl_type *type, const struct msl_record *empty) {
-    while (type->kind == MSL_TYPE_ARRAY) {
-        type = type->element;
-    }
+    type = msl_innermost_element(type);
     if (type->kind != MSL_TYPE_RECORD || type->record == empty) {
         return type->kind == MSL_TYPE_RECORD;
     }

@@ -150,6 +150,18 @@ static inline bool msl_names_function(const struct msl_expression *expression) {
     return expression->kind >= MSL_EXPRESSION_CALL && expression->kind <= MSL_EXPRESSION_FUNCTION;
 }
 
+// `&&` or `||`, on scalars or on vectors.
+static inline bool msl_is_logical(const struct msl_expression *expression) {
+    return expression->kind == MSL_EXPRESSION_BINARY &&
+           (expression->operation == MSL_OPERATION_LOGICAL_AND ||
+            expression->operation == MSL_OPERATION_LOGICAL_OR);
+}
+
+// Whether it is `&&` or `||` on scalars, which may skip the second operand.
+static inline bool msl_short_circuits(const struct msl_expression *expression) {
+    return msl_is_logical(expression) && !msl_is_vector(expression->type);
+}
+
 enum msl_statement_kind {
     MSL_STATEMENT_BLOCK,      // `body` is its first statement, or NULL.
     MSL_STATEMENT_EXPRESSION, // `expression`, a place or a value, is evaluated and discarded.
@@ -167,16 +179,8 @@ enum msl_statement_kind {
     MSL_STATEMENT_RETURN, // `expression`, or NULL in a function that returns void.
 };
 
-// What a pragma asks of a loop.
-enum msl_unroll {
-    MSL_UNROLL_UNSPECIFIED,
-    MSL_UNROLL_WANTED,
-    MSL_UNROLL_NEVER,
-};
-
 struct msl_statement {
-    uint8_t kind;   // enum msl_statement_kind
-    uint8_t unroll; // enum msl_unroll
+    uint8_t kind; // enum msl_statement_kind
     bool tests_last;
     bool is_default;
     uint32_t value_count;
@@ -191,3 +195,19 @@ struct msl_statement {
         const uint64_t *values; // As in `union msl_constant`.
     };
 };
+
+// Visits every expression in a list of statements, at any depth.
+typedef void msl_visitor(void *context, const struct msl_expression *expression);
+void msl_visit_expressions(const struct msl_statement *statement, msl_visitor *visit,
+                           void *context);
+// Whether a statement of this kind is in `statement`. Loops inside it keep their own CONTINUEs.
+bool msl_contains_jump(const struct msl_statement *statement, enum msl_statement_kind kind);
+
+// Whether the expression or an operand of it, at any depth, passes a test.
+typedef bool msl_expression_test(const struct msl_expression *expression, const void *context);
+bool msl_contains_expression(const struct msl_expression *expression, msl_expression_test *matches,
+                             const void *context);
+// Whether the expression contains a write or a call.
+bool msl_has_effects(const struct msl_expression *expression);
+// The variable that a place is, or is a member, an element or a component of; else NULL.
+const struct msl_variable *msl_root_variable(const struct msl_expression *place);

@@ -1,6 +1,17 @@
 // Makes and interns types.
 #include "msl/types/type.h"
 
+const struct msl_basic_type_info msl_basic_types[MSL_TYPE_NULLPTR + 1] = {
+    [MSL_TYPE_ERROR] = {"<error>", 1},     [MSL_TYPE_VOID] = {"void", 1},
+    [MSL_TYPE_BOOL] = {"bool", 1},         [MSL_TYPE_CHAR] = {"char", 1},
+    [MSL_TYPE_UCHAR] = {"uchar", 1},       [MSL_TYPE_SHORT] = {"short", 2},
+    [MSL_TYPE_USHORT] = {"ushort", 2},     [MSL_TYPE_INT] = {"int", 4},
+    [MSL_TYPE_UINT] = {"uint", 4},         [MSL_TYPE_LONG] = {"long", 8},
+    [MSL_TYPE_ULONG] = {"ulong", 8},       [MSL_TYPE_HALF] = {"half", 2},
+    [MSL_TYPE_BFLOAT] = {"bfloat", 2},     [MSL_TYPE_FLOAT] = {"float", 4},
+    [MSL_TYPE_NULLPTR] = {"nullptr_t", 8},
+};
+
 // What tells one unqualified type from another, with no padding.
 struct type_key {
     uint32_t kind;
@@ -146,6 +157,13 @@ const struct msl_type *msl_scalar_of(const struct msl_type *type) {
         return type->element->element;
     }
     return msl_is_vector(type) || type->kind == MSL_TYPE_ENUM ? type->element : type->unqualified;
+}
+
+const struct msl_type *msl_innermost_pointee(const struct msl_type *type) {
+    while (msl_is_address(type) || type->kind == MSL_TYPE_ARRAY) {
+        type = type->element;
+    }
+    return type;
 }
 
 uint32_t msl_component_count(const struct msl_type *type) {

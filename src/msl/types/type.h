@@ -46,6 +46,13 @@ enum msl_type_kind {
     MSL_TYPE_DEPENDENT,      // Nothing can be deduced from it.
 };
 
+// The name and the size in bytes of each kind up to MSL_TYPE_NULLPTR.
+struct msl_basic_type_info {
+    const char *name;
+    uint32_t size;
+};
+extern const struct msl_basic_type_info msl_basic_types[MSL_TYPE_NULLPTR + 1];
+
 enum msl_address_space {
     MSL_SPACE_NONE, // Of a value, which is in no memory.
     MSL_SPACE_THREAD,
@@ -172,6 +179,19 @@ static inline bool msl_is_arithmetic(const struct msl_type *type) {
     return type->kind >= MSL_TYPE_BOOL && type->kind <= MSL_TYPE_FLOAT;
 }
 
+static inline bool msl_is_integer_or_enum(const struct msl_type *type) {
+    return msl_is_integer(type) || type->kind == MSL_TYPE_ENUM;
+}
+
+static inline bool msl_is_arithmetic_or_enum(const struct msl_type *type) {
+    return msl_is_arithmetic(type) || type->kind == MSL_TYPE_ENUM;
+}
+
+// An array whose length is not given, as in `int a[]`.
+static inline bool msl_is_unsized_array(const struct msl_type *type) {
+    return type->kind == MSL_TYPE_ARRAY && type->count == 0;
+}
+
 // Packed or not.
 static inline bool msl_is_vector(const struct msl_type *type) {
     return type->kind == MSL_TYPE_VECTOR || type->kind == MSL_TYPE_PACKED_VECTOR;
@@ -185,6 +205,28 @@ static inline bool msl_is_address(const struct msl_type *type) {
 // A pointer or a reference to a function. Its value is a number, which points into no memory.
 static inline bool msl_is_function_address(const struct msl_type *type) {
     return msl_is_address(type) && type->element->kind == MSL_TYPE_FUNCTION;
+}
+
+// What a reference refers to. Any other type gives itself.
+static inline const struct msl_type *msl_remove_reference(const struct msl_type *type) {
+    return type->kind == MSL_TYPE_REFERENCE ? type->element : type;
+}
+
+// What an array of any number of dimensions is made of. Any other type gives itself.
+static inline const struct msl_type *msl_innermost_element(const struct msl_type *type) {
+    while (type->kind == MSL_TYPE_ARRAY) {
+        type = type->element;
+    }
+    return type;
+}
+
+// What is left of a type without its pointers, references and arrays.
+const struct msl_type *msl_innermost_pointee(const struct msl_type *type);
+
+// The record that a type is, or is an array of; else NULL.
+static inline struct msl_record *msl_element_record(const struct msl_type *type) {
+    type = msl_innermost_element(type);
+    return type->kind == MSL_TYPE_RECORD ? type->record : NULL;
 }
 
 // The scalar that a vector or matrix is made of, or that underlies an enumeration. Any other type

@@ -8,14 +8,6 @@ enum {
     NAME_LENGTH_LIMIT = 4096,
 };
 
-static const char *const basic_names[MSL_TYPE_NULLPTR + 1] = {
-    [MSL_TYPE_ERROR] = "<error>", [MSL_TYPE_VOID] = "void",   [MSL_TYPE_BOOL] = "bool",
-    [MSL_TYPE_CHAR] = "char",     [MSL_TYPE_UCHAR] = "uchar", [MSL_TYPE_SHORT] = "short",
-    [MSL_TYPE_USHORT] = "ushort", [MSL_TYPE_INT] = "int",     [MSL_TYPE_UINT] = "uint",
-    [MSL_TYPE_LONG] = "long",     [MSL_TYPE_ULONG] = "ulong", [MSL_TYPE_HALF] = "half",
-    [MSL_TYPE_BFLOAT] = "bfloat", [MSL_TYPE_FLOAT] = "float", [MSL_TYPE_NULLPTR] = "nullptr_t",
-};
-
 const char *msl_address_space_name(enum msl_address_space space) {
     static const char *const names[] = {
         [MSL_SPACE_NONE] = "",
@@ -124,10 +116,10 @@ static void append_specifier(struct text *text, const struct msl_type *type) {
     case MSL_TYPE_PACKED_VECTOR:
         text_format(text, type->count > 4 ? "%svec<%s, %" PRIu64 ">" : "%s%s%" PRIu64,
                     type->kind == MSL_TYPE_VECTOR ? "" : "packed_",
-                    basic_names[type->element->kind], type->count);
+                    msl_basic_types[type->element->kind].name, type->count);
         break;
     case MSL_TYPE_MATRIX:
-        text_format(text, "%s%" PRIu64 "x%" PRIu64, basic_names[msl_scalar_of(type)->kind],
+        text_format(text, "%s%" PRIu64 "x%" PRIu64, msl_basic_types[msl_scalar_of(type)->kind].name,
                     type->count, type->element->count);
         break;
     case MSL_TYPE_RECORD:
@@ -142,7 +134,7 @@ static void append_specifier(struct text *text, const struct msl_type *type) {
         msl_append_arguments(text, type->arguments, type->count);
         break;
     default:
-        text_append(text, type->kind <= MSL_TYPE_NULLPTR ? basic_names[type->kind] : "_");
+        text_append(text, type->kind <= MSL_TYPE_NULLPTR ? msl_basic_types[type->kind].name : "_");
         break;
     }
 }

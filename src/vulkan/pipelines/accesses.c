@@ -29,8 +29,7 @@ static struct vulkan_access describe(const struct ir_shader *shader,
     return (struct vulkan_access){
         .first_write = writes ? earliest_place(at) : 0,
         .last_read = only_writes || opcode == IR_TEXTURE_LEVEL_OF_DETAIL ? 0 : read,
-        .is_sampled = opcode == IR_TEXTURE_SAMPLE || opcode == IR_TEXTURE_GATHER ||
-                      opcode == IR_TEXTURE_LEVEL_OF_DETAIL,
+        .is_sampled = ir_uses_sampler(opcode),
     };
 }
 

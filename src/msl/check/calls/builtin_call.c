@@ -193,12 +193,10 @@ static bool is_constructible(const struct question *question) {
                    msl_make_placeholder(checker, question->types[i], question->location));
     }
     struct sfinae_context sfinae;
-    bool was_unevaluated = checker->context.is_unevaluated;
-    checker->context.is_unevaluated = true;
     msl_begin_sfinae(checker, &sfinae);
+    checker->context.is_unevaluated = true;
     msl_direct_initialize(checker, question->types[0], arguments.items, arguments.count,
                           question->location);
-    checker->context.is_unevaluated = was_unevaluated;
     return msl_end_sfinae(checker, &sfinae);
 }
 

@@ -233,8 +233,7 @@ static expression_ref call_by_name(struct msl_checker *checker, struct msl_overl
                                &overloads->lookup);
     }
     if (!overloads->lookup.symbol) {
-        msl_report_unknown_name(checker, NULL, overloads->name, call->location,
-                                "use of undeclared identifier");
+        msl_report_unknown_name(checker, NULL, overloads->name, call->location);
         return msl_error_expression(checker);
     }
     return msl_call_overloads(checker, overloads, call);

@@ -32,6 +32,9 @@ struct resolution {
 struct resolution msl_resolve_overloads(struct msl_checker *checker,
                                         const struct msl_overloads *overloads,
                                         const struct call *call);
+// The function that a symbol names, or the pattern of its function template.
+const struct msl_function *msl_signature_of(struct msl_checker *checker,
+                                            const struct symbol *symbol);
 // Adds a note on each candidate, after the error for an outcome that is not FOUND.
 void msl_explain_overloads(struct msl_checker *checker, const struct msl_overloads *overloads,
                            const struct call *call, enum outcome outcome);

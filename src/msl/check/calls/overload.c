@@ -131,8 +131,8 @@ static bool rank_arguments(struct contest *contest, const struct msl_function *f
     return true;
 }
 
-static const struct msl_function *signature_of(struct msl_checker *checker,
-                                               const struct symbol *symbol) {
+const struct msl_function *msl_signature_of(struct msl_checker *checker,
+                                            const struct symbol *symbol) {
     return symbol->kind == SYMBOL_FUNCTION ? symbol->function
                                            : msl_function_pattern(checker, symbol->template_of);
 }
@@ -140,7 +140,7 @@ static const struct msl_function *signature_of(struct msl_checker *checker,
 static bool try_candidate(struct contest *contest, const struct symbol *symbol) {
     struct msl_checker *checker = contest->checker;
     const struct call *call = contest->call;
-    const struct msl_function *signature = signature_of(checker, symbol);
+    const struct msl_function *signature = msl_signature_of(checker, symbol);
     struct conversion object;
     contest->matched_count = 0;
     if (symbol->kind == SYMBOL_FUNCTION && contest->overloads->has_arguments) {

@@ -6,10 +6,6 @@
 #include "msl/check/expressions/operator.h"
 #include "msl/check/initializers/initializer.h"
 
-static bool is_scalar(type_ref type) {
-    return msl_is_arithmetic(type) || type->kind == MSL_TYPE_ENUM;
-}
-
 static expression_ref report_bad_cast(struct msl_checker *checker, type_ref from, type_ref to,
                                       const char *reason, source_location location) {
     return msl_error(checker, location, "cannot cast '%s' to '%s'%s", msl_spell(checker, from),
@@ -98,7 +94,7 @@ static expression_ref cast_to_reference(struct msl_checker *checker, enum msl_to
 // What static_cast adds to the implicit conversions of numbers. NULL if it does not apply.
 static expression_ref cast_number(struct msl_checker *checker, expression_ref value, type_ref to) {
     type_ref from = value->type;
-    if (is_scalar(from) && to->kind == MSL_TYPE_MATRIX) {
+    if (msl_is_arithmetic_or_enum(from) && to->kind == MSL_TYPE_MATRIX) {
         return msl_node1(checker, MSL_EXPRESSION_DIAGONAL, to,
                          msl_make_convert(checker, value, msl_scalar_of(to)));
     }
@@ -106,7 +102,7 @@ static expression_ref cast_number(struct msl_checker *checker, expression_ref va
     bool are_like_matrices = from->kind == MSL_TYPE_MATRIX && to->kind == MSL_TYPE_MATRIX &&
                              from->count == to->count && from->element->count == to->element->count;
     if (are_like_vectors || are_like_matrices ||
-        (is_scalar(from) && (is_scalar(to) || msl_is_vector(to)))) {
+        (msl_is_arithmetic_or_enum(from) && (msl_is_arithmetic_or_enum(to) || msl_is_vector(to)))) {
         return msl_change_type(checker, value, to);
     }
     if (msl_is_vector(from) && msl_is_vector(to) && from->element == to->element &&
@@ -166,7 +162,7 @@ static expression_ref cast_value(struct msl_checker *checker, enum msl_token_kin
         (is_address_cast || from == to)) {
         return msl_make_convert(checker, value, to);
     }
-    bool are_vectors = msl_is_vector(from) && (msl_is_vector(to) || is_scalar(to));
+    bool are_vectors = msl_is_vector(from) && (msl_is_vector(to) || msl_is_arithmetic_or_enum(to));
     return report_bad_cast(checker, from, to,
                            are_vectors ? ": the numbers of components differ" : "", location);
 }

@@ -25,7 +25,7 @@ int msl_type_distance(struct msl_checker *checker, type_ref from, type_ref to) {
     if (from->unqualified == to->unqualified) {
         return 0;
     }
-    if (from->kind == MSL_TYPE_ARRAY && to->kind == MSL_TYPE_ARRAY && to->count == 0) {
+    if (from->kind == MSL_TYPE_ARRAY && msl_is_unsized_array(to)) {
         return from->element->unqualified == to->element->unqualified ? 0 : -1;
     }
     if (from->kind != MSL_TYPE_RECORD || to->kind != MSL_TYPE_RECORD) {
@@ -135,13 +135,11 @@ static bool can_initialize(struct msl_checker *checker, expression_ref list, typ
                         MSL_LIST_ATTEMPT_LIMIT);
     }
     struct sfinae_context sfinae;
-    bool was_unevaluated = checker->context.is_unevaluated;
+    msl_begin_sfinae(checker, &sfinae);
     checker->context.is_unevaluated = true;
     checker->list_attempt_depth++;
-    msl_begin_sfinae(checker, &sfinae);
     msl_list_initialize(checker, to, list, false);
     checker->list_attempt_depth--;
-    checker->context.is_unevaluated = was_unevaluated;
     return msl_end_sfinae(checker, &sfinae);
 }
 

@@ -32,7 +32,7 @@ static void consider(struct choice *best, struct choice candidate) {
 }
 
 static bool is_builtin_operand(type_ref type) {
-    type = type->kind == MSL_TYPE_REFERENCE ? type->element : type;
+    type = msl_remove_reference(type);
     return type->kind != MSL_TYPE_RECORD && type->kind != MSL_TYPE_VOID;
 }
 
@@ -170,7 +170,7 @@ expression_ref msl_apply_user_conversion(struct msl_checker *checker, expression
         .operands = (expression_ref[]){NULL, from},
         .operand_count = 2,
     };
-    type_ref type = to->kind == MSL_TYPE_REFERENCE ? to->element : to;
+    type_ref type = msl_remove_reference(to);
     return msl_coerce(checker, msl_call_constructor(checker, type->record, function, &call), to);
 }
 

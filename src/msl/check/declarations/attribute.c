@@ -27,13 +27,6 @@ static const char *const evaluated_attributes[] = {
     "threadgroup",
 };
 
-const struct msl_attribute *msl_find_attribute(const struct msl_attribute *list, const char *name) {
-    while (list && strcmp(list->name, name) != 0) {
-        list = list->next;
-    }
-    return list;
-}
-
 static bool is_evaluated(const char *name) {
     for (size_t i = 0; i < COUNT_OF(evaluated_attributes); i++) {
         if (strcmp(name, evaluated_attributes[i]) == 0) {
@@ -70,7 +63,7 @@ static struct msl_attribute_argument check_argument(struct msl_checker *checker,
     expression_ref value = msl_value(checker, msl_check_expression(checker, syntax));
     union msl_constant constant = value->constant;
     argument.expression = value;
-    argument.is_integer = (msl_is_integer(value->type) || value->type->kind == MSL_TYPE_ENUM) &&
+    argument.is_integer = msl_is_integer_or_enum(value->type) &&
                           (value->kind == MSL_EXPRESSION_CONSTANT ||
                            checker->evaluator->evaluate_scalar(checker, value, &constant, NULL));
     argument.integer = argument.is_integer ? (int64_t)constant.integer : 0;

@@ -86,8 +86,7 @@ static bool find_name(struct msl_checker *checker, const struct syntax_name *nam
     struct msl_scope *scope;
     enum name_status status = msl_resolve_name(checker, name, filter, lookup, &scope);
     if (status == NAME_UNKNOWN) {
-        msl_report_unknown_name(checker, scope, name->last.identifier, name->last.location,
-                                "use of undeclared identifier");
+        msl_report_unknown_name(checker, scope, name->last.identifier, name->last.location);
     }
     return status == NAME_FOUND;
 }

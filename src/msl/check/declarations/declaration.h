@@ -188,14 +188,6 @@ void msl_define_record(struct msl_checker *checker, struct msl_record *record,
                        const struct syntax_declaration *syntax);
 bool msl_complete_record(struct msl_checker *checker, struct msl_record *record,
                          source_location location);
-// How many derivations lead from `base` to `record`; -1 if none do.
-int msl_base_distance(const struct msl_record *record, const struct msl_record *base);
-// `record` is `base`, or derives from it.
-uint64_t msl_base_offset(const struct msl_record *record, const struct msl_record *base);
-// The type itself, unless it is an array.
-type_ref msl_innermost_element(type_ref type);
-// The record that a type is, or is an array of; else NULL.
-struct msl_record *msl_element_record(type_ref type);
 
 // access.c
 

@@ -46,9 +46,9 @@ static const char *name_for_host(struct msl_checker *checker, struct arena *aren
                                  const struct msl_function *function,
                                  const struct msl_attribute *attributes) {
     const struct msl_function_source *source = function->source;
-    const struct msl_attribute *host_name = msl_find_attribute(attributes, "host_name");
-    if (host_name && host_name->argument_count == 1 && host_name->arguments[0].text) {
-        return host_name->arguments[0].text;
+    const char *host_name = msl_text_argument(msl_find_attribute(attributes, "host_name"));
+    if (host_name) {
+        return host_name;
     }
     struct text name = {.arena = arena};
     text_append(&name, msl_qualify(checker, source->point.scope->parent, function->name));
@@ -86,7 +86,7 @@ void msl_list_function(struct msl_checker *checker, struct msl_function *functio
         return;
     }
     const struct msl_attribute *host_name = msl_find_attribute(attributes, "host_name");
-    if (host_name && (host_name->argument_count != 1 || !host_name->arguments[0].text)) {
+    if (host_name && !msl_text_argument(host_name)) {
         msl_error(checker, host_name->location, "host_name takes one string");
     }
     const char *name = name_for_host(checker, checker->arena, function, attributes);

@@ -62,41 +62,6 @@ struct msl_field *msl_add_field(struct msl_checker *checker, struct msl_record *
     return field;
 }
 
-type_ref msl_innermost_element(type_ref type) {
-    while (type->kind == MSL_TYPE_ARRAY) {
-        type = type->element;
-    }
-    return type;
-}
-
-struct msl_record *msl_element_record(type_ref type) {
-    type = msl_innermost_element(type);
-    return type->kind == MSL_TYPE_RECORD ? type->record : NULL;
-}
-
-int msl_base_distance(const struct msl_record *record, const struct msl_record *base) {
-    if (record == base) {
-        return 0;
-    }
-    for (uint32_t i = 0; i < record->fields.count && record->fields.items[i]->is_base; i++) {
-        int distance = msl_base_distance(record->fields.items[i]->type->record, base);
-        if (distance >= 0) {
-            return distance + 1;
-        }
-    }
-    return -1;
-}
-
-uint64_t msl_base_offset(const struct msl_record *record, const struct msl_record *base) {
-    for (uint32_t i = 0; record != base; i++) {
-        const struct msl_field *field = record->fields.items[i];
-        if (msl_base_distance(field->type->record, base) >= 0) {
-            return field->offset + msl_base_offset(field->type->record, base);
-        }
-    }
-    return 0;
-}
-
 static struct msl_field *add_data(struct msl_checker *checker, struct definition *definition,
                                   const char *name, type_ref type, source_location location) {
     struct msl_record_source *source = definition->record->source;
@@ -173,7 +138,7 @@ static int bit_field_width(struct msl_checker *checker, type_ref type,
     if (msl_is_error(width) || msl_is_error_type(type)) {
         return -1;
     }
-    if (!msl_is_integer(type) && type->kind != MSL_TYPE_ENUM) {
+    if (!msl_is_integer_or_enum(type)) {
         msl_error(checker, syntax->location, "a bit-field cannot have type '%s'",
                   msl_spell(checker, type));
         return -1;
@@ -194,7 +159,7 @@ static type_ref field_type(struct msl_checker *checker, const struct syntax_decl
                               "a field cannot be in an address space of its own, such as '%s'",
                               msl_address_space_name(type->qualifiers.space));
     }
-    if (type->kind == MSL_TYPE_ARRAY && type->count == 0) {
+    if (msl_is_unsized_array(type)) {
         return msl_type_error(checker, syntax->location,
                               "Metal has no flexible array members; give this one a length of 1, "
                               "and index past it");

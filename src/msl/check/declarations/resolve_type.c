@@ -34,8 +34,7 @@ static type_ref resolve_type_name(struct msl_checker *checker, const struct synt
         if (has_tag && syntax->tag != SYNTAX_TAG_ENUM && !scope) {
             return declare_mentioned_record(checker, part);
         }
-        msl_report_unknown_name(checker, scope, part->identifier, part->location,
-                                "unknown type name");
+        msl_report_unknown_type(checker, scope, part->identifier, part->location);
         return msl_error_type(checker);
     case NAME_FAULTY:
         return msl_error_type(checker);
@@ -178,7 +177,7 @@ static type_ref resolve_by_kind(struct msl_checker *checker, const struct syntax
         return msl_decltype(checker, syntax->expression);
     case SYNTAX_TYPE_TYPEOF: {
         type_ref type = msl_decltype(checker, syntax->expression);
-        return type->kind == MSL_TYPE_REFERENCE ? type->element : type;
+        return msl_remove_reference(type);
     }
     case SYNTAX_TYPE_ARRAY:
         return resolve_array(checker, syntax);
@@ -229,7 +228,7 @@ type_ref msl_add_const(struct msl_checker *checker, type_ref type) {
 
 bool msl_require_complete(struct msl_checker *checker, type_ref type, source_location location) {
     bool is_complete = type->kind != MSL_TYPE_VOID && type->kind != MSL_TYPE_FUNCTION &&
-                       !(type->kind == MSL_TYPE_ARRAY && type->count == 0);
+                       !msl_is_unsized_array(type);
     if (type->kind == MSL_TYPE_RECORD) {
         is_complete = msl_complete_record(checker, type->record, location);
     }

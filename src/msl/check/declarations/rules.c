@@ -30,7 +30,7 @@ static void check_operator(struct msl_checker *checker, const struct msl_functio
     bool has_class = source->has_this;
     for (uint64_t i = 0; i < source->type->count; i++) {
         type_ref type = source->type->parameters[i];
-        has_class |= msl_can_overload(type->kind == MSL_TYPE_REFERENCE ? type->element : type);
+        has_class |= msl_can_overload(msl_remove_reference(type));
     }
     if (!has_class) {
         msl_error(checker, function->location,

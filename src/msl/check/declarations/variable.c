@@ -117,7 +117,7 @@ static void set_type(struct msl_checker *checker, struct msl_variable *variable,
         checker->context.point.is_system) {
         variable->storage = MSL_STORAGE_GLOBAL;
     }
-    bool is_open_array = type->kind == MSL_TYPE_ARRAY && type->count == 0;
+    bool is_open_array = msl_is_unsized_array(type);
     if (type->kind == MSL_TYPE_FUNCTION) {
         type = msl_type_error(checker, variable->location,
                               "variable '%s' cannot have the type of a function", variable->name);
@@ -149,7 +149,7 @@ static expression_ref missing_initializer(struct msl_checker *checker,
     if (is_provided || is_defined_outside) {
         return NULL;
     }
-    bool is_open_array = type->kind == MSL_TYPE_ARRAY && type->count == 0;
+    bool is_open_array = msl_is_unsized_array(type);
     if (type->qualifiers.space == MSL_SPACE_THREADGROUP) {
         return is_open_array ? msl_error(checker, variable->location,
                                          "threadgroup array '%s' needs a length; for one that the "
@@ -175,7 +175,7 @@ static expression_ref missing_initializer(struct msl_checker *checker,
 static expression_ref settle_constant(struct msl_checker *checker,
                                       const struct msl_variable *variable, expression_ref value) {
     bool is_global = variable->storage == MSL_STORAGE_GLOBAL;
-    bool is_whole = msl_is_integer(value->type) || value->type->kind == MSL_TYPE_ENUM;
+    bool is_whole = msl_is_integer_or_enum(value->type);
     bool is_wanted =
         is_whole || (msl_is_floating(value->type) && (variable->is_constexpr || is_global));
     union msl_constant constant;
@@ -207,7 +207,7 @@ static void set_initializer(struct msl_checker *checker, struct msl_variable *va
         value = msl_error(checker, variable->location,
                           "a function constant cannot have an initializer");
     }
-    if (type->kind == MSL_TYPE_ARRAY && type->count == 0) {
+    if (msl_is_unsized_array(type)) {
         variable->type = msl_qualified_type(checker->types, value->type, type->qualifiers);
     }
     if (type->qualifiers.space == MSL_SPACE_THREADGROUP) {

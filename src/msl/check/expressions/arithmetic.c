@@ -55,12 +55,14 @@ type_ref msl_promoted_type(struct msl_checker *checker, type_ref type) {
     return is_narrow ? msl_basic(checker, MSL_TYPE_INT) : type;
 }
 
+bool msl_is_narrow_bit_field(expression_ref place) {
+    return place->kind == MSL_EXPRESSION_MEMBER && place->field->bit_width > 0 &&
+           place->field->bit_width < 32;
+}
+
 static type_ref promoted_type_of(struct msl_checker *checker, expression_ref value) {
-    if (value->kind == MSL_EXPRESSION_LOAD && value->operands[0]->kind == MSL_EXPRESSION_MEMBER) {
-        uint8_t width = value->operands[0]->field->bit_width;
-        if (width > 0 && width < 32) {
-            return msl_basic(checker, MSL_TYPE_INT);
-        }
+    if (value->kind == MSL_EXPRESSION_LOAD && msl_is_narrow_bit_field(value->operands[0])) {
+        return msl_basic(checker, MSL_TYPE_INT);
     }
     return msl_promoted_type(checker, value->type);
 }

@@ -49,7 +49,7 @@ expression_ref msl_make_integer(struct msl_checker *checker, enum msl_type_kind 
 }
 
 expression_ref msl_make_zero(struct msl_checker *checker, type_ref type, source_location location) {
-    if (msl_is_arithmetic(type) || type->kind == MSL_TYPE_ENUM) {
+    if (msl_is_arithmetic_or_enum(type)) {
         return msl_make_constant(checker, type, (union msl_constant){0}, location);
     }
     return msl_node(checker, MSL_EXPRESSION_ZERO, msl_representation(checker, type), location, NULL,
@@ -260,17 +260,13 @@ bool msl_fits_integer(type_ref from, uint64_t value, type_ref to) {
     return wrapped == value && is_negative == (msl_is_signed(to) && (int64_t)wrapped < 0);
 }
 
-static bool holds_integer(type_ref type) {
-    return msl_is_integer(type) || type->kind == MSL_TYPE_ENUM;
-}
-
 expression_ref msl_make_convert(struct msl_checker *checker, expression_ref value, type_ref type) {
     type = type->unqualified;
     if (value->type == type || msl_is_error(value)) {
         return value;
     }
-    if (value->kind == MSL_EXPRESSION_CONSTANT && holds_integer(value->type) &&
-        holds_integer(type)) {
+    if (value->kind == MSL_EXPRESSION_CONSTANT && msl_is_integer_or_enum(value->type) &&
+        msl_is_integer_or_enum(type)) {
         union msl_constant wrapped = {msl_wrap_integer(type, value->constant.integer)};
         return msl_make_constant(checker, type, wrapped, value->location);
     }
@@ -320,6 +316,14 @@ expression_ref msl_make_string(struct msl_checker *checker, type_ref character, 
     return string;
 }
 
+expression_ref msl_make_bind(struct msl_checker *checker, const void *key, expression_ref value,
+                             expression_ref result, source_location location) {
+    struct msl_expression *node =
+        msl_node2(checker, MSL_EXPRESSION_BIND, result->type, location, value, result);
+    node->key = key;
+    return node;
+}
+
 expression_ref msl_make_bound(struct msl_checker *checker, const void *key, type_ref type,
                               source_location location) {
     struct msl_expression *node = msl_node(checker, MSL_EXPRESSION_BOUND, type, location, NULL, 0);
@@ -354,18 +358,11 @@ expression_ref msl_bind_always(struct msl_checker *checker, expression_ref origi
     }
     expression_ref value = original->is_place ? msl_make_address(checker, original) : original;
     expression_ref inner = result->is_place ? msl_make_address(checker, result) : result;
-    struct msl_expression *node =
-        msl_node2(checker, MSL_EXPRESSION_BIND, inner->type, result->location, value, inner);
-    node->key = original;
+    expression_ref node = msl_make_bind(checker, original, value, inner, result->location);
     return result->is_place ? msl_make_dereference(checker, node) : node;
 }
 
-static bool uses_key(expression_ref expression, const void *key) {
-    for (uint32_t i = 0; i < expression->operand_count; i++) {
-        if (uses_key(expression->operands[i], key)) {
-            return true;
-        }
-    }
+static bool is_bound_to(expression_ref expression, const void *key) {
     return expression->kind == MSL_EXPRESSION_BOUND && expression->key == key;
 }
 
@@ -376,8 +373,8 @@ expression_ref msl_compose_record(struct msl_checker *checker, const struct msl_
         msl_node(checker, MSL_EXPRESSION_COMPOSE, record->type, location, parts.items, parts.count);
     node->field = field;
     for (uint32_t i = 0; i < parts.count && !field; i++) {
-        node->uses_itself |=
-            record->fields.items[i]->source->syntax && uses_key(parts.items[i], record);
+        node->uses_itself |= record->fields.items[i]->source->syntax &&
+                             msl_contains_expression(parts.items[i], is_bound_to, record);
     }
     return node;
 }
@@ -387,27 +384,6 @@ expression_ref msl_make_placeholder(struct msl_checker *checker, type_ref type,
     expression_ref value = msl_node(checker, MSL_EXPRESSION_ZERO, msl_representation(checker, type),
                                     location, NULL, 0);
     return msl_follow_reference(checker, value, type);
-}
-
-bool msl_has_effects(expression_ref expression) {
-    switch (expression->kind) {
-    case MSL_EXPRESSION_ASSIGN:
-    case MSL_EXPRESSION_UPDATE:
-    case MSL_EXPRESSION_CALL:
-    case MSL_EXPRESSION_INDIRECT_CALL:
-    case MSL_EXPRESSION_CONSTRUCT:
-    case MSL_EXPRESSION_INTRINSIC:
-    case MSL_EXPRESSION_STATEMENTS:
-        return true;
-    default:
-        break;
-    }
-    for (uint32_t i = 0; i < expression->operand_count; i++) {
-        if (msl_has_effects(expression->operands[i])) {
-            return true;
-        }
-    }
-    return false;
 }
 
 bool msl_lacks_address(expression_ref place) {

@@ -44,6 +44,9 @@ expression_ref msl_make_initialization(struct msl_checker *checker, expression_r
                                        expression_ref value);
 expression_ref msl_make_string(struct msl_checker *checker, type_ref character, const char *bytes,
                                size_t size, source_location location);
+// Evaluates `value` once, and then `result`, in which the BOUND nodes with this key stand for it.
+expression_ref msl_make_bind(struct msl_checker *checker, const void *key, expression_ref value,
+                             expression_ref result, source_location location);
 expression_ref msl_make_bound(struct msl_checker *checker, const void *key, type_ref type,
                               source_location location);
 // For a value or a place that is named several times in a result but evaluated once: the first
@@ -65,6 +68,5 @@ expression_ref msl_make_placeholder(struct msl_checker *checker, type_ref type,
 type_ref msl_representation(struct msl_checker *checker, type_ref declared);
 uint64_t msl_wrap_integer(type_ref type, uint64_t value);
 bool msl_fits_integer(type_ref from, uint64_t value, type_ref to);
-bool msl_has_effects(expression_ref expression);
 // A swizzle or a bit-field.
 bool msl_lacks_address(expression_ref place);

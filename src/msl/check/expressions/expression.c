@@ -64,8 +64,7 @@ static expression_ref keep_overloads(struct msl_checker *checker,
                                      const struct msl_overloads *overloads,
                                      source_location location) {
     if (!overloads->lookup.symbol) {
-        msl_report_unknown_name(checker, NULL, overloads->name, location,
-                                "use of undeclared identifier");
+        msl_report_unknown_name(checker, NULL, overloads->name, location);
         return msl_error_expression(checker);
     }
     struct msl_expression *node = msl_node(checker, MSL_EXPRESSION_OVERLOADS,
@@ -177,7 +176,7 @@ static expression_ref check_size(struct msl_checker *checker,
                                  const struct syntax_expression *syntax) {
     type_ref type = syntax->cast.type ? msl_resolve_type(checker, syntax->cast.type)
                                       : measured_type(checker, syntax->cast.operand);
-    type = type->kind == MSL_TYPE_REFERENCE ? type->element : type;
+    type = msl_remove_reference(type);
     if (!msl_require_complete(checker, type, syntax->location)) {
         return msl_error_expression(checker);
     }
@@ -228,10 +227,7 @@ static expression_ref check_fallback(struct msl_checker *checker,
     expression_ref held = msl_make_bound(checker, first, first->type, first->location);
     expression_ref choice =
         msl_conditional(checker, msl_condition(checker, held), held, second, syntax->location);
-    struct msl_expression *node =
-        msl_node2(checker, MSL_EXPRESSION_BIND, choice->type, syntax->location, first, choice);
-    node->key = first;
-    return node;
+    return msl_make_bind(checker, first, first, choice, syntax->location);
 }
 
 static expression_ref check_conditional(struct msl_checker *checker,
@@ -391,7 +387,7 @@ expression_ref msl_integer_value(struct msl_checker *checker, expression_ref exp
     expression_ref converted =
         msl_convert_to_builtin(checker, expression, msl_basic(checker, MSL_TYPE_INT));
     expression_ref value = msl_value(checker, converted ? converted : expression);
-    if (msl_is_error(value) || msl_is_integer(value->type) || value->type->kind == MSL_TYPE_ENUM) {
+    if (msl_is_error(value) || msl_is_integer_or_enum(value->type)) {
         return value;
     }
     return msl_error(checker, value->location, "an integer is needed here, not '%s'",

@@ -96,8 +96,7 @@ static void capture_explicitly(struct msl_checker *checker, struct closure *clos
         msl_record_symbol(checker, MSL_USE_REFERENCE, capture->location, lookup.symbol);
     }
     if (!lookup.symbol) {
-        msl_report_unknown_name(checker, NULL, capture->name, capture->location,
-                                "use of undeclared identifier");
+        msl_report_unknown_name(checker, NULL, capture->name, capture->location);
     } else if (lookup.symbol->kind == SYMBOL_VARIABLE_PACK) {
         capture_pack(checker, closure, lookup.symbol, capture->is_by_reference);
     } else if (lookup.symbol->kind != SYMBOL_VARIABLE || needs_capture(checker, lookup.symbol)) {

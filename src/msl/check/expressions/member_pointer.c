@@ -128,14 +128,10 @@ struct msl_function *msl_select_method(struct msl_checker *checker, expression_r
     struct symbol *kept = NULL;
     for (const struct symbol *symbol = overloads.lookup.symbol; symbol; symbol = symbol->overload) {
         const struct msl_function *function =
-            symbol->kind == SYMBOL_FUNCTION_TEMPLATE
-                ? msl_function_pattern(checker, symbol->template_of)
-                : (symbol->kind == SYMBOL_FUNCTION ? symbol->function : NULL);
+            msl_is_function_symbol(symbol) ? msl_signature_of(checker, symbol) : NULL;
         if (function && function->source->has_this &&
             owner_of(checker, function) == pointer->record->arguments[0].type) {
-            struct symbol *copy = arena_copy(checker->arena, symbol, sizeof *symbol);
-            copy->overload = kept;
-            kept = copy;
+            kept = msl_prepend_overload(checker, symbol, kept);
         }
     }
     overloads.lookup = msl_lookup_of(kept);

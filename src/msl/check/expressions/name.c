@@ -78,20 +78,14 @@ static bool is_stateless(const struct msl_variable *variable) {
 }
 
 bool msl_needs_no_capture(const struct msl_variable *variable) {
-    return variable->storage >= MSL_STORAGE_GLOBAL || is_stateless(variable) ||
+    return !msl_is_automatic(variable) || is_stateless(variable) ||
            (variable->is_immutable && variable->initializer &&
             variable->initializer->kind == MSL_EXPRESSION_CONSTANT);
 }
 
-// Whether evaluating the expression elsewhere would need the locals of its own function.
-static bool uses_locals(expression_ref expression) {
-    for (uint32_t i = 0; i < expression->operand_count; i++) {
-        if (uses_locals(expression->operands[i])) {
-            return true;
-        }
-    }
-    return expression->kind == MSL_EXPRESSION_VARIABLE &&
-           expression->variable->storage < MSL_STORAGE_GLOBAL;
+static bool names_local(expression_ref expression, const void *unused) {
+    (void)unused;
+    return expression->kind == MSL_EXPRESSION_VARIABLE && msl_is_automatic(expression->variable);
 }
 
 // A constant of an enclosing function is made afresh where it is used.
@@ -99,7 +93,7 @@ static expression_ref foreign_local(struct msl_checker *checker, struct msl_vari
                                     source_location location) {
     bool is_constant = variable->is_constexpr && variable->initializer &&
                        variable->type->kind != MSL_TYPE_REFERENCE &&
-                       !uses_locals(variable->initializer);
+                       !msl_contains_expression(variable->initializer, names_local, NULL);
     if (!msl_needs_no_capture(variable) && !is_constant) {
         return report_uncaptured(checker, variable->name, location, variable->location);
     }
@@ -115,7 +109,7 @@ static expression_ref variable_expression(struct msl_checker *checker,
     if (!variable || !msl_prepare_variable(checker, variable, location)) {
         return msl_error_expression(checker);
     }
-    if (variable->storage < MSL_STORAGE_GLOBAL && variable->function != checker->context.function &&
+    if (msl_is_automatic(variable) && variable->function != checker->context.function &&
         !checker->context.is_unevaluated) {
         return foreign_local(checker, variable, location);
     }
@@ -230,10 +224,9 @@ void msl_find_overloads(struct msl_checker *checker, struct msl_scope *scope, na
 // A copy of `symbol` that stands for `function`, ahead of the chain `rest`.
 static struct symbol *link_function(struct msl_checker *checker, const struct symbol *symbol,
                                     struct msl_function *function, struct symbol *rest) {
-    struct symbol *copy = arena_copy(checker->arena, symbol, sizeof *symbol);
+    struct symbol *copy = msl_prepend_overload(checker, symbol, rest);
     copy->kind = SYMBOL_FUNCTION;
     copy->function = function;
-    copy->overload = rest;
     return copy;
 }
 
@@ -351,7 +344,7 @@ expression_ref msl_check_name(struct msl_checker *checker, const struct syntax_n
         return predefined ? predefined : refine_overloads(checker, part, overloads);
     }
     if (status == NAME_UNKNOWN) {
-        msl_report_unknown_name(checker, scope, part->identifier, part->location, "");
+        msl_report_unknown_name(checker, scope, part->identifier, part->location);
     }
     if (status != NAME_FOUND) {
         return msl_error_expression(checker);
@@ -423,7 +416,7 @@ static expression_ref record_member(struct msl_checker *checker, expression_ref 
     overloads->location = part->location;
     const struct symbol *symbol = overloads->lookup.symbol;
     if (!symbol) {
-        msl_report_unknown_name(checker, scope, part->identifier, part->location, "");
+        msl_report_unknown_name(checker, scope, part->identifier, part->location);
     }
     if (!symbol || !msl_check_use(checker, &overloads->lookup, part->location)) {
         return msl_error_expression(checker);

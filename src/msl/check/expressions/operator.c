@@ -140,20 +140,12 @@ static bool repeats_component(expression_ref swizzle) {
     return false;
 }
 
-static const struct msl_variable *root_variable(expression_ref place) {
-    while (place->kind == MSL_EXPRESSION_MEMBER || place->kind == MSL_EXPRESSION_INDEX ||
-           place->kind == MSL_EXPRESSION_SWIZZLE) {
-        place = place->operands[0];
-    }
-    return place->kind == MSL_EXPRESSION_VARIABLE ? place->variable : NULL;
-}
-
 static bool check_writable(struct msl_checker *checker, expression_ref place,
                            source_location location) {
     if (!place->is_place || (place->is_expiring && !is_record(place))) {
         msl_error(checker, location, "expression is not assignable");
     } else if (place->type->qualifiers.is_const) {
-        const struct msl_variable *variable = root_variable(place);
+        const struct msl_variable *variable = msl_root_variable(place);
         msl_error(checker, location, "cannot assign to something of read-only type '%s'",
                   msl_spell(checker, place->type));
         if (variable) {
@@ -170,10 +162,10 @@ static bool check_writable(struct msl_checker *checker, expression_ref place,
     return false;
 }
 
-// NULL if the operator does not apply.
-// It repeats the operation of a binary `right`, so that `a += b * c` is fused as `a + b * c` is.
-static expression_ref make_stand_in(struct msl_checker *checker, expression_ref right,
-                                    source_location location) {
+// The UPDATE_RIGHT node for a compound assignment. It repeats the operation of a binary `right`, so
+// that `a += b * c` is fused as `a + b * c` is.
+static expression_ref make_update_right(struct msl_checker *checker, expression_ref right,
+                                        source_location location) {
     struct msl_expression *stand_in =
         msl_node(checker, MSL_EXPRESSION_UPDATE_RIGHT, right->type, location, NULL, 0);
     if (right->kind == MSL_EXPRESSION_BINARY) {
@@ -182,6 +174,7 @@ static expression_ref make_stand_in(struct msl_checker *checker, expression_ref 
     return stand_in;
 }
 
+// A compound assignment, an increment or a decrement. NULL if the operator does not apply.
 static expression_ref make_update(struct msl_checker *checker, enum msl_token_kind token,
                                   expression_ref place, expression_ref right, bool yields_old,
                                   source_location location) {
@@ -193,12 +186,12 @@ static expression_ref make_update(struct msl_checker *checker, enum msl_token_ki
         return msl_error_expression(checker);
     }
     expression_ref old = msl_node(checker, MSL_EXPRESSION_UPDATE_OLD, type, location, NULL, 0);
-    if (place->kind == MSL_EXPRESSION_MEMBER && place->field->bit_width > 0 &&
-        place->field->bit_width < 32) {
+    if (msl_is_narrow_bit_field(place)) {
         old = msl_make_convert(checker, old, msl_basic(checker, MSL_TYPE_INT));
     }
-    expression_ref stand_in =
-        right->kind == MSL_EXPRESSION_CONSTANT ? right : make_stand_in(checker, right, location);
+    expression_ref stand_in = right->kind == MSL_EXPRESSION_CONSTANT
+                                  ? right
+                                  : make_update_right(checker, right, location);
     expression_ref result = msl_builtin_binary(checker, token, old, stand_in, location);
     if (!result || msl_is_error(result)) {
         return result;

@@ -44,6 +44,8 @@ type_ref msl_common_type(struct msl_checker *checker, expression_ref left, expre
 type_ref msl_common_pointer_type(struct msl_checker *checker, expression_ref left,
                                  expression_ref right);
 type_ref msl_promoted_type(struct msl_checker *checker, type_ref type);
+// Whether the place is a bit-field that is promoted to int, whatever its declared type.
+bool msl_is_narrow_bit_field(expression_ref place);
 // An arithmetic type or an unscoped enumeration.
 bool msl_is_number(type_ref type);
 

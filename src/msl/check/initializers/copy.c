@@ -15,7 +15,7 @@ static bool has_copying_function(const struct symbol *chain, const struct msl_re
         }
         type_ref type = chain->function->source->type;
         type_ref parameter = type->count > 0 ? type->parameters[0] : type;
-        parameter = parameter->kind == MSL_TYPE_REFERENCE ? parameter->element : parameter;
+        parameter = msl_remove_reference(parameter);
         if (parameter->unqualified == record->type &&
             (type->count == 1 || chain->function->parameters[2]->source)) {
             return true;

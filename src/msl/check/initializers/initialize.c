@@ -32,11 +32,11 @@ struct resolution msl_resolve_constructor(struct msl_checker *checker, type_ref 
     return resolution;
 }
 
-// The implicit default constructor; NULL if it does nothing.
+// Calls the implicit default constructor, or gives a zeroed object if that does nothing.
 static expression_ref construct_implicitly(struct msl_checker *checker, struct msl_record *record,
                                            source_location location) {
     if (!record->source->has_default_initializers) {
-        return NULL;
+        return msl_make_zero(checker, record->type, location);
     }
     struct msl_function *constructor = msl_implicit_constructor(checker, record);
     if (!msl_use_function(checker, constructor, location)) {
@@ -72,8 +72,7 @@ expression_ref msl_call_constructor(struct msl_checker *checker, struct msl_reco
         return extend_base(checker, record, msl_call_function(checker, constructor, call));
     }
     if (call->operand_count == 1) {
-        expression_ref object = construct_implicitly(checker, record, call->location);
-        return object ? object : msl_make_zero(checker, record->type, call->location);
+        return construct_implicitly(checker, record, call->location);
     }
     expression_ref from = call->operands[1];
     from = from->type->unqualified == record->type ? from : msl_coerce(checker, from, record->type);
@@ -89,8 +88,7 @@ static bool is_of_record(expression_ref argument, const struct msl_record *recor
 static expression_ref construct_without_declared(struct msl_checker *checker, type_ref type,
                                                  const struct call *call) {
     if (call->operand_count == 1 && !type->record->source->hides_default_constructor) {
-        expression_ref object = construct_implicitly(checker, type->record, call->location);
-        return object ? object : msl_make_zero(checker, type, call->location);
+        return construct_implicitly(checker, type->record, call->location);
     }
     expression_ref from = call->operand_count == 2 ? call->operands[1] : NULL;
     if (from && from->kind == MSL_EXPRESSION_BRACED_LIST &&
@@ -147,14 +145,22 @@ expression_ref msl_construct(struct msl_checker *checker, type_ref type,
     return msl_error_expression(checker);
 }
 
+bool msl_check_constructed_length(struct msl_checker *checker, type_ref array,
+                                  source_location location) {
+    if (array->count > MSL_CONSTRUCTED_ELEMENT_LIMIT) {
+        msl_limit_error(checker, location, "the length of an array of objects",
+                        MSL_CONSTRUCTED_ELEMENT_LIMIT);
+        return false;
+    }
+    return true;
+}
+
 static expression_ref repeat_element(struct msl_checker *checker, type_ref type,
                                      expression_ref element, source_location location) {
     if (!element || msl_is_error(element)) {
         return element;
     }
-    if (type->count > MSL_CONSTRUCTED_ELEMENT_LIMIT) {
-        msl_limit_error(checker, location, "the length of an array of objects",
-                        MSL_CONSTRUCTED_ELEMENT_LIMIT);
+    if (!msl_check_constructed_length(checker, type, location)) {
         return msl_error_expression(checker);
     }
     expression_list elements = {0};

@@ -24,6 +24,9 @@ void msl_find_constructors(struct msl_checker *checker, struct msl_record *recor
 // The constructors for the address space of `type` are tried before those for `thread`.
 struct resolution msl_resolve_constructor(struct msl_checker *checker, type_ref type,
                                           struct msl_overloads *overloads, struct call *call);
+// Reports an array that is too long for each element to be constructed by an expression of its own.
+bool msl_check_constructed_length(struct msl_checker *checker, type_ref array,
+                                  source_location location);
 // The constructor may be one that the record inherits.
 expression_ref msl_call_constructor(struct msl_checker *checker, struct msl_record *record,
                                     struct msl_function *constructor, const struct call *call);

@@ -133,9 +133,7 @@ static bool fill_array(struct msl_checker *checker, type_ref type, expression_li
     if (parts->count < type->count) {
         filler = msl_default_initialize(checker, type->element, location);
     }
-    if (filler && type->count > MSL_CONSTRUCTED_ELEMENT_LIMIT) {
-        msl_limit_error(checker, location, "the length of an array of objects",
-                        MSL_CONSTRUCTED_ELEMENT_LIMIT);
+    if (filler && !msl_check_constructed_length(checker, type, location)) {
         return false;
     }
     reserve_parts(checker, parts, filler ? type->count : 0);
@@ -338,7 +336,7 @@ static expression_ref take_aggregate(struct msl_checker *checker, type_ref type,
 }
 
 bool msl_is_initializer_list(struct msl_checker *checker, type_ref type) {
-    type = type->kind == MSL_TYPE_REFERENCE ? type->element : type;
+    type = msl_remove_reference(type);
     return type->kind == MSL_TYPE_RECORD &&
            msl_complete_record(checker, type->record, type->record->location) &&
            msl_find_attribute(type->record->attributes, "__pewter_initializer_list");

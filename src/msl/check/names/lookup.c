@@ -201,9 +201,7 @@ static void collect_from_arguments(struct msl_checker *checker,
 }
 
 static void collect_associated(struct msl_checker *checker, type_ref type, scope_list *scopes) {
-    while (msl_is_address(type) || type->kind == MSL_TYPE_ARRAY) {
-        type = type->element;
-    }
+    type = msl_innermost_pointee(type);
     if (type->kind == MSL_TYPE_MATRIX) {
         add_scope_once(checker, scopes, checker->metal_scope);
     } else if (type->kind == MSL_TYPE_ENUM) {

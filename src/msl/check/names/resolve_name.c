@@ -36,9 +36,7 @@ static struct msl_template *symbol_template(const struct symbol *symbol,
 }
 
 static bool is_faulty(type_ref type) {
-    while (msl_is_address(type) || type->kind == MSL_TYPE_ARRAY) {
-        type = type->element;
-    }
+    type = msl_innermost_pointee(type);
     return msl_is_error_type(type) ||
            (type->kind == MSL_TYPE_RECORD && type->record->source->is_faulty);
 }
@@ -110,8 +108,7 @@ static enum name_status enter_qualifier(struct msl_checker *checker,
     struct lookup lookup;
     look_up(checker, *scope, part->identifier, LOOKUP_TYPES, &lookup);
     if (!lookup.symbol) {
-        msl_report_unknown_name(checker, *scope, part->identifier, part->location,
-                                "use of undeclared identifier");
+        msl_report_unknown_name(checker, *scope, part->identifier, part->location);
         return NAME_FAULTY;
     }
     if (!msl_check_use(checker, &lookup, part->location)) {

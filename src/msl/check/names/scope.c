@@ -111,6 +111,13 @@ struct symbol *msl_add_symbol(struct msl_checker *checker, struct msl_scope *sco
     return *link;
 }
 
+struct symbol *msl_prepend_overload(struct msl_checker *checker, const struct symbol *symbol,
+                                    struct symbol *rest) {
+    struct symbol *copy = arena_copy(checker->arena, symbol, sizeof *symbol);
+    copy->overload = rest;
+    return copy;
+}
+
 void msl_report_redefinition(struct msl_checker *checker, const char *name,
                              source_location location, source_location previous) {
     msl_error(checker, location, "redefinition of '%s'", name);

@@ -139,6 +139,10 @@ struct symbol *msl_add_symbol(struct msl_checker *checker, struct msl_scope *sco
 // The same, but reports a redefinition.
 struct symbol *msl_declare_symbol(struct msl_checker *checker, struct msl_scope *scope,
                                   struct symbol symbol);
+// A copy of `symbol` at the head of the chain `rest`, for making a set of overloads that is in no
+// scope.
+struct symbol *msl_prepend_overload(struct msl_checker *checker, const struct symbol *symbol,
+                                    struct symbol *rest);
 void msl_report_redefinition(struct msl_checker *checker, const char *name,
                              source_location location, source_location previous);
 // The newest symbol of this name in this scope alone, with deferred functions declared.
@@ -169,10 +173,11 @@ bool msl_check_use(struct msl_checker *checker, struct lookup *lookup, source_lo
 
 // suggest.c
 
-// Reports that `name` was not found in `scope`, or from here if that is NULL. `what` begins the
-// message, as in "use of undeclared identifier".
+// These report that `name` was not found in `scope`, or from the current scope if that is NULL.
 void msl_report_unknown_name(struct msl_checker *checker, struct msl_scope *scope, name_ref name,
-                             source_location location, const char *what);
+                             source_location location);
+void msl_report_unknown_type(struct msl_checker *checker, struct msl_scope *scope, name_ref name,
+                             source_location location);
 
 // foreign_names.c
 

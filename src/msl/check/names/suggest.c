@@ -132,8 +132,9 @@ static bool is_in_later_version(struct msl_checker *checker, struct msl_scope *s
     return lookup.symbol && lookup.symbol->is_system;
 }
 
-void msl_report_unknown_name(struct msl_checker *checker, struct msl_scope *scope, name_ref name,
-                             source_location location, const char *what) {
+// `what` begins the message for an unqualified name.
+static void report_unknown(struct msl_checker *checker, struct msl_scope *scope, name_ref name,
+                           source_location location, const char *what) {
     if (msl_is_lost_name(checker->dialect->editor, name)) {
         checker->fault_count++;
         return;
@@ -166,4 +167,14 @@ void msl_report_unknown_name(struct msl_checker *checker, struct msl_scope *scop
         !msl_find_symbol(checker, checker->metal_scope, well_known)) {
         msl_note(checker, location, "this file does not #include <metal_stdlib>");
     }
+}
+
+void msl_report_unknown_name(struct msl_checker *checker, struct msl_scope *scope, name_ref name,
+                             source_location location) {
+    report_unknown(checker, scope, name, location, "use of undeclared identifier");
+}
+
+void msl_report_unknown_type(struct msl_checker *checker, struct msl_scope *scope, name_ref name,
+                             source_location location) {
+    report_unknown(checker, scope, name, location, "unknown type name");
 }

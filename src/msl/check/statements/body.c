@@ -106,9 +106,9 @@ static void append_initialization(struct msl_checker *checker, struct block *blo
         value = msl_make_initialization(checker, place, value);
     } else if (msl_may_need_destruction(place->type)) {
         // A value that is only discarded would count as a temporary, and be destroyed.
-        value = msl_node2(checker, MSL_EXPRESSION_BIND, msl_basic(checker, MSL_TYPE_BOOL),
-                          value->location, value,
-                          msl_make_integer(checker, MSL_TYPE_BOOL, false, value->location));
+        value = msl_make_bind(checker, NULL, value,
+                              msl_make_integer(checker, MSL_TYPE_BOOL, false, value->location),
+                              value->location);
     }
     msl_append_expression(checker, block, value);
 }

@@ -30,11 +30,6 @@ struct destruction {
     uint32_t object_count;
 };
 
-bool msl_may_need_destruction(type_ref type) {
-    const struct msl_record *record = msl_element_record(type);
-    return record && record->needs_destruction;
-}
-
 static void call_destructor(struct destruction *destruction, expression_ref object) {
     struct msl_checker *checker = destruction->checker;
     name_ref name = msl_intern_string(checker->identifiers, "~");

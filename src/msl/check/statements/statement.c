@@ -108,7 +108,6 @@ static void check_loop_body(struct msl_checker *checker, const struct syntax_sta
     msl_end_lives(checker, outer, &contents);
     checker->context.control = control.outer;
     loop->body = msl_finish_block(checker, contents, syntax->location);
-    loop->unroll = (enum msl_unroll)syntax->unroll;
 }
 
 static void check_loop(struct msl_checker *checker, const struct syntax_statement *syntax,
@@ -275,7 +274,7 @@ static void deduce_result(struct msl_checker *checker, const struct syntax_state
 // A local object that is returned by name is about to end, so it is moved from.
 static expression_ref as_returned(struct msl_checker *checker, expression_ref value) {
     const struct msl_function *function = checker->context.function;
-    if (value->kind != MSL_EXPRESSION_VARIABLE || value->variable->storage >= MSL_STORAGE_GLOBAL ||
+    if (value->kind != MSL_EXPRESSION_VARIABLE || !msl_is_automatic(value->variable) ||
         value->type->kind != MSL_TYPE_RECORD || value->type->qualifiers.space != MSL_SPACE_THREAD ||
         value->type->unqualified != function->result) {
         return value;

@@ -21,7 +21,6 @@ struct msl_function *msl_implicit_constructor(struct msl_checker *checker,
 
 // destructors.c
 
-bool msl_may_need_destruction(type_ref type);
 expression_ref msl_call_destructor(struct msl_checker *checker, expression_ref object);
 // Adds a local to the context's `live_objects`, if it needs destruction.
 void msl_begin_life(struct msl_checker *checker, struct msl_variable *variable);

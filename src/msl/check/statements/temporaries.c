@@ -143,10 +143,7 @@ static bool leaves_temporary(expression_ref parent, uint32_t index) {
 }
 
 static bool may_be_skipped(expression_ref parent, uint32_t index) {
-    bool is_logical =
-        parent->kind == MSL_EXPRESSION_BINARY && (parent->operation == MSL_OPERATION_LOGICAL_AND ||
-                                                  parent->operation == MSL_OPERATION_LOGICAL_OR);
-    return index > 0 && (is_logical || parent->kind == MSL_EXPRESSION_CONDITIONAL);
+    return index > 0 && (msl_is_logical(parent) || parent->kind == MSL_EXPRESSION_CONDITIONAL);
 }
 
 // The operand that is evaluated at this turn.
@@ -205,10 +202,8 @@ static expression_ref finish_expression(struct msl_checker *checker, expression_
     result = msl_node2(checker, MSL_EXPRESSION_CLEANUP, result->type, result->location, result,
                        full.cleanup);
     ARRAY_FOR_EACH(reserved, &full.reserved) {
-        struct msl_expression *bind = msl_node2(checker, MSL_EXPRESSION_BIND, result->type,
-                                                result->location, reserved->address, result);
-        bind->key = reserved->address;
-        result = bind;
+        result =
+            msl_make_bind(checker, reserved->address, reserved->address, result, result->location);
     }
     return result;
 }

@@ -62,10 +62,7 @@ static void note_set(struct analysis *analysis, uint64_t bits) {
 }
 
 static bool evaluates_conditionally(expression_ref expression) {
-    return expression->kind == MSL_EXPRESSION_CONDITIONAL ||
-           (expression->kind == MSL_EXPRESSION_BINARY &&
-            (expression->operation == MSL_OPERATION_LOGICAL_AND ||
-             expression->operation == MSL_OPERATION_LOGICAL_OR));
+    return expression->kind == MSL_EXPRESSION_CONDITIONAL || msl_is_logical(expression);
 }
 
 static void walk_expression(struct analysis *analysis, expression_ref expression) {
@@ -92,8 +89,8 @@ static void walk_expression(struct analysis *analysis, expression_ref expression
 
 static bool is_trackable(const struct msl_variable *variable) {
     type_ref type = variable->type;
-    bool is_simple = msl_is_arithmetic(type) || type->kind == MSL_TYPE_ENUM ||
-                     type->kind == MSL_TYPE_VECTOR || type->kind == MSL_TYPE_POINTER;
+    bool is_simple = msl_is_arithmetic_or_enum(type) || type->kind == MSL_TYPE_VECTOR ||
+                     type->kind == MSL_TYPE_POINTER;
     return is_simple && !variable->initializer && type->qualifiers.space == MSL_SPACE_THREAD;
 }
 
