@@ -100,6 +100,8 @@ struct msl_checker {
     ARRAY(struct msl_function *) used_functions; // Whose bodies `msl_check_all_functions` checks.
     ARRAY(struct msl_template *) templates;      // Those that the user defines at program scope.
     ARRAY(struct msl_use) uses;                  // For an editor: see names/uses.h.
+    // The scope, name and parameter types of each declared function: see declarations/function.c.
+    struct map declared_signatures;
     expression_ref error_expression;
     uint32_t fault_count; // How often the error type or expression has been handed out.
     uint32_t recursion_depth;

@@ -102,10 +102,22 @@ bool msl_does_nothing(struct msl_checker *checker, const struct syntax_declarati
             msl_function_body(checker, syntax)->statements.count == 0);
 }
 
+// A function can only redeclare one that has the same key. Looking for the key first keeps a name
+// with thousands of overloads from taking quadratic time.
+struct signature_key {
+    const struct msl_scope *home;
+    name_ref name;
+    const type_ref *parameters; // Interned.
+};
+
 static struct msl_function *find_declared(struct msl_checker *checker, struct msl_scope *home,
                                           name_ref name, const struct msl_function *function) {
-    for (const struct symbol *old = msl_find_symbol(checker, home, name); old;
-         old = old->overload) {
+    const struct symbol *chain = msl_find_symbol(checker, home, name);
+    struct signature_key key = {home, name, function->source->type->parameters};
+    if (!map_get(&checker->declared_signatures, &key, sizeof key)) {
+        return NULL;
+    }
+    for (const struct symbol *old = chain; old; old = old->overload) {
         if (old->kind == SYMBOL_FUNCTION && old->owner == home &&
             old->function->is_from_library == function->is_from_library &&
             !old->function->source->has_faulty_signature &&
@@ -187,6 +199,9 @@ void msl_declare_function(struct msl_checker *checker, const struct syntax_decla
     } else {
         symbol.function = function;
         msl_declare_symbol(checker, home, symbol);
+        struct signature_key key = {home, symbol.name, function->source->type->parameters};
+        map_insert(checker->arena, &checker->declared_signatures, &key, sizeof key)->value =
+            function;
     }
     msl_check_function_rules(checker, function);
     if (is_defined_now && !function->source->is_templated && !function->is_from_library) {
