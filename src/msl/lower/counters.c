@@ -1,4 +1,5 @@
-// Marks the places whose runs are counted, for coverage. msl/sites.c lists the same places.
+// Marks the places whose runs are counted, for coverage. msl/driver/coverage.c lists the same
+// places.
 #include "msl/lower/walk.h"
 
 // Follows the macros outwards. Unlike a location, this is the same in every file that has the code.

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "msl/check/names/uses.h"
-#include "msl/library.h"
+#include "msl/driver/library.h"
 #include "msl/query/query.h"
 
 // What one or more declarations declare. Those that turn out to be the same are joined.

@@ -1,6 +1,6 @@
 // The standard library is shared where that changes nothing, and read again where it would.
 #include "base/memory.h"
-#include "msl/precompile.h"
+#include "msl/driver/precompile.h"
 #include "unit.h"
 #include <pthread.h>
 #include <string.h>

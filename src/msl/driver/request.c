@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "base/system/host.h"
 #include "ir/ir.h"
-#include "msl/library.h"
+#include "msl/driver/library.h"
 #include <pthread.h>
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "msl/precompile.h"
+#include "msl/driver/precompile.h"
 
 #include "base/memory.h"
 #include "base/system/process.h"

@@ -1,5 +1,5 @@
 // Lists the places that msl/lower/counters.c would count, so that code which never ran is known.
-#include "msl/library.h"
+#include "msl/driver/library.h"
 #include "msl/lower/walk.h"
 
 struct listing {

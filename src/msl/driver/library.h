@@ -40,6 +40,11 @@ struct msl_request {
 // Returns whether the request succeeded.
 bool msl_run_request(struct msl_request *request);
 
+// The work of `msl_library_check`, for use within another request.
+void msl_check_library(struct msl_request *request);
+// Lowers an entry point only for its diagnostics, with no values for its function constants.
+void msl_try_lowering(struct msl_request *request, const struct msl_program_entry *entry);
+
 // A library of one unit, checked in full whatever errors it has, which stay in its diagnostics.
 // NULL if the compilation was abandoned. `editor` must outlive it.
 struct msl_library *msl_library_create_for_editor(const char *path,
