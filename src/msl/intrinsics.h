@@ -22,7 +22,7 @@
 //   [[__pewter_mesh]], [[__pewter_mesh_grid]]  Its only data is one threadgroup pointer, which the
 //       front end sets. The first has the template arguments of Metal's `mesh`.
 //   [[__pewter_imageblock(IS_IMPLICIT)]]  The first template argument is the struct of a sample.
-//       The front end sets its data: see lower/imageblocks.c.
+//       The front end sets its data: see lower/stages/imageblocks.c.
 //   [[__pewter_unsupported("what")]]  Also on functions. Using it is reported as unsupported.
 #pragma once
 

@@ -1,6 +1,7 @@
-// Lists the places that msl/lower/counters.c would count, so that code which never ran is known.
+// Lists the places that msl/lower/debug/counters.c would count, so that code which never ran is
+// known.
 #include "msl/driver/library.h"
-#include "msl/lower/walk.h"
+#include "msl/lower/debug/debug.h"
 
 struct listing {
     pw_site_handler handler;

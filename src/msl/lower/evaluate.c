@@ -2,7 +2,7 @@
 #include "base/memory.h"
 #include "ir/fold.h"
 #include "msl/lower/lower.h"
-#include "msl/lower/object.h"
+#include "msl/lower/values/object.h"
 #include "msl/lower/walk.h"
 #include <string.h>
 

@@ -1,6 +1,8 @@
 // Walks the expressions that give values.
 #include "ir/fold.h"
-#include "msl/lower/walk.h"
+#include "msl/lower/calls/calls.h"
+#include "msl/lower/debug/debug.h"
+#include "msl/lower/intrinsics/intrinsics.h"
 #include <string.h>
 
 enum {

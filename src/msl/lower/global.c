@@ -1,7 +1,7 @@
 // Variables that live outside the current call: program-scope constants, function constants,
 // threadgroup variables, and the constants of an enclosing function.
 #include "msl/interface/reflect.h"
-#include "msl/lower/walk.h"
+#include "msl/lower/stages/stages.h"
 
 enum {
     NESTED_WALK_COST = 8 // A walk within a walk takes the stack of about this many expressions.

@@ -1,6 +1,7 @@
 #include "msl/lower/lower.h"
 
-#include "msl/lower/walk.h"
+#include "msl/lower/calls/calls.h"
+#include "msl/lower/stages/stages.h"
 
 static void copy_properties(const struct msl_interface *interface, struct ir_shader *shader) {
     shader->has_early_fragment_tests = interface->has_early_fragment_tests;

@@ -1,6 +1,7 @@
 // Walks the expressions that name places, and those that write to them.
-#include "msl/lower/object.h"
-#include "msl/lower/walk.h"
+#include "msl/lower/calls/calls.h"
+#include "msl/lower/debug/debug.h"
+#include "msl/lower/values/object.h"
 
 static bool is_large(const struct msl_type *type) {
     return msl_scalar_count(type) > MSL_SMALL_VALUE;

@@ -1,5 +1,5 @@
 // Walks statements. A branch on a constant is followed at once, so the other is never lowered.
-#include "msl/lower/walk.h"
+#include "msl/lower/debug/debug.h"
 
 enum {
     LONG_CHAIN = 8 // Of `else if`.

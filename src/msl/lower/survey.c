@@ -1,8 +1,8 @@
 // Looks through the calls of an entry point, without inlining them, for what lowering may refuse.
 #include "msl/interface/attributes.h"
 #include "msl/intrinsics.h"
+#include "msl/lower/intrinsics/intrinsics.h"
 #include "msl/lower/lower.h"
-#include "msl/lower/walk.h"
 
 enum finding {
     FOUND_POSSIBLE_FAULT = 1, // Recursion, a format to check, or something unsupported.

@@ -1,6 +1,6 @@
 // Marks the places whose runs are counted, for coverage. msl/driver/coverage.c lists the same
 // places.
-#include "msl/lower/walk.h"
+#include "msl/lower/debug/debug.h"
 
 // Follows the macros outwards. Unlike a location, this is the same in every file that has the code.
 uint32_t msl_discriminator(const struct source_set *sources, source_location location) {

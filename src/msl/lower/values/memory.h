@@ -1,7 +1,7 @@
 // Makes places, and reads and writes them.
 #pragma once
 
-#include "msl/lower/value.h"
+#include "msl/lower/values/value.h"
 
 struct msl_place msl_held_place(const struct msl_type *type, struct msl_value value);
 struct msl_place msl_place_at(const struct msl_type *type, struct ir_value *pointer);

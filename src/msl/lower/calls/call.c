@@ -1,5 +1,6 @@
 // Expands calls in place, from whichever file defines the function.
-#include "msl/lower/walk.h"
+#include "msl/lower/calls/calls.h"
+#include "msl/lower/debug/debug.h"
 
 // Each undefined function is reported once, and lowering goes on so that all of them are named.
 void msl_report_undefined(struct msl_walker *walker, struct msl_definition definition) {

@@ -1,6 +1,6 @@
-#include "msl/lower/memory.h"
+#include "msl/lower/values/memory.h"
 
-#include "msl/lower/object.h"
+#include "msl/lower/values/object.h"
 #include <string.h>
 
 struct msl_place msl_held_place(const struct msl_type *type, struct msl_value value) {

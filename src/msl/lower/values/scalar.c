@@ -1,7 +1,7 @@
 // Operations on single scalars: emitted when lowering, and folded when evaluating.
 #include "ir/fold.h"
-#include "msl/lower/object.h"
-#include "msl/lower/value.h"
+#include "msl/lower/values/object.h"
+#include "msl/lower/values/value.h"
 
 struct ir_value *msl_constant(struct msl_walker *walker, enum ir_type type, uint64_t bits) {
     if (!msl_is_evaluating(walker)) {

@@ -3,7 +3,7 @@
 #include "ir/interface/mesh.h"
 #include "msl/interface/interface.h"
 #include "msl/intrinsics.h"
-#include "msl/lower/walk.h"
+#include "msl/lower/stages/stages.h"
 
 // Only a shader that asks for one of them gets their binding.
 struct ir_value *msl_read_draw_value(struct msl_walker *walker, enum ir_draw_value value) {

@@ -2,7 +2,8 @@
 #include "ir/interface/mesh.h"
 #include "msl/interface/interface.h"
 #include "msl/library_types.h"
-#include "msl/lower/walk.h"
+#include "msl/lower/debug/debug.h"
+#include "msl/lower/stages/stages.h"
 #include <string.h>
 
 static struct ir_value *device_value(struct msl_walker *walker, enum ir_builtin builtin,

@@ -3,7 +3,7 @@
 // decide whether they are stored. Each colour of the implicit one is a texture.
 #include "msl/interface/imageblocks.h"
 #include "msl/intrinsics.h"
-#include "msl/lower/walk.h"
+#include "msl/lower/stages/stages.h"
 #include <pewter/types.h>
 
 // The scalars of an `imageblock<T>`: see <metal_imageblocks>.

@@ -1,7 +1,7 @@
 // Lowers the texture intrinsics: puts named arguments where the IR wants them, in its types.
 #include "msl/intrinsics.h"
 #include "msl/library_types.h"
-#include "msl/lower/walk.h"
+#include "msl/lower/intrinsics/intrinsics.h"
 
 enum argument {
     ARGUMENT_FACE = IR_TEXTURE_OPERAND_COUNT,

@@ -1,5 +1,5 @@
 // Takes types apart into scalars, and moves values between scalars and bytes.
-#include "msl/lower/value.h"
+#include "msl/lower/values/value.h"
 #include <string.h>
 
 static const enum ir_type pointer_types[] = {

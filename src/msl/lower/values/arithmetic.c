@@ -1,5 +1,5 @@
 // Operators and conversions, component by component.
-#include "msl/lower/memory.h"
+#include "msl/lower/values/memory.h"
 #include <string.h>
 
 static const struct operation_row {

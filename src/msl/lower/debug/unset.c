@@ -1,5 +1,5 @@
 // Tells validation which variables and members the source has not set. They still hold zeros.
-#include "msl/lower/walk.h"
+#include "msl/lower/debug/debug.h"
 
 static bool has_padding(struct msl_walker *walker, const struct msl_type *type) {
     if (type->kind == MSL_TYPE_ARRAY) {

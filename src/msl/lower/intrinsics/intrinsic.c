@@ -1,6 +1,8 @@
 // Lowers the intrinsics of intrinsics.h, apart from those of textures.
 #include "msl/intrinsics.h"
-#include "msl/lower/walk.h"
+#include "msl/lower/debug/debug.h"
+#include "msl/lower/intrinsics/intrinsics.h"
+#include "msl/lower/stages/stages.h"
 #include <string.h>
 
 const char *msl_walk_string(struct msl_walker *walker, const struct msl_expression *expression) {

@@ -1,7 +1,7 @@
 // Memory while evaluating. A pointer is a constant: the number of an object, and an offset in it.
 #pragma once
 
-#include "msl/lower/value.h"
+#include "msl/lower/values/value.h"
 
 // A pointer to the start of `object`.
 struct ir_value *msl_add_object(struct msl_walker *walker, enum ir_type pointer_type,

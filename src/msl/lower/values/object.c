@@ -1,4 +1,4 @@
-#include "msl/lower/object.h"
+#include "msl/lower/values/object.h"
 
 enum {
     BYTES_PER_STEP = 16

@@ -4,7 +4,8 @@
 // An address is a hash. That of a linked function depends on its name alone, so a table suits any
 // pipeline that links the same names. Any other also depends on the entry point or linked function
 // that takes it, since each has its own function constants.
-#include "msl/lower/walk.h"
+#include "msl/lower/calls/calls.h"
+#include "msl/lower/stages/stages.h"
 #include <string.h>
 #include <xxhash.h>
 

@@ -5,7 +5,10 @@
 // then inlined is for the optimiser to say.
 #include "msl/interface/attributes.h"
 #include "msl/intrinsics.h"
-#include "msl/lower/walk.h"
+#include "msl/lower/calls/calls.h"
+#include "msl/lower/debug/debug.h"
+#include "msl/lower/intrinsics/intrinsics.h"
+#include "msl/lower/stages/stages.h"
 
 enum {
     // Expressions, with those of all that it calls. Smaller ones are always worth inlining.
