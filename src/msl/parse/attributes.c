@@ -1,5 +1,5 @@
 // Attributes, in their three spellings.
-#include "msl/parse/parser.h"
+#include "msl/parse/grammar.h"
 
 // These take arguments that are not expressions, and that matter only to Apple's tools.
 static const char *const opaque_attributes[] = {"availability", "format", "swift_name"};

@@ -1,5 +1,5 @@
 // Declarations of variables, functions, aliases and namespaces.
-#include "msl/parse/parser.h"
+#include "msl/parse/grammar.h"
 
 struct syntax_declaration *msl_make_declaration(struct parser *parser,
                                                 enum syntax_declaration_kind kind) {

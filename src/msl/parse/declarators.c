@@ -1,5 +1,5 @@
 // Declarators, which wrap a type in pointers, arrays and parameters, and give it a name.
-#include "msl/parse/parser.h"
+#include "msl/parse/grammar.h"
 
 static bool is_at_member_pointer(const struct parser *parser, ptrdiff_t start) {
     ptrdiff_t distance = start;

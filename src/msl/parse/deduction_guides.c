@@ -1,5 +1,5 @@
 // C++17's deduction guides. Each becomes the declaration of a function that no program can name.
-#include "msl/parse/parser.h"
+#include "msl/parse/grammar.h"
 
 const struct msl_identifier *msl_guide_name(struct msl_identifiers *identifiers,
                                             struct arena *arena, const char *template_name) {

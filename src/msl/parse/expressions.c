@@ -1,5 +1,5 @@
 // Expressions with operators, from the comma down to postfix ones.
-#include "msl/parse/parser.h"
+#include "msl/parse/grammar.h"
 #include "msl/preprocess/precedence.h"
 
 struct syntax_expression *msl_make_expression(struct parser *parser,

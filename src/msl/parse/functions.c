@@ -1,5 +1,5 @@
 // Function bodies, which may be parsed later than they are met, and lambdas.
-#include "msl/parse/parser.h"
+#include "msl/parse/grammar.h"
 
 struct deferred_body {
     const struct parser *parser; // That met it.

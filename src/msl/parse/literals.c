@@ -1,5 +1,5 @@
 // Numbers, characters and strings, and the calls that user-defined literals stand for.
-#include "msl/parse/parser.h"
+#include "msl/parse/grammar.h"
 #include "msl/preprocess/literal.h"
 
 static struct syntax_expression *parse_number(struct parser *parser) {

@@ -1,5 +1,5 @@
 // Names: qualifiers, operators and template arguments.
-#include "msl/parse/parser.h"
+#include "msl/parse/grammar.h"
 
 // template-argument: (type | conditional-expression) "..."?
 struct syntax_template_argument msl_parse_template_argument(struct parser *parser) {

@@ -1,5 +1,5 @@
 // The parser's entry point and machinery: errors, recovery, attempts and limits.
-#include "msl/parse/parser.h"
+#include "msl/parse/grammar.h"
 
 static void fail(struct parser *parser) {
     if (!parser->failed_at) {
@@ -45,13 +45,6 @@ void msl_expected(struct parser *parser, const char *what) {
 
 void msl_forbid(struct parser *parser, const char *what) {
     msl_syntax_error(parser, parser->token->location, "%s not part of Metal", what);
-}
-
-void msl_refuse(struct parser *parser, const char *what) {
-    if (reports_errors(parser)) {
-        diagnostics_unsupported(parser->diagnostics, parser->token->location, "%s", what);
-    }
-    fail(parser);
 }
 
 static bool reports_version(const struct parser *parser) {

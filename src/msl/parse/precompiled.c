@@ -1,5 +1,5 @@
 // Parses the precompiled headers once, and gives their declarations to each file that has them.
-#include "msl/parse/parser.h"
+#include "msl/parse/grammar.h"
 
 struct parsed_header {
     uint32_t number;

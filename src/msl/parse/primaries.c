@@ -1,5 +1,5 @@
 // Expressions with no operator (names, constructions), lists and initialisers.
-#include "msl/parse/parser.h"
+#include "msl/parse/grammar.h"
 
 // element: initializer-value "..."?
 static struct syntax_expression *parse_element(struct parser *parser) {

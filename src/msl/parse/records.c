@@ -1,5 +1,5 @@
 // Structs, classes, unions and enums.
-#include "msl/parse/parser.h"
+#include "msl/parse/grammar.h"
 
 static bool is_at_access(const struct parser *parser) {
     return is_at(parser, TOKEN_PUBLIC) || is_at(parser, TOKEN_PROTECTED) ||

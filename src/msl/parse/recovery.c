@@ -1,7 +1,7 @@
 // Keeps as much of a file as it can around a syntax error, for an editor. What is skipped leaves an
 // error node, so that the checker draws no conclusions from its absence.
 #include "msl/dialect/editor.h"
-#include "msl/parse/parser.h"
+#include "msl/parse/grammar.h"
 
 void msl_note_cursor(struct parser *parser, const struct syntax_name *name,
                      struct syntax_expression *member) {

@@ -1,5 +1,5 @@
 // The part of a declaration that comes before its declarators: `static const device float`.
-#include "msl/parse/parser.h"
+#include "msl/parse/grammar.h"
 
 enum keyword_role {
     ROLE_NONE,

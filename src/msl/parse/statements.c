@@ -1,5 +1,5 @@
 // Statements.
-#include "msl/parse/parser.h"
+#include "msl/parse/grammar.h"
 
 static struct syntax_statement *parse_statement(struct parser *parser);
 
@@ -380,10 +380,9 @@ static struct syntax_statement *parse_bare_statement(struct parser *parser) {
 
 // statement: loop-pragma* attributes bare-statement
 static struct syntax_statement *parse_statement(struct parser *parser) {
-    enum syntax_unroll unroll = SYNTAX_UNROLL_UNSPECIFIED;
+    // Loop pragmas are only hints, and the optimiser decides by itself what to unroll.
     while (is_at(parser, TOKEN_PRAGMA_UNROLL) || is_at(parser, TOKEN_PRAGMA_NO_UNROLL)) {
-        unroll = advance(parser)->kind == TOKEN_PRAGMA_UNROLL ? SYNTAX_UNROLL_WANTED
-                                                              : SYNTAX_UNROLL_NEVER;
+        advance(parser);
     }
     syntax_attributes attributes = parse_statement_attributes(parser);
     bool is_fallthrough = find_attribute(attributes, "fallthrough") != NULL;
@@ -393,7 +392,6 @@ static struct syntax_statement *parse_statement(struct parser *parser) {
     struct syntax_statement *statement = parse_bare_statement(parser);
     statement->is_fallthrough = is_fallthrough;
     statement->function_groups = find_attribute(attributes, "function_groups");
-    statement->unroll = unroll;
     return statement;
 }
 

@@ -372,19 +372,12 @@ enum syntax_statement_kind {
     SYNTAX_STATEMENT_RETURN, // `expression`, which may be NULL or a list.
 };
 
-enum syntax_unroll {
-    SYNTAX_UNROLL_UNSPECIFIED,
-    SYNTAX_UNROLL_WANTED,
-    SYNTAX_UNROLL_NEVER,
-};
-
 // The condition is `expression`. If it declares a `variable`, then `expression` is that variable's
 // name. Parts that were not written are NULL.
 struct syntax_statement {
     enum syntax_statement_kind kind;
     source_location location;
     source_location end; // Of a block's closing brace.
-    enum syntax_unroll unroll;
     bool is_constexpr;
     bool is_fallthrough; // An empty statement with that attribute.
     const struct syntax_attribute *function_groups;

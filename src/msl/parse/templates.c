@@ -1,5 +1,5 @@
 // Templates, explicit instantiations, and the standard library's families of overloads.
-#include "msl/parse/parser.h"
+#include "msl/parse/grammar.h"
 
 static syntax_template_parameters parse_template_parameters(struct parser *parser);
 
