@@ -319,6 +319,16 @@ static inline bool ir_opcode_is(enum ir_opcode opcode, enum ir_opcode_flags flag
     return (ir_opcodes[opcode].flags & flag) != 0;
 }
 
+static inline bool ir_is_comparison(enum ir_opcode opcode) {
+    enum ir_signature signature = ir_opcodes[opcode].signature;
+    return signature == IR_SIGNATURE_COMPARE_INTEGER || signature == IR_SIGNATURE_COMPARE_FLOAT;
+}
+
+// A quotient or a remainder.
+static inline bool ir_divides_integers(enum ir_opcode opcode) {
+    return opcode >= IR_DIVIDE_SIGNED && opcode <= IR_REMAINDER_UNSIGNED;
+}
+
 static inline bool ir_accesses_memory(enum ir_opcode opcode) {
     return opcode == IR_LOAD || opcode == IR_STORE || opcode == IR_ATOMIC;
 }

@@ -31,3 +31,11 @@ static inline void map_set_pointer(struct arena *arena, struct map *map, const v
                                    void *value) {
     map_insert(arena, map, &pointer, sizeof pointer)->value = value;
 }
+
+// Uses the map as a set of pointers. Returns false if `pointer`, which is not NULL, was there.
+static inline bool map_add_pointer(struct arena *arena, struct map *map, const void *pointer) {
+    struct map_entry *entry = map_insert(arena, map, &pointer, sizeof pointer);
+    bool is_new = entry->value == NULL;
+    entry->value = (void *)pointer;
+    return is_new;
+}

@@ -183,16 +183,11 @@ static struct ir_value *simplify_float(struct ir_builder *builder,
     }
 }
 
-static struct ir_value *convert_with(struct ir_builder *builder, enum ir_opcode opcode,
-                                     enum ir_type type, struct ir_value *value) {
-    return ir_compute(builder, opcode, type, (union ir_immediate){0}, &value, 1);
-}
-
 static struct ir_value *simplify_resize(struct ir_builder *builder, enum ir_opcode opcode,
                                         enum ir_type type, struct ir_value *value) {
     struct ir_value *narrow = before_extension(value);
     if (opcode == IR_TRUNCATE && operand_of(value, IR_TRUNCATE)) {
-        return convert_with(builder, IR_TRUNCATE, type, operand_of(value, IR_TRUNCATE));
+        return ir_unary_of_type(builder, IR_TRUNCATE, type, operand_of(value, IR_TRUNCATE));
     }
     if (!narrow) {
         return NULL;
@@ -202,7 +197,7 @@ static struct ir_value *simplify_resize(struct ir_builder *builder, enum ir_opco
         return NULL;
     }
     bool shrinks = ir_types[type].bits < ir_types[narrow->type].bits;
-    return convert_with(builder, shrinks ? IR_TRUNCATE : extension, type, narrow);
+    return ir_unary_of_type(builder, shrinks ? IR_TRUNCATE : extension, type, narrow);
 }
 
 // Keeps the 24 bits of an integer that a float holds, and sets the last of them if any other was
@@ -242,8 +237,8 @@ static struct ir_value *simplify_conversion(struct ir_builder *builder, enum ir_
         if (type == IR_BF16 && ir_types[value->type].bits > FLT_MANT_DIG) {
             value = round_integer_to_odd(builder, value, opcode == IR_SIGNED_TO_FLOAT);
         }
-        value = convert_with(builder, widens_first ? IR_FLOAT_CONVERT : opcode, IR_F32, value);
-        return convert_with(builder, widens_first ? opcode : IR_FLOAT_CONVERT, type, value);
+        value = ir_unary_of_type(builder, widens_first ? IR_FLOAT_CONVERT : opcode, IR_F32, value);
+        return ir_unary_of_type(builder, widens_first ? opcode : IR_FLOAT_CONVERT, type, value);
     }
     // Widening is exact, so narrowing again gives the same value back.
     bool undoes_widening = opcode == IR_FLOAT_CONVERT && source && value->type == IR_F32;

@@ -199,8 +199,7 @@ struct ir_instruction *ir_emit(struct ir_builder *builder, enum ir_opcode opcode
 
 // Validation warns of these at run time, so it has to see them.
 static bool is_division_by_zero(const struct ir_expression *expression) {
-    return expression->opcode >= IR_DIVIDE_SIGNED && expression->opcode <= IR_REMAINDER_UNSIGNED &&
-           expression->operands[1]->bits == 0;
+    return ir_divides_integers(expression->opcode) && expression->operands[1]->bits == 0;
 }
 
 // The same goes for a NaN made from numbers, as by `tanh(50.0f)`: a constant NaN looks meant.
@@ -262,23 +261,20 @@ struct ir_value *ir_compute(struct ir_builder *builder, enum ir_opcode opcode, e
         ->results;
 }
 
-static struct ir_value *apply(struct ir_builder *builder, enum ir_opcode opcode, enum ir_type type,
-                              struct ir_value *value) {
+struct ir_value *ir_unary_of_type(struct ir_builder *builder, enum ir_opcode opcode,
+                                  enum ir_type type, struct ir_value *value) {
     return ir_compute(builder, opcode, type, (union ir_immediate){0}, &value, 1);
 }
 
 struct ir_value *ir_unary(struct ir_builder *builder, enum ir_opcode opcode, struct ir_value *a) {
-    return apply(builder, opcode, opcode == IR_SIMD_BALLOT ? IR_I32 : a->type, a);
+    return ir_unary_of_type(builder, opcode, opcode == IR_SIMD_BALLOT ? IR_I32 : a->type, a);
 }
 
 struct ir_value *ir_binary(struct ir_builder *builder, enum ir_opcode opcode, struct ir_value *a,
                            struct ir_value *b) {
-    enum ir_signature signature = ir_opcodes[opcode].signature;
-    bool compares =
-        signature == IR_SIGNATURE_COMPARE_INTEGER || signature == IR_SIGNATURE_COMPARE_FLOAT;
     struct ir_value *operands[] = {a, b};
-    return ir_compute(builder, opcode, compares ? IR_BOOL : a->type, (union ir_immediate){0},
-                      operands, 2);
+    return ir_compute(builder, opcode, ir_is_comparison(opcode) ? IR_BOOL : a->type,
+                      (union ir_immediate){0}, operands, 2);
 }
 
 struct ir_value *ir_with_constant(struct ir_builder *builder, enum ir_opcode opcode,
@@ -294,7 +290,7 @@ struct ir_value *ir_select(struct ir_builder *builder, struct ir_value *conditio
 
 struct ir_value *ir_reinterpret(struct ir_builder *builder, enum ir_type type,
                                 struct ir_value *value) {
-    return apply(builder, IR_REINTERPRET, type, value);
+    return ir_unary_of_type(builder, IR_REINTERPRET, type, value);
 }
 
 struct ir_value *ir_slot(struct ir_builder *builder, enum ir_opcode opcode, enum ir_type type,
@@ -333,5 +329,6 @@ struct ir_value *ir_convert(struct ir_builder *builder, struct ir_value *value, 
     if (from == IR_BOOL && ir_is_float(type)) {
         return ir_select(builder, value, ir_float(builder, type, 1), ir_float(builder, type, 0));
     }
-    return apply(builder, conversion_opcode(from, from_signed, type, to_signed), type, value);
+    return ir_unary_of_type(builder, conversion_opcode(from, from_signed, type, to_signed), type,
+                            value);
 }

@@ -33,6 +33,10 @@ void ir_jump(struct ir_builder *builder, enum ir_opcode opcode, struct ir_instru
 // region around it. Returns false, and does nothing, for any other construct.
 bool ir_dissolve_block(struct ir_builder *builder, struct ir_instruction *block);
 
+// `ir_unary` for an opcode whose result type does not follow from its operand.
+struct ir_value *ir_unary_of_type(struct ir_builder *builder, enum ir_opcode opcode,
+                                  enum ir_type type, struct ir_value *value);
+
 // An instruction with one result that has not been made yet.
 struct ir_expression {
     enum ir_opcode opcode;

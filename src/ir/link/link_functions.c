@@ -7,15 +7,6 @@
 #include "ir/passes/passes.h"
 #include <string.h>
 
-const enum ir_type *link_types_of(struct linker *linker, const struct ir_value *values,
-                                  uint32_t count) {
-    enum ir_type *types = ARENA_ARRAY(&linker->rewriter.shader->scratch, enum ir_type, count);
-    for (uint32_t i = 0; i < count; i++) {
-        types[i] = values[i].type;
-    }
-    return types;
-}
-
 static struct ir_value *points_at(struct linker *linker, const struct ir_instruction *call,
                                   uint64_t address) {
     struct ir_builder *builder = &linker->rewriter.builder;
@@ -154,8 +145,9 @@ static bool is_first_candidate(const struct ir_instruction *call, const struct l
 struct ir_instruction *link_emit_choice(struct linker *linker, const struct ir_instruction *call,
                                         const struct link_component *excluded) {
     struct ir_builder *builder = &linker->rewriter.builder;
-    struct ir_instruction *choice = ir_begin_block(
-        builder, link_types_of(linker, call->results, call->result_count), call->result_count);
+    struct ir_instruction *choice =
+        ir_begin_block(builder, ir_types_of(&linker->rewriter, call->results, call->result_count),
+                       call->result_count);
     ARRAY_FOR_EACH(node, &linker->nodes) {
         if (link_may_call(call, node) && node->component != excluded &&
             is_first_candidate(call, node)) {

@@ -48,8 +48,6 @@ struct ir_instruction *link_emit_choice(struct linker *linker, const struct ir_i
 // The IR_I32 first state of the member that the call's pointer names, or LINK_NO_STATE.
 struct ir_value *link_choose_member(struct linker *linker, const struct ir_instruction *call,
                                     const struct link_component *component);
-const enum ir_type *link_types_of(struct linker *linker, const struct ir_value *values,
-                                  uint32_t count);
 
 // ---- recursion.c
 

@@ -495,7 +495,7 @@ static void emit_machine(struct link_machine *machine, const struct ir_instructi
     ir_rewrite_take_origin(&linker->rewriter, first);
     struct ir_instruction *function = machine->function = ir_begin_function(
         machine->builder, types, call->operand_count,
-        link_types_of(linker, call->results, call->result_count), call->result_count);
+        ir_types_of(&linker->rewriter, call->results, call->result_count), call->result_count);
     struct ir_value **arguments =
         ARENA_ARRAY(machine->arena, struct ir_value *, call->operand_count - 1);
     for (uint32_t i = 0; i + 1 < call->operand_count; i++) {

@@ -19,11 +19,6 @@ struct attribute_address {
     uint32_t alignment;
 };
 
-static struct ir_value *with_constant(struct ir_builder *builder, enum ir_opcode opcode,
-                                      struct ir_value *value, uint32_t number) {
-    return ir_binary(builder, opcode, value, ir_constant(builder, IR_I32, number));
-}
-
 static struct ir_value *builtin(struct fetcher *fetcher, enum ir_builtin which,
                                 uint32_t component) {
     return ir_slot(&fetcher->rewriter.builder, IR_BUILTIN, IR_I32, which, component);
@@ -55,13 +50,14 @@ static struct ir_value *element_of(struct fetcher *fetcher, const struct ir_inst
         struct ir_value *base = builtin(fetcher, IR_BUILTIN_BASE_INSTANCE, 0);
         struct ir_value *instance =
             ir_binary(builder, IR_SUBTRACT, builtin(fetcher, IR_BUILTIN_INSTANCE_ID, 0), base);
-        return ir_binary(builder, IR_ADD, base,
-                         with_constant(builder, IR_DIVIDE_UNSIGNED, instance, layout->step_rate));
+        return ir_binary(
+            builder, IR_ADD, base,
+            ir_with_constant(builder, IR_DIVIDE_UNSIGNED, instance, layout->step_rate));
     }
     uint32_t axis = layout->step_function - PW_VERTEX_STEP_FUNCTION_THREAD_POSITION_IN_GRID_X;
-    return with_constant(builder, IR_DIVIDE_UNSIGNED,
-                         builtin(fetcher, IR_BUILTIN_THREAD_POSITION_IN_GRID, axis),
-                         layout->step_rate);
+    return ir_with_constant(builder, IR_DIVIDE_UNSIGNED,
+                            builtin(fetcher, IR_BUILTIN_THREAD_POSITION_IN_GRID, axis),
+                            layout->step_rate);
 }
 
 static struct attribute_address attribute_address(struct fetcher *fetcher,
@@ -88,11 +84,11 @@ static struct ir_value *load_bits(struct ir_builder *builder, struct attribute_a
             (struct ir_access){.alignment = MINIMUM(size, address.alignment)},
             ir_integer_of_size(size), 1, &bits);
     bits = ir_convert(builder, bits, false, IR_I32, false);
-    bits = with_constant(builder, IR_SHIFT_LEFT, bits,
-                         32 - channel.bits - (channel.offset - start * 8));
+    bits = ir_with_constant(builder, IR_SHIFT_LEFT, bits,
+                            32 - channel.bits - (channel.offset - start * 8));
     bool is_signed = format->encoding == CHANNEL_SINT || format->encoding == CHANNEL_SNORM;
-    return with_constant(builder, is_signed ? IR_SHIFT_RIGHT_SIGNED : IR_SHIFT_RIGHT_UNSIGNED, bits,
-                         32U - channel.bits);
+    return ir_with_constant(builder, is_signed ? IR_SHIFT_RIGHT_SIGNED : IR_SHIFT_RIGHT_UNSIGNED,
+                            bits, 32U - channel.bits);
 }
 
 static struct ir_value *from_half_bits(struct ir_builder *builder, struct ir_value *bits) {
@@ -118,13 +114,13 @@ static struct ir_value *load_float(struct ir_builder *builder, struct attribute_
                                   : from_half_bits(builder, bits);
     case CHANNEL_SMALL_FLOAT:
         return from_half_bits(builder,
-                              with_constant(builder, IR_SHIFT_LEFT, bits, 15U - channel.bits));
+                              ir_with_constant(builder, IR_SHIFT_LEFT, bits, 15U - channel.bits));
     case CHANNEL_SHARED_EXPONENT: {
         // The exponent's bias is 15, and the mantissa has 9 bits below the point.
         struct ir_value *exponent = load_bits(builder, address, format, (struct channel){27, 5});
-        exponent = with_constant(builder, IR_ADD, exponent, 127 - 15 - 9);
+        exponent = ir_with_constant(builder, IR_ADD, exponent, 127 - 15 - 9);
         struct ir_value *scale =
-            ir_reinterpret(builder, IR_F32, with_constant(builder, IR_SHIFT_LEFT, exponent, 23));
+            ir_reinterpret(builder, IR_F32, ir_with_constant(builder, IR_SHIFT_LEFT, exponent, 23));
         return ir_binary(builder, IR_FLOAT_MULTIPLY, number, scale);
     }
     default:

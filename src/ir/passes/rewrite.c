@@ -235,8 +235,8 @@ static void copy_continue(struct ir_rewriter *rewriter, const struct ir_instruct
     ir_continue(&rewriter->builder, rewriter->constructs[old->target->id], values);
 }
 
-static const enum ir_type *types_of(struct ir_rewriter *rewriter, const struct ir_value *values,
-                                    uint32_t count) {
+const enum ir_type *ir_types_of(struct ir_rewriter *rewriter, const struct ir_value *values,
+                                uint32_t count) {
     enum ir_type *types = ARENA_ARRAY(&rewriter->shader->scratch, enum ir_type, count);
     for (uint32_t i = 0; i < count; i++) {
         types[i] = values[i].type;
@@ -248,8 +248,9 @@ static const enum ir_type *types_of(struct ir_rewriter *rewriter, const struct i
 static void copy_function(struct ir_rewriter *rewriter, const struct ir_instruction *old) {
     struct ir_builder outer = rewriter->builder;
     struct ir_instruction *function = ir_begin_function(
-        &rewriter->builder, types_of(rewriter, old->parameters, old->operand_count),
-        old->operand_count, types_of(rewriter, old->results, old->result_count), old->result_count);
+        &rewriter->builder, ir_types_of(rewriter, old->parameters, old->operand_count),
+        old->operand_count, ir_types_of(rewriter, old->results, old->result_count),
+        old->result_count);
     // Findings look calls up by the heights that the source of a fork has.
     function->immediate = old->immediate;
     rewriter->constructs[old->id] = function;
@@ -263,8 +264,9 @@ static void copy_function(struct ir_rewriter *rewriter, const struct ir_instruct
 
 // It keeps all its results too, since its immediate counts the uniform ones.
 static void copy_slices(struct ir_rewriter *rewriter, const struct ir_instruction *old) {
-    struct ir_instruction *slices = ir_begin_block(
-        &rewriter->builder, types_of(rewriter, old->results, old->result_count), old->result_count);
+    struct ir_instruction *slices =
+        ir_begin_block(&rewriter->builder, ir_types_of(rewriter, old->results, old->result_count),
+                       old->result_count);
     slices->opcode = old->opcode;
     slices->immediate = old->immediate;
     rewriter->constructs[old->id] = slices;
@@ -279,9 +281,10 @@ static void copy_call(struct ir_rewriter *rewriter, const struct ir_instruction 
     struct ir_value **operands = ir_rewritten_operands(rewriter, old);
     struct ir_instruction *call =
         old->callee ? ir_call(&rewriter->builder, rewriter->constructs[old->callee->id], operands)
-                    : ir_call_indirect(
-                          &rewriter->builder, old->immediate.message, operands, old->operand_count,
-                          types_of(rewriter, old->results, old->result_count), old->result_count);
+                    : ir_call_indirect(&rewriter->builder, old->immediate.message, operands,
+                                       old->operand_count,
+                                       ir_types_of(rewriter, old->results, old->result_count),
+                                       old->result_count);
     for (uint32_t i = 0; i < old->result_count; i++) {
         rewriter->values[old->results[i].id] = &call->results[i];
     }

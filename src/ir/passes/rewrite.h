@@ -64,6 +64,10 @@ struct ir_value *ir_rewritten(struct ir_rewriter *rewriter, const struct ir_valu
 struct ir_value **ir_rewritten_operands(struct ir_rewriter *rewriter,
                                         const struct ir_instruction *old);
 
+// The types of `count` consecutive values, in the scratch arena.
+const enum ir_type *ir_types_of(struct ir_rewriter *rewriter, const struct ir_value *values,
+                                uint32_t count);
+
 // Copies one of an old construct's regions as a block that stands for the construct.
 void ir_rewrite_as_block(struct ir_rewriter *rewriter, const struct ir_instruction *old,
                          const struct ir_region *region);

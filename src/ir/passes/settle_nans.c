@@ -40,11 +40,6 @@ static struct ir_value *half_texel_of(const struct ir_value *value) {
                                                                                           : NULL;
 }
 
-static struct ir_value *with_constant(struct ir_builder *builder, enum ir_opcode opcode,
-                                      struct ir_value *bits, uint32_t constant) {
-    return ir_binary(builder, opcode, bits, ir_constant(builder, IR_I32, constant));
-}
-
 static struct ir_value *is_nan(struct ir_builder *builder, struct ir_value *number) {
     return ir_binary(builder, IR_FLOAT_NOT_EQUAL, number, number);
 }
@@ -53,10 +48,10 @@ static struct ir_value *is_nan(struct ir_builder *builder, struct ir_value *numb
 
 static struct ir_value *narrow_nan(struct ir_builder *builder, struct ir_value *wide) {
     struct ir_value *bits = ir_reinterpret(builder, IR_I32, wide);
-    struct ir_value *sign = with_constant(
-        builder, IR_AND, with_constant(builder, IR_SHIFT_RIGHT_UNSIGNED, bits, 16), 0x8000);
-    struct ir_value *rest = with_constant(
-        builder, IR_AND, with_constant(builder, IR_SHIFT_RIGHT_UNSIGNED, bits, 13), 0x7fff);
+    struct ir_value *sign = ir_with_constant(
+        builder, IR_AND, ir_with_constant(builder, IR_SHIFT_RIGHT_UNSIGNED, bits, 16), 0x8000);
+    struct ir_value *rest = ir_with_constant(
+        builder, IR_AND, ir_with_constant(builder, IR_SHIFT_RIGHT_UNSIGNED, bits, 13), 0x7fff);
     bits = ir_convert(builder, ir_binary(builder, IR_OR, sign, rest), false, IR_I16, false);
     return ir_reinterpret(builder, IR_F16, bits);
 }
@@ -64,8 +59,8 @@ static struct ir_value *narrow_nan(struct ir_builder *builder, struct ir_value *
 static struct ir_value *widen_nan(struct ir_builder *builder, struct ir_value *narrow) {
     struct ir_value *bits =
         ir_convert(builder, ir_reinterpret(builder, IR_I16, narrow), true, IR_I32, true);
-    bits = with_constant(builder, IR_OR, with_constant(builder, IR_SHIFT_LEFT, bits, 13),
-                         float_to_bits(INFINITY));
+    bits = ir_with_constant(builder, IR_OR, ir_with_constant(builder, IR_SHIFT_LEFT, bits, 13),
+                            float_to_bits(INFINITY));
     return ir_reinterpret(builder, IR_F32, bits);
 }
 

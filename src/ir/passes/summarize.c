@@ -29,10 +29,9 @@ static void note_write(struct ir_shader *shader, const struct ir_value *target) 
 static void note_global(struct ir_shader *shader, const struct ir_variable *variable,
                         struct map *seen) {
     struct ir_summary *summary = &shader->summary;
-    if (map_get_pointer(seen, variable)) {
+    if (!map_add_pointer(&shader->scratch, seen, variable)) {
         return;
     }
-    map_set_pointer(&shader->scratch, seen, variable, shader);
     ARRAY_PUSH(&shader->arena, &summary->globals, variable);
     if (variable->pointer_type == IR_THREADGROUP_POINTER) {
         uint64_t end = align_up(summary->threadgroup_size, variable->alignment) + variable->size;

@@ -29,8 +29,7 @@ static void add_site(const struct listing *listing, pw_code_kind kind, source_lo
 }
 
 static void add_function(struct listing *listing, struct msl_function *function) {
-    if (!function->is_from_library && !map_get_pointer(&listing->seen, function)) {
-        map_set_pointer(listing->arena, &listing->seen, function, function);
+    if (!function->is_from_library && map_add_pointer(listing->arena, &listing->seen, function)) {
         ARRAY_PUSH(listing->arena, &listing->waiting, function);
     }
 }

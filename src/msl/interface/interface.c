@@ -258,10 +258,9 @@ static void check_fragment_input(struct msl_interface *interface, const struct m
 static bool has_ordered_member(struct msl_interface *interface, struct map *seen,
                                const struct msl_type *type) {
     type = msl_innermost_pointee(type);
-    if (type->kind != MSL_TYPE_RECORD || map_get_pointer(seen, type->record)) {
+    if (type->kind != MSL_TYPE_RECORD || !map_add_pointer(interface->arena, seen, type->record)) {
         return false;
     }
-    map_set_pointer(interface->arena, seen, type->record, type->record);
     ARRAY_FOR_EACH(field, &type->record->fields) {
         if (msl_find_attribute((*field)->attributes, "raster_order_group") ||
             has_ordered_member(interface, seen, (*field)->type)) {

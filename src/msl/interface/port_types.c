@@ -174,8 +174,7 @@ static bool is_private_address(const struct msl_type *type) {
 static bool holds(struct arena *arena, struct map *seen, const struct msl_type *type,
                   bool (*test)(const struct msl_type *)) {
     type = msl_innermost_element(type);
-    if (msl_is_ordinary_record(type) && !map_get_pointer(seen, type->record)) {
-        map_set_pointer(arena, seen, type->record, type->record);
+    if (msl_is_ordinary_record(type) && map_add_pointer(arena, seen, type->record)) {
         ARRAY_FOR_EACH(field, &type->record->fields) {
             if (holds(arena, seen, (*field)->type, test)) {
                 return true;

@@ -13,14 +13,6 @@ struct search {
     pw_constant_use *uses;
 };
 
-static bool is_new(struct search *search, const void *entity) {
-    if (map_get_pointer(&search->seen, entity)) {
-        return false;
-    }
-    map_set_pointer(search->arena, &search->seen, entity, search);
-    return true;
-}
-
 // The constants are in order of index.
 static uint32_t first_with_index(const pw_function_reflection *reflection, uint32_t index) {
     uint32_t first = 0;
@@ -64,7 +56,7 @@ static void note_expression(void *context, const struct msl_expression *expressi
         reached.variable = expression->variable;
     }
     const void *entity = reached.function ? (void *)reached.function : (void *)reached.variable;
-    if (entity && is_new(search, entity)) {
+    if (entity && map_add_pointer(search->arena, &search->seen, entity)) {
         ARRAY_PUSH(search->arena, &search->pending, reached);
     }
 }
@@ -83,7 +75,8 @@ static void search_attributes(struct search *search, const struct msl_attribute 
 }
 
 static void search_members(struct search *search, const struct msl_type *type) {
-    if (type->kind == MSL_TYPE_RECORD && is_new(search, type->record)) {
+    if (type->kind == MSL_TYPE_RECORD &&
+        map_add_pointer(search->arena, &search->seen, type->record)) {
         ARRAY_FOR_EACH(field, &type->record->fields) {
             search_attributes(search, (*field)->attributes);
             search_members(search, (*field)->type);

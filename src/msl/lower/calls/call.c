@@ -8,8 +8,7 @@ void msl_report_undefined(struct msl_walker *walker, struct msl_definition defin
     if (msl_is_evaluating(walker)) {
         msl_fail(walker, MSL_FAULT_INVALID, "'%s' has no definition", function->name);
     }
-    if (!map_get_pointer(&walker->undefined, function)) {
-        map_set_pointer(walker->arena, &walker->undefined, function, function);
+    if (map_add_pointer(walker->arena, &walker->undefined, function)) {
         msl_report_error(
             walker,
             arena_format(

@@ -14,17 +14,10 @@ struct ir_value *msl_constant(struct msl_walker *walker, enum ir_type type, uint
     return value;
 }
 
-static bool divides(enum ir_opcode opcode) {
-    return opcode == IR_DIVIDE_SIGNED || opcode == IR_DIVIDE_UNSIGNED ||
-           opcode == IR_REMAINDER_SIGNED || opcode == IR_REMAINDER_UNSIGNED;
-}
-
 struct ir_value *msl_compute(struct msl_walker *walker, enum ir_opcode opcode,
                              union ir_immediate immediate, struct ir_value *const *operands) {
     const struct ir_opcode_info *info = &ir_opcodes[opcode];
-    bool compares = info->signature == IR_SIGNATURE_COMPARE_INTEGER ||
-                    info->signature == IR_SIGNATURE_COMPARE_FLOAT;
-    enum ir_type type = compares ? IR_BOOL : operands[0]->type;
+    enum ir_type type = ir_is_comparison(opcode) ? IR_BOOL : operands[0]->type;
     if (!msl_is_evaluating(walker)) {
         return ir_compute(&walker->builder, opcode, type, immediate, operands, info->operand_count);
     }
@@ -32,7 +25,7 @@ struct ir_value *msl_compute(struct msl_walker *walker, enum ir_opcode opcode,
     for (int i = 0; i < info->operand_count; i++) {
         bits[i] = operands[i]->bits;
     }
-    if (divides(opcode) && bits[1] == 0) {
+    if (ir_divides_integers(opcode) && bits[1] == 0) {
         msl_fail(walker, MSL_FAULT_INVALID, "it divides by zero");
     }
     uint64_t result = 0;
