@@ -81,7 +81,7 @@ static void add_unit(struct msl_program *program, const struct msl_unit *unit) {
     ARRAY_FOR_EACH(global, &unit->globals) {
         struct msl_definition definition = {.checker = unit->checker, .variable = *global};
         if (msl_find_pipeline_attribute((*global)->attributes)) {
-            ARRAY_PUSH(program->arena, &program->bound, definition);
+            ARRAY_PUSH(program->arena, &program->pipeline_globals, definition);
         } else if ((*global)->link_name && (*global)->initializer) {
             add_symbol(program, unit, (*global)->link_name, definition);
         }

@@ -24,10 +24,11 @@ struct msl_program {
     struct diagnostics *diagnostics;
     ARRAY(struct msl_unit *) units;
     ARRAY(struct msl_program_entry) entries;
-    struct map entry_numbers;           // By name: the position in `entries`.
-    struct map symbols;                 // By signature or link name: `struct msl_definition`.
-    struct map symbol_names;            // By function.
-    ARRAY(struct msl_definition) bound; // Program-scope variables that the pipeline supplies.
+    struct map entry_numbers; // By name: the position in `entries`.
+    struct map symbols;       // By signature or link name: `struct msl_definition`.
+    struct map symbol_names;  // By function.
+    ARRAY(struct msl_definition)
+    pipeline_globals; // Program-scope variables that the pipeline supplies.
 
     // The checker reports a fault once, but each request that meets it has to fail with a reason.
     struct map function_faults;

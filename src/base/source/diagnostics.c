@@ -61,7 +61,7 @@ static void add_macro_notes(struct diagnostics *diagnostics, source_location loc
     if (!expansion || room == 0) {
         return;
     }
-    add_macro_notes(diagnostics, expansion->site, room - 1);
+    add_macro_notes(diagnostics, expansion->invocation, room - 1);
     diagnostics_note(diagnostics, expansion->spelling + (location - expansion->start),
                      "expanded from macro '%s'", expansion->macro_name);
 }

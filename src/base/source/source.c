@@ -107,16 +107,17 @@ static struct source_position position_at(const struct source_set *sources,
     return (struct source_position){file, line + 1, offset - file->line_starts[line] + 1};
 }
 
-static source_location outermost_site(const struct source_set *sources, source_location location) {
+static source_location outermost_invocation(const struct source_set *sources,
+                                            source_location location) {
     const struct source_expansion *expansion;
     while ((expansion = source_expansion_at(sources, location))) {
-        location = expansion->site;
+        location = expansion->invocation;
     }
     return location;
 }
 
 struct source_position source_resolve(const struct source_set *sources, source_location location) {
-    return position_at(sources, outermost_site(sources, location));
+    return position_at(sources, outermost_invocation(sources, location));
 }
 
 struct source_position source_resolve_spelling(const struct source_set *sources,
@@ -129,7 +130,7 @@ struct source_position source_resolve_spelling(const struct source_set *sources,
 }
 
 bool source_is_system(const struct source_set *sources, source_location location) {
-    const struct source_file *file = file_at(sources, outermost_site(sources, location));
+    const struct source_file *file = file_at(sources, outermost_invocation(sources, location));
     return file && file->is_system;
 }
 

@@ -23,8 +23,8 @@ struct source_file {
 // One use of a macro. Tokens of its arguments keep the locations that they had.
 struct source_expansion {
     source_location start;
-    source_location spelling; // Where the body begins in the definition; `start` stands for it.
-    source_location site;     // Where the macro was named, which may be in another expansion.
+    source_location spelling;   // Where the body begins in the definition; `start` stands for it.
+    source_location invocation; // Where the macro was named, which may be in another expansion.
     const char *macro_name;
 };
 

@@ -131,12 +131,13 @@ bool pattern_is_carry_free(pattern_ref pattern) {
 // Whether two lanes of a slice are in one class and as far apart, whichever slice that is.
 static bool move_together(pattern_ref whole, uint32_t lane, uint32_t other, uint32_t lane_count) {
     uint64_t distance = (uint64_t)whole->offset[lane] - whole->offset[other];
-    bool is_so = true;
+    bool are_together = true;
     for (uint32_t first = 0; first < IR_LANE_COUNT; first += lane_count) {
-        is_so &= whole->class_of[first + lane] == whole->class_of[first + other] &&
-                 (uint64_t)whole->offset[first + lane] - whole->offset[first + other] == distance;
+        are_together &=
+            whole->class_of[first + lane] == whole->class_of[first + other] &&
+            (uint64_t)whole->offset[first + lane] - whole->offset[first + other] == distance;
     }
-    return is_so;
+    return are_together;
 }
 
 pattern_ref pattern_slice(struct lane_analysis *analysis, pattern_ref whole, enum ir_type type) {

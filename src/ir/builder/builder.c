@@ -149,7 +149,7 @@ static struct ir_instruction *make(struct ir_builder *builder, const struct reci
     return instruction;
 }
 
-static bool follows(const struct ir_instruction *instruction, const struct recipe *recipe) {
+static bool matches_recipe(const struct ir_instruction *instruction, const struct recipe *recipe) {
     bool is_equal = instruction->opcode == recipe->opcode &&
                     instruction->immediate.bits == recipe->immediate.bits &&
                     instruction->operand_count == recipe->operand_count &&
@@ -179,7 +179,7 @@ static struct ir_instruction *reuse_or_make(struct ir_builder *builder,
     uint64_t index = hash;
     do {
         entry = probe(table, hash, &index);
-    } while (entry->item && !follows(entry->item, recipe));
+    } while (entry->item && !matches_recipe(entry->item, recipe));
     if (!entry->item || !is_in_scope(builder, entry->item)) {
         fill(table, entry, make(builder, recipe), hash);
     }

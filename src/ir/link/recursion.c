@@ -54,12 +54,12 @@ struct link_machine {
 // ---- Cutting
 
 static bool is_recursive_call(const struct link_machine *machine, const struct ir_instruction *at) {
-    bool holds = false;
+    bool is_recursive = false;
     for (uint32_t i = 0; at->opcode == IR_CALL_INDIRECT && i < machine->component->members.count;
          i++) {
-        holds |= link_may_call(at, machine->component->members.items[i]);
+        is_recursive |= link_may_call(at, machine->component->members.items[i]);
     }
-    return holds;
+    return is_recursive;
 }
 
 static void find_cuts(struct link_machine *machine, const struct ir_instruction *function) {
@@ -111,7 +111,7 @@ static void number_states(struct link_machine *machine, const struct ir_region *
 // ---- The frame
 
 // Returns where a value of the type goes, and moves `end` past it.
-static uint32_t take_room(uint32_t *end, enum ir_type type) {
+static uint32_t allocate_in_frame(uint32_t *end, enum ir_type type) {
     uint32_t offset = (uint32_t)align_up(*end, ir_type_size(type));
     *end = offset + ir_type_size(type);
     return offset;
@@ -121,19 +121,20 @@ static void give_places(struct link_machine *machine, const struct ir_value *val
                         uint32_t count) {
     for (uint32_t i = 0; i < count; i++) {
         if (!machine->offsets[values[i].id]) {
-            machine->offsets[values[i].id] = take_room(&machine->frame_size, values[i].type);
+            machine->offsets[values[i].id] =
+                allocate_in_frame(&machine->frame_size, values[i].type);
         }
     }
 }
 
 // Making these again costs less than keeping them, and lets later passes see what they point into.
-static bool is_made_again(const struct ir_value *value) {
+static bool is_rematerialized(const struct ir_value *value) {
     const struct ir_instruction *at = value->definition;
     if (value->kind != IR_VALUE_RESULT) {
         return false;
     }
     if (at->opcode == IR_OFFSET) {
-        return !ir_is_constant(at->operands[0]) && is_made_again(at->operands[0]);
+        return !ir_is_constant(at->operands[0]) && is_rematerialized(at->operands[0]);
     }
     return at->opcode == IR_LOCAL || at->opcode == IR_GLOBAL ||
            (at->opcode == IR_BINDING && at->operand_count == 0);
@@ -156,7 +157,7 @@ static void note_use(struct link_machine *machine, const struct ir_value *value,
     }
     imported_by[value->id] = state + 1;
     ARRAY_PUSH(machine->arena, &machine->states.items[state].imports, value);
-    if (!is_made_again(value)) {
+    if (!is_rematerialized(value)) {
         give_places(machine, value, 1);
     }
 }
@@ -231,7 +232,7 @@ static void keep_operands(struct link_machine *machine, const struct ir_instruct
     }
 }
 
-static void make_again(struct link_machine *machine, const struct ir_instruction *old) {
+static void rematerialize(struct link_machine *machine, const struct ir_instruction *old) {
     struct ir_rewriter *rewriter = &machine->linker->rewriter;
     if (old->opcode == IR_LOCAL) {
         rewriter->values[old->results->id] =
@@ -240,14 +241,14 @@ static void make_again(struct link_machine *machine, const struct ir_instruction
         return;
     }
     if (old->opcode == IR_OFFSET) {
-        make_again(machine, old->operands[0]->definition);
+        rematerialize(machine, old->operands[0]->definition);
     }
     ir_rewrite_copy(rewriter, old);
 }
 
 static void import(struct link_machine *machine, const struct ir_value *old) {
-    if (is_made_again(old)) {
-        make_again(machine, old->definition);
+    if (is_rematerialized(old)) {
+        rematerialize(machine, old->definition);
     } else {
         machine->linker->rewriter.values[old->id] =
             load(machine, frame_at(machine, machine->depth), machine->offsets[old->id], old->type);
@@ -270,7 +271,7 @@ static void emit_return(struct link_machine *machine, const struct ir_instructio
 bool link_visit_in_machine(struct linker *linker, const struct ir_instruction *old) {
     struct link_machine *machine = linker->machine;
     if (old->opcode == IR_LOCAL) {
-        make_again(machine, old);
+        rematerialize(machine, old);
         return true;
     }
     if (!old->target || !machine->cuts[old->target->id].is_cut) {
@@ -311,7 +312,7 @@ static struct ir_value **load_results(struct link_machine *machine, struct ir_va
     uint32_t end = RETURN_STATE_SIZE;
     for (uint32_t i = 0; i < call->result_count; i++) {
         enum ir_type type = call->results[i].type;
-        results[i] = load(machine, frame, take_room(&end, type), type);
+        results[i] = load(machine, frame, allocate_in_frame(&end, type), type);
     }
     return results;
 }
@@ -354,7 +355,7 @@ static void emit_recursive_call(struct link_machine *machine, const struct ir_in
     struct ir_instruction *choice = link_emit_choice(linker, call, machine->component);
     uint32_t end = RETURN_STATE_SIZE;
     for (uint32_t i = 0; i < call->result_count; i++) {
-        store(machine, frame, take_room(&end, call->results[i].type), &choice->results[i]);
+        store(machine, frame, allocate_in_frame(&end, call->results[i].type), &choice->results[i]);
     }
     go_to(machine, number(machine, after));
 }

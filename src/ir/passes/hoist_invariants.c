@@ -1,5 +1,5 @@
-// Computes before a loop what is the same in every turn. The builder then finds it again when the
-// loop's own copy is emitted. What sits under an `if` stays, since it may never be needed.
+// Computes before a loop what is the same in every iteration. The builder then finds it again when
+// the loop's own copy is emitted. What sits under an `if` stays, since it may never be needed.
 #include "ir/passes/passes.h"
 
 #include "ir/passes/rewrite.h"
@@ -40,11 +40,11 @@ static bool can_leave_loop(const struct ir_instruction *instruction) {
     while (loop && loop->opcode == IR_BLOCK) {
         loop = loop->region->owner;
     }
-    bool holds = loop && loop->opcode == IR_LOOP && ir_can_speculate(instruction);
-    for (uint32_t i = 0; holds && i < instruction->operand_count; i++) {
-        holds = !ir_is_made_inside(instruction->operands[i], loop);
+    bool can_leave = loop && loop->opcode == IR_LOOP && ir_can_speculate(instruction);
+    for (uint32_t i = 0; can_leave && i < instruction->operand_count; i++) {
+        can_leave = !ir_is_made_inside(instruction->operands[i], loop);
     }
-    return holds;
+    return can_leave;
 }
 
 static void visit(struct ir_rewriter *rewriter, const struct ir_instruction *old) {

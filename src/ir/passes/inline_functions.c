@@ -17,7 +17,7 @@ enum {
     POINTER_BUDGET = 40000,
     CALL_COST = 8, // In instructions, beside one for each argument and result.
     WORK_PER_CALL_COST = 4,
-    ASSUMED_TURNS = 4,
+    ASSUMED_ITERATIONS = 4,
     // The watchdog is heard only in loops, so this much may run between two of them.
     LARGEST_CALL_TREE = 16 * IR_INSTRUCTION_LIMIT,
 };
@@ -48,7 +48,7 @@ static uint64_t add_saturating(uint64_t a, uint64_t b) {
 }
 
 static void measure_code(const struct inliner *inliner, const struct ir_instruction *first,
-                         uint32_t depth, uint64_t turns, struct measure *measure) {
+                         uint32_t depth, uint64_t iterations, struct measure *measure) {
     measure->depth = MAXIMUM(measure->depth, depth);
     for (const struct ir_instruction *at = first; at; at = at->next) {
         // Validation must not change which functions stay, or it would check other code.
@@ -60,15 +60,15 @@ static void measure_code(const struct inliner *inliner, const struct ir_instruct
         }
         measure->size = add_saturating(measure->size, part.size);
         measure->expanded_size = add_saturating(measure->expanded_size, part.expanded_size);
-        measure->work = add_saturating(measure->work, part.work * turns);
+        measure->work = add_saturating(measure->work, part.work * iterations);
         measure->depth = MAXIMUM(measure->depth, depth + part.depth);
         measure->needs_entry_point |= part.needs_entry_point;
         if (at->body) {
-            uint64_t inner_turns = at->opcode == IR_LOOP ? ASSUMED_TURNS : turns;
-            measure_code(inliner, at->body->first, depth + 1, inner_turns, measure);
+            uint64_t inner_iterations = at->opcode == IR_LOOP ? ASSUMED_ITERATIONS : iterations;
+            measure_code(inliner, at->body->first, depth + 1, inner_iterations, measure);
         }
         if (at->otherwise) {
-            measure_code(inliner, at->otherwise->first, depth + 1, turns, measure);
+            measure_code(inliner, at->otherwise->first, depth + 1, iterations, measure);
         }
     }
 }

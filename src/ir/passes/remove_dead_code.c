@@ -92,19 +92,19 @@ static bool has_dead_part(const struct liveness *liveness, const struct ir_instr
     if (ir_opcode_is(at->opcode, IR_TERMINATOR)) {
         return false;
     }
-    bool holds =
+    bool has_dead =
         !liveness->instructions[at->id] || (at->opcode == IR_IF && ir_is_constant(at->operands[0]));
     for (uint32_t i = 0; at->body && i < at->result_count; i++) {
-        holds |= !liveness->values[at->results[i].id];
+        has_dead |= !liveness->values[at->results[i].id];
     }
     if (at->opcode != IR_LOOP) {
-        return holds;
+        return has_dead;
     }
-    holds |= at->body->last->opcode != IR_CONTINUE;
+    has_dead |= at->body->last->opcode != IR_CONTINUE;
     for (uint32_t i = 0; i < at->operand_count; i++) {
-        holds |= !ir_rewrite_keeps_parameter(&liveness->rewriter, at, i);
+        has_dead |= !ir_rewrite_keeps_parameter(&liveness->rewriter, at, i);
     }
-    return holds;
+    return has_dead;
 }
 
 bool ir_remove_dead_code(struct ir_shader *shader) {

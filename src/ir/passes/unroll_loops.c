@@ -10,12 +10,12 @@
 #include "ir/passes/rewrite.h"
 
 enum {
-    MOST_TURNS = 128,
+    MOST_ITERATIONS = 128,
     SMALL_LOOP_SIZE = 256, // Instructions, once unrolled.
     // One that only computes on local arrays, as a hash does, runs about as fast rolled. This still
     // fits the update of an 8x8 tile.
     ARRAY_LOOP_SIZE = 512,
-    // One that also moves other memory gains most: its turns' accesses can be joined.
+    // One that also moves other memory gains most: its iterations' accesses can be joined.
     TRANSFER_LOOP_SIZE = 4096,
     LARGEST_ARRAY = 512, // Bytes.
     LARGEST_SHADER = 24000,
@@ -29,9 +29,9 @@ struct known_value {
 
 struct unroller {
     struct ir_rewriter rewriter;
-    struct known_value *known; // By value, in the turn being run.
+    struct known_value *known; // By value, in the iteration being run.
     uint32_t *depends_on;      // By value: the last loop, plus 1, whose counter it was seen to use.
-    uint32_t *turns;           // By loop: how often its body begins, or 0 to keep it.
+    uint32_t *iterations;      // By loop: how often its body begins, or 0 to keep it.
     uint64_t shader_size;
 };
 
@@ -60,8 +60,8 @@ static void run_instruction(struct unroller *unroller, const struct ir_instructi
                                instruction->operands[0]->type, bits, &result->bits);
 }
 
-// Returns whether this turn surely leaves the loop.
-static bool run_turn(struct unroller *unroller, const struct ir_instruction *loop) {
+// Returns whether this iteration surely leaves the loop.
+static bool run_iteration(struct unroller *unroller, const struct ir_instruction *loop) {
     IR_FOR_EACH(instruction, loop->body) {
         run_instruction(unroller, instruction);
         if (instruction->opcode != IR_IF) {
@@ -76,27 +76,27 @@ static bool run_turn(struct unroller *unroller, const struct ir_instruction *loo
     return false;
 }
 
-static uint32_t count_turns(struct unroller *unroller, const struct ir_instruction *loop,
-                            uint32_t most) {
+static uint32_t count_iterations(struct unroller *unroller, const struct ir_instruction *loop,
+                                 uint32_t most) {
     struct known_value *next =
         ARENA_ARRAY(&unroller->rewriter.shader->scratch, struct known_value, loop->operand_count);
     const struct ir_instruction *source = loop;
-    for (uint32_t turn = 1; turn <= most; turn++) {
+    for (uint32_t iteration = 1; iteration <= most; iteration++) {
         for (uint32_t i = 0; i < loop->operand_count; i++) {
             next[i] = evaluate(unroller, source->operands[i]);
         }
         for (uint32_t i = 0; i < loop->operand_count; i++) {
             unroller->known[loop->parameters[i].id] = next[i];
         }
-        if (run_turn(unroller, loop)) {
-            return turn;
+        if (run_iteration(unroller, loop)) {
+            return iteration;
         }
         source = loop->body->last;
     }
     return 0;
 }
 
-// What was known in one loop's last turn says nothing to the loops inside it.
+// What was known in one loop's last iteration says nothing to the loops inside it.
 static void forget(struct unroller *unroller, const struct ir_instruction *loop) {
     for (uint32_t i = 0; i < loop->operand_count; i++) {
         unroller->known[loop->parameters[i].id].is_known = false;
@@ -166,16 +166,16 @@ static bool plan(struct unroller *unroller, const struct ir_instruction *loop) {
     uint64_t allowed = !measure.indexes_array ? SMALL_LOOP_SIZE
                        : measure.transfers    ? TRANSFER_LOOP_SIZE
                                               : ARRAY_LOOP_SIZE;
-    // The last turn only finds that it is time to leave. A loop that runs once cannot grow.
-    uint64_t most = CLAMP(allowed / measure.size, 1, MOST_TURNS) + 1;
-    uint32_t turns = count_turns(unroller, loop, (uint32_t)most);
+    // The last iteration only finds that it is time to leave. A loop that runs once cannot grow.
+    uint64_t most = CLAMP(allowed / measure.size, 1, MOST_ITERATIONS) + 1;
+    uint32_t iterations = count_iterations(unroller, loop, (uint32_t)most);
     forget(unroller, loop);
-    uint64_t growth = turns > 2 ? (turns - 2) * measure.size : 0;
-    if (turns == 0 || (growth > 0 && unroller->shader_size + growth > LARGEST_SHADER)) {
+    uint64_t growth = iterations > 2 ? (iterations - 2) * measure.size : 0;
+    if (iterations == 0 || (growth > 0 && unroller->shader_size + growth > LARGEST_SHADER)) {
         return false;
     }
     unroller->shader_size += growth;
-    unroller->turns[loop->id] = turns;
+    unroller->iterations[loop->id] = iterations;
     return true;
 }
 
@@ -191,14 +191,15 @@ static bool plan_region(struct unroller *unroller, const struct ir_region *regio
 }
 
 static void visit(struct ir_rewriter *rewriter, const struct ir_instruction *old) {
-    uint32_t turns = ((struct unroller *)rewriter)->turns[old->id];
-    if (turns == 0) {
+    uint32_t iterations = ((struct unroller *)rewriter)->iterations[old->id];
+    if (iterations == 0) {
         ir_rewrite_copy(rewriter, old);
         return;
     }
     ir_rewrite_begin_block(rewriter, old);
     const struct ir_instruction *source = old;
-    for (uint32_t turn = 0; turn < turns && ir_is_reachable(&rewriter->builder); turn++) {
+    for (uint32_t iteration = 0; iteration < iterations && ir_is_reachable(&rewriter->builder);
+         iteration++) {
         struct ir_value **values = ir_rewritten_operands(rewriter, source);
         for (uint32_t i = 0; i < old->operand_count; i++) {
             rewriter->values[old->parameters[i].id] = values[i];
@@ -206,7 +207,7 @@ static void visit(struct ir_rewriter *rewriter, const struct ir_instruction *old
         ir_rewrite_until_terminator(rewriter, old->body->first);
         source = old->body->last;
     }
-    // The last turn has left, even if the builder kept a test that it could have folded.
+    // The last iteration has left, even if the builder kept a test that it could have folded.
     ir_append(&rewriter->builder, IR_UNREACHABLE, NULL, 0);
     ir_rewrite_end(rewriter, old);
 }
@@ -216,7 +217,7 @@ bool ir_unroll_loops(struct ir_shader *shader) {
         .rewriter = {.shader = shader, .visit = visit, .has_changed = true},
         .known = IR_TABLE_BY_VALUE(shader, struct known_value),
         .depends_on = IR_TABLE_BY_VALUE(shader, uint32_t),
-        .turns = IR_TABLE_BY_INSTRUCTION(shader, uint32_t),
+        .iterations = IR_TABLE_BY_INSTRUCTION(shader, uint32_t),
         .shader_size = shader->code->instruction_count,
     };
     if (!plan_region(&unroller, shader->code->body)) {

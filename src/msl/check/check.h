@@ -62,7 +62,7 @@ const char *msl_host_name(struct msl_checker *checker, struct arena *arena,
                           const struct msl_function *function);
 
 // Whether it is the body of a lambda that captures nothing. A pointer to it takes no object.
-bool msl_has_idle_object(const struct msl_function *function);
+bool msl_has_unused_this(const struct msl_function *function);
 
 // The type that a name such as "scene::Light" or "float4" means at program scope, or NULL.
 const struct msl_type *msl_find_type(struct msl_checker *checker, const char *qualified_name);

@@ -42,14 +42,14 @@ static void list_expression(void *context, const struct msl_expression *expressi
     } else if (expression->kind == MSL_EXPRESSION_STATEMENTS) {
         list_statements(context, expression->statements);
     } else if ((expression->kind == MSL_EXPRESSION_CONDITIONAL || msl_short_circuits(expression)) &&
-               msl_is_open_condition(expression->operands[0])) {
+               msl_is_nonconstant_condition(expression->operands[0])) {
         add_site(context, PW_CODE_KIND_BRANCH, expression->location);
     }
 }
 
 static bool is_branch(const struct msl_statement *statement) {
     if (statement->kind == MSL_STATEMENT_IF || statement->kind == MSL_STATEMENT_LOOP) {
-        return statement->expression && msl_is_open_condition(statement->expression);
+        return statement->expression && msl_is_nonconstant_condition(statement->expression);
     }
     return statement->kind == MSL_STATEMENT_CASE && !statement->is_default;
 }

@@ -5,7 +5,7 @@
 #include <string.h>
 
 const struct msl_ray_input msl_ray_inputs[] = {
-    {NULL, MSL_RAY_COUNT},
+    {NULL, MSL_RAY_INTEGER},
     {NULL, MSL_RAY_DATA},
     {"origin", MSL_RAY_FLOAT3},
     {"direction", MSL_RAY_FLOAT3},
@@ -13,10 +13,10 @@ const struct msl_ray_input msl_ray_inputs[] = {
     {"max_distance", MSL_RAY_FLOAT},
     {"max_distance", MSL_RAY_FLOAT_REFERENCE},
     {"payload", MSL_RAY_PAYLOAD},
-    {"geometry_id", MSL_RAY_COUNT},
-    {"primitive_id", MSL_RAY_COUNT},
-    {"instance_id", MSL_RAY_COUNT, "instancing"},
-    {"user_instance_id", MSL_RAY_COUNT, "instancing"},
+    {"geometry_id", MSL_RAY_INTEGER},
+    {"primitive_id", MSL_RAY_INTEGER},
+    {"instance_id", MSL_RAY_INTEGER, "instancing"},
+    {"user_instance_id", MSL_RAY_INTEGER, "instancing"},
     {"instance_id", MSL_RAY_LIST, "instancing"},
     {"user_instance_id", MSL_RAY_LIST, "instancing"},
     {"world_space_origin", MSL_RAY_FLOAT3, "world_space_data"},
@@ -25,23 +25,23 @@ const struct msl_ray_input msl_ray_inputs[] = {
     {"front_facing", MSL_RAY_BOOL, "triangle_data"},
     {"distance", MSL_RAY_FLOAT},
     {"opaque", MSL_RAY_BOOL},
-    {"instance_intersection_function_table_offset", MSL_RAY_COUNT},
-    {"geometry_intersection_function_table_offset", MSL_RAY_COUNT},
+    {"instance_intersection_function_table_offset", MSL_RAY_INTEGER},
+    {"geometry_intersection_function_table_offset", MSL_RAY_INTEGER},
     {"time", MSL_RAY_FLOAT},
     {"motion_start_time", MSL_RAY_FLOAT, "primitive_motion"},
     {"motion_end_time", MSL_RAY_FLOAT, "primitive_motion"},
-    {"key_frame_count", MSL_RAY_COUNT, "primitive_motion"},
+    {"key_frame_count", MSL_RAY_INTEGER, "primitive_motion"},
     {"object_to_world_transform", MSL_RAY_MATRIX, "world_space_data"},
     {"world_to_object_transform", MSL_RAY_MATRIX, "world_space_data"},
     {"primitive_data", MSL_RAY_DATA},
     {"curve_parameter", MSL_RAY_FLOAT, "curve_data", IR_HIT_CURVE},
-    {"function_id", MSL_RAY_COUNT, "intersection_function_buffer"},
+    {"function_id", MSL_RAY_INTEGER, "intersection_function_buffer"},
     {"user_data_buffer", MSL_RAY_DATA, "user_data"},
 };
 const uint32_t msl_ray_input_count = COUNT_OF(msl_ray_inputs);
 
 static const char *const shape_names[] = {
-    [MSL_RAY_COUNT] = "ushort or uint",
+    [MSL_RAY_INTEGER] = "ushort or uint",
     [MSL_RAY_BOOL] = "bool",
     [MSL_RAY_FLOAT] = "float",
     [MSL_RAY_FLOAT2] = "float2",
@@ -62,7 +62,7 @@ static bool has_shape(const struct msl_type *type, enum msl_ray_shape shape) {
     enum msl_address_space space =
         msl_is_address(type) ? type->element->qualifiers.space : MSL_SPACE_NONE;
     switch (shape) {
-    case MSL_RAY_COUNT:
+    case MSL_RAY_INTEGER:
         return type->kind == MSL_TYPE_UINT || type->kind == MSL_TYPE_USHORT;
     case MSL_RAY_BOOL:
         return type->kind == MSL_TYPE_BOOL;
@@ -180,7 +180,7 @@ static const struct msl_field *find_member(const struct msl_type *type, const ch
     return NULL;
 }
 
-int64_t msl_find_verdict(const struct msl_function *function, const char *attribute) {
+int64_t msl_find_intersection_result(const struct msl_function *function, const char *attribute) {
     if (function->result->kind == MSL_TYPE_BOOL) {
         return strcmp(attribute, "accept_intersection") == 0 ? 0 : -1;
     }
@@ -200,7 +200,7 @@ static void check_result(struct msl_interface *interface) {
     for (size_t i = 0; i < COUNT_OF(attributes); i++) {
         bool is_needed = i == 0 || (i == 2 && is_box) ||
                          find_member(function->result, attributes[i], &(int64_t){0});
-        if (is_needed && msl_find_verdict(function, attributes[i]) < 0) {
+        if (is_needed && msl_find_intersection_result(function, attributes[i]) < 0) {
             msl_interface_error(interface, function->location,
                                 "'%s' must return a struct that has a %s with [[%s]]%s",
                                 function->name, i == 2 ? "float" : "bool", attributes[i],

@@ -8,7 +8,7 @@
 #include "msl/interface/interface.h"
 
 enum msl_ray_shape {
-    MSL_RAY_COUNT, // ushort or uint
+    MSL_RAY_INTEGER, // ushort or uint
     MSL_RAY_BOOL,
     MSL_RAY_FLOAT,
     MSL_RAY_FLOAT2,
@@ -38,7 +38,7 @@ enum ir_hit_type msl_intersected_type(const struct msl_function *function);
 
 // Where the member with that attribute is among the scalars of the result, or -1. A plain bool is
 // [[accept_intersection]].
-int64_t msl_find_verdict(const struct msl_function *function, const char *attribute);
+int64_t msl_find_intersection_result(const struct msl_function *function, const char *attribute);
 
 // Checks the function. Its buffers, which come from its table, become the interface's inputs.
 void msl_check_intersection_function(struct msl_interface *interface);

@@ -300,7 +300,7 @@ static enum msl_placement input_placement(const struct msl_interface *interface,
 
 void msl_collect_global_ports(struct msl_interface *interface, enum msl_stage stage) {
     struct msl_port_context context = {interface, input_placement(interface, stage)};
-    ARRAY_FOR_EACH(global, &interface->program->bound) {
+    ARRAY_FOR_EACH(global, &interface->program->pipeline_globals) {
         // What only another stage has is an error only if this one uses it.
         const char *name = msl_find_pipeline_attribute(global->variable->attributes)->name;
         if (msl_find_attribute_rule(name, context.placement)) {

@@ -6,7 +6,7 @@
 #include <string.h>
 
 enum {
-    HARMLESS_DEPTH = 4
+    SPECULATION_DEPTH = 4
 };
 
 struct ir_value *msl_walk_scalar(struct msl_walker *walker,
@@ -48,7 +48,7 @@ static struct msl_value walk_arm(struct msl_walker *walker, struct arm arm) {
 }
 
 // Whether computing it when it is not wanted is cheap, and cannot be noticed even by validation.
-static bool is_harmless(const struct msl_expression *expression, uint32_t depth) {
+static bool can_speculate(const struct msl_expression *expression, uint32_t depth) {
     if (!expression) {
         return true;
     }
@@ -76,7 +76,7 @@ static bool is_harmless(const struct msl_expression *expression, uint32_t depth)
         return false;
     }
     for (uint32_t i = 0; i < expression->operand_count; i++) {
-        if (depth == 0 || !is_harmless(expression->operands[i], depth - 1)) {
+        if (depth == 0 || !can_speculate(expression->operands[i], depth - 1)) {
             return false;
         }
     }
@@ -84,22 +84,22 @@ static bool is_harmless(const struct msl_expression *expression, uint32_t depth)
 }
 
 // An arm is computed for every thread, but its branches count only for those that choose it.
-static struct msl_value walk_either_way(struct msl_walker *walker, struct arm arm,
-                                        struct ir_value *condition, bool is_chosen_if) {
-    struct ir_value *outer = walker->is_wanted;
+static struct msl_value speculate_arm(struct msl_walker *walker, struct arm arm,
+                                      struct ir_value *condition, bool is_chosen_if) {
+    struct ir_value *outer = walker->arm_condition;
     if (walker->environment->specialization->counts_lines) {
         condition = is_chosen_if ? condition : msl_unary(walker, IR_NOT, condition);
-        walker->is_wanted = outer ? msl_binary(walker, IR_AND, outer, condition) : condition;
+        walker->arm_condition = outer ? msl_binary(walker, IR_AND, outer, condition) : condition;
     }
     struct msl_value value = walk_arm(walker, arm);
-    walker->is_wanted = outer;
+    walker->arm_condition = outer;
     return value;
 }
 
 static struct msl_value select_arm(struct msl_walker *walker, struct ir_value *condition,
                                    struct arm if_true, struct arm if_false) {
-    struct msl_value first = walk_either_way(walker, if_true, condition, true);
-    struct msl_value second = walk_either_way(walker, if_false, condition, false);
+    struct msl_value first = speculate_arm(walker, if_true, condition, true);
+    struct msl_value second = speculate_arm(walker, if_false, condition, false);
     struct msl_value result = msl_new_value(walker, first.count);
     for (uint32_t i = 0; i < result.count; i++) {
         result.scalars[i] = msl_select(walker, condition, first.scalars[i], second.scalars[i]);
@@ -113,8 +113,8 @@ static struct msl_value choose(struct msl_walker *walker, const struct msl_type 
     if (ir_is_constant(condition)) {
         return walk_arm(walker, condition->bits ? if_true : if_false);
     }
-    if (!msl_holds_pointers(type) && is_harmless(if_true.expression, HARMLESS_DEPTH) &&
-        is_harmless(if_false.expression, HARMLESS_DEPTH)) {
+    if (!msl_holds_pointers(type) && can_speculate(if_true.expression, SPECULATION_DEPTH) &&
+        can_speculate(if_false.expression, SPECULATION_DEPTH)) {
         return select_arm(walker, condition, if_true, if_false);
     }
     struct ir_builder *builder = &walker->builder;
@@ -132,7 +132,7 @@ static struct msl_value conditional(struct msl_walker *walker,
                                     const struct msl_expression *expression) {
     struct ir_value *condition =
         msl_walk_condition(walker, expression->location, expression->operands[0]);
-    msl_move_to(walker, expression->location);
+    msl_set_location(walker, expression->location);
     return choose(walker, expression->type, condition, (struct arm){expression->operands[1]},
                   (struct arm){expression->operands[2]});
 }
@@ -150,7 +150,7 @@ static struct msl_value binary(struct msl_walker *walker, const struct msl_expre
     }
     struct msl_value left = msl_walk_value(walker, operands[0]);
     struct msl_value right = msl_walk_value(walker, operands[1]);
-    msl_move_to(walker, expression->location);
+    msl_set_location(walker, expression->location);
     return msl_apply_operator(walker, expression, left, right);
 }
 
@@ -158,11 +158,12 @@ static struct msl_value product(struct msl_walker *walker,
                                 const struct msl_expression *expression) {
     struct msl_value left = msl_walk_value(walker, expression->operands[0]);
     struct msl_value right = msl_walk_value(walker, expression->operands[1]);
-    msl_move_to(walker, expression->location);
+    msl_set_location(walker, expression->location);
     return msl_multiply_matrices(walker, expression->operands[0]->type, left, right);
 }
 
-static struct msl_value spread(struct msl_walker *walker, const struct msl_expression *expression) {
+static struct msl_value splat_or_diagonal(struct msl_walker *walker,
+                                          const struct msl_expression *expression) {
     struct ir_value *scalar = msl_walk_scalar(walker, expression->operands[0]);
     struct msl_value value = msl_new_value(walker, msl_component_count(expression->type));
     uint32_t rows = msl_component_count(expression->type->element);
@@ -208,7 +209,7 @@ static struct ir_value *pointer_offset(struct msl_walker *walker,
     struct ir_value *pointer = msl_walk_scalar(walker, expression->operands[0]);
     struct ir_value *index = msl_walk_scalar(walker, expression->operands[1]);
     bool is_signed = msl_is_signed(expression->operands[1]->type);
-    msl_move_to(walker, expression->location);
+    msl_set_location(walker, expression->location);
     if (expression->operation == MSL_OPERATION_SUBTRACT) {
         index = msl_convert(walker, index, is_signed, IR_I64, is_signed);
         index = msl_binary(walker, IR_SUBTRACT, msl_constant(walker, IR_I64, 0), index);
@@ -223,7 +224,7 @@ static struct ir_value *pointer_difference(struct msl_walker *walker,
     for (size_t i = 0; i < COUNT_OF(ends); i++) {
         ends[i] = msl_reinterpret(walker, IR_I64, msl_walk_scalar(walker, expression->operands[i]));
     }
-    msl_move_to(walker, expression->location);
+    msl_set_location(walker, expression->location);
     uint64_t stride = stride_of(expression->operands[0]->type);
     return msl_binary(walker, IR_DIVIDE_SIGNED, msl_binary(walker, IR_SUBTRACT, ends[0], ends[1]),
                       msl_constant(walker, IR_I64, stride));
@@ -248,7 +249,7 @@ static struct msl_value of_one_operand(struct msl_walker *walker,
     case MSL_EXPRESSION_BITCAST:
         return msl_bitcast_value(walker, value, operand->type, expression->type);
     default:
-        msl_move_to(walker, expression->location);
+        msl_set_location(walker, expression->location);
         return msl_apply_unary(walker, expression->operation, operand->type, value);
     }
 }
@@ -256,7 +257,7 @@ static struct msl_value of_one_operand(struct msl_walker *walker,
 static struct msl_value load(struct msl_walker *walker, const struct msl_expression *expression) {
     struct msl_place place = msl_walk_place(walker, expression->operands[0], false);
     if (place.pointer) {
-        msl_move_to(walker, expression->location);
+        msl_set_location(walker, expression->location);
     }
     return msl_load(walker, place);
 }
@@ -336,7 +337,7 @@ static struct msl_value walk_value(struct msl_walker *walker,
         return of_one_operand(walker, expression);
     case MSL_EXPRESSION_SPLAT:
     case MSL_EXPRESSION_DIAGONAL:
-        return spread(walker, expression);
+        return splat_or_diagonal(walker, expression);
     case MSL_EXPRESSION_COMPOSE:
         return compose(walker, expression);
     case MSL_EXPRESSION_BINARY:
@@ -358,10 +359,10 @@ static struct msl_value walk_value(struct msl_walker *walker,
     case MSL_EXPRESSION_INTRINSIC:
         return msl_walk_intrinsic(walker, expression);
     case MSL_EXPRESSION_IS_CONSTANT_DEFINED:
-        msl_move_to(walker, expression->location);
+        msl_set_location(walker, expression->location);
         return msl_single_value(walker, msl_is_constant_defined(walker, expression->variable));
     default:
-        msl_move_to(walker, expression->location);
+        msl_set_location(walker, expression->location);
         msl_fail(walker, MSL_FAULT_INVALID, "the expression is not valid");
     }
 }

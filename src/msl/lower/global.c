@@ -204,7 +204,7 @@ static struct msl_value walk_initializer(struct msl_walker *walker,
     computed->region = walker->builder.region;
     map_set_pointer(walker->arena, &walker->computed, definition.variable, computed);
     walker->frame = outer;
-    msl_move_to(walker, frame->call_location);
+    msl_set_location(walker, frame->call_location);
     return computed->value;
 }
 

@@ -22,7 +22,7 @@ static void lower_entry_point(struct msl_walker *walker) {
     msl_read_arguments(walker, frame);
     struct msl_value result = msl_run_frame(walker, frame);
     walker->frame = frame;
-    msl_move_to(walker, entry->function->location);
+    msl_set_location(walker, entry->function->location);
     msl_write_results(walker, result);
     ir_return(&walker->builder);
     walker->frame = outermost;
@@ -75,7 +75,7 @@ static bool try_lowering(struct msl_walker *walker, void (*lower)(struct msl_wal
     if (setjmp(walker->on_fault)) {
         return false;
     }
-    msl_move_to(walker, walker->interface->entry->function->location);
+    msl_set_location(walker, walker->interface->entry->function->location);
     lower(walker);
     msl_lower_callees(walker);
     if (ir_has_functions(walker->shader->code)) {

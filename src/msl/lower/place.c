@@ -22,7 +22,7 @@ static struct msl_place variable_place(struct msl_walker *walker,
         struct msl_place place = frame->slots[variable->slot];
         return place.type ? place : msl_new_local(walker, variable->name, variable->type);
     }
-    msl_move_to(walker, expression->location);
+    msl_set_location(walker, expression->location);
     bool is_known =
         variable->is_immutable && variable->initializer && variable->storage == MSL_STORAGE_LOCAL;
     if (is_local && !is_known && msl_is_evaluating(walker) &&
@@ -113,7 +113,7 @@ static struct msl_place index_place(struct msl_walker *walker,
     struct msl_place whole = msl_walk_place(walker, expression->operands[0], needs_memory);
     struct ir_value *index = msl_walk_scalar(walker, expression->operands[1]);
     bool is_signed = msl_is_signed(expression->operands[1]->type);
-    msl_move_to(walker, expression->location);
+    msl_set_location(walker, expression->location);
     if (index->type < IR_I32) {
         index = msl_convert(walker, index, is_signed, IR_I32, is_signed);
     }
@@ -211,20 +211,20 @@ static struct msl_place assign(struct msl_walker *walker, const struct msl_expre
         struct msl_place copy = msl_new_local(walker, "temporary", source->type);
         msl_initialize(walker, copy, source);
         struct msl_place place = msl_walk_place(walker, target, true);
-        msl_move_to(walker, expression->location);
+        msl_set_location(walker, expression->location);
         msl_copy_bytes(walker, place, &copy, msl_data_size_of(source->type));
         return place;
     }
     if (is_copy_of_bytes(walker, expression)) {
         struct msl_place from = msl_walk_place(walker, source->operands[0], true);
         struct msl_place place = msl_walk_place(walker, target, true);
-        msl_move_to(walker, expression->location);
+        msl_set_location(walker, expression->location);
         msl_copy_words(walker, place, from);
         return place;
     }
     struct msl_value value = msl_walk_value(walker, source);
     struct msl_place place = msl_walk_place(walker, target, true);
-    msl_move_to(walker, expression->location);
+    msl_set_location(walker, expression->location);
     msl_store(walker, place, value);
     msl_trace_assignment(walker, target, value);
     return place;
@@ -235,12 +235,12 @@ struct msl_place msl_walk_update(struct msl_walker *walker, const struct msl_exp
     struct msl_frame *frame = walker->frame;
     struct msl_value right = msl_walk_value(walker, update->operands[1]);
     struct msl_place place = msl_walk_place(walker, update->operands[0], true);
-    msl_move_to(walker, update->location);
+    msl_set_location(walker, update->location);
     *old = msl_load(walker, place);
     frame->update_old = *old;
     frame->update_right = right;
     struct msl_value value = msl_walk_value(walker, update->operands[2]);
-    msl_move_to(walker, update->location);
+    msl_set_location(walker, update->location);
     msl_store(walker, place, value);
     msl_trace_assignment(walker, update->operands[0], value);
     return place;
@@ -248,10 +248,11 @@ struct msl_place msl_walk_update(struct msl_walker *walker, const struct msl_exp
 
 static struct msl_place dereference(struct msl_walker *walker,
                                     const struct msl_expression *expression) {
-    const struct msl_expression *outer = walker->followed;
-    walker->followed = msl_is_only_addressed(walker, expression) ? NULL : expression->operands[0];
+    const struct msl_expression *outer = walker->dereferenced;
+    walker->dereferenced =
+        msl_is_only_addressed(walker, expression) ? NULL : expression->operands[0];
     struct ir_value *pointer = msl_walk_scalar(walker, expression->operands[0]);
-    walker->followed = outer;
+    walker->dereferenced = outer;
     return msl_place_at(expression->type, pointer);
 }
 
@@ -284,7 +285,7 @@ static struct msl_place walk_place(struct msl_walker *walker,
     case MSL_EXPRESSION_UPDATE:
         return msl_walk_update(walker, expression, &old);
     default:
-        msl_move_to(walker, expression->location);
+        msl_set_location(walker, expression->location);
         msl_fail(walker, MSL_FAULT_INVALID, "the expression is not valid");
     }
 }
@@ -307,7 +308,7 @@ struct ir_value *msl_walk_address(struct msl_walker *walker, const struct msl_ex
                          msl_size_of(found.type));
     }
     if (found.components || found.bit_field) {
-        msl_move_to(walker, place->location);
+        msl_set_location(walker, place->location);
         msl_fail(walker, MSL_FAULT_INVALID, "a swizzle or a bit-field has no address");
     }
     return found.pointer;

@@ -1,4 +1,4 @@
-// Walks statements. A branch on a constant is followed at once, so the other is never lowered.
+// Walks statements. A branch on a constant is dereferenced at once, so the other is never lowered.
 #include "msl/lower/debug/debug.h"
 
 enum {
@@ -56,7 +56,7 @@ struct msl_place msl_bind_expression(struct msl_walker *walker, const struct msl
     return place;
 }
 
-static bool is_shared(const struct msl_variable *variable) {
+static bool is_threadgroup(const struct msl_variable *variable) {
     return variable->type->qualifiers.space == MSL_SPACE_THREADGROUP;
 }
 
@@ -64,7 +64,7 @@ static void declare(struct msl_walker *walker, const struct msl_variable *variab
     struct msl_frame *frame = walker->frame;
     struct msl_place *slot = &frame->slots[variable->slot];
     const struct msl_expression *initializer = variable->initializer;
-    if (is_shared(variable)) {
+    if (is_threadgroup(variable)) {
         *slot = msl_threadgroup_place(walker, variable);
     } else if (variable->is_result && frame->target &&
                frame->target->pointer->type == IR_THREAD_POINTER) {
@@ -112,7 +112,7 @@ static void enter_construct(struct msl_walker *walker, const struct msl_statemen
                                      (uint32_t)msl_scalar_count(type));
     }
     frame->construct_depth++;
-    msl_move_to(walker, statement->location);
+    msl_set_location(walker, statement->location);
     msl_check_branch_depth(walker);
 }
 
@@ -125,7 +125,7 @@ static enum msl_flow walk_return(struct msl_walker *walker, const struct msl_sta
         value = msl_walk_value(walker, statement->expression);
     }
     if (statement->expression) {
-        msl_move_to(walker, statement->location);
+        msl_set_location(walker, statement->location);
         msl_trace_result(walker, value);
     }
     if (frame->returns_from_kernel && frame->construct_depth > 0) {
@@ -180,7 +180,7 @@ static void lower_chain(struct msl_walker *walker, const struct msl_statement *l
             break;
         }
         link = else_if(link);
-        msl_move_to(walker, link->location);
+        msl_set_location(walker, link->location);
         msl_trace_line(walker);
         msl_count_statement(walker, link);
         condition = msl_walk_condition(walker, link->location, link->expression);
@@ -283,7 +283,7 @@ static enum msl_flow walk_loop(struct msl_walker *walker, const struct msl_state
     if (statement->tests_last) {
         lower_loop_test(walker, statement, loop);
     }
-    msl_move_to(walker, statement->location);
+    msl_set_location(walker, statement->location);
     ir_end(&walker->builder, loop);
     walker->frame->construct_depth--;
     return MSL_FLOW_NEXT;
@@ -324,7 +324,7 @@ static void reserve_case_variables(struct msl_walker *walker, const struct msl_s
             }
             const struct msl_variable *variable = at->variable;
             frame->usage[variable->slot] |= MSL_USAGE_RESERVED;
-            frame->slots[variable->slot] = is_shared(variable)
+            frame->slots[variable->slot] = is_threadgroup(variable)
                                                ? msl_threadgroup_place(walker, variable)
                                                : msl_new_unset_local(walker, variable);
         }
@@ -386,7 +386,7 @@ static enum msl_flow walk_statement(struct msl_walker *walker,
     if (statement->kind == MSL_STATEMENT_BLOCK) {
         return walk_block(walker, statement);
     }
-    msl_move_to(walker, statement->location);
+    msl_set_location(walker, statement->location);
     msl_trace_line(walker);
     msl_count_statement(walker, statement);
     switch (statement->kind) {

@@ -121,7 +121,7 @@ static const struct ir_position *new_position(struct msl_walker *walker) {
     return position;
 }
 
-void msl_move_to(struct msl_walker *walker, source_location location) {
+void msl_set_location(struct msl_walker *walker, source_location location) {
     if (location) {
         walker->location = location;
     }

@@ -121,10 +121,10 @@ struct msl_walker {
     struct ir_shader *shader;
     struct ir_builder builder;
     struct msl_interface *interface;
-    const struct msl_expression *addressed; // The place whose address is being taken, if any.
-    const struct msl_expression *followed;  // The pointer that is being walked for an access.
+    const struct msl_expression *addressed;    // The place whose address is being taken, if any.
+    const struct msl_expression *dereferenced; // The pointer that is being walked for an access.
     // While counting lines, in an arm of a choice that is computed either way: its condition.
-    struct ir_value *is_wanted;
+    struct ir_value *arm_condition;
     struct map summaries;     // By function. See function.c.
     struct map undefined;     // The functions that have been reported as that.
     struct map constant_data; // IR variables, by their bytes.
@@ -151,5 +151,5 @@ void msl_count_steps(struct msl_walker *walker, uint64_t steps);
 void msl_descend(struct msl_walker *walker);            // The caller decrements `depth` afterwards.
 void msl_check_branch_depth(struct msl_walker *walker); // Before opening a construct.
 // Instructions and faults are attributed to `location` from now on.
-void msl_move_to(struct msl_walker *walker, source_location location);
+void msl_set_location(struct msl_walker *walker, source_location location);
 const char *msl_shader_name(struct msl_walker *walker, const char *name);

@@ -11,7 +11,7 @@
 
 struct macro_call {
     struct msl_macro *macro;
-    source_location site;
+    source_location invocation;
     uint32_t location_shift; // From the body in the definition to this expansion of it.
     msl_tokens tokens;       // Of all the arguments.
     uint32_t first_argument; // In the preprocessor's stack of them.
@@ -89,7 +89,7 @@ static bool check_argument_count(struct preprocessor *preprocessor, struct macro
         (count == 1 && macro->parameter_count == 0 && call->tokens.count == 0)) {
         return true;
     }
-    diagnostics_error(preprocessor->diagnostics, call->site,
+    diagnostics_error(preprocessor->diagnostics, call->invocation,
                       "too %s arguments for macro '%s': it takes %u, and has %u",
                       count < macro->parameter_count ? "few" : "many", macro->name->text,
                       macro->parameter_count, count);
@@ -103,13 +103,13 @@ static void give_back_arguments(struct preprocessor *preprocessor, const struct 
     for (uint32_t i = 0; call->first_argument + i < preprocessor->arguments.count; i++) {
         const struct macro_argument *argument = argument_of(preprocessor, call, i);
         ARRAY_PUSH(preprocessor->arena, &tokens,
-                   {i ? TOKEN_COMMA : TOKEN_LEFT_PAREN, .location = call->site});
+                   {i ? TOKEN_COMMA : TOKEN_LEFT_PAREN, .location = call->invocation});
         for (uint32_t j = 0; j < argument->count; j++) {
             ARRAY_PUSH(preprocessor->arena, &tokens, call->tokens.items[argument->first + j]);
         }
     }
     preprocessor->has_stopped = false;
-    msl_count_tokens(preprocessor, tokens.count, call->site);
+    msl_count_tokens(preprocessor, tokens.count, call->invocation);
     ARRAY_PUSH(preprocessor->arena, &preprocessor->pending, {tokens, .macro = call->macro});
 }
 
@@ -120,7 +120,7 @@ static bool read_arguments(struct preprocessor *preprocessor, struct macro_call 
         struct msl_token token = msl_read_token(preprocessor);
         if (token.kind == TOKEN_END) {
             bool goes_on = preprocessor->options->dialect->editor && !preprocessor->has_stopped;
-            msl_preprocessor_stop(preprocessor, call->site, "unterminated call of macro '%s'",
+            msl_preprocessor_stop(preprocessor, call->invocation, "unterminated call of macro '%s'",
                                   call->macro->name->text);
             if (goes_on) {
                 give_back_arguments(preprocessor, call);
@@ -128,7 +128,7 @@ static bool read_arguments(struct preprocessor *preprocessor, struct macro_call 
             return false;
         }
         if (token.kind == TOKEN_RIGHT_PAREN && depth == 0) {
-            return msl_count_tokens(preprocessor, call->tokens.count, call->site) &&
+            return msl_count_tokens(preprocessor, call->tokens.count, call->invocation) &&
                    check_argument_count(preprocessor, call);
         }
         uint32_t count = preprocessor->arguments.count - call->first_argument;
@@ -229,7 +229,7 @@ static void paste(struct preprocessor *preprocessor, struct macro_call *call,
 // Adds `tokens` to the result, in the place of the body's token `origin`.
 static void append_operand(struct preprocessor *preprocessor, struct macro_call *call,
                            msl_tokens tokens, const struct msl_token *origin, bool is_pasted) {
-    if (!msl_count_tokens(preprocessor, tokens.count + 1, call->site)) {
+    if (!msl_count_tokens(preprocessor, tokens.count + 1, call->invocation)) {
         return;
     }
     for (uint32_t i = 0; i < tokens.count; i++) {
@@ -319,12 +319,13 @@ static void push_expansion(struct preprocessor *preprocessor, struct macro_call 
         return;
     }
     struct source_expansion expansion = {.spelling = macro->body.items->location,
-                                         .site = call->site,
+                                         .invocation = call->invocation,
                                          .macro_name = macro->name->text};
     uint32_t size = macro->body.items[macro->body.count].location - expansion.spelling + 1;
     source_location start = source_add_expansion(preprocessor->sources, expansion, size);
     if (!start) {
-        msl_preprocessor_stop(preprocessor, call->site, "macro expansions exceed 3 GiB in all");
+        msl_preprocessor_stop(preprocessor, call->invocation,
+                              "macro expansions exceed 3 GiB in all");
         return;
     }
     call->location_shift = start - expansion.spelling;
@@ -346,7 +347,7 @@ static void expand_macro(struct preprocessor *preprocessor, struct msl_macro *ma
                               "macro calls are nested more than %d deep", MSL_MACRO_DEPTH_LIMIT);
     }
     struct macro_call call = {.macro = macro,
-                              .site = name->location,
+                              .invocation = name->location,
                               .tokens = msl_borrow_list(preprocessor),
                               .first_argument = preprocessor->arguments.count};
     if (!macro->is_function_like || read_arguments(preprocessor, &call)) {

@@ -187,9 +187,9 @@ struct msl_signature msl_describe_overload(struct arena *arena, const struct sym
         return msl_describe_function(arena, symbol->function);
     }
     return msl_describe_written_function(
-        arena, msl_innermost(symbol->kind == SYMBOL_DEFERRED
-                                 ? symbol->deferred
-                                 : symbol->template_of->source->declaration.syntax));
+        arena, msl_strip_template_headers(symbol->kind == SYMBOL_DEFERRED
+                                              ? symbol->deferred
+                                              : symbol->template_of->source->declaration.syntax));
 }
 
 type_ref msl_type_of_symbol(const struct symbol *symbol) {

@@ -124,10 +124,10 @@ bool msl_is_effective(const struct written_token *token, const struct binding *b
 
 // Where the body of the macro that was expanded at a token is written, or nowhere.
 static struct source_position expanded_body(const struct msl_analysis *analysis,
-                                            source_location site) {
+                                            source_location invocation) {
     const struct source_set *sources = &analysis->library->sources;
     ARRAY_FOR_EACH(expansion, &sources->expansions) {
-        if (expansion->site == site) {
+        if (expansion->invocation == invocation) {
             return source_resolve(sources, expansion->spelling);
         }
     }

@@ -77,7 +77,7 @@ static msl_outline list(const struct outliner *outliner, const syntax_declaratio
                         bool are_members) {
     msl_outline outline = {0};
     ARRAY_FOR_EACH(declaration, declarations) {
-        const struct syntax_declaration *syntax = msl_innermost(*declaration);
+        const struct syntax_declaration *syntax = msl_strip_template_headers(*declaration);
         struct msl_outline_item item = {.name = name_of(syntax),
                                         .detail = "",
                                         .name_range = range_in_file(outliner, syntax->location)};

@@ -62,7 +62,7 @@ static int find_member(const struct guide_maker *maker, const struct syntax_name
         name->qualifiers.count > 0 ? name->qualifiers.items[0].identifier : name->last.identifier;
     for (uint32_t i = 0; i < maker->visible_count && !name->is_global; i++) {
         const struct syntax_declaration *member =
-            msl_innermost(maker->text.syntax->record.members.items[i]);
+            msl_strip_template_headers(maker->text.syntax->record.members.items[i]);
         if (member->name && member->name->last.identifier == first &&
             member->kind != SYNTAX_DECLARATION_FUNCTION) {
             return (int)i;
@@ -216,7 +216,7 @@ static void add_guide(struct guide_maker *maker, const struct syntax_declaration
 
 static void add_constructor(struct guide_maker *maker, const struct syntax_declaration *member,
                             struct symbol **chain) {
-    const struct syntax_declaration *constructor = msl_innermost(member);
+    const struct syntax_declaration *constructor = msl_strip_template_headers(member);
     bool is_template = member->kind == SYNTAX_DECLARATION_TEMPLATE;
     struct syntax_declaration *guide =
         new_guide(maker, is_template ? SYNTAX_GUIDE_CONSTRUCTOR_TEMPLATE : SYNTAX_GUIDE_CONSTRUCTOR,
@@ -238,7 +238,7 @@ static struct symbol *make_implicit_guides(struct msl_checker *checker,
     describe_class(&maker, template_of);
     for (; maker.visible_count < members->count; maker.visible_count++) {
         const struct syntax_declaration *member = members->items[maker.visible_count];
-        const struct syntax_declaration *inner = msl_innermost(member);
+        const struct syntax_declaration *inner = msl_strip_template_headers(member);
         // Those for other address spaces would only repeat the ones for `thread`.
         if (inner->kind == SYNTAX_DECLARATION_FUNCTION && inner->function.is_constructor &&
             inner->type->signature->this_qualifiers.space <= SYNTAX_SPACE_THREAD) {

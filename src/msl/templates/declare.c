@@ -438,7 +438,7 @@ bool msl_declare_outside_member(struct msl_checker *checker,
     if (syntax->kind != SYNTAX_DECLARATION_TEMPLATE || syntax->generic.parameters.count == 0) {
         return false;
     }
-    struct syntax_name owner = *msl_innermost(syntax)->name;
+    struct syntax_name owner = *msl_strip_template_headers(syntax)->name;
     uint32_t position = 0;
     while (position < owner.qualifiers.count &&
            !owner.qualifiers.items[position].has_template_arguments) {

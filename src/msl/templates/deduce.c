@@ -5,10 +5,10 @@
 #include "msl/templates/template.h"
 
 // What a call allows beyond an exact match.
-enum latitude {
-    LATITUDE_QUALIFIERS = 1 << 0, // The pattern may be more const or volatile.
-    LATITUDE_POINTEE = 1 << 1,    // So may what it points at.
-    LATITUDE_RELATIVES = 1 << 2,  // A base class or a packed vector's twin will do.
+enum allowance {
+    ALLOW_MORE_QUALIFIERS = 1 << 0,   // The pattern may be more const or volatile.
+    ALLOW_QUALIFIED_POINTEE = 1 << 1, // So may what it points at.
+    ALLOW_RELATED_TYPE = 1 << 2,      // A base class or a packed vector's twin will do.
 };
 
 struct deduction {
@@ -17,7 +17,7 @@ struct deduction {
 };
 
 static bool match_type(struct deduction *deduction, type_ref pattern, type_ref actual,
-                       unsigned latitude);
+                       unsigned allowance);
 static bool match_arguments(struct deduction *deduction, const struct msl_argument *patterns,
                             size_t pattern_count, const struct msl_argument *actuals,
                             size_t actual_count);
@@ -47,8 +47,8 @@ static bool assign(struct deduction *deduction, uint64_t position, struct msl_ar
 }
 
 static bool match_qualifiers(struct msl_qualifiers pattern, struct msl_qualifiers actual,
-                             unsigned latitude) {
-    bool may_add = (latitude & LATITUDE_QUALIFIERS) != 0;
+                             unsigned allowance) {
+    bool may_add = (allowance & ALLOW_MORE_QUALIFIERS) != 0;
     return (pattern.space == MSL_SPACE_NONE || pattern.space == actual.space) &&
            (may_add ||
             (pattern.is_const <= actual.is_const && pattern.is_volatile <= actual.is_volatile));
@@ -70,7 +70,7 @@ static struct msl_argument length_argument(struct msl_checker *checker, uint64_t
 }
 
 static bool match_builtin(struct deduction *deduction, type_ref pattern, type_ref actual,
-                          unsigned latitude) {
+                          unsigned allowance) {
     struct msl_checker *checker = deduction->checker;
     enum template_kind kind = pattern->template_of->source->kind;
     bool is_match =
@@ -78,7 +78,7 @@ static bool match_builtin(struct deduction *deduction, type_ref pattern, type_re
             ? actual->kind == MSL_TYPE_MATRIX
             : actual->kind == (kind == TEMPLATE_VECTOR ? MSL_TYPE_VECTOR : MSL_TYPE_PACKED_VECTOR);
     if (!is_match &&
-        !(kind == TEMPLATE_VECTOR && msl_is_vector(actual) && (latitude & LATITUDE_RELATIVES))) {
+        !(kind == TEMPLATE_VECTOR && msl_is_vector(actual) && (allowance & ALLOW_RELATED_TYPE))) {
         return false;
     }
     struct msl_argument arguments[] = {
@@ -97,7 +97,7 @@ static bool match_bases(struct deduction *deduction, type_ref pattern, struct ms
         struct msl_argument before[MSL_TEMPLATE_PARAMETER_LIMIT];
         memcpy(before, deduction->bindings->arguments, size);
         if (match_type(deduction, pattern->unqualified, record->fields.items[i]->type,
-                       LATITUDE_RELATIVES)) {
+                       ALLOW_RELATED_TYPE)) {
             return true;
         }
         memcpy(deduction->bindings->arguments, before, size);
@@ -123,7 +123,7 @@ static bool match_any_template(struct deduction *deduction, type_ref pattern,
 }
 
 static bool match_specialization(struct deduction *deduction, type_ref pattern, type_ref actual,
-                                 unsigned latitude) {
+                                 unsigned allowance) {
     if (!pattern->template_of && actual->kind == MSL_TYPE_RECORD) {
         const struct msl_record *record = actual->record;
         return record->arguments &&
@@ -141,7 +141,7 @@ static bool match_specialization(struct deduction *deduction, type_ref pattern, 
                                actual->count);
     }
     if (pattern->template_of->source->kind != TEMPLATE_RECORD) {
-        return match_builtin(deduction, pattern, actual, latitude);
+        return match_builtin(deduction, pattern, actual, allowance);
     }
     if (actual->kind != MSL_TYPE_RECORD) {
         return false;
@@ -150,19 +150,19 @@ static bool match_specialization(struct deduction *deduction, type_ref pattern, 
         return match_arguments(deduction, pattern->arguments, pattern->count,
                                actual->record->arguments, actual->record->argument_count);
     }
-    return (latitude & LATITUDE_RELATIVES) && match_bases(deduction, pattern, actual->record);
+    return (allowance & ALLOW_RELATED_TYPE) && match_bases(deduction, pattern, actual->record);
 }
 
 static bool match_array(struct deduction *deduction, type_ref pattern, type_ref actual,
-                        unsigned latitude) {
+                        unsigned allowance) {
     struct msl_argument length = length_argument(deduction->checker, actual->count);
     length = actual->arguments ? actual->arguments[0] : length;
     bool has_length = pattern->arguments
                           ? (actual->count > 0 || actual->arguments) &&
                                 match_arguments(deduction, pattern->arguments, 1, &length, 1)
                           : pattern->count == actual->count;
-    return has_length &&
-           match_type(deduction, pattern->element, actual->element, latitude & LATITUDE_QUALIFIERS);
+    return has_length && match_type(deduction, pattern->element, actual->element,
+                                    allowance & ALLOW_MORE_QUALIFIERS);
 }
 
 static bool match_function(struct deduction *deduction, type_ref pattern, type_ref actual) {
@@ -181,44 +181,44 @@ static bool match_function(struct deduction *deduction, type_ref pattern, type_r
 
 // A pointee's `thread` is left out of what is deduced, since it is what no address space means.
 static bool match_pointee(struct deduction *deduction, type_ref pattern, type_ref actual,
-                          unsigned latitude) {
+                          unsigned allowance) {
     if (pattern->is_pattern && pattern->qualifiers.space == MSL_SPACE_NONE &&
         actual->qualifiers.space == MSL_SPACE_THREAD) {
         actual = msl_type_in_space(deduction->checker->types, actual, MSL_SPACE_NONE);
     }
-    return match_type(deduction, pattern, actual, latitude);
+    return match_type(deduction, pattern, actual, allowance);
 }
 
 static bool match_type(struct deduction *deduction, type_ref pattern, type_ref actual,
-                       unsigned latitude) {
+                       unsigned allowance) {
     if (pattern->kind == MSL_TYPE_DEPENDENT) {
         return true;
     }
     if (!pattern->is_pattern) {
-        return pattern == actual || (latitude && pattern->unqualified == actual->unqualified);
+        return pattern == actual || (allowance && pattern->unqualified == actual->unqualified);
     }
-    if (!match_qualifiers(pattern->qualifiers, actual->qualifiers, latitude)) {
+    if (!match_qualifiers(pattern->qualifiers, actual->qualifiers, allowance)) {
         return false;
     }
     if (pattern->kind == MSL_TYPE_PARAMETER) {
         return match_parameter(deduction, pattern, actual);
     }
     if (pattern->kind == MSL_TYPE_SPECIALIZATION) {
-        return match_specialization(deduction, pattern, actual, latitude);
+        return match_specialization(deduction, pattern, actual, allowance);
     }
     if (pattern->kind != actual->kind ||
         pattern->is_rvalue_reference != actual->is_rvalue_reference) {
         return false;
     }
     if (pattern->kind == MSL_TYPE_ARRAY) {
-        return match_array(deduction, pattern, actual, latitude);
+        return match_array(deduction, pattern, actual, allowance);
     }
     if (pattern->kind == MSL_TYPE_FUNCTION) {
         return match_function(deduction, pattern, actual);
     }
-    return match_pointee(deduction, pattern->element, actual->element,
-                         latitude & LATITUDE_POINTEE ? LATITUDE_QUALIFIERS | LATITUDE_RELATIVES
-                                                     : 0);
+    return match_pointee(
+        deduction, pattern->element, actual->element,
+        allowance & ALLOW_QUALIFIED_POINTEE ? ALLOW_MORE_QUALIFIERS | ALLOW_RELATED_TYPE : 0);
 }
 
 static bool match_argument(struct deduction *deduction, const struct msl_argument *pattern,
@@ -239,7 +239,7 @@ static bool match_argument(struct deduction *deduction, const struct msl_argumen
 }
 
 // Gathers what each element of an expansion deduces for the packs.
-struct gathering {
+struct pack_deduction {
     struct msl_argument earlier[MSL_TEMPLATE_PARAMETER_LIMIT];
     argument_list elements[MSL_TEMPLATE_PARAMETER_LIMIT];
 };
@@ -248,32 +248,34 @@ static bool is_open_pack(const struct bindings *bindings, uint32_t position) {
     return bindings->parameters->items[position].is_pack && !is_given(bindings, position);
 }
 
-static void begin_gathering(struct bindings *bindings, struct gathering *gathering) {
+static void begin_gathering(struct bindings *bindings, struct pack_deduction *pack_deduction) {
     for (uint32_t i = 0; i < bindings->parameters->count; i++) {
-        gathering->earlier[i] = bindings->arguments[i];
-        gathering->elements[i] = (argument_list){0};
+        pack_deduction->earlier[i] = bindings->arguments[i];
+        pack_deduction->elements[i] = (argument_list){0};
         if (is_open_pack(bindings, i)) {
             bindings->arguments[i] = (struct msl_argument){0};
         }
     }
 }
 
-static void gather(struct deduction *deduction, struct gathering *gathering) {
+static void gather(struct deduction *deduction, struct pack_deduction *pack_deduction) {
     struct bindings *bindings = deduction->bindings;
     for (uint32_t i = 0; i < bindings->parameters->count; i++) {
         if (is_open_pack(bindings, i) && bindings->arguments[i].kind != MSL_ARGUMENT_NONE) {
-            ARRAY_PUSH(deduction->checker->arena, &gathering->elements[i], bindings->arguments[i]);
+            ARRAY_PUSH(deduction->checker->arena, &pack_deduction->elements[i],
+                       bindings->arguments[i]);
             bindings->arguments[i] = (struct msl_argument){0};
         }
     }
 }
 
-static bool end_gathering(struct deduction *deduction, const struct gathering *gathering) {
+static bool end_gathering(struct deduction *deduction,
+                          const struct pack_deduction *pack_deduction) {
     bool is_consistent = true;
     for (uint32_t i = 0; i < deduction->bindings->parameters->count; i++) {
-        const argument_list *elements = &gathering->elements[i];
+        const argument_list *elements = &pack_deduction->elements[i];
         if (is_open_pack(deduction->bindings, i)) {
-            deduction->bindings->arguments[i] = gathering->earlier[i];
+            deduction->bindings->arguments[i] = pack_deduction->earlier[i];
         }
         if (elements->count > 0) {
             is_consistent &=
@@ -286,9 +288,9 @@ static bool end_gathering(struct deduction *deduction, const struct gathering *g
 
 static bool match_expansion(struct deduction *deduction, struct msl_argument pattern,
                             const struct msl_argument *actuals, size_t count) {
-    struct gathering gathering;
+    struct pack_deduction pack_deduction;
     pattern.type = pattern.type->element;
-    begin_gathering(deduction->bindings, &gathering);
+    begin_gathering(deduction->bindings, &pack_deduction);
     for (size_t i = 0; i < count; i++) {
         struct msl_argument actual = actuals[i];
         if (msl_has_expansion(&actual, 1)) {
@@ -297,9 +299,9 @@ static bool match_expansion(struct deduction *deduction, struct msl_argument pat
         if (!match_argument(deduction, &pattern, &actual)) {
             return false;
         }
-        gather(deduction, &gathering);
+        gather(deduction, &pack_deduction);
     }
-    return end_gathering(deduction, &gathering);
+    return end_gathering(deduction, &pack_deduction);
 }
 
 static bool match_arguments(struct deduction *deduction, const struct msl_argument *patterns,
@@ -401,7 +403,7 @@ static bool match_referent(struct deduction *deduction, type_ref pattern, expres
                       msl_type_argument(msl_reference_type(types, actual, false)));
     }
     return match_pointee(deduction, open_to_any_space(deduction->checker, referent, actual), actual,
-                         LATITUDE_QUALIFIERS | LATITUDE_RELATIVES);
+                         ALLOW_MORE_QUALIFIERS | ALLOW_RELATED_TYPE);
 }
 
 // `f` and `&f` are not told apart, so a reference that can bind to a pointer does.
@@ -448,20 +450,20 @@ static bool match_call_argument(struct deduction *deduction, type_ref pattern,
                                    open_to_any_space(checker, pattern->element, actual->element));
     }
     return match_type(deduction, pattern->unqualified, actual,
-                      LATITUDE_POINTEE | LATITUDE_RELATIVES);
+                      ALLOW_QUALIFIED_POINTEE | ALLOW_RELATED_TYPE);
 }
 
 static bool match_call_expansion(struct deduction *deduction, type_ref pattern,
                                  const expression_ref *arguments, uint32_t count) {
-    struct gathering gathering;
-    begin_gathering(deduction->bindings, &gathering);
+    struct pack_deduction pack_deduction;
+    begin_gathering(deduction->bindings, &pack_deduction);
     for (uint32_t i = 0; i < count; i++) {
         if (!match_call_argument(deduction, pattern, arguments[i])) {
             return false;
         }
-        gather(deduction, &gathering);
+        gather(deduction, &pack_deduction);
     }
-    return end_gathering(deduction, &gathering);
+    return end_gathering(deduction, &pack_deduction);
 }
 
 uint32_t msl_deduce_from_call(struct msl_checker *checker, struct bindings *bindings,

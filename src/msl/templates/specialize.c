@@ -321,7 +321,7 @@ struct msl_variable *msl_specialize_variable(struct msl_checker *checker,
 static struct msl_scope *owner_of(struct msl_checker *checker, struct msl_record *record,
                                   const struct partial *member,
                                   const struct syntax_name_part **inner) {
-    const struct syntax_name *name = msl_innermost(member->text.syntax)->name;
+    const struct syntax_name *name = msl_strip_template_headers(member->text.syntax)->name;
     for (const struct syntax_name_part *part = member->id + 1;
          part < name->qualifiers.items + name->qualifiers.count; part++) {
         if (part->has_template_arguments) {

@@ -5,7 +5,6 @@
 #include <string.h>
 
 enum {
-    BLOCK_MAX_BYTES = 16,
     BLOCK_MAX_TEXELS = 12 * 12,
     HALF_ONE = 0x3c00,
 };

@@ -134,76 +134,79 @@ expression_ref msl_call_intrinsic(struct msl_checker *checker, const struct msl_
 }
 
 // The types that a trait is asked about.
-struct question {
+struct trait_query {
     struct msl_checker *checker;
     const type_ref *types;
     uint32_t count;
     source_location location;
 };
 
-static bool is_same(const struct question *question) {
-    return question->types[0] == question->types[1];
+static bool is_same(const struct trait_query *trait_query) {
+    return trait_query->types[0] == trait_query->types[1];
 }
 
-static bool is_enum(const struct question *question) {
-    return question->types[0]->kind == MSL_TYPE_ENUM;
+static bool is_enum(const struct trait_query *trait_query) {
+    return trait_query->types[0]->kind == MSL_TYPE_ENUM;
 }
 
-static bool is_union(const struct question *question) {
-    return question->types[0]->kind == MSL_TYPE_RECORD && question->types[0]->record->is_union;
+static bool is_union(const struct trait_query *trait_query) {
+    return trait_query->types[0]->kind == MSL_TYPE_RECORD &&
+           trait_query->types[0]->record->is_union;
 }
 
-static bool is_struct(const struct question *question) {
-    return question->types[0]->kind == MSL_TYPE_RECORD && !is_union(question);
+static bool is_struct(const struct trait_query *trait_query) {
+    return trait_query->types[0]->kind == MSL_TYPE_RECORD && !is_union(trait_query);
 }
 
 // Matrices are classes in Apple's library.
-static bool is_class(const struct question *question) {
-    return is_struct(question) || question->types[0]->kind == MSL_TYPE_MATRIX;
+static bool is_class(const struct trait_query *trait_query) {
+    return is_struct(trait_query) || trait_query->types[0]->kind == MSL_TYPE_MATRIX;
 }
 
-static bool is_empty(const struct question *question) {
-    return is_struct(question) &&
-           msl_require_complete(question->checker, question->types[0], question->location) &&
-           msl_is_empty_record(question->types[0]->record);
+static bool is_empty(const struct trait_query *trait_query) {
+    return is_struct(trait_query) &&
+           msl_require_complete(trait_query->checker, trait_query->types[0],
+                                trait_query->location) &&
+           msl_is_empty_record(trait_query->types[0]->record);
 }
 
-static bool is_base_of(const struct question *question) {
-    type_ref derived = question->types[1];
-    return is_struct(question) && derived->kind == MSL_TYPE_RECORD &&
-           msl_require_complete(question->checker, derived, question->location) &&
-           msl_base_distance(derived->record, question->types[0]->record) >= 0;
+static bool is_base_of(const struct trait_query *trait_query) {
+    type_ref derived = trait_query->types[1];
+    return is_struct(trait_query) && derived->kind == MSL_TYPE_RECORD &&
+           msl_require_complete(trait_query->checker, derived, trait_query->location) &&
+           msl_base_distance(derived->record, trait_query->types[0]->record) >= 0;
 }
 
-static bool is_convertible(const struct question *question) {
-    struct msl_checker *checker = question->checker;
-    if (question->types[0]->kind == MSL_TYPE_VOID) {
-        return question->types[1]->kind == MSL_TYPE_VOID;
+static bool is_convertible(const struct trait_query *trait_query) {
+    struct msl_checker *checker = trait_query->checker;
+    if (trait_query->types[0]->kind == MSL_TYPE_VOID) {
+        return trait_query->types[1]->kind == MSL_TYPE_VOID;
     }
-    expression_ref from = msl_make_placeholder(checker, question->types[0], question->location);
-    struct conversion conversion = msl_rank_conversion(checker, from, question->types[1], true);
+    expression_ref from =
+        msl_make_placeholder(checker, trait_query->types[0], trait_query->location);
+    struct conversion conversion = msl_rank_conversion(checker, from, trait_query->types[1], true);
     return conversion.rank != RANK_NONE && !conversion.is_ambiguous;
 }
 
-static bool is_constructible(const struct question *question) {
-    struct msl_checker *checker = question->checker;
+static bool is_constructible(const struct trait_query *trait_query) {
+    struct msl_checker *checker = trait_query->checker;
     SMALL_LIST(expression_list, arguments, 8);
-    for (uint32_t i = 1; i < question->count; i++) {
+    for (uint32_t i = 1; i < trait_query->count; i++) {
         ARRAY_PUSH(checker->arena, &arguments,
-                   msl_make_placeholder(checker, question->types[i], question->location));
+                   msl_make_placeholder(checker, trait_query->types[i], trait_query->location));
     }
     struct sfinae_context sfinae;
     msl_begin_sfinae(checker, &sfinae);
     checker->context.is_unevaluated = true;
-    msl_direct_initialize(checker, question->types[0], arguments.items, arguments.count,
-                          question->location);
+    msl_direct_initialize(checker, trait_query->types[0], arguments.items, arguments.count,
+                          trait_query->location);
     return msl_end_sfinae(checker, &sfinae);
 }
 
 static const struct trait {
     const char *name;
     uint32_t type_count; // At least.
-    bool (*answer)(const struct question *question);
+    bool (*answer)(const struct trait_query *trait_query);
 } traits[] = {
     {"__is_same", 2, is_same},
     {"__is_enum", 1, is_enum},
@@ -296,6 +299,6 @@ expression_ref msl_check_trait(struct msl_checker *checker,
     if (types.count < MAXIMUM(arguments.count, trait->type_count)) {
         return msl_error(checker, syntax->location, "%s takes %u types", name, trait->type_count);
     }
-    struct question question = {checker, types.items, types.count, syntax->location};
-    return msl_make_integer(checker, MSL_TYPE_BOOL, trait->answer(&question), syntax->location);
+    struct trait_query trait_query = {checker, types.items, types.count, syntax->location};
+    return msl_make_integer(checker, MSL_TYPE_BOOL, trait->answer(&trait_query), syntax->location);
 }

@@ -20,7 +20,7 @@ typedef ARRAY(struct candidate) candidate_list;
 typedef ARRAY(struct conversion) conversion_list;
 typedef ARRAY(const struct symbol *) symbol_list;
 
-struct contest {
+struct resolver {
     struct msl_checker *checker;
     const struct msl_overloads *overloads;
     const struct call *call;
@@ -44,13 +44,13 @@ static void list_symbols(struct msl_checker *checker, const struct lookup *looku
     }
 }
 
-static bool turn_down(struct contest *contest, const char *format, ...) PRINTF_LIKE(2, 3);
+static bool turn_down(struct resolver *resolver, const char *format, ...) PRINTF_LIKE(2, 3);
 
-static bool turn_down(struct contest *contest, const char *format, ...) {
-    if (contest->wants_reason) {
+static bool turn_down(struct resolver *resolver, const char *format, ...) {
+    if (resolver->wants_reason) {
         va_list arguments;
         va_start(arguments, format);
-        contest->reason = arena_format_list(contest->checker->arena, format, arguments);
+        resolver->reason = arena_format_list(resolver->checker->arena, format, arguments);
         va_end(arguments);
     }
     return false;
@@ -61,9 +61,9 @@ static uint32_t first_argument(const struct call *call, const struct msl_functio
     return call->is_operator && !function->source->has_this ? 0 : 1;
 }
 
-static bool check_arity(struct contest *contest, const struct msl_function *function) {
+static bool check_arity(struct resolver *resolver, const struct msl_function *function) {
     const struct msl_function_source *source = function->source;
-    uint32_t given = contest->call->operand_count - first_argument(contest->call, function);
+    uint32_t given = resolver->call->operand_count - first_argument(resolver->call, function);
     uint32_t most = source->type->count;
     uint32_t fewest = 0;
     bool is_unbounded = source->is_variadic;
@@ -77,39 +77,39 @@ static bool check_arity(struct contest *contest, const struct msl_function *func
     }
     uint32_t bound = given < fewest ? fewest : most;
     const char *relation = given < fewest ? "at least " : "at most ";
-    return turn_down(contest, "it takes %s%u argument%s, but %u %s given",
+    return turn_down(resolver, "it takes %s%u argument%s, but %u %s given",
                      fewest == most && !is_unbounded ? "" : relation, bound, bound == 1 ? "" : "s",
                      given, given == 1 ? "is" : "are");
 }
 
-static bool rank_object(struct contest *contest, const struct msl_function *function,
+static bool rank_object(struct resolver *resolver, const struct msl_function *function,
                         struct conversion *conversion) {
     const struct msl_function_source *source = function->source;
-    expression_ref object = contest->call->operands[0];
+    expression_ref object = resolver->call->operands[0];
     *conversion = (struct conversion){.is_ignored = true};
     if (source->is_constructor) {
-        if (source->is_explicit && contest->call->skips_explicit) {
-            return turn_down(contest, "it is explicit");
+        if (source->is_explicit && resolver->call->skips_explicit) {
+            return turn_down(resolver, "it is explicit");
         }
-        return source->this_qualifiers.space == contest->call->constructed_space ||
-               turn_down(contest, "it is for another address space");
+        return source->this_qualifiers.space == resolver->call->constructed_space ||
+               turn_down(resolver, "it is for another address space");
     }
     if (!source->has_this || !object) {
         return true;
     }
     *conversion = msl_rank_object(object, function);
-    if (conversion->rank != RANK_NONE || !contest->wants_reason) {
+    if (conversion->rank != RANK_NONE || !resolver->wants_reason) {
         return conversion->rank != RANK_NONE;
     }
-    struct arena *arena = contest->checker->arena;
-    return turn_down(contest, "the object has type '%s', but the method is for '%s'",
+    struct arena *arena = resolver->checker->arena;
+    return turn_down(resolver, "the object has type '%s', but the method is for '%s'",
                      msl_type_name(arena, object->type),
                      msl_type_name(arena, function->parameters[0]->type->element));
 }
 
-static bool rank_arguments(struct contest *contest, const struct msl_function *function) {
-    struct msl_checker *checker = contest->checker;
-    const struct call *call = contest->call;
+static bool rank_arguments(struct resolver *resolver, const struct msl_function *function) {
+    struct msl_checker *checker = resolver->checker;
+    const struct call *call = resolver->call;
     type_ref type = function->source->type;
     uint32_t first = first_argument(call, function);
     for (uint32_t i = 0; first + i < call->operand_count; i++) {
@@ -120,13 +120,13 @@ static bool rank_arguments(struct contest *contest, const struct msl_function *f
                                              !call->forbids_user_conversions);
         }
         if (conversion.rank == RANK_NONE) {
-            return contest->wants_reason &&
-                   turn_down(contest, "no conversion from '%s' to '%s' for argument %u",
+            return resolver->wants_reason &&
+                   turn_down(resolver, "no conversion from '%s' to '%s' for argument %u",
                              msl_spell_operand(checker, argument),
                              msl_spell(checker, type->parameters[i]), i + 1);
         }
-        contest->matched_count++;
-        ARRAY_PUSH(checker->arena, &contest->conversions, conversion);
+        resolver->matched_count++;
+        ARRAY_PUSH(checker->arena, &resolver->conversions, conversion);
     }
     return true;
 }
@@ -137,38 +137,38 @@ const struct msl_function *msl_signature_of(struct msl_checker *checker,
                                            : msl_function_pattern(checker, symbol->template_of);
 }
 
-static bool try_candidate(struct contest *contest, const struct symbol *symbol) {
-    struct msl_checker *checker = contest->checker;
-    const struct call *call = contest->call;
+static bool try_candidate(struct resolver *resolver, const struct symbol *symbol) {
+    struct msl_checker *checker = resolver->checker;
+    const struct call *call = resolver->call;
     const struct msl_function *signature = msl_signature_of(checker, symbol);
     struct conversion object;
-    contest->matched_count = 0;
-    if (symbol->kind == SYMBOL_FUNCTION && contest->overloads->has_arguments) {
-        return turn_down(contest, "it is not a template");
+    resolver->matched_count = 0;
+    if (symbol->kind == SYMBOL_FUNCTION && resolver->overloads->has_arguments) {
+        return turn_down(resolver, "it is not a template");
     }
-    if (!check_arity(contest, signature) || !rank_object(contest, signature, &object)) {
+    if (!check_arity(resolver, signature) || !rank_object(resolver, signature, &object)) {
         return false;
     }
-    contest->matched_count = 1;
+    resolver->matched_count = 1;
     uint32_t first = first_argument(call, signature);
-    struct candidate candidate = {symbol->function, symbol, contest->conversions.count};
+    struct candidate candidate = {symbol->function, symbol, resolver->conversions.count};
     if (symbol->kind == SYMBOL_FUNCTION_TEMPLATE) {
         candidate.function = msl_specialize_for_call(
-            checker, symbol->template_of, contest->overloads, call->operands + first,
+            checker, symbol->template_of, resolver->overloads, call->operands + first,
             call->operand_count - first, call->location,
-            contest->wants_reason ? &contest->reason : NULL);
-        if (!candidate.function || !check_arity(contest, candidate.function)) {
+            resolver->wants_reason ? &resolver->reason : NULL);
+        if (!candidate.function || !check_arity(resolver, candidate.function)) {
             return false;
         }
     }
     if (first == 1) {
-        ARRAY_PUSH(checker->arena, &contest->conversions, object);
+        ARRAY_PUSH(checker->arena, &resolver->conversions, object);
     }
-    if (!rank_arguments(contest, candidate.function)) {
-        contest->conversions.count = candidate.first_conversion;
+    if (!rank_arguments(resolver, candidate.function)) {
+        resolver->conversions.count = candidate.first_conversion;
         return false;
     }
-    ARRAY_PUSH(checker->arena, &contest->viable, candidate);
+    ARRAY_PUSH(checker->arena, &resolver->viable, candidate);
     return true;
 }
 
@@ -199,7 +199,7 @@ static int count_borrowed_spaces(const struct msl_function *function) {
     return count;
 }
 
-static int break_tie(struct contest *contest, const struct msl_function *a,
+static int break_tie(struct resolver *resolver, const struct msl_function *a,
                      const struct msl_function *b) {
     struct msl_template *a_template = a->source->template_of;
     struct msl_template *b_template = b->source->template_of;
@@ -207,8 +207,8 @@ static int break_tie(struct contest *contest, const struct msl_function *a,
     order = order ? order : count_borrowed_spaces(a) - count_borrowed_spaces(b);
     if (order == 0 && a_template && b_template) {
         order =
-            msl_order_templates(contest->checker, a_template, b_template,
-                                contest->call->operand_count - first_argument(contest->call, a));
+            msl_order_templates(resolver->checker, a_template, b_template,
+                                resolver->call->operand_count - first_argument(resolver->call, a));
     }
     if (order == 0 && a->source->syntax && b->source->syntax) {
         order = b->source->syntax->function.guide - a->source->syntax->function.guide;
@@ -224,25 +224,25 @@ static int break_tie(struct contest *contest, const struct msl_function *a,
     return order ? order : a->source->takes_any_space - b->source->takes_any_space;
 }
 
-static bool is_better(struct contest *contest, const struct candidate *a,
+static bool is_better(struct resolver *resolver, const struct candidate *a,
                       const struct candidate *b) {
     bool wins_somewhere = false;
-    for (uint32_t i = 0; i < contest->call->operand_count; i++) {
-        int order = msl_compare_conversions(&contest->conversions.items[a->first_conversion + i],
-                                            &contest->conversions.items[b->first_conversion + i]);
+    for (uint32_t i = 0; i < resolver->call->operand_count; i++) {
+        int order = msl_compare_conversions(&resolver->conversions.items[a->first_conversion + i],
+                                            &resolver->conversions.items[b->first_conversion + i]);
         if (order > 0) {
             return false;
         }
         wins_somewhere |= order < 0;
     }
-    return wins_somewhere || break_tie(contest, a->function, b->function) < 0;
+    return wins_somewhere || break_tie(resolver, a->function, b->function) < 0;
 }
 
-static void gather_viable(struct contest *contest) {
+static void gather_viable(struct resolver *resolver) {
     SMALL_LIST(symbol_list, symbols, 64);
-    list_symbols(contest->checker, &contest->overloads->lookup, &symbols);
+    list_symbols(resolver->checker, &resolver->overloads->lookup, &symbols);
     ARRAY_FOR_EACH(symbol, &symbols) {
-        try_candidate(contest, *symbol);
+        try_candidate(resolver, *symbol);
     }
 }
 
@@ -251,28 +251,28 @@ struct resolution msl_resolve_overloads(struct msl_checker *checker,
                                         const struct call *call) {
     SMALL_LIST(candidate_list, viable, 48);
     SMALL_LIST(conversion_list, conversions, 192);
-    struct contest contest = {checker, overloads, call, viable, conversions};
+    struct resolver resolver = {checker, overloads, call, viable, conversions};
     if (msl_go_deeper(checker, call->location)) {
-        gather_viable(&contest);
+        gather_viable(&resolver);
         msl_come_back(checker);
     }
-    if (contest.viable.count == 0) {
+    if (resolver.viable.count == 0) {
         return (struct resolution){.outcome = OUTCOME_NONE_VIABLE};
     }
-    const struct candidate *best = contest.viable.items;
-    ARRAY_FOR_EACH(candidate, &contest.viable) {
-        if (candidate->function != best->function && is_better(&contest, candidate, best)) {
+    const struct candidate *best = resolver.viable.items;
+    ARRAY_FOR_EACH(candidate, &resolver.viable) {
+        if (candidate->function != best->function && is_better(&resolver, candidate, best)) {
             best = candidate;
         }
     }
     struct resolution resolution = {OUTCOME_FOUND, best->function};
-    ARRAY_FOR_EACH(candidate, &contest.viable) {
-        if (candidate->function != best->function && !is_better(&contest, best, candidate)) {
+    ARRAY_FOR_EACH(candidate, &resolver.viable) {
+        if (candidate->function != best->function && !is_better(&resolver, best, candidate)) {
             resolution.outcome = OUTCOME_AMBIGUOUS;
         }
     }
     for (uint32_t i = 0; i < MINIMUM(call->operand_count, COUNT_OF(resolution.conversions)); i++) {
-        resolution.conversions[i] = contest.conversions.items[best->first_conversion + i];
+        resolution.conversions[i] = resolver.conversions.items[best->first_conversion + i];
     }
     if (resolution.outcome == OUTCOME_FOUND) {
         msl_check_access(checker, best->symbol, call->location);
@@ -280,16 +280,16 @@ struct resolution msl_resolve_overloads(struct msl_checker *checker,
     return resolution;
 }
 
-static void note_ambiguous(struct contest *contest) {
-    struct msl_checker *checker = contest->checker;
+static void note_ambiguous(struct resolver *resolver) {
+    struct msl_checker *checker = resolver->checker;
     uint32_t note_count = 0;
-    gather_viable(contest);
+    gather_viable(resolver);
     const struct msl_function *own = NULL;
     bool has_library_rival = false;
-    ARRAY_FOR_EACH(candidate, &contest->viable) {
+    ARRAY_FOR_EACH(candidate, &resolver->viable) {
         bool is_beaten = false;
-        ARRAY_FOR_EACH(other, &contest->viable) {
-            is_beaten |= other != candidate && is_better(contest, other, candidate);
+        ARRAY_FOR_EACH(other, &resolver->viable) {
+            is_beaten |= other != candidate && is_better(resolver, other, candidate);
         }
         if (!is_beaten && note_count++ < CANDIDATE_NOTE_LIMIT) {
             msl_note(checker, candidate->function->location, "candidate: %s",
@@ -310,21 +310,21 @@ struct rejection {
 };
 
 // Those that came closest are shown first.
-static void note_rejected(struct contest *contest) {
-    struct msl_checker *checker = contest->checker;
+static void note_rejected(struct resolver *resolver) {
+    struct msl_checker *checker = resolver->checker;
     symbol_list symbols = {0};
     ARRAY(struct rejection) rejections = {0};
-    list_symbols(checker, &contest->overloads->lookup, &symbols);
-    contest->wants_reason = true;
+    list_symbols(checker, &resolver->overloads->lookup, &symbols);
+    resolver->wants_reason = true;
     for (uint32_t i = symbols.count; i-- > 0;) {
-        if (!try_candidate(contest, symbols.items[i])) {
+        if (!try_candidate(resolver, symbols.items[i])) {
             ARRAY_PUSH(
                 checker->arena, &rejections,
-                (struct rejection){symbols.items[i], contest->reason, contest->matched_count});
+                (struct rejection){symbols.items[i], resolver->reason, resolver->matched_count});
         }
     }
     uint32_t note_count = 0;
-    for (uint32_t matched = contest->call->operand_count + 2; matched-- > 0;) {
+    for (uint32_t matched = resolver->call->operand_count + 2; matched-- > 0;) {
         ARRAY_FOR_EACH(rejection, &rejections) {
             if (rejection->matched_count == matched && note_count++ < CANDIDATE_NOTE_LIMIT) {
                 const struct symbol *symbol = rejection->symbol;
@@ -337,7 +337,7 @@ static void note_rejected(struct contest *contest) {
         }
     }
     if (note_count > CANDIDATE_NOTE_LIMIT) {
-        msl_note(checker, contest->call->location, "%u more candidates are not shown",
+        msl_note(checker, resolver->call->location, "%u more candidates are not shown",
                  note_count - CANDIDATE_NOTE_LIMIT);
     }
 }
@@ -347,11 +347,11 @@ void msl_explain_overloads(struct msl_checker *checker, const struct msl_overloa
     if (!msl_is_reporting(checker) || checker->diagnostics->trap) {
         return;
     }
-    struct contest contest = {checker, overloads, call};
+    struct resolver resolver = {checker, overloads, call};
     if (outcome == OUTCOME_AMBIGUOUS) {
-        note_ambiguous(&contest);
+        note_ambiguous(&resolver);
     } else {
-        note_rejected(&contest);
+        note_rejected(&resolver);
     }
 }
 

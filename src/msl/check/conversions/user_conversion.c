@@ -37,48 +37,50 @@ static bool is_builtin_operand(type_ref type) {
 }
 
 // With `takes_any`, a result that is not of type `to` will do, if operators are built in for it.
-struct wish {
+struct request {
     expression_ref object;
     type_ref to; // May be NULL with `takes_any`.
     bool allows_explicit;
     bool takes_any;
 };
 
-static struct conversion rank_result(struct msl_checker *checker, const struct wish *wish,
+static struct conversion rank_result(struct msl_checker *checker, const struct request *request,
                                      const struct msl_function *function) {
     expression_ref result = msl_make_placeholder(checker, function->result, 0);
     struct conversion conversion = {.rank = RANK_NONE};
-    if (wish->to) {
-        conversion = msl_rank_conversion(checker, result, wish->to, false);
+    if (request->to) {
+        conversion = msl_rank_conversion(checker, result, request->to, false);
     }
     if (function->source->is_explicit &&
-        (!wish->allows_explicit || conversion.rank != RANK_EXACT)) {
+        (!request->allows_explicit || conversion.rank != RANK_EXACT)) {
         conversion.rank = RANK_NONE;
-    } else if (wish->takes_any && conversion.rank == RANK_NONE &&
+    } else if (request->takes_any && conversion.rank == RANK_NONE &&
                is_builtin_operand(function->result)) {
         conversion.rank = RANK_ELLIPSIS;
     }
     return conversion;
 }
 
-static void consider_symbol(struct msl_checker *checker, const struct wish *wish,
+static void consider_symbol(struct msl_checker *checker, const struct request *request,
                             const struct symbol *symbol, struct choice *best) {
     struct msl_function *function = symbol->function;
     if (symbol->kind == SYMBOL_FUNCTION_TEMPLATE) {
         const struct msl_function *pattern = msl_function_pattern(checker, symbol->template_of);
-        bool is_callable = wish->to && msl_rank_object(wish->object, pattern).rank != RANK_NONE;
-        function =
-            is_callable ? msl_specialize_conversion(checker, symbol->template_of, wish->to) : NULL;
+        bool is_callable =
+            request->to && msl_rank_object(request->object, pattern).rank != RANK_NONE;
+        function = is_callable
+                       ? msl_specialize_conversion(checker, symbol->template_of, request->to)
+                       : NULL;
     }
     if (!function) {
         return;
     }
-    struct choice candidate = {function, msl_rank_object(wish->object, function)};
+    struct choice candidate = {function, msl_rank_object(request->object, function)};
     if (candidate.object.rank == RANK_NONE ||
-        (!function->result && !msl_use_function(checker, function, wish->object->location))) {
+        (!function->result && !msl_use_function(checker, function, request->object->location))) {
         return;
     }
-    candidate.result = rank_result(checker, wish, function);
+    candidate.result = rank_result(checker, request, function);
     if (candidate.result.rank != RANK_NONE) {
         consider(best, candidate);
     }
@@ -90,20 +92,20 @@ static bool hides(const struct choice *best, const struct choice *inherited) {
 }
 
 static struct choice choose_conversion_function(struct msl_checker *checker,
-                                                const struct wish *wish,
+                                                const struct request *request,
                                                 struct msl_record *record) {
     struct choice best = {0};
-    if (!msl_complete_record(checker, record, wish->object->location)) {
+    if (!msl_complete_record(checker, record, request->object->location)) {
         return best;
     }
     for (const struct symbol *symbol =
              msl_find_symbol(checker, record->source->scope, checker->names.conversion);
          symbol; symbol = symbol->overload) {
-        consider_symbol(checker, wish, symbol, &best);
+        consider_symbol(checker, request, symbol, &best);
     }
     for (uint32_t i = 0; i < record->fields.count && record->fields.items[i]->is_base; i++) {
         struct choice inherited =
-            choose_conversion_function(checker, wish, record->fields.items[i]->type->record);
+            choose_conversion_function(checker, request, record->fields.items[i]->type->record);
         if (inherited.function && !hides(&best, &inherited)) {
             consider(&best, inherited);
         }
@@ -135,8 +137,8 @@ struct conversion msl_find_user_conversion(struct msl_checker *checker, expressi
     struct choice choice = {0};
     struct resolution constructor = {.outcome = OUTCOME_NONE_VIABLE};
     if (from->type->kind == MSL_TYPE_RECORD) {
-        struct wish wish = {from, to, allows_explicit};
-        choice = choose_conversion_function(checker, &wish, from->type->record);
+        struct request request = {from, to, allows_explicit};
+        choice = choose_conversion_function(checker, &request, from->type->record);
     }
     if (to->kind == MSL_TYPE_RECORD) {
         constructor = choose_constructor(checker, from, to->record);
@@ -180,8 +182,8 @@ expression_ref msl_convert_to_builtin(struct msl_checker *checker, expression_re
         return object;
     }
     bool has_guide = other && is_builtin_operand(other) && other->kind != MSL_TYPE_ARRAY;
-    struct wish wish = {object, has_guide ? other->unqualified : NULL, false, true};
-    struct choice choice = choose_conversion_function(checker, &wish, object->type->record);
+    struct request request = {object, has_guide ? other->unqualified : NULL, false, true};
+    struct choice choice = choose_conversion_function(checker, &request, object->type->record);
     return choice.function && !choice.is_ambiguous
                ? call_conversion_function(checker, object, choice.function)
                : NULL;

@@ -3,7 +3,8 @@
 #include "msl/check/names/uses.h"
 #include "msl/templates/template.h"
 
-const struct syntax_declaration *msl_innermost(const struct syntax_declaration *syntax) {
+const struct syntax_declaration *
+msl_strip_template_headers(const struct syntax_declaration *syntax) {
     while (syntax->kind >= SYNTAX_DECLARATION_TEMPLATE) {
         syntax = syntax->generic.declaration;
     }
@@ -11,7 +12,7 @@ const struct syntax_declaration *msl_innermost(const struct syntax_declaration *
 }
 
 name_ref msl_declared_name(struct msl_checker *checker, const struct syntax_declaration *syntax) {
-    syntax = msl_innermost(syntax);
+    syntax = msl_strip_template_headers(syntax);
     return syntax->kind == SYNTAX_DECLARATION_FUNCTION && syntax->function.is_constructor
                ? checker->names.constructor
                : syntax->name->last.identifier;
@@ -19,7 +20,7 @@ name_ref msl_declared_name(struct msl_checker *checker, const struct syntax_decl
 
 struct symbol msl_symbol_for(struct msl_checker *checker, const struct syntax_declaration *syntax,
                              enum symbol_kind kind) {
-    syntax = msl_innermost(syntax);
+    syntax = msl_strip_template_headers(syntax);
     msl_record_special_member(checker, syntax);
     return (struct symbol){
         .kind = kind,
@@ -285,7 +286,7 @@ void msl_declare_here(struct msl_checker *checker, const struct syntax_declarati
 
 // Most functions of the library, and most methods of a specialization, are never named.
 static bool can_defer(const struct msl_checker *checker, const struct syntax_declaration *syntax) {
-    const struct syntax_declaration *function = msl_innermost(syntax);
+    const struct syntax_declaration *function = msl_strip_template_headers(syntax);
     enum scope_kind kind = checker->context.point.scope->kind;
     bool is_lazy = checker->context.point.is_system ||
                    (kind == SCOPE_RECORD && checker->context.is_in_template);
@@ -309,7 +310,7 @@ void msl_declare_deferred(struct msl_checker *checker, struct msl_scope *scope,
 
 // Whether the name's qualifiers say where the declaration belongs.
 static bool is_placed_by_name(const struct syntax_declaration *syntax) {
-    const struct syntax_declaration *inner = msl_innermost(syntax);
+    const struct syntax_declaration *inner = msl_strip_template_headers(syntax);
     bool has_entity =
         inner->kind == SYNTAX_DECLARATION_VARIABLE || inner->kind == SYNTAX_DECLARATION_FUNCTION ||
         inner->kind == SYNTAX_DECLARATION_RECORD || inner->kind == SYNTAX_DECLARATION_ENUM;
@@ -319,7 +320,7 @@ static bool is_placed_by_name(const struct syntax_declaration *syntax) {
 
 static void declare_elsewhere(struct msl_checker *checker,
                               const struct syntax_declaration *syntax) {
-    const struct syntax_declaration *inner = msl_innermost(syntax);
+    const struct syntax_declaration *inner = msl_strip_template_headers(syntax);
     struct msl_scope *here = checker->context.point.scope;
     struct msl_scope *scope;
     if ((inner->specifiers & SYNTAX_FRIEND) || msl_declare_outside_member(checker, syntax) ||

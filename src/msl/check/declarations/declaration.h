@@ -154,7 +154,8 @@ void msl_declare_here(struct msl_checker *checker, const struct syntax_declarati
 void msl_declare_deferred(struct msl_checker *checker, struct msl_scope *scope,
                           const struct symbol *symbol);
 // Looks through template headers.
-const struct syntax_declaration *msl_innermost(const struct syntax_declaration *syntax);
+const struct syntax_declaration *
+msl_strip_template_headers(const struct syntax_declaration *syntax);
 // Constructors have a name of their own.
 name_ref msl_declared_name(struct msl_checker *checker, const struct syntax_declaration *syntax);
 // A symbol for the declaration, which still needs its entity.
@@ -256,7 +257,7 @@ void msl_adopt_definition(struct msl_checker *checker, struct msl_function *func
 void msl_list_function(struct msl_checker *checker, struct msl_function *function,
                        const struct msl_attribute *attributes, source_location location);
 // Whether a declaration of a destructor shows that it has no statements.
-bool msl_does_nothing(struct msl_checker *checker, const struct syntax_declaration *syntax);
+bool msl_is_empty_destructor(struct msl_checker *checker, const struct syntax_declaration *syntax);
 bool msl_is_defaulted(const struct msl_function *function);
 bool msl_is_deleted(const struct msl_function *function);
 

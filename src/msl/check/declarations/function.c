@@ -64,7 +64,7 @@ const char *msl_host_name(struct msl_checker *checker, struct arena *arena,
     return name_for_host(checker, arena, function, function->attributes);
 }
 
-bool msl_has_idle_object(const struct msl_function *function) {
+bool msl_has_unused_this(const struct msl_function *function) {
     return function->source->has_this && msl_is_plain_lambda(function->source->record->type);
 }
 
@@ -96,7 +96,7 @@ void msl_list_function(struct msl_checker *checker, struct msl_function *functio
     }
 }
 
-bool msl_does_nothing(struct msl_checker *checker, const struct syntax_declaration *syntax) {
+bool msl_is_empty_destructor(struct msl_checker *checker, const struct syntax_declaration *syntax) {
     return syntax->function.body_kind >= SYNTAX_BODY_DEFAULT ||
            (syntax->function.body_kind == SYNTAX_BODY_PRESENT &&
             msl_function_body(checker, syntax)->statements.count == 0);

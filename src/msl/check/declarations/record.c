@@ -246,12 +246,13 @@ static void add_friend(struct msl_checker *checker, struct msl_record_source *so
 static void note_special_member(struct msl_checker *checker, struct msl_record *record,
                                 const struct syntax_declaration *member) {
     struct msl_record_source *source = record->source;
-    const struct syntax_declaration *inner = msl_innermost(member);
+    const struct syntax_declaration *inner = msl_strip_template_headers(member);
     if (inner->kind == SYNTAX_DECLARATION_FRIEND_TYPE || (inner->specifiers & SYNTAX_FRIEND)) {
         add_friend(checker, source, inner);
     }
     if (inner->kind == SYNTAX_DECLARATION_FUNCTION &&
-        inner->name->last.kind == SYNTAX_NAME_DESTRUCTOR && !msl_does_nothing(checker, inner)) {
+        inner->name->last.kind == SYNTAX_NAME_DESTRUCTOR &&
+        !msl_is_empty_destructor(checker, inner)) {
         record->needs_destruction = true;
         checker->has_destructors = true;
     }
@@ -265,7 +266,7 @@ static void note_special_member(struct msl_checker *checker, struct msl_record *
 static void declare_member(struct msl_checker *checker, struct definition *definition,
                            const struct syntax_declaration *member) {
     note_special_member(checker, definition->record, member);
-    const struct syntax_declaration *inner = msl_innermost(member);
+    const struct syntax_declaration *inner = msl_strip_template_headers(member);
     if (member->kind == SYNTAX_DECLARATION_VARIABLE && !(member->specifiers & SYNTAX_STATIC)) {
         if (!msl_declare_function_by_type(checker, member)) {
             declare_field(checker, definition, member);

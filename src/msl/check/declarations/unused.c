@@ -13,7 +13,7 @@ static bool may_go_unused(const struct msl_attribute *attributes) {
 
 // An object may be declared only so that its constructor or destructor runs. Matrices have
 // constructors in Apple's library.
-static bool may_act_by_existing(const struct msl_variable *variable) {
+static bool may_have_side_effects(const struct msl_variable *variable) {
     const struct msl_record *record = msl_element_record(variable->type);
     expression_ref initializer = variable->initializer;
     if (variable->type->kind == MSL_TYPE_MATRIX) {
@@ -36,7 +36,7 @@ void msl_warn_of_unused_variable(struct msl_checker *checker, const struct msl_v
     if (!mentions || mentions->count > mentions->assignment_count || syntax->is_system ||
         may_go_unused(variable->attributes) || msl_is_error_type(variable->type) ||
         variable->link_name || (syntax->specifiers & SYNTAX_EXTERN) ||
-        may_act_by_existing(variable)) {
+        may_have_side_effects(variable)) {
         return;
     }
     if (!checker->context.function) {

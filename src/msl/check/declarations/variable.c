@@ -41,7 +41,7 @@ struct msl_variable *msl_new_scoped_local(struct msl_checker *checker, type_ref 
     initializer = msl_extend_temporaries(checker, type, initializer, block);
     struct msl_variable *variable =
         msl_new_hidden_local(checker, type, initializer, location, block);
-    msl_begin_life(checker, variable);
+    msl_begin_lifetime(checker, variable);
     return variable;
 }
 
@@ -117,7 +117,7 @@ static void set_type(struct msl_checker *checker, struct msl_variable *variable,
         checker->context.point.is_system) {
         variable->storage = MSL_STORAGE_GLOBAL;
     }
-    bool is_open_array = msl_is_unsized_array(type);
+    bool is_unsized = msl_is_unsized_array(type);
     if (type->kind == MSL_TYPE_FUNCTION) {
         type = msl_type_error(checker, variable->location,
                               "variable '%s' cannot have the type of a function", variable->name);
@@ -127,7 +127,7 @@ static void set_type(struct msl_checker *checker, struct msl_variable *variable,
             msl_type_error(checker, variable->location,
                            "a function constant must be a scalar or a vector of up to 4, not '%s'",
                            msl_spell(checker, type->unqualified));
-    } else if (!is_open_array && !msl_require_complete(checker, type, variable->location)) {
+    } else if (!is_unsized && !msl_require_complete(checker, type, variable->location)) {
         type = msl_error_type(checker);
     } else {
         type = variable->storage == MSL_STORAGE_LOCAL
@@ -149,15 +149,15 @@ static expression_ref missing_initializer(struct msl_checker *checker,
     if (is_provided || is_defined_outside) {
         return NULL;
     }
-    bool is_open_array = msl_is_unsized_array(type);
+    bool is_unsized = msl_is_unsized_array(type);
     if (type->qualifiers.space == MSL_SPACE_THREADGROUP) {
-        return is_open_array ? msl_error(checker, variable->location,
-                                         "threadgroup array '%s' needs a length; for one that the "
-                                         "host chooses, take a [[threadgroup(n)]] argument",
-                                         variable->name)
-                             : NULL;
+        return is_unsized ? msl_error(checker, variable->location,
+                                      "threadgroup array '%s' needs a length; for one that the "
+                                      "host chooses, take a [[threadgroup(n)]] argument",
+                                      variable->name)
+                          : NULL;
     }
-    if (is_open_array) {
+    if (is_unsized) {
         return msl_error(checker, variable->location, "array '%s' needs a length or an initializer",
                          variable->name);
     }
@@ -172,12 +172,12 @@ static expression_ref missing_initializer(struct msl_checker *checker,
 }
 
 // Folds what later code may need as a constant, and reports what must be constant but is not.
-static expression_ref settle_constant(struct msl_checker *checker,
-                                      const struct msl_variable *variable, expression_ref value) {
+static expression_ref fold_initializer(struct msl_checker *checker,
+                                       const struct msl_variable *variable, expression_ref value) {
     bool is_global = variable->storage == MSL_STORAGE_GLOBAL;
-    bool is_whole = msl_is_integer_or_enum(value->type);
+    bool is_integer = msl_is_integer_or_enum(value->type);
     bool is_wanted =
-        is_whole || (msl_is_floating(value->type) && (variable->is_constexpr || is_global));
+        is_integer || (msl_is_floating(value->type) && (variable->is_constexpr || is_global));
     union msl_constant constant;
     if (value->kind == MSL_EXPRESSION_CONSTANT || msl_is_error(value) || !variable->is_immutable) {
         return value;
@@ -217,7 +217,7 @@ static void set_initializer(struct msl_checker *checker, struct msl_variable *va
                     variable->name);
         return;
     }
-    variable->initializer = settle_constant(checker, variable, value);
+    variable->initializer = fold_initializer(checker, variable, value);
     if (msl_is_error(variable->initializer) && variable->is_immutable) {
         variable->type = msl_error_type(checker); // Its uses as a constant would only repeat that.
     }
@@ -309,7 +309,7 @@ void msl_declare_local_from(struct msl_checker *checker, const struct syntax_dec
         variable->initializer =
             msl_extend_temporaries(checker, variable->type, variable->initializer, block);
         add_local(checker, variable, block);
-        msl_begin_life(checker, variable);
+        msl_begin_lifetime(checker, variable);
     } else {
         variable->function = NULL;
     }

@@ -266,14 +266,14 @@ static const char *unsupported_feature(const struct symbol *symbol) {
     return msl_missing_feature(attributes);
 }
 
-bool msl_gives_way(const struct msl_checker *checker, const struct symbol *symbol) {
+bool msl_is_replaceable(const struct msl_checker *checker, const struct symbol *symbol) {
     const char *name = symbol->name->text;
     // Apple's library has these in another form, or only with a header.
-    bool is_pewters_own =
+    bool is_implementation_name =
         symbol->kind == SYMBOL_BUILTIN || name[0] == '_' || strcmp(name, "simd") == 0;
     return symbol->is_system &&
-           (is_pewters_own || msl_first_version(checker->dialect, MSL_FEATURE_NAME, name) >
-                                  checker->dialect->standard.version);
+           (is_implementation_name || msl_first_version(checker->dialect, MSL_FEATURE_NAME, name) >
+                                          checker->dialect->standard.version);
 }
 
 void msl_advise_renaming(struct msl_checker *checker, const char *name, source_location location) {
@@ -287,7 +287,7 @@ bool msl_check_use(struct msl_checker *checker, struct lookup *lookup, source_lo
     for (uint32_t i = 0; i < lookup->chain_count; i++) {
         const struct symbol *rival = lookup->chains[i];
         if (!are_different(symbol, rival) ||
-            (rival->is_system && (symbol->is_system || msl_gives_way(checker, rival)))) {
+            (rival->is_system && (symbol->is_system || msl_is_replaceable(checker, rival)))) {
             continue;
         }
         msl_error(checker, location, "reference to '%s' is ambiguous", symbol->name->text);

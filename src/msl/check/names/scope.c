@@ -137,7 +137,7 @@ static bool can_coexist(const struct symbol *old, const struct symbol *new) {
 struct symbol *msl_declare_symbol(struct msl_checker *checker, struct msl_scope *scope,
                                   struct symbol symbol) {
     const struct symbol *old = msl_find_symbol(checker, scope, symbol.name);
-    if (old && !can_coexist(old, &symbol) && !msl_gives_way(checker, old)) {
+    if (old && !can_coexist(old, &symbol) && !msl_is_replaceable(checker, old)) {
         if (old->is_system) {
             msl_error(checker, symbol.location, "redefinition of '%s', which %s; rename yours",
                       symbol.name->text,

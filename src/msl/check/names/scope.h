@@ -164,7 +164,7 @@ uint32_t msl_add_chain(struct msl_checker *checker, struct lookup *result, struc
 void msl_lookup_by_argument(struct msl_checker *checker, name_ref name, type_ref type,
                             struct lookup *result);
 // Whether the user's declaration of the same name replaces this one, where C++ would have neither.
-bool msl_gives_way(const struct msl_checker *checker, const struct symbol *symbol);
+bool msl_is_replaceable(const struct msl_checker *checker, const struct symbol *symbol);
 // The note after an ambiguity between a name of the user's and one of the library's.
 void msl_advise_renaming(struct msl_checker *checker, const char *name, source_location location);
 

@@ -214,7 +214,7 @@ static const struct msl_statement *check_body(struct msl_checker *checker,
     for (uint32_t i = 0; body && i < body->statements.count; i++) {
         msl_check_statement(checker, body->statements.items[i], &block);
     }
-    msl_end_lives(checker, NULL, &block);
+    msl_end_lifetimes(checker, NULL, &block);
     if (!function->result) {
         function->result = msl_basic(checker, MSL_TYPE_VOID);
     }
@@ -224,7 +224,7 @@ static const struct msl_statement *check_body(struct msl_checker *checker,
     if (checker->has_destructors && checker->fault_count == fault_count) {
         msl_destroy_temporaries(checker, block.first);
     }
-    msl_loop_tail_calls(checker, &block);
+    msl_eliminate_tail_calls(checker, &block);
     return msl_finish_block(checker, block, body ? body->end : function->location);
 }
 

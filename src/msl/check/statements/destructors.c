@@ -39,7 +39,7 @@ static void call_destructor(struct destruction *destruction, expression_ref obje
         return;
     }
     msl_find_definition(checker, symbol->function);
-    if (!msl_does_nothing(checker, symbol->function->source->syntax)) {
+    if (!msl_is_empty_destructor(checker, symbol->function->source->syntax)) {
         expression_ref call = msl_call_method(checker, object, name, object->location);
         destruction->calls =
             destruction->calls ? msl_make_comma(checker, destruction->calls, call) : call;
@@ -98,7 +98,7 @@ bool msl_needs_destruction(struct msl_checker *checker, type_ref type, source_lo
     return destruction_of(checker, msl_make_place(checker, value)) != NULL;
 }
 
-void msl_begin_life(struct msl_checker *checker, struct msl_variable *variable) {
+void msl_begin_lifetime(struct msl_checker *checker, struct msl_variable *variable) {
     if (msl_needs_destruction(checker, variable->type, variable->location)) {
         struct live_object object = {checker->context.live_objects, variable};
         checker->context.live_objects = arena_copy(checker->arena, &object, sizeof object);
@@ -131,8 +131,8 @@ static void elide_copies(const struct live_object *object) {
     }
 }
 
-void msl_end_lives(struct msl_checker *checker, const struct live_object *kept,
-                   struct block *block) {
+void msl_end_lifetimes(struct msl_checker *checker, const struct live_object *kept,
+                       struct block *block) {
     msl_destroy_objects(checker, kept, block);
     struct live_object **live = &checker->context.live_objects;
     for (; *live != kept; *live = (*live)->earlier) {
@@ -173,7 +173,7 @@ void msl_append_return(struct msl_checker *checker, expression_ref returned, exp
         return;
     }
     struct block contents = {0};
-    expression_ref result = value ? msl_hold(checker, value, &contents) : NULL;
+    expression_ref result = value ? msl_store_in_hidden_local(checker, value, &contents) : NULL;
     if (result) {
         result->variable->is_result = true;
     }

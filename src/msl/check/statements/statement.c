@@ -48,7 +48,7 @@ static void check_scoped(struct msl_checker *checker, const struct syntax_statem
     const struct live_object *outer = checker->context.live_objects;
     msl_push_block(checker);
     check_contents(checker, syntax, contents);
-    msl_end_lives(checker, outer, contents);
+    msl_end_lifetimes(checker, outer, contents);
     msl_pop_scope(checker);
 }
 
@@ -105,7 +105,7 @@ static void check_loop_body(struct msl_checker *checker, const struct syntax_sta
     } else {
         check_scoped(checker, syntax->body, &contents);
     }
-    msl_end_lives(checker, outer, &contents);
+    msl_end_lifetimes(checker, outer, &contents);
     checker->context.control = control.outer;
     loop->body = msl_finish_block(checker, contents, syntax->location);
 }
@@ -145,7 +145,8 @@ static void check_loop(struct msl_checker *checker, const struct syntax_statemen
     checker->context.control = header.outer;
 }
 
-expression_ref msl_hold(struct msl_checker *checker, expression_ref value, struct block *block) {
+expression_ref msl_store_in_hidden_local(struct msl_checker *checker, expression_ref value,
+                                         struct block *block) {
     if (msl_is_error(value)) {
         return value;
     }
@@ -228,7 +229,7 @@ static const struct control *innermost(const struct msl_checker *checker, bool i
     return control;
 }
 
-bool msl_is_within(const struct msl_checker *checker, bool is_loop) {
+bool msl_is_in_loop_or_switch(const struct msl_checker *checker, bool is_loop) {
     return innermost(checker, is_loop) != NULL;
 }
 
@@ -331,7 +332,7 @@ static void check_control(struct msl_checker *checker, const struct syntax_state
         check_loop(checker, syntax, block);
     }
     if (declares) {
-        msl_end_lives(checker, outer, block);
+        msl_end_lifetimes(checker, outer, block);
         msl_pop_scope(checker);
     }
 }
@@ -341,11 +342,12 @@ static void check_expression_statement(struct msl_checker *checker,
                                        struct block *block) {
     expression_ref value = msl_check_expression(checker, syntax);
     // What a macro or a template comes to may be idle only this once.
-    bool is_idle = !msl_is_error(value) && value->type->kind != MSL_TYPE_VOID &&
-                   !msl_has_effects(value) && !value->type->qualifiers.is_volatile &&
-                   value->type->kind != MSL_TYPE_RECORD && !checker->context.is_in_template &&
-                   !source_expansion_at(checker->diagnostics->sources, syntax->location);
-    if (is_idle) {
+    bool is_unused_value = !msl_is_error(value) && value->type->kind != MSL_TYPE_VOID &&
+                           !msl_has_effects(value) && !value->type->qualifiers.is_volatile &&
+                           value->type->kind != MSL_TYPE_RECORD &&
+                           !checker->context.is_in_template &&
+                           !source_expansion_at(checker->diagnostics->sources, syntax->location);
+    if (is_unused_value) {
         msl_warning(checker, MSL_WARNING_UNUSED_VALUE, syntax->location,
                     "expression result unused");
     }
@@ -366,7 +368,7 @@ void msl_check_statement(struct msl_checker *checker, const struct syntax_statem
                                 : NULL;
     switch (syntax->kind) {
     case SYNTAX_STATEMENT_EMPTY:
-        if (syntax->is_fallthrough && !msl_is_within(checker, false)) {
+        if (syntax->is_fallthrough && !msl_is_in_loop_or_switch(checker, false)) {
             msl_error(checker, syntax->location, "[[fallthrough]] is not in a switch");
         }
         break;
@@ -415,7 +417,7 @@ static expression_ref hold_last_value(struct msl_checker *checker,
     value = value->type->kind == MSL_TYPE_RECORD
                 ? msl_coerce(checker, value, value->type->unqualified)
                 : msl_value(checker, value);
-    return msl_make_load(checker, msl_hold(checker, value, block));
+    return msl_make_load(checker, msl_store_in_hidden_local(checker, value, block));
 }
 
 expression_ref msl_check_statement_expression(struct msl_checker *checker,
@@ -437,7 +439,7 @@ expression_ref msl_check_statement_expression(struct msl_checker *checker,
             msl_check_statement(checker, *inner, &contents);
         }
     }
-    msl_end_lives(checker, outer, &contents);
+    msl_end_lifetimes(checker, outer, &contents);
     msl_pop_scope(checker);
     value =
         value ? value : msl_make_zero(checker, msl_basic(checker, MSL_TYPE_VOID), body->location);

@@ -23,13 +23,13 @@ struct msl_function *msl_implicit_constructor(struct msl_checker *checker,
 
 expression_ref msl_call_destructor(struct msl_checker *checker, expression_ref object);
 // Adds a local to the context's `live_objects`, if it needs destruction.
-void msl_begin_life(struct msl_checker *checker, struct msl_variable *variable);
+void msl_begin_lifetime(struct msl_checker *checker, struct msl_variable *variable);
 // Destroys the live objects that came after `kept`, as before a jump.
 void msl_destroy_objects(struct msl_checker *checker, const struct live_object *kept,
                          struct block *block);
 // The same at the end of their scope, where they are also forgotten.
-void msl_end_lives(struct msl_checker *checker, const struct live_object *kept,
-                   struct block *block);
+void msl_end_lifetimes(struct msl_checker *checker, const struct live_object *kept,
+                       struct block *block);
 // A `return` that destroys the live objects. `value` is `returned` as the function's result, or
 // NULL.
 void msl_append_return(struct msl_checker *checker, expression_ref returned, expression_ref value,
@@ -66,7 +66,7 @@ void msl_warn_of_unset_variables(struct msl_checker *checker, const struct msl_s
 // tail_call.c
 
 // `body` is that of the current function.
-void msl_loop_tail_calls(struct msl_checker *checker, struct block *body);
+void msl_eliminate_tail_calls(struct msl_checker *checker, struct block *body);
 
 // statement.c
 
@@ -84,6 +84,7 @@ expression_ref msl_check_statement_expression(struct msl_checker *checker,
                                               const struct syntax_statement *body);
 
 // Puts a value in a hidden local, and returns that.
-expression_ref msl_hold(struct msl_checker *checker, expression_ref value, struct block *block);
+expression_ref msl_store_in_hidden_local(struct msl_checker *checker, expression_ref value,
+                                         struct block *block);
 // Whether a switch, or with `is_loop` a loop, encloses the current statement.
-bool msl_is_within(const struct msl_checker *checker, bool is_loop);
+bool msl_is_in_loop_or_switch(const struct msl_checker *checker, bool is_loop);

@@ -151,7 +151,7 @@ static void gather_cases(struct msl_checker *checker, struct cases *cases,
         ARRAY_FOR_EACH(inner, &syntax->statements) {
             gather_cases(checker, cases, *inner);
         }
-        msl_end_lives(checker, outer, &cases->contents);
+        msl_end_lifetimes(checker, outer, &cases->contents);
         msl_pop_scope(checker);
         return;
     }
@@ -320,9 +320,9 @@ static expression_ref seek_labels(struct msl_checker *checker, struct cases *cas
     if (msl_is_error(value)) {
         return value;
     }
-    value = msl_hold(checker, value, block);
+    value = msl_store_in_hidden_local(checker, value, block);
     uint32_t fallback = cases->default_label ? cases->default_label : UINT32_MAX;
-    cases->sought = msl_hold(
+    cases->sought = msl_store_in_hidden_local(
         checker, msl_make_integer(checker, MSL_TYPE_UINT, fallback, value->location), block);
     ARRAY_FOR_EACH(range, &cases->ranges) {
         seek_if(checker, cases, block,
@@ -392,7 +392,7 @@ void msl_check_switch(struct msl_checker *checker, const struct syntax_statement
     cases.sign_bit = (uint64_t)msl_is_signed(cases.type) << 63;
     cases.scope = checker->context.point.scope;
     value = msl_make_convert(checker, value, cases.type);
-    check_fallthrough(checker, syntax->body, msl_is_within(checker, false));
+    check_fallthrough(checker, syntax->body, msl_is_in_loop_or_switch(checker, false));
     struct control control = {checker->context.control, &cases, checker->context.live_objects};
     checker->context.control = &control;
     if (is_plain(syntax->body, false)) {

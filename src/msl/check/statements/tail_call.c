@@ -116,7 +116,7 @@ static bool replace_calls(struct msl_checker *checker, const struct msl_statemen
     return has_replaced;
 }
 
-void msl_loop_tail_calls(struct msl_checker *checker, struct block *body) {
+void msl_eliminate_tail_calls(struct msl_checker *checker, struct block *body) {
     const struct msl_function *function = checker->context.function;
     if (!replace_calls(checker, body->first, function->result->kind == MSL_TYPE_VOID)) {
         return;

@@ -146,11 +146,11 @@ static bool may_be_skipped(expression_ref parent, uint32_t index) {
     return index > 0 && (msl_is_logical(parent) || parent->kind == MSL_EXPRESSION_CONDITIONAL);
 }
 
-// The operand that is evaluated at this turn.
-static uint32_t operand_at_turn(expression_ref parent, uint32_t turn) {
+// The operand that is evaluated at this step.
+static uint32_t operand_at_step(expression_ref parent, uint32_t step) {
     bool starts_on_right = parent->kind == MSL_EXPRESSION_UPDATE ||
                            (parent->kind == MSL_EXPRESSION_ASSIGN && !parent->initializes);
-    return starts_on_right && turn < 2 ? 1 - turn : turn;
+    return starts_on_right && step < 2 ? 1 - step : step;
 }
 
 static bool is_new_object(struct msl_checker *checker, expression_ref expression) {
@@ -169,8 +169,8 @@ static expression_ref find_temporaries(struct full_expression *full, expression_
     }
     bool was_conditional = full->is_conditional;
     struct msl_expression *copy = NULL;
-    for (uint32_t turn = 0; turn < expression->operand_count; turn++) {
-        uint32_t index = operand_at_turn(expression, turn);
+    for (uint32_t step = 0; step < expression->operand_count; step++) {
+        uint32_t index = operand_at_step(expression, step);
         full->is_conditional = was_conditional || may_be_skipped(expression, index);
         expression_ref operand = find_temporaries(full, expression->operands[index]);
         if (leaves_temporary(expression, index) && is_new_object(checker, operand)) {

@@ -118,7 +118,7 @@ struct msl_frame *msl_new_frame(struct msl_walker *walker, struct msl_checker *c
 struct msl_value msl_run_frame(struct msl_walker *walker, struct msl_frame *frame) {
     const struct msl_function *function = frame->function;
     walker->frame = frame;
-    msl_move_to(walker, function->location);
+    msl_set_location(walker, function->location);
     msl_count_function(walker);
     enum msl_flow flow = msl_walk_statement(walker, function->body);
     struct msl_value result = frame->result;
@@ -136,13 +136,13 @@ struct msl_value msl_run_frame(struct msl_walker *walker, struct msl_frame *fram
         result = msl_missing_result(walker, frame);
     }
     walker->frame = frame->caller;
-    msl_move_to(walker, frame->call_location);
+    msl_set_location(walker, frame->call_location);
     return result;
 }
 
 struct msl_value msl_walk_call(struct msl_walker *walker, const struct msl_expression *call,
                                const struct msl_place *target) {
-    msl_move_to(walker, call->location);
+    msl_set_location(walker, call->location);
     struct msl_definition definition = {walker->frame->checker, call->function};
     bool is_defined = walker->environment
                           ? msl_resolve_function(walker->environment->program, &definition)

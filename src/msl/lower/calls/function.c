@@ -133,7 +133,7 @@ struct msl_caller msl_enter_ir_function(struct msl_walker *walker,
     frame->call_position = NULL;
     walker->frame = frame;
     walker->computed = (struct map){0};
-    msl_move_to(walker, definition.function->location);
+    msl_set_location(walker, definition.function->location);
     return caller;
 }
 
@@ -142,7 +142,7 @@ void msl_leave_ir_function(struct msl_walker *walker, struct msl_caller caller) 
     walker->frame = caller.frame;
     walker->builder = caller.builder;
     walker->computed = caller.computed;
-    msl_move_to(walker, frame->call_location);
+    msl_set_location(walker, frame->call_location);
 }
 
 struct ir_instruction *msl_lower_function(struct msl_walker *walker,
@@ -193,7 +193,7 @@ struct msl_value msl_call_ir_function(struct msl_walker *walker, struct msl_defi
             has_declared_types &= value.scalars[k]->type == declared[k];
         }
     }
-    msl_move_to(walker, call->location);
+    msl_set_location(walker, call->location);
     // See `msl_require_ir_types`.
     if (!has_declared_types) {
         struct msl_frame *frame = msl_new_frame(walker, definition.checker, function);

@@ -113,7 +113,7 @@ static uint64_t address_of(struct msl_walker *walker, struct msl_definition defi
 
 struct ir_value *msl_walk_function_address(struct msl_walker *walker,
                                            const struct msl_expression *expression) {
-    msl_move_to(walker, expression->location);
+    msl_set_location(walker, expression->location);
     walker->has_read_function_constants = true;
     struct msl_definition definition = {walker->frame->checker, expression->function};
     return msl_constant(walker, IR_I64, address_of(walker, definition));
@@ -169,7 +169,7 @@ static void add_argument(struct msl_walker *walker, value_list *operands,
 
 static struct msl_value emit_call(struct msl_walker *walker, const struct msl_expression *call,
                                   const char *type_name, const value_list *operands) {
-    msl_move_to(walker, call->location);
+    msl_set_location(walker, call->location);
     struct ir_message *message = ARENA_NEW(&walker->shader->arena, struct ir_message);
     *message = (struct ir_message){type_name, ""};
     bool has_result = call->kind != MSL_EXPRESSION_CONSTRUCT;
@@ -199,7 +199,7 @@ struct msl_value msl_call_address(struct msl_walker *walker, uint64_t address,
     if (call->kind == MSL_EXPRESSION_CONSTRUCT) {
         ARRAY_PUSH(walker->arena, &operands, target->pointer);
     }
-    uint32_t first = msl_has_idle_object(call->function);
+    uint32_t first = msl_has_unused_this(call->function);
     for (uint32_t i = 0; i < call->operand_count; i++) {
         if (i < first) {
             msl_discard(walker, call->operands[i]);
@@ -245,7 +245,7 @@ static void check_groups(struct msl_walker *walker, const struct msl_expression 
                                     msl_binary(walker, IR_NOT_EQUAL, pointer, member));
         }
     }
-    msl_move_to(walker, call->location);
+    msl_set_location(walker, call->location);
     struct ir_instruction *test = ir_begin_if(&walker->builder, is_outside, NULL, 0);
     ir_fault(&walker->builder, walker->shader, IR_FAULT_CALL_MISMATCH,
              "the function that is called is in none of this call's [[function_groups]]", NULL);
@@ -263,7 +263,7 @@ static const struct msl_expression *as_direct_call(struct msl_walker *walker,
     }
     struct msl_function *function = known->definition.function;
     const struct msl_type *type = call->operands[0]->type->element;
-    uint32_t first = msl_has_idle_object(function);
+    uint32_t first = msl_has_unused_this(function);
     bool matches =
         function->result == type->element && function->parameter_count - first == type->count;
     for (uint32_t i = 0; matches && i < type->count; i++) {
@@ -295,7 +295,7 @@ struct msl_value msl_walk_indirect_call(struct msl_walker *walker,
     if (direct) {
         return msl_walk_call(walker, direct, target);
     }
-    msl_move_to(walker, call->location);
+    msl_set_location(walker, call->location);
     msl_require_lowering(walker, "the function that this pointer names");
     value_list operands = {0};
     ARRAY_PUSH(walker->arena, &operands, pointer);
@@ -321,7 +321,7 @@ static void lower_callee(struct msl_walker *walker, const struct msl_addressed *
     if (shader->callees.count == UINT16_MAX) {
         msl_fail(walker, MSL_FAULT_INVALID, "pointers can name at most %d functions", UINT16_MAX);
     }
-    uint32_t first = msl_has_idle_object(definition.function);
+    uint32_t first = msl_has_unused_this(definition.function);
     bool intersects = definition.function->stage == MSL_STAGE_INTERSECTION;
     struct ir_instruction *function = intersects
                                           ? msl_lower_intersection_function(walker, definition)

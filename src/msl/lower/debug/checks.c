@@ -16,7 +16,7 @@ bool msl_is_only_addressed(const struct msl_walker *walker, const struct msl_exp
 // In `array<T, N>::operator[]`, the array as the caller writes it, if the caller accesses the
 // element. Else NULL.
 static const struct msl_expression *accessed_library_array(const struct msl_walker *walker) {
-    const struct msl_expression *call = walker->followed;
+    const struct msl_expression *call = walker->dereferenced;
     const struct msl_function *function = walker->frame->function;
     bool is_accessed = call && call->kind == MSL_EXPRESSION_CALL && call->function == function &&
                        function->is_from_library && strcmp(function->name, "operator[]") == 0;
@@ -52,7 +52,7 @@ void msl_check_index(struct msl_walker *walker, const struct msl_expression *sub
 void msl_check_assertion(struct msl_walker *walker, const struct msl_expression *call) {
     struct msl_message_operands operands = {.kinds.arena = walker->arena};
     msl_add_message_scalar(walker, &operands, msl_walk_scalar(walker, call->operands[0]), false);
-    msl_move_to(walker, call->location);
+    msl_set_location(walker, call->location);
     msl_emit_message(walker, IR_CHECK_ASSERTION, msl_walk_string(walker, call->operands[1]),
                      &operands);
 }

@@ -6,7 +6,7 @@
 uint32_t msl_discriminator(const struct source_set *sources, source_location location) {
     uint32_t hash = 0;
     for (const struct source_expansion *macro; (macro = source_expansion_at(sources, location));
-         location = macro->site) {
+         location = macro->invocation) {
         hash = hash * 0x9e3779b1U + (location - macro->start + 1);
     }
     return hash;
@@ -23,14 +23,14 @@ static void count(struct msl_walker *walker, pw_code_kind kind, source_location 
     const struct source_set *sources = walker->environment->program->diagnostics->sources;
     union ir_immediate site = {.site = {kind, msl_discriminator(sources, location)}};
     source_location outer = walker->location;
-    msl_move_to(walker, location);
+    msl_set_location(walker, location);
     struct ir_instruction *guard =
-        walker->is_wanted ? ir_begin_if(builder, walker->is_wanted, NULL, 0) : NULL;
+        walker->arm_condition ? ir_begin_if(builder, walker->arm_condition, NULL, 0) : NULL;
     ir_emit(builder, IR_COUNTER, site, &condition, condition != NULL, IR_VOID, 0);
     if (guard) {
         ir_end(builder, guard);
     }
-    msl_move_to(walker, outer);
+    msl_set_location(walker, outer);
 }
 
 void msl_count_function(struct msl_walker *walker) {
@@ -51,7 +51,7 @@ void msl_count_branch(struct msl_walker *walker, source_location location,
 struct ir_value *msl_walk_condition(struct msl_walker *walker, source_location location,
                                     const struct msl_expression *expression) {
     struct ir_value *condition = msl_walk_scalar(walker, expression);
-    if (msl_is_open_condition(expression)) {
+    if (msl_is_nonconstant_condition(expression)) {
         msl_count_branch(walker, location, condition);
     }
     return condition;
@@ -62,7 +62,7 @@ bool msl_statement_has_code(const struct msl_statement *statement) {
            (statement->kind != MSL_STATEMENT_DECLARE || statement->variable->initializer);
 }
 
-bool msl_is_open_condition(const struct msl_expression *expression) {
+bool msl_is_nonconstant_condition(const struct msl_expression *expression) {
     while (expression->kind == MSL_EXPRESSION_CONVERT) {
         expression = expression->operands[0];
     }

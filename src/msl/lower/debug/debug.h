@@ -44,7 +44,7 @@ struct ir_value *msl_walk_condition(struct msl_walker *walker, source_location l
 uint32_t msl_discriminator(const struct source_set *sources, source_location location);
 bool msl_statement_has_code(const struct msl_statement *statement);
 // False for a literal, as in `while (true)`, which makes no branch.
-bool msl_is_open_condition(const struct msl_expression *expression);
+bool msl_is_nonconstant_condition(const struct msl_expression *expression);
 
 // unset.c: tells validation what the source has not set.
 

@@ -76,7 +76,7 @@ void msl_trace_line(struct msl_walker *walker) {
 void msl_trace_variable(struct msl_walker *walker, const struct msl_variable *variable,
                         struct msl_place place) {
     if (is_traced(walker)) {
-        msl_move_to(walker, variable->location);
+        msl_set_location(walker, variable->location);
         trace_place(walker, variable->name, place);
     }
 }

@@ -38,7 +38,7 @@ static bool has_spare_bits(struct msl_walker *walker, const struct msl_type *typ
 }
 
 // A large value too is copied as words, with its padding.
-static bool is_followed(struct msl_walker *walker, const struct msl_type *type) {
+static bool is_tracked(struct msl_walker *walker, const struct msl_type *type) {
     return msl_is_validated(walker) && !has_spare_bits(walker, type) &&
            (msl_scalar_count(type) <= MSL_SMALL_VALUE || !has_padding(walker, type));
 }
@@ -46,13 +46,13 @@ static bool is_followed(struct msl_walker *walker, const struct msl_type *type) 
 struct msl_place msl_new_unset_local(struct msl_walker *walker,
                                      const struct msl_variable *variable) {
     msl_check_size(walker, variable->name, variable->type);
-    if (!is_followed(walker, variable->type)) {
+    if (!is_tracked(walker, variable->type)) {
         return msl_new_local(walker, variable->name, variable->type);
     }
     struct ir_variable *local =
         msl_new_variable(walker, variable->name, variable->type, IR_THREAD_POINTER);
     local->starts_unset = true;
-    msl_move_to(walker, variable->location);
+    msl_set_location(walker, variable->location);
     return msl_place_at(variable->type, ir_address_of(&walker->builder, local));
 }
 
@@ -71,10 +71,10 @@ static struct msl_value unset_value(struct msl_walker *walker, const char *name,
 struct msl_value msl_missing_result(struct msl_walker *walker, const struct msl_frame *frame) {
     const struct msl_type *type = frame->result_type;
     if (msl_scalar_count(type) == 0 || msl_scalar_count(type) > MSL_SMALL_VALUE ||
-        msl_holds_pointers(type) || !is_followed(walker, type)) {
+        msl_holds_pointers(type) || !is_tracked(walker, type)) {
         return msl_zero_value(walker, type);
     }
-    msl_move_to(walker, frame->function->location);
+    msl_set_location(walker, frame->function->location);
     return unset_value(walker, frame->function->name, type);
 }
 
@@ -83,7 +83,7 @@ bool msl_fill_with_unset(struct msl_walker *walker, struct msl_place place,
     // `T()` and `T{}` zero an object before its implicit constructor, which stands where T does.
     bool is_implicit = constructor->location == place.type->record->location;
     if (is_implicit || msl_scalar_count(place.type) > MSL_SMALL_VALUE ||
-        !is_followed(walker, place.type)) {
+        !is_tracked(walker, place.type)) {
         return false;
     }
     msl_store(walker, place, unset_value(walker, place.type->record->name, place.type));

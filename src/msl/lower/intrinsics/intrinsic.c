@@ -424,7 +424,7 @@ bool msl_needs_fragment_stage(uint32_t intrinsic) {
 
 struct msl_value msl_walk_intrinsic(struct msl_walker *walker, const struct msl_expression *call) {
     const struct row *row = &rows[call->intrinsic];
-    msl_move_to(walker, call->location);
+    msl_set_location(walker, call->location);
     // The table lists first those that depend on their arguments alone.
     if (call->intrinsic >= MSL_INTRINSIC_BUILTIN) {
         msl_require_lowering(walker, "what this call does");

@@ -23,7 +23,7 @@ struct msl_value msl_walk_ray_operation(struct msl_walker *walker,
     if (!fits || words.count > IR_RAY_MOST_WORDS || result.count > IR_HIT_MOST_WORDS) {
         msl_fail(walker, MSL_FAULT_INVALID, "these are not the words of a ray operation");
     }
-    msl_move_to(walker, call->location);
+    msl_set_location(walker, call->location);
     struct ir_instruction *emitted =
         ir_emit(builder, IR_RAY_OPERATION, (union ir_immediate){operation->bits}, words.items,
                 words.count, IR_I32, result.count);

@@ -277,11 +277,11 @@ void msl_declare_inputs(struct msl_walker *walker) {
 void msl_read_arguments(struct msl_walker *walker, struct msl_frame *frame) {
     msl_declare_inputs(walker);
     walker->frame = frame;
-    msl_move_to(walker, frame->function->location);
+    msl_set_location(walker, frame->function->location);
     msl_trace_line(walker); // A shader's first TRACE is the heading of a thread's.
     for (uint32_t i = 0; i < frame->function->parameter_count; i++) {
         const struct msl_variable *parameter = frame->function->parameters[i];
-        msl_move_to(walker, parameter->location);
+        msl_set_location(walker, parameter->location);
         struct msl_value value = msl_zero_value(walker, parameter->type);
         read_variable(walker, parameter, value);
         frame->slots[parameter->slot] = msl_bind_value(walker, frame, parameter, value);

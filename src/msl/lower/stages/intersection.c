@@ -29,7 +29,7 @@ static void add_types(struct msl_walker *walker, type_list *types, enum msl_ray_
         enum ir_type type;
         uint32_t count;
     } scalars[] = {
-        [MSL_RAY_COUNT] = {IR_I32, 1},
+        [MSL_RAY_INTEGER] = {IR_I32, 1},
         [MSL_RAY_BOOL] = {IR_BOOL, 1},
         [MSL_RAY_FLOAT] = {IR_F32, 1},
         [MSL_RAY_FLOAT2] = {IR_F32, 2},
@@ -79,7 +79,7 @@ static void bind_parameters(struct msl_walker *walker, struct msl_frame *frame,
     for (uint32_t i = 0; i < frame->function->parameter_count; i++) {
         const struct msl_variable *parameter = frame->function->parameters[i];
         const struct msl_ray_input *input = msl_ray_input_of(parameter);
-        msl_move_to(walker, parameter->location);
+        msl_set_location(walker, parameter->location);
         struct msl_value value = msl_zero_value(walker, parameter->type);
         uint32_t first = input ? types_before(walker, input).count : 0;
         for (uint32_t k = 0; input && k < value.count; k++) {
@@ -102,14 +102,14 @@ static void run(struct msl_walker *walker, struct msl_frame *frame,
     while (!distance->attribute || strcmp(distance->attribute, "distance") != 0) {
         distance++;
     }
-    int64_t continues = msl_find_verdict(function, "continue_search");
+    int64_t continues = msl_find_intersection_result(function, "continue_search");
     struct ir_value *verdict[VERDICT_SIZE] = {
         [HAS_RUN] = msl_constant(walker, IR_BOOL, true),
-        [ACCEPTS] = result.scalars[msl_find_verdict(function, "accept_intersection")],
+        [ACCEPTS] = result.scalars[msl_find_intersection_result(function, "accept_intersection")],
         [CONTINUES] =
             continues < 0 ? msl_constant(walker, IR_BOOL, true) : result.scalars[continues],
         [DISTANCE] = msl_intersected_type(function) == IR_HIT_BOUNDING_BOX
-                         ? result.scalars[msl_find_verdict(function, "distance")]
+                         ? result.scalars[msl_find_intersection_result(function, "distance")]
                          : &lowered->parameters[types_before(walker, distance).count],
     };
     ir_break(&walker->builder, lowered, verdict);

@@ -209,30 +209,31 @@ static void store_swizzle(struct msl_walker *walker, struct msl_place place,
     }
 }
 
-static struct ir_value *is_chosen(struct msl_walker *walker, struct msl_place place,
-                                  uint32_t component) {
+static struct ir_value *is_indexed_component(struct msl_walker *walker, struct msl_place place,
+                                             uint32_t component) {
     struct ir_value *index = place.component_index;
     return msl_binary(walker, IR_EQUAL, index, msl_constant(walker, index->type, component));
 }
 
-static struct msl_value load_chosen(struct msl_walker *walker, struct msl_place place) {
+static struct msl_value load_indexed_component(struct msl_walker *walker, struct msl_place place) {
     struct msl_value vector = {place.held, (uint32_t)place.vector->count};
     if (place.pointer) {
         vector = load_whole(walker, whole_vector(place));
     }
     struct ir_value *chosen = vector.scalars[0];
     for (uint32_t i = 1; i < vector.count; i++) {
-        chosen = msl_select(walker, is_chosen(walker, place, i), vector.scalars[i], chosen);
+        chosen =
+            msl_select(walker, is_indexed_component(walker, place, i), vector.scalars[i], chosen);
     }
     return msl_single_value(walker, chosen);
 }
 
-static void store_chosen(struct msl_walker *walker, struct msl_place place,
-                         struct ir_value *scalar) {
+static void store_indexed_component(struct msl_walker *walker, struct msl_place place,
+                                    struct ir_value *scalar) {
     struct msl_value vector = load_whole(walker, whole_vector(place));
     for (uint32_t i = 0; i < vector.count; i++) {
         vector.scalars[i] =
-            msl_select(walker, is_chosen(walker, place, i), scalar, vector.scalars[i]);
+            msl_select(walker, is_indexed_component(walker, place, i), scalar, vector.scalars[i]);
     }
     store_whole(walker, whole_vector(place), vector);
 }
@@ -305,7 +306,7 @@ static void store_bit_field(struct msl_walker *walker, struct msl_place place,
 
 struct msl_value msl_load(struct msl_walker *walker, struct msl_place place) {
     if (place.component_index) {
-        return load_chosen(walker, place);
+        return load_indexed_component(walker, place);
     }
     if (!place.pointer) {
         return (struct msl_value){place.held, (uint32_t)msl_scalar_count(place.type)};
@@ -318,7 +319,7 @@ struct msl_value msl_load(struct msl_walker *walker, struct msl_place place) {
 
 void msl_store(struct msl_walker *walker, struct msl_place place, struct msl_value value) {
     if (place.component_index) {
-        store_chosen(walker, place, value.scalars[0]);
+        store_indexed_component(walker, place, value.scalars[0]);
     } else if (place.components) {
         store_swizzle(walker, place, value);
     } else if (place.bit_field) {
