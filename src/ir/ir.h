@@ -55,7 +55,7 @@ struct ir_callee {
     const char *type_name; // As the source spells it.
 };
 
-// What a FAULT reports. faults.h gives the rule of each.
+// What a FAULT instruction reports. faults.h gives the rule of each.
 enum ir_fault {
     IR_FAULT_INVALID_CALL,
     IR_FAULT_CALL_MISMATCH,
@@ -285,7 +285,7 @@ struct ir_code {
     uint32_t instruction_count;
     struct ir_instruction *last_function; // That the builder has finished.
     struct ir_table constants;
-    struct ir_table expressions; // Pure instructions, for the builder to reuse.
+    struct ir_table expressions; // Pure instructions, for value numbering in the builder.
 };
 
 // What the code does, as far as a pipeline needs to know. Set by `ir_summarize`.
@@ -321,17 +321,17 @@ struct ir_shader {
     struct ir_patch patch;
     struct ir_mesh mesh;
 
-    // For "link-functions".
+    // For the "link-functions" pass.
     ARRAY(struct ir_callee) callees;
     bool had_indirect_calls;   // Before they were linked.
     uint32_t call_stack_depth; // How many calls of one cycle may be under way at once.
-    bool explains_faults;      // Calls spend code on telling what a bad pointer names.
+    bool explains_faults;      // Indirect calls get extra code, to report what a bad pointer names.
 
     bool may_keep_functions; // The device runs calls. Otherwise the optimiser inlines them all.
     bool is_too_large;       // Inlining would pass a limit, so the optimiser gave up.
 
     struct ir_code *code;
-    bool borrows_code;                // From the shader that it is a fork of.
+    bool borrows_code;                // `code` still belongs to the shader that this is a fork of.
     struct ir_code *code_in_progress; // What a pass is building, here so that it cannot leak.
     struct arena scratch;             // A pass's own tables, released after it.
     struct ir_summary summary;
@@ -341,10 +341,10 @@ static inline bool ir_has_threadgroups(const struct ir_shader *shader) {
     return ir_stages[shader->stage].has_threadgroups;
 }
 
-// The shader's binding for that, or NULL.
+// The binding that has this `supply`, or NULL.
 const struct ir_binding *ir_find_supplied(const struct ir_shader *shader, enum ir_supply supply);
 
-// The first of that kind, or NULL.
+// The first binding of this kind, or NULL.
 static inline const struct ir_binding *ir_find_binding(const struct ir_shader *shader,
                                                        enum ir_binding_kind kind) {
     for (uint32_t i = 0; i < shader->bindings.count; i++) {

@@ -124,8 +124,8 @@ enum {
     X(SELECT,            "select",            3, SPECIAL, IR_PURE) \
     \
     /* A pointer to `immediate.variable`, in thread space. Each LOCAL instruction has storage of */ \
-    /* its own for the thread's whole life. Until written it holds zeros, or what an earlier turn */ \
-    /* of a loop left there. */ \
+    /* its own for the thread's whole life. Until written it holds zeros, or what an earlier */ \
+    /* iteration of a loop left there. */ \
     X(LOCAL,    "local",    0, SPECIAL, 0) \
     /* A pointer to `immediate.variable`, which is in threadgroup or constant space. */ \
     X(GLOBAL,   "global",   0, SPECIAL, IR_PURE) \
@@ -235,7 +235,7 @@ enum {
     /* A construct's results are the operands of the BREAK that leaves it. */ \
     /* condition: runs `body`, or else `otherwise`. */ \
     X(IF,    "if",    1, SPECIAL, IR_CONSTRUCT) \
-    /* Runs `body` once. It gives an inlined function, a switch or a turn of a loop a way out. */ \
+    /* Runs `body` once. It gives an inlined function, a switch or an iteration a way out. */ \
     X(BLOCK, "block", 0, SPECIAL, IR_CONSTRUCT) \
     /* The operands are the first values of its `parameters`. */ \
     X(LOOP,  "loop",  IR_ANY_COUNT, SPECIAL, IR_CONSTRUCT) \
@@ -343,12 +343,14 @@ static inline bool ir_is_group_function(enum ir_opcode opcode) {
     return opcode >= IR_SIMD_SHUFFLE && opcode <= IR_MATRIX_MULTIPLY_ADD;
 }
 
-// Whether the front end emits it for validation alone. No engine meets these.
+// Whether the front end emits the opcode only for validation. Lowering replaces these, so neither
+// the interpreter nor the code generator sees one.
 static inline bool ir_is_for_validation(enum ir_opcode opcode) {
     return opcode >= IR_CHECK_INDEX && opcode <= IR_UNSET;
 }
 
-// Whether it is there only for a debugging tool. No choice that affects rounding may depend on it.
+// Whether the opcode is there only for a debugging tool. No choice that affects rounding may depend
+// on it.
 static inline bool ir_only_watches(enum ir_opcode opcode) {
     return opcode == IR_TRACE || opcode == IR_COUNTER || ir_is_for_validation(opcode);
 }

@@ -1,4 +1,5 @@
-// Evaluation as lowering and the interface need it: of any type, and with function constants.
+// What is known of the pipeline while an entry point is lowered, and constant evaluation that can
+// use it: of any type, and with function constants.
 #pragma once
 
 #include "msl/msl.h"
@@ -21,7 +22,7 @@ struct msl_linkage {
     struct arena *arena;
     // Functions whose calls go through a stack, since expanding them did not come to an end.
     struct map recursive;
-    bool has_found_recursion; // So the whole shader has to be lowered again.
+    bool has_found_recursion; // If set, the whole shader has to be lowered again.
     bool has_indirect_calls;
     struct map linked_by_name; // Filled when it is first needed.
 };
@@ -63,13 +64,12 @@ struct msl_evaluation {
     struct msl_checker *checker;
     struct msl_environment *environment; // NULL while the source is being checked.
     bool calls_any_function;
-    uint32_t depth; // Of the walk that asks.
-    struct msl_addresses
-        *addresses; // Without an environment: those of the walk that asks, or NULL.
+    uint32_t depth;                  // The nesting depth that the calling walk has reached.
+    struct msl_addresses *addresses; // Without an environment: the calling walk's, or NULL.
 
     // If it succeeds: the value as it would lie in memory, in `arena`.
     const uint8_t *bytes;
-    bool has_read_function_constants; // Or has taken the address of a function.
+    bool has_read_function_constants; // Also set by taking a function's address.
 
     // If it fails.
     enum msl_fault fault;

@@ -24,7 +24,7 @@ enum msl_library_type {
 
 enum msl_library_type msl_library_type_of(const struct msl_type *type);
 
-// A record that is none of those, so that its members are what it means.
+// A record that the compiler gives no special meaning, such as a user's struct.
 static inline bool msl_is_ordinary_record(const struct msl_type *type) {
     return type->kind == MSL_TYPE_RECORD && msl_library_type_of(type) == MSL_LIBRARY_NONE;
 }

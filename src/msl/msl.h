@@ -20,7 +20,7 @@ struct msl_source {
     const char *path; // Names it in diagnostics, and anchors its quoted includes.
     const char *text; // NULL to read the file at `path`.
     size_t length;
-    const struct msl_snapshot *snapshot; // If set, it stands for the rest, and for the options.
+    const struct msl_snapshot *snapshot; // If set, it replaces the fields above and the options.
     bool is_imported; // From a dynamic library: it only supplies symbols that no earlier one has.
 };
 
@@ -40,10 +40,10 @@ struct msl_options {
     size_t warning_option_count;
 };
 
-// Hears all the errors and warnings of one call, if there were any, just before it returns. They
-// are valid only during `report`, which must not call the compiler. Wherever one is taken it may
-// be NULL: the `pw_error` holds the first errors as text in any case, and its status tells
-// invalid source from unsupported source.
+// Receives all the errors and warnings of one call, if there were any, just before it returns. They
+// are valid only during `report`, which must not call the compiler. Wherever one is taken it may be
+// NULL: the `pw_error` holds the first errors as text in any case, and its status tells invalid
+// source from unsupported source.
 struct msl_listener {
     void (*report)(void *context, const struct diagnostics *diagnostics);
     void *context;
@@ -133,8 +133,8 @@ struct msl_links {
     const struct msl_function_group *groups;
     size_t group_count;
     uint32_t call_stack_depth; // 0 for the default.
-    bool is_final;             // Otherwise a visible function need not be defined yet.
-    bool may_get_libraries;    // Nor need any other function.
+    bool is_final;             // If false, a visible function need not be defined yet.
+    bool may_get_libraries;    // If true, no function need be defined yet.
 };
 
 // The value of a pointer to the linked function of that name.
@@ -148,12 +148,12 @@ struct msl_specialization {
     // time, so no branch is folded away. The result is not fit to run.
     bool constants_at_run_time;
 
-    bool missing_constants_are_zero; // They are still not defined.
+    bool missing_constants_are_zero; // is_function_constant_defined stays false for them.
 
     bool is_for_tiles; // A kernel becomes a tile function.
 
     bool has_native_math; // Fast maths may use the IR's NATIVE opcodes.
-    bool runs_calls;      // The device can, in kernels. Otherwise every call is inlined.
+    bool runs_calls;      // The device can run calls in kernels. Otherwise all are inlined.
     bool is_traced;       // Statements and assignments also emit IR_TRACE.
     bool counts_lines;    // Functions, statements and conditions also emit IR_COUNTER.
     bool is_validated;    // The code has the opcodes that are only for validation.

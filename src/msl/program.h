@@ -27,8 +27,8 @@ struct msl_program {
     struct map entry_numbers; // By name: the position in `entries`.
     struct map symbols;       // By signature or link name: `struct msl_definition`.
     struct map symbol_names;  // By function.
-    ARRAY(struct msl_definition)
-    pipeline_globals; // Program-scope variables that the pipeline supplies.
+    // Program-scope variables that the pipeline supplies.
+    ARRAY(struct msl_definition) pipeline_globals;
 
     // The checker reports a fault once, but each request that meets it has to fail with a reason.
     struct map function_faults;

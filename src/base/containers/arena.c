@@ -23,8 +23,8 @@ struct arena_block {
     _Alignas(16) char bytes[];
 };
 
-// A large shader fills a hundred megabytes, and in small pages their faults take a third of its
-// time.
+// Compiling a large shader fills a hundred megabytes. With small pages, page faults take a third of
+// the compile time.
 static struct arena_block *map_huge_pages(size_t size) {
     size = align_up(size, HUGE_PAGE);
     char *mapped = memory_should_fail() ? MAP_FAILED

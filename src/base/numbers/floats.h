@@ -16,7 +16,7 @@ static inline float float_from_bits(uint32_t bits) {
     return value;
 }
 
-// No step is a denormal float, since those may act as zero.
+// No intermediate value is a denormal float, since the processor may be flushing those to zero.
 static inline float half_to_float(uint16_t bits) {
     uint32_t sign = (uint32_t)(bits & 0x8000) << 16;
     uint32_t magnitude = (uint32_t)(bits & 0x7fff) << 13;

@@ -4,7 +4,8 @@
 #include "base/numbers/floats.h"
 #include <math.h>
 
-// Going through the nearest float would round twice. The odd neighbour is never on a tie.
+// Going through the nearest float would round twice. Of the two floats around the value, the one
+// with an odd last bit is never halfway between two 16-bit values, so rounding it again is correct.
 static inline float float_rounded_to_odd(double value) {
     float nearest = (float)value;
     uint32_t toward_zero = float_to_bits(nearest) - (fabsf(nearest) > fabs(value));

@@ -29,7 +29,7 @@ struct diagnostics {
     // same place is counted but not kept.
     ARRAY(struct diagnostic) items;
     uint32_t error_count;
-    uint32_t repaired_count; // Of those, the ones after which later stages can still go on.
+    uint32_t repaired_count; // Errors that the parser recovered from, so later stages can run.
     uint32_t unsupported_count;
     uint32_t warning_count;
 
@@ -83,10 +83,10 @@ static inline uint32_t diagnostics_count_unrepaired(const struct diagnostics *di
 // True once further errors would not be shown, so that work may as well stop.
 bool diagnostics_are_full(const struct diagnostics *diagnostics);
 
-// "note", "warning", "unsupported" or "error".
 // The length of the printable UTF-8 character at `bytes`, or zero if there is none.
 size_t printable_length(const unsigned char *bytes, size_t available);
 
+// "note", "warning", "unsupported" or "error".
 const char *diagnostic_severity_name(enum diagnostic_severity severity);
 
 // Appends `file:line:column: error: text`, the line and a caret, for one message or for all. An

@@ -19,7 +19,8 @@ static uint32_t generation = 1;
 static atomic_bool is_exiting;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct process_condition *changed; // Under the lock: its waiters are yet to be woken.
-// Compilers read it. Writers go first, so that a stream of compilations cannot hold up a fork.
+// Each compilation holds this for reading, and a fork or an exit takes it for writing. Writers go
+// first, so that a stream of compilations cannot hold up a fork.
 static pthread_rwlock_t compilers = PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP;
 static _Thread_local uint32_t compiling_depth;
 
@@ -35,8 +36,8 @@ static void wake_waiters(struct process_condition *condition) {
     syscall(SYS_futex, &condition->changes, FUTEX_WAKE_PRIVATE, INT_MAX, NULL, NULL, 0);
 }
 
-// A thread that woke any sooner would only wait again, for the lock. The condition may be freed by
-// now, but waking reads nothing, and every wait allows for an early end.
+// Waiters are woken only after unlocking, or they would at once block on the lock. The condition
+// may be freed by now, but waking reads nothing, and every wait allows for an early end.
 void process_unlock(void) {
     struct process_condition *condition = changed;
     changed = NULL;

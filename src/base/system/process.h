@@ -8,7 +8,8 @@
 #include "base/common.h"
 #include <time.h>
 
-// Rises in each child, from 1. Threads that were started in another generation do not exist.
+// Starts at 1, and is one higher in each forked child. Threads that were started in another
+// generation do not exist.
 uint32_t process_generation(void);
 
 // For short bookkeeping. It does not nest, and nothing may be released or called back under it.

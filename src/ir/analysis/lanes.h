@@ -25,7 +25,7 @@ enum ir_lane_wrapping {
     IR_LANES_MAY_WRAP_UNEQUALLY, // In any way, so that even lanes with one offset may differ.
 };
 
-// Equal patterns are one object. It has no padding.
+// Patterns are interned by their bytes, so this has no padding, and equal ones are one object.
 struct ir_lane_pattern {
     int64_t offset[IR_LANE_COUNT];
     uint8_t class_of[IR_LANE_COUNT]; // Numbered in order of their first lanes.
@@ -37,7 +37,8 @@ struct ir_lane_pattern {
 
 // Which threads of a threadgroup share a SIMD-group. It has no padding.
 struct ir_lane_layout {
-    // They form rows of this many neighbours in x, one above another. 0 if they are not so regular.
+    // The lanes form rows of this many neighbours in x, one above another. 0 if they are not so
+    // regular.
     uint8_t row_length;
     bool is_aligned;        // In the grid, that block starts at a multiple of its own size.
     bool has_exact_size;    // Every threadgroup reaches the limit below.
@@ -67,11 +68,11 @@ static inline struct ir_lane_layout ir_layout_of_threadgroups(const uint32_t siz
     };
 }
 
-// What an integer can be, read as signed, in any lane that is on or off.
+// The bounds of an integer, read as signed, in any lane that is on or off.
 struct ir_range {
     int64_t low;
     int64_t high;
-    bool is_known; // In the table only.
+    bool is_known; // Meaningful only in `ir_lanes.ranges`.
 };
 
 struct ir_construct_lanes {
@@ -95,7 +96,7 @@ struct ir_lanes ir_analyze_lanes(struct arena *arena, const struct ir_shader *sh
 struct ir_lanes ir_analyze_threadgroup(struct arena *arena, const struct ir_shader *shader,
                                        struct ir_lane_layout layout);
 
-// The part of it that sets `ranges`.
+// The part of the analysis that sets `ranges`.
 void ir_find_ranges(struct arena *arena, const struct ir_shader *shader,
                     struct ir_lane_layout layout, struct ir_lanes *lanes);
 

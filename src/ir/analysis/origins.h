@@ -9,7 +9,8 @@ struct ir_origins {
     // By the id of such an instruction: a pointer of unknown origin may have come from it. Several
     // instructions can name one global or binding, and it escapes if any of them does.
     bool *escapes;
-    // The same, or else some pointer from it is not at a constant offset, or goes to an atomic.
+    // By the same ids: the variable escapes, or a pointer into it has an offset that is not
+    // constant or is given to an atomic.
     bool *is_indexed;
 };
 

@@ -89,7 +89,7 @@ static uint32_t result_zero_bits(const struct analysis *analysis, const struct i
     }
 }
 
-// These return whether anything changed.
+// This function and the next three return whether any count changed.
 
 static bool limit(struct analysis *analysis, uint32_t id, uint32_t count) {
     bool is_lower = count < analysis->zero_bits[id];
@@ -108,7 +108,8 @@ static bool pass_operands(struct analysis *analysis, const struct ir_instruction
     return changed;
 }
 
-// One that becomes an integer may come back through memory, changed.
+// A pointer that is reinterpreted as an integer may be changed, stored and loaded as a pointer
+// again.
 static bool note_stored_pointers(struct analysis *analysis, const struct ir_instruction *at) {
     if (at->opcode == IR_REINTERPRET && is_own_memory(at->operands[0]->type)) {
         return limit(analysis, stored_pointers(analysis), 0);

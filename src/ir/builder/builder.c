@@ -126,7 +126,7 @@ struct ir_instruction *ir_append(struct ir_builder *builder, enum ir_opcode opco
     return instruction;
 }
 
-// What an instruction is made of, before it is.
+// The parts of an instruction that has not been created yet, which are its key in value numbering.
 struct recipe {
     enum ir_opcode opcode;
     union ir_immediate immediate;
@@ -197,12 +197,13 @@ struct ir_instruction *ir_emit(struct ir_builder *builder, enum ir_opcode opcode
                                                : make(builder, &recipe);
 }
 
-// Validation warns of these at run time, so it has to see them.
+// A division by zero is not folded, because validation warns of it at run time.
 static bool is_division_by_zero(const struct ir_expression *expression) {
     return ir_divides_integers(expression->opcode) && expression->operands[1]->bits == 0;
 }
 
-// The same goes for a NaN made from numbers, as by `tanh(50.0f)`: a constant NaN looks meant.
+// Nor is an operation that makes a NaN from numbers, as in `tanh(50.0f)`: validation takes a
+// constant NaN to be intended.
 static bool makes_nan(const struct ir_expression *expression, const uint64_t *operands,
                       uint32_t operand_count, uint64_t result) {
     if (ir_opcodes[expression->opcode].signature != IR_SIGNATURE_FLOAT) {

@@ -8,8 +8,8 @@ struct ir_builder {
     struct ir_code *code;
     struct ir_region *region;
     const struct ir_position *position; // Given to each new instruction; the caller sets it.
-    uint32_t source_id;                 // The same.
-    struct ir_instruction *function;    // The one being built, or NULL.
+    uint32_t source_id;                 // Likewise given to each new instruction.
+    struct ir_instruction *function;    // The FUNCTION being built, or NULL.
 };
 
 // Starts at the end of the outermost region. Finish with `ir_return`, then `ir_optimize`.
@@ -58,7 +58,7 @@ struct ir_value *ir_slot(struct ir_builder *builder, enum ir_opcode opcode, enum
                          uint32_t index, uint32_t component);
 
 // A LOCAL or a GLOBAL, by the variable's space. `variable` must live in the shader's arena. Declare
-// a local in the innermost region that uses it: loops then do not carry it from turn to turn.
+// a local in the innermost region that uses it: loops then do not carry it between iterations.
 struct ir_value *ir_address_of(struct ir_builder *builder, const struct ir_variable *variable);
 struct ir_value *ir_offset(struct ir_builder *builder, struct ir_value *pointer, int64_t bytes);
 // `index` is any integer or bool.

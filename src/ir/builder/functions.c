@@ -10,7 +10,8 @@ struct ir_instruction *ir_begin_function(struct ir_builder *builder,
     for (uint32_t i = 0; i < parameter_count; i++) {
         zeros[i] = ir_constant(builder, parameter_types[i], 0);
     }
-    // It waits in a region of its own until it is whole, since what it calls must come before it.
+    // The function is built in a region of its own and linked in by `ir_end_function`, since the
+    // functions that it calls must come before it.
     builder->region = ARENA_NEW(&code->arena, struct ir_region);
     struct ir_instruction *function = ir_begin_with_parameters(
         builder, IR_FUNCTION, zeros, parameter_count, result_types, result_count);

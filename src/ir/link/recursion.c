@@ -2,9 +2,9 @@
 //
 // Inlining a recursion to its depth takes code that grows exponentially, and GPUs have no stack. So
 // each function of the cycle is cut into states, at its recursive calls and wherever control flow
-// around one parts or joins. A turn of the loop tries the states in order; a thread that leaves one
-// names its next. Constructs that hold no recursive call stay as they are, and so do the values
-// that one state keeps to itself. Any other value lives in the frame of the thread's depth:
+// around one parts or joins. Each iteration of the loop tries the states in order; a thread that
+// leaves one names its next. Constructs that hold no recursive call stay as they are, and so do the
+// values that one state keeps to itself. Any other value lives in the frame of the thread's depth:
 //
 //     the state to return to | results | arguments | values used across states
 //
@@ -19,7 +19,7 @@ enum {
     FRAME_ALIGNMENT = 8,
 };
 
-// A stretch of one region that runs without a break.
+// Consecutive instructions of one region, with no recursive call among them.
 struct state {
     const struct ir_instruction *first;
     const struct ir_instruction *follows; // The recursive call whose results it begins with.
@@ -29,7 +29,7 @@ struct state {
 // By the id of an old instruction.
 struct cut {
     bool is_cut;    // It is a recursive call, or a construct around one.
-    uint32_t state; // That it is in.
+    uint32_t state; // The state that the instruction is in.
     uint32_t body, otherwise, after;
     struct ir_value *locals; // Of a LOCAL: an array with an element for each depth.
 };
@@ -127,7 +127,8 @@ static void give_places(struct link_machine *machine, const struct ir_value *val
     }
 }
 
-// Making these again costs less than keeping them, and lets later passes see what they point into.
+// Recomputing these pointers costs less than keeping them in the frame, and lets later passes see
+// what they point into.
 static bool is_rematerialized(const struct ir_value *value) {
     const struct ir_instruction *at = value->definition;
     if (value->kind != IR_VALUE_RESULT) {

@@ -34,7 +34,8 @@ static void hoist_from(struct hoister *hoister, const struct ir_region *region,
     }
 }
 
-// Whatever can leave a loop includes something whose operands are all from outside it.
+// A quick test for skipping the pass: if anything can be hoisted from a loop, then some instruction
+// in it has only operands from outside.
 static bool can_leave_loop(const struct ir_instruction *instruction) {
     const struct ir_instruction *loop = instruction->region->owner;
     while (loop && loop->opcode == IR_BLOCK) {

@@ -18,7 +18,7 @@ enum {
     CALL_COST = 8, // In instructions, beside one for each argument and result.
     WORK_PER_CALL_COST = 4,
     ASSUMED_ITERATIONS = 4,
-    // The watchdog is heard only in loops, so this much may run between two of them.
+    // The watchdog is polled only in loops, so this limits the instructions that run between polls.
     LARGEST_CALL_TREE = 16 * IR_INSTRUCTION_LIMIT,
 };
 
@@ -96,8 +96,8 @@ static bool should_stay(const struct inliner *inliner, const struct ir_instructi
             measure->size > cost);
 }
 
-// Callees come first, so each function is measured with their fates known. Returns the measure of
-// the entry point, with the functions that stay added to its size.
+// Callees come first, so each function is measured knowing which of its callees are inlined.
+// Returns the measure of the entry point, with the functions that stay added to its size.
 static struct measure choose(struct inliner *inliner, uint64_t shader_size) {
     struct measure entry_point = {0};
     const struct ir_instruction *at = inliner->rewriter.shader->code->body->first;

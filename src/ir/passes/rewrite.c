@@ -251,7 +251,8 @@ static void copy_function(struct ir_rewriter *rewriter, const struct ir_instruct
         &rewriter->builder, ir_types_of(rewriter, old->parameters, old->operand_count),
         old->operand_count, ir_types_of(rewriter, old->results, old->result_count),
         old->result_count);
-    // Findings look calls up by the heights that the source of a fork has.
+    // Validation's reports look calls up by their heights in the shader that was forked, so the
+    // heights must not be recomputed.
     function->immediate = old->immediate;
     rewriter->constructs[old->id] = function;
     for (uint32_t i = 0; i < old->operand_count; i++) {
@@ -262,7 +263,7 @@ static void copy_function(struct ir_rewriter *rewriter, const struct ir_instruct
     rewriter->builder = outer;
 }
 
-// It keeps all its results too, since its immediate counts the uniform ones.
+// An EACH_SLICE also keeps all its results, since its immediate counts the uniform ones.
 static void copy_slices(struct ir_rewriter *rewriter, const struct ir_instruction *old) {
     struct ir_instruction *slices =
         ir_begin_block(&rewriter->builder, ir_types_of(rewriter, old->results, old->result_count),
@@ -382,7 +383,8 @@ bool ir_rewrite_if_any(struct ir_rewriter *rewriter,
     return false;
 }
 
-// Validation would warn of a division by zero or an overflow that the source guards against.
+// Signed arithmetic and divisions are not speculated: validation would warn of an overflow or a
+// division by zero that the source guards against.
 bool ir_can_speculate(const struct ir_instruction *instruction) {
     switch (instruction->opcode) {
     case IR_ADD:

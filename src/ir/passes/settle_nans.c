@@ -44,7 +44,7 @@ static struct ir_value *is_nan(struct ir_builder *builder, struct ir_value *numb
     return ir_binary(builder, IR_FLOAT_NOT_EQUAL, number, number);
 }
 
-// A conversion would make a signalling NaN quiet, so these two move its bits themselves.
+// A conversion would make a signalling NaN quiet, so this function and the next shift its bits.
 
 static struct ir_value *narrow_nan(struct ir_builder *builder, struct ir_value *wide) {
     struct ir_value *bits = ir_reinterpret(builder, IR_I32, wide);

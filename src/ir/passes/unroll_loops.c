@@ -12,10 +12,10 @@
 enum {
     MOST_ITERATIONS = 128,
     SMALL_LOOP_SIZE = 256, // Instructions, once unrolled.
-    // One that only computes on local arrays, as a hash does, runs about as fast rolled. This still
-    // fits the update of an 8x8 tile.
+    // A loop that only computes on local arrays, as a hash does, runs about as fast rolled. This
+    // still fits the update of an 8x8 tile.
     ARRAY_LOOP_SIZE = 512,
-    // One that also moves other memory gains most: its iterations' accesses can be joined.
+    // A loop that also accesses other memory gains most: its iterations' accesses can be joined.
     TRANSFER_LOOP_SIZE = 4096,
     LARGEST_ARRAY = 512, // Bytes.
     LARGEST_SHADER = 24000,
@@ -96,7 +96,8 @@ static uint32_t count_iterations(struct unroller *unroller, const struct ir_inst
     return 0;
 }
 
-// What was known in one loop's last iteration says nothing to the loops inside it.
+// Values from the last simulated iteration must not be taken as constants when an inner loop is
+// simulated.
 static void forget(struct unroller *unroller, const struct ir_instruction *loop) {
     for (uint32_t i = 0; i < loop->operand_count; i++) {
         unroller->known[loop->parameters[i].id].is_known = false;
@@ -179,7 +180,8 @@ static bool plan(struct unroller *unroller, const struct ir_instruction *loop) {
     return true;
 }
 
-// Inner loops go first, and the loop around them waits for the next run to be measured.
+// Inner loops are unrolled first. The loop around them is measured in the next run of the pass,
+// once its new size is known.
 static bool plan_region(struct unroller *unroller, const struct ir_region *region) {
     bool has_planned = false;
     IR_FOR_EACH(instruction, region) {

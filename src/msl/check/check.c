@@ -16,7 +16,7 @@ static struct msl_checker *new_checker(struct arena *arena, struct msl_dialect *
     checker->error_expression =
         msl_node(checker, MSL_EXPRESSION_ERROR, msl_basic(checker, MSL_TYPE_ERROR), 0, NULL, 0);
     checker->global_scope = msl_new_named_scope(checker, SCOPE_NAMESPACE, NULL, "");
-    // Between calls, everything is in sight.
+    // Between calls of the checker, every declaration is visible.
     checker->context.point = (struct declaration_point){checker->global_scope, UINT32_MAX, false};
     return checker;
 }
@@ -55,7 +55,8 @@ bool msl_needs_other_units(const struct msl_checker *checker) {
 void msl_check_all_functions(struct msl_checker *checker) {
     uint32_t next_listed = 0;
     uint32_t next_used = 0;
-    // Both lists grow meanwhile. What a function uses comes before the next one in the file.
+    // Both lists grow during the loop. The functions that one uses are checked before the next
+    // function of the file.
     while (!checker->is_past_limit && !diagnostics_are_full(checker->diagnostics)) {
         if (next_listed > 0 && next_used < checker->used_functions.count) {
             msl_check_function(checker, checker->used_functions.items[next_used++]);

@@ -57,11 +57,12 @@ bool msl_complete_type(struct msl_checker *checker, const struct msl_type *type)
 const char *msl_function_signature(struct msl_checker *checker,
                                    const struct msl_function *function);
 
-// Its [[host_name]], or else its qualified name.
+// The function's [[host_name]], or else its qualified name.
 const char *msl_host_name(struct msl_checker *checker, struct arena *arena,
                           const struct msl_function *function);
 
-// Whether it is the body of a lambda that captures nothing. A pointer to it takes no object.
+// Whether the function is the body of a lambda that captures nothing. A call through a pointer to
+// it passes no `this`.
 bool msl_has_unused_this(const struct msl_function *function);
 
 // The type that a name such as "scene::Light" or "float4" means at program scope, or NULL.

@@ -52,7 +52,7 @@ struct instantiation {
 // Where something was written, so that it can be checked later as if there.
 struct declaration_point {
     struct msl_scope *scope;
-    uint32_t declaration_number; // Counts program-scope declarations. Later ones are out of sight.
+    uint32_t declaration_number; // Counts program-scope declarations. Later ones are not visible.
     bool is_system;
 };
 
@@ -107,15 +107,15 @@ struct msl_checker {
     uint32_t recursion_depth;
     uint32_t instantiation_count;
     uint32_t symbol_count;
-    uint32_t search_count;         // Of lookups through arguments.
-    uintptr_t numbered_scope_list; // The address of the one whose scopes know their positions.
+    uint32_t search_count;         // Of argument-dependent lookups.
+    uintptr_t numbered_scope_list; // The list that `msl_scope.list_position` refers to, by address.
     uint32_t list_attempt_depth;
     uint32_t list_attempt_count;
     // A template is being checked without its arguments. Whatever depends on one is a silent
     // fault, so nothing is reported after the first fault of one of its statements.
     bool lacks_arguments;
     uint32_t faults_before_statement;
-    bool has_destructors; // Some class has one that may do something.
+    bool has_destructors; // Some class has a non-trivial destructor.
     bool is_past_limit;   // Work stops, since going on could take very long.
 };
 
@@ -166,7 +166,8 @@ bool msl_is_reporting(const struct msl_checker *checker);
 // The spelling of a type for a message; empty if no message would be shown.
 const char *msl_spell(struct msl_checker *checker, type_ref type);
 
-// Brackets a step of recursion. If the first returns false, the step must not be taken.
+// These two enclose a recursive step of the checker. If the first returns false, the depth limit is
+// reached and the step must be skipped.
 bool msl_go_deeper(struct msl_checker *checker, source_location location);
 static inline void msl_come_back(struct msl_checker *checker) {
     checker->recursion_depth--;
@@ -180,15 +181,15 @@ struct sfinae_context {
     bool was_unevaluated; // The end restores this, so the attempt may set `context.is_unevaluated`.
 };
 void msl_begin_sfinae(struct msl_checker *checker, struct sfinae_context *sfinae);
-// Returns whether it succeeded.
+// Returns whether the attempt had no errors.
 bool msl_end_sfinae(struct msl_checker *checker, struct sfinae_context *sfinae);
 
 // Moves to a point of declaration, to substitute into something written there. Returns the context
 // to go back to.
 struct context msl_enter_point(struct msl_checker *checker, struct declaration_point point);
 
-// Checking a definition in the middle of something else. Its errors are real, even within a
-// SFINAE context.
+// The state to restore after a definition has been checked in the middle of something else. The
+// definition's errors are reported, even within a SFINAE context.
 struct saved_context {
     struct context context;
     struct diagnostic_trap *trap;
@@ -200,6 +201,6 @@ struct saved_context msl_begin_definition(struct msl_checker *checker,
 // Returns whether the definition was free of faults.
 bool msl_end_definition(struct msl_checker *checker, const struct saved_context *saved);
 
-// Extends the current chain. Past a limit it reports, and sets `is_past_limit`.
+// Extends the current chain of instantiations. Past a limit it reports, and sets `is_past_limit`.
 const struct instantiation *msl_instantiation(struct msl_checker *checker,
                                               struct instantiation link);

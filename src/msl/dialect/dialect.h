@@ -53,15 +53,15 @@ struct msl_warning_state {
     uint32_t errors;       // Whether or not `all_are_errors`.
     uint32_t never_errors; // The same.
     bool all_are_errors;
-    bool allows_internals; // It is no warning, but it too lasts from one pragma to the next.
+    bool allows_internals; // Not a warning, but it too is set by pragmas.
 };
 
 struct msl_dialect {
     struct arena *arena;
     struct diagnostics *diagnostics;
     struct language_standard standard;
-    // No version was asked for. A Mac would then take its newest, so what only Metal 4 has is
-    // refused by name and is no mistake.
+    // No version was asked for. A Mac would then take its newest, so a feature of Metal 4 is
+    // reported as unsupported rather than as an error.
     bool is_default;
     struct map known_features[MSL_FEATURE_CONSTRUCT + 1]; // A cache for versions.c.
 
@@ -115,7 +115,8 @@ void msl_obey_diagnostic_pragma(struct msl_dialect *dialect, const char *verb, c
 void msl_obey_internals_pragma(struct msl_dialect *dialect, bool enables, source_location location);
 bool msl_allows_internals(const struct msl_dialect *dialect, source_location location);
 
-// Returns what was given: a warning, an error, or DIAGNOSTIC_NOTE for nothing.
+// Returns the severity that was reported: a warning, an error, or DIAGNOSTIC_NOTE if the warning is
+// off.
 enum diagnostic_severity msl_warn_list(const struct msl_dialect *dialect, enum msl_warning warning,
                                        source_location location, const char *format,
                                        va_list arguments) PRINTF_LIKE(4, 0);

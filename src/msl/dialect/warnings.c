@@ -174,7 +174,7 @@ bool msl_allows_internals(const struct msl_dialect *dialect, source_location loc
            state_at(dialect, location).allows_internals;
 }
 
-// DIAGNOSTIC_NOTE stands for nothing.
+// Returns DIAGNOSTIC_NOTE if the warning is off there.
 static enum diagnostic_severity severity_at(const struct msl_dialect *dialect,
                                             enum msl_warning warning, source_location location) {
     struct msl_warning_state state = state_at(dialect, location);

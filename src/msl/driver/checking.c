@@ -2,7 +2,8 @@
 #include "msl/driver/library.h"
 #include "msl/lower/lower.h"
 
-// Some faults show only in lowering, which costs too much to do for every entry point.
+// Some errors show only in lowering. That costs too much for every entry point, so only those that
+// may have such an error are lowered.
 static void check_entry(struct msl_request *request, const struct msl_program_entry *entry,
                         struct map *surveys) {
     struct msl_program *program = &request->library->program;

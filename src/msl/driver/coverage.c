@@ -11,7 +11,7 @@ struct listing {
     struct msl_program *program;
     struct map seen;
     ARRAY(struct msl_function *) waiting;
-    const struct msl_function *function; // That is being listed.
+    const struct msl_function *function; // The one whose sites are being listed.
 };
 
 static void add_site(const struct listing *listing, pw_code_kind kind, source_location location) {
@@ -69,7 +69,8 @@ static void list_statements(const struct listing *listing, const struct msl_stat
     }
 }
 
-// A function with a fault cannot run. Whoever needs it is told of the fault then.
+// A function with an error is skipped, since it cannot run. The request that needs it reports the
+// error.
 static void list_unit(struct listing *listing, const struct msl_unit *unit) {
     ARRAY_FOR_EACH(function, &unit->functions) {
         add_function(listing, *function);

@@ -23,7 +23,7 @@ static void copy_strings(struct arena *arena, msl_strings *copy, const char *con
     }
 }
 
-// Its warnings were given, or turned off, when the snapshot was made. Only #warning is repeated.
+// A snapshot's warnings were reported, or turned off, when it was made. Only #warning is repeated.
 static struct msl_options options_of(const struct msl_snapshot *snapshot) {
     static const char *const quiet[] = {"no-everything", "no-mtl-shader-return-type",
                                         "no-c++11-narrowing", "#warnings"};
@@ -196,7 +196,7 @@ static void create(struct msl_request *request) {
     msl_reflect_constants(&library->reflector, &library->program);
     check_external_functions(&library->program);
     if (library->diagnostics.error_count > 0 || creation->editor) {
-        msl_check_library(request); // The library is lost anyway, so say all that is wrong with it.
+        msl_check_library(request); // Creation fails anyway, so report every error at once.
     } else if (library->program.units.count == creation->source_count) {
         defer_unsupported(&library->program);
     }

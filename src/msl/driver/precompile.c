@@ -6,12 +6,12 @@
 #include <string.h>
 #include <sys/stat.h>
 
-// All that the headers depend on, so a process has few variants.
+// Only what the headers depend on is in the key, so a process has few variants.
 struct variant_key {
     uint32_t language_version;
     bool is_fast_math;
     bool rounds_texture_writes_to_even;
-    uint16_t is_whole; // So wide that the key has no padding.
+    uint16_t is_whole; // A bool, widened so that the key has no padding.
 };
 
 struct variant {

@@ -32,7 +32,7 @@ struct msl_port {
     bool has_index;          // It was written, and is known.
     bool has_computed_index; // It was written with a function constant.
     bool is_optional;        // Function constants decide whether it is there.
-    bool is_absent;          // They have decided against it.
+    bool is_absent;          // Function constants have turned it off.
 
     const char *user_name; // Of a varying.
     bool has_interpolation;
@@ -85,9 +85,9 @@ static inline bool msl_has_semantic(const struct msl_port *port, enum ir_semanti
 
 // For the files of this folder.
 
-// Fills in `inputs` and `outputs`, each port on its own merits.
+// Fills in `inputs` and `outputs`, and checks each port apart from the others.
 void msl_collect_ports(struct msl_interface *interface);
-// Adds those of one parameter, as a kernel would have them.
+// Adds the ports of one parameter, as a kernel would have them.
 void msl_collect_parameter_ports(struct msl_interface *interface,
                                  const struct msl_variable *parameter);
 // Adds only the program-scope variables that the stage supplies.

@@ -3,7 +3,7 @@
 
 #include "msl/interface/interface.h"
 
-// What a member takes from the declarations around it.
+// What a port inherits from the declarations around it.
 struct msl_port_context {
     struct msl_interface *interface;
     enum msl_placement placement;

@@ -47,7 +47,7 @@ static struct msl_value walk_arm(struct msl_walker *walker, struct arm arm) {
                           : msl_single_value(walker, arm.scalar);
 }
 
-// Whether computing it when it is not wanted is cheap, and cannot be noticed even by validation.
+// Whether evaluating an arm that is not chosen is cheap, and cannot be noticed even by validation.
 static bool can_speculate(const struct msl_expression *expression, uint32_t depth) {
     if (!expression) {
         return true;

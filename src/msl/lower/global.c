@@ -66,7 +66,8 @@ struct ir_value *msl_is_constant_defined(struct msl_walker *walker,
                    msl_function_constant_index(variable), 0);
 }
 
-// One without a value is an error only if it is still needed once the shader has been optimised.
+// A function constant without a value is an error only if it is still needed once the shader has
+// been optimised.
 static struct msl_value read_function_constant(struct msl_walker *walker,
                                                const struct msl_variable *variable) {
     const struct msl_type *type = variable->type;
@@ -124,8 +125,9 @@ static struct msl_evaluated *keep(struct arena *arena, const struct msl_evaluati
     return kept;
 }
 
-// A result is kept with the variable if it holds for good, or else for this entry point. Any other
-// failure may pass, as when a function that it calls is defined later.
+// A result that does not depend on function constants is cached in the variable, and one that does
+// in the environment. Other failures outside an environment are not cached, since a function that
+// the initializer calls may yet be defined.
 static const struct msl_evaluated *evaluate_variable(struct msl_walker *walker,
                                                      struct msl_definition definition) {
     struct msl_variable *variable = definition.variable;

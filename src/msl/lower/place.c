@@ -52,7 +52,8 @@ static struct msl_place member_place(struct msl_walker *walker, struct msl_place
     return member;
 }
 
-// The access to a part of a vector promises less alignment than the vector's type does.
+// An access to some components of a vector needs less alignment than the vector's type, so
+// validation checks the whole vector's alignment separately.
 static void check_alignment(struct msl_walker *walker, struct msl_place vector) {
     if (msl_is_validated(walker) && vector.pointer->type != IR_THREAD_POINTER &&
         vector.alignment >= msl_size_of(vector.type)) {

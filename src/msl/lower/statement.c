@@ -1,8 +1,8 @@
-// Walks statements. A branch on a constant is dereferenced at once, so the other is never lowered.
+// Walks statements. A branch on a constant is followed at once, so the other is never lowered.
 #include "msl/lower/debug/debug.h"
 
 enum {
-    LONG_CHAIN = 8 // Of `else if`.
+    LONG_CHAIN = 8 // Branches of `else if`, from which the chain is lowered flat.
 };
 
 struct msl_place msl_bind_value(struct msl_walker *walker, const struct msl_frame *frame,
@@ -19,8 +19,10 @@ static bool names_variable(const struct msl_expression *expression, const void *
     return expression->kind == MSL_EXPRESSION_VARIABLE && expression->variable == variable;
 }
 
-// A copy cannot point into itself, and a large list of numbers may be a constant table. The later
-// elements of a list may read the earlier.
+// Whether a variable can do without memory. It needs memory if its initializer list reads its own
+// earlier elements, or if it is built in place. There are two exceptions to the latter: a small
+// copy, which cannot point into itself, and a list without pointers, which may become a constant
+// table.
 static bool may_be_held(const struct msl_variable *variable,
                         const struct msl_expression *initializer) {
     const struct msl_type *type = variable->type;

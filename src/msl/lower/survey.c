@@ -32,7 +32,7 @@ static uint8_t survey_function(const struct survey *caller, const struct msl_fun
         return FOUND_POSSIBLE_FAULT;
     }
     findings = ARENA_NEW(caller->arena, uint8_t);
-    *findings = FOUND_POSSIBLE_FAULT; // This is what a call from inside itself sees.
+    *findings = FOUND_POSSIBLE_FAULT; // A recursive call finds this value.
     map_set_pointer(caller->arena, caller->known, function, findings);
     struct survey survey = {caller->arena, caller->known, caller->depth + 1};
     msl_visit_expressions(function->body, note_expression, &survey);

@@ -36,7 +36,7 @@ struct ir_value *msl_is_constant_defined(struct msl_walker *walker,
 
 // statement.c
 
-// How a statement ended, for the jumps that are dereferenced at once instead of being emitted.
+// How a statement ended, for the jumps that are followed at once instead of being emitted.
 enum msl_flow {
     MSL_FLOW_NEXT,
     MSL_FLOW_BREAK,

@@ -93,7 +93,8 @@ struct msl_object {
     uint8_t *bytes;
     uint64_t size;
     bool is_read_only;
-    const struct msl_variable *unknown; // The variable that it is, if only its address is known.
+    // Set if only the variable's address is known, and not its value.
+    const struct msl_variable *unknown;
 };
 
 struct msl_walker {
@@ -104,15 +105,15 @@ struct msl_walker {
     source_location location;           // Of what is being walked.
     uint64_t steps;
     uint32_t depth;
-    struct map globals;  // The pointers or IR variables of those that are in memory.
-    struct map computed; // The values of those that are not known as bytes.
+    struct map globals;  // By variable in memory: its pointer or IR variable.
+    struct map computed; // By global that the shader has to compute: its value.
     struct map usages;   // By function.
     jmp_buf on_fault;
 
     // Evaluating only.
     ARRAY(struct msl_object) objects;
     struct msl_addresses *addresses; // Without an environment. NULL until one is taken.
-    bool calls_any_function;         // Also those that are not constexpr.
+    bool calls_any_function;         // Functions that are not constexpr may be called too.
     bool has_read_function_constants;
     enum msl_fault fault;
     struct msl_evaluation_failure failure;
@@ -123,10 +124,11 @@ struct msl_walker {
     struct msl_interface *interface;
     const struct msl_expression *addressed;    // The place whose address is being taken, if any.
     const struct msl_expression *dereferenced; // The pointer that is being walked for an access.
-    // While counting lines, in an arm of a choice that is computed either way: its condition.
+    // While counting lines in a speculated arm of `?:`, `&&` or `||`: the condition that selects
+    // that arm.
     struct ir_value *arm_condition;
     struct map summaries;     // By function. See function.c.
-    struct map undefined;     // The functions that have been reported as that.
+    struct map undefined;     // Functions already reported as undefined.
     struct map constant_data; // IR variables, by their bytes.
     struct map names;         // Copies in the shader, by the address of the original.
     ARRAY(const struct msl_variable *) missing_constants;

@@ -514,7 +514,8 @@ void msl_parse_declaration(struct parser *parser, syntax_declarations *output) {
     const struct msl_token *start = parser->token;
     uint32_t count = output->count;
     parse_declaration(parser, output);
-    // Those of `extern "C" {}` have their own ranges, and precompiled ones must not change.
+    // Declarations within `extern "C" {}` have their own ranges, and precompiled ones must not
+    // change.
     for (uint32_t i = count; i < output->count && !parser->failed_at; i++) {
         if (!output->items[i]->first && !output->items[i]->is_system) {
             output->items[i]->first = start->location;

@@ -27,7 +27,7 @@ static bool is_at_fold(const struct parser *parser) {
     return peek(parser, parser->token->flags & TOKEN_JOINS_NEXT ? 2 : 1) == TOKEN_ELLIPSIS;
 }
 
-// Passes the operator, and returns a node for it that lacks only its right operand.
+// Consumes the operator, and returns a node for it that lacks only its right operand.
 static struct syntax_expression *take_operator(struct parser *parser,
                                                enum syntax_expression_kind kind,
                                                struct syntax_expression *left) {

@@ -2,7 +2,7 @@
 #include "msl/parse/grammar.h"
 
 struct deferred_body {
-    const struct parser *parser; // That met it.
+    const struct parser *parser; // The parser that skipped the body.
     struct syntax_declaration *declaration;
     struct parser_scope *scope;
     const struct msl_token *start;
@@ -309,8 +309,8 @@ static bool has_stray_label(const struct syntax_statement *statement) {
     return false;
 }
 
-// It becomes `[&] { ...; return last; }()`, which can be part of a constant. One that may jump out
-// runs in place instead, and so must any around it.
+// A statement expression becomes `[&] { ...; return last; }()`, which can be part of a constant.
+// One that may jump out runs in place instead, and so must any around it.
 struct syntax_expression *msl_parse_statement_expression(struct parser *parser) {
     struct syntax_expression *call =
         msl_make_expression(parser, SYNTAX_EXPRESSION_CALL, parser->token);

@@ -25,7 +25,8 @@ static void parse_template_arguments(struct parser *parser, struct syntax_name_p
     msl_close_bracket(parser, bracket);
 }
 
-// `a.b < c && d > (e)` could be a call, but never is.
+// `a.b < c && d > (e)` could be parsed as a call of a template, but in practice it is always two
+// comparisons.
 static bool has_logical_argument(const struct syntax_name_part *part) {
     ARRAY_FOR_EACH(argument, &part->template_arguments) {
         const struct syntax_expression *value = argument->expression;
@@ -38,7 +39,7 @@ static bool has_logical_argument(const struct syntax_name_part *part) {
     return false;
 }
 
-// Then it cannot be a comparison.
+// A `<` that is followed by a type cannot be a comparison.
 static bool begins_with_type(const struct syntax_name_part *part) {
     return part->template_arguments.count > 0 && part->template_arguments.items[0].type;
 }
@@ -166,7 +167,8 @@ static void parse_simple_name(struct parser *parser, struct parsed_name *parsed,
     if (is_template || kind == PARSER_VALUE_TEMPLATE || kind == PARSER_TYPE_TEMPLATE) {
         parse_template_arguments(parser, part);
     } else if (kind == PARSER_FUNCTION) {
-        // If they do not parse, a misspelt variable is likelier, and the checker says so better.
+        // If the template arguments do not parse, the name is more likely a misspelt variable, for
+        // which the checker has a better message.
         struct parser_attempt attempt = msl_begin_attempt(parser);
         parse_template_arguments(parser, part);
         if (!msl_end_attempt(parser, attempt, true)) {
@@ -252,7 +254,8 @@ struct parsed_name msl_peek_name(struct parser *parser) {
     if (known) {
         return *known;
     }
-    // An error here is one in any reading, so it is not silenced.
+    // An error here would be an error however the name is read, so it is reported even during an
+    // attempt.
     struct parsed_name parsed = parse_new_name(parser, NAME_IN_EXPRESSION);
     if (!parser->failed_at) {
         map_set_pointer(parser->arena, &parser->known_names, start,

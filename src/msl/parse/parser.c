@@ -85,7 +85,8 @@ void msl_expect_semicolon(struct parser *parser, const char *after) {
     if (!source_expansion_at(parser->diagnostics->sources, location)) {
         location += strlen(msl_token_spelling(previous));
     }
-    // At the end of a line it was most likely forgotten, and what follows is sound.
+    // A `;` that is missing at the end of a line was most likely forgotten, so parsing goes on as
+    // if it were there.
     bool is_forgotten =
         (parser->token->flags & TOKEN_STARTS_LINE) || is_at(parser, TOKEN_RIGHT_BRACE);
     if (is_forgotten && reports_errors(parser)) {
@@ -236,7 +237,8 @@ bool msl_recover(struct parser *parser, const struct msl_token *start) {
     const struct msl_token *resumption =
         MAXIMUM(find_resumption(start, parser->failed_at), start + 1);
     msl_note_skipped(parser, start, MINIMUM(resumption, parser->end));
-    // At the end the error stands, so that every open bracket does not add one of its own.
+    // At the end of the file there is no recovery, or each open bracket would add an error of its
+    // own.
     if (resumption < parser->end) {
         parser->token = resumption;
         parser->failed_at = NULL;
@@ -252,7 +254,7 @@ struct parser_scope *msl_declaring_scope(const struct parser *parser) {
     return scope;
 }
 
-bool msl_is_declaring_template(const struct parser *parser) {
+static bool is_declaring_template(const struct parser *parser) {
     const struct parser_scope *scope = parser->scope;
     while (scope->kind == PARSER_SCOPE_TRANSPARENT) {
         scope = scope->parent;
@@ -297,7 +299,7 @@ void msl_declare(struct parser *parser, const struct syntax_name *name,
         return;
     }
     struct parser_scope *scope = msl_declaring_scope(parser);
-    if (msl_is_declaring_template(parser)) {
+    if (is_declaring_template(parser)) {
         const struct msl_identifier *identifier = name->last.identifier;
         // A literal operator is called in another way if it is a template.
         bool is_value = symbol.kind == PARSER_VALUE || strchr(identifier->text, '"');

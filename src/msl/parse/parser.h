@@ -32,10 +32,10 @@ struct parser {
     struct parser_scopes scopes;
     struct parser_scope *global;
     struct parser_scope *scope;
-    struct parser_scope *member_templates; // The names of those of every class.
+    struct parser_scope *member_templates; // The names of the member templates of all classes.
 
     const struct parser *precompiled; // May be NULL.
-    struct map headers;               // That this parser precompiled, by their first locations.
+    struct map headers;               // Precompiled by this parser, by their first locations.
     struct map precompiled_bodies;    // This file's copies of functions, by the originals.
 
     // Long names by their first token, so that trying a second reading does not parse them again.
@@ -67,7 +67,7 @@ static inline bool is_at_word(const struct parser *parser, const char *word) {
            strcmp(parser->token->spelling->text, word) == 0;
 }
 
-// Returns the token that it passes.
+// Moves to the next token, and returns the one that was current.
 static inline const struct msl_token *advance(struct parser *parser) {
     return parser->token == parser->end ? parser->token : parser->token++;
 }
@@ -145,9 +145,8 @@ bool msl_end_attempt(struct parser *parser, struct parser_attempt attempt, bool 
 // Returns false if there was no error.
 bool msl_recover(struct parser *parser, const struct msl_token *start);
 
-// The scope that takes declarations, and whether they are templates.
+// The innermost scope that takes declarations.
 struct parser_scope *msl_declaring_scope(const struct parser *parser);
-bool msl_is_declaring_template(const struct parser *parser);
 
 // Declares a parameter or a local name in the innermost scope. `name` may be NULL.
 void msl_declare_local(struct parser *parser, const struct msl_identifier *name,
@@ -155,7 +154,7 @@ void msl_declare_local(struct parser *parser, const struct msl_identifier *name,
 // The same for a value, and returns where its mentions will be counted; NULL if `name` is.
 struct syntax_mentions *msl_declare_counted(struct parser *parser,
                                             const struct msl_identifier *name);
-// Those of what the name means here, or NULL.
+// The mentions of what the name means here, or NULL.
 struct syntax_mentions *msl_find_mentions(struct parser *parser, const struct msl_identifier *name);
 // For a mention that `msl_parse_name` does not read.
 void msl_count_mention(struct parser *parser, const struct msl_identifier *name);

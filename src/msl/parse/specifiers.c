@@ -182,7 +182,6 @@ static bool is_constructor_name(const struct parser *parser, const struct syntax
     return !name->is_global && name->last.identifier == msl_declaring_scope(parser)->record_name;
 }
 
-// Returns false, without moving, if the name is that of a function that has no result type.
 static bool is_template_parameter(struct parser *parser, const struct msl_identifier *name) {
     for (struct parser_scope *scope = parser->scope; scope; scope = scope->parent) {
         if (msl_scope_find_own(&parser->scopes, scope, name, PARSER_FIND_ANY).kind) {
@@ -216,6 +215,7 @@ static bool needs_typename(struct parser *parser, const struct msl_token *start,
     return false;
 }
 
+// Returns false, without moving, if the name is that of a function that has no result type.
 static bool parse_type_name(struct parser *parser, struct specifiers *specifiers,
                             enum specifier_place place) {
     bool has_typename = consume(parser, TOKEN_TYPENAME);
@@ -357,7 +357,8 @@ static enum type_start classify_by_follower(const struct msl_token *follower) {
     return follower->kind == TOKEN_LEFT_PAREN ? STARTS_TYPE_OR_EXPRESSION : STARTS_TYPE;
 }
 
-// No expression has a name, perhaps with `*` or `&`, and then one of these.
+// Whether the tokens after a name, perhaps with `*` or `&` first, show that it is a type: no
+// expression could go on with them.
 static bool only_follows_type(const struct msl_token *token) {
     if (token->kind == TOKEN_IDENTIFIER || keywords[token->kind].role == ROLE_QUALIFIER) {
         return true;

@@ -11,7 +11,7 @@ static struct syntax_statement *make_statement(struct parser *parser,
     return statement;
 }
 
-// The same, for a statement that begins with its keyword, which this passes.
+// Makes a statement that begins with a keyword, and consumes the keyword.
 static struct syntax_statement *begin_statement(struct parser *parser,
                                                 enum syntax_statement_kind kind) {
     struct syntax_statement *statement = make_statement(parser, kind);
@@ -120,7 +120,7 @@ static void parse_condition(struct parser *parser, struct syntax_statement *stat
     statement->expression->name = variable->name;
 }
 
-// Saves the body of a statement whose header, from `start` on, has an error.
+// Recovers so as to keep the body of a statement whose header, from `start` on, has an error.
 static void recover_header(struct parser *parser, struct syntax_statement *statement,
                            const struct msl_token *start, struct syntax_statement *sound_setup) {
     struct syntax_expression *error = msl_recover_expression(parser, start, TOKEN_RIGHT_PAREN);

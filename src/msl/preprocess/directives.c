@@ -134,7 +134,7 @@ static void obey_message(struct preprocessor *preprocessor, struct directive *di
     }
 }
 
-// Only __LINE__ follows it: messages name the line that the user can open.
+// #line changes only __LINE__: messages name the line that the user can open.
 static void obey_line(struct preprocessor *preprocessor, struct directive *directive) {
     uint32_t mark = isolate_line(preprocessor, directive);
     struct msl_token token =

@@ -13,7 +13,7 @@
 struct msl_macro_binding {
     const struct msl_identifier *name;
     const struct msl_macro *macro; // NULL for none.
-    bool sees_user_macros;         // As in #ifdef. The library's own tokens are blind to them.
+    bool sees_user_macros;         // As in #ifdef. The library's own tokens do not expand them.
 };
 
 struct msl_precompiled_header {

@@ -46,7 +46,7 @@ struct msl_preprocess_options {
 
     struct arena *scratch; // For the macros, which only this call needs. May be NULL.
 
-    struct msl_dialect *dialect; // Hears the file's pragmas about warnings.
+    struct msl_dialect *dialect; // Receives the file's pragmas about warnings.
     bool is_fast_math;
     bool rounds_texture_writes_to_even;
 };

@@ -28,7 +28,8 @@ struct msl_macro {
     bool is_variadic; // The last parameter takes the remaining arguments.
     bool is_expanding;
     bool is_system;
-    bool reaches_library; // Else the standard library is blind to it, so `-D T=float` is harmless.
+    // If false, the standard library does not see it, so `-D T=float` is harmless.
+    bool reaches_library;
     uint32_t parameter_count;
     msl_tokens body;
     int *parameter_of; // For each token of the body, the parameter that it names, or -1.

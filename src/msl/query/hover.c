@@ -9,7 +9,8 @@ enum {
     MACRO_TEXT_LIMIT = 2000,
 };
 
-// Textures and the like have sizes too, but they are Pewter's own.
+// Textures and other resources have no layout to show, since their sizes are Pewter's and not
+// Apple's.
 static bool has_layout(type_ref type) {
     if (!type || type->is_pattern) {
         return false;
@@ -149,7 +150,8 @@ static struct msl_description describe_binding(struct arena *arena, const struct
     return symbol ? describe_symbol(arena, symbol) : (struct msl_description){use->name, ""};
 }
 
-// A template is also looked at without its arguments, which says less than any instantiation.
+// A template is also checked without its arguments. Bindings from that check say less than those of
+// any instantiation.
 static bool is_vague(const struct binding *binding) {
     const struct symbol *symbol = binding->use->symbol;
     type_ref type = symbol ? msl_type_of_symbol(symbol) : NULL;

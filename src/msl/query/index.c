@@ -158,7 +158,7 @@ static uint64_t mix(uint64_t hash, uint64_t value) {
     return hash ^ hash >> 32;
 }
 
-// Tokens are counted, not bytes, since a renaming moves the bytes.
+// An entity is identified by the number of its token, since a renaming changes byte offsets.
 static uint64_t hash_entity(const struct msl_analysis *analysis, const struct entity *entity) {
     const struct user_file *file = msl_file_of_source(analysis, entity->position.file);
     const struct written_token *token =

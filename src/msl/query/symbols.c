@@ -183,7 +183,8 @@ static struct msl_occurrence classify(const struct search *search, const struct 
             occurrence.is_definition |= is_declaration(binding) && is_definition(search, binding);
         } else if (binding->use->kind != MSL_USE_CANDIDATE || !search->symbol->is_function ||
                    token->bindings->next) {
-            // With a lone candidate and no choice, a call's arguments may yet find the symbol.
+            // With a lone candidate and no choice, argument-dependent lookup may still find the
+            // symbol.
             occurrence.meanings |= MSL_MEANS_OTHER;
         }
     }

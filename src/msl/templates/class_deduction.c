@@ -2,7 +2,7 @@
 //
 // As C++17 describes it, each constructor gives a function template that has the parameters of the
 // class and its own, and returns the class. Here that is made as syntax, in the scope around the
-// class. The members that a constructor's parameters name are out of sight there, so they are
+// class. The members that a constructor's parameters name are not visible there, so they are
 // replaced: an alias by what it stands for, and any other by `Name<Parameters...>::member`.
 #include "msl/templates/class_deduction.h"
 
@@ -239,7 +239,7 @@ static struct symbol *make_implicit_guides(struct msl_checker *checker,
     for (; maker.visible_count < members->count; maker.visible_count++) {
         const struct syntax_declaration *member = members->items[maker.visible_count];
         const struct syntax_declaration *inner = msl_strip_template_headers(member);
-        // Those for other address spaces would only repeat the ones for `thread`.
+        // Constructors for other address spaces would only repeat the guides of those for `thread`.
         if (inner->kind == SYNTAX_DECLARATION_FUNCTION && inner->function.is_constructor &&
             inner->type->signature->this_qualifiers.space <= SYNTAX_SPACE_THREAD) {
             add_constructor(&maker, member, &chain);
@@ -263,7 +263,7 @@ struct msl_template *msl_template_to_deduce(struct msl_checker *checker,
     if (syntax->kind != SYNTAX_TYPE_NAME || syntax->name->last.has_template_arguments) {
         return NULL;
     }
-    // The faults of a name that is none are reported when it is resolved as a type.
+    // If the name is no template, its errors are reported later, when it is resolved as a type.
     struct sfinae_context sfinae;
     struct lookup lookup;
     struct msl_scope *scope;
@@ -282,7 +282,7 @@ struct msl_template *msl_template_to_deduce(struct msl_checker *checker,
                                                                                           : NULL;
 }
 
-// Copy-initialization leaves out the explicit ones.
+// Copy-initialization leaves out the explicit guides.
 static void gather_guides(struct msl_checker *checker, const struct symbol *chain, bool is_direct,
                           struct symbol **gathered) {
     for (const struct symbol *symbol = chain; symbol; symbol = symbol->overload) {
@@ -311,7 +311,7 @@ static struct msl_overloads find_guides(struct msl_checker *checker,
     return overloads;
 }
 
-// The first of the call's operands is NULL, for the object that there is not.
+// The call's first operand is NULL, since a guide takes no object.
 static type_ref deduce_class(struct msl_checker *checker, struct msl_template *template_of,
                              const struct call *call, bool is_direct) {
     if (!msl_check_feature(checker, MSL_FEATURE_CONSTRUCT, MSL_CLASS_DEDUCTION, call->location)) {

@@ -42,7 +42,8 @@ static bool assign(struct deduction *deduction, uint64_t position, struct msl_ar
     if (slot->kind == MSL_ARGUMENT_NONE) {
         *slot = value;
     }
-    // What was written out is not compared here: the result of substituting it is.
+    // An explicit template argument is not compared here. The signature is compared after
+    // substitution instead.
     return is_given(deduction->bindings, position) || are_equal(slot, &value);
 }
 
@@ -179,7 +180,7 @@ static bool match_function(struct deduction *deduction, type_ref pattern, type_r
            match_arguments(deduction, patterns.items, patterns.count, actuals.items, actuals.count);
 }
 
-// A pointee's `thread` is left out of what is deduced, since it is what no address space means.
+// A pointee's `thread` is left out of what is deduced, since it is the default address space.
 static bool match_pointee(struct deduction *deduction, type_ref pattern, type_ref actual,
                           unsigned allowance) {
     if (pattern->is_pattern && pattern->qualifiers.space == MSL_SPACE_NONE &&
@@ -347,7 +348,7 @@ static bool can_deduce_arguments(const struct bindings *bindings,
     return false;
 }
 
-// If not, the argument needs only to convert.
+// Whether a parameter takes part in deduction. If not, its argument only has to convert to it.
 static bool can_deduce(const struct bindings *bindings, type_ref pattern) {
     if (!pattern->is_pattern || pattern->kind == MSL_TYPE_DEPENDENT) {
         return false;

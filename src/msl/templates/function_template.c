@@ -168,7 +168,7 @@ static bool accepts(struct msl_checker *checker, struct msl_template *general,
     SMALL_LIST(argument_list, actuals, 24);
     list_compared(checker, msl_function_pattern(checker, general)->source->type, count, &patterns);
     list_compared(checker, msl_function_pattern(checker, special)->source->type, count, &actuals);
-    // Parameters that no template argument appears in, on either side, say nothing.
+    // Parameters that no template argument appears in, on either side, do not affect the ordering.
     for (uint32_t i = 0; i < MINIMUM(patterns.count, actuals.count); i++) {
         if (!patterns.items[i].type->is_pattern && !actuals.items[i].type->is_pattern) {
             patterns.items[i] = actuals.items[i];

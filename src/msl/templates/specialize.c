@@ -389,7 +389,7 @@ void msl_apply_outside_members(struct msl_checker *checker, struct msl_record *r
         const struct msl_argument *arguments =
             match_partial(checker, template_of, &member, record->arguments);
         const struct syntax_name_part *defined = &record->source->pending->name->last;
-        // It must be for the same partial specialization as the record, or for none.
+        // The member must be of the same partial specialization as the record, or for none.
         if (arguments && defined->has_template_arguments == member.is_for_partial) {
             apply_outside_member(checker, record, &member, arguments);
         }

@@ -104,8 +104,8 @@ struct msl_argument msl_pack_argument(struct msl_checker *checker,
 void msl_flatten_arguments(struct msl_checker *checker, const struct msl_argument *arguments,
                            size_t count, argument_list *flat);
 void msl_clear_bindings(struct bindings *bindings, const syntax_template_parameters *parameters);
-// Pairs arguments with parameters. Returns false, in silence, if they are too many or of the
-// wrong kind.
+// Pairs arguments with parameters. Returns false, with no diagnostic, if they are too many or of
+// the wrong kind.
 bool msl_give_arguments(struct msl_checker *checker, struct bindings *bindings,
                         const struct msl_argument *arguments, uint32_t count);
 // Converts values and fills in defaults. Returns the interned list, or NULL after an error.
@@ -199,10 +199,12 @@ void msl_declare_template(struct msl_checker *checker, const struct syntax_decla
 void msl_declare_instantiation(struct msl_checker *checker,
                                const struct syntax_declaration *syntax);
 void msl_declare_family(struct msl_checker *checker, const struct syntax_declaration *syntax);
-// Takes the declaration if it is `template <...> ... Name<...>::member`.
+// Declares the member and returns true if the declaration is `template <...> ...
+// Name<...>::member`.
 bool msl_declare_outside_member(struct msl_checker *checker,
                                 const struct syntax_declaration *syntax);
-// Does that in the current scope, for the template that `id`, a qualifier of its name, specializes.
+// Adds such a member from the current scope, for the template that `id`, a qualifier of its name,
+// specializes.
 void msl_add_outside_member(struct msl_checker *checker, const struct syntax_declaration *syntax,
                             const struct syntax_name_part *id, struct msl_scope *scope,
                             const struct enclosing_arguments *enclosing);

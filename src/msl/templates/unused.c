@@ -91,7 +91,8 @@ static const struct msl_argument *unknown_arguments(struct msl_checker *checker,
     return arguments;
 }
 
-// What Pewter lacks is no mistake, and what the body calls need not be defined.
+// Unsupported features are not reported here, and the functions that the body calls need not be
+// defined.
 static void check_independent_code(struct msl_checker *checker, const struct template_text *text) {
     const struct msl_argument *arguments = unknown_arguments(checker, text->parameters);
     if (!arguments || text->syntax->function.body_kind != SYNTAX_BODY_PRESENT) {

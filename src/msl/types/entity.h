@@ -27,7 +27,8 @@ struct msl_attribute_argument {
     int64_t integer;
 };
 
-// Attributes are evaluated but not judged, so unknown and misplaced ones are here too.
+// The checker evaluates attributes but does not validate them, so unknown and misplaced ones are
+// here too.
 struct msl_attribute {
     const char *name; // Such as "buffer" or "clang::optnone".
     source_location location;
@@ -60,7 +61,7 @@ struct msl_variable {
     // A value of the variable's type (an address for a reference), or NULL. That of a global may
     // use function constants. It has been checked by the time that any tree names the variable.
     const struct msl_expression *initializer;
-    // It is const or constexpr, so an initializer that is constant gives its value for good.
+    // It is const or constexpr, so an initializer that is constant fixes its value.
     bool is_immutable;
     bool is_constexpr;
     bool is_result; // A local that the function returns, and that is built in the caller's memory.
@@ -163,7 +164,7 @@ struct msl_record {
     bool is_plain_data;
     uint64_t size_as_base;
 
-    // Lowering's own, worked out when it first needs them.
+    // Cached by msl/scalars.c when it first needs them.
     bool is_summarized;
     bool is_opaque;
     bool holds_pointers;

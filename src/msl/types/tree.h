@@ -84,9 +84,10 @@ enum msl_expression_kind {
     // `key`: the value of the BIND around it that has this key. If the key is a record, it is the
     // address of the object that a COMPOSE around it is making.
     MSL_EXPRESSION_BOUND,
-    MSL_EXPRESSION_CLEANUP, // (result, discarded): the second destroys the temporaries of the
-                            // first.
-    // (result), `statements`: runs that block first, which may jump out of the expression.
+    // (result, discarded): the second destroys the temporaries of the first.
+    MSL_EXPRESSION_CLEANUP,
+    // (result), `statements`: runs that block first, which may jump out of
+    // the expression.
     MSL_EXPRESSION_STATEMENTS,
 
     // These exist only while an expression is being checked.

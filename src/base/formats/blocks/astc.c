@@ -1,6 +1,6 @@
-// ASTC's two-dimensional blocks. One has up to four partitions with two colours each, and a grid of
-// weights that is stretched over its texels. Colours are interpolated in 16 bits, of which Apple's
-// GPUs keep 12, or 8 for sRGB; the HDR formats make halves of them.
+// ASTC's two-dimensional blocks. A block has up to four partitions with two colours each, and a
+// grid of weights that is stretched over its texels. Colours are interpolated in 16 bits, of which
+// Apple's GPUs keep 12, or 8 for sRGB; the HDR formats make halves of them.
 #include "base/formats/blocks/astc.h"
 
 enum {
@@ -226,7 +226,8 @@ static int32_t weight_at(const struct block *block, uint32_t plane, uint32_t x, 
            4;
 }
 
-// Three straight lines stand for the curve between two powers of two.
+// HDR values are logarithms. Three straight lines approximate the exponential between two powers of
+// two.
 static uint16_t half_from_logarithm(uint32_t value) {
     uint32_t fraction = value & 0x7ff;
     uint32_t mantissa = fraction < 512    ? 3 * fraction
@@ -294,7 +295,8 @@ static void fill(const struct pixel_format *format, const uint16_t color[4], boo
     }
 }
 
-// Such a block may say how far around it the colour goes on. That extent must not be empty.
+// A void-extent block may say how far around it its one colour extends. That extent must not be
+// empty.
 static bool is_valid_void_extent(const struct pixel_format *format, block_bits bits) {
     bool has_no_extent = (uint64_t)bits >> 12 == UINT64_MAX >> 12;
     bool has_area = block_field(bits, 12, 13) < block_field(bits, 25, 13) &&

@@ -16,12 +16,13 @@ struct block_window {
     uint32_t x, y, width, height;
 };
 
-// `texels` receives the window's first texel. Any bits are a block: an invalid one has the colour
+// `texels` receives the window's first texel. Decoding never fails: an invalid block has the colour
 // that its specification gives to errors.
 void blocks_decode(struct block_plane plane, struct block_window window, uint8_t *texels,
                    size_t row_pitch);
 
-// The texels that depend on the blocks of a window. Only in the 4:2:2 formats are they more.
+// The texels that depend on the blocks of a window. They extend beyond the window only in the 4:2:2
+// formats.
 struct block_window blocks_affected_window(struct block_plane plane, struct block_window window);
 
 // Whether one format can be a view of the other: they lay out their blocks alike.

@@ -35,7 +35,7 @@ static inline block_bits block_load(const uint8_t *bytes, size_t size) {
     return bits;
 }
 
-// Both take fewer than 32 bits.
+// This function and the next read fewer than 32 bits.
 static inline uint32_t block_field(block_bits bits, uint32_t first, uint32_t count) {
     return (uint32_t)(bits >> first) & ((1U << count) - 1);
 }

@@ -46,7 +46,7 @@ static expression_ref check_expect(struct msl_checker *checker, const struct msl
     return msl_coerce(checker, call->operands[1], msl_basic(checker, MSL_TYPE_LONG));
 }
 
-// These only promise something to an optimiser.
+// Built-ins that are only hints to an optimiser, which do nothing here.
 static expression_ref check_hint(struct msl_checker *checker, const struct msl_overloads *callee,
                                  const struct call *call) {
     (void)callee;
@@ -205,7 +205,7 @@ static bool is_constructible(const struct trait_query *trait_query) {
 
 static const struct trait {
     const char *name;
-    uint32_t type_count; // At least.
+    uint32_t type_count; // The fewest types that the trait takes.
     bool (*answer)(const struct trait_query *trait_query);
 } traits[] = {
     {"__is_same", 2, is_same},
@@ -249,7 +249,8 @@ static expression_ref check_offset(struct msl_checker *checker, type_ref type,
                      msl_spell(checker, type));
 }
 
-// Those that take a type and something else. NULL if this is none of them.
+// Checks the traits whose arguments or result are not plain types and bools. NULL for any other
+// trait.
 static expression_ref check_mixed_trait(struct msl_checker *checker,
                                         const struct syntax_expression *syntax) {
     const char *name = syntax->trait.name->text;

@@ -165,7 +165,8 @@ const char *msl_spell_operand(struct msl_checker *checker, expression_ref operan
     return msl_spell(checker, operand->type);
 }
 
-// A function whose signature was faulty has been reported, and explains a failed call.
+// A failed call is not reported if a candidate has a faulty signature, since that error has been
+// reported and is the likely cause.
 static bool has_faulty_candidate(const struct lookup *lookup) {
     for (const struct symbol *symbol = lookup->symbol; symbol; symbol = symbol->overload) {
         if (symbol->kind == SYMBOL_FUNCTION && symbol->function->source->has_faulty_signature) {
@@ -239,7 +240,7 @@ static expression_ref call_by_name(struct msl_checker *checker, struct msl_overl
     return msl_call_overloads(checker, overloads, call);
 }
 
-// NULL if it is a set of overloads or a type.
+// Returns NULL, and fills in `overloads` or `type`, if the callee is a set of overloads or a type.
 static expression_ref check_callee(struct msl_checker *checker,
                                    const struct syntax_expression *syntax,
                                    struct msl_overloads *overloads, type_ref *type) {

@@ -68,7 +68,8 @@ const char *msl_spell_arguments(struct msl_checker *checker, const struct call *
 // function_pointer.c. `from` is a set of overloads, or a lambda that captures nothing.
 
 bool msl_is_plain_lambda(type_ref type);
-// The type of its function of the `wanted` type, or with NULL of its only one; else NULL.
+// The type of the function in `from` that matches `wanted`, or if that is NULL, of its only
+// function. NULL if there is none.
 type_ref msl_function_type_of(struct msl_checker *checker, expression_ref from, type_ref wanted);
 expression_ref msl_function_address(struct msl_checker *checker, expression_ref from,
                                     type_ref wanted);

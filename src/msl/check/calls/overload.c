@@ -13,7 +13,7 @@ enum {
 struct candidate {
     struct msl_function *function;
     const struct symbol *symbol;
-    uint32_t first_conversion; // It has one for each operand.
+    uint32_t first_conversion; // Index of its conversions, one for each operand.
 };
 
 typedef ARRAY(struct candidate) candidate_list;
@@ -217,7 +217,7 @@ static int break_tie(struct resolver *resolver, const struct msl_function *a,
         order = loses_ties(a) - loses_ties(b);
     }
     if (order == 0 && a->source->record && b->source->record) {
-        // A method hides the one of a base that a using-declaration brings beside it.
+        // A method hides the base's method that a using-declaration brings into the same class.
         order = (msl_base_distance(b->source->record, a->source->record) > 0) -
                 (msl_base_distance(a->source->record, b->source->record) > 0);
     }
@@ -309,7 +309,7 @@ struct rejection {
     uint32_t matched_count;
 };
 
-// Those that came closest are shown first.
+// Adds a note on each rejected candidate, the closest matches first.
 static void note_rejected(struct resolver *resolver) {
     struct msl_checker *checker = resolver->checker;
     symbol_list symbols = {0};

@@ -32,7 +32,7 @@ static bool derives_from(struct msl_checker *checker, type_ref derived, type_ref
            msl_base_distance(derived->record, base->record) > 0;
 }
 
-// At any level that both types have.
+// Whether the cast removes const at any level of pointer that both types have.
 static bool drops_const(type_ref old, type_ref new) {
     old = msl_innermost_element(old);
     new = msl_innermost_element(new);
@@ -45,7 +45,7 @@ static expression_ref cast_pointer(struct msl_checker *checker, enum msl_token_k
                                    expression_ref pointer, type_ref to, source_location location) {
     type_ref old = pointer->type->element;
     type_ref new = to->element;
-    // The library shows a payload to a callback where it is.
+    // The library passes a thread's payload to an intersection function in place, as ray_data.
     bool shows_payload = checker->context.point.is_system &&
                          old->qualifiers.space == MSL_SPACE_THREAD &&
                          new->qualifiers.space == MSL_SPACE_RAY_DATA;

@@ -54,8 +54,8 @@ expression_ref msl_change_type(struct msl_checker *checker, expression_ref value
 // To a pointer to the same object, or to a base of it. The address is not null.
 expression_ref msl_convert_address(struct msl_checker *checker, expression_ref address,
                                    type_ref to);
-// `converted`, which is made from the `msl_stand_in` of `pointer`; or null if that is null and the
-// conversion would have moved it.
+// Keeps a null pointer null in a conversion that adds the offset of a base. `converted` is the
+// converted pointer, made from the `msl_stand_in` of `pointer`.
 expression_ref msl_keep_null(struct msl_checker *checker, expression_ref pointer,
                              expression_ref stand_in, expression_ref converted);
 

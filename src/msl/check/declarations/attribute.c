@@ -1,4 +1,4 @@
-// Evaluates the arguments of attributes. What the attributes mean is for others to say.
+// Evaluates the arguments of attributes. msl/interface gives them their meaning.
 #include "msl/check/expressions/expression.h"
 
 enum {

@@ -159,7 +159,7 @@ static void declare_using(struct msl_checker *checker, const struct syntax_decla
         return;
     }
     if (!find_name(checker, syntax->name, LOOKUP_ANYTHING, &lookup)) {
-        // Its uses must not count as mistakes of their own.
+        // The name is declared as the error type, so that its uses give no further errors.
         struct symbol faulty = msl_symbol_for(checker, syntax, SYMBOL_TYPE);
         faulty.type = msl_error_type(checker);
         msl_add_symbol(checker, checker->context.point.scope, faulty);

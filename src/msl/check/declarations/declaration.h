@@ -61,7 +61,7 @@ struct msl_record_source {
     source_location defined_at; // The name in its definition; 0 until it is defined.
     bool is_templated;
     bool is_specialized; // Explicitly.
-    bool is_faulty;      // Whatever names it has a fault too, and so is never lowered.
+    bool is_faulty;      // Code that names it counts as faulty too, and is never lowered.
     bool is_closure;
     // Of the closure that a statement expression becomes: the function that it is written in.
     const struct msl_function *enclosing_function;
@@ -74,12 +74,12 @@ struct msl_record_source {
     bool has_fixed_members; // Const ones or references, which leave it no implicit assignment.
     bool holds_atomics;     // Which cannot be copied.
     bool has_default_initializers; // Or members that need construction.
-    bool knows_copying;            // The next two have been worked out.
+    bool knows_copying;            // The next two fields are valid.
     bool has_custom_copy;          // It, or something in it, has a copy constructor.
     bool has_custom_assignment;
-    uint32_t last_search;          // The lookup through arguments that last came by.
+    uint32_t last_search;          // The last argument-dependent lookup that visited it.
     uint32_t base_count;           // Direct and indirect.
-    uint32_t outside_member_count; // Those of its template that have been applied to it.
+    uint32_t outside_member_count; // Its template's out-of-line members that it has been given.
     struct msl_function *implicit_constructor;
 };
 
@@ -153,10 +153,10 @@ void msl_declare_here(struct msl_checker *checker, const struct syntax_declarati
                       struct block *block);
 void msl_declare_deferred(struct msl_checker *checker, struct msl_scope *scope,
                           const struct symbol *symbol);
-// Looks through template headers.
+// The declaration after any `template <...>` headers.
 const struct syntax_declaration *
 msl_strip_template_headers(const struct syntax_declaration *syntax);
-// Constructors have a name of their own.
+// The name that a declaration goes under in its scope. All constructors share one special name.
 name_ref msl_declared_name(struct msl_checker *checker, const struct syntax_declaration *syntax);
 // A symbol for the declaration, which still needs its entity.
 struct symbol msl_symbol_for(struct msl_checker *checker, const struct syntax_declaration *syntax,
@@ -212,7 +212,8 @@ void msl_declare_local_from(struct msl_checker *checker, const struct syntax_dec
                             expression_ref value, struct block *block);
 void msl_declare_bindings_from(struct msl_checker *checker, const struct syntax_declaration *syntax,
                                expression_ref value, struct block *block);
-// A local that no name leads to. `initializer` is already of its type, or NULL.
+// A local that the checker introduces, which has no name. `initializer` is already of its type, or
+// NULL.
 struct msl_variable *msl_new_hidden_local(struct msl_checker *checker, type_ref type,
                                           expression_ref initializer, source_location location,
                                           struct block *block);
@@ -234,8 +235,8 @@ struct msl_variable *msl_new_this_parameter(struct msl_checker *checker,
                                             struct msl_function *function);
 enum msl_stage msl_declared_stage(const struct syntax_declaration *syntax,
                                   const struct msl_attribute *attributes);
-// A function with this signature, which no name leads to yet. `is_static` is for the definition of
-// a static member, which does not say so itself.
+// A function with this signature, which is in no scope yet. `is_static` is for the definition of a
+// static member, which does not say so itself.
 struct msl_function *msl_new_function(struct msl_checker *checker,
                                       const struct syntax_declaration *syntax, bool is_static);
 struct msl_function *msl_function_in_space(struct msl_checker *checker,
@@ -263,9 +264,9 @@ bool msl_is_deleted(const struct msl_function *function);
 
 // rules.c
 
-// What C++ asks of a declaration, beyond its types being sound.
+// Checks the rules of C++ for a declaration that are not about its types.
 void msl_check_function_rules(struct msl_checker *checker, const struct msl_function *function);
-// Default arguments and default member values, whether or not anything uses them.
+// Checks default arguments and default member values, whether or not anything uses them.
 void msl_check_unused_defaults(struct msl_checker *checker);
 
 // unused.c
@@ -274,5 +275,5 @@ void msl_warn_of_unused_variable(struct msl_checker *checker, const struct msl_v
                                  const struct syntax_declaration *syntax);
 void msl_warn_of_unused_parameters(struct msl_checker *checker,
                                    const struct msl_function *function);
-// After every function has been checked.
+// Call it after every function has been checked.
 void msl_warn_of_unused_functions(struct msl_checker *checker);

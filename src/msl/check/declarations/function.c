@@ -68,7 +68,7 @@ bool msl_has_unused_this(const struct msl_function *function) {
     return function->source->has_this && msl_is_plain_lambda(function->source->record->type);
 }
 
-// The host finds the first of several overloads.
+// Visible functions may be overloaded, and the host's name then means the first one.
 static bool is_overload_of_entry_point(const struct msl_checker *checker, const char *name) {
     ARRAY_FOR_EACH(point, &checker->unit->entry_points) {
         if (msl_is_visible(point->function) && strcmp(point->name, name) == 0) {

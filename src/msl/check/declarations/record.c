@@ -231,7 +231,7 @@ static struct msl_record *define_anonymous(struct msl_checker *checker,
 static void add_friend(struct msl_checker *checker, struct msl_record_source *source,
                        const struct syntax_declaration *syntax) {
     bool is_type = syntax->kind == SYNTAX_DECLARATION_FRIEND_TYPE;
-    // With no `struct` before it, the name may be another for some class.
+    // Without `struct` before it, the friend's name may be an alias of any class.
     if (is_type &&
         (syntax->type->kind != SYNTAX_TYPE_NAME || syntax->type->tag == SYNTAX_TAG_NONE)) {
         source->has_unnamed_friend = true;

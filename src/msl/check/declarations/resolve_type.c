@@ -104,7 +104,8 @@ static type_ref resolve_indirection(struct msl_checker *checker, const struct sy
     }
     if (inner->qualifiers.space == MSL_SPACE_NONE && inner->kind != MSL_TYPE_FUNCTION &&
         !inner->is_pattern) {
-        // Apple's compiler lets a pointer that is pointed or referred to go without one.
+        // Apple's compiler needs no address space where the pointee or referent is itself a
+        // pointer.
         bool refers_to_pointer = msl_innermost_element(inner)->kind == MSL_TYPE_POINTER;
         if (!checker->context.point.is_system && !refers_to_pointer &&
             !may_bring_space(checker, syntax->inner)) {
@@ -214,7 +215,7 @@ type_ref msl_resolve_type(struct msl_checker *checker, const struct syntax_type 
     }
     added.is_const |= type->qualifiers.is_const;
     added.is_volatile |= type->qualifiers.is_volatile;
-    // `thread` is what no address space means, so it gives way to that of a template's argument.
+    // `thread` is the default address space, so that of a template argument overrides it.
     added.space = added.space <= MSL_SPACE_THREAD ? MAXIMUM(added.space, type->qualifiers.space)
                                                   : added.space;
     return msl_qualified_type(checker->types, type, added);

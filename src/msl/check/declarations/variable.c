@@ -219,7 +219,7 @@ static void set_initializer(struct msl_checker *checker, struct msl_variable *va
     }
     variable->initializer = fold_initializer(checker, variable, value);
     if (msl_is_error(variable->initializer) && variable->is_immutable) {
-        variable->type = msl_error_type(checker); // Its uses as a constant would only repeat that.
+        variable->type = msl_error_type(checker); // Its uses would only repeat the error.
     }
 }
 

@@ -85,7 +85,7 @@ expression_ref msl_make_variable(struct msl_checker *checker, struct msl_variabl
     return node;
 }
 
-// If a place is part of a choice between places, or of a sequence that ends in one, gives that.
+// The `?:` between places, or the comma expression that ends in one, that a place is part of.
 static expression_ref underlying_choice(expression_ref place) {
     while (place->kind == MSL_EXPRESSION_MEMBER || place->kind == MSL_EXPRESSION_SWIZZLE ||
            (place->kind == MSL_EXPRESSION_INDEX &&

@@ -49,12 +49,13 @@ expression_ref msl_make_bind(struct msl_checker *checker, const void *key, expre
                              expression_ref result, source_location location);
 expression_ref msl_make_bound(struct msl_checker *checker, const void *key, type_ref type,
                               source_location location);
-// For a value or a place that is named several times in a result but evaluated once: the first
-// gives what to name instead, and the second joins the original to that result.
+// For a value or a place that a result uses several times but must evaluate once. `msl_stand_in`
+// gives the node to use in its place, and `msl_bind` then evaluates the original ahead of that
+// result.
 expression_ref msl_stand_in(struct msl_checker *checker, expression_ref original);
 expression_ref msl_bind(struct msl_checker *checker, expression_ref original,
                         expression_ref result);
-// Also where `original` has no effects of its own, but must be evaluated first.
+// As `msl_bind`, but binds even an `original` that has no effects, so that it is evaluated first.
 expression_ref msl_bind_always(struct msl_checker *checker, expression_ref original,
                                expression_ref result);
 // A record from a value for each field, or a union from one for `field`.
@@ -68,5 +69,5 @@ expression_ref msl_make_placeholder(struct msl_checker *checker, type_ref type,
 type_ref msl_representation(struct msl_checker *checker, type_ref declared);
 uint64_t msl_wrap_integer(type_ref type, uint64_t value);
 bool msl_fits_integer(type_ref from, uint64_t value, type_ref to);
-// A swizzle or a bit-field.
+// Whether the place is a swizzle or a bit-field.
 bool msl_lacks_address(expression_ref place);

@@ -12,7 +12,7 @@ struct msl_overloads {
     const struct msl_argument *arguments; // As in `name<arguments>`.
     uint32_t argument_count;
     bool has_arguments;
-    bool is_qualified; // Or parenthesized: the arguments of a call add no functions.
+    bool is_qualified; // Or parenthesized: there is no argument-dependent lookup.
 };
 
 // expression.c

@@ -58,7 +58,7 @@ static expression_ref point_at_field(struct msl_checker *checker, const struct m
                                    field->offset + 1, location);
 }
 
-// `thread` is left out, since it is what no address space means.
+// `thread` is left out, since it is the default address space.
 static type_ref owner_of(struct msl_checker *checker, const struct msl_function *method) {
     struct msl_qualifiers qualifiers = method->source->this_qualifiers;
     qualifiers.space = qualifiers.space == MSL_SPACE_THREAD ? MSL_SPACE_NONE : qualifiers.space;

@@ -340,7 +340,7 @@ expression_ref msl_check_name(struct msl_checker *checker, const struct syntax_n
         msl_resolve_name(checker, name, LOOKUP_ANYTHING, &overloads->lookup, &scope);
     if (status == NAME_UNKNOWN && !scope) {
         expression_ref predefined = predefined_name(checker, part);
-        // A call may yet find any other name, through its arguments.
+        // Argument-dependent lookup may still find any other name.
         return predefined ? predefined : refine_overloads(checker, part, overloads);
     }
     if (status == NAME_UNKNOWN) {

@@ -82,8 +82,8 @@ static void begin_operation(struct msl_checker *checker, struct operation *opera
     }
 }
 
-// Whether the best function takes one of the operands for what it is. If not, the built-in
-// operator is at least as good a match.
+// Whether the best overload matches one of the operands directly. If not, the built-in operator is
+// at least as good a match.
 static bool is_direct_match(const struct operation *operation) {
     if (operation->resolution.outcome == OUTCOME_NONE_VIABLE) {
         return false;
@@ -388,7 +388,8 @@ static expression_ref builtin_subscript(struct msl_checker *checker, expression_
         return msl_is_error(address) ? address : msl_make_dereference(checker, address);
     }
     uint64_t position = index->constant.integer;
-    // In a template, such an index is often on a path that its arguments rule out.
+    // Templates get no warning, since there such an index is often in code that the arguments make
+    // unreachable.
     if (index->kind == MSL_EXPRESSION_CONSTANT && base->type->count > 1 &&
         position > base->type->count - (base->type->kind != MSL_TYPE_ARRAY) &&
         !checker->context.is_in_template) {

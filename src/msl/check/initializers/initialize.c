@@ -48,7 +48,7 @@ static expression_ref construct_implicitly(struct msl_checker *checker, struct m
     return node;
 }
 
-// An inherited constructor makes the base, and the rest is as by default.
+// An inherited constructor makes the base, and the other members get their default values.
 static expression_ref extend_base(struct msl_checker *checker, struct msl_record *record,
                                   expression_ref base) {
     if (msl_is_error(base) || base->type == record->type) {

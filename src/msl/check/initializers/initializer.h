@@ -5,7 +5,7 @@
 
 // initialize.c. The results are as those of `msl_coerce`.
 
-// NULL if that does nothing.
+// NULL if default initialization does nothing.
 expression_ref msl_default_initialize(struct msl_checker *checker, type_ref type,
                                       source_location location);
 expression_ref msl_value_initialize(struct msl_checker *checker, type_ref type,
@@ -45,7 +45,7 @@ expression_ref msl_assign_object(struct msl_checker *checker, expression_ref pla
 
 expression_ref msl_list_initialize(struct msl_checker *checker, type_ref type, expression_ref list,
                                    bool is_direct);
-// Also a reference to one.
+// Also true of a reference to one.
 bool msl_is_initializer_list(struct msl_checker *checker, type_ref type);
 expression_ref msl_initialize_from_string(struct msl_checker *checker, type_ref type,
                                           expression_ref string);

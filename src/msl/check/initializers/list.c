@@ -10,8 +10,8 @@
 struct cursor {
     expression_ref list;
     uint32_t next;
-    bool has_passed_designator; // Of the next element, whose value begins an aggregate without
-                                // braces.
+    // The next element's designator has been used, and its value begins an aggregate without
+    bool has_passed_designator;
 };
 
 static expression_ref take_aggregate(struct msl_checker *checker, type_ref type,
@@ -356,7 +356,7 @@ static expression_ref make_initializer_list(struct msl_checker *checker,
                                              list->location, parts, COUNT_OF(parts));
 }
 
-// Such a constructor is preferred to those that would take the elements one by one.
+// An initializer-list constructor is preferred to those that would take the elements one by one.
 static bool has_list_constructor(struct msl_checker *checker, struct msl_record *record,
                                  expression_ref list) {
     for (const struct symbol *symbol =

@@ -137,7 +137,7 @@ static void intern_known_names(struct msl_checker *checker) {
     }
 }
 
-// Apple's compiler knows the name before any header, and shaders rely on that.
+// Apple's compiler declares `metal::thread_scope` before any header, and shaders rely on that.
 static void declare_thread_scope(struct msl_checker *checker) {
     struct syntax_name name = {.last.identifier =
                                    msl_intern_string(checker->identifiers, "thread_scope")};

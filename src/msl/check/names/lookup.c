@@ -1,4 +1,5 @@
-// Finds what a name means: from the current scope, within a given one, or through arguments.
+// Finds what a name means: from the current scope, within a given one, or by argument-dependent
+// lookup.
 #include "msl/check/declarations/declaration.h"
 #include "msl/check/names/uses.h"
 #include <string.h>
@@ -9,11 +10,12 @@ struct search {
     struct msl_checker *checker;
     name_ref name;
     enum lookup_filter filter;
-    uint32_t last_serial; // Locals after it are out of sight.
+    uint32_t last_serial; // Locals declared after it are not visible.
     struct lookup *result;
 };
 
-// That namespace has its own version, and names that `metal` has only in a later one.
+// `metal::raytracing` is enabled by a version of its own, and has names that `metal` gains only in
+// a later one.
 static bool is_for_ray_tracing(const struct symbol *symbol) {
     const struct scope_details *owner = symbol->owner->details;
     return symbol->owner->kind == SCOPE_NAMESPACE && owner && owner->qualified_name &&
@@ -49,7 +51,8 @@ uint32_t msl_add_chain(struct msl_checker *checker, struct lookup *result, struc
         return 0;
     }
     result->chains[result->chain_count++] = chain;
-    // The user's own comes first, for the names of the library that give way to it.
+    // The user's declaration comes first, since it may replace the library's (see
+    // `msl_is_replaceable`).
     if (!result->symbol || (result->symbol->is_system && !chain->is_system)) {
         result->symbol = chain;
     }
@@ -148,7 +151,8 @@ void msl_lookup(struct msl_checker *checker, name_ref name, enum lookup_filter f
             search_table(&search, scope);
         }
         collect_nominated(checker, scope, &nominated);
-        // A namespace that is used acts as part of the nearest namespace around both it and us.
+        // The members of a namespace in a using-directive appear in the nearest namespace that
+        // encloses both it and the current scope.
         for (uint32_t i = 0; scope->kind == SCOPE_NAMESPACE && i < nominated.count; i++) {
             if (encloses(scope, nominated.items[i])) {
                 search_table(&search, nominated.items[i]);
@@ -247,7 +251,7 @@ void msl_lookup_by_argument(struct msl_checker *checker, name_ref name, type_ref
     }
 }
 
-// Functions of one name are not: they overload one another.
+// Whether two symbols of one name make it ambiguous. Functions do not, since they overload.
 static bool are_different(const struct symbol *a, const struct symbol *b) {
     bool are_functions = msl_is_function_symbol(a) && msl_is_function_symbol(b);
     return !are_functions && (a->kind != b->kind || a->type != b->type);
@@ -268,7 +272,8 @@ static const char *unsupported_feature(const struct symbol *symbol) {
 
 bool msl_is_replaceable(const struct msl_checker *checker, const struct symbol *symbol) {
     const char *name = symbol->name->text;
-    // Apple's library has these in another form, or only with a header.
+    // Apple's library has these names in another form, or only with a header, so a valid shader may
+    // declare them itself.
     bool is_implementation_name =
         symbol->kind == SYMBOL_BUILTIN || name[0] == '_' || strcmp(name, "simd") == 0;
     return symbol->is_system &&

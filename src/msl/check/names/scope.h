@@ -97,9 +97,10 @@ enum {
 
 // What a name was found to mean: for each scope that has it, the chain of its overloads.
 struct lookup {
-    struct symbol *symbol; // The first in sight, or NULL if nothing was found.
+    struct symbol *symbol; // The first visible one, or NULL if nothing was found.
     uint32_t chain_count;
-    // A bit for each chain that a template found through its arguments, and so sees all of.
+    // A bit for each chain that argument-dependent lookup found for a template, which sees even its
+    // later declarations.
     uint32_t unlimited_chains;
     struct symbol *chains[LOOKUP_SCOPE_LIMIT];
 };
@@ -158,12 +159,13 @@ void msl_lookup(struct msl_checker *checker, name_ref name, enum lookup_filter f
 // In a namespace, a record with its bases, or an enumeration.
 void msl_lookup_in(struct msl_checker *checker, struct msl_scope *scope, name_ref name,
                    enum lookup_filter filter, struct lookup *result);
-// Returns its position.
+// Adds a chain of overloads to a result, and returns its index.
 uint32_t msl_add_chain(struct msl_checker *checker, struct lookup *result, struct symbol *chain);
-// Adds the functions of the namespaces that are associated with a type.
+// Argument-dependent lookup: adds the functions of the namespaces that are associated with a type.
 void msl_lookup_by_argument(struct msl_checker *checker, name_ref name, type_ref type,
                             struct lookup *result);
-// Whether the user's declaration of the same name replaces this one, where C++ would have neither.
+// Whether a user's declaration of the same name replaces this symbol of the library, where C++
+// would report a conflict.
 bool msl_is_replaceable(const struct msl_checker *checker, const struct symbol *symbol);
 // The note after an ambiguity between a name of the user's and one of the library's.
 void msl_advise_renaming(struct msl_checker *checker, const char *name, source_location location);
@@ -193,8 +195,8 @@ struct mention_visitor {
     bool skips_expansions; // Leaves out what `...` already expands.
     void *result;
 
-    // These may be NULL. The first is for a name that nothing in sight declares, unless the
-    // arguments of a call might yet find it; the second for each declaration in the syntax.
+    // These may be NULL. The first is for a name that has no visible declaration, unless
+    // argument-dependent lookup might find it; the second for each declaration in the syntax.
     void (*visit_unknown)(struct mention_visitor *visitor, const struct syntax_name_part *name);
     void (*visit_declaration)(struct mention_visitor *visitor,
                               const struct syntax_declaration *declaration);

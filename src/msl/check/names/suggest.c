@@ -110,7 +110,7 @@ static const char *missing_feature(const struct msl_checker *checker,
     return NULL;
 }
 
-// Apple's compiler has hundreds, so one that is unknown here may well be valid.
+// Apple's compiler has hundreds of built-ins, so one that is unknown here may well be valid.
 static bool is_compiler_builtin(name_ref name) {
     static const char *const prefixes[] = {"__builtin_", "__metal_", "__PRETTY_FUNCTION__"};
     for (size_t i = 0; i < COUNT_OF(prefixes); i++) {

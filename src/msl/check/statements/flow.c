@@ -1,5 +1,5 @@
-// Works out whether control can reach the end of a function. Where that is in doubt, the answer
-// is no, since it leads only to a warning.
+// Works out whether control can reach the end of a function. Where that is uncertain the answer is
+// no, which avoids a false warning.
 #include "msl/check/declarations/declaration.h"
 #include "msl/check/expressions/build.h"
 #include "msl/check/statements/statement.h"
@@ -20,7 +20,8 @@ static bool always_jumps(const struct msl_statement *statement) {
 
 bool msl_is_constant_condition(struct msl_checker *checker, expression_ref condition, bool *value) {
     union msl_constant constant = condition->constant;
-    // A call could bring the function's own body into question while that is being checked.
+    // A condition with a call is not evaluated, since that could need the body that is being
+    // checked.
     bool is_constant = condition->kind == MSL_EXPRESSION_CONSTANT ||
                        (!msl_has_effects(condition) &&
                         checker->evaluator->evaluate_scalar(checker, condition, &constant, NULL));

@@ -243,7 +243,7 @@ static void check_jump(struct msl_checker *checker, const struct syntax_statemen
                            : "'continue' is not in a loop");
         return;
     }
-    // Clang takes it to mean this loop, and GCC the one around it.
+    // Clang takes such a jump to leave this loop, and GCC the one around it.
     if (target->is_in_header) {
         msl_unsupported(checker, syntax->location,
                         "'break' or 'continue' in the condition or the step of a loop");
@@ -341,7 +341,8 @@ static void check_expression_statement(struct msl_checker *checker,
                                        const struct syntax_expression *syntax,
                                        struct block *block) {
     expression_ref value = msl_check_expression(checker, syntax);
-    // What a macro or a template comes to may be idle only this once.
+    // Macros and templates get no warning, since other expansions of the same code may have an
+    // effect.
     bool is_unused_value = !msl_is_error(value) && value->type->kind != MSL_TYPE_VOID &&
                            !msl_has_effects(value) && !value->type->qualifiers.is_volatile &&
                            value->type->kind != MSL_TYPE_RECORD &&

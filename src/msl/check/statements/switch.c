@@ -1,8 +1,8 @@
 // Checks switch statements.
 //
 // A plain one becomes a SWITCH of its cases. That cannot hold a range, or a label inside an `if` or
-// a loop. Such a switch numbers its labels, works out which is sought, and then runs through its
-// body with every statement skipped until that label comes by.
+// a loop. Such a switch numbers its labels, computes the number of the label to jump to, and then
+// runs through its body, skipping every statement until it reaches that label.
 #include "msl/check/conversions/conversion.h"
 #include "msl/check/expressions/build.h"
 #include "msl/check/expressions/expression.h"
@@ -34,7 +34,7 @@ struct cases {
     struct block contents; // Of the last case.
     ARRAY(uint64_t) values;
 
-    expression_ref sought; // Of any other: the number of the label, or 0 once it has come by.
+    expression_ref sought; // Of any other switch: the label to jump to, or 0 once it is reached.
 };
 
 static bool is_label(const struct syntax_statement *syntax) {

@@ -15,7 +15,7 @@ static bool is_passed_on(expression_ref call, uint32_t position) {
            argument->operands[0]->variable == parameter;
 }
 
-// The next round reuses the locals, so no argument may be able to point at one.
+// The next iteration reuses the locals, so no argument may be able to point at one.
 static bool is_safe_self_call(const struct msl_function *function, expression_ref call) {
     if (!call || call->kind != MSL_EXPRESSION_CALL || call->function != function) {
         return false;

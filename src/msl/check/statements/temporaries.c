@@ -146,7 +146,7 @@ static bool may_be_skipped(expression_ref parent, uint32_t index) {
     return index > 0 && (msl_is_logical(parent) || parent->kind == MSL_EXPRESSION_CONDITIONAL);
 }
 
-// The operand that is evaluated at this step.
+// The index of the operand that is evaluated at this step.
 static uint32_t operand_at_step(expression_ref parent, uint32_t step) {
     bool starts_on_right = parent->kind == MSL_EXPRESSION_UPDATE ||
                            (parent->kind == MSL_EXPRESSION_ASSIGN && !parent->initializes);

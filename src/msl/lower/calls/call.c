@@ -33,8 +33,9 @@ static struct msl_value call_undefined(struct msl_walker *walker, struct msl_def
     return target ? msl_new_value(walker, 0) : msl_zero_value(walker, call->type);
 }
 
-// Recursion that constants soon cut short is only repetition. Any other needs a stack, which is
-// learnt only by trying, so the shader is then begun again.
+// A recursion that constant arguments end within the limits is expanded in place. Any other needs a
+// stack. That is found only by passing a limit, so the function is marked as recursive and lowering
+// starts again.
 static bool needs_stack(struct msl_walker *walker, struct msl_function *function) {
     struct msl_linkage *linkage = walker->environment->linkage;
     if (map_get_pointer(&linkage->recursive, function)) {

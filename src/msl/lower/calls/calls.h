@@ -49,7 +49,8 @@ struct msl_caller {
 struct msl_caller msl_enter_ir_function(struct msl_walker *walker,
                                         struct msl_definition definition);
 void msl_leave_ir_function(struct msl_walker *walker, struct msl_caller caller);
-// `first_parameter` is 1 to leave out an idle object, and otherwise 0.
+// `first_parameter` is 1 to leave out an unused `this` (see `msl_has_unused_this`), and otherwise
+// 0.
 struct ir_instruction *msl_lower_function(struct msl_walker *walker,
                                           struct msl_definition definition,
                                           uint32_t first_parameter);

@@ -18,8 +18,9 @@ enum {
 struct summary {
     uint32_t size;
     uint32_t height; // Of the longest chain of calls below it.
-    // It may need its caller's constants: to end a recursion, to name a function, a format or a
-    // barrier's flags, or to branch around something that cannot be lowered.
+    // The function must be expanded in place, since it may need its caller's constants: to end a
+    // recursion, to name a function, a format or a barrier's flags, or to branch around something
+    // that cannot be lowered.
     bool needs_caller;
     struct ir_instruction *lowered;
 };
@@ -61,7 +62,7 @@ static struct summary *summarize(struct msl_walker *walker, struct msl_definitio
         return summary;
     }
     summary = ARENA_NEW(walker->arena, struct summary);
-    summary->needs_caller = true; // This is what a call from inside itself sees.
+    summary->needs_caller = true; // A recursive call finds this value.
     if (depth >= IR_FUNCTION_HEIGHT_LIMIT) {
         return summary;
     }
@@ -194,7 +195,8 @@ struct msl_value msl_call_ir_function(struct msl_walker *walker, struct msl_defi
         }
     }
     msl_set_location(walker, call->location);
-    // See `msl_require_ir_types`.
+    // A pointer to a computed constant does not have its declared type in the IR (see
+    // `msl_require_ir_types`), so the call is expanded in place.
     if (!has_declared_types) {
         struct msl_frame *frame = msl_new_frame(walker, definition.checker, function);
         bind_parameters(walker, frame, arguments.items);

@@ -9,7 +9,7 @@
 #include <string.h>
 #include <xxhash.h>
 
-// Apart from null and the small numbers that tables use as marks.
+// Bit 62 keeps an address distinct from null, and from the small numbers that tables use as marks.
 static uint64_t as_address(uint64_t hash) {
     return hash | UINT64_C(1) << 62;
 }
@@ -137,7 +137,7 @@ static const char *spell_type(struct msl_walker *walker, const struct msl_type *
 
 static const char *spell_function(struct msl_walker *walker, const struct msl_function *function,
                                   uint32_t first_parameter) {
-    // Source that Pewter writes cannot name a user's types, so it says which ones it stands for.
+    // Source that Pewter generates cannot name a user's types, so an attribute gives its signature.
     const char *given =
         msl_text_argument(msl_find_attribute(function->attributes, "__pewter_signature"));
     if (given) {
@@ -252,7 +252,7 @@ static void check_groups(struct msl_walker *walker, const struct msl_expression 
     ir_end(&walker->builder, test);
 }
 
-// The ordinary call that an indirect one comes to, or NULL if its function is not known.
+// The direct call that is equivalent to an indirect one, or NULL if its function is not known.
 static const struct msl_expression *as_direct_call(struct msl_walker *walker,
                                                    const struct msl_expression *call,
                                                    const struct ir_value *pointer) {

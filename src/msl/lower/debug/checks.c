@@ -23,7 +23,7 @@ static const struct msl_expression *accessed_library_array(const struct msl_walk
     return is_accessed ? call->operands[0] : NULL;
 }
 
-// An address may lie anywhere, as long as nothing is read or written there.
+// An element whose address is only taken is not checked, since nothing is read or written there.
 void msl_check_index(struct msl_walker *walker, const struct msl_expression *subscript,
                      struct msl_place whole, struct ir_value *index) {
     const struct msl_expression *library_array = accessed_library_array(walker);

@@ -2,7 +2,8 @@
 // places.
 #include "msl/lower/debug/debug.h"
 
-// Follows the macros outwards. Unlike a location, this is the same in every file that has the code.
+// Tells apart the sites within one use of a macro, by hashing their offsets in each enclosing
+// expansion. Unlike a location, the hash is the same in every file that has the code.
 uint32_t msl_discriminator(const struct source_set *sources, source_location location) {
     uint32_t hash = 0;
     for (const struct source_expansion *macro; (macro = source_expansion_at(sources, location));

@@ -54,6 +54,6 @@ struct msl_place msl_new_unset_local(struct msl_walker *walker,
 // What a function gives if it reaches its end without a `return`.
 struct msl_value msl_missing_result(struct msl_walker *walker, const struct msl_frame *frame);
 // Zeroes the object of a CONSTRUCT so that what its constructor leaves out counts as unset. Returns
-// false, and does nothing, if validation does not follow that object.
+// false, and does nothing, if validation does not track that object.
 bool msl_fill_with_unset(struct msl_walker *walker, struct msl_place place,
                          const struct msl_function *constructor);

@@ -37,7 +37,9 @@ static bool has_spare_bits(struct msl_walker *walker, const struct msl_type *typ
     return has_them;
 }
 
-// A large value too is copied as words, with its padding.
+// Whether validation tracks which bits of a value are unset. It does not if copying the value would
+// read bits that no member sets: spare bits, or the padding of a large value, which is copied as
+// words.
 static bool is_tracked(struct msl_walker *walker, const struct msl_type *type) {
     return msl_is_validated(walker) && !has_spare_bits(walker, type) &&
            (msl_scalar_count(type) <= MSL_SMALL_VALUE || !has_padding(walker, type));
@@ -80,7 +82,8 @@ struct msl_value msl_missing_result(struct msl_walker *walker, const struct msl_
 
 bool msl_fill_with_unset(struct msl_walker *walker, struct msl_place place,
                          const struct msl_function *constructor) {
-    // `T()` and `T{}` zero an object before its implicit constructor, which stands where T does.
+    // `T()` and `T{}` zero an object before its implicit constructor runs. That constructor has the
+    // location of the class.
     bool is_implicit = constructor->location == place.type->record->location;
     if (is_implicit || msl_scalar_count(place.type) > MSL_SMALL_VALUE ||
         !is_tracked(walker, place.type)) {

@@ -135,7 +135,7 @@ static void declare_vertex_value(struct msl_walker *walker, struct msl_port *por
     }
 }
 
-// Returns the bytes of the mesh.
+// Returns the size of the mesh's memory in bytes.
 static uint64_t declare_mesh_outputs(struct msl_walker *walker) {
     struct ir_shader *shader = walker->shader;
     ARRAY_FOR_EACH(port, &walker->interface->outputs) {
@@ -254,7 +254,7 @@ bool msl_read_bound_global(struct msl_walker *walker, const struct msl_variable 
     return true;
 }
 
-// Tracing one would use it, and an argument that is used must be bound.
+// Bindings are not traced: that would count as a use, and an argument that is used must be bound.
 static bool has_binding(struct msl_value value) {
     for (uint32_t i = 0; i < value.count; i++) {
         if (ir_defined_by(value.scalars[i], IR_BINDING)) {
@@ -278,7 +278,7 @@ void msl_read_arguments(struct msl_walker *walker, struct msl_frame *frame) {
     msl_declare_inputs(walker);
     walker->frame = frame;
     msl_set_location(walker, frame->function->location);
-    msl_trace_line(walker); // A shader's first TRACE is the heading of a thread's.
+    msl_trace_line(walker); // The first TRACE heads each thread's trace.
     for (uint32_t i = 0; i < frame->function->parameter_count; i++) {
         const struct msl_variable *parameter = frame->function->parameters[i];
         msl_set_location(walker, parameter->location);

@@ -5,7 +5,7 @@
 #include "msl/intrinsics.h"
 #include "msl/lower/stages/stages.h"
 
-// Only a shader that asks for one of them gets their binding.
+// The binding for the draw's values is added when the shader first reads one.
 struct ir_value *msl_read_draw_value(struct msl_walker *walker, enum ir_draw_value value) {
     struct ir_shader *shader = walker->shader;
     if (!ir_find_supplied(shader, IR_SUPPLY_DRAW_VALUES)) {

@@ -62,7 +62,8 @@ static struct ir_value *index_by_quads(struct msl_walker *walker) {
                         multiply_add(walker, corner[0], across[1], in_quad));
 }
 
-// An Apple GPU numbers them by SIMD-group instead if threadgroups are declared to match the tiles.
+// An Apple GPU numbers threads by SIMD-group instead if threadgroups are declared to match the
+// tiles.
 struct ir_value *msl_thread_index_in_tile(struct msl_walker *walker) {
     struct ir_value *matches = msl_binary(
         walker, IR_EQUAL, builtin(walker, IR_BUILTIN_MATCHES_TILE_SIZE, 0), word(walker, 1));
@@ -74,8 +75,8 @@ struct ir_value *msl_thread_index_in_tile(struct msl_walker *walker) {
 
 // ---- Bindings
 
-// Returns its slot. Inputs and outputs share the explicit imageblock, and so do two imageblocks
-// their groups of samples.
+// Returns the binding's slot, and reuses an equal binding: inputs and outputs share the explicit
+// imageblock, and all imageblocks share the texture of sample groups.
 static uint32_t declare(struct msl_walker *walker, const struct msl_port *port,
                         struct ir_binding wanted) {
     struct ir_shader *shader = walker->shader;
@@ -187,8 +188,7 @@ struct stored_word {
     uint32_t bytes; // A bit for each that is written.
 };
 
-// A scalar of a packed struct may lie across two words, so this goes byte by byte unless it need
-// not.
+// A scalar of a packed struct may lie across two words, so a misaligned one is packed byte by byte.
 static void pack_scalar(struct msl_walker *walker, struct stored_word *words, uint64_t offset,
                         struct ir_value *scalar) {
     uint32_t size = ir_type_size(scalar->type);

@@ -24,7 +24,8 @@ struct msl_place msl_spill(struct msl_walker *walker, const char *name, struct m
 struct msl_value msl_load(struct msl_walker *walker, struct msl_place place);
 void msl_store(struct msl_walker *walker, struct msl_place place, struct msl_value value);
 // The address of a constant that the shader computes is really in the thread's memory. It may be
-// passed down and dereferenced, but this refuses it where the IR needs the type that was declared.
+// passed to functions and dereferenced, but this refuses it where the IR needs the type that was
+// declared.
 void msl_require_ir_types(struct msl_walker *walker, struct msl_value value,
                           const enum ir_type *types);
 // Leaves a construct with a value of `type`.
