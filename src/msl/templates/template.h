@@ -196,11 +196,8 @@ void msl_check_unused_templates(struct msl_checker *checker);
 // declare.c
 
 void msl_declare_template(struct msl_checker *checker, const struct syntax_declaration *syntax);
-void msl_declare_instantiation(struct msl_checker *checker,
-                               const struct syntax_declaration *syntax);
 void msl_declare_family(struct msl_checker *checker, const struct syntax_declaration *syntax);
-// Declares the member and returns true if the declaration is `template <...> ...
-// Name<...>::member`.
+// Returns false, and does nothing, unless this is `template <...> ... Name<...>::member`.
 bool msl_declare_outside_member(struct msl_checker *checker,
                                 const struct syntax_declaration *syntax);
 // Adds such a member from the current scope, for the template that `id`, a qualifier of its name,
@@ -210,3 +207,10 @@ void msl_add_outside_member(struct msl_checker *checker, const struct syntax_dec
                             const struct enclosing_arguments *enclosing);
 struct msl_template *msl_new_template(struct msl_checker *checker, enum template_kind kind,
                                       const char *name, struct template_text text);
+
+// explicit.c
+
+void msl_declare_function_specialization(struct msl_checker *checker,
+                                         const struct syntax_declaration *syntax);
+void msl_declare_instantiation(struct msl_checker *checker,
+                               const struct syntax_declaration *syntax);

@@ -48,11 +48,6 @@ bool msl_is_plain_name(const struct syntax_expression *syntax);
 
 expression_ref msl_check_name(struct msl_checker *checker, const struct syntax_name *name,
                               struct msl_overloads *overloads, type_ref *type);
-expression_ref msl_check_member(struct msl_checker *checker, const struct syntax_expression *syntax,
-                                struct msl_overloads *overloads);
-// What comes before the `.` or `->` of a member.
-expression_ref msl_check_object(struct msl_checker *checker,
-                                const struct syntax_expression *syntax);
 expression_ref msl_symbol_expression(struct msl_checker *checker, const struct symbol *symbol,
                                      source_location location);
 // An element of a parameter pack, or the field in which a lambda has captured it.
@@ -72,6 +67,21 @@ bool msl_needs_no_capture(const struct msl_variable *variable);
 // Looks up a member, or with `scope` NULL, a function that is no member.
 void msl_find_overloads(struct msl_checker *checker, struct msl_scope *scope, name_ref name,
                         struct msl_overloads *overloads);
+
+// Applies the template arguments or the type that follow a name. Returns NULL, or else the error
+// expression.
+expression_ref msl_refine_overloads(struct msl_checker *checker,
+                                    const struct syntax_name_part *part,
+                                    struct msl_overloads *overloads);
+
+// member.c
+
+// Returns NULL, and fills in `overloads`, if the member is a function.
+expression_ref msl_check_member(struct msl_checker *checker, const struct syntax_expression *syntax,
+                                struct msl_overloads *overloads);
+// What comes before the `.` or `->` of a member.
+expression_ref msl_check_object(struct msl_checker *checker,
+                                const struct syntax_expression *syntax);
 
 // sign_compare.c
 
