@@ -1,5 +1,6 @@
 """Python values, laid out as a shader's types are by the functions of <pewter/fields.h>."""
 
+import array
 import contextlib
 import ctypes
 import operator
@@ -24,19 +25,21 @@ def element_dtype(kind: _api.Type) -> "np.dtype[Any] | None":
         if _api.TYPE_KIND_SCALAR <= kind.kind <= _api.TYPE_KIND_ENUM else None
 
 
-def _number_text(scalar: int, value: Any) -> str:
+def _as_text(scalar: int, values: Iterable[Any]) -> bytes:
     """Python's own rules decide what counts as a number: a float is no integer, nor is a string."""
     if scalar >= _api.SCALAR_TYPE_HALF:
-        return ctypes.c_double(value).value.hex()
+        return " ".join(map(float.hex, array.array("d", values))).encode()
     if scalar == _api.SCALAR_TYPE_BOOL:
-        return "1" if (value if isinstance(value, np.bool_) else operator.index(value)) else "0"
-    return f"{operator.index(value):d}"
+        values = [bool(each if isinstance(each, np.bool_) else operator.index(each)) for each in values]
+    return b" ".join([b"%d" % operator.index(each) for each in values])
 
 
 def _set_numbers(field: _api.Field, scalar: int, values: Iterable[Any], data: Any, path: str) -> None:
     try:
-        text = " ".join([_number_text(scalar, value) for value in values])
-        call(_native.core.pw_field_set, field, text.encode(), data)
+        text = _as_text(scalar, values)
+        # Making a pw_error takes as long as the call, so that waits for a failure.
+        if not _native.core.pw_field_set(field, text, data, None):
+            call(_native.core.pw_field_set, field, text, data)
     except (Error, OverflowError, TypeError) as error:
         raise TypeError(f"{path} is a {_native.text(field.type.contents.name)}: {error}") from None
 
@@ -82,9 +85,9 @@ def _set(field: _api.Field, value: Any, data: Any, path: str) -> None:
 
 def pack(kind: _api.Type, value: Any, path: str) -> bytes:
     """Lay out a number, a sequence (for a matrix, of columns) or a dict. The rest is zero."""
-    data = ctypes.create_string_buffer(kind.size)
+    data = (ctypes.c_char * kind.size)()
     _set(_api.Field(ctypes.pointer(kind)), value, data, path)
-    return data.raw
+    return bytes(data)
 
 
 def _is_sequence(value: Any) -> bool:
@@ -104,6 +107,6 @@ def pack_pointee(kind: _api.Type, value: Any, path: str) -> bytes:
     """Lay out what a pointer to `kind` points at: one such value, or a sequence of them."""
     if not _is_list_of(kind, value):
         return pack(kind, value, path)
-    array = _api.Type(_api.TYPE_KIND_ARRAY, kind.name, len(value) * kind.size,
-                      element=ctypes.pointer(kind), length=len(value), stride=kind.size)
-    return pack(array, value, path)
+    listed = _api.Type(_api.TYPE_KIND_ARRAY, kind.name, len(value) * kind.size,
+                       element=ctypes.pointer(kind), length=len(value), stride=kind.size)
+    return pack(listed, value, path)
