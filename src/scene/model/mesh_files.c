@@ -24,7 +24,9 @@ struct ply_element {
 struct ply_file {
     ARRAY(struct ply_element) elements;
     bool is_text, is_big_endian;
-    struct byte_span body; // What has not been read yet.
+    struct byte_span preamble;     // The header before its first element.
+    struct byte_span declarations; // The rest of it, without end_header.
+    struct byte_span body;         // What has not been read yet.
 };
 
 static void advance(struct byte_span *rest, size_t count) {
@@ -122,13 +124,26 @@ static bool take_ply_item(struct ply_file *ply, const struct ply_element *elemen
     return element->properties.count > 0;
 }
 
-// assimp drops the body's first byte if it is a line feed, so it is given one to drop.
-static void substitute_ply(struct loader *loader, struct byte_span header, struct byte_span body) {
-    static const char ending[] = "end_header\r\n";
-    size_t size = header.size + strlen(ending) + body.size;
+// assimp takes line ends at the start of a binary body for part of the header, and how many depends
+// on its version. So the body is made to start with another byte, in an element that assimp
+// ignores.
+static void substitute_ply(struct loader *loader, const struct ply_file *ply) {
+    const char *padding = ply->is_text ? "" : "element edge 1\nproperty uchar padding\n";
+    const char *ending = ply->is_text ? "end_header\r\n" : "end_header\r\nP";
+    const struct byte_span parts[] = {
+        ply->preamble,     {(const uint8_t *)padding, strlen(padding)},
+        ply->declarations, {(const uint8_t *)ending, strlen(ending)},
+        ply->body,
+    };
+    size_t size = 0;
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        size += parts[i].size;
+    }
     uint8_t *copy = arena_allocate(&loader->scratch, size, 1);
-    uint8_t *end = mempcpy(copy, header.bytes, header.size);
-    memcpy(mempcpy(end, ending, strlen(ending)), body.bytes, body.size);
+    uint8_t *end = copy;
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        end = mempcpy(end, parts[i].bytes, parts[i].size);
+    }
     loader_substitute(loader, loader->path, (struct byte_span){copy, size});
 }
 
@@ -137,16 +152,20 @@ bool ply_open(struct loader *loader) {
     if (!loader_read_text(loader, loader->path, &ply.body)) {
         return false;
     }
-    struct byte_span header = {ply.body.bytes, 0};
+    ply.preamble = ply.declarations = (struct byte_span){ply.body.bytes, 0};
     char line[256];
     while (take_line(&ply.body, line, sizeof line) && strncmp(line, "end_header", 10) != 0) {
         read_ply_statement(loader, line, &ply);
-        header.size = ply.body.bytes - header.bytes;
+        if (ply.elements.count == 0) {
+            ply.preamble.size = ply.body.bytes - ply.preamble.bytes;
+            ply.declarations.bytes = ply.body.bytes;
+        }
+        ply.declarations.size = ply.body.bytes - ply.declarations.bytes;
     }
     if (strncmp(line, "end_header", 10) != 0) {
         return loader_fail(loader, "it has no end_header, so it is cut short or not a PLY file");
     }
-    substitute_ply(loader, header, ply.body);
+    substitute_ply(loader, &ply);
     ARRAY_FOR_EACH(element, &ply.elements) {
         for (uint64_t item = 0; item < element->count; item++) {
             if (!take_ply_item(&ply, element)) {
