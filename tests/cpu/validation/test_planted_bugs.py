@@ -2,6 +2,7 @@
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 from dataclasses import dataclass
@@ -120,6 +121,7 @@ def test_pewter_reports_the_bug_and_not_its_repair(bug, tmp_path):
     assert refusal in done.stderr
 
 
+@pytest.mark.skipif(not shutil.which("oclgrind"), reason="Oclgrind is missing, as it is from Debian 13")
 @for_each([bug for bug in BUGS if bug.oclgrind != "no twin"])
 def test_oclgrind_says_what_the_table_has(bug):
     assert run_oclgrind(bug, True) == ""
