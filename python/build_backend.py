@@ -40,9 +40,9 @@ def _version() -> str:
 def _gather_package(build: Path) -> tuple[dict[str, bytes], str]:
     """The files of the package by their names in the wheel, and the platform that they run on."""
     with tempfile.TemporaryDirectory() as folder:
-        subprocess.run(["cmake", "--install", build, "--component", "python", "--strip", "--prefix", folder],
-                       check=True)
+        subprocess.run(["cmake", "--install", build, "--component", "python", "--prefix", folder], check=True)
         package = Path(folder, "pewter")
+        subprocess.run(["strip", "--strip-debug", *package.glob("*.so.*")], check=True)
         try:
             platform = bundle(package)
         except CannotBundle as error:
