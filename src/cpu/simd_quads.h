@@ -59,10 +59,10 @@ SIMD_INLINE uint32_t quad_mask_to_bits(quad_int mask) {
 
 SIMD_INLINE simd_int simd_join_quads(const quad_int quads[SIMD_QUADS]) {
 #if SIMD_WIDTH == 16
-    __m512i value = _mm512_castsi128_si512((__m128i)quads[0]);
-    value = _mm512_inserti32x4(value, (__m128i)quads[1], 1);
-    value = _mm512_inserti32x4(value, (__m128i)quads[2], 2);
-    return (simd_int)_mm512_inserti32x4(value, (__m128i)quads[3], 3);
+    // Two of the three insertions are then half as wide, which some processors do twice as fast.
+    __m256i low = _mm256_set_m128i((__m128i)quads[1], (__m128i)quads[0]);
+    __m256i high = _mm256_set_m128i((__m128i)quads[3], (__m128i)quads[2]);
+    return (simd_int)_mm512_inserti64x4(_mm512_castsi256_si512(low), high, 1);
 #elif SIMD_WIDTH == 8
     return (simd_int)_mm256_inserti128_si256(_mm256_castsi128_si256((__m128i)quads[0]),
                                              (__m128i)quads[1], 1);
@@ -71,12 +71,13 @@ SIMD_INLINE simd_int simd_join_quads(const quad_int quads[SIMD_QUADS]) {
 #endif
 }
 
-// Quad q of the result is the 16 bytes at `base` plus `offsets[q * step]`.
-SIMD_INLINE simd_int simd_load_quads(const void *base, const uint32_t *offsets, size_t step) {
+// Quad q of the result is the 16 bytes at `base` plus `offsets[q * step] * scale`.
+SIMD_INLINE simd_int simd_load_quads(const void *base, const uint32_t *offsets, size_t step,
+                                     size_t scale) {
     quad_int quads[SIMD_QUADS];
     SIMD_UNROLL
     for (size_t q = 0; q < SIMD_QUADS; q++) {
-        quads[q] = quad_load((const char *)base + offsets[q * step]);
+        quads[q] = quad_load((const char *)base + offsets[q * step] * scale);
     }
     return simd_join_quads(quads);
 }

@@ -13,7 +13,7 @@ SIMD_INLINE void simd_load_transposed(const void *base, simd_int offsets, simd_i
     __asm__("" : "+m"(stored));
     SIMD_UNROLL
     for (int i = 0; i < 4; i++) {
-        words[i] = simd_load_quads(base, stored + i, 4);
+        words[i] = simd_load_quads(base, stored + i, 4, 1);
     }
     simd_transpose(words);
 }

@@ -117,29 +117,62 @@ static __attribute__((noinline)) void read_anywhere CPU_TEXTURE_PARAMETERS {
     }
 }
 
-// Whether every vector of lanes is a block inside the first level of a 2D texture.
-SIMD_INLINE bool find_blocks(const struct cpu_texture *texture,
-                             const struct cpu_texture_frame *frame, simd_int indices[CHUNK_COUNT]) {
-    struct level_lanes level = level_splat(texture, 0);
-    SIMD_UNROLL
-    for (int chunk = 0; chunk < CHUNK_COUNT; chunk++) {
-        simd_int x = (simd_int)frame_float(frame, IR_OPERAND_COORDINATE, chunk);
-        simd_int y = (simd_int)frame_float(frame, IR_OPERAND_COORDINATE + 1, chunk);
-        indices[chunk] = (simd_int)((simd_uint)level.start +
-                                    (simd_uint)y * (simd_uint)level.row_pitch + (simd_uint)x);
-        if (!simd_all_below(x, level.width) || !simd_all_below(y, level.height) ||
-            !is_block(indices[chunk], false)) {
-            return false;
-        }
-    }
-    return true;
+// Kernels that work on pictures have threadgroups whose width is a multiple of this, so that so
+// many lanes in a row take neighbouring texels.
+enum {
+    ROW_LENGTH = 8,
+    ROW_COUNT = IR_LANE_COUNT / ROW_LENGTH,
+};
+
+// For each lane of a chunk, the value in the first lane of its row.
+SIMD_INLINE simd_uint first_in_row(const int32_t *values, int chunk) {
+    int first = chunk * SIMD_WIDTH / ROW_LENGTH * ROW_LENGTH;
+    int last = ((chunk + 1) * SIMD_WIDTH - 1) / ROW_LENGTH * ROW_LENGTH;
+    return (simd_uint)simd_select(SIMD_LANE_NUMBERS < ROW_LENGTH, simd_splat(values[first]),
+                                  simd_splat(values[last]));
 }
 
-SIMD_INLINE void read_blocks(const struct pixel_format *format, uint8_t *data, uint32_t wanted,
-                             const simd_int *indices, struct cpu_texture_frame *frame) {
+// Whether each row of lanes takes neighbouring texels inside the first level of a 2D texture. The
+// indices in `starts` come from each row's first lane alone, so loads need not wait for the test.
+SIMD_INLINE bool find_rows(const struct cpu_texture *texture, const struct cpu_texture_frame *frame,
+                           size_t starts[ROW_COUNT]) {
+    const int32_t *xs = frame->operands[IR_OPERAND_COORDINATE].integers;
+    const int32_t *ys = frame->operands[IR_OPERAND_COORDINATE + 1].integers;
+    SIMD_UNROLL
+    for (size_t row = 0; row < ROW_COUNT; row++) {
+        size_t x = (uint32_t)xs[row * ROW_LENGTH];
+        size_t y = (uint32_t)ys[row * ROW_LENGTH];
+        if (x + ROW_LENGTH > (size_t)texture->width[0] || y >= (size_t)texture->height[0]) {
+            return false;
+        }
+        starts[row] = (size_t)texture->start[0] + y * (size_t)texture->row_pitch[0] + x;
+    }
+    simd_uint differences = {0};
     SIMD_UNROLL
     for (int chunk = 0; chunk < CHUNK_COUNT; chunk++) {
-        struct block block = block_at(data, format->size, &indices[chunk], false);
+        simd_uint places = (simd_uint)(SIMD_LANE_NUMBERS + chunk * SIMD_WIDTH) % ROW_LENGTH;
+        differences |= ((const simd_uint *)xs)[chunk] ^ (first_in_row(xs, chunk) + places);
+        differences |= ((const simd_uint *)ys)[chunk] ^ first_in_row(ys, chunk);
+    }
+    return simd_all_equal((simd_int)differences, simd_splat(0));
+}
+
+SIMD_INLINE struct block block_in_rows(uint8_t *data, size_t size, const size_t starts[ROW_COUNT],
+                                       int chunk) {
+    struct block block;
+    SIMD_UNROLL
+    for (int run = 0; run < 2; run++) {
+        int lane = chunk * SIMD_WIDTH + run * HALF_WIDTH;
+        block.runs[run] = data + (starts[lane / ROW_LENGTH] + lane % ROW_LENGTH) * size;
+    }
+    return block;
+}
+
+SIMD_INLINE void read_rows(const struct pixel_format *format, uint8_t *data, const size_t *starts,
+                           uint32_t wanted, struct cpu_texture_frame *frame) {
+    SIMD_UNROLL
+    for (int chunk = 0; chunk < CHUNK_COUNT; chunk++) {
+        struct block block = block_in_rows(data, format->size, starts, chunk);
         simd_int words[4] = {0};
         prefetch_next_block(&block, format->size);
         load_block(&block, format->size, false, words);
@@ -160,13 +193,13 @@ SIMD_INLINE bool is_plain(const struct cpu_texture *texture, uint64_t operation)
 // An image filter makes dozens of these calls for each thread, so its case comes first, and calls
 // nothing.
 void CPU_SIMD_NAME(cpu_texture_read) CPU_TEXTURE_PARAMETERS {
-    simd_int indices[CHUNK_COUNT];
-    if (!is_plain(texture, operation) || !find_blocks(texture, frame, indices)) {
+    size_t starts[ROW_COUNT];
+    if (!is_plain(texture, operation) || !find_rows(texture, frame, starts)) {
         read_anywhere(texture, sampler, operation, active, frame);
         return;
     }
     uint32_t wanted = (union cpu_texture_operation){operation}.wanted;
-    TEXEL_SPECIALIZE(texture->layout, read_blocks, texture->format, texture->data, wanted, indices,
+    TEXEL_SPECIALIZE(texture->layout, read_rows, texture->format, texture->data, starts, wanted,
                      frame)
 }
 
@@ -233,11 +266,11 @@ static __attribute__((noinline)) void write_anywhere CPU_TEXTURE_PARAMETERS {
     TEXEL_SPECIALIZE(texture->layout, write_as, texture->format, texture, request, active, frame)
 }
 
-SIMD_INLINE void write_blocks(const struct pixel_format *format, uint8_t *data,
-                              union cpu_texture_operation operation, const simd_int *indices,
-                              const struct cpu_texture_frame *frame) {
+SIMD_INLINE void write_rows(const struct pixel_format *format, uint8_t *data, const size_t *starts,
+                            union cpu_texture_operation operation,
+                            const struct cpu_texture_frame *frame) {
     for (int chunk = 0; chunk < CHUNK_COUNT; chunk++) {
-        struct block block = block_at(data, format->size, &indices[chunk], false);
+        struct block block = block_in_rows(data, format->size, starts, chunk);
         simd_int words[4];
         prefetch_next_block(&block, format->size);
         encode_chunk(format, operation, (const int[]){0, 1, 2, 3}, frame, chunk, words);
@@ -246,15 +279,15 @@ SIMD_INLINE void write_blocks(const struct pixel_format *format, uint8_t *data,
 }
 
 void CPU_SIMD_NAME(cpu_texture_write) CPU_TEXTURE_PARAMETERS {
-    simd_int indices[CHUNK_COUNT];
+    size_t starts[ROW_COUNT];
     if (active != UINT32_MAX || !is_plain(texture, operation) ||
-        !find_blocks(texture, frame, indices)) {
+        !find_rows(texture, frame, starts)) {
         write_anywhere(texture, sampler, operation, active, frame);
         return;
     }
     union cpu_texture_operation request = {operation};
-    TEXEL_SPECIALIZE(texture->layout, write_blocks, texture->format, texture->data, request,
-                     indices, frame)
+    TEXEL_SPECIALIZE(texture->layout, write_rows, texture->format, texture->data, starts, request,
+                     frame)
 }
 
 // ---- Atomics

@@ -95,17 +95,6 @@ SIMD_INLINE const uint32_t *lanes_in_memory(const simd_int *indices) {
     return lanes;
 }
 
-SIMD_INLINE simd_int join_loaded_quads(const quad_int quads[SIMD_QUADS]) {
-#if SIMD_WIDTH == 16
-    // Two of the three insertions are then half as wide, which some processors do twice as fast.
-    __m256i low = _mm256_set_m128i((__m128i)quads[1], (__m128i)quads[0]);
-    __m256i high = _mm256_set_m128i((__m128i)quads[3], (__m128i)quads[2]);
-    return (simd_int)_mm512_inserti64x4(_mm512_castsi256_si512(low), high, 1);
-#else
-    return simd_join_quads(quads);
-#endif
-}
-
 // Eight bytes at `data + index * scale` for the first two of every four `lanes`: the
 // order that shuffles within 128 bits can undo. Plain loads are as fast as a gather on the best
 // processors for gathers, and twice as fast on others.
@@ -118,17 +107,7 @@ SIMD_INLINE simd_int load_eights(const uint8_t *data, const uint32_t *lanes, siz
         quads[quad] = (quad_int)(two_eights){*(const eight *)(data + lanes[4 * quad] * scale),
                                              *(const eight *)(data + lanes[4 * quad + 1] * scale)};
     }
-    return join_loaded_quads(quads);
-}
-
-// Sixteen bytes at `data + index * scale` for the first of every four `lanes`.
-SIMD_INLINE simd_int load_sixteens(const uint8_t *data, const uint32_t *lanes, size_t scale) {
-    quad_int quads[SIMD_QUADS];
-    SIMD_UNROLL
-    for (size_t quad = 0; quad < SIMD_QUADS; quad++) {
-        quads[quad] = quad_load(data + lanes[4 * quad] * scale);
-    }
-    return join_loaded_quads(quads);
+    return simd_join_quads(quads);
 }
 
 // From what `load_eights` gives for the first and the last two of each quad's lanes.
@@ -170,7 +149,7 @@ SIMD_INLINE simd_int load_words(const uint8_t *data, const uint32_t *lanes, size
     for (size_t quad = 0; quad < SIMD_QUADS; quad++) {
         quads[quad] = load_quad_of_words(data, lanes + 4 * quad, scale, length);
     }
-    return join_loaded_quads(quads);
+    return simd_join_quads(quads);
 }
 
 SIMD_INLINE simd_int fetch_small_texels(const uint8_t *data, size_t size, const simd_int *indices) {
@@ -195,7 +174,7 @@ SIMD_INLINE void fetch_texels(const uint8_t *data, uint32_t size, const simd_int
     }
     SIMD_UNROLL
     for (int i = 0; i < 4; i++) {
-        words[i] = load_sixteens(data, lanes + i, 16);
+        words[i] = simd_load_quads(data, lanes + i, 4, 16);
     }
     simd_transpose(words);
 }

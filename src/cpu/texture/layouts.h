@@ -11,15 +11,16 @@ enum texel_layout {
     TEXEL_RGBA8,
     TEXEL_BGRA8,
     TEXEL_R16_FLOAT,
+    TEXEL_RG16_FLOAT,
     TEXEL_RGBA16_FLOAT,
     TEXEL_R32_FLOAT,
+    TEXEL_RG32_FLOAT,
     TEXEL_RGBA32_FLOAT,
     // Only linear filters have code of their own for the rest.
     TEXEL_RG8,
     TEXEL_RGBA8_SRGB,
     TEXEL_BGRA8_SRGB,
     TEXEL_R16,
-    TEXEL_RG16_FLOAT,
     TEXEL_RG11B10_FLOAT,
     TEXEL_LAYOUT_COUNT,
 };
@@ -30,14 +31,15 @@ static const struct pixel_format texel_layouts[] = {
     [TEXEL_RGBA8]        = {NULL, 4,  4, {{0, 8}, {8, 8}, {16, 8}, {24, 8}},      CHANNEL_UNORM},
     [TEXEL_BGRA8]        = {NULL, 4,  4, {{16, 8}, {8, 8}, {0, 8}, {24, 8}},      CHANNEL_UNORM},
     [TEXEL_R16_FLOAT]    = {NULL, 2,  1, {{0, 16}},                               CHANNEL_FLOAT},
+    [TEXEL_RG16_FLOAT]   = {NULL, 4,  2, {{0, 16}, {16, 16}},                     CHANNEL_FLOAT},
     [TEXEL_RGBA16_FLOAT] = {NULL, 8,  4, {{0, 16}, {16, 16}, {32, 16}, {48, 16}}, CHANNEL_FLOAT},
     [TEXEL_R32_FLOAT]    = {NULL, 4,  1, {{0, 32}},                               CHANNEL_FLOAT},
+    [TEXEL_RG32_FLOAT]   = {NULL, 8,  2, {{0, 32}, {32, 32}},                     CHANNEL_FLOAT},
     [TEXEL_RGBA32_FLOAT] = {NULL, 16, 4, {{0, 32}, {32, 32}, {64, 32}, {96, 32}}, CHANNEL_FLOAT},
     [TEXEL_RG8]          = {NULL, 2,  2, {{0, 8}, {8, 8}},                        CHANNEL_UNORM},
     [TEXEL_RGBA8_SRGB]   = {NULL, 4,  4, {{0, 8}, {8, 8}, {16, 8}, {24, 8}},      CHANNEL_UNORM, true},
     [TEXEL_BGRA8_SRGB]   = {NULL, 4,  4, {{16, 8}, {8, 8}, {0, 8}, {24, 8}},      CHANNEL_UNORM, true},
     [TEXEL_R16]          = {NULL, 2,  1, {{0, 16}},                               CHANNEL_UNORM},
-    [TEXEL_RG16_FLOAT]   = {NULL, 4,  2, {{0, 16}, {16, 16}},                     CHANNEL_FLOAT},
     [TEXEL_RG11B10_FLOAT] = {NULL, 4, 3, {{0, 11}, {11, 11}, {22, 10}},           CHANNEL_SMALL_FLOAT},
 };
 // clang-format on
@@ -71,8 +73,10 @@ static inline enum texel_layout texel_layout_of(const struct pixel_format *forma
         TEXEL_LAYOUT_CASE(TEXEL_RGBA8, function, __VA_ARGS__)        \
         TEXEL_LAYOUT_CASE(TEXEL_BGRA8, function, __VA_ARGS__)        \
         TEXEL_LAYOUT_CASE(TEXEL_R16_FLOAT, function, __VA_ARGS__)    \
+        TEXEL_LAYOUT_CASE(TEXEL_RG16_FLOAT, function, __VA_ARGS__)   \
         TEXEL_LAYOUT_CASE(TEXEL_RGBA16_FLOAT, function, __VA_ARGS__) \
         TEXEL_LAYOUT_CASE(TEXEL_R32_FLOAT, function, __VA_ARGS__)    \
+        TEXEL_LAYOUT_CASE(TEXEL_RG32_FLOAT, function, __VA_ARGS__)   \
         TEXEL_LAYOUT_CASE(TEXEL_RGBA32_FLOAT, function, __VA_ARGS__) \
     default:                                                         \
         function(format, __VA_ARGS__);                               \

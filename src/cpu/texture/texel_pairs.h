@@ -29,8 +29,8 @@ SIMD_INLINE void load_texel_pairs(const uint8_t *data, size_t size, const simd_i
     SIMD_UNROLL
     for (size_t i = 0; i < piece_count(size); i++) {
         pairs->pieces[i] = size == 4   ? load_eights(data, lanes + 2 * i, 4)
-                           : size == 8 ? load_sixteens(data, lanes + i, 8)
-                                       : load_sixteens(data + i % 2 * 16, lanes + i / 2, 16);
+                           : size == 8 ? simd_load_quads(data, lanes + i, 4, 8)
+                                       : simd_load_quads(data + i % 2 * 16, lanes + i / 2, 4, 16);
     }
 }
 
@@ -56,8 +56,8 @@ SIMD_INLINE void load_parted_texel_pairs(const uint8_t *data, size_t size, const
             pieces[i] = SIMD_SHUFFLE(left, right, PAIRS_LOW);
             pieces[i + 1] = SIMD_SHUFFLE(left, right, PAIRS_HIGH);
         } else {
-            pieces[i] = load_sixteens(data, left_lanes + i / 2, 16);
-            pieces[i + 1] = load_sixteens(data, right_lanes + i / 2, 16);
+            pieces[i] = simd_load_quads(data, left_lanes + i / 2, 4, 16);
+            pieces[i + 1] = simd_load_quads(data, right_lanes + i / 2, 4, 16);
         }
     }
 }

@@ -24,7 +24,7 @@ SIMD_INLINE void load_triangles(struct loaded *loaded, const struct raster_tile 
     simd_int words[4];
     SIMD_UNROLL
     for (int i = 0; i < 4; i++) {
-        words[i] = simd_load_quads(store->triangles.items, triangles + i, 4);
+        words[i] = simd_load_quads(store->triangles.items, triangles + i, 4, 1);
     }
     simd_transpose(words);
     loaded->inverse_area = (simd_float)words[3];
@@ -37,7 +37,7 @@ SIMD_INLINE void load_triangles(struct loaded *loaded, const struct raster_tile 
         }
         SIMD_UNROLL
         for (int i = 0; i < 4; i++) {
-            words[i] = simd_load_quads(store->cells.items, offsets + i, 4);
+            words[i] = simd_load_quads(store->cells.items, offsets + i, 4, 1);
         }
         simd_transpose(words);
         loaded->corners[corner][0] = words[0] - (int32_t)tile->origin[0] * RASTER_PIXEL;

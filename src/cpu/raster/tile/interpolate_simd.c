@@ -39,7 +39,7 @@ SIMD_INLINE void load_corners(const union raster_cell *cells,
     SIMD_UNROLL
     for (int corner = 0; corner < 3; corner++) {
         corners[corner] = simd_load_quads(cells, (const uint32_t *)triangles + corner,
-                                          sizeof *triangles / sizeof(uint32_t));
+                                          sizeof *triangles / sizeof(uint32_t), 1);
     }
 }
 

@@ -49,7 +49,7 @@ SIMD_INLINE void load_texels(const struct access *access, const struct pixel_for
     for (size_t word = 0; word < 4 && word < word_count; word++) {
         const char *plane =
             (const char *)&access->planes[(sample * word_count + word) * PLANE_WORDS];
-        words[word] = lanes->quad_offsets ? simd_load_quads(plane, lanes->quad_offsets, 1)
+        words[word] = lanes->quad_offsets ? simd_load_quads(plane, lanes->quad_offsets, 1, 1)
                                           : simd_load(plane + lanes->span_offset);
     }
 }
