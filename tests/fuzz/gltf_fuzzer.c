@@ -3,7 +3,6 @@
 #include "fuzzer.h"
 #include <pewter/model.h>
 #include <string.h>
-#include <unistd.h>
 
 static bool contains(const uint8_t *data, size_t size, const char *text) {
     return memmem(data, size, text, strlen(text)) != NULL;
@@ -11,7 +10,8 @@ static bool contains(const uint8_t *data, size_t size, const char *text) {
 
 // glTF 1 goes to assimp, which is not Pewter's to fuzz.
 static bool is_read_by_pewter(const uint8_t *data, size_t size) {
-    return contains(data, size, "\"asset\":{\"version\":\"2.0\"") &&
+    return (contains(data, size, "\"version\":\"2.0\"") ||
+            contains(data, size, "\"version\": \"2.0\"")) &&
            !contains(data, size, "glTF\1");
 }
 
@@ -45,13 +45,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (!is_read_by_pewter(data, size)) {
         return 0;
     }
-    char path[] = "input-XXXXXX.gltf";
-    int file = mkstemps(path, strlen(".gltf"));
-    require(file >= 0 && write(file, data, size) == (ssize_t)size, "cannot write the input");
-    close(file);
+    write_file("input.gltf", data, size);
     pw_error error = {0};
-    pw_model *model = pw_model_load(path, &error);
-    unlink(path);
+    pw_model *model = pw_model_load("input.gltf", &error);
     if (model) {
         merge(model);
     } else {
