@@ -8,7 +8,7 @@ static const struct {
     [MSL_ITEM_NAMESPACE] = {9, 3},    [MSL_ITEM_STRUCT] = {22, 23},  [MSL_ITEM_ENUM] = {13, 10},
     [MSL_ITEM_ENUMERATOR] = {20, 22}, [MSL_ITEM_TYPE] = {7, 5},      [MSL_ITEM_FUNCTION] = {3, 12},
     [MSL_ITEM_METHOD] = {2, 6},       [MSL_ITEM_VARIABLE] = {6, 13}, [MSL_ITEM_FIELD] = {5, 8},
-    [MSL_ITEM_KEYWORD] = {14},        [MSL_ITEM_ATTRIBUTE] = {10},
+    [MSL_ITEM_KEYWORD] = {14},        [MSL_ITEM_ATTRIBUTE] = {10},   [MSL_ITEM_MACRO] = {21},
 };
 
 static bool takes_markdown(const struct lsp_server *server) {

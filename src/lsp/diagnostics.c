@@ -97,8 +97,24 @@ void lsp_publish(struct lsp_server *server, json_t *paths) {
     }
 }
 
+// An open header that was checked alone, for want of an includer, may just have got one.
+static void adopt_headers(const struct lsp_server *server, const struct lsp_document *document) {
+    for (struct lsp_document *open = server->documents; open; open = open->next) {
+        if (open->unit && strcmp(open->unit, open->path) == 0 &&
+            !file_has_extension(open->path, ".metal") &&
+            file_has_extension(document->unit, ".metal") &&
+            json_object_get(document->files, open->path)) {
+            lsp_drop_unit(open);
+            open->is_stale = true;
+        }
+    }
+}
+
 void lsp_diagnose(struct lsp_server *server, struct lsp_document *document) {
     document->is_stale = false; // Even if memory runs out, so that it is not tried for ever.
+    if (lsp_is_library_copy(server, document->path)) {
+        return; // It is not valid as a user's code.
+    }
     server->is_drafting = document->wants_draft;
     struct msl_analysis *analysis = lsp_analyze_document(server, document);
     if (!analysis) {
@@ -110,6 +126,7 @@ void lsp_diagnose(struct lsp_server *server, struct lsp_document *document) {
     for (size_t i = 0; msl_analysis_file(analysis, i); i++) {
         json_object_set_nocheck(document->files, msl_analysis_file(analysis, i), json_true());
     }
+    adopt_headers(server, document);
     json_t *by_path = json_object();
     array_for(by_path, document->path);
     if (server->cache.flags_error) {
@@ -131,5 +148,6 @@ void lsp_diagnose(struct lsp_server *server, struct lsp_document *document) {
     lsp_publish(server, paths);
     json_decref(paths);
     document->wants_draft = false;
-    document->is_stale = msl_analysis_is_partial(analysis);
+    document->has_draft = msl_analysis_is_partial(analysis);
+    document->is_stale = document->has_draft;
 }

@@ -35,8 +35,7 @@ static void note_change(struct lsp_server *server, const char *path, bool has_ap
         open->is_stale |=
             strcmp(open->path, path) == 0 || json_object_get(open->files, path) || may_miss_it;
         if (may_miss_it) {
-            memory_free(open->unit);
-            open->unit = NULL;
+            lsp_drop_unit(open);
         }
     }
 }
@@ -112,6 +111,7 @@ json_t *lsp_change(struct lsp_server *server, const struct lsp_request *request)
     }
     document->version = json_integer_value(json_object_get(identifier, "version"));
     document->wants_draft = true;
+    document->has_draft = false;
     unlink_document(server, document);
     put_first(server, document);
     note_change(server, document->path, false);

@@ -62,6 +62,12 @@ json_t *lsp_find_definition(struct lsp_server *server, const struct lsp_request 
     if (header) {
         return json_pack("[o]", lsp_location(server, (struct msl_range){header}));
     }
+    struct msl_range range =
+        msl_query_library_declaration(analysis, document->path, request->offset);
+    if (range.path) {
+        range.path = lsp_copy_library_header(server, range.file);
+        return range.path ? json_pack("[o]", lsp_location(server, range)) : NULL;
+    }
     struct msl_symbol symbol;
     if (!msl_query_symbol(analysis, &server->arena, document->path, request->offset, &symbol)
              .path) {

@@ -4,7 +4,10 @@
 #include "lsp/lsp.h"
 
 enum {
-    POLL_INTERVAL = 64, // The compiler asks far more often than is worth a system call.
+    POLL_INTERVAL = 16, // The compiler asks far more often than is worth a system call.
+    // In milliseconds. The whole check follows a draft only after this long without a message,
+    // since the next keystroke would otherwise have to wait while that check is abandoned.
+    TYPING_PAUSE = 150,
 };
 
 json_t *lsp_fail(struct lsp_server *server, enum lsp_error_code code, const char *format, ...) {
@@ -32,7 +35,7 @@ static bool has_cancellation(const struct lsp_server *server) {
 bool lsp_is_cancelled(void *context) {
     struct lsp_server *server = context;
     if (!server->is_cancelled && server->poll_count++ % POLL_INTERVAL == 0) {
-        lsp_receive(&server->transport, false);
+        lsp_receive(&server->transport, 0);
         server->is_cancelled = server->request_id ? has_cancellation(server)
                                                   : json_array_size(server->transport.queue) > 0;
     }
@@ -219,7 +222,7 @@ static bool take_turn(struct lsp_server *server) {
     while (task.stale && !task.stale->is_stale) {
         task.stale = task.stale->next;
     }
-    lsp_receive(&server->transport, !task.stale);
+    lsp_receive(&server->transport, !task.stale ? -1 : task.stale->has_draft ? TYPING_PAUSE : 0);
     task.message = json_incref(json_array_get(server->transport.queue, 0));
     if (!task.message && !task.stale) {
         return false;
@@ -253,6 +256,7 @@ bool lsp_serve(int input, int output) {
         lsp_destroy_document(document);
     }
     lsp_forget_analysis(&server);
+    lsp_remove_library_copies(&server);
     json_decref(server.capabilities);
     json_decref(server.roots);
     json_decref(server.database);

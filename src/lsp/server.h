@@ -20,6 +20,7 @@ struct lsp_document {
     json_t *diagnostics; // An array for each path, from the last compilation.
     bool is_stale;       // Its diagnostics are.
     bool wants_draft; // It is being typed in, so some diagnostics soon are better than all later.
+    bool has_draft;   // Its diagnostics are those of a draft of its present text.
     struct lsp_document *next;
 };
 
@@ -41,6 +42,7 @@ struct lsp_server {
     struct lsp_document *documents;
     struct lsp_cache cache;
     struct map renamed_files; // By path: texts that stand in for others while a rename is tried.
+    char library_folder[PATH_MAX]; // Of library_copies.c; empty until a header is copied.
 
     json_t *database; // The last compile_commands.json that was read.
     uint64_t database_stamp;
@@ -109,6 +111,13 @@ struct lsp_workspace lsp_list_workspace(struct lsp_server *server,
 // Whether the file on disk has `word`, and not only as part of a longer name.
 bool lsp_file_mentions(const char *path, const char *word);
 
+// library_copies.c
+
+// Returns the path of the copy, or NULL after `lsp_fail`.
+const char *lsp_copy_library_header(struct lsp_server *server, const struct source_file *header);
+bool lsp_is_library_copy(const struct lsp_server *server, const char *path);
+void lsp_remove_library_copies(const struct lsp_server *server);
+
 // units.c
 
 struct msl_query_unit lsp_describe_unit(struct lsp_server *server, const char *path);
@@ -116,6 +125,8 @@ struct msl_query_unit lsp_describe_unit(struct lsp_server *server, const char *p
 struct msl_analysis *lsp_analyze(struct lsp_server *server, const char *unit);
 // The same, for the unit of a document, which it chooses if need be.
 struct msl_analysis *lsp_analyze_document(struct lsp_server *server, struct lsp_document *document);
+// Has the unit chosen again when it is next needed.
+void lsp_drop_unit(struct lsp_document *document);
 void lsp_forget_analysis(struct lsp_server *server);
 
 // diagnostics.c

@@ -136,14 +136,14 @@ static void read_some(struct lsp_transport *transport) {
     memmove(transport->bytes, transport->bytes + used, transport->size);
 }
 
-void lsp_receive(struct lsp_transport *transport, bool waits) {
+void lsp_receive(struct lsp_transport *transport, int patience) {
     do {
-        bool blocks = waits && json_array_size(transport->queue) == 0;
+        int timeout = json_array_size(transport->queue) == 0 ? patience : 0;
         if (!transport->is_closed &&
-            poll(&(struct pollfd){transport->input, POLLIN}, 1, blocks ? -1 : 0) > 0) {
+            poll(&(struct pollfd){transport->input, POLLIN}, 1, timeout) > 0) {
             read_some(transport);
         }
-    } while (waits && !transport->is_closed && json_array_size(transport->queue) == 0);
+    } while (patience < 0 && !transport->is_closed && json_array_size(transport->queue) == 0);
 }
 
 void lsp_transport_release(struct lsp_transport *transport) {

@@ -24,9 +24,9 @@ struct lsp_transport {
     size_t size, capacity;
 };
 
-// Queues the messages that have arrived, and answers those that are not JSON. With `waits`, it
-// returns only once there is a message or the transport is closed.
-void lsp_receive(struct lsp_transport *transport, bool waits);
+// Queues the messages that have arrived, and answers those that are not JSON. If there is none,
+// waits so many milliseconds for one; or, if that is negative, until the transport is closed.
+void lsp_receive(struct lsp_transport *transport, int patience);
 void lsp_transport_release(struct lsp_transport *transport);
 
 // These take over `result` and `params`. `id` is only borrowed, and may be NULL.

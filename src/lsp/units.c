@@ -101,7 +101,7 @@ static const char *choose_unit(struct lsp_server *server, const struct lsp_docum
     return document->path;
 }
 
-static void drop_unit(struct lsp_document *document) {
+void lsp_drop_unit(struct lsp_document *document) {
     memory_free(document->unit);
     document->unit = NULL;
 }
@@ -113,7 +113,7 @@ struct msl_analysis *lsp_analyze_document(struct lsp_server *server,
         if (!analysis || includes(analysis, document->path)) {
             return analysis;
         }
-        drop_unit(document);
+        lsp_drop_unit(document);
     }
     const char *unit = choose_unit(server, document);
     if (server->is_cancelled) {

@@ -32,6 +32,7 @@ static void require_nested(const msl_outline *outline) {
 
 static void ask_at(struct msl_analysis *analysis, struct arena *arena, uint32_t offset) {
     require_within(msl_query_hover(analysis, arena, PATH, offset).range);
+    require_within(msl_query_library_declaration(analysis, PATH, offset));
     struct msl_symbol symbol;
     if (msl_query_symbol(analysis, arena, PATH, offset, &symbol).path) {
         struct msl_occurrences found = msl_query_occurrences(analysis, arena, &symbol, symbol.name);

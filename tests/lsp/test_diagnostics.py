@@ -50,16 +50,33 @@ kernel void run(device float *out [[buffer(0)]], constant Light &light [[buffer(
     ("float power;\n};", "float power;\n}", 2),
     ("float power;\n};", "float power;", 2),
     ("second_mistake;\n}", "second_mistake;", 2),
-    ("float3 normal)", "float3 normal,)", 1),
+    ("float3 normal)", "float3 normal,)", 2),
+    ("float3 normal)", "float3 normal", 2),
+    ("Light light, float3", "Light light float3", 2),
+    ("Light light,", "Light light[,", 2),
+    ("Light light,", ", Light light,", 2),
+    ("[[buffer(0)]]", "[[buffer(0)]", 2),
+    ("[[buffer(0)]]", "[[buffer(0]]", 2),
+    ("struct Light", "#if 1\nstruct Light", 2),
+    ("second_mistake;\n}", "second_mistake;\n} /* begun", 2),
+    ("float shade(Light light,", "template <typename T> float shade(T light T,", 2),
+    ("float shade", "void begun(int a\nfloat shade", 1),
 ])
 def test_a_syntax_error_is_reported_once_and_hides_no_other(client: Client, old: str, new: str,
                                                             mistakes: int) -> None:
     client.open("a.metal", PROGRAM.replace(old, new))
     found = client.diagnostics("a.metal")
     undeclared = [item for item in found if "undeclared" in item["message"]]
-    assert [client.spelled("a.metal", item["range"]) for item in undeclared] == \
+    assert sorted(client.spelled("a.metal", item["range"]) for item in undeclared) == \
         ["first_mistake", "second_mistake"][-mistakes:]
     assert len(found) == mistakes + 1, [item["message"] for item in found]
+
+
+@pytest.mark.parametrize("directive", ['#include "', "#include <metal_", "#include"])
+def test_a_half_typed_include_hides_only_unknown_names(client: Client, directive: str) -> None:
+    client.open("a.metal", directive + '\nstatic_assert(false, "seen"); int f() { return unknown; }')
+    include, assertion = client.diagnostics("a.metal")
+    assert "FILENAME" in include["message"] and "seen" in assertion["message"]
 
 
 def test_an_open_macro_call_does_not_swallow_the_file(client: Client) -> None:
@@ -84,6 +101,16 @@ def test_a_header_may_be_unsaved_and_is_checked_through_its_includer(client: Cli
     client.edit("new.h", start, start + 4, "1")
     assert client.diagnostics("new.h") == []
     while client.published["a.metal"]["diagnostics"]:
+        client.read()
+
+
+def test_a_lone_header_is_checked_again_once_it_is_included(client: Client) -> None:
+    client.open("a.metal", "struct Light { float power; };\n")
+    client.open("b.h", "float power(Light light) { return light.power; }")
+    assert ["unknown type name 'Light'" in item["message"] for item in client.diagnostics("b.h")] == [True]
+    end = len(client.texts["a.metal"])
+    client.edit("a.metal", end, end, '#include "b.h"\n')
+    while client.published["b.h"]["diagnostics"]:
         client.read()
 
 

@@ -1,4 +1,5 @@
 """Hover, definitions, references, completion, signatures and the outline."""
+from pathlib import Path
 from typing import Any
 
 import pytest
@@ -25,6 +26,7 @@ namespace noise { float value(float2 at, int seed) { return at.x + seed; } }
 kernel void run(device Light *lights [[buffer(0)]], texture2d<float> image [[texture(0)]]) {
     float weights[4] = {pick(1), pick(1.0), same(2.0), float(same(2))};
     lights->direction.xy = TWICE(weights[0]) + count + uint(Mode::smooth) + image.get_width();
+    weights[1] = min(FLT_MAX, dot(float2(1), float2(2)));
     BODY
 }
 """
@@ -58,6 +60,7 @@ def line_of(text: str) -> int:
     ("|same(2)", "int same(int value)"),
     ("return |value", "float value\n// size 4, alignment 4\n\nint value\n// size 4, alignment 4"),
     ("= |TWICE", "#define TWICE(x) ((x) * 2)"),
+    ("|FLT_MAX", "#define FLT_MAX 0x1.fffffep127f"),
 ])
 def test_hover(client: Client, context: str, expected: str) -> None:
     open_with(client)
@@ -72,6 +75,26 @@ def test_hover(client: Client, context: str, expected: str) -> None:
 def test_definition(client: Client, context: str, target: str) -> None:
     open_with(client)
     assert places(client, client.at("definition", "a.metal", context)) == [("a.metal", line_of(target))]
+
+
+@pytest.mark.parametrize("name, header", [
+    ("dot", "metal_geometric"), ("texture2d", "metal_texture"),
+    ("FLT_MAX", "pewter_internal/constants"),
+])
+def test_definition_in_the_standard_library(client: Client, name: str, header: str) -> None:
+    open_with(client)
+    place, = client.at("definition", "a.metal", "|" + name)
+    copy = Path(place["uri"].removeprefix("file://"))
+    assert copy.read_text() == (Path(__file__).parents[2] / "stdlib" / header).read_text()
+    assert client.spelled(str(copy), place["range"]) == name
+
+
+def test_copies_of_headers_go_with_the_server(program: Path, tmp_path: Path) -> None:
+    client = Client(program, tmp_path)
+    open_with(client)
+    copy = Path(client.at("definition", "a.metal", "|dot")[0]["uri"].removeprefix("file://"))
+    client.close()
+    assert not copy.parent.exists()
 
 
 def test_definitions_and_references_cross_files(client: Client) -> None:
@@ -106,7 +129,9 @@ def test_completion_of_members(client: Client, body: str, exactly: str) -> None:
 
 @pytest.mark.parametrize("body, present, absent", [
     ("{ int inner; } sm|\n int later;", "smoothstep weights lights pick float4 return", "inner later power"),
-    ("image.|", "sample get_width", "weights"),
+    ("image.|", "sample get_width", "weights TWICE"),
+    ("\n#define GONE\n#undef GONE\n TW|\n#define LATER", "TWICE M_PI_F", "GONE LATER __PEWTER_REAL_VECTORS"),
+    ("\n#ifdef |\n#endif", "TWICE __METAL_VERSION__", "pick"),
     ("}\nkernel void k(uint i [[thr|", "thread_position_in_grid buffer flat stage_in", "pick"),
     ("}\nkernel void k(texture2d<float, access::|", "read write sample", "pick"),
 ])
@@ -121,6 +146,8 @@ def test_completion_of_library_names(client: Client, body: str, present: str, ab
     ("lights->scaled(|);", "float scaled(float by)", 0),
     ("same<int>(weights[|", "T same(T value)", 0),
     ("float x = 1 + smoothstep(0, 1, |", "smoothstep(", 2),
+    ("noise::value(vec<float, 2>(1), |", "float value(float2 at, int seed)", 1),
+    ("float x = TWICE(|);", "TWICE(x)", 0),
 ])
 def test_signatures(client: Client, body: str, label: str, argument: int) -> None:
     open_with(client, body)

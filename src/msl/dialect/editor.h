@@ -22,6 +22,10 @@ struct msl_editor {
     // `scope`, or from the current scope if both are NULL. It does not return. May be NULL.
     void (*reach_cursor)(struct msl_editor *editor, struct msl_checker *checker,
                          struct msl_scope *scope, const struct msl_type *object);
+    // Called before that for each macro that is defined at the cursor, or at the end of the file if
+    // the cursor is in a directive. The position is that of its name in its #define.
+    void (*see_macro)(struct msl_editor *editor, const char *name, struct source_position position);
+    bool has_seen_macros;
 
     // See check/declarations/draft.c.
     bool is_draft;
@@ -54,6 +58,12 @@ static inline void msl_poll_cancellation(struct msl_editor *editor) {
 static inline bool msl_is_cursor(const struct msl_editor *editor,
                                  const struct msl_identifier *name) {
     return editor && editor->reach_cursor && name && strcmp(name->text, MSL_CURSOR_NAME) == 0;
+}
+
+static inline void msl_note_lost_header(struct msl_editor *editor) {
+    if (editor) {
+        editor->has_lost_header = true;
+    }
 }
 
 static inline bool msl_is_lost_name(const struct msl_editor *editor,

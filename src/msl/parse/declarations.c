@@ -1,4 +1,5 @@
 // Declarations of variables, functions, aliases and namespaces.
+#include "msl/dialect/editor.h"
 #include "msl/parse/grammar.h"
 
 struct syntax_declaration *msl_make_declaration(struct parser *parser,
@@ -528,6 +529,7 @@ void msl_parse_declarations(struct parser *parser, syntax_declarations *output) 
     while (is_before(parser, TOKEN_RIGHT_BRACE)) {
         const struct msl_token *start = parser->token;
         uint32_t count = output->count;
+        msl_poll_cancellation(parser->dialect->editor);
         msl_parse_declaration(parser, output);
         if (msl_recover(parser, start)) {
             parser->has_lost_meaning = true;

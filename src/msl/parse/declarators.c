@@ -89,7 +89,12 @@ struct syntax_signature *msl_parse_parameters(struct parser *parser) {
                 msl_classify_type_start(parser) == STARTS_NO_TYPE) {
                 msl_expected(parser, "a parameter");
             }
+            const struct msl_token *start = parser->token;
             ARRAY_PUSH(parser->arena, &signature->parameters, msl_parse_parameter(parser));
+            if (!msl_recover_parameter(parser, start, &ARRAY_LAST(&signature->parameters))) {
+                msl_leave_bracket(parser, bracket);
+                return signature;
+            }
         } while (consume(parser, TOKEN_COMMA));
     }
     msl_close_bracket(parser, bracket);
@@ -155,7 +160,8 @@ static struct syntax_type *parse_function_suffix(struct parser *parser, struct s
                                                  enum declarator_form form,
                                                  syntax_attributes *attributes) {
     bool may_be_initializer = form == DECLARATOR_NAMED && result &&
-                              msl_declaring_scope(parser)->kind != PARSER_SCOPE_RECORD;
+                              msl_declaring_scope(parser)->kind != PARSER_SCOPE_RECORD &&
+                              !msl_is_at_defined_parameters(parser);
     enum type_start start = may_be_initializer ? classify_parenthesis(parser) : STARTS_TYPE;
     if (start == STARTS_NO_TYPE) {
         return NULL;

@@ -142,9 +142,13 @@ struct parser_bracket msl_open_bracket(struct parser *parser, enum msl_token_kin
     return bracket;
 }
 
-void msl_close_bracket(struct parser *parser, struct parser_bracket bracket) {
+void msl_leave_bracket(struct parser *parser, struct parser_bracket bracket) {
     parser->greater_closes = bracket.outer_greater_closes;
     msl_unnest(parser);
+}
+
+void msl_close_bracket(struct parser *parser, struct parser_bracket bracket) {
+    msl_leave_bracket(parser, bracket);
     if (parser->failed_at) {
         return;
     }

@@ -120,6 +120,8 @@ struct parser_bracket {
 };
 struct parser_bracket msl_open_bracket(struct parser *parser, enum msl_token_kind opener);
 void msl_close_bracket(struct parser *parser, struct parser_bracket bracket);
+// In place of closing it, if its closer is missing and that has been reported.
+void msl_leave_bracket(struct parser *parser, struct parser_bracket bracket);
 
 // From an opening bracket to after the one that closes it.
 void msl_skip_brackets(struct parser *parser);
@@ -179,6 +181,13 @@ void msl_add_error_statement(struct parser *parser, const struct msl_token *star
 struct syntax_expression *msl_recover_expression(struct parser *parser,
                                                  const struct msl_token *start,
                                                  enum msl_token_kind terminator);
+// After the parameter that began at `start`. If it is broken, gives it the type of an error, and
+// moves to the `,` or `)` after it. Returns false if it has moved to the body, as there is no `)`.
+bool msl_recover_parameter(struct parser *parser, const struct msl_token *start,
+                           struct syntax_parameter *parameter);
+// At a `(` outside any function: whether a body follows its `)`, so that it holds parameters
+// however broken they are.
+bool msl_is_at_defined_parameters(const struct parser *parser);
 // The last two are only for an editor. This moves to the closer of the bracket that the cursor is
 // in, or to the end of the statement if the bracket was left open.
 void msl_skip_within_statement(struct parser *parser, enum msl_token_kind opener,

@@ -81,11 +81,15 @@ static const struct msl_token *find_terminator(const struct msl_token *token,
     return NULL;
 }
 
+static bool may_recover(const struct parser *parser) {
+    return parser->dialect->editor && parser->attempt_depth == 0 && !parser->has_stopped &&
+           !diagnostics_are_full(parser->diagnostics);
+}
+
 struct syntax_expression *msl_recover_expression(struct parser *parser,
                                                  const struct msl_token *start,
                                                  enum msl_token_kind terminator) {
-    if (!parser->failed_at || !parser->dialect->editor || parser->attempt_depth > 0 ||
-        parser->has_stopped || diagnostics_are_full(parser->diagnostics)) {
+    if (!parser->failed_at || !may_recover(parser)) {
         return NULL;
     }
     const struct msl_token *end = find_terminator(start, terminator);
@@ -96,6 +100,68 @@ struct syntax_expression *msl_recover_expression(struct parser *parser,
     parser->token = end;
     msl_note_skipped(parser, start, end);
     return make_error(parser, start);
+}
+
+static uint32_t column_of(const struct parser *parser, const struct msl_token *token) {
+    return source_resolve(parser->diagnostics->sources, token->location).column;
+}
+
+// The `,`, `)` or `{` after the parameter that begins at `token` and holds `error`, or NULL.
+static const struct msl_token *find_parameter_end(const struct parser *parser,
+                                                  const struct msl_token *token,
+                                                  const struct msl_token *error) {
+    for (int depth = 0; token->kind != TOKEN_END; token++) {
+        enum msl_token_kind kind = token->kind;
+        // While a new function is typed, the next declaration must not be taken for a part of it.
+        bool begins_declaration = (token->flags & TOKEN_STARTS_LINE) &&
+                                  (token->flags & TOKEN_IS_WORD) && column_of(parser, token) == 1;
+        if (kind == TOKEN_SEMICOLON || kind == TOKEN_RIGHT_BRACE || begins_declaration) {
+            break;
+        }
+        if (token >= error && kind == TOKEN_LEFT_BRACE) {
+            return token;
+        }
+        if (token >= error && depth == 0 && (kind == TOKEN_COMMA || kind == TOKEN_RIGHT_PAREN)) {
+            return token;
+        }
+        depth += (kind == TOKEN_LEFT_PAREN) - (kind == TOKEN_RIGHT_PAREN);
+    }
+    return NULL;
+}
+
+bool msl_recover_parameter(struct parser *parser, const struct msl_token *start,
+                           struct syntax_parameter *parameter) {
+    if (!may_recover(parser)) {
+        return true;
+    }
+    if (!is_at(parser, TOKEN_COMMA) && !is_at(parser, TOKEN_RIGHT_PAREN)) {
+        msl_expected(parser, "',' or ')'");
+    }
+    const struct msl_token *end =
+        parser->failed_at ? find_parameter_end(parser, start, parser->failed_at) : NULL;
+    if (!end) {
+        return true;
+    }
+    parser->failed_at = NULL;
+    parser->token = end;
+    msl_note_skipped(parser, start, end);
+    // A lost name is an error that the checker does not report. No program can spell this one.
+    struct msl_editor *editor = parser->dialect->editor;
+    const struct msl_identifier *lost = msl_intern_string(parser->identifiers, "...");
+    map_set_pointer(parser->arena, &editor->lost_names, lost, editor);
+    *parameter = (struct syntax_parameter){
+        parameter->location, parameter->name,
+        msl_make_named_type(parser, msl_make_name(parser, lost, start->location))};
+    return end->kind != TOKEN_LEFT_BRACE;
+}
+
+bool msl_is_at_defined_parameters(const struct parser *parser) {
+    const struct msl_token *end =
+        parser->dialect->editor && is_at(parser, TOKEN_LEFT_PAREN) &&
+                msl_declaring_scope(parser)->kind == PARSER_SCOPE_NAMESPACE
+            ? find_terminator(parser->token + 1, TOKEN_RIGHT_PAREN)
+            : NULL;
+    return end && end[1].kind == TOKEN_LEFT_BRACE;
 }
 
 void msl_skip_within_statement(struct parser *parser, enum msl_token_kind opener,
@@ -130,10 +196,6 @@ static void close_block(struct brace_repair *repair) {
     repair->excess--;
 }
 
-static uint32_t column_of(const struct brace_repair *repair, const struct msl_token *token) {
-    return source_resolve(repair->parser->diagnostics->sources, token->location).column;
-}
-
 // Whether the lines from `token` on are indented, up to a `}` that lines up with their statement.
 static bool begins_unopened_block(const struct brace_repair *repair, const struct msl_token *token,
                                   enum msl_token_kind previous) {
@@ -146,13 +208,13 @@ static bool begins_unopened_block(const struct brace_repair *repair, const struc
     int depth = 0;
     for (; token->kind != TOKEN_END; token++) {
         if ((token->flags & TOKEN_STARTS_LINE) &&
-            column_of(repair, token) <= repair->statement_column) {
+            column_of(repair->parser, token) <= repair->statement_column) {
             break;
         }
         depth += (token->kind == TOKEN_LEFT_BRACE) - (token->kind == TOKEN_RIGHT_BRACE);
     }
     return token->kind == TOKEN_RIGHT_BRACE && depth == 0 &&
-           column_of(repair, token) == repair->statement_column;
+           column_of(repair->parser, token) == repair->statement_column;
 }
 
 static void open_block(struct brace_repair *repair) {
@@ -171,7 +233,7 @@ static bool may_be_outdented(enum msl_token_kind kind) {
 
 // For a token that begins both a line and a statement. Returns whether to keep it.
 static bool follow_indentation(struct brace_repair *repair, const struct msl_token *token) {
-    uint32_t column = column_of(repair, token);
+    uint32_t column = column_of(repair->parser, token);
     while (repair->excess > 0 && repair->open.count > 0 &&
            column + may_be_outdented(token->kind) <= ARRAY_LAST(&repair->open)) {
         close_block(repair);

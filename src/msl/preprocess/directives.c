@@ -234,11 +234,12 @@ static struct msl_token obey_directive(struct preprocessor *preprocessor) {
 static void leave_file(struct preprocessor *preprocessor, source_location end) {
     const struct open_file *file = innermost_file(preprocessor);
     if (file->lexer.unclosed_comment) {
-        msl_preprocessor_stop(preprocessor, file->lexer.unclosed_comment, "unterminated comment");
+        msl_stop_unless_editing(preprocessor, file->lexer.unclosed_comment, "unterminated comment");
     }
     if (preprocessor->conditionals.count > file->outer_conditional_count) {
-        msl_preprocessor_stop(preprocessor, ARRAY_LAST(&preprocessor->conditionals).location,
-                              "unterminated conditional directive");
+        msl_stop_unless_editing(preprocessor, ARRAY_LAST(&preprocessor->conditionals).location,
+                                "unterminated conditional directive");
+        preprocessor->conditionals.count = file->outer_conditional_count;
     }
     msl_end_header(preprocessor);
     preprocessor->end_location = end;

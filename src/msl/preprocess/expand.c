@@ -108,7 +108,6 @@ static void give_back_arguments(struct preprocessor *preprocessor, const struct 
             ARRAY_PUSH(preprocessor->arena, &tokens, call->tokens.items[argument->first + j]);
         }
     }
-    preprocessor->has_stopped = false;
     msl_count_tokens(preprocessor, tokens.count, call->invocation);
     ARRAY_PUSH(preprocessor->arena, &preprocessor->pending, {tokens, .macro = call->macro});
 }
@@ -119,10 +118,11 @@ static bool read_arguments(struct preprocessor *preprocessor, struct macro_call 
     for (uint32_t depth = 0;;) {
         struct msl_token token = msl_read_token(preprocessor);
         if (token.kind == TOKEN_END) {
-            bool goes_on = preprocessor->options->dialect->editor && !preprocessor->has_stopped;
-            msl_preprocessor_stop(preprocessor, call->invocation, "unterminated call of macro '%s'",
-                                  call->macro->name->text);
-            if (goes_on) {
+            msl_stop_unless_editing(preprocessor, call->invocation,
+                                    arena_format(preprocessor->arena,
+                                                 "unterminated call of macro '%s'",
+                                                 call->macro->name->text));
+            if (!preprocessor->has_stopped) {
                 give_back_arguments(preprocessor, call);
             }
             return false;

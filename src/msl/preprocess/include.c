@@ -326,16 +326,12 @@ static void report_missing(struct preprocessor *preprocessor, struct header_name
         if (strncmp(name.path, apple_only_headers[i], strlen(apple_only_headers[i])) == 0) {
             diagnostics_unsupported(preprocessor->diagnostics, name.location,
                                     "Apple's header <%s> is not available", name.path);
-            preprocessor->has_stopped = true;
+            preprocessor->has_stopped = !preprocessor->options->dialect->editor;
             return;
         }
     }
-    msl_preprocessor_stop(preprocessor, name.location, "'%s' file not found", name.path);
-    struct msl_editor *editor = preprocessor->options->dialect->editor;
-    if (editor) {
-        editor->has_lost_header = true;
-        preprocessor->has_stopped = false;
-    }
+    msl_stop_unless_editing(preprocessor, name.location,
+                            arena_format(preprocessor->arena, "'%s' file not found", name.path));
 }
 
 void msl_include(struct preprocessor *preprocessor, struct header_name name,
@@ -353,6 +349,7 @@ void msl_include(struct preprocessor *preprocessor, struct header_name name,
     struct found_header found = find_header(preprocessor, name, kind);
     if (!found.embedded && !found.path) {
         report_missing(preprocessor, name);
+        msl_note_lost_header(preprocessor->options->dialect->editor);
         return;
     }
     if (found.differs_in_case) {
@@ -393,7 +390,8 @@ bool msl_read_header_name(struct preprocessor *preprocessor, source_location loc
         }
     }
     if (path.length == 0 || path.length >= PATH_MAX || token.kind == TOKEN_END) {
-        msl_preprocessor_stop(preprocessor, location, "expected \"FILENAME\" or <FILENAME>");
+        msl_stop_unless_editing(preprocessor, location, "expected \"FILENAME\" or <FILENAME>");
+        msl_note_lost_header(preprocessor->options->dialect->editor);
         return false;
     }
     name->path = text_string(&path);

@@ -1,6 +1,7 @@
 // Sets the preprocessor up, with its predefined macros, and collects what it gives out.
 #include "ir/interface/matrix_layout.h"
 #include "ir/types.h"
+#include "msl/dialect/editor.h"
 #include "msl/preprocess/preprocessor.h"
 
 #include <string.h>
@@ -52,6 +53,13 @@ void msl_preprocessor_stop(struct preprocessor *preprocessor, source_location lo
     diagnostics_report_list(preprocessor->diagnostics, DIAGNOSTIC_ERROR, location, format,
                             arguments);
     va_end(arguments);
+}
+
+void msl_stop_unless_editing(struct preprocessor *preprocessor, source_location location,
+                             const char *message) {
+    bool goes_on = preprocessor->options->dialect->editor && !preprocessor->has_stopped;
+    msl_preprocessor_stop(preprocessor, location, "%s", message);
+    preprocessor->has_stopped = !goes_on;
 }
 
 bool msl_count_tokens(struct preprocessor *preprocessor, uint32_t count, source_location location) {
@@ -147,8 +155,22 @@ static void emit_token(struct preprocessor *preprocessor, struct msl_token token
     ARRAY_PUSH(preprocessor->arena, &preprocessor->output, token);
 }
 
+static void show_macros(const struct preprocessor *preprocessor, struct msl_editor *editor) {
+    if (!editor || !editor->see_macro || editor->has_seen_macros) {
+        return;
+    }
+    editor->has_seen_macros = true;
+    ARRAY_FOR_EACH(slot, &preprocessor->macros) {
+        if (slot->macro && !slot->macro->builtin) {
+            editor->see_macro(editor, slot->macro->name->text,
+                              source_resolve(preprocessor->sources, slot->macro->location));
+        }
+    }
+}
+
 // Reads the file that was entered last, to its end.
 static void drain(struct preprocessor *preprocessor) {
+    struct msl_editor *editor = preprocessor->options->dialect->editor;
     for (;;) {
         struct msl_token token = msl_expand_token(preprocessor);
         if (token.kind == TOKEN_END) {
@@ -157,6 +179,11 @@ static void drain(struct preprocessor *preprocessor) {
         if (token.kind == TOKEN_INVALID) {
             report_invalid_token(preprocessor, &token);
             continue;
+        }
+        if (token.kind == TOKEN_SEMICOLON) {
+            msl_poll_cancellation(editor);
+        } else if (msl_is_cursor(editor, token.spelling)) {
+            show_macros(preprocessor, editor);
         }
         const struct msl_macro *macro = msl_peek_macro(preprocessor, token.spelling);
         if (token.kind == TOKEN_IDENTIFIER && macro && macro->builtin == BUILTIN_PRAGMA) {
@@ -199,6 +226,7 @@ msl_tokens msl_preprocess(const struct msl_preprocess_options *options, struct s
     }
     msl_enter_main_file(&preprocessor);
     drain(&preprocessor);
+    show_macros(&preprocessor, options->dialect->editor);
 
     if (preprocessor.has_stopped) {
         preprocessor.output.count = 0;

@@ -118,6 +118,9 @@ struct preprocessor {
 // Reports an error after which nothing more is read.
 void msl_preprocessor_stop(struct preprocessor *preprocessor, source_location location,
                            const char *format, ...) PRINTF_LIKE(3, 4);
+// The same, for a mistake that is usual while typing: for an editor, preprocessing goes on.
+void msl_stop_unless_editing(struct preprocessor *preprocessor, source_location location,
+                             const char *message);
 
 // Counts work against MSL_TOKEN_LIMIT. Returns false once the preprocessor has stopped.
 bool msl_count_tokens(struct preprocessor *preprocessor, uint32_t count, source_location location);

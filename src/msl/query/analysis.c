@@ -93,6 +93,19 @@ const written_tokens *msl_file_tokens(struct msl_analysis *analysis, struct user
     return &file->tokens;
 }
 
+struct user_file *msl_scanned_file(struct msl_analysis *analysis,
+                                   const struct source_file *source) {
+    struct user_file *file = msl_file_of_source(analysis, source);
+    file = file ? file : map_get_pointer(&analysis->library_files, source);
+    if (!file) {
+        struct arena *arena = &analysis->library->arena;
+        file = arena_copy(arena, &(struct user_file){source, source->path}, sizeof *file);
+        map_set_pointer(arena, &analysis->library_files, source, file);
+    }
+    msl_file_tokens(analysis, file);
+    return file;
+}
+
 struct msl_range msl_token_range(const struct user_file *file, const struct written_token *token) {
     return (struct msl_range){file->path, file->source, token->start, token->end};
 }

@@ -47,6 +47,7 @@ struct msl_analysis {
     struct msl_library *library;
     struct msl_checker *checker;
     ARRAY(struct user_file) files;
+    struct map library_files; // Of user_file, by source: the headers that have been looked into.
     struct map entities;
     bool is_indexed;
 };
@@ -59,6 +60,8 @@ struct msl_analysis msl_begin_analysis(const struct msl_query_unit *unit);
 struct user_file *msl_file_at_path(const struct msl_analysis *analysis, const char *path);
 struct user_file *msl_file_of_source(const struct msl_analysis *analysis,
                                      const struct source_file *source);
+// Any file, with its tokens, even one of the standard library.
+struct user_file *msl_scanned_file(struct msl_analysis *analysis, const struct source_file *source);
 const written_tokens *msl_file_tokens(struct msl_analysis *analysis, struct user_file *file);
 struct msl_range msl_token_range(const struct user_file *file, const struct written_token *token);
 // Of the token at a position, or of the one that ends there.
@@ -86,6 +89,9 @@ bool msl_is_effective(const struct written_token *token, const struct binding *b
 // The name in the #define that a token without bindings refers to, or nowhere.
 struct msl_range msl_find_macro(struct msl_analysis *analysis, const struct user_file *file,
                                 const struct written_token *token);
+// The same, for a macro of the standard library or of the flags, if it was expanded at the token.
+struct msl_range msl_find_outside_macro(struct msl_analysis *analysis, const struct user_file *file,
+                                        const struct written_token *token);
 
 // describe.c
 

@@ -131,6 +131,25 @@ static void add_attributes(struct completer *completer) {
     }
 }
 
+static void add_macros(struct completer *completer, const struct cursor_query *query) {
+    ARRAY_FOR_EACH(macro, &query->macros) {
+        struct msl_completion *item = add(completer, MSL_ITEM_MACRO, macro->name);
+        if (item) {
+            item->detail = arena_format(completer->arena, "#define %s", macro->definition);
+            item->is_from_library = macro->is_from_library;
+        }
+    }
+}
+
+// Whether the cursor is in a condition, in the body of a macro, or the like.
+static bool is_operand_of_directive(const struct cursor_query *query) {
+    const struct written_token *first = query->cursor;
+    while (!first->starts_line && first > query->tokens.items) {
+        first--;
+    }
+    return first->kind == TOKEN_HASH && query->cursor - first >= 2 && !query->cursor->defines_macro;
+}
+
 static void complete(struct cursor_query *query, struct msl_checker *checker,
                      struct msl_scope *scope, type_ref object) {
     struct completer *completer = query->result;
@@ -139,6 +158,7 @@ static void complete(struct cursor_query *query, struct msl_checker *checker,
     if (scope) {
         add_scope(completer, scope);
     } else if (!object) {
+        add_macros(completer, query);
         for (scope = checker->context.point.scope; scope; scope = scope->parent) {
             add_scope(completer, scope);
         }
@@ -160,6 +180,9 @@ msl_completions msl_query_completions(const struct msl_query_unit *unit, struct 
         add_attributes(&completer);
     } else if (query.cursor) {
         msl_compile_to_cursor(&query);
+        if (!completer.checker && is_operand_of_directive(&query)) {
+            add_macros(&completer, &query);
+        }
     }
     return completer.items;
 }

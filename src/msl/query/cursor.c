@@ -35,6 +35,18 @@ static const struct embedded_file *find_file(struct msl_editor *editor, const ch
     return file == query->original ? &query->marked : file;
 }
 
+static void see_macro(struct msl_editor *editor, const char *name,
+                      struct source_position position) {
+    struct cursor_query *query = (struct cursor_query *)editor;
+    if (position.file && strncasecmp(name, "__pewter", strlen("__pewter")) != 0) {
+        const char *text = position.file->text + msl_offset_of(position);
+        ARRAY_PUSH(query->arena, &query->macros,
+                   {arena_format(query->arena, "%s", name),
+                    arena_copy_string(query->arena, text, strcspn(text, "\\\r\n")),
+                    position.file->is_system || name[0] == '_'});
+    }
+}
+
 static void reach_cursor(struct msl_editor *editor, struct msl_checker *checker,
                          struct msl_scope *scope, type_ref object) {
     struct cursor_query *query = (struct cursor_query *)editor;
@@ -57,6 +69,7 @@ void msl_compile_to_cursor(struct cursor_query *query) {
     struct msl_editor *editor = &query->analysis.editor;
     editor->find_file = find_file;
     editor->reach_cursor = reach_cursor;
+    editor->see_macro = see_macro;
     struct msl_library *library =
         msl_library_create_for_editor(query->unit->path, &query->unit->options, editor);
     // The checker never came to the cursor, as in a function's signature that is half written.

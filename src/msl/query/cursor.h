@@ -7,6 +7,12 @@
 
 #include "msl/query/analysis.h"
 
+struct visible_macro {
+    const char *name;
+    const char *definition; // The first line of it, from the name on.
+    bool is_from_library;
+};
+
 struct cursor_query {
     struct msl_analysis analysis; // First, so that the editor's functions can find the rest.
     const struct msl_query_unit *unit;
@@ -15,6 +21,7 @@ struct cursor_query {
     struct embedded_file marked;
     written_tokens tokens;              // Of `marked`.
     const struct written_token *cursor; // NULL in a comment, a literal or an #include.
+    ARRAY(struct visible_macro) macros; // Those that are defined at the cursor.
 
     // The name is a member of `object`, or of `scope`, or is unqualified if both are NULL.
     void (*visit)(struct cursor_query *query, struct msl_checker *checker, struct msl_scope *scope,

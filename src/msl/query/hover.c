@@ -183,7 +183,7 @@ static void add_meanings(struct arena *arena, struct msl_hover *hover,
 
 static const char *describe_macro(struct msl_analysis *analysis, struct arena *arena,
                                   struct msl_range name) {
-    const written_tokens *tokens = &msl_file_of_source(analysis, name.file)->tokens;
+    const written_tokens *tokens = &msl_scanned_file(analysis, name.file)->tokens;
     const struct written_token *last = msl_token_at(tokens, name.start);
     while (last < &ARRAY_LAST(tokens) && last[1].is_in_define &&
            last->end - name.start < MACRO_TEXT_LIMIT) {
@@ -206,6 +206,7 @@ struct msl_hover msl_query_hover(struct msl_analysis *analysis, struct arena *ar
         add_meanings(arena, &hover, token, true);
     }
     struct msl_range macro = msl_find_macro(analysis, file, token);
+    macro = macro.path ? macro : msl_find_outside_macro(analysis, file, token);
     if (macro.path) {
         ARRAY_PUSH(arena, &hover.meanings, {describe_macro(analysis, arena, macro), ""});
     }

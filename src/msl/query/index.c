@@ -153,6 +153,21 @@ struct msl_range msl_find_macro(struct msl_analysis *analysis, const struct user
     return found;
 }
 
+struct msl_range msl_find_outside_macro(struct msl_analysis *analysis, const struct user_file *file,
+                                        const struct written_token *token) {
+    struct source_position body = expanded_body(analysis, file->source->start + token->start);
+    struct msl_range found = {0};
+    if (body.file) {
+        const struct user_file *other = msl_scanned_file(analysis, body.file);
+        ARRAY_FOR_EACH(name, &other->tokens) {
+            if (name->defines_macro && name->start < msl_offset_of(body)) {
+                found = msl_token_range(other, name);
+            }
+        }
+    }
+    return found;
+}
+
 static uint64_t mix(uint64_t hash, uint64_t value) {
     hash = (hash ^ value) * 0x9e3779b97f4a7c15;
     return hash ^ hash >> 32;

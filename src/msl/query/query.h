@@ -78,6 +78,7 @@ enum msl_item_kind {
     MSL_ITEM_FIELD,
     MSL_ITEM_KEYWORD,
     MSL_ITEM_ATTRIBUTE,
+    MSL_ITEM_MACRO,
 };
 
 typedef ARRAY(struct msl_outline_item) msl_outline;
@@ -121,6 +122,11 @@ struct msl_symbol {
 // Returns the range of the name at `offset`, which has no path if nothing is known of one.
 struct msl_range msl_query_symbol(struct msl_analysis *analysis, struct arena *arena,
                                   const char *path, uint32_t offset, struct msl_symbol *symbol);
+
+// Where the standard library declares the name or defines the macro at `offset`, or nowhere. The
+// path is the header's name, which is not on the disk.
+struct msl_range msl_query_library_declaration(struct msl_analysis *analysis, const char *path,
+                                               uint32_t offset);
 
 // The header that an #include at `offset` names, or NULL.
 const char *msl_query_included_file(struct msl_analysis *analysis, const char *path,

@@ -33,6 +33,13 @@ static const struct written_token *find_callee(const written_tokens *tokens, uin
         if (kind == TOKEN_SEMICOLON && depth == 0) {
             break;
         }
+        // The commas of `f<a, b>(...)` separate no arguments of the call around it.
+        const struct written_token *template_name =
+            (kind == TOKEN_GREATER || kind == TOKEN_GREATER_GREATER) && i + 1 < tokens->count &&
+                    token[1].kind == TOKEN_LEFT_PAREN && token[1].start == token->end
+                ? name_before(tokens->items, token + 1)
+                : NULL;
+        i = template_name ? template_name - tokens->items : i;
         *argument += kind == TOKEN_COMMA && depth == 0;
         depth +=
             kind == TOKEN_RIGHT_PAREN || kind == TOKEN_RIGHT_BRACKET || kind == TOKEN_RIGHT_BRACE;
@@ -88,6 +95,26 @@ static void list_overloads(struct cursor_query *query, struct msl_checker *check
     }
 }
 
+// A macro that takes arguments hides any function of its name.
+static void prefer_macro(const struct cursor_query *query, struct call_query *call) {
+    ARRAY_FOR_EACH(macro, &query->macros) {
+        const char *rest = macro->definition + strcspn(macro->definition, "( \t");
+        if (strcmp(macro->name, call->name) != 0 || *rest != '(' || !strchr(rest, ')')) {
+            continue;
+        }
+        struct msl_signature signature = {arena_copy_string(
+            query->arena, macro->definition, strchr(rest, ')') + 1 - macro->definition)};
+        while (*(rest += strspn(rest, "(, \t")) != ')') {
+            size_t length = strcspn(rest, ", \t)");
+            ARRAY_PUSH(query->arena, &signature.parameters,
+                       arena_copy_string(query->arena, rest, length));
+            rest += length;
+        }
+        call->signatures.overloads.count = 0;
+        ARRAY_PUSH(query->arena, &call->signatures.overloads, signature);
+    }
+}
+
 struct msl_signatures msl_query_signatures(const struct msl_query_unit *unit, struct arena *arena,
                                            const char *path, uint32_t offset) {
     struct call_query call = {0};
@@ -100,6 +127,7 @@ struct msl_signatures msl_query_signatures(const struct msl_query_unit *unit, st
         call.name = callee->word->text;
         msl_place_cursor(&query, path, callee->start);
         msl_compile_to_cursor(&query);
+        prefer_macro(&query, &call);
     }
     return call.signatures;
 }

@@ -63,6 +63,14 @@ static void describe_entity(struct msl_analysis *analysis, struct arena *arena,
     }
 }
 
+static const struct binding *first_effective(const struct written_token *token) {
+    const struct binding *binding = token->bindings;
+    while (binding && !msl_is_effective(token, binding)) {
+        binding = binding->next;
+    }
+    return binding;
+}
+
 struct msl_range msl_query_symbol(struct msl_analysis *analysis, struct arena *arena,
                                   const char *path, uint32_t offset, struct msl_symbol *symbol) {
     struct user_file *file = msl_file_at_path(analysis, path);
@@ -70,10 +78,7 @@ struct msl_range msl_query_symbol(struct msl_analysis *analysis, struct arena *a
     if (!token) {
         return (struct msl_range){0};
     }
-    const struct binding *binding = token->bindings;
-    while (binding && !msl_is_effective(token, binding)) {
-        binding = binding->next;
-    }
+    const struct binding *binding = first_effective(token);
     *symbol = (struct msl_symbol){
         .name = arena_format(arena, "%s", binding ? binding->entity->name : token->word->text)};
     if (binding) {
@@ -87,6 +92,23 @@ struct msl_range msl_query_symbol(struct msl_analysis *analysis, struct arena *a
     symbol->is_macro = true;
     add_declaration(arena, symbol, macro.path, macro.start, macro.end);
     return msl_token_range(file, token);
+}
+
+struct msl_range msl_query_library_declaration(struct msl_analysis *analysis, const char *path,
+                                               uint32_t offset) {
+    struct user_file *file = msl_file_at_path(analysis, path);
+    const struct written_token *token = msl_name_at(analysis, file, offset);
+    const struct binding *binding = token ? first_effective(token) : NULL;
+    struct msl_range range = {0};
+    if (binding && binding->entity->position.file) {
+        struct source_position position = binding->entity->position;
+        const struct user_file *header = msl_scanned_file(analysis, position.file);
+        const struct written_token *name = msl_token_at(&header->tokens, msl_offset_of(position));
+        range = name ? msl_token_range(header, name) : range;
+    } else if (token) {
+        range = msl_find_outside_macro(analysis, file, token);
+    }
+    return range.file && range.file->is_system ? range : (struct msl_range){0};
 }
 
 struct search {

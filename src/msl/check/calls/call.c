@@ -167,9 +167,14 @@ const char *msl_spell_operand(struct msl_checker *checker, expression_ref operan
 
 // A failed call is not reported if a candidate has a faulty signature, since that error has been
 // reported and is the likely cause.
-static bool has_faulty_candidate(const struct lookup *lookup) {
+static bool has_faulty_candidate(const struct msl_checker *checker, const struct lookup *lookup) {
     for (const struct symbol *symbol = lookup->symbol; symbol; symbol = symbol->overload) {
-        if (symbol->kind == SYMBOL_FUNCTION && symbol->function->source->has_faulty_signature) {
+        const struct msl_function *function =
+            symbol->kind == SYMBOL_FUNCTION ? symbol->function : NULL;
+        if (symbol->kind == SYMBOL_FUNCTION_TEMPLATE && checker->dialect->editor) {
+            function = symbol->template_of->source->pattern;
+        }
+        if (function && function->source->has_faulty_signature) {
             return true;
         }
     }
@@ -183,7 +188,7 @@ expression_ref msl_call_overloads(struct msl_checker *checker,
         msl_record_choice(checker, overloads, resolution.function);
         return msl_call_function(checker, resolution.function, call);
     }
-    if (has_faulty_candidate(&overloads->lookup)) {
+    if (has_faulty_candidate(checker, &overloads->lookup)) {
         return msl_error_expression(checker);
     }
     const char *arguments = msl_spell_arguments(checker, call);
