@@ -48,7 +48,12 @@ static struct layout read_type(const char **type) {
     *type += code == '@' && **type == '?';
     // Clang may add the name of a class.
     if (code == '@' && **type == '"') {
-        *type += 2 + strcspn(*type + 1, "\"");
+        const char *closing = strchr(*type + 1, '"');
+        if (!closing) {
+            ns_raise("NSInvalidArgumentException", "a type encoding has an open quote at '%s'",
+                     *type);
+        }
+        *type = closing + 1;
     }
     for (size_t i = 0; code && i < COUNT_OF(scalars); i++) {
         if (strchr(scalars[i], code)) {
