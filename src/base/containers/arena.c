@@ -11,10 +11,20 @@ enum {
 };
 
 // The leak checker sees neither a mapping that is lost nor the pointers in one that is kept.
-#ifdef __SANITIZE_ADDRESS__
+#if defined(__SANITIZE_ADDRESS__) || defined(PEWTER_FUZZING)
 #define SMALLEST_MAPPED SIZE_MAX
 #else
 #define SMALLEST_MAPPED HUGE_PAGE
+#endif
+
+// AddressSanitizer sees only whole blocks. For fuzzing it is told where each allocation ends.
+#ifdef PEWTER_FUZZING
+#include <sanitizer/asan_interface.h>
+#define RED_ZONE 16
+#else
+#define ASAN_POISON_MEMORY_REGION(address, size)
+#define ASAN_UNPOISON_MEMORY_REGION(address, size)
+#define RED_ZONE 0
 #endif
 
 struct arena_block {
@@ -52,6 +62,7 @@ static char *add_block(struct arena *arena, size_t size) {
     block->older = arena->newest;
     arena->newest = block;
     arena->bytes_reserved += size;
+    ASAN_POISON_MEMORY_REGION(block->bytes, size);
     return block->bytes;
 }
 
@@ -60,13 +71,15 @@ void *arena_allocate(struct arena *arena, size_t count, size_t size) {
     if (__builtin_mul_overflow(count, size, &total) || total > SIZE_MAX / 2) {
         memory_exhausted();
     }
-    total = align_up(MAXIMUM(total, 1), 8);
+    total = align_up(MAXIMUM(total, 1), 8) + RED_ZONE;
     size_t padding = size % 16 == 0 ? (uintptr_t)arena->next % 16 : 0;
     if (padding + total > (uintptr_t)arena->end - (uintptr_t)arena->next) {
         size_t block_size =
             CLAMP(arena->bytes_reserved, SMALLEST_BLOCK, HUGE_PAGE - sizeof(struct arena_block));
         if (total > block_size / 4) {
-            return add_block(arena, total); // Keeps the rest of the current block in use.
+            char *own = add_block(arena, total); // Keeps the rest of the current block in use.
+            ASAN_UNPOISON_MEMORY_REGION(own, count * size);
+            return own;
         }
         arena->next = add_block(arena, block_size);
         arena->end = arena->next + block_size;
@@ -74,6 +87,7 @@ void *arena_allocate(struct arena *arena, size_t count, size_t size) {
     }
     char *result = arena->next + padding;
     arena->next = result + total;
+    ASAN_UNPOISON_MEMORY_REGION(result, count * size);
     return result;
 }
 
