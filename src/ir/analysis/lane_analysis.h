@@ -1,4 +1,4 @@
-// What the files of the lane analysis share. Its users include lanes.h.
+// The internals of the lane analysis. Code outside it needs only lanes.h.
 #pragma once
 
 #include "ir/analysis/lanes.h"

@@ -1,5 +1,4 @@
-// Lists the places that msl/lower/debug/counters.c would count, so that code which never ran is
-// known.
+// Lists the sites that lower/debug/counters.c would count, so coverage can show what never ran.
 #include "msl/driver/library.h"
 #include "msl/lower/debug/debug.h"
 

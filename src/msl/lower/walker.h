@@ -1,10 +1,10 @@
 // The walk over the typed tree, which both lowers and evaluates it.
 //
-// Every value is taken apart into scalars, and a call is expanded in place unless function.c makes
-// a function of the IR for it. When lowering, the scalars are IR values. When evaluating there is
-// no shader: they are all constants, branches and loops run at once, and memory is a list of
-// objects on the host. One walk does both, so an expression cannot mean one thing at compile time
-// and another at run time.
+// Every value is taken apart into scalars, and a call is expanded in place unless calls/function.c
+// makes a function of the IR for it. When lowering, the scalars are IR values. When evaluating
+// there is no shader: they are all constants, branches and loops run at once, and memory is a list
+// of objects on the host. One walk does both, so an expression cannot mean one thing at compile
+// time and another at run time.
 #pragma once
 
 #include "ir/builder/builder.h"
@@ -127,7 +127,7 @@ struct msl_walker {
     // While counting lines in a speculated arm of `?:`, `&&` or `||`: the condition that selects
     // that arm.
     struct ir_value *arm_condition;
-    struct map summaries;     // By function. See function.c.
+    struct map summaries;     // By function. See calls/function.c.
     struct map undefined;     // Functions already reported as undefined.
     struct map constant_data; // IR variables, by their bytes.
     struct map names;         // Copies in the shader, by the address of the original.

@@ -352,7 +352,7 @@ static struct msl_value imageblock(struct msl_walker *walker, const struct msl_e
     return msl_walk_imageblock_call(walker, call);
 }
 
-// Intrinsics with no row are those of textures, and of geometry.c.
+// Intrinsics with no row are those of textures, and of stages/geometry.c.
 static const struct row rows[MSL_INTRINSIC_COUNT] = {
     [MSL_INTRINSIC_MIN] = {each_component, IR_FLOAT_MINIMUM, IR_MINIMUM_SIGNED,
                            IR_MINIMUM_UNSIGNED},
