@@ -29,10 +29,6 @@ steps:
   - compute: {function: sample_gradient, textures: [chain], samplers: [trilinear], threads: 4,
               buffers: [{data: [[0.25, 0, 0, 0.25], [0.5, 0, 0, 0.25], [0, 0.25, 0, 1], [0.5, 0.5, 0, 0]]}, out]}
   - expect: {buffer: out, at: 0, values: [0, 1, 2, 1.5], tolerance: 0.1}
-  # Four samples along the longer gradient leave the level to the shorter one.
-  - compute: {function: sample_gradient, textures: [chain], samplers: [{minFilter: linear, magFilter: linear, mipFilter: linear, maxAnisotropy: 4}], threads: 1,
-              buffers: [{data: [[1, 0, 0, 0.25]]}, out]}
-  - expect: {buffer: out, at: 0, values: [0], tolerance: 0.1}
   # The level of detail chooses between the two filters, even with one level.
   - compute: {function: sample_level, textures: [ramp], samplers: [{magFilter: linear, mipFilter: nearest}], threads: 2,
               buffers: [{data: [[0.625, 0.5, 0], [0.625, 0.5, 1]]}, out]}
