@@ -154,7 +154,7 @@ SIMD_INLINE void sum_bytes(size_t size, const struct bilinear_input *input, uint
                            simd_float sums[4]) {
     simd_uint top = (simd_uint)input->rows[0].pieces[0];
     simd_uint bottom = (simd_uint)input->rows[1].pieces[0];
-    simd_int corners[4];
+    simd_int corners[4] = {0};
     if (size == 1) {
         corners[0] = (simd_int)(top | bottom << 16);
     } else if (size == 2) { // These two have the corners column by column.

@@ -4,6 +4,9 @@
 
 #include <expat.h>
 
+// The newest Expat deprecates XML_GetCurrentLineNumber for a function that older ones lack.
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+
 // clang-format off
 #define EXPAT_FUNCTIONS(X) \
     X(XML_ParserCreate) X(XML_ParserFree) X(XML_SetUserData) X(XML_SetElementHandler) X(XML_Parse) \

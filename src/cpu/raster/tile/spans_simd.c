@@ -359,7 +359,7 @@ SIMD_INLINE void cover_strips(struct raster_spans *spans, struct strips *strips,
                               const struct outline *outline, uint32_t first, bool has_sides,
                               uint32_t sample_count) {
     simd_int names = simd_widen_shorts(&strips->names[first]);
-    struct interval intervals[RASTER_MAX_SAMPLES][2];
+    struct interval intervals[RASTER_MAX_SAMPLES][2] = {0};
     find_intervals(intervals, outline, names, has_sides, sample_count);
     struct interval columns = enclose(intervals, sample_count);
     uint32_t mask = first * SPANS_ACROSS * sample_count;
