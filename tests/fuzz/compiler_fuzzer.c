@@ -1,49 +1,46 @@
-// Source text through the whole front end to SPIR-V. What is accepted must give valid IR and
-// SPIR-V.
+// Source text through the public API to SPIR-V, which must be valid. Lowering validates the IR, and
+// reports a fault in it as an internal error.
 #include "fuzzer.h"
-#include "msl/msl.h"
-#include "vulkan/spirv/spirv.h"
+#include <pewter/pewter.h>
 #include <spirv-tools/libspirv.h>
 
-static void translate(const struct ir_shader *shader) {
+static void validate(const pw_data *module) {
+    spv_context context = spvContextCreate(SPV_ENV_VULKAN_1_3);
+    spv_diagnostic diagnostic = NULL;
+    spvValidateBinary(context, pw_data_bytes(module), pw_data_size(module) / 4, &diagnostic);
+    require(!diagnostic, diagnostic ? diagnostic->error : "");
+    spvContextDestroy(context);
+}
+
+static void translate(pw_library *library, const char *name) {
     pw_error error = {0};
-    require(ir_validate(shader, &error), error.message);
-    struct arena arena = {0};
-    struct spirv_module module;
-    if (spirv_emit(&arena, shader, &(struct spirv_options){.features = SPIRV_FEATURE_ALL}, &module,
-                   &error)) {
-        spv_context context = spvContextCreate(SPV_ENV_VULKAN_1_3);
-        spv_diagnostic diagnostic = NULL;
-        spvValidateBinary(context, module.code, module.size / 4, &diagnostic);
-        require(!diagnostic, diagnostic ? diagnostic->error : "");
-        spvContextDestroy(context);
+    if (!pw_library_reflect_function(library, name, &error)) {
+        require_clean_refusal(&error);
+    }
+    const pw_function_descriptor descriptor = {.name = name, .leaves_constants_open = true};
+    pw_function *function = pw_function_create_specialized(library, &descriptor, &error);
+    pw_data *module =
+        function ? pw_function_translate(function, PW_TRANSLATION_SPIRV, &error) : NULL;
+    if (module) {
+        validate(module);
     } else {
         require_clean_refusal(&error);
     }
-    arena_release(&arena);
+    pw_release(module);
+    pw_release(function);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     pw_error error = {0};
-    struct msl_source source = {"input.metal", (const char *)data, size};
-    struct msl_library *library =
-        msl_library_create(&source, 1, &(struct msl_options){0}, NULL, &error);
-    if (!library) {
+    char *text = strndup((const char *)data, size);
+    pw_library *library = pw_library_create_with_source(text, &error);
+    if (!library || !pw_library_check(library, &error)) {
         require_clean_refusal(&error);
-        return 0;
     }
-    msl_library_check(library, NULL, &error);
-    for (size_t i = 0; i < msl_entry_point_count(library); i++) {
-        struct msl_specialization specialization = {.constants_at_run_time = true};
-        msl_reflect_entry_point(library, i, NULL, &error);
-        struct ir_shader *shader = msl_lower_entry_point(library, i, &specialization, NULL, &error);
-        if (shader) {
-            translate(shader);
-            ir_shader_destroy(shader);
-        } else {
-            require_clean_refusal(&error);
-        }
+    for (size_t i = 0; library && i < pw_library_function_count(library); i++) {
+        translate(library, pw_library_function_name(library, i));
     }
-    msl_library_destroy(library);
+    pw_release(library);
+    free(text);
     return 0;
 }

@@ -61,6 +61,11 @@ def shaders() -> Iterator[bytes]:
             yield source.encode()
 
 
+def shaders_without_headers() -> Iterator[bytes]:
+    """For a target that has no precompiled headers, and would spend its time on the standard library."""
+    return (re.sub(rb"(?m)^ *#(include|import) *<.*", b"", source) for source in shaders())
+
+
 def jobs() -> Iterator[bytes]:
     """Without their comments, since the target passes over any job with a slash."""
     return (re.sub(rb"(?m)(^ *# |// ).*", b"", job) for job in texts("yaml"))
@@ -110,7 +115,7 @@ def mesh_files() -> list[bytes]:
 
 # Where each target's parser is, and its seeds beyond its cases.
 TARGETS: dict[str, tuple[str, Callable[[], Iterable[bytes]]]] = {
-    "preprocessor": ("src/msl/preprocess src/msl/parse", shaders),
+    "preprocessor": ("src/msl/preprocess src/msl/parse", shaders_without_headers),
     "compiler": ("src/msl", shaders),
     "cpu_codegen": ("src/msl", shaders),
     "recovery": ("src/msl", shaders),
