@@ -30,19 +30,28 @@ test:
 	ctest --preset $(PRESET) --parallel $(JOBS)
 
 # Options go in BENCH, as in: make bench BENCH="--threads 1 fill"
+# bench/README.md says which figures of the manual each program measures.
 bench:
 	@scripts/install-packages build test
 	$(MAKE) all PRESET=default $(WITH_TESTS)
 	build/bench/bench --json build/bench.json $(BENCH)
+ifneq ($(filter --gpu,$(BENCH)),)
+	build/bench/gpu_costs
+	PEWTER_DEVICE=vulkan build/bench/gpu_calls
+	/usr/bin/python3 -B bench/gpu_matrix.py build/pewter
+else
+	/usr/bin/python3 -B bench/scenes.py build/pewter
 	build/bench/matrix
 	build/bench/pixel_formats
 	build/bench/rays
 	build/bench/calls
 	build/bench/api_calls
 	/usr/bin/python3 -B bench/commands.py build/pewter
+	/usr/bin/python3 -B bench/editing.py build/pewter
 	cmake --build build --target swift_calls
 	PEWTER_LIBRARY_DIR=build PYTHONPATH=python /usr/bin/python3 -B bench/kernels/race.py
 	PEWTER_LIBRARY_DIR=build PYTHONPATH=python /usr/bin/python3 -B bench/kernels/validation.py
+endif
 
 lint:
 	@scripts/install-packages build test lint

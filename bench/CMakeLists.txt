@@ -59,11 +59,12 @@ if(PEWTER_CPU)
     add_test(NAME bench/patches_agree_with_lavapipe COMMAND bench --pictures patches)
 endif()
 
-# The kernels' results are checked against the peers that are installed.
+# The kernels' results are checked against the peers that are installed. Lavapipe is left out, since
+# it runs Pewter's own translation.
 include(${PROJECT_SOURCE_DIR}/cmake/PythonTests.cmake)
 if(PEWTER_CPU AND PEWTER_LLVM AND NOT CMAKE_C_FLAGS_DEBUG MATCHES -fsanitize)
     add_test(NAME bench/kernels_agree_with_peers
-             COMMAND ${PEWTER_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/kernels/race.py --rounds 0)
+             COMMAND ${PEWTER_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/kernels/race.py --rounds 0 --without lavapipe)
     set_tests_properties(bench/kernels_agree_with_peers PROPERTIES TIMEOUT 600 ENVIRONMENT
         "PEWTER_LIBRARY_DIR=${PROJECT_BINARY_DIR};PYTHONPATH=${PROJECT_SOURCE_DIR}/python;PEWTER_CACHE=off")
 endif()

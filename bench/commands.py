@@ -1,8 +1,10 @@
-"""Times each command, and the Python package, at two sizes: commands.py PEWTER [WORD...]
+"""Times whole processes, and prints the manual's tables of them.
 
-It shows what grows faster than its input. Words choose the rows whose names contain them.
+The table `commands` has each command, and the Python package, at two sizes, to show what grows faster
+than its input. The others are `compiling`, `starting` and `pictures`.
 """
 
+import argparse
 import json
 import multiprocessing
 import os
@@ -12,6 +14,9 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
+
+BENCH = Path(__file__).resolve().parent
+sys.path.append(str(BENCH / "kernels"))
 
 ROUNDS = 2
 GROWTH = 10
@@ -62,6 +67,29 @@ def statements(count: int) -> None:
     lines = repeat("if (p[# % 4] > #) p[1] += 1;\n", count)
     shader(f"kernel void k0(device float *p) {{\n{lines}}}")
     job([COMPUTE], source=None, library="in.metal")
+
+
+def long_kernel(line: str, function: str = "") -> Callable[[int], None]:
+    """A kernel that repeats a line, with a function of its own for each if `function` is given."""
+    def write(count: int) -> None:
+        shader(f"float wave(float x) {{ return sin(x) * 0.5 + x; }}\n{repeat(function, count)}"
+               "kernel void k0(device float *p, uint i [[thread_position_in_grid]]) {\n"
+               f"float x = p[i];\n{repeat(line + chr(10), count)}p[i] = x;\n}}")
+        job([COMPUTE], source=None, library="in.metal")
+
+    return write
+
+
+def ordinary_kernel(name: str) -> Callable[[int], None]:
+    """One threadgroup of a kernel of race.py, with all of its inputs."""
+    def write(_: int) -> None:
+        import workloads
+        from timed_jobs import write_job
+
+        workload = workloads.make(name)
+        write_job(workloads.as_job(name, workload._replace(grid=workload.threadgroup)), Path())
+
+    return write
 
 
 def jobs(count: int) -> None:
@@ -185,21 +213,56 @@ ROWS = [
         "k(list(range(n)), threads=1)"), "$python in.py"),
 ]
 
+CODEGEN = "PEWTER_TIER=compile pewter check --codegen in.metal --function k0"
+COMPILING = [Row("", unit, size, long_kernel(*patterns), CODEGEN) for unit, size, patterns in [
+    ("lines of arithmetic, each with its own constant", 1000, ["x = x * x + #.5;"]),
+    ("calls of a small function with a sine", 100, ["x = wave(x + #);"]),
+    ("functions, each called once", 500, ["x = f#(x);", "float f#(float x) { return x * x + #.5; }\n"]),
+    ("loops", 125, ["while (x > #) x = x * 0.5 - 1;"]),
+    ("branches, each with a store", 75, ["if (p[i + #] > x) p[i + # + 1] = x;"]),
+    ("loads", 150, ["x += p[i * 3 + #];"]),
+]]
+
+RUN = "pewter run job.json"
+BRANCH_AND_LOOP = long_kernel("if (x > #) { for (uint j = 0; j < i; j++) x = x * 0.5 + j; }")
+STARTING = [
+    Row("One threadgroup of a trivial kernel", "", 1, dispatches, RUN),
+    *(Row(f"The same for {name}, with its inputs", "", 1, ordinary_kernel(name), RUN)
+      for name in ("saxpy", "sha256", "bvh", "matmul_4x4")),
+    Row("The same for 300 lines, each with a branch and a loop", "", 300, BRANCH_AND_LOOP, RUN),
+    Row("The same for 3,000 lines", "", 3000, BRANCH_AND_LOOP, RUN),
+    Row("The same for 3,000 lines, without validation", "", 3000, BRANCH_AND_LOOP, f"{RUN} --no-validate"),
+    Row("`pewter check` on the workload `march`", "", 1, kernels, 'pewter check "$bench/metal/march.metal"'),
+    Row("`glslangValidator -V` on its GLSL", "", 1, kernels, 'glslangValidator -V "$bench/glsl/march.frag"'),
+]
+
+# The first run fills the cache for the others.
+POST = "env -u PEWTER_CACHE XDG_CACHE_HOME=\"$PWD\" pewter post in.jpg -o out.jpg --threads 2"
+PILLOW = "$python -c 'from PIL import Image, JpegImagePlugin; {}'"
+PICTURES = [
+    Row("`post` on a 4000x3000 JPEG", "", 12000, photograph, POST),
+    Row("`post --exposure 1` on it", "", 12000, photograph, f"{POST} --exposure 1"),
+    Row("Pillow on it", "", 12000, photograph,
+        PILLOW.format('Image.open("in.jpg").save("out.jpg", quality=95)')),
+    Row("Pillow's start alone, to subtract from that", "", 1, kernels, PILLOW.format("")),
+    Row("`render --size 1920x1080`", "", 1, kernels, "pewter render -o out.png --size 1920x1080 --threads 2"),
+]
+
 
 def write_input(row: Row, size: int, folder: str) -> None:
     os.chdir(folder)
     row.write_input(size)
 
 
-def measure(row: Row, size: int) -> tuple[float, float]:
-    """The least CPU time in milliseconds, and that run's peak memory in megabytes."""
+def measure(row: Row, size: int, rounds: int = ROUNDS) -> list[tuple[float, float]]:
+    """Each run's CPU time in milliseconds and peak memory in megabytes, with the fastest run first."""
     costs = []
     with tempfile.TemporaryDirectory() as folder:
         # A child's peak includes this process's, so the inputs are made in another.
         writer = multiprocessing.Process(target=write_input, args=(row, size, folder))
         writer.start()
         writer.join()
-        for _ in range(ROUNDS):
+        for _ in range(rounds):
             with tempfile.TemporaryFile() as output:
                 process = subprocess.Popen(row.command, shell=True, cwd=folder, stdout=output, stderr=output)
                 _, status, usage = os.wait4(process.pid, 0)
@@ -208,25 +271,59 @@ def measure(row: Row, size: int) -> tuple[float, float]:
                     output.seek(0)
                     sys.exit(f"{row.command} ended with {process.returncode}:\n{output.read(2000).decode()}")
             costs.append(((usage.ru_utime + usage.ru_stime) * 1000, usage.ru_maxrss / 1024))
-    return min(costs)
+    return sorted(costs)
+
+
+def growth(row: Row) -> str:
+    (small, _), (large, megabytes) = measure(row, row.size)[0], measure(row, row.size * GROWTH)[0]
+    size = f"{row.size:,} {row.unit}" if row.unit else ""
+    return f"{row.name} | {size} | {small:.0f} | {large:.0f} | {megabytes:.0f}"
+
+
+def seconds_at_two_sizes(row: Row) -> str:
+    small, large = (measure(row, size)[0][0] / 1000 for size in (row.size, row.size * GROWTH))
+    return f"{row.size:,} and {row.size * GROWTH:,} {row.unit} | {small:.2f} and {large:.2f}"
+
+
+def median_of_five(row: Row) -> str:
+    milliseconds, megabytes = measure(row, row.size, 5)[2]
+    return f"{row.name} | {milliseconds:.0f} | {megabytes:.0f}"
+
+
+TABLES = {
+    "commands": (f"Command | n | ms at n | ms at {GROWTH}n | MB at {GROWTH}n", ROWS, growth),
+    "compiling": ("Kernel | Seconds", COMPILING, seconds_at_two_sizes),
+    "starting": ("Process | ms | MB", STARTING, median_of_five),
+    "pictures": ("Process | ms | MB", PICTURES, median_of_five),
+}
 
 
 def main() -> None:
-    folder = Path(sys.argv[1]).resolve().parent
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("pewter", type=Path)
+    parser.add_argument("words", nargs="*", default=[""],
+                        help="choose a table by its name, or the rows whose names contain a word")
+    options = parser.parse_args()
+    folder = options.pewter.resolve().parent
     os.environ.update(
         PATH=f"{folder}:{os.environ['PATH']}",
         PEWTER_LIBRARY_DIR=str(folder),
-        PYTHONPATH=str(Path(__file__).resolve().parent.parent / "python"),
+        PYTHONPATH=str(BENCH.parent / "python"),
         PYTHONDONTWRITEBYTECODE="1",
         PEWTER_CACHE="off",
         python=sys.executable,
+        bench=str(BENCH),
     )
-    print(f"| Command | n | ms at n | ms at {GROWTH}n | MB at {GROWTH}n |\n|---|---|---|---|---|")
-    for row in ROWS:
-        if len(sys.argv) == 2 or any(word in f"{row.name} {row.unit}" for word in sys.argv[2:]):
-            (small, _), (large, megabytes) = measure(row, row.size), measure(row, row.size * GROWTH)
-            size = f"{row.size:,} {row.unit}" if row.unit else ""
-            print(f"| {row.name} | {size} | {small:.0f} | {large:.0f} | {megabytes:.0f} |", flush=True)
+    chosen = {table: [row for row in rows
+                      if any(word == table or word in f"{row.name} {row.unit}" for word in options.words)]
+              for table, (_, rows, _) in TABLES.items()}
+    if not any(chosen.values()):
+        parser.error("no table or row matches")
+    for table, (heading, _, cells) in TABLES.items():
+        if chosen[table]:
+            print(f"\n| {heading} |\n|---{'|---' * heading.count('|')}|")
+        for row in chosen[table]:
+            print(f"| {cells(row)} |", flush=True)
 
 
 if __name__ == "__main__":

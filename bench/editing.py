@@ -1,13 +1,16 @@
 """Types into shaders through `pewter lsp`, and prints the server's CPU time from each keystroke to
 its diagnostics, and its resident memory.
 
-    python3 bench/editing.py build/pewter FILE.metal... [--edits 200]
+    python3 bench/editing.py build/pewter [FILE.metal...] [--edits 200]
+
+Without files it uses the benchmark's kernels, in one file, and then with many instances of a template.
 """
 import argparse
 import itertools
 import re
 import statistics
 import sys
+import tempfile
 import time
 from pathlib import Path
 
@@ -16,6 +19,26 @@ from lsp_client import Client  # noqa: E402
 
 # Most of its beginnings are syntax errors, and some leave a bracket open.
 TYPED = " if (true) { float typed = float(1) * 2; }"
+
+# Libraries for machine learning make most of their kernels in this way.
+TEMPLATE = """
+template <typename T, int N> kernel void row_sum(device T *p, uint i [[thread_position_in_grid]]) {
+    float sum = 0;
+    for (int j = 0; j < N; j++) sum += exp(float(p[i * N + j]));
+    p[i * N] = T(log(simd_sum(sum)));
+}
+#define INSTANCE(T, N) template [[host_name("row_sum_" #T #N)]] kernel void row_sum<T, N>(device T *, uint);
+"""
+
+
+def write_shaders(folder: Path) -> list[Path]:
+    sources = sorted(Path(__file__).parent.glob("kernels/sources/*.metal"))
+    kernels = "#include <metal_stdlib>\n" + "".join(
+        f"namespace in_{path.stem} {{\n{path.read_text()}}}\n" for path in sources)
+    instances = "".join(f"INSTANCE({name}, {n + 1})\n" for name in ("float", "half") for n in range(250))
+    (folder / "kernels.metal").write_text(kernels)
+    (folder / "templates.metal").write_text(f"{kernels}using namespace metal;{TEMPLATE}{instances}")
+    return sorted(folder.iterdir())
 
 
 def cpu_milliseconds(process: int) -> float:
@@ -48,16 +71,19 @@ def measure(program: Path, path: Path, edits: int) -> None:
         memory.append(resident_megabytes(process))
     client.close()
     tenth = max(edits // 10, 1)
-    print(f"{path.name}: {text.count(chr(10))} lines, {errors} errors; opening {first:.1f} ms; a keystroke "
-          f"{statistics.median(times):.1f} ms (median), {max(times):.1f} ms (worst); at most "
-          f"{max(memory[:tenth]):.1f} MB in the first tenth, {max(memory[-tenth:]):.1f} MB in the last")
+    figures = statistics.median(times), max(times), first, max(memory[:tenth]), max(memory[-tenth:])
+    print(f"| `{path.name}`{f', with {errors} errors' if errors else ''} | {text.count(chr(10)):,} | "
+          + " | ".join(f"{figure:.0f}" for figure in figures) + " |", flush=True)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("program", type=Path)
-    parser.add_argument("files", type=Path, nargs="+")
+    parser.add_argument("files", type=Path, nargs="*")
     parser.add_argument("--edits", type=int, default=200)
-    arguments = parser.parse_args()
-    for file in arguments.files:
-        measure(arguments.program, file.resolve(), arguments.edits)
+    arguments = parser.parse_intermixed_args()
+    print("| Shader | Lines | Median, ms | Worst, ms | Opening it, ms | MB in the first tenth | In the last |"
+          f"\n{'|---' * 7}|")
+    with tempfile.TemporaryDirectory() as temporary:
+        for file in arguments.files or write_shaders(Path(temporary)):
+            measure(arguments.program.resolve(), file.resolve(), arguments.edits)

@@ -1,10 +1,11 @@
-"""Pewter's two engines, PoCL and native code, each on one thread."""
+"""Pewter's two engines, PoCL, lavapipe and native code, each on one thread."""
 
 import ctypes
 import functools
 import os
 import shutil
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 from typing import Any, Callable, NamedTuple
@@ -12,14 +13,16 @@ from typing import Any, Callable, NamedTuple
 import numpy as np
 
 import pewter
-from workloads import Array, Workload
+from workloads import SOURCES, Array, Workload, as_job
 
-SOURCES = Path(__file__).parent / "sources"
+sys.path.append(str(Path(__file__).resolve().parents[1]))
+from timed_jobs import Runner, Unsupported, lavapipes  # noqa: E402
 
 
 class Contender(NamedTuple):
     runs: list[Callable[[], object]]  # Ways to do the work once, of which the fastest counts.
     output: Callable[[], Array]
+    time: Callable[[], float] | None = None  # In place of `runs`, if another process does the work.
 
 
 def _own_arguments(workload: Workload) -> tuple[list[Any], Array]:
@@ -43,6 +46,19 @@ def on_pewter(name: str, workload: Workload, tier: str, validate: bool = False) 
     return Contender(
         [lambda: kernel(*plain, threads=workload.grid, threads_per_threadgroup=workload.threadgroup)],
         lambda: output)
+
+
+def on_lavapipe(name: str, workload: Workload) -> Contender | None:
+    """Conda's lavapipe, or else the system's. A job keeps its buffers on the device, as PoCL does."""
+    manifests = list(lavapipes().values())
+    if not manifests:
+        return None
+    runner = Runner(os.path.join(os.environ.get("PEWTER_LIBRARY_DIR", ""), "pewter"), "vulkan", manifests[-1])
+    try:
+        output = runner.first_result(as_job(name, workload))
+    except Unsupported:
+        return None
+    return Contender([], lambda: output, runner.shortest_run)
 
 
 def on_native_code(name: str, workload: Workload) -> Contender | None:

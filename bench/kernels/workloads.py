@@ -1,11 +1,13 @@
 """The inputs and sizes of each kernel in sources/."""
 
+from pathlib import Path
 from typing import Any, Callable, NamedTuple
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 Array = NDArray[Any]
+SOURCES = Path(__file__).parent / "sources"
 MILLION = 1 << 20
 MISSED = 1000  # The distance of a ray that hits nothing.
 
@@ -150,6 +152,19 @@ def make(name: str) -> Workload:
 def one_small_call() -> Workload:
     """saxpy on so few values that only the cost of the call is left."""
     return linear(64, 64, floats(64), floats(64), zeros(64), np.float32(2.5), np.uint32(64))
+
+
+def as_job(name: str, workload: Workload) -> dict[str, Any]:
+    """The same dispatch for timed_jobs.py. Its output is the buffer `out`."""
+    arrays = [index for index, value in enumerate(workload.arguments) if value.ndim]
+    names = {index: f"input{index}" for index in arrays} | {arrays[-1]: "out"}
+    types = {"f": "float", "u": "uint", "i": "int"}
+    bindings = {index: names.get(index) or {"type": types[value.dtype.kind], "data": [value.item()]}
+                for index, value in enumerate(workload.arguments)}
+    return {"source": (SOURCES / f"{name}.metal").read_text(),
+            "buffers": {names[index]: {"file": workload.arguments[index]} for index in arrays},
+            "steps": [{"compute": {"function": name, "buffers": bindings, "threads": workload.grid,
+                                   "threadsPerThreadgroup": workload.threadgroup}}]}
 
 
 def agree(name: str, ours: Array, theirs: Array) -> bool:
