@@ -7,14 +7,16 @@
 #include "vulkan/driver/drivers.h"
 #include "vulkan/driver/gate.h"
 #include "vulkan/driver/limits.h"
+#include "vulkan/pipelines/simd_width.h"
 #include "vulkan/pipelines/translate.h"
 #include "vulkan/resources/texture.h"
 #include <string.h>
 
-static uint32_t shader_features(const pw_device *common, enum ir_stage stage) {
+static uint32_t shader_features(const pw_device *common, const struct ir_shader *shader) {
     const struct vulkan_device *device = common->native;
-    return vulkan_shader_features(&device->capabilities, stage,
-                                  common->options.allows_any_simd_width);
+    bool takes_any_width =
+        common->options.allows_any_simd_width && vulkan_takes_any_simd_width(shader);
+    return vulkan_shader_features(&device->capabilities, shader->stage, takes_any_width);
 }
 
 const struct vulkan_accesses *vulkan_accesses_of(struct vulkan_pipeline *pipeline,
@@ -179,10 +181,10 @@ static bool create_layout(struct vulkan_recorder *recorder, struct vulkan_varian
         "lay out a pipeline", recorder->error);
 }
 
-static void add_device_options(const struct vulkan_recorder *recorder, enum ir_stage stage,
-                               struct spirv_options *options) {
+static void add_device_options(const struct vulkan_recorder *recorder,
+                               const struct ir_shader *shader, struct spirv_options *options) {
     const struct vulkan_device *device = recorder->device;
-    options->features = shader_features(device->common, stage);
+    options->features = shader_features(device->common, shader);
     options->checks_bounds = device->common->options.shader_validation;
     options->buffer_search_steps = recorder->buffer_table.search_steps;
     options->bindless_textures = recorder->bindless.descriptions.items;
@@ -229,7 +231,7 @@ bool vulkan_add_stage(struct vulkan_recorder *recorder, struct vulkan_pipeline *
                       struct vulkan_variant *variant, uint32_t stage_total,
                       const struct ir_shader *shader, struct spirv_options options) {
     struct vulkan_device *device = recorder->device;
-    add_device_options(recorder, shader->stage, &options);
+    add_device_options(recorder, shader, &options);
     vulkan_adapt_shader(device, &options);
     options.descriptor_set = variant->stage_count;
     options.array_set = stage_total + variant->stage_count;
@@ -347,7 +349,7 @@ static void translate_and_discard(void *context) {
 
 // Formats are not known yet, so a device that needs them is not refused here.
 bool vulkan_check_shader(pw_device *common, struct ir_shader *shader, pw_error *error) {
-    uint32_t features = shader_features(common, shader->stage) | SPIRV_FEATURE_READ_WITHOUT_FORMAT |
+    uint32_t features = shader_features(common, shader) | SPIRV_FEATURE_READ_WITHOUT_FORMAT |
                         SPIRV_FEATURE_WRITE_WITHOUT_FORMAT;
     struct check check = {shader, {features}, error};
     bool has_finished = memory_guard(translate_and_discard, &check) || error_out_of_memory(error);

@@ -71,3 +71,43 @@ def test_the_built_in_scene_and_the_post_chain() -> None:
     reference, picture = (np.load(f"{device}.npy")[..., :3] ** (1 / 2.2) for device in ("cpu", "vulkan"))
     assert reference.std() > 0.1
     assert -10 * np.log10(np.mean((picture - reference) ** 2)) > 35
+
+
+def any_width_job(body: str, expected: list[float]) -> list[str]:
+    """The arguments that run one SIMD-group over `from`, which holds 0 to 63."""
+    source = f"""#include <metal_stdlib>
+    using namespace metal;
+    kernel void k(device float *from, device float *to, uint i [[thread_position_in_grid]],
+                  uint lane [[thread_index_in_simdgroup]]) {{ {body} }}"""
+    Path("job.json").write_text(json.dumps({
+        "source": source,
+        "buffers": {"from": {"data": list(range(64))}, "to": {"count": len(expected)}},
+        "steps": [{"compute": {"function": "k", "buffers": {"0": "from", "1": "to"},
+                               "threads": [32], "threadsPerThreadgroup": [32]}},
+                  {"expect": {"buffer": "to", "values": expected}}]}))
+    return ["run", "job.json", "--device", "vulkan", "--any-simd-width"]
+
+
+COPY_MATRIX = "simdgroup_float8x8 m; simdgroup_load(m, from); {} simdgroup_store(m, to);"
+
+
+@pytest.mark.parametrize("body, expected", [
+    ("to[i] = simd_shuffle_xor(from[i], 1);", [i ^ 1 for i in range(32)]),
+    ("to[i] = lane;", list(range(32))),
+    (COPY_MATRIX.format(""), list(range(64))),
+])
+def test_any_simd_width_runs_what_does_not_depend_on_it(body: str, expected: list[float]) -> None:
+    pewter(*any_width_job(body, expected))
+
+
+@pytest.mark.parametrize("use", ["m = m * simdgroup_float8x8(1);",
+                                 "simdgroup_barrier(mem_flags::mem_none);"])
+def test_any_simd_width_does_not_extend_to_matrices(use: str) -> None:
+    arguments = any_width_job(COPY_MATRIX.format(use), list(range(64)))
+    assert "lacks subgroups of 32 threads" in pewter(*arguments, status=3)
+
+
+def test_any_simd_width_does_not_extend_to_tensors() -> None:
+    jobs = Path(__file__).parents[2] / "jobs/tensors"
+    output = pewter("run", str(jobs), "--device", "vulkan", "--any-simd-width", status=3)
+    assert " 0 failed" in output, output
