@@ -5,6 +5,7 @@
 #include "unit.h"
 #include "vulkan/spirv/spirv.h"
 #include <spirv-tools/libspirv.h>
+#include <spirv/unified1/spirv.h>
 #include <string.h>
 
 static struct arena arena;
@@ -27,6 +28,59 @@ static struct ir_shader *lower(struct msl_library *library, size_t entry_point) 
     return shader;
 }
 
+// From SPV_KHR_cooperative_matrix, which is newer than some of the headers that Pewter builds with.
+enum {
+    KHR_MATRIX_CAPABILITY = 6022,
+    KHR_MATRIX_TYPE = 4456,
+    KHR_MATRIX_PRODUCT = 4459,
+    HEADER_WORDS = 5,
+};
+
+static uint32_t count_opcode(const struct spirv_module *module, uint32_t opcode) {
+    uint32_t count = 0;
+    for (size_t at = HEADER_WORDS; at < module->size / 4;
+         at += module->code[at] >> SpvWordCountShift) {
+        count += (module->code[at] & SpvOpCodeMask) == opcode;
+    }
+    return count;
+}
+
+static bool knows_khr_matrices(spv_context context) {
+    static const char text[] = "OpCapability CooperativeMatrixKHR";
+    spv_binary binary = NULL;
+    bool knows = spvTextToBinary(context, text, strlen(text), &binary, NULL) == SPV_SUCCESS;
+    spvBinaryDestroy(binary);
+    return knows;
+}
+
+// An older validator knows SPV_NV_cooperative_matrix, which differs only in its numbers and in that
+// a type does not say which operand it is for. So all but that can be validated.
+static struct spirv_module with_nvidia_matrices(struct spirv_module module) {
+    static const char khr_name[] = "SPV_KHR_cooperative_matrix";
+    static const char nv_name[sizeof khr_name] = "SPV_NV_cooperative_matrix";
+    uint32_t *code = arena_copy(&arena, module.code, module.size);
+    uint32_t *end = code + HEADER_WORDS;
+    for (size_t at = HEADER_WORDS; at < module.size / 4;
+         at += module.code[at] >> SpvWordCountShift) {
+        uint32_t opcode = module.code[at] & SpvOpCodeMask;
+        uint32_t length = module.code[at] >> SpvWordCountShift;
+        memcpy(end, module.code + at, length * sizeof *end);
+        if (opcode == SpvOpCapability && end[1] == KHR_MATRIX_CAPABILITY) {
+            end[1] = SpvCapabilityCooperativeMatrixNV;
+        } else if (opcode == SpvOpExtension && strcmp((char *)(end + 1), khr_name) == 0) {
+            memcpy(end + 1, nv_name, sizeof nv_name);
+        } else if (opcode == KHR_MATRIX_TYPE) {
+            opcode = SpvOpTypeCooperativeMatrixNV;
+            length--;
+        } else if (opcode == KHR_MATRIX_PRODUCT) {
+            opcode = SpvOpCooperativeMatrixMulAddNV;
+        }
+        *end = length << SpvWordCountShift | opcode;
+        end += length;
+    }
+    return (struct spirv_module){code, (end - code) * sizeof *code};
+}
+
 static struct spirv_module emit_valid(const struct ir_shader *shader,
                                       const struct spirv_options *options) {
     struct spirv_module module;
@@ -36,25 +90,32 @@ static struct spirv_module emit_valid(const struct ir_shader *shader,
     }
     spv_context context = spvContextCreate(SPV_ENV_VULKAN_1_3);
     spv_diagnostic diagnostic = NULL;
-    if (spvValidateBinary(context, module.code, module.size / 4, &diagnostic) != SPV_SUCCESS) {
+    struct spirv_module known = knows_khr_matrices(context) ? module : with_nvidia_matrices(module);
+    if (spvValidateBinary(context, known.code, known.size / 4, &diagnostic) != SPV_SUCCESS) {
         fail_msg("%s: %s", shader->name, diagnostic->error);
     }
     spvContextDestroy(context);
     return module;
 }
 
+static struct spirv_options nvidia_options(bool has_tile_products, bool checks_bounds) {
+    return (struct spirv_options){.features = SPIRV_FEATURE_ALL,
+                                  .rounds_halves_to_even = true,
+                                  .keeps_denormals = true,
+                                  .flushes_arithmetic = true,
+                                  .threadgroup_size = {64, 1, 1},
+                                  .local_size = {64, 1, 1},
+                                  .aliases_threadgroup_memory = true,
+                                  .checks_bounds = checks_bounds,
+                                  .has_tile_products = has_tile_products,
+                                  .has_32_lanes = true};
+}
+
 static void validate_file(const char *path) {
     const struct spirv_options option_sets[] = {
         {.features = SPIRV_FEATURE_ALL},
-        {.features = SPIRV_FEATURE_ALL,
-         .rounds_halves_to_even = true,
-         .keeps_denormals = true,
-         .flushes_arithmetic = true,
-         .threadgroup_size = {64, 1, 1},
-         .local_size = {64, 1, 1},
-         .aliases_threadgroup_memory = true,
-         .checks_bounds = true,
-         .has_32_lanes = true},
+        nvidia_options(false, true),
+        nvidia_options(true, true),
         {.features =
              SPIRV_FEATURE_ALL & ~(SPIRV_FEATURE_FLOAT_ATOMIC_ADD | SPIRV_FEATURE_PRESERVES_NAN),
          .checks_bounds = true,
@@ -126,6 +187,44 @@ static struct ir_shader *lower_text(const char *body) {
     return shader;
 }
 
+// Such a kernel is under Vulkan's memory model, which changes its barriers, atomics and accesses.
+TEST(multiplies_halves_as_cooperative_matrices) {
+    static const struct {
+        const char *products;
+        uint32_t count; // With the one that checks the layout.
+    } cases[] = {
+        {"simdgroup_multiply_accumulate(c, a, b, c);", 2},
+        {"simdgroup_multiply_accumulate(c, a, b, c); simdgroup_multiply_accumulate(d, b, b, d);",
+         2},
+        {"simdgroup_multiply_accumulate(c, a, b, c); simdgroup_multiply_accumulate(d, b, a, d);",
+         3},
+        {"simdgroup_multiply_accumulate(c, a, d, c);", 0}, // One factor is of floats.
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        struct ir_shader *shader = lower_text(arena_format(
+            &arena,
+            "kernel void k(coherent(device) device half *in, device float *out,"
+            "              device atomic_uint *done, uint i [[thread_index_in_threadgroup]]) {"
+            "    threadgroup half staged[64];"
+            "    staged[i] = in[i];"
+            "    threadgroup_barrier(mem_flags::mem_threadgroup | mem_flags::mem_device);"
+            "    simdgroup_half8x8 a, b; simdgroup_float8x8 c, d;"
+            "    simdgroup_load(a, staged); simdgroup_load(b, staged, 8, 0, true);"
+            "    simdgroup_load(c, out); simdgroup_load(d, out + 64);"
+            "    %s"
+            "    simdgroup_store(c, out); simdgroup_store(d, out + 64);"
+            "    in[i] = atomic_fetch_add_explicit(done, uint(ulong(simd_ballot(i & 1))),"
+            "                                      memory_order_relaxed); }",
+            cases[i].products));
+        for (int checks_bounds = 0; checks_bounds < 2; checks_bounds++) {
+            struct spirv_options options = nvidia_options(true, checks_bounds);
+            struct spirv_module module = emit_valid(shader, &options);
+            assert_int_equal(count_opcode(&module, KHR_MATRIX_PRODUCT), cases[i].count);
+        }
+        ir_shader_destroy(shader);
+    }
+}
+
 TEST(names_the_missing_feature) {
     static const struct {
         const char *source;
@@ -194,6 +293,7 @@ int main(void) {
         cmocka_unit_test(translates_stages),
         cmocka_unit_test(translates_textures),
         cmocka_unit_test(translates_rays),
+        cmocka_unit_test(multiplies_halves_as_cooperative_matrices),
         cmocka_unit_test(names_the_missing_feature),
         cmocka_unit_test(spills_words_that_do_not_fit),
         cmocka_unit_test(tests_only_the_alignments_that_known_strides_leave_in_doubt),
