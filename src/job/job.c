@@ -130,6 +130,7 @@ static void execute(struct job *job) {
         job_make_output_folder(job);
     }
     job_run_steps(job);
+    job_tell_of_unmet_pixel(job);
     if (folder) {
         job_write_resources(job);
     }

@@ -118,6 +118,14 @@ def test_layers_samples_and_short_depths():
     assert outcomes(output.stdout)[1][1:] == ("depth-failed", "0.2 against the stored 0.2 fails 'less'")
 
 
+@pytest.mark.parametrize("text", [None, "steps: [", "source: 'not Metal'\nsteps: []"])
+def test_a_job_that_cannot_start_says_nothing_of_the_pixel(text):
+    if text:
+        Path("broken.yaml").write_text(text)
+    result = pewter("run", "broken.yaml", "--pixel", "0,0", status=1)
+    assert "error" in result.stderr and "no draw ran" not in result.stdout
+
+
 def test_counters_of_each_draw():
     away = [-1, -1, 0.5, 1, 3, -1, 0.5, 1, -1, 3, 0.5, 1]
     aside = [2, 0, 0, 1, 3, 0, 0, 1, 2, 1, 0, 1]

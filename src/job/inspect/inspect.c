@@ -248,6 +248,16 @@ void job_hear_inspection(struct job *job, pw_command_buffer *commands) {
     release(inspection);
 }
 
+void job_tell_of_unmet_pixel(struct job *job) {
+    const pw_origin *pixel = job->options.explained_pixel;
+    if (pixel && !job->inspection->has_met_pixel) {
+        job_emit(job, PW_JOB_MESSAGE_OUTPUT,
+                 arena_format(job->arena,
+                              "no draw ran in a pass that has pixel (%u, %u) of layer %u\n",
+                              pixel->x, pixel->y, pixel->z));
+    }
+}
+
 static void add_library(struct job *job, pw_coverage *coverage) {
     pw_error error;
     ARRAY_FOR_EACH(library, &job->libraries) {
@@ -261,13 +271,6 @@ void job_end_inspection(struct job *job) {
     const pw_job_options *options = &job->options;
     if (!job->inspection) {
         return;
-    }
-    if (options->explained_pixel && !job->inspection->has_met_pixel) {
-        const pw_origin *pixel = options->explained_pixel;
-        job_emit(job, PW_JOB_MESSAGE_OUTPUT,
-                 arena_format(job->arena,
-                              "no draw ran in a pass that has pixel (%u, %u) of layer %u\n",
-                              pixel->x, pixel->y, pixel->z));
     }
     add_library(job, options->coverage);
     if (options->report) {

@@ -51,6 +51,8 @@ void job_inspect_draw(struct job *job, const struct job_node *place);
 // Call these before the commit, and when the commands have finished.
 void job_inspect_commands(struct job *job, pw_command_buffer *commands);
 void job_hear_inspection(struct job *job, pw_command_buffer *commands);
+// When every step has run. A job that stops earlier might have drawn the pixel later.
+void job_tell_of_unmet_pixel(struct job *job);
 // When the job has ended, well or badly. It does not leave by a jump.
 void job_end_inspection(struct job *job);
 
