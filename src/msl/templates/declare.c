@@ -59,12 +59,12 @@ static bool is_same_function(struct msl_checker *checker, struct msl_template *o
            (is_new_definition || !has_defaults(new->source->declaration.parameters));
 }
 
-static struct msl_template *find_declared(struct msl_checker *checker, struct msl_scope *home,
+static struct msl_template *find_declared(struct msl_checker *checker,
+                                          const struct symbol *candidates,
                                           const struct symbol *symbol) {
     struct msl_template *found = NULL;
     struct msl_template *new = symbol->template_of;
-    for (const struct symbol *old = msl_find_symbol(checker, home, symbol->name); old;
-         old = old->overload) {
+    for (const struct symbol *old = candidates; old; old = old->overload) {
         if (old->kind != symbol->kind || old->template_of->source->kind != new->source->kind) {
             continue;
         }
@@ -123,10 +123,9 @@ static bool surely_redeclares(struct msl_checker *checker, struct msl_template *
 }
 
 static void check_redeclaration(struct msl_checker *checker, struct msl_scope *home,
-                                const struct symbol *symbol) {
+                                const struct symbol *candidates, const struct symbol *symbol) {
     const struct template_text *text = &symbol->template_of->source->declaration;
-    for (const struct symbol *old = msl_find_symbol(checker, home, symbol->name); old;
-         old = old->overload) {
+    for (const struct symbol *old = candidates; old; old = old->overload) {
         if (old->kind != symbol->kind || old->owner != home ||
             !surely_redeclares(checker, old->template_of, symbol->template_of)) {
             continue;
@@ -147,6 +146,61 @@ static void check_redeclaration(struct msl_checker *checker, struct msl_scope *h
     }
 }
 
+// A function template can only redeclare one whose pattern has the same type. A name with many
+// overloads is indexed by that type, so that declaring them does not take quadratic time. Other
+// names are not, since a pattern is costly and most are never needed.
+enum {
+    FEWEST_INDEXED_OVERLOADS = 32
+};
+
+struct pattern_key {
+    const struct msl_scope *home;
+    name_ref name;
+    type_ref type; // NULL for the entry that holds the newest overload in the index.
+};
+
+static bool is_users_function_template(const struct symbol *symbol) {
+    return symbol->kind == SYMBOL_FUNCTION_TEMPLATE &&
+           !symbol->template_of->source->declaration.point.is_system;
+}
+
+static struct pattern_key key_of(struct msl_checker *checker, const struct msl_scope *home,
+                                 const struct symbol *symbol) {
+    return (struct pattern_key){home, symbol->name,
+                                msl_function_pattern(checker, symbol->template_of)->source->type};
+}
+
+static struct map_entry *index_entry(struct msl_checker *checker, struct pattern_key key) {
+    return map_insert(checker->arena, &checker->declared_signatures, &key, sizeof key);
+}
+
+// The chain of earlier symbols that `symbol` might redeclare, with the newest first.
+static const struct symbol *find_candidates(struct msl_checker *checker, struct msl_scope *home,
+                                            const struct symbol *symbol) {
+    const struct symbol *chain = msl_find_symbol(checker, home, symbol->name);
+    if (!chain || !is_users_function_template(symbol)) {
+        return chain;
+    }
+    struct pattern_key name_key = {home, symbol->name};
+    const struct symbol *indexed = index_entry(checker, name_key)->value;
+    typedef ARRAY(const struct symbol *) symbol_list;
+    SMALL_LIST(symbol_list, newer, FEWEST_INDEXED_OVERLOADS);
+    for (const struct symbol *old = chain; old && old != indexed; old = old->overload) {
+        ARRAY_PUSH(checker->arena, &newer, old);
+    }
+    if (!indexed && newer.count < FEWEST_INDEXED_OVERLOADS) {
+        return chain;
+    }
+    index_entry(checker, name_key)->value = (void *)chain;
+    for (uint32_t i = newer.count; i-- > 0;) {
+        if (is_users_function_template(newer.items[i])) {
+            struct map_entry *entry = index_entry(checker, key_of(checker, home, newer.items[i]));
+            entry->value = msl_prepend_overload(checker, newer.items[i], entry->value);
+        }
+    }
+    return index_entry(checker, key_of(checker, home, symbol))->value;
+}
+
 static void declare_primary(struct msl_checker *checker, const struct syntax_declaration *syntax,
                             enum template_kind kind, struct template_text text) {
     struct symbol symbol = msl_symbol_for(
@@ -155,10 +209,11 @@ static void declare_primary(struct msl_checker *checker, const struct syntax_dec
     home = text.syntax->specifiers & SYNTAX_FRIEND ? msl_enclosing_namespace(home) : home;
     symbol.template_of =
         msl_new_template(checker, kind, text.syntax->name->last.identifier->text, text);
+    const struct symbol *candidates = find_candidates(checker, home, &symbol);
     if (!text.point.is_system && !checker->context.is_in_template) {
-        check_redeclaration(checker, home, &symbol);
+        check_redeclaration(checker, home, candidates, &symbol);
     }
-    struct msl_template *template_of = find_declared(checker, home, &symbol);
+    struct msl_template *template_of = find_declared(checker, candidates, &symbol);
     if (template_of) {
         msl_record_redeclaration(checker, symbol.name->text, symbol.location,
                                  template_of->location);
