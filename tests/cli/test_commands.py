@@ -130,3 +130,19 @@ def test_language_version_and_warning_options():
     assert "a lambda needs Metal 3.2" in pewter("check", "-std=metal3.1", "k.metal", status=1).stderr
     for name in ["metal2.4", "macos-metal3.0", "metal3.3", "tvos-metal2.0"]:
         assert "-std takes" in pewter("check", f"-std={name}", "k.metal", status=2).stderr
+
+
+@pytest.mark.parametrize("body, is_noted", [
+    ("sin(1.0f); cos(1.0f); metal::tan(1.0f);", True),
+    ("mine(); simd_sum(1);", True),
+    ("texture2d<float> t;", True),
+    ("int order = memory_order_relaxed;", True),
+    ("assert(true);", True),
+    ("mine(); metal::mine();", False),
+    ("return data + x;", False),  # The library has parameters of these names.
+    ("bool same = is_same_v<int, int>;", False),  # It lacks only `metal::`.
+])
+def test_the_missing_include_is_noted_once_and_only_if_it_would_help(body, is_noted):
+    Path("bare.metal").write_text(f"int f() {{ {body} }}\n")
+    messages = pewter("check", "bare.metal", status=1).stderr
+    assert messages.count("does not #include <metal_stdlib>") == is_noted

@@ -2,8 +2,8 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "msl/driver/library.h"
-#include "msl/driver/precompile.h"
 #include "msl/lower/lower.h"
+#include "msl/parse/standard_library.h"
 #include <string.h>
 
 struct creation {

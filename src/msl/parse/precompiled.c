@@ -1,5 +1,7 @@
 // Parses the precompiled headers once, and gives their declarations to each file that has them.
 #include "msl/parse/grammar.h"
+#include "msl/parse/standard_library.h"
+#include <string.h>
 
 struct parsed_header {
     uint32_t number;
@@ -38,4 +40,40 @@ void msl_include_precompiled(struct parser *parser, syntax_declarations *output)
     ARRAY_FOR_EACH(declaration, &header->declarations) {
         ARRAY_PUSH(parser->arena, output, *declaration);
     }
+}
+
+static bool declares(const syntax_declarations *declarations, const char *name) {
+    ARRAY_FOR_EACH(each, declarations) {
+        const struct syntax_declaration *declaration = *each;
+        const struct msl_identifier *declared =
+            declaration->name ? declaration->name->last.identifier : NULL;
+        if ((declared && strcmp(declared->text, name) == 0) ||
+            (declaration->kind == SYNTAX_DECLARATION_NAMESPACE &&
+             declares(&declaration->members, name))) {
+            return true;
+        }
+        if (declaration->kind == SYNTAX_DECLARATION_ENUM && !declaration->enumeration.is_scoped) {
+            ARRAY_FOR_EACH(enumerator, &declaration->enumeration.enumerators) {
+                if (strcmp(enumerator->name->text, name) == 0) {
+                    return true;
+                }
+            }
+        }
+    }
+    return false;
+}
+
+bool msl_precompiled_declares(const struct msl_precompiled *library, const char *name) {
+    ARRAY_FOR_EACH(header, &library->headers.list) {
+        if ((*header)->token_count == 0) {
+            continue;
+        }
+        source_location location = library->headers.tokens.items[(*header)->first_token].location;
+        const struct parsed_header *parsed =
+            map_get(&library->parser->headers, &location, sizeof location);
+        if (declares(&parsed->declarations, name)) {
+            return true;
+        }
+    }
+    return false;
 }

@@ -1,6 +1,6 @@
 // The standard library is shared where that changes nothing, and read again where it would.
 #include "base/memory.h"
-#include "msl/driver/precompile.h"
+#include "msl/parse/standard_library.h"
 #include "unit.h"
 #include <pthread.h>
 #include <string.h>

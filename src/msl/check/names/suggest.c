@@ -2,6 +2,7 @@
 #include "base/source/spelling.h"
 #include "msl/check/declarations/declaration.h"
 #include "msl/dialect/editor.h"
+#include "msl/parse/standard_library.h"
 #include <ctype.h>
 
 struct suggestion {
@@ -132,6 +133,25 @@ static bool is_in_later_version(struct msl_checker *checker, struct msl_scope *s
     return lookup.symbol && lookup.symbol->is_system;
 }
 
+// Said once, at the first unknown name that the #include would declare.
+static void note_missing_include(struct msl_checker *checker, name_ref name,
+                                 source_location location) {
+    static const char note[] = "this file does not #include <metal_stdlib>";
+    name_ref well_known = msl_intern_string(checker->identifiers, "normalize");
+    if (msl_find_symbol(checker, checker->metal_scope, well_known) ||
+        msl_find_symbol(checker, checker->metal_scope, name)) {
+        return;
+    }
+    ARRAY_FOR_EACH(earlier, &checker->diagnostics->items) {
+        if (strcmp(earlier->message, note) == 0) {
+            return;
+        }
+    }
+    if (msl_stdlib_has_name(checker->dialect->standard.version, name->text)) {
+        msl_note(checker, location, "%s", note);
+    }
+}
+
 // `what` begins the message for an unqualified name.
 static void report_unknown(struct msl_checker *checker, struct msl_scope *scope, name_ref name,
                            source_location location, const char *what) {
@@ -162,10 +182,8 @@ static void report_unknown(struct msl_checker *checker, struct msl_scope *scope,
         msl_error(checker, location, "no member named '%s' in '%s'%s", name->text,
                   *owner ? owner : "::", suggestion);
     }
-    name_ref well_known = msl_intern_string(checker->identifiers, "normalize");
-    if ((!scope || scope == checker->metal_scope) &&
-        !msl_find_symbol(checker, checker->metal_scope, well_known)) {
-        msl_note(checker, location, "this file does not #include <metal_stdlib>");
+    if ((!scope || scope == checker->metal_scope) && msl_is_reporting(checker)) {
+        note_missing_include(checker, name, location);
     }
 }
 

@@ -23,5 +23,12 @@ struct msl_precompiled {
 // `memory_guard`, after `process_begin_compiling`.
 const struct msl_precompiled *msl_precompile(const struct msl_options *options, bool is_whole);
 
+// Whether one of its headers declares the name in a namespace, or at program scope.
+bool msl_precompiled_declares(const struct msl_precompiled *library, const char *name);
+
+// Whether <metal_stdlib> has a macro of this name, or declares it. This
+// precompiles the library if nothing has yet, so it is for explaining errors.
+bool msl_stdlib_has_name(uint32_t language_version, const char *name);
+
 // False only for a source that includes nothing, which need not wait for <metal_stdlib>.
 bool msl_may_include(const struct msl_source *source);

@@ -1,4 +1,4 @@
-#include "msl/driver/precompile.h"
+#include "msl/parse/standard_library.h"
 
 #include "base/memory.h"
 #include "base/system/process.h"
@@ -77,6 +77,19 @@ const struct msl_precompiled *msl_precompile(const struct msl_options *options, 
         memory_exhausted();
     }
     return &variant->precompiled;
+}
+
+bool msl_stdlib_has_name(uint32_t language_version, const char *name) {
+    const struct msl_precompiled *library =
+        msl_precompile(&(struct msl_options){.language_version = language_version}, true);
+    ARRAY_FOR_EACH(header, &library->headers.list) {
+        ARRAY_FOR_EACH(macro, &(*header)->defined) {
+            if (strcmp(macro->name->text, name) == 0) {
+                return true;
+            }
+        }
+    }
+    return msl_precompiled_declares(library, name);
 }
 
 static bool mentions_include(const char *text, size_t length) {
