@@ -18,4 +18,4 @@ foreach(library IN ITEMS assimp::assimp meshoptimizer::meshoptimizer )
                                PEWTER_${name}_LIBRARY="$<TARGET_SONAME_FILE_NAME:${library}>")
 endforeach()
 
-add_subdirectory(renderer)
+add_subdirectory(renderer/shaders)

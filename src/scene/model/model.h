@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/containers/array.h"
-#include "scene/renderer/layers.h"
+#include "scene/renderer/shaders/layers.h"
 #include <pewter/image.h>
 #include <pewter/model.h>
 #include <pewter/pewter.h>

@@ -5,7 +5,7 @@
 #include "base/memory.h"
 #include "post/shader_set.h"
 #include "scene/model/pose.h"
-#include "scene/renderer/uniforms.h"
+#include "scene/renderer/shaders/uniforms.h"
 #include <pewter/renderer.h>
 
 enum {
