@@ -9,10 +9,10 @@
 #include "cpu/lower/passes.h"
 
 #include "cpu/lower/analysis/addresses.h"
+#include "cpu/lower/analysis/counted_loops.h"
 #include "ir/fold.h"
 
 enum {
-    LARGEST_BODY = 96,      // Instructions. In a longer loop the checks matter little.
     LARGEST_UNROLLED = 256, // Instructions.
     TINY_BODY = 16,
     TINY_BODY_COPIES = 2,
@@ -20,18 +20,6 @@ enum {
     ROW_BYTES = 64,        // How far a thread should get along its row in one unrolled iteration.
     MOST_COPIES = 16,
     SHORT_COPIES = 4,
-};
-
-// `for (counter = ...; counter < limit; counter += step)`, where all lanes go round together.
-struct counted_loop {
-    const struct ir_instruction *loop;
-    const struct ir_instruction *exit; // The `if` that leaves it.
-    uint32_t counter;                  // The index of the loop's parameter.
-    const struct ir_value *limit;
-    const struct ir_value *step;
-    bool is_signed;
-    bool reaches_limit; // The test is `<=`.
-    uint32_t size;
 };
 
 // A value that moves by the same uniform amount in every iteration. These are values of the new
@@ -43,145 +31,15 @@ struct induction {
 
 struct versioner {
     struct ir_rewriter rewriter;
-    struct cpu_program *program;
+    struct cpu_loop_analysis loops;
     bool takes_single_threads;    // Only loops that run one thread at a time.
-    bool *is_induction;           // By value, for those made in a loop that has been examined.
     struct induction *inductions; // By value.
 
     // The loop being versioned.
-    struct counted_loop counted;
+    struct cpu_counted_loop counted;
     struct ir_value *last_iteration; // IR_I64, counted from 0.
     struct ir_value *is_safe;        // What the test has found so far.
 };
-
-// ---- Recognizing loops
-
-static bool is_uniform_invariant(const struct versioner *v, const struct ir_value *value,
-                                 const struct ir_instruction *loop) {
-    return !ir_is_made_inside(value, loop) && ir_is_uniform(&v->program->lanes, value);
-}
-
-// The instruction that moves a parameter on by an invariant amount, or NULL.
-static const struct ir_instruction *advance_of(const struct versioner *v,
-                                               const struct ir_instruction *loop, uint32_t index) {
-    const struct ir_value *parameter = &loop->parameters[index];
-    const struct ir_value *next = loop->body->last->operands[index];
-    const struct ir_instruction *at = next->kind == IR_VALUE_RESULT ? next->definition : NULL;
-    if (!at || !(at->opcode == IR_ADD || at->opcode == IR_OFFSET || at->opcode == IR_INDEX)) {
-        return NULL;
-    }
-    bool is_second = at->opcode == IR_ADD && at->operands[1] == parameter;
-    return at->operands[is_second] == parameter &&
-                   (at->opcode == IR_OFFSET ||
-                    is_uniform_invariant(v, at->operands[!is_second], loop))
-               ? at
-               : NULL;
-}
-
-static const struct ir_value *amount_of(const struct ir_instruction *advance,
-                                        const struct ir_value *parameter) {
-    return advance->operands[advance->operands[0] == parameter];
-}
-
-static bool only_breaks_to(const struct ir_region *region, const struct ir_instruction *target) {
-    return region->first->opcode == IR_BREAK && region->first->target == target;
-}
-
-static bool find_counter(const struct versioner *v, struct counted_loop *counted) {
-    const struct ir_instruction *loop = counted->loop;
-    const struct ir_value *leaves = counted->exit->operands[0];
-    bool is_negated = ir_defined_by(leaves, IR_NOT) != NULL;
-    const struct ir_value *tested = is_negated ? leaves->definition->operands[0] : leaves;
-    const struct ir_instruction *test = tested->kind == IR_VALUE_RESULT ? tested->definition : NULL;
-    if (!test || test->opcode < IR_LESS_SIGNED || test->opcode > IR_LESS_EQUAL_UNSIGNED) {
-        return false;
-    }
-    const struct ir_value *counter = test->operands[!is_negated];
-    if (counter->kind != IR_VALUE_PARAMETER || counter->definition != loop ||
-        counter->type != IR_I32) {
-        return false;
-    }
-    counted->counter = counter - loop->parameters;
-    counted->limit = test->operands[is_negated];
-    counted->is_signed = test->opcode == IR_LESS_SIGNED || test->opcode == IR_LESS_EQUAL_SIGNED;
-    counted->reaches_limit = (test->opcode >= IR_LESS_EQUAL_SIGNED) == is_negated;
-    const struct ir_instruction *advance = advance_of(v, loop, counted->counter);
-    counted->step = advance ? amount_of(advance, counter) : NULL;
-    return advance && is_uniform_invariant(v, counted->limit, loop);
-}
-
-static bool recognize(const struct versioner *v, const struct ir_instruction *loop,
-                      struct counted_loop *counted) {
-    struct ir_construct_lanes lanes = v->program->lanes.constructs[loop->id];
-    *counted = (struct counted_loop){loop, loop->body->first};
-    if (lanes.is_divergent || lanes.is_escaped || loop->break_count != 1 ||
-        loop->body->last->opcode != IR_CONTINUE) {
-        return false;
-    }
-    CPU_FOR_EACH_WITHIN(at, loop) {
-        bool waits = at->opcode == IR_BARRIER && at->immediate.barrier.scope != IR_SCOPE_SIMDGROUP;
-        counted->size += at->opcode != IR_CHECK_BOUNDS && at->opcode != IR_CHECK_RACE;
-        if (counted->size > LARGEST_BODY || waits || (at->opcode == IR_LOOP && at != loop)) {
-            return false;
-        }
-    }
-    while (cpu_is_arithmetic(counted->exit->opcode)) {
-        counted->exit = counted->exit->next;
-    }
-    const struct ir_instruction *exit = counted->exit;
-    return exit->opcode == IR_IF && exit->result_count == 0 && only_breaks_to(exit->body, loop) &&
-           only_breaks_to(exit->otherwise, exit) && find_counter(v, counted);
-}
-
-static bool is_induction(const struct versioner *v, const struct ir_value *value,
-                         const struct ir_instruction *loop) {
-    return !ir_is_made_inside(value, loop) || v->is_induction[value->id];
-}
-
-static bool keeps_induction(const struct versioner *v, const struct ir_instruction *at,
-                            const struct ir_instruction *loop) {
-    switch (at->opcode) {
-    case IR_MULTIPLY:
-        return is_uniform_invariant(v, at->operands[0], loop) ||
-               is_uniform_invariant(v, at->operands[1], loop);
-    case IR_SHIFT_LEFT:
-        return is_uniform_invariant(v, at->operands[1], loop);
-    case IR_EXTEND_SIGNED:
-    case IR_EXTEND_UNSIGNED:
-        return at->operands[0]->type == IR_I32;
-    default:
-        return at->opcode == IR_ADD || at->opcode == IR_SUBTRACT || at->opcode == IR_TRUNCATE ||
-               at->opcode == IR_OFFSET || at->opcode == IR_INDEX;
-    }
-}
-
-static bool moves_evenly(const struct versioner *v, const struct ir_instruction *at,
-                         const struct ir_instruction *loop) {
-    bool is_check = (at->opcode == IR_CHECK_BOUNDS || at->opcode == IR_CHECK_RACE) &&
-                    at->operands[0]->type != IR_THREAD_POINTER &&
-                    v->program->origins.of_value[at->operands[0]->id];
-    return (is_check || cpu_is_plain_access(v->program, at) || cpu_span_of(v->program, at)) &&
-           is_induction(v, at->operands[0], loop);
-}
-
-// Marks the loop's induction values. Returns whether hoisting would spare any access its check.
-static bool find_inductions(struct versioner *v, const struct ir_instruction *loop) {
-    for (uint32_t i = 0; i < loop->operand_count; i++) {
-        v->is_induction[loop->parameters[i].id] = advance_of(v, loop, i) != NULL;
-    }
-    bool gains = false;
-    IR_FOR_EACH(at, loop->body) {
-        bool holds = keeps_induction(v, at, loop);
-        for (uint32_t i = 0; holds && i < at->operand_count; i++) {
-            holds = is_induction(v, at->operands[i], loop);
-        }
-        if (holds) {
-            v->is_induction[at->results->id] = true;
-        }
-        gains |= moves_evenly(v, at, loop) && !cpu_is_always_inside(v->program, at);
-    }
-    return gains;
-}
 
 // ---- The test
 
@@ -225,12 +83,12 @@ static struct ir_value *extended_step(struct versioner *v, struct induction inde
 
 static struct ir_value *parameter_step(struct versioner *v, uint32_t index) {
     const struct ir_instruction *loop = v->counted.loop;
-    const struct ir_instruction *advance = advance_of(v, loop, index);
+    const struct ir_instruction *advance = cpu_advance_of(&v->loops, loop, index);
     if (advance->opcode == IR_OFFSET) {
         return wide(v, advance->immediate.offset);
     }
     struct ir_value *amount =
-        ir_rewritten(&v->rewriter, amount_of(advance, &loop->parameters[index]));
+        ir_rewritten(&v->rewriter, cpu_amount_of_advance(advance, &loop->parameters[index]));
     return advance->opcode == IR_ADD
                ? amount
                : apply(v, IR_MULTIPLY, widen(v, amount, advance->immediate.index.is_signed),
@@ -244,7 +102,7 @@ static struct ir_value *result_step(struct versioner *v, const struct ir_instruc
     case IR_SUBTRACT:
         return apply(v, at->opcode, x.step, y.step);
     case IR_MULTIPLY:
-        return is_uniform_invariant(v, at->operands[1], v->counted.loop)
+        return cpu_is_uniform_invariant(&v->loops, at->operands[1], v->counted.loop)
                    ? apply(v, IR_MULTIPLY, x.step, y.first)
                    : apply(v, IR_MULTIPLY, y.step, x.first);
     case IR_SHIFT_LEFT:
@@ -306,7 +164,7 @@ static void require_whole_span(struct versioner *v, const struct cpu_span *span,
 
 static void require_inside(struct versioner *v, const struct ir_instruction *access) {
     struct induction pointer = induction_of(v, access->operands[0]);
-    const struct cpu_span *span = cpu_span_of(v->program, access);
+    const struct cpu_span *span = cpu_span_of(v->loops.program, access);
     if (span && span->index_stride) {
         require_whole_span(v, span, induction_of(v, access->operands[access->operand_count - 1]));
     }
@@ -314,7 +172,7 @@ static void require_inside(struct versioner *v, const struct ir_instruction *acc
     pointer.first = ir_offset(&v->rewriter.builder, pointer.first, span ? span->displacement : 0);
     struct ir_value *ends[] = {pointer.first, pointer_in_iteration(v, pointer, v->last_iteration)};
     union ir_immediate immediate = {
-        .checked = {IR_LOAD, 0, IR_I8, cpu_length_of(v->program, access)}};
+        .checked = {IR_LOAD, 0, IR_I8, cpu_length_of(v->loops.program, access)}};
     for (size_t i = 0; i < COUNT_OF(ends); i++) {
         struct ir_instruction *test =
             ir_emit(&v->rewriter.builder, IR_ALL_INSIDE, immediate, &ends[i], 1, IR_BOOL, 1);
@@ -328,20 +186,23 @@ static void require_inside(struct versioner *v, const struct ir_instruction *acc
 // touches.
 static uint64_t step_along_row(const struct versioner *v, const struct ir_instruction *access) {
     const struct ir_value *step = v->inductions[access->operands[0]->id].step;
-    const struct ir_lane_pattern *pattern = v->program->lanes.patterns[access->operands[0]->id];
-    if (!step || !ir_is_constant(step) || cpu_span_of(v->program, access) || step->bits == 0 ||
-        step->bits > ROW_BYTES / 4) {
+    const struct ir_lane_pattern *pattern =
+        v->loops.program->lanes.patterns[access->operands[0]->id];
+    if (!step || !ir_is_constant(step) || cpu_span_of(v->loops.program, access) ||
+        step->bits == 0 || step->bits > ROW_BYTES / 4) {
         return 0;
     }
-    return !pattern || cpu_gains_from_spans(v->program, pattern, 2 * step->bits) ? step->bits : 0;
+    return !pattern || cpu_gains_from_spans(v->loops.program, pattern, 2 * step->bits) ? step->bits
+                                                                                       : 0;
 }
 
 static uint32_t choose_copy_count(const struct versioner *v) {
     const struct ir_instruction *loop = v->counted.loop;
     uint32_t count = v->counted.size <= TINY_BODY ? TINY_BODY_COPIES : 1;
     IR_FOR_EACH(at, loop->body) {
-        uint64_t step =
-            !cpu_is_check(at->opcode) && moves_evenly(v, at, loop) ? step_along_row(v, at) : 0;
+        uint64_t step = !cpu_is_check(at->opcode) && cpu_moves_evenly(&v->loops, at, loop)
+                            ? step_along_row(v, at)
+                            : 0;
         while (step && count < MOST_COPIES && 2 * step * count <= ROW_BYTES &&
                2 * count * v->counted.size <= LARGEST_UNROLLED) {
             count *= 2;
@@ -355,7 +216,7 @@ static void copy_iteration(struct versioner *v, struct ir_value *const *trusted,
     struct ir_rewriter *rewriter = &v->rewriter;
     const struct ir_instruction *loop = v->counted.loop;
     for (const struct ir_instruction *at = loop->body->first; at->next; at = at->next) {
-        if (moves_evenly(v, at, loop)) {
+        if (cpu_moves_evenly(&v->loops, at, loop)) {
             struct ir_value **pointer = &rewriter->values[at->operands[0]->id];
             struct ir_value *own = *pointer;
             struct induction moving = {*trusted++, induction_of(v, at->operands[0]).step};
@@ -427,7 +288,7 @@ static void emit_copies(struct versioner *v, struct ir_value *iterations,
     const struct ir_instruction *old = v->counted.loop;
     ARRAY(struct ir_value *) trusted = {0};
     IR_FOR_EACH(at, old->body) {
-        if (moves_evenly(v, at, old)) {
+        if (cpu_moves_evenly(&v->loops, at, old)) {
             ARRAY_PUSH(scratch, &trusted,
                        ir_unary(builder, IR_ASSUME_INSIDE, induction_of(v, at->operands[0]).first));
         }
@@ -450,7 +311,7 @@ static void emit_copies(struct versioner *v, struct ir_value *iterations,
 
 // The trip count, without a last iteration that would take only part of a step.
 static struct ir_value *count_iterations(struct versioner *v) {
-    const struct counted_loop *counted = &v->counted;
+    const struct cpu_counted_loop *counted = &v->counted;
     struct ir_rewriter *rewriter = &v->rewriter;
     struct ir_value *first = ir_rewritten(rewriter, counted->loop->operands[counted->counter]);
     struct ir_value *end =
@@ -478,7 +339,7 @@ static void emit_versions(struct versioner *v, const struct ir_instruction *old)
     v->last_iteration = apply(v, IR_SUBTRACT, iterations, wide(v, 1));
     v->is_safe = ir_constant(builder, IR_BOOL, true);
     IR_FOR_EACH(at, old->body) {
-        if (moves_evenly(v, at, old)) {
+        if (cpu_moves_evenly(&v->loops, at, old)) {
             require_inside(v, at);
         }
     }
@@ -504,7 +365,8 @@ static bool runs_single_threads(const struct ir_instruction *at) {
 
 static bool should_version(struct versioner *v, const struct ir_instruction *at) {
     return at->opcode == IR_LOOP && runs_single_threads(at) == v->takes_single_threads &&
-           recognize(v, at, &v->counted) && find_inductions(v, at);
+           cpu_recognize_counted_loop(&v->loops, at, &v->counted) &&
+           cpu_find_inductions(&v->loops, at);
 }
 
 static void visit(struct ir_rewriter *rewriter, const struct ir_instruction *old) {
@@ -519,9 +381,8 @@ static void visit(struct ir_rewriter *rewriter, const struct ir_instruction *old
 static void version_loops(struct cpu_program *program, bool takes_single_threads) {
     struct versioner v = {
         .rewriter = {.shader = program->shader, .visit = visit},
-        .program = program,
+        .loops = {program, IR_TABLE_BY_VALUE(program->shader, bool)},
         .takes_single_threads = takes_single_threads,
-        .is_induction = IR_TABLE_BY_VALUE(program->shader, bool),
         .inductions = IR_TABLE_BY_VALUE(program->shader, struct induction),
     };
     bool has_work = false;
