@@ -157,6 +157,8 @@ struct pattern_key {
     const struct msl_scope *home;
     name_ref name;
     type_ref type; // NULL for the entry that holds the newest overload in the index.
+    // A bool, widened so that the key has no padding: the entry lists only those without a body.
+    uintptr_t is_for_prototypes;
 };
 
 static bool is_users_function_template(const struct symbol *symbol) {
@@ -172,6 +174,18 @@ static struct pattern_key key_of(struct msl_checker *checker, const struct msl_s
 
 static struct map_entry *index_entry(struct msl_checker *checker, struct pattern_key key) {
     return map_insert(checker->arena, &checker->declared_signatures, &key, sizeof key);
+}
+
+static void add_to_index(struct msl_checker *checker, const struct msl_scope *home,
+                         const struct symbol *symbol) {
+    struct pattern_key key = key_of(checker, home, symbol);
+    struct map_entry *entry = index_entry(checker, key);
+    entry->value = msl_prepend_overload(checker, symbol, entry->value);
+    if (!symbol->template_of->source->definition.syntax) {
+        key.is_for_prototypes = true;
+        entry = index_entry(checker, key);
+        entry->value = msl_prepend_overload(checker, symbol, entry->value);
+    }
 }
 
 // The chain of earlier symbols that `symbol` might redeclare, with the newest first.
@@ -194,11 +208,15 @@ static const struct symbol *find_candidates(struct msl_checker *checker, struct 
     index_entry(checker, name_key)->value = (void *)chain;
     for (uint32_t i = newer.count; i-- > 0;) {
         if (is_users_function_template(newer.items[i])) {
-            struct map_entry *entry = index_entry(checker, key_of(checker, home, newer.items[i]));
-            entry->value = msl_prepend_overload(checker, newer.items[i], entry->value);
+            add_to_index(checker, home, newer.items[i]);
         }
     }
-    return index_entry(checker, key_of(checker, home, symbol))->value;
+    // Overloads that differ only in an enable_if share a pattern. A definition of one is never
+    // taken to redeclare another definition.
+    struct pattern_key key = key_of(checker, home, symbol);
+    key.is_for_prototypes =
+        is_definition(symbol->template_of->source->declaration.syntax) && !is_spelled_out(key.type);
+    return index_entry(checker, key)->value;
 }
 
 static void declare_primary(struct msl_checker *checker, const struct syntax_declaration *syntax,

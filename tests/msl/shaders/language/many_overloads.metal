@@ -14,6 +14,7 @@ FORTY(DECLARE)
 FORTY(CHECK)
 
 // These have one pattern, and are still two templates.
+template <typename T> constexpr metal::enable_if_t<sizeof(T) == 2, int> pick(T, T);
 template <typename T> constexpr metal::enable_if_t<sizeof(T) == 2, int> pick(T, T) { return 2; }
 template <typename T> constexpr metal::enable_if_t<sizeof(T) == 4, int> pick(T, T) { return 4; }
 static_assert(pick(short(0), short(0)) == 2 && pick(0, 0) == 4, "");
