@@ -4,7 +4,9 @@ import array
 import contextlib
 import ctypes
 import operator
-from typing import Any, Iterable, Mapping, Sequence
+import struct
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -14,6 +16,9 @@ from .errors import Error, call
 # By pw_scalar_type, in the letters of the struct module. NumPy has no bfloat, so one is its bits.
 SCALAR_CODES = " ?bBhHiIqQeHf"
 NUMBER_KINDS = (_api.TYPE_KIND_SCALAR, _api.TYPE_KIND_ENUM)
+# The struct module has no bfloat either, and would take any object for a bool.
+PLAIN_CODES = {scalar: code for scalar, code in enumerate(SCALAR_CODES)
+               if scalar not in (_api.SCALAR_TYPE_BFLOAT, _api.SCALAR_TYPE_BOOL)}
 SEQUENCE_KINDS = (_api.TYPE_KIND_VECTOR, _api.TYPE_KIND_MATRIX, _api.TYPE_KIND_ARRAY)
 
 
@@ -25,7 +30,7 @@ def element_dtype(kind: _api.Type) -> "np.dtype[Any] | None":
         if _api.TYPE_KIND_SCALAR <= kind.kind <= _api.TYPE_KIND_ENUM else None
 
 
-def _as_text(scalar: int, values: Iterable[Any]) -> bytes:
+def _as_text(scalar: int, values: list[Any]) -> bytes:
     """Python's own rules decide what counts as a number: a float is no integer, nor is a string."""
     if scalar >= _api.SCALAR_TYPE_HALF:
         return " ".join(map(float.hex, array.array("d", values))).encode()
@@ -34,7 +39,14 @@ def _as_text(scalar: int, values: Iterable[Any]) -> bytes:
     return b" ".join([b"%d" % operator.index(each) for each in values])
 
 
-def _set_numbers(field: _api.Field, scalar: int, values: Iterable[Any], data: Any, path: str) -> None:
+def _set_numbers(field: _api.Field, scalar: int, values: list[Any], data: Any, path: str) -> None:
+    # The struct module rounds as Pewter does, is faster than text, and keeps the bits of a NaN.
+    if scalar in PLAIN_CODES and not field.bit_width:
+        try:
+            struct.pack_into(f"<{len(values)}{PLAIN_CODES[scalar]}", data, field.offset, *values)
+            return
+        except (OverflowError, TypeError, struct.error):
+            pass  # Pewter says what is wrong.
     try:
         text = _as_text(scalar, values)
         # Making a pw_error takes as long as the call, so that waits for a failure.
@@ -65,7 +77,7 @@ def _set_members(field: _api.Field, value: Any, data: Any, path: str) -> None:
         raise TypeError(f"{path} is a {_native.text(kind.name)}, which takes a dict or an array")
     for name, item in value.items():
         member = _native.core.pw_field_member(field, str(name).encode())
-        if not member.type:
+        if not member.type or "\0" in str(name):
             names = (_native.text(each.contents.name) for each in kind.members[:kind.member_count])
             raise TypeError(f"{path} has no member {name!r} to set; it has {', '.join(names)}")
         _set(member, item, data, f"{path}.{name}")

@@ -92,6 +92,20 @@ def test_a_dict_fills_bit_fields_and_part_of_an_array():
         kernel({"steps": [1e6]}, out, threads=1)
 
 
+def test_a_dict_keeps_the_bits_of_a_nan_and_names_members_exactly():
+    kernel = pewter.compile("""
+        struct Floats { float one; float two[2]; };
+        kernel void k(constant Floats &p, device uint *out) {
+            out[0] = as_type<uint>(p.one), out[1] = as_type<uint>(p.two[0]), out[2] = as_type<uint>(p.two[1]);
+        }""").kernel("k")
+    bits = np.array([0xffc00000, 0x7fc12345, 0x80000001], np.uint32)
+    floats, out = bits.view(np.float32), np.zeros(3, np.uint32)
+    kernel({"one": floats[0], "two": floats[1:]}, out, threads=1)
+    assert out.tolist() == bits.tolist()
+    with pytest.raises(TypeError, match="no member"):
+        kernel({"one\0more": 1}, out, threads=1)
+
+
 def test_a_texture_follows_the_indices_of_a_strided_array(kernel):
     image = np.arange(12, dtype=np.float32).reshape(3, 4)
     view = image[:, ::2].T
