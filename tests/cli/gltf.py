@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 import numpy.typing as npt
+from support import pewter
 
-from conftest import pewter
 
 Picture = npt.NDArray[np.float32]
 SIZE = 40

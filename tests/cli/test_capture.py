@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy
 import pytest
-from conftest import BUILD, ROOT, pewter
+from support import PEWTER, ROOT, pewter
 
 FOLDERS = ["compute", "format", "render", "resources", "textures", "compressed"]
 DOUBLE = """source: |
@@ -32,7 +32,7 @@ steps:
 
 
 def capture(*arguments, folder="capture"):
-    return subprocess.run([BUILD / "pewter", *arguments], capture_output=True, text=True, timeout=500,
+    return subprocess.run([PEWTER, *arguments], capture_output=True, text=True, timeout=500,
                           env=os.environ | {"PEWTER_CAPTURE": folder})
 
 

@@ -5,7 +5,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from conftest import BUILD, pewter
+from support import PEWTER, pewter
 
 GOOD = "kernel void k(device int *out) { *out = 1; }\n"
 BAD = "kernel void j(device int *out) {\n    *out = missing;\n}\n"
@@ -114,7 +114,7 @@ def test_an_endless_shader_ends_by_timeout_or_interrupt() -> None:
         "source: |\n  kernel void k(volatile device int *p) {\n    while (*p == 0) {}\n  }\n"
         "buffers: {p: {count: 1}}\nsteps: [compute: {function: k, buffers: [p], threads: 1}]")
     assert "timeout of 0.2" in pewter("run", "job.yaml", "--timeout", "0.2", status=1).stderr
-    command = [str(BUILD / "pewter"), "run", "first.yaml", "job.yaml", "--timeout", "0"]
+    command = [PEWTER, "run", "first.yaml", "job.yaml", "--timeout", "0"]
     with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
         assert process.stdout and process.stdout.readline().startswith(b"passed")
         process.send_signal(signal.SIGINT)

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from conftest import pewter
 from gltf import Gltf, unlit
 from PIL import Image
+from support import pewter
 
 RESOURCES = "buffers: {b: {data: [1]}}\ntextures: {t: {}}\n"
 TRIANGLE = "v 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nusemtl m\nf 1/1 2/1 3/1\n"

@@ -5,7 +5,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from conftest import pewter, run_job
+from support import pewter, run_job
 
 # 64 threads. After "//" come the line's runs, and how often each of its conditions is true and false.
 FLOW = """#include <metal_stdlib>

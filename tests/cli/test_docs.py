@@ -12,13 +12,13 @@ import sys
 from pathlib import Path
 
 import pytest
-from conftest import BUILD, ROOT
+from support import BUILD, IS_SANITIZED, ROOT
 
 BLOCK = re.compile(r"(?:`(?P<file>[\w.]+\.\w+)`:\n\n)?^```(?P<kind>\w*)\n(?P<text>.*?)^```", re.S | re.M)
 # Pages that are joined by "+" are followed in that order, since the second uses what the first made.
 PAGES = ["check-shaders", "tutorial", "command-line", "jobs", "debugging", "validation"]
 # These link the libraries into programs that were built without a sanitizer.
-if "-fsanitize" not in (BUILD / "CMakeCache.txt").read_text():
+if not IS_SANITIZED:
     PAGES += ["install", "python"]
     if (BUILD / "libpewter-sdk.so").exists():
         PAGES += ["../README", "run-a-program+find-a-bug"]

@@ -7,8 +7,8 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from numpy.typing import NDArray
 from PIL import Image
+from support import ROOT, pewter
 
-from conftest import ROOT, pewter
 
 Floats = NDArray[np.float64]
 

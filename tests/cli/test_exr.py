@@ -4,8 +4,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from conftest import run_job
 from numpy.testing import assert_array_equal
+from support import run_job
 
 NONE, B44, B44A, DWAA, HTJ2K = 0, 6, 7, 8, 10
 PIXEL_TYPES = {"uint32": 0, "float16": 1, "float32": 2}

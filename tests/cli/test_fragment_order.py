@@ -10,7 +10,7 @@ from random import Random
 
 import numpy as np
 import pytest
-from conftest import run_job
+from support import run_job
 
 WIDTH, HEIGHT, LAYERS = 128, 16, 2
 SAMPLES = {1: [(0.5, 0.5)], 2: [(0.75, 0.75), (0.25, 0.25)],

@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 import pytest
-from conftest import ROOT, pewter, run_job
 from gltf import SQUARE, Gltf, Picture, at, draw, unlit
 from PIL import Image
+from support import ROOT, pewter, run_job
 
 WHITE = unlit(1, 1, 1, 1)
 UVS = [[x + .5, .5 - y] for x, y, _ in SQUARE]

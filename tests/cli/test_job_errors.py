@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 import yaml
-from conftest import pewter, run_job
+from support import pewter, run_job
 
 SHADERS = """source: |
   struct P { float gain; };

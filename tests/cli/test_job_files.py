@@ -7,8 +7,8 @@ import jsonschema
 import numpy as np
 import pytest
 import yaml
-from conftest import ROOT, pewter, run_job
 from PIL import Image
+from support import ROOT, pewter, run_job
 
 RANDOM = np.random.default_rng(1)
 

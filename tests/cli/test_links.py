@@ -3,7 +3,8 @@ import re
 from collections import Counter
 from pathlib import Path
 
-from conftest import ROOT
+from support import ROOT
+
 
 INDEX = ROOT / "docs/README.md"
 # The build folder and hidden ones, such as a virtual environment, hold other projects' pages.

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from conftest import pewter
 from gltf import PLAIN, SQUARE, Gltf, Picture, at, draw, unlit
+from support import pewter
 
 DEVICE = ["--device", os.environ.get("PEWTER_TEST_DEVICE", "cpu")]
 Material = dict[str, Any]

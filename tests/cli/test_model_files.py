@@ -7,8 +7,8 @@ import pytest
 from numpy.testing import assert_allclose
 from PIL import Image
 
-from conftest import pewter
 from gltf import Picture, at, draw
+from support import pewter
 
 SQUARE = """v -1 -1 0
 v 1 -1 0

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from conftest import ROOT, pewter, run_job
+from support import ROOT, pewter, run_job
 
 SOURCE = """
 #include <metal_stdlib>

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from PIL import Image, ImageOps
+from support import pewter, run_job
 
-from conftest import pewter, run_job
 
 FILTERS = """
 #include <metal_stdlib>

@@ -8,8 +8,8 @@ import pytest
 from numpy.testing import assert_allclose
 from PIL import Image
 
-from conftest import pewter
 from gltf import CAMERA, PLAIN, SQUARE, Gltf, at, draw, unlit
+from support import pewter
 
 CHALK = {"pbrMetallicRoughness": {"baseColorFactor": [.5, .5, .5, 1], "metallicFactor": 0}}
 

@@ -4,7 +4,7 @@ import json
 
 import numpy as np
 import pytest
-from conftest import run_job
+from support import run_job
 
 SOURCE = """
 #include <metal_stdlib>

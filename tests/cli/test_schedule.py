@@ -3,8 +3,8 @@ import re
 
 import numpy as np
 import pytest
+from support import run_job
 
-from conftest import run_job
 
 SOURCE = """source: |
   #include <metal_stdlib>

@@ -4,9 +4,9 @@ from subprocess import PIPE
 
 import numpy
 import pytest
-from conftest import BUILD, pewter
 from gltf import CAMERA, PLAIN, Gltf, unlit
 from PIL import Image
+from support import PEWTER, pewter
 from x_window import Application, x_server
 
 JOB = """library: paint.metal
@@ -39,7 +39,7 @@ def window():
     Path("job.yaml").write_text(JOB)
     Path("paint.metal").write_text(SHADER)
     Path("red.h").write_text("#define RED 1\n")
-    command = [BUILD / "pewter", "view", "job.yaml", "--size", "64x32"]
+    command = [PEWTER, "view", "job.yaml", "--size", "64x32"]
     with x_server() as display, Application(display, command, "Pewter: job") as started:
         yield started
 
@@ -64,7 +64,7 @@ def test_an_effect_on_an_image_is_reloaded():
     source = "[[stitchable]] half4 swap(float2 at, half4 color, float2 size, float time) {{ return {}; }}"
     Path("effect.metal").write_text(source.format("at.x < size.x / 2 ? color : color.grba"))
     numpy.save("red.npy", numpy.full((32, 64, 3), (255, 0, 0), numpy.uint8))
-    command = [BUILD / "pewter", "view", "effect.metal", "--image", "red.npy", "--size", "64x32"]
+    command = [PEWTER, "view", "effect.metal", "--image", "red.npy", "--size", "64x32"]
     with x_server() as display, Application(display, command, "Pewter: effect") as window:
         assert window.comes_to_show(halves((255, 0, 0), (0, 255, 0)))
         Path("effect.metal").write_text(source.format("time > 0 ? color.bgra : color"))
@@ -74,7 +74,7 @@ def test_an_effect_on_an_image_is_reloaded():
 def test_a_shader_is_reloaded_when_its_header_is_saved():
     Path("red.h").write_text("#define RED 1\n")
     Path("fill.metal").write_text('#include "red.h"\nfragment float4 fill() { return float4(RED, 0, 1, 1); }')
-    command = [BUILD / "pewter", "view", "fill.metal", "--size", "64x32"]
+    command = [PEWTER, "view", "fill.metal", "--size", "64x32"]
     with x_server() as display, Application(display, command, "Pewter: fill", PIPE) as window:
         assert window.comes_to_show(halves((255, 0, 255), (255, 0, 255)))
         Path("red.h").write_text("#define RED 0\n")
@@ -96,7 +96,7 @@ def test_pan_reset_and_screenshots():
     model = Gltf()
     model.node(mesh=model.square(unlit(1, 0, 0, 1)))
     Path("pewter-0001.png").write_text("an earlier one")
-    command = [BUILD / "pewter", "view", model.save(), "--transparent", "--motion-blur", "0", *CAMERA, *PLAIN]
+    command = [PEWTER, "view", model.save(), "--transparent", "--motion-blur", "0", *CAMERA, *PLAIN]
     with x_server() as display, Application(display, command, "Pewter: model") as window:
         assert window.comes_to_show(square_at(15, 15))
         window.do("mousemove --window WINDOW 20 20 sleep 0.2 mousedown 3")
@@ -115,7 +115,7 @@ def test_the_cameras_of_a_model():
     parallel = model.add("cameras", type="orthographic", orthographic={"xmag": 2, "ymag": 2})
     model.node(camera=perspective, translation=[1, 0, 5])
     model.node(camera=parallel, translation=[0, 1, 3])
-    command = [BUILD / "pewter", "view", model.save(), "--transparent", "--motion-blur", "0", *CAMERA, *PLAIN]
+    command = [PEWTER, "view", model.save(), "--transparent", "--motion-blur", "0", *CAMERA, *PLAIN]
     with x_server() as display, Application(display, command, "Pewter: model") as window:
         for left, top in (15, 15), (5, 15), (15, 25), (15, 15):
             assert window.comes_to_show(square_at(left, top))

@@ -44,7 +44,8 @@ def run_writing_tests() -> Path:
     folder = Path(scratch.name, "tests")
     subprocess.run([sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", f"--basetemp={folder}",
                     *(ROOT / f"tests/cli/test_{name}.py" for name in WRITING_TESTS)],
-                   env={**os.environ, "PEWTER_BUILD_DIR": str(build)}, check=True)
+                   env={**os.environ, "PEWTER_BUILD_DIR": str(build), "PYTHONPATH": str(ROOT / "tests")},
+                   check=True)
     return folder
 
 

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 from lsp_client import Client, Refusal, encode, frame
+from support import PEWTER
 
 
 @pytest.mark.parametrize("data, code, identity", [
@@ -33,8 +34,8 @@ def test_a_malformed_message_gets_its_error(client: Client, data: bytes, code: i
     assert [symbol["name"] for symbol in outline] == ["A"]
 
 
-def test_the_server_has_a_beginning_and_an_end(program: Path, tmp_path: Path) -> None:
-    client = Client(program, tmp_path, initializes=False)
+def test_the_server_has_a_beginning_and_an_end(tmp_path: Path) -> None:
+    client = Client(PEWTER, tmp_path, initializes=False)
     with pytest.raises(Refusal) as refusal:
         client.request("shutdown")
     assert refusal.value.code == -32002

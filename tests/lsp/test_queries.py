@@ -4,6 +4,7 @@ from typing import Any
 
 import pytest
 from lsp_client import Client
+from support import PEWTER
 
 HEAD = "#include <metal_stdlib>\nusing namespace metal;\n"
 PROGRAM = HEAD + """#define TWICE(x) ((x) * 2)
@@ -89,8 +90,8 @@ def test_definition_in_the_standard_library(client: Client, name: str, header: s
     assert client.spelled(str(copy), place["range"]) == name
 
 
-def test_copies_of_headers_go_with_the_server(program: Path, tmp_path: Path) -> None:
-    client = Client(program, tmp_path)
+def test_copies_of_headers_go_with_the_server(tmp_path: Path) -> None:
+    client = Client(PEWTER, tmp_path)
     open_with(client)
     copy = Path(client.at("definition", "a.metal", "|dot")[0]["uri"].removeprefix("file://"))
     client.close()

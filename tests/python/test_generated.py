@@ -1,9 +1,8 @@
 """The generated files that the repository keeps."""
 import subprocess
 import sys
-from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[2]
+from support import ROOT
 
 
 def test_they_are_up_to_date(tmp_path):

@@ -1,2 +1,2 @@
-"""The Swift tools are run as the SDK's others are."""
-from sdk.tools.conftest import in_scratch_folder  # noqa: F401
+"""Each test of this folder runs in an empty folder of its own."""
+from support import in_scratch_folder  # noqa: F401

@@ -3,8 +3,9 @@ import sys
 from pathlib import Path
 
 import pytest
+from support import ROOT
 
-API = Path(__file__).resolve().parents[2] / "api"
+API = ROOT / "api"
 sys.path.insert(0, str(API))
 from generator import c_headers, parse, swift  # noqa: E402
 from generator.model import Description  # noqa: E402
@@ -30,7 +31,7 @@ def files(tmp_path_factory):
     novel = tmp_path_factory.mktemp("api") / "Metal/novel.api"
     novel.parent.mkdir()
     novel.write_text(NOVEL)
-    headers = sorted((API.parent / "include/pewter").glob("*.h"), key=lambda path: path.name != "types.h")
+    headers = sorted((ROOT / "include/pewter").glob("*.h"), key=lambda path: path.name != "types.h")
     core = c_headers.read([path for path in headers if path.name != "simd.h"])
     paths = [*sorted(API.glob("*/*.api")), novel]
     description = Description([parse.read(path, core) for path in paths], core)

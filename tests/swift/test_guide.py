@@ -5,9 +5,8 @@ import shutil
 from pathlib import Path
 
 from PIL import Image, ImageChops, ImageStat
-from sdk.tools.conftest import run, sdk
+from support import ROOT, run, sdk
 
-ROOT = Path(__file__).resolve().parents[2]
 GUIDE = (ROOT / "docs/swift-guide.md").read_text()
 PROGRAM = ROOT / "examples/swift_guide"
 

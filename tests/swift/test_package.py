@@ -5,7 +5,7 @@ import signal
 from pathlib import Path
 
 import pytest
-from sdk.tools.conftest import BUILD, run, sdk
+from support import BUILD, run, sdk
 
 SOURCE = Path(__file__).resolve().parent / "package"
 

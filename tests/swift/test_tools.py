@@ -1,5 +1,5 @@
 """`swiftc` and `swift` outside a package."""
-from sdk.tools.conftest import BUILD, run, sdk, write
+from support import BUILD, PEWTER, run, sdk, write
 
 
 def test_a_script_gets_its_arguments_and_gives_its_status():
@@ -17,5 +17,5 @@ def test_a_shaders_mistake_stops_the_compiler():
 
 def test_with_no_swift_the_tools_say_so():
     for tool in ("swift", "swiftc"):
-        printed = run("env", "PATH=/nowhere", BUILD / "pewter", "sdk", tool, "build", status=1).stderr
+        printed = run("env", "PATH=/nowhere", PEWTER, "sdk", tool, "build", status=1).stderr
         assert f"there is no '{tool}' on PATH" in printed

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from support import PEWTER
 
-PEWTER = Path(os.environ["PEWTER_BUILD_DIR"], "pewter")
 JOBS = Path(__file__).parents[2] / "jobs"
 
 

@@ -8,11 +8,10 @@ import json
 import os
 import random
 import subprocess
-from pathlib import Path
 
 import pytest
+from support import PEWTER
 
-PEWTER = Path(os.environ["PEWTER_BUILD_DIR"], "pewter")
 LENGTH = 1 << 16
 KERNELS_PER_SEED = 25
 

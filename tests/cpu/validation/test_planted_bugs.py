@@ -1,6 +1,5 @@
 """Pewter reports each bug of planted_bugs.txt and none of the repairs. Oclgrind runs them as OpenCL C."""
 import json
-import os
 import re
 import shutil
 import subprocess
@@ -10,8 +9,8 @@ from functools import partial
 from pathlib import Path
 
 import pytest
+from support import PEWTER, ROOT
 
-PEWTER = Path(os.environ["PEWTER_BUILD_DIR"], "pewter")
 HERE = Path(__file__).parent
 
 # The buffers, in order: the parameter, the type of its elements, and its contents.
@@ -130,5 +129,5 @@ def test_oclgrind_says_what_the_table_has(bug):
 
 
 def test_the_manual_has_every_row():
-    manual = (HERE.parents[2] / "docs/planted-bugs.md").read_text()
+    manual = (ROOT / "docs/planted-bugs.md").read_text()
     assert [bug.name for bug in BUGS if f"| {bug.name} |" not in manual] == []

@@ -2,11 +2,10 @@
 import json
 import os
 import subprocess
-from pathlib import Path
 
 import pytest
+from support import PEWTER
 
-PEWTER = Path(os.environ["PEWTER_BUILD_DIR"], "pewter")
 LENGTH = 2 << 30
 
 # The addresses depend on data, so every write is watched. They lie at both ends of the buffer.

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 from PIL import Image
+from support import BUILD
 
 STORYBOARD = Path(__file__).with_name("Main.storyboard").read_text()
 XIB = """<document targetRuntime="MacOSX.Cocoa"><objects>
@@ -23,7 +24,7 @@ XIB = """<document targetRuntime="MacOSX.Cocoa"><objects>
 
 
 def run(folder, name, text):
-    program = shutil.copy(os.environ["PEWTER_BUILD_DIR"] + "/tests/sdk/kit/storyboarded", folder)
+    program = shutil.copy(BUILD / "tests/sdk/kit/storyboarded", folder)
     (folder / name).parent.mkdir(exist_ok=True)
     (folder / name).write_text(text)
     return subprocess.run([program], env={**os.environ, "PEWTER_PRESENT": str(folder), "PEWTER_FRAMES": "1"},

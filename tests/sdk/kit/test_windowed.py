@@ -5,9 +5,10 @@ import subprocess
 import numpy
 import pytest
 from PIL import Image
+from support import BUILD
 from x_window import NO_DISPLAY, Application, x_server
 
-PROGRAM = os.environ["PEWTER_BUILD_DIR"] + "/tests/sdk/kit/windowed"
+PROGRAM = BUILD / "tests/sdk/kit/windowed"
 
 
 def run(mode, **variables):

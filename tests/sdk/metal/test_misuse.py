@@ -4,8 +4,9 @@ import signal
 import subprocess
 
 import pytest
+from support import BUILD
 
-PROGRAM = os.environ["PEWTER_BUILD_DIR"] + "/tests/sdk/metal/misuse"
+PROGRAM = BUILD / "tests/sdk/metal/misuse"
 
 
 def run(case, **variables):

@@ -3,7 +3,7 @@ import os
 from pathlib import Path
 
 import pytest
-from conftest import BUILD, loads_the_library, run, sdk, write
+from support import BUILD, loads_the_library, run, sdk, write
 
 PROJECT = {
     "source/CMakeLists.txt": """

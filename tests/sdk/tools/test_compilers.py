@@ -4,7 +4,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from conftest import BUILD, loads_the_library, run, sdk, write
+from support import BUILD, PEWTER, loads_the_library, run, sdk, write
 
 MAIN = 'int value(void);\n#include <stdio.h>\nint main(void) { printf("%d", value()); }\n'
 VALUE = "int value(void) { return 42; }\n"
@@ -127,5 +127,5 @@ def test_a_missing_or_old_clang_says_what_to_install():
 
 
 def test_a_program_without_its_folder_says_so():
-    shutil.copy(BUILD / "pewter", "pewter")
+    shutil.copy(PEWTER, "pewter")
     assert "the SDK is missing" in run("./pewter", "sdk", "true", status=1).stderr

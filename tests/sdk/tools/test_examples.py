@@ -4,12 +4,12 @@ import shlex
 import shutil
 
 import pytest
-from conftest import BUILD, HERE, loads_the_library, run, sdk, write
 from PIL import Image
+from support import ROOT, loads_the_library, pewter, run, sdk, write
 
 
 def build(name):
-    shutil.copytree(HERE.parents[2] / "examples/metal_programs", ".", dirs_exist_ok=True)
+    shutil.copytree(ROOT / "examples/metal_programs", ".", dirs_exist_ok=True)
     with open(name) as source:
         for command in re.findall(r"^// +pewter sdk (.*)", source.read(), re.MULTILINE):
             sdk(*shlex.split(command))
@@ -36,13 +36,13 @@ def test_a_captured_program_replays():
     run("env", "PEWTER_CAPTURE=capture", "PEWTER_PRESENT=frames", "PEWTER_FRAMES=3", build("spinning_box.m"))
     with open("capture/capture.yaml") as job:
         assert job.read().count("- render:") >= 3  # More may be under way when the third is shown.
-    run(BUILD / "pewter", "run", "capture/capture.yaml")
+    pewter("run", "capture/capture.yaml")
 
 
 @loads_the_library
 def test_a_capture_keeps_the_host_from_racing_with_its_commands():
-    source = (HERE.parents[2] / "examples/metal_programs/squares.m").read_text()
+    source = (ROOT / "examples/metal_programs/squares.m").read_text()
     write({"hasty.m": source.replace("[commands waitUntilCompleted];", "*(int *)buffer.contents = 7;")})
     sdk("clang", "-fobjc-arc", "hasty.m", "-framework", "Metal", "-o", "hasty")
     assert run("env", "PEWTER_CAPTURE=capture", "./hasty").stdout == "7 4 9 16\n"
-    run(BUILD / "pewter", "run", "capture/capture.yaml")
+    pewter("run", "capture/capture.yaml")

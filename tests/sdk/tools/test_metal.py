@@ -6,7 +6,7 @@ import struct
 from pathlib import Path
 
 import pytest
-from conftest import BUILD, HERE, loads_the_library, run, sdk, write
+from support import ROOT, loads_the_library, pewter, sdk, write
 
 STORE = "kernel void {name}(device int *out) {{ *out = {value}; }}\n"
 
@@ -23,7 +23,7 @@ def expect(library, **values):
             "buffers": {"out": {"type": "int", "count": 1}},
             "steps": [{"compute": {"function": name, "threads": [1], "buffers": {"out": "out"}}},
                       {"expect": {"buffer": "out", "values": [value]}}]})})
-        run(BUILD / "pewter", "run", "job.yaml")
+        pewter("run", "job.yaml")
 
 
 def test_a_library_needs_none_of_the_files_that_it_was_made_from():
@@ -63,9 +63,9 @@ def test_a_dynamic_library_is_found_by_its_install_name_when_a_pipeline_is_made(
     metal(*dynamic, "-DN=2", "-o", "lib/libvalue.metallib")
     expect("lib/a.metallib", a=2)
     metal("value.metal", "-DN=3", "-o", "lib/libvalue.metallib")
-    assert "is not a dynamic library" in run(BUILD / "pewter", "run", "job.yaml", status=1).stderr
+    assert "is not a dynamic library" in pewter("run", "job.yaml", status=1).stderr
     os.remove("lib/libvalue.metallib")
-    assert "is not preloaded" in run(BUILD / "pewter", "run", "job.yaml", status=1).stderr
+    assert "is not preloaded" in pewter("run", "job.yaml", status=1).stderr
 
 
 def test_libraries_pass_through_pipes():
@@ -76,12 +76,12 @@ def test_libraries_pass_through_pipes():
 
 @loads_the_library
 def test_the_other_faces_take_a_stored_library():
-    import pewter  # Only here, since importing it loads the library.
+    import pewter as package  # Only here, since importing it loads the library.
 
     write({"a.metal": STORE.format(name="a", value=5)})
     metal("a.metal", "-o", "a.metallib")
-    run(BUILD / "pewter", "check", "--codegen", "a.metallib")
-    assert pewter.load("a.metallib").function_names == ["a"]
+    pewter("check", "--codegen", "a.metallib")
+    assert package.load("a.metallib").function_names == ["a"]
 
 
 def test_errors_are_reported_when_compiling_and_leave_the_old_output():
@@ -142,7 +142,7 @@ def test_headers_are_listed():
 
 def test_version_1_opens_whole():
     """The file must never be made again: it stands for those that users have."""
-    library = HERE.parents[1] / "fuzz/cases/library/version-1.metallib"
+    library = ROOT / "tests/fuzz/cases/library/version-1.metallib"
     assert struct.unpack_from("<8sI", library.read_bytes()) == (b"MTLB\0PWT", 1)
     expect(library, linked=114, alone=4321, instance=8)
 

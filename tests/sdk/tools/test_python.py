@@ -2,7 +2,7 @@
 import os
 import sys
 
-from conftest import loads_the_library, sdk, write
+from support import loads_the_library, sdk, write
 
 
 def python(program, **options):

@@ -1,30 +1,15 @@
 """The Vulkan device gives what the CPU device gives, or else says that it cannot."""
 import json
 import os
-import re
 import subprocess
 from pathlib import Path
 
 import numpy as np
-import pytest
 import random_programs
 from numpy.testing import assert_array_equal
+from support import pewter
 
-PROGRAM = Path(os.environ["PEWTER_BUILD_DIR"], "pewter")
 PROGRAM_COUNT = int(os.environ.get("PEWTER_RANDOM_PROGRAMS", 12))
-
-
-@pytest.fixture(autouse=True)
-def in_scratch_folder(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
-    monkeypatch.chdir(tmp_path)
-
-
-def pewter(*arguments: str, status: int = 0) -> str:
-    result = subprocess.run([PROGRAM, *arguments], stdout=subprocess.PIPE, stderr=subprocess.STDOUT,
-                            text=True)
-    assert result.returncode == status, result.stdout
-    assert not re.search("Validation (Error|Warning)|SYNC-HAZARD", result.stdout), result.stdout
-    return result.stdout
 
 
 def test_random_control_flow() -> None:
@@ -53,7 +38,7 @@ def test_a_loop_that_lavapipe_cuts_short_is_an_error() -> None:
         Path("job.json").write_text(json.dumps({
             "source": source, "buffers": {"state": {"type": "uint", "count": 2}},
             "steps": [{"compute": dispatch}, {"expect": {"buffer": "state", "every": turns}}]}))
-        output = pewter("run", "job.json", "--device", "vulkan", status=status)
+        output = pewter("run", "job.json", "--device", "vulkan", status=status).stderr
     assert "65,535 iterations" in output and "'spin'" in output
 
 

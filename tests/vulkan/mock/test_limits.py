@@ -1,14 +1,12 @@
 """On a driver that claims less, a job is either right or refused by name, and never invalid."""
 import json
 import os
-import re
 import subprocess
-from pathlib import Path
 
 import pytest
+from support import CHECKER_MESSAGE, PEWTER, ROOT
 
-PROGRAM = Path(os.environ["PEWTER_BUILD_DIR"], "pewter")
-JOBS = Path(__file__).parents[2] / "jobs"
+JOBS = ROOT / "tests/jobs"
 SOURCE = """
 #include <metal_stdlib>
 using namespace metal;
@@ -72,10 +70,10 @@ def dispatch(function, **keys):
 
 
 def pewter_run(claims, *jobs):
-    result = subprocess.run([PROGRAM, "run", "--device", "vulkan", *jobs], text=True,
+    result = subprocess.run([PEWTER, "run", "--device", "vulkan", *jobs], text=True,
                             env={**os.environ, "PEWTER_MOCK": claims},
                             stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
-    assert not re.search("Validation (Error|Warning)|SYNC-HAZARD", result.stdout), result.stdout
+    assert not CHECKER_MESSAGE.search(result.stdout), result.stdout
     return result
 
 

@@ -1,13 +1,11 @@
 """What a driver compiles goes to the disk cache, and comes back to the same driver undamaged."""
 import json
 import os
-import re
 import subprocess
-from pathlib import Path
 
 import pytest
+from support import CHECKER_MESSAGE, PEWTER
 
-PROGRAM = Path(os.environ["PEWTER_BUILD_DIR"], "pewter")
 JOB = {
     "source": """
         kernel void mark(device uint *out) { *out = 7; }
@@ -32,7 +30,7 @@ class Cache:
 
     def start(self, claims="caches=1", setting="on"):
         environment = {"PEWTER_MOCK": claims, "PEWTER_CACHE": setting, "XDG_CACHE_HOME": str(self.folder)}
-        return subprocess.Popen([PROGRAM, "run", "--device", "vulkan", self.folder / "job.json"], text=True,
+        return subprocess.Popen([PEWTER, "run", "--device", "vulkan", self.folder / "job.json"], text=True,
                                 env=os.environ | environment,
                                 stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
 
@@ -45,7 +43,7 @@ class Cache:
 
 def count_hits(process):
     output = process.communicate()[0]
-    assert process.returncode == 0 and not re.search("Validation (Error|Warning)", output), output
+    assert process.returncode == 0 and not CHECKER_MESSAGE.search(output), output
     return output.count("found in a cache")
 
 
