@@ -10,8 +10,9 @@ function(pewter_compare_with_native name tier)
     add_test(NAME arm64/${name}
              COMMAND ${PEWTER_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/compare.py ${PROJECT_SOURCE_DIR}/build/pewter
                      ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:pewter> -- ${ARGN})
-    set_tests_properties(arm64/${name} PROPERTIES TIMEOUT 600
-                         ENVIRONMENT "PEWTER_TIER=${tier};XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/cache")
+    set(environment PEWTER_TIER=${tier} PYTHONPATH=${PROJECT_SOURCE_DIR}/tests
+                    XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/cache)
+    set_tests_properties(arm64/${name} PROPERTIES TIMEOUT 600 ENVIRONMENT "${environment}")
 endfunction()
 
 pewter_compare_with_native(interpreted interpret ${jobs})

@@ -1,6 +1,10 @@
-"""Runs the OpenCL kernel `planted` as JSON on standard input says. `oclgrind` supplies the library."""
+"""Runs OpenCL kernels called `planted`. Start it under `oclgrind`, which supplies the OpenCL library.
+
+Standard input is a JSON list of launches. Standard output is a JSON list of what Oclgrind said of each.
+"""
 import ctypes
 import json
+import os
 import struct
 import sys
 from ctypes import byref, c_char_p, c_size_t, c_uint64, c_void_p
@@ -29,8 +33,7 @@ def size_and_value(context, argument):
     return ctypes.sizeof(buffer), bytes(buffer)
 
 
-def main():
-    launch = json.load(sys.stdin)
+def run(launch):
     platform, device = c_void_p(), c_void_p()
     OPENCL.clGetPlatformIDs(1, byref(platform), None)
     OPENCL.clGetDeviceIDs(platform, DEVICE_TYPE_ALL, 1, byref(device), None)
@@ -49,5 +52,20 @@ def main():
     OPENCL.clFinish(queue)
 
 
+def collect_messages(launch):
+    """A child process gives the launch a fresh Oclgrind, without the time that loading one takes."""
+    reader, writer = os.pipe()
+    if (child := os.fork()) == 0:
+        os.dup2(writer, sys.stderr.fileno())
+        run(launch)
+        os._exit(0)
+    os.close(writer)
+    with open(reader) as pipe:
+        messages = pipe.read()
+    if os.waitpid(child, 0)[1] != 0:
+        sys.exit(messages + launch["source"])
+    return messages.strip()
+
+
 if __name__ == "__main__":
-    main()
+    json.dump([collect_messages(launch) for launch in json.load(sys.stdin)], sys.stdout)

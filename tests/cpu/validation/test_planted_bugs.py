@@ -2,14 +2,15 @@
 import json
 import re
 import shutil
-import subprocess
 import sys
 from dataclasses import dataclass
 from functools import partial
+from itertools import product
 from pathlib import Path
+from xml.etree import ElementTree
 
 import pytest
-from support import PEWTER, ROOT
+from support import ROOT, pewter, run
 
 HERE = Path(__file__).parent
 
@@ -47,7 +48,7 @@ uint gid = get_global_id(0), lid = get_local_id(0), group = get_group_id(0);
 """
 
 
-@dataclass
+@dataclass(frozen=True)
 class Bug:
     name: str
     rule: str
@@ -72,7 +73,9 @@ def read_bugs():
         yield Bug(name, rule, oclgrind, "".join(options), code)
 
 
-def run_pewter(bug, is_repaired, expected, folder):
+def pewter_job(bug, is_repaired):
+    rule, _, refusal = bug.rule.partition(": ")
+    expected = "none" if is_repaired or refusal else rule
     option = partial(bug.option, is_repaired)
     buffers = {name: {"type": kind, "data": data} for name, (_, kind, data) in BUFFERS.items()}
     buffers["fresh"] = {"count": 256, "heap": "private", "storageMode": "private"}
@@ -81,13 +84,11 @@ def run_pewter(bug, is_repaired, expected, folder):
     dispatch = {"function": "planted", "buffers": bound, "threadgroups": [4],
                 "threadsPerThreadgroup": [option("threads", 64)],
                 "threadgroupMemoryLength": {"scratch": option("scratch", 256)}}
-    job = {"source": bug.source(METAL, is_repaired), "heaps": {"private": {"size": 65536}},
-           "buffers": buffers, "steps": [{"compute": dispatch}, {"expect": {"report": expected}}]}
-    (folder / "job.json").write_text(json.dumps(job))
-    return subprocess.run([PEWTER, "run", folder / "job.json"], text=True, capture_output=True)
+    return {"source": bug.source(METAL, is_repaired), "heaps": {"private": {"size": 65536}},
+            "buffers": buffers, "steps": [{"compute": dispatch}, {"expect": {"report": expected}}]}
 
 
-def run_oclgrind(bug, is_repaired):
+def opencl_launch(bug, is_repaired):
     """Without optimisation, which would take some of the bugs away before Oclgrind sees them."""
     option = partial(bug.option, is_repaired)
     source = bug.source(OPENCL, is_repaired).replace("barrier(threadgroup)", "barrier(CLK_LOCAL_MEM_FENCE)")
@@ -95,15 +96,38 @@ def run_oclgrind(bug, is_repaired):
                  for name, (_, kind, data) in BUFFERS.items()]
     arguments += [{"size": 1024}, {"local": option("scratch", 256)},
                   {"size": option("size_of_n", 4), "value": 200}]
-    launch = {"source": source.replace("barrier(device)", "barrier(CLK_GLOBAL_MEM_FENCE)"),
-              "options": "-w" if option("optimizes", 0) else "-w -cl-opt-disable",
-              "arguments": arguments, "groups": 4, "threads": option("threads", 64)}
-    checks = ["--data-races", "--uniform-writes", "--uninitialized", "--check-api"]
-    return subprocess.run(["oclgrind", *checks, sys.executable, "-BS", HERE / "opencl_host.py"], check=True,
-                          input=json.dumps(launch), text=True, capture_output=True).stderr.strip()
+    return {"source": source.replace("barrier(device)", "barrier(CLK_GLOBAL_MEM_FENCE)"),
+            "options": "-w" if option("optimizes", 0) else "-w -cl-opt-disable",
+            "arguments": arguments, "groups": 4, "threads": option("threads", 64)}
 
 
 BUGS = list(read_bugs())
+TWINNED_BUGS = [bug for bug in BUGS if bug.oclgrind != "no twin"]
+
+
+# Each tool runs all the kernels in one process, since starting it takes longer than a kernel does.
+@pytest.fixture(scope="module")
+def failures(tmp_path_factory):
+    """Maps each bug, and whether it is repaired, to the messages of its job, or to None if that passed."""
+    folder = tmp_path_factory.mktemp("jobs")
+    cases = list(product(BUGS, [False, True]))
+    jobs = [folder / f"{number}.json" for number in range(len(cases))]
+    for job, case in zip(jobs, cases):
+        job.write_text(json.dumps(pewter_job(*case)))
+    pewter("run", "--junit", folder / "results.xml", *jobs, status=1)  # Some jobs are refused.
+    results = ElementTree.parse(folder / "results.xml").iter("testcase")
+    return {case: None if result.find("failure") is None else "".join(result.itertext())
+            for case, result in zip(cases, results, strict=True)}
+
+
+@pytest.fixture(scope="module")
+def oclgrind_messages():
+    """Maps each bug, and whether it is repaired, to what Oclgrind says."""
+    cases = list(product(TWINNED_BUGS, [False, True]))
+    checks = ["--data-races", "--uniform-writes", "--uninitialized", "--check-api"]
+    done = run("oclgrind", *checks, sys.executable, "-BS", HERE / "opencl_host.py",
+               input=json.dumps([opencl_launch(*case) for case in cases]))
+    return dict(zip(cases, json.loads(done.stdout), strict=True))
 
 
 def for_each(bugs):
@@ -111,20 +135,19 @@ def for_each(bugs):
 
 
 @for_each(BUGS)
-def test_pewter_reports_the_bug_and_not_its_repair(bug, tmp_path):
-    repaired = run_pewter(bug, True, "none", tmp_path)
-    assert repaired.returncode == 0, repaired.stderr
-    rule, _, refusal = bug.rule.partition(": ")
-    done = run_pewter(bug, False, "none" if refusal else rule, tmp_path)
-    assert (done.returncode != 0) == bool(refusal), done.stderr
-    assert refusal in done.stderr
+def test_pewter_reports_the_bug_and_not_its_repair(bug, failures):
+    assert failures[bug, True] is None
+    if refusal := bug.rule.partition(": ")[2]:
+        assert refusal in failures[bug, False]
+    else:
+        assert failures[bug, False] is None  # The job expects the report.
 
 
 @pytest.mark.skipif(not shutil.which("oclgrind"), reason="Oclgrind is missing, as it is from Debian 13")
-@for_each([bug for bug in BUGS if bug.oclgrind != "no twin"])
-def test_oclgrind_says_what_the_table_has(bug):
-    assert run_oclgrind(bug, True) == ""
-    said = run_oclgrind(bug, False)
+@for_each(TWINNED_BUGS)
+def test_oclgrind_says_what_the_table_has(bug, oclgrind_messages):
+    assert oclgrind_messages[bug, True] == ""
+    said = oclgrind_messages[bug, False]
     assert said == "" if bug.oclgrind == "nothing" else bug.oclgrind.lower() in said.lower()
 
 
