@@ -74,6 +74,7 @@ enum cpu_isa cpu_isa_current(void) {
     int best = atomic_load_explicit(&known, memory_order_relaxed);
     if (best < 0) {
         best = (int)best_of_processor();
+        best = MINIMUM(best, (int)CPU_HIGHEST_BUILT_ISA);
         atomic_store_explicit(&known, best, memory_order_relaxed);
     }
     enum cpu_isa highest = atomic_load_explicit(&cap, memory_order_relaxed);

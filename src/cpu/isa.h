@@ -28,7 +28,7 @@ struct cpu_features {
 enum cpu_isa cpu_isa_for(struct cpu_features features);
 #endif
 
-// The best that the processor has, capped by PEWTER_ISA as it stood at the last `cpu_isa_choose`.
+// The best that the processor and the build have, capped by what `cpu_isa_choose` last read.
 enum cpu_isa cpu_isa_current(void);
 const char *cpu_isa_name(enum cpu_isa isa);
 
@@ -43,17 +43,23 @@ bool cpu_isa_choose(pw_error *error);
 #define CPU_SIMD_NAME(name) CPU_SIMD_EXPAND(name, CPU_SIMD_ISA)
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are parts of declarations.
-#ifdef __x86_64__
 #define CPU_SIMD_DECLARE(type, name, parameters) \
     type name##_baseline parameters;             \
     type name##_avx2 parameters;                 \
     type name##_avx512 parameters
+// NOLINTEND(bugprone-macro-parentheses)
+
+// CMake's PEWTER_HIGHEST_ISA can leave the higher sets out of a build.
+#if !defined(__x86_64__) || defined(CPU_WITHOUT_AVX2)
+#define CPU_HIGHEST_BUILT_ISA CPU_ISA_BASELINE
+#define CPU_SIMD_SELECT(name) name##_baseline
+#elif defined(CPU_WITHOUT_AVX512)
+#define CPU_HIGHEST_BUILT_ISA CPU_ISA_AVX2
+#define CPU_SIMD_SELECT(name) (cpu_isa_current() == CPU_ISA_AVX2 ? name##_avx2 : name##_baseline)
+#else
+#define CPU_HIGHEST_BUILT_ISA CPU_ISA_AVX512
 #define CPU_SIMD_SELECT(name)                            \
     (cpu_isa_current() == CPU_ISA_AVX512 ? name##_avx512 \
      : cpu_isa_current() == CPU_ISA_AVX2 ? name##_avx2   \
                                          : name##_baseline)
-#else
-#define CPU_SIMD_DECLARE(type, name, parameters) type name##_baseline parameters
-#define CPU_SIMD_SELECT(name) name##_baseline
 #endif
-// NOLINTEND(bugprone-macro-parentheses)
