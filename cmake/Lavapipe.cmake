@@ -12,8 +12,10 @@ function(pewter_run_on_lavapipe name)
     set_tests_properties(${name} PROPERTIES TIMEOUT 600
                          FAIL_REGULAR_EXPRESSION "Validation (Error|Warning)|SYNC-HAZARD")
     # The driver and the layers keep memory until the process ends, so leaks are not looked for.
+    # The tests' shaders run briefly, so lavapipe is told not to spend time on optimising them.
     set_property(TEST ${name} APPEND PROPERTY ENVIRONMENT
         ASAN_OPTIONS=detect_leaks=0
+        GALLIVM_PERF=nopt
         PEWTER_TEST_DEVICE=vulkan
         VK_ICD_FILENAMES=${driver}
         VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation

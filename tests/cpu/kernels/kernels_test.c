@@ -5,6 +5,11 @@
 // `cpu_kernels_kernels_test FIRST COUNT [EVERY]` tries other seeds, and validates every EVERY-th
 // run, which is every third by default. With a COUNT of 0 it prints the source for FIRST.
 // PEWTER_TIER limits it to one engine.
+//
+// Nine tenths of the time is LLVM's, so a run without arguments takes two samples. LLVM is slowest
+// for SSE2, which few machines are limited to, so only every fourth kernel is compiled for it; all
+// are still interpreted with it. And a build with a sanitizer, which cannot see into machine code,
+// takes only the first 30 of the 100 kernels.
 #include "program.h"
 
 #include "kit/kit.h"
@@ -19,6 +24,12 @@ enum {
     FILLER = 0xa5, // Between a buffer and its guard pages.
 };
 
+#ifdef __x86_64__
+#define IS_X86_64 1
+#else
+#define IS_X86_64 0
+#endif
+
 static const char *const instruction_sets[] = {"baseline", "avx2", "avx512"};
 static const char *const tiers[] = {"interpret", "compile"};
 
@@ -26,8 +37,12 @@ static struct {
     uint64_t first_seed;
     uint64_t count;
     uint64_t validation_interval;
+    uint64_t sse2_compilation_interval;
     size_t first_tier, last_tier;
-} batch = {0, 100, 3, 0, PEWTER_LLVM};
+} batch = {.count = IS_SANITIZED ? 30 : 100,
+           .validation_interval = 3,
+           .sse2_compilation_interval = 4,
+           .last_tier = PEWTER_LLVM};
 
 // ---- Buffers between guard pages
 
@@ -197,12 +212,18 @@ static pw_function *compile(struct program *program, uint64_t seed) {
     return function;
 }
 
+static size_t last_tier_for(uint64_t seed, size_t set) {
+    bool is_sse2 = IS_X86_64 && strcmp(instruction_sets[set], "baseline") == 0;
+    return is_sse2 && seed % batch.sse2_compilation_interval ? batch.first_tier : batch.last_tier;
+}
+
 // Returns what went wrong, or NULL.
 static const char *run_on_each_engine(struct program *program, pw_function *function,
-                                      const struct outcome *outcome, size_t set, bool validates,
-                                      uint64_t *run_count) {
+                                      const struct outcome *outcome, uint64_t seed, size_t set,
+                                      bool validates, uint64_t *run_count) {
     const char *reports[COUNT_OF(tiers)];
-    for (size_t tier = batch.first_tier; tier <= batch.last_tier; tier++) {
+    size_t last_tier = last_tier_for(seed, set);
+    for (size_t tier = batch.first_tier; tier <= last_tier; tier++) {
         setenv("PEWTER_TIER", tiers[tier], true);
         bool has_set = open_device(instruction_sets[set], validates);
         const char *fault =
@@ -214,7 +235,7 @@ static const char *run_on_each_engine(struct program *program, pw_function *func
     }
     ++*run_count;
     const char *first = reports[batch.first_tier];
-    const char *last = reports[batch.last_tier];
+    const char *last = reports[last_tier];
     return strcmp(first, last) == 0
                ? NULL
                : arena_format(&program->arena, "the engines report\n%sand\n%s", first, last);
@@ -231,8 +252,8 @@ static bool agrees(uint64_t seed, uint64_t run_counts[][2]) {
     for (size_t set = 0; set < COUNT_OF(instruction_sets); set++) {
         bool is_validated_too = (seed + set) % batch.validation_interval == 0;
         for (int validates = 0; validates <= is_validated_too; validates++) {
-            const char *fault = run_on_each_engine(&program, function, &outcome, set, validates,
-                                                   &run_counts[set][validates]);
+            const char *fault = run_on_each_engine(&program, function, &outcome, seed, set,
+                                                   validates, &run_counts[set][validates]);
             if (fault) {
                 print_error("seed %" PRIu64 ", %s%s: %s\n", seed, instruction_sets[set],
                             validates ? ", validated" : "", fault);
@@ -263,6 +284,9 @@ int main(int argument_count, char **arguments) {
     uint64_t *settings[] = {&batch.first_seed, &batch.count, &batch.validation_interval};
     for (int i = 1; i < argument_count && i <= (int)COUNT_OF(settings); i++) {
         *settings[i - 1] = strtoull(arguments[i], NULL, 10);
+    }
+    if (argument_count > 1) {
+        batch.sse2_compilation_interval = 1;
     }
     batch.validation_interval = MAXIMUM(batch.validation_interval, 1);
     if (batch.count == 0) {
