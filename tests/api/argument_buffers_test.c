@@ -38,7 +38,7 @@ struct scene {
     pw_heap *heap;
 };
 
-// As the second element of an array.
+// Encodes the scene as the second element of an array.
 static struct scene encode_scene(pw_argument_encoder *encoder, pw_argument_encoder *nested) {
     assert_int_equal(pw_argument_encoder_encoded_length(encoder), 80);
     assert_int_equal(pw_argument_encoder_alignment(encoder), 16);

@@ -10,7 +10,7 @@ enum {
 
 struct model {
     pw_heap *heap;
-    uint64_t block; // The bytes of one, to which buffers are aligned.
+    uint64_t block; // The size of a block, which is also the alignment of buffers.
     int users[BLOCK_COUNT];
     pw_buffer *buffers[SLOT_COUNT];
     bool is_aliasable[SLOT_COUNT];
@@ -25,7 +25,7 @@ static void count_user(struct model *model, int slot, int step) {
     }
 }
 
-// The first block of so many free ones that is a multiple of `step`, or -1.
+// Returns the first multiple of `step` at which `length` blocks are free, or -1.
 static int first_fit(const struct model *model, int length, int step) {
     for (int first = 0; first + length <= BLOCK_COUNT; first += step) {
         int free = 0;

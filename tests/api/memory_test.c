@@ -1,5 +1,5 @@
-// Memory stays flat in a long run, and any allocation may fail. LeakSanitizer checks the latter
-// too.
+// Memory stays flat in a long run, and any allocation may fail without a crash. Under
+// LeakSanitizer, such a failure must also leak nothing.
 #include "fixture.h"
 #include "program.h"
 
@@ -8,16 +8,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
-
-#ifdef __SANITIZE_ADDRESS__
-enum {
-    IS_SANITIZED = 1
-};
-#else
-enum {
-    IS_SANITIZED = 0
-};
-#endif
 
 struct usage {
     long heap_bytes;
@@ -40,7 +30,8 @@ static void assert_flat(struct usage before) {
     assert_in_range(MAXIMUM(after.mapping_bytes - before.mapping_bytes, 0), 0, 2 << 20);
 }
 
-// With one worker, since each gets its working memory only when it first takes part.
+// A worker gets its working memory when it first takes part, so a second one could look like
+// growth.
 static int set_up_one_worker(void **state) {
     set_up(state);
     use_device((pw_device_descriptor){.thread_count = 1});
@@ -103,7 +94,7 @@ TEST(each_allocation_can_fail) {
             assert_true(succeeded);
             break;
         }
-        // Some failures can be borne, such as one while reading the cache.
+        // The program may survive a failed allocation, such as one made while reading the cache.
         if (!succeeded && error.status != PW_STATUS_OUT_OF_MEMORY) {
             fail_msg("allocation %ld: %s", count, error.message);
         }

@@ -182,7 +182,8 @@ TEST(a_fault_in_a_part_fails_the_whole) {
         pw_render_encoder_set_cull_mode(part, PW_CULL_MODE_BACK);
         expect_refusal(commands, rules[fault]);
         assert_false(pw_command_buffer_wait_until_completed(commands, NULL));
-        pw_render_encoder_set_scissor_rect(part, (pw_scissor_rect){0}); // Harmless, if too late.
+        // A call that comes too late must do no harm.
+        pw_render_encoder_set_scissor_rect(part, (pw_scissor_rect){0});
     }
 }
 

@@ -13,7 +13,7 @@
 
 // A sanitizer's allocator does not survive a fork at any moment, and takes the child's copies of
 // other threads' memory for leaks.
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#if IS_SANITIZED
 #define SKIP_IF_SANITIZED() skip()
 #else
 #define SKIP_IF_SANITIZED() ((void)0)

@@ -93,7 +93,8 @@ static void every_truncation_and_every_changed_byte_is_refused(void **state) {
     for (size_t i = VERSION_AT; i < size; i++) {
         assert_string_equal(open_changed(data, size, i, 1, false), "library-damaged");
     }
-    // Behind a checksum that is right, a changed text still opens, but no number may mislead.
+    // With the checksum corrected, a file whose text has changed may open. A changed size or count
+    // must be refused, and not followed.
     for (size_t i = HEADER_SIZE; i < size - TRAILER_SIZE; i++) {
         const char *rule = open_changed(data, size, i, 0x80, true);
         assert_true(!rule[0] || strcmp(rule, "library-damaged") == 0);

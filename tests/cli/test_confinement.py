@@ -152,7 +152,7 @@ def write_model(kind, folder):
         Path("jobs/m.mtl").write_text(f"newmtl m\nmap_Kd {folder}/a.png\n")
         Path("jobs/m.obj").write_text(f"mtllib {folder + '/a' if kind == 'mtl' else 'm'}.mtl\n" + TRIANGLE)
         return "jobs/m.obj", "a.mtl" if kind == "mtl" else "a.png"
-    if kind == "assimp":  # It knows an OBJ by its contents, and then opens the materials itself.
+    if kind == "assimp":  # Assimp recognises an OBJ by its contents, and opens the materials itself.
         Path("jobs/m.text").write_text(f"mtllib {folder}/a.mtl\n" + TRIANGLE)
         return "jobs/m.text", "a.mtl"
     model = Gltf()

@@ -191,7 +191,7 @@ def read_ply(name: str) -> tuple[Any, Any, Any]:
     return points, faces["indices"].ravel(), faces["uvs"].reshape(-1, 2) if uvs else None
 
 
-# Between them, the levels take both codings of faces, each order of values and each prediction.
+# Together, these compression levels use both encodings of faces, every traversal and every predictor.
 @pytest.mark.parametrize("level, rings, has_seams", [(0, 40, True), (3, 12, True), (7, 40, True),
                                                      (10, 40, True), (10, 40, False), (5, 2200, False)])
 def test_draco_agrees_with_its_own_decoder(level: int, rings: int, has_seams: bool) -> None:

@@ -5,7 +5,6 @@ from pathlib import Path
 
 from support import ROOT
 
-
 INDEX = ROOT / "docs/README.md"
 # The build folder and hidden ones, such as a virtual environment, hold other projects' pages.
 SOURCE_FOLDERS = [path for path in ROOT.glob("[!.]*/") if path.name != "build"]

@@ -5,8 +5,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-
-from conftest import BUILD, pewter, run_job
+from support import PEWTER, pewter, run_job
 
 JOB = """
 source: |
@@ -22,7 +21,7 @@ steps:
 """
 BRIEF_JOB, HOT_JOB = JOB.replace("ROUNDS", "1"), JOB.replace("ROUNDS", "1000")
 
-BUILT_WITH = re.search(rb"\0(/[^\0]*/libLLVM[^\0/]*)\0", (BUILD / "pewter").read_bytes())
+BUILT_WITH = re.search(rb"\0(/[^\0]*/libLLVM[^\0/]*)\0", PEWTER.read_bytes())
 pytestmark = pytest.mark.skipif(not BUILT_WITH, reason="This build has no LLVM")
 
 
@@ -64,8 +63,8 @@ def test_another_library_is_refused_and_does_not_share_the_cache(monkeypatch: py
 def test_a_moved_program_finds_llvm_by_its_soname(monkeypatch: pytest.MonkeyPatch) -> None:
     """A copy in which the path is spoilt stands for the program on another machine."""
     path = bytes(built_with())
-    Path("moved").write_bytes((BUILD / "pewter").read_bytes().replace(path, b"/X" + path[2:]))
-    shutil.copymode(BUILD / "pewter", "moved")
+    Path("moved").write_bytes(PEWTER.read_bytes().replace(path, b"/X" + path[2:]))
+    shutil.copymode(PEWTER, "moved")
     Path("lib").mkdir()
     Path("lib", built_with().name).symlink_to(built_with())
     Path("job.yaml").write_text(BRIEF_JOB)

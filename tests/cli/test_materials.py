@@ -60,7 +60,7 @@ def look(model: Gltf, surroundings: float = 0, *options: str) -> Picture:
 
 
 def shade(materials: list[Material], light: Any = LIGHT, surroundings: float = 0) -> Picture:
-    """The colour of each under a sun of 1 lux, or in even surroundings."""
+    """Returns the colour of each material under a sun of 1 lux, or in uniform surroundings."""
     model = start_model(EYE)
     places = [(index % 5 * .8 - 1.6, index // 5 * .8 - 1.6) for index in range(len(materials))]
     for surface, place in zip(materials, places):
@@ -207,7 +207,7 @@ def test_a_light_behind_a_thin_surface_shines_through() -> None:
 
 
 def glass(color: Any = (1, 1, 1), roughness: float = 0, **layers: Any) -> Material:
-    """It reflects nothing, so that all the light goes in."""
+    """A material that reflects nothing, so that all the light is transmitted."""
     return material(color, 0, roughness,
                     **{"transmission": {"transmissionFactor": 1}, "specular": {"specularFactor": 0}} | layers)
 
@@ -272,7 +272,7 @@ def test_rough_glass_blurs_more_as_its_index_rises_from_that_of_air() -> None:
 # Lavapipe takes a second for each pipeline, so CI runs only this test on it.
 @pytest.mark.skipif(DEVICE[1] == "cpu", reason="it compares another device with the CPU device")
 def with_every_layer(**last_maps: Any) -> Material:
-    """Twelve maps, and any of the two that come last."""
+    """A material with twelve texture maps. `last_maps` can add the remaining two."""
     return material(
         ior={"ior": 1.8}, dispersion={"dispersion": 5},
         specular={"specularTexture": MAP, "specularColorTexture": MAP},

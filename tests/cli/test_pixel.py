@@ -27,7 +27,7 @@ LESS = {"depthCompareFunction": "less", "isDepthWriteEnabled": True}
 
 
 def cover(z=0.5, w=1):
-    """Clockwise, over the whole target."""
+    """The corners of a clockwise triangle that covers the whole target."""
     return [-1, -1, z, w, -1, 3, z, w, 3, -1, z, w]
 
 

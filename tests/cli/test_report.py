@@ -100,7 +100,7 @@ class Page:
         self.driver.find_element(By.XPATH, f"//button[starts-with(., '{text}')]").click()
 
     def values_at(self, right=0, down=0):
-        """From the centre of the picture, in pixels of the screen."""
+        """Reads the values under the pointer, which is so many screen pixels from the picture's centre."""
         actions = webdriver.ActionChains(self.driver, duration=0)
         actions.move_to_element(self.find(".stage canvas")).move_by_offset(right, down).perform()
         return [float(text) for text in self.texts("#values .value")]

@@ -62,7 +62,7 @@ def test_wide_floats_and_thin_textures_are_filtered_linearly(name, texels):
 
 @cpu_only
 def test_the_weights_are_those_of_an_m3_max():
-    """Some rows of the table in metal2vulkan's metal/bicubic.rs, by 256ths, and in 65536ths."""
+    """Rows of the table in metal2vulkan's metal/bicubic.rs. Keys are in 256ths, and weights in 65536ths."""
     measured = {1: (65534, 130), 13: (65138, 1978), 64: (56832, 14848), 76: (53669, 18708),
                 128: (36864, 36864), 255: (130, 65534)}
     impulse = np.zeros((4, 8, 1), np.uint16)

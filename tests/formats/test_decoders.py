@@ -15,7 +15,7 @@ from jobs.apple.values.harness import DEVICE, Job, cpu_only
 SLACK = 1e-7 if DEVICE == "cpu" else 2e-5
 SRGB_SLACK = 1e-7 if DEVICE == "cpu" else 5e-3
 
-# With OpenGL's number, and how far apart the two may be. The specification leaves the weights of BC1
+# Each row is a format, its number in OpenGL, and the tolerance. The specification leaves the weights of BC1
 # to BC5 open, and Mesa widens EAC's 11 bits to 16.
 AGAINST_MESA = [
     (Format("bc1_rgba", 8), 0x83f1, 3.01 / 255), (Format("bc2_rgba"), 0x83f2, 3.01 / 255),
@@ -62,7 +62,7 @@ def test_an_srgb_format_has_the_codes_of_its_twin(form):
 
 
 def astcenc(folder, form, blocks, profile):
-    """As halves."""
+    """Returns the texels that Arm's astcenc decodes, as halves."""
     rows, columns = blocks.shape[:2]
     sizes = (columns * form.width, rows * form.height, 1)
     header = bytes([0x13, 0xab, 0xa1, 0x5c, form.width, form.height, 1])

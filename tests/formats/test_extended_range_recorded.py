@@ -23,7 +23,7 @@ FORMATS = {"bgra10xr-srgb": ("bgra10_xr_srgb", 553), "bgra10xr": ("bgra10_xr", 5
            "bgr10xr-srgb": ("bgr10_xr_srgb", 555), "bgr10xr": ("bgr10_xr", 554)}
 CLEAR = [0.25, 0.5, 0.75, 0.5]
 
-# By recording: the codes that Pewter stores where it differs, each with the recorded one.
+# For each recording that Pewter does not match, pairs of the code that it stores and the recorded one.
 DIFFERENCES = {
     "xr-clear-routes-bgr10xr-srgb": [(473, 472)],
     "xr-gradient-bgra10xr-blended-x1": [(460, 461), (459, 460), (538, 539)],
@@ -171,7 +171,7 @@ def texels_of(name):
 
 
 def codes_of(texels):
-    """The bits that pad a code are listed too."""
+    """Splits texels into their 10-bit codes. The padding bits are returned as further columns."""
     if texels.shape[1] == 8:
         return np.hstack(np.divmod(texels.view(np.uint16), 64))
     return texels.view(np.uint32) >> np.uint32([0, 10, 20, 30]) & 1023

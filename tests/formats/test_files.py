@@ -13,7 +13,7 @@ from containers import dds, ktx, ktx2
 from jobs.apple.values.harness import device
 from PIL import Image
 
-# By type: a size, the layers and the faces.
+# For each type of texture: its size, its number of layers and its number of faces.
 SHAPES = {"type2D": ((10, 6, 0), 0, 1), "type2DArray": ((10, 6, 0), 3, 1), "typeCube": ((6, 6, 0), 0, 6),
           "typeCubeArray": ((6, 6, 0), 2, 6), "type3D": ((10, 6, 5), 0, 1)}
 WRITERS = {"ktx": (".ktx", ktx, 0x8e8c), "ktx2": (".ktx2", ktx2, 145), "dds": (".dds", dds, 98),

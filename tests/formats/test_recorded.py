@@ -32,7 +32,7 @@ def colors(data, may_be_transparent):
 
 
 def channel(data, is_signed):
-    """In 64ths of a code."""
+    """Decodes one channel of a block. The values are in 64ths of an 8-bit step."""
     first, second = data[:2].view(np.int8 if is_signed else np.uint8).astype(int)
     weights = np.array([0, 64, 9, 18, 27, 37, 46, 55] if first > second else [0, 64, 13, 26, 38, 51])
     ends = [-8128, 8128] if is_signed else [0, 16320]
@@ -76,7 +76,7 @@ def xorshift_blocks(seed, count):
 
 @cpu_only
 def test_astc_textures():
-    """Of the recording astc-4x4-ldr, the blocks of zeros and the first row of the seeded ones."""
+    """Checks part of the recording astc-4x4-ldr: the blocks of zeros, and the first row of seeded blocks."""
     form = Format("astc_4x4_ldr")
     blocks = xorshift_blocks(0xa57c0000, 4)
     blocks[3, :8] = [0xfc, 0xfd, *[0xff] * 6]

@@ -21,7 +21,7 @@ static uint8_t *read_case(const char *name, size_t *size) {
     return bytes;
 }
 
-// From an allocation of just that size, so that a sanitizer sees a read past it.
+// Decodes a copy of exactly that size, so that a sanitizer sees a read past its end.
 static bool decodes(const uint8_t *bytes, size_t size) {
     uint8_t *exact = memcpy(malloc(size + (size == 0)), bytes, size);
     pw_error error = {0};
@@ -46,7 +46,7 @@ TEST(every_truncation_is_refused) {
     }
 }
 
-// None may be taken at its word for an allocation, which would fail as out of memory.
+// A false size must be refused as damage, and not allocated, which would fail as out of memory.
 TEST(every_word_may_lie) {
     static const uint32_t lies[] = {0, 1, 6, 2048, 16384, 1U << 31, UINT32_MAX};
     for (size_t i = 0; i < COUNT_OF(names); i++) {

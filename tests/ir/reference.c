@@ -14,7 +14,7 @@ static uint64_t value_of(const struct machine *machine, const struct ir_value *v
     return ir_is_constant(value) ? value->bits : machine->values[value->id];
 }
 
-// All are read before any is written, since a loop may swap its parameters.
+// Reads all the operands before it writes any, since a loop may swap its parameters.
 static void pass_values(struct machine *machine, const struct ir_instruction *from,
                         const struct ir_value *to) {
     uint64_t *passed = ARENA_ARRAY(&machine->arena, uint64_t, from->operand_count);

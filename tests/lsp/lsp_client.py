@@ -115,7 +115,7 @@ class Client:
         self.version = self.count
 
     def diagnostics(self, name: str) -> Any:
-        """Waits for those of the document that was last opened or changed."""
+        """Waits for the diagnostics of the version that was last opened or changed."""
         while self.published.get(name, {}).get("version") != self.version:
             self.read()
         return self.published[name]["diagnostics"]

@@ -163,7 +163,7 @@ TEST(bloom_leaves_dim_light_alone_and_adds_its_share_of_bright) {
     ASSERT_NEAR(run(effects)->at[MIDDLE][0][0], 5 + 0.5 * 4, 0.01);
 }
 
-// Between pixels, around the centre of a pixel.
+// Interpolates the picture at polar coordinates around the pixel (centre, centre).
 static double glow_at(const struct picture *picture, int centre, double radius, double angle) {
     double x = centre + radius * cos(angle);
     double y = centre + radius * sin(angle);

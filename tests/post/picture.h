@@ -40,6 +40,6 @@ float depth_of(float distance);
 // The result is overwritten by the next call.
 const struct picture *run_post(pw_post *post, const pw_post_effects *effects, struct inputs inputs);
 
-// The same into a destination of any format, whose texels go to `texels`.
+// Runs the chain into a texture of any format, and copies its contents to `texels`.
 void run_post_into(pw_post *post, const pw_post_effects *effects, struct inputs inputs,
                    pw_pixel_format format, void *texels);

@@ -52,6 +52,7 @@ busy.join()
 
 def test_ctrl_c_stops_a_kernel_and_the_device_goes_on():
     assert run("""
+signal.signal(signal.SIGINT, signal.default_int_handler)  # A shell's background jobs ignore it.
 threading.Thread(target=lambda: (wait_for_spin(), os.kill(os.getpid(), signal.SIGINT))).start()
 try:
     spin(flags, threads=1)

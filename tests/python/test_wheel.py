@@ -1,5 +1,4 @@
 """The wheel holds all that it needs. It is packed from this build, so nothing is compiled."""
-import os
 import re
 import subprocess
 import sys
@@ -7,14 +6,13 @@ import zipfile
 from pathlib import Path
 
 import pytest
+from support import BUILD, IS_SANITIZED
 
 import build_backend
 
-BUILD = Path(os.environ["PEWTER_BUILD_DIR"])
 GLIBC = {"libc.so.6", "libm.so.6", "ld-linux-x86-64.so.2", "ld-linux-aarch64.so.1"}
 
-pytestmark = pytest.mark.skipif("libasan" in os.environ.get("LD_PRELOAD", ""),
-                                reason="A wheel is never built with a sanitizer")
+pytestmark = pytest.mark.skipif(IS_SANITIZED, reason="A wheel is never built with a sanitizer")
 
 USE = """
 import pathlib, numpy, pewter

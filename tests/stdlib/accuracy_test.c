@@ -181,7 +181,8 @@ static const struct function of_half[] = {
 static const float specials[] = {0, -0.0F, 1,       -1,      2,        -2,        0.5F, -0.5F,
                                  3, -3,    FLT_MIN, FLT_MAX, INFINITY, -INFINITY, NAN};
 
-// Half are even over the bit patterns, and half even over the values that shaders mostly meet.
+// Half of the numbers are uniform over bit patterns, and half over the range that is usual in
+// shaders.
 static float random_float(uint64_t *seed, float low, float high) {
     bool is_anywhere = low == high;
     float by_bits = float_from_bits((uint32_t)random_next(seed));

@@ -26,7 +26,7 @@ struct format {
 static const struct format half = {"half", half_to_float, half_from_float, 0x7c00};
 static const struct format bfloat = {"bfloat", bfloat_to_float, bfloat_from_float, 0x7f80};
 
-// Halfway from these bits to the next.
+// Returns the value halfway between the number with these bits and the next one.
 static long double tie_above(const struct format *format, uint16_t bits) {
     long double value = format->to_float(bits);
     bool is_last = bits + 1 == format->infinity;
@@ -67,7 +67,7 @@ static uint16_t exact_multiply_add(const struct format *format, const float oper
     return nearest(format, sum, is_inexact);
 }
 
-// Whether no step is a denormal float, which would act as zero.
+// Whether the operands and the product are far from denormal floats, which shaders treat as zero.
 static bool stays_normal(const float operands[3]) {
     double product = fabs((double)operands[0] * operands[1]);
     return isnormal(operands[0]) && isnormal(operands[1]) && fabsf(operands[2]) > 0x1p-90F &&
@@ -143,7 +143,7 @@ TEST(fused_products_round_once) {
 
 // ---- Integers
 
-// At or beside a tie for 8, 11 or 24 digits.
+// Returns an integer at or beside a tie when it is rounded to 8, 11 or 24 significant bits.
 static uint64_t integer_near_tie(uint64_t *seed) {
     int digits = (int[]){8, 8, 11, 24}[random_below(seed, 4)];
     uint64_t tie = (random_next(seed) | UINT64_C(1) << 63) >> (63 - digits) | 1;

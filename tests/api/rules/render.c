@@ -183,7 +183,7 @@ TEST(ends_of_passes) {
     expect_at_commit(RULE_RENDER_BARRIER, "memoryless");
 }
 
-// The barrier has split the pass before anything knows of the command's imageblock.
+// The barrier splits the pass before it is known that an indirect command uses an imageblock.
 TEST(barrier_before_an_indirect_imageblock) {
     pw_render_pipeline_descriptor descriptor = describe("place", "counted");
     descriptor.supports_indirect_commands = true;

@@ -15,7 +15,7 @@ struct rig_buffer {
     size_t mapping_size;
 };
 
-// Its last byte touches a guard page, or else its first does.
+// A guard page follows the buffer's last byte if `guards_end`, and otherwise precedes its first.
 struct rig_buffer rig_buffer_create(uint32_t size, bool guards_end);
 void rig_buffer_destroy(struct rig_buffer *buffer);
 

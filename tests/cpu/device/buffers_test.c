@@ -7,7 +7,8 @@
 
 #define GIBIBYTE (INT64_C(1) << 30)
 #define LENGTH (64 * GIBIBYTE)
-// Guard pages, as far as an offset would stray if it lost its upper bits or its sign.
+// The length of the guard pages. It covers the error of an offset that lost its upper bits or its
+// sign.
 #define MARGIN (8 * GIBIBYTE)
 
 static uint8_t *memory;
@@ -118,7 +119,7 @@ TEST(kernels_reach_all_of_a_large_buffer_and_nothing_else) {
         pw_compute_pipeline *pipeline = pw_compute_pipeline_create(
             test_device, &(pw_compute_pipeline_descriptor){NULL, function}, &test_error);
         ASSERT_SUCCEEDS(pipeline);
-        // The pipeline meets a small buffer first.
+        // Code that was made for a small buffer must not be used again for a large one.
         pw_buffer *small = buffer_of(NULL, 16);
         pw_release(exchange(pipeline, small, 0, (int64_t[12]){0}, 12));
         check_exchange(pipeline, kernels[i].size, 0);

@@ -27,7 +27,7 @@ static struct ir_shader *lower(const char *name) {
     struct ir_shader *kernel = msl_lower_entry_point(
         library, index, &(struct msl_specialization){.has_native_math = true}, NULL, &error);
     assert_string_equal(error.message, "");
-    // As the assumptions of a dispatch would.
+    // In the product, the alignments come from the buffers that a dispatch binds.
     ARRAY_FOR_EACH(binding, &kernel->bindings) {
         binding->alignment = 16;
     }
@@ -44,7 +44,7 @@ static uint32_t count_if(const struct ir_shader *kernel,
     return count;
 }
 
-// What a lane holds of the transpose of the matrix whose elements are `pair`.
+// Returns one of a lane's two elements of a transposed matrix. `pair` holds those of the original.
 static struct ir_value *transposed_element(struct ir_builder *builder, struct ir_value *const *pair,
                                            uint32_t element) {
     struct ir_value *own =
@@ -156,7 +156,7 @@ static bool loads_in_loop(const struct ir_instruction *at) {
     return at->opcode == IR_LOAD && ir_is_in_loop(at);
 }
 
-// The second load is of a place that changes, and the third may never be reached.
+// The second load's address changes with each iteration, and the third may never be reached.
 TEST(hoists_only_the_constants_that_every_turn_loads) {
     pw_error error = {0};
     struct ir_shader *kernel =
@@ -220,7 +220,7 @@ static bool tests_bounds(const struct ir_instruction *at) {
     return at->opcode == IR_ALL_INSIDE;
 }
 
-// Lavapipe runs this kernel with its bounds, as a job.
+// A job checks this kernel's results with bounds checks on, on lavapipe.
 TEST(tests_the_bounds_of_a_turn_once) {
     struct ir_shader *kernel = lower("loads_in_a_loop");
     spirv_fit_kernel(kernel, &(struct spirv_options){.checks_bounds = true});

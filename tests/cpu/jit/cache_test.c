@@ -1,4 +1,4 @@
-// The disk cache saves compilations, and whatever happens to it costs nothing but time.
+// The disk cache saves compilations. A missing or damaged entry only makes the code compile again.
 #include "cpu/jit/cache.h"
 #include "cpu/jit/vector.h"
 #include "unit.h"

@@ -64,7 +64,8 @@ TEST(extreme_positions_and_viewports_stay_inside_the_scissor) {
     }
 }
 
-// Cutting such edges loses every digit, so a corner could land on the wrong side of the target.
+// Clipping such long edges loses all precision, so a corner could land on the wrong side of the
+// target.
 TEST(huge_triangles_cover_each_pixel_once) {
     static const float scales[] = {1e4F, 1e12F, 1e22F, 1e30F, 1e37F};
     static const float corners[3][2] = {{-1, -1.3F}, {3.1F, -0.7F}, {-0.9F, 2.9F}};

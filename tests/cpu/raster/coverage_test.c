@@ -103,7 +103,7 @@ static void expect_samples(const struct canvas *canvas, float expected[CANVAS_PI
     }
 }
 
-// One for each triangle that is the nearest at some sample of a pixel.
+// A pixel has a visible fragment for each triangle that is the nearest at one of its samples.
 static uint64_t count_visible_fragments(const struct reference *reference) {
     uint64_t count = 0;
     for (int i = 0; i < CANVAS_PIXELS; i++) {

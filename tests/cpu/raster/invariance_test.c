@@ -269,7 +269,6 @@ TEST(an_indexed_strip_with_restarts_is_the_list_of_its_triangles) {
     canvas_destroy(canvas);
 }
 
-// They have more fragments than a tile can hold back.
 // Instances of a small mesh share batches, and draws that repeat a mesh share its attributes. With
 // one primitive to a flush, nothing is shared.
 static struct canvas *draw_repeats(const char *bin_limit) {

@@ -101,7 +101,7 @@ static void build_scene(pw_geometry_descriptor geometry, uint32_t instance_count
     scene.inner = build(&scene.descriptor, HEAP_SIZE / 4);
     pw_instance instances[20];
     for (uint32_t i = 0; i < instance_count; i++) {
-        // The last two are in one place.
+        // The last two instances coincide.
         float turn = 0.3F * (float)MINIMUM(i, instance_count - 2);
         instances[i] = (pw_instance){
             {cosf(turn), sinf(turn), 0, -sinf(turn), cosf(turn), 0, 0, 0, 1, turn}, .mask = 1};
@@ -216,7 +216,7 @@ TEST(hits_are_those_of_trying_every_triangle) {
     close_scene();
 }
 
-// Of a lumpy ring with 60 by 40 quads.
+// Gives a vertex of a lumpy torus that has 60 by 40 quads.
 static void place_on_ring(int around, int across, float offset, float point[3]) {
     float u = (float)(around % 60) * (float)M_PI / 30;
     float v = (float)(across % 40) * (float)M_PI / 20;
@@ -257,7 +257,7 @@ TEST(no_ray_leaves_a_closed_mesh_by_an_edge_or_a_vertex) {
     }
 }
 
-// Shuffled, the camera's rays go alone and not in packets.
+// The camera's rays are traced in packets when they are in order, and singly when shuffled.
 TEST(hits_have_the_same_bits_however_they_are_found) {
     static const char *const instruction_sets[] = {"baseline", "avx2", ""};
     static struct hit expected[RAY_COUNT];
@@ -329,7 +329,8 @@ TEST(a_round_curve_is_what_a_sphere_sweeps) {
     close_scene();
 }
 
-// A buffer may share a structure's place in a heap. Errors are right, and a crash or a hang is not.
+// A buffer may alias an acceleration structure in a heap. Tracing may then fail, but must not crash
+// or hang.
 TEST(a_structure_that_is_written_over_leads_to_no_stray_access) {
     static uint32_t sound[HEAP_SIZE / 4];
     scatter();

@@ -45,7 +45,7 @@ static bool same_or_both_nan(const struct pixel_format *format, uint32_t a, uint
                       isnan(float_from_bits(b)));
 }
 
-// In a run, as a row of quads reads, and scattered.
+// Gives a lane's column in one of three orders: consecutive, as in a row of quads, or scattered.
 static int32_t column_of(int order, int lane) {
     const int32_t columns[] = {lane, lane % 2 + lane / 4 * 2 + lane / 2 % 2 * 16,
                                lane * 5 % IR_LANE_COUNT};
@@ -107,7 +107,7 @@ TEST(every_format_converts_as_the_scalar_code_does) {
     }
 }
 
-// -1 in the border.
+// Returns -1 for an index that falls in the border.
 static int wrap_index(enum ir_address_mode mode, int index, int size) {
     int period = ((index % (2 * size)) + 2 * size) % (2 * size);
     switch (mode) {
@@ -153,11 +153,12 @@ static double filter_red(const struct cpu_texture *texture, union ir_sampler sam
     return sum;
 }
 
-// Half a step of the coarsest result, which is a half's; sRGB's curve is approximated too.
+// The coarsest results are halves. This covers their rounding, and the approximation of sRGB's
+// curve.
 #define FILTER_TOLERANCE 5e-4
 
-// In 65536ths, so that a float holds its products with sizes, and none is rounded across a step of
-// the weights. It is odd, so that none lies on a tie between two steps.
+// Returns an odd multiple of 1/65536. Its product with a texture's size is then exact in a float,
+// and never lies halfway between two of the filter's quantised weights.
 static float coordinate_between(uint64_t *seed, float low, float high) {
     return (floorf(random_between(seed, low, high) * 0x1p15F) + 0.5F) * 0x1p-15F;
 }
@@ -351,8 +352,8 @@ TEST(implicit_levels_and_edges_agree_with_the_general_routine) {
                          (struct cpu_texture_layout){pixel_format_get(PW_PIXEL_FORMAT_RGBA16_FLOAT),
                                                      IR_TEXTURE_2D, 8, 8, 1, 4, 1, 1},
                          seed);
-        for (uint32_t y = 0; y < 8;
-             y += 2) { // It comes just after the last texel of the row above.
+        // In memory, each infinity comes just after the last texel of the row above.
+        for (uint32_t y = 0; y < 8; y += 2) {
             *(uint16_t *)cpu_texture_row(&texture, 0, 0, y) = half_from_float(INFINITY);
         }
         union ir_sampler sampler = trilinear;

@@ -17,7 +17,7 @@ static void assert_all_mixed(const struct subject *subject, uint32_t threads, ui
     }
 }
 
-// Each dispatch is far too small to be worth waiting for. Returns how many it took.
+// Returns the number of dispatches. Each one alone is far too small to be worth a compilation.
 static uint32_t run_until_compilation_begins(struct subject *subject) {
     uint32_t count = 0;
     do {
@@ -159,7 +159,7 @@ TEST(a_release_lets_the_compilation_fill_the_cache) {
 
 TEST(a_fork_and_an_exit_may_meet_a_compilation) {
     open_automatic_device((pw_device_descriptor){0});
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#if IS_SANITIZED
     skip(); // The child exits with objects alive, and ThreadSanitizer allows it no threads.
 #endif
     struct subject subject = make_subject(MIX_OFTEN(2000));

@@ -1,7 +1,7 @@
 // The process may have another LLVM in its global scope, as it does once PoCL is loaded.
 #include "subject.h"
 
-// This program exports what such an LLVM would. Pewter's crashes if it binds to this table.
+// This program exports a table that such an LLVM would. Pewter's LLVM crashes if it binds to it.
 __attribute__((visibility("default"))) const char other_function __asm__("LLVMContextCreate");
 __attribute__((visibility("default"))) void *const
     other_table[16] __asm__("_ZTVN4llvm6legacy11PassManagerE");
@@ -11,8 +11,9 @@ TEST(hot_work_runs_beside_another_llvm) {
     struct subject subject = make_subject("words[i] = mix(words[i]);");
     run_subject(&subject, WORD_COUNT, 32);
     assert_int_equal(subject.words[WORD_COUNT - 1], mix_often(WORD_COUNT - 1, 1));
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
-    assert_int_equal(executable_of(&subject)->state, CPU_CODE_UNAVAILABLE); // They replace malloc.
+#if IS_SANITIZED
+    // A sanitizer replaces malloc, which makes it unsafe to bind Pewter's LLVM to itself.
+    assert_int_equal(executable_of(&subject)->state, CPU_CODE_UNAVAILABLE);
 #else
     assert_int_equal(executable_of(&subject)->state, CPU_CODE_READY);
 #endif

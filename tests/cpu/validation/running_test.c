@@ -102,7 +102,7 @@ TEST(a_trace_has_only_what_its_thread_did) {
 
 TEST(the_watchdog_names_the_endless_loop_and_not_the_one_inside_it) {
     struct session session = open_session("spin", (pw_device_descriptor){.timeout_seconds = 0.2});
-    // The first run also compiles, which on a busy machine can take all of its time.
+    // The first run also compiles the kernel, which on a busy machine can use up the whole timeout.
     for (int run = 0; run < 2; run++) {
         pw_command_buffer *commands = encode(&session, 64);
         assert_int_equal(finish(&session, commands), PW_STATUS_TIMEOUT);

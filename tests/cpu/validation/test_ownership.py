@@ -28,7 +28,7 @@ kernel void k{number}(device uint *a, device uint *b, constant uint3 &given,
 }}
 """
 
-# Each is right for some pitches, widths and turns, and just wrong for others.
+# Each index is free of races for some pitches, widths and counts of turns, and narrowly races for others.
 INDICES = ["y * pitch + x", "(y * pitch + x) * 2 + i", "(gy * 8 + ly) * pitch + gx * 8 + lx",
            "(y + i * 16) * pitch + x", "x * pitch + y", "(y * pitch + x) * turns + i", "y * pitch + lx",
            "gy * pitch + gx", "(15 - y) * pitch + width - x", "(y * pitch + x) * 0x1000000",

@@ -89,7 +89,7 @@ def pewter_job(bug, is_repaired):
 
 
 def opencl_launch(bug, is_repaired):
-    """Without optimisation, which would take some of the bugs away before Oclgrind sees them."""
+    """Optimisation is off, since it would remove some of the bugs before Oclgrind sees them."""
     option = partial(bug.option, is_repaired)
     source = bug.source(OPENCL, is_repaired).replace("barrier(threadgroup)", "barrier(CLK_LOCAL_MEM_FENCE)")
     arguments = [{"size": 4 * len(data), kind: data} if option(f"binds_{name}", 1) else None

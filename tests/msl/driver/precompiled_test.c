@@ -5,7 +5,7 @@
 #include <pthread.h>
 #include <string.h>
 
-// Every variant is still to be made when these two tests begin.
+// These two tests come first, while no variant of the standard library has been precompiled.
 TEST(running_out_of_memory_leaves_it_to_the_next_library) {
     const struct msl_source source = {"k.metal", "kernel void k() {}", 18};
     const struct msl_options options = {.rounds_texture_writes_to_even = true};

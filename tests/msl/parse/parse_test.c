@@ -42,7 +42,7 @@ static const struct syntax_statement *parse_statement(const char *text) {
     return msl_function_definition(parser, &function->function)->body->statements.items[0];
 }
 
-// With every operator in parentheses, and `<>` for template arguments.
+// Prints an expression with each operation in parentheses, and `<>` for template arguments.
 static const char *show(const struct syntax_expression *node) {
     const char *symbol = msl_token_kind_spelling(node->operator_token);
     switch (node->kind) {

@@ -10,7 +10,7 @@ static inline void removeScratchFolder(void) {
     [NSFileManager.defaultManager removeItemAtPath:scratchFolder error:nil];
 }
 
-// In a folder that goes away with the program.
+// Returns a path in a folder that is removed when the program ends.
 static inline NSURL *scratchFile(NSString *name) {
     if (!scratchFolder) {
         scratchFolder =

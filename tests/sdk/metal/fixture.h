@@ -76,7 +76,7 @@ static inline MTLTextureDescriptor *plane(MTLPixelFormat format, NSUInteger widt
     return descriptor;
 }
 
-// Of a texture with texels of four bytes.
+// Reads one texel of a texture that has four bytes to a texel.
 static inline uint32_t texel(id<MTLTexture> texture, NSUInteger x, NSUInteger y) {
     uint32_t value = 0;
     [texture getBytes:&value bytesPerRow:4 fromRegion:MTLRegionMake2D(x, y, 1, 1) mipmapLevel:0];

@@ -141,7 +141,7 @@ def test_headers_are_listed():
 
 
 def test_version_1_opens_whole():
-    """The file must never be made again: it stands for those that users have."""
+    """Never regenerate this file: it stands for the libraries that users already have."""
     library = ROOT / "tests/fuzz/cases/library/version-1.metallib"
     assert struct.unpack_from("<8sI", library.read_bytes()) == (b"MTLB\0PWT", 1)
     expect(library, linked=114, alone=4321, instance=8)

@@ -136,7 +136,7 @@ TEST(a_misaligned_argument_is_refused) {
     pw_release(odd);
 }
 
-// Every program begins with the same four bytes.
+// The file is this program, since every ELF file begins with the same four bytes.
 TEST(a_mapped_file_is_copied_and_is_read_or_refused) {
     int file = open("/proc/self/exe", O_RDONLY);
     void *mapping = mmap(NULL, getpagesize(), PROT_READ, MAP_SHARED, file, 0);
@@ -179,7 +179,7 @@ TEST(contents_begin_at_a_page) {
     }
 }
 
-// It is in a heap, so that only the pages that it touches need exist.
+// The buffer is in a heap, so that only the pages that are touched take up memory.
 TEST(a_long_buffer_is_bounded_at_its_end) {
     const uint64_t heap_alignment = 64 << 10;
     uint64_t length = MINIMUM(

@@ -130,7 +130,7 @@ TEST(any_mix_of_host_and_device_agrees_with_a_model) {
     }
 }
 
-// So far that chunks are fetched before they are asked for.
+// The buffers are long enough for the pager to fetch chunks ahead of the reads.
 TEST(a_long_buffer_is_written_and_read_from_end_to_end) {
     const uint32_t length = 80 << 20;
     const uint32_t stride = 4093;
@@ -405,7 +405,7 @@ TEST(a_long_pass_keeps_its_memoryless_attachments_from_part_to_part) {
     pw_release(pass.depth_attachment.texture);
 }
 
-// It comes last, since the device is of no more use.
+// This test must come last, since it leaves the device lost.
 TEST(what_a_lost_device_held_does_not_read_as_it_was_before) {
     if (!has_pager()) {
         skip();

@@ -83,7 +83,8 @@ static bool run(void) {
     return succeeded;
 }
 
-// An exit handler from before the driver was loaded runs when a static object's destructor would.
+// The exit handler is registered before the driver is loaded, so it runs after the driver's own, as
+// the destructor of a static object would.
 static void late_release(void) {
     atexit(release_objects);
     create_objects();
@@ -156,7 +157,8 @@ static void traps(void) {
     REQUIRE(fegetexcept() == trapped && fegetround() == FE_UPWARD);
 }
 
-// Copies still work, in their order, and also of more than is staged at once.
+// The driver refuses to import host memory. Copies must still work and keep their order, even those
+// that are larger than the staging buffer.
 static void refused_import(void) {
     const uint64_t length = 20 << 20;
     uint8_t *bytes = calloc(2, length);

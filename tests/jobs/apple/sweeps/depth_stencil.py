@@ -50,7 +50,7 @@ class Cells:
         return [0, 4 * row, self.side, 4 * count]
 
     def draw(self, rect, tests, depth=0.5, reference=0, shows=None, leaves=None, **keys):
-        """It writes colour only if `shows` says whether that will appear."""
+        """The draw writes colour only if `shows` is given, which says whether the colour should appear."""
         if shows is None and self.colors is not None:
             keys["colorAttachments"] = NO_COLOR
         self.draws.append(triangle(depth, None if self.colors is None else "white",
