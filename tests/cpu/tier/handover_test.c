@@ -67,26 +67,56 @@ TEST(many_small_dispatches_earn_machine_code) {
     release_subject(&subject);
 }
 
-// The undo log fills long before the end, and the interpreter then waits for the code.
+// ---- Undoing
+
+// The interpreter waits for machine code once the undo log is half full. That is after 1.7 million
+// stores of four bytes, so at about half of these loops, however long the compilation takes.
+enum {
+    TURNS_WITH_ONE_STORE = 3200000,
+    TURNS_WITH_TWO_STORES = 1600000,
+    BRIEF_TURNS = 6400,
+};
+
+// `body` sees `turns` as TURNS.
+static struct subject run_loop(const char *body, uint32_t turns, uint32_t threads) {
+    char text[1024];
+    snprintf(text, sizeof text, "constexpr uint TURNS = %u; %s", turns, body);
+    struct subject subject = make_subject(text);
+    run_subject(&subject, threads, 1);
+    return subject;
+}
+
+// Fails unless the interpreter gave up within three quarters of the first of the body's long loops.
+// A brief run, which is never compiled, tells how many steps a turn takes.
+static struct subject run_and_hand_over(const char *body, uint32_t turns, uint32_t threads,
+                                        uint32_t long_loop_count) {
+    struct subject brief = run_loop(body, BRIEF_TURNS, threads);
+    assert_int_equal(executable_of(&brief)->compiled_in, 0);
+    uint64_t steps_of_loop =
+        executable_of(&brief)->steps_run * turns / BRIEF_TURNS / long_loop_count;
+    release_subject(&brief);
+    struct subject subject = run_loop(body, turns, threads);
+    assert_in_range(executable_of(&subject)->steps_run, 1, steps_of_loop * 3 / 4);
+    return subject;
+}
+
 TEST(one_long_threadgroup_is_undone_and_run_again) {
-    enum {
-        TURNS = 8000000
-    };
-    for (int validates = 0; validates < 2; validates++) {
+    const uint32_t turns = TURNS_WITH_TWO_STORES;
+    // Validation makes these loops very slow under a sanitizer, where the next test has it anyway.
+    for (int validates = 0; validates <= !IS_SANITIZED; validates++) {
         open_automatic_device((pw_device_descriptor){.shader_validation = validates});
         struct subject subject =
-            make_subject("words[100] = 1 / words[0];"
-                         "for (uint k = 0; k < 8000000; k++) {"
-                         "    words[1 + k % 64] = mix(words[1 + k % 64]);"
-                         "    atomic_fetch_add_explicit(counters, 1, memory_order_relaxed);"
-                         "}");
-        run_subject(&subject, 1, 1);
-        assert_int_equal(subject.words[0], TURNS);
+            run_and_hand_over("words[100] = 1 / words[0];"
+                              "for (uint k = 0; k < TURNS; k++) {"
+                              "    words[1 + k % 64] = mix(words[1 + k % 64]);"
+                              "    atomic_fetch_add_explicit(counters, 1, memory_order_relaxed);"
+                              "}",
+                              turns, 1, 1);
+        assert_int_equal(subject.words[0], turns);
         assert_int_equal(subject.reported_count, validates); // The division by zero.
         for (uint32_t i = 1; i <= 64; i++) {
-            assert_int_equal(subject.words[i], mix_often(i, TURNS / 64));
+            assert_int_equal(subject.words[i], mix_often(i, turns / 64));
         }
-        assert_in_range(executable_of(&subject)->steps_run, 1, 4 * TURNS);
         release_subject(&subject);
         close_test_device(NULL);
     }
@@ -95,23 +125,20 @@ TEST(one_long_threadgroup_is_undone_and_run_again) {
 // All threadgroups add to one counter, so putting back what one saw of another would lose counts.
 // Most are short, and each has a report.
 TEST(a_late_threadgroup_with_shared_atomics_is_handed_over) {
-    enum {
-        TURNS = 4000000
-    };
+    const uint32_t turns = TURNS_WITH_TWO_STORES;
     for (int validates = 0; validates < 2; validates++) {
         open_automatic_device(
             (pw_device_descriptor){.thread_count = 2, .shader_validation = validates});
         struct subject subject =
-            make_subject("words[1000 + i] = 1 / (words[1] - 1);"
-                         "for (uint k = 0; k < (i == 10 || i == 199 ? 4000000 : 1); k++) {"
-                         "    words[2 + i] = mix(words[2 + i]);"
-                         "    atomic_fetch_add_explicit(counters, 1, memory_order_relaxed);"
-                         "}");
-        run_subject(&subject, 200, 1);
-        assert_int_equal(subject.words[0], 2 * TURNS + 198);
-        assert_int_equal(subject.words[12], mix_often(12, TURNS));
+            run_and_hand_over("words[1000 + i] = 1 / (words[1] - 1);"
+                              "for (uint k = 0; k < (i == 10 || i == 199 ? TURNS : 1); k++) {"
+                              "    words[2 + i] = mix(words[2 + i]);"
+                              "    atomic_fetch_add_explicit(counters, 1, memory_order_relaxed);"
+                              "}",
+                              turns, 200, 2);
+        assert_int_equal(subject.words[0], 2 * turns + 198);
+        assert_int_equal(subject.words[12], mix_often(12, turns));
         assert_int_equal(subject.reported_count, 200 * validates);
-        assert_in_range(executable_of(&subject)->steps_run, 1, 5 * TURNS);
         release_subject(&subject);
         close_test_device(NULL);
     }
@@ -128,21 +155,22 @@ TEST(a_threadgroup_that_waits_for_a_later_one_makes_way) {
 }
 
 TEST(texels_are_undone) {
-    enum {
-        TURNS = 4000000
-    };
     open_automatic_device((pw_device_descriptor){0});
-    struct subject subject = make_subject("for (uint k = 0; k < 4000000; k++) {"
-                                          "    uint2 place = uint2(k % 4, k / 4 % 4);"
-                                          "    image.write(mix(image.read(place).x), place);"
-                                          "    image.fence();"
-                                          "}"
-                                          "words[0] = image.read(uint2(3, 2)).x;");
-    run_subject(&subject, 1, 1);
-    assert_int_equal(subject.words[0], mix_often(0, TURNS / 16));
-    assert_in_range(executable_of(&subject)->steps_run, 1, 7 * TURNS);
+#ifdef __SANITIZE_THREAD__
+    skip(); // It would take half a minute, and its threads meet only as in the tests above.
+#endif
+    struct subject subject = run_and_hand_over("for (uint k = 0; k < TURNS; k++) {"
+                                               "    uint2 place = uint2(k % 4, k / 4 % 4);"
+                                               "    image.write(mix(image.read(place).x), place);"
+                                               "    image.fence();"
+                                               "}"
+                                               "words[0] = image.read(uint2(3, 2)).x;",
+                                               TURNS_WITH_ONE_STORE, 1, 1);
+    assert_int_equal(subject.words[0], mix_often(0, TURNS_WITH_ONE_STORE / 16));
     release_subject(&subject);
 }
+
+// ---- The compilation's thread
 
 TEST(a_release_lets_the_compilation_fill_the_cache) {
     open_automatic_device((pw_device_descriptor){0});
