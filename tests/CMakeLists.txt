@@ -1,3 +1,8 @@
+# Two properties of a test keep the suite short:
+# - A test that takes 10 seconds or more has about that number as its COST. CTest starts those first,
+#   so that no processor idles while one of them ends the run.
+# - The label `no-sanitize` leaves a test out of the `sanitize` preset. It is for tests that run none
+#   of Pewter's compiled code, or only what other tests run under the sanitizers.
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 include(${PROJECT_SOURCE_DIR}/cmake/Engines.cmake)
 

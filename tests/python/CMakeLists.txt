@@ -4,6 +4,7 @@ add_test(NAME python/flake8 COMMAND ${PEWTER_PYTHON} -m flake8 api bench python 
          WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 add_test(NAME python/mypy COMMAND ${PEWTER_PYTHON} -m mypy --cache-dir ${CMAKE_CURRENT_BINARY_DIR} python api bench
          WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+set_tests_properties(python/flake8 python/mypy PROPERTIES LABELS no-sanitize)
 
 if(NOT PEWTER_CPU OR CMAKE_C_FLAGS_DEBUG MATCHES -fsanitize=thread OR CMAKE_C_FLAGS MATCHES fuzzer)
     return()
@@ -20,6 +21,7 @@ set(recorded jobs/apple/values/cpu jobs/apple/values/cpu/interpreted jobs/apple/
 foreach(name IN LISTS recorded)
     pewter_add_python_test(${name} ../jobs/apple/values ../formats)
 endforeach()
+set_tests_properties(${recorded} PROPERTIES COST 10)
 pewter_run_on_machine_code(jobs/apple/values/cpu)
 set_property(TEST jobs/apple/values/cpu/interpreted APPEND PROPERTY ENVIRONMENT PEWTER_TIER=interpret)
 pewter_run_on_lavapipe(jobs/apple/values/vulkan)
