@@ -53,8 +53,8 @@ static const pw_function_reflection *reflect(const char *name) {
 
 // The words of --set, for a filter and for a stitchable effect.
 static void parse_assignments(char *text, size_t size) {
-    if (memchr(text, '/', size)) {
-        return; // A value may name a file, which must be in this folder.
+    if (memchr(text, '@', size)) {
+        return; // It names a file, which the program would remember until it ends.
     }
     sdk_words words = split_lines(text);
     struct cli_list list = {words.items, words.count};
