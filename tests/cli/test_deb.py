@@ -5,7 +5,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from conftest import BUILD
+from support import BUILD
 
 PROJECT = """
 cmake_minimum_required(VERSION 3.24)
