@@ -5,9 +5,10 @@ import subprocess
 from pathlib import Path
 
 import numpy as np
+import pytest
 import random_programs
 from numpy.testing import assert_array_equal
-from support import pewter
+from support import ROOT, pewter
 
 PROGRAM_COUNT = int(os.environ.get("PEWTER_RANDOM_PROGRAMS", 12))
 
@@ -89,10 +90,10 @@ def test_any_simd_width_runs_what_does_not_depend_on_it(body: str, expected: lis
                                  "simdgroup_barrier(mem_flags::mem_none);"])
 def test_any_simd_width_does_not_extend_to_matrices(use: str) -> None:
     arguments = any_width_job(COPY_MATRIX.format(use), list(range(64)))
-    assert "lacks subgroups of 32 threads" in pewter(*arguments, status=3)
+    assert "lacks subgroups of 32 threads" in pewter(*arguments, status=3).stderr
 
 
 def test_any_simd_width_does_not_extend_to_tensors() -> None:
-    jobs = Path(__file__).parents[2] / "jobs/tensors"
-    output = pewter("run", str(jobs), "--device", "vulkan", "--any-simd-width", status=3)
+    jobs = ROOT / "tests/jobs/tensors"
+    output = pewter("run", str(jobs), "--device", "vulkan", "--any-simd-width", status=3).stdout
     assert " 0 failed" in output, output
