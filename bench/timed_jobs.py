@@ -45,7 +45,8 @@ class Runner:
         self.folder = Path(self._temporary.name)
         self.pewter = pewter
         self.options = ["--device", device, "--threads", "1", "--timeout", "0"]
-        self.environment = {**os.environ, "LP_NUM_THREADS": "1"}
+        # Lavapipe compiles before its first frame, so Pewter must not interpret the frames that are timed.
+        self.environment = {**os.environ, "LP_NUM_THREADS": "1", "PEWTER_TIER": "compile"}
         if manifest:
             self.environment["VK_DRIVER_FILES"] = str(manifest)
 
