@@ -3,7 +3,7 @@
 #include "msl/check/expressions/expression.h"
 #include "msl/check/names/uses.h"
 #include "msl/check/statements/statement.h"
-#include "msl/templates/template.h"
+#include "msl/templates/equivalence.h"
 
 struct msl_template *msl_new_template(struct msl_checker *checker, enum template_kind kind,
                                       const char *name, struct template_text text) {
@@ -43,9 +43,9 @@ static bool are_alike(const syntax_template_parameters *a, const syntax_template
     return a->count == b->count;
 }
 
-// Patterns do not tell one enable_if from another, so two definitions are never the same template.
-static bool is_same_function(struct msl_checker *checker, struct msl_template *old,
-                             struct msl_template *new) {
+// Two definitions are never taken for the same template.
+static bool may_be_same_function(struct msl_checker *checker, struct msl_template *old,
+                                 struct msl_template *new) {
     if ((old->source->definition.syntax && is_definition(new->source->declaration.syntax)) ||
         !are_alike(old->source->declaration.parameters, new->source->declaration.parameters) ||
         old->source->declaration.point.is_system != new->source->declaration.point.is_system) {
@@ -59,22 +59,43 @@ static bool is_same_function(struct msl_checker *checker, struct msl_template *o
            (is_new_definition || !has_defaults(new->source->declaration.parameters));
 }
 
+static struct msl_template *find_declared_function(struct msl_checker *checker,
+                                                   const struct symbol *candidates,
+                                                   struct msl_template *new) {
+    struct msl_template *found[TEMPLATES_ARE_SAME + 1] = {0};
+    uint32_t uncertain_count = 0;
+    for (const struct symbol *old = candidates; old; old = old->overload) {
+        if (old->kind == SYMBOL_FUNCTION_TEMPLATE &&
+            may_be_same_function(checker, old->template_of, new)) {
+            enum equivalence equivalence = msl_compare_templates(checker, old->template_of, new);
+            found[equivalence] = old->template_of;
+            uncertain_count += equivalence == TEMPLATES_MAY_BE_SAME;
+        }
+    }
+    // A qualified name cannot declare a new template, so it must mean the only one that it might.
+    bool is_forced =
+        uncertain_count == 1 && syntax_name_is_qualified(new->source->declaration.syntax->name);
+    return found[found[TEMPLATES_ARE_SAME] || !is_forced ? TEMPLATES_ARE_SAME
+                                                         : TEMPLATES_MAY_BE_SAME];
+}
+
 static struct msl_template *find_declared(struct msl_checker *checker,
                                           const struct symbol *candidates,
                                           const struct symbol *symbol) {
     struct msl_template *found = NULL;
     struct msl_template *new = symbol->template_of;
+    if (symbol->kind == SYMBOL_FUNCTION_TEMPLATE) {
+        return find_declared_function(checker, candidates, new);
+    }
     for (const struct symbol *old = candidates; old; old = old->overload) {
-        if (old->kind != symbol->kind || old->template_of->source->kind != new->source->kind) {
+        if (old->kind != symbol->kind) {
             continue;
         }
         const struct msl_template_source *source = old->template_of->source;
-        if (symbol->kind == SYMBOL_FUNCTION_TEMPLATE
-                ? is_same_function(checker, old->template_of, new)
-                : source->parameter_count == new->source->parameter_count &&
-                      !(source->definition.syntax &&
-                        is_definition(new->source->declaration.syntax))) {
-            found = old->template_of; // The oldest, so that definitions pair up in order.
+        if (source->kind == new->source->kind &&
+            source->parameter_count == new->source->parameter_count &&
+            !(source->definition.syntax && is_definition(new->source->declaration.syntax))) {
+            found = old->template_of;
         }
     }
     return found;
