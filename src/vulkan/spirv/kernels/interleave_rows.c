@@ -171,12 +171,13 @@ static void move_scalar(struct interleaver *interleaver, const struct ir_instruc
         struct ir_value *piece;
         if (old->opcode == IR_LOAD) {
             ir_load(builder, pointer, access, type, 1, &piece);
-            word = ir_binary(
-                builder, IR_OR, word,
-                ir_with_constant(builder, IR_SHIFT_LEFT, spirv_bits_of(builder, piece), 8 * byte));
+            word = ir_binary(builder, IR_OR, word,
+                             ir_with_constant(builder, IR_SHIFT_LEFT, spirv_bits_of(builder, piece),
+                                              8ULL * byte));
         } else {
             piece = spirv_from_bits(
-                builder, type, ir_with_constant(builder, IR_SHIFT_RIGHT_UNSIGNED, word, 8 * byte));
+                builder, type,
+                ir_with_constant(builder, IR_SHIFT_RIGHT_UNSIGNED, word, 8ULL * byte));
             ir_store(builder, pointer, access, &piece, 1);
         }
     }

@@ -114,7 +114,8 @@ static void load_shifted_words(struct merger *merger, const struct run *run,
         ir_convert(builder, ir_reinterpret(builder, IR_I64, start), false, IR_I32, false);
     for (uint32_t step = per_piece / 2; step > 0; step /= 2) {
         struct ir_value *skips = ir_with_constant(
-            builder, IR_NOT_EQUAL, ir_with_constant(builder, IR_AND, address, step * WORD_SIZE), 0);
+            builder, IR_NOT_EQUAL,
+            ir_with_constant(builder, IR_AND, address, (uint64_t)step * WORD_SIZE), 0);
         for (uint32_t i = 0; i + step < count; i++) {
             words[i] = ir_select(builder, skips, words[i + step], words[i]);
         }
