@@ -356,6 +356,30 @@ static void complete_argument(struct msl_checker *checker,
     }
 }
 
+// A default from another declaration is read there, where the parameters may have other names.
+static struct msl_argument default_from_elsewhere(struct msl_checker *checker,
+                                                  const struct template_text *text,
+                                                  const struct bindings *bindings,
+                                                  uint32_t position) {
+    while (text && !text->parameters->items[position].default_argument) {
+        text = text->more_defaults;
+    }
+    if (!text) {
+        return no_argument;
+    }
+    struct declaration_point before = checker->context.point;
+    checker->context.point = text->point;
+    checker->context.point.scope = msl_new_scope(checker, SCOPE_TEMPLATE, text->point.scope);
+    for (uint32_t i = 0; i < position; i++) {
+        bind(checker, &text->parameters->items[i], &bindings->arguments[i],
+             checker->context.point.scope);
+    }
+    struct msl_argument argument =
+        resolve_argument(checker, text->parameters->items[position].default_argument);
+    checker->context.point = before;
+    return argument;
+}
+
 const struct msl_argument *msl_complete_arguments(struct msl_checker *checker,
                                                   const struct template_text *text,
                                                   struct bindings *bindings,
@@ -368,6 +392,12 @@ const struct msl_argument *msl_complete_arguments(struct msl_checker *checker,
     checker->context.is_in_template = true;
     for (uint32_t i = 0; i < count && checker->fault_count == fault_count; i++) {
         struct msl_argument *argument = &bindings->arguments[i];
+        if (argument->kind == MSL_ARGUMENT_NONE && !text->parameters->items[i].default_argument) {
+            *argument = default_from_elsewhere(checker, text->more_defaults, bindings, i);
+            if (checker->fault_count != fault_count) {
+                break;
+            }
+        }
         complete_argument(checker, &text->parameters->items[i], argument, location);
         checker->context.is_in_pattern |= msl_is_pattern_argument(argument);
         if (i + 1 < count) {

@@ -36,36 +36,37 @@ static bool has_defaults(const syntax_template_parameters *parameters) {
 
 static bool are_alike(const syntax_template_parameters *a, const syntax_template_parameters *b) {
     for (uint32_t i = 0; i < MINIMUM(a->count, b->count); i++) {
-        if (a->items[i].kind != b->items[i].kind || a->items[i].is_pack != b->items[i].is_pack) {
+        if (a->items[i].kind != b->items[i].kind || a->items[i].is_pack != b->items[i].is_pack ||
+            !are_alike(&a->items[i].parameters, &b->items[i].parameters)) {
             return false;
         }
     }
     return a->count == b->count;
 }
 
-// Two definitions are never taken for the same template.
+// Two definitions are never taken for the same template. The library does not repeat a prototype.
 static bool may_be_same_function(struct msl_checker *checker, struct msl_template *old,
                                  struct msl_template *new) {
-    if ((old->source->definition.syntax && is_definition(new->source->declaration.syntax)) ||
-        !are_alike(old->source->declaration.parameters, new->source->declaration.parameters) ||
-        old->source->declaration.point.is_system != new->source->declaration.point.is_system) {
+    const struct template_text *text = &new->source->declaration;
+    if ((is_definition(text->syntax) ? old->source->definition.syntax != NULL
+                                     : text->point.is_system) ||
+        !are_alike(old->source->declaration.parameters, text->parameters) ||
+        old->source->declaration.point.is_system != text->point.is_system) {
         return false;
     }
     const struct msl_function *a = msl_function_pattern(checker, old);
     const struct msl_function *b = msl_function_pattern(checker, new);
-    bool is_new_definition = is_definition(new->source->declaration.syntax);
-    return a->source->type == b->source->type && msl_have_same_parameters(a, b) &&
-           (is_new_definition || old->source->definition.syntax) &&
-           (is_new_definition || !has_defaults(new->source->declaration.parameters));
+    return a->source->type == b->source->type && msl_have_same_parameters(a, b);
 }
 
 static struct msl_template *find_declared_function(struct msl_checker *checker,
+                                                   const struct msl_scope *home,
                                                    const struct symbol *candidates,
                                                    struct msl_template *new) {
     struct msl_template *found[TEMPLATES_ARE_SAME + 1] = {0};
     uint32_t uncertain_count = 0;
     for (const struct symbol *old = candidates; old; old = old->overload) {
-        if (old->kind == SYMBOL_FUNCTION_TEMPLATE &&
+        if (old->kind == SYMBOL_FUNCTION_TEMPLATE && old->owner == home &&
             may_be_same_function(checker, old->template_of, new)) {
             enum equivalence equivalence = msl_compare_templates(checker, old->template_of, new);
             found[equivalence] = old->template_of;
@@ -79,13 +80,13 @@ static struct msl_template *find_declared_function(struct msl_checker *checker,
                                                          : TEMPLATES_MAY_BE_SAME];
 }
 
-static struct msl_template *find_declared(struct msl_checker *checker,
+static struct msl_template *find_declared(struct msl_checker *checker, const struct msl_scope *home,
                                           const struct symbol *candidates,
                                           const struct symbol *symbol) {
     struct msl_template *found = NULL;
     struct msl_template *new = symbol->template_of;
     if (symbol->kind == SYMBOL_FUNCTION_TEMPLATE) {
-        return find_declared_function(checker, candidates, new);
+        return find_declared_function(checker, home, candidates, new);
     }
     for (const struct symbol *old = candidates; old; old = old->overload) {
         if (old->kind != symbol->kind) {
@@ -240,6 +241,17 @@ static const struct symbol *find_candidates(struct msl_checker *checker, struct 
     return index_entry(checker, key)->value;
 }
 
+// A function keeps its first declaration, which alone may give its own parameters defaults.
+static void add_defaults(struct msl_checker *checker, struct msl_template_source *source,
+                         struct template_text text) {
+    struct template_text kept = source->kind == TEMPLATE_FUNCTION ? source->declaration : text;
+    struct template_text other = source->kind == TEMPLATE_FUNCTION ? text : source->declaration;
+    other.more_defaults = source->declaration.more_defaults;
+    kept.more_defaults = arena_copy(checker->arena, &other, sizeof other);
+    source->declaration = kept;
+    source->completions = (struct map){0}; // It remembers failures too.
+}
+
 static void declare_primary(struct msl_checker *checker, const struct syntax_declaration *syntax,
                             enum template_kind kind, struct template_text text) {
     struct symbol symbol = msl_symbol_for(
@@ -252,16 +264,18 @@ static void declare_primary(struct msl_checker *checker, const struct syntax_dec
     if (!text.point.is_system && !checker->context.is_in_template) {
         check_redeclaration(checker, home, candidates, &symbol);
     }
-    struct msl_template *template_of = find_declared(checker, candidates, &symbol);
+    struct msl_template *template_of = find_declared(checker, home, candidates, &symbol);
     if (template_of) {
         msl_record_redeclaration(checker, symbol.name->text, symbol.location,
                                  template_of->location);
+        symbol.template_of = template_of;
+        msl_reveal_friend(checker, home, &symbol);
     }
     if (!template_of) {
         template_of = symbol.template_of;
         msl_declare_symbol(checker, home, symbol);
-    } else if (kind != TEMPLATE_FUNCTION && has_defaults(text.parameters)) {
-        template_of->source->declaration = text;
+    } else if (has_defaults(text.parameters)) {
+        add_defaults(checker, template_of->source, text);
     }
     if (is_definition(text.syntax)) {
         template_of->source->definition = text;
@@ -315,14 +329,22 @@ static void declare_partial(struct msl_checker *checker, enum template_kind kind
                             struct template_text text) {
     struct partial partial = {.text = text, .id = &text.syntax->name->last};
     struct msl_template *primary = find_primary(checker, partial.id, kind);
-    if (primary && is_definition(text.syntax) && make_partial(checker, primary, &partial)) {
-        if (partial.spreads_pack) {
-            msl_warning(checker, MSL_WARNING_PARTIAL_SPECIALIZATION, partial.id->location,
-                        "a partial specialization that spreads a pack over single parameters is "
-                        "not more specialized than the primary template");
-        }
-        ARRAY_PUSH(checker->arena, &primary->source->partials, partial);
+    if (!primary || !make_partial(checker, primary, &partial)) {
+        return;
     }
+    if (partial.spreads_pack && is_definition(text.syntax)) {
+        msl_warning(checker, MSL_WARNING_PARTIAL_SPECIALIZATION, partial.id->location,
+                    "a partial specialization that spreads a pack over single parameters is "
+                    "not more specialized than the primary template");
+    }
+    ARRAY_FOR_EACH(old, &primary->source->partials) {
+        bool is_defined = is_definition(old->text.syntax);
+        if (!(is_defined && is_definition(text.syntax)) && msl_have_same_patterns(old, &partial)) {
+            *old = is_defined ? *old : partial;
+            return;
+        }
+    }
+    ARRAY_PUSH(checker->arena, &primary->source->partials, partial);
 }
 
 static void specialize_record(struct msl_checker *checker, struct msl_record *record,
@@ -351,10 +373,13 @@ static void specialize_explicitly(struct msl_checker *checker, enum template_kin
     struct msl_template *primary = find_primary(checker, part, kind);
     const struct msl_argument *arguments =
         primary ? msl_template_id_arguments(checker, primary, part, &is_opaque) : NULL;
-    if (!arguments || !is_definition(syntax)) {
+    if (!arguments) {
         return;
     }
-    if (kind == TEMPLATE_RECORD) {
+    if (!is_definition(syntax)) {
+        struct msl_record_source *source = msl_record_instance(checker, primary, arguments)->source;
+        source->is_specialized |= source->progress == PROGRESS_NOT_BEGUN;
+    } else if (kind == TEMPLATE_RECORD) {
         specialize_record(checker, msl_record_instance(checker, primary, arguments), syntax);
     } else if (map_get_pointer(&primary->source->instances, arguments)) {
         msl_error(checker, part->location,
@@ -363,6 +388,13 @@ static void specialize_explicitly(struct msl_checker *checker, enum template_kin
         map_set_pointer(checker->arena, &primary->source->instances, arguments,
                         msl_new_pending_variable(checker, syntax));
     }
+}
+
+static bool specializes_function(const struct syntax_declaration *syntax) {
+    while (syntax->kind == SYNTAX_DECLARATION_TEMPLATE && syntax->generic.parameters.count == 0) {
+        syntax = syntax->generic.declaration;
+    }
+    return syntax->kind == SYNTAX_DECLARATION_FUNCTION;
 }
 
 void msl_declare_template(struct msl_checker *checker, const struct syntax_declaration *syntax) {
@@ -374,10 +406,10 @@ void msl_declare_template(struct msl_checker *checker, const struct syntax_decla
     if (text.parameters->count > MSL_TEMPLATE_PARAMETER_LIMIT) {
         msl_limit_error(checker, syntax->location, "the number of template parameters",
                         MSL_TEMPLATE_PARAMETER_LIMIT);
+    } else if (specializes_function(syntax)) {
+        msl_declare_function_specialization(checker, syntax);
     } else if (inner->kind == SYNTAX_DECLARATION_TEMPLATE && is_explicit) {
         msl_declare_template(checker, inner);
-    } else if (inner->kind == SYNTAX_DECLARATION_FUNCTION && is_explicit) {
-        msl_declare_function_specialization(checker, inner);
     } else if (inner->kind == SYNTAX_DECLARATION_FUNCTION ||
                inner->kind == SYNTAX_DECLARATION_ALIAS) {
         declare_primary(
@@ -399,12 +431,16 @@ void msl_declare_template(struct msl_checker *checker, const struct syntax_decla
     }
 }
 
-static bool lists_parameters(const struct partial *member) {
+static bool lists_parameters(struct msl_checker *checker, const struct partial *member) {
     for (uint32_t i = 0; i < member->pattern_count; i++) {
         const struct msl_argument *pattern = &member->patterns[i];
-        if (pattern->kind != MSL_ARGUMENT_PACK &&
-            !(msl_is_pattern_argument(pattern) && pattern->type->kind == MSL_TYPE_PARAMETER &&
-              pattern->type->count == i)) {
+        type_ref type = NULL;
+        if (pattern->kind != MSL_ARGUMENT_PACK) {
+            type = msl_is_pattern_argument(pattern) ? pattern->type : NULL;
+        } else if (pattern->value == 1 && msl_has_expansion(pattern->pack, 1)) {
+            type = pattern->pack->type->element;
+        }
+        if (!type || type != msl_parameter_pattern(checker, i)) {
             return false;
         }
     }
@@ -433,7 +469,7 @@ void msl_add_outside_member(struct msl_checker *checker, const struct syntax_dec
     struct msl_template *primary = find_primary(checker, id, TEMPLATE_RECORD);
     checker->context.point.scope = member.text.point.scope;
     if (primary && make_partial(checker, primary, &member)) {
-        member.is_for_partial = !lists_parameters(&member);
+        member.is_for_partial = !lists_parameters(checker, &member);
         ARRAY_PUSH(checker->arena, &primary->source->outside_members, member);
     }
 }

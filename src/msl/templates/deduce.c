@@ -70,6 +70,12 @@ static struct msl_argument length_argument(struct msl_checker *checker, uint64_t
                                  .value = (int64_t)length};
 }
 
+static struct msl_argument array_length_argument(struct msl_checker *checker, uint64_t length) {
+    struct msl_argument argument = length_argument(checker, length);
+    argument.type = msl_basic(checker, MSL_TYPE_ULONG);
+    return argument;
+}
+
 static bool match_builtin(struct deduction *deduction, type_ref pattern, type_ref actual,
                           unsigned allowance) {
     struct msl_checker *checker = deduction->checker;
@@ -156,7 +162,7 @@ static bool match_specialization(struct deduction *deduction, type_ref pattern, 
 
 static bool match_array(struct deduction *deduction, type_ref pattern, type_ref actual,
                         unsigned allowance) {
-    struct msl_argument length = length_argument(deduction->checker, actual->count);
+    struct msl_argument length = array_length_argument(deduction->checker, actual->count);
     length = actual->arguments ? actual->arguments[0] : length;
     bool has_length = pattern->arguments
                           ? (actual->count > 0 || actual->arguments) &&
@@ -372,7 +378,7 @@ static bool match_list(struct deduction *deduction, type_ref pattern, expression
         return true;
     }
     type_ref array = pattern->element;
-    struct msl_argument length = length_argument(deduction->checker, list->operand_count);
+    struct msl_argument length = array_length_argument(deduction->checker, list->operand_count);
     for (uint32_t i = 0; i < list->operand_count; i++) {
         if (!match_call_argument(deduction, array->element->unqualified, list->operands[i])) {
             return false;

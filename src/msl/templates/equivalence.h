@@ -10,6 +10,6 @@ enum equivalence {
     TEMPLATES_ARE_SAME,
 };
 
-// Their template parameters must be alike in number and kind.
+// `b` is the later declaration. Their template parameters must be alike in number and kind.
 enum equivalence msl_compare_templates(struct msl_checker *checker, struct msl_template *a,
                                        struct msl_template *b);

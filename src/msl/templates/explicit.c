@@ -54,10 +54,32 @@ static void report_no_template(struct msl_checker *checker, const struct syntax_
         syntax->name->last.identifier->text, msl_spell(checker, type));
 }
 
+// Each enclosing class that comes from a template takes one `template <>`. Only a further one is
+// for a member template.
+static bool names_ordinary_member(const struct syntax_declaration *syntax,
+                                  struct msl_scope *scope) {
+    const struct syntax_name *name = msl_strip_template_headers(syntax)->name;
+    for (; scope->kind == SCOPE_RECORD && syntax->kind == SYNTAX_DECLARATION_TEMPLATE;
+         scope = msl_home_scope(scope->parent)) {
+        const struct msl_record *record = msl_scope_record(scope);
+        if (record->arguments && !record->source->is_specialized) {
+            syntax = syntax->generic.declaration;
+        }
+    }
+    return syntax->kind != SYNTAX_DECLARATION_TEMPLATE && syntax_name_is_qualified(name) &&
+           !name->last.has_template_arguments;
+}
+
 void msl_declare_function_specialization(struct msl_checker *checker,
                                          const struct syntax_declaration *syntax) {
     uint32_t fault_count = checker->fault_count;
     struct msl_scope *home = msl_home_scope(checker->context.point.scope);
+    bool is_ordinary = names_ordinary_member(syntax, home);
+    syntax = msl_strip_template_headers(syntax);
+    if (is_ordinary) {
+        msl_declare_function(checker, syntax);
+        return;
+    }
     struct msl_function *written = msl_new_function(checker, syntax, false);
     struct msl_function *function =
         checker->fault_count != fault_count
@@ -65,12 +87,7 @@ void msl_declare_function_specialization(struct msl_checker *checker,
             : find_specialization(checker, home->kind == SCOPE_RECORD ? home : NULL, syntax,
                                   written->source->type, written);
     if (!function && checker->fault_count == fault_count) {
-        if (written->source->record && written->source->record->arguments &&
-            syntax_name_is_qualified(syntax->name)) {
-            msl_declare_function(checker, syntax); // An ordinary member of a specialization.
-        } else {
-            report_no_template(checker, syntax, written->source->type);
-        }
+        report_no_template(checker, syntax, written->source->type);
     }
     if (!function) {
         return;

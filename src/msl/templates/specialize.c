@@ -287,7 +287,7 @@ void msl_choose_record_definition(struct msl_checker *checker, struct msl_record
     if (checker->fault_count != fault_count && msl_is_reporting(checker)) {
         record->source->progress = PROGRESS_FAILED;
     }
-    record->source->pending = text.syntax;
+    record->source->pending = text.syntax && text.syntax->record.is_definition ? text.syntax : NULL;
     record->source->point = text.point;
 }
 
@@ -375,6 +375,22 @@ static void apply_outside_member(struct msl_checker *checker, struct msl_record 
     msl_end_definition(checker, &saved);
 }
 
+bool msl_have_same_patterns(const struct partial *a, const struct partial *b) {
+    return a->pattern_count == b->pattern_count &&
+           memcmp(a->patterns, b->patterns, a->pattern_count * sizeof *a->patterns) == 0;
+}
+
+// A record may match several partial specializations, but has the members of only the chosen one.
+static bool is_member_of(const struct msl_template *template_of, const struct partial *member,
+                         const struct syntax_declaration *definition) {
+    ARRAY_FOR_EACH(partial, &template_of->source->partials) {
+        if (partial->text.syntax == definition) {
+            return member->is_for_partial && msl_have_same_patterns(member, partial);
+        }
+    }
+    return !member->is_for_partial;
+}
+
 void msl_apply_outside_members(struct msl_checker *checker, struct msl_record *record) {
     struct msl_template *template_of = record->source->template_of;
     struct msl_record *outer = msl_scope_record(msl_home_scope(record->source->scope->parent));
@@ -388,9 +404,7 @@ void msl_apply_outside_members(struct msl_checker *checker, struct msl_record *r
             template_of->source->outside_members.items[record->source->outside_member_count++];
         const struct msl_argument *arguments =
             match_partial(checker, template_of, &member, record->arguments);
-        const struct syntax_name_part *defined = &record->source->pending->name->last;
-        // The member must be of the same partial specialization as the record, or for none.
-        if (arguments && defined->has_template_arguments == member.is_for_partial) {
+        if (arguments && is_member_of(template_of, &member, record->source->pending)) {
             apply_outside_member(checker, record, &member, arguments);
         }
     }

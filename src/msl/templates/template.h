@@ -22,6 +22,7 @@ struct template_text {
     const syntax_template_parameters *parameters;
     const struct syntax_declaration *syntax; // What follows the parameters.
     struct declaration_point point;
+    const struct template_text *more_defaults; // A chain of the template's other declarations.
 };
 
 // A partial specialization, or a member that is defined outside its class template.
@@ -154,6 +155,7 @@ type_ref msl_specialize_parameter(struct msl_checker *checker, type_ref paramete
 struct msl_variable *msl_specialize_variable(struct msl_checker *checker,
                                              struct msl_template *template_of,
                                              const struct syntax_name_part *part);
+bool msl_have_same_patterns(const struct partial *a, const struct partial *b);
 // Picks the definition of a specialization, and makes it the record's pending one.
 void msl_choose_record_definition(struct msl_checker *checker, struct msl_record *record,
                                   source_location location);
@@ -210,6 +212,7 @@ struct msl_template *msl_new_template(struct msl_checker *checker, enum template
 
 // explicit.c
 
+// `syntax` begins with its `template <>` headers.
 void msl_declare_function_specialization(struct msl_checker *checker,
                                          const struct syntax_declaration *syntax);
 void msl_declare_instantiation(struct msl_checker *checker,

@@ -35,8 +35,12 @@ static void list_symbols(struct msl_checker *checker, const struct lookup *looku
                          symbol_list *symbols) {
     for (uint32_t i = 0; lookup->symbol && i < lookup->chain_count; i++) {
         bool is_unlimited = lookup->unlimited_chains >> i & 1;
+        uint32_t reached =
+            is_unlimited ? HIDDEN_FOR_GOOD - 1 : checker->context.point.declaration_number;
+        bool sees_friends = lookup->argument_chains >> i & 1;
         for (const struct symbol *symbol = lookup->chains[i]; symbol; symbol = symbol->overload) {
             if (msl_is_function_symbol(symbol) &&
+                (sees_friends || symbol->hidden_until <= reached) &&
                 (is_unlimited || msl_is_in_sight(checker, symbol))) {
                 ARRAY_PUSH(checker->arena, symbols, symbol);
             }
@@ -61,6 +65,18 @@ static uint32_t first_argument(const struct call *call, const struct msl_functio
     return call->is_operator && !function->source->has_this ? 0 : 1;
 }
 
+// A later declaration of a function may add a default argument. A template may be instantiated
+// after that.
+static bool has_default_here(const struct msl_checker *checker, const struct msl_function *function,
+                             uint32_t position) {
+    const struct msl_variable_source *given =
+        function->parameters[position + function->source->has_this]->source;
+    return given &&
+           (given->point.declaration_number <= checker->context.point.declaration_number ||
+            checker->context.is_in_template || checker->context.point.is_system ||
+            function->source->record || function->source->template_of || function->is_from_library);
+}
+
 static bool check_arity(struct resolver *resolver, const struct msl_function *function) {
     const struct msl_function_source *source = function->source;
     uint32_t given = resolver->call->operand_count - first_argument(resolver->call, function);
@@ -70,7 +86,7 @@ static bool check_arity(struct resolver *resolver, const struct msl_function *fu
     for (uint32_t i = 0; i < most; i++) {
         bool is_pack = source->type->parameters[i]->kind == MSL_TYPE_EXPANSION;
         is_unbounded |= is_pack;
-        fewest += !is_pack && !function->parameters[i + source->has_this]->source;
+        fewest += !is_pack && !has_default_here(resolver->checker, function, i);
     }
     if (given >= fewest && (given <= most || is_unbounded)) {
         return true;

@@ -172,7 +172,8 @@ expression_ref msl_coerce(struct msl_checker *checker, expression_ref from, type
         return bind_reference(checker, from, to);
     }
     if (to->kind == MSL_TYPE_RECORD || to->kind == MSL_TYPE_ARRAY) {
-        return msl_copy_object(checker, from, to);
+        expression_ref copy = msl_copy_by_template(checker, from, to, false);
+        return copy ? copy : msl_copy_object(checker, from, to);
     }
     return msl_change_type(checker, msl_value(checker, from), to);
 }

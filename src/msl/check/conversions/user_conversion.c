@@ -132,6 +132,20 @@ static struct resolution choose_constructor(struct msl_checker *checker, express
     return msl_resolve_overloads(checker, &overloads, &call);
 }
 
+// The object of the conversion function competes with the argument of the constructor.
+static bool beats_constructor(const struct choice *choice, const struct resolution *constructor) {
+    const struct conversion *argument = &constructor->conversions[1];
+    struct conversion object = choice->object;
+    if (choice->function->source->this_reference == SYNTAX_REFERENCE_NONE &&
+        argument->indirection == INDIRECTION_RVALUE_REFERENCE) {
+        object.indirection = INDIRECTION_RVALUE_REFERENCE;
+    }
+    int order = msl_compare_conversions(&object, argument);
+    return order ? order < 0
+                 : constructor->function->source->template_of &&
+                       !choice->function->source->template_of;
+}
+
 struct conversion msl_find_user_conversion(struct msl_checker *checker, expression_ref from,
                                            type_ref to, bool allows_explicit) {
     struct choice choice = {0};
@@ -144,8 +158,7 @@ struct conversion msl_find_user_conversion(struct msl_checker *checker, expressi
         constructor = choose_constructor(checker, from, to->record);
     }
     bool has_constructor = constructor.outcome != OUTCOME_NONE_VIABLE;
-    if (has_constructor && !(choice.function && constructor.function->source->template_of &&
-                             !choice.function->source->template_of)) {
+    if (has_constructor && !(choice.function && beats_constructor(&choice, &constructor))) {
         return (struct conversion){.rank = RANK_USER,
                                    .function = constructor.function,
                                    .is_ambiguous = constructor.outcome == OUTCOME_AMBIGUOUS};

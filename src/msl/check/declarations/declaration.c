@@ -25,6 +25,7 @@ struct symbol msl_symbol_for(struct msl_checker *checker, const struct syntax_de
     return (struct symbol){
         .kind = kind,
         .access = syntax->access,
+        .hidden_until = syntax->specifiers & SYNTAX_FRIEND ? HIDDEN_FOR_GOOD : 0,
         .name = msl_declared_name(checker, syntax),
         .location = syntax->name->last.location,
     };

@@ -154,15 +154,18 @@ static bool redeclare(struct msl_checker *checker, struct msl_function *function
         msl_note(checker, function->location, "previous declaration is here");
         return false;
     }
+    if (function->source->is_specialized && !overrides) {
+        return false;
+    }
     if (is_definition && function->has_definition && !overrides) {
-        if (!function->source->is_specialized && !function->is_from_library) {
+        if (!function->is_from_library) {
             msl_report_redefinition(checker, function->name, again->location, function->location);
         }
         return false;
     }
     check_repeated_defaults(checker, function, again);
     share_defaults(function, again);
-    if (is_definition) {
+    if (is_definition || (overrides && !function->source->is_specialized)) {
         msl_adopt_definition(checker, function, again);
         function->source->is_specialized = overrides;
     }
@@ -177,6 +180,9 @@ static bool is_static_member(struct msl_checker *checker, struct msl_scope *home
 }
 
 void msl_declare_function(struct msl_checker *checker, const struct syntax_declaration *syntax) {
+    if ((syntax->specifiers & SYNTAX_FRIEND) && syntax->name->last.has_template_arguments) {
+        return; // It names a specialization of a template, and declares nothing.
+    }
     struct symbol symbol = msl_symbol_for(checker, syntax, SYMBOL_FUNCTION);
     struct msl_scope *scope = msl_home_scope(checker->context.point.scope);
     bool is_in_namespace = (syntax->specifiers & SYNTAX_FRIEND) || scope->kind == SCOPE_BLOCK;
@@ -191,6 +197,7 @@ void msl_declare_function(struct msl_checker *checker, const struct syntax_decla
     if (symbol.function) {
         msl_record_redeclaration(checker, symbol.name->text, symbol.location,
                                  symbol.function->location);
+        msl_reveal_friend(checker, home, &symbol);
         is_defined_now = redeclare(checker, symbol.function, function);
     } else if (is_outside && !function->source->has_faulty_signature) {
         msl_error(checker, symbol.location, "'%s' matches no declaration in '%s'", function->name,
@@ -202,6 +209,9 @@ void msl_declare_function(struct msl_checker *checker, const struct syntax_decla
         struct signature_key key = {home, symbol.name, function->source->type->parameters};
         map_insert(checker->arena, &checker->declared_signatures, &key, sizeof key)->value =
             function;
+    }
+    if (scope->kind == SCOPE_BLOCK) {
+        msl_add_symbol(checker, scope, symbol); // It hides the overloads outside the block.
     }
     msl_check_function_rules(checker, function);
     if (is_defined_now && !function->source->is_templated && !function->is_from_library) {

@@ -366,7 +366,7 @@ bool msl_complete_record(struct msl_checker *checker, struct msl_record *record,
     if (outer && !source->pending) {
         msl_apply_outside_members(checker, outer);
     }
-    if (source->template_of && !source->pending) {
+    if (source->template_of && !source->pending && !source->is_specialized) {
         msl_choose_record_definition(checker, record, location);
     }
     if (source->pending) {

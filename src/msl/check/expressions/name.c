@@ -354,6 +354,7 @@ expression_ref msl_check_name(struct msl_checker *checker, const struct syntax_n
             overloads->object = msl_current_object(checker, part->location);
             overloads->is_qualified = true;
         }
+        overloads->is_qualified |= symbol->owner->kind == SCOPE_BLOCK;
         return msl_refine_overloads(checker, part, overloads);
     }
     *type = msl_symbol_type(checker, symbol, part);

@@ -342,7 +342,9 @@ static bool prefers_implicit_assignment(const struct operation *operation) {
         return true;
     }
     return operation->operands[1]->type->unqualified == type &&
-           (best->template_of || resolution->conversions[1].rank != RANK_EXACT);
+           (best->template_of || resolution->conversions[1].rank != RANK_EXACT) &&
+           !(best->record == type->record &&
+             msl_beats_implicit_copy(resolution, operation->operands[1]));
 }
 
 expression_ref msl_assign(struct msl_checker *checker, expression_ref left, expression_ref right,

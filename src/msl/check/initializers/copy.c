@@ -137,6 +137,60 @@ expression_ref msl_copy_object(struct msl_checker *checker, expression_ref from,
     return msl_copy_members(checker, from);
 }
 
+static bool is_modifiable_lvalue(expression_ref from) {
+    return from->is_place && !from->is_expiring && !from->type->qualifiers.is_const;
+}
+
+bool msl_beats_implicit_copy(const struct resolution *resolution, expression_ref from) {
+    const struct conversion *conversion = &resolution->conversions[1];
+    return resolution->outcome == OUTCOME_FOUND && resolution->function->source->template_of &&
+           !resolution->function->is_from_library && is_modifiable_lvalue(from) &&
+           conversion->rank == RANK_EXACT && conversion->added_qualifiers == 0 &&
+           conversion->indirection == INDIRECTION_LVALUE_REFERENCE;
+}
+
+// Spares nearly every copy an overload resolution.
+static bool has_template_for_reference(struct msl_checker *checker, const struct symbol *chain,
+                                       enum msl_address_space space) {
+    for (; chain; chain = chain->overload) {
+        if (chain->kind != SYMBOL_FUNCTION_TEMPLATE || chain->is_system) {
+            continue;
+        }
+        type_ref type = msl_signature_of(checker, chain)->source->type;
+        type = type->count > 0 ? type->parameters[0] : type;
+        type = type->kind == MSL_TYPE_EXPANSION ? type->element : type;
+        if (type->kind == MSL_TYPE_REFERENCE && !type->element->qualifiers.is_const &&
+            (type->element->qualifiers.space == space ||
+             type->element->qualifiers.space == MSL_SPACE_NONE)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+expression_ref msl_copy_by_template(struct msl_checker *checker, expression_ref from, type_ref type,
+                                    bool is_direct) {
+    if (type->kind != MSL_TYPE_RECORD || from->type->unqualified != type->unqualified ||
+        !is_modifiable_lvalue(from) ||
+        !msl_complete_record(checker, type->record, from->location)) {
+        return NULL;
+    }
+    struct msl_overloads overloads;
+    msl_find_constructors(checker, type->record, &overloads);
+    if (!has_template_for_reference(checker, overloads.lookup.symbol,
+                                    from->type->qualifiers.space)) {
+        return NULL;
+    }
+    struct call call = {from->location, (expression_ref[]){NULL, from}, 2,
+                        .skips_explicit = !is_direct, .forbids_user_conversions = true};
+    struct resolution resolution = msl_resolve_constructor(checker, type, &overloads, &call);
+    // An inherited constructor is never used to copy.
+    return msl_beats_implicit_copy(&resolution, from) &&
+                   resolution.function->source->record == type->record
+               ? msl_call_constructor(checker, type->record, resolution.function, &call)
+               : NULL;
+}
+
 static expression_ref assign_parts(struct msl_checker *checker, expression_ref place,
                                    expression_ref from, source_location location) {
     if (!can_split(checker, place)) {
@@ -148,9 +202,11 @@ static expression_ref assign_parts(struct msl_checker *checker, expression_ref p
     for (uint64_t i = part_count(place->type); i-- > 0;) {
         expression_ref target = part_of(checker, whole_target, i);
         expression_ref source = part_of(checker, whole_source, i);
-        expression_ref step = target->type->kind == MSL_TYPE_ARRAY
-                                  ? msl_assign_object(checker, target, source, location)
-                                  : msl_assign(checker, target, source, location);
+        bool is_implicit = target->type->kind == MSL_TYPE_ARRAY ||
+                           (target->type->kind == MSL_TYPE_RECORD &&
+                            !study_copying(checker, target->type->record)->has_custom_assignment);
+        expression_ref step = is_implicit ? msl_assign_object(checker, target, source, location)
+                                          : msl_assign(checker, target, source, location);
         result = msl_make_comma(checker, step, result);
     }
     return msl_bind(checker, from, msl_bind(checker, place, result));

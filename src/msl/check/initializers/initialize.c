@@ -113,7 +113,8 @@ expression_ref msl_construct(struct msl_checker *checker, type_ref type,
     }
     if (count == 1 && is_of_record(arguments[0], type->record) &&
         (arguments[0]->type->record == type->record || !type->record->source->has_constructors)) {
-        return msl_copy_object(checker, arguments[0], type);
+        expression_ref copy = msl_copy_by_template(checker, arguments[0], type, is_direct);
+        return copy ? copy : msl_copy_object(checker, arguments[0], type);
     }
     SMALL_LIST(expression_list, operands, 16);
     ARRAY_PUSH(checker->arena, &operands, NULL);

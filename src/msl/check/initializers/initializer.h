@@ -37,6 +37,12 @@ expression_ref msl_call_constructor(struct msl_checker *checker, struct msl_reco
 expression_ref msl_copy_members(struct msl_checker *checker, expression_ref from);
 // From an object of the type, or of one derived from it.
 expression_ref msl_copy_object(struct msl_checker *checker, expression_ref from, type_ref type);
+// Whether a constructor or an `operator=` that is a template takes an object of its own class
+// better than the implicit one, which adds `const`.
+bool msl_beats_implicit_copy(const struct resolution *resolution, expression_ref from);
+// Copies with such a constructor. NULL if there is none.
+expression_ref msl_copy_by_template(struct msl_checker *checker, expression_ref from, type_ref type,
+                                    bool is_direct);
 // The implicit `operator=`.
 expression_ref msl_assign_object(struct msl_checker *checker, expression_ref place,
                                  expression_ref from, source_location location);

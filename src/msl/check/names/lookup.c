@@ -2,6 +2,7 @@
 // lookup.
 #include "msl/check/declarations/declaration.h"
 #include "msl/check/names/uses.h"
+#include "msl/templates/template.h"
 #include <string.h>
 
 typedef ARRAY(struct msl_scope *) scope_list;
@@ -64,7 +65,8 @@ static bool search_table(struct search *search, struct msl_scope *scope) {
     for (struct symbol *symbol = msl_find_symbol(search->checker, scope, search->name); symbol;
          symbol = symbol->overload) {
         bool is_later = scope->kind == SCOPE_BLOCK && symbol->serial > search->last_serial;
-        if (is_later || !passes_filter(symbol, search->filter) ||
+        bool is_hidden = symbol->hidden_until > search->checker->context.point.declaration_number;
+        if (is_later || is_hidden || !passes_filter(symbol, search->filter) ||
             !msl_is_in_sight(search->checker, symbol)) {
             continue;
         }
@@ -131,6 +133,7 @@ static void begin_lookup(struct lookup *result) {
     result->symbol = NULL;
     result->chain_count = 0;
     result->unlimited_chains = 0;
+    result->argument_chains = 0;
 }
 
 void msl_lookup(struct msl_checker *checker, name_ref name, enum lookup_filter filter,
@@ -198,6 +201,11 @@ static void collect_from_arguments(struct msl_checker *checker,
     for (size_t i = 0; i < count; i++) {
         if (arguments[i].kind == MSL_ARGUMENT_TYPE) {
             collect_associated(checker, arguments[i].type, scopes);
+        } else if (arguments[i].kind == MSL_ARGUMENT_TEMPLATE) {
+            struct msl_scope *scope = arguments[i].template_of->source->declaration.point.scope;
+            if (scope) {
+                add_scope_once(checker, scopes, msl_enclosing_namespace(scope));
+            }
         } else if (arguments[i].kind == MSL_ARGUMENT_PACK) {
             collect_from_arguments(checker, arguments[i].pack, arguments[i].value, scopes);
         }
@@ -229,6 +237,18 @@ static bool has_overload_in_sight(const struct msl_checker *checker, const struc
     return chain != NULL;
 }
 
+// An unnamed namespace has the same kind of directive, but is not inline.
+static bool is_inline_namespace(const struct msl_scope *scope) {
+    if (!scope->parent || scope->details->is_internal != scope->parent->details->is_internal) {
+        return false;
+    }
+    const struct using_directive *used = scope->parent->directives;
+    while (used && used->target != scope) {
+        used = used->next;
+    }
+    return used && used->is_inline;
+}
+
 void msl_lookup_by_argument(struct msl_checker *checker, name_ref name, type_ref type,
                             struct lookup *result) {
     SMALL_LIST(scope_list, scopes, 16);
@@ -236,17 +256,21 @@ void msl_lookup_by_argument(struct msl_checker *checker, name_ref name, type_ref
     collect_associated(checker, type, &scopes);
     for (uint32_t i = 0; i < scopes.count; i++) {
         struct msl_scope *scope = scopes.items[i];
-
+        if (is_inline_namespace(scope)) {
+            add_scope_once(checker, &scopes, scope->parent);
+        }
         for (const struct using_directive *used = scope->directives; used; used = used->next) {
             if (used->is_inline) {
                 add_scope_once(checker, &scopes, used->target);
             }
         }
         struct symbol *chain = msl_find_symbol(checker, scope, name);
+        chain = chain && chain->is_tag ? chain->overload : chain;
         if (chain && msl_is_function_symbol(chain) &&
             (checker->context.is_in_template || has_overload_in_sight(checker, chain))) {
             uint32_t position = msl_add_chain(checker, result, chain);
             result->unlimited_chains |= (uint32_t)checker->context.is_in_template << position;
+            result->argument_chains |= 1U << position;
         }
     }
 }

@@ -185,6 +185,18 @@ struct symbol *msl_find_symbol(struct msl_checker *checker, struct msl_scope *sc
     return symbol;
 }
 
+void msl_reveal_friend(struct msl_checker *checker, struct msl_scope *scope,
+                       const struct symbol *again) {
+    for (struct symbol *old = *find_link(scope, again->name); old; old = old->overload) {
+        if (old->hidden_until == HIDDEN_FOR_GOOD && !again->hidden_until &&
+            old->kind == again->kind &&
+            (old->kind == SYMBOL_FUNCTION ? old->function == again->function
+                                          : old->template_of == again->template_of)) {
+            old->hidden_until = checker->context.point.declaration_number;
+        }
+    }
+}
+
 void msl_add_directive(struct msl_checker *checker, struct msl_scope *scope,
                        struct msl_scope *target, bool is_inline) {
     for (const struct using_directive *old = scope->directives; old; old = old->next) {

@@ -30,6 +30,9 @@ struct symbol {
     bool is_tag;      // A struct or an enum, which a variable or function of its name hides.
     source_location location;
     uint32_t declaration_number;
+    // Of a function that a class first declared as its friend: only argument-dependent lookup finds
+    // it until this declaration, which repeats it outside the class. 0 for anything else.
+    uint32_t hidden_until;
     uint32_t serial;
     name_ref name;
     struct msl_scope *owner;
@@ -50,6 +53,8 @@ struct symbol {
         const struct builtin *builtin;
     };
 };
+
+#define HIDDEN_FOR_GOOD UINT32_MAX
 
 struct variable_pack {
     ARRAY(struct msl_variable *) variables;
@@ -102,6 +107,7 @@ struct lookup {
     // A bit for each chain that argument-dependent lookup found for a template, which sees even its
     // later declarations.
     uint32_t unlimited_chains;
+    uint32_t argument_chains; // A bit for each that argument-dependent lookup found at all.
     struct symbol *chains[LOOKUP_SCOPE_LIMIT];
 };
 
@@ -148,6 +154,9 @@ void msl_report_redefinition(struct msl_checker *checker, const char *name,
                              source_location location, source_location previous);
 // The newest symbol of this name in this scope alone, with deferred functions declared.
 struct symbol *msl_find_symbol(struct msl_checker *checker, struct msl_scope *scope, name_ref name);
+// From here on, lets ordinary lookup find the friend that `again` redeclares.
+void msl_reveal_friend(struct msl_checker *checker, struct msl_scope *scope,
+                       const struct symbol *again);
 void msl_add_directive(struct msl_checker *checker, struct msl_scope *scope,
                        struct msl_scope *target, bool is_inline);
 
