@@ -102,6 +102,7 @@ struct msl_checker {
     ARRAY(struct msl_use) uses;                  // For an editor: see names/uses.h.
     // The scope, name and parameter types of each declared function: see declarations/function.c.
     struct map declared_signatures;
+    const struct syntax_declaration *last_declaration; // At program scope, of those seen so far.
     expression_ref error_expression;
     uint32_t fault_count; // How often the error type or expression has been handed out.
     uint32_t recursion_depth;

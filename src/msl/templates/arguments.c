@@ -201,6 +201,7 @@ void msl_clear_bindings(struct bindings *bindings, const syntax_template_paramet
     bindings->parameters = parameters;
     bindings->given = 0;
     memset(bindings->arguments, 0, parameters->count * sizeof *bindings->arguments);
+    memset((void *)bindings->value_types, 0, parameters->count * sizeof(type_ref));
 }
 
 // A template's own name, within it, is a type that also serves as the template.

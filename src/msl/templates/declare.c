@@ -249,7 +249,8 @@ static void add_defaults(struct msl_checker *checker, struct msl_template_source
     other.more_defaults = source->declaration.more_defaults;
     kept.more_defaults = arena_copy(checker->arena, &other, sizeof other);
     source->declaration = kept;
-    source->completions = (struct map){0}; // It remembers failures too.
+    source->completions = (struct map){0};
+    source->failures = (struct map){0};
 }
 
 static void declare_primary(struct msl_checker *checker, const struct syntax_declaration *syntax,

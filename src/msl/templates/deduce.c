@@ -14,6 +14,7 @@ enum allowance {
 struct deduction {
     struct msl_checker *checker;
     struct bindings *bindings;
+    bool values_keep_types; // The arguments being matched are those of a template of the user's.
 };
 
 static bool match_type(struct deduction *deduction, type_ref pattern, type_ref actual,
@@ -45,6 +46,33 @@ static bool assign(struct deduction *deduction, uint64_t position, struct msl_ar
     // An explicit template argument is not compared here. The signature is compared after
     // substitution instead.
     return is_given(deduction->bindings, position) || are_equal(slot, &value);
+}
+
+static bool assign_value(struct deduction *deduction, uint64_t position,
+                         struct msl_argument value) {
+    struct bindings *bindings = deduction->bindings;
+    const struct syntax_template_parameter *parameter = &bindings->parameters->items[position];
+    if (deduction->values_keep_types && value.kind == MSL_ARGUMENT_INTEGER &&
+        !is_given(bindings, position) &&
+        !(parameter->is_pack && parameter->type && msl_mentions_auto(parameter->type))) {
+        if (bindings->value_types[position] && bindings->value_types[position] != value.type) {
+            return false;
+        }
+        bindings->value_types[position] = value.type;
+    }
+    return assign(deduction, position, value);
+}
+
+bool msl_has_value_types(const struct bindings *bindings, const struct msl_argument *completed) {
+    for (uint32_t i = 0; i < bindings->parameters->count; i++) {
+        bool has_elements = completed[i].kind == MSL_ARGUMENT_PACK && completed[i].value > 0;
+        const struct msl_argument *value = has_elements ? completed[i].pack : &completed[i];
+        if (bindings->value_types[i] && value->kind == MSL_ARGUMENT_INTEGER &&
+            value->type != bindings->value_types[i]) {
+            return false;
+        }
+    }
+    return true;
 }
 
 static bool match_qualifiers(struct msl_qualifiers pattern, struct msl_qualifiers actual,
@@ -100,14 +128,18 @@ static bool match_builtin(struct deduction *deduction, type_ref pattern, type_re
 static bool match_bases(struct deduction *deduction, type_ref pattern, struct msl_record *record) {
     msl_complete_record(deduction->checker, record, record->location);
     size_t size = deduction->bindings->parameters->count * sizeof(struct msl_argument);
+    size_t types_size = deduction->bindings->parameters->count * sizeof(type_ref);
     for (uint32_t i = 0; i < record->fields.count && record->fields.items[i]->is_base; i++) {
         struct msl_argument before[MSL_TEMPLATE_PARAMETER_LIMIT];
+        type_ref types_before[MSL_TEMPLATE_PARAMETER_LIMIT];
         memcpy(before, deduction->bindings->arguments, size);
+        memcpy((void *)types_before, (void *)deduction->bindings->value_types, types_size);
         if (match_type(deduction, pattern->unqualified, record->fields.items[i]->type,
                        ALLOW_RELATED_TYPE)) {
             return true;
         }
         memcpy(deduction->bindings->arguments, before, size);
+        memcpy((void *)deduction->bindings->value_types, (void *)types_before, types_size);
     }
     return false;
 }
@@ -196,6 +228,17 @@ static bool match_pointee(struct deduction *deduction, type_ref pattern, type_re
     return match_type(deduction, pattern, actual, allowance);
 }
 
+// The parameters of the library's templates may have other integer types than Apple's do, so a
+// value that is deduced from one is converted.
+static bool names_users_template(type_ref pattern, type_ref actual) {
+    const struct msl_template *template_of = pattern->template_of;
+    if (!template_of && actual->kind == MSL_TYPE_RECORD) {
+        template_of = actual->record->source->template_of;
+    }
+    return template_of && template_of->source->kind == TEMPLATE_RECORD &&
+           !template_of->source->declaration.point.is_system;
+}
+
 static bool match_type(struct deduction *deduction, type_ref pattern, type_ref actual,
                        unsigned allowance) {
     if (pattern->kind == MSL_TYPE_DEPENDENT) {
@@ -211,14 +254,18 @@ static bool match_type(struct deduction *deduction, type_ref pattern, type_ref a
         return match_parameter(deduction, pattern, actual);
     }
     if (pattern->kind == MSL_TYPE_SPECIALIZATION) {
-        return match_specialization(deduction, pattern, actual, allowance);
+        struct deduction inner = {deduction->checker, deduction->bindings,
+                                  names_users_template(pattern, actual)};
+        return match_specialization(&inner, pattern, actual, allowance);
     }
     if (pattern->kind != actual->kind ||
         pattern->is_rvalue_reference != actual->is_rvalue_reference) {
         return false;
     }
     if (pattern->kind == MSL_TYPE_ARRAY) {
-        return match_array(deduction, pattern, actual, allowance);
+        // An array's length converts to any integer type.
+        return match_array(&(struct deduction){deduction->checker, deduction->bindings}, pattern,
+                           actual, allowance);
     }
     if (pattern->kind == MSL_TYPE_FUNCTION) {
         return match_function(deduction, pattern, actual);
@@ -240,7 +287,7 @@ static bool match_argument(struct deduction *deduction, const struct msl_argumen
     }
     if (msl_is_pattern_argument(pattern)) {
         return pattern->type->kind != MSL_TYPE_PARAMETER ||
-               assign(deduction, pattern->type->count, *actual);
+               assign_value(deduction, pattern->type->count, *actual);
     }
     return are_equal(pattern, actual);
 }

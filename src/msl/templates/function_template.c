@@ -52,16 +52,22 @@ static struct msl_function *find_or_substitute(struct msl_checker *checker,
     return function;
 }
 
-// Completes the arguments and substitutes them. The outcome is remembered, failure too.
-static struct msl_function *specialize(struct msl_checker *checker,
-                                       struct msl_template *template_of, struct bindings *bindings,
-                                       source_location location, const char **reason) {
+// Completes the arguments and substitutes them. The outcome is remembered, but a failure only until
+// the next declaration, which may add what was missing.
+static struct msl_function *substitute_once(struct msl_checker *checker,
+                                            struct msl_template *template_of,
+                                            struct bindings *bindings, source_location location,
+                                            const char **reason) {
     struct msl_template_source *source = template_of->source;
     struct bindings deduced;
     size_t size = source->parameter_count * sizeof *deduced.arguments;
     void *known = map_get(&source->completions, bindings->arguments, size);
-    if (known && (known != template_of || !reason)) {
-        return known == template_of ? NULL : known;
+    if (known) {
+        return known;
+    }
+    const void *failed_at = map_get(&source->failures, bindings->arguments, size);
+    if (failed_at && failed_at == checker->last_declaration && !reason) {
+        return NULL;
     }
     memcpy(deduced.arguments, bindings->arguments, size);
     struct sfinae_context sfinae;
@@ -72,9 +78,24 @@ static struct msl_function *specialize(struct msl_checker *checker,
     if (!function && reason) {
         *reason = sfinae.trap.first.message ? sfinae.trap.first.message : "substitution failed";
     }
-    map_insert(checker->arena, &source->completions, deduced.arguments, size)->value =
-        function ? (void *)function : template_of;
+    struct map *outcomes = function ? &source->completions : &source->failures;
+    map_insert(checker->arena, outcomes, deduced.arguments, size)->value =
+        function ? (void *)function : (void *)checker->last_declaration;
     return function;
+}
+
+static struct msl_function *specialize(struct msl_checker *checker,
+                                       struct msl_template *template_of, struct bindings *bindings,
+                                       source_location location, const char **reason) {
+    struct msl_function *function =
+        substitute_once(checker, template_of, bindings, location, reason);
+    if (!function || msl_has_value_types(bindings, function->source->arguments)) {
+        return function;
+    }
+    if (reason) {
+        *reason = "a deduced value has another type than its template parameter";
+    }
+    return NULL;
 }
 
 static bool begin_deduction(struct msl_checker *checker, struct msl_template *template_of,

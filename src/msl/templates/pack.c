@@ -104,6 +104,63 @@ bool msl_mentions_template_parameter(struct msl_checker *checker, const struct s
     return mentions;
 }
 
+struct dependence {
+    uint32_t before_serial; // What a variable's type names was declared before the variable.
+    bool is_possible;
+};
+
+static void note_this(struct mention_visitor *visitor) {
+    ((struct dependence *)visitor->result)->is_possible = true;
+}
+
+static void note_lambda(struct mention_visitor *visitor,
+                        const struct syntax_declaration *declaration) {
+    (void)declaration;
+    note_this(visitor);
+}
+
+// Whether an initializer has no part in the type.
+static bool is_written_in_full(const struct syntax_type *written, type_ref type) {
+    bool is_deduced = written->kind == SYNTAX_TYPE_NAME && type->kind == MSL_TYPE_RECORD &&
+                      type->record->arguments && !written->name->last.has_template_arguments;
+    return !is_deduced && !msl_mentions_auto(written) &&
+           !(written->kind == SYNTAX_TYPE_ARRAY && !written->expression);
+}
+
+static void note_dependence(struct mention_visitor *visitor, struct symbol *symbol) {
+    struct dependence *dependence = visitor->result;
+    if (dependence->is_possible || symbol->owner->kind == SCOPE_NAMESPACE) {
+        return;
+    }
+    if (symbol->kind != SYMBOL_VARIABLE || !symbol->written_type || !symbol->variable->type ||
+        symbol->serial >= dependence->before_serial ||
+        !is_written_in_full(symbol->written_type, symbol->variable->type)) {
+        dependence->is_possible = true;
+        return;
+    }
+    struct declaration_point *point = &visitor->checker->context.point;
+    struct msl_scope *scope = point->scope;
+    uint32_t serial = dependence->before_serial;
+    point->scope = symbol->owner;
+    dependence->before_serial = symbol->serial;
+    msl_visit_type(visitor, symbol->written_type);
+    dependence->before_serial = serial;
+    point->scope = scope;
+}
+
+bool msl_may_be_type_dependent(struct msl_checker *checker,
+                               const struct syntax_expression *expression) {
+    struct dependence dependence = {UINT32_MAX};
+    struct mention_visitor visitor = {checker,
+                                      note_dependence,
+                                      false,
+                                      &dependence,
+                                      .visit_declaration = note_lambda,
+                                      .visit_this = note_this};
+    msl_visit_expression(&visitor, expression);
+    return dependence.is_possible;
+}
+
 type_ref msl_expansion_type(struct msl_checker *checker, type_ref pattern) {
     return msl_intern_type(checker->types,
                            (struct msl_type){.kind = MSL_TYPE_EXPANSION, .element = pattern});

@@ -1,4 +1,5 @@
 // Makes the specializations of class, alias and variable templates.
+#include "msl/check/expressions/build.h"
 #include "msl/templates/template.h"
 
 static bool has_pattern(const struct msl_argument *arguments, size_t count) {
@@ -204,6 +205,25 @@ static bool deduce_partial(struct msl_checker *checker, const struct partial *pa
                                 actuals.count);
 }
 
+// As in Clang, integers are compared by value alone, so `S<1>` matches an `auto` argument `1u`.
+static bool have_same_values(const struct msl_argument *a, const struct msl_argument *b,
+                             size_t count) {
+    bool are_same = true;
+    for (size_t i = 0; a != b && i < count && are_same; i++) {
+        if (a[i].kind != b[i].kind || a[i].value != b[i].value) {
+            return false;
+        }
+        if (a[i].kind == MSL_ARGUMENT_PACK) {
+            are_same = have_same_values(a[i].pack, b[i].pack, a[i].value);
+        } else if (a[i].type != b[i].type) {
+            are_same = a[i].kind == MSL_ARGUMENT_INTEGER && msl_is_integer(a[i].type) &&
+                       msl_is_integer_or_enum(b[i].type) &&
+                       msl_fits_integer(b[i].type, b[i].value, a[i].type);
+        }
+    }
+    return are_same;
+}
+
 // The partial specialization's own arguments, if it applies; else NULL.
 static const struct msl_argument *match_partial(struct msl_checker *checker,
                                                 struct msl_template *primary,
@@ -226,7 +246,9 @@ static const struct msl_argument *match_partial(struct msl_checker *checker,
         substituted = msl_template_id_arguments(checker, primary, partial->id, &is_opaque);
         checker->context = before;
     }
-    return msl_end_sfinae(checker, &sfinae) && substituted == arguments ? own : NULL;
+    bool is_match = msl_end_sfinae(checker, &sfinae) && substituted &&
+                    have_same_values(substituted, arguments, primary->source->parameter_count);
+    return is_match ? own : NULL;
 }
 
 static bool is_more_specialized(struct msl_checker *checker, const struct partial *a,
@@ -242,6 +264,23 @@ struct choice {
     const struct msl_argument *arguments;
 };
 typedef ARRAY(struct choice) choice_list;
+
+// C++ applies such a partial specialization, and Clang ignores it.
+static void refuse_late_partial(struct msl_checker *checker, const struct msl_template *template_of,
+                                const struct partial *partial, source_location location) {
+    const struct msl_record *owner =
+        msl_scope_record(msl_home_scope(template_of->source->declaration.point.scope));
+    if (owner && owner->source->instantiated_at &&
+        partial->text.point.declaration_number >
+            MAXIMUM(owner->source->instantiated_at, owner->source->point.declaration_number)) {
+        struct saved_context saved =
+            msl_begin_definition(checker, checker->context.point, checker->context.instantiation);
+        msl_unsupported(checker, location,
+                        "a member template's partial specialization that is declared after its "
+                        "class was instantiated");
+        msl_end_definition(checker, &saved);
+    }
+}
 
 // The declaration that defines a specialization, and the point to check it at.
 static struct template_text choose_definition(struct msl_checker *checker,
@@ -271,6 +310,9 @@ static struct template_text choose_definition(struct msl_checker *checker,
             msl_note(checker, match->partial->id->location, "another matches here");
             return (struct template_text){0};
         }
+    }
+    if (best.partial) {
+        refuse_late_partial(checker, template_of, best.partial, location);
     }
     struct template_text text = best.partial ? best.partial->text : source->definition;
     if (text.syntax) {
@@ -302,6 +344,10 @@ struct msl_variable *msl_specialize_variable(struct msl_checker *checker,
         arguments ? map_get_pointer(&source->instances, arguments) : NULL;
     if (variable || !arguments) {
         return variable;
+    }
+    struct msl_record *owner = msl_scope_record(msl_home_scope(source->declaration.point.scope));
+    if (owner && owner->source->progress == PROGRESS_DONE) {
+        msl_apply_outside_members(checker, owner); // Partial specializations may be among them.
     }
     struct template_text text = choose_definition(checker, template_of, arguments, part->location);
     if (!text.syntax) {
@@ -352,6 +398,31 @@ static struct declaration_point bind_enclosing(struct msl_checker *checker,
     return msl_bind_arguments(checker, &text, enclosing->arguments);
 }
 
+// In C++ a member hides a parameter of its class template after the declarator's name, and not
+// before it. Here the parameter would win in both places. The current scope is that of the member's
+// class.
+static void refuse_hidden_parameters(struct msl_checker *checker, const struct msl_record *record,
+                                     const struct enclosing_arguments *known) {
+    const struct msl_record *inner = msl_scope_record(checker->context.point.scope);
+    for (uint32_t i = 0; i < known->parameters->count; i++) {
+        const struct syntax_template_parameter *parameter = &known->parameters->items[i];
+        if (!parameter->name) {
+            continue;
+        }
+        struct lookup lookup;
+        msl_lookup(checker, parameter->name, LOOKUP_ANYTHING, &lookup);
+        const struct symbol *symbol = lookup.symbol;
+        const struct msl_record *owner = symbol ? msl_scope_record(symbol->owner) : NULL;
+        if (owner &&
+            (msl_base_distance(inner, owner) >= 0 || msl_base_distance(record, owner) >= 0) &&
+            !(symbol->kind == SYMBOL_TYPE && symbol->type == known->arguments[i].type)) {
+            msl_unsupported(checker, parameter->location,
+                            "a template parameter with the name of a member, in a definition "
+                            "outside the class");
+        }
+    }
+}
+
 // A member of an inner template is handed on to that, with what is known of its arguments so far.
 static void apply_outside_member(struct msl_checker *checker, struct msl_record *record,
                                  const struct partial *member,
@@ -363,8 +434,12 @@ static void apply_outside_member(struct msl_checker *checker, struct msl_record 
         return;
     }
     struct enclosing_arguments known = {member->enclosing, member->text.parameters, arguments};
-    struct saved_context saved = msl_begin_definition(
-        checker, bind_enclosing(checker, &known, point), checker->context.instantiation);
+    struct saved_context saved =
+        msl_begin_definition(checker, point, checker->context.instantiation);
+    if (!point.is_system) {
+        refuse_hidden_parameters(checker, record, &known);
+    }
+    checker->context.point = bind_enclosing(checker, &known, point);
     checker->context.is_in_template = true;
     if (inner) {
         msl_add_outside_member(checker, member->text.syntax, inner, point.scope,

@@ -54,6 +54,7 @@ struct msl_template_source {
     struct msl_function *pattern;     // A function template's signature, once it is needed.
     struct map completions;           // From arguments as given, to the full list.
     struct map instances;             // From the full list, to a type, variable or function.
+    struct map failures; // From arguments as given, to the `last_declaration` when they failed.
     ARRAY(struct partial) partials;
     ARRAY(struct partial) outside_members;
     struct symbol *implicit_guides; // A chain, made when a class's arguments are first deduced.
@@ -64,6 +65,9 @@ struct bindings {
     const syntax_template_parameters *parameters;
     uint64_t given; // A bit for each that was written out, and so is not deduced.
     struct msl_argument arguments[MSL_TEMPLATE_PARAMETER_LIMIT];
+    // Of each value that is deduced from an argument of the user's class template: the type that it
+    // has there, which a function's template parameter must have too. NULL for the others.
+    type_ref value_types[MSL_TEMPLATE_PARAMETER_LIMIT];
 };
 
 static inline struct msl_argument msl_type_argument(type_ref type) {
@@ -84,6 +88,9 @@ struct expansion msl_measure_expansion(struct msl_checker *checker, const struct
 // Whether the syntax needs the arguments of the template whose pattern is being made.
 bool msl_is_dependent(struct msl_checker *checker, const struct syntax_expression *expression);
 bool msl_mentions_template_parameter(struct msl_checker *checker, const struct syntax_type *type);
+// False only if it is certain that the expression's type depends on no template parameter.
+bool msl_may_be_type_dependent(struct msl_checker *checker,
+                               const struct syntax_expression *expression);
 bool msl_has_expansion(const struct msl_argument *arguments, size_t count);
 type_ref msl_expansion_type(struct msl_checker *checker, type_ref pattern);
 expression_ref msl_check_fold(struct msl_checker *checker, const struct syntax_expression *syntax);
@@ -127,6 +134,8 @@ bool msl_deduce_type(struct msl_checker *checker, struct bindings *bindings, typ
 bool msl_deduce_arguments(struct msl_checker *checker, struct bindings *bindings,
                           const struct msl_argument *patterns, size_t pattern_count,
                           const struct msl_argument *actuals, size_t actual_count);
+// Whether the completed arguments have the types that `bindings->value_types` asks for.
+bool msl_has_value_types(const struct bindings *bindings, const struct msl_argument *completed);
 // From the parameter types of a function, and the arguments of a call of it. Returns how many
 // arguments come before the first that does not match.
 uint32_t msl_deduce_from_call(struct msl_checker *checker, struct bindings *bindings,

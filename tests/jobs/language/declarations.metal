@@ -183,3 +183,104 @@ kernel void copies(device int *out) {
     write_all(out, from_fixed.value, two.value, three.value, four.value, returned().value,
               by_members.inner.value, converted.value, constructed.value);
 }
+
+// ---- Deduced values
+
+#pragma METAL internals : enable // For base classes.
+
+template <uint N> struct Count {};
+template <uint... N> struct Counts {};
+struct Three : Count<3> {};
+template <int N> int count(Count<N>, int) { return -1; }
+template <uint N> int count(Count<N>, long) { return N; }
+template <int... N> int counts(Counts<N...>, int) { return -1; }
+template <uint... N> int counts(Counts<N...>, long) { return sizeof...(N); }
+
+// For a partial specialization, Clang converts the value.
+template <typename T> struct Counted { enum { value = -1 }; };
+template <int N> struct Counted<Count<N>> { enum { value = 4 }; };
+
+template <auto V> struct Any { enum { value = 5 }; };
+template <int V> struct Any<V> { enum { value = 6 }; };
+template <int V> int which(Any<V>, int) { return 8; }
+template <typename T> int which(T, long) { return 7; }
+
+template <short N> int length_of(Wrap<int[N]>) { return N; }
+
+kernel void values(device int *out) {
+    write_all(out, count(Count<1>(), 0), counts(Counts<0, 0>(), 0), count(Three(), 0),
+              Counted<Count<0>>::value, Any<1L << 40>::value, Any<1u>::value, which(Any<1u>(), 0),
+              which(Any<1>(), 0), length_of(Wrap<int[9]>()), count<10>(Count<10>(), 0) + 11);
+}
+
+// ---- Later declarations
+
+struct Tag {};
+int later(Tag, long) { return 1; }
+template <typename T> int with_temporary() { return later(Tag(), 0); }
+template <typename T> int with_variables(Tag tag) {
+    int zero = 0;
+    return later(tag, zero) + 1;
+}
+template <typename T> int with_dependent(T given) {
+    decltype(given) tag;
+    return later(tag, 0);
+}
+template <typename T> struct Tagged : Tag {
+    int get() { return later(*this, 0) + 1; }
+};
+int later(Tag, int) { return 3; }
+
+struct Unfinished;
+template <typename T, int = sizeof(T)> constexpr int finished(int) { return 6; }
+template <typename T> constexpr int finished(long) { return 5; }
+constant constexpr int before_definition = finished<Unfinished>(0);
+struct Unfinished {};
+
+template <typename T> struct Host {
+    template <typename U> struct Guest { enum { value = -1 }; };
+    template <typename U> static constant constexpr int number = -1;
+};
+template <typename T> template <typename U> struct Host<T>::Guest<Wrap<U>> { enum { value = 7 }; };
+template <typename T> template <typename U> constant constexpr int Host<T>::number<Wrap<U>> = 8;
+
+template <typename T> struct Static { static constant int value; };
+template <typename T> constant int Static<T>::value = 10;
+template <> constant int Static<int>::value;
+template <> constant int Static<int>::value = 9;
+
+kernel void later_declarations(device int *out) {
+    write_all(out, with_temporary<int>(), with_variables<int>(Tag()), with_dependent(Tag()),
+              Tagged<int>().get(), before_definition, finished<Unfinished>(0),
+              Host<int>::Guest<Wrap<int>>::value, Host<char>::number<Wrap<int>>, Static<int>::value,
+              Static<char>::value);
+}
+
+// ---- Associated classes and namespaces
+
+namespace club {
+struct Visitor {};
+struct Member {
+    struct Card {};
+    enum Rank { first };
+    friend int admit(Visitor, int) { return -1; }
+    friend int admit(Card, int) { return 2; }
+    friend int admit(Rank, int) { return 3; }
+    template <typename T> friend int enrol(T, int) { return 4; }
+    template <typename T> friend int shared(T, int);
+};
+struct Partner {
+    template <typename T> friend int shared(T, int) { return 6; }
+};
+template <typename T> int greet(T, int) { return 8; }
+}
+template <typename T> int admit(T, long) { return 1; }
+template <typename T> int greet(T, long) { return 7; }
+struct Heir : club::Member {};
+struct Wrapped : Wrap<club::Visitor> {};
+
+kernel void associations(device int *out) {
+    write_all(out, admit(club::Visitor(), 0), admit(club::Member::Card(), 0),
+              admit(club::Member::first, 0), enrol(Heir(), 0), enrol(Wrap<club::Member>(), 0) + 1,
+              shared(club::Partner(), 0), greet(Wrapped(), 0), greet(Wrap<club::Visitor>(), 0));
+}

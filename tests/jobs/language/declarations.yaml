@@ -5,6 +5,9 @@ buffers:
   redeclarations: {type: int, count: 10}
   lookups: {type: int, count: 8}
   copies: {type: int, count: 8}
+  values: {type: int, count: 10}
+  later: {type: int, count: 10}
+  associations: {type: int, count: 8}
 steps:
   - compute: {function: specializations, buffers: [specializations], threads: 1}
   - expect: {buffer: specializations, values: [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11]}
@@ -14,3 +17,9 @@ steps:
   - expect: {buffer: lookups, values: [1, 2, 3, 4, 5, 6, 7, 8]}
   - compute: {function: copies, buffers: [copies], threads: 1}
   - expect: {buffer: copies, values: [1, 2, 3, 4, 5, 6, 7, 8]}
+  - compute: {function: values, buffers: [values], threads: 1}
+  - expect: {buffer: values, values: [1, 2, 3, 4, 5, 6, 7, 8, 9, 10]}
+  - compute: {function: later_declarations, buffers: [later], threads: 1}
+  - expect: {buffer: later, values: [1, 2, 3, 4, 5, 6, 7, 8, 9, 10]}
+  - compute: {function: associations, buffers: [associations], threads: 1}
+  - expect: {buffer: associations, values: [1, 2, 3, 4, 5, 6, 7, 8]}

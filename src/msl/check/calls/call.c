@@ -224,8 +224,24 @@ expression_ref msl_call_method(struct msl_checker *checker, expression_ref objec
     return call_member(checker, name, &call);
 }
 
-static expression_ref call_by_name(struct msl_checker *checker, struct msl_overloads *overloads,
-                                   const struct call *call) {
+// In a template, only a call that depends on it finds overloads that are declared later.
+static void hide_later_overloads(struct msl_checker *checker,
+                                 const struct syntax_expression *syntax, struct lookup *lookup) {
+    bool has_later = false;
+    for (uint32_t i = 0; i < lookup->chain_count; i++) {
+        const struct symbol *newest = lookup->chains[i];
+        has_later |= (lookup->argument_chains >> i & 1) && !newest->is_system &&
+                     !msl_is_in_sight(checker, newest);
+    }
+    if (has_later && !checker->context.point.is_system &&
+        !msl_may_be_type_dependent(checker, syntax)) {
+        lookup->unlimited_chains = 0;
+    }
+}
+
+static expression_ref call_by_name(struct msl_checker *checker,
+                                   const struct syntax_expression *syntax,
+                                   struct msl_overloads *overloads, const struct call *call) {
     const struct symbol *symbol = overloads->lookup.symbol;
     if (symbol && symbol->kind == SYMBOL_BUILTIN) {
         return symbol->builtin->check(checker, overloads, call);
@@ -242,6 +258,7 @@ static expression_ref call_by_name(struct msl_checker *checker, struct msl_overl
         msl_report_unknown_name(checker, NULL, overloads->name, call->location);
         return msl_error_expression(checker);
     }
+    hide_later_overloads(checker, syntax, &overloads->lookup);
     return msl_call_overloads(checker, overloads, call);
 }
 
@@ -319,7 +336,7 @@ expression_ref msl_check_call(struct msl_checker *checker, const struct syntax_e
                                      call.location);
     }
     if (!callee) {
-        return call_by_name(checker, &overloads, &call);
+        return call_by_name(checker, syntax, &overloads, &call);
     }
     if (callee->type->kind == MSL_TYPE_RECORD) {
         return call_member(checker, checker->names.operators[TOKEN_LEFT_PAREN], &call);

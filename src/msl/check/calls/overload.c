@@ -254,9 +254,37 @@ static bool is_better(struct resolver *resolver, const struct candidate *a,
     return wins_somewhere || break_tie(resolver, a->function, b->function) < 0;
 }
 
+// A function that is declared only as a friend is found only by an argument that is associated with
+// its class.
+static void drop_unrelated_friends(const struct resolver *resolver, symbol_list *symbols) {
+    struct msl_checker *checker = resolver->checker;
+    const struct call *call = resolver->call;
+    uint32_t reached = resolver->overloads->lookup.unlimited_chains
+                           ? HIDDEN_FOR_GOOD - 1
+                           : checker->context.point.declaration_number;
+    uint32_t first = !call->is_operator;
+    uint32_t kept = 0;
+    bool has_marked = false;
+    ARRAY_FOR_EACH(item, symbols) {
+        const struct symbol *symbol = *item;
+        bool needs_class =
+            symbol->hidden_until > reached && symbol->friend_of && !symbol->is_system;
+        if (needs_class && !has_marked) {
+            msl_mark_associated_classes(checker, call->operands + first,
+                                        call->operand_count - first);
+            has_marked = true;
+        }
+        if (!needs_class || symbol->friend_of->source->last_association == checker->search_count) {
+            symbols->items[kept++] = symbol;
+        }
+    }
+    symbols->count = kept;
+}
+
 static void gather_viable(struct resolver *resolver) {
     SMALL_LIST(symbol_list, symbols, 64);
     list_symbols(resolver->checker, &resolver->overloads->lookup, &symbols);
+    drop_unrelated_friends(resolver, &symbols);
     ARRAY_FOR_EACH(symbol, &symbols) {
         try_candidate(resolver, *symbol);
     }
@@ -331,6 +359,7 @@ static void note_rejected(struct resolver *resolver) {
     symbol_list symbols = {0};
     ARRAY(struct rejection) rejections = {0};
     list_symbols(checker, &resolver->overloads->lookup, &symbols);
+    drop_unrelated_friends(resolver, &symbols);
     resolver->wants_reason = true;
     for (uint32_t i = symbols.count; i-- > 0;) {
         if (!try_candidate(resolver, symbols.items[i])) {

@@ -63,6 +63,10 @@ expression_ref msl_keep_null(struct msl_checker *checker, expression_ref pointer
 
 struct conversion msl_find_user_conversion(struct msl_checker *checker, expression_ref from,
                                            type_ref to, bool allows_explicit);
+// The conversion function of a class object that matches it better than this constructor; or NULL.
+struct resolution;
+struct msl_function *msl_find_better_conversion(struct msl_checker *checker, expression_ref from,
+                                                type_ref to, const struct resolution *constructor);
 expression_ref msl_apply_user_conversion(struct msl_checker *checker, expression_ref from,
                                          struct msl_function *function, type_ref to);
 // Converts an object for a built-in operator; NULL if it cannot. `other` is the other operand's

@@ -169,6 +169,16 @@ struct conversion msl_find_user_conversion(struct msl_checker *checker, expressi
                                .is_ambiguous = choice.is_ambiguous};
 }
 
+struct msl_function *msl_find_better_conversion(struct msl_checker *checker, expression_ref from,
+                                                type_ref to, const struct resolution *constructor) {
+    struct request request = {from, to, true};
+    struct choice choice = choose_conversion_function(checker, &request, from->type->record);
+    return choice.function && !choice.is_ambiguous && choice.result.rank == RANK_EXACT &&
+                   beats_constructor(&choice, constructor)
+               ? choice.function
+               : NULL;
+}
+
 static expression_ref call_conversion_function(struct msl_checker *checker, expression_ref object,
                                                struct msl_function *function) {
     struct call call = {.location = object->location, .operands = &object, .operand_count = 1};

@@ -26,6 +26,9 @@ struct symbol msl_symbol_for(struct msl_checker *checker, const struct syntax_de
         .kind = kind,
         .access = syntax->access,
         .hidden_until = syntax->specifiers & SYNTAX_FRIEND ? HIDDEN_FOR_GOOD : 0,
+        .friend_of = syntax->specifiers & SYNTAX_FRIEND
+                         ? msl_scope_record(msl_home_scope(checker->context.point.scope))
+                         : NULL,
         .name = msl_declared_name(checker, syntax),
         .location = syntax->name->last.location,
     };
@@ -61,6 +64,7 @@ void msl_declare_all(struct msl_checker *checker, const syntax_declarations *dec
             return;
         }
         msl_poll_cancellation(checker->dialect->editor);
+        checker->last_declaration = *declaration;
         checker->context.point.declaration_number++;
         checker->context.point.is_system = (*declaration)->is_system;
         if (!checker->dialect->editor || !msl_is_left_out_of_draft(checker, *declaration)) {

@@ -19,6 +19,7 @@ struct msl_variable_source {
     enum progress progress;
     const struct msl_argument *arguments; // Of a variable template.
     uint32_t argument_count;
+    bool awaits_specialization; // One is declared, so its class template's value does not apply.
 };
 
 struct msl_function_source {
@@ -77,8 +78,10 @@ struct msl_record_source {
     bool knows_copying;            // The next two fields are valid.
     bool has_custom_copy;          // It, or something in it, has a copy constructor.
     bool has_custom_assignment;
-    uint32_t last_search;          // The last argument-dependent lookup that visited it.
-    uint32_t base_count;           // Direct and indirect.
+    uint32_t last_search;      // The last argument-dependent lookup that visited it.
+    uint32_t last_association; // The last one that it was an associated class of.
+    uint32_t instantiated_at;  // The number of the declaration that did so; 0 if a template did.
+    uint32_t base_count;       // Direct and indirect.
     uint32_t outside_member_count; // Its template's out-of-line members that it has been given.
     struct msl_function *implicit_constructor;
 };

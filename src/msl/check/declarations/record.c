@@ -372,6 +372,8 @@ bool msl_complete_record(struct msl_checker *checker, struct msl_record *record,
     if (source->pending) {
         const struct instantiation *chain = checker->context.instantiation;
         if (source->is_templated) {
+            bool is_known = !checker->context.is_in_template && !checker->context.point.is_system;
+            source->instantiated_at = is_known ? checker->context.point.declaration_number : 0;
             chain = msl_instantiation(checker, (struct instantiation){
                                                    .location = location,
                                                    .name = record->qualified_name,

@@ -95,6 +95,7 @@ static void add_parameters(struct msl_checker *checker, struct signature *signat
         } else {
             symbol.kind = SYMBOL_VARIABLE;
             symbol.variable = add_parameter(checker, signature, parameter, false);
+            symbol.written_type = parameter->type;
         }
         if (symbol.name) {
             msl_declare_symbol(checker, checker->context.point.scope, symbol);

@@ -284,6 +284,7 @@ static void name_variable(struct msl_checker *checker, struct msl_variable *vari
                           const struct syntax_declaration *syntax) {
     struct symbol symbol = msl_symbol_for(checker, syntax, SYMBOL_VARIABLE);
     symbol.variable = variable;
+    symbol.written_type = variable->storage == MSL_STORAGE_LOCAL ? syntax->type : NULL;
     msl_declare_symbol(checker, msl_home_scope(checker->context.point.scope), symbol);
 }
 
@@ -332,6 +333,14 @@ struct msl_variable *msl_new_pending_variable(struct msl_checker *checker,
 static void define_pending(struct msl_checker *checker, struct msl_variable *variable,
                            source_location location) {
     struct msl_variable_source *source = variable->source;
+    if (source->awaits_specialization) {
+        variable->type = msl_unsupported(checker, location,
+                                         "a static member whose explicit specialization is "
+                                         "declared, but not defined in this file")
+                             ->type;
+        source->progress = PROGRESS_FAILED;
+        return;
+    }
     struct msl_record *record = msl_scope_record(msl_home_scope(source->point.scope));
     if (record && source->syntax->variable.initializer.kind == SYNTAX_INITIALIZER_NONE) {
         msl_apply_outside_members(checker, record);
@@ -389,7 +398,15 @@ static void declare_global(struct msl_checker *checker, const struct syntax_decl
     if (variable) {
         msl_record_redeclaration(checker, variable->name, syntax->location, variable->location);
     }
+    struct msl_variable_source *pending = variable ? variable->source : NULL;
     if (variable && syntax->variable.initializer.kind == SYNTAX_INITIALIZER_NONE) {
+        const struct msl_record *record = msl_scope_record(home);
+        if (pending && record && record->source->is_templated && !is_lazy) {
+            pending->awaits_specialization = true;
+        }
+        return;
+    }
+    if (pending && pending->awaits_specialization && is_lazy) {
         return;
     }
     if (!variable) {

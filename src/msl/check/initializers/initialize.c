@@ -136,6 +136,15 @@ expression_ref msl_construct(struct msl_checker *checker, type_ref type,
             return object;
         }
     }
+    // Clang lets conversion functions compete from C++17 on, which Metal 4.0 is based on.
+    if (is_found && count == 1 && is_direct && arguments[0]->type->kind == MSL_TYPE_RECORD &&
+        checker->dialect->standard.version >= MSL_CPP17_VERSION) {
+        struct msl_function *better =
+            msl_find_better_conversion(checker, arguments[0], type->unqualified, &resolution);
+        if (better) {
+            return msl_apply_user_conversion(checker, arguments[0], better, type->unqualified);
+        }
+    }
     if (is_found) {
         return msl_call_constructor(checker, type->record, resolution.function, &call);
     }

@@ -212,21 +212,46 @@ static void collect_from_arguments(struct msl_checker *checker,
     }
 }
 
+static void mark_enclosing_class(struct msl_checker *checker, struct msl_scope *scope) {
+    const struct msl_record *outer = msl_scope_record(msl_home_scope(scope->parent));
+    if (outer) {
+        outer->source->last_association = checker->search_count;
+    }
+}
+
+// The template arguments of a base are not associated.
+static void collect_with_bases(struct msl_checker *checker, const struct msl_record *record,
+                               scope_list *scopes) {
+    record->source->last_association = checker->search_count;
+    add_scope_once(checker, scopes, msl_enclosing_namespace(record->source->scope));
+    for (uint32_t i = 0; i < record->fields.count && record->fields.items[i]->is_base; i++) {
+        collect_with_bases(checker, record->fields.items[i]->type->record, scopes);
+    }
+}
+
 static void collect_associated(struct msl_checker *checker, type_ref type, scope_list *scopes) {
     type = msl_innermost_pointee(type);
     if (type->kind == MSL_TYPE_MATRIX) {
         add_scope_once(checker, scopes, checker->metal_scope);
     } else if (type->kind == MSL_TYPE_ENUM) {
         add_scope_once(checker, scopes, msl_enclosing_namespace(type->enumeration->scope));
+        mark_enclosing_class(checker, type->enumeration->scope);
     } else if (type->kind == MSL_TYPE_RECORD &&
                type->record->source->last_search != checker->search_count) {
         const struct msl_record *record = type->record;
         record->source->last_search = checker->search_count;
-        add_scope_once(checker, scopes, msl_enclosing_namespace(record->source->scope));
+        mark_enclosing_class(checker, record->source->scope);
+        collect_with_bases(checker, record, scopes);
         collect_from_arguments(checker, record->arguments, record->argument_count, scopes);
-        for (uint32_t i = 0; i < record->fields.count && record->fields.items[i]->is_base; i++) {
-            collect_associated(checker, record->fields.items[i]->type, scopes);
-        }
+    }
+}
+
+void msl_mark_associated_classes(struct msl_checker *checker, const expression_ref *arguments,
+                                 uint32_t count) {
+    SMALL_LIST(scope_list, scopes, 16);
+    checker->search_count++;
+    for (uint32_t i = 0; i < count; i++) {
+        collect_associated(checker, arguments[i]->type, &scopes);
     }
 }
 

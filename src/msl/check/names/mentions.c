@@ -159,6 +159,11 @@ void msl_visit_expression(struct mention_visitor *visitor,
     case SYNTAX_EXPRESSION_LAMBDA:
         visit_lambda(visitor, expression->lambda);
         break;
+    case SYNTAX_EXPRESSION_THIS:
+        if (visitor->visit_this) {
+            visitor->visit_this(visitor);
+        }
+        break;
     case SYNTAX_EXPRESSION_TRAIT:
         visit_arguments(visitor, &expression->trait.arguments);
         break;

@@ -188,10 +188,13 @@ struct symbol *msl_find_symbol(struct msl_checker *checker, struct msl_scope *sc
 void msl_reveal_friend(struct msl_checker *checker, struct msl_scope *scope,
                        const struct symbol *again) {
     for (struct symbol *old = *find_link(scope, again->name); old; old = old->overload) {
-        if (old->hidden_until == HIDDEN_FOR_GOOD && !again->hidden_until &&
-            old->kind == again->kind &&
+        if (old->hidden_until == HIDDEN_FOR_GOOD && old->kind == again->kind &&
             (old->kind == SYMBOL_FUNCTION ? old->function == again->function
                                           : old->template_of == again->template_of)) {
+            if (again->hidden_until) {
+                msl_add_symbol(checker, scope, *again);
+                return;
+            }
             old->hidden_until = checker->context.point.declaration_number;
         }
     }

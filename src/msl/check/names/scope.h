@@ -36,6 +36,10 @@ struct symbol {
     uint32_t serial;
     name_ref name;
     struct msl_scope *owner;
+    union {
+        const struct syntax_type *written_type; // Of a local or a parameter; may be NULL.
+        const struct msl_record *friend_of;     // Of a function that has `hidden_until`.
+    };
     struct symbol *overload; // The one before it that has the same name and scope.
     struct symbol *next;     // The newest symbol of another name, in its bucket.
     union {
@@ -154,7 +158,8 @@ void msl_report_redefinition(struct msl_checker *checker, const char *name,
                              source_location location, source_location previous);
 // The newest symbol of this name in this scope alone, with deferred functions declared.
 struct symbol *msl_find_symbol(struct msl_checker *checker, struct msl_scope *scope, name_ref name);
-// From here on, lets ordinary lookup find the friend that `again` redeclares.
+// From here on, lets ordinary lookup find the friend that `again` redeclares. If `again` is a
+// friend too, lets argument-dependent lookup find it by that class as well.
 void msl_reveal_friend(struct msl_checker *checker, struct msl_scope *scope,
                        const struct symbol *again);
 void msl_add_directive(struct msl_checker *checker, struct msl_scope *scope,
@@ -173,6 +178,9 @@ uint32_t msl_add_chain(struct msl_checker *checker, struct lookup *result, struc
 // Argument-dependent lookup: adds the functions of the namespaces that are associated with a type.
 void msl_lookup_by_argument(struct msl_checker *checker, name_ref name, type_ref type,
                             struct lookup *result);
+// Marks the classes that are associated with these arguments, until the next such lookup.
+void msl_mark_associated_classes(struct msl_checker *checker, const expression_ref *arguments,
+                                 uint32_t count);
 // Whether a user's declaration of the same name replaces this symbol of the library, where C++
 // would report a conflict.
 bool msl_is_replaceable(const struct msl_checker *checker, const struct symbol *symbol);
@@ -209,6 +217,7 @@ struct mention_visitor {
     void (*visit_unknown)(struct mention_visitor *visitor, const struct syntax_name_part *name);
     void (*visit_declaration)(struct mention_visitor *visitor,
                               const struct syntax_declaration *declaration);
+    void (*visit_this)(struct mention_visitor *visitor); // May be NULL too.
 };
 void msl_visit_type(struct mention_visitor *visitor, const struct syntax_type *type);
 void msl_visit_expression(struct mention_visitor *visitor,
